@@ -1,0 +1,1 @@
+// What every shader shares.
