@@ -1,0 +1,61 @@
+//! The axis-aligned box.
+
+use glam::{BVec3, Vec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Aabb {
+    pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
+
+    pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.union(Self { min: point, max: point }))
+    }
+
+    pub fn centred(centre: Vec3, half_size: Vec3) -> Self {
+        Self { min: centre - half_size, max: centre + half_size }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// All the space that the box passes through when moved by `delta`.
+    pub fn swept(self, delta: Vec3) -> Self {
+        self.union(Self { min: self.min + delta, max: self.max + delta })
+    }
+
+    pub fn centre(self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.max - self.min
+    }
+
+    /// Bits 0, 1 and 2 of a corner's index choose the high side in X, Y and Z.
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| {
+            Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
+        })
+    }
+
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        point.max(self.min).min(self.max).distance(point)
+    }
+
+    pub fn intersects(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+}

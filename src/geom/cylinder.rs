@@ -1,0 +1,73 @@
+//! The upright cylinder, against boxes and other cylinders.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+use super::sweep::{Line, Span};
+use super::{Aabb, Hit, flat, skin};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cylinder {
+    /// The middle of the bottom cap.
+    pub base: Vec3,
+    pub radius: f32,
+    pub height: f32,
+}
+
+impl Cylinder {
+    pub fn at(self, base: Vec3) -> Self {
+        Self { base, ..self }
+    }
+
+    pub fn centre(self) -> Vec3 {
+        self.base + Vec3::Y * (self.height / 2.0)
+    }
+
+    /// The cylinder less its skin. A body at rest touches the floor, but its core touches nothing.
+    pub fn core(self) -> Self {
+        let skin = skin(self.base);
+        Self {
+            base: self.base + Vec3::Y * skin,
+            radius: self.radius - skin,
+            height: self.height - 2.0 * skin,
+        }
+    }
+
+    pub fn bounds(self) -> Aabb {
+        let reach = Vec3::new(self.radius, 0.0, self.radius);
+        Aabb { min: self.base - reach, max: self.base + reach + Vec3::Y * self.height }
+    }
+
+    pub fn nearest_point(self, to: Vec3) -> Vec3 {
+        let offset = to - self.base;
+        self.base + flat(offset).clamp_length_max(self.radius) + Vec3::Y * offset.y.clamp(0.0, self.height)
+    }
+
+    pub fn overlaps_box(self, target: Aabb) -> bool {
+        self.hit_box(Vec3::ZERO, target).is_some()
+    }
+
+    pub fn overlaps_cylinder(self, target: Self) -> bool {
+        self.hit_cylinder(Vec3::ZERO, target).is_some()
+    }
+
+    /// The base moves as a point against the target grown by this cylinder.
+    pub fn hit_cylinder(self, delta: Vec3, target: Self) -> Option<Hit> {
+        let line = Line::new(self.base, delta);
+        let height = f64::from(self.height);
+        let mut base = target.base.as_dvec3();
+        base.y -= height;
+        let radius = f64::from(self.radius) + f64::from(target.radius);
+        line.first_hit(line.in_cylinder(base, radius, height + f64::from(target.height))?)
+    }
+
+    /// Grown by this cylinder, the box is a rounded rectangle from above: two bars and four discs.
+    pub fn hit_box(self, delta: Vec3, target: Aabb) -> Option<Hit> {
+        let line = Line::new(self.base, delta);
+        let (min, max) = (target.min.as_dvec3(), target.max.as_dvec3());
+        let upright = line.in_slab(1, min.y - f64::from(self.height), max.y)?;
+        let (min, max, radius) = (min.xz(), max.xz(), f64::from(self.radius));
+        let bars = DVec2::AXES.map(|axis| line.in_rectangle(min - axis * radius, max + axis * radius));
+        let discs = [min, max, min.with_x(max.x), max.with_x(min.x)].map(|at| line.in_circle(at, radius));
+        line.first_hit(bars.into_iter().chain(discs).flatten().reduce(Span::or)?.and(upright)?)
+    }
+}

@@ -1,0 +1,23 @@
+//! Shapes, exact sweeps and the spatial index. Metres and radians, Y up.
+
+mod aabb;
+mod aim;
+mod cylinder;
+mod frustum;
+mod index;
+mod solids;
+mod sweep;
+mod triangle;
+mod triangle_set;
+
+pub use aabb::Aabb;
+pub use aim::{Aim, flat, rotation, wrap_angle, yaw_of};
+pub use cylinder::Cylinder;
+pub use frustum::Frustum;
+pub use solids::{Shape, Solid, Solids};
+pub use sweep::{Hit, Ray, nearest, skin};
+pub use triangle::Triangle;
+pub use triangle_set::{Pose, TriangleSet};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,164 @@
+//! What every sweep shares, and the two ray tests. Sweeps are solved in `f64`, so that the only error
+//! left is the rounding of the answer.
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+
+use super::{Aabb, Cylinder};
+
+/// The first contact of something that moves in a straight line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// How much of the move was made, from 0 to 1. It is 0 for a move that starts inside.
+    pub fraction: f32,
+    /// Where the ray's tip, or the middle of the cylinder's base, is at contact.
+    pub at: Vec3,
+    /// Points out of the obstacle.
+    pub normal: Vec3,
+}
+
+impl Hit {
+    pub(super) fn new(from: DVec3, delta: DVec3, time: f64, normal: DVec3) -> Self {
+        // Adding and removing this drops the residue that would leave a floor at 0 as 1e-17.
+        const ROUNDER: f64 = 1024.0;
+        let at = (from + delta * time + ROUNDER) - ROUNDER;
+        Self { fraction: time as f32, at: at.as_vec3(), normal: normal.as_vec3() }
+    }
+}
+
+pub fn nearest(hits: impl IntoIterator<Item = Hit>) -> Option<Hit> {
+    hits.into_iter().min_by(|a, b| a.fraction.total_cmp(&b.fraction))
+}
+
+/// The gap kept between a body and what it touches: a millimetre, or more far from the origin, where
+/// `f32` is coarser than that.
+pub fn skin(position: Vec3) -> f32 {
+    (position.abs().max_element() * 4.0 * f32::EPSILON).max(1e-3)
+}
+
+/// The segment from `from` to `from + delta`.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub from: Vec3,
+    pub delta: Vec3,
+}
+
+impl Ray {
+    pub fn between(from: Vec3, to: Vec3) -> Self {
+        Self { from, delta: to - from }
+    }
+
+    pub fn at(self, fraction: f32) -> Vec3 {
+        self.from + self.delta * fraction
+    }
+
+    pub fn bounds(self) -> Aabb {
+        Aabb::around([self.from, self.at(1.0)])
+    }
+
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        let along = (point - self.from).dot(self.delta) / self.delta.length_squared().max(f32::MIN_POSITIVE);
+        self.at(along.clamp(0.0, 1.0)).distance(point)
+    }
+
+    pub fn hit_box(self, target: Aabb) -> Option<Hit> {
+        let line = Line::new(self.from, self.delta);
+        let (min, max) = (target.min.as_dvec3(), target.max.as_dvec3());
+        line.first_hit(line.in_rectangle(min.xz(), max.xz())?.and(line.in_slab(1, min.y, max.y)?)?)
+    }
+
+    pub fn hit_cylinder(self, target: Cylinder) -> Option<Hit> {
+        let line = Line::new(self.from, self.delta);
+        line.first_hit(line.in_cylinder(
+            target.base.as_dvec3(),
+            target.radius.into(),
+            target.height.into(),
+        )?)
+    }
+}
+
+/// The times between which a line is inside a convex shape, and the normal where it enters.
+#[derive(Clone, Copy)]
+pub(super) struct Span {
+    pub enter: f64,
+    pub exit: f64,
+    pub normal: DVec3,
+}
+
+impl Span {
+    const ALWAYS: Self = Self { enter: f64::NEG_INFINITY, exit: f64::INFINITY, normal: DVec3::ZERO };
+
+    /// Inside both shapes.
+    pub fn and(self, other: Self) -> Option<Self> {
+        let later = if other.enter > self.enter { other } else { self };
+        let exit = self.exit.min(other.exit);
+        (later.enter <= exit).then_some(Self { exit, ..later })
+    }
+
+    /// Inside either of two pieces of one convex shape.
+    pub fn or(self, other: Self) -> Self {
+        let earlier = if other.enter < self.enter { other } else { self };
+        Self { exit: self.exit.max(other.exit), ..earlier }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Line {
+    pub from: DVec3,
+    pub delta: DVec3,
+}
+
+impl Line {
+    pub fn new(from: Vec3, delta: Vec3) -> Self {
+        Self { from: from.as_dvec3(), delta: delta.as_dvec3() }
+    }
+
+    pub fn first_hit(self, span: Span) -> Option<Hit> {
+        if span.enter > 1.0 || span.exit <= 0.0 {
+            return None;
+        }
+        let normal = if span.enter.is_finite() { span.normal } else { DVec3::Y };
+        Some(Hit::new(self.from, self.delta, span.enter.max(0.0), normal))
+    }
+
+    pub fn in_slab(self, axis: usize, low: f64, high: f64) -> Option<Span> {
+        let (start, speed) = (self.from[axis], self.delta[axis]);
+        if speed == 0.0 {
+            return (low..=high).contains(&start).then_some(Span::ALWAYS);
+        }
+        let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
+        let mut normal = DVec3::ZERO;
+        normal[axis] = -speed.signum();
+        Some(Span { enter: (near - start) / speed, exit: (far - start) / speed, normal })
+    }
+
+    /// Seen from above.
+    pub fn in_rectangle(self, min: DVec2, max: DVec2) -> Option<Span> {
+        self.in_slab(0, min.x, max.x)?.and(self.in_slab(2, min.y, max.y)?)
+    }
+
+    /// Seen from above.
+    pub fn in_circle(self, centre: DVec2, radius: f64) -> Option<Span> {
+        let (offset, speed) = (self.from.xz() - centre, self.delta.xz());
+        if speed == DVec2::ZERO {
+            return (offset.length() <= radius).then_some(Span::ALWAYS);
+        }
+        let [enter, exit] = circle_crossings(offset, speed, radius)?;
+        let outward = (offset + speed * enter).normalize_or_zero();
+        Some(Span { enter, exit, normal: DVec3::new(outward.x, 0.0, outward.y) })
+    }
+
+    pub fn in_cylinder(self, base: DVec3, radius: f64, height: f64) -> Option<Span> {
+        self.in_slab(1, base.y, base.y + height)?.and(self.in_circle(base.xz(), radius)?)
+    }
+}
+
+/// The two values of `t`, in order, at which `start + t * speed` is `radius` from the origin.
+pub(super) fn circle_crossings(start: DVec2, speed: DVec2, radius: f64) -> Option<[f64; 2]> {
+    let speed_squared = speed.length_squared();
+    let closest = -start.dot(speed) / speed_squared;
+    let half_chord_squared = radius * radius - (start + speed * closest).length_squared();
+    (half_chord_squared >= 0.0).then(|| {
+        let half = (half_chord_squared / speed_squared).sqrt();
+        [closest - half, closest + half]
+    })
+}

@@ -1,0 +1,178 @@
+//! The two-sided triangle, against upright cylinders.
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
+
+use super::sweep::{Line, circle_crossings};
+use super::{Aabb, Cylinder, Hit, Ray, skin};
+
+/// Neighbours overlap by this much of their size, so that nothing slips between them.
+const SEAM: f64 = 1e-7;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Triangle(pub [Vec3; 3]);
+
+impl Triangle {
+    pub fn bounds(self) -> Aabb {
+        Aabb::around(self.0)
+    }
+
+    /// Points out of the counter-clockwise side; as long as twice the area.
+    pub fn scaled_normal(self) -> Vec3 {
+        let [a, b, c] = self.0;
+        (b - a).cross(c - a)
+    }
+
+    fn relative_to(self, origin: Vec3) -> [DVec3; 3] {
+        self.0.map(|corner| corner.as_dvec3() - origin.as_dvec3())
+    }
+
+    /// The fraction of the ray at which it crosses.
+    pub fn crossed_by(self, ray: Ray) -> Option<f32> {
+        let corners @ [a, b, c] = self.relative_to(ray.from);
+        let (normal, delta) = ((b - a).cross(c - a), ray.delta.as_dvec3());
+        let time = normal.dot(a) / normal.dot(delta);
+        ((0.0..=1.0).contains(&time) && contains(corners, delta * time)).then_some(time as f32)
+    }
+
+    /// Cuts the triangle to the cylinder's height, then looks at what is left from above.
+    pub fn overlaps(self, cylinder: Cylinder) -> bool {
+        let [a, b, c] = self.relative_to(cylinder.base);
+        let (radius, height) = (f64::from(cylinder.radius), f64::from(cylinder.height));
+        let (mut outline, mut count) = ([DVec2::ZERO; 6], 0);
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            let Some(span) = (Line { from, delta: to - from }).in_slab(1, 0.0, height) else { continue };
+            if span.enter <= 1.0 && span.exit >= 0.0 {
+                outline[count] = from.lerp(to, span.enter.max(0.0)).xz();
+                outline[count + 1] = from.lerp(to, span.exit.min(1.0)).xz();
+                count += 2;
+            }
+        }
+        let (mut left, mut right) = (false, false);
+        for i in 0..count {
+            let (from, edge) = (outline[i], outline[(i + 1) % count] - outline[i]);
+            if edge.length_squared() < 1e-20 && count > 2 && from.length() > radius {
+                continue;
+            }
+            let along = (-from.dot(edge) / edge.length_squared().max(1e-30)).clamp(0.0, 1.0);
+            if (from + edge * along).length() <= radius {
+                return true;
+            }
+            left |= from.perp_dot(edge) > -1e-12;
+            right |= from.perp_dot(edge) < 1e-12;
+        }
+        left != right
+    }
+
+    /// The earliest touch among all pairs of features, for a cylinder that starts clear.
+    pub fn hit_by(self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
+        let corners @ [a, b, c] = self.relative_to(cylinder.base);
+        let mut sweep = FeatureSweep {
+            radius: cylinder.radius.into(),
+            height: cylinder.height.into(),
+            delta: delta.as_dvec3(),
+            tolerance: f64::from(skin(cylinder.base)) / 2.0,
+            first: None,
+        };
+        if sweep.face(corners) == Face::Undecided {
+            for (from, to) in [(a, b), (b, c), (c, a)] {
+                sweep.corner(from);
+                sweep.edge_on_side(from, to - from);
+                sweep.edge_on_rim(from, to - from, 0.0);
+                sweep.edge_on_rim(from, to - from, sweep.height);
+            }
+        }
+        let (time, normal) = sweep.first?;
+        Some(Hit::new(cylinder.base.as_dvec3(), sweep.delta, time.max(0.0), normal))
+    }
+}
+
+/// Whether a point in the triangle's plane is inside it.
+fn contains([a, b, c]: [DVec3; 3], point: DVec3) -> bool {
+    let normal = (b - a).cross(c - a);
+    let margin = -SEAM * normal.length_squared();
+    [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= margin)
+}
+
+#[derive(PartialEq)]
+enum Face {
+    Decided,
+    Undecided,
+}
+
+/// A cylinder whose base starts at the origin, and its first touch so far.
+struct FeatureSweep {
+    radius: f64,
+    height: f64,
+    delta: DVec3,
+    /// A feature that rounding has put this far inside still stops the move.
+    tolerance: f64,
+    first: Option<(f64, DVec3)>,
+}
+
+impl FeatureSweep {
+    fn touch(&mut self, time: f64, normal: DVec3) {
+        let approach = -normal.dot(self.delta);
+        let counts = approach > 0.0 && time <= 1.0 && time * self.delta.length() >= -self.tolerance;
+        if counts && self.first.is_none_or(|(earliest, _)| time < earliest) {
+            self.first = Some((time, normal));
+        }
+    }
+
+    fn face(&mut self, corners @ [a, b, c]: [DVec3; 3]) -> Face {
+        let Some(normal) = (b - a).cross(c - a).try_normalize() else { return Face::Undecided };
+        let centre = DVec3::Y * (self.height / 2.0);
+        let normal = if normal.dot(centre - a) < 0.0 { -normal } else { normal };
+        let cap = if normal.y > 0.0 { 0.0 } else { self.height };
+        let nearest = (-normal.with_y(0.0).normalize_or_zero() * self.radius).with_y(cap);
+        let (gap, approach) = (normal.dot(nearest - a), -normal.dot(self.delta));
+        if gap > approach.max(0.0) {
+            return Face::Decided;
+        }
+        let time = gap.max(0.0) / approach;
+        if approach > 0.0 && gap >= -self.tolerance && contains(corners, nearest + self.delta * time) {
+            self.touch(time, normal);
+            return Face::Decided;
+        }
+        Face::Undecided
+    }
+
+    fn corner(&mut self, corner: DVec3) {
+        let backwards = Line { from: corner, delta: -self.delta };
+        if let Some(span) = backwards.in_cylinder(DVec3::ZERO, self.radius, self.height) {
+            self.touch(span.enter, -span.normal);
+        }
+    }
+
+    fn edge_on_side(&mut self, from: DVec3, edge: DVec3) {
+        let Some(across) = edge.cross(DVec3::Y).try_normalize() else { return };
+        let normal = if across.dot(self.delta) > 0.0 { -across } else { across };
+        let time = (normal.dot(from) + self.radius) / normal.dot(self.delta);
+        let offset = self.delta * time - from;
+        let along = offset.xz().dot(edge.xz()) / edge.xz().length_squared();
+        if (0.0..=1.0).contains(&along) && (0.0..=self.height).contains(&(edge.y * along - offset.y)) {
+            self.touch(time, normal);
+        }
+    }
+
+    /// The pairs (place along the edge, time) at which the edge is level with the rim lie on a line.
+    /// Where that line is one radius from the axis, the two touch.
+    fn edge_on_rim(&mut self, from: DVec3, edge: DVec3, rim_height: f64) {
+        let slope = DVec2::new(edge.y, -self.delta.y);
+        let Some(step) = slope.perp().try_normalize() else { return };
+        let start = slope * (rim_height - from.y) / slope.length_squared();
+        let delta = self.delta;
+        let offset = |pair: DVec2| (edge * pair.x - delta * pair.y).xz();
+        let crossings = circle_crossings(from.xz() + offset(start), offset(step), self.radius);
+        for pair in crossings.into_iter().flatten().map(|crossing| start + step * crossing) {
+            let radial = (from.xz() + offset(pair)) / self.radius;
+            let radial = DVec3::new(radial.x, 0.0, radial.y);
+            let axial = if rim_height > 0.0 { DVec3::Y } else { DVec3::NEG_Y };
+            let Some(outward) = edge.cross(radial.cross(DVec3::Y)).try_normalize() else { continue };
+            let outward = if outward.dot(radial + axial) < 0.0 { -outward } else { outward };
+            if (0.0..=1.0).contains(&pair.x) && outward.dot(radial).min(outward.dot(axial)) >= -SEAM {
+                self.touch(pair.y, -outward);
+            }
+        }
+    }
+}

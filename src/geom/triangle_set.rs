@@ -1,0 +1,101 @@
+//! A model's triangles with their index, and the pose that places them in the world.
+
+use glam::{Mat3, Quat, Vec3};
+use parry3d::query::{ShapeCastOptions, cast_shapes};
+
+use super::index::{Index, to_parry};
+use super::{Aabb, Ray, Triangle};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub scale: f32,
+}
+
+impl Pose {
+    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 1.0 };
+
+    pub fn to_world(self, point: Vec3) -> Vec3 {
+        self.position + self.rotation * (point * self.scale)
+    }
+
+    pub fn to_local(self, point: Vec3) -> Vec3 {
+        self.rotation.conjugate() * (point - self.position) / self.scale
+    }
+
+    pub fn ray_to_local(self, ray: Ray) -> Ray {
+        Ray { from: self.to_local(ray.from), delta: self.rotation.conjugate() * ray.delta / self.scale }
+    }
+
+    pub fn box_to_world(self, bounds: Aabb) -> Aabb {
+        let half = Mat3::from_quat(self.rotation).abs() * bounds.size() * (self.scale.abs() / 2.0);
+        Aabb::centred(self.to_world(bounds.centre()), half)
+    }
+
+    fn box_to_local(self, bounds: Aabb) -> Aabb {
+        let half =
+            Mat3::from_quat(self.rotation.conjugate()).abs() * bounds.size() / (self.scale.abs() * 2.0);
+        Aabb::centred(self.to_local(bounds.centre()), half)
+    }
+}
+
+pub struct TriangleSet {
+    triangles: Vec<Triangle>,
+    index: Index,
+    bounds: Aabb,
+}
+
+impl TriangleSet {
+    pub fn new(triangles: impl IntoIterator<Item = Triangle>) -> Self {
+        let triangles: Vec<_> = triangles.into_iter().collect();
+        let index = Index::new(triangles.iter().map(|triangle| triangle.bounds()));
+        let bounds = Aabb::around(triangles.iter().flat_map(|triangle| triangle.0));
+        Self { triangles, index, bounds }
+    }
+
+    pub fn triangles(&self) -> &[Triangle] {
+        &self.triangles
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    /// Visits the posed triangles that may touch `region`, in world space.
+    pub fn visit(&self, pose: Pose, region: Aabb, mut visitor: impl FnMut(Triangle)) {
+        if pose == Pose::IDENTITY {
+            return self.index.visit(region, |i| visitor(self.triangles[i]));
+        }
+        self.index.visit(pose.box_to_local(region), |i| {
+            let triangle = Triangle(self.triangles[i].0.map(|corner| pose.to_world(corner)));
+            if triangle.bounds().intersects(region) {
+                visitor(triangle);
+            }
+        });
+    }
+
+    /// The index of the first triangle that the ray crosses, and the fraction at which it does.
+    pub fn cast(&self, ray: Ray) -> Option<(usize, f32)> {
+        self.index.cast(ray, |i| self.triangles[i].crossed_by(ray))
+    }
+
+    /// The fraction of `path` at which a ball first touches a triangle.
+    pub fn sweep_ball(&self, path: Ray, radius: f32) -> Option<f32> {
+        use parry3d::math::{Pose, Vector};
+        let (start, ball) = (Pose::from_translation(to_parry(path.from)), parry3d::shape::Ball::new(radius));
+        let mut first: Option<f32> = None;
+        self.index.visit(path.bounds().grown(radius), |i| {
+            let [a, b, c] = self.triangles[i].0.map(to_parry);
+            let triangle = parry3d::shape::Triangle::new(a, b, c);
+            let limit = ShapeCastOptions::with_max_time_of_impact(first.unwrap_or(1.0));
+            let motion = to_parry(path.delta);
+            if let Ok(Some(hit)) =
+                cast_shapes(&start, motion, &ball, &Pose::IDENTITY, Vector::ZERO, &triangle, limit)
+            {
+                first = Some(hit.time_of_impact);
+            }
+        });
+        first
+    }
+}
