@@ -1,0 +1,177 @@
+//! Where loaders get their bytes: a folder, the built-in files, or a bundle in memory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, io};
+
+use include_dir::{Dir, include_dir};
+use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
+
+/// Starts the name of a file that is built into the game.
+pub const BUILT_IN: &str = "builtin:";
+
+static BUILT_IN_FOLDERS: [Dir; 3] = [
+    include_dir!("$CARGO_MANIFEST_DIR/levels"),
+    include_dir!("$CARGO_MANIFEST_DIR/assets/models"),
+    include_dir!("$CARGO_MANIFEST_DIR/assets/textures"),
+];
+
+pub fn built_in_names() -> impl Iterator<Item = &'static str> {
+    BUILT_IN_FOLDERS.iter().flat_map(Dir::files).filter_map(|file| file.path().to_str())
+}
+
+fn built_in(name: &str) -> Option<&'static [u8]> {
+    let name = name.strip_prefix(BUILT_IN)?.to_lowercase();
+    BUILT_IN_FOLDERS.iter().find_map(|folder| folder.get_file(&name)).map(|file| file.contents())
+}
+
+/// The name of `name` as seen from `beside`, which is a file or ends in a slash.
+pub fn join(beside: &str, name: &str) -> String {
+    let name = name.replace('\\', "/");
+    if let Some((_, rest)) = name.split_once(':').filter(|_| name.to_lowercase().starts_with(BUILT_IN)) {
+        format!("{BUILT_IN}{rest}")
+    } else if beside.starts_with(BUILT_IN) {
+        format!("{BUILT_IN}{name}")
+    } else if name.starts_with('/') || name.get(1..3) == Some(":/") {
+        name
+    } else {
+        format!("{}{name}", &beside[..beside.rfind('/').map_or(0, |slash| slash + 1)])
+    }
+}
+
+/// All that one load read, by the names that it asked for. Loading it again gives the same result with
+/// no disk, so this is what gets sent and recorded. Its names are only ever keys, never paths.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bundle {
+    pub main: String,
+    files: BTreeMap<String, Arc<[u8]>>,
+    folders: BTreeSet<String>,
+}
+
+impl Bundle {
+    /// The first file is the main one.
+    pub fn of(files: &[(&str, &[u8])]) -> Self {
+        let main = files.first().map_or("", |(name, _)| name).to_owned();
+        let files = files.iter().map(|&(name, bytes)| (name.to_owned(), bytes.into())).collect();
+        Self { main, files, folders: BTreeSet::new() }
+    }
+
+    pub fn main_bytes(&self) -> &[u8] {
+        self.files.get(&self.main).map_or(&[], |bytes| bytes)
+    }
+}
+
+enum Source {
+    Folder(PathBuf),
+    Memory(Arc<Bundle>),
+}
+
+pub struct Files {
+    source: Source,
+    read: Bundle,
+    /// Every path looked for, found or not: a change to any of them may change the result.
+    paths: BTreeSet<PathBuf>,
+}
+
+impl Files {
+    fn new(source: Source, main: String) -> Self {
+        Self { source, read: Bundle { main, ..Bundle::default() }, paths: BTreeSet::new() }
+    }
+
+    pub fn on_disk(main: &Path) -> Self {
+        let name = main.file_name().unwrap_or(main.as_os_str()).to_string_lossy().into_owned();
+        Self::new(Source::Folder(main.parent().unwrap_or(Path::new("")).to_owned()), name)
+    }
+
+    pub fn built_in(name: &str) -> Self {
+        Self::new(Source::Memory(Arc::default()), format!("{BUILT_IN}{name}"))
+    }
+
+    pub fn in_memory(bundle: Arc<Bundle>) -> Self {
+        let main = bundle.main.clone();
+        Self::new(Source::Memory(bundle), main)
+    }
+
+    pub fn main(&self) -> &str {
+        &self.read.main
+    }
+
+    /// The name as a person would look for it.
+    pub fn display(&self, name: &str) -> String {
+        match &self.source {
+            Source::Folder(base) if !name.starts_with(BUILT_IN) => base.join(name).display().to_string(),
+            _ => name.to_owned(),
+        }
+    }
+
+    /// Whether `name` is a folder: beside the main file, or else in the working directory, which later
+    /// names are then read from.
+    pub fn find_folder(&mut self, name: &str) -> bool {
+        let found = match &mut self.source {
+            Source::Memory(bundle) => bundle.folders.contains(name),
+            Source::Folder(base) => {
+                self.paths.insert(base.join(name));
+                let holder = [base.clone(), PathBuf::new()].into_iter().find(|at| locate(at, name).is_dir());
+                holder.map(|holder| *base = holder).is_some()
+            }
+        };
+        if found {
+            self.read.folders.insert(name.to_owned());
+        }
+        found
+    }
+
+    /// A file above `limit_mib` is refused unread, and `what` names the limit.
+    pub fn read(&mut self, name: &str, limit_mib: u64, what: &str) -> io::Result<Arc<[u8]>> {
+        let within_limit = |size: u64| match size <= limit_mib << 20 {
+            true => Ok(()),
+            false => {
+                Err(io::Error::other(format!("it is larger than the limit of {limit_mib} MiB for {what}")))
+            }
+        };
+        let bytes = match &self.source {
+            _ if self.has_read(name) => self.read.files[name].clone(),
+            Source::Memory(bundle) if bundle.files.contains_key(name) => bundle.files[name].clone(),
+            Source::Folder(base) if !name.starts_with(BUILT_IN) => {
+                let path = locate(base, name);
+                self.paths.insert(path.clone());
+                let metadata = fs::metadata(&path)?;
+                if !metadata.is_file() {
+                    return Err(io::Error::other("it is not a file"));
+                }
+                within_limit(metadata.len())?;
+                fs::read(path)?.into()
+            }
+            _ => built_in(name).ok_or(io::ErrorKind::NotFound)?.into(),
+        };
+        within_limit(bytes.len() as u64)?;
+        self.read.files.insert(name.to_owned(), bytes.clone());
+        Ok(bytes)
+    }
+
+    pub fn has_read(&self, name: &str) -> bool {
+        self.read.files.contains_key(name)
+    }
+
+    /// What was read, and the paths to watch for changes to it.
+    pub fn finish(self) -> (Bundle, BTreeSet<PathBuf>) {
+        (self.read, self.paths)
+    }
+}
+
+/// Follows `name` from `base`, taking another letter case or spelling of accents where the exact one
+/// is absent.
+fn locate(base: &Path, name: &str) -> PathBuf {
+    let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
+    Path::new(name).iter().fold(base.to_owned(), |folder, step| {
+        let exact = folder.join(step);
+        if exact.exists() {
+            return exact;
+        }
+        let entries = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
+        let alike = entries.map(|entry| entry.file_name()).filter(|entry| folded(entry) == folded(step));
+        alike.min().map_or(exact, |entry| folder.join(entry))
+    })
+}

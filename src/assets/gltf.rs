@@ -1,0 +1,232 @@
+//! glTF 2.0: static meshes, node transforms, base colour and its texture.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use gltf::accessor::{DataType, Dimensions};
+use gltf::mesh::Mode;
+use gltf::{Accessor, Gltf, Primitive, Semantic};
+
+use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
+
+use super::loader::{MAX_TRIANGLES, too_many_triangles};
+use super::soup::{MAX_COORDINATE, NO_NORMAL, NO_UV, Soup};
+use super::text::Parsed;
+use super::{Loader, Problem, Texture, Vertex, pack_colour};
+
+pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
+    let file = loader.files.display(name);
+    let mut reader = Reader { loader, name, file: &file, buffers: Vec::new(), soup: Soup::default() };
+    let result = reader.document(bytes);
+    reader.loader.problems.note(result);
+    reader.soup
+}
+
+struct Reader<'a> {
+    loader: &'a mut Loader,
+    name: &'a str,
+    file: &'a str,
+    buffers: Vec<Arc<[u8]>>,
+    soup: Soup,
+}
+
+impl Reader<'_> {
+    fn fault(&self, cause: impl std::fmt::Display) -> Box<Problem> {
+        let help = "export it again as plain glTF 2.0, without compression";
+        Problem::in_file(self.file, format!("this glTF cannot be read: {cause}")).help(help).into()
+    }
+
+    fn document(&mut self, bytes: &[u8]) -> Parsed<()> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let mut gltf = self.parse(bytes)?;
+        let placed = placed_primitives(&gltf.document);
+        let corners = |primitive: &Primitive| {
+            let count =
+                primitive.indices().or(primitive.get(&Semantic::Positions)).map_or(0, |list| list.count());
+            count.saturating_mul(if primitive.mode() == Mode::Triangles { 1 } else { 3 })
+        };
+        if placed.iter().map(|(primitive, _)| corners(primitive)).fold(0, usize::saturating_add) / 3
+            > MAX_TRIANGLES
+        {
+            return Err(too_many_triangles(self.file).into());
+        }
+        for buffer in gltf.document.buffers() {
+            let bytes = match buffer.source() {
+                gltf::buffer::Source::Bin => gltf.blob.take().unwrap_or_default().into(),
+                gltf::buffer::Source::Uri(uri) => self.fetch(uri)?,
+            };
+            self.buffers.push(bytes);
+        }
+        placed.iter().try_for_each(|(primitive, transform)| self.primitive(primitive, *transform))
+    }
+
+    /// The crate's own validation trusts two things that it should check first.
+    fn parse(&self, bytes: &[u8]) -> Parsed<Gltf> {
+        if bytes.starts_with(b"glTF") && bytes.get(8..12) != Some(&(bytes.len() as u32).to_le_bytes()) {
+            return Err(self.fault("it is not as long as its header says"));
+        }
+        let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes).map_err(|error| {
+            let line = if let gltf::Error::Deserialize(json) = &error { json.line() as u32 } else { 0 };
+            Problem { line, ..*self.fault(error) }
+        })?;
+        let json = document.into_json();
+        let attributes =
+            json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|p| p.attributes.values());
+        if attributes.map(|index| index.value()).max() >= Some(json.accessors.len()) {
+            return Err(self.fault("a mesh names an accessor that is not there"));
+        }
+        Ok(Gltf { document: gltf::Document::from_json(json).map_err(|error| self.fault(error))?, blob })
+    }
+
+    fn fetch(&mut self, uri: &str) -> Parsed<Arc<[u8]>> {
+        if let Ok(url) = data_url::DataUrl::process(uri) {
+            return Ok(url.decode_to_vec().map_err(|error| self.fault(error))?.0.into());
+        }
+        let (name, bytes) = self.loader.read_companion(self.name, &unescaped(uri));
+        bytes.map_err(|error| {
+            self.loader.unreadable(&name, &error, &|m| Problem::in_file(self.file, m)).into()
+        })
+    }
+
+    fn texture(
+        &mut self,
+        texture: &gltf::Texture,
+        document_image: &gltf::Image,
+    ) -> Parsed<Option<Arc<Texture>>> {
+        let file = self.file;
+        let blame = |message| Problem::in_file(file, message);
+        let bytes: Arc<[u8]> = match document_image.source() {
+            gltf::image::Source::Uri { uri, .. } if uri.starts_with("data:") => self.fetch(uri)?,
+            gltf::image::Source::Uri { uri, .. } => {
+                return Ok(self.loader.texture(self.name, &unescaped(uri), &blame));
+            }
+            gltf::image::Source::View { view, .. } => self.view(&view)?.into(),
+        };
+        let name = format!("{} image {}", self.name, texture.source().index());
+        Ok(self.loader.decoded_texture(&name, Ok(&bytes), &blame))
+    }
+
+    fn view(&self, view: &gltf::buffer::View) -> Parsed<&[u8]> {
+        let bytes = self.buffers[view.buffer().index()].get(view.offset()..);
+        bytes.and_then(|bytes| bytes.get(..view.length())).ok_or_else(|| self.fault("a buffer is too short"))
+    }
+
+    /// The crate's readers panic on a list of the wrong kind or size, so each is looked at first.
+    fn check(&self, list: Option<Accessor>, types: &[DataType], shapes: &[Dimensions]) -> Parsed<()> {
+        let Some(list) = list else { return Ok(()) };
+        let sound = match list.view().filter(|_| list.sparse().is_none()) {
+            None => false,
+            Some(view) => {
+                let stride = view.stride().unwrap_or(list.size());
+                let last = list.count().checked_sub(1).and_then(|last| last.checked_mul(stride));
+                let end = last.and_then(|last| last.checked_add(list.offset())?.checked_add(list.size()));
+                stride >= list.size()
+                    && end.is_some_and(|end| end <= view.length())
+                    && self.view(&view).is_ok()
+            }
+        };
+        match sound && types.contains(&list.data_type()) && shapes.contains(&list.dimensions()) {
+            true => Ok(()),
+            false => Err(self
+                .fault(format_args!("accessor {} is sparse, cut short or of the wrong kind", list.index()))),
+        }
+    }
+
+    fn primitive(&mut self, primitive: &Primitive, transform: Mat4) -> Parsed<()> {
+        use {DataType::*, Dimensions as D};
+        let info = primitive.material().pbr_metallic_roughness().base_color_texture();
+        let uv_set = info.as_ref().map_or(0, |info| info.tex_coord());
+        self.check(primitive.indices(), &[U8, U16, U32], &[D::Scalar])?;
+        self.check(primitive.get(&Semantic::Positions), &[F32], &[D::Vec3])?;
+        self.check(primitive.get(&Semantic::Normals), &[F32], &[D::Vec3])?;
+        self.check(primitive.get(&Semantic::TexCoords(uv_set)), &[U8, U16, F32], &[D::Vec2])?;
+        self.check(primitive.get(&Semantic::Colors(0)), &[U8, U16, F32], &[D::Vec3, D::Vec4])?;
+
+        let vertices = self.vertices(primitive, transform, uv_set);
+        if !vertices.iter().all(|vertex| vertex.position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()) {
+            return Err(self.fault("a vertex is not at a finite place"));
+        }
+        let indices: Vec<u32> =
+            match primitive.reader(|buffer| Some(&self.buffers[buffer.index()])).read_indices() {
+                Some(indices) => indices.into_u32().collect(),
+                None => (0..vertices.len() as u32).collect(),
+            };
+        if indices.iter().any(|&index| index as usize >= vertices.len()) {
+            return Err(self.fault("a face names a vertex that is not there"));
+        }
+        let texture = match info.map(|info| info.texture()) {
+            Some(texture) => self.texture(&texture, &texture.source())?,
+            None => None,
+        };
+        let mirrored = transform.determinant() < 0.0;
+        let faces =
+            faces(primitive.mode(), &indices).map(|[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] });
+        self.soup.corners(&texture).extend(faces.flatten().map(|index| vertices[index as usize]));
+        Ok(())
+    }
+
+    fn vertices(&self, primitive: &Primitive, transform: Mat4, uv_set: u32) -> Vec<Vertex> {
+        let material = primitive.material();
+        let surface = material.pbr_metallic_roughness();
+        let tint = Vec3::from_slice(&surface.base_color_factor());
+        let glow = if material.emissive_texture().is_some() {
+            Vec3::ZERO
+        } else {
+            material.emissive_factor().into()
+        };
+        let uv_transform = surface.base_color_texture().and_then(|info| {
+            let moved = info.texture_transform()?;
+            Some(Affine2::from_scale_angle_translation(
+                moved.scale().into(),
+                -moved.rotation(),
+                moved.offset().into(),
+            ))
+        });
+        let turn_normal = Mat3::from_mat4(transform).inverse_or_zero().transpose();
+        let reader = primitive.reader(|buffer| Some(&self.buffers[buffer.index()]));
+        let mut normals = reader.read_normals().into_iter().flatten();
+        let mut uvs = reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32());
+        let mut colours = reader.read_colors(0).into_iter().flat_map(|colours| colours.into_rgb_f32());
+        let vertex = |position: [f32; 3]| Vertex {
+            position: transform.transform_point3(position.into()),
+            normal: normals
+                .next()
+                .map_or(NO_NORMAL, |n| (turn_normal * Vec3::from(n)).normalize_or(NO_NORMAL)),
+            uv: uvs
+                .next()
+                .map_or(NO_UV, |uv| uv_transform.unwrap_or_default().transform_point2(Vec2::from(uv))),
+            colour: pack_colour(colours.next().map_or(Vec3::ONE, Vec3::from) * tint, glow.max_element()),
+        };
+        reader.read_positions().into_iter().flatten().map(vertex).collect()
+    }
+}
+
+fn unescaped(uri: &str) -> std::borrow::Cow<'_, str> {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy()
+}
+
+/// Each node is taken once, so a file whose nodes form a loop still ends.
+fn placed_primitives(document: &gltf::Document) -> Vec<(Primitive<'_>, Mat4)> {
+    let Some(scene) = document.default_scene().or(document.scenes().next()) else {
+        return document.meshes().flat_map(|mesh| mesh.primitives()).map(|p| (p, Mat4::IDENTITY)).collect();
+    };
+    let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
+    let (mut seen, mut placed) = (BTreeSet::new(), Vec::new());
+    while let Some((node, parent)) = pending.pop().filter(|_| placed.len() <= MAX_TRIANGLES) {
+        if seen.insert(node.index()) {
+            let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
+            placed.extend(node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|p| (p, transform)));
+            pending.extend(node.children().map(|child| (child, transform)));
+        }
+    }
+    placed
+}
+
+fn faces(mode: Mode, indices: &[u32]) -> impl Iterator<Item = [u32; 3]> {
+    (0..indices.len().saturating_sub(2)).filter_map(move |i| match mode {
+        Mode::Triangles if i % 3 == 0 => Some([indices[i], indices[i + 1], indices[i + 2]]),
+        Mode::TriangleStrip => Some([indices[i], indices[i + 1 + i % 2], indices[i + 2 - i % 2]]),
+        Mode::TriangleFan => Some([indices[0], indices[i + 1], indices[i + 2]]),
+        _ => None,
+    })
+}

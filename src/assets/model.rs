@@ -1,0 +1,87 @@
+//! A model in memory: indexed triangles, one part for each texture.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec3};
+
+use super::Texture;
+use crate::geom::{Aabb, Triangle};
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    pub position: Vec3,
+    pub normal: Vec3,
+    /// V runs down the image.
+    pub uv: Vec2,
+    /// From [`pack_colour`].
+    pub colour: [u8; 4],
+}
+
+/// The square root of a linear colour, as in textures; then how much it shines by itself, 0 to 1.
+pub fn pack_colour(linear: Vec3, glow: f32) -> [u8; 4] {
+    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), glow].map(|value| (value * 255.0 + 0.5) as u8)
+}
+
+pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
+    let root = Vec3::new(r.into(), g.into(), b.into()) / 255.0;
+    root * root
+}
+
+pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
+    colour.map(|c| if c <= 0.04045 { c.max(0.0) / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
+}
+
+#[derive(Clone, Default)]
+pub struct Part {
+    pub vertices: Vec<Vertex>,
+    pub indices: Vec<u32>,
+    pub texture: Option<Arc<Texture>>,
+}
+
+impl Part {
+    /// Shares equal vertices among a list of triangle corners.
+    pub fn from_corners(corners: &[Vertex], texture: Option<Arc<Texture>>) -> Self {
+        let (count, indices) = meshopt::generate_vertex_remap(corners, None);
+        let mut vertices = vec![Vertex::default(); count];
+        for (corner, &index) in corners.iter().zip(&indices) {
+            vertices[index as usize] = *corner;
+        }
+        Self { vertices, indices, texture }
+    }
+
+    pub fn corners(&self) -> impl Iterator<Item = [Vertex; 3]> {
+        self.indices.as_chunks::<3>().0.iter().map(|face| face.map(|index| self.vertices[index as usize]))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Model {
+    pub name: String,
+    pub parts: Vec<Part>,
+    /// Set for models from files, whose winding cannot be trusted.
+    pub two_sided: bool,
+}
+
+impl Model {
+    pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
+        self.parts.iter().flat_map(Part::corners).map(|face| Triangle(face.map(|corner| corner.position)))
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.parts.iter().map(|part| part.indices.len() / 3).sum()
+    }
+
+    pub fn area(&self) -> f64 {
+        self.triangles().map(|triangle| triangle.scaled_normal().as_dvec3().length() / 2.0).sum()
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position)
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.positions())
+    }
+}

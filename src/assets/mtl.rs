@@ -1,0 +1,120 @@
+//! Wavefront MTL: each material's colour, glow and texture. Whatever is wrong here is only a warning.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::text::{self, Line, Parsed, parse_number, quoted};
+use super::{Loader, Texture, linear_from_srgb};
+
+#[derive(Clone)]
+pub struct Material {
+    pub colour: Vec3,
+    pub glow: f32,
+    pub texture: Option<Arc<Texture>>,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self { colour: Vec3::ONE, glow: 0.0, texture: None }
+    }
+}
+
+#[derive(Default)]
+pub struct Materials {
+    by_name: BTreeMap<String, Material>,
+    libraries: BTreeSet<String>,
+    /// Unknown materials follow from that, and are not worth warnings of their own.
+    lost_a_library: bool,
+}
+
+/// Names may hold `#`, so in a name a comment starts only after a space.
+fn bare(name: &str) -> &str {
+    let comment = name.match_indices('#').find(|&(at, _)| name[..at].ends_with(char::is_whitespace));
+    name[..comment.map_or(name.len(), |(at, _)| at)].trim().trim_matches('"')
+}
+
+fn key(name: &str) -> String {
+    name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Materials {
+    /// `names` is one file name, which may hold spaces, or several that each end in `.mtl`.
+    pub fn read_libraries(&mut self, loader: &mut Loader, model: &str, line: Line, names: &str) {
+        let names = bare(names);
+        let several = names.split_whitespace().all(|word| word.to_lowercase().ends_with(".mtl"));
+        for written in names.split(|c: char| several && c.is_whitespace()).filter(|name| !name.is_empty()) {
+            if !self.libraries.insert(written.to_owned()) {
+                continue;
+            }
+            match loader.read_companion(model, written) {
+                (name, Ok(bytes)) => self.read(loader, &name, &text::decode(&bytes)),
+                (name, Err(error)) => {
+                    let problem = loader.unreadable(&name, &error, &|message| line.error(written, message));
+                    loader.problems.add(problem.warning());
+                    self.lost_a_library = true;
+                }
+            }
+        }
+    }
+
+    fn read(&mut self, loader: &mut Loader, name: &str, text: &str) {
+        let file = loader.files.display(name);
+        let mut current = String::new();
+        for line in text::lines(&file, text) {
+            let Some(keyword) = line.without_comment().split_whitespace().next() else { continue };
+            let rest = line.after(keyword);
+            if keyword.eq_ignore_ascii_case("newmtl") {
+                current = key(rest);
+            }
+            let material = self.by_name.entry(current.clone()).or_default();
+            let result = match keyword.to_ascii_lowercase().as_str() {
+                "kd" => colour(line).map(|colour| material.colour = linear_from_srgb(colour)),
+                "ke" => colour(line).map(|colour| material.glow = colour.max_element()),
+                "map_kd" => {
+                    let image = without_options(bare(rest));
+                    material.texture = loader.texture(name, image, &|message| line.error(image, message));
+                    Ok(())
+                }
+                _ => Ok(()),
+            };
+            loader.problems.note(result.map_err(|problem| problem.warning().into()));
+        }
+    }
+
+    pub fn find(&mut self, loader: &mut Loader, line: Line, name: &str) -> Material {
+        let plain = key(bare(name));
+        let loosely = || self.by_name.range(plain.clone()..).next().filter(|(known, _)| bare(known) == plain);
+        if let Some(material) = self.by_name.get(&key(name)).or_else(|| Some(loosely()?.1)) {
+            return material.clone();
+        }
+        if !self.lost_a_library && !self.libraries.is_empty() {
+            let problem = line.error(name, format!("there is no material {}", quoted(name)));
+            loader.problems.add(problem.help("add it to the MTL file with `newmtl`").warning());
+        }
+        self.by_name.entry(key(name)).or_default().clone()
+    }
+}
+
+fn colour(line: Line) -> Parsed<Vec3> {
+    match line.numbers(line.without_comment().split_whitespace().skip(1))?[..] {
+        [grey] => Ok(Vec3::splat(grey)),
+        [r, g, b, ..] => Ok(Vec3::new(r, g, b)),
+        _ => line.fail("", "a colour needs one number or three", "is the file only half saved?"),
+    }
+}
+
+/// Skips the likes of `-s 2 2 1` and `-clamp on` before an image's name.
+fn without_options(mut rest: &str) -> &str {
+    let mut in_option = false;
+    while let Some((word, after)) = rest.split_once(char::is_whitespace) {
+        let is_value = parse_number(word).is_some() || ["on", "off"].contains(&word) || word.len() == 1;
+        in_option = word.starts_with('-') || (in_option && is_value);
+        if !in_option {
+            break;
+        }
+        rest = after.trim_start();
+    }
+    rest.trim_matches('"')
+}

@@ -1,0 +1,191 @@
+//! Wavefront OBJ.
+
+use glam::{Vec2, Vec3};
+
+use super::loader::{MAX_TRIANGLES, too_many_triangles};
+use super::mtl::{Material, Materials};
+use super::soup::{MAX_COORDINATE, NO_NORMAL, NO_UV, Soup};
+use super::text::{self, Line, Parsed, quoted};
+use super::{Loader, Vertex, linear_from_srgb, pack_colour};
+
+/// Triangulating takes quadratic time at worst, so a face's size is limited.
+const MAX_FACE_CORNERS: usize = 50_000;
+
+pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
+    let (file, text) = (loader.files.display(name), text::decode(bytes));
+    let mut obj = Obj::default();
+    if has_too_many_triangles(&text) {
+        loader.problems.add(too_many_triangles(&file));
+        return obj.soup;
+    }
+    let mut materials = Materials::default();
+    // Libraries come first, wherever they are named.
+    for line in text::lines(&file, &text) {
+        if let Some(keyword) =
+            line.text.trim_start().get(..6).filter(|word| word.eq_ignore_ascii_case("mtllib"))
+        {
+            materials.read_libraries(loader, name, line, line.after(keyword));
+        }
+    }
+    let mut lines = text::lines(&file, &text);
+    while let Some(line) = lines.next() {
+        let joined = continued(line, &mut lines);
+        let line = Line { text: joined.as_deref().unwrap_or(line.text), ..line };
+        let mut words = line.without_comment().split_whitespace();
+        let Some(keyword) = words.next() else { continue };
+        let is = |name: &str| keyword.eq_ignore_ascii_case(name);
+        let result = match () {
+            () if is("v") => obj.position(line, words),
+            () if is("vt") => obj.texture_coordinate(line, words),
+            () if is("vn") => obj.normal(line, words),
+            () if is("f") => obj.face(line, words),
+            () if is("usemtl") => {
+                obj.material = materials.find(loader, line, line.after(keyword));
+                Ok(())
+            }
+            // Groups, smoothing, lines, points and curves draw nothing here.
+            () => Ok(()),
+        };
+        loader.problems.note(result);
+    }
+    obj.soup
+}
+
+/// A quick count, so that a refusal does not wait for the parse.
+fn has_too_many_triangles(text: &str) -> bool {
+    let mut triangles = 0;
+    let faces = text.as_bytes().split(|&byte| byte == b'\n' || byte == b'\r');
+    // Each triangle adds at least a digit and a space.
+    text.len() > 2 * MAX_TRIANGLES
+        && faces.filter_map(|line| line.trim_ascii_start().strip_prefix(b"f")).any(|face| {
+            let starts_corner =
+                |pair: &&[u8]| pair[0].is_ascii_whitespace() && matches!(pair[1], b'0'..=b'9' | b'-');
+            triangles += face.windows(2).filter(starts_corner).count().saturating_sub(2);
+            triangles > MAX_TRIANGLES
+        })
+}
+
+/// Joins lines that end in a backslash.
+fn continued<'a>(first: Line<'a>, rest: &mut impl Iterator<Item = Line<'a>>) -> Option<String> {
+    let mut joined = first.without_comment().strip_suffix('\\')?.to_owned();
+    for line in rest {
+        joined.push(' ');
+        joined.push_str(line.without_comment().trim_end_matches('\\'));
+        if !line.without_comment().ends_with('\\') {
+            break;
+        }
+    }
+    Some(joined)
+}
+
+#[derive(Default)]
+struct Obj {
+    /// With each one's colour.
+    positions: Vec<(Vec3, Option<Vec3>)>,
+    uvs: Vec<Vec2>,
+    normals: Vec<Vec3>,
+    material: Material,
+    soup: Soup,
+}
+
+type Words<'a> = std::str::SplitWhitespace<'a>;
+
+// A bad line still takes its place in its list, so that the faces after it cause no further errors.
+impl Obj {
+    fn position(&mut self, line: Line, words: Words) -> Parsed<()> {
+        let parsed = line.numbers(words).and_then(|numbers| match numbers[..] {
+            [x, y, z, ..] if Vec3::new(x, y, z).abs().max_element() > MAX_COORDINATE => {
+                line.fail("", "this vertex is absurdly far away", "check the scale of the export")
+            }
+            [x, y, z, r, g, b, ..] => {
+                let colour = Vec3::new(r, g, b);
+                let colour = if colour.max_element() > 1.5 { colour / 255.0 } else { colour };
+                Ok((Vec3::new(x, y, z), Some(linear_from_srgb(colour))))
+            }
+            [x, y, z, ..] => Ok((Vec3::new(x, y, z), None)),
+            _ => line.fail("", "a vertex needs three numbers", "write `v x y z`"),
+        });
+        self.positions.push(*parsed.as_ref().unwrap_or(&(Vec3::ZERO, None)));
+        parsed.map(drop)
+    }
+
+    fn texture_coordinate(&mut self, line: Line, words: Words) -> Parsed<()> {
+        let parsed = line.numbers(words).and_then(|numbers| match numbers[..] {
+            [u] => Ok(Vec2::new(u, 1.0)),
+            [u, v, ..] => Ok(Vec2::new(u, 1.0 - v)),
+            [] => line.fail("", "a texture coordinate needs a number or two", "write `vt u v`"),
+        });
+        self.uvs.push(*parsed.as_ref().unwrap_or(&NO_UV));
+        parsed.map(drop)
+    }
+
+    fn normal(&mut self, line: Line, words: Words) -> Parsed<()> {
+        let parsed = line.numbers(words).and_then(|numbers| match numbers[..] {
+            [x, y, z, ..] => Ok(Vec3::new(x, y, z).normalize_or(NO_NORMAL)),
+            _ => line.fail("", "a normal needs three numbers", "write `vn x y z`"),
+        });
+        self.normals.push(*parsed.as_ref().unwrap_or(&NO_NORMAL));
+        parsed.map(drop)
+    }
+
+    fn face(&mut self, line: Line, words: Words) -> Parsed<()> {
+        let corners = words.take(MAX_FACE_CORNERS + 1).map(|word| self.corner(line, word));
+        let corners = corners.collect::<Parsed<Vec<_>>>()?;
+        let triangles = self.soup.corners(&self.material.texture);
+        match corners.len() {
+            0..3 => return line.fail("", "a face needs three corners", "write `f 1 2 3`"),
+            3 => triangles.extend(corners),
+            4..=MAX_FACE_CORNERS => triangles.extend(triangulate(&corners).into_iter().map(|i| corners[i])),
+            _ => {
+                return line.fail("", "this face has more than the limit of 50,000 corners", "triangulate it");
+            }
+        }
+        Ok(())
+    }
+
+    fn corner(&self, line: Line, word: &str) -> Parsed<Vertex> {
+        let mut indices = word.split('/');
+        let (position, colour) = look_up(line, indices.next().unwrap_or(word), &self.positions, "vertex")?;
+        let [uv, normal] = [(); 2].map(|()| indices.next().filter(|index| !index.is_empty()));
+        Ok(Vertex {
+            position,
+            uv: uv.map_or(Ok(NO_UV), |index| look_up(line, index, &self.uvs, "texture coordinate"))?,
+            normal: normal.map_or(Ok(NO_NORMAL), |index| look_up(line, index, &self.normals, "normal"))?,
+            colour: pack_colour(colour.unwrap_or(Vec3::ONE) * self.material.colour, self.material.glow),
+        })
+    }
+}
+
+/// Indices count from 1, or back from the end when negative.
+fn look_up<T: Copy>(line: Line, index: &str, list: &[T], what: &str) -> Parsed<T> {
+    let place = index.parse::<isize>().ok().and_then(|index| match index {
+        1.. => Some(index.unsigned_abs() - 1),
+        _ => list.len().checked_sub(index.unsigned_abs()),
+    });
+    match place.and_then(|place| list.get(place)) {
+        Some(item) => Ok(*item),
+        None => line.fail(
+            index,
+            format!("there is no {what} {}", quoted(index)),
+            format!("{} come before this line, numbered from 1; is the file complete?", list.len()),
+        ),
+    }
+}
+
+/// Keeps the polygon's winding. A polygon with no area gives nothing.
+fn triangulate(corners: &[Vertex]) -> Vec<usize> {
+    let outline: Vec<_> = corners.iter().map(|corner| corner.position.as_dvec3()).collect();
+    let edges = outline.iter().zip(outline.iter().cycle().skip(1));
+    let normal: glam::DVec3 = edges.map(|(a, b)| (a - outline[0]).cross(b - outline[0])).sum();
+    let Some(normal) = normal.try_normalize() else { return Vec::new() };
+    let (across, up) = normal.any_orthonormal_pair();
+    let mut indices: Vec<usize> = Vec::new();
+    earcut::Earcut::new().earcut(outline.iter().map(|at| [at.dot(across), at.dot(up)]), &[], &mut indices);
+    for face in indices.as_chunks_mut::<3>().0 {
+        let [a, b, c] = face.map(|i| outline[i]);
+        if (b - a).cross(c - a).dot(normal) < 0.0 {
+            face.reverse();
+        }
+    }
+    indices
+}

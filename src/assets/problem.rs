@@ -1,0 +1,121 @@
+//! What is wrong with a file: where, why, and what to do.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::text::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    Error,
+    Warning,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Problem {
+    pub severity: Severity,
+    pub file: String,
+    /// Counted from 1; 0 stands for the whole file.
+    pub line: u32,
+    pub message: String,
+    pub help: String,
+    /// The line as written, and the bytes of it that are at fault.
+    pub source: String,
+    pub span: Range<usize>,
+}
+
+impl Problem {
+    pub fn in_file(file: &str, message: impl Into<String>) -> Self {
+        Self {
+            severity: Severity::Error,
+            file: file.to_owned(),
+            line: 0,
+            message: message.into(),
+            help: String::new(),
+            source: String::new(),
+            span: 0..0,
+        }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: help.into(), ..self }
+    }
+
+    pub fn warning(self) -> Self {
+        Self { severity: Severity::Warning, ..self }
+    }
+
+    /// The message and its fix as one phrase.
+    pub fn explanation(&self) -> String {
+        if self.help.is_empty() { self.message.clone() } else { format!("{}; {}", self.message, self.help) }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let line = if self.line > 0 { format!(":{}", self.line) } else { String::new() };
+        f.write_str(&printable(&format!("{}{line}: {}", self.file, self.explanation())))
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// The problems of one load. Past a screenful or two they are only counted.
+#[derive(Clone, Debug, Default)]
+pub struct Problems {
+    list: Vec<Problem>,
+    counts: [usize; 2],
+}
+
+impl Problems {
+    const LISTED_OF_EACH_SEVERITY: usize = 200;
+
+    pub fn add(&mut self, problem: Problem) {
+        let count = &mut self.counts[problem.severity as usize];
+        *count += 1;
+        if *count <= Self::LISTED_OF_EACH_SEVERITY {
+            self.list.push(problem);
+        }
+    }
+
+    /// The value, or nothing once its problem is noted.
+    pub fn note<T>(&mut self, result: Result<T, Box<Problem>>) -> Option<T> {
+        result.map_err(|problem| self.add(*problem)).ok()
+    }
+
+    pub fn list(&self) -> &[Problem] {
+        &self.list
+    }
+
+    pub fn count(&self, severity: Severity) -> usize {
+        self.counts[severity as usize]
+    }
+
+    pub fn errors(&self) -> usize {
+        self.count(Severity::Error)
+    }
+}
+
+/// Shows the first error.
+impl fmt::Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if let Some(first) = self.list.iter().find(|problem| problem.severity == Severity::Error) {
+            write!(f, "{first}")?;
+        }
+        match self.errors() {
+            0 | 1 => Ok(()),
+            errors => write!(f, " (and {} more: `bunnyroids check` lists them)", errors - 1),
+        }
+    }
+}
+
+impl std::error::Error for Problems {}

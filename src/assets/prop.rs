@@ -1,0 +1,96 @@
+//! A model that moves, with its levels of detail.
+
+use glam::Vec3;
+use meshopt::{SimplifyOptions, VertexDataAdapter};
+
+use super::{Impostor, Model, Part, Vertex};
+
+/// The first simplified level may be off by this much of the model's size, and each next by `STEP`
+/// times more. Steps this small keep a change of level under a pixel.
+const FIRST_ERROR: f32 = 0.001;
+const STEP: f32 = 1.5;
+const LEVELS: i32 = 12;
+
+pub struct Detail {
+    pub model: Model,
+    /// How far its surface may be from the full model's, in model units.
+    pub error: f32,
+}
+
+pub struct Prop {
+    /// The full model, then ever coarser ones.
+    pub details: Vec<Detail>,
+    /// What stands in for it when it is a few pixels tall.
+    pub impostor: Option<Impostor>,
+    /// The bounding sphere.
+    pub centre: Vec3,
+    pub radius: f32,
+}
+
+impl Prop {
+    /// For a shape that is already as simple as it can be.
+    pub fn plain(model: Model) -> Self {
+        let centre = model.bounds().centre();
+        let radius = model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max);
+        Self { details: vec![Detail { model, error: 0.0 }], impostor: None, centre, radius }
+    }
+
+    pub fn with_details(model: Model) -> Self {
+        let size = model.bounds().size().max_element();
+        let mut prop = Self::plain(map_parts(&model, |part| reordered(part, &part.indices)));
+        for error in (0..LEVELS).map(|level| size * FIRST_ERROR * STEP.powi(level)) {
+            // Starting from a level with a small share of this error is far quicker, and as good.
+            let source =
+                prop.details.iter().rfind(|detail| detail.error < error / 4.0).map_or(&model, |d| &d.model);
+            let coarser = map_parts(source, |part| simplified(part, error));
+            let finer = prop.details[prop.details.len() - 1].model.triangle_count();
+            if (12..finer * 9 / 10).contains(&coarser.triangle_count()) {
+                prop.details.push(Detail { model: coarser, error });
+            }
+        }
+        prop
+    }
+
+    /// The coarsest level that is off by no more than `error`.
+    #[inline]
+    pub fn level_within(&self, error: f32) -> usize {
+        self.details.iter().rposition(|detail| detail.error <= error).unwrap_or(0)
+    }
+}
+
+fn map_parts(model: &Model, change: impl Fn(&Part) -> Part) -> Model {
+    let parts = model.parts.iter().map(change).filter(|part| !part.indices.is_empty()).collect();
+    Model { name: model.name.clone(), parts, two_sided: model.two_sided }
+}
+
+/// Weighs normals and colours too, so that eyes and creases last longer than their size would earn.
+fn simplified(part: &Part, error: f32) -> Part {
+    let positions = VertexDataAdapter::new(bytemuck::cast_slice(&part.vertices), size_of::<Vertex>(), 0)
+        .expect("a vertex starts with its position");
+    let attributes: Vec<[f32; 6]> = (part.vertices.iter())
+        .map(|Vertex { normal, colour, .. }| {
+            let [r, g, b, _] = colour.map(|channel| f32::from(channel) / 255.0);
+            [normal.x, normal.y, normal.z, r, g, b]
+        })
+        .collect();
+    let indices = meshopt::simplify_with_attributes_and_locks(
+        &part.indices,
+        &positions,
+        attributes.as_flattened(),
+        &[0.1, 0.1, 0.1, 0.4, 0.4, 0.4],
+        size_of::<[f32; 6]>(),
+        &vec![false; part.vertices.len()],
+        0,
+        error,
+        SimplifyOptions::ErrorAbsolute | SimplifyOptions::Permissive,
+        None,
+    );
+    reordered(part, &indices)
+}
+
+/// In vertex-cache order, without unused vertices.
+fn reordered(part: &Part, indices: &[u32]) -> Part {
+    let mut indices = meshopt::optimize_vertex_cache(indices, part.vertices.len());
+    let vertices = meshopt::optimize_vertex_fetch(&mut indices, &part.vertices);
+    Part { vertices, indices, texture: part.texture.clone() }
+}

@@ -1,0 +1,92 @@
+//! What a level file says, before any file that it names is read.
+
+use glam::Vec3;
+
+use super::lighting::LightingLines;
+use super::world::WorldLine;
+use crate::assets::text::Line;
+use crate::geom::{Aabb, Aim, Cylinder, Pose};
+
+#[derive(Default)]
+pub struct Description<'a> {
+    pub world: Option<WorldLine>,
+    pub folders: Vec<(String, Line<'a>)>,
+    pub models: Vec<ModelLine<'a>>,
+    pub entities: Vec<EntityLine<'a>>,
+    pub platforms: Vec<Platform>,
+    pub textures: Vec<Named<'a>>,
+    pub player: Option<(Start, Line<'a>)>,
+    pub starts: Vec<(Start, Line<'a>)>,
+    pub bunny_starts: Vec<Vec3>,
+    pub body: BodyShape,
+    /// How far above the feet the `f` lines measure.
+    pub start_height: f32,
+    pub lighting: LightingLines,
+}
+
+/// A file's name as written.
+#[derive(Clone, Copy)]
+pub struct Named<'a> {
+    pub name: &'a str,
+    pub line: Line<'a>,
+    /// Which of the assets directories it is in.
+    pub folder: usize,
+}
+
+pub struct ModelLine<'a> {
+    pub file: Named<'a>,
+    pub texture: Option<usize>,
+}
+
+pub struct EntityLine<'a> {
+    pub model: usize,
+    pub pose: Pose,
+    pub solid: bool,
+    /// Its Y is measured from the terrain.
+    pub on_ground: bool,
+    pub line: Line<'a>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Platform {
+    pub bounds: Aabb,
+    /// Linear.
+    pub colour: Option<Vec3>,
+    pub texture: Option<usize>,
+    /// Metres covered by one repeat of the texture.
+    pub tile: f32,
+    pub glows: bool,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Start {
+    pub position: Vec3,
+    pub aim: Aim,
+    /// 0 for one that the file does not give.
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct BodyShape {
+    pub height: f32,
+    pub radius: f32,
+    /// Above the feet.
+    pub eye: f32,
+}
+
+impl Default for BodyShape {
+    fn default() -> Self {
+        Self { height: 1.7, radius: 0.25, eye: 1.5 }
+    }
+}
+
+impl BodyShape {
+    pub fn at(self, feet: Vec3) -> Cylinder {
+        Cylinder { base: feet, radius: self.radius, height: self.height }
+    }
+
+    pub fn eye_at(self, feet: Vec3) -> Vec3 {
+        feet + Vec3::Y * self.eye
+    }
+}

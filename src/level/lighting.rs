@@ -1,0 +1,140 @@
+//! The lines for light and sky: `sun`, `ambient`, `light`, `sky` and `fog`. Colours here are linear.
+
+use glam::Vec3;
+
+use super::words::Words;
+use crate::assets::linear_from_srgb;
+use crate::assets::text::Parsed;
+
+const MAX_LAMPS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Lighting {
+    pub toward_sun: Vec3,
+    pub sun: Vec3,
+    pub ambient: Vec3,
+    pub lamps: Vec<Lamp>,
+    pub zenith: Vec3,
+    /// Also the colour of fog.
+    pub horizon: Vec3,
+    /// How bright the stars are, from 0 to 1.
+    pub stars: f32,
+    /// Metres at which fog hides everything.
+    pub fog: f32,
+}
+
+/// Its light at a distance `d` is `colour / (1 + linear·d + quadratic·d²)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lamp {
+    pub position: Vec3,
+    pub colour: Vec3,
+    pub linear: f32,
+    pub quadratic: f32,
+    /// The radius of its globe; 0 leaves only the light.
+    pub size: f32,
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+enum Hour {
+    #[default]
+    Day,
+    Dusk,
+    Night,
+}
+
+/// What the file sets; the hour supplies the rest.
+#[derive(Default)]
+pub struct LightingLines {
+    hour: Hour,
+    sky: Option<[Vec3; 2]>,
+    sun: Option<(Vec3, Vec3)>,
+    ambient: Option<Vec3>,
+    fog: Option<f32>,
+    lamps: Vec<Lamp>,
+}
+
+impl LightingLines {
+    pub fn sun(&mut self, words: &Words) -> Parsed<()> {
+        if words.option("off").is_some() {
+            self.sun = Some((Vec3::Y, Vec3::ZERO));
+            return words.expect(&[0]).map(drop);
+        }
+        words.expect(&[3, 6])?;
+        let Some(toward) = words.point(0)?.try_normalize() else {
+            return words.wrong("", "the direction to the sun has no length");
+        };
+        let power = words.option_in("power", 0.0..=100.0)?.unwrap_or(0.8);
+        self.sun = Some((toward, words.colour(3)?.unwrap_or(Vec3::ONE) * power));
+        Ok(())
+    }
+
+    pub fn ambient(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[3])?;
+        self.ambient = words.colour(0)?;
+        Ok(())
+    }
+
+    pub fn light(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[3, 6])?;
+        if self.lamps.len() == MAX_LAMPS {
+            return words.line.fail("", "this is past the limit of 256 lights", "use fewer, stronger ones");
+        }
+        self.lamps.push(Lamp {
+            position: words.point(0)?,
+            colour: words.colour(3)?.unwrap_or(Vec3::ONE)
+                * words.option_in("power", 0.0..=1000.0)?.unwrap_or(3.0),
+            linear: words.option_in("linear", 0.0..=100.0)?.unwrap_or(0.1),
+            quadratic: words.option_in("quadratic", 0.0..=100.0)?.unwrap_or(0.08),
+            size: words.option_in("size", 0.0..=100.0)?.unwrap_or(0.25),
+            line: words.line.number,
+        });
+        Ok(())
+    }
+
+    pub fn sky(&mut self, words: &Words) -> Parsed<()> {
+        let hours = [("day", Hour::Day), ("dusk", Hour::Dusk), ("night", Hour::Night)];
+        let named = hours.into_iter().find(|(name, _)| words.option(name).is_some());
+        words.expect(if named.is_some() { &[0, 6] } else { &[6] })?;
+        self.hour = named.map_or(Hour::Day, |(_, hour)| hour);
+        self.sky = words.colour(0)?.zip(words.colour(3)?).map(Into::into);
+        Ok(())
+    }
+
+    pub fn fog(&mut self, words: &Words) -> Parsed<()> {
+        let off = words.option("off").is_some();
+        words.expect(&[usize::from(!off)])?;
+        self.fog =
+            Some(if off { f32::INFINITY } else { words.number_in(words.values[0], 1.0..=1e6, "fog")? });
+        Ok(())
+    }
+
+    /// `extent` is the level's width, which the default fog stays beyond.
+    pub fn finish(self, extent: f32) -> Lighting {
+        let (sky, toward_sun, sun, ambient, stars) = match self.hour {
+            Hour::Day => {
+                ([[0.25, 0.5, 0.9], [0.75, 0.85, 0.95]], [0.45, 0.75, 0.5], [0.9; 3], [0.64, 0.65, 0.69], 0.0)
+            }
+            Hour::Dusk => (
+                [[0.09, 0.1, 0.29], [0.85, 0.5, 0.45]],
+                [-0.7, 0.45, 0.4],
+                [0.9, 0.72, 0.55],
+                [0.5, 0.48, 0.6],
+                0.7,
+            ),
+            Hour::Night => (
+                [[0.02, 0.03, 0.1], [0.13, 0.16, 0.3]],
+                [0.3, 0.8, 0.4],
+                [0.45, 0.5, 0.62],
+                [0.36, 0.38, 0.48],
+                1.0,
+            ),
+        };
+        let linear = |colour: [f32; 3]| linear_from_srgb(colour.into());
+        let [zenith, horizon] = self.sky.unwrap_or(sky.map(linear));
+        let (toward_sun, sun) = self.sun.unwrap_or((Vec3::from(toward_sun).normalize(), linear(sun)));
+        let (ambient, fog) =
+            (self.ambient.unwrap_or(linear(ambient)), self.fog.unwrap_or((2.5 * extent).max(300.0)));
+        Lighting { toward_sun, sun, ambient, lamps: self.lamps, zenith, horizon, stars, fog }
+    }
+}

@@ -1,0 +1,256 @@
+//! Turns a [`Description`] into a [`Level`]: reads what it names, and indexes what is solid.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::description::{Description, Named};
+use super::parse::parse;
+use super::world::WorldLine;
+use super::{Entity, Level, LevelModel, Loaded, Start, World, built_in_levels};
+use crate::assets::text::{self, Line};
+use crate::assets::{Builder, Files, Loader, Model, Problem, Problems, Texture, is_model_name, join};
+use crate::geom::{Aabb, Aim, Pose, Shape, Solid, Solids, TriangleSet};
+
+const MAX_LEVEL_MIB: u64 = 16;
+
+pub fn load(files: Files) -> Loaded {
+    let (main, file) = (files.main().to_owned(), files.display(files.main()));
+    let mut load = Load { loader: Loader::new(files), missing_models: 0 };
+    let mut level = if is_model_name(&main) {
+        load.model_on_show()
+    } else {
+        let bytes = load.loader.files.read(&main, MAX_LEVEL_MIB, "a level").unwrap_or_else(|error| {
+            let mut problem =
+                load.loader.unreadable(&main, &error, &|message| Problem::in_file(&file, message));
+            if error.kind() == std::io::ErrorKind::NotFound {
+                let names = built_in_levels().collect::<Vec<_>>().join(", ");
+                problem = problem.help(format!("give a file's path, or a built-in level: {names}"));
+            }
+            load.loader.problems.add(problem);
+            Arc::default()
+        });
+        let text = text::decode(&bytes);
+        let description = parse(&file, &text, &mut load.loader).unwrap_or_default();
+        load.level(description)
+    };
+    let Load { loader: Loader { files, problems, .. }, missing_models } = load;
+    let (bundle, paths) = files.finish();
+    let name = main.rsplit([':', '/']).next().unwrap_or(&main);
+    level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+    (level.file, level.bundle) = (file, Arc::new(bundle));
+    Loaded { level, is_whole: problems.errors() == missing_models, problems, paths }
+}
+
+struct Load {
+    loader: Loader,
+    missing_models: usize,
+}
+
+impl Load {
+    fn level(&mut self, mut description: Description) -> Level {
+        for (folder, line) in &description.folders {
+            if !self.loader.files.find_folder(folder) {
+                let problem = line.error("", "cannot find this assets directory");
+                self.loader.problems.add(problem.help("it is relative to the level file").warning());
+            }
+        }
+        if description.world.is_none() && description.platforms.is_empty() {
+            let line = Line { file: "", number: 0, text: "" };
+            description.textures.push(Named { name: "builtin:grass.png", line, folder: 0 });
+            description.world = Some(WorldLine::flat(description.textures.len() - 1));
+        }
+        let textures: Vec<_> =
+            description.textures.iter().map(|named| self.texture(&description, named)).collect();
+        let (models, model_of_line) = self.models(&description, &textures);
+        description.entities.iter_mut().for_each(|entity| entity.model = model_of_line[entity.model]);
+        warn_of_twins(&description, &mut self.loader.problems);
+        assemble(description, models, textures, &mut self.loader.problems)
+    }
+
+    fn texture(&mut self, description: &Description, named: &Named) -> Option<Arc<Texture>> {
+        let folder = self.folder(description, named);
+        self.loader.texture(&folder, named.name, &|message| named.line.error(named.name, message))
+    }
+
+    fn folder(&self, description: &Description, named: &Named) -> String {
+        let folder = description.folders.get(named.folder).map_or("", |(folder, _)| folder);
+        join(self.loader.files.main(), folder)
+    }
+
+    /// The distinct models, and which of them each `m` line stands for.
+    fn models(
+        &mut self,
+        description: &Description,
+        textures: &[Option<Arc<Texture>>],
+    ) -> (Vec<LevelModel>, Vec<usize>) {
+        let (mut models, mut by_file, mut by_pairing) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let lines = description.models.iter().map(|line| {
+            let name = join(&self.folder(description, &line.file), line.file.name);
+            let texture = line.texture.and_then(|index| textures[index].clone());
+            let pairing = (name.clone(), texture.as_ref().map(|texture| texture.name.clone()));
+            *by_pairing.entry(pairing).or_insert_with(|| {
+                let plain: &LevelModel =
+                    by_file.entry(name).or_insert_with_key(|name| self.model(name, &line.file));
+                let mut drawn = plain.drawn.clone();
+                if texture.is_some() {
+                    Arc::make_mut(&mut drawn)
+                        .parts
+                        .iter_mut()
+                        .for_each(|part| part.texture = texture.clone());
+                }
+                models.push(LevelModel { drawn, solid: plain.solid.clone() });
+                models.len() - 1
+            })
+        });
+        let model_of_line = lines.collect();
+        (models, model_of_line)
+    }
+
+    fn model(&mut self, name: &str, named: &Named) -> LevelModel {
+        let model = self.loader.model(name, &|message| named.line.error(named.name, message));
+        self.missing_models += usize::from(!self.loader.files.has_read(name));
+        level_model(model)
+    }
+
+    /// The model on plain ground, with the start placed so that all of it is in view.
+    fn model_on_show(&mut self) -> Level {
+        let model = level_model(self.loader.main_model());
+        let bounds = model.drawn.bounds();
+        let longest = bounds.size().max_element();
+        let scale = if (0.3..=50.0).contains(&longest) { 1.0 } else { 3.0 / longest.max(1e-12) };
+        // A hair above the ground, so that a flat model does not flicker in it.
+        let position = Vec3::Y * 0.01 - bounds.centre().with_y(bounds.min.y) * scale;
+        let pose = Pose { position, scale, ..Pose::IDENTITY };
+        let text = "world flat texture=builtin:panel.png tile=1 size=200";
+        let description = parse("", text, &mut self.loader).unwrap_or_default();
+        let textures = description.textures.iter().map(|named| self.texture(&description, named)).collect();
+        let line = Line { file: "", number: 0, text: "" };
+        let entities =
+            vec![super::description::EntityLine { model: 0, pose, solid: true, on_ground: false, line }];
+        let mut level = assemble(
+            Description { entities, ..description },
+            vec![model],
+            textures,
+            &mut Problems::default(),
+        );
+        let (placed, aim) = (pose.box_to_world(bounds), Aim { yaw: -0.6, pitch: 0.35 });
+        let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
+        level.starts = vec![Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }];
+        Level { is_model: true, ..level }
+    }
+}
+
+fn level_model(model: Option<Model>) -> LevelModel {
+    let solid = model.as_ref().map(|model| Arc::new(TriangleSet::new(model.triangles())));
+    let placeholder = || {
+        let mut shape = Builder::default();
+        shape.paint([1.0, 0.1, 0.9]).cuboid([-0.5, 0.0, -0.5], [0.5, 1.0, 0.5]).model("placeholder", None)
+    };
+    LevelModel { drawn: Arc::new(model.unwrap_or_else(placeholder)), solid }
+}
+
+fn warn_of_twins(description: &Description, problems: &mut Problems) {
+    let spots = description
+        .entities
+        .iter()
+        .map(|entity| (entity.pose.position * 1000.0).round().as_ivec3().to_array());
+    let mut spots: Vec<_> = spots.zip(0_usize..).collect();
+    spots.sort_unstable();
+    for pair in spots.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        let [first, second] = [0, 1].map(|i| description.entities[pair[i].1].line);
+        let problem = second.error("", format!("the entity of line {} is in the same spot", first.number));
+        problems.add(problem.help("move or remove one").warning());
+    }
+}
+
+fn assemble(
+    mut description: Description,
+    models: Vec<LevelModel>,
+    textures: Vec<Option<Arc<Texture>>>,
+    problems: &mut Problems,
+) -> Level {
+    let model_bounds: Vec<Aabb> = models.iter().map(|model| model.drawn.bounds()).collect();
+    let placed = |description: &Description| {
+        let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
+        let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
+        let points = Aabb::around(starts.chain(description.bunny_starts.iter().copied()));
+        entities.chain(description.platforms.iter().map(|platform| platform.bounds)).fold(points, Aabb::union)
+    };
+    let reach =
+        Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
+    let reach = reach.map_or(0.0, |reach| reach.xz().max_element().min(super::words::MAX_COORDINATE));
+    let world = description.world.take().map(|line| line.build(reach));
+    for entity in description.entities.iter_mut().filter(|entity| entity.on_ground) {
+        entity.pose.position.y +=
+            world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
+    }
+    let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::pen));
+
+    let mut solids = world.as_ref().map(World::solids).unwrap_or_default();
+    solids.reserve_exact(description.platforms.len() + description.entities.len());
+    solids.extend(description.platforms.iter().map(|p| Solid { shape: Shape::Box(p.bounds), line: p.line }));
+    solids.extend(description.entities.iter().filter(|entity| entity.solid).filter_map(|entity| {
+        let shape = Shape::Mesh(models[entity.model].solid.clone()?, entity.pose);
+        Some(Solid { shape, line: entity.line.number })
+    }));
+    let solids = Solids::new(solids, world.as_ref().map(World::pen));
+
+    Level {
+        name: String::new(),
+        file: String::new(),
+        bundle: Arc::default(),
+        starts: starts(&description, world.as_ref(), &solids, problems),
+        entities: (description.entities.iter())
+            .map(|entity| Entity { model: entity.model, pose: entity.pose, line: entity.line.number })
+            .collect(),
+        platforms: description.platforms,
+        bunny_starts: description.bunny_starts,
+        body: description.body,
+        lighting: description.lighting.finish(bounds.size().xz().max_element()),
+        is_model: false,
+        world,
+        models,
+        textures,
+        solids,
+        bounds,
+    }
+}
+
+fn starts(
+    description: &Description,
+    world: Option<&World>,
+    solids: &Solids,
+    problems: &mut Problems,
+) -> Vec<Start> {
+    // On hills a maker cannot know the height, so a start under them is lifted without a word.
+    let lifted = |at: Vec3| match world.and_then(|world| world.terrain.as_ref()) {
+        Some(terrain) => at.with_y(at.y.max(terrain.height(at) + description.body.radius)),
+        None => at,
+    };
+    let freed = |at: Vec3| solids.nearest_room(description.body.at(at), |_| true);
+    let fighters = description.starts.iter().map(|&(start, line)| {
+        (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
+    });
+    let written = description.player.into_iter().chain(fighters).map(|(start, line)| {
+        let (wanted, position) = (lifted(start.position), freed(lifted(start.position)));
+        if position != wanted {
+            let help = format!(
+                "it moves to the nearest free place, {:.2} {:.2} {:.2}",
+                position.x, position.y, position.z
+            );
+            problems.add(line.error("", "this start is inside something solid").help(help).warning());
+        }
+        Start { position, ..start }
+    });
+    let mut starts: Vec<Start> = written.collect();
+    if starts.is_empty() {
+        let area = |bounds: &Aabb| bounds.size().xz().element_product();
+        let boxes = description.platforms.iter().map(|platform| platform.bounds).filter(|_| world.is_none());
+        let floor = boxes.max_by(|a, b| area(a).total_cmp(&area(b)).then(b.max.y.total_cmp(&a.max.y)));
+        let position = floor.map_or(Vec3::ZERO, |floor| floor.centre().with_y(floor.max.y));
+        starts.push(Start { position: freed(lifted(position)), ..Start::default() });
+    }
+    starts
+}

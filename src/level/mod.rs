@@ -1,0 +1,116 @@
+//! Text to [`Level`], with its problems. `parse` reads the lines; `load` fetches what they name.
+
+mod description;
+mod lighting;
+mod load;
+mod parse;
+mod words;
+mod world;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use description::{BodyShape, Platform, Start};
+use glam::Vec3;
+pub use lighting::{Lamp, Lighting};
+pub use load::load;
+pub use world::{Terrain, World, WorldKind};
+
+use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names};
+use crate::geom::{Aabb, Pose, Solids, TriangleSet};
+
+pub struct Level {
+    /// The file's name without its folder or extension.
+    pub name: String,
+    /// The file as a person would look for it.
+    pub file: String,
+    pub bundle: Arc<Bundle>,
+    pub world: Option<World>,
+    pub platforms: Vec<Platform>,
+    pub models: Vec<LevelModel>,
+    pub entities: Vec<Entity>,
+    /// Indexed by the `texture` fields of the world and the platforms.
+    pub textures: Vec<Option<Arc<Texture>>>,
+    /// Never empty, and clear of anything solid. The first is the player's.
+    pub starts: Vec<Start>,
+    pub bunny_starts: Vec<Vec3>,
+    pub body: BodyShape,
+    pub lighting: Lighting,
+    pub solids: Solids,
+    /// Holds the ground that can be walked on and all that is placed.
+    pub bounds: Aabb,
+    /// Set when the file was a single model, to be looked at.
+    pub is_model: bool,
+}
+
+/// One for each pairing of a model file and a texture.
+pub struct LevelModel {
+    pub drawn: Arc<Model>,
+    /// Shared by the pairings of one file. It is absent for a placeholder.
+    pub solid: Option<Arc<TriangleSet>>,
+}
+
+pub struct Entity {
+    pub model: usize,
+    pub pose: Pose,
+    pub line: u32,
+}
+
+/// The result of a load. There is always a level: it holds whatever could be read.
+pub struct Loaded {
+    pub level: Level,
+    pub problems: Problems,
+    /// Whether it can replace a good world: its only errors, if any, are models that are not there.
+    pub is_whole: bool,
+    /// The paths whose change calls for a new load.
+    pub paths: BTreeSet<PathBuf>,
+}
+
+impl Loaded {
+    pub fn without_errors(self) -> Result<Level, Problems> {
+        if self.problems.errors() == 0 { Ok(self.level) } else { Err(self.problems) }
+    }
+}
+
+impl Level {
+    /// A body this far below the lowest solid has fallen out.
+    pub fn fall_limit(&self) -> f32 {
+        self.solids.bounds().min.y.min(self.bounds.min.y) - 30.0
+    }
+
+    /// The floor, when there is nothing to bump into but the boundary.
+    pub fn bare_floor(&self) -> Option<Aabb> {
+        let world = self.world.as_ref().filter(|world| !matches!(world.kind, WorldKind::Hills { .. }))?;
+        (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.pen())
+    }
+
+    pub fn model(&self, entity: &Entity) -> &Arc<Model> {
+        &self.models[entity.model].drawn
+    }
+}
+
+pub fn built_in_levels() -> impl Iterator<Item = &'static str> {
+    built_in_names().filter_map(|name| name.strip_suffix(".level"))
+}
+
+/// A file by that name, or else a built-in level or model.
+pub fn files_for(name: &Path) -> Files {
+    let text = name.to_string_lossy().to_lowercase();
+    if name.is_file() {
+        Files::on_disk(name)
+    } else if let Some(built_in) = text.strip_prefix(crate::assets::BUILT_IN) {
+        Files::built_in(built_in)
+    } else if built_in_levels().any(|level| level == text) {
+        Files::built_in(&format!("{text}.level"))
+    } else {
+        Files::on_disk(name)
+    }
+}
+
+pub fn load_text(name: &str, text: &str) -> Loaded {
+    load(Files::in_memory(Arc::new(Bundle::of(&[(name, text.as_bytes())]))))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,276 @@
+//! Reads a level's lines into a [`Description`], noting every problem on the way.
+
+use glam::Vec3;
+
+use super::description::{BodyShape, Description, EntityLine, ModelLine, Named, Platform, Start};
+use super::words::{MAX_COORDINATE, Words, code_of, split, unquoted};
+use super::world::WorldLine;
+use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
+use crate::assets::{Loader, is_model_name};
+use crate::geom::{Aabb, Aim, Pose, rotation};
+
+/// Each keyword with its form, which is both the help for a wrong line and the list of its options.
+const KEYWORDS: [(&str, &str); 14] = [
+    ("m", "m MODEL.obj TEXTURE.png"),
+    ("e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost]"),
+    ("i", "i HEIGHT WIDTH EYE"),
+    ("p", "p X Y Z  X Y Z  R G B [glow]"),
+    ("h", "h X Y Z  X Y Z  R G B [glow]"),
+    ("f", "f X Y Z  PITCH YAW ROLL"),
+    ("world", "world flat, world hills or world enclosed"),
+    ("texture", "texture FILE [tile=N]"),
+    ("bunny", "bunny X Y Z"),
+    ("sun", "sun X Y Z  R G B [power=N] [off]"),
+    ("ambient", "ambient R G B"),
+    ("light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N]"),
+    ("sky", "sky [day] [dusk] [night] R G B  R G B"),
+    ("fog", "fog METRES [off]"),
+];
+
+/// Past this many errors the file is not a level, and reading on would only take time.
+const MAX_ERRORS: usize = 1000;
+
+/// Gives nothing when the text is past a limit.
+pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<Description<'a>> {
+    let mut parser = Parser { level: Description::default(), loader, model: None, texture: None, tile: 2.0 };
+    for line in text::lines(file, text) {
+        let result =
+            parser.line(line).or_else(|problem| match parser.loader.files.find_folder(&folder_of(line)) {
+                true => parser.folder(line),
+                false => Err(problem),
+            });
+        parser.loader.problems.note(result);
+        if let Some(limit) = parser.limit_passed() {
+            let problem = line.error("", format!("this line is past the limit of {limit}"));
+            parser.loader.problems.add(problem.help("split the level, or remove some"));
+            return None;
+        }
+    }
+    Some(parser.level)
+}
+
+fn folder_of(line: Line) -> String {
+    format!("{}/", unquoted(code_of(line)).replace('\\', "/").trim_end_matches('/'))
+}
+
+struct Parser<'a, 'l> {
+    level: Description<'a>,
+    loader: &'l mut Loader,
+    /// What `e` lines place. The inner value is absent after a bad `m` line, whose entities are dropped.
+    model: Option<Option<usize>>,
+    /// What `p` lines are covered with.
+    texture: Option<usize>,
+    tile: f32,
+}
+
+impl<'a> Parser<'a, '_> {
+    fn limit_passed(&self) -> Option<&'static str> {
+        let level = &self.level;
+        let limits = [
+            (level.entities.len() > 200_000, "200,000 entities"),
+            (level.platforms.len() > 20_000, "20,000 platforms"),
+            (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
+            (level.folders.len() > 20_000, "20,000 assets directories"),
+            (self.loader.problems.errors() > MAX_ERRORS, "1,000 errors"),
+        ];
+        limits.into_iter().find_map(|(passed, name)| passed.then_some(name))
+    }
+
+    fn line(&mut self, line: Line<'a>) -> Parsed<()> {
+        let code = code_of(line);
+        let Some(first) = split(code).next() else { return Ok(()) };
+        if unquoted(code).ends_with(['/', '\\']) {
+            return self.folder(line);
+        }
+        let Some(&(keyword, form)) = KEYWORDS.iter().find(|(keyword, _)| first.eq_ignore_ascii_case(keyword))
+        else {
+            return self.bare_line(line, code, first);
+        };
+        let rest = code[first.len()..].trim_start();
+        let words = || Words::new(line, rest, form);
+        match keyword {
+            "m" => self.model(line, rest),
+            "e" => self.entity(&words()?),
+            "i" => self.body(&words()?),
+            "p" | "h" => self.platform(&words()?),
+            "f" => start(&words()?).map(|start| self.level.starts.push((start, line))),
+            "world" => self.world(line, rest, form),
+            "texture" => self.platform_texture(line, rest, form),
+            "bunny" => self.bunny(&words()?),
+            "sun" => self.level.lighting.sun(&words()?),
+            "ambient" => self.level.lighting.ambient(&words()?),
+            "light" => self.level.lighting.light(&words()?),
+            "sky" => self.level.lighting.sky(&words()?),
+            _ => self.level.lighting.fog(&words()?),
+        }
+    }
+
+    fn bare_line(&mut self, line: Line<'a>, code: &'a str, first: &str) -> Parsed<()> {
+        if first.starts_with(char::is_alphabetic) && text::parse_number(first).is_none() {
+            let spelled_out =
+                [("model", "m"), ("entity", "e"), ("platform", "p"), ("start", "f"), ("fighter", "f")];
+            let names = spelled_out.into_iter().chain(KEYWORDS.map(|(keyword, _)| (keyword, keyword)));
+            let nearest = nearest_word(first, names.clone().map(|(name, _)| name));
+            let help = match names.into_iter().find(|&(name, _)| Some(name) == nearest) {
+                Some((_, keyword)) => format!("did you mean `{keyword}`?"),
+                None => {
+                    "start a comment with `#`, and end the name of the assets directory with `/`".to_owned()
+                }
+            };
+            return line.fail(first, format!("{} is not a keyword", quoted(first)), help);
+        }
+        let start = start(&Words::new(line, code, "X Y Z  PITCH YAW ROLL")?)?;
+        if let Some((_, earlier)) = self.level.player {
+            let message = format!("line {} already gives the player's position", earlier.number);
+            return line.fail(
+                "",
+                message,
+                "start this line with `f` for another start, or `e` for an entity",
+            );
+        }
+        self.level.player = Some((start, line));
+        Ok(())
+    }
+
+    fn folder(&mut self, line: Line<'a>) -> Parsed<()> {
+        self.level.folders.push((folder_of(line), line));
+        Ok(())
+    }
+
+    fn named(&self, name: &'a str, line: Line<'a>) -> Named<'a> {
+        Named { name: unquoted(name), line, folder: self.level.folders.len().saturating_sub(1) }
+    }
+
+    fn add_texture(&mut self, name: &'a str, line: Line<'a>) -> usize {
+        self.level.textures.push(self.named(name, line));
+        self.level.textures.len() - 1
+    }
+
+    fn model(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
+        self.model = Some(None);
+        let end_of = |word: &str| word.as_ptr().addr() - rest.as_ptr().addr() + word.len();
+        let Some(last) = split(rest).find(|word| is_model_name(unquoted(word).trim_end_matches('\''))) else {
+            return line.fail(rest, "this names no model", "give a file that ends in .obj, .gltf or .glb");
+        };
+        let (name, texture) = rest.split_at(end_of(last));
+        let texture = (!texture.is_empty()).then(|| self.add_texture(texture, line));
+        self.level.models.push(ModelLine { file: self.named(name, line), texture });
+        self.model = Some(Some(self.level.models.len() - 1));
+        Ok(())
+    }
+
+    fn entity(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let Some(model) = self.model else {
+            return words.line.fail(
+                "",
+                "this entity comes before any model",
+                "put a line like `m house.obj` above it",
+            );
+        };
+        words.expect(&[3, 6, 7])?;
+        let (position, angles) = (words.point(0)?, words.angles(3)?);
+        let scale = words
+            .values
+            .get(6)
+            .map_or(Ok(1.0), |word| words.number_in(word, 1e-6..=MAX_COORDINATE, "a scale"))?;
+        self.level.entities.extend(model.map(|model| EntityLine {
+            model,
+            pose: Pose { position, rotation: rotation(angles.x, angles.y, angles.z), scale },
+            solid: words.option("ghost").is_none(),
+            on_ground: words.option("ground").is_some(),
+            line: words.line,
+        }));
+        Ok(())
+    }
+
+    /// The line has meant three things over the years, with no mark of which.
+    fn body(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[3])?;
+        let height = words.number_in(words.values[0], 0.1..=20.0, "a height")?;
+        let width = words.number_in(words.values[1], 0.05..=20.0, "a width")?;
+        let eye = words.number_in(words.values[2], 0.0..=height, "an eye height")?;
+        let mut doubt = |word, message: String, help: &str| {
+            self.loader.problems.add(words.line.error(word, message).help(help).warning());
+        };
+        let (is_half_width, is_from_centre) = (width <= 0.3, eye <= height / 2.0);
+        if is_half_width {
+            let message = format!("read as buffdog's half-width, so fighters are {} m wide", 2.0 * width);
+            doubt(words.values[1], message, "write the full width to remove the doubt");
+        }
+        let start_height = if is_from_centre { height / 2.0 } else { 0.0 };
+        if is_from_centre {
+            let message =
+                "read as late severin: the eye and the `f` positions are measured from the body's centre";
+            doubt(words.values[2], message.to_owned(), "measure both from the feet to remove the doubt");
+        }
+        let radius = if is_half_width { width } else { width / 2.0 };
+        self.level.body = BodyShape { height, radius, eye: (eye + start_height).min(height - 0.01) };
+        self.level.start_height = start_height;
+        Ok(())
+    }
+
+    fn platform(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[6, 9])?;
+        let bounds = Aabb::around([words.point(0)?, words.point(3)?]);
+        if bounds.size().min_element() == 0.0 {
+            let axis = bounds.size().min_position();
+            let help = format!("give its corners different values of {}", ["X", "Y", "Z"][axis]);
+            return words.line.fail(words.values[3 + axis], "this box has no volume", help);
+        }
+        let (colour, glows) = (words.colour(6)?, words.option("glow").is_some());
+        let (texture, tile, line) = (self.texture, self.tile, words.line.number);
+        self.level.platforms.push(Platform { bounds, colour, texture, tile, glows, line });
+        Ok(())
+    }
+
+    fn platform_texture(&mut self, line: Line<'a>, rest: &'a str, form: &'static str) -> Parsed<()> {
+        let words =
+            Words::new(line, split(rest).last().filter(|word| word.contains('=')).unwrap_or(""), form)?;
+        self.tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(2.0);
+        let name = if words.option("tile").is_some() {
+            rest.rsplit_once(char::is_whitespace).unzip().0
+        } else {
+            Some(rest)
+        };
+        let Some(name) = name.filter(|name| !name.is_empty()) else {
+            return words.wrong("", "this names no texture");
+        };
+        self.texture = (!name.trim().eq_ignore_ascii_case("none")).then(|| self.add_texture(name, line));
+        Ok(())
+    }
+
+    fn bunny(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[3])?;
+        self.level.bunny_starts.push(words.point(0)?);
+        Ok(())
+    }
+
+    fn world(&mut self, line: Line<'a>, rest: &'a str, any_form: &str) -> Parsed<()> {
+        let written = split(rest).next().unwrap_or(rest);
+        let Some((kind, form)) =
+            WorldLine::FORMS.into_iter().find(|(kind, _)| written.eq_ignore_ascii_case(kind))
+        else {
+            let help = match nearest_word(written, WorldLine::FORMS.map(|(kind, _)| kind)) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => format!("write {any_form}"),
+            };
+            return line.fail(written, format!("{} is not a kind of world", quoted(written)), help);
+        };
+        if self.level.world.is_some() {
+            return line.fail(
+                "",
+                "a level has one world, and this is a second",
+                "remove one of the two lines",
+            );
+        }
+        let words = Words::new(line, &rest[written.len()..], form)?;
+        self.level.world = Some(WorldLine::parse(kind, &words, |name| self.add_texture(name, line))?);
+        Ok(())
+    }
+}
+
+fn start(words: &Words) -> Parsed<Start> {
+    words.expect(&[3, 6])?;
+    let (position, Vec3 { x: pitch, y: yaw, .. }) = (words.point(0)?, words.angles(3)?);
+    Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
+}

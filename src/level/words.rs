@@ -1,0 +1,158 @@
+//! The words after a keyword: values in order, then options such as `size=60` and `ghost`.
+
+use std::ops::RangeInclusive;
+
+use glam::Vec3;
+
+use crate::assets::linear_from_srgb;
+use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted};
+
+pub const MAX_COORDINATE: f32 = 100_000.0;
+const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
+
+/// The line up to its comment. A `#` within quotes is part of a name.
+pub fn code_of(line: Line<'_>) -> &str {
+    let mut in_quotes = false;
+    let mut parts = line.text.split(|c| {
+        in_quotes ^= QUOTES.contains(&c);
+        c == '#' && !in_quotes
+    });
+    parts.next().unwrap_or_default().trim()
+}
+
+pub fn unquoted(word: &str) -> &str {
+    let word = word.trim().trim_matches(QUOTES);
+    word.strip_prefix('\'').and_then(|word| word.strip_suffix('\'')).unwrap_or(word)
+}
+
+/// Splits at spaces that are not within quotes.
+pub fn split(text: &str) -> impl Iterator<Item = &str> {
+    let mut in_quotes = false;
+    let words = text.split(move |c: char| {
+        in_quotes ^= QUOTES.contains(&c);
+        c.is_whitespace() && !in_quotes
+    });
+    words.filter(|word| !word.is_empty())
+}
+
+pub struct Words<'a> {
+    pub line: Line<'a>,
+    pub values: Vec<&'a str>,
+    options: Vec<(&'a str, &'a str)>,
+    /// The line's right form, shown when it is wrong.
+    form: &'static str,
+}
+
+impl<'a> Words<'a> {
+    /// The options that a line takes are those in brackets in its `form`, as `[size=N]` or `[ghost]`.
+    pub fn new(line: Line<'a>, text: &'a str, form: &'static str) -> Parsed<Self> {
+        let is_option = |word: &&str| word.starts_with('[') && word.ends_with(']');
+        let known =
+            || form.split(' ').filter(is_option).filter_map(|word| word[1..].split(['=', ']']).next());
+        let mut words = Self { line, values: Vec::new(), options: Vec::new(), form };
+        for word in split(text) {
+            let (name, value) = word.split_once('=').unwrap_or((word, &word[word.len()..]));
+            let is_word = word.starts_with(char::is_alphabetic) && parse_number(word).is_none();
+            if is_word && known().any(|known| name.eq_ignore_ascii_case(known)) {
+                words.options.push((name, unquoted(value)));
+            } else if is_word && (word.contains('=') || nearest_word(name, known()).is_some()) {
+                let help = nearest_word(name, known()).map(|near| format!("did you mean `{near}`?"));
+                let message = format!("{} is not an option here", quoted(name));
+                return line.fail(word, message, help.unwrap_or(format!("write `{form}`")));
+            } else {
+                words.values.push(word);
+            }
+        }
+        Ok(words)
+    }
+
+    pub fn wrong<T>(&self, word: &str, message: impl Into<String>) -> Parsed<T> {
+        self.line.fail(word, message, format!("write `{}`", self.form))
+    }
+
+    /// Checks the count of values, unless one of them is a better thing to point at.
+    pub fn expect(&self, counts: &[usize]) -> Parsed<usize> {
+        let count = self.values.len();
+        if counts.contains(&count) {
+            return Ok(count);
+        }
+        if counts != [0] {
+            (0..count).try_for_each(|index| self.angle(index).map(drop))?;
+        }
+        let wanted = counts.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
+        self.wrong("", format!("this line has {count} values and takes {wanted}"))
+    }
+
+    pub fn number_in(&self, word: &str, range: RangeInclusive<f32>, what: &str) -> Parsed<f32> {
+        let value = self.line.number(word)?;
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        let help = format!("write a number from {} to {}", range.start(), range.end());
+        self.line.fail(word, format!("{what} cannot be {}", quoted(word)), help)
+    }
+
+    fn vector(&self, from: usize, read: impl Fn(usize) -> Parsed<f32>) -> Parsed<Vec3> {
+        Ok(Vec3::new(read(from)?, read(from + 1)?, read(from + 2)?))
+    }
+
+    pub fn point(&self, from: usize) -> Parsed<Vec3> {
+        self.vector(from, |index| match (self.values[index], self.line.number(self.values[index])?) {
+            (_, value) if value.abs() <= MAX_COORDINATE => Ok(value),
+            (word, _) => {
+                let message = format!("{} is beyond the limit of 100 km for coordinates", quoted(word));
+                self.line.fail(word, message, "lengths are in metres")
+            }
+        })
+    }
+
+    fn angle(&self, index: usize) -> Parsed<f32> {
+        let word = self.values[index];
+        let in_degrees = |unit: &&str| {
+            let (number, end) = word.split_at_checked(word.len().checked_sub(unit.len())?)?;
+            end.eq_ignore_ascii_case(unit).then_some(number)
+        };
+        match ["deg", "°"].iter().find_map(in_degrees) {
+            Some("") => {
+                self.line.fail(word, "the unit is apart from its number", "write `90deg`, with no space")
+            }
+            Some(number) => Ok(self.line.number(number)?.to_radians()),
+            None => self.line.number(word),
+        }
+    }
+
+    /// Pitch, yaw and roll, or zero if the line ends before them.
+    pub fn angles(&self, from: usize) -> Parsed<Vec3> {
+        if self.values.len() < from + 3 {
+            Ok(Vec3::ZERO)
+        } else {
+            self.vector(from, |index| self.angle(index))
+        }
+    }
+
+    /// Written as a colour picker shows it, and returned linear.
+    pub fn colour(&self, from: usize) -> Parsed<Option<Vec3>> {
+        let part = |index: usize| self.number_in(self.values[index], 0.0..=1.0, "a part of a colour");
+        (self.values.len() >= from + 3).then(|| self.vector(from, part).map(linear_from_srgb)).transpose()
+    }
+
+    pub fn option(&self, name: &str) -> Option<&'a str> {
+        self.options.iter().rfind(|(written, _)| written.eq_ignore_ascii_case(name)).map(|&(_, value)| value)
+    }
+
+    /// An option that needs a value.
+    pub fn value_of(&self, name: &str) -> Parsed<Option<&'a str>> {
+        match self.option(name) {
+            Some("") => self.line.fail(
+                "",
+                format!("`{name}` has no value"),
+                format!("write `{name}=…`, with no spaces"),
+            ),
+            value => Ok(value),
+        }
+    }
+
+    pub fn option_in(&self, name: &str, range: RangeInclusive<f32>) -> Parsed<Option<f32>> {
+        self.value_of(name)?.map(|word| self.number_in(word, range, &format!("`{name}`"))).transpose()
+    }
+}

@@ -1,0 +1,216 @@
+//! The `world` line: a flat plane, rolling hills or an enclosed space, centred on the origin.
+
+use std::sync::Arc;
+
+use fastnoise_lite::{FastNoiseLite, FractalType};
+use glam::{Vec2, Vec3};
+
+use super::words::{MAX_COORDINATE, Words};
+use crate::assets::text::{Parsed, quoted};
+use crate::geom::{Aabb, Pose, Shape, Solid, Triangle, TriangleSet};
+
+const MAX_QUADS: u32 = 512;
+/// The ground goes on this far past an open world's boundary, for rockets and balls to land on.
+const FLAT_MARGIN: f32 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum WorldKind {
+    Flat,
+    Hills {
+        height: f32,
+        seed: i32,
+    },
+    /// The last two are textures.
+    Enclosed {
+        height: f32,
+        wall_quads: [u32; 2],
+        ground_quads: [u32; 2],
+        walls: usize,
+        roof: Option<usize>,
+    },
+}
+
+pub struct WorldLine {
+    kind: WorldKind,
+    size: Option<f32>,
+    texture: usize,
+    tile: f32,
+    line: u32,
+}
+
+impl WorldLine {
+    pub const FORMS: [(&str, &str); 3] = [
+        ("flat", "world flat [size=N] [texture=FILE] [tile=N]"),
+        ("hills", "world hills [size=N] [height=N] [seed=N] [texture=FILE] [tile=N]"),
+        (
+            "enclosed",
+            "world enclosed [size=N] [height=N] [texture=FILE] [walls=FILE] [roof=FILE] \
+             [wall_quads=64x8] [ground_quads=10x10]",
+        ),
+    ];
+
+    pub fn flat(texture: usize) -> Self {
+        Self { kind: WorldKind::Flat, size: None, texture, tile: 6.0, line: 0 }
+    }
+
+    /// `texture` registers a texture's name and returns its index.
+    pub fn parse<'a>(
+        kind: &str,
+        words: &Words<'a>,
+        mut texture: impl FnMut(&'a str) -> usize,
+    ) -> Parsed<Self> {
+        let mut size = words.option_in("size", 4.0..=2.0 * MAX_COORDINATE)?;
+        let height = words.option_in("height", 0.0..=1000.0)?;
+        let kind = match kind {
+            "flat" => WorldKind::Flat,
+            "hills" => {
+                let seed = words.option_in("seed", 0.0..=16_000_000.0)?.unwrap_or(1.0) as i32;
+                WorldKind::Hills { height: height.unwrap_or(7.0), seed }
+            }
+            _ => {
+                let (width, height) = (*size.get_or_insert(60.0), height.unwrap_or(7.5).max(0.5));
+                let count = |length: f32, quad: f32| ((length / quad).round() as u32).clamp(1, MAX_QUADS);
+                let roof = words
+                    .option("roof")
+                    .map(|name| if name.is_empty() { "builtin:planks.png" } else { name });
+                WorldKind::Enclosed {
+                    height,
+                    wall_quads: quads(words, "wall_quads")?
+                        .unwrap_or([width, height].map(|side| count(side, 0.9375))),
+                    ground_quads: quads(words, "ground_quads")?.unwrap_or([count(width, 6.0); 2]),
+                    walls: texture(words.value_of("walls")?.unwrap_or("builtin:cinder.png")),
+                    roof: roof.map(&mut texture),
+                }
+            }
+        };
+        let ground = texture(words.value_of("texture")?.unwrap_or("builtin:grass.png"));
+        let tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(6.0);
+        words.expect(&[0])?;
+        Ok(Self { kind, size, texture: ground, tile, line: words.line.number })
+    }
+
+    /// `reach` is how far from the origin, along X or Z, anything is placed.
+    pub fn build(self, reach: f32) -> World {
+        let size = self.size.unwrap_or((2.0 * (reach + 10.0)).ceil().max(120.0));
+        let terrain = match self.kind {
+            WorldKind::Hills { height, seed } => Some(Terrain::new(size, height, seed)),
+            _ => None,
+        };
+        World { kind: self.kind, size, texture: self.texture, tile: self.tile, terrain, line: self.line }
+    }
+}
+
+fn quads(words: &Words, name: &str) -> Parsed<Option<[u32; 2]>> {
+    let Some(word) = words.value_of(name)? else { return Ok(None) };
+    let count = |text: &str| text.parse().ok().filter(|count| (1..=MAX_QUADS).contains(count));
+    match word.split_once(['x', 'X', '×']).and_then(|(across, up)| Some([count(across)?, count(up)?])) {
+        Some(counts) => Ok(Some(counts)),
+        None => words.line.fail(
+            word,
+            format!("{} is not a count of quads", quoted(word)),
+            "write `64x8`, up to 512 each",
+        ),
+    }
+}
+
+pub struct World {
+    pub kind: WorldKind,
+    pub size: f32,
+    pub texture: usize,
+    pub tile: f32,
+    pub terrain: Option<Terrain>,
+    pub line: u32,
+}
+
+impl World {
+    /// Bodies stay within this box's horizontal extent.
+    pub fn pen(&self) -> Aabb {
+        let (low, high) = match self.kind {
+            WorldKind::Flat => (0.0, 0.0),
+            WorldKind::Hills { height, .. } => (-height, height),
+            WorldKind::Enclosed { height, .. } => (0.0, height),
+        };
+        let half = self.size / 2.0;
+        Aabb { min: Vec3::new(-half, low, -half), max: Vec3::new(half, high, half) }
+    }
+
+    pub fn ground_height(&self, at: Vec3) -> f32 {
+        self.terrain.as_ref().map_or(0.0, |terrain| terrain.height(at))
+    }
+
+    pub(super) fn solids(&self) -> Vec<Solid> {
+        let slab = |min: [f32; 3], max: [f32; 3]| Shape::Box(Aabb { min: min.into(), max: max.into() });
+        let (inner, outer) = (self.size / 2.0, self.size / 2.0 + 1.0);
+        let shapes = match (self.kind, &self.terrain) {
+            (_, Some(terrain)) => {
+                vec![Shape::Mesh(Arc::new(TriangleSet::new(terrain.triangles())), Pose::IDENTITY)]
+            }
+            (WorldKind::Enclosed { height, roof, .. }, _) => {
+                let sides = [
+                    slab([-outer, -1.0, -outer], [outer, 0.0, outer]),
+                    slab([-outer, 0.0, -outer], [-inner, height, outer]),
+                    slab([inner, 0.0, -outer], [outer, height, outer]),
+                    slab([-outer, 0.0, -outer], [outer, height, -inner]),
+                    slab([-outer, 0.0, inner], [outer, height, outer]),
+                ];
+                let roof = roof.map(|_| slab([-outer, height, -outer], [outer, height + 1.0, outer]));
+                sides.into_iter().chain(roof).collect()
+            }
+            _ => {
+                let edge = inner + FLAT_MARGIN;
+                vec![slab([-edge, -1.0, -edge], [edge, 0.0, edge])]
+            }
+        };
+        shapes.into_iter().map(|shape| Solid { shape, line: self.line }).collect()
+    }
+}
+
+/// Noise sampled on a square grid, at height 0 at the origin. Each cell is two triangles, split from
+/// its lowest corner in X and Z to its highest.
+pub struct Terrain {
+    noise: FastNoiseLite,
+    amplitude: f32,
+    at_origin: f32,
+    pub cell: f32,
+    /// Cells from the origin to the boundary.
+    pub reach: i32,
+}
+
+impl Terrain {
+    fn new(size: f32, height: f32, seed: i32) -> Self {
+        let mut noise = FastNoiseLite::with_seed(seed);
+        noise.set_frequency(Some(0.011));
+        noise.set_fractal_type(Some(FractalType::FBm));
+        noise.set_fractal_gain(Some(0.35));
+        let reach = ((size / 5.0).ceil() as i32).min(128);
+        let at_origin = noise.get_noise_2d(0.0, 0.0);
+        Self { noise, amplitude: height / 2.0, at_origin, cell: size / 2.0 / reach as f32, reach }
+    }
+
+    pub fn corner(&self, column: i32, row: i32) -> Vec3 {
+        let (x, z) = (column as f32 * self.cell, row as f32 * self.cell);
+        Vec3::new(x, (self.noise.get_noise_2d(x, z) - self.at_origin) * self.amplitude, z)
+    }
+
+    pub fn height(&self, at: Vec3) -> f32 {
+        let grid = Vec2::new(at.x, at.z) / self.cell;
+        let (cell, within) =
+            (grid.floor().clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2(), grid - grid.floor());
+        let height = |x: i32, z: i32| self.corner(cell.x + x, cell.y + z).y;
+        let middle = if within.x > within.y { height(1, 0) } else { height(0, 1) };
+        let (more, less) = (within.max_element(), within.min_element());
+        height(0, 0) * (1.0 - more) + middle * (more - less) + height(1, 1) * less
+    }
+
+    /// The corners of a cell's two triangles, as steps in X and Z.
+    pub const CELL: [[(usize, usize); 3]; 2] = [[(0, 0), (1, 1), (1, 0)], [(0, 0), (0, 1), (1, 1)]];
+
+    fn triangles(&self) -> Vec<Triangle> {
+        let steps = || -self.reach..=self.reach;
+        let corners: Vec<Vec<Vec3>> = steps().map(|x| steps().map(|z| self.corner(x, z)).collect()).collect();
+        let cells = (0..corners.len() - 1).flat_map(|x| (0..corners.len() - 1).map(move |z| (x, z)));
+        cells
+            .flat_map(|(x, z)| Self::CELL.map(|half| Triangle(half.map(|(i, j)| corners[x + i][z + j]))))
+            .collect()
+    }
+}
