@@ -1,0 +1,95 @@
+//! The command line, and the arguments that several commands share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use super::headless;
+use crate::game::Mode;
+use crate::game::bots::Skill;
+use crate::game::fighters::Limits;
+
+/// First-person Asteroids with bunnies, a rocket arena, and a live level viewer.
+#[derive(Parser)]
+#[command(name = "bunnyroids", version)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub action: Action,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Load a level or a model with all that it names, and report every problem
+    Check(headless::check::CheckArgs),
+    /// Run the rules with no picture
+    Sim(headless::sim::SimArgs),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]
+pub enum ModeName {
+    #[default]
+    Bunnyroids,
+    Fighters,
+    Explore,
+}
+
+impl ModeName {
+    pub fn with(self, swarm: Option<u32>, fight: &FightRules) -> Mode {
+        match self {
+            Self::Bunnyroids => Mode::Bunnyroids { swarm },
+            Self::Fighters => Mode::Fighters(fight.limits()),
+            Self::Explore => Mode::Explore,
+        }
+    }
+}
+
+#[derive(Args, Clone, Default)]
+pub struct BunnyArgs {
+    /// Use this OBJ or glTF model as the bunny
+    #[arg(long, value_name = "MODEL")]
+    pub bunny: Option<PathBuf>,
+    /// Turn the model right by this much, so that it faces -Z
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, allow_hyphen_values = true, value_parser = finite)]
+    pub bunny_yaw: f32,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct SwarmArg {
+    /// Play against this many small bunnies, up to a million
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub swarm: Option<u32>,
+}
+
+#[derive(Args, Clone, Default)]
+pub struct FightRules {
+    /// How many bots fight, up to 15
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=15))]
+    pub bots: Option<u8>,
+    /// How well the bots fight
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub skill: Skill,
+    /// End the match at this many frags [default: 20]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub frag_limit: Option<u16>,
+    /// End the match after this long [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    pub time_limit: Option<u32>,
+}
+
+impl FightRules {
+    pub fn limits(&self) -> Limits {
+        let usual = Limits::default();
+        Limits {
+            frags: self.frag_limit.unwrap_or(usual.frags),
+            seconds: self.time_limit.unwrap_or(usual.seconds),
+        }
+    }
+}
+
+pub fn finite(text: &str) -> Result<f32, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|value: &f32| value.is_finite())
+        .ok_or(format!("`{text}` is not a number"))
+}

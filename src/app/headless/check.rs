@@ -1,0 +1,85 @@
+//! `check`: loads a level or a model, and reports every problem.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report};
+use serde_json::json;
+
+use crate::assets::text::printable;
+use crate::assets::{Problem, Severity};
+use crate::game::navigation::Navigation;
+use crate::level::{self, Level, Loaded};
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    #[arg(value_name = "LEVEL|MODEL")]
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &CheckArgs) -> Result<()> {
+    let Loaded { level, mut problems, .. } = level::load(level::files_for(&args.file));
+    if problems.errors() == 0 && !level.is_model {
+        Navigation::build(&level).problems(&level).into_iter().for_each(|problem| problems.add(problem));
+    }
+    let (errors, warnings) = (problems.errors(), problems.count(Severity::Warning));
+    let mut report = counts(&level);
+    if args.json {
+        let listed = problems.list().iter().map(|problem| {
+            json!({
+                "severity": problem.severity.name(),
+                "file": problem.file,
+                "line": problem.line,
+                "message": problem.explanation(),
+            })
+        });
+        (report["ok"], report["problems"]) = (json!(errors == 0), listed.collect());
+        println!("{report}");
+    } else {
+        problems.list().iter().for_each(|problem| eprintln!("{:?}", illustrated(problem)));
+        let keys = ["platforms", "starts", "models", "entities", "triangles"];
+        let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
+        println!("{}: {counts}; errors {errors}, warnings {warnings}", printable(&level.file));
+    }
+    ensure!(errors == 0, "{} has {errors} error{}", level.file, if errors == 1 { "" } else { "s" });
+    Ok(())
+}
+
+fn counts(level: &Level) -> serde_json::Value {
+    let mut models: Vec<_> =
+        level.models.iter().filter_map(|model| Some((model.solid.as_ref()?, &model.drawn))).collect();
+    models.sort_by_key(|(_, model)| &model.name);
+    models.dedup_by(|a, b| Arc::ptr_eq(a.0, b.0));
+    json!({
+        "platforms": level.platforms.len(),
+        "starts": level.starts.iter().filter(|start| start.line > 0).count(),
+        "models": models.len(),
+        "entities": if level.is_model { 0 } else { level.entities.len() },
+        "triangles": models.iter().map(|(_, model)| model.triangle_count()).sum::<usize>(),
+        "area": models.iter().fold(0.0, |area, (_, model)| area + model.area()),
+    })
+}
+
+fn illustrated(problem: &Problem) -> Report {
+    let mut diagnostic =
+        MietteDiagnostic::new(printable(&problem.message)).with_severity(match problem.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+        });
+    diagnostic.help = Some(printable(&problem.help)).filter(|help| !help.is_empty());
+    if problem.source.is_empty() {
+        diagnostic.message = Problem { help: String::new(), ..problem.clone() }.to_string();
+        return Report::new(diagnostic);
+    }
+    // Only the line at fault is kept, so blank lines stand in for those before it.
+    let blanks = problem.line.saturating_sub(1) as usize;
+    let offset = |end: usize| blanks + printable(&problem.source[..end]).len();
+    let label = LabeledSpan::underline(offset(problem.span.start)..offset(problem.span.end));
+    let source = "\n".repeat(blanks) + &printable(&problem.source);
+    Report::new(diagnostic.with_label(label))
+        .with_source_code(NamedSource::new(printable(&problem.file), source))
+}

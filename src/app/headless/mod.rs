@@ -1,0 +1,4 @@
+//! The commands that need no GPU, display or sound.
+
+pub mod check;
+pub mod sim;

@@ -1,0 +1,47 @@
+//! Finds the level and the bunny that a command asks for.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::cli::BunnyArgs;
+use crate::assets::{Bundle, BunnyModel, Files};
+use crate::game::bunnyroids::swarm_arena_size;
+use crate::game::{Mode, Stage};
+use crate::level;
+
+/// The named level, or the mode's own.
+pub fn level_files(name: Option<&Path>, mode: Mode) -> Files {
+    match (name, mode) {
+        (None, Mode::Fighters(_)) => Files::built_in("foundry.level"),
+        (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
+            swarm_arena(count)
+        }
+        _ => level::files_for(name.unwrap_or(Path::new("arena"))),
+    }
+}
+
+/// The classic arena with its walls and lamps moved out.
+fn swarm_arena(count: u32) -> Files {
+    let size = swarm_arena_size(count);
+    let lamp = size / 2.0 - 3.0;
+    let arena = include_str!("../../levels/arena.level");
+    let grown = arena.replace("size=60 wall_quads=64x8 ground_quads=10x10", &format!("size={size}"));
+    let text = grown.replace("27 ", &format!("{lamp} "));
+    Files::in_memory(Arc::new(Bundle::of(&[("swarm.level", text.as_bytes())])))
+}
+
+/// For the commands with no window, to which any error in the level is fatal.
+pub fn stage(name: Option<&Path>, mode: Mode) -> Result<Arc<Stage>> {
+    let loaded = level::load(level_files(name, mode));
+    if loaded.problems.errors() == 0 {
+        loaded.problems.list().iter().for_each(|problem| log::warn!("{problem}"));
+    }
+    Ok(Arc::new(Stage::new(loaded.without_errors()?)))
+}
+
+pub fn bunny(args: &BunnyArgs) -> Result<Arc<BunnyModel>> {
+    let files = args.bunny.as_deref().map_or(Files::built_in("bunny.obj"), level::files_for);
+    Ok(Arc::new(BunnyModel::load(files, args.bunny_yaw.to_radians())?))
+}

@@ -1,0 +1,130 @@
+//! The bot of Bunnyroids. Like a player with the radar, it knows where every bunny is.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::legs::Legs;
+use crate::game::bunnyroids::{Bunny, TUNING, lifted};
+use crate::game::movement::Mover;
+use crate::game::{Buttons, Command, PlayerView, Random, Stage, TICK};
+use crate::geom::{Aim, flat};
+
+/// Radians a second.
+const TURN_SPEED: f32 = 5.0;
+/// It minds only this many of the nearest bunnies.
+const ATTENTION: usize = 24;
+/// Metres at which it starts to back away.
+const COMFORT: f32 = 10.0;
+
+pub struct Autopilot {
+    legs: Legs,
+    random: Random,
+    destination: Option<Vec3>,
+}
+
+impl Autopilot {
+    pub fn new(random: Random) -> Self {
+        Self { legs: Legs::default(), random, destination: None }
+    }
+
+    pub fn forget_route(&mut self) {
+        self.legs.forget_route();
+    }
+
+    pub fn think(&mut self, me: &PlayerView, herd: &[Bunny], stage: &Stage) -> Command {
+        let level = &stage.level;
+        let (eye, near) = (level.body.eye_at(me.position), nearest_bunnies(me.position, herd));
+        let shots = near
+            .iter()
+            .map(|bunny| (bunny, lead(eye, bunny)))
+            .filter(|(_, at)| level.solids.is_clear(eye, *at));
+        let effort = |(bunny, at): &(&&Bunny, Vec3)| {
+            let turn = 1.0 - (at - eye).normalize_or_zero().dot(me.aim.direction());
+            at.distance(eye) + 4.0 * turn.max(0.0).sqrt() - 2.0 * f32::from(bunny.size as u8)
+        };
+        let target = shots.min_by(|a, b| effort(a).total_cmp(&effort(b)));
+        let watched = target.map(|(_, at)| at).or(near.first().map(|bunny| bunny.position.with_y(eye.y)));
+        let aim = watched.map_or(me.aim, |at| me.aim.toward(Aim::along(at - eye), TURN_SPEED * TICK));
+        let fires = target.is_some_and(|(bunny, at)| {
+            (eye + aim.direction() * at.distance(eye)).distance(at) < 0.25 * bunny.size.height()
+        });
+        self.footwork(me, &near, target.is_some(), aim, stage).pressing(Buttons::FIRE, fires)
+    }
+
+    fn footwork(
+        &mut self,
+        me: &PlayerView,
+        near: &[&Bunny],
+        has_shot: bool,
+        aim: Aim,
+        stage: &Stage,
+    ) -> Command {
+        let body = me.body();
+        if let Some(command) = self.legs.airborne(&body, aim, stage) {
+            return command;
+        }
+        let closest = near.first().map(|bunny| (bunny.position, bunny.position.distance(me.position)));
+        match closest {
+            Some((_, distance)) if distance < COMFORT && !self.legs.is_leaping() => {
+                self.legs.forget_route();
+                Legs::run(&body, safest_way(me, near, stage), aim, stage)
+            }
+            Some((at, distance)) if stage.level.bare_floor().is_some() && distance > 3.0 * COMFORT => {
+                Command::aiming(aim).heading(flat(at - me.position))
+            }
+            Some((at, distance)) if !has_shot || distance > 3.0 * COMFORT || self.legs.is_leaping() => {
+                self.legs.travel(&body, at, aim, stage).unwrap_or(Command::aiming(aim))
+            }
+            _ => Command::aiming(aim),
+        }
+    }
+
+    /// With nothing to shoot, it walks from one place to another.
+    pub fn stroll(&mut self, me: &PlayerView, stage: &Stage) -> Command {
+        let (body, ahead) = (me.body(), flat(me.velocity).try_normalize());
+        let aim = ahead.map_or(me.aim, |ahead| me.aim.toward(Aim::along(ahead), TURN_SPEED * TICK / 2.0));
+        let goal = self.destination.or_else(|| self.random.pick(stage.navigation().open_places()).copied());
+        let command =
+            self.legs.airborne(&body, aim, stage).or_else(|| self.legs.travel(&body, goal?, aim, stage));
+        self.destination = command.and(goal);
+        command.unwrap_or(Command::aiming(aim))
+    }
+}
+
+/// Nearest first.
+fn nearest_bunnies(to: Vec3, herd: &[Bunny]) -> Vec<&Bunny> {
+    let distance = |bunny: &Bunny| bunny.position.distance_squared(to);
+    let mut nearest: Vec<&Bunny> = Vec::new();
+    for bunny in herd {
+        if nearest.get(ATTENTION - 1).is_none_or(|furthest| distance(bunny) < distance(furthest)) {
+            nearest.insert(nearest.partition_point(|other| distance(other) <= distance(bunny)), bunny);
+            nearest.truncate(ATTENTION);
+        }
+    }
+    nearest
+}
+
+/// Where to aim so that a ball meets the bunny's body.
+fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
+    let body =
+        bunny.position + Vec3::Y * (0.3 * bunny.size.height() + 0.5 * TUNING.hop_height[bunny.size as usize]);
+    (0..2).fold(body, |at, _| body + lifted(bunny.velocity) * (at.distance(eye) / TUNING.ball_speed))
+}
+
+/// Of twelve directions, the one that leads furthest from where the bunnies are about to be.
+fn safest_way(me: &PlayerView, near: &[&Bunny], stage: &Stage) -> Vec3 {
+    let mover = Mover::alone(&stage.level);
+    let danger = |direction: Vec3| {
+        let end = mover.walk(me.position, direction * 4.0).end;
+        let threat = |bunny: &&Bunny| {
+            let gaps = [0.15, 0.5, 1.0].map(|share| {
+                let there = bunny.position.xz() + bunny.velocity * (0.5 * share);
+                (there.distance(me.position.lerp(end, share).xz()) - 0.5 * bunny.size.height()).max(0.2)
+            });
+            gaps.iter().map(|gap| 1.0 / (gap * gap)).sum::<f32>()
+        };
+        let is_blocked = end.distance(me.position) < 3.0 || !Legs::is_safe(&me.body(), direction, stage);
+        near.iter().map(threat).sum::<f32>() * if is_blocked { 1.5 } else { 1.0 }
+    };
+    let ways = (0..12).map(|i| Aim::level(i as f32 * std::f32::consts::TAU / 12.0).forward());
+    ways.map(|way| (way, danger(way))).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |(way, _)| way)
+}

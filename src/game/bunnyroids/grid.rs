@@ -1,0 +1,122 @@
+//! Sorts the herd by square cells, so that neighbours in the world are neighbours in memory.
+
+use std::ops::Range;
+
+use glam::{UVec2, Vec2, Vec3Swizzles};
+
+use super::Bunny;
+
+/// Neighbours are compared this many at a time, in a loop that compiles to vector instructions.
+const LANES: usize = 4;
+/// In a crush, a bunny feels only this many in each row of cells, which keeps a tick linear.
+const MAX_NEIGHBOURS_PER_ROW: usize = 24;
+/// Bunnies jostle as discs of this share of their height.
+pub const BODY_RADIUS: f32 = 0.33;
+
+#[derive(Default)]
+pub struct Grid {
+    origin: Vec2,
+    cells_per_metre: f32,
+    size: UVec2,
+    /// Where each cell's bunnies start, row by row, with the total at the end.
+    starts: Vec<u32>,
+    pub sorted: Vec<Bunny>,
+    /// The sorted bunnies' places and radii, each in an array of its own and padded for the last lanes.
+    x: Vec<f32>,
+    z: Vec<f32>,
+    radius: Vec<f32>,
+}
+
+impl Grid {
+    /// A counting sort. The herd is nearly in order from the last tick, so it reads and writes in order.
+    pub fn sort(&mut self, herd: &[Bunny]) {
+        self.fit(herd);
+        self.starts.clear();
+        self.starts.resize(self.size.element_product() as usize + 2, 0);
+        for bunny in herd {
+            let cell = self.index(self.cell(bunny.position.xz()));
+            self.starts[cell + 2] += 1;
+        }
+        let mut total = 0;
+        for start in &mut self.starts {
+            total += *start;
+            *start = total;
+        }
+        self.sorted.truncate(herd.len());
+        self.sorted.extend_from_slice(&herd[self.sorted.len()..]);
+        for lane in [&mut self.x, &mut self.z, &mut self.radius] {
+            lane.resize(herd.len() + LANES, 0.0);
+        }
+        for bunny in herd {
+            let next = self.index(self.cell(bunny.position.xz())) + 1;
+            let i = self.starts[next] as usize;
+            self.starts[next] += 1;
+            self.sorted[i] = *bunny;
+            (self.x[i], self.z[i]) = (bunny.position.x, bunny.position.z);
+            self.radius[i] = bunny.size.height() * BODY_RADIUS;
+        }
+    }
+
+    /// A cell is as wide as the widest bunny, or wider if cells would outnumber bunnies four to one.
+    fn fit(&mut self, herd: &[Bunny]) {
+        let (mut min, mut max, mut tallest) = (Vec2::splat(f32::MAX), Vec2::splat(f32::MIN), 0.0_f32);
+        for bunny in herd {
+            (min, max) = (min.min(bunny.position.xz()), max.max(bunny.position.xz()));
+            tallest = tallest.max(bunny.size.height());
+        }
+        let extent = (max - min).max(Vec2::ONE);
+        let cell =
+            (2.0 * BODY_RADIUS * tallest).max(extent.max_element() / (4.0 * herd.len() as f32 + 1.0).sqrt());
+        (self.origin, self.cells_per_metre) = (min, 1.0 / cell);
+        self.size = (extent / cell).as_uvec2() + 1;
+    }
+
+    #[inline]
+    fn cell(&self, at: Vec2) -> UVec2 {
+        ((at - self.origin) * self.cells_per_metre).as_uvec2().min(self.size - 1)
+    }
+
+    #[inline]
+    fn index(&self, cell: UVec2) -> usize {
+        (cell.y * self.size.x + cell.x) as usize
+    }
+
+    /// The bunnies that were within a rectangle when sorted, and some more: a range for each row of cells.
+    #[inline]
+    pub fn rows(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = Range<usize>> {
+        let (low, high) = (self.cell(min), self.cell(max));
+        (low.y..high.y + 1).map(move |row| {
+            let start = |column: u32| self.starts[self.index(UVec2::new(column, row))] as usize;
+            start(low.x)..start(high.x + 1)
+        })
+    }
+
+    /// The sum, over the bunnies that overlap bunny `i`, of its share of the way out. The smaller of two
+    /// gives way more.
+    #[inline]
+    pub fn overlap(&self, i: usize) -> Vec2 {
+        let (at, radius) = (Vec2::new(self.x[i], self.z[i]), self.radius[i]);
+        let reach = Vec2::splat(radius + 0.5 / self.cells_per_metre);
+        let (mut out_x, mut out_z) = ([0.0; LANES], [0.0; LANES]);
+        for row in self.rows(at - reach, at + reach) {
+            let (mut first, end) = (row.start, row.end.min(row.start + MAX_NEIGHBOURS_PER_ROW));
+            while first < end {
+                let lanes =
+                    |all: &[f32]| -> [f32; LANES] { all[first..first + LANES].try_into().expect("padded") };
+                let (x, z, radii, count) =
+                    (lanes(&self.x), lanes(&self.z), lanes(&self.radius), (end - first) as i32);
+                for lane in 0..LANES {
+                    let (dx, dz, touching) = (at.x - x[lane], at.y - z[lane], radius + radii[lane]);
+                    let distance = (dx * dx + dz * dz + 1e-6).sqrt();
+                    let depth =
+                        if distance < touching && (lane as i32) < count { touching - distance } else { 0.0 };
+                    let share = depth * radii[lane] / (touching * distance);
+                    out_x[lane] += dx * share;
+                    out_z[lane] += dz * share;
+                }
+                first += LANES;
+            }
+        }
+        Vec2::new(out_x.iter().sum(), out_z.iter().sum())
+    }
+}

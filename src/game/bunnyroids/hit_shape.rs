@@ -1,0 +1,49 @@
+//! What a bunny's body touches: first its bounding sphere, then its triangles.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::bunny::lifted;
+use super::{Bunny, TUNING};
+use crate::game::TICK;
+use crate::geom::{Cylinder, Ray, TriangleSet};
+
+/// For a bunny of height 1.
+pub struct HitShape {
+    triangles: Arc<TriangleSet>,
+    centre: Vec3,
+    radius: f32,
+    /// How far it sticks out sideways: the radius by which walls keep it in.
+    pub reach: f32,
+}
+
+impl HitShape {
+    pub fn new(triangles: Arc<TriangleSet>) -> Self {
+        let centre = triangles.bounds().centre();
+        let corners = || triangles.triangles().iter().flat_map(|triangle| triangle.0);
+        let radius = corners().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
+        let reach = corners().map(|corner| corner.xz().length()).fold(0.1, f32::max);
+        Self { triangles, centre, radius, reach }
+    }
+
+    /// The fraction of this tick's `path` at which a ball first touches the bunny, which moves too.
+    pub fn ball_hit(&self, bunny: &Bunny, path: Ray) -> Option<f32> {
+        let (pose, moved) = (bunny.pose(), lifted(bunny.velocity) * TICK);
+        let path = pose.ray_to_local(Ray { from: path.from + moved, delta: path.delta - moved });
+        let ball = TUNING.ball_radius / pose.scale;
+        (path.distance_to(self.centre) <= self.radius + ball)
+            .then(|| self.triangles.sweep_ball(path, ball))?
+    }
+
+    pub fn touches(&self, bunny: &Bunny, body: Cylinder) -> bool {
+        let pose = bunny.pose();
+        let centre = pose.to_world(self.centre);
+        if body.nearest_point(centre).distance(centre) > self.radius * pose.scale {
+            return false;
+        }
+        let mut touches = false;
+        self.triangles.visit(pose, body.bounds(), |triangle| touches = touches || triangle.overlaps(body));
+        touches
+    }
+}

@@ -1,0 +1,76 @@
+//! What a player asks for in one tick: the same few integers from a keyboard, a bot or the network.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::geom::{Aim, wrap_angle};
+
+const STEPS_PER_RADIAN: f32 = 32_768.0 / PI;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Buttons(u8);
+
+impl Buttons {
+    pub const FIRE: Self = Self(1);
+    /// Also rises, when flying.
+    pub const JUMP: Self = Self(2);
+    /// Starts the next wave.
+    pub const CONTINUE: Self = Self(4);
+    /// Switches between walking and flying, in Explore.
+    pub const FLY: Self = Self(8);
+    pub const SINK: Self = Self(16);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Command {
+    right: i8,
+    forward: i8,
+    yaw: i16,
+    pitch: i16,
+    buttons: Buttons,
+}
+
+impl Command {
+    pub fn aiming(aim: Aim) -> Self {
+        let steps = |angle: f32| (wrap_angle(angle) * STEPS_PER_RADIAN).round() as i16;
+        Self { yaw: steps(aim.yaw), pitch: steps(aim.pitch), ..Self::default() }
+    }
+
+    /// X is to the right and Y is forward, each from -1 to 1.
+    pub fn walking(self, stick: Vec2) -> Self {
+        let steps = |amount: f32| (amount.clamp(-1.0, 1.0) * 127.0).round() as i8;
+        Self { right: steps(stick.x), forward: steps(stick.y), ..self }
+    }
+
+    /// Walks along a direction in the world, whatever the aim.
+    pub fn heading(self, direction: Vec3) -> Self {
+        let (forward, direction) = (self.aim().forward(), direction.clamp_length_max(1.0));
+        self.walking(Vec2::new(direction.dot(forward.cross(Vec3::Y)), direction.dot(forward)))
+    }
+
+    pub fn pressing(self, button: Buttons, pressed: bool) -> Self {
+        Self { buttons: Buttons(self.buttons.0 | if pressed { button.0 } else { 0 }), ..self }
+    }
+
+    pub fn holds(self, button: Buttons) -> bool {
+        self.buttons.0 & button.0 != 0
+    }
+
+    pub fn aim(self) -> Aim {
+        Aim::default()
+            .turned(f32::from(self.yaw) / STEPS_PER_RADIAN, f32::from(self.pitch) / STEPS_PER_RADIAN)
+    }
+
+    /// No longer than 1, so diagonals are no faster.
+    pub fn stick(self) -> Vec2 {
+        (Vec2::new(self.right.into(), self.forward.into()) / 127.0).clamp_length_max(1.0)
+    }
+
+    /// The stick as a level direction in the world.
+    pub fn wish(self) -> Vec3 {
+        let (stick, forward) = (self.stick(), self.aim().forward());
+        forward * stick.y + forward.cross(Vec3::Y) * stick.x
+    }
+}

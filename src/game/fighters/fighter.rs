@@ -1,0 +1,69 @@
+//! One fighter, and what its own commands do to it. A client runs this much to predict itself.
+
+use serde::{Deserialize, Serialize};
+
+use super::TUNING;
+use crate::game::movement::{Body, Mover};
+use crate::game::{Buttons, Command, PlayerId, PlayerView, Score, ticks};
+use crate::geom::Aim;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fighter {
+    pub id: PlayerId,
+    pub body: Body,
+    pub aim: Aim,
+    pub health: u8,
+    pub score: Score,
+    // These count down, in ticks.
+    pub reload: u32,
+    pub protection: u32,
+    pub respawn: u32,
+    /// Who is owed the frag if this fighter falls, and for how many more ticks on the ground.
+    pub pushed_by: Option<(PlayerId, u32)>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Deeds {
+    pub jumped: bool,
+    pub fired: bool,
+}
+
+impl Fighter {
+    pub fn is_alive(&self) -> bool {
+        self.health > 0
+    }
+
+    pub fn obey(&mut self, command: Command, mover: &Mover) -> Deeds {
+        if !self.is_alive() {
+            return Deeds::default();
+        }
+        self.aim = command.aim();
+        let jumped = self.body.step(command, mover);
+        self.reload = self.reload.saturating_sub(1);
+        let fired = command.holds(Buttons::FIRE) && self.reload == 0;
+        if fired {
+            self.reload = ticks(TUNING.reload);
+        }
+        Deeds { jumped, fired }
+    }
+
+    pub(super) fn count_down(&mut self) {
+        self.protection = self.protection.saturating_sub(1);
+        self.respawn = self.respawn.saturating_sub(1);
+        if self.body.on_ground {
+            self.pushed_by = self.pushed_by.and_then(|(by, left)| Some((by, left.checked_sub(1)?)));
+        }
+    }
+
+    pub fn view(&self) -> PlayerView {
+        let (id, health, score, protected) = (self.id, self.health, self.score, self.protection > 0);
+        PlayerView {
+            id,
+            health,
+            score,
+            protected,
+            reload: self.reload as u8,
+            ..PlayerView::solo(self.body, self.aim)
+        }
+    }
+}

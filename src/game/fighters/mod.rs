@@ -1,0 +1,270 @@
+//! Rocket Fighters: the match around the fighters and their rockets.
+
+mod fighter;
+mod rocket;
+mod tuning;
+
+pub use fighter::Fighter;
+use glam::Vec3;
+pub use rocket::Rocket;
+use rocket::{Blast, splash_damage};
+use serde::{Deserialize, Serialize};
+pub use tuning::TUNING;
+
+use super::compact::{Angle, Place};
+use super::movement::{Body, Mover};
+use super::{Command, Event, ModeView, Outcome, PlayerId, Random, Score, Snapshot, Stage, TICK_RATE, ticks};
+use crate::geom::{Aim, Cylinder};
+use crate::level::{Level, Start};
+
+pub const MAX_FIGHTERS: usize = 16;
+
+/// A match ends at whichever comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub frags: u16,
+    pub seconds: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { frags: TUNING.frag_limit, seconds: TUNING.time_limit }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MatchView {
+    pub rockets: Vec<RocketView>,
+    /// Of the match or, once it is finished, until the next.
+    pub ticks_left: u32,
+    pub frag_limit: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RocketView {
+    pub owner: PlayerId,
+    #[serde(with = "Place")]
+    pub position: Vec3,
+    #[serde(with = "Angle")]
+    pub aim: Aim,
+}
+
+#[derive(Serialize)]
+pub struct Fighters {
+    fighters: Vec<Fighter>,
+    rockets: Vec<Rocket>,
+    limits: Limits,
+    outcome: Outcome,
+    ticks_left: u32,
+    /// Until the first tick, fighters take the level's starts in order.
+    has_begun: bool,
+    random: Random,
+}
+
+impl Fighters {
+    pub fn new(limits: Limits, seed: u64) -> Self {
+        let (outcome, ticks_left) = (Outcome::Playing, limits.seconds.saturating_mul(TICK_RATE));
+        let random = Random::new(seed, 0);
+        Self {
+            fighters: Vec::new(),
+            rockets: Vec::new(),
+            limits,
+            outcome,
+            ticks_left,
+            has_begun: false,
+            random,
+        }
+    }
+
+    fn index_of(&self, id: PlayerId) -> Option<usize> {
+        self.fighters.iter().position(|fighter| fighter.id == id)
+    }
+
+    pub fn fighter(&self, id: PlayerId) -> Option<&Fighter> {
+        self.index_of(id).map(|i| &self.fighters[i])
+    }
+
+    /// The living fighters other than `id`, and their bodies.
+    fn others(&self, id: PlayerId, level: &Level) -> (Vec<usize>, Vec<Cylinder>) {
+        let others = self.fighters.iter().enumerate().filter(|(_, other)| other.id != id && other.is_alive());
+        others.map(|(i, other)| (i, level.body.at(other.body.position))).unzip()
+    }
+
+    /// One who joins a running match spawns on the next tick.
+    pub fn join(&mut self, id: PlayerId, stage: &Stage) {
+        if self.index_of(id).is_some() || self.fighters.len() == MAX_FIGHTERS {
+            return;
+        }
+        self.fighters.push(Fighter { id, ..Fighter::default() });
+        if !self.has_begun {
+            let i = self.fighters.len() - 1;
+            let start = if i == 0 { stage.level.starts[0] } else { stage.spawns()[i % stage.spawns().len()] };
+            self.place(i, start, &stage.level);
+        }
+    }
+
+    pub fn leave(&mut self, id: PlayerId) {
+        self.fighters.retain(|fighter| fighter.id != id);
+        self.rockets.retain(|rocket| rocket.owner != id);
+    }
+
+    pub fn reload(&mut self, stage: &Stage) {
+        for i in 0..self.fighters.len() {
+            let (_, others) = self.others(self.fighters[i].id, &stage.level);
+            self.fighters[i].body.make_room(&Mover { others: &others, ..Mover::alone(&stage.level) });
+        }
+    }
+
+    fn place(&mut self, i: usize, start: Start, level: &Level) {
+        let Fighter { id, score, .. } = self.fighters[i];
+        let (_, others) = self.others(id, level);
+        let body = Body::placed(start.position, &Mover { others: &others, ..Mover::alone(level) });
+        self.fighters[i] =
+            Fighter { id, body, aim: start.aim, health: TUNING.health, score, ..Fighter::default() };
+    }
+
+    /// At one of the third of the starts that are furthest from any enemy.
+    fn respawn(&mut self, i: usize, stage: &Stage, events: &mut Vec<Event>) {
+        let (_, enemies) = self.others(self.fighters[i].id, &stage.level);
+        let room = |start: &Start| {
+            enemies.iter().map(|enemy| enemy.base.distance(start.position)).fold(1e9, f32::min)
+        };
+        let mut starts = stage.spawns().to_vec();
+        starts.sort_by(|a, b| room(b).total_cmp(&room(a)));
+        let start = starts[self.random.below(starts.len().div_ceil(3))];
+        self.place(i, start, &stage.level);
+        let fighter = &mut self.fighters[i];
+        fighter.protection = ticks(TUNING.protection);
+        events.push(Event::Spawned { who: fighter.id, at: fighter.body.position, aim: start.aim });
+    }
+
+    pub fn step(&mut self, commands: &[(PlayerId, Command)], stage: &Stage, events: &mut Vec<Event>) {
+        self.has_begun = true;
+        self.ticks_left = self.ticks_left.saturating_sub(1);
+        if self.outcome == Outcome::Finished {
+            if self.ticks_left == 0 {
+                self.restart();
+            }
+            return;
+        }
+        for &(id, command) in commands {
+            self.obey(id, command, &stage.level, events);
+        }
+        self.fly_rockets(&stage.level, events);
+        for i in 0..self.fighters.len() {
+            self.fighters[i].count_down();
+            let fighter = self.fighters[i];
+            if fighter.is_alive() && fighter.body.has_fallen_out(&stage.level) {
+                self.kill(i, fighter.pushed_by.map_or(fighter.id, |(by, _)| by), true, events);
+            } else if !fighter.is_alive() && fighter.respawn == 0 {
+                self.respawn(i, stage, events);
+            }
+        }
+        if self.ticks_left == 0
+            || self.fighters.iter().any(|fighter| fighter.score.frags >= self.limits.frags)
+        {
+            (self.outcome, self.ticks_left) = (Outcome::Finished, ticks(TUNING.intermission));
+            self.rockets.clear();
+            events.push(Event::MatchOver);
+        }
+    }
+
+    fn restart(&mut self) {
+        (self.outcome, self.ticks_left) = (Outcome::Playing, self.limits.seconds.saturating_mul(TICK_RATE));
+        for fighter in &mut self.fighters {
+            (fighter.score, fighter.health, fighter.respawn) = (Score::default(), 0, 0);
+        }
+    }
+
+    fn obey(&mut self, id: PlayerId, command: Command, level: &Level, events: &mut Vec<Event>) {
+        let Some(i) = self.index_of(id) else { return };
+        let (_, others) = self.others(id, level);
+        let fighter = &mut self.fighters[i];
+        let deeds = fighter.obey(command, &Mover { others: &others, ..Mover::alone(level) });
+        if deeds.jumped {
+            events.push(Event::Jumped { who: id, at: fighter.body.position });
+        }
+        if deeds.fired {
+            let rocket = Rocket::launch(
+                id,
+                level.body.eye_at(fighter.body.position),
+                fighter.aim,
+                &level.solids,
+                &others,
+            );
+            events.push(Event::RocketFired { by: id, at: rocket.position });
+            self.rockets.push(rocket);
+        }
+    }
+
+    fn fly_rockets(&mut self, level: &Level, events: &mut Vec<Event>) {
+        let mut rockets = std::mem::take(&mut self.rockets);
+        rockets.retain_mut(|rocket| {
+            let (indices, bodies) = self.others(rocket.owner, level);
+            let Some(blast) = rocket.fly(&level.solids, &bodies) else { return true };
+            self.explode(
+                rocket.owner,
+                Blast { struck: blast.struck.map(|i| indices[i]), ..blast },
+                level,
+                events,
+            );
+            false
+        });
+        self.rockets = rockets;
+    }
+
+    fn explode(&mut self, by: PlayerId, blast: Blast, level: &Level, events: &mut Vec<Event>) {
+        events.push(Event::Exploded { at: blast.at });
+        for i in 0..self.fighters.len() {
+            let victim = &mut self.fighters[i];
+            let (body, is_own) = (level.body.at(victim.body.position), victim.id == by);
+            let force = if blast.struck == Some(i) {
+                TUNING.damage
+            } else {
+                splash_damage(blast.at, body, &level.solids)
+            };
+            if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
+                continue;
+            }
+            victim.body.push((body.centre() - blast.at).normalize_or(Vec3::Y) * force * TUNING.knockback);
+            if !is_own {
+                victim.pushed_by = Some((by, ticks(TUNING.fall_credit)));
+            }
+            let damage = (force * if is_own { TUNING.self_damage } else { 1.0 }).round() as u8;
+            victim.health = victim.health.saturating_sub(damage);
+            events.push(Event::Hurt { victim: victim.id, by, damage, from: blast.at });
+            if !victim.is_alive() {
+                self.kill(i, by, false, events);
+            }
+        }
+    }
+
+    fn kill(&mut self, i: usize, by: PlayerId, fell: bool, events: &mut Vec<Event>) {
+        let victim = &mut self.fighters[i];
+        (victim.health, victim.respawn) = (0, ticks(TUNING.respawn_delay));
+        victim.score.deaths = victim.score.deaths.saturating_add(1);
+        victim.score.falls = victim.score.falls.saturating_add(fell.into());
+        events.push(Event::Died { victim: victim.id, by, fell, at: victim.body.position });
+        if let Some(killer) = self.index_of(by).filter(|&killer| killer != i) {
+            self.fighters[killer].score.frags = self.fighters[killer].score.frags.saturating_add(1);
+        }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let rockets = self.rockets.iter().map(Rocket::view).collect();
+        let mode = ModeView::Fighters(MatchView {
+            rockets,
+            ticks_left: self.ticks_left,
+            frag_limit: self.limits.frags,
+        });
+        Snapshot {
+            tick: 0,
+            outcome: self.outcome,
+            players: self.fighters.iter().map(Fighter::view).collect(),
+            mode,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,70 @@
+//! A rocket's launch, flight and blast.
+
+use glam::Vec3;
+use serde::Serialize;
+
+use super::{RocketView, TUNING};
+use crate::game::{PlayerId, TICK};
+use crate::geom::{Aim, Cylinder, Ray, Solids, nearest, skin};
+
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Rocket {
+    pub owner: PlayerId,
+    pub position: Vec3,
+    direction: Vec3,
+    flown: f32,
+}
+
+pub struct Blast {
+    pub at: Vec3,
+    /// Which of the targets took the rocket itself.
+    pub struck: Option<usize>,
+}
+
+impl Rocket {
+    /// Leaves the shoulder for whatever the crosshair is on.
+    pub fn launch(owner: PlayerId, eye: Vec3, aim: Aim, solids: &Solids, targets: &[Cylinder]) -> Self {
+        let sight = Ray { from: eye, delta: aim.direction() * TUNING.rocket_range };
+        let seen = nearest(
+            targets.iter().filter_map(|target| sight.hit_cylinder(*target)).chain(solids.cast(sight)),
+        );
+        let goal = seen.map_or(sight.at(1.0), |hit| hit.at);
+        // The shoulder may stick out of the body, and so through a wall.
+        let arm = Ray { from: eye, delta: aim.right() * (TUNING.shoulder + 0.02) };
+        let reach = solids.cast(arm).map_or(1.0, |hit| hit.fraction) * (TUNING.shoulder + 0.02) - 0.02;
+        let position = eye + aim.right() * reach.max(0.0);
+        Self { owner, position, direction: (goal - position).normalize_or(aim.direction()), flown: 0.0 }
+    }
+
+    /// Flies for a tick, unless it explodes. The owner is not among the `targets`.
+    pub fn fly(&mut self, solids: &Solids, targets: &[Cylinder]) -> Option<Blast> {
+        let length = (TUNING.rocket_speed * TICK).min(TUNING.rocket_range - self.flown);
+        let path = Ray { from: self.position, delta: self.direction * length };
+        let bodies =
+            targets.iter().enumerate().filter_map(|(i, target)| Some((path.hit_cylinder(*target)?, Some(i))));
+        let hits = solids.cast(path).map(|hit| (hit, None)).into_iter().chain(bodies);
+        if let Some((hit, struck)) = hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction)) {
+            // Back along its path, so that the blast is on this side of the thinnest wall.
+            let clearance = 2.0 * skin(hit.at);
+            return Some(Blast { at: hit.at + (hit.normal * 0.5 - self.direction) * clearance, struck });
+        }
+        (self.position, self.flown) = (path.at(1.0), self.flown + length);
+        (self.flown >= TUNING.rocket_range - 1e-4).then_some(Blast { at: self.position, struck: None })
+    }
+
+    pub fn view(&self) -> RocketView {
+        RocketView { owner: self.owner, position: self.position, aim: Aim::along(self.direction) }
+    }
+}
+
+/// Falls linearly with the distance to the body's nearest point, and needs a clear line to some part of it.
+pub fn splash_damage(blast: Vec3, body: Cylinder, solids: &Solids) -> f32 {
+    let strength = 1.0 - body.nearest_point(blast).distance(blast) / TUNING.splash_radius;
+    let core = body.core();
+    let parts = [core.centre(), core.nearest_point(blast), core.base + Vec3::Y * core.height];
+    if strength > 0.0 && parts.iter().any(|&part| solids.is_clear(blast, part)) {
+        TUNING.damage * strength
+    } else {
+        0.0
+    }
+}

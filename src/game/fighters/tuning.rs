@@ -1,0 +1,43 @@
+//! The numbers of Rocket Fighters, in metres and seconds.
+
+pub struct Tuning {
+    pub rocket_speed: f32,
+    pub rocket_range: f32,
+    pub reload: f32,
+    /// How far to the right of the eye the launcher is.
+    pub shoulder: f32,
+    pub health: u8,
+    /// Of a direct hit, and of splash at no distance.
+    pub damage: f32,
+    pub splash_radius: f32,
+    /// Speed gained for each point of damage.
+    pub knockback: f32,
+    /// The share of damage that one's own rocket does. It pushes fully.
+    pub self_damage: f32,
+    pub respawn_delay: f32,
+    pub protection: f32,
+    /// A fall within this long of being hit, or before landing from the hit, is the attacker's frag.
+    pub fall_credit: f32,
+    /// How long the table shows between matches.
+    pub intermission: f32,
+    pub frag_limit: u16,
+    pub time_limit: u32,
+}
+
+pub const TUNING: Tuning = Tuning {
+    rocket_speed: 28.0,
+    rocket_range: 50.0,
+    reload: 0.8,
+    shoulder: 0.25,
+    health: 125,
+    damage: 100.0,
+    splash_radius: 3.75,
+    knockback: 0.156,
+    self_damage: 0.5,
+    respawn_delay: 1.7,
+    protection: 1.0,
+    fall_credit: 1.0,
+    intermission: 8.0,
+    frag_limit: 20,
+    time_limit: 600,
+};

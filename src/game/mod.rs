@@ -1,0 +1,155 @@
+//! The rules. [`Game::step`] takes commands and gives events; everything else reads a [`Snapshot`].
+//!
+//! The same inputs give the same state on every machine, so nothing here reads a clock, walks a hash
+//! map or calls the platform's trigonometry.
+
+pub mod bots;
+pub mod bunnyroids;
+mod command;
+mod compact;
+mod explore;
+pub mod fighters;
+pub mod movement;
+pub mod navigation;
+mod random;
+mod snapshot;
+mod stage;
+
+use std::sync::Arc;
+
+use bunnyroids::Bunnyroids;
+pub use command::{Buttons, Command};
+use explore::Explore;
+use fighters::Fighters;
+pub use random::Random;
+use serde::{Deserialize, Serialize};
+pub use snapshot::{Event, ModeView, Moment, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
+pub use stage::Stage;
+use xxhash_rust::xxh3::Xxh3Default;
+
+use crate::geom::TriangleSet;
+
+/// Raise this whenever the same commands would give a different state.
+pub const RULES_VERSION: u32 = 1;
+pub const TICK_RATE: u32 = 60;
+/// Seconds.
+pub const TICK: f32 = 1.0 / TICK_RATE as f32;
+
+pub const fn ticks(seconds: f32) -> u32 {
+    (seconds * TICK_RATE as f32 + 0.5) as u32
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mode {
+    Bunnyroids { swarm: Option<u32> },
+    Fighters(fighters::Limits),
+    Explore,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Setup {
+    pub mode: Mode,
+    pub seed: u64,
+}
+
+enum Rules {
+    Bunnyroids(Box<Bunnyroids>),
+    Fighters(Fighters),
+    Explore(Explore),
+}
+
+pub struct Game {
+    stage: Arc<Stage>,
+    rules: Rules,
+    tick: u32,
+}
+
+impl Game {
+    /// Only Bunnyroids asks for the `hit_shape`.
+    pub fn new(setup: Setup, stage: Arc<Stage>, hit_shape: impl FnOnce() -> Arc<TriangleSet>) -> Self {
+        let rules = match setup.mode {
+            Mode::Bunnyroids { swarm } => {
+                Rules::Bunnyroids(Box::new(Bunnyroids::new(&stage, hit_shape(), swarm, setup.seed)))
+            }
+            Mode::Fighters(limits) => Rules::Fighters(Fighters::new(limits, setup.seed)),
+            Mode::Explore => Rules::Explore(Explore::new(&stage.level)),
+        };
+        Self { stage, rules, tick: 0 }
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        &self.stage
+    }
+
+    /// The solo modes have their one player from the start.
+    pub fn join(&mut self, id: PlayerId) {
+        if let Rules::Fighters(game) = &mut self.rules {
+            game.join(id, &self.stage);
+        }
+    }
+
+    pub fn leave(&mut self, id: PlayerId) {
+        if let Rules::Fighters(game) = &mut self.rules {
+            game.leave(id);
+        }
+    }
+
+    /// Swaps the level under a running game. Everyone stays where they are, if there is room.
+    pub fn reload(&mut self, stage: Arc<Stage>) {
+        match &mut self.rules {
+            Rules::Bunnyroids(game) => game.reload(&stage),
+            Rules::Fighters(game) => game.reload(&stage),
+            Rules::Explore(game) => game.reload(&stage.level),
+        }
+        self.stage = stage;
+    }
+
+    /// Runs one tick. A fighter moves once for each of its commands, so a server can let a late
+    /// client catch up.
+    pub fn step(&mut self, commands: &[(PlayerId, Command)]) -> Vec<Event> {
+        let mut events = Vec::new();
+        let solo = commands.first().map(|&(_, command)| command).unwrap_or_default();
+        match &mut self.rules {
+            Rules::Bunnyroids(game) => game.step(solo, &self.stage, &mut events),
+            Rules::Fighters(game) => game.step(commands, &self.stage, &mut events),
+            Rules::Explore(game) => game.step(solo, &self.stage.level, &mut events),
+        }
+        self.tick += 1;
+        events
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        let snapshot = match &self.rules {
+            Rules::Bunnyroids(game) => game.snapshot(),
+            Rules::Fighters(game) => game.snapshot(),
+            Rules::Explore(game) => game.snapshot(),
+        };
+        Snapshot { tick: self.tick, ..snapshot }
+    }
+
+    /// A fighter's exact state, which a client predicts from.
+    pub fn fighter(&self, id: PlayerId) -> Option<&fighters::Fighter> {
+        match &self.rules {
+            Rules::Fighters(game) => game.fighter(id),
+            _ => None,
+        }
+    }
+
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = Xxh3Default::new();
+        hash_into(&mut hasher, &self.tick);
+        match &self.rules {
+            Rules::Bunnyroids(game) => game.hash_into(&mut hasher),
+            Rules::Fighters(game) => hash_into(&mut hasher, game),
+            Rules::Explore(game) => hash_into(&mut hasher, game),
+        }
+        hasher.digest()
+    }
+}
+
+fn hash_into(hasher: &mut Xxh3Default, state: &impl Serialize) {
+    hasher.update(&postcard::to_stdvec(state).expect("game state is plain data"));
+}
+
+#[cfg(test)]
+pub mod testing;

@@ -1,0 +1,121 @@
+//! The one movement function, for players, bots, the server and prediction.
+
+mod collide;
+
+pub use collide::{Mover, Stride};
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Buttons, Command, TICK};
+use crate::geom::flat;
+use crate::level::Level;
+
+/// Metres and seconds.
+pub struct Tuning {
+    pub run_speed: f32,
+    pub ground_acceleration: f32,
+    pub air_acceleration: f32,
+    /// The share of speed lost each second.
+    pub friction: f32,
+    /// Friction acts as if the body were at least this fast, so that it comes to a full stop.
+    pub stop_speed: f32,
+    pub gravity: f32,
+    pub jump_speed: f32,
+    pub step_height: f32,
+    pub fly_speed: f32,
+}
+
+pub const TUNING: Tuning = Tuning {
+    run_speed: 10.0,
+    ground_acceleration: 100.0,
+    air_acceleration: 10.0,
+    friction: 6.0,
+    stop_speed: 3.1,
+    gravity: 25.0,
+    jump_speed: 8.44,
+    step_height: 0.56,
+    fly_speed: 14.0,
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Body {
+    /// Where the feet are.
+    pub position: Vec3,
+    pub velocity: Vec3,
+    pub on_ground: bool,
+}
+
+impl Body {
+    /// At rest, at the nearest place with room, and on the ground if that is within a step.
+    pub fn placed(position: Vec3, mover: &Mover) -> Self {
+        let position = mover.nearest_room(position);
+        let ground = mover.ground_below(position, mover.step_height);
+        Self { position: ground.unwrap_or(position), velocity: Vec3::ZERO, on_ground: ground.is_some() }
+    }
+
+    /// Moves the body out of anything that a reload has put where it is.
+    pub fn make_room(&mut self, mover: &Mover) {
+        self.position = mover.nearest_room(self.position);
+    }
+
+    pub fn push(&mut self, change: Vec3) {
+        self.velocity += change;
+        self.on_ground &= change.y <= 0.0;
+    }
+
+    pub fn has_fallen_out(&self, level: &Level) -> bool {
+        self.position.y < level.fall_limit()
+    }
+
+    /// Runs one tick, and says whether the body jumped.
+    pub fn step(&mut self, command: Command, mover: &Mover) -> bool {
+        let jumps = self.on_ground && command.holds(Buttons::JUMP);
+        if jumps {
+            self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));
+        }
+        if self.on_ground {
+            self.apply_friction();
+            self.accelerate(command.wish(), TUNING.ground_acceleration);
+            let stride = mover.walk(self.position, self.velocity * TICK);
+            self.follow(stride, flat(stride.clip(self.velocity)));
+        } else {
+            self.accelerate(command.wish(), TUNING.air_acceleration);
+            // Moving by the mean of the two speeds makes the arc an exact parabola.
+            let pull = Vec3::NEG_Y * (TUNING.gravity * TICK);
+            let stride = mover.fly(self.position, (self.velocity + pull / 2.0) * TICK);
+            let velocity = stride.clip(self.velocity + pull);
+            self.follow(stride, if stride.on_ground { flat(velocity) } else { velocity });
+        }
+        jumps
+    }
+
+    fn follow(&mut self, stride: Stride, velocity: Vec3) {
+        *self = Self { position: stride.end, velocity, on_ground: stride.on_ground };
+    }
+
+    fn apply_friction(&mut self) {
+        let speed = flat(self.velocity).length();
+        let loss = speed.max(TUNING.stop_speed) * TUNING.friction * TICK;
+        self.velocity = flat(self.velocity).clamp_length_max((speed - loss).max(0.0));
+    }
+
+    /// Only the speed along the wish is limited, which is what lets a player steer in the air.
+    fn accelerate(&mut self, wish: Vec3, acceleration: f32) {
+        let (direction, amount) = wish.normalize_and_length();
+        if amount > 0.0 {
+            let lacking = TUNING.run_speed * amount - self.velocity.dot(direction);
+            self.velocity += direction * lacking.clamp(0.0, acceleration * TICK);
+        }
+    }
+}
+
+/// How fast a command flies a camera, through anything.
+pub fn flying_velocity(command: Command) -> Vec3 {
+    let (stick, aim) = (command.stick(), command.aim());
+    let rise = f32::from(command.holds(Buttons::JUMP)) - f32::from(command.holds(Buttons::SINK));
+    (aim.direction() * stick.y + aim.right() * stick.x + Vec3::Y * rise).clamp_length_max(1.0)
+        * TUNING.fly_speed
+}
+
+#[cfg(test)]
+mod tests;

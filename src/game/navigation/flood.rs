@@ -1,0 +1,181 @@
+//! Builds the graph, outward from the starts, cell by cell.
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+
+use super::moves::{Leap, floor_under, has_footing, walk_toward};
+use super::{Link, MAX_PLACES, Navigation, Place, Way};
+use crate::game::bunnyroids::lifted;
+use crate::game::movement::{Body, Mover};
+use crate::geom::{Aabb, flat};
+use crate::level::Level;
+
+const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// The furthest, the highest and the deepest that a leap is tried, in metres.
+const LEAP_REACH: f32 = 7.5;
+const LEAP_RISE: f32 = 1.6;
+const LEAP_DEPTH: f32 = 20.0;
+/// Leaps are the costly part, so they have a budget of their own.
+const MAX_LEAPS: usize = 6000;
+/// Two places in one cell are at least this far apart in height.
+const FLOOR_GAP: f32 = 0.9;
+
+pub fn flood(level: &Level) -> Navigation {
+    let spacing = (level.bounds.size().xz().element_product().sqrt() / 64.0).clamp(1.0, 2.0);
+    let graph = Navigation {
+        places: Vec::new(),
+        spacing,
+        cells: BTreeMap::new(),
+        starts: Vec::new(),
+        open_places: Vec::new(),
+        is_complete: false,
+    };
+    let pen = level.world.as_ref().map(|world| world.pen());
+    let mut flood = Flood { graph, mover: Mover::alone(level), pen, leaps: 0 };
+    for start in &level.starts {
+        let ground = flood.mover.ground_below(start.position, start.position.y - level.fall_limit());
+        let place = ground.map(|ground| flood.floor_at(ground).unwrap_or_else(|| flood.add(ground)));
+        flood.graph.starts.push(place);
+    }
+    let mut next = 0;
+    while next < flood.graph.places.len() && flood.graph.places.len() < MAX_PLACES {
+        flood.spread_from(next);
+        next += 1;
+    }
+    Navigation { is_complete: next == flood.graph.places.len() && flood.leaps < MAX_LEAPS, ..flood.graph }
+}
+
+struct Flood<'a> {
+    graph: Navigation,
+    mover: Mover<'a>,
+    pen: Option<Aabb>,
+    leaps: usize,
+}
+
+#[derive(PartialEq)]
+enum Side {
+    Open,
+    Wall,
+    Edge,
+}
+
+impl Flood<'_> {
+    fn position(&self, place: usize) -> Vec3 {
+        self.graph.places[place].position
+    }
+
+    fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
+        lifted(cell.as_vec2() * self.graph.spacing).with_y(height)
+    }
+
+    fn is_penned(&self, at: Vec3) -> bool {
+        self.pen.is_none_or(|pen| at.xz().abs().max_element() < pen.max.x)
+    }
+
+    /// The place in the same cell and on the same floor.
+    fn floor_at(&self, at: Vec3) -> Option<usize> {
+        let places = self.graph.in_cell(self.graph.cell_of(at)).iter().copied();
+        places.into_iter().find(|&place| (self.position(place).y - at.y).abs() < FLOOR_GAP)
+    }
+
+    fn add(&mut self, position: Vec3) -> usize {
+        let (place, cell) = (self.graph.places.len(), self.graph.cell_of(position));
+        self.graph.places.push(Place { position, links: Vec::with_capacity(4) });
+        self.graph.cells.entry(cell.to_array()).or_default().push(place);
+        place
+    }
+
+    fn link(&mut self, from: usize, to: usize, way: Way) {
+        let links = &mut self.graph.places[from].links;
+        if from != to && links.iter().all(|link| link.to != to) {
+            links.push(Link { to, way });
+        }
+    }
+
+    fn spread_from(&mut self, place: usize) {
+        let sides = SIDES.map(|side| self.walk(place, side));
+        for (i, side) in SIDES.into_iter().enumerate() {
+            if sides[i] != Side::Open {
+                self.leap(place, side);
+            }
+            if sides[i] == Side::Edge || sides[(i + 1) % 4] == Side::Edge {
+                self.leap(place, side + SIDES[(i + 1) % 4]);
+            }
+        }
+    }
+
+    fn walk(&mut self, place: usize, side: IVec2) -> Side {
+        let from = self.position(place);
+        let cell = self.graph.cell_of(from) + side;
+        let leads_there =
+            |link: &Link| link.way == Way::Walk && self.graph.cell_of(self.position(link.to)) == cell;
+        if self.graph.places[place].links.iter().any(leads_there) {
+            return Side::Open;
+        }
+        let centre = self.centre(cell, from.y);
+        let aside = lifted(side.perp().as_vec2()) * self.graph.spacing * 0.4;
+        let mut failure = Side::Wall;
+        // Aiming off centre finds a door or a plank that the grid does not line up with.
+        for (attempt, goal) in [centre, centre + aside, centre - aside].into_iter().enumerate() {
+            let mut walked = walk_toward(&self.mover, from, goal);
+            let known = self.floor_at(walked.end).filter(|_| self.graph.cell_of(walked.end) == cell);
+            if let Some(known) = known.filter(|&known| self.position(known).distance(walked.end) > 0.05) {
+                walked = walk_toward(&self.mover, walked.end, self.position(known));
+            }
+            let has_arrived = match known {
+                Some(known) => self.position(known).distance(walked.end) < 0.3,
+                None => self.graph.cell_of(walked.end) == cell && has_footing(&self.mover, walked.end, 0.6),
+            };
+            if has_arrived {
+                let other = known.unwrap_or_else(|| self.add(walked.end));
+                self.link(place, other, Way::Walk);
+                self.link(other, place, Way::Walk);
+                return Side::Open;
+            }
+            if attempt == 0 && (walked.at_edge || !has_footing(&self.mover, walked.end, 0.6)) {
+                failure = Side::Edge;
+            }
+        }
+        failure
+    }
+
+    /// Tries the first floor found along `direction`, and each later one that is higher than the last reached.
+    fn leap(&mut self, place: usize, direction: IVec2) {
+        let from = self.position(place);
+        let (mut reached, mut failures) = (f32::NEG_INFINITY, 0);
+        for step in 1.. {
+            let above = self.centre(self.graph.cell_of(from) + direction * step, from.y + LEAP_RISE + 0.1);
+            let is_in_reach = flat(above - from).length() <= LEAP_REACH && self.is_penned(above);
+            if !is_in_reach || failures == 2 || !self.mover.solids.is_clear(from.with_y(above.y), above) {
+                return;
+            }
+            let Some(floor) =
+                floor_under(&self.mover, above, LEAP_DEPTH).filter(|floor| floor.y > reached + 1.0)
+            else {
+                continue;
+            };
+            let known = self.floor_at(floor);
+            let goal = known.map_or(floor, |known| self.position(known));
+            if let Some(way) = self.way_to(from, goal) {
+                let other = known.unwrap_or_else(|| self.add(goal));
+                self.link(place, other, way);
+                if goal.y > from.y - 1.0 {
+                    return;
+                }
+                reached = goal.y;
+            } else {
+                failures += 1;
+            }
+        }
+    }
+
+    fn way_to(&mut self, from: Vec3, goal: Vec3) -> Option<Way> {
+        let body = Body { position: from, velocity: Vec3::ZERO, on_ground: true };
+        let can_drop = goal.y < from.y - self.mover.step_height && flat(goal - from).length() < 4.0;
+        [Way::Drop, Way::Jump].into_iter().filter(|&way| can_drop || way == Way::Jump).find(|&way| {
+            self.leaps += 1;
+            self.leaps < MAX_LEAPS && Leap { goal, jumps: way == Way::Jump }.succeeds(body, &self.mover)
+        })
+    }
+}

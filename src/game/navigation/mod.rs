@@ -1,0 +1,170 @@
+//! Where a body can go in a level, found by trying: a graph of places joined by walks, drops and jumps.
+
+mod flood;
+mod moves;
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+pub use moves::{Leap, can_walk, has_footing};
+use pathfinding::prelude::{astar, bfs_reach};
+
+use crate::assets::Problem;
+use crate::level::Level;
+
+/// The flood stops at this many places, so that a huge level still loads quickly.
+pub const MAX_PLACES: usize = 16_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Walk,
+    Drop,
+    Jump,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    pub to: usize,
+    pub way: Way,
+}
+
+pub struct Place {
+    pub position: Vec3,
+    pub links: Vec<Link>,
+}
+
+impl Place {
+    /// Whether it has walks on all four sides.
+    fn is_open(&self) -> bool {
+        self.links.iter().filter(|link| link.way == Way::Walk).count() >= 4
+    }
+}
+
+pub struct Navigation {
+    pub places: Vec<Place>,
+    /// The side of a cell. A cell holds one place on each floor.
+    pub spacing: f32,
+    cells: BTreeMap<[i32; 2], Vec<usize>>,
+    /// For each of the level's starts, the place under it.
+    starts: Vec<Option<usize>>,
+    open_places: Vec<Vec3>,
+    /// Whether the flood ended by itself rather than at its budget.
+    is_complete: bool,
+}
+
+impl Navigation {
+    pub fn build(level: &Level) -> Self {
+        let mut navigation = flood::flood(level);
+        let places = &navigation.places;
+        let home = navigation.starts.iter().flatten().next().copied();
+        let (reached, returning) = (navigation.reached_from(home), navigation.leading_to(home));
+        // A first start on a ledge cannot be returned to, and then all that it reaches will do.
+        let pick = |wanted: &dyn Fn(usize) -> bool| -> Vec<Vec3> {
+            (0..places.len()).filter(|&i| reached[i] && wanted(i)).map(|i| places[i].position).collect()
+        };
+        let choices =
+            [pick(&|i| returning[i] && places[i].is_open()), pick(&|i| places[i].is_open()), pick(&|_| true)];
+        let enough = (choices[1].len() / 10).max(8);
+        navigation.open_places =
+            choices.iter().find(|choice| choice.len() >= enough).unwrap_or(&choices[2]).clone();
+        navigation
+    }
+
+    fn flooded<I: IntoIterator<Item = usize>>(
+        &self,
+        from: Option<usize>,
+        next: impl Fn(usize) -> I,
+    ) -> Vec<bool> {
+        let mut seen = vec![false; self.places.len()];
+        from.into_iter()
+            .flat_map(|from| bfs_reach(from, |&place| next(place)))
+            .for_each(|place| seen[place] = true);
+        seen
+    }
+
+    fn reached_from(&self, place: Option<usize>) -> Vec<bool> {
+        self.flooded(place, |place| self.places[place].links.iter().map(|link| link.to))
+    }
+
+    fn leading_to(&self, place: Option<usize>) -> Vec<bool> {
+        let mut sources = vec![Vec::new(); self.places.len()];
+        for (from, place) in self.places.iter().enumerate() {
+            place.links.iter().for_each(|link| sources[link.to].push(from));
+        }
+        self.flooded(place, |place| sources[place].iter().copied())
+    }
+
+    /// Ground away from walls and edges, that can be reached from the first start and left again.
+    pub fn open_places(&self) -> &[Vec3] {
+        &self.open_places
+    }
+
+    fn cell_of(&self, position: Vec3) -> IVec2 {
+        (position.xz() / self.spacing).round().as_ivec2()
+    }
+
+    fn in_cell(&self, cell: IVec2) -> &[usize] {
+        self.cells.get(&cell.to_array()).map_or(&[], Vec::as_slice)
+    }
+
+    /// The places in the cells around `position`, nearest first.
+    pub fn around(&self, position: Vec3, cells: i32) -> Vec<usize> {
+        let centre = self.cell_of(position);
+        let offsets = (-cells..=cells).flat_map(|x| (-cells..=cells).map(move |z| IVec2::new(x, z)));
+        let mut places: Vec<usize> =
+            offsets.flat_map(|offset| self.in_cell(centre + offset)).copied().collect();
+        let distance =
+            |&place: &usize| ((self.places[place].position - position) * Vec3::new(1.0, 2.0, 1.0)).length();
+        places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+        places
+    }
+
+    /// The links to follow. A route keeps off edges and jumps where that costs little.
+    pub fn route(&self, from: usize, to: usize) -> Option<Vec<Link>> {
+        let length =
+            |a: usize, b: usize| (self.places[a].position - self.places[b].position).xz().abs().element_sum();
+        let onward = |&place: &usize| {
+            self.places[place].links.iter().map(move |link| {
+                let risk = if link.way == Way::Walk { 0.0 } else { 4.0 };
+                let edge = if self.places[link.to].is_open() { 0.0 } else { 0.7 };
+                (link.to, (100.0 * (length(place, link.to) + risk + edge)) as u32)
+            })
+        };
+        // Overestimating a little makes the search head for the goal along the straight line.
+        let guess = |&place: &usize| {
+            (100.0 * length(place, to)
+                + 20.0 * self.places[place].position.distance(self.places[to].position)) as u32
+        };
+        let (path, _) = astar(&from, onward, guess, |&place| place == to)?;
+        path.windows(2)
+            .map(|pair| self.places[pair[0]].links.iter().find(|link| link.to == pair[1]).copied())
+            .collect()
+    }
+
+    /// Warnings of starts that are over nothing, or cut off from the first.
+    pub fn problems(&self, level: &Level) -> Vec<Problem> {
+        let home = self.starts.iter().flatten().next().copied();
+        let (reached, returning) = (self.reached_from(home), self.leading_to(home));
+        let text = crate::assets::text::decode(level.bundle.main_bytes());
+        let lines: Vec<_> = crate::assets::text::lines(&level.file, &text).collect();
+        let judged = level.starts.iter().zip(&self.starts).filter_map(|(start, place)| {
+            let (fault, help) = match *place {
+                None => ("has no ground under it", "put it above a platform"),
+                Some(place) if self.places[place].links.is_empty() && self.is_complete => {
+                    ("cannot be left", "give it room, or ground within a jump")
+                }
+                Some(_) if !self.is_complete => return None,
+                Some(place) if !reached[place] => {
+                    ("cannot be reached from the first start", "add steps or a bridge")
+                }
+                Some(place) if !returning[place] => {
+                    ("cannot be left for the first start", "add steps or a bridge")
+                }
+                Some(_) => return None,
+            };
+            let line = lines.get((start.line as usize).checked_sub(1)?)?;
+            Some(line.error("", format!("this start {fault}")).help(help).warning())
+        });
+        judged.collect()
+    }
+}

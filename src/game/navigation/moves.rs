@@ -1,0 +1,111 @@
+//! The moves that join places. The flood proves each with the real movement, and bots then make the same.
+
+use glam::Vec3;
+
+use crate::game::movement::{Body, Mover, TUNING};
+use crate::game::{Buttons, Command, TICK, ticks};
+use crate::geom::{Aim, Ray, flat};
+
+/// Walks are tried in strides this long: a runner crosses any gap that one would miss.
+const STRIDE: f32 = 0.75;
+
+/// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
+pub fn has_footing(mover: &Mover, feet: Vec3, depth: f32) -> bool {
+    let lift = mover.step_height;
+    !mover.solids.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
+}
+
+pub(super) struct Walked {
+    pub end: Vec3,
+    /// It ended at a drop rather than at a wall or the goal.
+    pub at_edge: bool,
+}
+
+/// Walks toward `goal` for as long as that gets closer and stays on the ground.
+pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
+    let mut end = from;
+    loop {
+        let left = flat(goal - end);
+        if left.length() < 0.02 {
+            return Walked { end, at_edge: false };
+        }
+        let stride = mover.walk(end, left / (left.length() / STRIDE).ceil());
+        if !stride.on_ground {
+            return Walked { end, at_edge: true };
+        }
+        if flat(goal - stride.end).length() > left.length() - 0.015 {
+            return Walked { end, at_edge: false };
+        }
+        end = stride.end;
+    }
+}
+
+pub fn can_walk(mover: &Mover, from: Vec3, to: Vec3) -> bool {
+    let miss = walk_toward(mover, from, to).end - to;
+    flat(miss).length() < 0.2 && miss.y.abs() < mover.step_height
+}
+
+/// A drop or a jump onto `goal`.
+#[derive(Clone, Copy, Debug)]
+pub struct Leap {
+    pub goal: Vec3,
+    pub jumps: bool,
+}
+
+impl Leap {
+    /// The level velocity that would cover the distance in the time left to fall.
+    fn needed_velocity(self, body: &Body) -> Vec3 {
+        let rise = if body.on_ground && self.jumps { TUNING.jump_speed } else { body.velocity.y };
+        let impact = (rise * rise - 2.0 * TUNING.gravity * (self.goal.y - body.position.y)).max(0.0).sqrt();
+        flat(self.goal - body.position) / ((rise + impact) / TUNING.gravity).max(0.1)
+    }
+
+    /// What to press in this tick, whatever the `aim`.
+    pub fn command(self, body: &Body, aim: Aim, mover: &Mover) -> Command {
+        let (needed, velocity) = (self.needed_velocity(body), flat(body.velocity));
+        if !body.on_ground {
+            let error = needed - velocity;
+            return Command::aiming(aim).heading(if error.length() > 0.15 {
+                error.normalize()
+            } else {
+                Vec3::ZERO
+            });
+        }
+        let needed = needed.clamp_length(2.0, 20.0);
+        let (direction, speed) = needed.normalize_and_length();
+        let sideways = velocity.reject_from_normalized(direction);
+        let is_ready = velocity.dot(direction) >= 0.9 * speed && sideways.length() < 1.5;
+        let at_brink =
+            || mover.ground_below(body.position + velocity * (1.6 * TICK), mover.step_height).is_none();
+        let is_blocked = || mover.walk(body.position, direction * 0.1).wall().is_some();
+        let jumps = self.jumps && (is_ready || at_brink() || is_blocked());
+        Command::aiming(aim).heading((needed - sideways) / TUNING.run_speed).pressing(Buttons::JUMP, jumps)
+    }
+
+    /// Runs the leap from `body`, and says whether it lands at the goal.
+    pub fn succeeds(self, mut body: Body, mover: &Mover) -> bool {
+        let mut has_left = !body.on_ground;
+        for tick in 0..ticks(2.5) {
+            body.step(self.command(&body, Aim::default(), mover), mover);
+            let miss = body.position - self.goal;
+            if body.on_ground && has_left {
+                return miss.y.abs() < mover.step_height
+                    && flat(miss).length() < 1.5
+                    && can_walk(mover, body.position, self.goal);
+            }
+            has_left |= !body.on_ground;
+            if (miss.y < -1.0 && body.velocity.y < 0.0) || (!has_left && tick > ticks(0.8)) {
+                return false;
+            }
+        }
+        false
+    }
+}
+
+/// The top of whatever is under `from`, within `depth`, if one could stand on it.
+pub(super) fn floor_under(mover: &Mover, from: Vec3, depth: f32) -> Option<Vec3> {
+    let hit = mover.solids.cast(Ray { from, delta: Vec3::NEG_Y * depth }).filter(|hit| hit.fraction > 0.0)?;
+    let above = hit.at + Vec3::Y * mover.shape.radius;
+    (hit.normal.y > 0.7 && !mover.solids.overlaps(mover.shape.at(above).core()))
+        .then(|| mover.ground_below(above, 1.0))?
+}

@@ -1,0 +1,13 @@
+//! The inside of the `bunnyroids` binary. There is no library interface: what is public here is for the
+//! binary, the benchmarks, the fuzzers and the asset generator, and may change in any release.
+
+mod app;
+mod assets;
+mod game;
+mod geom;
+mod level;
+
+#[doc(hidden)]
+pub use app::run;
+#[doc(hidden)]
+pub use assets::{Builder, Vertex};
