@@ -137,7 +137,11 @@ impl Obj {
             3 => triangles.extend(corners),
             4..=MAX_FACE_CORNERS => triangles.extend(triangulate(&corners).into_iter().map(|i| corners[i])),
             _ => {
-                return line.fail("", "this face has more than the limit of 50,000 corners", "triangulate it");
+                return line.fail(
+                    "",
+                    "this face has more than the limit of 50,000 corners",
+                    "triangulate it",
+                );
             }
         }
         Ok(())

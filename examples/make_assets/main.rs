@@ -1,0 +1,27 @@
+//! Writes everything in `assets/`, or in the folder that is given: `cargo run --example make_assets`.
+
+mod bunny;
+mod icon;
+mod noise;
+mod obj;
+mod sculpt;
+mod textures;
+
+use std::path::PathBuf;
+use std::{env, fs};
+
+fn main() -> anyhow::Result<()> {
+    let default = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("assets");
+    let folder = env::args_os().nth(1).map_or_else(default, PathBuf::from);
+    let (models, images) = (folder.join("models"), folder.join("textures"));
+    fs::create_dir_all(&models)?;
+    fs::create_dir_all(&images)?;
+
+    for (name, size, shade) in textures::ALL {
+        textures::render(size, shade).save(images.join(format!("{name}.png")))?;
+    }
+    icon::render().save(folder.join("icon.png"))?;
+    fs::write(models.join("bunny.obj"), obj::smooth(&bunny::model()))?;
+    println!("Wrote {}", folder.display());
+    Ok(())
+}

@@ -1,0 +1,150 @@
+//! The textures. Each is a function from a point of the unit square, with V down, to an sRGB colour.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3, vec3};
+use image::{Rgb, RgbImage};
+
+use crate::noise::{Piece, courses, pebbles, ramp, rough, smooth};
+
+type Shade = fn(Vec2) -> Vec3;
+
+pub const ALL: [(&str, u32, Shade); 15] = [
+    ("ball", 256, ball),
+    ("bricks", 256, bricks),
+    ("checker", 256, checker),
+    ("cinder", 256, cinder),
+    ("cobbles", 256, cobbles),
+    ("fur", 128, fur),
+    ("grass", 512, grass),
+    ("grate", 128, grate),
+    ("metal", 256, metal),
+    ("panel", 256, panel),
+    ("paving", 256, paving),
+    ("planks", 256, planks),
+    ("plaster", 128, plaster),
+    ("shingles", 256, shingles),
+    ("stone", 256, stone),
+];
+
+pub fn render(size: u32, shade: Shade) -> RgbImage {
+    RgbImage::from_fn(size, size, |x, y| {
+        let samples = [[0.375, 0.125], [0.875, 0.375], [0.625, 0.875], [0.125, 0.625]];
+        let sample = |[dx, dy]: [f32; 2]| shade(Vec2::new(x as f32 + dx, y as f32 + dy) / size as f32);
+        let mean = samples.map(sample).into_iter().sum::<Vec3>() / 4.0;
+        Rgb(mean.to_array().map(|part| (part * 255.0 + 0.5) as u8))
+    })
+}
+
+/// Lays a bevelled piece in mortar, with a joint `joint` wide on each side.
+fn laid(piece: &Piece, face: Vec3, mortar: Vec3, joint: f32) -> Vec3 {
+    let lit = face * (1.0 + 0.13 * piece.bevel(joint * 3.2));
+    mortar.lerp(lit, ramp(joint * 0.7, joint * 1.3, piece.edge))
+}
+
+fn ball(uv: Vec2) -> Vec3 {
+    let white = vec3(1.0, 0.99, 0.95);
+    let (red, yellow, blue) = (vec3(1.0, 0.24, 0.2), vec3(1.0, 0.82, 0.12), vec3(0.15, 0.55, 1.0));
+    match (uv.y - 0.5).abs() {
+        0.44.. => red,
+        0.4.. => white,
+        _ => [red, white, blue, yellow][(uv.x * 8.0) as usize % 4],
+    }
+}
+
+fn bricks(uv: Vec2) -> Vec3 {
+    let brick = courses(uv, [4, 10], 0.5, 1);
+    let face = vec3(0.66, 0.37, 0.29).lerp(vec3(0.8, 0.52, 0.38), brick.luck);
+    laid(&brick, face * (1.0 + 0.09 * rough(uv, 16, 2)), vec3(0.62, 0.56, 0.5), 0.006)
+}
+
+fn checker(uv: Vec2) -> Vec3 {
+    let slab = courses(uv, [2, 2], 0.0, 3);
+    let is_light = (uv.x < 0.5) == (uv.y < 0.5);
+    let marble = if is_light { vec3(0.88, 0.84, 0.76) } else { vec3(0.5, 0.55, 0.56) };
+    let vein = ramp(0.05, 0.0, rough(uv + slab.luck, 4, 4).abs());
+    laid(&slab, marble * (1.0 - 0.05 * vein + 0.04 * rough(uv, 6, 5)), vec3(0.42, 0.4, 0.38), 0.004)
+}
+
+fn cinder(uv: Vec2) -> Vec3 {
+    let block = courses(uv, [2, 4], 0.5, 6);
+    let pits = ramp(0.55, 0.9, smooth(uv, [96, 96], 7));
+    let grey = 0.76 + 0.05 * block.luck + 0.035 * rough(uv, 16, 8) - 0.07 * pits;
+    laid(&block, vec3(1.0, 0.99, 0.97) * grey, vec3(0.52, 0.51, 0.5), 0.011)
+}
+
+fn cobbles(uv: Vec2) -> Vec3 {
+    let cobble = pebbles(uv, 8, 9);
+    let face = vec3(0.66, 0.65, 0.66).lerp(vec3(0.82, 0.76, 0.67), cobble.luck);
+    let dome = 0.92 + 0.08 * ramp(0.0, 0.04, cobble.edge) + 0.04 * rough(uv, 24, 12);
+    laid(&cobble, face * dome, vec3(0.52, 0.48, 0.43), 0.005)
+}
+
+fn fur(uv: Vec2) -> Vec3 {
+    let swept = uv + Vec2::X * 0.015 * smooth(uv, [6, 5], 13);
+    let strokes = 0.6 * smooth(swept, [56, 9], 14) + 0.4 * smooth(swept, [26, 6], 15);
+    Vec3::splat(0.955 + 0.045 * strokes)
+}
+
+fn grass(uv: Vec2) -> Vec3 {
+    let bent = uv + 0.008 * Vec2::new(smooth(uv, [40, 40], 16), smooth(uv, [40, 40], 17));
+    let blades = smooth(bent, [240, 70], 18).max(smooth(bent, [70, 240], 19)) - 0.25;
+    let patch = 0.5 + 0.35 * rough(uv, 7, 20) + 0.35 * rough(uv, 30, 23);
+    vec3(0.47, 0.61, 0.38).lerp(vec3(0.62, 0.71, 0.46), patch) * (1.0 + 0.11 * blades)
+}
+
+fn grate(uv: Vec2) -> Vec3 {
+    let (hole, frame) = (courses(uv, [8, 8], 0.0, 26), courses(uv, [1, 1], 0.0, 26));
+    let steel = Vec3::splat(0.84 + 0.04 * rough(uv, 6, 27));
+    let depth = ramp(0.022, 0.032, hole.edge) * ramp(0.12, 0.125, frame.edge);
+    laid(&frame, steel * (1.0 - 0.38 * depth), Vec3::splat(0.5), 0.012)
+}
+
+fn metal(uv: Vec2) -> Vec3 {
+    let plate = courses(uv, [1, 2], 0.5, 30);
+    let rivet = plate.offset.abs() - Vec2::new(0.45, 0.2);
+    let head = ramp(0.02, 0.014, rivet.length()) * (rivet.y * plate.offset.y.signum() * -14.0 - 0.08);
+    let grey = 0.78 + 0.06 * plate.luck + 0.02 * smooth(uv, [4, 90], 31) + 0.04 * rough(uv, 5, 32) + head;
+    laid(&plate, vec3(0.98, 0.99, 1.0) * grey, Vec3::splat(0.45), 0.006)
+}
+
+fn panel(uv: Vec2) -> Vec3 {
+    let panel = courses(uv, [1, 1], 0.0, 35);
+    let line = ramp(0.008, 0.003, (panel.edge - 0.08).abs());
+    laid(&panel, Vec3::splat(0.9 + 0.02 * rough(uv, 6, 36) - 0.09 * line), Vec3::splat(0.62), 0.008)
+}
+
+fn paving(uv: Vec2) -> Vec3 {
+    let slab = courses(uv, [3, 4], 0.5, 39);
+    let face = vec3(0.8, 0.77, 0.72).lerp(vec3(0.89, 0.85, 0.77), slab.luck);
+    laid(&slab, face * (1.0 + 0.04 * rough(uv, 12, 40)), vec3(0.62, 0.59, 0.54), 0.005)
+}
+
+fn planks(uv: Vec2) -> Vec3 {
+    let board = courses(uv, [1, 8], 0.375, 43);
+    let wavy = uv + board.luck + Vec2::Y * 0.012 * smooth(uv, [5, 8], 44);
+    let grain = 0.06 * smooth(wavy, [3, 110], 45) + 0.05 * smooth(wavy, [2, 30], 46);
+    let wood = vec3(0.7, 0.52, 0.34).lerp(vec3(0.82, 0.65, 0.44), board.luck);
+    laid(&board, wood * (1.0 + grain), vec3(0.4, 0.28, 0.19), 0.004)
+}
+
+fn plaster(uv: Vec2) -> Vec3 {
+    Vec3::splat(0.95 + 0.025 * rough(uv, 5, 47) + 0.02 * rough(uv, 24, 50))
+}
+
+/// Grey, for a roof to tint.
+fn shingles(uv: Vec2) -> Vec3 {
+    let tile = courses(uv, [6, 6], 0.5, 53);
+    let within = tile.offset * 6.0;
+    let lip = 0.3 + 0.18 * libm::cosf(within.x * PI) - within.y;
+    let gap = ramp(0.06, -0.02, lip).max(0.7 * ramp(0.43, 0.5, within.x.abs()));
+    let grey = 0.84 + 0.12 * tile.luck + 0.14 * within.y + 0.03 * rough(uv, 20, 54);
+    Vec3::splat(grey + (0.6 - grey) * gap)
+}
+
+fn stone(uv: Vec2) -> Vec3 {
+    let worn = uv + 0.004 * Vec2::new(smooth(uv, [14, 14], 57), smooth(uv, [14, 14], 58));
+    let block = courses(worn, [3, 6], 0.5, 59);
+    let face = vec3(0.76, 0.75, 0.74).lerp(vec3(0.9, 0.86, 0.79), block.luck);
+    laid(&block, face * (1.0 + 0.06 * rough(uv, 12, 60)), vec3(0.57, 0.54, 0.51), 0.006)
+}
