@@ -158,7 +158,7 @@ fn a_triangle_overlaps_a_cylinder_where_parry_says_so() {
         let pose = Pose::from_translation(index::to_parry(cylinder.centre()));
         let gap = |by: f32| {
             let body = shape::Cylinder::new(cylinder.height / 2.0 + by, cylinder.radius + by);
-            distance(&pose, &body, &Pose::IDENTITY, &shape::Triangle::new(a, b, c)).unwrap()
+            distance(&pose, &body, &Pose::IDENTITY, &shape::Triangle::new(a, b, c)).unwrap().distance
         };
         let right = if triangle.overlaps(cylinder) { gap(0.02) < 0.02 } else { gap(-0.02) > 0.0 };
         assert!(right, "{triangle:?} {cylinder:?}");
