@@ -1,1 +1,106 @@
+//! What the tests of the rules share: levels from text, and commands in a word.
 
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec2, Vec3};
+
+use super::{Buttons, Command, Random, Stage};
+use crate::assets::{Bundle, BunnyModel, Files};
+use crate::geom::{Aim, Triangle};
+use crate::level::{self, Level};
+
+/// A slab 200 m square with its top at 0.
+pub const FLOOR: &str = "p -100 -1 -100  100 0 100\n";
+
+/// The size of a test: `long` when `BUNNYROIDS_LONG` is set.
+pub fn scaled<T>(short: T, long: T) -> T {
+    if std::env::var_os("BUNNYROIDS_LONG").is_some() { long } else { short }
+}
+
+fn loaded(files: Files) -> Level {
+    level::load(files).without_errors().unwrap_or_else(|problems| panic!("{problems}"))
+}
+
+pub fn level(text: &str) -> Level {
+    level_with(text, &[])
+}
+
+/// The text may place `triangles` as `shape.obj`.
+pub fn level_with(text: &str, triangles: &[Triangle]) -> Level {
+    let face = |Triangle(corners): &Triangle| {
+        corners.map(|at| format!("v {}\n", words(at))).concat() + "f -3 -2 -1\n"
+    };
+    let obj: String = triangles.iter().map(face).collect();
+    let bundle = Bundle::of(&[("test.level", text.as_bytes()), ("shape.obj", obj.as_bytes())]);
+    loaded(Files::in_memory(Arc::new(bundle)))
+}
+
+pub fn stage(text: &str) -> Arc<Stage> {
+    Arc::new(Stage::new(level(text)))
+}
+
+pub fn built_in_stage(name: &str) -> Arc<Stage> {
+    Arc::new(Stage::new(loaded(Files::built_in(&format!("{name}.level")))))
+}
+
+pub fn bunny_model() -> &'static BunnyModel {
+    static MODEL: LazyLock<BunnyModel> = LazyLock::new(BunnyModel::built_in);
+    &MODEL
+}
+
+/// A vector as a level file writes it.
+pub fn words(at: Vec3) -> String {
+    format!("{} {} {}", at.x, at.y, at.z)
+}
+
+pub fn platform(corner: Vec3, opposite: Vec3) -> String {
+    format!("p {}  {}\n", words(corner), words(opposite))
+}
+
+pub fn quad([a, b, c, d]: [[f32; 3]; 4]) -> [Triangle; 2] {
+    [[a, b, c], [a, c, d]].map(|corners| Triangle(corners.map(Vec3::from)))
+}
+
+pub fn idle() -> Command {
+    Command::default()
+}
+
+/// Runs along a direction in the world, facing it.
+pub fn running(direction: Vec3) -> Command {
+    Command::aiming(Aim::along(direction)).walking(Vec2::Y)
+}
+
+pub fn firing(direction: Vec3) -> Command {
+    Command::aiming(Aim::along(direction)).pressing(Buttons::FIRE, true)
+}
+
+pub fn jumping(command: Command) -> Command {
+    command.pressing(Buttons::JUMP, true)
+}
+
+/// Platforms over a void, each within a step, a jump or a drop of an earlier one, and some pillars.
+pub fn random_platforms(seed: u64) -> String {
+    let mut random = Random::new(seed, 99);
+    let mut tops = vec![(Vec3::ZERO, Vec3::new(8.0, 0.0, 8.0))];
+    for _ in 0..9 {
+        let (centre, half) = tops[random.below(tops.len())];
+        let size = Vec3::new(random.between(2.5, 7.0), 0.0, random.between(2.5, 7.0));
+        let side = [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z][random.below(4)];
+        let along = side.cross(Vec3::Y) * random.within(2.5) + Vec3::Y * random.within(1.2);
+        tops.push((centre + side * (half + size + random.between(-1.0, 3.0)) + along, size));
+    }
+    let mut text = "f 0 3 0\n".to_owned();
+    for (centre, half) in tops {
+        text += &platform(centre - half - Vec3::Y, centre + half);
+        if random.chance(0.5) {
+            let foot = centre + half * random.in_cube(0.6);
+            text += &platform(foot, foot + Vec3::new(1.2, random.between(1.0, 4.0), 1.2));
+        }
+    }
+    text
+}
+
+#[track_caller]
+pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
+    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
+}

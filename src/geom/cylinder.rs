@@ -1,6 +1,6 @@
 //! The upright cylinder, against boxes and other cylinders.
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::sweep::{Line, Span};
 use super::{Aabb, Hit, flat, skin};
@@ -68,6 +68,12 @@ impl Cylinder {
         let (min, max, radius) = (min.xz(), max.xz(), f64::from(self.radius));
         let bars = DVec2::AXES.map(|axis| line.in_rectangle(min - axis * radius, max + axis * radius));
         let discs = [min, max, min.with_x(max.x), max.with_x(min.x)].map(|at| line.in_circle(at, radius));
-        line.first_hit(bars.into_iter().chain(discs).flatten().reduce(Span::or)?.and(upright)?)
+        let mut outline = bars.into_iter().chain(discs).flatten().reduce(Span::or)?;
+        // Where two pieces meet, either may be entered first, so the normal comes from the box itself.
+        let entry = (line.from + line.delta * outline.enter).xz();
+        if let Some(outward) = (entry - entry.max(min).min(max)).try_normalize() {
+            outline.normal = DVec3::new(outward.x, 0.0, outward.y);
+        }
+        line.first_hit(outline.and(upright)?)
     }
 }

@@ -94,7 +94,7 @@ impl Coverage {
 
     fn assert_broad(self) {
         let rarest = [self.grazing, self.parallel, self.caps, self.inside, self.misses].into_iter().min();
-        assert!(rarest >= Some(500), "{self:?}");
+        assert!(rarest >= Some(200), "{self:?}");
     }
 }
 

@@ -11,7 +11,7 @@ use crate::level::Level;
 
 /// Ground is whatever is no steeper than about 45°.
 const MIN_GROUND_NORMAL_Y: f32 = 0.7;
-const MAX_BUMPS: usize = 4;
+const MAX_BUMPS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct Mover<'a> {
@@ -39,6 +39,12 @@ impl Stride {
 
     fn normals(&self) -> &[Vec3] {
         &self.normals[..self.bumps]
+    }
+
+    fn turned_by(&mut self, normal: Vec3, motion: Vec3) -> Vec3 {
+        self.normals[self.bumps] = normal;
+        self.bumps += 1;
+        self.clip(motion)
     }
 
     pub fn wall(&self) -> Option<Vec3> {
@@ -92,6 +98,17 @@ impl<'a> Mover<'a> {
         !self.solids.overlaps(core) && !self.others.iter().any(|other| core.overlaps_cylinder(*other))
     }
 
+    /// A move that grazes something can end a hair inside it, by rounding or by settling on the ground
+    /// under a low roof. This backs out again.
+    pub(super) fn settled(&self, from: Vec3, end: Vec3) -> Vec3 {
+        if self.is_free(end) || !self.is_free(from) {
+            return end;
+        }
+        let steps = [0.0, 1.0, -1.0];
+        let nudges = (1..27).map(|i| Vec3::new(steps[i % 3], steps[i / 9], steps[i / 3 % 3]) * skin(end));
+        nudges.map(|nudge| end + nudge).find(|&nudged| self.is_free(nudged)).unwrap_or(from)
+    }
+
     /// Where the feet are after a hit: a skin off the surface or, in a corner too tight for that, a skin
     /// back along the way.
     fn resting_place(&self, from: Vec3, delta: Vec3, hit: Hit) -> Vec3 {
@@ -110,30 +127,42 @@ impl<'a> Mover<'a> {
         hit.filter(|hit| hit.normal.y >= MIN_GROUND_NORMAL_Y).map(|hit| from.with_y(hit.at.y))
     }
 
+    /// The normal of the ground that the feet are on.
+    fn slope_under(&self, feet: Vec3) -> Option<Vec3> {
+        let hit = self.sweep(feet, Vec3::NEG_Y * 0.05_f32.max(2.0 * skin(feet)))?;
+        (hit.normal.y >= MIN_GROUND_NORMAL_Y).then_some(hit.normal)
+    }
+
     fn slide(&self, from: Vec3, mut motion: Vec3, walking: bool) -> Stride {
-        let mut stride = Stride::at(from);
+        let (mut stride, mut slope) = (Stride::at(from), Vec3::Y);
         for _ in 0..MAX_BUMPS {
             if motion.length_squared() < 1e-12 {
                 break;
             }
-            let Some(hit) = self.sweep(stride.end, motion) else {
+            let Some(hit @ Hit { normal, .. }) = self.sweep(stride.end, motion) else {
                 stride.end += motion;
                 break;
             };
             stride.end = self.resting_place(stride.end, motion, hit);
             motion *= 1.0 - hit.fraction;
-            let is_ground = hit.normal.y >= MIN_GROUND_NORMAL_Y;
+            let is_ground = normal.y >= MIN_GROUND_NORMAL_Y;
             stride.on_ground |= is_ground;
-            if walking && is_ground {
-                // Slopes cost no speed.
-                motion.y = -flat(motion).dot(hit.normal) / hit.normal.y;
+            if !walking {
+                motion = stride.turned_by(normal, motion);
                 continue;
             }
-            // To a walker a steep slope is a wall, not a ramp.
-            stride.normals[stride.bumps] =
-                if walking { flat(hit.normal).normalize_or(hit.normal) } else { hit.normal };
-            stride.bumps += 1;
-            motion = stride.clip(motion);
+            if is_ground {
+                slope = normal;
+            } else {
+                if normal.y.abs() > 0.01 {
+                    slope = self.slope_under(stride.end).unwrap_or(slope);
+                }
+                // To a walker, a steep slope or a low roof is a wall along the line where it meets the ground.
+                let wall = flat(normal - slope * (normal.y / slope.y)).normalize_or(normal);
+                motion = stride.turned_by(wall, flat(motion));
+            }
+            // Slopes cost no speed.
+            motion.y = -flat(motion).dot(slope) / slope.y;
         }
         stride
     }

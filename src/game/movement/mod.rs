@@ -69,7 +69,7 @@ impl Body {
 
     /// Runs one tick, and says whether the body jumped.
     pub fn step(&mut self, command: Command, mover: &Mover) -> bool {
-        let jumps = self.on_ground && command.holds(Buttons::JUMP);
+        let (from, jumps) = (self.position, self.on_ground && command.holds(Buttons::JUMP));
         if jumps {
             self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));
         }
@@ -86,6 +86,7 @@ impl Body {
             let velocity = stride.clip(self.velocity + pull);
             self.follow(stride, if stride.on_ground { flat(velocity) } else { velocity });
         }
+        self.position = mover.settled(from, self.position);
         jumps
     }
 
