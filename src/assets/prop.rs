@@ -25,6 +25,7 @@ pub struct Prop {
     /// The bounding sphere.
     pub centre: Vec3,
     pub radius: f32,
+    pub casts_shadow: bool,
 }
 
 impl Prop {
@@ -32,7 +33,7 @@ impl Prop {
     pub fn plain(model: Model) -> Self {
         let centre = model.bounds().centre();
         let radius = model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max);
-        Self { details: vec![Detail { model, error: 0.0 }], impostor: None, centre, radius }
+        Self { details: vec![Detail { model, error: 0.0 }], impostor: None, centre, radius, casts_shadow: true }
     }
 
     pub fn with_details(model: Model) -> Self {

@@ -14,9 +14,12 @@ impl Frustum {
         Self([w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length()))
     }
 
+    /// No more than the true distance, and 0 inside.
     #[inline]
-    pub fn sees_sphere(&self, centre: Vec3, radius: f32) -> bool {
-        self.0.iter().all(|plane| plane.truncate().dot(centre) + plane.w >= -radius)
+    pub fn distance_to(&self, point: Vec3) -> f32 {
+        let [a, b, c, d] = &self.0;
+        let outside = |plane: &Vec4| -(plane.truncate().dot(point) + plane.w);
+        outside(a).max(outside(b)).max(outside(c).max(outside(d))).max(0.0)
     }
 
     pub fn sees_box(&self, bounds: Aabb) -> bool {
