@@ -32,7 +32,7 @@ pub fn model() -> Vec<Vertex> {
     face.paint([0.98, 0.45, 0.55]);
     blob(&mut face, NOSE, Quat::IDENTITY, vec3(0.026, 0.015, 0.016), 12);
     blob(&mut face, NOSE - vec3(0.0, 0.008, 0.002), Quat::IDENTITY, vec3(0.014, 0.016, 0.013), 10);
-    [sculpt::mesh(shape, coat, 9600), face.corners].concat()
+    [sculpt::mesh(shape, |at| coat(at) * occlusion(at), 9600), face.corners].concat()
 }
 
 fn blob(builder: &mut Builder, centre: Vec3, turn: Quat, radii: Vec3, sides: u32) {
@@ -87,18 +87,22 @@ pub fn shape(at: Vec3) -> f32 {
     -blend(-whole, at.y, 0.012)
 }
 
-fn coat(at: Vec3) -> Vec3 {
+pub fn coat(at: Vec3) -> Vec3 {
     let half = right_half(at);
     let near = |part: Ellipsoid, reach: f32| ramp(reach, reach * 0.2, part.distance(half));
     let bib = Ellipsoid::new([0.0, 0.26, -0.2], [0.06, 0.11, 0.06]);
     let white =
         [near(TAIL, 0.025), near(MUZZLE, 0.04), near(CHIN, 0.03), near(FOREPAW, 0.03), near(bib, 0.06)];
     let blush = ramp(0.06, 0.01, half.distance(vec3(0.138, 0.462, -0.245)));
-    let colour = vec3(0.97, 0.92, 0.85)
+    vec3(0.97, 0.92, 0.85)
         .lerp(Vec3::ONE, white.into_iter().fold(0.0, f32::max))
         .lerp(PINK, near(ear()[1], 0.008).max(0.55 * blush))
-        .lerp(vec3(0.6, 0.42, 0.42), creases(half));
-    colour * vec3(0.66, 0.58, 0.58).lerp(Vec3::ONE, ramp(0.1, 0.9, sculpt::openness(shape, at)))
+        .lerp(vec3(0.6, 0.42, 0.42), creases(half))
+}
+
+/// Shade in the folds, as a colour to multiply by.
+pub fn occlusion(at: Vec3) -> Vec3 {
+    vec3(0.66, 0.58, 0.58).lerp(Vec3::ONE, ramp(0.1, 0.9, sculpt::openness(shape, at)))
 }
 
 /// The line from the nose to the mouth, and those between the toes.

@@ -32,7 +32,8 @@ pub fn render() -> RgbaImage {
     })
 }
 
-fn colour(at: Vec2) -> Vec4 {
+/// At a point in pixels; its alpha is 0 or 1.
+pub fn colour(at: Vec2) -> Vec4 {
     let at = at.with_x((at.x - SIZE as f32 / 2.0).abs());
     let top = ELLIPSES.into_iter().rfind(|&(centre, radii, lean, _)| {
         (Vec2::from_angle(-lean).rotate(at - Vec2::from(centre)) / Vec2::from(radii)).length() < 1.0

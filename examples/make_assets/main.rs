@@ -2,8 +2,10 @@
 
 mod bunny;
 mod icon;
+mod kit;
 mod noise;
 mod obj;
+mod props;
 mod sculpt;
 mod textures;
 
@@ -17,11 +19,20 @@ fn main() -> anyhow::Result<()> {
     fs::create_dir_all(&models)?;
     fs::create_dir_all(&images)?;
 
-    for (name, size, shade) in textures::ALL {
+    for &(name, size, shade) in textures::ALL {
         textures::render(size, shade).save(images.join(format!("{name}.png")))?;
     }
     icon::render().save(folder.join("icon.png"))?;
     fs::write(models.join("bunny.obj"), obj::smooth(&bunny::model()))?;
+    let mut materials = Vec::new();
+    for (name, build) in props::ALL {
+        let mut kit = kit::Kit::default();
+        build(&mut kit);
+        let parts = kit.finish();
+        materials.extend(parts.iter().map(|part| part.0));
+        fs::write(models.join(format!("{name}.obj")), obj::prop(&parts))?;
+    }
+    fs::write(models.join(obj::LIBRARY), obj::library(materials))?;
     println!("Wrote {}", folder.display());
     Ok(())
 }

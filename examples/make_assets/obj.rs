@@ -1,16 +1,20 @@
-//! Writes Wavefront OBJ text.
+//! Writes Wavefront OBJ and MTL text.
 
 use std::collections::HashMap;
 
 use bunnyroids::{Builder, Vertex};
 use glam::Vec3;
 
+use crate::kit::Material;
+
+pub const LIBRARY: &str = "props.mtl";
+
 pub fn packed(srgb: Vec3) -> [u8; 4] {
     Builder::default().paint(srgb.into()).colour
 }
 
-fn srgb([r, g, b, _]: [u8; 4]) -> [f32; 3] {
-    [r, g, b].map(|root| match (f32::from(root) / 255.0).powi(2) {
+pub fn srgb([r, g, b, _]: [u8; 4]) -> Vec3 {
+    Vec3::new(r.into(), g.into(), b.into()).map(|root| match (root / 255.0).powi(2) {
         linear @ ..0.0031308 => linear * 12.92,
         linear => 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055,
     })
@@ -38,7 +42,7 @@ impl Lists {
     }
 
     fn corner(&mut self, vertex: &Vertex, textured: bool) -> String {
-        let place = numbers(&vertex.position.to_array(), 4) + &numbers(&srgb(vertex.colour), 2);
+        let place = numbers(&vertex.position.to_array(), 4) + &numbers(&srgb(vertex.colour).to_array(), 2);
         let uv = textured.then(|| self.number(1, numbers(&[vertex.uv.x, 1.0 - vertex.uv.y], 3)).to_string());
         let normal = self.number(2, numbers(&vertex.normal.to_array(), 2));
         format!(" {}/{}/{normal}", self.number(0, place), uv.unwrap_or_default())
@@ -57,4 +61,25 @@ pub fn smooth(corners: &[Vertex]) -> String {
     let mut lists = Lists::default();
     let faces = lists.faces(corners, false);
     format!("{HEADER}{}{faces}", lists.text.concat())
+}
+
+pub fn prop(parts: &[(Material, Vec<Vertex>)]) -> String {
+    let mut lists = Lists::default();
+    let part = |(material, corners): &(Material, Vec<Vertex>)| {
+        format!("usemtl {}\n{}", material.name, lists.faces(corners, material.texture.is_some()))
+    };
+    let faces: String = parts.iter().map(part).collect();
+    format!("{HEADER}mtllib {LIBRARY}\n{}{faces}", lists.text.concat())
+}
+
+/// Every material is white, because the colours are on the vertices.
+pub fn library(mut materials: Vec<Material>) -> String {
+    materials.sort_by_key(|material| material.name);
+    materials.dedup();
+    let entry = |Material { name, texture, glows, .. }| {
+        let glow = if glows { "Ke 1 1 1\n" } else { "" };
+        let map = texture.map(|texture| format!("map_Kd builtin:{texture}.png\n")).unwrap_or_default();
+        format!("\nnewmtl {name}\nKd 1 1 1\n{glow}{map}")
+    };
+    HEADER.to_owned() + &materials.into_iter().map(entry).collect::<String>()
 }

@@ -9,22 +9,28 @@ use crate::noise::{Piece, courses, pebbles, ramp, rough, smooth};
 
 type Shade = fn(Vec2) -> Vec3;
 
-pub const ALL: [(&str, u32, Shade); 15] = [
+pub const ALL: &[(&str, u32, Shade)] = &[
     ("ball", 256, ball),
+    ("banner", 256, banner),
     ("bricks", 256, bricks),
+    ("carpet", 128, carpet),
     ("checker", 256, checker),
     ("cinder", 256, cinder),
     ("cobbles", 256, cobbles),
     ("fur", 128, fur),
     ("grass", 512, grass),
     ("grate", 128, grate),
+    ("hazard", 64, hazard),
+    ("lava", 128, lava),
     ("metal", 256, metal),
     ("panel", 256, panel),
     ("paving", 256, paving),
     ("planks", 256, planks),
     ("plaster", 128, plaster),
     ("shingles", 256, shingles),
+    ("stained", 256, stained),
     ("stone", 256, stone),
+    ("window", 64, window),
 ];
 
 pub fn render(size: u32, shade: Shade) -> RgbImage {
@@ -52,10 +58,26 @@ fn ball(uv: Vec2) -> Vec3 {
     }
 }
 
+/// For cloth about two and a half times as long as it is wide.
+fn banner(uv: Vec2) -> Vec3 {
+    let (gold, across) = (vec3(1.0, 0.8, 0.34), (uv.x - 0.5).abs());
+    let chevron = (uv.y + 0.25 * across - 0.83).abs();
+    let is_trim = (0.41..0.46).contains(&across) || (across < 0.41 && (0.015..0.04).contains(&chevron));
+    let emblem = crate::icon::colour((uv - Vec2::new(0.5, 0.38)) * Vec2::new(72.0, 176.0) + 32.0);
+    let cloth = if is_trim { gold } else { vec3(0.72, 0.14, 0.2) };
+    cloth.lerp(emblem.truncate(), emblem.w) * (0.95 + 0.05 * smooth(uv, [7, 1], 63))
+}
+
 fn bricks(uv: Vec2) -> Vec3 {
     let brick = courses(uv, [4, 10], 0.5, 1);
     let face = vec3(0.66, 0.37, 0.29).lerp(vec3(0.8, 0.52, 0.38), brick.luck);
     laid(&brick, face * (1.0 + 0.09 * rough(uv, 16, 2)), vec3(0.62, 0.56, 0.5), 0.006)
+}
+
+fn carpet(uv: Vec2) -> Vec3 {
+    let diamond = (uv - 0.5).abs().element_sum();
+    let thread = ramp(0.03, 0.015, (diamond - 0.5).abs()).max(ramp(0.1, 0.08, diamond));
+    vec3(0.66, 0.13, 0.18).lerp(vec3(0.9, 0.55, 0.28), 0.5 * thread) * (1.0 + 0.06 * smooth(uv, [64, 64], 64))
 }
 
 fn checker(uv: Vec2) -> Vec3 {
@@ -100,6 +122,15 @@ fn grate(uv: Vec2) -> Vec3 {
     laid(&frame, steel * (1.0 - 0.38 * depth), Vec3::splat(0.5), 0.012)
 }
 
+fn hazard(uv: Vec2) -> Vec3 {
+    if (2.0 * uv.element_sum()).fract() < 0.5 { vec3(1.0, 0.78, 0.15) } else { vec3(0.2, 0.2, 0.22) }
+}
+
+fn lava(uv: Vec2) -> Vec3 {
+    let crust = ramp(0.0, 0.07, pebbles(uv, 5, 65).edge + 0.02 * rough(uv, 8, 68));
+    vec3(1.0, 0.88, 0.35).lerp(vec3(0.95, 0.36, 0.08), crust)
+}
+
 fn metal(uv: Vec2) -> Vec3 {
     let plate = courses(uv, [1, 2], 0.5, 30);
     let rivet = plate.offset.abs() - Vec2::new(0.45, 0.2);
@@ -142,9 +173,24 @@ fn shingles(uv: Vec2) -> Vec3 {
     Vec3::splat(grey + (0.6 - grey) * gap)
 }
 
+fn stained(uv: Vec2) -> Vec3 {
+    let pane = courses(Vec2::new(uv.x + uv.y, uv.x - uv.y), [4, 4], 0.0, 71);
+    let diagonal = ((uv.x + uv.y) * 4.0).floor() + 3.0 * ((uv.x - uv.y) * 4.0).floor();
+    let glass = [vec3(0.35, 0.6, 1.0), vec3(1.0, 0.85, 0.45), vec3(0.5, 0.85, 0.95), vec3(0.95, 0.42, 0.45)];
+    let face = glass[diagonal.rem_euclid(4.0) as usize] * (0.93 + 0.07 * rough(uv, 8, 72));
+    laid(&pane, face, vec3(0.16, 0.14, 0.2), 0.012)
+}
+
 fn stone(uv: Vec2) -> Vec3 {
     let worn = uv + 0.004 * Vec2::new(smooth(uv, [14, 14], 57), smooth(uv, [14, 14], 58));
     let block = courses(worn, [3, 6], 0.5, 59);
     let face = vec3(0.76, 0.75, 0.74).lerp(vec3(0.9, 0.86, 0.79), block.luck);
     laid(&block, face * (1.0 + 0.06 * rough(uv, 12, 60)), vec3(0.57, 0.54, 0.51), 0.006)
+}
+
+/// Six pale panes, for a model to tint.
+fn window(uv: Vec2) -> Vec3 {
+    let inside = (uv - 0.5) * Vec2::new(1.14, 1.1) + 0.5;
+    let is_glass = inside.fract_gl() == inside && courses(inside, [2, 3], 0.0, 0).edge > 0.025;
+    if is_glass { Vec3::splat(1.0 - 0.2 * uv.y) } else { vec3(0.42, 0.32, 0.27) }
 }
