@@ -33,7 +33,13 @@ impl Prop {
     pub fn plain(model: Model) -> Self {
         let centre = model.bounds().centre();
         let radius = model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max);
-        Self { details: vec![Detail { model, error: 0.0 }], impostor: None, centre, radius, casts_shadow: true }
+        Self {
+            details: vec![Detail { model, error: 0.0 }],
+            impostor: None,
+            centre,
+            radius,
+            casts_shadow: true,
+        }
     }
 
     pub fn with_details(model: Model) -> Self {

@@ -77,3 +77,67 @@ impl Explore {
         Snapshot { players: vec![self.walker.view()], mode, ..Snapshot::default() }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use crate::game::testing::*;
+    use crate::game::{Buttons, Command, Event, Game, Mode, ModeView, Setup, ticks};
+
+    const ROOM: &str = "p -5 -1 -5  5 0 5\np 2 0 -5  3 9 5\nf 1 0 1";
+
+    fn exploring(text: &str) -> Game {
+        Game::new(Setup { mode: Mode::Explore, seed: 0 }, stage(text), || unreachable!())
+    }
+
+    fn hold(game: &mut Game, command: Command, seconds: f32) -> Vec<Event> {
+        (0..ticks(seconds)).flat_map(|_| game.step(&[(0, command)])).collect()
+    }
+
+    fn place(game: &Game) -> Vec3 {
+        game.snapshot().players[0].position
+    }
+
+    #[test]
+    fn a_walker_is_stopped_by_walls_and_a_flier_is_not() {
+        let mut game = exploring(ROOM);
+        hold(&mut game, running(Vec3::X), 1.0);
+        assert_near(place(&game).x, 1.75, 1e-3);
+        game.step(&[(0, idle().pressing(Buttons::FLY, true))]);
+        hold(&mut game, running(Vec3::new(1.0, 1.0, 0.0)), 1.0);
+        hold(&mut game, idle(), 2.0);
+        assert!(place(&game).x > 8.0 && place(&game).y > 6.0);
+        assert_eq!(game.snapshot().mode, ModeView::Flying);
+    }
+
+    #[test]
+    fn a_flier_who_lands_inside_something_is_moved_out() {
+        let (mut game, fly) = (exploring(ROOM), idle().pressing(Buttons::FLY, true));
+        game.step(&[(0, fly)]);
+        while place(&game).x < 2.3 {
+            game.step(&[(0, running(Vec3::X))]);
+        }
+        game.step(&[(0, fly)]);
+        let level = &game.stage().level;
+        assert!(level.solids.has_room_for(level.body.at(place(&game))));
+    }
+
+    #[test]
+    fn falling_out_returns_to_the_start() {
+        let mut game = exploring(ROOM);
+        hold(&mut game, running(Vec3::NEG_X), 1.0);
+        assert!(matches!(hold(&mut game, idle(), 2.0)[..], [Event::Spawned { .. }]));
+        assert_eq!(place(&game), Vec3::new(1.0, 0.0, 1.0));
+    }
+
+    #[test]
+    fn a_reload_leaves_the_player_in_place_unless_that_is_now_solid() {
+        let mut game = exploring(ROOM);
+        game.reload(stage(&format!("{FLOOR}f 50 0 50")));
+        assert_eq!(place(&game), Vec3::new(1.0, 0.0, 1.0));
+        game.reload(stage("p -9 -1 -9  9 0.8 9"));
+        hold(&mut game, idle(), 0.5);
+        assert_eq!(place(&game), Vec3::new(1.0, 0.8, 1.0));
+    }
+}

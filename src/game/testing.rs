@@ -104,3 +104,19 @@ pub fn random_platforms(seed: u64) -> String {
 pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
     assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
 }
+
+/// A yard with three pillars, beside a terrace that is too far down to climb back from.
+pub const TERRACE: &str = "i 1.7 0.25 1.5\nf 0 0 0\np -18 -4 -21  18 0 21\np 18 -9 -21  37 -3.2 21
+    p 4 0 -12  6 5 -10\np -9 0 3  -7 8 5\np 9 0 6  11 3 8\n";
+
+/// The same, with stairs down to the terrace.
+pub fn terrace_with_stairs() -> String {
+    let step = |i: u8| Vec3::new(18.0 + 0.75 * f32::from(i), -0.25 * f32::from(i + 1), -8.0);
+    (0..9)
+        .fold(TERRACE.to_owned(), |text, i| text + &platform(step(i), step(i) + Vec3::new(0.75, -1.0, 16.0)))
+}
+
+/// A closed room 36 m wide with its roof at 9 m, and a platform outside its walls.
+pub const CLOSED_ROOM: &str = "i 1.7 0.5 0.65\nf 0 2 0  0 0.8 0\np -18 -3 -18  18 0 18\np -18 9 -18  18 10 18
+    p 18 0 -18  19 9 18\np -19 0 -18  -18 9 18\np -18 0 18  18 9 19\np -18 0 -19  18 9 -18
+    p 4 0 -12  6 3 -10\np 9 0 6  11 8 8\np 18 -6 -18  36 -2 18\n";

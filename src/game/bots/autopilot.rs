@@ -47,7 +47,8 @@ impl Autopilot {
         let fires = target.is_some_and(|(bunny, at)| {
             (eye + aim.direction() * at.distance(eye)).distance(at) < 0.25 * bunny.size.height()
         });
-        self.footwork(me, &near, target.is_some(), aim, stage).pressing(Buttons::FIRE, fires)
+        let command = self.footwork(me, &near, target.is_some(), aim, stage);
+        self.legs.guarded(&me.body(), command, stage).pressing(Buttons::FIRE, fires)
     }
 
     fn footwork(
@@ -86,7 +87,7 @@ impl Autopilot {
         let command =
             self.legs.airborne(&body, aim, stage).or_else(|| self.legs.travel(&body, goal?, aim, stage));
         self.destination = command.and(goal);
-        command.unwrap_or(Command::aiming(aim))
+        self.legs.guarded(&body, command.unwrap_or(Command::aiming(aim)), stage)
     }
 }
 

@@ -7,6 +7,7 @@ use super::legs::Legs;
 use super::senses::{Senses, can_see};
 use crate::game::fighters::{MatchView, RocketView, TUNING};
 use crate::game::movement::{self, Mover};
+use crate::game::navigation::has_footing;
 use crate::game::{Buttons, Command, Event, PlayerView, Random, Snapshot, Stage, TICK, ticks};
 use crate::geom::{Aim, Ray, flat};
 use crate::level::Level;
@@ -71,7 +72,8 @@ impl Duellist {
             None => (self.look_around(me), false),
         };
         let airborne = self.legs.airborne(&me.body(), aim, stage);
-        airborne.unwrap_or_else(|| self.footwork(me, enemy, view, aim, stage)).pressing(Buttons::FIRE, fires)
+        let command = airborne.unwrap_or_else(|| self.footwork(me, enemy, view, aim, stage));
+        self.legs.guarded(&me.body(), command, stage).pressing(Buttons::FIRE, fires)
     }
 
     fn change_mind(&mut self, me: &PlayerView, stage: &Stage) {
@@ -107,12 +109,13 @@ impl Duellist {
                 .is_clear(eye + aim.right() * side, eye + aim.right() * side + aim.direction() * muzzle_room)
         });
         let is_on_target = aim.direction().dot(wanted.direction()) > 0.999;
-        (aim, is_on_target && has_room && distance < TUNING.rocket_range && !enemy.protected)
+        let is_safe = has_room && !would_blow_off(me, point, level);
+        (aim, is_on_target && is_safe && distance < TUNING.rocket_range && !enemy.protected)
     }
 
     fn look_around(&self, me: &PlayerView) -> Aim {
         let clue =
-            self.senses.clue.map(|clue| clue - me.position).filter(|toward| flat(*toward).length() > 1.0);
+            self.senses.clue.map(|clue| clue - me.position).filter(|toward| flat(*toward).length() > 0.2);
         let ahead = (flat(me.velocity).length() > 2.0).then_some(flat(me.velocity));
         let wanted = clue.or(ahead).map_or(Aim::level(me.aim.yaw + 1.0), Aim::along);
         me.aim.toward(wanted, 0.7 * self.talent.turn_speed * TICK)
@@ -188,6 +191,16 @@ fn aim_point(eye: Vec3, enemy: &PlayerView, level: &Level) -> Vec3 {
     let feet = level.solids.cast(Ray { from: ahead, delta: chest * -2.5 }).map(|floor| floor.at);
     let feet = feet.filter(|feet| eye.y > feet.y + 0.5 && level.solids.is_clear(eye, *feet + Vec3::Y * 0.05));
     feet.or(level.solids.is_clear(eye, ahead).then_some(ahead)).unwrap_or(level.body.eye_at(enemy.position))
+}
+
+/// Whether one's own blast at `point` would throw one out over nothing.
+fn would_blow_off(me: &PlayerView, point: Vec3, level: &Level) -> bool {
+    let away = level.body.at(me.position).centre() - point;
+    let strength = 1.0 - (away.length() - 1.0) / TUNING.splash_radius;
+    let landing = || me.position + flat(away.normalize_or_zero() * (10.0 * strength) + me.velocity * 0.4);
+    strength > 0.0
+        && level.solids.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
+        && !has_footing(&Mover::alone(level), landing(), 20.0)
 }
 
 /// The way to run from a rocket that is in sight and about to land close.

@@ -75,6 +75,23 @@ impl Legs {
         Command::aiming(aim).heading(safe.unwrap_or(-flat(body.velocity) / TUNING.run_speed))
     }
 
+    /// Passes a command on if the body could still stop on the ground after it, and otherwise brakes.
+    pub fn guarded(&self, body: &Body, command: Command, stage: &Stage) -> Command {
+        let is_inland = || stage.navigation_if_built().is_some_and(|graph| graph.is_inland(body.position));
+        if !body.on_ground || self.is_leaping() || command.holds(Buttons::JUMP) || is_inland() {
+            return command;
+        }
+        let (mover, mut future) = (Mover::alone(&stage.level), *body);
+        future.step(command, &mover);
+        for _ in 0..ticks(0.2) {
+            if future.on_ground && future.velocity.length() < 0.3 {
+                break;
+            }
+            future.step(braking(&future, command), &mover);
+        }
+        if future.on_ground { command } else { braking(body, command) }
+    }
+
     /// Follows a route to `goal`. Gives nothing once there, or when there is no way.
     pub fn travel(&mut self, body: &Body, goal: Vec3, aim: Aim, stage: &Stage) -> Option<Command> {
         let (navigation, mover) = (stage.navigation(), Mover::alone(&stage.level));
@@ -104,7 +121,7 @@ impl Legs {
         let next = navigation.places[link.to].position;
         if link.way == Way::Walk {
             let pace = if self.route.get(1).is_some_and(|after| after.way == Way::Walk) { 1.0 } else { 0.6 };
-            return Some(approach(body, next, pace, aim, stage));
+            return Some(approach(body, next, pace, aim));
         }
         // A leap was proved from rest at its place. If it would fail from here, go and stand there.
         let leap = Leap { goal: next, jumps: link.way == Way::Jump };
@@ -112,7 +129,7 @@ impl Legs {
             self.leap = Some(leap);
             return Some(leap.command(body, aim, &mover));
         }
-        Some(approach(body, navigation.places[self.last_place].position, 0.4, aim, stage))
+        Some(approach(body, navigation.places[self.last_place].position, 0.4, aim))
     }
 
     fn plan(&mut self, body: &Body, goal: Vec3, navigation: &Navigation, mover: &Mover) {
@@ -122,6 +139,9 @@ impl Legs {
         }
         let walkable = |&place: &usize| can_walk(mover, body.position, navigation.places[place].position);
         let from = navigation.around(body.position, 2).into_iter().take(8).find(walkable);
+        if from.is_none() {
+            self.leap = way_back(body, navigation, mover);
+        }
         let ends = from.zip(navigation.around(goal, 3).first().copied());
         match ends.and_then(|(from, to)| Some((from, navigation.route(from, to)?))) {
             Some((from, links)) if !links.is_empty() => {
@@ -161,17 +181,25 @@ impl Legs {
     }
 }
 
-/// Heads for a point, cancelling sideways drift, and brakes if the body is sliding toward a drop.
-fn approach(body: &Body, point: Vec3, pace: f32, aim: Aim, stage: &Stage) -> Command {
+/// From somewhere that no route reaches, such as the top of a pillar, a leap to somewhere that one does.
+fn way_back(body: &Body, navigation: &Navigation, mover: &Mover) -> Option<Leap> {
+    let goals =
+        navigation.around(body.position, 5).into_iter().map(|place| navigation.places[place].position);
+    let mut leaps =
+        goals.step_by(3).take(12).flat_map(|goal| [false, true].map(|jumps| Leap { goal, jumps }));
+    leaps.find(|leap| leap.succeeds(*body, mover))
+}
+
+/// Heads for a point, cancelling sideways drift.
+fn approach(body: &Body, point: Vec3, pace: f32, aim: Aim) -> Command {
     let (direction, distance) = flat(point - body.position).normalize_and_length();
-    let velocity = flat(body.velocity);
     let speed = (pace * TUNING.run_speed).min(1.0 + 12.0 * distance);
-    let is_sliding_off = velocity.length() > 3.0
-        && !has_footing(&Mover::alone(&stage.level), body.position + velocity * 0.06, 1.0);
-    let wanted = if is_sliding_off {
-        -velocity * 3.0
-    } else {
-        direction * speed - velocity.reject_from_normalized(direction) * 2.0
-    };
-    Command::aiming(aim).heading(wanted / TUNING.run_speed)
+    let drift = flat(body.velocity).reject_from_normalized(direction);
+    Command::aiming(aim).heading((direction * speed - drift * 2.0) / TUNING.run_speed)
+}
+
+/// Eases off at the end, or the body would set off the other way.
+fn braking(body: &Body, command: Command) -> Command {
+    let (direction, speed) = flat(body.velocity).normalize_and_length();
+    command.heading(-direction * if speed > 2.0 { 1.0 } else { 0.01 })
 }

@@ -9,6 +9,8 @@ use crate::level::Level;
 
 /// The cosine of half the field of view.
 const FIELD_OF_VIEW: f32 = 0.35;
+/// Metres within which a thing is noticed on any side.
+const WITHIN_TOUCH: f32 = 2.0;
 /// Metres within which footsteps, jumps and launches are heard.
 const FOOTSTEPS: f32 = 7.0;
 const JUMPS: f32 = 20.0;
@@ -26,7 +28,8 @@ pub struct Senses {
 
 pub fn can_see(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     let eye = level.body.eye_at(me.position);
-    (point - eye).normalize_or_zero().dot(me.aim.direction()) > FIELD_OF_VIEW
+    let (direction, distance) = (point - eye).normalize_and_length();
+    (distance < WITHIN_TOUCH || direction.dot(me.aim.direction()) > FIELD_OF_VIEW)
         && level.solids.is_clear(eye, point)
 }
 

@@ -154,7 +154,7 @@ impl Bunnyroids {
                 let mover = placer.forces.mover(bunny);
                 let fits = mover.solids.has_room_for(mover.shape.at(bunny.position));
                 if !fits || mover.ground_below(bunny.position, 4.0).is_none() {
-                    *bunny = placer.relocated(*bunny, false);
+                    *bunny = placer.relocated(*bunny, &[], false);
                 }
             }
         });
@@ -284,7 +284,7 @@ impl Bunnyroids {
                 bunny.unseen =
                     if in_range && stage.level.solids.is_clear(eye, middle) { 0 } else { bunny.unseen + 1 };
                 if f32::from(bunny.unseen) >= TUNING.hiding_limit {
-                    let left = std::mem::replace(bunny, placer.relocated(*bunny, true));
+                    let left = std::mem::replace(bunny, placer.relocated(*bunny, &[], true));
                     events.extend(
                         [left, *bunny].map(|at| Event::BunnyBurrowed { size: at.size, at: at.position }),
                     );

@@ -43,8 +43,9 @@ impl Placer<'_> {
         Some(Bunny { position: ground, ..bunny })
     }
 
-    /// The best of some tries: well away from the player, not across the world, and in sight if asked.
-    pub fn relocated(&mut self, bunny: Bunny, in_sight: bool) -> Bunny {
+    /// The best of some tries: well away from the player, not across the world, clear of the `others`, and
+    /// in sight if asked.
+    pub fn relocated(&mut self, bunny: Bunny, others: &[Bunny], in_sight: bool) -> Bunny {
         let level = &self.stage.level;
         let eye = level.body.eye_at(self.forces.player);
         let mut best: Option<(f32, Bunny)> = None;
@@ -55,8 +56,10 @@ impl Placer<'_> {
             let moved = fitted.unwrap_or(Bunny { position: place, squeezed: true, ..bunny });
             let distance = self.distance(place);
             let is_hidden = in_sight && !level.solids.is_clear(eye, moved.position + Vec3::Y * 0.5);
+            let crowding = others.iter().filter(|other| other.position.distance(place) < bunny.size.height());
             let cost = 2.0 * (TUNING.start_distance - distance).max(0.0)
                 + 0.1 * (distance - 2.0 * TUNING.start_distance).max(0.0)
+                + 4.0 * crowding.count() as f32
                 + 10.0 * f32::from(moved.squeezed)
                 + 30.0 * f32::from(is_hidden);
             if best.is_none_or(|(least, _)| cost < least) {
@@ -83,7 +86,8 @@ impl Placer<'_> {
                 at.with_y(at.y.max(self.stage.level.world.as_ref().map_or(at.y, |w| w.ground_height(*at))))
             };
             let written = written.and_then(|place| self.stood(bunny, ground(place)));
-            herd.push(Bunny { age: u8::MAX, ..written.unwrap_or_else(|| self.relocated(bunny, false)) });
+            let placed = written.unwrap_or_else(|| self.relocated(bunny, &herd, false));
+            herd.push(Bunny { age: u8::MAX, ..placed });
         }
         herd
     }

@@ -106,6 +106,8 @@ impl Fighters {
     pub fn leave(&mut self, id: PlayerId) {
         self.fighters.retain(|fighter| fighter.id != id);
         self.rockets.retain(|rocket| rocket.owner != id);
+        // The next to join may be given the same id.
+        self.fighters.iter_mut().for_each(|fighter| _ = fighter.pushed_by.take_if(|(by, _)| *by == id));
     }
 
     pub fn reload(&mut self, stage: &Stage) {
@@ -123,15 +125,15 @@ impl Fighters {
             Fighter { id, body, aim: start.aim, health: TUNING.health, score, ..Fighter::default() };
     }
 
-    /// At one of the third of the starts that are furthest from any enemy.
+    /// At one of the starts that are nearly the furthest from any enemy.
     fn respawn(&mut self, i: usize, stage: &Stage, events: &mut Vec<Event>) {
         let (_, enemies) = self.others(self.fighters[i].id, &stage.level);
         let room = |start: &Start| {
             enemies.iter().map(|enemy| enemy.base.distance(start.position)).fold(1e9, f32::min)
         };
-        let mut starts = stage.spawns().to_vec();
-        starts.sort_by(|a, b| room(b).total_cmp(&room(a)));
-        let start = starts[self.random.below(starts.len().div_ceil(3))];
+        let most = stage.spawns().iter().map(room).fold(0.0, f32::max);
+        let starts: Vec<_> = stage.spawns().iter().filter(|start| room(start) >= 0.7 * most).collect();
+        let start = *starts[self.random.below(starts.len())];
         self.place(i, start, &stage.level);
         let fighter = &mut self.fighters[i];
         fighter.protection = ticks(TUNING.protection);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::moves::{Leap, floor_under, has_footing, walk_toward};
+use super::moves::{Leap, can_walk, floor_under, has_footing, walk_toward};
 use super::{Link, MAX_PLACES, Navigation, Place, Way};
 use crate::game::bunnyroids::lifted;
 use crate::game::movement::{Body, Mover};
@@ -35,7 +35,7 @@ pub fn flood(level: &Level) -> Navigation {
     let mut flood = Flood { graph, mover: Mover::alone(level), pen, leaps: 0 };
     for start in &level.starts {
         let ground = flood.mover.ground_below(start.position, start.position.y - level.fall_limit());
-        let place = ground.map(|ground| flood.floor_at(ground).unwrap_or_else(|| flood.add(ground)));
+        let place = ground.map(|ground| flood.start_at(ground));
         flood.graph.starts.push(place);
     }
     let mut next = 0;
@@ -84,6 +84,13 @@ impl Flood<'_> {
         self.graph.places.push(Place { position, links: Vec::with_capacity(4) });
         self.graph.cells.entry(cell.to_array()).or_default().push(place);
         place
+    }
+
+    /// Two starts in one cell may have a wall between them.
+    fn start_at(&mut self, ground: Vec3) -> usize {
+        let known =
+            self.floor_at(ground).filter(|&known| can_walk(&self.mover, ground, self.position(known)));
+        known.unwrap_or_else(|| self.add(ground))
     }
 
     fn link(&mut self, from: usize, to: usize, way: Way) {

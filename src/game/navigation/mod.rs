@@ -99,6 +99,16 @@ impl Navigation {
         &self.open_places
     }
 
+    /// Whether there is level going for more than a cell on every side of `position`.
+    pub fn is_inland(&self, position: Vec3) -> bool {
+        let mut places = self.in_cell(self.cell_of(position)).iter().map(|&place| &self.places[place]);
+        places.any(|place| {
+            (place.position.y - position.y).abs() < 0.8
+                && place.is_open()
+                && place.links.iter().all(|link| self.places[link.to].is_open())
+        })
+    }
+
     fn cell_of(&self, position: Vec3) -> IVec2 {
         (position.xz() / self.spacing).round().as_ivec2()
     }
@@ -168,3 +178,6 @@ impl Navigation {
         judged.collect()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -6,8 +6,9 @@ use crate::game::movement::{Body, Mover, TUNING};
 use crate::game::{Buttons, Command, TICK, ticks};
 use crate::geom::{Aim, Ray, flat};
 
-/// Walks are tried in strides this long: a runner crosses any gap that one would miss.
+/// Walks are tried in strides this long, or in the short ones where a long one might pass over a gap.
 const STRIDE: f32 = 0.75;
+const SHORT_STRIDE: f32 = 0.15;
 
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
 pub fn has_footing(mover: &Mover, feet: Vec3, depth: f32) -> bool {
@@ -29,7 +30,9 @@ pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
         if left.length() < 0.02 {
             return Walked { end, at_edge: false };
         }
-        let stride = mover.walk(end, left / (left.length() / STRIDE).ceil());
+        let step = |longest: f32| left / (left.length() / longest).ceil();
+        let is_solid = [0.5, 1.0].iter().all(|&share| has_footing(mover, end + step(STRIDE) * share, 1.0));
+        let stride = mover.walk(end, step(if is_solid { STRIDE } else { SHORT_STRIDE }));
         if !stride.on_ground {
             return Walked { end, at_edge: true };
         }

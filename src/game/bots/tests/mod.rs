@@ -1,0 +1,56 @@
+//! Whole games played by bots.
+
+mod autopilot;
+mod duels;
+mod wits;
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::*;
+use crate::game::fighters::Limits;
+use crate::game::testing::*;
+use crate::game::{Game, Mode, Outcome, Setup, ticks};
+
+struct Table {
+    game: Game,
+    bots: Vec<Bot>,
+    snapshot: Snapshot,
+    events: Vec<Event>,
+}
+
+impl Table {
+    fn new(mode: Mode, stage: &Arc<Stage>, skills: &[Skill], seed: u64) -> Self {
+        let mut game = Game::new(Setup { mode, seed }, stage.clone(), || bunny_model().hit_shape.clone());
+        let bots: Vec<Bot> = skills.iter().zip(0..).map(|(&skill, id)| Bot::new(id, skill, seed)).collect();
+        bots.iter().for_each(|bot| game.join(bot.id));
+        Self { snapshot: game.snapshot(), game, bots, events: Vec::new() }
+    }
+
+    /// A match that does not end.
+    fn fight(stage: &Arc<Stage>, skills: &[Skill], seed: u64) -> Self {
+        Self::new(Mode::Fighters(Limits { frags: u16::MAX, seconds: 86_400 }), stage, skills, seed)
+    }
+
+    fn tick(&mut self) {
+        let think = |bot: &mut Bot| (bot.id, bot.think(&self.snapshot, &self.events, self.game.stage()));
+        let commands: Vec<_> = self.bots.iter_mut().map(think).collect();
+        self.events = self.game.step(&commands);
+        self.snapshot = self.game.snapshot();
+    }
+
+    /// Until the game ends or the time is up.
+    fn play(&mut self, seconds: f32) -> Outcome {
+        for _ in 0..ticks(seconds) {
+            if self.snapshot.outcome == Outcome::Playing {
+                self.tick();
+            }
+        }
+        self.snapshot.outcome
+    }
+
+    fn frags(&self, i: usize) -> u16 {
+        self.snapshot.players[i].score.frags
+    }
+}

@@ -1,0 +1,70 @@
+//! The rules of Bunnyroids.
+
+mod hits;
+mod levels;
+mod motion;
+mod waves;
+
+use super::*;
+use crate::game::testing::*;
+use crate::geom::flat;
+
+struct Field {
+    game: Bunnyroids,
+    stage: Arc<Stage>,
+}
+
+impl Field {
+    fn new(stage: &Arc<Stage>, swarm: Option<u32>, seed: u64) -> Self {
+        let game = Bunnyroids::new(stage, bunny_model().hit_shape.clone(), swarm, seed);
+        Self { game, stage: stage.clone() }
+    }
+
+    fn arena(seed: u64) -> Self {
+        static ARENA: std::sync::LazyLock<Arc<Stage>> = std::sync::LazyLock::new(|| built_in_stage("arena"));
+        Self::new(&ARENA, None, seed)
+    }
+
+    /// Swaps the herd for grown bunnies: each a size, a place and a velocity.
+    fn with(mut self, bunnies: &[(Size, Vec3, Vec3)]) -> Self {
+        let grown = |&(size, position, velocity)| Bunny {
+            age: u8::MAX,
+            hop: 0,
+            ..Bunny::new(size, position, velocity, &mut Random::new(0, 0))
+        };
+        self.game.herd = Arc::new(bunnies.iter().map(grown).collect());
+        self
+    }
+
+    fn tick(&mut self, command: Command) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.game.step(command, &self.stage, &mut events);
+        events
+    }
+
+    fn hold(&mut self, command: Command, seconds: f32) -> Vec<Event> {
+        (0..ticks(seconds)).flat_map(|_| self.tick(command)).collect()
+    }
+
+    /// Moves the bunnies alone, so that the game cannot end.
+    fn drift(&mut self) -> &[Bunny] {
+        self.game.move_herd(&self.stage);
+        &self.game.herd
+    }
+
+    /// Puts a ball where it hits the first bunny in this tick.
+    fn pop_first(&mut self) -> Vec<Event> {
+        let pose = self.game.herd[0].pose();
+        let position = pose.to_world(Vec3::Y * 0.3) + Vec3::Y * pose.scale;
+        self.game.balls = vec![Ball { position, velocity: Vec3::NEG_Y * pose.scale / TICK, ticks_left: 1 }];
+        self.tick(idle())
+    }
+
+    fn sizes(&self) -> [usize; 3] {
+        Size::ALL.map(|size| self.game.herd.iter().filter(|bunny| bunny.size == size).count())
+    }
+}
+
+fn ahead(metres: f32) -> Vec3 {
+    Vec3::NEG_Z * metres
+}

@@ -1,0 +1,55 @@
+//! Fighters against each other.
+
+use super::*;
+use crate::game::Buttons;
+
+fn assert_apart(bout: &Bout) {
+    for fighter in bout.game.fighters.iter().filter(|fighter| fighter.is_alive()) {
+        let body = bout.stage.level.body.at(fighter.body.position).core();
+        let (_, others) = bout.game.others(fighter.id, &bout.stage.level);
+        assert!(!others.iter().any(|other| body.overlaps_cylinder(other.core())), "{fighter:?} {others:?}");
+        assert!(!bout.stage.level.solids.overlaps(body), "{fighter:?}");
+    }
+}
+
+#[test]
+fn a_fighter_blocks_another_and_can_be_stood_on() {
+    let mut bout = Bout::new(&[ahead(3.0)], "");
+    bout.hold(running(Vec3::NEG_Z), 1.0);
+    assert_near(bout.place(0).z, -2.5, 0.002);
+    bout.game.fighters[0].body = Body { position: Vec3::new(0.3, 4.0, -3.0), ..Body::default() };
+    bout.hold(idle(), 1.0);
+    assert_near(bout.place(0).y, 1.7, 1e-5);
+    assert!(bout.game.fighters[0].body.on_ground);
+}
+
+#[test]
+fn sixteen_fighters_brawling_in_a_cupboard_never_overlap() {
+    let text = "world enclosed size=4 height=4 roof\nf 0 0 0\nf 0.1 0 0";
+    let mut bout = Bout::in_level(text, 16, Limits { frags: u16::MAX, seconds: 3600 });
+    let mut random = Random::new(0, 0);
+    for _ in 0..scaled(60, 2000) {
+        let command = |id| {
+            let command = running(random.in_cube(1.0)).pressing(Buttons::JUMP, random.chance(0.4));
+            (id, command.pressing(Buttons::FIRE, random.chance(0.01)))
+        };
+        let commands: Vec<_> = (0..16).map(command).collect();
+        for _ in 0..20 {
+            assert_apart(&bout);
+            bout.game.step(&commands, &bout.stage, &mut Vec::new());
+            let places = (0..16).map(|i| bout.place(i));
+            assert!(places.into_iter().all(|at| at.abs().max_element() < 2.31), "someone is outside");
+        }
+    }
+}
+
+#[test]
+fn a_reload_moves_only_those_in_the_way_and_the_match_goes_on() {
+    let mut bout = Bout::new(&[ahead(10.0), ahead(20.0)], "");
+    bout.shoot(ahead(10.0) + Vec3::Y);
+    bout.stage = stage(&format!("{FLOOR}p -1 0 -21  1 5 -19"));
+    bout.game.reload(&bout.stage);
+    assert_apart(&bout);
+    assert_eq!((bout.place(0), bout.health(1)), (Vec3::ZERO, 25));
+    assert_near(bout.place(2).distance(ahead(20.0)), 1.35, 0.11);
+}

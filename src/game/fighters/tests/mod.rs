@@ -1,0 +1,76 @@
+//! The rules of Rocket Fighters.
+
+mod bodies;
+mod matches;
+mod rockets;
+
+use std::sync::Arc;
+
+use super::*;
+use crate::game::TICK;
+use crate::game::testing::*;
+
+struct Bout {
+    game: Fighters,
+    stage: Arc<Stage>,
+}
+
+impl Bout {
+    fn in_level(text: &str, count: usize, limits: Limits) -> Self {
+        let (stage, mut game) = (stage(text), Fighters::new(limits, 0));
+        (0..count).for_each(|id| game.join(id as PlayerId, &stage));
+        Self { game, stage }
+    }
+
+    /// On the floor with `more`: fighter 0 at the origin, and one at each of `others`.
+    fn new(others: &[Vec3], more: &str) -> Self {
+        let starts: String = others.iter().map(|&at| format!("f {}\n", words(at))).collect();
+        Self::in_level(&format!("{FLOOR}f 0 0 0\n{starts}{more}"), others.len() + 1, Limits::default())
+    }
+
+    /// Fighter 0 obeys, and the rest stand idle.
+    fn tick(&mut self, command: Command) -> Vec<Event> {
+        let obeyed = |fighter: &Fighter| (fighter.id, if fighter.id == 0 { command } else { idle() });
+        let (commands, mut events): (Vec<_>, _) =
+            (self.game.fighters.iter().map(obeyed).collect(), Vec::new());
+        self.game.step(&commands, &self.stage, &mut events);
+        events
+    }
+
+    fn hold(&mut self, command: Command, seconds: f32) -> Vec<Event> {
+        (0..ticks(seconds)).flat_map(|_| self.tick(command)).collect()
+    }
+
+    /// Fires at a point, and gives the place of the blast once it comes.
+    fn shoot(&mut self, at: Vec3) -> Vec3 {
+        self.game.fighters[0].reload = 0;
+        let mut command = firing(at - self.stage.level.body.eye_at(self.place(0)));
+        let blast = (0..ticks(3.0)).find_map(|_| {
+            let events = self.tick(std::mem::take(&mut command));
+            events.iter().find_map(|event| if let Event::Exploded { at } = event { Some(*at) } else { None })
+        });
+        blast.expect("every rocket explodes")
+    }
+
+    /// A rocket of fighter 0 explodes in the air.
+    fn blast(&mut self, at: Vec3) {
+        self.game.explode(0, Blast { at, struck: None }, &self.stage.level, &mut Vec::new());
+    }
+
+    fn place(&self, i: usize) -> Vec3 {
+        self.game.fighters[i].body.position
+    }
+
+    fn health(&self, i: usize) -> u8 {
+        self.game.fighters[i].health
+    }
+
+    fn score(&self, i: usize) -> [u16; 3] {
+        let Score { frags, deaths, falls } = self.game.fighters[i].score;
+        [frags, deaths, falls]
+    }
+}
+
+fn ahead(metres: f32) -> Vec3 {
+    Vec3::NEG_Z * metres
+}

@@ -1,0 +1,115 @@
+//! Routes, found starts, and the warnings of `check`.
+
+use super::*;
+use crate::game::Stage;
+use crate::game::testing::*;
+use crate::level::built_in_levels;
+
+const YARD: &str = "p -5 -1 -5  5 0 5\nf 0 0 0\n";
+
+/// The ways taken from the first start to the place at `goal`, without the walks.
+fn leaps_to(text: &str, goal: Vec3) -> Option<Vec<Way>> {
+    let navigation = Navigation::build(&level(text));
+    let is_there = |&place: &usize| navigation.places[place].position.distance(goal) < 1.0;
+    let to = navigation.around(goal, 1).into_iter().find(is_there)?;
+    let route = navigation.route(navigation.starts[0]?, to)?;
+    Some(route.iter().map(|link| link.way).filter(|&way| way != Way::Walk).collect())
+}
+
+/// To a second yard, `gap` metres beyond the first and `rise` metres above it.
+fn leaps_across(gap: f32, rise: f32) -> Option<Vec<Way>> {
+    let corner = Vec3::new(5.0 + gap, rise, -5.0);
+    let text = YARD.to_owned() + &platform(corner, corner + Vec3::new(10.0, -9.0, 10.0));
+    leaps_to(&text, corner + Vec3::new(5.0, 0.0, 5.0))
+}
+
+#[test]
+fn steps_are_walked_and_ledges_and_gaps_are_jumped() {
+    assert_eq!(leaps_across(0.0, 0.5), Some(vec![]));
+    for (gap, rise) in [(0.0, 1.3), (2.0, 0.0), (3.0, 1.0), (4.0, 0.0), (5.0, -4.0)] {
+        assert_eq!(leaps_across(gap, rise), Some(vec![Way::Jump]), "{gap} across and {rise} up");
+    }
+    assert_eq!(leaps_across(0.0, -6.0), Some(vec![Way::Drop]));
+}
+
+#[test]
+fn what_no_body_could_jump_is_no_route() {
+    assert_eq!([leaps_across(0.0, 2.2), leaps_across(9.0, 0.0)], [None, None]);
+}
+
+#[test]
+fn a_door_or_a_plank_is_found_wherever_it_lies_on_the_grid() {
+    for z in (0..10).map(|i| i as f32 / 10.0) {
+        let door = format!("p 2 0 -5  2.3 4 {z}\np 2 0 {}  2.3 4 5", z + 0.9);
+        assert_eq!(leaps_to(&format!("{YARD}{door}"), Vec3::X * 4.0), Some(vec![]), "door at {z}");
+        let plank = format!("p 5 -1 {z}  20 0 {}\np 20 -1 -5  30 0 5", z + 0.5);
+        assert!(leaps_to(&format!("{YARD}{plank}"), Vec3::X * 25.0).is_some(), "plank at {z}");
+    }
+}
+
+#[test]
+fn a_bridge_and_the_ground_under_it_are_both_places() {
+    let text = format!("{YARD}p -5 0 -1  -4 1.2 1\np -4 2.2 -1  4 2.4 1");
+    assert_eq!(leaps_to(&text, Vec3::X * 3.0), Some(vec![]));
+    assert_eq!(leaps_to(&text, Vec3::new(3.0, 2.4, 0.0)), Some(vec![Way::Jump; 2]));
+}
+
+fn found_starts(text: &str) -> Vec<Vec3> {
+    let places: Vec<Vec3> = stage(text).spawns().iter().skip(1).map(|start| start.position).collect();
+    assert_eq!(places.len(), 15);
+    places
+}
+
+#[test]
+fn found_starts_are_not_on_the_roof_or_outside_the_walls() {
+    assert!(found_starts(CLOSED_ROOM).iter().all(|at| at.y == 0.0 && at.abs().max_element() < 18.0));
+}
+
+#[test]
+fn found_starts_are_not_where_there_is_no_way_back() {
+    assert!(found_starts(TERRACE).iter().all(|at| at.y == 0.0));
+    assert!(found_starts(&terrace_with_stairs()).iter().any(|at| at.y < -3.0));
+}
+
+#[test]
+fn a_huge_level_is_flooded_only_as_far_as_the_budget() {
+    let stage = Stage::new(level("world flat size=100000\nf 0 0 0\nf 40000 0 0"));
+    assert!((MAX_PLACES..MAX_PLACES + 100).contains(&stage.navigation().places.len()));
+    assert!(stage.navigation().problems(&stage.level).is_empty());
+}
+
+fn warnings(level: &Level) -> Vec<(u32, String)> {
+    Navigation::build(level)
+        .problems(level)
+        .into_iter()
+        .map(|problem| (problem.line, problem.message))
+        .collect()
+}
+
+#[test]
+fn a_start_that_cannot_be_reached_or_left_is_warned_of() {
+    let cases = [
+        ("f 30 0 0", "has no ground under it"),
+        ("f 30 0 0\np 25 -1 -5  35 0 5", "cannot be reached from the first start"),
+        ("f 10 -6 0\np 5 -9 -5  15 -6 5", "cannot be left for the first start"),
+        ("f 30 0 0\np 29.8 -1 -0.2  30.2 0 0.2", "cannot be left"),
+    ];
+    for (lines, fault) in cases {
+        assert_eq!(warnings(&level(&format!("{YARD}{lines}"))), [(3, format!("this start {fault}"))]);
+    }
+}
+
+#[test]
+fn a_start_that_is_only_near_another_is_judged_by_its_own_side_of_the_wall() {
+    let text = "world enclosed size=10\np 0.02 0 -5  0.03 7 5\nf -0.3 0 0\nf 0.35 0 0";
+    assert_eq!(warnings(&level(text)), [(4, "this start cannot be reached from the first start".to_owned())]);
+}
+
+#[test]
+fn every_built_in_level_is_flooded_whole_and_joins_its_starts() {
+    for name in built_in_levels() {
+        let stage = built_in_stage(name);
+        assert!(stage.navigation().is_complete, "{name}");
+        assert_eq!(stage.navigation().problems(&stage.level), [], "{name}");
+    }
+}
