@@ -21,6 +21,8 @@ pub struct Cli {
 pub enum Action {
     /// Load a level or a model with all that it names, and report every problem
     Check(headless::check::CheckArgs),
+    /// Write a commented level to start from
+    New(headless::new::NewArgs),
     /// Run the rules with no picture
     Sim(headless::sim::SimArgs),
 }

@@ -26,6 +26,7 @@ pub fn run() -> ExitCode {
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
     match cli.action {
         Action::Check(args) => headless::check::run(&args),
+        Action::New(args) => headless::new::run(&args),
         Action::Sim(args) => headless::sim::run(&args),
     }
 }

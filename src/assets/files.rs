@@ -73,11 +73,18 @@ pub struct Files {
     read: Bundle,
     /// Every path looked for, found or not: a change to any of them may change the result.
     paths: BTreeSet<PathBuf>,
+    /// The folders that were found in the working directory, and not beside the main file.
+    elsewhere: BTreeSet<String>,
 }
 
 impl Files {
     fn new(source: Source, main: String) -> Self {
-        Self { source, read: Bundle { main, ..Bundle::default() }, paths: BTreeSet::new() }
+        Self {
+            source,
+            read: Bundle { main, ..Bundle::default() },
+            paths: BTreeSet::new(),
+            elsewhere: BTreeSet::new(),
+        }
     }
 
     pub fn on_disk(main: &Path) -> Self {
@@ -98,23 +105,32 @@ impl Files {
         &self.read.main
     }
 
-    /// The name as a person would look for it.
-    pub fn display(&self, name: &str) -> String {
+    /// The folder that `name` is relative to, unless it is not on a disk.
+    fn base_of(&self, name: &str) -> Option<&Path> {
         match &self.source {
-            Source::Folder(base) if !name.starts_with(BUILT_IN) => base.join(name).display().to_string(),
-            _ => name.to_owned(),
+            Source::Folder(_) if self.elsewhere.iter().any(|folder| name.starts_with(folder)) => {
+                Some(Path::new(""))
+            }
+            Source::Folder(base) if !name.starts_with(BUILT_IN) => Some(base),
+            _ => None,
         }
     }
 
-    /// Whether `name` is a folder: beside the main file, or else in the working directory, which later
-    /// names are then read from.
+    /// The name as a person would look for it.
+    pub fn display(&self, name: &str) -> String {
+        self.base_of(name).map_or(name.to_owned(), |base| base.join(name).display().to_string())
+    }
+
+    /// Whether `name` is a folder: beside the main file, or else in the working directory.
     pub fn find_folder(&mut self, name: &str) -> bool {
-        let found = match &mut self.source {
+        let found = match &self.source {
             Source::Memory(bundle) => bundle.folders.contains(name),
             Source::Folder(base) => {
                 self.paths.insert(base.join(name));
-                let holder = [base.clone(), PathBuf::new()].into_iter().find(|at| locate(at, name).is_dir());
-                holder.map(|holder| *base = holder).is_some()
+                let is_beside = locate(base, name).is_dir();
+                let is_elsewhere = !is_beside && locate(Path::new(""), name).is_dir();
+                self.elsewhere.extend(is_elsewhere.then(|| name.to_owned()));
+                is_beside || is_elsewhere
             }
         };
         if found {
@@ -131,10 +147,10 @@ impl Files {
                 Err(io::Error::other(format!("it is larger than the limit of {limit_mib} MiB for {what}")))
             }
         };
-        let bytes = match &self.source {
+        let bytes = match (&self.source, self.base_of(name)) {
             _ if self.has_read(name) => self.read.files[name].clone(),
-            Source::Memory(bundle) if bundle.files.contains_key(name) => bundle.files[name].clone(),
-            Source::Folder(base) if !name.starts_with(BUILT_IN) => {
+            (Source::Memory(bundle), _) if bundle.files.contains_key(name) => bundle.files[name].clone(),
+            (_, Some(base)) => {
                 let path = locate(base, name);
                 self.paths.insert(path.clone());
                 let metadata = fs::metadata(&path)?;
@@ -151,7 +167,7 @@ impl Files {
         Ok(bytes)
     }
 
-    pub fn has_read(&self, name: &str) -> bool {
+    fn has_read(&self, name: &str) -> bool {
         self.read.files.contains_key(name)
     }
 

@@ -1,9 +1,10 @@
 //! glTF 2.0: static meshes, node transforms, base colour and its texture.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use gltf::accessor::{DataType, Dimensions};
+use gltf::image::Source;
 use gltf::mesh::Mode;
 use gltf::{Accessor, Gltf, Primitive, Semantic};
 
@@ -16,7 +17,8 @@ use super::{Loader, Problem, Texture, Vertex, pack_colour};
 
 pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
     let file = loader.files.display(name);
-    let mut reader = Reader { loader, name, file: &file, buffers: Vec::new(), soup: Soup::default() };
+    let (buffers, textures, soup) = Default::default();
+    let mut reader = Reader { loader, name, file: &file, buffers, textures, soup };
     let result = reader.document(bytes);
     reader.loader.problems.note(result);
     reader.soup
@@ -27,6 +29,7 @@ struct Reader<'a> {
     name: &'a str,
     file: &'a str,
     buffers: Vec<Arc<[u8]>>,
+    textures: BTreeMap<usize, Option<Arc<Texture>>>,
     soup: Soup,
 }
 
@@ -60,7 +63,7 @@ impl Reader<'_> {
         placed.iter().try_for_each(|(primitive, transform)| self.primitive(primitive, *transform))
     }
 
-    /// The crate's own validation trusts two things that it should check first.
+    /// The crate's own validation trusts some things that it should check first.
     fn parse(&self, bytes: &[u8]) -> Parsed<Gltf> {
         if bytes.starts_with(b"glTF") && bytes.get(8..12) != Some(&(bytes.len() as u32).to_le_bytes()) {
             return Err(self.fault("it is not as long as its header says"));
@@ -69,7 +72,14 @@ impl Reader<'_> {
             let line = if let gltf::Error::Deserialize(json) = &error { json.line() as u32 } else { 0 };
             Problem { line, ..*self.fault(error) }
         })?;
-        let json = document.into_json();
+        let mut json = document.into_json();
+        for image in &mut json.images {
+            if image.uri.is_none() && image.buffer_view.is_none() {
+                return Err(self.fault("an image has neither a file nor data"));
+            }
+            // The bytes themselves say which kind it is.
+            image.mime_type = Some(gltf::json::image::MimeType("image/png".to_owned()));
+        }
         let attributes =
             json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|p| p.attributes.values());
         if attributes.map(|index| index.value()).max() >= Some(json.accessors.len()) {
@@ -88,22 +98,28 @@ impl Reader<'_> {
         })
     }
 
-    fn texture(
-        &mut self,
-        texture: &gltf::Texture,
-        document_image: &gltf::Image,
-    ) -> Parsed<Option<Arc<Texture>>> {
-        let file = self.file;
+    /// Each image is read once, however many faces use it.
+    fn texture(&mut self, image: gltf::Image) -> Parsed<Option<Arc<Texture>>> {
+        if let Some(known) = self.textures.get(&image.index()) {
+            return Ok(known.clone());
+        }
+        let (file, name) = (self.file, format!("{} image {}", self.name, image.index()));
         let blame = |message| Problem::in_file(file, message);
-        let bytes: Arc<[u8]> = match document_image.source() {
-            gltf::image::Source::Uri { uri, .. } if uri.starts_with("data:") => self.fetch(uri)?,
-            gltf::image::Source::Uri { uri, .. } => {
-                return Ok(self.loader.texture(self.name, &unescaped(uri), &blame));
+        let texture = match image.source() {
+            Source::Uri { uri, .. } if !uri.starts_with("data:") => {
+                self.loader.texture(self.name, &unescaped(uri), &blame)
             }
-            gltf::image::Source::View { view, .. } => self.view(&view)?.into(),
+            Source::Uri { uri, .. } => {
+                let bytes = self.fetch(uri)?;
+                self.loader.decoded_texture(&name, Ok(&bytes), &blame)
+            }
+            Source::View { view, .. } => {
+                let bytes = self.view(&view)?.to_vec();
+                self.loader.decoded_texture(&name, Ok(&bytes), &blame)
+            }
         };
-        let name = format!("{} image {}", self.name, texture.source().index());
-        Ok(self.loader.decoded_texture(&name, Ok(&bytes), &blame))
+        self.textures.insert(image.index(), texture.clone());
+        Ok(texture)
     }
 
     fn view(&self, view: &gltf::buffer::View) -> Parsed<&[u8]> {
@@ -155,7 +171,7 @@ impl Reader<'_> {
             return Err(self.fault("a face names a vertex that is not there"));
         }
         let texture = match info.map(|info| info.texture()) {
-            Some(texture) => self.texture(&texture, &texture.source())?,
+            Some(texture) => self.texture(texture.source())?,
             None => None,
         };
         let mirrored = transform.determinant() < 0.0;

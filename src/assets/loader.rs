@@ -18,6 +18,8 @@ pub fn is_model_name(name: &str) -> bool {
 pub struct Loader {
     pub files: Files,
     pub problems: Problems,
+    /// How many of the errors are models that are not there.
+    pub missing_models: usize,
     textures: BTreeMap<String, Option<Arc<Texture>>>,
 }
 
@@ -26,7 +28,7 @@ pub type Blame<'a> = &'a dyn Fn(String) -> Problem;
 
 impl Loader {
     pub fn new(files: Files) -> Self {
-        Self { files, problems: Problems::default(), textures: BTreeMap::new() }
+        Self { files, problems: Problems::default(), missing_models: 0, textures: BTreeMap::new() }
     }
 
     pub fn unreadable(&self, name: &str, error: &io::Error, blame: Blame) -> Problem {
@@ -89,6 +91,8 @@ impl Loader {
     pub fn model(&mut self, name: &str, blame: Blame) -> Option<Model> {
         let errors = self.problems.errors();
         let bytes = self.files.read(name, MAX_MODEL_MIB, "a model");
+        self.missing_models +=
+            usize::from(bytes.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::NotFound));
         let bytes = bytes.map_err(|error| self.problems.add(self.unreadable(name, &error, blame))).ok()?;
         let lower = name.to_lowercase();
         let soup = if lower.ends_with(".gltf") || lower.ends_with(".glb") {

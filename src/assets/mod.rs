@@ -26,4 +26,4 @@ pub use shapes::Builder;
 pub use texture::Texture;
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

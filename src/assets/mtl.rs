@@ -87,7 +87,12 @@ impl Materials {
         let plain = key(bare(name));
         let loosely = || self.by_name.range(plain.clone()..).next().filter(|(known, _)| bare(known) == plain);
         if let Some(material) = self.by_name.get(&key(name)).or_else(|| Some(loosely()?.1)) {
-            return material.clone();
+            // Some exporters write black where the texture gives the colour.
+            let is_overruled = material.texture.is_some() && material.colour == Vec3::ZERO;
+            return Material {
+                colour: if is_overruled { Vec3::ONE } else { material.colour },
+                ..material.clone()
+            };
         }
         if !self.lost_a_library && !self.libraries.is_empty() {
             let problem = line.error(name, format!("there is no material {}", quoted(name)));

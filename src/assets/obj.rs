@@ -28,7 +28,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
         }
     }
     let mut lines = text::lines(&file, &text);
-    while let Some(line) = lines.next() {
+    while let Some(line) = lines.next().filter(|_| !loader.problems.is_hopeless()) {
         let joined = continued(line, &mut lines);
         let line = Line { text: joined.as_deref().unwrap_or(line.text), ..line };
         let mut words = line.without_comment().split_whitespace();

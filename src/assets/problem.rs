@@ -100,6 +100,11 @@ impl Problems {
         self.counts[severity as usize]
     }
 
+    /// With so many errors the file is of some other kind, and reading on would only take time.
+    pub fn is_hopeless(&self) -> bool {
+        self.errors() > 1000
+    }
+
     pub fn errors(&self) -> usize {
         self.count(Severity::Error)
     }

@@ -6,16 +6,12 @@ use glam::{Vec2, Vec3};
 
 use super::{Buttons, Command, Random, Stage};
 use crate::assets::{Bundle, BunnyModel, Files};
+pub use crate::geom::testing::{assert_near, scaled};
 use crate::geom::{Aim, Triangle};
 use crate::level::{self, Level};
 
 /// A slab 200 m square with its top at 0.
 pub const FLOOR: &str = "p -100 -1 -100  100 0 100\n";
-
-/// The size of a test: `long` when `BUNNYROIDS_LONG` is set.
-pub fn scaled<T>(short: T, long: T) -> T {
-    if std::env::var_os("BUNNYROIDS_LONG").is_some() { long } else { short }
-}
 
 fn loaded(files: Files) -> Level {
     level::load(files).without_errors().unwrap_or_else(|problems| panic!("{problems}"))
@@ -98,11 +94,6 @@ pub fn random_platforms(seed: u64) -> String {
         }
     }
     text
-}
-
-#[track_caller]
-pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
-    assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
 }
 
 /// A yard with three pillars, beside a terrace that is too far down to climb back from.

@@ -20,4 +20,6 @@ pub use triangle::Triangle;
 pub use triangle_set::{Pose, TriangleSet};
 
 #[cfg(test)]
+pub mod testing;
+#[cfg(test)]
 mod tests;

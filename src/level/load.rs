@@ -17,7 +17,7 @@ const MAX_LEVEL_MIB: u64 = 16;
 
 pub fn load(files: Files) -> Loaded {
     let (main, file) = (files.main().to_owned(), files.display(files.main()));
-    let mut load = Load { loader: Loader::new(files), missing_models: 0 };
+    let mut load = Load { loader: Loader::new(files) };
     let mut level = if is_model_name(&main) {
         load.model_on_show()
     } else {
@@ -35,17 +35,17 @@ pub fn load(files: Files) -> Loaded {
         let description = parse(&file, &text, &mut load.loader).unwrap_or_default();
         load.level(description)
     };
-    let Load { loader: Loader { files, problems, .. }, missing_models } = load;
+    let Loader { files, problems, missing_models, .. } = load.loader;
     let (bundle, paths) = files.finish();
     let name = main.rsplit([':', '/']).next().unwrap_or(&main);
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     (level.file, level.bundle) = (file, Arc::new(bundle));
-    Loaded { level, is_whole: problems.errors() == missing_models, problems, paths }
+    let is_whole = problems.errors() == if level.is_model { 0 } else { missing_models };
+    Loaded { level, is_whole, problems, paths }
 }
 
 struct Load {
     loader: Loader,
-    missing_models: usize,
 }
 
 impl Load {
@@ -109,9 +109,7 @@ impl Load {
     }
 
     fn model(&mut self, name: &str, named: &Named) -> LevelModel {
-        let model = self.loader.model(name, &|message| named.line.error(named.name, message));
-        self.missing_models += usize::from(!self.loader.files.has_read(name));
-        level_model(model)
+        level_model(self.loader.model(name, &|message| named.line.error(named.name, message)))
     }
 
     /// The model on plain ground, with the start placed so that all of it is in view.

@@ -27,9 +27,6 @@ const KEYWORDS: [(&str, &str); 14] = [
     ("fog", "fog METRES [off]"),
 ];
 
-/// Past this many errors the file is not a level, and reading on would only take time.
-const MAX_ERRORS: usize = 1000;
-
 /// Gives nothing when the text is past a limit.
 pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<Description<'a>> {
     let mut parser = Parser { level: Description::default(), loader, model: None, texture: None, tile: 2.0 };
@@ -70,8 +67,9 @@ impl<'a> Parser<'a, '_> {
             (level.entities.len() > 200_000, "200,000 entities"),
             (level.platforms.len() > 20_000, "20,000 platforms"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
+            (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
-            (self.loader.problems.errors() > MAX_ERRORS, "1,000 errors"),
+            (self.loader.problems.is_hopeless(), "1,000 errors"),
         ];
         limits.into_iter().find_map(|(passed, name)| passed.then_some(name))
     }

@@ -1,7 +1,7 @@
 //! `check`: loads a level or a model, and reports every problem.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report};
@@ -50,10 +50,10 @@ pub fn run(args: &CheckArgs) -> Result<()> {
 }
 
 fn counts(level: &Level) -> serde_json::Value {
-    let mut models: Vec<_> =
-        level.models.iter().filter_map(|model| Some((model.solid.as_ref()?, &model.drawn))).collect();
-    models.sort_by_key(|(_, model)| &model.name);
-    models.dedup_by(|a, b| Arc::ptr_eq(a.0, b.0));
+    // One file may be named in several letter cases, and with several textures.
+    let read = level.models.iter().filter(|model| model.solid.is_some()).map(|model| &model.drawn);
+    let models: BTreeMap<_, _> =
+        read.map(|model| ((model.name.to_lowercase(), model.triangle_count()), model)).collect();
     json!({
         "platforms": level.platforms.len(),
         "starts": level.starts.iter().filter(|start| start.line > 0).count(),

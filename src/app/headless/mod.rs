@@ -1,4 +1,5 @@
 //! The commands that need no GPU, display or sound.
 
 pub mod check;
+pub mod new;
 pub mod sim;

@@ -1,0 +1,31 @@
+//! `new`: writes a commented level to start from.
+
+use std::fs::File;
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::assets::is_model_name;
+use crate::assets::text::printable;
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The file to write, such as my.level
+    #[arg(value_name = "FILE")]
+    file: PathBuf,
+}
+
+pub fn run(args: &NewArgs) -> Result<()> {
+    let name = printable(&args.file.to_string_lossy());
+    ensure!(!is_model_name(&name), "{name} would be read as a model; end the name in .level");
+    let written =
+        File::create_new(&args.file).and_then(|mut file| file.write_all(include_bytes!("starter.level")));
+    if written.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists) {
+        bail!("{name} already exists; choose another name");
+    }
+    written.with_context(|| format!("cannot write {name}"))?;
+    let argument = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
+    println!("Wrote {name}. Open it in an editor, and run: bunnyroids explore {argument}");
+    Ok(())
+}

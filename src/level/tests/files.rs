@@ -1,0 +1,91 @@
+//! Finding files on a disk, and doing without one.
+
+use std::fs;
+
+use tempfile::TempDir;
+
+use super::*;
+
+fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn village(level: &str) -> (TempDir, Loaded) {
+    let obj = [b"mtllib HUT.mtl\nusemtl a\n", TRIANGLE].concat();
+    let folder = folder_of(&[
+        ("a.level", level.as_bytes()),
+        ("my things/Huts/Cafe\u{301}.obj", &obj),
+        ("my things/Huts/hut.mtl", b"newmtl a\nmap_Kd ..\\Wall.PNG"),
+        ("my things/wall.png", &png()),
+    ]);
+    let loaded = load(files_for(&folder.path().join("a.level")));
+    (folder, loaded)
+}
+
+#[test]
+fn backslashes_spaces_and_another_letter_case_work() {
+    for folder in ["my things/", "My Things", ".\\my things\\ # a note", "\"my things\""] {
+        let (_folder, loaded) = village(&format!("{folder}\nm huts\\caf\u{e9}.OBJ"));
+        assert_eq!(loaded.problems.list(), [], "{folder}");
+        assert!(loaded.level.models[0].drawn.parts[0].texture.is_some());
+    }
+}
+
+#[test]
+fn every_file_named_is_watched_even_one_that_is_missing() {
+    let (folder, loaded) = village("my things/\nm huts/caf\u{e9}.obj\nm gone.obj");
+    for name in ["a.level", "my things/Huts/hut.mtl", "my things/Huts/../wall.png", "my things/gone.obj"] {
+        assert!(loaded.paths.contains(&folder.path().join(name)), "{name} in {:?}", loaded.paths);
+    }
+}
+
+#[test]
+fn a_bundle_gives_the_same_level_with_no_disk() {
+    let (folder, first) =
+        village("my things\nm huts/caf\u{e9}.obj\ne 4 0 0\nf 1 0 2\nworld hills texture=wall.png");
+    drop(folder);
+    let sent = postcard::from_bytes(&postcard::to_stdvec(&first.level.bundle).unwrap()).unwrap();
+    let again = load(Files::in_memory(sent));
+    assert_eq!((again.problems.list(), again.paths.len()), (&[][..], 0));
+    let facts = |level: &Level| {
+        let part = &level.models[0].drawn.parts[0];
+        let texels =
+            [&part.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
+        (level.bundle.clone(), level.starts.clone(), level.bounds, part.vertices.clone(), texels)
+    };
+    assert!(facts(&first.level) == facts(&again.level));
+}
+
+#[test]
+fn the_names_in_a_bundle_never_reach_the_disk() {
+    let folder = folder_of(&[("private.obj", TRIANGLE)]);
+    let path = folder.path().display();
+    let Loaded { problems, paths, .. } = load_text("a.level", &format!("m {path}/private.obj\n{path}\nsrc"));
+    assert_eq!((problems.errors(), paths.len()), (3, 0));
+}
+
+#[test]
+fn a_model_past_512_mib_is_refused_unread() {
+    let folder = folder_of(&[("a.level", b"m big.obj")]);
+    fs::File::create(folder.path().join("big.obj")).unwrap().set_len((512 << 20) + 1).unwrap();
+    let Loaded { problems, is_whole, .. } = load(files_for(&folder.path().join("a.level")));
+    assert!(problems.list()[0].message.contains("512 MiB") && !is_whole);
+}
+
+#[test]
+fn a_single_model_is_put_on_show_in_view_of_the_start() {
+    for size in [0.001, 2.0, 5000.0] {
+        let text = format!("v 9 9 9\nv {0} 9 9\nv 9 {0} 9\nf 1 2 3", 9.0 + size);
+        let level = load_text("a.obj", &text).without_errors().unwrap();
+        let (start, shown) =
+            (level.starts[0], level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()));
+        let toward = |corner: Vec3| (corner - level.body.eye_at(start.position)).normalize();
+        assert!(shown.corners().iter().all(|&corner| toward(corner).dot(start.aim.direction()) > 0.87));
+    }
+}

@@ -1,0 +1,59 @@
+//! Level files: what each line means, what is wrong with one, and where its files are found.
+
+mod files;
+mod lines;
+mod problems;
+
+use super::*;
+use crate::assets::tests::png;
+use crate::assets::{Problem, Severity};
+use crate::geom::testing::assert_near;
+
+const TRIANGLE: &[u8] = b"v 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3";
+
+/// Loads the text beside some small files.
+fn loaded(text: &str) -> Loaded {
+    let files = [
+        ("a.level", text.as_bytes()),
+        ("a.obj", TRIANGLE),
+        ("old hut.v2.obj", TRIANGLE),
+        ("empty.obj", b"v 0 0 0"),
+        ("red brick.png", &png()),
+    ];
+    load(Files::in_memory(Arc::new(Bundle::of(&files))))
+}
+
+#[track_caller]
+fn clean(text: &str) -> Level {
+    let Loaded { level, problems, .. } = loaded(text);
+    assert_eq!(problems.list(), [], "{text}");
+    level
+}
+
+#[track_caller]
+fn only_problem(text: &str) -> Problem {
+    let problems = loaded(text).problems;
+    assert_eq!(problems.list().len(), 1, "{:?}", problems.list());
+    problems.list()[0].clone()
+}
+
+#[test]
+fn every_built_in_level_loads_with_no_problem() {
+    for name in built_in_levels() {
+        let Loaded { level, problems, paths, .. } = load(files_for(name.as_ref()));
+        assert_eq!((level.name.as_str(), problems.list(), paths.len()), (name, &[][..], 0));
+    }
+}
+
+#[test]
+fn the_classic_arena_has_2148_quads_and_five_lights() {
+    let Level { world, lighting, starts, .. } = load(files_for("arena".as_ref())).level;
+    let World { kind, size, .. } = world.unwrap();
+    let WorldKind::Enclosed { height, wall_quads, ground_quads, roof, .. } = kind else { panic!("{kind:?}") };
+    assert_eq!((wall_quads, ground_quads, size, height, roof), ([64, 8], [10, 10], 60.0, 7.5, None));
+    assert_eq!((lighting.toward_sun, lighting.sun), (Vec3::Y, Vec3::splat(lighting.sun.x)));
+    let corners: BTreeSet<_> =
+        lighting.lamps.iter().map(|l| (l.position.x > 0.0, l.position.z > 0.0)).collect();
+    assert_eq!((lighting.lamps.len(), corners.len(), starts[0].position), (4, 4, Vec3::ZERO));
+    assert!(lighting.lamps.iter().all(|lamp| lamp.linear > 0.0 && lamp.quadratic > 0.0));
+}
