@@ -6,8 +6,14 @@ mod assets;
 mod game;
 mod geom;
 mod level;
+mod net;
+mod replay;
 
 #[doc(hidden)]
 pub use app::run;
 #[doc(hidden)]
 pub use assets::{Builder, Vertex};
+#[doc(hidden)]
+pub use net::fuzz_message;
+#[doc(hidden)]
+pub use replay::fuzz_replay;

@@ -25,6 +25,21 @@ pub enum Action {
     New(headless::new::NewArgs),
     /// Run the rules with no picture
     Sim(headless::sim::SimArgs),
+    /// Run a dedicated Rocket Fighters server
+    Serve(headless::serve::ServeArgs),
+    /// Watch a recorded game, or check it against the rules
+    Replay(ReplayArgs),
+}
+
+#[derive(Args)]
+pub struct ReplayArgs {
+    pub file: PathBuf,
+    /// Run it with no picture, and compare the state after every tick
+    #[arg(long)]
+    pub verify: bool,
+    /// Print one JSON object
+    #[arg(long, requires = "verify")]
+    pub json: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, ValueEnum)]

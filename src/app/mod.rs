@@ -28,5 +28,8 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Action::Check(args) => headless::check::run(&args),
         Action::New(args) => headless::new::run(&args),
         Action::Sim(args) => headless::sim::run(&args),
+        Action::Serve(args) => headless::serve::run(&args),
+        Action::Replay(args) if args.verify => headless::verify::run(&args.file, args.json),
+        Action::Replay(_) => anyhow::bail!("this build has no window; add --verify"),
     }
 }

@@ -2,4 +2,9 @@
 
 pub mod check;
 pub mod new;
+mod pace;
+mod report;
+mod script;
+pub mod serve;
 pub mod sim;
+pub mod verify;

@@ -1,10 +1,21 @@
-//! A game whose rules run here, with its bots.
+//! A game whose rules run here, with its bots, its recordings and those who have joined it.
 
+use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
+use anyhow::{Result, ensure};
+
+use super::names::free_name;
+use super::recordings::Recordings;
 use crate::assets::BunnyModel;
+use crate::assets::text::printable;
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Command, Event, Game, Mode, Moment, PlayerId, Roster, Seat, Setup, Snapshot, Stage};
+use crate::game::{
+    Command, Event, Game, Mode, Moment, PlayerId, RULES_VERSION, Roster, Seat, Setup, Snapshot, Stage,
+};
+use crate::net::{Server, Visit};
+use crate::replay::{Header, Input, Recorder, Tick};
 
 const BOT_NAMES: [&str; 15] = [
     "Clover", "Thistle", "Bramble", "Nettle", "Sorrel", "Burdock", "Teasel", "Yarrow", "Fennel", "Radish",
@@ -17,6 +28,8 @@ pub enum Seating {
     /// The commands given to `step`, under this name.
     Person(String),
     Autopilot,
+    /// Nobody plays on this machine. Only for Rocket Fighters.
+    Dedicated,
 }
 
 #[derive(Clone)]
@@ -31,12 +44,16 @@ pub struct Plan {
 
 pub struct Local {
     game: Game,
+    setup: Setup,
+    seating: Seating,
     bots: Vec<Bot>,
     roster: Roster,
     bunny: Option<Arc<BunnyModel>>,
     previous: Snapshot,
     current: Snapshot,
     events: Vec<Event>,
+    recordings: Recordings,
+    server: Option<Server>,
 }
 
 impl Local {
@@ -47,35 +64,117 @@ impl Local {
         let bot_ids = 1..=if matches!(setup.mode, Mode::Fighters(_)) { bots } else { 0 };
         let mut bots: Vec<Bot> = bot_ids.clone().map(|id| Bot::new(id, skill, setup.seed)).collect();
         let name = match &seating {
-            Seating::Person(name) => name,
+            Seating::Person(name) => Some(name.as_str()),
             Seating::Autopilot => {
                 bots.insert(0, Bot::new(0, Skill::Normal, setup.seed));
-                "Autopilot"
+                Some("Autopilot")
             }
+            Seating::Dedicated => None,
         };
-        let names = std::iter::once((0, name)).chain(bot_ids.zip(BOT_NAMES));
-        let roster: Roster =
-            names.map(|(id, name)| (id, Seat { name: name.to_owned(), ping: None })).collect();
-        roster.keys().for_each(|&id| game.join(id));
-        let current = game.snapshot();
-        Self { game, bots, roster, bunny, previous: current.clone(), current, events: Vec::new() }
+        let mut roster = Roster::new();
+        for (id, name) in name.map(|name| (0, name)).into_iter().chain(bot_ids.zip(BOT_NAMES)) {
+            roster.insert(id, Seat { name: free_name(name, &roster), ping: None });
+            game.join(id);
+        }
+        let (previous, current) = (game.snapshot(), game.snapshot());
+        let (events, recordings, server) = Default::default();
+        Self { game, setup, seating, bots, roster, bunny, previous, current, events, recordings, server }
+    }
+
+    /// Call it before the first step or reload, once for each file.
+    pub fn record(&mut self, path: &Path) -> Result<()> {
+        ensure!(self.current.tick == 0, "a recording has to begin with its game");
+        let level = &self.game.stage().level;
+        let header = Header {
+            setup: self.setup,
+            level_name: level.name.clone(),
+            rules_version: Some(RULES_VERSION),
+            players: self.roster.keys().copied().collect(),
+        };
+        let start = (&self.current, &self.roster);
+        self.recordings.start(Recorder::create(path, &header, &level.bundle, self.bunny.as_deref(), start)?);
+        Ok(())
+    }
+
+    /// Closes the files now, as dropping would, and says whether all of them are complete.
+    pub fn finish_recordings(&mut self) -> bool {
+        self.recordings.finish()
+    }
+
+    /// Lets others join. They are served by `step`, so a hosted game must not pause.
+    pub fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
+        ensure!(matches!(self.setup.mode, Mode::Fighters(_)), "only Rocket Fighters can be hosted");
+        // Finding these can take a moment, which must not come when someone joins.
+        self.stage().spawns();
+        let level = &self.stage().level.bundle;
+        self.server = Some(Server::bind(address, password, self.setup, level, &self.roster)?);
+        Ok(())
+    }
+
+    pub fn is_hosting(&self) -> bool {
+        self.server.is_some()
+    }
+
+    /// Where others can join, with the port that was really bound.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.server.as_ref().map(Server::address)
     }
 
     pub fn step(&mut self, command: Command) -> Vec<Event> {
-        let is_driven = self.bots.first().is_none_or(|bot| bot.id != 0);
-        let bots = self
-            .bots
-            .iter_mut()
-            .map(|bot| (bot.id, bot.think(&self.current, &self.events, self.game.stage())));
-        let commands: Vec<_> = is_driven.then_some((0, command)).into_iter().chain(bots).collect();
+        let mut inputs = self.admit_visitors();
+        let commands = self.commands(command);
         // Letting go of the older snapshot first keeps one copy fewer of a swarm alive.
         self.previous = std::mem::take(&mut self.current);
         self.events = self.game.step(&commands);
         self.current = self.game.snapshot();
+        if let Some(server) = &mut self.server {
+            server.send(&self.game, &self.current, &self.events, &mut self.roster);
+        }
+        if !self.recordings.is_empty() {
+            inputs.extend(commands.iter().map(|&(id, command)| Input::Command(id, command)));
+            let proof = Some((inputs.as_slice(), self.game.state_hash()));
+            let (snapshot, events, roster) = (&self.current, self.events.as_slice(), &self.roster);
+            self.recordings.add(Tick { snapshot, events, roster, proof });
+        }
         self.events.clone()
     }
 
+    fn admit_visitors(&mut self) -> Vec<Input> {
+        let visits = self.server.as_mut().map(Server::receive).unwrap_or_default();
+        let inputs = visits.into_iter().map(|visit| match visit {
+            Visit::Joined(id, name) => {
+                let name = free_name(&name, &self.roster);
+                log::info!("{name} joined");
+                self.roster.insert(id, Seat { name, ping: Some(0) });
+                self.game.join(id);
+                Input::Join(id)
+            }
+            Visit::Left(id, why) => {
+                log::info!("{} {why}", self.roster.remove(&id).unwrap_or_default().name);
+                self.game.leave(id);
+                Input::Leave(id)
+            }
+        });
+        inputs.collect()
+    }
+
+    fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
+        let mut commands = Vec::from_iter(matches!(self.seating, Seating::Person(_)).then_some((0, own)));
+        for bot in &mut self.bots {
+            commands.push((bot.id, bot.think(&self.current, &self.events, self.game.stage())));
+        }
+        if let Some(server) = &mut self.server {
+            commands.extend(server.commands(&self.game));
+        }
+        commands
+    }
+
+    /// A host keeps the level that it has if the new one is too large to send.
     pub fn reload(&mut self, stage: Arc<Stage>) {
+        if let Some(Err(error)) = self.server.as_mut().map(|server| server.reload(&stage.level.bundle)) {
+            return log::warn!("{}", printable(&format!("{error:#}")));
+        }
+        self.recordings.reload(&stage.level.bundle);
         self.game.reload(stage);
         self.bots.iter_mut().for_each(Bot::forget_routes);
         self.current = self.game.snapshot();
@@ -86,7 +185,7 @@ impl Local {
     }
 
     pub fn me(&self) -> Option<PlayerId> {
-        Some(0)
+        (!matches!(self.seating, Seating::Dedicated)).then_some(0)
     }
 
     pub fn stage(&self) -> &Arc<Stage> {

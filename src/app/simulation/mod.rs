@@ -1,17 +1,26 @@
 //! Where snapshots come from. The frame loop holds one [`Simulation`], and need not know which kind.
 
 mod local;
+mod names;
+mod playback;
+mod recordings;
+mod remote;
 
+use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 pub use local::{Local, Plan, Seating};
+pub use playback::Playback;
+pub use remote::{Joining, Remote};
 
 use crate::assets::BunnyModel;
 use crate::game::{Command, Event, Moment, PlayerId, Roster, Stage};
 
 pub enum Simulation {
     Local(Box<Local>),
+    Remote(Box<Remote>),
+    Replay(Box<Playback>),
 }
 
 impl Simulation {
@@ -19,6 +28,26 @@ impl Simulation {
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
         match self {
             Self::Local(local) => Ok(local.step(command)),
+            Self::Remote(remote) => remote.step(command),
+            Self::Replay(playback) => playback.step(),
+        }
+    }
+
+    /// Call it before the first step, once for each file.
+    pub fn record(&mut self, path: &Path) -> Result<()> {
+        match self {
+            Self::Local(local) => local.record(path),
+            Self::Remote(remote) => remote.record(path),
+            Self::Replay(_) => bail!("a replay cannot be recorded again; copy its file"),
+        }
+    }
+
+    /// Closes the files now, as dropping would, and says whether all of them are complete.
+    pub fn finish_recordings(&mut self) -> bool {
+        match self {
+            Self::Local(local) => local.finish_recordings(),
+            Self::Remote(remote) => remote.finish_recordings(),
+            Self::Replay(_) => true,
         }
     }
 
@@ -26,6 +55,8 @@ impl Simulation {
     pub fn moment(&self, blend: f32) -> Moment<'_> {
         match self {
             Self::Local(local) => local.moment(blend),
+            Self::Remote(remote) => remote.moment(blend),
+            Self::Replay(playback) => playback.moment(blend),
         }
     }
 
@@ -33,6 +64,8 @@ impl Simulation {
     pub fn me(&self) -> Option<PlayerId> {
         match self {
             Self::Local(local) => local.me(),
+            Self::Remote(remote) => remote.me(),
+            Self::Replay(_) => None,
         }
     }
 
@@ -40,12 +73,16 @@ impl Simulation {
     pub fn stage(&self) -> &Arc<Stage> {
         match self {
             Self::Local(local) => local.stage(),
+            Self::Remote(remote) => remote.stage(),
+            Self::Replay(playback) => playback.stage(),
         }
     }
 
     pub fn roster(&self) -> &Roster {
         match self {
             Self::Local(local) => local.roster(),
+            Self::Remote(remote) => remote.roster(),
+            Self::Replay(playback) => playback.roster(),
         }
     }
 
@@ -53,6 +90,8 @@ impl Simulation {
     pub fn bunny(&self) -> Option<&Arc<BunnyModel>> {
         match self {
             Self::Local(local) => local.bunny(),
+            Self::Remote(_) => None,
+            Self::Replay(playback) => playback.bunny(),
         }
     }
 }

@@ -1,0 +1,47 @@
+//! The files that a game is being written to. One that fails is given up, and the game goes on.
+
+use anyhow::Result;
+
+use crate::assets::Bundle;
+use crate::assets::text::printable;
+use crate::replay::{Recorder, Tick};
+
+#[derive(Default)]
+pub struct Recordings {
+    recorders: Vec<Recorder>,
+    has_failed: bool,
+}
+
+impl Recordings {
+    pub fn start(&mut self, recorder: Recorder) {
+        self.recorders.push(recorder);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.recorders.is_empty()
+    }
+
+    pub fn add(&mut self, tick: Tick) {
+        self.each(|recorder| recorder.add(tick));
+    }
+
+    pub fn reload(&mut self, level: &Bundle) {
+        self.each(|recorder| recorder.reload(level));
+    }
+
+    /// Says whether every file is complete.
+    pub fn finish(&mut self) -> bool {
+        self.each(Recorder::flush);
+        self.recorders.clear();
+        !self.has_failed
+    }
+
+    fn each(&mut self, mut write: impl FnMut(&mut Recorder) -> Result<()>) {
+        self.recorders.retain_mut(|recorder| {
+            let Err(error) = write(recorder) else { return true };
+            log::warn!("{}; the replay ends here", printable(&format!("{error:#}")));
+            self.has_failed = true;
+            false
+        });
+    }
+}

@@ -1,0 +1,103 @@
+//! A game whose rules run on another machine, and the way into one.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::Simulation;
+use super::names::cleaned_roster;
+use super::recordings::Recordings;
+use crate::game::{Command, Event, Moment, PlayerId, Roster, Stage};
+use crate::net::{Client, Dialler};
+use crate::replay::{Header, Recorder, Tick};
+
+pub struct Joining {
+    /// Absent once it has given its game or its error.
+    dialler: Option<Dialler>,
+    polled: Instant,
+}
+
+impl Joining {
+    /// `address` is a host's name or number, and its port.
+    pub fn start(address: &str, name: &str, password: Option<&str>) -> Result<Self> {
+        Ok(Self { dialler: Some(Dialler::new(address, name, password)?), polled: Instant::now() })
+    }
+
+    /// Never waits. Call it every frame until it gives the game, or an error whose text is for the player.
+    pub fn poll(&mut self) -> Result<Option<Simulation>> {
+        // A stall on this side is not the host's silence.
+        let elapsed = std::mem::replace(&mut self.polled, Instant::now()).elapsed();
+        self.advance(elapsed.min(Duration::from_millis(500)))
+    }
+
+    pub(super) fn advance(&mut self, elapsed: Duration) -> Result<Option<Simulation>> {
+        let mut dialler = self.dialler.take().context("this attempt to join is over")?;
+        let client = dialler.poll(elapsed)?;
+        self.dialler = client.is_none().then_some(dialler);
+        Ok(client.map(|client| Simulation::Remote(Box::new(Remote::new(client)))))
+    }
+
+    /// What is going on, and how much of the level has come, from 0 to 1.
+    pub fn status(&self) -> (String, f32) {
+        self.dialler.as_ref().map_or((String::new(), 1.0), Dialler::status)
+    }
+}
+
+pub struct Remote {
+    pub(super) client: Client,
+    roster: Roster,
+    recordings: Recordings,
+}
+
+impl Remote {
+    fn new(client: Client) -> Self {
+        Self { roster: cleaned_roster(client.roster()), client, recordings: Recordings::default() }
+    }
+
+    /// Records what this player sees from now on.
+    pub fn record(&mut self, path: &Path) -> Result<()> {
+        let level = &self.stage().level;
+        let (setup, level_name) = (self.client.setup(), level.name.clone());
+        let header = Header { setup, level_name, rules_version: None, players: Vec::new() };
+        let start = (self.moment(1.0).current, &self.roster);
+        let recorder = Recorder::create(path, &header, &level.bundle, None, start)?;
+        self.recordings.start(recorder);
+        Ok(())
+    }
+
+    pub fn finish_recordings(&mut self) -> bool {
+        self.recordings.finish()
+    }
+
+    pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
+        let stage = self.stage().clone();
+        let events = self.client.step(command)?;
+        if !Arc::ptr_eq(&stage, self.client.stage()) {
+            self.recordings.reload(&self.client.stage().level.bundle);
+        }
+        if self.roster != *self.client.roster() {
+            self.roster = cleaned_roster(self.client.roster());
+        }
+        let snapshot = self.client.moment(1.0).current;
+        self.recordings.add(Tick { snapshot, events: &events, roster: &self.roster, proof: None });
+        Ok(events)
+    }
+
+    pub fn moment(&self, blend: f32) -> Moment<'_> {
+        self.client.moment(blend)
+    }
+
+    pub fn me(&self) -> Option<PlayerId> {
+        Some(self.client.me())
+    }
+
+    pub fn stage(&self) -> &Arc<Stage> {
+        self.client.stage()
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.roster
+    }
+}

@@ -1,0 +1,128 @@
+//! The way into a game, a step at a time: find the host, greet it, make the key, connect, get the level.
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::greeting::{self, Answer, Status};
+use super::link::{Link, no_answer};
+use super::message::Request;
+use super::session::Session;
+use super::socket::Socket;
+use super::{Client, TICK_TIME};
+
+const ASKING_INTERVAL: Duration = Duration::from_millis(250);
+const MAX_QUESTIONS: u32 = 20;
+
+enum Stride {
+    Finding(JoinHandle<Option<SocketAddr>>),
+    Asking { socket: Socket, questions: u32 },
+    Unlocking { socket: Socket, status: Status, key: JoinHandle<Result<[u8; 32]>> },
+    Linked(Box<Session>),
+    Over,
+}
+
+pub struct Dialler {
+    host: String,
+    name: String,
+    password: Option<String>,
+    stride: Stride,
+    /// Since anything was last sent. Frames may come far faster than a server will hear.
+    quiet: Duration,
+}
+
+impl Dialler {
+    pub fn new(host: &str, name: &str, password: Option<&str>) -> Result<Self> {
+        let host = host.trim().to_owned();
+        let port = host.rsplit_once(':').filter(|(name, _)| !name.is_empty()).map(|(_, port)| port.parse());
+        ensure!(
+            matches!(port, Some(Ok(1..=u16::MAX))),
+            "`{host}` is not an address with a port; write it like 192.168.1.20:7777"
+        );
+        let wanted = host.clone();
+        let finding = thread::spawn(move || wanted.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6));
+        let password = password.filter(|password| !password.is_empty()).map(str::to_owned);
+        Ok(Self {
+            host,
+            name: name.to_owned(),
+            password,
+            stride: Stride::Finding(finding),
+            quiet: ASKING_INTERVAL,
+        })
+    }
+
+    /// It is of no more use once it has given a client or an error.
+    pub fn poll(&mut self, elapsed: Duration) -> Result<Option<Client>> {
+        self.quiet += elapsed;
+        self.stride = match std::mem::replace(&mut self.stride, Stride::Over) {
+            Stride::Finding(finding) if finding.is_finished() => self.reach(finding.join().ok().flatten())?,
+            Stride::Asking { socket, questions } => self.ask(socket, questions)?,
+            Stride::Unlocking { socket, status, key } if key.is_finished() => {
+                let key = key.join().map_err(|_| anyhow!("cannot use this password"))??;
+                Stride::Linked(Box::new(Session::new(Link::new(
+                    socket, &self.host, &self.name, status, key,
+                )?)))
+            }
+            Stride::Linked(mut session) => {
+                self.converse(&mut session, elapsed)?;
+                match Client::start(session) {
+                    Ok(client) => return Ok(Some(client)),
+                    Err(session) => Stride::Linked(session),
+                }
+            }
+            waiting => waiting,
+        };
+        Ok(None)
+    }
+
+    fn reach(&self, found: Option<SocketAddr>) -> Result<Stride> {
+        let address = found.with_context(|| format!("cannot find {}; check its spelling", self.host))?;
+        let socket = Socket::toward(address).with_context(|| format!("cannot reach {}", self.host))?;
+        Ok(Stride::Asking { socket, questions: 0 })
+    }
+
+    fn ask(&mut self, socket: Socket, mut questions: u32) -> Result<Stride> {
+        match socket.receive().iter().find_map(|(_, datagram)| Answer::decode(datagram)) {
+            Some(Answer::Status(status)) => {
+                let password = self.password.clone().filter(|_| status.is_locked);
+                ensure!(password.is_some() == status.is_locked, "{} needs a password", self.host);
+                let key = thread::spawn(move || greeting::key(password.as_deref(), status.salt));
+                return Ok(Stride::Unlocking { socket, status, key });
+            }
+            Some(Answer::OtherVersion) => {
+                bail!("{} runs another version of Bunnyroids; everyone needs the same one", self.host)
+            }
+            _ if self.quiet < ASKING_INTERVAL => {}
+            _ if questions == MAX_QUESTIONS => return Err(no_answer(&self.host)),
+            _ => {
+                socket.send(&greeting::question());
+                (self.quiet, questions) = (Duration::ZERO, questions + 1);
+            }
+        }
+        Ok(Stride::Asking { socket, questions })
+    }
+
+    fn converse(&mut self, session: &mut Session, elapsed: Duration) -> Result<()> {
+        session.receive(elapsed)?;
+        if self.quiet >= TICK_TIME * 3 / 4 {
+            self.quiet = Duration::ZERO;
+            let ready = Request::Play { first: 0, commands: Vec::new() };
+            session.link.send(if session.level.is_some() { &ready } else { &Request::Waiting });
+        }
+        Ok(())
+    }
+
+    /// What is going on, and how much of the level has come, from 0 to 1.
+    pub fn status(&self) -> (String, f32) {
+        match &self.stride {
+            Stride::Linked(session) if session.level.is_some() => ("Entering the match".to_owned(), 1.0),
+            Stride::Linked(session) if session.link.is_connected() => {
+                let progress = session.download.progress();
+                (format!("{} the level", if progress < 1.0 { "Receiving" } else { "Loading" }), progress)
+            }
+            _ => (format!("Calling {}", self.host), 0.0),
+        }
+    }
+}

@@ -1,0 +1,130 @@
+//! The server's socket: greets, lets in those with the key, and decrypts what they send.
+
+use std::net::SocketAddr;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult, generate_random_bytes};
+
+use super::greeting::{self, Answer, Status, TOKEN_ADDRESS, TOKEN_SECONDS};
+use super::socket::{Socket, is_well_framed};
+use super::{PROTOCOL, TICK_TIME, TIMEOUT};
+
+pub type ClientId = u64;
+
+const REQUEST_BYTES: usize = 1078;
+/// Where a connection request says when its token expires.
+const EXPIRY_OFFSET: usize = 22;
+
+pub enum Knock {
+    Entered { name: String },
+    Packet(Vec<u8>),
+    Left,
+    TimedOut,
+}
+
+pub struct Door {
+    pub address: SocketAddr,
+    socket: Socket,
+    netcode: NetcodeServer,
+    status: Status,
+}
+
+impl Door {
+    pub fn open(address: SocketAddr, password: Option<&str>, seats: usize) -> Result<Self> {
+        let socket = Socket::bind(address).with_context(|| format!("cannot listen on {address}"))?;
+        let (password, salt) = (password.filter(|password| !password.is_empty()), generate_random_bytes());
+        let netcode = NetcodeServer::new(ServerConfig {
+            current_time: Duration::ZERO,
+            max_clients: seats,
+            protocol_id: PROTOCOL,
+            public_addresses: vec![TOKEN_ADDRESS],
+            authentication: ServerAuthentication::Secure { private_key: greeting::key(password, salt)? },
+        });
+        let status = Status { salt, is_locked: password.is_some(), seconds: 0 };
+        Ok(Self { address: socket.address()?, socket, netcode, status })
+    }
+
+    /// Call it once a tick.
+    pub fn receive(&mut self) -> Vec<(ClientId, Knock)> {
+        self.netcode.update(TICK_TIME);
+        self.status.seconds = self.netcode.current_time().as_secs() as u32;
+        let datagrams = self.socket.receive().into_iter();
+        let mut knocks: Vec<_> =
+            datagrams.filter_map(|(from, mut bytes)| self.read(from, &mut bytes)).collect();
+        for client in self.netcode.clients_id() {
+            // A client writes its own token, so the timeout in it cannot be relied on.
+            if self.netcode.time_since_last_received_packet(client) >= Some(TIMEOUT) {
+                knocks.push((client, Knock::TimedOut));
+            } else {
+                knocks.extend(act(&self.socket, self.netcode.update_client(client)));
+            }
+        }
+        knocks
+    }
+
+    fn read(&mut self, from: SocketAddr, datagram: &mut [u8]) -> Option<(ClientId, Knock)> {
+        if greeting::is_question(datagram) {
+            self.socket.send_to(from, &Answer::Status(self.status).encode(PROTOCOL));
+            return None;
+        }
+        let expiry = expiry_of_request(datagram);
+        // A half-made connection is kept until its token expires.
+        let latest_expiry = u64::from(self.status.seconds) + TOKEN_SECONDS;
+        if !is_well_framed(datagram) || expiry > Some(latest_expiry) {
+            return None;
+        }
+        let is_known = self.netcode.clients_id_iter().any(|id| self.netcode.client_addr(id) == Some(from));
+        let result = self.netcode.process_packet(from, datagram);
+        if expiry.is_some() && !is_known && self.status.is_locked && result == ServerResult::None {
+            self.socket.send_to(from, &Answer::WrongKey.encode(PROTOCOL));
+        }
+        act(&self.socket, result)
+    }
+
+    pub fn send(&mut self, client: ClientId, packet: &[u8]) {
+        if let Ok((address, datagram)) = self.netcode.generate_payload_packet(client, packet) {
+            self.socket.send_to(address, datagram);
+        }
+    }
+
+    pub fn show_out(&mut self, client: ClientId) {
+        while self.netcode.is_client_connected(client) {
+            act(&self.socket, self.netcode.disconnect(client));
+        }
+    }
+}
+
+impl Drop for Door {
+    fn drop(&mut self) {
+        self.netcode.clients_id().into_iter().for_each(|client| self.show_out(client));
+    }
+}
+
+fn expiry_of_request(datagram: &[u8]) -> Option<u64> {
+    let is_request = datagram.len() >= REQUEST_BYTES && datagram[0] & 0xf == 0;
+    datagram.get(EXPIRY_OFFSET..).filter(|_| is_request)?.first_chunk().copied().map(u64::from_le_bytes)
+}
+
+fn act(socket: &Socket, result: ServerResult) -> Option<(ClientId, Knock)> {
+    match result {
+        ServerResult::None => None,
+        ServerResult::PacketToSend { addr, payload } => {
+            socket.send_to(addr, payload);
+            None
+        }
+        ServerResult::Payload { client_id, payload } => Some((client_id, Knock::Packet(payload.to_vec()))),
+        ServerResult::ClientConnected { client_id, addr, user_data, payload } => {
+            socket.send_to(addr, payload);
+            let name = String::from_utf8_lossy(user_data.as_slice()).trim_end_matches('\0').to_owned();
+            Some((client_id, Knock::Entered { name }))
+        }
+        ServerResult::ClientDisconnected { client_id, addr, payload } => {
+            if let Some(payload) = payload {
+                // Nothing confirms a goodbye, so it is said a few times.
+                (0..3).for_each(|_| socket.send_to(addr, payload));
+            }
+            Some((client_id, Knock::Left))
+        }
+    }
+}

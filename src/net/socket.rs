@@ -1,0 +1,70 @@
+//! Datagrams in and out, without ever waiting or failing.
+
+use std::io;
+use std::net::{SocketAddr, UdpSocket};
+
+/// Larger ones vanish on some VPNs.
+pub const MAX_DATAGRAM: usize = 1300;
+/// So that a flood cannot hold up a tick for long.
+const MAX_READS_PER_TICK: usize = 2048;
+
+pub type Datagram = (SocketAddr, Vec<u8>);
+
+pub struct Socket(UdpSocket);
+
+impl Socket {
+    pub fn bind(address: SocketAddr) -> io::Result<Self> {
+        let socket = UdpSocket::bind(address)?;
+        socket.set_nonblocking(true)?;
+        Ok(Self(socket))
+    }
+
+    /// One that hears only from `host`.
+    pub fn toward(host: SocketAddr) -> io::Result<Self> {
+        let any = if host.is_ipv4() { [0; 4].into() } else { [0_u8; 16].into() };
+        let socket = Self::bind(SocketAddr::new(if host.ip().is_loopback() { host.ip() } else { any }, 0))?;
+        socket.0.connect(host)?;
+        Ok(socket)
+    }
+
+    pub fn address(&self) -> io::Result<SocketAddr> {
+        self.0.local_addr()
+    }
+
+    pub fn receive(&self) -> Vec<Datagram> {
+        drain(|buffer| self.0.recv_from(buffer))
+    }
+
+    /// A datagram that cannot be sent counts as lost on the way.
+    pub fn send_to(&self, address: SocketAddr, bytes: &[u8]) {
+        if bytes.len() <= MAX_DATAGRAM {
+            let _ = self.0.send_to(bytes, address);
+        }
+    }
+
+    /// For a socket made by `toward`.
+    pub fn send(&self, bytes: &[u8]) {
+        if bytes.len() <= MAX_DATAGRAM {
+            let _ = self.0.send(bytes);
+        }
+    }
+}
+
+/// Reads on past errors: Windows reports a vanished peer, or an oversized datagram, as a failed read.
+pub fn drain(mut read: impl FnMut(&mut [u8]) -> io::Result<(usize, SocketAddr)>) -> Vec<Datagram> {
+    let (mut buffer, mut datagrams) = ([0; MAX_DATAGRAM + 1], Vec::new());
+    for _ in 0..MAX_READS_PER_TICK {
+        match read(&mut buffer) {
+            Ok((length @ 1..=MAX_DATAGRAM, from)) => datagrams.push((from, buffer[..length].to_vec())),
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => break,
+            _ => {}
+        }
+    }
+    datagrams
+}
+
+/// Whether there is room for the sequence number and the tag. `renetcode` 2.0 panics if there is not.
+pub fn is_well_framed(datagram: &[u8]) -> bool {
+    let sequence_bytes = datagram.first().map_or(0, |prefix| usize::from(prefix >> 4));
+    sequence_bytes <= 8 && datagram.len() > sequence_bytes + 16
+}

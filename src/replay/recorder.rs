@@ -1,0 +1,122 @@
+//! Writes a replay as the game goes.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::chunks::{self, Kind};
+use super::reel::{REEL_TICKS, TICKS_PER_SNAPSHOT, short_hash};
+use super::{Header, Input, Reel, StoredBunny};
+use crate::assets::{Bundle, BunnyModel};
+use crate::game::{Event, Mode, Roster, Snapshot};
+
+/// What one tick came to.
+#[derive(Clone, Copy)]
+pub struct Tick<'a> {
+    pub snapshot: &'a Snapshot,
+    pub events: &'a [Event],
+    pub roster: &'a Roster,
+    /// The inputs and the state hash that they gave, if the rules run here.
+    pub proof: Option<(&'a [Input], u64)>,
+}
+
+pub struct Recorder {
+    path: PathBuf,
+    file: File,
+    reel: Reel,
+    /// Numbered from the start of the recording.
+    latest: Snapshot,
+    roster: Roster,
+}
+
+impl Recorder {
+    /// A file that is already there stays until the new one can be played.
+    pub fn create(
+        path: &Path,
+        header: &Header,
+        level: &Bundle,
+        bunny: Option<&BunnyModel>,
+        (snapshot, roster): (&Snapshot, &Roster),
+    ) -> Result<Self> {
+        ensure!(
+            !matches!(header.setup.mode, Mode::Bunnyroids { swarm: Some(_) }),
+            "a swarm cannot be recorded"
+        );
+        let latest = Snapshot { tick: 0, ..snapshot.clone() };
+        let reel = Reel::starting_with(latest.clone(), roster.clone());
+        let file = replace(path, |file| {
+            chunks::write_signature(file)?;
+            chunks::write(file, Kind::Header, 0, header)?;
+            if let Some(bunny) = bunny {
+                chunks::write(file, Kind::Bunny, 0, &StoredBunny::of(bunny))?;
+            }
+            chunks::write(file, Kind::Level, 0, level)?;
+            chunks::write(file, Kind::Reel, 0, &reel)
+        });
+        let file = file.with_context(|| cannot_record(path))?;
+        Ok(Self { path: path.to_owned(), file, reel, latest, roster: roster.clone() })
+    }
+
+    pub fn add(&mut self, Tick { snapshot, events, roster, proof }: Tick) -> Result<()> {
+        let tick = self.latest.tick + 1;
+        self.latest = Snapshot { tick, ..snapshot.clone() };
+        self.reel.events.extend(events.iter().map(|&event| (tick, event)));
+        if *roster != self.roster {
+            self.roster = roster.clone();
+            self.reel.rosters.push((tick, roster.clone()));
+        }
+        if let Some((inputs, state_hash)) = proof {
+            self.reel.inputs.push(inputs.to_vec());
+            self.reel.hashes.push(short_hash(state_hash));
+        }
+        if tick.is_multiple_of(REEL_TICKS) {
+            return self.flush();
+        }
+        if tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
+            self.reel.snapshots.push(self.latest.clone());
+        }
+        Ok(())
+    }
+
+    pub fn reload(&mut self, level: &Bundle) -> Result<()> {
+        self.flush()?;
+        let written = chunks::write(&mut self.file, Kind::Level, self.latest.tick, level);
+        written.with_context(|| cannot_record(&self.path))
+    }
+
+    /// Writes all that has been added. After an error the file takes no more.
+    pub fn flush(&mut self) -> Result<()> {
+        let next = Reel::starting_with(self.latest.clone(), self.roster.clone());
+        let mut reel = std::mem::replace(&mut self.reel, next);
+        if reel.snapshots[0].tick == self.latest.tick {
+            return Ok(());
+        }
+        reel.snapshots.pop_if(|last| last.tick == self.latest.tick);
+        reel.snapshots.push(self.latest.clone());
+        let written = chunks::write(&mut self.file, Kind::Reel, self.latest.tick, &reel);
+        written.with_context(|| cannot_record(&self.path))
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        if let Err(error) = self.flush() {
+            log::warn!("{error:#}");
+        }
+    }
+}
+
+fn cannot_record(path: &Path) -> String {
+    format!("cannot record to {}", path.display())
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<File> {
+    // A link is followed, and a device or a folder is left alone.
+    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+    ensure!(path.is_file() || !path.exists(), "it is not a file");
+    let folder = path.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    write(draft.as_file_mut())?;
+    Ok(draft.persist(&path).map_err(|failure| failure.error)?)
+}
