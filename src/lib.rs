@@ -7,7 +7,10 @@ mod game;
 mod geom;
 mod level;
 mod net;
+mod render;
 mod replay;
+mod scene;
+mod view;
 
 #[doc(hidden)]
 pub use app::run;

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::headless;
+use super::{headless, pictures};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::game::fighters::Limits;
+use crate::render::Startup;
 
 /// First-person Asteroids with bunnies, a rocket arena, and a live level viewer.
 #[derive(Parser)]
@@ -15,10 +16,18 @@ use crate::game::fighters::Limits;
 pub struct Cli {
     #[command(subcommand)]
     pub action: Action,
+    #[command(flatten)]
+    pub startup: Startup,
 }
 
 #[derive(Subcommand)]
 pub enum Action {
+    /// Draw one frame to a PNG file
+    Screenshot(pictures::screenshot::ScreenshotArgs),
+    /// Time the benchmark scene off screen
+    Bench(pictures::bench::BenchArgs),
+    /// List the GPUs, the one chosen, and anything that is missing
+    Doctor,
     /// Load a level or a model with all that it names, and report every problem
     Check(headless::check::CheckArgs),
     /// Write a commented level to start from

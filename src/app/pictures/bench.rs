@@ -1,0 +1,174 @@
+//! `bench`: times a field of turning bunnies in the classic arena.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use glam::{Quat, Vec3};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use super::screenshot::painted;
+use crate::app::cli::{BunnyArgs, FightRules};
+use crate::app::loading;
+use crate::app::simulation::{Local, Plan, Seating};
+use crate::assets::BunnyModel;
+use crate::game::{Command, Mode, Setup, Stage};
+use crate::geom::Pose;
+use crate::render::{Capture, Options, Quality, Renderer, Startup};
+use crate::scene::{Camera, Frame};
+use crate::view::{Sight, View, Viewpoint, empty_frame, place_bunnies, static_scene};
+
+const WARM_UP_FRAMES: i64 = 2;
+
+#[derive(clap::Args)]
+pub struct BenchArgs {
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(0..=4_000_000))]
+    bunnies: u32,
+    #[command(flatten)]
+    bunny: BunnyArgs,
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    frames: u32,
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = super::size)]
+    size: [u32; 2],
+    /// Draw every bunny from the full mesh: the reference for picture quality
+    #[arg(long)]
+    no_lod: bool,
+    /// Time whole frames of the classic game instead: rules, HUD and all, at the device's default quality
+    #[arg(long, conflicts_with_all = ["bunnies", "no_lod"])]
+    game: bool,
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png")]
+    screenshot: Option<PathBuf>,
+    /// Capture one more frame with RenderDoc
+    #[arg(long, value_name = "FILE.rdc")]
+    capture: Option<PathBuf>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
+    let mode = Mode::Bunnyroids { swarm: None };
+    let (stage, bunny) =
+        (loading::stage(Some(Path::new("builtin:arena.level")), mode)?, loading::bunny(&args.bunny)?);
+    let scene = Arc::new(static_scene(&stage.level, Some(&bunny)));
+    let startup = Startup { renderdoc: startup.renderdoc || args.capture.is_some(), ..startup.clone() };
+    let mut renderer = Renderer::off_screen(args.size, &startup)?;
+    let mut options =
+        Options::of(if args.game { renderer.gpu().kind.default_quality() } else { Quality::Low });
+    if args.no_lod {
+        options.detail_error = 0.0;
+    }
+    let mut next_frame: Box<dyn FnMut(i64) -> Frame> = match args.game {
+        true => Box::new(game_frames(stage, bunny, args.size, options)),
+        false => Box::new(move |number| field(&stage, args.bunnies, number)),
+    };
+
+    let (mut wall, mut cpu, mut gpu) = (Vec::new(), Vec::new(), Vec::new());
+    for number in -WARM_UP_FRAMES..args.frames.into() {
+        let start = Instant::now();
+        renderer.draw(&scene, &next_frame(number), &options)?;
+        let submitted = start.elapsed();
+        renderer.finish()?;
+        if number >= 0 {
+            wall.push(start.elapsed().as_secs_f64() * 1e3);
+            cpu.push(submitted.as_secs_f64() * 1e3);
+            gpu.push(renderer.stats().gpu_ms.iter().sum::<f32>().into());
+        }
+    }
+    let stats = renderer.stats();
+    let report = json!({
+        "device": renderer.gpu().name,
+        "bunnies": args.bunnies,
+        "frames": args.frames,
+        "frame_ms": spread(wall),
+        "cpu_ms": spread(cpu),
+        "gpu_ms": spread(gpu),
+        "draw_calls": stats.work.draw_calls,
+        "triangles": stats.work.triangles,
+        "static_recordings": stats.static_recordings,
+    });
+    if let Some(path) = &args.screenshot {
+        super::save_picture(&mut renderer, path)?;
+    }
+    if let Some(path) = &args.capture {
+        let capture = Capture::begin(path)?;
+        renderer.draw(&scene, &next_frame(args.frames.into()), &options)?;
+        renderer.finish()?;
+        std::fs::rename(capture.end()?, path).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    println!("{}", if args.json { report.to_string() } else { in_words(&report) });
+    Ok(())
+}
+
+/// A square grid of bunnies over 50 m, each turning a little every frame.
+fn field(stage: &Stage, count: u32, number: i64) -> Frame {
+    let side = f64::from(count).sqrt().ceil().max(1.0) as u32;
+    let cell = 50.0 / side as f32;
+    let pose = |i: u32| {
+        let [x, z] = [i % side, i / side].map(|step| -25.0 + cell * (step as f32 + 0.5));
+        let turns = (f64::from(i) + 0.02 * number as f64) / std::f64::consts::TAU;
+        let (sin, cos) = (turns.fract() as f32 * std::f32::consts::PI).sin_cos();
+        Pose {
+            position: Vec3::new(x, 0.0, z),
+            rotation: Quat::from_xyzw(0.0, -sin, 0.0, cos),
+            scale: (0.8 * cell).min(3.0),
+        }
+    };
+    let mut frame = empty_frame(&stage.level, Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() });
+    place_bunnies(&mut frame, (0..count).into_par_iter().with_min_len(8192).map(pose));
+    frame
+}
+
+/// The autopilot's game, a tick to a frame.
+fn game_frames(
+    stage: Arc<Stage>,
+    bunny: Arc<BunnyModel>,
+    size: [u32; 2],
+    options: Options,
+) -> impl FnMut(i64) -> Frame {
+    let setup = Setup { mode: Mode::Bunnyroids { swarm: None }, seed: 0 };
+    let plan = Plan {
+        setup,
+        seating: Seating::Autopilot,
+        bots: 0,
+        skill: FightRules::default().skill,
+        bunny: Some(bunny),
+    };
+    let (mut game, mut view, context) = (Local::new(plan, stage), View::default(), egui::Context::default());
+    move |_| {
+        let events = game.step(Command::default());
+        view.observe(game.moment(1.0), &events, Some(0));
+        let sight = Sight {
+            moment: game.moment(1.0),
+            level: &game.stage().level,
+            roster: game.roster(),
+            viewpoint: Viewpoint::Player { id: 0, aim: None },
+            field_of_view: Camera::default().field_of_view,
+            has_sun_shadows: options.shadows,
+            is_calm: false,
+        };
+        Frame {
+            hud: painted(&context, size, |painter| view.paint_hud(painter, &sight, false)),
+            ..view.frame(&sight)
+        }
+    }
+}
+
+fn spread(mut times: Vec<f64>) -> Value {
+    times.sort_by(f64::total_cmp);
+    let count = times.len();
+    let [median, p99] =
+        [(times[(count - 1) / 2] + times[count / 2]) / 2.0, times[(count * 99).div_ceil(100) - 1]];
+    json!({ "median": (median * 1e3).round() / 1e3, "p99": (p99 * 1e3).round() / 1e3 })
+}
+
+fn in_words(report: &Value) -> String {
+    let time = |key: &str| format!("{key:<9} median {}, p99 {}", report[key]["median"], report[key]["p99"]);
+    let counts = ["bunnies", "frames", "draw_calls", "triangles", "static_recordings"]
+        .map(|key| format!("{key} {}", report[key]));
+    let device = report["device"].as_str().unwrap_or_default();
+    [device.to_owned(), time("frame_ms"), time("cpu_ms"), time("gpu_ms"), counts.join(", ")].join("\n")
+}

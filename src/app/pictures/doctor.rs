@@ -1,0 +1,41 @@
+//! `doctor`: what this machine has, and how to get what it lacks.
+
+use anyhow::Result;
+
+use crate::assets::text::printable;
+use crate::render::{Startup, Survey, choose_gpu, survey};
+
+pub fn run(startup: &Startup) -> Result<()> {
+    let report = |what: &str, is_there: bool, otherwise: &str| {
+        println!("{what}: {}", if is_there { "found" } else { otherwise })
+    };
+    let has_display = !cfg!(target_os = "linux")
+        || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
+    report(
+        "Display",
+        has_display,
+        "missing. Playing needs X11 or Wayland; check, sim, serve, screenshot and bench do not",
+    );
+
+    let Survey { gpus, has_validation, has_renderdoc } = survey()?;
+    report(
+        "Validation layer",
+        has_validation,
+        "missing. Only --validate needs it: install vulkan-validationlayers or the Vulkan SDK",
+    );
+    report("RenderDoc", has_renderdoc, "missing. Only captures need it: install renderdoc");
+    println!("GPUs:");
+    for (index, gpu) in gpus.iter().enumerate() {
+        let flaw = gpu.flaw.map(|flaw| format!("; {flaw}")).unwrap_or_default();
+        println!(
+            "  {index}: {} ({}, Vulkan {}.{}{flaw})",
+            printable(&gpu.name),
+            gpu.kind.name(),
+            gpu.vulkan.0,
+            gpu.vulkan.1
+        );
+    }
+    let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;
+    println!("Chosen: {} ({why})", printable(&gpus[index].name));
+    Ok(())
+}

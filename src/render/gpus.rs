@@ -1,0 +1,88 @@
+//! Which GPU to use.
+
+use anyhow::{Result, bail};
+
+use super::Quality;
+
+/// Best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum GpuKind {
+    Discrete,
+    Integrated,
+    Virtual,
+    Cpu,
+}
+
+impl GpuKind {
+    pub fn name(self) -> &'static str {
+        ["discrete", "integrated", "virtual", "CPU"][self as usize]
+    }
+
+    /// Multisampling and anisotropy each more than double a CPU's frame.
+    pub fn default_quality(self) -> Quality {
+        if self == Self::Cpu { Quality::Low } else { Quality::High }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub name: String,
+    pub kind: GpuKind,
+    pub vulkan: (u32, u32),
+    /// Why it cannot be used, if it cannot.
+    pub flaw: Option<&'static str>,
+}
+
+/// The index of the GPU to use, and why. `wanted` is an index or a part of a name.
+pub fn choose_gpu(gpus: &[Gpu], wanted: Option<&str>) -> Result<(usize, &'static str)> {
+    let is_wanted = |&(index, gpu): &(usize, &Gpu)| match wanted.map(|text| (text, text.parse::<usize>())) {
+        None => true,
+        Some((_, Ok(number))) if number < gpus.len().max(10) => number == index,
+        Some((text, _)) => gpu.name.to_lowercase().contains(&text.to_lowercase()),
+    };
+    let best =
+        gpus.iter().enumerate().filter(is_wanted).min_by_key(|(_, gpu)| (gpu.flaw.is_some(), gpu.kind));
+    match best {
+        Some((_, Gpu { name, flaw: Some(flaw), .. })) => {
+            bail!("{name} cannot be used: {flaw}; see `bunnyroids doctor`")
+        }
+        Some((index, _)) if wanted.is_some() => Ok((index, "asked for with --gpu")),
+        Some((index, _)) => Ok((index, "the first of the best kind: discrete, integrated, then CPU")),
+        None => {
+            let names: Vec<_> =
+                gpus.iter().enumerate().map(|(index, gpu)| format!("{index} ({})", gpu.name)).collect();
+            bail!("no GPU matches `{}`; choose from {}", wanted.unwrap_or_default(), names.join(", "))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn gpus() -> Vec<Gpu> {
+        let gpu = |name: &str, kind, flaw| Gpu { name: name.to_owned(), kind, vulkan: (1, 3), flaw };
+        vec![
+            gpu("llvmpipe", GpuKind::Cpu, None),
+            gpu("Compute Card", GpuKind::Discrete, Some("it cannot present")),
+            gpu("Laptop Graphics", GpuKind::Integrated, None),
+            gpu("Fast 4090", GpuKind::Discrete, None),
+        ]
+    }
+
+    #[test]
+    fn discrete_beats_integrated_beats_cpu_among_those_that_can_present() {
+        let chosen = [4, 3, 2].map(|count| choose_gpu(&gpus()[..count], None).unwrap().0);
+        assert_eq!(chosen, [3, 2, 0]);
+    }
+
+    #[test]
+    fn a_name_or_an_index_overrides() {
+        assert_eq!(
+            ["0", "LAPTOP", "4090"].map(|wanted| choose_gpu(&gpus(), Some(wanted)).unwrap().0),
+            [0, 2, 3]
+        );
+        assert!(choose_gpu(&gpus(), Some("1")).unwrap_err().to_string().contains("cannot present"));
+        assert!(choose_gpu(&gpus(), Some("9")).unwrap_err().to_string().contains("0 (llvmpipe)"));
+    }
+}

@@ -1,0 +1,43 @@
+//! A safe [`Renderer`]. What it decides is here, in plain Rust; all that calls Vulkan is in `vulkan/`.
+
+mod batches;
+mod capture;
+mod gpus;
+mod options;
+mod uniforms;
+#[allow(unsafe_code)]
+mod vulkan;
+
+pub use capture::Capture;
+pub use gpus::{Gpu, GpuKind, choose_gpu};
+pub use options::{DebugView, Options, Quality};
+pub use vulkan::{Renderer, Startup, Survey, survey, validation_failures};
+
+/// The passes that are timed, in order.
+pub const PASSES: [&str; 4] = ["shadows", "scene", "upscale", "hud"];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stats {
+    /// Of the last frame that was submitted. An impostor counts as two triangles.
+    pub work: Work,
+    /// Culling, sorting and writing the instances.
+    pub cull_ms: f32,
+    pub cpu_ms: [f32; PASSES.len()],
+    /// Of the last frame that was finished.
+    pub gpu_ms: [f32; PASSES.len()],
+    /// How often a static secondary command buffer has been recorded.
+    pub static_recordings: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub draw_calls: u64,
+    pub triangles: u64,
+}
+
+impl std::ops::AddAssign for Work {
+    fn add_assign(&mut self, other: Self) {
+        self.draw_calls += other.draw_calls;
+        self.triangles += other.triangles;
+    }
+}

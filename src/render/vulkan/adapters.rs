@@ -1,0 +1,105 @@
+//! Asks each physical device what it is and what it can do.
+
+use std::ffi::CStr;
+
+use anyhow::{Context, Result, ensure};
+use ash::{khr, vk};
+
+use super::instance::{INSTALL_DRIVER, Instance, RENDERDOC_LAYER, Startup, VALIDATION_LAYER, has_layer};
+use super::swapchain::Surface;
+use crate::render::{Gpu, GpuKind};
+
+#[derive(Clone)]
+pub struct Adapter {
+    pub raw: vk::PhysicalDevice,
+    pub gpu: Gpu,
+    pub queue_family: u32,
+    pub timestamp_bits: u32,
+    pub limits: vk::PhysicalDeviceLimits,
+    pub features: vk::PhysicalDeviceFeatures,
+    pub is_portability_subset: bool,
+}
+
+/// What `doctor` reports.
+pub struct Survey {
+    pub gpus: Vec<Gpu>,
+    pub has_validation: bool,
+    pub has_renderdoc: bool,
+}
+
+pub fn survey() -> Result<Survey> {
+    let instance = Instance::new(&Startup::default(), None)?;
+    Ok(Survey {
+        gpus: adapters(&instance, None)?.into_iter().map(|adapter| adapter.gpu).collect(),
+        has_validation: has_layer(&instance.entry, VALIDATION_LAYER),
+        has_renderdoc: has_layer(&instance.entry, RENDERDOC_LAYER),
+    })
+}
+
+pub fn adapters(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Adapter>> {
+    // SAFETY: the instance is alive.
+    let devices = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
+    ensure!(!devices.is_empty(), "Vulkan found no GPU; {INSTALL_DRIVER}");
+    Ok(devices.into_iter().map(|device| describe(&instance.raw, device, surface)).collect())
+}
+
+fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Adapter {
+    // SAFETY: these only read, and the handle came from this instance.
+    let (properties, features, families, extensions) = unsafe {
+        (
+            instance.get_physical_device_properties(raw),
+            instance.get_physical_device_features(raw),
+            instance.get_physical_device_queue_family_properties(raw),
+            instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
+        )
+    };
+    let offers = |name: &CStr| extensions.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name));
+    let family = families.iter().zip(0..).find(|&(family, index)| {
+        let presents =
+            |surface: &Surface| offers(khr::swapchain::NAME) && surface.is_supported_by(raw, index);
+        family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && surface.is_none_or(presents)
+    });
+    let flaw = match family {
+        _ if properties.api_version < vk::API_VERSION_1_1 => Some("its driver is older than Vulkan 1.1"),
+        None if surface.is_some() => Some("it cannot draw to this display"),
+        None => Some("it cannot draw"),
+        Some(_) => None,
+    };
+    let kind = match properties.device_type {
+        vk::PhysicalDeviceType::DISCRETE_GPU => GpuKind::Discrete,
+        vk::PhysicalDeviceType::INTEGRATED_GPU => GpuKind::Integrated,
+        vk::PhysicalDeviceType::CPU => GpuKind::Cpu,
+        _ => GpuKind::Virtual,
+    };
+    let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned();
+    let vulkan =
+        (vk::api_version_major(properties.api_version), vk::api_version_minor(properties.api_version));
+    Adapter {
+        raw,
+        gpu: Gpu { name, kind, vulkan, flaw },
+        queue_family: family.map_or(0, |(_, index)| index),
+        timestamp_bits: family.map_or(0, |(family, _)| family.timestamp_valid_bits),
+        limits: properties.limits,
+        features,
+        is_portability_subset: offers(khr::portability_subset::NAME),
+    }
+}
+
+/// The first depth format that can be both drawn to and sampled. Every device has the last.
+pub fn depth_format(features_of: impl Fn(vk::Format) -> vk::FormatFeatureFlags) -> Result<vk::Format> {
+    let needed = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT | vk::FormatFeatureFlags::SAMPLED_IMAGE;
+    let formats = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32, vk::Format::D16_UNORM];
+    formats
+        .into_iter()
+        .find(|&format| features_of(format).contains(needed))
+        .context("the GPU has no depth format")
+}
+
+#[test]
+fn the_depth_format_is_asked_for_with_d32_first() {
+    use vk::{Format, FormatFeatureFlags};
+    let all_but =
+        |lacking: Format| move |format| FormatFeatureFlags::from_raw(if format == lacking { 0 } else { !0 });
+    assert_eq!(depth_format(all_but(Format::D24_UNORM_S8_UINT)).unwrap(), Format::D32_SFLOAT);
+    assert_eq!(depth_format(all_but(Format::D32_SFLOAT)).unwrap(), Format::X8_D24_UNORM_PACK32);
+}

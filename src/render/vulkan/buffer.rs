@@ -1,0 +1,114 @@
+//! Device memory, and buffers in it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+use gpu_allocator::vulkan::{Allocation, AllocationCreateDesc, AllocationScheme};
+
+use super::device::Device;
+use super::owned::Owned;
+
+pub struct Memory {
+    allocation: Allocation,
+    device: Arc<Device>,
+}
+
+impl Memory {
+    /// `bind` is given the memory and the offset in it.
+    pub fn bound(
+        device: &Arc<Device>,
+        name: &str,
+        requirements: vk::MemoryRequirements,
+        (location, linear): (MemoryLocation, bool),
+        bind: impl FnOnce(vk::DeviceMemory, u64) -> ash::prelude::VkResult<()>,
+    ) -> Result<Self> {
+        let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
+        let allocation = (device.allocator().allocate(&AllocationCreateDesc {
+            name,
+            requirements,
+            location,
+            linear,
+            allocation_scheme,
+        }))
+        .with_context(|| format!("the GPU has no room for {name}"))?;
+        let memory = Self { allocation, device: device.clone() };
+        // SAFETY: the handle is only bound, never freed or mapped.
+        bind(unsafe { memory.allocation.memory() }, memory.allocation.offset())?;
+        Ok(memory)
+    }
+}
+
+impl Drop for Memory {
+    fn drop(&mut self) {
+        if let Err(error) = self.device.allocator().free(std::mem::take(&mut self.allocation)) {
+            log::warn!("could not free GPU memory: {error}");
+        }
+    }
+}
+
+pub struct Buffer {
+    buffer: Owned<vk::Buffer>,
+    memory: Memory,
+    name: String,
+    usage: vk::BufferUsageFlags,
+    size: usize,
+}
+
+impl Buffer {
+    pub fn new(
+        device: &Arc<Device>,
+        name: &str,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+        location: MemoryLocation,
+    ) -> Result<Self> {
+        let size = size.max(256);
+        let buffer = device.create(name, &vk::BufferCreateInfo::default().size(size as u64).usage(usage))?;
+        // SAFETY: the buffer is this device's.
+        let requirements = unsafe { device.raw.get_buffer_memory_requirements(buffer.raw) };
+        // SAFETY: the memory was allocated to this buffer's requirements.
+        let bind = |memory, offset| unsafe { device.raw.bind_buffer_memory(buffer.raw, memory, offset) };
+        let memory = Memory::bound(device, name, requirements, (location, true), bind)?;
+        Ok(Self { buffer, memory, name: name.to_owned(), usage, size })
+    }
+
+    /// One that the CPU writes and the GPU reads.
+    pub fn mapped(
+        device: &Arc<Device>,
+        name: &str,
+        size: usize,
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Self> {
+        Self::new(device, name, size, usage, MemoryLocation::CpuToGpu)
+    }
+
+    pub fn raw(&self) -> vk::Buffer {
+        self.buffer.raw
+    }
+
+    /// Replaces a mapped buffer that is too small for `count` items, and says whether it did.
+    pub fn reserve<T>(&mut self, count: usize) -> Result<bool> {
+        let size = count * size_of::<T>();
+        let grows = size > self.size;
+        if grows {
+            *self =
+                Self::mapped(&self.buffer.device, &self.name, size + (size / 2).min(1 << 20), self.usage)?;
+        }
+        Ok(grows)
+    }
+
+    /// The first `count` items of a mapped buffer.
+    pub fn items<T: Pod>(&mut self, count: usize) -> &mut [T] {
+        let bytes = self.memory.allocation.mapped_slice_mut().expect("the buffer is mapped");
+        bytemuck::cast_slice_mut(&mut bytes[..count * size_of::<T>()])
+    }
+
+    pub fn write<T: Pod>(&mut self, items: &[T]) -> Result<()> {
+        self.reserve::<T>(items.len())?;
+        self.items(items.len()).copy_from_slice(items);
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! The three descriptor sets that every pipeline shares.
+//!
+//! Instances have a set of their own because their buffer grows, and rewriting a set invalidates every
+//! command buffer that binds it.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use vk::DescriptorType as Type;
+
+use super::commands::SHADER_STAGES;
+use super::device::Device;
+use super::owned::Owned;
+use crate::render::uniforms::DrawConstants;
+
+/// The numbers are the sets' numbers in the shaders.
+#[derive(Clone, Copy)]
+pub enum SetKind {
+    /// The frame's uniforms, and the two shadow maps.
+    Frame = 0,
+    Instances = 1,
+    Texture = 2,
+}
+
+const BINDINGS: [(&str, &[Type]); 3] = [
+    ("frame", &[Type::UNIFORM_BUFFER, Type::COMBINED_IMAGE_SAMPLER, Type::COMBINED_IMAGE_SAMPLER]),
+    ("instances", &[Type::STORAGE_BUFFER]),
+    ("texture", &[Type::COMBINED_IMAGE_SAMPLER]),
+];
+
+pub struct Layouts {
+    pub pipeline: Owned<vk::PipelineLayout>,
+    sets: Vec<Owned<vk::DescriptorSetLayout>>,
+}
+
+impl Layouts {
+    pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let sets = BINDINGS.iter().map(|(name, types)| {
+            let binding =
+                vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(SHADER_STAGES);
+            let bindings: Vec<_> =
+                types.iter().zip(0..).map(|(&ty, i)| binding.binding(i).descriptor_type(ty)).collect();
+            device.create(name, &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings))
+        });
+        let sets = sets.collect::<Result<Vec<_>>>()?;
+        let raw: Vec<_> = sets.iter().map(|set| set.raw).collect();
+        let constants = [vk::PushConstantRange::default()
+            .stage_flags(SHADER_STAGES)
+            .size(size_of::<DrawConstants>() as u32)];
+        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw).push_constant_ranges(&constants);
+        Ok(Self { pipeline: device.create("every pipeline", &info)?, sets })
+    }
+
+    pub fn allocate(&self, kind: SetKind, name: &str) -> Result<Set> {
+        let (device, types) = (&self.pipeline.device, BINDINGS[kind as usize].1);
+        let sizes: Vec<_> =
+            types.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
+        let pool =
+            device.create(name, &vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes))?;
+        let layouts = [self.sets[kind as usize].raw];
+        let info = vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool.raw).set_layouts(&layouts);
+        // SAFETY: the pool was sized for this layout.
+        let raw = unsafe { device.raw.allocate_descriptor_sets(&info) }?[0];
+        device.name(raw, name);
+        Ok(Set { raw, types, pool })
+    }
+}
+
+/// There are few sets and they live long, so each has its own pool and is freed with it.
+pub struct Set {
+    pub raw: vk::DescriptorSet,
+    types: &'static [Type],
+    pool: Owned<vk::DescriptorPool>,
+}
+
+impl Set {
+    pub fn point_at_buffer(&self, buffer: vk::Buffer) {
+        let info = [vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE)];
+        self.write(0, vk::WriteDescriptorSet::default().buffer_info(&info));
+    }
+
+    pub fn point_at_image(&self, binding: u32, view: vk::ImageView, sampler: vk::Sampler) {
+        let info = [vk::DescriptorImageInfo {
+            sampler,
+            image_view: view,
+            image_layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        }];
+        self.write(binding, vk::WriteDescriptorSet::default().image_info(&info));
+    }
+
+    fn write(&self, binding: u32, write: vk::WriteDescriptorSet) {
+        let write =
+            write.dst_set(self.raw).dst_binding(binding).descriptor_type(self.types[binding as usize]);
+        // SAFETY: no pending command buffer binds the set.
+        unsafe { self.pool.device.raw.update_descriptor_sets(&[write], &[]) };
+    }
+}

@@ -1,0 +1,151 @@
+//! The logical device, with its one queue and its allocator.
+
+use std::ffi::CString;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use anyhow::{Result, anyhow};
+use ash::prelude::VkResult;
+use ash::{ext, khr, vk};
+use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
+
+use super::adapters::{Adapter, adapters, depth_format};
+use super::instance::Instance;
+use super::swapchain::Surface;
+use crate::render::{GpuKind, choose_gpu};
+
+/// Fields drop in order: the allocator, then the device, then the instance.
+pub struct Device {
+    pub allocator: Arc<Mutex<Allocator>>,
+    pub raw: RawDevice,
+    pub instance: Arc<Instance>,
+    pub adapter: Adapter,
+    pub queue: vk::Queue,
+    pub debug: Option<ext::debug_utils::Device>,
+    pub depth_format: vk::Format,
+}
+
+pub struct RawDevice(ash::Device);
+
+impl std::ops::Deref for RawDevice {
+    type Target = ash::Device;
+
+    fn deref(&self) -> &ash::Device {
+        &self.0
+    }
+}
+
+impl Drop for RawDevice {
+    fn drop(&mut self) {
+        // SAFETY: every object made from it holds it, so they are all gone.
+        unsafe { self.0.destroy_device(None) };
+    }
+}
+
+impl Device {
+    pub fn new(
+        instance: Arc<Instance>,
+        surface: Option<&Surface>,
+        wanted: Option<&str>,
+    ) -> Result<Arc<Self>> {
+        let mut adapters = adapters(&instance, surface)?;
+        let (index, why) =
+            choose_gpu(&adapters.iter().map(|adapter| adapter.gpu.clone()).collect::<Vec<_>>(), wanted)?;
+        let adapter = adapters.swap_remove(index);
+        log::info!("drawing with {} ({why})", adapter.gpu.name);
+
+        let extensions = [
+            (surface.is_some(), khr::swapchain::NAME),
+            (adapter.is_portability_subset, khr::portability_subset::NAME),
+        ];
+        let extensions: Vec<_> =
+            extensions.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.as_ptr()).collect();
+        // None of these is needed; each is used if it is there.
+        let features = vk::PhysicalDeviceFeatures {
+            sampler_anisotropy: adapter.features.sampler_anisotropy,
+            fill_mode_non_solid: adapter.features.fill_mode_non_solid,
+            large_points: adapter.features.large_points,
+            full_draw_index_uint32: adapter.features.full_draw_index_uint32,
+            ..Default::default()
+        };
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(adapter.queue_family)
+            .queue_priorities(&[1.0])];
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features);
+        // SAFETY: the adapter listed this queue family, these extensions and these features.
+        let raw = RawDevice(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?);
+        // SAFETY: one queue of this family was asked for.
+        let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
+        // SAFETY: this only reads.
+        let properties_of =
+            |format| unsafe { instance.raw.get_physical_device_format_properties(adapter.raw, format) };
+        let depth_format = depth_format(|format| properties_of(format).optimal_tiling_features)?;
+        let allocator = Allocator::new(&AllocatorCreateDesc {
+            instance: instance.raw.clone(),
+            device: raw.clone(),
+            physical_device: adapter.raw,
+            debug_settings: Default::default(),
+            buffer_device_address: false,
+            allocation_sizes: gpu_allocator::AllocationSizes::new(32 << 20, 32 << 20),
+        })?;
+        let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw));
+        Ok(Arc::new(Self {
+            allocator: Arc::new(Mutex::new(allocator)),
+            raw,
+            instance,
+            adapter,
+            queue,
+            debug,
+            depth_format,
+        }))
+    }
+
+    pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
+        self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn is_cpu(&self) -> bool {
+        self.adapter.gpu.kind == GpuKind::Cpu
+    }
+
+    /// The name that RenderDoc and the validation layer show.
+    pub fn name(&self, handle: impl vk::Handle, name: &str) {
+        if let (Some(debug), Ok(name)) = (&self.debug, CString::new(name)) {
+            let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
+            // SAFETY: the handle was just made from this device.
+            let _ = unsafe { debug.set_debug_utils_object_name(&info) };
+        }
+    }
+
+    /// Gives up rather than hang. A CPU device may really take minutes over a frame.
+    pub fn wait_for(&self, fence: vk::Fence) -> Result<()> {
+        let seconds: u64 = if self.is_cpu() { 3600 } else { 20 };
+        // SAFETY: the fence is this device's.
+        explained(unsafe { self.raw.wait_for_fences(&[fence], true, seconds * 1_000_000_000) })
+    }
+
+    pub fn wait_idle(&self) -> Result<()> {
+        // SAFETY: the queue is used only from the renderer's thread.
+        explained(unsafe { self.raw.device_wait_idle() })
+    }
+}
+
+/// Puts the failures that a player can meet into a player's words.
+pub fn explained<T>(result: VkResult<T>) -> Result<T> {
+    result.map_err(|error| match error {
+        vk::Result::ERROR_DEVICE_LOST | vk::Result::TIMEOUT => {
+            anyhow!("the GPU stopped answering, as can happen after sleep or a driver update; start the game again")
+        }
+        vk::Result::ERROR_SURFACE_LOST_KHR => anyhow!("the window's display went away"),
+        _ => anyhow!("Vulkan failed: {error}"),
+    })
+}
+
+#[test]
+fn a_lost_or_hung_device_gives_a_plain_message() {
+    for error in [vk::Result::ERROR_DEVICE_LOST, vk::Result::TIMEOUT] {
+        assert!(explained::<()>(Err(error)).unwrap_err().to_string().contains("start the game again"));
+    }
+}

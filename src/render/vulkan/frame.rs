@@ -1,0 +1,122 @@
+//! One frame: what is written to its slot, and the commands that draw it.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use ash::vk;
+
+use super::canvas::Canvas;
+use super::commands::Commands;
+use super::hud::HudPainter;
+use super::movers;
+use super::renderer::Look;
+use super::scenery::Scenery;
+use super::slot::Slot;
+use super::statics::Statics;
+use crate::render::batches::{Batch, Batcher};
+use crate::render::uniforms::{FrameUniforms, Lens};
+use crate::render::{Options, PASSES, Stats};
+use crate::scene::{Frame, Instance, StaticScene};
+
+/// Writes the frame's uniforms, visible instances, sprites and lines.
+pub fn fill(
+    slot: &mut Slot,
+    batcher: &mut Batcher,
+    frame: &Frame,
+    scene: &StaticScene,
+    lens: &Lens,
+    options: &Options,
+) -> Result<()> {
+    slot.uniforms.write(&[FrameUniforms::new(frame, scene, lens)])?;
+    slot.sprites.write(&frame.sprites)?;
+    slot.lines.write(&frame.line_ends)?;
+    let count = frame.instances.iter().map(Vec::len).sum();
+    if slot.instances.reserve::<Instance>(count)? {
+        slot.instance_set.point_at_buffer(slot.instances.raw());
+    }
+    batcher.batches.clear();
+    for (index, (prop, instances)) in scene.props.iter().zip(&frame.instances).enumerate() {
+        batcher.add((index, prop), instances, lens, options, slot.instances.items(count));
+    }
+    Ok(())
+}
+
+pub struct Recording<'a> {
+    pub frame: &'a Frame,
+    pub lens: &'a Lens,
+    pub batches: &'a [Batch],
+    pub scenery: &'a Scenery,
+    pub statics: &'a Statics,
+    pub look: &'a Look,
+    pub canvas: &'a Canvas,
+    pub slot: &'a Slot,
+    /// Which of the target's images to draw to.
+    pub image: usize,
+    pub is_new_scene: bool,
+}
+
+impl Recording<'_> {
+    pub fn record(&self, hud: &mut HudPainter, stats: &mut Stats) -> Result<()> {
+        let Self { look, canvas, slot, .. } = *self;
+        let sheet = &canvas.sheets[self.image];
+        let passes: [&mut dyn FnMut(&mut Commands) -> Result<()>; PASSES.len()] = [
+            &mut |commands| {
+                look.shadows.draw(
+                    commands,
+                    self.is_new_scene,
+                    self.batches,
+                    self.scenery,
+                    &look.pipelines,
+                    slot,
+                );
+                Ok(())
+            },
+            &mut |commands| self.scene(commands),
+            &mut |commands| {
+                canvas.upscale(commands, sheet);
+                Ok(())
+            },
+            &mut |commands| {
+                commands.in_pass(&sheet.hud, vk::SubpassContents::INLINE, |commands| {
+                    hud.draw(commands, &self.frame.hud, canvas.size)
+                })
+            },
+        ];
+        slot.pool.reset()?;
+        let mut commands = Commands::primary(&look.passes.scene.device, slot.primary)?;
+        slot.stamp(&commands, 0);
+        for (index, pass) in passes.into_iter().enumerate() {
+            let start = Instant::now();
+            commands.labelled(PASSES[index], pass)?;
+            slot.stamp(&commands, index + 1);
+            stats.cpu_ms[index] = start.elapsed().as_secs_f32() * 1e3;
+        }
+        stats.work = commands.end()?.work;
+        Ok(())
+    }
+
+    /// Props go first, because they hide more of the level than it hides of them.
+    fn scene(&self, commands: &mut Commands) -> Result<()> {
+        let Self { look, scenery, slot, .. } = *self;
+        let secondary = |buffer, name: &str, draw: &dyn Fn(&mut Commands)| {
+            let pass = &look.passes.scene;
+            let mut commands = Commands::secondary(&pass.device, buffer, pass.raw, self.canvas.scene_size)?;
+            scenery.bind(&commands, &slot.frame_set, &slot.instance_set);
+            commands.labelled(name, draw);
+            commands.end()
+        };
+        let props = secondary(slot.props, "props", &|commands| {
+            movers::draw_props(commands, self.batches, scenery, &look.pipelines)
+        })?;
+        let effects = secondary(slot.effects, "effects", &|commands| {
+            movers::draw_effects(commands, self.frame, slot, scenery, &look.pipelines)
+        })?;
+        let level = self.statics.visible(scenery, self.lens, self.frame.light.fog);
+        let secondaries: Vec<_> = std::iter::once(props).chain(level).chain([effects]).collect();
+        let contents = vk::SubpassContents::SECONDARY_COMMAND_BUFFERS;
+        commands.in_pass(&self.canvas.sheets[self.image].scene, contents, |commands| {
+            commands.execute(&secondaries)
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,155 @@
+//! Finds the Vulkan loader and makes the instance.
+
+use std::ffi::{CStr, c_char};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use ash::{Entry, ext, khr, vk};
+use raw_window_handle::RawDisplayHandle;
+
+use super::validation;
+
+pub const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
+pub const RENDERDOC_LAYER: &CStr = c"VK_LAYER_RENDERDOC_Capture";
+
+pub const INSTALL_DRIVER: &str = if cfg!(target_os = "macos") {
+    "run `brew install vulkan-loader molten-vk`"
+} else if cfg!(windows) {
+    "install your GPU maker's current driver"
+} else {
+    "install `libvulkan1` and `mesa-vulkan-drivers` (on Arch: `vulkan-radeon`, `vulkan-intel` or `nvidia-utils`)"
+};
+
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(next_help_heading = "Vulkan")]
+pub struct Startup {
+    /// Use this GPU; `doctor` lists them
+    #[arg(long, global = true, value_name = "NAME|INDEX")]
+    pub gpu: Option<String>,
+    /// Turn on Vulkan validation with synchronisation checks, and fail on any message
+    #[arg(long, global = true)]
+    pub validate: bool,
+    /// Load RenderDoc, so that F9 captures a frame
+    #[arg(long, global = true)]
+    pub renderdoc: bool,
+    /// Ask for an sRGB target, or for a UNORM one, whatever suits the device
+    #[arg(long, global = true, hide = true)]
+    pub srgb_target: Option<bool>,
+}
+
+pub struct Instance {
+    pub raw: ash::Instance,
+    pub entry: Entry,
+    pub has_debug_utils: bool,
+    messenger: Option<(ext::debug_utils::Instance, vk::DebugUtilsMessengerEXT)>,
+}
+
+impl Instance {
+    pub fn new(startup: &Startup, display: Option<RawDisplayHandle>) -> Result<Self> {
+        let entry = load()?;
+        // SAFETY: the entry is loaded.
+        let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
+        let offers = |name: &CStr| offered.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name));
+        let has_debug_utils = offers(ext::debug_utils::NAME);
+        let mut extensions: Vec<*const c_char> = match display {
+            Some(display) => ash_window::enumerate_required_extensions(display)?.to_vec(),
+            None => Vec::new(),
+        };
+        let optional = [ext::debug_utils::NAME, khr::portability_enumeration::NAME];
+        extensions.extend(optional.into_iter().filter(|name| offers(name)).map(CStr::as_ptr));
+        // Without this, the loader hides MoltenVK.
+        let flags = match offers(khr::portability_enumeration::NAME) {
+            true => vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR,
+            false => vk::InstanceCreateFlags::empty(),
+        };
+
+        let layers = layers(&entry, startup)?;
+        let application =
+            vk::ApplicationInfo::default().application_name(c"Bunnyroids").api_version(vk::API_VERSION_1_1);
+        let checks = [vk::ValidationFeatureEnableEXT::SYNCHRONIZATION_VALIDATION];
+        let mut checks = vk::ValidationFeaturesEXT::default().enabled_validation_features(&checks);
+        let mut info = vk::InstanceCreateInfo::default().flags(flags).application_info(&application);
+        if startup.validate {
+            extensions.push(ext::validation_features::NAME.as_ptr());
+            info = info.push_next(&mut checks);
+        }
+        let info = info.enabled_layer_names(&layers).enabled_extension_names(&extensions);
+        // SAFETY: every name is a static C string.
+        let raw = unsafe { entry.create_instance(&info, None) }
+            .map_err(|error| anyhow!("no usable Vulkan driver was found ({error:?}); {INSTALL_DRIVER}"))?;
+
+        let mut instance = Self { raw, entry, has_debug_utils, messenger: None };
+        if startup.validate {
+            let functions = ext::debug_utils::Instance::new(&instance.entry, &instance.raw);
+            // SAFETY: the callback is a plain function that keeps no pointer.
+            let messenger =
+                unsafe { functions.create_debug_utils_messenger(&validation::messenger_info(), None) }?;
+            instance.messenger = Some((functions, messenger));
+        }
+        Ok(instance)
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        if let Some((functions, messenger)) = &self.messenger {
+            // SAFETY: it was made from this instance.
+            unsafe { functions.destroy_debug_utils_messenger(*messenger, None) };
+        }
+        // SAFETY: the device and the surface hold this instance, so they are gone.
+        unsafe { self.raw.destroy_instance(None) };
+    }
+}
+
+pub fn has_layer(entry: &Entry, name: &CStr) -> bool {
+    // SAFETY: the entry is loaded.
+    let layers = unsafe { entry.enumerate_instance_layer_properties() }.unwrap_or_default();
+    layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(name))
+}
+
+fn layers(entry: &Entry, startup: &Startup) -> Result<Vec<*const c_char>> {
+    let layers = [
+        (startup.renderdoc, RENDERDOC_LAYER, "RenderDoc is not installed; on Debian it is `renderdoccmd`"),
+        (
+            startup.validate,
+            VALIDATION_LAYER,
+            "--validate needs the layer from `vulkan-validationlayers` or the Vulkan SDK",
+        ),
+    ];
+    let wanted = layers.into_iter().filter(|&(is_wanted, ..)| is_wanted).map(|(_, name, if_absent)| {
+        ensure!(has_layer(entry, name), if_absent);
+        Ok(name.as_ptr())
+    });
+    wanted.collect()
+}
+
+fn load() -> Result<Entry> {
+    let paths = loader_paths(std::env::consts::OS, std::env::var_os("VULKAN_SDK").map(PathBuf::from));
+    // SAFETY: these are the names under which the Vulkan loader is installed.
+    let entry = paths.iter().find_map(|path| unsafe { Entry::load_from(path) }.ok());
+    entry.with_context(|| format!("the Vulkan loader was not found (tried {paths:?}); {INSTALL_DRIVER}"))
+}
+
+/// macOS does not search the folders that Homebrew and the SDK install to.
+fn loader_paths(os: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
+    match os {
+        "macos" => {
+            let folders = [
+                Some("".into()),
+                sdk.map(|sdk| sdk.join("lib")),
+                Some("/opt/homebrew/lib".into()),
+                Some("/usr/local/lib".into()),
+            ];
+            folders.into_iter().flatten().map(|folder: PathBuf| folder.join("libvulkan.1.dylib")).collect()
+        }
+        "windows" => vec!["vulkan-1.dll".into()],
+        _ => vec!["libvulkan.so.1".into()],
+    }
+}
+
+#[test]
+fn macos_also_looks_in_the_sdk_and_homebrew() {
+    let paths = loader_paths("macos", Some("/sdk".into()));
+    let folders = ["", "/sdk/lib", "/opt/homebrew/lib", "/usr/local/lib"];
+    assert_eq!(paths, folders.map(|folder| PathBuf::from(folder).join("libvulkan.1.dylib")));
+}

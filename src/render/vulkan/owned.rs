@@ -1,0 +1,84 @@
+//! A Vulkan handle that has a name and destroys itself.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+
+use super::device::{Device, explained};
+
+pub struct Owned<T: Object> {
+    pub raw: T,
+    pub device: Arc<Device>,
+}
+
+pub trait Object: vk::Handle + Copy {
+    /// # Safety
+    /// The object is this device's, and no longer in use.
+    unsafe fn destroy(self, device: &ash::Device);
+}
+
+/// A `Vk…CreateInfo`, and the kind of object that it makes.
+pub trait Recipe {
+    type Object: Object;
+
+    /// # Safety
+    /// The handles in it are this device's.
+    unsafe fn create(&self, device: &ash::Device) -> ash::prelude::VkResult<Self::Object>;
+}
+
+impl Device {
+    pub fn create<R: Recipe>(self: &Arc<Self>, name: &str, recipe: &R) -> Result<Owned<R::Object>> {
+        // SAFETY: a renderer has one device, and `ash`'s builders borrow all that they point to.
+        Ok(self.own(name, explained(unsafe { recipe.create(&self.raw) })?))
+    }
+
+    pub fn own<T: Object>(self: &Arc<Self>, name: &str, raw: T) -> Owned<T> {
+        self.name(raw, name);
+        Owned { raw, device: self.clone() }
+    }
+}
+
+impl<T: Object> Drop for Owned<T> {
+    fn drop(&mut self) {
+        // SAFETY: owners wait for the GPU before they let go.
+        unsafe { self.raw.destroy(&self.device.raw) };
+    }
+}
+
+macro_rules! objects {
+    ($($object:ident: $destroy:ident $(, $recipe:ident: $create:ident)?;)*) => {$(
+        impl Object for vk::$object {
+            unsafe fn destroy(self, device: &ash::Device) {
+                // SAFETY: the caller's promise.
+                unsafe { device.$destroy(self, None) }
+            }
+        }
+        $(impl Recipe for vk::$recipe<'_> {
+            type Object = vk::$object;
+
+            unsafe fn create(&self, device: &ash::Device) -> ash::prelude::VkResult<vk::$object> {
+                // SAFETY: the caller's promise.
+                unsafe { device.$create(self, None) }
+            }
+        })?
+    )*};
+}
+
+objects! {
+    Buffer: destroy_buffer, BufferCreateInfo: create_buffer;
+    CommandPool: destroy_command_pool, CommandPoolCreateInfo: create_command_pool;
+    DescriptorPool: destroy_descriptor_pool, DescriptorPoolCreateInfo: create_descriptor_pool;
+    DescriptorSetLayout: destroy_descriptor_set_layout, DescriptorSetLayoutCreateInfo: create_descriptor_set_layout;
+    Fence: destroy_fence, FenceCreateInfo: create_fence;
+    Framebuffer: destroy_framebuffer, FramebufferCreateInfo: create_framebuffer;
+    Image: destroy_image, ImageCreateInfo: create_image;
+    ImageView: destroy_image_view, ImageViewCreateInfo: create_image_view;
+    Pipeline: destroy_pipeline;
+    PipelineLayout: destroy_pipeline_layout, PipelineLayoutCreateInfo: create_pipeline_layout;
+    QueryPool: destroy_query_pool, QueryPoolCreateInfo: create_query_pool;
+    RenderPass: destroy_render_pass, RenderPassCreateInfo: create_render_pass;
+    Sampler: destroy_sampler, SamplerCreateInfo: create_sampler;
+    Semaphore: destroy_semaphore, SemaphoreCreateInfo: create_semaphore;
+    ShaderModule: destroy_shader_module, ShaderModuleCreateInfo: create_shader_module;
+}

@@ -1,0 +1,246 @@
+//! The renderer: owns everything, and rebuilds each part when what it depends on has changed.
+//!
+//! | Part | Depends on |
+//! |---|---|
+//! | [`Look`] | the options |
+//! | [`Canvas`] | the look, and the target's size |
+//! | [`Scenery`] | the look, and the scene |
+//! | [`Statics`] | all three |
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result, bail, ensure};
+use ash::vk;
+use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::canvas::Canvas;
+use super::descriptors::Layouts;
+use super::device::Device;
+use super::frame::{Recording, fill};
+use super::hud::HudPainter;
+use super::instance::{Instance, Startup};
+use super::passes::Passes;
+use super::pipelines::Pipelines;
+use super::scenery::Scenery;
+use super::shadows::Shadows;
+use super::slot::{SLOTS, Slot};
+use super::statics::Statics;
+use super::swapchain::{Surface, Swapchain};
+use super::swapchain_rules::is_srgb;
+use super::target::Target;
+use super::{upload, validation_failures};
+use crate::render::batches::Batcher;
+use crate::render::uniforms::Lens;
+use crate::render::{Gpu, Options, Stats};
+use crate::scene::{Frame, StaticScene};
+
+pub struct Look {
+    pub shadows: Shadows,
+    pub pipelines: Pipelines,
+    pub passes: Passes,
+    options: Options,
+}
+
+/// Fields drop in order, each before what it refers to.
+pub struct Renderer {
+    statics: [Option<Statics>; SLOTS],
+    scenery: Option<Scenery>,
+    canvas: Option<Canvas>,
+    hud: Option<HudPainter>,
+    look: Option<Look>,
+    slots: Vec<Slot>,
+    layouts: Layouts,
+    target: Target,
+    device: Arc<Device>,
+    window_size: [u32; 2],
+    next_slot: usize,
+    has_static_shadows: bool,
+    batcher: Batcher,
+    stats: Stats,
+}
+
+/// A CPU device encodes sRGB much faster in the shader than in its own output stage.
+fn prefers_srgb(device: &Device, startup: &Startup) -> bool {
+    startup.srgb_target.unwrap_or(!device.is_cpu())
+}
+
+impl Renderer {
+    pub fn for_window(
+        window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
+        startup: &Startup,
+    ) -> Result<Self> {
+        let instance = Arc::new(Instance::new(startup, Some(window.display_handle()?.as_raw()))?);
+        let surface = Surface::new(&instance, window)?;
+        let device = Device::new(instance, Some(&surface), startup.gpu.as_deref())?;
+        let swapchain = Swapchain::new(&device, surface, prefers_srgb(&device, startup))?;
+        Self::new(device, Target::Window(Box::new(swapchain)))
+    }
+
+    pub fn off_screen(size: [u32; 2], startup: &Startup) -> Result<Self> {
+        let device = Device::new(Arc::new(Instance::new(startup, None)?), None, startup.gpu.as_deref())?;
+        let target = Target::off_screen(&device, size, prefers_srgb(&device, startup))?;
+        Self::new(device, target)
+    }
+
+    fn new(device: Arc<Device>, target: Target) -> Result<Self> {
+        let (layouts, mut batcher) = (Layouts::new(&device)?, Batcher::default());
+        // Impostors are points, which a few devices draw only one pixel wide.
+        batcher.has_impostors = device.adapter.features.large_points == vk::TRUE;
+        Ok(Self {
+            statics: Default::default(),
+            scenery: None,
+            canvas: None,
+            hud: None,
+            look: None,
+            slots: (0..SLOTS).map(|index| Slot::new(&device, &layouts, index)).collect::<Result<_>>()?,
+            layouts,
+            target,
+            device,
+            window_size: [0, 0],
+            next_slot: 0,
+            has_static_shadows: false,
+            batcher,
+            stats: Stats::default(),
+        })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.device.adapter.gpu
+    }
+
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    pub fn memory_bytes(&self) -> u64 {
+        self.device.allocator().generate_report().total_allocated_bytes
+    }
+
+    /// In physical pixels. It takes effect at the next frame.
+    pub fn resize(&mut self, window_size: [u32; 2]) {
+        self.window_size = window_size;
+    }
+
+    /// Submits a frame, and says whether it did: a hidden or changing window has nothing to draw to.
+    pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
+        ensure!(validation_failures() == 0, "Vulkan validation failed");
+        self.apply(options)?;
+        self.hud.as_mut().context("no HUD")?.update_textures(&frame.hud)?;
+        if !self.refresh_target(options)? {
+            return Ok(false);
+        }
+        self.load(scene, options)?;
+        let index = self.next_slot;
+        self.stats.gpu_ms = self.slots[index].wait()?.unwrap_or(self.stats.gpu_ms);
+        let image = match &mut self.target {
+            Target::Window(swapchain) => swapchain.acquire(self.slots[index].image_ready.raw)?,
+            Target::OffScreen { .. } => Some(0),
+        };
+        let Some(image) = image else { return Ok(false) };
+
+        self.record(index, image, frame, options)?;
+        match &mut self.target {
+            Target::Window(swapchain) => {
+                self.slots[index].submit(Some(swapchain.images[image].drawn.raw))?;
+                swapchain.present(image)?;
+            }
+            Target::OffScreen { .. } => self.slots[index].submit(None)?,
+        }
+        self.next_slot = (index + 1) % SLOTS;
+        Ok(true)
+    }
+
+    fn record(&mut self, index: usize, image: usize, frame: &Frame, options: &Options) -> Result<()> {
+        let (Some(look), Some(canvas), Some(scenery), Some(hud)) =
+            (&self.look, &self.canvas, &self.scenery, &mut self.hud)
+        else {
+            bail!("the renderer is not ready");
+        };
+        let statics = match &mut self.statics[index] {
+            Some(statics) => statics,
+            absent => {
+                let statics =
+                    absent.insert(Statics::record(scenery, look, &self.slots[index], canvas.scene_size)?);
+                self.stats.static_recordings += statics.count();
+                statics
+            }
+        };
+        let (start, lens) = (Instant::now(), Lens::new(frame.camera, canvas.scene_size));
+        fill(&mut self.slots[index], &mut self.batcher, frame, &scenery.scene, &lens, options)?;
+        self.stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
+        let is_new_scene = !std::mem::replace(&mut self.has_static_shadows, true);
+        let (lens, batches, slot) = (&lens, &self.batcher.batches, &self.slots[index]);
+        Recording { frame, lens, batches, scenery, statics, look, canvas, slot, image, is_new_scene }
+            .record(hud, &mut self.stats)
+    }
+
+    fn apply(&mut self, options: &Options) -> Result<()> {
+        if self.look.as_ref().is_some_and(|look| look.options == *options) {
+            return Ok(());
+        }
+        self.device.wait_idle()?;
+        (self.statics, self.scenery, self.canvas, self.look) = Default::default();
+        let (passes, srgb) =
+            (Passes::new(&self.device, &self.target, options)?, is_srgb(self.target.format()));
+        let (pipelines, shadows) = (
+            Pipelines::new(&self.layouts, &passes, options, !srgb)?,
+            Shadows::new(&passes, options.shadows)?,
+        );
+        self.slots.iter().for_each(|slot| shadows.attach_to(&slot.frame_set));
+        if self.hud.is_none() {
+            self.hud = Some(HudPainter::new(&self.device, &passes, srgb)?);
+        }
+        self.look = Some(Look { shadows, pipelines, passes, options: *options });
+        Ok(())
+    }
+
+    fn refresh_target(&mut self, options: &Options) -> Result<bool> {
+        if let Target::Window(swapchain) = &mut self.target {
+            let release = || (self.statics, self.canvas) = Default::default();
+            if !swapchain.refresh(self.window_size, options.vsync, release)? {
+                return Ok(false);
+            }
+        }
+        if let (None, Some(look)) = (&self.canvas, &self.look) {
+            self.canvas = Some(Canvas::new(&self.device, &self.target, &look.passes, options.scale)?);
+        }
+        Ok(true)
+    }
+
+    fn load(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<()> {
+        if self.scenery.as_ref().is_none_or(|scenery| !Arc::ptr_eq(&scenery.scene, scene)) {
+            self.device.wait_idle()?;
+            (self.statics, self.scenery, self.has_static_shadows) = Default::default();
+            self.scenery = Some(Scenery::new(scene.clone(), &self.layouts, options)?);
+        }
+        Ok(())
+    }
+
+    /// Waits until the GPU has finished the last frame.
+    pub fn finish(&mut self) -> Result<()> {
+        for offset in 0..SLOTS {
+            self.stats.gpu_ms =
+                self.slots[(self.next_slot + offset) % SLOTS].wait()?.unwrap_or(self.stats.gpu_ms);
+        }
+        Ok(())
+    }
+
+    /// The last frame that was drawn off screen.
+    pub fn picture(&mut self) -> Result<RgbImage> {
+        self.finish()?;
+        let Target::OffScreen { image, spec } = &self.target else { bail!("a window cannot be read back") };
+        let bytes = upload::read_back(&self.device, image.image.raw, spec.size)?;
+        Ok(RgbaImage::from_raw(spec.size[0], spec.size[1], bytes)
+            .context("the picture is cut short")?
+            .convert())
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        // On a lost device this returns at once, and everything may be destroyed regardless.
+        let _ = self.device.wait_idle();
+    }
+}

@@ -1,0 +1,136 @@
+//! All that one frame in flight has to itself.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use vk::{BufferUsageFlags as Usage, CommandBufferLevel as Level};
+
+use super::buffer::Buffer;
+use super::commands::{CommandPool, Commands};
+use super::descriptors::{Layouts, Set, SetKind};
+use super::device::{Device, explained};
+use super::owned::Owned;
+use crate::render::PASSES;
+use crate::render::uniforms::FrameUniforms;
+
+/// Frames in flight.
+pub const SLOTS: usize = 2;
+/// One before each pass, and one after the last.
+const TIMESTAMPS: usize = PASSES.len() + 1;
+
+pub struct Slot {
+    pub pool: CommandPool,
+    pub primary: vk::CommandBuffer,
+    pub props: vk::CommandBuffer,
+    pub effects: vk::CommandBuffer,
+    pub uniforms: Buffer,
+    pub instances: Buffer,
+    pub sprites: Buffer,
+    pub lines: Buffer,
+    pub frame_set: Set,
+    pub instance_set: Set,
+    pub image_ready: Owned<vk::Semaphore>,
+    done: Owned<vk::Fence>,
+    timestamps: Owned<vk::QueryPool>,
+    is_in_flight: bool,
+}
+
+impl Slot {
+    pub fn new(device: &Arc<Device>, layouts: &Layouts, index: usize) -> Result<Self> {
+        let name = |what: &str| format!("slot {index}: {what}");
+        let pool = CommandPool::new(device, &name("commands"))?;
+        let timestamps = vk::QueryPoolCreateInfo::default()
+            .query_type(vk::QueryType::TIMESTAMP)
+            .query_count(TIMESTAMPS as u32);
+        let slot = Self {
+            primary: pool.allocate(&name("frame"), Level::PRIMARY)?,
+            props: pool.allocate(&name("props"), Level::SECONDARY)?,
+            effects: pool.allocate(&name("effects"), Level::SECONDARY)?,
+            uniforms: Buffer::mapped(
+                device,
+                &name("uniforms"),
+                size_of::<FrameUniforms>(),
+                Usage::UNIFORM_BUFFER,
+            )?,
+            instances: Buffer::mapped(device, &name("instances"), 0, Usage::STORAGE_BUFFER)?,
+            sprites: Buffer::mapped(device, &name("sprites"), 0, Usage::VERTEX_BUFFER)?,
+            lines: Buffer::mapped(device, &name("lines"), 0, Usage::VERTEX_BUFFER)?,
+            frame_set: layouts.allocate(SetKind::Frame, &name("frame"))?,
+            instance_set: layouts.allocate(SetKind::Instances, &name("instances"))?,
+            image_ready: device.create(&name("image ready"), &vk::SemaphoreCreateInfo::default())?,
+            done: device.create(&name("done"), &vk::FenceCreateInfo::default())?,
+            timestamps: device.create(&name("timestamps"), &timestamps)?,
+            is_in_flight: false,
+            pool,
+        };
+        slot.frame_set.point_at_buffer(slot.uniforms.raw());
+        slot.instance_set.point_at_buffer(slot.instances.raw());
+        Ok(slot)
+    }
+
+    fn device(&self) -> &Device {
+        &self.done.device
+    }
+
+    /// Waits for the slot's last frame, if there is one, and returns the milliseconds of its passes.
+    pub fn wait(&mut self) -> Result<Option<[f32; PASSES.len()]>> {
+        if !std::mem::take(&mut self.is_in_flight) {
+            return Ok(None);
+        }
+        let (device, mut ticks) = (self.device(), [0_u64; TIMESTAMPS]);
+        device.wait_for(self.done.raw)?;
+        // SAFETY: the fence is signalled, so no submit is using it.
+        explained(unsafe { device.raw.reset_fences(&[self.done.raw]) })?;
+        if device.adapter.timestamp_bits == 0 {
+            return Ok(None);
+        }
+        // SAFETY: the finished frame wrote every one of these queries.
+        let read = unsafe {
+            device.raw.get_query_pool_results(
+                self.timestamps.raw,
+                0,
+                &mut ticks,
+                vk::QueryResultFlags::TYPE_64,
+            )
+        };
+        let (mask, period) =
+            (u64::MAX >> (64 - device.adapter.timestamp_bits), device.adapter.limits.timestamp_period);
+        Ok(read.ok().map(|()| {
+            std::array::from_fn(|i| (ticks[i + 1].wrapping_sub(ticks[i]) & mask) as f32 * period / 1e6)
+        }))
+    }
+
+    /// Notes the time once all that was recorded before has run. Number 0 starts a frame.
+    pub fn stamp(&self, commands: &Commands, number: usize) {
+        let (device, pool) = (self.device(), self.timestamps.raw);
+        if number == 0 {
+            // SAFETY: recording, outside any pass.
+            unsafe { device.raw.cmd_reset_query_pool(commands.raw, pool, 0, TIMESTAMPS as u32) };
+        }
+        if device.adapter.timestamp_bits > 0 {
+            // SAFETY: recording, and the query was reset in this command buffer.
+            unsafe {
+                device.raw.cmd_write_timestamp(
+                    commands.raw,
+                    vk::PipelineStageFlags::BOTTOM_OF_PIPE,
+                    pool,
+                    number as u32,
+                )
+            };
+        }
+    }
+
+    /// `drawn` is the semaphore of the window's image, if there is a window.
+    pub fn submit(&mut self, drawn: Option<vk::Semaphore>) -> Result<()> {
+        let (buffers, stage) = ([self.primary], [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT]);
+        let ready = drawn.map(|_| self.image_ready.raw);
+        let info = vk::SubmitInfo::default().wait_dst_stage_mask(&stage).wait_semaphores(ready.as_slice());
+        let info = info.command_buffers(&buffers).signal_semaphores(drawn.as_slice());
+        // SAFETY: the buffer is finished, and `wait` has reset the fence.
+        explained(unsafe { self.device().raw.queue_submit(self.device().queue, &[info], self.done.raw) })?;
+        // Only a frame that was really submitted is ever waited for.
+        self.is_in_flight = true;
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! The level and the sky, recorded once into secondary command buffers, as display lists once were.
+//!
+//! The camera and the lights are in each slot's uniform buffer, so neither is a reason to record again.
+
+use anyhow::Result;
+use ash::vk;
+use glam::Vec3;
+
+use super::commands::{CommandPool, Commands, Recorded};
+use super::renderer::Look;
+use super::scenery::Scenery;
+use super::slot::Slot;
+use crate::render::uniforms::{DrawConstants, Lens};
+
+/// One slot's recordings.
+pub struct Statics {
+    chunks: Vec<Recorded>,
+    sky: Recorded,
+    _pool: CommandPool,
+}
+
+impl Statics {
+    pub fn record(scenery: &Scenery, look: &Look, slot: &Slot, size: [u32; 2]) -> Result<Self> {
+        let device = &look.passes.scene.device;
+        let pool = CommandPool::new(device, "static secondaries")?;
+        let record = |name: &str, draw: &dyn Fn(&mut Commands)| {
+            let buffer = pool.allocate(name, vk::CommandBufferLevel::SECONDARY)?;
+            let mut commands = Commands::secondary(device, buffer, look.passes.scene.raw, size)?;
+            scenery.bind(&commands, &slot.frame_set, &scenery.instances);
+            commands.push(scenery.layout, DrawConstants { colour: Vec3::splat(0.4), ..Default::default() });
+            commands.labelled(name, draw);
+            commands.end()
+        };
+        let chunks = scenery.chunks.iter().enumerate().map(|(index, groups)| {
+            record(&format!("static chunk {index}"), &|commands| {
+                for (model, copies) in groups {
+                    let mesh = &scenery.models[*model];
+                    commands.bind_pipeline(if mesh.two_sided {
+                        &look.pipelines.two_sided
+                    } else {
+                        &look.pipelines.surface
+                    });
+                    commands.labelled(&mesh.name, |commands| scenery.draw(commands, mesh, copies));
+                }
+            })
+        });
+        let chunks = chunks.collect::<Result<_>>()?;
+        let sky = record("sky", &|commands| {
+            commands.bind_pipeline(&look.pipelines.sky);
+            commands.draw(0..3, 1, 1);
+        })?;
+        Ok(Self { chunks, sky, _pool: pool })
+    }
+
+    pub fn count(&self) -> u64 {
+        self.chunks.len() as u64 + 1
+    }
+
+    /// The chunks in view, then the sky. Small and near go first, so that they hide the ground and the far.
+    pub fn visible(&self, scenery: &Scenery, lens: &Lens, fog: f32) -> impl Iterator<Item = Recorded> {
+        let chunks = scenery.scene.chunks.iter().map(|chunk| chunk.bounds).zip(&self.chunks);
+        let seen = chunks.filter(|(bounds, _)| {
+            lens.frustum.sees_box(*bounds) && bounds.distance_to(lens.camera.eye) < fog
+        });
+        let mut seen: Vec<_> = seen
+            .map(|(bounds, chunk)| (bounds.distance_to(lens.camera.eye) + bounds.size().length(), *chunk))
+            .collect();
+        seen.sort_by(|a, b| a.0.total_cmp(&b.0));
+        seen.into_iter().map(|(_, chunk)| chunk).chain([self.sky])
+    }
+}

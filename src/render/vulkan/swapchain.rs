@@ -1,0 +1,190 @@
+//! A window's surface, and the images that are shown on it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use ash::{khr, vk};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+
+use super::device::{Device, explained};
+use super::image::{extent, view_of};
+use super::instance::Instance;
+use super::owned::Owned;
+use super::swapchain_rules::{self as rules, Health};
+
+pub trait Window: HasWindowHandle + HasDisplayHandle {}
+impl<T: HasWindowHandle + HasDisplayHandle> Window for T {}
+
+pub struct Surface {
+    raw: vk::SurfaceKHR,
+    functions: khr::surface::Instance,
+    _owners: (Arc<Instance>, Arc<dyn Window>),
+}
+
+impl Surface {
+    pub fn new(instance: &Arc<Instance>, window: Arc<dyn Window>) -> Result<Self> {
+        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        // SAFETY: the surface holds the window, so the handles outlive it.
+        let raw =
+            unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;
+        let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
+        Ok(Self { raw, functions, _owners: (instance.clone(), window) })
+    }
+
+    pub fn is_supported_by(&self, adapter: vk::PhysicalDevice, queue_family: u32) -> bool {
+        // SAFETY: the adapter and the surface are of one instance.
+        unsafe { self.functions.get_physical_device_surface_support(adapter, queue_family, self.raw) }
+            .unwrap_or(false)
+    }
+}
+
+impl Drop for Surface {
+    fn drop(&mut self) {
+        // SAFETY: its swapchain is gone.
+        unsafe { self.functions.destroy_surface(self.raw, None) };
+    }
+}
+
+pub struct SwapchainImage {
+    pub raw: vk::Image,
+    pub view: Owned<vk::ImageView>,
+    /// One for each image, not each slot: only acquiring an image again shows that its last present has
+    /// finished waiting.
+    pub drawn: Owned<vk::Semaphore>,
+}
+
+pub struct Swapchain {
+    pub images: Vec<SwapchainImage>,
+    pub format: vk::SurfaceFormatKHR,
+    pub size: [u32; 2],
+    raw: vk::SwapchainKHR,
+    /// The window's size and the vsync setting, as last seen.
+    asked: ([u32; 2], bool),
+    health: Health,
+    functions: khr::swapchain::Device,
+    device: Arc<Device>,
+    surface: Surface,
+}
+
+impl Swapchain {
+    /// It has no images until it is refreshed.
+    pub fn new(device: &Arc<Device>, surface: Surface, prefers_srgb: bool) -> Result<Self> {
+        // SAFETY: the adapter was chosen for supporting this surface.
+        let formats = unsafe {
+            surface.functions.get_physical_device_surface_formats(device.adapter.raw, surface.raw)
+        }?;
+        Ok(Self {
+            images: Vec::new(),
+            format: rules::format(&formats, prefers_srgb).context("the display offers no pixel format")?,
+            size: [0, 0],
+            raw: vk::SwapchainKHR::null(),
+            asked: ([0, 0], true),
+            health: Health::OutOfDate,
+            functions: khr::swapchain::Device::new(&device.instance.raw, &device.raw),
+            device: device.clone(),
+            surface,
+        })
+    }
+
+    /// Brings it up to date with the window, once however many resizes have happened, and says whether
+    /// it can be drawn to. `release` is called before the images are replaced.
+    pub fn refresh(&mut self, window: [u32; 2], vsync: bool, release: impl FnOnce()) -> Result<bool> {
+        if self.health == Health::Good && self.asked == (window, vsync) {
+            return Ok(true);
+        }
+        let (adapter, surface) = (self.device.adapter.raw, &self.surface);
+        // SAFETY: the adapter supports this surface.
+        let capabilities = explained(unsafe {
+            surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw)
+        })?;
+        let Some(size) = rules::size(&capabilities, window) else { return Ok(false) };
+        if self.health.calls_for_rebuild(self.size, size) || self.asked.1 != vsync {
+            self.device.wait_idle()?;
+            release();
+            self.rebuild(&capabilities, size, vsync)?;
+        }
+        (self.asked, self.health) = ((window, vsync), Health::Good);
+        Ok(true)
+    }
+
+    fn rebuild(
+        &mut self,
+        capabilities: &vk::SurfaceCapabilitiesKHR,
+        size: [u32; 2],
+        vsync: bool,
+    ) -> Result<()> {
+        let (device, surface) = (&self.device, &self.surface);
+        // SAFETY: the adapter supports this surface.
+        let modes = unsafe {
+            surface.functions.get_physical_device_surface_present_modes(device.adapter.raw, surface.raw)
+        }?;
+        // The lowest bit is opaque, where that is offered.
+        let alpha = 1 << capabilities.supported_composite_alpha.as_raw().trailing_zeros();
+        let info = vk::SwapchainCreateInfoKHR::default()
+            .surface(surface.raw)
+            .min_image_count(rules::image_count(capabilities))
+            .image_format(self.format.format)
+            .image_color_space(self.format.color_space)
+            .image_extent(extent(size))
+            .image_array_layers(1)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_DST)
+            .pre_transform(capabilities.current_transform)
+            .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
+            .present_mode(rules::present_mode(&modes, vsync))
+            .clipped(true)
+            .old_swapchain(self.raw);
+        // SAFETY: the values come from the surface's own capabilities.
+        let raw = explained(unsafe { self.functions.create_swapchain(&info, None) })?;
+        self.destroy();
+        (self.raw, self.size) = (raw, size);
+        // SAFETY: the swapchain was just made.
+        for (index, raw) in unsafe { self.functions.get_swapchain_images(raw) }?.into_iter().enumerate() {
+            let name = format!("window image {index}");
+            self.device.name(raw, &name);
+            let view = view_of(&self.device, &name, raw, self.format.format)?;
+            self.images.push(SwapchainImage {
+                raw,
+                view,
+                drawn: self.device.create(&name, &vk::SemaphoreCreateInfo::default())?,
+            });
+        }
+        Ok(())
+    }
+
+    /// Nothing, if the frame has to be skipped; `ready` is then not signalled.
+    pub fn acquire(&mut self, ready: vk::Semaphore) -> Result<Option<usize>> {
+        // A hidden window may never get an image back, and the game has to go on.
+        const PATIENCE_NS: u64 = 100_000_000;
+        // SAFETY: the slot's fence has been waited for, so nothing is waiting on its semaphore.
+        let result =
+            unsafe { self.functions.acquire_next_image(self.raw, PATIENCE_NS, ready, vk::Fence::null()) };
+        if !matches!(result, Err(vk::Result::TIMEOUT | vk::Result::NOT_READY)) {
+            self.health = self.health.max(explained(Health::of(result.map(|(_, suboptimal)| suboptimal)))?);
+        }
+        Ok(result.ok().map(|(index, _)| index as usize))
+    }
+
+    pub fn present(&mut self, index: usize) -> Result<()> {
+        let (waits, swapchains, indices) = ([self.images[index].drawn.raw], [self.raw], [index as u32]);
+        let info = vk::PresentInfoKHR::default()
+            .wait_semaphores(&waits)
+            .swapchains(&swapchains)
+            .image_indices(&indices);
+        // SAFETY: the image was acquired, and a submit signals its semaphore.
+        let result = unsafe { self.functions.queue_present(self.device.queue, &info) };
+        self.health = self.health.max(explained(Health::of(result))?);
+        Ok(())
+    }
+
+    fn destroy(&mut self) {
+        self.images.clear();
+        // SAFETY: the device is idle, and a null handle is allowed.
+        unsafe { self.functions.destroy_swapchain(self.raw, None) };
+    }
+}
+
+impl Drop for Swapchain {
+    fn drop(&mut self) {
+        self.destroy();
+    }
+}

@@ -1,0 +1,108 @@
+//! Copies between the CPU and the GPU, outside any frame.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use bytemuck::Pod;
+use gpu_allocator::MemoryLocation;
+
+use super::buffer::Buffer;
+use super::commands::{CommandPool, Commands, Use};
+use super::device::{Device, explained};
+use super::image::{Image, ImageSpec, colour_mip, extent};
+use crate::assets::Texture;
+
+/// Records, submits, and waits until it is done.
+pub fn run_once(device: &Arc<Device>, name: &str, record: impl FnOnce(&mut Commands)) -> Result<()> {
+    let pool = CommandPool::new(device, name)?;
+    let mut commands = Commands::primary(device, pool.allocate(name, vk::CommandBufferLevel::PRIMARY)?)?;
+    commands.labelled(name, record);
+    let (buffers, done) = ([commands.end()?.raw], device.create(name, &vk::FenceCreateInfo::default())?);
+    let submit = vk::SubmitInfo::default().command_buffers(&buffers);
+    // SAFETY: the buffer is finished, and all that it uses outlives the wait below.
+    explained(unsafe { device.raw.queue_submit(device.queue, &[submit], done.raw) })?;
+    device.wait_for(done.raw)
+}
+
+fn staged(device: &Arc<Device>, bytes: &[u8]) -> Result<Buffer> {
+    let mut staging = Buffer::mapped(device, "staging", bytes.len(), vk::BufferUsageFlags::TRANSFER_SRC)?;
+    staging.write(bytes)?;
+    Ok(staging)
+}
+
+pub fn buffer<T: Pod>(
+    device: &Arc<Device>,
+    name: &str,
+    items: &[T],
+    usage: vk::BufferUsageFlags,
+) -> Result<Buffer> {
+    let (staging, size) = (staged(device, bytemuck::cast_slice(items))?, size_of_val(items));
+    let buffer =
+        Buffer::new(device, name, size, usage | vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuOnly)?;
+    run_once(device, "upload", |commands| {
+        let region = vk::BufferCopy::default().size(size.max(4) as u64);
+        // SAFETY: recording, and both buffers are at least this large.
+        unsafe { device.raw.cmd_copy_buffer(commands.raw, staging.raw(), buffer.raw(), &[region]) };
+        commands.finish_copies(vk::PipelineStageFlags::ALL_GRAPHICS);
+    })?;
+    Ok(buffer)
+}
+
+pub fn texture(device: &Arc<Device>, texture: &Texture) -> Result<Image> {
+    let (mut bytes, mut regions) = (Vec::new(), Vec::new());
+    for (mip, level) in texture.mips.iter().zip(0..) {
+        let region = vk::BufferImageCopy::default()
+            .buffer_offset(bytes.len() as u64)
+            .image_subresource(colour_mip(level));
+        regions.push(region.image_extent(extent(mip.dimensions().into()).into()));
+        bytes.extend_from_slice(mip);
+    }
+    let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+    let spec = ImageSpec::new(texture.mips[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
+    let image = Image::new(device, &texture.name, ImageSpec { mips: regions.len() as u32, ..spec })?;
+    let (staging, raw) = (staged(device, &bytes)?, image.image.raw);
+    run_once(device, "upload", |commands| {
+        let unused =
+            Use(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, vk::AccessFlags::NONE);
+        let sampled = Use(
+            vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+            vk::PipelineStageFlags::ALL_GRAPHICS,
+            vk::AccessFlags::SHADER_READ,
+        );
+        commands.transition(raw, unused, Use::COPY_TARGET);
+        // SAFETY: recording, and the regions describe the bytes that were staged.
+        unsafe {
+            device.raw.cmd_copy_buffer_to_image(
+                commands.raw,
+                staging.raw(),
+                raw,
+                Use::COPY_TARGET.0,
+                &regions,
+            )
+        };
+        commands.transition(raw, Use::COPY_TARGET, sampled);
+    })?;
+    Ok(image)
+}
+
+/// The bytes of an image of four bytes a pixel, which a frame has left ready to be copied.
+pub fn read_back(device: &Arc<Device>, image: vk::Image, size: [u32; 2]) -> Result<Vec<u8>> {
+    let length = size[0] as usize * size[1] as usize * 4;
+    let mut buffer = Buffer::new(
+        device,
+        "read back",
+        length,
+        vk::BufferUsageFlags::TRANSFER_DST,
+        MemoryLocation::GpuToCpu,
+    )?;
+    run_once(device, "read back", |commands| {
+        let region =
+            vk::BufferImageCopy::default().image_subresource(colour_mip(0)).image_extent(extent(size).into());
+        let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
+        // SAFETY: recording, and the buffer holds the whole image.
+        unsafe { device.raw.cmd_copy_image_to_buffer(commands.raw, image, layout, buffer.raw(), &[region]) };
+        commands.finish_copies(vk::PipelineStageFlags::HOST);
+    })?;
+    Ok(buffer.items(length).to_vec())
+}

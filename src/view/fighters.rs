@@ -1,0 +1,97 @@
+//! Draws Rocket Fighters: the fighters and their rockets.
+
+use glam::{Quat, Vec3};
+
+use super::{PropId, Sight, cast_soft_shadow, place};
+use crate::assets::{linear_from_srgb, pack_colour};
+use crate::game::fighters::{MatchView, TUNING};
+use crate::game::{PlayerId, PlayerView, TICK, ticks};
+use crate::geom::{Aim, Pose};
+use crate::scene::{Frame, PointLight, Sprite};
+
+/// The first eight differ in lightness as well as hue, and stay apart for colour-blind players. Past
+/// those, the names over their heads tell fighters apart.
+const COLOURS: [[u8; 3]; 16] = [
+    [86, 180, 233],
+    [230, 159, 0],
+    [0, 158, 115],
+    [204, 121, 167],
+    [240, 228, 66],
+    [0, 100, 200],
+    [213, 70, 0],
+    [245, 245, 245],
+    [170, 255, 220],
+    [130, 70, 200],
+    [255, 190, 180],
+    [120, 140, 30],
+    [150, 20, 70],
+    [180, 170, 255],
+    [0, 110, 120],
+    [125, 125, 135],
+];
+pub const FLAME: Vec3 = Vec3::new(1.0, 0.42, 0.1);
+
+/// In sRGB.
+pub fn colour_of(id: PlayerId) -> [u8; 3] {
+    COLOURS[usize::from(id) % COLOURS.len()]
+}
+
+pub fn linear_colour_of(id: PlayerId) -> Vec3 {
+    linear_from_srgb(Vec3::from(colour_of(id).map(f32::from)) / 255.0)
+}
+
+pub fn draw(frame: &mut Frame, view: &MatchView, sight: &Sight) {
+    let me = sight.player().map(|me| me.id);
+    for fighter in sight.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
+        draw_fighter(frame, &fighter, sight);
+    }
+    if let Some(me) = sight.player().filter(PlayerView::is_alive) {
+        // A small launcher close to the eye looks the same as a real one, and never pokes through a wall.
+        const SHRINK: f32 = 0.2;
+        let rotation = frame.camera.aim.rotation();
+        let offset = Vec3::new(TUNING.shoulder + 0.05, -0.24, -0.26 + recoil(&me, sight));
+        let pose = Pose { position: frame.camera.eye + rotation * offset * SHRINK, rotation, scale: SHRINK };
+        place(frame, PropId::OwnLauncher, pose, pack_colour(linear_colour_of(me.id), 0.1));
+    }
+    for rocket in &view.rockets {
+        let direction = rocket.aim.direction();
+        let position = rocket.position - direction * (TUNING.rocket_speed * sight.moment.seconds_behind());
+        let rotation = rocket.aim.rotation() * Quat::from_rotation_z(0.4 * position.dot(direction));
+        let scale = (position.distance(frame.camera.eye) / 3.0).min(1.0);
+        place(
+            frame,
+            PropId::Rocket,
+            Pose { position, rotation, scale },
+            pack_colour(linear_colour_of(rocket.owner), 0.35),
+        );
+        let exhaust = position - direction * 0.5 * scale;
+        frame.sprites.push(Sprite::facing(exhaust, 0.55 * scale, FLAME.extend(0.0)));
+        frame.light.lamps.push(PointLight {
+            position: exhaust,
+            linear: 0.2,
+            colour: FLAME * 3.5,
+            quadratic: 0.5,
+        });
+    }
+}
+
+/// Metres by which the launcher is still kicked back.
+fn recoil(fighter: &PlayerView, sight: &Sight) -> f32 {
+    let left =
+        (f32::from(fighter.reload) + sight.moment.seconds_behind() / TICK) / ticks(TUNING.reload) as f32;
+    0.14 * left.min(1.0).powi(4)
+}
+
+fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, sight: &Sight) {
+    // A little glow keeps a fighter visible in a dark corner, and much of it shows protection.
+    let tint = pack_colour(linear_colour_of(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
+    let (eye, rotation) = (sight.level.body.eye_at(fighter.position), fighter.aim.rotation());
+    let upright = Aim::level(fighter.aim.yaw).rotation();
+    let shoulder = eye
+        + upright * Vec3::new(sight.level.body.radius + 0.06, -0.14, 0.0)
+        + rotation * Vec3::Z * recoil(fighter, sight);
+    place(frame, PropId::Torso, Pose { position: fighter.position, rotation: upright, scale: 1.0 }, tint);
+    place(frame, PropId::Head, Pose { position: eye, rotation, scale: 1.0 }, tint);
+    place(frame, PropId::Launcher, Pose { position: shoulder, rotation, scale: 1.0 }, tint);
+    cast_soft_shadow(frame, sight, fighter.position, 2.6 * sight.level.body.radius);
+}

@@ -1,0 +1,193 @@
+//! The HUD of Rocket Fighters.
+
+use std::cmp::Reverse;
+
+use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
+use glam::Vec3;
+
+use super::{BLUE, DANGER, GOLD, MARGIN, NEWS_SECONDS, News, PALE, PANEL, figure, label, on_screen, pointer};
+use crate::game::fighters::{MatchView, TUNING};
+use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
+use crate::scene::Camera;
+use crate::view::Sight;
+use crate::view::fighters::colour_of;
+
+fn colour(id: PlayerId) -> Color32 {
+    let [r, g, b] = colour_of(id);
+    Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
+}
+
+pub fn paint(
+    painter: &Painter,
+    view: &MatchView,
+    sight: &Sight,
+    camera: &Camera,
+    news: &News,
+    shows_table: bool,
+) {
+    let snapshot = sight.moment.current;
+    let mut ranked: Vec<&PlayerView> = snapshot.players.iter().collect();
+    ranked.sort_by_key(|fighter| (Reverse(fighter.score.frags), fighter.score.deaths));
+    let seconds = view.ticks_left.div_ceil(TICK_RATE);
+    if snapshot.outcome == Outcome::Finished {
+        let winner = ranked.first().map_or("Nobody", |first| sight.name_of(first.id));
+        return table(painter, &format!("{winner} wins. Next match in {seconds}"), &ranked, sight);
+    }
+    names(painter, sight, camera);
+    figure(
+        painter,
+        Align2::CENTER_TOP,
+        "TIME",
+        &format!("{}:{:02}", seconds / 60, seconds % 60),
+        Color32::WHITE,
+    );
+    kill_feed(painter, sight, news);
+    if let Some(me) = sight.player() {
+        let rank = 1 + ranked.iter().filter(|other| other.score.frags > me.score.frags).count();
+        let caption = format!("FRAGS, PLACE {rank} OF {}", ranked.len());
+        figure(
+            painter,
+            Align2::LEFT_TOP,
+            &caption,
+            &format!("{} / {}", me.score.frags, view.frag_limit),
+            GOLD,
+        );
+        wounds(painter, &me, sight, camera, news);
+        gauges(painter, &me, sight, news);
+    }
+    if shows_table {
+        table(painter, &sight.level.name, &ranked, sight);
+    }
+}
+
+fn names(painter: &Painter, sight: &Sight, camera: &Camera) {
+    let me = sight.player().map(|me| me.id);
+    for fighter in sight.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
+        let head = sight.level.body.eye_at(fighter.position);
+        let at = on_screen(painter, camera, head + Vec3::Y * 2.3 * sight.level.body.radius);
+        if let Some(at) = at.filter(|_| sight.level.solids.is_clear(camera.eye, head)) {
+            label(painter, at, Align2::CENTER_BOTTOM, sight.name_of(fighter.id), 14.0, colour(fighter.id));
+        }
+    }
+}
+
+fn kill_feed(painter: &Painter, sight: &Sight, news: &News) {
+    let deaths = news.within(NEWS_SECONDS).rev().filter_map(|(event, freshness)| match event {
+        Event::Died { victim, by, fell, .. } => Some((victim, by, fell, (5.0 * freshness).min(1.0))),
+        _ => None,
+    });
+    for (row, (victim, by, fell, opacity)) in deaths.take(5).enumerate() {
+        let name = |id: PlayerId| (sight.name_of(id), colour(id));
+        let words = match (victim == by, fell) {
+            (true, true) => vec![name(victim), ("fell", PALE)],
+            (true, false) => vec![name(victim), ("blew up", PALE)],
+            (false, true) => vec![name(by), ("knocked off", PALE), name(victim)],
+            (false, false) => vec![name(by), ("fragged", PALE), name(victim)],
+        };
+        let mut at = painter.clip_rect().right_top() + vec2(-MARGIN, MARGIN + 21.0 * row as f32);
+        for (text, colour) in words.into_iter().rev() {
+            at.x = label(painter, at, Align2::RIGHT_TOP, text, 16.0, colour.gamma_multiply(opacity)).left()
+                - 6.0;
+        }
+    }
+}
+
+/// Shows where damage came from: toward the attacker if there is one, or else the blast.
+fn wounds(painter: &Painter, me: &PlayerView, sight: &Sight, camera: &Camera, news: &News) {
+    for (event, freshness) in news.within(1.2) {
+        if let Event::Hurt { victim, by, damage, from } = event
+            && victim == me.id
+        {
+            let source = sight
+                .moment
+                .current
+                .player(by)
+                .filter(|_| by != me.id)
+                .map_or(from, |attacker| attacker.position);
+            pointer(
+                painter,
+                camera,
+                source,
+                Vec2::splat(110.0),
+                20.0 + f32::from(damage) / 5.0,
+                DANGER.gamma_multiply(freshness),
+            );
+            if !sight.is_calm && freshness > 0.7 {
+                let flash = Stroke::new(14.0, DANGER.gamma_multiply((freshness - 0.7) * 2.0));
+                painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
+            }
+        }
+    }
+}
+
+fn gauges(painter: &Painter, me: &PlayerView, sight: &Sight, news: &News) {
+    let screen = painter.clip_rect();
+    if !me.is_alive() {
+        let text = news
+            .killer
+            .map_or("You did that yourself".to_owned(), |by| format!("Fragged by {}", sight.name_of(by)));
+        label(painter, screen.center() + vec2(0.0, 90.0), Align2::CENTER_CENTER, &text, 26.0, Color32::WHITE);
+        return;
+    }
+    let bar = |rect: Rect, share: f32, colour: Color32| {
+        painter.rect_filled(rect.expand(1.5), 3.0, Color32::from_black_alpha(150));
+        painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0)), 2.0, colour);
+    };
+    let share = f32::from(me.health) / f32::from(TUNING.health);
+    let colour = if me.protected {
+        Color32::WHITE
+    } else if share < 0.45 {
+        DANGER
+    } else {
+        BLUE
+    };
+    let corner = screen.left_bottom() + vec2(MARGIN, -MARGIN - 12.0);
+    bar(Rect::from_min_size(corner, vec2(190.0, 12.0)), share, colour);
+    let number =
+        label(painter, corner - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, &me.health.to_string(), 38.0, colour);
+    label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
+    if me.reload > 0 {
+        let loaded = 1.0 - f32::from(me.reload) / ticks(TUNING.reload) as f32;
+        bar(Rect::from_center_size(screen.center() + vec2(0.0, 28.0), vec2(40.0, 3.0)), loaded, GOLD);
+    }
+}
+
+fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], sight: &Sight) {
+    const ROW: f32 = 21.0;
+    let panel =
+        Rect::from_center_size(painter.clip_rect().center(), vec2(520.0, 80.0 + ROW * ranked.len() as f32));
+    painter.rect_filled(panel, 10.0, PANEL);
+    label(painter, panel.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, title, 22.0, GOLD);
+    let row = |index: usize, name: &str, figures: [String; 4], size: f32, colour: Color32| {
+        let y = panel.top() + 46.0 + ROW * index as f32;
+        label(painter, pos2(panel.left() + 24.0, y), Align2::LEFT_TOP, name, size, colour);
+        for (text, column) in figures.iter().rev().zip(0_u8..) {
+            label(
+                painter,
+                pos2(panel.right() - 24.0 - 68.0 * f32::from(column), y),
+                Align2::RIGHT_TOP,
+                text,
+                size,
+                colour,
+            );
+        }
+    };
+    row(0, "NAME", ["FRAGS", "DEATHS", "FALLS", "PING"].map(str::to_owned), 13.0, PALE);
+    for (fighter, index) in ranked.iter().zip(1..) {
+        let ping = sight
+            .roster
+            .get(&fighter.id)
+            .and_then(|seat| seat.ping)
+            .map_or("-".to_owned(), |ping| ping.to_string());
+        let [frags, deaths, falls] =
+            [fighter.score.frags, fighter.score.deaths, fighter.score.falls].map(|n| n.to_string());
+        let you = if sight.player().is_some_and(|me| me.id == fighter.id) { "  (you)" } else { "" };
+        row(
+            index,
+            &format!("{}{you}", sight.name_of(fighter.id)),
+            [frags, deaths, falls, ping],
+            16.0,
+            colour(fighter.id),
+        );
+    }
+}

@@ -1,0 +1,138 @@
+//! The level maker's tools: a grid, what is solid, where one can go, and what is under the crosshair.
+
+use glam::Vec3;
+
+use crate::game::Stage;
+use crate::game::navigation::Way;
+use crate::geom::{Aabb, Ray, Shape};
+use crate::level::Level;
+use crate::scene::{Camera, Frame, LineEnd};
+
+/// Metres around the eye within which lines are drawn.
+const RANGE: f32 = 24.0;
+const MAX_LINE_ENDS: usize = 120_000;
+
+const GRID: [u8; 4] = [235, 235, 235, 0];
+const SOLID: [u8; 4] = [255, 225, 60, 0];
+const BLUE: [u8; 4] = [70, 170, 255, 0];
+const ORANGE: [u8; 4] = [255, 130, 30, 0];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tools {
+    pub grid: bool,
+    pub solids: bool,
+    pub routes: bool,
+}
+
+/// What the crosshair is on.
+pub struct Spot {
+    pub position: Vec3,
+    /// The line of the level file, or 0 for ground that no line asked for.
+    pub line: u32,
+}
+
+pub fn spot(level: &Level, camera: &Camera) -> Option<Spot> {
+    let ray = Ray { from: camera.eye, delta: camera.aim.direction() * 2000.0 };
+    let solid = level.solids.pick(ray).map(|(hit, solid)| (hit.fraction, solid.line));
+    // Ghosts are not in the index, and are looked through one by one.
+    let ghosts = level
+        .entities
+        .iter()
+        .filter(|entity| ray.distance_to(entity.pose.position) < 30.0 * entity.pose.scale);
+    let ghosts = ghosts.filter_map(|entity| {
+        Some((level.models[entity.model].solid.as_ref()?.cast(entity.pose.ray_to_local(ray))?.1, entity.line))
+    });
+    let (fraction, line) = solid.into_iter().chain(ghosts).min_by(|a, b| a.0.total_cmp(&b.0))?;
+    Some(Spot { position: ray.at(fraction), line })
+}
+
+impl Spot {
+    /// A line for a level file, `e` or `f`, facing the way that the camera does.
+    pub fn as_line(&self, keyword: char, camera: &Camera) -> String {
+        let [x, y, z] = self.position.to_array().map(|part| (part * 100.0).round() / 100.0 + 0.0);
+        let (yaw, scale) =
+            (camera.aim.yaw.to_degrees().round() + 0.0, if keyword == 'e' { "  1" } else { "" });
+        format!("{keyword} {x} {y} {z}  0 {yaw}deg 0{scale}")
+    }
+}
+
+impl Tools {
+    pub fn draw(self, frame: &mut Frame, stage: &Stage) {
+        let (eye, ends) = (frame.camera.eye, &mut frame.line_ends);
+        let mut line = |from: Vec3, to: Vec3, colour: [u8; 4]| {
+            if ends.len() < MAX_LINE_ENDS {
+                ends.extend([from, to].map(|position| LineEnd { position, colour }));
+            }
+        };
+        if self.grid {
+            grid(&stage.level, eye, &mut line);
+        }
+        if self.solids {
+            solids(&stage.level, eye, &mut line);
+        }
+        if self.routes {
+            routes(stage, eye, &mut line);
+        }
+    }
+}
+
+/// On the terrain, or level with the floor under the eye. The X axis is orange and the Z axis blue.
+fn grid(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    let floor = level.solids.cast(Ray { from: eye, delta: Vec3::NEG_Y * 200.0 }).map_or(0.0, |hit| hit.at.y);
+    let terrain = level.world.as_ref().and_then(|world| world.terrain.as_ref());
+    let lifted = |at: Vec3| at.with_y(terrain.map_or(floor, |terrain| terrain.height(at)) + 0.01);
+    let steps = || (-RANGE as i32..RANGE as i32).map(|step| step as f32);
+    for at in steps().flat_map(|x| steps().map(move |z| eye.round() + Vec3::new(x, 0.0, z))) {
+        line(lifted(at), lifted(at + Vec3::X), if at.z == 0.0 { ORANGE } else { GRID });
+        line(lifted(at), lifted(at + Vec3::Z), if at.x == 0.0 { BLUE } else { GRID });
+    }
+}
+
+fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    let region = Aabb::centred(eye, Vec3::splat(RANGE));
+    level.solids.visit(region, |solid| match &solid.shape {
+        Shape::Box(bounds) => {
+            let corners = bounds.corners();
+            let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)));
+            edges
+                .filter(|(from, to)| from != to)
+                .for_each(|(from, to)| line(corners[from], corners[to], SOLID));
+        }
+        Shape::Mesh(set, pose) => set.visit(*pose, region, |triangle| {
+            (0..3).for_each(|corner| line(triangle.0[corner], triangle.0[(corner + 1) % 3], SOLID));
+        }),
+    });
+}
+
+/// Walks are blue lines, drops white, and jumps orange arcs.
+fn routes(stage: &Stage, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    let places = &stage.navigation().places;
+    for place in places.iter().filter(|place| place.position.distance(eye) < 1.5 * RANGE) {
+        for link in &place.links {
+            let [from, to] = [place, &places[link.to]].map(|place| place.position + Vec3::Y * 0.1);
+            let peak = from.midpoint(to).with_y(from.y + if link.way == Way::Jump { 1.4 } else { 0.0 });
+            match link.way {
+                Way::Walk => line(from, from.midpoint(to), BLUE),
+                Way::Drop => [from, to].into_iter().for_each(|end| line(end, peak, GRID)),
+                Way::Jump => [from, to].into_iter().for_each(|end| line(end, peak, ORANGE)),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_copied_line_loads_and_puts_a_start_on_the_spot() {
+    let load = |text: &str| crate::level::load_text("test.level", text).without_errors().unwrap();
+    let floor = "# a floor\np -9 -1 -9  9 2 9\n";
+    let camera = Camera {
+        eye: Vec3::new(0.0, 5.0, 0.0),
+        aim: crate::geom::Aim::along(Vec3::new(1.0, -1.0, 0.0)),
+        ..Camera::default()
+    };
+    let spot = spot(&load(floor), &camera).unwrap();
+    assert_eq!((spot.line, spot.as_line('e', &camera).as_str()), (2, "e 3 2 0  0 90deg 0  1"));
+    assert_eq!(
+        load(&format!("{floor}{}", spot.as_line('f', &camera))).starts[0].position,
+        Vec3::new(3.0, 2.0, 0.0)
+    );
+}

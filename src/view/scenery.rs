@@ -1,0 +1,168 @@
+//! A level as a [`StaticScene`]: all that stands still, sorted into chunks.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::{props, world};
+use crate::assets::{Builder, BunnyModel, Model, Texture, pack_colour};
+use crate::geom::{Aabb, Pose};
+use crate::level::{Level, WorldKind};
+use crate::scene::{Chunk, Instance, StaticScene};
+
+/// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_A_SIDE` squared.
+const CHUNK_SIZE: f32 = 32.0;
+const MAX_CHUNKS_A_SIDE: f32 = 16.0;
+const PLATFORM_COLOUR: Vec3 = Vec3::new(0.72, 0.74, 0.8);
+
+pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
+    let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_A_SIDE).max(CHUNK_SIZE);
+    let mut scene = Assembly { models: Vec::new(), chunks: BTreeMap::new(), chunk_size };
+    level.models.iter().for_each(|model| _ = scene.add(model.drawn.clone()));
+    level.entities.iter().for_each(|entity| scene.place(entity.model, entity.pose, Instance::UNTINTED));
+    scene.add_platforms(level);
+    scene.add_lamps(level);
+    if let Some(world) = &level.world {
+        for (model, piece) in world::models(world, level).into_iter().zip(0..) {
+            let model = scene.add(Arc::new(model));
+            scene.place_in(Key::WorldPiece(piece), model, Pose::IDENTITY, Instance::UNTINTED);
+        }
+        if !matches!(world.kind, WorldKind::Enclosed { .. }) && !level.is_model {
+            let fence = scene.add(Arc::new(world::fence_model()));
+            world::fence_poses(world)
+                .into_iter()
+                .for_each(|pose| scene.place(fence, pose, Instance::UNTINTED));
+        }
+    }
+    let has_sun = level.lighting.sun != Vec3::ZERO && !is_indoors(level);
+    StaticScene {
+        models: scene.models.into_iter().map(|(model, _)| model).collect(),
+        chunks: scene
+            .chunks
+            .into_values()
+            .map(|(bounds, groups)| Chunk { bounds, groups: groups.into_iter().collect() })
+            .collect(),
+        props: props::props(level.body, bunny),
+        toward_sun: has_sun.then_some(level.lighting.toward_sun),
+        bounds: if level.is_model {
+            level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()).grown(8.0)
+        } else {
+            level.bounds
+        },
+    }
+}
+
+/// Shadows would leave a closed room dark, so there the sun is only light from one side.
+fn is_indoors(level: &Level) -> bool {
+    let eye = level.body.eye_at(level.starts[0].position);
+    let slants = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| Vec3::Y + side * 2.0);
+    slants.into_iter().all(|way| !level.solids.is_clear(eye, eye + way * 1e3))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Key {
+    Cell([i32; 2]),
+    WorldPiece(u32),
+}
+
+struct Assembly {
+    models: Vec<(Arc<Model>, Aabb)>,
+    chunks: BTreeMap<Key, (Aabb, BTreeMap<usize, Vec<Instance>>)>,
+    chunk_size: f32,
+}
+
+impl Assembly {
+    fn add(&mut self, model: Arc<Model>) -> usize {
+        let bounds = model.bounds();
+        self.models.push((model, bounds));
+        self.models.len() - 1
+    }
+
+    fn key_at(&self, position: Vec3) -> Key {
+        Key::Cell((position.xz() / self.chunk_size).floor().as_ivec2().to_array())
+    }
+
+    fn place(&mut self, model: usize, pose: Pose, tint: [u8; 4]) {
+        self.place_in(self.key_at(pose.position), model, pose, tint);
+    }
+
+    fn place_in(&mut self, key: Key, model: usize, pose: Pose, tint: [u8; 4]) {
+        let (bounds, groups) = self.chunks.entry(key).or_insert((Aabb::EMPTY, BTreeMap::new()));
+        *bounds = bounds.union(pose.box_to_world(self.models[model].1));
+        groups.entry(model).or_default().push(Instance::new(pose, tint));
+    }
+
+    /// The platforms of a chunk that share a texture become one mesh.
+    fn add_platforms(&mut self, level: &Level) {
+        let mut meshes: BTreeMap<_, (Builder, Arc<Texture>)> = BTreeMap::new();
+        let plain = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
+        for platform in &level.platforms {
+            let own = platform.texture.and_then(|index| level.textures[index].clone());
+            let colour = platform.colour.unwrap_or(if own.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
+            let texture = own.unwrap_or_else(|| plain.clone());
+            let key = (self.key_at(platform.bounds.centre()), texture.name.clone());
+            let (shape, _) = meshes.entry(key).or_insert((Builder::default(), texture));
+            (shape.colour, shape.tile) = (pack_colour(colour, platform.glows.into()), platform.tile);
+            shape.cuboid(platform.bounds.min, platform.bounds.max);
+        }
+        for ((key, _), (shape, texture)) in meshes {
+            let model = self.add(Arc::new(shape.model("platforms", Some(texture))));
+            self.place_in(key, model, Pose::IDENTITY, Instance::UNTINTED);
+        }
+    }
+
+    /// Each lamp is a glowing globe. Where there is nothing else to hang it from, it gets a post.
+    fn add_lamps(&mut self, level: &Level) {
+        let globe = self.add(Arc::new(Builder::default().sphere(12).model("lamp", None)));
+        for lamp in level.lighting.lamps.iter().filter(|lamp| lamp.size > 0.0) {
+            let hue = (lamp.colour / lamp.colour.max_element().max(1e-6)).lerp(Vec3::ONE, 0.3);
+            self.place(
+                globe,
+                Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY },
+                pack_colour(hue, 1.0),
+            );
+            let (top, r) = (lamp.position.y - 0.85 * lamp.size, lamp.size);
+            if level.bare_floor().is_some() && top > 2.0 * r {
+                let profile = [
+                    [0.8 * r, 0.0],
+                    [0.6 * r, 0.5 * r],
+                    [0.2 * r, r],
+                    [0.16 * r, top - 0.6 * r],
+                    [0.65 * r, top],
+                    [0.0, top],
+                ];
+                let post = self.add(Arc::new(
+                    Builder::default().paint([0.36, 0.35, 0.4]).lathe(&profile, 8).model("lamp post", None),
+                ));
+                self.place(
+                    post,
+                    Pose { position: lamp.position.with_y(0.0), ..Pose::IDENTITY },
+                    Instance::UNTINTED,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn the_arena_is_2148_quads_that_each_span_their_texture() {
+    let level = crate::level::load(crate::assets::Files::built_in("arena.level")).without_errors().unwrap();
+    let scene = static_scene(&level, None);
+    let arena: Vec<_> =
+        scene.models.iter().filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
+    assert_eq!(arena.iter().map(|model| model.triangle_count()).sum::<usize>(), 2 * 2148);
+    for part in arena.iter().flat_map(|model| &model.parts) {
+        let mips = &part.texture.as_ref().unwrap().mips;
+        assert_eq!(
+            (mips.len() as u32, mips[mips.len() - 1].dimensions()),
+            (mips[0].width().ilog2() + 1, (1, 1))
+        );
+        let spanned =
+            |face: [crate::assets::Vertex; 3]| Aabb::around(face.map(|corner| corner.uv.extend(0.0)));
+        assert!(
+            part.corners()
+                .all(|face| spanned(face) == Aabb { min: Vec3::ZERO, max: Vec3::new(1.0, 1.0, 0.0) })
+        );
+    }
+}
