@@ -15,6 +15,8 @@ use super::{Client, TICK_TIME};
 
 const ASKING_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_QUESTIONS: u32 = 20;
+/// A host that keeps the connection up, but gets no further for this long, is given up.
+const PATIENCE: Duration = Duration::from_secs(30);
 
 enum Stride {
     Finding(JoinHandle<Option<SocketAddr>>),
@@ -31,6 +33,8 @@ pub struct Dialler {
     stride: Stride,
     /// Since anything was last sent. Frames may come far faster than a server will hear.
     quiet: Duration,
+    /// Since more of the level last came, or it was last seen loading.
+    stalled: Duration,
 }
 
 impl Dialler {
@@ -50,6 +54,7 @@ impl Dialler {
             password,
             stride: Stride::Finding(finding),
             quiet: ASKING_INTERVAL,
+            stalled: Duration::ZERO,
         })
     }
 
@@ -105,13 +110,28 @@ impl Dialler {
     }
 
     fn converse(&mut self, session: &mut Session, elapsed: Duration) -> Result<()> {
+        let progress = session.download.progress();
         session.receive(elapsed)?;
+        let is_moving = session.download.is_busy() || session.download.progress() != progress;
+        self.stalled = if is_moving { Duration::ZERO } else { self.stalled + elapsed };
+        ensure!(self.stalled < PATIENCE, "lost the host: {} has stopped sending the game", self.host);
         if self.quiet >= TICK_TIME * 3 / 4 {
             self.quiet = Duration::ZERO;
             let ready = Request::Play { first: 0, commands: Vec::new() };
             session.link.send(if session.level.is_some() { &ready } else { &Request::Waiting });
         }
         Ok(())
+    }
+
+    /// Whether it is waiting for a thread, during which a test holds its clock still.
+    #[cfg(test)]
+    pub(super) fn is_busy(&self) -> bool {
+        match &self.stride {
+            Stride::Finding(thread) => !thread.is_finished(),
+            Stride::Unlocking { key, .. } => !key.is_finished(),
+            Stride::Linked(session) => session.download.is_busy(),
+            _ => false,
+        }
     }
 
     /// What is going on, and how much of the level has come, from 0 to 1.

@@ -20,6 +20,7 @@ const PIECE_BYTES: usize = 1150;
 const WINDOW: usize = 128 << 10;
 
 pub type Contents = (Setup, Arc<Bundle>);
+pub type Delivery = (Setup, Arc<Stage>);
 
 pub fn pack(setup: Setup, level: &Bundle) -> Result<Arc<[u8]>> {
     let bytes = encode(&(setup, level));
@@ -37,7 +38,7 @@ pub fn unpack(packed: &[u8]) -> Option<Contents> {
     postcard::from_bytes(&bytes).ok().filter(|(setup, _): &Contents| matches!(setup.mode, Mode::Fighters(_)))
 }
 
-fn load(packed: &[u8]) -> Result<(Setup, Arc<Stage>)> {
+fn load(packed: &[u8]) -> Result<Delivery> {
     let (setup, bundle) = unpack(packed).context("it came damaged")?;
     let loaded = level::load(Files::in_memory(bundle));
     ensure!(loaded.is_whole, loaded.problems);
@@ -73,7 +74,7 @@ pub struct Download {
     expected: usize,
     packed: Vec<u8>,
     /// Loading runs beside the connection, which a large level would otherwise stall.
-    loading: Option<JoinHandle<Result<(Setup, Arc<Stage>)>>>,
+    loading: Option<JoinHandle<Result<Delivery>>>,
 }
 
 impl Download {
@@ -91,8 +92,12 @@ impl Download {
         if self.loading.is_some() { 1.0 } else { self.packed.len() as f32 / self.expected.max(1) as f32 }
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.loading.as_ref().is_some_and(|loading| !loading.is_finished())
+    }
+
     /// Gives each level once, when it has loaded.
-    pub fn poll(&mut self) -> Result<Option<(Setup, Arc<Stage>)>> {
+    pub fn poll(&mut self) -> Result<Option<Delivery>> {
         if self.loading.is_none() && self.expected > 0 && self.packed.len() == self.expected {
             let packed = std::mem::take(self).packed;
             self.loading = Some(std::thread::spawn(move || load(&packed)));

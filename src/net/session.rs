@@ -1,22 +1,21 @@
 //! All that a client has been told so far.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::link::Link;
 use super::message::{News, Update};
-use super::parcel::Download;
+use super::parcel::{Delivery, Download};
 use super::timeline::{MAX_EVENTS, Timeline};
-use crate::game::{Event, Setup, Stage};
+use crate::game::Event;
 
 pub struct Session {
     pub link: Link,
     pub download: Download,
     pub timeline: Timeline,
     // These three wait here to be taken.
-    pub level: Option<(Setup, Arc<Stage>)>,
+    pub level: Option<Delivery>,
     pub update: Option<Update>,
     pub events: Vec<(u32, Event)>,
 }

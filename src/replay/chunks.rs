@@ -14,8 +14,6 @@ use super::VERSION;
 
 const MAGIC: &[u8; 18] = b"Bunnyroids replay\n";
 const HEAD_BYTES: usize = 18;
-/// Anything larger is stored as it is, so no chunk unpacks to more than this or its own size.
-const MAX_DEFLATED: usize = 16 << 20;
 /// Above this size, speed matters more than a few percent.
 const MAX_DEFLATED_WELL: usize = 256 << 10;
 
@@ -28,6 +26,16 @@ pub enum Kind {
     Bunny,
     Level,
     Reel,
+}
+
+impl Kind {
+    /// Anything larger is stored as it is, so no chunk unpacks to more than this or its own size.
+    fn max_deflated(self) -> usize {
+        match self {
+            Self::Header | Self::Reel => 1 << 20,
+            Self::Bunny | Self::Level => 16 << 20,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -59,15 +67,19 @@ pub fn write(out: &mut impl Write, kind: Kind, tick: u32, value: &impl Serialize
 }
 
 pub fn write_bytes(out: &mut impl Write, kind: Kind, tick: u32, bytes: Vec<u8>) -> Result<()> {
-    let is_deflated = bytes.len() <= MAX_DEFLATED;
+    let is_deflated = bytes.len() <= kind.max_deflated();
     let effort = if bytes.len() <= MAX_DEFLATED_WELL { 6 } else { 1 };
     let body = if is_deflated { compress_to_vec(&bytes, effort) } else { bytes };
+    write_body(out, kind, tick, is_deflated, &body)
+}
+
+pub fn write_body(out: &mut impl Write, kind: Kind, tick: u32, is_deflated: bool, body: &[u8]) -> Result<()> {
     let length = body.len().try_into().context("the level is larger than 4 GiB")?;
-    let head = Head { kind, is_deflated, tick, length, checksum: crc32fast::hash(&body) };
+    let head = Head { kind, is_deflated, tick, length, checksum: crc32fast::hash(body) };
     let mut head = postcard::to_stdvec(&head)?;
     head.extend(crc32fast::hash(&head).to_le_bytes());
     out.write_all(&head)?;
-    Ok(out.write_all(&body)?)
+    Ok(out.write_all(body)?)
 }
 
 pub fn read_signature(source: &mut dyn Source) -> Result<()> {
@@ -121,7 +133,8 @@ impl Chunk {
         source.seek(SeekFrom::Start(self.offset + HEAD_BYTES as u64))?;
         let mut body = self.body(source)?.ok_or_else(|| self.damaged())?;
         if self.head.is_deflated {
-            body = decompress_to_vec_with_limit(&body, MAX_DEFLATED).map_err(|_| self.damaged())?;
+            body = decompress_to_vec_with_limit(&body, self.head.kind.max_deflated())
+                .map_err(|_| self.damaged())?;
         }
         postcard::from_bytes(&body).map_err(|_| self.damaged())
     }

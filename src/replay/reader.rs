@@ -87,7 +87,7 @@ impl Replay {
 
     /// In ticks.
     pub fn length(&self) -> u32 {
-        self.reels[self.reels.len() - 1].0.head.tick
+        self.reels.last().map_or(0, |(chunk, _)| chunk.head.tick)
     }
 
     /// The number of the reel that leads up to `tick`, or of the last.

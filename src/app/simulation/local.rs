@@ -150,7 +150,8 @@ impl Local {
                 Input::Join(id)
             }
             Visit::Left(id, why) => {
-                log::info!("{} {why}", self.roster.remove(&id).unwrap_or_default().name);
+                let Seat { name, .. } = self.roster.remove(&id).unwrap_or_default();
+                log::info!("{name} {why}");
                 self.game.leave(id);
                 Input::Leave(id)
             }

@@ -95,3 +95,6 @@ impl Simulation {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

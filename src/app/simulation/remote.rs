@@ -46,7 +46,7 @@ impl Joining {
 }
 
 pub struct Remote {
-    pub(super) client: Client,
+    client: Client,
     roster: Roster,
     recordings: Recordings,
 }

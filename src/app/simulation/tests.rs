@@ -1,0 +1,202 @@
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::names::free_name;
+use super::*;
+use crate::game::bots::Skill;
+use crate::game::{Mode, ModeView, Outcome, Seat, Setup, Snapshot, TICK};
+use crate::level;
+use crate::replay::{Replay, verify};
+
+const YARD: &str = "texture none\np -20 -1 -20 20 0 20\nf 0 0 0\nf 10 0 0\nf -10 0 5\nf 0 0 -12\n";
+
+fn stage(text: &str) -> Arc<Stage> {
+    Arc::new(Stage::new(level::load_text("yard.level", text).without_errors().unwrap()))
+}
+
+fn local(mode: Mode, seating: Seating) -> Local {
+    let plan = Plan { setup: Setup { mode, seed: 3 }, seating, bots: 2, skill: Skill::Hard, bunny: None };
+    Local::new(plan, stage(YARD))
+}
+
+fn fighters() -> Mode {
+    Mode::Fighters(Default::default())
+}
+
+fn file() -> (tempfile::TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.replay");
+    (folder, path)
+}
+
+/// Rounded as a replay rounds it.
+fn stored(value: &(impl serde::Serialize + ?Sized)) -> Vec<u8> {
+    postcard::to_stdvec(value).unwrap()
+}
+
+fn events_to_the_end(playback: &mut Playback) -> Vec<Event> {
+    (playback.position()..=playback.length()).flat_map(|_| playback.step().unwrap()).collect()
+}
+
+fn assert_verifies(path: &Path, local: &Local) {
+    let verdict = verify(&mut Replay::open(path).unwrap()).unwrap();
+    assert_eq!((verdict.first_difference, verdict.game.state_hash()), (None, local.state_hash()));
+}
+
+#[test]
+fn a_replay_shows_what_happened_in_every_mode() {
+    for mode in [fighters(), Mode::Bunnyroids { swarm: None }, Mode::Explore] {
+        let ((_folder, path), mut local) = (file(), local(mode, Seating::Autopilot));
+        local.record(&path).unwrap();
+        let (mut events, mut snapshots) = (Vec::new(), vec![local.moment(1.0).current.clone()]);
+        for _ in 0..400 {
+            events.extend(local.step(Command::default()));
+            snapshots.push(local.moment(1.0).current.clone());
+        }
+        assert!(local.finish_recordings());
+        let mut playback = Playback::open(&path).unwrap();
+        assert_eq!(
+            (playback.length(), playback.setup().mode, playback.roster()),
+            (400, mode, local.roster())
+        );
+        assert_eq!(playback.bunny().is_some(), local.bunny().is_some());
+        assert_eq!(stored(&events_to_the_end(&mut playback)), stored(&events));
+        for tick in [400, 0, 240, 123, 120, 399] {
+            playback.seek(tick);
+            let [shown, real] = [playback.moment(1.0).current, &snapshots[tick as usize]];
+            assert_eq!((shown.tick, shown.players[0].score), (real.tick, real.players[0].score));
+            assert!(shown.players[0].position.distance(real.players[0].position) < 0.01);
+        }
+    }
+}
+
+#[test]
+fn a_replay_moves_every_tick_and_rests_at_its_end() {
+    let ((_folder, path), mut local) = (file(), local(Mode::Explore, Seating::Person("Pip".into())));
+    local.record(&path).unwrap();
+    (0..50).for_each(|_| drop(local.step(Command::default().walking(glam::Vec2::Y))));
+    drop(local);
+    let mut playback = Playback::open(&path).unwrap();
+    let ahead = |playback: &Playback, blend| -playback.moment(blend).players().next().unwrap().position.z;
+    for _ in 0..50 {
+        let before = ahead(&playback, 1.0);
+        playback.step().unwrap();
+        assert!((ahead(&playback, 0.0) - before).abs() < 1e-4 && ahead(&playback, 0.5) > before);
+    }
+    playback.seek(u32::MAX);
+    playback.step().unwrap();
+    assert_eq!((playback.position(), ahead(&playback, 0.0)), (50, ahead(&playback, 1.0)));
+}
+
+#[test]
+fn a_reload_is_in_every_recording() {
+    let ((_folder, path), mut local) = (file(), local(fighters(), Seating::Autopilot));
+    let paths = [path.with_extension("other"), path];
+    paths.iter().for_each(|path| local.record(path).unwrap());
+    for tick in 0..200 {
+        if tick == 0 || tick == 77 {
+            local.reload(stage(&format!("{YARD}p -20 0 -20 20 0.5 20\n")));
+            local.reload(stage(&format!("{YARD}{}", "p 3 0 3 4 2 4\n".repeat(1 + tick / 77))));
+        }
+        local.step(Command::default());
+    }
+    local.finish_recordings();
+    for path in &paths {
+        assert_verifies(path, &local);
+        let mut playback = Playback::open(path).unwrap();
+        for (tick, platforms) in [(78, 3), (77, 2), (0, 1), (200, 3)] {
+            playback.seek(tick);
+            assert_eq!(playback.stage().level.platforms.len(), platforms);
+        }
+    }
+}
+
+#[test]
+fn a_swarm_is_not_recorded_and_the_file_that_was_there_stays() {
+    let (folder, path) = file();
+    std::fs::write(&path, "dear").unwrap();
+    let refusal = local(Mode::Bunnyroids { swarm: Some(5) }, Seating::Autopilot).record(&path).unwrap_err();
+    assert_eq!(refusal.to_string(), "a swarm cannot be recorded");
+    assert_eq!(
+        (std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()),
+        (b"dear".into(), 1)
+    );
+}
+
+#[test]
+fn names_are_short_distinct_and_only_text() {
+    let roster = Roster::from([(0, Seat { name: "n".repeat(24), ping: None })]);
+    assert_eq!(free_name(" Pip \t Hop\u{1b}[2J\u{202e}", &roster), "Pip Hop?[2J?");
+    assert_eq!(free_name("  ", &roster), "Player");
+    assert_eq!(free_name(&"n".repeat(500), &roster), "n".repeat(22) + " 2");
+    assert_eq!(free_name(&"🐇".repeat(500), &roster), "🐇".repeat(15));
+}
+
+fn join(host: &mut Local, name: &str) -> Simulation {
+    let mut joining = Joining::start(&host.address().unwrap().to_string(), name, None).unwrap();
+    loop {
+        // The joiner's threads get real time in which to work.
+        std::thread::sleep(Duration::from_millis(10));
+        host.step(Command::default());
+        if let Some(simulation) = joining.advance(Duration::from_secs_f32(TICK)).unwrap() {
+            return simulation;
+        }
+    }
+}
+
+#[test]
+fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
+    let ((_folder, path), mut host) = (file(), local(fighters(), Seating::Person("Pip".into())));
+    let guest_path = path.with_extension("guest");
+    host.host(([127, 0, 0, 1], 0).into(), None).unwrap();
+    host.record(&path).unwrap();
+    let mut guest = join(&mut host, "Pip");
+    guest.record(&guest_path).unwrap();
+    host.reload(stage(&format!("{YARD}p 3 0 3 4 2 4\n")));
+    while guest.stage().level.platforms.len() == 1 {
+        std::thread::sleep(Duration::from_millis(1));
+        host.step(Command::default());
+        guest.step(Command::default().walking(glam::Vec2::X)).unwrap();
+    }
+    assert_eq!((guest.me(), guest.roster()[&3].name.as_str()), (Some(3), "Pip 2"));
+    let last_seen = guest.moment(1.0).current.clone();
+    drop(guest);
+    host.step(Command::default());
+    assert_eq!((host.roster().len(), host.finish_recordings()), (3, true));
+    assert_verifies(&path, &host);
+
+    let mut playback = Playback::open(&guest_path).unwrap();
+    playback.seek(u32::MAX);
+    assert_eq!(stored(&playback.moment(1.0).current.players), stored(&last_seen.players));
+    assert_eq!(playback.stage().level.platforms.len(), 2);
+    let refusal = verify(&mut Replay::open(&guest_path).unwrap()).err().unwrap();
+    assert!(refusal.to_string().contains("can only be watched"));
+}
+
+/// Plays a committed replay to its end. These files are never made again: they stand for the users' own.
+fn watch_fixture(name: &str) -> (Playback, Snapshot, Vec<Event>) {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/replays");
+    let mut playback = Playback::open(&folder.join(name)).unwrap();
+    let events = events_to_the_end(&mut playback);
+    let last = playback.moment(1.0).current.clone();
+    (playback, last, events)
+}
+
+#[test]
+fn a_match_in_format_1_still_plays() {
+    let (playback, last, events) = watch_fixture("fighters-1.replay");
+    assert_eq!((playback.length(), last.outcome), (600, Outcome::Finished));
+    assert_eq!((playback.roster()[&1].name.as_str(), playback.stage().level.platforms.len()), ("Clover", 2));
+    let frags: Vec<_> = last.players.iter().map(|player| player.score.frags).collect();
+    let deaths = events.iter().filter(|event| matches!(event, Event::Died { .. })).count();
+    assert_eq!((frags, deaths, events.last()), (vec![2, 2, 2], 6, Some(&Event::MatchOver)));
+}
+
+#[test]
+fn a_wave_in_format_1_still_plays() {
+    let (playback, last, events) = watch_fixture("bunnyroids-1.replay");
+    let ModeView::Bunnyroids(wave) = last.mode else { panic!("not a wave") };
+    let pops = events.iter().filter(|event| matches!(event, Event::BunnyPopped { .. })).count();
+    assert_eq!((playback.length(), wave.tally.hits, pops, wave.bunnies.len()), (180, 7, 7, 6));
+    assert!(playback.bunny().unwrap().bundle.main.ends_with("lump.obj"));
+}

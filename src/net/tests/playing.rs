@@ -1,0 +1,200 @@
+use super::relay::{CALM, ROUGH, Relay, Weather};
+use super::*;
+use crate::game::bots::{Bot, Skill};
+use crate::game::fighters::RocketView;
+use crate::game::{Buttons, ModeView, Outcome, Score, ticks};
+
+fn foundry() -> Arc<Stage> {
+    Arc::new(Stage::new(level::load(level::files_for("foundry".as_ref())).without_errors().unwrap()))
+}
+
+/// A client behind a relay of its own.
+struct Guest {
+    client: Client,
+    relay: Relay,
+    events: Vec<Event>,
+}
+
+impl Guest {
+    fn step(&mut self, command: Command) {
+        self.events = self.client.step(command).unwrap();
+        self.relay.step();
+    }
+}
+
+fn guests(host: &mut Host, count: u64, weather: Weather) -> Vec<Guest> {
+    let mut guests: Vec<Guest> = Vec::new();
+    for seed in 0..count {
+        let mut relay = Relay::new(host.server.address(), weather, seed);
+        let client = dial(relay.address(), None, |_| {
+            guests.iter_mut().for_each(|guest| guest.step(Command::default()));
+            (host.step(), relay.step()).0
+        });
+        guests.push(Guest { client: client.unwrap(), relay, events: Vec::new() });
+    }
+    guests
+}
+
+fn settled_guest(host: &mut Host) -> Guest {
+    let mut guest = guests(host, 1, ROUGH).remove(0);
+    (0..120).for_each(|_| (guest.step(Command::default()), host.step()).0);
+    guest
+}
+
+fn table(snapshot: &Snapshot) -> Vec<(PlayerId, Score)> {
+    snapshot.players.iter().map(|player| (player.id, player.score)).collect()
+}
+
+fn rockets(snapshot: &Snapshot) -> &[RocketView] {
+    let ModeView::Fighters(view) = &snapshot.mode else { panic!("not a match") };
+    &view.rockets
+}
+
+/// Whether a blast has just hit this fighter, or another is near enough to be bumped into.
+fn is_disturbed(host: &Host, id: PlayerId) -> bool {
+    let here = host.snapshot.player(id).unwrap().position;
+    let mut others = host.snapshot.players.iter().filter(|other| other.id != id && other.is_alive());
+    host.events.iter().any(|event| matches!(event, Event::Hurt { victim, .. } if *victim == id))
+        || others.any(|other| other.position.distance(here) < 2.0)
+}
+
+#[test]
+fn over_a_bad_network_corrections_are_small_and_all_agree_on_the_table() {
+    let mut host = Host::new(foundry(), 0, None, Limits { frags: 100, seconds: 90 });
+    let mut guests = guests(&mut host, 4, ROUGH);
+    let mut bots: Vec<_> = guests.iter().map(|guest| Bot::new(guest.client.me(), Skill::Normal, 5)).collect();
+    let (mut calm_since, mut corrections) = ([0; 4], Vec::new());
+    while host.snapshot.outcome == Outcome::Playing {
+        for (i, guest) in guests.iter_mut().enumerate() {
+            guest.step(bots[i].think(shown(&guest.client), &guest.events, host.game.stage()));
+            calm_since[i] = if is_disturbed(&host, guest.client.me()) { 0 } else { calm_since[i] + 1 };
+            corrections.extend(guest.client.correction().filter(|_| calm_since[i] > ticks(0.4)));
+        }
+        host.step();
+    }
+    for _ in 0..60 {
+        guests.iter_mut().for_each(|guest| guest.step(Command::default()));
+        host.step();
+    }
+    let small = corrections.iter().filter(|&&metres| metres < 0.05).count();
+    println!("{small} of {} corrections are under 5 cm", corrections.len());
+    assert!(corrections.len() > 2000 && small * 100 >= corrections.len() * 99);
+    assert!(table(&host.snapshot).iter().map(|(_, score)| score.frags).sum::<u16>() > 4);
+    for Guest { client, relay, .. } in &guests {
+        assert_eq!((shown(client).outcome, table(shown(client))), (Outcome::Finished, table(&host.snapshot)));
+        assert!(
+            client.roster().values().all(|seat| matches!(seat.ping, Some(130..220))),
+            "{:?}",
+            client.roster()
+        );
+        assert!(relay.largest() <= 1300);
+    }
+}
+
+#[test]
+fn movement_and_a_shot_answer_in_the_tick_that_asks() {
+    let mut host = Host::plain();
+    let mut guest = settled_guest(&mut host);
+    let start = own_position(&guest.client);
+    guest.step(forward().pressing(Buttons::FIRE, true).pressing(Buttons::JUMP, true));
+    assert!(own_position(&guest.client).z < start.z && own_position(&guest.client).y > start.y);
+    assert!(matches!(guest.events[..], [Event::Jumped { .. }, Event::RocketFired { .. }]));
+    assert_eq!((rockets(shown(&guest.client)).len(), host.position(&guest.client)), (1, start));
+}
+
+#[test]
+fn what_was_foreseen_is_not_shown_again_when_the_server_agrees() {
+    let mut host = Host::plain();
+    let (mut guest, mut events) = (settled_guest(&mut host), Vec::<Event>::new());
+    let aim = Command::aiming(Aim { yaw: 0.0, pitch: 0.1 });
+    for tick in 0..180 {
+        guest.step(aim.pressing(Buttons::FIRE, tick == 0).pressing(Buttons::JUMP, tick == 0));
+        host.step();
+        events.extend(&guest.events);
+        assert!(rockets(shown(&guest.client)).len() <= 1);
+    }
+    let once =
+        matches!(events[..], [Event::Jumped { .. }, Event::RocketFired { .. }, Event::Exploded { .. }]);
+    assert!(once, "{events:?}");
+}
+
+#[test]
+fn a_blast_is_eased_in() {
+    let mut host = Host::plain();
+    let mut guest = settled_guest(&mut host);
+    let (mut largest_correction, mut largest_stride) = (0.0_f32, 0.0_f32);
+    for tick in 0..180 {
+        let before = own_position(&guest.client);
+        guest.step(Command::aiming(Aim { yaw: 0.0, pitch: 1.5 }).pressing(Buttons::FIRE, tick == 0));
+        host.step();
+        largest_correction = largest_correction.max(guest.client.correction().unwrap_or(0.0));
+        largest_stride = largest_stride.max(own_position(&guest.client).distance(before));
+    }
+    assert!(largest_correction > 1.0 && largest_stride < largest_correction / 3.0, "{largest_stride}");
+    assert!(own_position(&guest.client).distance(host.position(&guest.client)) < 0.001);
+}
+
+#[test]
+fn others_move_evenly_between_snapshots() {
+    let mut host = Host::new(stage(FLOOR), 1, None, Limits::default());
+    let (mut guest, mut strides) = (settled_guest(&mut host), Vec::new());
+    for _ in 0..1200 {
+        guest.step(Command::default());
+        host.step_with(vec![(0, forward())]);
+        let moment = guest.client.moment(1.0);
+        strides.push(moment.previous.players[0].position.z - moment.current.players[0].position.z);
+    }
+    let strides = &strides[60..];
+    let usual = strides.iter().sum::<f32>() / strides.len() as f32;
+    let even = strides.iter().filter(|&&stride| (stride / usual - 1.0).abs() < 0.25).count();
+    assert!(usual > 0.1 && even * 100 >= strides.len() * 97, "{even} of {}", strides.len());
+}
+
+#[test]
+fn prediction_recovers_from_an_outage() {
+    let mut host = Host::plain();
+    let mut guest = settled_guest(&mut host);
+    for (loss, command) in [(1.0, forward()), (0.05, forward()), (0.05, Command::default())] {
+        guest.relay.weather.loss = loss;
+        (0..180).for_each(|_| (guest.step(command), host.step()).0);
+    }
+    assert!(own_position(&guest.client).distance(host.position(&guest.client)) < 0.001);
+}
+
+/// Bytes a second to the sixteenth fighter, while `drive` commands the other fifteen.
+fn bandwidth(stage: Arc<Stage>, mut drive: impl FnMut(&Host, PlayerId) -> Command) -> usize {
+    const SECONDS: usize = 20;
+    let mut host = Host::new(stage, 15, None, Limits { frags: 1000, seconds: 600 });
+    host.roster.values_mut().for_each(|seat| seat.name = "n".repeat(60));
+    let mut guest = guests(&mut host, 1, CALM).remove(0);
+    guest.relay.weather = ROUGH;
+    let before = guest.relay.bytes_down();
+    for _ in 0..SECONDS * 60 {
+        guest.step(Command::default());
+        let commands = (0..15).map(|id| (id, drive(&host, id))).collect();
+        host.step_with(commands);
+    }
+    assert_eq!(shown(&guest.client).players.len(), 16);
+    let (rate, largest) = ((guest.relay.bytes_down() - before) / SECONDS, guest.relay.largest());
+    println!("{rate} bytes a second; the largest datagram has {largest}");
+    assert!(largest <= 1300);
+    rate
+}
+
+#[test]
+fn sixteen_fighters_take_under_20_kib_a_second() {
+    let mut bots: Vec<_> = (0..15).map(|id| Bot::new(id, Skill::Hard, 2)).collect();
+    let think =
+        |host: &Host, id| bots[usize::from(id)].think(&host.snapshot, &host.events, host.game.stage());
+    assert!(bandwidth(foundry(), think) < 20 << 10);
+}
+
+#[test]
+fn so_do_sixteen_who_fill_the_sky_with_rockets_far_from_the_origin() {
+    let far = stage("texture none\np 9000 499 9000 9900 500 9900\nf 9400 500 9400\nf 9500 500 9500\n");
+    let riot = |_: &Host, id| {
+        let command = Command::aiming(Aim { yaw: f32::from(id) * 0.4, pitch: -1.0 }).walking(Vec2::Y);
+        command.pressing(Buttons::FIRE, true).pressing(Buttons::JUMP, true)
+    };
+    assert!(bandwidth(far, riot) < 20 << 10);
+}

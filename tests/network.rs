@@ -1,0 +1,148 @@
+//! `serve` and `sim --join`, as real processes on loopback.
+
+mod common;
+
+use std::io::{BufRead, BufReader, Read};
+use std::process::{Child, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+
+const PIT: &str =
+    "texture none\np -9 -1 -9 9 0 9\nf -6 0 0 0 90deg 0\nf 6 0 0 0 -90deg 0\nf 0 0 6\nf 0 0 -6 0 180deg 0\n";
+
+/// Is killed when dropped, so that a failed test leaves nothing running.
+struct Process(Child);
+
+impl Process {
+    fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+        let mut command = sandbox.command(&format!("{arguments} --json"));
+        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+    }
+
+    /// Gives the server and its address.
+    fn serve(sandbox: &Sandbox, arguments: &str) -> (Self, String) {
+        sandbox.write("pit.level", PIT);
+        let mut server = Self::start(sandbox, &format!("serve --bind 127.0.0.1:0 {arguments}"));
+        let mut lines = BufReader::new(server.0.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let address = lines.find_map(|line| line.strip_prefix("listening on ").map(str::to_owned)).unwrap();
+        std::thread::spawn(move || lines.for_each(drop));
+        (server, address)
+    }
+
+    /// Waits for it to succeed.
+    fn report(mut self) -> Value {
+        let (mut report, mut errors) = (String::new(), String::new());
+        self.0.stdout.take().unwrap().read_to_string(&mut report).unwrap();
+        if let Some(mut stderr) = self.0.stderr.take() {
+            stderr.read_to_string(&mut errors).unwrap();
+        }
+        assert!(self.0.wait().unwrap().success(), "{errors}");
+        serde_json::from_str(&report).unwrap()
+    }
+
+    #[cfg(unix)]
+    fn stop(self, signal: &str) -> Value {
+        let kill = format!("kill -{signal} {}", self.0.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        self.report()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = (self.0.kill(), self.0.wait());
+    }
+}
+
+/// Sorted by name.
+fn table(report: &Value) -> Vec<Value> {
+    let fighters = report["fighters"].as_array().unwrap().iter();
+    let mut rows: Vec<_> =
+        fighters.map(|row| json!([row["name"], row["frags"], row["deaths"], row["falls"]])).collect();
+    rows.sort_by_key(Value::to_string);
+    rows
+}
+
+#[cfg(unix)]
+#[test]
+fn real_processes_play_a_match_to_its_end_and_agree_on_the_table() {
+    let (home, away) = (Sandbox::new(), Sandbox::new());
+    let rules =
+        "pit.level --bots 2 --skill hard --time-limit 10 --seconds 120 --password hay --record game.replay";
+    let (server, address) = Process::serve(&home, rules);
+    let join = |name| format!("sim --join {address} --password hay --player bot --name {name}");
+    let reports = ["Ada", "Bo"].map(|name| Process::start(&away, &join(name))).map(Process::report);
+    let served = server.stop("TERM");
+    for (report, name) in reports.iter().zip(["Ada", "Bo"]) {
+        assert_eq!((&report["outcome"], &report["fighters"][0]["name"]), (&json!("finished"), &json!(name)));
+        assert_eq!(table(report), table(&served));
+    }
+    assert!(table(&served).len() == 4 && table(&served).iter().any(|row| row[2] != 0));
+    assert_eq!(home.json("replay game.replay --verify")["ticks"], served["ticks"]);
+    assert!(away.path("").read_dir().unwrap().next().is_none(), "a joiner writes nothing");
+}
+
+#[test]
+fn a_server_stops_when_its_time_is_up() {
+    let report = Sandbox::new().json("serve --bind 127.0.0.1:0 --seconds 1");
+    assert_eq!(report, json!({ "ticks": 60, "fighters": [] }));
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupted_server_reports_and_its_players_are_told() {
+    let sandbox = Sandbox::new();
+    let (server, address) = Process::serve(&sandbox, "pit.level --seconds 120");
+    let mut player = Process::start(&sandbox, &format!("sim --join {address} --record seen.replay"));
+    while !sandbox.path("seen.replay").exists() {
+        assert!(player.0.try_wait().unwrap().is_none());
+        sleep(Duration::from_millis(20));
+    }
+    assert_eq!(server.stop("INT")["fighters"][0]["name"], "Player");
+    let errors = std::io::read_to_string(player.0.stderr.take().unwrap()).unwrap();
+    assert!(errors.contains("lost the host") && player.0.wait().unwrap().code() == Some(1), "{errors}");
+}
+
+#[test]
+fn each_failure_has_its_own_message_and_status_1() {
+    let sandbox = Sandbox::new();
+    let (_server, address) = Process::serve(&sandbox, "pit.level --password hay --seconds 120");
+    let silent = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
+    for (arguments, message) in [
+        (format!("sim --join {address} --password straw"), "wrong password"),
+        (format!("sim --join {address}"), "needs a password"),
+        (format!("sim --join {}", silent.local_addr().unwrap()), "no answer"),
+        (format!("serve --bind {address} --seconds 1"), "cannot listen on"),
+    ] {
+        assert!(sandbox.failure(&arguments, 1).contains(message), "{arguments}");
+    }
+    assert!(sandbox.failure("serve --bind 7777", 2).contains("an address and a port"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
+    let seconds = if std::env::var_os("BUNNYROIDS_LONG").is_some() { 600 } else { 12 };
+    let sandbox = Sandbox::new();
+    let (server, address) = Process::serve(&sandbox, &format!("--bots 4 --seconds {}", seconds + 120));
+    let resident_kib = || -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", server.0.id())).unwrap();
+        status.split("VmRSS:").nth(1).unwrap().split_whitespace().next().unwrap().parse().unwrap()
+    };
+    let (mut clients, mut readings) = (std::collections::VecDeque::new(), Vec::new());
+    for round in 0..seconds {
+        // Two in three leave after a second, and the third is killed after three.
+        let ticks = if round % 3 == 0 { 36_000 } else { 60 };
+        clients.push_back(Process::start(&sandbox, &format!("sim --join {address} --ticks {ticks}")));
+        clients.drain(..clients.len().saturating_sub(3));
+        sleep(Duration::from_secs(1));
+        readings.push(resident_kib());
+    }
+    let (warm, last) = (readings[seconds / 3], readings[seconds - 1]);
+    let visitors = server.stop("TERM")["fighters"].as_array().unwrap().len() - 4;
+    println!("{visitors} visitors; {warm} KiB after a third of the time, and {last} KiB at the end");
+    assert!(visitors >= seconds / 2 && last < warm + 1024);
+}

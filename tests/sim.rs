@@ -1,0 +1,154 @@
+//! `sim`, and scripted input.
+
+mod common;
+
+use common::Sandbox;
+use serde_json::{Value, json};
+
+/// The start faces +X.
+const YARD: &str = "texture none\np -30 -1 -30 30 0 30\nf 0 0 0  0 90deg 0\nf 10 0 0\nf 0 0 10\n";
+
+fn yard() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("yard.level", YARD);
+    sandbox
+}
+
+fn scripted(script: impl AsRef<[u8]>, arguments: &str) -> Value {
+    yard().write("moves.txt", script).json(&format!("sim yard.level --input moves.txt {arguments}"))
+}
+
+fn position(report: &Value) -> [f64; 3] {
+    serde_json::from_value(report["player"]["position"].clone()).unwrap()
+}
+
+#[test]
+fn the_same_seed_gives_the_same_game() {
+    let run = |seed| Sandbox::new().json(&format!("sim --player bot --ticks 200 --seed {seed}"));
+    let first = run(1);
+    assert_eq!(first, run(1));
+    assert_ne!(first["state_hash"], run(2)["state_hash"]);
+    assert!(u64::from_str_radix(first["state_hash"].as_str().unwrap(), 16).is_ok());
+}
+
+#[test]
+fn bunnyroids_is_the_default_and_stops_with_the_first_wave() {
+    let start = Sandbox::new().json("sim --ticks 0");
+    assert_eq!(
+        (&start["outcome"], &start["ticks"], &start["hits"]),
+        (&json!("playing"), &json!(0), &json!(0))
+    );
+    assert_eq!(start["bunnies"], json!({ "large": 4, "medium": 0, "small": 0 }));
+    let idle = Sandbox::new().json("sim");
+    assert!(idle["outcome"] == "lost" && idle["ticks"].as_u64().unwrap() < 36_000);
+    let mut games = (0..5).map(|seed| Sandbox::new().json(&format!("sim --player bot --seed {seed}")));
+    let won = games.find(|game| game["outcome"] == "won").unwrap();
+    assert!(won["hits"] == 52 && won["score"].as_u64().unwrap() > 0 && won["bunnies"]["small"] == 0);
+}
+
+#[test]
+fn a_swarm_has_as_many_bunnies_as_were_asked_for() {
+    assert_eq!(Sandbox::new().json("sim --swarm 3000 --ticks 2")["bunnies"]["small"], 3000);
+}
+
+#[test]
+fn a_match_lists_the_player_first_and_stops_at_its_end() {
+    let report =
+        yard().json("sim yard.level --mode fighters --bots 2 --skill dummy --time-limit 2 --name Pip");
+    assert_eq!((&report["outcome"], &report["ticks"]), (&json!("finished"), &json!(120)));
+    let fighters = report["fighters"].as_array().unwrap();
+    let starts = [[0.0, 0.0, 0.0], [10.0, 0.0, 0.0], [0.0, 0.0, 10.0]];
+    assert_eq!(fighters.iter().map(|fighter| fighter["position"].clone()).collect::<Value>(), json!(starts));
+    let expected =
+        json!({ "name": "Pip", "position": starts[0], "health": 125, "frags": 0, "deaths": 0, "falls": 0 });
+    assert_eq!(fighters[0], expected);
+}
+
+#[test]
+fn a_script_starts_with_the_aim_of_the_start() {
+    let [x, y, z] = position(&scripted("30 forward", "--mode explore --ticks 30"));
+    assert!(x > 3.0 && y == 0.0 && z.abs() < 0.01);
+    let report = scripted("200 fire", "--mode fighters --bots 1 --skill dummy --ticks 200");
+    assert_eq!((&report["fighters"][0]["frags"], &report["fighters"][1]["deaths"]), (&json!(1), &json!(1)));
+}
+
+#[test]
+fn each_word_walks_its_own_way_and_the_aim_stays_as_last_set() {
+    for (word, way) in [("forward", [0, -1]), ("back", [0, 1]), ("left", [-1, 0]), ("right", [1, 0])] {
+        let [x, _, z] = position(&scripted(format!("1 yaw=0\n30 {word}"), "--mode explore --ticks 31"));
+        assert_eq!([x, z].map(|metres| (metres / 3.0) as i32), way, "{word}");
+    }
+}
+
+#[test]
+fn after_the_last_line_the_player_is_idle() {
+    let after = |ticks| position(&scripted("20 forward jump", &format!("--mode explore --ticks {ticks}")));
+    assert!(after(20)[1] > 1.0 && after(200) == after(900));
+}
+
+#[test]
+fn after_a_fall_an_unset_aim_is_that_of_the_new_start() {
+    let sandbox = Sandbox::new();
+    // The first start is over nothing, and the last is furthest from the bot.
+    sandbox.write(
+        "drop.level",
+        "texture none\np -30 -1 -30 30 0 30\nf 35 0 0\nf 29 0 0\nf -20 0 0  0 180deg 0\n",
+    );
+    sandbox.write("moves.txt", "400\n30 forward");
+    let report =
+        sandbox.json("sim drop.level --mode fighters --bots 1 --skill dummy --input moves.txt --ticks 430");
+    let [x, _, z] = position(&report);
+    assert!(report["fighters"][0]["falls"] == 1 && (x + 20.0).abs() < 0.01 && z > 3.0, "{report}");
+}
+
+#[test]
+fn a_script_may_come_from_any_editor() {
+    let run = |script: &[u8]| scripted(script, "--mode explore --ticks 60");
+    let windows = "\u{feff}# a note\r\n\r\n 30\tFORWARD Yaw=-45 # another\r\n";
+    let wide: Vec<u8> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let plain = run(b"30 forward yaw=-45");
+    assert!(run(windows.as_bytes()) == plain && run(&wide) == plain && run(b"") != plain);
+}
+
+#[test]
+fn a_bad_line_is_named_with_its_fix() {
+    for (line, message) in [
+        ("forward", "`forward` is not a number of ticks"),
+        ("-1 fire", "`-1` is not a number of ticks"),
+        ("5 froward", "did you mean `forward`?"),
+        ("5 yaw = 9", "write it like `yaw=45`"),
+        ("5 yaw=1,5", "write `1.5`"),
+        ("5 yaw=NaN", "not a finite number"),
+        ("5 pitch=120", "from -90"),
+        ("5 \u{1b}[31mpirouette", "`?[31mpirouette`"),
+    ] {
+        let error = yard().write("moves.txt", format!("1 jump\n{line}")).failure("sim --input moves.txt", 1);
+        assert!(error.contains("moves.txt:2:") && error.contains(message), "{error}");
+    }
+    assert!(yard().failure("sim --input absent.txt", 1).contains("cannot read absent.txt"));
+}
+
+#[test]
+fn flags_that_make_no_sense_together_are_wrong_usage() {
+    for (arguments, flag) in [
+        ("--bots 2", "--bots needs --mode fighters"),
+        ("--mode explore --time-limit 5", "--time-limit"),
+        ("--mode fighters --swarm 5", "--swarm needs --mode bunnyroids"),
+        ("--mode explore --bunny b.obj", "--bunny"),
+        ("--swarm 5 --record game.replay", "--record"),
+        ("--player bot --input moves.txt", "--input"),
+        ("--password secret", "--join"),
+        ("--join nowhere --bots 2", "--bots"),
+        ("--join nowhere --mode explore", "--join needs --mode fighters"),
+        ("--mode fighters --bots 16", "--bots"),
+    ] {
+        assert!(Sandbox::new().failure(&format!("sim {arguments}"), 2).contains(flag), "{arguments}");
+    }
+}
+
+#[test]
+fn without_json_the_report_is_text() {
+    let output = yard().run("sim yard.level --mode fighters --ticks 5 --name \u{1b}[2JPip");
+    let text = String::from_utf8(output.stdout).unwrap();
+    assert!(text.contains("ticks: 5\n") && text.contains("?[2JPip: frags 0"), "{text}");
+}
