@@ -39,7 +39,7 @@ impl Shadows {
             .min_filter(vk::Filter::LINEAR)
             .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
             .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_BORDER)
-            .compare_enable(is_on)
+            .compare_enable(true)
             .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let maps = [map("static shadow map", SHADOW_SIDES[0])?, map("moving shadow map", SHADOW_SIDES[1])?];
         Ok(Self { maps, sampler: device.create("shadow", &sampler)?, is_on })
