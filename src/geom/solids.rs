@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::index::Index;
-use super::{Aabb, Cylinder, Hit, Pose, Ray, Triangle, TriangleSet, nearest, skin};
+use super::{Aabb, Cylinder, Hit, Pose, Ray, Triangle, TriangleSet, skin};
 
 pub enum Shape {
     Box(Aabb),
@@ -69,7 +69,6 @@ impl Solids {
     }
 
     fn visit_pieces(&self, region: Aabb, mut visitor: impl FnMut(Piece)) {
-        let region = region.grown(skin(region.max));
         self.fence.iter().filter(|wall| wall.intersects(region)).for_each(|wall| visitor(Piece::Box(*wall)));
         self.visit(region, |solid| match &solid.shape {
             Shape::Box(bounds) => visitor(Piece::Box(*bounds)),
@@ -99,24 +98,34 @@ impl Solids {
     }
 
     pub fn sweep(&self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
-        let mut first = None;
-        self.visit_pieces(cylinder.bounds().swept(delta), |piece| {
+        let (mut first, body) = (None::<Hit>, cylinder.bounds().grown(skin(cylinder.base) / 2.0));
+        // Each hit shortens the way that later pieces have to be on.
+        let mut way = body.swept(delta);
+        self.visit_pieces(way, |piece| {
             let hit = match piece {
-                Piece::Box(bounds) => cylinder.hit_box(delta, bounds),
-                Piece::Triangle(triangle) => triangle.hit_by(cylinder, delta),
+                Piece::Box(bounds) if bounds.intersects(way) => cylinder.hit_box(delta, bounds),
+                Piece::Triangle(triangle) if triangle.bounds().intersects(way) => {
+                    triangle.hit_by(cylinder, delta)
+                }
+                _ => None,
             };
-            first = nearest(first.into_iter().chain(hit));
+            if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| hit.fraction < first.fraction)) {
+                (first, way) = (Some(hit), body.swept(delta * hit.fraction));
+            }
         });
         first
     }
 
     pub fn overlaps(&self, cylinder: Cylinder) -> bool {
         let mut found = false;
-        self.visit_pieces(cylinder.bounds(), |piece| {
+        let region = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
+        self.visit_pieces(region, |piece| {
             found = found
                 || match piece {
-                    Piece::Box(bounds) => cylinder.overlaps_box(bounds),
-                    Piece::Triangle(triangle) => triangle.overlaps(cylinder),
+                    Piece::Box(bounds) => bounds.intersects(region) && cylinder.overlaps_box(bounds),
+                    Piece::Triangle(triangle) => {
+                        triangle.bounds().intersects(region) && triangle.overlaps(cylinder)
+                    }
                 };
         });
         found

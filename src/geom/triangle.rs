@@ -14,7 +14,8 @@ pub struct Triangle(pub [Vec3; 3]);
 
 impl Triangle {
     pub fn bounds(self) -> Aabb {
-        Aabb::around(self.0)
+        let [a, b, c] = self.0;
+        Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
     /// Points out of the counter-clockwise side; as long as twice the area.
@@ -24,7 +25,8 @@ impl Triangle {
     }
 
     fn relative_to(self, origin: Vec3) -> [DVec3; 3] {
-        self.0.map(|corner| corner.as_dvec3() - origin.as_dvec3())
+        let ([a, b, c], origin) = (self.0, origin.as_dvec3());
+        [a.as_dvec3() - origin, b.as_dvec3() - origin, c.as_dvec3() - origin]
     }
 
     /// The fraction of the ray at which it crosses.
@@ -76,6 +78,9 @@ impl Triangle {
         };
         if sweep.face(corners) == Face::Undecided {
             for (from, to) in [(a, b), (b, c), (c, a)] {
+                if !sweep.may_reach(from, to) {
+                    continue;
+                }
                 sweep.corner(from);
                 sweep.edge_on_side(from, to - from);
                 sweep.edge_on_rim(from, to - from, 0.0);
@@ -117,6 +122,19 @@ impl FeatureSweep {
         if counts && self.first.is_none_or(|(earliest, _)| time < earliest) {
             self.first = Some((time, normal));
         }
+    }
+
+    /// A quick look, from the side and from above, that spares most edges the exact tests.
+    fn may_reach(&self, from: DVec3, to: DVec3) -> bool {
+        let radius = self.radius + self.tolerance;
+        let low = self.delta.min(DVec3::ZERO) - DVec3::new(radius, self.tolerance, radius);
+        let high = self.delta.max(DVec3::ZERO) + DVec3::new(radius, self.height + self.tolerance, radius);
+        let edge = (to - from).xz();
+        let (before, after) = (edge.perp_dot(from.xz()), edge.perp_dot((from - self.delta).xz()));
+        let gap = if before * after > 0.0 { before.abs().min(after.abs()) } else { 0.0 };
+        from.min(to).cmple(high).all()
+            && from.max(to).cmpge(low).all()
+            && gap * gap <= radius * radius * edge.length_squared()
     }
 
     fn face(&mut self, corners @ [a, b, c]: [DVec3; 3]) -> Face {

@@ -68,7 +68,8 @@ impl TriangleSet {
             return self.index.visit(region, |i| visitor(self.triangles[i]));
         }
         self.index.visit(pose.box_to_local(region), |i| {
-            let triangle = Triangle(self.triangles[i].0.map(|corner| pose.to_world(corner)));
+            let [a, b, c] = self.triangles[i].0;
+            let triangle = Triangle([pose.to_world(a), pose.to_world(b), pose.to_world(c)]);
             if triangle.bounds().intersects(region) {
                 visitor(triangle);
             }

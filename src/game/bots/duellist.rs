@@ -15,6 +15,10 @@ use crate::level::Level;
 /// Metres: nearer than the first it backs off, and beyond the second it closes in.
 const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
 
+/// After this many seconds within this many metres of one spot, it walks off whatever it was doing.
+const PATIENCE: f32 = 3.0;
+const HAUNT: f32 = 5.0;
+
 pub struct Duellist {
     talent: Talent,
     random: Random,
@@ -27,6 +31,8 @@ pub struct Duellist {
     is_alert: bool,
     patrol: Option<Vec3>,
     cover: Option<Vec3>,
+    /// Where it has been lingering, and for how many ticks.
+    haunt: (Vec3, u32),
 }
 
 impl Duellist {
@@ -42,6 +48,7 @@ impl Duellist {
             is_alert: false,
             patrol: None,
             cover: None,
+            haunt: (Vec3::ZERO, 0),
         }
     }
 
@@ -77,6 +84,8 @@ impl Duellist {
     }
 
     fn change_mind(&mut self, me: &PlayerView, stage: &Stage) {
+        let (spot, stayed) = self.haunt;
+        self.haunt = if me.position.distance(spot) < HAUNT { (spot, stayed + 1) } else { (me.position, 0) };
         self.strafe.1 = self.strafe.1.saturating_sub(1);
         if self.strafe.1 == 0 {
             self.strafe = (-self.strafe.0, ticks(self.random.between(0.5, 1.6)));
@@ -130,6 +139,9 @@ impl Duellist {
         stage: &Stage,
     ) -> Command {
         let body = me.body();
+        if self.haunt.1 > ticks(PATIENCE) {
+            return self.wander(me, aim, stage);
+        }
         if !self.legs.is_leaping() {
             let mut rockets = view.rockets.iter().filter(|rocket| self.is_alert && rocket.owner != me.id);
             if let Some(escape) = rockets.find_map(|rocket| escape_from(rocket, me, &stage.level)) {
@@ -153,6 +165,11 @@ impl Duellist {
             return self.circle(me, enemy.position, aim, stage);
         }
         self.senses.clue = None;
+        self.wander(me, aim, stage)
+    }
+
+    fn wander(&mut self, me: &PlayerView, aim: Aim, stage: &Stage) -> Command {
+        let body = me.body();
         let patrol = *self.patrol.get_or_insert_with(|| patrol_goal(&mut self.random, stage));
         self.legs.travel(&body, patrol, aim, stage).unwrap_or_else(|| {
             self.patrol = None;

@@ -23,6 +23,8 @@ pub struct Legs {
     ticks_on_link: u32,
     /// Ticks until another search is allowed, after one that failed.
     rest: u32,
+    /// The last few places that it got stuck on the way to.
+    shunned: Vec<usize>,
 }
 
 impl Legs {
@@ -97,6 +99,10 @@ impl Legs {
         let (navigation, mover) = (stage.navigation(), Mover::alone(&stage.level));
         self.ticks_on_link += 1;
         let is_stuck = self.ticks_on_link > ticks(1.5);
+        if is_stuck {
+            self.shunned.truncate(3);
+            self.shunned.splice(..0, self.route.front().map(|link| link.to));
+        }
         let has_strayed = self.route.front().is_some_and(|link| {
             flat(navigation.places[link.to].position - body.position).length()
                 > 9.0 + navigation.spacing * LOOKAHEAD as f32
@@ -133,7 +139,8 @@ impl Legs {
     }
 
     fn plan(&mut self, body: &Body, goal: Vec3, navigation: &Navigation, mover: &Mover) {
-        *self = Self { goal, rest: self.rest.saturating_sub(1), ..Self::default() };
+        let (rest, shunned) = (self.rest.saturating_sub(1), std::mem::take(&mut self.shunned));
+        *self = Self { goal, rest, shunned, ..Self::default() };
         if self.rest > 0 {
             return;
         }
@@ -143,7 +150,7 @@ impl Legs {
             self.leap = way_back(body, navigation, mover);
         }
         let ends = from.zip(navigation.around(goal, 3).first().copied());
-        match ends.and_then(|(from, to)| Some((from, navigation.route(from, to)?))) {
+        match ends.and_then(|(from, to)| Some((from, navigation.route(from, to, &self.shunned)?))) {
             Some((from, links)) if !links.is_empty() => {
                 self.route = std::iter::once(Link { to: from, way: Way::Walk }).chain(links).collect();
                 self.skip_to_furthest(body, navigation, mover);

@@ -129,15 +129,17 @@ impl Navigation {
         places
     }
 
-    /// The links to follow. A route keeps off edges and jumps where that costs little.
-    pub fn route(&self, from: usize, to: usize) -> Option<Vec<Link>> {
+    /// The links to follow. A route keeps off edges and jumps where that costs little, and goes well out of
+    /// its way to keep clear of the `shunned` places.
+    pub fn route(&self, from: usize, to: usize, shunned: &[usize]) -> Option<Vec<Link>> {
         let length =
             |a: usize, b: usize| (self.places[a].position - self.places[b].position).xz().abs().element_sum();
         let onward = |&place: &usize| {
             self.places[place].links.iter().map(move |link| {
                 let risk = if link.way == Way::Walk { 0.0 } else { 4.0 };
                 let edge = if self.places[link.to].is_open() { 0.0 } else { 0.7 };
-                (link.to, (100.0 * (length(place, link.to) + risk + edge)) as u32)
+                let dread = if shunned.contains(&link.to) { 100.0 } else { 0.0 };
+                (link.to, (100.0 * (length(place, link.to) + risk + edge + dread)) as u32)
             })
         };
         // Overestimating a little makes the search head for the goal along the straight line.

@@ -9,6 +9,8 @@ use crate::geom::{Aim, Ray, flat};
 /// Walks are tried in strides this long, or in the short ones where a long one might pass over a gap.
 const STRIDE: f32 = 0.75;
 const SHORT_STRIDE: f32 = 0.15;
+/// A leap may land this far from its goal, and walk the rest.
+const LANDING: f32 = 1.5;
 
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
 pub fn has_footing(mover: &Mover, feet: Vec3, depth: f32) -> bool {
@@ -31,13 +33,14 @@ pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
             return Walked { end, at_edge: false };
         }
         let step = |longest: f32| left / (left.length() / longest).ceil();
-        let is_solid = [0.5, 1.0].iter().all(|&share| has_footing(mover, end + step(STRIDE) * share, 1.0));
-        let stride = mover.walk(end, step(if is_solid { STRIDE } else { SHORT_STRIDE }));
+        let is_solid = has_footing(mover, end + step(STRIDE) / 2.0, 1.0);
+        let motion = step(if is_solid { STRIDE } else { SHORT_STRIDE });
+        let stride = mover.walk(end, motion);
         if !stride.on_ground {
             return Walked { end, at_edge: true };
         }
-        if flat(goal - stride.end).length() > left.length() - 0.015 {
-            return Walked { end, at_edge: false };
+        if flat(goal - stride.end).length() > left.length() - 0.3 * motion.length() {
+            return Walked { end: stride.end, at_edge: false };
         }
         end = stride.end;
     }
@@ -85,6 +88,16 @@ impl Leap {
         Command::aiming(aim).heading((needed - sideways) / TUNING.run_speed).pressing(Buttons::JUMP, jumps)
     }
 
+    /// Whether it would fall short even with all the steering that the air allows.
+    fn is_out_of_reach(self, body: &Body) -> bool {
+        let (rise, lowest) = (body.velocity.y, self.goal.y - body.position.y - 1.0);
+        let impact_squared = rise * rise - 2.0 * TUNING.gravity * lowest;
+        let time = (rise + impact_squared.max(0.0).sqrt()) / TUNING.gravity;
+        let reach = (flat(body.velocity).length() + TUNING.air_acceleration * time / 2.0) * time;
+        let is_short = flat(self.goal - body.position).length() > reach + LANDING;
+        !body.on_ground && (time < 0.0 || impact_squared < 0.0 || is_short)
+    }
+
     /// Runs the leap from `body`, and says whether it lands at the goal.
     pub fn succeeds(self, mut body: Body, mover: &Mover) -> bool {
         let mut has_left = !body.on_ground;
@@ -93,11 +106,12 @@ impl Leap {
             let miss = body.position - self.goal;
             if body.on_ground && has_left {
                 return miss.y.abs() < mover.step_height
-                    && flat(miss).length() < 1.5
+                    && flat(miss).length() < LANDING
                     && can_walk(mover, body.position, self.goal);
             }
             has_left |= !body.on_ground;
-            if (miss.y < -1.0 && body.velocity.y < 0.0) || (!has_left && tick > ticks(0.8)) {
+            let is_held_back = !has_left && (tick > ticks(0.8) || (tick > 8 && body.velocity.length() < 1.0));
+            if is_held_back || self.is_out_of_reach(&body) {
                 return false;
             }
         }

@@ -12,7 +12,7 @@ fn leaps_to(text: &str, goal: Vec3) -> Option<Vec<Way>> {
     let navigation = Navigation::build(&level(text));
     let is_there = |&place: &usize| navigation.places[place].position.distance(goal) < 1.0;
     let to = navigation.around(goal, 1).into_iter().find(is_there)?;
-    let route = navigation.route(navigation.starts[0]?, to)?;
+    let route = navigation.route(navigation.starts[0]?, to, &[])?;
     Some(route.iter().map(|link| link.way).filter(|&way| way != Way::Walk).collect())
 }
 
