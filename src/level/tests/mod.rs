@@ -57,3 +57,18 @@ fn the_classic_arena_has_2148_quads_and_five_lights() {
     assert_eq!((lighting.lamps.len(), corners.len(), starts[0].position), (4, 4, Vec3::ZERO));
     assert!(lighting.lamps.iter().all(|lamp| lamp.linear > 0.0 && lamp.quadratic > 0.0));
 }
+
+#[test]
+fn every_level_in_the_docs_loads_with_no_problem() {
+    let docs = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs");
+    let blocks = |page: &Path| -> Vec<String> {
+        let text = std::fs::read_to_string(page).unwrap();
+        text.split("```level").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+    };
+    let pages = std::fs::read_dir(&docs).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|end| end == "md"));
+    assert!(pages.flat_map(|page| blocks(&page)).map(|block| clean(&block)).count() >= 6);
+
+    // The tutorial's blocks add up to one level.
+    assert_eq!(clean(&blocks(&docs.join("first-level.md")).concat()).entities.len(), 3);
+}
