@@ -20,3 +20,8 @@ pub use assets::{Builder, Vertex};
 pub use net::fuzz_message;
 #[doc(hidden)]
 pub use replay::fuzz_replay;
+
+#[doc(hidden)]
+pub mod fuzzing;
+#[doc(hidden)]
+pub mod workloads;

@@ -1,0 +1,94 @@
+//! Times the rules: `cargo bench --bench rules [-- fight|navigation|load|swarm]`.
+
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+use bunnyroids::workloads;
+
+fn main() {
+    let words: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    if let [word, entities] = &words[..]
+        && word == "memory"
+    {
+        return print_peak_memory(entities.parse().expect("a count"));
+    }
+    let parts: [(&str, fn()); 4] =
+        [("fight", fight), ("navigation", navigation), ("load", load), ("swarm", swarm)];
+    for (_, part) in
+        parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+    {
+        part();
+    }
+}
+
+/// The milliseconds of each run, quickest first.
+fn times(runs: usize, mut work: impl FnMut()) -> Vec<f64> {
+    let time = |_| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64() * 1000.0
+    };
+    let mut times: Vec<f64> = (0..runs).map(time).collect();
+    times.sort_by(f64::total_cmp);
+    times
+}
+
+fn median(times: &[f64]) -> f64 {
+    times[times.len() / 2]
+}
+
+fn fight() {
+    println!("16 fighters for a minute, on one core (goal: 50 times real time)");
+    for level in workloads::levels() {
+        let ticks = times(3600, workloads::fight_tick(level));
+        let speed = 60_000.0 / ticks.iter().sum::<f64>();
+        println!("  {level:8} {speed:5.0} times real time, slowest tick {:.1} ms", ticks[ticks.len() - 1]);
+    }
+}
+
+fn navigation() {
+    println!("Navigation (goal: 200 ms)");
+    for level in workloads::levels() {
+        let (mut build, mut places) = (workloads::navigation(level), 0);
+        let ms = median(&times(5, || places = build()));
+        println!("  {level:8} {ms:5.0} ms, {places} places");
+    }
+}
+
+fn load() {
+    println!("Loading entities (goal: ten times as many in 12 times the time and memory)");
+    let [few, many] = [15_000, 150_000].map(|entities| {
+        let (ms, mib) = (median(&times(7, workloads::load(entities))), peak_memory(entities));
+        println!("  {entities:7} {ms:6.0} ms, peak {mib:.1} MiB");
+        (ms, mib)
+    });
+    println!("  {:.1} times the time, {:.1} times the memory", many.0 / few.0, many.1 / few.1);
+}
+
+/// MiB, in a process that does nothing else. It is NaN where there is no `/proc`.
+fn peak_memory(entities: usize) -> f64 {
+    let mut child = Command::new(env::current_exe().expect("its own path"));
+    let output = child.args(["memory", &entities.to_string()]).output().expect("it can run itself");
+    String::from_utf8_lossy(&output.stdout).trim().parse().map_or(f64::NAN, |kib: f64| kib / 1024.0)
+}
+
+fn print_peak_memory(entities: usize) {
+    workloads::load(entities)();
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    println!("{}", peak.unwrap_or_default());
+}
+
+fn swarm() {
+    let threads = rayon::current_num_threads();
+    println!(
+        "A swarm's tick, on {threads} threads (goal: 16 ms, and ten times as many in 12 times the time)"
+    );
+    let [few, many] = [10_000, 100_000].map(|count| {
+        let ticks = times(300, workloads::swarm_tick(count));
+        println!("  {count:7} median {:.2} ms, p99 {:.2} ms", median(&ticks), ticks[ticks.len() * 99 / 100]);
+        median(&ticks)
+    });
+    println!("  {:.1} times the time", many / few);
+}

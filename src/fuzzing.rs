@@ -1,0 +1,56 @@
+//! The entry points of the fuzzers in `fuzz/`. Each reads any bytes as a file, and must not panic.
+
+use std::sync::Arc;
+
+use crate::assets::{Bundle, Files, Loader, Problems};
+
+const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
+
+fn files(files: &[(&str, &[u8])]) -> Files {
+    Files::in_memory(Arc::new(Bundle::of(files)))
+}
+
+/// Whoever shows a problem cuts its line at the span.
+fn check_spans(problems: &Problems) {
+    assert!(problems.list().iter().all(|problem| problem.source.get(problem.span.clone()).is_some()));
+}
+
+fn model(files: Files) {
+    let mut loader = Loader::new(files);
+    match loader.main_model() {
+        Some(model) => assert!(model.area().is_finite()),
+        None => assert!(loader.problems.errors() > 0),
+    }
+    check_spans(&loader.problems);
+}
+
+pub fn level(bytes: &[u8]) {
+    let loaded = crate::level::load(files(&[("a.level", bytes), ("a.obj", TRIANGLE)]));
+    assert!(loaded.level.starts[0].position.is_finite());
+    check_spans(&loaded.problems);
+}
+
+pub fn obj(bytes: &[u8]) {
+    model(files(&[("a.obj", bytes), ("a.mtl", b"newmtl a\nKd 1 0 0")]));
+}
+
+pub fn mtl(bytes: &[u8]) {
+    model(files(&[("a.obj", TRIANGLE), ("a.mtl", bytes)]));
+}
+
+pub fn gltf(bytes: &[u8]) {
+    model(files(&[("a.gltf", bytes), ("a.bin", &[0; 256])]));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_seeds_reach_the_end_of_their_readers() {
+        let seed = include_bytes!("../fuzz/seeds/gltf/triangle.gltf");
+        for files in [files(&[("a.gltf", seed), ("a.bin", &[0; 256])]), files(&[("a.obj", TRIANGLE)])] {
+            assert_eq!(Loader::new(files).main_model().map(|model| model.triangle_count()), Some(1));
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The work that `benches/rules.rs` times. Each function sets up, and returns the part to be timed.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::assets::{BunnyModel, Files};
+use crate::game::bots::{Bot, Skill};
+use crate::game::bunnyroids::swarm_arena_size;
+use crate::game::fighters::Limits;
+use crate::game::navigation::Navigation;
+use crate::game::{Buttons, Command, Game, Mode, Outcome, Setup, Stage};
+use crate::geom::Aim;
+use crate::level::{self, Level};
+
+pub fn levels() -> impl Iterator<Item = &'static str> {
+    level::built_in_levels()
+}
+
+fn built_in(name: &str) -> Level {
+    level::load(Files::built_in(&format!("{name}.level"))).without_errors().expect("a built-in level")
+}
+
+/// A tick of sixteen normal bots, their thinking included.
+pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
+    let (stage, limits) =
+        (Arc::new(Stage::new(built_in(level))), Limits { frags: u16::MAX, seconds: 86_400 });
+    stage.navigation();
+    let mut game = Game::new(Setup { mode: Mode::Fighters(limits), seed: 0 }, stage, || unreachable!());
+    let mut bots: Vec<Bot> = (0..16).map(|id| Bot::new(id, Skill::Normal, 0)).collect();
+    bots.iter().for_each(|bot| game.join(bot.id));
+    let mut events = Vec::new();
+    move || {
+        let snapshot = game.snapshot();
+        let think = |bot: &mut Bot| (bot.id, bot.think(&snapshot, &events, game.stage()));
+        let commands: Vec<_> = bots.iter_mut().map(think).collect();
+        events = game.step(&commands);
+    }
+}
+
+/// Gives the number of places found.
+pub fn navigation(level: &str) -> impl FnMut() -> usize + use<> {
+    let level = built_in(level);
+    move || Navigation::build(&level).places.len()
+}
+
+/// Loads a forest of this many trees.
+pub fn load(entities: usize) -> impl FnMut() {
+    let side = entities.isqrt() + 1;
+    let tree = |i: usize| format!("e {} 0 {}  0 {} 0  1.5\n", 6 * (i % side), 6 * (i / side), i % 7);
+    let text = "f -9 0 -9\nm builtin:tree.obj\n".to_owned() + &(0..entities).map(tree).collect::<String>();
+    move || assert_eq!(level::load_text("forest.level", &text).level.entities.len(), entities)
+}
+
+/// A tick of a swarm, with the player firing. It panics once the game is over, when ticks do no work.
+pub fn swarm_tick(count: u32) -> impl FnMut() {
+    let level =
+        level::load_text("swarm.level", &format!("world enclosed size={}", swarm_arena_size(count))).level;
+    let setup = Setup { mode: Mode::Bunnyroids { swarm: Some(count) }, seed: 0 };
+    let mut game = Game::new(setup, Arc::new(Stage::new(level)), || BunnyModel::built_in().hit_shape);
+    let fire = Command::aiming(Aim::along(Vec3::new(1.0, -0.03, 0.0))).pressing(Buttons::FIRE, true);
+    let mut shown = game.snapshot();
+    move || {
+        game.step(&[(0, fire)]);
+        shown = game.snapshot();
+        assert_eq!(shown.outcome, Outcome::Playing);
+    }
+}
