@@ -3,13 +3,15 @@
 use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 
+use crate::kit::Colour;
+
 const SIZE: u32 = 64;
-const CREAM: [f32; 3] = [1.0, 0.97, 0.92];
-const PINK: [f32; 3] = [1.0, 0.6, 0.68];
-const DARK: [f32; 3] = [0.2, 0.13, 0.25];
+const CREAM: Colour = [1.0, 0.97, 0.92];
+const PINK: Colour = [1.0, 0.6, 0.68];
+const DARK: Colour = [0.2, 0.13, 0.25];
 
 /// The right half from back to front, in pixels from the top centre: centre, radii, lean and colour.
-const ELLIPSES: [([f32; 2], [f32; 2], f32, [f32; 3]); 11] = [
+const ELLIPSES: [([f32; 2], [f32; 2], f32, Colour); 11] = [
     ([11.0, 18.0], [8.5, 18.0], 0.2, DARK),
     ([0.0, 44.0], [21.0, 18.0], 0.0, DARK),
     ([8.0, 50.0], [16.0, 12.5], 0.0, DARK),

@@ -28,7 +28,7 @@ pub fn arcade(kit: &mut Kit) {
 pub fn balustrade(kit: &mut Kit) {
     kit.with(PLAIN, TIMBER).block([-3.5, 0.9, -0.12], [3.5, 1.05, 0.12]).with(PLAIN, MARBLE);
     for x in (0..10).map(|i| 0.7 * i as f32 - 3.15) {
-        kit.at(moved(x, 0.0, 0.0), |kit| _ = kit.facets(&[[0.05, 0.0], [0.11, 0.3], [0.04, 0.9]], 3));
+        kit.at(moved(x, 0.0, 0.0), |kit| _ = kit.facets(&[[0.05, 0.0], [0.085, 0.25], [0.04, 0.9]], 4));
     }
 }
 

@@ -79,7 +79,7 @@ impl House {
                 (0, 0) if bay == bays / 2 => door(kit, self.paint),
                 _ => self.window(
                     kit,
-                    (side + 2 * storey + bay) % 3 == 0,
+                    (side + 2 * storey + bay).is_multiple_of(3),
                     side == 0 && storey == self.storeys / 2,
                 ),
             });

@@ -11,7 +11,7 @@ use crate::kit::{Colour, Kit};
 
 const WHITE: Colour = [1.0; 3];
 const CREAM: Colour = [1.0, 0.95, 0.84];
-const TIMBER: Colour = [0.42, 0.28, 0.2];
+const TIMBER: Colour = [0.47, 0.32, 0.23];
 const IRON: Colour = [0.24, 0.25, 0.3];
 const GOLD: Colour = [1.0, 0.78, 0.3];
 const RED: Colour = [0.86, 0.26, 0.24];

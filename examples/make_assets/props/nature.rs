@@ -7,7 +7,7 @@ use crate::kit::*;
 
 const GRANITE: Colour = [0.76, 0.75, 0.76];
 const UNDER_LEAVES: Colour = [0.62, 0.7, 0.78];
-const STEM: Colour = [0.42, 0.66, 0.28];
+const STEM: Colour = [0.52, 0.76, 0.34];
 
 pub fn tree(kit: &mut Kit, leaves: Colour, bark: Colour, seed: u32) {
     kit.with(PLAIN, bark).facets(&[[0.5, -0.5], [0.26, 0.6], [0.2, 3.8]], 5);
@@ -85,18 +85,15 @@ fn patch(kit: &mut Kit, count: u32, radius: f32, seed: u32, plant: impl Fn(&mut 
     }
 }
 
-/// Blades are lit as the ground is, so that they do not turn dark when seen from behind.
 fn blades(kit: &mut Kit, count: u32, height: f32) {
-    let first = kit.corners.len();
     kit.radial(count, |kit, i| {
         let tip = [0.0, height * (1.0 + 0.25 * luck(i, 36)), 0.4 * height];
         kit.face(&[[-0.06, -0.15, 0.0], [0.06, -0.15, 0.0], tip]);
     });
-    kit.corners[first..].iter_mut().for_each(|corner| corner.normal = Vec3::Y);
 }
 
 pub fn tuft(kit: &mut Kit) {
-    patch(kit.with(PLAIN, [0.56, 0.74, 0.34]), 5, 1.3, 37, |kit| blades(kit, 5, 0.45));
+    patch(kit.with(PLAIN, [0.66, 0.82, 0.42]), 5, 1.3, 37, |kit| blades(kit, 5, 0.45));
 }
 
 pub fn flowers(kit: &mut Kit, petals: Colour, seed: u32) {
@@ -112,9 +109,9 @@ pub fn flowers(kit: &mut Kit, petals: Colour, seed: u32) {
 }
 
 pub fn lupins(kit: &mut Kit) {
-    patch(kit, 7, 1.2, 38, |kit| {
+    patch(kit, 8, 1.0, 38, |kit| {
         blades(kit.with(PLAIN, STEM), 3, 0.4);
-        kit.with(PLAIN, [0.66, 0.5, 1.0]).facets(&[[0.0, 0.1], [0.06, 0.42], [0.0, 0.95]], 3);
+        kit.with(PLAIN, [0.66, 0.5, 1.0]).facets(&[[0.0, 0.22], [0.04, 0.3], [0.0, 0.75]], 3);
     });
 }
 

@@ -22,7 +22,7 @@ pub fn crucible(kit: &mut Kit) {
 
 /// 12 m long, and upright.
 pub fn pipe(kit: &mut Kit) {
-    kit.with(PLAIN, BRASS).lathe(&[[0.35, 0.0], [0.35, 12.0]], 8);
+    kit.with(PLAIN, [0.4, 0.7, 0.66]).lathe(&[[0.35, 0.0], [0.35, 12.0]], 8);
     for y in [1.5, 6.0, 10.5] {
         kit.with(PLAIN, STEEL)
             .lathe(&[[0.35, y - 0.2], [0.46, y - 0.15], [0.46, y + 0.15], [0.35, y + 0.2]], 8);
@@ -31,12 +31,12 @@ pub fn pipe(kit: &mut Kit) {
 
 /// 4 m across, around its origin.
 pub fn gear(kit: &mut Kit) {
-    kit.with(PLAIN, BRASS).prism(&disc([0.0; 2], 1.65, 12), 0.0, 0.25);
+    kit.with(PLAIN, GOLD).prism(&disc([0.0; 2], 1.65, 12), 0.0, 0.25);
     kit.with(PLAIN, STEEL).prism(&disc([0.0; 2], 0.35, 6), 0.25, 0.4);
     for i in 0..12 {
         kit.at(Affine3A::from_rotation_z(TAU * (i as f32 + 0.5) / 12.0), |kit| {
             let tooth = [vec2(-0.26, 1.55), vec2(0.26, 1.55), vec2(0.15, 2.0), vec2(-0.15, 2.0)];
-            kit.with(PLAIN, BRASS).prism(&tooth, 0.02, 0.22);
+            kit.with(PLAIN, GOLD).prism(&tooth, 0.02, 0.22);
             if i % 2 == 0 {
                 kit.with(PLAIN, IRON).plate(&disc([0.0, 0.98], 0.33, 8), 0.27);
             }
