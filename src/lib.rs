@@ -3,6 +3,7 @@
 
 mod app;
 mod assets;
+mod audio;
 mod game;
 mod geom;
 mod level;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::{headless, pictures};
+use super::{headless, pictures, window};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::game::fighters::Limits;
@@ -15,13 +15,22 @@ use crate::render::Startup;
 #[command(name = "bunnyroids", version)]
 pub struct Cli {
     #[command(subcommand)]
-    pub action: Action,
+    pub action: Option<Action>,
     #[command(flatten)]
     pub startup: Startup,
 }
 
 #[derive(Subcommand)]
 pub enum Action {
+    /// Play Bunnyroids
+    Play(window::PlayArgs),
+    /// Play Rocket Fighters, against bots or friends
+    Fight(window::FightArgs),
+    /// Walk a level or look at a model; it reloads on each save
+    Explore {
+        #[arg(value_name = "LEVEL|MODEL")]
+        level: PathBuf,
+    },
     /// Draw one frame to a PNG file
     Screenshot(pictures::screenshot::ScreenshotArgs),
     /// Time the benchmark scene off screen
@@ -38,6 +47,8 @@ pub enum Action {
     Serve(headless::serve::ServeArgs),
     /// Watch a recorded game, or check it against the rules
     Replay(ReplayArgs),
+    /// Print the script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

@@ -9,7 +9,7 @@ use super::cli::BunnyArgs;
 use crate::assets::{Bundle, BunnyModel, Files};
 use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::{Mode, Stage};
-use crate::level;
+use crate::level::{self, Level, Loaded};
 
 /// The named level, or the mode's own.
 pub fn level_files(name: Option<&Path>, mode: Mode) -> Files {
@@ -33,12 +33,30 @@ fn swarm_arena(count: u32) -> Files {
 }
 
 /// For the commands with no window, to which any error in the level is fatal.
-pub fn stage(name: Option<&Path>, mode: Mode) -> Result<Arc<Stage>> {
-    let loaded = level::load(level_files(name, mode));
+pub fn without_errors(loaded: Loaded) -> Result<Level> {
     if loaded.problems.errors() == 0 {
         loaded.problems.list().iter().for_each(|problem| log::warn!("{problem}"));
     }
-    Ok(Arc::new(Stage::new(loaded.without_errors()?)))
+    Ok(loaded.without_errors()?)
+}
+
+pub fn stage(name: Option<&Path>, mode: Mode) -> Result<Arc<Stage>> {
+    Ok(Arc::new(Stage::new(without_errors(level::load(level_files(name, mode)))?)))
+}
+
+/// Works out now what the mode will need of a level, so that no tick has to.
+pub fn prepared(level: Level, mode: Mode) -> Arc<Stage> {
+    let stage = Stage::new(level);
+    let needs_routes = match mode {
+        Mode::Bunnyroids { .. } => stage.level.bare_floor().is_none(),
+        Mode::Fighters(_) => true,
+        Mode::Explore => false,
+    };
+    if needs_routes {
+        stage.navigation();
+        stage.spawns();
+    }
+    Arc::new(stage)
 }
 
 pub fn bunny(args: &BunnyArgs) -> Result<Arc<BunnyModel>> {

@@ -1,15 +1,22 @@
 //! The commands, and all that touches the machine: window, input, clock, settings and files.
 
 mod cli;
+mod clock;
 mod headless;
+mod input;
 mod loading;
+mod menus;
 mod pictures;
 mod simulation;
+mod store;
+mod watch;
+mod window;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use cli::{Action, Cli};
+use window::Launch;
 
 use crate::assets::text::printable;
 
@@ -43,7 +50,12 @@ fn validated() -> anyhow::Result<()> {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    match cli.action {
+    let open = |launch| window::run(launch, &cli.startup);
+    let Some(action) = cli.action else { return open(Launch::Demo) };
+    match action {
+        Action::Play(args) => open(Launch::Play(args)),
+        Action::Fight(args) => open(Launch::Fight(args)),
+        Action::Explore { level } => open(Launch::Explore(level)),
         Action::Screenshot(args) => pictures::screenshot::run(&args, &cli.startup),
         Action::Bench(args) => pictures::bench::run(&args, &cli.startup),
         Action::Doctor => pictures::doctor::run(&cli.startup),
@@ -52,6 +64,11 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Action::Sim(args) => headless::sim::run(&args),
         Action::Serve(args) => headless::serve::run(&args),
         Action::Replay(args) if args.verify => headless::verify::run(&args.file, args.json),
-        Action::Replay(_) => anyhow::bail!("this build has no window; add --verify"),
+        Action::Replay(args) => open(Launch::Replay(args.file)),
+        Action::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bunnyroids", &mut script);
+            Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
+        }
     }
 }

@@ -9,7 +9,10 @@ use crate::geom::Pose;
 use crate::scene::{Frame, Instance};
 
 /// White, sandy, grey and cinnamon, as square roots.
-const COATS: [[u8; 4]; 4] = [[255, 255, 255, 0], [255, 226, 180, 0], [212, 216, 232, 0], [244, 196, 168, 0]];
+const COATS: [[u8; 4]; 4] =
+    [[255, 255, 255, GLOW], [255, 228, 176, GLOW], [226, 230, 245, GLOW], [255, 206, 176, GLOW]];
+/// Fur catches a little light of its own, which keeps a bunny readable far from any lamp.
+const GLOW: u8 = 56;
 const MAX_SHADOWS: usize = 150;
 /// A bunny has a shadow within this many times its height of the eye; in a crowd, within a fifth of that.
 const SHADOW_RANGE: f32 = 60.0;
@@ -38,7 +41,7 @@ pub fn draw(frame: &mut Frame, wave: &WaveView, sight: &Sight) {
         let scale = TUNING.ball_radius * (distance / 4.0).powi(2).min(1.0);
         let rotation = Quat::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), position.element_sum());
         place(frame, PropId::Ball, Pose { position, rotation, scale }, [255, 255, 255, 70]);
-        if distance < 30.0 {
+        if (6.0..30.0).contains(&distance) {
             cast_soft_shadow(frame, sight, position, 2.5 * TUNING.ball_radius);
         }
     }

@@ -181,7 +181,7 @@ impl Effects {
             }
         }
         for &(position, age) in &self.flashes {
-            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if sight.is_calm { 3.0 } else { 14.0 };
+            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if sight.is_calm { 2.0 } else { 7.0 };
             // Off the wall that it burst on, which it would otherwise only graze.
             frame.light.lamps.push(PointLight {
                 position: position.move_towards(eye, 0.8),

@@ -49,7 +49,7 @@ pub fn draw(frame: &mut Frame, view: &MatchView, sight: &Sight) {
         // A small launcher close to the eye looks the same as a real one, and never pokes through a wall.
         const SHRINK: f32 = 0.2;
         let rotation = frame.camera.aim.rotation();
-        let offset = Vec3::new(TUNING.shoulder + 0.05, -0.24, -0.26 + recoil(&me, sight));
+        let offset = Vec3::new(TUNING.shoulder + 0.13, -0.3, -0.36 + recoil(&me, sight));
         let pose = Pose { position: frame.camera.eye + rotation * offset * SHRINK, rotation, scale: SHRINK };
         place(frame, PropId::OwnLauncher, pose, pack_colour(linear_colour_of(me.id), 0.1));
     }

@@ -14,7 +14,9 @@ use super::report;
 use crate::app::cli::FightRules;
 use crate::app::loading;
 use crate::app::simulation::{Local, Plan, Seating};
-use crate::game::{Command, Mode, PlayerView, Setup, TICK_RATE};
+use crate::app::watch::Reloader;
+use crate::game::{Command, Mode, PlayerView, Setup, Stage, TICK_RATE};
+use crate::level;
 
 /// Of those who have left, the report keeps the latest so many.
 const MAX_REMEMBERED: usize = 1000;
@@ -52,7 +54,7 @@ pub fn address(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub fn run(args: &ServeArgs) -> Result<()> {
-    let mut local = start(args)?;
+    let (mut local, reloader) = start(args)?;
     let is_stopped = Arc::new(AtomicBool::new(false));
     let flag = is_stopped.clone();
     ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
@@ -61,6 +63,10 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
     let (mut pace, mut ticks, mut gone) = (Pace::new(), 0, VecDeque::new());
     while ticks < limit && !is_stopped.load(Ordering::Relaxed) {
+        if let Some(reload) = reloader.as_ref().and_then(Reloader::poll) {
+            reload.problems.iter().for_each(|problem| log::warn!("{problem}"));
+            reload.world.into_iter().for_each(|stage| local.reload(stage));
+        }
         let before = table(&local);
         local.step(Command::default());
         gone.extend(before.into_iter().filter(|(_, player)| !local.roster().contains_key(&player.id)));
@@ -75,16 +81,19 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     Ok(())
 }
 
-fn start(args: &ServeArgs) -> Result<Local> {
+fn start(args: &ServeArgs) -> Result<(Local, Option<Reloader<Arc<Stage>>>)> {
     let setup = Setup { mode: Mode::Fighters(args.fight.limits()), seed: args.seed };
     let (bots, skill) = (args.fight.bots.unwrap_or(0), args.fight.skill);
     let plan = Plan { setup, seating: Seating::Dedicated, bots, skill, bunny: None };
-    let mut local = Local::new(plan, loading::stage(args.level.as_deref(), setup.mode)?);
+    let loaded = level::load(loading::level_files(args.level.as_deref(), setup.mode));
+    let reloader =
+        Reloader::start(args.level.as_deref(), &loaded, move |level| loading::prepared(level, setup.mode));
+    let mut local = Local::new(plan, loading::prepared(loading::without_errors(loaded)?, setup.mode));
     local.host(args.bind, args.password.as_deref())?;
     if let Some(path) = &args.record {
         local.record(path)?;
     }
-    Ok(local)
+    Ok((local, reloader))
 }
 
 fn table(local: &Local) -> Vec<(String, PlayerView)> {

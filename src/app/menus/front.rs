@@ -1,0 +1,57 @@
+//! The front screen.
+
+use egui::{Align2, Button, Color32, Rect, RichText, Ui, vec2};
+
+use super::widgets::first;
+use super::{Choice, Menus, Page, Situation, controls};
+use crate::app::window::{Launch, PlayArgs};
+use crate::view::hud::{GOLD, label};
+
+const PAGES: [(Page, &str); 8] = [
+    (Page::Bunnyroids, "Levels"),
+    (Page::Swarm, "Swarm"),
+    (Page::Fight, "Rocket Fighters"),
+    (Page::Join, "Join a fight"),
+    (Page::Explore, "Explore"),
+    (Page::Replays, "Replays"),
+    (Page::Scores, "Scores"),
+    (Page::Settings, "Settings"),
+];
+
+impl Menus {
+    /// Laid out around the middle of the window, where the button that plays is.
+    pub(super) fn front(&mut self, ui: &mut Ui, situation: &Situation) -> Option<Choice> {
+        let (screen, play) = (ui.ctx().content_rect(), Launch::Play(PlayArgs::default()));
+        let text =
+            |at, text: &str, size, colour| label(ui.painter(), at, Align2::CENTER_CENTER, text, size, colour);
+        text(screen.center() - vec2(0.0, 135.0), "Bunnyroids", 84.0, GOLD);
+        text(
+            screen.center() - vec2(0.0, 68.0),
+            "Shoot a bunny and it splits. Shoot them all before one reaches you.",
+            18.0,
+            Color32::WHITE,
+        );
+        let hints: Vec<_> = controls(&play, |action| situation.key(action))
+            .into_iter()
+            .map(|(keys, what)| format!("{keys}: {what}"))
+            .collect();
+        text(screen.center_bottom() - vec2(0.0, 20.0), &hints.join("     "), 15.0, Color32::WHITE);
+
+        let place = |x: f32, y: f32, size| Rect::from_center_size(screen.center() + vec2(x, y), size);
+        let big =
+            Button::new(RichText::new("Play Bunnyroids").size(26.0).color(Color32::from_rgb(30, 20, 10)))
+                .fill(GOLD);
+        let mut choice =
+            first(ui.put(place(0.0, 0.0, vec2(312.0, 58.0)), big)).clicked().then_some(Choice::Start(play));
+        for ((page, name), i) in PAGES.into_iter().zip(0_u8..) {
+            let (x, y) = (160.0 * (f32::from(i % 4) - 1.5), 62.0 + 44.0 * f32::from(i / 4));
+            if ui.put(place(x, y, vec2(152.0, 36.0)), Button::new(name)).clicked() {
+                self.open(page);
+            }
+        }
+        if ui.put(place(0.0, 150.0, vec2(152.0, 36.0)), Button::new("Quit")).clicked() {
+            choice = Some(Choice::Quit);
+        }
+        choice
+    }
+}

@@ -1,0 +1,84 @@
+//! The pages that list replays and scores.
+
+use std::path::PathBuf;
+
+use egui::{Button, RichText, Ui};
+
+use super::widgets::{first, followed};
+use crate::app::store::{Score, Store, TOP};
+use crate::app::window::Launch;
+use crate::assets::text::printable;
+use crate::game::Mode;
+use crate::replay;
+use crate::view::hud::BLUE;
+
+#[derive(Default)]
+pub struct Lists {
+    /// Each with its description.
+    replays: Vec<(PathBuf, String)>,
+    scores: Vec<Score>,
+}
+
+fn date_and_time(timestamp: &str) -> String {
+    printable(timestamp).chars().take(16).collect::<String>().replace('T', " ") + " UTC"
+}
+
+fn describe(path: &PathBuf) -> String {
+    let what = replay::summary(path).map_or("A damaged replay".to_owned(), |summary| {
+        let mode = match summary.mode {
+            Mode::Bunnyroids { .. } => "Bunnyroids",
+            Mode::Fighters(_) => "Rocket Fighters",
+            Mode::Explore => "Explore",
+        };
+        format!("{mode} in {}", summary.level_name)
+    });
+    let time = path
+        .metadata()
+        .and_then(|file| file.modified())
+        .map(|time| humantime::format_rfc3339_seconds(time).to_string());
+    format!("{what},  {}", date_and_time(&time.unwrap_or_default()))
+}
+
+impl Lists {
+    /// Returns what could not be read.
+    pub fn refresh(&mut self, store: &Store) -> Vec<String> {
+        self.replays =
+            store.recent_replays().into_iter().map(|path| (path.clone(), describe(&path))).collect();
+        let troubles;
+        (self.scores, troubles) = store.scores();
+        troubles
+    }
+
+    pub fn replays(&self, ui: &mut Ui) -> Option<Launch> {
+        ui.label("Your latest games are recorded here. Drop any replay on this window to watch it.");
+        let picked = self
+            .replays
+            .iter()
+            .filter(|(_, text)| followed(first(ui.add_sized([520.0, 28.0], Button::new(text)))).clicked());
+        picked.last().map(|(path, _)| Launch::Replay(path.clone()))
+    }
+
+    pub fn scores(&self, ui: &mut Ui) -> Option<Launch> {
+        let mut picked = None;
+        if self.scores.is_empty() {
+            ui.label("None yet. Go and pop a bunny.");
+        }
+        for board in self.scores.chunk_by(|a, b| a.board == b.board) {
+            ui.label(RichText::new(printable(&board[0].board)).size(20.0).color(BLUE));
+            egui::Grid::new(&board[0].board).min_col_width(96.0).show(ui, |ui| {
+                for (score, place) in board.iter().zip(1..=TOP) {
+                    let (points, wave) =
+                        (format!("{place}.  {}", score.points), format!("wave {}", score.wave));
+                    [points, printable(&score.name), wave, date_and_time(&score.time)]
+                        .into_iter()
+                        .for_each(|cell| _ = ui.label(cell));
+                    if score.replay.is_some() && followed(first(ui.button("Watch"))).clicked() {
+                        picked = score.replay.clone();
+                    }
+                    ui.end_row();
+                }
+            });
+        }
+        picked.map(Launch::Replay)
+    }
+}

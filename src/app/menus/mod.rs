@@ -1,0 +1,214 @@
+//! The menus: a stack of pages over the live scene, worked by mouse, keyboard or gamepad.
+
+mod front;
+mod in_game;
+mod levels;
+mod lists;
+mod profiler;
+mod settings;
+mod thumbnails;
+mod widgets;
+
+use std::time::{Duration, Instant};
+
+use egui::{Align2, Ui};
+pub use in_game::controls;
+pub use profiler::Profiler;
+pub use widgets::{apply_style, clock_time};
+
+use super::input::{Action, KeyCaps};
+use super::store::{Settings, Store};
+use super::window::{Launch, Session};
+use crate::assets::text::printable;
+use crate::render::{Gpu, Startup};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Page {
+    Front,
+    Bunnyroids,
+    Swarm,
+    Fight,
+    Join,
+    Explore,
+    Replays,
+    Scores,
+    Settings,
+    Pause,
+    ConfirmQuit,
+    Won,
+    Lost,
+}
+
+impl Page {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Front => "Menu",
+            Self::Bunnyroids => "Choose a level",
+            Self::Swarm => "Choose a swarm",
+            Self::Fight => "Choose an arena",
+            Self::Join => "Join a game",
+            Self::Explore => "Choose a world",
+            Self::Replays => "Replays",
+            Self::Scores => "Scores",
+            Self::Settings => "Settings",
+            Self::Pause => "Paused",
+            Self::ConfirmQuit => "Quit?",
+            Self::Won => "Wave cleared!",
+            Self::Lost => "Caught!",
+        }
+    }
+}
+
+/// What the menus ask of the window.
+pub enum Choice {
+    Start(Launch),
+    Retry,
+    NextWave,
+    Seek(u32),
+    /// Stop loading or joining.
+    Cancel,
+    Quit,
+}
+
+/// What the menus are shown of the window.
+pub struct Situation<'a> {
+    pub settings: &'a mut Settings,
+    pub key_caps: &'a KeyCaps,
+    pub gpu: &'a Gpu,
+    pub session: Option<&'a Session>,
+    /// Of what is starting: its state in words, and its progress.
+    pub status: Option<(String, Option<f32>)>,
+}
+
+impl Situation<'_> {
+    fn key(&self, action: Action) -> String {
+        self.key_caps.label(self.settings.bindings.of(action))
+    }
+}
+
+pub struct Menus {
+    /// The action that the next key or button will be bound to.
+    pub rebinding: Option<Action>,
+    /// Of the last score, on its board.
+    pub place: Option<usize>,
+    pages: Vec<Page>,
+    /// A message, and when it goes.
+    notice: Option<(String, Instant)>,
+    tab: settings::Tab,
+    form: levels::Form,
+    shelf: thumbnails::Shelf,
+    lists: lists::Lists,
+    store: Store,
+}
+
+impl Menus {
+    pub fn new(store: Store, startup: Startup) -> Self {
+        let (form, lists, shelf) = (Default::default(), Default::default(), thumbnails::Shelf::new(startup));
+        Self {
+            rebinding: None,
+            place: None,
+            pages: Vec::new(),
+            notice: None,
+            tab: Default::default(),
+            form,
+            shelf,
+            lists,
+            store,
+        }
+    }
+
+    pub fn page(&self) -> Option<Page> {
+        self.pages.last().copied()
+    }
+
+    pub fn title(&self) -> Option<&'static str> {
+        self.page().map(Page::title)
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.pages.is_empty()
+    }
+
+    pub fn stops_time(&self) -> bool {
+        !matches!(self.page(), None | Some(Page::Won | Page::Lost))
+    }
+
+    /// Reads from disk what the page will list.
+    pub fn open(&mut self, page: Page) {
+        match page {
+            Page::Bunnyroids | Page::Fight | Page::Explore => self.shelf.refresh(&self.store),
+            Page::Replays | Page::Scores => {
+                self.lists.refresh(&self.store).iter().for_each(|trouble| self.warn(trouble))
+            }
+            _ => {}
+        }
+        self.pages.push(page);
+    }
+
+    pub fn close(&mut self) {
+        self.pages.clear();
+        self.rebinding = None;
+    }
+
+    fn back(&mut self) {
+        self.pages.pop_if(|page| !matches!(page, Page::Front | Page::Won | Page::Lost));
+        self.rebinding = None;
+    }
+
+    pub fn tell(&mut self, message: &str) {
+        self.notice = Some((printable(message), Instant::now() + Duration::from_secs(3)));
+    }
+
+    pub fn warn(&mut self, message: &str) {
+        log::warn!("{message}");
+        self.notice = Some((printable(message), Instant::now() + Duration::from_secs(12)));
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut situation: Situation) -> Option<Choice> {
+        if let Some((message, _)) = self.notice.as_ref().filter(|(_, until)| Instant::now() < *until) {
+            widgets::notice(ui, message);
+        }
+        let is_backing_out = ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if let Some((status, Some(progress))) = &situation.status {
+            let is_cancelled = widgets::panel(ui, "joining", Align2::CENTER_CENTER, 380.0, |ui| {
+                widgets::heading(ui, status);
+                ui.add(egui::ProgressBar::new(*progress));
+                widgets::first(widgets::button(ui, "Cancel")).clicked()
+            });
+            return (is_cancelled || is_backing_out).then_some(Choice::Cancel);
+        }
+        let page = self.page()?;
+        let choice = match page {
+            Page::Front => self.front(ui, &situation),
+            Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost => self.in_game(ui, page, &situation),
+            _ => widgets::panel(ui, page, Align2::CENTER_CENTER, 680.0, |ui| {
+                self.inner_page(ui, page, &mut situation)
+            }),
+        };
+        if is_backing_out {
+            self.back();
+        }
+        choice
+    }
+
+    fn inner_page(&mut self, ui: &mut Ui, page: Page, situation: &mut Situation) -> Option<Choice> {
+        widgets::heading(ui, page.title());
+        let room = ui.ctx().content_rect().height() - 150.0;
+        let scrolled = egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(
+            ui,
+            |ui| match page {
+                Page::Settings => {
+                    self.settings(ui, situation);
+                    None
+                }
+                Page::Replays => self.lists.replays(ui),
+                Page::Scores => self.lists.scores(ui),
+                _ => self.game_page(ui, page, situation.settings),
+            },
+        );
+        if widgets::first(widgets::button(ui, "Back")).clicked() {
+            self.back();
+        }
+        scrolled.inner.map(Choice::Start)
+    }
+}

@@ -1,0 +1,115 @@
+//! The look of the menus, and the pieces that they are made of.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use egui::{Align2, Button, Color32, FontId, Response, RichText, Stroke, TextStyle, Ui, vec2};
+
+use crate::game::TICK_RATE;
+use crate::view::hud::{GOLD, PALE, PANEL};
+
+pub fn apply_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        for text in [TextStyle::Body, TextStyle::Button] {
+            style.text_styles.insert(text, FontId::proportional(16.0));
+        }
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(8.0, 7.0), vec2(10.0, 4.0));
+        (style.spacing.slider_width, style.spacing.interact_size.y, style.spacing.icon_width) =
+            (220.0, 24.0, 18.0);
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.interaction.selectable_labels = false;
+        style.visuals.selection.bg_fill = Color32::from_rgb(40, 105, 170);
+        style.visuals.selection.stroke.color = Color32::WHITE;
+        let widgets = &mut style.visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = PALE;
+        let (calm, lit) = (Color32::from_rgb(52, 48, 92), Color32::from_rgb(88, 80, 150));
+        for (look, fill, edge) in [
+            (&mut widgets.inactive, calm, calm),
+            (&mut widgets.hovered, lit, lit),
+            (&mut widgets.active, lit, GOLD),
+        ] {
+            (look.bg_fill, look.weak_bg_fill, look.bg_stroke) = (fill, fill, Stroke::new(2.0, edge));
+            (look.fg_stroke.color, look.corner_radius, look.expansion) = (Color32::WHITE, 7.into(), 0.0);
+        }
+    });
+}
+
+pub fn panel<T>(
+    ui: &Ui,
+    id: impl Hash + Debug,
+    anchor: Align2,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let frame = egui::Frame::new().fill(PANEL).corner_radius(14).inner_margin(16);
+    let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -16.0).fade_in(false);
+    let shown = area.show(ui.ctx(), |ui| {
+        frame.show(ui, |ui| {
+            ui.set_width(width);
+            ui.vertical_centered(contents).inner
+        })
+    });
+    shown.inner.inner
+}
+
+pub fn notice(ui: &Ui, message: &str) {
+    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, "notice".into()));
+    let screen = painter.clip_rect();
+    let galley = painter.layout(message.to_owned(), FontId::proportional(16.0), GOLD, screen.width() - 80.0);
+    let rect = Align2::CENTER_TOP
+        .anchor_size(screen.center_top() + vec2(0.0, 0.13 * screen.height()), galley.size());
+    painter.rect_filled(rect.expand(9.0), 8.0, PANEL);
+    painter.galley(rect.min, galley, GOLD);
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(28.0).color(GOLD));
+}
+
+pub fn button(ui: &mut Ui, text: &str) -> Response {
+    followed(ui.add_sized([200.0, 30.0], Button::new(text)))
+}
+
+/// Scrolls to a widget when the keyboard or a gamepad moves to it.
+pub fn followed(response: Response) -> Response {
+    if response.gained_focus() {
+        response.scroll_to_me(None);
+    }
+    response
+}
+
+/// Takes the focus if nothing has it, so that Enter and the arrows always have somewhere to start.
+pub fn first(response: Response) -> Response {
+    if response.enabled() && response.ctx.memory(|memory| memory.focused().is_none()) {
+        response.request_focus();
+    }
+    response
+}
+
+/// A row of buttons, of which one is on.
+pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) {
+    ui.horizontal(|ui| {
+        for &(option, name) in options {
+            if followed(ui.add(Button::new(name).selected(*value == option))).clicked() {
+                *value = option;
+            }
+        }
+    });
+}
+
+/// Names on the left, and what sets them on the right.
+pub fn form<T>(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
+    egui::Grid::new(id).num_columns(2).min_col_width(170.0).show(ui, rows).inner
+}
+
+pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) {
+    ui.label(name);
+    followed(ui.add(widget));
+    ui.end_row();
+}
+
+pub fn clock_time(ticks: u32) -> String {
+    format!("{}:{:02}", ticks / TICK_RATE / 60, ticks / TICK_RATE % 60)
+}

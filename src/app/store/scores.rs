@@ -1,0 +1,76 @@
+//! High scores. Each is a file of its own, so two games at once cannot lose one, and damage costs only one.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Store, VERSION, files_in, read_toml, timestamp, unique_name, write_atomically, write_toml};
+
+/// The best so many on each board are shown, and keep their replays.
+pub const TOP: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    version: u32,
+    /// What it competes with: a level, a size of swarm, or a day's seed.
+    pub board: String,
+    pub name: String,
+    pub points: u32,
+    pub wave: u32,
+    pub time: String,
+    #[serde(skip)]
+    pub replay: Option<PathBuf>,
+}
+
+impl Score {
+    pub fn new(board: &str, name: &str, points: u32, wave: u32) -> Self {
+        Self {
+            version: VERSION,
+            board: board.to_owned(),
+            name: name.to_owned(),
+            points,
+            wave,
+            time: timestamp(),
+            replay: None,
+        }
+    }
+}
+
+impl Store {
+    /// By board, best first; and a message for each file that could not be read.
+    pub fn scores(&self) -> (Vec<Score>, Vec<String>) {
+        let (mut scores, mut troubles) = (Vec::new(), Vec::new());
+        for path in files_in(&self.folder("scores"), "toml") {
+            let replay = Some(path.with_extension("replay")).filter(|replay| replay.exists());
+            match read_toml::<Score>(&path) {
+                Ok(score) => scores.extend(score.map(|score| Score { replay, ..score })),
+                Err(trouble) => troubles.push(trouble),
+            }
+        }
+        scores.sort_by_key(|score| (score.board.clone(), Reverse(score.points)));
+        (scores, troubles)
+    }
+
+    /// Returns its place on its board, from 1.
+    pub fn add_score(&self, score: &Score, replay: Option<&Path>) -> Result<usize, String> {
+        let (mut rivals, troubles) = self.scores();
+        troubles.iter().for_each(|trouble| log::warn!("{trouble}"));
+        rivals.retain(|rival| rival.board == score.board);
+        let place = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();
+        let path = self.folder("scores").join(format!("{}-{}.toml", unique_name(), score.points));
+        write_toml(&path, score)?;
+        if let Some(replay) = replay.filter(|_| place <= TOP) {
+            let copied =
+                fs::read(replay).and_then(|bytes| write_atomically(&path.with_extension("replay"), &bytes));
+            copied.unwrap_or_else(|error| log::warn!("cannot keep the replay of this score: {error}"));
+            rivals
+                .iter()
+                .skip(TOP - 1)
+                .filter_map(|rival| rival.replay.as_ref())
+                .for_each(|old| _ = fs::remove_file(old));
+        }
+        Ok(place)
+    }
+}

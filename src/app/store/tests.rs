@@ -1,0 +1,165 @@
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use winit::event::MouseButton;
+use winit::keyboard::KeyCode;
+
+use super::*;
+use crate::app::input::{Action, Binding};
+use crate::render::Quality;
+
+const SETTINGS_1: &str = include_str!("../../../tests/fixtures/store/settings.toml");
+
+fn store_with(settings: &str) -> (tempfile::TempDir, Store) {
+    let home = tempfile::tempdir().unwrap();
+    fs::write(home.path().join("settings.toml"), settings).unwrap();
+    let store = Store::at(home.path());
+    (home, store)
+}
+
+#[test]
+fn settings_of_version_1_open_whole_however_they_were_saved() {
+    for text in [
+        SETTINGS_1.to_owned(),
+        format!("\u{feff}{}", SETTINGS_1.replace('\n', "\r\n").replace(" = ", "\t=\t")),
+    ] {
+        let (_home, store) = store_with(&text);
+        let read = store.settings().unwrap();
+        assert_eq!(
+            (read.name.as_str(), read.frame_cap, read.quality),
+            ("Zoë", Some(144), Some(Quality::Medium))
+        );
+        assert_eq!([read.sensitivity, read.field_of_view, read.volume, read.render_scale], [150, 75, 40, 75]);
+        assert_eq!([read.invert, read.full_screen, read.vsync, read.calm], [true, true, false, true]);
+        let bound = [Action::Forward, Action::Jump, Action::Back].map(|action| read.bindings.of(action));
+        assert_eq!(
+            bound,
+            [Binding::Key(KeyCode::ArrowUp), Binding::Mouse(MouseButton::Right), Binding::Key(KeyCode::KeyS)]
+        );
+        store.save_settings(&read).unwrap();
+        assert_eq!(store.settings().unwrap(), read);
+    }
+}
+
+#[test]
+fn a_score_of_version_1_opens_whole() {
+    let (home, store) = store_with("");
+    write_atomically(
+        &home.path().join("scores/a.toml"),
+        include_bytes!("../../../tests/fixtures/store/scores/version-1.toml"),
+    )
+    .unwrap();
+    let Score { board, name, points, wave, time, .. } = store.scores().0.remove(0);
+    assert_eq!((&*board, &*name, points, wave, &time[..10]), ("arena", "Zoë", 4280, 2, "2026-12-25"));
+}
+
+#[test]
+fn a_typo_names_its_line_and_the_file_is_set_aside_untouched() {
+    let typos = [
+        ("\n\nvolum = 3", 3),
+        ("volume = 300", 1),
+        ("[bindings]\nfire = \"Kye\"", 2),
+        ("calm = true\n\0\0", 2),
+    ];
+    for (text, line) in typos {
+        let (home, store) = store_with(text);
+        let message = store.settings().unwrap_err();
+        assert!(
+            message.contains(&format!("settings.toml:{line}: ")) && message.contains("set aside"),
+            "{message}"
+        );
+        store.save_settings(&Settings::default()).unwrap();
+        assert_eq!(fs::read_to_string(&files_in(home.path(), "damaged")[0]).unwrap(), text);
+    }
+}
+
+#[test]
+fn settings_from_a_later_release_are_never_overwritten() {
+    let (home, store) = store_with("version = 2\nnew = 1");
+    assert!(store.save_settings(&Settings::default()).unwrap_err().contains("later release"));
+    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 2\nnew = 1");
+}
+
+#[test]
+fn a_home_that_cannot_be_written_gives_messages() {
+    let (home, _) = store_with("");
+    let store = Store::at(&home.path().join("settings.toml"));
+    assert_eq!(store.settings().unwrap(), Settings::default());
+    assert!(store.save_settings(&Settings::default()).unwrap_err().contains("cannot save"));
+    assert!(store.add_score(&Score::new("arena", "A", 1, 1), None).is_err() && store.next_replay().is_err());
+}
+
+#[test]
+fn the_best_ten_of_a_board_keep_their_replays() {
+    let (home, store) = store_with("");
+    let add = |board, points| {
+        store.add_score(&Score::new(board, "A", points, 1), Some(&home.path().join("settings.toml"))).unwrap()
+    };
+    assert_eq!((1..=12).map(|points| add("arena", points)).max(), Some(1));
+    assert_eq!([add("arena", 0), add("town", 0)], [13, 1]);
+    let kept: Vec<_> =
+        store.scores().0.iter().filter(|score| score.replay.is_some()).map(|score| score.points).collect();
+    assert_eq!(kept, [12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 0]);
+}
+
+/// This test's own binary, running one test with `BUNNYROIDS_HOME` set.
+fn this_test_again(name: &str, home: &Path) -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command
+        .args([name, "--nocapture"])
+        .env("BUNNYROIDS_HOME", home)
+        .env("AS_CHILD", "1")
+        .stdout(Stdio::piped());
+    command
+}
+
+#[test]
+fn two_games_killed_during_saves_100_times_lose_nothing() {
+    if std::env::var_os("AS_CHILD").is_some() {
+        let (store, board) = (Store::locate(), std::process::id().to_string());
+        for points in 0..10_000 {
+            store
+                .save_settings(&Settings { name: format!("saved {points}"), ..Settings::default() })
+                .unwrap();
+            store.add_score(&Score::new(&board, "A", points, 1), None).unwrap();
+            println!("saved {points}");
+        }
+        return;
+    }
+    let (home, store) = store_with("");
+    let mut confirmed = Vec::new();
+    for round in 0..50 {
+        let games = [(); 2].map(|()| this_test_again("killed_during_saves", home.path()).spawn().unwrap());
+        for mut game in games {
+            let mut saves = BufReader::new(game.stdout.take().unwrap())
+                .lines()
+                .map(Result::unwrap)
+                .filter(|line| line.contains("saved"));
+            saves.next().unwrap();
+            std::thread::sleep(std::time::Duration::from_micros(round * 97));
+            game.kill().unwrap();
+            game.wait().unwrap();
+            confirmed.push((game.id().to_string(), 1 + saves.count()));
+        }
+        assert!(store.settings().unwrap().name.starts_with("saved "));
+    }
+    let (scores, troubles) = store.scores();
+    assert_eq!(troubles, [""; 0]);
+    assert!(
+        confirmed
+            .iter()
+            .all(|(board, count)| scores.iter().filter(|score| score.board == *board).count() >= *count)
+    );
+}
+
+#[test]
+fn a_crash_says_where_its_log_is() {
+    if std::env::var_os("AS_CHILD").is_some() {
+        Store::locate().log_crashes();
+        panic!("on purpose");
+    }
+    let (home, _) = store_with("");
+    let said = this_test_again("a_crash_says_where", home.path()).output().unwrap().stderr;
+    assert!(String::from_utf8_lossy(&said).contains(&*home.path().join("crash.log").to_string_lossy()));
+    assert!(fs::read_to_string(home.path().join("crash.log")).unwrap().contains("on purpose"));
+}

@@ -1,0 +1,91 @@
+//! The window itself, with what is bound to it: the renderer, egui's state and the cursor.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use winit::dpi::LogicalSize;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
+
+use crate::app::input::MouseFilter;
+use crate::render::{Renderer, Startup};
+use crate::scene::Hud;
+use crate::view::hud::pixels_per_point;
+
+pub struct Display {
+    pub renderer: Renderer,
+    pub egui: egui_winit::State,
+    pub window: Arc<Window>,
+    /// Present while the mouse turns the view.
+    pub mouse: Option<MouseFilter>,
+    title: String,
+    is_full_screen: bool,
+}
+
+impl Display {
+    pub fn open(events: &ActiveEventLoop, startup: &Startup) -> Result<Self> {
+        let icon = image::load_from_memory(include_bytes!("../../../assets/icon.png"))?.into_rgba8();
+        let icon = Icon::from_rgba(icon.to_vec(), icon.width(), icon.height())?;
+        let attributes = Window::default_attributes().with_title("Bunnyroids").with_window_icon(Some(icon));
+        let window = Arc::new(
+            events
+                .create_window(attributes.with_inner_size(LogicalSize::new(1280, 720)))
+                .context("cannot open a window")?,
+        );
+        let context = egui::Context::default();
+        crate::app::menus::apply_style(&context);
+        let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
+        let renderer = Renderer::for_window(window.clone(), startup)?;
+        Ok(Self { renderer, egui, window, mouse: None, title: String::new(), is_full_screen: false })
+    }
+
+    /// Zero when minimised.
+    pub fn size(&self) -> [u32; 2] {
+        if self.window.is_minimized() == Some(true) { [0, 0] } else { self.window.inner_size().into() }
+    }
+
+    pub fn show_title(&mut self, title: &str) {
+        if self.title != title {
+            self.window.set_title(&format!("Bunnyroids - {title}"));
+            self.title = title.to_owned();
+        }
+    }
+
+    pub fn set_full_screen(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.is_full_screen, is_on) != is_on {
+            self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    /// macOS can only lock and X11 can only confine. If neither works the mouse still turns the view,
+    /// and the next click tries again.
+    pub fn grab_cursor(&mut self) {
+        let mode = [CursorGrabMode::Locked, CursorGrabMode::Confined]
+            .into_iter()
+            .find(|&mode| self.window.set_cursor_grab(mode).is_ok());
+        self.mouse = Some(MouseFilter::new(mode == Some(CursorGrabMode::Confined)));
+        self.window.set_cursor_visible(false);
+    }
+
+    pub fn hold_cursor(&mut self, holds: bool) {
+        if holds && self.mouse.is_none() {
+            self.grab_cursor();
+        } else if !holds && self.mouse.take().is_some() {
+            let _ = self.window.set_cursor_grab(CursorGrabMode::None);
+            self.window.set_cursor_visible(true);
+        }
+    }
+
+    pub fn run_egui(&mut self, mut build: impl FnMut(&mut egui::Ui)) -> Hud {
+        let (context, native) = (self.egui.egui_ctx().clone(), self.window.scale_factor() as f32);
+        let zoom = pixels_per_point(self.window.inner_size().into(), native) / native;
+        context.options_mut(|options| options.zoom_factor = zoom);
+        let hides_cursor = self.mouse.is_some();
+        let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| build(ui));
+        if hides_cursor {
+            output.platform_output.cursor_icon = egui::CursorIcon::None;
+        }
+        self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        Hud::new(&context, output)
+    }
+}

@@ -1,0 +1,150 @@
+//! Moves between the menus and the games, saving what has to be saved on the way.
+
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::start::Starting;
+use super::{App, Launch};
+use crate::app::input::Action;
+use crate::app::menus::{Choice, Page};
+use crate::app::simulation::Simulation;
+use crate::game::Outcome;
+
+/// The end is left to sink in, and a last frantic click to land on nothing.
+const BEFORE_END_SCREEN: Duration = Duration::from_millis(700);
+const DEMO_RESTART: Duration = Duration::from_secs(2);
+
+impl App {
+    pub(super) fn is_demo(&self) -> bool {
+        self.session.as_ref().is_some_and(|session| matches!(session.launch, Launch::Demo))
+    }
+
+    pub(super) fn is_in_running_game(&self) -> bool {
+        let is_game =
+            |launch: &Launch| matches!(launch, Launch::Play(_) | Launch::Fight(_) | Launch::Explore(_));
+        self.session
+            .as_ref()
+            .is_some_and(|session| is_game(&session.launch) && session.outcome() != Outcome::Lost)
+    }
+
+    pub(super) fn open(&mut self, page: Page) {
+        self.input.release_all();
+        self.menus.open(page);
+    }
+
+    pub(super) fn choose(&mut self, choice: Choice) {
+        match choice {
+            Choice::Start(launch) => self.start(launch, false),
+            Choice::Retry => self
+                .session
+                .as_ref()
+                .map(|old| old.launch.clone())
+                .into_iter()
+                .for_each(|same| self.start(same, true)),
+            Choice::NextWave => {
+                self.menus.close();
+                [true, false].into_iter().for_each(|is_pressed| self.input.set(Action::Retry, is_pressed));
+                self.session.iter_mut().for_each(|session| session.over_for = Duration::ZERO);
+            }
+            Choice::Seek(tick) => {
+                if let Some(Simulation::Replay(replay)) =
+                    self.session.as_mut().map(|session| &mut session.simulation)
+                {
+                    replay.seek(tick);
+                }
+            }
+            Choice::Cancel if self.session.is_some() => self.starting = None,
+            Choice::Cancel | Choice::Quit => self.is_quitting = true,
+        }
+    }
+
+    fn start(&mut self, launch: Launch, is_retry: bool) {
+        self.settle();
+        let bunny =
+            self.session.as_ref().filter(|_| is_retry).and_then(|old| old.simulation.bunny().cloned());
+        // A retry must not record over the game that was asked for.
+        let launch = match launch {
+            Launch::Play(args) if is_retry => Launch::Play(super::PlayArgs { record: None, ..args }),
+            other => other,
+        };
+        match Starting::begin(launch, &self.settings.name, &self.store, bunny) {
+            Ok(starting) => self.starting = Some(starting),
+            Err(error) => self.menus.warn(&format!("{error:#}")),
+        }
+    }
+
+    /// What was asked for on the command line has to start, or the program fails.
+    pub(super) fn finish_starting(&mut self) -> Result<()> {
+        let Some(result) = self.starting.as_mut().and_then(|starting| starting.poll(&self.store).transpose())
+        else {
+            return Ok(());
+        };
+        self.starting = None;
+        let session = match result {
+            Err(error) if self.session.is_none() => return Err(error),
+            Err(error) => {
+                self.menus.warn(&format!("{error:#}"));
+                return Ok(());
+            }
+            Ok(session) => session,
+        };
+        if !matches!(session.launch, Launch::Demo) {
+            self.menus.close();
+        } else if !self.is_demo() {
+            self.menus.close();
+            self.menus.open(Page::Front);
+        }
+        let me =
+            session.simulation.me().and_then(|id| session.simulation.moment(1.0).current.player(id).copied());
+        self.input.release_all();
+        self.input.aim = me.map_or(session.world.stage.level.starts[0].aim, |me| me.aim);
+        self.session = Some(session);
+        self.last_frame = std::time::Instant::now();
+        Ok(())
+    }
+
+    /// For a game that cannot go on, such as one whose host has gone.
+    pub(super) fn abandon(&mut self, error: &anyhow::Error) {
+        self.menus.warn(&format!("{error:#}"));
+        self.start(Launch::Demo, false);
+        self.session = None;
+    }
+
+    pub(super) fn follow_outcome(&mut self) {
+        let Some(session) = self.session.as_ref().filter(|_| self.starting.is_none()) else { return };
+        match (&session.launch, session.outcome()) {
+            (Launch::Demo, _) if session.over_for > DEMO_RESTART => self.start(Launch::Demo, true),
+            _ if session.over_for < BEFORE_END_SCREEN || !self.menus.is_closed() => {}
+            (Launch::Play(_), Outcome::Won) => self.open(Page::Won),
+            (Launch::Play(_), Outcome::Lost) => {
+                self.menus.place = self.settle();
+                self.open(Page::Lost);
+            }
+            _ => {}
+        }
+    }
+
+    /// Returns the score's place on its board.
+    pub(super) fn settle(&mut self) -> Option<usize> {
+        self.session
+            .as_mut()?
+            .settle(&self.store, &self.settings.name)
+            .map_err(|trouble| self.menus.warn(&trouble))
+            .ok()?
+    }
+
+    /// Not in the middle of dragging a slider.
+    pub(super) fn save_settings_when_settled(&mut self) {
+        if !self.display.egui.egui_ctx().input(|input| input.pointer.any_down()) {
+            self.save_settings();
+        }
+    }
+
+    pub(super) fn save_settings(&mut self) {
+        if self.settings != self.saved_settings {
+            self.store.save_settings(&self.settings).unwrap_or_else(|trouble| self.menus.warn(&trouble));
+            self.saved_settings = self.settings.clone();
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What the window adds to the HUD: the keys to press, the maker's readout and the replay's bar.
+
+use std::sync::{Arc, LazyLock};
+
+use egui::{Align2, Color32, Painter, Rect, vec2};
+
+use super::{Launch, Session};
+use crate::app::input::{Action, Input};
+use crate::app::menus::{clock_time, controls};
+use crate::app::simulation::Simulation;
+use crate::game::ticks;
+use crate::geom::Aabb;
+use crate::scene::StaticScene;
+use crate::view::hud::{GOLD, PALE, PANEL, label, problem_strip};
+use crate::view::{Sight, maker};
+
+/// For the frames before anything has loaded.
+pub fn empty_scene() -> Arc<StaticScene> {
+    static EMPTY: LazyLock<Arc<StaticScene>> = LazyLock::new(|| {
+        let bounds = Aabb::centred(glam::Vec3::ZERO, glam::Vec3::ONE);
+        Arc::new(StaticScene {
+            models: Vec::new(),
+            chunks: Vec::new(),
+            props: Vec::new(),
+            toward_sun: None,
+            bounds,
+        })
+    });
+    EMPTY.clone()
+}
+
+pub fn paint(
+    painter: &Painter,
+    session: &Session,
+    sight: &Sight,
+    input: &Input,
+    is_playing: bool,
+    key: impl Fn(Action) -> String,
+) {
+    if matches!(session.launch, Launch::Demo) {
+        return;
+    }
+    session.view.paint_hud(painter, sight, input.holds(Action::Table));
+    if matches!(session.launch, Launch::Explore(_)) {
+        readout(painter, session, sight);
+    }
+    replay_bar(painter, session, sight);
+    let has_tools = matches!(session.launch, Launch::Explore(_) | Launch::Replay(_));
+    if is_playing && session.problems.is_empty() && (has_tools || sight.moment.current.tick < ticks(6.0)) {
+        let hints: Vec<_> = controls(&session.launch, key)
+            .into_iter()
+            .map(|(keys, what)| format!("{keys}: {what}"))
+            .collect();
+        for (row, hints) in hints.chunks(7).rev().enumerate() {
+            let at = painter.clip_rect().center_bottom() - vec2(0.0, 14.0 + 20.0 * row as f32);
+            label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
+        }
+    }
+    problem_strip(painter, &session.problems);
+}
+
+fn readout(painter: &Painter, session: &Session, sight: &Sight) {
+    let (camera, level) = (session.view.camera(sight), sight.level);
+    let place = |at: glam::Vec3| format!("{:.2}  {:.2}  {:.2}", at.x + 0.0, at.y + 0.0, at.z + 0.0);
+    let feet = sight.player().map_or(camera.eye, |me| me.position);
+    let mut lines = vec![format!("You: {}   yaw {:.0}°", place(feet), camera.aim.yaw.to_degrees())];
+    if let Some(spot) = maker::spot(level, &camera) {
+        lines.push(format!("Crosshair: {}", place(spot.position)));
+        let text = crate::assets::text::decode(level.bundle.main_bytes());
+        let source =
+            crate::assets::text::lines("", &text).find(|line| line.number == spot.line && !level.is_model);
+        let file = level.file.rsplit(['/', '\\']).next().unwrap_or_default();
+        lines.extend(source.map(|line| {
+            format!("{file}:{}   {}", line.number, &line.text[..line.text.floor_char_boundary(70)])
+        }));
+    }
+    for (line, row) in lines.iter().zip(0_u8..) {
+        let at = painter.clip_rect().min + vec2(18.0, 16.0 + 21.0 * f32::from(row));
+        label(painter, at, Align2::LEFT_TOP, line, 16.0, if row == 2 { GOLD } else { Color32::WHITE });
+    }
+}
+
+fn replay_bar(painter: &Painter, session: &Session, sight: &Sight) {
+    let (Some(viewer), Simulation::Replay(replay)) = (&session.viewer, &session.simulation) else { return };
+    let screen = painter.clip_rect();
+    let bar =
+        Rect::from_center_size(screen.center_bottom() - vec2(0.0, 64.0), vec2(0.4 * screen.width(), 6.0));
+    painter.rect_filled(bar.expand(2.0), 3.0, PANEL);
+    painter.rect_filled(
+        bar.with_max_x(bar.left() + bar.width() * replay.position() as f32 / replay.length().max(1) as f32),
+        2.0,
+        GOLD,
+    );
+    let who = viewer.followed.and_then(|id| sight.roster.get(&id)).map_or("flying free", |seat| &seat.name);
+    let speed = if viewer.is_held { "held".to_owned() } else { format!("{}×", viewer.speed) };
+    let text =
+        format!("{} / {}     {speed}     {who}", clock_time(replay.position()), clock_time(replay.length()));
+    label(painter, bar.center_top() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, &text, 16.0, PALE);
+}

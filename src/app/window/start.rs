@@ -1,0 +1,97 @@
+//! From a [`Launch`] to a [`Session`], without holding up the frame loop.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::SystemTime;
+
+use anyhow::{Result, anyhow};
+
+use super::launch::{FightArgs, Launch};
+use super::session::{Session, World};
+use crate::app::loading;
+use crate::app::simulation::{Joining, Local, Plan, Playback, Seating, Simulation};
+use crate::app::store::Store;
+use crate::app::watch::Reloader;
+use crate::assets::BunnyModel;
+use crate::game::Setup;
+use crate::level;
+
+pub enum Starting {
+    Loading(Option<JoinHandle<Result<Session>>>),
+    Joining(Box<Joining>, Box<Launch>),
+}
+
+impl Starting {
+    /// `bunny` is the last game's, which saves loading it again for a retry.
+    pub fn begin(launch: Launch, name: &str, store: &Store, bunny: Option<Arc<BunnyModel>>) -> Result<Self> {
+        let name = if let Launch::Fight(FightArgs { name: Some(name), .. }) = &launch { name } else { name }
+            .to_owned();
+        if let Launch::Fight(FightArgs { join: Some(address), password, .. }) = &launch {
+            return Ok(Self::Joining(
+                Box::new(Joining::start(address, &name, password.as_deref())?),
+                Box::new(launch),
+            ));
+        }
+        let store = store.clone();
+        Ok(Self::Loading(Some(std::thread::spawn(move || load(launch, name, bunny)?.recorded(&store)))))
+    }
+
+    pub fn poll(&mut self, store: &Store) -> Result<Option<Session>> {
+        match self {
+            Self::Loading(thread) => {
+                let finished = thread.take_if(|thread| thread.is_finished());
+                finished.map(|thread| thread.join().map_err(|_| anyhow!("loading crashed"))?).transpose()
+            }
+            Self::Joining(joining, launch) => joining
+                .poll()?
+                .map(|simulation| Session::new((**launch).clone(), simulation, None).recorded(store))
+                .transpose(),
+        }
+    }
+
+    /// What is going on, and how far along it is if that is known.
+    pub fn status(&self) -> (String, Option<f32>) {
+        match self {
+            Self::Loading(_) => ("Loading".to_owned(), None),
+            Self::Joining(joining, _) => (joining.status().0, Some(joining.status().1)),
+        }
+    }
+}
+
+fn load(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> Result<Session> {
+    let bunny = match &launch {
+        Launch::Replay(path) => {
+            return Ok(Session::new(
+                launch.clone(),
+                Simulation::Replay(Box::new(Playback::open(path)?)),
+                None,
+            ));
+        }
+        Launch::Fight(_) | Launch::Explore(_) => None,
+        _ if bunny.is_some() => bunny,
+        Launch::Play(args) => Some(loading::bunny(&args.bunny)?),
+        Launch::Demo => Some(loading::bunny(&Default::default())?),
+    };
+    let setup = Setup { mode: launch.mode(), seed: launch.seed(SystemTime::now()) };
+    let loaded = level::load(loading::level_files(launch.level(), setup.mode));
+    // A level with mistakes opens with them on screen, to be mended live. One that cannot be read does not.
+    if loaded.level.bundle.main_bytes().is_empty() && loaded.problems.errors() > 0 {
+        return Err(loaded.problems.into());
+    }
+    let shown = bunny.clone();
+    let prepare = move |level| World::new(loading::prepared(level, setup.mode), shown.as_ref());
+    let watched = Reloader::start(launch.level(), &loaded, prepare.clone());
+    let (problems, world) = (loaded.problems.list().to_vec(), prepare(loaded.level));
+
+    let fight = if let Launch::Fight(args) = &launch { args.clone() } else { FightArgs::default() };
+    let seating = if matches!(launch, Launch::Demo) { Seating::Autopilot } else { Seating::Person(name) };
+    let plan = Plan { setup, seating, bots: fight.rules.bots.unwrap_or(3), skill: fight.rules.skill, bunny };
+    let mut local = Local::new(plan, world.stage.clone());
+    if let Some(address) = fight.host {
+        local.host(address, fight.password.as_deref())?;
+        log::info!("listening on {}", local.address().unwrap_or(address));
+    }
+    let mut session = Session::new(launch, Simulation::Local(Box::new(local)), Some(world));
+    session.watch(watched, problems);
+    Ok(session)
+}

@@ -1,0 +1,108 @@
+//! Events to sound, placed around the listener.
+
+mod synth;
+
+use glam::Vec3;
+use kira::backend::{Backend, DefaultBackend};
+use kira::effect::Effect;
+use kira::sound::static_sound::StaticSoundData;
+use kira::track::MainTrackBuilder;
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
+use synth::Sound;
+
+use crate::game::{Event, PlayerId};
+use crate::geom::Aim;
+
+#[derive(Clone, Copy)]
+pub struct Listener {
+    pub position: Vec3,
+    pub aim: Aim,
+    pub player: Option<PlayerId>,
+    /// From 0 to 1.
+    pub volume: f32,
+}
+
+pub struct Audio<B: Backend = DefaultBackend> {
+    /// Absent when there is no device.
+    mixer: Option<AudioManager<B>>,
+    sounds: [StaticSoundData; Sound::ALL.len()],
+}
+
+impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
+    pub fn open() -> Self {
+        let main_track_builder = MainTrackBuilder::new().with_built_effect(Box::new(SoftClip));
+        let mixer = AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() });
+        let mixer = mixer.inspect_err(|error| log::warn!("no sound, so playing in silence: {error}")).ok();
+        Self { mixer, sounds: Sound::ALL.map(Sound::synthesise) }
+    }
+
+    pub fn play(&mut self, events: &[Event], listener: &Listener) {
+        let Some(mixer) = &mut self.mixer else { return };
+        for cue in events.iter().filter_map(|event| cue(event, listener.player)) {
+            let (gain, pan, dullness) =
+                cue.source.map_or((1.0, 0.0, 1.0), |(at, reach)| placed(at, reach, listener));
+            let gain = gain * listener.volume * listener.volume;
+            if gain > 0.003 {
+                let sound =
+                    self.sounds[cue.sound as usize].volume(Decibels(20.0 * gain.log10())).panning(pan);
+                // With every voice busy, one more would not be heard anyway.
+                let _ = mixer.play(sound.playback_rate(f64::from(cue.pitch * dullness)));
+            }
+        }
+    }
+}
+
+struct Cue {
+    sound: Sound,
+    pitch: f32,
+    /// Where it is, and the metres at which it is half as loud. A sound with no source is in the head.
+    source: Option<(Vec3, f32)>,
+}
+
+fn cue(event: &Event, me: Option<PlayerId>) -> Option<Cue> {
+    let inner = |sound| Cue { sound, pitch: 1.0, source: None };
+    let at = |sound, place, reach| Cue { sound, pitch: 1.0, source: Some((place, reach)) };
+    let pitch_of = |height: f32| 1.5 / height.sqrt();
+    Some(match *event {
+        Event::BallThrown => inner(Sound::Throw),
+        Event::BallBurst { at: place } => at(Sound::Tap, place, 8.0),
+        Event::BunnyHopped { size, at: place } => {
+            Cue { pitch: pitch_of(size.height()), ..at(Sound::Hop, place, 4.0 + 2.0 * size.height()) }
+        }
+        Event::BunnyPopped { size, at: place } => {
+            Cue { pitch: pitch_of(size.height()), ..at(Sound::Pop, place, 30.0) }
+        }
+        Event::BunnyBurrowed { at: place, .. } => Cue { pitch: 0.5, ..at(Sound::Launch, place, 8.0) },
+        Event::Jumped { at: place, .. } => at(Sound::Jump, place, 6.0),
+        Event::RocketFired { at: place, .. } => at(Sound::Launch, place, 12.0),
+        Event::Exploded { at: place } => at(Sound::Explosion, place, 14.0),
+        Event::Hurt { victim, .. } if Some(victim) == me => inner(Sound::Wound),
+        Event::Hurt { by, .. } if Some(by) == me => inner(Sound::Hit),
+        Event::Died { victim, .. } if Some(victim) == me => Cue { pitch: 1.5, ..inner(Sound::Loss) },
+        Event::Died { at: place, .. } => Cue { pitch: 0.7, ..at(Sound::Pop, place, 25.0) },
+        Event::WaveWon | Event::MatchOver => inner(Sound::Win),
+        Event::Caught => inner(Sound::Loss),
+        Event::Hurt { .. } | Event::Spawned { .. } => return None,
+    })
+}
+
+/// Gain, pan and pitch. Two speakers cannot put a sound behind, so there it is deeper and a little louder.
+fn placed(at: Vec3, reach: f32, listener: &Listener) -> (f32, f32, f32) {
+    let offset = at - listener.position;
+    let direction = offset / offset.length().max(2.0);
+    let behind = (-direction.dot(listener.aim.forward())).max(0.0);
+    let gain = (1.0 + 0.4 * behind) / (1.0 + offset.length_squared() / (reach * reach));
+    (gain, 0.85 * direction.dot(listener.aim.right()), 1.0 - 0.12 * behind)
+}
+
+/// Rounds off the peaks of the mix, so that it never clips however much happens at once.
+struct SoftClip;
+
+impl Effect for SoftClip {
+    fn process(&mut self, frames: &mut [Frame], _: f64, _: &kira::info::Info) {
+        frames.iter_mut().for_each(|frame| *frame = Frame::new(frame.left.tanh(), frame.right.tanh()) * 0.95);
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,84 @@
+use kira::backend::Renderer;
+
+use super::*;
+use crate::game::bunnyroids::Size;
+
+/// A backend that hands its mixer to the test.
+struct Tape(Option<Renderer>);
+
+impl Backend for Tape {
+    type Settings = ();
+    type Error = &'static str;
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), Self::Error> {
+        Ok((Self(None), synth::SAMPLE_RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Self::Error> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+const LISTENER: Listener =
+    Listener { position: Vec3::ZERO, aim: Aim { yaw: 0.0, pitch: 0.0 }, player: Some(0), volume: 1.0 };
+
+/// Half a second of the left and right channels.
+fn mix(events: &[Event], listener: Listener) -> [Vec<f32>; 2] {
+    let mut audio = Audio::<Tape>::open();
+    audio.play(events, &listener);
+    let renderer = audio.mixer.as_mut().unwrap().backend_mut().0.as_mut().unwrap();
+    let mut samples = vec![0.0; synth::SAMPLE_RATE as usize];
+    renderer.on_start_processing();
+    renderer.process(&mut samples, 2);
+    [0, 1].map(|channel| samples.iter().skip(channel).step_by(2).copied().collect())
+}
+
+fn loudness(events: &[Event], listener: Listener) -> [f32; 2] {
+    mix(events, listener).map(|channel| channel.iter().map(|sample| sample * sample).sum::<f32>().sqrt())
+}
+
+fn hop(at: Vec3) -> [Event; 1] {
+    [Event::BunnyHopped { size: Size::Medium, at }]
+}
+
+#[test]
+fn a_bunny_on_the_left_is_louder_on_the_left_until_one_turns_round() {
+    let [left, right] = loudness(&hop(Vec3::NEG_X * 5.0), LISTENER);
+    assert!(left > 2.0 * right && right > 0.0, "{left} {right}");
+    let [left, right] =
+        loudness(&hop(Vec3::NEG_X * 5.0), Listener { aim: Aim::level(std::f32::consts::PI), ..LISTENER });
+    assert!(right > 2.0 * left, "{left} {right}");
+}
+
+#[test]
+fn a_bunny_behind_is_heard_and_a_far_one_is_fainter() {
+    let [behind, ahead, far] = [10.0, -10.0, -24.0].map(|z| loudness(&hop(Vec3::Z * z), LISTENER)[0]);
+    assert!(behind > ahead && ahead > 2.0 * far && far > 0.0, "{behind} {ahead} {far}");
+}
+
+#[test]
+fn a_larger_bunny_hops_deeper() {
+    let crossings = |size| {
+        let [left, _] = mix(&[Event::BunnyHopped { size, at: Vec3::NEG_Z * 4.0 }], LISTENER);
+        left[..4000].windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count()
+    };
+    assert!(crossings(Size::Large) < crossings(Size::Small));
+}
+
+#[test]
+fn sixty_explosions_at_once_do_not_clip() {
+    let peak = mix(&[Event::Exploded { at: Vec3::X }; 60], LISTENER)
+        .concat()
+        .into_iter()
+        .fold(0.0, |peak, s| s.abs().max(peak));
+    assert!(peak > 0.5 && peak < 0.96, "{peak}");
+}
+
+#[test]
+fn every_sound_is_audible_and_no_volume_is_silence() {
+    for sound in Sound::ALL {
+        assert!(sound.synthesise().frames.iter().any(|frame| frame.left > 0.05), "{sound:?}");
+    }
+    assert_eq!(loudness(&[Event::WaveWon], Listener { volume: 0.0, ..LISTENER }), [0.0; 2]);
+}

@@ -1,0 +1,8 @@
+//! The real window, under Xvfb, worked with xdotool.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod desktop;
+mod making;
+mod menus;
+mod playing;
