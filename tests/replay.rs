@@ -80,7 +80,11 @@ fn what_is_not_a_replay_is_named_as_such() {
 fn a_place_that_cannot_be_written_is_an_error_before_the_game() {
     let sandbox = yard();
     sandbox.write("folder/kept", "");
-    for (path, message) in [("absent/game.replay", "its folder does not exist"), ("folder", "not a file")] {
+    for (path, message) in [
+        ("absent/game.replay", "its folder does not exist"),
+        ("folder", "not a file"),
+        ("yard.level", "would overwrite a level"),
+    ] {
         assert!(sandbox.failure(&format!("sim --mode explore --record {path}"), 1).contains(message));
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::chunks::{self, Kind};
 use super::reel::{REEL_TICKS, TICKS_PER_SNAPSHOT, short_hash};
 use super::{Header, Input, Reel, StoredBunny};
-use crate::assets::{Bundle, BunnyModel};
+use crate::assets::{Bundle, BunnyModel, is_model_name};
 use crate::game::{Event, Mode, Roster, Snapshot};
 
 /// What one tick came to.
@@ -115,6 +115,9 @@ fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<F
     // A link is followed, and a device or a folder is left alone.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     ensure!(path.is_file() || !path.exists(), "it is not a file");
+    let name = path.to_string_lossy().to_lowercase();
+    let is_source = path.exists() && (name.ends_with(".level") || is_model_name(&name));
+    ensure!(!is_source, "that would overwrite a level or a model");
     let folder = path.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
     let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     write(draft.as_file_mut())?;
