@@ -76,17 +76,20 @@ impl Desktop {
         String::from_utf8(self.try_run(line).expect(line)).unwrap().trim().to_owned()
     }
 
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = self.files.command(&format!("{arguments} --validate"));
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command
+    }
+
     /// Starts the game, with validation, and waits for its window to have this title.
     pub fn open(&self, arguments: &str, title: &str) -> Game<'_> {
         self.open_with(&[], arguments, title)
     }
 
     pub fn open_with(&self, variables: &[(&str, &str)], arguments: &str, title: &str) -> Game<'_> {
-        let mut command = self.files.command(&format!("{arguments} --validate"));
-        command
-            .env("DISPLAY", &self.display)
-            .env("WINIT_X11_SCALE_FACTOR", "1")
-            .envs(variables.iter().copied());
+        let mut command = self.command(arguments);
+        command.envs(variables.iter().copied());
         let process =
             Process(command.stderr(std::fs::File::create(self.files.path("log")).unwrap()).spawn().unwrap());
         let search = format!("xdotool search --onlyvisible --all --pid {} --name Bunnyroids", process.0.id());

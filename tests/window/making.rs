@@ -1,1 +1,109 @@
+//! Making a level with the game open beside the editor.
 
+use std::fs;
+use std::io::Write;
+
+use image::RgbImage;
+
+use crate::desktop::Desktop;
+
+const RELOADED: &str = "reloaded, and drawn";
+
+/// A glowing wall that fills the view, red, green or blue.
+fn wall(channel: usize) -> String {
+    let colour = ["1 0 0", "0 1 0", "0 0 1"][channel];
+    format!("f 0 0 0\np -30 -1 -30  30 0 30\np -30 0 -9  30 30 -8  {colour} glow\n")
+}
+
+fn shows(channel: usize) -> impl Fn(&RgbImage) -> bool {
+    move |picture| (0..3).all(|part| (picture[(700, 250)].0[part] > 100) == (part == channel))
+}
+
+#[test]
+fn every_way_of_saving_reloads_and_a_broken_save_keeps_the_world() {
+    let desktop = Desktop::new();
+    let (files, path) = (desktop.files.write("my.level", wall(0)), desktop.files.path("my.level"));
+    let game = desktop.open("explore my.level", "Explore");
+    game.await_picture("the first world", shows(0));
+
+    fs::rename(files.write("swap", wall(1)).path("swap"), &path).unwrap();
+    game.await_picture("a save by rename", shows(1));
+
+    fs::remove_file(&path).unwrap();
+    game.xdotool("sleep 0.1");
+    files.write("my.level", wall(2));
+    game.await_picture("a save by delete and create", shows(2));
+
+    let mut slow = fs::File::create(&path).unwrap();
+    for piece in wall(0).as_bytes().chunks(9) {
+        slow.write_all(piece).unwrap();
+        game.xdotool("sleep 0.08");
+    }
+    game.await_picture("a slow save", shows(0));
+
+    let has_strip = |picture: &RgbImage| picture[(1270, 712)].0.iter().all(|&part| part < 75);
+    assert!(!has_strip(&game.picture()));
+    files.write("my.level", wall(1) + "p 1,5 0 0  2 2 2");
+    game.await_log("my.level:4: `1,5` is not a number", 1);
+    game.await_picture("the problem over the old world", |picture| has_strip(picture) && shows(0)(picture));
+    files.write("my.level", wall(1));
+    game.await_picture("the mended world", |picture| !has_strip(picture) && shows(1)(picture));
+    game.quit();
+}
+
+/// Also the benchmark of a reload: run it with `--nocapture`.
+#[test]
+fn a_hundred_reloads_of_the_town_leave_validation_silent_and_memory_flat() {
+    let desktop = Desktop::new();
+    let town = include_str!("../../levels/town.level");
+    desktop.files.write("town.level", town);
+    let game = desktop.open("explore town.level", "Explore");
+    let memory_after = |saves: std::ops::RangeInclusive<usize>| {
+        let after_each = saves.map(|save| {
+            desktop.files.write("town.level", format!("{town}\nlight 0 {save} 0"));
+            game.await_log(RELOADED, save);
+            game.resident_kib()
+        });
+        after_each.min().unwrap()
+    };
+    let [_, early, _, late] = [1..=20, 21..=40, 41..=80, 81..=100].map(memory_after);
+    let log = game.quit();
+    let mut times: Vec<u32> =
+        log.lines().filter_map(|line| line.split_once(RELOADED)?.1.split(' ').nth(1)?.parse().ok()).collect();
+    times.sort_unstable();
+    println!(
+        "from save to screen: median {} ms, worst {} ms; {early} KiB, then {late} KiB",
+        times[50], times[99]
+    );
+    // Each load holds several MiB, so a leak of one in ten would show.
+    assert!(late < early + 16 * 1024, "{early} KiB, then {late} KiB");
+}
+
+#[test]
+fn the_tools_draw_and_a_key_copies_a_line_for_the_spot() {
+    let desktop = Desktop::new();
+    desktop.files.write("my.level", wall(2));
+    let game = desktop.open("explore my.level", "Explore");
+    let plain = game.picture();
+    for key in ["g", "v", "n", "F3"] {
+        game.xdotool(&format!("key {key}"));
+        game.await_picture(key, |picture| *picture != plain);
+        game.xdotool(&format!("key {key}"));
+        game.await_picture("the plain view again", |picture| *picture == plain);
+    }
+    game.xdotool("key x sleep 0.5");
+    assert_eq!(desktop.run("xclip -o -selection clipboard"), "f 0 1.5 -8  0 0deg 0");
+    game.quit();
+}
+
+#[test]
+fn a_match_goes_on_through_a_save_and_its_replay_still_verifies() {
+    let desktop = Desktop::new();
+    desktop.files.write("my.level", wall(0));
+    let game = desktop.open("fight my.level --bots 2 --record game.replay", "Rocket Fighters");
+    desktop.files.write("my.level", wall(1) + "p 5 0 5  7 1 7");
+    game.await_log(RELOADED, 1);
+    game.xdotool("sleep 1");
+    game.quit();
+    assert_eq!(desktop.files.json("replay --verify game.replay")["fighters"].as_array().unwrap().len(), 3);
+}

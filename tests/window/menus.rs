@@ -1,1 +1,110 @@
+//! The menus, and playing with others.
 
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use crate::desktop::{Desktop, Game, Process};
+
+/// The buttons of the front screen, in reading order after the big one.
+fn front_button(index: u32) -> [u32; 2] {
+    [400 + 160 * (index % 4), 422 + 44 * (index / 4)]
+}
+
+fn leave_for_the_menu(game: &Game) {
+    game.press("Escape", "Paused");
+    game.xdotool("key Down sleep 0.3 key Down sleep 0.3");
+    game.press("Return", "Menu");
+}
+
+#[test]
+fn every_mode_is_entered_from_the_front_screen_and_left_again() {
+    let desktop = Desktop::new();
+    desktop.files.write("home/settings.toml", "render_scale = 50");
+    let game = desktop.open("", "Menu");
+    game.click([640, 360], "Playing");
+    leave_for_the_menu(&game);
+    let modes = [
+        (0, "Choose a level", "Playing"),
+        (1, "Choose a swarm", "Swarm"),
+        (2, "Choose an arena", "Rocket Fighters"),
+        (4, "Choose a world", "Explore"),
+    ];
+    for (button, page, mode) in modes {
+        game.click(front_button(button), page);
+        game.press("Return", mode);
+        leave_for_the_menu(&game);
+    }
+    for (button, page) in [(3, "Join a game"), (6, "Scores"), (7, "Settings")] {
+        game.click(front_button(button), page);
+        game.press("Escape", "Menu");
+    }
+    game.click(front_button(5), "Replays");
+    game.press("Return", "Replay");
+    game.xdotool("key Up key Left key p key f key Right click 1 sleep 0.5");
+    leave_for_the_menu(&game);
+    game.xdotool("key q");
+    game.await_exit();
+}
+
+#[test]
+fn a_changed_binding_is_kept_after_a_restart() {
+    let desktop = Desktop::new();
+    let game = desktop.open("", "Menu");
+    game.click(front_button(7), "Settings");
+    game.xdotool("key Right sleep 0.4 key Right sleep 0.4 key Return sleep 0.6");
+    game.click([525, 166], "Settings");
+    game.press("i", "Settings");
+    game.press("Escape", "Menu");
+    game.xdotool("key q");
+    game.await_exit();
+    assert!(
+        std::fs::read_to_string(desktop.files.path("home/settings.toml"))
+            .unwrap()
+            .contains("forward = \"KeyI\"")
+    );
+
+    let game = desktop.open("play --record game.replay", "Playing");
+    game.xdotool("keydown i sleep 0.6 keyup i");
+    game.quit();
+    assert!(
+        desktop.files.json("replay --verify game.replay")["player"]["position"][2].as_f64().unwrap() < -1.0
+    );
+}
+
+#[test]
+fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
+    let desktop = Desktop::new();
+    desktop.files.write("yard.level", "world enclosed\nf 0 0 0\nf 0 0 9");
+    let mut serve =
+        desktop.files.command("serve yard.level --bind 127.0.0.1:0 --password sesame --seconds 120 --json");
+    let mut server = Process(serve.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut said = BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let address = said.find_map(|line| Some(line.strip_prefix("listening on ")?.to_owned())).unwrap();
+
+    let game =
+        desktop.open(&format!("fight --join {address} --name Zoë --password sesame"), "Rocket Fighters");
+    game.xdotool("keydown d sleep 1 keyup d sleep 1");
+    desktop.run(&format!("kill -TERM {}", server.0.id()));
+    let report: serde_json::Value = serde_json::from_reader(server.0.stdout.take().unwrap()).unwrap();
+    let fighter = &report["fighters"][0];
+    assert!(fighter["name"] == "Zoë" && fighter["position"][0].as_f64().unwrap() > 2.0, "{report}");
+    game.await_title("Menu");
+    game.xdotool("key q");
+    assert!(game.await_exit().contains("host"));
+}
+
+#[test]
+fn a_hosting_window_is_joined_and_plays_on_behind_its_menu() {
+    let desktop = Desktop::new();
+    let game = desktop.open("fight --host 127.0.0.1:0 --bots 1 --name Host", "Rocket Fighters");
+    game.press("Escape", "Paused");
+    let address =
+        game.log().lines().find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap();
+    let report = desktop
+        .files
+        .json(&format!("sim --mode fighters --join {address} --name Guest --player bot --ticks 120"));
+    let names: Vec<_> =
+        report["fighters"].as_array().unwrap().iter().map(|fighter| &fighter["name"]).collect();
+    assert!(names.len() == 3 && names[0] == "Guest" && names.contains(&&"Host".into()), "{report}");
+    game.quit();
+}

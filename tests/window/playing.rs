@@ -1,1 +1,148 @@
+//! Playing in the window, and the ways in which desktops differ.
 
+use crate::desktop::Desktop;
+
+/// Bare ground under a sky of linear 0.5.
+const PLAIN: &str = "p -50 -1 -50  50 0 50  0 0 0\nsky 0.7354 0.7354 0.7354  0.7354 0.7354 0.7354\nsun off";
+
+fn position(desktop: &Desktop) -> [f64; 3] {
+    serde_json::from_value(desktop.files.json("replay --verify game.replay")["player"]["position"].clone())
+        .unwrap()
+}
+
+#[test]
+fn a_player_moves_looks_fires_resizes_and_quits() {
+    let desktop = Desktop::new();
+    let game = desktop.open("play --seed 0 --record game.replay", "Playing");
+    // 0.0022 radians a count makes this 45°, which would be 90° if each report were counted twice.
+    game.xdotool("mousemove_relative 157 0 sleep 0.1 mousemove_relative 200 0 sleep 0.3");
+    game.xdotool("keydown w sleep 0.8 keyup w click 1 sleep 0.8 click 1 sleep 0.5");
+    game.press("Escape", "Paused");
+    for step in 0..200 {
+        game.xdotool(&format!("windowsize WINDOW {} {}", 1 + step * 37 % 900, 1 + step * 53 % 700));
+    }
+    game.xdotool("windowsize WINDOW 640 360");
+    game.await_picture("the arena at the new size", |picture| {
+        picture.dimensions() == (640, 360) && picture[(630, 350)].0[1] > 40
+    });
+    game.quit();
+
+    let [x, _, z] = position(&desktop);
+    assert!(x > 2.0 && (x.atan2(-z).to_degrees() - 45.0).abs() < 0.5, "{x} {z}");
+    assert_eq!(desktop.files.json("replay --verify game.replay")["shots"], 2);
+}
+
+#[test]
+fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
+    let desktop = Desktop::new();
+    let corridor = "i 1.1 0.5 0.6\nf 0 0 0\np -2 -1 -9  2 0 1\np -2 0 -9  -0.4 3 1\np 0.4 0 -9  2 3 1\np -2 0 0.3  2 3 1";
+    desktop.files.write("corridor.level", corridor);
+    let game = desktop.open("play corridor.level --swarm 1 --seed 1", "Swarm");
+    game.xdotool("mousedown 1");
+    game.await_title("Wave cleared!");
+    game.xdotool("mouseup 1");
+    game.press("r", "Swarm");
+    game.quit();
+    let score = std::fs::read_dir(desktop.files.path("home/scores")).unwrap().next().unwrap().unwrap().path();
+    let score = std::fs::read_to_string(score).unwrap();
+    assert!(score.contains("points = 100\n") && score.contains("wave = 2\n"), "{score}");
+}
+
+#[test]
+fn a_loss_is_shown_and_one_key_retries() {
+    let desktop = Desktop::new();
+    desktop.files.write("pen.level", "world enclosed size=12");
+    let game = desktop.open("play pen.level --seed 1", "Caught!");
+    game.xdotool("key r");
+    let recordings = || std::fs::read_dir(desktop.files.path("home/replays")).unwrap().count();
+    crate::desktop::eventually("a second game", || (recordings() >= 2).then_some(()));
+    game.xdotool("sleep 0.5");
+    game.await_title("Caught!");
+    game.xdotool("key q");
+    game.await_exit();
+}
+
+#[test]
+fn losing_focus_pauses_and_lets_go_of_the_keys() {
+    let desktop = Desktop::new();
+    desktop.files.write("plain.level", PLAIN.replace("50", "500"));
+    let game = desktop.open("fight plain.level --bots 0 --record game.replay", "Rocket Fighters");
+    game.xdotool("keydown w sleep 0.3 windowminimize WINDOW");
+    game.await_title("Paused");
+    game.xdotool("keyup w windowactivate --sync WINDOW sleep 0.5");
+    game.press("Escape", "Rocket Fighters");
+    game.xdotool("sleep 4");
+    game.quit();
+    assert!((-20.0..-0.1).contains(&position(&desktop)[2]), "{:?}", position(&desktop));
+}
+
+#[test]
+fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
+    let desktop = Desktop::new();
+    desktop.run("setxkbmap fr");
+    desktop.files.write("plain.level", PLAIN);
+    let game = desktop.open("fight plain.level --bots 0 --record game.replay", "Rocket Fighters");
+    // These are X's codes for the places of A and Q on a US keyboard.
+    game.xdotool("keydown 38 sleep 0.6 keyup 38");
+    game.press("24", "Quit?");
+    game.xdotool("key 24");
+    game.await_exit();
+    let [x, _, z] = position(&desktop);
+    assert!(x < -1.0 && z == 0.0, "{x} {z}");
+}
+
+#[test]
+fn linear_half_reads_188_on_either_kind_of_surface() {
+    let desktop = Desktop::new();
+    desktop.files.write("plain.level", PLAIN);
+    for srgb in [true, false] {
+        let game = desktop.open(&format!("explore plain.level --srgb-target {srgb}"), "Explore");
+        game.await_picture("a grey sky", |picture| {
+            picture[(900, 200)].0.iter().all(|part| part.abs_diff(188) <= 1)
+        });
+        game.quit();
+    }
+}
+
+#[test]
+fn the_hud_doubles_on_a_dense_screen() {
+    let desktop = Desktop::new();
+    desktop.files.write("plain.level", PLAIN);
+    for (scale, arm) in [("1", 7), ("2", 14)] {
+        let game = desktop.open_with(&[("WINIT_X11_SCALE_FACTOR", scale)], "explore plain.level", "Explore");
+        game.xdotool("windowsize WINDOW 1520 860 windowmove WINDOW 0 0");
+        game.await_picture("the crosshair", |picture| {
+            let white = || (431..480).filter(|&y| picture[(760, y)].0[0] > 200).count();
+            picture.dimensions() == (1520, 860) && (arm - 1..=arm + 2).contains(&white())
+        });
+        game.quit();
+    }
+}
+
+#[test]
+fn with_no_sound_device_and_no_home_it_warns_and_plays() {
+    let desktop = Desktop::new();
+    desktop.files.write("home", "a file, where a folder should be");
+    let game = desktop.open_with(&[("ALSA_CONFIG_PATH", "/dev/null")], "play", "Playing");
+    game.xdotool("click --repeat 3 --delay 250 1");
+    let log = game.quit();
+    assert!(log.matches("no sound").count() == 1 && log.contains("not being recorded"), "{log}");
+}
+
+#[test]
+fn with_no_display_there_is_one_clear_message() {
+    for command in ["", "play", "fight", "explore town"] {
+        let message = crate::common::Sandbox::new().failure(command, 1);
+        assert!(message.contains("no display") && message.lines().count() == 1, "{message}");
+    }
+}
+
+#[test]
+fn a_level_or_bunny_that_is_not_there_ends_it_with_a_message() {
+    let desktop = Desktop::new();
+    for command in ["play gone.level", "play --bunny gone.obj", "replay gone.replay"] {
+        let output = desktop.command(command).output().unwrap();
+        let log = crate::common::stderr(&output);
+        assert!(output.status.code() == Some(1) && log.lines().last().unwrap().contains("gone."), "{log}");
+    }
+}

@@ -5,7 +5,7 @@ use egui::{Align2, Button, Color32, Rect, RichText, Ui, vec2};
 use super::widgets::first;
 use super::{Choice, Menus, Page, Situation, controls};
 use crate::app::window::{Launch, PlayArgs};
-use crate::view::hud::{GOLD, label};
+use crate::view::hud::{GOLD, PANEL, label};
 
 const PAGES: [(Page, &str); 8] = [
     (Page::Bunnyroids, "Levels"),
@@ -24,9 +24,11 @@ impl Menus {
         let (screen, play) = (ui.ctx().content_rect(), Launch::Play(PlayArgs::default()));
         let text =
             |at, text: &str, size, colour| label(ui.painter(), at, Align2::CENTER_CENTER, text, size, colour);
-        text(screen.center() - vec2(0.0, 135.0), "Bunnyroids", 84.0, GOLD);
+        let banner = Rect::from_center_size(screen.center() - vec2(0.0, 122.0), vec2(632.0, 136.0));
+        ui.painter().rect_filled(banner, 14.0, PANEL.gamma_multiply(0.8));
+        text(screen.center() - vec2(0.0, 140.0), "Bunnyroids", 84.0, GOLD);
         text(
-            screen.center() - vec2(0.0, 68.0),
+            screen.center() - vec2(0.0, 76.0),
             "Shoot a bunny and it splits. Shoot them all before one reaches you.",
             18.0,
             Color32::WHITE,

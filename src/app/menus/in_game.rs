@@ -56,10 +56,11 @@ impl Menus {
             );
             let choice = match page {
                 Page::ConfirmQuit => return self.confirm_quit(ui, situation),
-                Page::Pause => self.pause(ui, session),
+                Page::Pause => self.pause(ui),
                 _ => self.end(ui, page, session, situation),
             };
             let leaves = button(ui, "Main menu").clicked();
+            let choice = choice.or(particulars(ui, session));
             ui.separator();
             let hints = controls(&session.launch, |action| situation.key(action));
             let hints: Vec<_> = hints
@@ -79,25 +80,12 @@ impl Menus {
         button(ui, "Quit").clicked().then_some(Choice::Quit)
     }
 
-    fn pause(&mut self, ui: &mut Ui, session: &Session) -> Option<Choice> {
+    fn pause(&mut self, ui: &mut Ui) -> Option<Choice> {
         if first(button(ui, "Resume")).clicked() {
             self.back();
         }
         if button(ui, "Settings").clicked() {
             self.open(Page::Settings);
-        }
-        match &session.simulation {
-            Simulation::Local(local) => {
-                local.address().into_iter().for_each(|address| _ = ui.label(format!("Hosting on {address}")))
-            }
-            Simulation::Remote(_) => {}
-            Simulation::Replay(replay) => {
-                let mut tick = replay.position();
-                let slider = egui::Slider::new(&mut tick, 0..=replay.length())
-                    .show_value(false)
-                    .text(clock_time(replay.position()));
-                return ui.add(slider).changed().then_some(Choice::Seek(tick));
-            }
         }
         None
     }
@@ -121,4 +109,22 @@ impl Menus {
         (first(button(ui, &format!("{text}  ({})", situation.key(Action::Retry)))).clicked() && !is_jumping)
             .then_some(choice)
     }
+}
+
+/// A host's address, or a replay's place in time.
+fn particulars(ui: &mut Ui, session: &Session) -> Option<Choice> {
+    match &session.simulation {
+        Simulation::Local(local) => {
+            local.address().into_iter().for_each(|address| _ = ui.label(format!("Hosting on {address}")))
+        }
+        Simulation::Remote(_) => {}
+        Simulation::Replay(replay) => {
+            let mut tick = replay.position();
+            let slider = egui::Slider::new(&mut tick, 0..=replay.length())
+                .show_value(false)
+                .text(clock_time(replay.position()));
+            return ui.add(slider).changed().then_some(Choice::Seek(tick));
+        }
+    }
+    None
 }

@@ -111,10 +111,6 @@ impl Local {
         Ok(())
     }
 
-    pub fn is_hosting(&self) -> bool {
-        self.server.is_some()
-    }
-
     /// Where others can join, with the port that was really bound.
     pub fn address(&self) -> Option<SocketAddr> {
         self.server.as_ref().map(Server::address)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use winit::event::{KeyEvent, WindowEvent};
-use winit::keyboard::{Key, PhysicalKey};
+use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::{App, Launch};
@@ -69,7 +69,10 @@ impl App {
     /// Says whether that is the end of it. A release always goes on to egui, which may have seen the press.
     fn button(&mut self, binding: Binding, is_pressed: bool) -> bool {
         if is_pressed && let Some(action) = self.menus.rebinding.take() {
-            self.settings.bindings.bind(action, binding);
+            let is_cancelled = binding == Binding::Key(KeyCode::Escape) && action != Action::Pause;
+            if !is_cancelled {
+                self.settings.bindings.bind(action, binding);
+            }
             return true;
         }
         let is_typing = self.display.egui.egui_ctx().text_edit_focused();
@@ -121,6 +124,7 @@ impl App {
             Action::Quit => _ = self.quit(),
             Action::Retry if self.menus.page() == Some(Page::Lost) => self.choose(Choice::Retry),
             Action::Retry if self.menus.page() == Some(Page::Won) => self.choose(Choice::NextWave),
+            Action::Pause if self.menus.page() == Some(Page::Pause) => self.menus.close(),
             Action::Profiler => self.profiler.is_shown = !self.profiler.is_shown,
             Action::Capture => self.wants_capture = true,
             Action::FullScreen => self.settings.full_screen = !self.settings.full_screen,
