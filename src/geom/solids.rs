@@ -76,6 +76,13 @@ impl Solids {
         });
     }
 
+    /// The boxes and triangles near `region`, which is what a sweep there costs.
+    pub fn count_pieces(&self, region: Aabb) -> usize {
+        let mut count = 0;
+        self.visit_pieces(region, |_| count += 1);
+        count
+    }
+
     fn cast_to_front(&self, ray: Ray) -> Option<(Hit, &Solid)> {
         let (i, _) = self.index.cast(ray, |i| Some(self.solids[i].cast(ray)?.fraction))?;
         Some((self.solids[i].cast(ray)?, &self.solids[i]))

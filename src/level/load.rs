@@ -18,6 +18,7 @@ const MAX_LEVEL_MIB: u64 = 16;
 pub fn load(files: Files) -> Loaded {
     let (main, file) = (files.main().to_owned(), files.display(files.main()));
     let mut load = Load { loader: Loader::new(files) };
+    let mut is_blank = false;
     let mut level = if is_model_name(&main) {
         load.model_on_show()
     } else {
@@ -32,6 +33,11 @@ pub fn load(files: Files) -> Loaded {
             Arc::default()
         });
         let text = text::decode(&bytes);
+        is_blank = load.loader.problems.errors() == 0 && text.trim().is_empty();
+        if is_blank {
+            let problem = Problem::in_file(&file, "the file is empty").help("start it with `world flat`");
+            load.loader.problems.add(problem.warning());
+        }
         let description = parse(&file, &text, &mut load.loader).unwrap_or_default();
         load.level(description)
     };
@@ -40,7 +46,8 @@ pub fn load(files: Files) -> Loaded {
     let name = main.rsplit([':', '/']).next().unwrap_or(&main);
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     (level.file, level.bundle) = (file, Arc::new(bundle));
-    let is_whole = problems.errors() == if level.is_model { 0 } else { missing_models };
+    // An editor empties a file before it writes it, so that moment does not count as a level.
+    let is_whole = !is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
     Loaded { level, is_whole, problems, paths }
 }
 

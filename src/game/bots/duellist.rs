@@ -118,7 +118,7 @@ impl Duellist {
                 .is_clear(eye + aim.right() * side, eye + aim.right() * side + aim.direction() * muzzle_room)
         });
         let is_on_target = aim.direction().dot(wanted.direction()) > 0.999;
-        let is_safe = has_room && !would_blow_off(me, point, level);
+        let is_safe = has_room && !would_backfire(me, point, level);
         (aim, is_on_target && is_safe && distance < TUNING.rocket_range && !enemy.protected)
     }
 
@@ -172,7 +172,10 @@ impl Duellist {
         let body = me.body();
         let patrol = *self.patrol.get_or_insert_with(|| patrol_goal(&mut self.random, stage));
         self.legs.travel(&body, patrol, aim, stage).unwrap_or_else(|| {
-            self.patrol = None;
+            // It has arrived, or is somewhere with no way out, where it can at least keep moving.
+            let is_shut_in = self.legs.is_lost() && self.random.chance(0.5);
+            self.patrol =
+                is_shut_in.then(|| self.random.pick(&level_places(me, 6, stage)).copied()).flatten();
             Legs::run(&body, aim.forward(), aim, stage)
         })
     }
@@ -210,14 +213,16 @@ fn aim_point(eye: Vec3, enemy: &PlayerView, level: &Level) -> Vec3 {
     feet.or(level.solids.is_clear(eye, ahead).then_some(ahead)).unwrap_or(level.body.eye_at(enemy.position))
 }
 
-/// Whether one's own blast at `point` would throw one out over nothing.
-fn would_blow_off(me: &PlayerView, point: Vec3, level: &Level) -> bool {
+/// Whether one's own blast at `point` would kill, or throw one out over nothing.
+fn would_backfire(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     let away = level.body.at(me.position).centre() - point;
     let strength = 1.0 - (away.length() - 1.0) / TUNING.splash_radius;
     let landing = || me.position + flat(away.normalize_or_zero() * (10.0 * strength) + me.velocity * 0.4);
-    strength > 0.0
-        && level.solids.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
-        && !has_footing(&Mover::alone(level), landing(), 20.0)
+    let throws_off = || {
+        level.solids.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
+            && !has_footing(&Mover::alone(level), landing(), 20.0)
+    };
+    strength > 0.0 && (strength * TUNING.damage * TUNING.self_damage >= f32::from(me.health) || throws_off())
 }
 
 /// The way to run from a rocket that is in sight and about to land close.
@@ -236,12 +241,20 @@ fn escape_from(rocket: &RocketView, me: &PlayerView, level: &Level) -> Option<Ve
         .then(|| across * across.dot(me.position - path.from).signum())
 }
 
+/// The places within some `cells` and at the same height, nearest first.
+fn level_places(me: &PlayerView, cells: i32, stage: &Stage) -> Vec<Vec3> {
+    let navigation = stage.navigation();
+    let places =
+        navigation.around(me.position, cells).into_iter().map(|place| navigation.places[place].position);
+    places.filter(|place| (place.y - me.position.y).abs() < 0.6).collect()
+}
+
 /// A place close by that the enemy cannot see, to reload in.
 fn find_cover(me: &PlayerView, enemy: Vec3, stage: &Stage) -> Option<Vec3> {
-    let (navigation, level) = (stage.navigation(), &stage.level);
-    let places = navigation.around(me.position, 4).into_iter().map(|place| navigation.places[place].position);
-    let mut level_with_me = places.filter(|place| (place.y - me.position.y).abs() < 0.6);
-    level_with_me.find(|&place| !level.solids.is_clear(level.body.eye_at(enemy), level.body.eye_at(place)))
+    let level = &stage.level;
+    let is_hidden =
+        |&place: &Vec3| !level.solids.is_clear(level.body.eye_at(enemy), level.body.eye_at(place));
+    level_places(me, 4, stage).into_iter().find(is_hidden)
 }
 
 /// Enemies appear at the starts, and cross between them.

@@ -32,6 +32,11 @@ impl Legs {
         *self = Self::default();
     }
 
+    /// Whether its last search found no way.
+    pub fn is_lost(&self) -> bool {
+        self.rest > 0
+    }
+
     pub fn is_leaping(&self) -> bool {
         self.leap.is_some()
     }
@@ -98,26 +103,15 @@ impl Legs {
     pub fn travel(&mut self, body: &Body, goal: Vec3, aim: Aim, stage: &Stage) -> Option<Command> {
         let (navigation, mover) = (stage.navigation(), Mover::alone(&stage.level));
         self.ticks_on_link += 1;
-        let is_stuck = self.ticks_on_link > ticks(1.5);
-        if is_stuck {
-            self.shunned.truncate(3);
-            self.shunned.splice(..0, self.route.front().map(|link| link.to));
+        if self.ticks_on_link > ticks(1.5) {
+            return Some(self.get_unstuck(body, aim, stage));
         }
         let has_strayed = self.route.front().is_some_and(|link| {
             flat(navigation.places[link.to].position - body.position).length()
                 > 9.0 + navigation.spacing * LOOKAHEAD as f32
         });
-        if is_stuck
-            || has_strayed
-            || (self.leap.is_none() && (self.route.is_empty() || goal.distance(self.goal) > 4.0))
-        {
+        if has_strayed || (self.leap.is_none() && (self.route.is_empty() || goal.distance(self.goal) > 4.0)) {
             self.plan(body, goal, navigation, &mover);
-            if is_stuck && Self::is_safe(body, Vec3::ZERO, stage) {
-                return Some(
-                    Self::run(body, aim.right(), aim, stage)
-                        .pressing(Buttons::JUMP, body.velocity.length() < 1.0),
-                );
-            }
         }
         if let Some(leap) = self.leap {
             return Some(leap.command(body, aim, &mover));
@@ -136,6 +130,22 @@ impl Legs {
             return Some(leap.command(body, aim, &mover));
         }
         Some(approach(body, navigation.places[self.last_place].position, 0.4, aim))
+    }
+
+    /// What cannot be walked may yet be jumped. Failing that, it steps aside and looks for another way.
+    fn get_unstuck(&mut self, body: &Body, aim: Aim, stage: &Stage) -> Command {
+        let (mover, next) = (Mover::alone(&stage.level), self.route.front().map(|link| link.to));
+        let leap = next.map(|next| Leap { goal: stage.navigation().places[next].position, jumps: true });
+        self.leap = leap.filter(|leap| self.leap.is_none() && leap.succeeds(*body, &mover));
+        self.ticks_on_link = 0;
+        if let Some(leap) = self.leap {
+            return leap.command(body, aim, &mover);
+        }
+        self.route.clear();
+        self.shunned.truncate(3);
+        self.shunned.splice(..0, next);
+        let hops = body.velocity.length() < 1.0 && Self::is_safe(body, Vec3::ZERO, stage);
+        Self::run(body, aim.right(), aim, stage).pressing(Buttons::JUMP, hops)
     }
 
     fn plan(&mut self, body: &Body, goal: Vec3, navigation: &Navigation, mover: &Mover) {

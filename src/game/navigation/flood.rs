@@ -18,6 +18,8 @@ const LEAP_RISE: f32 = 1.6;
 const LEAP_DEPTH: f32 = 20.0;
 /// Leaps are the costly part, so they have a budget of their own.
 const MAX_LEAPS: usize = 6000;
+/// So do the boxes and triangles met on the way, or dense models would make each place slow.
+const MAX_PIECES: usize = 1_000_000;
 /// Two places in one cell are at least this far apart in height.
 const FLOOR_GAP: f32 = 0.9;
 
@@ -32,14 +34,17 @@ pub fn flood(level: &Level) -> Navigation {
         is_complete: false,
     };
     let pen = level.world.as_ref().map(|world| world.pen());
-    let mut flood = Flood { graph, mover: Mover::alone(level), pen, leaps: 0 };
+    let mut flood = Flood { graph, mover: Mover::alone(level), pen, leaps: 0, pieces: 0 };
     for start in &level.starts {
         let ground = flood.mover.ground_below(start.position, start.position.y - level.fall_limit());
         let place = ground.map(|ground| flood.start_at(ground));
         flood.graph.starts.push(place);
     }
     let mut next = 0;
-    while next < flood.graph.places.len() && flood.graph.places.len() < MAX_PLACES {
+    while next < flood.graph.places.len()
+        && flood.graph.places.len() < MAX_PLACES
+        && flood.pieces < MAX_PIECES
+    {
         flood.spread_from(next);
         next += 1;
     }
@@ -51,6 +56,7 @@ struct Flood<'a> {
     mover: Mover<'a>,
     pen: Option<Aabb>,
     leaps: usize,
+    pieces: usize,
 }
 
 #[derive(PartialEq)]
@@ -100,7 +106,12 @@ impl Flood<'_> {
         }
     }
 
+    fn count_pieces_at(&mut self, feet: Vec3) {
+        self.pieces += self.mover.solids.count_pieces(self.mover.shape.at(feet).bounds().grown(0.3));
+    }
+
     fn spread_from(&mut self, place: usize) {
+        self.count_pieces_at(self.position(place));
         let sides = SIDES.map(|side| self.walk(place, side));
         for (i, side) in SIDES.into_iter().enumerate() {
             if sides[i] != Side::Open {
@@ -182,6 +193,7 @@ impl Flood<'_> {
         let can_drop = goal.y < from.y - self.mover.step_height && flat(goal - from).length() < 4.0;
         [Way::Drop, Way::Jump].into_iter().filter(|&way| can_drop || way == Way::Jump).find(|&way| {
             self.leaps += 1;
+            [from, goal].into_iter().for_each(|end| self.count_pieces_at(end));
             self.leaps < MAX_LEAPS && Leap { goal, jumps: way == Way::Jump }.succeeds(body, &self.mover)
         })
     }

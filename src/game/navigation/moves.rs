@@ -26,14 +26,14 @@ pub(super) struct Walked {
 
 /// Walks toward `goal` for as long as that gets closer and stays on the ground.
 pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
-    let mut end = from;
+    let (mut end, mut is_solid) = (from, true);
     loop {
         let left = flat(goal - end);
         if left.length() < 0.02 {
             return Walked { end, at_edge: false };
         }
         let step = |longest: f32| left / (left.length() / longest).ceil();
-        let is_solid = has_footing(mover, end + step(STRIDE) / 2.0, 1.0);
+        is_solid = is_solid && has_footing(mover, end + step(STRIDE) / 2.0, 1.0);
         let motion = step(if is_solid { STRIDE } else { SHORT_STRIDE });
         let stride = mover.walk(end, motion);
         if !stride.on_ground {

@@ -78,6 +78,17 @@ fn a_huge_level_is_flooded_only_as_far_as_the_budget() {
     assert!(stage.navigation().problems(&stage.level).is_empty());
 }
 
+#[test]
+fn so_is_a_dense_one() {
+    let navigation = Navigation::build(&level(&FLOOR.repeat(10_000)));
+    assert!(!navigation.is_complete && navigation.places.len() < 200);
+}
+
+#[test]
+fn a_gap_wider_than_a_body_is_never_taken_for_a_walk() {
+    (0..12).for_each(|i| assert_eq!(leaps_across(0.7 + 0.05 * i as f32, 0.0), Some(vec![Way::Jump]), "{i}"));
+}
+
 fn warnings(level: &Level) -> Vec<(u32, String)> {
     Navigation::build(level)
         .problems(level)

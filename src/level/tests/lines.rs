@@ -84,7 +84,7 @@ fn the_i_line_is_read_in_each_of_its_three_meanings_and_says_which() {
 
 #[test]
 fn with_no_world_and_no_platform_the_world_is_flat_and_lit() {
-    let level = clean("");
+    let level = clean("# nothing");
     assert_eq!((ground_at(&level, 50.0, -50.0), level.world.unwrap().size), (Some(0.0), 120.0));
     let Lighting { toward_sun, sun, ambient, .. } = level.lighting;
     assert!((0.3..0.9).contains(&toward_sun.y) && sun == Vec3::splat(sun.x) && ambient.min_element() > 0.2);

@@ -56,6 +56,11 @@ fn a_placeholder_stands_for_a_missing_model() {
 }
 
 #[test]
+fn an_empty_file_is_warned_of_and_replaces_no_good_world() {
+    assert_eq!((only_problem("\n").severity, loaded("\n").is_whole), (Severity::Warning, false));
+}
+
+#[test]
 fn what_is_only_doubtful_is_a_warning() {
     let cases = [
         ("m a.obj\nm a.obj gone.png", "cannot find `gone.png`"),

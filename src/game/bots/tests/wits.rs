@@ -71,6 +71,23 @@ fn a_bot_dodges_away_from_the_path_of_a_rocket() {
 }
 
 #[test]
+fn a_hurt_bot_reloads_behind_cover() {
+    let stage = stage(&format!("{YARD}p 2 0 -2  6 4 -1"));
+    let enemy = fighter(1, Vec3::NEG_Z * 12.0, Vec3::ZERO);
+    let mode = ModeView::Fighters(MatchView::default());
+    let mut snapshot = Snapshot { players: vec![enemy; 2], mode, ..Snapshot::default() };
+    let (mut bot, mut body) = (Bot::new(0, Skill::Hard, 0), fighter(0, Vec3::ZERO, Vec3::ZERO).body());
+    for reload in (1..=48).rev() {
+        snapshot.players[0] = PlayerView { reload, health: 25, ..fighter(0, body.position, body.velocity) };
+        body.step(bot.think(&snapshot, &[], &stage), &crate::game::movement::Mover::alone(&stage.level));
+        if !stage.level.solids.is_clear(body.position + Vec3::Y * 1.5, enemy.position + Vec3::Y * 1.5) {
+            return;
+        }
+    }
+    panic!("it stayed in the open, at {}", body.position);
+}
+
+#[test]
 fn routes_follow_a_reload() {
     let islands = "p -5 -1 -5  5 0 5\np 20 -1 -5  30 0 5\np 21 0 -3  22 5 5\nf 0 0 0\nf 25 0 2\n";
     let mut table = Table::fight(&stage(islands), &[Skill::Hard, Skill::Dummy], 0);
