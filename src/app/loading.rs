@@ -25,10 +25,10 @@ pub fn level_files(name: Option<&Path>, mode: Mode) -> Files {
 /// The classic arena with its walls and lamps moved out.
 fn swarm_arena(count: u32) -> Files {
     let size = swarm_arena_size(count);
-    let lamp = size / 2.0 - 3.0;
+    let lamp = size / 2.0 - 6.0;
     let arena = include_str!("../../levels/arena.level");
     let grown = arena.replace("size=60 wall_quads=64x8 ground_quads=10x10", &format!("size={size}"));
-    let text = grown.replace("27 ", &format!("{lamp} "));
+    let text = grown.replace("24 ", &format!("{lamp} "));
     Files::in_memory(Arc::new(Bundle::of(&[("swarm.level", text.as_bytes())])))
 }
 
@@ -62,4 +62,14 @@ pub fn prepared(level: Level, mode: Mode) -> Arc<Stage> {
 pub fn bunny(args: &BunnyArgs) -> Result<Arc<BunnyModel>> {
     let files = args.bunny.as_deref().map_or(Files::built_in("bunny.obj"), level::files_for);
     Ok(Arc::new(BunnyModel::load(files, args.bunny_yaw.to_radians())?))
+}
+
+#[test]
+fn a_swarms_arena_grows_and_keeps_a_lamp_in_each_corner() {
+    let arena = &stage(None, Mode::Bunnyroids { swarm: Some(100_000) }).unwrap().level;
+    let edge = swarm_arena_size(100_000) / 2.0;
+    assert_eq!(arena.bare_floor().unwrap().max.x, edge);
+    let corners: Vec<_> =
+        arena.lighting.lamps.iter().map(|lamp| [lamp.position.x.abs(), lamp.position.z.abs()]).collect();
+    assert_eq!(corners, [[edge - 6.0; 2]; 4]);
 }

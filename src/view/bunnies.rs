@@ -12,7 +12,7 @@ use crate::scene::{Frame, Instance};
 const COATS: [[u8; 4]; 4] =
     [[255, 255, 255, GLOW], [255, 228, 176, GLOW], [226, 230, 245, GLOW], [255, 206, 176, GLOW]];
 /// Fur catches a little light of its own, which keeps a bunny readable far from any lamp.
-const GLOW: u8 = 56;
+const GLOW: u8 = 90;
 const MAX_SHADOWS: usize = 150;
 /// A bunny has a shadow within this many times its height of the eye; in a crowd, within a fifth of that.
 const SHADOW_RANGE: f32 = 60.0;

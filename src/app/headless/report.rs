@@ -28,6 +28,7 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
             let [large, medium, small] =
                 Size::ALL.map(|size| wave.bunnies.iter().filter(|bunny| bunny.size == size).count());
             report["hits"] = json!(wave.tally.hits);
+            report["shots"] = json!(wave.tally.shots);
             report["score"] = json!(wave.tally.score);
             report["bunnies"] = json!({ "large": large, "medium": medium, "small": small });
         }

@@ -1,0 +1,86 @@
+//! Holds the imports of `src/` to the table in `docs/architecture.md`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+fn rust_files(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| if path.is_dir() { rust_files(&path) } else { vec![path] });
+    files.filter(|path| path.extension().is_some_and(|end| end == "rs")).collect()
+}
+
+/// Each file's path within `src/`, and its code without comments.
+fn sources() -> Vec<(PathBuf, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let code = |path: &Path| {
+        fs::read_to_string(path)
+            .unwrap()
+            .lines()
+            .filter(|line| !line.trim().starts_with("//"))
+            .collect::<Vec<_>>()
+            .join("\n")
+    };
+    rust_files(&root).iter().map(|path| (path.strip_prefix(&root).unwrap().to_owned(), code(path))).collect()
+}
+
+/// The last cell of the folder's row.
+fn allowed(folder: &str) -> &'static str {
+    let row = include_str!("../docs/architecture.md")
+        .lines()
+        .find(|line| line.starts_with(&format!("| `{folder}/`")));
+    row.unwrap_or_else(|| panic!("{folder}/ has no row")).rsplit('|').nth(1).unwrap()
+}
+
+#[test]
+fn each_folder_uses_only_what_its_row_allows() {
+    let mut imports = 0;
+    for (path, code) in sources().iter().filter(|(path, _)| path.iter().count() > 1) {
+        let folder = path.iter().next().unwrap().to_str().unwrap();
+        assert!(!code.contains("crate::{"), "{path:?} hides its imports in braces");
+        for after in code.split("crate::").skip(1) {
+            let used = after.split(|c: char| !c.is_alphanumeric()).next().unwrap();
+            let is_allowed = ["geom", folder].contains(&used)
+                || [used, "everything"].iter().any(|name| allowed(folder).contains(name));
+            assert!(is_allowed, "{path:?} uses {used}");
+            imports += 1;
+        }
+    }
+    assert!(imports > 100);
+}
+
+#[test]
+fn each_library_stays_in_its_folder() {
+    let homes =
+        [("winit::", "app"), ("ash::", "render/vulkan"), ("unsafe {", "render/vulkan"), ("kira::", "audio")];
+    for (path, code) in sources() {
+        for (name, home) in homes {
+            let is_named =
+                code.match_indices(name).any(|(at, _)| !code[..at].ends_with(|c: char| c.is_alphanumeric()));
+            assert!(!is_named || path.starts_with(home), "{path:?} uses {name}");
+        }
+    }
+}
+
+#[test]
+fn the_rules_use_no_clock_hash_order_or_platform_trigonometry() {
+    let banned = [
+        "Instant",
+        "SystemTime",
+        "HashMap",
+        "HashSet",
+        ".sin(",
+        ".cos(",
+        ".sin_cos(",
+        ".tan(",
+        ".atan2(",
+        ".acos(",
+        ".powf(",
+        ".exp(",
+    ];
+    let is_rule = |path: &Path| {
+        (path.starts_with("game") || path.starts_with("geom")) && !path.to_string_lossy().contains("test")
+    };
+    for (path, code) in sources().iter().filter(|(path, _)| is_rule(path)) {
+        assert_eq!(banned.iter().find(|name| code.contains(**name)), None, "{path:?}");
+    }
+}
