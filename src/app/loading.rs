@@ -22,13 +22,25 @@ pub fn level_files(name: Option<&Path>, mode: Mode) -> Files {
     }
 }
 
-/// The classic arena with its walls and lamps moved out.
+/// An arena of any size. Its lamps are too far apart to light it, so the sky does more of that.
 fn swarm_arena(count: u32) -> Files {
     let size = swarm_arena_size(count);
-    let lamp = size / 2.0 - 6.0;
-    let arena = include_str!("../../levels/arena.level");
-    let grown = arena.replace("size=60 wall_quads=64x8 ground_quads=10x10", &format!("size={size}"));
-    let text = grown.replace("24 ", &format!("{lamp} "));
+    let (corner, quadratic) = (size / 2.0 - 6.0, 0.8 / size);
+    let lamps = [
+        (-1.0, -1.0, "1 0.36 0.24"),
+        (1.0, -1.0, "0.2 0.8 0.5"),
+        (-1.0, 1.0, "0.36 0.5 1"),
+        (1.0, 1.0, "1 0.76 0.22"),
+    ];
+    let lamps = lamps.map(|(x, z, colour)| {
+        format!(
+            "light {} 4.5 {}  {colour}  power=3.5 linear=0.02 quadratic={quadratic} size=0.8",
+            x * corner,
+            z * corner
+        )
+    });
+    let text =
+        format!("world enclosed size={size}\nsky dusk\nsun 0 1 0  1 1 1  power=0.35\n{}\n", lamps.join("\n"));
     Files::in_memory(Arc::new(Bundle::of(&[("swarm.level", text.as_bytes())])))
 }
 

@@ -52,7 +52,7 @@ const SMOKE: Spray = Spray {
     count: 1,
     speed: 0.3,
     gravity: -0.8,
-    radius: [0.16, 0.4],
+    radius: [0.25, 0.6],
     seconds: 0.7,
     colour: Vec4::new(0.2, 0.2, 0.2, 0.5),
 };
@@ -181,7 +181,7 @@ impl Effects {
             }
         }
         for &(position, age) in &self.flashes {
-            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if sight.is_calm { 2.0 } else { 7.0 };
+            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if sight.is_calm { 1.5 } else { 5.0 };
             // Off the wall that it burst on, which it would otherwise only graze.
             frame.light.lamps.push(PointLight {
                 position: position.move_towards(eye, 0.8),

@@ -69,7 +69,7 @@ pub fn draw(frame: &mut Frame, view: &MatchView, sight: &Sight) {
         frame.light.lamps.push(PointLight {
             position: exhaust,
             linear: 0.2,
-            colour: FLAME * 3.5,
+            colour: FLAME * 2.5,
             quadratic: 0.5,
         });
     }

@@ -14,7 +14,7 @@ use crate::scene::{Chunk, Instance, StaticScene};
 /// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_A_SIDE` squared.
 const CHUNK_SIZE: f32 = 32.0;
 const MAX_CHUNKS_A_SIDE: f32 = 16.0;
-const PLATFORM_COLOUR: Vec3 = Vec3::new(0.72, 0.74, 0.8);
+const PLATFORM_COLOUR: Vec3 = Vec3::new(0.42, 0.45, 0.52);
 
 pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_A_SIDE).max(CHUNK_SIZE);

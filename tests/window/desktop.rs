@@ -55,7 +55,7 @@ impl Desktop {
         let display =
             format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let manager =
-            Command::new("openbox").env("DISPLAY", &display).stderr(Stdio::null()).spawn().expect("openbox");
+            Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()).spawn().expect("openbox");
         let desktop =
             Self { files: Sandbox::new(), display, _processes: [Process(manager), server], _turn: turn };
         eventually("the window manager", || desktop.try_run("xdotool get_num_desktops"));

@@ -46,10 +46,6 @@ impl Playback {
         self.replay.length()
     }
 
-    pub fn setup(&self) -> Setup {
-        self.replay.header.setup
-    }
-
     /// Stops at the end.
     pub fn seek(&mut self, tick: u32) {
         self.fault = self.go_to(tick.min(self.length())).err();
