@@ -59,10 +59,11 @@ pub fn swarm_tick(count: u32) -> impl FnMut() {
     let setup = Setup { mode: Mode::Bunnyroids { swarm: Some(count) }, seed: 0 };
     let mut game = Game::new(setup, Arc::new(Stage::new(level)), || BunnyModel::built_in().hit_shape);
     let fire = Command::aiming(Aim::along(Vec3::new(1.0, -0.03, 0.0))).pressing(Buttons::FIRE, true);
+    // A window holds on to the last snapshot while the next is made.
     let mut shown = game.snapshot();
     move || {
+        assert_eq!(shown.outcome, Outcome::Playing);
         game.step(&[(0, fire)]);
         shown = game.snapshot();
-        assert_eq!(shown.outcome, Outcome::Playing);
     }
 }

@@ -59,8 +59,8 @@ fn counts(level: &Level) -> serde_json::Value {
         "starts": level.starts.iter().filter(|start| start.line > 0).count(),
         "models": models.len(),
         "entities": if level.is_model { 0 } else { level.entities.len() },
-        "triangles": models.iter().map(|(_, model)| model.triangle_count()).sum::<usize>(),
-        "area": models.iter().fold(0.0, |area, (_, model)| area + model.area()),
+        "triangles": models.values().map(|model| model.triangle_count()).sum::<usize>(),
+        "area": models.values().fold(0.0, |area, model| area + model.area()),
     })
 }
 

@@ -48,8 +48,9 @@ fn a_black_colour_beside_a_texture_does_not_hide_it() {
 
 #[test]
 fn a_missing_or_damaged_mtl_or_texture_is_only_a_warning() {
-    let textured: (&str, &[u8]) = ("a.mtl", b"newmtl paint\nmap_Kd t.png");
-    let cases: [(&[(&str, &[u8])], &str); 5] = [
+    type File<'a> = (&'a str, &'a [u8]);
+    let textured: File = ("a.mtl", b"newmtl paint\nmap_Kd t.png");
+    let cases: [(&[File], &str); 5] = [
         (&[], "a.obj:1: cannot find `a.mtl`"),
         (&[("a.mtl", b"newmtl other")], "a.obj:7: there is no material `paint`"),
         (&[("a.mtl", b"newmtl paint\nKd 0.2 0")], "a.mtl:2: a colour needs one number or three"),

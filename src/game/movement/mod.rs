@@ -7,7 +7,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Buttons, Command, TICK};
-use crate::geom::flat;
+use crate::geom::{flat, skin};
 use crate::level::Level;
 
 /// Metres and seconds.
@@ -70,6 +70,7 @@ impl Body {
     /// Runs one tick, and says whether the body jumped.
     pub fn step(&mut self, command: Command, mover: &Mover) -> bool {
         let (from, jumps) = (self.position, self.on_ground && command.holds(Buttons::JUMP));
+        let was_falling = self.velocity.y < -1.0 && !jumps;
         if jumps {
             self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));
         }
@@ -87,6 +88,10 @@ impl Body {
             self.follow(stride, if stride.on_ground { flat(velocity) } else { velocity });
         }
         self.position = mover.settled(from, self.position);
+        // Whatever holds up a falling body can be jumped from, even if rounding hides what it is.
+        if was_falling && self.position.y >= from.y && flat(self.position - from).length() < skin(from) {
+            (self.on_ground, self.velocity.y) = (true, 0.0);
+        }
         jumps
     }
 

@@ -20,7 +20,8 @@ fn assert_clear_and_over_ground(bunny: &Bunny, mover: &Mover) {
     let body = mover.shape.at(bunny.position + Vec3::Y * 0.02);
     let body = crate::geom::Cylinder { radius: body.radius - 0.02, height: body.height - 0.04, ..body };
     assert!(!mover.solids.overlaps(body), "inside something: {bunny:?}");
-    assert!(mover.solids.sweep(body, Vec3::NEG_Y * 5.0).is_some(), "over nothing: {bunny:?}");
+    let whole = mover.shape.at(body.base);
+    assert!(mover.solids.sweep(whole, Vec3::NEG_Y * 5.0).is_some(), "over nothing: {bunny:?}");
 }
 
 #[test]
