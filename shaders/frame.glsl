@@ -9,6 +9,16 @@ struct Lamp {
     float quadratic;
 };
 
+// All the light but the lamps.
+struct Air {
+    vec3 toward_sun;
+    // One over the square of the distance at which fog hides everything.
+    float fog_density;
+    vec3 sun;
+    float stars;
+    vec3 ambient, zenith, horizon;
+};
+
 layout(set = 0, binding = 0, std140) uniform Frame {
     mat4 view_projection;
     // From the world to each shadow map: of what stands still, then of what moves.
@@ -23,14 +33,7 @@ layout(set = 0, binding = 0, std140) uniform Frame {
     // Metres by which a surface is lifted, so that it does not shadow itself.
     float shadow_lift;
     vec3 forward;
-    float stars;
-    vec3 toward_sun;
-    // One over the square of the distance at which fog hides everything.
-    float fog_density;
-    vec3 sun;
-    vec3 ambient;
-    vec3 zenith;
-    vec3 horizon;
+    Air air;
     Lamp lamps[MAX_LAMPS];
 } frame;
 
@@ -50,23 +53,24 @@ layout(constant_id = 2) const bool TWO_SIDED = false;
 layout(constant_id = 3) const uint VIEW = 0;
 const uint VIEW_WIREFRAME = 1, VIEW_DETAIL = 2, VIEW_OVERDRAW = 3;
 
+// One division, where `normalize` costs a CPU device three.
+vec3 unit(vec3 vector) {
+    return vector * inversesqrt(dot(vector, vector));
+}
+
 // Textures and vertices store the square root of a linear colour.
 vec3 decoded(vec3 root) {
     return root * root;
 }
 
-// The sRGB curve, fitted with square roots because `pow` is slow on a CPU. It is within half a step of 255.
+// The sRGB curve, as a quartic in the square root, because `pow` is slow on a CPU. It is within a third of a
+// step of 255.
 vec3 encoded(vec3 linear) {
     if (!ENCODE_SRGB) return linear;
     linear = min(linear, 1.0);
-    vec3 half_power = sqrt(linear), quarter_power = sqrt(half_power);
-    vec3 curve = 0.816419 * half_power + 0.312930 * quarter_power - 0.049616 * linear - 0.080118;
+    vec3 even = (-0.309459 * linear - 0.944700) * linear - 0.036502;
+    vec3 curve = even + (0.842558 * linear + 1.447858) * sqrt(linear);
     return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
-}
-
-float fog_at(vec3 position) {
-    vec3 offset = position - frame.eye;
-    return min(dot(offset, offset) * frame.fog_density, 1.0);
 }
 
 // What a fragment of an opaque surface writes.

@@ -5,11 +5,11 @@ const float SPECULAR = 0.4;
 layout(set = 0, binding = 1) uniform sampler2DShadow still_shadows;
 layout(set = 0, binding = 2) uniform sampler2DShadow moving_shadows;
 
-// Diffuse plus reflected-ray specular, with a shininess of 16. Reflecting the view once is the same as
+// Diffuse plus reflected-ray specular, with a shininess of 16, from the cosines between the way to the light
+// and the normal, and between that and the reflected view. Reflecting the view once is the same as
 // reflecting each light.
-float response(vec3 normal, vec3 reflected_view, vec3 toward_light) {
-    float facing = dot(normal, toward_light);
-    float shine = max(dot(reflected_view, toward_light), 0.0);
+float response(float facing, float shine) {
+    shine = max(shine, 0.0);
     shine *= shine;
     shine *= shine;
     shine *= shine;
@@ -31,19 +31,36 @@ float sunlit(vec3 position, vec3 normal) {
 vec3 lamplight(Lamp lamp, vec3 position, vec3 normal, vec3 reflected_view) {
     vec3 offset = lamp.position - position;
     float distance_squared = dot(offset, offset) + 1e-6;
-    float inverse_distance = inversesqrt(distance_squared);
-    float falloff = 1.0 + (lamp.linear * inverse_distance + lamp.quadratic) * distance_squared;
-    return lamp.colour * (response(normal, reflected_view, offset * inverse_distance) / falloff);
+    float distance = sqrt(distance_squared);
+    float falloff = 1.0 + lamp.linear * distance + lamp.quadratic * distance_squared;
+    // One division gives the inverse of both.
+    float inverse = 1.0 / (distance * falloff);
+    vec2 cosines = vec2(dot(normal, offset), dot(reflected_view, offset)) * (inverse * falloff);
+    return lamp.colour * (response(cosines.x, cosines.y) * (inverse * distance));
 }
 
 // The light that a white surface sends to the eye.
-vec3 phong(vec3 position, vec3 normal) {
-    vec3 reflected_view = reflect(normalize(position - frame.eye), normal);
+vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
+    vec3 reflected_view = reflect(unit(from_eye), normal);
     // Ambient light is a little stronger from above and from one side, so that shapes read in the shade.
-    vec3 light = frame.ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
-    light += frame.sun * (response(normal, reflected_view, frame.toward_sun) * sunlit(position, normal));
-    for (uint i = 0; i < frame.lamp_count; i++) {
-        light += lamplight(frame.lamps[i], position, normal, reflected_view);
+    vec3 light = air().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
+    float sunlight = response(dot(normal, air().toward_sun), dot(reflected_view, air().toward_sun));
+    light += air().sun * (sunlight * sunlit(position, normal));
+#define ADD(lamp) light += lamplight(lamp, position, normal, reflected_view);
+    if (LIGHT_SOURCE != FROM_UNIFORMS) {
+        if (BAKED_LAMPS > 0) ADD(BAKED_LAMP(PLACE0, COLOUR0))
+        if (BAKED_LAMPS > 1) ADD(BAKED_LAMP(PLACE1, COLOUR1))
+        if (BAKED_LAMPS > 2) ADD(BAKED_LAMP(PLACE2, COLOUR2))
+        if (BAKED_LAMPS > 3) ADD(BAKED_LAMP(PLACE3, COLOUR3))
+        if (BAKED_LAMPS > 4) ADD(BAKED_LAMP(PLACE4, COLOUR4))
+        if (BAKED_LAMPS > 5) ADD(BAKED_LAMP(PLACE5, COLOUR5))
+        if (BAKED_LAMPS > 6) ADD(BAKED_LAMP(PLACE6, COLOUR6))
+        if (BAKED_LAMPS > 7) ADD(BAKED_LAMP(PLACE7, COLOUR7))
+    }
+    if (LIGHT_SOURCE != FROM_BAKED) {
+        // A CPU device runs a `for` loop's body once too often. An unused lamp is black.
+        uint i = 0, count = frame.lamp_count;
+        do { ADD(frame.lamps[i]) } while (++i < count);
     }
     return light;
 }

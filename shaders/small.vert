@@ -2,6 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // A model so small on screen that it has about as many vertices as pixels: lit per vertex.
 #include "frame.glsl"
+#include "light.glsl"
 #include "instance.glsl"
 #include "phong.glsl"
 
@@ -19,10 +20,10 @@ const float TEXTURE_LEVEL = 4.0;
 
 void main() {
     Instance instance = instances[gl_InstanceIndex];
-    vec3 world = placed(instance, position);
+    vec3 world = placed(instance, position), from_eye = world - frame.eye;
     vec4 paint = tinted(instance, colour);
     vec3 albedo = decoded(textureLod(image, uv, TEXTURE_LEVEL).rgb) * paint.rgb;
-    vec3 light = mix(phong(world, rotated(rotation_of(instance), normal)), vec3(1.0), paint.a);
-    lit = mix(albedo * light, frame.horizon, fog_at(world));
+    vec3 light = mix(phong(world, rotated(rotation_of(instance), normal), from_eye), vec3(1.0), paint.a);
+    lit = fogged(albedo * light, from_eye);
     gl_Position = frame.view_projection * vec4(world, 1.0);
 }

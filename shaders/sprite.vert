@@ -2,6 +2,7 @@
 #extension GL_GOOGLE_include_directive : require
 // A soft disc: a spark, a puff or a glow that faces the eye, or a shadow that lies on the ground.
 #include "frame.glsl"
+#include "light.glsl"
 
 layout(location = 0) in vec4 centre_and_radius;
 layout(location = 1) in vec3 normal;
@@ -17,7 +18,7 @@ void main() {
         up = cross(normal, right);
     }
     offset = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
-    paint = vec4(encoded(colour.rgb), colour.a) * (1.0 - fog_at(centre_and_radius.xyz));
+    paint = vec4(encoded(colour.rgb), colour.a) * (1.0 - fog_at(centre_and_radius.xyz - frame.eye));
     // An encoded target blends in encoded space, where the same alpha would hide about twice as much.
     if (ENCODE_SRGB && normal != vec3(0.0)) paint.a = 1.0 - sqrt(1.0 - paint.a);
     vec3 corner = centre_and_radius.xyz + (right * offset.x + up * offset.y) * centre_and_radius.w;

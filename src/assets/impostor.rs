@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use super::{Model, Texture, Vertex};
 use crate::geom::{Aim, Ray, TriangleSet};
 
 /// A sheet with a column for each yaw and a row for each pitch. A texel holds the model's brightness,
-/// its normal's parts along the view's right and up, and how much of the texel it covers.
+/// its normal's parts along the view's right and up, and whether it is there at all.
 pub struct Impostor {
     pub sheet: Texture,
     /// The model's average colour, at full brightness.
@@ -19,11 +19,11 @@ pub struct Impostor {
 }
 
 impl Impostor {
-    pub const YAWS: u32 = 32;
+    pub const YAWS: u32 = 64;
     pub const PITCHES: u32 = 4;
     /// Radians between rows; the first looks level.
     pub const PITCH_STEP: f32 = 0.25;
-    pub const SIDE: u32 = 16;
+    pub const SIDE: u32 = 32;
 
     /// `shape` holds the triangles of `model`. Each picture just holds the bounding sphere.
     pub(super) fn bake(model: &Model, shape: &TriangleSet, centre: Vec3, radius: f32) -> Self {
@@ -44,26 +44,15 @@ impl Impostor {
             let view = Aim { yaw, pitch: (y / Self::SIDE) as f32 * Self::PITCH_STEP };
             let (ahead, right) = (view.direction(), view.right());
             let up = right.cross(ahead);
-            let corner = Vec2::new((x % Self::SIDE) as f32, (y % Self::SIDE) as f32);
-            let samples = [[0.375, 0.125], [0.875, 0.375], [0.125, 0.625], [0.625, 0.875]].map(|within| {
-                let at = ((corner + Vec2::from(within)) * 2.0 / Self::SIDE as f32 - 1.0) * radius;
-                let from = centre + right * at.x - up * at.y - ahead * radius;
-                shape.cast(Ray { from, delta: ahead * (2.0 * radius) }).map_or(Vec4::ZERO, |(face, _)| {
-                    let (normal, seen) = faces[face];
-                    Vec4::new(
-                        seen.element_sum() / colour.element_sum(),
-                        normal.dot(right),
-                        normal.dot(up),
-                        1.0,
-                    )
-                })
-            });
-            let sum: Vec4 = samples.into_iter().sum();
-            let mean = sum / sum.w.max(1.0);
-            Rgba(
-                [mean.x, mean.y / 2.0 + 0.5, mean.z / 2.0 + 0.5, sum.w / 4.0]
-                    .map(|v| (v * 255.0 + 0.5) as u8),
-            )
+            let within = Vec2::new((x % Self::SIDE) as f32, (y % Self::SIDE) as f32) + 0.5;
+            let at = (within * 2.0 / Self::SIDE as f32 - 1.0) * radius;
+            let from = centre + right * at.x - up * at.y - ahead * radius;
+            shape.cast(Ray { from, delta: ahead * (2.0 * radius) }).map_or(Rgba([0; 4]), |(face, _)| {
+                let (normal, seen) = faces[face];
+                let [across, upward] = [right, up].map(|axis| normal.dot(axis) / 2.0 + 0.5);
+                let brightness = seen.element_sum() / colour.element_sum();
+                Rgba([brightness, across, upward, 1.0].map(|value| (value * 255.0 + 0.5) as u8))
+            })
         };
         let mut sheet = RgbaImage::new(Self::YAWS * Self::SIDE, Self::PITCHES * Self::SIDE);
         let width = sheet.width();

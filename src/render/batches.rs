@@ -10,10 +10,11 @@ use super::uniforms::Lens;
 use crate::assets::Prop;
 use crate::scene::Instance;
 
-/// Pixels across a model's bounding sphere, below which it is lit per vertex.
-const PER_VERTEX_BELOW: f32 = 40.0;
-/// The same for an impostor, at a `detail_error` of one pixel.
-const IMPOSTOR_BELOW: f32 = 20.0;
+/// Pixels across a model's bounding sphere, below which it is lit per vertex, at a `detail_error` of one
+/// pixel. A bunny is about 0.7 of that tall.
+const PER_VERTEX_BELOW: f32 = 30.0;
+/// The same for an impostor.
+const IMPOSTOR_BELOW: f32 = 24.0;
 const INSTANCES_PER_TASK: usize = 8192;
 /// Sizes on screen are sorted into bins, this many to each doubling of distance.
 const BINS_PER_OCTAVE: u32 = 16;
@@ -144,10 +145,13 @@ mod tests {
 
     #[test]
     fn what_is_behind_is_culled_and_the_rest_is_drawn_front_to_back_ever_coarser() {
-        let (batches, drawn) = batched(&[1e6, 30.0, -10.0, 1.0, 200.0, 8.0], Options::of(Quality::Low));
+        let radius = BunnyModel::built_in().prop.radius;
+        // Where the bunny is 40 pixels across.
+        let small = 2.0 * radius * 623.5 / 40.0;
+        let (batches, drawn) = batched(&[1e6, small, -10.0, 1.0, 200.0, 8.0], Options::of(Quality::Low));
         assert_eq!(
             drawn.iter().map(|instance| -instance.position.z).collect::<Vec<_>>(),
-            [1.0, 8.0, 30.0, 200.0, 1e6]
+            [1.0, 8.0, small, 200.0, 1e6]
         );
         let techniques: Vec<_> = batches.iter().map(|batch| batch.technique).collect();
         use Technique::*;

@@ -1,9 +1,12 @@
 //! A safe [`Renderer`]. What it decides is here, in plain Rust; all that calls Vulkan is in `vulkan/`.
 
+mod baked;
 mod batches;
 mod capture;
 mod gpus;
 mod options;
+#[cfg(all(test, feature = "gpu-tests"))]
+mod tests;
 mod uniforms;
 #[allow(unsafe_code)]
 mod vulkan;

@@ -45,7 +45,7 @@ impl Options {
             multisampling: quality == Quality::High,
             anisotropy: quality == Quality::High,
             scale: 1.0,
-            detail_error: if quality == Quality::High { 0.5 } else { 1.0 },
+            detail_error: [1.5, 1.0, 0.5][quality as usize],
             vsync: true,
             view: DebugView::Normal,
         }

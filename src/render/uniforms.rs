@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::vulkan, view};
 use glam::{Mat4, Vec3};
 
+use super::baked::{Air, BakedLight, LightSource};
 use crate::geom::{Aabb, Frustum};
 use crate::scene::{Camera, Frame, PointLight, StaticScene};
 
@@ -27,11 +28,8 @@ pub struct FrameUniforms {
     up: Vec3,
     shadow_lift: f32,
     forward: Vec3,
-    stars: f32,
-    toward_sun: Vec3,
-    fog_density: f32,
-    /// Sun, ambient, zenith and horizon, each padded to 16 bytes.
-    colours: [[f32; 4]; 4],
+    _padding: f32,
+    air: Air,
     lamps: [PointLight; MAX_LAMPS],
 }
 
@@ -63,13 +61,25 @@ impl Lens {
 }
 
 impl FrameUniforms {
-    pub fn new(frame: &Frame, scene: &StaticScene, lens: &Lens) -> Self {
+    /// Also says which shaders to draw the frame with. Lamps that those have baked in are left out.
+    pub fn new(
+        frame: &Frame,
+        scene: &StaticScene,
+        lens: &Lens,
+        baked: Option<&BakedLight>,
+    ) -> (Self, LightSource) {
         let (camera, light) = (&frame.camera, &frame.light);
-        let chosen = lamps_that_matter(&light.lamps, lens);
+        let added = baked.and_then(|baked| baked.lamps_added_by(light));
+        let chosen = lamps_that_matter(added.unwrap_or(&light.lamps), lens);
+        let source = match added {
+            None => LightSource::Uniforms,
+            Some(_) if chosen.is_empty() => LightSource::Baked,
+            Some(_) => LightSource::Both,
+        };
         let mut lamps = [PointLight::default(); MAX_LAMPS];
         lamps[..chosen.len()].copy_from_slice(&chosen);
         let sun_views = sun_views(scene, camera);
-        Self {
+        let uniforms = Self {
             view_projection: camera.view_projection(lens.aspect).to_cols_array(),
             sun_views: sun_views.map(|view| view.to_cols_array()),
             eye: camera.eye,
@@ -79,13 +89,11 @@ impl FrameUniforms {
             up: camera.up() * camera.half_height(),
             shadow_lift: 1.5 * scene.bounds.size().length() / SHADOW_SIDES[0] as f32,
             forward: camera.aim.direction(),
-            stars: light.stars,
-            toward_sun: light.toward_sun,
-            fog_density: 1.0 / (light.fog * light.fog),
-            colours: [light.sun, light.ambient, light.zenith, light.horizon]
-                .map(|colour| colour.extend(0.0).to_array()),
+            _padding: 0.0,
+            air: Air::of(light),
             lamps,
-        }
+        };
+        (uniforms, source)
     }
 }
 
@@ -125,11 +133,10 @@ mod tests {
             offset_of!(FrameUniforms, sun_views),
             offset_of!(FrameUniforms, eye),
             offset_of!(FrameUniforms, lamp_count),
-            offset_of!(FrameUniforms, fog_density),
-            offset_of!(FrameUniforms, colours),
+            offset_of!(FrameUniforms, air),
             offset_of!(FrameUniforms, lamps),
         ];
-        assert_eq!(offsets, [64, 192, 220, 268, 272, 336]);
+        assert_eq!(offsets, [64, 192, 220, 256, 336]);
         assert_eq!((size_of::<FrameUniforms>(), size_of::<PointLight>()), (336 + 32 * 32, 32));
         assert_eq!((offset_of!(DrawConstants, colour), size_of::<DrawConstants>()), (16, 32));
     }

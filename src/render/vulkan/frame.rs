@@ -13,12 +13,13 @@ use super::renderer::Look;
 use super::scenery::Scenery;
 use super::slot::Slot;
 use super::statics::Statics;
+use crate::render::baked::LightSource;
 use crate::render::batches::{Batch, Batcher};
-use crate::render::uniforms::{FrameUniforms, Lens};
+use crate::render::uniforms::Lens;
 use crate::render::{Options, PASSES, Stats};
 use crate::scene::{Frame, Instance, StaticScene};
 
-/// Writes the frame's uniforms, visible instances, sprites and lines.
+/// Writes the frame's visible instances, sprites and lines.
 pub fn fill(
     slot: &mut Slot,
     batcher: &mut Batcher,
@@ -27,7 +28,6 @@ pub fn fill(
     lens: &Lens,
     options: &Options,
 ) -> Result<()> {
-    slot.uniforms.write(&[FrameUniforms::new(frame, scene, lens)])?;
     slot.sprites.write(&frame.sprites)?;
     slot.lines.write(&frame.line_ends)?;
     let count = frame.instances.iter().map(Vec::len).sum();
@@ -53,6 +53,7 @@ pub struct Recording<'a> {
     /// Which of the target's images to draw to.
     pub image: usize,
     pub is_new_scene: bool,
+    pub light: LightSource,
 }
 
 impl Recording<'_> {
@@ -105,13 +106,14 @@ impl Recording<'_> {
             commands.labelled(name, draw);
             commands.end()
         };
+        let lit = &look.pipelines.lit[self.light as usize];
         let props = secondary(slot.props, "props", &|commands| {
-            movers::draw_props(commands, self.batches, scenery, &look.pipelines)
+            movers::draw_props(commands, self.batches, slot, scenery, lit)
         })?;
         let effects = secondary(slot.effects, "effects", &|commands| {
             movers::draw_effects(commands, self.frame, slot, scenery, &look.pipelines)
         })?;
-        let level = self.statics.visible(scenery, self.lens, self.frame.light.fog);
+        let level = self.statics.visible(scenery, self.lens, self.frame.light.fog, self.light);
         let secondaries: Vec<_> = std::iter::once(props).chain(level).chain([effects]).collect();
         let contents = vk::SubpassContents::SECONDARY_COMMAND_BUFFERS;
         commands.in_pass(&self.canvas.sheets[self.image].scene, contents, |commands| {

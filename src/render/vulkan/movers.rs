@@ -4,15 +4,21 @@ use glam::Vec3;
 
 use super::commands::Commands;
 use super::descriptors::SetKind;
-use super::pipelines::Pipelines;
+use super::pipelines::{Lit, Pipelines};
 use super::scenery::Scenery;
 use super::slot::Slot;
 use crate::render::batches::{Batch, Technique};
 use crate::render::uniforms::DrawConstants;
 use crate::scene::Frame;
 
-pub fn draw_props(commands: &mut Commands, batches: &[Batch], scenery: &Scenery, pipelines: &Pipelines) {
-    for Batch { prop: index, technique, instances } in batches {
+pub fn draw_props(
+    commands: &mut Commands,
+    batches: &[Batch],
+    slot: &Slot,
+    scenery: &Scenery,
+    pipelines: &Lit,
+) {
+    for (number, Batch { prop: index, technique, instances }) in batches.iter().enumerate() {
         let (prop, meshes) = (&scenery.scene.props[*index], &scenery.props[*index]);
         let label = format!("{} x{}: {technique:?}", meshes.details[0].name, instances.len());
         commands.labelled(&label, |commands| {
@@ -44,6 +50,7 @@ pub fn draw_props(commands: &mut Commands, batches: &[Batch], scenery: &Scenery,
                 (Technique::Impostor, None) => {}
             }
         });
+        slot.start_filling(commands, number);
     }
 }
 

@@ -13,7 +13,7 @@ use vk::{
 use super::device::Device;
 use super::owned::Owned;
 use super::target::Target;
-use crate::render::Options;
+use crate::render::{DebugView, Options};
 
 pub struct Passes {
     pub shadow: Owned<vk::RenderPass>,
@@ -51,10 +51,12 @@ impl Passes {
             Store::DONT_CARE,
             Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
         );
+        // The sky covers whatever nothing else does, so only a view that adds up needs a clear.
+        let colour_load = if options.view == DebugView::Overdraw { Load::CLEAR } else { Load::DONT_CARE };
         let scene = match options.multisampling {
-            false => vec![attachment(colour, one, Load::CLEAR, Store::STORE, after_scene), scene_depth],
+            false => vec![attachment(colour, one, colour_load, Store::STORE, after_scene), scene_depth],
             true => vec![
-                attachment(colour, samples, Load::CLEAR, Store::DONT_CARE, drawn),
+                attachment(colour, samples, colour_load, Store::DONT_CARE, drawn),
                 scene_depth,
                 attachment(colour, one, Load::DONT_CARE, Store::STORE, after_scene),
             ],

@@ -11,6 +11,7 @@ use super::descriptors::Layouts;
 use super::owned::Owned;
 use super::passes::Passes;
 use crate::assets::Vertex;
+use crate::render::baked::{BakedLight, LightSource};
 use crate::render::{DebugView, Options};
 use crate::scene::{LineEnd, Sprite};
 
@@ -23,15 +24,33 @@ macro_rules! shader {
     };
 }
 
-pub struct Pipelines {
+/// The pipelines that show light, which they get from one [`LightSource`].
+pub struct Lit {
     pub surface: Owned<vk::Pipeline>,
     pub two_sided: Owned<vk::Pipeline>,
     pub small: Owned<vk::Pipeline>,
     pub impostor: Owned<vk::Pipeline>,
     pub sky: Owned<vk::Pipeline>,
+}
+
+pub struct Pipelines {
+    /// By [`LightSource`]. With nothing baked there is only the first.
+    pub lit: Vec<Lit>,
     pub sprite: Owned<vk::Pipeline>,
     pub line: Owned<vk::Pipeline>,
     pub shadow: Owned<vk::Pipeline>,
+}
+
+/// The shaders' specialisation constants: each four bytes are the next `constant_id`.
+#[repr(C)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+struct Constants {
+    encodes_srgb: u32,
+    shadows: u32,
+    two_sided: u32,
+    view: u32,
+    light_source: u32,
+    baked: BakedLight,
 }
 
 #[derive(Clone, Copy)]
@@ -81,6 +100,7 @@ struct Spec {
     two_sided: bool,
     writes_depth: bool,
     blends: bool,
+    light: LightSource,
 }
 
 impl Spec {
@@ -94,13 +114,27 @@ impl Spec {
             two_sided: false,
             writes_depth: true,
             blends: false,
+            light: LightSource::Uniforms,
         }
     }
 }
 
 impl Pipelines {
-    pub fn new(layouts: &Layouts, passes: &Passes, options: &Options, encodes_srgb: bool) -> Result<Self> {
-        let build = |name, spec| build(name, spec, layouts, passes, options, encodes_srgb);
+    pub fn new(
+        layouts: &Layouts,
+        passes: &Passes,
+        options: &Options,
+        encodes_srgb: bool,
+        baked: Option<&BakedLight>,
+    ) -> Result<Self> {
+        let constants = Constants {
+            encodes_srgb: encodes_srgb.into(),
+            shadows: options.shadows.into(),
+            view: options.view as u32,
+            baked: baked.copied().unwrap_or_default(),
+            ..Constants::default()
+        };
+        let build = |name, spec| build(name, spec, layouts, passes, options.view, constants);
         let surface = Spec::new(shader!("surface.vert"), shader!("surface.frag"), MESH);
         let impostor = Spec::new(shader!("impostor.vert"), shader!("impostor.frag"), NOTHING);
         let sky = Spec::new(shader!("sky.vert"), shader!("sky.frag"), NOTHING);
@@ -121,15 +155,19 @@ impl Pipelines {
             two_sided: true,
             ..surface
         };
+        let small = Spec::new(shader!("small.vert"), shader!("small.frag"), MESH);
+        let lit = |&light: &LightSource| {
+            Ok(Lit {
+                surface: build("surface", Spec { light, ..surface })?,
+                two_sided: build("two-sided surface", Spec { light, two_sided: true, ..surface })?,
+                small: build("small, lit per vertex", Spec { light, ..small })?,
+                impostor: build("impostor", Spec { light, topology: Topology::POINT_LIST, ..impostor })?,
+                sky: build("sky", Spec { light, two_sided: true, writes_depth: false, ..sky })?,
+            })
+        };
+        let sources = [LightSource::Uniforms, LightSource::Baked, LightSource::Both];
         Ok(Self {
-            surface: build("surface", surface)?,
-            two_sided: build("two-sided surface", Spec { two_sided: true, ..surface })?,
-            small: build(
-                "small, lit per vertex",
-                Spec::new(shader!("small.vert"), shader!("small.frag"), MESH),
-            )?,
-            impostor: build("impostor", Spec { topology: Topology::POINT_LIST, ..impostor })?,
-            sky: build("sky", Spec { two_sided: true, writes_depth: false, ..sky })?,
+            lit: sources[..if baked.is_some() { 3 } else { 1 }].iter().map(lit).collect::<Result<_>>()?,
             sprite: build("sprite", sprite)?,
             line: build("line", Spec { topology: Topology::LINE_LIST, ..line })?,
             shadow: build("shadow", shadow)?,
@@ -142,14 +180,14 @@ fn build(
     spec: Spec,
     layouts: &Layouts,
     passes: &Passes,
-    options: &Options,
-    encodes_srgb: bool,
+    view: DebugView,
+    constants: Constants,
 ) -> Result<Owned<vk::Pipeline>> {
     let device = &layouts.pipeline.device;
-    // By `constant_id`.
-    let constants = [encodes_srgb.into(), options.shadows.into(), spec.two_sided.into(), options.view as u32];
-    let entries =
-        [0, 1, 2, 3].map(|id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 });
+    let constants =
+        Constants { two_sided: spec.two_sided.into(), light_source: spec.light as u32, ..constants };
+    let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
+    let entries: Vec<_> = (0..size_of::<Constants>() as u32 / 4).map(entry).collect();
     let constants =
         vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(&constants));
     let modules = std::iter::once(spec.vertex).chain(spec.fragment).map(|(name, bytes)| {
@@ -192,11 +230,11 @@ fn build(
         .depth_test_enable(true)
         .depth_write_enable(spec.writes_depth)
         .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL);
-    let blending = [blending(spec.blends || options.view == DebugView::Overdraw)];
+    let blending = [blending(spec.blends || view == DebugView::Overdraw)];
     let blending =
         vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending[..modules.len() - 1]);
     let is_wireframe =
-        options.view == DebugView::Wireframe && device.adapter.features.fill_mode_non_solid == vk::TRUE;
+        view == DebugView::Wireframe && device.adapter.features.fill_mode_non_solid == vk::TRUE;
     let rasterization = rasterization(&spec, is_wireframe);
 
     let info = vk::GraphicsPipelineCreateInfo::default()

@@ -2,7 +2,7 @@
 //!
 //! | Part | Depends on |
 //! |---|---|
-//! | [`Look`] | the options |
+//! | [`Look`] | the options, and the baked light |
 //! | [`Canvas`] | the look, and the target's size |
 //! | [`Scenery`] | the look, and the scene |
 //! | [`Statics`] | all three |
@@ -31,8 +31,9 @@ use super::swapchain::{Surface, Swapchain};
 use super::swapchain_rules::is_srgb;
 use super::target::Target;
 use super::{upload, validation_failures};
+use crate::render::baked::BakedLight;
 use crate::render::batches::Batcher;
-use crate::render::uniforms::Lens;
+use crate::render::uniforms::{FrameUniforms, Lens};
 use crate::render::{Gpu, Options, Stats};
 use crate::scene::{Frame, StaticScene};
 
@@ -57,6 +58,8 @@ pub struct Renderer {
     window_size: [u32; 2],
     next_slot: usize,
     has_static_shadows: bool,
+    /// On a CPU device, the light of the scene's first frame.
+    baked: Option<BakedLight>,
     batcher: Batcher,
     stats: Stats,
 }
@@ -101,6 +104,7 @@ impl Renderer {
             window_size: [0, 0],
             next_slot: 0,
             has_static_shadows: false,
+            baked: None,
             batcher,
             stats: Stats::default(),
         })
@@ -126,6 +130,7 @@ impl Renderer {
     /// Submits a frame, and says whether it did: a hidden or changing window has nothing to draw to.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
+        self.bake(scene, frame)?;
         self.apply(options)?;
         self.hud.as_mut().context("no HUD")?.update_textures(&frame.hud)?;
         if !self.refresh_target(options)? {
@@ -168,12 +173,31 @@ impl Renderer {
             }
         };
         let (start, lens) = (Instant::now(), Lens::new(frame.camera, canvas.scene_size));
+        let (uniforms, light) = FrameUniforms::new(frame, &scenery.scene, &lens, self.baked.as_ref());
+        self.slots[index].uniforms.write(&[uniforms])?;
         fill(&mut self.slots[index], &mut self.batcher, frame, &scenery.scene, &lens, options)?;
         self.stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
         let is_new_scene = !std::mem::replace(&mut self.has_static_shadows, true);
         let (lens, batches, slot) = (&lens, &self.batcher.batches, &self.slots[index]);
-        Recording { frame, lens, batches, scenery, statics, look, canvas, slot, image, is_new_scene }
+        Recording { frame, lens, batches, scenery, statics, look, canvas, slot, image, is_new_scene, light }
             .record(hud, &mut self.stats)
+    }
+
+    /// A new scene under another light needs a new look. Within a scene, nothing is rebuilt for the light.
+    fn bake(&mut self, scene: &Arc<StaticScene>, frame: &Frame) -> Result<()> {
+        if self.device.is_cpu() && !self.has_loaded(scene) {
+            let baked = BakedLight::new(&frame.light);
+            if self.baked.is_none_or(|old| bytemuck::bytes_of(&old) != bytemuck::bytes_of(&baked)) {
+                self.device.wait_idle()?;
+                (self.statics, self.scenery, self.canvas, self.look) = Default::default();
+                self.baked = Some(baked);
+            }
+        }
+        Ok(())
+    }
+
+    fn has_loaded(&self, scene: &Arc<StaticScene>) -> bool {
+        self.scenery.as_ref().is_some_and(|scenery| Arc::ptr_eq(&scenery.scene, scene))
     }
 
     fn apply(&mut self, options: &Options) -> Result<()> {
@@ -185,7 +209,7 @@ impl Renderer {
         let (passes, srgb) =
             (Passes::new(&self.device, &self.target, options)?, is_srgb(self.target.format()));
         let (pipelines, shadows) = (
-            Pipelines::new(&self.layouts, &passes, options, !srgb)?,
+            Pipelines::new(&self.layouts, &passes, options, !srgb, self.baked.as_ref())?,
             Shadows::new(&passes, options.shadows)?,
         );
         self.slots.iter().for_each(|slot| shadows.attach_to(&slot.frame_set));
@@ -210,7 +234,7 @@ impl Renderer {
     }
 
     fn load(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<()> {
-        if self.scenery.as_ref().is_none_or(|scenery| !Arc::ptr_eq(&scenery.scene, scene)) {
+        if !self.has_loaded(scene) {
             self.device.wait_idle()?;
             (self.statics, self.scenery, self.has_static_shadows) = Default::default();
             self.scenery = Some(Scenery::new(scene.clone(), &self.layouts, options)?);

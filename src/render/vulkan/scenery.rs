@@ -154,10 +154,10 @@ impl Textures {
         let mipmapped = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
-            .mipmap_mode(if std::env::var_os("NEAREST").is_some() {
-                vk::SamplerMipmapMode::NEAREST
-            } else {
-                vk::SamplerMipmapMode::LINEAR
+            // Blending two mips costs a CPU device a third more for the whole frame.
+            .mipmap_mode(match device.is_cpu() && !options.anisotropy {
+                true => vk::SamplerMipmapMode::NEAREST,
+                false => vk::SamplerMipmapMode::LINEAR,
             })
             .max_lod(vk::LOD_CLAMP_NONE)
             .anisotropy_enable(options.anisotropy && device.adapter.features.sampler_anisotropy == vk::TRUE)

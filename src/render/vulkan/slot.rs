@@ -18,6 +18,8 @@ use crate::render::uniforms::FrameUniforms;
 pub const SLOTS: usize = 2;
 /// One before each pass, and one after the last.
 const TIMESTAMPS: usize = PASSES.len() + 1;
+/// Those, and the ones that `start_filling` writes and nothing reads.
+const QUERIES: usize = TIMESTAMPS + 32;
 
 pub struct Slot {
     pub pool: CommandPool,
@@ -42,7 +44,7 @@ impl Slot {
         let pool = CommandPool::new(device, &name("commands"))?;
         let timestamps = vk::QueryPoolCreateInfo::default()
             .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(TIMESTAMPS as u32);
+            .query_count(QUERIES as u32);
         let slot = Self {
             primary: pool.allocate(&name("frame"), Level::PRIMARY)?,
             props: pool.allocate(&name("props"), Level::SECONDARY)?,
@@ -106,7 +108,7 @@ impl Slot {
         let (device, pool) = (self.device(), self.timestamps.raw);
         if number == 0 {
             // SAFETY: recording, outside any pass.
-            unsafe { device.raw.cmd_reset_query_pool(commands.raw, pool, 0, TIMESTAMPS as u32) };
+            unsafe { device.raw.cmd_reset_query_pool(commands.raw, pool, 0, QUERIES as u32) };
         }
         if device.adapter.timestamp_bits > 0 {
             // SAFETY: recording, and the query was reset in this command buffer.
@@ -118,6 +120,14 @@ impl Slot {
                     number as u32,
                 )
             };
+        }
+    }
+
+    /// A CPU device transforms triangles on one thread, and its other threads fill none of them in until the
+    /// pass ends or a timestamp is written. This sets them to work early. Each `number` serves once a frame.
+    pub fn start_filling(&self, commands: &Commands, number: usize) {
+        if self.device().is_cpu() && TIMESTAMPS + number < QUERIES {
+            self.stamp(commands, TIMESTAMPS + number);
         }
     }
 

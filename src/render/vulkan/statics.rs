@@ -7,15 +7,17 @@ use ash::vk;
 use glam::Vec3;
 
 use super::commands::{CommandPool, Commands, Recorded};
+use super::pipelines::Lit;
 use super::renderer::Look;
 use super::scenery::Scenery;
 use super::slot::Slot;
+use crate::render::baked::LightSource;
 use crate::render::uniforms::{DrawConstants, Lens};
 
 /// One slot's recordings.
 pub struct Statics {
-    chunks: Vec<Recorded>,
-    sky: Recorded,
+    /// By [`LightSource`]: every chunk, and the sky.
+    recordings: Vec<(Vec<Recorded>, Recorded)>,
     _pool: CommandPool,
 }
 
@@ -31,34 +33,43 @@ impl Statics {
             commands.labelled(name, draw);
             commands.end()
         };
-        let chunks = scenery.chunks.iter().enumerate().map(|(index, groups)| {
+        let chunk = |lit: &Lit, index: usize| {
             record(&format!("static chunk {index}"), &|commands| {
-                for (model, copies) in groups {
+                for (model, copies) in &scenery.chunks[index] {
                     let mesh = &scenery.models[*model];
-                    commands.bind_pipeline(if mesh.two_sided {
-                        &look.pipelines.two_sided
-                    } else {
-                        &look.pipelines.surface
-                    });
+                    commands.bind_pipeline(if mesh.two_sided { &lit.two_sided } else { &lit.surface });
                     commands.labelled(&mesh.name, |commands| scenery.draw(commands, mesh, copies));
                 }
             })
-        });
-        let chunks = chunks.collect::<Result<_>>()?;
-        let sky = record("sky", &|commands| {
-            commands.bind_pipeline(&look.pipelines.sky);
-            commands.draw(0..3, 1, 1);
-        })?;
-        Ok(Self { chunks, sky, _pool: pool })
+        };
+        let everything = |lit: &Lit| {
+            let chunks = (0..scenery.chunks.len()).map(|index| chunk(lit, index));
+            let sky = record("sky", &|commands| {
+                commands.bind_pipeline(&lit.sky);
+                commands.draw(0..3, 1, 1);
+            });
+            Ok((chunks.collect::<Result<_>>()?, sky?))
+        };
+        Ok(Self {
+            recordings: look.pipelines.lit.iter().map(everything).collect::<Result<_>>()?,
+            _pool: pool,
+        })
     }
 
     pub fn count(&self) -> u64 {
-        self.chunks.len() as u64 + 1
+        self.recordings.iter().map(|(chunks, _)| chunks.len() as u64 + 1).sum()
     }
 
     /// The chunks in view, then the sky. Small and near go first, so that they hide the ground and the far.
-    pub fn visible(&self, scenery: &Scenery, lens: &Lens, fog: f32) -> impl Iterator<Item = Recorded> {
-        let chunks = scenery.scene.chunks.iter().map(|chunk| chunk.bounds).zip(&self.chunks);
+    pub fn visible(
+        &self,
+        scenery: &Scenery,
+        lens: &Lens,
+        fog: f32,
+        light: LightSource,
+    ) -> impl Iterator<Item = Recorded> {
+        let (chunks, sky) = &self.recordings[light as usize];
+        let chunks = scenery.scene.chunks.iter().map(|chunk| chunk.bounds).zip(chunks);
         let seen = chunks.filter(|(bounds, _)| {
             lens.frustum.sees_box(*bounds) && bounds.distance_to(lens.camera.eye) < fog
         });
@@ -66,6 +77,6 @@ impl Statics {
             .map(|(bounds, chunk)| (bounds.distance_to(lens.camera.eye) + bounds.size().length(), *chunk))
             .collect();
         seen.sort_by(|a, b| a.0.total_cmp(&b.0));
-        seen.into_iter().map(|(_, chunk)| chunk).chain([self.sky])
+        seen.into_iter().map(|(_, chunk)| chunk).chain([*sky])
     }
 }
