@@ -17,7 +17,8 @@ void main() {
     vec2 within = (gl_PointCoord - 0.5) * (growth(widening) * vec2(1.0 / widening, 1.0));
     vec4 texel = textureLod(sheet, (picture + 0.5 + clamp(within, -0.49, 0.49)) * (1.0 / PICTURES), 0.0);
     if (texel.a < 0.5) discard;
-    vec2 normal = 2.0 * texel.gb - 1.0;
+    // Further than this, the plane would be darker than any shade.
+    vec2 normal = clamp(2.0 * texel.gb - 1.0, vec2(-0.7, -0.1), vec2(0.7, 1.0));
     vec3 colour = middle_and_column.rgb + rightward_and_row.rgb * normal.x + upward_and_widening.rgb * normal.y;
     result = shown(texel.r * max(colour, 0.0));
 }

@@ -16,27 +16,29 @@ layout(location = 2) flat out vec4 upward_and_widening;
 void main() {
     Instance instance = instances[gl_VertexIndex];
     vec3 centre = placed(instance, draw.centre);
+    float size = draw.radius * instance.scale;
     vec3 toward_eye = unit(frame.eye - centre);
     vec3 view = rotated(rotation_of(instance) * vec4(1, 1, 1, -1), -toward_eye);
     float column = mod(round(atan(view.x, -view.z) * (PICTURES.x / radians(360.0))), PICTURES.x);
     float row = clamp(round(-view.y / PITCH_STEP), 0.0, PICTURES.y - 1.0);
 
-    // The plane goes through the light at three normals, spread evenly around the one that faces the eye.
+    // The plane goes through the light at three normals: one tipped up, and one turned to each side.
     vec3 right = unit(cross(frame.up, toward_eye)), up = cross(toward_eye, right);
-    vec3 lit_at = centre + air().toward_sun * (draw.radius * instance.scale);
-    vec3 low = 0.714 * toward_eye - 0.35 * up;
-    vec3 top = phong(lit_at, 0.714 * toward_eye + 0.7 * up, -toward_eye);
-    vec3 low_left = phong(lit_at, low - 0.606 * right, -toward_eye);
-    vec3 low_right = phong(lit_at, low + 0.606 * right, -toward_eye);
+    vec3 lit_at = centre + air().toward_sun * size;
+    vec3 top = phong(lit_at, 0.436 * toward_eye + 0.9 * up, -toward_eye);
+    vec3 left_side = phong(lit_at, 0.866 * toward_eye - 0.5 * right, -toward_eye);
+    vec3 right_side = phong(lit_at, 0.866 * toward_eye + 0.5 * right, -toward_eye);
+    vec3 middle = 0.5 * (left_side + right_side);
 
     float fog = fog_at(centre - frame.eye);
     vec3 paint = tinted(instance, vec4(sqrt(draw.colour), 0.0)).rgb * (1.0 - fog);
-    middle_and_column = vec4(paint * (top + low_left + low_right) * (1.0 / 3.0) + air().horizon * fog, column);
-    rightward_and_row = vec4(paint * (low_right - low_left) * (0.5 / 0.606), row);
+    middle_and_column = vec4(paint * middle + air().horizon * fog, column);
+    rightward_and_row = vec4(paint * (right_side - left_side), row);
     float sideways = dot(toward_eye, unit(frame.right)) / dot(toward_eye, frame.forward);
     float widening = min(sqrt(1.0 + sideways * sideways), 2.0);
-    upward_and_widening = vec4(paint * (top - 0.5 * (low_left + low_right)) * (1.0 / 1.05), widening);
+    upward_and_widening = vec4(paint * (top - middle) * (1.0 / 0.9), widening);
 
-    gl_Position = frame.view_projection * vec4(centre, 1.0);
-    gl_PointSize = 2.0 * draw.radius * instance.scale * growth(widening) * frame.focal_length / gl_Position.w;
+    // At the depth of its near side, or the ground would cut off its feet.
+    gl_Position = frame.view_projection * vec4(centre + toward_eye * (0.6 * size), 1.0);
+    gl_PointSize = 2.0 * size * growth(widening) * frame.focal_length / dot(centre - frame.eye, frame.forward);
 }

@@ -55,10 +55,11 @@ impl Instance {
             Some(display) => ash_window::enumerate_required_extensions(display)?.to_vec(),
             None => Vec::new(),
         };
-        let optional = [ext::debug_utils::NAME, khr::portability_enumeration::NAME];
-        extensions.extend(optional.into_iter().filter(|name| offers(name)).map(CStr::as_ptr));
-        // Without this, the loader hides MoltenVK.
-        let flags = match offers(khr::portability_enumeration::NAME) {
+        // Without this, the loader hides MoltenVK. RenderDoc, which does not run there, may refuse it.
+        let lists_portable = offers(khr::portability_enumeration::NAME) && !startup.renderdoc;
+        extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
+        extensions.extend(lists_portable.then_some(khr::portability_enumeration::NAME.as_ptr()));
+        let flags = match lists_portable {
             true => vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR,
             false => vk::InstanceCreateFlags::empty(),
         };
@@ -108,6 +109,10 @@ pub fn has_layer(entry: &Entry, name: &CStr) -> bool {
 }
 
 fn layers(entry: &Entry, startup: &Startup) -> Result<Vec<*const c_char>> {
+    ensure!(
+        !(startup.renderdoc && startup.validate),
+        "RenderDoc silences validation; run --validate without it"
+    );
     let layers = [
         (startup.renderdoc, RENDERDOC_LAYER, "RenderDoc is not installed; on Debian it is `renderdoccmd`"),
         (
