@@ -1,5 +1,6 @@
 //! The command line, and the arguments that several commands share.
 
+use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -129,4 +130,10 @@ pub fn finite(text: &str) -> Result<f32, String> {
         .ok()
         .filter(|value: &f32| value.is_finite())
         .ok_or(format!("`{text}` is not a number"))
+}
+
+/// Reads an address to listen on.
+pub fn address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.trim().to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or("write an address and a port, like 0.0.0.0:7777".to_owned())
 }

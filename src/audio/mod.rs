@@ -18,6 +18,8 @@ pub struct Listener {
     pub position: Vec3,
     pub aim: Aim,
     pub player: Option<PlayerId>,
+    /// Whether the end of a match would be a defeat.
+    pub is_trailing: bool,
     /// From 0 to 1.
     pub volume: f32,
 }
@@ -38,7 +40,7 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
 
     pub fn play(&mut self, events: &[Event], listener: &Listener) {
         let Some(mixer) = &mut self.mixer else { return };
-        for cue in events.iter().filter_map(|event| cue(event, listener.player)) {
+        for cue in events.iter().filter_map(|event| cue(event, listener)) {
             let (gain, pan, dullness) =
                 cue.source.map_or((1.0, 0.0, 1.0), |(at, reach)| placed(at, reach, listener));
             let gain = gain * listener.volume * listener.volume;
@@ -59,7 +61,8 @@ struct Cue {
     source: Option<(Vec3, f32)>,
 }
 
-fn cue(event: &Event, me: Option<PlayerId>) -> Option<Cue> {
+fn cue(event: &Event, listener: &Listener) -> Option<Cue> {
+    let me = listener.player;
     let inner = |sound| Cue { sound, pitch: 1.0, source: None };
     let at = |sound, place, reach| Cue { sound, pitch: 1.0, source: Some((place, reach)) };
     let pitch_of = |height: f32| 1.5 / height.sqrt();
@@ -80,6 +83,7 @@ fn cue(event: &Event, me: Option<PlayerId>) -> Option<Cue> {
         Event::Hurt { by, .. } if Some(by) == me => inner(Sound::Hit),
         Event::Died { victim, .. } if Some(victim) == me => Cue { pitch: 1.5, ..inner(Sound::Loss) },
         Event::Died { at: place, .. } => Cue { pitch: 0.7, ..at(Sound::Pop, place, 25.0) },
+        Event::MatchOver if listener.is_trailing => inner(Sound::Loss),
         Event::WaveWon | Event::MatchOver => inner(Sound::Win),
         Event::Caught => inner(Sound::Loss),
         Event::Hurt { .. } | Event::Spawned { .. } => return None,

@@ -20,8 +20,13 @@ impl Backend for Tape {
     }
 }
 
-const LISTENER: Listener =
-    Listener { position: Vec3::ZERO, aim: Aim { yaw: 0.0, pitch: 0.0 }, player: Some(0), volume: 1.0 };
+const LISTENER: Listener = Listener {
+    position: Vec3::ZERO,
+    aim: Aim { yaw: 0.0, pitch: 0.0 },
+    player: Some(0),
+    is_trailing: false,
+    volume: 1.0,
+};
 
 /// Half a second of the left and right channels.
 fn mix(events: &[Event], listener: Listener) -> [Vec<f32>; 2] {

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::thread::JoinHandle;
 
 use anyhow::{Context, Result, ensure};
 
@@ -10,6 +11,9 @@ use super::reel::{REEL_TICKS, TICKS_PER_SNAPSHOT, short_hash};
 use super::{Header, Input, Reel, StoredBunny};
 use crate::assets::{Bundle, BunnyModel, is_model_name};
 use crate::game::{Event, Mode, Roster, Snapshot};
+
+/// Each save of a level adds all its files again, so a long spell of editing ends its recording here.
+const MAX_BYTES_FOR_A_RELOAD: u64 = 128 << 20;
 
 /// What one tick came to.
 #[derive(Clone, Copy)]
@@ -24,6 +28,7 @@ pub struct Tick<'a> {
 pub struct Recorder {
     path: PathBuf,
     file: File,
+    level_writer: Option<JoinHandle<Result<()>>>,
     reel: Reel,
     /// Numbered from the start of the recording.
     latest: Snapshot,
@@ -55,7 +60,7 @@ impl Recorder {
             chunks::write(file, Kind::Reel, 0, &reel)
         });
         let file = file.with_context(|| cannot_record(path))?;
-        Ok(Self { path: path.to_owned(), file, reel, latest, roster: roster.clone() })
+        Ok(Self { level_writer: None, path: path.to_owned(), file, reel, latest, roster: roster.clone() })
     }
 
     pub fn add(&mut self, Tick { snapshot, events, roster, proof }: Tick) -> Result<()> {
@@ -79,14 +84,25 @@ impl Recorder {
         Ok(())
     }
 
+    /// Compressing a level takes longer than a frame, so it is written on a thread.
     pub fn reload(&mut self, level: &Bundle) -> Result<()> {
         self.flush()?;
-        let written = chunks::write(&mut self.file, Kind::Level, self.latest.tick, level);
-        written.with_context(|| cannot_record(&self.path))
+        ensure!(
+            self.file.metadata()?.len() < MAX_BYTES_FOR_A_RELOAD,
+            "{} has grown past 128 MiB",
+            self.path.display()
+        );
+        let (mut file, tick, level) = (self.file.try_clone()?, self.latest.tick, level.clone());
+        self.level_writer =
+            Some(std::thread::spawn(move || chunks::write(&mut file, Kind::Level, tick, &level)));
+        Ok(())
     }
 
     /// Writes all that has been added. After an error the file takes no more.
     pub fn flush(&mut self) -> Result<()> {
+        if let Some(Ok(written)) = self.level_writer.take().map(JoinHandle::join) {
+            written.with_context(|| cannot_record(&self.path))?;
+        }
         let next = Reel::starting_with(self.latest.clone(), self.roster.clone());
         let mut reel = std::mem::replace(&mut self.reel, next);
         if reel.snapshots[0].tick == self.latest.tick {

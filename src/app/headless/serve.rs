@@ -1,7 +1,7 @@
 //! `serve`: a dedicated server.
 
 use std::collections::VecDeque;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::pace::Pace;
 use super::report;
-use crate::app::cli::FightRules;
+use crate::app::cli::{FightRules, address};
 use crate::app::loading;
 use crate::app::simulation::{Local, Plan, Seating};
 use crate::app::watch::Reloader;
@@ -45,12 +45,6 @@ pub struct ServeArgs {
     /// Print one JSON object at the end
     #[arg(long)]
     json: bool,
-}
-
-/// Reads an address to listen on.
-pub fn address(text: &str) -> Result<SocketAddr, String> {
-    let found = text.trim().to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-    found.ok_or("write an address and a port, like 0.0.0.0:7777".to_owned())
 }
 
 pub fn run(args: &ServeArgs) -> Result<()> {

@@ -205,12 +205,7 @@ impl Driver {
     fn command(&mut self, simulation: &Simulation, events: &[Event]) -> Command {
         match self {
             Self::Script { script, facing } => {
-                for event in events {
-                    match *event {
-                        Event::Spawned { who, aim, .. } if Some(who) == simulation.me() => *facing = aim,
-                        _ => {}
-                    }
-                }
+                *facing = simulation.aim_after(events).unwrap_or(*facing);
                 script.next(*facing)
             }
             Self::Bot { bot, stage } => {

@@ -24,6 +24,8 @@ const STICK_TURN: f32 = 3.6;
 pub struct Input {
     /// Turned on every frame, not every tick.
     pub aim: Aim,
+    /// While a menu is open, keys are followed but command nothing.
+    pub is_muted: bool,
     held: BTreeSet<Action>,
     /// Pressed since the last command, so that a click between two ticks is not lost.
     latched: BTreeSet<Action>,
@@ -35,7 +37,7 @@ impl Input {
     pub fn set(&mut self, action: Action, is_pressed: bool) {
         if is_pressed {
             self.held.insert(action);
-            self.latched.insert(action);
+            self.latched.extend((!self.is_muted).then_some(action));
         } else {
             self.held.remove(&action);
         }
@@ -47,7 +49,7 @@ impl Input {
 
     /// For when releases may go unseen.
     pub fn release_all(&mut self) {
-        *self = Self { aim: self.aim, ..Self::default() };
+        *self = Self { aim: self.aim, is_muted: self.is_muted, ..Self::default() };
     }
 
     /// Takes in the sticks, and passes on what a button means.
@@ -75,12 +77,15 @@ impl Input {
     }
 
     fn turn(&mut self, by: Vec2, settings: &Settings) {
-        let by = by * f32::from(settings.sensitivity) / 100.0;
+        let by = by * if self.is_muted { 0.0 } else { f32::from(settings.sensitivity) / 100.0 };
         self.aim = self.aim.turned(by.x, if settings.invert { -by.y } else { by.y });
     }
 
     pub fn take_command(&mut self) -> Command {
         let latched = std::mem::take(&mut self.latched);
+        if self.is_muted {
+            return Command::aiming(self.aim);
+        }
         let is_on = |action| self.holds(action) || latched.contains(&action);
         let axis = |more, less| f32::from(is_on(more)) - f32::from(is_on(less));
         let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));

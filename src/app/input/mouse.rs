@@ -4,20 +4,24 @@ use glam::Vec2;
 
 /// No hand moves a mouse this far between two reports.
 const IMPOSSIBLE_MOVE: f32 = 4000.0;
+/// This many reports in a row that look like positions are taken to be positions.
+const CONVINCING: u32 = 8;
 
-/// Start a new one whenever the cursor is grabbed.
+#[derive(Default)]
 pub struct MouseFilter {
     /// While X11 confines the cursor it sends each report twice. This holds until one comes alone.
     may_echo: bool,
     awaits_echo: bool,
     /// A virtual machine's tablet reports where the pointer is, not how it moved.
-    is_absolute: bool,
+    positions_in_a_row: u32,
+    /// What the suspected positions have turned the view by, to be undone if they prove to be so.
+    suspect_motion: Vec2,
     last: Vec2,
 }
 
 impl MouseFilter {
-    pub fn new(is_confined: bool) -> Self {
-        Self { may_echo: is_confined, awaits_echo: false, is_absolute: false, last: Vec2::ZERO }
+    pub fn note_grab(&mut self, is_confined: bool) {
+        (self.may_echo, self.awaits_echo) = (is_confined, false);
     }
 
     pub fn motion(&mut self, report: Vec2) -> Vec2 {
@@ -29,17 +33,24 @@ impl MouseFilter {
         }
         self.awaits_echo = self.may_echo;
         let change = report - std::mem::replace(&mut self.last, report);
+        let (is_huge, was_absolute) =
+            (report.max_element() > IMPOSSIBLE_MOVE, self.positions_in_a_row >= CONVINCING);
         // Positions are never negative, and each is large and close to the one before.
-        let creeps =
-            report.min_element() > 100.0 && change != Vec2::ZERO && change.length() < 0.05 * report.length();
-        let was_absolute = self.is_absolute;
-        self.is_absolute =
-            report.min_element() >= 0.0 && (was_absolute || creeps || report.max_element() > IMPOSSIBLE_MOVE);
-        match (self.is_absolute, was_absolute) {
-            (false, _) => report,
-            (true, false) => Vec2::ZERO,
-            // Such a tablet counts to 32,767 or more across the screen.
-            (true, true) => change * if report.max_element() > IMPOSSIBLE_MOVE { 0.05 } else { 1.0 },
+        let is_close = change.length() < 0.05 * report.length();
+        self.positions_in_a_row = match report.min_element() {
+            ..0.0 => 0,
+            _ if is_huge || (was_absolute && report.length() > 30.0) => CONVINCING,
+            100.0.. if is_close => self.positions_in_a_row + u32::from(change != Vec2::ZERO),
+            _ => 0,
+        };
+        match (self.positions_in_a_row >= CONVINCING, was_absolute) {
+            // A tablet that does not count in pixels counts to 32,767 or more across the screen.
+            (true, true) => change * if is_huge { 0.05 } else { 1.0 },
+            (true, false) => -std::mem::take(&mut self.suspect_motion),
+            (false, _) => {
+                self.suspect_motion = report + if is_close { self.suspect_motion } else { Vec2::ZERO };
+                report
+            }
         }
     }
 }

@@ -27,7 +27,8 @@ fn sensitivity_scales_the_mouse_and_invert_flips_its_pitch() {
 }
 
 fn filtered(is_confined: bool, reports: &[[f32; 2]]) -> Vec2 {
-    let mut filter = MouseFilter::new(is_confined);
+    let mut filter = MouseFilter::default();
+    filter.note_grab(is_confined);
     reports.iter().map(|&report| filter.motion(report.into())).sum()
 }
 
@@ -48,7 +49,24 @@ fn absolute_positions_do_not_spin_the_view() {
         Vec2::new(20.0, -5.0)
     );
     let pixels: Vec<_> = (0..100_u8).map(|step| [640.0 + f32::from(step), 360.0]).collect();
-    assert_eq!(filtered(false, &pixels) - filtered(false, &pixels[..2]), Vec2::new(98.0, 0.0));
+    assert_eq!(filtered(false, &pixels), Vec2::new(91.0, 0.0));
+}
+
+#[test]
+fn a_fast_flick_is_not_taken_for_positions() {
+    assert_eq!(
+        filtered(false, &[[120.0, 110.0], [122.0, 112.0], [121.0, 110.0], [60.0, 50.0]]),
+        Vec2::new(423.0, 382.0)
+    );
+}
+
+#[test]
+fn a_key_held_in_a_menu_works_once_it_closes() {
+    let mut input = Input { is_muted: true, ..Input::default() };
+    input.set(Action::Forward, true);
+    assert_eq!(input.take_command(), Command::default());
+    input.is_muted = false;
+    assert_eq!(input.take_command().stick(), Vec2::Y);
 }
 
 #[test]

@@ -33,10 +33,7 @@ impl Menus {
             18.0,
             Color32::WHITE,
         );
-        let hints: Vec<_> = controls(&play, |action| situation.key(action))
-            .into_iter()
-            .map(|(keys, what)| format!("{keys}: {what}"))
-            .collect();
+        let hints = controls(&play, |action| situation.key(action));
         text(screen.center_bottom() - vec2(0.0, 20.0), &hints.join("     "), 15.0, Color32::WHITE);
 
         let place = |x: f32, y: f32, size| Rect::from_center_size(screen.center() + vec2(x, y), size);

@@ -2,15 +2,16 @@
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use super::widgets::{button, clock_time, first, heading, panel};
+use super::widgets::{button, first, heading, panel};
 use super::{Choice, Menus, Page, Situation};
 use crate::app::input::Action;
 use crate::app::simulation::Simulation;
 use crate::app::store::TOP;
 use crate::app::window::{Launch, Session};
+use crate::view::hud::clock_time;
 
 /// The keys of a kind of game, each with what it does.
-pub fn controls(launch: &Launch, key: impl Fn(Action) -> String) -> Vec<(String, &'static str)> {
+pub fn controls(launch: &Launch, key: impl Fn(Action) -> String) -> Vec<String> {
     use Action::*;
     let particular: &[(&[Action], &str)] = match launch {
         Launch::Demo | Launch::Play(_) => &[(&[Fire], "fire"), (&[Jump], "jump")],
@@ -32,10 +33,10 @@ pub fn controls(launch: &Launch, key: impl Fn(Action) -> String) -> Vec<(String,
             (&[Slower, Faster], "speed"),
         ],
     };
-    let named = |&(actions, what): &(&[Action], &'static str)| {
-        (actions.iter().map(|&action| key(action)).collect::<Vec<_>>().join(" "), what)
+    let named = |&(actions, what): &(&[Action], &str)| {
+        format!("{}: {what}", actions.iter().map(|&action| key(action)).collect::<Vec<_>>().join(" "))
     };
-    let moving = [named(&(&[Forward, Left, Back, Right], "move")), ("Mouse".to_owned(), "look")];
+    let moving = [named(&(&[Forward, Left, Back, Right], "move")), "Mouse: look".to_owned()];
     moving
         .into_iter()
         .chain(particular.iter().map(named))
@@ -46,9 +47,10 @@ pub fn controls(launch: &Launch, key: impl Fn(Action) -> String) -> Vec<(String,
 impl Menus {
     pub(super) fn in_game(&mut self, ui: &mut Ui, page: Page, situation: &Situation) -> Option<Choice> {
         let session = situation.session?;
-        // The end screens keep to one side, so that what got you stays in view.
-        let anchor =
-            if matches!(page, Page::Won | Page::Lost) { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
+        // What got you stays in view, and so does a level that is being edited in another window.
+        let keeps_aside =
+            matches!(page, Page::Won | Page::Lost) || matches!(session.launch, Launch::Explore(_));
+        let anchor = if keeps_aside { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
         panel(ui, page, anchor, 280.0, |ui| {
             heading(
                 ui,
@@ -63,10 +65,7 @@ impl Menus {
             let choice = choice.or(particulars(ui, session));
             ui.separator();
             let hints = controls(&session.launch, |action| situation.key(action));
-            let hints: Vec<_> = hints
-                .into_iter()
-                .map(|(keys, what)| format!("{keys}: {what}").replace(' ', "\u{a0}"))
-                .collect();
+            let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
             ui.label(RichText::new(hints.join("     ")).size(14.0));
             choice.or(leaves.then_some(Choice::Start(Launch::Demo)))
         })
@@ -104,8 +103,8 @@ impl Menus {
         } else {
             ("Try again", Choice::Retry)
         };
-        // Space both jumps and presses buttons, so it is not allowed to skip this screen.
-        let is_jumping = ui.input(|input| input.key_down(egui::Key::Space));
+        // What jumps also presses buttons, and a last hop must not skip this screen.
+        let is_jumping = session.over_for.as_secs() < 2 && !ui.input(|input| input.pointer.any_click());
         (first(button(ui, &format!("{text}  ({})", situation.key(Action::Retry)))).clicked() && !is_jumping)
             .then_some(choice)
     }

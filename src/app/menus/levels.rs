@@ -4,8 +4,7 @@ use egui::{Checkbox, Slider, TextEdit, Ui};
 
 use super::widgets::{button, first, form, one_of, row};
 use super::{Menus, Page};
-use crate::app::cli::{FightRules, SwarmArg};
-use crate::app::headless::serve::address;
+use crate::app::cli::{FightRules, SwarmArg, address};
 use crate::app::store::Settings;
 use crate::app::window::{FightArgs, Launch, PlayArgs};
 use crate::game::bots::Skill;

@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use egui::{Align2, Ui};
 pub use in_game::controls;
 pub use profiler::Profiler;
-pub use widgets::{apply_style, clock_time};
+pub use widgets::apply_style;
 
 use super::input::{Action, KeyCaps};
 use super::store::{Settings, Store};
@@ -77,7 +77,7 @@ pub struct Situation<'a> {
     pub gpu: &'a Gpu,
     pub session: Option<&'a Session>,
     /// Of what is starting: its state in words, and its progress.
-    pub status: Option<(String, Option<f32>)>,
+    pub status: Option<(String, f32)>,
 }
 
 impl Situation<'_> {
@@ -147,6 +147,7 @@ impl Menus {
 
     pub fn close(&mut self) {
         self.pages.clear();
+        self.shelf.stop();
         self.rebinding = None;
     }
 
@@ -168,11 +169,19 @@ impl Menus {
         if let Some((message, _)) = self.notice.as_ref().filter(|(_, until)| Instant::now() < *until) {
             widgets::notice(ui, message);
         }
-        let is_backing_out = ui.input(|input| input.key_pressed(egui::Key::Escape));
-        if let Some((status, Some(progress))) = &situation.status {
+        let is_backing_out = ui.input(|input| {
+            input.events.iter().any(|event| {
+                matches!(event, egui::Event::Key { key: egui::Key::Escape, pressed: true, repeat: false, .. })
+            })
+        });
+        if let Some((status, progress)) = &situation.status {
             let is_cancelled = widgets::panel(ui, "joining", Align2::CENTER_CENTER, 380.0, |ui| {
                 widgets::heading(ui, status);
-                ui.add(egui::ProgressBar::new(*progress));
+                if *progress > 0.0 {
+                    ui.add(egui::ProgressBar::new(*progress))
+                } else {
+                    ui.spinner()
+                };
                 widgets::first(widgets::button(ui, "Cancel")).clicked()
             });
             return (is_cancelled || is_backing_out).then_some(Choice::Cancel);

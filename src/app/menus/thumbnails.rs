@@ -24,7 +24,8 @@ const MAX_LEVELS: usize = 60;
 pub struct Shelf {
     levels: Vec<PathBuf>,
     pictures: BTreeMap<PathBuf, TextureHandle>,
-    painter: Option<(Receiver<(PathBuf, ColorImage)>, JoinHandle<()>)>,
+    drawn: Option<Receiver<(PathBuf, ColorImage)>>,
+    painters: Vec<JoinHandle<()>>,
     startup: Startup,
 }
 
@@ -37,7 +38,8 @@ impl Shelf {
         Self {
             levels: Vec::new(),
             pictures: BTreeMap::new(),
-            painter: None,
+            drawn: None,
+            painters: Vec::new(),
             startup: Startup { renderdoc: false, ..startup },
         }
     }
@@ -45,6 +47,7 @@ impl Shelf {
     /// The built-in levels, then the user's: those in their levels folder and in the working directory.
     pub fn refresh(&mut self, store: &Store) {
         self.stop();
+        let _ = std::fs::create_dir_all(store.folder("levels"));
         let built_in = level::built_in_levels().map(|name| PathBuf::from(format!("{BUILT_IN}{name}.level")));
         let own =
             [store.folder("levels"), ".".into()].into_iter().flat_map(|folder| files_in(&folder, "level"));
@@ -61,21 +64,19 @@ impl Shelf {
                 wanted.into_iter().filter_map(|level| Some((picture(&mut renderer, &level).ok()?, level)));
             let _ = drawn.try_for_each(|(picture, level)| sender.send((level, picture)));
         });
-        self.painter = Some((pictures, thread));
+        self.drawn = Some(pictures);
+        self.painters.push(thread);
     }
 
-    fn stop(&mut self) {
-        if let Some((pictures, thread)) = self.painter.take() {
-            drop(pictures);
-            let _ = thread.join();
-        }
+    /// The thread ends at its next picture, which nobody will take.
+    pub fn stop(&mut self) {
+        self.drawn = None;
+        self.painters.retain(|thread| !thread.is_finished());
     }
 
     /// Shows the levels, `usual` first, and returns the one that was picked.
     pub fn pick(&mut self, ui: &mut Ui, usual: &str) -> Option<PathBuf> {
-        if let Some((level, picture)) =
-            self.painter.as_ref().and_then(|(pictures, _)| pictures.try_recv().ok())
-        {
+        if let Some((level, picture)) = self.drawn.as_ref().and_then(|drawn| drawn.try_recv().ok()) {
             self.pictures
                 .insert(level.clone(), ui.ctx().load_texture(name_of(&level), picture, Default::default()));
         }
@@ -98,6 +99,7 @@ impl Shelf {
 impl Drop for Shelf {
     fn drop(&mut self) {
         self.stop();
+        self.painters.drain(..).for_each(|thread| _ = thread.join());
     }
 }
 

@@ -5,7 +5,6 @@ use std::hash::Hash;
 
 use egui::{Align2, Button, Color32, FontId, Response, RichText, Stroke, TextStyle, Ui, vec2};
 
-use crate::game::TICK_RATE;
 use crate::view::hud::{GOLD, PALE, PANEL};
 
 pub fn apply_style(context: &egui::Context) {
@@ -108,8 +107,4 @@ pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) {
     ui.label(name);
     followed(ui.add(widget));
     ui.end_row();
-}
-
-pub fn clock_time(ticks: u32) -> String {
-    format!("{}:{:02}", ticks / TICK_RATE / 60, ticks / TICK_RATE % 60)
 }

@@ -7,7 +7,7 @@ use crate::render::{Startup, Survey, choose_gpu, survey};
 
 pub fn run(startup: &Startup) -> Result<()> {
     let report = |what: &str, is_there: bool, otherwise: &str| {
-        println!("{what}: {}", if is_there { "found" } else { otherwise })
+        say(format_args!("{what}: {}", if is_there { "found" } else { otherwise }))
     };
     let has_display = !cfg!(target_os = "linux")
         || ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some());
@@ -24,18 +24,23 @@ pub fn run(startup: &Startup) -> Result<()> {
         "missing. Only --validate needs it: install vulkan-validationlayers or the Vulkan SDK",
     );
     report("RenderDoc", has_renderdoc, "missing. Only captures need it: install renderdoc");
-    println!("GPUs:");
+    say(format_args!("GPUs:"));
     for (index, gpu) in gpus.iter().enumerate() {
         let flaw = gpu.flaw.map(|flaw| format!("; {flaw}")).unwrap_or_default();
-        println!(
+        say(format_args!(
             "  {index}: {} ({}, Vulkan {}.{}{flaw})",
             printable(&gpu.name),
             gpu.kind.name(),
             gpu.vulkan.0,
             gpu.vulkan.1
-        );
+        ));
     }
     let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;
-    println!("Chosen: {} ({why})", printable(&gpus[index].name));
+    say(format_args!("Chosen: {} ({why})", printable(&gpus[index].name)));
     Ok(())
+}
+
+/// A reader that has gone, as `head` does, is no fault.
+fn say(line: std::fmt::Arguments) {
+    let _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{line}\n"));
 }

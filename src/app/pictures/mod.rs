@@ -6,7 +6,7 @@ pub mod screenshot;
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::render::Renderer;
 
@@ -18,7 +18,8 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
-    let picture = renderer.picture()?;
-    let format = image::ImageFormat::from_path(path).unwrap_or(image::ImageFormat::Png);
+    let format = image::ImageFormat::from_path(path);
+    ensure!(format.is_ok() || !path.is_file(), "{} is not a picture, and is left as it is", path.display());
+    let (picture, format) = (renderer.picture()?, format.unwrap_or(image::ImageFormat::Png));
     picture.save_with_format(path, format).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -70,7 +70,7 @@ pub fn run(args: &ScreenshotArgs, startup: &Startup) -> Result<()> {
         seating: if args.autopilot { Seating::Autopilot } else { Seating::Person("Player".to_owned()) },
         bots: args.fight.bots.unwrap_or(3),
         skill: args.fight.skill,
-        bunny: args.bunny.bunny.is_some().then(|| loading::bunny(&args.bunny)).transpose()?,
+        bunny: (args.mode == ModeName::Bunnyroids).then(|| loading::bunny(&args.bunny)).transpose()?,
     };
     let (mut game, mut view) = (Local::new(plan, stage.clone()), View::default());
     let mut renderer = Renderer::off_screen(args.size, startup)?;

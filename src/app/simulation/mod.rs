@@ -16,6 +16,7 @@ pub use remote::{Joining, Remote};
 
 use crate::assets::BunnyModel;
 use crate::game::{Command, Event, Moment, PlayerId, Roster, Stage};
+use crate::geom::Aim;
 
 pub enum Simulation {
     Local(Box<Local>),
@@ -67,6 +68,14 @@ impl Simulation {
             Self::Remote(remote) => remote.me(),
             Self::Replay(_) => None,
         }
+    }
+
+    /// Where this machine's player looks now, if these events have put them somewhere new.
+    pub fn aim_after(&self, events: &[Event]) -> Option<Aim> {
+        events.iter().rev().find_map(|event| match *event {
+            Event::Spawned { who, aim, .. } if Some(who) == self.me() => Some(aim),
+            _ => None,
+        })
     }
 
     /// A different `Arc` after each reload.

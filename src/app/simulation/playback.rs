@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
-use crate::game::{Event, Moment, Roster, Setup, Snapshot, Stage};
+use crate::game::{Event, Moment, Roster, Snapshot, Stage};
 use crate::replay::{Reel, Replay};
 
 pub struct Playback {

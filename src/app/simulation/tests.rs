@@ -56,7 +56,7 @@ fn a_replay_shows_what_happened_in_every_mode() {
         assert!(local.finish_recordings());
         let mut playback = Playback::open(&path).unwrap();
         assert_eq!(
-            (playback.length(), playback.setup().mode, playback.roster()),
+            (playback.length(), crate::replay::summary(&path).unwrap().mode, playback.roster()),
             (400, mode, local.roster())
         );
         assert_eq!(playback.bunny().is_some(), local.bunny().is_some());

@@ -98,6 +98,7 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 
 /// Whatever happens, the path holds either what it held or all of `bytes`.
 fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = &path.canonicalize().unwrap_or(path.to_owned());
     let folder = path.parent().unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     let mut file = tempfile::NamedTempFile::new_in(folder)?;

@@ -88,9 +88,18 @@ impl Store {
         read_toml(&self.settings_path()).map(Option::unwrap_or_default)
     }
 
-    /// Looks at the file first, in case it has been damaged or comes from a later release.
-    pub fn save_settings(&self, settings: &Settings) -> Result<(), String> {
-        self.settings()?;
-        write_toml(&self.settings_path(), settings)
+    /// Saves what differs from `before`, and keeps what an editor or another window has changed in the
+    /// meantime. An error may only say that a damaged file was set aside first.
+    pub fn save_settings(&self, before: &Settings, now: &Settings) -> Result<(), String> {
+        let on_disk = read_toml::<Settings>(&self.settings_path());
+        if on_disk.is_err() && self.settings_path().exists() {
+            return on_disk.map(drop);
+        }
+        let table = |settings: &Settings| toml::Table::try_from(settings).unwrap_or_default();
+        let mut merged = table(on_disk.clone().ok().flatten().as_ref().unwrap_or(now));
+        let (before, now) = (table(before), table(now));
+        merged.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
+        merged.extend(now.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+        write_toml(&self.settings_path(), &merged).and(on_disk.map(drop))
     }
 }

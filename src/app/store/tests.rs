@@ -36,7 +36,7 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
             bound,
             [Binding::Key(KeyCode::ArrowUp), Binding::Mouse(MouseButton::Right), Binding::Key(KeyCode::KeyS)]
         );
-        store.save_settings(&read).unwrap();
+        store.save_settings(&Settings::default(), &read).unwrap();
         assert_eq!(store.settings().unwrap(), read);
     }
 }
@@ -68,15 +68,31 @@ fn a_typo_names_its_line_and_the_file_is_set_aside_untouched() {
             message.contains(&format!("settings.toml:{line}: ")) && message.contains("set aside"),
             "{message}"
         );
-        store.save_settings(&Settings::default()).unwrap();
+        store.save_settings(&Settings::default(), &Settings::default()).unwrap();
         assert_eq!(fs::read_to_string(&files_in(home.path(), "damaged")[0]).unwrap(), text);
     }
 }
 
 #[test]
+fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
+    let (home, store) = store_with("volume = 10");
+    let changed = Settings { invert: true, ..Settings::default() };
+    store.save_settings(&Settings::default(), &changed).unwrap();
+    assert_eq!(store.settings().unwrap(), Settings { volume: 10, ..changed.clone() });
+    fs::write(home.path().join("settings.toml"), "volum = 1").unwrap();
+    assert!(store.save_settings(&changed, &changed).unwrap_err().contains("set aside"));
+    assert_eq!(store.settings().unwrap(), changed);
+}
+
+#[test]
 fn settings_from_a_later_release_are_never_overwritten() {
     let (home, store) = store_with("version = 2\nnew = 1");
-    assert!(store.save_settings(&Settings::default()).unwrap_err().contains("later release"));
+    assert!(
+        store
+            .save_settings(&Settings::default(), &Settings::default())
+            .unwrap_err()
+            .contains("later release")
+    );
     assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 2\nnew = 1");
 }
 
@@ -85,7 +101,9 @@ fn a_home_that_cannot_be_written_gives_messages() {
     let (home, _) = store_with("");
     let store = Store::at(&home.path().join("settings.toml"));
     assert_eq!(store.settings().unwrap(), Settings::default());
-    assert!(store.save_settings(&Settings::default()).unwrap_err().contains("cannot save"));
+    assert!(
+        store.save_settings(&Settings::default(), &Settings::default()).unwrap_err().contains("cannot save")
+    );
     assert!(store.add_score(&Score::new("arena", "A", 1, 1), None).is_err() && store.next_replay().is_err());
 }
 
@@ -119,7 +137,10 @@ fn two_games_killed_during_saves_100_times_lose_nothing() {
         let (store, board) = (Store::locate(), std::process::id().to_string());
         for points in 0..10_000 {
             store
-                .save_settings(&Settings { name: format!("saved {points}"), ..Settings::default() })
+                .save_settings(
+                    &Settings::default(),
+                    &Settings { name: format!("saved {points}"), ..Settings::default() },
+                )
                 .unwrap();
             store.add_score(&Score::new(&board, "A", points, 1), None).unwrap();
             println!("saved {points}");

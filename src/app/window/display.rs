@@ -16,8 +16,10 @@ pub struct Display {
     pub renderer: Renderer,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
-    /// Present while the mouse turns the view.
-    pub mouse: Option<MouseFilter>,
+    pub mouse: MouseFilter,
+    /// Whether the mouse turns the view, and whether the system has agreed to keep it in the window.
+    pub holds_cursor: bool,
+    is_grabbed: bool,
     title: String,
     is_full_screen: bool,
 }
@@ -36,7 +38,16 @@ impl Display {
         crate::app::menus::apply_style(&context);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
         let renderer = Renderer::for_window(window.clone(), startup)?;
-        Ok(Self { renderer, egui, window, mouse: None, title: String::new(), is_full_screen: false })
+        Ok(Self {
+            renderer,
+            egui,
+            window,
+            mouse: MouseFilter::default(),
+            holds_cursor: false,
+            is_grabbed: false,
+            title: String::new(),
+            is_full_screen: false,
+        })
     }
 
     /// Zero when minimised.
@@ -60,19 +71,21 @@ impl Display {
     /// macOS can only lock and X11 can only confine. If neither works the mouse still turns the view,
     /// and the next click tries again.
     pub fn grab_cursor(&mut self) {
-        let mode = [CursorGrabMode::Locked, CursorGrabMode::Confined]
-            .into_iter()
-            .find(|&mode| self.window.set_cursor_grab(mode).is_ok());
-        self.mouse = Some(MouseFilter::new(mode == Some(CursorGrabMode::Confined)));
-        self.window.set_cursor_visible(false);
+        if self.holds_cursor && !self.is_grabbed {
+            let mode = [CursorGrabMode::Locked, CursorGrabMode::Confined]
+                .into_iter()
+                .find(|&mode| self.window.set_cursor_grab(mode).is_ok());
+            self.mouse.note_grab(mode == Some(CursorGrabMode::Confined));
+            self.is_grabbed = mode.is_some();
+        }
     }
 
     pub fn hold_cursor(&mut self, holds: bool) {
-        if holds && self.mouse.is_none() {
-            self.grab_cursor();
-        } else if !holds && self.mouse.take().is_some() {
+        if std::mem::replace(&mut self.holds_cursor, holds) != holds {
             let _ = self.window.set_cursor_grab(CursorGrabMode::None);
-            self.window.set_cursor_visible(true);
+            self.is_grabbed = false;
+            self.grab_cursor();
+            self.window.set_cursor_visible(!holds);
         }
     }
 
@@ -80,9 +93,8 @@ impl Display {
         let (context, native) = (self.egui.egui_ctx().clone(), self.window.scale_factor() as f32);
         let zoom = pixels_per_point(self.window.inner_size().into(), native) / native;
         context.options_mut(|options| options.zoom_factor = zoom);
-        let hides_cursor = self.mouse.is_some();
         let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| build(ui));
-        if hides_cursor {
+        if self.holds_cursor {
             output.platform_output.cursor_icon = egui::CursorIcon::None;
         }
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));

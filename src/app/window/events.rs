@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use clap::ValueEnum;
 use glam::Vec2;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
@@ -46,10 +47,14 @@ impl App {
         true
     }
 
-    /// Some systems say "unfocused" to a new window, so only a real loss counts.
     fn focus(&mut self, is_focused: bool) -> bool {
-        if std::mem::replace(&mut self.is_focused, is_focused) && !is_focused && self.is_playing() {
-            self.open(Page::Pause);
+        self.has_had_focus |= is_focused;
+        self.has_lost_focus = self.has_had_focus && !is_focused;
+        if self.has_lost_focus {
+            self.input.release_all();
+            if self.is_playing() {
+                self.open(Page::Pause);
+            }
         }
         false
     }
@@ -60,7 +65,7 @@ impl App {
             self.key_caps.learn(Binding::Key(code), &letter);
         }
         if event.repeat {
-            self.is_playing()
+            self.is_playing() || code == KeyCode::Escape
         } else {
             self.button(Binding::Key(code), event.state.is_pressed())
         }
@@ -76,27 +81,31 @@ impl App {
             return true;
         }
         let is_typing = self.display.egui.egui_ctx().text_edit_focused();
-        let is_menu_click = !self.is_playing() && matches!(binding, Binding::Mouse(_));
-        let action = self.settings.bindings.action(binding).filter(|_| !is_typing && !is_menu_click);
+        let is_menu_click = is_pressed && !self.is_playing() && matches!(binding, Binding::Mouse(_));
+        let action =
+            self.settings.bindings.action(binding).filter(|_| !(is_typing && is_pressed) && !is_menu_click);
         let is_in_game = self.is_playing();
         action.into_iter().for_each(|action| self.act(action, is_pressed));
         is_pressed && is_in_game
     }
 
     pub(super) fn mouse_moved(&mut self, report: Vec2) {
-        if let Some(mouse) = &mut self.display.mouse {
-            self.input.look_with_mouse(mouse.motion(report), &self.settings);
+        if self.display.holds_cursor {
+            self.input.look_with_mouse(self.display.mouse.motion(report), &self.settings);
         }
     }
 
     pub(super) fn read_gamepads(&mut self, elapsed: Duration) {
         while let Some(event) = self.pads.next_event() {
-            if self.is_playing() {
-                self.input
-                    .pad(event)
-                    .into_iter()
-                    .for_each(|(action, is_pressed)| self.act(action, is_pressed));
-            } else if let PadEvent::Button(button, pressed) = event
+            if self.has_lost_focus {
+                continue;
+            }
+            let (is_playing, meant) = (self.is_playing(), self.input.pad(event));
+            if let Some((action, is_pressed)) = meant.filter(|&(_, is_pressed)| is_playing || !is_pressed) {
+                self.act(action, is_pressed);
+            }
+            if let PadEvent::Button(button, pressed) = event
+                && !(is_playing && pressed)
                 && let Some(key) = menu_key_of(button)
             {
                 let event = egui::Event::Key {
@@ -113,7 +122,7 @@ impl App {
     }
 
     fn act(&mut self, action: Action, is_pressed: bool) {
-        if self.is_playing() && action != Action::Retry {
+        if action != Action::Retry {
             self.input.set(action, is_pressed);
         }
         match action {
@@ -129,8 +138,8 @@ impl App {
             Action::Capture => self.wants_capture = true,
             Action::FullScreen => self.settings.full_screen = !self.settings.full_screen,
             Action::DebugView => {
-                let views = [DebugView::Wireframe, DebugView::Detail, DebugView::Overdraw, DebugView::Normal];
-                self.debug_view = views[self.debug_view as usize];
+                let views = DebugView::value_variants();
+                self.debug_view = views[(self.debug_view as usize + 1) % views.len()];
             }
             _ if !self.is_playing() => {}
             Action::Pause => self.open(Page::Pause),
@@ -143,7 +152,8 @@ impl App {
         let Some(session) = &mut self.session else { return };
         let camera = session.view.camera(&session.sight(&self.input, &self.settings, false));
         if let Some(viewer) = &mut session.viewer {
-            return viewer.obey(action, &mut session.simulation, &mut self.input, camera);
+            let tick = viewer.obey(action, &session.simulation, &mut self.input, camera);
+            return tick.into_iter().for_each(|tick| session.seek(tick));
         }
         match action {
             _ if !matches!(session.launch, Launch::Explore(_)) => {}

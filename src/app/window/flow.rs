@@ -8,11 +8,10 @@ use super::start::Starting;
 use super::{App, Launch};
 use crate::app::input::Action;
 use crate::app::menus::{Choice, Page};
-use crate::app::simulation::Simulation;
 use crate::game::Outcome;
 
 /// The end is left to sink in, and a last frantic click to land on nothing.
-const BEFORE_END_SCREEN: Duration = Duration::from_millis(700);
+const BEFORE_END_SCREEN: Duration = Duration::from_millis(900);
 const DEMO_RESTART: Duration = Duration::from_secs(2);
 
 impl App {
@@ -29,7 +28,7 @@ impl App {
     }
 
     pub(super) fn open(&mut self, page: Page) {
-        self.input.release_all();
+        self.input.is_muted = true;
         self.menus.open(page);
     }
 
@@ -44,23 +43,17 @@ impl App {
                 .for_each(|same| self.start(same, true)),
             Choice::NextWave => {
                 self.menus.close();
+                self.input.is_muted = false;
                 [true, false].into_iter().for_each(|is_pressed| self.input.set(Action::Retry, is_pressed));
                 self.session.iter_mut().for_each(|session| session.over_for = Duration::ZERO);
             }
-            Choice::Seek(tick) => {
-                if let Some(Simulation::Replay(replay)) =
-                    self.session.as_mut().map(|session| &mut session.simulation)
-                {
-                    replay.seek(tick);
-                }
-            }
+            Choice::Seek(tick) => self.session.iter_mut().for_each(|session| session.seek(tick)),
             Choice::Cancel if self.session.is_some() => self.starting = None,
             Choice::Cancel | Choice::Quit => self.is_quitting = true,
         }
     }
 
     fn start(&mut self, launch: Launch, is_retry: bool) {
-        self.settle();
         let bunny =
             self.session.as_ref().filter(|_| is_retry).and_then(|old| old.simulation.bunny().cloned());
         // A retry must not record over the game that was asked for.
@@ -97,9 +90,12 @@ impl App {
         }
         let me =
             session.simulation.me().and_then(|id| session.simulation.moment(1.0).current.player(id).copied());
-        self.input.release_all();
         self.input.aim = me.map_or(session.world.stage.level.starts[0].aim, |me| me.aim);
+        self.settle();
         self.session = Some(session);
+        if self.has_lost_focus && self.menus.is_closed() {
+            self.open(Page::Pause);
+        }
         self.last_frame = std::time::Instant::now();
         Ok(())
     }
@@ -107,8 +103,9 @@ impl App {
     /// For a game that cannot go on, such as one whose host has gone.
     pub(super) fn abandon(&mut self, error: &anyhow::Error) {
         self.menus.warn(&format!("{error:#}"));
-        self.start(Launch::Demo, false);
+        self.settle();
         self.session = None;
+        self.start(Launch::Demo, false);
     }
 
     pub(super) fn follow_outcome(&mut self) {
@@ -143,7 +140,9 @@ impl App {
 
     pub(super) fn save_settings(&mut self) {
         if self.settings != self.saved_settings {
-            self.store.save_settings(&self.settings).unwrap_or_else(|trouble| self.menus.warn(&trouble));
+            self.store
+                .save_settings(&self.saved_settings, &self.settings)
+                .unwrap_or_else(|trouble| self.menus.warn(&trouble));
             self.saved_settings = self.settings.clone();
         }
     }

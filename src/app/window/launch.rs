@@ -2,13 +2,14 @@
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
-use crate::app::cli::{BunnyArgs, FightRules, SwarmArg};
-use crate::app::headless::serve::address;
-use crate::app::store::timestamp;
-use crate::assets::is_model_name;
+use crate::app::cli::{BunnyArgs, FightRules, SwarmArg, address};
+use crate::assets::{BUILT_IN, is_model_name};
 use crate::game::Mode;
+use crate::level::Level;
+
+const DAY: u64 = 86_400;
 
 #[derive(clap::Args, Clone, Default)]
 pub struct PlayArgs {
@@ -103,18 +104,36 @@ impl Launch {
         let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
         match self {
             Self::Play(PlayArgs { seed: Some(seed), .. }) => *seed,
-            Self::Play(PlayArgs { daily: true, .. }) => now.as_secs() / 86_400,
+            Self::Play(PlayArgs { daily: true, .. }) => now.as_secs() / DAY,
             _ => now.as_nanos() as u64,
         }
     }
 
-    /// The high-score board that a game on `level` counts for.
-    pub fn board(&self, level: &str) -> Option<String> {
+    /// The high-score board that a game counts for.
+    pub fn board(&self, level: &Level, seed: u64) -> Option<String> {
         let Self::Play(args) = self else { return None };
+        let is_built_in =
+            level.file.starts_with(BUILT_IN) || (args.level.is_none() && args.swarm.swarm.is_some());
+        let own = if is_built_in { "" } else { ".level" };
         let swarm = args.swarm.swarm.map(|count| format!(" of {count}")).unwrap_or_default();
-        let day = if args.daily { format!(", daily {}", &timestamp()[..10]) } else { String::new() };
-        Some(format!("{level}{swarm}{day}"))
+        let day = args
+            .daily
+            .then(|| humantime::format_rfc3339(SystemTime::UNIX_EPOCH + Duration::from_secs(seed * DAY)));
+        Some(format!(
+            "{}{own}{swarm}{}",
+            level.name,
+            day.map(|day| format!(", daily {:.10}", day.to_string())).unwrap_or_default()
+        ))
     }
+}
+
+#[test]
+fn a_board_is_of_the_seeds_day_and_a_users_level_never_shares_a_built_in_one() {
+    let own = crate::level::load_text("arena.level", "").level;
+    let built_in = crate::level::load(crate::assets::Files::built_in("arena.level")).level;
+    let daily = Launch::Play(PlayArgs { daily: true, ..PlayArgs::default() });
+    assert_eq!(daily.board(&built_in, 21_915).unwrap(), "arena, daily 2030-01-01");
+    assert_eq!(Launch::Play(PlayArgs::default()).board(&own, 0).unwrap(), "arena.level");
 }
 
 #[test]

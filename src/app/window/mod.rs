@@ -11,6 +11,7 @@ mod start;
 mod viewer;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
@@ -27,7 +28,8 @@ use super::input::{Input, KeyCaps, Pads};
 use super::menus::{Menus, Profiler, Situation};
 use super::store::{Settings, Store};
 use crate::audio::Audio;
-use crate::render::{Capture, DebugView, Startup};
+use crate::render::{Capture, DebugView, Options, Startup};
+use crate::scene::{Frame, StaticScene};
 
 /// A hidden window draws nothing, and wakes this often to keep a networked game going.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
@@ -59,7 +61,9 @@ struct App {
     profiler: Profiler,
     debug_view: DebugView,
     wants_capture: bool,
-    is_focused: bool,
+    /// Some systems say "unfocused" to a new window, so only a loss after a gain counts.
+    has_had_focus: bool,
+    has_lost_focus: bool,
     is_quitting: bool,
     last_frame: Instant,
     next_frame: Instant,
@@ -87,7 +91,8 @@ impl App {
             profiler: Profiler::default(),
             debug_view: DebugView::Normal,
             wants_capture: false,
-            is_focused: false,
+            has_had_focus: false,
+            has_lost_focus: false,
             is_quitting: false,
             last_frame: Instant::now(),
             next_frame: Instant::now(),
@@ -97,6 +102,7 @@ impl App {
     fn frame(&mut self) -> Result<()> {
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        self.input.is_muted = !self.is_playing();
         self.read_gamepads(elapsed);
         self.finish_starting()?;
         self.play(elapsed);
@@ -119,7 +125,7 @@ impl App {
 
     fn play(&mut self, elapsed: Duration) {
         let Some(session) = &mut self.session else { return };
-        session.reload();
+        session.reload().into_iter().for_each(|trouble| self.menus.warn(&trouble));
         let is_paused = session.is_solo() && (self.menus.stops_time() || self.starting.is_some());
         if !is_paused
             && let Err(error) = session.advance(elapsed, &mut self.input, &mut self.audio, &self.settings)
@@ -130,9 +136,9 @@ impl App {
 
     /// Says whether a picture was drawn.
     fn draw(&mut self) -> Result<bool> {
-        let (started, size, gpu) = (Instant::now(), self.display.size(), self.display.renderer.gpu().clone());
+        let (started, gpu) = (Instant::now(), self.display.renderer.gpu().clone());
         let options = self.settings.options(&gpu, self.debug_view);
-        let status = self.starting.as_ref().map(Starting::status);
+        let status = self.starting.as_ref().and_then(Starting::status);
         let (settings, mut choice) = (self.settings.clone(), None);
         let sight = self
             .session
@@ -163,10 +169,19 @@ impl App {
 
         let scene =
             self.session.as_ref().map_or_else(overlay::empty_scene, |session| session.world.scene.clone());
+        let is_drawn = self.submit(&scene, &frame, &options)?;
+        let title = self.menus.title().or(self.session.as_ref().map(|session| session.launch.title()));
+        self.display
+            .show_title(title.filter(|_| self.starting.is_none() || self.is_demo()).unwrap_or("Loading"));
+        choice.into_iter().for_each(|choice| self.choose(choice));
+        Ok(is_drawn)
+    }
+
+    fn submit(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         let capture =
             std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
-        self.display.renderer.resize(size);
-        let is_drawn = self.display.renderer.draw(&scene, &frame, &options)?;
+        self.display.renderer.resize(self.display.size());
+        let is_drawn = self.display.renderer.draw(scene, frame, options)?;
         match capture.map(|capture| capture?.end()) {
             Some(Ok(path)) => self.menus.tell(&format!("Captured {}", path.display())),
             Some(Err(error)) => self.menus.warn(&error.to_string()),
@@ -177,10 +192,6 @@ impl App {
             self.display.renderer.finish()?;
             log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());
         }
-        let title = self.menus.title().or(self.session.as_ref().map(|session| session.launch.title()));
-        self.display
-            .show_title(title.filter(|_| self.starting.is_none() || self.is_demo()).unwrap_or("Loading"));
-        choice.into_iter().for_each(|choice| self.choose(choice));
         Ok(is_drawn)
     }
 }

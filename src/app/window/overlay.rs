@@ -6,12 +6,11 @@ use egui::{Align2, Color32, Painter, Rect, vec2};
 
 use super::{Launch, Session};
 use crate::app::input::{Action, Input};
-use crate::app::menus::{clock_time, controls};
+use crate::app::menus::controls;
 use crate::app::simulation::Simulation;
-use crate::game::ticks;
 use crate::geom::Aabb;
 use crate::scene::StaticScene;
-use crate::view::hud::{GOLD, PALE, PANEL, label, problem_strip};
+use crate::view::hud::{GOLD, PALE, PANEL, clock_time, label, problem_strip};
 use crate::view::{Sight, maker};
 
 /// For the frames before anything has loaded.
@@ -46,11 +45,8 @@ pub fn paint(
     }
     replay_bar(painter, session, sight);
     let has_tools = matches!(session.launch, Launch::Explore(_) | Launch::Replay(_));
-    if is_playing && session.problems.is_empty() && (has_tools || sight.moment.current.tick < ticks(6.0)) {
-        let hints: Vec<_> = controls(&session.launch, key)
-            .into_iter()
-            .map(|(keys, what)| format!("{keys}: {what}"))
-            .collect();
+    if is_playing && session.problems.is_empty() && (has_tools || session.age.as_secs() < 6) {
+        let hints = controls(&session.launch, key);
         for (row, hints) in hints.chunks(7).rev().enumerate() {
             let at = painter.clip_rect().center_bottom() - vec2(0.0, 14.0 + 20.0 * row as f32);
             label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);

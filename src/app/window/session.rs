@@ -16,7 +16,7 @@ use crate::app::watch::Reloader;
 use crate::assets::{BunnyModel, Problem};
 use crate::audio::{Audio, Listener};
 use crate::game::bunnyroids::Tally;
-use crate::game::{Event, Mode, ModeView, Outcome, PlayerId, Stage};
+use crate::game::{Mode, ModeView, Outcome, PlayerId, Stage};
 use crate::scene::StaticScene;
 use crate::view::maker::Tools;
 use crate::view::{Sight, View, Viewpoint, static_scene};
@@ -50,11 +50,16 @@ pub struct Session {
     pub saved_at: Option<Instant>,
     /// How long the game has been won or lost.
     pub over_for: Duration,
+    /// The high-score board that it counts for, until its score is saved.
+    pub board: Option<String>,
+    /// How long it has been running here.
+    pub age: Duration,
     clock: Clock,
     reloader: Option<Reloader<World>>,
     /// The recording that is always made.
     recording: Option<PathBuf>,
-    is_scored: bool,
+    /// What has gone wrong since the player was last told.
+    troubles: Vec<String>,
 }
 
 impl Session {
@@ -70,7 +75,9 @@ impl Session {
             clock: Clock::default(),
             reloader: None,
             recording: None,
-            is_scored: false,
+            board: None,
+            age: Duration::ZERO,
+            troubles: Vec::new(),
             launch,
             simulation,
         }
@@ -96,8 +103,11 @@ impl Session {
                 .next_replay()
                 .map_err(Into::into)
                 .and_then(|path| self.simulation.record(&path).map(|()| path));
-            self.recording =
-                started.inspect_err(|error| log::warn!("this game is not being recorded: {error:#}")).ok();
+            self.recording = started
+                .inspect_err(|error| {
+                    self.troubles.push(format!("this game is not being recorded: {error:#}"))
+                })
+                .ok();
         }
         Ok(self)
     }
@@ -136,21 +146,21 @@ impl Session {
     ) -> Result<()> {
         let speed =
             self.viewer.as_mut().map_or(1.0, |viewer| viewer.advance(elapsed, input, &self.simulation));
+        self.age += elapsed;
         let volume =
             if matches!(self.launch, Launch::Demo) { 0.0 } else { f32::from(settings.volume) / 100.0 };
         for _ in 0..self.clock.due_ticks(elapsed, speed) {
             let events = self.simulation.step(input.take_command())?;
             self.view.observe(self.simulation.moment(1.0), &events, self.watched());
-            for event in &events {
-                match *event {
-                    Event::Spawned { who, aim, .. } if Some(who) == self.simulation.me() => input.aim = aim,
-                    _ => {}
-                }
-            }
+            input.aim = self.simulation.aim_after(&events).unwrap_or(input.aim);
             let camera = self.view.camera(&self.sight(input, settings, false));
+            let (player, snapshot) = (self.watched(), self.simulation.moment(1.0).current);
+            let me = player.and_then(|id| snapshot.player(id));
+            let is_trailing =
+                me.is_some_and(|me| snapshot.players.iter().any(|other| other.score.frags > me.score.frags));
             audio.play(
                 &events,
-                &Listener { position: camera.eye, aim: camera.aim, player: self.watched(), volume },
+                &Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume },
             );
         }
         self.over_for =
@@ -158,18 +168,33 @@ impl Session {
         Ok(())
     }
 
-    /// Takes in a save of the level, or a new level that a server or a replay has brought.
-    pub fn reload(&mut self) {
+    /// Takes in a save of the level, or a new level that a server or a replay has brought. Returns what
+    /// the player should be told.
+    pub fn reload(&mut self) -> Vec<String> {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
             reload.problems.iter().for_each(|problem| log::warn!("{problem}"));
             self.problems = reload.problems;
             if let (Some(world), Simulation::Local(local)) = (reload.world, &mut self.simulation) {
                 local.reload(world.stage.clone());
+                if !Arc::ptr_eq(local.stage(), &world.stage) {
+                    self.troubles
+                        .push("the saved level is too large to send, so the old one stays".to_owned());
+                    continue;
+                }
                 (self.world, self.saved_at) = (world, Some(reload.saved_at));
             }
         }
         if !Arc::ptr_eq(&self.world.stage, self.simulation.stage()) {
             self.world = World::of(&self.simulation);
+        }
+        std::mem::take(&mut self.troubles)
+    }
+
+    /// What the view remembers belongs to the time that is left behind.
+    pub fn seek(&mut self, tick: u32) {
+        if let Simulation::Replay(replay) = &mut self.simulation {
+            replay.seek(tick);
+            self.view = View::default();
         }
     }
 
@@ -192,12 +217,8 @@ impl Session {
 
     /// Ends the recording and saves the score, once. Returns its place on its board.
     pub fn settle(&mut self, store: &Store, name: &str) -> Result<Option<usize>, String> {
-        if std::mem::replace(&mut self.is_scored, true) {
-            return Ok(None);
-        }
         let is_recorded = self.simulation.finish_recordings();
-        let scored =
-            self.launch.board(&self.world.stage.level.name).zip(self.tally().filter(|tally| tally.score > 0));
+        let scored = self.board.take().zip(self.tally().filter(|tally| tally.score > 0));
         let replay = self.recording.as_deref().filter(|_| is_recorded);
         scored
             .map(|(board, tally)| store.add_score(&Score::new(&board, name, tally.score, tally.wave), replay))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use anyhow::{Result, anyhow};
 
@@ -17,7 +17,8 @@ use crate::game::Setup;
 use crate::level;
 
 pub enum Starting {
-    Loading(Option<JoinHandle<Result<Session>>>),
+    /// Since when it has been loading, if that is to be shown.
+    Loading(Option<JoinHandle<Result<Session>>>, Option<Instant>),
     Joining(Box<Joining>, Box<Launch>),
 }
 
@@ -32,13 +33,16 @@ impl Starting {
                 Box::new(launch),
             ));
         }
-        let store = store.clone();
-        Ok(Self::Loading(Some(std::thread::spawn(move || load(launch, name, bunny)?.recorded(&store)))))
+        let (store, since) = (store.clone(), (!matches!(launch, Launch::Demo)).then(Instant::now));
+        Ok(Self::Loading(
+            Some(std::thread::spawn(move || load(launch, name, bunny)?.recorded(&store))),
+            since,
+        ))
     }
 
     pub fn poll(&mut self, store: &Store) -> Result<Option<Session>> {
         match self {
-            Self::Loading(thread) => {
+            Self::Loading(thread, _) => {
                 let finished = thread.take_if(|thread| thread.is_finished());
                 finished.map(|thread| thread.join().map_err(|_| anyhow!("loading crashed"))?).transpose()
             }
@@ -49,11 +53,13 @@ impl Starting {
         }
     }
 
-    /// What is going on, and how far along it is if that is known.
-    pub fn status(&self) -> (String, Option<f32>) {
+    /// What is going on, and how far along it is. A quick load is not worth a word.
+    pub fn status(&self) -> Option<(String, f32)> {
         match self {
-            Self::Loading(_) => ("Loading".to_owned(), None),
-            Self::Joining(joining, _) => (joining.status().0, Some(joining.status().1)),
+            Self::Loading(_, since) => {
+                since.filter(|since| since.elapsed().as_millis() > 400).map(|_| ("Loading".to_owned(), 0.0))
+            }
+            Self::Joining(joining, _) => Some(joining.status()),
         }
     }
 }
@@ -78,7 +84,7 @@ fn load(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> Result<
     if loaded.level.bundle.main_bytes().is_empty() && loaded.problems.errors() > 0 {
         return Err(loaded.problems.into());
     }
-    let shown = bunny.clone();
+    let (shown, board) = (bunny.clone(), launch.board(&loaded.level, setup.seed));
     let prepare = move |level| World::new(loading::prepared(level, setup.mode), shown.as_ref());
     let watched = Reloader::start(launch.level(), &loaded, prepare.clone());
     let (problems, world) = (loaded.problems.list().to_vec(), prepare(loaded.level));
@@ -93,5 +99,6 @@ fn load(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> Result<
     }
     let mut session = Session::new(launch, Simulation::Local(Box::new(local)), Some(world));
     session.watch(watched, problems);
+    session.board = board;
     Ok(session)
 }

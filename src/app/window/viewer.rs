@@ -38,29 +38,39 @@ impl Viewer {
     /// Flies the camera, in real time, and returns the speed at which the replay should run.
     pub fn advance(&mut self, elapsed: Duration, input: &mut Input, simulation: &Simulation) -> f32 {
         self.eye += flying_velocity(input.take_command()) * elapsed.as_secs_f32().min(0.1);
+        self.followed = self.followed.filter(|&id| simulation.moment(1.0).current.player(id).is_some());
         let has_ended =
             matches!(simulation, Simulation::Replay(replay) if replay.position() >= replay.length());
         if self.is_held || has_ended { 0.0 } else { self.speed }
     }
 
-    /// `camera` is where the picture is taken from now.
-    pub fn obey(&mut self, action: Action, simulation: &mut Simulation, input: &mut Input, camera: Camera) {
-        let Simulation::Replay(replay) = simulation else { return };
+    /// `camera` is where the picture is taken from now. Returns the tick to go on from, if the action
+    /// breaks the picture's continuity.
+    pub fn obey(
+        &mut self,
+        action: Action,
+        simulation: &Simulation,
+        input: &mut Input,
+        camera: Camera,
+    ) -> Option<u32> {
+        let Simulation::Replay(replay) = simulation else { return None };
         match action {
             Action::PauseReplay => self.is_held = !self.is_held,
             Action::Slower => self.speed = (self.speed / 2.0).max(0.125),
             Action::Faster => self.speed = (self.speed * 2.0).min(8.0),
-            Action::Rewind => replay.seek(replay.position().saturating_sub(ticks(SEEK_SECONDS))),
-            Action::Skip => replay.seek(replay.position().saturating_add(ticks(SEEK_SECONDS))),
-            Action::Retry => replay.seek(0),
+            Action::Rewind => return Some(replay.position().saturating_sub(ticks(SEEK_SECONDS))),
+            Action::Skip => return Some(replay.position().saturating_add(ticks(SEEK_SECONDS))),
+            Action::Retry => return Some(0),
             Action::Fly if self.followed.is_some() => {
                 (self.followed, self.eye, input.aim) = (None, camera.eye, camera.aim)
             }
             Action::Fly | Action::Fire => {
                 let ids = || replay.moment(1.0).current.players.iter().map(|player| player.id);
                 self.followed = ids().filter(|&id| Some(id) > self.followed).min().or(ids().min());
+                return Some(replay.position());
             }
             _ => {}
         }
+        None
     }
 }

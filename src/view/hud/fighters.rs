@@ -30,17 +30,14 @@ pub fn paint(
     ranked.sort_by_key(|fighter| (Reverse(fighter.score.frags), fighter.score.deaths));
     let seconds = view.ticks_left.div_ceil(TICK_RATE);
     if snapshot.outcome == Outcome::Finished {
-        let winner = ranked.first().map_or("Nobody", |first| sight.name_of(first.id));
-        return table(painter, &format!("{winner} wins. Next match in {seconds}"), &ranked, sight);
+        let result = match ranked[..] {
+            [first, second, ..] if first.score.frags == second.score.frags => "A draw".to_owned(),
+            _ => format!("{} wins", ranked.first().map_or("Nobody", |first| sight.name_of(first.id))),
+        };
+        return table(painter, &format!("{result}. Next match in {seconds}"), &ranked, sight);
     }
     names(painter, sight, camera);
-    figure(
-        painter,
-        Align2::CENTER_TOP,
-        "TIME",
-        &format!("{}:{:02}", seconds / 60, seconds % 60),
-        Color32::WHITE,
-    );
+    figure(painter, Align2::CENTER_TOP, "TIME", &super::clock_time(seconds * TICK_RATE), Color32::WHITE);
     kill_feed(painter, sight, news);
     if let Some(me) = sight.player() {
         let rank = 1 + ranked.iter().filter(|other| other.score.frags > me.score.frags).count();

@@ -9,7 +9,7 @@ use glam::Vec3;
 use super::Sight;
 use crate::assets::text::printable;
 use crate::assets::{Problem, Severity};
-use crate::game::{Event, ModeView, Outcome, PlayerId, TICK};
+use crate::game::{Event, ModeView, Outcome, PlayerId, TICK, TICK_RATE};
 use crate::geom::{wrap_angle, yaw_of};
 use crate::scene::Camera;
 
@@ -102,6 +102,10 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32,
     painter.galley(rect.min + vec2(size / 30.0, 0.0), galley.clone(), colour);
     painter.galley(rect.min, galley, colour);
     rect
+}
+
+pub fn clock_time(ticks: u32) -> String {
+    format!("{}:{:02}", ticks / TICK_RATE / 60, ticks / TICK_RATE % 60)
 }
 
 /// A caption over a large figure, hanging from a place on the top edge.
