@@ -56,6 +56,14 @@ vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
         if (BAKED_LAMPS > 5) ADD(BAKED_LAMP(PLACE5, COLOUR5))
         if (BAKED_LAMPS > 6) ADD(BAKED_LAMP(PLACE6, COLOUR6))
         if (BAKED_LAMPS > 7) ADD(BAKED_LAMP(PLACE7, COLOUR7))
+        if (BAKED_LAMPS > 8) ADD(BAKED_LAMP(PLACE8, COLOUR8))
+        if (BAKED_LAMPS > 9) ADD(BAKED_LAMP(PLACE9, COLOUR9))
+        if (BAKED_LAMPS > 10) ADD(BAKED_LAMP(PLACE10, COLOUR10))
+        if (BAKED_LAMPS > 11) ADD(BAKED_LAMP(PLACE11, COLOUR11))
+        if (BAKED_LAMPS > 12) ADD(BAKED_LAMP(PLACE12, COLOUR12))
+        if (BAKED_LAMPS > 13) ADD(BAKED_LAMP(PLACE13, COLOUR13))
+        if (BAKED_LAMPS > 14) ADD(BAKED_LAMP(PLACE14, COLOUR14))
+        if (BAKED_LAMPS > 15) ADD(BAKED_LAMP(PLACE15, COLOUR15))
     }
     if (LIGHT_SOURCE != FROM_BAKED) {
         // A CPU device runs a `for` loop's body once too often. An unused lamp is black.

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::scene::{Light, PointLight};
 
-const MAX_BAKED_LAMPS: usize = 8;
+const MAX_BAKED_LAMPS: usize = 16;
 
 /// Where shaders get their light from. The numbers are their `LIGHT_SOURCE` constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,5 +79,5 @@ fn baked_light_serves_only_a_frame_that_starts_with_it() {
     assert_eq!([lit_from(&[1.0, 2.0]), lit_from(&[1.0, 2.0, 3.0])].map(added), [Some(0), Some(1)]);
     let brighter = Light { sun: Vec3::ONE, ..lit_from(&[1.0, 2.0]) };
     assert_eq!([lit_from(&[1.0]), lit_from(&[1.0, 5.0]), brighter].map(added), [None; 3]);
-    assert_eq!(size_of::<BakedLight>(), 4 * (89 - 4), "the constants from 5 to 89");
+    assert_eq!(size_of::<BakedLight>(), 4 * (153 - 4), "the constants from 5 to 153");
 }

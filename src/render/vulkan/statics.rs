@@ -68,14 +68,18 @@ impl Statics {
         fog: f32,
         light: LightSource,
     ) -> impl Iterator<Item = Recorded> {
+        let (eye, forward) = (lens.camera.eye, lens.camera.aim.direction());
         let (chunks, sky) = &self.recordings[light as usize];
         let chunks = scenery.scene.chunks.iter().map(|chunk| chunk.bounds).zip(chunks);
         let seen = chunks.filter(|(bounds, _)| {
-            lens.frustum.sees_box(*bounds) && bounds.distance_to(lens.camera.eye) < fog
+            // A wide box just behind the eye is outside none of the frustum's sides.
+            let is_ahead = |corner: Vec3| (corner - eye).dot(forward) > 0.0;
+            bounds.corners().into_iter().any(is_ahead)
+                && lens.frustum.sees_box(*bounds)
+                && bounds.distance_to(eye) < fog
         });
-        let mut seen: Vec<_> = seen
-            .map(|(bounds, chunk)| (bounds.distance_to(lens.camera.eye) + bounds.size().length(), *chunk))
-            .collect();
+        let mut seen: Vec<_> =
+            seen.map(|(bounds, chunk)| (bounds.distance_to(eye) + bounds.size().length(), *chunk)).collect();
         seen.sort_by(|a, b| a.0.total_cmp(&b.0));
         seen.into_iter().map(|(_, chunk)| chunk).chain([*sky])
     }
