@@ -1,0 +1,177 @@
+//! Pixels against Phong lighting worked out here, from the textbook and with none of the game's code.
+
+use glam::{DQuat, DVec3};
+use image::{Rgb, RgbImage};
+
+use crate::common::Sandbox;
+use crate::screenshot;
+
+const ROOM: &str = "world enclosed size=20 height=30 texture=flat.png walls=flat.png\nfog off\n";
+const TEXEL: [u8; 3] = [230, 200, 180];
+const AMBIENT: f64 = 0.2;
+const TOWARD_SUN: DVec3 = DVec3::new(0.2, 0.6, -0.7);
+const SUN_POWER: f64 = 0.2;
+const EYE: DVec3 = DVec3::new(1.0, 2.5, 2.0);
+const PITCH_DEGREES: f64 = 15.0;
+const SIZE: [u32; 2] = [160, 90];
+
+struct Lamp {
+    position: DVec3,
+    /// As a level file has it, in sRGB.
+    colour: DVec3,
+    power: f64,
+    linear: f64,
+    quadratic: f64,
+}
+
+fn lamps(count: u32) -> Vec<Lamp> {
+    let lamp = |i: u32| {
+        let (turn, i) = (f64::from(i) * 2.4, f64::from(i));
+        Lamp {
+            position: DVec3::new(7.0 * turn.sin(), 1.0 + i % 3.0, -4.0 - 4.0 * turn.cos()),
+            colour: DVec3::new(0.0, 2.0, 4.0).map(|phase| 0.75 + 0.25 * (turn + phase).cos()),
+            power: 6.0 / f64::from(count),
+            linear: 0.05 * (i % 4.0),
+            quadratic: 0.05 + 0.01 * i,
+        }
+    };
+    (0..count).map(lamp).collect()
+}
+
+fn decode(srgb: f64) -> f64 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+fn encode(linear: f64) -> f64 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.min(1.0).powf(1.0 / 2.4) - 0.055 }
+}
+
+/// The point and normal seen through a pixel, unless that is close to a corner of the room.
+fn surface_at(x: u32, y: u32) -> Option<(DVec3, DVec3)> {
+    let [width, height] = SIZE.map(f64::from);
+    let depth = height / 2.0 / 30_f64.to_radians().tan();
+    let ray = DVec3::new(f64::from(x) + 0.5 - width / 2.0, height / 2.0 - f64::from(y) - 0.5, -depth);
+    let ray = (DQuat::from_rotation_x(-PITCH_DEGREES.to_radians()) * ray).normalize();
+    let planes = [(DVec3::Y, 0.0), (DVec3::Z, -10.0), (DVec3::X, -10.0), (DVec3::NEG_X, -10.0)];
+    let faced = planes.into_iter().filter(|(normal, _)| normal.dot(ray) < 0.0);
+    let mut hits: Vec<_> =
+        faced.map(|(normal, offset)| ((offset - normal.dot(EYE)) / normal.dot(ray), normal)).collect();
+    hits.sort_by(|a, b| a.0.total_cmp(&b.0));
+    (hits[1].0 - hits[0].0 > 0.3).then(|| (EYE + ray * hits[0].0, hits[0].1))
+}
+
+/// From 0 to 255.
+fn phong((point, normal): (DVec3, DVec3), lamps: &[Lamp], specular: f64) -> DVec3 {
+    let response = |toward_light: DVec3| {
+        let diffuse = normal.dot(toward_light);
+        let shine = (2.0 * diffuse * normal - toward_light).dot((EYE - point).normalize()).max(0.0).powi(16);
+        if diffuse > 0.0 { diffuse + specular * shine } else { 0.0 }
+    };
+    let ambient = decode(AMBIENT) * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
+    let mut light = DVec3::splat(ambient + SUN_POWER * response(TOWARD_SUN.normalize()));
+    for lamp in lamps {
+        let distance = lamp.position.distance(point);
+        let attenuation = 1.0 / (1.0 + lamp.linear * distance + lamp.quadratic * distance * distance);
+        light +=
+            lamp.colour.map(decode) * lamp.power * attenuation * response((lamp.position - point) / distance);
+    }
+    (light * DVec3::from(TEXEL.map(|part| decode(f64::from(part) / 255.0)))).map(encode) * 255.0
+}
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    RgbImage::from_pixel(8, 8, Rgb(TEXEL)).save(sandbox.path("flat.png")).unwrap();
+    sandbox
+}
+
+fn assert_phong(lamps: &[Lamp], arguments: &str) {
+    let words = |vector: DVec3| format!("{} {} {}", vector.x, vector.y, vector.z);
+    let mut level = format!("{ROOM}ambient {}\n", words(DVec3::splat(AMBIENT)));
+    level += &format!("sun {} 1 1 1 power={SUN_POWER}\n", words(TOWARD_SUN));
+    for Lamp { position, colour, power, linear, quadratic } in lamps {
+        let (position, colour) = (words(*position), words(*colour));
+        level += &format!(
+            "light {position} {colour} power={power} linear={linear} quadratic={quadratic} size=0\n"
+        );
+    }
+    let camera = format!("--camera {},{},{},0,{PITCH_DEGREES}", EYE.x, EYE.y, EYE.z);
+    let size = format!("--size {}x{}", SIZE[0], SIZE[1]);
+    let picture = screenshot(&sandbox(), &level, &format!("{camera} {size} --quality low {arguments}"));
+
+    let (mut on_ground, mut on_walls, mut in_highlights) = (0, 0, 0);
+    for (x, y, pixel) in picture.enumerate_pixels() {
+        let Some(surface) = surface_at(x, y) else { continue };
+        let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lamps, 0.4));
+        assert!(drawn.abs_diff_eq(expected, 1.5), "pixel {x}, {y} is {drawn}, not {expected}");
+        *if surface.1 == DVec3::Y { &mut on_ground } else { &mut on_walls } += 1;
+        in_highlights += u32::from(!drawn.abs_diff_eq(phong(surface, lamps, 0.0), 6.0));
+    }
+    assert!(
+        on_ground > 2000 && on_walls > 2000 && in_highlights > 200,
+        "{on_ground} {on_walls} {in_highlights}"
+    );
+}
+
+#[test]
+fn wall_and_ground_follow_phong_and_attenuation_on_both_targets() {
+    assert_phong(&lamps(4), "--srgb-target false");
+    assert_phong(&lamps(4), "--srgb-target true");
+}
+
+#[test]
+fn each_of_many_lamps_adds_its_light() {
+    assert_phong(&lamps(16), "");
+    // More than a CPU device bakes into its shaders.
+    assert_phong(&lamps(24), "");
+}
+
+#[test]
+fn linear_one_half_reads_188_on_both_targets() {
+    // A white floor, lit squarely by a sun of power 0.5, and seen at a slant that catches no highlight.
+    let level = "world flat texture=white.png\nfog off\nambient 0 0 0\nsun 0 1 0  1 1 1 power=0.5\n";
+    let sandbox = Sandbox::new();
+    RgbImage::from_pixel(8, 8, Rgb([255; 3])).save(sandbox.path("white.png")).unwrap();
+    let [by_shader, by_driver] = [false, true].map(|srgb| {
+        let arguments = format!("--camera 0,2,0,0,25 --size 33x33 --quality low --srgb-target {srgb}");
+        screenshot(&sandbox, level, &arguments)[(16, 16)].0
+    });
+    assert_eq!(by_shader, [188; 3]);
+    // The exact value is 187.52, and a driver's own encoding may round it either way.
+    assert!([[187; 3], [188; 3]].contains(&by_driver), "{by_driver:?}");
+}
+
+#[test]
+fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
+    // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left.
+    let level = "world flat texture=flat.png\nsun 1 1 0\nf 0 0 9\np -1 4 -1  1 4.1 1\n";
+    let sandbox = sandbox();
+    let ground = |quality: &str| {
+        let picture =
+            screenshot(&sandbox, level, &format!("--camera -4,3,3,0,45 --size 161x91 --quality {quality}"));
+        // In the shadow's middle, then 2 m to either side.
+        [80, 43, 117].map(|x| i32::from(picture[(x, 45)].0[0]))
+    };
+    let unshadowed = ground("low");
+    for quality in ["medium", "high"] {
+        let [middle, left, right] = ground(quality);
+        assert!(middle < unshadowed[0] - 40, "{quality}: {middle} against {unshadowed:?}");
+        assert!(
+            (left - unshadowed[1]).abs() <= 1 && (right - unshadowed[2]).abs() <= 1,
+            "{quality}: {left} {right}"
+        );
+    }
+}
+
+#[test]
+fn rockets_light_a_wall() {
+    let level = format!("{ROOM}ambient 0 0 0\nsun off\nf -5 0 -6\nf 5 0 -6\n");
+    let sandbox = sandbox();
+    // So close to the wall that nothing can come between.
+    let wall = |bots: u32, tick: u32| {
+        let game = format!("--mode fighters --autopilot --skill hard --bots {bots} --tick {tick}");
+        screenshot(&sandbox, &level, &format!("{game} --camera 0,1.5,-9.9,0,0 --size 16x16"))[(8, 8)].0
+    };
+    assert_eq!(wall(0, 120), [0; 3], "with no one to shoot at");
+    let is_flame = |[red, green, blue]: [u8; 3]| red > 40 && red > green && green > blue;
+    assert!((60..400).step_by(17).any(|tick| is_flame(wall(1, tick))));
+}

@@ -1,0 +1,33 @@
+//! Draws through the real binary, under synchronisation validation, which fails a run on any message.
+
+mod capture;
+#[path = "../common/mod.rs"]
+mod common;
+mod crowds;
+mod faults;
+mod lighting;
+mod references;
+
+use common::{Sandbox, stderr};
+use image::RgbImage;
+
+/// Runs a command that ends with the flag for its picture.
+fn picture(sandbox: &Sandbox, arguments: &str) -> RgbImage {
+    let output = sandbox.run(&format!("{arguments} picture.png --validate"));
+    assert!(output.status.success(), "{arguments}: {}", stderr(&output));
+    image::open(sandbox.path("picture.png")).unwrap().into_rgb8()
+}
+
+/// A level with nothing in it that moves, unless `arguments` name a mode.
+fn screenshot(sandbox: &Sandbox, level: &str, arguments: &str) -> RgbImage {
+    let mode = if arguments.contains("--mode") { "" } else { "--mode explore" };
+    sandbox.write("test.level", level);
+    picture(sandbox, &format!("screenshot test.level --no-hud {mode} {arguments} -o"))
+}
+
+/// Peak signal to noise, in decibels.
+fn psnr(a: &RgbImage, b: &RgbImage) -> f64 {
+    assert_eq!(a.dimensions(), b.dimensions());
+    let squares: f64 = a.iter().zip(b.iter()).map(|(&a, &b)| f64::from(a.abs_diff(b)).powi(2)).sum();
+    10.0 * (255.0 * 255.0 * a.len() as f64 / squares).log10()
+}
