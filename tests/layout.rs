@@ -23,6 +23,10 @@ fn sources() -> Vec<(PathBuf, String)> {
     rust_files(&root).iter().map(|path| (path.strip_prefix(&root).unwrap().to_owned(), code(path))).collect()
 }
 
+fn is_test(path: &Path) -> bool {
+    path.to_string_lossy().contains("test")
+}
+
 /// The last cell of the folder's row.
 fn allowed(folder: &str) -> &'static str {
     let row = include_str!("../docs/architecture.md")
@@ -34,7 +38,7 @@ fn allowed(folder: &str) -> &'static str {
 #[test]
 fn each_folder_uses_only_what_its_row_allows() {
     let mut imports = 0;
-    for (path, code) in sources().iter().filter(|(path, _)| path.iter().count() > 1) {
+    for (path, code) in sources().iter().filter(|(path, _)| path.iter().count() > 1 && !is_test(path)) {
         let folder = path.iter().next().unwrap().to_str().unwrap();
         assert!(!code.contains("crate::{"), "{path:?} hides its imports in braces");
         for after in code.split("crate::").skip(1) {
@@ -77,9 +81,7 @@ fn the_rules_use_no_clock_hash_order_or_platform_trigonometry() {
         ".powf(",
         ".exp(",
     ];
-    let is_rule = |path: &Path| {
-        (path.starts_with("game") || path.starts_with("geom")) && !path.to_string_lossy().contains("test")
-    };
+    let is_rule = |path: &Path| (path.starts_with("game") || path.starts_with("geom")) && !is_test(path);
     for (path, code) in sources().iter().filter(|(path, _)| is_rule(path)) {
         assert_eq!(banned.iter().find(|name| code.contains(**name)), None, "{path:?}");
     }

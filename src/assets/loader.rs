@@ -8,6 +8,8 @@ use super::text::{nearest_word, quoted};
 use super::{BUILT_IN, Files, Model, Problem, Problems, Texture, built_in_names, gltf, join, obj};
 
 pub const MAX_MODEL_MIB: u64 = 512;
+/// Images can unpack to a thousand times their size, and a server chooses those that a joiner loads.
+const MAX_TEXTURE_BYTES: usize = 2 << 30;
 pub const MAX_TRIANGLES: usize = 10_000_000;
 
 pub fn is_model_name(name: &str) -> bool {
@@ -21,6 +23,7 @@ pub struct Loader {
     /// How many of the errors are models that are not there.
     pub missing_models: usize,
     textures: BTreeMap<String, Option<Arc<Texture>>>,
+    texture_bytes: usize,
 }
 
 /// Makes a problem that points at wherever a file was named.
@@ -28,7 +31,13 @@ pub type Blame<'a> = &'a dyn Fn(String) -> Problem;
 
 impl Loader {
     pub fn new(files: Files) -> Self {
-        Self { files, problems: Problems::default(), missing_models: 0, textures: BTreeMap::new() }
+        Self {
+            files,
+            problems: Problems::default(),
+            missing_models: 0,
+            textures: BTreeMap::new(),
+            texture_bytes: 0,
+        }
     }
 
     pub fn unreadable(&self, name: &str, error: &io::Error, blame: Blame) -> Problem {
@@ -78,12 +87,21 @@ impl Loader {
             return known.clone();
         }
         let shown = quoted(&self.files.display(name));
+        if self.texture_bytes > MAX_TEXTURE_BYTES {
+            self.problems.add(
+                blame(format!("{shown} is past the limit of 2 GiB for all textures, unpacked"))
+                    .help("use fewer or smaller ones"),
+            );
+            return None;
+        }
         let texture = match bytes.map(|bytes| Texture::decode(name, bytes)) {
             Ok(Ok(texture)) => Ok(Arc::new(texture)),
             Ok(Err(fault)) => Err(fault.problem(&shown, blame).into()),
             Err(error) => Err(self.unreadable(name, error, blame).warning().into()),
         };
         let texture = self.problems.note(texture);
+        self.texture_bytes +=
+            texture.iter().flat_map(|texture| &texture.mips).map(|mip| mip.len()).sum::<usize>();
         self.textures.insert(name.to_owned(), texture.clone());
         texture
     }
@@ -122,4 +140,16 @@ impl Loader {
 
 pub(super) fn too_many_triangles(file: &str) -> Problem {
     Problem::in_file(file, "the model has more than the limit of 10 million triangles").help("simplify it")
+}
+
+#[test]
+fn textures_are_counted_and_one_past_their_total_is_refused_by_name() {
+    let mut loader = Loader::new(Files::built_in("any"));
+    let load =
+        |loader: &mut Loader, name| loader.texture(BUILT_IN, name, &|message| Problem::in_file("a", message));
+    assert!(load(&mut loader, "fur.png").is_some());
+    loader.texture_bytes += MAX_TEXTURE_BYTES;
+    assert!(
+        load(&mut loader, "ball.png").is_none() && loader.problems.to_string().contains("limit of 2 GiB")
+    );
 }

@@ -102,7 +102,7 @@ impl Builder {
         let first = self.corners.len();
         let ring = |i: u32| {
             let (sin, cos) = (PI * i as f32 / rings as f32).sin_cos();
-            let at = Vec2::new(if i % rings == 0 { 0.0 } else { sin }, -cos);
+            let at = Vec2::new(if i.is_multiple_of(rings) { 0.0 } else { sin }, -cos);
             (at, at)
         };
         (0..rings).for_each(|i| self.band([ring(i), ring(i + 1)], sides));

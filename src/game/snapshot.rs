@@ -170,11 +170,7 @@ pub struct Moment<'a> {
     pub blend: f32,
 }
 
-impl<'a> Moment<'a> {
-    pub fn at(snapshot: &'a Snapshot) -> Self {
-        Self { previous: snapshot, current: snapshot, blend: 1.0 }
-    }
-
+impl Moment<'_> {
     fn span(self) -> f32 {
         self.current.tick.saturating_sub(self.previous.tick) as f32 * TICK
     }

@@ -13,11 +13,12 @@ use std::sync::Arc;
 
 pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
-pub use lighting::{Lamp, Lighting};
+pub use lighting::Lighting;
 pub use load::load;
 pub use world::{Terrain, World, WorldKind};
 
-use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names};
+pub use crate::assets::Problem;
+use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names, text};
 use crate::geom::{Aabb, Pose, Solids, TriangleSet};
 
 pub struct Level {
@@ -85,8 +86,14 @@ impl Level {
         (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.pen())
     }
 
-    pub fn model(&self, entity: &Entity) -> &Arc<Model> {
-        &self.models[entity.model].drawn
+    /// Warnings about lines of the level's file: each is a line's number, a message and its fix.
+    pub fn warnings<'a>(&self, faults: impl Iterator<Item = (u32, String, &'a str)>) -> Vec<Problem> {
+        let text = text::decode(self.bundle.main_bytes());
+        let lines: Vec<_> = text::lines(&self.file, &text).collect();
+        let warning = |(line, message, help): (u32, String, &str)| {
+            Some(lines.get((line as usize).checked_sub(1)?)?.error("", message).help(help).warning())
+        };
+        faults.filter_map(warning).collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! The pages that list replays and scores.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Button, RichText, Ui};
 
@@ -23,7 +23,7 @@ fn date_and_time(timestamp: &str) -> String {
     printable(timestamp).chars().take(16).collect::<String>().replace('T', " ") + " UTC"
 }
 
-fn describe(path: &PathBuf) -> String {
+fn describe(path: &Path) -> String {
     let what = replay::summary(path).map_or("A damaged replay".to_owned(), |summary| {
         let mode = match summary.mode {
             Mode::Bunnyroids { .. } => "Bunnyroids",

@@ -81,9 +81,9 @@ impl App {
             return true;
         }
         let is_typing = self.display.egui.egui_ctx().text_edit_focused();
-        let is_menu_click = is_pressed && !self.is_playing() && matches!(binding, Binding::Mouse(_));
-        let action =
-            self.settings.bindings.action(binding).filter(|_| !(is_typing && is_pressed) && !is_menu_click);
+        let is_menu_click = !self.is_playing() && matches!(binding, Binding::Mouse(_));
+        let is_for_menu = is_pressed && (is_typing || is_menu_click);
+        let action = self.settings.bindings.action(binding).filter(|_| !is_for_menu);
         let is_in_game = self.is_playing();
         action.into_iter().for_each(|action| self.act(action, is_pressed));
         is_pressed && is_in_game

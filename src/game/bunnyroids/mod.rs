@@ -1,5 +1,6 @@
 //! Bunnyroids: shoot every bunny before one reaches you.
 
+mod balls;
 mod bunny;
 mod grid;
 mod hit_shape;
@@ -9,6 +10,7 @@ mod tuning;
 
 use std::sync::Arc;
 
+use balls::{Ball, BallView};
 pub use bunny::{Bunny, Size, lifted};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use grid::Grid;
@@ -20,13 +22,12 @@ use serde::{Deserialize, Serialize};
 pub use tuning::TUNING;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::compact::{Place, Speed};
 use super::explore::Walker;
 use super::movement::Mover;
 use super::{
-    Buttons, Command, Event, ModeView, Outcome, PlayerView, Random, Snapshot, Stage, TICK, TICK_RATE, ticks,
+    Buttons, Command, Event, ModeView, Outcome, PlayerView, Random, Snapshot, Stage, TICK, TICK_RATE,
 };
-use crate::geom::{Aabb, Ray, TriangleSet};
+use crate::geom::{Aabb, TriangleSet};
 
 /// Fewer bunnies than this are not worth handing to another thread.
 const BUNNIES_PER_TASK: usize = 4096;
@@ -51,21 +52,6 @@ pub struct Tally {
     pub score: u32,
     pub hits: u32,
     pub shots: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BallView {
-    #[serde(with = "Place")]
-    pub position: Vec3,
-    #[serde(with = "Speed")]
-    pub velocity: Vec3,
-}
-
-#[derive(Clone, Copy, Serialize)]
-struct Ball {
-    position: Vec3,
-    velocity: Vec3,
-    ticks_left: u32,
 }
 
 #[derive(Serialize)]
@@ -193,20 +179,6 @@ impl Bunnyroids {
         }
     }
 
-    fn throw(&mut self, command: Command, stage: &Stage, events: &mut Vec<Event>) {
-        self.reload = self.reload.saturating_sub(1);
-        if command.holds(Buttons::FIRE) && self.reload == 0 {
-            self.reload = ticks(if self.swarm.is_some() { TUNING.swarm_reload } else { TUNING.reload });
-            self.tally.shots += 1;
-            self.balls.push(Ball {
-                position: stage.level.body.eye_at(self.player.body.position),
-                velocity: self.player.aim.direction() * TUNING.ball_speed,
-                ticks_left: ticks(TUNING.ball_life),
-            });
-            events.push(Event::BallThrown);
-        }
-    }
-
     fn move_herd(&mut self, stage: &Stage) {
         self.grid.sort(&self.herd);
         let (forces, grid) = (self.forces(stage, &self.shape), &self.grid);
@@ -231,34 +203,6 @@ impl Bunnyroids {
                 .take(MAX_HOPS_HEARD)
                 .map(|bunny| Event::BunnyHopped { size: bunny.size, at: bunny.position }),
         );
-    }
-
-    /// Returns the bunnies that were hit.
-    fn move_balls(&mut self, stage: &Stage, events: &mut Vec<Event>) -> Vec<usize> {
-        let mut popped = Vec::new();
-        let mut balls = std::mem::take(&mut self.balls);
-        balls.retain_mut(|ball| {
-            let path = Ray { from: ball.position, delta: ball.velocity * TICK };
-            let wall = stage.level.solids.cast(path);
-            let hits = self.near(path.bounds()).filter(|i| !popped.contains(i));
-            let hits = hits.filter_map(|i| Some((i, self.shape.ball_hit(&self.herd[i], path)?)));
-            let first = hits.min_by(|a, b| a.1.total_cmp(&b.1));
-            match (first, wall) {
-                (Some((bunny, fraction)), _) if wall.is_none_or(|wall| fraction <= wall.fraction) => {
-                    popped.push(bunny)
-                }
-                (_, Some(wall)) => {
-                    events.push(Event::BallBurst { at: wall.at + wall.normal * TUNING.ball_radius })
-                }
-                _ => {
-                    (ball.position, ball.ticks_left) = (path.at(1.0), ball.ticks_left - 1);
-                    return ball.ticks_left > 0;
-                }
-            }
-            false
-        });
-        self.balls = balls;
-        popped
     }
 
     fn split(&mut self, mut popped: Vec<usize>, stage: &Stage, events: &mut Vec<Event>) {
@@ -294,11 +238,7 @@ impl Bunnyroids {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        let balls = self
-            .balls
-            .iter()
-            .map(|&Ball { position, velocity, .. }| BallView { position, velocity })
-            .collect();
+        let balls = self.balls.iter().map(Ball::view).collect();
         let wave =
             WaveView { tally: self.tally, bunnies: self.herd.clone(), balls, caught_by: self.caught_by };
         let player = PlayerView { reload: self.reload as u8, ..self.player.view() };

@@ -81,7 +81,12 @@ impl Placer<'_> {
         let mut herd: Vec<Bunny> = Vec::new();
         for i in 0..count as usize {
             let bunny = Bunny { coat: i as u16, ..self.newborn(Size::Large, Vec3::ZERO) };
-            let written = self.stage.level.bunny_starts.get(i).filter(|&&place| self.distance(place) > 8.0);
+            let written = self
+                .stage
+                .level
+                .bunny_starts
+                .get(i)
+                .filter(|&&place| self.distance(place) > 0.6 * TUNING.start_distance);
             let ground = |at: &Vec3| {
                 at.with_y(at.y.max(self.stage.level.world.as_ref().map_or(at.y, |w| w.ground_height(*at))))
             };

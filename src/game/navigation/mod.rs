@@ -9,8 +9,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 pub use moves::{Leap, can_walk, has_footing};
 use pathfinding::prelude::{astar, bfs_reach};
 
-use crate::assets::Problem;
-use crate::level::Level;
+use crate::level::{Level, Problem};
 
 /// The flood stops at this many places, so that a huge level still loads quickly.
 pub const MAX_PLACES: usize = 16_000;
@@ -157,8 +156,6 @@ impl Navigation {
     pub fn problems(&self, level: &Level) -> Vec<Problem> {
         let home = self.starts.iter().flatten().next().copied();
         let (reached, returning) = (self.reached_from(home), self.leading_to(home));
-        let text = crate::assets::text::decode(level.bundle.main_bytes());
-        let lines: Vec<_> = crate::assets::text::lines(&level.file, &text).collect();
         let judged = level.starts.iter().zip(&self.starts).filter_map(|(start, place)| {
             let (fault, help) = match *place {
                 None => ("has no ground under it", "put it above a platform"),
@@ -174,10 +171,9 @@ impl Navigation {
                 }
                 Some(_) => return None,
             };
-            let line = lines.get((start.line as usize).checked_sub(1)?)?;
-            Some(line.error("", format!("this start {fault}")).help(help).warning())
+            Some((start.line, format!("this start {fault}"), help))
         });
-        judged.collect()
+        level.warnings(judged)
     }
 }
 

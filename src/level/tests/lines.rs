@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::geom::Ray;
+use crate::level::lighting::Lamp;
 
 fn ground_at(level: &Level, x: f32, z: f32) -> Option<f32> {
     Some(level.solids.cast(Ray::between(Vec3::new(x, 99.0, z), Vec3::new(x, -99.0, z)))?.at.y)

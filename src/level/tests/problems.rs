@@ -52,7 +52,10 @@ fn a_placeholder_stands_for_a_missing_model() {
     let Loaded { level, problems, is_whole, .. } =
         loaded("m gone.obj\ne 3 0 0\nm gone.obj\nm a.obj\ne 6 0 0");
     assert_eq!((problems.errors(), is_whole), (1, true));
-    assert_eq!([0, 1].map(|i| level.model(&level.entities[i]).name.as_str()), ["placeholder", "a.obj"]);
+    assert_eq!(
+        [0, 1].map(|i| level.models[level.entities[i].model].drawn.name.as_str()),
+        ["placeholder", "a.obj"]
+    );
 }
 
 #[test]

@@ -7,6 +7,8 @@ mod waves;
 
 use super::*;
 use crate::game::testing::*;
+use crate::game::ticks;
+use crate::geom::Ray;
 use crate::geom::flat;
 
 struct Field {

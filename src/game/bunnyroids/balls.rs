@@ -1,0 +1,74 @@
+//! The balls: thrown from the eye, and swept against the level and the herd.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::{Bunnyroids, TUNING};
+use crate::game::compact::{Place, Speed};
+use crate::game::{Buttons, Command, Event, Stage, TICK, ticks};
+use crate::geom::Ray;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BallView {
+    #[serde(with = "Place")]
+    pub position: Vec3,
+    #[serde(with = "Speed")]
+    pub velocity: Vec3,
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Ball {
+    pub position: Vec3,
+    velocity: Vec3,
+    ticks_left: u32,
+}
+
+impl Ball {
+    pub fn view(&self) -> BallView {
+        BallView { position: self.position, velocity: self.velocity }
+    }
+}
+
+impl Bunnyroids {
+    pub(super) fn throw(&mut self, command: Command, stage: &Stage, events: &mut Vec<Event>) {
+        self.reload = self.reload.saturating_sub(1);
+        if command.holds(Buttons::FIRE) && self.reload == 0 {
+            self.reload = ticks(if self.swarm.is_some() { TUNING.swarm_reload } else { TUNING.reload });
+            self.tally.shots += 1;
+            self.balls.push(Ball {
+                position: stage.level.body.eye_at(self.player.body.position),
+                velocity: self.player.aim.direction() * TUNING.ball_speed,
+                ticks_left: ticks(TUNING.ball_life),
+            });
+            events.push(Event::BallThrown);
+        }
+    }
+
+    /// Returns the bunnies that were hit.
+    pub(super) fn move_balls(&mut self, stage: &Stage, events: &mut Vec<Event>) -> Vec<usize> {
+        let mut popped = Vec::new();
+        let mut balls = std::mem::take(&mut self.balls);
+        balls.retain_mut(|ball| {
+            let path = Ray { from: ball.position, delta: ball.velocity * TICK };
+            let wall = stage.level.solids.cast(path);
+            let hits = self.near(path.bounds()).filter(|i| !popped.contains(i));
+            let hits = hits.filter_map(|i| Some((i, self.shape.ball_hit(&self.herd[i], path)?)));
+            let first = hits.min_by(|a, b| a.1.total_cmp(&b.1));
+            match (first, wall) {
+                (Some((bunny, fraction)), _) if wall.is_none_or(|wall| fraction <= wall.fraction) => {
+                    popped.push(bunny)
+                }
+                (_, Some(wall)) => {
+                    events.push(Event::BallBurst { at: wall.at + wall.normal * TUNING.ball_radius })
+                }
+                _ => {
+                    (ball.position, ball.ticks_left) = (path.at(1.0), ball.ticks_left - 1);
+                    return ball.ticks_left > 0;
+                }
+            }
+            false
+        });
+        self.balls = balls;
+        popped
+    }
+}
