@@ -19,8 +19,8 @@ pub struct BallView {
 #[derive(Clone, Copy, Serialize)]
 pub struct Ball {
     pub position: Vec3,
-    velocity: Vec3,
-    ticks_left: u32,
+    pub velocity: Vec3,
+    pub ticks_left: u32,
 }
 
 impl Ball {
