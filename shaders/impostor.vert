@@ -31,8 +31,9 @@ void main() {
     vec3 middle = 0.5 * (left_side + right_side);
 
     float fog = fog_at(centre - frame.eye);
-    vec3 paint = tinted(instance, vec4(sqrt(draw.colour), 0.0)).rgb * (1.0 - fog);
-    middle_and_column = vec4(paint * middle + air().horizon * fog, column);
+    vec4 colour = tinted(instance, vec4(sqrt(draw.colour), 0.0));
+    vec3 glow = colour.rgb * (colour.a * (1.0 - fog)), paint = colour.rgb * (1.0 - fog) - glow;
+    middle_and_column = vec4(paint * middle + glow + air().horizon * fog, column);
     rightward_and_row = vec4(paint * (right_side - left_side), row);
     float sideways = dot(toward_eye, unit(frame.right)) / dot(toward_eye, frame.forward);
     float widening = min(sqrt(1.0 + sideways * sideways), 2.0);
