@@ -18,7 +18,9 @@ void main() {
         up = cross(normal, right);
     }
     offset = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
-    paint = vec4(encoded(colour.rgb), colour.a) * (1.0 - fog_at(centre_and_radius.xyz - frame.eye));
+    // Smoke's colour is premultiplied by its cover, and the cover must not be encoded with it.
+    float cover = colour.a > 0.0 ? max(colour.a, colour.r) : 1.0;
+    paint = vec4(encoded(colour.rgb / cover) * cover, colour.a) * (1.0 - fog_at(centre_and_radius.xyz - frame.eye));
     // An encoded target blends in encoded space, where the same alpha would hide about twice as much.
     if (ENCODE_SRGB && normal != vec3(0.0)) paint.a = 1.0 - sqrt(1.0 - paint.a);
     vec3 corner = centre_and_radius.xyz + (right * offset.x + up * offset.y) * centre_and_radius.w;

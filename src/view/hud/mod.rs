@@ -63,11 +63,6 @@ impl News {
 
 pub(super) fn paint(painter: &Painter, sight: &Sight, camera: &Camera, news: &News, shows_table: bool) {
     let snapshot = sight.moment.current;
-    match &snapshot.mode {
-        ModeView::Bunnyroids(view) => wave::paint(painter, view, snapshot.outcome, camera, news),
-        ModeView::Fighters(view) => fighters::paint(painter, view, sight, camera, news, shows_table),
-        ModeView::Walking | ModeView::Flying => {}
-    }
     if let Some(me) = sight.player().filter(|me| me.is_alive() && snapshot.outcome == Outcome::Playing) {
         let is_my_hit = |event: &Event| match *event {
             Event::Hurt { victim, by, .. } => by == me.id && victim != me.id,
@@ -75,6 +70,11 @@ pub(super) fn paint(painter: &Painter, sight: &Sight, camera: &Camera, news: &Ne
         };
         let hit = news.within(0.3).rfind(|(event, _)| is_my_hit(event));
         crosshair(painter, hit.map_or(0.0, |(_, freshness)| freshness));
+    }
+    match &snapshot.mode {
+        ModeView::Bunnyroids(view) => wave::paint(painter, view, snapshot.outcome, camera, news),
+        ModeView::Fighters(view) => fighters::paint(painter, view, sight, camera, news, shows_table),
+        ModeView::Walking | ModeView::Flying => {}
     }
 }
 
