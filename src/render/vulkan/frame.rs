@@ -41,6 +41,8 @@ pub fn fill(
     Ok(())
 }
 
+type Pass<'a> = &'a mut dyn FnMut(&mut Commands) -> Result<()>;
+
 pub struct Recording<'a> {
     pub frame: &'a Frame,
     pub lens: &'a Lens,
@@ -60,7 +62,7 @@ impl Recording<'_> {
     pub fn record(&self, hud: &mut HudPainter, stats: &mut Stats) -> Result<()> {
         let Self { look, canvas, slot, .. } = *self;
         let sheet = &canvas.sheets[self.image];
-        let passes: [&mut dyn FnMut(&mut Commands) -> Result<()>; PASSES.len()] = [
+        let passes: [Pass; PASSES.len()] = [
             &mut |commands| {
                 look.shadows.draw(
                     commands,
