@@ -9,11 +9,18 @@ use crate::assets::Builder;
 use crate::geom::Pose;
 use crate::scene::{Camera, Chunk, Frame, Instance, Light, PointLight, StaticScene};
 
-fn globe() -> Arc<StaticScene> {
+fn globe(sides: &[f32]) -> Arc<StaticScene> {
     let model = Builder::default().sphere(12).model("globe", None);
     let (bounds, copies) = (model.bounds(), vec![Instance::new(Pose::IDENTITY, Instance::UNTINTED)]);
     let (models, chunks) = (vec![Arc::new(model)], vec![Chunk { bounds, groups: vec![(0, copies)] }]);
-    Arc::new(StaticScene { models, chunks, props: Vec::new(), toward_sun: None, bounds })
+    Arc::new(StaticScene {
+        models,
+        chunks,
+        props: Vec::new(),
+        light: lit_from(sides).light,
+        toward_sun: None,
+        bounds,
+    })
 }
 
 fn lit_from(sides: &[f32]) -> Frame {
@@ -31,15 +38,16 @@ fn lit_from(sides: &[f32]) -> Frame {
 fn lamps_may_come_go_and_move_with_nothing_recorded_again() {
     let renderer =
         || Renderer::off_screen([48, 48], &Startup { validate: true, ..Startup::default() }).unwrap();
-    let (scene, mut running) = (globe(), renderer());
-    let picture = |renderer: &mut Renderer, sides: &[f32]| {
-        assert!(renderer.draw(&scene, &lit_from(sides), &Options::of(Quality::Low)).unwrap());
+    let (scene, mut running) = (globe(&[-2.0]), renderer());
+    let picture = |renderer: &mut Renderer, scene: &Arc<StaticScene>, sides: &[f32]| {
+        assert!(renderer.draw(scene, &lit_from(sides), &Options::of(Quality::Low)).unwrap());
         renderer.picture().unwrap()
     };
-    let [first, _] = [(); 2].map(|()| picture(&mut running, &[-2.0]));
+    let [first, _] = [(); 2].map(|()| picture(&mut running, &scene, &[-2.0]));
     let recordings = running.stats().static_recordings;
     for sides in [&[-2.0, 2.0][..], &[1.0, 3.0], &[]] {
-        let (changed, fresh) = (picture(&mut running, sides), picture(&mut renderer(), sides));
+        let (changed, fresh) =
+            (picture(&mut running, &scene, sides), picture(&mut renderer(), &globe(sides), sides));
         assert!(
             changed != first && changed.iter().zip(fresh.iter()).all(|(a, b)| a.abs_diff(*b) <= 1),
             "{sides:?}"
@@ -52,7 +60,7 @@ fn lamps_may_come_go_and_move_with_nothing_recorded_again() {
 fn a_scaled_scene_still_fills_the_target() {
     let mut renderer =
         Renderer::off_screen([48, 48], &Startup { validate: true, ..Startup::default() }).unwrap();
-    let (scene, frame) = (globe(), lit_from(&[0.0]));
+    let (scene, frame) = (globe(&[0.0]), lit_from(&[0.0]));
     let [whole, half] = [1.0, 0.5].map(|scale| {
         assert!(renderer.draw(&scene, &frame, &Options { scale, ..Options::of(Quality::Low) }).unwrap());
         renderer.picture().unwrap()

@@ -19,6 +19,8 @@ pub struct StaticScene {
     pub chunks: Vec<Chunk>,
     /// The models that frames may place.
     pub props: Vec<Arc<Prop>>,
+    /// What its frames' light will usually start with.
+    pub light: Light,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
     /// The region that gets shadows.

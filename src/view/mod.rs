@@ -149,11 +149,9 @@ fn step_between(moment: Moment, id: Option<PlayerId>) -> f32 {
     if moved.y.abs() > moved.with_y(0.0).length() && moved.y.abs() < 0.7 { moved.y } else { 0.0 }
 }
 
-/// The level under its own lights, with nothing in it that moves.
-pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
+fn light_of(level: &Level) -> Light {
     let lighting = &level.lighting;
-    let lamps = lighting.lamps.iter();
-    let light = Light {
+    Light {
         toward_sun: lighting.toward_sun,
         sun: lighting.sun,
         ambient: lighting.ambient,
@@ -161,14 +159,19 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
         horizon: lighting.horizon,
         stars: lighting.stars,
         fog: lighting.fog,
-        lamps: (lamps.clone().map(|l| PointLight {
+        lamps: (lighting.lamps.iter().map(|l| PointLight {
             position: l.position,
             linear: l.linear,
             colour: l.colour,
             quadratic: l.quadratic,
         }))
         .collect(),
-    };
+    }
+}
+
+/// The level under its own lights, with nothing in it that moves.
+pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
+    let (light, lamps) = (light_of(level), level.lighting.lamps.iter());
     let halos = lamps.filter(|lamp| lamp.size > 0.0).map(|lamp| {
         // A halo that filled the picture would cost much and show nothing.
         let (toward_eye, distance) = (camera.eye - lamp.position).normalize_and_length();

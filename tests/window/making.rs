@@ -60,7 +60,9 @@ fn a_hundred_reloads_of_the_town_leave_validation_silent_and_memory_flat() {
     let game = desktop.open("explore town.level", "Explore");
     let memory_after = |saves: std::ops::RangeInclusive<usize>| {
         let after_each = saves.map(|save| {
-            desktop.files.write("town.level", format!("{town}\nlight 0 {save} 0"));
+            desktop
+                .files
+                .write("town.level", format!("{town}\np 0 0 0  1 {save} 1\nlight 0 {} 0", save / 10));
             game.await_log(RELOADED, save);
             game.resident_kib()
         });

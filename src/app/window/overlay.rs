@@ -21,6 +21,7 @@ pub fn empty_scene() -> Arc<StaticScene> {
             models: Vec::new(),
             chunks: Vec::new(),
             props: Vec::new(),
+            light: Default::default(),
             toward_sun: None,
             bounds,
         })

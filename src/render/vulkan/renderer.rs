@@ -58,7 +58,7 @@ pub struct Renderer {
     window_size: [u32; 2],
     next_slot: usize,
     has_static_shadows: bool,
-    /// On a CPU device, the light of the scene's first frame.
+    /// On a CPU device, the scene's own light.
     baked: Option<BakedLight>,
     batcher: Batcher,
     stats: Stats,
@@ -130,7 +130,7 @@ impl Renderer {
     /// Submits a frame, and says whether it did: a hidden or changing window has nothing to draw to.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
-        self.bake(scene, frame)?;
+        self.bake(scene)?;
         self.apply(options)?;
         self.hud.as_mut().context("no HUD")?.update_textures(&frame.hud)?;
         if !self.refresh_target(options)? {
@@ -184,9 +184,9 @@ impl Renderer {
     }
 
     /// A new scene under another light needs a new look. Within a scene, nothing is rebuilt for the light.
-    fn bake(&mut self, scene: &Arc<StaticScene>, frame: &Frame) -> Result<()> {
+    fn bake(&mut self, scene: &Arc<StaticScene>) -> Result<()> {
         if self.device.is_cpu() && !self.has_loaded(scene) {
-            let baked = BakedLight::new(&frame.light);
+            let baked = BakedLight::new(&scene.light);
             if self.baked.is_none_or(|old| bytemuck::bytes_of(&old) != bytemuck::bytes_of(&baked)) {
                 self.device.wait_idle()?;
                 (self.statics, self.scenery, self.canvas, self.look) = Default::default();
