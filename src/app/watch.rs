@@ -13,7 +13,7 @@ use crate::assets::{Bundle, Files, Problem};
 use crate::level::{self, Level, Loaded};
 
 /// Saving is several events, and this long a silence ends them.
-const QUIET: Duration = Duration::from_millis(30);
+const QUIET: Duration = Duration::from_millis(15);
 /// A file that is absent, empty or broken may be in the middle of a save. It gets this long to come right.
 const PATIENCE: Duration = Duration::from_millis(400);
 

@@ -90,6 +90,11 @@ impl Desktop {
     pub fn open_with(&self, variables: &[(&str, &str)], arguments: &str, title: &str) -> Game<'_> {
         let mut command = self.command(arguments);
         command.envs(variables.iter().copied());
+        self.start(command, title)
+    }
+
+    pub fn start(&self, mut command: Command, title: &str) -> Game<'_> {
+        command.env("DISPLAY", &self.display);
         let process =
             Process(command.stderr(std::fs::File::create(self.files.path("log")).unwrap()).spawn().unwrap());
         let search = format!("xdotool search --onlyvisible --all --pid {} --name Bunnyroids", process.0.id());

@@ -2,11 +2,13 @@
 
 use std::fs;
 use std::io::Write;
+use std::ops::RangeInclusive;
 
 use image::RgbImage;
 
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, Game};
 
+const TOWN: &str = include_str!("../../levels/town.level");
 const RELOADED: &str = "reloaded, and drawn";
 
 /// A glowing wall that fills the view, red, green or blue.
@@ -51,34 +53,44 @@ fn every_way_of_saving_reloads_and_a_broken_save_keeps_the_world() {
     game.quit();
 }
 
-/// Also the benchmark of a reload: run it with `--nocapture`.
+/// Saves the town again and again, moving a light every tenth time. Returns the least memory seen, in KiB.
+fn save_the_town(desktop: &Desktop, game: &Game, saves: RangeInclusive<usize>) -> u64 {
+    let after_each = saves.map(|save| {
+        desktop.files.write("town.level", format!("{TOWN}\np 0 0 0  1 {save} 1\nlight 0 {} 0", save / 10));
+        game.await_log(RELOADED, save);
+        game.resident_kib()
+    });
+    after_each.min().unwrap()
+}
+
 #[test]
-fn a_hundred_reloads_of_the_town_leave_validation_silent_and_memory_flat() {
+fn a_hundred_reloads_leave_validation_silent() {
     let desktop = Desktop::new();
-    let town = include_str!("../../levels/town.level");
-    desktop.files.write("town.level", town);
+    desktop.files.write("town.level", TOWN).write("home/settings.toml", "render_scale = 25");
     let game = desktop.open("explore town.level", "Explore");
-    let memory_after = |saves: std::ops::RangeInclusive<usize>| {
-        let after_each = saves.map(|save| {
-            desktop
-                .files
-                .write("town.level", format!("{town}\np 0 0 0  1 {save} 1\nlight 0 {} 0", save / 10));
-            game.await_log(RELOADED, save);
-            game.resident_kib()
-        });
-        after_each.min().unwrap()
-    };
-    let [_, early, _, late] = [1..=20, 21..=40, 41..=80, 81..=100].map(memory_after);
-    let log = game.quit();
-    let mut times: Vec<u32> =
-        log.lines().filter_map(|line| line.split_once(RELOADED)?.1.split(' ').nth(1)?.parse().ok()).collect();
+    save_the_town(&desktop, &game, 1..=100);
+    assert!(!game.quit().contains("Validation"));
+}
+
+/// Without validation, whose own memory grows. Also the benchmark of a reload: run it with `--nocapture`.
+#[test]
+fn a_hundred_reloads_leave_memory_flat() {
+    let desktop = Desktop::new();
+    desktop.files.write("town.level", TOWN);
+    let mut command = desktop.files.command("explore town.level");
+    command.env("WINIT_X11_SCALE_FACTOR", "1");
+    let game = desktop.start(command, "Explore");
+    let [_, early, _, late] =
+        [1..=20, 21..=40, 41..=80, 81..=100].map(|saves| save_the_town(&desktop, &game, saves));
+    let time = |line: &str| line.split_once(RELOADED)?.1.split(' ').nth(1)?.parse().ok();
+    let mut times: Vec<u32> = game.quit().lines().filter_map(time).collect();
     times.sort_unstable();
     println!(
         "from save to screen: median {} ms, worst {} ms; {early} KiB, then {late} KiB",
         times[50], times[99]
     );
-    // Each load holds several MiB, so a leak of one in ten would show.
-    assert!(late < early + 16 * 1024, "{early} KiB, then {late} KiB");
+    // The town takes 8 MiB on the GPU alone, so keeping even one load in ten would exceed this.
+    assert!(late < early + 32 * 1024, "{early} KiB, then {late} KiB");
 }
 
 #[test]

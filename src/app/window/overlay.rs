@@ -73,6 +73,12 @@ fn readout(painter: &Painter, session: &Session, sight: &Sight) {
     }
     for (line, row) in lines.iter().zip(0_u8..) {
         let at = painter.clip_rect().min + vec2(18.0, 16.0 + 21.0 * f32::from(row));
+        let width = painter.layout_no_wrap(line.clone(), egui::FontId::proportional(16.0), GOLD).size().x;
+        painter.rect_filled(
+            Rect::from_min_size(at - vec2(6.0, 1.0), vec2(width + 12.0, 21.0)),
+            0.0,
+            PANEL.gamma_multiply(0.7),
+        );
         label(painter, at, Align2::LEFT_TOP, line, 16.0, if row == 2 { GOLD } else { Color32::WHITE });
     }
 }
