@@ -1,13 +1,17 @@
 //! The entry points of the fuzzers in `fuzz/`. Each reads any bytes as a file, and must not panic.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use crate::assets::{Bundle, Files, Loader, Problems};
+use crate::assets::{BUILT_IN, Bundle, Files, Loader, Problems, built_in_names};
 
 const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
 
+/// The built-in files are all replaced by a triangle, because reading the real ones would take all the time.
 fn files(files: &[(&str, &[u8])]) -> Files {
-    Files::in_memory(Arc::new(Bundle::of(files)))
+    static NAMES: LazyLock<Vec<String>> =
+        LazyLock::new(|| built_in_names().map(|name| format!("{BUILT_IN}{name}")).collect());
+    let stand_ins = NAMES.iter().map(|name| (name.as_str(), TRIANGLE));
+    Files::in_memory(Arc::new(Bundle::of(&files.iter().copied().chain(stand_ins).collect::<Vec<_>>())))
 }
 
 /// Whoever shows a problem cuts its line at the span.
