@@ -5,6 +5,7 @@ mod batches;
 mod capture;
 mod gpus;
 mod options;
+mod startup;
 #[cfg(all(test, feature = "gpu-tests"))]
 mod tests;
 mod uniforms;
@@ -14,10 +15,26 @@ mod vulkan;
 pub use capture::Capture;
 pub use gpus::{Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
-pub use vulkan::{Renderer, Startup, Survey, survey, validation_failures};
+pub use startup::Startup;
+pub use vulkan::{Renderer, Survey, survey, validation_failures};
 
-/// The passes that are timed, in order.
-pub const PASSES: [&str; 4] = ["shadows", "scene", "upscale", "hud"];
+/// A part of a frame that is labelled and timed.
+#[derive(Clone, Copy)]
+pub enum Pass {
+    Shadows,
+    Scene,
+    Upscale,
+    Hud,
+}
+
+/// In the order that they run.
+pub const PASSES: [Pass; 4] = [Pass::Shadows, Pass::Scene, Pass::Upscale, Pass::Hud];
+
+impl Pass {
+    pub fn name(self) -> &'static str {
+        ["shadows", "scene", "upscale", "hud"][self as usize]
+    }
+}
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {

@@ -61,10 +61,10 @@ impl Profiler {
             [("rules", self.rules_ms), ("view", self.view_ms), ("cull, sort", cull_ms)]
                 .map(|(name, ms)| format!("{name:<12}{ms:>9.2}")),
         );
-        lines.extend(
-            (0..PASSES.len())
-                .map(|pass| format!("{:<12}{:>9.2}{:>9.2}", PASSES[pass], cpu_ms[pass], gpu_ms[pass])),
-        );
+        lines
+            .extend((0..PASSES.len()).map(|pass| {
+                format!("{:<12}{:>9.2}{:>9.2}", PASSES[pass].name(), cpu_ms[pass], gpu_ms[pass])
+            }));
         let counts = [
             ("draws", work.draw_calls),
             ("triangles", work.triangles),

@@ -5,9 +5,10 @@ use std::ffi::CStr;
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
 
-use super::instance::{INSTALL_DRIVER, Instance, RENDERDOC_LAYER, Startup, VALIDATION_LAYER, has_layer};
-use super::swapchain::Surface;
-use crate::render::{Gpu, GpuKind};
+use super::instance::{Instance, RENDERDOC_LAYER, VALIDATION_LAYER, has_layer};
+use super::loader::INSTALL_DRIVER;
+use super::surface::Surface;
+use crate::render::{Gpu, GpuKind, Startup};
 
 #[derive(Clone)]
 pub struct Adapter {
@@ -18,6 +19,13 @@ pub struct Adapter {
     pub limits: vk::PhysicalDeviceLimits,
     pub features: vk::PhysicalDeviceFeatures,
     pub is_portability_subset: bool,
+}
+
+impl Adapter {
+    /// The most pixels a side that it can draw to.
+    pub fn max_side(&self) -> u32 {
+        self.limits.max_framebuffer_width.min(self.limits.max_framebuffer_height)
+    }
 }
 
 /// What `doctor` reports.

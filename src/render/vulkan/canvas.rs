@@ -6,8 +6,9 @@ use anyhow::Result;
 use ash::vk;
 use vk::ImageUsageFlags as Usage;
 
-use super::commands::{Commands, Framebuffer, Use};
+use super::commands::{Commands, Use};
 use super::device::Device;
+use super::framebuffer::Framebuffer;
 use super::image::{Image, ImageSpec};
 use super::passes::Passes;
 use super::target::Target;
@@ -30,8 +31,7 @@ pub struct Canvas {
 
 impl Canvas {
     pub fn new(device: &Arc<Device>, target: &Target, passes: &Passes, scale: f32) -> Result<Self> {
-        let most =
-            device.adapter.limits.max_framebuffer_width.min(device.adapter.limits.max_framebuffer_height);
+        let most = device.adapter.max_side();
         let (size, samples) = (target.size(), passes.samples);
         let scene_size = size.map(|side| ((side as f32 * scale).round() as u32).clamp(1, most));
         let image = |name, format, usage, samples| {

@@ -1,13 +1,13 @@
-//! Command pools, and the commands that this renderer records.
+//! The commands that this renderer records.
 
 use std::ffi::CString;
 use std::ops::Range;
-use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
 
-use super::device::{Device, explained};
+use super::device::Device;
+use super::framebuffer::Framebuffer;
 use super::image::{all_mips, colour_mip, extent};
 use super::owned::Owned;
 use crate::render::Work;
@@ -16,32 +16,6 @@ use crate::render::uniforms::DrawConstants;
 pub const SHADER_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
 );
-
-/// Its command buffers are freed with it.
-pub struct CommandPool(pub Owned<vk::CommandPool>);
-
-impl CommandPool {
-    pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
-        let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
-        Ok(Self(device.create(name, &info)?))
-    }
-
-    pub fn allocate(&self, name: &str, level: vk::CommandBufferLevel) -> Result<vk::CommandBuffer> {
-        let info = vk::CommandBufferAllocateInfo::default()
-            .command_pool(self.0.raw)
-            .level(level)
-            .command_buffer_count(1);
-        // SAFETY: the pool is this device's.
-        let buffer = unsafe { self.0.device.raw.allocate_command_buffers(&info) }?[0];
-        self.0.device.name(buffer, name);
-        Ok(buffer)
-    }
-
-    pub fn reset(&self) -> Result<()> {
-        // SAFETY: the slot's fence has been waited for, so none of its buffers is pending.
-        explained(unsafe { self.0.device.raw.reset_command_pool(self.0.raw, Default::default()) })
-    }
-}
 
 /// How an image is being used, for a barrier.
 #[derive(Clone, Copy)]
@@ -262,23 +236,4 @@ impl<'a> Commands<'a> {
 pub struct Recorded {
     pub raw: vk::CommandBuffer,
     pub work: Work,
-}
-
-pub struct Framebuffer {
-    framebuffer: Owned<vk::Framebuffer>,
-    pass: vk::RenderPass,
-    size: [u32; 2],
-}
-
-impl Framebuffer {
-    pub fn new(
-        name: &str,
-        pass: &Owned<vk::RenderPass>,
-        views: &[vk::ImageView],
-        size: [u32; 2],
-    ) -> Result<Self> {
-        let info = vk::FramebufferCreateInfo::default().render_pass(pass.raw).attachments(views);
-        let framebuffer = pass.device.create(name, &info.width(size[0]).height(size[1]).layers(1))?;
-        Ok(Self { framebuffer, pass: pass.raw, size })
-    }
 }

@@ -1,7 +1,7 @@
 //! The logical device, with its one queue and its allocator.
 
 use std::ffi::CString;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use anyhow::{Result, anyhow};
 use ash::prelude::VkResult;
@@ -10,7 +10,7 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapters::{Adapter, adapters, depth_format};
 use super::instance::Instance;
-use super::swapchain::Surface;
+use super::surface::Surface;
 use crate::render::{GpuKind, choose_gpu};
 
 /// Fields drop in order: the allocator, then the device, then the instance.
@@ -25,6 +25,31 @@ pub struct Device {
 }
 
 pub struct RawDevice(ash::Device);
+
+impl RawDevice {
+    fn new(instance: &Instance, adapter: &Adapter, presents: bool) -> Result<Self> {
+        let mut extensions = Vec::new();
+        extensions.extend(presents.then_some(khr::swapchain::NAME.as_ptr()));
+        extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME.as_ptr()));
+        // None of these is needed; each is used if it is there.
+        let features = vk::PhysicalDeviceFeatures {
+            sampler_anisotropy: adapter.features.sampler_anisotropy,
+            fill_mode_non_solid: adapter.features.fill_mode_non_solid,
+            large_points: adapter.features.large_points,
+            full_draw_index_uint32: adapter.features.full_draw_index_uint32,
+            ..Default::default()
+        };
+        let queues = [vk::DeviceQueueCreateInfo::default()
+            .queue_family_index(adapter.queue_family)
+            .queue_priorities(&[1.0])];
+        let info = vk::DeviceCreateInfo::default()
+            .queue_create_infos(&queues)
+            .enabled_extension_names(&extensions)
+            .enabled_features(&features);
+        // SAFETY: the adapter listed this queue family, these extensions and these features.
+        Ok(Self(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?))
+    }
+}
 
 impl std::ops::Deref for RawDevice {
     type Target = ash::Device;
@@ -51,31 +76,11 @@ impl Device {
         let (index, why) =
             choose_gpu(&adapters.iter().map(|adapter| adapter.gpu.clone()).collect::<Vec<_>>(), wanted)?;
         let adapter = adapters.swap_remove(index);
-        log::info!("drawing with {} ({why})", adapter.gpu.name);
+        // The menus make a second device for their pictures.
+        static ANNOUNCEMENT: Once = Once::new();
+        ANNOUNCEMENT.call_once(|| log::info!("drawing with {} ({why})", adapter.gpu.name));
 
-        let extensions = [
-            (surface.is_some(), khr::swapchain::NAME),
-            (adapter.is_portability_subset, khr::portability_subset::NAME),
-        ];
-        let extensions: Vec<_> =
-            extensions.iter().filter(|(is_on, _)| *is_on).map(|(_, name)| name.as_ptr()).collect();
-        // None of these is needed; each is used if it is there.
-        let features = vk::PhysicalDeviceFeatures {
-            sampler_anisotropy: adapter.features.sampler_anisotropy,
-            fill_mode_non_solid: adapter.features.fill_mode_non_solid,
-            large_points: adapter.features.large_points,
-            full_draw_index_uint32: adapter.features.full_draw_index_uint32,
-            ..Default::default()
-        };
-        let queues = [vk::DeviceQueueCreateInfo::default()
-            .queue_family_index(adapter.queue_family)
-            .queue_priorities(&[1.0])];
-        let info = vk::DeviceCreateInfo::default()
-            .queue_create_infos(&queues)
-            .enabled_extension_names(&extensions)
-            .enabled_features(&features);
-        // SAFETY: the adapter listed this queue family, these extensions and these features.
-        let raw = RawDevice(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?);
+        let raw = RawDevice::new(&instance, &adapter, surface.is_some())?;
         // SAFETY: one queue of this family was asked for.
         let queue = unsafe { raw.get_device_queue(adapter.queue_family, 0) };
         // SAFETY: this only reads.

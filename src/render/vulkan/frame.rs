@@ -8,15 +8,15 @@ use ash::vk;
 use super::canvas::Canvas;
 use super::commands::Commands;
 use super::hud::HudPainter;
+use super::look::Look;
 use super::movers;
-use super::renderer::Look;
 use super::scenery::Scenery;
 use super::slot::Slot;
 use super::statics::Statics;
 use crate::render::baked::LightSource;
 use crate::render::batches::{Batch, Batcher};
 use crate::render::uniforms::Lens;
-use crate::render::{Options, PASSES, Stats};
+use crate::render::{Options, PASSES, Pass, Stats};
 use crate::scene::{Frame, Instance, StaticScene};
 
 /// Writes the frame's visible instances, sprites and lines.
@@ -41,8 +41,6 @@ pub fn fill(
     Ok(())
 }
 
-type Pass<'a> = &'a mut dyn FnMut(&mut Commands) -> Result<()>;
-
 pub struct Recording<'a> {
     pub frame: &'a Frame,
     pub lens: &'a Lens,
@@ -60,41 +58,33 @@ pub struct Recording<'a> {
 
 impl Recording<'_> {
     pub fn record(&self, hud: &mut HudPainter, stats: &mut Stats) -> Result<()> {
-        let Self { look, canvas, slot, .. } = *self;
-        let sheet = &canvas.sheets[self.image];
-        let passes: [Pass; PASSES.len()] = [
-            &mut |commands| {
-                look.shadows.draw(
-                    commands,
-                    self.is_new_scene,
-                    self.batches,
-                    self.scenery,
-                    &look.pipelines,
-                    slot,
-                );
-                Ok(())
-            },
-            &mut |commands| self.scene(commands),
-            &mut |commands| {
-                canvas.upscale(commands, sheet);
-                Ok(())
-            },
-            &mut |commands| {
-                commands.in_pass(&sheet.hud, vk::SubpassContents::INLINE, |commands| {
-                    hud.draw(commands, &self.frame.hud, canvas.size)
-                })
-            },
-        ];
+        let Self { look, slot, .. } = *self;
         slot.pool.reset()?;
         let mut commands = Commands::primary(&look.passes.scene.device, slot.primary)?;
-        slot.stamp(&commands, 0);
-        for (index, pass) in passes.into_iter().enumerate() {
+        slot.timestamps.start_frame(&commands);
+        for pass in PASSES {
             let start = Instant::now();
-            commands.labelled(PASSES[index], pass)?;
-            slot.stamp(&commands, index + 1);
-            stats.cpu_ms[index] = start.elapsed().as_secs_f32() * 1e3;
+            commands.labelled(pass.name(), |commands| self.pass(pass, commands, hud))?;
+            slot.timestamps.end_pass(&commands, pass as usize);
+            stats.cpu_ms[pass as usize] = start.elapsed().as_secs_f32() * 1e3;
         }
         stats.work = commands.end()?.work;
+        Ok(())
+    }
+
+    fn pass(&self, pass: Pass, commands: &mut Commands, hud: &mut HudPainter) -> Result<()> {
+        let Self { look, canvas, batches, scenery, slot, is_new_scene, .. } = *self;
+        let sheet = &canvas.sheets[self.image];
+        match pass {
+            Pass::Shadows => {
+                look.shadows.draw(commands, is_new_scene, batches, scenery, &look.pipelines, slot)
+            }
+            Pass::Scene => self.scene(commands)?,
+            Pass::Upscale => canvas.upscale(commands, sheet),
+            Pass::Hud => commands.in_pass(&sheet.hud, vk::SubpassContents::INLINE, |commands| {
+                hud.draw(commands, &self.frame.hud, canvas.size)
+            })?,
+        }
         Ok(())
     }
 

@@ -7,7 +7,8 @@ use egui::epaint::Primitive;
 use egui_ash_renderer::allocator::GpuAllocator;
 use egui_ash_renderer::{Options, RenderMode, Renderer};
 
-use super::commands::{CommandPool, Commands};
+use super::command_pool::CommandPool;
+use super::commands::Commands;
 use super::device::Device;
 use super::image::extent;
 use super::passes::Passes;

@@ -1,41 +1,17 @@
-//! Finds the Vulkan loader and makes the instance.
+//! The instance, with its layers and extensions.
 
 use std::ffi::{CStr, c_char};
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use ash::{Entry, ext, khr, vk};
 use raw_window_handle::RawDisplayHandle;
 
+use super::loader::{INSTALL_DRIVER, load};
 use super::validation;
+use crate::render::Startup;
 
 pub const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub const RENDERDOC_LAYER: &CStr = c"VK_LAYER_RENDERDOC_Capture";
-
-pub const INSTALL_DRIVER: &str = if cfg!(target_os = "macos") {
-    "run `brew install vulkan-loader molten-vk`"
-} else if cfg!(windows) {
-    "install your GPU maker's current driver"
-} else {
-    "install `libvulkan1` and `mesa-vulkan-drivers` (on Arch: `vulkan-radeon`, `vulkan-intel` or `nvidia-utils`)"
-};
-
-#[derive(Clone, Debug, Default, clap::Args)]
-#[command(next_help_heading = "Vulkan")]
-pub struct Startup {
-    /// Use this GPU; `doctor` lists them
-    #[arg(long, global = true, value_name = "NAME|INDEX")]
-    pub gpu: Option<String>,
-    /// Turn on Vulkan validation with synchronisation checks, and fail on any message
-    #[arg(long, global = true)]
-    pub validate: bool,
-    /// Load RenderDoc, so that F9 captures a frame
-    #[arg(long, global = true)]
-    pub renderdoc: bool,
-    /// Ask for an sRGB target, or for a UNORM one, whatever suits the device
-    #[arg(long, global = true, hide = true)]
-    pub srgb_target: Option<bool>,
-}
 
 pub struct Instance {
     pub raw: ash::Instance,
@@ -126,35 +102,4 @@ fn layers(entry: &Entry, startup: &Startup) -> Result<Vec<*const c_char>> {
         Ok(name.as_ptr())
     });
     wanted.collect()
-}
-
-fn load() -> Result<Entry> {
-    let paths = loader_paths(std::env::consts::OS, std::env::var_os("VULKAN_SDK").map(PathBuf::from));
-    // SAFETY: these are the names under which the Vulkan loader is installed.
-    let entry = paths.iter().find_map(|path| unsafe { Entry::load_from(path) }.ok());
-    entry.with_context(|| format!("the Vulkan loader was not found (tried {paths:?}); {INSTALL_DRIVER}"))
-}
-
-/// macOS does not search the folders that Homebrew and the SDK install to.
-fn loader_paths(os: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
-    match os {
-        "macos" => {
-            let folders = [
-                Some("".into()),
-                sdk.map(|sdk| sdk.join("lib")),
-                Some("/opt/homebrew/lib".into()),
-                Some("/usr/local/lib".into()),
-            ];
-            folders.into_iter().flatten().map(|folder: PathBuf| folder.join("libvulkan.1.dylib")).collect()
-        }
-        "windows" => vec!["vulkan-1.dll".into()],
-        _ => vec!["libvulkan.so.1".into()],
-    }
-}
-
-#[test]
-fn macos_also_looks_in_the_sdk_and_homebrew() {
-    let paths = loader_paths("macos", Some("/sdk".into()));
-    let folders = ["", "/sdk/lib", "/opt/homebrew/lib", "/usr/local/lib"];
-    assert_eq!(paths, folders.map(|folder| PathBuf::from(folder).join("libvulkan.1.dylib")));
 }

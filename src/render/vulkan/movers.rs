@@ -50,7 +50,7 @@ pub fn draw_props(
                 (Technique::Impostor, None) => {}
             }
         });
-        slot.start_filling(commands, number);
+        slot.timestamps.start_filling(commands, number);
     }
 }
 

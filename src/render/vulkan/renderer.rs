@@ -20,29 +20,21 @@ use super::descriptors::Layouts;
 use super::device::Device;
 use super::frame::{Recording, fill};
 use super::hud::HudPainter;
-use super::instance::{Instance, Startup};
-use super::passes::Passes;
-use super::pipelines::Pipelines;
+use super::instance::Instance;
+use super::look::Look;
 use super::scenery::Scenery;
-use super::shadows::Shadows;
 use super::slot::{SLOTS, Slot};
 use super::statics::Statics;
-use super::swapchain::{Surface, Swapchain};
+use super::surface::Surface;
+use super::swapchain::Swapchain;
 use super::swapchain_rules::is_srgb;
 use super::target::Target;
 use super::{upload, validation_failures};
 use crate::render::baked::BakedLight;
 use crate::render::batches::Batcher;
 use crate::render::uniforms::{FrameUniforms, Lens};
-use crate::render::{Gpu, Options, Stats};
+use crate::render::{Gpu, Options, Startup, Stats};
 use crate::scene::{Frame, StaticScene};
-
-pub struct Look {
-    pub shadows: Shadows,
-    pub pipelines: Pipelines,
-    pub passes: Passes,
-    options: Options,
-}
 
 /// Fields drop in order, each before what it refers to.
 pub struct Renderer {
@@ -130,13 +122,13 @@ impl Renderer {
     /// Submits a frame, and says whether it did: a hidden or changing window has nothing to draw to.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
-        self.bake(scene)?;
-        self.apply(options)?;
+        self.refresh_baked_light(scene)?;
+        self.refresh_look(options)?;
         self.hud.as_mut().context("no HUD")?.update_textures(&frame.hud)?;
         if !self.refresh_target(options)? {
             return Ok(false);
         }
-        self.load(scene, options)?;
+        self.refresh_scenery(scene, options)?;
         let index = self.next_slot;
         self.stats.gpu_ms = self.slots[index].wait()?.unwrap_or(self.stats.gpu_ms);
         let image = match &mut self.target {
@@ -183,13 +175,22 @@ impl Renderer {
             .record(hud, &mut self.stats)
     }
 
+    /// Lets go of the look, and first of all that depends on it.
+    fn discard_look(&mut self) -> Result<()> {
+        self.device.wait_idle()?;
+        self.statics = Default::default();
+        self.scenery = None;
+        self.canvas = None;
+        self.look = None;
+        Ok(())
+    }
+
     /// A new scene under another light needs a new look. Within a scene, nothing is rebuilt for the light.
-    fn bake(&mut self, scene: &Arc<StaticScene>) -> Result<()> {
+    fn refresh_baked_light(&mut self, scene: &Arc<StaticScene>) -> Result<()> {
         if self.device.is_cpu() && !self.has_loaded(scene) {
             let baked = BakedLight::new(&scene.light);
             if self.baked.is_none_or(|old| bytemuck::bytes_of(&old) != bytemuck::bytes_of(&baked)) {
-                self.device.wait_idle()?;
-                (self.statics, self.scenery, self.canvas, self.look) = Default::default();
+                self.discard_look()?;
                 self.baked = Some(baked);
             }
         }
@@ -200,29 +201,29 @@ impl Renderer {
         self.scenery.as_ref().is_some_and(|scenery| Arc::ptr_eq(&scenery.scene, scene))
     }
 
-    fn apply(&mut self, options: &Options) -> Result<()> {
+    fn refresh_look(&mut self, options: &Options) -> Result<()> {
         if self.look.as_ref().is_some_and(|look| look.options == *options) {
             return Ok(());
         }
-        self.device.wait_idle()?;
-        (self.statics, self.scenery, self.canvas, self.look) = Default::default();
-        let (passes, srgb) =
-            (Passes::new(&self.device, &self.target, options)?, is_srgb(self.target.format()));
-        let (pipelines, shadows) = (
-            Pipelines::new(&self.layouts, &passes, options, !srgb, self.baked.as_ref())?,
-            Shadows::new(&passes, options.shadows)?,
-        );
-        self.slots.iter().for_each(|slot| shadows.attach_to(&slot.frame_set));
-        if self.hud.is_none() {
-            self.hud = Some(HudPainter::new(&self.device, &passes, srgb)?);
+        self.discard_look()?;
+        let look = Look::new(&self.layouts, &self.target, *options, self.baked.as_ref())?;
+        for slot in &self.slots {
+            look.shadows.attach_to(&slot.frame_set);
         }
-        self.look = Some(Look { shadows, pipelines, passes, options: *options });
+        if self.hud.is_none() {
+            self.hud = Some(HudPainter::new(&self.device, &look.passes, is_srgb(self.target.format()))?);
+        }
+        self.look = Some(look);
         Ok(())
     }
 
+    /// Says whether there is anything to draw to.
     fn refresh_target(&mut self, options: &Options) -> Result<bool> {
         if let Target::Window(swapchain) = &mut self.target {
-            let release = || (self.statics, self.canvas) = Default::default();
+            let release = || {
+                self.statics = Default::default();
+                self.canvas = None;
+            };
             if !swapchain.refresh(self.window_size, options.vsync, release)? {
                 return Ok(false);
             }
@@ -233,10 +234,13 @@ impl Renderer {
         Ok(true)
     }
 
-    fn load(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<()> {
+    fn refresh_scenery(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<()> {
         if !self.has_loaded(scene) {
             self.device.wait_idle()?;
-            (self.statics, self.scenery, self.has_static_shadows) = Default::default();
+            self.statics = Default::default();
+            // The old one goes first, so that the GPU never holds both.
+            self.scenery = None;
+            self.has_static_shadows = false;
             self.scenery = Some(Scenery::new(scene.clone(), &self.layouts, options)?);
         }
         Ok(())

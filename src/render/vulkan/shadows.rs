@@ -3,8 +3,9 @@
 use anyhow::Result;
 use ash::vk;
 
-use super::commands::{Commands, Framebuffer};
+use super::commands::Commands;
 use super::descriptors::Set;
+use super::framebuffer::Framebuffer;
 use super::image::{Image, ImageSpec};
 use super::owned::Owned;
 use super::passes::Passes;

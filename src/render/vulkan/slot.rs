@@ -7,19 +7,16 @@ use ash::vk;
 use vk::{BufferUsageFlags as Usage, CommandBufferLevel as Level};
 
 use super::buffer::Buffer;
-use super::commands::{CommandPool, Commands};
+use super::command_pool::CommandPool;
 use super::descriptors::{Layouts, Set, SetKind};
 use super::device::{Device, explained};
 use super::owned::Owned;
+use super::timestamps::Timestamps;
 use crate::render::PASSES;
 use crate::render::uniforms::FrameUniforms;
 
 /// Frames in flight.
 pub const SLOTS: usize = 2;
-/// One before each pass, and one after the last.
-const TIMESTAMPS: usize = PASSES.len() + 1;
-/// Those, and the ones that `start_filling` writes and nothing reads.
-const QUERIES: usize = TIMESTAMPS + 32;
 
 pub struct Slot {
     pub pool: CommandPool,
@@ -33,8 +30,8 @@ pub struct Slot {
     pub frame_set: Set,
     pub instance_set: Set,
     pub image_ready: Owned<vk::Semaphore>,
+    pub timestamps: Timestamps,
     done: Owned<vk::Fence>,
-    timestamps: Owned<vk::QueryPool>,
     is_in_flight: bool,
 }
 
@@ -42,9 +39,6 @@ impl Slot {
     pub fn new(device: &Arc<Device>, layouts: &Layouts, index: usize) -> Result<Self> {
         let name = |what: &str| format!("slot {index}: {what}");
         let pool = CommandPool::new(device, &name("commands"))?;
-        let timestamps = vk::QueryPoolCreateInfo::default()
-            .query_type(vk::QueryType::TIMESTAMP)
-            .query_count(QUERIES as u32);
         let slot = Self {
             primary: pool.allocate(&name("frame"), Level::PRIMARY)?,
             props: pool.allocate(&name("props"), Level::SECONDARY)?,
@@ -62,7 +56,7 @@ impl Slot {
             instance_set: layouts.allocate(SetKind::Instances, &name("instances"))?,
             image_ready: device.create(&name("image ready"), &vk::SemaphoreCreateInfo::default())?,
             done: device.create(&name("done"), &vk::FenceCreateInfo::default())?,
-            timestamps: device.create(&name("timestamps"), &timestamps)?,
+            timestamps: Timestamps::new(device, &name("timestamps"))?,
             is_in_flight: false,
             pool,
         };
@@ -80,55 +74,11 @@ impl Slot {
         if !std::mem::take(&mut self.is_in_flight) {
             return Ok(None);
         }
-        let (device, mut ticks) = (self.device(), [0_u64; TIMESTAMPS]);
+        let device = self.device();
         device.wait_for(self.done.raw)?;
         // SAFETY: the fence is signalled, so no submit is using it.
         explained(unsafe { device.raw.reset_fences(&[self.done.raw]) })?;
-        if device.adapter.timestamp_bits == 0 {
-            return Ok(None);
-        }
-        // SAFETY: the finished frame wrote every one of these queries.
-        let read = unsafe {
-            device.raw.get_query_pool_results(
-                self.timestamps.raw,
-                0,
-                &mut ticks,
-                vk::QueryResultFlags::TYPE_64,
-            )
-        };
-        let (mask, period) =
-            (u64::MAX >> (64 - device.adapter.timestamp_bits), device.adapter.limits.timestamp_period);
-        Ok(read.ok().map(|()| {
-            std::array::from_fn(|i| (ticks[i + 1].wrapping_sub(ticks[i]) & mask) as f32 * period / 1e6)
-        }))
-    }
-
-    /// Notes the time once all that was recorded before has run. Number 0 starts a frame.
-    pub fn stamp(&self, commands: &Commands, number: usize) {
-        let (device, pool) = (self.device(), self.timestamps.raw);
-        if number == 0 {
-            // SAFETY: recording, outside any pass.
-            unsafe { device.raw.cmd_reset_query_pool(commands.raw, pool, 0, QUERIES as u32) };
-        }
-        if device.adapter.timestamp_bits > 0 {
-            // SAFETY: recording, and the query was reset in this command buffer.
-            unsafe {
-                device.raw.cmd_write_timestamp(
-                    commands.raw,
-                    vk::PipelineStageFlags::BOTTOM_OF_PIPE,
-                    pool,
-                    number as u32,
-                )
-            };
-        }
-    }
-
-    /// A CPU device transforms triangles on one thread, and its other threads fill none of them in until the
-    /// pass ends or a timestamp is written. This sets them to work early. Each `number` serves once a frame.
-    pub fn start_filling(&self, commands: &Commands, number: usize) {
-        if self.device().is_cpu() && TIMESTAMPS + number < QUERIES {
-            self.stamp(commands, TIMESTAMPS + number);
-        }
+        Ok(self.timestamps.read())
     }
 
     /// `drawn` is the semaphore of the window's image, if there is a window.

@@ -6,9 +6,10 @@ use anyhow::Result;
 use ash::vk;
 use glam::Vec3;
 
-use super::commands::{CommandPool, Commands, Recorded};
+use super::command_pool::CommandPool;
+use super::commands::{Commands, Recorded};
+use super::look::Look;
 use super::pipelines::Lit;
-use super::renderer::Look;
 use super::scenery::Scenery;
 use super::slot::Slot;
 use crate::render::baked::LightSource;

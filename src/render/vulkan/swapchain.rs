@@ -1,49 +1,15 @@
-//! A window's surface, and the images that are shown on it.
+//! The images that are shown on a window.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ash::{khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::device::{Device, explained};
 use super::image::{extent, view_of};
-use super::instance::Instance;
 use super::owned::Owned;
+use super::surface::Surface;
 use super::swapchain_rules::{self as rules, Health};
-
-pub trait Window: HasWindowHandle + HasDisplayHandle {}
-impl<T: HasWindowHandle + HasDisplayHandle> Window for T {}
-
-pub struct Surface {
-    raw: vk::SurfaceKHR,
-    functions: khr::surface::Instance,
-    _owners: (Arc<Instance>, Arc<dyn Window>),
-}
-
-impl Surface {
-    pub fn new(instance: &Arc<Instance>, window: Arc<dyn Window>) -> Result<Self> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
-        // SAFETY: the surface holds the window, so the handles outlive it.
-        let raw =
-            unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;
-        let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
-        Ok(Self { raw, functions, _owners: (instance.clone(), window) })
-    }
-
-    pub fn is_supported_by(&self, adapter: vk::PhysicalDevice, queue_family: u32) -> bool {
-        // SAFETY: the adapter and the surface are of one instance.
-        unsafe { self.functions.get_physical_device_surface_support(adapter, queue_family, self.raw) }
-            .unwrap_or(false)
-    }
-}
-
-impl Drop for Surface {
-    fn drop(&mut self) {
-        // SAFETY: its swapchain is gone.
-        unsafe { self.functions.destroy_surface(self.raw, None) };
-    }
-}
 
 pub struct SwapchainImage {
     pub raw: vk::Image,
@@ -69,10 +35,7 @@ pub struct Swapchain {
 impl Swapchain {
     /// It has no images until it is refreshed.
     pub fn new(device: &Arc<Device>, surface: Surface, prefers_srgb: bool) -> Result<Self> {
-        // SAFETY: the adapter was chosen for supporting this surface.
-        let formats = unsafe {
-            surface.functions.get_physical_device_surface_formats(device.adapter.raw, surface.raw)
-        }?;
+        let formats = surface.formats(device)?;
         Ok(Self {
             images: Vec::new(),
             format: rules::format(&formats, prefers_srgb).context("the display offers no pixel format")?,
@@ -92,11 +55,7 @@ impl Swapchain {
         if self.health == Health::Good && self.asked == (window, vsync) {
             return Ok(true);
         }
-        let (adapter, surface) = (self.device.adapter.raw, &self.surface);
-        // SAFETY: the adapter supports this surface.
-        let capabilities = explained(unsafe {
-            surface.functions.get_physical_device_surface_capabilities(adapter, surface.raw)
-        })?;
+        let capabilities = self.surface.capabilities(&self.device)?;
         let Some(size) = rules::size(&capabilities, window) else { return Ok(false) };
         if self.health.calls_for_rebuild(self.size, size) || self.asked.1 != vsync {
             self.device.wait_idle()?;
@@ -113,15 +72,11 @@ impl Swapchain {
         size: [u32; 2],
         vsync: bool,
     ) -> Result<()> {
-        let (device, surface) = (&self.device, &self.surface);
-        // SAFETY: the adapter supports this surface.
-        let modes = unsafe {
-            surface.functions.get_physical_device_surface_present_modes(device.adapter.raw, surface.raw)
-        }?;
+        let modes = self.surface.present_modes(&self.device)?;
         // The lowest bit is opaque, where that is offered.
         let alpha = 1 << capabilities.supported_composite_alpha.as_raw().trailing_zeros();
         let info = vk::SwapchainCreateInfoKHR::default()
-            .surface(surface.raw)
+            .surface(self.surface.raw)
             .min_image_count(rules::image_count(capabilities))
             .image_format(self.format.format)
             .image_color_space(self.format.color_space)

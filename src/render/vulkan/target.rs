@@ -16,8 +16,7 @@ pub enum Target {
 
 impl Target {
     pub fn off_screen(device: &Arc<Device>, size: [u32; 2], srgb: bool) -> Result<Self> {
-        let most =
-            device.adapter.limits.max_framebuffer_width.min(device.adapter.limits.max_framebuffer_height);
+        let most = device.adapter.max_side();
         ensure!(size[0].max(size[1]) <= most, "this GPU draws no more than {most} pixels a side");
         let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
         let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;

@@ -8,7 +8,8 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 
 use super::buffer::Buffer;
-use super::commands::{CommandPool, Commands, Use};
+use super::command_pool::CommandPool;
+use super::commands::{Commands, Use};
 use super::device::{Device, explained};
 use super::image::{Image, ImageSpec, colour_mip, extent};
 use crate::assets::Texture;
