@@ -1,8 +1,10 @@
-//! The entry points of the fuzzers in `fuzz/`. Each reads any bytes as a file, and must not panic.
+//! The entry points of the fuzzers in `fuzz/`. Each reads any bytes as a file or a message, and must not panic.
 
 use std::sync::{Arc, LazyLock};
 
 use crate::assets::{BUILT_IN, Bundle, Files, Loader, Problems, built_in_names};
+pub use crate::net::fuzz_message as message;
+pub use crate::replay::fuzz_replay as replay;
 
 const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
 

@@ -17,10 +17,6 @@ mod view;
 pub use app::run;
 #[doc(hidden)]
 pub use assets::{Builder, Vertex};
-#[doc(hidden)]
-pub use net::fuzz_message;
-#[doc(hidden)]
-pub use replay::fuzz_replay;
 
 #[doc(hidden)]
 pub mod fuzzing;

@@ -1,3 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| bunnyroids::fuzz_replay(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| bunnyroids::fuzzing::replay(bytes));

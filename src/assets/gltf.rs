@@ -17,8 +17,14 @@ use super::{Loader, Problem, Texture, Vertex, pack_colour};
 
 pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
     let file = loader.files.display(name);
-    let (buffers, textures, soup) = Default::default();
-    let mut reader = Reader { loader, name, file: &file, buffers, textures, soup };
+    let mut reader = Reader {
+        loader,
+        name,
+        file: &file,
+        buffers: Vec::new(),
+        textures: BTreeMap::new(),
+        soup: Soup::default(),
+    };
     let result = reader.document(bytes);
     reader.loader.problems.note(result);
     reader.soup

@@ -10,6 +10,7 @@ mod mtl;
 mod obj;
 mod problem;
 mod prop;
+mod saving;
 mod shapes;
 mod soup;
 pub mod text;
@@ -22,6 +23,7 @@ pub use loader::{Loader, is_model_name};
 pub use model::{Model, Part, Vertex, linear_from_srgb, pack_colour};
 pub use problem::{Problem, Problems, Severity};
 pub use prop::Prop;
+pub use saving::replace_file;
 pub use shapes::Builder;
 pub use texture::Texture;
 

@@ -3,38 +3,9 @@
 use serde::Serialize;
 
 use super::movement::{Body, Mover, flying_velocity};
-use super::{Buttons, Command, Event, ModeView, PlayerView, Snapshot, TICK};
-use crate::geom::Aim;
+use super::walker::Walker;
+use super::{Buttons, Command, Event, ModeView, Snapshot, TICK};
 use crate::level::Level;
-
-/// The one player of a solo mode.
-#[derive(Clone, Copy, Serialize)]
-pub struct Walker {
-    pub body: Body,
-    pub aim: Aim,
-}
-
-impl Walker {
-    pub fn at_start(level: &Level) -> Self {
-        Self { body: Body::placed(level.starts[0].position, &Mover::alone(level)), aim: level.starts[0].aim }
-    }
-
-    /// Falling out returns the walker to the start.
-    pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
-        self.aim = command.aim();
-        if self.body.step(command, &Mover::alone(level)) {
-            events.push(Event::Jumped { who: 0, at: self.body.position });
-        }
-        if self.body.has_fallen_out(level) {
-            *self = Self::at_start(level);
-            events.push(Event::Spawned { who: 0, at: self.body.position, aim: self.aim });
-        }
-    }
-
-    pub fn view(&self) -> PlayerView {
-        PlayerView::solo(self.body, self.aim)
-    }
-}
 
 #[derive(Serialize)]
 pub struct Explore {

@@ -7,23 +7,28 @@ pub mod bots;
 pub mod bunnyroids;
 mod command;
 mod compact;
+mod event;
 mod explore;
 pub mod fighters;
+mod moment;
 pub mod movement;
 pub mod navigation;
 mod random;
 mod snapshot;
 mod stage;
+mod walker;
 
 use std::sync::Arc;
 
 use bunnyroids::Bunnyroids;
 pub use command::{Buttons, Command};
+pub use event::Event;
 use explore::Explore;
 use fighters::Fighters;
+pub use moment::Moment;
 pub use random::Random;
 use serde::{Deserialize, Serialize};
-pub use snapshot::{Event, ModeView, Moment, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
+pub use snapshot::{ModeView, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
 pub use stage::Stage;
 use xxhash_rust::xxh3::Xxh3Default;
 

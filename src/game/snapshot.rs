@@ -4,8 +4,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::TICK;
-use super::bunnyroids::{Size, WaveView};
+use super::bunnyroids::WaveView;
 use super::compact::{Angle, Place, Speed};
 use super::fighters::MatchView;
 use super::movement::Body;
@@ -94,104 +93,4 @@ pub struct Score {
     pub frags: u16,
     pub deaths: u16,
     pub falls: u16,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Event {
-    Jumped {
-        who: PlayerId,
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    BallThrown,
-    BallBurst {
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    BunnyHopped {
-        size: Size,
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    BunnyPopped {
-        size: Size,
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    /// A bunny dug itself in or out here.
-    BunnyBurrowed {
-        size: Size,
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    WaveWon,
-    Caught,
-    RocketFired {
-        by: PlayerId,
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    Exploded {
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    Hurt {
-        victim: PlayerId,
-        by: PlayerId,
-        damage: u8,
-        #[serde(with = "Place")]
-        from: Vec3,
-    },
-    /// `by` is the victim when nobody else had a hand in it.
-    Died {
-        victim: PlayerId,
-        by: PlayerId,
-        fell: bool,
-        #[serde(with = "Place")]
-        at: Vec3,
-    },
-    /// The player was put somewhere, and now looks along `aim`.
-    Spawned {
-        who: PlayerId,
-        #[serde(with = "Place")]
-        at: Vec3,
-        #[serde(with = "Angle")]
-        aim: Aim,
-    },
-    MatchOver,
-}
-
-/// A time between two snapshots.
-#[derive(Clone, Copy)]
-pub struct Moment<'a> {
-    pub previous: &'a Snapshot,
-    pub current: &'a Snapshot,
-    /// 0 at `previous` and 1 at `current`.
-    pub blend: f32,
-}
-
-impl Moment<'_> {
-    fn span(self) -> f32 {
-        self.current.tick.saturating_sub(self.previous.tick) as f32 * TICK
-    }
-
-    /// Seconds before `current`. What flies or hops is drawn that far back along its velocity.
-    pub fn seconds_behind(self) -> f32 {
-        if self.current.outcome == Outcome::Playing { (1.0 - self.blend) * self.span() } else { 0.0 }
-    }
-
-    /// Players are blended, unless they jumped further than they could have moved.
-    pub fn players(self) -> impl Iterator<Item = PlayerView> {
-        self.current.players.iter().map(move |now| {
-            let moved = |before: &&PlayerView| {
-                let speed = before.velocity.length().max(now.velocity.length()) + 40.0;
-                before.is_alive() && before.position.distance(now.position) <= speed * self.span()
-            };
-            self.previous.player(now.id).filter(moved).map_or(*now, |before| PlayerView {
-                position: before.position.lerp(now.position, self.blend),
-                aim: before.aim.lerp(now.aim, self.blend),
-                ..*now
-            })
-        })
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Quat, Vec3};
+use glam::{Quat, Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -77,4 +77,10 @@ pub fn wrap_angle(angle: f32) -> f32 {
 #[inline]
 pub fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
+}
+
+/// An X and a Z as a level vector.
+#[inline]
+pub fn lifted(ground: Vec2) -> Vec3 {
+    Vec3::new(ground.x, 0.0, ground.y)
 }

@@ -5,19 +5,23 @@ mod aim;
 mod cylinder;
 mod frustum;
 mod index;
+mod pose;
+mod ray;
 mod solids;
 mod sweep;
 mod triangle;
 mod triangle_set;
 
 pub use aabb::Aabb;
-pub use aim::{Aim, flat, rotation, wrap_angle, yaw_of};
+pub use aim::{Aim, flat, lifted, rotation, wrap_angle, yaw_of};
 pub use cylinder::Cylinder;
 pub use frustum::Frustum;
+pub use pose::Pose;
+pub use ray::Ray;
 pub use solids::{Shape, Solid, Solids};
-pub use sweep::{Hit, Ray, nearest, skin};
+pub use sweep::{Hit, nearest, skin};
 pub use triangle::Triangle;
-pub use triangle_set::{Pose, TriangleSet};
+pub use triangle_set::TriangleSet;
 
 #[cfg(test)]
 pub mod testing;

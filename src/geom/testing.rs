@@ -17,3 +17,9 @@ pub fn seeded_cases(count: u32) -> Config {
 pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
     assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
 }
+
+/// The message of what should have failed.
+#[track_caller]
+pub fn failure<T>(result: anyhow::Result<T>) -> String {
+    format!("{:#}", result.err().expect("it should have failed"))
+}

@@ -1,44 +1,9 @@
-//! A model's triangles with their index, and the pose that places them in the world.
+//! A model's triangles with their index.
 
-use glam::{Mat3, Quat, Vec3};
 use parry3d::query::{ShapeCastOptions, cast_shapes};
 
 use super::index::{Index, to_parry};
-use super::{Aabb, Ray, Triangle};
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pose {
-    pub position: Vec3,
-    pub rotation: Quat,
-    pub scale: f32,
-}
-
-impl Pose {
-    pub const IDENTITY: Self = Self { position: Vec3::ZERO, rotation: Quat::IDENTITY, scale: 1.0 };
-
-    pub fn to_world(self, point: Vec3) -> Vec3 {
-        self.position + self.rotation * (point * self.scale)
-    }
-
-    pub fn to_local(self, point: Vec3) -> Vec3 {
-        self.rotation.conjugate() * (point - self.position) / self.scale
-    }
-
-    pub fn ray_to_local(self, ray: Ray) -> Ray {
-        Ray { from: self.to_local(ray.from), delta: self.rotation.conjugate() * ray.delta / self.scale }
-    }
-
-    pub fn box_to_world(self, bounds: Aabb) -> Aabb {
-        let half = Mat3::from_quat(self.rotation).abs() * bounds.size() * (self.scale.abs() / 2.0);
-        Aabb::centred(self.to_world(bounds.centre()), half)
-    }
-
-    fn box_to_local(self, bounds: Aabb) -> Aabb {
-        let half =
-            Mat3::from_quat(self.rotation.conjugate()).abs() * bounds.size() / (self.scale.abs() * 2.0);
-        Aabb::centred(self.to_local(bounds.centre()), half)
-    }
-}
+use super::{Aabb, Pose, Ray, Triangle};
 
 pub struct TriangleSet {
     triangles: Vec<Triangle>,

@@ -32,7 +32,13 @@ pub struct Lamp {
     pub quadratic: f32,
     /// The radius of its globe; 0 leaves only the light.
     pub size: f32,
-    pub line: u32,
+}
+
+impl Lamp {
+    /// Its colour at full brightness, whatever its power.
+    pub fn hue(&self) -> Vec3 {
+        self.colour / self.colour.max_element().max(1e-6)
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -87,7 +93,6 @@ impl LightingLines {
             linear: words.option_in("linear", 0.0..=100.0)?.unwrap_or(0.1),
             quadratic: words.option_in("quadratic", 0.0..=100.0)?.unwrap_or(0.08),
             size: words.option_in("size", 0.0..=100.0)?.unwrap_or(0.25),
-            line: words.line.number,
         });
         Ok(())
     }

@@ -1,61 +1,63 @@
-//! Turns a [`Description`] into a [`Level`]: reads what it names, and indexes what is solid.
+//! Loads a level or a lone model, and reads the models and textures that it names.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
-use super::description::{Description, Named};
+use super::assemble::assemble;
+use super::description::{Description, EntityLine, Named};
 use super::parse::parse;
 use super::world::WorldLine;
-use super::{Entity, Level, LevelModel, Loaded, Start, World, built_in_levels};
+use super::{Level, LevelModel, Loaded, Start, built_in_levels};
 use crate::assets::text::{self, Line};
 use crate::assets::{Builder, Files, Loader, Model, Problem, Problems, Texture, is_model_name, join};
-use crate::geom::{Aabb, Aim, Pose, Shape, Solid, Solids, TriangleSet};
+use crate::geom::{Aim, Pose, TriangleSet};
 
 const MAX_LEVEL_MIB: u64 = 16;
 
 pub fn load(files: Files) -> Loaded {
     let (main, file) = (files.main().to_owned(), files.display(files.main()));
-    let mut load = Load { loader: Loader::new(files) };
-    let mut is_blank = false;
-    let mut level = if is_model_name(&main) {
-        load.model_on_show()
-    } else {
-        let bytes = load.loader.files.read(&main, MAX_LEVEL_MIB, "a level").unwrap_or_else(|error| {
-            let mut problem =
-                load.loader.unreadable(&main, &error, &|message| Problem::in_file(&file, message));
-            if error.kind() == std::io::ErrorKind::NotFound {
-                let names = built_in_levels().collect::<Vec<_>>().join(", ");
-                problem = problem.help(format!("give a file's path, or a built-in level: {names}"));
-            }
-            load.loader.problems.add(problem);
-            Arc::default()
-        });
-        let text = text::decode(&bytes);
-        is_blank = load.loader.problems.errors() == 0 && text.trim().is_empty();
-        if is_blank {
-            let problem = Problem::in_file(&file, "the file is empty").help("start it with `world flat`");
-            load.loader.problems.add(problem.warning());
-        }
-        let description = parse(&file, &text, &mut load.loader).unwrap_or_default();
-        load.level(description)
-    };
+    let mut load = Load { loader: Loader::new(files), is_blank: false };
+    let mut level = if is_model_name(&main) { load.model_on_show() } else { load.level_file(&main, &file) };
     let Loader { files, problems, missing_models, .. } = load.loader;
     let (bundle, paths) = files.finish();
     let name = main.rsplit([':', '/']).next().unwrap_or(&main);
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     (level.file, level.bundle) = (file, Arc::new(bundle));
-    // An editor empties a file before it writes it, so that moment does not count as a level.
-    let is_whole = !is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
+    let is_whole = !load.is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
     Loaded { level, is_whole, problems, paths }
 }
 
 struct Load {
     loader: Loader,
+    /// An editor empties a file before it writes it, so that moment does not count as a level.
+    is_blank: bool,
 }
 
 impl Load {
+    /// `file` is its name as a person would look for it.
+    fn level_file(&mut self, name: &str, file: &str) -> Level {
+        let bytes = self.loader.files.read(name, MAX_LEVEL_MIB, "a level").unwrap_or_else(|error| {
+            let mut problem =
+                self.loader.unreadable(name, &error, &|message| Problem::in_file(file, message));
+            if error.kind() == std::io::ErrorKind::NotFound {
+                let names = built_in_levels().collect::<Vec<_>>().join(", ");
+                problem = problem.help(format!("give a file's path, or a built-in level: {names}"));
+            }
+            self.loader.problems.add(problem);
+            Arc::default()
+        });
+        let text = text::decode(&bytes);
+        self.is_blank = self.loader.problems.errors() == 0 && text.trim().is_empty();
+        if self.is_blank {
+            let problem = Problem::in_file(file, "the file is empty").help("start it with `world flat`");
+            self.loader.problems.add(problem.warning());
+        }
+        let description = parse(file, &text, &mut self.loader).unwrap_or_default();
+        self.level(description)
+    }
+
     fn level(&mut self, mut description: Description) -> Level {
         for (folder, line) in &description.folders {
             if !self.loader.files.find_folder(folder) {
@@ -132,8 +134,7 @@ impl Load {
         let description = parse("", text, &mut self.loader).unwrap_or_default();
         let textures = description.textures.iter().map(|named| self.texture(&description, named)).collect();
         let line = Line { file: "", number: 0, text: "" };
-        let entities =
-            vec![super::description::EntityLine { model: 0, pose, solid: true, on_ground: false, line }];
+        let entities = vec![EntityLine { model: 0, pose, solid: true, on_ground: false, line }];
         let mut level = assemble(
             Description { entities, ..description },
             vec![model],
@@ -168,94 +169,4 @@ fn warn_of_twins(description: &Description, problems: &mut Problems) {
         let problem = second.error("", format!("the entity of line {} is in the same spot", first.number));
         problems.add(problem.help("move or remove one").warning());
     }
-}
-
-fn assemble(
-    mut description: Description,
-    models: Vec<LevelModel>,
-    textures: Vec<Option<Arc<Texture>>>,
-    problems: &mut Problems,
-) -> Level {
-    let model_bounds: Vec<Aabb> = models.iter().map(|model| model.drawn.bounds()).collect();
-    let placed = |description: &Description| {
-        let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
-        let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
-        let points = Aabb::around(starts.chain(description.bunny_starts.iter().copied()));
-        entities.chain(description.platforms.iter().map(|platform| platform.bounds)).fold(points, Aabb::union)
-    };
-    let reach =
-        Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
-    let reach = reach.map_or(0.0, |reach| reach.xz().max_element().min(super::words::MAX_COORDINATE));
-    let world = description.world.take().map(|line| line.build(reach));
-    for entity in description.entities.iter_mut().filter(|entity| entity.on_ground) {
-        entity.pose.position.y +=
-            world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
-    }
-    let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::pen));
-
-    let mut solids = world.as_ref().map(World::solids).unwrap_or_default();
-    solids.reserve_exact(description.platforms.len() + description.entities.len());
-    solids.extend(description.platforms.iter().map(|p| Solid { shape: Shape::Box(p.bounds), line: p.line }));
-    solids.extend(description.entities.iter().filter(|entity| entity.solid).filter_map(|entity| {
-        let shape = Shape::Mesh(models[entity.model].solid.clone()?, entity.pose);
-        Some(Solid { shape, line: entity.line.number })
-    }));
-    let solids = Solids::new(solids, world.as_ref().map(World::pen));
-
-    Level {
-        name: String::new(),
-        file: String::new(),
-        bundle: Arc::default(),
-        starts: starts(&description, world.as_ref(), &solids, problems),
-        entities: (description.entities.iter())
-            .map(|entity| Entity { model: entity.model, pose: entity.pose, line: entity.line.number })
-            .collect(),
-        platforms: description.platforms,
-        bunny_starts: description.bunny_starts,
-        body: description.body,
-        lighting: description.lighting.finish(bounds.size().xz().max_element()),
-        is_model: false,
-        world,
-        models,
-        textures,
-        solids,
-        bounds,
-    }
-}
-
-fn starts(
-    description: &Description,
-    world: Option<&World>,
-    solids: &Solids,
-    problems: &mut Problems,
-) -> Vec<Start> {
-    // On hills a maker cannot know the height, so a start under them is lifted without a word.
-    let lifted = |at: Vec3| match world.and_then(|world| world.terrain.as_ref()) {
-        Some(terrain) => at.with_y(at.y.max(terrain.height(at) + description.body.radius)),
-        None => at,
-    };
-    let freed = |at: Vec3| solids.nearest_room(description.body.at(at), |_| true);
-    let fighters = description.starts.iter().map(|&(start, line)| {
-        (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
-    });
-    let written = description.player.into_iter().chain(fighters).map(|(start, line)| {
-        let (wanted, position) = (lifted(start.position), freed(lifted(start.position)));
-        if position != wanted {
-            let help = format!(
-                "it moves to the nearest free place, {:.2} {:.2} {:.2}",
-                position.x, position.y, position.z
-            );
-            problems.add(line.error("", "this start is inside something solid").help(help).warning());
-        }
-        Start { position, ..start }
-    });
-    let mut starts: Vec<Start> = written.collect();
-    if starts.is_empty() {
-        let area = |bounds: &Aabb| bounds.size().xz().element_product();
-        let boxes = description.platforms.iter().map(|platform| platform.bounds).filter(|_| world.is_none());
-        let floor = boxes.max_by(|a, b| area(a).total_cmp(&area(b)).then(b.max.y.total_cmp(&a.max.y)));
-        let position = floor.map_or(Vec3::ZERO, |floor| floor.centre().with_y(floor.max.y));
-        starts.push(Start { position: freed(lifted(position)), ..Start::default() });
-    }
-    starts
 }

@@ -1,5 +1,7 @@
-//! Text to [`Level`], with its problems. `parse` reads the lines; `load` fetches what they name.
+//! Text to [`Level`], with its problems. `parse` reads the lines; `load` fetches what they name, and
+//! `assemble` puts it together.
 
+mod assemble;
 mod description;
 mod lighting;
 mod load;
@@ -9,7 +11,7 @@ mod world;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
@@ -18,7 +20,8 @@ pub use load::load;
 pub use world::{Terrain, World, WorldKind};
 
 pub use crate::assets::Problem;
-use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names, text};
+use crate::assets::text::{self, Line};
+use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names};
 use crate::geom::{Aabb, Pose, Solids, TriangleSet};
 
 pub struct Level {
@@ -39,10 +42,14 @@ pub struct Level {
     pub body: BodyShape,
     pub lighting: Lighting,
     pub solids: Solids,
+    /// The entities that stop nothing, for the maker to point at.
+    pub ghosts: Solids,
     /// Holds the ground that can be walked on and all that is placed.
     pub bounds: Aabb,
     /// Set when the file was a single model, to be looked at.
     pub is_model: bool,
+    /// Of its file, once one has been asked for.
+    lines: OnceLock<Vec<Box<str>>>,
 }
 
 /// One for each pairing of a model file and a texture.
@@ -55,7 +62,6 @@ pub struct LevelModel {
 pub struct Entity {
     pub model: usize,
     pub pose: Pose,
-    pub line: u32,
 }
 
 /// The result of a load. There is always a level: it holds whatever could be read.
@@ -86,14 +92,13 @@ impl Level {
         (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.pen())
     }
 
-    /// Warnings about lines of the level's file: each is a line's number, a message and its fix.
-    pub fn warnings<'a>(&self, faults: impl Iterator<Item = (u32, String, &'a str)>) -> Vec<Problem> {
-        let text = text::decode(self.bundle.main_bytes());
-        let lines: Vec<_> = text::lines(&self.file, &text).collect();
-        let warning = |(line, message, help): (u32, String, &str)| {
-            Some(lines.get((line as usize).checked_sub(1)?)?.error("", message).help(help).warning())
-        };
-        faults.filter_map(warning).collect()
+    /// A line of the level's file, counted from 1.
+    pub fn line(&self, number: u32) -> Option<Line<'_>> {
+        let index = number.checked_sub(1).filter(|_| !self.is_model)?;
+        let lines = self.lines.get_or_init(|| {
+            text::lines("", &text::decode(self.bundle.main_bytes())).map(|line| line.text.into()).collect()
+        });
+        Some(Line { file: &self.file, number, text: lines.get(index as usize)? })
     }
 }
 

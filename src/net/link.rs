@@ -8,8 +8,9 @@ use renetcode::{
     generate_random_bytes,
 };
 
+use super::channels::Channels;
 use super::greeting::{Answer, Status, TOKEN_ADDRESS, TOKEN_SECONDS};
-use super::message::{Channels, Request};
+use super::message::Request;
 use super::socket::{Socket, is_well_framed};
 use super::{PROTOCOL, TIMEOUT};
 use crate::game::fighters::MAX_FIGHTERS;

@@ -1,13 +1,9 @@
 //! What the two ends say to each other. Every message fits in one datagram.
 
-use std::time::Duration;
-
 use anyhow::{Result, bail, ensure};
-use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::greeting::Answer;
 use super::parcel;
 use crate::game::fighters::{Fighter, MAX_FIGHTERS};
 use crate::game::{Command, Event, ModeView, PlayerId, Roster, Snapshot};
@@ -15,8 +11,6 @@ use crate::game::{Command, Event, ModeView, PlayerId, Roster, Snapshot};
 /// `renet` would cut a larger one into slices.
 pub const MAX_MESSAGE: usize = 1200;
 pub const MAX_COMMANDS: usize = 16;
-/// Of each reliable channel, in bytes.
-pub const CHANNEL_MEMORY: usize = 8 << 20;
 
 pub trait Message: Serialize + DeserializeOwned {
     const CHANNEL: u8;
@@ -112,74 +106,5 @@ pub fn decode<M: Message>(bytes: &[u8]) -> Result<M> {
     match postcard::take_from_bytes::<M>(bytes) {
         Ok((message, [])) if message.is_sound() => Ok(message),
         _ => bail!("sent a malformed message"),
-    }
-}
-
-/// One end of a connection, above the encryption. An error says what the other end did.
-pub struct Channels(pub RenetClient);
-
-impl Channels {
-    pub fn of_server() -> Self {
-        Self::new(true)
-    }
-
-    pub fn of_client() -> Self {
-        Self::new(false)
-    }
-
-    /// A server takes nothing reliable, so a client cannot make it hold on to anything.
-    fn new(is_server: bool) -> Self {
-        let channel = |channel_id, send_type| ChannelConfig {
-            channel_id,
-            max_memory_usage_bytes: CHANNEL_MEMORY,
-            send_type,
-        };
-        let reliable = || SendType::ReliableOrdered { resend_time: Duration::from_millis(250) };
-        let up = vec![channel(Request::CHANNEL, SendType::Unreliable)];
-        let down = vec![
-            channel(Update::CHANNEL, SendType::Unreliable),
-            channel(News::CHANNEL, reliable()),
-            channel(Piece::CHANNEL, reliable()),
-        ];
-        let (sent, received) = if is_server { (down, up) } else { (up, down) };
-        Self(RenetClient::new(ConnectionConfig {
-            available_bytes_per_tick: 40_000,
-            client_channels_config: sent,
-            server_channels_config: received,
-        }))
-    }
-
-    pub fn send<M: Message>(&mut self, message: &M) {
-        self.0.send_message(M::CHANNEL, encode(message));
-    }
-
-    pub fn receive<M: Message>(&mut self) -> Result<Option<M>> {
-        self.0.receive_message(M::CHANNEL).map(|bytes| decode(&bytes)).transpose()
-    }
-
-    /// Bytes of a reliable kind that the other end is not yet known to have.
-    pub fn unconfirmed<M: Message>(&self) -> usize {
-        CHANNEL_MEMORY - self.0.channel_available_memory(M::CHANNEL)
-    }
-
-    pub fn take_packet(&mut self, packet: &[u8]) -> Result<()> {
-        // These kinds of packet are slices. We send none, and `renet` 2.0 panics on a forged one.
-        ensure!(!matches!(packet.first(), Some(2 | 3)), "sent an oversized message");
-        self.0.process_packet(packet);
-        ensure!(!self.0.is_disconnected(), "sent a malformed message");
-        Ok(())
-    }
-}
-
-/// Gives `bytes` to every decoder that reads from the network.
-pub fn fuzz_message(bytes: &[u8]) {
-    let _ =
-        (decode::<Request>(bytes), decode::<Update>(bytes), decode::<News>(bytes), decode::<Piece>(bytes));
-    let _ = (Answer::decode(bytes), parcel::unpack(bytes), postcard::from_bytes::<parcel::Contents>(bytes));
-    for mut channels in [Channels::of_server(), Channels::of_client()] {
-        if channels.take_packet(bytes).is_ok() {
-            while let Ok(Some(_)) = channels.receive::<Request>() {}
-            channels.0.get_packets_to_send();
-        }
     }
 }

@@ -3,9 +3,11 @@
 //!
 //! Time is counted in ticks or passed in, so a test can run a match faster than a clock would.
 
+mod channels;
 mod client;
 mod dialler;
 mod door;
+mod fuzz;
 mod greeting;
 mod inbox;
 mod link;
@@ -23,7 +25,7 @@ use std::time::Duration;
 
 pub use client::Client;
 pub use dialler::Dialler;
-pub use message::fuzz_message;
+pub use fuzz::fuzz_message;
 pub use server::{Server, Visit};
 
 use crate::game::{RULES_VERSION, TICK_RATE};

@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, ensure};
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::message::{Channels, Piece, encode};
+use super::channels::Channels;
+use super::message::{Piece, encode};
 use crate::assets::{Bundle, Files};
 use crate::game::{Mode, Setup, Stage};
 use crate::level;

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 
 use super::TICK_TIME;
+use super::channels::Channels;
 use super::inbox::Inbox;
-use super::message::{Channels, News, Piece, Request, Update, encode};
+use super::message::{News, Piece, Request, Update, encode};
 use super::parcel::Upload;
 use crate::game::fighters::{Fighter, RocketView};
 use crate::game::{ModeView, PlayerId, Snapshot};

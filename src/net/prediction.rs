@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use super::message::{MAX_COMMANDS, Request, Update};
-use crate::game::fighters::Fighter;
+use crate::game::fighters::{Deeds, Fighter};
 use crate::game::movement::Mover;
 use crate::game::{Command, Outcome, PlayerId, PlayerView, Snapshot};
 use crate::geom::Cylinder;
@@ -17,6 +17,7 @@ const SMOOTHING: f32 = 0.85;
 /// Metres. A larger correction is shown at once.
 const MAX_SMOOTHED: f32 = 5.0;
 
+#[derive(Default)]
 pub struct Prediction {
     pub fighter: Fighter,
     /// Oldest first, and the last has the number `sent`.
@@ -29,12 +30,6 @@ pub struct Prediction {
     offset: Vec3,
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct Foreseen {
-    pub jumped: bool,
-    pub fired: bool,
-}
-
 pub fn bodies_of_others(snapshot: &Snapshot, me: PlayerId, level: &Level) -> Vec<Cylinder> {
     let others = snapshot.players.iter().filter(|other| other.id != me && other.is_alive());
     others.map(|other| level.body.at(other.position)).collect()
@@ -42,8 +37,7 @@ pub fn bodies_of_others(snapshot: &Snapshot, me: PlayerId, level: &Level) -> Vec
 
 impl Prediction {
     pub fn new(update: &Update, level: &Level) -> Self {
-        let (unanswered, sent, others, is_playing, offset) = Default::default();
-        let mut prediction = Self { fighter: update.fighter, unanswered, sent, others, is_playing, offset };
+        let mut prediction = Self { fighter: update.fighter, ..Self::default() };
         prediction.correct(update, level);
         prediction
     }
@@ -65,7 +59,7 @@ impl Prediction {
         if is_same_life { miss.length() } else { 0.0 }
     }
 
-    pub fn step(&mut self, command: Command, level: &Level) -> Foreseen {
+    pub fn step(&mut self, command: Command, level: &Level) -> Deeds {
         self.sent += 1;
         self.unanswered.push_back(command);
         self.unanswered.drain(..self.unanswered.len().saturating_sub(MAX_UNANSWERED));
@@ -73,12 +67,11 @@ impl Prediction {
         self.obey(command, level)
     }
 
-    fn obey(&mut self, command: Command, level: &Level) -> Foreseen {
+    fn obey(&mut self, command: Command, level: &Level) -> Deeds {
         if !self.is_playing {
-            return Foreseen::default();
+            return Deeds::default();
         }
-        let deeds = self.fighter.obey(command, &Mover { others: &self.others, ..Mover::alone(level) });
-        Foreseen { jumped: deeds.jumped, fired: deeds.fired }
+        self.fighter.obey(command, &Mover { others: &self.others, ..Mover::alone(level) })
     }
 
     /// Each command is sent over and over until it is answered, so a loss costs no round trip.

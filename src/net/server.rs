@@ -50,8 +50,15 @@ impl Server {
         let level = parcel::pack(setup, level)?;
         let seats: Vec<_> = (0..MAX_FIGHTERS as PlayerId).filter(|id| !residents.contains_key(id)).collect();
         let door = Door::open(address, password, seats.len())?;
-        let (peers, events) = Default::default();
-        Ok(Self { door, setup, level, seats, peers, events, roster_has_changed: false })
+        Ok(Self {
+            door,
+            setup,
+            level,
+            seats,
+            peers: BTreeMap::new(),
+            events: Vec::new(),
+            roster_has_changed: false,
+        })
     }
 
     pub fn address(&self) -> SocketAddr {
@@ -84,7 +91,10 @@ impl Server {
     fn enter(&mut self, client: ClientId, name: String) -> Option<Visit> {
         let seat = self.seats.iter().find(|&&id| self.peers.values().all(|peer| peer.id != id));
         match seat.filter(|_| !self.peers.contains_key(&client)) {
-            Some(&id) => self.peers.insert(client, Peer::new(id, name, &self.level)).and(None),
+            Some(&id) => {
+                self.peers.insert(client, Peer::new(id, name, &self.level));
+                None
+            }
             None => self.remove(client, "was dropped: it connected twice"),
         }
     }

@@ -22,8 +22,14 @@ pub struct Session {
 
 impl Session {
     pub fn new(link: Link) -> Self {
-        let (download, timeline, level, update, events) = Default::default();
-        Self { link, download, timeline, level, update, events }
+        Self {
+            link,
+            download: Download::default(),
+            timeline: Timeline::default(),
+            level: None,
+            update: None,
+            events: Vec::new(),
+        }
     }
 
     pub fn receive(&mut self, elapsed: Duration) -> Result<()> {

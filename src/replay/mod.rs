@@ -31,7 +31,8 @@ pub struct Header {
     pub level_name: String,
     /// Absent when the rules ran on another machine, which leaves nothing to verify.
     pub rules_version: Option<u32>,
-    /// Those who were there before the first tick, in the order that they joined.
+    /// Those who were there before the first tick, in the order that they joined. One who records
+    /// a game that runs elsewhere lists only themself.
     pub players: Vec<PlayerId>,
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::chunks::{self, Kind};
 use super::reel::{REEL_TICKS, TICKS_PER_SNAPSHOT, short_hash};
 use super::{Header, Input, Reel, StoredBunny};
-use crate::assets::{Bundle, BunnyModel, is_model_name};
+use crate::assets::{Bundle, BunnyModel, is_model_name, replace_file};
 use crate::game::{Event, Mode, Roster, Snapshot};
 
 /// Each save of a level adds all its files again, so a long spell of editing ends its recording here.
@@ -50,7 +50,8 @@ impl Recorder {
         );
         let latest = Snapshot { tick: 0, ..snapshot.clone() };
         let reel = Reel::starting_with(latest.clone(), roster.clone());
-        let file = replace(path, |file| {
+        let file = replace_file(path, |file| {
+            ensure!(!is_level_or_model(path), "that would overwrite a level or a model");
             chunks::write_signature(file)?;
             chunks::write(file, Kind::Header, 0, header)?;
             if let Some(bunny) = bunny {
@@ -127,15 +128,7 @@ fn cannot_record(path: &Path) -> String {
     format!("cannot record to {}", path.display())
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut File) -> Result<()>) -> Result<File> {
-    // A link is followed, and a device or a folder is left alone.
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    ensure!(path.is_file() || !path.exists(), "it is not a file");
-    let name = path.to_string_lossy().to_lowercase();
-    let is_source = path.exists() && (name.ends_with(".level") || is_model_name(&name));
-    ensure!(!is_source, "that would overwrite a level or a model");
-    let folder = path.parent().filter(|folder| folder.is_dir()).context("its folder does not exist")?;
-    let mut draft = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    write(draft.as_file_mut())?;
-    Ok(draft.persist(&path).map_err(|failure| failure.error)?)
+fn is_level_or_model(path: &Path) -> bool {
+    let name = path.canonicalize().unwrap_or_default().to_string_lossy().to_lowercase();
+    name.ends_with(".level") || is_model_name(&name)
 }

@@ -4,13 +4,13 @@ use glam::Vec2;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
 use super::chunks::{self, Kind};
 use super::fuzz::{file_around, read_all};
 use super::*;
 use crate::game::{Buttons, Command, Game, Mode, RULES_VERSION, Roster, Stage};
 use crate::geom::Aim;
+use crate::geom::testing::{failure, seeded_cases};
 use crate::level;
 
 const FLOOR: &str = "texture none\np -4 -1 -4 4 0 4\nf 0 0 0\nf 2 0 2\n";
@@ -62,10 +62,6 @@ impl Recording {
 
 fn read(bytes: &[u8]) -> anyhow::Result<Replay> {
     Replay::read(Box::new(std::io::Cursor::new(bytes.to_vec())))
-}
-
-fn failure<T>(result: anyhow::Result<T>) -> String {
-    format!("{:#}", result.err().expect("it should have failed"))
 }
 
 #[test]
@@ -147,15 +143,10 @@ fn fuzzing_gets_past_the_checksums() {
     read_all(file_around(3, 100, &real_reel()).unwrap()).unwrap();
 }
 
-fn config() -> ProptestConfig {
-    let cases = if std::env::var_os("BUNNYROIDS_LONG").is_some() { 20_000 } else { 400 };
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() }
-}
-
 #[test]
 fn no_change_to_a_reel_upsets_the_reader_or_the_rules() {
     let reel = real_reel();
-    proptest!(config(), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
+    proptest!(seeded_cases(400), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
         let mut bytes = reel.clone();
         changes.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
         fuzz_replay(&[vec![3, 100], bytes].concat());
@@ -164,5 +155,5 @@ fn no_change_to_a_reel_upsets_the_reader_or_the_rules() {
 
 #[test]
 fn no_bytes_upset_the_reader() {
-    proptest!(config(), |(bytes in vec(prop_oneof![0..12_u8, any::<u8>()], 0..100))| fuzz_replay(&bytes));
+    proptest!(seeded_cases(400), |(bytes in vec(prop_oneof![0..12_u8, any::<u8>()], 0..100))| fuzz_replay(&bytes));
 }

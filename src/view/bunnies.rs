@@ -3,7 +3,9 @@
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::{PropId, Sight, cast_soft_shadow, place};
+use super::Sight;
+use super::placing::{cast_soft_shadow, place};
+use super::props::PropId;
 use crate::game::bunnyroids::{Bunny, TUNING, WaveView};
 use crate::geom::Pose;
 use crate::scene::{Frame, Instance};

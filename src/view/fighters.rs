@@ -2,7 +2,9 @@
 
 use glam::{Quat, Vec3};
 
-use super::{PropId, Sight, cast_soft_shadow, place};
+use super::Sight;
+use super::placing::{cast_soft_shadow, place};
+use super::props::PropId;
 use crate::assets::{linear_from_srgb, pack_colour};
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{PlayerId, PlayerView, TICK, ticks};

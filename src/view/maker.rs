@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use crate::game::Stage;
-use crate::game::navigation::Way;
+use crate::game::navigation::{Navigation, Way};
 use crate::geom::{Aabb, Ray, Shape};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, LineEnd};
@@ -33,17 +33,9 @@ pub struct Spot {
 
 pub fn spot(level: &Level, camera: &Camera) -> Option<Spot> {
     let ray = Ray { from: camera.eye, delta: camera.aim.direction() * 2000.0 };
-    let solid = level.solids.pick(ray).map(|(hit, solid)| (hit.fraction, solid.line));
-    // Ghosts are not in the index, and are looked through one by one.
-    let ghosts = level
-        .entities
-        .iter()
-        .filter(|entity| ray.distance_to(entity.pose.position) < 30.0 * entity.pose.scale);
-    let ghosts = ghosts.filter_map(|entity| {
-        Some((level.models[entity.model].solid.as_ref()?.cast(entity.pose.ray_to_local(ray))?.1, entity.line))
-    });
-    let (fraction, line) = solid.into_iter().chain(ghosts).min_by(|a, b| a.0.total_cmp(&b.0))?;
-    Some(Spot { position: ray.at(fraction), line })
+    let hits = [&level.solids, &level.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
+    let (hit, solid) = hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))?;
+    Some(Spot { position: hit.at, line: solid.line })
 }
 
 impl Spot {
@@ -104,9 +96,9 @@ fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) 
     });
 }
 
-/// Walks are blue lines, drops white, and jumps orange arcs.
+/// Walks are blue lines, drops white, and jumps orange arcs. There are none until they have been found.
 fn routes(stage: &Stage, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
-    let places = &stage.navigation().places;
+    let Some(Navigation { places, .. }) = stage.navigation_if_built() else { return };
     for place in places.iter().filter(|place| place.position.distance(eye) < 1.5 * RANGE) {
         for link in &place.links {
             let [from, to] = [place, &places[link.to]].map(|place| place.position + Vec3::Y * 0.1);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{props, world};
+use super::{placing, props, world};
 use crate::assets::{Builder, BunnyModel, Model, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Level, WorldKind};
@@ -44,7 +44,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
             .map(|(bounds, groups)| Chunk { bounds, groups: groups.into_iter().collect() })
             .collect(),
         props: props::props(level.body, bunny),
-        light: super::light_of(level),
+        light: placing::light_of(level),
         toward_sun: has_sun.then_some(level.lighting.toward_sun),
         bounds: if level.is_model {
             level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()).grown(8.0)
@@ -113,11 +113,11 @@ impl Assembly {
         }
     }
 
-    /// Each lamp is a glowing globe. Where there is nothing else to hang it from, it gets a post.
+    /// Each lamp is a glowing globe. On a bare floor, where nothing else could hold it, it gets a post.
     fn add_lamps(&mut self, level: &Level) {
         let globe = self.add(Arc::new(Builder::default().sphere(12).model("lamp", None)));
         for lamp in level.lighting.lamps.iter().filter(|lamp| lamp.size > 0.0) {
-            let hue = (lamp.colour / lamp.colour.max_element().max(1e-6)).lerp(Vec3::ONE, 0.3);
+            let hue = lamp.hue().lerp(Vec3::ONE, 0.3);
             self.place(
                 globe,
                 Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY },

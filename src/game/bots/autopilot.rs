@@ -3,10 +3,10 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::legs::Legs;
-use crate::game::bunnyroids::{Bunny, TUNING, lifted};
+use crate::game::bunnyroids::{Bunny, TUNING};
 use crate::game::movement::Mover;
 use crate::game::{Buttons, Command, PlayerView, Random, Stage, TICK};
-use crate::geom::{Aim, flat};
+use crate::geom::{Aim, flat, lifted};
 
 /// Radians a second.
 const TURN_SPEED: f32 = 5.0;

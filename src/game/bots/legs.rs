@@ -55,14 +55,11 @@ impl Legs {
         let landing = self.leap.or_else(|| {
             let is_safe = [body.position, drift].iter().all(|&at| has_footing(&mover, at, 12.0));
             let navigation = (!is_safe).then(|| stage.navigation())?;
-            let places = navigation
+            let mut places = navigation
                 .around(body.position, 5)
                 .into_iter()
                 .map(|place| navigation.places[place].position);
-            places
-                .into_iter()
-                .find(|place| place.y < body.position.y + 0.3)
-                .map(|goal| Leap { goal, jumps: false })
+            places.find(|place| place.y < body.position.y + 0.3).map(|goal| Leap { goal, jumps: false })
         });
         Some(landing.map_or(Command::aiming(aim), |leap| leap.command(body, aim, &mover)))
     }

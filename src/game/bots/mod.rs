@@ -4,6 +4,7 @@ mod autopilot;
 mod duellist;
 mod legs;
 mod senses;
+mod tactics;
 
 use autopilot::Autopilot;
 use duellist::Duellist;

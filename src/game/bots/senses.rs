@@ -65,9 +65,9 @@ impl Senses {
             Event::Jumped { who, at } if who != me.id => within(JUMPS, at),
             _ => None,
         });
-        let runners =
+        let mut runners =
             snapshot.players.iter().filter(|p| p.id != me.id && p.is_alive() && p.velocity.length() > 3.0);
-        let steps = runners.into_iter().find_map(|runner| within(FOOTSTEPS, runner.position));
+        let steps = runners.find_map(|runner| within(FOOTSTEPS, runner.position));
         self.clue = seen.map(|enemy| enemy.position).or(steps).or(noise).or(self.clue);
         if events.iter().any(
             |event| matches!(*event, Event::Died { victim, .. } if followed.is_some_and(|f| f.id == victim)),

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::TUNING;
 use crate::game::compact::{Direction, FineSpeed, Place};
 use crate::game::{Random, TICK, ticks};
-use crate::geom::Pose;
+use crate::geom::{Pose, lifted};
 
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Serialize, Deserialize)]
@@ -62,11 +62,6 @@ pub struct Bunny {
 
 /// The part of each hop that is spent in the air.
 const AIRBORNE: f32 = 0.75;
-
-#[inline]
-pub fn lifted(ground: Vec2) -> Vec3 {
-    Vec3::new(ground.x, 0.0, ground.y)
-}
 
 impl Bunny {
     pub fn new(size: Size, position: Vec3, velocity: Vec3, random: &mut Random) -> Self {

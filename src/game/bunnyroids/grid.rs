@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
-use super::Bunny;
+use super::{Bunny, TUNING};
 
 /// Neighbours are compared this many at a time, in a loop that compiles to vector instructions.
 const LANES: usize = 4;
 /// In a crush, a bunny feels only this many in each row of cells, which keeps a tick linear.
 const MAX_NEIGHBOURS_PER_ROW: usize = 24;
-/// Bunnies jostle as discs of this share of their height.
-pub const BODY_RADIUS: f32 = 0.33;
 
 #[derive(Default)]
 pub struct Grid {
@@ -53,7 +51,7 @@ impl Grid {
             self.starts[next] += 1;
             self.sorted[i] = *bunny;
             (self.x[i], self.z[i]) = (bunny.position.x, bunny.position.z);
-            self.radius[i] = bunny.size.height() * BODY_RADIUS;
+            self.radius[i] = bunny.size.height() * TUNING.jostle_radius;
         }
     }
 
@@ -65,8 +63,8 @@ impl Grid {
             tallest = tallest.max(bunny.size.height());
         }
         let extent = (max - min).max(Vec2::ONE);
-        let cell =
-            (2.0 * BODY_RADIUS * tallest).max(extent.max_element() / (4.0 * herd.len() as f32 + 1.0).sqrt());
+        let cell = (2.0 * TUNING.jostle_radius * tallest)
+            .max(extent.max_element() / (4.0 * herd.len() as f32 + 1.0).sqrt());
         (self.origin, self.cells_per_metre) = (min, 1.0 / cell);
         self.size = (extent / cell).as_uvec2() + 1;
     }

@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::bunny::lifted;
 use super::{Bunny, TUNING};
 use crate::game::TICK;
-use crate::geom::{Cylinder, Ray, TriangleSet};
+use crate::geom::{Cylinder, Ray, TriangleSet, lifted};
 
 /// For a bunny of height 1.
 pub struct HitShape {

@@ -2,16 +2,11 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::bunny::lifted;
 use super::{Bunny, HitShape, TUNING};
 use crate::game::TICK;
 use crate::game::movement::Mover;
-use crate::geom::{Aabb, Cylinder};
+use crate::geom::{Aabb, Cylinder, lifted};
 use crate::level::Level;
-
-/// A bunny hops down from no higher than this, and turns back at a deeper drop.
-const MAX_DROP: f32 = 4.0;
-const FALL_SPEED: f32 = 9.0;
 
 /// All that acts on every bunny alike. Each moves knowing only this and the last tick, so the result
 /// does not depend on how the herd is split among threads.
@@ -39,7 +34,7 @@ impl Forces<'_> {
         let toward_player = (self.player - bunny.position).xz();
         let [cruise, top] =
             [TUNING.start_speed, TUNING.top_speed].map(|speeds| speeds[bunny.size as usize] * self.pace);
-        let mut velocity = bunny.velocity + pull(toward_player) * TICK + overlap * (60.0 * TICK);
+        let mut velocity = bunny.velocity + pull(toward_player) * TICK + overlap * (TUNING.jostle * TICK);
         if self.impatience > 0.0 {
             velocity = velocity.lerp(toward_player.normalize_or_zero() * top, self.impatience * TICK);
         }
@@ -91,16 +86,16 @@ impl Forces<'_> {
         // Ground is looked for under its middle, or it would hang over an edge by its rim.
         let middle =
             Mover { shape: Cylinder { radius: 0.2_f32.min(mover.shape.radius), ..mover.shape }, ..mover };
-        if middle.ground_below(stride.end, MAX_DROP).is_none() {
+        if middle.ground_below(stride.end, TUNING.max_drop).is_none() {
             let onward = lifted(motion).normalize_or_zero() * mover.shape.radius;
-            let is_heading_inland = || middle.ground_below(stride.end + onward, MAX_DROP).is_some();
+            let is_heading_inland = || middle.ground_below(stride.end + onward, TUNING.max_drop).is_some();
             if !stride.on_ground || !is_heading_inland() {
                 // Not straight back, or it would pace one line for ever.
                 bunny.velocity = Vec2::new(-0.96, 0.28).rotate(bunny.velocity);
                 return;
             }
         }
-        let fall = Vec3::NEG_Y * (FALL_SPEED * TICK);
+        let fall = Vec3::NEG_Y * (TUNING.fall_speed * TICK);
         bunny.position = if stride.on_ground { stride.end } else { mover.fly(stride.end, fall).end };
         if let Some(wall) = stride.wall().map(|normal| normal.xz().normalize_or_zero()) {
             bunny.velocity -= wall * (2.0 * wall.dot(bunny.velocity).min(0.0));

@@ -4,11 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::bunny::lifted;
 use super::motion::Forces;
 use super::{Bunny, Size, TUNING};
 use crate::game::{Random, Stage};
-use crate::geom::{Aim, flat, yaw_of};
+use crate::geom::{Aim, flat, lifted, yaw_of};
 
 const TRIES: usize = 60;
 
@@ -116,7 +115,7 @@ impl Placer<'_> {
         let Some(size) = parent.size.young() else { return Vec::new() };
         let away = flat(parent.position - self.forces.player).normalize_or(Vec3::X);
         let (count, radius) = (TUNING.young_per_split, self.forces.shape.reach * size.height());
-        let (first, apart) = match self.distance(parent.position) < 10.0 {
+        let (first, apart) = match self.distance(parent.position) < TUNING.fan_distance {
             true => (yaw_of(away) - 1.1, 2.2 / (count - 1) as f32),
             false => (self.random.within(TAU), TAU / count as f32),
         };

@@ -1,21 +1,22 @@
 //! Rocket Fighters: the match around the fighters and their rockets.
 
+mod combat;
 mod fighter;
 mod rocket;
+mod spawning;
 mod tuning;
 
-pub use fighter::Fighter;
+pub use fighter::{Deeds, Fighter};
 use glam::Vec3;
 pub use rocket::Rocket;
-use rocket::{Blast, splash_damage};
 use serde::{Deserialize, Serialize};
 pub use tuning::TUNING;
 
 use super::compact::{Angle, Place};
-use super::movement::{Body, Mover};
+use super::movement::Mover;
 use super::{Command, Event, ModeView, Outcome, PlayerId, Random, Score, Snapshot, Stage, TICK_RATE, ticks};
 use crate::geom::{Aim, Cylinder};
-use crate::level::{Level, Start};
+use crate::level::Level;
 
 pub const MAX_FIGHTERS: usize = 16;
 
@@ -117,29 +118,6 @@ impl Fighters {
         }
     }
 
-    fn place(&mut self, i: usize, start: Start, level: &Level) {
-        let Fighter { id, score, .. } = self.fighters[i];
-        let (_, others) = self.others(id, level);
-        let body = Body::placed(start.position, &Mover { others: &others, ..Mover::alone(level) });
-        self.fighters[i] =
-            Fighter { id, body, aim: start.aim, health: TUNING.health, score, ..Fighter::default() };
-    }
-
-    /// At one of the starts that are nearly the furthest from any enemy.
-    fn respawn(&mut self, i: usize, stage: &Stage, events: &mut Vec<Event>) {
-        let (_, enemies) = self.others(self.fighters[i].id, &stage.level);
-        let room = |start: &Start| {
-            enemies.iter().map(|enemy| enemy.base.distance(start.position)).fold(1e9, f32::min)
-        };
-        let most = stage.spawns().iter().map(room).fold(0.0, f32::max);
-        let starts: Vec<_> = stage.spawns().iter().filter(|start| room(start) >= 0.7 * most).collect();
-        let start = *starts[self.random.below(starts.len())];
-        self.place(i, start, &stage.level);
-        let fighter = &mut self.fighters[i];
-        fighter.protection = ticks(TUNING.protection);
-        events.push(Event::Spawned { who: fighter.id, at: fighter.body.position, aim: start.aim });
-    }
-
     pub fn step(&mut self, commands: &[(PlayerId, Command)], stage: &Stage, events: &mut Vec<Event>) {
         self.has_begun = true;
         self.ticks_left = self.ticks_left.saturating_sub(1);
@@ -175,80 +153,6 @@ impl Fighters {
         (self.outcome, self.ticks_left) = (Outcome::Playing, self.limits.seconds.saturating_mul(TICK_RATE));
         for fighter in &mut self.fighters {
             (fighter.score, fighter.health, fighter.respawn) = (Score::default(), 0, 0);
-        }
-    }
-
-    fn obey(&mut self, id: PlayerId, command: Command, level: &Level, events: &mut Vec<Event>) {
-        let Some(i) = self.index_of(id) else { return };
-        let (_, others) = self.others(id, level);
-        let fighter = &mut self.fighters[i];
-        let deeds = fighter.obey(command, &Mover { others: &others, ..Mover::alone(level) });
-        if deeds.jumped {
-            events.push(Event::Jumped { who: id, at: fighter.body.position });
-        }
-        if deeds.fired {
-            let rocket = Rocket::launch(
-                id,
-                level.body.eye_at(fighter.body.position),
-                fighter.aim,
-                &level.solids,
-                &others,
-            );
-            events.push(Event::RocketFired { by: id, at: rocket.position });
-            self.rockets.push(rocket);
-        }
-    }
-
-    fn fly_rockets(&mut self, level: &Level, events: &mut Vec<Event>) {
-        let mut rockets = std::mem::take(&mut self.rockets);
-        rockets.retain_mut(|rocket| {
-            let (indices, bodies) = self.others(rocket.owner, level);
-            let Some(blast) = rocket.fly(&level.solids, &bodies) else { return true };
-            self.explode(
-                rocket.owner,
-                Blast { struck: blast.struck.map(|i| indices[i]), ..blast },
-                level,
-                events,
-            );
-            false
-        });
-        self.rockets = rockets;
-    }
-
-    fn explode(&mut self, by: PlayerId, blast: Blast, level: &Level, events: &mut Vec<Event>) {
-        events.push(Event::Exploded { at: blast.at });
-        for i in 0..self.fighters.len() {
-            let victim = &mut self.fighters[i];
-            let (body, is_own) = (level.body.at(victim.body.position), victim.id == by);
-            let force = if blast.struck == Some(i) {
-                TUNING.damage
-            } else {
-                splash_damage(blast.at, body, &level.solids)
-            };
-            if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
-                continue;
-            }
-            victim.body.push((body.centre() - blast.at).normalize_or(Vec3::Y) * force * TUNING.knockback);
-            if !is_own {
-                victim.pushed_by = Some((by, ticks(TUNING.fall_credit)));
-            }
-            let damage = (force * if is_own { TUNING.self_damage } else { 1.0 }).round() as u8;
-            victim.health = victim.health.saturating_sub(damage);
-            events.push(Event::Hurt { victim: victim.id, by, damage, from: blast.at });
-            if !victim.is_alive() {
-                self.kill(i, by, false, events);
-            }
-        }
-    }
-
-    fn kill(&mut self, i: usize, by: PlayerId, fell: bool, events: &mut Vec<Event>) {
-        let victim = &mut self.fighters[i];
-        (victim.health, victim.respawn) = (0, ticks(TUNING.respawn_delay));
-        victim.score.deaths = victim.score.deaths.saturating_add(1);
-        victim.score.falls = victim.score.falls.saturating_add(fell.into());
-        events.push(Event::Died { victim: victim.id, by, fell, at: victim.body.position });
-        if let Some(killer) = self.index_of(by).filter(|&killer| killer != i) {
-            self.fighters[killer].score.frags = self.fighters[killer].score.frags.saturating_add(1);
         }
     }
 

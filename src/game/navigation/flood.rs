@@ -6,9 +6,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::moves::{Leap, can_walk, floor_under, has_footing, walk_toward};
 use super::{Link, MAX_PLACES, Navigation, Place, Way};
-use crate::game::bunnyroids::lifted;
 use crate::game::movement::{Body, Mover};
-use crate::geom::{Aabb, flat};
+use crate::geom::{Aabb, flat, lifted};
 use crate::level::Level;
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -81,8 +80,8 @@ impl Flood<'_> {
 
     /// The place in the same cell and on the same floor.
     fn floor_at(&self, at: Vec3) -> Option<usize> {
-        let places = self.graph.in_cell(self.graph.cell_of(at)).iter().copied();
-        places.into_iter().find(|&place| (self.position(place).y - at.y).abs() < FLOOR_GAP)
+        let mut places = self.graph.in_cell(self.graph.cell_of(at)).iter().copied();
+        places.find(|&place| (self.position(place).y - at.y).abs() < FLOOR_GAP)
     }
 
     fn add(&mut self, position: Vec3) -> usize {

@@ -2,6 +2,7 @@
 
 mod flood;
 mod moves;
+mod problems;
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 pub use moves::{Leap, can_walk, has_footing};
 use pathfinding::prelude::{astar, bfs_reach};
 
-use crate::level::{Level, Problem};
+use crate::level::Level;
 
 /// The flood stops at this many places, so that a huge level still loads quickly.
 pub const MAX_PLACES: usize = 16_000;
@@ -150,30 +151,6 @@ impl Navigation {
         path.windows(2)
             .map(|pair| self.places[pair[0]].links.iter().find(|link| link.to == pair[1]).copied())
             .collect()
-    }
-
-    /// Warnings of starts that are over nothing, or cut off from the first.
-    pub fn problems(&self, level: &Level) -> Vec<Problem> {
-        let home = self.starts.iter().flatten().next().copied();
-        let (reached, returning) = (self.reached_from(home), self.leading_to(home));
-        let judged = level.starts.iter().zip(&self.starts).filter_map(|(start, place)| {
-            let (fault, help) = match *place {
-                None => ("has no ground under it", "put it above a platform"),
-                Some(place) if self.places[place].links.is_empty() && self.is_complete => {
-                    ("cannot be left", "give it room, or ground within a jump")
-                }
-                Some(_) if !self.is_complete => return None,
-                Some(place) if !reached[place] => {
-                    ("cannot be reached from the first start", "add steps or a bridge")
-                }
-                Some(place) if !returning[place] => {
-                    ("cannot be left for the first start", "add steps or a bridge")
-                }
-                Some(_) => return None,
-            };
-            Some((start.line, format!("this start {fault}"), help))
-        });
-        level.warnings(judged)
     }
 }
 

@@ -2,9 +2,9 @@ use miniz_oxide::deflate::compress_to_vec;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
-use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::geom::testing::seeded_cases;
 use crate::net::message::{News, Piece, Request, Update, decode, encode};
 use crate::net::parcel::{self, Download};
 use crate::net::prediction::Prediction;
@@ -24,13 +24,8 @@ fn changed(mut bytes: Vec<u8>, changes: &[(Index, u8)]) -> Vec<u8> {
     bytes
 }
 
-fn config() -> ProptestConfig {
-    let cases = if std::env::var_os("BUNNYROIDS_LONG").is_some() { 100_000 } else { 1000 };
-    ProptestConfig { cases, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Default::default() }
-}
-
 proptest! {
-    #![proptest_config(config())]
+    #![proptest_config(seeded_cases(1000))]
 
     #[test]
     fn no_bytes_upset_a_decoder(kind in 0..6_u8, rest in vec(prop_oneof![0..4_u8, any::<u8>()], 0..200)) {

@@ -18,6 +18,7 @@ use crate::assets::Bundle;
 use crate::game::fighters::Limits;
 use crate::game::{Command, Event, Game, Mode, PlayerId, Roster, Seat, Setup, Snapshot, Stage};
 use crate::geom::Aim;
+use crate::geom::testing::failure;
 use crate::level;
 
 const FLOOR: &str = "texture none\np -500 -1 -500 500 0 500\nf 0 0 0\nf 20 0 0\nf -20 0 0\nf 40 0 0\n";
@@ -132,8 +133,4 @@ fn shown(client: &Client) -> &Snapshot {
 
 fn own_position(client: &Client) -> Vec3 {
     shown(client).player(client.me()).unwrap().position
-}
-
-fn failure<T>(result: Result<T>) -> String {
-    format!("{:#}", result.err().expect("it should have failed"))
 }

@@ -33,8 +33,15 @@ impl Relay {
     pub fn new(host: SocketAddr, weather: Weather, seed: u64) -> Self {
         let socket = UdpSocket::bind(loopback()).unwrap();
         socket.set_nonblocking(true).unwrap();
-        let (client, in_transit, log) = Default::default();
-        Self { weather, socket, host, client, random: Random::new(seed, 0), in_transit, log }
+        Self {
+            weather,
+            socket,
+            host,
+            client: None,
+            random: Random::new(seed, 0),
+            in_transit: Vec::new(),
+            log: Vec::new(),
+        }
     }
 
     pub fn address(&self) -> SocketAddr {

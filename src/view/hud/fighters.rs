@@ -5,7 +5,8 @@ use std::cmp::Reverse;
 use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 use glam::Vec3;
 
-use super::{BLUE, DANGER, GOLD, MARGIN, NEWS_SECONDS, News, PALE, PANEL, figure, label, on_screen, pointer};
+use super::news::NEWS_SECONDS;
+use super::{BLUE, DANGER, GOLD, MARGIN, News, PALE, PANEL, figure, label, on_screen, pointer};
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
 use crate::scene::Camera;

@@ -1,15 +1,18 @@
 //! What is painted over the game, with egui. Sizes are in points.
 
 mod fighters;
+mod news;
+mod problems;
 mod wave;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::Vec3;
+pub use news::News;
+pub use problems::problem_strip;
 
 use super::Sight;
 use crate::assets::text::printable;
-use crate::assets::{Problem, Severity};
-use crate::game::{Event, ModeView, Outcome, PlayerId, TICK, TICK_RATE};
+use crate::game::{Event, ModeView, Outcome, TICK_RATE};
 use crate::geom::{wrap_angle, yaw_of};
 use crate::scene::Camera;
 
@@ -20,7 +23,6 @@ pub const DANGER: Color32 = Color32::from_rgb(255, 110, 50);
 pub const PALE: Color32 = Color32::from_rgb(214, 216, 232);
 pub const PANEL: Color32 = Color32::from_rgba_premultiplied(13, 12, 28, 225);
 const MARGIN: f32 = 18.0;
-const NEWS_SECONDS: f32 = 5.0;
 
 /// The scale of the HUD: the screen's own, more in a large window, and less if it would not fit.
 pub fn pixels_per_point([width, height]: [u32; 2], native: f32) -> f32 {
@@ -29,36 +31,13 @@ pub fn pixels_per_point([width, height]: [u32; 2], native: f32) -> f32 {
     ((native.max(height as f32 / 720.0).min(fitting) * 8.0).floor() / 8.0).max(0.25)
 }
 
-/// Recent events, each with its age in seconds.
-#[derive(Default)]
-pub struct News {
-    events: Vec<(Event, f32)>,
-    pub killer: Option<PlayerId>,
-}
-
-impl News {
-    pub fn observe(&mut self, events: &[Event], me: Option<PlayerId>) {
-        self.events.iter_mut().for_each(|(_, age)| *age += TICK);
-        self.events.retain(|&(_, age)| age < NEWS_SECONDS);
-        for &event in events {
-            match event {
-                Event::Died { victim, by, .. } if Some(victim) == me => {
-                    self.killer = (by != victim).then_some(by)
-                }
-                Event::Died { .. } | Event::Hurt { .. } | Event::BunnyPopped { .. } => {}
-                _ => continue,
-            }
-            self.events.push((event, 0.0));
-        }
-    }
-
-    /// The events of the last `seconds`, each with how fresh it is, from 1 down to 0.
-    fn within(&self, seconds: f32) -> impl DoubleEndedIterator<Item = (Event, f32)> {
-        self.events
-            .iter()
-            .filter(move |(_, age)| *age < seconds)
-            .map(move |&(event, age)| (event, 1.0 - age / seconds))
-    }
+/// What egui is told of a picture of this many pixels.
+pub fn input_without_window(size: [u32; 2]) -> egui::RawInput {
+    let scale = pixels_per_point(size, 1.0);
+    let screen = Rect::from_min_size(Pos2::ZERO, vec2(size[0] as f32, size[1] as f32) / scale);
+    let mut input = egui::RawInput { screen_rect: Some(screen), ..Default::default() };
+    input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+    input
 }
 
 pub(super) fn paint(painter: &Painter, sight: &Sight, camera: &Camera, news: &News, shows_table: bool) {
@@ -104,6 +83,13 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32,
     rect
 }
 
+/// Small text on a dark strip, which holds up over a bright floor too.
+pub fn backed_label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    let strip = painter.add(Shape::Noop);
+    let rect = label(painter, at, anchor, text, size, colour);
+    painter.set(strip, Shape::rect_filled(rect.expand2(vec2(7.0, 1.5)), 4.0, PANEL.gamma_multiply(0.7)));
+}
+
 pub fn clock_time(ticks: u32) -> String {
     format!("{}:{:02}", ticks / TICK_RATE / 60, ticks / TICK_RATE % 60)
 }
@@ -132,30 +118,6 @@ fn pointer(painter: &Painter, camera: &Camera, point: Vec3, radii: Vec2, size: f
         colour,
         Stroke::new(1.5, Color32::from_black_alpha(colour.a() / 2)),
     ));
-}
-
-/// Lines on a dark strip along the bottom edge, leaving the middle clear.
-pub fn problem_strip(painter: &Painter, problems: &[Problem]) {
-    const SHOWN: usize = 3;
-    let screen = painter.clip_rect();
-    let mut sorted: Vec<&Problem> = problems.iter().collect();
-    sorted.sort_by_key(|problem| problem.severity == Severity::Warning);
-    let shown = sorted.iter().take(SHOWN).map(|problem| {
-        let file = problem.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        let text = format!("{}  {}", problem.severity.name(), Problem { file, ..(*problem).clone() });
-        (text, if problem.severity == Severity::Error { Color32::from_rgb(255, 160, 120) } else { GOLD })
-    });
-    let more = (sorted.len() > SHOWN)
-        .then(|| (format!("and {} more: `bunnyroids check` lists them", sorted.len() - SHOWN), PALE));
-    let width = screen.width() - 2.0 * MARGIN;
-    let mut bottom = screen.bottom();
-    for (text, colour) in shown.chain(more).collect::<Vec<_>>().into_iter().rev() {
-        let galley = painter.layout(text, FontId::proportional(14.0), colour, width);
-        let row = Rect::from_x_y_ranges(screen.x_range(), bottom - galley.size().y - 8.0..=bottom);
-        painter.rect_filled(row, 0.0, PANEL);
-        painter.galley(row.min + vec2(MARGIN, 4.0), galley, colour);
-        bottom = row.top();
-    }
 }
 
 #[test]

@@ -5,7 +5,10 @@ mod levels;
 mod motion;
 mod waves;
 
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
 use super::*;
+use crate::game::TICK;
 use crate::game::testing::*;
 use crate::game::ticks;
 use crate::geom::Ray;

@@ -80,7 +80,7 @@ fn bunnies_jostle_instead_of_overlapping() {
         for _ in 0..ticks(3.0) {
             let herd = field.drift();
             let gap = herd[0].position.distance(herd[1].position);
-            assert!(gap > 0.6 * grid::BODY_RADIUS * (a.height() + b.height()), "{a:?} {b:?} {gap}");
+            assert!(gap > 0.6 * TUNING.jostle_radius * (a.height() + b.height()), "{a:?} {b:?} {gap}");
         }
     }
 }

@@ -102,7 +102,7 @@ fn a_touch_loses_the_game_and_shows_who_did_it() {
 
 #[test]
 fn a_swarm_is_the_same_on_any_number_of_threads() {
-    let count = 3 * BUNNIES_PER_TASK as u32;
+    let count = 3 * herd::BUNNIES_PER_TASK as u32;
     let stage = stage(&format!("world enclosed size={}", swarm_arena_size(count)));
     let hashes = [1, 2, 5].map(|threads| {
         let mut field = Field::new(&stage, Some(count), 1);

@@ -6,8 +6,10 @@ mod rockets;
 
 use std::sync::Arc;
 
+use super::rocket::Blast;
 use super::*;
 use crate::game::TICK;
+use crate::game::movement::Body;
 use crate::game::testing::*;
 
 struct Bout {

@@ -1,0 +1,85 @@
+//! A duellist's judgements: where to aim, when to hold fire, and where to run.
+
+use glam::Vec3;
+
+use super::senses::can_see;
+use crate::game::fighters::{RocketView, TUNING};
+use crate::game::movement::{self, Mover};
+use crate::game::navigation::has_footing;
+use crate::game::{PlayerView, Random, Stage};
+use crate::geom::{Ray, flat};
+use crate::level::Level;
+
+/// Where the enemy will be when a rocket gets there: its feet if they can be seen, so that a miss splashes.
+pub fn aim_point(eye: Vec3, enemy: &PlayerView, level: &Level) -> Vec3 {
+    let chest = Vec3::Y * (level.body.height / 2.0);
+    let mut ahead = enemy.position;
+    for _ in 0..2 {
+        let time = eye.distance(ahead) / TUNING.rocket_speed;
+        // The longer the flight, the likelier a change of course.
+        let run = flat(enemy.velocity) * time / (1.0 + 0.5 * time);
+        let fall = if enemy.on_ground {
+            0.0
+        } else {
+            (enemy.velocity.y - movement::TUNING.gravity * time / 2.0) * time
+        };
+        let path = Ray { from: enemy.position + chest, delta: run + Vec3::Y * fall };
+        ahead = level.solids.cast(path).map_or(path.at(1.0), |hit| hit.at + hit.normal * 0.3);
+    }
+    let feet = level.solids.cast(Ray { from: ahead, delta: chest * -2.5 }).map(|floor| floor.at);
+    let feet = feet.filter(|feet| eye.y > feet.y + 0.5 && level.solids.is_clear(eye, *feet + Vec3::Y * 0.05));
+    feet.or(level.solids.is_clear(eye, ahead).then_some(ahead)).unwrap_or(level.body.eye_at(enemy.position))
+}
+
+/// Whether one's own blast at `point` would kill, or throw one out over nothing.
+pub fn would_backfire(me: &PlayerView, point: Vec3, level: &Level) -> bool {
+    let away = level.body.at(me.position).centre() - point;
+    let strength = 1.0 - (away.length() - 1.0) / TUNING.splash_radius;
+    let landing = || me.position + flat(away.normalize_or_zero() * (10.0 * strength) + me.velocity * 0.4);
+    let throws_off = || {
+        level.solids.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
+            && !has_footing(&Mover::alone(level), landing(), 20.0)
+    };
+    strength > 0.0 && (strength * TUNING.damage * TUNING.self_damage >= f32::from(me.health) || throws_off())
+}
+
+/// The way to run from a rocket that is in sight and about to land close.
+pub fn escape_from(rocket: &RocketView, me: &PlayerView, level: &Level) -> Option<Vec3> {
+    let mut path = Ray { from: rocket.position, delta: rocket.aim.direction() * TUNING.rocket_speed * 0.7 };
+    let soon = level
+        .body
+        .at(me.position + me.velocity * (rocket.position.distance(me.position) / TUNING.rocket_speed))
+        .centre();
+    if path.distance_to(soon) > TUNING.splash_radius || !can_see(me, rocket.position, level) {
+        return None;
+    }
+    path.delta *= level.solids.cast(path).map_or(1.0, |hit| hit.fraction);
+    let across = flat(path.delta).normalize_or_zero().cross(Vec3::Y);
+    (path.distance_to(soon) < TUNING.splash_radius)
+        .then(|| across * across.dot(me.position - path.from).signum())
+}
+
+/// The places within some `cells` and at the same height, nearest first.
+pub fn level_places(me: &PlayerView, cells: i32, stage: &Stage) -> Vec<Vec3> {
+    let navigation = stage.navigation();
+    let places =
+        navigation.around(me.position, cells).into_iter().map(|place| navigation.places[place].position);
+    places.filter(|place| (place.y - me.position.y).abs() < 0.6).collect()
+}
+
+/// A place close by that the enemy cannot see, to reload in.
+pub fn find_cover(me: &PlayerView, enemy: Vec3, stage: &Stage) -> Option<Vec3> {
+    let level = &stage.level;
+    let is_hidden =
+        |&place: &Vec3| !level.solids.is_clear(level.body.eye_at(enemy), level.body.eye_at(place));
+    level_places(me, 4, stage).into_iter().find(is_hidden)
+}
+
+/// Enemies appear at the starts, and cross between them.
+pub fn patrol_goal(random: &mut Random, stage: &Stage) -> Vec3 {
+    let [a, b] = [(); 2].map(|()| stage.spawns()[random.below(stage.spawns().len())].position);
+    let between = a.lerp(b, random.between(0.0, 0.5));
+    let places = stage.navigation().open_places();
+    let samples = (0..24).filter_map(|_| random.pick(places).copied());
+    samples.min_by(|a, b| a.distance(between).total_cmp(&b.distance(between))).unwrap_or(a)
+}

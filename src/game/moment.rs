@@ -1,0 +1,37 @@
+//! A time between two snapshots, which is what gets drawn.
+
+use super::{Outcome, PlayerView, Snapshot, TICK};
+
+#[derive(Clone, Copy)]
+pub struct Moment<'a> {
+    pub previous: &'a Snapshot,
+    pub current: &'a Snapshot,
+    /// 0 at `previous` and 1 at `current`.
+    pub blend: f32,
+}
+
+impl Moment<'_> {
+    fn span(self) -> f32 {
+        self.current.tick.saturating_sub(self.previous.tick) as f32 * TICK
+    }
+
+    /// Seconds before `current`. What flies or hops is drawn that far back along its velocity.
+    pub fn seconds_behind(self) -> f32 {
+        if self.current.outcome == Outcome::Playing { (1.0 - self.blend) * self.span() } else { 0.0 }
+    }
+
+    /// Players are blended, unless they jumped further than they could have moved.
+    pub fn players(self) -> impl Iterator<Item = PlayerView> {
+        self.current.players.iter().map(move |now| {
+            let moved = |before: &&PlayerView| {
+                let speed = before.velocity.length().max(now.velocity.length()) + 40.0;
+                before.is_alive() && before.position.distance(now.position) <= speed * self.span()
+            };
+            self.previous.player(now.id).filter(moved).map_or(*now, |before| PlayerView {
+                position: before.position.lerp(now.position, self.blend),
+                aim: before.aim.lerp(now.aim, self.blend),
+                ..*now
+            })
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! The ray, against boxes and cylinders.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::sweep::Line;
+use super::{Aabb, Cylinder, Hit};
+
+/// The segment from `from` to `from + delta`.
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub from: Vec3,
+    pub delta: Vec3,
+}
+
+impl Ray {
+    pub fn between(from: Vec3, to: Vec3) -> Self {
+        Self { from, delta: to - from }
+    }
+
+    pub fn at(self, fraction: f32) -> Vec3 {
+        self.from + self.delta * fraction
+    }
+
+    pub fn bounds(self) -> Aabb {
+        Aabb::around([self.from, self.at(1.0)])
+    }
+
+    pub fn distance_to(self, point: Vec3) -> f32 {
+        let along = (point - self.from).dot(self.delta) / self.delta.length_squared().max(f32::MIN_POSITIVE);
+        self.at(along.clamp(0.0, 1.0)).distance(point)
+    }
+
+    pub fn hit_box(self, target: Aabb) -> Option<Hit> {
+        let line = Line::new(self.from, self.delta);
+        let (min, max) = (target.min.as_dvec3(), target.max.as_dvec3());
+        line.first_hit(line.in_rectangle(min.xz(), max.xz())?.and(line.in_slab(1, min.y, max.y)?)?)
+    }
+
+    pub fn hit_cylinder(self, target: Cylinder) -> Option<Hit> {
+        let line = Line::new(self.from, self.delta);
+        line.first_hit(line.in_cylinder(
+            target.base.as_dvec3(),
+            target.radius.into(),
+            target.height.into(),
+        )?)
+    }
+}

@@ -1,0 +1,37 @@
+//! Recent events, for the HUD to show for a while.
+
+use crate::game::{Event, PlayerId, TICK};
+
+pub const NEWS_SECONDS: f32 = 5.0;
+
+#[derive(Default)]
+pub struct News {
+    /// Each with its age in seconds.
+    events: Vec<(Event, f32)>,
+    pub killer: Option<PlayerId>,
+}
+
+impl News {
+    pub fn observe(&mut self, events: &[Event], me: Option<PlayerId>) {
+        self.events.iter_mut().for_each(|(_, age)| *age += TICK);
+        self.events.retain(|&(_, age)| age < NEWS_SECONDS);
+        for &event in events {
+            match event {
+                Event::Died { victim, by, .. } if Some(victim) == me => {
+                    self.killer = (by != victim).then_some(by)
+                }
+                Event::Died { .. } | Event::Hurt { .. } | Event::BunnyPopped { .. } => {}
+                _ => continue,
+            }
+            self.events.push((event, 0.0));
+        }
+    }
+
+    /// The events of the last `seconds`, each with how fresh it is, from 1 down to 0.
+    pub(super) fn within(&self, seconds: f32) -> impl DoubleEndedIterator<Item = (Event, f32)> {
+        self.events
+            .iter()
+            .filter(move |(_, age)| *age < seconds)
+            .map(move |&(event, age)| (event, 1.0 - age / seconds))
+    }
+}

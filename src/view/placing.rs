@@ -1,0 +1,78 @@
+//! Puts things in a frame: the level's light, props and their soft shadows.
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::Sight;
+use super::props::PropId;
+use crate::geom::{Pose, Ray};
+use crate::level::Level;
+use crate::scene::{Camera, Frame, Instance, Light, PointLight, Sprite};
+
+pub fn light_of(level: &Level) -> Light {
+    let lighting = &level.lighting;
+    Light {
+        toward_sun: lighting.toward_sun,
+        sun: lighting.sun,
+        ambient: lighting.ambient,
+        zenith: lighting.zenith,
+        horizon: lighting.horizon,
+        stars: lighting.stars,
+        fog: lighting.fog,
+        lamps: (lighting.lamps.iter().map(|l| PointLight {
+            position: l.position,
+            linear: l.linear,
+            colour: l.colour,
+            quadratic: l.quadratic,
+        }))
+        .collect(),
+    }
+}
+
+/// The level under its own lights, with nothing in it that moves.
+pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
+    let (light, lamps) = (light_of(level), level.lighting.lamps.iter());
+    let halos = lamps.filter(|lamp| lamp.size > 0.0).map(|lamp| {
+        // A halo that filled the picture would cost much and show nothing.
+        let (toward_eye, distance) = (camera.eye - lamp.position).normalize_and_length();
+
+        let centre = lamp.position + toward_eye * (2.0 * lamp.size).min(distance / 2.0);
+        Sprite::facing(centre, (5.0 * lamp.size).min(0.25 * distance), (lamp.hue() * 0.5).extend(0.0))
+    });
+    Frame {
+        camera,
+        light,
+        instances: vec![Vec::new(); PropId::COUNT],
+        sprites: halos.collect(),
+        ..Frame::default()
+    }
+}
+
+/// Fills a frame with bunnies of the usual coat, for the benchmark.
+pub fn place_bunnies(frame: &mut Frame, poses: impl IndexedParallelIterator<Item = Pose>) {
+    frame.instances[PropId::Bunny as usize] =
+        poses.map(|pose| Instance::new(pose, Instance::UNTINTED)).collect();
+}
+
+pub fn place(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
+    frame.instances[prop as usize].push(Instance::new(pose, tint));
+}
+
+/// A soft disc on the ground under something, wider and fainter the higher that is.
+pub fn cast_soft_shadow(frame: &mut Frame, sight: &Sight, feet: Vec3, radius: f32) {
+    let Some(ground) = sight.level.solids.cast(Ray { from: feet + Vec3::Y * 0.3, delta: Vec3::NEG_Y * 12.0 })
+    else {
+        return;
+    };
+    if ground.normal.y > 0.6 {
+        let spread = 1.0 + 0.25 * (feet.y - ground.at.y).max(0.0) / radius.max(0.5);
+        let darkness = if sight.has_sun_shadows { 0.45 } else { 0.88 } / spread;
+        let centre = ground.at + ground.normal * (0.02 + 0.1 * radius * (1.0 - ground.normal.y).sqrt());
+        frame.sprites.push(Sprite {
+            centre,
+            radius: radius * spread.min(1.3),
+            normal: ground.normal,
+            colour: [0.0, 0.0, 0.0, darkness],
+        });
+    }
+}

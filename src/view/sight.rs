@@ -1,0 +1,47 @@
+//! All that one picture is made from.
+
+use glam::Vec3;
+
+use crate::game::{Moment, PlayerId, PlayerView, Roster};
+use crate::geom::Aim;
+use crate::level::Level;
+
+#[derive(Clone, Copy)]
+pub enum Viewpoint {
+    /// Through a player's eyes. `aim` is newer than the snapshot's, so that the mouse answers at once.
+    Player {
+        id: PlayerId,
+        aim: Option<Aim>,
+    },
+    Free {
+        eye: Vec3,
+        aim: Aim,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub struct Sight<'a> {
+    pub moment: Moment<'a>,
+    pub level: &'a Level,
+    pub roster: &'a Roster,
+    pub viewpoint: Viewpoint,
+    /// Vertical, in radians.
+    pub field_of_view: f32,
+    /// With real shadows, the soft discs only darken the contact with the ground.
+    pub has_sun_shadows: bool,
+    /// Less shake and flashing.
+    pub is_calm: bool,
+}
+
+impl Sight<'_> {
+    /// The player whose eyes these are.
+    pub fn player(&self) -> Option<PlayerView> {
+        let Viewpoint::Player { id, aim } = self.viewpoint else { return None };
+        let player = self.moment.players().find(|player| player.id == id)?;
+        Some(PlayerView { aim: aim.unwrap_or(player.aim), ..player })
+    }
+
+    pub(super) fn name_of(&self, id: PlayerId) -> &str {
+        self.roster.get(&id).map_or("Someone", |seat| &seat.name)
+    }
+}
