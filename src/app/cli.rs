@@ -114,6 +114,9 @@ pub struct FightRules {
     pub time_limit: Option<u32>,
 }
 
+/// In the window and in pictures. `sim` and `serve` start with none.
+pub const USUAL_BOTS: u8 = 3;
+
 impl FightRules {
     pub fn limits(&self) -> Limits {
         let usual = Limits::default();

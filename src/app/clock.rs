@@ -42,13 +42,7 @@ mod tests {
     fn the_same_commands_give_the_same_state_at_any_frame_rate() {
         let setup = Setup { mode: Mode::Bunnyroids { swarm: None }, seed: 3 };
         let bunny = Some(loading::bunny(&Default::default()).unwrap());
-        let plan = Plan {
-            setup,
-            seating: Seating::Person(String::new()),
-            bots: 0,
-            skill: Default::default(),
-            bunny,
-        };
+        let plan = Plan { bunny, ..Plan::new(setup, Seating::Person(String::new())) };
         let after_ten_seconds = |frames_a_second: u32| {
             let (mut game, mut clock) =
                 (Local::new(plan.clone(), loading::stage(None, setup.mode).unwrap()), Clock::default());

@@ -6,6 +6,7 @@ mod headless;
 mod input;
 mod loading;
 mod menus;
+mod output;
 mod pictures;
 mod simulation;
 mod store;
@@ -68,7 +69,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bunnyroids", &mut script);
-            Ok(std::io::Write::write_all(&mut std::io::stdout(), &script)?)
+            output::say(String::from_utf8(script)?.trim_end())
         }
     }
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report};
 use serde_json::json;
 
+use crate::app::output::say;
 use crate::assets::text::printable;
 use crate::assets::{Problem, Severity};
 use crate::game::navigation::Navigation;
@@ -38,12 +39,12 @@ pub fn run(args: &CheckArgs) -> Result<()> {
             })
         });
         (report["ok"], report["problems"]) = (json!(errors == 0), listed.collect());
-        println!("{report}");
+        say(report)?;
     } else {
         problems.list().iter().for_each(|problem| eprintln!("{:?}", illustrated(problem)));
         let keys = ["platforms", "starts", "models", "entities", "triangles"];
         let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
-        println!("{}: {counts}; errors {errors}, warnings {warnings}", printable(&level.file));
+        say(format_args!("{}: {counts}; errors {errors}, warnings {warnings}", printable(&level.file)))?;
     }
     ensure!(errors == 0, "{} has {errors} error{}", level.file, if errors == 1 { "" } else { "s" });
     Ok(())

@@ -1,11 +1,12 @@
 //! `new`: writes a commented level to start from.
 
-use std::fs::File;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::app::output::say;
+use crate::app::store::write_starter;
 use crate::assets::is_model_name;
 use crate::assets::text::printable;
 
@@ -19,13 +20,11 @@ pub struct NewArgs {
 pub fn run(args: &NewArgs) -> Result<()> {
     let name = printable(&args.file.to_string_lossy());
     ensure!(!is_model_name(&name), "{name} would be read as a model; end the name in .level");
-    let written =
-        File::create_new(&args.file).and_then(|mut file| file.write_all(include_bytes!("starter.level")));
+    let written = write_starter(&args.file);
     if written.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists) {
         bail!("{name} already exists; choose another name");
     }
     written.with_context(|| format!("cannot write {name}"))?;
     let argument = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
-    println!("Wrote {name}. Open it in an editor, and run: bunnyroids explore {argument}");
-    Ok(())
+    say(format_args!("Wrote {name}. Open it in an editor, and run: bunnyroids explore {argument}"))
 }

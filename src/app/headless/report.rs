@@ -1,9 +1,9 @@
 //! How a game ended, as JSON or as a few lines of text.
 
-use std::io::Write;
-
+use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::app::output::say;
 use crate::assets::text::printable;
 use crate::game::bunnyroids::Size;
 use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
@@ -57,10 +57,8 @@ fn position(player: &PlayerView) -> [f64; 3] {
     player.position.to_array().map(|metres| (f64::from(metres) * 1e4).round() / 1e4 + 0.0)
 }
 
-pub fn print(report: &Value, as_json: bool) {
-    let text = if as_json { report.to_string() } else { lines(report).join("\n") };
-    // A reader that has gone, as `head` does, is no fault of the game's.
-    let _ = writeln!(std::io::stdout(), "{text}");
+pub fn print(report: &Value, as_json: bool) -> Result<()> {
+    say(if as_json { report.to_string() } else { lines(report).join("\n") })
 }
 
 fn lines(report: &Value) -> Vec<String> {

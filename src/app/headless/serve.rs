@@ -58,8 +58,12 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     let (mut pace, mut ticks, mut gone) = (Pace::new(), 0, VecDeque::new());
     while ticks < limit && !is_stopped.load(Ordering::Relaxed) {
         if let Some(reload) = reloader.as_ref().and_then(Reloader::poll) {
-            reload.problems.iter().for_each(|problem| log::warn!("{problem}"));
-            reload.world.into_iter().for_each(|stage| local.reload(stage));
+            for problem in &reload.problems {
+                log::warn!("{problem}");
+            }
+            if let Some(Err(error)) = reload.world.map(|stage| local.reload(stage)) {
+                log::warn!("{error:#}");
+            }
         }
         let before = table(&local);
         local.step(Command::default());
@@ -70,15 +74,18 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     }
     let everyone = table(&local).into_iter().chain(gone);
     let fighters: Vec<_> = everyone.map(|(name, player)| report::fighter(&name, &player)).collect();
-    report::print(&json!({ "ticks": ticks, "fighters": fighters }), args.json);
-    ensure!(local.finish_recordings(), "the replay could not be written to its end");
+    report::print(&json!({ "ticks": ticks, "fighters": fighters }), args.json)?;
+    ensure!(local.recordings.finish(), "the replay could not be written to its end");
     Ok(())
 }
 
 fn start(args: &ServeArgs) -> Result<(Local, Option<Reloader<Arc<Stage>>>)> {
     let setup = Setup { mode: Mode::Fighters(args.fight.limits()), seed: args.seed };
-    let (bots, skill) = (args.fight.bots.unwrap_or(0), args.fight.skill);
-    let plan = Plan { setup, seating: Seating::Dedicated, bots, skill, bunny: None };
+    let plan = Plan {
+        bots: args.fight.bots.unwrap_or(0),
+        skill: args.fight.skill,
+        ..Plan::new(setup, Seating::Dedicated)
+    };
     let loaded = level::load(loading::level_files(args.level.as_deref(), setup.mode));
     let reloader =
         Reloader::start(args.level.as_deref(), &loaded, move |level| loading::prepared(level, setup.mode));

@@ -114,8 +114,7 @@ pub fn run(args: &SimArgs) -> Result<()> {
     report::print(
         &report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?),
         args.json,
-    );
-    Ok(())
+    )
 }
 
 fn start(args: &SimArgs) -> Result<Simulation> {

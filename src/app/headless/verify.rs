@@ -12,18 +12,17 @@ pub fn run(path: &Path, json: bool) -> Result<()> {
     let verdict = Replay::open(path).and_then(|mut replay| {
         replay::verify(&mut replay).with_context(|| format!("cannot verify {}", path.display()))
     });
-    let verdict = verdict.inspect_err(|error| {
-        if json {
-            report::print(&json!({ "ok": false, "error": format!("{error:#}") }), true);
-        }
-    })?;
+    if json && let Err(error) = &verdict {
+        report::print(&json!({ "ok": false, "error": format!("{error:#}") }), true)?;
+    }
+    let verdict = verdict?;
     let snapshot = verdict.game.snapshot();
     let mut report = report::game(&snapshot, &verdict.roster, 0, snapshot.tick, verdict.game.state_hash());
     report["ok"] = json!(verdict.first_difference.is_none());
     if let Some(tick) = verdict.first_difference {
         report["first_difference"] = json!(tick);
     }
-    report::print(&report, json);
+    report::print(&report, json)?;
     verdict.first_difference.map_or(Ok(()), |tick| {
         Err(anyhow!("{}: the state first differs from the recording at tick {tick}", path.display()))
     })

@@ -3,7 +3,7 @@
 use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 
-use super::Action;
+use super::{Action, Control};
 
 const DEAD_ZONE: f32 = 0.18;
 
@@ -24,6 +24,7 @@ impl Pads {
 
     pub fn next_event(&mut self) -> Option<PadEvent> {
         std::iter::from_fn(|| self.0.as_mut()?.next_event()).find_map(|event| match event.event {
+            EventType::ButtonPressed(Button::Unknown, _) => None,
             EventType::ButtonPressed(button, _) => Some(PadEvent::Button(button, true)),
             EventType::ButtonReleased(button, _) => Some(PadEvent::Button(button, false)),
             EventType::AxisChanged(axis, value, _) => Some(PadEvent::Axis(axis, value)),
@@ -33,34 +34,23 @@ impl Pads {
     }
 }
 
-pub fn action_of(button: Button) -> Option<Action> {
-    Some(match button {
-        Button::RightTrigger2 | Button::RightTrigger => Action::Fire,
-        Button::South | Button::LeftTrigger2 => Action::Jump,
-        Button::East => Action::Sink,
-        Button::North => Action::Fly,
-        Button::West => Action::PauseReplay,
-        Button::Select => Action::Table,
-        Button::Start => Action::Pause,
-        Button::DPadLeft => Action::Rewind,
-        Button::DPadRight => Action::Skip,
-        Button::DPadDown => Action::Slower,
-        Button::DPadUp => Action::Faster,
-        _ => return None,
-    })
-}
-
-/// In a menu, a pad works as these keys.
-pub fn menu_key_of(button: Button) -> Option<egui::Key> {
-    Some(match button {
-        Button::South => egui::Key::Enter,
-        Button::East | Button::Start => egui::Key::Escape,
-        Button::DPadLeft => egui::Key::ArrowLeft,
-        Button::DPadRight => egui::Key::ArrowRight,
-        Button::DPadDown => egui::Key::ArrowDown,
-        Button::DPadUp => egui::Key::ArrowUp,
-        _ => return None,
-    })
+impl Control for Button {
+    const USUAL: &[(Action, Self)] = &[
+        (Action::Jump, Self::South),
+        (Action::Fire, Self::RightTrigger2),
+        (Action::Pause, Self::Start),
+        (Action::Retry, Self::RightThumb),
+        (Action::Table, Self::Select),
+        (Action::Fly, Self::North),
+        (Action::Sink, Self::East),
+        (Action::PauseReplay, Self::West),
+        (Action::Rewind, Self::DPadLeft),
+        (Action::Skip, Self::DPadRight),
+        (Action::Slower, Self::DPadDown),
+        (Action::Faster, Self::DPadUp),
+    ];
+    const SPARES: &[(Action, Self)] =
+        &[(Action::Fire, Self::RightTrigger), (Action::Jump, Self::LeftTrigger2)];
 }
 
 /// Nothing within the dead zone, then rising smoothly to 1 at the rim.

@@ -1,15 +1,23 @@
 //! Keys, mouse and gamepad to a [`Command`].
 
+mod action;
 mod bindings;
 mod gamepad;
+mod keys;
+mod labels;
+mod menu_pad;
 mod mouse;
 
 use std::collections::BTreeSet;
 
-pub use bindings::{ACTIONS, Action, Binding, Bindings, KeyCaps};
-pub use gamepad::{PadEvent, Pads, menu_key_of};
+pub use action::Action;
+pub use bindings::{Bindings, Control};
+pub use gamepad::{PadEvent, Pads};
 use gilrs::Axis;
 use glam::Vec2;
+pub use keys::Binding;
+pub use labels::Labels;
+pub use menu_pad::{MenuPad, tap};
 pub use mouse::MouseFilter;
 
 use super::store::Settings;
@@ -53,9 +61,11 @@ impl Input {
     }
 
     /// Takes in the sticks, and passes on what a button means.
-    pub fn pad(&mut self, event: PadEvent) -> Option<(Action, bool)> {
+    pub fn pad(&mut self, event: PadEvent, settings: &Settings) -> Option<(Action, bool)> {
         match event {
-            PadEvent::Button(button, is_pressed) => return Some((gamepad::action_of(button)?, is_pressed)),
+            PadEvent::Button(button, is_pressed) => {
+                return Some((settings.gamepad.action(button)?, is_pressed));
+            }
             PadEvent::Axis(Axis::LeftStickX, value) => self.walk_stick.x = value,
             PadEvent::Axis(Axis::LeftStickY, value) => self.walk_stick.y = value,
             PadEvent::Axis(Axis::RightStickX, value) => self.look_stick.x = value,

@@ -74,12 +74,12 @@ fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
     let mut input = Input::default();
     [Axis::LeftStickY, Axis::RightStickX]
         .into_iter()
-        .for_each(|axis| _ = input.pad(PadEvent::Axis(axis, 0.15)));
+        .for_each(|axis| _ = input.pad(PadEvent::Axis(axis, 0.15), &Settings::default()));
     input.look_with_stick(1.0, &Settings::default());
     assert_eq!(input.take_command(), Command::default());
     [Axis::LeftStickY, Axis::RightStickY]
         .into_iter()
-        .for_each(|axis| _ = input.pad(PadEvent::Axis(axis, 1.0)));
+        .for_each(|axis| _ = input.pad(PadEvent::Axis(axis, 1.0), &Settings::default()));
     input.look_with_stick(0.1, &Settings::default());
     assert!(input.take_command().stick() == Vec2::Y && input.aim.pitch < -0.3);
 }
@@ -87,32 +87,71 @@ fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
 #[test]
 fn the_trigger_fires_until_the_pad_is_unplugged() {
     let mut input = Input::default();
-    let (action, is_pressed) = input.pad(PadEvent::Button(Button::RightTrigger2, true)).unwrap();
+    let (action, is_pressed) =
+        input.pad(PadEvent::Button(Button::RightTrigger2, true), &Settings::default()).unwrap();
     input.set(action, is_pressed);
-    input.pad(PadEvent::Axis(Axis::LeftStickX, 1.0));
+    input.pad(PadEvent::Axis(Axis::LeftStickX, 1.0), &Settings::default());
     assert!(input.take_command().holds(Buttons::FIRE));
-    input.pad(PadEvent::Unplugged);
+    input.pad(PadEvent::Unplugged, &Settings::default());
     assert_eq!(input.take_command(), Command::default());
-    assert_eq!(
-        [Button::South, Button::DPadDown].map(menu_key_of),
-        [Some(egui::Key::Enter), Some(egui::Key::ArrowDown)]
-    );
+}
+
+#[test]
+fn a_pad_works_a_menu_with_its_buttons_or_its_stick_and_a_held_arrow_repeats() {
+    use egui::Key;
+    let mut pad = MenuPad::default();
+    let keys = [Button::South, Button::East].map(|button| pad.key_of(PadEvent::Button(button, true)));
+    assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::Enter), Some(Key::Escape)], None));
+
+    let keys = [-0.3, -0.7, -1.0].map(|y| pad.key_of(PadEvent::Axis(Axis::LeftStickY, y)));
+    assert_eq!(keys, [None, Some(Key::ArrowDown), None]);
+    let repeats = [0.3, 0.2, 0.01, 0.1].map(|seconds| pad.repeat(seconds));
+    assert_eq!(repeats, [None, Some(Key::ArrowDown), None, Some(Key::ArrowDown)]);
+    assert_eq!((pad.key_of(PadEvent::Axis(Axis::LeftStickY, 0.0)), pad.repeat(9.0)), (None, None));
+
+    let keys = [true, false].map(|is_pressed| pad.key_of(PadEvent::Button(Button::DPadLeft, is_pressed)));
+    assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::ArrowLeft), None], None));
+}
+
+fn assert_each_action_has_its_own<C: Control>(bindings: &Bindings<C>) {
+    for &(action, _) in C::USUAL {
+        assert_eq!(bindings.action(bindings.of(action).unwrap()), Some(action));
+    }
 }
 
 #[test]
 fn every_action_has_a_binding_of_its_own_even_after_one_is_taken() {
     let mut bindings = Bindings::default();
     bindings.bind(Action::Jump, Binding::Key(KeyCode::KeyW));
-    assert_eq!(bindings.of(Action::Forward), Binding::Key(KeyCode::Space));
-    for (index, (action, ..)) in ACTIONS.into_iter().enumerate() {
-        assert_eq!((action as usize, bindings.action(bindings.of(action))), (index, Some(action)));
-    }
+    assert_eq!(bindings.of(Action::Forward), Some(Binding::Key(KeyCode::Space)));
+    assert_each_action_has_its_own(&bindings);
+    assert!(Binding::USUAL.iter().map(|&(action, _)| action as usize).eq(0..=Action::FullScreen as usize));
+}
+
+#[test]
+fn a_pads_button_can_be_moved_and_a_spare_one_taken() {
+    let mut bindings = Bindings::default();
+    assert_eq!(bindings.action(Button::RightTrigger), Some(Action::Fire));
+    bindings.bind(Action::Jump, Button::RightTrigger);
+    bindings.bind(Action::Table, Button::Start);
+    let actions = [Button::RightTrigger, Button::RightTrigger2, Button::Select, Button::South]
+        .map(|b| bindings.action(b));
+    assert_eq!(actions, [Some(Action::Jump), Some(Action::Fire), Some(Action::Pause), None]);
+    assert_each_action_has_its_own(&bindings);
 }
 
 #[test]
 fn help_shows_the_letter_of_the_users_layout_once_it_is_known() {
-    let (mut caps, key) = (KeyCaps::default(), Binding::Key(KeyCode::KeyW));
-    assert_eq!(caps.label(key), "W");
-    caps.learn(key, "z");
-    assert_eq!(caps.label(key), "Z");
+    let (mut labels, settings) = (Labels::default(), Settings::default());
+    assert_eq!(labels.of(Action::Forward, &settings).unwrap(), "W");
+    labels.learn(Binding::Key(KeyCode::KeyW), "z");
+    assert_eq!(labels.of(Action::Forward, &settings).unwrap(), "Z");
+}
+
+#[test]
+fn help_names_the_pads_buttons_while_a_pad_is_in_use() {
+    let mut labels = Labels::default();
+    labels.is_for_pad = true;
+    let names = [Action::Fire, Action::Grid].map(|action| labels.of(action, &Settings::default()));
+    assert_eq!(names, [Some("Right trigger".to_owned()), None]);
 }

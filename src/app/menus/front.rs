@@ -8,7 +8,7 @@ use crate::app::window::{Launch, PlayArgs};
 use crate::view::hud::{GOLD, PANEL, label};
 
 const PAGES: [(Page, &str); 8] = [
-    (Page::Bunnyroids, "Levels"),
+    (Page::Bunnyroids, "Levels and daily"),
     (Page::Swarm, "Swarm"),
     (Page::Fight, "Rocket Fighters"),
     (Page::Join, "Join a fight"),
@@ -33,7 +33,7 @@ impl Menus {
             18.0,
             Color32::WHITE,
         );
-        let hints = controls(&play, |action| situation.key(action));
+        let hints = controls(&play, situation.labels, situation.settings);
         text(screen.center_bottom() - vec2(0.0, 20.0), &hints.join("     "), 15.0, Color32::WHITE);
 
         let place = |x: f32, y: f32, size| Rect::from_center_size(screen.center() + vec2(x, y), size);

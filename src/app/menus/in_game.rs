@@ -3,46 +3,13 @@
 use egui::{Align2, Color32, RichText, Ui};
 
 use super::widgets::{button, first, heading, panel};
-use super::{Choice, Menus, Page, Situation};
+use super::{Choice, Menus, Page, Situation, controls};
 use crate::app::input::Action;
 use crate::app::simulation::Simulation;
 use crate::app::store::TOP;
 use crate::app::window::{Launch, Session};
+use crate::game::TICK_RATE;
 use crate::view::hud::clock_time;
-
-/// The keys of a kind of game, each with what it does.
-pub fn controls(launch: &Launch, key: impl Fn(Action) -> String) -> Vec<String> {
-    use Action::*;
-    let particular: &[(&[Action], &str)] = match launch {
-        Launch::Demo | Launch::Play(_) => &[(&[Fire], "fire"), (&[Jump], "jump")],
-        Launch::Fight(_) => &[(&[Fire], "fire"), (&[Jump], "jump"), (&[Table], "table")],
-        Launch::Explore(_) => &[
-            (&[Fly], "fly"),
-            (&[Jump, Sink], "up, down"),
-            (&[Grid], "grid"),
-            (&[Solids], "solids"),
-            (&[Routes], "routes"),
-            (&[CopyEntity], "copy e line"),
-            (&[CopyStart], "copy f line"),
-        ],
-        Launch::Replay(_) => &[
-            (&[Fly], "fly"),
-            (&[Fire], "follow next"),
-            (&[PauseReplay], "hold"),
-            (&[Rewind, Skip], "seek"),
-            (&[Slower, Faster], "speed"),
-        ],
-    };
-    let named = |&(actions, what): &(&[Action], &str)| {
-        format!("{}: {what}", actions.iter().map(|&action| key(action)).collect::<Vec<_>>().join(" "))
-    };
-    let moving = [named(&(&[Forward, Left, Back, Right], "move")), "Mouse: look".to_owned()];
-    moving
-        .into_iter()
-        .chain(particular.iter().map(named))
-        .chain([named(&(&[Pause], "pause")), named(&(&[Quit], "quit"))])
-        .collect()
-}
 
 impl Menus {
     pub(super) fn in_game(&mut self, ui: &mut Ui, page: Page, situation: &Situation) -> Option<Choice> {
@@ -64,7 +31,7 @@ impl Menus {
             let leaves = button(ui, "Main menu").clicked();
             let choice = choice.or(particulars(ui, session));
             ui.separator();
-            let hints = controls(&session.launch, |action| situation.key(action));
+            let hints = controls(&session.launch, situation.labels, situation.settings);
             let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
             ui.label(RichText::new(hints.join("     ")).size(14.0));
             choice.or(leaves.then_some(Choice::Start(Launch::Demo)))
@@ -72,7 +39,9 @@ impl Menus {
     }
 
     fn confirm_quit(&mut self, ui: &mut Ui, situation: &Situation) -> Option<Choice> {
-        ui.label(format!("Press {} again to quit, or Esc to go on.", situation.key(Action::Quit)));
+        if let Some(key) = situation.labels.of(Action::Quit, situation.settings) {
+            ui.label(format!("Press {key} again to quit, or Esc to go on."));
+        }
         if first(button(ui, "Go on")).clicked() {
             self.back();
         }
@@ -93,37 +62,36 @@ impl Menus {
         let tally = session.tally()?;
         ui.label(RichText::new(format!("{} points", tally.score)).size(24.0).color(Color32::WHITE));
         ui.label(format!("Wave {}, {} hits from {} shots", tally.wave, tally.hits, tally.shots));
-        match self.place.filter(|_| page == Page::Lost) {
-            Some(1) => _ = ui.label("A new high score!"),
-            Some(place @ ..=TOP) => _ = ui.label(format!("Number {place} on the board")),
-            _ => {}
+        if let Some(place @ ..=TOP) = self.place.filter(|_| page == Page::Lost) {
+            ui.label(if place == 1 {
+                "A new high score!".to_owned()
+            } else {
+                format!("Number {place} on the board")
+            });
         }
         let (text, choice) = if page == Page::Won {
             ("A harder wave", Choice::NextWave)
         } else {
             ("Try again", Choice::Retry)
         };
+        let key =
+            situation.labels.of(Action::Retry, situation.settings).filter(|_| !situation.labels.is_for_pad);
+        let text = key.map_or(text.to_owned(), |key| format!("{text}  ({key})"));
         // What jumps also presses buttons, and a last hop must not skip this screen.
         let is_jumping = session.over_for.as_secs() < 2 && !ui.input(|input| input.pointer.any_click());
-        (first(button(ui, &format!("{text}  ({})", situation.key(Action::Retry)))).clicked() && !is_jumping)
-            .then_some(choice)
+        (first(button(ui, &text)).clicked() && !is_jumping).then_some(choice)
     }
 }
 
 /// A host's address, or a replay's place in time.
 fn particulars(ui: &mut Ui, session: &Session) -> Option<Choice> {
-    match &session.simulation {
-        Simulation::Local(local) => {
-            local.address().into_iter().for_each(|address| _ = ui.label(format!("Hosting on {address}")))
-        }
-        Simulation::Remote(_) => {}
-        Simulation::Replay(replay) => {
-            let mut tick = replay.position();
-            let slider = egui::Slider::new(&mut tick, 0..=replay.length())
-                .show_value(false)
-                .text(clock_time(replay.position()));
-            return ui.add(slider).changed().then_some(Choice::Seek(tick));
-        }
+    if let Some(invitation) = &session.invitation {
+        ui.label(invitation);
     }
-    None
+    let Simulation::Replay(replay) = &session.simulation else { return None };
+    let mut tick = replay.position();
+    let slider =
+        egui::Slider::new(&mut tick, 0..=replay.length()).show_value(false).step_by(f64::from(TICK_RATE));
+    let slider = slider.clamping(egui::SliderClamping::Edits).text(clock_time(replay.position()));
+    ui.add(slider).changed().then_some(Choice::Seek(tick))
 }

@@ -1,10 +1,10 @@
 //! The pages that start a game: its options, and a level picked from pictures.
 
-use egui::{Checkbox, Slider, TextEdit, Ui};
+use egui::{Checkbox, Ui};
 
-use super::widgets::{button, first, form, one_of, row};
-use super::{Menus, Page};
-use crate::app::cli::{FightRules, SwarmArg, address};
+use super::widgets::{button, first, form, name_row, one_of, row, slider, text_field};
+use super::{Choice, Menus, Page};
+use crate::app::cli::{FightRules, SwarmArg, USUAL_BOTS, address};
 use crate::app::store::Settings;
 use crate::app::window::{FightArgs, Launch, PlayArgs};
 use crate::game::bots::Skill;
@@ -14,29 +14,28 @@ pub struct Form {
     is_daily: bool,
     bots: u8,
     skill: Skill,
-    is_hosting: bool,
+    pub(super) is_hosting: bool,
     host: String,
-    join: String,
     password: String,
 }
 
 impl Default for Form {
     fn default() -> Self {
-        let (host, join, password) = ("0.0.0.0:7777".to_owned(), "127.0.0.1:7777".to_owned(), String::new());
-        Self { is_daily: false, bots: 3, skill: Skill::Normal, is_hosting: false, host, join, password }
+        Self {
+            is_daily: false,
+            bots: USUAL_BOTS,
+            skill: Skill::Normal,
+            is_hosting: false,
+            host: "0.0.0.0:7777".to_owned(),
+            password: String::new(),
+        }
     }
 }
 
 impl Form {
-    fn network_rows(&mut self, ui: &mut Ui, page: Page, settings: &mut Settings) {
-        let (name, address) = if page == Page::Join {
-            ("Host and port", &mut self.join)
-        } else {
-            ("Listen on", &mut self.host)
-        };
-        row(ui, name, TextEdit::singleline(address));
-        row(ui, "Your name", TextEdit::singleline(&mut settings.name).char_limit(24));
-        row(ui, "Password, if any", TextEdit::singleline(&mut self.password).password(true));
+    fn player_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        name_row(ui, &mut settings.name);
+        row(ui, "Password, if any", text_field(&mut self.password).password(true));
     }
 
     fn password(&self) -> Option<String> {
@@ -58,50 +57,41 @@ impl Menus {
                     })
                 })
             }
-            Page::Swarm => {
-                ui.label("Small bunnies, fast fire, and an arena grown to fit.");
-                let sizes = [
-                    (300, "300"),
-                    (1000, "1,000"),
-                    (10_000, "10,000"),
-                    (100_000, "100,000"),
-                    (1_000_000, "A million"),
-                ];
-                let chosen = sizes
-                    .map(|(count, name)| first(button(ui, name)).clicked().then_some(count))
-                    .into_iter()
-                    .flatten()
-                    .next();
-                chosen.map(|count| {
-                    Launch::Play(PlayArgs { swarm: SwarmArg { swarm: Some(count) }, ..PlayArgs::default() })
-                })
-            }
+            Page::Swarm => swarm_page(ui),
             Page::Fight => self.fight_page(ui, settings),
-            Page::Join => {
-                form(ui, "join", |ui| self.form.network_rows(ui, page, settings));
-                let (join, password) = (Some(self.form.join.trim().to_owned()), self.form.password());
-                first(button(ui, "Join"))
-                    .clicked()
-                    .then(|| Launch::Fight(FightArgs { join, password, ..FightArgs::default() }))
-            }
-            _ => {
-                let level = self.shelf.pick(ui, "town");
-                ui.label(format!(
-                    "Drop a level or a model on this window, or keep levels in {}",
-                    self.store.folder("levels").display()
-                ));
-                level.map(Launch::Explore)
-            }
+            _ => self.join_page(ui, settings),
         }
+    }
+
+    pub(super) fn explore_page(&mut self, ui: &mut Ui) -> Option<Choice> {
+        let level = self.shelf.pick(ui, "town");
+        let folder = self.store.levels_folder();
+        ui.label(format!("Drop a level or a model on this window, or keep levels in {}", folder.display()));
+        let is_new = button(ui, "Make a new level").clicked();
+        level.map(Launch::Explore).map(Choice::Start).or(is_new.then_some(Choice::NewLevel))
+    }
+
+    fn join_page(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Launch> {
+        form(ui, "join", |ui| {
+            row(ui, "Host and port", text_field(&mut settings.server).hint_text("like 192.168.1.20:7777"));
+            self.form.player_rows(ui, settings);
+        });
+        // Enter in a text field gives the focus up, and so to this button.
+        let join = first(button(ui, "Join"));
+        let is_entered = join.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        (join.clicked() || is_entered).then(|| {
+            let join = Some(settings.server.trim().to_owned());
+            Launch::Fight(FightArgs { join, password: self.form.password(), ..FightArgs::default() })
+        })
     }
 
     fn fight_page(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Launch> {
         let choices = &mut self.form;
         form(ui, "fight", |ui| {
-            row(ui, "Bots", Slider::new(&mut choices.bots, 0..=15));
-            ui.label("Their skill");
+            row(ui, "Bots", slider(&mut choices.bots, 0..=15, ""));
             one_of(
                 ui,
+                "Their skill",
                 &mut choices.skill,
                 &[
                     (Skill::Dummy, "Dummy"),
@@ -110,10 +100,10 @@ impl Menus {
                     (Skill::Hard, "Hard"),
                 ],
             );
-            ui.end_row();
             row(ui, "Friends", Checkbox::new(&mut choices.is_hosting, "Host, so that others can join"));
             if choices.is_hosting {
-                choices.network_rows(ui, Page::Fight, settings);
+                row(ui, "Listen on", text_field(&mut choices.host));
+                choices.player_rows(ui, settings);
             }
         });
         let level = Some(self.shelf.pick(ui, "foundry")?);
@@ -134,4 +124,18 @@ impl Menus {
             ..FightArgs::default()
         }))
     }
+}
+
+fn swarm_page(ui: &mut Ui) -> Option<Launch> {
+    ui.label("Small bunnies, fast fire, and an arena grown to fit.");
+    let sizes =
+        [(300, "300"), (1000, "1,000"), (10_000, "10,000"), (100_000, "100,000"), (1_000_000, "A million")];
+    let mut chosen = None;
+    for (count, name) in sizes {
+        if first(button(ui, name)).clicked() {
+            chosen = Some(count);
+        }
+    }
+    chosen
+        .map(|count| Launch::Play(PlayArgs { swarm: SwarmArg { swarm: Some(count) }, ..PlayArgs::default() }))
 }

@@ -49,8 +49,9 @@ impl Lists {
         troubles
     }
 
-    pub fn replays(&self, ui: &mut Ui) -> Option<Launch> {
-        ui.label("Your latest games are recorded here. Drop any replay on this window to watch it.");
+    pub fn replays(&self, ui: &mut Ui, store: &Store) -> Option<Launch> {
+        ui.label(format!("Your latest games are recorded in {}", store.folder("replays").display()));
+        ui.label("Drop any replay on this window to watch it.");
         let picked = self
             .replays
             .iter()
@@ -65,13 +66,13 @@ impl Lists {
         }
         for board in self.scores.chunk_by(|a, b| a.board == b.board) {
             ui.label(RichText::new(printable(&board[0].board)).size(20.0).color(BLUE));
-            egui::Grid::new(&board[0].board).min_col_width(96.0).show(ui, |ui| {
+            egui::Grid::new(&board[0].board).min_col_width(116.0).show(ui, |ui| {
                 for (score, place) in board.iter().zip(1..=TOP) {
                     let (points, wave) =
                         (format!("{place}.  {}", score.points), format!("wave {}", score.wave));
-                    [points, printable(&score.name), wave, date_and_time(&score.time)]
-                        .into_iter()
-                        .for_each(|cell| _ = ui.label(cell));
+                    for cell in [points, printable(&score.name), wave, date_and_time(&score.time)] {
+                        ui.label(cell);
+                    }
                     if score.replay.is_some() && followed(first(ui.button("Watch"))).clicked() {
                         picked = score.replay.clone();
                     }

@@ -1,9 +1,12 @@
 //! The menus: a stack of pages over the live scene, worked by mouse, keyboard or gamepad.
 
+mod controls;
+mod focus;
 mod front;
 mod in_game;
 mod levels;
 mod lists;
+mod page;
 mod profiler;
 mod settings;
 mod thumbnails;
@@ -11,57 +14,22 @@ mod widgets;
 
 use std::time::{Duration, Instant};
 
+pub use controls::controls;
 use egui::{Align2, Ui};
-pub use in_game::controls;
+pub use page::Page;
 pub use profiler::Profiler;
 pub use widgets::apply_style;
 
-use super::input::{Action, KeyCaps};
+use super::input::{Action, Labels};
 use super::store::{Settings, Store};
 use super::window::{Launch, Session};
 use crate::assets::text::printable;
 use crate::render::{Gpu, Startup};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Page {
-    Front,
-    Bunnyroids,
-    Swarm,
-    Fight,
-    Join,
-    Explore,
-    Replays,
-    Scores,
-    Settings,
-    Pause,
-    ConfirmQuit,
-    Won,
-    Lost,
-}
-
-impl Page {
-    fn title(self) -> &'static str {
-        match self {
-            Self::Front => "Menu",
-            Self::Bunnyroids => "Choose a level",
-            Self::Swarm => "Choose a swarm",
-            Self::Fight => "Choose an arena",
-            Self::Join => "Join a game",
-            Self::Explore => "Choose a world",
-            Self::Replays => "Replays",
-            Self::Scores => "Scores",
-            Self::Settings => "Settings",
-            Self::Pause => "Paused",
-            Self::ConfirmQuit => "Quit?",
-            Self::Won => "Wave cleared!",
-            Self::Lost => "Caught!",
-        }
-    }
-}
-
 /// What the menus ask of the window.
 pub enum Choice {
     Start(Launch),
+    NewLevel,
     Retry,
     NextWave,
     Seek(u32),
@@ -73,22 +41,22 @@ pub enum Choice {
 /// What the menus are shown of the window.
 pub struct Situation<'a> {
     pub settings: &'a mut Settings,
-    pub key_caps: &'a KeyCaps,
+    pub labels: &'a Labels,
     pub gpu: &'a Gpu,
     pub session: Option<&'a Session>,
     /// Of what is starting: its state in words, and its progress.
     pub status: Option<(String, f32)>,
 }
 
-impl Situation<'_> {
-    fn key(&self, action: Action) -> String {
-        self.key_caps.label(self.settings.bindings.of(action))
-    }
+/// An action that waits for the next press to be bound to.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rebinding {
+    Key(Action),
+    Pad(Action),
 }
 
 pub struct Menus {
-    /// The action that the next key or button will be bound to.
-    pub rebinding: Option<Action>,
+    pub rebinding: Option<Rebinding>,
     /// Of the last score, on its board.
     pub place: Option<usize>,
     pages: Vec<Page>,
@@ -103,16 +71,15 @@ pub struct Menus {
 
 impl Menus {
     pub fn new(store: Store, startup: Startup) -> Self {
-        let (form, lists, shelf) = (Default::default(), Default::default(), thumbnails::Shelf::new(startup));
         Self {
             rebinding: None,
             place: None,
             pages: Vec::new(),
             notice: None,
             tab: Default::default(),
-            form,
-            shelf,
-            lists,
+            form: Default::default(),
+            shelf: thumbnails::Shelf::new(startup),
+            lists: Default::default(),
             store,
         }
     }
@@ -138,7 +105,9 @@ impl Menus {
         match page {
             Page::Bunnyroids | Page::Fight | Page::Explore => self.shelf.refresh(&self.store),
             Page::Replays | Page::Scores => {
-                self.lists.refresh(&self.store).iter().for_each(|trouble| self.warn(trouble))
+                for trouble in self.lists.refresh(&self.store) {
+                    self.warn(&trouble);
+                }
             }
             _ => {}
         }
@@ -156,12 +125,21 @@ impl Menus {
         self.rebinding = None;
     }
 
+    pub fn clear_notice(&mut self) {
+        self.notice = None;
+    }
+
     pub fn tell(&mut self, message: &str) {
         self.notice = Some((printable(message), Instant::now() + Duration::from_secs(3)));
     }
 
     pub fn warn(&mut self, message: &str) {
         log::warn!("{message}");
+        self.alert(message);
+    }
+
+    /// Shown for long enough to be acted on, and not logged.
+    pub fn alert(&mut self, message: &str) {
         self.notice = Some((printable(message), Instant::now() + Duration::from_secs(12)));
     }
 
@@ -169,22 +147,14 @@ impl Menus {
         if let Some((message, _)) = self.notice.as_ref().filter(|(_, until)| Instant::now() < *until) {
             widgets::notice(ui, message);
         }
+        focus::steer(ui.ctx());
         let is_backing_out = ui.input(|input| {
             input.events.iter().any(|event| {
                 matches!(event, egui::Event::Key { key: egui::Key::Escape, pressed: true, repeat: false, .. })
             })
         });
         if let Some((status, progress)) = &situation.status {
-            let is_cancelled = widgets::panel(ui, "joining", Align2::CENTER_CENTER, 380.0, |ui| {
-                widgets::heading(ui, status);
-                if *progress > 0.0 {
-                    ui.add(egui::ProgressBar::new(*progress))
-                } else {
-                    ui.spinner()
-                };
-                widgets::first(widgets::button(ui, "Cancel")).clicked()
-            });
-            return (is_cancelled || is_backing_out).then_some(Choice::Cancel);
+            return (waiting(ui, status, *progress) || is_backing_out).then_some(Choice::Cancel);
         }
         let page = self.page()?;
         let choice = match page {
@@ -210,14 +180,31 @@ impl Menus {
                     self.settings(ui, situation);
                     None
                 }
-                Page::Replays => self.lists.replays(ui),
-                Page::Scores => self.lists.scores(ui),
-                _ => self.game_page(ui, page, situation.settings),
+                Page::Replays => self.lists.replays(ui, &self.store).map(Choice::Start),
+                Page::Scores => self.lists.scores(ui).map(Choice::Start),
+                Page::Explore => self.explore_page(ui),
+                _ => self.game_page(ui, page, situation.settings).map(Choice::Start),
             },
         );
         if widgets::first(widgets::button(ui, "Back")).clicked() {
             self.back();
         }
-        scrolled.inner.map(Choice::Start)
+        scrolled.inner
     }
 }
+
+/// Shown while a game loads or is joined. Says whether that was cancelled.
+fn waiting(ui: &Ui, status: &str, progress: f32) -> bool {
+    widgets::panel(ui, "waiting", Align2::CENTER_CENTER, 380.0, |ui| {
+        widgets::heading(ui, status);
+        if progress > 0.0 {
+            ui.add(egui::ProgressBar::new(progress));
+        } else {
+            ui.spinner();
+        }
+        widgets::first(widgets::button(ui, "Cancel")).clicked()
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -47,10 +47,10 @@ impl Shelf {
     /// The built-in levels, then the user's: those in their levels folder and in the working directory.
     pub fn refresh(&mut self, store: &Store) {
         self.stop();
-        let _ = std::fs::create_dir_all(store.folder("levels"));
+        let _ = std::fs::create_dir_all(store.levels_folder());
         let built_in = level::built_in_levels().map(|name| PathBuf::from(format!("{BUILT_IN}{name}.level")));
         let own =
-            [store.folder("levels"), ".".into()].into_iter().flat_map(|folder| files_in(&folder, "level"));
+            [store.levels_folder(), ".".into()].into_iter().flat_map(|folder| files_in(&folder, "level"));
         self.levels = built_in.chain(own).take(MAX_LEVELS).collect();
         let may_have_changed = |level: &&PathBuf| level.is_file() || !self.pictures.contains_key(*level);
         let (wanted, startup): (Vec<_>, _) =
@@ -99,12 +99,14 @@ impl Shelf {
 impl Drop for Shelf {
     fn drop(&mut self) {
         self.stop();
-        self.painters.drain(..).for_each(|thread| _ = thread.join());
+        for thread in self.painters.drain(..) {
+            let _ = thread.join();
+        }
     }
 }
 
 fn card(ui: &mut Ui, name: &str, picture: Option<&TextureHandle>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(216.0, 122.0), Sense::click());
+    let (rect, response) = ui.allocate_exact_size(vec2(218.0, 123.0), Sense::click());
     let response = followed(first(response));
     match picture {
         Some(picture) => ui.painter().image(
@@ -119,7 +121,8 @@ fn card(ui: &mut Ui, name: &str, picture: Option<&TextureHandle>) -> bool {
     ui.painter().rect_filled(strip, 0.0, Color32::from_black_alpha(170));
     label(&ui.painter_at(strip), strip.center(), Align2::CENTER_CENTER, name, 16.0, Color32::WHITE);
     if response.has_focus() || response.hovered() {
-        ui.painter().rect_stroke(rect, 0.0, Stroke::new(3.0, GOLD), StrokeKind::Inside);
+        let colour = if response.has_focus() { GOLD } else { Color32::WHITE };
+        ui.painter().rect_stroke(rect, 0.0, Stroke::new(3.0, colour), StrokeKind::Inside);
     }
     response.clicked()
 }

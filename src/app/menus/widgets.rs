@@ -1,10 +1,16 @@
 //! The look of the menus, and the pieces that they are made of.
 
-use std::fmt::Debug;
+use std::fmt::{Debug, Display};
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
-use egui::{Align2, Button, Color32, FontId, Response, RichText, Stroke, TextStyle, Ui, vec2};
+use egui::emath::Numeric;
+use egui::{
+    Align2, Button, Color32, EventFilter, FontId, Response, RichText, Slider, Stroke, TextEdit, TextStyle,
+    Ui, vec2,
+};
 
+use crate::app::simulation::MAX_NAME_CHARACTERS;
 use crate::view::hud::{GOLD, PALE, PANEL};
 
 pub fn apply_style(context: &egui::Context) {
@@ -23,7 +29,7 @@ pub fn apply_style(context: &egui::Context) {
         style.visuals.selection.stroke.color = Color32::WHITE;
         let widgets = &mut style.visuals.widgets;
         widgets.noninteractive.fg_stroke.color = PALE;
-        let (calm, lit) = (Color32::from_rgb(52, 48, 92), Color32::from_rgb(88, 80, 150));
+        let (calm, lit) = (Color32::from_rgb(62, 57, 110), Color32::from_rgb(94, 86, 160));
         for (look, fill, edge) in [
             (&mut widgets.inactive, calm, calm),
             (&mut widgets.hovered, lit, lit),
@@ -87,8 +93,9 @@ pub fn first(response: Response) -> Response {
     response
 }
 
-/// A row of buttons, of which one is on.
-pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &str)]) {
+/// A row of a form, with buttons of which one is on.
+pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str)]) {
+    ui.label(name);
     ui.horizontal(|ui| {
         for &(option, name) in options {
             if followed(ui.add(Button::new(name).selected(*value == option))).clicked() {
@@ -96,6 +103,26 @@ pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, value: &mut T, options: &[(T, &s
             }
         }
     });
+    ui.end_row();
+}
+
+/// Its number is a label and not egui's box to type in, which would keep the arrows of a gamepad.
+pub fn slider<'a, N: Numeric + Display>(
+    value: &'a mut N,
+    range: RangeInclusive<N>,
+    unit: &str,
+) -> Slider<'a> {
+    let text = format!("{value}{unit}");
+    Slider::new(value, range).show_value(false).text(text)
+}
+
+/// Up and down lead out of it, as they do out of everything else.
+pub fn text_field(text: &mut String) -> TextEdit<'_> {
+    TextEdit::singleline(text).event_filter(EventFilter { horizontal_arrows: true, ..Default::default() })
+}
+
+pub fn name_row(ui: &mut Ui, name: &mut String) {
+    row(ui, "Your name", text_field(name).char_limit(MAX_NAME_CHARACTERS));
 }
 
 /// Names on the left, and what sets them on the right.

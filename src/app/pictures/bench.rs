@@ -1,7 +1,6 @@
 //! `bench`: times a field of turning bunnies in the classic arena.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
@@ -9,16 +8,16 @@ use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::screenshot::painted;
-use crate::app::cli::{BunnyArgs, FightRules};
+use super::shoot::Shoot;
+use crate::app::cli::BunnyArgs;
 use crate::app::loading;
-use crate::app::simulation::{Local, Plan, Seating};
-use crate::assets::BunnyModel;
-use crate::game::{Command, Mode, Setup, Stage};
+use crate::app::output::say;
+use crate::app::simulation::{Plan, Seating};
+use crate::game::{Mode, Setup, Stage};
 use crate::geom::Pose;
 use crate::render::{Capture, Options, Quality, Renderer, Startup};
 use crate::scene::{Camera, Frame};
-use crate::view::{Sight, View, Viewpoint, empty_frame, place_bunnies, static_scene};
+use crate::view::{empty_frame, place_bunnies};
 
 const WARM_UP_FRAMES: i64 = 2;
 
@@ -50,10 +49,10 @@ pub struct BenchArgs {
 }
 
 pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
-    let mode = Mode::Bunnyroids { swarm: None };
-    let (stage, bunny) =
-        (loading::stage(Some(Path::new("builtin:arena.level")), mode)?, loading::bunny(&args.bunny)?);
-    let scene = Arc::new(static_scene(&stage.level, Some(&bunny)));
+    let setup = Setup { mode: Mode::Bunnyroids { swarm: None }, seed: 0 };
+    let stage = loading::stage(Some(Path::new("builtin:arena.level")), setup.mode)?;
+    let plan = Plan { bunny: Some(loading::bunny(&args.bunny)?), ..Plan::new(setup, Seating::Autopilot) };
+    let mut shoot = Shoot::new(plan, stage.clone(), None);
     let startup = Startup { renderdoc: startup.renderdoc || args.capture.is_some(), ..startup.clone() };
     let mut renderer = Renderer::off_screen(args.size, &startup)?;
     let mut options =
@@ -61,15 +60,39 @@ pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
     if args.no_lod {
         options.detail_error = 0.0;
     }
-    let mut next_frame: Box<dyn FnMut(i64) -> Frame> = match args.game {
-        true => Box::new(game_frames(stage, bunny, args.size, options)),
-        false => Box::new(move |number| field(&stage, args.bunnies, number)),
+    let mut draw = |renderer: &mut Renderer, number: i64| {
+        let frame = if args.game {
+            shoot.step();
+            shoot.frame(&options, Some(args.size))
+        } else {
+            field(&stage, args.bunnies, number)
+        };
+        renderer.draw(&shoot.scene, &frame, &options).map(drop)
     };
 
+    let report = measure(args, &mut renderer, &mut draw)?;
+    if let Some(path) = &args.screenshot {
+        super::save_picture(&mut renderer, path)?;
+    }
+    if let Some(path) = &args.capture {
+        let capture = Capture::begin(path)?;
+        draw(&mut renderer, args.frames.into())?;
+        renderer.finish()?;
+        std::fs::rename(capture.end()?, path).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    say(if args.json { report.to_string() } else { in_words(&report) })
+}
+
+/// Waits for each frame to finish before it starts the next, as the peers do.
+fn measure(
+    args: &BenchArgs,
+    renderer: &mut Renderer,
+    mut draw: impl FnMut(&mut Renderer, i64) -> Result<()>,
+) -> Result<Value> {
     let (mut wall, mut cpu, mut gpu) = (Vec::new(), Vec::new(), Vec::new());
     for number in -WARM_UP_FRAMES..args.frames.into() {
         let start = Instant::now();
-        renderer.draw(&scene, &next_frame(number), &options)?;
+        draw(renderer, number)?;
         let submitted = start.elapsed();
         renderer.finish()?;
         if number >= 0 {
@@ -79,7 +102,7 @@ pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
         }
     }
     let stats = renderer.stats();
-    let report = json!({
+    Ok(json!({
         "device": renderer.gpu().name,
         "bunnies": args.bunnies,
         "frames": args.frames,
@@ -89,18 +112,7 @@ pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
         "draw_calls": stats.work.draw_calls,
         "triangles": stats.work.triangles,
         "static_recordings": stats.static_recordings,
-    });
-    if let Some(path) = &args.screenshot {
-        super::save_picture(&mut renderer, path)?;
-    }
-    if let Some(path) = &args.capture {
-        let capture = Capture::begin(path)?;
-        renderer.draw(&scene, &next_frame(args.frames.into()), &options)?;
-        renderer.finish()?;
-        std::fs::rename(capture.end()?, path).with_context(|| format!("cannot write {}", path.display()))?;
-    }
-    println!("{}", if args.json { report.to_string() } else { in_words(&report) });
-    Ok(())
+    }))
 }
 
 /// A square grid of bunnies over 50 m, each turning a little every frame.
@@ -120,41 +132,6 @@ fn field(stage: &Stage, count: u32, number: i64) -> Frame {
     let mut frame = empty_frame(&stage.level, Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() });
     place_bunnies(&mut frame, (0..count).into_par_iter().with_min_len(8192).map(pose));
     frame
-}
-
-/// The autopilot's game, a tick to a frame.
-fn game_frames(
-    stage: Arc<Stage>,
-    bunny: Arc<BunnyModel>,
-    size: [u32; 2],
-    options: Options,
-) -> impl FnMut(i64) -> Frame {
-    let setup = Setup { mode: Mode::Bunnyroids { swarm: None }, seed: 0 };
-    let plan = Plan {
-        setup,
-        seating: Seating::Autopilot,
-        bots: 0,
-        skill: FightRules::default().skill,
-        bunny: Some(bunny),
-    };
-    let (mut game, mut view, context) = (Local::new(plan, stage), View::default(), egui::Context::default());
-    move |_| {
-        let events = game.step(Command::default());
-        view.observe(game.moment(1.0), &events, Some(0));
-        let sight = Sight {
-            moment: game.moment(1.0),
-            level: &game.stage().level,
-            roster: game.roster(),
-            viewpoint: Viewpoint::Player { id: 0, aim: None },
-            field_of_view: Camera::default().field_of_view,
-            has_sun_shadows: options.shadows,
-            is_calm: false,
-        };
-        Frame {
-            hud: painted(&context, size, |painter| view.paint_hud(painter, &sight, false)),
-            ..view.frame(&sight)
-        }
-    }
 }
 
 fn spread(mut times: Vec<f64>) -> Value {

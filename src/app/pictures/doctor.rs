@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use crate::app::output::say;
 use crate::assets::text::printable;
 use crate::render::{Startup, Survey, choose_gpu, survey};
 
@@ -15,16 +16,16 @@ pub fn run(startup: &Startup) -> Result<()> {
         "Display",
         has_display,
         "missing. Playing needs X11 or Wayland; check, sim, serve, screenshot and bench do not",
-    );
+    )?;
 
     let Survey { gpus, has_validation, has_renderdoc } = survey()?;
     report(
         "Validation layer",
         has_validation,
         "missing. Only --validate needs it: install vulkan-validationlayers or the Vulkan SDK",
-    );
-    report("RenderDoc", has_renderdoc, "missing. Only captures need it: install renderdoc");
-    say(format_args!("GPUs:"));
+    )?;
+    report("RenderDoc", has_renderdoc, "missing. Only captures need it: install renderdoc")?;
+    say("GPUs:")?;
     for (index, gpu) in gpus.iter().enumerate() {
         let flaw = gpu.flaw.map(|flaw| format!("; {flaw}")).unwrap_or_default();
         say(format_args!(
@@ -33,14 +34,8 @@ pub fn run(startup: &Startup) -> Result<()> {
             gpu.kind.name(),
             gpu.vulkan.0,
             gpu.vulkan.1
-        ));
+        ))?;
     }
     let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;
-    say(format_args!("Chosen: {} ({why})", printable(&gpus[index].name)));
-    Ok(())
-}
-
-/// A reader that has gone, as `head` does, is no fault.
-fn say(line: std::fmt::Arguments) {
-    let _ = std::io::Write::write_fmt(&mut std::io::stdout(), format_args!("{line}\n"));
+    say(format_args!("Chosen: {} ({why})", printable(&gpus[index].name)))
 }

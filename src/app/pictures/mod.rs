@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod doctor;
 pub mod screenshot;
+mod shoot;
 
 use std::path::Path;
 

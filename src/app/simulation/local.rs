@@ -4,43 +4,18 @@ use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::names::free_name;
+use super::names::{BOT_NAMES, free_name};
 use super::recordings::Recordings;
+use super::{Plan, Seating};
 use crate::assets::BunnyModel;
-use crate::assets::text::printable;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
     Command, Event, Game, Mode, Moment, PlayerId, RULES_VERSION, Roster, Seat, Setup, Snapshot, Stage,
 };
 use crate::net::{Server, Visit};
 use crate::replay::{Header, Input, Recorder, Tick};
-
-const BOT_NAMES: [&str; 15] = [
-    "Clover", "Thistle", "Bramble", "Nettle", "Sorrel", "Burdock", "Teasel", "Yarrow", "Fennel", "Radish",
-    "Parsnip", "Chicory", "Tansy", "Vetch", "Borage",
-];
-
-/// Who drives player 0.
-#[derive(Clone)]
-pub enum Seating {
-    /// The commands given to `step`, under this name.
-    Person(String),
-    Autopilot,
-    /// Nobody plays on this machine. Only for Rocket Fighters.
-    Dedicated,
-}
-
-#[derive(Clone)]
-pub struct Plan {
-    pub setup: Setup,
-    pub seating: Seating,
-    pub bots: u8,
-    pub skill: Skill,
-    /// Bunnyroids uses the built-in one if this is absent.
-    pub bunny: Option<Arc<BunnyModel>>,
-}
 
 pub struct Local {
     game: Game,
@@ -52,7 +27,7 @@ pub struct Local {
     previous: Snapshot,
     current: Snapshot,
     events: Vec<Event>,
-    recordings: Recordings,
+    pub recordings: Recordings,
     server: Option<Server>,
 }
 
@@ -76,9 +51,19 @@ impl Local {
             roster.insert(id, Seat { name: free_name(name, &roster), ping: None });
             game.join(id);
         }
-        let (previous, current) = (game.snapshot(), game.snapshot());
-        let (events, recordings, server) = Default::default();
-        Self { game, setup, seating, bots, roster, bunny, previous, current, events, recordings, server }
+        Self {
+            previous: game.snapshot(),
+            current: game.snapshot(),
+            events: Vec::new(),
+            recordings: Recordings::default(),
+            server: None,
+            game,
+            setup,
+            seating,
+            bots,
+            roster,
+            bunny,
+        }
     }
 
     /// Call it before the first step or reload, once for each file.
@@ -94,11 +79,6 @@ impl Local {
         let start = (&self.current, &self.roster);
         self.recordings.start(Recorder::create(path, &header, &level.bundle, self.bunny.as_deref(), start)?);
         Ok(())
-    }
-
-    /// Closes the files now, as dropping would, and says whether all of them are complete.
-    pub fn finish_recordings(&mut self) -> bool {
-        self.recordings.finish()
     }
 
     /// Lets others join. They are served by `step`, so a hosted game must not pause.
@@ -167,14 +147,15 @@ impl Local {
     }
 
     /// A host keeps the level that it has if the new one is too large to send.
-    pub fn reload(&mut self, stage: Arc<Stage>) {
-        if let Some(Err(error)) = self.server.as_mut().map(|server| server.reload(&stage.level.bundle)) {
-            return log::warn!("{}", printable(&format!("{error:#}")));
+    pub fn reload(&mut self, stage: Arc<Stage>) -> Result<()> {
+        if let Some(server) = &mut self.server {
+            server.reload(&stage.level.bundle).context("the old level stays")?;
         }
         self.recordings.reload(&stage.level.bundle);
         self.game.reload(stage);
         self.bots.iter_mut().for_each(Bot::forget_routes);
         self.current = self.game.snapshot();
+        Ok(())
     }
 
     pub fn moment(&self, blend: f32) -> Moment<'_> {

@@ -2,6 +2,7 @@
 
 mod local;
 mod names;
+mod plan;
 mod playback;
 mod recordings;
 mod remote;
@@ -10,8 +11,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-pub use local::{Local, Plan, Seating};
+pub use local::Local;
+pub use names::MAX_CHARACTERS as MAX_NAME_CHARACTERS;
+pub use plan::{Plan, Seating};
 pub use playback::Playback;
+use recordings::Recordings;
 pub use remote::{Joining, Remote};
 
 use crate::assets::BunnyModel;
@@ -43,13 +47,22 @@ impl Simulation {
         }
     }
 
+    fn recordings(&mut self) -> Option<&mut Recordings> {
+        match self {
+            Self::Local(local) => Some(&mut local.recordings),
+            Self::Remote(remote) => Some(&mut remote.recordings),
+            Self::Replay(_) => None,
+        }
+    }
+
     /// Closes the files now, as dropping would, and says whether all of them are complete.
     pub fn finish_recordings(&mut self) -> bool {
-        match self {
-            Self::Local(local) => local.finish_recordings(),
-            Self::Remote(remote) => remote.finish_recordings(),
-            Self::Replay(_) => true,
-        }
+        self.recordings().is_none_or(Recordings::finish)
+    }
+
+    /// Why a recording has been given up, since this was last asked.
+    pub fn take_recording_failure(&mut self) -> Option<String> {
+        self.recordings()?.take_failure()
     }
 
     /// What to draw, `blend` of the way from the last tick to the next.

@@ -3,7 +3,12 @@
 use crate::assets::text::printable;
 use crate::game::{Roster, Seat};
 
-const MAX_CHARACTERS: usize = 24;
+pub const BOT_NAMES: [&str; 15] = [
+    "Clover", "Thistle", "Bramble", "Nettle", "Sorrel", "Burdock", "Teasel", "Yarrow", "Fennel", "Radish",
+    "Parsnip", "Chicory", "Tansy", "Vetch", "Borage",
+];
+
+pub const MAX_CHARACTERS: usize = 24;
 /// So that sixteen names fit in one datagram.
 const MAX_BYTES: usize = 60;
 

@@ -7,15 +7,15 @@ use anyhow::{Context, Result};
 
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
-use crate::game::{Event, Moment, Roster, Snapshot, Stage};
+use crate::game::{Event, Moment, PlayerId, Roster, Snapshot, Stage};
 use crate::replay::{Reel, Replay};
 
 pub struct Playback {
     replay: Replay,
     bunny: Option<Arc<BunnyModel>>,
-    /// These two are kept with their numbers in the replay.
-    stage: (usize, Arc<Stage>),
-    reel: (usize, Reel),
+    stage: Arc<Stage>,
+    reel: Reel,
+    reel_number: usize,
     roster: Roster,
     position: u32,
     /// Whether the last step or seek left no tick to be drawn across.
@@ -30,10 +30,26 @@ impl Playback {
     }
 
     fn of(mut replay: Replay) -> Result<Self> {
-        let (bunny, stage, reel) =
-            (replay.bunny()?.map(Arc::new), (0, replay.stage(0)?), (0, replay.reel(0)?));
-        let roster = cleaned_roster(&reel.1.rosters[0].1);
-        Ok(Self { replay, bunny, stage, reel, roster, position: 0, is_still: true, fault: None })
+        let bunny = replay.bunny()?.map(Arc::new);
+        let (stage, reel) = (replay.stage(0)?, replay.reel(0)?);
+        let roster = cleaned_roster(&reel.rosters[0].1);
+        Ok(Self {
+            replay,
+            bunny,
+            stage,
+            reel,
+            reel_number: 0,
+            roster,
+            position: 0,
+            is_still: true,
+            fault: None,
+        })
+    }
+
+    /// Whoever recorded it, if they played; or else the first player.
+    pub fn protagonist(&self) -> Option<PlayerId> {
+        let first = self.moment(1.0).current.players.first().map(|player| player.id);
+        self.replay.header.players.first().copied().or(first)
     }
 
     /// In ticks.
@@ -59,22 +75,23 @@ impl Playback {
         self.fault.take().map_or(moved, Err).context("cannot play the rest of the replay")?;
         let [from, to] = self.span().map(|snapshot| snapshot.tick);
         let is_new = !self.is_still && self.position == from + 1;
-        let events = self.reel.1.events.iter().filter(|&&(tick, _)| is_new && from < tick && tick <= to);
+        let events = self.reel.events.iter().filter(|&&(tick, _)| is_new && from < tick && tick <= to);
         Ok(events.map(|&(_, event)| event).collect())
     }
 
     fn go_to(&mut self, tick: u32) -> Result<()> {
         let number = self.replay.reel_at(tick);
         let level = self.replay.level_of(number);
-        if level != self.stage.0 {
-            self.stage = (level, self.replay.stage(level)?);
-        }
-        if number != self.reel.0 {
-            self.reel = (number, self.replay.reel(number)?);
+        if number != self.reel_number {
+            let reel = self.replay.reel(number)?;
+            if level != self.replay.level_of(self.reel_number) {
+                self.stage = self.replay.stage(level)?;
+            }
+            (self.reel, self.reel_number) = (reel, number);
         }
         self.position = tick;
         let shown = self.span()[1].tick;
-        if let Some((_, roster)) = self.reel.1.rosters.iter().rfind(|(since, _)| *since <= shown) {
+        if let Some((_, roster)) = self.reel.rosters.iter().rfind(|(since, _)| *since <= shown) {
             self.roster = cleaned_roster(roster);
         }
         Ok(())
@@ -82,7 +99,7 @@ impl Playback {
 
     /// The snapshots on either side of the tick that leads up to the position.
     fn span(&self) -> [&Snapshot; 2] {
-        let snapshots = &self.reel.1.snapshots;
+        let snapshots = &self.reel.snapshots;
         let next = snapshots.partition_point(|snapshot| snapshot.tick < self.position);
         [&snapshots[next.saturating_sub(1)], &snapshots[next]]
     }
@@ -94,7 +111,7 @@ impl Playback {
     }
 
     pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage.1
+        &self.stage
     }
 
     pub fn roster(&self) -> &Roster {

@@ -3,13 +3,14 @@
 use anyhow::Result;
 
 use crate::assets::Bundle;
-use crate::assets::text::printable;
 use crate::replay::{Recorder, Tick};
 
 #[derive(Default)]
 pub struct Recordings {
     recorders: Vec<Recorder>,
     has_failed: bool,
+    /// Until a window has shown it.
+    failure: Option<String>,
 }
 
 impl Recordings {
@@ -36,10 +37,15 @@ impl Recordings {
         !self.has_failed
     }
 
+    pub fn take_failure(&mut self) -> Option<String> {
+        self.failure.take()
+    }
+
     fn each(&mut self, mut write: impl FnMut(&mut Recorder) -> Result<()>) {
         self.recorders.retain_mut(|recorder| {
             let Err(error) = write(recorder) else { return true };
-            log::warn!("{}; the replay ends here", printable(&format!("{error:#}")));
+            let failure = self.failure.insert(format!("{error:#}; the replay ends here"));
+            log::warn!("{failure}");
             self.has_failed = true;
             false
         });

@@ -48,7 +48,7 @@ impl Joining {
 pub struct Remote {
     client: Client,
     roster: Roster,
-    recordings: Recordings,
+    pub recordings: Recordings,
 }
 
 impl Remote {
@@ -60,15 +60,11 @@ impl Remote {
     pub fn record(&mut self, path: &Path) -> Result<()> {
         let level = &self.stage().level;
         let (setup, level_name) = (self.client.setup(), level.name.clone());
-        let header = Header { setup, level_name, rules_version: None, players: Vec::new() };
+        let header = Header { setup, level_name, rules_version: None, players: vec![self.client.me()] };
         let start = (self.moment(1.0).current, &self.roster);
         let recorder = Recorder::create(path, &header, &level.bundle, None, start)?;
         self.recordings.start(recorder);
         Ok(())
-    }
-
-    pub fn finish_recordings(&mut self) -> bool {
-        self.recordings.finish()
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {

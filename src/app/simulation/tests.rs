@@ -53,7 +53,7 @@ fn a_replay_shows_what_happened_in_every_mode() {
             events.extend(local.step(Command::default()));
             snapshots.push(local.moment(1.0).current.clone());
         }
-        assert!(local.finish_recordings());
+        assert!(local.recordings.finish());
         let mut playback = Playback::open(&path).unwrap();
         assert_eq!(
             (playback.length(), crate::replay::summary(&path).unwrap().mode, playback.roster()),
@@ -95,12 +95,12 @@ fn a_reload_is_in_every_recording() {
     paths.iter().for_each(|path| local.record(path).unwrap());
     for tick in 0..200 {
         if tick == 0 || tick == 77 {
-            local.reload(stage(&format!("{YARD}p -20 0 -20 20 0.5 20\n")));
-            local.reload(stage(&format!("{YARD}{}", "p 3 0 3 4 2 4\n".repeat(1 + tick / 77))));
+            local.reload(stage(&format!("{YARD}p -20 0 -20 20 0.5 20\n"))).unwrap();
+            local.reload(stage(&format!("{YARD}{}", "p 3 0 3 4 2 4\n".repeat(1 + tick / 77)))).unwrap();
         }
         local.step(Command::default());
     }
-    local.finish_recordings();
+    local.recordings.finish();
     for path in &paths {
         assert_verifies(path, &local);
         let mut playback = Playback::open(path).unwrap();
@@ -152,7 +152,7 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     host.record(&path).unwrap();
     let mut guest = join(&mut host, "Pip");
     guest.record(&guest_path).unwrap();
-    host.reload(stage(&format!("{YARD}p 3 0 3 4 2 4\n")));
+    host.reload(stage(&format!("{YARD}p 3 0 3 4 2 4\n"))).unwrap();
     while guest.stage().level.platforms.len() == 1 {
         std::thread::sleep(Duration::from_millis(1));
         host.step(Command::default());
@@ -162,10 +162,11 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     let last_seen = guest.moment(1.0).current.clone();
     drop(guest);
     host.step(Command::default());
-    assert_eq!((host.roster().len(), host.finish_recordings()), (3, true));
+    assert_eq!((host.roster().len(), host.recordings.finish()), (3, true));
     assert_verifies(&path, &host);
 
     let mut playback = Playback::open(&guest_path).unwrap();
+    assert_eq!(playback.protagonist(), Some(3));
     playback.seek(u32::MAX);
     assert_eq!(stored(&playback.moment(1.0).current.players), stored(&last_seen.players));
     assert_eq!(playback.stage().level.platforms.len(), 2);

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Store, VERSION, files_in, read_toml, timestamp, unique_name, write_atomically, write_toml};
+use super::toml_file::{read_toml, write_toml};
+use super::{Store, files_in, timestamp, unique_name, write_atomically};
 
+const VERSION: u32 = 1;
 /// The best so many on each board are shown, and keep their replays.
 pub const TOP: usize = 10;
 
@@ -44,7 +46,7 @@ impl Store {
         let (mut scores, mut troubles) = (Vec::new(), Vec::new());
         for path in files_in(&self.folder("scores"), "toml") {
             let replay = Some(path.with_extension("replay")).filter(|replay| replay.exists());
-            match read_toml::<Score>(&path) {
+            match read_toml::<Score>(&path, VERSION) {
                 Ok(score) => scores.extend(score.map(|score| Score { replay, ..score })),
                 Err(trouble) => troubles.push(trouble),
             }
@@ -62,14 +64,15 @@ impl Store {
         let path = self.folder("scores").join(format!("{}-{}.toml", unique_name(), score.points));
         write_toml(&path, score)?;
         if let Some(replay) = replay.filter(|_| place <= TOP) {
-            let copied =
-                fs::read(replay).and_then(|bytes| write_atomically(&path.with_extension("replay"), &bytes));
-            copied.unwrap_or_else(|error| log::warn!("cannot keep the replay of this score: {error}"));
-            rivals
-                .iter()
-                .skip(TOP - 1)
-                .filter_map(|rival| rival.replay.as_ref())
-                .for_each(|old| _ = fs::remove_file(old));
+            let copied = fs::read(replay)
+                .map_err(Into::into)
+                .and_then(|bytes| write_atomically(&path.with_extension("replay"), &bytes));
+            if let Err(error) = copied {
+                log::warn!("cannot keep the replay of this score: {error:#}");
+            }
+            for pushed_off in rivals.iter().skip(TOP - 1).filter_map(|rival| rival.replay.as_ref()) {
+                let _ = fs::remove_file(pushed_off);
+            }
         }
         Ok(place)
     }

@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Store, VERSION, read_toml, write_toml};
-use crate::app::input::Bindings;
+use super::Store;
+use super::toml_file::{read_toml, write_toml};
+use crate::app::input::{Binding, Bindings};
 use crate::render::{DebugView, Gpu, GpuKind, Options, Quality};
+
+/// Version 1 has no `server` and no `gamepad`, and reads as it is.
+const VERSION: u32 = 2;
 
 /// What is absent is chosen to suit the device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +18,8 @@ use crate::render::{DebugView, Gpu, GpuKind, Options, Quality};
 pub struct Settings {
     pub(super) version: u32,
     pub name: String,
+    /// The address that was last typed, to join a game.
+    pub server: String,
     /// Percent.
     #[serde(deserialize_with = "within::<_, 5, 1000>")]
     pub sensitivity: u16,
@@ -34,7 +40,8 @@ pub struct Settings {
     pub quality: Option<Quality>,
     /// Less shake and flashing.
     pub calm: bool,
-    pub bindings: Bindings,
+    pub bindings: Bindings<Binding>,
+    pub gamepad: Bindings<gilrs::Button>,
 }
 
 impl Default for Settings {
@@ -42,6 +49,7 @@ impl Default for Settings {
         Self {
             version: VERSION,
             name: "Player".to_owned(),
+            server: String::new(),
             sensitivity: 100,
             invert: false,
             field_of_view: 60,
@@ -53,6 +61,7 @@ impl Default for Settings {
             quality: None,
             calm: false,
             bindings: Bindings::default(),
+            gamepad: Bindings::default(),
         }
     }
 }
@@ -85,13 +94,14 @@ impl Store {
     }
 
     pub fn settings(&self) -> Result<Settings, String> {
-        read_toml(&self.settings_path()).map(Option::unwrap_or_default)
+        let read = read_toml(&self.settings_path(), VERSION)?;
+        Ok(Settings { version: VERSION, ..read.unwrap_or_default() })
     }
 
     /// Saves what differs from `before`, and keeps what an editor or another window has changed in the
     /// meantime. An error may only say that a damaged file was set aside first.
     pub fn save_settings(&self, before: &Settings, now: &Settings) -> Result<(), String> {
-        let on_disk = read_toml::<Settings>(&self.settings_path());
+        let on_disk = read_toml::<Settings>(&self.settings_path(), VERSION);
         if on_disk.is_err() && self.settings_path().exists() {
             return on_disk.map(drop);
         }
@@ -100,6 +110,7 @@ impl Store {
         let (before, now) = (table(before), table(now));
         merged.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
         merged.extend(now.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
+        merged.insert("version".to_owned(), VERSION.into());
         write_toml(&self.settings_path(), &merged).and(on_disk.map(drop))
     }
 }

@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
+use gilrs::Button;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
@@ -9,6 +10,7 @@ use crate::app::input::{Action, Binding};
 use crate::render::Quality;
 
 const SETTINGS_1: &str = include_str!("../../../tests/fixtures/store/settings.toml");
+const SETTINGS_2: &str = include_str!("../../../tests/fixtures/store/settings-2.toml");
 
 fn store_with(settings: &str) -> (tempfile::TempDir, Store) {
     let home = tempfile::tempdir().unwrap();
@@ -31,7 +33,8 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
         );
         assert_eq!([read.sensitivity, read.field_of_view, read.volume, read.render_scale], [150, 75, 40, 75]);
         assert_eq!([read.invert, read.full_screen, read.vsync, read.calm], [true, true, false, true]);
-        let bound = [Action::Forward, Action::Jump, Action::Back].map(|action| read.bindings.of(action));
+        let bound =
+            [Action::Forward, Action::Jump, Action::Back].map(|action| read.bindings.of(action).unwrap());
         assert_eq!(
             bound,
             [Binding::Key(KeyCode::ArrowUp), Binding::Mouse(MouseButton::Right), Binding::Key(KeyCode::KeyS)]
@@ -39,6 +42,20 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
         store.save_settings(&Settings::default(), &read).unwrap();
         assert_eq!(store.settings().unwrap(), read);
     }
+}
+
+#[test]
+fn settings_of_version_2_open_whole_and_version_1_is_saved_as_that() {
+    let (_home, store) = store_with(SETTINGS_2);
+    let read = store.settings().unwrap();
+    let bound = [Action::Jump, Action::Table, Action::Fire].map(|action| read.gamepad.of(action).unwrap());
+    assert_eq!(bound, [Button::LeftTrigger, Button::LeftThumb, Button::RightTrigger2]);
+    assert_eq!(read.server, "192.168.1.20:7777");
+
+    let (home, older) = store_with(SETTINGS_1);
+    older.save_settings(&older.settings().unwrap(), &read).unwrap();
+    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 2\n"));
+    assert_eq!(older.settings().unwrap(), read);
 }
 
 #[test]
@@ -59,6 +76,7 @@ fn a_typo_names_its_line_and_the_file_is_set_aside_untouched() {
         ("\n\nvolum = 3", 3),
         ("volume = 300", 1),
         ("[bindings]\nfire = \"Kye\"", 2),
+        ("[gamepad]\n\njump = \"Sooth\"", 3),
         ("calm = true\n\0\0", 2),
     ];
     for (text, line) in typos {
@@ -86,14 +104,14 @@ fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
 
 #[test]
 fn settings_from_a_later_release_are_never_overwritten() {
-    let (home, store) = store_with("version = 2\nnew = 1");
+    let (home, store) = store_with("version = 3\nnew = 1");
     assert!(
         store
             .save_settings(&Settings::default(), &Settings::default())
             .unwrap_err()
             .contains("later release")
     );
-    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 2\nnew = 1");
+    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 3\nnew = 1");
 }
 
 #[test]
@@ -105,6 +123,15 @@ fn a_home_that_cannot_be_written_gives_messages() {
         store.save_settings(&Settings::default(), &Settings::default()).unwrap_err().contains("cannot save")
     );
     assert!(store.add_score(&Score::new("arena", "A", 1, 1), None).is_err() && store.next_replay().is_err());
+}
+
+#[test]
+fn a_new_level_never_takes_the_place_of_one() {
+    let (_home, store) = store_with("");
+    let first = store.new_level().unwrap();
+    fs::write(&first, "mine").unwrap();
+    assert!(store.new_level().unwrap().ends_with("levels/mine-2.level"));
+    assert_eq!(fs::read_to_string(first).unwrap(), "mine");
 }
 
 #[test]

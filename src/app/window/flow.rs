@@ -34,20 +34,39 @@ impl App {
 
     pub(super) fn choose(&mut self, choice: Choice) {
         match choice {
-            Choice::Start(launch) => self.start(launch, false),
-            Choice::Retry => self
-                .session
-                .as_ref()
-                .map(|old| old.launch.clone())
-                .into_iter()
-                .for_each(|same| self.start(same, true)),
+            Choice::Start(launch) => {
+                self.menus.clear_notice();
+                self.start(launch, false);
+            }
+            Choice::NewLevel => match self.store.new_level() {
+                Ok(path) => {
+                    self.menus.alert(&format!(
+                        "Open {} in an editor. Each save shows here at once.",
+                        path.display()
+                    ));
+                    self.start(Launch::Explore(path), false);
+                }
+                Err(error) => self.menus.warn(&format!("{error:#}")),
+            },
+            Choice::Retry => {
+                if let Some(session) = &self.session {
+                    self.start(session.launch.clone(), true);
+                }
+            }
             Choice::NextWave => {
                 self.menus.close();
                 self.input.is_muted = false;
-                [true, false].into_iter().for_each(|is_pressed| self.input.set(Action::Retry, is_pressed));
-                self.session.iter_mut().for_each(|session| session.over_for = Duration::ZERO);
+                self.input.set(Action::Retry, true);
+                self.input.set(Action::Retry, false);
+                if let Some(session) = &mut self.session {
+                    session.over_for = Duration::ZERO;
+                }
             }
-            Choice::Seek(tick) => self.session.iter_mut().for_each(|session| session.seek(tick)),
+            Choice::Seek(tick) => {
+                if let Some(session) = &mut self.session {
+                    session.seek(tick);
+                }
+            }
             Choice::Cancel if self.session.is_some() => self.starting = None,
             Choice::Cancel | Choice::Quit => self.is_quitting = true,
         }
@@ -91,7 +110,10 @@ impl App {
         let me =
             session.simulation.me().and_then(|id| session.simulation.moment(1.0).current.player(id).copied());
         self.input.aim = me.map_or(session.world.stage.level.starts[0].aim, |me| me.aim);
-        self.settle();
+        self.wrap_up();
+        if let Some(invitation) = &session.invitation {
+            self.menus.alert(invitation);
+        }
         self.session = Some(session);
         if self.has_lost_focus && self.menus.is_closed() {
             self.open(Page::Pause);
@@ -103,7 +125,7 @@ impl App {
     /// For a game that cannot go on, such as one whose host has gone.
     pub(super) fn abandon(&mut self, error: &anyhow::Error) {
         self.menus.warn(&format!("{error:#}"));
-        self.settle();
+        self.wrap_up();
         self.session = None;
         self.start(Launch::Demo, false);
     }
@@ -115,18 +137,18 @@ impl App {
             _ if session.over_for < BEFORE_END_SCREEN || !self.menus.is_closed() => {}
             (Launch::Play(_), Outcome::Won) => self.open(Page::Won),
             (Launch::Play(_), Outcome::Lost) => {
-                self.menus.place = self.settle();
+                self.menus.place = self.wrap_up();
                 self.open(Page::Lost);
             }
             _ => {}
         }
     }
 
-    /// Returns the score's place on its board.
-    pub(super) fn settle(&mut self) -> Option<usize> {
+    /// Ends the game's recording and saves its score. Returns the score's place on its board.
+    pub(super) fn wrap_up(&mut self) -> Option<usize> {
         self.session
             .as_mut()?
-            .settle(&self.store, &self.settings.name)
+            .wrap_up(&self.store, &self.settings.name)
             .map_err(|trouble| self.menus.warn(&trouble))
             .ok()?
     }

@@ -1,49 +1,38 @@
-//! The window and its frame loop. `events.rs` takes in what the user does, and `flow.rs` moves between
-//! menus and games.
+//! The window and its frame loop, [`App::frame`]. `events.rs` takes in what the user does, `flow.rs` moves
+//! between menus and games, and `drawing.rs` makes the picture.
 
+mod company;
 mod display;
+mod drawing;
 mod events;
 mod flow;
 mod launch;
 mod overlay;
 mod session;
+mod shell;
 mod start;
+mod tools;
 mod viewer;
+mod world;
 
-use std::path::Path;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 use display::Display;
 pub use launch::{FightArgs, Launch, PlayArgs};
 pub use session::Session;
+pub use shell::run;
 use start::Starting;
-use winit::application::ApplicationHandler;
-use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop};
-use winit::window::WindowId;
+use winit::event_loop::ActiveEventLoop;
 
-use super::input::{Input, KeyCaps, Pads};
-use super::menus::{Menus, Profiler, Situation};
+use super::input::{Input, Labels, MenuPad, Pads};
+use super::menus::{Menus, Profiler};
 use super::store::{Settings, Store};
 use crate::audio::Audio;
-use crate::render::{Capture, DebugView, Options, Startup};
-use crate::scene::{Frame, StaticScene};
+use crate::render::{DebugView, Startup};
 
 /// A hidden window draws nothing, and wakes this often to keep a networked game going.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
-
-pub fn run(launch: Launch, startup: &Startup) -> Result<()> {
-    let events = EventLoop::new().map_err(|error| {
-        log::debug!("{error}");
-        anyhow!("cannot open a window, because there is no display: run this in an X11 or Wayland session. check, sim, serve, screenshot and bench need none")
-    })?;
-    events.listen_device_events(DeviceEvents::Always);
-    let mut shell = Shell { launch, startup: startup.clone(), app: None, result: Ok(()) };
-    events.run_app(&mut shell).context("the window system failed")?;
-    shell.result
-}
 
 struct App {
     /// Absent only until the first has loaded.
@@ -53,7 +42,8 @@ struct App {
     display: Display,
     input: Input,
     pads: Pads,
-    key_caps: KeyCaps,
+    menu_pad: MenuPad,
+    labels: Labels,
     audio: Audio,
     store: Store,
     settings: Settings,
@@ -83,7 +73,8 @@ impl App {
             display: Display::open(events, startup)?,
             input: Input::default(),
             pads: Pads::open(),
-            key_caps: KeyCaps::default(),
+            menu_pad: MenuPad::default(),
+            labels: Labels::default(),
             audio: Audio::open(),
             saved_settings: settings.clone(),
             settings,
@@ -125,120 +116,18 @@ impl App {
 
     fn play(&mut self, elapsed: Duration) {
         let Some(session) = &mut self.session else { return };
-        session.reload().into_iter().for_each(|trouble| self.menus.warn(&trouble));
+        session.follow_level();
+        if let visits @ [_, ..] = &session.take_visits()[..] {
+            self.menus.tell(&visits.join(", "));
+        }
+        for trouble in session.take_troubles() {
+            self.menus.alert(&trouble);
+        }
         let is_paused = session.is_solo() && (self.menus.stops_time() || self.starting.is_some());
         if !is_paused
             && let Err(error) = session.advance(elapsed, &mut self.input, &mut self.audio, &self.settings)
         {
             self.abandon(&error);
-        }
-    }
-
-    /// Says whether a picture was drawn.
-    fn draw(&mut self) -> Result<bool> {
-        let (started, gpu) = (Instant::now(), self.display.renderer.gpu().clone());
-        let options = self.settings.options(&gpu, self.debug_view);
-        let status = self.starting.as_ref().and_then(Starting::status);
-        let (settings, mut choice) = (self.settings.clone(), None);
-        let sight = self
-            .session
-            .as_ref()
-            .map(|session| (session, session.sight(&self.input, &settings, options.shadows)));
-        let mut frame = sight.as_ref().map(|(session, sight)| session.view.frame(sight)).unwrap_or_default();
-        if let Some(session) = &self.session {
-            session.tools.draw(&mut frame, &session.world.stage);
-        }
-        frame.hud = self.display.run_egui(|ui| {
-            if let Some((session, sight)) = &sight {
-                overlay::paint(ui.painter(), session, sight, &self.input, self.menus.is_closed(), |action| {
-                    self.key_caps.label(settings.bindings.of(action))
-                });
-            }
-            self.profiler.paint(ui.painter(), &gpu, self.debug_view);
-            let session = self.session.as_ref();
-            let situation = Situation {
-                settings: &mut self.settings,
-                key_caps: &self.key_caps,
-                gpu: &gpu,
-                session,
-                status: status.clone(),
-            };
-            choice = choice.take().or(self.menus.show(ui, situation));
-        });
-        self.profiler.note_view(started.elapsed());
-
-        let scene =
-            self.session.as_ref().map_or_else(overlay::empty_scene, |session| session.world.scene.clone());
-        let is_drawn = self.submit(&scene, &frame, &options)?;
-        let title = self.menus.title().or(self.session.as_ref().map(|session| session.launch.title()));
-        self.display
-            .show_title(title.filter(|_| self.starting.is_none() || self.is_demo()).unwrap_or("Loading"));
-        choice.into_iter().for_each(|choice| self.choose(choice));
-        Ok(is_drawn)
-    }
-
-    fn submit(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
-        let capture =
-            std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
-        self.display.renderer.resize(self.display.size());
-        let is_drawn = self.display.renderer.draw(scene, frame, options)?;
-        match capture.map(|capture| capture?.end()) {
-            Some(Ok(path)) => self.menus.tell(&format!("Captured {}", path.display())),
-            Some(Err(error)) => self.menus.warn(&error.to_string()),
-            None => {}
-        }
-        self.profiler.note_renderer(&self.display.renderer);
-        if let Some(saved_at) = self.session.as_mut().and_then(|session| session.saved_at.take()) {
-            self.display.renderer.finish()?;
-            log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());
-        }
-        Ok(is_drawn)
-    }
-}
-
-/// winit makes windows only from within its loop, so the app starts late.
-struct Shell {
-    launch: Launch,
-    startup: Startup,
-    app: Option<App>,
-    result: Result<()>,
-}
-
-impl ApplicationHandler for Shell {
-    fn resumed(&mut self, events: &ActiveEventLoop) {
-        if self.app.is_none() && self.result.is_ok() {
-            self.result =
-                App::new(events, self.launch.clone(), &self.startup).map(|app| self.app = Some(app));
-        }
-    }
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        self.app.iter_mut().for_each(|app| app.window_event(&event));
-    }
-
-    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (Some(app), DeviceEvent::MouseMotion { delta }) = (&mut self.app, event) {
-            app.mouse_moved(glam::DVec2::from(delta).as_vec2());
-        }
-    }
-
-    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
-        if let Some(app) = self.app.as_mut().filter(|app| !app.is_quitting && self.result.is_ok()) {
-            if Instant::now() >= app.next_frame {
-                self.result = app.frame();
-            }
-            events.set_control_flow(ControlFlow::WaitUntil(app.next_frame));
-        }
-        if self.result.is_err() || self.app.as_ref().is_some_and(|app| app.is_quitting) {
-            events.exit();
-        }
-    }
-
-    /// However the loop ends, a lost device included, the score and the settings are saved.
-    fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(mut app) = self.app.take() {
-            app.settle();
-            app.save_settings();
         }
     }
 }

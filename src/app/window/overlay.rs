@@ -1,56 +1,36 @@
 //! What the window adds to the HUD: the keys to press, the maker's readout and the replay's bar.
 
-use std::sync::{Arc, LazyLock};
-
 use egui::{Align2, Color32, Painter, Rect, vec2};
 
 use super::{Launch, Session};
-use crate::app::input::{Action, Input};
-use crate::app::menus::controls;
 use crate::app::simulation::Simulation;
-use crate::geom::Aabb;
-use crate::scene::StaticScene;
-use crate::view::hud::{GOLD, PALE, PANEL, clock_time, label, problem_strip};
+use crate::view::hud::{GOLD, PALE, PANEL, backed_label, clock_time, problem_strip};
 use crate::view::{Sight, maker};
 
-/// For the frames before anything has loaded.
-pub fn empty_scene() -> Arc<StaticScene> {
-    static EMPTY: LazyLock<Arc<StaticScene>> = LazyLock::new(|| {
-        let bounds = Aabb::centred(glam::Vec3::ZERO, glam::Vec3::ONE);
-        Arc::new(StaticScene {
-            models: Vec::new(),
-            chunks: Vec::new(),
-            props: Vec::new(),
-            light: Default::default(),
-            toward_sun: None,
-            bounds,
-        })
-    });
-    EMPTY.clone()
-}
-
+/// There are no `hints` under a menu.
 pub fn paint(
     painter: &Painter,
     session: &Session,
     sight: &Sight,
-    input: &Input,
-    is_playing: bool,
-    key: impl Fn(Action) -> String,
+    shows_table: bool,
+    hints: Option<Vec<String>>,
 ) {
     if matches!(session.launch, Launch::Demo) {
         return;
     }
-    session.view.paint_hud(painter, sight, input.holds(Action::Table));
+    session.view.paint_hud(painter, sight, shows_table);
     if matches!(session.launch, Launch::Explore(_)) {
         readout(painter, session, sight);
     }
     replay_bar(painter, session, sight);
     let has_tools = matches!(session.launch, Launch::Explore(_) | Launch::Replay(_));
-    if is_playing && session.problems.is_empty() && (has_tools || session.age.as_secs() < 6) {
-        let hints = controls(&session.launch, key);
+    if let Some(hints) = hints
+        && session.problems.is_empty()
+        && (has_tools || session.age.as_secs() < 6)
+    {
         for (row, hints) in hints.chunks(7).rev().enumerate() {
-            let at = painter.clip_rect().center_bottom() - vec2(0.0, 14.0 + 20.0 * row as f32);
-            label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
+            let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
+            backed_label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
         }
     }
     problem_strip(painter, &session.problems);
@@ -63,23 +43,14 @@ fn readout(painter: &Painter, session: &Session, sight: &Sight) {
     let mut lines = vec![format!("You: {}   yaw {:.0}°", place(feet), camera.aim.yaw.to_degrees())];
     if let Some(spot) = maker::spot(level, &camera) {
         lines.push(format!("Crosshair: {}", place(spot.position)));
-        let text = crate::assets::text::decode(level.bundle.main_bytes());
-        let source =
-            crate::assets::text::lines("", &text).find(|line| line.number == spot.line && !level.is_model);
         let file = level.file.rsplit(['/', '\\']).next().unwrap_or_default();
-        lines.extend(source.map(|line| {
+        lines.extend(level.line(spot.line).map(|line| {
             format!("{file}:{}   {}", line.number, &line.text[..line.text.floor_char_boundary(70)])
         }));
     }
     for (line, row) in lines.iter().zip(0_u8..) {
-        let at = painter.clip_rect().min + vec2(18.0, 16.0 + 21.0 * f32::from(row));
-        let width = painter.layout_no_wrap(line.clone(), egui::FontId::proportional(16.0), GOLD).size().x;
-        painter.rect_filled(
-            Rect::from_min_size(at - vec2(6.0, 1.0), vec2(width + 12.0, 21.0)),
-            0.0,
-            PANEL.gamma_multiply(0.7),
-        );
-        label(painter, at, Align2::LEFT_TOP, line, 16.0, if row == 2 { GOLD } else { Color32::WHITE });
+        let at = painter.clip_rect().min + vec2(18.0, 16.0 + 23.0 * f32::from(row));
+        backed_label(painter, at, Align2::LEFT_TOP, line, 16.0, if row == 2 { GOLD } else { Color32::WHITE });
     }
 }
 
@@ -98,5 +69,5 @@ fn replay_bar(painter: &Painter, session: &Session, sight: &Sight) {
     let speed = if viewer.is_held { "held".to_owned() } else { format!("{}×", viewer.speed) };
     let text =
         format!("{} / {}     {speed}     {who}", clock_time(replay.position()), clock_time(replay.length()));
-    label(painter, bar.center_top() - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, &text, 16.0, PALE);
+    backed_label(painter, bar.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &text, 16.0, PALE);
 }

@@ -2,40 +2,26 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::company::visits;
 use super::launch::{FightArgs, Launch, PlayArgs};
 use super::viewer::Viewer;
+use super::world::World;
 use crate::app::clock::Clock;
 use crate::app::input::Input;
 use crate::app::simulation::Simulation;
 use crate::app::store::{Score, Settings, Store};
 use crate::app::watch::Reloader;
-use crate::assets::{BunnyModel, Problem};
+use crate::assets::Problem;
 use crate::audio::{Audio, Listener};
 use crate::game::bunnyroids::Tally;
-use crate::game::{Mode, ModeView, Outcome, PlayerId, Stage};
-use crate::scene::StaticScene;
+use crate::game::{Mode, ModeView, Outcome, PlayerId, Roster};
 use crate::view::maker::Tools;
-use crate::view::{Sight, View, Viewpoint, static_scene};
-
-/// A level as the rules and the renderer each need it.
-pub struct World {
-    pub stage: Arc<Stage>,
-    pub scene: Arc<StaticScene>,
-}
-
-impl World {
-    pub fn new(stage: Arc<Stage>, bunny: Option<&Arc<BunnyModel>>) -> Self {
-        Self { scene: Arc::new(static_scene(&stage.level, bunny.map(Arc::as_ref))), stage }
-    }
-
-    fn of(simulation: &Simulation) -> Self {
-        Self::new(simulation.stage().clone(), simulation.bunny())
-    }
-}
+use crate::view::{Sight, View, Viewpoint};
 
 pub struct Session {
     pub launch: Launch,
@@ -54,11 +40,17 @@ pub struct Session {
     pub board: Option<String>,
     /// How long it has been running here.
     pub age: Duration,
+    /// Tells a host where friends can join.
+    pub invitation: Option<String>,
+    /// Who was in the game when the player was last told.
+    announced: Roster,
     clock: Clock,
-    reloader: Option<Reloader<World>>,
+    /// Finds the routes that the maker has asked to see.
+    surveyor: Option<JoinHandle<()>>,
+    pub reloader: Option<Reloader<World>>,
     /// The recording that is always made.
     recording: Option<PathBuf>,
-    /// What has gone wrong since the player was last told.
+    /// What has gone wrong and been logged since the player was last told.
     troubles: Vec<String>,
 }
 
@@ -68,11 +60,18 @@ impl Session {
             world: world.unwrap_or_else(|| World::of(&simulation)),
             view: View::default(),
             tools: Tools::default(),
-            viewer: matches!(launch, Launch::Replay(_)).then(|| Viewer::new(&simulation)),
+            viewer: if let Simulation::Replay(replay) = &simulation {
+                Some(Viewer::new(replay))
+            } else {
+                None
+            },
             problems: Vec::new(),
             saved_at: None,
             over_for: Duration::ZERO,
+            invitation: None,
+            announced: simulation.roster().clone(),
             clock: Clock::default(),
+            surveyor: None,
             reloader: None,
             recording: None,
             board: None,
@@ -83,9 +82,11 @@ impl Session {
         }
     }
 
-    pub fn watch(&mut self, reloader: Option<Reloader<World>>, problems: Vec<Problem>) {
-        problems.iter().for_each(|problem| log::warn!("{problem}"));
-        (self.reloader, self.problems) = (reloader, problems);
+    pub fn show_problems(&mut self, problems: Vec<Problem>) {
+        for problem in &problems {
+            log::warn!("{problem}");
+        }
+        self.problems = problems;
     }
 
     /// A recording that was asked for has to start; the one that is always made need not.
@@ -95,21 +96,25 @@ impl Session {
         {
             self.simulation.record(path)?;
         }
-        if !matches!(
-            (&self.launch, self.launch.mode()),
-            (Launch::Demo | Launch::Replay(_), _) | (_, Mode::Bunnyroids { swarm: Some(_) })
-        ) {
-            let started = store
-                .next_replay()
-                .map_err(Into::into)
-                .and_then(|path| self.simulation.record(&path).map(|()| path));
-            self.recording = started
-                .inspect_err(|error| {
-                    self.troubles.push(format!("this game is not being recorded: {error:#}"))
-                })
-                .ok();
+        let is_swarm = matches!(self.launch.mode(), Mode::Bunnyroids { swarm: Some(_) });
+        if !is_swarm && !matches!(self.launch, Launch::Demo | Launch::Replay(_)) {
+            let path = store.next_replay().map_err(Into::into);
+            match path.and_then(|path| self.simulation.record(&path).map(|()| path)) {
+                Ok(path) => self.recording = Some(path),
+                Err(error) => self.note_trouble(format!("this game is not being recorded: {error:#}")),
+            }
         }
         Ok(self)
+    }
+
+    fn note_trouble(&mut self, trouble: String) {
+        log::warn!("{trouble}");
+        self.troubles.push(trouble);
+    }
+
+    pub fn take_troubles(&mut self) -> Vec<String> {
+        self.troubles.extend(self.simulation.take_recording_failure());
+        std::mem::take(&mut self.troubles)
     }
 
     /// Whether time may stop: nobody else is in the game.
@@ -153,41 +158,51 @@ impl Session {
             let events = self.simulation.step(input.take_command())?;
             self.view.observe(self.simulation.moment(1.0), &events, self.watched());
             input.aim = self.simulation.aim_after(&events).unwrap_or(input.aim);
-            let camera = self.view.camera(&self.sight(input, settings, false));
-            let (player, snapshot) = (self.watched(), self.simulation.moment(1.0).current);
-            let me = player.and_then(|id| snapshot.player(id));
-            let is_trailing =
-                me.is_some_and(|me| snapshot.players.iter().any(|other| other.score.frags > me.score.frags));
-            audio.play(
-                &events,
-                &Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume },
-            );
+            audio.play(&events, &self.listener(&self.sight(input, settings, false), volume));
         }
         self.over_for =
             if self.outcome() == Outcome::Playing { Duration::ZERO } else { self.over_for + elapsed };
         Ok(())
     }
 
-    /// Takes in a save of the level, or a new level that a server or a replay has brought. Returns what
-    /// the player should be told.
-    pub fn reload(&mut self) -> Vec<String> {
+    fn listener(&self, sight: &Sight, volume: f32) -> Listener {
+        let (camera, player) = (self.view.camera(sight), self.watched());
+        let snapshot = sight.moment.current;
+        let me = player.and_then(|id| snapshot.player(id));
+        let is_trailing =
+            me.is_some_and(|me| snapshot.players.iter().any(|other| other.score.frags > me.score.frags));
+        Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume }
+    }
+
+    /// Who has joined or left the game since this was last asked.
+    pub fn take_visits(&mut self) -> Vec<String> {
+        let roster = self.simulation.roster();
+        let visits = if self.is_solo() { Vec::new() } else { visits(&self.announced, roster) };
+        if !visits.is_empty() {
+            self.announced = roster.clone();
+        }
+        visits
+    }
+
+    /// Takes in a save of the level, or a new level that a server or a replay has brought.
+    pub fn follow_level(&mut self) {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
-            reload.problems.iter().for_each(|problem| log::warn!("{problem}"));
-            self.problems = reload.problems;
+            self.show_problems(reload.problems);
             if let (Some(world), Simulation::Local(local)) = (reload.world, &mut self.simulation) {
-                local.reload(world.stage.clone());
-                if !Arc::ptr_eq(local.stage(), &world.stage) {
-                    self.troubles
-                        .push("the saved level is too large to send, so the old one stays".to_owned());
-                    continue;
+                match local.reload(world.stage.clone()) {
+                    Ok(()) => (self.world, self.saved_at) = (world, Some(reload.saved_at)),
+                    Err(error) => self.note_trouble(format!("{error:#}")),
                 }
-                (self.world, self.saved_at) = (world, Some(reload.saved_at));
             }
         }
         if !Arc::ptr_eq(&self.world.stage, self.simulation.stage()) {
             self.world = World::of(&self.simulation);
         }
-        std::mem::take(&mut self.troubles)
+        let lacks_routes = self.tools.routes && self.world.stage.navigation_if_built().is_none();
+        if lacks_routes && self.surveyor.as_ref().is_none_or(JoinHandle::is_finished) {
+            let stage = self.world.stage.clone();
+            self.surveyor = Some(std::thread::spawn(move || _ = stage.navigation()));
+        }
     }
 
     /// What the view remembers belongs to the time that is left behind.
@@ -216,7 +231,7 @@ impl Session {
     }
 
     /// Ends the recording and saves the score, once. Returns its place on its board.
-    pub fn settle(&mut self, store: &Store, name: &str) -> Result<Option<usize>, String> {
+    pub fn wrap_up(&mut self, store: &Store, name: &str) -> Result<Option<usize>, String> {
         let is_recorded = self.simulation.finish_recordings();
         let scored = self.board.take().zip(self.tally().filter(|tally| tally.score > 0));
         let replay = self.recording.as_deref().filter(|_| is_recorded);

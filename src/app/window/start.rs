@@ -6,8 +6,11 @@ use std::time::{Instant, SystemTime};
 
 use anyhow::{Result, anyhow};
 
+use super::company::invitation;
 use super::launch::{FightArgs, Launch};
-use super::session::{Session, World};
+use super::session::Session;
+use super::world::World;
+use crate::app::cli::USUAL_BOTS;
 use crate::app::loading;
 use crate::app::simulation::{Joining, Local, Plan, Playback, Seating, Simulation};
 use crate::app::store::Store;
@@ -86,19 +89,28 @@ fn load(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> Result<
     }
     let (shown, board) = (bunny.clone(), launch.board(&loaded.level, setup.seed));
     let prepare = move |level| World::new(loading::prepared(level, setup.mode), shown.as_ref());
-    let watched = Reloader::start(launch.level(), &loaded, prepare.clone());
+    let reloader = Reloader::start(launch.level(), &loaded, prepare.clone());
     let (problems, world) = (loaded.problems.list().to_vec(), prepare(loaded.level));
 
     let fight = if let Launch::Fight(args) = &launch { args.clone() } else { FightArgs::default() };
     let seating = if matches!(launch, Launch::Demo) { Seating::Autopilot } else { Seating::Person(name) };
-    let plan = Plan { setup, seating, bots: fight.rules.bots.unwrap_or(3), skill: fight.rules.skill, bunny };
+    let plan = Plan {
+        setup,
+        seating,
+        bots: fight.rules.bots.unwrap_or(USUAL_BOTS),
+        skill: fight.rules.skill,
+        bunny,
+    };
     let mut local = Local::new(plan, world.stage.clone());
     if let Some(address) = fight.host {
         local.host(address, fight.password.as_deref())?;
         log::info!("listening on {}", local.address().unwrap_or(address));
     }
+    let invitation = local.address().map(invitation);
     let mut session = Session::new(launch, Simulation::Local(Box::new(local)), Some(world));
-    session.watch(watched, problems);
+    session.show_problems(problems);
+    session.reloader = reloader;
     session.board = board;
+    session.invitation = invitation;
     Ok(session)
 }

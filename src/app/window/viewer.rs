@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec3;
 
 use crate::app::input::{Action, Input};
-use crate::app::simulation::Simulation;
+use crate::app::simulation::{Playback, Simulation};
 use crate::game::movement::flying_velocity;
 use crate::game::{PlayerId, ticks};
 use crate::scene::Camera;
@@ -22,9 +22,8 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    pub fn new(simulation: &Simulation) -> Self {
-        let followed = simulation.moment(1.0).current.players.first().map(|player| player.id);
-        let level = &simulation.stage().level;
+    pub fn new(replay: &Playback) -> Self {
+        let (followed, level) = (replay.protagonist(), &replay.stage().level);
         Self { followed, is_held: false, speed: 1.0, eye: level.body.eye_at(level.starts[0].position) }
     }
 

@@ -1,0 +1,61 @@
+//! What the help on screen calls each key and button.
+
+use std::collections::BTreeMap;
+
+use gilrs::Button;
+
+use super::{Action, Binding};
+use crate::app::store::Settings;
+
+#[derive(Default)]
+pub struct Labels {
+    /// Whether the last press was on a gamepad, whose buttons the help then names.
+    pub is_for_pad: bool,
+    /// What is printed on the keys that have been pressed so far, which is all that winit tells of a layout.
+    letters: BTreeMap<Binding, String>,
+}
+
+impl Labels {
+    pub fn learn(&mut self, binding: Binding, letter: &str) {
+        self.letters.insert(binding, letter.to_uppercase());
+    }
+
+    /// What does this, on the device in use.
+    pub fn of(&self, action: Action, settings: &Settings) -> Option<String> {
+        if self.is_for_pad {
+            settings.gamepad.of(action).map(Self::button)
+        } else {
+            settings.bindings.of(action).map(|binding| self.key(binding))
+        }
+    }
+
+    pub fn key(&self, binding: Binding) -> String {
+        self.letters.get(&binding).cloned().unwrap_or_else(|| match String::from(binding).as_str() {
+            "MouseLeft" => "Click".to_owned(),
+            "Escape" => "Esc".to_owned(),
+            "ShiftLeft" => "Shift".to_owned(),
+            name => ["Key", "Digit", "Arrow"]
+                .iter()
+                .fold(name, |name, prefix| name.trim_start_matches(prefix))
+                .to_owned(),
+        })
+    }
+
+    /// By place, since makers print different things on them.
+    pub fn button(button: Button) -> String {
+        let name = match button {
+            Button::LeftTrigger => "Left bumper",
+            Button::RightTrigger => "Right bumper",
+            Button::LeftTrigger2 => "Left trigger",
+            Button::RightTrigger2 => "Right trigger",
+            Button::LeftThumb => "Left stick click",
+            Button::RightThumb => "Right stick click",
+            Button::DPadLeft => "Left",
+            Button::DPadRight => "Right",
+            Button::DPadUp => "Up",
+            Button::DPadDown => "Down",
+            other => return format!("{other:?}"),
+        };
+        name.to_owned()
+    }
+}

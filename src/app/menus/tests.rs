@@ -1,0 +1,153 @@
+//! The menus with no window, worked by the keys that a gamepad stands for.
+
+use std::collections::HashSet;
+
+use egui::{Id, Key};
+
+use super::*;
+use crate::app::input::tap;
+use crate::app::store::Score;
+use crate::render::GpuKind;
+use crate::view::hud::input_without_window;
+
+struct Screen {
+    menus: Menus,
+    settings: Settings,
+    egui: egui::Context,
+    size: [u32; 2],
+    _home: tempfile::TempDir,
+}
+
+impl Screen {
+    fn showing(page: Page, size: [u32; 2]) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let store = Store::at(home.path());
+        std::fs::write(store.next_replay().unwrap(), "").unwrap();
+        store.add_score(&Score::new("arena", "Pip", 20, 1), Some(&store.recent_replays()[0])).unwrap();
+        let mut menus =
+            Menus::new(store, Startup { gpu: Some("none, so no pictures".into()), ..Startup::default() });
+        menus.open(Page::Front);
+        menus.open(page);
+        let mut screen =
+            Self { menus, settings: Settings::default(), egui: egui::Context::default(), size, _home: home };
+        apply_style(&screen.egui);
+        screen.settle();
+        screen
+    }
+
+    fn frame(&mut self, events: Vec<egui::Event>) -> Option<Choice> {
+        let gpu = &Gpu { name: "Any".into(), kind: GpuKind::Cpu, vulkan: (1, 1), flaw: None };
+        let mut choice = None;
+        let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
+            let labels = &Labels::default();
+            let situation =
+                Situation { settings: &mut self.settings, labels, gpu, session: None, status: None };
+            choice = choice.take().or(self.menus.show(ui, situation));
+        });
+        output.drop_without_applying_deltas();
+        choice
+    }
+
+    /// Until the page is laid out and has stopped scrolling.
+    fn settle(&mut self) {
+        for _ in 0..25 {
+            self.frame(Vec::new());
+        }
+    }
+
+    fn press(&mut self, keys: &[Key]) -> Option<Choice> {
+        let mut choice = None;
+        for &key in keys {
+            choice = self.frame(tap(key).into());
+            self.settle();
+        }
+        choice
+    }
+
+    fn focused(&self) -> Id {
+        self.egui.memory(egui::Memory::focused).expect("something has the focus")
+    }
+
+    /// All that repeated presses of these keys lead to.
+    fn reached_by(&mut self, keys: &[Key]) -> HashSet<Id> {
+        let start = self.focused();
+        let (mut reached, mut pending) = (HashSet::from([start]), vec![start]);
+        while let Some(from) = pending.pop() {
+            for &key in keys {
+                self.focus(from);
+                self.press(&[key]);
+                pending.extend(Some(self.focused()).filter(|&to| reached.insert(to)));
+            }
+        }
+        self.focus(start);
+        reached
+    }
+
+    fn focus(&mut self, id: Id) {
+        self.egui.memory_mut(|memory| memory.request_focus(id));
+        self.settle();
+    }
+
+    fn assert_usable(&mut self, what: &str) {
+        let all = self.reached_by(&[Key::Tab]);
+        let by_arrows = self.reached_by(&[Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight]);
+        let place = |id: &Id| self.egui.read_response(*id).unwrap().rect;
+        let missed: Vec<_> = all.difference(&by_arrows).map(place).collect();
+        assert!(
+            all.len() > 1 && missed.is_empty(),
+            "{what} at {:?}: no arrow leads to {missed:?}",
+            self.size
+        );
+
+        let screen = self.egui.content_rect();
+        let panel = self.egui.memory(|memory| memory.area_rect(Id::new(self.menus.page().unwrap())));
+        let mut shown =
+            panel.map_or_else(|| all.iter().map(place).collect(), |panel| vec![panel]).into_iter();
+        assert!(shown.all(|rect| screen.contains_rect(rect)), "{what} does not fit {:?}", self.size);
+    }
+}
+
+#[test]
+fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
+    use Page::*;
+    for size in [[640, 360], [3840, 2160]] {
+        for page in [Front, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
+            let mut screen = Screen::showing(page, size);
+            screen.menus.form.is_hosting = true;
+            screen.settle();
+            screen.assert_usable(page.title());
+        }
+        for (tab, name) in settings::TABS {
+            let mut screen = Screen::showing(Settings, size);
+            screen.menus.tab = tab;
+            screen.settle();
+            screen.assert_usable(name);
+        }
+    }
+}
+
+#[test]
+fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
+    let mut screen = Screen::showing(Page::Settings, [1280, 720]);
+    screen.press(&[Key::ArrowDown, Key::ArrowDown, Key::ArrowRight]);
+    assert!(screen.settings.sensitivity > 100);
+    screen.press(&[Key::Escape]);
+    assert_eq!(screen.menus.page(), Some(Page::Front));
+    assert!(matches!(screen.press(&[Key::Enter]), Some(Choice::Start(Launch::Play(_)))));
+}
+
+#[test]
+fn down_visits_every_row_of_a_form_in_turn() {
+    let mut screen = Screen::showing(Page::Settings, [640, 360]);
+    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 8, "a tab, six settings and Back");
+}
+
+#[test]
+fn enter_in_a_field_joins_the_address_that_was_typed_last_time() {
+    let mut screen = Screen::showing(Page::Join, [1280, 720]);
+    screen.settings.server = " far:7777".to_owned();
+    let Some(Choice::Start(Launch::Fight(args))) = screen.press(&[Key::ArrowUp, Key::Enter]) else {
+        panic!("no game")
+    };
+    assert_eq!(args.join.unwrap(), "far:7777");
+}

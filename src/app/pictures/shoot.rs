@@ -1,0 +1,51 @@
+//! A game that is watched with no window.
+
+use std::sync::Arc;
+
+use crate::app::simulation::{Local, Plan};
+use crate::game::{Command, Stage};
+use crate::render::Options;
+use crate::scene::{Camera, Frame, Hud, StaticScene};
+use crate::view::{Sight, View, Viewpoint, hud, static_scene};
+
+pub struct Shoot {
+    pub scene: Arc<StaticScene>,
+    game: Local,
+    view: View,
+    /// Absent for the player's own eyes.
+    camera: Option<Viewpoint>,
+    egui: egui::Context,
+}
+
+impl Shoot {
+    pub fn new(plan: Plan, stage: Arc<Stage>, camera: Option<Viewpoint>) -> Self {
+        let game = Local::new(plan, stage);
+        let scene = Arc::new(static_scene(&game.stage().level, game.bunny().map(Arc::as_ref)));
+        Self { scene, game, view: View::default(), camera, egui: egui::Context::default() }
+    }
+
+    /// A player who is not the autopilot stands still.
+    pub fn step(&mut self) {
+        let aim = self.game.moment(1.0).current.player(0).map(|me| me.aim).unwrap_or_default();
+        let events = self.game.step(Command::aiming(aim));
+        self.view.observe(self.game.moment(1.0), &events, self.camera.is_none().then_some(0));
+    }
+
+    /// With a HUD, if it is given the size to lay one out for.
+    pub fn frame(&self, options: &Options, hud_size: Option<[u32; 2]>) -> Frame {
+        let sight = Sight {
+            moment: self.game.moment(1.0),
+            level: &self.game.stage().level,
+            roster: self.game.roster(),
+            viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: 0, aim: None }),
+            field_of_view: Camera::default().field_of_view,
+            has_sun_shadows: options.shadows && self.scene.toward_sun.is_some(),
+            is_calm: false,
+        };
+        let hud = hud_size.map(|size| {
+            let paint = |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &sight, false);
+            Hud::new(&self.egui, self.egui.run_ui(hud::input_without_window(size), paint))
+        });
+        Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&sight) }
+    }
+}
