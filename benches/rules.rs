@@ -59,7 +59,8 @@ fn navigation() {
 fn load() {
     println!("Loading entities (goal: ten times as many in 12 times the time and memory)");
     let [few, many] = [15_000, 150_000].map(|entities| {
-        let (ms, mib) = (median(&times(7, workloads::load(entities))), peak_memory(entities));
+        let ms = median(&times(7, workloads::load(entities)));
+        let mib = peak_memory(entities);
         println!("  {entities:7} {ms:6.0} ms, peak {mib:.1} MiB");
         (ms, mib)
     });

@@ -23,12 +23,14 @@ fn built_in(name: &str) -> Level {
 
 /// A tick of sixteen normal bots, their thinking included.
 pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
-    let (stage, limits) =
-        (Arc::new(Stage::new(built_in(level))), Limits { frags: u16::MAX, seconds: 86_400 });
+    let stage = Arc::new(Stage::new(built_in(level)));
+    let limits = Limits { frags: u16::MAX, seconds: 86_400 };
     stage.navigation();
     let mut game = Game::new(Setup { mode: Mode::Fighters(limits), seed: 0 }, stage, || unreachable!());
     let mut bots: Vec<Bot> = (0..16).map(|id| Bot::new(id, Skill::Normal, 0)).collect();
-    bots.iter().for_each(|bot| game.join(bot.id));
+    for bot in &bots {
+        game.join(bot.id);
+    }
     let mut events = Vec::new();
     move || {
         let snapshot = game.snapshot();

@@ -44,8 +44,8 @@ mod tests {
         let bunny = Some(loading::bunny(&Default::default()).unwrap());
         let plan = Plan { bunny, ..Plan::new(setup, Seating::Person(String::new())) };
         let after_ten_seconds = |frames_a_second: u32| {
-            let (mut game, mut clock) =
-                (Local::new(plan.clone(), loading::stage(None, setup.mode).unwrap()), Clock::default());
+            let mut game = Local::new(plan.clone(), loading::stage(None, setup.mode).unwrap());
+            let mut clock = Clock::default();
             let frame = Duration::from_nanos(1_000_000_000_u64.div_ceil(frames_a_second.into()));
             for _ in 0..(0..10 * frames_a_second).map(|_| clock.due_ticks(frame, 1.0)).sum() {
                 let tick = game.moment(1.0).current.tick;

@@ -47,7 +47,9 @@ fn swarm_arena(count: u32) -> Files {
 /// For the commands with no window, to which any error in the level is fatal.
 pub fn without_errors(loaded: Loaded) -> Result<Level> {
     if loaded.problems.errors() == 0 {
-        loaded.problems.list().iter().for_each(|problem| log::warn!("{problem}"));
+        for problem in loaded.problems.list() {
+            log::warn!("{problem}");
+        }
     }
     Ok(loaded.without_errors()?)
 }

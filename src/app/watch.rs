@@ -111,7 +111,9 @@ impl Watch {
         });
         let folders: BTreeSet<PathBuf>;
         (self.paths, folders) = resolved.unzip();
-        self.folders.difference(&folders).for_each(|folder| _ = self.watcher.unwatch(folder));
+        for folder in self.folders.difference(&folders) {
+            let _ = self.watcher.unwatch(folder);
+        }
         // All of them again, in case one was deleted and made anew.
         for folder in &folders {
             if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive) {

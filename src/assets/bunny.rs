@@ -33,7 +33,9 @@ impl BunnyModel {
             loader.problems.add(super::Problem::in_file(&model.name, "its triangles have no area"));
             return Err(loader.problems);
         }
-        loader.problems.list().iter().for_each(|problem| log::warn!("{problem}"));
+        for problem in loader.problems.list() {
+            log::warn!("{problem}");
+        }
         stand_on_origin(&mut model, yaw);
         model.name = "bunny".to_owned();
         model.two_sided = false;
@@ -61,7 +63,9 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
     if volume < 0.0 {
         for part in &mut model.parts {
             part.indices.reverse();
-            part.vertices.iter_mut().for_each(|vertex| vertex.normal = -vertex.normal);
+            for vertex in &mut part.vertices {
+                vertex.normal = -vertex.normal;
+            }
         }
     }
 }

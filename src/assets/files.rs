@@ -141,9 +141,10 @@ impl Files {
 
     /// A file above `limit_mib` is refused unread, and `what` names the limit.
     pub fn read(&mut self, name: &str, limit_mib: u64, what: &str) -> io::Result<Arc<[u8]>> {
-        let within_limit = |size: u64| match size <= limit_mib << 20 {
-            true => Ok(()),
-            false => {
+        let within_limit = |size: u64| {
+            if size <= limit_mib << 20 {
+                Ok(())
+            } else {
                 Err(io::Error::other(format!("it is larger than the limit of {limit_mib} MiB for {what}")))
             }
         };

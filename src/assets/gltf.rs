@@ -109,7 +109,8 @@ impl Reader<'_> {
         if let Some(known) = self.textures.get(&image.index()) {
             return Ok(known.clone());
         }
-        let (file, name) = (self.file, format!("{} image {}", self.name, image.index()));
+        let file = self.file;
+        let name = format!("{} image {}", self.name, image.index());
         let blame = |message| Problem::in_file(file, message);
         let texture = match image.source() {
             Source::Uri { uri, .. } if !uri.starts_with("data:") => {
@@ -147,11 +148,11 @@ impl Reader<'_> {
                     && self.view(&view).is_ok()
             }
         };
-        match sound && types.contains(&list.data_type()) && shapes.contains(&list.dimensions()) {
-            true => Ok(()),
-            false => Err(self
-                .fault(format_args!("accessor {} is sparse, cut short or of the wrong kind", list.index()))),
+        if sound && types.contains(&list.data_type()) && shapes.contains(&list.dimensions()) {
+            return Ok(());
         }
+        let index = list.index();
+        Err(self.fault(format_args!("accessor {index} is sparse, cut short or of the wrong kind")))
     }
 
     fn primitive(&mut self, primitive: &Primitive, transform: Mat4) -> Parsed<()> {

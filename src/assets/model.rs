@@ -15,7 +15,7 @@ pub struct Vertex {
     pub normal: Vec3,
     /// V runs down the image.
     pub uv: Vec2,
-    /// From [`pack_colour`].
+    /// From `pack_colour`.
     pub colour: [u8; 4],
 }
 

@@ -12,7 +12,8 @@ use super::{Loader, Vertex, linear_from_srgb, pack_colour};
 const MAX_FACE_CORNERS: usize = 50_000;
 
 pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
-    let (file, text) = (loader.files.display(name), text::decode(bytes));
+    let file = loader.files.display(name);
+    let text = text::decode(bytes);
     let mut obj = Obj::default();
     if has_too_many_triangles(&text) {
         loader.problems.add(too_many_triangles(&file));

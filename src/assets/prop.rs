@@ -103,7 +103,9 @@ fn smooth_normals(part: &mut Part) {
     let mut sums = vec![Vec3::ZERO; part.vertices.len()];
     for face in part.indices.chunks_exact(3) {
         let [a, b, c] = [0, 1, 2].map(|corner| part.vertices[face[corner] as usize].position);
-        face.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
+        for &index in face {
+            sums[index as usize] += (b - a).cross(c - a);
+        }
     }
     for (vertex, sum) in part.vertices.iter_mut().zip(sums) {
         vertex.normal = vertex.normal.lerp(sum.normalize_or(vertex.normal), 0.6).normalize_or(vertex.normal);

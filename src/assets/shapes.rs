@@ -46,8 +46,8 @@ impl Builder {
 
     fn push(&mut self, position: Vec3, normal: Vec3, uv: Vec2) {
         let turn_normal = self.transform.matrix3.inverse().transpose();
-        let (position, normal) =
-            (self.transform.transform_point3(position), (turn_normal * normal).normalize());
+        let position = self.transform.transform_point3(position);
+        let normal = (turn_normal * normal).normalize();
         self.corners.push(Vertex { position, normal, uv, colour: self.colour });
     }
 
@@ -105,7 +105,9 @@ impl Builder {
             let at = Vec2::new(if i.is_multiple_of(rings) { 0.0 } else { sin }, -cos);
             (at, at)
         };
-        (0..rings).for_each(|i| self.band([ring(i), ring(i + 1)], sides));
+        for i in 0..rings {
+            self.band([ring(i), ring(i + 1)], sides);
+        }
         for corner in &mut self.corners[first..] {
             corner.uv = corner.uv * self.tile * Vec2::new(1.0, 0.5) + Vec2::new(0.0, 0.5);
         }

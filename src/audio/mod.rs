@@ -73,7 +73,9 @@ struct SoftClip;
 
 impl Effect for SoftClip {
     fn process(&mut self, frames: &mut [Frame], _: f64, _: &kira::info::Info) {
-        frames.iter_mut().for_each(|frame| *frame = Frame::new(frame.left.tanh(), frame.right.tanh()) * 0.95);
+        for frame in frames {
+            *frame = Frame::new(frame.left.tanh(), frame.right.tanh()) * 0.95;
+        }
     }
 }
 

@@ -1,3 +1,5 @@
+//! The mix, rendered to samples.
+
 use kira::backend::Renderer;
 
 use super::*;

@@ -46,7 +46,8 @@ impl Command {
 
     /// Walks along a direction in the world, whatever the aim.
     pub fn heading(self, direction: Vec3) -> Self {
-        let (forward, direction) = (self.aim().forward(), direction.clamp_length_max(1.0));
+        let forward = self.aim().forward();
+        let direction = direction.clamp_length_max(1.0);
         self.walking(Vec2::new(direction.dot(forward.cross(Vec3::Y)), direction.dot(forward)))
     }
 

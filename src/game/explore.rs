@@ -84,7 +84,8 @@ mod tests {
 
     #[test]
     fn a_flier_who_lands_inside_something_is_moved_out() {
-        let (mut game, fly) = (exploring(ROOM), idle().pressing(Buttons::FLY, true));
+        let mut game = exploring(ROOM);
+        let fly = idle().pressing(Buttons::FLY, true);
         game.step(&[(0, fly)]);
         while place(&game).x < 2.3 {
             game.step(&[(0, running(Vec3::X))]);

@@ -49,7 +49,9 @@ impl Stage {
         let mut spawns = vec![first];
         while spawns.len() < FOUND_SPAWNS {
             let last = spawns[spawns.len() - 1].position;
-            places.iter_mut().for_each(|(place, room)| *room = room.min(flat(*place - last).length()));
+            for (place, room) in &mut places {
+                *room = room.min(flat(*place - last).length());
+            }
             match places.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some(&(position, room)) if room > 2.0 => {
                     spawns.push(Start { position, aim: Aim::along(flat(middle - position)), line: 0 });

@@ -63,9 +63,12 @@ impl Cylinder {
     /// Grown by this cylinder, the box is a rounded rectangle from above: two bars and four discs.
     pub fn hit_box(self, delta: Vec3, target: Aabb) -> Option<Hit> {
         let line = Line::new(self.base, delta);
-        let (min, max) = (target.min.as_dvec3(), target.max.as_dvec3());
+        let min = target.min.as_dvec3();
+        let max = target.max.as_dvec3();
         let upright = line.in_slab(1, min.y - f64::from(self.height), max.y)?;
-        let (min, max, radius) = (min.xz(), max.xz(), f64::from(self.radius));
+        let min = min.xz();
+        let max = max.xz();
+        let radius = f64::from(self.radius);
         let bars = DVec2::AXES.map(|axis| line.in_rectangle(min - axis * radius, max + axis * radius));
         let discs = [min, max, min.with_x(max.x), max.with_x(min.x)].map(|at| line.in_circle(at, radius));
         let mut outline = bars.into_iter().chain(discs).flatten().reduce(Span::or)?;

@@ -32,7 +32,8 @@ impl Ray {
 
     pub fn hit_box(self, target: Aabb) -> Option<Hit> {
         let line = Line::new(self.from, self.delta);
-        let (min, max) = (target.min.as_dvec3(), target.max.as_dvec3());
+        let min = target.min.as_dvec3();
+        let max = target.max.as_dvec3();
         line.first_hit(line.in_rectangle(min.xz(), max.xz())?.and(line.in_slab(1, min.y, max.y)?)?)
     }
 

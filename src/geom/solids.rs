@@ -69,7 +69,9 @@ impl Solids {
     }
 
     fn visit_pieces(&self, region: Aabb, mut visitor: impl FnMut(Piece)) {
-        self.fence.iter().filter(|wall| wall.intersects(region)).for_each(|wall| visitor(Piece::Box(*wall)));
+        for wall in self.fence.iter().filter(|wall| wall.intersects(region)) {
+            visitor(Piece::Box(*wall));
+        }
         self.visit(region, |solid| match &solid.shape {
             Shape::Box(bounds) => visitor(Piece::Box(*bounds)),
             Shape::Mesh(set, pose) => set.visit(*pose, region, |triangle| visitor(Piece::Triangle(triangle))),
@@ -105,7 +107,8 @@ impl Solids {
     }
 
     pub fn sweep(&self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
-        let (mut first, body) = (None::<Hit>, cylinder.bounds().grown(skin(cylinder.base) / 2.0));
+        let mut first = None::<Hit>;
+        let body = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
         // Each hit shortens the way that later pieces have to be on.
         let mut way = body.swept(delta);
         self.visit_pieces(way, |piece| {
@@ -117,7 +120,8 @@ impl Solids {
                 _ => None,
             };
             if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| hit.fraction < first.fraction)) {
-                (first, way) = (Some(hit), body.swept(delta * hit.fraction));
+                first = Some(hit);
+                way = body.swept(delta * hit.fraction);
             }
         });
         first

@@ -100,7 +100,9 @@ impl Coverage {
 
 fn agrees_on_every_case(seed: u64, case: impl Fn(&mut Cases, &mut Coverage)) {
     let (mut cases, mut coverage) = (Cases::new(seed), Coverage::default());
-    (0..CASES).for_each(|_| case(&mut cases, &mut coverage));
+    for _ in 0..CASES {
+        case(&mut cases, &mut coverage);
+    }
     coverage.assert_broad();
 }
 
@@ -134,7 +136,8 @@ fn ray_against_box() {
 #[test]
 fn ray_against_cylinder() {
     agrees_on_every_case(4, |cases, coverage| {
-        let (ray, target) = (Ray { from: cases.vector(3.0), delta: cases.vector(6.0) }, cases.cylinder());
+        let ray = Ray { from: cases.vector(3.0), delta: cases.vector(6.0) };
+        let target = cases.cylinder();
         coverage
             .check(ray.from, ray.delta, ray.hit_cylinder(target), |at| gap_to_cylinder(at, POINT, target));
     });

@@ -32,7 +32,8 @@ impl Triangle {
     /// The fraction of the ray at which it crosses.
     pub fn crossed_by(self, ray: Ray) -> Option<f32> {
         let corners @ [a, b, c] = self.relative_to(ray.from);
-        let (normal, delta) = ((b - a).cross(c - a), ray.delta.as_dvec3());
+        let normal = (b - a).cross(c - a);
+        let delta = ray.delta.as_dvec3();
         let time = normal.dot(a) / normal.dot(delta);
         ((0.0..=1.0).contains(&time) && contains(corners, delta * time)).then_some(time as f32)
     }
@@ -40,7 +41,8 @@ impl Triangle {
     /// Cuts the triangle to the cylinder's height, then looks at what is left from above.
     pub fn overlaps(self, cylinder: Cylinder) -> bool {
         let [a, b, c] = self.relative_to(cylinder.base);
-        let (radius, height) = (f64::from(cylinder.radius), f64::from(cylinder.height));
+        let radius = f64::from(cylinder.radius);
+        let height = f64::from(cylinder.height);
         let (mut outline, mut count) = ([DVec2::ZERO; 6], 0);
         for (from, to) in [(a, b), (b, c), (c, a)] {
             let Some(span) = (Line { from, delta: to - from }).in_slab(1, 0.0, height) else { continue };
@@ -52,7 +54,8 @@ impl Triangle {
         }
         let (mut left, mut right) = (false, false);
         for i in 0..count {
-            let (from, edge) = (outline[i], outline[(i + 1) % count] - outline[i]);
+            let from = outline[i];
+            let edge = outline[(i + 1) % count] - outline[i];
             if edge.length_squared() < 1e-20 && count > 2 && from.length() > radius {
                 continue;
             }
@@ -130,7 +133,8 @@ impl FeatureSweep {
         let low = self.delta.min(DVec3::ZERO) - DVec3::new(radius, self.tolerance, radius);
         let high = self.delta.max(DVec3::ZERO) + DVec3::new(radius, self.height + self.tolerance, radius);
         let edge = (to - from).xz();
-        let (before, after) = (edge.perp_dot(from.xz()), edge.perp_dot((from - self.delta).xz()));
+        let before = edge.perp_dot(from.xz());
+        let after = edge.perp_dot((from - self.delta).xz());
         let gap = if before * after > 0.0 { before.abs().min(after.abs()) } else { 0.0 };
         from.min(to).cmple(high).all()
             && from.max(to).cmpge(low).all()
@@ -143,7 +147,8 @@ impl FeatureSweep {
         let normal = if normal.dot(centre - a) < 0.0 { -normal } else { normal };
         let cap = if normal.y > 0.0 { 0.0 } else { self.height };
         let nearest = (-normal.with_y(0.0).normalize_or_zero() * self.radius).with_y(cap);
-        let (gap, approach) = (normal.dot(nearest - a), -normal.dot(self.delta));
+        let gap = normal.dot(nearest - a);
+        let approach = -normal.dot(self.delta);
         if gap > approach.max(0.0) {
             return Face::Decided;
         }

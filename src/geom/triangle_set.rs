@@ -49,7 +49,8 @@ impl TriangleSet {
     /// The fraction of `path` at which a ball first touches a triangle.
     pub fn sweep_ball(&self, path: Ray, radius: f32) -> Option<f32> {
         use parry3d::math::{Pose, Vector};
-        let (start, ball) = (Pose::from_translation(to_parry(path.from)), parry3d::shape::Ball::new(radius));
+        let start = Pose::from_translation(to_parry(path.from));
+        let ball = parry3d::shape::Ball::new(radius);
         let mut first: Option<f32> = None;
         self.index.visit(path.bounds().grown(radius), |i| {
             let [a, b, c] = self.triangles[i].0.map(to_parry);

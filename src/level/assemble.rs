@@ -16,12 +16,7 @@ pub fn assemble(
     problems: &mut Problems,
 ) -> Level {
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.drawn.bounds()).collect();
-    let placed = |description: &Description| {
-        let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
-        let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
-        let points = Aabb::around(starts.chain(description.bunny_starts.iter().copied()));
-        entities.chain(description.platforms.iter().map(|platform| platform.bounds)).fold(points, Aabb::union)
-    };
+    let placed = |description: &Description| placed_bounds(description, &model_bounds);
     let reach =
         Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
     let reach = reach.map_or(0.0, |reach| reach.xz().max_element().min(super::words::MAX_COORDINATE));
@@ -61,6 +56,14 @@ pub fn assemble(
     }
 }
 
+/// Around the entities, the platforms and the starts.
+fn placed_bounds(description: &Description, model_bounds: &[Aabb]) -> Aabb {
+    let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
+    let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
+    let points = Aabb::around(starts.chain(description.bunny_starts.iter().copied()));
+    entities.chain(description.platforms.iter().map(|platform| platform.bounds)).fold(points, Aabb::union)
+}
+
 /// Of the entities that are solid, or else of the ghosts.
 fn entity_shapes(
     description: &Description,
@@ -89,7 +92,8 @@ fn starts(
         (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
     });
     let written = description.player.into_iter().chain(fighters).map(|(start, line)| {
-        let (wanted, position) = (lifted(start.position), freed(lifted(start.position)));
+        let wanted = lifted(start.position);
+        let position = freed(lifted(start.position));
         if position != wanted {
             let help = format!(
                 "it moves to the nearest free place, {:.2} {:.2} {:.2}",

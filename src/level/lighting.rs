@@ -138,8 +138,8 @@ impl LightingLines {
         let linear = |colour: [f32; 3]| linear_from_srgb(colour.into());
         let [zenith, horizon] = self.sky.unwrap_or(sky.map(linear));
         let (toward_sun, sun) = self.sun.unwrap_or((Vec3::from(toward_sun).normalize(), linear(sun)));
-        let (ambient, fog) =
-            (self.ambient.unwrap_or(linear(ambient)), self.fog.unwrap_or((2.5 * extent).max(300.0)));
+        let ambient = self.ambient.unwrap_or(linear(ambient));
+        let fog = self.fog.unwrap_or((2.5 * extent).max(300.0));
         Lighting { toward_sun, sun, ambient, lamps: self.lamps, zenith, horizon, stars, fog }
     }
 }

@@ -17,7 +17,8 @@ use crate::geom::{Aim, Pose, TriangleSet};
 const MAX_LEVEL_MIB: u64 = 16;
 
 pub fn load(files: Files) -> Loaded {
-    let (main, file) = (files.main().to_owned(), files.display(files.main()));
+    let main = files.main().to_owned();
+    let file = files.display(files.main());
     let mut load = Load { loader: Loader::new(files), is_blank: false };
     let mut level = if is_model_name(&main) { load.model_on_show() } else { load.level_file(&main, &file) };
     let Loader { files, problems, missing_models, .. } = load.loader;
@@ -73,7 +74,9 @@ impl Load {
         let textures: Vec<_> =
             description.textures.iter().map(|named| self.texture(&description, named)).collect();
         let (models, model_of_line) = self.models(&description, &textures);
-        description.entities.iter_mut().for_each(|entity| entity.model = model_of_line[entity.model]);
+        for entity in &mut description.entities {
+            entity.model = model_of_line[entity.model];
+        }
         warn_of_twins(&description, &mut self.loader.problems);
         assemble(description, models, textures, &mut self.loader.problems)
     }
@@ -94,7 +97,9 @@ impl Load {
         description: &Description,
         textures: &[Option<Arc<Texture>>],
     ) -> (Vec<LevelModel>, Vec<usize>) {
-        let (mut models, mut by_file, mut by_pairing) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        let mut models = Vec::new();
+        let mut by_file = BTreeMap::new();
+        let mut by_pairing = BTreeMap::new();
         let lines = description.models.iter().map(|line| {
             let name = join(&self.folder(description, &line.file), line.file.name);
             let texture = line.texture.and_then(|index| textures[index].clone());
@@ -104,10 +109,9 @@ impl Load {
                     by_file.entry(name).or_insert_with_key(|name| self.model(name, &line.file));
                 let mut drawn = plain.drawn.clone();
                 if texture.is_some() {
-                    Arc::make_mut(&mut drawn)
-                        .parts
-                        .iter_mut()
-                        .for_each(|part| part.texture = texture.clone());
+                    for part in &mut Arc::make_mut(&mut drawn).parts {
+                        part.texture = texture.clone();
+                    }
                 }
                 models.push(LevelModel { drawn, solid: plain.solid.clone() });
                 models.len() - 1
@@ -141,7 +145,8 @@ impl Load {
             textures,
             &mut Problems::default(),
         );
-        let (placed, aim) = (pose.box_to_world(bounds), Aim { yaw: -0.6, pitch: 0.35 });
+        let placed = pose.box_to_world(bounds);
+        let aim = Aim { yaw: -0.6, pitch: 0.35 };
         let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
         level.starts = vec![Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }];
         Level { is_model: true, ..level }

@@ -31,11 +31,9 @@ const KEYWORDS: [(&str, &str); 14] = [
 pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<Description<'a>> {
     let mut parser = Parser { level: Description::default(), loader, model: None, texture: None, tile: 2.0 };
     for line in text::lines(file, text) {
-        let result =
-            parser.line(line).or_else(|problem| match parser.loader.files.find_folder(&folder_of(line)) {
-                true => parser.folder(line),
-                false => Err(problem),
-            });
+        let result = parser.line(line).or_else(|problem| {
+            if parser.loader.files.find_folder(&folder_of(line)) { parser.folder(line) } else { Err(problem) }
+        });
         parser.loader.problems.note(result);
         if let Some(limit) = parser.limit_passed() {
             let problem = line.error("", format!("this line is past the limit of {limit}"));
@@ -215,8 +213,11 @@ impl<'a> Parser<'a, '_> {
             let help = format!("give its corners different values of {}", ["X", "Y", "Z"][axis]);
             return words.line.fail(words.values[3 + axis], "this box has no volume", help);
         }
-        let (colour, glows) = (words.colour(6)?, words.option("glow").is_some());
-        let (texture, tile, line) = (self.texture, self.tile, words.line.number);
+        let colour = words.colour(6)?;
+        let glows = words.option("glow").is_some();
+        let texture = self.texture;
+        let tile = self.tile;
+        let line = words.line.number;
         self.level.platforms.push(Platform { bounds, colour, texture, tile, glows, line });
         Ok(())
     }

@@ -92,12 +92,12 @@ impl<'a> Words<'a> {
         self.line.fail(word, format!("{what} cannot be {}", quoted(word)), help)
     }
 
-    fn vector(&self, from: usize, read: impl Fn(usize) -> Parsed<f32>) -> Parsed<Vec3> {
+    fn vector(from: usize, read: impl Fn(usize) -> Parsed<f32>) -> Parsed<Vec3> {
         Ok(Vec3::new(read(from)?, read(from + 1)?, read(from + 2)?))
     }
 
     pub fn point(&self, from: usize) -> Parsed<Vec3> {
-        self.vector(from, |index| match (self.values[index], self.line.number(self.values[index])?) {
+        Self::vector(from, |index| match (self.values[index], self.line.number(self.values[index])?) {
             (_, value) if value.abs() <= MAX_COORDINATE => Ok(value),
             (word, _) => {
                 let message = format!("{} is beyond the limit of 100 km for coordinates", quoted(word));
@@ -126,14 +126,14 @@ impl<'a> Words<'a> {
         if self.values.len() < from + 3 {
             Ok(Vec3::ZERO)
         } else {
-            self.vector(from, |index| self.angle(index))
+            Self::vector(from, |index| self.angle(index))
         }
     }
 
     /// Written as a colour picker shows it, and returned linear.
     pub fn colour(&self, from: usize) -> Parsed<Option<Vec3>> {
         let part = |index: usize| self.number_in(self.values[index], 0.0..=1.0, "a part of a colour");
-        (self.values.len() >= from + 3).then(|| self.vector(from, part).map(linear_from_srgb)).transpose()
+        (self.values.len() >= from + 3).then(|| Self::vector(from, part).map(linear_from_srgb)).transpose()
     }
 
     pub fn option(&self, name: &str) -> Option<&'a str> {

@@ -68,7 +68,8 @@ impl WorldLine {
                 WorldKind::Hills { height: height.unwrap_or(7.0), seed }
             }
             _ => {
-                let (width, height) = (*size.get_or_insert(60.0), height.unwrap_or(7.5).max(0.5));
+                let width = *size.get_or_insert(60.0);
+                let height = height.unwrap_or(7.5).max(0.5);
                 let count = |length: f32, quad: f32| ((length / quad).round() as u32).clamp(1, MAX_QUADS);
                 let roof = words
                     .option("roof")
@@ -188,17 +189,19 @@ impl Terrain {
     }
 
     pub fn corner(&self, column: i32, row: i32) -> Vec3 {
-        let (x, z) = (column as f32 * self.cell, row as f32 * self.cell);
+        let x = column as f32 * self.cell;
+        let z = row as f32 * self.cell;
         Vec3::new(x, (self.noise.get_noise_2d(x, z) - self.at_origin) * self.amplitude, z)
     }
 
     pub fn height(&self, at: Vec3) -> f32 {
         let grid = Vec2::new(at.x, at.z) / self.cell;
-        let (cell, within) =
-            (grid.floor().clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2(), grid - grid.floor());
+        let cell = grid.floor().clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2();
+        let within = grid - grid.floor();
         let height = |x: i32, z: i32| self.corner(cell.x + x, cell.y + z).y;
         let middle = if within.x > within.y { height(1, 0) } else { height(0, 1) };
-        let (more, less) = (within.max_element(), within.min_element());
+        let more = within.max_element();
+        let less = within.min_element();
         height(0, 0) * (1.0 - more) + middle * (more - less) + height(1, 1) * less
     }
 

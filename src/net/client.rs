@@ -104,7 +104,8 @@ impl Client {
 
     /// Returns where the rocket starts.
     fn fire(&mut self, others: &[Cylinder]) -> Vec3 {
-        let (fighter, level) = (&self.prediction.fighter, &self.stage.level);
+        let fighter = &self.prediction.fighter;
+        let level = &self.stage.level;
         let eye = level.body.eye_at(fighter.body.position);
         let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.solids, others);
         self.shots.launch(rocket);

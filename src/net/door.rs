@@ -33,7 +33,8 @@ pub struct Door {
 impl Door {
     pub fn open(address: SocketAddr, password: Option<&str>, seats: usize) -> Result<Self> {
         let socket = Socket::bind(address).with_context(|| format!("cannot listen on {address}"))?;
-        let (password, salt) = (password.filter(|password| !password.is_empty()), generate_random_bytes());
+        let password = password.filter(|password| !password.is_empty());
+        let salt = generate_random_bytes();
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: Duration::ZERO,
             max_clients: seats,
@@ -97,7 +98,9 @@ impl Door {
 
 impl Drop for Door {
     fn drop(&mut self) {
-        self.netcode.clients_id().into_iter().for_each(|client| self.show_out(client));
+        for client in self.netcode.clients_id() {
+            self.show_out(client);
+        }
     }
 }
 
@@ -122,7 +125,9 @@ fn act(socket: &Socket, result: ServerResult) -> Option<(ClientId, Knock)> {
         ServerResult::ClientDisconnected { client_id, addr, payload } => {
             if let Some(payload) = payload {
                 // Nothing confirms a goodbye, so it is said a few times.
-                (0..3).for_each(|_| socket.send_to(addr, payload));
+                for _ in 0..3 {
+                    socket.send_to(addr, payload);
+                }
             }
             Some((client_id, Knock::Left))
         }

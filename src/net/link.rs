@@ -94,7 +94,9 @@ impl Link {
     pub fn send(&mut self, request: &Request) {
         if self.is_connected() {
             self.channels.send(request);
-            self.channels.0.get_packets_to_send().iter().for_each(|packet| self.send_packet(packet));
+            for packet in &self.channels.0.get_packets_to_send() {
+                self.send_packet(packet);
+            }
         }
     }
 
@@ -108,7 +110,9 @@ impl Link {
 impl Drop for Link {
     fn drop(&mut self) {
         if let Ok((_, goodbye)) = self.netcode.disconnect() {
-            (0..3).for_each(|_| self.socket.send(goodbye));
+            for _ in 0..3 {
+                self.socket.send(goodbye);
+            }
         }
     }
 }

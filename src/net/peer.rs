@@ -41,7 +41,9 @@ pub struct Peer {
 
 impl Peer {
     pub fn new(id: PlayerId, name: String, level: &Arc<[u8]>) -> Self {
-        let (inbox, upload, channels) = (Inbox::default(), Upload::of(level), Channels::of_server());
+        let inbox = Inbox::default();
+        let upload = Upload::of(level);
+        let channels = Channels::of_server();
         Self { id, name, standing: Standing::Unheard, inbox, upload, channels, allowance: MAX_ALLOWANCE }
     }
 

@@ -68,7 +68,9 @@ impl Server {
     /// Sends everyone the level. After an error nothing has changed.
     pub fn reload(&mut self, level: &Bundle) -> Result<()> {
         self.level = parcel::pack(self.setup, level)?;
-        self.peers.values_mut().for_each(|peer| peer.upload = Upload::of(&self.level));
+        for peer in self.peers.values_mut() {
+            peer.upload = Upload::of(&self.level);
+        }
         Ok(())
     }
 
@@ -138,14 +140,18 @@ impl Server {
         if is_update {
             let news = self.gather_news(snapshot.tick, roster);
             for peer in self.playing() {
-                news.iter().for_each(|news| peer.channels.send(news));
+                for news in &news {
+                    peer.channels.send(news);
+                }
                 if let Some(&fighter) = game.fighter(peer.id) {
                     peer.send_update(snapshot, fighter);
                 }
             }
         }
         for (&client, peer) in &mut self.peers {
-            peer.packets(is_update).iter().for_each(|packet| self.door.send(client, packet));
+            for packet in &peer.packets(is_update) {
+                self.door.send(client, packet);
+            }
         }
     }
 

@@ -55,7 +55,9 @@ impl Shots {
 
     /// Returns where any burst on the level. Whether a fighter was hit is for the server to say.
     pub fn fly(&mut self, solids: &Solids, others: &[Cylinder]) -> Vec<Vec3> {
-        self.0.iter_mut().for_each(|shot| shot.age += 1);
+        for shot in &mut self.0 {
+            shot.age += 1;
+        }
         self.0.retain(|shot| shot.age < MAX_AGE);
         let flying = self.0.iter_mut().filter(|shot| shot.fate == Fate::Flying);
         let bursts = flying.filter_map(|shot| {

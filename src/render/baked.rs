@@ -55,7 +55,8 @@ pub struct BakedLight {
 impl BakedLight {
     /// Takes the first lamps, because a frame lists the level's own before any that move.
     pub fn new(light: &Light) -> Self {
-        let (count, mut lamps) = (light.lamps.len().min(MAX_BAKED_LAMPS), Self::default().lamps);
+        let count = light.lamps.len().min(MAX_BAKED_LAMPS);
+        let mut lamps = Self::default().lamps;
         lamps[..count].copy_from_slice(&light.lamps[..count]);
         Self { lamp_count: count as u32, air: Air::of(light), lamps }
     }

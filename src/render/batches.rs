@@ -55,8 +55,8 @@ fn least_remoteness_in(bin: usize) -> f32 {
 }
 
 fn technique(prop: &Prop, pixels_per_unit: f32, options: &Options, has_impostors: bool) -> Technique {
-    let (pixels, level) =
-        (2.0 * prop.radius * pixels_per_unit, prop.level_within(options.detail_error / pixels_per_unit));
+    let pixels = 2.0 * prop.radius * pixels_per_unit;
+    let level = prop.level_within(options.detail_error / pixels_per_unit);
     if prop.impostor.is_none() || pixels >= PER_VERTEX_BELOW * options.detail_error {
         Technique::PerPixel { level }
     } else if pixels >= IMPOSTOR_BELOW * options.detail_error || !has_impostors {
@@ -79,11 +79,13 @@ impl Batcher {
         // Whichever way it is turned, the model is within this of its origin. One just out of view may
         // still cast a shadow into it.
         let reach = (prop.centre.length() + prop.radius) * if options.shadows { 2.0 } else { 1.0 };
-        let (eye, forward) = (lens.camera.eye, lens.camera.aim.direction());
+        let eye = lens.camera.eye;
+        let forward = lens.camera.aim.direction();
         let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK).map(|instance| {
-            match lens.frustum.distance_to(instance.position) <= reach * instance.scale {
-                true => bin_of((instance.position - eye).dot(forward) / instance.scale),
-                false => CULLED,
+            if lens.frustum.distance_to(instance.position) <= reach * instance.scale {
+                bin_of((instance.position - eye).dot(forward) / instance.scale)
+            } else {
+                CULLED
             }
         });
         bins.collect_into_vec(&mut self.bins);
@@ -108,8 +110,12 @@ impl Batcher {
     /// A counting sort of the bins into `order`. Returns where each bin starts.
     fn sort(&mut self) -> [u32; 257] {
         let mut starts = [0; 257];
-        self.bins.iter().for_each(|&bin| starts[usize::from(bin) + 1] += 1);
-        (1..starts.len()).for_each(|bin| starts[bin] += starts[bin - 1]);
+        for &bin in &self.bins {
+            starts[usize::from(bin) + 1] += 1;
+        }
+        for bin in 1..starts.len() {
+            starts[bin] += starts[bin - 1];
+        }
         self.order.resize(self.bins.len(), 0);
         let mut next = starts;
         for (&bin, i) in self.bins.iter().zip(0..) {
@@ -135,8 +141,8 @@ mod tests {
             Instance::new(Pose { position: Vec3::NEG_Z * depth, ..Pose::IDENTITY }, Instance::UNTINTED)
         };
         let instances: Vec<_> = depths.iter().map(at).collect();
-        let (mut batcher, mut out) =
-            (Batcher { has_impostors: true, ..Batcher::default() }, instances.clone());
+        let mut batcher = Batcher { has_impostors: true, ..Batcher::default() };
+        let mut out = instances.clone();
         let lens = Lens::new(Camera::default(), [1280, 720]);
         batcher.add((0, &BunnyModel::built_in().prop), &instances, &lens, &options, &mut out);
         out.truncate(batcher.batches.last().unwrap().instances.end as usize);

@@ -11,8 +11,10 @@ use crate::scene::{Camera, Chunk, Frame, Instance, Light, PointLight, StaticScen
 
 fn globe(sides: &[f32]) -> Arc<StaticScene> {
     let model = Builder::default().sphere(12).model("globe", None);
-    let (bounds, copies) = (model.bounds(), vec![Instance::new(Pose::IDENTITY, Instance::UNTINTED)]);
-    let (models, chunks) = (vec![Arc::new(model)], vec![Chunk { bounds, groups: vec![(0, copies)] }]);
+    let bounds = model.bounds();
+    let copies = vec![Instance::new(Pose::IDENTITY, Instance::UNTINTED)];
+    let models = vec![Arc::new(model)];
+    let chunks = vec![Chunk { bounds, groups: vec![(0, copies)] }];
     Arc::new(StaticScene {
         models,
         chunks,
@@ -46,8 +48,8 @@ fn lamps_may_come_go_and_move_with_nothing_recorded_again() {
     let [first, _] = [(); 2].map(|()| picture(&mut running, &scene, &[-2.0]));
     let recordings = running.stats().static_recordings;
     for sides in [&[-2.0, 2.0][..], &[1.0, 3.0], &[]] {
-        let (changed, fresh) =
-            (picture(&mut running, &scene, sides), picture(&mut renderer(), &globe(sides), sides));
+        let changed = picture(&mut running, &scene, sides);
+        let fresh = picture(&mut renderer(), &globe(sides), sides);
         assert!(
             changed != first && changed.iter().zip(fresh.iter()).all(|(a, b)| a.abs_diff(*b) <= 1),
             "{sides:?}"

@@ -54,8 +54,8 @@ pub struct Lens {
 
 impl Lens {
     pub fn new(camera: Camera, [width, height]: [u32; 2]) -> Self {
-        let (aspect, focal_length) =
-            (width as f32 / height as f32, height as f32 / 2.0 / camera.half_height());
+        let aspect = width as f32 / height as f32;
+        let focal_length = height as f32 / 2.0 / camera.half_height();
         Self { camera, frustum: Frustum::new(camera.view_projection(aspect)), aspect, focal_length }
     }
 }

@@ -34,7 +34,8 @@ pub(super) fn file_around(choice: u8, tick: u32, body: &[u8]) -> Result<Vec<u8>>
         1 => (Mode::Bunnyroids { swarm: None }, ModeView::Bunnyroids(Default::default())),
         _ => (Mode::Explore, ModeView::Walking),
     };
-    let (setup, rules_version) = (Setup { mode, seed: 0 }, Some(RULES_VERSION));
+    let setup = Setup { mode, seed: 0 };
+    let rules_version = Some(RULES_VERSION);
     let header = Header { setup, level_name: String::new(), rules_version, players: vec![0] };
     let bunny = StoredBunny { bundle: Default::default(), yaw: 0.0, hit_shape: vec![Triangle(Vec3::AXES)] };
     let level = Bundle::of(&[("floor.level", b"texture none\np -4 -1 -4 4 0 4\nf 0 0 0\nf 2 0 2\n")]);

@@ -66,7 +66,9 @@ impl Replay {
 
     pub(super) fn read(mut source: Box<dyn Source>) -> Result<Self> {
         let header = read_header(&mut source)?;
-        let (mut bunny, mut levels, mut reels) = (None, Vec::new(), Vec::<(Chunk, usize)>::new());
+        let mut bunny = None;
+        let mut levels = Vec::new();
+        let mut reels = Vec::<(Chunk, usize)>::new();
         while let Some(chunk) = chunks::next(&mut source)? {
             let follows_on = match reels.last() {
                 Some((last, _)) => (1..=REEL_TICKS).contains(&chunk.head.tick.saturating_sub(last.head.tick)),

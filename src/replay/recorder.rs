@@ -93,7 +93,9 @@ impl Recorder {
             "{} has grown past 128 MiB",
             self.path.display()
         );
-        let (mut file, tick, level) = (self.file.try_clone()?, self.latest.tick, level.clone());
+        let mut file = self.file.try_clone()?;
+        let tick = self.latest.tick;
+        let level = level.clone();
         self.level_writer =
             Some(std::thread::spawn(move || chunks::write(&mut file, Kind::Level, tick, &level)));
         Ok(())

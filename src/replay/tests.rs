@@ -1,3 +1,5 @@
+//! Replays whole, cut short and damaged.
+
 use std::path::PathBuf;
 
 use glam::Vec2;
@@ -147,10 +149,12 @@ fn fuzzing_gets_past_the_checksums() {
 fn no_change_to_a_reel_upsets_the_reader_or_the_rules() {
     let reel = real_reel();
     proptest!(seeded_cases(400), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
-        let mut bytes = reel.clone();
-        changes.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
-        fuzz_replay(&[vec![3, 100], bytes].concat());
-    });
+            let mut bytes = reel.clone();
+    for (place, byte) in &changes {
+    *place.get_mut(&mut bytes) = *byte;
+    }
+            fuzz_replay(&[vec![3, 100], bytes].concat());
+        });
 }
 
 #[test]

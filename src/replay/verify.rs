@@ -24,7 +24,9 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     );
     let (stage, hit_shape) = (replay.stage(0)?, replay.hit_shape()?);
     let mut game = Game::new(replay.header.setup, stage, || hit_shape.expect("checked on opening"));
-    replay.header.players.iter().for_each(|&id| game.join(id));
+    for &id in &replay.header.players {
+        game.join(id);
+    }
     let (mut roster, mut level) = (Roster::new(), 0);
     for number in 0..=replay.reel_at(u32::MAX) {
         while level < replay.level_of(number) {

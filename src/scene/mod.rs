@@ -118,7 +118,8 @@ impl Hud {
             .set
             .drain()
             .flat_map(|(id, deltas)| deltas.into_iter().map(move |delta| (id, delta)));
-        let (new_textures, freed_textures) = (changes.collect(), textures_delta.free.drain().collect());
+        let new_textures = changes.collect();
+        let freed_textures = textures_delta.free.drain().collect();
         Self {
             primitives: context.tessellate(shapes, pixels_per_point),
             new_textures,

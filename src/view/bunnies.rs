@@ -20,20 +20,22 @@ const MAX_SHADOWS: usize = 150;
 const SHADOW_RANGE: f32 = 60.0;
 
 pub fn draw(frame: &mut Frame, wave: &WaveView, sight: &Sight) {
-    let (behind, camera) = (sight.moment.seconds_behind(), frame.camera);
+    let behind = sight.moment.seconds_behind();
+    let camera = frame.camera;
     let instance = |bunny: &Bunny| {
         Instance::new(bunny.pose_before(behind), COATS[usize::from(bunny.coat) % COATS.len()])
     };
     let herd: Vec<Instance> = wave.bunnies.par_iter().with_min_len(8192).map(instance).collect();
 
     let range = if herd.len() > MAX_SHADOWS { SHADOW_RANGE / 5.0 } else { SHADOW_RANGE };
-    let (ahead, near) = (camera.aim.direction(), |bunny: &&Instance| {
-        bunny.position.distance_squared(camera.eye) < (range * bunny.scale).powi(2)
-    });
+    let ahead = camera.aim.direction();
+    let near =
+        |bunny: &&Instance| bunny.position.distance_squared(camera.eye) < (range * bunny.scale).powi(2);
     let seen =
         herd.iter().filter(near).filter(|bunny| (bunny.position - camera.eye).dot(ahead) > -bunny.scale);
-    seen.take(MAX_SHADOWS)
-        .for_each(|bunny| cast_soft_shadow(frame, sight, bunny.position, 0.62 * bunny.scale));
+    for bunny in seen.take(MAX_SHADOWS) {
+        cast_soft_shadow(frame, sight, bunny.position, 0.62 * bunny.scale);
+    }
     frame.instances[PropId::Bunny as usize] = herd;
 
     for ball in &wave.balls {

@@ -127,7 +127,8 @@ impl Effects {
         for event in events {
             match *event {
                 Event::BunnyPopped { size, at } => {
-                    [PUFF, FLUFF].into_iter().for_each(|spray| self.burst(spray, at, size.height()))
+                    self.burst(PUFF, at, size.height());
+                    self.burst(FLUFF, at, size.height());
                 }
                 Event::BunnyBurrowed { size, at } => {
                     self.burst(Spray { count: 16, seconds: 1.0, ..DUST }, at, 2.0 * size.height())
@@ -135,7 +136,9 @@ impl Effects {
                 Event::BallBurst { at } => self.burst(Spray { count: 8, ..FLUFF }, at, 0.8),
                 Event::Exploded { at } => {
                     self.burst(Spray { count: 4, speed: 0.6, seconds: 1.0, ..SMOKE }, at, 3.0);
-                    [FIRE, SPARKS].into_iter().for_each(|spray| self.burst(spray, at, 1.0));
+                    for spray in [FIRE, SPARKS] {
+                        self.burst(spray, at, 1.0);
+                    }
                     self.flashes.push((at, 0.0));
                     self.tremble =
                         self.tremble.max(me.map_or(0.0, |me| 1.0 - me.position.distance(at) / 9.0));
@@ -159,7 +162,9 @@ impl Effects {
             particle.age += TICK;
             particle.age < particle.spray.seconds
         });
-        self.flashes.iter_mut().for_each(|(_, age)| *age += TICK);
+        for (_, age) in &mut self.flashes {
+            *age += TICK;
+        }
         self.flashes.retain(|&(_, age)| age < FLASH_SECONDS);
         self.tremble *= 0.85;
         self.shake = self.random.in_cube(0.06 * self.tremble);
@@ -170,9 +175,11 @@ impl Effects {
     }
 
     pub fn draw(&self, frame: &mut Frame, sight: &Sight) {
-        let (eye, behind) = (frame.camera.eye, sight.moment.seconds_behind());
+        let eye = frame.camera.eye;
+        let behind = sight.moment.seconds_behind();
         for Particle { position, velocity, size, age, spray } in &self.particles {
-            let (life, centre) = (age / spray.seconds, position - velocity * behind);
+            let life = age / spray.seconds;
+            let centre = position - velocity * behind;
             let radius = (spray.radius[0] + (spray.radius[1] - spray.radius[0]) * life) * size;
             // One that is about to swallow the eye fades away instead.
             let strength = (1.0 - life) * (centre.distance(eye) / radius / 2.0 - 1.2).min(1.0);

@@ -87,7 +87,8 @@ fn recoil(fighter: &PlayerView, sight: &Sight) -> f32 {
 fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, sight: &Sight) {
     // A little glow keeps a fighter visible in a dark corner, and much of it shows protection.
     let tint = pack_colour(linear_colour_of(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
-    let (eye, rotation) = (sight.level.body.eye_at(fighter.position), fighter.aim.rotation());
+    let eye = sight.level.body.eye_at(fighter.position);
+    let rotation = fighter.aim.rotation();
     let upright = Aim::level(fighter.aim.yaw).rotation();
     let shoulder = eye
         + upright * Vec3::new(sight.level.body.radius + 0.06, -0.14, 0.0)

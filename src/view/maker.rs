@@ -42,8 +42,8 @@ impl Spot {
     /// A line for a level file, `e` or `f`, facing the way that the camera does.
     pub fn as_line(&self, keyword: char, camera: &Camera) -> String {
         let [x, y, z] = self.position.to_array().map(|part| (part * 100.0).round() / 100.0 + 0.0);
-        let (yaw, scale) =
-            (camera.aim.yaw.to_degrees().round() + 0.0, if keyword == 'e' { "  1" } else { "" });
+        let yaw = camera.aim.yaw.to_degrees().round() + 0.0;
+        let scale = if keyword == 'e' { "  1" } else { "" };
         format!("{keyword} {x} {y} {z}  0 {yaw}deg 0{scale}")
     }
 }
@@ -86,12 +86,14 @@ fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) 
         Shape::Box(bounds) => {
             let corners = bounds.corners();
             let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)));
-            edges
-                .filter(|(from, to)| from != to)
-                .for_each(|(from, to)| line(corners[from], corners[to], SOLID));
+            for (from, to) in edges.filter(|(from, to)| from != to) {
+                line(corners[from], corners[to], SOLID);
+            }
         }
         Shape::Mesh(set, pose) => set.visit(*pose, region, |triangle| {
-            (0..3).for_each(|corner| line(triangle.0[corner], triangle.0[(corner + 1) % 3], SOLID));
+            for corner in 0..3 {
+                line(triangle.0[corner], triangle.0[(corner + 1) % 3], SOLID);
+            }
         }),
     });
 }
@@ -105,8 +107,11 @@ fn routes(stage: &Stage, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) 
             let peak = from.midpoint(to).with_y(from.y + if link.way == Way::Jump { 1.4 } else { 0.0 });
             match link.way {
                 Way::Walk => line(from, from.midpoint(to), BLUE),
-                Way::Drop => [from, to].into_iter().for_each(|end| line(end, peak, GRID)),
-                Way::Jump => [from, to].into_iter().for_each(|end| line(end, peak, ORANGE)),
+                Way::Drop | Way::Jump => {
+                    let colour = if link.way == Way::Jump { ORANGE } else { GRID };
+                    line(from, peak, colour);
+                    line(to, peak, colour);
+                }
             }
         }
     }

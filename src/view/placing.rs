@@ -31,7 +31,8 @@ pub fn light_of(level: &Level) -> Light {
 
 /// The level under its own lights, with nothing in it that moves.
 pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
-    let (light, lamps) = (light_of(level), level.lighting.lamps.iter());
+    let light = light_of(level);
+    let lamps = level.lighting.lamps.iter();
     let halos = lamps.filter(|lamp| lamp.size > 0.0).map(|lamp| {
         // A halo that filled the picture would cost much and show nothing.
         let (toward_eye, distance) = (camera.eye - lamp.position).normalize_and_length();

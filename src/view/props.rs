@@ -40,7 +40,9 @@ const DARK: [f32; 3] = [0.3, 0.3, 0.33];
 /// The cylinder that is really hit, up to the neck.
 fn torso(BodyShape { height, radius, eye }: BodyShape) -> Model {
     let neck = (eye - 0.8 * radius).max(0.5 * height);
-    let (boots, belt, mut shape) = (0.1 * neck, 0.55 * neck, Builder::default());
+    let boots = 0.1 * neck;
+    let belt = 0.55 * neck;
+    let mut shape = Builder::default();
     shape.paint(DARK).lathe(&[[0.0, 0.0], [radius, 0.0], [radius, boots]], 16);
     shape.paint([0.85; 3]).lathe(&[[radius, boots], [radius, belt]], 16);
     shape.glow([1.0; 3]).lathe(&[[radius, belt], [radius, belt + 0.07 * neck]], 16);

@@ -19,8 +19,12 @@ const PLATFORM_COLOUR: Vec3 = Vec3::new(0.42, 0.45, 0.52);
 pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_A_SIDE).max(CHUNK_SIZE);
     let mut scene = Assembly { models: Vec::new(), chunks: BTreeMap::new(), chunk_size };
-    level.models.iter().for_each(|model| _ = scene.add(model.drawn.clone()));
-    level.entities.iter().for_each(|entity| scene.place(entity.model, entity.pose, Instance::UNTINTED));
+    for model in &level.models {
+        scene.add(model.drawn.clone());
+    }
+    for entity in &level.entities {
+        scene.place(entity.model, entity.pose, Instance::UNTINTED);
+    }
     scene.add_platforms(level);
     scene.add_lamps(level);
     if let Some(world) = &level.world {
@@ -30,9 +34,9 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
         }
         if !matches!(world.kind, WorldKind::Enclosed { .. }) && !level.is_model {
             let fence = scene.add(Arc::new(world::fence_model()));
-            world::fence_poses(world)
-                .into_iter()
-                .for_each(|pose| scene.place(fence, pose, Instance::UNTINTED));
+            for pose in world::fence_poses(world) {
+                scene.place(fence, pose, Instance::UNTINTED);
+            }
         }
     }
     let has_sun = level.lighting.sun != Vec3::ZERO && !is_indoors(level);
@@ -104,7 +108,8 @@ impl Assembly {
             let texture = own.unwrap_or_else(|| plain.clone());
             let key = (self.key_at(platform.bounds.centre()), texture.name.clone());
             let (shape, _) = meshes.entry(key).or_insert((Builder::default(), texture));
-            (shape.colour, shape.tile) = (pack_colour(colour, platform.glows.into()), platform.tile);
+            shape.colour = pack_colour(colour, platform.glows.into());
+            shape.tile = platform.tile;
             shape.cuboid(platform.bounds.min, platform.bounds.max);
         }
         for ((key, _), (shape, texture)) in meshes {
@@ -123,7 +128,8 @@ impl Assembly {
                 Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY },
                 pack_colour(hue, 1.0),
             );
-            let (top, r) = (lamp.position.y - 0.85 * lamp.size, lamp.size);
+            let top = lamp.position.y - 0.85 * lamp.size;
+            let r = lamp.size;
             if level.bare_floor().is_some() && top > 2.0 * r {
                 let profile = [
                     [0.8 * r, 0.0],

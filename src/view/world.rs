@@ -22,8 +22,9 @@ pub fn models(world: &World, level: &Level) -> Vec<Model> {
     let grid = |name, origin, across, along, count, image| {
         Builder::default().grid(origin, across, along, count).model(name, texture(image))
     };
-    let (corner, across, away) =
-        (Vec3::new(-half, 0.0, half), Vec3::X * world.size, Vec3::NEG_Z * world.size);
+    let corner = Vec3::new(-half, 0.0, half);
+    let across = Vec3::X * world.size;
+    let away = Vec3::NEG_Z * world.size;
     let sides = [Vec3::NEG_Z, Vec3::X, Vec3::Z, Vec3::NEG_X].map(|outward| {
         let right = outward.cross(Vec3::Y);
         grid("wall", (outward - right) * half, right * world.size, up, wall_quads, walls)

@@ -84,8 +84,8 @@ pub fn statue(kit: &mut Kit) {
     kit.with(PLAIN, GOLD);
     for mut corner in sculpt::mesh(bunny::shape, gilded, 1400) {
         // The bunny faces -Z already, and every prop is turned once more.
-        (corner.position, corner.normal) =
-            (corner.position * vec3(-1.0, 1.0, -1.0), corner.normal * vec3(-1.0, 1.0, -1.0));
+        corner.position *= vec3(-1.0, 1.0, -1.0);
+        corner.normal *= vec3(-1.0, 1.0, -1.0);
         kit.corners.push(corner);
     }
     for x in [-0.083, 0.083] {

@@ -105,7 +105,9 @@ pub fn fountain(kit: &mut Kit) {
     kit.with(PLAIN, WATER).facets(&[[3.1, 0.5], [0.0, 0.5]], 8).facets(&[[1.4, 2.15], [0.0, 2.15]], 8);
     kit.with(GLOW, [0.72, 0.9, 1.0]).radial(8, |kit, _| {
         let jet = [[0.0, 2.15, 1.55], [0.0, 2.0, 1.95], [0.0, 1.45, 2.25], [0.0, 0.5, 2.45]];
-        jet.array_windows().for_each(|&[from, to]| _ = kit.beam(from, to, 0.07));
+        for &[from, to] in jet.array_windows() {
+            kit.beam(from, to, 0.07);
+        }
         kit.at(moved(0.0, 0.5, 2.45), |kit| _ = kit.facets(&[[0.25, 0.0], [0.0, 0.12]], 5));
     });
 }

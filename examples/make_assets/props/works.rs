@@ -60,8 +60,8 @@ pub fn crystal(kit: &mut Kit) {
     kit.shaded(-1.5..1.0, [0.7, 0.45, 1.0], |kit| {
         kit.radial(6, |kit, side| {
             let colour = [[0.75, 1.0, 1.0], [0.45, 0.85, 1.0], [0.3, 0.68, 0.95]][side as usize % 3];
-            let (low, high) =
-                ([[-0.3, -0.5, 0.52], [0.3, -0.5, 0.52]], [[0.3, 0.5, 0.52], [-0.3, 0.5, 0.52]]);
+            let low = [[-0.3, -0.5, 0.52], [0.3, -0.5, 0.52]];
+            let high = [[0.3, 0.5, 0.52], [-0.3, 0.5, 0.52]];
             kit.with(GLOW, colour).face(&[low, high].concat());
             kit.face(&[high[1], high[0], [0.0, 1.5, 0.0]]).face(&[low[1], low[0], [0.0, -1.5, 0.0]]);
         });

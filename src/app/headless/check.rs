@@ -25,9 +25,12 @@ pub struct CheckArgs {
 pub fn run(args: &CheckArgs) -> Result<()> {
     let Loaded { level, mut problems, .. } = level::load(level::files_for(&args.file));
     if problems.errors() == 0 && !level.is_model {
-        Navigation::build(&level).problems(&level).into_iter().for_each(|problem| problems.add(problem));
+        for problem in Navigation::build(&level).problems(&level) {
+            problems.add(problem);
+        }
     }
-    let (errors, warnings) = (problems.errors(), problems.count(Severity::Warning));
+    let errors = problems.errors();
+    let warnings = problems.count(Severity::Warning);
     let mut report = counts(&level);
     if args.json {
         let listed = problems.list().iter().map(|problem| {
@@ -41,7 +44,9 @@ pub fn run(args: &CheckArgs) -> Result<()> {
         (report["ok"], report["problems"]) = (json!(errors == 0), listed.collect());
         say(report)?;
     } else {
-        problems.list().iter().for_each(|problem| eprintln!("{:?}", illustrated(problem)));
+        for problem in problems.list() {
+            eprintln!("{:?}", illustrated(problem));
+        }
         let keys = ["platforms", "starts", "models", "entities", "triangles"];
         let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
         say(format_args!("{}: {counts}; errors {errors}, warnings {warnings}", printable(&level.file)))?;

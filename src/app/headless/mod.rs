@@ -1,6 +1,7 @@
 //! The commands that need no GPU, display or sound.
 
 pub mod check;
+mod driver;
 pub mod new;
 mod pace;
 mod report;

@@ -1,13 +1,13 @@
 //! `sim`: runs the rules with no picture, or plays on a server with none.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::error::ErrorKind;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::driver::Driver;
 use super::pace::Pace;
 use super::report;
 use super::script::Script;
@@ -15,9 +15,8 @@ use crate::app::cli::{BunnyArgs, FightRules, ModeName, SwarmArg};
 use crate::app::loading;
 use crate::app::simulation::{Joining, Local, Plan, Seating, Simulation};
 use crate::assets::text::printable;
-use crate::game::bots::{Bot, Skill};
-use crate::game::{Command, Event, Outcome, Setup, Stage};
-use crate::geom::Aim;
+use crate::game::bots::Skill;
+use crate::game::{Outcome, Setup};
 
 #[derive(clap::Args)]
 pub struct SimArgs {
@@ -107,10 +106,15 @@ pub fn run(args: &SimArgs) -> Result<()> {
     if let Some(path) = &args.record {
         simulation.record(path)?;
     }
-    let driver = Driver::new(&simulation, script, args);
+    let driver = if args.player == Player::Bot && args.join.is_some() {
+        Driver::bot(&simulation, args.seed)
+    } else {
+        Driver::script(&simulation, script)
+    };
     let ticks = play(&mut simulation, driver, args.ticks)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
-    let (snapshot, me) = (simulation.moment(1.0).current, simulation.me().unwrap_or_default());
+    let snapshot = simulation.moment(1.0).current;
+    let me = simulation.me().unwrap_or_default();
     report::print(
         &report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?),
         args.json,
@@ -161,7 +165,9 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32) -> Result<u
         if was_playing && !is_playing(simulation) {
             return Ok(tick);
         }
-        pace.iter_mut().for_each(Pace::wait);
+        if let Some(pace) = &mut pace {
+            pace.wait();
+        }
     }
     Ok(limit)
 }
@@ -174,46 +180,4 @@ fn state_hash(simulation: &Simulation) -> Result<u64> {
     let players = simulation.moment(1.0).current.players.iter();
     let table: Vec<_> = players.map(|player| (player.id, player.score)).collect();
     Ok(xxh3_64(&postcard::to_stdvec(&table)?))
-}
-
-/// Stands in for the keyboard and the mouse.
-enum Driver {
-    Script {
-        script: Script,
-        facing: Aim,
-    },
-    /// For a joined game. A local one runs its own bots.
-    Bot {
-        bot: Box<Bot>,
-        stage: Arc<Stage>,
-    },
-}
-
-impl Driver {
-    fn new(simulation: &Simulation, script: Script, args: &SimArgs) -> Self {
-        let me = simulation.me().unwrap_or_default();
-        if args.player == Player::Bot && args.join.is_some() {
-            let bot = Box::new(Bot::new(me, Skill::Normal, args.seed));
-            return Self::Bot { bot, stage: simulation.stage().clone() };
-        }
-        let facing = simulation.moment(1.0).current.player(me).map(|player| player.aim);
-        Self::Script { script, facing: facing.unwrap_or_default() }
-    }
-
-    /// `events` are those of the last tick.
-    fn command(&mut self, simulation: &Simulation, events: &[Event]) -> Command {
-        match self {
-            Self::Script { script, facing } => {
-                *facing = simulation.aim_after(events).unwrap_or(*facing);
-                script.next(*facing)
-            }
-            Self::Bot { bot, stage } => {
-                if !Arc::ptr_eq(stage, simulation.stage()) {
-                    *stage = simulation.stage().clone();
-                    bot.forget_routes();
-                }
-                bot.think(simulation.moment(1.0).current, events, stage)
-            }
-        }
-    }
 }

@@ -33,8 +33,8 @@ impl MouseFilter {
         }
         self.awaits_echo = self.may_echo;
         let change = report - std::mem::replace(&mut self.last, report);
-        let (is_huge, was_absolute) =
-            (report.max_element() > IMPOSSIBLE_MOVE, self.positions_in_a_row >= CONVINCING);
+        let is_huge = report.max_element() > IMPOSSIBLE_MOVE;
+        let was_absolute = self.positions_in_a_row >= CONVINCING;
         // Positions are never negative, and each is large and close to the one before.
         let is_close = change.length() < 0.05 * report.length();
         self.positions_in_a_row = match report.min_element() {

@@ -1,3 +1,5 @@
+//! Keys, mouse and gamepad, on injected events.
+
 use gilrs::Button;
 use winit::keyboard::KeyCode;
 
@@ -6,7 +8,9 @@ use super::*;
 #[test]
 fn a_click_between_two_ticks_fires_once() {
     let mut input = Input::default();
-    [true, false].into_iter().for_each(|is_pressed| input.set(Action::Fire, is_pressed));
+    for is_pressed in [true, false] {
+        input.set(Action::Fire, is_pressed);
+    }
     assert_eq!([(); 2].map(|()| input.take_command().holds(Buttons::FIRE)), [true, false]);
 }
 
@@ -72,14 +76,14 @@ fn a_key_held_in_a_menu_works_once_it_closes() {
 #[test]
 fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
     let mut input = Input::default();
-    [Axis::LeftStickY, Axis::RightStickX]
-        .into_iter()
-        .for_each(|axis| _ = input.pad(PadEvent::Axis(axis, 0.15), &Settings::default()));
+    for axis in [Axis::LeftStickY, Axis::RightStickX] {
+        input.pad(PadEvent::Axis(axis, 0.15), &Settings::default());
+    }
     input.look_with_stick(1.0, &Settings::default());
     assert_eq!(input.take_command(), Command::default());
-    [Axis::LeftStickY, Axis::RightStickY]
-        .into_iter()
-        .for_each(|axis| _ = input.pad(PadEvent::Axis(axis, 1.0), &Settings::default()));
+    for axis in [Axis::LeftStickY, Axis::RightStickY] {
+        input.pad(PadEvent::Axis(axis, 1.0), &Settings::default());
+    }
     input.look_with_stick(0.1, &Settings::default());
     assert!(input.take_command().stick() == Vec2::Y && input.aim.pitch < -0.3);
 }

@@ -21,7 +21,8 @@ const PAGES: [(Page, &str); 8] = [
 impl Menus {
     /// Laid out around the middle of the window, where the button that plays is.
     pub(super) fn front(&mut self, ui: &mut Ui, situation: &Situation) -> Option<Choice> {
-        let (screen, play) = (ui.ctx().content_rect(), Launch::Play(PlayArgs::default()));
+        let screen = ui.ctx().content_rect();
+        let play = Launch::Play(PlayArgs::default());
         let text =
             |at, text: &str, size, colour| label(ui.painter(), at, Align2::CENTER_CENTER, text, size, colour);
         let banner = Rect::from_center_size(screen.center() - vec2(0.0, 122.0), vec2(632.0, 136.0));
@@ -43,7 +44,8 @@ impl Menus {
         let mut choice =
             first(ui.put(place(0.0, 0.0, vec2(312.0, 58.0)), big)).clicked().then_some(Choice::Start(play));
         for ((page, name), i) in PAGES.into_iter().zip(0_u8..) {
-            let (x, y) = (160.0 * (f32::from(i % 4) - 1.5), 62.0 + 44.0 * f32::from(i / 4));
+            let x = 160.0 * (f32::from(i % 4) - 1.5);
+            let y = 62.0 + 44.0 * f32::from(i / 4);
             if ui.put(place(x, y, vec2(152.0, 36.0)), Button::new(name)).clicked() {
                 self.open(page);
             }

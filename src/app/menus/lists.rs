@@ -68,8 +68,8 @@ impl Lists {
             ui.label(RichText::new(printable(&board[0].board)).size(20.0).color(BLUE));
             egui::Grid::new(&board[0].board).min_col_width(116.0).show(ui, |ui| {
                 for (score, place) in board.iter().zip(1..=TOP) {
-                    let (points, wave) =
-                        (format!("{place}.  {}", score.points), format!("wave {}", score.wave));
+                    let points = format!("{place}.  {}", score.points);
+                    let wave = format!("wave {}", score.wave);
                     for cell in [points, printable(&score.name), wave, date_and_time(&score.time)] {
                         ui.label(cell);
                     }

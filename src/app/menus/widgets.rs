@@ -21,15 +21,17 @@ pub fn apply_style(context: &egui::Context) {
             style.text_styles.insert(text, FontId::proportional(16.0));
         }
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(8.0, 7.0), vec2(10.0, 4.0));
-        (style.spacing.slider_width, style.spacing.interact_size.y, style.spacing.icon_width) =
-            (220.0, 24.0, 18.0);
+        style.spacing.slider_width = 220.0;
+        style.spacing.interact_size.y = 24.0;
+        style.spacing.icon_width = 18.0;
         style.spacing.scroll = egui::style::ScrollStyle::solid();
         style.interaction.selectable_labels = false;
         style.visuals.selection.bg_fill = Color32::from_rgb(40, 105, 170);
         style.visuals.selection.stroke.color = Color32::WHITE;
         let widgets = &mut style.visuals.widgets;
         widgets.noninteractive.fg_stroke.color = PALE;
-        let (calm, lit) = (Color32::from_rgb(62, 57, 110), Color32::from_rgb(94, 86, 160));
+        let calm = Color32::from_rgb(62, 57, 110);
+        let lit = Color32::from_rgb(94, 86, 160);
         for (look, fill, edge) in [
             (&mut widgets.inactive, calm, calm),
             (&mut widgets.hovered, lit, lit),

@@ -21,6 +21,7 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
 fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
     let format = image::ImageFormat::from_path(path);
     ensure!(format.is_ok() || !path.is_file(), "{} is not a picture, and is left as it is", path.display());
-    let (picture, format) = (renderer.picture()?, format.unwrap_or(image::ImageFormat::Png));
+    let picture = renderer.picture()?;
+    let format = format.unwrap_or(image::ImageFormat::Png);
     picture.save_with_format(path, format).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -109,8 +109,12 @@ impl Local {
         if !self.recordings.is_empty() {
             inputs.extend(commands.iter().map(|&(id, command)| Input::Command(id, command)));
             let proof = Some((inputs.as_slice(), self.game.state_hash()));
-            let (snapshot, events, roster) = (&self.current, self.events.as_slice(), &self.roster);
-            self.recordings.add(Tick { snapshot, events, roster, proof });
+            self.recordings.add(Tick {
+                snapshot: &self.current,
+                events: &self.events,
+                roster: &self.roster,
+                proof,
+            });
         }
         self.events.clone()
     }

@@ -78,7 +78,7 @@ impl Simulation {
     pub fn me(&self) -> Option<PlayerId> {
         match self {
             Self::Local(local) => local.me(),
-            Self::Remote(remote) => remote.me(),
+            Self::Remote(remote) => Some(remote.me()),
             Self::Replay(_) => None,
         }
     }

@@ -85,8 +85,8 @@ impl Remote {
         self.client.moment(blend)
     }
 
-    pub fn me(&self) -> Option<PlayerId> {
-        Some(self.client.me())
+    pub fn me(&self) -> PlayerId {
+        self.client.me()
     }
 
     pub fn stage(&self) -> &Arc<Stage> {

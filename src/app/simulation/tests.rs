@@ -1,3 +1,5 @@
+//! Local games, joined ones and replays, against each other.
+
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -72,9 +74,12 @@ fn a_replay_shows_what_happened_in_every_mode() {
 
 #[test]
 fn a_replay_moves_every_tick_and_rests_at_its_end() {
-    let ((_folder, path), mut local) = (file(), local(Mode::Explore, Seating::Person("Pip".into())));
+    let (_folder, path) = file();
+    let mut local = local(Mode::Explore, Seating::Person("Pip".into()));
     local.record(&path).unwrap();
-    (0..50).for_each(|_| drop(local.step(Command::default().walking(glam::Vec2::Y))));
+    for _ in 0..50 {
+        local.step(Command::default().walking(glam::Vec2::Y));
+    }
     drop(local);
     let mut playback = Playback::open(&path).unwrap();
     let ahead = |playback: &Playback, blend| -playback.moment(blend).players().next().unwrap().position.z;
@@ -92,7 +97,9 @@ fn a_replay_moves_every_tick_and_rests_at_its_end() {
 fn a_reload_is_in_every_recording() {
     let ((_folder, path), mut local) = (file(), local(fighters(), Seating::Autopilot));
     let paths = [path.with_extension("other"), path];
-    paths.iter().for_each(|path| local.record(path).unwrap());
+    for path in &paths {
+        local.record(path).unwrap();
+    }
     for tick in 0..200 {
         if tick == 0 || tick == 77 {
             local.reload(stage(&format!("{YARD}p -20 0 -20 20 0.5 20\n"))).unwrap();

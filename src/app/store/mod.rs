@@ -56,7 +56,8 @@ impl Store {
     pub fn log_crashes(&self) {
         let path = self.folder("crash.log");
         std::panic::set_hook(Box::new(move |panic| {
-            let (version, trace) = (env!("CARGO_PKG_VERSION"), std::backtrace::Backtrace::force_capture());
+            let version = env!("CARGO_PKG_VERSION");
+            let trace = std::backtrace::Backtrace::force_capture();
             let report = format!("Bunnyroids {version}, {}\n{panic}\n{trace}\n", timestamp());
             match write_atomically(&path, report.as_bytes()) {
                 Ok(()) => eprintln!("error: Bunnyroids crashed. The log is in {}", path.display()),

@@ -58,7 +58,9 @@ impl Store {
     /// Returns its place on its board, from 1.
     pub fn add_score(&self, score: &Score, replay: Option<&Path>) -> Result<usize, String> {
         let (mut rivals, troubles) = self.scores();
-        troubles.iter().for_each(|trouble| log::warn!("{trouble}"));
+        for trouble in &troubles {
+            log::warn!("{trouble}");
+        }
         rivals.retain(|rival| rival.board == score.board);
         let place = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();
         let path = self.folder("scores").join(format!("{}-{}.toml", unique_name(), score.points));

@@ -70,9 +70,10 @@ fn within<'de, D: Deserializer<'de>, const MIN: u16, const MAX: u16>(
     deserializer: D,
 ) -> Result<u16, D::Error> {
     let value = f32::deserialize(deserializer)?;
-    match (MIN.into()..=MAX.into()).contains(&value) {
-        true => Ok(value.round() as u16),
-        false => Err(de::Error::custom(format!("write a number from {MIN} to {MAX}"))),
+    if (MIN.into()..=MAX.into()).contains(&value) {
+        Ok(value.round() as u16)
+    } else {
+        Err(de::Error::custom(format!("write a number from {MIN} to {MAX}")))
     }
 }
 

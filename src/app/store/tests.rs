@@ -1,3 +1,5 @@
+//! The user's files, under typos, kills and homes that cannot be written.
+
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 

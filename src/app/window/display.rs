@@ -90,7 +90,8 @@ impl Display {
     }
 
     pub fn run_egui(&mut self, mut build: impl FnMut(&mut egui::Ui)) -> Hud {
-        let (context, native) = (self.egui.egui_ctx().clone(), self.window.scale_factor() as f32);
+        let context = self.egui.egui_ctx().clone();
+        let native = self.window.scale_factor() as f32;
         let zoom = pixels_per_point(self.window.inner_size().into(), native) / native;
         context.options_mut(|options| options.zoom_factor = zoom);
         let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| build(ui));

@@ -17,7 +17,8 @@ use crate::scene::{Frame, StaticScene};
 impl App {
     /// Says whether a picture was drawn.
     pub(super) fn draw(&mut self) -> Result<bool> {
-        let (started, gpu) = (Instant::now(), self.display.renderer.gpu().clone());
+        let started = Instant::now();
+        let gpu = self.display.renderer.gpu().clone();
         let options = self.settings.options(&gpu, self.debug_view);
         let status = self.starting.as_ref().and_then(Starting::status);
         let (settings, mut choice) = (self.settings.clone(), None);

@@ -36,7 +36,8 @@ impl Starting {
                 Box::new(launch),
             ));
         }
-        let (store, since) = (store.clone(), (!matches!(launch, Launch::Demo)).then(Instant::now));
+        let store = store.clone();
+        let since = (!matches!(launch, Launch::Demo)).then(Instant::now);
         Ok(Self::Loading(
             Some(std::thread::spawn(move || load(launch, name, bunny)?.recorded(&store))),
             since,
@@ -70,27 +71,30 @@ impl Starting {
 fn load(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> Result<Session> {
     let bunny = match &launch {
         Launch::Replay(path) => {
-            return Ok(Session::new(
-                launch.clone(),
-                Simulation::Replay(Box::new(Playback::open(path)?)),
-                None,
-            ));
+            let simulation = Simulation::Replay(Box::new(Playback::open(path)?));
+            return Ok(Session::new(launch, simulation, None));
         }
         Launch::Fight(_) | Launch::Explore(_) => None,
         _ if bunny.is_some() => bunny,
         Launch::Play(args) => Some(loading::bunny(&args.bunny)?),
         Launch::Demo => Some(loading::bunny(&Default::default())?),
     };
+    local_game(launch, name, bunny)
+}
+
+fn local_game(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> Result<Session> {
     let setup = Setup { mode: launch.mode(), seed: launch.seed(SystemTime::now()) };
     let loaded = level::load(loading::level_files(launch.level(), setup.mode));
     // A level with mistakes opens with them on screen, to be mended live. One that cannot be read does not.
     if loaded.level.bundle.main_bytes().is_empty() && loaded.problems.errors() > 0 {
         return Err(loaded.problems.into());
     }
-    let (shown, board) = (bunny.clone(), launch.board(&loaded.level, setup.seed));
+    let shown = bunny.clone();
+    let board = launch.board(&loaded.level, setup.seed);
     let prepare = move |level| World::new(loading::prepared(level, setup.mode), shown.as_ref());
     let reloader = Reloader::start(launch.level(), &loaded, prepare.clone());
-    let (problems, world) = (loaded.problems.list().to_vec(), prepare(loaded.level));
+    let problems = loaded.problems.list().to_vec();
+    let world = prepare(loaded.level);
 
     let fight = if let Launch::Fight(args) = &launch { args.clone() } else { FightArgs::default() };
     let seating = if matches!(launch, Launch::Demo) { Seating::Autopilot } else { Seating::Person(name) };

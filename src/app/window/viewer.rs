@@ -23,7 +23,8 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(replay: &Playback) -> Self {
-        let (followed, level) = (replay.protagonist(), &replay.stage().level);
+        let followed = replay.protagonist();
+        let level = &replay.stage().level;
         Self { followed, is_held: false, speed: 1.0, eye: level.body.eye_at(level.starts[0].position) }
     }
 

@@ -177,10 +177,14 @@ fn no_change_to_one_value_makes_the_reader_panic() {
 #[test]
 fn nor_does_a_glb_that_is_cut_short_or_scrambled() {
     let (whole, mut random) = (glb(), Pcg32::new(0, 0));
-    (0..whole.len()).for_each(|end| assert!(read(&[("a.glb", &whole[..end])]).0.is_none()));
+    for end in 0..whole.len() {
+        assert!(read(&[("a.glb", &whole[..end])]).0.is_none());
+    }
     for case in 0..scaled(2000, 200_000) {
         let (mut bytes, reach) = (whole.clone(), if case % 5 == 0 { 20 } else { whole.len() });
-        (0..2).for_each(|_| bytes[random.next_u32() as usize % reach] = random.next_u32() as u8);
+        for _ in 0..2 {
+            bytes[random.next_u32() as usize % reach] = random.next_u32() as u8;
+        }
         let (model, problems) = read(&[("a.glb", &bytes)]);
         assert!(model.is_some() || !problems.is_empty());
     }

@@ -62,9 +62,10 @@ fn texel_at_top(model: &Model) -> Vec3 {
 fn every_built_in_model_and_texture_loads_with_no_problem() {
     for name in built_in_names().filter(|name| !name.ends_with(".level") && !name.ends_with(".mtl")) {
         let mut loader = Loader::new(Files::built_in(name));
-        let is_loaded = match is_model_name(name) {
-            true => loader.main_model().is_some(),
-            false => loader.texture(BUILT_IN, name, &|message| Problem::in_file(name, message)).is_some(),
+        let is_loaded = if is_model_name(name) {
+            loader.main_model().is_some()
+        } else {
+            loader.texture(BUILT_IN, name, &|message| Problem::in_file(name, message)).is_some()
         };
         assert!(is_loaded && loader.problems.list().is_empty(), "{name}: {:?}", loader.problems.list());
     }

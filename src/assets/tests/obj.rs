@@ -40,7 +40,9 @@ fn comments_continuations_and_every_form_of_corner_are_read() {
         "vt 0 0 0\nvn 0 0 2\nf 1/1/1 2//1 3/-1/",
         "o a\ng b c\ns off\nl 1 2 3\np 1\nusemtl unknown\nf 1 2 3",
     ];
-    faces.iter().for_each(|face| assert_is_the_triangle(format!("{CORNERS}{face}").as_bytes()));
+    for face in &faces {
+        assert_is_the_triangle(format!("{CORNERS}{face}").as_bytes());
+    }
     assert_is_the_triangle(b"v 0 -0 0 1 # w\nv +2. 0 0\nv 0 .3E1 0\nf 1 2 3");
 }
 

@@ -32,7 +32,8 @@ impl Autopilot {
 
     pub fn think(&mut self, me: &PlayerView, herd: &[Bunny], stage: &Stage) -> Command {
         let level = &stage.level;
-        let (eye, near) = (level.body.eye_at(me.position), nearest_bunnies(me.position, herd));
+        let eye = level.body.eye_at(me.position);
+        let near = nearest_bunnies(me.position, herd);
         let shots = near
             .iter()
             .map(|bunny| (bunny, lead(eye, bunny)))
@@ -81,7 +82,8 @@ impl Autopilot {
 
     /// With nothing to shoot, it walks from one place to another.
     pub fn stroll(&mut self, me: &PlayerView, stage: &Stage) -> Command {
-        let (body, ahead) = (me.body(), flat(me.velocity).try_normalize());
+        let body = me.body();
+        let ahead = flat(me.velocity).try_normalize();
         let aim = ahead.map_or(me.aim, |ahead| me.aim.toward(Aim::along(ahead), TURN_SPEED * TICK / 2.0));
         let goal = self.destination.or_else(|| self.random.pick(stage.navigation().open_places()).copied());
         let command =

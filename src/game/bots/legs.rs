@@ -98,7 +98,8 @@ impl Legs {
 
     /// Follows a route to `goal`. Gives nothing once there, or when there is no way.
     pub fn travel(&mut self, body: &Body, goal: Vec3, aim: Aim, stage: &Stage) -> Option<Command> {
-        let (navigation, mover) = (stage.navigation(), Mover::alone(&stage.level));
+        let navigation = stage.navigation();
+        let mover = Mover::alone(&stage.level);
         self.ticks_on_link += 1;
         if self.ticks_on_link > ticks(1.5) {
             return Some(self.get_unstuck(body, aim, stage));
@@ -131,7 +132,8 @@ impl Legs {
 
     /// What cannot be walked may yet be jumped. Failing that, it steps aside and looks for another way.
     fn get_unstuck(&mut self, body: &Body, aim: Aim, stage: &Stage) -> Command {
-        let (mover, next) = (Mover::alone(&stage.level), self.route.front().map(|link| link.to));
+        let mover = Mover::alone(&stage.level);
+        let next = self.route.front().map(|link| link.to);
         let leap = next.map(|next| Leap { goal: stage.navigation().places[next].position, jumps: true });
         self.leap = leap.filter(|leap| self.leap.is_none() && leap.succeeds(*body, &mover));
         self.ticks_on_link = 0;
@@ -146,7 +148,8 @@ impl Legs {
     }
 
     fn plan(&mut self, body: &Body, goal: Vec3, navigation: &Navigation, mover: &Mover) {
-        let (rest, shunned) = (self.rest.saturating_sub(1), std::mem::take(&mut self.shunned));
+        let rest = self.rest.saturating_sub(1);
+        let shunned = std::mem::take(&mut self.shunned);
         *self = Self { goal, rest, shunned, ..Self::default() };
         if self.rest > 0 {
             return;

@@ -60,7 +60,9 @@ impl Bot {
 
     /// Routes do not survive a reload.
     pub fn forget_routes(&mut self) {
-        self.duellist.iter_mut().for_each(Duellist::forget_route);
+        if let Some(duellist) = &mut self.duellist {
+            duellist.forget_route();
+        }
         self.autopilot.forget_route();
     }
 

@@ -78,7 +78,8 @@ impl Senses {
 
     /// The enemy as it was a reaction time ago, carried forward to now along the ground.
     pub fn enemy(&self) -> Option<PlayerView> {
-        let (then, now) = (self.sightings.front().copied()??, self.sightings.back().copied()??);
+        let then = self.sightings.front().copied()??;
+        let now = self.sightings.back().copied()??;
         let carried = then.position + then.velocity * (self.sightings.len() as f32 * TICK);
         // The eye keeps track of where a thing is better than of where it is going.
         let position = carried.lerp(now.position, 0.5).with_y(now.position.y);

@@ -65,7 +65,8 @@ const AIRBORNE: f32 = 0.75;
 
 impl Bunny {
     pub fn new(size: Size, position: Vec3, velocity: Vec3, random: &mut Random) -> Self {
-        let (hop, coat) = (random.below(1 << 16) as u16, random.below(1 << 16) as u16);
+        let hop = random.below(1 << 16) as u16;
+        let coat = random.below(1 << 16) as u16;
         let (velocity, facing) = (velocity.xz(), velocity.xz().normalize_or(Vec2::NEG_Y));
         Self { position, velocity, facing, hop, coat, size, age: 0, unseen: 0, squeezed: false }
     }

@@ -57,9 +57,12 @@ impl Grid {
 
     /// A cell is as wide as the widest bunny, or wider if cells would outnumber bunnies four to one.
     fn fit(&mut self, herd: &[Bunny]) {
-        let (mut min, mut max, mut tallest) = (Vec2::splat(f32::MAX), Vec2::splat(f32::MIN), 0.0_f32);
+        let mut min = Vec2::splat(f32::MAX);
+        let mut max = Vec2::splat(f32::MIN);
+        let mut tallest = 0.0_f32;
         for bunny in herd {
-            (min, max) = (min.min(bunny.position.xz()), max.max(bunny.position.xz()));
+            min = min.min(bunny.position.xz());
+            max = max.max(bunny.position.xz());
             tallest = tallest.max(bunny.size.height());
         }
         let extent = (max - min).max(Vec2::ONE);
@@ -93,18 +96,24 @@ impl Grid {
     /// gives way more.
     #[inline]
     pub fn overlap(&self, i: usize) -> Vec2 {
-        let (at, radius) = (Vec2::new(self.x[i], self.z[i]), self.radius[i]);
+        let at = Vec2::new(self.x[i], self.z[i]);
+        let radius = self.radius[i];
         let reach = Vec2::splat(radius + 0.5 / self.cells_per_metre);
         let (mut out_x, mut out_z) = ([0.0; LANES], [0.0; LANES]);
         for row in self.rows(at - reach, at + reach) {
-            let (mut first, end) = (row.start, row.end.min(row.start + MAX_NEIGHBOURS_PER_ROW));
+            let mut first = row.start;
+            let end = row.end.min(row.start + MAX_NEIGHBOURS_PER_ROW);
             while first < end {
                 let lanes =
                     |all: &[f32]| -> [f32; LANES] { all[first..first + LANES].try_into().expect("padded") };
-                let (x, z, radii, count) =
-                    (lanes(&self.x), lanes(&self.z), lanes(&self.radius), (end - first) as i32);
+                let x = lanes(&self.x);
+                let z = lanes(&self.z);
+                let radii = lanes(&self.radius);
+                let count = (end - first) as i32;
                 for lane in 0..LANES {
-                    let (dx, dz, touching) = (at.x - x[lane], at.y - z[lane], radius + radii[lane]);
+                    let dx = at.x - x[lane];
+                    let dz = at.y - z[lane];
+                    let touching = radius + radii[lane];
                     let distance = (dx * dx + dz * dz + 1e-6).sqrt();
                     let depth =
                         if distance < touching && (lane as i32) < count { touching - distance } else { 0.0 };

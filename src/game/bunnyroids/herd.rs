@@ -42,7 +42,8 @@ impl Bunnyroids {
 
     pub(super) fn move_herd(&mut self, stage: &Stage) {
         self.grid.sort(&self.herd);
-        let (forces, grid) = (self.forces(stage, &self.shape), &self.grid);
+        let forces = self.forces(stage, &self.shape);
+        let grid = &self.grid;
         let sorted = grid.sorted.par_iter().enumerate().with_min_len(BUNNIES_PER_TASK);
         self.herd = Arc::new(sorted.map(|(i, bunny)| forces.advance(*bunny, grid.overlap(i))).collect());
     }

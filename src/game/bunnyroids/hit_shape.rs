@@ -28,7 +28,8 @@ impl HitShape {
 
     /// The fraction of this tick's `path` at which a ball first touches the bunny, which moves too.
     pub fn ball_hit(&self, bunny: &Bunny, path: Ray) -> Option<f32> {
-        let (pose, moved) = (bunny.pose(), lifted(bunny.velocity) * TICK);
+        let pose = bunny.pose();
+        let moved = lifted(bunny.velocity) * TICK;
         let path = pose.ray_to_local(Ray { from: path.from + moved, delta: path.delta - moved });
         let ball = TUNING.ball_radius / pose.scale;
         (path.distance_to(self.centre) <= self.radius + ball)

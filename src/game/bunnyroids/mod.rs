@@ -92,7 +92,8 @@ impl Bunnyroids {
     fn start_wave(&mut self, stage: &Stage) {
         self.tally.wave += 1;
         (self.outcome, self.ticks_since_hit, self.wave_ticks) = (Outcome::Playing, 0, 0);
-        let (swarm, count) = (self.swarm, TUNING.first_wave + self.tally.wave - 1);
+        let swarm = self.swarm;
+        let count = TUNING.first_wave + self.tally.wave - 1;
         self.placing(stage, |placer, herd| {
             *herd = match swarm {
                 Some(count) => placer.swarm(count),
@@ -137,7 +138,8 @@ impl Bunnyroids {
             return events.push(Event::Caught);
         }
         self.split(popped, stage, events);
-        (self.ticks_since_hit, self.wave_ticks) = (self.ticks_since_hit + 1, self.wave_ticks + 1);
+        self.ticks_since_hit += 1;
+        self.wave_ticks += 1;
         if self.herd.is_empty() {
             self.outcome = Outcome::Won;
             self.balls.clear();

@@ -114,10 +114,12 @@ impl Placer<'_> {
     pub fn young(&mut self, parent: &Bunny) -> Vec<Bunny> {
         let Some(size) = parent.size.young() else { return Vec::new() };
         let away = flat(parent.position - self.forces.player).normalize_or(Vec3::X);
-        let (count, radius) = (TUNING.young_per_split, self.forces.shape.reach * size.height());
-        let (first, apart) = match self.distance(parent.position) < TUNING.fan_distance {
-            true => (yaw_of(away) - 1.1, 2.2 / (count - 1) as f32),
-            false => (self.random.within(TAU), TAU / count as f32),
+        let count = TUNING.young_per_split;
+        let radius = self.forces.shape.reach * size.height();
+        let (first, apart) = if self.distance(parent.position) < TUNING.fan_distance {
+            (yaw_of(away) - 1.1, 2.2 / (count - 1) as f32)
+        } else {
+            (self.random.within(TAU), TAU / count as f32)
         };
         let throw = |i: u32| {
             let direction = Aim::level(first + apart * i as f32 + self.random.within(0.2)).forward();

@@ -50,7 +50,8 @@ impl Fighters {
         events.push(Event::Exploded { at: blast.at });
         for i in 0..self.fighters.len() {
             let victim = &mut self.fighters[i];
-            let (body, is_own) = (level.body.at(victim.body.position), victim.id == by);
+            let body = level.body.at(victim.body.position);
+            let is_own = victim.id == by;
             let force = if blast.struck == Some(i) {
                 TUNING.damage
             } else {

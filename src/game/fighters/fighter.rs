@@ -56,12 +56,11 @@ impl Fighter {
     }
 
     pub fn view(&self) -> PlayerView {
-        let (id, health, score, protected) = (self.id, self.health, self.score, self.protection > 0);
         PlayerView {
-            id,
-            health,
-            score,
-            protected,
+            id: self.id,
+            health: self.health,
+            score: self.score,
+            protected: self.protection > 0,
             reload: self.reload as u8,
             ..PlayerView::solo(self.body, self.aim)
         }

@@ -27,6 +27,12 @@ pub struct Limits {
     pub seconds: u32,
 }
 
+impl Limits {
+    fn ticks(self) -> u32 {
+        self.seconds.saturating_mul(TICK_RATE)
+    }
+}
+
 impl Default for Limits {
     fn default() -> Self {
         Self { frags: TUNING.frag_limit, seconds: TUNING.time_limit }
@@ -64,16 +70,14 @@ pub struct Fighters {
 
 impl Fighters {
     pub fn new(limits: Limits, seed: u64) -> Self {
-        let (outcome, ticks_left) = (Outcome::Playing, limits.seconds.saturating_mul(TICK_RATE));
-        let random = Random::new(seed, 0);
         Self {
             fighters: Vec::new(),
             rockets: Vec::new(),
             limits,
-            outcome,
-            ticks_left,
+            outcome: Outcome::Playing,
+            ticks_left: limits.ticks(),
             has_begun: false,
-            random,
+            random: Random::new(seed, 0),
         }
     }
 
@@ -108,7 +112,9 @@ impl Fighters {
         self.fighters.retain(|fighter| fighter.id != id);
         self.rockets.retain(|rocket| rocket.owner != id);
         // The next to join may be given the same id.
-        self.fighters.iter_mut().for_each(|fighter| _ = fighter.pushed_by.take_if(|(by, _)| *by == id));
+        for fighter in &mut self.fighters {
+            fighter.pushed_by.take_if(|(by, _)| *by == id);
+        }
     }
 
     pub fn reload(&mut self, stage: &Stage) {
@@ -143,14 +149,16 @@ impl Fighters {
         if self.ticks_left == 0
             || self.fighters.iter().any(|fighter| fighter.score.frags >= self.limits.frags)
         {
-            (self.outcome, self.ticks_left) = (Outcome::Finished, ticks(TUNING.intermission));
+            self.outcome = Outcome::Finished;
+            self.ticks_left = ticks(TUNING.intermission);
             self.rockets.clear();
             events.push(Event::MatchOver);
         }
     }
 
     fn restart(&mut self) {
-        (self.outcome, self.ticks_left) = (Outcome::Playing, self.limits.seconds.saturating_mul(TICK_RATE));
+        self.outcome = Outcome::Playing;
+        self.ticks_left = self.limits.ticks();
         for fighter in &mut self.fighters {
             (fighter.score, fighter.health, fighter.respawn) = (Score::default(), 0, 0);
         }

@@ -69,7 +69,8 @@ impl Body {
 
     /// Runs one tick, and says whether the body jumped.
     pub fn step(&mut self, command: Command, mover: &Mover) -> bool {
-        let (from, jumps) = (self.position, self.on_ground && command.holds(Buttons::JUMP));
+        let from = self.position;
+        let jumps = self.on_ground && command.holds(Buttons::JUMP);
         let was_falling = self.velocity.y < -1.0 && !jumps;
         if jumps {
             self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));

@@ -85,7 +85,8 @@ impl Flood<'_> {
     }
 
     fn add(&mut self, position: Vec3) -> usize {
-        let (place, cell) = (self.graph.places.len(), self.graph.cell_of(position));
+        let place = self.graph.places.len();
+        let cell = self.graph.cell_of(position);
         self.graph.places.push(Place { position, links: Vec::with_capacity(4) });
         self.graph.cells.entry(cell.to_array()).or_default().push(place);
         place
@@ -192,7 +193,9 @@ impl Flood<'_> {
         let can_drop = goal.y < from.y - self.mover.step_height && flat(goal - from).length() < 4.0;
         [Way::Drop, Way::Jump].into_iter().filter(|&way| can_drop || way == Way::Jump).find(|&way| {
             self.leaps += 1;
-            [from, goal].into_iter().for_each(|end| self.count_pieces_at(end));
+            for end in [from, goal] {
+                self.count_pieces_at(end);
+            }
             self.leaps < MAX_LEAPS && Leap { goal, jumps: way == Way::Jump }.succeeds(body, &self.mover)
         })
     }

@@ -57,7 +57,8 @@ impl Navigation {
         let mut navigation = flood::flood(level);
         let places = &navigation.places;
         let home = navigation.starts.iter().flatten().next().copied();
-        let (reached, returning) = (navigation.reached_from(home), navigation.leading_to(home));
+        let reached = navigation.reached_from(home);
+        let returning = navigation.leading_to(home);
         // A first start on a ledge cannot be returned to, and then all that it reaches will do.
         let pick = |wanted: &dyn Fn(usize) -> bool| -> Vec<Vec3> {
             (0..places.len()).filter(|&i| reached[i] && wanted(i)).map(|i| places[i].position).collect()
@@ -76,9 +77,9 @@ impl Navigation {
         next: impl Fn(usize) -> I,
     ) -> Vec<bool> {
         let mut seen = vec![false; self.places.len()];
-        from.into_iter()
-            .flat_map(|from| bfs_reach(from, |&place| next(place)))
-            .for_each(|place| seen[place] = true);
+        for place in from.into_iter().flat_map(|from| bfs_reach(from, |&place| next(place))) {
+            seen[place] = true;
+        }
         seen
     }
 
@@ -89,7 +90,9 @@ impl Navigation {
     fn leading_to(&self, place: Option<usize>) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.places.len()];
         for (from, place) in self.places.iter().enumerate() {
-            place.links.iter().for_each(|link| sources[link.to].push(from));
+            for link in &place.links {
+                sources[link.to].push(from);
+            }
         }
         self.flooded(place, |place| sources[place].iter().copied())
     }

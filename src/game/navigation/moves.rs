@@ -68,7 +68,8 @@ impl Leap {
 
     /// What to press in this tick, whatever the `aim`.
     pub fn command(self, body: &Body, aim: Aim, mover: &Mover) -> Command {
-        let (needed, velocity) = (self.needed_velocity(body), flat(body.velocity));
+        let needed = self.needed_velocity(body);
+        let velocity = flat(body.velocity);
         if !body.on_ground {
             let error = needed - velocity;
             return Command::aiming(aim).heading(if error.length() > 0.15 {
@@ -90,7 +91,8 @@ impl Leap {
 
     /// Whether it would fall short even with all the steering that the air allows.
     fn is_out_of_reach(self, body: &Body) -> bool {
-        let (rise, lowest) = (body.velocity.y, self.goal.y - body.position.y - 1.0);
+        let rise = body.velocity.y;
+        let lowest = self.goal.y - body.position.y - 1.0;
         let impact_squared = rise * rise - 2.0 * TUNING.gravity * lowest;
         let time = (rise + impact_squared.max(0.0).sqrt()) / TUNING.gravity;
         let reach = (flat(body.velocity).length() + TUNING.air_acceleration * time / 2.0) * time;

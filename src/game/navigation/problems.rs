@@ -7,7 +7,8 @@ impl Navigation {
     /// Warnings of starts that are over nothing, or cut off from the first.
     pub fn problems(&self, level: &Level) -> Vec<Problem> {
         let home = self.starts.iter().flatten().next().copied();
-        let (reached, returning) = (self.reached_from(home), self.leading_to(home));
+        let reached = self.reached_from(home);
+        let returning = self.leading_to(home);
         let judged = level.starts.iter().zip(&self.starts).filter_map(|(start, place)| {
             let (fault, help) = match *place {
                 None => ("has no ground under it", "put it above a platform"),

@@ -86,7 +86,9 @@ fn so_is_a_dense_one() {
 
 #[test]
 fn a_gap_wider_than_a_body_is_never_taken_for_a_walk() {
-    (0..12).for_each(|i| assert_eq!(leaps_across(0.7 + 0.05 * i as f32, 0.0), Some(vec![Way::Jump]), "{i}"));
+    for i in 0..12 {
+        assert_eq!(leaps_across(0.7 + 0.05 * i as f32, 0.0), Some(vec![Way::Jump]), "{i}");
+    }
 }
 
 fn warnings(level: &Level) -> Vec<(u32, String)> {

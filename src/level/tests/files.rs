@@ -83,8 +83,8 @@ fn a_single_model_is_put_on_show_in_view_of_the_start() {
     for size in [0.001, 2.0, 5000.0] {
         let text = format!("v 9 9 9\nv {0} 9 9\nv 9 {0} 9\nf 1 2 3", 9.0 + size);
         let level = load_text("a.obj", &text).without_errors().unwrap();
-        let (start, shown) =
-            (level.starts[0], level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()));
+        let start = level.starts[0];
+        let shown = level.entities[0].pose.box_to_world(level.models[0].drawn.bounds());
         let toward = |corner: Vec3| (corner - level.body.eye_at(start.position)).normalize();
         assert!(shown.corners().iter().all(|&corner| toward(corner).dot(start.aim.direction()) > 0.87));
     }

@@ -1,3 +1,5 @@
+//! Messages, honest and otherwise.
+
 use miniz_oxide::deflate::compress_to_vec;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -14,13 +16,17 @@ use crate::net::{fuzz_message, message};
 fn update() -> Update {
     let setup = Setup { mode: Mode::Fighters(Limits::default()), seed: 0 };
     let mut game = Game::new(setup, stage(FLOOR), || unreachable!());
-    (0..3).for_each(|id| game.join(id));
+    for id in 0..3 {
+        game.join(id);
+    }
     game.step(&[(1, forward().pressing(crate::game::Buttons::FIRE, true))]);
     Update { snapshot: game.snapshot(), fighter: *game.fighter(0).unwrap(), obeyed: 1 }
 }
 
 fn changed(mut bytes: Vec<u8>, changes: &[(Index, u8)]) -> Vec<u8> {
-    changes.iter().for_each(|(place, byte)| *place.get_mut(&mut bytes) = *byte);
+    for (place, byte) in changes {
+        *place.get_mut(&mut bytes) = *byte;
+    }
     bytes
 }
 
@@ -43,7 +49,8 @@ proptest! {
     fn any_update_that_is_accepted_can_be_played(changes in vec(any::<(Index, u8)>(), 1..4)) {
         let (sound, stage) = (update(), stage(FLOOR));
         if let Ok(odd) = decode::<Update>(&changed(encode(&sound), &changes)) {
-            let (mut prediction, mut timeline) = (Prediction::new(&sound, &stage.level), Timeline::default());
+            let mut prediction = Prediction::new(&sound, &stage.level);
+            let mut timeline = Timeline::default();
             prediction.step(forward(), &stage.level);
             prediction.correct(&odd, &stage.level);
             prediction.step(forward(), &stage.level);

@@ -1,3 +1,5 @@
+//! The way into a game, and each way that it can fail.
+
 use std::io::ErrorKind;
 
 use super::relay::{CALM, ROUGH, Relay};
@@ -89,7 +91,9 @@ fn an_address_needs_a_port() {
 fn no_answer_is_larger_than_its_question() {
     let (mut host, question) = (Host::plain(), greeting::question());
     let asker = Socket::toward(host.server.address()).unwrap();
-    (1..=question.len()).for_each(|length| asker.send(&question[..length]));
+    for length in 1..=question.len() {
+        asker.send(&question[..length]);
+    }
     host.step();
     let answers = asker.receive();
     assert!(matches!(&answers[..], [(_, answer)] if answer.len() <= question.len()));

@@ -52,7 +52,9 @@ impl Host {
         let roster: Roster = (0..residents).map(|id| (id, Seat::default())).collect();
         let server = Server::bind(loopback(), password, setup, &stage.level.bundle, &roster).unwrap();
         let mut game = Game::new(setup, stage, || unreachable!());
-        roster.keys().for_each(|&id| game.join(id));
+        for &id in roster.keys() {
+            game.join(id);
+        }
         Self { server, snapshot: game.snapshot(), game, roster, events: Vec::new(), partings: Vec::new() }
     }
 
@@ -102,7 +104,9 @@ impl Host {
     /// Steps the host and the clients, who all give the same command.
     fn run(&mut self, ticks: u32, clients: &mut [&mut Client], command: Command) {
         for _ in 0..ticks {
-            clients.iter_mut().for_each(|client| drop(client.step(command).unwrap()));
+            for client in clients.iter_mut() {
+                client.step(command).unwrap();
+            }
             self.step();
         }
     }

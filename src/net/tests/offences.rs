@@ -23,7 +23,9 @@ fn parting_after(mut offend: impl FnMut(&mut Client)) -> Vec<String> {
 fn send_raw(client: &mut Client, message: Vec<u8>) {
     let link = &mut client.session.link;
     link.channels.0.send_message(Request::CHANNEL, message);
-    link.channels.0.get_packets_to_send().iter().for_each(|packet| link.send_packet(packet));
+    for packet in &link.channels.0.get_packets_to_send() {
+        link.send_packet(packet);
+    }
 }
 
 #[test]
@@ -72,7 +74,9 @@ fn junk_that_anyone_could_have_forged_is_ignored() {
 fn a_host_that_stalls_does_not_take_the_backlog_for_a_flood() {
     let mut host = Host::plain();
     let mut client = host.join();
-    (0..500).for_each(|_| drop(client.step(forward()).unwrap()));
+    for _ in 0..500 {
+        client.step(forward()).unwrap();
+    }
     host.run(60, &mut [&mut client], forward());
     assert!(host.partings.is_empty());
 }
@@ -83,7 +87,9 @@ fn sending_commands_faster_gives_no_speed() {
     let (mut honest, mut hasty) = (host.join(), host.join());
     host.run(60, &mut [&mut honest, &mut hasty], Command::default());
     for _ in 0..600 {
-        (0..2).for_each(|_| drop(hasty.step(forward()).unwrap()));
+        for _ in 0..2 {
+            hasty.step(forward()).unwrap();
+        }
         host.run(1, &mut [&mut honest, &mut hasty], forward());
     }
     let [honest, hasty] = [&honest, &hasty].map(|client| -host.position(client).z);

@@ -1,3 +1,5 @@
+//! Prediction, smoothness and traffic over a bad network.
+
 use super::relay::{CALM, ROUGH, Relay, Weather};
 use super::*;
 use crate::game::bots::{Bot, Skill};
@@ -27,7 +29,9 @@ fn guests(host: &mut Host, count: u64, weather: Weather) -> Vec<Guest> {
     for seed in 0..count {
         let mut relay = Relay::new(host.server.address(), weather, seed);
         let client = dial(relay.address(), None, |_| {
-            guests.iter_mut().for_each(|guest| guest.step(Command::default()));
+            for guest in &mut guests {
+                guest.step(Command::default());
+            }
             (host.step(), relay.step()).0
         });
         guests.push(Guest { client: client.unwrap(), relay, events: Vec::new() });
@@ -37,7 +41,10 @@ fn guests(host: &mut Host, count: u64, weather: Weather) -> Vec<Guest> {
 
 fn settled_guest(host: &mut Host) -> Guest {
     let mut guest = guests(host, 1, ROUGH).remove(0);
-    (0..120).for_each(|_| (guest.step(Command::default()), host.step()).0);
+    for _ in 0..120 {
+        guest.step(Command::default());
+        host.step();
+    }
     guest
 }
 
@@ -73,7 +80,9 @@ fn over_a_bad_network_corrections_are_small_and_all_agree_on_the_table() {
         host.step();
     }
     for _ in 0..60 {
-        guests.iter_mut().for_each(|guest| guest.step(Command::default()));
+        for guest in &mut guests {
+            guest.step(Command::default());
+        }
         host.step();
     }
     let small = corrections.iter().filter(|&&metres| metres < 0.05).count();
@@ -156,7 +165,10 @@ fn prediction_recovers_from_an_outage() {
     let mut guest = settled_guest(&mut host);
     for (loss, command) in [(1.0, forward()), (0.05, forward()), (0.05, Command::default())] {
         guest.relay.weather.loss = loss;
-        (0..180).for_each(|_| (guest.step(command), host.step()).0);
+        for _ in 0..180 {
+            guest.step(command);
+            host.step();
+        }
     }
     assert!(own_position(&guest.client).distance(host.position(&guest.client)) < 0.001);
 }
@@ -165,7 +177,9 @@ fn prediction_recovers_from_an_outage() {
 fn bandwidth(stage: Arc<Stage>, mut drive: impl FnMut(&Host, PlayerId) -> Command) -> usize {
     const SECONDS: usize = 20;
     let mut host = Host::new(stage, 15, None, Limits { frags: 1000, seconds: 600 });
-    host.roster.values_mut().for_each(|seat| seat.name = "n".repeat(60));
+    for seat in host.roster.values_mut() {
+        seat.name = "n".repeat(60);
+    }
     let mut guest = guests(&mut host, 1, CALM).remove(0);
     guest.relay.weather = ROUGH;
     let before = guest.relay.bytes_down();

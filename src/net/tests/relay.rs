@@ -49,7 +49,9 @@ impl Relay {
     }
 
     pub fn step(&mut self) {
-        self.in_transit.iter_mut().for_each(|(left, ..)| *left -= TICK);
+        for (left, ..) in &mut self.in_transit {
+            *left -= TICK;
+        }
         let mut buffer = [0; 4096];
         while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
             let is_down = from == self.host;

@@ -44,7 +44,8 @@ impl Canvas {
         let scaled = passes.is_scaled.then(|| {
             image("scaled scene", target.format(), Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC, one)
         });
-        let (multisampled, scaled) = (multisampled.transpose()?, scaled.transpose()?);
+        let multisampled = multisampled.transpose()?;
+        let scaled = scaled.transpose()?;
 
         let sheets = target.images().into_iter().map(|(image, view)| {
             let finished = scaled.as_ref().map_or(view, |scaled| scaled.view.raw);

@@ -121,7 +121,9 @@ impl<'a> Commands<'a> {
         let buffers: Vec<_> = secondaries.iter().map(|secondary| secondary.raw).collect();
         // SAFETY: recording, and each secondary is finished and belongs to this frame's slot.
         unsafe { self.device.raw.cmd_execute_commands(self.raw, &buffers) };
-        secondaries.iter().for_each(|secondary| self.work += secondary.work);
+        for secondary in secondaries {
+            self.work += secondary.work;
+        }
     }
 
     pub fn bind_pipeline(&self, pipeline: &Owned<vk::Pipeline>) {
@@ -166,7 +168,8 @@ impl<'a> Commands<'a> {
     }
 
     pub fn draw_indexed(&mut self, indices: &Range<u32>, first_vertex: i32, instances: &Range<u32>) {
-        let (count, copies) = (indices.len() as u32, instances.len() as u32);
+        let count = indices.len() as u32;
+        let copies = instances.len() as u32;
         // SAFETY: recording, and the ranges were noted as the buffers were filled.
         unsafe {
             self.device.raw.cmd_draw_indexed(
@@ -198,8 +201,8 @@ impl<'a> Commands<'a> {
     /// Makes what copies have written visible to `stage`.
     pub fn finish_copies(&self, stage: vk::PipelineStageFlags) {
         let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::TRANSFER_WRITE);
-        let (from, barrier) =
-            (vk::PipelineStageFlags::TRANSFER, barrier.dst_access_mask(vk::AccessFlags::MEMORY_READ));
+        let from = vk::PipelineStageFlags::TRANSFER;
+        let barrier = barrier.dst_access_mask(vk::AccessFlags::MEMORY_READ);
         // SAFETY: recording, outside any pass.
         unsafe {
             self.device.raw.cmd_pipeline_barrier(

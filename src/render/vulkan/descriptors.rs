@@ -53,7 +53,8 @@ impl Layouts {
     }
 
     pub fn allocate(&self, kind: SetKind, name: &str) -> Result<Set> {
-        let (device, types) = (&self.pipeline.device, BINDINGS[kind as usize].1);
+        let device = &self.pipeline.device;
+        let types = BINDINGS[kind as usize].1;
         let sizes: Vec<_> =
             types.iter().map(|&ty| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
         let pool =

@@ -35,7 +35,8 @@ impl HudPainter {
 
     /// Textures change only when a new glyph or picture appears, so waiting for the GPU is affordable.
     pub fn update_textures(&mut self, hud: &Hud) -> Result<()> {
-        let (pool, device) = (self.uploads.0.raw, &self.uploads.0.device);
+        let pool = self.uploads.0.raw;
+        let device = &self.uploads.0.device;
         if !hud.new_textures.is_empty() || !self.freed.is_empty() {
             device.wait_idle()?;
         }

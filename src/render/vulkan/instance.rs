@@ -35,9 +35,10 @@ impl Instance {
         let lists_portable = offers(khr::portability_enumeration::NAME) && !startup.renderdoc;
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));
         extensions.extend(lists_portable.then_some(khr::portability_enumeration::NAME.as_ptr()));
-        let flags = match lists_portable {
-            true => vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR,
-            false => vk::InstanceCreateFlags::empty(),
+        let flags = if lists_portable {
+            vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR
+        } else {
+            vk::InstanceCreateFlags::empty()
         };
 
         let layers = layers(&entry, startup)?;

@@ -19,7 +19,8 @@ pub fn draw_props(
     pipelines: &Lit,
 ) {
     for (number, Batch { prop: index, technique, instances }) in batches.iter().enumerate() {
-        let (prop, meshes) = (&scenery.scene.props[*index], &scenery.props[*index]);
+        let prop = &scenery.scene.props[*index];
+        let meshes = &scenery.props[*index];
         let label = format!("{} x{}: {technique:?}", meshes.details[0].name, instances.len());
         commands.labelled(&label, |commands| {
             match (*technique, meshes.impostor.zip(prop.impostor.as_ref())) {

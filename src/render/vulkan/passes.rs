@@ -42,7 +42,9 @@ impl Passes {
             stencil_store_op: Store::DONT_CARE,
             ..Default::default()
         };
-        let (colour, depth, drawn) = (target.format(), device.depth_format, Layout::COLOR_ATTACHMENT_OPTIMAL);
+        let colour = target.format();
+        let depth = device.depth_format;
+        let drawn = Layout::COLOR_ATTACHMENT_OPTIMAL;
         let after_scene = if is_scaled { Layout::TRANSFER_SRC_OPTIMAL } else { drawn };
         let scene_depth = attachment(
             depth,
@@ -53,13 +55,14 @@ impl Passes {
         );
         // The sky covers whatever nothing else does, so only a view that adds up needs a clear.
         let colour_load = if options.view == DebugView::Overdraw { Load::CLEAR } else { Load::DONT_CARE };
-        let scene = match options.multisampling {
-            false => vec![attachment(colour, one, colour_load, Store::STORE, after_scene), scene_depth],
-            true => vec![
+        let scene = if !options.multisampling {
+            vec![attachment(colour, one, colour_load, Store::STORE, after_scene), scene_depth]
+        } else {
+            vec![
                 attachment(colour, samples, colour_load, Store::DONT_CARE, drawn),
                 scene_depth,
                 attachment(colour, one, Load::DONT_CARE, Store::STORE, after_scene),
-            ],
+            ]
         };
         let shadow = attachment(depth, one, Load::CLEAR, Store::STORE, Layout::SHADER_READ_ONLY_OPTIMAL);
         let hud =

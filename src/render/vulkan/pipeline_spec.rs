@@ -135,7 +135,8 @@ pub fn build(
     let stages = modules.iter().zip([vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT]);
     let stages: Vec<_> = stages.map(|(module, kind)| stage.module(module.raw).stage(kind)).collect();
 
-    let (binding, attributes) = ([spec.input.binding()], spec.input.attributes());
+    let binding = [spec.input.binding()];
+    let attributes = spec.input.attributes();
     let input = vk::PipelineVertexInputStateCreateInfo::default()
         .vertex_binding_descriptions(&binding[..attributes.len().min(1)])
         .vertex_attribute_descriptions(&attributes);

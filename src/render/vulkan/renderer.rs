@@ -80,7 +80,8 @@ impl Renderer {
     }
 
     fn new(device: Arc<Device>, target: Target) -> Result<Self> {
-        let (layouts, mut batcher) = (Layouts::new(&device)?, Batcher::default());
+        let layouts = Layouts::new(&device)?;
+        let mut batcher = Batcher::default();
         // Impostors are points, which a few devices draw only one pixel wide.
         batcher.has_impostors = device.adapter.features.large_points == vk::TRUE;
         Ok(Self {
@@ -164,13 +165,16 @@ impl Renderer {
                 statics
             }
         };
-        let (start, lens) = (Instant::now(), Lens::new(frame.camera, canvas.scene_size));
+        let start = Instant::now();
+        let lens = Lens::new(frame.camera, canvas.scene_size);
         let (uniforms, light) = FrameUniforms::new(frame, &scenery.scene, &lens, self.baked.as_ref());
         self.slots[index].uniforms.write(&[uniforms])?;
         fill(&mut self.slots[index], &mut self.batcher, frame, &scenery.scene, &lens, options)?;
         self.stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
         let is_new_scene = !std::mem::replace(&mut self.has_static_shadows, true);
-        let (lens, batches, slot) = (&lens, &self.batcher.batches, &self.slots[index]);
+        let lens = &lens;
+        let batches = &self.batcher.batches;
+        let slot = &self.slots[index];
         Recording { frame, lens, batches, scenery, statics, look, canvas, slot, image, is_new_scene, light }
             .record(hud, &mut self.stats)
     }

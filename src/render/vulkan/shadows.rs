@@ -76,11 +76,9 @@ impl Shadows {
         };
         if is_new_scene {
             pass(commands, 0, &scenery.instances, &|commands| {
-                scenery
-                    .chunks
-                    .iter()
-                    .flatten()
-                    .for_each(|(model, copies)| scenery.draw(commands, &scenery.models[*model], copies));
+                for (model, copies) in scenery.chunks.iter().flatten() {
+                    scenery.draw(commands, &scenery.models[*model], copies);
+                }
             });
         }
         if is_new_scene || is_cast {

@@ -83,7 +83,8 @@ impl Slot {
 
     /// `drawn` is the semaphore of the window's image, if there is a window.
     pub fn submit(&mut self, drawn: Option<vk::Semaphore>) -> Result<()> {
-        let (buffers, stage) = ([self.primary], [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT]);
+        let buffers = [self.primary];
+        let stage = [vk::PipelineStageFlags::COLOR_ATTACHMENT_OUTPUT];
         let ready = drawn.map(|_| self.image_ready.raw);
         let info = vk::SubmitInfo::default().wait_dst_stage_mask(&stage).wait_semaphores(ready.as_slice());
         let info = info.command_buffers(&buffers).signal_semaphores(drawn.as_slice());

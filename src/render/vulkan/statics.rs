@@ -69,7 +69,8 @@ impl Statics {
         fog: f32,
         light: LightSource,
     ) -> impl Iterator<Item = Recorded> {
-        let (eye, forward) = (lens.camera.eye, lens.camera.aim.direction());
+        let eye = lens.camera.eye;
+        let forward = lens.camera.aim.direction();
         let (chunks, sky) = &self.recordings[light as usize];
         let chunks = scenery.scene.chunks.iter().map(|chunk| chunk.bounds).zip(chunks);
         let seen = chunks.filter(|(bounds, _)| {

@@ -20,7 +20,8 @@ pub struct Surface {
 
 impl Surface {
     pub fn new(instance: &Arc<Instance>, window: Arc<dyn Window>) -> Result<Self> {
-        let (display, handle) = (window.display_handle()?.as_raw(), window.window_handle()?.as_raw());
+        let display = window.display_handle()?.as_raw();
+        let handle = window.window_handle()?.as_raw();
         // SAFETY: the surface holds the window, so the handles outlive it.
         let raw =
             unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;

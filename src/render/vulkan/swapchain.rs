@@ -120,7 +120,9 @@ impl Swapchain {
     }
 
     pub fn present(&mut self, index: usize) -> Result<()> {
-        let (waits, swapchains, indices) = ([self.images[index].drawn.raw], [self.raw], [index as u32]);
+        let waits = [self.images[index].drawn.raw];
+        let swapchains = [self.raw];
+        let indices = [index as u32];
         let info = vk::PresentInfoKHR::default()
             .wait_semaphores(&waits)
             .swapchains(&swapchains)

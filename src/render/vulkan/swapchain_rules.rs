@@ -5,8 +5,9 @@ use ash::vk;
 
 /// Nothing, for a window with a side of 0.
 pub fn size(capabilities: &vk::SurfaceCapabilitiesKHR, window: [u32; 2]) -> Option<[u32; 2]> {
-    let (current, min, max) =
-        (capabilities.current_extent, capabilities.min_image_extent, capabilities.max_image_extent);
+    let current = capabilities.current_extent;
+    let min = capabilities.min_image_extent;
+    let max = capabilities.max_image_extent;
     let size = match current.width {
         // Wayland leaves the choice to us.
         u32::MAX => [window[0].max(min.width).min(max.width), window[1].max(min.height).min(max.height)],

@@ -26,27 +26,24 @@ impl Textures {
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
             // Blending two mips costs a CPU device a third more for the whole frame.
-            .mipmap_mode(match device.is_cpu() && !options.anisotropy {
-                true => vk::SamplerMipmapMode::NEAREST,
-                false => vk::SamplerMipmapMode::LINEAR,
+            .mipmap_mode(if device.is_cpu() && !options.anisotropy {
+                vk::SamplerMipmapMode::NEAREST
+            } else {
+                vk::SamplerMipmapMode::LINEAR
             })
             .max_lod(vk::LOD_CLAMP_NONE)
             .anisotropy_enable(options.anisotropy && device.adapter.features.sampler_anisotropy == vk::TRUE)
             .max_anisotropy(device.adapter.limits.max_sampler_anisotropy.min(16.0));
-        let (mipmapped, nearest) = (
-            device.create("mipmapped", &mipmapped)?,
-            device.create("nearest", &vk::SamplerCreateInfo::default())?,
-        );
+        let mipmapped = device.create("mipmapped", &mipmapped)?;
+        let nearest = device.create("nearest", &vk::SamplerCreateInfo::default())?;
         Ok(Self { by_name: BTreeMap::new(), mipmapped, nearest })
     }
 
     /// Uploads the texture the first time that it is asked for.
     pub fn set(&mut self, layouts: &Layouts, texture: &Texture) -> Result<vk::DescriptorSet> {
         if !self.by_name.contains_key(&texture.name) {
-            let (set, image) = (
-                layouts.allocate(SetKind::Texture, &texture.name)?,
-                upload::texture(&layouts.pipeline.device, texture)?,
-            );
+            let set = layouts.allocate(SetKind::Texture, &texture.name)?;
+            let image = upload::texture(&layouts.pipeline.device, texture)?;
             set.point_at_image(
                 0,
                 image.view.raw,

@@ -43,7 +43,8 @@ impl Timestamps {
 
     /// Notes the time once all that was recorded before has run.
     fn write(&self, commands: &Commands, query: usize) {
-        let (device, stage) = (&self.0.device, vk::PipelineStageFlags::BOTTOM_OF_PIPE);
+        let device = &self.0.device;
+        let stage = vk::PipelineStageFlags::BOTTOM_OF_PIPE;
         if device.adapter.timestamp_bits > 0 {
             // SAFETY: recording, and the query was reset in this command buffer.
             unsafe { device.raw.cmd_write_timestamp(commands.raw, stage, self.0.raw, query as u32) };

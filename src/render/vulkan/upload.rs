@@ -19,7 +19,8 @@ pub fn run_once(device: &Arc<Device>, name: &str, record: impl FnOnce(&mut Comma
     let pool = CommandPool::new(device, name)?;
     let mut commands = Commands::primary(device, pool.allocate(name, vk::CommandBufferLevel::PRIMARY)?)?;
     commands.labelled(name, record);
-    let (buffers, done) = ([commands.end()?.raw], device.create(name, &vk::FenceCreateInfo::default())?);
+    let buffers = [commands.end()?.raw];
+    let done = device.create(name, &vk::FenceCreateInfo::default())?;
     let submit = vk::SubmitInfo::default().command_buffers(&buffers);
     // SAFETY: the buffer is finished, and all that it uses outlives the wait below.
     explained(unsafe { device.raw.queue_submit(device.queue, &[submit], done.raw) })?;
@@ -38,7 +39,8 @@ pub fn buffer<T: Pod>(
     items: &[T],
     usage: vk::BufferUsageFlags,
 ) -> Result<Buffer> {
-    let (staging, size) = (staged(device, bytemuck::cast_slice(items))?, size_of_val(items));
+    let staging = staged(device, bytemuck::cast_slice(items))?;
+    let size = size_of_val(items);
     let buffer =
         Buffer::new(device, name, size, usage | vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuOnly)?;
     run_once(device, "upload", |commands| {

@@ -13,7 +13,9 @@ pub struct News {
 
 impl News {
     pub fn observe(&mut self, events: &[Event], me: Option<PlayerId>) {
-        self.events.iter_mut().for_each(|(_, age)| *age += TICK);
+        for (_, age) in &mut self.events {
+            *age += TICK;
+        }
         self.events.retain(|&(_, age)| age < NEWS_SECONDS);
         for &event in events {
             match event {

@@ -13,7 +13,8 @@ struct Report {
 
 /// Five minutes between two normal bots.
 fn duel(stage: &Arc<Stage>, seed: u64) -> Report {
-    let (mut table, mut report) = (Table::fight(stage, &[Skill::Normal; 2], seed), Report::default());
+    let mut table = Table::fight(stage, &[Skill::Normal; 2], seed);
+    let mut report = Report::default();
     let mut stays = [(0, Vec3::ZERO); 2];
     for _ in 0..ticks(300.0) {
         table.tick();
@@ -51,7 +52,9 @@ fn assert_good_duels(name: &str, stage: &Arc<Stage>) {
 
 #[test]
 fn bots_trade_frags_in_every_built_in_level() {
-    crate::level::built_in_levels().for_each(|name| assert_good_duels(name, &built_in_stage(name)));
+    for name in crate::level::built_in_levels() {
+        assert_good_duels(name, &built_in_stage(name));
+    }
 }
 
 #[test]
@@ -77,8 +80,8 @@ fn bots_trade_frags_on_random_platforms() {
 fn each_skill_beats_the_one_below_three_matches_in_four() {
     let arenas = [built_in_stage("foundry"), stage(&terrace_with_stairs())];
     for pair in [Skill::Dummy, Skill::Easy, Skill::Normal, Skill::Hard].windows(2) {
-        let (matches, limits) =
-            (scaled(4, 40), scaled(Limits { frags: 10, seconds: 300 }, Limits::default()));
+        let matches = scaled(4, 40);
+        let limits = scaled(Limits { frags: 10, seconds: 300 }, Limits::default());
         let wins = |&seed: &usize| {
             let (better, mode) = (seed % 2, Mode::Fighters(limits));
             let skills = [pair[1 - better], pair[better]];

@@ -24,7 +24,9 @@ impl Table {
     fn new(mode: Mode, stage: &Arc<Stage>, skills: &[Skill], seed: u64) -> Self {
         let mut game = Game::new(Setup { mode, seed }, stage.clone(), || bunny_model().hit_shape.clone());
         let bots: Vec<Bot> = skills.iter().zip(0..).map(|(&skill, id)| Bot::new(id, skill, seed)).collect();
-        bots.iter().for_each(|bot| game.join(bot.id));
+        for bot in &bots {
+            game.join(bot.id);
+        }
         Self { snapshot: game.snapshot(), game, bots, events: Vec::new() }
     }
 

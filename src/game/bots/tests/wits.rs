@@ -13,8 +13,8 @@ fn fighter(id: PlayerId, position: Vec3, velocity: Vec3) -> PlayerView {
 fn commands(stage: &Arc<Stage>, enemy: PlayerView, rockets: &[RocketView], events: &[Event]) -> Vec<Command> {
     let mode = ModeView::Fighters(MatchView { rockets: rockets.to_vec(), ..MatchView::default() });
     let players = vec![fighter(0, Vec3::ZERO, Vec3::ZERO), enemy];
-    let (mut snapshot, mut bot) =
-        (Snapshot { players, mode, ..Snapshot::default() }, Bot::new(0, Skill::Hard, 0));
+    let mut snapshot = Snapshot { players, mode, ..Snapshot::default() };
+    let mut bot = Bot::new(0, Skill::Hard, 0);
     let think = |tick| {
         snapshot.tick = tick;
         let command = bot.think(&snapshot, events, stage);
@@ -76,7 +76,8 @@ fn a_hurt_bot_reloads_behind_cover() {
     let enemy = fighter(1, Vec3::NEG_Z * 12.0, Vec3::ZERO);
     let mode = ModeView::Fighters(MatchView::default());
     let mut snapshot = Snapshot { players: vec![enemy; 2], mode, ..Snapshot::default() };
-    let (mut bot, mut body) = (Bot::new(0, Skill::Hard, 0), fighter(0, Vec3::ZERO, Vec3::ZERO).body());
+    let mut bot = Bot::new(0, Skill::Hard, 0);
+    let mut body = fighter(0, Vec3::ZERO, Vec3::ZERO).body();
     for reload in (1..=48).rev() {
         snapshot.players[0] = PlayerView { reload, health: 25, ..fighter(0, body.position, body.velocity) };
         body.step(bot.think(&snapshot, &[], &stage), &crate::game::movement::Mover::alone(&stage.level));

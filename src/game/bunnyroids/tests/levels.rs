@@ -10,9 +10,13 @@ fn roam(stage: &Arc<Stage>, seed: u64, seconds: f32, check: impl Fn(&Bunny, &Mov
         field.game.split(vec![field.game.herd.len() - 1, 0], stage, &mut Vec::new());
     }
     for _ in 0..ticks(seconds) / 10 {
-        (0..10).for_each(|_| _ = field.drift());
+        for _ in 0..10 {
+            field.drift();
+        }
         let forces = field.game.forces(stage, &field.game.shape);
-        field.game.herd.iter().for_each(|bunny| check(bunny, &forces.mover(bunny)));
+        for bunny in field.game.herd.iter() {
+            check(bunny, &forces.mover(bunny));
+        }
     }
 }
 

@@ -42,7 +42,9 @@ fn a_bunny_bounces_off_a_wall() {
 fn nothing_leaves_the_arena_and_no_bunny_passes_its_top_speed() {
     for seed in 0..scaled(4, 100) {
         let (mut field, mut random) = (Field::arena(seed), Random::new(seed, 1));
-        (0..10).for_each(|_| _ = field.pop_first());
+        for _ in 0..10 {
+            field.pop_first();
+        }
         for _ in 0..30 {
             let command = running(random.heading()).pressing(Buttons::JUMP, random.chance(0.5));
             for _ in 0..ticks(4.0) {

@@ -41,14 +41,18 @@ fn whoever_knocks_a_fighter_off_gets_the_frag() {
 #[test]
 fn killing_oneself_is_a_death_and_no_frag() {
     let mut bout = Bout::new(&[], "");
-    (0..3).for_each(|_| bout.blast(Vec3::Y));
+    for _ in 0..3 {
+        bout.blast(Vec3::Y);
+    }
     assert_eq!(bout.score(0), [0, 1, 0]);
 }
 
 #[test]
 fn the_dead_respawn_after_a_wait_far_from_enemies_with_a_second_of_protection() {
     let mut bout = Bout::new(&[ahead(10.0)], "f 0 0 -60\nf 3 0 0");
-    (0..2).for_each(|_| bout.blast(ahead(10.0) + Vec3::Y));
+    for _ in 0..2 {
+        bout.blast(ahead(10.0) + Vec3::Y);
+    }
     bout.hold(idle(), 1.7 - TICK);
     assert_eq!(bout.health(1), 0);
     assert!(matches!(bout.tick(idle())[..], [Event::Spawned { who: 1, .. }]));
@@ -74,7 +78,9 @@ fn the_dead_neither_move_nor_fire_nor_block() {
 #[test]
 fn a_match_ends_at_20_frags_or_10_minutes() {
     let mut bout = Bout::new(&[ahead(10.0)], "");
-    (0..19).for_each(|_| bout.game.kill(1, 0, false, &mut Vec::new()));
+    for _ in 0..19 {
+        bout.game.kill(1, 0, false, &mut Vec::new());
+    }
     assert!(!bout.tick(idle()).contains(&Event::MatchOver));
     bout.game.kill(1, 0, false, &mut Vec::new());
     assert!(bout.tick(idle()).contains(&Event::MatchOver));

@@ -20,7 +20,9 @@ struct Bout {
 impl Bout {
     fn in_level(text: &str, count: usize, limits: Limits) -> Self {
         let (stage, mut game) = (stage(text), Fighters::new(limits, 0));
-        (0..count).for_each(|id| game.join(id as PlayerId, &stage));
+        for id in 0..count {
+            game.join(id as PlayerId, &stage);
+        }
         Self { game, stage }
     }
 

@@ -100,7 +100,9 @@ fn a_point_blank_rocket_never_passes_the_wall() {
         let stage = Arc::new(Stage::new(level_with(&format!("{starts}{wall}"), &sheet)));
         for _ in 0..300 {
             let mut bout = Bout { game: Fighters::new(Limits::default(), 0), stage: stage.clone() };
-            (0..2).for_each(|id| bout.game.join(id, &stage));
+            for id in 0..2 {
+                bout.game.join(id, &stage);
+            }
             let toward = Vec3::Y * 1.5 + random.in_cube(1.0);
             assert!(bout.shoot(toward).x < 0.2 && bout.health(1) == 125, "{wall}: {toward}");
         }

@@ -11,7 +11,9 @@ fn among(triangles: &[Triangle]) -> Runner {
 /// The same boxes, as platforms and as a model.
 fn both_ways(boxes: &[[[f32; 3]; 2]]) -> [Runner; 2] {
     let mut shape = Builder::default();
-    boxes.iter().for_each(|&[min, max]| _ = shape.cuboid(min, max));
+    for &[min, max] in boxes {
+        shape.cuboid(min, max);
+    }
     let platforms: String = boxes.iter().map(|&[min, max]| platform(min.into(), max.into())).collect();
     [Runner::on_floor(&platforms), among(&shape.model("", None).triangles().collect::<Vec<_>>())]
 }

@@ -63,13 +63,17 @@ fn throw_around(centre: Vec3, seed: u64) {
 
 #[test]
 fn a_body_never_ends_inside_or_beyond_anything_and_never_sticks() {
-    (0..scaled(60, 3000)).for_each(|seed| throw_around(Vec3::ZERO, seed));
+    for seed in 0..scaled(60, 3000) {
+        throw_around(Vec3::ZERO, seed);
+    }
 }
 
 #[test]
 fn nor_does_it_far_from_the_origin() {
     for centre in [Vec3::new(3000.0, -500.0, 2040.0), Vec3::new(-99_000.0, 99_000.0, 70_000.0)] {
-        (0..scaled(20, 1000)).for_each(|seed| throw_around(centre, seed));
+        for seed in 0..scaled(20, 1000) {
+            throw_around(centre, seed);
+        }
     }
 }
 
@@ -96,7 +100,8 @@ fn a_body_never_passes_through_a_crumpled_sheet() {
 
 #[test]
 fn a_runner_keeps_to_rolling_hills_and_within_their_boundary() {
-    let (mut runner, mut random) = (Runner::in_level(level("world hills size=40")), Random::new(1, 0));
+    let mut runner = Runner::in_level(level("world hills size=40"));
+    let mut random = Random::new(1, 0);
     for _ in 0..scaled(40, 1000) {
         for body in runner.hold(running(random.heading()), 2.0).into_iter().skip(20) {
             let ground = runner.level.world.as_ref().unwrap().ground_height(body.position);
