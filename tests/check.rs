@@ -73,6 +73,19 @@ fn a_missing_level_names_the_built_in_ones() {
     assert!(Sandbox::new().failure("check nowhere", 1).contains("arena"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_reader_that_has_gone_is_no_fault_but_a_full_disk_is() {
+    let sandbox = Sandbox::new();
+    for arguments in ["check arena", "check arena --json", "sim --ticks 1", "completions bash"] {
+        let (_, closed) = std::io::pipe().unwrap();
+        assert!(sandbox.command(arguments).stdout(closed).status().unwrap().success(), "{arguments}");
+        let full = std::fs::File::create("/dev/full").unwrap();
+        let output = sandbox.command(arguments).stdout(full).output().unwrap();
+        assert!(output.status.code() == Some(1) && stderr(&output).contains("cannot write"), "{arguments}");
+    }
+}
+
 #[test]
 fn new_writes_a_level_with_no_problems() {
     let sandbox = Sandbox::new();

@@ -47,6 +47,19 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
 }
 
 #[test]
+fn a_level_is_started_from_the_menu_and_reloads() {
+    let desktop = Desktop::new();
+    let game = desktop.open("", "Menu");
+    game.click(front_button(4), "Choose a world");
+    game.xdotool("key Down sleep 0.4 key Down sleep 0.4");
+    game.press("Return", "Explore");
+    assert!(desktop.files.path("home/levels/mine-1.level").exists());
+    desktop.files.write("home/levels/mine-1.level", "world hills");
+    game.await_log("reloaded", 1);
+    game.quit();
+}
+
+#[test]
 fn a_changed_binding_is_kept_after_a_restart() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");

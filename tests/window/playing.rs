@@ -126,7 +126,12 @@ fn with_no_sound_device_and_no_home_it_warns_and_plays() {
     let game = desktop.open_with(&[("ALSA_CONFIG_PATH", "/dev/null")], "play", "Playing");
     game.xdotool("click --repeat 3 --delay 250 1");
     let log = game.quit();
-    assert!(log.matches("no sound").count() == 1 && log.contains("not being recorded"), "{log}");
+    assert!(
+        log.matches("no sound").count() == 1
+            && !log.contains("ALSA lib")
+            && log.contains("not being recorded"),
+        "{log}"
+    );
 }
 
 #[test]
