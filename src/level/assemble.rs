@@ -93,7 +93,7 @@ fn starts(
     });
     let written = description.player.into_iter().chain(fighters).map(|(start, line)| {
         let wanted = lifted(start.position);
-        let position = freed(lifted(start.position));
+        let position = freed(wanted);
         if position != wanted {
             let help = format!(
                 "it moves to the nearest free place, {:.2} {:.2} {:.2}",

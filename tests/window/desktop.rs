@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use image::RgbImage;
+use tempfile::NamedTempFile;
 
 use crate::common::Sandbox;
 
@@ -95,12 +96,12 @@ impl Desktop {
 
     pub fn start(&self, mut command: Command, title: &str) -> Game<'_> {
         command.env("DISPLAY", &self.display);
-        let process =
-            Process(command.stderr(std::fs::File::create(self.files.path("log")).unwrap()).spawn().unwrap());
+        let log = NamedTempFile::new().unwrap();
+        let process = Process(command.stderr(log.reopen().unwrap()).spawn().unwrap());
         let search = format!("xdotool search --onlyvisible --all --pid {} --name Bunnyroids", process.0.id());
         let window =
             String::from_utf8(eventually("the window", || self.try_run(&search))).unwrap().trim().to_owned();
-        let game = Game { desktop: self, process, window };
+        let game = Game { desktop: self, process, window, log };
         game.xdotool("windowactivate --sync WINDOW");
         game.await_title(title);
         game
@@ -111,6 +112,7 @@ pub struct Game<'a> {
     desktop: &'a Desktop,
     pub process: Process,
     window: String,
+    log: NamedTempFile,
 }
 
 impl Game<'_> {
@@ -119,7 +121,12 @@ impl Game<'_> {
     }
 
     pub fn log(&self) -> String {
-        std::fs::read_to_string(self.desktop.files.path("log")).unwrap()
+        std::fs::read_to_string(self.log.path()).unwrap()
+    }
+
+    /// Where it is hosting.
+    pub fn address(&self) -> String {
+        self.log().lines().find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap()
     }
 
     pub fn await_log(&self, text: &str, count: usize) {

@@ -94,8 +94,12 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
     let mut said = BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap);
     let address = said.find_map(|line| Some(line.strip_prefix("listening on ")?.to_owned())).unwrap();
 
-    let game =
-        desktop.open(&format!("fight --join {address} --name Zoë --password sesame"), "Rocket Fighters");
+    desktop.files.write("home/settings.toml", "name = 'Zoë'");
+    let game = desktop.open("", "Menu");
+    game.click(front_button(3), "Join a game");
+    game.xdotool(&format!("type {address}"));
+    game.xdotool("key Down sleep 0.4 key Down sleep 0.4 type sesame");
+    game.press("Return", "Rocket Fighters");
     game.xdotool("keydown d sleep 1 keyup d sleep 1");
     desktop.run(&format!("kill -TERM {}", server.0.id()));
     let report: serde_json::Value = serde_json::from_reader(server.0.stdout.take().unwrap()).unwrap();
@@ -104,6 +108,20 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
     game.await_title("Menu");
     game.xdotool("key q");
     assert!(game.await_exit().contains("host"));
+    assert!(std::fs::read_to_string(desktop.files.path("home/settings.toml")).unwrap().contains(&address));
+}
+
+#[test]
+fn one_window_hosts_from_its_menu_and_another_joins_from_the_command_line() {
+    let desktop = Desktop::new();
+    desktop.files.write("home/settings.toml", "render_scale = 25");
+    let host = desktop.open("", "Menu");
+    host.click(front_button(2), "Choose an arena");
+    host.xdotool("key Up sleep 0.4 key Return sleep 0.4 key Down sleep 0.4 key ctrl+a type 127.0.0.1:0");
+    host.xdotool("key Down sleep 0.4 key Down sleep 0.4 key Down sleep 0.4");
+    host.press("Return", "Rocket Fighters");
+    desktop.open(&format!("fight --join {} --name Guest", host.address()), "Rocket Fighters").quit();
+    host.await_log("Guest left", 1);
 }
 
 #[test]
@@ -111,8 +129,7 @@ fn a_hosting_window_is_joined_and_plays_on_behind_its_menu() {
     let desktop = Desktop::new();
     let game = desktop.open("fight --host 127.0.0.1:0 --bots 1 --name Host", "Rocket Fighters");
     game.press("Escape", "Paused");
-    let address =
-        game.log().lines().find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap();
+    let address = game.address();
     let report = desktop
         .files
         .json(&format!("sim --mode fighters --join {address} --name Guest --player bot --ticks 120"));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::Action;
 
@@ -12,15 +12,34 @@ pub trait Control: Copy + PartialEq + 'static {
     const USUAL: &[(Action, Self)];
     /// Second ways to an action, for as long as they are bound to nothing else.
     const SPARES: &[(Action, Self)] = &[];
+
+    /// Reads its name in the settings.
+    fn named(name: &str) -> Result<Self, String>;
 }
 
 /// Holds only what has been changed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Bindings<C>(BTreeMap<Action, C>);
 
 impl<C> Default for Bindings<C> {
     fn default() -> Self {
         Self(BTreeMap::new())
+    }
+}
+
+/// Read one by one, so that a wrong name is blamed on its own line.
+struct Named<C>(C);
+
+impl<'de, C: Control> Deserialize<'de> for Named<C> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        C::named(&String::deserialize(source)?).map(Self).map_err(de::Error::custom)
+    }
+}
+
+impl<'de, C: Control> Deserialize<'de> for Bindings<C> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let named = BTreeMap::<Action, Named<C>>::deserialize(source)?;
+        Ok(Self(named.into_iter().map(|(action, Named(control))| (action, control)).collect()))
     }
 }
 

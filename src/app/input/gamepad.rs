@@ -4,6 +4,7 @@ use gilrs::{Axis, Button, EventType, Gilrs};
 use glam::Vec2;
 
 use super::{Action, Control};
+use crate::app::store::variant_named;
 
 const DEAD_ZONE: f32 = 0.18;
 
@@ -51,6 +52,11 @@ impl Control for Button {
     ];
     const SPARES: &[(Action, Self)] =
         &[(Action::Fire, Self::RightTrigger), (Action::Jump, Self::LeftTrigger2)];
+
+    fn named(name: &str) -> Result<Self, String> {
+        variant_named(name)
+            .ok_or(format!("`{name}` is not a button; write names like `South`, `DPadUp` or `LeftTrigger`"))
+    }
 }
 
 /// Nothing within the dead zone, then rising smoothly to 1 at the rim.

@@ -1,15 +1,18 @@
 //! Keys and mouse buttons. A key is a place on the keyboard, whatever is printed on it.
 
-use serde::de::IntoDeserializer;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
 use super::{Action, Control};
+use crate::app::store::variant_named;
+
+/// What people leave off the name of a key.
+pub const KEY_PREFIXES: [&str; 3] = ["Key", "Digit", "Arrow"];
 
 /// In a file, winit's name for a key, or `Mouse` and its name for a button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "String")]
 pub enum Binding {
     Key(KeyCode),
     Mouse(MouseButton),
@@ -22,22 +25,6 @@ impl From<Binding> for String {
             Binding::Mouse(MouseButton::Other(number)) => format!("Mouse{number}"),
             Binding::Mouse(button) => format!("Mouse{button:?}"),
         }
-    }
-}
-
-impl TryFrom<String> for Binding {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        let binding: Result<_, serde::de::value::Error> =
-            match name.strip_prefix("Mouse").map(|rest| (rest, rest.parse())) {
-                Some((_, Ok(number))) => Ok(Self::Mouse(MouseButton::Other(number))),
-                Some((button, _)) => MouseButton::deserialize(button.into_deserializer()).map(Self::Mouse),
-                None => KeyCode::deserialize(name.as_str().into_deserializer()).map(Self::Key),
-            };
-        binding.map_err(|_| {
-            format!("`{name}` is not a key; write names like `KeyW`, `Space`, `ArrowUp` or `MouseLeft`")
-        })
     }
 }
 
@@ -73,4 +60,21 @@ impl Control for Binding {
             (FullScreen, Key(K::F11)),
         ]
     };
+
+    /// Also as the help shows a key: `W` for `KeyW`.
+    fn named(name: &str) -> Result<Self, String> {
+        let binding = match name.to_lowercase().strip_prefix("mouse") {
+            Some(button) => {
+                button.parse().ok().map(MouseButton::Other).or(variant_named(button)).map(Self::Mouse)
+            }
+            None => KEY_PREFIXES
+                .iter()
+                .chain(&[""])
+                .find_map(|prefix| variant_named(&format!("{prefix}{name}")))
+                .map(Self::Key),
+        };
+        binding.ok_or(format!(
+            "`{name}` is not a key; write names like `KeyW`, `Space`, `ArrowUp` or `MouseLeft`"
+        ))
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use gilrs::Button;
 
+use super::keys::KEY_PREFIXES;
 use super::{Action, Binding};
 use crate::app::store::Settings;
 
@@ -34,10 +35,7 @@ impl Labels {
             "MouseLeft" => "Click".to_owned(),
             "Escape" => "Esc".to_owned(),
             "ShiftLeft" => "Shift".to_owned(),
-            name => ["Key", "Digit", "Arrow"]
-                .iter()
-                .fold(name, |name, prefix| name.trim_start_matches(prefix))
-                .to_owned(),
+            name => KEY_PREFIXES.iter().fold(name, |name, prefix| name.trim_start_matches(prefix)).to_owned(),
         })
     }
 

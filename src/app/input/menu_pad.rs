@@ -6,8 +6,9 @@ use glam::Vec2;
 
 use super::PadEvent;
 
-/// How far the stick has to lean to count as an arrow.
+/// How far the stick has to lean to count as an arrow, and how far back it has to come before the next.
 const LEAN: f32 = 0.6;
+const UPRIGHT: f32 = 0.35;
 /// Seconds before a held arrow repeats, and between repeats.
 const FIRST_REPEAT: f32 = 0.4;
 const NEXT_REPEAT: f32 = 0.06;
@@ -15,6 +16,7 @@ const NEXT_REPEAT: f32 = 0.06;
 #[derive(Default)]
 pub struct MenuPad {
     stick: Vec2,
+    is_leaning: bool,
     /// The arrow that is held, and the seconds until it repeats.
     held: Option<(Key, f32)>,
 }
@@ -29,7 +31,10 @@ impl MenuPad {
             PadEvent::Axis(Axis::LeftStickX, x) => self.lean(self.stick.with_x(x))?,
             PadEvent::Axis(Axis::LeftStickY, y) => self.lean(self.stick.with_y(y))?,
             PadEvent::Axis(..) => return None,
-            PadEvent::Unplugged => None,
+            PadEvent::Unplugged => {
+                *self = Self::default();
+                None
+            }
         };
         self.held = arrow.map(|arrow| (arrow, FIRST_REPEAT));
         arrow
@@ -37,8 +42,14 @@ impl MenuPad {
 
     /// The stick's new arrow or lack of one, if that has changed.
     fn lean(&mut self, stick: Vec2) -> Option<Option<Key>> {
-        let before = arrow_along(std::mem::replace(&mut self.stick, stick));
-        Some(arrow_along(stick)).filter(|&now| now != before)
+        self.stick = stick;
+        let is_leaning = stick.length() > if self.is_leaning { UPRIGHT } else { LEAN };
+        let has_changed = std::mem::replace(&mut self.is_leaning, is_leaning) != is_leaning;
+        has_changed.then(|| is_leaning.then(|| arrow_along(stick)))
+    }
+
+    pub fn holds_arrow(&self) -> bool {
+        self.held.is_some()
     }
 
     pub fn repeat(&mut self, seconds: f32) -> Option<Key> {
@@ -77,8 +88,8 @@ fn arrow_of(button: Button) -> Option<Key> {
     }
 }
 
-fn arrow_along(stick: Vec2) -> Option<Key> {
+fn arrow_along(stick: Vec2) -> Key {
     let axis = stick.abs().max_position();
     let arrows = [[Key::ArrowLeft, Key::ArrowRight], [Key::ArrowDown, Key::ArrowUp]][axis];
-    (stick[axis].abs() > LEAN).then(|| arrows[usize::from(stick[axis] > 0.0)])
+    arrows[usize::from(stick[axis] > 0.0)]
 }

@@ -107,8 +107,8 @@ fn a_pad_works_a_menu_with_its_buttons_or_its_stick_and_a_held_arrow_repeats() {
     let keys = [Button::South, Button::East].map(|button| pad.key_of(PadEvent::Button(button, true)));
     assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::Enter), Some(Key::Escape)], None));
 
-    let keys = [-0.3, -0.7, -1.0].map(|y| pad.key_of(PadEvent::Axis(Axis::LeftStickY, y)));
-    assert_eq!(keys, [None, Some(Key::ArrowDown), None]);
+    let keys = [-0.3, -0.7, -0.55, -1.0].map(|y| pad.key_of(PadEvent::Axis(Axis::LeftStickY, y)));
+    assert_eq!(keys, [None, Some(Key::ArrowDown), None, None], "a wobble is one press");
     let repeats = [0.3, 0.2, 0.01, 0.1].map(|seconds| pad.repeat(seconds));
     assert_eq!(repeats, [None, Some(Key::ArrowDown), None, Some(Key::ArrowDown)]);
     assert_eq!((pad.key_of(PadEvent::Axis(Axis::LeftStickY, 0.0)), pad.repeat(9.0)), (None, None));

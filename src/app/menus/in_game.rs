@@ -1,4 +1,4 @@
-//! The pages over a game: paused, asked to quit, won and lost. Each shows the controls.
+//! The pages over a game: paused, asked to quit, won and lost.
 
 use egui::{Align2, Color32, RichText, Ui};
 
@@ -14,9 +14,9 @@ use crate::view::hud::clock_time;
 impl Menus {
     pub(super) fn in_game(&mut self, ui: &mut Ui, page: Page, situation: &Situation) -> Option<Choice> {
         let session = situation.session?;
+        let is_end = matches!(page, Page::Won | Page::Lost);
         // What got you stays in view, and so does a level that is being edited in another window.
-        let keeps_aside =
-            matches!(page, Page::Won | Page::Lost) || matches!(session.launch, Launch::Explore(_));
+        let keeps_aside = is_end || matches!(session.launch, Launch::Explore(_));
         let anchor = if keeps_aside { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
         panel(ui, page, anchor, 280.0, |ui| {
             heading(
@@ -34,7 +34,10 @@ impl Menus {
             let hints = controls(&session.launch, situation.labels, situation.settings);
             let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
             ui.label(RichText::new(hints.join("     ")).size(14.0));
-            choice.or(leaves.then_some(Choice::Start(Launch::Demo)))
+            // What jumps also presses buttons, and a last hop must not skip the end.
+            let is_jumping =
+                is_end && session.over_for.as_secs() < 2 && !ui.input(|input| input.pointer.any_click());
+            choice.or(leaves.then_some(Choice::Start(Launch::Demo))).filter(|_| !is_jumping)
         })
     }
 
@@ -77,9 +80,7 @@ impl Menus {
         let key =
             situation.labels.of(Action::Retry, situation.settings).filter(|_| !situation.labels.is_for_pad);
         let text = key.map_or(text.to_owned(), |key| format!("{text}  ({key})"));
-        // What jumps also presses buttons, and a last hop must not skip this screen.
-        let is_jumping = session.over_for.as_secs() < 2 && !ui.input(|input| input.pointer.any_click());
-        (first(button(ui, &text)).clicked() && !is_jumping).then_some(choice)
+        first(button(ui, &text)).clicked().then_some(choice)
     }
 }
 

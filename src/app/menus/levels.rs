@@ -2,7 +2,7 @@
 
 use egui::{Checkbox, Ui};
 
-use super::widgets::{button, first, form, name_row, one_of, row, slider, text_field};
+use super::widgets::{button, first, followed, form, name_row, one_of, row, slider, text_field};
 use super::{Choice, Menus, Page};
 use crate::app::cli::{FightRules, SwarmArg, USUAL_BOTS, address};
 use crate::app::store::Settings;
@@ -48,7 +48,7 @@ impl Menus {
         match page {
             Page::Bunnyroids => {
                 let level = self.shelf.pick(ui, "arena");
-                ui.checkbox(&mut self.form.is_daily, "Today's seed: the same bunnies for everyone");
+                followed(ui.checkbox(&mut self.form.is_daily, "Today's seed: the same bunnies for everyone"));
                 level.map(|level| {
                     Launch::Play(PlayArgs {
                         level: Some(level),
@@ -72,12 +72,20 @@ impl Menus {
     }
 
     fn join_page(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<Launch> {
+        let has_address = !settings.server.trim().is_empty();
         form(ui, "join", |ui| {
-            row(ui, "Host and port", text_field(&mut settings.server).hint_text("like 192.168.1.20:7777"));
+            let field = row(
+                ui,
+                "Host and port",
+                text_field(&mut settings.server).hint_text("like 192.168.1.20:7777"),
+            );
+            if !has_address {
+                first(field);
+            }
             self.form.player_rows(ui, settings);
         });
         // Enter in a text field gives the focus up, and so to this button.
-        let join = first(button(ui, "Join"));
+        let join = first(ui.add_enabled_ui(has_address, |ui| button(ui, "Join")).inner);
         let is_entered = join.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
         (join.clicked() || is_entered).then(|| {
             let join = Some(settings.server.trim().to_owned());
@@ -112,7 +120,7 @@ impl Menus {
             .is_hosting
             .then(|| address(&self.form.host))
             .transpose()
-            .map_err(|help| self.warn(&help))
+            .map_err(|help| self.notices.warn(&help))
             .ok()?;
         let rules =
             FightRules { bots: Some(self.form.bots), skill: self.form.skill, ..FightRules::default() };

@@ -50,7 +50,7 @@ impl Lists {
     }
 
     pub fn replays(&self, ui: &mut Ui, store: &Store) -> Option<Launch> {
-        ui.label(format!("Your latest games are recorded in {}", store.folder("replays").display()));
+        ui.label(format!("Your latest games are recorded in {}", store.replays_folder().display()));
         ui.label("Drop any replay on this window to watch it.");
         let picked = self
             .replays
@@ -73,7 +73,11 @@ impl Lists {
                     for cell in [points, printable(&score.name), wave, date_and_time(&score.time)] {
                         ui.label(cell);
                     }
-                    if score.replay.is_some() && followed(first(ui.button("Watch"))).clicked() {
+                    // A row with no replay has its button too, so that the arrows can scroll to it.
+                    let text = if score.replay.is_some() { "Watch" } else { "No replay" };
+                    if followed(first(ui.add(Button::new(text).frame_when_inactive(score.replay.is_some()))))
+                        .clicked()
+                    {
                         picked = score.replay.clone();
                     }
                     ui.end_row();

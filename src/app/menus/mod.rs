@@ -6,13 +6,12 @@ mod front;
 mod in_game;
 mod levels;
 mod lists;
+mod notices;
 mod page;
 mod profiler;
 mod settings;
 mod thumbnails;
 mod widgets;
-
-use std::time::{Duration, Instant};
 
 pub use controls::controls;
 use egui::{Align2, Ui};
@@ -23,7 +22,6 @@ pub use widgets::apply_style;
 use super::input::{Action, Labels};
 use super::store::{Settings, Store};
 use super::window::{Launch, Session};
-use crate::assets::text::printable;
 use crate::render::{Gpu, Startup};
 
 /// What the menus ask of the window.
@@ -59,9 +57,8 @@ pub struct Menus {
     pub rebinding: Option<Rebinding>,
     /// Of the last score, on its board.
     pub place: Option<usize>,
+    pub notices: notices::Notices,
     pages: Vec<Page>,
-    /// A message, and when it goes.
-    notice: Option<(String, Instant)>,
     tab: settings::Tab,
     form: levels::Form,
     shelf: thumbnails::Shelf,
@@ -75,7 +72,7 @@ impl Menus {
             rebinding: None,
             place: None,
             pages: Vec::new(),
-            notice: None,
+            notices: Default::default(),
             tab: Default::default(),
             form: Default::default(),
             shelf: thumbnails::Shelf::new(startup),
@@ -106,7 +103,7 @@ impl Menus {
             Page::Bunnyroids | Page::Fight | Page::Explore => self.shelf.refresh(&self.store),
             Page::Replays | Page::Scores => {
                 for trouble in self.lists.refresh(&self.store) {
-                    self.warn(&trouble);
+                    self.notices.warn(&trouble);
                 }
             }
             _ => {}
@@ -125,28 +122,8 @@ impl Menus {
         self.rebinding = None;
     }
 
-    pub fn clear_notice(&mut self) {
-        self.notice = None;
-    }
-
-    pub fn tell(&mut self, message: &str) {
-        self.notice = Some((printable(message), Instant::now() + Duration::from_secs(3)));
-    }
-
-    pub fn warn(&mut self, message: &str) {
-        log::warn!("{message}");
-        self.alert(message);
-    }
-
-    /// Shown for long enough to be acted on, and not logged.
-    pub fn alert(&mut self, message: &str) {
-        self.notice = Some((printable(message), Instant::now() + Duration::from_secs(12)));
-    }
-
     pub fn show(&mut self, ui: &mut Ui, mut situation: Situation) -> Option<Choice> {
-        if let Some((message, _)) = self.notice.as_ref().filter(|(_, until)| Instant::now() < *until) {
-            widgets::notice(ui, message);
-        }
+        self.notices.show(ui);
         focus::steer(ui.ctx());
         let is_backing_out = ui.input(|input| {
             input.events.iter().any(|event| {

@@ -53,13 +53,10 @@ impl Menus {
     ) {
         egui::Grid::new("bindings").min_col_width(150.0).show(ui, |ui| {
             for pair in C::USUAL.chunks(2) {
-                for &(action, usual) in pair {
+                for &(action, _) in pair {
                     let is_waiting = self.rebinding == Some(rebinding(action));
-                    let text = if is_waiting {
-                        "Press one".to_owned()
-                    } else {
-                        label(bindings.of(action).unwrap_or(usual))
-                    };
+                    let text =
+                        bindings.of(action).filter(|_| !is_waiting).map_or("Press one".to_owned(), &label);
                     ui.label(action.name());
                     let response = ui.add_sized([140.0, 24.0], Button::new(text).selected(is_waiting));
                     if followed(response).clicked() {
@@ -77,10 +74,14 @@ impl Menus {
 
 fn game(ui: &mut Ui, settings: &mut Settings) {
     name_row(ui, &mut settings.name);
-    row(ui, "Sensitivity", slider(&mut settings.sensitivity, 5..=1000, "%").logarithmic(true));
+    row(
+        ui,
+        "Sensitivity",
+        slider(&mut settings.sensitivity, Settings::SENSITIVITIES, "%").logarithmic(true).step_by(5.0),
+    );
     row(ui, "Look", Checkbox::new(&mut settings.invert, "Invert up and down"));
-    row(ui, "Field of view", slider(&mut settings.field_of_view, 40..=110, "°"));
-    row(ui, "Volume", slider(&mut settings.volume, 0..=100, "%"));
+    row(ui, "Field of view", slider(&mut settings.field_of_view, Settings::FIELDS_OF_VIEW, "°"));
+    row(ui, "Volume", slider(&mut settings.volume, Settings::VOLUMES, "%").step_by(5.0));
     row(ui, "Comfort", Checkbox::new(&mut settings.calm, "Less shake and flashing"));
 }
 

@@ -6,13 +6,16 @@ use egui::{Id, Key};
 
 use super::*;
 use crate::app::input::tap;
+use crate::app::simulation::{Local, Plan, Seating, Simulation};
 use crate::app::store::Score;
+use crate::game::Setup;
 use crate::render::GpuKind;
 use crate::view::hud::input_without_window;
 
 struct Screen {
     menus: Menus,
     settings: Settings,
+    session: Option<Session>,
     egui: egui::Context,
     size: [u32; 2],
     _home: tempfile::TempDir,
@@ -24,12 +27,22 @@ impl Screen {
         let store = Store::at(home.path());
         std::fs::write(store.next_replay().unwrap(), "").unwrap();
         store.add_score(&Score::new("arena", "Pip", 20, 1), Some(&store.recent_replays()[0])).unwrap();
+        for points in 1..=12 {
+            store.add_score(&Score::new("swarm of 300", "Pip", points, 1), None).unwrap();
+            store.new_level().unwrap();
+        }
         let mut menus =
             Menus::new(store, Startup { gpu: Some("none, so no pictures".into()), ..Startup::default() });
         menus.open(Page::Front);
         menus.open(page);
-        let mut screen =
-            Self { menus, settings: Settings::default(), egui: egui::Context::default(), size, _home: home };
+        let mut screen = Self {
+            menus,
+            settings: Settings::default(),
+            session: None,
+            egui: egui::Context::default(),
+            size,
+            _home: home,
+        };
         apply_style(&screen.egui);
         screen.settle();
         screen
@@ -40,8 +53,13 @@ impl Screen {
         let mut choice = None;
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
             let labels = &Labels::default();
-            let situation =
-                Situation { settings: &mut self.settings, labels, gpu, session: None, status: None };
+            let situation = Situation {
+                settings: &mut self.settings,
+                labels,
+                gpu,
+                session: self.session.as_ref(),
+                status: None,
+            };
             choice = choice.take().or(self.menus.show(ui, situation));
         });
         output.drop_without_applying_deltas();
@@ -76,6 +94,12 @@ impl Screen {
             for &key in keys {
                 self.focus(from);
                 self.press(&[key]);
+                let shown = self.egui.read_response(self.focused()).unwrap();
+                assert!(
+                    shown.interact_rect.height() > shown.rect.height() / 2.0,
+                    "{:?} is out of view",
+                    shown.rect
+                );
                 pending.extend(Some(self.focused()).filter(|&to| reached.insert(to)));
             }
         }
@@ -114,6 +138,7 @@ fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k
         for page in [Front, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
             let mut screen = Screen::showing(page, size);
             screen.menus.form.is_hosting = true;
+            screen.settings.server = "far:7777".to_owned();
             screen.settle();
             screen.assert_usable(page.title());
         }
@@ -124,6 +149,32 @@ fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k
             screen.assert_usable(name);
         }
     }
+}
+
+/// At the smallest size, over a game that has just ended.
+fn over_a_game(page: Page, launch: Launch) -> Screen {
+    let plan = Plan::new(Setup { mode: launch.mode(), seed: 0 }, Seating::Autopilot);
+    let game = Local::new(plan, crate::game::testing::stage("world enclosed"));
+    let mut screen = Screen::showing(page, [640, 360]);
+    screen.session = Some(Session::new(launch, Simulation::Local(Box::new(game)), None));
+    screen.settle();
+    screen
+}
+
+#[test]
+fn so_do_the_pages_over_a_game() {
+    for page in [Page::Pause, Page::ConfirmQuit, Page::Won, Page::Lost] {
+        over_a_game(page, Launch::Play(Default::default())).assert_usable(page.title());
+    }
+    over_a_game(Page::Pause, Launch::Explore("any".into())).assert_usable("Explore's pause");
+}
+
+#[test]
+fn a_last_hop_presses_nothing_on_the_end_screen() {
+    let mut screen = over_a_game(Page::Won, Launch::Play(Default::default()));
+    assert!(screen.press(&[Key::Enter]).is_none() && screen.press(&[Key::ArrowDown, Key::Enter]).is_none());
+    screen.session.as_mut().unwrap().over_for = std::time::Duration::from_secs(2);
+    assert!(matches!(screen.press(&[Key::Enter]), Some(Choice::Start(Launch::Demo))));
 }
 
 #[test]
@@ -143,11 +194,9 @@ fn down_visits_every_row_of_a_form_in_turn() {
 }
 
 #[test]
-fn enter_in_a_field_joins_the_address_that_was_typed_last_time() {
+fn an_address_can_be_typed_at_once_and_enter_joins_it() {
     let mut screen = Screen::showing(Page::Join, [1280, 720]);
-    screen.settings.server = " far:7777".to_owned();
-    let Some(Choice::Start(Launch::Fight(args))) = screen.press(&[Key::ArrowUp, Key::Enter]) else {
-        panic!("no game")
-    };
+    screen.frame(vec![egui::Event::Text(" far:7777".to_owned())]);
+    let Some(Choice::Start(Launch::Fight(args))) = screen.press(&[Key::Enter]) else { panic!("no game") };
     assert_eq!(args.join.unwrap(), "far:7777");
 }

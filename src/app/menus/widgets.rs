@@ -61,16 +61,6 @@ pub fn panel<T>(
     shown.inner.inner
 }
 
-pub fn notice(ui: &Ui, message: &str) {
-    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, "notice".into()));
-    let screen = painter.clip_rect();
-    let galley = painter.layout(message.to_owned(), FontId::proportional(16.0), GOLD, screen.width() - 80.0);
-    let rect = Align2::CENTER_TOP
-        .anchor_size(screen.center_top() + vec2(0.0, 0.13 * screen.height()), galley.size());
-    painter.rect_filled(rect.expand(9.0), 8.0, PANEL);
-    painter.galley(rect.min, galley, GOLD);
-}
-
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).size(28.0).color(GOLD));
 }
@@ -81,7 +71,10 @@ pub fn button(ui: &mut Ui, text: &str) -> Response {
 
 /// Scrolls to a widget when the keyboard or a gamepad moves to it.
 pub fn followed(response: Response) -> Response {
-    if response.gained_focus() {
+    // `gained_focus` misses the moves that egui makes at the end of a frame.
+    let last = egui::Id::new("followed");
+    if response.has_focus() && response.ctx.data(|data| data.get_temp(last)) != Some(response.id) {
+        response.ctx.data_mut(|data| data.insert_temp(last, response.id));
         response.scroll_to_me(None);
     }
     response
@@ -115,7 +108,7 @@ pub fn slider<'a, N: Numeric + Display>(
     unit: &str,
 ) -> Slider<'a> {
     let text = format!("{value}{unit}");
-    Slider::new(value, range).show_value(false).text(text)
+    Slider::new(value, range).show_value(false).clamping(egui::SliderClamping::Edits).text(text)
 }
 
 /// Up and down lead out of it, as they do out of everything else.
@@ -132,8 +125,9 @@ pub fn form<T>(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
     egui::Grid::new(id).num_columns(2).min_col_width(170.0).show(ui, rows).inner
 }
 
-pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) {
+pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
     ui.label(name);
-    followed(ui.add(widget));
+    let response = followed(ui.add(widget));
     ui.end_row();
+    response
 }

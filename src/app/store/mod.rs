@@ -1,5 +1,7 @@
 //! The user's own files: settings, scores, replays and levels. Trouble with them never stops play.
 
+mod any_case;
+mod crash;
 mod levels;
 mod replays;
 mod scores;
@@ -11,6 +13,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+pub use any_case::variant_named;
 pub use levels::write_starter;
 pub use scores::{Score, TOP};
 pub use settings::Settings;
@@ -24,7 +27,7 @@ pub struct Store {
 }
 
 /// Now, in UTC, like `2030-01-31T18:30:00.123Z`.
-pub fn timestamp() -> String {
+fn timestamp() -> String {
     humantime::format_rfc3339_millis(SystemTime::now()).to_string()
 }
 
@@ -48,22 +51,8 @@ impl Store {
         Self { config: home.into(), data: home.into() }
     }
 
-    pub fn folder(&self, name: &str) -> PathBuf {
+    fn folder(&self, name: &str) -> PathBuf {
         self.data.join(name)
-    }
-
-    /// From now on a panic leaves a log, and says where. The mouse is freed as the window goes.
-    pub fn log_crashes(&self) {
-        let path = self.folder("crash.log");
-        std::panic::set_hook(Box::new(move |panic| {
-            let version = env!("CARGO_PKG_VERSION");
-            let trace = std::backtrace::Backtrace::force_capture();
-            let report = format!("Bunnyroids {version}, {}\n{panic}\n{trace}\n", timestamp());
-            match write_atomically(&path, report.as_bytes()) {
-                Ok(()) => eprintln!("error: Bunnyroids crashed. The log is in {}", path.display()),
-                Err(_) => eprintln!("error: Bunnyroids crashed.\n{report}"),
-            }
-        }));
     }
 }
 

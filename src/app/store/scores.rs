@@ -55,12 +55,9 @@ impl Store {
         (scores, troubles)
     }
 
-    /// Returns its place on its board, from 1.
-    pub fn add_score(&self, score: &Score, replay: Option<&Path>) -> Result<usize, String> {
+    /// Returns its place on its board, from 1, and a message for each other score that was found damaged.
+    pub fn add_score(&self, score: &Score, replay: Option<&Path>) -> Result<(usize, Vec<String>), String> {
         let (mut rivals, troubles) = self.scores();
-        for trouble in &troubles {
-            log::warn!("{trouble}");
-        }
         rivals.retain(|rival| rival.board == score.board);
         let place = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();
         let path = self.folder("scores").join(format!("{}-{}.toml", unique_name(), score.points));
@@ -76,6 +73,6 @@ impl Store {
                 let _ = fs::remove_file(pushed_off);
             }
         }
-        Ok(place)
+        Ok((place, troubles))
     }
 }

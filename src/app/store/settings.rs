@@ -1,11 +1,12 @@
 //! The settings, and their file.
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::Store;
 use super::toml_file::{read_toml, write_toml};
+use super::{Store, variant_named};
 use crate::app::input::{Binding, Bindings};
 use crate::render::{DebugView, Gpu, GpuKind, Options, Quality};
 
@@ -21,22 +22,23 @@ pub struct Settings {
     /// The address that was last typed, to join a game.
     pub server: String,
     /// Percent.
-    #[serde(deserialize_with = "within::<_, 5, 1000>")]
+    #[serde(deserialize_with = "sensitivity")]
     pub sensitivity: u16,
     pub invert: bool,
     /// Vertical, in degrees.
-    #[serde(deserialize_with = "within::<_, 40, 110>")]
+    #[serde(deserialize_with = "field_of_view")]
     pub field_of_view: u16,
     /// Percent.
-    #[serde(deserialize_with = "within::<_, 0, 100>")]
+    #[serde(deserialize_with = "volume")]
     pub volume: u16,
     pub full_screen: bool,
     pub vsync: bool,
     /// Frames a second; 0 is no cap.
     pub frame_cap: Option<u16>,
     /// Percent.
-    #[serde(deserialize_with = "within::<_, 25, 200>")]
+    #[serde(deserialize_with = "render_scale")]
     pub render_scale: u16,
+    #[serde(deserialize_with = "quality")]
     pub quality: Option<Quality>,
     /// Less shake and flashing.
     pub calm: bool,
@@ -66,18 +68,43 @@ impl Default for Settings {
     }
 }
 
-fn within<'de, D: Deserializer<'de>, const MIN: u16, const MAX: u16>(
-    deserializer: D,
-) -> Result<u16, D::Error> {
-    let value = f32::deserialize(deserializer)?;
-    if (MIN.into()..=MAX.into()).contains(&value) {
+fn within<'de, D: Deserializer<'de>>(range: RangeInclusive<u16>, source: D) -> Result<u16, D::Error> {
+    let value = f32::deserialize(source)?;
+    let (min, max) = range.into_inner();
+    if (min.into()..=max.into()).contains(&value) {
         Ok(value.round() as u16)
     } else {
-        Err(de::Error::custom(format!("write a number from {MIN} to {MAX}")))
+        Err(de::Error::custom(format!("write a number from {min} to {max}")))
     }
 }
 
+fn sensitivity<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::SENSITIVITIES, source)
+}
+
+fn field_of_view<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::FIELDS_OF_VIEW, source)
+}
+
+fn volume<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::VOLUMES, source)
+}
+
+fn render_scale<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(25..=200, source)
+}
+
+fn quality<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Quality>, D::Error> {
+    variant_named(&String::deserialize(source)?)
+        .map(Some)
+        .ok_or(de::Error::custom("write \"low\", \"medium\" or \"high\""))
+}
+
 impl Settings {
+    pub const SENSITIVITIES: RangeInclusive<u16> = 5..=1000;
+    pub const FIELDS_OF_VIEW: RangeInclusive<u16> = 40..=110;
+    pub const VOLUMES: RangeInclusive<u16> = 0..=100;
+
     pub fn options(&self, gpu: &Gpu, view: DebugView) -> Options {
         let usual = Options::of(self.quality.unwrap_or(gpu.kind.default_quality()));
         Options { scale: f32::from(self.render_scale) / 100.0, vsync: self.vsync, view, ..usual }

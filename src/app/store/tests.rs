@@ -61,6 +61,29 @@ fn settings_of_version_2_open_whole_and_version_1_is_saved_as_that() {
 }
 
 #[test]
+fn letter_case_does_not_matter_and_a_key_may_be_named_as_the_help_shows_it() {
+    let typed = "Quality = 'HIGH'\n[Bindings]\nFire = 'e'\njump = 'mouseright'\nback = 'down'\n[GAMEPAD]\nfly = 'dpadup'";
+    let exact = "quality = 'high'\n[bindings]\nfire = 'KeyE'\njump = 'MouseRight'\nback = 'ArrowDown'\n[gamepad]\nfly = 'DPadUp'";
+    let [typed, exact] = [typed, exact].map(|text| {
+        let (_home, store) = store_with(text);
+        store.settings().unwrap()
+    });
+    assert_eq!(typed, exact);
+    assert_eq!(
+        (typed.quality, typed.bindings.of(Action::Fire)),
+        (Some(Quality::High), Some(Binding::Key(KeyCode::KeyE)))
+    );
+}
+
+#[test]
+fn a_damaged_score_is_reported_when_the_next_is_added() {
+    let (home, store) = store_with("");
+    write_atomically(&home.path().join("scores/a.toml"), b"points =").unwrap();
+    let (place, troubles) = store.add_score(&Score::new("arena", "A", 1, 1), None).unwrap();
+    assert!(place == 1 && troubles[0].contains("a.toml:1: ") && troubles[0].contains("set aside"));
+}
+
+#[test]
 fn a_score_of_version_1_opens_whole() {
     let (home, store) = store_with("");
     write_atomically(
@@ -140,7 +163,10 @@ fn a_new_level_never_takes_the_place_of_one() {
 fn the_best_ten_of_a_board_keep_their_replays() {
     let (home, store) = store_with("");
     let add = |board, points| {
-        store.add_score(&Score::new(board, "A", points, 1), Some(&home.path().join("settings.toml"))).unwrap()
+        store
+            .add_score(&Score::new(board, "A", points, 1), Some(&home.path().join("settings.toml")))
+            .unwrap()
+            .0
     };
     assert_eq!((1..=12).map(|points| add("arena", points)).max(), Some(1));
     assert_eq!([add("arena", 0), add("town", 0)], [13, 1]);

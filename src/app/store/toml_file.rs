@@ -5,7 +5,9 @@ use std::{fs, io};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use toml::de::DeTable;
 
+use super::any_case::lower_keys;
 use super::{unique_name, write_atomically};
 use crate::assets::text;
 
@@ -35,14 +37,20 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, newest_version: u32) -> Resul
         result => result.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
     };
     let text = text::lines("", &text::decode(&bytes)).map(|line| line.text).collect::<Vec<_>>().join("\n");
-    if toml::from_str::<Versioned>(&text).is_ok_and(|file| file.version > Some(newest_version)) {
+    if parse::<Versioned>(&text).is_ok_and(|file| file.version > Some(newest_version)) {
         return Err(format!("{} is from a later release, and is left as it is", path.display()));
     }
-    toml::from_str(&text).map(Some).map_err(|error| {
+    parse(&text).map(Some).map_err(|error| {
         let line = 1 + text[..error.span().map_or(0, |span| span.start)].matches('\n').count();
         let aside = path.with_extension(format!("{}.damaged", unique_name()));
         let fate = fs::rename(path, &aside)
             .map_or(String::new(), |()| format!(". It is set aside as {}", aside.display()));
         format!("{}:{line}: {}{fate}", path.display(), error.message().trim())
     })
+}
+
+fn parse<T: DeserializeOwned>(text: &str) -> Result<T, toml::de::Error> {
+    let mut table = DeTable::parse(text)?;
+    lower_keys(table.get_mut());
+    T::deserialize(toml::Deserializer::from(table))
 }

@@ -66,8 +66,8 @@ impl App {
         self.display.renderer.resize(self.display.size());
         let is_drawn = self.display.renderer.draw(scene, frame, options)?;
         match capture.map(|capture| capture?.end()) {
-            Some(Ok(path)) => self.menus.tell(&format!("Captured {}", path.display())),
-            Some(Err(error)) => self.menus.warn(&error.to_string()),
+            Some(Ok(path)) => self.menus.notices.tell(&format!("Captured {}", path.display())),
+            Some(Err(error)) => self.menus.notices.warn(&error.to_string()),
             None => {}
         }
         self.profiler.note_renderer(&self.display.renderer);

@@ -9,7 +9,7 @@ use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::{App, Launch};
-use crate::app::input::{Action, Binding, PadEvent, tap};
+use crate::app::input::{Action, Binding, MenuPad, PadEvent, tap};
 use crate::app::menus::{Choice, Page, Rebinding};
 use crate::render::DebugView;
 
@@ -46,6 +46,7 @@ impl App {
         self.has_lost_focus = self.has_had_focus && !is_focused;
         if self.has_lost_focus {
             self.input.release_all();
+            self.menu_pad = MenuPad::default();
             if self.is_playing() {
                 self.open(Page::Pause);
             }
@@ -58,7 +59,9 @@ impl App {
             self.labels.learn(Binding::Key(code), &letter);
         }
         if event.repeat {
-            self.is_playing() || code == KeyCode::Escape
+            // A held key must not press one button after another.
+            let presses = [KeyCode::Enter, KeyCode::Space].contains(&code) && !self.is_typing();
+            self.is_playing() || code == KeyCode::Escape || presses
         } else {
             self.button(Binding::Key(code), event.state.is_pressed())
         }
@@ -75,15 +78,16 @@ impl App {
             }
             return true;
         }
-        let is_typing = self.display.egui.egui_ctx().text_edit_focused();
-        let is_menu_click = !self.is_playing() && matches!(binding, Binding::Mouse(_));
-        let is_for_menu = is_pressed && (is_typing || is_menu_click);
-        let action = self.settings.bindings.action(binding).filter(|_| !is_for_menu);
         let is_in_game = self.is_playing();
-        if let Some(action) = action {
+        let is_for_menu = is_pressed && !is_in_game && (self.is_typing() || works_menus(binding));
+        if let Some(action) = self.settings.bindings.action(binding).filter(|_| !is_for_menu) {
             self.act(action, is_pressed);
         }
         is_pressed && is_in_game
+    }
+
+    fn is_typing(&self) -> bool {
+        self.display.egui.egui_ctx().text_edit_focused()
     }
 
     pub(super) fn mouse_moved(&mut self, report: Vec2) {
@@ -99,7 +103,7 @@ impl App {
             }
         }
         let seconds = elapsed.as_secs_f32().min(0.1);
-        if self.is_playing() || self.has_lost_focus {
+        if self.is_playing() {
             self.menu_pad.let_go();
         }
         let repeated = self.menu_pad.repeat(seconds);
@@ -153,4 +157,14 @@ impl App {
             _ => self.use_tool(action),
         }
     }
+}
+
+/// In a menu these do nothing else, whatever they are bound to.
+fn works_menus(binding: Binding) -> bool {
+    use KeyCode::*;
+    matches!(
+        binding,
+        Binding::Mouse(_)
+            | Binding::Key(Escape | Enter | Space | Tab | ArrowUp | ArrowDown | ArrowLeft | ArrowRight)
+    )
 }

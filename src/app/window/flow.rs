@@ -1,4 +1,4 @@
-//! Moves between the menus and the games, saving what has to be saved on the way.
+//! Moves between the menus and the games.
 
 use std::time::Duration;
 
@@ -35,18 +35,18 @@ impl App {
     pub(super) fn choose(&mut self, choice: Choice) {
         match choice {
             Choice::Start(launch) => {
-                self.menus.clear_notice();
+                self.menus.notices.clear();
                 self.start(launch, false);
             }
             Choice::NewLevel => match self.store.new_level() {
                 Ok(path) => {
-                    self.menus.alert(&format!(
+                    self.menus.notices.alert(&format!(
                         "Open {} in an editor. Each save shows here at once.",
                         path.display()
                     ));
                     self.start(Launch::Explore(path), false);
                 }
-                Err(error) => self.menus.warn(&format!("{error:#}")),
+                Err(error) => self.menus.notices.warn(&format!("{error:#}")),
             },
             Choice::Retry => {
                 if let Some(session) = &self.session {
@@ -82,7 +82,7 @@ impl App {
         };
         match Starting::begin(launch, &self.settings.name, &self.store, bunny) {
             Ok(starting) => self.starting = Some(starting),
-            Err(error) => self.menus.warn(&format!("{error:#}")),
+            Err(error) => self.menus.notices.warn(&format!("{error:#}")),
         }
     }
 
@@ -96,7 +96,7 @@ impl App {
         let session = match result {
             Err(error) if self.session.is_none() => return Err(error),
             Err(error) => {
-                self.menus.warn(&format!("{error:#}"));
+                self.menus.notices.warn(&format!("{error:#}"));
                 return Ok(());
             }
             Ok(session) => session,
@@ -112,7 +112,7 @@ impl App {
         self.input.aim = me.map_or(session.world.stage.level.starts[0].aim, |me| me.aim);
         self.wrap_up();
         if let Some(invitation) = &session.invitation {
-            self.menus.alert(invitation);
+            self.menus.notices.alert(invitation);
         }
         self.session = Some(session);
         if self.has_lost_focus && self.menus.is_closed() {
@@ -124,7 +124,7 @@ impl App {
 
     /// For a game that cannot go on, such as one whose host has gone.
     pub(super) fn abandon(&mut self, error: &anyhow::Error) {
-        self.menus.warn(&format!("{error:#}"));
+        self.menus.notices.warn(&format!("{error:#}"));
         self.wrap_up();
         self.session = None;
         self.start(Launch::Demo, false);
@@ -141,31 +141,6 @@ impl App {
                 self.open(Page::Lost);
             }
             _ => {}
-        }
-    }
-
-    /// Ends the game's recording and saves its score. Returns the score's place on its board.
-    pub(super) fn wrap_up(&mut self) -> Option<usize> {
-        self.session
-            .as_mut()?
-            .wrap_up(&self.store, &self.settings.name)
-            .map_err(|trouble| self.menus.warn(&trouble))
-            .ok()?
-    }
-
-    /// Not in the middle of dragging a slider.
-    pub(super) fn save_settings_when_settled(&mut self) {
-        if !self.display.egui.egui_ctx().input(|input| input.pointer.any_down()) {
-            self.save_settings();
-        }
-    }
-
-    pub(super) fn save_settings(&mut self) {
-        if self.settings != self.saved_settings {
-            self.store
-                .save_settings(&self.saved_settings, &self.settings)
-                .unwrap_or_else(|trouble| self.menus.warn(&trouble));
-            self.saved_settings = self.settings.clone();
         }
     }
 }

@@ -8,6 +8,7 @@ mod events;
 mod flow;
 mod launch;
 mod overlay;
+mod saving;
 mod session;
 mod shell;
 mod start;
@@ -35,7 +36,7 @@ use crate::render::{DebugView, Startup};
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 
 struct App {
-    /// Absent only until the first has loaded.
+    /// Absent until the first has loaded, and after one that could not go on.
     session: Option<Session>,
     starting: Option<Starting>,
     menus: Menus,
@@ -64,7 +65,7 @@ impl App {
         let store = Store::locate();
         store.log_crashes();
         let mut menus = Menus::new(store.clone(), startup.clone());
-        let settings = store.settings().map_err(|trouble| menus.warn(&trouble)).unwrap_or_default();
+        let settings = store.settings().map_err(|trouble| menus.notices.warn(&trouble)).unwrap_or_default();
         let starting = Some(Starting::begin(launch, &settings.name, &store, None)?);
         Ok(Self {
             session: None,
@@ -97,6 +98,7 @@ impl App {
         self.read_gamepads(elapsed);
         self.finish_starting()?;
         self.play(elapsed);
+        self.show_troubles();
         self.follow_outcome();
         self.profiler.note_frame(elapsed, now.elapsed());
 
@@ -114,14 +116,17 @@ impl App {
         Ok(())
     }
 
+    fn show_troubles(&mut self) {
+        for trouble in self.session.iter_mut().flat_map(Session::take_troubles) {
+            self.menus.notices.alert(&trouble);
+        }
+    }
+
     fn play(&mut self, elapsed: Duration) {
         let Some(session) = &mut self.session else { return };
         session.follow_level();
         if let visits @ [_, ..] = &session.take_visits()[..] {
-            self.menus.tell(&visits.join(", "));
-        }
-        for trouble in session.take_troubles() {
-            self.menus.alert(&trouble);
+            self.menus.notices.tell(&visits.join(", "));
         }
         let is_paused = session.is_solo() && (self.menus.stops_time() || self.starting.is_some());
         if !is_paused

@@ -25,10 +25,10 @@ impl App {
                     Some(spot) => {
                         let line =
                             spot.as_line(if action == Action::CopyEntity { 'e' } else { 'f' }, &camera);
-                        self.menus.tell(&format!("Copied: {line}"));
+                        self.menus.notices.tell(&format!("Copied: {line}"));
                         self.display.egui.set_clipboard_text(line + "\n");
                     }
-                    None => self.menus.tell("Nothing is under the crosshair"),
+                    None => self.menus.notices.tell("Nothing is under the crosshair"),
                 }
             }
             _ => {}

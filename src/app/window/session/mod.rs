@@ -1,5 +1,7 @@
 //! One game in the window: its simulation, its clock, and the view of it.
 
+mod keeping;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -8,18 +10,18 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::company::visits;
-use super::launch::{FightArgs, Launch, PlayArgs};
+use super::launch::{FightArgs, Launch};
 use super::viewer::Viewer;
 use super::world::World;
 use crate::app::clock::Clock;
 use crate::app::input::Input;
 use crate::app::simulation::Simulation;
-use crate::app::store::{Score, Settings, Store};
+use crate::app::store::Settings;
 use crate::app::watch::Reloader;
 use crate::assets::Problem;
 use crate::audio::{Audio, Listener};
 use crate::game::bunnyroids::Tally;
-use crate::game::{Mode, ModeView, Outcome, PlayerId, Roster};
+use crate::game::{ModeView, Outcome, PlayerId, Roster};
 use crate::view::maker::Tools;
 use crate::view::{Sight, View, Viewpoint};
 
@@ -87,24 +89,6 @@ impl Session {
             log::warn!("{problem}");
         }
         self.problems = problems;
-    }
-
-    /// A recording that was asked for has to start; the one that is always made need not.
-    pub fn recorded(mut self, store: &Store) -> Result<Self> {
-        if let Launch::Play(PlayArgs { record: Some(path), .. })
-        | Launch::Fight(FightArgs { record: Some(path), .. }) = &self.launch
-        {
-            self.simulation.record(path)?;
-        }
-        let is_swarm = matches!(self.launch.mode(), Mode::Bunnyroids { swarm: Some(_) });
-        if !is_swarm && !matches!(self.launch, Launch::Demo | Launch::Replay(_)) {
-            let path = store.next_replay().map_err(Into::into);
-            match path.and_then(|path| self.simulation.record(&path).map(|()| path)) {
-                Ok(path) => self.recording = Some(path),
-                Err(error) => self.note_trouble(format!("this game is not being recorded: {error:#}")),
-            }
-        }
-        Ok(self)
     }
 
     fn note_trouble(&mut self, trouble: String) {
@@ -228,15 +212,5 @@ impl Session {
             has_sun_shadows: has_shadows && self.world.scene.toward_sun.is_some(),
             is_calm: settings.calm,
         }
-    }
-
-    /// Ends the recording and saves the score, once. Returns its place on its board.
-    pub fn wrap_up(&mut self, store: &Store, name: &str) -> Result<Option<usize>, String> {
-        let is_recorded = self.simulation.finish_recordings();
-        let scored = self.board.take().zip(self.tally().filter(|tally| tally.score > 0));
-        let replay = self.recording.as_deref().filter(|_| is_recorded);
-        scored
-            .map(|(board, tally)| store.add_score(&Score::new(&board, name, tally.score, tally.wave), replay))
-            .transpose()
     }
 }
