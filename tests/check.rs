@@ -56,7 +56,7 @@ fn a_problem_is_shown_with_its_line_and_nothing_that_a_terminal_would_obey() {
     let sandbox = Sandbox::new();
     let message = sandbox.write("my.level", "\n\nlihgt 0 2 0 # \u{1b}[2J").failure("check my.level", 1);
     assert!(["my.level:3", "lihgt 0 2 0", "`light`"].iter().all(|part| message.contains(part)), "{message}");
-    assert!(!message.contains('\u{1b}'));
+    assert!(!message.contains('\u{1b}') && !message.contains("2 │"), "no other line is made up: {message}");
 }
 
 #[test]

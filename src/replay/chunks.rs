@@ -106,6 +106,20 @@ fn damaged(offset: u64) -> anyhow::Error {
 
 /// Checks the next chunk and steps over it. There is none where the file ends, even in mid-chunk.
 pub fn next(source: &mut dyn Source) -> Result<Option<Chunk>> {
+    let Some(chunk) = next_head(source)? else { return Ok(None) };
+    Ok(chunk.body(source)?.map(|_| chunk))
+}
+
+/// How far the rest of the file goes, by the heads alone.
+pub fn last_tick(source: &mut dyn Source) -> u32 {
+    let heads = std::iter::from_fn(|| {
+        let head = next_head(source).ok()??.head;
+        source.seek_relative(head.length.into()).ok().map(|()| head)
+    });
+    heads.last().map_or(0, |head| head.tick)
+}
+
+fn next_head(source: &mut dyn Source) -> Result<Option<Chunk>> {
     let offset = source.stream_position()?;
     let bytes = read_up_to(source, HEAD_BYTES)?;
     // A power cut can leave a file's last blocks as zeros.
@@ -115,8 +129,7 @@ pub fn next(source: &mut dyn Source) -> Result<Option<Chunk>> {
     }
     let (head, checksum) = bytes.split_at(HEAD_BYTES - 4);
     ensure!(crc32fast::hash(head).to_le_bytes() == checksum, damaged(offset));
-    let chunk = Chunk { head: postcard::from_bytes(head).map_err(|_| damaged(offset))?, offset };
-    Ok(chunk.body(source)?.map(|_| chunk))
+    Ok(Some(Chunk { head: postcard::from_bytes(head).map_err(|_| damaged(offset))?, offset }))
 }
 
 impl Chunk {

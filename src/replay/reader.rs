@@ -22,13 +22,18 @@ const TOO_SHORT: &str = "it is damaged: it ends before the game begins";
 pub struct Summary {
     pub mode: Mode,
     pub level_name: String,
+    pub ticks: u32,
 }
 
-/// Reads only the start of the file.
+/// Reads only the header and the heads of the chunks.
 pub fn summary(path: &Path) -> Result<Summary> {
-    let header = open(path).and_then(|mut source| read_header(&mut source));
-    let header = header.with_context(|| cannot_play(path))?;
-    Ok(Summary { mode: header.setup.mode, level_name: printable(&header.level_name) })
+    let mut source = open(path).with_context(|| cannot_play(path))?;
+    let Header { setup, level_name, .. } = read_header(&mut source).with_context(|| cannot_play(path))?;
+    Ok(Summary {
+        mode: setup.mode,
+        level_name: printable(&level_name),
+        ticks: chunks::last_tick(&mut source),
+    })
 }
 
 fn open(path: &Path) -> Result<BufReader<File>> {

@@ -115,8 +115,9 @@ fn a_missing_middle_is_damage() {
 }
 
 #[test]
-fn a_summary_needs_only_the_start_of_the_file() {
+fn a_summary_gives_the_length_and_bears_a_file_cut_short() {
     let recording = Recording::honest(130);
+    assert_eq!(summary(&recording.path()).unwrap().ticks, 130);
     std::fs::write(recording.path(), &recording.bytes[..80]).unwrap();
     let summary = summary(&recording.path()).unwrap();
     assert_eq!((summary.mode, summary.level_name.as_str()), (Mode::Fighters(Default::default()), "floor"));

@@ -34,7 +34,7 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
         game.press("Return", mode);
         leave_for_the_menu(&game);
     }
-    for (button, page) in [(3, "Join a game"), (6, "Scores"), (7, "Settings")] {
+    for (button, page) in [(3, "Join a fight"), (6, "Scores"), (7, "Settings")] {
         game.click(front_button(button), page);
         game.press("Escape", "Menu");
     }
@@ -96,7 +96,7 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 
     desktop.files.write("home/settings.toml", "name = 'Zoë'");
     let game = desktop.open("", "Menu");
-    game.click(front_button(3), "Join a game");
+    game.click(front_button(3), "Join a fight");
     game.xdotool(&format!("type {address}"));
     game.xdotool("key Down sleep 0.4 key Down sleep 0.4 type sesame");
     game.press("Return", "Rocket Fighters");

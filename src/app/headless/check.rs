@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use miette::{LabeledSpan, MietteDiagnostic, NamedSource, Report};
 use serde_json::json;
 
+use super::illustration::illustrated;
 use crate::app::output::say;
+use crate::assets::Severity;
 use crate::assets::text::printable;
-use crate::assets::{Problem, Severity};
 use crate::game::navigation::Navigation;
 use crate::level::{self, Level, Loaded};
 
@@ -68,24 +68,4 @@ fn counts(level: &Level) -> serde_json::Value {
         "triangles": models.values().map(|model| model.triangle_count()).sum::<usize>(),
         "area": models.values().fold(0.0, |area, model| area + model.area()),
     })
-}
-
-fn illustrated(problem: &Problem) -> Report {
-    let mut diagnostic =
-        MietteDiagnostic::new(printable(&problem.message)).with_severity(match problem.severity {
-            Severity::Error => miette::Severity::Error,
-            Severity::Warning => miette::Severity::Warning,
-        });
-    diagnostic.help = Some(printable(&problem.help)).filter(|help| !help.is_empty());
-    if problem.source.is_empty() {
-        diagnostic.message = Problem { help: String::new(), ..problem.clone() }.to_string();
-        return Report::new(diagnostic);
-    }
-    // Only the line at fault is kept, so blank lines stand in for those before it.
-    let blanks = problem.line.saturating_sub(1) as usize;
-    let offset = |end: usize| blanks + printable(&problem.source[..end]).len();
-    let label = LabeledSpan::underline(offset(problem.span.start)..offset(problem.span.end));
-    let source = "\n".repeat(blanks) + &printable(&problem.source);
-    Report::new(diagnostic.with_label(label))
-        .with_source_code(NamedSource::new(printable(&problem.file), source))
 }

@@ -2,6 +2,7 @@
 
 pub mod check;
 mod driver;
+mod illustration;
 pub mod new;
 mod pace;
 mod report;

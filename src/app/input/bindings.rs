@@ -60,11 +60,11 @@ impl<C: Control> Bindings<C> {
         self.owner(control).or(spare)
     }
 
-    /// An action that had this control gets the old one, so that none is left without.
-    pub fn bind(&mut self, action: Action, control: C) {
-        if let Some((other, old)) = self.owner(control).zip(self.of(action)) {
-            self.0.insert(other, old);
-        }
+    /// An action that had this control gets the old one, so that none is left without. Returns those two.
+    pub fn bind(&mut self, action: Action, control: C) -> Option<(Action, C)> {
+        let displaced = self.owner(control).filter(|&other| other != action).zip(self.of(action));
+        self.0.extend(displaced);
         self.0.insert(action, control);
+        displaced
     }
 }

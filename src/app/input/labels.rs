@@ -33,6 +33,8 @@ impl Labels {
     pub fn key(&self, binding: Binding) -> String {
         self.letters.get(&binding).cloned().unwrap_or_else(|| match String::from(binding).as_str() {
             "MouseLeft" => "Click".to_owned(),
+            "MouseRight" => "Right click".to_owned(),
+            "MouseMiddle" => "Middle click".to_owned(),
             "Escape" => "Esc".to_owned(),
             "ShiftLeft" => "Shift".to_owned(),
             name => KEY_PREFIXES.iter().fold(name, |name, prefix| name.trim_start_matches(prefix)).to_owned(),

@@ -126,7 +126,8 @@ fn assert_each_action_has_its_own<C: Control>(bindings: &Bindings<C>) {
 #[test]
 fn every_action_has_a_binding_of_its_own_even_after_one_is_taken() {
     let mut bindings = Bindings::default();
-    bindings.bind(Action::Jump, Binding::Key(KeyCode::KeyW));
+    let displaced = bindings.bind(Action::Jump, Binding::Key(KeyCode::KeyW));
+    assert_eq!(displaced, Some((Action::Forward, Binding::Key(KeyCode::Space))));
     assert_eq!(bindings.of(Action::Forward), Some(Binding::Key(KeyCode::Space)));
     assert_each_action_has_its_own(&bindings);
     assert!(Binding::USUAL.iter().map(|&(action, _)| action as usize).eq(0..=Action::FullScreen as usize));

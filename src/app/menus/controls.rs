@@ -25,6 +25,7 @@ pub fn controls(launch: &Launch, labels: &Labels, settings: &Settings) -> Vec<St
             (&[PauseReplay], "hold"),
             (&[Rewind, Skip], "seek"),
             (&[Slower, Faster], "speed"),
+            (&[Retry], "restart"),
         ],
     };
     let named = |&(actions, what): &(&[Action], &str)| {

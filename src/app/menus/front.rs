@@ -2,7 +2,7 @@
 
 use egui::{Align2, Button, Color32, Rect, RichText, Ui, vec2};
 
-use super::widgets::first;
+use super::focus::{first, stop};
 use super::{Choice, Menus, Page, Situation, controls};
 use crate::app::window::{Launch, PlayArgs};
 use crate::view::hud::{GOLD, PANEL, label};
@@ -41,16 +41,17 @@ impl Menus {
         let big =
             Button::new(RichText::new("Play Bunnyroids").size(26.0).color(Color32::from_rgb(30, 20, 10)))
                 .fill(GOLD);
-        let mut choice =
-            first(ui.put(place(0.0, 0.0, vec2(312.0, 58.0)), big)).clicked().then_some(Choice::Start(play));
+        let mut choice = first(stop(ui.put(place(0.0, 0.0, vec2(312.0, 58.0)), big)))
+            .clicked()
+            .then_some(Choice::Start(play));
         for ((page, name), i) in PAGES.into_iter().zip(0_u8..) {
             let x = 160.0 * (f32::from(i % 4) - 1.5);
             let y = 62.0 + 44.0 * f32::from(i / 4);
-            if ui.put(place(x, y, vec2(152.0, 36.0)), Button::new(name)).clicked() {
+            if stop(ui.put(place(x, y, vec2(152.0, 36.0)), Button::new(name))).clicked() {
                 self.open(page);
             }
         }
-        if ui.put(place(0.0, 150.0, vec2(152.0, 36.0)), Button::new("Quit")).clicked() {
+        if stop(ui.put(place(0.0, 150.0, vec2(152.0, 36.0)), Button::new("Quit"))).clicked() {
             choice = Some(Choice::Quit);
         }
         choice

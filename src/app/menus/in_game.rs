@@ -2,7 +2,8 @@
 
 use egui::{Align2, Color32, RichText, Ui};
 
-use super::widgets::{button, first, heading, panel};
+use super::focus::{first, stop};
+use super::widgets::{button, heading, panel};
 use super::{Choice, Menus, Page, Situation, controls};
 use crate::app::input::Action;
 use crate::app::simulation::Simulation;
@@ -28,7 +29,9 @@ impl Menus {
                 Page::Pause => self.pause(ui),
                 _ => self.end(ui, page, session, situation),
             };
-            let leaves = button(ui, "Main menu").clicked();
+            let leaves =
+                button(ui, if session.invitation.is_some() { "End the match for all" } else { "Main menu" })
+                    .clicked();
             let choice = choice.or(particulars(ui, session));
             ui.separator();
             let hints = controls(&session.launch, situation.labels, situation.settings);
@@ -64,7 +67,7 @@ impl Menus {
     fn end(&mut self, ui: &mut Ui, page: Page, session: &Session, situation: &Situation) -> Option<Choice> {
         let tally = session.tally()?;
         ui.label(RichText::new(format!("{} points", tally.score)).size(24.0).color(Color32::WHITE));
-        ui.label(format!("Wave {}, {} hits from {} shots", tally.wave, tally.hits, tally.shots));
+        ui.label(format!("Wave {}.  Hits: {} of {}", tally.wave, tally.hits, tally.shots));
         if let Some(place @ ..=TOP) = self.place.filter(|_| page == Page::Lost) {
             ui.label(if place == 1 {
                 "A new high score!".to_owned()
@@ -94,5 +97,5 @@ fn particulars(ui: &mut Ui, session: &Session) -> Option<Choice> {
     let slider =
         egui::Slider::new(&mut tick, 0..=replay.length()).show_value(false).step_by(f64::from(TICK_RATE));
     let slider = slider.clamping(egui::SliderClamping::Edits).text(clock_time(replay.position()));
-    ui.add(slider).changed().then_some(Choice::Seek(tick))
+    stop(ui.add(slider)).changed().then_some(Choice::Seek(tick))
 }

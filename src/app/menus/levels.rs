@@ -2,7 +2,8 @@
 
 use egui::{Checkbox, Ui};
 
-use super::widgets::{button, first, followed, form, name_row, one_of, row, slider, text_field};
+use super::focus::{first, stop};
+use super::widgets::{button, form, name_row, one_of, row, slider, text_field};
 use super::{Choice, Menus, Page};
 use crate::app::cli::{FightRules, SwarmArg, USUAL_BOTS, address};
 use crate::app::store::Settings;
@@ -48,7 +49,7 @@ impl Menus {
         match page {
             Page::Bunnyroids => {
                 let level = self.shelf.pick(ui, "arena");
-                followed(ui.checkbox(&mut self.form.is_daily, "Today's seed: the same bunnies for everyone"));
+                stop(ui.checkbox(&mut self.form.is_daily, "Today's seed: the same bunnies for everyone"));
                 level.map(|level| {
                     Launch::Play(PlayArgs {
                         level: Some(level),

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, RichText, Ui};
+use egui::{Button, Label, RichText, Ui};
 
-use super::widgets::{first, followed};
+use super::focus::{first, stop};
 use crate::app::store::{Score, Store, TOP};
 use crate::app::window::Launch;
 use crate::assets::text::printable;
 use crate::game::Mode;
 use crate::replay;
-use crate::view::hud::BLUE;
+use crate::view::hud::{BLUE, GOLD, clock_time};
 
 #[derive(Default)]
 pub struct Lists {
@@ -30,7 +30,7 @@ fn describe(path: &Path) -> String {
             Mode::Fighters(_) => "Rocket Fighters",
             Mode::Explore => "Explore",
         };
-        format!("{mode} in {}", summary.level_name)
+        format!("{mode} in {},  {} long", summary.level_name, clock_time(summary.ticks))
     });
     let time = path
         .metadata()
@@ -55,7 +55,7 @@ impl Lists {
         let picked = self
             .replays
             .iter()
-            .filter(|(_, text)| followed(first(ui.add_sized([520.0, 28.0], Button::new(text)))).clicked());
+            .filter(|(_, text)| stop(first(ui.add_sized([600.0, 28.0], Button::new(text)))).clicked());
         picked.last().map(|(path, _)| Launch::Replay(path.clone()))
     }
 
@@ -66,16 +66,20 @@ impl Lists {
         }
         for board in self.scores.chunk_by(|a, b| a.board == b.board) {
             ui.label(RichText::new(printable(&board[0].board)).size(20.0).color(BLUE));
-            egui::Grid::new(&board[0].board).min_col_width(116.0).show(ui, |ui| {
+            egui::Grid::new(&board[0].board).min_col_width(86.0).show(ui, |ui| {
+                for heading in ["Place", "Points", "Wave", "Name", "When"] {
+                    ui.label(RichText::new(heading).size(13.0));
+                }
+                ui.end_row();
                 for (score, place) in board.iter().zip(1..=TOP) {
-                    let points = format!("{place}.  {}", score.points);
-                    let wave = format!("wave {}", score.wave);
-                    for cell in [points, printable(&score.name), wave, date_and_time(&score.time)] {
-                        ui.label(cell);
-                    }
+                    ui.label(place.to_string());
+                    ui.label(RichText::new(score.points.to_string()).color(GOLD));
+                    ui.label(score.wave.to_string());
+                    ui.add(Label::new(printable(&score.name)).truncate());
+                    ui.label(date_and_time(&score.time));
                     // A row with no replay has its button too, so that the arrows can scroll to it.
                     let text = if score.replay.is_some() { "Watch" } else { "No replay" };
-                    if followed(first(ui.add(Button::new(text).frame_when_inactive(score.replay.is_some()))))
+                    if stop(first(ui.add(Button::new(text).frame_when_inactive(score.replay.is_some()))))
                         .clicked()
                     {
                         picked = score.replay.clone();

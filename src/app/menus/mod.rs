@@ -137,9 +137,11 @@ impl Menus {
         let choice = match page {
             Page::Front => self.front(ui, &situation),
             Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost => self.in_game(ui, page, &situation),
-            _ => widgets::panel(ui, page, Align2::CENTER_CENTER, 680.0, |ui| {
-                self.inner_page(ui, page, &mut situation)
-            }),
+            _ => {
+                // Its tabs differ in height, and must stay under the pointer.
+                let anchor = if page == Page::Settings { Align2::CENTER_TOP } else { Align2::CENTER_CENTER };
+                widgets::panel(ui, page, anchor, 680.0, |ui| self.inner_page(ui, page, &mut situation))
+            }
         };
         if is_backing_out {
             self.back();
@@ -163,7 +165,7 @@ impl Menus {
                 _ => self.game_page(ui, page, situation.settings).map(Choice::Start),
             },
         );
-        if widgets::first(widgets::button(ui, "Back")).clicked() {
+        if focus::first(widgets::button(ui, "Back")).clicked() {
             self.back();
         }
         scrolled.inner
@@ -179,7 +181,7 @@ fn waiting(ui: &Ui, status: &str, progress: f32) -> bool {
         } else {
             ui.spinner();
         }
-        widgets::first(widgets::button(ui, "Cancel")).clicked()
+        focus::first(widgets::button(ui, "Cancel")).clicked()
     })
 }
 

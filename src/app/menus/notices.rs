@@ -50,7 +50,7 @@ impl Notices {
         self.0.retain(|&(_, until)| Instant::now() < until);
         let painter = ui.ctx().layer_painter(LayerId::new(Order::Tooltip, "notices".into()));
         let screen = painter.clip_rect();
-        let mut at = screen.center_top() + vec2(0.0, 0.13 * screen.height());
+        let mut at = screen.center_top() + vec2(0.0, 92.0);
         for (message, _) in &self.0 {
             let galley =
                 painter.layout(message.clone(), FontId::proportional(16.0), GOLD, screen.width() - 80.0);

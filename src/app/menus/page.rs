@@ -24,7 +24,7 @@ impl Page {
             Self::Bunnyroids => "Choose a level",
             Self::Swarm => "Choose a swarm",
             Self::Fight => "Choose an arena",
-            Self::Join => "Join a game",
+            Self::Join => "Join a fight",
             Self::Explore => "Choose a world",
             Self::Replays => "Replays",
             Self::Scores => "Scores",

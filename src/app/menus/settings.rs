@@ -2,7 +2,8 @@
 
 use egui::{Button, Checkbox, Ui};
 
-use super::widgets::{button, first, followed, form, name_row, one_of, row, slider};
+use super::focus::{first, stop};
+use super::widgets::{button, form, name_row, one_of, row, slider};
 use super::{Menus, Rebinding, Situation};
 use crate::app::input::{Action, Bindings, Control, Labels};
 use crate::app::store::Settings;
@@ -25,7 +26,7 @@ impl Menus {
         ui.horizontal(|ui| {
             for (tab, name) in TABS {
                 let response = ui.add_sized([161.0, 28.0], Button::new(name).selected(self.tab == tab));
-                if followed(first(response)).clicked() {
+                if stop(first(response)).clicked() {
                     self.tab = tab;
                 }
             }
@@ -59,7 +60,7 @@ impl Menus {
                         bindings.of(action).filter(|_| !is_waiting).map_or("Press one".to_owned(), &label);
                     ui.label(action.name());
                     let response = ui.add_sized([140.0, 24.0], Button::new(text).selected(is_waiting));
-                    if followed(response).clicked() {
+                    if stop(response).clicked() {
                         self.rebinding = Some(rebinding(action));
                     }
                 }

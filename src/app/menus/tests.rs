@@ -200,3 +200,17 @@ fn an_address_can_be_typed_at_once_and_enter_joins_it() {
     let Some(Choice::Start(Launch::Fight(args))) = screen.press(&[Key::Enter]) else { panic!("no game") };
     assert_eq!(args.join.unwrap(), "far:7777");
 }
+
+#[test]
+fn left_and_right_keep_to_their_row() {
+    let mut screen = Screen::showing(Page::Front, [1280, 720]);
+    screen.press(&[
+        Key::ArrowDown,
+        Key::ArrowDown,
+        Key::ArrowRight,
+        Key::ArrowRight,
+        Key::ArrowRight,
+        Key::Enter,
+    ]);
+    assert_eq!(screen.menus.page(), Some(Page::Settings));
+}

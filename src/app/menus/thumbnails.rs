@@ -7,9 +7,9 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::JoinHandle;
 
 use anyhow::Result;
-use egui::{Align2, Color32, ColorImage, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, pos2, vec2};
+use egui::{Align2, Color32, ColorImage, Rect, Sense, Stroke, StrokeKind, TextureHandle, Ui, vec2};
 
-use super::widgets::{first, followed};
+use super::focus::{first, stop};
 use crate::app::store::{Store, files_in};
 use crate::assets::BUILT_IN;
 use crate::level;
@@ -107,16 +107,12 @@ impl Drop for Shelf {
 
 fn card(ui: &mut Ui, name: &str, picture: Option<&TextureHandle>) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(218.0, 123.0), Sense::click());
-    let response = followed(first(response));
+    let response = stop(first(response));
+    ui.painter().rect_filled(rect, 0.0, Color32::from_gray(40));
     match picture {
-        Some(picture) => ui.painter().image(
-            picture.id(),
-            rect,
-            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-            Color32::WHITE,
-        ),
-        None => ui.painter().rect_filled(rect, 0.0, Color32::from_gray(40)),
-    };
+        Some(picture) => egui::Image::new(picture).paint_at(ui, rect),
+        None => egui::Spinner::new().paint_at(ui, Rect::from_center_size(rect.center(), vec2(28.0, 28.0))),
+    }
     let strip = rect.with_min_y(rect.bottom() - 24.0);
     ui.painter().rect_filled(strip, 0.0, Color32::from_black_alpha(170));
     label(&ui.painter_at(strip), strip.center(), Align2::CENTER_CENTER, name, 16.0, Color32::WHITE);

@@ -10,8 +10,11 @@ use egui::{
     Ui, vec2,
 };
 
+use super::focus::stop;
 use crate::app::simulation::MAX_NAME_CHARACTERS;
 use crate::view::hud::{GOLD, PALE, PANEL};
+
+const TALLEST_PANEL: f32 = 616.0;
 
 pub fn apply_style(context: &egui::Context) {
     context.set_theme(egui::Theme::Dark);
@@ -51,7 +54,10 @@ pub fn panel<T>(
     contents: impl FnOnce(&mut Ui) -> T,
 ) -> T {
     let frame = egui::Frame::new().fill(PANEL).corner_radius(14).inner_margin(16);
-    let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -16.0).fade_in(false);
+    // One that hangs from the top does so where the tallest page would start.
+    let gap = ((ui.ctx().content_rect().height() - TALLEST_PANEL) / 2.0).max(16.0);
+    let area =
+        egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -vec2(16.0, gap)).fade_in(false);
     let shown = area.show(ui.ctx(), |ui| {
         frame.show(ui, |ui| {
             ui.set_width(width);
@@ -66,26 +72,7 @@ pub fn heading(ui: &mut Ui, text: &str) {
 }
 
 pub fn button(ui: &mut Ui, text: &str) -> Response {
-    followed(ui.add_sized([200.0, 30.0], Button::new(text)))
-}
-
-/// Scrolls to a widget when the keyboard or a gamepad moves to it.
-pub fn followed(response: Response) -> Response {
-    // `gained_focus` misses the moves that egui makes at the end of a frame.
-    let last = egui::Id::new("followed");
-    if response.has_focus() && response.ctx.data(|data| data.get_temp(last)) != Some(response.id) {
-        response.ctx.data_mut(|data| data.insert_temp(last, response.id));
-        response.scroll_to_me(None);
-    }
-    response
-}
-
-/// Takes the focus if nothing has it, so that Enter and the arrows always have somewhere to start.
-pub fn first(response: Response) -> Response {
-    if response.enabled() && response.ctx.memory(|memory| memory.focused().is_none()) {
-        response.request_focus();
-    }
-    response
+    stop(ui.add_sized([200.0, 30.0], Button::new(text)))
 }
 
 /// A row of a form, with buttons of which one is on.
@@ -93,7 +80,7 @@ pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T, optio
     ui.label(name);
     ui.horizontal(|ui| {
         for &(option, name) in options {
-            if followed(ui.add(Button::new(name).selected(*value == option))).clicked() {
+            if stop(ui.add(Button::new(name).selected(*value == option))).clicked() {
                 *value = option;
             }
         }
@@ -127,7 +114,10 @@ pub fn form<T>(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
 
 pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
     ui.label(name);
-    let response = followed(ui.add(widget));
+    let response = stop(ui.add(widget));
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.0, GOLD), egui::StrokeKind::Outside);
+    }
     ui.end_row();
     response
 }

@@ -121,24 +121,39 @@ impl Store {
         self.config.join("settings.toml")
     }
 
-    pub fn settings(&self) -> Result<Settings, String> {
-        let read = read_toml(&self.settings_path(), VERSION)?;
-        Ok(Settings { version: VERSION, ..read.unwrap_or_default() })
+    /// After a typo, the second reading is of what could be kept. It fails too for a file that must be left
+    /// alone.
+    fn read_settings(&self) -> (Result<Option<Settings>, String>, Option<String>) {
+        let read = || read_toml::<Settings>(&self.settings_path(), VERSION);
+        match read() {
+            Ok(settings) => (Ok(settings), None),
+            Err(trouble) => (read(), Some(trouble)),
+        }
+    }
+
+    /// With a message, if not all of the file could be used.
+    pub fn settings(&self) -> (Settings, Option<String>) {
+        let (read, trouble) = self.read_settings();
+        (Settings { version: VERSION, ..read.ok().flatten().unwrap_or_default() }, trouble)
     }
 
     /// Saves what differs from `before`, and keeps what an editor or another window has changed in the
     /// meantime. An error may only say that a damaged file was set aside first.
     pub fn save_settings(&self, before: &Settings, now: &Settings) -> Result<(), String> {
-        let on_disk = read_toml::<Settings>(&self.settings_path(), VERSION);
-        if on_disk.is_err() && self.settings_path().exists() {
-            return on_disk.map(drop);
-        }
+        let (on_disk, trouble) = self.read_settings();
+        let on_disk = on_disk?;
         let table = |settings: &Settings| toml::Table::try_from(settings).unwrap_or_default();
-        let mut merged = table(on_disk.clone().ok().flatten().as_ref().unwrap_or(now));
+        let mut merged = table(on_disk.as_ref().unwrap_or(now));
         let (before, now) = (table(before), table(now));
+        if trouble.is_some() {
+            // What a bad line held reads as the default, but is still known here.
+            let usual = table(&Settings::default());
+            merged.retain(|key, value| usual.get(key) != Some(value));
+            merged = now.clone().into_iter().chain(merged).collect();
+        }
         merged.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
         merged.extend(now.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
         merged.insert("version".to_owned(), VERSION.into());
-        write_toml(&self.settings_path(), &merged).and(on_disk.map(drop))
+        write_toml(&self.settings_path(), &merged).and(trouble.map_or(Ok(()), Err))
     }
 }

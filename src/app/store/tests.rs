@@ -21,6 +21,13 @@ fn store_with(settings: &str) -> (tempfile::TempDir, Store) {
     (home, store)
 }
 
+#[track_caller]
+fn sound_settings(store: &Store) -> Settings {
+    let (settings, trouble) = store.settings();
+    assert_eq!(trouble, None);
+    settings
+}
+
 #[test]
 fn settings_of_version_1_open_whole_however_they_were_saved() {
     for text in [
@@ -28,7 +35,7 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
         format!("\u{feff}{}", SETTINGS_1.replace('\n', "\r\n").replace(" = ", "\t=\t")),
     ] {
         let (_home, store) = store_with(&text);
-        let read = store.settings().unwrap();
+        let read = sound_settings(&store);
         assert_eq!(
             (read.name.as_str(), read.frame_cap, read.quality),
             ("Zoë", Some(144), Some(Quality::Medium))
@@ -42,22 +49,22 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
             [Binding::Key(KeyCode::ArrowUp), Binding::Mouse(MouseButton::Right), Binding::Key(KeyCode::KeyS)]
         );
         store.save_settings(&Settings::default(), &read).unwrap();
-        assert_eq!(store.settings().unwrap(), read);
+        assert_eq!(sound_settings(&store), read);
     }
 }
 
 #[test]
 fn settings_of_version_2_open_whole_and_version_1_is_saved_as_that() {
     let (_home, store) = store_with(SETTINGS_2);
-    let read = store.settings().unwrap();
+    let read = sound_settings(&store);
     let bound = [Action::Jump, Action::Table, Action::Fire].map(|action| read.gamepad.of(action).unwrap());
     assert_eq!(bound, [Button::LeftTrigger, Button::LeftThumb, Button::RightTrigger2]);
     assert_eq!(read.server, "192.168.1.20:7777");
 
     let (home, older) = store_with(SETTINGS_1);
-    older.save_settings(&older.settings().unwrap(), &read).unwrap();
+    older.save_settings(&sound_settings(&older), &read).unwrap();
     assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 2\n"));
-    assert_eq!(older.settings().unwrap(), read);
+    assert_eq!(sound_settings(&older), read);
 }
 
 #[test]
@@ -66,7 +73,7 @@ fn letter_case_does_not_matter_and_a_key_may_be_named_as_the_help_shows_it() {
     let exact = "quality = 'high'\n[bindings]\nfire = 'KeyE'\njump = 'MouseRight'\nback = 'ArrowDown'\n[gamepad]\nfly = 'DPadUp'";
     let [typed, exact] = [typed, exact].map(|text| {
         let (_home, store) = store_with(text);
-        store.settings().unwrap()
+        sound_settings(&store)
     });
     assert_eq!(typed, exact);
     assert_eq!(
@@ -106,7 +113,7 @@ fn a_typo_names_its_line_and_the_file_is_set_aside_untouched() {
     ];
     for (text, line) in typos {
         let (home, store) = store_with(text);
-        let message = store.settings().unwrap_err();
+        let message = store.settings().1.unwrap();
         assert!(
             message.contains(&format!("settings.toml:{line}: ")) && message.contains("set aside"),
             "{message}"
@@ -117,14 +124,32 @@ fn a_typo_names_its_line_and_the_file_is_set_aside_untouched() {
 }
 
 #[test]
+fn a_typo_costs_only_its_own_line_and_its_fix_is_offered() {
+    let (home, store) =
+        store_with("# mine\nvolme = 30\ninvert = true\nquality = hihg\n[bindings]\nfire = 'e'");
+    let (settings, _) = store.settings();
+    assert_eq!(
+        (settings.invert, settings.bindings.of(Action::Fire)),
+        (true, Some(Binding::Key(KeyCode::KeyE)))
+    );
+    assert_eq!(sound_settings(&store), settings);
+    assert!(
+        fs::read_to_string(home.path().join("settings.toml")).unwrap().starts_with("# mine\n# volme = 30\n")
+    );
+
+    let (_home, store) = store_with("volme = 30");
+    assert!(store.settings().1.unwrap().contains("a slip for `volume`. The other lines are kept"));
+}
+
+#[test]
 fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
     let (home, store) = store_with("volume = 10");
     let changed = Settings { invert: true, ..Settings::default() };
     store.save_settings(&Settings::default(), &changed).unwrap();
-    assert_eq!(store.settings().unwrap(), Settings { volume: 10, ..changed.clone() });
-    fs::write(home.path().join("settings.toml"), "volum = 1").unwrap();
+    assert_eq!(sound_settings(&store), Settings { volume: 10, ..changed.clone() });
+    fs::write(home.path().join("settings.toml"), "volum = 1\ncalm = true").unwrap();
     assert!(store.save_settings(&changed, &changed).unwrap_err().contains("set aside"));
-    assert_eq!(store.settings().unwrap(), changed);
+    assert_eq!(sound_settings(&store), Settings { calm: true, ..changed });
 }
 
 #[test]
@@ -143,7 +168,7 @@ fn settings_from_a_later_release_are_never_overwritten() {
 fn a_home_that_cannot_be_written_gives_messages() {
     let (home, _) = store_with("");
     let store = Store::at(&home.path().join("settings.toml"));
-    assert_eq!(store.settings().unwrap(), Settings::default());
+    assert_eq!(sound_settings(&store), Settings::default());
     assert!(
         store.save_settings(&Settings::default(), &Settings::default()).unwrap_err().contains("cannot save")
     );
@@ -217,7 +242,7 @@ fn two_games_killed_during_saves_100_times_lose_nothing() {
             game.wait().unwrap();
             confirmed.push((game.id().to_string(), 1 + saves.count()));
         }
-        assert!(store.settings().unwrap().name.starts_with("saved "));
+        assert!(sound_settings(&store).name.starts_with("saved "));
     }
     let (scores, troubles) = store.scores();
     assert_eq!(troubles, [""; 0]);

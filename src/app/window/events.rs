@@ -9,7 +9,7 @@ use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::{App, Launch};
-use crate::app::input::{Action, Binding, MenuPad, PadEvent, tap};
+use crate::app::input::{Action, Binding, Labels, MenuPad, PadEvent, tap};
 use crate::app::menus::{Choice, Page, Rebinding};
 use crate::render::DebugView;
 
@@ -73,8 +73,9 @@ impl App {
         if is_pressed && let Some(rebinding) = self.menus.rebinding.take() {
             if let Rebinding::Key(action) = rebinding
                 && (binding != Binding::Key(KeyCode::Escape) || action == Action::Pause)
+                && let Some((other, key)) = self.settings.bindings.bind(action, binding)
             {
-                self.settings.bindings.bind(action, binding);
+                self.tell_of_swap(other, &self.labels.key(key));
             }
             return true;
         }
@@ -84,6 +85,10 @@ impl App {
             self.act(action, is_pressed);
         }
         is_pressed && is_in_game
+    }
+
+    fn tell_of_swap(&mut self, other: Action, label: &str) {
+        self.menus.notices.tell(&format!("That one was taken, so {} is now {label}", other.name()));
     }
 
     fn is_typing(&self) -> bool {
@@ -115,8 +120,10 @@ impl App {
         if let PadEvent::Button(button, true) = event {
             self.labels.is_for_pad = true;
             if let Some(rebinding) = self.menus.rebinding.take() {
-                if let Rebinding::Pad(action) = rebinding {
-                    self.settings.gamepad.bind(action, button);
+                if let Rebinding::Pad(action) = rebinding
+                    && let Some((other, old)) = self.settings.gamepad.bind(action, button)
+                {
+                    self.tell_of_swap(other, &Labels::button(old));
                 }
                 return;
             }

@@ -65,7 +65,10 @@ impl App {
         let store = Store::locate();
         store.log_crashes();
         let mut menus = Menus::new(store.clone(), startup.clone());
-        let settings = store.settings().map_err(|trouble| menus.notices.warn(&trouble)).unwrap_or_default();
+        let (settings, trouble) = store.settings();
+        if let Some(trouble) = trouble {
+            menus.notices.warn(&trouble);
+        }
         let starting = Some(Starting::begin(launch, &settings.name, &store, None)?);
         Ok(Self {
             session: None,

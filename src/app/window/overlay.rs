@@ -66,7 +66,13 @@ fn replay_bar(painter: &Painter, session: &Session, sight: &Sight) {
         GOLD,
     );
     let who = viewer.followed.and_then(|id| sight.roster.get(&id)).map_or("flying free", |seat| &seat.name);
-    let speed = if viewer.is_held { "held".to_owned() } else { format!("{}×", viewer.speed) };
+    let speed = if replay.position() == replay.length() {
+        "the end".to_owned()
+    } else if viewer.is_held {
+        "held".to_owned()
+    } else {
+        format!("{}×", viewer.speed)
+    };
     let text =
         format!("{} / {}     {speed}     {who}", clock_time(replay.position()), clock_time(replay.length()));
     backed_label(painter, bar.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &text, 16.0, PALE);

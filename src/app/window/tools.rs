@@ -19,7 +19,12 @@ impl App {
             _ if !matches!(session.launch, Launch::Explore(_)) => {}
             Action::Grid => session.tools.grid ^= true,
             Action::Solids => session.tools.solids ^= true,
-            Action::Routes => session.tools.routes ^= true,
+            Action::Routes => {
+                session.tools.routes ^= true;
+                if session.tools.routes {
+                    self.menus.notices.tell("Blue lines are walks, orange ones jumps, and white ones drops");
+                }
+            }
             Action::CopyEntity | Action::CopyStart => {
                 match maker::spot(&session.world.stage.level, &camera) {
                     Some(spot) => {

@@ -6,7 +6,9 @@ use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, pos2, vec2}
 use glam::Vec3;
 
 use super::news::NEWS_SECONDS;
-use super::{BLUE, DANGER, GOLD, MARGIN, News, PALE, PANEL, figure, label, on_screen, pointer};
+use super::{
+    BLUE, DANGER, GOLD, MARGIN, News, PALE, PANEL, backed, backed_label, figure, label, on_screen, pointer,
+};
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
 use crate::scene::Camera;
@@ -82,11 +84,15 @@ fn kill_feed(painter: &Painter, sight: &Sight, news: &News) {
             (false, true) => vec![name(by), ("knocked off", PALE), name(victim)],
             (false, false) => vec![name(by), ("fragged", PALE), name(victim)],
         };
-        let mut at = painter.clip_rect().right_top() + vec2(-MARGIN, MARGIN + 21.0 * row as f32);
-        for (text, colour) in words.into_iter().rev() {
-            at.x = label(painter, at, Align2::RIGHT_TOP, text, 16.0, colour.gamma_multiply(opacity)).left()
-                - 6.0;
-        }
+        let corner = painter.clip_rect().right_top() + vec2(-MARGIN, MARGIN + 23.0 * row as f32);
+        backed(painter, opacity, || {
+            let mut line = Rect::from_pos(corner);
+            for (text, colour) in words.into_iter().rev() {
+                let at = line.left_top() - vec2(5.0, 0.0);
+                line |= label(painter, at, Align2::RIGHT_TOP, text, 16.0, colour.gamma_multiply(opacity));
+            }
+            line
+        });
     }
 }
 
@@ -124,7 +130,14 @@ fn gauges(painter: &Painter, me: &PlayerView, sight: &Sight, news: &News) {
         let text = news
             .killer
             .map_or("You did that yourself".to_owned(), |by| format!("Fragged by {}", sight.name_of(by)));
-        label(painter, screen.center() + vec2(0.0, 90.0), Align2::CENTER_CENTER, &text, 26.0, Color32::WHITE);
+        backed_label(
+            painter,
+            screen.center() + vec2(0.0, 90.0),
+            Align2::CENTER_CENTER,
+            &text,
+            26.0,
+            Color32::WHITE,
+        );
         return;
     }
     let bar = |rect: Rect, share: f32, colour: Color32| {
@@ -140,10 +153,20 @@ fn gauges(painter: &Painter, me: &PlayerView, sight: &Sight, news: &News) {
         BLUE
     };
     let corner = screen.left_bottom() + vec2(MARGIN, -MARGIN - 12.0);
-    bar(Rect::from_min_size(corner, vec2(190.0, 12.0)), share, colour);
-    let number =
-        label(painter, corner - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, &me.health.to_string(), 38.0, colour);
-    label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
+    backed(painter, 0.8, || {
+        let gauge = Rect::from_min_size(corner, vec2(190.0, 12.0));
+        bar(gauge, share, colour);
+        let number = label(
+            painter,
+            corner - vec2(0.0, 4.0),
+            Align2::LEFT_BOTTOM,
+            &me.health.to_string(),
+            38.0,
+            colour,
+        );
+        label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
+        number.union(gauge.expand2(vec2(0.0, 5.0)))
+    });
     if me.reload > 0 {
         let loaded = 1.0 - f32::from(me.reload) / ticks(TUNING.reload) as f32;
         bar(Rect::from_center_size(screen.center() + vec2(0.0, 28.0), vec2(40.0, 3.0)), loaded, GOLD);

@@ -83,11 +83,16 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32,
     rect
 }
 
-/// Small text on a dark strip, which holds up over a bright floor too.
+/// Puts a dark plate behind what `paint` draws, so that it holds up over a bright wall too. `paint` says
+/// where that went.
+fn backed(painter: &Painter, opacity: f32, paint: impl FnOnce() -> Rect) {
+    let plate = painter.add(Shape::Noop);
+    let rect = paint().expand2(vec2(7.0, 1.5));
+    painter.set(plate, Shape::rect_filled(rect, 4.0, PANEL.gamma_multiply(0.7 * opacity)));
+}
+
 pub fn backed_label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) {
-    let strip = painter.add(Shape::Noop);
-    let rect = label(painter, at, anchor, text, size, colour);
-    painter.set(strip, Shape::rect_filled(rect.expand2(vec2(7.0, 1.5)), 4.0, PANEL.gamma_multiply(0.7)));
+    backed(painter, 1.0, || label(painter, at, anchor, text, size, colour));
 }
 
 pub fn clock_time(ticks: u32) -> String {
@@ -97,8 +102,10 @@ pub fn clock_time(ticks: u32) -> String {
 /// A caption over a large figure, hanging from a place on the top edge.
 fn figure(painter: &Painter, anchor: Align2, caption: &str, value: &str, colour: Color32) {
     let at = anchor.pos_in_rect(&painter.clip_rect().shrink(MARGIN));
-    label(painter, at, anchor, caption, 13.0, PALE);
-    label(painter, at + vec2(0.0, 14.0), anchor, value, 32.0, colour);
+    backed(painter, 0.8, || {
+        let caption = label(painter, at, anchor, caption, 13.0, PALE);
+        caption.union(label(painter, at + vec2(0.0, 14.0), anchor, value, 32.0, colour))
+    });
 }
 
 fn on_screen(painter: &Painter, camera: &Camera, point: Vec3) -> Option<Pos2> {
