@@ -2,7 +2,9 @@
 //!
 //! The arrows go by rows. egui's own search looks within a cone, and so passes over the rows of a form.
 
-use egui::{Context, FocusDirection, Id, Key, Rect, Response};
+use egui::{Context, Event, FocusDirection, Id, Key, Rect, Response};
+
+const ARROWS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
 
 /// The widgets of a frame that can take the focus, in the order that they were shown.
 #[derive(Clone, Default)]
@@ -30,11 +32,20 @@ pub fn first(response: Response) -> Response {
     response
 }
 
+/// A frame moves the focus once, and first. So in a slow frame, an arrow that came after other typing is
+/// taken out with all that follows, to be given to the next.
+pub fn take_late_arrows(events: &mut Vec<Event>) -> Vec<Event> {
+    let is_typed = |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
+    let is_arrow = |event: &Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if ARROWS.contains(key));
+    let first = events.iter().position(is_typed).unwrap_or(events.len());
+    let late = (first + 1..events.len()).find(|&i| is_arrow(&events[i]));
+    events.split_off(late.unwrap_or(events.len()))
+}
+
 /// Call it before any widget is shown.
 pub fn steer(context: &Context) {
     let Stops(stops) = context.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default();
-    let arrows = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
-    let Some(arrow) = arrows.into_iter().find(|&key| context.input(|input| input.key_pressed(key))) else {
+    let Some(arrow) = ARROWS.into_iter().find(|&key| context.input(|input| input.key_pressed(key))) else {
         return;
     };
     context.memory_mut(|memory| {

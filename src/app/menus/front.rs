@@ -48,6 +48,7 @@ impl Menus {
             let x = 160.0 * (f32::from(i % 4) - 1.5);
             let y = 62.0 + 44.0 * f32::from(i / 4);
             if stop(ui.put(place(x, y, vec2(152.0, 36.0)), Button::new(name))).clicked() {
+                self.notices.clear();
                 self.open(page);
             }
         }

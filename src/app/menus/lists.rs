@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Button, Label, RichText, Ui};
+use egui::{Button, RichText, Ui};
 
 use super::focus::{first, stop};
+use crate::app::simulation::MAX_NAME_CHARACTERS;
 use crate::app::store::{Score, Store, TOP};
 use crate::app::window::Launch;
 use crate::assets::text::printable;
@@ -66,7 +67,7 @@ impl Lists {
         }
         for board in self.scores.chunk_by(|a, b| a.board == b.board) {
             ui.label(RichText::new(printable(&board[0].board)).size(20.0).color(BLUE));
-            egui::Grid::new(&board[0].board).min_col_width(86.0).show(ui, |ui| {
+            egui::Grid::new(&board[0].board).min_col_width(72.0).show(ui, |ui| {
                 for heading in ["Place", "Points", "Wave", "Name", "When"] {
                     ui.label(RichText::new(heading).size(13.0));
                 }
@@ -75,7 +76,7 @@ impl Lists {
                     ui.label(place.to_string());
                     ui.label(RichText::new(score.points.to_string()).color(GOLD));
                     ui.label(score.wave.to_string());
-                    ui.add(Label::new(printable(&score.name)).truncate());
+                    ui.label(printable(&score.name).chars().take(MAX_NAME_CHARACTERS).collect::<String>());
                     ui.label(date_and_time(&score.time));
                     // A row with no replay has its button too, so that the arrows can scroll to it.
                     let text = if score.replay.is_some() { "Watch" } else { "No replay" };

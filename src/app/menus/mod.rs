@@ -15,6 +15,7 @@ mod widgets;
 
 pub use controls::controls;
 use egui::{Align2, Ui};
+pub use focus::take_late_arrows;
 pub use page::Page;
 pub use profiler::Profiler;
 pub use widgets::apply_style;

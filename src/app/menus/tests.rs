@@ -214,3 +214,17 @@ fn left_and_right_keep_to_their_row() {
     ]);
     assert_eq!(screen.menus.page(), Some(Page::Settings));
 }
+
+#[test]
+fn typing_and_arrows_that_come_in_one_frame_keep_their_order() {
+    let mut screen = Screen::showing(Page::Join, [1280, 720]);
+    let typed = |text: &str| vec![egui::Event::Text(text.to_owned())];
+    let mut events =
+        [typed("far:7777"), tap(Key::ArrowDown).into(), typed("!"), tap(Key::ArrowDown).into(), typed("?")]
+            .concat();
+    while !events.is_empty() {
+        let late = take_late_arrows(&mut events);
+        screen.frame(std::mem::replace(&mut events, late));
+    }
+    assert_eq!((screen.settings.server.as_str(), screen.settings.name.as_str()), ("far:7777", "Player!"));
+}

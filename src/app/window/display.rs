@@ -8,6 +8,7 @@ use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 
 use crate::app::input::MouseFilter;
+use crate::app::menus::{apply_style, take_late_arrows};
 use crate::render::{Renderer, Startup};
 use crate::scene::Hud;
 use crate::view::hud::pixels_per_point;
@@ -35,7 +36,7 @@ impl Display {
                 .context("cannot open a window")?,
         );
         let context = egui::Context::default();
-        crate::app::menus::apply_style(&context);
+        apply_style(&context);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
         let renderer = Renderer::for_window(window.clone(), startup)?;
         Ok(Self {
@@ -94,7 +95,9 @@ impl Display {
         let native = self.window.scale_factor() as f32;
         let zoom = pixels_per_point(self.window.inner_size().into(), native) / native;
         context.options_mut(|options| options.zoom_factor = zoom);
-        let mut output = context.run_ui(self.egui.take_egui_input(&self.window), |ui| build(ui));
+        let mut input = self.egui.take_egui_input(&self.window);
+        self.egui.egui_input_mut().events = take_late_arrows(&mut input.events);
+        let mut output = context.run_ui(input, |ui| build(ui));
         if self.holds_cursor {
             output.platform_output.cursor_icon = egui::CursorIcon::None;
         }
