@@ -69,12 +69,10 @@ impl Default for Settings {
 }
 
 fn within<'de, D: Deserializer<'de>>(range: RangeInclusive<u16>, source: D) -> Result<u16, D::Error> {
-    let value = f32::deserialize(source)?;
     let (min, max) = range.into_inner();
-    if (min.into()..=max.into()).contains(&value) {
-        Ok(value.round() as u16)
-    } else {
-        Err(de::Error::custom(format!("write a number from {min} to {max}")))
+    match f32::deserialize(source) {
+        Ok(value) if (min.into()..=max.into()).contains(&value) => Ok(value.round() as u16),
+        _ => Err(de::Error::custom(format!("write a number from {min} to {max}"))),
     }
 }
 

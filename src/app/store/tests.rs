@@ -137,8 +137,13 @@ fn a_typo_costs_only_its_own_line_and_its_fix_is_offered() {
         fs::read_to_string(home.path().join("settings.toml")).unwrap().starts_with("# mine\n# volme = 30\n")
     );
 
-    let (_home, store) = store_with("volme = 30");
-    assert!(store.settings().1.unwrap().contains("a slip for `volume`. The other lines are kept"));
+    for (text, fix) in [
+        ("volme = 30", "a slip for `volume`. The other lines are kept"),
+        ("volume = 'loud'", "write a number from 0 to 100"),
+    ] {
+        let (_home, store) = store_with(text);
+        assert!(store.settings().1.unwrap().contains(fix), "{text}");
+    }
 }
 
 #[test]
