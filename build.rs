@@ -11,6 +11,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for folder in ["shaders", "assets", "levels"] {
         println!("cargo::rerun-if-changed={folder}");
     }
+    warn_of_fused_arithmetic()?;
     let mut options = CompileOptions::new()?;
     options.set_target_env(TargetEnv::Vulkan, EnvVersion::Vulkan1_1 as u32);
     options.set_generate_debug_info();
@@ -35,6 +36,19 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
             Err(error) => error.to_string().lines().for_each(|line| println!("cargo::error={line}")),
         }
+    }
+    Ok(())
+}
+
+/// `cargo install --git` does not read `.cargo/config.toml`, which explains the flag.
+fn warn_of_fused_arithmetic() -> Result<(), env::VarError> {
+    let names = ["CXXFLAGS".to_owned(), format!("CXXFLAGS_{}", env::var("TARGET")?.replace('-', "_"))];
+    let is_off =
+        names.iter().any(|name| env::var(name).is_ok_and(|flags| flags.contains("-ffp-contract=off")));
+    if !is_off && !env::var("CARGO_CFG_TARGET_ARCH")?.starts_with("x86") {
+        println!(
+            "cargo::warning=set CXXFLAGS=-ffp-contract=off, or replays from other machines may not verify"
+        );
     }
     Ok(())
 }

@@ -46,11 +46,9 @@ layout(push_constant) uniform Draw {
     uint sun_view;
 } draw;
 
-// Set when the target does not encode sRGB itself.
-layout(constant_id = 0) const bool ENCODE_SRGB = false;
-layout(constant_id = 1) const bool SHADOWS = false;
-layout(constant_id = 2) const bool TWO_SIDED = false;
-layout(constant_id = 3) const uint VIEW = 0;
+layout(constant_id = 0) const bool SHADOWS = false;
+layout(constant_id = 1) const bool TWO_SIDED = false;
+layout(constant_id = 2) const uint VIEW = 0;
 const uint VIEW_WIREFRAME = 1, VIEW_DETAIL = 2, VIEW_OVERDRAW = 3;
 
 // One division, where `normalize` costs a CPU device three.
@@ -66,7 +64,6 @@ vec3 decoded(vec3 root) {
 // The sRGB curve, as a quartic in the square root, because `pow` is slow on a CPU. It is within a third of a
 // step of 255.
 vec3 encoded(vec3 linear) {
-    if (!ENCODE_SRGB) return linear;
     linear = min(linear, 1.0);
     vec3 even = (-0.309459 * linear - 0.944700) * linear - 0.036502;
     vec3 curve = even + (0.842558 * linear + 1.447858) * sqrt(linear);

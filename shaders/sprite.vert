@@ -21,8 +21,8 @@ void main() {
     // Smoke's colour is premultiplied by its cover, and the cover must not be encoded with it.
     float cover = colour.a > 0.0 ? max(colour.a, colour.r) : 1.0;
     paint = vec4(encoded(colour.rgb / cover) * cover, colour.a) * (1.0 - fog_at(centre_and_radius.xyz - frame.eye));
-    // An encoded target blends in encoded space, where the same alpha would hide about twice as much.
-    if (ENCODE_SRGB && normal != vec3(0.0)) paint.a = 1.0 - sqrt(1.0 - paint.a);
+    // Blending is in gamma space, where the same alpha would hide about twice as much.
+    if (normal != vec3(0.0)) paint.a = 1.0 - sqrt(1.0 - paint.a);
     vec3 corner = centre_and_radius.xyz + (right * offset.x + up * offset.y) * centre_and_radius.w;
     gl_Position = frame.view_projection * vec4(corner, 1.0);
 }

@@ -81,7 +81,9 @@ fn the_rules_use_no_clock_hash_order_or_platform_trigonometry() {
         ".powf(",
         ".exp(",
     ];
-    let is_rule = |path: &Path| (path.starts_with("game") || path.starts_with("geom")) && !is_test(path);
+    // What is loaded becomes solids and hit shapes, so it has to be the same everywhere too.
+    let folders = ["game", "geom", "level", "assets"];
+    let is_rule = |path: &Path| folders.iter().any(|folder| path.starts_with(folder)) && !is_test(path);
     for (path, code) in sources().iter().filter(|(path, _)| is_rule(path)) {
         assert_eq!(banned.iter().find(|name| code.contains(**name)), None, "{path:?}");
     }

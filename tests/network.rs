@@ -45,8 +45,7 @@ impl Process {
 
     #[cfg(unix)]
     fn stop(self, signal: &str) -> Value {
-        let kill = format!("kill -{signal} {}", self.0.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        common::send_signal(&self.0, signal);
         self.report()
     }
 }

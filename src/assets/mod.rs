@@ -23,7 +23,7 @@ pub use loader::{Loader, is_model_name};
 pub use model::{Model, Part, Vertex, linear_from_srgb, pack_colour};
 pub use problem::{Problem, Problems, Severity};
 pub use prop::Prop;
-pub use saving::replace_file;
+pub use saving::{clear_drafts, replace_file};
 pub use shapes::Builder;
 pub use texture::Texture;
 

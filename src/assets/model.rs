@@ -30,7 +30,7 @@ pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
 }
 
 pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
-    colour.map(|c| if c <= 0.04045 { c.max(0.0) / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) })
+    colour.map(|c| if c <= 0.04045 { c.max(0.0) / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) })
 }
 
 #[derive(Clone, Default)]

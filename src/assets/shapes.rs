@@ -101,7 +101,7 @@ impl Builder {
         let rings = sides / 2;
         let first = self.corners.len();
         let ring = |i: u32| {
-            let (sin, cos) = (PI * i as f32 / rings as f32).sin_cos();
+            let (sin, cos) = libm::sincosf(PI * i as f32 / rings as f32);
             let at = Vec2::new(if i.is_multiple_of(rings) { 0.0 } else { sin }, -cos);
             (at, at)
         };

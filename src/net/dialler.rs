@@ -4,7 +4,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::greeting::{self, Answer, Status};
 use super::link::{Link, no_answer};
@@ -15,13 +15,22 @@ use super::{Client, TICK_TIME};
 
 const ASKING_INTERVAL: Duration = Duration::from_millis(250);
 const MAX_QUESTIONS: u32 = 20;
+const MAX_ADDRESSES: usize = 8;
 /// A host that keeps the connection up, but gets no further for this long, is given up.
 const PATIENCE: Duration = Duration::from_secs(30);
 
 enum Stride {
-    Finding(JoinHandle<Option<SocketAddr>>),
-    Asking { socket: Socket, questions: u32 },
-    Unlocking { socket: Socket, status: Status, key: JoinHandle<Result<[u8; 32]>> },
+    Finding(JoinHandle<Vec<SocketAddr>>),
+    /// Every address of the host's name is asked at once, and the first to answer is used.
+    Asking {
+        sockets: Vec<Socket>,
+        questions: u32,
+    },
+    Unlocking {
+        socket: Socket,
+        status: Status,
+        key: JoinHandle<Result<[u8; 32]>>,
+    },
     Linked(Box<Session>),
     Over,
 }
@@ -39,6 +48,17 @@ pub struct Dialler {
 
 impl Dialler {
     pub fn new(host: &str, name: &str, password: Option<&str>) -> Result<Self> {
+        let resolve = |host: &str| host.to_socket_addrs().into_iter().flatten().collect();
+        Self::with_resolver(host, name, password, resolve)
+    }
+
+    /// `resolve` may block, so it runs on a thread.
+    pub(super) fn with_resolver(
+        host: &str,
+        name: &str,
+        password: Option<&str>,
+        resolve: impl FnOnce(&str) -> Vec<SocketAddr> + Send + 'static,
+    ) -> Result<Self> {
         let host = host.trim().to_owned();
         let port = host.rsplit_once(':').filter(|(name, _)| !name.is_empty()).map(|(_, port)| port.parse());
         ensure!(
@@ -46,7 +66,7 @@ impl Dialler {
             "`{host}` is not an address with a port; write it like 192.168.1.20:7777"
         );
         let wanted = host.clone();
-        let finding = thread::spawn(move || wanted.to_socket_addrs().ok()?.min_by_key(SocketAddr::is_ipv6));
+        let finding = thread::spawn(move || resolve(&wanted));
         let password = password.filter(|password| !password.is_empty()).map(str::to_owned);
         Ok(Self {
             host,
@@ -62,8 +82,10 @@ impl Dialler {
     pub fn poll(&mut self, elapsed: Duration) -> Result<Option<Client>> {
         self.quiet += elapsed;
         self.stride = match std::mem::replace(&mut self.stride, Stride::Over) {
-            Stride::Finding(finding) if finding.is_finished() => self.reach(finding.join().ok().flatten())?,
-            Stride::Asking { socket, questions } => self.ask(socket, questions)?,
+            Stride::Finding(finding) if finding.is_finished() => {
+                self.reach(&finding.join().unwrap_or_default())?
+            }
+            Stride::Asking { sockets, questions } => self.ask(sockets, questions)?,
             Stride::Unlocking { socket, status, key } if key.is_finished() => {
                 let key = key.join().map_err(|_| anyhow!("cannot use this password"))??;
                 Stride::Linked(Box::new(Session::new(Link::new(
@@ -82,31 +104,38 @@ impl Dialler {
         Ok(None)
     }
 
-    fn reach(&self, found: Option<SocketAddr>) -> Result<Stride> {
-        let address = found.with_context(|| format!("cannot find {}; check its spelling", self.host))?;
-        let socket = Socket::toward(address).with_context(|| format!("cannot reach {}", self.host))?;
-        Ok(Stride::Asking { socket, questions: 0 })
+    /// An address with no route, such as an IPv6 one on an IPv4 network, is passed over.
+    fn reach(&self, addresses: &[SocketAddr]) -> Result<Stride> {
+        ensure!(!addresses.is_empty(), "cannot find {}; check its spelling", self.host);
+        let routed = addresses.iter().filter_map(|&address| Socket::toward(address).ok());
+        let sockets: Vec<_> = routed.take(MAX_ADDRESSES).collect();
+        ensure!(!sockets.is_empty(), "cannot reach {}: this machine has no route to it", self.host);
+        Ok(Stride::Asking { sockets, questions: 0 })
     }
 
-    fn ask(&mut self, socket: Socket, mut questions: u32) -> Result<Stride> {
-        match socket.receive().iter().find_map(|(_, datagram)| Answer::decode(datagram)) {
-            Some(Answer::Status(status)) => {
+    fn ask(&mut self, mut sockets: Vec<Socket>, mut questions: u32) -> Result<Stride> {
+        let answer =
+            |socket: &Socket| socket.receive().iter().find_map(|(_, datagram)| Answer::decode(datagram));
+        match sockets.iter().enumerate().find_map(|(index, socket)| Some((index, answer(socket)?))) {
+            Some((index, Answer::Status(status))) => {
                 let password = self.password.clone().filter(|_| status.is_locked);
                 ensure!(password.is_some() == status.is_locked, "{} needs a password", self.host);
                 let key = thread::spawn(move || greeting::key(password.as_deref(), status.salt));
-                return Ok(Stride::Unlocking { socket, status, key });
+                return Ok(Stride::Unlocking { socket: sockets.swap_remove(index), status, key });
             }
-            Some(Answer::OtherVersion) => {
+            Some((_, Answer::OtherVersion)) => {
                 bail!("{} runs another version of Bunnyroids; everyone needs the same one", self.host)
             }
             _ if self.quiet < ASKING_INTERVAL => {}
             _ if questions == MAX_QUESTIONS => return Err(no_answer(&self.host)),
             _ => {
-                socket.send(&greeting::question());
+                for socket in &sockets {
+                    socket.send(&greeting::question());
+                }
                 (self.quiet, questions) = (Duration::ZERO, questions + 1);
             }
         }
-        Ok(Stride::Asking { socket, questions })
+        Ok(Stride::Asking { sockets, questions })
     }
 
     fn converse(&mut self, session: &mut Session, elapsed: Duration) -> Result<()> {

@@ -4,17 +4,16 @@ use std::net::SocketAddr;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult, generate_random_bytes};
+use renetcode2::{
+    NetcodeServer, Packet, ServerAuthentication, ServerConfig, ServerResult, ServerSocketConfig,
+    generate_random_bytes,
+};
 
-use super::greeting::{self, Answer, Status, TOKEN_ADDRESS, TOKEN_SECONDS};
+use super::greeting::{self, Answer, SOCKET_ID, Status, TOKEN_ADDRESS, TOKEN_SECONDS};
 use super::socket::{Socket, is_well_framed};
 use super::{PROTOCOL, TICK_TIME, TIMEOUT};
 
 pub type ClientId = u64;
-
-const REQUEST_BYTES: usize = 1078;
-/// Where a connection request says when its token expires.
-const EXPIRY_OFFSET: usize = 22;
 
 pub enum Knock {
     Entered { name: String },
@@ -39,7 +38,8 @@ impl Door {
             current_time: Duration::ZERO,
             max_clients: seats,
             protocol_id: PROTOCOL,
-            public_addresses: vec![TOKEN_ADDRESS],
+            max_token_lifetime: TOKEN_SECONDS,
+            sockets: vec![ServerSocketConfig::new(vec![TOKEN_ADDRESS])],
             authentication: ServerAuthentication::Secure { private_key: greeting::key(password, salt)? },
         });
         let status = Status { salt, is_locked: password.is_some(), seconds: 0 };
@@ -53,12 +53,13 @@ impl Door {
         let datagrams = self.socket.receive().into_iter();
         let mut knocks: Vec<_> =
             datagrams.filter_map(|(from, mut bytes)| self.read(from, &mut bytes)).collect();
-        for client in self.netcode.clients_id() {
+        for (slot, client) in self.netcode.clients_id_with_slots() {
             // A client writes its own token, so the timeout in it cannot be relied on.
             if self.netcode.time_since_last_received_packet(client) >= Some(TIMEOUT) {
                 knocks.push((client, Knock::TimedOut));
             } else {
-                knocks.extend(act(&self.socket, self.netcode.update_client(client)));
+                knocks.extend(act(&self.socket, self.netcode.update_client(slot, client)));
+                act(&self.socket, self.netcode.generate_client_ping(slot, client));
             }
         }
         knocks
@@ -71,20 +72,22 @@ impl Door {
         }
         let expiry = expiry_of_request(datagram);
         // A half-made connection is kept until its token expires.
-        let latest_expiry = u64::from(self.status.seconds) + TOKEN_SECONDS;
+        let latest_expiry = u64::from(self.status.seconds) + u64::from(TOKEN_SECONDS);
         if !is_well_framed(datagram) || expiry > Some(latest_expiry) {
             return None;
         }
-        let is_known = self.netcode.clients_id_iter().any(|id| self.netcode.client_addr(id) == Some(from));
-        let result = self.netcode.process_packet(from, datagram);
-        if expiry.is_some() && !is_known && self.status.is_locked && result == ServerResult::None {
+        let result = self.netcode.process_packet(SOCKET_ID.into(), from, datagram);
+        if expiry.is_some() && self.status.is_locked && matches!(result, ServerResult::Error { .. }) {
             self.socket.send_to(from, &Answer::WrongKey.encode(PROTOCOL));
         }
         act(&self.socket, result)
     }
 
     pub fn send(&mut self, client: ClientId, packet: &[u8]) {
-        if let Ok((address, datagram)) = self.netcode.generate_payload_packet(client, packet) {
+        let slot = self.netcode.clients_id_iter_with_slots().find(|&(_, id)| id == client);
+        if let Some((slot, _)) = slot
+            && let Ok((_, address, datagram)) = self.netcode.generate_payload_packet(slot, client, packet)
+        {
             self.socket.send_to(address, datagram);
         }
     }
@@ -104,25 +107,32 @@ impl Drop for Door {
     }
 }
 
-fn expiry_of_request(datagram: &[u8]) -> Option<u64> {
-    let is_request = datagram.len() >= REQUEST_BYTES && datagram[0] & 0xf == 0;
-    datagram.get(EXPIRY_OFFSET..).filter(|_| is_request)?.first_chunk().copied().map(u64::from_le_bytes)
+/// A connection request is the one packet that is read without a key.
+fn expiry_of_request(datagram: &mut [u8]) -> Option<u64> {
+    match Packet::decode(datagram, PROTOCOL, None, None, true) {
+        Ok((_, Packet::ConnectionRequest { expire_timestamp, .. })) => Some(expire_timestamp),
+        _ => None,
+    }
 }
 
 fn act(socket: &Socket, result: ServerResult) -> Option<(ClientId, Knock)> {
     match result {
-        ServerResult::None => None,
-        ServerResult::PacketToSend { addr, payload } => {
+        ServerResult::None
+        | ServerResult::Error { .. }
+        | ServerResult::ConnectionDenied { payload: None, .. } => None,
+        ServerResult::PacketToSend { addr, payload, .. }
+        | ServerResult::ConnectionAccepted { addr, payload, .. }
+        | ServerResult::ConnectionDenied { addr, payload: Some(payload), .. } => {
             socket.send_to(addr, payload);
             None
         }
         ServerResult::Payload { client_id, payload } => Some((client_id, Knock::Packet(payload.to_vec()))),
-        ServerResult::ClientConnected { client_id, addr, user_data, payload } => {
+        ServerResult::ClientConnected { client_id, addr, user_data, payload, .. } => {
             socket.send_to(addr, payload);
             let name = String::from_utf8_lossy(user_data.as_slice()).trim_end_matches('\0').to_owned();
             Some((client_id, Knock::Entered { name }))
         }
-        ServerResult::ClientDisconnected { client_id, addr, payload } => {
+        ServerResult::ClientDisconnected { client_id, addr, payload, .. } => {
             if let Some(payload) = payload {
                 // Nothing confirms a goodbye, so it is said a few times.
                 for _ in 0..3 {

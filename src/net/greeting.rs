@@ -16,7 +16,9 @@ const QUESTION_BYTES: usize = 128;
 /// Tokens must name an address that the server knows as its own, and behind a router it knows none. So
 /// both ends use this one, to which nothing is ever sent.
 pub const TOKEN_ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));
-pub const TOKEN_SECONDS: u64 = 30;
+pub const TOKEN_SECONDS: u16 = 30;
+/// Tokens also name one of the server's sockets, and it has only one.
+pub const SOCKET_ID: u8 = 0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Status {

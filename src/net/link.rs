@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use renetcode::{
+use renetcode2::{
     ClientAuthentication, ConnectToken, DisconnectReason, NETCODE_USER_DATA_BYTES, NetcodeClient,
     generate_random_bytes,
 };
 
 use super::channels::Channels;
-use super::greeting::{Answer, Status, TOKEN_ADDRESS, TOKEN_SECONDS};
+use super::greeting::{Answer, SOCKET_ID, Status, TOKEN_ADDRESS, TOKEN_SECONDS};
 use super::message::Request;
 use super::socket::{Socket, is_well_framed};
 use super::{PROTOCOL, TIMEOUT};
@@ -37,9 +37,10 @@ impl Link {
         let connect_token = ConnectToken::generate(
             now,
             PROTOCOL,
-            TOKEN_SECONDS,
+            TOKEN_SECONDS.into(),
             u64::from_le_bytes(generate_random_bytes()),
             TIMEOUT.as_secs() as i32,
+            SOCKET_ID,
             vec![TOKEN_ADDRESS],
             Some(&user_data),
             &key,
@@ -64,7 +65,8 @@ impl Link {
                 self.channels.take_packet(packet).map_err(|offence| self.blame(offence))?;
             }
         }
-        if let Some((datagram, _)) = self.netcode.update(elapsed) {
+        self.netcode.update(elapsed);
+        if let Some((datagram, _)) = self.netcode.generate_ping() {
             self.socket.send(datagram);
         }
         self.check()

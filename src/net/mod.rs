@@ -1,5 +1,5 @@
 //! Rocket Fighters over UDP. The [`Server`] trusts only commands; a [`Client`] predicts its own fighter
-//! and shows the others a little in the past. `renetcode` encrypts, and `renet` resends.
+//! and shows the others a little in the past. `renetcode2` encrypts, and `renet` resends.
 //!
 //! Time is counted in ticks or passed in, so a test can run a match faster than a clock would.
 
@@ -31,7 +31,7 @@ pub use server::{Server, Visit};
 use crate::game::{RULES_VERSION, TICK_RATE};
 
 /// Raise this with any change to a message.
-const WIRE_VERSION: u32 = 1;
+const WIRE_VERSION: u32 = 2;
 /// Prediction needs the same rules at both ends.
 const PROTOCOL: u64 = (WIRE_VERSION as u64) << 32 | RULES_VERSION as u64;
 

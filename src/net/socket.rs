@@ -63,7 +63,7 @@ pub fn drain(mut read: impl FnMut(&mut [u8]) -> io::Result<(usize, SocketAddr)>)
     datagrams
 }
 
-/// Whether there is room for the sequence number and the tag. `renetcode` 2.0 panics if there is not.
+/// Whether there is room for the sequence number and the tag. `renetcode2` panics if there is not.
 pub fn is_well_framed(datagram: &[u8]) -> bool {
     let sequence_bytes = datagram.first().map_or(0, |prefix| usize::from(prefix >> 4));
     sequence_bytes <= 8 && datagram.len() > sequence_bytes + 16

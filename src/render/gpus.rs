@@ -18,6 +18,21 @@ impl GpuKind {
         ["discrete", "integrated", "virtual", "CPU"][self as usize]
     }
 
+    pub fn class(self) -> DeviceClass {
+        if self == Self::Cpu { DeviceClass::Cpu } else { DeviceClass::Gpu }
+    }
+}
+
+/// The one switch between the renderer's two code paths, and between their defaults.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum DeviceClass {
+    /// Lights in a uniform buffer, and high quality.
+    Gpu,
+    /// Lights compiled into the shaders, low quality, and a frame cap.
+    Cpu,
+}
+
+impl DeviceClass {
     /// Multisampling and anisotropy each more than double a CPU's frame.
     pub fn default_quality(self) -> Quality {
         if self == Self::Cpu { Quality::Low } else { Quality::High }
@@ -28,6 +43,8 @@ impl GpuKind {
 pub struct Gpu {
     pub name: String,
     pub kind: GpuKind,
+    /// That of its kind, unless `--device-class` says otherwise.
+    pub class: DeviceClass,
     pub vulkan: (u32, u32),
     /// Why it cannot be used, if it cannot.
     pub flaw: Option<&'static str>,
@@ -61,7 +78,13 @@ mod tests {
     use super::*;
 
     fn gpus() -> Vec<Gpu> {
-        let gpu = |name: &str, kind, flaw| Gpu { name: name.to_owned(), kind, vulkan: (1, 3), flaw };
+        let gpu = |name: &str, kind: GpuKind, flaw| Gpu {
+            name: name.to_owned(),
+            kind,
+            class: kind.class(),
+            vulkan: (1, 3),
+            flaw,
+        };
         vec![
             gpu("llvmpipe", GpuKind::Cpu, None),
             gpu("Compute Card", GpuKind::Discrete, Some("it cannot present")),

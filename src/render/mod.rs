@@ -2,6 +2,10 @@
 
 mod baked;
 mod batches;
+#[cfg(not(target_os = "macos"))]
+mod capture;
+#[cfg(target_os = "macos")]
+#[path = "capture_absent.rs"]
 mod capture;
 mod gpus;
 mod options;
@@ -13,7 +17,7 @@ mod uniforms;
 mod vulkan;
 
 pub use capture::Capture;
-pub use gpus::{Gpu, GpuKind, choose_gpu};
+pub use gpus::{DeviceClass, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
 pub use startup::Startup;
 pub use vulkan::{Renderer, Survey, survey, validation_failures};

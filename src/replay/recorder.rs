@@ -9,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::chunks::{self, Kind};
 use super::reel::{REEL_TICKS, TICKS_PER_SNAPSHOT, short_hash};
 use super::{Header, Input, Reel, StoredBunny};
-use crate::assets::{Bundle, BunnyModel, is_model_name, replace_file};
+use crate::assets::{Bundle, BunnyModel, clear_drafts, is_model_name, replace_file};
 use crate::game::{Event, Mode, Roster, Snapshot};
 
 /// Each save of a level adds all its files again, so a long spell of editing ends its recording here.
@@ -50,6 +50,7 @@ impl Recorder {
         );
         let latest = Snapshot { tick: 0, ..snapshot.clone() };
         let reel = Reel::starting_with(latest.clone(), roster.clone());
+        clear_drafts(&Path::new(".").join(path).with_file_name(""));
         let file = replace_file(path, |file| {
             ensure!(!is_level_or_model(path), "that would overwrite a level or a model");
             chunks::write_signature(file)?;

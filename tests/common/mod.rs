@@ -7,15 +7,24 @@ use std::process::{Command, Output};
 use serde_json::Value;
 
 /// A working directory that is also the game's home, so that no test meets the user's own files.
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    /// The `--device-class` that every command is given, if any.
+    pub class: Option<&'static str>,
+}
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self { folder: tempfile::tempdir().unwrap(), class: None }
+    }
+
+    /// One for each of the renderer's two code paths.
+    pub fn of_each_class() -> [Self; 2] {
+        ["gpu", "cpu"].map(|class| Self { class: Some(class), ..Self::new() })
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -24,10 +33,14 @@ impl Sandbox {
         self
     }
 
-    /// `arguments` are split at spaces.
+    /// `arguments` are split at spaces. So is `BUNNYROIDS_COMMAND`, which names another build to test, after
+    /// its emulator if it needs one.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_bunnyroids"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path());
+        let other = std::env::var("BUNNYROIDS_COMMAND").unwrap_or_default();
+        let mut words = other.split_whitespace();
+        let mut command = Command::new(words.next().unwrap_or(env!("CARGO_BIN_EXE_bunnyroids")));
+        command.args(words).args(arguments.split_whitespace()).current_dir(self.folder.path());
+        command.args(self.class.map(|class| format!("--device-class={class}")));
         command.env("BUNNYROIDS_HOME", self.path("home")).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         command
     }
@@ -53,4 +66,11 @@ impl Sandbox {
 
 pub fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+/// `signal` is a name such as `TERM`.
+#[cfg(unix)]
+pub fn send_signal(process: &std::process::Child, signal: &str) {
+    let kill = format!("kill -{signal} {}", process.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

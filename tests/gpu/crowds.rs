@@ -5,31 +5,33 @@ use crate::{picture, psnr};
 
 #[test]
 fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
-    let sandbox = Sandbox::new();
-    let runs = [(0, 1), (50, 12), (3000, 2), (200_000, 1)].map(|(bunnies, frames)| {
-        sandbox.json(&format!("bench --bunnies {bunnies} --frames {frames} --validate"))
-    });
-    assert!(runs[0]["static_recordings"].as_u64().unwrap() > 0);
-    for run in &runs {
-        assert_eq!(run["static_recordings"], runs[0]["static_recordings"], "{run}");
-        assert!(run["draw_calls"].as_u64().unwrap() < 64, "{run}");
-        assert!(run["frame_ms"]["median"].is_f64() && run["gpu_ms"]["p99"].is_f64(), "{run}");
+    for sandbox in Sandbox::of_each_class() {
+        let runs = [(0, 1), (50, 12), (3000, 2), (200_000, 1)].map(|(bunnies, frames)| {
+            sandbox.json(&format!("bench --bunnies {bunnies} --frames {frames} --validate"))
+        });
+        assert!(runs[0]["static_recordings"].as_u64().unwrap() > 0);
+        for run in &runs {
+            assert_eq!(run["static_recordings"], runs[0]["static_recordings"], "{run}");
+            assert!(run["draw_calls"].as_u64().unwrap() < 64, "{run}");
+            assert!(run["frame_ms"]["median"].is_f64() && run["gpu_ms"]["p99"].is_f64(), "{run}");
+        }
+        let game = sandbox.json("bench --game --frames 200 --size 160x90 --validate");
+        assert_eq!(game["static_recordings"], runs[0]["static_recordings"], "with a moving camera");
     }
-    let game = sandbox.json("bench --game --frames 200 --size 160x90 --validate");
-    assert_eq!(game["static_recordings"], runs[0]["static_recordings"], "with a moving camera");
 }
 
 #[test]
 fn levels_of_detail_stay_close_to_the_full_mesh() {
-    let sandbox = Sandbox::new();
-    for (bunnies, size, least) in [(50, "1280x720", 30.0), (400, "640x360", 25.0)] {
-        let [coarse, full] = ["", "--no-lod"].map(|flag| {
-            picture(
-                &sandbox,
-                &format!("bench --bunnies {bunnies} --size {size} --frames 1 {flag} --screenshot"),
-            )
-        });
-        let score = psnr(&coarse, &full);
-        assert!((least..60.0).contains(&score), "{bunnies} bunnies score {score:.1} dB");
+    for sandbox in Sandbox::of_each_class() {
+        for (bunnies, size, least) in [(50, "1280x720", 30.0), (400, "640x360", 25.0)] {
+            let [coarse, full] = ["", "--no-lod"].map(|flag| {
+                picture(
+                    &sandbox,
+                    &format!("bench --bunnies {bunnies} --size {size} --frames 1 {flag} --screenshot"),
+                )
+            });
+            let score = psnr(&coarse, &full);
+            assert!((least..60.0).contains(&score), "{bunnies} bunnies score {score:.1} dB");
+        }
     }
 }

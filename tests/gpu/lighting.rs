@@ -78,13 +78,14 @@ fn phong((point, normal): (DVec3, DVec3), lamps: &[Lamp], specular: f64) -> DVec
     (light * DVec3::from(TEXEL.map(|part| decode(f64::from(part) / 255.0)))).map(encode) * 255.0
 }
 
-fn sandbox() -> Sandbox {
-    let sandbox = Sandbox::new();
-    RgbImage::from_pixel(8, 8, Rgb(TEXEL)).save(sandbox.path("flat.png")).unwrap();
-    sandbox
+fn sandboxes() -> [Sandbox; 2] {
+    Sandbox::of_each_class().map(|sandbox| {
+        RgbImage::from_pixel(8, 8, Rgb(TEXEL)).save(sandbox.path("flat.png")).unwrap();
+        sandbox
+    })
 }
 
-fn assert_phong(lamps: &[Lamp], arguments: &str) {
+fn assert_phong(sandbox: &Sandbox, lamps: &[Lamp]) {
     let words = |vector: DVec3| format!("{} {} {}", vector.x, vector.y, vector.z);
     let mut level = format!("{ROOM}ambient {}\n", words(DVec3::splat(AMBIENT)));
     level += &format!("sun {} 1 1 1 power={SUN_POWER}\n", words(TOWARD_SUN));
@@ -96,13 +97,13 @@ fn assert_phong(lamps: &[Lamp], arguments: &str) {
     }
     let camera = format!("--camera {},{},{},0,{PITCH_DEGREES}", EYE.x, EYE.y, EYE.z);
     let size = format!("--size {}x{}", SIZE[0], SIZE[1]);
-    let picture = screenshot(&sandbox(), &level, &format!("{camera} {size} --quality low {arguments}"));
+    let picture = screenshot(sandbox, &level, &format!("{camera} {size} --quality low"));
 
     let (mut on_ground, mut on_walls, mut in_highlights) = (0, 0, 0);
     for (x, y, pixel) in picture.enumerate_pixels() {
         let Some(surface) = surface_at(x, y) else { continue };
         let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lamps, 0.4));
-        assert!(drawn.abs_diff_eq(expected, 1.5), "pixel {x}, {y} is {drawn}, not {expected}");
+        assert!(drawn.abs_diff_eq(expected, 1.5), "{:?}: {x}, {y} is {drawn}, not {expected}", sandbox.class);
         *if surface.1 == DVec3::Y { &mut on_ground } else { &mut on_walls } += 1;
         in_highlights += u32::from(!drawn.abs_diff_eq(phong(surface, lamps, 0.0), 6.0));
     }
@@ -113,65 +114,90 @@ fn assert_phong(lamps: &[Lamp], arguments: &str) {
 }
 
 #[test]
-fn wall_and_ground_follow_phong_and_attenuation_on_both_targets() {
-    assert_phong(&lamps(4), "--srgb-target false");
-    assert_phong(&lamps(4), "--srgb-target true");
+fn wall_and_ground_follow_phong_and_attenuation_under_few_lamps_or_many() {
+    for sandbox in sandboxes() {
+        // The last is more than a CPU device bakes into its shaders.
+        for count in [4, 16, 24] {
+            assert_phong(&sandbox, &lamps(count));
+        }
+    }
 }
 
 #[test]
-fn each_of_many_lamps_adds_its_light() {
-    assert_phong(&lamps(16), "");
-    // More than a CPU device bakes into its shaders.
-    assert_phong(&lamps(24), "");
-}
-
-#[test]
-fn linear_one_half_reads_188_on_both_targets() {
+fn linear_one_half_reads_188() {
     // A white floor, lit squarely by a sun of power 0.5, and seen at a slant that catches no highlight.
     let level = "world flat texture=white.png\nfog off\nambient 0 0 0\nsun 0 1 0  1 1 1 power=0.5\n";
-    let sandbox = Sandbox::new();
-    RgbImage::from_pixel(8, 8, Rgb([255; 3])).save(sandbox.path("white.png")).unwrap();
-    let [by_shader, by_driver] = [false, true].map(|srgb| {
-        let arguments = format!("--camera 0,2,0,0,25 --size 33x33 --quality low --srgb-target {srgb}");
-        screenshot(&sandbox, level, &arguments)[(16, 16)].0
-    });
-    assert_eq!(by_shader, [188; 3]);
-    // The exact value is 187.52, and a driver's own encoding may round it either way.
-    assert!([[187; 3], [188; 3]].contains(&by_driver), "{by_driver:?}");
+    for sandbox in Sandbox::of_each_class() {
+        RgbImage::from_pixel(8, 8, Rgb([255; 3])).save(sandbox.path("white.png")).unwrap();
+        for flag in ["", "--srgb-target true"] {
+            let arguments = format!("--camera 0,2,0,0,25 --size 33x33 --quality low {flag}");
+            assert_eq!(screenshot(&sandbox, level, &arguments)[(16, 16)].0, [188; 3]);
+        }
+    }
 }
 
 #[test]
 fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
     // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left.
     let level = "world flat texture=flat.png\nsun 1 1 0\nf 0 0 9\np -1 4 -1  1 4.1 1\n";
-    let sandbox = sandbox();
-    let ground = |quality: &str| {
-        let picture =
-            screenshot(&sandbox, level, &format!("--camera -4,3,3,0,45 --size 161x91 --quality {quality}"));
-        // In the shadow's middle, then 2 m to either side.
-        [80, 43, 117].map(|x| i32::from(picture[(x, 45)].0[0]))
-    };
-    let unshadowed = ground("low");
-    for quality in ["medium", "high"] {
-        let [middle, left, right] = ground(quality);
-        assert!(middle < unshadowed[0] - 40, "{quality}: {middle} against {unshadowed:?}");
-        assert!(
-            (left - unshadowed[1]).abs() <= 1 && (right - unshadowed[2]).abs() <= 1,
-            "{quality}: {left} {right}"
-        );
+    for sandbox in sandboxes() {
+        let ground = |quality: &str| {
+            let arguments = format!("--camera -4,3,3,0,45 --size 161x91 --quality {quality}");
+            let picture = screenshot(&sandbox, level, &arguments);
+            // In the shadow's middle, then 2 m to either side.
+            [80, 43, 117].map(|x| i32::from(picture[(x, 45)].0[0]))
+        };
+        let unshadowed = ground("low");
+        for quality in ["medium", "high"] {
+            let [middle, left, right] = ground(quality);
+            assert!(middle < unshadowed[0] - 40, "{quality}: {middle} against {unshadowed:?}");
+            assert!(
+                (left - unshadowed[1]).abs() <= 1 && (right - unshadowed[2]).abs() <= 1,
+                "{quality}: {left} {right}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
+    let level = "world flat size=40 texture=flat.png\nfog off\nsun 1 1 0\nf 0 0 0\n";
+    // Straight down from this high, a metre of ground is 20 pixels.
+    let (side, height) = (200, 5.0 / 30_f64.to_radians().tan());
+    for sandbox in sandboxes() {
+        sandbox.write("test.level", level);
+        let game = "--mode fighters --bots 1 --skill easy --seed 3";
+        let places = [150, 240].map(|tick| {
+            let report = sandbox.json(&format!("sim test.level {game} --ticks {tick}"));
+            let feet =
+                DVec3::from_array(serde_json::from_value(report["fighters"][1]["position"].clone()).unwrap());
+            let view = format!("--camera {},{height},{},0,90 --size {side}x{side}", feet.x, feet.z);
+            let [lit, shadowed] = ["low", "medium"].map(|quality| {
+                let picture =
+                    screenshot(&sandbox, level, &format!("{game} --tick {tick} {view} --quality {quality}"));
+                // With the sun at 45 degrees, the body's middle is cast as far to the left as it is high.
+                let reach = ((feet.y + 1.0) * 20.0) as u32;
+                [side / 2 - reach, side / 2 + 40].map(|x| i32::from(picture[(x, side / 2)].0[0]))
+            });
+            assert!(shadowed[0] < lit[0] - 30 && (shadowed[1] - lit[1]).abs() <= 1, "{lit:?} {shadowed:?}");
+            feet
+        });
+        assert!(places[0].distance(places[1]) > 2.0, "{places:?}");
     }
 }
 
 #[test]
 fn rockets_light_a_wall() {
     let level = format!("{ROOM}ambient 0 0 0\nsun off\nf -5 0 -6\nf 5 0 -6\n");
-    let sandbox = sandbox();
-    // So close to the wall that nothing can come between.
-    let wall = |bots: u32, tick: u32| {
-        let game = format!("--mode fighters --autopilot --skill hard --bots {bots} --tick {tick}");
-        screenshot(&sandbox, &level, &format!("{game} --camera 0,1.5,-9.9,0,0 --size 16x16"))[(8, 8)].0
-    };
-    assert_eq!(wall(0, 120), [0; 3], "with no one to shoot at");
-    let is_flame = |[red, green, blue]: [u8; 3]| red > 40 && red > green && green > blue;
-    assert!((60..400).step_by(17).any(|tick| is_flame(wall(1, tick))));
+    for sandbox in sandboxes() {
+        // So close to the wall that nothing can come between.
+        let wall = |bots: u32, tick: u32| {
+            let game = format!("--mode fighters --autopilot --skill hard --bots {bots} --tick {tick}");
+            let view = "--camera 0,1.5,-9.9,0,0 --size 16x16 --quality low";
+            screenshot(&sandbox, &level, &format!("{game} {view}"))[(8, 8)].0
+        };
+        assert_eq!(wall(0, 120), [0; 3], "with no one to shoot at");
+        let is_flame = |[red, green, blue]: [u8; 3]| red > 40 && red > green && green > blue;
+        assert!((60..400).step_by(17).any(|tick| is_flame(wall(1, tick))));
+    }
 }

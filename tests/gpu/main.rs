@@ -1,6 +1,7 @@
 //! Draws through the real binary, under synchronisation validation, which fails a run on any message.
 
 mod capture;
+mod classes;
 #[path = "../common/mod.rs"]
 mod common;
 mod crowds;

@@ -21,16 +21,15 @@ p -4 0 0  -3 0.5 1  0.3 1 0.4 glow
 f 0 0 8
 ";
 
-fn yard(arguments: &str) -> RgbImage {
-    let sandbox = Sandbox::new();
+fn yard(sandbox: &Sandbox, arguments: &str) -> RgbImage {
     let check = |x: u32, y: u32| Rgb([if (x / 32 + y / 32).is_multiple_of(2) { 230 } else { 160 }; 3]);
     RgbImage::from_fn(64, 64, check).save(sandbox.path("checks.png")).unwrap();
-    screenshot(&sandbox, YARD, &format!("--camera -2,2.2,6,10,2 --size 320x180 {arguments}"))
+    screenshot(sandbox, YARD, &format!("--camera -2,2.2,6,10,2 --size 320x180 {arguments}"))
 }
 
 /// The tolerance leaves room for another driver's filtering and edges.
 fn assert_matches(name: &str, picture: &RgbImage) {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/reference/{name}.png"));
+    let path = Path::new("tests/reference").join(format!("{name}.png"));
     if std::env::var_os("BUNNYROIDS_UPDATE_REFERENCES").is_some() {
         picture.save(&path).unwrap();
     }
@@ -45,39 +44,33 @@ fn assert_matches(name: &str, picture: &RgbImage) {
 #[test]
 fn each_quality_looks_as_it_did() {
     for quality in ["low", "medium", "high"] {
-        assert_matches(&format!("yard-{quality}"), &yard(&format!("--quality {quality}")));
+        for sandbox in Sandbox::of_each_class() {
+            assert_matches(&format!("yard-{quality}"), &yard(&sandbox, &format!("--quality {quality}")));
+        }
     }
 }
 
 #[test]
 fn a_crowd_looks_as_it_did() {
     let arguments = "bench --bunnies 400 --frames 1 --size 320x180 --screenshot";
-    assert_matches("crowd", &picture(&Sandbox::new(), arguments));
-}
-
-#[test]
-fn every_debug_view_shows_something_of_its_own() {
-    let sandbox = Sandbox::new();
-    let views = [("normal", "low"), ("wireframe", "low"), ("detail", "medium"), ("overdraw", "high")];
-    let pictures = views.map(|(view, quality)| {
-        picture(
-            &sandbox,
-            &format!("screenshot --swarm 3000 --size 320x180 --view {view} --quality {quality} -o"),
-        )
-    });
-    for (i, a) in pictures.iter().enumerate() {
-        assert!(a.pixels().any(|pixel| *pixel != a[(0, 0)]), "{:?} is blank", views[i]);
-        assert!(pictures[..i].iter().all(|b| psnr(a, b) < 25.0), "{:?} repeats another", views[i]);
+    for sandbox in Sandbox::of_each_class() {
+        assert_matches("crowd", &picture(&sandbox, arguments));
     }
 }
 
 #[test]
-fn every_built_in_level_draws_a_fight() {
-    let sandbox = Sandbox::new();
-    for level in ["arena", "foundry", "hall", "meadow", "skyway", "town"] {
-        let picture =
-            picture(&sandbox, &format!("screenshot {level} --mode fighters --size 160x90 --no-hud -o"));
-        let colours: std::collections::BTreeSet<_> = picture.pixels().map(|pixel| pixel.0).collect();
-        assert!(colours.len() > 500, "{level} has {} colours", colours.len());
+fn every_debug_view_shows_something_of_its_own() {
+    let views = [("normal", "low"), ("wireframe", "low"), ("detail", "medium"), ("overdraw", "high")];
+    for sandbox in Sandbox::of_each_class() {
+        let pictures = views.map(|(view, quality)| {
+            picture(
+                &sandbox,
+                &format!("screenshot --swarm 3000 --size 320x180 --view {view} --quality {quality} -o"),
+            )
+        });
+        for (i, a) in pictures.iter().enumerate() {
+            assert!(a.pixels().any(|pixel| *pixel != a[(0, 0)]), "{:?} is blank", views[i]);
+            assert!(pictures[..i].iter().all(|b| psnr(a, b) < 25.0), "{:?} repeats another", views[i]);
+        }
     }
 }

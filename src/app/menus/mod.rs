@@ -13,6 +13,8 @@ mod settings;
 mod thumbnails;
 mod widgets;
 
+use std::path::PathBuf;
+
 pub use controls::controls;
 use egui::{Align2, Ui};
 pub use focus::take_late_arrows;
@@ -135,6 +137,9 @@ impl Menus {
             return (waiting(ui, status, *progress) || is_backing_out).then_some(Choice::Cancel);
         }
         let page = self.page()?;
+        if let Some(file) = pasted_file(ui) {
+            return Some(Choice::Start(Launch::of_file(file)));
+        }
         let choice = match page {
             Page::Front => self.front(ui, &situation),
             Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost => self.in_game(ui, page, &situation),
@@ -171,6 +176,23 @@ impl Menus {
         }
         scrolled.inner
     }
+}
+
+/// Pasting opens a file as dropping it does, for winit reports no drops under Wayland.
+fn pasted_file(ui: &Ui) -> Option<PathBuf> {
+    let pasted =
+        |event: &egui::Event| if let egui::Event::Paste(text) = event { file_named_by(text) } else { None };
+    ui.input(|input| input.events.iter().find_map(pasted)).filter(|_| !ui.ctx().text_edit_focused())
+}
+
+/// File managers copy a path, a quoted path or a URI.
+fn file_named_by(text: &str) -> Option<PathBuf> {
+    let text = text.lines().next()?.trim().trim_matches('"');
+    let path = match text.strip_prefix("file://") {
+        Some(uri) => percent_encoding::percent_decode_str(uri).decode_utf8().ok()?,
+        None => text.into(),
+    };
+    Some(PathBuf::from(&*path)).filter(|path| path.is_file())
 }
 
 /// Shown while a game loads or is joined. Says whether that was cancelled.

@@ -9,7 +9,7 @@ use crate::app::input::tap;
 use crate::app::simulation::{Local, Plan, Seating, Simulation};
 use crate::app::store::Score;
 use crate::game::Setup;
-use crate::render::GpuKind;
+use crate::render::{DeviceClass, GpuKind};
 use crate::view::hud::input_without_window;
 
 struct Screen {
@@ -49,7 +49,13 @@ impl Screen {
     }
 
     fn frame(&mut self, events: Vec<egui::Event>) -> Option<Choice> {
-        let gpu = &Gpu { name: "Any".into(), kind: GpuKind::Cpu, vulkan: (1, 1), flaw: None };
+        let gpu = &Gpu {
+            name: "Any".into(),
+            kind: GpuKind::Cpu,
+            class: DeviceClass::Cpu,
+            vulkan: (1, 1),
+            flaw: None,
+        };
         let mut choice = None;
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
             let labels = &Labels::default();
@@ -227,4 +233,17 @@ fn typing_and_arrows_that_come_in_one_frame_keep_their_order() {
         screen.frame(std::mem::replace(&mut events, late));
     }
     assert_eq!((screen.settings.server.as_str(), screen.settings.name.as_str()), ("far:7777", "Player!"));
+}
+
+#[test]
+fn a_pasted_file_opens_as_a_dropped_one_does() {
+    let mut screen = Screen::showing(Page::Replays, [1280, 720]);
+    let file = screen._home.path().join("my town.level");
+    std::fs::write(&file, "").unwrap();
+    let path = file.display().to_string();
+    for text in [format!("\"{path}\""), format!("file://{}\r\n", path.replace(' ', "%20")), path] {
+        let choice = screen.frame(vec![egui::Event::Paste(text)]);
+        assert!(matches!(choice, Some(Choice::Start(Launch::Explore(opened))) if opened == file));
+    }
+    assert!(screen.frame(vec![egui::Event::Paste("no such file".into())]).is_none());
 }

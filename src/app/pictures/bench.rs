@@ -56,7 +56,7 @@ pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
     let startup = Startup { renderdoc: startup.renderdoc || args.capture.is_some(), ..startup.clone() };
     let mut renderer = Renderer::off_screen(args.size, &startup)?;
     let mut options =
-        Options::of(if args.game { renderer.gpu().kind.default_quality() } else { Quality::Low });
+        Options::of(if args.game { renderer.gpu().class.default_quality() } else { Quality::Low });
     if args.no_lod {
         options.detail_error = 0.0;
     }

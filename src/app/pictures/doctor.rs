@@ -18,7 +18,7 @@ pub fn run(startup: &Startup) -> Result<()> {
         "missing. Playing needs X11 or Wayland; check, sim, serve, screenshot and bench do not",
     )?;
 
-    let Survey { gpus, has_validation, has_renderdoc } = survey()?;
+    let Survey { gpus, has_validation, has_renderdoc } = survey(startup.device_class)?;
     report(
         "Validation layer",
         has_validation,
@@ -37,5 +37,6 @@ pub fn run(startup: &Startup) -> Result<()> {
         ))?;
     }
     let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;
-    say(format_args!("Chosen: {} ({why})", printable(&gpus[index].name)))
+    say(format_args!("Chosen: {} ({why})", printable(&gpus[index].name)))?;
+    say(format_args!("Device class: {}", format!("{:?}", gpus[index].class).to_lowercase()))
 }

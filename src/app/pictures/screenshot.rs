@@ -78,7 +78,7 @@ pub fn run(args: &ScreenshotArgs, startup: &Startup) -> Result<()> {
     }
     let options = Options {
         view: args.view,
-        ..Options::of(args.quality.unwrap_or(renderer.gpu().kind.default_quality()))
+        ..Options::of(args.quality.unwrap_or(renderer.gpu().class.default_quality()))
     };
     let frame = shoot.frame(&options, (!args.no_hud).then_some(args.size));
     renderer.draw(&shoot.scene, &frame, &options)?;

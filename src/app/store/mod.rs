@@ -7,6 +7,7 @@ mod replays;
 mod scores;
 mod settings;
 mod toml_file;
+mod toml_update;
 
 use std::fs;
 use std::io::Write;
@@ -18,7 +19,7 @@ pub use levels::write_starter;
 pub use scores::{Score, TOP};
 pub use settings::Settings;
 
-use crate::assets::replace_file;
+use crate::assets::{clear_drafts, replace_file};
 
 #[derive(Clone)]
 pub struct Store {
@@ -49,6 +50,13 @@ impl Store {
 
     pub fn at(home: &Path) -> Self {
         Self { config: home.into(), data: home.into() }
+    }
+
+    /// Removes the temporary files that a killed game has left.
+    pub fn clear_drafts(&self) {
+        for folder in [&self.config, &self.data, &self.folder("scores"), &self.replays_folder()] {
+            clear_drafts(folder);
+        }
     }
 
     fn folder(&self, name: &str) -> PathBuf {

@@ -47,7 +47,11 @@ impl Store {
         for path in files_in(&self.folder("scores"), "toml") {
             let replay = Some(path.with_extension("replay")).filter(|replay| replay.exists());
             match read_toml::<Score>(&path, VERSION) {
-                Ok(score) => scores.extend(score.map(|score| Score { replay, ..score })),
+                Ok(None) => {}
+                Ok(Some(file)) => {
+                    scores.push(Score { replay, ..file.value });
+                    troubles.extend(file.warning);
+                }
                 Err(trouble) => troubles.push(trouble),
             }
         }
@@ -61,7 +65,7 @@ impl Store {
         rivals.retain(|rival| rival.board == score.board);
         let place = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();
         let path = self.folder("scores").join(format!("{}-{}.toml", unique_name(), score.points));
-        write_toml(&path, score)?;
+        write_toml(&path, &toml::to_string(score).map_err(|error| error.to_string())?)?;
         if let Some(replay) = replay.filter(|_| place <= TOP) {
             let copied = fs::read(replay)
                 .map_err(Into::into)

@@ -5,10 +5,11 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::toml_file::{read_toml, write_toml};
+use super::toml_file::{TomlFile, read_toml, write_toml};
+use super::toml_update::update;
 use super::{Store, variant_named};
 use crate::app::input::{Binding, Bindings};
-use crate::render::{DebugView, Gpu, GpuKind, Options, Quality};
+use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
 
 /// Version 1 has no `server` and no `gamepad`, and reads as it is.
 const VERSION: u32 = 2;
@@ -104,13 +105,13 @@ impl Settings {
     pub const VOLUMES: RangeInclusive<u16> = 0..=100;
 
     pub fn options(&self, gpu: &Gpu, view: DebugView) -> Options {
-        let usual = Options::of(self.quality.unwrap_or(gpu.kind.default_quality()));
+        let usual = Options::of(self.quality.unwrap_or(gpu.class.default_quality()));
         Options { scale: f32::from(self.render_scale) / 100.0, vsync: self.vsync, view, ..usual }
     }
 
     /// A CPU that draws needs time left over for the game.
     pub fn frame_cap(&self, gpu: &Gpu) -> u16 {
-        self.frame_cap.unwrap_or(if gpu.kind == GpuKind::Cpu { 60 } else { 0 })
+        self.frame_cap.unwrap_or(if gpu.class == DeviceClass::Cpu { 60 } else { 0 })
     }
 }
 
@@ -119,39 +120,36 @@ impl Store {
         self.config.join("settings.toml")
     }
 
-    /// After a typo, the second reading is of what could be kept. It fails too for a file that must be left
-    /// alone.
-    fn read_settings(&self) -> (Result<Option<Settings>, String>, Option<String>) {
-        let read = || read_toml::<Settings>(&self.settings_path(), VERSION);
-        match read() {
-            Ok(settings) => (Ok(settings), None),
-            Err(trouble) => (read(), Some(trouble)),
-        }
-    }
-
     /// With a message, if not all of the file could be used.
     pub fn settings(&self) -> (Settings, Option<String>) {
-        let (read, trouble) = self.read_settings();
-        (Settings { version: VERSION, ..read.ok().flatten().unwrap_or_default() }, trouble)
+        match read_toml::<Settings>(&self.settings_path(), VERSION).map(Option::unwrap_or_default) {
+            Ok(file) => (Settings { version: VERSION, ..file.value }, file.warning),
+            Err(error) => (Settings::default(), Some(error)),
+        }
     }
 
-    /// Saves what differs from `before`, and keeps what an editor or another window has changed in the
-    /// meantime. An error may only say that a damaged file was set aside first.
+    /// Saves what differs from `before`, and keeps the rest of the file, with whatever an editor or another
+    /// window has changed in the meantime. An error may only say that a damaged file was set aside first.
     pub fn save_settings(&self, before: &Settings, now: &Settings) -> Result<(), String> {
-        let (on_disk, trouble) = self.read_settings();
-        let on_disk = on_disk?;
+        let path = self.settings_path();
+        let (file, warning) = match read_toml::<Settings>(&path, VERSION) {
+            Ok(file) => (file.unwrap_or_default(), None),
+            Err(error) if path.exists() => return Err(error),
+            Err(error) => (TomlFile::default(), Some(error)),
+        };
         let table = |settings: &Settings| toml::Table::try_from(settings).unwrap_or_default();
-        let mut merged = table(on_disk.as_ref().unwrap_or(now));
-        let (before, now) = (table(before), table(now));
-        if trouble.is_some() {
+        let mut before = if file.text.is_empty() { toml::Table::new() } else { table(before) };
+        if file.warning.is_some() {
             // What a bad line held reads as the default, but is still known here.
-            let usual = table(&Settings::default());
-            merged.retain(|key, value| usual.get(key) != Some(value));
-            merged = now.clone().into_iter().chain(merged).collect();
+            let (on_disk, default) = (table(&file.value), table(&Settings::default()));
+            before
+                .retain(|key, known| on_disk.get(key) != default.get(key) || default.get(key) == Some(known));
         }
-        merged.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
-        merged.extend(now.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
-        merged.insert("version".to_owned(), VERSION.into());
-        write_toml(&self.settings_path(), &merged).and(trouble.map_or(Ok(()), Err))
+        before.remove("version");
+        let mut document: toml_edit::DocumentMut =
+            file.text.parse().map_err(|error| format!("cannot save {}: {error}", path.display()))?;
+        let comments = update(document.as_table_mut(), &before, &table(now));
+        write_toml(&path, &file.with_line_ends(&format!("{document}{comments}")))?;
+        file.warning.or(warning).map_or(Ok(()), Err)
     }
 }

@@ -158,6 +158,47 @@ fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
 }
 
 #[test]
+fn a_save_changes_only_its_own_values_in_a_file_that_was_typed() {
+    let typed = "# Mine\nVolume   = 30  # the baby sleeps\n\n# for the laptop\nquality = 'low'\n\n[Bindings] # keys\nFire = 'e' # not the mouse\n";
+    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 2\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
+    for line_end in ["\n", "\r\n"] {
+        let (home, store) = store_with(&typed.replace('\n', line_end));
+        let before = sound_settings(&store);
+        let mut now = Settings { volume: 55, invert: true, quality: None, ..before.clone() };
+        now.bindings.bind(Action::Jump, Binding::Key(KeyCode::KeyJ));
+        store.save_settings(&before, &now).unwrap();
+        assert_eq!(
+            fs::read_to_string(home.path().join("settings.toml")).unwrap(),
+            saved.replace('\n', line_end)
+        );
+        assert_eq!(sound_settings(&store), now);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_typo_and_a_full_disk_cost_only_the_line_with_the_typo() {
+    const TYPED: &str = "volme = 3\nname = 'Ada'\n";
+    if std::env::var_os("AS_CHILD").is_some() {
+        let (before, warning) = Store::locate().settings();
+        assert!(before.name == "Ada" && warning.unwrap().ends_with("The other lines are kept"));
+        assert!(Store::locate().save_settings(&before, &Settings { calm: true, ..before.clone() }).is_err());
+        return;
+    }
+    let (home, _) = store_with(TYPED);
+    let child = this_test_again("a_typo_and_a_full_disk", home.path());
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" \"$@\""])
+        .arg(child.get_program())
+        .args(child.get_args());
+    let output = shell.envs(child.get_envs().map(|(name, value)| (name, value.unwrap()))).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), TYPED);
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 1);
+}
+
+#[test]
 fn settings_from_a_later_release_are_never_overwritten() {
     let (home, store) = store_with("version = 3\nnew = 1");
     assert!(
@@ -249,8 +290,15 @@ fn two_games_killed_during_saves_100_times_lose_nothing() {
         }
         assert!(sound_settings(&store).name.starts_with("saved "));
     }
+    store.clear_drafts();
     let (scores, troubles) = store.scores();
     assert_eq!(troubles, [""; 0]);
+    let entries = |folder: &Path| fs::read_dir(folder).unwrap().count();
+    assert_eq!(
+        (entries(home.path()), entries(&home.path().join("scores"))),
+        (2, scores.len()),
+        "no draft is left"
+    );
     assert!(
         confirmed
             .iter()

@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::{fs, io};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 use toml::de::DeTable;
 
@@ -19,15 +18,28 @@ struct Versioned {
     version: Option<u32>,
 }
 
-pub fn write_toml(path: &Path, value: &impl Serialize) -> Result<(), String> {
-    let text = toml::to_string(value).map_err(Into::into);
-    text.and_then(|text| write_atomically(path, text.as_bytes()))
+/// What could be read of a file.
+#[derive(Default)]
+pub struct TomlFile<T> {
+    pub value: T,
+    /// With LF line ends, and with any bad lines made comments.
+    pub text: String,
+    has_crlf: bool,
+    /// For the player, if there were bad lines.
+    pub warning: Option<String>,
+}
+
+pub fn write_toml(path: &Path, text: &str) -> Result<(), String> {
+    write_atomically(path, text.as_bytes())
         .map_err(|error| format!("cannot save {}: {error:#}", path.display()))
 }
 
 /// Gives nothing for a file that is not there. A damaged one is set aside, so that it is never overwritten,
 /// and one from a later release is left alone. The error is for the player.
-pub fn read_toml<T: DeserializeOwned>(path: &Path, newest_version: u32) -> Result<Option<T>, String> {
+pub fn read_toml<T: DeserializeOwned>(
+    path: &Path,
+    newest_version: u32,
+) -> Result<Option<TomlFile<T>>, String> {
     let mut bytes = Vec::new();
     match fs::File::open(path)
         .and_then(|file| io::copy(&mut io::Read::take(file, MAX_FILE_BYTES), &mut bytes))
@@ -37,36 +49,51 @@ pub fn read_toml<T: DeserializeOwned>(path: &Path, newest_version: u32) -> Resul
         }
         result => result.map_err(|error| format!("cannot read {}: {error}", path.display()))?,
     };
-    let text = text::lines("", &text::decode(&bytes)).map(|line| line.text).collect::<Vec<_>>().join("\n");
+    let decoded = text::decode(&bytes);
+    let has_crlf = decoded.contains("\r\n");
+    let text = text::lines("", &decoded).map(|line| line.text).collect::<Vec<_>>().join("\n");
     if parse::<Versioned>(&text).is_ok_and(|file| file.version > Some(newest_version)) {
         return Err(format!("{} is from a later release, and is left as it is", path.display()));
     }
-    parse(&text).map(Some).map_err(|error| {
-        let fate = set_aside::<T>(path, &text).unwrap_or_default();
-        format!(
-            "{}:{}: {}{fate}",
-            path.display(),
-            line_index(&text, &error) + 1,
-            in_plain_words(error.message())
-        )
-    })
-}
-
-/// Also leaves a copy in its place with the bad lines made comments, if that can be read. Says what it did.
-fn set_aside<T: DeserializeOwned>(path: &Path, text: &str) -> io::Result<String> {
+    let error = match parse(&text) {
+        Ok(value) => return Ok(Some(TomlFile { value, text, has_crlf, warning: None })),
+        Err(error) => error,
+    };
+    let cause =
+        format!("{}:{}: {}", path.display(), line_index(&text, &error) + 1, in_plain_words(error.message()));
     let aside = path.with_extension(format!("{}.damaged", unique_name()));
-    fs::rename(path, &aside)?;
-    let is_mended = mended::<T>(text).is_some_and(|text| write_atomically(path, text.as_bytes()).is_ok());
-    let rest = if is_mended { "The other lines are kept. " } else { "" };
-    Ok(format!(". {rest}The file as it was is set aside as {}", aside.display()))
+    let set_aside = format!(". The file as it was is set aside as {}", aside.display());
+    let Some((value, text)) = mended(&text) else {
+        return Err(cause + fs::rename(path, &aside).map_or("", |()| &set_aside));
+    };
+    // The original stays in its place until both are written, so a full disk costs nothing.
+    let mut file = TomlFile { value, text, has_crlf, warning: None };
+    let is_replaced =
+        fs::copy(path, &aside).is_ok() && write_toml(path, &file.with_line_ends(&file.text)).is_ok();
+    if !is_replaced {
+        let _ = fs::remove_file(&aside);
+    }
+    file.warning =
+        Some(format!("{cause}. The other lines are kept{}", if is_replaced { &set_aside } else { "" }));
+    Ok(Some(file))
 }
 
-fn mended<T: DeserializeOwned>(text: &str) -> Option<String> {
+impl<T> TomlFile<T> {
+    /// Gives `text` the line ends that this file had.
+    pub fn with_line_ends(&self, text: &str) -> String {
+        text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" })
+    }
+}
+
+/// Makes comments of the bad lines, if the rest can then be read.
+fn mended<T: DeserializeOwned>(text: &str) -> Option<(T, String)> {
     let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
     for _ in 0..MAX_BAD_LINES {
         let text = lines.join("\n");
-        let Err(error) = parse::<T>(&text) else { return Some(text) };
-        lines[line_index(&text, &error)].insert_str(0, "# ");
+        match parse(&text) {
+            Ok(value) => return Some((value, text)),
+            Err(error) => lines[line_index(&text, &error)].insert_str(0, "# "),
+        }
     }
     None
 }

@@ -38,6 +38,31 @@ fn neither_the_password_nor_a_name_travels_in_the_clear() {
 }
 
 #[test]
+fn no_nonce_is_used_twice_toward_a_client() {
+    let mut host = Host::plain();
+    let mut relay = Relay::new(host.server.address(), CALM, 0);
+    dial(relay.address(), None, |_| (host.step(), relay.step()).0).unwrap();
+    let sealed =
+        relay.log.iter().filter(|(is_down, datagram)| *is_down && Answer::decode(datagram).is_none());
+    // The top of the first byte is the length of the sequence number, which is the nonce.
+    let nonces: Vec<_> = sealed.map(|(_, datagram)| &datagram[1..=usize::from(datagram[0] >> 4)]).collect();
+    let distinct: std::collections::BTreeSet<_> = nonces.iter().collect();
+    assert!(nonces.len() > 3 && distinct.len() == nonces.len(), "{nonces:?}");
+}
+
+#[test]
+fn every_address_of_a_name_is_tried() {
+    let (mut host, silent) = (Host::plain(), Socket::bind(loopback()).unwrap());
+    let (right, wrong) = (host.server.address(), silent.address().unwrap());
+    let other_family = SocketAddr::new(std::net::Ipv6Addr::LOCALHOST.into(), wrong.port());
+    for addresses in [vec![other_family, wrong, right], vec![right, wrong]] {
+        let dialler = Dialler::with_resolver("localhost:1", "Guest", None, |_| addresses).unwrap();
+        let _client = finish_dialling(dialler, |_| host.step()).unwrap();
+        assert!(!host.roster.is_empty());
+    }
+}
+
+#[test]
 fn the_seventeenth_fighter_is_told_that_the_server_is_full() {
     let mut host = Host::new(stage(FLOOR), 15, None, Limits::default());
     let sixteenth = host.join();

@@ -117,8 +117,11 @@ impl Host {
 }
 
 /// `meanwhile` runs the rest of the world for a tick.
-fn dial(address: SocketAddr, password: Option<&str>, mut meanwhile: impl FnMut(&Dialler)) -> Result<Client> {
-    let mut dialler = Dialler::new(&address.to_string(), "Guest", password)?;
+fn dial(address: SocketAddr, password: Option<&str>, meanwhile: impl FnMut(&Dialler)) -> Result<Client> {
+    finish_dialling(Dialler::new(&address.to_string(), "Guest", password)?, meanwhile)
+}
+
+fn finish_dialling(mut dialler: Dialler, mut meanwhile: impl FnMut(&Dialler)) -> Result<Client> {
     for _ in 0..3600 {
         while dialler.is_busy() {
             std::thread::sleep(Duration::from_millis(1));

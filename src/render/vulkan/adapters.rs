@@ -8,7 +8,7 @@ use ash::{khr, vk};
 use super::instance::{Instance, RENDERDOC_LAYER, VALIDATION_LAYER, has_layer};
 use super::loader::INSTALL_DRIVER;
 use super::surface::Surface;
-use crate::render::{Gpu, GpuKind, Startup};
+use crate::render::{DeviceClass, Gpu, GpuKind, Startup};
 
 #[derive(Clone)]
 pub struct Adapter {
@@ -35,25 +35,34 @@ pub struct Survey {
     pub has_renderdoc: bool,
 }
 
-pub fn survey() -> Result<Survey> {
-    let instance = Instance::new(&Startup::default(), None)?;
+pub fn survey(class: Option<DeviceClass>) -> Result<Survey> {
+    let instance = Instance::new(&Startup::default(), &[])?;
     Ok(Survey {
-        gpus: adapters(&instance, None)?.into_iter().map(|adapter| adapter.gpu).collect(),
+        gpus: adapters(&instance, None, class)?.into_iter().map(|adapter| adapter.gpu).collect(),
         has_validation: has_layer(&instance.entry, VALIDATION_LAYER),
         has_renderdoc: has_layer(&instance.entry, RENDERDOC_LAYER),
     })
 }
 
-pub fn adapters(instance: &Instance, surface: Option<&Surface>) -> Result<Vec<Adapter>> {
+pub fn adapters(
+    instance: &Instance,
+    surface: Option<&Surface>,
+    class: Option<DeviceClass>,
+) -> Result<Vec<Adapter>> {
     // SAFETY: the instance is alive.
     let devices = unsafe { instance.raw.enumerate_physical_devices() }.unwrap_or_default();
     ensure!(!devices.is_empty(), "Vulkan found no GPU; {INSTALL_DRIVER}");
-    Ok(devices.into_iter().map(|device| describe(&instance.raw, device, surface)).collect())
+    Ok(devices.into_iter().map(|device| describe(&instance.raw, device, surface, class)).collect())
 }
 
-fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Adapter {
+fn describe(
+    instance: &ash::Instance,
+    raw: vk::PhysicalDevice,
+    surface: Option<&Surface>,
+    class: Option<DeviceClass>,
+) -> Adapter {
     // SAFETY: these only read, and the handle came from this instance.
-    let (properties, features, families, extensions) = unsafe {
+    let (properties, mut features, families, extensions) = unsafe {
         (
             instance.get_physical_device_properties(raw),
             instance.get_physical_device_features(raw),
@@ -61,6 +70,9 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, surface: Option<&
             instance.enumerate_device_extension_properties(raw).unwrap_or_default(),
         )
     };
+    if stalls_on_anisotropy(&properties) {
+        features.sampler_anisotropy = vk::FALSE;
+    }
     let offers = |name: &CStr| extensions.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name));
     let family = families.iter().zip(0..).find(|&(family, index)| {
         let presents =
@@ -84,13 +96,21 @@ fn describe(instance: &ash::Instance, raw: vk::PhysicalDevice, surface: Option<&
         (vk::api_version_major(properties.api_version), vk::api_version_minor(properties.api_version));
     Adapter {
         raw,
-        gpu: Gpu { name, kind, vulkan, flaw },
+        gpu: Gpu { name, kind, class: class.unwrap_or(kind.class()), vulkan, flaw },
         queue_family: family.map_or(0, |(_, index)| index),
         timestamp_bits: family.map_or(0, |(family, _)| family.timestamp_valid_bits),
         limits: properties.limits,
         features,
         is_portability_subset: offers(khr::portability_subset::NAME),
     }
+}
+
+/// An old lavapipe can spend minutes of one frame in its anisotropic sampler, on a surface seen edge on.
+/// Version 22 does and 26 does not; those between are untested, and go without.
+fn stalls_on_anisotropy(properties: &vk::PhysicalDeviceProperties) -> bool {
+    properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
+        && properties.device_type == vk::PhysicalDeviceType::CPU
+        && vk::api_version_major(properties.driver_version) < 26
 }
 
 /// The first depth format that can be both drawn to and sampled. Every device has the last.

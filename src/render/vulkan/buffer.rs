@@ -54,6 +54,7 @@ pub struct Buffer {
     memory: Memory,
     name: String,
     usage: vk::BufferUsageFlags,
+    location: MemoryLocation,
     size: usize,
 }
 
@@ -72,7 +73,7 @@ impl Buffer {
         // SAFETY: the memory was allocated to this buffer's requirements.
         let bind = |memory, offset| unsafe { device.raw.bind_buffer_memory(buffer.raw, memory, offset) };
         let memory = Memory::bound(device, name, requirements, (location, true), bind)?;
-        Ok(Self { buffer, memory, name: name.to_owned(), usage, size })
+        Ok(Self { buffer, memory, name: name.to_owned(), usage, location, size })
     }
 
     /// One that the CPU writes and the GPU reads.
@@ -85,6 +86,12 @@ impl Buffer {
         Self::new(device, name, size, usage, MemoryLocation::CpuToGpu)
     }
 
+    /// The source of copies. It asks for cached host memory, because `CpuToGpu` prefers the GPU's own
+    /// mappable memory (the BAR), of which there may be only 256 MiB.
+    pub fn staging(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
+        Self::new(device, name, size, vk::BufferUsageFlags::TRANSFER_SRC, MemoryLocation::GpuToCpu)
+    }
+
     pub fn raw(&self) -> vk::Buffer {
         self.buffer.raw
     }
@@ -94,8 +101,8 @@ impl Buffer {
         let size = count * size_of::<T>();
         let grows = size > self.size;
         if grows {
-            *self =
-                Self::mapped(&self.buffer.device, &self.name, size + (size / 2).min(1 << 20), self.usage)?;
+            let size = size + (size / 2).min(1 << 20);
+            *self = Self::new(&self.buffer.device, &self.name, size, self.usage, self.location)?;
         }
         Ok(grows)
     }

@@ -6,9 +6,10 @@ use std::ops::Range;
 use anyhow::Result;
 use ash::vk;
 
+use super::buffer::Buffer;
 use super::device::Device;
 use super::framebuffer::Framebuffer;
-use super::image::{all_mips, colour_mip, extent};
+use super::image::{Image, all_mips, colour_mip, extent};
 use super::owned::Owned;
 use crate::render::Work;
 use crate::render::uniforms::DrawConstants;
@@ -22,6 +23,14 @@ pub const SHADER_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
 pub struct Use(pub vk::ImageLayout, pub vk::PipelineStageFlags, pub vk::AccessFlags);
 
 impl Use {
+    /// Of a new image. A transition from this may discard what the image holds.
+    pub const NOTHING: Self =
+        Self(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, vk::AccessFlags::NONE);
+    pub const SAMPLED: Self = Self(
+        vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        vk::PipelineStageFlags::ALL_GRAPHICS,
+        vk::AccessFlags::SHADER_READ,
+    );
     pub const COPY_TARGET: Self = Self(
         vk::ImageLayout::TRANSFER_DST_OPTIMAL,
         vk::PipelineStageFlags::TRANSFER,
@@ -113,8 +122,12 @@ impl<'a> Commands<'a> {
         let viewport = vk::Viewport::default().width(size[0] as f32).height(size[1] as f32).max_depth(1.0);
         // SAFETY: recording.
         unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]) };
+        self.set_scissor(extent(size).into());
+    }
+
+    pub fn set_scissor(&self, area: vk::Rect2D) {
         // SAFETY: recording.
-        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[extent(size).into()]) };
+        unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area]) };
     }
 
     pub fn execute(&mut self, secondaries: &[Recorded]) {
@@ -196,6 +209,21 @@ impl<'a> Commands<'a> {
         unsafe {
             self.device.raw.cmd_pipeline_barrier(self.raw, from, to, Default::default(), &[], &[], &[barrier])
         };
+    }
+
+    /// Copies the regions from `staging`, and leaves the image ready to be sampled.
+    pub fn copy_to_texture(
+        &self,
+        staging: &Buffer,
+        regions: &[vk::BufferImageCopy],
+        image: &Image,
+        last_use: Use,
+    ) {
+        let (image, layout) = (image.image.raw, Use::COPY_TARGET.0);
+        self.transition(image, last_use, Use::COPY_TARGET);
+        // SAFETY: recording, outside any pass, and the regions describe the bytes that were staged.
+        unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, staging.raw(), image, layout, regions) };
+        self.transition(image, Use::COPY_TARGET, Use::SAMPLED);
     }
 
     /// Makes what copies have written visible to `stage`.

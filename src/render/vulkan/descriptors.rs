@@ -32,15 +32,31 @@ const BINDINGS: [(&str, &[Type]); 3] = [
 pub struct Layouts {
     pub pipeline: Owned<vk::PipelineLayout>,
     sets: Vec<Owned<vk::DescriptorSetLayout>>,
+    _shadow_sampler: Owned<vk::Sampler>,
 }
 
 impl Layouts {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let sets = BINDINGS.iter().map(|(name, types)| {
+        // The border's depth is 0, the furthest, so that all beyond a map is lit.
+        let shadow_sampler = vk::SamplerCreateInfo::default()
+            .mag_filter(vk::Filter::LINEAR)
+            .min_filter(vk::Filter::LINEAR)
+            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
+            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_BORDER)
+            .compare_enable(true)
+            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
+        let shadow_sampler = device.create("shadow", &shadow_sampler)?;
+        // Without `mutableComparisonSamplers`, as on some Macs, it has to be part of the layout.
+        let immutable = [shadow_sampler.raw];
+        let sets = BINDINGS.iter().enumerate().map(|(set, (name, types))| {
             let binding =
                 vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(SHADER_STAGES);
-            let bindings: Vec<_> =
-                types.iter().zip(0..).map(|(&ty, i)| binding.binding(i).descriptor_type(ty)).collect();
+            let bindings = types.iter().zip(0..).map(|(&ty, i)| {
+                let binding = binding.binding(i).descriptor_type(ty);
+                let is_shadow_map = set == SetKind::Frame as usize && ty == Type::COMBINED_IMAGE_SAMPLER;
+                if is_shadow_map { binding.immutable_samplers(&immutable) } else { binding }
+            });
+            let bindings: Vec<_> = bindings.collect();
             device.create(name, &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings))
         });
         let sets = sets.collect::<Result<Vec<_>>>()?;
@@ -49,7 +65,7 @@ impl Layouts {
             .stage_flags(SHADER_STAGES)
             .size(size_of::<DrawConstants>() as u32)];
         let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw).push_constant_ranges(&constants);
-        Ok(Self { pipeline: device.create("every pipeline", &info)?, sets })
+        Ok(Self { pipeline: device.create("every pipeline", &info)?, sets, _shadow_sampler: shadow_sampler })
     }
 
     pub fn allocate(&self, kind: SetKind, name: &str) -> Result<Set> {

@@ -2,6 +2,7 @@
 
 use std::ffi::CString;
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use ash::prelude::VkResult;
@@ -11,11 +12,11 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use super::adapters::{Adapter, adapters, depth_format};
 use super::instance::Instance;
 use super::surface::Surface;
-use crate::render::{GpuKind, choose_gpu};
+use crate::render::{DeviceClass, GpuKind, Startup, choose_gpu};
 
 /// Fields drop in order: the allocator, then the device, then the instance.
 pub struct Device {
-    pub allocator: Arc<Mutex<Allocator>>,
+    allocator: Mutex<Allocator>,
     pub raw: RawDevice,
     pub instance: Arc<Instance>,
     pub adapter: Adapter,
@@ -42,10 +43,18 @@ impl RawDevice {
         let queues = [vk::DeviceQueueCreateInfo::default()
             .queue_family_index(adapter.queue_family)
             .queue_priorities(&[1.0])];
-        let info = vk::DeviceCreateInfo::default()
+        let mut info = vk::DeviceCreateInfo::default()
             .queue_create_infos(&queues)
             .enabled_extension_names(&extensions)
             .enabled_features(&features);
+        // Under MoltenVK, parts of core Vulkan are features that stay off unless they are asked for.
+        let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
+        if adapter.is_portability_subset {
+            let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
+            // SAFETY: this only reads, and the adapter has the extension.
+            unsafe { instance.raw.get_physical_device_features2(adapter.raw, &mut offered) };
+            info = info.push_next(&mut portability);
+        }
         // SAFETY: the adapter listed this queue family, these extensions and these features.
         Ok(Self(unsafe { instance.raw.create_device(adapter.raw, &info, None) }?))
     }
@@ -67,14 +76,10 @@ impl Drop for RawDevice {
 }
 
 impl Device {
-    pub fn new(
-        instance: Arc<Instance>,
-        surface: Option<&Surface>,
-        wanted: Option<&str>,
-    ) -> Result<Arc<Self>> {
-        let mut adapters = adapters(&instance, surface)?;
-        let (index, why) =
-            choose_gpu(&adapters.iter().map(|adapter| adapter.gpu.clone()).collect::<Vec<_>>(), wanted)?;
+    pub fn new(instance: Arc<Instance>, surface: Option<&Surface>, startup: &Startup) -> Result<Arc<Self>> {
+        let mut adapters = adapters(&instance, surface, startup.device_class)?;
+        let gpus: Vec<_> = adapters.iter().map(|adapter| adapter.gpu.clone()).collect();
+        let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;
         let adapter = adapters.swap_remove(index);
         // The menus make a second device for their pictures.
         static ANNOUNCEMENT: Once = Once::new();
@@ -97,7 +102,7 @@ impl Device {
         })?;
         let debug = instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &raw));
         Ok(Arc::new(Self {
-            allocator: Arc::new(Mutex::new(allocator)),
+            allocator: Mutex::new(allocator),
             raw,
             instance,
             adapter,
@@ -111,8 +116,8 @@ impl Device {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn is_cpu(&self) -> bool {
-        self.adapter.gpu.kind == GpuKind::Cpu
+    pub fn is_cpu_class(&self) -> bool {
+        self.adapter.gpu.class == DeviceClass::Cpu
     }
 
     /// The name that RenderDoc and the validation layer show.
@@ -124,11 +129,15 @@ impl Device {
         }
     }
 
-    /// Gives up rather than hang. A CPU device may really take minutes over a frame.
-    pub fn wait_for(&self, fence: vk::Fence) -> Result<()> {
-        let seconds: u64 = if self.is_cpu() { 3600 } else { 20 };
+    /// How long to wait for a fence, rather than hang. A CPU device may really take minutes over a frame.
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs(if self.adapter.gpu.kind == GpuKind::Cpu { 3600 } else { 20 })
+    }
+
+    /// After an error the work may still be pending.
+    pub fn wait_for(&self, fence: vk::Fence, timeout: Duration) -> Result<()> {
         // SAFETY: the fence is this device's.
-        explained(unsafe { self.raw.wait_for_fences(&[fence], true, seconds * 1_000_000_000) })
+        explained(unsafe { self.raw.wait_for_fences(&[fence], true, timeout.as_nanos() as u64) })
     }
 
     pub fn wait_idle(&self) -> Result<()> {

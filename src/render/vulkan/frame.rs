@@ -7,6 +7,7 @@ use ash::vk;
 
 use super::canvas::Canvas;
 use super::commands::Commands;
+use super::descriptors::Layouts;
 use super::hud::HudPainter;
 use super::look::Look;
 use super::movers;
@@ -49,6 +50,7 @@ pub struct Recording<'a> {
     pub statics: &'a Statics,
     pub look: &'a Look,
     pub canvas: &'a Canvas,
+    pub layouts: &'a Layouts,
     pub slot: &'a Slot,
     /// Which of the target's images to draw to.
     pub image: usize,
@@ -81,9 +83,13 @@ impl Recording<'_> {
             }
             Pass::Scene => self.scene(commands)?,
             Pass::Upscale => canvas.upscale(commands, sheet),
-            Pass::Hud => commands.in_pass(&sheet.hud, vk::SubpassContents::INLINE, |commands| {
-                hud.draw(commands, &self.frame.hud, canvas.size)
-            })?,
+            Pass::Hud => {
+                hud.upload(commands, self.layouts, slot.index)?;
+                commands.in_pass(&sheet.hud, vk::SubpassContents::INLINE, |commands| {
+                    commands.bind_pipeline(&look.pipelines.hud);
+                    hud.draw(commands, self.layouts, slot.index, &self.frame.hud, canvas.size)
+                })?;
+            }
         }
         Ok(())
     }

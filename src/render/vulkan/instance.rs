@@ -2,9 +2,8 @@
 
 use std::ffi::{CStr, c_char};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use ash::{Entry, ext, khr, vk};
-use raw_window_handle::RawDisplayHandle;
 
 use super::loader::{INSTALL_DRIVER, load};
 use super::validation;
@@ -21,16 +20,18 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(startup: &Startup, display: Option<RawDisplayHandle>) -> Result<Self> {
+    pub fn new(startup: &Startup, surface_extensions: &[&CStr]) -> Result<Self> {
         let entry = load()?;
         // SAFETY: the entry is loaded.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
         let offers = |name: &CStr| offered.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name));
         let has_debug_utils = offers(ext::debug_utils::NAME);
-        let mut extensions: Vec<*const c_char> = match display {
-            Some(display) => ash_window::enumerate_required_extensions(display)?.to_vec(),
-            None => Vec::new(),
-        };
+        if let Some(name) = surface_extensions.iter().find(|name| !offers(name)) {
+            bail!(
+                "no Vulkan driver here can draw to this kind of window (none has {name:?}); {INSTALL_DRIVER}"
+            );
+        }
+        let mut extensions: Vec<_> = surface_extensions.iter().map(|name| name.as_ptr()).collect();
         // Without this, the loader hides MoltenVK. RenderDoc, which does not run there, may refuse it.
         let lists_portable = offers(khr::portability_enumeration::NAME) && !startup.renderdoc;
         extensions.extend(has_debug_utils.then_some(ext::debug_utils::NAME.as_ptr()));

@@ -6,7 +6,6 @@ use super::descriptors::Layouts;
 use super::passes::Passes;
 use super::pipelines::Pipelines;
 use super::shadows::Shadows;
-use super::swapchain_rules::is_srgb;
 use super::target::Target;
 use crate::render::Options;
 use crate::render::baked::BakedLight;
@@ -26,10 +25,9 @@ impl Look {
         baked: Option<&BakedLight>,
     ) -> Result<Self> {
         let passes = Passes::new(&layouts.pipeline.device, target, &options)?;
-        let encodes_srgb = !is_srgb(target.format());
         Ok(Self {
             shadows: Shadows::new(&passes, options.shadows)?,
-            pipelines: Pipelines::new(layouts, &passes, &options, encodes_srgb, baked)?,
+            pipelines: Pipelines::new(layouts, &passes, &options, baked)?,
             passes,
             options,
         })

@@ -13,8 +13,8 @@ use super::device::Device;
 use super::owned::Owned;
 use super::passes::Passes;
 use crate::assets::Vertex;
-use crate::render::DebugView;
 use crate::render::baked::{BakedLight, LightSource};
+use crate::render::{DebugView, Pass};
 use crate::scene::{LineEnd, Sprite};
 
 /// A shader's name and SPIR-V, as `build.rs` compiled it.
@@ -24,7 +24,6 @@ pub type Shader = (&'static str, &'static [u8]);
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Constants {
-    pub encodes_srgb: u32,
     pub shadows: u32,
     pub two_sided: u32,
     pub view: u32,
@@ -87,6 +86,7 @@ pub const LINES: Input = Input {
 
 #[derive(Clone, Copy)]
 pub struct Spec {
+    pub pass: Pass,
     pub vertex: Shader,
     /// Absent for the shadow pass, which has only depth.
     pub fragment: Option<Shader>,
@@ -102,6 +102,7 @@ impl Spec {
     pub fn new(vertex: Shader, fragment: Shader, input: Input) -> Self {
         let topology = Topology::TRIANGLE_LIST;
         Self {
+            pass: Pass::Scene,
             vertex,
             fragment: Some(fragment),
             input,
@@ -144,9 +145,10 @@ pub fn build(
     let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
     let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
     let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
-    let (pass, samples) = match spec.fragment {
-        Some(_) => (passes.scene.raw, passes.samples),
-        None => (passes.shadow.raw, vk::SampleCountFlags::TYPE_1),
+    let (pass, samples) = match spec.pass {
+        Pass::Shadows => (passes.shadow.raw, vk::SampleCountFlags::TYPE_1),
+        Pass::Scene => (passes.scene.raw, passes.samples),
+        Pass::Upscale | Pass::Hud => (passes.hud.raw, vk::SampleCountFlags::TYPE_1),
     };
     let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
     let depth = depth(spec.writes_depth);
@@ -188,7 +190,7 @@ fn depth(is_written: bool) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
 }
 
 fn rasterization(spec: &Spec, is_wireframe: bool) -> vk::PipelineRasterizationStateCreateInfo<'static> {
-    let is_shadow = spec.fragment.is_none();
+    let is_shadow = matches!(spec.pass, Pass::Shadows);
     vk::PipelineRasterizationStateCreateInfo::default()
         .polygon_mode(if is_wireframe && spec.writes_depth && !is_shadow {
             vk::PolygonMode::LINE

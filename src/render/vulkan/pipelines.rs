@@ -5,11 +5,12 @@ use ash::vk;
 use vk::PrimitiveTopology as Topology;
 
 use super::descriptors::Layouts;
+use super::hud::HUD_VERTICES;
 use super::owned::Owned;
 use super::passes::Passes;
 use super::pipeline_spec::{Constants, Input, LINES, MESH, NOTHING, SPRITES, Spec, build};
-use crate::render::Options;
 use crate::render::baked::{BakedLight, LightSource};
+use crate::render::{Options, Pass};
 
 macro_rules! shader {
     ($name:literal) => {
@@ -32,6 +33,7 @@ pub struct Pipelines {
     pub sprite: Owned<vk::Pipeline>,
     pub line: Owned<vk::Pipeline>,
     pub shadow: Owned<vk::Pipeline>,
+    pub hud: Owned<vk::Pipeline>,
 }
 
 impl Pipelines {
@@ -39,11 +41,9 @@ impl Pipelines {
         layouts: &Layouts,
         passes: &Passes,
         options: &Options,
-        encodes_srgb: bool,
         baked: Option<&BakedLight>,
     ) -> Result<Self> {
         let constants = Constants {
-            encodes_srgb: encodes_srgb.into(),
             shadows: options.shadows.into(),
             view: options.view as u32,
             baked: baked.copied().unwrap_or_default(),
@@ -65,12 +65,15 @@ impl Pipelines {
         let positions = Input { attributes: &MESH.attributes[..1], ..MESH };
         let shadow = Spec {
             vertex: shader!("shadow.vert"),
+            pass: Pass::Shadows,
             fragment: None,
             input: positions,
             two_sided: true,
             ..surface
         };
         let small = Spec::new(shader!("small.vert"), shader!("small.frag"), MESH);
+        let hud = Spec::new(shader!("hud.vert"), shader!("hud.frag"), HUD_VERTICES);
+        let hud = Spec { pass: Pass::Hud, two_sided: true, writes_depth: false, blends: true, ..hud };
         let lit = |&light: &LightSource| {
             Ok(Lit {
                 surface: build("surface", Spec { light, ..surface })?,
@@ -86,6 +89,7 @@ impl Pipelines {
             sprite: build("sprite", sprite)?,
             line: build("line", Spec { topology: Topology::LINE_LIST, ..line })?,
             shadow: build("shadow", shadow)?,
+            hud: build("hud", hud)?,
         })
     }
 }

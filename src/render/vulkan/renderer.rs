@@ -25,9 +25,8 @@ use super::look::Look;
 use super::scenery::Scenery;
 use super::slot::{SLOTS, Slot};
 use super::statics::Statics;
-use super::surface::Surface;
+use super::surface::{self, Surface};
 use super::swapchain::Swapchain;
-use super::swapchain_rules::is_srgb;
 use super::target::Target;
 use super::{upload, validation_failures};
 use crate::render::baked::BakedLight;
@@ -41,7 +40,7 @@ pub struct Renderer {
     statics: [Option<Statics>; SLOTS],
     scenery: Option<Scenery>,
     canvas: Option<Canvas>,
-    hud: Option<HudPainter>,
+    hud: HudPainter,
     look: Option<Look>,
     slots: Vec<Slot>,
     layouts: Layouts,
@@ -56,26 +55,21 @@ pub struct Renderer {
     stats: Stats,
 }
 
-/// A CPU device encodes sRGB much faster in the shader than in its own output stage.
-fn prefers_srgb(device: &Device, startup: &Startup) -> bool {
-    startup.srgb_target.unwrap_or(!device.is_cpu())
-}
-
 impl Renderer {
     pub fn for_window(
         window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
         startup: &Startup,
     ) -> Result<Self> {
-        let instance = Arc::new(Instance::new(startup, Some(window.display_handle()?.as_raw()))?);
+        let instance = Arc::new(Instance::new(startup, &surface::extensions(&*window)?)?);
         let surface = Surface::new(&instance, window)?;
-        let device = Device::new(instance, Some(&surface), startup.gpu.as_deref())?;
-        let swapchain = Swapchain::new(&device, surface, prefers_srgb(&device, startup))?;
+        let device = Device::new(instance, Some(&surface), startup)?;
+        let swapchain = Swapchain::new(&device, surface)?;
         Self::new(device, Target::Window(Box::new(swapchain)))
     }
 
     pub fn off_screen(size: [u32; 2], startup: &Startup) -> Result<Self> {
-        let device = Device::new(Arc::new(Instance::new(startup, None)?), None, startup.gpu.as_deref())?;
-        let target = Target::off_screen(&device, size, prefers_srgb(&device, startup))?;
+        let device = Device::new(Arc::new(Instance::new(startup, &[])?), None, startup)?;
+        let target = Target::off_screen(&device, size)?;
         Self::new(device, target)
     }
 
@@ -88,7 +82,7 @@ impl Renderer {
             statics: Default::default(),
             scenery: None,
             canvas: None,
-            hud: None,
+            hud: HudPainter::new(&device)?,
             look: None,
             slots: (0..SLOTS).map(|index| Slot::new(&device, &layouts, index)).collect::<Result<_>>()?,
             layouts,
@@ -125,13 +119,13 @@ impl Renderer {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
         self.refresh_baked_light(scene)?;
         self.refresh_look(options)?;
-        self.hud.as_mut().context("no HUD")?.update_textures(&frame.hud)?;
+        self.hud.queue_changes(&frame.hud);
         if !self.refresh_target(options)? {
             return Ok(false);
         }
         self.refresh_scenery(scene, options)?;
         let index = self.next_slot;
-        self.stats.gpu_ms = self.slots[index].wait()?.unwrap_or(self.stats.gpu_ms);
+        self.stats.gpu_ms = self.slots[index].wait(self.device.timeout())?.unwrap_or(self.stats.gpu_ms);
         let image = match &mut self.target {
             Target::Window(swapchain) => swapchain.acquire(self.slots[index].image_ready.raw)?,
             Target::OffScreen { .. } => Some(0),
@@ -151,9 +145,7 @@ impl Renderer {
     }
 
     fn record(&mut self, index: usize, image: usize, frame: &Frame, options: &Options) -> Result<()> {
-        let (Some(look), Some(canvas), Some(scenery), Some(hud)) =
-            (&self.look, &self.canvas, &self.scenery, &mut self.hud)
-        else {
+        let (Some(look), Some(canvas), Some(scenery)) = (&self.look, &self.canvas, &self.scenery) else {
             bail!("the renderer is not ready");
         };
         let statics = match &mut self.statics[index] {
@@ -175,8 +167,22 @@ impl Renderer {
         let lens = &lens;
         let batches = &self.batcher.batches;
         let slot = &self.slots[index];
-        Recording { frame, lens, batches, scenery, statics, look, canvas, slot, image, is_new_scene, light }
-            .record(hud, &mut self.stats)
+        let layouts = &self.layouts;
+        Recording {
+            frame,
+            lens,
+            batches,
+            scenery,
+            statics,
+            look,
+            canvas,
+            layouts,
+            slot,
+            image,
+            is_new_scene,
+            light,
+        }
+        .record(&mut self.hud, &mut self.stats)
     }
 
     /// Lets go of the look, and first of all that depends on it.
@@ -191,7 +197,7 @@ impl Renderer {
 
     /// A new scene under another light needs a new look. Within a scene, nothing is rebuilt for the light.
     fn refresh_baked_light(&mut self, scene: &Arc<StaticScene>) -> Result<()> {
-        if self.device.is_cpu() && !self.has_loaded(scene) {
+        if self.device.is_cpu_class() && !self.has_loaded(scene) {
             let baked = BakedLight::new(&scene.light);
             if self.baked.is_none_or(|old| bytemuck::bytes_of(&old) != bytemuck::bytes_of(&baked)) {
                 self.discard_look()?;
@@ -213,9 +219,6 @@ impl Renderer {
         let look = Look::new(&self.layouts, &self.target, *options, self.baked.as_ref())?;
         for slot in &self.slots {
             look.shadows.attach_to(&slot.frame_set);
-        }
-        if self.hud.is_none() {
-            self.hud = Some(HudPainter::new(&self.device, &look.passes, is_srgb(self.target.format()))?);
         }
         self.look = Some(look);
         Ok(())
@@ -253,8 +256,8 @@ impl Renderer {
     /// Waits until the GPU has finished the last frame.
     pub fn finish(&mut self) -> Result<()> {
         for offset in 0..SLOTS {
-            self.stats.gpu_ms =
-                self.slots[(self.next_slot + offset) % SLOTS].wait()?.unwrap_or(self.stats.gpu_ms);
+            let slot = &mut self.slots[(self.next_slot + offset) % SLOTS];
+            self.stats.gpu_ms = slot.wait(self.device.timeout())?.unwrap_or(self.stats.gpu_ms);
         }
         Ok(())
     }

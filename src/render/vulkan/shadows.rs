@@ -7,7 +7,6 @@ use super::commands::Commands;
 use super::descriptors::Set;
 use super::framebuffer::Framebuffer;
 use super::image::{Image, ImageSpec};
-use super::owned::Owned;
 use super::passes::Passes;
 use super::pipelines::Pipelines;
 use super::scenery::Scenery;
@@ -20,7 +19,6 @@ const COARSER: usize = 2;
 
 pub struct Shadows {
     maps: [(Framebuffer, Image); 2],
-    sampler: Owned<vk::Sampler>,
     is_on: bool,
 }
 
@@ -34,21 +32,14 @@ impl Shadows {
             let image = Image::new(device, name, ImageSpec::new(size, device.depth_format, usage))?;
             Ok((Framebuffer::new(name, &passes.shadow, &[image.view.raw], size)?, image))
         };
-        // The border's depth is 0, the furthest, so that all beyond a map is lit.
-        let sampler = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_BORDER)
-            .compare_enable(true)
-            .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let maps = [map("static shadow map", SHADOW_SIDES[0])?, map("moving shadow map", SHADOW_SIDES[1])?];
-        Ok(Self { maps, sampler: device.create("shadow", &sampler)?, is_on })
+        Ok(Self { maps, is_on })
     }
 
     pub fn attach_to(&self, frame_set: &Set) {
         for ((_, image), binding) in self.maps.iter().zip(1..) {
-            frame_set.point_at_image(binding, image.view.raw, self.sampler.raw);
+            // The sampler is immutable, in the layout.
+            frame_set.point_at_image(binding, image.view.raw, vk::Sampler::null());
         }
     }
 

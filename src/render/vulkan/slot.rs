@@ -1,6 +1,7 @@
 //! All that one frame in flight has to itself.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 use ash::vk;
@@ -19,6 +20,7 @@ use crate::render::uniforms::FrameUniforms;
 pub const SLOTS: usize = 2;
 
 pub struct Slot {
+    pub index: usize,
     pub pool: CommandPool,
     pub primary: vk::CommandBuffer,
     pub props: vk::CommandBuffer,
@@ -40,6 +42,7 @@ impl Slot {
         let name = |what: &str| format!("slot {index}: {what}");
         let pool = CommandPool::new(device, &name("commands"))?;
         let slot = Self {
+            index,
             primary: pool.allocate(&name("frame"), Level::PRIMARY)?,
             props: pool.allocate(&name("props"), Level::SECONDARY)?,
             effects: pool.allocate(&name("effects"), Level::SECONDARY)?,
@@ -70,14 +73,16 @@ impl Slot {
     }
 
     /// Waits for the slot's last frame, if there is one, and returns the milliseconds of its passes.
-    pub fn wait(&mut self) -> Result<Option<[f32; PASSES.len()]>> {
-        if !std::mem::take(&mut self.is_in_flight) {
+    /// After a timeout the frame still counts as in flight.
+    pub fn wait(&mut self, timeout: Duration) -> Result<Option<[f32; PASSES.len()]>> {
+        if !self.is_in_flight {
             return Ok(None);
         }
         let device = self.device();
-        device.wait_for(self.done.raw)?;
+        device.wait_for(self.done.raw, timeout)?;
         // SAFETY: the fence is signalled, so no submit is using it.
         explained(unsafe { device.raw.reset_fences(&[self.done.raw]) })?;
+        self.is_in_flight = false;
         Ok(self.timestamps.read())
     }
 
@@ -94,4 +99,16 @@ impl Slot {
         self.is_in_flight = true;
         Ok(())
     }
+}
+
+#[cfg(feature = "gpu-tests")]
+#[test]
+fn a_frame_that_timed_out_is_still_waited_for() {
+    let startup = crate::render::Startup::default();
+    let instance = Arc::new(super::instance::Instance::new(&startup, &[]).unwrap());
+    let device = Device::new(instance, None, &startup).unwrap();
+    let mut slot = Slot::new(&device, &Layouts::new(&device).unwrap(), 0).unwrap();
+    // Nothing will signal the fence, as if the GPU had hung.
+    slot.is_in_flight = true;
+    assert!(slot.wait(Duration::ZERO).is_err() && slot.wait(Duration::ZERO).is_err());
 }

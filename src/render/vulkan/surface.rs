@@ -1,10 +1,11 @@
 //! A window as Vulkan sees it.
 
+use std::ffi::CStr;
 use std::sync::Arc;
 
-use anyhow::Result;
-use ash::{khr, vk};
-use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
+use anyhow::{Result, bail};
+use ash::{ext, khr, vk};
+use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 
 use super::device::{Device, explained};
 use super::instance::Instance;
@@ -18,13 +19,67 @@ pub struct Surface {
     _owners: (Arc<Instance>, Arc<dyn Window>),
 }
 
+/// The instance extensions that [`Surface::new`] needs for this window.
+pub fn extensions(window: &dyn Window) -> Result<[&'static CStr; 2]> {
+    let platform = match window.display_handle()?.as_raw() {
+        RawDisplayHandle::Windows(_) => khr::win32_surface::NAME,
+        RawDisplayHandle::AppKit(_) => ext::metal_surface::NAME,
+        RawDisplayHandle::Wayland(_) => khr::wayland_surface::NAME,
+        RawDisplayHandle::Xlib(_) | RawDisplayHandle::Xcb(_) => khr::xcb_surface::NAME,
+        other => bail!("the game cannot draw to this window system: {other:?}"),
+    };
+    Ok([khr::surface::NAME, platform])
+}
+
+/// # Safety
+/// The handles are of one window, which outlives the surface.
+#[cfg(not(target_os = "macos"))]
+unsafe fn create(
+    instance: &Instance,
+    display: RawDisplayHandle,
+    window: RawWindowHandle,
+) -> Result<vk::SurfaceKHR> {
+    // winit gives Xlib handles. Every X11 driver has XCB surfaces, but SwiftShader has no Xlib ones.
+    #[cfg(unix)]
+    if let (RawDisplayHandle::Xlib(display), RawWindowHandle::Xlib(window)) = (display, window) {
+        let display = anyhow::Context::context(display.display, "X11 has no display")?;
+        // SAFETY: the display is open, and owns the connection.
+        let connection =
+            unsafe { (x11_dl::xlib_xcb::Xlib_xcb::open()?.XGetXCBConnection)(display.as_ptr().cast()) };
+        let info = vk::XcbSurfaceCreateInfoKHR::default().connection(connection).window(window.window as u32);
+        let functions = khr::xcb_surface::Instance::new(&instance.entry, &instance.raw);
+        // SAFETY: the caller's promise.
+        return explained(unsafe { functions.create_xcb_surface(&info, None) });
+    }
+    // SAFETY: the caller's promise.
+    explained(unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) })
+}
+
+/// The layer that `ash-window` makes keeps its first scale on a move between Retina and plain screens.
+/// This one follows the view's.
+///
+/// # Safety
+/// The window outlives the surface.
+#[cfg(target_os = "macos")]
+unsafe fn create(
+    instance: &Instance,
+    _: RawDisplayHandle,
+    window: RawWindowHandle,
+) -> Result<vk::SurfaceKHR> {
+    let RawWindowHandle::AppKit(window) = window else { bail!("the window is not AppKit's") };
+    // SAFETY: the handle is an `NSView`, and winit gives it out only on the main thread.
+    let layer = unsafe { raw_window_metal::Layer::from_ns_view(window.ns_view) };
+    let info = vk::MetalSurfaceCreateInfoEXT::default().layer(layer.as_ptr().as_ptr().cast());
+    let functions = ext::metal_surface::Instance::new(&instance.entry, &instance.raw);
+    // SAFETY: the view holds the layer.
+    explained(unsafe { functions.create_metal_surface(&info, None) })
+}
+
 impl Surface {
     pub fn new(instance: &Arc<Instance>, window: Arc<dyn Window>) -> Result<Self> {
-        let display = window.display_handle()?.as_raw();
-        let handle = window.window_handle()?.as_raw();
         // SAFETY: the surface holds the window, so the handles outlive it.
         let raw =
-            unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, handle, None) }?;
+            unsafe { create(instance, window.display_handle()?.as_raw(), window.window_handle()?.as_raw()) }?;
         let functions = khr::surface::Instance::new(&instance.entry, &instance.raw);
         Ok(Self { raw, functions, _owners: (instance.clone(), window) })
     }

@@ -34,11 +34,11 @@ pub struct Swapchain {
 
 impl Swapchain {
     /// It has no images until it is refreshed.
-    pub fn new(device: &Arc<Device>, surface: Surface, prefers_srgb: bool) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, surface: Surface) -> Result<Self> {
         let formats = surface.formats(device)?;
         Ok(Self {
             images: Vec::new(),
-            format: rules::format(&formats, prefers_srgb).context("the display offers no pixel format")?,
+            format: rules::format(&formats).context("the display offers no UNORM pixel format")?,
             size: [0, 0],
             raw: vk::SwapchainKHR::null(),
             asked: ([0, 0], true),

@@ -21,21 +21,21 @@ pub fn image_count(capabilities: &vk::SurfaceCapabilitiesKHR) -> u32 {
     (capabilities.min_image_count + 1).min(most)
 }
 
-pub fn is_srgb(format: vk::Format) -> bool {
-    [vk::Format::B8G8R8A8_SRGB, vk::Format::R8G8B8A8_SRGB, vk::Format::A8B8G8R8_SRGB_PACK32].contains(&format)
-}
-
-pub fn format(offered: &[vk::SurfaceFormatKHR], prefers_srgb: bool) -> Option<vk::SurfaceFormatKHR> {
-    let is_plain = |format| {
-        is_srgb(format) || [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM].contains(&format)
-    };
-    offered.iter().copied().min_by_key(|offer| {
-        (
-            offer.color_space != vk::ColorSpaceKHR::SRGB_NONLINEAR,
-            !is_plain(offer.format),
-            is_srgb(offer.format) != prefers_srgb,
-        )
-    })
+/// The shaders encode sRGB themselves, so the target must not. Vulkan requires a surface that offers an
+/// sRGB format to offer its UNORM twin too.
+pub fn format(offered: &[vk::SurfaceFormatKHR]) -> Option<vk::SurfaceFormatKHR> {
+    use vk::Format as F;
+    let best_first = [
+        F::B8G8R8A8_UNORM,
+        F::R8G8B8A8_UNORM,
+        F::A8B8G8R8_UNORM_PACK32,
+        F::A2R10G10B10_UNORM_PACK32,
+        F::A2B10G10R10_UNORM_PACK32,
+        F::R5G6B5_UNORM_PACK16,
+        F::B5G6R5_UNORM_PACK16,
+    ];
+    let wanted = |format| vk::SurfaceFormatKHR { format, color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR };
+    best_first.map(wanted).into_iter().find(|wanted| offered.contains(wanted))
 }
 
 pub fn present_mode(offered: &[vk::PresentModeKHR], vsync: bool) -> vk::PresentModeKHR {
@@ -101,13 +101,13 @@ mod tests {
     }
 
     #[test]
-    fn the_preferred_encoding_is_taken_if_it_is_offered() {
+    fn the_format_is_a_unorm_one_in_whatever_order_they_are_offered() {
         use vk::Format as F;
-        let offers = [F::R16G16B16A16_SFLOAT, F::B8G8R8A8_UNORM, F::B8G8R8A8_SRGB]
-            .map(|f| vk::SurfaceFormatKHR::default().format(f));
-        assert_eq!(format(&offers, true).unwrap().format, F::B8G8R8A8_SRGB);
-        assert_eq!(format(&offers, false).unwrap().format, F::B8G8R8A8_UNORM);
-        assert_eq!(format(&offers[..2], true).unwrap().format, F::B8G8R8A8_UNORM);
+        let offers =
+            [F::B8G8R8A8_SRGB, F::R16G16B16A16_SFLOAT, F::A2R10G10B10_UNORM_PACK32, F::B8G8R8A8_UNORM]
+                .map(|f| vk::SurfaceFormatKHR::default().format(f));
+        let chosen = [4, 3, 2].map(|count| format(&offers[..count]).map(|chosen| chosen.format));
+        assert_eq!(chosen, [Some(F::B8G8R8A8_UNORM), Some(F::A2R10G10B10_UNORM_PACK32), None]);
     }
 
     #[test]

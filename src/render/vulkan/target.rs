@@ -1,4 +1,7 @@
 //! Where finished pictures go: a window, or an image to read back.
+//!
+//! A target is UNORM on every device, and the shaders encode sRGB. So blending is in gamma space, which
+//! is what egui expects, and every device draws the same picture.
 
 use std::sync::Arc;
 
@@ -15,12 +18,12 @@ pub enum Target {
 }
 
 impl Target {
-    pub fn off_screen(device: &Arc<Device>, size: [u32; 2], srgb: bool) -> Result<Self> {
+    pub fn off_screen(device: &Arc<Device>, size: [u32; 2]) -> Result<Self> {
         let most = device.adapter.max_side();
         ensure!(size[0].max(size[1]) <= most, "this GPU draws no more than {most} pixels a side");
-        let format = if srgb { vk::Format::R8G8B8A8_SRGB } else { vk::Format::R8G8B8A8_UNORM };
         let copies = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
-        let spec = ImageSpec::new(size, format, vk::ImageUsageFlags::COLOR_ATTACHMENT | copies);
+        let spec =
+            ImageSpec::new(size, vk::Format::R8G8B8A8_UNORM, vk::ImageUsageFlags::COLOR_ATTACHMENT | copies);
         Ok(Self::OffScreen { image: Box::new(Image::new(device, "off-screen target", spec)?), spec })
     }
 

@@ -26,7 +26,7 @@ impl Textures {
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
             // Blending two mips costs a CPU device a third more for the whole frame.
-            .mipmap_mode(if device.is_cpu() && !options.anisotropy {
+            .mipmap_mode(if device.is_cpu_class() && !options.anisotropy {
                 vk::SamplerMipmapMode::NEAREST
             } else {
                 vk::SamplerMipmapMode::LINEAR

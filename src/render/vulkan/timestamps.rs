@@ -36,7 +36,7 @@ impl Timestamps {
     /// A CPU device transforms triangles on one thread, and its other threads fill none of them in until the
     /// pass ends or a timestamp is written. This sets them to work early. Each `number` serves once a frame.
     pub fn start_filling(&self, commands: &Commands, number: usize) {
-        if self.0.device.is_cpu() && TIMED + number < QUERIES {
+        if self.0.device.is_cpu_class() && TIMED + number < QUERIES {
             self.write(commands, TIMED + number);
         }
     }

@@ -24,11 +24,12 @@ pub fn run_once(device: &Arc<Device>, name: &str, record: impl FnOnce(&mut Comma
     let submit = vk::SubmitInfo::default().command_buffers(&buffers);
     // SAFETY: the buffer is finished, and all that it uses outlives the wait below.
     explained(unsafe { device.raw.queue_submit(device.queue, &[submit], done.raw) })?;
-    device.wait_for(done.raw)
+    // After a timeout, the pool and the caller's buffers must still outlive the work.
+    device.wait_for(done.raw, device.timeout()).inspect_err(|_| _ = device.wait_idle())
 }
 
-fn staged(device: &Arc<Device>, bytes: &[u8]) -> Result<Buffer> {
-    let mut staging = Buffer::mapped(device, "staging", bytes.len(), vk::BufferUsageFlags::TRANSFER_SRC)?;
+pub fn staged(device: &Arc<Device>, bytes: &[u8]) -> Result<Buffer> {
+    let mut staging = Buffer::staging(device, "staging", bytes.len())?;
     staging.write(bytes)?;
     Ok(staging)
 }
@@ -64,27 +65,9 @@ pub fn texture(device: &Arc<Device>, texture: &Texture) -> Result<Image> {
     let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
     let spec = ImageSpec::new(texture.mips[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
     let image = Image::new(device, &texture.name, ImageSpec { mips: regions.len() as u32, ..spec })?;
-    let (staging, raw) = (staged(device, &bytes)?, image.image.raw);
+    let staging = staged(device, &bytes)?;
     run_once(device, "upload", |commands| {
-        let unused =
-            Use(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, vk::AccessFlags::NONE);
-        let sampled = Use(
-            vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-            vk::PipelineStageFlags::ALL_GRAPHICS,
-            vk::AccessFlags::SHADER_READ,
-        );
-        commands.transition(raw, unused, Use::COPY_TARGET);
-        // SAFETY: recording, and the regions describe the bytes that were staged.
-        unsafe {
-            device.raw.cmd_copy_buffer_to_image(
-                commands.raw,
-                staging.raw(),
-                raw,
-                Use::COPY_TARGET.0,
-                &regions,
-            )
-        };
-        commands.transition(raw, Use::COPY_TARGET, sampled);
+        commands.copy_to_texture(&staging, &regions, &image, Use::NOTHING)
     })?;
     Ok(image)
 }

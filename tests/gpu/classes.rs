@@ -1,0 +1,46 @@
+//! The two device classes take different code paths to the same picture.
+
+use crate::common::Sandbox;
+use crate::{picture, psnr};
+
+#[test]
+fn every_built_in_level_draws_the_same_fight_on_both() {
+    let levels = ["arena", "foundry", "hall", "meadow", "skyway", "town"];
+    let qualities = ["low", "medium", "high"];
+    let is_long = std::env::var_os("BUNNYROIDS_LONG").is_some();
+    for (i, level) in levels.iter().enumerate() {
+        for quality in if is_long { &qualities[..] } else { &qualities[i % 3..=i % 3] } {
+            let game = format!("{level} --mode fighters --autopilot --bots 7 --tick 900 --quality {quality}");
+            let [gpu, cpu] = Sandbox::of_each_class()
+                .map(|sandbox| picture(&sandbox, &format!("screenshot {game} --size 640x360 -o")));
+            let colours: std::collections::BTreeSet<_> = gpu.pixels().map(|pixel| pixel.0).collect();
+            let score = psnr(&gpu, &cpu);
+            println!("{level} at {quality}: {score:.1} dB");
+            assert!(colours.len() > 500 && score >= 35.0, "{game}: {} colours, {score:.1} dB", colours.len());
+        }
+    }
+}
+
+#[test]
+fn each_has_its_own_default_quality() {
+    for (sandbox, quality) in Sandbox::of_each_class().iter().zip(["high", "low"]) {
+        let [usual, named] = [String::new(), format!("--quality {quality}")]
+            .map(|flag| picture(sandbox, &format!("screenshot --size 160x90 {flag} -o")));
+        assert!(usual == named, "{:?}", sandbox.class);
+    }
+}
+
+#[test]
+fn the_hud_is_blended_in_gamma_space() {
+    // Nothing but white, under the plate that backs the score. That has 17 in blue and covers 62%.
+    let level = "f 0 0 0\np -1 -1 -1  1 0 1\nsky 1 1 1  1 1 1\nsun off\nfog off\n";
+    for sandbox in Sandbox::of_each_class() {
+        sandbox.write("white.level", level);
+        for flag in ["", "--srgb-target true"] {
+            let picture = picture(&sandbox, &format!("screenshot white.level --quality low {flag} -o"));
+            let corner = || (10..60).flat_map(|y| (10..200).map(move |x| (x, y))).map(|at| picture[at].0[0]);
+            let count = |red: u8| corner().filter(|part| part.abs_diff(red) <= 1).count();
+            assert!(count(106) > 500 && count(166) < 100, "{} at 106, {} at 166", count(106), count(166));
+        }
+    }
+}
