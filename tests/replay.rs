@@ -109,3 +109,19 @@ fn a_full_disk_spoils_neither_an_older_file_nor_what_was_written() {
     record_within(30);
     assert!((120..3000).contains(&sandbox.json("replay game.replay --verify")["ticks"].as_u64().unwrap()));
 }
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_finishes_the_replay_of_a_sim() {
+    let sandbox = yard();
+    let mut command =
+        sandbox.command("sim yard.level --mode explore --player bot --ticks 200000000 --record game.replay");
+    let sim = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    while !sandbox.path("game.replay").exists() {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    common::send_signal(&sim, "INT");
+    let message = common::stderr(&sim.wait_with_output().unwrap());
+    let ticks = &sandbox.json("replay game.replay --verify")["ticks"];
+    assert!(message.contains(&format!("interrupted after {ticks} ticks")), "{ticks}: {message}");
+}

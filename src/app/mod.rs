@@ -4,6 +4,7 @@ mod cli;
 mod clock;
 mod headless;
 mod input;
+mod interrupt;
 mod loading;
 mod menus;
 mod output;

@@ -34,7 +34,7 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 
 pub struct Desktop {
     pub files: Sandbox,
-    display: String,
+    pub display: String,
     _processes: [Process; 2],
     /// A game drawn on the CPU uses every core, so these tests take turns.
     _turn: MutexGuard<'static, ()>,
@@ -75,6 +75,11 @@ impl Desktop {
 
     pub fn run(&self, line: &str) -> String {
         String::from_utf8(self.try_run(line).expect(line)).unwrap().trim().to_owned()
+    }
+
+    pub fn picture(&self, window: &str) -> RgbImage {
+        let png = self.try_run(&format!("import -silent -window {window} png24:-")).expect("import");
+        image::load_from_memory(&png).unwrap().into_rgb8()
     }
 
     pub fn command(&self, arguments: &str) -> Command {
@@ -157,9 +162,7 @@ impl Game<'_> {
     }
 
     pub fn picture(&self) -> RgbImage {
-        let png =
-            self.desktop.try_run(&format!("import -silent -window {} png24:-", self.window)).expect("import");
-        image::load_from_memory(&png).unwrap().into_rgb8()
+        self.desktop.picture(&self.window)
     }
 
     pub fn await_picture(&self, what: &str, is_right: impl Fn(&RgbImage) -> bool) {

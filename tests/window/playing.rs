@@ -1,9 +1,14 @@
 //! Playing in the window, and the ways in which desktops differ.
 
+use crate::common::send_signal;
 use crate::desktop::Desktop;
 
 /// Bare ground under a sky of linear 0.5.
 const PLAIN: &str = "p -50 -1 -50  50 0 50  0 0 0\nsky 0.7354 0.7354 0.7354  0.7354 0.7354 0.7354\nsun off";
+
+/// A bunny can only come from straight ahead.
+const CORRIDOR: &str =
+    "i 1.1 0.5 0.6\nf 0 0 0\np -2 -1 -9  2 0 1\np -2 0 -9  -0.4 3 1\np 0.4 0 -9  2 3 1\np -2 0 0.3  2 3 1";
 
 fn position(desktop: &Desktop) -> [f64; 3] {
     serde_json::from_value(desktop.files.json("replay --verify game.replay")["player"]["position"].clone())
@@ -35,8 +40,7 @@ fn a_player_moves_looks_fires_resizes_and_quits() {
 #[test]
 fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
     let desktop = Desktop::new();
-    let corridor = "i 1.1 0.5 0.6\nf 0 0 0\np -2 -1 -9  2 0 1\np -2 0 -9  -0.4 3 1\np 0.4 0 -9  2 3 1\np -2 0 0.3  2 3 1";
-    desktop.files.write("corridor.level", corridor);
+    desktop.files.write("corridor.level", CORRIDOR);
     let game = desktop.open("play corridor.level --swarm 1 --seed 1", "Swarm");
     game.xdotool("mousedown 1");
     game.await_title("Wave cleared!");
@@ -46,6 +50,41 @@ fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
     let score = std::fs::read_dir(desktop.files.path("home/scores")).unwrap().next().unwrap().unwrap().path();
     let score = std::fs::read_to_string(score).unwrap();
     assert!(score.contains("points = 100\n") && score.contains("wave = 2\n"), "{score}");
+}
+
+#[test]
+fn a_signal_saves_the_score_and_finishes_the_replay() {
+    for signal in ["INT", "TERM", "HUP"] {
+        let desktop = Desktop::new();
+        desktop.files.write("corridor.level", CORRIDOR);
+        let game = desktop.open("play corridor.level --swarm 1 --seed 1", "Swarm");
+        game.xdotool("mousedown 1");
+        game.await_title("Wave cleared!");
+        game.xdotool("mouseup 1");
+        game.press("r", "Swarm");
+        send_signal(&game.process.0, signal);
+        game.await_exit();
+        assert_eq!(std::fs::read_dir(desktop.files.path("home/scores")).unwrap().count(), 1, "{signal}");
+
+        // Less than the two seconds after which a replay is written anyway.
+        let game = desktop.open("play --seed 0 --record game.replay", "Playing");
+        game.xdotool("click 1 sleep 0.4");
+        send_signal(&game.process.0, signal);
+        game.await_exit();
+        assert_eq!(desktop.files.json("replay --verify game.replay")["shots"], 1, "{signal}");
+    }
+}
+
+#[test]
+fn the_cursor_is_centred_before_it_is_held() {
+    let desktop = Desktop::new();
+    let game = desktop.open("fight --bots 0", "Rocket Fighters");
+    let centred = game.xdotool("mousemove --window WINDOW 640 360 getmouselocation");
+    game.press("Escape", "Paused");
+    game.xdotool("mousemove 3 3");
+    game.press("Escape", "Rocket Fighters");
+    assert_eq!(game.xdotool("getmouselocation"), centred);
+    game.quit();
 }
 
 #[test]
@@ -92,11 +131,11 @@ fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
 }
 
 #[test]
-fn linear_half_reads_188_on_either_kind_of_surface() {
+fn linear_half_reads_188_on_either_class_of_device() {
     let desktop = Desktop::new();
     desktop.files.write("plain.level", PLAIN);
-    for srgb in [true, false] {
-        let game = desktop.open(&format!("explore plain.level --srgb-target {srgb}"), "Explore");
+    for class in ["gpu", "cpu"] {
+        let game = desktop.open(&format!("explore plain.level --device-class {class}"), "Explore");
         game.await_picture("a grey sky", |picture| {
             picture[(900, 200)].0.iter().all(|part| part.abs_diff(188) <= 1)
         });

@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -12,9 +11,9 @@ use serde_json::json;
 use super::pace::Pace;
 use super::report;
 use crate::app::cli::{FightRules, address};
-use crate::app::loading;
 use crate::app::simulation::{Local, Plan, Seating};
 use crate::app::watch::Reloader;
+use crate::app::{interrupt, loading};
 use crate::game::{Command, Mode, PlayerView, Setup, Stage, TICK_RATE};
 use crate::level;
 
@@ -49,14 +48,12 @@ pub struct ServeArgs {
 
 pub fn run(args: &ServeArgs) -> Result<()> {
     let (mut local, reloader) = start(args)?;
-    let is_stopped = Arc::new(AtomicBool::new(false));
-    let flag = is_stopped.clone();
-    ctrlc::set_handler(move || flag.store(true, Ordering::Relaxed))?;
+    interrupt::catch()?;
     eprintln!("listening on {}", local.address().unwrap_or(args.bind));
 
     let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
     let (mut pace, mut ticks, mut gone) = (Pace::new(), 0, VecDeque::new());
-    while ticks < limit && !is_stopped.load(Ordering::Relaxed) {
+    while ticks < limit && !interrupt::is_requested() {
         if let Some(reload) = reloader.as_ref().and_then(Reloader::poll) {
             for problem in &reload.problems {
                 log::warn!("{problem}");

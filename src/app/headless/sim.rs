@@ -12,8 +12,8 @@ use super::pace::Pace;
 use super::report;
 use super::script::Script;
 use crate::app::cli::{BunnyArgs, FightRules, ModeName, SwarmArg};
-use crate::app::loading;
 use crate::app::simulation::{Joining, Local, Plan, Seating, Simulation};
+use crate::app::{interrupt, loading};
 use crate::assets::text::printable;
 use crate::game::bots::Skill;
 use crate::game::{Outcome, Setup};
@@ -104,6 +104,7 @@ pub fn run(args: &SimArgs) -> Result<()> {
         None => start(args)?,
     };
     if let Some(path) = &args.record {
+        interrupt::catch()?;
         simulation.record(path)?;
     }
     let driver = if args.player == Player::Bot && args.join.is_some() {
@@ -113,6 +114,7 @@ pub fn run(args: &SimArgs) -> Result<()> {
     };
     let ticks = play(&mut simulation, driver, args.ticks)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
+    ensure!(!interrupt::is_requested(), "interrupted after {ticks} ticks, which the replay holds");
     let snapshot = simulation.moment(1.0).current;
     let me = simulation.me().unwrap_or_default();
     report::print(
@@ -162,7 +164,7 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32) -> Result<u
     for tick in 1..=limit {
         let was_playing = is_playing(simulation);
         events = simulation.step(driver.command(simulation, &events))?;
-        if was_playing && !is_playing(simulation) {
+        if (was_playing && !is_playing(simulation)) || interrupt::is_requested() {
             return Ok(tick);
         }
         if let Some(pace) = &mut pace {

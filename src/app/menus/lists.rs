@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use egui::{Button, RichText, Ui};
 
 use super::focus::{first, stop};
-use crate::app::simulation::MAX_NAME_CHARACTERS;
+use crate::app::simulation::clean_name;
 use crate::app::store::{Score, Store, TOP};
 use crate::app::window::Launch;
 use crate::assets::text::printable;
 use crate::game::Mode;
 use crate::replay;
-use crate::view::hud::{BLUE, GOLD, clock_time};
+use crate::view::hud::{BLUE, GOLD, clock_time, displayed, elided};
 
 #[derive(Default)]
 pub struct Lists {
@@ -52,7 +52,7 @@ impl Lists {
 
     pub fn replays(&self, ui: &mut Ui, store: &Store) -> Option<Launch> {
         ui.label(format!("Your latest games are recorded in {}", store.replays_folder().display()));
-        ui.label("Drop any replay on this window to watch it.");
+        ui.label("To watch any other, copy its file and paste it here.");
         let picked = self
             .replays
             .iter()
@@ -66,7 +66,7 @@ impl Lists {
             ui.label("None yet. Go and pop a bunny.");
         }
         for board in self.scores.chunk_by(|a, b| a.board == b.board) {
-            ui.label(RichText::new(printable(&board[0].board)).size(20.0).color(BLUE));
+            ui.label(RichText::new(displayed(&board[0].board)).size(20.0).color(BLUE));
             egui::Grid::new(&board[0].board).min_col_width(72.0).show(ui, |ui| {
                 for heading in ["Place", "Points", "Wave", "Name", "When"] {
                     ui.label(RichText::new(heading).size(13.0));
@@ -76,7 +76,7 @@ impl Lists {
                     ui.label(place.to_string());
                     ui.label(RichText::new(score.points.to_string()).color(GOLD));
                     ui.label(score.wave.to_string());
-                    ui.label(printable(&score.name).chars().take(MAX_NAME_CHARACTERS).collect::<String>());
+                    ui.label(displayed(&elided(ui.painter(), &clean_name(&score.name), 16.0, 170.0)));
                     ui.label(date_and_time(&score.time));
                     // A row with no replay has its button too, so that the arrows can scroll to it.
                     let text = if score.replay.is_some() { "Watch" } else { "No replay" };

@@ -4,8 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, FontId, LayerId, Order, Ui, vec2};
 
-use crate::assets::text::printable;
-use crate::view::hud::{GOLD, PANEL};
+use crate::view::hud::{GOLD, PANEL, displayed};
 
 const MAX_SHOWN: usize = 3;
 
@@ -32,7 +31,7 @@ impl Notices {
 
     /// Of too many, the one that was about to go anyway makes room.
     fn add(&mut self, message: &str, duration: Duration) {
-        let message = printable(message);
+        let message = displayed(message);
         self.0.retain(|(shown, _)| *shown != message);
         if let Some(&soonest) =
             self.0.iter().map(|(_, until)| until).min().filter(|_| self.0.len() == MAX_SHOWN)

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 pub use local::Local;
-pub use names::MAX_CHARACTERS as MAX_NAME_CHARACTERS;
+pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
 pub use plan::{Plan, Seating};
 pub use playback::Playback;
 use recordings::Recordings;

@@ -1,5 +1,8 @@
 //! Makes names, from wherever they came, fit to be shown.
 
+use unicode_general_category::{GeneralCategory, get_general_category};
+use unicode_normalization::UnicodeNormalization;
+
 use crate::assets::text::printable;
 use crate::game::{Roster, Seat};
 
@@ -12,12 +15,50 @@ pub const MAX_CHARACTERS: usize = 24;
 /// So that sixteen names fit in one datagram.
 const MAX_BYTES: usize = 60;
 
+/// More marks on one letter than any language puts there would climb into the rows around it.
+const MAX_STACKED_MARKS: usize = 3;
+
+/// Format characters, and the letters, symbols and marks that are drawn as nothing.
+fn is_invisible(c: char) -> bool {
+    let fillers =
+        ['\u{34f}', '\u{115f}', '\u{1160}', '\u{17b4}', '\u{17b5}', '\u{2800}', '\u{3164}', '\u{ffa0}'];
+    let is_variation_selector =
+        matches!(c, '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}');
+    get_general_category(c) == GeneralCategory::Format || is_variation_selector || fillers.contains(&c)
+}
+
+fn is_mark(c: char) -> bool {
+    matches!(get_general_category(c), GeneralCategory::NonspacingMark | GeneralCategory::EnclosingMark)
+}
+
+/// Keeps a joiner after a letter that is not ASCII, because Persian and Hindi are spelt with them.
+fn visible_part(word: &str) -> String {
+    let mut kept = String::new();
+    for c in word.chars() {
+        let is_wanted = match c {
+            '\u{200c}' | '\u{200d}' => kept.ends_with(|last: char| !last.is_ascii() && !is_invisible(last)),
+            _ if is_invisible(c) => false,
+            _ if is_mark(c) => {
+                let stack = kept.chars().rev().take_while(|&c| is_mark(c) || is_invisible(c));
+                !kept.is_empty() && stack.count() < MAX_STACKED_MARKS
+            }
+            _ => true,
+        };
+        kept.extend(is_wanted.then_some(c));
+    }
+    kept.trim_end_matches(is_invisible).to_owned()
+}
+
 fn cleaned(name: &str, suffix: &str) -> String {
-    let name = printable(name);
-    let name: String = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    let name: String = name.chars().take(MAX_CHARACTERS - suffix.len()).collect();
+    let name: String = printable(name).nfc().collect();
+    let words: Vec<_> = name.split_whitespace().map(visible_part).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join(" ").chars().take(MAX_CHARACTERS - suffix.len()).collect();
     let name = name[..name.floor_char_boundary(MAX_BYTES - suffix.len())].trim_end();
     format!("{}{suffix}", if name.is_empty() { "Player" } else { name })
+}
+
+pub fn clean_name(name: &str) -> String {
+    cleaned(name, "")
 }
 
 /// A name that is taken gets a number.
@@ -28,5 +69,5 @@ pub fn free_name(wanted: &str, roster: &Roster) -> String {
 }
 
 pub fn cleaned_roster(roster: &Roster) -> Roster {
-    roster.iter().map(|(&id, seat)| (id, Seat { name: cleaned(&seat.name, ""), ping: seat.ping })).collect()
+    roster.iter().map(|(&id, seat)| (id, Seat { name: clean_name(&seat.name), ping: seat.ping })).collect()
 }

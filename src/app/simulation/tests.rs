@@ -139,6 +139,29 @@ fn names_are_short_distinct_and_only_text() {
     assert_eq!(free_name(&"🐇".repeat(500), &roster), "🐇".repeat(15));
 }
 
+#[test]
+fn a_name_cannot_be_invisible_or_differ_invisibly() {
+    let roster = Roster::from([(0, Seat { name: "Zoë".to_owned(), ping: None })]);
+    for blank in [
+        "\u{200b}",
+        "\u{3164}\u{2800}",
+        "\u{200d} \u{feff}",
+        "\u{301}\u{fe0f}",
+        "\u{3000}\u{ad}",
+        "\u{e0041}",
+    ] {
+        assert_eq!(free_name(blank, &roster), "Player", "{blank:?}");
+    }
+    for twin in ["Z\u{200d}oë\u{200c}", "Zoe\u{308}", "\u{3164} Zoë"] {
+        assert_eq!(free_name(twin, &roster), "Zoë 2", "{twin:?}");
+    }
+    assert_eq!(free_name(&format!("x{}", "\u{30d}".repeat(20)), &roster).chars().count(), 4);
+    for name in ["山田 さくら", "김민준", "علی\u{200c}رضا", "שָׂרָה", "अनन्या", "Nguyễn Thị"]
+    {
+        assert_eq!(free_name(name, &roster), name);
+    }
+}
+
 fn join(host: &mut Local, name: &str) -> Simulation {
     let mut joining = Joining::start(&host.address().unwrap().to_string(), name, None).unwrap();
     loop {

@@ -1,23 +1,29 @@
 //! The window itself, with what is bound to it: the renderer, egui's state and the cursor.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
-use winit::dpi::LogicalSize;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::dpi::{LogicalSize, PhysicalPosition};
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 
+use super::pacing::Pacer;
 use crate::app::input::MouseFilter;
 use crate::app::menus::{apply_style, take_late_arrows};
-use crate::render::{Renderer, Startup};
-use crate::scene::Hud;
-use crate::view::hud::pixels_per_point;
+use crate::render::{Options, Renderer, Startup};
+use crate::scene::{Frame, Hud, StaticScene};
+use crate::view::hud::{FontFallback, pixels_per_point};
 
 pub struct Display {
     pub renderer: Renderer,
     pub egui: egui_winit::State,
     pub window: Arc<Window>,
     pub mouse: MouseFilter,
+    pub pacer: Pacer,
+    fonts: FontFallback,
+    is_wayland: bool,
     /// Whether the mouse turns the view, and whether the system has agreed to keep it in the window.
     pub holds_cursor: bool,
     is_grabbed: bool,
@@ -37,13 +43,17 @@ impl Display {
         );
         let context = egui::Context::default();
         apply_style(&context);
+        let fonts = FontFallback::new(&context);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
         let renderer = Renderer::for_window(window.clone(), startup)?;
         Ok(Self {
             renderer,
             egui,
+            fonts,
+            is_wayland: matches!(window.display_handle()?.as_raw(), RawDisplayHandle::Wayland(_)),
             window,
             mouse: MouseFilter::default(),
+            pacer: Pacer::new(Instant::now()),
             holds_cursor: false,
             is_grabbed: false,
             title: String::new(),
@@ -52,8 +62,35 @@ impl Display {
     }
 
     /// Zero when minimised.
-    pub fn size(&self) -> [u32; 2] {
+    fn size(&self) -> [u32; 2] {
         if self.window.is_minimized() == Some(true) { [0, 0] } else { self.window.inner_size().into() }
+    }
+
+    /// `cap` is in frames a second. Under Wayland, vsync is kept here, by frame callbacks, because the
+    /// driver's own would block for as long as the window is hidden.
+    pub fn present(
+        &mut self,
+        scene: &Arc<StaticScene>,
+        frame: &Frame,
+        options: &Options,
+        cap: u16,
+    ) -> Result<()> {
+        let uses_callbacks = self.is_wayland && options.vsync;
+        if uses_callbacks {
+            self.window.pre_present_notify();
+        }
+        self.renderer.resize(self.size());
+        let is_drawn = self.renderer.draw(
+            scene,
+            frame,
+            &Options { vsync: options.vsync && !uses_callbacks, ..*options },
+        )?;
+        self.pacer.note_picture(is_drawn, cap);
+        if uses_callbacks && is_drawn {
+            self.window.request_redraw();
+            self.pacer.await_callback(Instant::now());
+        }
+        Ok(())
     }
 
     pub fn show_title(&mut self, title: &str) {
@@ -73,6 +110,9 @@ impl Display {
     /// and the next click tries again.
     pub fn grab_cursor(&mut self) {
         if self.holds_cursor && !self.is_grabbed {
+            // A locked cursor stays where it is. Outside the window, a shot would click another program.
+            let [width, height] = self.size();
+            let _ = self.window.set_cursor_position(PhysicalPosition::new(width / 2, height / 2));
             let mode = [CursorGrabMode::Locked, CursorGrabMode::Confined]
                 .into_iter()
                 .find(|&mode| self.window.set_cursor_grab(mode).is_ok());
@@ -102,6 +142,7 @@ impl Display {
             output.platform_output.cursor_icon = egui::CursorIcon::None;
         }
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        self.fonts.request_for(&output.shapes);
         Hud::new(&context, output)
     }
 }

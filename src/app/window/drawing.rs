@@ -15,8 +15,7 @@ use crate::render::{Capture, Options};
 use crate::scene::{Frame, StaticScene};
 
 impl App {
-    /// Says whether a picture was drawn.
-    pub(super) fn draw(&mut self) -> Result<bool> {
+    pub(super) fn draw(&mut self) -> Result<()> {
         let started = Instant::now();
         let gpu = self.display.renderer.gpu().clone();
         let options = self.settings.options(&gpu, self.debug_view);
@@ -50,21 +49,18 @@ impl App {
         self.profiler.note_view(started.elapsed());
 
         let scene = self.session.as_ref().map_or_else(empty_scene, |session| session.world.scene.clone());
-        let is_drawn = self.submit(&scene, &frame, &options)?;
-        let title = self.menus.title().or(self.session.as_ref().map(|session| session.launch.title()));
-        self.display
-            .show_title(title.filter(|_| self.starting.is_none() || self.is_demo()).unwrap_or("Loading"));
+        self.submit(&scene, &frame, &options)?;
         if let Some(choice) = choice {
             self.choose(choice);
         }
-        Ok(is_drawn)
+        Ok(())
     }
 
-    fn submit(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
+    fn submit(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<()> {
         let capture =
             std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
-        self.display.renderer.resize(self.display.size());
-        let is_drawn = self.display.renderer.draw(scene, frame, options)?;
+        let cap = self.settings.frame_cap(self.display.renderer.gpu());
+        self.display.present(scene, frame, options, cap)?;
         match capture.map(|capture| capture?.end()) {
             Some(Ok(path)) => self.menus.notices.tell(&format!("Captured {}", path.display())),
             Some(Err(error)) => self.menus.notices.warn(&error.to_string()),
@@ -75,7 +71,7 @@ impl App {
             self.display.renderer.finish()?;
             log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());
         }
-        Ok(is_drawn)
+        Ok(())
     }
 }
 

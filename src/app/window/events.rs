@@ -32,6 +32,8 @@ impl App {
         };
         match event {
             WindowEvent::CloseRequested => self.is_quitting = true,
+            WindowEvent::Occluded(is_occluded) => self.display.pacer.is_occluded = *is_occluded,
+            WindowEvent::RedrawRequested => self.display.pacer.note_callback(),
             WindowEvent::Focused(is_focused) => self.focus(*is_focused),
             WindowEvent::DroppedFile(path) => self.choose(Choice::Start(Launch::of_file(path.clone()))),
             _ => {}

@@ -118,7 +118,7 @@ impl App {
         if self.has_lost_focus && self.menus.is_closed() {
             self.open(Page::Pause);
         }
-        self.last_frame = std::time::Instant::now();
+        self.display.pacer.start_frame(std::time::Instant::now());
         Ok(())
     }
 

@@ -8,6 +8,7 @@ mod events;
 mod flow;
 mod launch;
 mod overlay;
+mod pacing;
 mod saving;
 mod session;
 mod shell;
@@ -32,9 +33,6 @@ use super::store::{Settings, Store};
 use crate::audio::Audio;
 use crate::render::{DebugView, Startup};
 
-/// A hidden window draws nothing, and wakes this often to keep a networked game going.
-const HIDDEN_FRAME: Duration = Duration::from_millis(16);
-
 struct App {
     /// Absent until the first has loaded, and after one that could not go on.
     session: Option<Session>,
@@ -56,14 +54,13 @@ struct App {
     has_had_focus: bool,
     has_lost_focus: bool,
     is_quitting: bool,
-    last_frame: Instant,
-    next_frame: Instant,
 }
 
 impl App {
     fn new(events: &ActiveEventLoop, launch: Launch, startup: &Startup) -> Result<Self> {
         let store = Store::locate();
         store.log_crashes();
+        store.clear_drafts();
         let mut menus = Menus::new(store.clone(), startup.clone());
         let (settings, trouble) = store.settings();
         if let Some(trouble) = trouble {
@@ -89,14 +86,12 @@ impl App {
             has_had_focus: false,
             has_lost_focus: false,
             is_quitting: false,
-            last_frame: Instant::now(),
-            next_frame: Instant::now(),
         })
     }
 
     fn frame(&mut self) -> Result<()> {
         let now = Instant::now();
-        let elapsed = now - std::mem::replace(&mut self.last_frame, now);
+        let elapsed = self.display.pacer.start_frame(now);
         self.input.is_muted = !self.is_playing();
         self.read_gamepads(elapsed);
         self.finish_starting()?;
@@ -105,18 +100,20 @@ impl App {
         self.follow_outcome();
         self.profiler.note_frame(elapsed, now.elapsed());
 
-        let is_drawn = self.draw()?;
+        if self.display.pacer.may_draw(now) {
+            self.draw()?;
+        }
+        self.show_title();
         self.display.hold_cursor(self.is_playing());
         self.display.set_full_screen(self.settings.full_screen);
         self.save_settings_when_settled();
-
-        let interval = match self.settings.frame_cap(self.display.renderer.gpu()) {
-            _ if !is_drawn => HIDDEN_FRAME,
-            0 => Duration::ZERO,
-            cap => Duration::from_secs(1) / u32::from(cap.max(10)),
-        };
-        self.next_frame = (self.next_frame + interval).max(now + interval / 2);
         Ok(())
+    }
+
+    fn show_title(&mut self) {
+        let title = self.menus.title().or(self.session.as_ref().map(|session| session.launch.title()));
+        let title = title.filter(|_| self.starting.is_none() || self.is_demo());
+        self.display.show_title(title.unwrap_or("Loading"));
     }
 
     fn show_troubles(&mut self) {

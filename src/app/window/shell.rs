@@ -9,6 +9,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop};
 use winit::window::WindowId;
 
 use super::{App, Launch};
+use crate::app::interrupt;
 use crate::render::Startup;
 
 pub fn run(launch: Launch, startup: &Startup) -> Result<()> {
@@ -16,6 +17,7 @@ pub fn run(launch: Launch, startup: &Startup) -> Result<()> {
         log::debug!("{error}");
         anyhow!("cannot open a window, because there is no display: run this in an X11 or Wayland session. check, sim, serve, screenshot and bench need none")
     })?;
+    interrupt::catch()?;
     events.listen_device_events(DeviceEvents::Always);
     let mut shell = Shell { launch, startup: startup.clone(), app: None, result: Ok(()) };
     events.run_app(&mut shell).context("the window system failed")?;
@@ -52,17 +54,19 @@ impl ApplicationHandler for Shell {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         if let Some(app) = self.app.as_mut().filter(|app| !app.is_quitting && self.result.is_ok()) {
-            if Instant::now() >= app.next_frame {
+            let now = Instant::now();
+            if now >= app.display.pacer.next_frame(now) {
                 self.result = app.frame();
             }
-            events.set_control_flow(ControlFlow::WaitUntil(app.next_frame));
+            app.is_quitting |= interrupt::is_requested();
+            events.set_control_flow(ControlFlow::WaitUntil(app.display.pacer.next_frame(Instant::now())));
         }
         if self.result.is_err() || self.app.as_ref().is_some_and(|app| app.is_quitting) {
             events.exit();
         }
     }
 
-    /// However the loop ends, a lost device included, the score and the settings are saved.
+    /// However the loop ends, a signal or a lost device included, the score and the settings are saved.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         if let Some(mut app) = self.app.take() {
             app.wrap_up();

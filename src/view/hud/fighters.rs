@@ -7,13 +7,18 @@ use glam::Vec3;
 
 use super::news::NEWS_SECONDS;
 use super::{
-    BLUE, DANGER, GOLD, MARGIN, News, PALE, PANEL, backed, backed_label, figure, label, on_screen, pointer,
+    BLUE, DANGER, GOLD, MARGIN, News, PALE, PANEL, backed, backed_label, elided, figure, label, on_screen,
+    pointer,
 };
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
 use crate::scene::Camera;
 use crate::view::Sight;
 use crate::view::fighters::colour_of;
+
+/// In points, for a name of size 16. Two fit in the kill feed, beside the clock of the narrowest window.
+const FEED_NAME_WIDTH: f32 = 105.0;
+const TABLE_NAME_WIDTH: f32 = 215.0;
 
 fn colour(id: PlayerId) -> Color32 {
     let [r, g, b] = colour_of(id);
@@ -35,7 +40,10 @@ pub fn paint(
     if snapshot.outcome == Outcome::Finished {
         let result = match ranked[..] {
             [first, second, ..] if first.score.frags == second.score.frags => "A draw".to_owned(),
-            _ => format!("{} wins", ranked.first().map_or("Nobody", |first| sight.name_of(first.id))),
+            _ => {
+                let winner = ranked.first().map_or("Nobody", |first| sight.name_of(first.id));
+                format!("{} wins", elided(painter, winner, 22.0, TABLE_NAME_WIDTH))
+            }
         };
         return table(painter, &format!("{result}. Next match in {seconds}"), &ranked, sight);
     }
@@ -77,19 +85,21 @@ fn kill_feed(painter: &Painter, sight: &Sight, news: &News) {
         _ => None,
     });
     for (row, (victim, by, fell, opacity)) in deaths.take(5).enumerate() {
-        let name = |id: PlayerId| (sight.name_of(id), colour(id));
+        let width = FEED_NAME_WIDTH + (painter.clip_rect().width() - 760.0).max(0.0) / 4.0;
+        let name = |id: PlayerId| (elided(painter, sight.name_of(id), 16.0, width), colour(id));
+        let verb = |verb: &str| (verb.to_owned(), PALE);
         let words = match (victim == by, fell) {
-            (true, true) => vec![name(victim), ("fell", PALE)],
-            (true, false) => vec![name(victim), ("blew up", PALE)],
-            (false, true) => vec![name(by), ("knocked off", PALE), name(victim)],
-            (false, false) => vec![name(by), ("fragged", PALE), name(victim)],
+            (true, true) => vec![name(victim), verb("fell")],
+            (true, false) => vec![name(victim), verb("blew up")],
+            (false, true) => vec![name(by), verb("knocked off"), name(victim)],
+            (false, false) => vec![name(by), verb("fragged"), name(victim)],
         };
         let corner = painter.clip_rect().right_top() + vec2(-MARGIN, MARGIN + 23.0 * row as f32);
         backed(painter, opacity, || {
             let mut line = Rect::from_pos(corner);
             for (text, colour) in words.into_iter().rev() {
                 let at = line.left_top() - vec2(5.0, 0.0);
-                line |= label(painter, at, Align2::RIGHT_TOP, text, 16.0, colour.gamma_multiply(opacity));
+                line |= label(painter, at, Align2::RIGHT_TOP, &text, 16.0, colour.gamma_multiply(opacity));
             }
             line
         });
@@ -178,7 +188,8 @@ fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], sight: &Sight) 
     let panel =
         Rect::from_center_size(painter.clip_rect().center(), vec2(520.0, 80.0 + ROW * ranked.len() as f32));
     painter.rect_filled(panel, 10.0, PANEL);
-    label(painter, panel.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, title, 22.0, GOLD);
+    let title = elided(painter, title, 22.0, panel.width() - 24.0);
+    label(painter, panel.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, &title, 22.0, GOLD);
     let row = |index: usize, name: &str, figures: [String; 4], size: f32, colour: Color32| {
         let y = panel.top() + 46.0 + ROW * index as f32;
         label(painter, pos2(panel.left() + 24.0, y), Align2::LEFT_TOP, name, size, colour);
@@ -202,13 +213,50 @@ fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], sight: &Sight) 
             .map_or("-".to_owned(), |ping| ping.to_string());
         let [frags, deaths, falls] =
             [fighter.score.frags, fighter.score.deaths, fighter.score.falls].map(|n| n.to_string());
-        let you = if sight.player().is_some_and(|me| me.id == fighter.id) { "  (you)" } else { "" };
+        let is_me = sight.player().is_some_and(|me| me.id == fighter.id);
+        let (you, width) = if is_me { ("  (you)", TABLE_NAME_WIDTH - 46.0) } else { ("", TABLE_NAME_WIDTH) };
         row(
             index,
-            &format!("{}{you}", sight.name_of(fighter.id)),
+            &format!("{}{you}", elided(painter, sight.name_of(fighter.id), 16.0, width)),
             [frags, deaths, falls, ping],
             16.0,
             colour(fighter.id),
         );
+    }
+}
+
+#[test]
+fn the_widest_names_overprint_nothing_in_the_table() {
+    use crate::game::fighters::Limits;
+    use crate::game::{Game, Mode, Moment, Roster, Seat, Setup, Stage};
+
+    let stage = std::sync::Arc::new(Stage::new(crate::level::load_text("flat.level", "world flat").level));
+    let setup = Setup { mode: Mode::Fighters(Limits::default()), seed: 0 };
+    let mut game = Game::new(setup, stage.clone(), || unreachable!());
+    let roster: Roster = (0..2).map(|id| (id, Seat { name: "W".repeat(24), ping: Some(999) })).collect();
+    roster.keys().for_each(|&id| game.join(id));
+    let snapshot = game.snapshot();
+    let sight = Sight {
+        moment: Moment { previous: &snapshot, current: &snapshot, blend: 1.0 },
+        level: &stage.level,
+        roster: &roster,
+        viewpoint: crate::view::Viewpoint::Player { id: 0, aim: None },
+        field_of_view: 1.0,
+        has_sun_shadows: false,
+        is_calm: false,
+    };
+    let ranked: Vec<_> = snapshot.players.iter().collect();
+    let input = super::input_without_window([1280, 720]);
+    let mut output =
+        egui::Context::default().run_ui(input, |ui| table(ui.painter(), "flat", &ranked, &sight));
+    output.textures_delta.clear();
+    let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) => Some((text.galley.text(), text.visual_bounding_rect())),
+        _ => None,
+    });
+    let (names, figures): (Vec<_>, Vec<_>) = texts.partition(|(text, _)| text.starts_with("WWWW"));
+    assert!(names.iter().any(|(name, _)| name.ends_with("…  (you)")) && figures.len() > 8);
+    for (name, place) in names {
+        assert!(figures.iter().all(|(_, figure)| !figure.intersects(place)), "{name}");
     }
 }

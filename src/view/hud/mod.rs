@@ -1,17 +1,20 @@
 //! What is painted over the game, with egui. Sizes are in points.
 
 mod fighters;
+mod fonts;
 mod news;
 mod problems;
+mod text;
 mod wave;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+pub use fonts::FontFallback;
 use glam::Vec3;
 pub use news::News;
 pub use problems::problem_strip;
+pub use text::{displayed, elided};
 
 use super::Sight;
-use crate::assets::text::printable;
 use crate::game::{Event, ModeView, Outcome, TICK_RATE};
 use crate::geom::{wrap_angle, yaw_of};
 use crate::scene::Camera;
@@ -74,7 +77,7 @@ fn crosshair(painter: &Painter, hit: f32) {
 
 /// Text with a shadow, to be readable over anything. Returns where it went.
 pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(printable(text), FontId::proportional(size), Color32::PLACEHOLDER);
+    let galley = painter.layout_no_wrap(displayed(text), FontId::proportional(size), Color32::PLACEHOLDER);
     let rect = anchor.anchor_size(at, galley.size());
     painter.galley(rect.min + vec2(1.0, 1.5), galley.clone(), Color32::from_black_alpha(colour.a()));
     // Twice, a hair apart, because the font has no bold.

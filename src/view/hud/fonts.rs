@@ -1,0 +1,148 @@
+//! Font fallback: finds system fonts for the characters that egui's own lack, on a thread of its own.
+
+use std::collections::BTreeSet;
+use std::sync::mpsc::{Sender, channel};
+
+use egui::epaint::ClippedShape;
+use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
+use egui::{FontData, FontDefinitions, FontFamily, Shape};
+use fontdb::{Database, FaceInfo, Style, Weight};
+use skrifa::{FontRef, MetadataProvider};
+
+/// Fonts stay in memory, and other players choose their own names.
+const MAX_FONT_BYTES: usize = 256 << 20;
+
+pub struct FontFallback {
+    seen: BTreeSet<char>,
+    requests: Sender<Vec<char>>,
+}
+
+impl FontFallback {
+    /// Each font that is found is added to `context`, and shows from its next frame.
+    pub fn new(context: &egui::Context) -> Self {
+        let (context, (requests, inbox)) = (context.clone(), channel::<Vec<char>>());
+        std::thread::spawn(move || {
+            let mut finder = FontFinder::default();
+            for font in inbox.iter().flat_map(|characters| finder.fonts_for(characters)) {
+                context.add_font(font);
+            }
+        });
+        Self { seen: BTreeSet::new(), requests }
+    }
+
+    /// Looks through all the text of a frame, so that no label has to ask for itself.
+    pub fn request_for(&mut self, shapes: &[ClippedShape]) {
+        let texts = shapes.iter().filter_map(|clipped| match &clipped.shape {
+            Shape::Text(text) => Some(text.galley.text()),
+            _ => None,
+        });
+        let new: Vec<char> =
+            texts.flat_map(str::chars).filter(|&c| !c.is_ascii() && self.seen.insert(c)).collect();
+        if !new.is_empty() {
+            let _ = self.requests.send(new);
+        }
+    }
+}
+
+struct FontFinder {
+    in_use: Vec<FontData>,
+    /// Read when a character is first missing, which for most players is never.
+    system: Option<Database>,
+}
+
+impl Default for FontFinder {
+    /// The monospace font has more letters than the proportional one, but the HUD never falls back to it.
+    fn default() -> Self {
+        let FontDefinitions { font_data, families } = FontDefinitions::default();
+        let in_use = families[&FontFamily::Proportional].iter().map(|name| (*font_data[name]).clone());
+        Self { in_use: in_use.collect(), system: None }
+    }
+}
+
+impl FontFinder {
+    fn fonts_for(&mut self, mut missing: Vec<char>) -> Vec<FontInsert> {
+        let mut found = Vec::new();
+        loop {
+            missing.retain(|&c| self.in_use.iter().all(|font| coverage(&font.font, font.index, &[c]) == 0));
+            let has_room = self.in_use.iter().map(|font| font.font.len()).sum::<usize>() < MAX_FONT_BYTES;
+            let Some((name, font)) =
+                (has_room && !missing.is_empty()).then(|| self.best_for(&missing)).flatten()
+            else {
+                return found;
+            };
+            log::debug!("falling back to the font {name}");
+            let families = [FontFamily::Proportional, FontFamily::Monospace]
+                .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+            found.push(FontInsert::new(&name, font.clone(), families.into()));
+            self.in_use.push(font);
+        }
+    }
+
+    /// Of the plainest fonts that have any of the characters, the one with the most.
+    fn best_for(&mut self, missing: &[char]) -> Option<(String, FontData)> {
+        let system = self.system.get_or_insert_with(|| {
+            let mut system = Database::new();
+            system.load_system_fonts();
+            system
+        });
+        // macOS has a font of placeholder boxes, which claims every character.
+        let faces = system.faces().filter(|face| !face.post_script_name.contains("LastResort"));
+        let scored = faces.filter_map(|face| {
+            let count = system.with_face_data(face.id, |bytes, index| coverage(bytes, index, missing))?;
+            (count > 0).then_some((face, count))
+        });
+        let (face, _) = scored
+            .min_by_key(|&(face, count)| (oddness(face), usize::MAX - count, &face.post_script_name))?;
+        // egui copies owned bytes, on the main thread, each time that it gains a font.
+        let load = |bytes: &[u8], index| FontData { index, ..FontData::from_static(bytes.to_vec().leak()) };
+        Some((face.post_script_name.clone(), system.with_face_data(face.id, load)?))
+    }
+}
+
+/// How far a face is from a regular sans serif.
+fn oddness(face: &FaceInfo) -> (bool, u16, bool) {
+    const PLAIN: [&str; 8] =
+        ["Sans", "Gothic", "Segoe", "Arial", "Helvetica", "YaHei", "PingFang", "Nirmala"];
+    let is_plain = PLAIN.iter().any(|part| face.post_script_name.contains(part)) && !face.monospaced;
+    let is_distorted = face.style != Style::Normal || face.stretch != fontdb::Stretch::Normal;
+    (is_distorted, face.weight.0.abs_diff(Weight::NORMAL.0) / 200, !is_plain)
+}
+
+/// How many of the characters it can draw. egui draws outlines only, which a bitmap font lacks.
+fn coverage(bytes: &[u8], index: u32, characters: &[char]) -> usize {
+    let Ok(font) = FontRef::from_index(bytes, index) else { return 0 };
+    let (charmap, outlines) = (font.charmap(), font.outline_glyphs());
+    characters.iter().filter_map(|&c| outlines.get(charmap.map(c)?)).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_built_in_fonts_have_costs_no_search() {
+        let mut finder = FontFinder::default();
+        assert!(finder.fonts_for("Zoë × 90° … Ада".chars().collect()).is_empty() && finder.system.is_none());
+    }
+
+    /// It needs the fonts that `scripts/setup --test` installs.
+    #[cfg(feature = "gpu-tests")]
+    #[test]
+    fn names_in_any_script_get_their_glyphs() {
+        let names = "さくら 山田 王伟 김민준 محمد שרה अनन्या Nguyễn";
+        let (context, font) = (egui::Context::default(), egui::FontId::proportional(16.0));
+        let mut fallback = FontFallback::new(&context);
+        let mut boxes = || {
+            let mut output = context.run_ui(Default::default(), |ui| _ = ui.label(names));
+            fallback.request_for(&output.shapes);
+            output.textures_delta.clear();
+            context.fonts_mut(|fonts| names.chars().filter(|&c| !fonts.has_glyph(&font, c)).count())
+        };
+        assert!(boxes() > 20);
+        let is_whole = (0..3000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(20));
+            boxes() == 0
+        });
+        assert!(is_whole, "{} characters are still boxes", boxes());
+    }
+}
