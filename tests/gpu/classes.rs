@@ -32,15 +32,17 @@ fn each_has_its_own_default_quality() {
 
 #[test]
 fn the_hud_is_blended_in_gamma_space() {
-    // Nothing but white, under the plate that backs the score. That has 17 in blue and covers 62%.
+    // Nothing but white, under the plate that backs the score. That has 7 in red and covers 49%.
+    // Blended in linear space, it would read 188.
     let level = "f 0 0 0\np -1 -1 -1  1 0 1\nsky 1 1 1  1 1 1\nsun off\nfog off\n";
     for sandbox in Sandbox::of_each_class() {
         sandbox.write("white.level", level);
         for flag in ["", "--srgb-target true"] {
-            let picture = picture(&sandbox, &format!("screenshot white.level --quality low {flag} -o"));
+            let game = "white.level --mode fighters --bots 0 --quality low";
+            let picture = picture(&sandbox, &format!("screenshot {game} {flag} -o"));
             let corner = || (10..60).flat_map(|y| (10..200).map(move |x| (x, y))).map(|at| picture[at].0[0]);
             let count = |red: u8| corner().filter(|part| part.abs_diff(red) <= 1).count();
-            assert!(count(106) > 500 && count(166) < 100, "{} at 106, {} at 166", count(106), count(166));
+            assert!(count(136) > 2000 && count(188) < 100, "{} at 136, {} at 188", count(136), count(188));
         }
     }
 }

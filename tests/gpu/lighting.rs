@@ -177,9 +177,10 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
                     screenshot(&sandbox, level, &format!("{game} --tick {tick} {view} --quality {quality}"));
                 // With the sun at 45 degrees, the body's middle is cast as far to the left as it is high.
                 let reach = ((feet.y + 1.0) * 20.0) as u32;
-                [side / 2 - reach, side / 2 + 40].map(|x| i32::from(picture[(x, side / 2)].0[0]))
+                // In blue, which the light of its rockets does not fill in.
+                [side / 2 - reach, side / 2 + 40].map(|x| i32::from(picture[(x, side / 2)].0[2]))
             });
-            assert!(shadowed[0] < lit[0] - 30 && (shadowed[1] - lit[1]).abs() <= 1, "{lit:?} {shadowed:?}");
+            assert!(shadowed[0] < lit[0] - 20 && (shadowed[1] - lit[1]).abs() <= 1, "{lit:?} {shadowed:?}");
             feet
         });
         assert!(places[0].distance(places[1]) > 2.0, "{places:?}");

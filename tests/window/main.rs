@@ -6,3 +6,4 @@ mod desktop;
 mod making;
 mod menus;
 mod playing;
+mod wayland;

@@ -105,7 +105,7 @@ fn describe(
     }
 }
 
-/// An old lavapipe can spend minutes of one frame in its anisotropic sampler, on a surface seen edge on.
+/// An old lavapipe can spend many seconds of one frame in its anisotropic sampler, on a surface seen edge on.
 /// Version 22 does and 26 does not; those between are untested, and go without.
 fn stalls_on_anisotropy(properties: &vk::PhysicalDeviceProperties) -> bool {
     properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
