@@ -1,7 +1,7 @@
 //! Playing in the window, and the ways in which desktops differ.
 
 use crate::common::send_signal;
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, Game};
 
 /// Bare ground under a sky of linear 0.5.
 const PLAIN: &str = "p -50 -1 -50  50 0 50  0 0 0\nsky 0.7354 0.7354 0.7354  0.7354 0.7354 0.7354\nsun off";
@@ -9,6 +9,15 @@ const PLAIN: &str = "p -50 -1 -50  50 0 50  0 0 0\nsky 0.7354 0.7354 0.7354  0.7
 /// A bunny can only come from straight ahead.
 const CORRIDOR: &str =
     "i 1.1 0.5 0.6\nf 0 0 0\np -2 -1 -9  2 0 1\np -2 0 -9  -0.4 3 1\np 0.4 0 -9  2 3 1\np -2 0 0.3  2 3 1";
+
+fn win_a_wave(desktop: &Desktop) -> Game<'_> {
+    desktop.files.write("corridor.level", CORRIDOR);
+    let game = desktop.open("play corridor.level --swarm 1 --seed 1", "Swarm");
+    game.xdotool("mousedown 1");
+    game.await_title("Wave cleared!");
+    game.xdotool("mouseup 1");
+    game
+}
 
 fn position(desktop: &Desktop) -> [f64; 3] {
     serde_json::from_value(desktop.files.json("replay --verify game.replay")["player"]["position"].clone())
@@ -40,11 +49,7 @@ fn a_player_moves_looks_fires_resizes_and_quits() {
 #[test]
 fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
     let desktop = Desktop::new();
-    desktop.files.write("corridor.level", CORRIDOR);
-    let game = desktop.open("play corridor.level --swarm 1 --seed 1", "Swarm");
-    game.xdotool("mousedown 1");
-    game.await_title("Wave cleared!");
-    game.xdotool("mouseup 1");
+    let game = win_a_wave(&desktop);
     game.press("r", "Swarm");
     game.quit();
     let score = std::fs::read_dir(desktop.files.path("home/scores")).unwrap().next().unwrap().unwrap().path();
@@ -56,11 +61,7 @@ fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
 fn a_signal_saves_the_score_and_finishes_the_replay() {
     for signal in ["INT", "TERM", "HUP"] {
         let desktop = Desktop::new();
-        desktop.files.write("corridor.level", CORRIDOR);
-        let game = desktop.open("play corridor.level --swarm 1 --seed 1", "Swarm");
-        game.xdotool("mousedown 1");
-        game.await_title("Wave cleared!");
-        game.xdotool("mouseup 1");
+        let game = win_a_wave(&desktop);
         game.press("r", "Swarm");
         send_signal(&game.process.0, signal);
         game.await_exit();

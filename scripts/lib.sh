@@ -1,0 +1,69 @@
+# shellcheck shell=bash
+# What the other scripts share. They source it from the project's root.
+
+# Tools that are fetched, rather than installed, are kept here.
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/bunnyroids
+
+# conda_prefix NAME PACKAGE...: fetches the packages from conda-forge, once, and prints their folder.
+conda_prefix() {
+    local prefix=$cache/$1
+    shift
+    if [ ! -e "$prefix/complete" ]; then
+        command -v micromamba >/dev/null || { echo "install micromamba, which is needed for: $*" >&2; return 1; }
+        micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@" >&2 || return
+        touch "$prefix/complete"
+    fi
+    echo "$prefix"
+}
+
+# Makes the folder $scratch. On exit it is removed, and the script's background jobs are ended.
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap clean_up EXIT
+}
+
+clean_up() {
+    local job
+    for job in $(jobs -p); do kill "$job" 2>/dev/null || true; done
+    if [ "${WINEPREFIX:-}" = "$scratch/wine" ]; then wineserver --kill || true; fi
+    rm -rf "$scratch"
+}
+
+# await WHAT COMMAND...: tries the command until it succeeds, for two minutes at most.
+await() {
+    local what=$1 deadline=$((SECONDS + 120))
+    shift
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || { echo "gave up waiting for $what" >&2; return 1; }
+        sleep 0.1
+    done
+}
+
+# Sets DISPLAY to a private X server with a window manager.
+start_desktop() {
+    Xvfb -displayfd 3 -screen 0 1600x900x24 -nolisten tcp -noreset 3>"$scratch/display" 2>/dev/null &
+    await Xvfb test -s "$scratch/display"
+    DISPLAY=:$(cat "$scratch/display")
+    export DISPLAY
+    unset WAYLAND_DISPLAY
+    openbox >/dev/null 2>&1 &
+    await openbox xdotool get_num_desktops
+}
+
+# Sets WINEPREFIX to a private, empty Windows.
+start_wine() {
+    export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
+    mkdir "$WINEPREFIX"
+    # Otherwise Windows starts again for every command.
+    wineserver --persistent </dev/null >/dev/null 2>&1
+    wineboot --init </dev/null >/dev/null 2>&1
+    # Rust's standard library needs this part of Windows 10, which Wine 8 lacks.
+    local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
+    if [ ! -e "$library" ]; then
+        x86_64-w64-mingw32-gcc-posix -shared -o "$library" -x c - -ladvapi32 <<'END'
+#include <windows.h>
+#include <ntsecapi.h>
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return RtlGenRandom(data, size); }
+END
+    fi
+}
