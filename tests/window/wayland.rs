@@ -9,10 +9,10 @@ use std::time::Instant;
 use crate::common::send_signal;
 use crate::desktop::{Desktop, Process, eventually};
 
-/// Where the game's window is, if it shows. Weston places it at random.
+/// Where the game's window is, if it shows. Weston places it at random, and has no magenta of its own.
 fn top_right_of_sky(desktop: &Desktop) -> Option<[u32; 2]> {
     let picture = desktop.picture("root");
-    let sky = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [255, 0, 0]);
+    let sky = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [255, 0, 255]);
     sky.map(|(x, y, _)| [x, y]).min_by_key(|&[x, y]| (y, Reverse(x)))
 }
 
@@ -29,16 +29,19 @@ fn a_minimised_host_with_vsync_on_keeps_its_guests() {
     let _weston = Process(weston.spawn().expect("weston: run scripts/setup --test"));
     eventually("weston", || files.path("run/game").exists().then_some(()));
 
-    files
-        .write("red.level", "f 0 0 0\nf 0 0 3\np -30 -1 -30  30 0 30  1 0 0 glow\nsky 1 0 0  1 0 0\nsun off");
+    let level = "f 0 0 0\nf 0 0 3\np -30 -1 -30  30 0 30  1 0 1 glow\nsky 1 0 1  1 0 1\nsun off";
+    files.write("plain.level", level);
     files.write("home/settings.toml", "vsync = true");
-    let mut host = files.command("fight red.level --host 127.0.0.1:0 --bots 0 --name Host --validate");
+    let mut host = files.command("fight plain.level --host 127.0.0.1:0 --bots 0 --name Host --validate");
     let mut host =
         Process(host.envs(variables).stderr(File::create(files.path("log")).unwrap()).spawn().unwrap());
     let log = || fs::read_to_string(files.path("log")).unwrap();
     let address =
         eventually("the host", || Some(log().split_once("listening on ")?.1.lines().next()?.to_owned()));
-    eventually("the game's picture", || top_right_of_sky(&desktop));
+    eventually("the game's picture", || {
+        assert!(host.0.try_wait().unwrap().is_none(), "{}", log());
+        top_right_of_sky(&desktop)
+    });
 
     // For longer than the ten seconds of silence after which a guest gives up.
     let mut guest = files.command(&format!("sim --join {address} --name Guest --player bot --ticks 1800"));
