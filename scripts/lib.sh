@@ -54,9 +54,11 @@ start_desktop() {
 start_wine() {
     export WINEPREFIX=$scratch/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
     mkdir "$WINEPREFIX"
-    # Otherwise Windows starts again for every command.
-    wineserver --persistent </dev/null >/dev/null 2>&1
-    wineboot --init </dev/null >/dev/null 2>&1
+    # The desktop and services stop with the last program, and the next one would start them again, on its own pipes.
+    # This prompt waits for ever, and keeps them running.
+    mkfifo "$scratch/silence"
+    wine cmd /k "wineboot & echo ready" <>"$scratch/silence" >"$scratch/prompt" 2>/dev/null &
+    await Wine grep -q ready "$scratch/prompt"
     # Rust's standard library needs this part of Windows 10, which Wine 8 lacks.
     local library=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
     if [ ! -e "$library" ]; then
