@@ -8,15 +8,17 @@ mod game;
 mod geom;
 mod level;
 mod net;
+mod protocol;
 mod render;
 mod replay;
 mod scene;
+mod session;
 mod view;
 
 #[doc(hidden)]
 pub use app::run;
 #[doc(hidden)]
-pub use assets::{Builder, Vertex};
+pub use assets::{MeshBuilder, Vertex};
 
 #[doc(hidden)]
 pub mod fuzzing;

@@ -8,8 +8,8 @@ use crate::assets::{BunnyModel, Files};
 use crate::game::bots::{Bot, Skill};
 use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::fighters::Limits;
-use crate::game::navigation::Navigation;
-use crate::game::{Buttons, Command, Game, Mode, Outcome, Setup, Stage};
+use crate::game::navigation::NavGraph;
+use crate::game::{Buttons, Command, Game, LoadedLevel, Mode, Outcome, Setup};
 use crate::geom::Aim;
 use crate::level::{self, Level};
 
@@ -23,10 +23,10 @@ fn built_in(name: &str) -> Level {
 
 /// A tick of sixteen normal bots, their thinking included.
 pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
-    let stage = Arc::new(Stage::new(built_in(level)));
+    let loaded = Arc::new(LoadedLevel::new(built_in(level)));
     let limits = Limits { frags: u16::MAX, seconds: 86_400 };
-    stage.navigation();
-    let mut game = Game::new(Setup { mode: Mode::Fighters(limits), seed: 0 }, stage, || unreachable!());
+    loaded.navigation();
+    let mut game = Game::new(Setup { mode: Mode::Fighters(limits), seed: 0 }, loaded, || unreachable!());
     let mut bots: Vec<Bot> = (0..16).map(|id| Bot::new(id, Skill::Normal, 0)).collect();
     for bot in &bots {
         game.join(bot.id);
@@ -34,7 +34,7 @@ pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
     let mut events = Vec::new();
     move || {
         let snapshot = game.snapshot();
-        let think = |bot: &mut Bot| (bot.id, bot.think(&snapshot, &events, game.stage()));
+        let think = |bot: &mut Bot| (bot.id, bot.think(&snapshot, &events, game.loaded_level()));
         let commands: Vec<_> = bots.iter_mut().map(think).collect();
         events = game.step(&commands);
     }
@@ -43,7 +43,7 @@ pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
 /// Gives the number of places found.
 pub fn navigation(level: &str) -> impl FnMut() -> usize + use<> {
     let level = built_in(level);
-    move || Navigation::build(&level).places.len()
+    move || NavGraph::build(&level).nodes.len()
 }
 
 /// Loads a forest of this many trees.
@@ -59,7 +59,7 @@ pub fn swarm_tick(count: u32) -> impl FnMut() {
     let level =
         level::load_text("swarm.level", &format!("world enclosed size={}", swarm_arena_size(count))).level;
     let setup = Setup { mode: Mode::Bunnyroids { swarm: Some(count) }, seed: 0 };
-    let mut game = Game::new(setup, Arc::new(Stage::new(level)), || BunnyModel::built_in().hit_shape);
+    let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || BunnyModel::built_in().hit_shape);
     let fire = Command::aiming(Aim::along(Vec3::new(1.0, -0.03, 0.0))).pressing(Buttons::FIRE, true);
     // A window holds on to the last snapshot while the next is made.
     let mut shown = game.snapshot();

@@ -1,6 +1,6 @@
 //! The bunny: it sits on the origin, faces -Z and is 1 tall. Only its right half is described.
 
-use bunnyroids::{Builder, Vertex};
+use bunnyroids::{MeshBuilder, Vertex};
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use crate::noise::ramp;
@@ -23,30 +23,30 @@ const NOSE: Vec3 = vec3(0.0, 0.487, -0.314);
 const PINK: Vec3 = vec3(1.0, 0.6, 0.66);
 
 pub fn model() -> Vec<Vertex> {
-    let mut face = Builder::default();
+    let mut face = MeshBuilder::default();
     for side in [-1.0, 1.0] {
         eye(&mut face, side);
         let tooth = vec3(0.0105 * side, 0.417, -0.3);
-        blob(face.paint([1.0; 3]), tooth, Quat::IDENTITY, vec3(0.012, 0.021, 0.006), 8);
+        blob(face.albedo([1.0; 3]), tooth, Quat::IDENTITY, vec3(0.012, 0.021, 0.006), 8);
     }
-    face.paint([0.98, 0.45, 0.55]);
+    face.albedo([0.98, 0.45, 0.55]);
     blob(&mut face, NOSE, Quat::IDENTITY, vec3(0.026, 0.015, 0.016), 12);
     blob(&mut face, NOSE - vec3(0.0, 0.008, 0.002), Quat::IDENTITY, vec3(0.014, 0.016, 0.013), 10);
     [sculpt::mesh(shape, |at| coat(at) * occlusion(at), 9600), face.corners].concat()
 }
 
-fn blob(builder: &mut Builder, centre: Vec3, turn: Quat, radii: Vec3, sides: u32) {
+fn blob(builder: &mut MeshBuilder, centre: Vec3, turn: Quat, radii: Vec3, sides: u32) {
     builder.place(Affine3A::from_scale_rotation_translation(radii, turn, centre)).sphere(sides);
 }
 
 /// Eyes are meshes of their own, because the coat's vertices are too far apart to draw them crisply.
-fn eye(face: &mut Builder, side: f32) {
+fn eye(face: &mut MeshBuilder, side: f32) {
     let gaze = vec3(0.56 * side, 0.2, -0.8).normalize();
     let surface = (0..20).fold(HEAD.centre + gaze * 0.2, |at, _| at - gaze * shape(at));
     let turn = Quat::from_rotation_y(-0.62 * side) * Quat::from_rotation_x(0.25);
     let centre = surface - gaze * 0.006;
-    blob(face.paint([0.1, 0.06, 0.08]), centre, turn, vec3(0.036, 0.044, 0.021), 18);
-    face.paint([1.0; 3]);
+    blob(face.albedo([0.1, 0.06, 0.08]), centre, turn, vec3(0.036, 0.044, 0.021), 18);
+    face.albedo([1.0; 3]);
     for (offset, radius) in [(vec3(0.009, 0.017, -0.017), 0.0115), (vec3(-0.012, -0.017, -0.017), 0.0055)] {
         blob(face, centre + turn * offset, turn, vec3(radius, radius, radius * 0.45), 10);
     }

@@ -1,9 +1,9 @@
-//! What props are made with: the game's [`Builder`], with materials and some more shapes.
+//! What props are made with: the game's [`MeshBuilder`], with materials and some more shapes.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::{Deref, DerefMut, Range};
 
-use bunnyroids::{Builder, Vertex};
+use bunnyroids::{MeshBuilder, Vertex};
 use glam::{Affine3A, IVec2, Quat, Vec2, Vec3, vec3};
 
 use crate::noise::hash;
@@ -38,21 +38,21 @@ pub const STAINED: Material = Material { glows: true, ..textured("stained", 2.0)
 
 #[derive(Default)]
 pub struct Kit {
-    builder: Builder,
+    builder: MeshBuilder,
     /// Each material, with the first corner that it is on.
     runs: Vec<(Material, usize)>,
 }
 
 impl Deref for Kit {
-    type Target = Builder;
+    type Target = MeshBuilder;
 
-    fn deref(&self) -> &Builder {
+    fn deref(&self) -> &MeshBuilder {
         &self.builder
     }
 }
 
 impl DerefMut for Kit {
-    fn deref_mut(&mut self) -> &mut Builder {
+    fn deref_mut(&mut self) -> &mut MeshBuilder {
         &mut self.builder
     }
 }
@@ -79,7 +79,7 @@ pub fn luck(index: u32, seed: u32) -> f32 {
 impl Kit {
     pub fn with(&mut self, material: Material, colour: Colour) -> &mut Self {
         self.runs.push((material, self.corners.len()));
-        self.paint(colour).tile = material.tile;
+        self.albedo(colour).tile = material.tile;
         self
     }
 
@@ -143,7 +143,7 @@ impl Kit {
         self.plate(outline, front).plate(&reversed, back)
     }
 
-    /// [`Builder::lathe`] with flat sides, one of which faces +Z at the profile's radius.
+    /// [`MeshBuilder::lathe`] with flat sides, one of which faces +Z at the profile's radius.
     pub fn facets(&mut self, profile: &[[f32; 2]], sides: u32) -> &mut Self {
         let spread = libm::tanf(PI / sides as f32);
         self.radial(sides, |kit, _| {

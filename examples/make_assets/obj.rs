@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use bunnyroids::{Builder, Vertex};
+use bunnyroids::{MeshBuilder, Vertex};
 use glam::Vec3;
 
 use crate::kit::Material;
@@ -10,7 +10,7 @@ use crate::kit::Material;
 pub const LIBRARY: &str = "props.mtl";
 
 pub fn packed(srgb: Vec3) -> [u8; 4] {
-    Builder::default().paint(srgb.into()).colour
+    MeshBuilder::default().albedo(srgb.into()).colour
 }
 
 pub fn srgb([r, g, b, _]: [u8; 4]) -> Vec3 {

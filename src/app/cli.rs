@@ -3,13 +3,14 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 
+use clap::builder::PossibleValue;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use super::{headless, pictures, window};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::game::fighters::Limits;
-use crate::render::Startup;
+use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
 
 /// First-person Asteroids with bunnies, a rocket arena, and a live level viewer.
 #[derive(Parser)]
@@ -18,8 +19,68 @@ pub struct Cli {
     #[command(subcommand)]
     pub action: Option<Action>,
     #[command(flatten)]
-    pub startup: Startup,
+    pub device: DeviceArgs,
 }
+
+#[derive(Args)]
+#[command(next_help_heading = "Vulkan")]
+pub struct DeviceArgs {
+    /// Use this GPU; `doctor` lists them
+    #[arg(long, global = true, value_name = "NAME|INDEX")]
+    gpu: Option<String>,
+    /// Take the code path and the defaults of this class of device, whatever the adapter is
+    #[arg(long, global = true, value_enum, ignore_case = true, value_name = "CLASS")]
+    device_class: Option<DeviceClass>,
+    /// Turn on Vulkan validation with synchronisation checks, and fail on any message
+    #[arg(long, global = true)]
+    validate: bool,
+    /// Load RenderDoc, so that F9 captures a frame
+    #[arg(long, global = true)]
+    renderdoc: bool,
+    /// Accepted for scripts that pass it; every target is UNORM
+    #[arg(long, global = true, hide = true)]
+    srgb_target: Option<bool>,
+}
+
+impl From<DeviceArgs> for DeviceOptions {
+    fn from(DeviceArgs { gpu, device_class, validate, renderdoc, srgb_target: _ }: DeviceArgs) -> Self {
+        Self { gpu, device_class, validate, renderdoc }
+    }
+}
+
+/// Gives an enum of another module its names on the command line, so that the module needs no `clap`.
+macro_rules! value_enum {
+    ($type:ty: $($variant:ident = $name:literal $(: $help:literal)?),+ $(,)?) => {
+        impl ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self {
+                    $(Self::$variant => PossibleValue::new($name)$(.help($help))?),+
+                })
+            }
+        }
+    };
+}
+
+value_enum!(Skill: Dummy = "dummy": "Stands still and never fires", Easy = "easy", Normal = "normal", Hard = "hard");
+value_enum!(Quality:
+    Low = "low": "Soft discs for shadows",
+    Medium = "medium": "Shadows from the sun",
+    High = "high": "Shadows, multisampling and anisotropic filtering",
+);
+value_enum!(DebugView:
+    Normal = "normal",
+    Wireframe = "wireframe",
+    Lod = "detail": "A colour for each level of detail",
+    Overdraw = "overdraw": "Brighter where more fragments are shaded",
+);
+value_enum!(DeviceClass:
+    Gpu = "gpu": "Lights in a uniform buffer, and high quality",
+    Cpu = "cpu": "Lights compiled into the shaders, low quality, and a frame cap",
+);
 
 #[derive(Subcommand)]
 pub enum Action {

@@ -34,9 +34,9 @@ mod tests {
 
     use super::*;
     use crate::app::loading;
-    use crate::app::simulation::{Local, Plan, Seating};
     use crate::game::{Buttons, Command, Mode, Setup};
     use crate::geom::Aim;
+    use crate::session::{Local, Plan, Seating};
 
     #[test]
     fn the_same_commands_give_the_same_state_at_any_frame_rate() {
@@ -44,7 +44,7 @@ mod tests {
         let bunny = Some(loading::bunny(&Default::default()).unwrap());
         let plan = Plan { bunny, ..Plan::new(setup, Seating::Person(String::new())) };
         let after_ten_seconds = |frames_a_second: u32| {
-            let mut game = Local::new(plan.clone(), loading::stage(None, setup.mode).unwrap());
+            let mut game = Local::new(plan.clone(), loading::load_level(None, setup.mode).unwrap());
             let mut clock = Clock::default();
             let frame = Duration::from_nanos(1_000_000_000_u64.div_ceil(frames_a_second.into()));
             for _ in 0..(0..10 * frames_a_second).map(|_| clock.due_ticks(frame, 1.0)).sum() {

@@ -8,8 +8,8 @@ use anyhow::Result;
 use super::cli::BunnyArgs;
 use crate::assets::{Bundle, BunnyModel, Files};
 use crate::game::bunnyroids::swarm_arena_size;
-use crate::game::{Mode, Stage};
-use crate::level::{self, Level, Loaded};
+use crate::game::{LoadedLevel, Mode};
+use crate::level::{self, Level, LoadResult};
 
 /// The named level, or the mode's own.
 pub fn level_files(name: Option<&Path>, mode: Mode) -> Files {
@@ -45,7 +45,7 @@ fn swarm_arena(count: u32) -> Files {
 }
 
 /// For the commands with no window, to which any error in the level is fatal.
-pub fn without_errors(loaded: Loaded) -> Result<Level> {
+pub fn without_errors(loaded: LoadResult) -> Result<Level> {
     if loaded.problems.errors() == 0 {
         for problem in loaded.problems.list() {
             log::warn!("{problem}");
@@ -54,23 +54,23 @@ pub fn without_errors(loaded: Loaded) -> Result<Level> {
     Ok(loaded.without_errors()?)
 }
 
-pub fn stage(name: Option<&Path>, mode: Mode) -> Result<Arc<Stage>> {
-    Ok(Arc::new(Stage::new(without_errors(level::load(level_files(name, mode)))?)))
+pub fn load_level(name: Option<&Path>, mode: Mode) -> Result<Arc<LoadedLevel>> {
+    Ok(Arc::new(LoadedLevel::new(without_errors(level::load(level_files(name, mode)))?)))
 }
 
 /// Works out now what the mode will need of a level, so that no tick has to.
-pub fn prepared(level: Level, mode: Mode) -> Arc<Stage> {
-    let stage = Stage::new(level);
+pub fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
+    let loaded = LoadedLevel::new(level);
     let needs_routes = match mode {
-        Mode::Bunnyroids { .. } => stage.level.bare_floor().is_none(),
+        Mode::Bunnyroids { .. } => loaded.level.bare_floor().is_none(),
         Mode::Fighters(_) => true,
         Mode::Explore => false,
     };
     if needs_routes {
-        stage.navigation();
-        stage.spawns();
+        loaded.navigation();
+        loaded.spawns();
     }
-    Arc::new(stage)
+    Arc::new(loaded)
 }
 
 pub fn bunny(args: &BunnyArgs) -> Result<Arc<BunnyModel>> {
@@ -80,7 +80,7 @@ pub fn bunny(args: &BunnyArgs) -> Result<Arc<BunnyModel>> {
 
 #[test]
 fn a_swarms_arena_grows_and_keeps_a_lamp_in_each_corner() {
-    let arena = &stage(None, Mode::Bunnyroids { swarm: Some(100_000) }).unwrap().level;
+    let arena = &load_level(None, Mode::Bunnyroids { swarm: Some(100_000) }).unwrap().level;
     let edge = swarm_arena_size(100_000) / 2.0;
     assert_eq!(arena.bare_floor().unwrap().max.x, edge);
     let corners: Vec<_> =

@@ -9,7 +9,7 @@ mod loading;
 mod menus;
 mod output;
 mod pictures;
-mod simulation;
+
 mod store;
 mod watch;
 mod window;
@@ -52,15 +52,16 @@ fn validated() -> anyhow::Result<()> {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    let open = |launch| window::run(launch, &cli.startup);
+    let device = cli.device.into();
+    let open = |launch| window::run(launch, &device);
     let Some(action) = cli.action else { return open(Launch::Demo) };
     match action {
         Action::Play(args) => open(Launch::Play(args)),
         Action::Fight(args) => open(Launch::Fight(args)),
         Action::Explore { level } => open(Launch::Explore(level)),
-        Action::Screenshot(args) => pictures::screenshot::run(&args, &cli.startup),
-        Action::Bench(args) => pictures::bench::run(&args, &cli.startup),
-        Action::Doctor => pictures::doctor::run(&cli.startup),
+        Action::Screenshot(args) => pictures::screenshot::run(&args, &device),
+        Action::Bench(args) => pictures::bench::run(&args, &device),
+        Action::Doctor => pictures::doctor::run(&device),
         Action::Check(args) => headless::check::run(&args),
         Action::New(args) => headless::new::run(&args),
         Action::Sim(args) => headless::sim::run(&args),

@@ -10,7 +10,7 @@ use anyhow::Result;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::assets::{Bundle, Files, Problem};
-use crate::level::{self, Level, Loaded};
+use crate::level::{self, Level, LoadResult};
 
 /// Saving is several events, and this long a silence ends them.
 const QUIET: Duration = Duration::from_millis(15);
@@ -39,14 +39,14 @@ impl<T: Send + 'static> Reloader<T> {
     /// level has nothing to watch.
     pub fn start(
         file: Option<&Path>,
-        first: &Loaded,
+        first: &LoadResult,
         prepare: impl Fn(Level) -> T + Send + 'static,
     ) -> Option<Self> {
         let started = Self::spawn(file.filter(|_| !first.paths.is_empty())?, first, prepare);
         started.inspect_err(|error| log::warn!("saves will not be noticed: {error}")).ok()
     }
 
-    fn spawn(file: &Path, first: &Loaded, prepare: impl Fn(Level) -> T + Send + 'static) -> Result<Self> {
+    fn spawn(file: &Path, first: &LoadResult, prepare: impl Fn(Level) -> T + Send + 'static) -> Result<Self> {
         let ((signals, inbox), (outbox, reloads)) = (channel(), channel());
         let changes = signals.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -149,7 +149,7 @@ impl Watch {
             while self.changes_within(QUIET)? {
                 saved_at = Instant::now();
             }
-            let Loaded { level, problems, is_whole, paths } = level::load(Files::on_disk(&self.file));
+            let LoadResult { level, problems, is_whole, paths } = level::load(Files::on_disk(&self.file));
             self.follow(&paths);
             let is_new = |problem: &Problem| self.shown.1.iter().all(|old| old.message != problem.message);
             let is_suspect = level.bundle.main_bytes().is_empty() || problems.list().iter().any(is_new);
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn a_missing_model_its_material_and_its_texture_are_each_watched() {
         let desk = Desk::with("m A.obj\ne 5 0 5");
-        let part = |reload: Reload<Level>| reload.world.unwrap().models[0].drawn.parts[0].clone();
+        let part = |reload: Reload<Level>| reload.world.unwrap().models[0].drawn.submeshes[0].clone();
         assert_eq!(part(desk.save("a.obj", TRIANGLE)).indices.len(), 3);
         assert_eq!(
             part(desk.save("a.mtl", "newmtl a\nKd 1 0 0\nmap_Kd a.png")).vertices[0].colour,

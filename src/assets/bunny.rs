@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Bundle, Files, Impostor, Loader, Model, Part, Problems, Prop, Texture, Vertex};
+use super::{Bundle, Files, Impostor, Loader, Model, Problems, Prop, Submesh, Texture, Vertex};
 use crate::geom::{Aabb, Aim, Triangle, TriangleSet};
 
 /// The hit shape may be off by this much of the bunny's size.
@@ -39,10 +39,10 @@ impl BunnyModel {
         stand_on_origin(&mut model, yaw);
         model.name = "bunny".to_owned();
         model.two_sided = false;
-        model.parts.iter_mut().filter(|part| part.texture.is_none()).for_each(grow_fur);
+        model.submeshes.iter_mut().filter(|part| part.texture.is_none()).for_each(grow_fur);
 
-        let mut prop = Prop::with_details(model);
-        let simple = &prop.details[prop.level_within(HIT_SHAPE_ERROR)].model;
+        let mut prop = Prop::with_lods(model);
+        let simple = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
         let hit_shape = Arc::new(TriangleSet::new(simple.triangles()));
         prop.impostor = Some(Impostor::bake(simple, &hit_shape, prop.centre, prop.radius));
         Ok(Self { prop: Arc::new(prop), hit_shape, bundle: Arc::new(loader.files.finish().0), yaw })
@@ -53,7 +53,7 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
     let turn = Aim::level(yaw).rotation();
     let bounds = Aabb::around(model.positions().map(|at| turn * at));
     let feet = bounds.centre().with_y(bounds.min.y);
-    for vertex in model.parts.iter_mut().flat_map(|part| &mut part.vertices) {
+    for vertex in model.submeshes.iter_mut().flat_map(|part| &mut part.vertices) {
         vertex.position = (turn * vertex.position - feet) / bounds.size().max_element();
         vertex.normal = turn * vertex.normal;
     }
@@ -61,7 +61,7 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
     let volume: f32 =
         model.triangles().map(|Triangle([a, b, c])| (a - Vec3::Y / 2.0).dot((b - a).cross(c - a))).sum();
     if volume < 0.0 {
-        for part in &mut model.parts {
+        for part in &mut model.submeshes {
             part.indices.reverse();
             for vertex in &mut part.vertices {
                 vertex.normal = -vertex.normal;
@@ -72,7 +72,7 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
 
 /// Smooths the part and lays fur over it from one slanted side. That leaves no seams, which would
 /// hold the simplifier back.
-fn grow_fur(part: &mut Part) {
+fn grow_fur(part: &mut Submesh) {
     let place = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
     let mut normals: BTreeMap<_, Vec3> = BTreeMap::new();
     for vertex in &part.vertices {
@@ -84,5 +84,5 @@ fn grow_fur(part: &mut Part) {
         Vertex { normal: normals[&place(&vertex)].normalize_or(vertex.normal), uv, ..vertex }
     };
     let corners: Vec<_> = part.corners().flatten().map(furred).collect();
-    *part = Part::from_corners(&corners, Some(Texture::built_in("fur.png")));
+    *part = Submesh::from_corners(&corners, Some(Texture::built_in("fur.png")));
 }

@@ -27,7 +27,7 @@ impl Impostor {
 
     /// `shape` holds the triangles of `model`. Each picture just holds the bounding sphere.
     pub(super) fn bake(model: &Model, shape: &TriangleSet, centre: Vec3, radius: f32) -> Self {
-        let faces = model.parts.iter().flat_map(|part| {
+        let faces = model.submeshes.iter().flat_map(|part| {
             part.corners().map(|face| {
                 let texel =
                     part.texture.as_ref().map_or(Vec3::ONE, |texture| texture.sample(face[0].uv, 0.1));

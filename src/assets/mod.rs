@@ -20,11 +20,11 @@ pub use bunny::BunnyModel;
 pub use files::{BUILT_IN, Bundle, Files, built_in_names, join};
 pub use impostor::Impostor;
 pub use loader::{Loader, is_model_name};
-pub use model::{Model, Part, Vertex, linear_from_srgb, pack_colour};
+pub use model::{Model, Submesh, Vertex, linear_from_srgb, pack_colour};
 pub use problem::{Problem, Problems, Severity};
 pub use prop::Prop;
 pub use saving::{clear_drafts, replace_file};
-pub use shapes::Builder;
+pub use shapes::MeshBuilder;
 pub use texture::Texture;
 
 #[cfg(test)]

@@ -34,13 +34,13 @@ pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
 }
 
 #[derive(Clone, Default)]
-pub struct Part {
+pub struct Submesh {
     pub vertices: Vec<Vertex>,
     pub indices: Vec<u32>,
     pub texture: Option<Arc<Texture>>,
 }
 
-impl Part {
+impl Submesh {
     /// Shares equal vertices among a list of triangle corners.
     pub fn from_corners(corners: &[Vertex], texture: Option<Arc<Texture>>) -> Self {
         let (count, indices) = meshopt::generate_vertex_remap(corners, None);
@@ -59,18 +59,21 @@ impl Part {
 #[derive(Clone, Default)]
 pub struct Model {
     pub name: String,
-    pub parts: Vec<Part>,
+    pub submeshes: Vec<Submesh>,
     /// Set for models from files, whose winding cannot be trusted.
     pub two_sided: bool,
 }
 
 impl Model {
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
-        self.parts.iter().flat_map(Part::corners).map(|face| Triangle(face.map(|corner| corner.position)))
+        self.submeshes
+            .iter()
+            .flat_map(Submesh::corners)
+            .map(|face| Triangle(face.map(|corner| corner.position)))
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.parts.iter().map(|part| part.indices.len() / 3).sum()
+        self.submeshes.iter().map(|part| part.indices.len() / 3).sum()
     }
 
     pub fn area(&self) -> f64 {
@@ -78,7 +81,7 @@ impl Model {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        self.parts.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position)
+        self.submeshes.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position)
     }
 
     pub fn bounds(&self) -> Aabb {

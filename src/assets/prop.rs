@@ -3,7 +3,7 @@
 use glam::Vec3;
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::{Impostor, Model, Part, Vertex};
+use super::{Impostor, Model, Submesh, Vertex};
 
 /// The first simplified level may be off by this much of the model's size, and each next by `STEP`
 /// times more. Steps this small keep a change of level under a pixel.
@@ -11,7 +11,7 @@ const FIRST_ERROR: f32 = 0.001;
 const STEP: f32 = 1.5;
 const LEVELS: i32 = 13;
 
-pub struct Detail {
+pub struct Lod {
     pub model: Model,
     /// How far its surface may be from the full model's, in model units.
     pub error: f32,
@@ -19,7 +19,7 @@ pub struct Detail {
 
 pub struct Prop {
     /// The full model, then ever coarser ones.
-    pub details: Vec<Detail>,
+    pub lods: Vec<Lod>,
     /// What stands in for it when it is a few pixels tall.
     pub impostor: Option<Impostor>,
     /// The bounding sphere.
@@ -33,26 +33,20 @@ impl Prop {
     pub fn plain(model: Model) -> Self {
         let centre = model.bounds().centre();
         let radius = model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max);
-        Self {
-            details: vec![Detail { model, error: 0.0 }],
-            impostor: None,
-            centre,
-            radius,
-            casts_shadow: true,
-        }
+        Self { lods: vec![Lod { model, error: 0.0 }], impostor: None, centre, radius, casts_shadow: true }
     }
 
-    pub fn with_details(model: Model) -> Self {
+    pub fn with_lods(model: Model) -> Self {
         let size = model.bounds().size().max_element();
         let mut prop = Self::plain(map_parts(&model, |part| reordered(part, &part.indices)));
         for error in (0..LEVELS).map(|level| size * FIRST_ERROR * STEP.powi(level)) {
             // Starting from a level with a small share of this error is far quicker, and as good.
             let source =
-                prop.details.iter().rfind(|detail| detail.error < error / 4.0).map_or(&model, |d| &d.model);
+                prop.lods.iter().rfind(|detail| detail.error < error / 4.0).map_or(&model, |d| &d.model);
             let coarser = map_parts(source, |part| simplified(part, error));
-            let finer = prop.details[prop.details.len() - 1].model.triangle_count();
+            let finer = prop.lods[prop.lods.len() - 1].model.triangle_count();
             if (12..finer * 9 / 10).contains(&coarser.triangle_count()) {
-                prop.details.push(Detail { model: coarser, error });
+                prop.lods.push(Lod { model: coarser, error });
             }
         }
         prop
@@ -60,18 +54,18 @@ impl Prop {
 
     /// The coarsest level that is off by no more than `error`.
     #[inline]
-    pub fn level_within(&self, error: f32) -> usize {
-        self.details.iter().rposition(|detail| detail.error <= error).unwrap_or(0)
+    pub fn lod_within(&self, error: f32) -> usize {
+        self.lods.iter().rposition(|detail| detail.error <= error).unwrap_or(0)
     }
 }
 
-fn map_parts(model: &Model, change: impl Fn(&Part) -> Part) -> Model {
-    let parts = model.parts.iter().map(change).filter(|part| !part.indices.is_empty()).collect();
-    Model { name: model.name.clone(), parts, two_sided: model.two_sided }
+fn map_parts(model: &Model, change: impl Fn(&Submesh) -> Submesh) -> Model {
+    let parts = model.submeshes.iter().map(change).filter(|part| !part.indices.is_empty()).collect();
+    Model { name: model.name.clone(), submeshes: parts, two_sided: model.two_sided }
 }
 
 /// Weighs normals and colours too, so that eyes and creases last longer than their size would earn.
-fn simplified(part: &Part, error: f32) -> Part {
+fn simplified(part: &Submesh, error: f32) -> Submesh {
     let positions = VertexDataAdapter::new(bytemuck::cast_slice(&part.vertices), size_of::<Vertex>(), 0)
         .expect("a vertex starts with its position");
     let attributes: Vec<[f32; 6]> = (part.vertices.iter())
@@ -99,7 +93,7 @@ fn simplified(part: &Part, error: f32) -> Part {
 
 /// A vertex that is left keeps the normal of its own spot, bumps and all, but now stands for a wide patch.
 /// Leaning it toward the patch's gains half a decibel.
-fn smooth_normals(part: &mut Part) {
+fn smooth_normals(part: &mut Submesh) {
     let mut sums = vec![Vec3::ZERO; part.vertices.len()];
     for face in part.indices.chunks_exact(3) {
         let [a, b, c] = [0, 1, 2].map(|corner| part.vertices[face[corner] as usize].position);
@@ -113,8 +107,8 @@ fn smooth_normals(part: &mut Part) {
 }
 
 /// In vertex-cache order, without unused vertices.
-fn reordered(part: &Part, indices: &[u32]) -> Part {
+fn reordered(part: &Submesh, indices: &[u32]) -> Submesh {
     let mut indices = meshopt::optimize_vertex_cache(indices, part.vertices.len());
     let vertices = meshopt::optimize_vertex_fetch(&mut indices, &part.vertices);
-    Part { vertices, indices, texture: part.texture.clone() }
+    Submesh { vertices, indices, texture: part.texture.clone() }
 }

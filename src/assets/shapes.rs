@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Model, Part, Texture, Vertex, linear_from_srgb, pack_colour};
+use super::{Model, Submesh, Texture, Vertex, linear_from_srgb, pack_colour};
 use crate::geom::{Aabb, Triangle};
 
 /// Shapes take the colour, placing and tile size that are set when they are added.
-pub struct Builder {
+pub struct MeshBuilder {
     pub corners: Vec<Vertex>,
     pub colour: [u8; 4],
     pub transform: Affine3A,
@@ -17,7 +17,7 @@ pub struct Builder {
     pub tile: f32,
 }
 
-impl Default for Builder {
+impl Default for MeshBuilder {
     fn default() -> Self {
         Self {
             corners: Vec::new(),
@@ -28,13 +28,13 @@ impl Default for Builder {
     }
 }
 
-impl Builder {
-    pub fn paint(&mut self, srgb: [f32; 3]) -> &mut Self {
+impl MeshBuilder {
+    pub fn albedo(&mut self, srgb: [f32; 3]) -> &mut Self {
         self.colour = pack_colour(linear_from_srgb(srgb.into()), 0.0);
         self
     }
 
-    pub fn glow(&mut self, srgb: [f32; 3]) -> &mut Self {
+    pub fn emissive(&mut self, srgb: [f32; 3]) -> &mut Self {
         self.colour = pack_colour(linear_from_srgb(srgb.into()), 1.0);
         self
     }
@@ -130,11 +130,11 @@ impl Builder {
         }
     }
 
-    pub fn part(&self, texture: Option<Arc<Texture>>) -> Part {
-        Part::from_corners(&self.corners, texture)
+    pub fn part(&self, texture: Option<Arc<Texture>>) -> Submesh {
+        Submesh::from_corners(&self.corners, texture)
     }
 
     pub fn model(&self, name: &str, texture: Option<Arc<Texture>>) -> Model {
-        Model { name: name.to_owned(), parts: vec![self.part(texture)], two_sided: false }
+        Model { name: name.to_owned(), submeshes: vec![self.part(texture)], two_sided: false }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Model, Part, Texture, Vertex};
+use super::{Model, Submesh, Texture, Vertex};
 use crate::geom::{Aabb, Triangle};
 
 /// Faces that meet at more than 60° keep a sharp edge.
@@ -38,9 +38,9 @@ impl Soup {
         let parts = groups.map(|(texture, mut corners)| {
             make_normals(&mut corners);
             make_texture_coordinates(&mut corners, bounds);
-            Part::from_corners(&corners, texture)
+            Submesh::from_corners(&corners, texture)
         });
-        Model { name: name.to_owned(), parts: parts.collect(), two_sided: true }
+        Model { name: name.to_owned(), submeshes: parts.collect(), two_sided: true }
     }
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::PlayerId;
 use super::bunnyroids::Size;
-use super::compact::{Angle, Place};
+use super::quantise::{Angle, Place};
 use crate::geom::Aim;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::movement::{Body, Mover, flying_velocity};
+use super::movement::{Body, CharacterController, flying_velocity};
 use super::walker::Walker;
 use super::{Buttons, Command, Event, ModeView, Snapshot, TICK};
 use crate::level::Level;
@@ -24,7 +24,7 @@ impl Explore {
 
     pub fn reload(&mut self, level: &Level) {
         if !self.flying {
-            self.walker.body.make_room(&Mover::alone(level));
+            self.walker.body.make_room(&CharacterController::alone(level));
         }
     }
 
@@ -59,7 +59,7 @@ mod tests {
     const ROOM: &str = "p -5 -1 -5  5 0 5\np 2 0 -5  3 9 5\nf 1 0 1";
 
     fn exploring(text: &str) -> Game {
-        Game::new(Setup { mode: Mode::Explore, seed: 0 }, stage(text), || unreachable!())
+        Game::new(Setup { mode: Mode::Explore, seed: 0 }, load_level(text), || unreachable!())
     }
 
     fn hold(game: &mut Game, command: Command, seconds: f32) -> Vec<Event> {
@@ -91,7 +91,7 @@ mod tests {
             game.step(&[(0, running(Vec3::X))]);
         }
         game.step(&[(0, fly)]);
-        let level = &game.stage().level;
+        let level = &game.loaded_level().level;
         assert!(level.solids.has_room_for(level.body.at(place(&game))));
     }
 
@@ -106,9 +106,9 @@ mod tests {
     #[test]
     fn a_reload_leaves_the_player_in_place_unless_that_is_now_solid() {
         let mut game = exploring(ROOM);
-        game.reload(stage(&format!("{FLOOR}f 50 0 50")));
+        game.reload(load_level(&format!("{FLOOR}f 50 0 50")));
         assert_eq!(place(&game), Vec3::new(1.0, 0.0, 1.0));
-        game.reload(stage("p -9 -1 -9  9 0.8 9"));
+        game.reload(load_level("p -9 -1 -9  9 0.8 9"));
         hold(&mut game, idle(), 0.5);
         assert_eq!(place(&game), Vec3::new(1.0, 0.8, 1.0));
     }

@@ -6,16 +6,16 @@
 pub mod bots;
 pub mod bunnyroids;
 mod command;
-mod compact;
 mod event;
 mod explore;
 pub mod fighters;
+mod loaded_level;
 mod moment;
 pub mod movement;
 pub mod navigation;
+mod quantise;
 mod random;
 mod snapshot;
-mod stage;
 mod walker;
 
 use std::sync::Arc;
@@ -25,11 +25,11 @@ pub use command::{Buttons, Command};
 pub use event::Event;
 use explore::Explore;
 use fighters::Fighters;
+pub use loaded_level::LoadedLevel;
 pub use moment::Moment;
 pub use random::Random;
 use serde::{Deserialize, Serialize};
 pub use snapshot::{ModeView, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
-pub use stage::Stage;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
@@ -64,32 +64,32 @@ enum Rules {
 }
 
 pub struct Game {
-    stage: Arc<Stage>,
+    loaded: Arc<LoadedLevel>,
     rules: Rules,
     tick: u32,
 }
 
 impl Game {
     /// Only Bunnyroids asks for the `hit_shape`.
-    pub fn new(setup: Setup, stage: Arc<Stage>, hit_shape: impl FnOnce() -> Arc<TriangleSet>) -> Self {
+    pub fn new(setup: Setup, loaded: Arc<LoadedLevel>, hit_shape: impl FnOnce() -> Arc<TriangleSet>) -> Self {
         let rules = match setup.mode {
             Mode::Bunnyroids { swarm } => {
-                Rules::Bunnyroids(Box::new(Bunnyroids::new(&stage, hit_shape(), swarm, setup.seed)))
+                Rules::Bunnyroids(Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)))
             }
             Mode::Fighters(limits) => Rules::Fighters(Fighters::new(limits, setup.seed)),
-            Mode::Explore => Rules::Explore(Explore::new(&stage.level)),
+            Mode::Explore => Rules::Explore(Explore::new(&loaded.level)),
         };
-        Self { stage, rules, tick: 0 }
+        Self { loaded, rules, tick: 0 }
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
+        &self.loaded
     }
 
     /// The solo modes have their one player from the start.
     pub fn join(&mut self, id: PlayerId) {
         if let Rules::Fighters(game) = &mut self.rules {
-            game.join(id, &self.stage);
+            game.join(id, &self.loaded);
         }
     }
 
@@ -100,13 +100,13 @@ impl Game {
     }
 
     /// Swaps the level under a running game. Everyone stays where they are, if there is room.
-    pub fn reload(&mut self, stage: Arc<Stage>) {
+    pub fn reload(&mut self, loaded: Arc<LoadedLevel>) {
         match &mut self.rules {
-            Rules::Bunnyroids(game) => game.reload(&stage),
-            Rules::Fighters(game) => game.reload(&stage),
-            Rules::Explore(game) => game.reload(&stage.level),
+            Rules::Bunnyroids(game) => game.reload(&loaded),
+            Rules::Fighters(game) => game.reload(&loaded),
+            Rules::Explore(game) => game.reload(&loaded.level),
         }
-        self.stage = stage;
+        self.loaded = loaded;
     }
 
     /// Runs one tick. A fighter moves once for each of its commands, so a server can let a late
@@ -115,9 +115,9 @@ impl Game {
         let mut events = Vec::new();
         let solo = commands.first().map(|&(_, command)| command).unwrap_or_default();
         match &mut self.rules {
-            Rules::Bunnyroids(game) => game.step(solo, &self.stage, &mut events),
-            Rules::Fighters(game) => game.step(commands, &self.stage, &mut events),
-            Rules::Explore(game) => game.step(solo, &self.stage.level, &mut events),
+            Rules::Bunnyroids(game) => game.step(solo, &self.loaded, &mut events),
+            Rules::Fighters(game) => game.step(commands, &self.loaded, &mut events),
+            Rules::Explore(game) => game.step(solo, &self.loaded.level, &mut events),
         }
         self.tick += 1;
         events

@@ -5,9 +5,9 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::bunnyroids::WaveView;
-use super::compact::{Angle, Place, Speed};
 use super::fighters::MatchView;
 use super::movement::Body;
+use super::quantise::{Angle, Place, Speed};
 use crate::geom::Aim;
 
 pub type PlayerId = u8;
@@ -68,7 +68,7 @@ pub struct PlayerView {
     /// 0 when dead.
     pub health: u8,
     /// Ticks until the next shot.
-    pub reload: u8,
+    pub cooldown: u8,
     pub score: Score,
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
 
-use super::{Buttons, Command, Random, Stage};
+use super::{Buttons, Command, LoadedLevel, Random};
 use crate::assets::{Bundle, BunnyModel, Files};
 pub use crate::geom::testing::{assert_near, scaled};
 use crate::geom::{Aim, Triangle};
@@ -31,12 +31,12 @@ pub fn level_with(text: &str, triangles: &[Triangle]) -> Level {
     loaded(Files::in_memory(Arc::new(bundle)))
 }
 
-pub fn stage(text: &str) -> Arc<Stage> {
-    Arc::new(Stage::new(level(text)))
+pub fn load_level(text: &str) -> Arc<LoadedLevel> {
+    Arc::new(LoadedLevel::new(level(text)))
 }
 
-pub fn built_in_stage(name: &str) -> Arc<Stage> {
-    Arc::new(Stage::new(loaded(Files::built_in(&format!("{name}.level")))))
+pub fn load_built_in(name: &str) -> Arc<LoadedLevel> {
+    Arc::new(LoadedLevel::new(loaded(Files::built_in(&format!("{name}.level")))))
 }
 
 pub fn bunny_model() -> &'static BunnyModel {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::movement::{Body, Mover};
+use super::movement::{Body, CharacterController};
 use super::{Command, Event, PlayerView};
 use crate::geom::Aim;
 use crate::level::Level;
@@ -15,13 +15,16 @@ pub struct Walker {
 
 impl Walker {
     pub fn at_start(level: &Level) -> Self {
-        Self { body: Body::placed(level.starts[0].position, &Mover::alone(level)), aim: level.starts[0].aim }
+        Self {
+            body: Body::placed(level.starts[0].position, &CharacterController::alone(level)),
+            aim: level.starts[0].aim,
+        }
     }
 
     /// Falling out returns the walker to the start.
     pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
         self.aim = command.aim();
-        if self.body.step(command, &Mover::alone(level)) {
+        if self.body.step(command, &CharacterController::alone(level)) {
             events.push(Event::Jumped { who: 0, at: self.body.position });
         }
         if self.body.has_fallen_out(level) {

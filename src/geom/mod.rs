@@ -18,7 +18,7 @@ pub use cylinder::Cylinder;
 pub use frustum::Frustum;
 pub use pose::Pose;
 pub use ray::Ray;
-pub use solids::{Shape, Solid, Solids};
+pub use solids::{CollisionWorld, Shape, Solid};
 pub use sweep::{Hit, nearest, skin};
 pub use triangle::Triangle;
 pub use triangle_set::TriangleSet;

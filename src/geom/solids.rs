@@ -44,7 +44,7 @@ enum Piece {
     Triangle(Triangle),
 }
 
-pub struct Solids {
+pub struct CollisionWorld {
     solids: Vec<Solid>,
     index: Index,
     bounds: Aabb,
@@ -52,7 +52,7 @@ pub struct Solids {
     fence: Vec<Aabb>,
 }
 
-impl Solids {
+impl CollisionWorld {
     /// Bodies are kept within the horizontal extent of `pen`, if there is one.
     pub fn new(solids: Vec<Solid>, pen: Option<Aabb>) -> Self {
         let index = Index::new(solids.iter().map(Solid::bounds));

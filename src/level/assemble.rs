@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::description::Description;
 use super::{Entity, Level, LevelModel, Start, World};
 use crate::assets::{Problems, Texture};
-use crate::geom::{Aabb, Shape, Solid, Solids};
+use crate::geom::{Aabb, CollisionWorld, Shape, Solid};
 
 pub fn assemble(
     mut description: Description,
@@ -31,14 +31,14 @@ pub fn assemble(
     solids.reserve_exact(description.platforms.len() + description.entities.len());
     solids.extend(description.platforms.iter().map(|p| Solid { shape: Shape::Box(p.bounds), line: p.line }));
     solids.extend(entity_shapes(&description, &models, true));
-    let solids = Solids::new(solids, world.as_ref().map(World::pen));
+    let solids = CollisionWorld::new(solids, world.as_ref().map(World::pen));
 
     Level {
         name: String::new(),
         file: String::new(),
         bundle: Arc::default(),
         starts: starts(&description, world.as_ref(), &solids, problems),
-        ghosts: Solids::new(entity_shapes(&description, &models, false).collect(), None),
+        ghosts: CollisionWorld::new(entity_shapes(&description, &models, false).collect(), None),
         entities: (description.entities.iter())
             .map(|entity| Entity { model: entity.model, pose: entity.pose })
             .collect(),
@@ -79,7 +79,7 @@ fn entity_shapes(
 fn starts(
     description: &Description,
     world: Option<&World>,
-    solids: &Solids,
+    solids: &CollisionWorld,
     problems: &mut Problems,
 ) -> Vec<Start> {
     // On hills a maker cannot know the height, so a start under them is lifted without a word.

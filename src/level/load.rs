@@ -9,14 +9,14 @@ use super::assemble::assemble;
 use super::description::{Description, EntityLine, Named};
 use super::parse::parse;
 use super::world::WorldLine;
-use super::{Level, LevelModel, Loaded, Start, built_in_levels};
+use super::{Level, LevelModel, LoadResult, Start, built_in_levels};
 use crate::assets::text::{self, Line};
-use crate::assets::{Builder, Files, Loader, Model, Problem, Problems, Texture, is_model_name, join};
+use crate::assets::{Files, Loader, MeshBuilder, Model, Problem, Problems, Texture, is_model_name, join};
 use crate::geom::{Aim, Pose, TriangleSet};
 
 const MAX_LEVEL_MIB: u64 = 16;
 
-pub fn load(files: Files) -> Loaded {
+pub fn load(files: Files) -> LoadResult {
     let main = files.main().to_owned();
     let file = files.display(files.main());
     let mut load = Load { loader: Loader::new(files), is_blank: false };
@@ -27,7 +27,7 @@ pub fn load(files: Files) -> Loaded {
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     (level.file, level.bundle) = (file, Arc::new(bundle));
     let is_whole = !load.is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
-    Loaded { level, is_whole, problems, paths }
+    LoadResult { level, is_whole, problems, paths }
 }
 
 struct Load {
@@ -109,7 +109,7 @@ impl Load {
                     by_file.entry(name).or_insert_with_key(|name| self.model(name, &line.file));
                 let mut drawn = plain.drawn.clone();
                 if texture.is_some() {
-                    for part in &mut Arc::make_mut(&mut drawn).parts {
+                    for part in &mut Arc::make_mut(&mut drawn).submeshes {
                         part.texture = texture.clone();
                     }
                 }
@@ -156,8 +156,8 @@ impl Load {
 fn level_model(model: Option<Model>) -> LevelModel {
     let solid = model.as_ref().map(|model| Arc::new(TriangleSet::new(model.triangles())));
     let placeholder = || {
-        let mut shape = Builder::default();
-        shape.paint([1.0, 0.1, 0.9]).cuboid([-0.5, 0.0, -0.5], [0.5, 1.0, 0.5]).model("placeholder", None)
+        let mut shape = MeshBuilder::default();
+        shape.albedo([1.0, 0.1, 0.9]).cuboid([-0.5, 0.0, -0.5], [0.5, 1.0, 0.5]).model("placeholder", None)
     };
     LevelModel { drawn: Arc::new(model.unwrap_or_else(placeholder)), solid }
 }

@@ -22,7 +22,7 @@ pub use world::{Terrain, World, WorldKind};
 pub use crate::assets::Problem;
 use crate::assets::text::{self, Line};
 use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names};
-use crate::geom::{Aabb, Pose, Solids, TriangleSet};
+use crate::geom::{Aabb, CollisionWorld, Pose, TriangleSet};
 
 pub struct Level {
     /// The file's name without its folder or extension.
@@ -41,9 +41,9 @@ pub struct Level {
     pub bunny_starts: Vec<Vec3>,
     pub body: BodyShape,
     pub lighting: Lighting,
-    pub solids: Solids,
+    pub solids: CollisionWorld,
     /// The entities that stop nothing, for the maker to point at.
-    pub ghosts: Solids,
+    pub ghosts: CollisionWorld,
     /// Holds the ground that can be walked on and all that is placed.
     pub bounds: Aabb,
     /// Set when the file was a single model, to be looked at.
@@ -65,7 +65,7 @@ pub struct Entity {
 }
 
 /// The result of a load. There is always a level: it holds whatever could be read.
-pub struct Loaded {
+pub struct LoadResult {
     pub level: Level,
     pub problems: Problems,
     /// Whether it can replace a good world: its only errors, if any, are models that are not there.
@@ -74,7 +74,7 @@ pub struct Loaded {
     pub paths: BTreeSet<PathBuf>,
 }
 
-impl Loaded {
+impl LoadResult {
     pub fn without_errors(self) -> Result<Level, Problems> {
         if self.problems.errors() == 0 { Ok(self.level) } else { Err(self.problems) }
     }
@@ -120,7 +120,7 @@ pub fn files_for(name: &Path) -> Files {
     }
 }
 
-pub fn load_text(name: &str, text: &str) -> Loaded {
+pub fn load_text(name: &str, text: &str) -> LoadResult {
     load(Files::in_memory(Arc::new(Bundle::of(&[(name, text.as_bytes())]))))
 }
 

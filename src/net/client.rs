@@ -11,13 +11,15 @@ use super::prediction::{Prediction, bodies_of_others};
 use super::session::Session;
 use super::shots::Shots;
 use crate::game::fighters::Rocket;
-use crate::game::{Command, Event, ModeView, Moment, Outcome, PlayerId, Roster, Setup, Snapshot, Stage};
+use crate::game::{
+    Command, Event, LoadedLevel, ModeView, Moment, Outcome, PlayerId, Roster, Setup, Snapshot,
+};
 use crate::geom::Cylinder;
 
 pub struct Client {
     pub(super) session: Box<Session>,
     setup: Setup,
-    stage: Arc<Stage>,
+    loaded: Arc<LoadedLevel>,
     prediction: Prediction,
     shots: Shots,
     previous: Snapshot,
@@ -28,26 +30,26 @@ pub struct Client {
 impl Client {
     /// Hands the session back if it has not yet been told enough.
     pub(super) fn start(mut session: Box<Session>) -> Result<Self, Box<Session>> {
-        let (Some((setup, stage)), Some(update)) = (session.level.clone(), &session.update) else {
+        let (Some((setup, loaded)), Some(update)) = (session.level.clone(), &session.update) else {
             return Err(session);
         };
         if !session.timeline.has_begun_for(update.fighter.id) {
             return Err(session);
         }
-        let prediction = Prediction::new(update, &stage.level);
+        let prediction = Prediction::new(update, &loaded.level);
         let (current, _) = session.timeline.advance();
         let (shots, previous) = (Shots::default(), current.clone());
         session.level = None;
-        Ok(Self { session, setup, stage, prediction, shots, previous, current, correction: None })
+        Ok(Self { session, setup, loaded, prediction, shots, previous, current, correction: None })
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
         self.session.receive(TICK_TIME)?;
-        if let Some((_, stage)) = self.session.level.take() {
-            self.stage = stage;
+        if let Some((_, loaded)) = self.session.level.take() {
+            self.loaded = loaded;
         }
         let update = self.session.update.take();
-        self.correction = update.map(|update| self.prediction.correct(&update, &self.stage.level));
+        self.correction = update.map(|update| self.prediction.correct(&update, &self.loaded.level));
         let mut events = self.sort_events();
         let (seen, due) = self.session.timeline.advance();
         events.extend(due);
@@ -86,8 +88,8 @@ impl Client {
     }
 
     fn predict(&mut self, command: Command, seen: &Snapshot, events: &mut Vec<Event>) {
-        let others = bodies_of_others(seen, self.me(), &self.stage.level);
-        let foreseen = self.prediction.step(command, &self.stage.level);
+        let others = bodies_of_others(seen, self.me(), &self.loaded.level);
+        let foreseen = self.prediction.step(command, &self.loaded.level);
         if foreseen.jumped {
             events.push(Event::Jumped { who: self.me(), at: self.prediction.fighter.body.position });
         }
@@ -98,14 +100,14 @@ impl Client {
             self.shots = Shots::default();
         }
         events.extend(
-            self.shots.fly(&self.stage.level.solids, &others).into_iter().map(|at| Event::Exploded { at }),
+            self.shots.fly(&self.loaded.level.solids, &others).into_iter().map(|at| Event::Exploded { at }),
         );
     }
 
     /// Returns where the rocket starts.
     fn fire(&mut self, others: &[Cylinder]) -> Vec3 {
         let fighter = &self.prediction.fighter;
-        let level = &self.stage.level;
+        let level = &self.loaded.level;
         let eye = level.body.eye_at(fighter.body.position);
         let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.solids, others);
         self.shots.launch(rocket);
@@ -141,8 +143,8 @@ impl Client {
         self.setup
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
+        &self.loaded
     }
 
     /// The names are as they came, and not yet fit to show.

@@ -16,7 +16,7 @@ pub trait Message: Serialize + DeserializeOwned {
     const CHANNEL: u8;
 
     /// Whether an honest sender could have made it.
-    fn is_sound(&self) -> bool;
+    fn is_valid(&self) -> bool;
 }
 
 /// All that a client may say. It may be lost.
@@ -58,7 +58,7 @@ fn is_seat(id: PlayerId) -> bool {
 impl Message for Request {
     const CHANNEL: u8 = 0;
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         match self {
             Self::Waiting => true,
             Self::Play { first, commands } => *first < u32::MAX / 2 && commands.len() <= MAX_COMMANDS,
@@ -69,7 +69,7 @@ impl Message for Request {
 impl Message for Update {
     const CHANNEL: u8 = 0;
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let Self { snapshot, fighter, .. } = self;
         matches!(snapshot.mode, ModeView::Fighters(_))
             && snapshot.players.len() <= MAX_FIGHTERS
@@ -84,7 +84,7 @@ impl Message for Update {
 impl Message for News {
     const CHANNEL: u8 = 1;
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         !matches!(self, Self::Roster(_, roster) if !roster.keys().all(|&id| is_seat(id)))
     }
 }
@@ -92,7 +92,7 @@ impl Message for News {
 impl Message for Piece {
     const CHANNEL: u8 = 2;
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         !matches!(*self, Self::Start { bytes } if !(1..=parcel::MAX_PACKED).contains(&(bytes as usize)))
     }
 }
@@ -104,7 +104,7 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
 pub fn decode<M: Message>(bytes: &[u8]) -> Result<M> {
     ensure!(bytes.len() <= MAX_MESSAGE, "sent an oversized message");
     match postcard::take_from_bytes::<M>(bytes) {
-        Ok((message, [])) if message.is_sound() => Ok(message),
+        Ok((message, [])) if message.is_valid() => Ok(message),
         _ => bail!("sent a malformed message"),
     }
 }

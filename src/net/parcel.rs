@@ -10,7 +10,7 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use super::channels::Channels;
 use super::message::{Piece, encode};
 use crate::assets::{Bundle, Files};
-use crate::game::{Mode, Setup, Stage};
+use crate::game::{LoadedLevel, Mode, Setup};
 use crate::level;
 
 const MAX_MIB: usize = 64;
@@ -21,7 +21,7 @@ const PIECE_BYTES: usize = 1150;
 const WINDOW: usize = 128 << 10;
 
 pub type Contents = (Setup, Arc<Bundle>);
-pub type Delivery = (Setup, Arc<Stage>);
+pub type Delivery = (Setup, Arc<LoadedLevel>);
 
 pub fn pack(setup: Setup, level: &Bundle) -> Result<Arc<[u8]>> {
     let bytes = encode(&(setup, level));
@@ -43,7 +43,7 @@ fn load(packed: &[u8]) -> Result<Delivery> {
     let (setup, bundle) = unpack(packed).context("it came damaged")?;
     let loaded = level::load(Files::in_memory(bundle));
     ensure!(loaded.is_whole, loaded.problems);
-    Ok((setup, Arc::new(Stage::new(loaded.level))))
+    Ok((setup, Arc::new(LoadedLevel::new(loaded.level))))
 }
 
 pub struct Upload {

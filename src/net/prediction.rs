@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use super::message::{MAX_COMMANDS, Request, Update};
-use crate::game::fighters::{Deeds, Fighter};
-use crate::game::movement::Mover;
+use crate::game::fighters::{CommandEffects, Fighter};
+use crate::game::movement::CharacterController;
 use crate::game::{Command, Outcome, PlayerId, PlayerView, Snapshot};
 use crate::geom::Cylinder;
 use crate::level::Level;
@@ -50,7 +50,7 @@ impl Prediction {
         self.is_playing = update.snapshot.outcome == Outcome::Playing;
         let before = std::mem::replace(&mut self.fighter, update.fighter);
         for i in 0..self.unanswered.len() {
-            self.obey(self.unanswered[i], level);
+            self.apply_command(self.unanswered[i], level);
         }
         let miss = before.body.position - self.fighter.body.position;
         let is_same_life = before.is_alive() && before.score.deaths == self.fighter.score.deaths;
@@ -59,19 +59,22 @@ impl Prediction {
         if is_same_life { miss.length() } else { 0.0 }
     }
 
-    pub fn step(&mut self, command: Command, level: &Level) -> Deeds {
+    pub fn step(&mut self, command: Command, level: &Level) -> CommandEffects {
         self.sent += 1;
         self.unanswered.push_back(command);
         self.unanswered.drain(..self.unanswered.len().saturating_sub(MAX_UNANSWERED));
         self.offset *= SMOOTHING;
-        self.obey(command, level)
+        self.apply_command(command, level)
     }
 
-    fn obey(&mut self, command: Command, level: &Level) -> Deeds {
+    fn apply_command(&mut self, command: Command, level: &Level) -> CommandEffects {
         if !self.is_playing {
-            return Deeds::default();
+            return CommandEffects::default();
         }
-        self.fighter.obey(command, &Mover { others: &self.others, ..Mover::alone(level) })
+        self.fighter.apply_command(
+            command,
+            &CharacterController { others: &self.others, ..CharacterController::alone(level) },
+        )
     }
 
     /// Each command is sent over and over until it is answered, so a loss costs no round trip.

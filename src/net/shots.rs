@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::game::fighters::{Rocket, RocketView};
 use crate::game::ticks;
-use crate::geom::{Cylinder, Ray, Solids};
+use crate::geom::{CollisionWorld, Cylinder, Ray};
 
 /// Metres within which the server's explosion is taken for the same one.
 const SAME_PLACE: f32 = 0.5;
@@ -54,7 +54,7 @@ impl Shots {
     }
 
     /// Returns where any burst on the level. Whether a fighter was hit is for the server to say.
-    pub fn fly(&mut self, solids: &Solids, others: &[Cylinder]) -> Vec<Vec3> {
+    pub fn fly(&mut self, solids: &CollisionWorld, others: &[Cylinder]) -> Vec<Vec3> {
         for shot in &mut self.0 {
             shot.age += 1;
         }

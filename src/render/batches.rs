@@ -10,7 +10,7 @@ use super::uniforms::Lens;
 use crate::assets::Prop;
 use crate::scene::Instance;
 
-/// Pixels across a model's bounding sphere, below which it is lit per vertex, at a `detail_error` of one
+/// Pixels across a model's bounding sphere, below which it is lit per vertex, at a `lod_error` of one
 /// pixel. A bunny is about 0.7 of that tall.
 const PER_VERTEX_BELOW: f32 = 30.0;
 /// The same for an impostor.
@@ -56,10 +56,10 @@ fn least_remoteness_in(bin: usize) -> f32 {
 
 fn technique(prop: &Prop, pixels_per_unit: f32, options: &Options, has_impostors: bool) -> Technique {
     let pixels = 2.0 * prop.radius * pixels_per_unit;
-    let level = prop.level_within(options.detail_error / pixels_per_unit);
-    if prop.impostor.is_none() || pixels >= PER_VERTEX_BELOW * options.detail_error {
+    let level = prop.lod_within(options.lod_error / pixels_per_unit);
+    if prop.impostor.is_none() || pixels >= PER_VERTEX_BELOW * options.lod_error {
         Technique::PerPixel { level }
-    } else if pixels >= IMPOSTOR_BELOW * options.detail_error || !has_impostors {
+    } else if pixels >= IMPOSTOR_BELOW * options.lod_error || !has_impostors {
         Technique::PerVertex { level }
     } else {
         Technique::Impostor
@@ -169,7 +169,7 @@ mod tests {
 
     #[test]
     fn with_no_error_allowed_every_bunny_is_the_full_mesh() {
-        let (batches, _) = batched(&[2.0, 500.0], Options { detail_error: 0.0, ..Options::of(Quality::Low) });
+        let (batches, _) = batched(&[2.0, 500.0], Options { lod_error: 0.0, ..Options::of(Quality::Low) });
         assert_eq!(
             batches,
             [Batch { prop: 0, technique: Technique::PerPixel { level: 0 }, instances: 0..2 }]

@@ -24,7 +24,7 @@ impl GpuKind {
 }
 
 /// The one switch between the renderer's two code paths, and between their defaults.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeviceClass {
     /// Lights in a uniform buffer, and high quality.
     Gpu,

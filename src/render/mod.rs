@@ -7,9 +7,9 @@ mod capture;
 #[cfg(target_os = "macos")]
 #[path = "capture_absent.rs"]
 mod capture;
+mod device_options;
 mod gpus;
 mod options;
-mod startup;
 #[cfg(all(test, feature = "gpu-tests"))]
 mod tests;
 mod uniforms;
@@ -17,9 +17,9 @@ mod uniforms;
 mod vulkan;
 
 pub use capture::Capture;
+pub use device_options::DeviceOptions;
 pub use gpus::{DeviceClass, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
-pub use startup::Startup;
 pub use vulkan::{Renderer, Survey, survey, validation_failures};
 
 /// A part of a frame that is labelled and timed.

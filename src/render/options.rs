@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// Soft discs for shadows.
@@ -14,15 +14,19 @@ pub enum Quality {
 }
 
 /// The numbers are the `VIEW` constant of the shaders.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DebugView {
     #[default]
     Normal = 0,
     Wireframe = 1,
     /// A colour for each level of detail.
-    Detail = 2,
+    Lod = 2,
     /// Brighter where more fragments are shaded.
     Overdraw = 3,
+}
+
+impl DebugView {
+    pub const ALL: [Self; 4] = [Self::Normal, Self::Wireframe, Self::Lod, Self::Overdraw];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +37,7 @@ pub struct Options {
     /// The scene is drawn at this share of the target's width and height; the HUD is always sharp.
     pub scale: f32,
     /// Pixels by which a level of detail may be off. At 0 only full meshes are drawn.
-    pub detail_error: f32,
+    pub lod_error: f32,
     pub vsync: bool,
     pub view: DebugView,
 }
@@ -45,7 +49,7 @@ impl Options {
             multisampling: quality == Quality::High,
             anisotropy: quality == Quality::High,
             scale: 1.0,
-            detail_error: [1.5, 1.0, 0.5][quality as usize],
+            lod_error: [1.5, 1.0, 0.5][quality as usize],
             vsync: true,
             view: DebugView::Normal,
         }

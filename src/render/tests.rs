@@ -5,12 +5,12 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::*;
-use crate::assets::Builder;
+use crate::assets::MeshBuilder;
 use crate::geom::Pose;
 use crate::scene::{Camera, Chunk, Frame, Instance, Light, PointLight, StaticScene};
 
 fn globe(sides: &[f32]) -> Arc<StaticScene> {
-    let model = Builder::default().sphere(12).model("globe", None);
+    let model = MeshBuilder::default().sphere(12).model("globe", None);
     let bounds = model.bounds();
     let copies = vec![Instance::new(Pose::IDENTITY, Instance::UNTINTED)];
     let models = vec![Arc::new(model)];
@@ -38,8 +38,9 @@ fn lit_from(sides: &[f32]) -> Frame {
 
 #[test]
 fn lamps_may_come_go_and_move_with_nothing_recorded_again() {
-    let renderer =
-        || Renderer::off_screen([48, 48], &Startup { validate: true, ..Startup::default() }).unwrap();
+    let renderer = || {
+        Renderer::off_screen([48, 48], &DeviceOptions { validate: true, ..DeviceOptions::default() }).unwrap()
+    };
     let (scene, mut running) = (globe(&[-2.0]), renderer());
     let picture = |renderer: &mut Renderer, scene: &Arc<StaticScene>, sides: &[f32]| {
         assert!(renderer.draw(scene, &lit_from(sides), &Options::of(Quality::Low)).unwrap());
@@ -61,7 +62,8 @@ fn lamps_may_come_go_and_move_with_nothing_recorded_again() {
 #[test]
 fn a_scaled_scene_still_fills_the_target() {
     let mut renderer =
-        Renderer::off_screen([48, 48], &Startup { validate: true, ..Startup::default() }).unwrap();
+        Renderer::off_screen([48, 48], &DeviceOptions { validate: true, ..DeviceOptions::default() })
+            .unwrap();
     let (scene, frame) = (globe(&[0.0]), lit_from(&[0.0]));
     let [whole, half] = [1.0, 0.5].map(|scale| {
         assert!(renderer.draw(&scene, &frame, &Options { scale, ..Options::of(Quality::Low) }).unwrap());

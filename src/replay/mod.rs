@@ -49,7 +49,7 @@ impl StoredBunny {
         Self { bundle: model.bundle.clone(), yaw: model.yaw, hit_shape: model.hit_shape.triangles().to_vec() }
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         let mut corners = self.hit_shape.iter().flat_map(|triangle| triangle.0);
         self.yaw.is_finite() && !self.hit_shape.is_empty() && corners.all(|corner| corner.length() < 4.0)
     }

@@ -12,7 +12,7 @@ use super::reel::REEL_TICKS;
 use super::{Header, Reel, StoredBunny};
 use crate::assets::text::printable;
 use crate::assets::{BunnyModel, Files};
-use crate::game::{Mode, Stage};
+use crate::game::{LoadedLevel, Mode};
 use crate::geom::TriangleSet;
 use crate::level;
 
@@ -106,8 +106,8 @@ impl Replay {
         let chunk = self.reels[number].0;
         let reel: Reel = chunk.read(&mut self.source)?;
         let ticks = [self.reels[number.saturating_sub(1)].0.head.tick, chunk.head.tick];
-        let is_sound = reel.is_sound(ticks, self.header.setup.mode, self.header.rules_version.is_some());
-        ensure!(is_sound, chunk.damaged());
+        let is_valid = reel.is_valid(ticks, self.header.setup.mode, self.header.rules_version.is_some());
+        ensure!(is_valid, chunk.damaged());
         Ok(reel)
     }
 
@@ -116,15 +116,15 @@ impl Replay {
     }
 
     /// A level with problems plays as far as it could be read, as it did when it was recorded.
-    pub fn stage(&mut self, level: usize) -> Result<Arc<Stage>> {
+    pub fn loaded_level(&mut self, level: usize) -> Result<Arc<LoadedLevel>> {
         let bundle = self.levels[level].read(&mut self.source)?;
-        Ok(Arc::new(Stage::new(level::load(Files::in_memory(bundle)).level)))
+        Ok(Arc::new(LoadedLevel::new(level::load(Files::in_memory(bundle)).level)))
     }
 
     fn stored_bunny(&mut self) -> Result<Option<StoredBunny>> {
         let Some(chunk) = self.bunny else { return Ok(None) };
         let bunny: StoredBunny = chunk.read(&mut self.source)?;
-        ensure!(bunny.is_sound(), chunk.damaged());
+        ensure!(bunny.is_valid(), chunk.damaged());
         Ok(Some(bunny))
     }
 

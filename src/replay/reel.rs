@@ -42,7 +42,7 @@ impl Reel {
     }
 
     /// Whether it covers just these ticks, and holds nothing that a game of this mode could not.
-    pub(super) fn is_sound(&self, [first, last]: [u32; 2], mode: Mode, is_verifiable: bool) -> bool {
+    pub(super) fn is_valid(&self, [first, last]: [u32; 2], mode: Mode, is_verifiable: bool) -> bool {
         let ticks: Vec<u32> = self.snapshots.iter().map(|snapshot| snapshot.tick).collect();
         let checks = if is_verifiable { (last - first) as usize } else { 0 };
         (ticks.first(), ticks.last()) == (Some(&first), Some(&last))

@@ -10,7 +10,7 @@ use proptest::sample::Index;
 use super::chunks::{self, Kind};
 use super::fuzz::{file_around, read_all};
 use super::*;
-use crate::game::{Buttons, Command, Game, Mode, RULES_VERSION, Roster, Stage};
+use crate::game::{Buttons, Command, Game, LoadedLevel, Mode, RULES_VERSION, Roster};
 use crate::geom::Aim;
 use crate::geom::testing::{failure, seeded_cases};
 use crate::level;
@@ -27,7 +27,7 @@ impl Recording {
     fn new(ticks: u32, rules_version: u32, lie: Option<u32>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (path, roster) = (folder.path().join("game"), Roster::new());
-        let stage = Arc::new(Stage::new(level::load_text("floor.level", FLOOR).level));
+        let loaded = Arc::new(LoadedLevel::new(level::load_text("floor.level", FLOOR).level));
         let setup = Setup { mode: Mode::Fighters(Default::default()), seed: 0 };
         let header = Header {
             setup,
@@ -35,10 +35,11 @@ impl Recording {
             rules_version: Some(rules_version),
             players: vec![0],
         };
-        let mut game = Game::new(setup, stage.clone(), || unreachable!());
+        let mut game = Game::new(setup, loaded.clone(), || unreachable!());
         game.join(0);
         let mut recorder =
-            Recorder::create(&path, &header, &stage.level.bundle, None, (&game.snapshot(), &roster)).unwrap();
+            Recorder::create(&path, &header, &loaded.level.bundle, None, (&game.snapshot(), &roster))
+                .unwrap();
         for tick in 1..=ticks {
             let command = Command::aiming(Aim::level(tick as f32 / 9.0)).walking(Vec2::Y);
             let command = command.pressing(Buttons::FIRE, true);

@@ -22,8 +22,8 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
         "it was recorded under version {version} of the rules, and this game has version {RULES_VERSION}; it \
          can still be watched"
     );
-    let (stage, hit_shape) = (replay.stage(0)?, replay.hit_shape()?);
-    let mut game = Game::new(replay.header.setup, stage, || hit_shape.expect("checked on opening"));
+    let (loaded, hit_shape) = (replay.loaded_level(0)?, replay.hit_shape()?);
+    let mut game = Game::new(replay.header.setup, loaded, || hit_shape.expect("checked on opening"));
     for &id in &replay.header.players {
         game.join(id);
     }
@@ -31,7 +31,7 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     for number in 0..=replay.reel_at(u32::MAX) {
         while level < replay.level_of(number) {
             level += 1;
-            game.reload(replay.stage(level)?);
+            game.reload(replay.loaded_level(level)?);
         }
         let mut reel = replay.reel(number)?;
         roster = reel.rosters.pop().unwrap_or_default().1;

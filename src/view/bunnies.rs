@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
-use super::Sight;
+use super::ViewContext;
 use super::placing::{cast_soft_shadow, place};
 use super::props::PropId;
 use crate::game::bunnyroids::{Bunny, TUNING, WaveView};
@@ -19,8 +19,8 @@ const MAX_SHADOWS: usize = 150;
 /// A bunny has a shadow within this many times its height of the eye; in a crowd, within a fifth of that.
 const SHADOW_RANGE: f32 = 60.0;
 
-pub fn draw(frame: &mut Frame, wave: &WaveView, sight: &Sight) {
-    let behind = sight.moment.seconds_behind();
+pub fn draw(frame: &mut Frame, wave: &WaveView, context: &ViewContext) {
+    let behind = context.moment.seconds_behind();
     let camera = frame.camera;
     let instance = |bunny: &Bunny| {
         Instance::new(bunny.pose_before(behind), COATS[usize::from(bunny.coat) % COATS.len()])
@@ -34,7 +34,7 @@ pub fn draw(frame: &mut Frame, wave: &WaveView, sight: &Sight) {
     let seen =
         herd.iter().filter(near).filter(|bunny| (bunny.position - camera.eye).dot(ahead) > -bunny.scale);
     for bunny in seen.take(MAX_SHADOWS) {
-        cast_soft_shadow(frame, sight, bunny.position, 0.62 * bunny.scale);
+        cast_soft_shadow(frame, context, bunny.position, 0.62 * bunny.scale);
     }
     frame.instances[PropId::Bunny as usize] = herd;
 
@@ -46,7 +46,7 @@ pub fn draw(frame: &mut Frame, wave: &WaveView, sight: &Sight) {
         let rotation = Quat::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), position.element_sum());
         place(frame, PropId::Ball, Pose { position, rotation, scale }, [255, 255, 255, 70]);
         if (6.0..30.0).contains(&distance) {
-            cast_soft_shadow(frame, sight, position, 2.5 * TUNING.ball_radius);
+            cast_soft_shadow(frame, context, position, 2.5 * TUNING.ball_radius);
         }
     }
 }

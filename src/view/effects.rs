@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
-use super::Sight;
+use super::ViewContext;
 use super::fighters::{FLAME, linear_colour_of};
 use crate::game::fighters::TUNING;
 use crate::game::{Event, ModeView, Moment, PlayerView, Random, TICK};
@@ -174,9 +174,9 @@ impl Effects {
         self.shake
     }
 
-    pub fn draw(&self, frame: &mut Frame, sight: &Sight) {
+    pub fn draw(&self, frame: &mut Frame, context: &ViewContext) {
         let eye = frame.camera.eye;
-        let behind = sight.moment.seconds_behind();
+        let behind = context.moment.seconds_behind();
         for Particle { position, velocity, size, age, spray } in &self.particles {
             let life = age / spray.seconds;
             let centre = position - velocity * behind;
@@ -188,7 +188,7 @@ impl Effects {
             }
         }
         for &(position, age) in &self.flashes {
-            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if sight.is_calm { 1.5 } else { 5.0 };
+            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.is_calm { 1.5 } else { 5.0 };
             // Off the wall that it burst on, which it would otherwise only graze.
             frame.light.lamps.push(PointLight {
                 position: position.move_towards(eye, 0.8),

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{Sight, Viewpoint};
+use super::{ViewContext, Viewpoint};
 use crate::game::{ModeView, Moment, Outcome, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Ray};
 use crate::scene::Camera;
@@ -24,24 +24,26 @@ impl Eye {
     }
 
     /// `killer` is whom a dead player turns to.
-    pub fn camera(&self, sight: &Sight, shake: Vec3, killer: Option<PlayerId>) -> Camera {
-        let (eye, aim) = match (sight.viewpoint, sight.player()) {
+    pub fn camera(&self, context: &ViewContext, shake: Vec3, killer: Option<PlayerId>) -> Camera {
+        let (eye, aim) = match (context.viewpoint, context.player()) {
             (Viewpoint::Free { eye, aim }, _) => (eye, aim),
-            (_, Some(me)) if self.seconds_out > 0.0 => self.look_back(sight, &me, killer),
+            (_, Some(me)) if self.seconds_out > 0.0 => self.look_back(context, &me, killer),
             (_, Some(me)) => {
-                let lag = self.step_lag[0] + (self.step_lag[1] - self.step_lag[0]) * sight.moment.blend;
-                let shake = if sight.is_calm { Vec3::ZERO } else { shake };
-                (sight.level.body.eye_at(me.position) - Vec3::Y * lag.clamp(-0.15, 0.6) + shake, me.aim)
+                let lag = self.step_lag[0] + (self.step_lag[1] - self.step_lag[0]) * context.moment.blend;
+                let shake = if context.is_calm { Vec3::ZERO } else { shake };
+                (context.level.body.eye_at(me.position) - Vec3::Y * lag.clamp(-0.15, 0.6) + shake, me.aim)
             }
-            (_, None) => (sight.level.body.eye_at(sight.level.starts[0].position), sight.level.starts[0].aim),
+            (_, None) => {
+                (context.level.body.eye_at(context.level.starts[0].position), context.level.starts[0].aim)
+            }
         };
-        Camera { eye, aim, field_of_view: sight.field_of_view }
+        Camera { eye, aim, field_of_view: context.field_of_view }
     }
 
     /// Draws back from the end, turning to what caused it.
-    fn look_back(&self, sight: &Sight, me: &PlayerView, killer: Option<PlayerId>) -> (Vec3, Aim) {
-        let eye = sight.level.body.eye_at(me.position);
-        let (cause, distance) = match &sight.moment.current.mode {
+    fn look_back(&self, context: &ViewContext, me: &PlayerView, killer: Option<PlayerId>) -> (Vec3, Aim) {
+        let eye = context.level.body.eye_at(me.position);
+        let (cause, distance) = match &context.moment.current.mode {
             ModeView::Bunnyroids(wave) => {
                 let catcher = wave.caught_by.and_then(|index| wave.bunnies.get(index as usize));
                 catcher.map_or((None, 0.0), |bunny| {
@@ -50,7 +52,7 @@ impl Eye {
             }
             _ => (
                 killer
-                    .and_then(|id| sight.moment.players().find(|p| p.id == id))
+                    .and_then(|id| context.moment.players().find(|p| p.id == id))
                     .map(|p| p.position + Vec3::Y),
                 2.0,
             ),
@@ -58,7 +60,7 @@ impl Eye {
         let progress = 1.0 - (-4.0 * self.seconds_out).exp();
         let away = cause.map_or(-me.aim.forward(), |cause| (eye - cause).with_y(0.0).normalize_or(Vec3::Z));
         let retreat = Ray { from: eye, delta: (away + Vec3::Y * 0.15) * distance * progress };
-        let eye = retreat.at(sight.level.solids.cast(retreat).map_or(1.0, |hit| hit.fraction * 0.8));
+        let eye = retreat.at(context.level.solids.cast(retreat).map_or(1.0, |hit| hit.fraction * 0.8));
         (eye, cause.map_or(me.aim, |cause| me.aim.lerp(Aim::along(cause - eye), progress)))
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{Quat, Vec3};
 
-use super::Sight;
+use super::ViewContext;
 use super::placing::{cast_soft_shadow, place};
 use super::props::PropId;
 use crate::assets::{linear_from_srgb, pack_colour};
@@ -42,22 +42,22 @@ pub fn linear_colour_of(id: PlayerId) -> Vec3 {
     linear_from_srgb(Vec3::from(colour_of(id).map(f32::from)) / 255.0)
 }
 
-pub fn draw(frame: &mut Frame, view: &MatchView, sight: &Sight) {
-    let me = sight.player().map(|me| me.id);
-    for fighter in sight.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
-        draw_fighter(frame, &fighter, sight);
+pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
+    let me = context.player().map(|me| me.id);
+    for fighter in context.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
+        draw_fighter(frame, &fighter, context);
     }
-    if let Some(me) = sight.player().filter(PlayerView::is_alive) {
+    if let Some(me) = context.player().filter(PlayerView::is_alive) {
         // A small launcher close to the eye looks the same as a real one, and never pokes through a wall.
         const SHRINK: f32 = 0.2;
         let rotation = frame.camera.aim.rotation();
-        let offset = Vec3::new(TUNING.shoulder + 0.13, -0.3, -0.36 + recoil(&me, sight));
+        let offset = Vec3::new(TUNING.shoulder + 0.13, -0.3, -0.36 + recoil(&me, context));
         let pose = Pose { position: frame.camera.eye + rotation * offset * SHRINK, rotation, scale: SHRINK };
         place(frame, PropId::OwnLauncher, pose, pack_colour(linear_colour_of(me.id), 0.1));
     }
     for rocket in &view.rockets {
         let direction = rocket.aim.direction();
-        let position = rocket.position - direction * (TUNING.rocket_speed * sight.moment.seconds_behind());
+        let position = rocket.position - direction * (TUNING.rocket_speed * context.moment.seconds_behind());
         let rotation = rocket.aim.rotation() * Quat::from_rotation_z(0.4 * position.dot(direction));
         let scale = (position.distance(frame.camera.eye) / 3.0).min(1.0);
         place(
@@ -78,23 +78,23 @@ pub fn draw(frame: &mut Frame, view: &MatchView, sight: &Sight) {
 }
 
 /// Metres by which the launcher is still kicked back.
-fn recoil(fighter: &PlayerView, sight: &Sight) -> f32 {
-    let left =
-        (f32::from(fighter.reload) + sight.moment.seconds_behind() / TICK) / ticks(TUNING.reload) as f32;
+fn recoil(fighter: &PlayerView, context: &ViewContext) -> f32 {
+    let left = (f32::from(fighter.cooldown) + context.moment.seconds_behind() / TICK)
+        / ticks(TUNING.cooldown) as f32;
     0.14 * left.min(1.0).powi(4)
 }
 
-fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, sight: &Sight) {
+fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, context: &ViewContext) {
     // A little glow keeps a fighter visible in a dark corner, and much of it shows protection.
     let tint = pack_colour(linear_colour_of(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
-    let eye = sight.level.body.eye_at(fighter.position);
+    let eye = context.level.body.eye_at(fighter.position);
     let rotation = fighter.aim.rotation();
     let upright = Aim::level(fighter.aim.yaw).rotation();
     let shoulder = eye
-        + upright * Vec3::new(sight.level.body.radius + 0.06, -0.14, 0.0)
-        + rotation * Vec3::Z * recoil(fighter, sight);
+        + upright * Vec3::new(context.level.body.radius + 0.06, -0.14, 0.0)
+        + rotation * Vec3::Z * recoil(fighter, context);
     place(frame, PropId::Torso, Pose { position: fighter.position, rotation: upright, scale: 1.0 }, tint);
     place(frame, PropId::Head, Pose { position: eye, rotation, scale: 1.0 }, tint);
     place(frame, PropId::Launcher, Pose { position: shoulder, rotation, scale: 1.0 }, tint);
-    cast_soft_shadow(frame, sight, fighter.position, 2.6 * sight.level.body.radius);
+    cast_soft_shadow(frame, context, fighter.position, 2.6 * context.level.body.radius);
 }

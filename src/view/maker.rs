@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::game::Stage;
-use crate::game::navigation::{Navigation, Way};
+use crate::game::LoadedLevel;
+use crate::game::navigation::{EdgeKind, NavGraph};
 use crate::geom::{Aabb, Ray, Shape};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, LineEnd};
@@ -49,7 +49,7 @@ impl Spot {
 }
 
 impl Tools {
-    pub fn draw(self, frame: &mut Frame, stage: &Stage) {
+    pub fn draw(self, frame: &mut Frame, loaded: &LoadedLevel) {
         let (eye, ends) = (frame.camera.eye, &mut frame.line_ends);
         let mut line = |from: Vec3, to: Vec3, colour: [u8; 4]| {
             if ends.len() < MAX_LINE_ENDS {
@@ -57,13 +57,13 @@ impl Tools {
             }
         };
         if self.grid {
-            grid(&stage.level, eye, &mut line);
+            grid(&loaded.level, eye, &mut line);
         }
         if self.solids {
-            solids(&stage.level, eye, &mut line);
+            solids(&loaded.level, eye, &mut line);
         }
         if self.routes {
-            routes(stage, eye, &mut line);
+            routes(loaded, eye, &mut line);
         }
     }
 }
@@ -99,16 +99,16 @@ fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) 
 }
 
 /// Walks are blue lines, drops white, and jumps orange arcs. There are none until they have been found.
-fn routes(stage: &Stage, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
-    let Some(Navigation { places, .. }) = stage.navigation_if_built() else { return };
+fn routes(loaded: &LoadedLevel, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    let Some(NavGraph { nodes: places, .. }) = loaded.navigation_if_built() else { return };
     for place in places.iter().filter(|place| place.position.distance(eye) < 1.5 * RANGE) {
-        for link in &place.links {
+        for link in &place.edges {
             let [from, to] = [place, &places[link.to]].map(|place| place.position + Vec3::Y * 0.1);
-            let peak = from.midpoint(to).with_y(from.y + if link.way == Way::Jump { 1.4 } else { 0.0 });
-            match link.way {
-                Way::Walk => line(from, from.midpoint(to), BLUE),
-                Way::Drop | Way::Jump => {
-                    let colour = if link.way == Way::Jump { ORANGE } else { GRID };
+            let peak = from.midpoint(to).with_y(from.y + if link.kind == EdgeKind::Jump { 1.4 } else { 0.0 });
+            match link.kind {
+                EdgeKind::Walk => line(from, from.midpoint(to), BLUE),
+                EdgeKind::Drop | EdgeKind::Jump => {
+                    let colour = if link.kind == EdgeKind::Jump { ORANGE } else { GRID };
                     line(from, peak, colour);
                     line(to, peak, colour);
                 }

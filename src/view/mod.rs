@@ -1,6 +1,7 @@
 //! Snapshots to pictures: the camera, what moves, effects and the HUD. It knows no rules.
 
 mod bunnies;
+mod context;
 mod effects;
 mod eye;
 mod fighters;
@@ -9,14 +10,13 @@ pub mod maker;
 mod placing;
 mod props;
 mod scenery;
-mod sight;
 mod world;
 
+pub use context::{ViewContext, Viewpoint};
 use effects::Effects;
 use eye::Eye;
 pub use placing::{empty_frame, place_bunnies};
 pub use scenery::static_scene;
-pub use sight::{Sight, Viewpoint};
 
 use crate::game::{Event, ModeView, Moment, PlayerId};
 use crate::scene::{Camera, Frame};
@@ -38,23 +38,23 @@ impl View {
         self.eye.observe(moment, me);
     }
 
-    pub fn camera(&self, sight: &Sight) -> Camera {
-        self.eye.camera(sight, self.effects.shake(), self.news.killer)
+    pub fn camera(&self, context: &ViewContext) -> Camera {
+        self.eye.camera(context, self.effects.shake(), self.news.killer)
     }
 
     /// The picture without its HUD.
-    pub fn frame(&self, sight: &Sight) -> Frame {
-        let mut frame = empty_frame(sight.level, self.camera(sight));
-        match &sight.moment.current.mode {
-            ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, sight),
-            ModeView::Fighters(view) => fighters::draw(&mut frame, view, sight),
+    pub fn frame(&self, context: &ViewContext) -> Frame {
+        let mut frame = empty_frame(context.level, self.camera(context));
+        match &context.moment.current.mode {
+            ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, context),
+            ModeView::Fighters(view) => fighters::draw(&mut frame, view, context),
             ModeView::Walking | ModeView::Flying => {}
         }
-        self.effects.draw(&mut frame, sight);
+        self.effects.draw(&mut frame, context);
         frame
     }
 
-    pub fn paint_hud(&self, painter: &egui::Painter, sight: &Sight, shows_table: bool) {
-        hud::paint(painter, sight, &self.camera(sight), &self.news, shows_table);
+    pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, shows_scoreboard: bool) {
+        hud::paint(painter, context, &self.camera(context), &self.news, shows_scoreboard);
     }
 }

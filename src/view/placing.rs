@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::Sight;
+use super::ViewContext;
 use super::props::PropId;
 use crate::geom::{Pose, Ray};
 use crate::level::Level;
@@ -60,14 +60,15 @@ pub fn place(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
 }
 
 /// A soft disc on the ground under something, wider and fainter the higher that is.
-pub fn cast_soft_shadow(frame: &mut Frame, sight: &Sight, feet: Vec3, radius: f32) {
-    let Some(ground) = sight.level.solids.cast(Ray { from: feet + Vec3::Y * 0.3, delta: Vec3::NEG_Y * 12.0 })
+pub fn cast_soft_shadow(frame: &mut Frame, context: &ViewContext, feet: Vec3, radius: f32) {
+    let Some(ground) =
+        context.level.solids.cast(Ray { from: feet + Vec3::Y * 0.3, delta: Vec3::NEG_Y * 12.0 })
     else {
         return;
     };
     if ground.normal.y > 0.6 {
         let spread = 1.0 + 0.25 * (feet.y - ground.at.y).max(0.0) / radius.max(0.5);
-        let darkness = if sight.has_sun_shadows { 0.45 } else { 0.88 } / spread;
+        let darkness = if context.has_sun_shadows { 0.45 } else { 0.88 } / spread;
         let centre = ground.at + ground.normal * (0.02 + 0.1 * radius * (1.0 - ground.normal.y).sqrt());
         frame.sprites.push(Sprite {
             centre,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::assets::{Builder, BunnyModel, Model, Prop, Texture};
+use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Texture};
 use crate::level::BodyShape;
 
 /// Indices into a scene's props, in the order that they are drawn.
@@ -25,7 +25,7 @@ impl PropId {
 }
 
 pub fn props(body: BodyShape, bunny: Option<&BunnyModel>) -> Vec<Arc<Prop>> {
-    let ball = Builder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")));
+    let ball = MeshBuilder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")));
     let own_launcher = Prop { casts_shadow: false, ..Prop::plain(launcher()) };
     let others = [ball, torso(body), head(body), launcher(), rocket()].map(Prop::plain);
     std::iter::once(own_launcher)
@@ -42,12 +42,12 @@ fn torso(BodyShape { height, radius, eye }: BodyShape) -> Model {
     let neck = (eye - 0.8 * radius).max(0.5 * height);
     let boots = 0.1 * neck;
     let belt = 0.55 * neck;
-    let mut shape = Builder::default();
-    shape.paint(DARK).lathe(&[[0.0, 0.0], [radius, 0.0], [radius, boots]], 16);
-    shape.paint([0.85; 3]).lathe(&[[radius, boots], [radius, belt]], 16);
-    shape.glow([1.0; 3]).lathe(&[[radius, belt], [radius, belt + 0.07 * neck]], 16);
+    let mut shape = MeshBuilder::default();
+    shape.albedo(DARK).lathe(&[[0.0, 0.0], [radius, 0.0], [radius, boots]], 16);
+    shape.albedo([0.85; 3]).lathe(&[[radius, boots], [radius, belt]], 16);
+    shape.emissive([1.0; 3]).lathe(&[[radius, belt], [radius, belt + 0.07 * neck]], 16);
     shape
-        .paint([1.0; 3])
+        .albedo([1.0; 3])
         .lathe(&[[radius, belt + 0.07 * neck], [radius, neck - 0.04], [0.7 * radius, neck], [0.0, neck]], 16);
     shape.model("fighter", None)
 }
@@ -61,24 +61,24 @@ fn head(BodyShape { radius, .. }: BodyShape) -> Model {
             Vec3::from(at) * radius,
         )
     };
-    let mut shape = Builder::default();
+    let mut shape = MeshBuilder::default();
     shape.place(blob([1.0, 0.9, 1.0], 0.0, [0.0; 3])).sphere(14);
     for side in [-1.0, 1.0] {
         shape.place(blob([0.24, 0.75, 0.14], -0.2 * side, [0.48 * side, 1.3, 0.15])).sphere(8);
     }
-    shape.paint([0.05; 3]).place(blob([0.88, 0.42, 0.62], 0.0, [0.0, 0.05, -0.5])).sphere(12);
-    shape.glow([1.0; 3]).place(blob([0.66, 0.1, 0.4], 0.0, [0.0, 0.05, -0.77])).sphere(10);
+    shape.albedo([0.05; 3]).place(blob([0.88, 0.42, 0.62], 0.0, [0.0, 0.05, -0.5])).sphere(12);
+    shape.emissive([1.0; 3]).place(blob([0.66, 0.1, 0.4], 0.0, [0.0, 0.05, -0.77])).sphere(10);
     shape.model("helmet", None)
 }
 
 /// Around the shoulder, pointing along -Z.
 fn launcher() -> Model {
-    let mut shape = Builder::default();
+    let mut shape = MeshBuilder::default();
     shape.place(Affine3A::from_rotation_x(-FRAC_PI_2));
-    shape.paint([0.5, 0.5, 0.54]).lathe(&[[0.0, -0.3], [0.09, -0.34], [0.07, -0.24], [0.07, 0.3]], 12);
-    shape.paint([1.0; 3]).lathe(&[[0.07, 0.3], [0.085, 0.32], [0.085, 0.42]], 12);
-    shape.glow([1.0; 3]).lathe(&[[0.085, 0.42], [0.085, 0.44]], 12);
-    shape.paint(DARK).lathe(&[[0.085, 0.44], [0.098, 0.48], [0.098, 0.56], [0.06, 0.56], [0.0, 0.45]], 12);
+    shape.albedo([0.5, 0.5, 0.54]).lathe(&[[0.0, -0.3], [0.09, -0.34], [0.07, -0.24], [0.07, 0.3]], 12);
+    shape.albedo([1.0; 3]).lathe(&[[0.07, 0.3], [0.085, 0.32], [0.085, 0.42]], 12);
+    shape.emissive([1.0; 3]).lathe(&[[0.085, 0.42], [0.085, 0.44]], 12);
+    shape.albedo(DARK).lathe(&[[0.085, 0.44], [0.098, 0.48], [0.098, 0.56], [0.06, 0.56], [0.0, 0.45]], 12);
     shape.place(Affine3A::IDENTITY).cuboid([-0.012, 0.06, -0.4], [0.012, 0.115, -0.33]);
     shape.model("launcher", None)
 }
@@ -88,7 +88,7 @@ fn rocket() -> Model {
     let tip = Vec3::NEG_Z * 0.25;
     let [a, b, c] =
         [Vec3::new(0.0, 0.17, 0.3), Vec3::new(-0.147, -0.085, 0.3), Vec3::new(0.147, -0.085, 0.3)];
-    let mut shape = Builder::default();
+    let mut shape = MeshBuilder::default();
     shape.polygon(&[tip, b, a]).polygon(&[tip, c, b]).polygon(&[tip, a, c]);
-    shape.glow([1.0; 3]).polygon(&[a, b, c]).model("rocket", None)
+    shape.emissive([1.0; 3]).polygon(&[a, b, c]).model("rocket", None)
 }

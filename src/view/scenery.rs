@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::{placing, props, world};
-use crate::assets::{Builder, BunnyModel, Model, Texture, pack_colour};
+use crate::assets::{BunnyModel, MeshBuilder, Model, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Level, WorldKind};
 use crate::scene::{Chunk, Instance, StaticScene};
@@ -100,14 +100,14 @@ impl Assembly {
 
     /// The platforms of a chunk that share a texture become one mesh.
     fn add_platforms(&mut self, level: &Level) {
-        let mut meshes: BTreeMap<_, (Builder, Arc<Texture>)> = BTreeMap::new();
+        let mut meshes: BTreeMap<_, (MeshBuilder, Arc<Texture>)> = BTreeMap::new();
         let plain = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
         for platform in &level.platforms {
             let own = platform.texture.and_then(|index| level.textures[index].clone());
             let colour = platform.colour.unwrap_or(if own.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
             let texture = own.unwrap_or_else(|| plain.clone());
             let key = (self.key_at(platform.bounds.centre()), texture.name.clone());
-            let (shape, _) = meshes.entry(key).or_insert((Builder::default(), texture));
+            let (shape, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
             shape.colour = pack_colour(colour, platform.glows.into());
             shape.tile = platform.tile;
             shape.cuboid(platform.bounds.min, platform.bounds.max);
@@ -120,7 +120,7 @@ impl Assembly {
 
     /// Each lamp is a glowing globe. On a bare floor, where nothing else could hold it, it gets a post.
     fn add_lamps(&mut self, level: &Level) {
-        let globe = self.add(Arc::new(Builder::default().sphere(12).model("lamp", None)));
+        let globe = self.add(Arc::new(MeshBuilder::default().sphere(12).model("lamp", None)));
         for lamp in level.lighting.lamps.iter().filter(|lamp| lamp.size > 0.0) {
             let hue = lamp.hue().lerp(Vec3::ONE, 0.3);
             self.place(
@@ -140,7 +140,10 @@ impl Assembly {
                     [0.0, top],
                 ];
                 let post = self.add(Arc::new(
-                    Builder::default().paint([0.36, 0.35, 0.4]).lathe(&profile, 8).model("lamp post", None),
+                    MeshBuilder::default()
+                        .albedo([0.36, 0.35, 0.4])
+                        .lathe(&profile, 8)
+                        .model("lamp post", None),
                 ));
                 self.place(
                     post,
@@ -159,7 +162,7 @@ fn the_arena_is_2148_quads_that_each_span_their_texture() {
     let arena: Vec<_> =
         scene.models.iter().filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
     assert_eq!(arena.iter().map(|model| model.triangle_count()).sum::<usize>(), 2 * 2148);
-    for part in arena.iter().flat_map(|model| &model.parts) {
+    for part in arena.iter().flat_map(|model| &model.submeshes) {
         let mips = &part.texture.as_ref().unwrap().mips;
         assert_eq!(
             (mips.len() as u32, mips[mips.len() - 1].dimensions()),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::assets::{Builder, Model, Part, Texture, Vertex, pack_colour};
+use crate::assets::{MeshBuilder, Model, Submesh, Texture, Vertex, pack_colour};
 use crate::geom::{Aim, Pose};
 use crate::level::{Level, Terrain, World, WorldKind};
 
@@ -20,7 +20,7 @@ pub fn models(world: &World, level: &Level) -> Vec<Model> {
     };
     let (half, up) = (world.size / 2.0, Vec3::Y * height);
     let grid = |name, origin, across, along, count, image| {
-        Builder::default().grid(origin, across, along, count).model(name, texture(image))
+        MeshBuilder::default().grid(origin, across, along, count).model(name, texture(image))
     };
     let corner = Vec3::new(-half, 0.0, half);
     let across = Vec3::X * world.size;
@@ -82,20 +82,20 @@ fn open_ground(world: &World, fog: f32, texture: Option<Arc<Texture>>) -> Vec<Mo
                 .iter()
                 .map(move |(x, z)| ((cell / rows + x) * (rows + 1) + cell % rows + z) as u32)
         };
-        let part = Part {
+        let part = Submesh {
             vertices: vertices.collect(),
             indices: (0..columns * rows).flat_map(corners).collect(),
             texture: texture.clone(),
         };
-        Model { name: "ground".to_owned(), parts: vec![part], two_sided: false }
+        Model { name: "ground".to_owned(), submeshes: vec![part], two_sided: false }
     };
     (0..GROUND_PIECES * GROUND_PIECES).map(piece).collect()
 }
 
 /// One length of fence, along -Z from its post.
 pub fn fence_model() -> Model {
-    let mut shape = Builder::default();
-    shape.paint([0.95, 0.92, 0.85]).lathe(&[[0.13, -0.6], [0.13, 1.35], [0.0, 1.5]], 4);
+    let mut shape = MeshBuilder::default();
+    shape.albedo([0.95, 0.92, 0.85]).lathe(&[[0.13, -0.6], [0.13, 1.35], [0.0, 1.5]], 4);
     for height in [0.5, 1.05] {
         shape.place(
             glam::Affine3A::from_translation(Vec3::Y * height)

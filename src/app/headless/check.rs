@@ -10,8 +10,8 @@ use super::illustration::illustrated;
 use crate::app::output::say;
 use crate::assets::Severity;
 use crate::assets::text::printable;
-use crate::game::navigation::Navigation;
-use crate::level::{self, Level, Loaded};
+use crate::game::navigation::NavGraph;
+use crate::level::{self, Level, LoadResult};
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -23,9 +23,9 @@ pub struct CheckArgs {
 }
 
 pub fn run(args: &CheckArgs) -> Result<()> {
-    let Loaded { level, mut problems, .. } = level::load(level::files_for(&args.file));
+    let LoadResult { level, mut problems, .. } = level::load(level::files_for(&args.file));
     if problems.errors() == 0 && !level.is_model {
-        for problem in Navigation::build(&level).problems(&level) {
+        for problem in NavGraph::build(&level).problems(&level) {
             problems.add(problem);
         }
     }

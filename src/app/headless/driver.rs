@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use super::script::Script;
-use crate::app::simulation::Simulation;
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Command, Event, Stage};
+use crate::game::{Command, Event, LoadedLevel};
 use crate::geom::Aim;
+use crate::session::Simulation;
 
 pub enum Driver {
     Script {
@@ -16,14 +16,14 @@ pub enum Driver {
     /// For a joined game. A local one runs its own bots.
     Bot {
         bot: Box<Bot>,
-        stage: Arc<Stage>,
+        loaded: Arc<LoadedLevel>,
     },
 }
 
 impl Driver {
     pub fn bot(simulation: &Simulation, seed: u64) -> Self {
         let bot = Box::new(Bot::new(simulation.me().unwrap_or_default(), Skill::Normal, seed));
-        Self::Bot { bot, stage: simulation.stage().clone() }
+        Self::Bot { bot, loaded: simulation.loaded_level().clone() }
     }
 
     pub fn script(simulation: &Simulation, script: Script) -> Self {
@@ -39,12 +39,12 @@ impl Driver {
                 *facing = simulation.aim_after(events).unwrap_or(*facing);
                 script.next(*facing)
             }
-            Self::Bot { bot, stage } => {
-                if !Arc::ptr_eq(stage, simulation.stage()) {
-                    *stage = simulation.stage().clone();
+            Self::Bot { bot, loaded } => {
+                if !Arc::ptr_eq(loaded, simulation.loaded_level()) {
+                    *loaded = simulation.loaded_level().clone();
                     bot.forget_routes();
                 }
-                bot.think(simulation.moment(1.0).current, events, stage)
+                bot.think(simulation.moment(1.0).current, events, loaded)
             }
         }
     }

@@ -11,11 +11,11 @@ use serde_json::json;
 use super::pace::Pace;
 use super::report;
 use crate::app::cli::{FightRules, address};
-use crate::app::simulation::{Local, Plan, Seating};
 use crate::app::watch::Reloader;
 use crate::app::{interrupt, loading};
-use crate::game::{Command, Mode, PlayerView, Setup, Stage, TICK_RATE};
+use crate::game::{Command, LoadedLevel, Mode, PlayerView, Setup, TICK_RATE};
 use crate::level;
+use crate::session::{Local, Plan, Seating};
 
 /// Of those who have left, the report keeps the latest so many.
 const MAX_REMEMBERED: usize = 1000;
@@ -58,7 +58,7 @@ pub fn run(args: &ServeArgs) -> Result<()> {
             for problem in &reload.problems {
                 log::warn!("{problem}");
             }
-            if let Some(Err(error)) = reload.world.map(|stage| local.reload(stage)) {
+            if let Some(Err(error)) = reload.world.map(|loaded| local.reload(loaded)) {
                 log::warn!("{error:#}");
             }
         }
@@ -76,7 +76,7 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     Ok(())
 }
 
-fn start(args: &ServeArgs) -> Result<(Local, Option<Reloader<Arc<Stage>>>)> {
+fn start(args: &ServeArgs) -> Result<(Local, Option<Reloader<Arc<LoadedLevel>>>)> {
     let setup = Setup { mode: Mode::Fighters(args.fight.limits()), seed: args.seed };
     let plan = Plan {
         bots: args.fight.bots.unwrap_or(0),

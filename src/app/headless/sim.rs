@@ -12,11 +12,11 @@ use super::pace::Pace;
 use super::report;
 use super::script::Script;
 use crate::app::cli::{BunnyArgs, FightRules, ModeName, SwarmArg};
-use crate::app::simulation::{Joining, Local, Plan, Seating, Simulation};
 use crate::app::{interrupt, loading};
 use crate::assets::text::printable;
 use crate::game::bots::Skill;
 use crate::game::{Outcome, Setup};
+use crate::session::{Joining, Local, Plan, Seating, Simulation};
 
 #[derive(clap::Args)]
 pub struct SimArgs {
@@ -125,7 +125,7 @@ pub fn run(args: &SimArgs) -> Result<()> {
 
 fn start(args: &SimArgs) -> Result<Simulation> {
     let mode = args.mode().with(args.swarm.swarm, &args.fight);
-    let stage = loading::stage(args.level.as_deref(), mode)?;
+    let loaded = loading::load_level(args.level.as_deref(), mode)?;
     let plan = Plan {
         setup: Setup { mode, seed: args.seed },
         seating: match args.player {
@@ -136,15 +136,15 @@ fn start(args: &SimArgs) -> Result<Simulation> {
         skill: args.fight.skill,
         bunny: (args.mode() == ModeName::Bunnyroids).then(|| loading::bunny(&args.bunny)).transpose()?,
     };
-    Ok(Simulation::Local(Box::new(Local::new(plan, stage))))
+    Ok(Simulation::Local(Box::new(Local::new(plan, loaded))))
 }
 
 fn join(address: &str, args: &SimArgs) -> Result<Simulation> {
     let mut joining = Joining::start(address, &args.name, args.password.as_deref())?;
     let (mut pace, mut told) = (Pace::new(), None);
     loop {
-        if let Some(simulation) = joining.poll()? {
-            return Ok(simulation);
+        if let Some(remote) = joining.poll()? {
+            return Ok(Simulation::Remote(Box::new(remote)));
         }
         let (text, progress) = joining.status();
         let news = Some((text.clone(), (progress * 4.0) as u8));

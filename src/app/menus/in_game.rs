@@ -6,10 +6,10 @@ use super::focus::{first, stop};
 use super::widgets::{button, heading, panel};
 use super::{Choice, Menus, Page, Situation, controls};
 use crate::app::input::Action;
-use crate::app::simulation::Simulation;
 use crate::app::store::TOP;
 use crate::app::window::{Launch, Session};
 use crate::game::TICK_RATE;
+use crate::session::Simulation;
 use crate::view::hud::clock_time;
 
 impl Menus {

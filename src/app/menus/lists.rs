@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use egui::{Button, RichText, Ui};
 
 use super::focus::{first, stop};
-use crate::app::simulation::clean_name;
 use crate::app::store::{Score, Store, TOP};
 use crate::app::window::Launch;
 use crate::assets::text::printable;
 use crate::game::Mode;
 use crate::replay;
+use crate::session::clean_name;
 use crate::view::hud::{BLUE, GOLD, clock_time, displayed, elided};
 
 #[derive(Default)]

@@ -25,7 +25,7 @@ pub use widgets::apply_style;
 use super::input::{Action, Labels};
 use super::store::{Settings, Store};
 use super::window::{Launch, Session};
-use crate::render::{Gpu, Startup};
+use crate::render::{DeviceOptions, Gpu};
 
 /// What the menus ask of the window.
 pub enum Choice {
@@ -70,7 +70,7 @@ pub struct Menus {
 }
 
 impl Menus {
-    pub fn new(store: Store, startup: Startup) -> Self {
+    pub fn new(store: Store, startup: DeviceOptions) -> Self {
         Self {
             rebinding: None,
             place: None,

@@ -6,10 +6,10 @@ use egui::{Id, Key};
 
 use super::*;
 use crate::app::input::tap;
-use crate::app::simulation::{Local, Plan, Seating, Simulation};
 use crate::app::store::Score;
 use crate::game::Setup;
 use crate::render::{DeviceClass, GpuKind};
+use crate::session::{Local, Plan, Seating, Simulation};
 use crate::view::hud::input_without_window;
 
 struct Screen {
@@ -31,8 +31,10 @@ impl Screen {
             store.add_score(&Score::new("swarm of 300", "Pip", points, 1), None).unwrap();
             store.new_level().unwrap();
         }
-        let mut menus =
-            Menus::new(store, Startup { gpu: Some("none, so no pictures".into()), ..Startup::default() });
+        let mut menus = Menus::new(
+            store,
+            DeviceOptions { gpu: Some("none, so no pictures".into()), ..DeviceOptions::default() },
+        );
         menus.open(Page::Front);
         menus.open(page);
         let mut screen = Self {
@@ -160,7 +162,7 @@ fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k
 /// At the smallest size, over a game that has just ended.
 fn over_a_game(page: Page, launch: Launch) -> Screen {
     let plan = Plan::new(Setup { mode: launch.mode(), seed: 0 }, Seating::Autopilot);
-    let game = Local::new(plan, crate::game::testing::stage("world enclosed"));
+    let game = Local::new(plan, crate::game::testing::load_level("world enclosed"));
     let mut screen = Screen::showing(page, [640, 360]);
     screen.session = Some(Session::new(launch, Simulation::Local(Box::new(game)), None));
     screen.settle();

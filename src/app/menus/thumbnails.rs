@@ -13,7 +13,7 @@ use super::focus::{first, stop};
 use crate::app::store::{Store, files_in};
 use crate::assets::BUILT_IN;
 use crate::level;
-use crate::render::{Options, Quality, Renderer, Startup};
+use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
 use crate::view::hud::{GOLD, label};
 use crate::view::{empty_frame, static_scene};
@@ -26,7 +26,7 @@ pub struct Shelf {
     pictures: BTreeMap<PathBuf, TextureHandle>,
     drawn: Option<Receiver<(PathBuf, ColorImage)>>,
     painters: Vec<JoinHandle<()>>,
-    startup: Startup,
+    startup: DeviceOptions,
 }
 
 fn name_of(level: &Path) -> String {
@@ -34,13 +34,13 @@ fn name_of(level: &Path) -> String {
 }
 
 impl Shelf {
-    pub fn new(startup: Startup) -> Self {
+    pub fn new(startup: DeviceOptions) -> Self {
         Self {
             levels: Vec::new(),
             pictures: BTreeMap::new(),
             drawn: None,
             painters: Vec::new(),
-            startup: Startup { renderdoc: false, ..startup },
+            startup: DeviceOptions { renderdoc: false, ..startup },
         }
     }
 

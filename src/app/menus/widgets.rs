@@ -11,7 +11,7 @@ use egui::{
 };
 
 use super::focus::stop;
-use crate::app::simulation::MAX_NAME_CHARACTERS;
+use crate::session::MAX_NAME_CHARACTERS;
 use crate::view::hud::{GOLD, PALE, PANEL};
 
 const TALLEST_PANEL: f32 = 616.0;

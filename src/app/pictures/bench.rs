@@ -12,11 +12,11 @@ use super::shoot::Shoot;
 use crate::app::cli::BunnyArgs;
 use crate::app::loading;
 use crate::app::output::say;
-use crate::app::simulation::{Plan, Seating};
-use crate::game::{Mode, Setup, Stage};
+use crate::game::{LoadedLevel, Mode, Setup};
 use crate::geom::Pose;
-use crate::render::{Capture, Options, Quality, Renderer, Startup};
+use crate::render::{Capture, DeviceOptions, Options, Quality, Renderer};
 use crate::scene::{Camera, Frame};
+use crate::session::{Plan, Seating};
 use crate::view::{empty_frame, place_bunnies};
 
 const WARM_UP_FRAMES: i64 = 2;
@@ -48,24 +48,24 @@ pub struct BenchArgs {
     json: bool,
 }
 
-pub fn run(args: &BenchArgs, startup: &Startup) -> Result<()> {
+pub fn run(args: &BenchArgs, startup: &DeviceOptions) -> Result<()> {
     let setup = Setup { mode: Mode::Bunnyroids { swarm: None }, seed: 0 };
-    let stage = loading::stage(Some(Path::new("builtin:arena.level")), setup.mode)?;
+    let loaded = loading::load_level(Some(Path::new("builtin:arena.level")), setup.mode)?;
     let plan = Plan { bunny: Some(loading::bunny(&args.bunny)?), ..Plan::new(setup, Seating::Autopilot) };
-    let mut shoot = Shoot::new(plan, stage.clone(), None);
-    let startup = Startup { renderdoc: startup.renderdoc || args.capture.is_some(), ..startup.clone() };
+    let mut shoot = Shoot::new(plan, loaded.clone(), None);
+    let startup = DeviceOptions { renderdoc: startup.renderdoc || args.capture.is_some(), ..startup.clone() };
     let mut renderer = Renderer::off_screen(args.size, &startup)?;
     let mut options =
         Options::of(if args.game { renderer.gpu().class.default_quality() } else { Quality::Low });
     if args.no_lod {
-        options.detail_error = 0.0;
+        options.lod_error = 0.0;
     }
     let mut draw = |renderer: &mut Renderer, number: i64| {
         let frame = if args.game {
             shoot.step();
             shoot.frame(&options, Some(args.size))
         } else {
-            field(&stage, args.bunnies, number)
+            field(&loaded, args.bunnies, number)
         };
         renderer.draw(&shoot.scene, &frame, &options).map(drop)
     };
@@ -116,7 +116,7 @@ fn measure(
 }
 
 /// A square grid of bunnies over 50 m, each turning a little every frame.
-fn field(stage: &Stage, count: u32, number: i64) -> Frame {
+fn field(loaded: &LoadedLevel, count: u32, number: i64) -> Frame {
     let side = f64::from(count).sqrt().ceil().max(1.0) as u32;
     let cell = 50.0 / side as f32;
     let pose = |i: u32| {
@@ -129,7 +129,8 @@ fn field(stage: &Stage, count: u32, number: i64) -> Frame {
             scale: (0.8 * cell).min(3.0),
         }
     };
-    let mut frame = empty_frame(&stage.level, Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() });
+    let mut frame =
+        empty_frame(&loaded.level, Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() });
     place_bunnies(&mut frame, (0..count).into_par_iter().with_min_len(8192).map(pose));
     frame
 }

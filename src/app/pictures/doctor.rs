@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use crate::app::output::say;
 use crate::assets::text::printable;
-use crate::render::{Startup, Survey, choose_gpu, survey};
+use crate::render::{DeviceOptions, Survey, choose_gpu, survey};
 
-pub fn run(startup: &Startup) -> Result<()> {
+pub fn run(startup: &DeviceOptions) -> Result<()> {
     let report = |what: &str, is_there: bool, otherwise: &str| {
         say(format_args!("{what}: {}", if is_there { "found" } else { otherwise }))
     };

@@ -8,10 +8,10 @@ use glam::Vec3;
 use super::shoot::Shoot;
 use crate::app::cli::{BunnyArgs, FightRules, ModeName, SwarmArg, USUAL_BOTS, finite};
 use crate::app::loading;
-use crate::app::simulation::{Plan, Seating};
 use crate::game::{Mode, Setup};
 use crate::geom::Aim;
-use crate::render::{DebugView, Options, Quality, Renderer, Startup};
+use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
+use crate::session::{Plan, Seating};
 use crate::view::Viewpoint;
 
 #[derive(clap::Args)]
@@ -61,17 +61,17 @@ fn viewpoint(text: &str) -> Result<Viewpoint, String> {
     }
 }
 
-pub fn run(args: &ScreenshotArgs, startup: &Startup) -> Result<()> {
+pub fn run(args: &ScreenshotArgs, startup: &DeviceOptions) -> Result<()> {
     let mode = args.mode.with(args.swarm.swarm, &args.fight);
-    let stage = loading::stage(args.level.as_deref(), mode)?;
+    let loaded = loading::load_level(args.level.as_deref(), mode)?;
     let plan = Plan {
-        setup: Setup { mode: if stage.level.is_model { Mode::Explore } else { mode }, seed: args.seed },
+        setup: Setup { mode: if loaded.level.is_model { Mode::Explore } else { mode }, seed: args.seed },
         seating: if args.autopilot { Seating::Autopilot } else { Seating::Person("Player".to_owned()) },
         bots: args.fight.bots.unwrap_or(USUAL_BOTS),
         skill: args.fight.skill,
         bunny: (args.mode == ModeName::Bunnyroids).then(|| loading::bunny(&args.bunny)).transpose()?,
     };
-    let mut shoot = Shoot::new(plan, stage, args.camera);
+    let mut shoot = Shoot::new(plan, loaded, args.camera);
     let mut renderer = Renderer::off_screen(args.size, startup)?;
     for _ in 0..args.tick {
         shoot.step();

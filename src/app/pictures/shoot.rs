@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::app::simulation::{Local, Plan};
-use crate::game::{Command, Stage};
+use crate::game::{Command, LoadedLevel};
 use crate::render::Options;
 use crate::scene::{Camera, Frame, Hud, StaticScene};
-use crate::view::{Sight, View, Viewpoint, hud, static_scene};
+use crate::session::{Local, Plan};
+use crate::view::{View, ViewContext, Viewpoint, hud, static_scene};
 
 pub struct Shoot {
     pub scene: Arc<StaticScene>,
@@ -18,9 +18,9 @@ pub struct Shoot {
 }
 
 impl Shoot {
-    pub fn new(plan: Plan, stage: Arc<Stage>, camera: Option<Viewpoint>) -> Self {
-        let game = Local::new(plan, stage);
-        let scene = Arc::new(static_scene(&game.stage().level, game.bunny().map(Arc::as_ref)));
+    pub fn new(plan: Plan, loaded: Arc<LoadedLevel>, camera: Option<Viewpoint>) -> Self {
+        let game = Local::new(plan, loaded);
+        let scene = Arc::new(static_scene(&game.loaded_level().level, game.bunny().map(Arc::as_ref)));
         Self { scene, game, view: View::default(), camera, egui: egui::Context::default() }
     }
 
@@ -33,9 +33,9 @@ impl Shoot {
 
     /// With a HUD, if it is given the size to lay one out for.
     pub fn frame(&self, options: &Options, hud_size: Option<[u32; 2]>) -> Frame {
-        let sight = Sight {
+        let context = ViewContext {
             moment: self.game.moment(1.0),
-            level: &self.game.stage().level,
+            level: &self.game.loaded_level().level,
             roster: self.game.roster(),
             viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: 0, aim: None }),
             field_of_view: Camera::default().field_of_view,
@@ -43,9 +43,9 @@ impl Shoot {
             is_calm: false,
         };
         let hud = hud_size.map(|size| {
-            let paint = |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &sight, false);
+            let paint = |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &context, false);
             Hud::new(&self.egui, self.egui.run_ui(hud::input_without_window(size), paint))
         });
-        Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&sight) }
+        Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&context) }
     }
 }

@@ -12,7 +12,7 @@ use winit::window::{CursorGrabMode, Fullscreen, Icon, Window};
 use super::pacing::Pacer;
 use crate::app::input::MouseFilter;
 use crate::app::menus::{apply_style, take_late_arrows};
-use crate::render::{Options, Renderer, Startup};
+use crate::render::{DeviceOptions, Options, Renderer};
 use crate::scene::{Frame, Hud, StaticScene};
 use crate::view::hud::{FontFallback, pixels_per_point};
 
@@ -32,7 +32,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn open(events: &ActiveEventLoop, startup: &Startup) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop, startup: &DeviceOptions) -> Result<Self> {
         let icon = image::load_from_memory(include_bytes!("../../../assets/icon.png"))?.into_rgba8();
         let icon = Icon::from_rgba(icon.to_vec(), icon.width(), icon.height())?;
         let attributes = Window::default_attributes().with_title("Bunnyroids").with_window_icon(Some(icon));

@@ -21,19 +21,20 @@ impl App {
         let options = self.settings.options(&gpu, self.debug_view);
         let status = self.starting.as_ref().and_then(Starting::status);
         let (settings, mut choice) = (self.settings.clone(), None);
-        let sight = self
+        let context = self
             .session
             .as_ref()
-            .map(|session| (session, session.sight(&self.input, &settings, options.shadows)));
-        let mut frame = sight.as_ref().map(|(session, sight)| session.view.frame(sight)).unwrap_or_default();
+            .map(|session| (session, session.context(&self.input, &settings, options.shadows)));
+        let mut frame =
+            context.as_ref().map(|(session, context)| session.view.frame(context)).unwrap_or_default();
         if let Some(session) = &self.session {
-            session.tools.draw(&mut frame, &session.world.stage);
+            session.tools.draw(&mut frame, &session.world.loaded);
         }
         frame.hud = self.display.run_egui(|ui| {
-            if let Some((session, sight)) = &sight {
+            if let Some((session, context)) = &context {
                 let hints =
                     self.menus.is_closed().then(|| controls(&session.launch, &self.labels, &settings));
-                overlay::paint(ui.painter(), session, sight, self.input.holds(Action::Table), hints);
+                overlay::paint(ui.painter(), session, context, self.input.holds(Action::Table), hints);
             }
             self.profiler.paint(ui.painter(), &gpu, self.debug_view);
             let session = self.session.as_ref();

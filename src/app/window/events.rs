@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use clap::ValueEnum;
 use glam::Vec2;
 use winit::event::{KeyEvent, WindowEvent};
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
@@ -158,7 +157,7 @@ impl App {
             Action::Capture => self.wants_capture = true,
             Action::FullScreen => self.settings.full_screen = !self.settings.full_screen,
             Action::DebugView => {
-                let views = DebugView::value_variants();
+                let views = DebugView::ALL;
                 self.debug_view = views[(self.debug_view as usize + 1) % views.len()];
             }
             _ if !self.is_playing() => {}

@@ -109,7 +109,7 @@ impl App {
         }
         let me =
             session.simulation.me().and_then(|id| session.simulation.moment(1.0).current.player(id).copied());
-        self.input.aim = me.map_or(session.world.stage.level.starts[0].aim, |me| me.aim);
+        self.input.aim = me.map_or(session.world.loaded.level.starts[0].aim, |me| me.aim);
         self.wrap_up();
         if let Some(invitation) = &session.invitation {
             self.menus.notices.alert(invitation);

@@ -31,7 +31,7 @@ use super::input::{Input, Labels, MenuPad, Pads};
 use super::menus::{Menus, Profiler};
 use super::store::{Settings, Store};
 use crate::audio::Audio;
-use crate::render::{DebugView, Startup};
+use crate::render::{DebugView, DeviceOptions};
 
 struct App {
     /// Absent until the first has loaded, and after one that could not go on.
@@ -57,7 +57,7 @@ struct App {
 }
 
 impl App {
-    fn new(events: &ActiveEventLoop, launch: Launch, startup: &Startup) -> Result<Self> {
+    fn new(events: &ActiveEventLoop, launch: Launch, startup: &DeviceOptions) -> Result<Self> {
         let store = Store::locate();
         store.log_crashes();
         store.clear_drafts();

@@ -3,26 +3,26 @@
 use egui::{Align2, Color32, Painter, Rect, vec2};
 
 use super::{Launch, Session};
-use crate::app::simulation::Simulation;
+use crate::session::Simulation;
 use crate::view::hud::{GOLD, PALE, PANEL, backed_label, clock_time, problem_strip};
-use crate::view::{Sight, maker};
+use crate::view::{ViewContext, maker};
 
 /// There are no `hints` under a menu.
 pub fn paint(
     painter: &Painter,
     session: &Session,
-    sight: &Sight,
-    shows_table: bool,
+    context: &ViewContext,
+    shows_scoreboard: bool,
     hints: Option<Vec<String>>,
 ) {
     if matches!(session.launch, Launch::Demo) {
         return;
     }
-    session.view.paint_hud(painter, sight, shows_table);
+    session.view.paint_hud(painter, context, shows_scoreboard);
     if matches!(session.launch, Launch::Explore(_)) {
-        readout(painter, session, sight);
+        readout(painter, session, context);
     }
-    replay_bar(painter, session, sight);
+    replay_bar(painter, session, context);
     let has_tools = matches!(session.launch, Launch::Explore(_) | Launch::Replay(_));
     if let Some(hints) = hints
         && session.problems.is_empty()
@@ -36,10 +36,10 @@ pub fn paint(
     problem_strip(painter, &session.problems);
 }
 
-fn readout(painter: &Painter, session: &Session, sight: &Sight) {
-    let (camera, level) = (session.view.camera(sight), sight.level);
+fn readout(painter: &Painter, session: &Session, context: &ViewContext) {
+    let (camera, level) = (session.view.camera(context), context.level);
     let place = |at: glam::Vec3| format!("{:.2}  {:.2}  {:.2}", at.x + 0.0, at.y + 0.0, at.z + 0.0);
-    let feet = sight.player().map_or(camera.eye, |me| me.position);
+    let feet = context.player().map_or(camera.eye, |me| me.position);
     let mut lines = vec![format!("You: {}   yaw {:.0}°", place(feet), camera.aim.yaw.to_degrees())];
     if let Some(spot) = maker::spot(level, &camera) {
         lines.push(format!("Crosshair: {}", place(spot.position)));
@@ -54,7 +54,7 @@ fn readout(painter: &Painter, session: &Session, sight: &Sight) {
     }
 }
 
-fn replay_bar(painter: &Painter, session: &Session, sight: &Sight) {
+fn replay_bar(painter: &Painter, session: &Session, context: &ViewContext) {
     let (Some(viewer), Simulation::Replay(replay)) = (&session.viewer, &session.simulation) else { return };
     let screen = painter.clip_rect();
     let bar =
@@ -65,7 +65,7 @@ fn replay_bar(painter: &Painter, session: &Session, sight: &Sight) {
         2.0,
         GOLD,
     );
-    let who = viewer.followed.and_then(|id| sight.roster.get(&id)).map_or("flying free", |seat| &seat.name);
+    let who = viewer.followed.and_then(|id| context.roster.get(&id)).map_or("flying free", |seat| &seat.name);
     let speed = if replay.position() == replay.length() {
         "the end".to_owned()
     } else if viewer.is_held {

@@ -10,9 +10,9 @@ use winit::window::WindowId;
 
 use super::{App, Launch};
 use crate::app::interrupt;
-use crate::render::Startup;
+use crate::render::DeviceOptions;
 
-pub fn run(launch: Launch, startup: &Startup) -> Result<()> {
+pub fn run(launch: Launch, startup: &DeviceOptions) -> Result<()> {
     let events = EventLoop::new().map_err(|error| {
         log::debug!("{error}");
         anyhow!("cannot open a window, because there is no display: run this in an X11 or Wayland session. check, sim, serve, screenshot and bench need none")
@@ -27,7 +27,7 @@ pub fn run(launch: Launch, startup: &Startup) -> Result<()> {
 /// winit makes windows only from within its loop, so the app starts late.
 struct Shell {
     launch: Launch,
-    startup: Startup,
+    startup: DeviceOptions,
     app: Option<App>,
     result: Result<()>,
 }

@@ -12,12 +12,12 @@ use super::session::Session;
 use super::world::World;
 use crate::app::cli::USUAL_BOTS;
 use crate::app::loading;
-use crate::app::simulation::{Joining, Local, Plan, Playback, Seating, Simulation};
 use crate::app::store::Store;
 use crate::app::watch::Reloader;
 use crate::assets::BunnyModel;
 use crate::game::Setup;
 use crate::level;
+use crate::session::{Joining, Local, Plan, Playback, Seating, Simulation};
 
 pub enum Starting {
     /// Since when it has been loading, if that is to be shown.
@@ -52,7 +52,10 @@ impl Starting {
             }
             Self::Joining(joining, launch) => joining
                 .poll()?
-                .map(|simulation| Session::new((**launch).clone(), simulation, None).recorded(store))
+                .map(|remote| {
+                    Session::new((**launch).clone(), Simulation::Remote(Box::new(remote)), None)
+                        .recorded(store)
+                })
                 .transpose(),
         }
     }
@@ -105,7 +108,7 @@ fn local_game(launch: Launch, name: String, bunny: Option<Arc<BunnyModel>>) -> R
         skill: fight.rules.skill,
         bunny,
     };
-    let mut local = Local::new(plan, world.stage.clone());
+    let mut local = Local::new(plan, world.loaded.clone());
     if let Some(address) = fight.host {
         local.host(address, fight.password.as_deref())?;
         log::info!("listening on {}", local.address().unwrap_or(address));

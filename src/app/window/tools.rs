@@ -7,9 +7,9 @@ use crate::view::maker;
 impl App {
     pub(super) fn use_tool(&mut self, action: Action) {
         let Some(session) = &mut self.session else { return };
-        let camera = session.view.camera(&session.sight(&self.input, &self.settings, false));
+        let camera = session.view.camera(&session.context(&self.input, &self.settings, false));
         if let Some(viewer) = &mut session.viewer {
-            let tick = viewer.obey(action, &session.simulation, &mut self.input, camera);
+            let tick = viewer.apply_command(action, &session.simulation, &mut self.input, camera);
             if let Some(tick) = tick {
                 session.seek(tick);
             }
@@ -26,7 +26,7 @@ impl App {
                 }
             }
             Action::CopyEntity | Action::CopyStart => {
-                match maker::spot(&session.world.stage.level, &camera) {
+                match maker::spot(&session.world.loaded.level, &camera) {
                     Some(spot) => {
                         let line =
                             spot.as_line(if action == Action::CopyEntity { 'e' } else { 'f' }, &camera);

@@ -5,10 +5,10 @@ use std::time::Duration;
 use glam::Vec3;
 
 use crate::app::input::{Action, Input};
-use crate::app::simulation::{Playback, Simulation};
 use crate::game::movement::flying_velocity;
 use crate::game::{PlayerId, ticks};
 use crate::scene::Camera;
+use crate::session::{Playback, Simulation};
 use crate::view::Viewpoint;
 
 const SEEK_SECONDS: f32 = 5.0;
@@ -24,7 +24,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn new(replay: &Playback) -> Self {
         let followed = replay.protagonist();
-        let level = &replay.stage().level;
+        let level = &replay.loaded_level().level;
         Self { followed, is_held: false, speed: 1.0, eye: level.body.eye_at(level.starts[0].position) }
     }
 
@@ -46,7 +46,7 @@ impl Viewer {
 
     /// `camera` is where the picture is taken from now. Returns the tick to go on from, if the action
     /// breaks the picture's continuity.
-    pub fn obey(
+    pub fn apply_command(
         &mut self,
         action: Action,
         simulation: &Simulation,

@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use crate::app::simulation::Simulation;
 use crate::assets::BunnyModel;
-use crate::game::Stage;
+use crate::game::LoadedLevel;
 use crate::scene::StaticScene;
+use crate::session::Simulation;
 use crate::view::static_scene;
 
 pub struct World {
-    pub stage: Arc<Stage>,
+    pub loaded: Arc<LoadedLevel>,
     pub scene: Arc<StaticScene>,
 }
 
 impl World {
-    pub fn new(stage: Arc<Stage>, bunny: Option<&Arc<BunnyModel>>) -> Self {
-        Self { scene: Arc::new(static_scene(&stage.level, bunny.map(Arc::as_ref))), stage }
+    pub fn new(loaded: Arc<LoadedLevel>, bunny: Option<&Arc<BunnyModel>>) -> Self {
+        Self { scene: Arc::new(static_scene(&loaded.level, bunny.map(Arc::as_ref))), loaded }
     }
 
     pub fn of(simulation: &Simulation) -> Self {
-        Self::new(simulation.stage().clone(), simulation.bunny())
+        Self::new(simulation.loaded_level().clone(), simulation.bunny())
     }
 }

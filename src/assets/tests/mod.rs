@@ -36,7 +36,7 @@ fn only_problem(files: &[(&str, &[u8])]) -> Problem {
 }
 
 fn corners(model: &Model) -> Vec<Vertex> {
-    model.parts.iter().flat_map(Part::corners).flatten().collect()
+    model.submeshes.iter().flat_map(Submesh::corners).flatten().collect()
 }
 
 /// Red along the top, and blue below.
@@ -55,7 +55,7 @@ pub fn png() -> Vec<u8> {
 /// The colour of the texture at the model's highest corner.
 fn texel_at_top(model: &Model) -> Vec3 {
     let top = corners(model).into_iter().max_by(|a, b| a.position.y.total_cmp(&b.position.y)).unwrap();
-    model.parts[0].texture.as_ref().unwrap().sample(top.uv, 0.0).round()
+    model.submeshes[0].texture.as_ref().unwrap().sample(top.uv, 0.0).round()
 }
 
 #[test]

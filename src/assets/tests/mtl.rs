@@ -67,7 +67,7 @@ fn a_missing_or_damaged_mtl_or_texture_is_only_a_warning() {
 fn a_texture_past_16384_pixels_a_side_is_refused_by_name() {
     let [fits, too_wide] = [16_384, 16_385].map(|width| picture(width, 2, ImageFormat::Png));
     let files = |image| [("a.obj", OBJ), ("a.mtl", b"newmtl paint\nmap_Kd t.png"), ("t.png", image)];
-    assert!(model(&files(&fits)).parts[0].texture.is_some());
+    assert!(model(&files(&fits)).submeshes[0].texture.is_some());
     let problem = only_problem(&files(&too_wide));
     assert!(problem.severity == Severity::Error && problem.message.contains("16,384 pixels"));
 }

@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::legs::Legs;
 use crate::game::bunnyroids::{Bunny, TUNING};
-use crate::game::movement::Mover;
-use crate::game::{Buttons, Command, PlayerView, Random, Stage, TICK};
+use crate::game::movement::CharacterController;
+use crate::game::{Buttons, Command, LoadedLevel, PlayerView, Random, TICK};
 use crate::geom::{Aim, flat, lifted};
 
 /// Radians a second.
@@ -30,8 +30,8 @@ impl Autopilot {
         self.legs.forget_route();
     }
 
-    pub fn think(&mut self, me: &PlayerView, herd: &[Bunny], stage: &Stage) -> Command {
-        let level = &stage.level;
+    pub fn think(&mut self, me: &PlayerView, herd: &[Bunny], loaded: &LoadedLevel) -> Command {
+        let level = &loaded.level;
         let eye = level.body.eye_at(me.position);
         let near = nearest_bunnies(me.position, herd);
         let shots = near
@@ -48,8 +48,8 @@ impl Autopilot {
         let fires = target.is_some_and(|(bunny, at)| {
             (eye + aim.direction() * at.distance(eye)).distance(at) < 0.25 * bunny.size.height()
         });
-        let command = self.footwork(me, &near, target.is_some(), aim, stage);
-        self.legs.guarded(&me.body(), command, stage).pressing(Buttons::FIRE, fires)
+        let command = self.footwork(me, &near, target.is_some(), aim, loaded);
+        self.legs.guarded(&me.body(), command, loaded).pressing(Buttons::FIRE, fires)
     }
 
     fn footwork(
@@ -58,38 +58,38 @@ impl Autopilot {
         near: &[&Bunny],
         has_shot: bool,
         aim: Aim,
-        stage: &Stage,
+        loaded: &LoadedLevel,
     ) -> Command {
         let body = me.body();
-        if let Some(command) = self.legs.airborne(&body, aim, stage) {
+        if let Some(command) = self.legs.airborne(&body, aim, loaded) {
             return command;
         }
         let closest = near.first().map(|bunny| (bunny.position, bunny.position.distance(me.position)));
         match closest {
             Some((_, distance)) if distance < COMFORT && !self.legs.is_leaping() => {
                 self.legs.forget_route();
-                Legs::run(&body, safest_way(me, near, stage), aim, stage)
+                Legs::run(&body, safest_way(me, near, loaded), aim, loaded)
             }
-            Some((at, distance)) if stage.level.bare_floor().is_some() && distance > 3.0 * COMFORT => {
+            Some((at, distance)) if loaded.level.bare_floor().is_some() && distance > 3.0 * COMFORT => {
                 Command::aiming(aim).heading(flat(at - me.position))
             }
             Some((at, distance)) if !has_shot || distance > 3.0 * COMFORT || self.legs.is_leaping() => {
-                self.legs.travel(&body, at, aim, stage).unwrap_or(Command::aiming(aim))
+                self.legs.travel(&body, at, aim, loaded).unwrap_or(Command::aiming(aim))
             }
             _ => Command::aiming(aim),
         }
     }
 
     /// With nothing to shoot, it walks from one place to another.
-    pub fn stroll(&mut self, me: &PlayerView, stage: &Stage) -> Command {
+    pub fn stroll(&mut self, me: &PlayerView, loaded: &LoadedLevel) -> Command {
         let body = me.body();
         let ahead = flat(me.velocity).try_normalize();
         let aim = ahead.map_or(me.aim, |ahead| me.aim.toward(Aim::along(ahead), TURN_SPEED * TICK / 2.0));
-        let goal = self.destination.or_else(|| self.random.pick(stage.navigation().open_places()).copied());
+        let goal = self.destination.or_else(|| self.random.pick(loaded.navigation().open_places()).copied());
         let command =
-            self.legs.airborne(&body, aim, stage).or_else(|| self.legs.travel(&body, goal?, aim, stage));
+            self.legs.airborne(&body, aim, loaded).or_else(|| self.legs.travel(&body, goal?, aim, loaded));
         self.destination = command.and(goal);
-        self.legs.guarded(&body, command.unwrap_or(Command::aiming(aim)), stage)
+        self.legs.guarded(&body, command.unwrap_or(Command::aiming(aim)), loaded)
     }
 }
 
@@ -114,10 +114,10 @@ fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
 }
 
 /// Of twelve directions, the one that leads furthest from where the bunnies are about to be.
-fn safest_way(me: &PlayerView, near: &[&Bunny], stage: &Stage) -> Vec3 {
-    let mover = Mover::alone(&stage.level);
+fn safest_way(me: &PlayerView, near: &[&Bunny], loaded: &LoadedLevel) -> Vec3 {
+    let controller = CharacterController::alone(&loaded.level);
     let danger = |direction: Vec3| {
-        let end = mover.walk(me.position, direction * 4.0).end;
+        let end = controller.walk(me.position, direction * 4.0).end;
         let threat = |bunny: &&Bunny| {
             let gaps = [0.15, 0.5, 1.0].map(|share| {
                 let there = bunny.position.xz() + bunny.velocity * (0.5 * share);
@@ -125,7 +125,7 @@ fn safest_way(me: &PlayerView, near: &[&Bunny], stage: &Stage) -> Vec3 {
             });
             gaps.iter().map(|gap| 1.0 / (gap * gap)).sum::<f32>()
         };
-        let is_blocked = end.distance(me.position) < 3.0 || !Legs::is_safe(&me.body(), direction, stage);
+        let is_blocked = end.distance(me.position) < 3.0 || !Legs::is_safe(&me.body(), direction, loaded);
         near.iter().map(threat).sum::<f32>() * if is_blocked { 1.5 } else { 1.0 }
     };
     let ways = (0..12).map(|i| Aim::level(i as f32 * std::f32::consts::TAU / 12.0).forward());

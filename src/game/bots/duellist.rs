@@ -7,8 +7,8 @@ use super::legs::Legs;
 use super::senses::Senses;
 use super::tactics::{aim_point, escape_from, find_cover, level_places, patrol_goal, would_backfire};
 use crate::game::fighters::{MatchView, TUNING};
-use crate::game::movement::Mover;
-use crate::game::{Buttons, Command, Event, PlayerView, Random, Snapshot, Stage, TICK, ticks};
+use crate::game::movement::CharacterController;
+use crate::game::{Buttons, Command, Event, LoadedLevel, PlayerView, Random, Snapshot, TICK, ticks};
 use crate::geom::{Aim, flat};
 use crate::level::Level;
 
@@ -66,27 +66,27 @@ impl Duellist {
         snapshot: &Snapshot,
         view: &MatchView,
         events: &[Event],
-        stage: &Stage,
+        loaded: &LoadedLevel,
     ) -> Command {
         if !me.is_alive() {
             self.senses = Senses::default();
             self.forget_route();
             return Command::aiming(me.aim);
         }
-        let level = &stage.level;
+        let level = &loaded.level;
         self.senses.update(me, snapshot, events, level, self.talent.reaction);
-        self.change_mind(me, stage);
+        self.change_mind(me, loaded);
         let enemy = self.senses.enemy();
         let (aim, fires) = match &enemy {
             Some(enemy) => self.take_aim(me, enemy, level),
             None => (self.look_around(me), false),
         };
-        let airborne = self.legs.airborne(&me.body(), aim, stage);
-        let command = airborne.unwrap_or_else(|| self.footwork(me, enemy, view, aim, stage));
-        self.legs.guarded(&me.body(), command, stage).pressing(Buttons::FIRE, fires)
+        let airborne = self.legs.airborne(&me.body(), aim, loaded);
+        let command = airborne.unwrap_or_else(|| self.footwork(me, enemy, view, aim, loaded));
+        self.legs.guarded(&me.body(), command, loaded).pressing(Buttons::FIRE, fires)
     }
 
-    fn change_mind(&mut self, me: &PlayerView, stage: &Stage) {
+    fn change_mind(&mut self, me: &PlayerView, loaded: &LoadedLevel) {
         if me.position.distance(self.haunt) < HAUNT {
             self.haunt_ticks += 1;
         } else {
@@ -98,15 +98,15 @@ impl Duellist {
             self.strafe_ticks = ticks(self.random.between(0.5, 1.6));
             self.is_alert = self.random.chance(self.talent.alertness);
         }
-        if u32::from(me.reload) == ticks(TUNING.reload) {
+        if u32::from(me.cooldown) == ticks(TUNING.cooldown) {
             self.tremor = [1.0, 0.5].map(|share| self.random.within(self.talent.aim_error * share));
             let is_hurt = me.health < TUNING.health / 2;
             self.cover = self
                 .senses
                 .clue
                 .filter(|_| is_hurt && self.is_alert)
-                .and_then(|enemy| find_cover(me, enemy, stage));
-        } else if me.reload == 0 {
+                .and_then(|enemy| find_cover(me, enemy, loaded));
+        } else if me.cooldown == 0 {
             self.cover = None;
         }
     }
@@ -143,58 +143,59 @@ impl Duellist {
         enemy: Option<PlayerView>,
         view: &MatchView,
         aim: Aim,
-        stage: &Stage,
+        loaded: &LoadedLevel,
     ) -> Command {
         let body = me.body();
         if self.haunt_ticks > ticks(PATIENCE) {
-            return self.wander(me, aim, stage);
+            return self.wander(me, aim, loaded);
         }
         if !self.legs.is_leaping() {
             let mut rockets = view.rockets.iter().filter(|rocket| self.is_alert && rocket.owner != me.id);
-            if let Some(escape) = rockets.find_map(|rocket| escape_from(rocket, me, &stage.level)) {
+            if let Some(escape) = rockets.find_map(|rocket| escape_from(rocket, me, &loaded.level)) {
                 self.legs.forget_route();
-                return Legs::run(&body, escape, aim, stage);
+                return Legs::run(&body, escape, aim, loaded);
             }
-            if let Some(command) = self.cover.and_then(|cover| self.legs.travel(&body, cover, aim, stage)) {
+            if let Some(command) = self.cover.and_then(|cover| self.legs.travel(&body, cover, aim, loaded)) {
                 return command;
             }
             if let Some(enemy) =
                 enemy.filter(|enemy| enemy.position.distance(me.position) < FIGHTING_RANGE[1])
             {
                 self.legs.forget_route();
-                return self.circle(me, enemy.position, aim, stage);
+                return self.circle(me, enemy.position, aim, loaded);
             }
         }
-        if let Some(command) = self.senses.clue.and_then(|clue| self.legs.travel(&body, clue, aim, stage)) {
+        if let Some(command) = self.senses.clue.and_then(|clue| self.legs.travel(&body, clue, aim, loaded)) {
             return command;
         }
         if let Some(enemy) = enemy {
-            return self.circle(me, enemy.position, aim, stage);
+            return self.circle(me, enemy.position, aim, loaded);
         }
         self.senses.clue = None;
-        self.wander(me, aim, stage)
+        self.wander(me, aim, loaded)
     }
 
-    fn wander(&mut self, me: &PlayerView, aim: Aim, stage: &Stage) -> Command {
+    fn wander(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Command {
         let body = me.body();
-        let patrol = *self.patrol.get_or_insert_with(|| patrol_goal(&mut self.random, stage));
-        self.legs.travel(&body, patrol, aim, stage).unwrap_or_else(|| {
+        let patrol = *self.patrol.get_or_insert_with(|| patrol_goal(&mut self.random, loaded));
+        self.legs.travel(&body, patrol, aim, loaded).unwrap_or_else(|| {
             // It has arrived, or is somewhere with no way out, where it can at least keep moving.
             let is_shut_in = self.legs.is_lost() && self.random.chance(0.5);
             self.patrol =
-                is_shut_in.then(|| self.random.pick(&level_places(me, 6, stage)).copied()).flatten();
-            Legs::run(&body, aim.forward(), aim, stage)
+                is_shut_in.then(|| self.random.pick(&level_places(me, 6, loaded)).copied()).flatten();
+            Legs::run(&body, aim.forward(), aim, loaded)
         })
     }
 
-    fn circle(&mut self, me: &PlayerView, enemy: Vec3, aim: Aim, stage: &Stage) -> Command {
+    fn circle(&mut self, me: &PlayerView, enemy: Vec3, aim: Aim, loaded: &LoadedLevel) -> Command {
         let (toward, distance) = flat(enemy - me.position).normalize_and_length();
         let side = toward.cross(Vec3::Y) * self.strafe_side;
-        let is_blocked = Mover::alone(&stage.level).walk(me.position, side * 0.5).wall().is_some();
-        if is_blocked || !Legs::is_safe(&me.body(), side, stage) {
+        let is_blocked =
+            CharacterController::alone(&loaded.level).walk(me.position, side * 0.5).wall().is_some();
+        if is_blocked || !Legs::is_safe(&me.body(), side, loaded) {
             self.strafe_ticks = self.strafe_ticks.min(6);
         }
         let advance = if distance < FIGHTING_RANGE[0] { -0.8 } else { 0.3 };
-        Legs::run(&me.body(), side + toward * advance, aim, stage)
+        Legs::run(&me.body(), side + toward * advance, aim, loaded)
     }
 }

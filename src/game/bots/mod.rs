@@ -9,9 +9,9 @@ mod tactics;
 use autopilot::Autopilot;
 use duellist::Duellist;
 
-use super::{Command, Event, ModeView, PlayerId, Random, Snapshot, Stage};
+use super::{Command, Event, LoadedLevel, ModeView, PlayerId, Random, Snapshot};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Skill {
     /// Stands still and never fires.
     Dummy,
@@ -67,13 +67,13 @@ impl Bot {
     }
 
     /// `events` are those of the last tick.
-    pub fn think(&mut self, snapshot: &Snapshot, events: &[Event], stage: &Stage) -> Command {
+    pub fn think(&mut self, snapshot: &Snapshot, events: &[Event], loaded: &LoadedLevel) -> Command {
         let Some(me) = snapshot.player(self.id) else { return Command::default() };
         match (&snapshot.mode, &mut self.duellist) {
-            (ModeView::Bunnyroids(wave), _) => self.autopilot.think(me, &wave.bunnies, stage),
-            (ModeView::Fighters(view), Some(duellist)) => duellist.think(me, snapshot, view, events, stage),
+            (ModeView::Bunnyroids(wave), _) => self.autopilot.think(me, &wave.bunnies, loaded),
+            (ModeView::Fighters(view), Some(duellist)) => duellist.think(me, snapshot, view, events, loaded),
             (ModeView::Fighters(_), None) => Command::aiming(me.aim),
-            (ModeView::Walking | ModeView::Flying, _) => self.autopilot.stroll(me, stage),
+            (ModeView::Walking | ModeView::Flying, _) => self.autopilot.stroll(me, loaded),
         }
     }
 }

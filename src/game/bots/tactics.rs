@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::senses::can_see;
 use crate::game::fighters::{RocketView, TUNING};
-use crate::game::movement::{self, Mover};
+use crate::game::movement::{self, CharacterController};
 use crate::game::navigation::has_footing;
-use crate::game::{PlayerView, Random, Stage};
+use crate::game::{LoadedLevel, PlayerView, Random};
 use crate::geom::{Ray, flat};
 use crate::level::Level;
 
@@ -38,7 +38,7 @@ pub fn would_backfire(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     let landing = || me.position + flat(away.normalize_or_zero() * (10.0 * strength) + me.velocity * 0.4);
     let throws_off = || {
         level.solids.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
-            && !has_footing(&Mover::alone(level), landing(), 20.0)
+            && !has_footing(&CharacterController::alone(level), landing(), 20.0)
     };
     strength > 0.0 && (strength * TUNING.damage * TUNING.self_damage >= f32::from(me.health) || throws_off())
 }
@@ -60,26 +60,26 @@ pub fn escape_from(rocket: &RocketView, me: &PlayerView, level: &Level) -> Optio
 }
 
 /// The places within some `cells` and at the same height, nearest first.
-pub fn level_places(me: &PlayerView, cells: i32, stage: &Stage) -> Vec<Vec3> {
-    let navigation = stage.navigation();
+pub fn level_places(me: &PlayerView, cells: i32, loaded: &LoadedLevel) -> Vec<Vec3> {
+    let navigation = loaded.navigation();
     let places =
-        navigation.around(me.position, cells).into_iter().map(|place| navigation.places[place].position);
+        navigation.around(me.position, cells).into_iter().map(|place| navigation.nodes[place].position);
     places.filter(|place| (place.y - me.position.y).abs() < 0.6).collect()
 }
 
 /// A place close by that the enemy cannot see, to reload in.
-pub fn find_cover(me: &PlayerView, enemy: Vec3, stage: &Stage) -> Option<Vec3> {
-    let level = &stage.level;
+pub fn find_cover(me: &PlayerView, enemy: Vec3, loaded: &LoadedLevel) -> Option<Vec3> {
+    let level = &loaded.level;
     let is_hidden =
         |&place: &Vec3| !level.solids.is_clear(level.body.eye_at(enemy), level.body.eye_at(place));
-    level_places(me, 4, stage).into_iter().find(is_hidden)
+    level_places(me, 4, loaded).into_iter().find(is_hidden)
 }
 
 /// Enemies appear at the starts, and cross between them.
-pub fn patrol_goal(random: &mut Random, stage: &Stage) -> Vec3 {
-    let [a, b] = [(); 2].map(|()| stage.spawns()[random.below(stage.spawns().len())].position);
+pub fn patrol_goal(random: &mut Random, loaded: &LoadedLevel) -> Vec3 {
+    let [a, b] = [(); 2].map(|()| loaded.spawns()[random.below(loaded.spawns().len())].position);
     let between = a.lerp(b, random.between(0.0, 0.5));
-    let places = stage.navigation().open_places();
+    let places = loaded.navigation().open_places();
     let samples = (0..24).filter_map(|_| random.pick(places).copied());
     samples.min_by(|a, b| a.distance(between).total_cmp(&b.distance(between))).unwrap_or(a)
 }

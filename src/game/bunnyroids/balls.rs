@@ -4,8 +4,8 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::{Bunnyroids, TUNING};
-use crate::game::compact::{Place, Speed};
-use crate::game::{Buttons, Command, Event, Stage, TICK, ticks};
+use crate::game::quantise::{Place, Speed};
+use crate::game::{Buttons, Command, Event, LoadedLevel, TICK, ticks};
 use crate::geom::Ray;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,13 +30,13 @@ impl Ball {
 }
 
 impl Bunnyroids {
-    pub(super) fn throw(&mut self, command: Command, stage: &Stage, events: &mut Vec<Event>) {
-        self.reload = self.reload.saturating_sub(1);
-        if command.holds(Buttons::FIRE) && self.reload == 0 {
-            self.reload = ticks(if self.swarm.is_some() { TUNING.swarm_reload } else { TUNING.reload });
+    pub(super) fn throw(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        self.cooldown = self.cooldown.saturating_sub(1);
+        if command.holds(Buttons::FIRE) && self.cooldown == 0 {
+            self.cooldown = ticks(if self.swarm.is_some() { TUNING.swarm_cooldown } else { TUNING.cooldown });
             self.tally.shots += 1;
             self.balls.push(Ball {
-                position: stage.level.body.eye_at(self.player.body.position),
+                position: loaded.level.body.eye_at(self.player.body.position),
                 velocity: self.player.aim.direction() * TUNING.ball_speed,
                 ticks_left: ticks(TUNING.ball_life),
             });
@@ -45,12 +45,12 @@ impl Bunnyroids {
     }
 
     /// Returns the bunnies that were hit.
-    pub(super) fn move_balls(&mut self, stage: &Stage, events: &mut Vec<Event>) -> Vec<usize> {
+    pub(super) fn move_balls(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) -> Vec<usize> {
         let mut popped = Vec::new();
         let mut balls = std::mem::take(&mut self.balls);
         balls.retain_mut(|ball| {
             let path = Ray { from: ball.position, delta: ball.velocity * TICK };
-            let wall = stage.level.solids.cast(path);
+            let wall = loaded.level.solids.cast(path);
             let hits = self.near(path.bounds()).filter(|i| !popped.contains(i));
             let hits = hits.filter_map(|i| Some((i, self.shape.ball_hit(&self.herd[i], path)?)));
             let first = hits.min_by(|a, b| a.1.total_cmp(&b.1));

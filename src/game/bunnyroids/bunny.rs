@@ -5,7 +5,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::TUNING;
-use crate::game::compact::{Direction, FineSpeed, Place};
+use crate::game::quantise::{Direction, FineSpeed, Place};
 use crate::game::{Random, TICK, ticks};
 use crate::geom::{Pose, lifted};
 

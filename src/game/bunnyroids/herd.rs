@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::motion::Forces;
 use super::placing::Placer;
 use super::{Bunny, Bunnyroids, HitShape, Size, TUNING};
-use crate::game::{Event, Stage, TICK};
+use crate::game::{Event, LoadedLevel, TICK};
 use crate::geom::Aabb;
 
 /// Fewer bunnies than this are not worth handing to another thread.
@@ -17,12 +17,12 @@ pub const BUNNIES_PER_TASK: usize = 4096;
 const MAX_HOPS_HEARD: usize = 3;
 
 impl Bunnyroids {
-    pub(super) fn forces<'a>(&self, stage: &'a Stage, shape: &'a HitShape) -> Forces<'a> {
+    pub(super) fn forces<'a>(&self, loaded: &'a LoadedLevel, shape: &'a HitShape) -> Forces<'a> {
         let waited = self.ticks_since_hit as f32 * TICK - TUNING.patience;
         let pace = 1.0 + TUNING.speed_gain_per_wave * (self.tally.wave - 1) as f32;
         Forces {
-            level: &stage.level,
-            bare_floor: stage.level.bare_floor(),
+            level: &loaded.level,
+            bare_floor: loaded.level.bare_floor(),
             shape,
             player: self.player.body.position,
             pace: pace * if self.swarm.is_some() { TUNING.swarm_pace } else { 1.0 },
@@ -34,15 +34,19 @@ impl Bunnyroids {
         }
     }
 
-    pub(super) fn placing(&mut self, stage: &Stage, change: impl FnOnce(&mut Placer, &mut Vec<Bunny>)) {
+    pub(super) fn placing(
+        &mut self,
+        loaded: &LoadedLevel,
+        change: impl FnOnce(&mut Placer, &mut Vec<Bunny>),
+    ) {
         let shape = self.shape.clone();
-        let mut placer = Placer { stage, forces: self.forces(stage, &shape), random: &mut self.random };
+        let mut placer = Placer { loaded, forces: self.forces(loaded, &shape), random: &mut self.random };
         change(&mut placer, Arc::make_mut(&mut self.herd));
     }
 
-    pub(super) fn move_herd(&mut self, stage: &Stage) {
+    pub(super) fn move_herd(&mut self, loaded: &LoadedLevel) {
         self.grid.sort(&self.herd);
-        let forces = self.forces(stage, &self.shape);
+        let forces = self.forces(loaded, &self.shape);
         let grid = &self.grid;
         let sorted = grid.sorted.par_iter().enumerate().with_min_len(BUNNIES_PER_TASK);
         self.herd = Arc::new(sorted.map(|(i, bunny)| forces.advance(*bunny, grid.overlap(i))).collect());
@@ -67,12 +71,12 @@ impl Bunnyroids {
         );
     }
 
-    pub(super) fn split(&mut self, mut popped: Vec<usize>, stage: &Stage, events: &mut Vec<Event>) {
+    pub(super) fn split(&mut self, mut popped: Vec<usize>, loaded: &LoadedLevel, events: &mut Vec<Event>) {
         // From the back, so that removing one does not move another.
         popped.sort_unstable();
         for i in popped.into_iter().rev() {
             let parent = Arc::make_mut(&mut self.herd).swap_remove(i);
-            self.placing(stage, |placer, herd| herd.extend(placer.young(&parent)));
+            self.placing(loaded, |placer, herd| herd.extend(placer.young(&parent)));
             self.tally.score += parent.size.points();
             (self.tally.hits, self.ticks_since_hit) = (self.tally.hits + 1, 0);
             let at = parent.pose().to_world(Vec3::Y * 0.4);
@@ -81,14 +85,14 @@ impl Bunnyroids {
     }
 
     /// Runs once a second. This is what lets a wave be finished in any level.
-    pub(super) fn flush_out_hiders(&mut self, stage: &Stage, events: &mut Vec<Event>) {
-        let eye = stage.level.body.eye_at(self.player.body.position);
-        self.placing(stage, |placer, herd| {
+    pub(super) fn flush_out_hiders(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        let eye = loaded.level.body.eye_at(self.player.body.position);
+        self.placing(loaded, |placer, herd| {
             for bunny in herd {
                 let middle = bunny.pose().to_world(Vec3::Y * 0.4);
                 let in_range = eye.distance(middle) < 0.5 * TUNING.ball_speed * TUNING.ball_life;
                 bunny.unseen =
-                    if in_range && stage.level.solids.is_clear(eye, middle) { 0 } else { bunny.unseen + 1 };
+                    if in_range && loaded.level.solids.is_clear(eye, middle) { 0 } else { bunny.unseen + 1 };
                 if f32::from(bunny.unseen) >= TUNING.hiding_limit {
                     let left = std::mem::replace(bunny, placer.relocated(*bunny, &[], true));
                     events.extend(

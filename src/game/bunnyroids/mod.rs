@@ -19,9 +19,11 @@ use serde::{Deserialize, Serialize};
 pub use tuning::TUNING;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::movement::Mover;
+use super::movement::CharacterController;
 use super::walker::Walker;
-use super::{Buttons, Command, Event, ModeView, Outcome, PlayerView, Random, Snapshot, Stage, TICK_RATE};
+use super::{
+    Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerView, Random, Snapshot, TICK_RATE,
+};
 use crate::geom::TriangleSet;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -56,7 +58,7 @@ pub struct Bunnyroids {
     tally: Tally,
     outcome: Outcome,
     caught_by: Option<u32>,
-    reload: u32,
+    cooldown: u32,
     ticks_since_hit: u32,
     wave_ticks: u32,
     random: Random,
@@ -69,9 +71,9 @@ pub fn swarm_arena_size(count: u32) -> f32 {
 }
 
 impl Bunnyroids {
-    pub fn new(stage: &Stage, hit_shape: Arc<TriangleSet>, swarm: Option<u32>, seed: u64) -> Self {
+    pub fn new(loaded: &LoadedLevel, hit_shape: Arc<TriangleSet>, swarm: Option<u32>, seed: u64) -> Self {
         let mut game = Self {
-            player: Walker::at_start(&stage.level),
+            player: Walker::at_start(&loaded.level),
             herd: Arc::default(),
             grid: Grid::default(),
             shape: Arc::new(HitShape::new(hit_shape)),
@@ -80,21 +82,21 @@ impl Bunnyroids {
             tally: Tally::default(),
             outcome: Outcome::Playing,
             caught_by: None,
-            reload: 0,
+            cooldown: 0,
             ticks_since_hit: 0,
             wave_ticks: 0,
             random: Random::new(seed, 0),
         };
-        game.start_wave(stage);
+        game.start_wave(loaded);
         game
     }
 
-    fn start_wave(&mut self, stage: &Stage) {
+    fn start_wave(&mut self, loaded: &LoadedLevel) {
         self.tally.wave += 1;
         (self.outcome, self.ticks_since_hit, self.wave_ticks) = (Outcome::Playing, 0, 0);
         let swarm = self.swarm;
         let count = TUNING.first_wave + self.tally.wave - 1;
-        self.placing(stage, |placer, herd| {
+        self.placing(loaded, |placer, herd| {
             *herd = match swarm {
                 Some(count) => placer.swarm(count),
                 None => placer.wave(count),
@@ -102,42 +104,42 @@ impl Bunnyroids {
         });
     }
 
-    pub fn reload(&mut self, stage: &Stage) {
-        self.player.body.make_room(&Mover::alone(&stage.level));
-        self.placing(stage, |placer, herd| {
+    pub fn reload(&mut self, loaded: &LoadedLevel) {
+        self.player.body.make_room(&CharacterController::alone(&loaded.level));
+        self.placing(loaded, |placer, herd| {
             for bunny in herd {
-                let mover = placer.forces.mover(bunny);
-                let fits = mover.solids.has_room_for(mover.shape.at(bunny.position));
-                if !fits || mover.ground_below(bunny.position, TUNING.max_drop).is_none() {
+                let controller = placer.forces.controller(bunny);
+                let fits = controller.solids.has_room_for(controller.shape.at(bunny.position));
+                if !fits || controller.ground_below(bunny.position, TUNING.max_drop).is_none() {
                     *bunny = placer.relocated(*bunny, &[], false);
                 }
             }
         });
     }
 
-    pub fn step(&mut self, command: Command, stage: &Stage, events: &mut Vec<Event>) {
+    pub fn step(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
         match self.outcome {
-            Outcome::Playing => self.play(command, stage, events),
-            Outcome::Won if command.holds(Buttons::CONTINUE) => self.start_wave(stage),
-            Outcome::Won => self.player.step(command, &stage.level, events),
+            Outcome::Playing => self.play(command, loaded, events),
+            Outcome::Won if command.holds(Buttons::CONTINUE) => self.start_wave(loaded),
+            Outcome::Won => self.player.step(command, &loaded.level, events),
             Outcome::Lost | Outcome::Finished => {}
         }
     }
 
-    fn play(&mut self, command: Command, stage: &Stage, events: &mut Vec<Event>) {
-        self.player.step(command, &stage.level, events);
-        self.throw(command, stage, events);
-        self.move_herd(stage);
+    fn play(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        self.player.step(command, &loaded.level, events);
+        self.throw(command, loaded, events);
+        self.move_herd(loaded);
         self.hear_hops(events);
-        let popped = self.move_balls(stage, events);
-        let body = stage.level.body.at(self.player.body.position);
+        let popped = self.move_balls(loaded, events);
+        let body = loaded.level.body.at(self.player.body.position);
         let catches = |i: &usize| !self.herd[*i].is_harmless() && self.shape.touches(&self.herd[*i], body);
         let catcher = self.near(body.bounds()).filter(|i| !popped.contains(i)).find(catches);
         if let Some(catcher) = catcher {
             (self.outcome, self.caught_by) = (Outcome::Lost, Some(catcher as u32));
             return events.push(Event::Caught);
         }
-        self.split(popped, stage, events);
+        self.split(popped, loaded, events);
         self.ticks_since_hit += 1;
         self.wave_ticks += 1;
         if self.herd.is_empty() {
@@ -145,7 +147,7 @@ impl Bunnyroids {
             self.balls.clear();
             events.push(Event::WaveWon);
         } else if self.wave_ticks.is_multiple_of(TICK_RATE) && self.herd.len() <= TUNING.crowd {
-            self.flush_out_hiders(stage, events);
+            self.flush_out_hiders(loaded, events);
         }
     }
 
@@ -153,7 +155,7 @@ impl Bunnyroids {
         let balls = self.balls.iter().map(Ball::view).collect();
         let wave =
             WaveView { tally: self.tally, bunnies: self.herd.clone(), balls, caught_by: self.caught_by };
-        let player = PlayerView { reload: self.reload as u8, ..self.player.view() };
+        let player = PlayerView { cooldown: self.cooldown as u8, ..self.player.view() };
         Snapshot { tick: 0, outcome: self.outcome, players: vec![player], mode: ModeView::Bunnyroids(wave) }
     }
 

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Bunny, HitShape, TUNING};
 use crate::game::TICK;
-use crate::game::movement::Mover;
+use crate::game::movement::CharacterController;
 use crate::geom::{Aabb, Cylinder, lifted};
 use crate::level::Level;
 
@@ -59,14 +59,14 @@ impl Forces<'_> {
         }
     }
 
-    pub fn mover(&self, bunny: &Bunny) -> Mover<'_> {
-        let player = Mover::alone(self.level);
+    pub fn controller(&self, bunny: &Bunny) -> CharacterController<'_> {
+        let player = CharacterController::alone(self.level);
         let height = bunny.size.height();
         let shape = Cylinder { base: Vec3::ZERO, radius: self.shape.reach * height, height };
         if bunny.squeezed {
             player
         } else {
-            Mover { shape, step_height: player.step_height.max(0.3 * height), ..player }
+            CharacterController { shape, step_height: player.step_height.max(0.3 * height), ..player }
         }
     }
 
@@ -81,13 +81,15 @@ impl Forces<'_> {
     }
 
     fn shift_among_solids(&self, bunny: &mut Bunny, motion: Vec2) {
-        let mover = self.mover(bunny);
-        let stride = mover.walk(bunny.position, lifted(motion));
+        let controller = self.controller(bunny);
+        let stride = controller.walk(bunny.position, lifted(motion));
         // Ground is looked for under its middle, or it would hang over an edge by its rim.
-        let middle =
-            Mover { shape: Cylinder { radius: 0.2_f32.min(mover.shape.radius), ..mover.shape }, ..mover };
+        let middle = CharacterController {
+            shape: Cylinder { radius: 0.2_f32.min(controller.shape.radius), ..controller.shape },
+            ..controller
+        };
         if middle.ground_below(stride.end, TUNING.max_drop).is_none() {
-            let onward = lifted(motion).normalize_or_zero() * mover.shape.radius;
+            let onward = lifted(motion).normalize_or_zero() * controller.shape.radius;
             let is_heading_inland = || middle.ground_below(stride.end + onward, TUNING.max_drop).is_some();
             if !stride.on_ground || !is_heading_inland() {
                 // Not straight back, or it would pace one line for ever.
@@ -96,7 +98,7 @@ impl Forces<'_> {
             }
         }
         let fall = Vec3::NEG_Y * (TUNING.fall_speed * TICK);
-        bunny.position = if stride.on_ground { stride.end } else { mover.fly(stride.end, fall).end };
+        bunny.position = if stride.on_ground { stride.end } else { controller.fly(stride.end, fall).end };
         if let Some(wall) = stride.wall().map(|normal| normal.xz().normalize_or_zero()) {
             bunny.velocity -= wall * (2.0 * wall.dot(bunny.velocity).min(0.0));
         }

@@ -6,13 +6,13 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::motion::Forces;
 use super::{Bunny, Size, TUNING};
-use crate::game::{Random, Stage};
+use crate::game::{LoadedLevel, Random};
 use crate::geom::{Aim, flat, lifted, yaw_of};
 
 const TRIES: usize = 60;
 
 pub struct Placer<'a> {
-    pub stage: &'a Stage,
+    pub loaded: &'a LoadedLevel,
     pub forces: Forces<'a>,
     pub random: &'a mut Random,
 }
@@ -27,25 +27,27 @@ impl Placer<'_> {
         match self.forces.bare_floor {
             Some(floor) => flat(self.random.in_cube((floor.max.x - margin).max(0.0))),
             None => {
-                let place = self.random.pick(self.stage.navigation().open_places());
-                place.copied().unwrap_or(self.stage.level.starts[0].position)
+                let place = self.random.pick(self.loaded.navigation().open_places());
+                place.copied().unwrap_or(self.loaded.level.starts[0].position)
             }
         }
     }
 
     /// Stands the bunny on the ground at `place`, if it fits there.
     fn stood(&self, bunny: Bunny, place: Vec3) -> Option<Bunny> {
-        let mover = self.forces.mover(&bunny);
-        let above = place + Vec3::Y * mover.step_height.min(0.4 * mover.shape.radius);
-        let ground =
-            mover.solids.has_room_for(mover.shape.at(above)).then(|| mover.ground_below(above, 50.0))??;
+        let controller = self.forces.controller(&bunny);
+        let above = place + Vec3::Y * controller.step_height.min(0.4 * controller.shape.radius);
+        let ground = controller
+            .solids
+            .has_room_for(controller.shape.at(above))
+            .then(|| controller.ground_below(above, 50.0))??;
         Some(Bunny { position: ground, ..bunny })
     }
 
     /// The best of some tries: well away from the player, not across the world, clear of the `others`, and
     /// in sight if asked.
     pub fn relocated(&mut self, bunny: Bunny, others: &[Bunny], in_sight: bool) -> Bunny {
-        let level = &self.stage.level;
+        let level = &self.loaded.level;
         let eye = level.body.eye_at(self.forces.player);
         let mut best: Option<(f32, Bunny)> = None;
         for _ in 0..TRIES {
@@ -81,13 +83,13 @@ impl Placer<'_> {
         for i in 0..count as usize {
             let bunny = Bunny { coat: i as u16, ..self.newborn(Size::Large, Vec3::ZERO) };
             let written = self
-                .stage
+                .loaded
                 .level
                 .bunny_starts
                 .get(i)
                 .filter(|&&place| self.distance(place) > 0.6 * TUNING.start_distance);
             let ground = |at: &Vec3| {
-                at.with_y(at.y.max(self.stage.level.world.as_ref().map_or(at.y, |w| w.ground_height(*at))))
+                at.with_y(at.y.max(self.loaded.level.world.as_ref().map_or(at.y, |w| w.ground_height(*at))))
             };
             let written = written.and_then(|place| self.stood(bunny, ground(place)));
             let placed = written.unwrap_or_else(|| self.relocated(bunny, &herd, false));
@@ -128,7 +130,7 @@ impl Placer<'_> {
             let newborn = Bunny::new(size, parent.position, velocity, self.random);
             let mut bunny = Bunny { coat: parent.coat, squeezed: parent.squeezed, ..newborn };
             self.forces.shift(&mut bunny, direction.xz() * radius);
-            let safe = radius + self.stage.level.body.radius + TUNING.young_clearance;
+            let safe = radius + self.loaded.level.body.radius + TUNING.young_clearance;
             let lacking = safe - self.distance(bunny.position);
             if lacking > 0.0 {
                 let outward = (bunny.position - self.forces.player).xz().normalize_or(away.xz());

@@ -43,8 +43,8 @@ pub struct Tuning {
     pub ball_radius: f32,
     pub ball_speed: f32,
     pub ball_life: f32,
-    pub reload: f32,
-    pub swarm_reload: f32,
+    pub cooldown: f32,
+    pub swarm_cooldown: f32,
     /// Times the speeds of a small bunny.
     pub swarm_pace: f32,
     /// Square metres of arena for each bunny of a swarm.
@@ -79,8 +79,8 @@ pub const TUNING: Tuning = Tuning {
     ball_radius: 0.1,
     ball_speed: 40.0,
     ball_life: 4.0,
-    reload: 0.2,
-    swarm_reload: 0.05,
+    cooldown: 0.2,
+    swarm_cooldown: 0.05,
     swarm_pace: 0.3,
     swarm_area: 4.0,
 };

@@ -4,20 +4,29 @@ use glam::Vec3;
 
 use super::rocket::{Blast, splash_damage};
 use super::{Fighters, Rocket, TUNING};
-use crate::game::movement::Mover;
+use crate::game::movement::CharacterController;
 use crate::game::{Command, Event, PlayerId, ticks};
 use crate::level::Level;
 
 impl Fighters {
-    pub(super) fn obey(&mut self, id: PlayerId, command: Command, level: &Level, events: &mut Vec<Event>) {
+    pub(super) fn apply_command(
+        &mut self,
+        id: PlayerId,
+        command: Command,
+        level: &Level,
+        events: &mut Vec<Event>,
+    ) {
         let Some(i) = self.index_of(id) else { return };
         let (_, others) = self.others(id, level);
         let fighter = &mut self.fighters[i];
-        let deeds = fighter.obey(command, &Mover { others: &others, ..Mover::alone(level) });
-        if deeds.jumped {
+        let effects = fighter.apply_command(
+            command,
+            &CharacterController { others: &others, ..CharacterController::alone(level) },
+        );
+        if effects.jumped {
             events.push(Event::Jumped { who: id, at: fighter.body.position });
         }
-        if deeds.fired {
+        if effects.fired {
             let rocket = Rocket::launch(
                 id,
                 level.body.eye_at(fighter.body.position),

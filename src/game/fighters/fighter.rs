@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::TUNING;
-use crate::game::movement::{Body, Mover};
+use crate::game::movement::{Body, CharacterController};
 use crate::game::{Buttons, Command, PlayerId, PlayerView, Score, ticks};
 use crate::geom::Aim;
 
@@ -15,7 +15,7 @@ pub struct Fighter {
     pub health: u8,
     pub score: Score,
     // These count down, in ticks.
-    pub reload: u32,
+    pub cooldown: u32,
     pub protection: u32,
     pub respawn: u32,
     /// Who is owed the frag if this fighter falls, and for how many more ticks on the ground.
@@ -23,7 +23,7 @@ pub struct Fighter {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Deeds {
+pub struct CommandEffects {
     pub jumped: bool,
     pub fired: bool,
 }
@@ -33,18 +33,18 @@ impl Fighter {
         self.health > 0
     }
 
-    pub fn obey(&mut self, command: Command, mover: &Mover) -> Deeds {
+    pub fn apply_command(&mut self, command: Command, controller: &CharacterController) -> CommandEffects {
         if !self.is_alive() {
-            return Deeds::default();
+            return CommandEffects::default();
         }
         self.aim = command.aim();
-        let jumped = self.body.step(command, mover);
-        self.reload = self.reload.saturating_sub(1);
-        let fired = command.holds(Buttons::FIRE) && self.reload == 0;
+        let jumped = self.body.step(command, controller);
+        self.cooldown = self.cooldown.saturating_sub(1);
+        let fired = command.holds(Buttons::FIRE) && self.cooldown == 0;
         if fired {
-            self.reload = ticks(TUNING.reload);
+            self.cooldown = ticks(TUNING.cooldown);
         }
-        Deeds { jumped, fired }
+        CommandEffects { jumped, fired }
     }
 
     pub(super) fn count_down(&mut self) {
@@ -61,7 +61,7 @@ impl Fighter {
             health: self.health,
             score: self.score,
             protected: self.protection > 0,
-            reload: self.reload as u8,
+            cooldown: self.cooldown as u8,
             ..PlayerView::solo(self.body, self.aim)
         }
     }

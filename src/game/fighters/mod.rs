@@ -6,15 +6,17 @@ mod rocket;
 mod spawning;
 mod tuning;
 
-pub use fighter::{Deeds, Fighter};
+pub use fighter::{CommandEffects, Fighter};
 use glam::Vec3;
 pub use rocket::Rocket;
 use serde::{Deserialize, Serialize};
 pub use tuning::TUNING;
 
-use super::compact::{Angle, Place};
-use super::movement::Mover;
-use super::{Command, Event, ModeView, Outcome, PlayerId, Random, Score, Snapshot, Stage, TICK_RATE, ticks};
+use super::movement::CharacterController;
+use super::quantise::{Angle, Place};
+use super::{
+    Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE, ticks,
+};
 use crate::geom::{Aim, Cylinder};
 use crate::level::Level;
 
@@ -96,15 +98,16 @@ impl Fighters {
     }
 
     /// One who joins a running match spawns on the next tick.
-    pub fn join(&mut self, id: PlayerId, stage: &Stage) {
+    pub fn join(&mut self, id: PlayerId, loaded: &LoadedLevel) {
         if self.index_of(id).is_some() || self.fighters.len() == MAX_FIGHTERS {
             return;
         }
         self.fighters.push(Fighter { id, ..Fighter::default() });
         if !self.has_begun {
             let i = self.fighters.len() - 1;
-            let start = if i == 0 { stage.level.starts[0] } else { stage.spawns()[i % stage.spawns().len()] };
-            self.place(i, start, &stage.level);
+            let start =
+                if i == 0 { loaded.level.starts[0] } else { loaded.spawns()[i % loaded.spawns().len()] };
+            self.place(i, start, &loaded.level);
         }
     }
 
@@ -117,14 +120,17 @@ impl Fighters {
         }
     }
 
-    pub fn reload(&mut self, stage: &Stage) {
+    pub fn reload(&mut self, loaded: &LoadedLevel) {
         for i in 0..self.fighters.len() {
-            let (_, others) = self.others(self.fighters[i].id, &stage.level);
-            self.fighters[i].body.make_room(&Mover { others: &others, ..Mover::alone(&stage.level) });
+            let (_, others) = self.others(self.fighters[i].id, &loaded.level);
+            self.fighters[i].body.make_room(&CharacterController {
+                others: &others,
+                ..CharacterController::alone(&loaded.level)
+            });
         }
     }
 
-    pub fn step(&mut self, commands: &[(PlayerId, Command)], stage: &Stage, events: &mut Vec<Event>) {
+    pub fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
         self.has_begun = true;
         self.ticks_left = self.ticks_left.saturating_sub(1);
         if self.outcome == Outcome::Finished {
@@ -134,16 +140,16 @@ impl Fighters {
             return;
         }
         for &(id, command) in commands {
-            self.obey(id, command, &stage.level, events);
+            self.apply_command(id, command, &loaded.level, events);
         }
-        self.fly_rockets(&stage.level, events);
+        self.fly_rockets(&loaded.level, events);
         for i in 0..self.fighters.len() {
             self.fighters[i].count_down();
             let fighter = self.fighters[i];
-            if fighter.is_alive() && fighter.body.has_fallen_out(&stage.level) {
+            if fighter.is_alive() && fighter.body.has_fallen_out(&loaded.level) {
                 self.kill(i, fighter.pushed_by.map_or(fighter.id, |(by, _)| by), true, events);
             } else if !fighter.is_alive() && fighter.respawn == 0 {
-                self.respawn(i, stage, events);
+                self.respawn(i, loaded, events);
             }
         }
         if self.ticks_left == 0

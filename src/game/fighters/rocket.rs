@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{RocketView, TUNING};
 use crate::game::{PlayerId, TICK};
-use crate::geom::{Aim, Cylinder, Ray, Solids, nearest, skin};
+use crate::geom::{Aim, CollisionWorld, Cylinder, Ray, nearest, skin};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Rocket {
@@ -23,12 +23,18 @@ pub struct Blast {
 
 impl Rocket {
     /// Leaves the shoulder for whatever the crosshair is on.
-    pub fn launch(owner: PlayerId, eye: Vec3, aim: Aim, solids: &Solids, targets: &[Cylinder]) -> Self {
-        let sight = Ray { from: eye, delta: aim.direction() * TUNING.rocket_range };
+    pub fn launch(
+        owner: PlayerId,
+        eye: Vec3,
+        aim: Aim,
+        solids: &CollisionWorld,
+        targets: &[Cylinder],
+    ) -> Self {
+        let context = Ray { from: eye, delta: aim.direction() * TUNING.rocket_range };
         let seen = nearest(
-            targets.iter().filter_map(|target| sight.hit_cylinder(*target)).chain(solids.cast(sight)),
+            targets.iter().filter_map(|target| context.hit_cylinder(*target)).chain(solids.cast(context)),
         );
-        let goal = seen.map_or(sight.at(1.0), |hit| hit.at);
+        let goal = seen.map_or(context.at(1.0), |hit| hit.at);
         // The shoulder may stick out of the body, and so through a wall.
         let arm = Ray { from: eye, delta: aim.right() * (TUNING.shoulder + 0.02) };
         let reach = solids.cast(arm).map_or(1.0, |hit| hit.fraction) * (TUNING.shoulder + 0.02) - 0.02;
@@ -37,7 +43,7 @@ impl Rocket {
     }
 
     /// Flies for a tick, unless it explodes. The owner is not among the `targets`.
-    pub fn fly(&mut self, solids: &Solids, targets: &[Cylinder]) -> Option<Blast> {
+    pub fn fly(&mut self, solids: &CollisionWorld, targets: &[Cylinder]) -> Option<Blast> {
         let length = (TUNING.rocket_speed * TICK).min(TUNING.rocket_range - self.flown);
         let path = Ray { from: self.position, delta: self.direction * length };
         let bodies =
@@ -58,7 +64,7 @@ impl Rocket {
 }
 
 /// Falls linearly with the distance to the body's nearest point, and needs a clear line to some part of it.
-pub fn splash_damage(blast: Vec3, body: Cylinder, solids: &Solids) -> f32 {
+pub fn splash_damage(blast: Vec3, body: Cylinder, solids: &CollisionWorld) -> f32 {
     let strength = 1.0 - body.nearest_point(blast).distance(blast) / TUNING.splash_radius;
     let core = body.core();
     let parts = [core.centre(), core.nearest_point(blast), core.base + Vec3::Y * core.height];

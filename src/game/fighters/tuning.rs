@@ -3,7 +3,7 @@
 pub struct Tuning {
     pub rocket_speed: f32,
     pub rocket_range: f32,
-    pub reload: f32,
+    pub cooldown: f32,
     /// How far to the right of the eye the launcher is.
     pub shoulder: f32,
     pub health: u8,
@@ -27,7 +27,7 @@ pub struct Tuning {
 pub const TUNING: Tuning = Tuning {
     rocket_speed: 28.0,
     rocket_range: 50.0,
-    reload: 0.8,
+    cooldown: 0.8,
     shoulder: 0.25,
     health: 125,
     damage: 100.0,

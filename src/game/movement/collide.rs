@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::TUNING;
-use crate::geom::{Cylinder, Hit, Solids, flat, nearest, skin};
+use crate::geom::{CollisionWorld, Cylinder, Hit, flat, nearest, skin};
 use crate::level::Level;
 
 /// Ground is whatever is no steeper than about 45°.
@@ -14,8 +14,8 @@ const MIN_GROUND_NORMAL_Y: f32 = 0.7;
 const MAX_BUMPS: usize = 5;
 
 #[derive(Clone, Copy)]
-pub struct Mover<'a> {
-    pub solids: &'a Solids,
+pub struct CharacterController<'a> {
+    pub solids: &'a CollisionWorld,
     /// Other bodies in the way.
     pub others: &'a [Cylinder],
     /// Only its size matters.
@@ -65,7 +65,7 @@ impl Stride {
     }
 }
 
-impl<'a> Mover<'a> {
+impl<'a> CharacterController<'a> {
     pub fn alone(level: &'a Level) -> Self {
         Self {
             solids: &level.solids,

@@ -2,7 +2,7 @@
 
 mod collide;
 
-pub use collide::{Mover, Stride};
+pub use collide::{CharacterController, Stride};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -47,15 +47,15 @@ pub struct Body {
 
 impl Body {
     /// At rest, at the nearest place with room, and on the ground if that is within a step.
-    pub fn placed(position: Vec3, mover: &Mover) -> Self {
-        let position = mover.nearest_room(position);
-        let ground = mover.ground_below(position, mover.step_height);
+    pub fn placed(position: Vec3, controller: &CharacterController) -> Self {
+        let position = controller.nearest_room(position);
+        let ground = controller.ground_below(position, controller.step_height);
         Self { position: ground.unwrap_or(position), velocity: Vec3::ZERO, on_ground: ground.is_some() }
     }
 
     /// Moves the body out of anything that a reload has put where it is.
-    pub fn make_room(&mut self, mover: &Mover) {
-        self.position = mover.nearest_room(self.position);
+    pub fn make_room(&mut self, controller: &CharacterController) {
+        self.position = controller.nearest_room(self.position);
     }
 
     pub fn push(&mut self, change: Vec3) {
@@ -68,7 +68,7 @@ impl Body {
     }
 
     /// Runs one tick, and says whether the body jumped.
-    pub fn step(&mut self, command: Command, mover: &Mover) -> bool {
+    pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
         let from = self.position;
         let jumps = self.on_ground && command.holds(Buttons::JUMP);
         let was_falling = self.velocity.y < -1.0 && !jumps;
@@ -78,17 +78,17 @@ impl Body {
         if self.on_ground {
             self.apply_friction();
             self.accelerate(command.wish(), TUNING.ground_acceleration);
-            let stride = mover.walk(self.position, self.velocity * TICK);
+            let stride = controller.walk(self.position, self.velocity * TICK);
             self.follow(stride, flat(stride.clip(self.velocity)));
         } else {
             self.accelerate(command.wish(), TUNING.air_acceleration);
             // Moving by the mean of the two speeds makes the arc an exact parabola.
             let pull = Vec3::NEG_Y * (TUNING.gravity * TICK);
-            let stride = mover.fly(self.position, (self.velocity + pull / 2.0) * TICK);
+            let stride = controller.fly(self.position, (self.velocity + pull / 2.0) * TICK);
             let velocity = stride.clip(self.velocity + pull);
             self.follow(stride, if stride.on_ground { flat(velocity) } else { velocity });
         }
-        self.position = mover.settled(from, self.position);
+        self.position = controller.settled(from, self.position);
         // Whatever holds up a falling body can be jumped from, even if rounding hides what it is.
         if was_falling && self.position.y >= from.y && flat(self.position - from).length() < skin(from) {
             (self.on_ground, self.velocity.y) = (true, 0.0);

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::moves::{Leap, can_walk, floor_under, has_footing, walk_toward};
-use super::{Link, MAX_PLACES, Navigation, Place, Way};
-use crate::game::movement::{Body, Mover};
+use super::{EdgeKind, MAX_PLACES, NavEdge, NavGraph, NavNode};
+use crate::game::movement::{Body, CharacterController};
 use crate::geom::{Aabb, flat, lifted};
 use crate::level::Level;
 
@@ -22,10 +22,10 @@ const MAX_PIECES: usize = 1_000_000;
 /// Two places in one cell are at least this far apart in height.
 const FLOOR_GAP: f32 = 0.9;
 
-pub fn flood(level: &Level) -> Navigation {
+pub fn flood(level: &Level) -> NavGraph {
     let spacing = (level.bounds.size().xz().element_product().sqrt() / 64.0).clamp(1.0, 2.0);
-    let graph = Navigation {
-        places: Vec::new(),
+    let graph = NavGraph {
+        nodes: Vec::new(),
         spacing,
         cells: BTreeMap::new(),
         starts: Vec::new(),
@@ -33,26 +33,24 @@ pub fn flood(level: &Level) -> Navigation {
         is_complete: false,
     };
     let pen = level.world.as_ref().map(|world| world.pen());
-    let mut flood = Flood { graph, mover: Mover::alone(level), pen, leaps: 0, pieces: 0 };
+    let mut flood = Flood { graph, controller: CharacterController::alone(level), pen, leaps: 0, pieces: 0 };
     for start in &level.starts {
-        let ground = flood.mover.ground_below(start.position, start.position.y - level.fall_limit());
+        let ground = flood.controller.ground_below(start.position, start.position.y - level.fall_limit());
         let place = ground.map(|ground| flood.start_at(ground));
         flood.graph.starts.push(place);
     }
     let mut next = 0;
-    while next < flood.graph.places.len()
-        && flood.graph.places.len() < MAX_PLACES
-        && flood.pieces < MAX_PIECES
+    while next < flood.graph.nodes.len() && flood.graph.nodes.len() < MAX_PLACES && flood.pieces < MAX_PIECES
     {
         flood.spread_from(next);
         next += 1;
     }
-    Navigation { is_complete: next == flood.graph.places.len() && flood.leaps < MAX_LEAPS, ..flood.graph }
+    NavGraph { is_complete: next == flood.graph.nodes.len() && flood.leaps < MAX_LEAPS, ..flood.graph }
 }
 
 struct Flood<'a> {
-    graph: Navigation,
-    mover: Mover<'a>,
+    graph: NavGraph,
+    controller: CharacterController<'a>,
     pen: Option<Aabb>,
     leaps: usize,
     pieces: usize,
@@ -67,7 +65,7 @@ enum Side {
 
 impl Flood<'_> {
     fn position(&self, place: usize) -> Vec3 {
-        self.graph.places[place].position
+        self.graph.nodes[place].position
     }
 
     fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
@@ -85,9 +83,9 @@ impl Flood<'_> {
     }
 
     fn add(&mut self, position: Vec3) -> usize {
-        let place = self.graph.places.len();
+        let place = self.graph.nodes.len();
         let cell = self.graph.cell_of(position);
-        self.graph.places.push(Place { position, links: Vec::with_capacity(4) });
+        self.graph.nodes.push(NavNode { position, edges: Vec::with_capacity(4) });
         self.graph.cells.entry(cell.to_array()).or_default().push(place);
         place
     }
@@ -95,19 +93,20 @@ impl Flood<'_> {
     /// Two starts in one cell may have a wall between them.
     fn start_at(&mut self, ground: Vec3) -> usize {
         let known =
-            self.floor_at(ground).filter(|&known| can_walk(&self.mover, ground, self.position(known)));
+            self.floor_at(ground).filter(|&known| can_walk(&self.controller, ground, self.position(known)));
         known.unwrap_or_else(|| self.add(ground))
     }
 
-    fn link(&mut self, from: usize, to: usize, way: Way) {
-        let links = &mut self.graph.places[from].links;
-        if from != to && links.iter().all(|link| link.to != to) {
-            links.push(Link { to, way });
+    fn link(&mut self, from: usize, to: usize, kind: EdgeKind) {
+        let edges = &mut self.graph.nodes[from].edges;
+        if from != to && edges.iter().all(|link| link.to != to) {
+            edges.push(NavEdge { to, kind });
         }
     }
 
     fn count_pieces_at(&mut self, feet: Vec3) {
-        self.pieces += self.mover.solids.count_pieces(self.mover.shape.at(feet).bounds().grown(0.3));
+        self.pieces +=
+            self.controller.solids.count_pieces(self.controller.shape.at(feet).bounds().grown(0.3));
     }
 
     fn spread_from(&mut self, place: usize) {
@@ -126,9 +125,10 @@ impl Flood<'_> {
     fn walk(&mut self, place: usize, side: IVec2) -> Side {
         let from = self.position(place);
         let cell = self.graph.cell_of(from) + side;
-        let leads_there =
-            |link: &Link| link.way == Way::Walk && self.graph.cell_of(self.position(link.to)) == cell;
-        if self.graph.places[place].links.iter().any(leads_there) {
+        let leads_there = |link: &NavEdge| {
+            link.kind == EdgeKind::Walk && self.graph.cell_of(self.position(link.to)) == cell
+        };
+        if self.graph.nodes[place].edges.iter().any(leads_there) {
             return Side::Open;
         }
         let centre = self.centre(cell, from.y);
@@ -136,22 +136,24 @@ impl Flood<'_> {
         let mut failure = Side::Wall;
         // Aiming off centre finds a door or a plank that the grid does not line up with.
         for (attempt, goal) in [centre, centre + aside, centre - aside].into_iter().enumerate() {
-            let mut walked = walk_toward(&self.mover, from, goal);
+            let mut walked = walk_toward(&self.controller, from, goal);
             let known = self.floor_at(walked.end).filter(|_| self.graph.cell_of(walked.end) == cell);
             if let Some(known) = known.filter(|&known| self.position(known).distance(walked.end) > 0.05) {
-                walked = walk_toward(&self.mover, walked.end, self.position(known));
+                walked = walk_toward(&self.controller, walked.end, self.position(known));
             }
             let has_arrived = match known {
                 Some(known) => self.position(known).distance(walked.end) < 0.3,
-                None => self.graph.cell_of(walked.end) == cell && has_footing(&self.mover, walked.end, 0.6),
+                None => {
+                    self.graph.cell_of(walked.end) == cell && has_footing(&self.controller, walked.end, 0.6)
+                }
             };
             if has_arrived {
                 let other = known.unwrap_or_else(|| self.add(walked.end));
-                self.link(place, other, Way::Walk);
-                self.link(other, place, Way::Walk);
+                self.link(place, other, EdgeKind::Walk);
+                self.link(other, place, EdgeKind::Walk);
                 return Side::Open;
             }
-            if attempt == 0 && (walked.at_edge || !has_footing(&self.mover, walked.end, 0.6)) {
+            if attempt == 0 && (walked.at_edge || !has_footing(&self.controller, walked.end, 0.6)) {
                 failure = Side::Edge;
             }
         }
@@ -165,11 +167,12 @@ impl Flood<'_> {
         for step in 1.. {
             let above = self.centre(self.graph.cell_of(from) + direction * step, from.y + LEAP_RISE + 0.1);
             let is_in_reach = flat(above - from).length() <= LEAP_REACH && self.is_penned(above);
-            if !is_in_reach || failures == 2 || !self.mover.solids.is_clear(from.with_y(above.y), above) {
+            if !is_in_reach || failures == 2 || !self.controller.solids.is_clear(from.with_y(above.y), above)
+            {
                 return;
             }
             let Some(floor) =
-                floor_under(&self.mover, above, LEAP_DEPTH).filter(|floor| floor.y > reached + 1.0)
+                floor_under(&self.controller, above, LEAP_DEPTH).filter(|floor| floor.y > reached + 1.0)
             else {
                 continue;
             };
@@ -188,15 +191,18 @@ impl Flood<'_> {
         }
     }
 
-    fn way_to(&mut self, from: Vec3, goal: Vec3) -> Option<Way> {
+    fn way_to(&mut self, from: Vec3, goal: Vec3) -> Option<EdgeKind> {
         let body = Body { position: from, velocity: Vec3::ZERO, on_ground: true };
-        let can_drop = goal.y < from.y - self.mover.step_height && flat(goal - from).length() < 4.0;
-        [Way::Drop, Way::Jump].into_iter().filter(|&way| can_drop || way == Way::Jump).find(|&way| {
-            self.leaps += 1;
-            for end in [from, goal] {
-                self.count_pieces_at(end);
-            }
-            self.leaps < MAX_LEAPS && Leap { goal, jumps: way == Way::Jump }.succeeds(body, &self.mover)
-        })
+        let can_drop = goal.y < from.y - self.controller.step_height && flat(goal - from).length() < 4.0;
+        [EdgeKind::Drop, EdgeKind::Jump].into_iter().filter(|&way| can_drop || way == EdgeKind::Jump).find(
+            |&way| {
+                self.leaps += 1;
+                for end in [from, goal] {
+                    self.count_pieces_at(end);
+                }
+                self.leaps < MAX_LEAPS
+                    && Leap { goal, jumps: way == EdgeKind::Jump }.succeeds(body, &self.controller)
+            },
+        )
     }
 }

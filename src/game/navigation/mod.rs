@@ -16,32 +16,32 @@ use crate::level::Level;
 pub const MAX_PLACES: usize = 16_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
+pub enum EdgeKind {
     Walk,
     Drop,
     Jump,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct NavEdge {
     pub to: usize,
-    pub way: Way,
+    pub kind: EdgeKind,
 }
 
-pub struct Place {
+pub struct NavNode {
     pub position: Vec3,
-    pub links: Vec<Link>,
+    pub edges: Vec<NavEdge>,
 }
 
-impl Place {
+impl NavNode {
     /// Whether it has walks on all four sides.
     fn is_open(&self) -> bool {
-        self.links.iter().filter(|link| link.way == Way::Walk).count() >= 4
+        self.edges.iter().filter(|link| link.kind == EdgeKind::Walk).count() >= 4
     }
 }
 
-pub struct Navigation {
-    pub places: Vec<Place>,
+pub struct NavGraph {
+    pub nodes: Vec<NavNode>,
     /// The side of a cell. A cell holds one place on each floor.
     pub spacing: f32,
     cells: BTreeMap<[i32; 2], Vec<usize>>,
@@ -52,10 +52,10 @@ pub struct Navigation {
     is_complete: bool,
 }
 
-impl Navigation {
+impl NavGraph {
     pub fn build(level: &Level) -> Self {
         let mut navigation = flood::flood(level);
-        let places = &navigation.places;
+        let places = &navigation.nodes;
         let home = navigation.starts.iter().flatten().next().copied();
         let reached = navigation.reached_from(home);
         let returning = navigation.leading_to(home);
@@ -76,7 +76,7 @@ impl Navigation {
         from: Option<usize>,
         next: impl Fn(usize) -> I,
     ) -> Vec<bool> {
-        let mut seen = vec![false; self.places.len()];
+        let mut seen = vec![false; self.nodes.len()];
         for place in from.into_iter().flat_map(|from| bfs_reach(from, |&place| next(place))) {
             seen[place] = true;
         }
@@ -84,13 +84,13 @@ impl Navigation {
     }
 
     fn reached_from(&self, place: Option<usize>) -> Vec<bool> {
-        self.flooded(place, |place| self.places[place].links.iter().map(|link| link.to))
+        self.flooded(place, |place| self.nodes[place].edges.iter().map(|link| link.to))
     }
 
     fn leading_to(&self, place: Option<usize>) -> Vec<bool> {
-        let mut sources = vec![Vec::new(); self.places.len()];
-        for (from, place) in self.places.iter().enumerate() {
-            for link in &place.links {
+        let mut sources = vec![Vec::new(); self.nodes.len()];
+        for (from, place) in self.nodes.iter().enumerate() {
+            for link in &place.edges {
                 sources[link.to].push(from);
             }
         }
@@ -104,11 +104,11 @@ impl Navigation {
 
     /// Whether there is level going for more than a cell on every side of `position`.
     pub fn is_inland(&self, position: Vec3) -> bool {
-        let mut places = self.in_cell(self.cell_of(position)).iter().map(|&place| &self.places[place]);
+        let mut places = self.in_cell(self.cell_of(position)).iter().map(|&place| &self.nodes[place]);
         places.any(|place| {
             (place.position.y - position.y).abs() < 0.8
                 && place.is_open()
-                && place.links.iter().all(|link| self.places[link.to].is_open())
+                && place.edges.iter().all(|link| self.nodes[link.to].is_open())
         })
     }
 
@@ -127,32 +127,32 @@ impl Navigation {
         let mut places: Vec<usize> =
             offsets.flat_map(|offset| self.in_cell(centre + offset)).copied().collect();
         let distance =
-            |&place: &usize| ((self.places[place].position - position) * Vec3::new(1.0, 2.0, 1.0)).length();
+            |&place: &usize| ((self.nodes[place].position - position) * Vec3::new(1.0, 2.0, 1.0)).length();
         places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         places
     }
 
-    /// The links to follow. A route keeps off edges and jumps where that costs little, and goes well out of
+    /// The edges to follow. A route keeps off edges and jumps where that costs little, and goes well out of
     /// its way to keep clear of the `shunned` places.
-    pub fn route(&self, from: usize, to: usize, shunned: &[usize]) -> Option<Vec<Link>> {
+    pub fn route(&self, from: usize, to: usize, shunned: &[usize]) -> Option<Vec<NavEdge>> {
         let length =
-            |a: usize, b: usize| (self.places[a].position - self.places[b].position).xz().abs().element_sum();
+            |a: usize, b: usize| (self.nodes[a].position - self.nodes[b].position).xz().abs().element_sum();
         let onward = |&place: &usize| {
-            self.places[place].links.iter().map(move |link| {
-                let risk = if link.way == Way::Walk { 0.0 } else { 4.0 };
-                let edge = if self.places[link.to].is_open() { 0.0 } else { 0.7 };
+            self.nodes[place].edges.iter().map(move |link| {
+                let risk = if link.kind == EdgeKind::Walk { 0.0 } else { 4.0 };
+                let edge = if self.nodes[link.to].is_open() { 0.0 } else { 0.7 };
                 let dread = if shunned.contains(&link.to) { 100.0 } else { 0.0 };
                 (link.to, (100.0 * (length(place, link.to) + risk + edge + dread)) as u32)
             })
         };
         // Overestimating a little makes the search head for the goal along the straight line.
         let guess = |&place: &usize| {
-            (100.0 * length(place, to)
-                + 20.0 * self.places[place].position.distance(self.places[to].position)) as u32
+            (100.0 * length(place, to) + 20.0 * self.nodes[place].position.distance(self.nodes[to].position))
+                as u32
         };
         let (path, _) = astar(&from, onward, guess, |&place| place == to)?;
         path.windows(2)
-            .map(|pair| self.places[pair[0]].links.iter().find(|link| link.to == pair[1]).copied())
+            .map(|pair| self.nodes[pair[0]].edges.iter().find(|link| link.to == pair[1]).copied())
             .collect()
     }
 }

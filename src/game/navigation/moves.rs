@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::game::movement::{Body, Mover, TUNING};
+use crate::game::movement::{Body, CharacterController, TUNING};
 use crate::game::{Buttons, Command, TICK, ticks};
 use crate::geom::{Aim, Ray, flat};
 
@@ -13,9 +13,9 @@ const SHORT_STRIDE: f32 = 0.15;
 const LANDING: f32 = 1.5;
 
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
-pub fn has_footing(mover: &Mover, feet: Vec3, depth: f32) -> bool {
-    let lift = mover.step_height;
-    !mover.solids.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
+pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> bool {
+    let lift = controller.step_height;
+    !controller.solids.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
 }
 
 pub(super) struct Walked {
@@ -25,7 +25,7 @@ pub(super) struct Walked {
 }
 
 /// Walks toward `goal` for as long as that gets closer and stays on the ground.
-pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
+pub(super) fn walk_toward(controller: &CharacterController, from: Vec3, goal: Vec3) -> Walked {
     let (mut end, mut is_solid) = (from, true);
     loop {
         let left = flat(goal - end);
@@ -33,9 +33,9 @@ pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
             return Walked { end, at_edge: false };
         }
         let step = |longest: f32| left / (left.length() / longest).ceil();
-        is_solid = is_solid && has_footing(mover, end + step(STRIDE) / 2.0, 1.0);
+        is_solid = is_solid && has_footing(controller, end + step(STRIDE) / 2.0, 1.0);
         let motion = step(if is_solid { STRIDE } else { SHORT_STRIDE });
-        let stride = mover.walk(end, motion);
+        let stride = controller.walk(end, motion);
         if !stride.on_ground {
             return Walked { end, at_edge: true };
         }
@@ -46,9 +46,9 @@ pub(super) fn walk_toward(mover: &Mover, from: Vec3, goal: Vec3) -> Walked {
     }
 }
 
-pub fn can_walk(mover: &Mover, from: Vec3, to: Vec3) -> bool {
-    let miss = walk_toward(mover, from, to).end - to;
-    flat(miss).length() < 0.2 && miss.y.abs() < mover.step_height
+pub fn can_walk(controller: &CharacterController, from: Vec3, to: Vec3) -> bool {
+    let miss = walk_toward(controller, from, to).end - to;
+    flat(miss).length() < 0.2 && miss.y.abs() < controller.step_height
 }
 
 /// A drop or a jump onto `goal`.
@@ -67,7 +67,7 @@ impl Leap {
     }
 
     /// What to press in this tick, whatever the `aim`.
-    pub fn command(self, body: &Body, aim: Aim, mover: &Mover) -> Command {
+    pub fn command(self, body: &Body, aim: Aim, controller: &CharacterController) -> Command {
         let needed = self.needed_velocity(body);
         let velocity = flat(body.velocity);
         if !body.on_ground {
@@ -82,9 +82,10 @@ impl Leap {
         let (direction, speed) = needed.normalize_and_length();
         let sideways = velocity.reject_from_normalized(direction);
         let is_ready = velocity.dot(direction) >= 0.9 * speed && sideways.length() < 1.5;
-        let at_brink =
-            || mover.ground_below(body.position + velocity * (1.6 * TICK), mover.step_height).is_none();
-        let is_blocked = || mover.walk(body.position, direction * 0.1).wall().is_some();
+        let at_brink = || {
+            controller.ground_below(body.position + velocity * (1.6 * TICK), controller.step_height).is_none()
+        };
+        let is_blocked = || controller.walk(body.position, direction * 0.1).wall().is_some();
         let jumps = self.jumps && (is_ready || at_brink() || is_blocked());
         Command::aiming(aim).heading((needed - sideways) / TUNING.run_speed).pressing(Buttons::JUMP, jumps)
     }
@@ -101,15 +102,15 @@ impl Leap {
     }
 
     /// Runs the leap from `body`, and says whether it lands at the goal.
-    pub fn succeeds(self, mut body: Body, mover: &Mover) -> bool {
+    pub fn succeeds(self, mut body: Body, controller: &CharacterController) -> bool {
         let mut has_left = !body.on_ground;
         for tick in 0..ticks(2.5) {
-            body.step(self.command(&body, Aim::default(), mover), mover);
+            body.step(self.command(&body, Aim::default(), controller), controller);
             let miss = body.position - self.goal;
             if body.on_ground && has_left {
-                return miss.y.abs() < mover.step_height
+                return miss.y.abs() < controller.step_height
                     && flat(miss).length() < LANDING
-                    && can_walk(mover, body.position, self.goal);
+                    && can_walk(controller, body.position, self.goal);
             }
             has_left |= !body.on_ground;
             let is_held_back = !has_left && (tick > ticks(0.8) || (tick > 8 && body.velocity.length() < 1.0));
@@ -122,9 +123,10 @@ impl Leap {
 }
 
 /// The top of whatever is under `from`, within `depth`, if one could stand on it.
-pub(super) fn floor_under(mover: &Mover, from: Vec3, depth: f32) -> Option<Vec3> {
-    let hit = mover.solids.cast(Ray { from, delta: Vec3::NEG_Y * depth }).filter(|hit| hit.fraction > 0.0)?;
-    let above = hit.at + Vec3::Y * mover.shape.radius;
-    (hit.normal.y > 0.7 && !mover.solids.overlaps(mover.shape.at(above).core()))
-        .then(|| mover.ground_below(above, 1.0))?
+pub(super) fn floor_under(controller: &CharacterController, from: Vec3, depth: f32) -> Option<Vec3> {
+    let hit =
+        controller.solids.cast(Ray { from, delta: Vec3::NEG_Y * depth }).filter(|hit| hit.fraction > 0.0)?;
+    let above = hit.at + Vec3::Y * controller.shape.radius;
+    (hit.normal.y > 0.7 && !controller.solids.overlaps(controller.shape.at(above).core()))
+        .then(|| controller.ground_below(above, 1.0))?
 }

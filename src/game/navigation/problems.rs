@@ -1,9 +1,9 @@
 //! What `check` says of a level's starts.
 
-use super::Navigation;
+use super::NavGraph;
 use crate::level::{Level, Problem};
 
-impl Navigation {
+impl NavGraph {
     /// Warnings of starts that are over nothing, or cut off from the first.
     pub fn problems(&self, level: &Level) -> Vec<Problem> {
         let home = self.starts.iter().flatten().next().copied();
@@ -12,7 +12,7 @@ impl Navigation {
         let judged = level.starts.iter().zip(&self.starts).filter_map(|(start, place)| {
             let (fault, help) = match *place {
                 None => ("has no ground under it", "put it above a platform"),
-                Some(place) if self.places[place].links.is_empty() && self.is_complete => {
+                Some(place) if self.nodes[place].edges.is_empty() && self.is_complete => {
                     ("cannot be left", "give it room, or ground within a jump")
                 }
                 Some(_) if !self.is_complete => return None,

@@ -1,23 +1,23 @@
 //! Routes, found starts, and the warnings of `check`.
 
 use super::*;
-use crate::game::Stage;
+use crate::game::LoadedLevel;
 use crate::game::testing::*;
 use crate::level::built_in_levels;
 
 const YARD: &str = "p -5 -1 -5  5 0 5\nf 0 0 0\n";
 
 /// The ways taken from the first start to the place at `goal`, without the walks.
-fn leaps_to(text: &str, goal: Vec3) -> Option<Vec<Way>> {
-    let navigation = Navigation::build(&level(text));
-    let is_there = |&place: &usize| navigation.places[place].position.distance(goal) < 1.0;
+fn leaps_to(text: &str, goal: Vec3) -> Option<Vec<EdgeKind>> {
+    let navigation = NavGraph::build(&level(text));
+    let is_there = |&place: &usize| navigation.nodes[place].position.distance(goal) < 1.0;
     let to = navigation.around(goal, 1).into_iter().find(is_there)?;
     let route = navigation.route(navigation.starts[0]?, to, &[])?;
-    Some(route.iter().map(|link| link.way).filter(|&way| way != Way::Walk).collect())
+    Some(route.iter().map(|link| link.kind).filter(|&way| way != EdgeKind::Walk).collect())
 }
 
 /// To a second yard, `gap` metres beyond the first and `rise` metres above it.
-fn leaps_across(gap: f32, rise: f32) -> Option<Vec<Way>> {
+fn leaps_across(gap: f32, rise: f32) -> Option<Vec<EdgeKind>> {
     let corner = Vec3::new(5.0 + gap, rise, -5.0);
     let text = YARD.to_owned() + &platform(corner, corner + Vec3::new(10.0, -9.0, 10.0));
     leaps_to(&text, corner + Vec3::new(5.0, 0.0, 5.0))
@@ -27,9 +27,9 @@ fn leaps_across(gap: f32, rise: f32) -> Option<Vec<Way>> {
 fn steps_are_walked_and_ledges_and_gaps_are_jumped() {
     assert_eq!(leaps_across(0.0, 0.5), Some(vec![]));
     for (gap, rise) in [(0.0, 1.3), (2.0, 0.0), (3.0, 1.0), (4.0, 0.0), (5.0, -4.0)] {
-        assert_eq!(leaps_across(gap, rise), Some(vec![Way::Jump]), "{gap} across and {rise} up");
+        assert_eq!(leaps_across(gap, rise), Some(vec![EdgeKind::Jump]), "{gap} across and {rise} up");
     }
-    assert_eq!(leaps_across(0.0, -6.0), Some(vec![Way::Drop]));
+    assert_eq!(leaps_across(0.0, -6.0), Some(vec![EdgeKind::Drop]));
 }
 
 #[test]
@@ -51,11 +51,11 @@ fn a_door_or_a_plank_is_found_wherever_it_lies_on_the_grid() {
 fn a_bridge_and_the_ground_under_it_are_both_places() {
     let text = format!("{YARD}p -5 0 -1  -4 1.2 1\np -4 2.2 -1  4 2.4 1");
     assert_eq!(leaps_to(&text, Vec3::X * 3.0), Some(vec![]));
-    assert_eq!(leaps_to(&text, Vec3::new(3.0, 2.4, 0.0)), Some(vec![Way::Jump; 2]));
+    assert_eq!(leaps_to(&text, Vec3::new(3.0, 2.4, 0.0)), Some(vec![EdgeKind::Jump; 2]));
 }
 
 fn found_starts(text: &str) -> Vec<Vec3> {
-    let places: Vec<Vec3> = stage(text).spawns().iter().skip(1).map(|start| start.position).collect();
+    let places: Vec<Vec3> = load_level(text).spawns().iter().skip(1).map(|start| start.position).collect();
     assert_eq!(places.len(), 15);
     places
 }
@@ -73,26 +73,26 @@ fn found_starts_are_not_where_there_is_no_way_back() {
 
 #[test]
 fn a_huge_level_is_flooded_only_as_far_as_the_budget() {
-    let stage = Stage::new(level("world flat size=100000\nf 0 0 0\nf 40000 0 0"));
-    assert!((MAX_PLACES..MAX_PLACES + 100).contains(&stage.navigation().places.len()));
-    assert!(stage.navigation().problems(&stage.level).is_empty());
+    let loaded = LoadedLevel::new(level("world flat size=100000\nf 0 0 0\nf 40000 0 0"));
+    assert!((MAX_PLACES..MAX_PLACES + 100).contains(&loaded.navigation().nodes.len()));
+    assert!(loaded.navigation().problems(&loaded.level).is_empty());
 }
 
 #[test]
 fn so_is_a_dense_one() {
-    let navigation = Navigation::build(&level(&FLOOR.repeat(10_000)));
-    assert!(!navigation.is_complete && navigation.places.len() < 200);
+    let navigation = NavGraph::build(&level(&FLOOR.repeat(10_000)));
+    assert!(!navigation.is_complete && navigation.nodes.len() < 200);
 }
 
 #[test]
 fn a_gap_wider_than_a_body_is_never_taken_for_a_walk() {
     for i in 0..12 {
-        assert_eq!(leaps_across(0.7 + 0.05 * i as f32, 0.0), Some(vec![Way::Jump]), "{i}");
+        assert_eq!(leaps_across(0.7 + 0.05 * i as f32, 0.0), Some(vec![EdgeKind::Jump]), "{i}");
     }
 }
 
 fn warnings(level: &Level) -> Vec<(u32, String)> {
-    Navigation::build(level)
+    NavGraph::build(level)
         .problems(level)
         .into_iter()
         .map(|problem| (problem.line, problem.message))
@@ -121,8 +121,8 @@ fn a_start_that_is_only_near_another_is_judged_by_its_own_side_of_the_wall() {
 #[test]
 fn every_built_in_level_is_flooded_whole_and_joins_its_starts() {
     for name in built_in_levels() {
-        let stage = built_in_stage(name);
-        assert!(stage.navigation().is_complete, "{name}");
-        assert_eq!(stage.navigation().problems(&stage.level), [], "{name}");
+        let loaded = load_built_in(name);
+        assert!(loaded.navigation().is_complete, "{name}");
+        assert_eq!(loaded.navigation().problems(&loaded.level), [], "{name}");
     }
 }

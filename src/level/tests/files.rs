@@ -16,7 +16,7 @@ fn folder_of(files: &[(&str, &[u8])]) -> TempDir {
     folder
 }
 
-fn village(level: &str) -> (TempDir, Loaded) {
+fn village(level: &str) -> (TempDir, LoadResult) {
     let obj = [b"mtllib HUT.mtl\nusemtl a\n", TRIANGLE].concat();
     let folder = folder_of(&[
         ("a.level", level.as_bytes()),
@@ -33,7 +33,7 @@ fn backslashes_spaces_and_another_letter_case_work() {
     for folder in ["my things/", "My Things", ".\\my things\\ # a note", "\"my things\""] {
         let (_folder, loaded) = village(&format!("{folder}\nm huts\\caf\u{e9}.OBJ"));
         assert_eq!(loaded.problems.list(), [], "{folder}");
-        assert!(loaded.level.models[0].drawn.parts[0].texture.is_some());
+        assert!(loaded.level.models[0].drawn.submeshes[0].texture.is_some());
     }
 }
 
@@ -54,7 +54,7 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
     let again = load(Files::in_memory(sent));
     assert_eq!((again.problems.list(), again.paths.len()), (&[][..], 0));
     let facts = |level: &Level| {
-        let part = &level.models[0].drawn.parts[0];
+        let part = &level.models[0].drawn.submeshes[0];
         let texels =
             [&part.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
         (level.bundle.clone(), level.starts.clone(), level.bounds, part.vertices.clone(), texels)
@@ -66,7 +66,8 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
 fn the_names_in_a_bundle_never_reach_the_disk() {
     let folder = folder_of(&[("private.obj", TRIANGLE)]);
     let path = folder.path().display();
-    let Loaded { problems, paths, .. } = load_text("a.level", &format!("m {path}/private.obj\n{path}\nsrc"));
+    let LoadResult { problems, paths, .. } =
+        load_text("a.level", &format!("m {path}/private.obj\n{path}\nsrc"));
     assert_eq!((problems.errors(), paths.len()), (3, 0));
 }
 
@@ -74,7 +75,7 @@ fn the_names_in_a_bundle_never_reach_the_disk() {
 fn a_model_past_512_mib_is_refused_unread() {
     let folder = folder_of(&[("a.level", b"m big.obj")]);
     fs::File::create(folder.path().join("big.obj")).unwrap().set_len((512 << 20) + 1).unwrap();
-    let Loaded { problems, is_whole, .. } = load(files_for(&folder.path().join("a.level")));
+    let LoadResult { problems, is_whole, .. } = load(files_for(&folder.path().join("a.level")));
     assert!(problems.list()[0].message.contains("512 MiB") && !is_whole);
 }
 

@@ -46,7 +46,7 @@ fn a_models_name_ends_at_its_extension_and_the_rest_is_the_texture() {
         let level = clean(&format!("m {names}"));
         let drawn = &level.models[0].drawn;
         assert_eq!(drawn.name, "old hut.v2.obj");
-        assert_eq!(drawn.parts[0].texture.as_ref().unwrap().name, "red brick.png");
+        assert_eq!(drawn.submeshes[0].texture.as_ref().unwrap().name, "red brick.png");
     }
 }
 
@@ -74,7 +74,7 @@ fn the_i_line_is_read_in_each_of_its_three_meanings_and_says_which() {
         ("1.8 0.6 0.7", 1.1, Some("centre")),
     ];
     for (values, feet, doubt) in cases {
-        let Loaded { level, problems, .. } = loaded(&format!("f 0 2 0\ni {values}"));
+        let LoadResult { level, problems, .. } = loaded(&format!("f 0 2 0\ni {values}"));
         assert_eq!((level.body.height, level.body.radius), (1.8, 0.3));
         assert_near(level.body.eye, 1.6, 1e-6);
         assert_near(level.starts[0].position.y, feet, 1e-6);

@@ -12,7 +12,7 @@ use crate::geom::testing::assert_near;
 const TRIANGLE: &[u8] = b"v 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3";
 
 /// Loads the text beside some small files.
-fn loaded(text: &str) -> Loaded {
+fn loaded(text: &str) -> LoadResult {
     let files = [
         ("a.level", text.as_bytes()),
         ("a.obj", TRIANGLE),
@@ -25,7 +25,7 @@ fn loaded(text: &str) -> Loaded {
 
 #[track_caller]
 fn clean(text: &str) -> Level {
-    let Loaded { level, problems, .. } = loaded(text);
+    let LoadResult { level, problems, .. } = loaded(text);
     assert_eq!(problems.list(), [], "{text}");
     level
 }
@@ -40,7 +40,7 @@ fn only_problem(text: &str) -> Problem {
 #[test]
 fn every_built_in_level_loads_with_no_problem() {
     for name in built_in_levels() {
-        let Loaded { level, problems, paths, .. } = load(files_for(name.as_ref()));
+        let LoadResult { level, problems, paths, .. } = load(files_for(name.as_ref()));
         assert_eq!((level.name.as_str(), problems.list(), paths.len()), (name, &[][..], 0));
     }
 }

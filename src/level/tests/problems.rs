@@ -41,7 +41,7 @@ fn an_entity_before_any_model_is_an_error() {
 
 #[test]
 fn all_problems_are_reported_in_one_pass_and_the_rest_loads() {
-    let Loaded { level, problems, is_whole, .. } =
+    let LoadResult { level, problems, is_whole, .. } =
         loaded("oops\np 0 -1 0  9 0 9\nf 1\nm gone.obj\nworld\ni 1");
     let lines: BTreeSet<u32> = problems.list().iter().map(|problem| problem.line).collect();
     assert_eq!((lines, level.platforms.len(), is_whole), ([1, 3, 4, 5, 6].into(), 1, false));
@@ -49,7 +49,7 @@ fn all_problems_are_reported_in_one_pass_and_the_rest_loads() {
 
 #[test]
 fn a_placeholder_stands_for_a_missing_model() {
-    let Loaded { level, problems, is_whole, .. } =
+    let LoadResult { level, problems, is_whole, .. } =
         loaded("m gone.obj\ne 3 0 0\nm gone.obj\nm a.obj\ne 6 0 0");
     assert_eq!((problems.errors(), is_whole), (1, true));
     assert_eq!(
@@ -80,7 +80,7 @@ fn what_is_only_doubtful_is_a_warning() {
 
 #[test]
 fn a_start_inside_a_closed_model_is_inside_something_solid() {
-    let mut shape = crate::assets::Builder::default();
+    let mut shape = crate::assets::MeshBuilder::default();
     let corners =
         shape.cuboid([-3.0, -0.5, -3.0], [3.0, 6.0, 3.0]).corners.iter().map(|corner| corner.position);
     let mut cube: String = corners.map(|at| format!("v {} {} {}\n", at.x, at.y, at.z)).collect();
@@ -122,7 +122,7 @@ proptest! {
 
     #[test]
     fn no_text_makes_a_load_panic(lines in prop::collection::vec(LINE, 0..6), noise: String) {
-        let Loaded { level, problems, .. } = loaded(&format!("m a.obj\np 0 0 0 1 1 1\n{}\n{noise}", lines.join("\n")));
+        let LoadResult { level, problems, .. } = loaded(&format!("m a.obj\np 0 0 0 1 1 1\n{}\n{noise}", lines.join("\n")));
         prop_assert!(level.starts[0].position.is_finite());
         prop_assert!(problems.list().iter().all(|problem| problem.source.get(problem.span.clone()).is_some()));
     }

@@ -15,7 +15,7 @@ use crate::net::{fuzz_message, message};
 
 fn update() -> Update {
     let setup = Setup { mode: Mode::Fighters(Limits::default()), seed: 0 };
-    let mut game = Game::new(setup, stage(FLOOR), || unreachable!());
+    let mut game = Game::new(setup, load_level(FLOOR), || unreachable!());
     for id in 0..3 {
         game.join(id);
     }
@@ -47,13 +47,13 @@ proptest! {
 
     #[test]
     fn any_update_that_is_accepted_can_be_played(changes in vec(any::<(Index, u8)>(), 1..4)) {
-        let (sound, stage) = (update(), stage(FLOOR));
+        let (sound, loaded) = (update(), load_level(FLOOR));
         if let Ok(odd) = decode::<Update>(&changed(encode(&sound), &changes)) {
-            let mut prediction = Prediction::new(&sound, &stage.level);
+            let mut prediction = Prediction::new(&sound, &loaded.level);
             let mut timeline = Timeline::default();
-            prediction.step(forward(), &stage.level);
-            prediction.correct(&odd, &stage.level);
-            prediction.step(forward(), &stage.level);
+            prediction.step(forward(), &loaded.level);
+            prediction.correct(&odd, &loaded.level);
+            prediction.step(forward(), &loaded.level);
             prop_assert!(prediction.view().position.is_finite());
             timeline.add_roster(0, (0..16).map(|id| (id, Seat::default())).collect());
             timeline.add(sound.snapshot);

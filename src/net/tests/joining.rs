@@ -19,7 +19,7 @@ fn bulky(bytes: usize) -> String {
 
 #[test]
 fn the_password_lets_in_only_those_who_know_it() {
-    let mut host = Host::new(stage(FLOOR), 0, Some("carrot cake"), Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 0, Some("carrot cake"), Limits::default());
     assert!(failure(host.try_join(Some("carrot"))).starts_with("wrong password"));
     assert!(failure(host.try_join(None)).ends_with("needs a password"));
     assert!(host.roster.is_empty());
@@ -28,7 +28,7 @@ fn the_password_lets_in_only_those_who_know_it() {
 
 #[test]
 fn neither_the_password_nor_a_name_travels_in_the_clear() {
-    let mut host = Host::new(stage(FLOOR), 0, Some("carrot cake"), Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 0, Some("carrot cake"), Limits::default());
     let mut relay = Relay::new(host.server.address(), CALM, 0);
     dial(relay.address(), Some("carrot cake"), |_| (host.step(), relay.step()).0).unwrap();
     for (_, datagram) in &relay.log {
@@ -64,7 +64,7 @@ fn every_address_of_a_name_is_tried() {
 
 #[test]
 fn the_seventeenth_fighter_is_told_that_the_server_is_full() {
-    let mut host = Host::new(stage(FLOOR), 15, None, Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 15, None, Limits::default());
     let sixteenth = host.join();
     assert!(failure(host.try_join(None)).contains("is full"));
     drop(sixteenth);
@@ -126,13 +126,13 @@ fn no_answer_is_larger_than_its_question() {
 
 #[test]
 fn a_large_level_crosses_a_bad_network_with_progress_shown() {
-    let mut host = Host::new(stage(&bulky(1 << 20)), 0, None, Limits::default());
+    let mut host = Host::new(load_level(&bulky(1 << 20)), 0, None, Limits::default());
     let (mut relay, mut progress) = (Relay::new(host.server.address(), ROUGH, 1), Vec::new());
     let client = dial(relay.address(), None, |dialler| {
         progress.push(dialler.status().1);
         (host.step(), relay.step()).0
     });
-    assert!(client.unwrap().stage().level.bundle == host.game.stage().level.bundle);
+    assert!(client.unwrap().loaded_level().level.bundle == host.game.loaded_level().level.bundle);
     assert!(progress.is_sorted() && progress.iter().any(|share| (0.2..0.8).contains(share)));
     assert!(relay.largest() <= 1300);
 }
@@ -168,7 +168,7 @@ fn names_in_a_level_neither_read_nor_write_the_joiners_disk() {
         format!("{FLOOR}m \"{}\"\ne 9 0 9 0 0 0 1\nm private.obj\ne 7 0 9 0 0 0 1\n", path("private.obj"));
     let bundle = Bundle::of(&[(&path("sent.level"), text.as_bytes()), (&path("planted.obj"), b"v 0 0 0")]);
     let client = Host::sending(&bundle).join();
-    let models = &client.stage().level.models;
+    let models = &client.loaded_level().level.models;
     assert!(!models.is_empty() && models.iter().all(|model| model.solid.is_none()));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 
@@ -183,8 +183,8 @@ fn a_reload_reaches_everyone_and_the_match_goes_on() {
     let (mut first, mut second) = (host.join(), host.join());
     // The second comes while the first is still on its way.
     for text in [bulky(1 << 20), format!("{FLOOR}p 5 0 5 6 1 6\n")] {
-        host.server.reload(&stage(&text).level.bundle).unwrap();
-        host.game.reload(stage(&text));
+        host.server.reload(&load_level(&text).level.bundle).unwrap();
+        host.game.reload(load_level(&text));
         host.run(3, &mut [&mut first, &mut second], forward());
     }
     let before = host.position(&first);
@@ -194,7 +194,7 @@ fn a_reload_reaches_everyone_and_the_match_goes_on() {
         }
         host.run(1, &mut [&mut first, &mut second], forward());
     }
-    assert!([&first, &second].iter().all(|client| client.stage().level.platforms.len() == 2));
+    assert!([&first, &second].iter().all(|client| client.loaded_level().level.platforms.len() == 2));
     assert!(host.position(&first).distance(before) > 8.0);
 }
 

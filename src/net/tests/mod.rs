@@ -16,7 +16,7 @@ use glam::{Vec2, Vec3};
 use super::{Client, Dialler, Server, TICK_TIME, Visit};
 use crate::assets::Bundle;
 use crate::game::fighters::Limits;
-use crate::game::{Command, Event, Game, Mode, PlayerId, Roster, Seat, Setup, Snapshot, Stage};
+use crate::game::{Command, Event, Game, LoadedLevel, Mode, PlayerId, Roster, Seat, Setup, Snapshot};
 use crate::geom::Aim;
 use crate::geom::testing::failure;
 use crate::level;
@@ -27,8 +27,8 @@ fn loopback() -> SocketAddr {
     ([127, 0, 0, 1], 0).into()
 }
 
-fn stage(text: &str) -> Arc<Stage> {
-    Arc::new(Stage::new(level::load_text("test.level", text).without_errors().unwrap()))
+fn load_level(text: &str) -> Arc<LoadedLevel> {
+    Arc::new(LoadedLevel::new(level::load_text("test.level", text).without_errors().unwrap()))
 }
 
 fn forward() -> Command {
@@ -47,11 +47,11 @@ struct Host {
 }
 
 impl Host {
-    fn new(stage: Arc<Stage>, residents: PlayerId, password: Option<&str>, limits: Limits) -> Self {
+    fn new(loaded: Arc<LoadedLevel>, residents: PlayerId, password: Option<&str>, limits: Limits) -> Self {
         let setup = Setup { mode: Mode::Fighters(limits), seed: 1 };
         let roster: Roster = (0..residents).map(|id| (id, Seat::default())).collect();
-        let server = Server::bind(loopback(), password, setup, &stage.level.bundle, &roster).unwrap();
-        let mut game = Game::new(setup, stage, || unreachable!());
+        let server = Server::bind(loopback(), password, setup, &loaded.level.bundle, &roster).unwrap();
+        let mut game = Game::new(setup, loaded, || unreachable!());
         for &id in roster.keys() {
             game.join(id);
         }
@@ -59,7 +59,7 @@ impl Host {
     }
 
     fn plain() -> Self {
-        Self::new(stage(FLOOR), 0, None, Limits::default())
+        Self::new(load_level(FLOOR), 0, None, Limits::default())
     }
 
     /// Tells joiners that the level is this, whatever it holds.

@@ -6,8 +6,8 @@ use crate::game::bots::{Bot, Skill};
 use crate::game::fighters::RocketView;
 use crate::game::{Buttons, ModeView, Outcome, Score, ticks};
 
-fn foundry() -> Arc<Stage> {
-    Arc::new(Stage::new(level::load(level::files_for("foundry".as_ref())).without_errors().unwrap()))
+fn foundry() -> Arc<LoadedLevel> {
+    Arc::new(LoadedLevel::new(level::load(level::files_for("foundry".as_ref())).without_errors().unwrap()))
 }
 
 /// A client behind a relay of its own.
@@ -73,7 +73,7 @@ fn over_a_bad_network_corrections_are_small_and_all_agree_on_the_table() {
     let (mut calm_since, mut corrections) = ([0; 4], Vec::new());
     while host.snapshot.outcome == Outcome::Playing {
         for (i, guest) in guests.iter_mut().enumerate() {
-            guest.step(bots[i].think(shown(&guest.client), &guest.events, host.game.stage()));
+            guest.step(bots[i].think(shown(&guest.client), &guest.events, host.game.loaded_level()));
             calm_since[i] = if is_disturbed(&host, guest.client.me()) { 0 } else { calm_since[i] + 1 };
             corrections.extend(guest.client.correction().filter(|_| calm_since[i] > ticks(0.4)));
         }
@@ -145,7 +145,7 @@ fn a_blast_is_eased_in() {
 
 #[test]
 fn others_move_evenly_between_snapshots() {
-    let mut host = Host::new(stage(FLOOR), 1, None, Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 1, None, Limits::default());
     let (mut guest, mut strides) = (settled_guest(&mut host), Vec::new());
     for _ in 0..1200 {
         guest.step(Command::default());
@@ -174,9 +174,9 @@ fn prediction_recovers_from_an_outage() {
 }
 
 /// Bytes a second to the sixteenth fighter, while `drive` commands the other fifteen.
-fn bandwidth(stage: Arc<Stage>, mut drive: impl FnMut(&Host, PlayerId) -> Command) -> usize {
+fn bandwidth(loaded: Arc<LoadedLevel>, mut drive: impl FnMut(&Host, PlayerId) -> Command) -> usize {
     const SECONDS: usize = 20;
-    let mut host = Host::new(stage, 15, None, Limits { frags: 1000, seconds: 600 });
+    let mut host = Host::new(loaded, 15, None, Limits { frags: 1000, seconds: 600 });
     for seat in host.roster.values_mut() {
         seat.name = "n".repeat(60);
     }
@@ -199,13 +199,13 @@ fn bandwidth(stage: Arc<Stage>, mut drive: impl FnMut(&Host, PlayerId) -> Comman
 fn sixteen_fighters_take_under_20_kib_a_second() {
     let mut bots: Vec<_> = (0..15).map(|id| Bot::new(id, Skill::Hard, 2)).collect();
     let think =
-        |host: &Host, id| bots[usize::from(id)].think(&host.snapshot, &host.events, host.game.stage());
+        |host: &Host, id| bots[usize::from(id)].think(&host.snapshot, &host.events, host.game.loaded_level());
     assert!(bandwidth(foundry(), think) < 20 << 10);
 }
 
 #[test]
 fn so_do_sixteen_who_fill_the_sky_with_rockets_far_from_the_origin() {
-    let far = stage("texture none\np 9000 499 9000 9900 500 9900\nf 9400 500 9400\nf 9500 500 9500\n");
+    let far = load_level("texture none\np 9000 499 9000 9900 500 9900\nf 9400 500 9400\nf 9500 500 9500\n");
     let riot = |_: &Host, id| {
         let command = Command::aiming(Aim { yaw: f32::from(id) * 0.4, pitch: -1.0 }).walking(Vec2::Y);
         command.pressing(Buttons::FIRE, true).pressing(Buttons::JUMP, true)

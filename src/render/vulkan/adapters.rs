@@ -8,7 +8,7 @@ use ash::{khr, vk};
 use super::instance::{Instance, RENDERDOC_LAYER, VALIDATION_LAYER, has_layer};
 use super::loader::INSTALL_DRIVER;
 use super::surface::Surface;
-use crate::render::{DeviceClass, Gpu, GpuKind, Startup};
+use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
 
 #[derive(Clone)]
 pub struct Adapter {
@@ -36,7 +36,7 @@ pub struct Survey {
 }
 
 pub fn survey(class: Option<DeviceClass>) -> Result<Survey> {
-    let instance = Instance::new(&Startup::default(), &[])?;
+    let instance = Instance::new(&DeviceOptions::default(), &[])?;
     Ok(Survey {
         gpus: adapters(&instance, None, class)?.into_iter().map(|adapter| adapter.gpu).collect(),
         has_validation: has_layer(&instance.entry, VALIDATION_LAYER),

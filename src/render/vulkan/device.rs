@@ -12,7 +12,7 @@ use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 use super::adapters::{Adapter, adapters, depth_format};
 use super::instance::Instance;
 use super::surface::Surface;
-use crate::render::{DeviceClass, GpuKind, Startup, choose_gpu};
+use crate::render::{DeviceClass, DeviceOptions, GpuKind, choose_gpu};
 
 /// Fields drop in order: the allocator, then the device, then the instance.
 pub struct Device {
@@ -76,7 +76,11 @@ impl Drop for RawDevice {
 }
 
 impl Device {
-    pub fn new(instance: Arc<Instance>, surface: Option<&Surface>, startup: &Startup) -> Result<Arc<Self>> {
+    pub fn new(
+        instance: Arc<Instance>,
+        surface: Option<&Surface>,
+        startup: &DeviceOptions,
+    ) -> Result<Arc<Self>> {
         let mut adapters = adapters(&instance, surface, startup.device_class)?;
         let gpus: Vec<_> = adapters.iter().map(|adapter| adapter.gpu.clone()).collect();
         let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;

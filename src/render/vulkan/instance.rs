@@ -7,7 +7,7 @@ use ash::{Entry, ext, khr, vk};
 
 use super::loader::{INSTALL_DRIVER, load};
 use super::validation;
-use crate::render::Startup;
+use crate::render::DeviceOptions;
 
 pub const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
 pub const RENDERDOC_LAYER: &CStr = c"VK_LAYER_RENDERDOC_Capture";
@@ -20,7 +20,7 @@ pub struct Instance {
 }
 
 impl Instance {
-    pub fn new(startup: &Startup, surface_extensions: &[&CStr]) -> Result<Self> {
+    pub fn new(startup: &DeviceOptions, surface_extensions: &[&CStr]) -> Result<Self> {
         let entry = load()?;
         // SAFETY: the entry is loaded.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.unwrap_or_default();
@@ -86,7 +86,7 @@ pub fn has_layer(entry: &Entry, name: &CStr) -> bool {
     layers.iter().any(|layer| layer.layer_name_as_c_str() == Ok(name))
 }
 
-fn layers(entry: &Entry, startup: &Startup) -> Result<Vec<*const c_char>> {
+fn layers(entry: &Entry, startup: &DeviceOptions) -> Result<Vec<*const c_char>> {
     ensure!(
         !(startup.renderdoc && startup.validate),
         "RenderDoc silences validation; run --validate without it"

@@ -21,7 +21,7 @@ pub fn draw_props(
     for (number, Batch { prop: index, technique, instances }) in batches.iter().enumerate() {
         let prop = &scenery.scene.props[*index];
         let meshes = &scenery.props[*index];
-        let label = format!("{} x{}: {technique:?}", meshes.details[0].name, instances.len());
+        let label = format!("{} x{}: {technique:?}", meshes.lods[0].name, instances.len());
         commands.labelled(&label, |commands| {
             match (*technique, meshes.impostor.zip(prop.impostor.as_ref())) {
                 (Technique::PerPixel { level } | Technique::PerVertex { level }, _) => {
@@ -31,7 +31,7 @@ pub fn draw_props(
                         scenery.layout,
                         DrawConstants { colour: detail_colour(level), ..Default::default() },
                     );
-                    scenery.draw(commands, &meshes.details[level], instances);
+                    scenery.draw(commands, &meshes.lods[level], instances);
                 }
                 // One point for each, in a single plain draw: an instance of one vertex would waste a whole batch.
                 (Technique::Impostor, Some((sheet, impostor))) => {

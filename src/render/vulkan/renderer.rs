@@ -1,6 +1,6 @@
 //! The renderer: owns everything, and rebuilds each part when what it depends on has changed.
 //!
-//! | Part | Depends on |
+//! | Submesh | Depends on |
 //! |---|---|
 //! | [`Look`] | the options, and the baked light |
 //! | [`Canvas`] | the look, and the target's size |
@@ -32,7 +32,7 @@ use super::{upload, validation_failures};
 use crate::render::baked::BakedLight;
 use crate::render::batches::Batcher;
 use crate::render::uniforms::{FrameUniforms, Lens};
-use crate::render::{Gpu, Options, Startup, Stats};
+use crate::render::{DeviceOptions, Gpu, Options, Stats};
 use crate::scene::{Frame, StaticScene};
 
 /// Fields drop in order, each before what it refers to.
@@ -58,7 +58,7 @@ pub struct Renderer {
 impl Renderer {
     pub fn for_window(
         window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
-        startup: &Startup,
+        startup: &DeviceOptions,
     ) -> Result<Self> {
         let instance = Arc::new(Instance::new(startup, &surface::extensions(&*window)?)?);
         let surface = Surface::new(&instance, window)?;
@@ -67,7 +67,7 @@ impl Renderer {
         Self::new(device, Target::Window(Box::new(swapchain)))
     }
 
-    pub fn off_screen(size: [u32; 2], startup: &Startup) -> Result<Self> {
+    pub fn off_screen(size: [u32; 2], startup: &DeviceOptions) -> Result<Self> {
         let device = Device::new(Arc::new(Instance::new(startup, &[])?), None, startup)?;
         let target = Target::off_screen(&device, size)?;
         Self::new(device, target)

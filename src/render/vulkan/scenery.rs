@@ -18,7 +18,7 @@ use crate::scene::{Instance, StaticScene};
 pub struct Mesh {
     pub name: String,
     pub two_sided: bool,
-    parts: Vec<MeshPart>,
+    submeshes: Vec<MeshPart>,
 }
 
 struct MeshPart {
@@ -28,7 +28,7 @@ struct MeshPart {
 }
 
 pub struct PropMeshes {
-    pub details: Vec<Mesh>,
+    pub lods: Vec<Mesh>,
     pub impostor: Option<vk::DescriptorSet>,
 }
 
@@ -57,14 +57,13 @@ impl Scenery {
         };
         let models = scene.models.iter().map(|model| packer.mesh(model)).collect::<Result<_>>()?;
         let props = scene.props.iter().map(|prop| {
-            let details =
-                prop.details.iter().map(|detail| packer.mesh(&detail.model)).collect::<Result<_>>()?;
+            let lods = prop.lods.iter().map(|detail| packer.mesh(&detail.model)).collect::<Result<_>>()?;
             let impostor = prop
                 .impostor
                 .as_ref()
                 .map(|impostor| packer.textures.set(layouts, &impostor.sheet))
                 .transpose()?;
-            Ok(PropMeshes { details, impostor })
+            Ok(PropMeshes { lods, impostor })
         });
         let props = props.collect::<Result<_>>()?;
 
@@ -102,7 +101,7 @@ impl Scenery {
     }
 
     pub fn draw(&self, commands: &mut Commands, mesh: &Mesh, instances: &Range<u32>) {
-        for part in &mesh.parts {
+        for part in &mesh.submeshes {
             commands.bind_sets(self.layout, SetKind::Texture as u32, &[part.texture]);
             commands.draw_indexed(&part.indices, part.first_vertex, instances);
         }
@@ -124,7 +123,7 @@ struct Packer<'a> {
 impl Packer<'_> {
     fn mesh(&mut self, model: &Model) -> Result<Mesh> {
         let white = Texture::white();
-        let parts = model.parts.iter().map(|part| {
+        let parts = model.submeshes.iter().map(|part| {
             Ok(MeshPart {
                 indices: append(&mut self.indices, &part.indices),
                 first_vertex: append(&mut self.vertices, &part.vertices).start as i32,
@@ -134,7 +133,7 @@ impl Packer<'_> {
         Ok(Mesh {
             name: model.name.clone(),
             two_sided: model.two_sided,
-            parts: parts.collect::<Result<_>>()?,
+            submeshes: parts.collect::<Result<_>>()?,
         })
     }
 }

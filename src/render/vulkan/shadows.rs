@@ -75,11 +75,11 @@ impl Shadows {
         if is_new_scene || is_cast {
             pass(commands, 1, &slot.instance_set, &|commands| {
                 for batch in batches.iter().filter(|batch| scenery.scene.props[batch.prop].casts_shadow) {
-                    let details = &scenery.props[batch.prop].details;
+                    let lods = &scenery.props[batch.prop].lods;
                     if let Technique::PerPixel { level } | Technique::PerVertex { level } = batch.technique {
                         scenery.draw(
                             commands,
-                            &details[(level + COARSER).min(details.len() - 1)],
+                            &lods[(level + COARSER).min(lods.len() - 1)],
                             &batch.instances,
                         );
                     }

@@ -104,7 +104,7 @@ impl Slot {
 #[cfg(feature = "gpu-tests")]
 #[test]
 fn a_frame_that_timed_out_is_still_waited_for() {
-    let startup = crate::render::Startup::default();
+    let startup = crate::render::DeviceOptions::default();
     let instance = Arc::new(super::instance::Instance::new(&startup, &[]).unwrap());
     let device = Device::new(instance, None, &startup).unwrap();
     let mut slot = Slot::new(&device, &Layouts::new(&device).unwrap(), 0).unwrap();

@@ -13,7 +13,7 @@ use super::{
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
 use crate::scene::Camera;
-use crate::view::Sight;
+use crate::view::ViewContext;
 use crate::view::fighters::colour_of;
 
 /// In points, for a name of size 16. Two fit in the kill feed, beside the clock of the narrowest window.
@@ -28,12 +28,12 @@ fn colour(id: PlayerId) -> Color32 {
 pub fn paint(
     painter: &Painter,
     view: &MatchView,
-    sight: &Sight,
+    context: &ViewContext,
     camera: &Camera,
     news: &News,
-    shows_table: bool,
+    shows_scoreboard: bool,
 ) {
-    let snapshot = sight.moment.current;
+    let snapshot = context.moment.current;
     let mut ranked: Vec<&PlayerView> = snapshot.players.iter().collect();
     ranked.sort_by_key(|fighter| (Reverse(fighter.score.frags), fighter.score.deaths));
     let seconds = view.ticks_left.div_ceil(TICK_RATE);
@@ -41,16 +41,16 @@ pub fn paint(
         let result = match ranked[..] {
             [first, second, ..] if first.score.frags == second.score.frags => "A draw".to_owned(),
             _ => {
-                let winner = ranked.first().map_or("Nobody", |first| sight.name_of(first.id));
+                let winner = ranked.first().map_or("Nobody", |first| context.name_of(first.id));
                 format!("{} wins", elided(painter, winner, 22.0, TABLE_NAME_WIDTH))
             }
         };
-        return table(painter, &format!("{result}. Next match in {seconds}"), &ranked, sight);
+        return table(painter, &format!("{result}. Next match in {seconds}"), &ranked, context);
     }
-    names(painter, sight, camera);
+    names(painter, context, camera);
     figure(painter, Align2::CENTER_TOP, "TIME", &super::clock_time(seconds * TICK_RATE), Color32::WHITE);
-    kill_feed(painter, sight, news);
-    if let Some(me) = sight.player() {
+    kill_feed(painter, context, news);
+    if let Some(me) = context.player() {
         let rank = 1 + ranked.iter().filter(|other| other.score.frags > me.score.frags).count();
         let caption = format!("FRAGS, PLACE {rank} OF {}", ranked.len());
         figure(
@@ -60,33 +60,33 @@ pub fn paint(
             &format!("{} / {}", me.score.frags, view.frag_limit),
             GOLD,
         );
-        wounds(painter, &me, sight, camera, news);
-        gauges(painter, &me, sight, news);
+        wounds(painter, &me, context, camera, news);
+        gauges(painter, &me, context, news);
     }
-    if shows_table {
-        table(painter, &sight.level.name, &ranked, sight);
+    if shows_scoreboard {
+        table(painter, &context.level.name, &ranked, context);
     }
 }
 
-fn names(painter: &Painter, sight: &Sight, camera: &Camera) {
-    let me = sight.player().map(|me| me.id);
-    for fighter in sight.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
-        let head = sight.level.body.eye_at(fighter.position);
-        let at = on_screen(painter, camera, head + Vec3::Y * 2.3 * sight.level.body.radius);
-        if let Some(at) = at.filter(|_| sight.level.solids.is_clear(camera.eye, head)) {
-            label(painter, at, Align2::CENTER_BOTTOM, sight.name_of(fighter.id), 14.0, colour(fighter.id));
+fn names(painter: &Painter, context: &ViewContext, camera: &Camera) {
+    let me = context.player().map(|me| me.id);
+    for fighter in context.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
+        let head = context.level.body.eye_at(fighter.position);
+        let at = on_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
+        if let Some(at) = at.filter(|_| context.level.solids.is_clear(camera.eye, head)) {
+            label(painter, at, Align2::CENTER_BOTTOM, context.name_of(fighter.id), 14.0, colour(fighter.id));
         }
     }
 }
 
-fn kill_feed(painter: &Painter, sight: &Sight, news: &News) {
+fn kill_feed(painter: &Painter, context: &ViewContext, news: &News) {
     let deaths = news.within(NEWS_SECONDS).rev().filter_map(|(event, freshness)| match event {
         Event::Died { victim, by, fell, .. } => Some((victim, by, fell, (5.0 * freshness).min(1.0))),
         _ => None,
     });
     for (row, (victim, by, fell, opacity)) in deaths.take(5).enumerate() {
         let width = FEED_NAME_WIDTH + (painter.clip_rect().width() - 760.0).max(0.0) / 4.0;
-        let name = |id: PlayerId| (elided(painter, sight.name_of(id), 16.0, width), colour(id));
+        let name = |id: PlayerId| (elided(painter, context.name_of(id), 16.0, width), colour(id));
         let verb = |verb: &str| (verb.to_owned(), PALE);
         let words = match (victim == by, fell) {
             (true, true) => vec![name(victim), verb("fell")],
@@ -107,12 +107,12 @@ fn kill_feed(painter: &Painter, sight: &Sight, news: &News) {
 }
 
 /// Shows where damage came from: toward the attacker if there is one, or else the blast.
-fn wounds(painter: &Painter, me: &PlayerView, sight: &Sight, camera: &Camera, news: &News) {
+fn wounds(painter: &Painter, me: &PlayerView, context: &ViewContext, camera: &Camera, news: &News) {
     for (event, freshness) in news.within(1.2) {
         if let Event::Hurt { victim, by, damage, from } = event
             && victim == me.id
         {
-            let source = sight
+            let source = context
                 .moment
                 .current
                 .player(by)
@@ -126,7 +126,7 @@ fn wounds(painter: &Painter, me: &PlayerView, sight: &Sight, camera: &Camera, ne
                 20.0 + f32::from(damage) / 5.0,
                 DANGER.gamma_multiply(freshness),
             );
-            if !sight.is_calm && freshness > 0.7 {
+            if !context.is_calm && freshness > 0.7 {
                 let flash = Stroke::new(14.0, DANGER.gamma_multiply((freshness - 0.7) * 2.0));
                 painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
             }
@@ -134,12 +134,12 @@ fn wounds(painter: &Painter, me: &PlayerView, sight: &Sight, camera: &Camera, ne
     }
 }
 
-fn gauges(painter: &Painter, me: &PlayerView, sight: &Sight, news: &News) {
+fn gauges(painter: &Painter, me: &PlayerView, context: &ViewContext, news: &News) {
     let screen = painter.clip_rect();
     if !me.is_alive() {
         let text = news
             .killer
-            .map_or("You did that yourself".to_owned(), |by| format!("Fragged by {}", sight.name_of(by)));
+            .map_or("You did that yourself".to_owned(), |by| format!("Fragged by {}", context.name_of(by)));
         backed_label(
             painter,
             screen.center() + vec2(0.0, 90.0),
@@ -177,13 +177,13 @@ fn gauges(painter: &Painter, me: &PlayerView, sight: &Sight, news: &News) {
         label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
         number.union(gauge.expand2(vec2(0.0, 5.0)))
     });
-    if me.reload > 0 {
-        let loaded = 1.0 - f32::from(me.reload) / ticks(TUNING.reload) as f32;
+    if me.cooldown > 0 {
+        let loaded = 1.0 - f32::from(me.cooldown) / ticks(TUNING.cooldown) as f32;
         bar(Rect::from_center_size(screen.center() + vec2(0.0, 28.0), vec2(40.0, 3.0)), loaded, GOLD);
     }
 }
 
-fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], sight: &Sight) {
+fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &ViewContext) {
     const ROW: f32 = 21.0;
     let panel =
         Rect::from_center_size(painter.clip_rect().center(), vec2(520.0, 80.0 + ROW * ranked.len() as f32));
@@ -206,18 +206,18 @@ fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], sight: &Sight) 
     };
     row(0, "NAME", ["FRAGS", "DEATHS", "FALLS", "PING"].map(str::to_owned), 13.0, PALE);
     for (fighter, index) in ranked.iter().zip(1..) {
-        let ping = sight
+        let ping = context
             .roster
             .get(&fighter.id)
             .and_then(|seat| seat.ping)
             .map_or("-".to_owned(), |ping| ping.to_string());
         let [frags, deaths, falls] =
             [fighter.score.frags, fighter.score.deaths, fighter.score.falls].map(|n| n.to_string());
-        let is_me = sight.player().is_some_and(|me| me.id == fighter.id);
+        let is_me = context.player().is_some_and(|me| me.id == fighter.id);
         let (you, width) = if is_me { ("  (you)", TABLE_NAME_WIDTH - 46.0) } else { ("", TABLE_NAME_WIDTH) };
         row(
             index,
-            &format!("{}{you}", elided(painter, sight.name_of(fighter.id), 16.0, width)),
+            &format!("{}{you}", elided(painter, context.name_of(fighter.id), 16.0, width)),
             [frags, deaths, falls, ping],
             16.0,
             colour(fighter.id),
@@ -228,17 +228,18 @@ fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], sight: &Sight) 
 #[test]
 fn the_widest_names_overprint_nothing_in_the_table() {
     use crate::game::fighters::Limits;
-    use crate::game::{Game, Mode, Moment, Roster, Seat, Setup, Stage};
+    use crate::game::{Game, LoadedLevel, Mode, Moment, Roster, Seat, Setup};
 
-    let stage = std::sync::Arc::new(Stage::new(crate::level::load_text("flat.level", "world flat").level));
+    let loaded =
+        std::sync::Arc::new(LoadedLevel::new(crate::level::load_text("flat.level", "world flat").level));
     let setup = Setup { mode: Mode::Fighters(Limits::default()), seed: 0 };
-    let mut game = Game::new(setup, stage.clone(), || unreachable!());
+    let mut game = Game::new(setup, loaded.clone(), || unreachable!());
     let roster: Roster = (0..2).map(|id| (id, Seat { name: "W".repeat(24), ping: Some(999) })).collect();
     roster.keys().for_each(|&id| game.join(id));
     let snapshot = game.snapshot();
-    let sight = Sight {
+    let context = ViewContext {
         moment: Moment { previous: &snapshot, current: &snapshot, blend: 1.0 },
-        level: &stage.level,
+        level: &loaded.level,
         roster: &roster,
         viewpoint: crate::view::Viewpoint::Player { id: 0, aim: None },
         field_of_view: 1.0,
@@ -248,7 +249,7 @@ fn the_widest_names_overprint_nothing_in_the_table() {
     let ranked: Vec<_> = snapshot.players.iter().collect();
     let input = super::input_without_window([1280, 720]);
     let mut output =
-        egui::Context::default().run_ui(input, |ui| table(ui.painter(), "flat", &ranked, &sight));
+        egui::Context::default().run_ui(input, |ui| table(ui.painter(), "flat", &ranked, &context));
     output.textures_delta.clear();
     let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
         egui::Shape::Text(text) => Some((text.galley.text(), text.visual_bounding_rect())),

@@ -14,7 +14,7 @@ pub use news::News;
 pub use problems::problem_strip;
 pub use text::{displayed, elided};
 
-use super::Sight;
+use super::ViewContext;
 use crate::game::{Event, ModeView, Outcome, TICK_RATE};
 use crate::geom::{wrap_angle, yaw_of};
 use crate::scene::Camera;
@@ -43,9 +43,15 @@ pub fn input_without_window(size: [u32; 2]) -> egui::RawInput {
     input
 }
 
-pub(super) fn paint(painter: &Painter, sight: &Sight, camera: &Camera, news: &News, shows_table: bool) {
-    let snapshot = sight.moment.current;
-    if let Some(me) = sight.player().filter(|me| me.is_alive() && snapshot.outcome == Outcome::Playing) {
+pub(super) fn paint(
+    painter: &Painter,
+    context: &ViewContext,
+    camera: &Camera,
+    news: &News,
+    shows_scoreboard: bool,
+) {
+    let snapshot = context.moment.current;
+    if let Some(me) = context.player().filter(|me| me.is_alive() && snapshot.outcome == Outcome::Playing) {
         let is_my_hit = |event: &Event| match *event {
             Event::Hurt { victim, by, .. } => by == me.id && victim != me.id,
             _ => matches!(event, Event::BunnyPopped { .. }),
@@ -55,7 +61,7 @@ pub(super) fn paint(painter: &Painter, sight: &Sight, camera: &Camera, news: &Ne
     }
     match &snapshot.mode {
         ModeView::Bunnyroids(view) => wave::paint(painter, view, snapshot.outcome, camera, news),
-        ModeView::Fighters(view) => fighters::paint(painter, view, sight, camera, news, shows_table),
+        ModeView::Fighters(view) => fighters::paint(painter, view, context, camera, news, shows_scoreboard),
         ModeView::Walking | ModeView::Flying => {}
     }
 }

@@ -106,7 +106,7 @@ fn main() {
     app.add_plugins((plugins, ScheduleRunnerPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.35, 0.55, 0.85)))
         .insert_resource(GlobalAmbientLight { brightness: 70.0, ..default() })
-        .add_systems(Startup, (spawn_view, spawn_arena, spawn_bunnies))
+        .add_systems(DeviceOptions, (spawn_view, spawn_arena, spawn_bunnies))
         .add_systems(Update, (spin, finish));
     if on("deferred") {
         app.insert_resource(DefaultOpaqueRendererMethod::deferred());

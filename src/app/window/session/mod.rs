@@ -15,15 +15,15 @@ use super::viewer::Viewer;
 use super::world::World;
 use crate::app::clock::Clock;
 use crate::app::input::Input;
-use crate::app::simulation::Simulation;
 use crate::app::store::Settings;
 use crate::app::watch::Reloader;
 use crate::assets::Problem;
 use crate::audio::{Audio, Listener};
 use crate::game::bunnyroids::Tally;
 use crate::game::{ModeView, Outcome, PlayerId, Roster};
+use crate::session::Simulation;
 use crate::view::maker::Tools;
-use crate::view::{Sight, View, Viewpoint};
+use crate::view::{View, ViewContext, Viewpoint};
 
 pub struct Session {
     pub launch: Launch,
@@ -142,16 +142,16 @@ impl Session {
             let events = self.simulation.step(input.take_command())?;
             self.view.observe(self.simulation.moment(1.0), &events, self.watched());
             input.aim = self.simulation.aim_after(&events).unwrap_or(input.aim);
-            audio.play(&events, &self.listener(&self.sight(input, settings, false), volume));
+            audio.play(&events, &self.listener(&self.context(input, settings, false), volume));
         }
         self.over_for =
             if self.outcome() == Outcome::Playing { Duration::ZERO } else { self.over_for + elapsed };
         Ok(())
     }
 
-    fn listener(&self, sight: &Sight, volume: f32) -> Listener {
-        let (camera, player) = (self.view.camera(sight), self.watched());
-        let snapshot = sight.moment.current;
+    fn listener(&self, context: &ViewContext, volume: f32) -> Listener {
+        let (camera, player) = (self.view.camera(context), self.watched());
+        let snapshot = context.moment.current;
         let me = player.and_then(|id| snapshot.player(id));
         let is_trailing =
             me.is_some_and(|me| snapshot.players.iter().any(|other| other.score.frags > me.score.frags));
@@ -173,19 +173,19 @@ impl Session {
         while let Some(reload) = self.reloader.as_ref().and_then(Reloader::poll) {
             self.show_problems(reload.problems);
             if let (Some(world), Simulation::Local(local)) = (reload.world, &mut self.simulation) {
-                match local.reload(world.stage.clone()) {
+                match local.reload(world.loaded.clone()) {
                     Ok(()) => (self.world, self.saved_at) = (world, Some(reload.saved_at)),
                     Err(error) => self.note_trouble(format!("{error:#}")),
                 }
             }
         }
-        if !Arc::ptr_eq(&self.world.stage, self.simulation.stage()) {
+        if !Arc::ptr_eq(&self.world.loaded, self.simulation.loaded_level()) {
             self.world = World::of(&self.simulation);
         }
-        let lacks_routes = self.tools.routes && self.world.stage.navigation_if_built().is_none();
+        let lacks_routes = self.tools.routes && self.world.loaded.navigation_if_built().is_none();
         if lacks_routes && self.surveyor.as_ref().is_none_or(JoinHandle::is_finished) {
-            let stage = self.world.stage.clone();
-            self.surveyor = Some(std::thread::spawn(move || _ = stage.navigation()));
+            let loaded = self.world.loaded.clone();
+            self.surveyor = Some(std::thread::spawn(move || _ = loaded.navigation()));
         }
     }
 
@@ -197,15 +197,15 @@ impl Session {
         }
     }
 
-    pub fn sight<'a>(&'a self, input: &Input, settings: &Settings, has_shadows: bool) -> Sight<'a> {
+    pub fn context<'a>(&'a self, input: &Input, settings: &Settings, has_shadows: bool) -> ViewContext<'a> {
         let is_driven = !matches!(self.launch, Launch::Demo) && self.outcome() != Outcome::Lost;
         let own = Viewpoint::Player {
             id: self.simulation.me().unwrap_or_default(),
             aim: is_driven.then_some(input.aim),
         };
-        Sight {
+        ViewContext {
             moment: self.simulation.moment(self.clock.blend()),
-            level: &self.world.stage.level,
+            level: &self.world.loaded.level,
             roster: self.simulation.roster(),
             viewpoint: self.viewer.as_ref().map_or(own, |viewer| viewer.viewpoint(input)),
             field_of_view: f32::from(settings.field_of_view).to_radians(),

@@ -3,13 +3,13 @@
 use super::*;
 use crate::level::built_in_levels;
 
-fn wave(stage: &Arc<Stage>, seed: u64) -> Table {
-    Table::new(Mode::Bunnyroids { swarm: None }, stage, &[Skill::Normal], seed)
+fn wave(loaded: &Arc<LoadedLevel>, seed: u64) -> Table {
+    Table::new(Mode::Bunnyroids { swarm: None }, loaded, &[Skill::Normal], seed)
 }
 
 #[test]
 fn the_autopilot_wins_the_first_wave_eight_times_in_ten() {
-    let (arena, games) = (built_in_stage("arena"), scaled(20, 200));
+    let (arena, games) = (load_built_in("arena"), scaled(20, 200));
     let wins = (0..games).filter(|&seed| wave(&arena, seed).play(600.0) == Outcome::Won).count() as u64;
     println!("the autopilot won {wins} of {games}");
     assert!(10 * wins >= 8 * games);
@@ -17,7 +17,7 @@ fn the_autopilot_wins_the_first_wave_eight_times_in_ten() {
 
 #[test]
 fn an_idle_player_loses_within_three_minutes_nine_times_in_ten() {
-    let (arena, games) = (built_in_stage("arena"), scaled(20, 200));
+    let (arena, games) = (load_built_in("arena"), scaled(20, 200));
     let lose = |seed| {
         let mut table = Table { bots: Vec::new(), ..wave(&arena, seed) };
         (table.play(180.0) == Outcome::Lost).then_some(table.snapshot.tick)
@@ -32,9 +32,9 @@ fn an_idle_player_loses_within_three_minutes_nine_times_in_ten() {
 #[test]
 fn a_wave_can_be_finished_in_any_level() {
     let made = [TERRACE, CLOSED_ROOM, "world hills", &random_platforms(0)]
-        .map(|text| (text.to_owned(), stage(text)));
-    for (name, stage) in built_in_levels().map(|name| (name.to_owned(), built_in_stage(name))).chain(made) {
-        let outcomes = (0..6).map(|seed| wave(&stage, seed).play(600.0));
+        .map(|text| (text.to_owned(), load_level(text)));
+    for (name, loaded) in built_in_levels().map(|name| (name.to_owned(), load_built_in(name))).chain(made) {
+        let outcomes = (0..6).map(|seed| wave(&loaded, seed).play(600.0));
         let first_win = outcomes.inspect(|&outcome| assert_ne!(outcome, Outcome::Playing, "{name}"));
         assert!(first_win.into_iter().any(|outcome| outcome == Outcome::Won), "{name}");
     }
@@ -42,7 +42,7 @@ fn a_wave_can_be_finished_in_any_level() {
 
 #[test]
 fn in_explore_it_strolls_without_falling() {
-    let mut table = Table::new(Mode::Explore, &stage(&random_platforms(1)), &[Skill::Normal], 0);
+    let mut table = Table::new(Mode::Explore, &load_level(&random_platforms(1)), &[Skill::Normal], 0);
     let mut walked = 0.0;
     for _ in 0..ticks(60.0) {
         table.tick();

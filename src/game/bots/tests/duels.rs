@@ -12,8 +12,8 @@ struct Report {
 }
 
 /// Five minutes between two normal bots.
-fn duel(stage: &Arc<Stage>, seed: u64) -> Report {
-    let mut table = Table::fight(stage, &[Skill::Normal; 2], seed);
+fn duel(loaded: &Arc<LoadedLevel>, seed: u64) -> Report {
+    let mut table = Table::fight(loaded, &[Skill::Normal; 2], seed);
     let mut report = Report::default();
     let mut stays = [(0, Vec3::ZERO); 2];
     for _ in 0..ticks(300.0) {
@@ -42,9 +42,9 @@ impl Report {
     }
 }
 
-fn assert_good_duels(name: &str, stage: &Arc<Stage>) {
+fn assert_good_duels(name: &str, loaded: &Arc<LoadedLevel>) {
     for seed in 0..scaled(1, 8) {
-        let report = duel(stage, seed);
+        let report = duel(loaded, seed);
         println!("{name}, seed {seed}: {report:?}");
         assert!(report.is_good());
     }
@@ -53,32 +53,32 @@ fn assert_good_duels(name: &str, stage: &Arc<Stage>) {
 #[test]
 fn bots_trade_frags_in_every_built_in_level() {
     for name in crate::level::built_in_levels() {
-        assert_good_duels(name, &built_in_stage(name));
+        assert_good_duels(name, &load_built_in(name));
     }
 }
 
 #[test]
 fn bots_trade_frags_on_plain_hills() {
-    assert_good_duels("hills", &stage("world hills"));
+    assert_good_duels("hills", &load_level("world hills"));
 }
 
 #[test]
 fn bots_trade_frags_in_arenas_of_the_inherited_kind() {
     for (name, text) in [("terrace", TERRACE), ("stairs", &terrace_with_stairs()), ("room", CLOSED_ROOM)] {
-        assert_good_duels(name, &stage(text));
+        assert_good_duels(name, &load_level(text));
     }
 }
 
 #[test]
 fn bots_trade_frags_on_random_platforms() {
     for seed in 0..scaled(4, 30) {
-        assert_good_duels(&format!("layout {seed}"), &stage(&random_platforms(seed)));
+        assert_good_duels(&format!("layout {seed}"), &load_level(&random_platforms(seed)));
     }
 }
 
 #[test]
 fn each_skill_beats_the_one_below_three_matches_in_four() {
-    let arenas = [built_in_stage("foundry"), stage(&terrace_with_stairs())];
+    let arenas = [load_built_in("foundry"), load_level(&terrace_with_stairs())];
     for pair in [Skill::Dummy, Skill::Easy, Skill::Normal, Skill::Hard].windows(2) {
         let matches = scaled(4, 40);
         let limits = scaled(Limits { frags: 10, seconds: 300 }, Limits::default());
@@ -97,9 +97,9 @@ fn each_skill_beats_the_one_below_three_matches_in_four() {
 
 #[test]
 fn the_same_seed_gives_the_same_match_and_another_seed_another() {
-    let stage = built_in_stage("foundry");
+    let loaded = load_built_in("foundry");
     let [first, again, other] = [1, 1, 2].map(|seed| {
-        let mut table = Table::fight(&stage, &[Skill::Normal; 6], seed);
+        let mut table = Table::fight(&loaded, &[Skill::Normal; 6], seed);
         table.play(20.0);
         table.game.state_hash()
     });

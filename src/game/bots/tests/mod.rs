@@ -21,8 +21,8 @@ struct Table {
 }
 
 impl Table {
-    fn new(mode: Mode, stage: &Arc<Stage>, skills: &[Skill], seed: u64) -> Self {
-        let mut game = Game::new(Setup { mode, seed }, stage.clone(), || bunny_model().hit_shape.clone());
+    fn new(mode: Mode, loaded: &Arc<LoadedLevel>, skills: &[Skill], seed: u64) -> Self {
+        let mut game = Game::new(Setup { mode, seed }, loaded.clone(), || bunny_model().hit_shape.clone());
         let bots: Vec<Bot> = skills.iter().zip(0..).map(|(&skill, id)| Bot::new(id, skill, seed)).collect();
         for bot in &bots {
             game.join(bot.id);
@@ -31,12 +31,13 @@ impl Table {
     }
 
     /// A match that does not end.
-    fn fight(stage: &Arc<Stage>, skills: &[Skill], seed: u64) -> Self {
-        Self::new(Mode::Fighters(Limits { frags: u16::MAX, seconds: 86_400 }), stage, skills, seed)
+    fn fight(loaded: &Arc<LoadedLevel>, skills: &[Skill], seed: u64) -> Self {
+        Self::new(Mode::Fighters(Limits { frags: u16::MAX, seconds: 86_400 }), loaded, skills, seed)
     }
 
     fn tick(&mut self) {
-        let think = |bot: &mut Bot| (bot.id, bot.think(&self.snapshot, &self.events, self.game.stage()));
+        let think =
+            |bot: &mut Bot| (bot.id, bot.think(&self.snapshot, &self.events, self.game.loaded_level()));
         let commands: Vec<_> = self.bots.iter_mut().map(think).collect();
         self.events = self.game.step(&commands);
         self.snapshot = self.game.snapshot();

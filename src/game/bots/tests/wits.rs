@@ -10,14 +10,19 @@ fn fighter(id: PlayerId, position: Vec3, velocity: Vec3) -> PlayerView {
 }
 
 /// A second of what a hard bot at the origin sends, while the scene stands still and its aim follows.
-fn commands(stage: &Arc<Stage>, enemy: PlayerView, rockets: &[RocketView], events: &[Event]) -> Vec<Command> {
+fn commands(
+    loaded: &Arc<LoadedLevel>,
+    enemy: PlayerView,
+    rockets: &[RocketView],
+    events: &[Event],
+) -> Vec<Command> {
     let mode = ModeView::Fighters(MatchView { rockets: rockets.to_vec(), ..MatchView::default() });
     let players = vec![fighter(0, Vec3::ZERO, Vec3::ZERO), enemy];
     let mut snapshot = Snapshot { players, mode, ..Snapshot::default() };
     let mut bot = Bot::new(0, Skill::Hard, 0);
     let think = |tick| {
         snapshot.tick = tick;
-        let command = bot.think(&snapshot, events, stage);
+        let command = bot.think(&snapshot, events, loaded);
         snapshot.players[0].aim = command.aim();
         command
     };
@@ -28,35 +33,36 @@ const YARD: &str = "p -20 -1 -20  20 0 20\nf 0 0 0\n";
 
 #[test]
 fn a_dummy_stands_still_and_never_fires() {
-    let mut table = Table::fight(&stage(YARD), &[Skill::Dummy; 2], 0);
+    let mut table = Table::fight(&load_level(YARD), &[Skill::Dummy; 2], 0);
     let start = table.snapshot.players.clone();
     table.play(5.0);
     assert!(
-        start.iter().zip(&table.snapshot.players).all(|(a, b)| a.position == b.position && b.reload == 0)
+        start.iter().zip(&table.snapshot.players).all(|(a, b)| a.position == b.position && b.cooldown == 0)
     );
 }
 
 #[test]
 fn a_bot_does_not_know_where_a_hidden_silent_enemy_is_until_it_makes_a_noise() {
-    let stage = stage(&format!("{YARD}p -20 0 -5  20 9 -6"));
+    let loaded = load_level(&format!("{YARD}p -20 0 -5  20 9 -6"));
     let [left, right] = [-10.0, 10.0].map(|x| fighter(1, Vec3::new(x, 0.0, -10.0), Vec3::ZERO));
-    assert_eq!(commands(&stage, left, &[], &[]), commands(&stage, right, &[], &[]));
+    assert_eq!(commands(&loaded, left, &[], &[]), commands(&loaded, right, &[], &[]));
     let noise = [Event::RocketFired { by: 1, at: right.position + Vec3::Y * 1.5 }];
-    let last = *commands(&stage, right, &[], &noise).last().unwrap();
+    let last = *commands(&loaded, right, &[], &noise).last().unwrap();
     assert!(last.aim().direction().dot(right.position.normalize()) > 0.99 && !last.holds(Buttons::FIRE));
 }
 
 #[test]
 fn a_bot_leads_its_shot_and_aims_at_the_feet() {
     let enemy = fighter(1, Vec3::NEG_Z * 12.0, Vec3::X * 8.0);
-    let shot = commands(&stage(YARD), enemy, &[], &[]).into_iter().rfind(|c| c.holds(Buttons::FIRE)).unwrap();
+    let shot =
+        commands(&load_level(YARD), enemy, &[], &[]).into_iter().rfind(|c| c.holds(Buttons::FIRE)).unwrap();
     let landing = Vec3::Y * 1.5 + shot.aim().direction() * (1.5 / -shot.aim().direction().y);
     assert!((2.0..5.0).contains(&landing.x) && (landing.z + 12.0).abs() < 1.0, "{landing}");
 }
 
 #[test]
 fn a_bot_strafes_in_a_fight() {
-    let sent = commands(&stage(YARD), fighter(1, Vec3::NEG_Z * 9.0, Vec3::ZERO), &[], &[]);
+    let sent = commands(&load_level(YARD), fighter(1, Vec3::NEG_Z * 9.0, Vec3::ZERO), &[], &[]);
     assert!(sent[30..].iter().all(|command| command.wish().x.abs() > 0.8));
 }
 
@@ -65,23 +71,26 @@ fn a_bot_dodges_away_from_the_path_of_a_rocket() {
     for side in [-1.0, 1.0] {
         let aim = Aim::along(Vec3::Z);
         let rocket = RocketView { owner: 1, position: Vec3::new(0.5 * side, 1.0, -9.0), aim };
-        let sent = commands(&stage(YARD), fighter(1, Vec3::NEG_Z * 19.0, Vec3::ZERO), &[rocket], &[]);
+        let sent = commands(&load_level(YARD), fighter(1, Vec3::NEG_Z * 19.0, Vec3::ZERO), &[rocket], &[]);
         assert!(sent[..20].iter().all(|command| command.wish().x * side < -0.9), "{sent:?}");
     }
 }
 
 #[test]
 fn a_hurt_bot_reloads_behind_cover() {
-    let stage = stage(&format!("{YARD}p 2 0 -2  6 4 -1"));
+    let loaded = load_level(&format!("{YARD}p 2 0 -2  6 4 -1"));
     let enemy = fighter(1, Vec3::NEG_Z * 12.0, Vec3::ZERO);
     let mode = ModeView::Fighters(MatchView::default());
     let mut snapshot = Snapshot { players: vec![enemy; 2], mode, ..Snapshot::default() };
     let mut bot = Bot::new(0, Skill::Hard, 0);
     let mut body = fighter(0, Vec3::ZERO, Vec3::ZERO).body();
-    for reload in (1..=48).rev() {
-        snapshot.players[0] = PlayerView { reload, health: 25, ..fighter(0, body.position, body.velocity) };
-        body.step(bot.think(&snapshot, &[], &stage), &crate::game::movement::Mover::alone(&stage.level));
-        if !stage.level.solids.is_clear(body.position + Vec3::Y * 1.5, enemy.position + Vec3::Y * 1.5) {
+    for cooldown in (1..=48).rev() {
+        snapshot.players[0] = PlayerView { cooldown, health: 25, ..fighter(0, body.position, body.velocity) };
+        body.step(
+            bot.think(&snapshot, &[], &loaded),
+            &crate::game::movement::CharacterController::alone(&loaded.level),
+        );
+        if !loaded.level.solids.is_clear(body.position + Vec3::Y * 1.5, enemy.position + Vec3::Y * 1.5) {
             return;
         }
     }
@@ -91,12 +100,12 @@ fn a_hurt_bot_reloads_behind_cover() {
 #[test]
 fn routes_follow_a_reload() {
     let islands = "p -5 -1 -5  5 0 5\np 20 -1 -5  30 0 5\np 21 0 -3  22 5 5\nf 0 0 0\nf 25 0 2\n";
-    let mut table = Table::fight(&stage(islands), &[Skill::Hard, Skill::Dummy], 0);
+    let mut table = Table::fight(&load_level(islands), &[Skill::Hard, Skill::Dummy], 0);
     let furthest = |table: &mut Table| {
         (0..ticks(40.0)).map(|_| (table.tick(), table.snapshot.players[0].position.x).1).fold(0.0, f32::max)
     };
     assert!(furthest(&mut table) < 5.3 && table.snapshot.players[0].score.deaths == 0);
-    table.game.reload(stage(&format!("{islands}p 5 -1 -5  20 0 -3")));
+    table.game.reload(load_level(&format!("{islands}p 5 -1 -5  20 0 -3")));
     table.bots.iter_mut().for_each(Bot::forget_routes);
     assert!(furthest(&mut table) > 20.0 && table.frags(0) > 0);
 }

@@ -34,8 +34,8 @@ fn a_ball_thrown_at_the_sky_does_not_last() {
 #[test]
 fn a_ball_vanishes_on_the_thinnest_wall_and_spares_the_bunny_behind_it() {
     for (wall, hits) in [("", 1), ("p -9 0 -0.26  9 9 -0.27", 0), ("p -9 0 -5  9 9 -5.01", 0)] {
-        let stage = stage(&format!("world enclosed\n{wall}"));
-        let mut field = Field::new(&stage, None, 0).with(&[(Size::Large, ahead(9.0), Vec3::ZERO)]);
+        let loaded = load_level(&format!("world enclosed\n{wall}"));
+        let mut field = Field::new(&loaded, None, 0).with(&[(Size::Large, ahead(9.0), Vec3::ZERO)]);
         field.tick(firing(Vec3::NEG_Z));
         field.hold(idle(), 0.5);
         assert_eq!((field.game.tally.hits, field.game.balls.len()), (hits, 0), "{wall}");
@@ -68,7 +68,7 @@ fn still(size: Size, random: &mut Random) -> Bunny {
 fn a_ball_between_the_ears_misses_and_a_ball_on_an_ear_hits() {
     let shape = HitShape::new(bunny_model().hit_shape.clone());
     let bunny = Bunny { hop: 0, ..still(Size::Large, &mut Random::new(0, 0)) };
-    let corners = || bunny_model().prop.details[0].model.positions();
+    let corners = || bunny_model().prop.lods[0].model.positions();
     let tip = corners().max_by(|a, b| a.y.total_cmp(&b.y)).unwrap() * 4.0 - Vec3::Y * 0.2;
     let shot = |at: Vec3| is_hit(&shape, &bunny, Ray::between(at.with_z(-5.0), at.with_z(5.0)));
     assert!(shot(tip) && !shot(tip.with_x(0.0)), "{tip}");
@@ -78,7 +78,7 @@ fn a_ball_between_the_ears_misses_and_a_ball_on_an_ear_hits() {
 fn agreement(model: &BunnyModel) -> (f32, f32) {
     const SHOTS: usize = 10_000;
     let (shape, mut random) = (HitShape::new(model.hit_shape.clone()), Random::new(1, 0));
-    let drawn = TriangleSet::new(model.prop.details[0].model.triangles());
+    let drawn = TriangleSet::new(model.prop.lods[0].model.triangles());
     let (mut agreed, mut hits) = (0, 0);
     for _ in 0..SHOTS {
         let bunny = Bunny { facing: random.heading().xz(), ..still(Size::ALL[random.below(3)], &mut random) };

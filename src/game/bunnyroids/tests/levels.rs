@@ -4,45 +4,45 @@ use super::*;
 use crate::level::built_in_levels;
 
 /// Bunnies of every size, left to roam.
-fn roam(stage: &Arc<Stage>, seed: u64, seconds: f32, check: impl Fn(&Bunny, &Mover)) {
-    let mut field = Field::new(stage, None, seed);
+fn roam(loaded: &Arc<LoadedLevel>, seed: u64, seconds: f32, check: impl Fn(&Bunny, &CharacterController)) {
+    let mut field = Field::new(loaded, None, seed);
     for _ in 0..4 {
-        field.game.split(vec![field.game.herd.len() - 1, 0], stage, &mut Vec::new());
+        field.game.split(vec![field.game.herd.len() - 1, 0], loaded, &mut Vec::new());
     }
     for _ in 0..ticks(seconds) / 10 {
         for _ in 0..10 {
             field.drift();
         }
-        let forces = field.game.forces(stage, &field.game.shape);
+        let forces = field.game.forces(loaded, &field.game.shape);
         for bunny in field.game.herd.iter() {
-            check(bunny, &forces.mover(bunny));
+            check(bunny, &forces.controller(bunny));
         }
     }
 }
 
-fn assert_clear_and_over_ground(bunny: &Bunny, mover: &Mover) {
-    let body = mover.shape.at(bunny.position + Vec3::Y * 0.02);
+fn assert_clear_and_over_ground(bunny: &Bunny, controller: &CharacterController) {
+    let body = controller.shape.at(bunny.position + Vec3::Y * 0.02);
     let body = crate::geom::Cylinder { radius: body.radius - 0.02, height: body.height - 0.04, ..body };
-    assert!(!mover.solids.overlaps(body), "inside something: {bunny:?}");
-    let whole = mover.shape.at(body.base);
-    assert!(mover.solids.sweep(whole, Vec3::NEG_Y * 5.0).is_some(), "over nothing: {bunny:?}");
+    assert!(!controller.solids.overlaps(body), "inside something: {bunny:?}");
+    let whole = controller.shape.at(body.base);
+    assert!(controller.solids.sweep(whole, Vec3::NEG_Y * 5.0).is_some(), "over nothing: {bunny:?}");
 }
 
 #[test]
 fn bunnies_follow_the_ground_and_keep_within_the_boundary() {
-    let stage = stage("world hills size=60");
-    let world = stage.level.world.as_ref().unwrap();
-    roam(&stage, 0, scaled(15.0, 300.0), |bunny, mover| {
+    let loaded = load_level("world hills size=60");
+    let world = loaded.level.world.as_ref().unwrap();
+    roam(&loaded, 0, scaled(15.0, 300.0), |bunny, controller| {
         let above = bunny.position.y - world.ground_height(bunny.position);
-        assert!((-0.01..mover.shape.radius).contains(&above), "{above}: {bunny:?}");
-        assert!(bunny.position.xz().abs().max_element() + mover.shape.radius < 30.01);
+        assert!((-0.01..controller.shape.radius).contains(&above), "{above}: {bunny:?}");
+        assert!(bunny.position.xz().abs().max_element() + controller.shape.radius < 30.01);
     });
 }
 
 #[test]
 fn bunnies_never_fall_off_platforms_or_enter_them() {
     for seed in 0..scaled(5, 100) {
-        roam(&stage(&random_platforms(seed)), seed, 30.0, assert_clear_and_over_ground);
+        roam(&load_level(&random_platforms(seed)), seed, 30.0, assert_clear_and_over_ground);
     }
 }
 
@@ -50,16 +50,16 @@ fn bunnies_never_fall_off_platforms_or_enter_them() {
 fn bunnies_keep_to_the_ground_and_out_of_the_walls_of_every_built_in_level() {
     for name in built_in_levels() {
         println!("{name}");
-        roam(&built_in_stage(name), 0, scaled(10.0, 300.0), assert_clear_and_over_ground);
+        roam(&load_built_in(name), 0, scaled(10.0, 300.0), assert_clear_and_over_ground);
     }
 }
 
 #[test]
 fn a_bunny_bounces_off_a_building() {
     let wall = quad([[-9.0, 0.0, -20.0], [9.0, 0.0, -20.0], [9.0, 9.0, -20.0], [-9.0, 9.0, -20.0]]);
-    let stage = Arc::new(Stage::new(level_with("m shape.obj\ne 0 0 0", &wall)));
+    let loaded = Arc::new(LoadedLevel::new(level_with("m shape.obj\ne 0 0 0", &wall)));
     let mut field =
-        Field::new(&stage, None, 0).with(&[(Size::Small, ahead(17.0), Vec3::new(3.0, 0.0, -4.0))]);
+        Field::new(&loaded, None, 0).with(&[(Size::Small, ahead(17.0), Vec3::new(3.0, 0.0, -4.0))]);
     field.hold(idle(), 1.0);
     assert!(field.game.herd[0].velocity.abs_diff_eq(Vec2::new(3.0, 4.0), 0.2), "{:?}", field.game.herd[0]);
 }
@@ -67,17 +67,17 @@ fn a_bunny_bounces_off_a_building() {
 #[test]
 fn a_bunny_that_is_shut_away_burrows_out_to_where_it_can_be_shot() {
     let pen = "p 10 0 10 11 9 20\np 19 0 10 20 9 20\np 10 0 10 20 9 11\np 10 0 19 20 9 20";
-    let stage = stage(&format!("world enclosed\n{pen}"));
-    let mut field = Field::new(&stage, None, 0).with(&[(Size::Small, Vec3::new(15.0, 0.0, 15.0), Vec3::X)]);
+    let loaded = load_level(&format!("world enclosed\n{pen}"));
+    let mut field = Field::new(&loaded, None, 0).with(&[(Size::Small, Vec3::new(15.0, 0.0, 15.0), Vec3::X)]);
     let events = field.hold(idle(), TUNING.hiding_limit);
     assert_eq!(events.iter().filter(|event| matches!(event, Event::BunnyBurrowed { .. })).count(), 2);
     let place = field.game.herd[0].position;
-    assert!(place.length() > 15.0 && stage.level.solids.is_clear(Vec3::Y * 1.5, place + Vec3::Y * 0.4));
+    assert!(place.length() > 15.0 && loaded.level.solids.is_clear(Vec3::Y * 1.5, place + Vec3::Y * 0.4));
 }
 
 #[test]
 fn bunny_lines_say_where_a_wave_starts() {
-    let field = Field::new(&stage("world enclosed\nbunny 12 0 -9\nbunny -20 0 3"), None, 0);
+    let field = Field::new(&load_level("world enclosed\nbunny 12 0 -9\nbunny -20 0 3"), None, 0);
     let places: Vec<Vec3> = field.game.herd.iter().map(|bunny| bunny.position).collect();
     assert_eq!(
         (places.len(), &places[..2]),
@@ -90,19 +90,19 @@ fn a_reload_keeps_the_player_and_the_score_and_moves_only_the_bunnies_in_the_way
     let herd = [(Size::Small, ahead(9.0), Vec3::ZERO), (Size::Large, ahead(20.0), Vec3::ZERO)];
     let mut field = Field::arena(0).with(&herd);
     (field.game.player.body.position, field.game.tally.score) = (Vec3::X * 3.0, 70);
-    let stage = stage("world enclosed\nf 9 0 9\np -5 0 -25  5 9 -15");
-    field.game.reload(&stage);
+    let loaded = load_level("world enclosed\nf 9 0 9\np -5 0 -25  5 9 -15");
+    field.game.reload(&loaded);
     assert_eq!((field.game.player.body.position, field.game.tally.score), (Vec3::X * 3.0, 70));
     assert_eq!(field.game.herd[0].position, ahead(9.0));
     let moved = &field.game.herd[1];
-    assert_clear_and_over_ground(moved, &field.game.forces(&stage, &field.game.shape).mover(moved));
+    assert_clear_and_over_ground(moved, &field.game.forces(&loaded, &field.game.shape).controller(moved));
 }
 
 #[test]
 fn a_level_with_hardly_any_ground_still_gives_a_fair_wave() {
     for text in ["p -6 -1 -6  6 0 6", "world enclosed size=12 height=2.2 roof", "p -1 -1 -30  1 0 30"] {
         for seed in 0..5 {
-            let mut field = Field::new(&stage(text), None, seed);
+            let mut field = Field::new(&load_level(text), None, seed);
             assert_eq!(field.sizes(), [4, 0, 0]);
             assert!(!field.hold(idle(), 1.0).contains(&Event::Caught), "{text}, seed {seed}");
         }

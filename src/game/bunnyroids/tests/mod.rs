@@ -16,17 +16,18 @@ use crate::geom::flat;
 
 struct Field {
     game: Bunnyroids,
-    stage: Arc<Stage>,
+    loaded: Arc<LoadedLevel>,
 }
 
 impl Field {
-    fn new(stage: &Arc<Stage>, swarm: Option<u32>, seed: u64) -> Self {
-        let game = Bunnyroids::new(stage, bunny_model().hit_shape.clone(), swarm, seed);
-        Self { game, stage: stage.clone() }
+    fn new(loaded: &Arc<LoadedLevel>, swarm: Option<u32>, seed: u64) -> Self {
+        let game = Bunnyroids::new(loaded, bunny_model().hit_shape.clone(), swarm, seed);
+        Self { game, loaded: loaded.clone() }
     }
 
     fn arena(seed: u64) -> Self {
-        static ARENA: std::sync::LazyLock<Arc<Stage>> = std::sync::LazyLock::new(|| built_in_stage("arena"));
+        static ARENA: std::sync::LazyLock<Arc<LoadedLevel>> =
+            std::sync::LazyLock::new(|| load_built_in("arena"));
         Self::new(&ARENA, None, seed)
     }
 
@@ -43,7 +44,7 @@ impl Field {
 
     fn tick(&mut self, command: Command) -> Vec<Event> {
         let mut events = Vec::new();
-        self.game.step(command, &self.stage, &mut events);
+        self.game.step(command, &self.loaded, &mut events);
         events
     }
 
@@ -53,7 +54,7 @@ impl Field {
 
     /// Moves the bunnies alone, so that the game cannot end.
     fn drift(&mut self) -> &[Bunny] {
-        self.game.move_herd(&self.stage);
+        self.game.move_herd(&self.loaded);
         &self.game.herd
     }
 

@@ -48,7 +48,7 @@ fn nothing_leaves_the_arena_and_no_bunny_passes_its_top_speed() {
         for _ in 0..30 {
             let command = running(random.heading()).pressing(Buttons::JUMP, random.chance(0.5));
             for _ in 0..ticks(4.0) {
-                field.game.player.step(command, &field.stage.level, &mut Vec::new());
+                field.game.player.step(command, &field.loaded.level, &mut Vec::new());
                 assert!(field.game.player.body.position.xz().abs().max_element() <= 29.751);
                 let reach = field.game.shape.reach;
                 for bunny in field.drift() {

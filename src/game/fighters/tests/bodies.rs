@@ -5,10 +5,10 @@ use crate::game::Buttons;
 
 fn assert_apart(bout: &Bout) {
     for fighter in bout.game.fighters.iter().filter(|fighter| fighter.is_alive()) {
-        let body = bout.stage.level.body.at(fighter.body.position).core();
-        let (_, others) = bout.game.others(fighter.id, &bout.stage.level);
+        let body = bout.loaded.level.body.at(fighter.body.position).core();
+        let (_, others) = bout.game.others(fighter.id, &bout.loaded.level);
         assert!(!others.iter().any(|other| body.overlaps_cylinder(other.core())), "{fighter:?} {others:?}");
-        assert!(!bout.stage.level.solids.overlaps(body), "{fighter:?}");
+        assert!(!bout.loaded.level.solids.overlaps(body), "{fighter:?}");
     }
 }
 
@@ -36,7 +36,7 @@ fn sixteen_fighters_brawling_in_a_cupboard_never_overlap() {
         let commands: Vec<_> = (0..16).map(command).collect();
         for _ in 0..20 {
             assert_apart(&bout);
-            bout.game.step(&commands, &bout.stage, &mut Vec::new());
+            bout.game.step(&commands, &bout.loaded, &mut Vec::new());
             let places = (0..16).map(|i| bout.place(i));
             assert!(places.into_iter().all(|at| at.abs().max_element() < 2.31), "someone is outside");
         }
@@ -47,8 +47,8 @@ fn sixteen_fighters_brawling_in_a_cupboard_never_overlap() {
 fn a_reload_moves_only_those_in_the_way_and_the_match_goes_on() {
     let mut bout = Bout::new(&[ahead(10.0), ahead(20.0)], "");
     bout.shoot(ahead(10.0) + Vec3::Y);
-    bout.stage = stage(&format!("{FLOOR}p -1 0 -21  1 5 -19"));
-    bout.game.reload(&bout.stage);
+    bout.loaded = load_level(&format!("{FLOOR}p -1 0 -21  1 5 -19"));
+    bout.game.reload(&bout.loaded);
     assert_apart(&bout);
     assert_eq!((bout.place(0), bout.health(1)), (Vec3::ZERO, 25));
     assert_near(bout.place(2).distance(ahead(20.0)), 1.35, 0.11);

@@ -104,11 +104,11 @@ fn a_finished_match_shows_its_table_and_starts_again() {
 fn one_who_leaves_takes_their_rockets_and_their_claims_along() {
     let mut bout = Bout::in_level(LEDGE, 2, Limits::default());
     bout.shoot(ahead(8.0));
-    bout.game.fighters[0].reload = 0;
+    bout.game.fighters[0].cooldown = 0;
     bout.tick(firing(Vec3::X));
     bout.game.leave(0);
     assert!(bout.game.rockets.is_empty());
-    bout.game.join(0, &bout.stage);
+    bout.game.join(0, &bout.loaded);
     bout.hold(idle(), 3.0);
     assert_eq!((bout.score(0), bout.score(1), bout.health(1)), ([0, 1, 1], [0; 3], 125));
 }

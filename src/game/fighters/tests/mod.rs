@@ -14,16 +14,16 @@ use crate::game::testing::*;
 
 struct Bout {
     game: Fighters,
-    stage: Arc<Stage>,
+    loaded: Arc<LoadedLevel>,
 }
 
 impl Bout {
     fn in_level(text: &str, count: usize, limits: Limits) -> Self {
-        let (stage, mut game) = (stage(text), Fighters::new(limits, 0));
+        let (loaded, mut game) = (load_level(text), Fighters::new(limits, 0));
         for id in 0..count {
-            game.join(id as PlayerId, &stage);
+            game.join(id as PlayerId, &loaded);
         }
-        Self { game, stage }
+        Self { game, loaded }
     }
 
     /// On the floor with `more`: fighter 0 at the origin, and one at each of `others`.
@@ -37,7 +37,7 @@ impl Bout {
         let obeyed = |fighter: &Fighter| (fighter.id, if fighter.id == 0 { command } else { idle() });
         let (commands, mut events): (Vec<_>, _) =
             (self.game.fighters.iter().map(obeyed).collect(), Vec::new());
-        self.game.step(&commands, &self.stage, &mut events);
+        self.game.step(&commands, &self.loaded, &mut events);
         events
     }
 
@@ -47,8 +47,8 @@ impl Bout {
 
     /// Fires at a point, and gives the place of the blast once it comes.
     fn shoot(&mut self, at: Vec3) -> Vec3 {
-        self.game.fighters[0].reload = 0;
-        let mut command = firing(at - self.stage.level.body.eye_at(self.place(0)));
+        self.game.fighters[0].cooldown = 0;
+        let mut command = firing(at - self.loaded.level.body.eye_at(self.place(0)));
         let blast = (0..ticks(3.0)).find_map(|_| {
             let events = self.tick(std::mem::take(&mut command));
             events.iter().find_map(|event| if let Event::Exploded { at } = event { Some(*at) } else { None })
@@ -58,7 +58,7 @@ impl Bout {
 
     /// A rocket of fighter 0 explodes in the air.
     fn blast(&mut self, at: Vec3) {
-        self.game.explode(0, Blast { at, struck: None }, &self.stage.level, &mut Vec::new());
+        self.game.explode(0, Blast { at, struck: None }, &self.loaded.level, &mut Vec::new());
     }
 
     fn place(&self, i: usize) -> Vec3 {

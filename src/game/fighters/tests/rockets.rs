@@ -97,11 +97,11 @@ fn a_point_blank_rocket_never_passes_the_wall() {
     // A narrow body puts the shoulder beyond the wall.
     let starts = format!("{FLOOR}i 1.7 0.4 1.5\nf 0 0 0\nf 0.5 0 0\n");
     for wall in ["p 0.2 0 -90  0.21 90 90", "m shape.obj\ne 0 0 0"] {
-        let stage = Arc::new(Stage::new(level_with(&format!("{starts}{wall}"), &sheet)));
+        let loaded = Arc::new(LoadedLevel::new(level_with(&format!("{starts}{wall}"), &sheet)));
         for _ in 0..300 {
-            let mut bout = Bout { game: Fighters::new(Limits::default(), 0), stage: stage.clone() };
+            let mut bout = Bout { game: Fighters::new(Limits::default(), 0), loaded: loaded.clone() };
             for id in 0..2 {
-                bout.game.join(id, &stage);
+                bout.game.join(id, &loaded);
             }
             let toward = Vec3::Y * 1.5 + random.in_cube(1.0);
             assert!(bout.shoot(toward).x < 0.2 && bout.health(1) == 125, "{wall}: {toward}");

@@ -6,7 +6,7 @@ mod properties;
 
 use glam::Vec3;
 
-use super::{Body, Mover};
+use super::{Body, CharacterController};
 use crate::game::testing::*;
 use crate::game::{Command, ticks};
 use crate::level::Level;
@@ -18,7 +18,7 @@ struct Runner {
 
 impl Runner {
     fn in_level(level: Level) -> Self {
-        Self { body: Body::placed(level.starts[0].position, &Mover::alone(&level)), level }
+        Self { body: Body::placed(level.starts[0].position, &CharacterController::alone(&level)), level }
     }
 
     /// At the origin of the floor, with `more` on it.
@@ -27,7 +27,7 @@ impl Runner {
     }
 
     fn tick(&mut self, command: Command) -> Body {
-        self.body.step(command, &Mover::alone(&self.level));
+        self.body.step(command, &CharacterController::alone(&self.level));
         self.body
     }
 

@@ -32,11 +32,11 @@ fn random_command(random: &mut Random) -> Command {
 }
 
 /// Whether anything that it can press takes the body somewhere else.
-fn can_move(body: Body, mover: &Mover, random: &mut Random) -> bool {
+fn can_move(body: Body, controller: &CharacterController, random: &mut Random) -> bool {
     (0..40).any(|_| {
         let (mut moved, command) = (body, random_command(random));
         (0..30).any(|_| {
-            moved.step(command, mover);
+            moved.step(command, controller);
             moved.position.distance(body.position) > 0.1
         })
     })
@@ -56,8 +56,8 @@ fn throw_around(centre: Vec3, seed: u64) {
             assert!(!runner.level.solids.overlaps(core), "seed {seed}: inside something, {body:?}");
             assert!((core.centre() - centre).abs().max_element() < inside, "seed {seed}: outside, {body:?}");
         }
-        let mover = Mover::alone(&runner.level);
-        assert!(can_move(runner.body, &mover, &mut random), "seed {seed}: stuck, {:?}", runner.body);
+        let controller = CharacterController::alone(&runner.level);
+        assert!(can_move(runner.body, &controller, &mut random), "seed {seed}: stuck, {:?}", runner.body);
     }
 }
 

@@ -20,7 +20,7 @@ pub enum Viewpoint {
 }
 
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct ViewContext<'a> {
     pub moment: Moment<'a>,
     pub level: &'a Level,
     pub roster: &'a Roster,
@@ -33,7 +33,7 @@ pub struct Sight<'a> {
     pub is_calm: bool,
 }
 
-impl Sight<'_> {
+impl ViewContext<'_> {
     /// The player whose eyes these are.
     pub fn player(&self) -> Option<PlayerView> {
         let Viewpoint::Player { id, aim } = self.viewpoint else { return None };

@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Simulation;
 use super::names::cleaned_roster;
 use super::recordings::Recordings;
-use crate::game::{Command, Event, Moment, PlayerId, Roster, Stage};
+use crate::game::{Command, Event, LoadedLevel, Moment, PlayerId, Roster};
 use crate::net::{Client, Dialler};
 use crate::replay::{Header, Recorder, Tick};
 
@@ -26,17 +25,17 @@ impl Joining {
     }
 
     /// Never waits. Call it every frame until it gives the game, or an error whose text is for the player.
-    pub fn poll(&mut self) -> Result<Option<Simulation>> {
+    pub fn poll(&mut self) -> Result<Option<Remote>> {
         // A stall on this side is not the host's silence.
         let elapsed = std::mem::replace(&mut self.polled, Instant::now()).elapsed();
         self.advance(elapsed.min(Duration::from_millis(500)))
     }
 
-    pub(super) fn advance(&mut self, elapsed: Duration) -> Result<Option<Simulation>> {
+    pub(super) fn advance(&mut self, elapsed: Duration) -> Result<Option<Remote>> {
         let mut dialler = self.dialler.take().context("this attempt to join is over")?;
         let client = dialler.poll(elapsed)?;
         self.dialler = client.is_none().then_some(dialler);
-        Ok(client.map(|client| Simulation::Remote(Box::new(Remote::new(client)))))
+        Ok(client.map(Remote::new))
     }
 
     /// What is going on, and how much of the level has come, from 0 to 1.
@@ -58,7 +57,7 @@ impl Remote {
 
     /// Records what this player sees from now on.
     pub fn record(&mut self, path: &Path) -> Result<()> {
-        let level = &self.stage().level;
+        let level = &self.loaded_level().level;
         let (setup, level_name) = (self.client.setup(), level.name.clone());
         let header = Header { setup, level_name, rules_version: None, players: vec![self.client.me()] };
         let start = (self.moment(1.0).current, &self.roster);
@@ -68,10 +67,10 @@ impl Remote {
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
-        let stage = self.stage().clone();
+        let loaded = self.loaded_level().clone();
         let events = self.client.step(command)?;
-        if !Arc::ptr_eq(&stage, self.client.stage()) {
-            self.recordings.reload(&self.client.stage().level.bundle);
+        if !Arc::ptr_eq(&loaded, self.client.loaded_level()) {
+            self.recordings.reload(&self.client.loaded_level().level.bundle);
         }
         if self.roster != *self.client.roster() {
             self.roster = cleaned_roster(self.client.roster());
@@ -89,8 +88,8 @@ impl Remote {
         self.client.me()
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        self.client.stage()
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
+        self.client.loaded_level()
     }
 
     pub fn roster(&self) -> &Roster {

@@ -1,24 +1,27 @@
 //! Local games, joined ones and replays, against each other.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::names::free_name;
 use super::*;
 use crate::game::bots::Skill;
-use crate::game::{Mode, ModeView, Outcome, Seat, Setup, Snapshot, TICK};
+use crate::game::{
+    Command, Event, LoadedLevel, Mode, ModeView, Outcome, Roster, Seat, Setup, Snapshot, TICK,
+};
 use crate::level;
 use crate::replay::{Replay, verify};
 
 const YARD: &str = "texture none\np -20 -1 -20 20 0 20\nf 0 0 0\nf 10 0 0\nf -10 0 5\nf 0 0 -12\n";
 
-fn stage(text: &str) -> Arc<Stage> {
-    Arc::new(Stage::new(level::load_text("yard.level", text).without_errors().unwrap()))
+fn load_level(text: &str) -> Arc<LoadedLevel> {
+    Arc::new(LoadedLevel::new(level::load_text("yard.level", text).without_errors().unwrap()))
 }
 
 fn local(mode: Mode, seating: Seating) -> Local {
     let plan = Plan { setup: Setup { mode, seed: 3 }, seating, bots: 2, skill: Skill::Hard, bunny: None };
-    Local::new(plan, stage(YARD))
+    Local::new(plan, load_level(YARD))
 }
 
 fn fighters() -> Mode {
@@ -102,8 +105,8 @@ fn a_reload_is_in_every_recording() {
     }
     for tick in 0..200 {
         if tick == 0 || tick == 77 {
-            local.reload(stage(&format!("{YARD}p -20 0 -20 20 0.5 20\n"))).unwrap();
-            local.reload(stage(&format!("{YARD}{}", "p 3 0 3 4 2 4\n".repeat(1 + tick / 77)))).unwrap();
+            local.reload(load_level(&format!("{YARD}p -20 0 -20 20 0.5 20\n"))).unwrap();
+            local.reload(load_level(&format!("{YARD}{}", "p 3 0 3 4 2 4\n".repeat(1 + tick / 77)))).unwrap();
         }
         local.step(Command::default());
     }
@@ -113,7 +116,7 @@ fn a_reload_is_in_every_recording() {
         let mut playback = Playback::open(path).unwrap();
         for (tick, platforms) in [(78, 3), (77, 2), (0, 1), (200, 3)] {
             playback.seek(tick);
-            assert_eq!(playback.stage().level.platforms.len(), platforms);
+            assert_eq!(playback.loaded_level().level.platforms.len(), platforms);
         }
     }
 }
@@ -168,8 +171,8 @@ fn join(host: &mut Local, name: &str) -> Simulation {
         // The joiner's threads get real time in which to work.
         std::thread::sleep(Duration::from_millis(10));
         host.step(Command::default());
-        if let Some(simulation) = joining.advance(Duration::from_secs_f32(TICK)).unwrap() {
-            return simulation;
+        if let Some(remote) = joining.advance(Duration::from_secs_f32(TICK)).unwrap() {
+            return Simulation::Remote(Box::new(remote));
         }
     }
 }
@@ -182,8 +185,8 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     host.record(&path).unwrap();
     let mut guest = join(&mut host, "Pip");
     guest.record(&guest_path).unwrap();
-    host.reload(stage(&format!("{YARD}p 3 0 3 4 2 4\n"))).unwrap();
-    while guest.stage().level.platforms.len() == 1 {
+    host.reload(load_level(&format!("{YARD}p 3 0 3 4 2 4\n"))).unwrap();
+    while guest.loaded_level().level.platforms.len() == 1 {
         std::thread::sleep(Duration::from_millis(1));
         host.step(Command::default());
         guest.step(Command::default().walking(glam::Vec2::X)).unwrap();
@@ -199,7 +202,7 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     assert_eq!(playback.protagonist(), Some(3));
     playback.seek(u32::MAX);
     assert_eq!(stored(&playback.moment(1.0).current.players), stored(&last_seen.players));
-    assert_eq!(playback.stage().level.platforms.len(), 2);
+    assert_eq!(playback.loaded_level().level.platforms.len(), 2);
     let refusal = verify(&mut Replay::open(&guest_path).unwrap()).err().unwrap();
     assert!(refusal.to_string().contains("can only be watched"));
 }
@@ -217,7 +220,10 @@ fn watch_fixture(name: &str) -> (Playback, Snapshot, Vec<Event>) {
 fn a_match_in_format_1_still_plays() {
     let (playback, last, events) = watch_fixture("fighters-1.replay");
     assert_eq!((playback.length(), last.outcome), (600, Outcome::Finished));
-    assert_eq!((playback.roster()[&1].name.as_str(), playback.stage().level.platforms.len()), ("Clover", 2));
+    assert_eq!(
+        (playback.roster()[&1].name.as_str(), playback.loaded_level().level.platforms.len()),
+        ("Clover", 2)
+    );
     let frags: Vec<_> = last.players.iter().map(|player| player.score.frags).collect();
     let deaths = events.iter().filter(|event| matches!(event, Event::Died { .. })).count();
     assert_eq!((frags, deaths, events.last()), (vec![2, 2, 2], 6, Some(&Event::MatchOver)));

@@ -1,25 +1,14 @@
-//! Where snapshots come from. The frame loop holds one [`Simulation`], and need not know which kind.
-
-mod local;
-mod names;
-mod plan;
-mod playback;
-mod recordings;
-mod remote;
+//! The source of snapshots: a local game, a remote one or a replay.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-pub use local::Local;
-pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
-pub use plan::{Plan, Seating};
-pub use playback::Playback;
-use recordings::Recordings;
-pub use remote::{Joining, Remote};
 
+use super::recordings::Recordings;
+use super::{Local, Playback, Remote};
 use crate::assets::BunnyModel;
-use crate::game::{Command, Event, Moment, PlayerId, Roster, Stage};
+use crate::game::{Command, Event, LoadedLevel, Moment, PlayerId, Roster};
 use crate::geom::Aim;
 
 pub enum Simulation {
@@ -92,11 +81,11 @@ impl Simulation {
     }
 
     /// A different `Arc` after each reload.
-    pub fn stage(&self) -> &Arc<Stage> {
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
         match self {
-            Self::Local(local) => local.stage(),
-            Self::Remote(remote) => remote.stage(),
-            Self::Replay(playback) => playback.stage(),
+            Self::Local(local) => local.loaded_level(),
+            Self::Remote(remote) => remote.loaded_level(),
+            Self::Replay(playback) => playback.loaded_level(),
         }
     }
 
@@ -117,6 +106,3 @@ impl Simulation {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use glam::Vec3;
 
-use super::navigation::Navigation;
+use super::navigation::NavGraph;
 use crate::geom::{Aim, flat};
 use crate::level::{Level, Start};
 
@@ -12,22 +12,22 @@ use crate::level::{Level, Start};
 const FOUND_SPAWNS: usize = 16;
 const SPAWN_REACH: f32 = 32.0;
 
-pub struct Stage {
+pub struct LoadedLevel {
     pub level: Level,
-    navigation: OnceLock<Navigation>,
+    navigation: OnceLock<NavGraph>,
     spawns: OnceLock<Vec<Start>>,
 }
 
-impl Stage {
+impl LoadedLevel {
     pub fn new(level: Level) -> Self {
         Self { level, navigation: OnceLock::new(), spawns: OnceLock::new() }
     }
 
-    pub fn navigation(&self) -> &Navigation {
-        self.navigation.get_or_init(|| Navigation::build(&self.level))
+    pub fn navigation(&self) -> &NavGraph {
+        self.navigation.get_or_init(|| NavGraph::build(&self.level))
     }
 
-    pub fn navigation_if_built(&self) -> Option<&Navigation> {
+    pub fn navigation_if_built(&self) -> Option<&NavGraph> {
         self.navigation.get()
     }
 

@@ -1,4 +1,6 @@
-//! Holds the imports of `src/` to the table in `docs/architecture.md`.
+//! Holds the imports of `src/` to the table in `docs/architecture.md`, and keeps them free of cycles.
+
+mod imports;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,7 +13,7 @@ fn rust_files(folder: &Path) -> Vec<PathBuf> {
 
 /// Each file's path within `src/`, and its code without comments.
 fn sources() -> Vec<(PathBuf, String)> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let root = PathBuf::from("src");
     let code = |path: &Path| {
         fs::read_to_string(path)
             .unwrap()
@@ -28,11 +30,10 @@ fn is_test(path: &Path) -> bool {
 }
 
 /// The last cell of the folder's row.
-fn allowed(folder: &str) -> &'static str {
-    let row = include_str!("../docs/architecture.md")
-        .lines()
-        .find(|line| line.starts_with(&format!("| `{folder}/`")));
-    row.unwrap_or_else(|| panic!("{folder}/ has no row")).rsplit('|').nth(1).unwrap()
+fn allowed(folder: &str) -> String {
+    let doc = fs::read_to_string("docs/architecture.md").unwrap();
+    let row = doc.lines().find(|line| line.starts_with(&format!("| `{folder}/`")));
+    row.unwrap_or_else(|| panic!("{folder}/ has no row")).rsplit('|').nth(1).unwrap().to_owned()
 }
 
 #[test]
@@ -50,6 +51,17 @@ fn each_folder_uses_only_what_its_row_allows() {
         }
     }
     assert!(imports > 100);
+}
+
+#[test]
+fn no_files_import_each_other_in_a_cycle() {
+    let sources = sources().into_iter().filter(|(path, _)| !is_test(path) && path != Path::new("main.rs"));
+    let sources: Vec<_> =
+        sources.map(|(path, code)| (path.to_string_lossy().replace('\\', "/"), code)).collect();
+    let graph = imports::graph(&sources);
+    assert!(graph.values().map(|used| used.len()).sum::<usize>() > 500);
+    let cycles = imports::cycles(&graph);
+    assert!(cycles.is_empty(), "{cycles:#?}");
 }
 
 #[test]

@@ -7,13 +7,13 @@ use anyhow::{Context, Result};
 
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
-use crate::game::{Event, Moment, PlayerId, Roster, Snapshot, Stage};
+use crate::game::{Event, LoadedLevel, Moment, PlayerId, Roster, Snapshot};
 use crate::replay::{Reel, Replay};
 
 pub struct Playback {
     replay: Replay,
     bunny: Option<Arc<BunnyModel>>,
-    stage: Arc<Stage>,
+    loaded: Arc<LoadedLevel>,
     reel: Reel,
     reel_number: usize,
     roster: Roster,
@@ -31,12 +31,12 @@ impl Playback {
 
     fn of(mut replay: Replay) -> Result<Self> {
         let bunny = replay.bunny()?.map(Arc::new);
-        let (stage, reel) = (replay.stage(0)?, replay.reel(0)?);
+        let (loaded, reel) = (replay.loaded_level(0)?, replay.reel(0)?);
         let roster = cleaned_roster(&reel.rosters[0].1);
         Ok(Self {
             replay,
             bunny,
-            stage,
+            loaded,
             reel,
             reel_number: 0,
             roster,
@@ -85,7 +85,7 @@ impl Playback {
         if number != self.reel_number {
             let reel = self.replay.reel(number)?;
             if level != self.replay.level_of(self.reel_number) {
-                self.stage = self.replay.stage(level)?;
+                self.loaded = self.replay.loaded_level(level)?;
             }
             (self.reel, self.reel_number) = (reel, number);
         }
@@ -110,8 +110,8 @@ impl Playback {
         Moment { previous, current, blend: 1.0 - behind / (current.tick - previous.tick).max(1) as f32 }
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        &self.stage
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
+        &self.loaded
     }
 
     pub fn roster(&self) -> &Roster {

@@ -12,7 +12,7 @@ use super::{Plan, Seating};
 use crate::assets::BunnyModel;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Command, Event, Game, Mode, Moment, PlayerId, RULES_VERSION, Roster, Seat, Setup, Snapshot, Stage,
+    Command, Event, Game, LoadedLevel, Mode, Moment, PlayerId, RULES_VERSION, Roster, Seat, Setup, Snapshot,
 };
 use crate::net::{Server, Visit};
 use crate::replay::{Header, Input, Recorder, Tick};
@@ -32,10 +32,10 @@ pub struct Local {
 }
 
 impl Local {
-    pub fn new(plan: Plan, stage: Arc<Stage>) -> Self {
+    pub fn new(plan: Plan, loaded: Arc<LoadedLevel>) -> Self {
         let Plan { setup, seating, bots, skill, mut bunny } = plan;
         let hit_shape = || bunny.get_or_insert_with(|| Arc::new(BunnyModel::built_in())).hit_shape.clone();
-        let mut game = Game::new(setup, stage, hit_shape);
+        let mut game = Game::new(setup, loaded, hit_shape);
         let bot_ids = 1..=if matches!(setup.mode, Mode::Fighters(_)) { bots } else { 0 };
         let mut bots: Vec<Bot> = bot_ids.clone().map(|id| Bot::new(id, skill, setup.seed)).collect();
         let name = match &seating {
@@ -69,7 +69,7 @@ impl Local {
     /// Call it before the first step or reload, once for each file.
     pub fn record(&mut self, path: &Path) -> Result<()> {
         ensure!(self.current.tick == 0, "a recording has to begin with its game");
-        let level = &self.game.stage().level;
+        let level = &self.game.loaded_level().level;
         let header = Header {
             setup: self.setup,
             level_name: level.name.clone(),
@@ -85,8 +85,8 @@ impl Local {
     pub fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
         ensure!(matches!(self.setup.mode, Mode::Fighters(_)), "only Rocket Fighters can be hosted");
         // Finding these can take a moment, which must not come when someone joins.
-        self.stage().spawns();
-        let level = &self.stage().level.bundle;
+        self.loaded_level().spawns();
+        let level = &self.loaded_level().level.bundle;
         self.server = Some(Server::bind(address, password, self.setup, level, &self.roster)?);
         Ok(())
     }
@@ -142,7 +142,7 @@ impl Local {
     fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
         let mut commands = Vec::from_iter(matches!(self.seating, Seating::Person(_)).then_some((0, own)));
         for bot in &mut self.bots {
-            commands.push((bot.id, bot.think(&self.current, &self.events, self.game.stage())));
+            commands.push((bot.id, bot.think(&self.current, &self.events, self.game.loaded_level())));
         }
         if let Some(server) = &mut self.server {
             commands.extend(server.commands(&self.game));
@@ -151,12 +151,12 @@ impl Local {
     }
 
     /// A host keeps the level that it has if the new one is too large to send.
-    pub fn reload(&mut self, stage: Arc<Stage>) -> Result<()> {
+    pub fn reload(&mut self, loaded: Arc<LoadedLevel>) -> Result<()> {
         if let Some(server) = &mut self.server {
-            server.reload(&stage.level.bundle).context("the old level stays")?;
+            server.reload(&loaded.level.bundle).context("the old level stays")?;
         }
-        self.recordings.reload(&stage.level.bundle);
-        self.game.reload(stage);
+        self.recordings.reload(&loaded.level.bundle);
+        self.game.reload(loaded);
         self.bots.iter_mut().for_each(Bot::forget_routes);
         self.current = self.game.snapshot();
         Ok(())
@@ -170,8 +170,8 @@ impl Local {
         (!matches!(self.seating, Seating::Dedicated)).then_some(0)
     }
 
-    pub fn stage(&self) -> &Arc<Stage> {
-        self.game.stage()
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
+        self.game.loaded_level()
     }
 
     pub fn roster(&self) -> &Roster {

@@ -1,0 +1,1 @@
+//! The only types that are stored or sent.
