@@ -114,6 +114,17 @@ impl Renderer {
         self.window_size = window_size;
     }
 
+    /// Waits for the next frame's fence and acquires its swapchain image, so that input read after this call
+    /// is as fresh as it can be when [`Self::draw`] submits. It is optional, and may be called repeatedly.
+    pub fn wait_for_frame(&mut self) -> Result<()> {
+        let slot = &mut self.slots[self.next_slot];
+        self.stats.gpu_ms = slot.wait(self.device.timeout())?.unwrap_or(self.stats.gpu_ms);
+        match &mut self.target {
+            Target::Window(swapchain) => swapchain.acquire(self.window_size, slot.image_ready.raw),
+            Target::OffScreen { .. } => Ok(()),
+        }
+    }
+
     /// Submits a frame, and says whether it did: a hidden or changing window has nothing to draw to.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
@@ -125,12 +136,8 @@ impl Renderer {
         }
         self.refresh_scenery(scene, options)?;
         let index = self.next_slot;
-        self.stats.gpu_ms = self.slots[index].wait(self.device.timeout())?.unwrap_or(self.stats.gpu_ms);
-        let image = match &mut self.target {
-            Target::Window(swapchain) => swapchain.acquire(self.slots[index].image_ready.raw)?,
-            Target::OffScreen { .. } => Some(0),
-        };
-        let Some(image) = image else { return Ok(false) };
+        self.wait_for_frame()?;
+        let Some(image) = self.target.acquired_image() else { return Ok(false) };
 
         self.record(index, image, frame, options)?;
         match &mut self.target {
@@ -275,7 +282,10 @@ impl Renderer {
 
 impl Drop for Renderer {
     fn drop(&mut self) {
-        // On a lost device this returns at once, and everything may be destroyed regardless.
+        // On a lost device these fail at once, and everything may be destroyed regardless.
+        if let Target::Window(swapchain) = &mut self.target {
+            let _ = swapchain.abandon_acquired();
+        }
         let _ = self.device.wait_idle();
     }
 }

@@ -27,6 +27,8 @@ pub struct Swapchain {
     /// The window's size and the vsync setting, as last seen.
     asked: ([u32; 2], bool),
     health: Health,
+    /// The image that has been acquired but not yet presented, and the semaphore that the acquire signals.
+    pub acquired: Option<(usize, vk::Semaphore)>,
     functions: khr::swapchain::Device,
     device: Arc<Device>,
     surface: Surface,
@@ -43,6 +45,7 @@ impl Swapchain {
             raw: vk::SwapchainKHR::null(),
             asked: ([0, 0], true),
             health: Health::OutOfDate,
+            acquired: None,
             functions: khr::swapchain::Device::new(&device.instance.raw, &device.raw),
             device: device.clone(),
             surface,
@@ -58,6 +61,7 @@ impl Swapchain {
         let capabilities = self.surface.capabilities(&self.device)?;
         let Some(size) = rules::size(&capabilities, window) else { return Ok(false) };
         if self.health.calls_for_rebuild(self.size, size) || self.asked.1 != vsync {
+            self.abandon_acquired()?;
             self.device.wait_idle()?;
             release();
             self.rebuild(&capabilities, size, vsync)?;
@@ -106,20 +110,37 @@ impl Swapchain {
         Ok(())
     }
 
-    /// Nothing, if the frame has to be skipped; `ready` is then not signalled.
-    pub fn acquire(&mut self, ready: vk::Semaphore) -> Result<Option<usize>> {
-        // A hidden window may never get an image back, and the game has to go on.
-        const PATIENCE_NS: u64 = 100_000_000;
-        // SAFETY: the slot's fence has been waited for, so nothing is waiting on its semaphore.
-        let result =
-            unsafe { self.functions.acquire_next_image(self.raw, PATIENCE_NS, ready, vk::Fence::null()) };
-        if !matches!(result, Err(vk::Result::TIMEOUT | vk::Result::NOT_READY)) {
-            self.health = self.health.max(explained(Health::of(result.map(|(_, suboptimal)| suboptimal)))?);
+    /// Acquires the next image, unless one is held already. Acquires nothing, and leaves `semaphore` alone,
+    /// if no image arrives in time or the swapchain has to be refreshed for this window size first.
+    pub fn acquire(&mut self, window: [u32; 2], semaphore: vk::Semaphore) -> Result<()> {
+        // A hidden window may never get an image back, and the event loop has to go on.
+        const TIMEOUT_NS: u64 = 100_000_000;
+        if self.acquired.is_none() && self.health != Health::OutOfDate && self.asked.0 == window {
+            // SAFETY: the frame's fence has been waited for and no image is held, so the semaphore is idle.
+            let result = unsafe {
+                self.functions.acquire_next_image(self.raw, TIMEOUT_NS, semaphore, vk::Fence::null())
+            };
+            if !matches!(result, Err(vk::Result::TIMEOUT | vk::Result::NOT_READY)) {
+                self.health =
+                    self.health.max(explained(Health::of(result.map(|(_, suboptimal)| suboptimal)))?);
+            }
+            self.acquired = result.ok().map(|(index, _)| (index as usize, semaphore));
         }
-        Ok(result.ok().map(|(index, _)| index as usize))
+        Ok(())
+    }
+
+    /// Gives up an acquired image before the swapchain is destroyed. An acquire is not a queue operation, so
+    /// `vkDeviceWaitIdle` covers it only once a submit waits on its semaphore, which also unsignals that.
+    pub fn abandon_acquired(&mut self) -> Result<()> {
+        let Some((_, semaphore)) = self.acquired.take() else { return Ok(()) };
+        let (semaphores, stages) = ([semaphore], [vk::PipelineStageFlags::ALL_COMMANDS]);
+        let info = vk::SubmitInfo::default().wait_semaphores(&semaphores).wait_dst_stage_mask(&stages);
+        // SAFETY: the acquire signals the semaphore, and nothing else waits on it.
+        explained(unsafe { self.device.raw.queue_submit(self.device.queue, &[info], vk::Fence::null()) })
     }
 
     pub fn present(&mut self, index: usize) -> Result<()> {
+        self.acquired = None;
         let waits = [self.images[index].drawn.raw];
         let swapchains = [self.raw];
         let indices = [index as u32];

@@ -41,6 +41,14 @@ impl Target {
         }
     }
 
+    /// The index of the image that the next frame draws to, if there is one.
+    pub fn acquired_image(&self) -> Option<usize> {
+        match self {
+            Self::Window(swapchain) => swapchain.acquired.map(|(index, _)| index),
+            Self::OffScreen { .. } => Some(0),
+        }
+    }
+
     /// The layout that a frame leaves its image in.
     pub fn final_layout(&self) -> vk::ImageLayout {
         match self {
