@@ -9,6 +9,8 @@ use include_dir::{Dir, include_dir};
 use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
+use super::Blob;
+
 /// Starts the name of a file that is built into the game.
 pub const BUILT_IN: &str = "builtin:";
 
@@ -46,15 +48,16 @@ pub fn join(beside: &str, name: &str) -> String {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bundle {
     pub main: String,
-    files: BTreeMap<String, Arc<[u8]>>,
-    folders: BTreeSet<String>,
+    pub files: BTreeMap<String, Blob>,
+    /// The assets directories that were found.
+    pub folders: BTreeSet<String>,
 }
 
 impl Bundle {
     /// The first file is the main one.
     pub fn of(files: &[(&str, &[u8])]) -> Self {
         let main = files.first().map_or("", |(name, _)| name).to_owned();
-        let files = files.iter().map(|&(name, bytes)| (name.to_owned(), bytes.into())).collect();
+        let files = files.iter().map(|&(name, bytes)| (name.to_owned(), Blob::new(bytes))).collect();
         Self { main, files, folders: BTreeSet::new() }
     }
 
@@ -140,7 +143,7 @@ impl Files {
     }
 
     /// A file above `limit_mib` is refused unread, and `what` names the limit.
-    pub fn read(&mut self, name: &str, limit_mib: u64, what: &str) -> io::Result<Arc<[u8]>> {
+    pub fn read(&mut self, name: &str, limit_mib: u64, what: &str) -> io::Result<Blob> {
         let within_limit = |size: u64| {
             if size <= limit_mib << 20 {
                 Ok(())
@@ -159,9 +162,9 @@ impl Files {
                     return Err(io::Error::other("it is not a file"));
                 }
                 within_limit(metadata.len())?;
-                fs::read(path)?.into()
+                Blob::new(fs::read(path)?)
             }
-            _ => built_in(name).ok_or(io::ErrorKind::NotFound)?.into(),
+            _ => Blob::new(built_in(name).ok_or(io::ErrorKind::NotFound)?),
         };
         within_limit(bytes.len() as u64)?;
         self.read.files.insert(name.to_owned(), bytes.clone());

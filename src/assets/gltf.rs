@@ -13,7 +13,7 @@ use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
 use super::loader::{MAX_TRIANGLES, too_many_triangles};
 use super::soup::{MAX_COORDINATE, NO_NORMAL, NO_UV, Soup};
 use super::text::Parsed;
-use super::{Loader, Problem, Texture, Vertex, pack_colour};
+use super::{Blob, Loader, Problem, Texture, Vertex, pack_colour};
 
 pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
     let file = loader.files.display(name);
@@ -99,7 +99,7 @@ impl Reader<'_> {
             return Ok(url.decode_to_vec().map_err(|error| self.fault(error))?.0.into());
         }
         let (name, bytes) = self.loader.read_companion(self.name, &unescaped(uri));
-        bytes.map_err(|error| {
+        bytes.map(Arc::from).map_err(|error| {
             self.loader.unreadable(&name, &error, &|m| Problem::in_file(self.file, m)).into()
         })
     }
@@ -117,11 +117,11 @@ impl Reader<'_> {
                 self.loader.texture(self.name, &unescaped(uri), &blame)
             }
             Source::Uri { uri, .. } => {
-                let bytes = self.fetch(uri)?;
+                let bytes = Blob::new(self.fetch(uri)?);
                 self.loader.decoded_texture(&name, Ok(&bytes), &blame)
             }
             Source::View { view, .. } => {
-                let bytes = self.view(&view)?.to_vec();
+                let bytes = Blob::new(self.view(&view)?);
                 self.loader.decoded_texture(&name, Ok(&bytes), &blame)
             }
         };

@@ -5,7 +5,9 @@ use std::io;
 use std::sync::Arc;
 
 use super::text::{nearest_word, quoted};
-use super::{BUILT_IN, Files, Model, Problem, Problems, Texture, built_in_names, gltf, join, obj};
+use super::{
+    BUILT_IN, Blob, ContentHash, Files, Model, Problem, Problems, Texture, built_in_names, gltf, join, obj,
+};
 
 pub const MAX_MODEL_MIB: u64 = 512;
 /// Images can unpack to a thousand times their size, and a server chooses those that a joiner loads.
@@ -22,7 +24,7 @@ pub struct Loader {
     pub problems: Problems,
     /// How many of the errors are models that are not there.
     pub missing_models: usize,
-    textures: BTreeMap<String, Option<Arc<Texture>>>,
+    textures: BTreeMap<(String, Option<ContentHash>), Option<Arc<Texture>>>,
     texture_bytes: usize,
 }
 
@@ -57,7 +59,7 @@ impl Loader {
 
     /// Exporters often write a path from their own machine, so a file that is not where it is said to
     /// be is also looked for beside the model.
-    pub(super) fn read_companion(&mut self, model: &str, name: &str) -> (String, io::Result<Arc<[u8]>>) {
+    pub(super) fn read_companion(&mut self, model: &str, name: &str) -> (String, io::Result<Blob>) {
         let mut read = |name: &str| {
             let name = join(model, name);
             let bytes = self.files.read(&name, MAX_MODEL_MIB, "a file of a model");
@@ -74,16 +76,17 @@ impl Loader {
     /// A missing texture is a warning, and an unusable one an error.
     pub fn texture(&mut self, beside: &str, name: &str, blame: Blame) -> Option<Arc<Texture>> {
         let (name, bytes) = self.read_companion(beside, name);
-        self.decoded_texture(&name, bytes.as_deref(), blame)
+        self.decoded_texture(&name, bytes.as_ref(), blame)
     }
 
     pub(super) fn decoded_texture(
         &mut self,
         name: &str,
-        bytes: Result<&[u8], &io::Error>,
+        bytes: Result<&Blob, &io::Error>,
         blame: Blame,
     ) -> Option<Arc<Texture>> {
-        if let Some(known) = self.textures.get(name) {
+        let key = (name.to_owned(), bytes.ok().map(Blob::hash));
+        if let Some(known) = self.textures.get(&key) {
             return known.clone();
         }
         let shown = quoted(&self.files.display(name));
@@ -102,7 +105,7 @@ impl Loader {
         let texture = self.problems.note(texture);
         self.texture_bytes +=
             texture.iter().flat_map(|texture| &texture.mips).map(|mip| mip.len()).sum::<usize>();
-        self.textures.insert(name.to_owned(), texture.clone());
+        self.textures.insert(key, texture.clone());
         texture
     }
 

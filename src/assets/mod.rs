@@ -1,5 +1,6 @@
 //! Meshes, levels of detail, images and model files, and the [`Files`] that they are read from.
 
+mod blob;
 mod bunny;
 mod files;
 mod gltf;
@@ -16,6 +17,7 @@ mod soup;
 pub mod text;
 mod texture;
 
+pub use blob::{Blob, ContentHash};
 pub use bunny::BunnyModel;
 pub use files::{BUILT_IN, Bundle, Files, built_in_names, join};
 pub use impostor::Impostor;

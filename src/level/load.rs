@@ -11,7 +11,9 @@ use super::parse::parse;
 use super::world::WorldLine;
 use super::{Level, LevelModel, LoadResult, Start, built_in_levels};
 use crate::assets::text::{self, Line};
-use crate::assets::{Files, Loader, MeshBuilder, Model, Problem, Problems, Texture, is_model_name, join};
+use crate::assets::{
+    Blob, Files, Loader, MeshBuilder, Model, Problem, Problems, Texture, is_model_name, join,
+};
 use crate::geom::{Aim, Pose, TriangleSet};
 
 const MAX_LEVEL_MIB: u64 = 16;
@@ -47,7 +49,7 @@ impl Load {
                 problem = problem.help(format!("give a file's path, or a built-in level: {names}"));
             }
             self.loader.problems.add(problem);
-            Arc::default()
+            Blob::new([])
         });
         let text = text::decode(&bytes);
         self.is_blank = self.loader.problems.errors() == 0 && text.trim().is_empty();
