@@ -36,7 +36,7 @@ pub fn model() -> Vec<Vertex> {
 }
 
 fn blob(builder: &mut MeshBuilder, centre: Vec3, turn: Quat, radii: Vec3, sides: u32) {
-    builder.place(Affine3A::from_scale_rotation_translation(radii, turn, centre)).sphere(sides);
+    builder.set_transform(Affine3A::from_scale_rotation_translation(radii, turn, centre)).sphere(sides);
 }
 
 /// Eyes are meshes of their own, because the coat's vertices are too far apart to draw them crisply.

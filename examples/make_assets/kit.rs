@@ -86,9 +86,9 @@ impl Kit {
     /// Runs `build` in a frame of its own.
     pub fn at(&mut self, frame: Affine3A, build: impl FnOnce(&mut Self)) -> &mut Self {
         let outer = self.transform;
-        self.place(outer * frame);
+        self.set_transform(outer * frame);
         build(self);
-        self.place(outer);
+        self.set_transform(outer);
         self
     }
 

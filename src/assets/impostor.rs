@@ -13,7 +13,7 @@ use crate::geom::{Aim, Ray, TriangleSet};
 /// A sheet with a column for each yaw and a row for each pitch. A texel holds the model's brightness,
 /// its normal's parts along the view's right and up, and whether it is there at all.
 pub struct Impostor {
-    pub sheet: Texture,
+    pub atlas: Texture,
     /// The model's average colour, at full brightness.
     pub colour: Vec3,
 }
@@ -54,11 +54,11 @@ impl Impostor {
                 Rgba([brightness, across, upward, 1.0].map(|value| (value * 255.0 + 0.5) as u8))
             })
         };
-        let mut sheet = RgbaImage::new(Self::YAWS * Self::SIDE, Self::PITCHES * Self::SIDE);
-        let width = sheet.width();
-        sheet.par_chunks_mut(4).zip(0..width * Self::PITCHES * Self::SIDE).for_each(|(pixel, i)| {
+        let mut atlas = RgbaImage::new(Self::YAWS * Self::SIDE, Self::PITCHES * Self::SIDE);
+        let width = atlas.width();
+        atlas.par_chunks_mut(4).zip(0..width * Self::PITCHES * Self::SIDE).for_each(|(pixel, i)| {
             pixel.copy_from_slice(&texel(i % width, i / width).0);
         });
-        Self { sheet: Texture { name: "impostors".to_owned(), mips: vec![sheet] }, colour }
+        Self { atlas: Texture { name: "impostors".to_owned(), mips: vec![atlas] }, colour }
     }
 }

@@ -39,7 +39,7 @@ impl MeshBuilder {
         self
     }
 
-    pub fn place(&mut self, transform: Affine3A) -> &mut Self {
+    pub fn set_transform(&mut self, transform: Affine3A) -> &mut Self {
         self.transform = transform;
         self
     }

@@ -24,7 +24,7 @@ impl Explore {
 
     pub fn reload(&mut self, level: &Level) {
         if !self.flying {
-            self.walker.body.make_room(&CharacterController::alone(level));
+            self.walker.body.depenetrate(&CharacterController::for_level(level));
         }
     }
 
@@ -92,7 +92,7 @@ mod tests {
         }
         game.step(&[(0, fly)]);
         let level = &game.loaded_level().level;
-        assert!(level.solids.has_room_for(level.body.at(place(&game))));
+        assert!(level.collision.has_room_for(level.body.at(place(&game))));
     }
 
     #[test]

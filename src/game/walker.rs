@@ -16,7 +16,7 @@ pub struct Walker {
 impl Walker {
     pub fn at_start(level: &Level) -> Self {
         Self {
-            body: Body::placed(level.starts[0].position, &CharacterController::alone(level)),
+            body: Body::spawn(level.starts[0].position, &CharacterController::for_level(level)),
             aim: level.starts[0].aim,
         }
     }
@@ -24,7 +24,7 @@ impl Walker {
     /// Falling out returns the walker to the start.
     pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
         self.aim = command.aim();
-        if self.body.step(command, &CharacterController::alone(level)) {
+        if self.body.step(command, &CharacterController::for_level(level)) {
             events.push(Event::Jumped { who: 0, at: self.body.position });
         }
         if self.body.has_fallen_out(level) {

@@ -31,13 +31,13 @@ pub fn assemble(
     solids.reserve_exact(description.platforms.len() + description.entities.len());
     solids.extend(description.platforms.iter().map(|p| Solid { shape: Shape::Box(p.bounds), line: p.line }));
     solids.extend(entity_shapes(&description, &models, true));
-    let solids = CollisionWorld::new(solids, world.as_ref().map(World::pen));
+    let collision = CollisionWorld::new(solids, world.as_ref().map(World::pen));
 
     Level {
         name: String::new(),
         file: String::new(),
         bundle: Arc::default(),
-        starts: starts(&description, world.as_ref(), &solids, problems),
+        starts: starts(&description, world.as_ref(), &collision, problems),
         ghosts: CollisionWorld::new(entity_shapes(&description, &models, false).collect(), None),
         entities: (description.entities.iter())
             .map(|entity| Entity { model: entity.model, pose: entity.pose })
@@ -51,7 +51,7 @@ pub fn assemble(
         world,
         models,
         textures,
-        solids,
+        collision,
         bounds,
     }
 }
@@ -79,7 +79,7 @@ fn entity_shapes(
 fn starts(
     description: &Description,
     world: Option<&World>,
-    solids: &CollisionWorld,
+    collision: &CollisionWorld,
     problems: &mut Problems,
 ) -> Vec<Start> {
     // On hills a maker cannot know the height, so a start under them is lifted without a word.
@@ -87,7 +87,7 @@ fn starts(
         Some(terrain) => at.with_y(at.y.max(terrain.height(at) + description.body.radius)),
         None => at,
     };
-    let freed = |at: Vec3| solids.nearest_room(description.body.at(at), |_| true);
+    let freed = |at: Vec3| collision.nearest_room(description.body.at(at), |_| true);
     let fighters = description.starts.iter().map(|&(start, line)| {
         (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
     });

@@ -55,7 +55,7 @@ pub struct Platform {
     pub texture: Option<usize>,
     /// Metres covered by one repeat of the texture.
     pub tile: f32,
-    pub glows: bool,
+    pub emissive: bool,
     pub line: u32,
 }
 

@@ -41,7 +41,7 @@ pub struct Level {
     pub bunny_starts: Vec<Vec3>,
     pub body: BodyShape,
     pub lighting: Lighting,
-    pub solids: CollisionWorld,
+    pub collision: CollisionWorld,
     /// The entities that stop nothing, for the maker to point at.
     pub ghosts: CollisionWorld,
     /// Holds the ground that can be walked on and all that is placed.
@@ -83,7 +83,7 @@ impl LoadResult {
 impl Level {
     /// A body this far below the lowest solid has fallen out.
     pub fn fall_limit(&self) -> f32 {
-        self.solids.bounds().min.y.min(self.bounds.min.y) - 30.0
+        self.collision.bounds().min.y.min(self.bounds.min.y) - 30.0
     }
 
     /// The floor, when there is nothing to bump into but the boundary.

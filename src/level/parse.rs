@@ -214,11 +214,11 @@ impl<'a> Parser<'a, '_> {
             return words.line.fail(words.values[3 + axis], "this box has no volume", help);
         }
         let colour = words.colour(6)?;
-        let glows = words.option("glow").is_some();
+        let emissive = words.option("glow").is_some();
         let texture = self.texture;
         let tile = self.tile;
         let line = words.line.number;
-        self.level.platforms.push(Platform { bounds, colour, texture, tile, glows, line });
+        self.level.platforms.push(Platform { bounds, colour, texture, tile, emissive, line });
         Ok(())
     }
 

@@ -100,7 +100,10 @@ impl Client {
             self.shots = Shots::default();
         }
         events.extend(
-            self.shots.fly(&self.loaded.level.solids, &others).into_iter().map(|at| Event::Exploded { at }),
+            self.shots
+                .fly(&self.loaded.level.collision, &others)
+                .into_iter()
+                .map(|at| Event::Exploded { at }),
         );
     }
 
@@ -109,7 +112,7 @@ impl Client {
         let fighter = &self.prediction.fighter;
         let level = &self.loaded.level;
         let eye = level.body.eye_at(fighter.body.position);
-        let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.solids, others);
+        let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.collision, others);
         self.shots.launch(rocket);
         rocket.position
     }

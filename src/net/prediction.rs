@@ -73,7 +73,7 @@ impl Prediction {
         }
         self.fighter.apply_command(
             command,
-            &CharacterController { others: &self.others, ..CharacterController::alone(level) },
+            &CharacterController { others: &self.others, ..CharacterController::for_level(level) },
         )
     }
 

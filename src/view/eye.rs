@@ -60,7 +60,7 @@ impl Eye {
         let progress = 1.0 - (-4.0 * self.seconds_out).exp();
         let away = cause.map_or(-me.aim.forward(), |cause| (eye - cause).with_y(0.0).normalize_or(Vec3::Z));
         let retreat = Ray { from: eye, delta: (away + Vec3::Y * 0.15) * distance * progress };
-        let eye = retreat.at(context.level.solids.cast(retreat).map_or(1.0, |hit| hit.fraction * 0.8));
+        let eye = retreat.at(context.level.collision.cast(retreat).map_or(1.0, |hit| hit.fraction * 0.8));
         (eye, cause.map_or(me.aim, |cause| me.aim.lerp(Aim::along(cause - eye), progress)))
     }
 }

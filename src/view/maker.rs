@@ -33,7 +33,7 @@ pub struct Spot {
 
 pub fn spot(level: &Level, camera: &Camera) -> Option<Spot> {
     let ray = Ray { from: camera.eye, delta: camera.aim.direction() * 2000.0 };
-    let hits = [&level.solids, &level.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
+    let hits = [&level.collision, &level.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
     let (hit, solid) = hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))?;
     Some(Spot { position: hit.at, line: solid.line })
 }
@@ -70,7 +70,8 @@ impl Tools {
 
 /// On the terrain, or level with the floor under the eye. The X axis is orange and the Z axis blue.
 fn grid(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
-    let floor = level.solids.cast(Ray { from: eye, delta: Vec3::NEG_Y * 200.0 }).map_or(0.0, |hit| hit.at.y);
+    let floor =
+        level.collision.cast(Ray { from: eye, delta: Vec3::NEG_Y * 200.0 }).map_or(0.0, |hit| hit.at.y);
     let terrain = level.world.as_ref().and_then(|world| world.terrain.as_ref());
     let lifted = |at: Vec3| at.with_y(terrain.map_or(floor, |terrain| terrain.height(at)) + 0.01);
     let steps = || (-RANGE as i32..RANGE as i32).map(|step| step as f32);
@@ -82,7 +83,7 @@ fn grid(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
 
 fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
     let region = Aabb::centred(eye, Vec3::splat(RANGE));
-    level.solids.visit(region, |solid| match &solid.shape {
+    level.collision.visit(region, |solid| match &solid.shape {
         Shape::Box(bounds) => {
             let corners = bounds.corners();
             let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)));

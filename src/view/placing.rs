@@ -62,7 +62,7 @@ pub fn place(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
 /// A soft disc on the ground under something, wider and fainter the higher that is.
 pub fn cast_soft_shadow(frame: &mut Frame, context: &ViewContext, feet: Vec3, radius: f32) {
     let Some(ground) =
-        context.level.solids.cast(Ray { from: feet + Vec3::Y * 0.3, delta: Vec3::NEG_Y * 12.0 })
+        context.level.collision.cast(Ray { from: feet + Vec3::Y * 0.3, delta: Vec3::NEG_Y * 12.0 })
     else {
         return;
     };

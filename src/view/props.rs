@@ -62,24 +62,24 @@ fn head(BodyShape { radius, .. }: BodyShape) -> Model {
         )
     };
     let mut shape = MeshBuilder::default();
-    shape.place(blob([1.0, 0.9, 1.0], 0.0, [0.0; 3])).sphere(14);
+    shape.set_transform(blob([1.0, 0.9, 1.0], 0.0, [0.0; 3])).sphere(14);
     for side in [-1.0, 1.0] {
-        shape.place(blob([0.24, 0.75, 0.14], -0.2 * side, [0.48 * side, 1.3, 0.15])).sphere(8);
+        shape.set_transform(blob([0.24, 0.75, 0.14], -0.2 * side, [0.48 * side, 1.3, 0.15])).sphere(8);
     }
-    shape.albedo([0.05; 3]).place(blob([0.88, 0.42, 0.62], 0.0, [0.0, 0.05, -0.5])).sphere(12);
-    shape.emissive([1.0; 3]).place(blob([0.66, 0.1, 0.4], 0.0, [0.0, 0.05, -0.77])).sphere(10);
+    shape.albedo([0.05; 3]).set_transform(blob([0.88, 0.42, 0.62], 0.0, [0.0, 0.05, -0.5])).sphere(12);
+    shape.emissive([1.0; 3]).set_transform(blob([0.66, 0.1, 0.4], 0.0, [0.0, 0.05, -0.77])).sphere(10);
     shape.model("helmet", None)
 }
 
 /// Around the shoulder, pointing along -Z.
 fn launcher() -> Model {
     let mut shape = MeshBuilder::default();
-    shape.place(Affine3A::from_rotation_x(-FRAC_PI_2));
+    shape.set_transform(Affine3A::from_rotation_x(-FRAC_PI_2));
     shape.albedo([0.5, 0.5, 0.54]).lathe(&[[0.0, -0.3], [0.09, -0.34], [0.07, -0.24], [0.07, 0.3]], 12);
     shape.albedo([1.0; 3]).lathe(&[[0.07, 0.3], [0.085, 0.32], [0.085, 0.42]], 12);
     shape.emissive([1.0; 3]).lathe(&[[0.085, 0.42], [0.085, 0.44]], 12);
     shape.albedo(DARK).lathe(&[[0.085, 0.44], [0.098, 0.48], [0.098, 0.56], [0.06, 0.56], [0.0, 0.45]], 12);
-    shape.place(Affine3A::IDENTITY).cuboid([-0.012, 0.06, -0.4], [0.012, 0.115, -0.33]);
+    shape.set_transform(Affine3A::IDENTITY).cuboid([-0.012, 0.06, -0.4], [0.012, 0.115, -0.33]);
     shape.model("launcher", None)
 }
 

@@ -62,7 +62,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
 fn is_indoors(level: &Level) -> bool {
     let eye = level.body.eye_at(level.starts[0].position);
     let slants = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| Vec3::Y + side * 2.0);
-    slants.into_iter().all(|way| !level.solids.is_clear(eye, eye + way * 1e3))
+    slants.into_iter().all(|way| !level.collision.is_clear(eye, eye + way * 1e3))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,7 +108,7 @@ impl Assembly {
             let texture = own.unwrap_or_else(|| plain.clone());
             let key = (self.key_at(platform.bounds.centre()), texture.name.clone());
             let (shape, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
-            shape.colour = pack_colour(colour, platform.glows.into());
+            shape.colour = pack_colour(colour, platform.emissive.into());
             shape.tile = platform.tile;
             shape.cuboid(platform.bounds.min, platform.bounds.max);
         }

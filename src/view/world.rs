@@ -97,7 +97,7 @@ pub fn fence_model() -> Model {
     let mut shape = MeshBuilder::default();
     shape.albedo([0.95, 0.92, 0.85]).lathe(&[[0.13, -0.6], [0.13, 1.35], [0.0, 1.5]], 4);
     for height in [0.5, 1.05] {
-        shape.place(
+        shape.set_transform(
             glam::Affine3A::from_translation(Vec3::Y * height)
                 * glam::Affine3A::from_rotation_x(-std::f32::consts::FRAC_PI_2),
         );

@@ -37,7 +37,7 @@ impl Autopilot {
         let shots = near
             .iter()
             .map(|bunny| (bunny, lead(eye, bunny)))
-            .filter(|(_, at)| level.solids.is_clear(eye, *at));
+            .filter(|(_, at)| level.collision.is_clear(eye, *at));
         let effort = |(bunny, at): &(&&Bunny, Vec3)| {
             let turn = 1.0 - (at - eye).normalize_or_zero().dot(me.aim.direction());
             at.distance(eye) + 4.0 * turn.max(0.0).sqrt() - 2.0 * f32::from(bunny.size as u8)
@@ -115,7 +115,7 @@ fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
 
 /// Of twelve directions, the one that leads furthest from where the bunnies are about to be.
 fn safest_way(me: &PlayerView, near: &[&Bunny], loaded: &LoadedLevel) -> Vec3 {
-    let controller = CharacterController::alone(&loaded.level);
+    let controller = CharacterController::for_level(&loaded.level);
     let danger = |direction: Vec3| {
         let end = controller.walk(me.position, direction * 4.0).end;
         let threat = |bunny: &&Bunny| {

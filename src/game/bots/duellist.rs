@@ -121,7 +121,7 @@ impl Duellist {
         let muzzle_room = (0.8 * distance).min(TUNING.splash_radius + 1.0);
         let has_room = [0.0, TUNING.shoulder].iter().all(|&side| {
             level
-                .solids
+                .collision
                 .is_clear(eye + aim.right() * side, eye + aim.right() * side + aim.direction() * muzzle_room)
         });
         let is_on_target = aim.direction().dot(wanted.direction()) > 0.999;
@@ -191,7 +191,7 @@ impl Duellist {
         let (toward, distance) = flat(enemy - me.position).normalize_and_length();
         let side = toward.cross(Vec3::Y) * self.strafe_side;
         let is_blocked =
-            CharacterController::alone(&loaded.level).walk(me.position, side * 0.5).wall().is_some();
+            CharacterController::for_level(&loaded.level).walk(me.position, side * 0.5).wall().is_some();
         if is_blocked || !Legs::is_safe(&me.body(), side, loaded) {
             self.strafe_ticks = self.strafe_ticks.min(6);
         }

@@ -50,7 +50,7 @@ impl Legs {
         if body.on_ground {
             return None;
         }
-        let controller = CharacterController::alone(&loaded.level);
+        let controller = CharacterController::for_level(&loaded.level);
         let drift = body.position + flat(body.velocity) * 0.4;
         let landing = self.leap.or_else(|| {
             let is_safe = [body.position, drift].iter().all(|&at| has_footing(&controller, at, 12.0));
@@ -65,7 +65,7 @@ impl Legs {
     /// Whether running along `direction` keeps ground underfoot for long enough to stop.
     pub fn is_safe(body: &Body, direction: Vec3, loaded: &LoadedLevel) -> bool {
         let ahead = body.position + flat(body.velocity) * 0.06 + direction * 0.7;
-        has_footing(&CharacterController::alone(&loaded.level), ahead, 1.0)
+        has_footing(&CharacterController::for_level(&loaded.level), ahead, 1.0)
     }
 
     /// Runs along `direction`, or the nearest safe way to it, or else stops.
@@ -83,7 +83,7 @@ impl Legs {
         if !body.on_ground || self.is_leaping() || command.holds(Buttons::JUMP) || is_inland() {
             return command;
         }
-        let (controller, mut future) = (CharacterController::alone(&loaded.level), *body);
+        let (controller, mut future) = (CharacterController::for_level(&loaded.level), *body);
         future.step(command, &controller);
         for _ in 0..ticks(0.2) {
             if future.on_ground && future.velocity.length() < 0.3 {
@@ -97,7 +97,7 @@ impl Legs {
     /// Follows a route to `goal`. Gives nothing once there, or when there is no way.
     pub fn travel(&mut self, body: &Body, goal: Vec3, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
         let navigation = loaded.navigation();
-        let controller = CharacterController::alone(&loaded.level);
+        let controller = CharacterController::for_level(&loaded.level);
         self.ticks_on_link += 1;
         if self.ticks_on_link > ticks(1.5) {
             return Some(self.get_unstuck(body, aim, loaded));
@@ -131,7 +131,7 @@ impl Legs {
 
     /// What cannot be walked may yet be jumped. Failing that, it steps aside and looks for another way.
     fn get_unstuck(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Command {
-        let controller = CharacterController::alone(&loaded.level);
+        let controller = CharacterController::for_level(&loaded.level);
         let next = self.route.front().map(|link| link.to);
         let leap = next.map(|next| Leap { goal: loaded.navigation().nodes[next].position, jumps: true });
         self.leap = leap.filter(|leap| self.leap.is_none() && leap.succeeds(*body, &controller));

@@ -30,7 +30,7 @@ pub fn can_see(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     let eye = level.body.eye_at(me.position);
     let (direction, distance) = (point - eye).normalize_and_length();
     (distance < WITHIN_TOUCH || direction.dot(me.aim.direction()) > FIELD_OF_VIEW)
-        && level.solids.is_clear(eye, point)
+        && level.collision.is_clear(eye, point)
 }
 
 impl Senses {

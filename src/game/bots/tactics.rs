@@ -24,11 +24,13 @@ pub fn aim_point(eye: Vec3, enemy: &PlayerView, level: &Level) -> Vec3 {
             (enemy.velocity.y - movement::TUNING.gravity * time / 2.0) * time
         };
         let path = Ray { from: enemy.position + chest, delta: run + Vec3::Y * fall };
-        ahead = level.solids.cast(path).map_or(path.at(1.0), |hit| hit.at + hit.normal * 0.3);
+        ahead = level.collision.cast(path).map_or(path.at(1.0), |hit| hit.at + hit.normal * 0.3);
     }
-    let feet = level.solids.cast(Ray { from: ahead, delta: chest * -2.5 }).map(|floor| floor.at);
-    let feet = feet.filter(|feet| eye.y > feet.y + 0.5 && level.solids.is_clear(eye, *feet + Vec3::Y * 0.05));
-    feet.or(level.solids.is_clear(eye, ahead).then_some(ahead)).unwrap_or(level.body.eye_at(enemy.position))
+    let feet = level.collision.cast(Ray { from: ahead, delta: chest * -2.5 }).map(|floor| floor.at);
+    let feet =
+        feet.filter(|feet| eye.y > feet.y + 0.5 && level.collision.is_clear(eye, *feet + Vec3::Y * 0.05));
+    feet.or(level.collision.is_clear(eye, ahead).then_some(ahead))
+        .unwrap_or(level.body.eye_at(enemy.position))
 }
 
 /// Whether one's own blast at `point` would kill, or throw one out over nothing.
@@ -37,8 +39,8 @@ pub fn would_backfire(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     let strength = 1.0 - (away.length() - 1.0) / TUNING.splash_radius;
     let landing = || me.position + flat(away.normalize_or_zero() * (10.0 * strength) + me.velocity * 0.4);
     let throws_off = || {
-        level.solids.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
-            && !has_footing(&CharacterController::alone(level), landing(), 20.0)
+        level.collision.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
+            && !has_footing(&CharacterController::for_level(level), landing(), 20.0)
     };
     strength > 0.0 && (strength * TUNING.damage * TUNING.self_damage >= f32::from(me.health) || throws_off())
 }
@@ -53,7 +55,7 @@ pub fn escape_from(rocket: &RocketView, me: &PlayerView, level: &Level) -> Optio
     if path.distance_to(soon) > TUNING.splash_radius || !can_see(me, rocket.position, level) {
         return None;
     }
-    path.delta *= level.solids.cast(path).map_or(1.0, |hit| hit.fraction);
+    path.delta *= level.collision.cast(path).map_or(1.0, |hit| hit.fraction);
     let across = flat(path.delta).normalize_or_zero().cross(Vec3::Y);
     (path.distance_to(soon) < TUNING.splash_radius)
         .then(|| across * across.dot(me.position - path.from).signum())
@@ -71,7 +73,7 @@ pub fn level_places(me: &PlayerView, cells: i32, loaded: &LoadedLevel) -> Vec<Ve
 pub fn find_cover(me: &PlayerView, enemy: Vec3, loaded: &LoadedLevel) -> Option<Vec3> {
     let level = &loaded.level;
     let is_hidden =
-        |&place: &Vec3| !level.solids.is_clear(level.body.eye_at(enemy), level.body.eye_at(place));
+        |&place: &Vec3| !level.collision.is_clear(level.body.eye_at(enemy), level.body.eye_at(place));
     level_places(me, 4, loaded).into_iter().find(is_hidden)
 }
 

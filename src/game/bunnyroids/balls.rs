@@ -1,20 +1,11 @@
 //! The balls: thrown from the eye, and swept against the level and the herd.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Bunnyroids, TUNING};
-use crate::game::quantise::{Place, Speed};
+use super::{BallView, Bunnyroids, TUNING};
 use crate::game::{Buttons, Command, Event, LoadedLevel, TICK, ticks};
 use crate::geom::Ray;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct BallView {
-    #[serde(with = "Place")]
-    pub position: Vec3,
-    #[serde(with = "Speed")]
-    pub velocity: Vec3,
-}
 
 #[derive(Clone, Copy, Serialize)]
 pub struct Ball {
@@ -50,7 +41,7 @@ impl Bunnyroids {
         let mut balls = std::mem::take(&mut self.balls);
         balls.retain_mut(|ball| {
             let path = Ray { from: ball.position, delta: ball.velocity * TICK };
-            let wall = loaded.level.solids.cast(path);
+            let wall = loaded.level.collision.cast(path);
             let hits = self.near(path.bounds()).filter(|i| !popped.contains(i));
             let hits = hits.filter_map(|i| Some((i, self.shape.ball_hit(&self.herd[i], path)?)));
             let first = hits.min_by(|a, b| a.1.total_cmp(&b.1));

@@ -91,8 +91,11 @@ impl Bunnyroids {
             for bunny in herd {
                 let middle = bunny.pose().to_world(Vec3::Y * 0.4);
                 let in_range = eye.distance(middle) < 0.5 * TUNING.ball_speed * TUNING.ball_life;
-                bunny.unseen =
-                    if in_range && loaded.level.solids.is_clear(eye, middle) { 0 } else { bunny.unseen + 1 };
+                bunny.unseen = if in_range && loaded.level.collision.is_clear(eye, middle) {
+                    0
+                } else {
+                    bunny.unseen + 1
+                };
                 if f32::from(bunny.unseen) >= TUNING.hiding_limit {
                     let left = std::mem::replace(bunny, placer.relocated(*bunny, &[], true));
                     events.extend(

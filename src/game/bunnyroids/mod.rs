@@ -8,15 +8,17 @@ mod hit_shape;
 mod motion;
 mod placing;
 mod tuning;
+mod view;
 
 use std::sync::Arc;
 
-use balls::{Ball, BallView};
+use balls::Ball;
 pub use bunny::{Bunny, Size};
 use grid::Grid;
 use hit_shape::HitShape;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use tuning::TUNING;
+pub use view::{BallView, Tally, WaveView};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::movement::CharacterController;
@@ -25,23 +27,6 @@ use super::{
     Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerView, Random, Snapshot, TICK_RATE,
 };
 use crate::geom::TriangleSet;
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct WaveView {
-    pub tally: Tally,
-    pub bunnies: Arc<Vec<Bunny>>,
-    pub balls: Vec<BallView>,
-    /// Which of the bunnies ended the game.
-    pub caught_by: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Tally {
-    pub wave: u32,
-    pub score: u32,
-    pub hits: u32,
-    pub shots: u32,
-}
 
 #[derive(Serialize)]
 pub struct Bunnyroids {
@@ -105,11 +90,11 @@ impl Bunnyroids {
     }
 
     pub fn reload(&mut self, loaded: &LoadedLevel) {
-        self.player.body.make_room(&CharacterController::alone(&loaded.level));
+        self.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
         self.placing(loaded, |placer, herd| {
             for bunny in herd {
                 let controller = placer.forces.controller(bunny);
-                let fits = controller.solids.has_room_for(controller.shape.at(bunny.position));
+                let fits = controller.collision.has_room_for(controller.shape.at(bunny.position));
                 if !fits || controller.ground_below(bunny.position, TUNING.max_drop).is_none() {
                     *bunny = placer.relocated(*bunny, &[], false);
                 }

@@ -60,7 +60,7 @@ impl Forces<'_> {
     }
 
     pub fn controller(&self, bunny: &Bunny) -> CharacterController<'_> {
-        let player = CharacterController::alone(self.level);
+        let player = CharacterController::for_level(self.level);
         let height = bunny.size.height();
         let shape = Cylinder { base: Vec3::ZERO, radius: self.shape.reach * height, height };
         if bunny.squeezed {

@@ -38,7 +38,7 @@ impl Placer<'_> {
         let controller = self.forces.controller(&bunny);
         let above = place + Vec3::Y * controller.step_height.min(0.4 * controller.shape.radius);
         let ground = controller
-            .solids
+            .collision
             .has_room_for(controller.shape.at(above))
             .then(|| controller.ground_below(above, 50.0))??;
         Some(Bunny { position: ground, ..bunny })
@@ -56,7 +56,7 @@ impl Placer<'_> {
                 [false, true].into_iter().find_map(|squeezed| self.stood(Bunny { squeezed, ..bunny }, place));
             let moved = fitted.unwrap_or(Bunny { position: place, squeezed: true, ..bunny });
             let distance = self.distance(place);
-            let is_hidden = in_sight && !level.solids.is_clear(eye, moved.position + Vec3::Y * 0.5);
+            let is_hidden = in_sight && !level.collision.is_clear(eye, moved.position + Vec3::Y * 0.5);
             let crowding = others.iter().filter(|other| other.position.distance(place) < bunny.size.height());
             let cost = 2.0 * (TUNING.start_distance - distance).max(0.0)
                 + 0.1 * (distance - 2.0 * TUNING.start_distance).max(0.0)

@@ -21,7 +21,7 @@ impl Fighters {
         let fighter = &mut self.fighters[i];
         let effects = fighter.apply_command(
             command,
-            &CharacterController { others: &others, ..CharacterController::alone(level) },
+            &CharacterController { others: &others, ..CharacterController::for_level(level) },
         );
         if effects.jumped {
             events.push(Event::Jumped { who: id, at: fighter.body.position });
@@ -31,7 +31,7 @@ impl Fighters {
                 id,
                 level.body.eye_at(fighter.body.position),
                 fighter.aim,
-                &level.solids,
+                &level.collision,
                 &others,
             );
             events.push(Event::RocketFired { by: id, at: rocket.position });
@@ -43,7 +43,7 @@ impl Fighters {
         let mut rockets = std::mem::take(&mut self.rockets);
         rockets.retain_mut(|rocket| {
             let (indices, bodies) = self.others(rocket.owner, level);
-            let Some(blast) = rocket.fly(&level.solids, &bodies) else { return true };
+            let Some(blast) = rocket.fly(&level.collision, &bodies) else { return true };
             self.explode(
                 rocket.owner,
                 Blast { struck: blast.struck.map(|i| indices[i]), ..blast },
@@ -64,7 +64,7 @@ impl Fighters {
             let force = if blast.struck == Some(i) {
                 TUNING.damage
             } else {
-                splash_damage(blast.at, body, &level.solids)
+                splash_damage(blast.at, body, &level.collision)
             };
             if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
                 continue;

@@ -123,9 +123,9 @@ impl Fighters {
     pub fn reload(&mut self, loaded: &LoadedLevel) {
         for i in 0..self.fighters.len() {
             let (_, others) = self.others(self.fighters[i].id, &loaded.level);
-            self.fighters[i].body.make_room(&CharacterController {
+            self.fighters[i].body.depenetrate(&CharacterController {
                 others: &others,
-                ..CharacterController::alone(&loaded.level)
+                ..CharacterController::for_level(&loaded.level)
             });
         }
     }

@@ -9,9 +9,9 @@ impl Fighters {
     pub(super) fn place(&mut self, i: usize, start: Start, level: &Level) {
         let Fighter { id, score, .. } = self.fighters[i];
         let (_, others) = self.others(id, level);
-        let body = Body::placed(
+        let body = Body::spawn(
             start.position,
-            &CharacterController { others: &others, ..CharacterController::alone(level) },
+            &CharacterController { others: &others, ..CharacterController::for_level(level) },
         );
         self.fighters[i] =
             Fighter { id, body, aim: start.aim, health: TUNING.health, score, ..Fighter::default() };

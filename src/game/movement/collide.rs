@@ -15,7 +15,7 @@ const MAX_BUMPS: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct CharacterController<'a> {
-    pub solids: &'a CollisionWorld,
+    pub collision: &'a CollisionWorld,
     /// Other bodies in the way.
     pub others: &'a [Cylinder],
     /// Only its size matters.
@@ -66,9 +66,9 @@ impl Stride {
 }
 
 impl<'a> CharacterController<'a> {
-    pub fn alone(level: &'a Level) -> Self {
+    pub fn for_level(level: &'a Level) -> Self {
         Self {
-            solids: &level.solids,
+            collision: &level.collision,
             others: &[],
             shape: level.body.at(Vec3::ZERO),
             step_height: TUNING.step_height,
@@ -77,7 +77,7 @@ impl<'a> CharacterController<'a> {
 
     pub fn nearest_room(&self, position: Vec3) -> Vec3 {
         let is_free = |body: Cylinder| !self.others.iter().any(|other| body.overlaps_cylinder(*other));
-        self.solids.nearest_room(self.shape.at(position), |body| is_free(body.core()))
+        self.collision.nearest_room(self.shape.at(position), |body| is_free(body.core()))
     }
 
     /// A body that is already overlapped, as a predicted one can be, does not block.
@@ -89,13 +89,14 @@ impl<'a> CharacterController<'a> {
             .iter()
             .filter(|other| other.bounds().intersects(reach) && !core.overlaps_cylinder(**other));
         nearest(
-            near.filter_map(|other| core.hit_cylinder(delta, *other)).chain(self.solids.sweep(core, delta)),
+            near.filter_map(|other| core.hit_cylinder(delta, *other))
+                .chain(self.collision.sweep(core, delta)),
         )
     }
 
     fn is_free(&self, position: Vec3) -> bool {
         let core = self.shape.at(position).core();
-        !self.solids.overlaps(core) && !self.others.iter().any(|other| core.overlaps_cylinder(*other))
+        !self.collision.overlaps(core) && !self.others.iter().any(|other| core.overlaps_cylinder(*other))
     }
 
     /// A move that grazes something can end a hair inside it, by rounding or by settling on the ground

@@ -47,14 +47,14 @@ pub struct Body {
 
 impl Body {
     /// At rest, at the nearest place with room, and on the ground if that is within a step.
-    pub fn placed(position: Vec3, controller: &CharacterController) -> Self {
+    pub fn spawn(position: Vec3, controller: &CharacterController) -> Self {
         let position = controller.nearest_room(position);
         let ground = controller.ground_below(position, controller.step_height);
         Self { position: ground.unwrap_or(position), velocity: Vec3::ZERO, on_ground: ground.is_some() }
     }
 
     /// Moves the body out of anything that a reload has put where it is.
-    pub fn make_room(&mut self, controller: &CharacterController) {
+    pub fn depenetrate(&mut self, controller: &CharacterController) {
         self.position = controller.nearest_room(self.position);
     }
 

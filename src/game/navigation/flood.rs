@@ -33,7 +33,8 @@ pub fn flood(level: &Level) -> NavGraph {
         is_complete: false,
     };
     let pen = level.world.as_ref().map(|world| world.pen());
-    let mut flood = Flood { graph, controller: CharacterController::alone(level), pen, leaps: 0, pieces: 0 };
+    let mut flood =
+        Flood { graph, controller: CharacterController::for_level(level), pen, leaps: 0, pieces: 0 };
     for start in &level.starts {
         let ground = flood.controller.ground_below(start.position, start.position.y - level.fall_limit());
         let place = ground.map(|ground| flood.start_at(ground));
@@ -106,7 +107,7 @@ impl Flood<'_> {
 
     fn count_pieces_at(&mut self, feet: Vec3) {
         self.pieces +=
-            self.controller.solids.count_pieces(self.controller.shape.at(feet).bounds().grown(0.3));
+            self.controller.collision.count_pieces(self.controller.shape.at(feet).bounds().grown(0.3));
     }
 
     fn spread_from(&mut self, place: usize) {
@@ -167,7 +168,9 @@ impl Flood<'_> {
         for step in 1.. {
             let above = self.centre(self.graph.cell_of(from) + direction * step, from.y + LEAP_RISE + 0.1);
             let is_in_reach = flat(above - from).length() <= LEAP_REACH && self.is_penned(above);
-            if !is_in_reach || failures == 2 || !self.controller.solids.is_clear(from.with_y(above.y), above)
+            if !is_in_reach
+                || failures == 2
+                || !self.controller.collision.is_clear(from.with_y(above.y), above)
             {
                 return;
             }

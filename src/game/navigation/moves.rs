@@ -15,7 +15,7 @@ const LANDING: f32 = 1.5;
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
 pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> bool {
     let lift = controller.step_height;
-    !controller.solids.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
+    !controller.collision.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
 }
 
 pub(super) struct Walked {
@@ -124,9 +124,11 @@ impl Leap {
 
 /// The top of whatever is under `from`, within `depth`, if one could stand on it.
 pub(super) fn floor_under(controller: &CharacterController, from: Vec3, depth: f32) -> Option<Vec3> {
-    let hit =
-        controller.solids.cast(Ray { from, delta: Vec3::NEG_Y * depth }).filter(|hit| hit.fraction > 0.0)?;
+    let hit = controller
+        .collision
+        .cast(Ray { from, delta: Vec3::NEG_Y * depth })
+        .filter(|hit| hit.fraction > 0.0)?;
     let above = hit.at + Vec3::Y * controller.shape.radius;
-    (hit.normal.y > 0.7 && !controller.solids.overlaps(controller.shape.at(above).core()))
+    (hit.normal.y > 0.7 && !controller.collision.overlaps(controller.shape.at(above).core()))
         .then(|| controller.ground_below(above, 1.0))?
 }

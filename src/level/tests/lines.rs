@@ -5,7 +5,7 @@ use crate::geom::Ray;
 use crate::level::lighting::Lamp;
 
 fn ground_at(level: &Level, x: f32, z: f32) -> Option<f32> {
-    Some(level.solids.cast(Ray::between(Vec3::new(x, 99.0, z), Vec3::new(x, -99.0, z)))?.at.y)
+    Some(level.collision.cast(Ray::between(Vec3::new(x, 99.0, z), Vec3::new(x, -99.0, z)))?.at.y)
 }
 
 #[test]
@@ -127,8 +127,8 @@ fn a_texture_covers_the_platforms_after_it() {
     let level =
         clean(&format!("{boxes}\ntexture red brick.png tile=3\n{boxes} 1 0 0 glow\ntexture none\n{boxes}"));
     assert_eq!(level.platforms.iter().map(|p| p.texture).collect::<Vec<_>>(), [None, Some(0), None]);
-    let Platform { tile, colour, glows, .. } = level.platforms[1];
-    assert_eq!((tile, colour, glows), (3.0, Some(Vec3::X), true));
+    let Platform { tile, colour, emissive, .. } = level.platforms[1];
+    assert_eq!((tile, colour, emissive), (3.0, Some(Vec3::X), true));
 }
 
 #[test]

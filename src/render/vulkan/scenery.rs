@@ -61,7 +61,7 @@ impl Scenery {
             let impostor = prop
                 .impostor
                 .as_ref()
-                .map(|impostor| packer.textures.set(layouts, &impostor.sheet))
+                .map(|impostor| packer.textures.set(layouts, &impostor.atlas))
                 .transpose()?;
             Ok(PropMeshes { lods, impostor })
         });

@@ -73,7 +73,7 @@ fn names(painter: &Painter, context: &ViewContext, camera: &Camera) {
     for fighter in context.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
         let head = context.level.body.eye_at(fighter.position);
         let at = on_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
-        if let Some(at) = at.filter(|_| context.level.solids.is_clear(camera.eye, head)) {
+        if let Some(at) = at.filter(|_| context.level.collision.is_clear(camera.eye, head)) {
             label(painter, at, Align2::CENTER_BOTTOM, context.name_of(fighter.id), 14.0, colour(fighter.id));
         }
     }

@@ -88,9 +88,9 @@ fn a_hurt_bot_reloads_behind_cover() {
         snapshot.players[0] = PlayerView { cooldown, health: 25, ..fighter(0, body.position, body.velocity) };
         body.step(
             bot.think(&snapshot, &[], &loaded),
-            &crate::game::movement::CharacterController::alone(&loaded.level),
+            &crate::game::movement::CharacterController::for_level(&loaded.level),
         );
-        if !loaded.level.solids.is_clear(body.position + Vec3::Y * 1.5, enemy.position + Vec3::Y * 1.5) {
+        if !loaded.level.collision.is_clear(body.position + Vec3::Y * 1.5, enemy.position + Vec3::Y * 1.5) {
             return;
         }
     }

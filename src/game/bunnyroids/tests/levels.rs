@@ -23,9 +23,9 @@ fn roam(loaded: &Arc<LoadedLevel>, seed: u64, seconds: f32, check: impl Fn(&Bunn
 fn assert_clear_and_over_ground(bunny: &Bunny, controller: &CharacterController) {
     let body = controller.shape.at(bunny.position + Vec3::Y * 0.02);
     let body = crate::geom::Cylinder { radius: body.radius - 0.02, height: body.height - 0.04, ..body };
-    assert!(!controller.solids.overlaps(body), "inside something: {bunny:?}");
+    assert!(!controller.collision.overlaps(body), "inside something: {bunny:?}");
     let whole = controller.shape.at(body.base);
-    assert!(controller.solids.sweep(whole, Vec3::NEG_Y * 5.0).is_some(), "over nothing: {bunny:?}");
+    assert!(controller.collision.sweep(whole, Vec3::NEG_Y * 5.0).is_some(), "over nothing: {bunny:?}");
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_bunny_that_is_shut_away_burrows_out_to_where_it_can_be_shot() {
     let events = field.hold(idle(), TUNING.hiding_limit);
     assert_eq!(events.iter().filter(|event| matches!(event, Event::BunnyBurrowed { .. })).count(), 2);
     let place = field.game.herd[0].position;
-    assert!(place.length() > 15.0 && loaded.level.solids.is_clear(Vec3::Y * 1.5, place + Vec3::Y * 0.4));
+    assert!(place.length() > 15.0 && loaded.level.collision.is_clear(Vec3::Y * 1.5, place + Vec3::Y * 0.4));
 }
 
 #[test]

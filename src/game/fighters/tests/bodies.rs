@@ -8,7 +8,7 @@ fn assert_apart(bout: &Bout) {
         let body = bout.loaded.level.body.at(fighter.body.position).core();
         let (_, others) = bout.game.others(fighter.id, &bout.loaded.level);
         assert!(!others.iter().any(|other| body.overlaps_cylinder(other.core())), "{fighter:?} {others:?}");
-        assert!(!bout.loaded.level.solids.overlaps(body), "{fighter:?}");
+        assert!(!bout.loaded.level.collision.overlaps(body), "{fighter:?}");
     }
 }
 

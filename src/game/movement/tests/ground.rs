@@ -93,7 +93,7 @@ fn seams_between_floors_and_between_walls_cost_nothing() {
     let floors = (0..30).map(|i| [[i as f32 - 1.0, 0.0, -9.0], [i as f32, 0.3, 9.0]]);
     let walls = (0..30).map(|i| [[i as f32 - 1.0, 0.3, 0.25], [i as f32, 3.0, 1.0]]);
     for mut runner in both_ways(&floors.chain(walls).collect::<Vec<_>>()) {
-        runner.body = Body::placed(Vec3::Y * 0.3, &CharacterController::alone(&runner.level));
+        runner.body = Body::spawn(Vec3::Y * 0.3, &CharacterController::for_level(&runner.level));
         let leaning = running(Vec3::new(1.0, 0.0, 0.1));
         runner.hold(leaning, 0.5);
         for body in runner.hold(leaning, 2.0) {
@@ -148,7 +148,7 @@ fn an_arch_is_walked_under_and_stood_on() {
     for mut runner in both_ways(&arch) {
         assert_eq!(highest(&runner.hold(running(Vec3::X), 1.0)), 0.0);
         assert!(runner.place().x > 8.0);
-        runner.body = Body::placed(Vec3::new(3.5, 0.0, 0.0), &CharacterController::alone(&runner.level));
+        runner.body = Body::spawn(Vec3::new(3.5, 0.0, 0.0), &CharacterController::for_level(&runner.level));
         assert_eq!(runner.place(), Vec3::new(3.5, 0.0, 0.0));
         runner.body = Body { position: Vec3::new(3.5, 9.0, 0.0), ..Body::default() };
         runner.hold(idle(), 1.0);

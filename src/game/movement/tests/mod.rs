@@ -18,7 +18,7 @@ struct Runner {
 
 impl Runner {
     fn in_level(level: Level) -> Self {
-        Self { body: Body::placed(level.starts[0].position, &CharacterController::alone(&level)), level }
+        Self { body: Body::spawn(level.starts[0].position, &CharacterController::for_level(&level)), level }
     }
 
     /// At the origin of the floor, with `more` on it.
@@ -27,7 +27,7 @@ impl Runner {
     }
 
     fn tick(&mut self, command: Command) -> Body {
-        self.body.step(command, &CharacterController::alone(&self.level));
+        self.body.step(command, &CharacterController::for_level(&self.level));
         self.body
     }
 

@@ -53,10 +53,10 @@ fn throw_around(centre: Vec3, seed: u64) {
         }
         for body in runner.hold(random_command(&mut random), 0.4) {
             let core = runner.level.body.at(body.position).core();
-            assert!(!runner.level.solids.overlaps(core), "seed {seed}: inside something, {body:?}");
+            assert!(!runner.level.collision.overlaps(core), "seed {seed}: inside something, {body:?}");
             assert!((core.centre() - centre).abs().max_element() < inside, "seed {seed}: outside, {body:?}");
         }
-        let controller = CharacterController::alone(&runner.level);
+        let controller = CharacterController::for_level(&runner.level);
         assert!(can_move(runner.body, &controller, &mut random), "seed {seed}: stuck, {:?}", runner.body);
     }
 }
