@@ -16,6 +16,7 @@ pub mod navigation;
 mod quantise;
 mod random;
 mod snapshot;
+mod tick;
 mod walker;
 
 use std::sync::Arc;
@@ -30,19 +31,11 @@ pub use moment::Moment;
 pub use random::Random;
 use serde::{Deserialize, Serialize};
 pub use snapshot::{ModeView, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
+use tick::hash_into;
+pub use tick::{RULES_VERSION, TICK, TICK_RATE, ticks};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
-
-/// Raise this whenever the same commands would give a different state.
-pub const RULES_VERSION: u32 = 1;
-pub const TICK_RATE: u32 = 60;
-/// Seconds.
-pub const TICK: f32 = 1.0 / TICK_RATE as f32;
-
-pub const fn ticks(seconds: f32) -> u32 {
-    (seconds * TICK_RATE as f32 + 0.5) as u32
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Mode {
@@ -150,10 +143,6 @@ impl Game {
         }
         hasher.digest()
     }
-}
-
-fn hash_into(hasher: &mut Xxh3Default, state: &impl Serialize) {
-    hasher.update(&postcard::to_stdvec(state).expect("game state is plain data"));
 }
 
 #[cfg(test)]

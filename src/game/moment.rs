@@ -15,12 +15,12 @@ impl Moment<'_> {
         self.current.tick.saturating_sub(self.previous.tick) as f32 * TICK
     }
 
-    /// Seconds before `current`. What flies or hops is drawn that far back along its velocity.
+    /// Seconds before `current`. Projectiles and bunnies are drawn that far back along their velocity.
     pub fn seconds_behind(self) -> f32 {
         if self.current.outcome == Outcome::Playing { (1.0 - self.blend) * self.span() } else { 0.0 }
     }
 
-    /// Players are blended, unless they jumped further than they could have moved.
+    /// Interpolates each player, except across a teleport such as a respawn.
     pub fn players(self) -> impl Iterator<Item = PlayerView> {
         self.current.players.iter().map(move |now| {
             let moved = |before: &&PlayerView| {

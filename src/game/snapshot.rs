@@ -5,7 +5,6 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::bunnyroids::WaveView;
-use super::fighters::MatchView;
 use super::movement::Body;
 use super::quantise::{Angle, Place, Speed};
 use crate::geom::Aim;
@@ -52,6 +51,23 @@ pub enum ModeView {
     Flying,
     Bunnyroids(WaveView),
     Fighters(MatchView),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MatchView {
+    pub rockets: Vec<RocketView>,
+    /// Until the match ends or, once it has, until the next one starts.
+    pub ticks_left: u32,
+    pub frag_limit: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RocketView {
+    pub owner: PlayerId,
+    #[serde(with = "Place")]
+    pub position: Vec3,
+    #[serde(with = "Angle")]
+    pub aim: Aim,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

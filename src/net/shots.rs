@@ -62,8 +62,8 @@ impl Shots {
         let flying = self.0.iter_mut().filter(|shot| shot.fate == Fate::Flying);
         let bursts = flying.filter_map(|shot| {
             let blast = shot.rocket.fly(solids, others)?;
-            shot.fate = if blast.struck.is_some() { Fate::Gone } else { Fate::Burst(blast.at) };
-            blast.struck.is_none().then_some(blast.at)
+            shot.fate = if blast.direct_hit.is_some() { Fate::Gone } else { Fate::Burst(blast.at) };
+            blast.direct_hit.is_none().then_some(blast.at)
         });
         bursts.collect()
     }

@@ -1,4 +1,4 @@
-//! One fighter, and what its own commands do to it. A client runs this much to predict itself.
+//! One fighter, and what its own commands do to it. Client-side prediction runs only this part.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,7 +18,7 @@ pub struct Fighter {
     pub cooldown: u32,
     pub protection: u32,
     pub respawn: u32,
-    /// Who is owed the frag if this fighter falls, and for how many more ticks on the ground.
+    /// Who gets the frag if this fighter falls, and for how many more ticks on the ground that holds.
     pub pushed_by: Option<(PlayerId, u32)>,
 }
 

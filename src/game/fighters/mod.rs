@@ -1,24 +1,23 @@
-//! Rocket Fighters: the match around the fighters and their rockets.
+//! Rocket Fighters: the match, which applies commands, moves rockets, deals damage and respawns the dead.
 
-mod combat;
 mod fighter;
 mod rocket;
-mod spawning;
 mod tuning;
 
 pub use fighter::{CommandEffects, Fighter};
 use glam::Vec3;
 pub use rocket::Rocket;
+use rocket::{Blast, splash_damage};
 use serde::{Deserialize, Serialize};
 pub use tuning::TUNING;
 
-use super::movement::CharacterController;
-use super::quantise::{Angle, Place};
+use super::movement::{Body, CharacterController};
+pub use super::snapshot::{MatchView, RocketView};
 use super::{
     Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE, ticks,
 };
-use crate::geom::{Aim, Cylinder};
-use crate::level::Level;
+use crate::geom::Cylinder;
+use crate::level::{Level, Start};
 
 pub const MAX_FIGHTERS: usize = 16;
 
@@ -39,23 +38,6 @@ impl Default for Limits {
     fn default() -> Self {
         Self { frags: TUNING.frag_limit, seconds: TUNING.time_limit }
     }
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct MatchView {
-    pub rockets: Vec<RocketView>,
-    /// Of the match or, once it is finished, until the next.
-    pub ticks_left: u32,
-    pub frag_limit: u16,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct RocketView {
-    pub owner: PlayerId,
-    #[serde(with = "Place")]
-    pub position: Vec3,
-    #[serde(with = "Angle")]
-    pub aim: Aim,
 }
 
 #[derive(Serialize)]
@@ -97,7 +79,7 @@ impl Fighters {
         others.map(|(i, other)| (i, level.body.at(other.body.position))).unzip()
     }
 
-    /// One who joins a running match spawns on the next tick.
+    /// A fighter who joins a running match spawns on the next tick.
     pub fn join(&mut self, id: PlayerId, loaded: &LoadedLevel) {
         if self.index_of(id).is_some() || self.fighters.len() == MAX_FIGHTERS {
             return;
@@ -107,14 +89,14 @@ impl Fighters {
             let i = self.fighters.len() - 1;
             let start =
                 if i == 0 { loaded.level.starts[0] } else { loaded.spawns()[i % loaded.spawns().len()] };
-            self.place(i, start, &loaded.level);
+            self.spawn(i, start, &loaded.level);
         }
     }
 
     pub fn leave(&mut self, id: PlayerId) {
         self.fighters.retain(|fighter| fighter.id != id);
         self.rockets.retain(|rocket| rocket.owner != id);
-        // The next to join may be given the same id.
+        // The id may be reused, and its next holder must not get the frag.
         for fighter in &mut self.fighters {
             fighter.pushed_by.take_if(|(by, _)| *by == id);
         }
@@ -168,6 +150,110 @@ impl Fighters {
         for fighter in &mut self.fighters {
             (fighter.score, fighter.health, fighter.respawn) = (Score::default(), 0, 0);
         }
+    }
+
+    fn apply_command(&mut self, id: PlayerId, command: Command, level: &Level, events: &mut Vec<Event>) {
+        let Some(i) = self.index_of(id) else { return };
+        let (_, others) = self.others(id, level);
+        let fighter = &mut self.fighters[i];
+        let effects = fighter.apply_command(
+            command,
+            &CharacterController { others: &others, ..CharacterController::for_level(level) },
+        );
+        if effects.jumped {
+            events.push(Event::Jumped { who: id, at: fighter.body.position });
+        }
+        if effects.fired {
+            let rocket = Rocket::launch(
+                id,
+                level.body.eye_at(fighter.body.position),
+                fighter.aim,
+                &level.collision,
+                &others,
+            );
+            events.push(Event::RocketFired { by: id, at: rocket.position });
+            self.rockets.push(rocket);
+        }
+    }
+
+    fn fly_rockets(&mut self, level: &Level, events: &mut Vec<Event>) {
+        let mut rockets = std::mem::take(&mut self.rockets);
+        rockets.retain_mut(|rocket| {
+            let (indices, bodies) = self.others(rocket.owner, level);
+            let Some(blast) = rocket.fly(&level.collision, &bodies) else { return true };
+            self.explode(
+                rocket.owner,
+                Blast { direct_hit: blast.direct_hit.map(|i| indices[i]), ..blast },
+                level,
+                events,
+            );
+            false
+        });
+        self.rockets = rockets;
+    }
+
+    fn explode(&mut self, by: PlayerId, blast: Blast, level: &Level, events: &mut Vec<Event>) {
+        events.push(Event::Exploded { at: blast.at });
+        for i in 0..self.fighters.len() {
+            let victim = &mut self.fighters[i];
+            let body = level.body.at(victim.body.position);
+            let is_own = victim.id == by;
+            let force = if blast.direct_hit == Some(i) {
+                TUNING.damage
+            } else {
+                splash_damage(blast.at, body, &level.collision)
+            };
+            if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
+                continue;
+            }
+            victim.body.push((body.centre() - blast.at).normalize_or(Vec3::Y) * force * TUNING.knockback);
+            if !is_own {
+                victim.pushed_by = Some((by, ticks(TUNING.fall_credit)));
+            }
+            let damage = (force * if is_own { TUNING.self_damage } else { 1.0 }).round() as u8;
+            victim.health = victim.health.saturating_sub(damage);
+            events.push(Event::Hurt { victim: victim.id, by, damage, from: blast.at });
+            if !victim.is_alive() {
+                self.kill(i, by, false, events);
+            }
+        }
+    }
+
+    fn kill(&mut self, i: usize, by: PlayerId, fell: bool, events: &mut Vec<Event>) {
+        let victim = &mut self.fighters[i];
+        (victim.health, victim.respawn) = (0, ticks(TUNING.respawn_delay));
+        victim.score.deaths = victim.score.deaths.saturating_add(1);
+        victim.score.falls = victim.score.falls.saturating_add(fell.into());
+        events.push(Event::Died { victim: victim.id, by, fell, at: victim.body.position });
+        if let Some(killer) = self.index_of(by).filter(|&killer| killer != i) {
+            self.fighters[killer].score.frags = self.fighters[killer].score.frags.saturating_add(1);
+        }
+    }
+
+    fn spawn(&mut self, i: usize, start: Start, level: &Level) {
+        let Fighter { id, score, .. } = self.fighters[i];
+        let (_, others) = self.others(id, level);
+        let body = Body::spawn(
+            start.position,
+            &CharacterController { others: &others, ..CharacterController::for_level(level) },
+        );
+        self.fighters[i] =
+            Fighter { id, body, aim: start.aim, health: TUNING.health, score, ..Fighter::default() };
+    }
+
+    /// Picks at random among the spawn points that are nearly the furthest from any enemy.
+    fn respawn(&mut self, i: usize, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        let (_, enemies) = self.others(self.fighters[i].id, &loaded.level);
+        let clearance = |start: &Start| {
+            enemies.iter().map(|enemy| enemy.base.distance(start.position)).fold(1e9, f32::min)
+        };
+        let most = loaded.spawns().iter().map(clearance).fold(0.0, f32::max);
+        let starts: Vec<_> = loaded.spawns().iter().filter(|start| clearance(start) >= 0.7 * most).collect();
+        let start = *starts[self.random.below(starts.len())];
+        self.spawn(i, start, &loaded.level);
+        let fighter = &mut self.fighters[i];
+        fighter.protection = ticks(TUNING.protection);
+        events.push(Event::Spawned { who: fighter.id, at: fighter.body.position, aim: start.aim });
     }
 
     pub fn snapshot(&self) -> Snapshot {

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::{RocketView, TUNING};
+use super::TUNING;
+use crate::game::snapshot::RocketView;
 use crate::game::{PlayerId, TICK};
 use crate::geom::{Aim, CollisionWorld, Cylinder, Ray, nearest, skin};
 
@@ -17,45 +18,48 @@ pub struct Rocket {
 
 pub struct Blast {
     pub at: Vec3,
-    /// Which of the targets took the rocket itself.
-    pub struck: Option<usize>,
+    /// The index of the target that the rocket hit.
+    pub direct_hit: Option<usize>,
 }
 
 impl Rocket {
-    /// Leaves the shoulder for whatever the crosshair is on.
+    /// Starts at the shoulder, and heads for the point under the crosshair.
     pub fn launch(
         owner: PlayerId,
         eye: Vec3,
         aim: Aim,
-        solids: &CollisionWorld,
+        collision: &CollisionWorld,
         targets: &[Cylinder],
     ) -> Self {
-        let context = Ray { from: eye, delta: aim.direction() * TUNING.rocket_range };
-        let seen = nearest(
-            targets.iter().filter_map(|target| context.hit_cylinder(*target)).chain(solids.cast(context)),
+        let crosshair = Ray { from: eye, delta: aim.direction() * TUNING.rocket_range };
+        let aimed_at = nearest(
+            targets
+                .iter()
+                .filter_map(|target| crosshair.hit_cylinder(*target))
+                .chain(collision.cast(crosshair)),
         );
-        let goal = seen.map_or(context.at(1.0), |hit| hit.at);
+        let goal = aimed_at.map_or(crosshair.at(1.0), |hit| hit.at);
         // The shoulder may stick out of the body, and so through a wall.
         let arm = Ray { from: eye, delta: aim.right() * (TUNING.shoulder + 0.02) };
-        let reach = solids.cast(arm).map_or(1.0, |hit| hit.fraction) * (TUNING.shoulder + 0.02) - 0.02;
+        let reach = collision.cast(arm).map_or(1.0, |hit| hit.fraction) * (TUNING.shoulder + 0.02) - 0.02;
         let position = eye + aim.right() * reach.max(0.0);
         Self { owner, position, direction: (goal - position).normalize_or(aim.direction()), flown: 0.0 }
     }
 
     /// Flies for a tick, unless it explodes. The owner is not among the `targets`.
-    pub fn fly(&mut self, solids: &CollisionWorld, targets: &[Cylinder]) -> Option<Blast> {
+    pub fn fly(&mut self, collision: &CollisionWorld, targets: &[Cylinder]) -> Option<Blast> {
         let length = (TUNING.rocket_speed * TICK).min(TUNING.rocket_range - self.flown);
         let path = Ray { from: self.position, delta: self.direction * length };
         let bodies =
             targets.iter().enumerate().filter_map(|(i, target)| Some((path.hit_cylinder(*target)?, Some(i))));
-        let hits = solids.cast(path).map(|hit| (hit, None)).into_iter().chain(bodies);
-        if let Some((hit, struck)) = hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction)) {
+        let hits = collision.cast(path).map(|hit| (hit, None)).into_iter().chain(bodies);
+        if let Some((hit, direct_hit)) = hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction)) {
             // Back along its path, so that the blast is on this side of the thinnest wall.
             let clearance = 2.0 * skin(hit.at);
-            return Some(Blast { at: hit.at + (hit.normal * 0.5 - self.direction) * clearance, struck });
+            return Some(Blast { at: hit.at + (hit.normal * 0.5 - self.direction) * clearance, direct_hit });
         }
         (self.position, self.flown) = (path.at(1.0), self.flown + length);
-        (self.flown >= TUNING.rocket_range - 1e-4).then_some(Blast { at: self.position, struck: None })
+        (self.flown >= TUNING.rocket_range - 1e-4).then_some(Blast { at: self.position, direct_hit: None })
     }
 
     pub fn view(&self) -> RocketView {
@@ -64,11 +68,11 @@ impl Rocket {
 }
 
 /// Falls linearly with the distance to the body's nearest point, and needs a clear line to some part of it.
-pub fn splash_damage(blast: Vec3, body: Cylinder, solids: &CollisionWorld) -> f32 {
+pub fn splash_damage(blast: Vec3, body: Cylinder, collision: &CollisionWorld) -> f32 {
     let strength = 1.0 - body.nearest_point(blast).distance(blast) / TUNING.splash_radius;
     let core = body.core();
     let parts = [core.centre(), core.nearest_point(blast), core.base + Vec3::Y * core.height];
-    if strength > 0.0 && parts.iter().any(|&part| solids.is_clear(blast, part)) {
+    if strength > 0.0 && parts.iter().any(|&part| collision.is_clear(blast, part)) {
         TUNING.damage * strength
     } else {
         0.0

@@ -7,18 +7,18 @@ pub struct Tuning {
     /// How far to the right of the eye the launcher is.
     pub shoulder: f32,
     pub health: u8,
-    /// Of a direct hit, and of splash at no distance.
+    /// Damage of a direct hit, and of splash at zero distance.
     pub damage: f32,
     pub splash_radius: f32,
     /// Speed gained for each point of damage.
     pub knockback: f32,
-    /// The share of damage that one's own rocket does. It pushes fully.
+    /// Scales the damage from a fighter's own rocket. Knockback is not scaled.
     pub self_damage: f32,
     pub respawn_delay: f32,
     pub protection: f32,
     /// A fall within this long of being hit, or before landing from the hit, is the attacker's frag.
     pub fall_credit: f32,
-    /// How long the table shows between matches.
+    /// How long the scoreboard shows between matches.
     pub intermission: f32,
     pub frag_limit: u16,
     pub time_limit: u32,

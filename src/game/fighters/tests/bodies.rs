@@ -3,30 +3,30 @@
 use super::*;
 use crate::game::Buttons;
 
-fn assert_apart(bout: &Bout) {
-    for fighter in bout.game.fighters.iter().filter(|fighter| fighter.is_alive()) {
-        let body = bout.loaded.level.body.at(fighter.body.position).core();
-        let (_, others) = bout.game.others(fighter.id, &bout.loaded.level);
+fn assert_apart(fixture: &Fixture) {
+    for fighter in fixture.game.fighters.iter().filter(|fighter| fighter.is_alive()) {
+        let body = fixture.loaded.level.body.at(fighter.body.position).core();
+        let (_, others) = fixture.game.others(fighter.id, &fixture.loaded.level);
         assert!(!others.iter().any(|other| body.overlaps_cylinder(other.core())), "{fighter:?} {others:?}");
-        assert!(!bout.loaded.level.collision.overlaps(body), "{fighter:?}");
+        assert!(!fixture.loaded.level.collision.overlaps(body), "{fighter:?}");
     }
 }
 
 #[test]
 fn a_fighter_blocks_another_and_can_be_stood_on() {
-    let mut bout = Bout::new(&[ahead(3.0)], "");
-    bout.hold(running(Vec3::NEG_Z), 1.0);
-    assert_near(bout.place(0).z, -2.5, 0.002);
-    bout.game.fighters[0].body = Body { position: Vec3::new(0.3, 4.0, -3.0), ..Body::default() };
-    bout.hold(idle(), 1.0);
-    assert_near(bout.place(0).y, 1.7, 1e-5);
-    assert!(bout.game.fighters[0].body.on_ground);
+    let mut fixture = Fixture::new(&[ahead(3.0)], "");
+    fixture.hold(running(Vec3::NEG_Z), 1.0);
+    assert_near(fixture.position(0).z, -2.5, 0.002);
+    fixture.game.fighters[0].body = Body { position: Vec3::new(0.3, 4.0, -3.0), ..Body::default() };
+    fixture.hold(idle(), 1.0);
+    assert_near(fixture.position(0).y, 1.7, 1e-5);
+    assert!(fixture.game.fighters[0].body.on_ground);
 }
 
 #[test]
-fn sixteen_fighters_brawling_in_a_cupboard_never_overlap() {
+fn sixteen_fighters_fighting_in_a_tiny_room_never_overlap() {
     let text = "world enclosed size=4 height=4 roof\nf 0 0 0\nf 0.1 0 0";
-    let mut bout = Bout::in_level(text, 16, Limits { frags: u16::MAX, seconds: 3600 });
+    let mut fixture = Fixture::in_level(text, 16, Limits { frags: u16::MAX, seconds: 3600 });
     let mut random = Random::new(0, 0);
     for _ in 0..scaled(60, 2000) {
         let command = |id| {
@@ -35,21 +35,21 @@ fn sixteen_fighters_brawling_in_a_cupboard_never_overlap() {
         };
         let commands: Vec<_> = (0..16).map(command).collect();
         for _ in 0..20 {
-            assert_apart(&bout);
-            bout.game.step(&commands, &bout.loaded, &mut Vec::new());
-            let places = (0..16).map(|i| bout.place(i));
-            assert!(places.into_iter().all(|at| at.abs().max_element() < 2.31), "someone is outside");
+            assert_apart(&fixture);
+            fixture.game.step(&commands, &fixture.loaded, &mut Vec::new());
+            let positions = (0..16).map(|i| fixture.position(i));
+            assert!(positions.into_iter().all(|at| at.abs().max_element() < 2.31), "someone is outside");
         }
     }
 }
 
 #[test]
 fn a_reload_moves_only_those_in_the_way_and_the_match_goes_on() {
-    let mut bout = Bout::new(&[ahead(10.0), ahead(20.0)], "");
-    bout.shoot(ahead(10.0) + Vec3::Y);
-    bout.loaded = load_level(&format!("{FLOOR}p -1 0 -21  1 5 -19"));
-    bout.game.reload(&bout.loaded);
-    assert_apart(&bout);
-    assert_eq!((bout.place(0), bout.health(1)), (Vec3::ZERO, 25));
-    assert_near(bout.place(2).distance(ahead(20.0)), 1.35, 0.11);
+    let mut fixture = Fixture::new(&[ahead(10.0), ahead(20.0)], "");
+    fixture.shoot(ahead(10.0) + Vec3::Y);
+    fixture.loaded = load_level(&format!("{FLOOR}p -1 0 -21  1 5 -19"));
+    fixture.game.reload(&fixture.loaded);
+    assert_apart(&fixture);
+    assert_eq!((fixture.position(0), fixture.health(1)), (Vec3::ZERO, 25));
+    assert_near(fixture.position(2).distance(ahead(20.0)), 1.35, 0.11);
 }

@@ -6,18 +6,16 @@ mod rockets;
 
 use std::sync::Arc;
 
-use super::rocket::Blast;
 use super::*;
 use crate::game::TICK;
-use crate::game::movement::Body;
 use crate::game::testing::*;
 
-struct Bout {
+struct Fixture {
     game: Fighters,
     loaded: Arc<LoadedLevel>,
 }
 
-impl Bout {
+impl Fixture {
     fn in_level(text: &str, count: usize, limits: Limits) -> Self {
         let (loaded, mut game) = (load_level(text), Fighters::new(limits, 0));
         for id in 0..count {
@@ -32,11 +30,11 @@ impl Bout {
         Self::in_level(&format!("{FLOOR}f 0 0 0\n{starts}{more}"), others.len() + 1, Limits::default())
     }
 
-    /// Fighter 0 obeys, and the rest stand idle.
+    /// Fighter 0 gets `command`, and the rest are idle.
     fn tick(&mut self, command: Command) -> Vec<Event> {
-        let obeyed = |fighter: &Fighter| (fighter.id, if fighter.id == 0 { command } else { idle() });
+        let command_of = |fighter: &Fighter| (fighter.id, if fighter.id == 0 { command } else { idle() });
         let (commands, mut events): (Vec<_>, _) =
-            (self.game.fighters.iter().map(obeyed).collect(), Vec::new());
+            (self.game.fighters.iter().map(command_of).collect(), Vec::new());
         self.game.step(&commands, &self.loaded, &mut events);
         events
     }
@@ -45,10 +43,10 @@ impl Bout {
         (0..ticks(seconds)).flat_map(|_| self.tick(command)).collect()
     }
 
-    /// Fires at a point, and gives the place of the blast once it comes.
+    /// Fires at a point, steps until the rocket explodes, and returns where.
     fn shoot(&mut self, at: Vec3) -> Vec3 {
         self.game.fighters[0].cooldown = 0;
-        let mut command = firing(at - self.loaded.level.body.eye_at(self.place(0)));
+        let mut command = firing(at - self.loaded.level.body.eye_at(self.position(0)));
         let blast = (0..ticks(3.0)).find_map(|_| {
             let events = self.tick(std::mem::take(&mut command));
             events.iter().find_map(|event| if let Event::Exploded { at } = event { Some(*at) } else { None })
@@ -58,10 +56,10 @@ impl Bout {
 
     /// A rocket of fighter 0 explodes in the air.
     fn blast(&mut self, at: Vec3) {
-        self.game.explode(0, Blast { at, struck: None }, &self.loaded.level, &mut Vec::new());
+        self.game.explode(0, Blast { at, direct_hit: None }, &self.loaded.level, &mut Vec::new());
     }
 
-    fn place(&self, i: usize) -> Vec3 {
+    fn position(&self, i: usize) -> Vec3 {
         self.game.fighters[i].body.position
     }
 
