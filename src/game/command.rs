@@ -55,6 +55,18 @@ impl Command {
         Self { buttons: Buttons(self.buttons.0 | if pressed { button.0 } else { 0 }), ..self }
     }
 
+    /// Adds the other's buttons, and its movement on each axis where this has none. The aim stays.
+    #[allow(dead_code)]
+    pub fn merged(self, other: Self) -> Self {
+        let axis = |own: i8, other: i8| if own == 0 { other } else { own };
+        Self {
+            right: axis(self.right, other.right),
+            forward: axis(self.forward, other.forward),
+            buttons: Buttons(self.buttons.0 | other.buttons.0),
+            ..self
+        }
+    }
+
     pub fn holds(self, button: Buttons) -> bool {
         self.buttons.0 & button.0 != 0
     }

@@ -33,6 +33,14 @@ impl Snapshot {
     pub fn player(&self, id: PlayerId) -> Option<&PlayerView> {
         self.players.iter().find(|player| player.id == id)
     }
+
+    /// Frees the one part that can be large, for a snapshot that is kept but will not be drawn.
+    #[allow(dead_code)]
+    pub fn drop_crowd(&mut self) {
+        if let ModeView::Bunnyroids(wave) = &mut self.mode {
+            wave.bunnies = Default::default();
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
