@@ -1,4 +1,4 @@
-//! Times the rules: `cargo bench --bench rules [-- fight|navigation|load|swarm]`.
+//! Times the rules: `cargo bench --bench rules [-- fight|navigation|load|reload|swarm]`.
 
 use std::process::Command;
 use std::time::Instant;
@@ -13,8 +13,8 @@ fn main() {
     {
         return print_peak_memory(entities.parse().expect("a count"));
     }
-    let parts: [(&str, fn()); 4] =
-        [("fight", fight), ("navigation", navigation), ("load", load), ("swarm", swarm)];
+    let parts: [(&str, fn()); 5] =
+        [("fight", fight), ("navigation", navigation), ("load", load), ("reload", reload), ("swarm", swarm)];
     for (_, part) in
         parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
     {
@@ -39,7 +39,7 @@ fn median(times: &[f64]) -> f64 {
 }
 
 fn fight() {
-    println!("16 fighters for a minute, on one core (goal: 50 times real time)");
+    println!("16 fighters for a minute, on one core");
     for level in workloads::levels() {
         let ticks = times(3600, workloads::fight_tick(level));
         let speed = 60_000.0 / ticks.iter().sum::<f64>();
@@ -48,7 +48,7 @@ fn fight() {
 }
 
 fn navigation() {
-    println!("Navigation (goal: 200 ms)");
+    println!("Navigation");
     for level in workloads::levels() {
         let (mut build, mut places) = (workloads::navigation(level), 0);
         let ms = median(&times(5, || places = build()));
@@ -57,7 +57,7 @@ fn navigation() {
 }
 
 fn load() {
-    println!("Loading entities (goal: ten times as many in 12 times the time and memory)");
+    println!("Loading entities");
     let [few, many] = [15_000, 150_000].map(|entities| {
         let ms = median(&times(7, workloads::load(entities)));
         let mib = peak_memory(entities);
@@ -65,6 +65,14 @@ fn load() {
         (ms, mib)
     });
     println!("  {:.1} times the time, {:.1} times the memory", many.0 / few.0, many.1 / few.1);
+}
+
+fn reload() {
+    println!("Loading a level with 30 MiB of models after a one-line save");
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    for (name, is_warm) in [("cold", false), ("cached", true)] {
+        println!("  {name:7} {:6.0} ms", median(&times(7, workloads::reload(folder.path(), is_warm))));
+    }
 }
 
 /// MiB, in a process that does nothing else. It is NaN where there is no `/proc`.
@@ -83,9 +91,7 @@ fn print_peak_memory(entities: usize) {
 
 fn swarm() {
     let threads = rayon::current_num_threads();
-    println!(
-        "A swarm's tick, on {threads} threads (goal: 16 ms, and ten times as many in 12 times the time)"
-    );
+    println!("A swarm's tick, on {threads} threads");
     let [few, many] = [10_000, 100_000].map(|count| {
         let ticks = times(300, workloads::swarm_tick(count));
         println!("  {count:7} median {:.2} ms, p99 {:.2} ms", median(&ticks), ticks[ticks.len() * 99 / 100]);

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use crate::assets::{BUILT_IN, Bundle, Files, Loader, Problems, built_in_names};
+use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, built_in_names};
 pub use crate::net::fuzz_message as message;
 pub use crate::replay::fuzz_replay as replay;
 
@@ -23,8 +23,8 @@ fn check_spans(problems: &Problems) {
 
 fn model(files: Files) {
     let mut loader = Loader::new(files);
-    match loader.main_model() {
-        Some(model) => assert!(model.area().is_finite()),
+    match DecodedModel::load_main(&mut loader) {
+        Some(decoded) => assert!(decoded.model.area().is_finite()),
         None => assert!(loader.problems.errors() > 0),
     }
     check_spans(&loader.problems);
@@ -56,7 +56,10 @@ mod tests {
     fn the_seeds_reach_the_end_of_their_readers() {
         let seed = include_bytes!("../fuzz/seeds/gltf/triangle.gltf");
         for files in [files(&[("a.gltf", seed), ("a.bin", &[0; 256])]), files(&[("a.obj", TRIANGLE)])] {
-            assert_eq!(Loader::new(files).main_model().map(|model| model.triangle_count()), Some(1));
+            assert_eq!(
+                DecodedModel::load_main(&mut Loader::new(files)).map(|it| it.model.triangle_count()),
+                Some(1)
+            );
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The work that `benches/rules.rs` times. Each function sets up, and returns the part to be timed.
 
+use std::fs;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -52,6 +54,29 @@ pub fn load(entities: usize) -> impl FnMut() {
     let tree = |i: usize| format!("e {} 0 {}  0 {} 0  1.5\n", 6 * (i % side), 6 * (i / side), i % 7);
     let text = "f -9 0 -9\nm builtin:tree.obj\n".to_owned() + &(0..entities).map(tree).collect::<String>();
     move || assert_eq!(level::load_text("forest.level", &text).level.entities.len(), entities)
+}
+
+/// Writes a level with 30 MiB of models into `folder`. Each call of the result saves it with one more line
+/// and loads it. The last level stays alive if `is_warm`, as in a running game.
+pub fn reload(folder: &Path, is_warm: bool) -> impl FnMut() + use<> {
+    const SIDE: usize = 275;
+    let mut text = "p -9 -1 -9  0 0 0\n".to_owned();
+    for model in 1..=6 {
+        let vertex =
+            |i: usize| format!("v {:.3} {:.3} {:.3}\n", i % SIDE, (i * model % 7) as f32 / 9.0, i / SIDE);
+        let faces = |i: usize| format!("f {0} {2} {1}\nf {1} {2} {3}\n", i, i + 1, i + SIDE, i + SIDE + 1);
+        let quads = (1..SIDE * (SIDE - 1)).filter(|i| i % SIDE > 0);
+        let obj: String = (0..SIDE * SIDE).map(vertex).chain(quads.map(faces)).collect();
+        fs::write(folder.join(format!("{model}.obj")), obj).expect("a writable folder");
+        text += &format!("m {model}.obj\ne 0 {} 0\n", 9 * model);
+    }
+    let (file, mut live) = (folder.join("large.level"), None);
+    move || {
+        text += "light 0 3 0\n";
+        fs::write(&file, &text).expect("a writable folder");
+        let level = level::load(Files::on_disk(&file)).without_errors().expect("a valid level");
+        drop(std::mem::replace(&mut live, is_warm.then_some(level)));
+    }
 }
 
 /// A tick of a swarm, with the player firing. It panics once the game is over, when ticks do no work.

@@ -5,11 +5,17 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 
-use super::{Bundle, Files, Impostor, Loader, Model, Problems, Prop, Submesh, Texture, Vertex};
+use super::{
+    Bundle, DecodedModel, Files, Impostor, Loader, Model, Problem, Problems, Prop, Submesh, Texture, Vertex,
+    WeakCache,
+};
 use crate::geom::{Aabb, Aim, Triangle, TriangleSet};
 
 /// The hit shape may be off by this much of the bunny's size.
 const HIT_SHAPE_ERROR: f32 = 0.004;
+
+/// By the address of the source model, and the bits of the yaw.
+static CACHE: WeakCache<(usize, u32), Baked> = WeakCache::new();
 
 /// Faces -Z, stands on the origin, and has a longest side of 1.
 pub struct BunnyModel {
@@ -18,6 +24,8 @@ pub struct BunnyModel {
     /// What it was made from, for a recording to keep.
     pub bundle: Arc<Bundle>,
     pub yaw: f32,
+    /// Keeps the cache entry alive.
+    _cached: Arc<Baked>,
 }
 
 impl BunnyModel {
@@ -28,24 +36,41 @@ impl BunnyModel {
     /// `yaw` turns the model to face forward.
     pub fn load(files: Files, yaw: f32) -> Result<Self, Problems> {
         let mut loader = Loader::new(files);
-        let Some(mut model) = loader.main_model() else { return Err(loader.problems) };
-        if model.area() == 0.0 {
-            loader.problems.add(super::Problem::in_file(&model.name, "its triangles have no area"));
+        let Some(source) = DecodedModel::load_main(&mut loader) else { return Err(loader.problems) };
+        if source.model.area() == 0.0 {
+            loader.problems.add(Problem::in_file(&source.model.name, "its triangles have no area"));
             return Err(loader.problems);
         }
         for problem in loader.problems.list() {
             log::warn!("{problem}");
         }
+        let key = (Arc::as_ptr(&source).addr(), yaw.to_bits());
+        let baked = CACHE.get_or_insert_with(key, || Baked::new(source, yaw));
+        let bundle = Arc::new(loader.files.finish().0);
+        Ok(Self { prop: baked.prop.clone(), hit_shape: baked.hit_shape.clone(), bundle, yaw, _cached: baked })
+    }
+}
+
+/// The costly part of a bunny: its levels of detail, hit shape and impostor.
+struct Baked {
+    prop: Arc<Prop>,
+    hit_shape: Arc<TriangleSet>,
+    /// Keeps the address in the cache key from being reused.
+    _source: Arc<DecodedModel>,
+}
+
+impl Baked {
+    fn new(source: Arc<DecodedModel>, yaw: f32) -> Self {
+        let submeshes = source.model.submeshes.clone();
+        let mut model = Model { name: "bunny".to_owned(), submeshes, two_sided: false };
         stand_on_origin(&mut model, yaw);
-        model.name = "bunny".to_owned();
-        model.two_sided = false;
-        model.submeshes.iter_mut().filter(|part| part.texture.is_none()).for_each(grow_fur);
+        model.submeshes.iter_mut().filter(|part| part.texture.is_none()).for_each(apply_fur);
 
         let mut prop = Prop::with_lods(model);
-        let simple = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
-        let hit_shape = Arc::new(TriangleSet::new(simple.triangles()));
-        prop.impostor = Some(Impostor::bake(simple, &hit_shape, prop.centre, prop.radius));
-        Ok(Self { prop: Arc::new(prop), hit_shape, bundle: Arc::new(loader.files.finish().0), yaw })
+        let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
+        let hit_shape = Arc::new(TriangleSet::new(coarse.triangles()));
+        prop.impostor = Some(Impostor::bake(coarse, &hit_shape, prop.centre, prop.radius));
+        Self { prop: Arc::new(prop), hit_shape, _source: source }
     }
 }
 
@@ -72,7 +97,7 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
 
 /// Smooths the part and lays fur over it from one slanted side. That leaves no seams, which would
 /// hold the simplifier back.
-fn grow_fur(part: &mut Submesh) {
+fn apply_fur(part: &mut Submesh) {
     let place = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
     let mut normals: BTreeMap<_, Vec3> = BTreeMap::new();
     for vertex in &part.vertices {

@@ -24,7 +24,7 @@ pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     BUILT_IN_FOLDERS.iter().flat_map(Dir::files).filter_map(|file| file.path().to_str())
 }
 
-fn built_in(name: &str) -> Option<&'static [u8]> {
+pub(super) fn built_in(name: &str) -> Option<&'static [u8]> {
     let name = name.strip_prefix(BUILT_IN)?.to_lowercase();
     BUILT_IN_FOLDERS.iter().find_map(|folder| folder.get_file(&name)).map(|file| file.contents())
 }

@@ -10,8 +10,7 @@ use gltf::{Accessor, Gltf, Primitive, Semantic};
 
 use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
 
-use super::loader::{MAX_TRIANGLES, too_many_triangles};
-use super::soup::{MAX_COORDINATE, NO_NORMAL, NO_UV, Soup};
+use super::soup::{MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, Soup, too_many_triangles};
 use super::text::Parsed;
 use super::{Blob, Loader, Problem, Texture, Vertex, pack_colour};
 
@@ -26,7 +25,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
         soup: Soup::default(),
     };
     let result = reader.document(bytes);
-    reader.loader.problems.note(result);
+    reader.loader.report_if_err(result);
     reader.soup
 }
 
@@ -98,7 +97,7 @@ impl Reader<'_> {
         if let Ok(url) = data_url::DataUrl::process(uri) {
             return Ok(url.decode_to_vec().map_err(|error| self.fault(error))?.0.into());
         }
-        let (name, bytes) = self.loader.read_companion(self.name, &unescaped(uri));
+        let (name, bytes) = self.loader.read_referenced(self.name, &unescaped(uri));
         bytes.map(Arc::from).map_err(|error| {
             self.loader.unreadable(&name, &error, &|m| Problem::in_file(self.file, m)).into()
         })
@@ -118,11 +117,11 @@ impl Reader<'_> {
             }
             Source::Uri { uri, .. } => {
                 let bytes = Blob::new(self.fetch(uri)?);
-                self.loader.decoded_texture(&name, Ok(&bytes), &blame)
+                self.loader.texture_from(&name, Ok(&bytes), &blame)
             }
             Source::View { view, .. } => {
                 let bytes = Blob::new(self.view(&view)?);
-                self.loader.decoded_texture(&name, Ok(&bytes), &blame)
+                self.loader.texture_from(&name, Ok(&bytes), &blame)
             }
         };
         self.textures.insert(image.index(), texture.clone());

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
-use super::model::unpack_colour;
+use super::texture::unpack_colour;
 use super::{Model, Texture, Vertex};
 use crate::geom::{Aim, Ray, TriangleSet};
 

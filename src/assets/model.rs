@@ -19,20 +19,6 @@ pub struct Vertex {
     pub colour: [u8; 4],
 }
 
-/// The square root of a linear colour, as in textures; then how much it shines by itself, 0 to 1.
-pub fn pack_colour(linear: Vec3, glow: f32) -> [u8; 4] {
-    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), glow].map(|value| (value * 255.0 + 0.5) as u8)
-}
-
-pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
-    let root = Vec3::new(r.into(), g.into(), b.into()) / 255.0;
-    root * root
-}
-
-pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
-    colour.map(|c| if c <= 0.04045 { c.max(0.0) / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) })
-}
-
 #[derive(Clone, Default)]
 pub struct Submesh {
     pub vertices: Vec<Vertex>,
@@ -65,6 +51,15 @@ pub struct Model {
 }
 
 impl Model {
+    /// A copy in which `texture` replaces the model's own.
+    pub fn with_texture(&self, texture: &Arc<Texture>) -> Self {
+        let mut model = self.clone();
+        for submesh in &mut model.submeshes {
+            submesh.texture = Some(texture.clone());
+        }
+        model
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = Triangle> {
         self.submeshes
             .iter()

@@ -48,11 +48,11 @@ impl Materials {
             if !self.libraries.insert(written.to_owned()) {
                 continue;
             }
-            match loader.read_companion(model, written) {
+            match loader.read_referenced(model, written) {
                 (name, Ok(bytes)) => self.read(loader, &name, &text::decode(&bytes)),
                 (name, Err(error)) => {
                     let problem = loader.unreadable(&name, &error, &|message| line.error(written, message));
-                    loader.problems.add(problem.warning());
+                    loader.report(problem.warning());
                     self.lost_a_library = true;
                 }
             }
@@ -79,7 +79,7 @@ impl Materials {
                 }
                 _ => Ok(()),
             };
-            loader.problems.note(result.map_err(|problem| problem.warning().into()));
+            loader.report_if_err(result.map_err(|problem| problem.warning().into()));
         }
     }
 
@@ -96,7 +96,7 @@ impl Materials {
         }
         if !self.lost_a_library && !self.libraries.is_empty() {
             let problem = line.error(name, format!("there is no material {}", quoted(name)));
-            loader.problems.add(problem.help("add it to the MTL file with `newmtl`").warning());
+            loader.report(problem.help("add it to the MTL file with `newmtl`").warning());
         }
         self.by_name.entry(key(name)).or_default().clone()
     }

@@ -2,9 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::loader::{MAX_TRIANGLES, too_many_triangles};
 use super::mtl::{Material, Materials};
-use super::soup::{MAX_COORDINATE, NO_NORMAL, NO_UV, Soup};
+use super::soup::{MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, Soup, too_many_triangles};
 use super::text::{self, Line, Parsed, quoted};
 use super::{Loader, Vertex, linear_from_srgb, pack_colour};
 
@@ -16,7 +15,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
     let text = text::decode(bytes);
     let mut obj = Obj::default();
     if has_too_many_triangles(&text) {
-        loader.problems.add(too_many_triangles(&file));
+        loader.report(too_many_triangles(&file));
         return obj.soup;
     }
     let mut materials = Materials::default();
@@ -29,7 +28,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
         }
     }
     let mut lines = text::lines(&file, &text);
-    while let Some(line) = lines.next().filter(|_| !loader.problems.is_hopeless()) {
+    while let Some(line) = lines.next().filter(|_| !loader.problems.has_too_many_errors()) {
         let joined = continued(line, &mut lines);
         let line = Line { text: joined.as_deref().unwrap_or(line.text), ..line };
         let mut words = line.without_comment().split_whitespace();
@@ -47,7 +46,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
             // Groups, smoothing, lines, points and curves draw nothing here.
             () => Ok(()),
         };
-        loader.problems.note(result);
+        loader.report_if_err(result);
     }
     obj.soup
 }

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::text::printable;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
     Error,
@@ -60,6 +58,12 @@ impl Problem {
     }
 }
 
+/// Replaces whatever a terminal would obey rather than show.
+pub fn printable(text: &str) -> String {
+    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace('\t', " ").replace(|c: char| c.is_control() || reorders(c), "?")
+}
+
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let line = if self.line > 0 { format!(":{}", self.line) } else { String::new() };
@@ -77,19 +81,19 @@ pub struct Problems {
 }
 
 impl Problems {
-    const LISTED_OF_EACH_SEVERITY: usize = 200;
+    /// Of each severity.
+    pub(super) const MAX_LISTED: usize = 200;
 
     pub fn add(&mut self, problem: Problem) {
         let count = &mut self.counts[problem.severity as usize];
         *count += 1;
-        if *count <= Self::LISTED_OF_EACH_SEVERITY {
+        if *count <= Self::MAX_LISTED {
             self.list.push(problem);
         }
     }
 
-    /// The value, or nothing once its problem is noted.
-    pub fn note<T>(&mut self, result: Result<T, Box<Problem>>) -> Option<T> {
-        result.map_err(|problem| self.add(*problem)).ok()
+    pub(super) fn add_unlisted_warnings(&mut self, count: usize) {
+        self.counts[Severity::Warning as usize] += count;
     }
 
     pub fn list(&self) -> &[Problem] {
@@ -101,7 +105,7 @@ impl Problems {
     }
 
     /// With so many errors the file is of some other kind, and reading on would only take time.
-    pub fn is_hopeless(&self) -> bool {
+    pub fn has_too_many_errors(&self) -> bool {
         self.errors() > 1000
     }
 

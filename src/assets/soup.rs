@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Model, Submesh, Texture, Vertex};
+use super::{Model, Problem, Submesh, Texture, Vertex};
 use crate::geom::{Aabb, Triangle};
 
 /// Faces that meet at more than 60° keep a sharp edge.
@@ -14,9 +14,14 @@ const CREASE_COSINE: f32 = 0.5;
 const MAX_SMOOTHED_FACES: usize = 64;
 /// No model reaches further than a level does, which keeps every product of coordinates finite.
 pub const MAX_COORDINATE: f32 = 1e9;
+pub const MAX_TRIANGLES: usize = 10_000_000;
 
 pub const NO_NORMAL: Vec3 = Vec3::ZERO;
 pub const NO_UV: Vec2 = Vec2::NAN;
+
+pub fn too_many_triangles(file: &str) -> Problem {
+    Problem::in_file(file, "the model has more than the limit of 10 million triangles").help("simplify it")
+}
 
 #[derive(Default)]
 pub struct Soup {

@@ -3,17 +3,12 @@
 use std::borrow::Cow;
 
 use super::Problem;
+pub use super::problem::printable;
 
 pub type Parsed<T> = Result<T, Box<Problem>>;
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
-}
-
-/// Replaces whatever a terminal would obey rather than show.
-pub fn printable(text: &str) -> String {
-    let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace('\t', " ").replace(|c: char| c.is_control() || reorders(c), "?")
 }
 
 /// A word in backticks, cut short if it would swamp a message.

@@ -1,13 +1,15 @@
 //! Images with their full mip chains.
 
 use std::io::Cursor;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
 use image::{ImageError, ImageReader, Limits, Rgba, RgbaImage};
 
-use super::loader::Blame;
-use super::{Files, Loader, Problem, linear_from_srgb};
+use super::{BUILT_IN, Blob, ContentHash, WeakCache, files};
+
+/// The decode cache, by name and content hash.
+static CACHE: WeakCache<(String, ContentHash), Texture> = WeakCache::new();
 
 const MAX_SIDE: u32 = 16_384;
 /// The largest side that every Vulkan device takes; a larger image starts at a later mip.
@@ -21,42 +23,45 @@ pub struct Texture {
     pub mips: Vec<RgbaImage>,
 }
 
-pub(super) struct Fault(ImageError);
+/// The square root of a linear colour, as in textures; then how much it shines by itself, 0 to 1.
+pub fn pack_colour(linear: Vec3, glow: f32) -> [u8; 4] {
+    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), glow].map(|value| (value * 255.0 + 0.5) as u8)
+}
 
-impl Fault {
-    pub fn problem(&self, shown: &str, blame: Blame) -> Problem {
-        match &self.0 {
-            ImageError::Limits(_) => {
-                blame(format!("{shown} is larger than the limit of 16,384 pixels a side for a texture"))
-                    .help("scale it down")
-            }
-            error => blame(format!("cannot use {shown}: {error}")).help("save it as PNG or JPEG").warning(),
-        }
-    }
+pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
+    let root = Vec3::new(r.into(), g.into(), b.into()) / 255.0;
+    root * root
+}
+
+pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
+    colour.map(|c| if c <= 0.04045 { c.max(0.0) / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) })
 }
 
 impl Texture {
-    pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<Self, Fault> {
+    pub(super) fn decode(name: &str, bytes: &Blob) -> Result<Arc<Self>, ImageError> {
         static ROOT_FROM_SRGB: LazyLock<[u8; 256]> = LazyLock::new(|| {
             std::array::from_fn(|i| {
                 (linear_from_srgb(Vec3::splat(i as f32 / 255.0)).x.sqrt() * 255.0).round() as u8
             })
         });
-        let mut reader =
-            ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|e| Fault(e.into()))?;
+        let key = (name.to_owned(), bytes.hash());
+        if let Some(cached) = CACHE.get(&key).next() {
+            return Ok(cached);
+        }
+        let mut reader = ImageReader::new(Cursor::new(&**bytes)).with_guessed_format()?;
         let mut limits = Limits::no_limits();
         (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
         reader.limits(limits);
-        let mut image = reader.decode().map_err(Fault)?.into_rgba8();
+        let mut image = reader.decode()?.into_rgba8();
         for Rgba(texel) in image.pixels_mut() {
             *texel = texel.map(|channel| ROOT_FROM_SRGB[usize::from(channel)]);
         }
-        Ok(Self::new(name, image))
+        Ok(CACHE.insert(key, Self::new(name, image)))
     }
 
-    pub fn built_in(name: &str) -> std::sync::Arc<Self> {
-        let texture =
-            Loader::new(Files::built_in(name)).texture(super::BUILT_IN, name, &|m| Problem::in_file(name, m));
+    pub fn built_in(name: &str) -> Arc<Self> {
+        let name = format!("{BUILT_IN}{name}");
+        let texture = files::built_in(&name).and_then(|bytes| Self::decode(&name, &Blob::new(bytes)).ok());
         texture.expect("built-in textures are checked by the tests")
     }
 
@@ -70,12 +75,16 @@ impl Texture {
         Self { name: name.to_owned(), mips }
     }
 
+    pub(super) fn byte_size(&self) -> usize {
+        self.mips.iter().map(|mip| mip.len()).sum()
+    }
+
     /// The linear colour at `uv`, averaged over about `footprint` of the texture's width.
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec3 {
         let fits = |mip: &&RgbaImage| mip.width() as f32 * footprint <= 1.0;
         let mip = self.mips.iter().find(fits).unwrap_or(&self.mips[self.mips.len() - 1]);
         let texel = |at: f32, side: u32| ((at.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
-        super::model::unpack_colour(mip[(texel(uv.x, mip.width()), texel(uv.y, mip.height()))].0)
+        unpack_colour(mip[(texel(uv.x, mip.width()), texel(uv.y, mip.height()))].0)
     }
 }
 

@@ -48,6 +48,7 @@ pub fn assemble(
         lighting: description.lighting.finish(bounds.size().xz().max_element()),
         is_model: false,
         lines: OnceLock::new(),
+        cache_pins: Vec::new(),
         world,
         models,
         textures,

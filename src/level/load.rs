@@ -1,6 +1,7 @@
 //! Loads a level or a lone model, and reads the models and textures that it names.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,19 +10,61 @@ use super::assemble::assemble;
 use super::description::{Description, EntityLine, Named};
 use super::parse::parse;
 use super::world::WorldLine;
-use super::{Level, LevelModel, LoadResult, Start, built_in_levels};
+use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};
 use crate::assets::{
-    Blob, Files, Loader, MeshBuilder, Model, Problem, Problems, Texture, is_model_name, join,
+    BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Texture, WeakCache,
+    built_in_names, is_model_name, join,
 };
-use crate::geom::{Aim, Pose, TriangleSet};
+use crate::geom::{Aim, Pose};
 
 const MAX_LEVEL_MIB: u64 = 16;
+
+/// By main file, the pins of the loads that had no errors.
+static GOOD_LOADS: WeakCache<String, CachePins> = WeakCache::new();
+
+/// The result of a load. There is always a level: it holds whatever could be read.
+pub struct LoadResult {
+    pub level: Level,
+    pub problems: Problems,
+    /// Whether it can replace a good world: its only errors, if any, are models that are not there.
+    pub is_whole: bool,
+    /// The paths whose change calls for a new load.
+    pub paths: BTreeSet<PathBuf>,
+}
+
+impl LoadResult {
+    pub fn without_errors(self) -> Result<Level, Problems> {
+        if self.problems.errors() == 0 { Ok(self.level) } else { Err(self.problems) }
+    }
+}
+
+pub fn built_in_levels() -> impl Iterator<Item = &'static str> {
+    built_in_names().filter_map(|name| name.strip_suffix(".level"))
+}
+
+/// A file by that name, or else a built-in level or model.
+pub fn files_for(name: &Path) -> Files {
+    let text = name.to_string_lossy().to_lowercase();
+    if name.is_file() {
+        Files::on_disk(name)
+    } else if let Some(built_in) = text.strip_prefix(BUILT_IN) {
+        Files::built_in(built_in)
+    } else if built_in_levels().any(|level| level == text) {
+        Files::built_in(&format!("{text}.level"))
+    } else {
+        Files::on_disk(name)
+    }
+}
+
+pub fn load_text(name: &str, text: &str) -> LoadResult {
+    load(Files::in_memory(Arc::new(Bundle::of(&[(name, text.as_bytes())]))))
+}
 
 pub fn load(files: Files) -> LoadResult {
     let main = files.main().to_owned();
     let file = files.display(files.main());
-    let mut load = Load { loader: Loader::new(files), is_blank: false };
+    let mut load = Load { loader: Loader::new(files), decoded: Vec::new(), is_blank: false };
     let mut level = if is_model_name(&main) { load.model_on_show() } else { load.level_file(&main, &file) };
     let Loader { files, problems, missing_models, .. } = load.loader;
     let (bundle, paths) = files.finish();
@@ -29,11 +72,25 @@ pub fn load(files: Files) -> LoadResult {
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     (level.file, level.bundle) = (file, Arc::new(bundle));
     let is_whole = !load.is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
+    level.cache_pins = cache_pins(&level, load.decoded, problems.errors() == 0 && !load.is_blank);
     LoadResult { level, is_whole, problems, paths }
+}
+
+/// A save with a mistyped model name replaces the live level. It pins the last good load too, so that the
+/// corrected save decodes nothing again. Broken loads never pin each other, which bounds the memory.
+fn cache_pins(level: &Level, decoded: Vec<Arc<DecodedModel>>, is_good: bool) -> Vec<Arc<CachePins>> {
+    let drawn = level.models.iter().map(|model| model.drawn.clone()).collect();
+    let own = CachePins { _decoded: decoded, _drawn: drawn, _textures: level.textures.clone() };
+    if is_good {
+        vec![GOOD_LOADS.insert(level.bundle.main.clone(), own)]
+    } else {
+        GOOD_LOADS.get(&level.bundle.main).take(1).chain([Arc::new(own)]).collect()
+    }
 }
 
 struct Load {
     loader: Loader,
+    decoded: Vec<Arc<DecodedModel>>,
     /// An editor empties a file before it writes it, so that moment does not count as a level.
     is_blank: bool,
 }
@@ -107,29 +164,24 @@ impl Load {
             let texture = line.texture.and_then(|index| textures[index].clone());
             let pairing = (name.clone(), texture.as_ref().map(|texture| texture.name.clone()));
             *by_pairing.entry(pairing).or_insert_with(|| {
-                let plain: &LevelModel =
-                    by_file.entry(name).or_insert_with_key(|name| self.model(name, &line.file));
-                let mut drawn = plain.drawn.clone();
-                if texture.is_some() {
-                    for part in &mut Arc::make_mut(&mut drawn).submeshes {
-                        part.texture = texture.clone();
-                    }
-                }
-                models.push(LevelModel { drawn, solid: plain.solid.clone() });
+                let Named { name: written, line, .. } = line.file;
+                let decoded = by_file.entry(name).or_insert_with_key(|name| {
+                    DecodedModel::load(&mut self.loader, name, &|message| line.error(written, message))
+                });
+                models.push(level_model(decoded.as_deref(), texture));
                 models.len() - 1
             })
         });
         let model_of_line = lines.collect();
+        self.decoded.extend(by_file.into_values().flatten());
         (models, model_of_line)
-    }
-
-    fn model(&mut self, name: &str, named: &Named) -> LevelModel {
-        level_model(self.loader.model(name, &|message| named.line.error(named.name, message)))
     }
 
     /// The model on plain ground, with the start placed so that all of it is in view.
     fn model_on_show(&mut self) -> Level {
-        let model = level_model(self.loader.main_model());
+        let decoded = DecodedModel::load_main(&mut self.loader);
+        let model = level_model(decoded.as_deref(), None);
+        self.decoded.extend(decoded);
         let bounds = model.drawn.bounds();
         let longest = bounds.size().max_element();
         let scale = if (0.3..=50.0).contains(&longest) { 1.0 } else { 3.0 / longest.max(1e-12) };
@@ -155,13 +207,18 @@ impl Load {
     }
 }
 
-fn level_model(model: Option<Model>) -> LevelModel {
-    let solid = model.as_ref().map(|model| Arc::new(TriangleSet::new(model.triangles())));
-    let placeholder = || {
-        let mut shape = MeshBuilder::default();
-        shape.albedo([1.0, 0.1, 0.9]).cuboid([-0.5, 0.0, -0.5], [0.5, 1.0, 0.5]).model("placeholder", None)
+/// A model that could not be loaded becomes a placeholder box.
+fn level_model(decoded: Option<&DecodedModel>, texture: Option<Arc<Texture>>) -> LevelModel {
+    let drawn = match (decoded, texture) {
+        (Some(decoded), Some(texture)) => decoded.with_texture(&texture),
+        (Some(decoded), None) => decoded.model.clone(),
+        (None, texture) => {
+            let mut builder = MeshBuilder::default();
+            builder.albedo([1.0, 0.1, 0.9]).cuboid([-0.5, 0.0, -0.5], [0.5, 1.0, 0.5]);
+            Arc::new(builder.model("placeholder", texture))
+        }
     };
-    LevelModel { drawn: Arc::new(model.unwrap_or_else(placeholder)), solid }
+    LevelModel { drawn, solid: decoded.map(DecodedModel::collision) }
 }
 
 fn warn_of_twins(description: &Description, problems: &mut Problems) {

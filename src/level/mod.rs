@@ -9,19 +9,17 @@ mod parse;
 mod words;
 mod world;
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
 pub use lighting::Lighting;
-pub use load::load;
+pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
 pub use world::{Terrain, World, WorldKind};
 
 pub use crate::assets::Problem;
 use crate::assets::text::{self, Line};
-use crate::assets::{Bundle, Files, Model, Problems, Texture, built_in_names};
+use crate::assets::{Bundle, DecodedModel, Model, Texture};
 use crate::geom::{Aabb, CollisionWorld, Pose, TriangleSet};
 
 pub struct Level {
@@ -50,6 +48,15 @@ pub struct Level {
     pub is_model: bool,
     /// Of its file, once one has been asked for.
     lines: OnceLock<Vec<Box<str>>>,
+    /// Its own and, if it has errors, those of the last load of its file that had none.
+    cache_pins: Vec<Arc<CachePins>>,
+}
+
+/// Holds what one load decoded, which keeps it in the decode cache.
+struct CachePins {
+    _decoded: Vec<Arc<DecodedModel>>,
+    _drawn: Vec<Arc<Model>>,
+    _textures: Vec<Option<Arc<Texture>>>,
 }
 
 /// One for each pairing of a model file and a texture.
@@ -62,22 +69,6 @@ pub struct LevelModel {
 pub struct Entity {
     pub model: usize,
     pub pose: Pose,
-}
-
-/// The result of a load. There is always a level: it holds whatever could be read.
-pub struct LoadResult {
-    pub level: Level,
-    pub problems: Problems,
-    /// Whether it can replace a good world: its only errors, if any, are models that are not there.
-    pub is_whole: bool,
-    /// The paths whose change calls for a new load.
-    pub paths: BTreeSet<PathBuf>,
-}
-
-impl LoadResult {
-    pub fn without_errors(self) -> Result<Level, Problems> {
-        if self.problems.errors() == 0 { Ok(self.level) } else { Err(self.problems) }
-    }
 }
 
 impl Level {
@@ -100,28 +91,6 @@ impl Level {
         });
         Some(Line { file: &self.file, number, text: lines.get(index as usize)? })
     }
-}
-
-pub fn built_in_levels() -> impl Iterator<Item = &'static str> {
-    built_in_names().filter_map(|name| name.strip_suffix(".level"))
-}
-
-/// A file by that name, or else a built-in level or model.
-pub fn files_for(name: &Path) -> Files {
-    let text = name.to_string_lossy().to_lowercase();
-    if name.is_file() {
-        Files::on_disk(name)
-    } else if let Some(built_in) = text.strip_prefix(crate::assets::BUILT_IN) {
-        Files::built_in(built_in)
-    } else if built_in_levels().any(|level| level == text) {
-        Files::built_in(&format!("{text}.level"))
-    } else {
-        Files::on_disk(name)
-    }
-}
-
-pub fn load_text(name: &str, text: &str) -> LoadResult {
-    load(Files::in_memory(Arc::new(Bundle::of(&[(name, text.as_bytes())]))))
 }
 
 #[cfg(test)]

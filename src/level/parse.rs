@@ -34,7 +34,9 @@ pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<De
         let result = parser.line(line).or_else(|problem| {
             if parser.loader.files.find_folder(&folder_of(line)) { parser.folder(line) } else { Err(problem) }
         });
-        parser.loader.problems.note(result);
+        if let Err(problem) = result {
+            parser.loader.problems.add(*problem);
+        }
         if let Some(limit) = parser.limit_passed() {
             let problem = line.error("", format!("this line is past the limit of {limit}"));
             parser.loader.problems.add(problem.help("split the level, or remove some"));
@@ -67,7 +69,7 @@ impl<'a> Parser<'a, '_> {
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
-            (self.loader.problems.is_hopeless(), "1,000 errors"),
+            (self.loader.problems.has_too_many_errors(), "1,000 errors"),
         ];
         limits.into_iter().find_map(|(passed, name)| passed.then_some(name))
     }

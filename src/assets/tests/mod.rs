@@ -17,7 +17,8 @@ const CORNERS: &str = "v 0 0 0\nv 2 0 0\nv 0 3 0\n";
 /// The first file is the model.
 fn read(files: &[(&str, &[u8])]) -> (Option<Model>, Vec<Problem>) {
     let mut loader = Loader::new(Files::in_memory(Arc::new(Bundle::of(files))));
-    (loader.main_model(), loader.problems.list().to_vec())
+    let model = DecodedModel::load_main(&mut loader).map(|decoded| Model::clone(&decoded.model));
+    (model, loader.problems.list().to_vec())
 }
 
 #[track_caller]
@@ -63,7 +64,7 @@ fn every_built_in_model_and_texture_loads_with_no_problem() {
     for name in built_in_names().filter(|name| !name.ends_with(".level") && !name.ends_with(".mtl")) {
         let mut loader = Loader::new(Files::built_in(name));
         let is_loaded = if is_model_name(name) {
-            loader.main_model().is_some()
+            DecodedModel::load_main(&mut loader).is_some()
         } else {
             loader.texture(BUILT_IN, name, &|message| Problem::in_file(name, message)).is_some()
         };

@@ -119,7 +119,7 @@ fn more_than_ten_million_triangles_are_refused_by_name() {
 fn a_file_of_nothing_but_errors_is_not_read_to_its_end() {
     let mut loader =
         Loader::new(Files::in_memory(Arc::new(Bundle::of(&[("a.obj", &b"v x\n".repeat(9000))]))));
-    assert!(loader.main_model().is_none() && loader.problems.errors() < 1100);
+    assert!(DecodedModel::load_main(&mut loader).is_none() && loader.problems.errors() < 1100);
 }
 
 const WORDS: &str = "(v|vt|vn|f|f|mtllib|usemtl|newmtl|Kd|Ke|map_Kd|#)( (-?[0-4]|[0-4]/[0-3]?/-?[0-3]|0\\.5|1e30|nan|a\\.mtl|a|-s|\\\\|\"|é|\\PC)){0,7}";

@@ -50,16 +50,18 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
     let (folder, first) =
         village("my things\nm huts/caf\u{e9}.obj\ne 4 0 0\nf 1 0 2\nworld hills texture=wall.png");
     drop(folder);
-    let sent = postcard::from_bytes(&postcard::to_stdvec(&first.level.bundle).unwrap()).unwrap();
-    let again = load(Files::in_memory(sent));
-    assert_eq!((again.problems.list(), again.paths.len()), (&[][..], 0));
     let facts = |level: &Level| {
         let part = &level.models[0].drawn.submeshes[0];
         let texels =
             [&part.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
         (level.bundle.clone(), level.starts.clone(), level.bounds, part.vertices.clone(), texels)
     };
-    assert!(facts(&first.level) == facts(&again.level));
+    // The first level is dropped, so that the second is not served from the decode cache.
+    let (bundle, expected) = (first.level.bundle.clone(), facts(&first.level));
+    drop(first);
+    let again = load(Files::in_memory(bundle));
+    assert_eq!((again.problems.list(), again.paths.len()), (&[][..], 0));
+    assert!(expected == facts(&again.level));
 }
 
 #[test]

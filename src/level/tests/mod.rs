@@ -1,12 +1,16 @@
 //! Level files: what each line means, what is wrong with one, and where its files are found.
 
+mod cache;
 mod files;
 mod lines;
 mod problems;
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use super::*;
 use crate::assets::tests::png;
-use crate::assets::{Problem, Severity};
+use crate::assets::{Blob, Files, Problem, Severity};
 use crate::geom::testing::assert_near;
 
 const TRIANGLE: &[u8] = b"v 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3";

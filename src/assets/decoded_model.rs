@@ -1,0 +1,80 @@
+//! Loads a model file through the decode cache, which every load in the process shares.
+
+use std::io;
+use std::sync::{Arc, OnceLock};
+
+use super::loader::{Blame, MAX_MODEL_MIB, Trace};
+use super::text::quoted;
+use super::{ContentHash, Loader, Model, Problem, Texture, WeakCache, gltf, obj};
+use crate::geom::TriangleSet;
+
+/// By the name and the hash of the model file. Each value's trace lists the other files that it depends on.
+static CACHE: WeakCache<(String, ContentHash), DecodedModel> = WeakCache::new();
+
+pub fn is_model_name(name: &str) -> bool {
+    name.rsplit_once('.')
+        .is_some_and(|(_, end)| ["obj", "gltf", "glb"].iter().any(|e| end.eq_ignore_ascii_case(e)))
+}
+
+/// A model with what is derived from it. It stays in the cache, with its textures, while anything holds it.
+pub struct DecodedModel {
+    pub model: Arc<Model>,
+    trace: Trace,
+    collision: OnceLock<Arc<TriangleSet>>,
+    /// By the texture's address, which cannot be reused while the value holds that texture.
+    retextured: WeakCache<usize, Model>,
+}
+
+impl DecodedModel {
+    pub fn load(loader: &mut Loader, name: &str, blame: Blame) -> Option<Arc<Self>> {
+        let bytes = loader.files.read(name, MAX_MODEL_MIB, "a model").inspect_err(|error| {
+            loader.missing_models += usize::from(error.kind() == io::ErrorKind::NotFound);
+            loader.problems.add(loader.unreadable(name, error, blame));
+        });
+        let bytes = bytes.ok()?;
+        let key = (name.to_owned(), bytes.hash());
+        if let Some(cached) = CACHE.get(&key).find(|cached| loader.replay(&cached.trace)) {
+            return Some(cached);
+        }
+        let (model, trace) = loader.traced(name, |loader| decode(loader, name, &bytes, blame));
+        let decoded =
+            Self { model: Arc::new(model?), trace, collision: OnceLock::new(), retextured: WeakCache::new() };
+        Some(if decoded.trace.has_errors() { Arc::new(decoded) } else { CACHE.insert(key, decoded) })
+    }
+
+    /// Loads the main file of the loader's [`Files`](super::Files).
+    pub fn load_main(loader: &mut Loader) -> Option<Arc<Self>> {
+        let name = loader.files.main().to_owned();
+        let path = loader.files.display(&name);
+        Self::load(loader, &name, &|message| Problem::in_file(&path, message))
+    }
+
+    /// The triangles with their BVH, which is built on first use.
+    pub fn collision(&self) -> Arc<TriangleSet> {
+        self.collision.get_or_init(|| Arc::new(TriangleSet::new(self.model.triangles()))).clone()
+    }
+
+    pub fn with_texture(&self, texture: &Arc<Texture>) -> Arc<Model> {
+        self.retextured.get_or_insert_with(Arc::as_ptr(texture).addr(), || self.model.with_texture(texture))
+    }
+}
+
+fn decode(loader: &mut Loader, name: &str, bytes: &[u8], blame: Blame) -> Option<Model> {
+    let errors = loader.problems.errors();
+    let lower = name.to_lowercase();
+    let soup = if lower.ends_with(".gltf") || lower.ends_with(".glb") {
+        gltf::read(loader, name, bytes)
+    } else {
+        obj::read(loader, name, bytes)
+    };
+    if loader.problems.errors() > errors {
+        return None;
+    }
+    let model = soup.into_model(name);
+    if model.triangle_count() == 0 {
+        let message = format!("{} has no triangles", quoted(&loader.files.display(name)));
+        loader.problems.add(blame(message).help("export the faces of a mesh as OBJ or glTF"));
+        return None;
+    }
+    Some(model)
+}
