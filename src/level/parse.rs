@@ -3,29 +3,31 @@
 use glam::Vec3;
 
 use super::description::{BodyShape, Description, EntityLine, ModelLine, Named, Platform, Start};
-use super::words::{MAX_COORDINATE, Words, code_of, split, unquoted};
-use super::world::WorldLine;
+use super::words::{MAX_COORDINATE, Words, code_of, keywords, split, unquoted};
+use super::world::{WorldKeyword, WorldLine};
 use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
 use crate::assets::{Loader, is_model_name};
 use crate::geom::{Aabb, Aim, Pose, rotation};
 
-/// Each keyword with its form, which is both the help for a wrong line and the list of its options.
-const KEYWORDS: [(&str, &str); 14] = [
-    ("m", "m MODEL.obj TEXTURE.png"),
-    ("e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost]"),
-    ("i", "i HEIGHT WIDTH EYE"),
-    ("p", "p X Y Z  X Y Z  R G B [glow]"),
-    ("h", "h X Y Z  X Y Z  R G B [glow]"),
-    ("f", "f X Y Z  PITCH YAW ROLL"),
-    ("world", "world flat, world hills or world enclosed"),
-    ("texture", "texture FILE [tile=N]"),
-    ("bunny", "bunny X Y Z"),
-    ("sun", "sun X Y Z  R G B [power=N] [off]"),
-    ("ambient", "ambient R G B"),
-    ("light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N]"),
-    ("sky", "sky [day] [dusk] [night] R G B  R G B"),
-    ("fog", "fog METRES [off]"),
-];
+keywords! {
+    /// The first word of a line.
+    enum Keyword {
+        Model = "m", "m MODEL.obj TEXTURE.png";
+        Entity = "e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost]";
+        Body = "i", "i HEIGHT WIDTH EYE";
+        Platform = "p", "p X Y Z  X Y Z  R G B [glow]";
+        PlatformAlias = "h", "h X Y Z  X Y Z  R G B [glow]";
+        Start = "f", "f X Y Z  PITCH YAW ROLL";
+        World = "world", "world flat, world hills or world enclosed";
+        Texture = "texture", "texture FILE [tile=N]";
+        Bunny = "bunny", "bunny X Y Z";
+        Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
+        Ambient = "ambient", "ambient R G B";
+        Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N]";
+        Sky = "sky", "sky [day] [dusk] [night] R G B  R G B";
+        Fog = "fog", "fog METRES [off]";
+    }
+}
 
 /// Gives nothing when the text is past a limit.
 pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<Description<'a>> {
@@ -80,34 +82,32 @@ impl<'a> Parser<'a, '_> {
         if unquoted(code).ends_with(['/', '\\']) {
             return self.folder(line);
         }
-        let Some(&(keyword, form)) = KEYWORDS.iter().find(|(keyword, _)| first.eq_ignore_ascii_case(keyword))
-        else {
-            return self.bare_line(line, code, first);
-        };
+        let Some(keyword) = Keyword::parse(first) else { return self.bare_line(line, code, first) };
         let rest = code[first.len()..].trim_start();
-        let words = || Words::new(line, rest, form);
+        let words = || Words::new(line, rest, keyword.form());
         match keyword {
-            "m" => self.model(line, rest),
-            "e" => self.entity(&words()?),
-            "i" => self.body(&words()?),
-            "p" | "h" => self.platform(&words()?),
-            "f" => start(&words()?).map(|start| self.level.starts.push((start, line))),
-            "world" => self.world(line, rest, form),
-            "texture" => self.platform_texture(line, rest, form),
-            "bunny" => self.bunny(&words()?),
-            "sun" => self.level.lighting.sun(&words()?),
-            "ambient" => self.level.lighting.ambient(&words()?),
-            "light" => self.level.lighting.light(&words()?),
-            "sky" => self.level.lighting.sky(&words()?),
-            _ => self.level.lighting.fog(&words()?),
+            Keyword::Model => self.model(line, rest),
+            Keyword::Entity => self.entity(&words()?),
+            Keyword::Body => self.body(&words()?),
+            Keyword::Platform | Keyword::PlatformAlias => self.platform(&words()?),
+            Keyword::Start => start(&words()?).map(|start| self.level.starts.push((start, line))),
+            Keyword::World => self.world(line, rest),
+            Keyword::Texture => self.platform_texture(line, rest),
+            Keyword::Bunny => self.bunny(&words()?),
+            Keyword::Sun => self.level.lighting.sun(&words()?),
+            Keyword::Ambient => self.level.lighting.ambient(&words()?),
+            Keyword::Light => self.level.lighting.light(&words()?),
+            Keyword::Sky => self.level.lighting.sky(&words()?),
+            Keyword::Fog => self.level.lighting.fog(&words()?),
         }
     }
 
+    /// A line with no keyword is the player's start, or a mistake.
     fn bare_line(&mut self, line: Line<'a>, code: &'a str, first: &str) -> Parsed<()> {
         if first.starts_with(char::is_alphabetic) && text::parse_number(first).is_none() {
             let spelled_out =
                 [("model", "m"), ("entity", "e"), ("platform", "p"), ("start", "f"), ("fighter", "f")];
-            let names = spelled_out.into_iter().chain(KEYWORDS.map(|(keyword, _)| (keyword, keyword)));
+            let names = spelled_out.into_iter().chain(Keyword::names().map(|name| (name, name)));
             let nearest = nearest_word(first, names.clone().map(|(name, _)| name));
             let help = match names.into_iter().find(|&(name, _)| Some(name) == nearest) {
                 Some((_, keyword)) => format!("did you mean `{keyword}`?"),
@@ -224,9 +224,9 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn platform_texture(&mut self, line: Line<'a>, rest: &'a str, form: &'static str) -> Parsed<()> {
-        let words =
-            Words::new(line, split(rest).last().filter(|word| word.contains('=')).unwrap_or(""), form)?;
+    fn platform_texture(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
+        let option = split(rest).last().filter(|word| word.contains('=')).unwrap_or("");
+        let words = Words::new(line, option, Keyword::Texture.form())?;
         self.tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(2.0);
         let name = if words.option("tile").is_some() {
             rest.rsplit_once(char::is_whitespace).unzip().0
@@ -246,14 +246,12 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn world(&mut self, line: Line<'a>, rest: &'a str, any_form: &str) -> Parsed<()> {
+    fn world(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
         let written = split(rest).next().unwrap_or(rest);
-        let Some((kind, form)) =
-            WorldLine::FORMS.into_iter().find(|(kind, _)| written.eq_ignore_ascii_case(kind))
-        else {
-            let help = match nearest_word(written, WorldLine::FORMS.map(|(kind, _)| kind)) {
+        let Some(kind) = WorldKeyword::parse(written) else {
+            let help = match nearest_word(written, WorldKeyword::names()) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!("write {any_form}"),
+                None => format!("write {}", Keyword::World.form()),
             };
             return line.fail(written, format!("{} is not a kind of world", quoted(written)), help);
         };
@@ -264,7 +262,7 @@ impl<'a> Parser<'a, '_> {
                 "remove one of the two lines",
             );
         }
-        let words = Words::new(line, &rest[written.len()..], form)?;
+        let words = Words::new(line, &rest[written.len()..], kind.form())?;
         self.level.world = Some(WorldLine::parse(kind, &words, |name| self.add_texture(name, line))?);
         Ok(())
     }
@@ -274,4 +272,13 @@ fn start(words: &Words) -> Parsed<Start> {
     words.expect(&[3, 6])?;
     let (position, Vec3 { x: pitch, y: yaw, .. }) = (words.point(0)?, words.angles(3)?);
     Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
+}
+
+#[test]
+fn every_keyword_starts_its_own_form_and_is_in_the_manual() {
+    let manual = include_str!("../../docs/levels.md");
+    for name in Keyword::names() {
+        assert_eq!(Keyword::parse(&name.to_uppercase()).unwrap().form().split(' ').next(), Some(name));
+        assert!([" ", "`"].iter().any(|end| manual.contains(&format!("`{name}{end}"))), "{name}");
+    }
 }

@@ -10,6 +10,36 @@ use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted};
 pub const MAX_COORDINATE: f32 = 100_000.0;
 const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
 
+/// Declares an enum of keywords from rows of `Variant = name, form;`, so that no variant can lack either.
+/// The form is both the help for a wrong line and the list of its options: see [`Words::new`].
+macro_rules! keywords {
+    ($(#[$doc:meta])* enum $keyword:ident { $($variant:ident = $name:literal, $form:literal;)* }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy)]
+        pub enum $keyword {
+            $($variant,)*
+        }
+
+        impl $keyword {
+            pub fn parse(word: &str) -> Option<Self> {
+                let mut all = Self::names().zip([$(Self::$variant),*]);
+                all.find_map(|(name, keyword)| word.eq_ignore_ascii_case(name).then_some(keyword))
+            }
+
+            pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+                [$($name),*].into_iter()
+            }
+
+            pub fn form(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $form,)*
+                }
+            }
+        }
+    };
+}
+pub(super) use keywords;
+
 /// The line up to its comment. A `#` within quotes is part of a name.
 pub fn code_of(line: Line<'_>) -> &str {
     let mut in_quotes = false;

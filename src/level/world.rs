@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::{Vec2, Vec3};
 
-use super::words::{MAX_COORDINATE, Words};
+use super::words::{MAX_COORDINATE, Words, keywords};
 use crate::assets::text::{Parsed, quoted};
 use crate::geom::{Aabb, Pose, Shape, Solid, Triangle, TriangleSet};
 
@@ -30,6 +30,16 @@ pub enum WorldKind {
     },
 }
 
+keywords! {
+    /// The word after `world`.
+    enum WorldKeyword {
+        Flat = "flat", "world flat [size=N] [texture=FILE] [tile=N]";
+        Hills = "hills", "world hills [size=N] [height=N] [seed=N] [texture=FILE] [tile=N]";
+        Enclosed = "enclosed", "world enclosed [size=N] [height=N] [texture=FILE] [walls=FILE] [roof=FILE] \
+            [wall_quads=64x8] [ground_quads=10x10]";
+    }
+}
+
 pub struct WorldLine {
     kind: WorldKind,
     size: Option<f32>,
@@ -39,35 +49,25 @@ pub struct WorldLine {
 }
 
 impl WorldLine {
-    pub const FORMS: [(&str, &str); 3] = [
-        ("flat", "world flat [size=N] [texture=FILE] [tile=N]"),
-        ("hills", "world hills [size=N] [height=N] [seed=N] [texture=FILE] [tile=N]"),
-        (
-            "enclosed",
-            "world enclosed [size=N] [height=N] [texture=FILE] [walls=FILE] [roof=FILE] \
-             [wall_quads=64x8] [ground_quads=10x10]",
-        ),
-    ];
-
     pub fn flat(texture: usize) -> Self {
         Self { kind: WorldKind::Flat, size: None, texture, tile: 6.0, line: 0 }
     }
 
     /// `texture` registers a texture's name and returns its index.
     pub fn parse<'a>(
-        kind: &str,
+        kind: WorldKeyword,
         words: &Words<'a>,
         mut texture: impl FnMut(&'a str) -> usize,
     ) -> Parsed<Self> {
         let mut size = words.option_in("size", 4.0..=2.0 * MAX_COORDINATE)?;
         let height = words.option_in("height", 0.0..=1000.0)?;
         let kind = match kind {
-            "flat" => WorldKind::Flat,
-            "hills" => {
+            WorldKeyword::Flat => WorldKind::Flat,
+            WorldKeyword::Hills => {
                 let seed = words.option_in("seed", 0.0..=16_000_000.0)?.unwrap_or(1.0) as i32;
                 WorldKind::Hills { height: height.unwrap_or(7.0), seed }
             }
-            _ => {
+            WorldKeyword::Enclosed => {
                 let width = *size.get_or_insert(60.0);
                 let height = height.unwrap_or(7.5).max(0.5);
                 let count = |length: f32, quad: f32| ((length / quad).round() as u32).clamp(1, MAX_QUADS);
