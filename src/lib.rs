@@ -4,8 +4,10 @@
 mod app;
 mod assets;
 mod audio;
+mod cli;
 mod game;
 mod geom;
+mod input;
 mod level;
 mod net;
 mod protocol;
@@ -13,12 +15,14 @@ mod render;
 mod replay;
 mod scene;
 mod session;
+mod storage;
+mod ui;
 mod view;
 
 #[doc(hidden)]
-pub use app::run;
-#[doc(hidden)]
 pub use assets::{MeshBuilder, Vertex};
+#[doc(hidden)]
+pub use cli::run;
 
 #[doc(hidden)]
 pub mod fuzzing;

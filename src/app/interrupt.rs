@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 /// A signal that comes this long after the first ends the process at once, because its loop is stuck.
-/// Sooner than that it is an echo: `timeout` and a closing terminal each send two.
+/// An earlier one is a duplicate: `timeout` and a closing terminal each send two.
 const GRACE: Duration = Duration::from_secs(3);
 
 static FIRST_SIGNAL: OnceLock<Instant> = OnceLock::new();

@@ -1,77 +1,91 @@
-//! The commands, and all that touches the machine: window, input, clock, settings and files.
+//! The window. This file has winit's event loop, which calls the frame loop in `frame_loop.rs`.
 
-mod cli;
-mod clock;
-mod headless;
-mod input;
-mod interrupt;
+mod cursor;
+mod display;
+mod frame_loop;
+mod game;
+mod input_router;
+pub mod interrupt;
+mod level_scene;
 mod loading;
-mod menus;
-mod output;
-mod pictures;
+mod lobby;
+mod pacing;
+mod replay_controls;
+mod results;
+mod screen;
+mod user_data;
 
-mod store;
-mod watch;
-mod window;
+use std::time::Instant;
 
-use std::process::ExitCode;
+use anyhow::{Context, Result, anyhow};
+use frame_loop::App;
+use winit::application::ApplicationHandler;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop};
+use winit::window::WindowId;
 
-use clap::{CommandFactory, Parser};
-use cli::{Action, Cli};
-use window::Launch;
+use crate::render::DeviceOptions;
+use crate::session::GameConfig;
 
-use crate::assets::text::printable;
+pub fn run(config: GameConfig, device: &DeviceOptions) -> Result<()> {
+    let events = EventLoop::new().map_err(|error| {
+        log::debug!("{error}");
+        anyhow!("cannot open a window, because there is no display: run this in an X11 or Wayland session. check, sim, serve, screenshot and bench need none")
+    })?;
+    interrupt::catch()?;
+    // In the global pool, a frame's parallel loops would queue behind those of a load.
+    let _pool =
+        rayon::ThreadPoolBuilder::new().thread_name(|i| format!("frame {i}")).use_current_thread().build()?;
+    events.listen_device_events(DeviceEvents::Always);
+    let mut handler = Handler { config, device: device.clone(), app: None, result: Ok(()) };
+    events.run_app(&mut handler).context("the window system failed")?;
+    handler.result
+}
 
-pub fn run() -> ExitCode {
-    let cli = Cli::parse();
-    log_to_stderr();
-    match dispatch(cli).and_then(|()| validated()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {}", printable(&format!("{error:#}")));
-            ExitCode::FAILURE
+/// winit creates windows only from inside its loop, so the app is created there.
+struct Handler {
+    config: GameConfig,
+    device: DeviceOptions,
+    app: Option<App>,
+    result: Result<()>,
+}
+
+impl ApplicationHandler for Handler {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.app.is_none() && self.result.is_ok() {
+            self.result = App::new(events, self.config.clone(), &self.device).map(|app| self.app = Some(app));
         }
     }
-}
 
-/// `RUST_LOG` changes what is shown.
-fn log_to_stderr() {
-    use std::io::Write;
-    let mut logger =
-        env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("bunnyroids=info"));
-    logger.format(|out, record| {
-        writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), printable(&record.args().to_string()))
-    });
-    logger.init();
-}
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Some(app) = &mut self.app {
+            app.window_event(&event);
+        }
+    }
 
-fn validated() -> anyhow::Result<()> {
-    let failures = crate::render::validation_failures();
-    anyhow::ensure!(failures == 0, "Vulkan validation failed, with {failures} messages");
-    Ok(())
-}
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (Some(app), DeviceEvent::MouseMotion { delta }) = (&mut self.app, event) {
+            app.mouse_moved(glam::DVec2::from(delta).as_vec2());
+        }
+    }
 
-fn dispatch(cli: Cli) -> anyhow::Result<()> {
-    let device = cli.device.into();
-    let open = |launch| window::run(launch, &device);
-    let Some(action) = cli.action else { return open(Launch::Demo) };
-    match action {
-        Action::Play(args) => open(Launch::Play(args)),
-        Action::Fight(args) => open(Launch::Fight(args)),
-        Action::Explore { level } => open(Launch::Explore(level)),
-        Action::Screenshot(args) => pictures::screenshot::run(&args, &device),
-        Action::Bench(args) => pictures::bench::run(&args, &device),
-        Action::Doctor => pictures::doctor::run(&device),
-        Action::Check(args) => headless::check::run(&args),
-        Action::New(args) => headless::new::run(&args),
-        Action::Sim(args) => headless::sim::run(&args),
-        Action::Serve(args) => headless::serve::run(&args),
-        Action::Replay(args) if args.verify => headless::verify::run(&args.file, args.json),
-        Action::Replay(args) => open(Launch::Replay(args.file)),
-        Action::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "bunnyroids", &mut script);
-            output::say(String::from_utf8(script)?.trim_end())
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        if let Some(app) = self.app.as_mut().filter(|app| !app.is_quitting && self.result.is_ok()) {
+            let now = Instant::now();
+            if now >= app.display.pacer.next_frame(now) {
+                self.result = app.frame();
+            }
+            app.is_quitting |= interrupt::is_requested();
+            events.set_control_flow(ControlFlow::WaitUntil(app.display.pacer.next_frame(Instant::now())));
+        }
+        if self.result.is_err() || self.app.as_ref().is_some_and(|app| app.is_quitting) {
+            events.exit();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        if let Some(app) = self.app.take() {
+            app.exit();
         }
     }
 }

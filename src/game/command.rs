@@ -56,7 +56,6 @@ impl Command {
     }
 
     /// Adds the other's buttons, and its movement on each axis where this has none. The aim stays.
-    #[allow(dead_code)]
     pub fn merged(self, other: Self) -> Self {
         let axis = |own: i8, other: i8| if own == 0 { other } else { own };
         Self {

@@ -35,7 +35,6 @@ impl Snapshot {
     }
 
     /// Frees the one part that can be large, for a snapshot that is kept but will not be drawn.
-    #[allow(dead_code)]
     pub fn drop_crowd(&mut self) {
         if let ModeView::Bunnyroids(wave) = &mut self.mode {
             wave.bunnies = Default::default();

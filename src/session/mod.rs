@@ -1,19 +1,34 @@
-//! A running game: local, remote or a replay.
+//! Runs a game. A [`GameConfig`] starts a [`Session`], whose [`Simulation`] is local, remote or a replay.
+//! The window runs it on a [`SimulationThread`]; the other commands step it themselves.
 
+mod clock;
+mod config;
+mod loading;
 mod local;
 mod names;
 mod plan;
 mod playback;
 mod recordings;
 mod remote;
+mod running;
 mod simulation;
+mod thread;
+mod watch;
 
+pub use clock::Clock;
+pub use config::{
+    BunnyConfig, DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, LocalPlayer, Seed, Source,
+    parse_bind_address,
+};
+pub use loading::load_level;
 pub use local::Local;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
 pub use plan::{Plan, Seating};
 pub use playback::Playback;
 pub use remote::{Joining, Remote};
+pub use running::{Purpose, Session, start_local};
 pub use simulation::Simulation;
+pub use thread::{Cause, FrameInput, Notice, Request, SimulationThread, State, Summary};
 
 #[cfg(test)]
 mod tests;

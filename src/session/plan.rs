@@ -25,10 +25,3 @@ pub struct Plan {
     /// Bunnyroids uses the built-in one if this is absent.
     pub bunny: Option<Arc<BunnyModel>>,
 }
-
-impl Plan {
-    /// With no bots.
-    pub fn new(setup: Setup, seating: Seating) -> Self {
-        Self { setup, seating, bots: 0, skill: Skill::default(), bunny: None }
-    }
-}

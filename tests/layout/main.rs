@@ -29,11 +29,14 @@ fn is_test(path: &Path) -> bool {
     path.to_string_lossy().contains("test")
 }
 
-/// The last cell of the folder's row.
-fn allowed(folder: &str) -> String {
+/// The folders in the last cell of this folder's row. Only those whose rows are above it count.
+fn allowed(folder: &str) -> Vec<String> {
     let doc = fs::read_to_string("docs/architecture.md").unwrap();
-    let row = doc.lines().find(|line| line.starts_with(&format!("| `{folder}/`")));
-    row.unwrap_or_else(|| panic!("{folder}/ has no row")).rsplit('|').nth(1).unwrap().to_owned()
+    let start_of = |folder: &str| doc.find(&format!("\n| `{folder}/` |"));
+    let start = start_of(folder).unwrap_or_else(|| panic!("{folder}/ has no row"));
+    let cell = doc[start..].lines().nth(1).unwrap().rsplit('|').nth(1).unwrap();
+    let names = cell.split(',').map(str::trim);
+    names.filter(|name| start_of(name).is_some_and(|row| row < start)).map(str::to_owned).collect()
 }
 
 #[test]
@@ -44,8 +47,8 @@ fn each_folder_uses_only_what_its_row_allows() {
         assert!(!code.contains("crate::{"), "{path:?} hides its imports in braces");
         for after in code.split("crate::").skip(1) {
             let used = after.split(|c: char| !c.is_alphanumeric()).next().unwrap();
-            let is_allowed = ["geom", folder].contains(&used)
-                || [used, "everything"].iter().any(|name| allowed(folder).contains(name));
+            let is_allowed =
+                ["geom", folder].contains(&used) || allowed(folder).iter().any(|name| name == used);
             assert!(is_allowed, "{path:?} uses {used}");
             imports += 1;
         }
@@ -66,13 +69,22 @@ fn no_files_import_each_other_in_a_cycle() {
 
 #[test]
 fn each_library_stays_in_its_folder() {
-    let homes =
-        [("winit::", "app"), ("ash::", "render/vulkan"), ("unsafe {", "render/vulkan"), ("kira::", "audio")];
+    let homes: [(&str, &[&str]); 6] = [
+        ("clap::", &["cli"]),
+        ("winit::", &["app", "input"]),
+        ("ash::", &["render/vulkan"]),
+        ("unsafe {", &["render/vulkan"]),
+        ("kira::", &["audio"]),
+        ("prost::", &["protocol"]),
+    ];
     for (path, code) in sources() {
-        for (name, home) in homes {
+        for (name, folders) in homes {
             let is_named =
                 code.match_indices(name).any(|(at, _)| !code[..at].ends_with(|c: char| c.is_alphanumeric()));
-            assert!(!is_named || path.starts_with(home), "{path:?} uses {name}");
+            assert!(
+                !is_named || is_test(&path) || folders.iter().any(|folder| path.starts_with(folder)),
+                "{path:?} uses {name}"
+            );
         }
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 use tempfile::NamedTempFile;
 
-use crate::common::Sandbox;
+use crate::common::{Sandbox, send_signal};
 
 /// Ends a process when the test ends, however it ends.
 pub struct Process(pub Child);
@@ -35,7 +35,7 @@ pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 pub struct Desktop {
     pub files: Sandbox,
     pub display: String,
-    _processes: [Process; 2],
+    processes: [Process; 2],
     /// A game drawn on the CPU uses every core, so these tests take turns.
     _turn: MutexGuard<'static, ()>,
 }
@@ -58,9 +58,18 @@ impl Desktop {
         let manager =
             Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()).spawn().expect("openbox");
         let desktop =
-            Self { files: Sandbox::new(), display, _processes: [Process(manager), server], _turn: turn };
+            Self { files: Sandbox::new(), display, processes: [Process(manager), server], _turn: turn };
         eventually("the window manager", || desktop.try_run("xdotool get_num_desktops"));
         desktop
+    }
+
+    /// Stops the X server, as a hung desktop would, for as long as `meanwhile` runs.
+    pub fn frozen<T>(&self, meanwhile: impl FnOnce() -> T) -> T {
+        let [_, server] = &self.processes;
+        send_signal(&server.0, "STOP");
+        let result = meanwhile();
+        send_signal(&server.0, "CONT");
+        result
     }
 
     fn try_run(&self, line: &str) -> Option<Vec<u8>> {
@@ -155,7 +164,7 @@ impl Game<'_> {
         self.await_title(title);
     }
 
-    /// At a place in a window of the usual size.
+    /// At a place in a window of the default size.
     pub fn click(&self, [x, y]: [u32; 2], title: &str) {
         self.xdotool(&format!("mousemove --window WINDOW {x} {y} sleep 0.2 click 1"));
         self.await_title(title);

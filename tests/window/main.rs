@@ -6,4 +6,5 @@ mod desktop;
 mod making;
 mod menus;
 mod playing;
+mod stalls;
 mod wayland;

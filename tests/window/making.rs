@@ -49,7 +49,7 @@ fn every_way_of_saving_reloads_and_a_broken_save_keeps_the_world() {
     game.await_log("my.level:4: `1,5` is not a number", 1);
     game.await_picture("the problem over the old world", |picture| has_strip(picture) && shows(0)(picture));
     files.write("my.level", wall(1));
-    game.await_picture("the mended world", |picture| !has_strip(picture) && shows(1)(picture));
+    game.await_picture("the fixed world", |picture| !has_strip(picture) && shows(1)(picture));
     game.quit();
 }
 

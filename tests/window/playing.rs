@@ -100,6 +100,13 @@ fn a_loss_is_shown_and_one_key_retries() {
     game.await_title("Caught!");
     game.xdotool("key q");
     game.await_exit();
+
+    desktop.open("explore pen.level", "Explore").quit();
+    desktop.open("fight --bots 0", "Rocket Fighters").quit();
+    let names =
+        std::fs::read_dir(desktop.files.path("home/replays")).unwrap().map(|it| it.unwrap().file_name());
+    let practice = names.filter(|name| name.to_string_lossy().contains("practice")).count();
+    assert_eq!((recordings(), practice), (4, 2), "only the games that were played to their end are real");
 }
 
 #[test]

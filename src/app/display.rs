@@ -1,0 +1,206 @@
+//! The window, with what is bound to it: the renderer, egui's state, the focus and the cursor.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, Icon, Window};
+
+use super::cursor::Cursor;
+use super::pacing::Pacer;
+use crate::geom::Aabb;
+use crate::input::tap;
+use crate::render::{Capture, DebugView, DeviceOptions, Options, Renderer};
+use crate::scene::{Frame, Hud, StaticScene};
+use crate::storage::Settings;
+use crate::ui::{Notices, Profiler, apply_style, take_late_arrows};
+use crate::view::hud::{FontFallback, pixels_per_point};
+
+pub struct Display {
+    pub renderer: Renderer,
+    pub egui: egui_winit::State,
+    pub cursor: Cursor,
+    pub pacer: Pacer,
+    pub profiler: Profiler,
+    /// Asks RenderDoc for the next frame.
+    pub wants_capture: bool,
+    pub has_lost_focus: bool,
+    /// Some systems tell a new window that it is unfocused, so only a loss after a gain counts.
+    has_had_focus: bool,
+    window: Arc<Window>,
+    fonts: FontFallback,
+    debug_view: DebugView,
+    /// Drawn until a game has loaded.
+    empty_scene: Arc<StaticScene>,
+    is_wayland: bool,
+    title: &'static str,
+    is_full_screen: bool,
+}
+
+impl Display {
+    pub fn open(events: &ActiveEventLoop, device: &DeviceOptions) -> Result<Self> {
+        let icon = image::load_from_memory(include_bytes!("../../assets/icon.png"))?.into_rgba8();
+        let icon = Icon::from_rgba(icon.to_vec(), icon.width(), icon.height())?;
+        let attributes = Window::default_attributes().with_title("Bunnyroids").with_window_icon(Some(icon));
+        let window = Arc::new(
+            events
+                .create_window(attributes.with_inner_size(LogicalSize::new(1280, 720)))
+                .context("cannot open a window")?,
+        );
+        let context = egui::Context::default();
+        apply_style(&context);
+        let fonts = FontFallback::new(&context);
+        let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
+        let renderer = Renderer::for_window(window.clone(), device)?;
+        Ok(Self {
+            renderer,
+            egui,
+            fonts,
+            is_wayland: matches!(window.display_handle()?.as_raw(), RawDisplayHandle::Wayland(_)),
+            cursor: Cursor::new(window.clone()),
+            window,
+            pacer: Pacer::new(Instant::now()),
+            profiler: Profiler::default(),
+            wants_capture: false,
+            has_lost_focus: false,
+            has_had_focus: false,
+            debug_view: DebugView::Normal,
+            empty_scene: Arc::new(empty_scene()),
+            title: "",
+            is_full_screen: false,
+        })
+    }
+
+    /// Zero when minimised.
+    fn size(&self) -> [u32; 2] {
+        if self.window.is_minimized() == Some(true) { [0, 0] } else { self.window.inner_size().into() }
+    }
+
+    pub fn window_event(&mut self, event: &WindowEvent) {
+        match *event {
+            WindowEvent::Occluded(is_occluded) => self.pacer.is_occluded = is_occluded,
+            WindowEvent::RedrawRequested => self.pacer.on_frame_callback(),
+            WindowEvent::Focused(is_focused) => {
+                self.has_had_focus |= is_focused;
+                self.has_lost_focus = self.has_had_focus && !is_focused;
+            }
+            _ => {}
+        }
+    }
+
+    pub fn send_to_egui(&mut self, event: &WindowEvent) {
+        let _ = self.egui.on_window_event(&self.window, event);
+    }
+
+    /// Gives egui a press and a release of this key, if there is one.
+    pub fn tap_key(&mut self, key: Option<egui::Key>) {
+        self.egui.egui_input_mut().events.extend(key.into_iter().flat_map(tap));
+    }
+
+    pub fn is_typing(&self) -> bool {
+        self.egui.egui_ctx().text_edit_focused()
+    }
+
+    pub fn cycle_debug_view(&mut self) {
+        self.debug_view = DebugView::ALL[(self.debug_view as usize + 1) % DebugView::ALL.len()];
+    }
+
+    pub fn options(&self, settings: &Settings) -> Options {
+        settings.options(self.renderer.gpu(), self.debug_view)
+    }
+
+    /// Waits for the next frame's fence and image, unless the window is hidden, where that could block.
+    pub fn wait_for_frame(&mut self) -> Result<()> {
+        if self.pacer.may_draw(Instant::now()) { self.renderer.wait_for_frame() } else { Ok(()) }
+    }
+
+    pub fn present(
+        &mut self,
+        scene: Option<&Arc<StaticScene>>,
+        frame: &Frame,
+        settings: &Settings,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let capture =
+            std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
+        let scene = scene.unwrap_or(&self.empty_scene).clone();
+        self.submit(&scene, frame, &self.options(settings), settings.frame_cap(self.renderer.gpu()))?;
+        match capture.map(|capture| capture?.end()) {
+            Some(Ok(path)) => notices.info(&format!("Captured {}", path.display())),
+            Some(Err(error)) => notices.warn(&error.to_string()),
+            None => {}
+        }
+        self.profiler.record_renderer(&self.renderer);
+        Ok(())
+    }
+
+    /// `cap` is in frames a second. Under Wayland, vsync is done here with frame callbacks, because the
+    /// driver's own would block for as long as the window is hidden.
+    fn submit(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options, cap: u16) -> Result<()> {
+        let uses_callbacks = self.is_wayland && options.vsync;
+        if uses_callbacks {
+            self.window.pre_present_notify();
+        }
+        self.renderer.resize(self.size());
+        let is_drawn = self.renderer.draw(
+            scene,
+            frame,
+            &Options { vsync: options.vsync && !uses_callbacks, ..*options },
+        )?;
+        self.pacer.on_present(is_drawn, cap);
+        if uses_callbacks && is_drawn {
+            self.window.request_redraw();
+            self.pacer.await_callback(Instant::now());
+        }
+        Ok(())
+    }
+
+    pub fn set_title(&mut self, title: &'static str) {
+        if self.title != title {
+            self.window.set_title(&format!("Bunnyroids - {title}"));
+            self.title = title;
+        }
+    }
+
+    pub fn set_full_screen(&mut self, is_on: bool) {
+        if std::mem::replace(&mut self.is_full_screen, is_on) != is_on {
+            self.window.set_fullscreen(is_on.then_some(Fullscreen::Borderless(None)));
+        }
+    }
+
+    pub fn run_egui(&mut self, mut build: impl FnMut(&mut egui::Ui)) -> Hud {
+        let context = self.egui.egui_ctx().clone();
+        let native = self.window.scale_factor() as f32;
+        let zoom = pixels_per_point(self.window.inner_size().into(), native) / native;
+        context.options_mut(|options| options.zoom_factor = zoom);
+        let mut input = self.egui.take_egui_input(&self.window);
+        self.egui.egui_input_mut().events = take_late_arrows(&mut input.events);
+        let mut output = context.run_ui(input, |ui| {
+            build(ui);
+            self.profiler.paint(ui.painter(), self.renderer.gpu(), self.debug_view);
+        });
+        if self.cursor.is_captured() {
+            output.platform_output.cursor_icon = egui::CursorIcon::None;
+        }
+        self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
+        self.fonts.request_for(&output.shapes);
+        Hud::new(&context, output)
+    }
+}
+
+fn empty_scene() -> StaticScene {
+    StaticScene {
+        models: Vec::new(),
+        chunks: Vec::new(),
+        props: Vec::new(),
+        light: Default::default(),
+        toward_sun: None,
+        bounds: Aabb::centred(Vec3::ZERO, Vec3::ONE),
+    }
+}

@@ -1,0 +1,314 @@
+//! The frame loop, [`App::frame`], and the actions that move between screens and games.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::Vec2;
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+
+use super::display::Display;
+use super::game::ActiveGame;
+use super::input_router::{InputRouter, Targets};
+use super::loading::Loading;
+use super::screen::{Screen, Screens, Transition};
+use super::user_data::UserData;
+use crate::audio::Audio;
+use crate::game::{Mode, Outcome};
+use crate::input::Action;
+use crate::render::DeviceOptions;
+use crate::session::{GameConfig, Request};
+use crate::ui::{MenuAction, MenuContext, Menus, Page, key_hints, paint_overlay};
+
+/// The result screen waits this long, so that the end is seen and a late click hits no button.
+const RESULT_DELAY: Duration = Duration::from_millis(900);
+const DEMO_RESTART_DELAY: Duration = Duration::from_secs(2);
+
+pub struct App {
+    screens: Screens,
+    /// Absent until the first has loaded, and after one has failed.
+    game: Option<ActiveGame>,
+    /// The next game.
+    loading: Option<Loading>,
+    menus: Menus,
+    pub display: Display,
+    router: InputRouter,
+    audio: Audio,
+    user: UserData,
+    pub is_quitting: bool,
+}
+
+impl App {
+    pub fn new(events: &ActiveEventLoop, mut config: GameConfig, device: &DeviceOptions) -> Result<Self> {
+        let user = UserData::open()?;
+        config.name.get_or_insert_with(|| user.settings.name.clone());
+        Ok(Self {
+            screens: Screens::new(),
+            game: None,
+            loading: Some(Loading::start(config, user.storage.clone())),
+            menus: Menus::new(user.storage.clone(), device.clone()),
+            display: Display::open(events, device)?,
+            router: InputRouter::new(),
+            audio: Audio::open(),
+            user,
+            is_quitting: false,
+        })
+    }
+
+    pub fn frame(&mut self) -> Result<()> {
+        let now = Instant::now();
+        let elapsed = self.display.pacer.start_frame(now);
+        self.read_gamepads(elapsed);
+        self.finish_loading()?;
+        self.exchange_with_simulation(elapsed);
+        self.follow_outcome();
+        if self.display.pacer.may_draw(now) {
+            self.draw(elapsed)?;
+        }
+        self.update_window();
+        if !self.router.is_adjusting(&self.display) {
+            self.user.save_settings();
+        }
+        // The wait for the next frame's fence comes last. The event loop then reads the mouse, and that frame
+        // is drawn with no wait in between.
+        self.display.wait_for_frame()
+    }
+
+    /// However the loop ends, a signal or a lost device included, the results and the settings are saved.
+    pub fn exit(mut self) {
+        self.replace_game(None);
+        self.user.save_settings();
+        self.user.flush();
+    }
+
+    pub fn window_event(&mut self, event: &WindowEvent) {
+        self.display.window_event(event);
+        match event {
+            WindowEvent::CloseRequested => self.is_quitting = true,
+            WindowEvent::DroppedFile(file) => self.choose(MenuAction::start(GameConfig::open(file.clone()))),
+            WindowEvent::Focused(_) if self.display.has_lost_focus => {
+                self.router.release_all();
+                self.transition(Transition::LoseFocus);
+            }
+            _ => {}
+        }
+        let (router, targets) = self.routing();
+        if let Some(action) = router.window_event(event, targets) {
+            self.act(action);
+        }
+    }
+
+    pub fn mouse_moved(&mut self, report: Vec2) {
+        self.router.input.look_with_mouse(self.display.cursor.motion(report), self.user.settings.input());
+    }
+
+    fn routing(&mut self) -> (&mut InputRouter, Targets<'_>) {
+        let Self { router, display, menus, user, .. } = self;
+        (router, Targets { display, menus, settings: &mut user.settings })
+    }
+
+    fn read_gamepads(&mut self, elapsed: Duration) {
+        loop {
+            let (router, targets) = self.routing();
+            let Some(action) = router.next_gamepad_action(targets) else { break };
+            self.act(action);
+        }
+        let (router, targets) = self.routing();
+        router.advance(elapsed, targets);
+    }
+
+    /// The first game has to start, or the program fails.
+    fn finish_loading(&mut self) -> Result<()> {
+        let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) else { return Ok(()) };
+        let (game, warning) = match loading.finish() {
+            Ok(loaded) => loaded,
+            Err(error) if self.game.is_none() => return Err(error),
+            Err(error) => {
+                self.menus.notices.warn(&format!("{error:#}"));
+                self.transition(Transition::StopLoading);
+                return Ok(());
+            }
+        };
+        warning.inspect(|warning| self.menus.notices.warn(warning));
+        game.status().invitation.inspect(|invitation| self.menus.notices.alert(invitation));
+        self.router.input.aim = game.state.spawn.aim;
+        // The demo restarts behind whichever page is open, with no loading screen.
+        if self.screens.current() == Screen::Loading {
+            self.transition(if game.config.is_demo() {
+                Transition::EnterMainMenu
+            } else {
+                Transition::EnterGame
+            });
+        }
+        if self.display.has_lost_focus {
+            self.transition(Transition::LoseFocus);
+        }
+        self.replace_game(Some(game));
+        Ok(())
+    }
+
+    fn exchange_with_simulation(&mut self, elapsed: Duration) {
+        let (input, notices) = (&mut self.router.input, &mut self.menus.notices);
+        self.user.take_warnings().for_each(|warning| notices.alert(&warning));
+        let Some(game) = &mut self.game else { return };
+        match game.receive(&mut input.aim, &self.user.settings, &mut self.audio, notices) {
+            Ok(()) => game.send_input(input, elapsed, self.screens.pauses_game()),
+            Err(error) => {
+                notices.warn(&format!("{error:#}"));
+                self.replace_game(None);
+                self.start(GameConfig::demo());
+            }
+        }
+    }
+
+    fn follow_outcome(&mut self) {
+        let Some(game) = self.game.as_mut().filter(|_| self.loading.is_none()) else { return };
+        let (outcome, over_for) = (game.state.current.outcome, game.status().over_for);
+        if game.config.is_demo() {
+            let is_due = over_for > DEMO_RESTART_DELAY;
+            self.loading = is_due.then(|| Loading::start(game.config.clone(), self.user.storage.clone()));
+        } else if matches!(game.config.mode(), Some(Mode::Bunnyroids { .. }))
+            && (outcome == Outcome::Playing || over_for >= RESULT_DELAY)
+        {
+            if outcome == Outcome::Lost {
+                game.save_results(&self.user);
+            }
+            self.transition(Transition::Outcome(outcome));
+        }
+    }
+
+    fn draw(&mut self, elapsed: Duration) -> Result<()> {
+        let started = Instant::now();
+        let Self { screens, game, loading, menus, display, router, user, .. } = self;
+        let (gpu, options) = (display.renderer.gpu().clone(), display.options(&user.settings));
+        let view =
+            game.as_ref().map(|it| (it, it.view_context(router.input.aim, &user.settings, options.shadows)));
+        let mut frame = view.as_ref().map(|(game, context)| game.frame(context)).unwrap_or_default();
+        let mut action = None;
+        frame.hud = display.run_egui(|ui| {
+            let (page, labels, settings) = (screens.page(), &router.labels, &mut user.settings);
+            if let Some((game, context)) = view.as_ref().filter(|(game, _)| !game.config.is_demo()) {
+                let hints =
+                    if page.is_none() { key_hints(&game.config, labels, settings) } else { Vec::new() };
+                game.view.paint_hud(ui.painter(), context, router.input.holds(Action::Scoreboard));
+                paint_overlay(ui.painter(), game.status(), &game.view, context, &hints);
+            }
+            let (game, progress) =
+                (game.as_ref().map(ActiveGame::status), loading.as_ref().and_then(Loading::progress));
+            action = action
+                .take()
+                .or(menus.show(ui, MenuContext { page, settings, labels, gpu: &gpu, game, progress }));
+        });
+        let tick_cost = game.as_ref().map(|game| game.state.tick_cost).unwrap_or_default();
+        display.profiler.record_frame(elapsed, tick_cost, started.elapsed());
+        let scene = game.as_ref().map(|game| &game.level.scene);
+        display.present(scene, &frame, &user.settings, &mut menus.notices)?;
+        if let Some(saved_at) = game.as_mut().and_then(|game| game.level.saved_at.take()) {
+            log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());
+        }
+        if let Some(action) = action {
+            self.choose(action);
+        }
+        Ok(())
+    }
+
+    fn update_window(&mut self) {
+        let mode = self.game.as_ref().and_then(|game| game.config.mode());
+        self.display.set_title(match (self.screens.current(), mode) {
+            (Screen::Loading, _) => "Loading",
+            (Screen::Menu(page), _) => page.title(),
+            (Screen::Playing, Some(Mode::Bunnyroids { swarm: None })) => "Playing",
+            (Screen::Playing, Some(Mode::Bunnyroids { swarm: Some(_) })) => "Swarm",
+            (Screen::Playing, Some(Mode::Fighters(_))) => "Rocket Fighters",
+            (Screen::Playing, Some(Mode::Explore)) => "Explore",
+            (Screen::Playing, None) => "Replay",
+        });
+        self.display.cursor.set_captured(self.screens.current() == Screen::Playing);
+        self.display.set_full_screen(self.user.settings.full_screen);
+    }
+
+    /// For a key or a button that has gone down.
+    fn act(&mut self, action: Action) {
+        let screen = self.screens.current();
+        let is_in_progress = |game: &ActiveGame| {
+            game.config.mode().is_some()
+                && !game.config.is_demo()
+                && game.state.current.outcome != Outcome::Lost
+        };
+        let asks_first =
+            self.screens.page() != Some(Page::ConfirmQuit) && self.game.as_ref().is_some_and(is_in_progress);
+        match (action, screen, &mut self.game) {
+            (Action::Quit, ..) if asks_first => self.transition(Transition::Open(Page::ConfirmQuit)),
+            (Action::Quit, ..) => self.is_quitting = true,
+            (Action::Pause, ..) => self.transition(Transition::TogglePause),
+            (Action::Retry, Screen::Menu(Page::Lost), _) => self.choose(MenuAction::Retry),
+            (Action::Retry, Screen::Menu(Page::Won), _) => self.choose(MenuAction::NextWave),
+            (Action::FullScreen, ..) => self.user.settings.full_screen ^= true,
+            (Action::Profiler, ..) => self.display.profiler.is_shown ^= true,
+            (Action::DebugView, ..) => self.display.cycle_debug_view(),
+            (Action::Capture, ..) => self.display.wants_capture = true,
+            (_, Screen::Playing, Some(game)) => {
+                let (aim, notices) = (&mut self.router.input.aim, &mut self.menus.notices);
+                if let Some(text) = game.use_tool(action, aim, &self.user.settings, notices) {
+                    self.display.egui.set_clipboard_text(text);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn choose(&mut self, action: MenuAction) {
+        match (action, &self.game) {
+            (MenuAction::Open(page), _) => self.transition(Transition::Open(page)),
+            (MenuAction::Back, _) => self.transition(Transition::Back),
+            (MenuAction::Start(config), _) => {
+                self.menus.notices.clear();
+                self.start(*config);
+            }
+            (MenuAction::NewLevel, _) => match self.user.storage.new_level() {
+                Ok(file) => {
+                    let help = format!("Open {} in an editor. Each save shows here at once.", file.display());
+                    self.menus.notices.alert(&help);
+                    self.start(GameConfig::explore(file));
+                }
+                Err(error) => self.menus.notices.warn(&format!("{error:#}")),
+            },
+            // A retry must not overwrite the recording that was asked for.
+            (MenuAction::Retry, Some(game)) => self.start(GameConfig { record: None, ..game.config.clone() }),
+            (MenuAction::NextWave, Some(game)) => game.send(Request::NextWave),
+            (MenuAction::Seek(tick), Some(game)) => game.send(Request::Seek(tick)),
+            (MenuAction::CancelLoading, Some(_)) => {
+                self.loading = None;
+                self.transition(Transition::StopLoading);
+            }
+            (MenuAction::CancelLoading | MenuAction::Quit, _) => self.is_quitting = true,
+            (MenuAction::Retry | MenuAction::NextWave | MenuAction::Seek(_), None) => {}
+        }
+    }
+
+    fn start(&mut self, mut config: GameConfig) {
+        config.name.get_or_insert_with(|| self.user.settings.name.clone());
+        self.loading = Some(Loading::start(config, self.user.storage.clone()));
+        self.transition(Transition::StartLoading);
+    }
+
+    fn replace_game(&mut self, game: Option<ActiveGame>) {
+        if let Some(old) = std::mem::replace(&mut self.game, game) {
+            old.stop(&self.user);
+        }
+    }
+
+    fn transition(&mut self, transition: Transition) {
+        let before = self.screens.page();
+        self.screens.apply(transition);
+        self.router.input.is_suppressed = self.screens.current() != Screen::Playing;
+        let page = self.screens.page();
+        if page != before {
+            if matches!(page, Some(Page::Replays | Page::Scores)) {
+                // They list the last game, which may not be saved yet.
+                self.user.flush();
+            }
+            self.menus.enter(page);
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! The main thread's side of a running game: it sends input to the simulation thread, and turns the states
+//! that come back into pictures and sound.
+
+use std::sync::mpsc::channel;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::level_scene::LevelScene;
+use super::lobby::{invitation, roster_changes};
+use super::replay_controls::ReplayControls;
+use super::results::Results;
+use super::user_data::UserData;
+use crate::assets::Problem;
+use crate::audio::{Audio, Listener};
+use crate::game::{Mode, ModeView, Outcome, PlayerId};
+use crate::geom::Aim;
+use crate::input::{Action, Input};
+use crate::scene::Frame;
+use crate::session::{
+    Cause, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread, State,
+};
+use crate::storage::{Settings, Storage};
+use crate::ui::{GameStatus, Notices};
+use crate::view::maker::{self, Tools};
+use crate::view::{View, ViewContext, Viewpoint};
+
+/// Sounds older than this are dropped, so that a stalled window does not play them all at once.
+const MAX_SOUND_DELAY: Duration = Duration::from_millis(300);
+
+pub struct ActiveGame {
+    pub config: GameConfig,
+    pub view: View,
+    pub level: LevelScene,
+    /// The newest from the simulation thread.
+    pub state: State,
+    simulation: SimulationThread,
+    me: Option<PlayerId>,
+    tools: Tools,
+    replay: Option<ReplayControls>,
+    problems: Vec<Problem>,
+    invitation: Option<String>,
+    frames: u64,
+    age: Duration,
+    over_for: Duration,
+    /// Taken when they are saved.
+    results: Option<Results>,
+    rank: Arc<OnceLock<usize>>,
+}
+
+impl ActiveGame {
+    /// Builds the scene, so call it on a worker. Also returns a warning, if the game cannot be recorded.
+    pub fn new(
+        config: GameConfig,
+        mut session: Session,
+        storage: &Storage,
+    ) -> Result<(Self, Option<String>)> {
+        let (results, recording) = Results::start(&config, &mut session, storage);
+        let (me, bunny) = (session.simulation.me(), session.simulation.bunny().cloned());
+        let replay = match &session.simulation {
+            Simulation::Replay(replay) => Some(ReplayControls::new(replay)),
+            _ => None,
+        };
+        let address = session.address().inspect(|address| log::info!("listening on {address}"));
+        let problems = logged(std::mem::take(&mut session.problems));
+        // A networked game has to be served while its scene is built.
+        let (simulation, state) = SimulationThread::spawn(session, config.is_networked())?;
+        let game = Self {
+            level: LevelScene::build(state.level.clone(), bunny, None),
+            view: View::default(),
+            tools: Tools::default(),
+            invitation: address.map(invitation),
+            frames: 0,
+            age: Duration::ZERO,
+            over_for: Duration::ZERO,
+            results: Some(results),
+            rank: Arc::default(),
+            config,
+            state,
+            simulation,
+            me,
+            replay,
+            problems,
+        };
+        Ok((game, recording.err().map(|error| format!("{error:#}"))))
+    }
+
+    /// Takes in all that the simulation has published since the last frame. An error ends the game.
+    pub fn receive(
+        &mut self,
+        aim: &mut Aim,
+        settings: &Settings,
+        audio: &mut Audio,
+        notices: &mut Notices,
+    ) -> Result<()> {
+        let updates = self.simulation.poll();
+        for state in updates.states {
+            if state.spawn.count != self.state.spawn.count {
+                *aim = state.spawn.aim;
+            }
+            if self.config.is_networked()
+                && let changes @ [_, ..] = &roster_changes(&self.state.roster, &state.roster)[..]
+            {
+                notices.info(&changes.join(", "));
+            }
+            self.state = state;
+            self.observe(*aim, settings, audio);
+        }
+        self.level.follow(&self.state.level, self.state.saved_at);
+        if self.tools.routes {
+            self.level.request_navigation();
+        }
+        for notice in updates.notices {
+            match notice {
+                Notice::Problems(problems) => self.problems = logged(problems),
+                Notice::Warning(warning) => notices.alert(&warning),
+                Notice::Failed(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn observe(&mut self, aim: Aim, settings: &Settings, audio: &mut Audio) {
+        if let Some(replay) = &mut self.replay {
+            replay.observe(&self.state.current, self.state.playhead);
+        }
+        if let Some(results) = &mut self.results {
+            results.observe(&self.state.current);
+        }
+        match &self.state.cause {
+            Cause::Tick(events) => {
+                self.view.observe(self.state.tick_end(), events, self.watched());
+                if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
+                    audio.play(events, &self.listener(aim, settings));
+                }
+            }
+            Cause::Jump => self.view = View::default(),
+            Cause::Reload => {}
+        }
+    }
+
+    /// Call it once a frame. A networked game cannot pause.
+    pub fn send_input(&mut self, input: &mut Input, elapsed: Duration, is_paused: bool) {
+        let (held, pressed) = input.take_commands();
+        let is_running = !is_paused || self.config.is_networked();
+        let speed = if is_running { self.replay.as_ref().map_or(1.0, ReplayControls::speed) } else { 0.0 };
+        let spawns_seen = self.state.spawn.count;
+        self.simulation.send(Request::Input(FrameInput { held, pressed, spawns_seen, speed }));
+        if let Some(replay) = &mut self.replay {
+            replay.fly(held.merged(pressed), elapsed);
+        }
+        if is_running {
+            (self.frames, self.age) = (self.frames + 1, self.age + elapsed);
+            let is_over = self.state.current.outcome != Outcome::Playing;
+            self.over_for = if is_over { self.over_for + elapsed } else { Duration::ZERO };
+        }
+    }
+
+    pub fn send(&self, request: Request) {
+        self.simulation.send(request);
+    }
+
+    /// The keys of the replay viewer and of Explore. Returns text for the clipboard, if the key copies some.
+    pub fn use_tool(
+        &mut self,
+        action: Action,
+        aim: &mut Aim,
+        settings: &Settings,
+        notices: &mut Notices,
+    ) -> Option<String> {
+        let camera = self.view.camera(&self.view_context(*aim, settings, false));
+        if let Some(replay) = &mut self.replay {
+            let tick = replay.apply(action, &self.state.current, camera, aim)?;
+            // The next key press may come before the simulation has answered.
+            replay.status.position = tick.min(replay.status.length);
+            self.send(Request::Seek(tick));
+        }
+        match action {
+            _ if self.config.mode() != Some(Mode::Explore) => {}
+            Action::Grid => self.tools.grid ^= true,
+            Action::Solids => self.tools.solids ^= true,
+            Action::Routes => {
+                self.tools.routes ^= true;
+                if self.tools.routes {
+                    notices.info("Blue lines are walks, orange ones jumps, and white ones drops");
+                }
+            }
+            Action::CopyEntity | Action::CopyStart => {
+                let keyword = if action == Action::CopyEntity { 'e' } else { 'f' };
+                let line =
+                    maker::spot(&self.level.loaded.level, &camera).map(|it| it.as_line(keyword, &camera));
+                let copied = line.as_ref().map(|line| format!("Copied: {line}"));
+                notices.info(copied.as_deref().unwrap_or("Nothing is under the crosshair"));
+                return line.map(|line| line + "\n");
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Closes the recordings and saves the score, once, in the background.
+    pub fn save_results(&mut self, user: &UserData) {
+        let Some(results) = self.results.take() else { return };
+        let (reply, summary) = channel();
+        self.send(Request::Finish(reply));
+        let (name, rank) = (user.settings.name.clone(), self.rank.clone());
+        user.queue(move |storage| {
+            let Ok(summary) = summary.recv() else { return Vec::new() };
+            let (saved_rank, warnings) = results.save(&summary, &name, storage);
+            saved_rank.map(|saved| rank.set(saved));
+            warnings
+        });
+    }
+
+    /// Ends the game without waiting. [`UserData::flush`] waits for it.
+    pub fn stop(mut self, user: &UserData) {
+        log::debug!("{} frames and {} ticks in {:.1?}", self.frames, self.state.current.tick, self.age);
+        self.save_results(user);
+        let thread = self.simulation.stop();
+        user.queue(move |_| {
+            let _ = thread.join();
+            Vec::new()
+        });
+    }
+
+    pub fn status(&self) -> GameStatus<'_> {
+        GameStatus {
+            config: &self.config,
+            problems: &self.problems,
+            invitation: self.invitation.as_deref(),
+            age: self.age,
+            over_for: self.over_for,
+            tally: if let ModeView::Bunnyroids(wave) = &self.state.current.mode {
+                Some(wave.tally)
+            } else {
+                None
+            },
+            rank: self.rank.get().copied(),
+            replay: self.replay.as_ref().map(|replay| replay.status),
+        }
+    }
+
+    /// `aim` is the mouse's, which is newer than any snapshot's.
+    pub fn view_context(&self, aim: Aim, settings: &Settings, has_shadows: bool) -> ViewContext<'_> {
+        let is_controlled = !self.config.is_demo() && self.state.current.outcome != Outcome::Lost;
+        let own = Viewpoint::Player { id: self.me.unwrap_or_default(), aim: is_controlled.then_some(aim) };
+        ViewContext {
+            moment: self.state.moment(Instant::now()),
+            level: &self.level.loaded.level,
+            roster: &self.state.roster,
+            viewpoint: self.replay.as_ref().map_or(own, |replay| replay.viewpoint(aim)),
+            field_of_view: f32::from(settings.field_of_view).to_radians(),
+            has_sun_shadows: has_shadows && self.level.scene.toward_sun.is_some(),
+            is_calm: settings.calm,
+        }
+    }
+
+    /// The picture without its HUD.
+    pub fn frame(&self, context: &ViewContext) -> Frame {
+        let mut frame = self.view.frame(context);
+        self.tools.draw(&mut frame, &self.level.loaded);
+        frame
+    }
+
+    /// The player whose eyes the camera has.
+    fn watched(&self) -> Option<PlayerId> {
+        self.replay.as_ref().map_or(self.me, |replay| replay.status.followed)
+    }
+
+    fn listener(&self, aim: Aim, settings: &Settings) -> Listener {
+        let (camera, player) = (self.view.camera(&self.view_context(aim, settings, false)), self.watched());
+        let snapshot = &self.state.current;
+        let me = player.and_then(|id| snapshot.player(id));
+        let is_trailing =
+            me.is_some_and(|me| snapshot.players.iter().any(|it| it.score.frags > me.score.frags));
+        let volume = f32::from(settings.volume) / 100.0;
+        Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume }
+    }
+}
+
+fn logged(problems: Vec<Problem>) -> Vec<Problem> {
+    for problem in &problems {
+        log::warn!("{problem}");
+    }
+    problems
+}

@@ -1,0 +1,160 @@
+//! Routes each key, click and gamepad event to the menus or to the game.
+
+use std::time::Duration;
+
+use winit::event::{KeyEvent, WindowEvent};
+use winit::keyboard::{Key, KeyCode, PhysicalKey};
+use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+
+use super::display::Display;
+use crate::input::{Action, Binding, GamepadEvent, Gamepads, Input, KeyLabels, MenuNavigator};
+use crate::storage::Settings;
+use crate::ui::Menus;
+
+pub struct InputRouter {
+    /// The game's controls. They are suppressed whenever the screen is not the game's.
+    pub input: Input,
+    pub labels: KeyLabels,
+    gamepads: Gamepads,
+    navigator: MenuNavigator,
+}
+
+/// Where events can go, other than to the game.
+pub struct Targets<'a> {
+    pub display: &'a mut Display,
+    pub menus: &'a mut Menus,
+    pub settings: &'a mut Settings,
+}
+
+impl InputRouter {
+    pub fn new() -> Self {
+        let mut input = Input::default();
+        input.is_suppressed = true;
+        Self {
+            input,
+            labels: KeyLabels::default(),
+            gamepads: Gamepads::open(),
+            navigator: MenuNavigator::default(),
+        }
+    }
+
+    fn is_playing(&self) -> bool {
+        !self.input.is_suppressed
+    }
+
+    /// Returns the action whose key or mouse button went down, if any.
+    pub fn window_event(&mut self, event: &WindowEvent, mut to: Targets) -> Option<Action> {
+        let (binding, is_pressed) = match event {
+            // A synthetic press is a key that was already down when the focus came.
+            WindowEvent::KeyboardInput { is_synthetic: true, .. } => return None,
+            WindowEvent::KeyboardInput { event: key, .. } => match self.key_binding(key) {
+                Some(binding) if key.repeat && self.ignores_repeat(binding, to.display) => return None,
+                binding => (binding.filter(|_| !key.repeat), key.state.is_pressed()),
+            },
+            WindowEvent::MouseInput { state, button, .. } => {
+                if state.is_pressed() {
+                    to.display.cursor.grab();
+                }
+                (Some(Binding::Mouse(*button)), state.is_pressed())
+            }
+            _ => (None, false),
+        };
+        // A release always goes on to egui, which may have seen the press.
+        let is_consumed =
+            binding.is_some() && is_pressed && (self.is_playing() || to.menus.settings_page.is_rebinding());
+        if !is_consumed {
+            to.display.send_to_egui(event);
+        }
+        self.key_or_click(binding?, is_pressed, &mut to)
+    }
+
+    fn key_binding(&mut self, event: &KeyEvent) -> Option<Binding> {
+        let PhysicalKey::Code(code) = event.physical_key else { return None };
+        if let Key::Character(letter) = event.key_without_modifiers() {
+            self.labels.learn(Binding::Key(code), &letter);
+        }
+        Some(Binding::Key(code))
+    }
+
+    /// A held key must not press one button after another, or back out of page after page.
+    fn ignores_repeat(&self, binding: Binding, display: &Display) -> bool {
+        let presses_buttons =
+            matches!(binding, Binding::Key(KeyCode::Enter | KeyCode::Space)) && !display.is_typing();
+        self.is_playing() || binding == Binding::ESCAPE || presses_buttons
+    }
+
+    fn key_or_click(&mut self, binding: Binding, is_pressed: bool, to: &mut Targets) -> Option<Action> {
+        self.labels.is_gamepad_active &= !is_pressed;
+        if is_pressed && to.menus.settings_page.is_rebinding() {
+            let notice = to.menus.settings_page.bind_key(binding, to.settings, &self.labels)?;
+            to.menus.notices.info(&notice);
+            return None;
+        }
+        let is_for_menu =
+            is_pressed && !self.is_playing() && (to.display.is_typing() || is_menu_key(binding));
+        let action = to.settings.bindings.action(binding).filter(|_| !is_for_menu)?;
+        self.input.set(action, is_pressed);
+        is_pressed.then_some(action)
+    }
+
+    /// Reads gamepad events up to the next press of an action's button, and returns that action.
+    pub fn next_gamepad_action(&mut self, mut to: Targets) -> Option<Action> {
+        loop {
+            let event = self.gamepads.next_event()?;
+            if !to.display.has_lost_focus
+                && let Some(action) = self.gamepad_event(event, &mut to)
+            {
+                return Some(action);
+            }
+        }
+    }
+
+    fn gamepad_event(&mut self, event: GamepadEvent, to: &mut Targets) -> Option<Action> {
+        if let GamepadEvent::Button(button, true) = event {
+            self.labels.is_gamepad_active = true;
+            if to.menus.settings_page.is_rebinding() {
+                let notice = to.menus.settings_page.bind_button(button, to.settings)?;
+                to.menus.notices.info(&notice);
+                return None;
+            }
+        }
+        let menu_key = self.navigator.key_of(event).filter(|_| self.input.is_suppressed);
+        to.display.tap_key(menu_key);
+        // In a menu, a button that navigates does nothing else.
+        let (action, is_pressed) =
+            self.input.gamepad(event, to.settings.input()).filter(|_| menu_key.is_none())?;
+        self.input.set(action, is_pressed);
+        is_pressed.then_some(action)
+    }
+
+    /// Applies what is held on a gamepad: the look stick, or a repeating arrow.
+    pub fn advance(&mut self, elapsed: Duration, to: Targets) {
+        let seconds = elapsed.as_secs_f32().min(0.1);
+        if self.is_playing() {
+            self.navigator.stop_repeat();
+        }
+        to.display.tap_key(self.navigator.repeat(seconds));
+        self.input.look_with_stick(seconds, to.settings.input());
+    }
+
+    /// Whether a key, a button or an arrow is held down in a menu, as when a slider is being moved.
+    pub fn is_adjusting(&self, display: &Display) -> bool {
+        let is_holding = |input: &egui::InputState| input.pointer.any_down() || !input.keys_down.is_empty();
+        !self.is_playing() && (self.navigator.holds_arrow() || display.egui.egui_ctx().input(is_holding))
+    }
+
+    pub fn release_all(&mut self) {
+        self.input.release_all();
+        self.navigator = MenuNavigator::default();
+    }
+}
+
+/// In a menu these do nothing else, whatever they are bound to.
+fn is_menu_key(binding: Binding) -> bool {
+    use KeyCode::*;
+    matches!(
+        binding,
+        Binding::Mouse(_)
+            | Binding::Key(Escape | Enter | Space | Tab | ArrowUp | ArrowDown | ArrowLeft | ArrowRight)
+    )
+}

@@ -1,0 +1,46 @@
+//! The level that is being drawn. After a reload, the old one stays until a worker has built the new scene.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::Instant;
+
+use crate::assets::BunnyModel;
+use crate::game::LoadedLevel;
+use crate::scene::StaticScene;
+use crate::view::static_scene;
+
+pub struct LevelScene {
+    pub loaded: Arc<LoadedLevel>,
+    pub scene: Arc<StaticScene>,
+    /// When this level was saved, until its first frame has been drawn.
+    pub saved_at: Option<Instant>,
+    bunny: Option<Arc<BunnyModel>>,
+    next: Option<JoinHandle<Self>>,
+    navigation_worker: Option<JoinHandle<()>>,
+}
+
+impl LevelScene {
+    pub fn build(level: Arc<LoadedLevel>, bunny: Option<Arc<BunnyModel>>, saved_at: Option<Instant>) -> Self {
+        let scene = Arc::new(static_scene(&level.level, bunny.as_deref()));
+        Self { loaded: level, scene, saved_at, bunny, next: None, navigation_worker: None }
+    }
+
+    /// Catches up with the level that the simulation runs on. Never waits.
+    pub fn follow(&mut self, level: &Arc<LoadedLevel>, saved_at: Option<Instant>) {
+        if let Some(worker) = self.next.take_if(|worker| worker.is_finished()) {
+            *self = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+        if self.next.is_none() && !Arc::ptr_eq(&self.loaded, level) {
+            let (level, bunny) = (level.clone(), self.bunny.clone());
+            self.next = Some(std::thread::spawn(move || Self::build(level, bunny, saved_at)));
+        }
+    }
+
+    /// Builds the navigation graph on a worker, if the level has none yet.
+    pub fn request_navigation(&mut self) {
+        if self.navigation_worker.is_none() && self.loaded.navigation_if_built().is_none() {
+            let level = self.loaded.clone();
+            self.navigation_worker = Some(std::thread::spawn(move || _ = level.navigation()));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The screen state machine: which screen is shown, and what each event does to that.
+
+use crate::game::Outcome;
+use crate::ui::Page;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Screen {
+    /// The screen that was there before stays in view, and comes back if the load fails.
+    Loading,
+    Playing,
+    Menu(Page),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Transition {
+    StartLoading,
+    /// The load failed or was cancelled.
+    StopLoading,
+    /// A game has loaded.
+    EnterGame,
+    /// The demo behind the main menu has loaded.
+    EnterMainMenu,
+    Open(Page),
+    Back,
+    TogglePause,
+    LoseFocus,
+    /// How the wave stands, in a game that has result screens.
+    Outcome(Outcome),
+}
+
+/// A pushdown automaton: menu pages stack on the game, and Back returns to the page below.
+pub struct Screens {
+    pages: Vec<Page>,
+    is_loading: bool,
+}
+
+impl Screens {
+    pub fn new() -> Self {
+        Self { pages: Vec::new(), is_loading: true }
+    }
+
+    pub fn current(&self) -> Screen {
+        if self.is_loading { Screen::Loading } else { self.page().map_or(Screen::Playing, Screen::Menu) }
+    }
+
+    /// The page that is shown, also while loading.
+    pub fn page(&self) -> Option<Page> {
+        self.pages.last().copied()
+    }
+
+    /// Whether a game that can pause should. The demo and the result screens keep their game running.
+    pub fn pauses_game(&self) -> bool {
+        let is_over_demo = self.pages.first() == Some(&Page::Front);
+        !is_over_demo && !matches!(self.current(), Screen::Playing | Screen::Menu(Page::Won | Page::Lost))
+    }
+
+    pub fn apply(&mut self, transition: Transition) {
+        use Screen::{Menu, Playing};
+        match (self.current(), transition) {
+            (_, Transition::StartLoading) => self.is_loading = true,
+            (_, Transition::StopLoading) => self.is_loading = false,
+            (_, Transition::EnterGame) => *self = Self { pages: Vec::new(), is_loading: false },
+            (_, Transition::EnterMainMenu) => *self = Self { pages: vec![Page::Front], is_loading: false },
+            (_, Transition::Open(page)) => self.pages.push(page),
+            (_, Transition::Back) => {
+                _ = self.pages.pop_if(|it| !matches!(it, Page::Front | Page::Won | Page::Lost))
+            }
+            (Playing, Transition::TogglePause | Transition::LoseFocus) => self.pages.push(Page::Pause),
+            (Playing, Transition::Outcome(Outcome::Won)) => self.pages.push(Page::Won),
+            (Playing, Transition::Outcome(Outcome::Lost)) => self.pages.push(Page::Lost),
+            (Menu(Page::Pause), Transition::TogglePause)
+            | (Menu(Page::Won), Transition::Outcome(Outcome::Playing)) => self.pages.clear(),
+            (_, Transition::TogglePause | Transition::LoseFocus | Transition::Outcome(_)) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use Transition::*;
+
+    use super::{Page, Screen, Screens, Transition};
+    use crate::game::Outcome::{Lost, Playing, Won};
+
+    /// The screen, and whether it pauses the game.
+    fn after(transitions: &[Transition]) -> (Screen, bool) {
+        let mut screens = Screens::new();
+        transitions.iter().for_each(|&transition| screens.apply(transition));
+        (screens.current(), screens.pauses_game())
+    }
+
+    #[test]
+    fn pages_stack_and_back_stops_at_the_main_menu_and_at_a_result() {
+        assert_eq!(
+            after(&[EnterGame, TogglePause, Open(Page::Settings), Back]),
+            (Screen::Menu(Page::Pause), true)
+        );
+        assert_eq!(after(&[EnterGame, LoseFocus, LoseFocus, Back]), (Screen::Playing, false));
+        assert_eq!(after(&[EnterMainMenu, Open(Page::Join), Back, Back]), (Screen::Menu(Page::Front), false));
+        let lost = [EnterGame, Outcome(Lost), Open(Page::ConfirmQuit), Back, Back, TogglePause];
+        assert_eq!(after(&lost), (Screen::Menu(Page::Lost), false));
+    }
+
+    #[test]
+    fn a_won_wave_shows_its_result_until_the_next_has_begun() {
+        assert_eq!(after(&[EnterGame, Outcome(Won), Outcome(Won)]).0, Screen::Menu(Page::Won));
+        assert_eq!(after(&[EnterGame, Outcome(Won), Outcome(Won), Outcome(Playing)]).0, Screen::Playing);
+        assert_eq!(
+            after(&[EnterGame, TogglePause, Outcome(Won), Outcome(Playing)]).0,
+            Screen::Menu(Page::Pause)
+        );
+    }
+
+    #[test]
+    fn a_failed_load_returns_to_the_page_that_started_it() {
+        let joining = [EnterMainMenu, Open(Page::Join), StartLoading, LoseFocus, StopLoading];
+        assert_eq!(after(&joining[..4]), (Screen::Loading, false));
+        assert_eq!(after(&joining).0, Screen::Menu(Page::Join));
+        assert_eq!(after(&[EnterGame, StartLoading]), (Screen::Loading, true));
+    }
+}

@@ -1,0 +1,177 @@
+//! The arguments that several commands share.
+
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use clap::builder::PossibleValue;
+use clap::{Args, ValueEnum};
+
+use crate::game::Mode;
+use crate::game::bots::Skill;
+use crate::game::fighters::Limits;
+use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
+use crate::session::{BunnyConfig, LocalConfig};
+
+#[derive(Args)]
+#[command(next_help_heading = "Vulkan")]
+pub struct DeviceArgs {
+    /// Use this GPU; `doctor` lists them
+    #[arg(long, global = true, value_name = "NAME|INDEX")]
+    gpu: Option<String>,
+    /// Take the code path and the defaults of this class of device, whatever the adapter is
+    #[arg(long, global = true, value_enum, ignore_case = true, value_name = "CLASS")]
+    device_class: Option<DeviceClass>,
+    /// Turn on Vulkan validation with synchronisation checks, and fail on any message
+    #[arg(long, global = true)]
+    validate: bool,
+    /// Load RenderDoc, so that F9 captures a frame
+    #[arg(long, global = true)]
+    renderdoc: bool,
+    /// Accepted for scripts that pass it; every target is UNORM
+    #[arg(long, global = true, hide = true)]
+    srgb_target: Option<bool>,
+}
+
+impl From<DeviceArgs> for DeviceOptions {
+    fn from(DeviceArgs { gpu, device_class, validate, renderdoc, srgb_target: _ }: DeviceArgs) -> Self {
+        Self { gpu, device_class, validate, renderdoc }
+    }
+}
+
+/// Gives an enum of another module its names on the command line, so that the module needs no `clap`.
+macro_rules! value_enum {
+    ($type:ty: $($variant:ident = $name:literal $(: $help:literal)?),+ $(,)?) => {
+        impl ValueEnum for $type {
+            fn value_variants<'a>() -> &'a [Self] {
+                &[$(Self::$variant),+]
+            }
+
+            fn to_possible_value(&self) -> Option<PossibleValue> {
+                Some(match self {
+                    $(Self::$variant => PossibleValue::new($name)$(.help($help))?),+
+                })
+            }
+        }
+    };
+}
+
+value_enum!(Skill: Dummy = "dummy": "Stands still and never fires", Easy = "easy", Normal = "normal", Hard = "hard");
+value_enum!(Quality:
+    Low = "low": "Soft discs for shadows",
+    Medium = "medium": "Shadows from the sun",
+    High = "high": "Shadows, multisampling and anisotropic filtering",
+);
+value_enum!(DebugView:
+    Normal = "normal",
+    Wireframe = "wireframe",
+    Lod = "detail": "A colour for each level of detail",
+    Overdraw = "overdraw": "Brighter where more fragments are shaded",
+);
+value_enum!(DeviceClass:
+    Gpu = "gpu": "Lights in a uniform buffer, and high quality",
+    Cpu = "cpu": "Lights compiled into the shaders, low quality, and a frame cap",
+);
+
+/// `--mode` gives a mode with its default parameters, which other flags then set.
+impl ValueEnum for Mode {
+    fn value_variants<'a>() -> &'a [Self] {
+        static MODES: LazyLock<[Mode; 3]> = LazyLock::new(|| {
+            [Mode::Bunnyroids { swarm: None }, Mode::Fighters(Limits::default()), Mode::Explore]
+        });
+        &*MODES
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(PossibleValue::new(mode_name(*self)))
+    }
+}
+
+pub fn mode_name(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Bunnyroids { .. } => "bunnyroids",
+        Mode::Fighters(_) => "fighters",
+        Mode::Explore => "explore",
+    }
+}
+
+/// A local game of this mode, with the flags that apply to it.
+pub fn local_config(
+    mode: Mode,
+    swarm: &SwarmArg,
+    bunny: &BunnyArgs,
+    fight: &FightRules,
+    default_bots: u8,
+) -> LocalConfig {
+    match mode {
+        Mode::Bunnyroids { .. } => bunny.config(swarm.swarm),
+        Mode::Fighters(_) => fight.config(default_bots),
+        Mode::Explore => LocalConfig::new(mode),
+    }
+}
+
+#[derive(Args)]
+pub struct BunnyArgs {
+    /// Use this OBJ or glTF model as the bunny
+    #[arg(long, value_name = "MODEL")]
+    pub bunny: Option<PathBuf>,
+    /// Turn the model right by this much, so that it faces -Z
+    #[arg(long, value_name = "DEGREES", default_value_t = 0.0, allow_hyphen_values = true, value_parser = finite)]
+    pub bunny_yaw: f32,
+}
+
+#[derive(Args)]
+pub struct SwarmArg {
+    /// Play against this many small bunnies, up to a million
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub swarm: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct FightRules {
+    /// How many bots fight, up to 15
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=15))]
+    pub bots: Option<u8>,
+    /// How well the bots fight
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub skill: Skill,
+    /// End the match at this many frags [default: 20]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub frag_limit: Option<u16>,
+    /// End the match after this long [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    pub time_limit: Option<u32>,
+}
+
+impl BunnyArgs {
+    pub fn config(&self, swarm: Option<u32>) -> LocalConfig {
+        let bunny = BunnyConfig::new(self.bunny.clone(), self.bunny_yaw);
+        LocalConfig { bunny, ..LocalConfig::new(Mode::Bunnyroids { swarm }) }
+    }
+}
+
+impl FightRules {
+    pub fn config(&self, default_bots: u8) -> LocalConfig {
+        let default = Limits::default();
+        let limits = Limits {
+            frags: self.frag_limit.unwrap_or(default.frags),
+            seconds: self.time_limit.unwrap_or(default.seconds),
+        };
+        let bots = self.bots.unwrap_or(default_bots);
+        LocalConfig { bots, skill: self.skill, ..LocalConfig::new(Mode::Fighters(limits)) }
+    }
+}
+
+pub fn finite(text: &str) -> Result<f32, String> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|value: &f32| value.is_finite())
+        .ok_or(format!("`{text}` is not a number"))
+}
+
+pub fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.parse().ok().filter(|side| (1..=16_384).contains(side));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("write it like 1280x720, each side from 1 to 16384".to_owned())
+}

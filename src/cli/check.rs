@@ -1,0 +1,114 @@
+//! `check`: loads a level or a model, and reports every problem.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use miette::{
+    LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, NamedSource, Report, SourceCode,
+    SourceSpan, SpanContents,
+};
+use serde_json::json;
+
+use super::report::print_line;
+use crate::assets::text::printable;
+use crate::assets::{Problem, Severity};
+use crate::game::navigation::NavGraph;
+use crate::level::{self, Level, LoadResult};
+
+#[derive(clap::Args)]
+pub struct CheckArgs {
+    #[arg(value_name = "LEVEL|MODEL")]
+    file: PathBuf,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &CheckArgs) -> Result<()> {
+    let LoadResult { level, mut problems, .. } = level::load(level::files_for(&args.file));
+    if problems.errors() == 0 && !level.is_model {
+        for problem in NavGraph::build(&level).problems(&level) {
+            problems.add(problem);
+        }
+    }
+    let errors = problems.errors();
+    let warnings = problems.count(Severity::Warning);
+    let mut report = counts(&level);
+    if args.json {
+        let listed = problems.list().iter().map(|problem| {
+            json!({
+                "severity": problem.severity.name(),
+                "file": problem.file,
+                "line": problem.line,
+                "message": problem.explanation(),
+            })
+        });
+        (report["ok"], report["problems"]) = (json!(errors == 0), listed.collect());
+        print_line(report)?;
+    } else {
+        for problem in problems.list() {
+            eprintln!("{:?}", diagnostic(problem));
+        }
+        let keys = ["platforms", "starts", "models", "entities", "triangles"];
+        let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
+        print_line(format_args!(
+            "{}: {counts}; errors {errors}, warnings {warnings}",
+            printable(&level.file)
+        ))?;
+    }
+    ensure!(errors == 0, "{} has {errors} error{}", level.file, if errors == 1 { "" } else { "s" });
+    Ok(())
+}
+
+fn counts(level: &Level) -> serde_json::Value {
+    // One file may be named in several letter cases, and with several textures.
+    let read = level.models.iter().filter(|model| model.solid.is_some()).map(|model| &model.drawn);
+    let models: BTreeMap<_, _> =
+        read.map(|model| ((model.name.to_lowercase(), model.triangle_count()), model)).collect();
+    json!({
+        "platforms": level.platforms.len(),
+        "starts": level.starts.iter().filter(|start| start.line > 0).count(),
+        "models": models.len(),
+        "entities": if level.is_model { 0 } else { level.entities.len() },
+        "triangles": models.values().map(|model| model.triangle_count()).sum::<usize>(),
+        "area": models.values().fold(0.0, |area, model| area + model.area()),
+    })
+}
+
+/// A problem for the terminal, with its line and the text at fault underlined.
+fn diagnostic(problem: &Problem) -> Report {
+    let mut diagnostic =
+        MietteDiagnostic::new(printable(&problem.message)).with_severity(match problem.severity {
+            Severity::Error => miette::Severity::Error,
+            Severity::Warning => miette::Severity::Warning,
+        });
+    diagnostic.help = Some(printable(&problem.help)).filter(|help| !help.is_empty());
+    if problem.source.is_empty() {
+        diagnostic.message = Problem { help: String::new(), ..problem.clone() }.to_string();
+        return Report::new(diagnostic);
+    }
+    let offset = |end: usize| printable(&problem.source[..end]).len();
+    let label = LabeledSpan::underline(offset(problem.span.start)..offset(problem.span.end));
+    let line = OneLine { index: problem.line.saturating_sub(1) as usize, text: printable(&problem.source) };
+    Report::new(diagnostic.with_label(label))
+        .with_source_code(NamedSource::new(printable(&problem.file), line))
+}
+
+/// A problem keeps only the line at fault.
+struct OneLine {
+    index: usize,
+    text: String,
+}
+
+impl SourceCode for OneLine {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        _: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let whole = (0, self.text.len()).into();
+        Ok(Box::new(MietteSpanContents::new(self.text.as_bytes(), whole, self.index, span.offset(), 1)))
+    }
+}

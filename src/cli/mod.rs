@@ -1,0 +1,118 @@
+//! The command line. `clap` is used only here: arguments become a `GameConfig`, as menu choices do.
+
+mod args;
+mod bench;
+mod check;
+mod doctor;
+mod new;
+mod offscreen;
+mod play;
+mod replay;
+mod report;
+mod screenshot;
+mod script;
+mod serve;
+mod sim;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use args::DeviceArgs;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::app;
+use crate::assets::text::printable;
+use crate::session::GameConfig;
+
+/// First-person Asteroids with bunnies, a rocket arena, and a live level viewer.
+#[derive(Parser)]
+#[command(name = "bunnyroids", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    device: DeviceArgs,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play Bunnyroids
+    Play(play::PlayArgs),
+    /// Play Rocket Fighters, against bots or friends
+    Fight(play::FightArgs),
+    /// Walk a level or look at a model; it reloads on each save
+    Explore {
+        #[arg(value_name = "LEVEL|MODEL")]
+        level: PathBuf,
+    },
+    /// Draw one frame to a PNG file
+    Screenshot(screenshot::ScreenshotArgs),
+    /// Time the benchmark scene off screen
+    Bench(bench::BenchArgs),
+    /// List the GPUs, the one chosen, and anything that is missing
+    Doctor,
+    /// Load a level or a model with all that it names, and report every problem
+    Check(check::CheckArgs),
+    /// Write a commented level to start from
+    New(new::NewArgs),
+    /// Run the rules with no picture
+    Sim(sim::SimArgs),
+    /// Run a dedicated Rocket Fighters server
+    Serve(serve::ServeArgs),
+    /// Watch a recorded game, or check it against the rules
+    Replay(replay::ReplayArgs),
+    /// Print the script that completes commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    log_to_stderr();
+    match dispatch(cli).and_then(|()| check_validation()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {}", printable(&format!("{error:#}")));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `RUST_LOG` changes what is shown.
+fn log_to_stderr() {
+    use std::io::Write;
+    let mut logger =
+        env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("bunnyroids=info"));
+    logger.format(|out, record| {
+        writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), printable(&record.args().to_string()))
+    });
+    logger.init();
+}
+
+fn check_validation() -> anyhow::Result<()> {
+    let failures = crate::render::validation_failures();
+    anyhow::ensure!(failures == 0, "Vulkan validation failed, with {failures} messages");
+    Ok(())
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<()> {
+    let device = &cli.device.into();
+    let Some(command) = cli.command else { return app::run(GameConfig::demo(), device) };
+    match command {
+        Command::Play(args) => app::run(args.into(), device),
+        Command::Fight(args) => app::run(args.into(), device),
+        Command::Explore { level } => app::run(GameConfig::explore(level), device),
+        Command::Screenshot(args) => screenshot::run(&args, device),
+        Command::Bench(args) => bench::run(&args, device),
+        Command::Doctor => doctor::run(device),
+        Command::Check(args) => check::run(&args),
+        Command::New(args) => new::run(&args),
+        Command::Sim(args) => sim::run(&args),
+        Command::Serve(args) => serve::run(&args),
+        Command::Replay(args) => replay::run(args, device),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "bunnyroids", &mut script);
+            report::print_line(String::from_utf8(script)?.trim_end())
+        }
+    }
+}

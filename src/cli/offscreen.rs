@@ -1,0 +1,61 @@
+//! A game that is drawn off screen, through the same renderer as the window.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::game::Command;
+use crate::render::{Options, Renderer};
+use crate::scene::{Camera, Frame, Hud, StaticScene};
+use crate::session::Local;
+use crate::view::{View, ViewContext, Viewpoint, hud, static_scene};
+
+pub struct OffScreenGame {
+    pub scene: Arc<StaticScene>,
+    game: Local,
+    view: View,
+    /// Absent for the player's own eyes.
+    camera: Option<Viewpoint>,
+    egui: egui::Context,
+}
+
+impl OffScreenGame {
+    pub fn new(game: Local, camera: Option<Viewpoint>) -> Self {
+        let scene = Arc::new(static_scene(&game.loaded_level().level, game.bunny().map(Arc::as_ref)));
+        Self { scene, game, view: View::default(), camera, egui: egui::Context::default() }
+    }
+
+    /// A player who is not the autopilot stands still.
+    pub fn step(&mut self) {
+        let aim = self.game.moment(1.0).current.player(0).map(|me| me.aim).unwrap_or_default();
+        let events = self.game.step(Command::aiming(aim));
+        self.view.observe(self.game.moment(1.0), &events, self.camera.is_none().then_some(0));
+    }
+
+    /// It has a HUD if `hud_size` is given.
+    pub fn frame(&self, options: &Options, hud_size: Option<[u32; 2]>) -> Frame {
+        let context = ViewContext {
+            moment: self.game.moment(1.0),
+            level: &self.game.loaded_level().level,
+            roster: self.game.roster(),
+            viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: 0, aim: None }),
+            field_of_view: Camera::default().field_of_view,
+            has_sun_shadows: options.shadows && self.scene.toward_sun.is_some(),
+            is_calm: false,
+        };
+        let hud = hud_size.map(|size| {
+            let paint = |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &context, false);
+            Hud::new(&self.egui, self.egui.run_ui(hud::input_without_window(size), paint))
+        });
+        Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&context) }
+    }
+}
+
+pub fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
+    let format = image::ImageFormat::from_path(path);
+    ensure!(format.is_ok() || !path.is_file(), "{} is not a picture, and is left as it is", path.display());
+    let picture = renderer.picture()?;
+    let format = format.unwrap_or(image::ImageFormat::Png);
+    picture.save_with_format(path, format).with_context(|| format!("cannot write {}", path.display()))
+}

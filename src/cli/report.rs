@@ -1,0 +1,95 @@
+//! What the commands print: lines, and how a game ended, as JSON or as text.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write, stdout};
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use crate::assets::text::printable;
+use crate::game::bunnyroids::Size;
+use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
+
+/// Prints a line. A closed pipe, as after `head`, is not an error, but a full disk is.
+pub fn print_line(line: impl Display) -> Result<()> {
+    match writeln!(stdout(), "{line}") {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write to standard output"),
+    }
+}
+
+/// `me` is listed first. If there is no such player, `player` is the first one.
+pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, state_hash: u64) -> Value {
+    let mut players: Vec<_> = snapshot.players.iter().collect();
+    players.sort_by_key(|player| player.id != me);
+    let mut report = json!({
+        "outcome": match snapshot.outcome {
+            Outcome::Playing => "playing",
+            Outcome::Won => "won",
+            Outcome::Lost => "lost",
+            Outcome::Finished => "finished",
+        },
+        "ticks": ticks,
+        "state_hash": format!("{state_hash:016x}"),
+        "player": players.first().map(|player| json!({ "position": position(player) })),
+    });
+    match &snapshot.mode {
+        ModeView::Bunnyroids(wave) => {
+            let [large, medium, small] =
+                Size::ALL.map(|size| wave.bunnies.iter().filter(|bunny| bunny.size == size).count());
+            report["hits"] = json!(wave.tally.hits);
+            report["shots"] = json!(wave.tally.shots);
+            report["score"] = json!(wave.tally.score);
+            report["bunnies"] = json!({ "large": large, "medium": medium, "small": small });
+        }
+        ModeView::Fighters(_) => {
+            let name = |id| roster.get(&id).map_or("", |seat| &seat.name);
+            report["fighters"] = players.iter().map(|player| fighter(name(player.id), player)).collect();
+        }
+        ModeView::Walking | ModeView::Flying => {}
+    }
+    report
+}
+
+pub fn fighter(name: &str, player: &PlayerView) -> Value {
+    json!({
+        "name": name,
+        "position": position(player),
+        "health": player.health,
+        "frags": player.score.frags,
+        "deaths": player.score.deaths,
+        "falls": player.score.falls,
+    })
+}
+
+/// To a tenth of a millimetre, past which the digits are noise.
+fn position(player: &PlayerView) -> [f64; 3] {
+    player.position.to_array().map(|metres| (f64::from(metres) * 1e4).round() / 1e4 + 0.0)
+}
+
+pub fn print(report: &Value, as_json: bool) -> Result<()> {
+    print_line(if as_json { report.to_string() } else { lines(report).join("\n") })
+}
+
+fn lines(report: &Value) -> Vec<String> {
+    let entries = report.as_object().into_iter().flatten().filter(|(key, _)| *key != "fighters");
+    let fighters = report["fighters"].as_array().into_iter().flatten().map(|fighter| {
+        let counts = ["frags", "deaths", "falls", "health", "position"];
+        let counts = counts.map(|key| format!("{key} {}", plain(&fighter[key])));
+        format!("{}: {}", plain(&fighter["name"]), counts.join(", "))
+    });
+    entries.map(|(key, value)| format!("{key}: {}", plain(value))).chain(fighters).collect()
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => printable(text),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),
+        Value::Object(entries) => entries
+            .iter()
+            .map(|(key, value)| format!("{key} {}", plain(value)))
+            .collect::<Vec<_>>()
+            .join(", "),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,85 @@
+//! `screenshot`: one frame of a game, as a player would see it.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use glam::Vec3;
+
+use super::args::{BunnyArgs, FightRules, SwarmArg, finite, local_config, size};
+use super::offscreen::{OffScreenGame, save_picture};
+use crate::game::Mode;
+use crate::geom::Aim;
+use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
+use crate::session::{DEFAULT_BOTS, LocalConfig, LocalPlayer, load_level, start_local};
+use crate::view::Viewpoint;
+
+#[derive(clap::Args)]
+pub struct ScreenshotArgs {
+    #[arg(value_name = "LEVEL|MODEL")]
+    level: Option<PathBuf>,
+    #[arg(short, long, value_name = "FILE.png")]
+    output: PathBuf,
+    /// A model is always shown as in explore
+    #[arg(long, value_enum, default_value = "bunnyroids", ignore_case = true)]
+    mode: Mode,
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Run the game for this many ticks first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    tick: u32,
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    size: [u32; 2],
+    /// Place the eye, in metres and degrees
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = viewpoint)]
+    camera: Option<Viewpoint>,
+    #[arg(long)]
+    no_hud: bool,
+    /// Let the autopilot play until that tick
+    #[arg(long)]
+    autopilot: bool,
+    /// The default suits the device
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
+    #[arg(long, value_enum, default_value_t)]
+    view: DebugView,
+    #[command(flatten)]
+    bunny: BunnyArgs,
+    #[command(flatten)]
+    swarm: SwarmArg,
+    #[command(flatten)]
+    fight: FightRules,
+}
+
+fn viewpoint(text: &str) -> Result<Viewpoint, String> {
+    match text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?[..] {
+        [x, y, z, yaw, pitch] => Ok(Viewpoint::Free {
+            eye: Vec3::new(x, y, z),
+            aim: Aim::default().turned(yaw.to_radians(), pitch.to_radians()),
+        }),
+        _ => Err("write five numbers, like -22,2,22,225,0".to_owned()),
+    }
+}
+
+pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
+    let mut config = LocalConfig {
+        level: args.level.clone(),
+        player: if args.autopilot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
+        ..local_config(args.mode, &args.swarm, &args.bunny, &args.fight, DEFAULT_BOTS)
+    };
+    let loaded = load_level(&config)?;
+    if loaded.level.is_model {
+        config.mode = Mode::Explore;
+    }
+    let mut game = OffScreenGame::new(start_local(&config, "Player", args.seed, loaded)?, args.camera);
+    let mut renderer = Renderer::off_screen(args.size, device)?;
+    for _ in 0..args.tick {
+        game.step();
+    }
+    let options = Options {
+        view: args.view,
+        ..Options::of(args.quality.unwrap_or(renderer.gpu().class.default_quality()))
+    };
+    let frame = game.frame(&options, (!args.no_hud).then_some(args.size));
+    renderer.draw(&game.scene, &frame, &options)?;
+    save_picture(&mut renderer, &args.output)
+}

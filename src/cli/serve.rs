@@ -1,0 +1,95 @@
+//! `serve`: a dedicated server.
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::args::FightRules;
+use super::report;
+use crate::app::interrupt;
+use crate::game::{Command, PlayerView, TICK_RATE};
+use crate::session::{
+    Clock, GameConfig, HostConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
+    parse_bind_address,
+};
+
+/// The final report lists at most this many of the players who have left.
+const MAX_DEPARTED: usize = 1000;
+
+#[derive(clap::Args)]
+pub struct ServeArgs {
+    /// A level file, or the name of a built-in level
+    level: Option<PathBuf>,
+    /// Listen here and nowhere else; 0.0.0.0 is every network, and port 0 is any free port
+    #[arg(long, value_name = "ADDR:PORT", value_parser = parse_bind_address)]
+    bind: SocketAddr,
+    #[command(flatten)]
+    fight: FightRules,
+    /// Let in only those who know this
+    #[arg(long, value_name = "P")]
+    password: Option<String>,
+    /// Stop after this long
+    #[arg(long, value_name = "N")]
+    seconds: Option<u32>,
+    /// Seeds the bots and the choice of starts
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Write a replay
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Print one JSON object at the end
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &ServeArgs) -> Result<()> {
+    let mut session = Session::start(&config(args), Purpose::Server, |_, _| Ok(()))?;
+    interrupt::catch()?;
+    eprintln!("listening on {}", session.address().unwrap_or(args.bind));
+
+    let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
+    let (mut clock, mut ticks, mut departed) = (Clock::new(Instant::now()), 0, VecDeque::new());
+    while ticks < limit && !interrupt::is_requested() {
+        if let Some(save) = session.apply_save() {
+            for problem in &save.problems {
+                log::warn!("{problem}");
+            }
+            if let Err(error) = save.applied {
+                log::warn!("{error:#}");
+            }
+        }
+        let simulation = &mut session.simulation;
+        let before = scoreboard(simulation);
+        simulation.step(Command::default())?;
+        departed
+            .extend(before.into_iter().filter(|(_, player)| !simulation.roster().contains_key(&player.id)));
+        departed.drain(..departed.len().saturating_sub(MAX_DEPARTED));
+        ticks += 1;
+        clock.wait();
+    }
+    let everyone = scoreboard(&session.simulation).into_iter().chain(departed);
+    let fighters: Vec<_> = everyone.map(|(name, player)| report::fighter(&name, &player)).collect();
+    report::print(&json!({ "ticks": ticks, "fighters": fighters }), args.json)?;
+    ensure!(session.simulation.finish_recordings(), "the replay could not be written to its end");
+    Ok(())
+}
+
+fn config(args: &ServeArgs) -> GameConfig {
+    let local = LocalConfig {
+        level: args.level.clone(),
+        seed: Seed::Fixed(args.seed),
+        player: LocalPlayer::Nobody,
+        host: Some(HostConfig { address: args.bind, password: args.password.clone() }),
+        ..args.fight.config(0)
+    };
+    GameConfig { record: args.record.clone(), ..local.into() }
+}
+
+fn scoreboard(simulation: &Simulation) -> Vec<(String, PlayerView)> {
+    let players = simulation.moment(1.0).current.players.iter();
+    players.filter_map(|player| Some((simulation.roster().get(&player.id)?.name.clone(), *player))).collect()
+}

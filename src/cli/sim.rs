@@ -1,0 +1,223 @@
+//! `sim`: runs the rules with no picture, or plays on a server with none.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use clap::error::ErrorKind;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::args::{BunnyArgs, FightRules, SwarmArg, local_config, mode_name};
+use super::report;
+use super::script::Script;
+use crate::app::interrupt;
+use crate::assets::text::printable;
+use crate::game::bots::{Bot, Skill};
+use crate::game::{Command, Event, LoadedLevel, Mode, Outcome};
+use crate::geom::Aim;
+use crate::session::{
+    Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation, Source,
+};
+
+#[derive(clap::Args)]
+pub struct SimArgs {
+    /// A level file, or the name of a built-in level
+    level: Option<PathBuf>,
+    /// Which game to run [default: bunnyroids]
+    #[arg(long, value_enum, ignore_case = true)]
+    mode: Option<Mode>,
+    /// The same seed and input give the same game
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Stop after this many ticks, of which 60 make a second
+    #[arg(long, value_name = "N", default_value_t = 36_000)]
+    ticks: u32,
+    /// Who plays, when there is no --input
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    player: Player,
+    /// Drive the player from a script, with lines like `30 forward jump yaw=90`
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    fight: FightRules,
+    #[command(flatten)]
+    swarm: SwarmArg,
+    #[command(flatten)]
+    bunny: BunnyArgs,
+    /// Write a replay
+    #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
+    record: Option<PathBuf>,
+    /// Play on this server, in real time
+    #[arg(long, value_name = "ADDR:PORT")]
+    #[arg(conflicts_with_all = ["level", "bots", "skill", "frag_limit", "time_limit", "swarm", "bunny"])]
+    join: Option<String>,
+    /// The player's name
+    #[arg(long, default_value = "Player")]
+    name: String,
+    /// The server's password
+    #[arg(long, value_name = "P", requires = "join")]
+    password: Option<String>,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Player {
+    #[default]
+    Idle,
+    Bot,
+}
+
+impl SimArgs {
+    fn config(&self) -> GameConfig {
+        let source = match &self.join {
+            Some(address) => Source::Remote { address: address.clone(), password: self.password.clone() },
+            None => Source::Local(LocalConfig {
+                level: self.level.clone(),
+                seed: Seed::Fixed(self.seed),
+                player: if self.player == Player::Bot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
+                ..local_config(self.mode(), &self.swarm, &self.bunny, &self.fight, 0)
+            }),
+        };
+        GameConfig { source, name: Some(self.name.clone()), record: self.record.clone() }
+    }
+
+    fn mode(&self) -> Mode {
+        let joined = self.join.as_ref().map(|_| Mode::Fighters(Default::default()));
+        self.mode.or(joined).unwrap_or(Mode::Bunnyroids { swarm: None })
+    }
+
+    /// The conflicts that depend on a flag's value, which clap cannot express.
+    fn conflict(&self) -> Option<String> {
+        let (fight, bunny) = (&self.fight, &self.bunny);
+        let needs = [
+            ("--join", self.join.is_some(), "fighters"),
+            ("--bots", fight.bots.is_some_and(|bots| bots > 0), "fighters"),
+            ("--skill", fight.skill != Skill::default(), "fighters"),
+            ("--frag-limit", fight.frag_limit.is_some(), "fighters"),
+            ("--time-limit", fight.time_limit.is_some(), "fighters"),
+            ("--swarm", self.swarm.swarm.is_some(), "bunnyroids"),
+            ("--bunny", bunny.bunny.is_some(), "bunnyroids"),
+            ("--bunny-yaw", bunny.bunny_yaw != 0.0, "bunnyroids"),
+        ];
+        if let Some((flag, _, mode)) =
+            needs.iter().find(|&&(_, given, mode)| given && mode != mode_name(self.mode()))
+        {
+            return Some(format!("{flag} needs --mode {mode}"));
+        }
+        (self.input.is_some() && self.player == Player::Bot)
+            .then(|| "--input and --player bot would both drive the player; give only one".to_owned())
+    }
+}
+
+pub fn run(args: &SimArgs) -> Result<()> {
+    if let Some(conflict) = args.conflict() {
+        clap::Error::raw(ErrorKind::ArgumentConflict, conflict + "\n").exit();
+    }
+    let script = args.input.as_deref().map(Script::read).transpose()?.unwrap_or_default();
+    let mut simulation = Session::start(&args.config(), Purpose::Batch, progress_printer())?.simulation;
+    if args.record.is_some() {
+        interrupt::catch()?;
+    }
+    let driver = if args.player == Player::Bot && args.join.is_some() {
+        Driver::bot(&simulation, args.seed)
+    } else {
+        Driver::script(&simulation, script)
+    };
+    let ticks = play(&mut simulation, driver, args.ticks)?;
+    ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
+    ensure!(!interrupt::is_requested(), "interrupted after {ticks} ticks, which the replay holds");
+    let snapshot = simulation.moment(1.0).current;
+    let me = simulation.me().unwrap_or_default();
+    report::print(
+        &report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?),
+        args.json,
+    )
+}
+
+/// Prints a join's status when it changes, and at each quarter of the download.
+fn progress_printer() -> impl FnMut(String, f32) -> Result<()> {
+    let mut printed = None;
+    move |status, progress| {
+        let latest = Some((status.clone(), (progress * 4.0) as u8));
+        if std::mem::replace(&mut printed, latest.clone()) != latest {
+            let share = if progress > 0.0 { format!(": {:.0}%", progress * 100.0) } else { String::new() };
+            eprintln!("{}{share}", printable(&status));
+        }
+        Ok(())
+    }
+}
+
+/// Returns the number of ticks that ran. A client that joins between two matches plays the next.
+fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32) -> Result<u32> {
+    let is_playing = |simulation: &Simulation| simulation.moment(1.0).current.outcome == Outcome::Playing;
+    let mut clock = matches!(simulation, Simulation::Remote(_)).then(|| Clock::new(Instant::now()));
+    let mut events = Vec::new();
+    for tick in 1..=limit {
+        let was_playing = is_playing(simulation);
+        events = simulation.step(driver.command(simulation, &events))?;
+        if (was_playing && !is_playing(simulation)) || interrupt::is_requested() {
+            return Ok(tick);
+        }
+        if let Some(clock) = &mut clock {
+            clock.wait();
+        }
+    }
+    Ok(limit)
+}
+
+/// A client does not have the whole state, so it hashes the scoreboard.
+fn state_hash(simulation: &Simulation) -> Result<u64> {
+    if let Simulation::Local(local) = simulation {
+        return Ok(local.state_hash());
+    }
+    let players = simulation.moment(1.0).current.players.iter();
+    let scoreboard: Vec<_> = players.map(|player| (player.id, player.score)).collect();
+    Ok(xxh3_64(&postcard::to_stdvec(&scoreboard)?))
+}
+
+/// The source of the player's commands.
+enum Driver {
+    Script {
+        script: Script,
+        facing: Aim,
+    },
+    /// For a joined game. A local one runs its own bots.
+    Bot {
+        bot: Box<Bot>,
+        loaded: Arc<LoadedLevel>,
+    },
+}
+
+impl Driver {
+    fn bot(simulation: &Simulation, seed: u64) -> Self {
+        let bot = Box::new(Bot::new(simulation.me().unwrap_or_default(), Skill::Normal, seed));
+        Self::Bot { bot, loaded: simulation.loaded_level().clone() }
+    }
+
+    fn script(simulation: &Simulation, script: Script) -> Self {
+        let me = simulation.me().unwrap_or_default();
+        let facing = simulation.moment(1.0).current.player(me).map(|player| player.aim);
+        Self::Script { script, facing: facing.unwrap_or_default() }
+    }
+
+    /// `events` are those of the last tick.
+    fn command(&mut self, simulation: &Simulation, events: &[Event]) -> Command {
+        match self {
+            Self::Script { script, facing } => {
+                *facing = simulation.aim_after(events).unwrap_or(*facing);
+                script.next(*facing)
+            }
+            Self::Bot { bot, loaded } => {
+                if !Arc::ptr_eq(loaded, simulation.loaded_level()) {
+                    *loaded = simulation.loaded_level().clone();
+                    bot.forget_routes();
+                }
+                bot.think(simulation.moment(1.0).current, events, loaded)
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What the help on screen calls each key and button.
+
+use std::collections::BTreeMap;
+
+use gilrs::Button;
+
+use super::keys::KEY_PREFIXES;
+use super::{Action, Binding, InputSettings};
+
+#[derive(Default)]
+pub struct KeyLabels {
+    /// Whether the last press was on a gamepad, whose buttons the help then names.
+    pub is_gamepad_active: bool,
+    /// The character of each key that has been pressed so far. winit has no other way to read the layout.
+    letters: BTreeMap<Binding, String>,
+}
+
+impl KeyLabels {
+    pub fn learn(&mut self, binding: Binding, letter: &str) {
+        self.letters.insert(binding, letter.to_uppercase());
+    }
+
+    /// The key or button for this action, on the device that was used last.
+    pub fn of(&self, action: Action, settings: InputSettings) -> Option<String> {
+        if self.is_gamepad_active {
+            settings.gamepad.of(action).map(Self::button)
+        } else {
+            settings.keys.of(action).map(|binding| self.key(binding))
+        }
+    }
+
+    pub fn key(&self, binding: Binding) -> String {
+        self.letters.get(&binding).cloned().unwrap_or_else(|| match String::from(binding).as_str() {
+            "MouseLeft" => "Click".to_owned(),
+            "MouseRight" => "Right click".to_owned(),
+            "MouseMiddle" => "Middle click".to_owned(),
+            "Escape" => "Esc".to_owned(),
+            "ShiftLeft" => "Shift".to_owned(),
+            name => KEY_PREFIXES.iter().fold(name, |name, prefix| name.trim_start_matches(prefix)).to_owned(),
+        })
+    }
+
+    /// Buttons are named by position, because each maker prints something else on them.
+    pub fn button(button: Button) -> String {
+        let name = match button {
+            Button::LeftTrigger => "Left bumper",
+            Button::RightTrigger => "Right bumper",
+            Button::LeftTrigger2 => "Left trigger",
+            Button::RightTrigger2 => "Right trigger",
+            Button::LeftThumb => "Left stick click",
+            Button::RightThumb => "Right stick click",
+            Button::DPadLeft => "Left",
+            Button::DPadRight => "Right",
+            Button::DPadUp => "Up",
+            Button::DPadDown => "Down",
+            other => return format!("{other:?}"),
+        };
+        name.to_owned()
+    }
+}

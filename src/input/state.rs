@@ -1,0 +1,110 @@
+//! The state of the player's controls, and the commands that it gives.
+
+use std::collections::BTreeSet;
+
+use gilrs::{Axis, Button};
+use glam::Vec2;
+
+use super::gamepad::apply_dead_zone;
+use super::{Action, Binding, Bindings, GamepadEvent};
+use crate::game::{Buttons, Command};
+use crate::geom::Aim;
+
+/// Radians for each count of the mouse, and radians a second at a stick's rim, at 100% sensitivity.
+const MOUSE_TURN: f32 = 0.0022;
+const STICK_TURN: f32 = 3.6;
+
+/// The part of the user's settings that input needs.
+#[derive(Clone, Copy)]
+pub struct InputSettings<'a> {
+    pub keys: &'a Bindings<Binding>,
+    pub gamepad: &'a Bindings<Button>,
+    /// Percent.
+    pub sensitivity: u16,
+    pub invert: bool,
+}
+
+#[derive(Default)]
+pub struct Input {
+    /// Updated every frame, not every tick, so that the view follows the mouse at once.
+    pub aim: Aim,
+    /// Set while a menu is open: keys are still tracked, but give no commands.
+    pub is_suppressed: bool,
+    held: BTreeSet<Action>,
+    /// Pressed since the last frame, so that a click between two frames is not lost.
+    pressed: BTreeSet<Action>,
+    walk_stick: Vec2,
+    look_stick: Vec2,
+}
+
+impl Input {
+    pub fn set(&mut self, action: Action, is_pressed: bool) {
+        if is_pressed {
+            self.held.insert(action);
+            self.pressed.extend((!self.is_suppressed).then_some(action));
+        } else {
+            self.held.remove(&action);
+        }
+    }
+
+    pub fn holds(&self, action: Action) -> bool {
+        self.held.contains(&action)
+    }
+
+    /// For when release events may be missed, as after losing the focus.
+    pub fn release_all(&mut self) {
+        *self = Self { aim: self.aim, is_suppressed: self.is_suppressed, ..Self::default() };
+    }
+
+    /// Stores a stick's position, or returns a button's action and whether it is pressed.
+    pub fn gamepad(&mut self, event: GamepadEvent, settings: InputSettings) -> Option<(Action, bool)> {
+        match event {
+            GamepadEvent::Button(button, is_pressed) => {
+                return Some((settings.gamepad.action(button)?, is_pressed));
+            }
+            GamepadEvent::Axis(Axis::LeftStickX, value) => self.walk_stick.x = value,
+            GamepadEvent::Axis(Axis::LeftStickY, value) => self.walk_stick.y = value,
+            GamepadEvent::Axis(Axis::RightStickX, value) => self.look_stick.x = value,
+            GamepadEvent::Axis(Axis::RightStickY, value) => self.look_stick.y = -value,
+            GamepadEvent::Axis(..) => {}
+            GamepadEvent::Unplugged => self.release_all(),
+        }
+        None
+    }
+
+    pub fn look_with_mouse(&mut self, motion: Vec2, settings: InputSettings) {
+        self.turn(motion * MOUSE_TURN, settings);
+    }
+
+    /// The stick is squared, for fine aim near its middle.
+    pub fn look_with_stick(&mut self, seconds: f32, settings: InputSettings) {
+        let stick = apply_dead_zone(self.look_stick);
+        self.turn(stick * stick.length() * STICK_TURN * seconds, settings);
+    }
+
+    fn turn(&mut self, by: Vec2, settings: InputSettings) {
+        let by = by * if self.is_suppressed { 0.0 } else { f32::from(settings.sensitivity) / 100.0 };
+        self.aim = self.aim.turned(by.x, if settings.invert { -by.y } else { by.y });
+    }
+
+    /// Two commands: what is held down, and what was pressed since the last call.
+    pub fn take_commands(&mut self) -> (Command, Command) {
+        let pressed = std::mem::take(&mut self.pressed);
+        let aiming = Command::aiming(self.aim);
+        if self.is_suppressed {
+            return (aiming, aiming);
+        }
+        let command = |actions: &BTreeSet<Action>, stick: Vec2| {
+            let is_on = |action| actions.contains(&action);
+            let axis = |more, less| f32::from(is_on(more)) - f32::from(is_on(less));
+            let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
+            (aiming.walking(keys + stick))
+                .pressing(Buttons::FIRE, is_on(Action::Fire))
+                .pressing(Buttons::JUMP, is_on(Action::Jump))
+                .pressing(Buttons::SINK, is_on(Action::Sink))
+        };
+        // Flying is a toggle, so holding its key must not repeat it.
+        let presses = command(&pressed, Vec2::ZERO).pressing(Buttons::FLY, pressed.contains(&Action::Fly));
+        (command(&self.held, apply_dead_zone(self.walk_stick)), presses)
+    }
+}

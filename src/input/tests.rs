@@ -1,0 +1,175 @@
+//! Keys, mouse and gamepad, on injected events.
+
+use gilrs::{Axis, Button};
+use glam::Vec2;
+use winit::keyboard::KeyCode;
+
+use super::*;
+use crate::game::{Buttons, Command};
+use crate::geom::Aim;
+use crate::storage::Settings;
+
+/// What a tick would get from this frame.
+fn command(input: &mut Input) -> Command {
+    let (held, pressed) = input.take_commands();
+    held.merged(pressed)
+}
+
+#[test]
+fn a_click_between_two_frames_fires_once() {
+    let mut input = Input::default();
+    for is_pressed in [true, false] {
+        input.set(Action::Fire, is_pressed);
+    }
+    assert_eq!([(); 2].map(|()| command(&mut input).holds(Buttons::FIRE)), [true, false]);
+}
+
+#[test]
+fn losing_focus_releases_every_key_and_keeps_the_aim() {
+    let mut input = Input::default();
+    input.aim = Aim::level(1.0);
+    input.set(Action::Forward, true);
+    input.release_all();
+    assert_eq!(command(&mut input), Command::aiming(Aim::level(1.0)));
+}
+
+#[test]
+fn sensitivity_scales_the_mouse_and_invert_flips_its_pitch() {
+    let (mut input, mut settings) = (Input::default(), Settings::default());
+    (settings.sensitivity, settings.invert) = (200, true);
+    input.look_with_mouse(Vec2::new(100.0, 50.0), settings.input());
+    assert!((input.aim.yaw - 0.44).abs() < 1e-5 && (input.aim.pitch + 0.22).abs() < 1e-5);
+}
+
+fn filtered(is_confined: bool, reports: &[[f32; 2]]) -> Vec2 {
+    let mut filter = MouseFilter::default();
+    filter.on_grab(is_confined);
+    reports.iter().map(|&report| filter.motion(report.into())).sum()
+}
+
+#[test]
+fn duplicated_reports_count_once_and_real_repeats_count_each() {
+    assert_eq!(
+        filtered(true, &[[3.0, 0.0], [3.0, 0.0], [3.0, 0.0], [3.0, 0.0], [1.0, 0.0], [1.0, 0.0]]).x,
+        7.0
+    );
+    assert_eq!(filtered(true, &[[1.0, 0.0], [3.0, 0.0], [3.0, 0.0], [3.0, 0.0]]).x, 10.0);
+    assert_eq!(filtered(false, &[[3.0, 0.0], [3.0, 0.0]]).x, 6.0);
+}
+
+#[test]
+fn absolute_positions_do_not_spin_the_view() {
+    assert_eq!(
+        filtered(false, &[[16_000.0, 16_000.0], [16_200.0, 16_000.0], [16_400.0, 15_900.0]]),
+        Vec2::new(20.0, -5.0)
+    );
+    let pixels: Vec<_> = (0..100_u8).map(|step| [640.0 + f32::from(step), 360.0]).collect();
+    assert_eq!(filtered(false, &pixels), Vec2::new(91.0, 0.0));
+}
+
+#[test]
+fn a_fast_flick_is_not_taken_for_positions() {
+    assert_eq!(
+        filtered(false, &[[120.0, 110.0], [122.0, 112.0], [121.0, 110.0], [60.0, 50.0]]),
+        Vec2::new(423.0, 382.0)
+    );
+}
+
+#[test]
+fn a_key_held_in_a_menu_works_once_it_closes() {
+    let mut input = Input::default();
+    input.is_suppressed = true;
+    input.set(Action::Forward, true);
+    assert_eq!(command(&mut input), Command::default());
+    input.is_suppressed = false;
+    assert_eq!(command(&mut input).stick(), Vec2::Y);
+}
+
+#[test]
+fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
+    let mut input = Input::default();
+    for axis in [Axis::LeftStickY, Axis::RightStickX] {
+        input.gamepad(GamepadEvent::Axis(axis, 0.15), Settings::default().input());
+    }
+    input.look_with_stick(1.0, Settings::default().input());
+    assert_eq!(command(&mut input), Command::default());
+    for axis in [Axis::LeftStickY, Axis::RightStickY] {
+        input.gamepad(GamepadEvent::Axis(axis, 1.0), Settings::default().input());
+    }
+    input.look_with_stick(0.1, Settings::default().input());
+    assert!(command(&mut input).stick() == Vec2::Y && input.aim.pitch < -0.3);
+}
+
+#[test]
+fn the_trigger_fires_until_the_pad_is_unplugged() {
+    let mut input = Input::default();
+    let (action, is_pressed) = input
+        .gamepad(GamepadEvent::Button(Button::RightTrigger2, true), Settings::default().input())
+        .unwrap();
+    input.set(action, is_pressed);
+    input.gamepad(GamepadEvent::Axis(Axis::LeftStickX, 1.0), Settings::default().input());
+    assert!(command(&mut input).holds(Buttons::FIRE));
+    input.gamepad(GamepadEvent::Unplugged, Settings::default().input());
+    assert_eq!(command(&mut input), Command::default());
+}
+
+#[test]
+fn a_pad_works_a_menu_with_its_buttons_or_its_stick_and_a_held_arrow_repeats() {
+    use egui::Key;
+    let mut pad = MenuNavigator::default();
+    let keys = [Button::South, Button::East].map(|button| pad.key_of(GamepadEvent::Button(button, true)));
+    assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::Enter), Some(Key::Escape)], None));
+
+    let keys = [-0.3, -0.7, -0.55, -1.0].map(|y| pad.key_of(GamepadEvent::Axis(Axis::LeftStickY, y)));
+    assert_eq!(keys, [None, Some(Key::ArrowDown), None, None], "a wobble is one press");
+    let repeats = [0.3, 0.2, 0.01, 0.1].map(|seconds| pad.repeat(seconds));
+    assert_eq!(repeats, [None, Some(Key::ArrowDown), None, Some(Key::ArrowDown)]);
+    assert_eq!((pad.key_of(GamepadEvent::Axis(Axis::LeftStickY, 0.0)), pad.repeat(9.0)), (None, None));
+
+    let keys = [true, false].map(|is_pressed| pad.key_of(GamepadEvent::Button(Button::DPadLeft, is_pressed)));
+    assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::ArrowLeft), None], None));
+}
+
+fn assert_each_action_has_its_own<C: Control>(bindings: &Bindings<C>) {
+    for &(action, _) in C::DEFAULTS {
+        assert_eq!(bindings.action(bindings.of(action).unwrap()), Some(action));
+    }
+}
+
+#[test]
+fn every_action_has_a_binding_of_its_own_even_after_one_is_taken() {
+    let mut bindings = Bindings::default();
+    let displaced = bindings.bind(Action::Jump, Binding::Key(KeyCode::KeyW));
+    assert_eq!(displaced, Some((Action::Forward, Binding::Key(KeyCode::Space))));
+    assert_eq!(bindings.of(Action::Forward), Some(Binding::Key(KeyCode::Space)));
+    assert_each_action_has_its_own(&bindings);
+    assert!(Binding::DEFAULTS.iter().map(|&(action, _)| action as usize).eq(0..=Action::FullScreen as usize));
+}
+
+#[test]
+fn a_pads_button_can_be_moved_and_an_alternate_taken() {
+    let mut bindings = Bindings::default();
+    assert_eq!(bindings.action(Button::RightTrigger), Some(Action::Fire));
+    bindings.bind(Action::Jump, Button::RightTrigger);
+    bindings.bind(Action::Scoreboard, Button::Start);
+    let actions = [Button::RightTrigger, Button::RightTrigger2, Button::Select, Button::South]
+        .map(|b| bindings.action(b));
+    assert_eq!(actions, [Some(Action::Jump), Some(Action::Fire), Some(Action::Pause), None]);
+    assert_each_action_has_its_own(&bindings);
+}
+
+#[test]
+fn help_shows_the_letter_of_the_users_layout_once_it_is_known() {
+    let (mut labels, settings) = (KeyLabels::default(), Settings::default());
+    assert_eq!(labels.of(Action::Forward, settings.input()).unwrap(), "W");
+    labels.learn(Binding::Key(KeyCode::KeyW), "z");
+    assert_eq!(labels.of(Action::Forward, settings.input()).unwrap(), "Z");
+}
+
+#[test]
+fn help_names_the_pads_buttons_while_a_pad_is_in_use() {
+    let mut labels = KeyLabels::default();
+    labels.is_gamepad_active = true;
+    let names = [Action::Fire, Action::Grid].map(|action| labels.of(action, Settings::default().input()));
+    assert_eq!(names, [Some("Right trigger".to_owned()), None]);
+}

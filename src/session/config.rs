@@ -1,0 +1,235 @@
+//! What game to run. The command line and the menus both produce a [`GameConfig`].
+
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, SystemTime};
+
+use anyhow::Result;
+
+use crate::assets::{BUILT_IN, BunnyModel, Files, is_model_name};
+use crate::game::Mode;
+use crate::game::bots::Skill;
+use crate::level::{self, Level};
+
+pub const DEFAULT_BOTS: u8 = 3;
+const SECONDS_PER_DAY: u64 = 86_400;
+
+#[derive(Clone)]
+pub struct GameConfig {
+    pub source: Source,
+    /// The player's name. The window fills in a missing one from the settings.
+    pub name: Option<String>,
+    /// A replay to write. If it cannot be created, the game does not start.
+    pub record: Option<PathBuf>,
+}
+
+/// Where the rules run.
+#[derive(Clone)]
+pub enum Source {
+    Local(LocalConfig),
+    /// `address` is a host name or an IP address, with a port.
+    Remote {
+        address: String,
+        password: Option<String>,
+    },
+    Replay(PathBuf),
+}
+
+#[derive(Clone)]
+pub struct LocalConfig {
+    pub mode: Mode,
+    /// A file or a built-in level. Each mode has a default.
+    pub level: Option<PathBuf>,
+    pub seed: Seed,
+    pub player: LocalPlayer,
+    /// Only Rocket Fighters has bots.
+    pub bots: u8,
+    pub skill: Skill,
+    pub bunny: BunnyConfig,
+    pub host: Option<HostConfig>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seed {
+    Fixed(u64),
+    /// The number of the day in UTC, which is the same for everyone.
+    Daily,
+    Random,
+}
+
+/// Who controls player 0.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LocalPlayer {
+    /// The commands that are passed to each tick.
+    Human,
+    Autopilot,
+    /// A dedicated server has no player 0.
+    Nobody,
+}
+
+#[derive(Clone)]
+pub struct HostConfig {
+    pub address: SocketAddr,
+    pub password: Option<String>,
+}
+
+/// The model for the bunnies. Clones share the loaded model, so a retry does not load it again.
+#[derive(Clone, Default)]
+pub struct BunnyConfig {
+    file: Option<PathBuf>,
+    yaw_degrees: f32,
+    loaded: Arc<OnceLock<Arc<BunnyModel>>>,
+}
+
+impl From<Source> for GameConfig {
+    fn from(source: Source) -> Self {
+        Self { source, name: None, record: None }
+    }
+}
+
+impl From<LocalConfig> for GameConfig {
+    fn from(local: LocalConfig) -> Self {
+        Source::Local(local).into()
+    }
+}
+
+impl GameConfig {
+    /// The autopilot's game behind the main menu.
+    pub fn demo() -> Self {
+        LocalConfig { player: LocalPlayer::Autopilot, ..LocalConfig::classic() }.into()
+    }
+
+    pub fn explore(level: PathBuf) -> Self {
+        LocalConfig { level: Some(level), ..LocalConfig::new(Mode::Explore) }.into()
+    }
+
+    /// For a file that is dropped or pasted on the window.
+    pub fn open(file: PathBuf) -> Self {
+        let is_level = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("level"));
+        if is_level || is_model_name(&file.to_string_lossy()) {
+            Self::explore(file)
+        } else {
+            Source::Replay(file).into()
+        }
+    }
+
+    pub fn local(&self) -> Option<&LocalConfig> {
+        if let Source::Local(local) = &self.source { Some(local) } else { None }
+    }
+
+    /// The mode that is played. A replay is only watched, and has none.
+    pub fn mode(&self) -> Option<Mode> {
+        match &self.source {
+            Source::Local(local) => Some(local.mode),
+            Source::Remote { .. } => Some(Mode::Fighters(Default::default())),
+            Source::Replay(_) => None,
+        }
+    }
+
+    pub fn is_demo(&self) -> bool {
+        self.local().is_some_and(|local| local.player == LocalPlayer::Autopilot)
+    }
+
+    /// Whether others may be in the game, so that it cannot pause.
+    pub fn is_networked(&self) -> bool {
+        matches!(self.source, Source::Remote { .. } | Source::Local(LocalConfig { host: Some(_), .. }))
+    }
+}
+
+impl LocalConfig {
+    pub fn new(mode: Mode) -> Self {
+        Self {
+            mode,
+            level: None,
+            seed: Seed::Random,
+            player: LocalPlayer::Human,
+            bots: DEFAULT_BOTS,
+            skill: Skill::default(),
+            bunny: BunnyConfig::default(),
+            host: None,
+        }
+    }
+
+    /// Bunnyroids with waves, not a swarm.
+    pub fn classic() -> Self {
+        Self::new(Mode::Bunnyroids { swarm: None })
+    }
+
+    /// The name of the leaderboard that this game's score goes on, if any.
+    pub fn leaderboard(&self, level: &Level, seed: u64) -> Option<String> {
+        let (Mode::Bunnyroids { swarm }, LocalPlayer::Human) = (self.mode, self.player) else { return None };
+        let is_built_in = level.file.starts_with(BUILT_IN) || (self.level.is_none() && swarm.is_some());
+        let extension = if is_built_in { "" } else { ".level" };
+        let swarm = swarm.map(|count| format!(" of {count}")).unwrap_or_default();
+        let day = (self.seed == Seed::Daily).then(|| {
+            let midnight = SystemTime::UNIX_EPOCH + Duration::from_secs(seed * SECONDS_PER_DAY);
+            format!(", daily {:.10}", humantime::format_rfc3339(midnight).to_string())
+        });
+        Some(format!("{}{extension}{swarm}{}", level.name, day.unwrap_or_default()))
+    }
+}
+
+impl Seed {
+    pub fn value(self, now: SystemTime) -> u64 {
+        let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        match self {
+            Self::Fixed(seed) => seed,
+            Self::Daily => now.as_secs() / SECONDS_PER_DAY,
+            Self::Random => now.as_nanos() as u64,
+        }
+    }
+}
+
+impl BunnyConfig {
+    /// With no file, the built-in bunny.
+    pub fn new(file: Option<PathBuf>, yaw_degrees: f32) -> Self {
+        Self { file, yaw_degrees, loaded: Arc::default() }
+    }
+
+    pub fn load(&self) -> Result<Arc<BunnyModel>> {
+        if let Some(model) = self.loaded.get() {
+            return Ok(model.clone());
+        }
+        let files = self.file.as_deref().map_or(Files::built_in("bunny.obj"), level::files_for);
+        let model = Arc::new(BunnyModel::load(files, self.yaw_degrees.to_radians())?);
+        Ok(self.loaded.get_or_init(|| model).clone())
+    }
+}
+
+/// Parses an address to listen on. Of a name's addresses, IPv4 comes first.
+pub fn parse_bind_address(text: &str) -> Result<SocketAddr, String> {
+    let found = text.trim().to_socket_addrs().ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+    found.ok_or("write an address and a port, like 0.0.0.0:7777".to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_leaderboard_has_the_seeds_day_and_a_users_level_never_shares_a_built_in_one() {
+        let own = level::load_text("arena.level", "").level;
+        let built_in = level::load(Files::built_in("arena.level")).level;
+        let daily = LocalConfig { seed: Seed::Daily, ..LocalConfig::classic() };
+        assert_eq!(daily.leaderboard(&built_in, 21_915).unwrap(), "arena, daily 2030-01-01");
+        assert_eq!(LocalConfig::classic().leaderboard(&own, 0).unwrap(), "arena.level");
+        assert_eq!(GameConfig::demo().local().unwrap().leaderboard(&built_in, 0), None);
+    }
+
+    #[test]
+    fn the_daily_seed_holds_for_one_day_in_utc() {
+        let seed = |time| Seed::Daily.value(humantime::parse_rfc3339(time).unwrap());
+        assert_eq!(
+            ["2030-01-01T00:00:00Z", "2030-01-01T23:59:59Z", "2030-01-02T00:00:00Z"].map(seed),
+            [21_915, 21_915, 21_916]
+        );
+    }
+
+    #[test]
+    fn a_dropped_file_opens_by_its_kind() {
+        let modes =
+            ["a.LEVEL", "a.obj", "a.glb", "a.replay"].map(|name| GameConfig::open(name.into()).mode());
+        assert_eq!(modes, [Some(Mode::Explore), Some(Mode::Explore), Some(Mode::Explore), None]);
+    }
+}

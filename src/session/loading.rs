@@ -1,0 +1,85 @@
+//! Finds and loads the level of a local game.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::config::LocalConfig;
+use crate::assets::{Bundle, Files};
+use crate::game::bunnyroids::swarm_arena_size;
+use crate::game::{LoadedLevel, Mode};
+use crate::level::{self, Level, LoadResult};
+
+/// The named level, or the mode's default.
+pub fn level_files(config: &LocalConfig) -> Files {
+    let name = config.level.as_deref();
+    match (name, config.mode) {
+        (None, Mode::Fighters(_)) => Files::built_in("foundry.level"),
+        (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
+            swarm_arena(count)
+        }
+        _ => level::files_for(name.unwrap_or(Path::new("arena"))),
+    }
+}
+
+/// An arena sized for the swarm. Its four lamps are too far apart to light it, so it has a sun too.
+fn swarm_arena(count: u32) -> Files {
+    let size = swarm_arena_size(count);
+    let (corner, quadratic) = (size / 2.0 - 6.0, 0.8 / size);
+    let lamps = [
+        (-1.0, -1.0, "1 0.36 0.24"),
+        (1.0, -1.0, "0.2 0.8 0.5"),
+        (-1.0, 1.0, "0.36 0.5 1"),
+        (1.0, 1.0, "1 0.76 0.22"),
+    ];
+    let lamps = lamps.map(|(x, z, colour)| {
+        format!(
+            "light {} 4.5 {}  {colour}  power=3.5 linear=0.02 quadratic={quadratic} size=0.8",
+            x * corner,
+            z * corner
+        )
+    });
+    let text =
+        format!("world enclosed size={size}\nsky dusk\nsun 0 1 0  1 1 1  power=0.35\n{}\n", lamps.join("\n"));
+    Files::in_memory(Arc::new(Bundle::of(&[("swarm.level", text.as_bytes())])))
+}
+
+/// Logs the warnings, and fails on any error.
+pub fn without_errors(loaded: LoadResult) -> Result<Level> {
+    if loaded.problems.errors() == 0 {
+        for problem in loaded.problems.list() {
+            log::warn!("{problem}");
+        }
+    }
+    Ok(loaded.without_errors()?)
+}
+
+pub fn load_level(config: &LocalConfig) -> Result<Arc<LoadedLevel>> {
+    Ok(Arc::new(LoadedLevel::new(without_errors(level::load(level_files(config)))?)))
+}
+
+/// Builds the navigation graph and the spawn points now, if the mode needs them, so that no tick has to.
+pub fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
+    let loaded = LoadedLevel::new(level);
+    let needs_navigation = match mode {
+        Mode::Bunnyroids { .. } => loaded.level.bare_floor().is_none(),
+        Mode::Fighters(_) => true,
+        Mode::Explore => false,
+    };
+    if needs_navigation {
+        loaded.navigation();
+        loaded.spawns();
+    }
+    Arc::new(loaded)
+}
+
+#[test]
+fn a_swarms_arena_grows_and_keeps_a_lamp_in_each_corner() {
+    let arena = &load_level(&LocalConfig::new(Mode::Bunnyroids { swarm: Some(100_000) })).unwrap().level;
+    let edge = swarm_arena_size(100_000) / 2.0;
+    assert_eq!(arena.bare_floor().unwrap().max.x, edge);
+    let corners: Vec<_> =
+        arena.lighting.lamps.iter().map(|lamp| [lamp.position.x.abs(), lamp.position.z.abs()]).collect();
+    assert_eq!(corners, [[edge - 6.0; 2]; 4]);
+}

@@ -1,0 +1,124 @@
+//! What the main thread and the simulation thread send each other.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::mpsc::Sender;
+use std::time::{Duration, Instant};
+
+use crate::assets::Problem;
+use crate::game::{Command, Event, LoadedLevel, Moment, Roster, Snapshot};
+use crate::geom::Aim;
+
+/// Two seconds of ticks. A window that falls further behind misses the effects of the oldest.
+const MAX_BACKLOG: usize = 120;
+
+/// The player's controls, sent once a frame. Frames and ticks come at unrelated rates, so it separates what
+/// lasts from what happens once.
+#[derive(Clone, Copy, Default)]
+pub struct FrameInput {
+    /// The aim and all that is held down. Every tick repeats it until the next frame.
+    pub held: Command,
+    /// What went down since the last frame. It counts for exactly one tick, even if it was released again.
+    pub pressed: Command,
+    /// [`Spawn::count`] as the sender last saw it. Until that is current, its aim is from before the spawn.
+    pub spawns_seen: u32,
+    /// 1 for real time and 0 for a pause. A networked game ignores it.
+    pub speed: f32,
+}
+
+pub enum Request {
+    Input(FrameInput),
+    NextWave,
+    /// Moves a replay to this tick.
+    Seek(u32),
+    /// Closes the recordings, and replies. The game itself runs on.
+    Finish(Sender<Summary>),
+}
+
+/// How a game stood when its recordings were closed.
+pub struct Summary {
+    pub snapshot: Snapshot,
+    /// Those that ran on this machine.
+    pub ticks: u32,
+    /// Whether every recording is complete.
+    pub is_recorded: bool,
+}
+
+/// The local player's latest spawn, which turns them.
+#[derive(Clone, Copy, Default)]
+pub struct Spawn {
+    pub count: u32,
+    pub aim: Aim,
+}
+
+/// Why a state was published.
+pub enum Cause {
+    Tick(Vec<Event>),
+    /// The start, or a seek: nothing carries over from the state before.
+    Jump,
+    Reload,
+}
+
+/// All that the main thread needs to draw the game.
+pub struct State {
+    pub cause: Cause,
+    pub previous: Snapshot,
+    pub current: Snapshot,
+    /// The blend between the two at `published`, and `duration` later. A replay has fewer snapshots than
+    /// ticks, so its ticks each cover part of the way.
+    pub blend: [f32; 2],
+    pub published: Instant,
+    /// The expected time until the next tick.
+    pub duration: Duration,
+    /// How long the last tick took to run.
+    pub tick_cost: Duration,
+    pub roster: Roster,
+    pub level: Arc<LoadedLevel>,
+    /// When `level` was saved, if it came from a hot reload.
+    pub saved_at: Option<Instant>,
+    pub spawn: Spawn,
+    /// The position in a replay, in ticks.
+    pub playhead: u32,
+}
+
+impl State {
+    /// What to draw at `now`.
+    pub fn moment(&self, now: Instant) -> Moment<'_> {
+        let progress = now.saturating_duration_since(self.published).div_duration_f32(self.duration).min(1.0);
+        Moment { blend: self.blend[0] + (self.blend[1] - self.blend[0]) * progress, ..self.tick_end() }
+    }
+
+    pub fn tick_end(&self) -> Moment<'_> {
+        Moment { previous: &self.previous, current: &self.current, blend: self.blend[1] }
+    }
+}
+
+pub enum Notice {
+    /// The level's problems, after a save.
+    Problems(Vec<Problem>),
+    /// For the player. It has been logged.
+    Warning(String),
+    /// The game cannot go on, as when its host has gone.
+    Failed(anyhow::Error),
+}
+
+/// What has been published since the main thread last took it.
+#[derive(Default)]
+pub struct Updates {
+    /// Oldest first. Only the last has its crowd.
+    pub states: VecDeque<State>,
+    pub notices: Vec<Notice>,
+}
+
+impl Updates {
+    pub(super) fn push(&mut self, state: State) {
+        if let Some(skipped) = self.states.back_mut() {
+            skipped.previous.drop_crowd();
+            skipped.current.drop_crowd();
+        }
+        if self.states.len() == MAX_BACKLOG {
+            self.states.pop_front();
+        }
+        self.states.push_back(state);
+    }
+}

@@ -1,0 +1,207 @@
+//! The simulation thread's loop: take requests, run the tick that is due, publish its state.
+
+use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::messages::{Cause, FrameInput, Notice, Request, Spawn, State, Summary, Updates};
+use crate::game::{Buttons, Command, TICK};
+use crate::session::Simulation;
+use crate::session::clock::Clock;
+use crate::session::running::Session;
+
+/// A window that sends no input for this long has stalled, and its player cannot see. A solo game then
+/// pauses. In a networked one, the player stands still.
+const INPUT_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub struct Runner {
+    session: Session,
+    is_networked: bool,
+    has_failed: bool,
+    clock: Clock,
+    /// The latest, with the presses of every frame since the last tick, and when it came.
+    input: Option<(FrameInput, Instant)>,
+    spawn: Spawn,
+    saved_at: Option<Instant>,
+    ticks: u32,
+    tick_cost: Duration,
+    /// Added to the cost of every tick, to see how the game behaves under load.
+    pub tick_delay: Duration,
+    /// Locked only to move states in or out, so neither thread can stall the other.
+    pub updates: Arc<Mutex<Updates>>,
+}
+
+impl Runner {
+    pub fn new(session: Session, is_networked: bool, now: Instant) -> Self {
+        Self {
+            session,
+            is_networked,
+            has_failed: false,
+            clock: Clock::new(now),
+            input: None,
+            spawn: Spawn::default(),
+            saved_at: None,
+            ticks: 0,
+            tick_cost: Duration::ZERO,
+            tick_delay: Duration::ZERO,
+            updates: Arc::default(),
+        }
+    }
+
+    /// Returns when the sender of `requests` is dropped.
+    pub fn run(mut self, requests: Receiver<Request>) {
+        loop {
+            let now = Instant::now();
+            match requests.try_recv() {
+                Ok(request) => self.handle(request, now),
+                Err(TryRecvError::Disconnected) => return,
+                // Not `recv_timeout`, which on Windows wakes only every 15.6 ms.
+                Err(TryRecvError::Empty) if !self.advance(now) => {
+                    std::thread::sleep(self.clock.time_to_next_tick(self.speed(now)));
+                }
+                Err(TryRecvError::Empty) => {}
+            }
+        }
+    }
+
+    pub fn handle(&mut self, request: Request, now: Instant) {
+        match request {
+            Request::Input(input) => {
+                let pressed = input.pressed.merged(self.take_presses());
+                self.input = Some((FrameInput { pressed, ..input }, now));
+            }
+            Request::NextWave => {
+                // The rules take it as a button, so that the replay holds it.
+                let (input, _) = self.input.get_or_insert((FrameInput::default(), now));
+                input.pressed = input.pressed.pressing(Buttons::CONTINUE, true);
+            }
+            Request::Seek(tick) => {
+                if let Simulation::Replay(replay) = &mut self.session.simulation {
+                    replay.seek(tick);
+                    self.publish(Cause::Jump, now);
+                }
+            }
+            Request::Finish(reply) => {
+                let simulation = &mut self.session.simulation;
+                let is_recorded = simulation.finish_recordings();
+                let snapshot = simulation.moment(1.0).current.clone();
+                self.report_recording_failure();
+                let _ = reply.send(Summary { snapshot, ticks: self.ticks, is_recorded });
+            }
+        }
+    }
+
+    /// Applies a save of the level, and runs one tick if one is due. Says whether one was.
+    pub fn advance(&mut self, now: Instant) -> bool {
+        self.apply_save(now);
+        let is_due = self.clock.take_tick(now, self.speed(now));
+        if is_due {
+            self.tick(now);
+        }
+        is_due
+    }
+
+    fn tick(&mut self, now: Instant) {
+        let (started, command) = (Instant::now(), self.take_command(now));
+        std::thread::sleep(self.tick_delay);
+        match self.session.simulation.step(command) {
+            Ok(events) => {
+                if let Some(aim) = self.session.simulation.aim_after(&events) {
+                    self.spawn = Spawn { count: self.spawn.count + 1, aim };
+                }
+                (self.ticks, self.tick_cost) = (self.ticks + 1, started.elapsed());
+                self.publish(Cause::Tick(events), now + self.tick_cost);
+            }
+            Err(error) => {
+                self.has_failed = true;
+                self.updates().notices.push(Notice::Failed(error));
+            }
+        }
+        self.report_recording_failure();
+    }
+
+    fn live_input(&self, now: Instant) -> Option<FrameInput> {
+        self.input.filter(|&(_, received)| now - received < INPUT_TIMEOUT).map(|(input, _)| input)
+    }
+
+    fn speed(&self, now: Instant) -> f32 {
+        match self.live_input(now) {
+            _ if self.has_failed => 0.0,
+            _ if self.is_networked => 1.0,
+            input => input.map_or(0.0, |input| input.speed),
+        }
+    }
+
+    fn take_presses(&mut self) -> Command {
+        self.input.as_mut().map(|(input, _)| std::mem::take(&mut input.pressed)).unwrap_or_default()
+    }
+
+    fn take_command(&mut self, now: Instant) -> Command {
+        let aim = match self.input {
+            Some((input, _)) if input.spawns_seen == self.spawn.count => input.held.aim(),
+            _ => self.spawn.aim,
+        };
+        let held = self.live_input(now).unwrap_or_default().held;
+        Command::aiming(aim).merged(held).merged(self.take_presses())
+    }
+
+    fn apply_save(&mut self, now: Instant) {
+        let Some(save) = self.session.apply_save() else { return };
+        self.updates().notices.push(Notice::Problems(save.problems));
+        match save.applied {
+            Ok(None) => {}
+            Ok(saved_at) => {
+                self.saved_at = saved_at;
+                self.publish(Cause::Reload, now);
+            }
+            Err(error) => {
+                log::warn!("{error:#}");
+                self.updates().notices.push(Notice::Warning(format!("{error:#}")));
+            }
+        }
+    }
+
+    fn report_recording_failure(&mut self) {
+        if let Some(failure) = self.session.simulation.take_recording_failure() {
+            self.updates().notices.push(Notice::Warning(failure));
+        }
+    }
+
+    /// The state before the first tick. It also turns the player the way that they start.
+    pub fn first_state(&mut self, now: Instant) -> State {
+        let simulation = &self.session.simulation;
+        let player = simulation.me().and_then(|id| simulation.moment(1.0).current.player(id));
+        self.spawn.aim = player.map_or(simulation.loaded_level().level.starts[0].aim, |player| player.aim);
+        self.state(Cause::Jump, now)
+    }
+
+    fn state(&self, cause: Cause, now: Instant) -> State {
+        let simulation = &self.session.simulation;
+        let end = simulation.moment(1.0);
+        let is_tick = matches!(cause, Cause::Tick(_));
+        State {
+            cause,
+            previous: end.previous.clone(),
+            current: end.current.clone(),
+            blend: [if is_tick { simulation.moment(0.0).blend } else { end.blend }, end.blend],
+            published: now,
+            // Slow ticks are drawn in slow motion, not in jerks.
+            duration: Duration::from_secs_f32((TICK / self.speed(now)).min(1.0)).max(self.tick_cost),
+            tick_cost: self.tick_cost,
+            roster: simulation.roster().clone(),
+            level: simulation.loaded_level().clone(),
+            saved_at: self.saved_at,
+            spawn: self.spawn,
+            playhead: if let Simulation::Replay(replay) = simulation { replay.position() } else { 0 },
+        }
+    }
+
+    fn publish(&self, cause: Cause, now: Instant) {
+        let state = self.state(cause, now);
+        self.updates().push(state);
+    }
+
+    fn updates(&self) -> MutexGuard<'_, Updates> {
+        self.updates.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

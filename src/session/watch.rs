@@ -1,0 +1,221 @@
+//! Hot reload: a worker thread loads the level again whenever one of its files is saved.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
+
+use crate::assets::{Bundle, Files, Problem};
+use crate::level::{self, Level, LoadResult};
+
+/// One save is several file events. It is taken to be over after this long without one.
+const DEBOUNCE: Duration = Duration::from_millis(15);
+/// A file that is absent, empty or broken may be half written, so it is reported only after this long.
+const PARTIAL_SAVE_GRACE: Duration = Duration::from_millis(400);
+
+pub struct Reload<T> {
+    /// Absent after a broken save, which leaves the last good level in place.
+    pub level: Option<T>,
+    pub problems: Vec<Problem>,
+    pub saved_at: Instant,
+}
+
+enum Signal {
+    Changed(Vec<PathBuf>),
+    Stop,
+}
+
+pub struct LevelWatcher<T> {
+    reloads: Receiver<Reload<T>>,
+    signals: Sender<Signal>,
+}
+
+impl<T: Send + 'static> LevelWatcher<T> {
+    /// `first` is the load of `file` that is in use. `prepare` runs on the worker too. A built-in
+    /// level has nothing to watch.
+    pub fn start(
+        file: Option<&Path>,
+        first: &LoadResult,
+        prepare: impl Fn(Level) -> T + Send + 'static,
+    ) -> Option<Self> {
+        let started = Self::spawn(file.filter(|_| !first.paths.is_empty())?, first, prepare);
+        started.inspect_err(|error| log::warn!("saves will not be noticed: {error}")).ok()
+    }
+
+    fn spawn(file: &Path, first: &LoadResult, prepare: impl Fn(Level) -> T + Send + 'static) -> Result<Self> {
+        let ((signals, signals_in), (reloads_out, reloads)) = (channel(), channel());
+        let changes = signals.clone();
+        let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            // Reading a file is an event too, and loading reads them all.
+            if let Some(event) = event.ok().filter(|event| !matches!(event.kind, EventKind::Access(_))) {
+                let _ = changes.send(Signal::Changed(event.paths));
+            }
+        })?;
+        let current = (first.level.bundle.clone(), first.problems.list().to_vec());
+        let mut watch = WatchThread {
+            file: file.to_owned(),
+            watcher,
+            signals_in,
+            folders: BTreeSet::new(),
+            paths: BTreeSet::new(),
+            current,
+        };
+        watch.follow(&first.paths);
+        std::thread::Builder::new().name("reload".to_owned()).spawn(move || {
+            while let Some(Reload { level, problems, saved_at }) = watch.next_reload() {
+                let _ = reloads_out.send(Reload { level: level.map(&prepare), problems, saved_at });
+            }
+        })?;
+        Ok(Self { reloads, signals })
+    }
+
+    pub fn poll(&self) -> Option<Reload<T>> {
+        self.reloads.try_recv().ok()
+    }
+}
+
+impl<T> Drop for LevelWatcher<T> {
+    fn drop(&mut self) {
+        let _ = self.signals.send(Signal::Stop);
+    }
+}
+
+struct WatchThread {
+    file: PathBuf,
+    watcher: RecommendedWatcher,
+    signals_in: Receiver<Signal>,
+    folders: BTreeSet<PathBuf>,
+    /// Resolved, and in lower case, since a name in a level matches a file in any case.
+    paths: BTreeSet<PathBuf>,
+    current: (Arc<Bundle>, Vec<Problem>),
+}
+
+fn lower_case(path: &Path) -> PathBuf {
+    path.to_string_lossy().to_lowercase().into()
+}
+
+impl WatchThread {
+    /// Watches folders, not files, because an editor may replace the file. For a path that is not there
+    /// yet, it watches the nearest folder that is.
+    fn follow(&mut self, paths: &BTreeSet<PathBuf>) {
+        let as_written = paths.iter().filter_map(|path| std::path::absolute(path).ok());
+        let linked_to = paths.iter().filter_map(|path| path.canonicalize().ok());
+        let resolved = as_written.chain(linked_to).filter_map(|path| {
+            let folder = path.ancestors().skip(1).find(|folder| folder.is_dir())?;
+            let real = folder.canonicalize().ok()?;
+            Some((lower_case(&real.join(path.strip_prefix(folder).ok()?)), real))
+        });
+        let folders: BTreeSet<PathBuf>;
+        (self.paths, folders) = resolved.unzip();
+        for folder in self.folders.difference(&folders) {
+            let _ = self.watcher.unwatch(folder);
+        }
+        // Watch all of them again, in case one was deleted and created again.
+        for folder in &folders {
+            if let Err(error) = self.watcher.watch(folder, RecursiveMode::NonRecursive) {
+                log::warn!("saves in {} will not be noticed: {error}", folder.display());
+            }
+        }
+        self.folders = folders;
+    }
+
+    /// Whether a watched file changed within `limit`, or `None` once the watcher is dropped.
+    fn changes_within(&self, limit: Duration) -> Option<bool> {
+        let start = Instant::now();
+        loop {
+            match self.signals_in.recv_timeout(limit.saturating_sub(start.elapsed())) {
+                Ok(Signal::Stop) => return None,
+                Ok(Signal::Changed(paths)) if paths.iter().any(|path| self.is_watched(&lower_case(path))) => {
+                    return Some(true);
+                }
+                Ok(Signal::Changed(_)) => {}
+                Err(_) => return Some(false),
+            }
+        }
+    }
+
+    fn is_watched(&self, changed: &PathBuf) -> bool {
+        self.paths.range::<PathBuf, _>(changed..).next().is_some_and(|path| path.starts_with(changed))
+    }
+
+    fn next_reload(&mut self) -> Option<Reload<Level>> {
+        while !self.changes_within(Duration::from_secs(3600))? {}
+        loop {
+            let mut saved_at = Instant::now();
+            while self.changes_within(DEBOUNCE)? {
+                saved_at = Instant::now();
+            }
+            let LoadResult { level, problems, is_whole, paths } = level::load(Files::on_disk(&self.file));
+            self.follow(&paths);
+            let is_new = |problem: &Problem| self.current.1.iter().all(|old| old.message != problem.message);
+            let is_suspect = level.bundle.main_bytes().is_empty() || problems.list().iter().any(is_new);
+            if is_suspect && self.changes_within(PARTIAL_SAVE_GRACE)? {
+                continue;
+            }
+            let current = (level.bundle.clone(), problems.list().to_vec());
+            if current != self.current {
+                self.current = current;
+                return Some(Reload {
+                    level: is_whole.then_some(level),
+                    problems: self.current.1.clone(),
+                    saved_at,
+                });
+            }
+            while !self.changes_within(Duration::from_secs(3600))? {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    const TRIANGLE: &str = "mtllib a.mtl\nusemtl a\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+
+    struct Fixture(tempfile::TempDir, LevelWatcher<Level>);
+
+    impl Fixture {
+        fn with(text: &str) -> Self {
+            let folder = tempfile::tempdir().unwrap();
+            let file = folder.path().join("a.level");
+            fs::write(&file, text).unwrap();
+            Self(
+                folder,
+                LevelWatcher::start(Some(&file), &level::load(Files::on_disk(&file)), |level| level).unwrap(),
+            )
+        }
+
+        fn save(&self, name: &str, contents: impl AsRef<[u8]>) -> Reload<Level> {
+            fs::write(self.0.path().join(name), contents).unwrap();
+            self.1.reloads.recv_timeout(Duration::from_secs(30)).expect("a reload")
+        }
+    }
+
+    #[test]
+    fn a_broken_save_gives_no_level_until_it_is_fixed() {
+        let fixture = Fixture::with("p 0 0 0 1 1 1");
+        let broken = fixture.save("a.level", "\np 0 0 0 1,5 1 1");
+        assert!(broken.level.is_none() && broken.problems[0].line == 2);
+        let fixed = fixture.save("a.level", "p 0 0 0 1.5 1 1");
+        assert!(fixed.problems.is_empty() && fixed.level.unwrap().platforms[0].bounds.max.x == 1.5);
+    }
+
+    #[test]
+    fn a_missing_model_its_material_and_its_texture_are_each_watched() {
+        let fixture = Fixture::with("m A.obj\ne 5 0 5");
+        let part = |reload: Reload<Level>| reload.level.unwrap().models[0].drawn.submeshes[0].clone();
+        assert_eq!(part(fixture.save("a.obj", TRIANGLE)).indices.len(), 3);
+        assert_eq!(
+            part(fixture.save("a.mtl", "newmtl a\nKd 1 0 0\nmap_Kd a.png")).vertices[0].colour,
+            [255, 0, 0, 0]
+        );
+        assert!(part(fixture.save("a.png", include_bytes!("../../assets/icon.png"))).texture.is_some());
+        assert!(fixture.save("a.obj", "v 0 0").level.is_none());
+    }
+}

@@ -1,0 +1,96 @@
+//! The user's own files: settings, scores, replays and levels. An error here never stops play.
+
+mod files;
+mod replays;
+mod scores;
+mod settings;
+mod toml_file;
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+pub use files::files_in;
+use files::{timestamp, write_atomically};
+use replays::RecentReplays;
+use scores::Leaderboards;
+pub use scores::{Score, TOP};
+pub use settings::Settings;
+use settings::SettingsFile;
+
+use crate::assets::clear_drafts;
+
+#[derive(Clone)]
+pub struct Storage {
+    pub settings: SettingsFile,
+    pub scores: Leaderboards,
+    pub replays: RecentReplays,
+    /// The folder of the user's own levels.
+    pub levels: PathBuf,
+    config: PathBuf,
+    data: PathBuf,
+}
+
+impl Storage {
+    /// The platform's standard folders, or `BUNNYROIDS_HOME` for everything.
+    pub fn locate() -> Self {
+        match (std::env::var_os("BUNNYROIDS_HOME"), directories::ProjectDirs::from("", "", "Bunnyroids")) {
+            (None, Some(folders)) => Self::new(folders.config_dir(), folders.data_dir()),
+            (home, _) => Self::at(Path::new(&home.unwrap_or(".bunnyroids".into()))),
+        }
+    }
+
+    pub fn at(home: &Path) -> Self {
+        Self::new(home, home)
+    }
+
+    fn new(config: &Path, data: &Path) -> Self {
+        Self {
+            settings: SettingsFile { path: config.join("settings.toml") },
+            scores: Leaderboards { folder: data.join("scores") },
+            replays: RecentReplays { folder: data.join("replays") },
+            levels: data.join("levels"),
+            config: config.into(),
+            data: data.into(),
+        }
+    }
+
+    /// Removes the temporary files that a killed game has left.
+    pub fn clear_drafts(&self) {
+        for folder in [&self.config, &self.data, &self.scores.folder, &self.replays.folder] {
+            clear_drafts(folder);
+        }
+    }
+
+    /// Writes the starter level under the first name that is free.
+    pub fn new_level(&self) -> Result<PathBuf> {
+        let mut paths = (1..).map(|number| self.levels.join(format!("mine-{number}.level")));
+        let path = paths.find(|path| !path.exists()).expect("numbers do not run out");
+        let written = fs::create_dir_all(&self.levels).and_then(|()| write_starter(&path));
+        written.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// Installs a panic hook that writes a log and prints its path.
+    pub fn log_crashes(&self) {
+        let path = self.data.join("crash.log");
+        std::panic::set_hook(Box::new(move |panic| {
+            let version = env!("CARGO_PKG_VERSION");
+            let trace = std::backtrace::Backtrace::force_capture();
+            let report = format!("Bunnyroids {version}, {}\n{panic}\n{trace}\n", timestamp());
+            match write_atomically(&path, report.as_bytes()) {
+                Ok(()) => eprintln!("error: Bunnyroids crashed. The log is in {}", path.display()),
+                Err(_) => eprintln!("error: Bunnyroids crashed.\n{report}"),
+            }
+        }));
+    }
+}
+
+/// Writes a commented level to start from. It never overwrites a file.
+pub fn write_starter(path: &Path) -> io::Result<()> {
+    File::create_new(path)?.write_all(include_bytes!("starter.level"))
+}
+
+#[cfg(test)]
+mod tests;

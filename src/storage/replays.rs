@@ -1,0 +1,52 @@
+//! The recent replays, which are recorded without being asked for.
+//!
+//! Games and practice are counted apart, so that Explore and abandoned retries do not push real games out.
+//! Every recording starts as practice, and is promoted when it ends as a real game.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use super::files::{files_in, unique_name};
+
+/// A file that the user has renamed loses this, and is never removed.
+const PREFIX: &str = "game-";
+const PRACTICE_SUFFIX: &str = "-practice.replay";
+const GAMES_KEPT: usize = 20;
+const PRACTICE_KEPT: usize = 10;
+
+#[derive(Clone)]
+pub struct RecentReplays {
+    pub folder: PathBuf,
+}
+
+fn name_of(path: &Path) -> &str {
+    path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+impl RecentReplays {
+    /// Newest first.
+    pub fn list(&self) -> Vec<PathBuf> {
+        files_in(&self.folder, "replay").into_iter().rev().collect()
+    }
+
+    /// Where to record the game that is starting. It makes room by removing the oldest practice.
+    pub fn next_path(&self) -> io::Result<PathBuf> {
+        fs::create_dir_all(&self.folder)?;
+        self.keep_newest(PRACTICE_KEPT - 1, |name| name.ends_with(PRACTICE_SUFFIX));
+        Ok(self.folder.join(format!("{PREFIX}{}{PRACTICE_SUFFIX}", unique_name())))
+    }
+
+    /// Counts a finished recording from [`Self::next_path`] among the real games.
+    pub fn promote(&self, practice: &Path) -> io::Result<()> {
+        fs::rename(practice, self.folder.join(name_of(practice).replace(PRACTICE_SUFFIX, ".replay")))?;
+        self.keep_newest(GAMES_KEPT, |name| !name.ends_with(PRACTICE_SUFFIX));
+        Ok(())
+    }
+
+    fn keep_newest(&self, count: usize, is_of_kind: impl Fn(&str) -> bool) {
+        let is_counted = |path: &PathBuf| name_of(path).starts_with(PREFIX) && is_of_kind(name_of(path));
+        for old in self.list().into_iter().filter(is_counted).skip(count) {
+            let _ = fs::remove_file(old);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! High scores. Each is a file of its own, so two games at once cannot lose one, and damage costs only one.
+
+use std::cmp::Reverse;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::files::{files_in, timestamp, unique_name, write_atomically};
+use super::toml_file::{read_toml, write_toml};
+
+const VERSION: u32 = 1;
+/// How many scores of each leaderboard are shown, and keep their replays.
+pub const TOP: usize = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Score {
+    version: u32,
+    /// Its leaderboard: a level, a size of swarm, or a day's seed.
+    pub board: String,
+    pub name: String,
+    pub points: u32,
+    pub wave: u32,
+    pub time: String,
+    #[serde(skip)]
+    pub replay: Option<PathBuf>,
+}
+
+impl Score {
+    pub fn new(board: &str, name: &str, points: u32, wave: u32) -> Self {
+        Self {
+            version: VERSION,
+            board: board.to_owned(),
+            name: name.to_owned(),
+            points,
+            wave,
+            time: timestamp(),
+            replay: None,
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Leaderboards {
+    pub(super) folder: PathBuf,
+}
+
+impl Leaderboards {
+    /// By board, best first; and a message for each file that could not be read.
+    pub fn load(&self) -> (Vec<Score>, Vec<String>) {
+        let (mut scores, mut errors) = (Vec::new(), Vec::new());
+        for path in files_in(&self.folder, "toml") {
+            let replay = Some(path.with_extension("replay")).filter(|replay| replay.exists());
+            match read_toml::<Score>(&path, VERSION) {
+                Ok(None) => {}
+                Ok(Some(file)) => {
+                    scores.push(Score { replay, ..file.value });
+                    errors.extend(file.warning);
+                }
+                Err(error) => errors.push(error),
+            }
+        }
+        scores.sort_by_key(|score| (score.board.clone(), Reverse(score.points)));
+        (scores, errors)
+    }
+
+    /// Returns its rank on its leaderboard, from 1, and a message for each other score that was found damaged.
+    pub fn add(&self, score: &Score, replay: Option<&Path>) -> Result<(usize, Vec<String>), String> {
+        let (mut rivals, errors) = self.load();
+        rivals.retain(|rival| rival.board == score.board);
+        let rank = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();
+        let path = self.folder.join(format!("{}-{}.toml", unique_name(), score.points));
+        write_toml(&path, &toml::to_string(score).map_err(|error| error.to_string())?)?;
+        if let Some(replay) = replay.filter(|_| rank <= TOP) {
+            let copied = fs::read(replay)
+                .map_err(Into::into)
+                .and_then(|bytes| write_atomically(&path.with_extension("replay"), &bytes));
+            if let Err(error) = copied {
+                log::warn!("cannot keep the replay of this score: {error:#}");
+            }
+            for pushed_off in rivals.iter().skip(TOP - 1).filter_map(|rival| rival.replay.as_ref()) {
+                let _ = fs::remove_file(pushed_off);
+            }
+        }
+        Ok((rank, errors))
+    }
+}

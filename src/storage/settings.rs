@@ -1,0 +1,163 @@
+//! The settings, and their file.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::toml_file::{TomlFile, read_toml, update, write_toml};
+use crate::input::{Binding, Bindings, InputSettings, variant_named};
+use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
+
+/// Version 1 has no `server` and no `gamepad`, and reads as it is.
+const VERSION: u32 = 2;
+
+/// A `None` takes the device class's default.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub(super) version: u32,
+    pub name: String,
+    /// The address that was last typed, to join a game.
+    pub server: String,
+    /// Percent.
+    #[serde(deserialize_with = "sensitivity")]
+    pub sensitivity: u16,
+    pub invert: bool,
+    /// Vertical, in degrees.
+    #[serde(deserialize_with = "field_of_view")]
+    pub field_of_view: u16,
+    /// Percent.
+    #[serde(deserialize_with = "volume")]
+    pub volume: u16,
+    pub full_screen: bool,
+    pub vsync: bool,
+    /// Frames a second; 0 is no cap.
+    pub frame_cap: Option<u16>,
+    /// Percent.
+    #[serde(deserialize_with = "render_scale")]
+    pub render_scale: u16,
+    #[serde(deserialize_with = "quality")]
+    pub quality: Option<Quality>,
+    /// Less shake and flashing.
+    pub calm: bool,
+    pub bindings: Bindings<Binding>,
+    pub gamepad: Bindings<gilrs::Button>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: "Player".to_owned(),
+            server: String::new(),
+            sensitivity: 100,
+            invert: false,
+            field_of_view: 60,
+            volume: 80,
+            full_screen: false,
+            vsync: true,
+            frame_cap: None,
+            render_scale: 100,
+            quality: None,
+            calm: false,
+            bindings: Bindings::default(),
+            gamepad: Bindings::default(),
+        }
+    }
+}
+
+fn within<'de, D: Deserializer<'de>>(range: RangeInclusive<u16>, source: D) -> Result<u16, D::Error> {
+    let (min, max) = range.into_inner();
+    match f32::deserialize(source) {
+        Ok(value) if (min.into()..=max.into()).contains(&value) => Ok(value.round() as u16),
+        _ => Err(de::Error::custom(format!("write a number from {min} to {max}"))),
+    }
+}
+
+fn sensitivity<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::SENSITIVITIES, source)
+}
+
+fn field_of_view<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::FIELDS_OF_VIEW, source)
+}
+
+fn volume<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::VOLUMES, source)
+}
+
+fn render_scale<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(25..=200, source)
+}
+
+fn quality<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Quality>, D::Error> {
+    variant_named(&String::deserialize(source)?)
+        .map(Some)
+        .ok_or(de::Error::custom("write \"low\", \"medium\" or \"high\""))
+}
+
+impl Settings {
+    pub const SENSITIVITIES: RangeInclusive<u16> = 5..=1000;
+    pub const FIELDS_OF_VIEW: RangeInclusive<u16> = 40..=110;
+    pub const VOLUMES: RangeInclusive<u16> = 0..=100;
+
+    pub fn input(&self) -> InputSettings<'_> {
+        InputSettings {
+            keys: &self.bindings,
+            gamepad: &self.gamepad,
+            sensitivity: self.sensitivity,
+            invert: self.invert,
+        }
+    }
+
+    pub fn options(&self, gpu: &Gpu, view: DebugView) -> Options {
+        let preset = Options::of(self.quality.unwrap_or(gpu.class.default_quality()));
+        Options { scale: f32::from(self.render_scale) / 100.0, vsync: self.vsync, view, ..preset }
+    }
+
+    /// A software renderer is capped by default, to leave CPU time for the game.
+    pub fn frame_cap(&self, gpu: &Gpu) -> u16 {
+        self.frame_cap.unwrap_or(if gpu.class == DeviceClass::Cpu { 60 } else { 0 })
+    }
+}
+
+#[derive(Clone)]
+pub struct SettingsFile {
+    pub(super) path: PathBuf,
+}
+
+impl SettingsFile {
+    /// With a message, if not all of the file could be used.
+    pub fn load(&self) -> (Settings, Option<String>) {
+        match read_toml::<Settings>(&self.path, VERSION).map(Option::unwrap_or_default) {
+            Ok(file) => (Settings { version: VERSION, ..file.value }, file.warning),
+            Err(error) => (Settings::default(), Some(error)),
+        }
+    }
+
+    /// Saves what differs from `before`, and keeps the rest of the file, with whatever an editor or another
+    /// window has changed in the meantime. An error may only say that a damaged file was set aside first.
+    pub fn save(&self, before: &Settings, now: &Settings) -> Result<(), String> {
+        let path = &self.path;
+        let (file, warning) = match read_toml::<Settings>(path, VERSION) {
+            Ok(file) => (file.unwrap_or_default(), None),
+            Err(error) if path.exists() => return Err(error),
+            Err(error) => (TomlFile::default(), Some(error)),
+        };
+        let table = |settings: &Settings| toml::Table::try_from(settings).unwrap_or_default();
+        let mut before = if file.text.is_empty() { toml::Table::new() } else { table(before) };
+        if file.warning.is_some() {
+            // A value on a bad line reads as the default. Forget that it was saved, so that it is written again.
+            let (on_disk, default) = (table(&file.value), table(&Settings::default()));
+            before
+                .retain(|key, known| on_disk.get(key) != default.get(key) || default.get(key) == Some(known));
+        }
+        before.remove("version");
+        let mut document: toml_edit::DocumentMut =
+            file.text.parse().map_err(|error| format!("cannot save {}: {error}", path.display()))?;
+        let comments = update(document.as_table_mut(), &before, &table(now));
+        write_toml(path, &file.with_line_ends(&format!("{document}{comments}")))?;
+        file.warning.or(warning).map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,134 @@
+//! Shows one page of the menus, worked by mouse, keyboard or gamepad.
+
+use std::path::PathBuf;
+
+use egui::{Align2, Ui};
+
+use super::level_picker::LevelPicker;
+use super::lists::Lists;
+use super::new_game::{NewGameForm, explore_page, swarm_page};
+use super::notices::Notices;
+use super::settings::SettingsPage;
+use super::{MenuAction, MenuContext, Page, focus, front, in_game, widgets};
+use crate::render::DeviceOptions;
+use crate::session::GameConfig;
+use crate::storage::Storage;
+
+/// What the pages remember between frames.
+pub struct Menus {
+    pub notices: Notices,
+    pub settings_page: SettingsPage,
+    pub(super) form: NewGameForm,
+    levels: LevelPicker,
+    lists: Lists,
+    storage: Storage,
+}
+
+impl Menus {
+    pub fn new(storage: Storage, device: DeviceOptions) -> Self {
+        Self {
+            notices: Notices::default(),
+            settings_page: SettingsPage::default(),
+            form: NewGameForm::default(),
+            levels: LevelPicker::new(device),
+            lists: Lists::default(),
+            storage,
+        }
+    }
+
+    /// Call it when the page changes. It reads from disk what the new page lists.
+    pub fn enter(&mut self, page: Option<Page>) {
+        self.settings_page.cancel_rebinding();
+        self.levels.stop();
+        match page {
+            Some(Page::Bunnyroids | Page::Fight | Page::Explore) => self.levels.refresh(&self.storage),
+            Some(Page::Replays | Page::Scores) => {
+                for error in self.lists.refresh(&self.storage) {
+                    self.notices.warn(&error);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, mut context: MenuContext) -> Option<MenuAction> {
+        self.notices.show(ui);
+        focus::navigate(ui.ctx());
+        let is_escape = ui.input(|input| {
+            input.events.iter().any(|event| {
+                matches!(event, egui::Event::Key { key: egui::Key::Escape, pressed: true, repeat: false, .. })
+            })
+        });
+        if let Some((status, progress)) = &context.progress {
+            return (progress_panel(ui, status, *progress) || is_escape).then_some(MenuAction::CancelLoading);
+        }
+        let page = context.page?;
+        if let Some(file) = pasted_file(ui) {
+            return Some(MenuAction::start(GameConfig::open(file)));
+        }
+        self.page(ui, page, &mut context).or(is_escape.then_some(MenuAction::Back))
+    }
+
+    fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
+        let Self { notices, settings_page, form, levels, lists, storage } = self;
+        match page {
+            Page::Front => front::show(ui, context).inspect(|_| notices.clear()),
+            Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost => in_game::show(ui, page, context),
+            Page::Bunnyroids => sub_page(ui, page, |ui| form.bunnyroids_page(ui, levels)),
+            Page::Swarm => sub_page(ui, page, swarm_page),
+            Page::Fight => sub_page(ui, page, |ui| form.fight_page(ui, levels, context.settings, notices)),
+            Page::Join => sub_page(ui, page, |ui| form.join_page(ui, context.settings)),
+            Page::Explore => sub_page(ui, page, |ui| explore_page(ui, levels, &storage.levels)),
+            Page::Replays => sub_page(ui, page, |ui| lists.replays(ui, storage)),
+            Page::Scores => sub_page(ui, page, |ui| lists.scores(ui)),
+            Page::Settings => sub_page(ui, page, |ui| {
+                settings_page.show(ui, context);
+                None
+            }),
+        }
+    }
+}
+
+/// A panel with the page's title, its scrolling contents and a Back button.
+fn sub_page(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
+    // The settings' tabs differ in height. Anchored at the top, they stay under the pointer.
+    let anchor = if page == Page::Settings { Align2::CENTER_TOP } else { Align2::CENTER_CENTER };
+    widgets::panel(ui, page, anchor, 680.0, |ui| {
+        widgets::heading(ui, page.title());
+        let height = ui.ctx().content_rect().height() - 150.0;
+        let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        let action = scrolled.show(ui, contents).inner;
+        let is_back = focus::default_focus(widgets::button(ui, "Back")).clicked();
+        action.or(is_back.then_some(MenuAction::Back))
+    })
+}
+
+/// Pasting opens a file as dropping it does, because winit reports no drops under Wayland.
+fn pasted_file(ui: &Ui) -> Option<PathBuf> {
+    let pasted =
+        |event: &egui::Event| if let egui::Event::Paste(text) = event { file_named_by(text) } else { None };
+    ui.input(|input| input.events.iter().find_map(pasted)).filter(|_| !ui.ctx().text_edit_focused())
+}
+
+/// File managers copy a path, a quoted path or a URI.
+fn file_named_by(text: &str) -> Option<PathBuf> {
+    let text = text.lines().next()?.trim().trim_matches('"');
+    let path = match text.strip_prefix("file://") {
+        Some(uri) => percent_encoding::percent_decode_str(uri).decode_utf8().ok()?,
+        None => text.into(),
+    };
+    Some(PathBuf::from(&*path)).filter(|path| path.is_file())
+}
+
+/// Shown while a game loads or is joined. Says whether that was cancelled.
+fn progress_panel(ui: &Ui, status: &str, progress: f32) -> bool {
+    widgets::panel(ui, "waiting", Align2::CENTER_CENTER, 380.0, |ui| {
+        widgets::heading(ui, status);
+        if progress > 0.0 {
+            ui.add(egui::ProgressBar::new(progress));
+        } else {
+            ui.spinner();
+        }
+        focus::default_focus(widgets::button(ui, "Cancel")).clicked()
+    })
+}

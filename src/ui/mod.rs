@@ -1,0 +1,27 @@
+//! The screens, drawn with egui: menus, the overlay and the profiler. They read state and return a
+//! [`MenuAction`]; `app` decides which one is shown.
+
+mod focus;
+mod front;
+mod in_game;
+mod level_picker;
+mod lists;
+mod menus;
+mod new_game;
+mod notices;
+mod overlay;
+mod profiler;
+mod settings;
+mod state;
+mod widgets;
+
+pub use focus::take_late_arrows;
+pub use menus::Menus;
+pub use notices::Notices;
+pub use overlay::{key_hints, paint_overlay};
+pub use profiler::Profiler;
+pub use state::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus};
+pub use widgets::apply_style;
+
+#[cfg(test)]
+mod tests;

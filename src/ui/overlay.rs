@@ -1,0 +1,116 @@
+//! What the window adds to the HUD: key hints, Explore's readout, the replay's bar and the level's problems.
+
+use egui::{Align2, Color32, Painter, Rect, vec2};
+
+use super::{GameStatus, ReplayStatus};
+use crate::game::Mode;
+use crate::input::{Action, KeyLabels};
+use crate::session::GameConfig;
+use crate::storage::Settings;
+use crate::view::hud::{GOLD, PALE, PANEL, backed_label, clock_time, problem_strip};
+use crate::view::{View, ViewContext, maker};
+
+/// A game shows its key hints for this many seconds. Explore and replays always do.
+const HINT_SECONDS: u64 = 6;
+
+/// Pass no `hints` while a menu is open.
+pub fn paint_overlay(
+    painter: &Painter,
+    game: GameStatus,
+    view: &View,
+    context: &ViewContext,
+    hints: &[String],
+) {
+    let is_explore = game.config.mode() == Some(Mode::Explore);
+    if is_explore {
+        readout(painter, view, context);
+    }
+    if let Some(replay) = game.replay {
+        replay_bar(painter, replay, context);
+    }
+    if game.problems.is_empty() && (is_explore || game.replay.is_some() || game.age.as_secs() < HINT_SECONDS)
+    {
+        for (row, hints) in hints.chunks(7).rev().enumerate() {
+            let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
+            backed_label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
+        }
+    }
+    problem_strip(painter, game.problems);
+}
+
+/// The controls of this kind of game, each as "key: what it does".
+pub fn key_hints(config: &GameConfig, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
+    use Action::*;
+    let of_mode: &[(&[Action], &str)] = match config.mode() {
+        Some(Mode::Bunnyroids { .. }) => &[(&[Fire], "fire"), (&[Jump], "jump")],
+        Some(Mode::Fighters(_)) => &[(&[Fire], "fire"), (&[Jump], "jump"), (&[Scoreboard], "scores")],
+        Some(Mode::Explore) => &[
+            (&[Fly], "fly"),
+            (&[Jump, Sink], "up, down"),
+            (&[Grid], "grid"),
+            (&[Solids], "solids"),
+            (&[Routes], "routes"),
+            (&[CopyEntity], "copy e line"),
+            (&[CopyStart], "copy f line"),
+        ],
+        None => &[
+            (&[Fly], "fly"),
+            (&[Fire], "follow next"),
+            (&[PauseReplay], "hold"),
+            (&[Rewind, Skip], "seek"),
+            (&[Slower, Faster], "speed"),
+            (&[Retry], "restart"),
+        ],
+    };
+    let named = |&(actions, what): &(&[Action], &str)| {
+        let keys: Option<Vec<_>> =
+            actions.iter().map(|&action| labels.of(action, settings.input())).collect();
+        Some(format!("{}: {what}", keys?.join(" ")))
+    };
+    let moving = named(&(&[Forward, Left, Back, Right], "move")).unwrap_or("Left stick: move".to_owned());
+    let looking = if labels.is_gamepad_active { "Right stick: look" } else { "Mouse: look" }.to_owned();
+    let leaving: &[(&[Action], &str)] = &[(&[Pause], "pause"), (&[Quit], "quit")];
+    [moving, looking].into_iter().chain(of_mode.iter().chain(leaving).filter_map(named)).collect()
+}
+
+/// The positions of the player and the crosshair, and the level line under the crosshair.
+fn readout(painter: &Painter, view: &View, context: &ViewContext) {
+    let (camera, level) = (view.camera(context), context.level);
+    let place = |at: glam::Vec3| format!("{:.2}  {:.2}  {:.2}", at.x + 0.0, at.y + 0.0, at.z + 0.0);
+    let feet = context.player().map_or(camera.eye, |me| me.position);
+    let mut lines = vec![format!("You: {}   yaw {:.0}°", place(feet), camera.aim.yaw.to_degrees())];
+    if let Some(spot) = maker::spot(level, &camera) {
+        lines.push(format!("Crosshair: {}", place(spot.position)));
+        let file = level.file.rsplit(['/', '\\']).next().unwrap_or_default();
+        lines.extend(level.line(spot.line).map(|line| {
+            format!("{file}:{}   {}", line.number, &line.text[..line.text.floor_char_boundary(70)])
+        }));
+    }
+    for (line, row) in lines.iter().zip(0_u8..) {
+        let at = painter.clip_rect().min + vec2(18.0, 16.0 + 23.0 * f32::from(row));
+        backed_label(painter, at, Align2::LEFT_TOP, line, 16.0, if row == 2 { GOLD } else { Color32::WHITE });
+    }
+}
+
+fn replay_bar(painter: &Painter, replay: ReplayStatus, context: &ViewContext) {
+    let screen = painter.clip_rect();
+    let bar =
+        Rect::from_center_size(screen.center_bottom() - vec2(0.0, 64.0), vec2(0.4 * screen.width(), 6.0));
+    painter.rect_filled(bar.expand(2.0), 3.0, PANEL);
+    painter.rect_filled(
+        bar.with_max_x(bar.left() + bar.width() * replay.position as f32 / replay.length.max(1) as f32),
+        2.0,
+        GOLD,
+    );
+    let who = replay.followed.and_then(|id| context.roster.get(&id)).map_or("flying free", |seat| &seat.name);
+    let speed = if replay.position == replay.length {
+        "the end".to_owned()
+    } else if replay.is_paused {
+        "held".to_owned()
+    } else {
+        format!("{}×", replay.speed)
+    };
+    let text =
+        format!("{} / {}     {speed}     {who}", clock_time(replay.position), clock_time(replay.length));
+    backed_label(painter, bar.center_top() - vec2(0.0, 8.0), Align2::CENTER_BOTTOM, &text, 16.0, PALE);
+}

@@ -1,0 +1,104 @@
+//! What the screens read, and the actions that they return.
+
+use std::time::Duration;
+
+use crate::assets::Problem;
+use crate::game::PlayerId;
+use crate::game::bunnyroids::Tally;
+use crate::input::KeyLabels;
+use crate::render::Gpu;
+use crate::session::GameConfig;
+use crate::storage::Settings;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Page {
+    Front,
+    Bunnyroids,
+    Swarm,
+    Fight,
+    Join,
+    Explore,
+    Replays,
+    Scores,
+    Settings,
+    Pause,
+    ConfirmQuit,
+    Won,
+    Lost,
+}
+
+impl Page {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Front => "Menu",
+            Self::Bunnyroids => "Choose a level",
+            Self::Swarm => "Choose a swarm",
+            Self::Fight => "Choose an arena",
+            Self::Join => "Join a fight",
+            Self::Explore => "Choose a world",
+            Self::Replays => "Replays",
+            Self::Scores => "Scores",
+            Self::Settings => "Settings",
+            Self::Pause => "Paused",
+            Self::ConfirmQuit => "Quit?",
+            Self::Won => "Wave cleared!",
+            Self::Lost => "Caught!",
+        }
+    }
+}
+
+/// What the user chose in a menu, for the app to carry out.
+pub enum MenuAction {
+    Open(Page),
+    Back,
+    Start(Box<GameConfig>),
+    NewLevel,
+    Retry,
+    NextWave,
+    Seek(u32),
+    CancelLoading,
+    Quit,
+}
+
+impl MenuAction {
+    pub fn start(config: impl Into<GameConfig>) -> Self {
+        Self::Start(Box::new(config.into()))
+    }
+}
+
+pub struct MenuContext<'a> {
+    pub page: Option<Page>,
+    pub settings: &'a mut Settings,
+    pub labels: &'a KeyLabels,
+    pub gpu: &'a Gpu,
+    pub game: Option<GameStatus<'a>>,
+    /// While a game loads or is joined: a line of text, and the progress from 0 to 1.
+    pub progress: Option<(String, f32)>,
+}
+
+/// The running game, as far as the menus and the overlay show it.
+#[derive(Clone, Copy)]
+pub struct GameStatus<'a> {
+    pub config: &'a GameConfig,
+    pub problems: &'a [Problem],
+    /// Tells a host where friends can join.
+    pub invitation: Option<&'a str>,
+    /// The time played so far.
+    pub age: Duration,
+    /// The time since it was won or lost.
+    pub over_for: Duration,
+    pub tally: Option<Tally>,
+    /// On the leaderboard, once the score is saved.
+    pub rank: Option<usize>,
+    pub replay: Option<ReplayStatus>,
+}
+
+#[derive(Clone, Copy)]
+pub struct ReplayStatus {
+    /// In ticks.
+    pub position: u32,
+    pub length: u32,
+    pub speed: f32,
+    pub is_paused: bool,
+    pub followed: Option<PlayerId>,
+}

@@ -1,0 +1,269 @@
+//! The menus with no window, worked by the keys that a gamepad stands for.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use egui::{Id, Key};
+
+use super::*;
+use crate::input::{KeyLabels, tap};
+use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
+use crate::session::{GameConfig, LocalConfig, Source};
+use crate::storage::{Score, Settings, Storage};
+use crate::view::hud::input_without_window;
+
+struct Screen {
+    menus: Menus,
+    page: Page,
+    settings: Settings,
+    game: Option<GameConfig>,
+    over_for: Duration,
+    egui: egui::Context,
+    size: [u32; 2],
+    _home: tempfile::TempDir,
+}
+
+fn started(action: Option<MenuAction>) -> GameConfig {
+    let Some(MenuAction::Start(config)) = action else { panic!("no game was started") };
+    *config
+}
+
+impl Screen {
+    fn showing(page: Page, size: [u32; 2]) -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let storage = Storage::at(home.path());
+        std::fs::write(storage.replays.next_path().unwrap(), "").unwrap();
+        storage.scores.add(&Score::new("arena", "Pip", 20, 1), Some(&storage.replays.list()[0])).unwrap();
+        for points in 1..=12 {
+            storage.scores.add(&Score::new("swarm of 300", "Pip", points, 1), None).unwrap();
+            storage.new_level().unwrap();
+        }
+        let mut menus = Menus::new(
+            storage,
+            DeviceOptions { gpu: Some("none, so no pictures".into()), ..DeviceOptions::default() },
+        );
+        menus.enter(Some(page));
+        let mut screen = Self {
+            menus,
+            settings: Settings::default(),
+            page,
+            game: None,
+            over_for: Duration::ZERO,
+            egui: egui::Context::default(),
+            size,
+            _home: home,
+        };
+        apply_style(&screen.egui);
+        screen.settle();
+        screen
+    }
+
+    fn frame(&mut self, events: Vec<egui::Event>) -> Option<MenuAction> {
+        let gpu = &Gpu {
+            name: "Any".into(),
+            kind: GpuKind::Cpu,
+            class: DeviceClass::Cpu,
+            vulkan: (1, 1),
+            flaw: None,
+        };
+        let mut action = None;
+        let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
+            let labels = &KeyLabels::default();
+            let game = self.game.as_ref().map(|config| GameStatus {
+                config,
+                problems: &[],
+                invitation: None,
+                age: Duration::ZERO,
+                over_for: self.over_for,
+                tally: Some(Default::default()),
+                rank: Some(2),
+                replay: None,
+            });
+            let context = MenuContext {
+                page: Some(self.page),
+                settings: &mut self.settings,
+                labels,
+                gpu,
+                game,
+                progress: None,
+            };
+            action = action.take().or(self.menus.show(ui, context));
+        });
+        output.drop_without_applying_deltas();
+        action
+    }
+
+    /// Until the page is laid out and has stopped scrolling.
+    fn settle(&mut self) {
+        for _ in 0..25 {
+            self.frame(Vec::new());
+        }
+    }
+
+    fn press(&mut self, keys: &[Key]) -> Option<MenuAction> {
+        let mut action = None;
+        for &key in keys {
+            action = self.frame(tap(key).into());
+            self.settle();
+        }
+        action
+    }
+
+    fn focused(&self) -> Id {
+        self.egui.memory(egui::Memory::focused).expect("something has the focus")
+    }
+
+    /// All that repeated presses of these keys lead to.
+    fn reached_by(&mut self, keys: &[Key]) -> HashSet<Id> {
+        let start = self.focused();
+        let (mut reached, mut pending) = (HashSet::from([start]), vec![start]);
+        while let Some(from) = pending.pop() {
+            for &key in keys {
+                self.focus(from);
+                self.press(&[key]);
+                let shown = self.egui.read_response(self.focused()).unwrap();
+                assert!(
+                    shown.interact_rect.height() > shown.rect.height() / 2.0,
+                    "{:?} is out of view",
+                    shown.rect
+                );
+                pending.extend(Some(self.focused()).filter(|&to| reached.insert(to)));
+            }
+        }
+        self.focus(start);
+        reached
+    }
+
+    fn focus(&mut self, id: Id) {
+        self.egui.memory_mut(|memory| memory.request_focus(id));
+        self.settle();
+    }
+
+    fn assert_usable(&mut self, what: &str) {
+        let all = self.reached_by(&[Key::Tab]);
+        let by_arrows = self.reached_by(&[Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight]);
+        let place = |id: &Id| self.egui.read_response(*id).unwrap().rect;
+        let missed: Vec<_> = all.difference(&by_arrows).map(place).collect();
+        assert!(
+            all.len() > 1 && missed.is_empty(),
+            "{what} at {:?}: no arrow leads to {missed:?}",
+            self.size
+        );
+
+        let screen = self.egui.content_rect();
+        let panel = self.egui.memory(|memory| memory.area_rect(Id::new(self.page)));
+        let mut shown =
+            panel.map_or_else(|| all.iter().map(place).collect(), |panel| vec![panel]).into_iter();
+        assert!(shown.all(|rect| screen.contains_rect(rect)), "{what} does not fit {:?}", self.size);
+    }
+}
+
+#[test]
+fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
+    use Page::*;
+    for size in [[640, 360], [3840, 2160]] {
+        for page in [Front, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
+            let mut screen = Screen::showing(page, size);
+            screen.menus.form.is_hosting = true;
+            screen.settings.server = "far:7777".to_owned();
+            screen.settle();
+            screen.assert_usable(page.title());
+        }
+        for (tab, name) in settings::TABS {
+            let mut screen = Screen::showing(Settings, size);
+            screen.menus.settings_page.tab = tab;
+            screen.settle();
+            screen.assert_usable(name);
+        }
+    }
+}
+
+/// At the smallest size, over a game that has just ended.
+fn over_a_game(page: Page, config: GameConfig) -> Screen {
+    let mut screen = Screen::showing(page, [640, 360]);
+    screen.game = Some(config);
+    screen.settle();
+    screen
+}
+
+#[test]
+fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
+    for page in [Page::Pause, Page::ConfirmQuit, Page::Won, Page::Lost] {
+        over_a_game(page, LocalConfig::classic().into()).assert_usable(page.title());
+    }
+    over_a_game(Page::Pause, GameConfig::explore("any".into())).assert_usable("Explore's pause");
+}
+
+#[test]
+fn a_late_jump_presses_nothing_on_the_end_screen() {
+    let mut screen = over_a_game(Page::Won, LocalConfig::classic().into());
+    assert!(screen.press(&[Key::Enter]).is_none() && screen.press(&[Key::ArrowDown, Key::Enter]).is_none());
+    screen.over_for = Duration::from_secs(2);
+    assert!(started(screen.press(&[Key::Enter])).is_demo());
+}
+
+#[test]
+fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
+    let mut screen = Screen::showing(Page::Settings, [1280, 720]);
+    screen.press(&[Key::ArrowDown, Key::ArrowDown, Key::ArrowRight]);
+    assert!(screen.settings.sensitivity > 100);
+    assert!(matches!(screen.press(&[Key::Escape]), Some(MenuAction::Back)));
+    screen.page = Page::Front;
+    screen.settle();
+    assert!(started(screen.press(&[Key::Enter])).mode() == Some(LocalConfig::classic().mode));
+}
+
+#[test]
+fn down_visits_every_row_of_a_form_in_turn() {
+    let mut screen = Screen::showing(Page::Settings, [640, 360]);
+    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 8, "a tab, six settings and Back");
+}
+
+#[test]
+fn an_address_can_be_typed_at_once_and_enter_joins_it() {
+    let mut screen = Screen::showing(Page::Join, [1280, 720]);
+    screen.frame(vec![egui::Event::Text(" far:7777".to_owned())]);
+    let source = started(screen.press(&[Key::Enter])).source;
+    assert!(matches!(source, Source::Remote { address, .. } if address == "far:7777"));
+}
+
+#[test]
+fn left_and_right_keep_to_their_row() {
+    let mut screen = Screen::showing(Page::Front, [1280, 720]);
+    let action = screen.press(&[
+        Key::ArrowDown,
+        Key::ArrowDown,
+        Key::ArrowRight,
+        Key::ArrowRight,
+        Key::ArrowRight,
+        Key::Enter,
+    ]);
+    assert!(matches!(action, Some(MenuAction::Open(Page::Settings))));
+}
+
+#[test]
+fn typing_and_arrows_that_come_in_one_frame_keep_their_order() {
+    let mut screen = Screen::showing(Page::Join, [1280, 720]);
+    let typed = |text: &str| vec![egui::Event::Text(text.to_owned())];
+    let mut events =
+        [typed("far:7777"), tap(Key::ArrowDown).into(), typed("!"), tap(Key::ArrowDown).into(), typed("?")]
+            .concat();
+    while !events.is_empty() {
+        let late = take_late_arrows(&mut events);
+        screen.frame(std::mem::replace(&mut events, late));
+    }
+    assert_eq!((screen.settings.server.as_str(), screen.settings.name.as_str()), ("far:7777", "Player!"));
+}
+
+#[test]
+fn a_pasted_file_opens_as_a_dropped_one_does() {
+    let mut screen = Screen::showing(Page::Replays, [1280, 720]);
+    let file = screen._home.path().join("my town.level");
+    std::fs::write(&file, "").unwrap();
+    let path = file.display().to_string();
+    for text in [format!("\"{path}\""), format!("file://{}\r\n", path.replace(' ', "%20")), path] {
+        let action = screen.frame(vec![egui::Event::Paste(text)]);
+        assert_eq!(started(action).local().unwrap().level.as_ref(), Some(&file));
+    }
+    assert!(screen.frame(vec![egui::Event::Paste("no such file".into())]).is_none());
+}

@@ -1,0 +1,124 @@
+//! The menus' style and widgets.
+
+use std::fmt::{Debug, Display};
+use std::hash::Hash;
+use std::ops::RangeInclusive;
+
+use egui::emath::Numeric;
+use egui::{
+    Align2, Button, Color32, EventFilter, FontId, Response, RichText, Slider, Stroke, TextEdit, TextStyle,
+    Ui, vec2,
+};
+
+use super::focus::focusable;
+use crate::session::MAX_NAME_CHARACTERS;
+use crate::view::hud::{GOLD, PALE, PANEL};
+
+const TALLEST_PANEL: f32 = 616.0;
+
+pub fn apply_style(context: &egui::Context) {
+    context.set_theme(egui::Theme::Dark);
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.all_styles_mut(|style| {
+        for text in [TextStyle::Body, TextStyle::Button] {
+            style.text_styles.insert(text, FontId::proportional(16.0));
+        }
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(8.0, 7.0), vec2(10.0, 4.0));
+        style.spacing.slider_width = 220.0;
+        style.spacing.interact_size.y = 24.0;
+        style.spacing.icon_width = 18.0;
+        style.spacing.scroll = egui::style::ScrollStyle::solid();
+        style.interaction.selectable_labels = false;
+        style.visuals.selection.bg_fill = Color32::from_rgb(40, 105, 170);
+        style.visuals.selection.stroke.color = Color32::WHITE;
+        let widgets = &mut style.visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = PALE;
+        let idle = Color32::from_rgb(62, 57, 110);
+        let highlight = Color32::from_rgb(94, 86, 160);
+        for (visuals, fill, edge) in [
+            (&mut widgets.inactive, idle, idle),
+            (&mut widgets.hovered, highlight, highlight),
+            (&mut widgets.active, highlight, GOLD),
+        ] {
+            (visuals.bg_fill, visuals.weak_bg_fill, visuals.bg_stroke) = (fill, fill, Stroke::new(2.0, edge));
+            (visuals.fg_stroke.color, visuals.corner_radius, visuals.expansion) =
+                (Color32::WHITE, 7.into(), 0.0);
+        }
+    });
+}
+
+pub fn panel<T>(
+    ui: &Ui,
+    id: impl Hash + Debug,
+    anchor: Align2,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let frame = egui::Frame::new().fill(PANEL).corner_radius(14).inner_margin(16);
+    // A panel that is anchored at the top starts where the tallest page would, if centred.
+    let gap = ((ui.ctx().content_rect().height() - TALLEST_PANEL) / 2.0).max(16.0);
+    let area =
+        egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -vec2(16.0, gap)).fade_in(false);
+    let shown = area.show(ui.ctx(), |ui| {
+        frame.show(ui, |ui| {
+            ui.set_width(width);
+            ui.vertical_centered(contents).inner
+        })
+    });
+    shown.inner.inner
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).size(28.0).color(GOLD));
+}
+
+pub fn button(ui: &mut Ui, text: &str) -> Response {
+    focusable(ui.add_sized([200.0, 30.0], Button::new(text)))
+}
+
+/// A form's row of radio buttons.
+pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str)]) {
+    ui.label(name);
+    ui.horizontal(|ui| {
+        for &(option, name) in options {
+            if focusable(ui.add(Button::new(name).selected(*value == option))).clicked() {
+                *value = option;
+            }
+        }
+    });
+    ui.end_row();
+}
+
+/// The value is a label, because egui's own number box would capture the arrow keys.
+pub fn slider<'a, N: Numeric + Display>(
+    value: &'a mut N,
+    range: RangeInclusive<N>,
+    unit: &str,
+) -> Slider<'a> {
+    let text = format!("{value}{unit}");
+    Slider::new(value, range).show_value(false).clamping(egui::SliderClamping::Edits).text(text)
+}
+
+/// Up and down move the focus out of it, as for any other widget.
+pub fn text_field(text: &mut String) -> TextEdit<'_> {
+    TextEdit::singleline(text).event_filter(EventFilter { horizontal_arrows: true, ..Default::default() })
+}
+
+pub fn name_row(ui: &mut Ui, name: &mut String) {
+    row(ui, "Your name", text_field(name).char_limit(MAX_NAME_CHARACTERS));
+}
+
+/// A grid with labels on the left and widgets on the right.
+pub fn form<T>(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
+    egui::Grid::new(id).num_columns(2).min_col_width(170.0).show(ui, rows).inner
+}
+
+pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
+    ui.label(name);
+    let response = focusable(ui.add(widget));
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.0, GOLD), egui::StrokeKind::Outside);
+    }
+    ui.end_row();
+    response
+}
