@@ -41,6 +41,7 @@ pub struct ActiveGame {
     replay: Option<ReplayControls>,
     problems: Vec<Problem>,
     invitation: Option<String>,
+    has_begun: bool,
     frames: u64,
     age: Duration,
     over_for: Duration,
@@ -71,6 +72,7 @@ impl ActiveGame {
             view: View::default(),
             tools: Tools::default(),
             invitation: address.map(invitation),
+            has_begun: false,
             frames: 0,
             age: Duration::ZERO,
             over_for: Duration::ZERO,
@@ -143,7 +145,9 @@ impl ActiveGame {
     /// Call it once a frame. A networked game cannot pause.
     pub fn send_input(&mut self, input: &mut Input, elapsed: Duration, is_paused: bool) {
         let (held, pressed) = input.take_commands();
-        let is_running = !is_paused || self.config.is_networked();
+        // The first frame uploads the scene, and the player must not be caught meanwhile.
+        let is_first_frame = !std::mem::replace(&mut self.has_begun, true);
+        let is_running = !(is_paused || is_first_frame) || self.config.is_networked();
         let speed = if is_running { self.replay.as_ref().map_or(1.0, ReplayControls::speed) } else { 0.0 };
         let spawns_seen = self.state.spawn.count;
         self.simulation.send(Request::Input(FrameInput { held, pressed, spawns_seen, speed }));

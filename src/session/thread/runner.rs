@@ -12,7 +12,7 @@ use crate::session::running::Session;
 
 /// A window that sends no input for this long has stalled, and its player cannot see. A solo game then
 /// pauses. In a networked one, the player stands still.
-const INPUT_TIMEOUT: Duration = Duration::from_secs(1);
+const INPUT_TIMEOUT: Duration = Duration::from_millis(500);
 
 pub struct Runner {
     session: Session,

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::*;
-use crate::game::{Buttons, Command, Event, Mode, ModeView, Snapshot};
+use crate::game::{Command, Event, Mode, ModeView, Snapshot};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::session::{LocalConfig, Simulation, load_level, start_local};
@@ -103,7 +103,7 @@ fn when_the_window_stalls_a_solo_game_pauses_and_a_networked_one_goes_on_with_it
         game.run_for(0..15);
         game.newest()
     });
-    assert!((50..=60).contains(&solo.tick) && solo.players[0].velocity.length() > 1.0);
+    assert!((24..=30).contains(&solo.tick) && solo.players[0].velocity.length() > 1.0);
     assert_eq!((networked.tick, networked.players[0].velocity.length()), (900, 0.0));
 }
 
@@ -125,7 +125,7 @@ fn a_respawn_turns_the_player_until_the_window_has_seen_it() {
     let mode = Mode::Fighters(Default::default());
     let mut game = Harness::new(LocalConfig { bots: 0, level: Some(file), ..LocalConfig::new(mode) }, true);
     let spawn_aim = game.input.aim;
-    let walking = Command::aiming(Aim::level(-1.0)).walking(Vec2::Y).pressing(Buttons::FIRE, false);
+    let walking = Command::aiming(Aim::level(-1.0)).walking(Vec2::Y);
     let mut frame = |number: u64, spawns_seen| {
         let time = Duration::from_millis(100 * number);
         let input = FrameInput { held: walking, spawns_seen, ..FrameInput::default() };
