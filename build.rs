@@ -7,7 +7,7 @@ use std::{env, fs};
 use shaderc::{CompileOptions, Compiler, EnvVersion, ResolvedInclude, ShaderKind, TargetEnv};
 
 fn main() -> Result<(), Box<dyn Error>> {
-    // The last two are built into the binary, and a new file in them has to be noticed.
+    // The last two are embedded in the binary, so a new file in them must trigger a rebuild.
     for folder in ["shaders", "assets", "levels"] {
         println!("cargo::rerun-if-changed={folder}");
     }
@@ -43,9 +43,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 /// `cargo install --git` does not read `.cargo/config.toml`, which explains the flag.
 fn warn_of_fused_arithmetic() -> Result<(), env::VarError> {
     let names = ["CXXFLAGS".to_owned(), format!("CXXFLAGS_{}", env::var("TARGET")?.replace('-', "_"))];
-    let is_off =
+    let is_disabled =
         names.iter().any(|name| env::var(name).is_ok_and(|flags| flags.contains("-ffp-contract=off")));
-    if !is_off && !env::var("CARGO_CFG_TARGET_ARCH")?.starts_with("x86") {
+    if !is_disabled && !env::var("CARGO_CFG_TARGET_ARCH")?.starts_with("x86") {
         println!(
             "cargo::warning=set CXXFLAGS=-ffp-contract=off, or replays from other machines may not verify"
         );

@@ -1,79 +1,81 @@
-// What every shader shares. `render/uniforms.rs` declares the same block.
+// The uniform block, push constants and colour conversions that the shaders share. `render/uniforms.rs` declares
+// the same blocks.
 
-const uint MAX_LAMPS = 32;
+const uint MAX_POINT_LIGHTS = 32;
 
-struct Lamp {
+struct PointLight {
     vec3 position;
     float linear;
     vec3 colour;
     float quadratic;
 };
 
-// All the light but the lamps.
-struct Air {
+// The sun, ambient light, sky and fog.
+struct Environment {
     vec3 toward_sun;
-    // One over the square of the distance at which fog hides everything.
+    // One over the square of the distance at which fog is opaque.
     float fog_density;
     vec3 sun;
     float stars;
     vec3 ambient, zenith, horizon;
 };
 
-layout(set = 0, binding = 0, std140) uniform Frame {
+layout(set = 0, binding = 0, std140) uniform FrameUniforms {
     mat4 view_projection;
-    // From the world to each shadow map: of what stands still, then of what moves.
-    mat4 sun_views[2];
+    // The sun's view-projection matrices for the static and the dynamic shadow map.
+    mat4 light_matrices[2];
     vec3 eye;
-    // The height in pixels of a metre, a metre away.
+    // In pixels.
     float focal_length;
-    // The camera's axes, as long as half the picture is wide and tall a metre away.
+    // `right` and `up` are the camera's axes, scaled by the tangent of half the field of view.
     vec3 right;
-    uint lamp_count;
+    uint point_light_count;
     vec3 up;
-    // Metres by which a surface is lifted, so that it does not shadow itself.
-    float shadow_lift;
+    // The offset along the normal for static shadow map lookups, in metres. It prevents shadow acne.
+    float normal_bias;
     vec3 forward;
-    Air air;
-    Lamp lamps[MAX_LAMPS];
+    Environment environment;
+    PointLight point_lights[MAX_POINT_LIGHTS];
 } frame;
 
-layout(push_constant) uniform Draw {
+layout(push_constant) uniform PushConstants {
     // An impostor's bounding sphere.
     vec3 centre;
     float radius;
-    // An impostor's colour, or the colour of a level of detail in that debug view.
+    // An impostor's colour, or the LOD's colour in the LOD debug view.
     vec3 colour;
-    uint sun_view;
+    // The index of the shadow map that is being drawn.
+    uint shadow_map;
 } draw;
 
 layout(constant_id = 0) const bool SHADOWS = false;
 layout(constant_id = 1) const bool TWO_SIDED = false;
-layout(constant_id = 2) const uint VIEW = 0;
-const uint VIEW_WIREFRAME = 1, VIEW_DETAIL = 2, VIEW_OVERDRAW = 3;
+layout(constant_id = 2) const uint DEBUG_VIEW = 0;
+const uint VIEW_WIREFRAME = 1, VIEW_LOD = 2, VIEW_OVERDRAW = 3;
 
-// One division, where `normalize` costs a CPU device three.
-vec3 unit(vec3 vector) {
+// One division, where `normalize` costs lavapipe three.
+vec3 fast_normalize(vec3 vector) {
     return vector * inversesqrt(dot(vector, vector));
 }
 
 // Textures and vertices store the square root of a linear colour.
-vec3 decoded(vec3 root) {
+vec3 decode_colour(vec3 root) {
     return root * root;
 }
 
-// The sRGB curve, as a quartic in the square root, because `pow` is slow on a CPU. It is within a third of a
-// step of 255.
-vec3 encoded(vec3 linear) {
+// The sRGB curve, as a quartic in the square root, because `pow` is slow on a CPU. Its error is under a
+// third of an 8-bit step.
+vec3 linear_to_srgb(vec3 linear) {
     linear = min(linear, 1.0);
     vec3 even = (-0.309459 * linear - 0.944700) * linear - 0.036502;
     vec3 curve = even + (0.842558 * linear + 1.447858) * sqrt(linear);
     return mix(curve, 12.92 * linear, lessThan(linear, vec3(0.0031308)));
 }
 
-// What a fragment of an opaque surface writes.
-vec4 shown(vec3 colour) {
-    if (VIEW == VIEW_OVERDRAW) return vec4(0.16, 0.07, 0.025, 0.0);
-    if (VIEW == VIEW_WIREFRAME) colour = 0.25 + colour;
-    if (VIEW == VIEW_DETAIL) colour = draw.colour * (0.3 + colour.g);
-    return vec4(encoded(colour), 1.0);
+// An opaque fragment's final colour: the debug view applied, then encoded as sRGB.
+vec4 output_colour(vec3 colour) {
+    if (DEBUG_VIEW == VIEW_OVERDRAW) return vec4(0.16, 0.07, 0.025, 0.0);
+    if (DEBUG_VIEW == VIEW_WIREFRAME) colour = 0.25 + colour;
+    if (DEBUG_VIEW == VIEW_LOD) colour = draw.colour * (0.3 + colour.g);
+    return vec4(linear_to_srgb(colour), 1.0);
 }

@@ -3,22 +3,22 @@
 #include "frame.glsl"
 #include "impostor.glsl"
 
-layout(set = 2, binding = 0) uniform sampler2D sheet;
+layout(set = 2, binding = 0) uniform sampler2D colour_texture;
 
-layout(location = 0) flat in vec4 middle_and_column;
-layout(location = 1) flat in vec4 rightward_and_row;
-layout(location = 2) flat in vec4 upward_and_widening;
+layout(location = 0) flat in vec4 base_and_column;
+layout(location = 1) flat in vec4 slope_x_and_row;
+layout(location = 2) flat in vec4 slope_y_and_stretch;
 
-layout(location = 0) out vec4 result;
+layout(location = 0) out vec4 out_colour;
 
 void main() {
-    vec2 picture = vec2(middle_and_column.w, rightward_and_row.w);
-    float widening = upward_and_widening.w;
-    vec2 within = (gl_PointCoord - 0.5) * (growth(widening) * vec2(1.0 / widening, 1.0));
-    vec4 texel = textureLod(sheet, (picture + 0.5 + clamp(within, -0.49, 0.49)) * (1.0 / PICTURES), 0.0);
+    vec2 tile = vec2(base_and_column.w, slope_x_and_row.w);
+    float stretch = slope_y_and_stretch.w;
+    vec2 tile_uv = (gl_PointCoord - 0.5) * (point_scale(stretch) * vec2(1.0 / stretch, 1.0));
+    vec4 texel = textureLod(colour_texture, (tile + 0.5 + clamp(tile_uv, -0.49, 0.49)) * (1.0 / ATLAS_TILES), 0.0);
     if (texel.a < 0.5) discard;
-    // Further than this, the plane would be darker than any shade.
+    // Beyond these limits the linear fit would be darker than ambient light.
     vec2 normal = clamp(2.0 * texel.gb - 1.0, vec2(-0.7, -0.1), vec2(0.7, 1.0));
-    vec3 colour = middle_and_column.rgb + rightward_and_row.rgb * normal.x + upward_and_widening.rgb * normal.y;
-    result = shown(texel.r * max(colour, 0.0));
+    vec3 colour = base_and_column.rgb + slope_x_and_row.rgb * normal.x + slope_y_and_stretch.rgb * normal.y;
+    out_colour = output_colour(texel.r * max(colour, 0.0));
 }

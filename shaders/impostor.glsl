@@ -1,9 +1,10 @@
-// The layout of the sheet that `assets/impostor.rs` bakes.
+// The layout of the impostor atlas that `assets/impostor.rs` bakes.
 
-const vec2 PICTURES = vec2(64.0, 4.0);
+const vec2 ATLAS_TILES = vec2(64.0, 4.0);
 const float PITCH_STEP = 0.25;
 
-// A point is square, so one that is widened has to grow; but less, because a model never fills its picture.
-float growth(float widening) {
-    return max(0.8 * widening, 1.0);
+// A point sprite is square, so it must grow to hold a horizontally stretched tile. It grows by less than the
+// stretch, because a model never fills its tile.
+float point_scale(float stretch) {
+    return max(0.8 * stretch, 1.0);
 }

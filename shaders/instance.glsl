@@ -1,30 +1,32 @@
-// Where one copy of a model stands. `scene/instance.rs` declares the same struct.
+// Per-instance data. `scene/mod.rs` declares the same struct.
 
-struct Instance {
-    float x, y, z, scale;
-    // A quaternion in four signed 16-bit parts.
+struct MeshInstance {
+    // Scalars, because a vec3 would pad the struct from 28 bytes to 32.
+    float position_x, position_y, position_z, scale;
+    // A quaternion as four 16-bit signed normalised integers.
     uint rotation_xy, rotation_zw;
     uint tint;
 };
 
 layout(set = 1, binding = 0, std430) readonly buffer Instances {
-    Instance instances[];
+    MeshInstance instances[];
 };
 
-vec4 rotation_of(Instance instance) {
+vec4 instance_rotation(MeshInstance instance) {
     return vec4(unpackSnorm2x16(instance.rotation_xy), unpackSnorm2x16(instance.rotation_zw));
 }
 
-vec3 rotated(vec4 quaternion, vec3 vector) {
+vec3 rotate(vec4 quaternion, vec3 vector) {
     return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
 }
 
-vec3 placed(Instance instance, vec3 point) {
-    return vec3(instance.x, instance.y, instance.z) + rotated(rotation_of(instance), point) * instance.scale;
+vec3 to_world(MeshInstance instance, vec3 point) {
+    vec3 position = vec3(instance.position_x, instance.position_y, instance.position_z);
+    return position + rotate(instance_rotation(instance), point) * instance.scale;
 }
 
-// A linear colour, and how much it shines by itself.
-vec4 tinted(Instance instance, vec4 colour) {
+// Returns the linear albedo, with the emissive fraction in alpha.
+vec4 apply_tint(MeshInstance instance, vec4 colour) {
     vec4 tint = unpackUnorm4x8(instance.tint);
-    return vec4(decoded(colour.rgb * tint.rgb), max(colour.a, tint.a));
+    return vec4(decode_colour(colour.rgb * tint.rgb), max(colour.a, tint.a));
 }

@@ -1,15 +1,15 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// The level maker's lines. They are drawn with `small.frag`.
+// Debug lines, drawn with `vertex_colour.frag`.
 #include "frame.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 colour;
 
-layout(location = 0) out vec3 lit;
+layout(location = 0) out vec3 vertex_colour;
 
 void main() {
-    lit = decoded(colour.rgb);
-    // A little toward the eye, so that a line on a surface wins the depth test.
+    vertex_colour = decode_colour(colour.rgb);
+    // Biased toward the camera, so that a line on a surface wins the depth test.
     gl_Position = frame.view_projection * vec4(mix(position, frame.eye, 0.01), 1.0);
 }

@@ -1,74 +1,73 @@
-// Phong lighting with attenuation, in linear space. Small bunnies call it per vertex, and all else per pixel.
+// Phong lighting with attenuation, in linear space. Distant props evaluate it per vertex, and all else per pixel.
 
 const float SPECULAR = 0.4;
 
-layout(set = 0, binding = 1) uniform sampler2DShadow still_shadows;
-layout(set = 0, binding = 2) uniform sampler2DShadow moving_shadows;
+layout(set = 0, binding = 1) uniform sampler2DShadow static_shadow_map;
+layout(set = 0, binding = 2) uniform sampler2DShadow dynamic_shadow_map;
 
-// Diffuse plus reflected-ray specular, with a shininess of 16, from the cosines between the way to the light
-// and the normal, and between that and the reflected view. Reflecting the view once is the same as
-// reflecting each light.
-float response(float facing, float shine) {
-    shine = max(shine, 0.0);
-    shine *= shine;
-    shine *= shine;
-    shine *= shine;
-    shine *= shine;
-    return facing > 0.0 ? facing + SPECULAR * shine : 0.0;
+// Diffuse plus specular, with a shininess of 16. R is the reflected view direction: reflecting that once gives the
+// same result as reflecting each light direction.
+float phong_term(float n_dot_l, float r_dot_l) {
+    r_dot_l = max(r_dot_l, 0.0);
+    r_dot_l *= r_dot_l;
+    r_dot_l *= r_dot_l;
+    r_dot_l *= r_dot_l;
+    r_dot_l *= r_dot_l;
+    return n_dot_l > 0.0 ? n_dot_l + SPECULAR * r_dot_l : 0.0;
 }
 
-float lit_in(sampler2DShadow map, mat4 sun_view, vec3 position) {
-    vec3 at = (sun_view * vec4(position, 1.0)).xyz;
-    return textureLod(map, vec3(at.xy * 0.5 + 0.5, max(at.z, 0.0)), 0.0);
+float sample_shadow_map(sampler2DShadow shadow_map, mat4 light_matrix, vec3 position) {
+    vec3 coordinates = (light_matrix * vec4(position, 1.0)).xyz;
+    return textureLod(shadow_map, vec3(coordinates.xy * 0.5 + 0.5, max(coordinates.z, 0.0)), 0.0);
 }
 
-float sunlit(vec3 position, vec3 normal) {
+float sun_visibility(vec3 position, vec3 normal) {
     if (!SHADOWS) return 1.0;
-    return lit_in(still_shadows, frame.sun_views[0], position + normal * frame.shadow_lift)
-        * lit_in(moving_shadows, frame.sun_views[1], position + normal * 0.08);
+    return sample_shadow_map(static_shadow_map, frame.light_matrices[0], position + normal * frame.normal_bias)
+        * sample_shadow_map(dynamic_shadow_map, frame.light_matrices[1], position + normal * 0.08);
 }
 
-vec3 lamplight(Lamp lamp, vec3 position, vec3 normal, vec3 reflected_view) {
-    vec3 offset = lamp.position - position;
+vec3 point_light_term(PointLight source, vec3 position, vec3 normal, vec3 reflected_view) {
+    vec3 offset = source.position - position;
     float distance_squared = dot(offset, offset) + 1e-6;
     float distance = sqrt(distance_squared);
-    float falloff = 1.0 + lamp.linear * distance + lamp.quadratic * distance_squared;
-    // One division gives the inverse of both.
+    float falloff = 1.0 + source.linear * distance + source.quadratic * distance_squared;
+    // One division gives the reciprocals of both the distance and the falloff.
     float inverse = 1.0 / (distance * falloff);
     vec2 cosines = vec2(dot(normal, offset), dot(reflected_view, offset)) * (inverse * falloff);
-    return lamp.colour * (response(cosines.x, cosines.y) * (inverse * distance));
+    return source.colour * (phong_term(cosines.x, cosines.y) * (inverse * distance));
 }
 
-// The light that a white surface sends to the eye.
+// The light that a white surface reflects toward the camera.
 vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
-    vec3 reflected_view = reflect(unit(from_eye), normal);
-    // Ambient light is a little stronger from above and from one side, so that shapes read in the shade.
-    vec3 light = air().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
-    float sunlight = response(dot(normal, air().toward_sun), dot(reflected_view, air().toward_sun));
-    light += air().sun * (sunlight * sunlit(position, normal));
-#define ADD(lamp) light += lamplight(lamp, position, normal, reflected_view);
-    if (LIGHT_SOURCE != FROM_UNIFORMS) {
-        if (BAKED_LAMPS > 0) ADD(BAKED_LAMP(PLACE0, COLOUR0))
-        if (BAKED_LAMPS > 1) ADD(BAKED_LAMP(PLACE1, COLOUR1))
-        if (BAKED_LAMPS > 2) ADD(BAKED_LAMP(PLACE2, COLOUR2))
-        if (BAKED_LAMPS > 3) ADD(BAKED_LAMP(PLACE3, COLOUR3))
-        if (BAKED_LAMPS > 4) ADD(BAKED_LAMP(PLACE4, COLOUR4))
-        if (BAKED_LAMPS > 5) ADD(BAKED_LAMP(PLACE5, COLOUR5))
-        if (BAKED_LAMPS > 6) ADD(BAKED_LAMP(PLACE6, COLOUR6))
-        if (BAKED_LAMPS > 7) ADD(BAKED_LAMP(PLACE7, COLOUR7))
-        if (BAKED_LAMPS > 8) ADD(BAKED_LAMP(PLACE8, COLOUR8))
-        if (BAKED_LAMPS > 9) ADD(BAKED_LAMP(PLACE9, COLOUR9))
-        if (BAKED_LAMPS > 10) ADD(BAKED_LAMP(PLACE10, COLOUR10))
-        if (BAKED_LAMPS > 11) ADD(BAKED_LAMP(PLACE11, COLOUR11))
-        if (BAKED_LAMPS > 12) ADD(BAKED_LAMP(PLACE12, COLOUR12))
-        if (BAKED_LAMPS > 13) ADD(BAKED_LAMP(PLACE13, COLOUR13))
-        if (BAKED_LAMPS > 14) ADD(BAKED_LAMP(PLACE14, COLOUR14))
-        if (BAKED_LAMPS > 15) ADD(BAKED_LAMP(PLACE15, COLOUR15))
+    vec3 reflected_view = reflect(fast_normalize(from_eye), normal);
+    // Ambient light is a little stronger from above and from one side, so that shape is visible in shadow.
+    vec3 light = environment().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
+    float sunlight = phong_term(dot(normal, environment().toward_sun), dot(reflected_view, environment().toward_sun));
+    light += environment().sun * (sunlight * sun_visibility(position, normal));
+#define ADD(source) light += point_light_term(source, position, normal, reflected_view);
+    if (LIGHTING_MODE != MODE_UNIFORMS) {
+        if (POINT_LIGHT_COUNT > 0) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_0))
+        if (POINT_LIGHT_COUNT > 1) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_1))
+        if (POINT_LIGHT_COUNT > 2) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_2))
+        if (POINT_LIGHT_COUNT > 3) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_3))
+        if (POINT_LIGHT_COUNT > 4) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_4))
+        if (POINT_LIGHT_COUNT > 5) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_5))
+        if (POINT_LIGHT_COUNT > 6) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_6))
+        if (POINT_LIGHT_COUNT > 7) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_7))
+        if (POINT_LIGHT_COUNT > 8) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_8))
+        if (POINT_LIGHT_COUNT > 9) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_9))
+        if (POINT_LIGHT_COUNT > 10) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_10))
+        if (POINT_LIGHT_COUNT > 11) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_11))
+        if (POINT_LIGHT_COUNT > 12) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_12))
+        if (POINT_LIGHT_COUNT > 13) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_13))
+        if (POINT_LIGHT_COUNT > 14) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_14))
+        if (POINT_LIGHT_COUNT > 15) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_15))
     }
-    if (LIGHT_SOURCE != FROM_BAKED) {
-        // A CPU device runs a `for` loop's body once too often. An unused lamp is black.
-        uint i = 0, count = frame.lamp_count;
-        do { ADD(frame.lamps[i]) } while (++i < count);
+    if (LIGHTING_MODE != MODE_SPECIALISED) {
+        // lavapipe runs the body of a `for` loop one extra time, so this is a do-while. Unused lights are black.
+        uint i = 0, count = frame.point_light_count;
+        do { ADD(frame.point_lights[i]) } while (++i < count);
     }
     return light;
 }

@@ -1,11 +1,12 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Depth as the sun sees it.
+// The depth-only pass for a shadow map.
 #include "frame.glsl"
 #include "instance.glsl"
 
 layout(location = 0) in vec3 position;
 
 void main() {
-    gl_Position = frame.sun_views[draw.sun_view] * vec4(placed(instances[gl_InstanceIndex], position), 1.0);
+    vec3 world = to_world(instances[gl_InstanceIndex], position);
+    gl_Position = frame.light_matrices[draw.shadow_map] * vec4(world, 1.0);
 }

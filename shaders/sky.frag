@@ -1,12 +1,12 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
-#include "light.glsl"
+#include "lighting.glsl"
 
 layout(location = 0) in vec3 direction;
-layout(location = 0) out vec4 result;
+layout(location = 0) out vec4 out_colour;
 
-// The sky is cut into cells, and a few of them hold a star.
+// Divides the sky into a grid, and hashes each cell to decide whether it holds a star.
 float star(vec3 ray) {
     vec2 grid = ray.xz * (70.0 / (1.0 + abs(ray.y)));
     vec2 cell = floor(grid);
@@ -18,12 +18,13 @@ float star(vec3 ray) {
 }
 
 void main() {
-    vec3 ray = unit(direction);
-    float low = 1.0 - abs(ray.y);
-    low *= low;
-    low *= low;
-    low *= mix(1.0, low, air().stars);
-    float near_sun = max(dot(ray, air().toward_sun), 0.0);
-    vec3 high = air().zenith + air().sun * (0.0005 / (1.0002 - near_sun)) + star(ray) * air().stars;
-    result = shown(mix(high, air().horizon, low));
+    vec3 ray = fast_normalize(direction);
+    float horizon_weight = 1.0 - abs(ray.y);
+    horizon_weight *= horizon_weight;
+    horizon_weight *= horizon_weight;
+    horizon_weight *= mix(1.0, horizon_weight, environment().stars);
+    float cos_sun = max(dot(ray, environment().toward_sun), 0.0);
+    vec3 sky = environment().zenith + environment().sun * (0.0005 / (1.0002 - cos_sun))
+        + star(ray) * environment().stars;
+    out_colour = output_colour(mix(sky, environment().horizon, horizon_weight));
 }

@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// One triangle that covers the picture, infinitely far away.
+// A full-screen triangle on the far plane.
 #include "frame.glsl"
 
 layout(location = 0) out vec3 direction;

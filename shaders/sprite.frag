@@ -3,13 +3,13 @@
 #include "frame.glsl"
 
 layout(location = 0) in vec2 offset;
-layout(location = 1) flat in vec4 paint;
+layout(location = 1) flat in vec4 premultiplied;
 
-layout(location = 0) out vec4 result;
+layout(location = 0) out vec4 out_colour;
 
 void main() {
-    float strength = max(1.0 - dot(offset, offset), 0.0);
-    strength *= strength;
-    vec3 light = paint.rgb * strength;
-    result = VIEW == VIEW_OVERDRAW ? shown(light) : vec4(light, paint.a * strength);
+    float falloff = max(1.0 - dot(offset, offset), 0.0);
+    falloff *= falloff;
+    vec3 light = premultiplied.rgb * falloff;
+    out_colour = DEBUG_VIEW == VIEW_OVERDRAW ? output_colour(light) : vec4(light, premultiplied.a * falloff);
 }

@@ -11,12 +11,12 @@ layout(location = 3) in vec4 colour;
 
 layout(location = 0) out vec4 position_and_u;
 layout(location = 1) out vec4 normal_and_v;
-layout(location = 2) out vec4 paint;
+layout(location = 2) out vec4 albedo_and_emissive;
 
 void main() {
-    Instance instance = instances[gl_InstanceIndex];
-    position_and_u = vec4(placed(instance, position), uv.x);
-    normal_and_v = vec4(rotated(rotation_of(instance), normal), uv.y);
-    paint = tinted(instance, colour);
+    MeshInstance instance = instances[gl_InstanceIndex];
+    position_and_u = vec4(to_world(instance, position), uv.x);
+    normal_and_v = vec4(rotate(instance_rotation(instance), normal), uv.y);
+    albedo_and_emissive = apply_tint(instance, colour);
     gl_Position = frame.view_projection * vec4(position_and_u.xyz, 1.0);
 }

@@ -1,4 +1,4 @@
-//! Which GPU to use.
+//! Device options, device classes, and the choice of GPU.
 
 use anyhow::{Result, bail};
 
@@ -28,22 +28,35 @@ impl GpuKind {
 pub enum DeviceClass {
     /// Lights in a uniform buffer, and high quality.
     Gpu,
-    /// Lights compiled into the shaders, low quality, and a frame cap.
+    /// Lights as specialisation constants, low quality, and a frame cap.
     Cpu,
 }
 
 impl DeviceClass {
-    /// Multisampling and anisotropy each more than double a CPU's frame.
+    /// Multisampling and anisotropy each more than double the frame time on a CPU.
     pub fn default_quality(self) -> Quality {
         if self == Self::Cpu { Quality::Low } else { Quality::High }
     }
+}
+
+/// How to create the Vulkan instance and device.
+#[derive(Clone, Debug, Default)]
+pub struct DeviceOptions {
+    /// An adapter's index, or part of its name.
+    pub gpu: Option<String>,
+    /// Overrides the class that the adapter's type implies.
+    pub device_class: Option<DeviceClass>,
+    /// Enables the validation layer, with synchronisation checks.
+    pub validate: bool,
+    /// Loads RenderDoc before the instance is created.
+    pub renderdoc: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct Gpu {
     pub name: String,
     pub kind: GpuKind,
-    /// That of its kind, unless `--device-class` says otherwise.
+    /// Follows from the kind, unless `--device-class` overrides it.
     pub class: DeviceClass,
     pub vulkan: (u32, u32),
     /// Why it cannot be used, if it cannot.

@@ -1,15 +1,11 @@
-//! A safe [`Renderer`]. What it decides is here, in plain Rust; all that calls Vulkan is in `vulkan/`.
+//! A safe [`Renderer`]. Culling, LOD selection and uniform data are computed here in safe Rust, and every
+//! Vulkan call is in `vulkan/`. `docs/renderer.md` gives the overview.
 
-mod baked;
 mod batches;
-#[cfg(not(target_os = "macos"))]
 mod capture;
-#[cfg(target_os = "macos")]
-#[path = "capture_absent.rs"]
-mod capture;
-mod device_options;
 mod gpus;
 mod options;
+mod specialised;
 #[cfg(all(test, feature = "gpu-tests"))]
 mod tests;
 mod uniforms;
@@ -17,12 +13,11 @@ mod uniforms;
 mod vulkan;
 
 pub use capture::Capture;
-pub use device_options::DeviceOptions;
-pub use gpus::{DeviceClass, Gpu, GpuKind, choose_gpu};
+pub use gpus::{DeviceClass, DeviceOptions, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
 pub use vulkan::{Renderer, Survey, survey, validation_failures};
 
-/// A part of a frame that is labelled and timed.
+/// A stage of the frame, with a debug label and a GPU timestamp. Its discriminant is its index in [`PASSES`].
 #[derive(Clone, Copy)]
 pub enum Pass {
     Shadows,
@@ -36,14 +31,19 @@ pub const PASSES: [Pass; 4] = [Pass::Shadows, Pass::Scene, Pass::Upscale, Pass::
 
 impl Pass {
     pub fn name(self) -> &'static str {
-        ["shadows", "scene", "upscale", "hud"][self as usize]
+        match self {
+            Self::Shadows => "shadows",
+            Self::Scene => "scene",
+            Self::Upscale => "upscale",
+            Self::Hud => "hud",
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
     /// Of the last frame that was submitted. An impostor counts as two triangles.
-    pub work: Work,
+    pub work: DrawCounts,
     /// Culling, sorting and writing the instances.
     pub cull_ms: f32,
     pub cpu_ms: [f32; PASSES.len()],
@@ -54,12 +54,12 @@ pub struct Stats {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Work {
+pub struct DrawCounts {
     pub draw_calls: u64,
     pub triangles: u64,
 }
 
-impl std::ops::AddAssign for Work {
+impl std::ops::AddAssign for DrawCounts {
     fn add_assign(&mut self, other: Self) {
         self.draw_calls += other.draw_calls;
         self.triangles += other.triangles;

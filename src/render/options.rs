@@ -1,19 +1,19 @@
-//! The settings that change how a picture is drawn.
+//! The settings that change how a frame is drawn.
 
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
-    /// Soft discs for shadows.
+    /// Blob shadows only.
     Low,
-    /// Shadows from the sun.
+    /// Shadow maps for the sun.
     Medium,
-    /// Shadows, multisampling and anisotropic filtering.
+    /// Shadow maps, multisampling and anisotropic filtering.
     High,
 }
 
-/// The numbers are the `VIEW` constant of the shaders.
+/// The numbers are the `DEBUG_VIEW` constant of the shaders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DebugView {
     #[default]
@@ -34,9 +34,9 @@ pub struct Options {
     pub shadows: bool,
     pub multisampling: bool,
     pub anisotropy: bool,
-    /// The scene is drawn at this share of the target's width and height; the HUD is always sharp.
+    /// The render scale: the scene's size relative to the output's. The HUD is always at full resolution.
     pub scale: f32,
-    /// Pixels by which a level of detail may be off. At 0 only full meshes are drawn.
+    /// The screen-space error allowed for a LOD, in pixels. At 0 only full meshes are drawn.
     pub lod_error: f32,
     pub vsync: bool,
     pub view: DebugView,
@@ -49,6 +49,8 @@ impl Options {
             multisampling: quality == Quality::High,
             anisotropy: quality == Quality::High,
             scale: 1.0,
+            // On Low, 1.5 pixels with 36-pixel impostors draws 134,000 triangles for 1,000 bunnies. One pixel
+            // with 20-pixel impostors draws 296,000, and gains only 0.6 dB.
             lod_error: [1.5, 1.0, 0.5][quality as usize],
             vsync: true,
             view: DebugView::Normal,

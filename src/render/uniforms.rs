@@ -1,154 +1,142 @@
-//! The blocks that `shaders/frame.glsl` declares, and what goes in them.
+//! The uniform block and the push constants that `shaders/frame.glsl` declares, and how they are filled.
 
 use bytemuck::{Pod, Zeroable};
 use glam::camera::rh::{proj::vulkan, view};
 use glam::{Mat4, Vec3};
 
-use super::baked::{Air, BakedLight, LightSource};
+use super::specialised::{Environment, LightingMode, SpecialisedLighting};
 use crate::geom::{Aabb, Frustum};
 use crate::scene::{Camera, Frame, PointLight, StaticScene};
 
-pub const MAX_LAMPS: usize = 32;
-/// A lamp is left out when nothing in view gets more light from it than this.
-const FAINTEST: f32 = 0.004;
-/// The sides of the shadow maps, in texels: of what stands still, then of what moves.
-pub const SHADOW_SIDES: [u32; 2] = [4096, 2048];
-/// What moves casts shadows within this many metres of a point ahead of the eye.
-const MOVING_SHADOW_REACH: f32 = 36.0;
+pub const MAX_POINT_LIGHTS: usize = 32;
+/// A point light is culled if its intensity is below this everywhere in the frustum.
+const MIN_INTENSITY: f32 = 0.004;
+/// The width and height of the static and the dynamic shadow map, in texels.
+pub const SHADOW_MAP_SIZES: [u32; 2] = [4096, 2048];
+/// The dynamic shadow map reaches this many metres from a point ahead of the camera.
+const DYNAMIC_SHADOW_RANGE: f32 = 36.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct FrameUniforms {
-    view_projection: [f32; 16],
-    sun_views: [[f32; 16]; 2],
-    eye: Vec3,
-    focal_length: f32,
-    right: Vec3,
-    lamp_count: u32,
-    up: Vec3,
-    shadow_lift: f32,
-    forward: Vec3,
+    pub view_projection: Mat4,
+    pub light_matrices: [Mat4; 2],
+    pub eye: Vec3,
+    pub focal_length: f32,
+    pub right: Vec3,
+    pub point_light_count: u32,
+    pub up: Vec3,
+    pub normal_bias: f32,
+    pub forward: Vec3,
     _padding: f32,
-    air: Air,
-    lamps: [PointLight; MAX_LAMPS],
+    pub environment: Environment,
+    pub point_lights: [PointLight; MAX_POINT_LIGHTS],
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
-pub struct DrawConstants {
+pub struct PushConstants {
     pub centre: Vec3,
     pub radius: f32,
     pub colour: Vec3,
-    pub sun_view: u32,
+    pub shadow_map: u32,
 }
 
-/// A camera in front of a target of some size.
+/// A camera, with the values that follow from the size of the viewport.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct ViewParams {
     pub camera: Camera,
     pub frustum: Frustum,
     aspect: f32,
-    /// The height in pixels of a metre, a metre away.
+    /// In pixels.
     pub focal_length: f32,
 }
 
-impl Lens {
+impl ViewParams {
     pub fn new(camera: Camera, [width, height]: [u32; 2]) -> Self {
         let aspect = width as f32 / height as f32;
-        let focal_length = height as f32 / 2.0 / camera.half_height();
+        let focal_length = height as f32 / 2.0 / camera.tan_half_fov();
         Self { camera, frustum: Frustum::new(camera.view_projection(aspect)), aspect, focal_length }
     }
 }
 
 impl FrameUniforms {
-    /// Also says which shaders to draw the frame with. Lamps that those have baked in are left out.
+    /// Also returns the lighting mode to draw with. Lights that are specialised in that mode are left out.
     pub fn new(
         frame: &Frame,
         scene: &StaticScene,
-        lens: &Lens,
-        baked: Option<&BakedLight>,
-    ) -> (Self, LightSource) {
-        let (camera, light) = (&frame.camera, &frame.light);
-        let added = baked.and_then(|baked| baked.lamps_added_by(light));
-        let chosen = lamps_that_matter(added.unwrap_or(&light.lamps), lens);
-        let source = match added {
-            None => LightSource::Uniforms,
-            Some(_) if chosen.is_empty() => LightSource::Baked,
-            Some(_) => LightSource::Both,
+        view_params: &ViewParams,
+        specialised: Option<&SpecialisedLighting>,
+    ) -> (Self, LightingMode) {
+        let (camera, lighting) = (&frame.camera, &frame.light);
+        let extra = specialised.and_then(|specialised| specialised.extra_lights(lighting));
+        let visible = visible_lights(extra.unwrap_or(&lighting.point_lights), view_params);
+        let mode = match extra {
+            None => LightingMode::Uniforms,
+            Some(_) if visible.is_empty() => LightingMode::Specialised,
+            Some(_) => LightingMode::Mixed,
         };
-        let mut lamps = [PointLight::default(); MAX_LAMPS];
-        lamps[..chosen.len()].copy_from_slice(&chosen);
-        let sun_views = sun_views(scene, camera);
+        let mut point_lights = [PointLight::default(); MAX_POINT_LIGHTS];
+        point_lights[..visible.len()].copy_from_slice(&visible);
         let uniforms = Self {
-            view_projection: camera.view_projection(lens.aspect).to_cols_array(),
-            sun_views: sun_views.map(|view| view.to_cols_array()),
+            view_projection: camera.view_projection(view_params.aspect),
+            light_matrices: light_matrices(scene, camera),
             eye: camera.eye,
-            focal_length: lens.focal_length,
-            right: camera.aim.right() * camera.half_height() * lens.aspect,
-            lamp_count: chosen.len() as u32,
-            up: camera.up() * camera.half_height(),
-            shadow_lift: 1.5 * scene.bounds.size().length() / SHADOW_SIDES[0] as f32,
+            focal_length: view_params.focal_length,
+            right: camera.aim.right() * camera.tan_half_fov() * view_params.aspect,
+            point_light_count: visible.len() as u32,
+            up: camera.up() * camera.tan_half_fov(),
+            normal_bias: 1.5 * scene.bounds.size().length() / SHADOW_MAP_SIZES[0] as f32,
             forward: camera.aim.direction(),
             _padding: 0.0,
-            air: Air::of(light),
-            lamps,
+            environment: Environment::new(lighting),
+            point_lights,
         };
-        (uniforms, source)
+        (uniforms, mode)
     }
 }
 
-/// Those whose light reaches into the view; of too many, the strongest at the eye.
-fn lamps_that_matter(lamps: &[PointLight], lens: &Lens) -> Vec<PointLight> {
-    let reaches_view =
-        |lamp: &&PointLight| lamp.strength_at(lens.frustum.distance_to(lamp.position)) > FAINTEST;
-    let mut lamps: Vec<PointLight> = lamps.iter().filter(reaches_view).copied().collect();
-    let strength = |lamp: &PointLight| lamp.strength_at(lamp.position.distance(lens.camera.eye));
-    lamps.sort_by(|a, b| strength(b).total_cmp(&strength(a)));
-    lamps.truncate(MAX_LAMPS);
-    lamps
+/// The lights that reach the frustum. If there are too many, the brightest at the camera are kept.
+fn visible_lights(point_lights: &[PointLight], view_params: &ViewParams) -> Vec<PointLight> {
+    let reaches_view = |light: &&PointLight| {
+        light.intensity_at(view_params.frustum.distance_to(light.position)) > MIN_INTENSITY
+    };
+    let mut point_lights: Vec<PointLight> = point_lights.iter().filter(reaches_view).copied().collect();
+    let intensity = |light: &PointLight| light.intensity_at(light.position.distance(view_params.camera.eye));
+    point_lights.sort_by(|a, b| intensity(b).total_cmp(&intensity(a)));
+    point_lights.truncate(MAX_POINT_LIGHTS);
+    point_lights
 }
 
-fn sun_views(scene: &StaticScene, camera: &Camera) -> [Mat4; 2] {
+/// The sun's view-projection matrices for the static and the dynamic shadow map.
+fn light_matrices(scene: &StaticScene, camera: &Camera) -> [Mat4; 2] {
     let toward_sun = scene.toward_sun.unwrap_or(Vec3::Y);
-    let turn = view::look_to_mat4(Vec3::ZERO, -toward_sun, toward_sun.any_orthonormal_vector());
-    let all = Aabb::around(scene.bounds.grown(1.0).corners().map(|corner| turn.transform_point3(corner)));
-    // Moving in whole texels keeps the edges of shadows from crawling.
-    let texel = 2.0 * MOVING_SHADOW_REACH / SHADOW_SIDES[1] as f32;
-    let ahead = turn.transform_point3(camera.eye + camera.aim.forward() * (0.7 * MOVING_SHADOW_REACH));
-    let near = Aabb::centred((ahead / texel).round() * texel, Vec3::new(1.0, 1.0, 3.0) * MOVING_SHADOW_REACH);
-    // Depth is reversed here as in the scene: 1 is nearest the sun.
-    [all, near]
-        .map(|Aabb { min, max }| vulkan::orthographic(min.x, max.x, min.y, max.y, -min.z, -max.z) * turn)
+    let light_view = view::look_to_mat4(Vec3::ZERO, -toward_sun, toward_sun.any_orthonormal_vector());
+    let static_bounds =
+        Aabb::around(scene.bounds.grown(1.0).corners().map(|corner| light_view.transform_point3(corner)));
+    // Snapping to whole texels keeps shadow edges from shimmering.
+    let texel = 2.0 * DYNAMIC_SHADOW_RANGE / SHADOW_MAP_SIZES[1] as f32;
+    let ahead = light_view.transform_point3(camera.eye + camera.aim.forward() * (0.7 * DYNAMIC_SHADOW_RANGE));
+    let dynamic_bounds =
+        Aabb::centred((ahead / texel).round() * texel, Vec3::new(1.0, 1.0, 3.0) * DYNAMIC_SHADOW_RANGE);
+    // Reversed Z, as in the scene: 1 is nearest the sun.
+    [static_bounds, dynamic_bounds].map(|Aabb { min, max }| {
+        vulkan::orthographic(min.x, max.x, min.y, max.y, -min.z, -max.z) * light_view
+    })
 }
 
 #[cfg(test)]
 mod tests {
-    use std::mem::offset_of;
-
     use super::*;
 
     #[test]
-    fn the_layouts_are_the_shaders() {
-        let offsets = [
-            offset_of!(FrameUniforms, sun_views),
-            offset_of!(FrameUniforms, eye),
-            offset_of!(FrameUniforms, lamp_count),
-            offset_of!(FrameUniforms, air),
-            offset_of!(FrameUniforms, lamps),
-        ];
-        assert_eq!(offsets, [64, 192, 220, 256, 336]);
-        assert_eq!((size_of::<FrameUniforms>(), size_of::<PointLight>()), (336 + 32 * 32, 32));
-        assert_eq!((offset_of!(DrawConstants, colour), size_of::<DrawConstants>()), (16, 32));
-    }
-
-    #[test]
-    fn a_lamp_is_skipped_only_when_its_light_cannot_be_seen() {
-        let lamp =
+    fn a_point_light_is_culled_only_when_it_cannot_reach_the_frustum() {
+        let light =
             |z: f32| PointLight { position: Vec3::Z * z, linear: 0.0, colour: Vec3::ONE, quadratic: 1.0 };
-        let kept = lamps_that_matter(
-            &[lamp(200.0), lamp(-200.0), lamp(3.0)],
-            &Lens::new(Camera::default(), [16, 9]),
+        let kept = visible_lights(
+            &[light(200.0), light(-200.0), light(3.0)],
+            &ViewParams::new(Camera::default(), [16, 9]),
         );
-        assert_eq!(kept.iter().map(|lamp| lamp.position.z).collect::<Vec<_>>(), [3.0, -200.0]);
+        assert_eq!(kept.iter().map(|light| light.position.z).collect::<Vec<_>>(), [3.0, -200.0]);
     }
 }

@@ -1,4 +1,4 @@
-//! The eye, and how it projects.
+//! The camera and its projection.
 
 use glam::camera::rh::{proj::vulkan, view};
 use glam::{Mat4, Vec2, Vec3};
@@ -26,18 +26,18 @@ impl Camera {
         self.aim.right().cross(self.aim.direction())
     }
 
-    /// Half the height of the picture, a metre away.
-    pub fn half_height(&self) -> f32 {
+    /// The tangent of half the vertical field of view.
+    pub fn tan_half_fov(&self) -> f32 {
         (self.field_of_view / 2.0).tan()
     }
 
-    /// Depth runs from 1 at the near plane to 0 infinitely far away, which spreads its precision evenly.
+    /// Reversed Z with an infinite far plane: depth runs from 1 to 0, which spreads its precision evenly.
     pub fn view_projection(&self, aspect: f32) -> Mat4 {
         vulkan::perspective_infinite_reverse(self.field_of_view, aspect, NEAR)
             * view::look_to_mat4(self.eye, self.aim.direction(), self.up())
     }
 
-    /// Where a point in front of the eye is in the picture: from -1 to 1, rightward and downward.
+    /// Normalised device coordinates (-1 to 1, Y down), or `None` for a point behind the near plane.
     pub fn project(&self, point: Vec3, aspect: f32) -> Option<Vec2> {
         let clip = self.view_projection(aspect) * point.extend(1.0);
         (clip.w > NEAR).then(|| Vec2::new(clip.x, clip.y) / clip.w)

@@ -1,68 +1,94 @@
-//! What a renderer is given: a [`StaticScene`] once, and a [`Frame`] for each picture. Colours are linear.
+//! What a renderer is given: a [`StaticScene`] once, and a [`Frame`] every frame. Colours are linear.
 
 mod camera;
-mod instance;
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 pub use camera::Camera;
 use glam::{Vec3, Vec4};
-pub use instance::Instance;
 
 use crate::assets::{Model, Prop};
-use crate::geom::Aabb;
+use crate::geom::{Aabb, Pose};
 
-/// All that changes only with the level.
+/// Everything that changes only when a level is loaded.
 pub struct StaticScene {
     pub models: Vec<Arc<Model>>,
     pub chunks: Vec<Chunk>,
-    /// The models that frames may place.
+    /// The models that a frame can draw instances of.
     pub props: Vec<Arc<Prop>>,
-    /// What its frames' light will usually start with.
-    pub light: Light,
+    /// The level's own lighting. A frame normally has the same, plus dynamic point lights.
+    pub light: Lighting,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
     /// The region that gets shadows.
     pub bounds: Aabb,
 }
 
-/// Neighbours, which are recorded together and culled together.
+/// Nearby static geometry, which shares one secondary command buffer and is culled as a unit.
 pub struct Chunk {
     pub bounds: Aabb,
-    /// An index into the models, and its copies.
-    pub groups: Vec<(usize, Vec<Instance>)>,
+    /// Model indices, each with its instances.
+    pub groups: Vec<(usize, Vec<MeshInstance>)>,
+}
+
+/// One instance of a model, in 28 bytes. `shaders/instance.glsl` declares the same struct.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct MeshInstance {
+    pub position: Vec3,
+    pub scale: f32,
+    /// A quaternion, as signed normalised integers.
+    pub rotation: [i16; 4],
+    /// From `pack_colour`.
+    pub tint: [u8; 4],
+}
+
+impl MeshInstance {
+    pub const UNTINTED: [u8; 4] = [255, 255, 255, 0];
+
+    #[inline]
+    pub fn new(pose: Pose, tint: [u8; 4]) -> Self {
+        let snorm = |value: f32| (value * 32_767.0 + 0.5_f32.copysign(value)) as i16;
+        let [x, y, z, w] = pose.rotation.to_array();
+        Self {
+            position: pose.position,
+            scale: pose.scale,
+            rotation: [snorm(x), snorm(y), snorm(z), snorm(w)],
+            tint,
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Frame {
     pub camera: Camera,
-    pub light: Light,
+    pub light: Lighting,
     /// A list for each of the scene's props.
-    pub instances: Vec<Vec<Instance>>,
+    pub instances: Vec<Vec<MeshInstance>>,
     /// Drawn in order, after everything opaque.
     pub sprites: Vec<Sprite>,
-    /// Two for each line.
-    pub line_ends: Vec<LineEnd>,
+    /// A line list: two vertices for each line.
+    pub line_vertices: Vec<LineVertex>,
     pub hud: Hud,
 }
 
 #[derive(Clone, Default)]
-pub struct Light {
+pub struct Lighting {
     pub toward_sun: Vec3,
     pub sun: Vec3,
     pub ambient: Vec3,
     pub zenith: Vec3,
     pub horizon: Vec3,
     pub stars: f32,
-    /// Metres at which fog hides everything.
+    /// The distance at which fog is opaque, in metres.
     pub fog: f32,
-    pub lamps: Vec<PointLight>,
+    pub point_lights: Vec<PointLight>,
 }
 
-/// Its light at a distance `d` is `colour / (1 + linear·d + quadratic·d²)`.
+/// Its intensity at a distance `d` is `colour / (1 + linear·d + quadratic·d²)`.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct PointLight {
     pub position: Vec3,
     pub linear: f32,
@@ -71,38 +97,38 @@ pub struct PointLight {
 }
 
 impl PointLight {
-    pub fn strength_at(&self, distance: f32) -> f32 {
+    pub fn intensity_at(&self, distance: f32) -> f32 {
         self.colour.max_element() / (1.0 + (self.linear + self.quadratic * distance) * distance)
     }
 }
 
-/// A soft disc.
+/// A soft-edged disc: a particle, a halo or a blob shadow.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Sprite {
     pub centre: Vec3,
     pub radius: f32,
-    /// The ground that it lies on, or zero to face the eye.
+    /// The normal of the surface that it lies on, or zero for a billboard.
     pub normal: Vec3,
-    /// The light that it adds, and the share of what is behind that it hides.
+    /// With premultiplied alpha, so an alpha of 0 is additive.
     pub colour: [f32; 4],
 }
 
 impl Sprite {
-    pub fn facing(centre: Vec3, radius: f32, colour: Vec4) -> Self {
+    pub fn billboard(centre: Vec3, radius: f32, colour: Vec4) -> Self {
         Self { centre, radius, normal: Vec3::ZERO, colour: colour.to_array() }
     }
 }
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
-pub struct LineEnd {
+pub struct LineVertex {
     pub position: Vec3,
     /// From `pack_colour`.
     pub colour: [u8; 4],
 }
 
-/// What egui painted.
+/// egui's tessellated output and texture updates.
 #[derive(Default)]
 pub struct Hud {
     pub primitives: Vec<egui::ClippedPrimitive>,

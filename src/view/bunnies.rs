@@ -8,7 +8,7 @@ use super::placing::{cast_soft_shadow, place};
 use super::props::PropId;
 use crate::game::bunnyroids::{Bunny, TUNING, WaveView};
 use crate::geom::Pose;
-use crate::scene::{Frame, Instance};
+use crate::scene::{Frame, MeshInstance};
 
 /// White, sandy, grey and cinnamon, as square roots.
 const COATS: [[u8; 4]; 4] =
@@ -23,14 +23,14 @@ pub fn draw(frame: &mut Frame, wave: &WaveView, context: &ViewContext) {
     let behind = context.moment.seconds_behind();
     let camera = frame.camera;
     let instance = |bunny: &Bunny| {
-        Instance::new(bunny.pose_before(behind), COATS[usize::from(bunny.coat) % COATS.len()])
+        MeshInstance::new(bunny.pose_before(behind), COATS[usize::from(bunny.coat) % COATS.len()])
     };
-    let herd: Vec<Instance> = wave.bunnies.par_iter().with_min_len(8192).map(instance).collect();
+    let herd: Vec<MeshInstance> = wave.bunnies.par_iter().with_min_len(8192).map(instance).collect();
 
     let range = if herd.len() > MAX_SHADOWS { SHADOW_RANGE / 5.0 } else { SHADOW_RANGE };
     let ahead = camera.aim.direction();
     let near =
-        |bunny: &&Instance| bunny.position.distance_squared(camera.eye) < (range * bunny.scale).powi(2);
+        |bunny: &&MeshInstance| bunny.position.distance_squared(camera.eye) < (range * bunny.scale).powi(2);
     let seen =
         herd.iter().filter(near).filter(|bunny| (bunny.position - camera.eye).dot(ahead) > -bunny.scale);
     for bunny in seen.take(MAX_SHADOWS) {

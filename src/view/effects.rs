@@ -184,13 +184,13 @@ impl Effects {
             // One that is about to swallow the eye fades away instead.
             let strength = (1.0 - life) * (centre.distance(eye) / radius / 2.0 - 1.2).min(1.0);
             if strength > 0.0 {
-                frame.sprites.push(Sprite::facing(centre, radius, spray.colour * strength));
+                frame.sprites.push(Sprite::billboard(centre, radius, spray.colour * strength));
             }
         }
         for &(position, age) in &self.flashes {
             let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.is_calm { 1.5 } else { 5.0 };
             // Off the wall that it burst on, which it would otherwise only graze.
-            frame.light.lamps.push(PointLight {
+            frame.light.point_lights.push(PointLight {
                 position: position.move_towards(eye, 0.8),
                 linear: 0.2,
                 colour: FLAME * power,

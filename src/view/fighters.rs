@@ -67,8 +67,8 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
             pack_colour(linear_colour_of(rocket.owner), 0.35),
         );
         let exhaust = position - direction * 0.5 * scale;
-        frame.sprites.push(Sprite::facing(exhaust, 0.55 * scale, FLAME.extend(0.0)));
-        frame.light.lamps.push(PointLight {
+        frame.sprites.push(Sprite::billboard(exhaust, 0.55 * scale, FLAME.extend(0.0)));
+        frame.light.point_lights.push(PointLight {
             position: exhaust,
             linear: 0.2,
             colour: FLAME * 2.5,

@@ -6,7 +6,7 @@ use crate::game::LoadedLevel;
 use crate::game::navigation::{EdgeKind, NavGraph};
 use crate::geom::{Aabb, Ray, Shape};
 use crate::level::Level;
-use crate::scene::{Camera, Frame, LineEnd};
+use crate::scene::{Camera, Frame, LineVertex};
 
 /// Metres around the eye within which lines are drawn.
 const RANGE: f32 = 24.0;
@@ -50,10 +50,10 @@ impl Spot {
 
 impl Tools {
     pub fn draw(self, frame: &mut Frame, loaded: &LoadedLevel) {
-        let (eye, ends) = (frame.camera.eye, &mut frame.line_ends);
+        let (eye, ends) = (frame.camera.eye, &mut frame.line_vertices);
         let mut line = |from: Vec3, to: Vec3, colour: [u8; 4]| {
             if ends.len() < MAX_LINE_ENDS {
-                ends.extend([from, to].map(|position| LineEnd { position, colour }));
+                ends.extend([from, to].map(|position| LineVertex { position, colour }));
             }
         };
         if self.grid {

@@ -7,11 +7,11 @@ use super::ViewContext;
 use super::props::PropId;
 use crate::geom::{Pose, Ray};
 use crate::level::Level;
-use crate::scene::{Camera, Frame, Instance, Light, PointLight, Sprite};
+use crate::scene::{Camera, Frame, Lighting, MeshInstance, PointLight, Sprite};
 
-pub fn light_of(level: &Level) -> Light {
+pub fn light_of(level: &Level) -> Lighting {
     let lighting = &level.lighting;
-    Light {
+    Lighting {
         toward_sun: lighting.toward_sun,
         sun: lighting.sun,
         ambient: lighting.ambient,
@@ -19,7 +19,7 @@ pub fn light_of(level: &Level) -> Light {
         horizon: lighting.horizon,
         stars: lighting.stars,
         fog: lighting.fog,
-        lamps: (lighting.lamps.iter().map(|l| PointLight {
+        point_lights: (lighting.lamps.iter().map(|l| PointLight {
             position: l.position,
             linear: l.linear,
             colour: l.colour,
@@ -38,7 +38,7 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
         let (toward_eye, distance) = (camera.eye - lamp.position).normalize_and_length();
 
         let centre = lamp.position + toward_eye * (2.0 * lamp.size).min(distance / 2.0);
-        Sprite::facing(centre, (5.0 * lamp.size).min(0.25 * distance), (lamp.hue() * 0.5).extend(0.0))
+        Sprite::billboard(centre, (5.0 * lamp.size).min(0.25 * distance), (lamp.hue() * 0.5).extend(0.0))
     });
     Frame {
         camera,
@@ -52,11 +52,11 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
 /// Fills a frame with bunnies of the usual coat, for the benchmark.
 pub fn place_bunnies(frame: &mut Frame, poses: impl IndexedParallelIterator<Item = Pose>) {
     frame.instances[PropId::Bunny as usize] =
-        poses.map(|pose| Instance::new(pose, Instance::UNTINTED)).collect();
+        poses.map(|pose| MeshInstance::new(pose, MeshInstance::UNTINTED)).collect();
 }
 
 pub fn place(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
-    frame.instances[prop as usize].push(Instance::new(pose, tint));
+    frame.instances[prop as usize].push(MeshInstance::new(pose, tint));
 }
 
 /// A soft disc on the ground under something, wider and fainter the higher that is.

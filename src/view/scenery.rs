@@ -9,7 +9,7 @@ use super::{placing, props, world};
 use crate::assets::{BunnyModel, MeshBuilder, Model, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Level, WorldKind};
-use crate::scene::{Chunk, Instance, StaticScene};
+use crate::scene::{Chunk, MeshInstance, StaticScene};
 
 /// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_A_SIDE` squared.
 const CHUNK_SIZE: f32 = 32.0;
@@ -23,19 +23,19 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
         scene.add(model.drawn.clone());
     }
     for entity in &level.entities {
-        scene.place(entity.model, entity.pose, Instance::UNTINTED);
+        scene.place(entity.model, entity.pose, MeshInstance::UNTINTED);
     }
     scene.add_platforms(level);
     scene.add_lamps(level);
     if let Some(world) = &level.world {
         for (model, piece) in world::models(world, level).into_iter().zip(0..) {
             let model = scene.add(Arc::new(model));
-            scene.place_in(Key::WorldPiece(piece), model, Pose::IDENTITY, Instance::UNTINTED);
+            scene.place_in(Key::WorldPiece(piece), model, Pose::IDENTITY, MeshInstance::UNTINTED);
         }
         if !matches!(world.kind, WorldKind::Enclosed { .. }) && !level.is_model {
             let fence = scene.add(Arc::new(world::fence_model()));
             for pose in world::fence_poses(world) {
-                scene.place(fence, pose, Instance::UNTINTED);
+                scene.place(fence, pose, MeshInstance::UNTINTED);
             }
         }
     }
@@ -73,7 +73,7 @@ enum Key {
 
 struct Assembly {
     models: Vec<(Arc<Model>, Aabb)>,
-    chunks: BTreeMap<Key, (Aabb, BTreeMap<usize, Vec<Instance>>)>,
+    chunks: BTreeMap<Key, (Aabb, BTreeMap<usize, Vec<MeshInstance>>)>,
     chunk_size: f32,
 }
 
@@ -95,7 +95,7 @@ impl Assembly {
     fn place_in(&mut self, key: Key, model: usize, pose: Pose, tint: [u8; 4]) {
         let (bounds, groups) = self.chunks.entry(key).or_insert((Aabb::EMPTY, BTreeMap::new()));
         *bounds = bounds.union(pose.box_to_world(self.models[model].1));
-        groups.entry(model).or_default().push(Instance::new(pose, tint));
+        groups.entry(model).or_default().push(MeshInstance::new(pose, tint));
     }
 
     /// The platforms of a chunk that share a texture become one mesh.
@@ -114,7 +114,7 @@ impl Assembly {
         }
         for ((key, _), (shape, texture)) in meshes {
             let model = self.add(Arc::new(shape.model("platforms", Some(texture))));
-            self.place_in(key, model, Pose::IDENTITY, Instance::UNTINTED);
+            self.place_in(key, model, Pose::IDENTITY, MeshInstance::UNTINTED);
         }
     }
 
@@ -148,7 +148,7 @@ impl Assembly {
                 self.place(
                     post,
                     Pose { position: lamp.position.with_y(0.0), ..Pose::IDENTITY },
-                    Instance::UNTINTED,
+                    MeshInstance::UNTINTED,
                 );
             }
         }

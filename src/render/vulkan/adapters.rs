@@ -1,12 +1,11 @@
-//! Asks each physical device what it is and what it can do.
+//! Enumerates the physical devices, with their features, limits and queue family.
 
 use std::ffi::CStr;
 
 use anyhow::{Context, Result, ensure};
 use ash::{khr, vk};
 
-use super::instance::{Instance, RENDERDOC_LAYER, VALIDATION_LAYER, has_layer};
-use super::loader::INSTALL_DRIVER;
+use super::instance::{INSTALL_DRIVER, Instance, RENDERDOC_LAYER, VALIDATION_LAYER, has_layer};
 use super::surface::Surface;
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
 
@@ -22,8 +21,8 @@ pub struct Adapter {
 }
 
 impl Adapter {
-    /// The most pixels a side that it can draw to.
-    pub fn max_side(&self) -> u32 {
+    /// The limit on both width and height, in pixels.
+    pub fn max_framebuffer_size(&self) -> u32 {
         self.limits.max_framebuffer_width.min(self.limits.max_framebuffer_height)
     }
 }
@@ -73,10 +72,11 @@ fn describe(
     if stalls_on_anisotropy(&properties) {
         features.sampler_anisotropy = vk::FALSE;
     }
-    let offers = |name: &CStr| extensions.iter().any(|offer| offer.extension_name_as_c_str() == Ok(name));
+    let supports =
+        |name: &CStr| extensions.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
     let family = families.iter().zip(0..).find(|&(family, index)| {
         let presents =
-            |surface: &Surface| offers(khr::swapchain::NAME) && surface.is_supported_by(raw, index);
+            |surface: &Surface| supports(khr::swapchain::NAME) && surface.is_supported_by(raw, index);
         family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && surface.is_none_or(presents)
     });
     let flaw = match family {
@@ -101,19 +101,19 @@ fn describe(
         timestamp_bits: family.map_or(0, |(family, _)| family.timestamp_valid_bits),
         limits: properties.limits,
         features,
-        is_portability_subset: offers(khr::portability_subset::NAME),
+        is_portability_subset: supports(khr::portability_subset::NAME),
     }
 }
 
 /// An old lavapipe can spend many seconds of one frame in its anisotropic sampler, on a surface seen edge on.
-/// Version 22 does and 26 does not; those between are untested, and go without.
+/// Version 22 does and 26 does not; those between are untested, so anisotropy is off for them too.
 fn stalls_on_anisotropy(properties: &vk::PhysicalDeviceProperties) -> bool {
     properties.vendor_id == vk::VendorId::MESA.as_raw() as u32
         && properties.device_type == vk::PhysicalDeviceType::CPU
         && vk::api_version_major(properties.driver_version) < 26
 }
 
-/// The first depth format that can be both drawn to and sampled. Every device has the last.
+/// The first depth format that can be both drawn to and sampled. Vulkan requires the last.
 pub fn depth_format(features_of: impl Fn(vk::Format) -> vk::FormatFeatureFlags) -> Result<vk::Format> {
     let needed = vk::FormatFeatureFlags::DEPTH_STENCIL_ATTACHMENT | vk::FormatFeatureFlags::SAMPLED_IMAGE;
     let formats = [vk::Format::D32_SFLOAT, vk::Format::X8_D24_UNORM_PACK32, vk::Format::D16_UNORM];
@@ -124,7 +124,7 @@ pub fn depth_format(features_of: impl Fn(vk::Format) -> vk::FormatFeatureFlags) 
 }
 
 #[test]
-fn the_depth_format_is_asked_for_with_d32_first() {
+fn d32_is_the_preferred_depth_format() {
     use vk::{Format, FormatFeatureFlags};
     let all_but =
         |lacking: Format| move |format| FormatFeatureFlags::from_raw(if format == lacking { 0 } else { !0 });

@@ -18,7 +18,7 @@ pub struct Memory {
 
 impl Memory {
     /// `bind` is given the memory and the offset in it.
-    pub fn bound(
+    pub fn allocate_and_bind(
         device: &Arc<Device>,
         name: &str,
         requirements: vk::MemoryRequirements,
@@ -67,16 +67,17 @@ impl Buffer {
         location: MemoryLocation,
     ) -> Result<Self> {
         let size = size.max(256);
-        let buffer = device.create(name, &vk::BufferCreateInfo::default().size(size as u64).usage(usage))?;
+        let buffer =
+            Owned::new(device, name, &vk::BufferCreateInfo::default().size(size as u64).usage(usage))?;
         // SAFETY: the buffer is this device's.
         let requirements = unsafe { device.raw.get_buffer_memory_requirements(buffer.raw) };
         // SAFETY: the memory was allocated to this buffer's requirements.
         let bind = |memory, offset| unsafe { device.raw.bind_buffer_memory(buffer.raw, memory, offset) };
-        let memory = Memory::bound(device, name, requirements, (location, true), bind)?;
+        let memory = Memory::allocate_and_bind(device, name, requirements, (location, true), bind)?;
         Ok(Self { buffer, memory, name: name.to_owned(), usage, location, size })
     }
 
-    /// One that the CPU writes and the GPU reads.
+    /// A persistently mapped buffer, which the CPU writes and the GPU reads.
     pub fn mapped(
         device: &Arc<Device>,
         name: &str,
@@ -86,7 +87,7 @@ impl Buffer {
         Self::new(device, name, size, usage, MemoryLocation::CpuToGpu)
     }
 
-    /// The source of copies. It asks for cached host memory, because `CpuToGpu` prefers the GPU's own
+    /// A staging buffer. It asks for cached host memory, because `CpuToGpu` prefers the GPU's own
     /// mappable memory (the BAR), of which there may be only 256 MiB.
     pub fn staging(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
         Self::new(device, name, size, vk::BufferUsageFlags::TRANSFER_SRC, MemoryLocation::GpuToCpu)
@@ -96,7 +97,7 @@ impl Buffer {
         self.buffer.raw
     }
 
-    /// Replaces a mapped buffer that is too small for `count` items, and says whether it did.
+    /// Replaces a mapped buffer that is too small for `count` items, and returns whether it did.
     pub fn reserve<T>(&mut self, count: usize) -> Result<bool> {
         let size = count * size_of::<T>();
         let grows = size > self.size;

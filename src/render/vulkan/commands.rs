@@ -1,51 +1,50 @@
-//! The commands that this renderer records.
+//! Command pools, and a thin wrapper over the `vkCmd` calls that the renderer records.
 
 use std::ffi::CString;
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
 
 use super::buffer::Buffer;
+use super::descriptors::{SHADER_STAGES, SetIndex};
 use super::device::Device;
-use super::framebuffer::Framebuffer;
+use super::errors::check_result;
 use super::image::{Image, all_mips, colour_mip, extent};
 use super::owned::Owned;
-use crate::render::Work;
-use crate::render::uniforms::DrawConstants;
+use super::render_passes::Framebuffer;
+use crate::render::DrawCounts;
+use crate::render::uniforms::PushConstants;
 
-pub const SHADER_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
-    vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
-);
-
-/// How an image is being used, for a barrier.
+/// One side of an image barrier: the layout, the pipeline stages and the accesses.
 #[derive(Clone, Copy)]
-pub struct Use(pub vk::ImageLayout, pub vk::PipelineStageFlags, pub vk::AccessFlags);
+pub struct ImageState(pub vk::ImageLayout, pub vk::PipelineStageFlags, pub vk::AccessFlags);
 
-impl Use {
-    /// Of a new image. A transition from this may discard what the image holds.
-    pub const NOTHING: Self =
+impl ImageState {
+    /// A transition from this state may discard the image's contents.
+    pub const UNDEFINED: Self =
         Self(vk::ImageLayout::UNDEFINED, vk::PipelineStageFlags::TOP_OF_PIPE, vk::AccessFlags::NONE);
     pub const SAMPLED: Self = Self(
         vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
         vk::PipelineStageFlags::ALL_GRAPHICS,
         vk::AccessFlags::SHADER_READ,
     );
-    pub const COPY_TARGET: Self = Self(
+    pub const TRANSFER_DST: Self = Self(
         vk::ImageLayout::TRANSFER_DST_OPTIMAL,
         vk::PipelineStageFlags::TRANSFER,
         vk::AccessFlags::TRANSFER_WRITE,
     );
 }
 
-/// A command buffer that is being recorded, which is the fact that makes each call here sound.
-pub struct Commands<'a> {
+/// A command buffer in the recording state. "Recording" in the `SAFETY` comments refers to this invariant.
+pub struct CommandEncoder<'a> {
     pub raw: vk::CommandBuffer,
     device: &'a Device,
-    pub work: Work,
+    pub counts: DrawCounts,
 }
 
-impl<'a> Commands<'a> {
+impl<'a> CommandEncoder<'a> {
     pub fn primary(device: &'a Device, raw: vk::CommandBuffer) -> Result<Self> {
         Self::begin(
             device,
@@ -54,7 +53,8 @@ impl<'a> Commands<'a> {
         )
     }
 
-    /// A secondary that runs inside `pass`, on any framebuffer. It inherits no viewport, so it sets its own.
+    /// A secondary command buffer for `pass`, on any framebuffer. Dynamic state is not inherited, so it sets
+    /// its own viewport.
     pub fn secondary(
         device: &'a Device,
         raw: vk::CommandBuffer,
@@ -65,23 +65,23 @@ impl<'a> Commands<'a> {
         let info =
             vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE);
         let commands = Self::begin(device, raw, info.inheritance_info(&inheritance))?;
-        commands.cover(size);
+        commands.set_viewport(size);
         Ok(commands)
     }
 
     fn begin(device: &'a Device, raw: vk::CommandBuffer, info: vk::CommandBufferBeginInfo) -> Result<Self> {
         // SAFETY: the buffer is new, or its pool has been reset.
         unsafe { device.raw.begin_command_buffer(raw, &info) }?;
-        Ok(Self { raw, device, work: Work::default() })
+        Ok(Self { raw, device, counts: DrawCounts::default() })
     }
 
-    pub fn end(self) -> Result<Recorded> {
+    pub fn end(self) -> Result<RecordedCommands> {
         // SAFETY: recording.
         unsafe { self.device.raw.end_command_buffer(self.raw) }?;
-        Ok(Recorded { raw: self.raw, work: self.work })
+        Ok(RecordedCommands { raw: self.raw, counts: self.counts })
     }
 
-    /// What `record` records shows under `name` in RenderDoc.
+    /// Wraps the commands in a debug label, which RenderDoc shows.
     pub fn labelled<T>(&mut self, name: &str, record: impl FnOnce(&mut Self) -> T) -> T {
         let Some((debug, name)) = self.device.debug.as_ref().zip(CString::new(name).ok()) else {
             return record(self);
@@ -96,21 +96,22 @@ impl<'a> Commands<'a> {
         result
     }
 
-    /// Every attachment that is cleared is cleared to zero: black, and infinitely far.
-    pub fn in_pass<T>(
+    /// The clear values are zero: black, and the far plane under reversed Z.
+    pub fn render_pass<T>(
         &mut self,
-        frame: &Framebuffer,
+        framebuffer: &Framebuffer,
         contents: vk::SubpassContents,
         record: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let zeros = [vk::ClearValue::default(); 2];
-        let info =
-            vk::RenderPassBeginInfo::default().render_pass(frame.pass).framebuffer(frame.framebuffer.raw);
-        let info = info.render_area(extent(frame.size).into()).clear_values(&zeros);
+        let info = vk::RenderPassBeginInfo::default()
+            .render_pass(framebuffer.pass)
+            .framebuffer(framebuffer.framebuffer.raw);
+        let info = info.render_area(extent(framebuffer.size).into()).clear_values(&zeros);
         // SAFETY: recording, and the framebuffer was made for this pass.
         unsafe { self.device.raw.cmd_begin_render_pass(self.raw, &info, contents) };
         if contents == vk::SubpassContents::INLINE {
-            self.cover(frame.size);
+            self.set_viewport(framebuffer.size);
         }
         let result = record(self);
         // SAFETY: recording, inside the pass.
@@ -118,7 +119,7 @@ impl<'a> Commands<'a> {
         result
     }
 
-    fn cover(&self, size: [u32; 2]) {
+    fn set_viewport(&self, size: [u32; 2]) {
         let viewport = vk::Viewport::default().width(size[0] as f32).height(size[1] as f32).max_depth(1.0);
         // SAFETY: recording.
         unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]) };
@@ -130,12 +131,12 @@ impl<'a> Commands<'a> {
         unsafe { self.device.raw.cmd_set_scissor(self.raw, 0, &[area]) };
     }
 
-    pub fn execute(&mut self, secondaries: &[Recorded]) {
+    pub fn execute(&mut self, secondaries: &[RecordedCommands]) {
         let buffers: Vec<_> = secondaries.iter().map(|secondary| secondary.raw).collect();
-        // SAFETY: recording, and each secondary is finished and belongs to this frame's slot.
+        // SAFETY: recording, and each secondary is executable and belongs to this frame.
         unsafe { self.device.raw.cmd_execute_commands(self.raw, &buffers) };
         for secondary in secondaries {
-            self.work += secondary.work;
+            self.counts += secondary.counts;
         }
     }
 
@@ -144,13 +145,18 @@ impl<'a> Commands<'a> {
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::GRAPHICS, pipeline.raw) };
     }
 
-    pub fn bind_sets(&self, layout: vk::PipelineLayout, first: u32, sets: &[vk::DescriptorSet]) {
+    pub fn bind_descriptor_sets(
+        &self,
+        layout: vk::PipelineLayout,
+        first: SetIndex,
+        sets: &[vk::DescriptorSet],
+    ) {
         let point = vk::PipelineBindPoint::GRAPHICS;
         // SAFETY: recording, and every pipeline has this one layout.
-        unsafe { self.device.raw.cmd_bind_descriptor_sets(self.raw, point, layout, first, sets, &[]) };
+        unsafe { self.device.raw.cmd_bind_descriptor_sets(self.raw, point, layout, first as u32, sets, &[]) };
     }
 
-    pub fn push(&self, layout: vk::PipelineLayout, constants: DrawConstants) {
+    pub fn push_constants(&self, layout: vk::PipelineLayout, constants: PushConstants) {
         // SAFETY: recording, and the layout's one range is this struct.
         unsafe {
             self.device.raw.cmd_push_constants(
@@ -163,47 +169,53 @@ impl<'a> Commands<'a> {
         };
     }
 
-    pub fn bind_vertices(&self, buffer: vk::Buffer) {
+    pub fn bind_vertex_buffer(&self, buffer: vk::Buffer) {
         // SAFETY: recording.
         unsafe { self.device.raw.cmd_bind_vertex_buffers(self.raw, 0, &[buffer], &[0]) };
     }
 
-    pub fn bind_indices(&self, buffer: vk::Buffer) {
+    pub fn bind_index_buffer(&self, buffer: vk::Buffer) {
         // SAFETY: recording.
         unsafe { self.device.raw.cmd_bind_index_buffer(self.raw, buffer, 0, vk::IndexType::UINT32) };
     }
 
-    /// `triangles` is only counted.
+    /// `triangles` is only for the statistics.
     pub fn draw(&mut self, vertices: Range<u32>, instances: u32, triangles: u64) {
         // SAFETY: recording, and the buffers were filled with this many.
         unsafe { self.device.raw.cmd_draw(self.raw, vertices.len() as u32, instances, vertices.start, 0) };
-        self.work += Work { draw_calls: 1, triangles };
+        self.counts += DrawCounts { draw_calls: 1, triangles };
     }
 
     pub fn draw_indexed(&mut self, indices: &Range<u32>, first_vertex: i32, instances: &Range<u32>) {
         let count = indices.len() as u32;
-        let copies = instances.len() as u32;
+        let instance_count = instances.len() as u32;
         // SAFETY: recording, and the ranges were noted as the buffers were filled.
         unsafe {
             self.device.raw.cmd_draw_indexed(
                 self.raw,
                 count,
-                copies,
+                instance_count,
                 indices.start,
                 first_vertex,
                 instances.start,
             )
         };
-        self.work += Work { draw_calls: 1, triangles: u64::from(count / 3) * u64::from(copies) };
+        self.counts +=
+            DrawCounts { draw_calls: 1, triangles: u64::from(count / 3) * u64::from(instance_count) };
     }
 
-    pub fn transition(&self, image: vk::Image, Use(old, from, written): Use, Use(new, to, access): Use) {
+    pub fn transition(
+        &self,
+        image: vk::Image,
+        ImageState(old, from, src_access): ImageState,
+        ImageState(new, to, access): ImageState,
+    ) {
         let barrier = vk::ImageMemoryBarrier::default()
             .image(image)
             .subresource_range(all_mips(vk::ImageAspectFlags::COLOR))
             .old_layout(old)
             .new_layout(new)
-            .src_access_mask(written)
+            .src_access_mask(src_access)
             .dst_access_mask(access);
         // SAFETY: recording, outside any pass.
         unsafe {
@@ -217,17 +229,17 @@ impl<'a> Commands<'a> {
         staging: &Buffer,
         regions: &[vk::BufferImageCopy],
         image: &Image,
-        last_use: Use,
+        old_state: ImageState,
     ) {
-        let (image, layout) = (image.image.raw, Use::COPY_TARGET.0);
-        self.transition(image, last_use, Use::COPY_TARGET);
+        let (image, layout) = (image.image.raw, ImageState::TRANSFER_DST.0);
+        self.transition(image, old_state, ImageState::TRANSFER_DST);
         // SAFETY: recording, outside any pass, and the regions describe the bytes that were staged.
         unsafe { self.device.raw.cmd_copy_buffer_to_image(self.raw, staging.raw(), image, layout, regions) };
-        self.transition(image, Use::COPY_TARGET, Use::SAMPLED);
+        self.transition(image, ImageState::TRANSFER_DST, ImageState::SAMPLED);
     }
 
-    /// Makes what copies have written visible to `stage`.
-    pub fn finish_copies(&self, stage: vk::PipelineStageFlags) {
+    /// Makes transfer writes visible to `stage`.
+    pub fn transfer_barrier(&self, stage: vk::PipelineStageFlags) {
         let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::TRANSFER_WRITE);
         let from = vk::PipelineStageFlags::TRANSFER;
         let barrier = barrier.dst_access_mask(vk::AccessFlags::MEMORY_READ);
@@ -245,7 +257,7 @@ impl<'a> Commands<'a> {
         };
     }
 
-    pub fn stretch(
+    pub fn blit(
         &self,
         (from, from_size): (vk::Image, [u32; 2]),
         (to, to_size): (vk::Image, [u32; 2]),
@@ -263,8 +275,35 @@ impl<'a> Commands<'a> {
     }
 }
 
+/// A command buffer in the executable state.
 #[derive(Clone, Copy)]
-pub struct Recorded {
+pub struct RecordedCommands {
     pub raw: vk::CommandBuffer,
-    pub work: Work,
+    pub counts: DrawCounts,
+}
+
+/// Its command buffers are freed with it.
+pub struct CommandPool(pub Owned<vk::CommandPool>);
+
+impl CommandPool {
+    pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
+        let info = vk::CommandPoolCreateInfo::default().queue_family_index(device.adapter.queue_family);
+        Ok(Self(Owned::new(device, name, &info)?))
+    }
+
+    pub fn allocate(&self, name: &str, level: vk::CommandBufferLevel) -> Result<vk::CommandBuffer> {
+        let info = vk::CommandBufferAllocateInfo::default()
+            .command_pool(self.0.raw)
+            .level(level)
+            .command_buffer_count(1);
+        // SAFETY: the pool is this device's.
+        let buffer = unsafe { self.0.device.raw.allocate_command_buffers(&info) }?[0];
+        self.0.device.name(buffer, name);
+        Ok(buffer)
+    }
+
+    pub fn reset(&self) -> Result<()> {
+        // SAFETY: the frame's fence has been waited for, so none of its buffers is pending.
+        check_result(unsafe { self.0.device.raw.reset_command_pool(self.0.raw, Default::default()) })
+    }
 }

@@ -4,12 +4,12 @@ use std::ffi::CString;
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
-use ash::prelude::VkResult;
+use anyhow::Result;
 use ash::{ext, khr, vk};
 use gpu_allocator::vulkan::{Allocator, AllocatorCreateDesc};
 
 use super::adapters::{Adapter, adapters, depth_format};
+use super::errors::check_result;
 use super::instance::Instance;
 use super::surface::Surface;
 use crate::render::{DeviceClass, DeviceOptions, GpuKind, choose_gpu};
@@ -32,7 +32,7 @@ impl RawDevice {
         let mut extensions = Vec::new();
         extensions.extend(presents.then_some(khr::swapchain::NAME.as_ptr()));
         extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME.as_ptr()));
-        // None of these is needed; each is used if it is there.
+        // All of these are optional.
         let features = vk::PhysicalDeviceFeatures {
             sampler_anisotropy: adapter.features.sampler_anisotropy,
             fill_mode_non_solid: adapter.features.fill_mode_non_solid,
@@ -50,9 +50,9 @@ impl RawDevice {
         // Under MoltenVK, parts of core Vulkan are features that stay off unless they are asked for.
         let mut portability = vk::PhysicalDevicePortabilitySubsetFeaturesKHR::default();
         if adapter.is_portability_subset {
-            let mut offered = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
+            let mut supported = vk::PhysicalDeviceFeatures2::default().push_next(&mut portability);
             // SAFETY: this only reads, and the adapter has the extension.
-            unsafe { instance.raw.get_physical_device_features2(adapter.raw, &mut offered) };
+            unsafe { instance.raw.get_physical_device_features2(adapter.raw, &mut supported) };
             info = info.push_next(&mut portability);
         }
         // SAFETY: the adapter listed this queue family, these extensions and these features.
@@ -79,15 +79,15 @@ impl Device {
     pub fn new(
         instance: Arc<Instance>,
         surface: Option<&Surface>,
-        startup: &DeviceOptions,
+        options: &DeviceOptions,
     ) -> Result<Arc<Self>> {
-        let mut adapters = adapters(&instance, surface, startup.device_class)?;
+        let mut adapters = adapters(&instance, surface, options.device_class)?;
         let gpus: Vec<_> = adapters.iter().map(|adapter| adapter.gpu.clone()).collect();
-        let (index, why) = choose_gpu(&gpus, startup.gpu.as_deref())?;
+        let (index, reason) = choose_gpu(&gpus, options.gpu.as_deref())?;
         let adapter = adapters.swap_remove(index);
-        // The menus make a second device for their pictures.
+        // The menus create a second device for thumbnails.
         static ANNOUNCEMENT: Once = Once::new();
-        ANNOUNCEMENT.call_once(|| log::info!("drawing with {} ({why})", adapter.gpu.name));
+        ANNOUNCEMENT.call_once(|| log::info!("drawing with {} ({reason})", adapter.gpu.name));
 
         let raw = RawDevice::new(&instance, &adapter, surface.is_some())?;
         // SAFETY: one queue of this family was asked for.
@@ -124,7 +124,7 @@ impl Device {
         self.adapter.gpu.class == DeviceClass::Cpu
     }
 
-    /// The name that RenderDoc and the validation layer show.
+    /// Sets the debug name, which RenderDoc and the validation layer show.
     pub fn name(&self, handle: impl vk::Handle, name: &str) {
         if let (Some(debug), Ok(name)) = (&self.debug, CString::new(name)) {
             let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(handle).object_name(&name);
@@ -133,7 +133,7 @@ impl Device {
         }
     }
 
-    /// How long to wait for a fence, rather than hang. A CPU device may really take minutes over a frame.
+    /// The fence timeout. A CPU driver can take minutes over one frame.
     pub fn timeout(&self) -> Duration {
         Duration::from_secs(if self.adapter.gpu.kind == GpuKind::Cpu { 3600 } else { 20 })
     }
@@ -141,29 +141,11 @@ impl Device {
     /// After an error the work may still be pending.
     pub fn wait_for(&self, fence: vk::Fence, timeout: Duration) -> Result<()> {
         // SAFETY: the fence is this device's.
-        explained(unsafe { self.raw.wait_for_fences(&[fence], true, timeout.as_nanos() as u64) })
+        check_result(unsafe { self.raw.wait_for_fences(&[fence], true, timeout.as_nanos() as u64) })
     }
 
     pub fn wait_idle(&self) -> Result<()> {
         // SAFETY: the queue is used only from the renderer's thread.
-        explained(unsafe { self.raw.device_wait_idle() })
-    }
-}
-
-/// Puts the failures that a player can meet into a player's words.
-pub fn explained<T>(result: VkResult<T>) -> Result<T> {
-    result.map_err(|error| match error {
-        vk::Result::ERROR_DEVICE_LOST | vk::Result::TIMEOUT => {
-            anyhow!("the GPU stopped answering, as can happen after sleep or a driver update; start the game again")
-        }
-        vk::Result::ERROR_SURFACE_LOST_KHR => anyhow!("the window's display went away"),
-        _ => anyhow!("Vulkan failed: {error}"),
-    })
-}
-
-#[test]
-fn a_lost_or_hung_device_gives_a_plain_message() {
-    for error in [vk::Result::ERROR_DEVICE_LOST, vk::Result::TIMEOUT] {
-        assert!(explained::<()>(Err(error)).unwrap_err().to_string().contains("start the game again"));
+        check_result(unsafe { self.raw.device_wait_idle() })
     }
 }

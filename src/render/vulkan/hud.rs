@@ -1,8 +1,7 @@
-//! Draws what egui painted. Texture changes travel in the frame's own command buffer, so a new glyph
-//! never waits for the GPU.
+//! Draws egui's meshes. Texture updates are recorded in the frame's own command buffer, so a new glyph never
+//! waits for the GPU.
 
 use std::collections::HashMap;
-use std::mem::offset_of;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -10,69 +9,39 @@ use ash::vk;
 use egui::epaint::{ImageData, ImageDelta, Mesh, Primitive};
 use egui::{Rect, TextureId, Vec2};
 
-use super::buffer::Buffer;
-use super::commands::{Commands, Use};
-use super::descriptors::{Layouts, Set, SetKind};
+use super::commands::{CommandEncoder, ImageState};
+use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::device::Device;
-use super::image::{Image, ImageSpec, colour_mip, extent};
+use super::frame_resources::{DeletionQueue, FrameResources};
+use super::image::{Image, ImageDesc, colour_mip, extent};
 use super::owned::Owned;
-use super::pipeline_spec::{Input, NOTHING};
-use super::slot::SLOTS;
-use super::upload::staged;
+use super::upload::staging_buffer;
 use crate::scene::Hud;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Vertex {
+pub struct HudVertex {
     /// In clip space.
-    position: [f32; 2],
-    uv: [f32; 2],
-    colour: [u8; 4],
+    pub position: [f32; 2],
+    pub uv: [f32; 2],
+    pub colour: [u8; 4],
 }
 
-pub const HUD_VERTICES: Input = Input {
-    stride: size_of::<Vertex>(),
-    attributes: &[
-        (vk::Format::R32G32_SFLOAT, offset_of!(Vertex, position)),
-        (vk::Format::R32G32_SFLOAT, offset_of!(Vertex, uv)),
-        (vk::Format::R8G8B8A8_UNORM, offset_of!(Vertex, colour)),
-    ],
-    ..NOTHING
-};
-
-struct Texture {
-    set: Set,
+struct HudTexture {
+    set: DescriptorSet,
     image: Image,
 }
 
-/// What one frame in flight uses. It is reused or freed once that frame's fence has been waited for.
-struct FrameBuffers {
-    vertices: Buffer,
-    indices: Buffer,
-    staging: Vec<Buffer>,
-    retired: Vec<Texture>,
-}
-
-pub struct HudPainter {
-    textures: HashMap<TextureId, Texture>,
-    /// egui sends each change once, so changes wait here for a frame that is really drawn.
-    changes: Vec<(TextureId, ImageDelta)>,
+pub struct HudRenderer {
+    textures: HashMap<TextureId, HudTexture>,
+    /// egui sends each update once, so updates are kept across skipped frames.
+    updates: Vec<(TextureId, ImageDelta)>,
     freed: Vec<TextureId>,
-    frames: Vec<FrameBuffers>,
     sampler: Owned<vk::Sampler>,
 }
 
-impl HudPainter {
+impl HudRenderer {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let frame = |index| {
-            let buffer = |what, usage| Buffer::mapped(device, &format!("slot {index}: hud {what}"), 0, usage);
-            Ok(FrameBuffers {
-                vertices: buffer("vertices", vk::BufferUsageFlags::VERTEX_BUFFER)?,
-                indices: buffer("indices", vk::BufferUsageFlags::INDEX_BUFFER)?,
-                staging: Vec::new(),
-                retired: Vec::new(),
-            })
-        };
         let sampler = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
@@ -80,34 +49,51 @@ impl HudPainter {
             .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE);
         Ok(Self {
             textures: HashMap::new(),
-            changes: Vec::new(),
+            updates: Vec::new(),
             freed: Vec::new(),
-            frames: (0..SLOTS).map(frame).collect::<Result<_>>()?,
-            sampler: device.create("hud", &sampler)?,
+            sampler: Owned::new(device, "hud", &sampler)?,
         })
     }
 
-    pub fn queue_changes(&mut self, hud: &Hud) {
-        self.changes.extend(hud.new_textures.iter().cloned());
+    pub fn queue_texture_updates(&mut self, hud: &Hud) {
+        self.updates.extend(hud.new_textures.iter().cloned());
         self.freed.extend(&hud.freed_textures);
     }
 
-    /// Records the queued texture changes. Call it outside any pass, after the slot's fence.
-    pub fn upload(&mut self, commands: &Commands, layouts: &Layouts, slot: usize) -> Result<()> {
+    /// Fills the frame's HUD vertex and index buffers. `size` is the output's, in pixels.
+    pub fn write_meshes(resources: &mut FrameResources, hud: &Hud, size: [u32; 2]) -> Result<()> {
+        let size_in_points = Vec2::from(size.map(|side| side as f32)) / hud.pixels_per_point;
+        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
+        for (_, mesh) in meshes(hud) {
+            indices.extend_from_slice(&mesh.indices);
+            vertices.extend(mesh.vertices.iter().map(|vertex| HudVertex {
+                position: (vertex.pos.to_vec2() * 2.0 / size_in_points - Vec2::ONE).into(),
+                uv: vertex.uv.into(),
+                colour: vertex.color.to_array(),
+            }));
+        }
+        resources.hud_vertices.write(&vertices)?;
+        resources.hud_indices.write(&indices)
+    }
+
+    /// Records the queued texture updates. Call it outside any render pass.
+    pub fn upload_textures(
+        &mut self,
+        commands: &CommandEncoder,
+        layouts: &Layouts,
+        retired: &mut DeletionQueue,
+    ) -> Result<()> {
         let device = &self.sampler.device;
-        let frame = &mut self.frames[slot];
-        frame.staging.clear();
-        frame.retired.clear();
-        for (id, ImageDelta { image: ImageData::Color(patch), pos, .. }) in self.changes.drain(..) {
+        for (id, ImageDelta { image: ImageData::Color(patch), pos, .. }) in self.updates.drain(..) {
             let size = patch.size.map(|side| side as u32);
             if pos.is_none() {
                 let name = format!("hud {id:?}");
                 let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
                 let image =
-                    Image::new(device, &name, ImageSpec::new(size, vk::Format::R8G8B8A8_UNORM, usage))?;
-                let set = layouts.allocate(SetKind::Texture, &name)?;
-                set.point_at_image(0, image.view.raw, self.sampler.raw);
-                frame.retired.extend(self.textures.insert(id, Texture { set, image }));
+                    Image::new(device, &name, ImageDesc::new(size, vk::Format::R8G8B8A8_UNORM, usage))?;
+                let set = layouts.allocate(SetIndex::Texture, &name)?;
+                set.write_image(0, image.view.raw, self.sampler.raw);
+                retired.push(self.textures.insert(id, HudTexture { set, image }));
             }
             let texture = self.textures.get(&id).context("egui changed a texture that it never made")?;
             let [x, y] = pos.unwrap_or_default().map(|offset| offset as i32);
@@ -115,77 +101,63 @@ impl HudPainter {
                 .image_subresource(colour_mip(0))
                 .image_offset(vk::Offset3D { x, y, z: 0 })
                 .image_extent(extent(size).into());
-            let staging = staged(device, patch.as_raw())?;
+            let staging = staging_buffer(device, patch.as_raw())?;
             // A partial update has to keep the rest of the texture.
-            let last_use = if pos.is_some() { Use::SAMPLED } else { Use::NOTHING };
-            commands.copy_to_texture(&staging, &[region], &texture.image, last_use);
-            frame.staging.push(staging);
+            let old_state = if pos.is_some() { ImageState::SAMPLED } else { ImageState::UNDEFINED };
+            commands.copy_to_texture(&staging, &[region], &texture.image, old_state);
+            retired.push(staging);
         }
         Ok(())
     }
 
-    /// Call it inside the HUD's pass, with its pipeline bound.
+    /// Call it inside the HUD's render pass, with its pipeline bound.
     pub fn draw(
-        &mut self,
-        commands: &mut Commands,
+        &self,
+        commands: &mut CommandEncoder,
         layouts: &Layouts,
-        slot: usize,
+        resources: &FrameResources,
         hud: &Hud,
         size: [u32; 2],
-    ) -> Result<()> {
-        let meshes = || {
-            hud.primitives.iter().filter_map(|clipped| match &clipped.primitive {
-                Primitive::Mesh(mesh) => Some((clipped.clip_rect, mesh)),
-                Primitive::Callback(_) => None,
-            })
-        };
-        let pixels = Vec2::from(size.map(|side| side as f32));
-        let frame = &mut self.frames[slot];
-        frame.fill(meshes().map(|(_, mesh)| mesh), pixels / hud.pixels_per_point)?;
-        commands.bind_vertices(frame.vertices.raw());
-        commands.bind_indices(frame.indices.raw());
+    ) {
+        let size = Vec2::from(size.map(|side| side as f32));
+        commands.bind_vertex_buffer(resources.hud_vertices.raw());
+        commands.bind_index_buffer(resources.hud_indices.raw());
         let (mut indices, mut first_vertex) = (0..0, 0);
-        for (clip, mesh) in meshes() {
+        for (clip, mesh) in meshes(hud) {
             indices = indices.end..indices.end + mesh.indices.len() as u32;
             if let Some(texture) = self.textures.get(&mesh.texture_id) {
-                commands.set_scissor(scissor(clip * hud.pixels_per_point, pixels));
-                commands.bind_sets(layouts.pipeline.raw, SetKind::Texture as u32, &[texture.set.raw]);
+                commands.set_scissor(scissor(clip * hud.pixels_per_point, size));
+                commands.bind_descriptor_sets(layouts.pipeline.raw, SetIndex::Texture, &[texture.set.raw]);
                 commands.draw_indexed(&indices, first_vertex, &(0..1));
             }
             first_vertex += mesh.vertices.len() as i32;
         }
-        frame.retired.extend(self.freed.drain(..).filter_map(|id| self.textures.remove(&id)));
-        Ok(())
+    }
+
+    /// Call it after `draw`: egui may use a texture in the frame that frees it.
+    pub fn retire_freed_textures(&mut self, retired: &mut DeletionQueue) {
+        self.freed.drain(..).for_each(|id| retired.push(self.textures.remove(&id)));
     }
 }
 
-impl FrameBuffers {
-    /// `screen` is in egui's points.
-    fn fill<'a>(&mut self, meshes: impl Iterator<Item = &'a Mesh>, screen: Vec2) -> Result<()> {
-        let (mut vertices, mut indices) = (Vec::new(), Vec::new());
-        for mesh in meshes {
-            indices.extend_from_slice(&mesh.indices);
-            vertices.extend(mesh.vertices.iter().map(|vertex| Vertex {
-                position: (vertex.pos.to_vec2() * 2.0 / screen - Vec2::ONE).into(),
-                uv: vertex.uv.into(),
-                colour: vertex.color.to_array(),
-            }));
-        }
-        self.vertices.write(&vertices)?;
-        self.indices.write(&indices)
-    }
+/// Each mesh, with its clip rectangle.
+fn meshes(hud: &Hud) -> impl Iterator<Item = (Rect, &Mesh)> {
+    hud.primitives.iter().filter_map(|clipped| match &clipped.primitive {
+        Primitive::Mesh(mesh) => Some((clipped.clip_rect, mesh)),
+        Primitive::Callback(_) => None,
+    })
 }
 
-/// The part of `clip` that is on the target. It may be empty, but never has a negative side or corner.
-fn scissor(clip: Rect, target: Vec2) -> vk::Rect2D {
-    let min = clip.min.to_vec2().round().clamp(Vec2::ZERO, target);
-    let size = clip.max.to_vec2().round().clamp(min, target) - min;
+/// `clip`, clamped to the output. It may be empty, but never has a negative offset or extent.
+fn scissor(clip: Rect, output: Vec2) -> vk::Rect2D {
+    let min = clip.min.to_vec2().round().clamp(Vec2::ZERO, output);
+    let size = clip.max.to_vec2().round().clamp(min, output) - min;
     let offset = vk::Offset2D { x: min.x as i32, y: min.y as i32 };
     vk::Rect2D { offset, extent: extent([size.x as u32, size.y as u32]) }
 }
 
 #[test]
-fn a_scissor_stays_on_the_target() {
+fn a_scissor_is_clamped_to_the_output() {
     let sides = |clip| {
         let vk::Rect2D { offset, extent } = scissor(clip, Vec2::new(640.0, 360.0));
         (offset.x, offset.y, extent.width, extent.height)

@@ -11,17 +11,17 @@ use super::device::Device;
 use super::owned::Owned;
 
 #[derive(Clone, Copy)]
-pub struct ImageSpec {
+pub struct ImageDesc {
     pub size: [u32; 2],
     pub format: vk::Format,
     pub usage: vk::ImageUsageFlags,
     pub samples: vk::SampleCountFlags,
-    pub mips: u32,
+    pub mip_levels: u32,
 }
 
-impl ImageSpec {
+impl ImageDesc {
     pub fn new(size: [u32; 2], format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
-        Self { size, format, usage, samples: vk::SampleCountFlags::TYPE_1, mips: 1 }
+        Self { size, format, usage, samples: vk::SampleCountFlags::TYPE_1, mip_levels: 1 }
     }
 }
 
@@ -32,26 +32,27 @@ pub struct Image {
 }
 
 impl Image {
-    pub fn new(device: &Arc<Device>, name: &str, spec: ImageSpec) -> Result<Self> {
+    pub fn new(device: &Arc<Device>, name: &str, desc: ImageDesc) -> Result<Self> {
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
-            .format(spec.format)
-            .extent(extent(spec.size).into())
-            .mip_levels(spec.mips)
+            .format(desc.format)
+            .extent(extent(desc.size).into())
+            .mip_levels(desc.mip_levels)
             .array_layers(1)
-            .samples(spec.samples)
-            .usage(spec.usage);
-        let image = device.create(name, &info)?;
+            .samples(desc.samples)
+            .usage(desc.usage);
+        let image = Owned::new(device, name, &info)?;
         // SAFETY: the image is this device's.
         let requirements = unsafe { device.raw.get_image_memory_requirements(image.raw) };
         // SAFETY: the memory was allocated to this image's requirements.
         let bind = |memory, offset| unsafe { device.raw.bind_image_memory(image.raw, memory, offset) };
-        let memory = Memory::bound(device, name, requirements, (MemoryLocation::GpuOnly, false), bind)?;
-        Ok(Self { view: view_of(device, name, image.raw, spec.format)?, image, _memory: memory })
+        let memory =
+            Memory::allocate_and_bind(device, name, requirements, (MemoryLocation::GpuOnly, false), bind)?;
+        Ok(Self { view: create_view(device, name, image.raw, desc.format)?, image, _memory: memory })
     }
 }
 
-pub fn view_of(
+pub fn create_view(
     device: &Arc<Device>,
     name: &str,
     image: vk::Image,
@@ -61,7 +62,7 @@ pub fn view_of(
         if format == device.depth_format { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
     let info =
         vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D).format(format);
-    device.create(name, &info.subresource_range(all_mips(aspect)))
+    Owned::new(device, name, &info.subresource_range(all_mips(aspect)))
 }
 
 pub fn extent([width, height]: [u32; 2]) -> vk::Extent2D {
@@ -75,9 +76,9 @@ pub fn all_mips(aspect: vk::ImageAspectFlags) -> vk::ImageSubresourceRange {
         .layer_count(1)
 }
 
-pub fn colour_mip(level: u32) -> vk::ImageSubresourceLayers {
+pub fn colour_mip(mip_level: u32) -> vk::ImageSubresourceLayers {
     vk::ImageSubresourceLayers::default()
         .aspect_mask(vk::ImageAspectFlags::COLOR)
-        .mip_level(level)
+        .mip_level(mip_level)
         .layer_count(1)
 }

@@ -1,42 +1,42 @@
-//! All of `ash` and `unsafe`. Read `renderer.rs` for what lives how long, and `frame.rs` for one frame.
+//! All of `ash` and `unsafe`. `renderer.rs` owns the resources, and `frame_recorder.rs` records one frame.
 //!
-//! The `SAFETY` notes lean on two rules. Every object holds the [`device::Device`] and frees itself in
-//! `Drop`. Nothing that a command buffer uses is dropped or rewritten until its slot's fence, or the
-//! whole device, has been waited for.
+//! The `SAFETY` comments rely on two rules. Every object holds the [`device::Device`] and frees itself in
+//! `Drop`. Nothing that a command buffer uses is dropped or rewritten until its frame's fence has been waited
+//! for, or the device is idle.
 
 mod adapters;
 mod buffer;
-mod canvas;
-mod command_pool;
 mod commands;
 mod descriptors;
 mod device;
-mod frame;
-mod framebuffer;
+mod dynamic_draws;
+mod errors;
+mod frame_recorder;
+mod frame_resources;
+mod gpu_scene;
 mod hud;
 mod image;
 mod instance;
-mod loader;
-mod look;
-mod movers;
+mod output;
 mod owned;
-mod passes;
-mod pipeline_spec;
+mod pipeline_desc;
 mod pipelines;
+mod render_passes;
+mod render_targets;
 mod renderer;
-mod scenery;
-mod shadows;
-mod slot;
-mod statics;
+#[cfg(test)]
+mod shader_interface_tests;
+mod shadow_maps;
+mod static_commands;
 mod surface;
 mod swapchain;
-mod swapchain_rules;
-mod target;
+mod swapchain_policy;
+#[cfg(all(test, feature = "gpu-tests", target_os = "linux"))]
+mod swapchain_tests;
 mod textures;
 mod timestamps;
 mod upload;
-mod validation;
 
 pub use adapters::{Survey, survey};
+pub use errors::validation_failures;
 pub use renderer::Renderer;
-pub use validation::validation_failures;

@@ -1,11 +1,12 @@
-//! A Vulkan handle that has a name and destroys itself.
+//! An RAII wrapper for a Vulkan handle, which also gives it a debug name.
 
 use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
 
-use super::device::{Device, explained};
+use super::device::Device;
+use super::errors::check_result;
 
 pub struct Owned<T: Object> {
     pub raw: T,
@@ -18,8 +19,8 @@ pub trait Object: vk::Handle + Copy {
     unsafe fn destroy(self, device: &ash::Device);
 }
 
-/// A `Vk…CreateInfo`, and the kind of object that it makes.
-pub trait Recipe {
+/// A `Vk…CreateInfo`, and the kind of object that it creates.
+pub trait CreateInfo {
     type Object: Object;
 
     /// # Safety
@@ -27,38 +28,38 @@ pub trait Recipe {
     unsafe fn create(&self, device: &ash::Device) -> ash::prelude::VkResult<Self::Object>;
 }
 
-impl Device {
-    pub fn create<R: Recipe>(self: &Arc<Self>, name: &str, recipe: &R) -> Result<Owned<R::Object>> {
+impl<T: Object> Owned<T> {
+    pub fn new(device: &Arc<Device>, name: &str, info: &impl CreateInfo<Object = T>) -> Result<Self> {
         // SAFETY: a renderer has one device, and `ash`'s builders borrow all that they point to.
-        Ok(self.own(name, explained(unsafe { recipe.create(&self.raw) })?))
+        Ok(Self::from_raw(device, name, check_result(unsafe { info.create(&device.raw) })?))
     }
 
-    pub fn own<T: Object>(self: &Arc<Self>, name: &str, raw: T) -> Owned<T> {
-        self.name(raw, name);
-        Owned { raw, device: self.clone() }
+    pub fn from_raw(device: &Arc<Device>, name: &str, raw: T) -> Self {
+        device.name(raw, name);
+        Self { raw, device: device.clone() }
     }
 }
 
 impl<T: Object> Drop for Owned<T> {
     fn drop(&mut self) {
-        // SAFETY: owners wait for the GPU before they let go.
+        // SAFETY: owners drop it only once the GPU has finished with it.
         unsafe { self.raw.destroy(&self.device.raw) };
     }
 }
 
 macro_rules! objects {
-    ($($object:ident: $destroy:ident $(, $recipe:ident: $create:ident)?;)*) => {$(
+    ($($object:ident: $destroy:ident $(, $info:ident: $create:ident)?;)*) => {$(
         impl Object for vk::$object {
             unsafe fn destroy(self, device: &ash::Device) {
-                // SAFETY: the caller's promise.
+                // SAFETY: guaranteed by the caller.
                 unsafe { device.$destroy(self, None) }
             }
         }
-        $(impl Recipe for vk::$recipe<'_> {
+        $(impl CreateInfo for vk::$info<'_> {
             type Object = vk::$object;
 
             unsafe fn create(&self, device: &ash::Device) -> ash::prelude::VkResult<vk::$object> {
-                // SAFETY: the caller's promise.
+                // SAFETY: guaranteed by the caller.
                 unsafe { device.$create(self, None) }
             }
         })?

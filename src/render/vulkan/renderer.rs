@@ -1,98 +1,102 @@
-//! The renderer: owns everything, and rebuilds each part when what it depends on has changed.
-//!
-//! | Submesh | Depends on |
-//! |---|---|
-//! | [`Look`] | the options, and the baked light |
-//! | [`Canvas`] | the look, and the target's size |
-//! | [`Scenery`] | the look, and the scene |
-//! | [`Statics`] | all three |
+//! The renderer: owns every resource, and rebuilds each one when something that it depends on changes.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
-use ash::vk;
 use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::canvas::Canvas;
 use super::descriptors::Layouts;
 use super::device::Device;
-use super::frame::{Recording, fill};
-use super::hud::HudPainter;
+use super::errors::validation_failures;
+use super::frame_recorder::FrameRecorder;
+use super::frame_resources::{DeletionQueue, FRAMES_IN_FLIGHT, FrameResources};
+use super::gpu_scene::GpuScene;
+use super::hud::HudRenderer;
 use super::instance::Instance;
-use super::look::Look;
-use super::scenery::Scenery;
-use super::slot::{SLOTS, Slot};
-use super::statics::Statics;
+use super::output::Output;
+use super::pipelines::Pipelines;
+use super::render_passes::RenderPasses;
+use super::render_targets::RenderTargets;
+use super::shadow_maps::ShadowMaps;
+use super::static_commands::StaticCommands;
 use super::surface::{self, Surface};
 use super::swapchain::Swapchain;
-use super::target::Target;
-use super::{upload, validation_failures};
-use crate::render::baked::BakedLight;
+use super::upload;
 use crate::render::batches::Batcher;
-use crate::render::uniforms::{FrameUniforms, Lens};
+use crate::render::specialised::SpecialisedLighting;
+use crate::render::uniforms::{FrameUniforms, ViewParams};
 use crate::render::{DeviceOptions, Gpu, Options, Stats};
 use crate::scene::{Frame, StaticScene};
 
 /// Fields drop in order, each before what it refers to.
 pub struct Renderer {
-    statics: [Option<Statics>; SLOTS],
-    scenery: Option<Scenery>,
-    canvas: Option<Canvas>,
-    hud: HudPainter,
-    look: Option<Look>,
-    slots: Vec<Slot>,
+    cache: Cache,
+    /// What has been replaced since the last submit. Frames in flight may still use it.
+    retired: DeletionQueue,
+    hud: HudRenderer,
+    frames: Vec<FrameResources>,
     layouts: Layouts,
-    target: Target,
+    output: Output,
     device: Arc<Device>,
     window_size: [u32; 2],
-    next_slot: usize,
-    has_static_shadows: bool,
-    /// On a CPU device, the scene's own light.
-    baked: Option<BakedLight>,
+    /// The index in `frames` of the next frame.
+    frame_index: usize,
     batcher: Batcher,
     stats: Stats,
+}
+
+/// The resources that are built on first use and removed when they go stale. All depend on the options.
+#[derive(Default)]
+struct Cache {
+    /// These also depend on the scene, the pipelines and the output's size.
+    static_commands: [Option<StaticCommands>; FRAMES_IN_FLIGHT],
+    gpu_scene: Option<GpuScene>,
+    /// These also depend on the output's images.
+    render_targets: Option<RenderTargets>,
+    /// On the CPU device class, these also depend on the scene's lights.
+    pipelines: Option<Pipelines>,
+    shadow_maps: Option<ShadowMaps>,
+    render_passes: Option<RenderPasses>,
+    /// Whether the static shadow map has been drawn for this scene.
+    has_static_shadows: bool,
+    options: Option<Options>,
 }
 
 impl Renderer {
     pub fn for_window(
         window: Arc<impl HasWindowHandle + HasDisplayHandle + 'static>,
-        startup: &DeviceOptions,
+        options: &DeviceOptions,
     ) -> Result<Self> {
-        let instance = Arc::new(Instance::new(startup, &surface::extensions(&*window)?)?);
+        let instance = Arc::new(Instance::new(options, &surface::extensions(&*window)?)?);
         let surface = Surface::new(&instance, window)?;
-        let device = Device::new(instance, Some(&surface), startup)?;
+        let device = Device::new(instance, Some(&surface), options)?;
         let swapchain = Swapchain::new(&device, surface)?;
-        Self::new(device, Target::Window(Box::new(swapchain)))
+        Self::new(device, Output::Window(Box::new(swapchain)))
     }
 
-    pub fn off_screen(size: [u32; 2], startup: &DeviceOptions) -> Result<Self> {
-        let device = Device::new(Arc::new(Instance::new(startup, &[])?), None, startup)?;
-        let target = Target::off_screen(&device, size)?;
-        Self::new(device, target)
+    pub fn off_screen(size: [u32; 2], options: &DeviceOptions) -> Result<Self> {
+        let device = Device::new(Arc::new(Instance::new(options, &[])?), None, options)?;
+        let output = Output::off_screen(&device, size)?;
+        Self::new(device, output)
     }
 
-    fn new(device: Arc<Device>, target: Target) -> Result<Self> {
+    fn new(device: Arc<Device>, output: Output) -> Result<Self> {
         let layouts = Layouts::new(&device)?;
-        let mut batcher = Batcher::default();
-        // Impostors are points, which a few devices draw only one pixel wide.
-        batcher.has_impostors = device.adapter.features.large_points == vk::TRUE;
+        let frames = (0..FRAMES_IN_FLIGHT).map(|index| FrameResources::new(&device, &layouts, index));
         Ok(Self {
-            statics: Default::default(),
-            scenery: None,
-            canvas: None,
-            hud: HudPainter::new(&device)?,
-            look: None,
-            slots: (0..SLOTS).map(|index| Slot::new(&device, &layouts, index)).collect::<Result<_>>()?,
+            cache: Cache::default(),
+            retired: DeletionQueue::default(),
+            hud: HudRenderer::new(&device)?,
+            frames: frames.collect::<Result<_>>()?,
+            // Impostors are point sprites, which some devices can draw only one pixel wide.
+            batcher: Batcher::new(device.adapter.features.large_points == ash::vk::TRUE),
             layouts,
-            target,
+            output,
             device,
             window_size: [0, 0],
-            next_slot: 0,
-            has_static_shadows: false,
-            baked: None,
-            batcher,
+            frame_index: 0,
             stats: Stats::default(),
         })
     }
@@ -117,175 +121,164 @@ impl Renderer {
     /// Waits for the next frame's fence and acquires its swapchain image, so that input read after this call
     /// is as fresh as it can be when [`Self::draw`] submits. It is optional, and may be called repeatedly.
     pub fn wait_for_frame(&mut self) -> Result<()> {
-        let slot = &mut self.slots[self.next_slot];
-        self.stats.gpu_ms = slot.wait(self.device.timeout())?.unwrap_or(self.stats.gpu_ms);
-        match &mut self.target {
-            Target::Window(swapchain) => swapchain.acquire(self.window_size, slot.image_ready.raw),
-            Target::OffScreen { .. } => Ok(()),
+        self.wait_for_fence(self.frame_index)?;
+        let semaphore = self.frames[self.frame_index].image_available.raw;
+        match &mut self.output {
+            Output::Window(swapchain) => swapchain.acquire(self.window_size, semaphore),
+            Output::OffScreen { .. } => Ok(()),
         }
     }
 
-    /// Submits a frame, and says whether it did: a hidden or changing window has nothing to draw to.
+    fn wait_for_fence(&mut self, frame_index: usize) -> Result<()> {
+        let gpu_ms = self.frames[frame_index].wait(self.device.timeout())?;
+        self.stats.gpu_ms = gpu_ms.unwrap_or(self.stats.gpu_ms);
+        Ok(())
+    }
+
+    /// Records and submits a frame. Returns false if there was no image to draw to, as for a hidden window.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
-        self.refresh_baked_light(scene)?;
-        self.refresh_look(options)?;
-        self.hud.queue_changes(&frame.hud);
-        if !self.refresh_target(options)? {
+        self.hud.queue_texture_updates(&frame.hud);
+        self.apply_options(options)?;
+        if !self.refresh_swapchain(options.vsync)? {
             return Ok(false);
         }
-        self.refresh_scenery(scene, options)?;
-        let index = self.next_slot;
         self.wait_for_frame()?;
-        let Some(image) = self.target.acquired_image() else { return Ok(false) };
-
-        self.record(index, image, frame, options)?;
-        match &mut self.target {
-            Target::Window(swapchain) => {
-                self.slots[index].submit(Some(swapchain.images[image].drawn.raw))?;
-                swapchain.present(image)?;
-            }
-            Target::OffScreen { .. } => self.slots[index].submit(None)?,
-        }
-        self.next_slot = (index + 1) % SLOTS;
+        let Some(image_index) = self.output.acquired_image() else { return Ok(false) };
+        self.retire_previous_scene(scene);
+        self.record(image_index, scene, frame, options)?;
+        self.submit(image_index)?;
         Ok(true)
     }
 
-    fn record(&mut self, index: usize, image: usize, frame: &Frame, options: &Options) -> Result<()> {
-        let (Some(look), Some(canvas), Some(scenery)) = (&self.look, &self.canvas, &self.scenery) else {
-            bail!("the renderer is not ready");
-        };
-        let statics = match &mut self.statics[index] {
-            Some(statics) => statics,
-            absent => {
-                let statics =
-                    absent.insert(Statics::record(scenery, look, &self.slots[index], canvas.scene_size)?);
-                self.stats.static_recordings += statics.count();
-                statics
-            }
-        };
-        let start = Instant::now();
-        let lens = Lens::new(frame.camera, canvas.scene_size);
-        let (uniforms, light) = FrameUniforms::new(frame, &scenery.scene, &lens, self.baked.as_ref());
-        self.slots[index].uniforms.write(&[uniforms])?;
-        fill(&mut self.slots[index], &mut self.batcher, frame, &scenery.scene, &lens, options)?;
-        self.stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
-        let is_new_scene = !std::mem::replace(&mut self.has_static_shadows, true);
-        let lens = &lens;
-        let batches = &self.batcher.batches;
-        let slot = &self.slots[index];
-        let layouts = &self.layouts;
-        Recording {
-            frame,
-            lens,
-            batches,
-            scenery,
-            statics,
-            look,
-            canvas,
-            layouts,
-            slot,
-            image,
-            is_new_scene,
-            light,
-        }
-        .record(&mut self.hud, &mut self.stats)
-    }
-
-    /// Lets go of the look, and first of all that depends on it.
-    fn discard_look(&mut self) -> Result<()> {
-        self.device.wait_idle()?;
-        self.statics = Default::default();
-        self.scenery = None;
-        self.canvas = None;
-        self.look = None;
-        Ok(())
-    }
-
-    /// A new scene under another light needs a new look. Within a scene, nothing is rebuilt for the light.
-    fn refresh_baked_light(&mut self, scene: &Arc<StaticScene>) -> Result<()> {
-        if self.device.is_cpu_class() && !self.has_loaded(scene) {
-            let baked = BakedLight::new(&scene.light);
-            if self.baked.is_none_or(|old| bytemuck::bytes_of(&old) != bytemuck::bytes_of(&baked)) {
-                self.discard_look()?;
-                self.baked = Some(baked);
-            }
-        }
-        Ok(())
-    }
-
-    fn has_loaded(&self, scene: &Arc<StaticScene>) -> bool {
-        self.scenery.as_ref().is_some_and(|scenery| Arc::ptr_eq(&scenery.scene, scene))
-    }
-
-    fn refresh_look(&mut self, options: &Options) -> Result<()> {
-        if self.look.as_ref().is_some_and(|look| look.options == *options) {
-            return Ok(());
-        }
-        self.discard_look()?;
-        let look = Look::new(&self.layouts, &self.target, *options, self.baked.as_ref())?;
-        for slot in &self.slots {
-            look.shadows.attach_to(&slot.frame_set);
-        }
-        self.look = Some(look);
-        Ok(())
-    }
-
-    /// Says whether there is anything to draw to.
-    fn refresh_target(&mut self, options: &Options) -> Result<bool> {
-        if let Target::Window(swapchain) = &mut self.target {
-            let release = || {
-                self.statics = Default::default();
-                self.canvas = None;
-            };
-            if !swapchain.refresh(self.window_size, options.vsync, release)? {
-                return Ok(false);
-            }
-        }
-        if let (None, Some(look)) = (&self.canvas, &self.look) {
-            self.canvas = Some(Canvas::new(&self.device, &self.target, &look.passes, options.scale)?);
-        }
-        Ok(true)
-    }
-
-    fn refresh_scenery(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<()> {
-        if !self.has_loaded(scene) {
+    fn apply_options(&mut self, options: &Options) -> Result<()> {
+        if self.cache.options != Some(*options) {
             self.device.wait_idle()?;
-            self.statics = Default::default();
-            // The old one goes first, so that the GPU never holds both.
-            self.scenery = None;
-            self.has_static_shadows = false;
-            self.scenery = Some(Scenery::new(scene.clone(), &self.layouts, options)?);
+            self.cache = Cache { options: Some(*options), ..Cache::default() };
         }
         Ok(())
     }
 
-    /// Waits until the GPU has finished the last frame.
+    /// Returns whether there is anything to draw to.
+    fn refresh_swapchain(&mut self, vsync: bool) -> Result<bool> {
+        let Output::Window(swapchain) = &mut self.output else { return Ok(true) };
+        swapchain.refresh(self.window_size, vsync, || {
+            self.cache.static_commands = Default::default();
+            self.cache.render_targets = None;
+        })
+    }
+
+    /// A level is reloaded during play, so its old resources are queued for deletion without a wait.
+    fn retire_previous_scene(&mut self, scene: &Arc<StaticScene>) {
+        let cache = &mut self.cache;
+        if let Some(previous) = cache.gpu_scene.take_if(|loaded| !Arc::ptr_eq(&loaded.scene, scene)) {
+            self.retired.push(std::mem::take(&mut cache.static_commands));
+            self.retired.push(previous);
+            cache.has_static_shadows = false;
+            // The lights are specialisation constants, so new lights need new pipelines.
+            let lighting = specialised_lighting(&self.device, scene);
+            self.retired.push(cache.pipelines.take_if(|pipelines| pipelines.specialised != lighting));
+        }
+    }
+
+    /// Builds whatever the cache lacks, fills the frame's buffers and records its command buffers.
+    fn record(
+        &mut self,
+        image_index: usize,
+        scene: &Arc<StaticScene>,
+        frame: &Frame,
+        options: &Options,
+    ) -> Result<()> {
+        let Self { cache, hud, frames, layouts, output, device, batcher, stats, .. } = self;
+        let passes = get_or_build(&mut cache.render_passes, || RenderPasses::new(device, output, options))?;
+        let shadow_maps = get_or_build(&mut cache.shadow_maps, || ShadowMaps::new(passes, frames, options))?;
+        let pipelines = get_or_build(&mut cache.pipelines, || {
+            Pipelines::new(layouts, passes, options, specialised_lighting(device, scene))
+        })?;
+        let targets =
+            get_or_build(&mut cache.render_targets, || RenderTargets::new(output, passes, options))?;
+        let gpu_scene = get_or_build(&mut cache.gpu_scene, || GpuScene::new(scene, layouts, options))?;
+        let resources = &mut frames[self.frame_index];
+        let static_commands = get_or_build(&mut cache.static_commands[self.frame_index], || {
+            StaticCommands::record(gpu_scene, passes, pipelines, resources, targets.scene_size)
+                .inspect(|recorded| stats.static_recordings += recorded.count())
+        })?;
+
+        let start = Instant::now();
+        let view = &ViewParams::new(frame.camera, targets.scene_size);
+        let (uniforms, lighting_mode) =
+            FrameUniforms::new(frame, scene, view, pipelines.specialised.as_ref());
+        resources.uniforms.write(&[uniforms])?;
+        resources.write_draw_data(batcher, frame, scene, view, options)?;
+        stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
+        HudRenderer::write_meshes(resources, &frame.hud, targets.output_size)?;
+
+        let recorder = FrameRecorder {
+            frame,
+            view,
+            batches: &batcher.batches,
+            gpu_scene,
+            static_commands,
+            passes,
+            pipelines,
+            shadow_maps,
+            targets,
+            layouts,
+            resources,
+            image_index,
+            is_new_scene: !cache.has_static_shadows,
+            lighting_mode,
+        };
+        recorder.record(hud, &mut self.retired, stats)
+    }
+
+    fn submit(&mut self, image_index: usize) -> Result<()> {
+        let render_finished = match &self.output {
+            Output::Window(swapchain) => Some(swapchain.images[image_index].render_finished.raw),
+            Output::OffScreen { .. } => None,
+        };
+        self.frames[self.frame_index].submit(render_finished, &mut self.retired)?;
+        self.frame_index = (self.frame_index + 1) % FRAMES_IN_FLIGHT;
+        self.cache.has_static_shadows = true;
+        match &mut self.output {
+            Output::Window(swapchain) => swapchain.present(image_index),
+            Output::OffScreen { .. } => Ok(()),
+        }
+    }
+
+    /// Waits until the GPU has finished every frame in flight.
     pub fn finish(&mut self) -> Result<()> {
-        for offset in 0..SLOTS {
-            let slot = &mut self.slots[(self.next_slot + offset) % SLOTS];
-            self.stats.gpu_ms = slot.wait(self.device.timeout())?.unwrap_or(self.stats.gpu_ms);
-        }
-        Ok(())
+        (0..FRAMES_IN_FLIGHT)
+            .try_for_each(|age| self.wait_for_fence((self.frame_index + age) % FRAMES_IN_FLIGHT))
     }
 
-    /// The last frame that was drawn off screen.
+    /// Reads back the last frame that was drawn off screen.
     pub fn picture(&mut self) -> Result<RgbImage> {
         self.finish()?;
-        let Target::OffScreen { image, spec } = &self.target else { bail!("a window cannot be read back") };
-        let bytes = upload::read_back(&self.device, image.image.raw, spec.size)?;
-        Ok(RgbaImage::from_raw(spec.size[0], spec.size[1], bytes)
-            .context("the picture is cut short")?
-            .convert())
+        let Output::OffScreen { image, desc } = &self.output else { bail!("a window cannot be read back") };
+        let bytes = upload::read_back(&self.device, image.image.raw, desc.size)?;
+        let picture = RgbaImage::from_raw(desc.size[0], desc.size[1], bytes);
+        Ok(picture.context("the picture is cut short")?.convert())
     }
 }
 
 impl Drop for Renderer {
     fn drop(&mut self) {
         // On a lost device these fail at once, and everything may be destroyed regardless.
-        if let Target::Window(swapchain) = &mut self.target {
+        if let Output::Window(swapchain) = &mut self.output {
             let _ = swapchain.abandon_acquired();
         }
         let _ = self.device.wait_idle();
+    }
+}
+
+fn specialised_lighting(device: &Device, scene: &StaticScene) -> Option<SpecialisedLighting> {
+    device.is_cpu_class().then(|| SpecialisedLighting::new(&scene.light))
+}
+
+fn get_or_build<T>(cached: &mut Option<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+    match cached {
+        Some(value) => Ok(value),
+        None => Ok(cached.insert(build()?)),
     }
 }

@@ -1,4 +1,4 @@
-//! A window as Vulkan sees it.
+//! A window's `VkSurfaceKHR`.
 
 use std::ffi::CStr;
 use std::sync::Arc;
@@ -7,7 +7,7 @@ use anyhow::{Result, bail};
 use ash::{ext, khr, vk};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle, RawDisplayHandle, RawWindowHandle};
 
-use super::device::{Device, explained};
+use super::errors::check_result;
 use super::instance::Instance;
 
 pub trait Window: HasWindowHandle + HasDisplayHandle {}
@@ -48,15 +48,15 @@ unsafe fn create(
             unsafe { (x11_dl::xlib_xcb::Xlib_xcb::open()?.XGetXCBConnection)(display.as_ptr().cast()) };
         let info = vk::XcbSurfaceCreateInfoKHR::default().connection(connection).window(window.window as u32);
         let functions = khr::xcb_surface::Instance::new(&instance.entry, &instance.raw);
-        // SAFETY: the caller's promise.
-        return explained(unsafe { functions.create_xcb_surface(&info, None) });
+        // SAFETY: guaranteed by the caller.
+        return check_result(unsafe { functions.create_xcb_surface(&info, None) });
     }
-    // SAFETY: the caller's promise.
-    explained(unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) })
+    // SAFETY: guaranteed by the caller.
+    check_result(unsafe { ash_window::create_surface(&instance.entry, &instance.raw, display, window, None) })
 }
 
-/// The layer that `ash-window` makes keeps its first scale on a move between Retina and plain screens.
-/// This one follows the view's.
+/// The layer that `ash-window` makes keeps its initial scale factor when the window moves between Retina and
+/// other screens. This one follows the view's.
 ///
 /// # Safety
 /// The window outlives the surface.
@@ -72,7 +72,7 @@ unsafe fn create(
     let info = vk::MetalSurfaceCreateInfoEXT::default().layer(layer.as_ptr().as_ptr().cast());
     let functions = ext::metal_surface::Instance::new(&instance.entry, &instance.raw);
     // SAFETY: the view holds the layer.
-    explained(unsafe { functions.create_metal_surface(&info, None) })
+    check_result(unsafe { functions.create_metal_surface(&info, None) })
 }
 
 impl Surface {
@@ -90,23 +90,19 @@ impl Surface {
             .unwrap_or(false)
     }
 
-    pub fn formats(&self, device: &Device) -> Result<Vec<vk::SurfaceFormatKHR>> {
+    pub fn formats(&self, adapter: vk::PhysicalDevice) -> Result<Vec<vk::SurfaceFormatKHR>> {
         // SAFETY: the adapter was chosen for supporting this surface.
-        explained(unsafe { self.functions.get_physical_device_surface_formats(device.adapter.raw, self.raw) })
+        check_result(unsafe { self.functions.get_physical_device_surface_formats(adapter, self.raw) })
     }
 
-    pub fn capabilities(&self, device: &Device) -> Result<vk::SurfaceCapabilitiesKHR> {
+    pub fn capabilities(&self, adapter: vk::PhysicalDevice) -> Result<vk::SurfaceCapabilitiesKHR> {
         // SAFETY: the adapter was chosen for supporting this surface.
-        explained(unsafe {
-            self.functions.get_physical_device_surface_capabilities(device.adapter.raw, self.raw)
-        })
+        check_result(unsafe { self.functions.get_physical_device_surface_capabilities(adapter, self.raw) })
     }
 
-    pub fn present_modes(&self, device: &Device) -> Result<Vec<vk::PresentModeKHR>> {
+    pub fn present_modes(&self, adapter: vk::PhysicalDevice) -> Result<Vec<vk::PresentModeKHR>> {
         // SAFETY: the adapter was chosen for supporting this surface.
-        explained(unsafe {
-            self.functions.get_physical_device_surface_present_modes(device.adapter.raw, self.raw)
-        })
+        check_result(unsafe { self.functions.get_physical_device_surface_present_modes(adapter, self.raw) })
     }
 }
 

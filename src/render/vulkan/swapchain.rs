@@ -1,22 +1,23 @@
-//! The images that are shown on a window.
+//! The swapchain: acquiring, presenting, and rebuilding it when the window changes.
 
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ash::{khr, vk};
 
-use super::device::{Device, explained};
-use super::image::{extent, view_of};
+use super::device::Device;
+use super::errors::check_result;
+use super::image::{create_view, extent};
 use super::owned::Owned;
 use super::surface::Surface;
-use super::swapchain_rules::{self as rules, Health};
+use super::swapchain_policy::{self as policy, Status};
 
 pub struct SwapchainImage {
     pub raw: vk::Image,
     pub view: Owned<vk::ImageView>,
-    /// One for each image, not each slot: only acquiring an image again shows that its last present has
-    /// finished waiting.
-    pub drawn: Owned<vk::Semaphore>,
+    /// One per image, not per frame in flight: only acquiring the image again proves that its last present
+    /// has finished waiting on the semaphore.
+    pub render_finished: Owned<vk::Semaphore>,
 }
 
 pub struct Swapchain {
@@ -25,8 +26,8 @@ pub struct Swapchain {
     pub size: [u32; 2],
     raw: vk::SwapchainKHR,
     /// The window's size and the vsync setting, as last seen.
-    asked: ([u32; 2], bool),
-    health: Health,
+    requested: ([u32; 2], bool),
+    status: Status,
     /// The image that has been acquired but not yet presented, and the semaphore that the acquire signals.
     pub acquired: Option<(usize, vk::Semaphore)>,
     functions: khr::swapchain::Device,
@@ -37,14 +38,14 @@ pub struct Swapchain {
 impl Swapchain {
     /// It has no images until it is refreshed.
     pub fn new(device: &Arc<Device>, surface: Surface) -> Result<Self> {
-        let formats = surface.formats(device)?;
+        let formats = surface.formats(device.adapter.raw)?;
         Ok(Self {
             images: Vec::new(),
-            format: rules::format(&formats).context("the display offers no UNORM pixel format")?,
+            format: policy::format(&formats).context("the display offers no UNORM pixel format")?,
             size: [0, 0],
             raw: vk::SwapchainKHR::null(),
-            asked: ([0, 0], true),
-            health: Health::OutOfDate,
+            requested: ([0, 0], true),
+            status: Status::OutOfDate,
             acquired: None,
             functions: khr::swapchain::Device::new(&device.instance.raw, &device.raw),
             device: device.clone(),
@@ -52,21 +53,21 @@ impl Swapchain {
         })
     }
 
-    /// Brings it up to date with the window, once however many resizes have happened, and says whether
-    /// it can be drawn to. `release` is called before the images are replaced.
-    pub fn refresh(&mut self, window: [u32; 2], vsync: bool, release: impl FnOnce()) -> Result<bool> {
-        if self.health == Health::Good && self.asked == (window, vsync) {
+    /// Rebuilds it if the window's size or vsync has changed, and returns whether it can be drawn to.
+    /// `on_rebuild` is called with the device idle, before the images are replaced.
+    pub fn refresh(&mut self, window: [u32; 2], vsync: bool, on_rebuild: impl FnOnce()) -> Result<bool> {
+        if self.status == Status::Optimal && self.requested == (window, vsync) {
             return Ok(true);
         }
-        let capabilities = self.surface.capabilities(&self.device)?;
-        let Some(size) = rules::size(&capabilities, window) else { return Ok(false) };
-        if self.health.calls_for_rebuild(self.size, size) || self.asked.1 != vsync {
+        let capabilities = self.surface.capabilities(self.device.adapter.raw)?;
+        let Some(size) = policy::size(&capabilities, window) else { return Ok(false) };
+        if self.status.needs_rebuild(self.size, size) || self.requested.1 != vsync {
             self.abandon_acquired()?;
             self.device.wait_idle()?;
-            release();
+            on_rebuild();
             self.rebuild(&capabilities, size, vsync)?;
         }
-        (self.asked, self.health) = ((window, vsync), Health::Good);
+        (self.requested, self.status) = ((window, vsync), Status::Optimal);
         Ok(true)
     }
 
@@ -76,12 +77,12 @@ impl Swapchain {
         size: [u32; 2],
         vsync: bool,
     ) -> Result<()> {
-        let modes = self.surface.present_modes(&self.device)?;
-        // The lowest bit is opaque, where that is offered.
+        let modes = self.surface.present_modes(self.device.adapter.raw)?;
+        // The lowest bit is opaque, where that is supported.
         let alpha = 1 << capabilities.supported_composite_alpha.as_raw().trailing_zeros();
         let info = vk::SwapchainCreateInfoKHR::default()
             .surface(self.surface.raw)
-            .min_image_count(rules::image_count(capabilities))
+            .min_image_count(policy::image_count(capabilities))
             .image_format(self.format.format)
             .image_color_space(self.format.color_space)
             .image_extent(extent(size))
@@ -89,22 +90,22 @@ impl Swapchain {
             .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_DST)
             .pre_transform(capabilities.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
-            .present_mode(rules::present_mode(&modes, vsync))
+            .present_mode(policy::present_mode(&modes, vsync))
             .clipped(true)
             .old_swapchain(self.raw);
         // SAFETY: the values come from the surface's own capabilities.
-        let raw = explained(unsafe { self.functions.create_swapchain(&info, None) })?;
+        let raw = check_result(unsafe { self.functions.create_swapchain(&info, None) })?;
         self.destroy();
         (self.raw, self.size) = (raw, size);
         // SAFETY: the swapchain was just made.
         for (index, raw) in unsafe { self.functions.get_swapchain_images(raw) }?.into_iter().enumerate() {
-            let name = format!("window image {index}");
+            let name = format!("swapchain image {index}");
             self.device.name(raw, &name);
-            let view = view_of(&self.device, &name, raw, self.format.format)?;
+            let view = create_view(&self.device, &name, raw, self.format.format)?;
             self.images.push(SwapchainImage {
                 raw,
                 view,
-                drawn: self.device.create(&name, &vk::SemaphoreCreateInfo::default())?,
+                render_finished: Owned::new(&self.device, &name, &vk::SemaphoreCreateInfo::default())?,
             });
         }
         Ok(())
@@ -115,14 +116,14 @@ impl Swapchain {
     pub fn acquire(&mut self, window: [u32; 2], semaphore: vk::Semaphore) -> Result<()> {
         // A hidden window may never get an image back, and the event loop has to go on.
         const TIMEOUT_NS: u64 = 100_000_000;
-        if self.acquired.is_none() && self.health != Health::OutOfDate && self.asked.0 == window {
+        if self.acquired.is_none() && self.status != Status::OutOfDate && self.requested.0 == window {
             // SAFETY: the frame's fence has been waited for and no image is held, so the semaphore is idle.
             let result = unsafe {
                 self.functions.acquire_next_image(self.raw, TIMEOUT_NS, semaphore, vk::Fence::null())
             };
             if !matches!(result, Err(vk::Result::TIMEOUT | vk::Result::NOT_READY)) {
-                self.health =
-                    self.health.max(explained(Health::of(result.map(|(_, suboptimal)| suboptimal)))?);
+                self.status =
+                    self.status.max(check_result(Status::of(result.map(|(_, suboptimal)| suboptimal)))?);
             }
             self.acquired = result.ok().map(|(index, _)| (index as usize, semaphore));
         }
@@ -136,12 +137,12 @@ impl Swapchain {
         let (semaphores, stages) = ([semaphore], [vk::PipelineStageFlags::ALL_COMMANDS]);
         let info = vk::SubmitInfo::default().wait_semaphores(&semaphores).wait_dst_stage_mask(&stages);
         // SAFETY: the acquire signals the semaphore, and nothing else waits on it.
-        explained(unsafe { self.device.raw.queue_submit(self.device.queue, &[info], vk::Fence::null()) })
+        check_result(unsafe { self.device.raw.queue_submit(self.device.queue, &[info], vk::Fence::null()) })
     }
 
     pub fn present(&mut self, index: usize) -> Result<()> {
         self.acquired = None;
-        let waits = [self.images[index].drawn.raw];
+        let waits = [self.images[index].render_finished.raw];
         let swapchains = [self.raw];
         let indices = [index as u32];
         let info = vk::PresentInfoKHR::default()
@@ -150,7 +151,7 @@ impl Swapchain {
             .image_indices(&indices);
         // SAFETY: the image was acquired, and a submit signals its semaphore.
         let result = unsafe { self.functions.queue_present(self.device.queue, &info) };
-        self.health = self.health.max(explained(Health::of(result))?);
+        self.status = self.status.max(check_result(Status::of(result))?);
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use ash::vk;
 
-use super::descriptors::{Layouts, Set, SetKind};
+use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::image::Image;
 use super::owned::Owned;
 use super::upload;
@@ -13,9 +13,9 @@ use crate::assets::Texture;
 use crate::render::Options;
 
 pub struct Textures {
-    by_name: BTreeMap<String, (Set, Image)>,
+    by_name: BTreeMap<String, (DescriptorSet, Image)>,
     mipmapped: Owned<vk::Sampler>,
-    /// For what has a single level: one texel, or the impostors' sheet.
+    /// For textures with one mip: a single texel, or an impostor atlas.
     nearest: Owned<vk::Sampler>,
 }
 
@@ -25,7 +25,8 @@ impl Textures {
         let mipmapped = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
-            // Blending two mips costs a CPU device a third more for the whole frame.
+            // Trilinear filtering reads eight texels, not four: 16 ms against 12 ms on lavapipe, for the empty
+            // benchmark scene.
             .mipmap_mode(if device.is_cpu_class() && !options.anisotropy {
                 vk::SamplerMipmapMode::NEAREST
             } else {
@@ -34,17 +35,17 @@ impl Textures {
             .max_lod(vk::LOD_CLAMP_NONE)
             .anisotropy_enable(options.anisotropy && device.adapter.features.sampler_anisotropy == vk::TRUE)
             .max_anisotropy(device.adapter.limits.max_sampler_anisotropy.min(16.0));
-        let mipmapped = device.create("mipmapped", &mipmapped)?;
-        let nearest = device.create("nearest", &vk::SamplerCreateInfo::default())?;
+        let mipmapped = Owned::new(device, "mipmapped", &mipmapped)?;
+        let nearest = Owned::new(device, "nearest", &vk::SamplerCreateInfo::default())?;
         Ok(Self { by_name: BTreeMap::new(), mipmapped, nearest })
     }
 
-    /// Uploads the texture the first time that it is asked for.
-    pub fn set(&mut self, layouts: &Layouts, texture: &Texture) -> Result<vk::DescriptorSet> {
+    /// Uploads the texture on first use.
+    pub fn descriptor_set(&mut self, layouts: &Layouts, texture: &Texture) -> Result<vk::DescriptorSet> {
         if !self.by_name.contains_key(&texture.name) {
-            let set = layouts.allocate(SetKind::Texture, &texture.name)?;
+            let set = layouts.allocate(SetIndex::Texture, &texture.name)?;
             let image = upload::texture(&layouts.pipeline.device, texture)?;
-            set.point_at_image(
+            set.write_image(
                 0,
                 image.view.raw,
                 if texture.mips.len() > 1 { self.mipmapped.raw } else { self.nearest.raw },

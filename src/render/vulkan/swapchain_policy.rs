@@ -1,15 +1,15 @@
-//! The decisions about a swapchain, apart from any window, because most of the cases cannot be had on
-//! a test machine.
+//! Chooses a swapchain's extent, image count, format and present mode. These are pure functions, because most
+//! of their cases cannot be produced on a test machine.
 
 use ash::vk;
 
-/// Nothing, for a window with a side of 0.
+/// `None` for a window with a side of 0.
 pub fn size(capabilities: &vk::SurfaceCapabilitiesKHR, window: [u32; 2]) -> Option<[u32; 2]> {
     let current = capabilities.current_extent;
     let min = capabilities.min_image_extent;
     let max = capabilities.max_image_extent;
     let size = match current.width {
-        // Wayland leaves the choice to us.
+        // Wayland lets the application choose.
         u32::MAX => [window[0].max(min.width).min(max.width), window[1].max(min.height).min(max.height)],
         _ => [current.width, current.height],
     };
@@ -17,13 +17,13 @@ pub fn size(capabilities: &vk::SurfaceCapabilitiesKHR, window: [u32; 2]) -> Opti
 }
 
 pub fn image_count(capabilities: &vk::SurfaceCapabilitiesKHR) -> u32 {
-    let most = if capabilities.max_image_count == 0 { u32::MAX } else { capabilities.max_image_count };
-    (capabilities.min_image_count + 1).min(most)
+    let max_count = if capabilities.max_image_count == 0 { u32::MAX } else { capabilities.max_image_count };
+    (capabilities.min_image_count + 1).min(max_count)
 }
 
-/// The shaders encode sRGB themselves, so the target must not. Vulkan requires a surface that offers an
-/// sRGB format to offer its UNORM twin too.
-pub fn format(offered: &[vk::SurfaceFormatKHR]) -> Option<vk::SurfaceFormatKHR> {
+/// The shaders encode sRGB themselves, so the format must not. Vulkan requires a surface that offers an
+/// sRGB format to offer the matching UNORM format too.
+pub fn format(supported: &[vk::SurfaceFormatKHR]) -> Option<vk::SurfaceFormatKHR> {
     use vk::Format as F;
     let best_first = [
         F::B8G8R8A8_UNORM,
@@ -35,38 +35,38 @@ pub fn format(offered: &[vk::SurfaceFormatKHR]) -> Option<vk::SurfaceFormatKHR> 
         F::B5G6R5_UNORM_PACK16,
     ];
     let wanted = |format| vk::SurfaceFormatKHR { format, color_space: vk::ColorSpaceKHR::SRGB_NONLINEAR };
-    best_first.map(wanted).into_iter().find(|wanted| offered.contains(wanted))
+    best_first.map(wanted).into_iter().find(|wanted| supported.contains(wanted))
 }
 
-pub fn present_mode(offered: &[vk::PresentModeKHR], vsync: bool) -> vk::PresentModeKHR {
+pub fn present_mode(supported: &[vk::PresentModeKHR], vsync: bool) -> vk::PresentModeKHR {
     let unsynchronised = [vk::PresentModeKHR::MAILBOX, vk::PresentModeKHR::IMMEDIATE];
     unsynchronised
         .into_iter()
-        .find(|mode| !vsync && offered.contains(mode))
+        .find(|mode| !vsync && supported.contains(mode))
         .unwrap_or(vk::PresentModeKHR::FIFO)
 }
 
-/// What acquiring or presenting has said of the swapchain, mildest first.
+/// The result of an acquire or a present, least severe first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Health {
-    Good,
+pub enum Status {
+    Optimal,
     /// It still works, and the frame goes on.
     Suboptimal,
     OutOfDate,
 }
 
-impl Health {
+impl Status {
     pub fn of(result: ash::prelude::VkResult<bool>) -> ash::prelude::VkResult<Self> {
         match result {
-            Ok(false) => Ok(Self::Good),
+            Ok(false) => Ok(Self::Optimal),
             Ok(true) => Ok(Self::Suboptimal),
             Err(vk::Result::ERROR_OUT_OF_DATE_KHR) => Ok(Self::OutOfDate),
             Err(error) => Err(error),
         }
     }
 
-    /// Some drivers say suboptimal on every frame, so that alone rebuilds nothing.
-    pub fn calls_for_rebuild(self, size: [u32; 2], wanted: [u32; 2]) -> bool {
+    /// Some drivers return suboptimal on every frame, so that alone rebuilds nothing.
+    pub fn needs_rebuild(self, size: [u32; 2], wanted: [u32; 2]) -> bool {
         self == Self::OutOfDate || size != wanted
     }
 }
@@ -90,23 +90,26 @@ mod tests {
     }
 
     #[test]
-    fn where_the_choice_is_ours_it_is_the_windows_size_clamped() {
+    fn an_undefined_extent_becomes_the_clamped_window_size() {
         assert_eq!(size(&capabilities([u32::MAX; 2]), [5000, 600]), Some([4096, 600]));
         assert_eq!(size(&capabilities([640, 480]), [800, 600]), Some([640, 480]));
     }
 
     #[test]
-    fn there_is_one_image_more_than_the_least_within_the_most() {
-        assert_eq!([0, 2].map(|most| image_count(&capabilities([1, 1]).max_image_count(most))), [3, 2]);
+    fn the_image_count_is_the_minimum_plus_one_up_to_the_maximum() {
+        assert_eq!(
+            [0, 2].map(|max_count| image_count(&capabilities([1, 1]).max_image_count(max_count))),
+            [3, 2]
+        );
     }
 
     #[test]
     fn the_format_is_a_unorm_one_in_whatever_order_they_are_offered() {
         use vk::Format as F;
-        let offers =
+        let supported =
             [F::B8G8R8A8_SRGB, F::R16G16B16A16_SFLOAT, F::A2R10G10B10_UNORM_PACK32, F::B8G8R8A8_UNORM]
                 .map(|f| vk::SurfaceFormatKHR::default().format(f));
-        let chosen = [4, 3, 2].map(|count| format(&offers[..count]).map(|chosen| chosen.format));
+        let chosen = [4, 3, 2].map(|count| format(&supported[..count]).map(|chosen| chosen.format));
         assert_eq!(chosen, [Some(F::B8G8R8A8_UNORM), Some(F::A2R10G10B10_UNORM_PACK32), None]);
     }
 
@@ -122,13 +125,9 @@ mod tests {
 
     #[test]
     fn suboptimal_rebuilds_only_for_a_new_size_and_out_of_date_always() {
-        let suboptimal = Health::of(Ok(true)).unwrap();
-        assert!(
-            !suboptimal.calls_for_rebuild([8, 6], [8, 6]) && suboptimal.calls_for_rebuild([8, 6], [9, 6])
-        );
-        assert!(
-            Health::of(Err(vk::Result::ERROR_OUT_OF_DATE_KHR)).unwrap().calls_for_rebuild([8, 6], [8, 6])
-        );
-        assert!(Health::of(Err(vk::Result::ERROR_DEVICE_LOST)).is_err());
+        let suboptimal = Status::of(Ok(true)).unwrap();
+        assert!(!suboptimal.needs_rebuild([8, 6], [8, 6]) && suboptimal.needs_rebuild([8, 6], [9, 6]));
+        assert!(Status::of(Err(vk::Result::ERROR_OUT_OF_DATE_KHR)).unwrap().needs_rebuild([8, 6], [8, 6]));
+        assert!(Status::of(Err(vk::Result::ERROR_DEVICE_LOST)).is_err());
     }
 }

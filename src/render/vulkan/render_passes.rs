@@ -1,5 +1,5 @@
-//! The three render passes. They are classic ones, because MoltenVK has crashed on secondaries under
-//! dynamic rendering.
+//! The render passes, and framebuffers for them. They are classic render passes, because MoltenVK has crashed
+//! on secondary command buffers under dynamic rendering.
 
 use std::sync::Arc;
 
@@ -11,26 +11,26 @@ use vk::{
 };
 
 use super::device::Device;
+use super::output::Output;
 use super::owned::Owned;
-use super::target::Target;
-use crate::render::{DebugView, Options};
+use crate::render::{DebugView, Options, Pass};
 
-pub struct Passes {
+pub struct RenderPasses {
     pub shadow: Owned<vk::RenderPass>,
-    /// Its attachments are colour, depth and, when multisampled, the image that colour resolves to.
+    /// Its attachments are colour, depth and, when multisampled, the resolve attachment.
     pub scene: Owned<vk::RenderPass>,
-    /// Draws over the finished scene with one sample, and leaves the target ready to be shown or read.
+    /// Draws over the finished scene with one sample, and leaves the output ready to present or read back.
     pub hud: Owned<vk::RenderPass>,
     pub samples: vk::SampleCountFlags,
-    /// The scene goes to an image of another size, to be stretched onto the target.
+    /// Whether the scene is drawn at another size and then blitted to the output.
     pub is_scaled: bool,
 }
 
-impl Passes {
-    pub fn new(device: &Arc<Device>, target: &Target, options: &Options) -> Result<Self> {
-        let one = vk::SampleCountFlags::TYPE_1;
-        // Every device has four samples.
-        let samples = if options.multisampling { vk::SampleCountFlags::TYPE_4 } else { one };
+impl RenderPasses {
+    pub fn new(device: &Arc<Device>, output: &Output, options: &Options) -> Result<Self> {
+        let one_sample = vk::SampleCountFlags::TYPE_1;
+        // Vulkan requires support for four samples.
+        let samples = if options.multisampling { vk::SampleCountFlags::TYPE_4 } else { one_sample };
         let is_scaled = options.scale != 1.0;
         let attachment = |format, samples, load_op, store_op, final_layout| vk::AttachmentDescription {
             format,
@@ -42,10 +42,10 @@ impl Passes {
             stencil_store_op: Store::DONT_CARE,
             ..Default::default()
         };
-        let colour = target.format();
+        let colour = output.format();
         let depth = device.depth_format;
-        let drawn = Layout::COLOR_ATTACHMENT_OPTIMAL;
-        let after_scene = if is_scaled { Layout::TRANSFER_SRC_OPTIMAL } else { drawn };
+        let attached = Layout::COLOR_ATTACHMENT_OPTIMAL;
+        let after_scene = if is_scaled { Layout::TRANSFER_SRC_OPTIMAL } else { attached };
         let scene_depth = attachment(
             depth,
             samples,
@@ -53,32 +53,42 @@ impl Passes {
             Store::DONT_CARE,
             Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
         );
-        // The sky covers whatever nothing else does, so only a view that adds up needs a clear.
+        // The sky fills every uncovered pixel, so only the additive overdraw view needs a clear.
         let colour_load = if options.view == DebugView::Overdraw { Load::CLEAR } else { Load::DONT_CARE };
         let scene = if !options.multisampling {
-            vec![attachment(colour, one, colour_load, Store::STORE, after_scene), scene_depth]
+            vec![attachment(colour, one_sample, colour_load, Store::STORE, after_scene), scene_depth]
         } else {
             vec![
-                attachment(colour, samples, colour_load, Store::DONT_CARE, drawn),
+                attachment(colour, samples, colour_load, Store::DONT_CARE, attached),
                 scene_depth,
-                attachment(colour, one, Load::DONT_CARE, Store::STORE, after_scene),
+                attachment(colour, one_sample, Load::DONT_CARE, Store::STORE, after_scene),
             ]
         };
-        let shadow = attachment(depth, one, Load::CLEAR, Store::STORE, Layout::SHADER_READ_ONLY_OPTIMAL);
-        let hud =
-            attachment(colour, one, Load::LOAD, Store::STORE, target.final_layout()).initial_layout(drawn);
+        let shadow =
+            attachment(depth, one_sample, Load::CLEAR, Store::STORE, Layout::SHADER_READ_ONLY_OPTIMAL);
+        let hud = attachment(colour, one_sample, Load::LOAD, Store::STORE, output.final_layout())
+            .initial_layout(attached);
         Ok(Self {
-            shadow: pass(device, "shadow", &[shadow])?,
-            scene: pass(device, "scene", &scene)?,
-            hud: pass(device, "hud", &[hud])?,
+            shadow: create_pass(device, "shadow", &[shadow])?,
+            scene: create_pass(device, "scene", &scene)?,
+            hud: create_pass(device, "hud", &[hud])?,
             samples,
             is_scaled,
         })
     }
+
+    /// The render pass and the sample count that a pipeline for `pass` is built with.
+    pub fn for_pass(&self, pass: Pass) -> (vk::RenderPass, vk::SampleCountFlags) {
+        match pass {
+            Pass::Shadows => (self.shadow.raw, vk::SampleCountFlags::TYPE_1),
+            Pass::Scene => (self.scene.raw, self.samples),
+            Pass::Upscale | Pass::Hud => (self.hud.raw, vk::SampleCountFlags::TYPE_1),
+        }
+    }
 }
 
-/// One subpass. The first colour attachment is drawn to, and a second is its resolve.
-fn pass(
+/// One subpass. The first colour attachment is drawn to, and a second is the resolve attachment.
+fn create_pass(
     device: &Arc<Device>,
     name: &str,
     attachments: &[vk::AttachmentDescription],
@@ -114,11 +124,32 @@ fn pass(
             .dst_access_mask(draws | Access::SHADER_READ | Access::TRANSFER_READ),
     ];
     let subpasses = [subpass];
-    device.create(
+    Owned::new(
+        device,
         name,
         &vk::RenderPassCreateInfo::default()
             .attachments(attachments)
             .subpasses(&subpasses)
             .dependencies(&dependencies),
     )
+}
+
+/// A framebuffer, with the render pass and the size that it was created for.
+pub struct Framebuffer {
+    pub framebuffer: Owned<vk::Framebuffer>,
+    pub pass: vk::RenderPass,
+    pub size: [u32; 2],
+}
+
+impl Framebuffer {
+    pub fn new(
+        name: &str,
+        pass: &Owned<vk::RenderPass>,
+        views: &[vk::ImageView],
+        size: [u32; 2],
+    ) -> Result<Self> {
+        let info = vk::FramebufferCreateInfo::default().render_pass(pass.raw).attachments(views);
+        let framebuffer = Owned::new(&pass.device, name, &info.width(size[0]).height(size[1]).layers(1))?;
+        Ok(Self { framebuffer, pass: pass.raw, size })
+    }
 }

@@ -1,0 +1,10 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#include "frame.glsl"
+
+layout(location = 0) in vec3 vertex_colour;
+layout(location = 0) out vec4 out_colour;
+
+void main() {
+    out_colour = output_colour(vertex_colour);
+}

@@ -1,0 +1,211 @@
+//! Turns a short description of a graphics pipeline into Vulkan's create info.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use anyhow::Result;
+use ash::vk;
+use glam::{Vec2, Vec3};
+use vk::Format;
+
+use super::descriptors::Layouts;
+use super::device::Device;
+use super::owned::Owned;
+use super::render_passes::RenderPasses;
+use crate::render::specialised::SpecialisedLighting;
+use crate::render::{DebugView, Pass};
+
+/// A shader, as `build.rs` compiled it.
+#[derive(Clone, Copy)]
+pub struct Shader {
+    pub name: &'static str,
+    pub spirv: &'static [u8],
+}
+
+/// Each four bytes are one constant, and its `constant_id` is its offset divided by four.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct SpecialisationConstants {
+    pub shadows: vk::Bool32,
+    pub two_sided: vk::Bool32,
+    pub debug_view: u32,
+    pub lighting_mode: u32,
+    pub specialised: SpecialisedLighting,
+}
+
+/// A type that can be a vertex attribute.
+pub trait AttributeType {
+    const FORMAT: Format;
+}
+
+macro_rules! attribute_types {
+    ($($field:ty => $format:ident,)+) => {
+        $(impl AttributeType for $field {
+            const FORMAT: Format = Format::$format;
+        })+
+    };
+}
+
+attribute_types! {
+    f32 => R32_SFLOAT,
+    Vec2 => R32G32_SFLOAT,
+    [f32; 2] => R32G32_SFLOAT,
+    Vec3 => R32G32B32_SFLOAT,
+    [f32; 4] => R32G32B32A32_SFLOAT,
+    [u8; 4] => R8G8B8A8_UNORM,
+}
+
+pub struct Attribute {
+    /// The field's name, which the shader's input must have too.
+    #[cfg_attr(not(test), expect(dead_code))]
+    pub name: &'static str,
+    pub format: Format,
+    offset: u32,
+}
+
+impl Attribute {
+    /// The accessor only supplies the field's type.
+    pub const fn new<V, T: AttributeType>(name: &'static str, offset: usize, _: fn(&V) -> &T) -> Self {
+        Self { name, format: T::FORMAT, offset: offset as u32 }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct VertexLayout {
+    pub stride: usize,
+    pub rate: vk::VertexInputRate,
+    /// Indexed by location.
+    pub attributes: &'static [Attribute],
+}
+
+impl VertexLayout {
+    pub const NONE: Self = Self { stride: 0, rate: vk::VertexInputRate::VERTEX, attributes: &[] };
+
+    fn binding(&self) -> vk::VertexInputBindingDescription {
+        vk::VertexInputBindingDescription { binding: 0, stride: self.stride as u32, input_rate: self.rate }
+    }
+
+    fn attributes(&self) -> Vec<vk::VertexInputAttributeDescription> {
+        let describe = |(&Attribute { format, offset, .. }, location)| vk::VertexInputAttributeDescription {
+            location,
+            binding: 0,
+            format,
+            offset,
+        };
+        self.attributes.iter().zip(0..).map(describe).collect()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PipelineDesc {
+    pub name: &'static str,
+    pub pass: Pass,
+    pub vertex: Shader,
+    /// `None` for a depth-only pass.
+    pub fragment: Option<Shader>,
+    pub vertex_layout: VertexLayout,
+    pub topology: vk::PrimitiveTopology,
+    pub two_sided: bool,
+    pub depth_write: bool,
+    pub blend: bool,
+}
+
+impl PipelineDesc {
+    pub fn build(
+        &self,
+        layouts: &Layouts,
+        passes: &RenderPasses,
+        view: DebugView,
+        constants: &SpecialisationConstants,
+    ) -> Result<Owned<vk::Pipeline>> {
+        let device = &layouts.pipeline.device;
+        let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
+        let entries: Vec<_> = (0..size_of::<SpecialisationConstants>() as u32 / 4).map(entry).collect();
+        let constants =
+            vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(constants));
+        let modules =
+            std::iter::once(self.vertex).chain(self.fragment).map(|shader| shader_module(device, shader));
+        let modules = modules.collect::<Result<Vec<_>>>()?;
+        let stage =
+            vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
+        let stages = modules.iter().zip([vk::ShaderStageFlags::VERTEX, vk::ShaderStageFlags::FRAGMENT]);
+        let stages: Vec<_> = stages.map(|(module, kind)| stage.module(module.raw).stage(kind)).collect();
+
+        let binding = [self.vertex_layout.binding()];
+        let attributes = self.vertex_layout.attributes();
+        let input = vk::PipelineVertexInputStateCreateInfo::default()
+            .vertex_binding_descriptions(&binding[..attributes.len().min(1)])
+            .vertex_attribute_descriptions(&attributes);
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
+        let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
+        let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
+        let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
+        let (pass, samples) = passes.for_pass(self.pass);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let depth = depth_state(self.depth_write);
+        let blending = [blend_state(self.blend || view == DebugView::Overdraw)];
+        let blending =
+            vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending[..modules.len() - 1]);
+        let is_wireframe =
+            view == DebugView::Wireframe && device.adapter.features.fill_mode_non_solid == vk::TRUE;
+        let rasterization = rasterization_state(self, is_wireframe);
+
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .stages(&stages)
+            .vertex_input_state(&input)
+            .input_assembly_state(&assembly)
+            .viewport_state(&viewport)
+            .dynamic_state(&dynamic)
+            .rasterization_state(&rasterization)
+            .multisample_state(&multisample)
+            .depth_stencil_state(&depth)
+            .color_blend_state(&blending)
+            .layout(layouts.pipeline.raw)
+            .render_pass(pass);
+        // SAFETY: the modules, the layout and the pass are this device's, and alive.
+        let built = unsafe { device.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        Ok(Owned::from_raw(device, self.name, built.map_err(|(_, error)| error)?[0]))
+    }
+}
+
+fn shader_module(device: &Arc<Device>, Shader { name, spirv }: Shader) -> Result<Owned<vk::ShaderModule>> {
+    let code = ash::util::read_spv(&mut Cursor::new(spirv))?;
+    Owned::new(device, name, &vk::ShaderModuleCreateInfo::default().code(&code))
+}
+
+/// Reversed Z: nearer is greater.
+fn depth_state(depth_write: bool) -> vk::PipelineDepthStencilStateCreateInfo<'static> {
+    vk::PipelineDepthStencilStateCreateInfo::default()
+        .depth_test_enable(true)
+        .depth_write_enable(depth_write)
+        .depth_compare_op(vk::CompareOp::GREATER_OR_EQUAL)
+}
+
+fn rasterization_state(
+    desc: &PipelineDesc,
+    is_wireframe: bool,
+) -> vk::PipelineRasterizationStateCreateInfo<'static> {
+    let is_shadow = matches!(desc.pass, Pass::Shadows);
+    vk::PipelineRasterizationStateCreateInfo::default()
+        .polygon_mode(if is_wireframe && desc.depth_write && !is_shadow {
+            vk::PolygonMode::LINE
+        } else {
+            vk::PolygonMode::FILL
+        })
+        .cull_mode(if desc.two_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK })
+        .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
+        .depth_bias_enable(is_shadow)
+        .depth_bias_constant_factor(-2.0)
+        .depth_bias_slope_factor(-1.5)
+        .line_width(1.0)
+}
+
+/// Premultiplied alpha, so that one pipeline does both additive and alpha blending.
+fn blend_state(is_enabled: bool) -> vk::PipelineColorBlendAttachmentState {
+    vk::PipelineColorBlendAttachmentState::default()
+        .blend_enable(is_enabled)
+        .src_color_blend_factor(vk::BlendFactor::ONE)
+        .dst_color_blend_factor(vk::BlendFactor::ONE_MINUS_SRC_ALPHA)
+        .dst_alpha_blend_factor(vk::BlendFactor::ONE)
+        .color_write_mask(vk::ColorComponentFlags::RGBA)
+}

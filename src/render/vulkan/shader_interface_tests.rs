@@ -1,0 +1,265 @@
+//! Checks everything that Rust shares with GLSL against the compiled SPIR-V, by reflection. It needs no GPU.
+//!
+//! A Rust field and its GLSL counterpart must have the same name, offset and scalar type.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem::offset_of;
+
+use ash::vk;
+use glam::{Mat4, Vec3};
+use spirq::ReflectConfig;
+use spirq::ty::{DescriptorType, MatrixAxisOrder, ScalarType, Type};
+use spirq::var::Variable;
+
+use super::descriptors::BINDINGS;
+use super::pipeline_desc::{Shader, SpecialisationConstants};
+use super::pipelines;
+use crate::render::specialised::{Environment, SpecialisedLighting};
+use crate::render::uniforms::{FrameUniforms, PushConstants};
+use crate::scene::{MeshInstance, PointLight};
+
+const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
+const UINT: ScalarType = ScalarType::Integer { bits: 32, is_signed: false };
+
+/// A flattened struct: the path of the field, and the scalar type, at each offset that is not padding.
+type Layout = BTreeMap<usize, (String, ScalarType)>;
+
+trait Shared {
+    fn flatten(path: &str, offset: usize, layout: &mut Layout);
+}
+
+/// Types that are a run of 32-bit scalars.
+macro_rules! scalars {
+    ($($rust:ty: $scalar:expr),+) => {$(
+        impl Shared for $rust {
+            fn flatten(path: &str, offset: usize, layout: &mut Layout) {
+                layout.extend((0..size_of::<Self>()).step_by(4).map(|at| (offset + at, (path.to_owned(), $scalar))));
+            }
+        }
+    )+};
+}
+
+macro_rules! structs {
+    ($($rust:ty { $($field:ident),+ })+) => {$(
+        impl Shared for $rust {
+            fn flatten(path: &str, offset: usize, layout: &mut Layout) {
+                $(let flatten = flatten_fn(|it: &Self| &it.$field);
+                flatten(&format!("{path}_{}", stringify!($field)), offset + offset_of!(Self, $field), layout);)+
+            }
+        }
+    )+};
+}
+
+fn flatten_fn<S, F: Shared>(_: fn(&S) -> &F) -> fn(&str, usize, &mut Layout) {
+    F::flatten
+}
+
+impl<T: Shared, const N: usize> Shared for [T; N] {
+    fn flatten(path: &str, offset: usize, layout: &mut Layout) {
+        (0..N).for_each(|i| T::flatten(&format!("{path}_{i}"), offset + i * size_of::<T>(), layout));
+    }
+}
+
+scalars!(f32: FLOAT, Vec3: FLOAT, Mat4: FLOAT, u32: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
+
+structs! {
+    FrameUniforms {
+        view_projection, light_matrices, eye, focal_length, right, point_light_count, up, normal_bias, forward,
+        environment, point_lights
+    }
+    Environment { toward_sun, fog_density, sun, stars, ambient, zenith, horizon }
+    PointLight { position, linear, colour, quadratic }
+    PushConstants { centre, radius, colour, shadow_map }
+    MeshInstance { position, scale, rotation, tint }
+    SpecialisationConstants { shadows, two_sided, debug_view, lighting_mode, specialised }
+    SpecialisedLighting { point_light_count, environment, point_lights }
+}
+
+fn rust_layout<T: Shared>(path: &str) -> Layout {
+    let mut layout = Layout::new();
+    T::flatten(path, 0, &mut layout);
+    layout
+}
+
+fn glsl_layout(ty: &Type) -> Layout {
+    let mut layout = Layout::new();
+    flatten_glsl(ty, "", 0, &mut layout);
+    layout
+}
+
+fn flatten_glsl(ty: &Type, path: &str, offset: usize, layout: &mut Layout) {
+    match ty {
+        Type::Scalar(scalar) => _ = layout.insert(offset, (path.to_owned(), scalar.clone())),
+        Type::Vector(vector) => {
+            let scalar = Type::Scalar(vector.scalar_ty.clone());
+            (0..vector.nscalar as usize).for_each(|i| flatten_glsl(&scalar, path, offset + 4 * i, layout));
+        }
+        Type::Matrix(matrix) => {
+            assert_eq!(matrix.axis_order, Some(MatrixAxisOrder::ColumnMajor), "{path}");
+            let (column, stride) = (Type::Vector(matrix.vector_ty.clone()), matrix.stride.unwrap());
+            (0..matrix.nvector as usize)
+                .for_each(|i| flatten_glsl(&column, path, offset + stride * i, layout));
+        }
+        Type::Array(array) => {
+            // Two elements of a runtime array are enough to show its stride.
+            for i in 0..array.nelement.unwrap_or(2) as usize {
+                flatten_glsl(
+                    &array.element_ty,
+                    &format!("{path}_{i}"),
+                    offset + i * array.stride.unwrap(),
+                    layout,
+                );
+            }
+        }
+        Type::Struct(block) => {
+            for member in &block.members {
+                let path = format!("{path}_{}", without_swizzle(member.name.as_ref().unwrap()));
+                flatten_glsl(&member.ty, &path, offset + member.offset.unwrap(), layout);
+            }
+        }
+        other => panic!("{path} is a {other}, which has no layout"),
+    }
+}
+
+/// Where GLSL cannot use a vector, it declares `position_x`, `position_y` and so on.
+fn without_swizzle(name: &str) -> &str {
+    let split = name.rsplit_once('_').filter(|(_, suffix)| suffix.chars().all(|c| "xyzw".contains(c)));
+    split.map_or(name, |(stem, _)| stem)
+}
+
+fn assert_same(glsl: &Layout, rust: &Layout, shader: &str) {
+    for offset in glsl.keys().chain(rust.keys()) {
+        assert_eq!(glsl.get(offset), rust.get(offset), "{shader}, offset {offset}: GLSL (left) against Rust");
+    }
+}
+
+fn variables(shader: Shader) -> Vec<Variable> {
+    let words = ash::util::read_spv(&mut std::io::Cursor::new(shader.spirv)).unwrap();
+    let (header, mut rest) = words.split_at(5);
+    let mut kept = header.to_vec();
+    while let Some(first) = rest.first() {
+        let instruction = rest.split_off(..(first >> 16) as usize).unwrap();
+        // spirq fails on expressions such as `!SHADOWS`, and they do not affect the interface.
+        if first & 0xffff != spirq::spirv::Op::SpecConstantOp as u32 {
+            kept.extend(instruction);
+        }
+    }
+    let mut entry_points = ReflectConfig::new().spv(kept).ref_all_rscs(true).reflect().unwrap();
+    entry_points.remove(0).vars
+}
+
+fn shaders() -> impl Iterator<Item = Shader> {
+    pipelines::ALL.iter().flat_map(|desc| std::iter::once(desc.vertex).chain(desc.fragment))
+}
+
+/// Every variable of every shader, with the shader's name.
+fn all_variables() -> impl Iterator<Item = (&'static str, Variable)> {
+    shaders().flat_map(|shader| variables(shader).into_iter().map(move |variable| (shader.name, variable)))
+}
+
+#[test]
+fn every_shader_belongs_to_a_listed_pipeline() {
+    let files = std::fs::read_dir("shaders").unwrap().map(|entry| entry.unwrap().file_name());
+    let files = files.map(|name| name.into_string().unwrap());
+    let stages: BTreeSet<_> =
+        files.filter(|name| name.ends_with(".vert") || name.ends_with(".frag")).collect();
+    assert_eq!(stages, shaders().map(|shader| shader.name.to_owned()).collect());
+}
+
+#[test]
+fn descriptor_bindings_and_their_buffers_match() {
+    let mut seen = BTreeSet::new();
+    for (shader, variable) in all_variables() {
+        let Variable::Descriptor { name, desc_bind, desc_ty, ty, nbind } = variable else { continue };
+        // A block without an instance name goes by its one member's.
+        let name = name.filter(|name| !name.is_empty()).or_else(|| ty.as_struct()?.members[0].name.clone());
+        let name = name.unwrap();
+        let descriptor_type = match desc_ty {
+            DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
+            DescriptorType::StorageBuffer(_) => vk::DescriptorType::STORAGE_BUFFER,
+            DescriptorType::CombinedImageSampler() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            other => panic!("{shader}: no layout has a {other:?}"),
+        };
+        let declared = BINDINGS[desc_bind.set() as usize].1[desc_bind.bind() as usize];
+        assert_eq!(((name.as_str(), descriptor_type), nbind), (declared, 1), "{shader}, {desc_bind}");
+        match name.as_str() {
+            "frame" => assert_same(&glsl_layout(&ty), &rust_layout::<FrameUniforms>(""), shader),
+            "instances" => {
+                assert_same(&glsl_layout(&ty), &rust_layout::<[MeshInstance; 2]>("_instances"), shader)
+            }
+            _ => assert!(!ty.is_struct(), "{shader}: `{name}` has no Rust struct here"),
+        }
+        seen.insert(desc_bind);
+    }
+    assert_eq!(seen.len(), BINDINGS.iter().map(|(_, bindings)| bindings.len()).sum::<usize>());
+}
+
+#[test]
+fn push_constants_match() {
+    let blocks: Vec<_> =
+        all_variables().filter(|(_, it)| matches!(it, Variable::PushConstant { .. })).collect();
+    assert!(!blocks.is_empty());
+    for (shader, block) in blocks {
+        assert_same(&glsl_layout(block.ty()), &rust_layout::<PushConstants>(""), shader);
+    }
+}
+
+#[test]
+fn specialisation_constant_ids_match() {
+    let mut rust = rust_layout::<SpecialisationConstants>("");
+    for (path, _) in rust.values_mut() {
+        *path = path[1..].replace("specialised_", "").replace("environment_", "");
+    }
+    let mut seen = BTreeSet::new();
+    let mut components = BTreeMap::new();
+    for (shader, variable) in all_variables() {
+        let Variable::SpecConstant { name, spec_id, ty: Type::Scalar(scalar) } = variable else { continue };
+        let (name, offset) = (name.unwrap().to_lowercase(), 4 * spec_id as usize);
+        let scalar = if scalar == ScalarType::Boolean { UINT } else { scalar };
+        let glsl = (without_swizzle(&name).to_owned(), scalar);
+        assert_eq!(Some(&glsl), rust.get(&offset), "{shader}, constant {spec_id}: GLSL (left) against Rust");
+        components.entry(glsl.0).or_insert_with(BTreeMap::new).insert(offset, name);
+        seen.insert(offset);
+    }
+    assert_eq!(seen, rust.into_keys().collect());
+    for names in components.values() {
+        assert!(names.values().is_sorted(), "x, y and z are out of order: {names:?}");
+    }
+}
+
+/// The name and type of each input, or each output, by location.
+fn stage_interface(shader: Shader, wants_inputs: bool) -> BTreeMap<u32, (String, Type)> {
+    let located = variables(shader).into_iter().filter_map(|variable| match (variable, wants_inputs) {
+        (Variable::Input { name, location, ty }, true) | (Variable::Output { name, location, ty }, false) => {
+            Some((location.loc(), (name.unwrap(), ty)))
+        }
+        _ => None,
+    });
+    located.collect()
+}
+
+#[test]
+fn vertex_attributes_match() {
+    let glsl_type = |format| match format {
+        vk::Format::R32_SFLOAT => "f32",
+        vk::Format::R32G32_SFLOAT => "vec2<f32>",
+        vk::Format::R32G32B32_SFLOAT => "vec3<f32>",
+        vk::Format::R32G32B32A32_SFLOAT | vk::Format::R8G8B8A8_UNORM => "vec4<f32>",
+        other => panic!("{other:?} has no GLSL type here"),
+    };
+    for desc in pipelines::ALL {
+        let inputs = stage_interface(desc.vertex, true);
+        let glsl = inputs.iter().map(|(&location, (name, ty))| (location, name.as_str(), ty.to_string()));
+        let attributes = desc.vertex_layout.attributes.iter().zip(0..);
+        let rust = attributes.map(|(it, location)| (location, it.name, glsl_type(it.format).to_owned()));
+        assert_eq!(glsl.collect::<Vec<_>>(), rust.collect::<Vec<_>>(), "{}", desc.vertex.name);
+    }
+}
+
+#[test]
+fn vertex_outputs_match_fragment_inputs() {
+    for desc in pipelines::ALL {
+        let inputs = desc.fragment.map(|shader| stage_interface(shader, true)).unwrap_or_default();
+        assert_eq!(stage_interface(desc.vertex, false), inputs, "{}", desc.name);
+    }
+}
