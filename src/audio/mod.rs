@@ -1,9 +1,7 @@
-//! Events to sound, placed around the listener.
+//! Turns events into sound, spatialised around the listener.
 
-mod cue;
 mod synth;
 
-use cue::cue;
 use glam::Vec3;
 use kira::backend::{Backend, DefaultBackend};
 use kira::effect::Effect;
@@ -34,7 +32,7 @@ pub struct Audio<B: Backend = DefaultBackend> {
 
 impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
     pub fn open() -> Self {
-        // With no device, ALSA would print a screenful of its own before the one warning below.
+        // With no device, ALSA would print many errors of its own before the one warning below.
         #[cfg(target_os = "linux")]
         let _ = alsa::Output::local_error_handler();
         let main_track_builder = MainTrackBuilder::new().with_built_effect(Box::new(SoftClip));
@@ -46,29 +44,66 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
     pub fn play(&mut self, events: &[Event], listener: &Listener) {
         let Some(mixer) = &mut self.mixer else { return };
         for cue in events.iter().filter_map(|event| cue(event, listener)) {
-            let (gain, pan, dullness) =
-                cue.source.map_or((1.0, 0.0, 1.0), |(at, reach)| placed(at, reach, listener));
+            let (gain, pan, pitch) =
+                cue.source.map_or((1.0, 0.0, 1.0), |(at, range)| spatialise(at, range, listener));
             let gain = gain * listener.volume * listener.volume;
             if gain > 0.003 {
                 let sound =
                     self.sounds[cue.sound as usize].volume(Decibels(20.0 * gain.log10())).panning(pan);
-                // With every voice busy, one more would not be heard anyway.
-                let _ = mixer.play(sound.playback_rate(f64::from(cue.pitch * dullness)));
+                // This fails only when every voice is busy, and one more would not be heard then.
+                let _ = mixer.play(sound.playback_rate(f64::from(cue.pitch * pitch)));
             }
         }
     }
 }
 
-/// Gain, pan and pitch. Two speakers cannot put a sound behind, so there it is deeper and a little louder.
-fn placed(at: Vec3, reach: f32, listener: &Listener) -> (f32, f32, f32) {
+/// The sound for an event.
+struct Cue {
+    sound: Sound,
+    pitch: f32,
+    /// Its position, and the distance at which its gain halves. `None` for a non-positional sound.
+    source: Option<(Vec3, f32)>,
+}
+
+fn cue(event: &Event, listener: &Listener) -> Option<Cue> {
+    let me = listener.player;
+    let non_positional = |sound| Cue { sound, pitch: 1.0, source: None };
+    let at = |sound, position, range| Cue { sound, pitch: 1.0, source: Some((position, range)) };
+    let pitch_of = |height: f32| 1.5 / height.sqrt();
+    Some(match *event {
+        Event::BallThrown => non_positional(Sound::Throw),
+        Event::BallBurst { at: position } => at(Sound::Tap, position, 8.0),
+        Event::BunnyHopped { size, at: position } => {
+            Cue { pitch: pitch_of(size.height()), ..at(Sound::Hop, position, 4.0 + 2.0 * size.height()) }
+        }
+        Event::BunnyPopped { size, at: position } => {
+            Cue { pitch: pitch_of(size.height()), ..at(Sound::Pop, position, 30.0) }
+        }
+        Event::BunnyBurrowed { at: position, .. } => Cue { pitch: 0.5, ..at(Sound::Launch, position, 8.0) },
+        Event::Jumped { at: position, .. } => at(Sound::Jump, position, 6.0),
+        Event::RocketFired { at: position, .. } => at(Sound::Launch, position, 12.0),
+        Event::Exploded { at: position } => at(Sound::Explosion, position, 14.0),
+        Event::Hurt { victim, .. } if Some(victim) == me => non_positional(Sound::Hurt),
+        Event::Hurt { by, .. } if Some(by) == me => non_positional(Sound::Hit),
+        Event::Died { victim, .. } if Some(victim) == me => Cue { pitch: 1.5, ..non_positional(Sound::Loss) },
+        Event::Died { at: position, .. } => Cue { pitch: 0.7, ..at(Sound::Pop, position, 25.0) },
+        Event::MatchOver if listener.is_trailing => non_positional(Sound::Loss),
+        Event::WaveWon | Event::MatchOver => non_positional(Sound::Win),
+        Event::Caught => non_positional(Sound::Loss),
+        Event::Hurt { .. } | Event::Spawned { .. } => return None,
+    })
+}
+
+/// Returns gain, pan and pitch. Stereo cannot place a sound behind, so those are lower and slightly louder.
+fn spatialise(at: Vec3, range: f32, listener: &Listener) -> (f32, f32, f32) {
     let offset = at - listener.position;
     let direction = offset / offset.length().max(2.0);
     let behind = (-direction.dot(listener.aim.forward())).max(0.0);
-    let gain = (1.0 + 0.4 * behind) / (1.0 + offset.length_squared() / (reach * reach));
+    let gain = (1.0 + 0.4 * behind) / (1.0 + offset.length_squared() / (range * range));
     (gain, 0.85 * direction.dot(listener.aim.right()), 1.0 - 0.12 * behind)
 }
 
-/// Rounds off the peaks of the mix, so that it never clips however much happens at once.
+/// A tanh soft clipper, so that the mix never clips however many sounds play at once.
 struct SoftClip;
 
 impl Effect for SoftClip {

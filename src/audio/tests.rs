@@ -6,9 +6,9 @@ use super::*;
 use crate::game::bunnyroids::Size;
 
 /// A backend that hands its mixer to the test.
-struct Tape(Option<Renderer>);
+struct TestBackend(Option<Renderer>);
 
-impl Backend for Tape {
+impl Backend for TestBackend {
     type Settings = ();
     type Error = &'static str;
 
@@ -32,7 +32,7 @@ const LISTENER: Listener = Listener {
 
 /// Half a second of the left and right channels.
 fn mix(events: &[Event], listener: Listener) -> [Vec<f32>; 2] {
-    let mut audio = Audio::<Tape>::open();
+    let mut audio = Audio::<TestBackend>::open();
     audio.play(events, &listener);
     let renderer = audio.mixer.as_mut().unwrap().backend_mut().0.as_mut().unwrap();
     let mut samples = vec![0.0; synth::SAMPLE_RATE as usize];
@@ -50,7 +50,7 @@ fn hop(at: Vec3) -> [Event; 1] {
 }
 
 #[test]
-fn a_bunny_on_the_left_is_louder_on_the_left_until_one_turns_round() {
+fn a_bunny_on_the_left_is_louder_on_the_left_until_the_listener_turns_round() {
     let [left, right] = loudness(&hop(Vec3::NEG_X * 5.0), LISTENER);
     assert!(left > 2.0 * right && right > 0.0, "{left} {right}");
     let [left, right] =
@@ -65,7 +65,7 @@ fn a_bunny_behind_is_heard_and_a_far_one_is_fainter() {
 }
 
 #[test]
-fn a_larger_bunny_hops_deeper() {
+fn a_larger_bunny_has_a_lower_pitch() {
     let crossings = |size| {
         let [left, _] = mix(&[Event::BunnyHopped { size, at: Vec3::NEG_Z * 4.0 }], LISTENER);
         left[..4000].windows(2).filter(|pair| pair[0] * pair[1] < 0.0).count()
@@ -83,7 +83,7 @@ fn sixty_explosions_at_once_do_not_clip() {
 }
 
 #[test]
-fn every_sound_is_audible_and_no_volume_is_silence() {
+fn every_sound_is_audible_and_zero_volume_is_silent() {
     for sound in Sound::ALL {
         assert!(sound.synthesise().frames.iter().any(|frame| frame.left > 0.05), "{sound:?}");
     }

@@ -1,4 +1,4 @@
-//! All that one picture is made from.
+//! The inputs from which one frame is built.
 
 use glam::Vec3;
 
@@ -8,7 +8,7 @@ use crate::level::Level;
 
 #[derive(Clone, Copy)]
 pub enum Viewpoint {
-    /// Through a player's eyes. `aim` is newer than the snapshot's, so that the mouse answers at once.
+    /// First person. `aim` overrides the snapshot's, so that mouse look has no tick of latency.
     Player {
         id: PlayerId,
         aim: Option<Aim>,
@@ -27,14 +27,14 @@ pub struct ViewContext<'a> {
     pub viewpoint: Viewpoint,
     /// Vertical, in radians.
     pub field_of_view: f32,
-    /// With real shadows, the soft discs only darken the contact with the ground.
+    /// With shadow maps on, blob shadows are fainter and serve as contact shadows.
     pub has_sun_shadows: bool,
-    /// Less shake and flashing.
+    /// Reduced motion: no camera shake, and dimmer flashes.
     pub is_calm: bool,
 }
 
 impl ViewContext<'_> {
-    /// The player whose eyes these are.
+    /// The player that the camera follows, interpolated.
     pub fn player(&self) -> Option<PlayerView> {
         let Viewpoint::Player { id, aim } = self.viewpoint else { return None };
         let player = self.moment.players().find(|player| player.id == id)?;

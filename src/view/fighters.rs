@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::ViewContext;
-use super::placing::{cast_soft_shadow, place};
+use super::draw::{add_blob_shadow, add_instance};
 use super::props::PropId;
 use crate::assets::{linear_from_srgb, pack_colour};
 use crate::game::fighters::{MatchView, TUNING};
@@ -11,8 +11,8 @@ use crate::game::{PlayerId, PlayerView, TICK, ticks};
 use crate::geom::{Aim, Pose};
 use crate::scene::{Frame, PointLight, Sprite};
 
-/// The first eight differ in lightness as well as hue, and stay apart for colour-blind players. Past
-/// those, the names over their heads tell fighters apart.
+/// The first eight differ in lightness as well as hue, and stay distinct for colour-blind players. Beyond
+/// those, name tags tell fighters apart.
 const COLOURS: [[u8; 3]; 16] = [
     [86, 180, 233],
     [230, 159, 0],
@@ -33,13 +33,13 @@ const COLOURS: [[u8; 3]; 16] = [
 ];
 pub const FLAME: Vec3 = Vec3::new(1.0, 0.42, 0.1);
 
-/// In sRGB.
-pub fn colour_of(id: PlayerId) -> [u8; 3] {
+pub fn player_srgb(id: PlayerId) -> [u8; 3] {
     COLOURS[usize::from(id) % COLOURS.len()]
 }
 
-pub fn linear_colour_of(id: PlayerId) -> Vec3 {
-    linear_from_srgb(Vec3::from(colour_of(id).map(f32::from)) / 255.0)
+/// In linear space.
+pub fn player_colour(id: PlayerId) -> Vec3 {
+    linear_from_srgb(Vec3::from(player_srgb(id).map(f32::from)) / 255.0)
 }
 
 pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
@@ -48,23 +48,27 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
         draw_fighter(frame, &fighter, context);
     }
     if let Some(me) = context.player().filter(PlayerView::is_alive) {
-        // A small launcher close to the eye looks the same as a real one, and never pokes through a wall.
-        const SHRINK: f32 = 0.2;
+        // A small viewmodel close to the camera looks full size, and never clips through a wall.
+        const VIEWMODEL_SCALE: f32 = 0.2;
         let rotation = frame.camera.aim.rotation();
         let offset = Vec3::new(TUNING.shoulder + 0.13, -0.3, -0.36 + recoil(&me, context));
-        let pose = Pose { position: frame.camera.eye + rotation * offset * SHRINK, rotation, scale: SHRINK };
-        place(frame, PropId::OwnLauncher, pose, pack_colour(linear_colour_of(me.id), 0.1));
+        let pose = Pose {
+            position: frame.camera.eye + rotation * offset * VIEWMODEL_SCALE,
+            rotation,
+            scale: VIEWMODEL_SCALE,
+        };
+        add_instance(frame, PropId::Viewmodel, pose, pack_colour(player_colour(me.id), 0.1));
     }
     for rocket in &view.rockets {
         let direction = rocket.aim.direction();
         let position = rocket.position - direction * (TUNING.rocket_speed * context.moment.seconds_behind());
         let rotation = rocket.aim.rotation() * Quat::from_rotation_z(0.4 * position.dot(direction));
         let scale = (position.distance(frame.camera.eye) / 3.0).min(1.0);
-        place(
+        add_instance(
             frame,
             PropId::Rocket,
             Pose { position, rotation, scale },
-            pack_colour(linear_colour_of(rocket.owner), 0.35),
+            pack_colour(player_colour(rocket.owner), 0.35),
         );
         let exhaust = position - direction * 0.5 * scale;
         frame.sprites.push(Sprite::billboard(exhaust, 0.55 * scale, FLAME.extend(0.0)));
@@ -77,24 +81,29 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
     }
 }
 
-/// Metres by which the launcher is still kicked back.
+/// The launcher's recoil offset, in metres.
 fn recoil(fighter: &PlayerView, context: &ViewContext) -> f32 {
-    let left = (f32::from(fighter.cooldown) + context.moment.seconds_behind() / TICK)
+    let remaining = (f32::from(fighter.cooldown) + context.moment.seconds_behind() / TICK)
         / ticks(TUNING.cooldown) as f32;
-    0.14 * left.min(1.0).powi(4)
+    0.14 * remaining.min(1.0).powi(4)
 }
 
 fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, context: &ViewContext) {
-    // A little glow keeps a fighter visible in a dark corner, and much of it shows protection.
-    let tint = pack_colour(linear_colour_of(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
+    // Slight emission keeps a fighter visible in a dark corner. Full emission shows spawn protection.
+    let tint = pack_colour(player_colour(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
     let eye = context.level.body.eye_at(fighter.position);
     let rotation = fighter.aim.rotation();
     let upright = Aim::level(fighter.aim.yaw).rotation();
     let shoulder = eye
         + upright * Vec3::new(context.level.body.radius + 0.06, -0.14, 0.0)
         + rotation * Vec3::Z * recoil(fighter, context);
-    place(frame, PropId::Torso, Pose { position: fighter.position, rotation: upright, scale: 1.0 }, tint);
-    place(frame, PropId::Head, Pose { position: eye, rotation, scale: 1.0 }, tint);
-    place(frame, PropId::Launcher, Pose { position: shoulder, rotation, scale: 1.0 }, tint);
-    cast_soft_shadow(frame, context, fighter.position, 2.6 * context.level.body.radius);
+    add_instance(
+        frame,
+        PropId::Torso,
+        Pose { position: fighter.position, rotation: upright, scale: 1.0 },
+        tint,
+    );
+    add_instance(frame, PropId::Head, Pose { position: eye, rotation, scale: 1.0 }, tint);
+    add_instance(frame, PropId::Launcher, Pose { position: shoulder, rotation, scale: 1.0 }, tint);
+    add_blob_shadow(frame, context, fighter.position, 2.6 * context.level.body.radius);
 }

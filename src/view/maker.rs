@@ -1,4 +1,4 @@
-//! The level maker's tools: a grid, what is solid, where one can go, and what is under the crosshair.
+//! Level-editing aids: debug lines for a grid, the collision shapes and the navigation graph, and picking.
 
 use glam::Vec3;
 
@@ -8,9 +8,9 @@ use crate::geom::{Aabb, Ray, Shape};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, LineVertex};
 
-/// Metres around the eye within which lines are drawn.
+/// Lines are drawn within this many metres of the camera.
 const RANGE: f32 = 24.0;
-const MAX_LINE_ENDS: usize = 120_000;
+const MAX_LINE_VERTICES: usize = 120_000;
 
 const GRID: [u8; 4] = [235, 235, 235, 0];
 const SOLID: [u8; 4] = [255, 225, 60, 0];
@@ -24,10 +24,10 @@ pub struct Tools {
     pub routes: bool,
 }
 
-/// What the crosshair is on.
+/// The result of picking: the surface point under the crosshair.
 pub struct Spot {
     pub position: Vec3,
-    /// The line of the level file, or 0 for ground that no line asked for.
+    /// The line of the level file, or 0 for the default ground.
     pub line: u32,
 }
 
@@ -39,7 +39,7 @@ pub fn spot(level: &Level, camera: &Camera) -> Option<Spot> {
 }
 
 impl Spot {
-    /// A line for a level file, `e` or `f`, facing the way that the camera does.
+    /// An `e` or `f` line for a level file, at this point and with the camera's yaw.
     pub fn as_line(&self, keyword: char, camera: &Camera) -> String {
         let [x, y, z] = self.position.to_array().map(|part| (part * 100.0).round() / 100.0 + 0.0);
         let yaw = camera.aim.yaw.to_degrees().round() + 0.0;
@@ -50,38 +50,38 @@ impl Spot {
 
 impl Tools {
     pub fn draw(self, frame: &mut Frame, loaded: &LoadedLevel) {
-        let (eye, ends) = (frame.camera.eye, &mut frame.line_vertices);
+        let (eye, vertices) = (frame.camera.eye, &mut frame.line_vertices);
         let mut line = |from: Vec3, to: Vec3, colour: [u8; 4]| {
-            if ends.len() < MAX_LINE_ENDS {
-                ends.extend([from, to].map(|position| LineVertex { position, colour }));
+            if vertices.len() < MAX_LINE_VERTICES {
+                vertices.extend([from, to].map(|position| LineVertex { position, colour }));
             }
         };
         if self.grid {
             grid(&loaded.level, eye, &mut line);
         }
         if self.solids {
-            solids(&loaded.level, eye, &mut line);
+            collision_shapes(&loaded.level, eye, &mut line);
         }
         if self.routes {
-            routes(loaded, eye, &mut line);
+            nav_graph(loaded, eye, &mut line);
         }
     }
 }
 
-/// On the terrain, or level with the floor under the eye. The X axis is orange and the Z axis blue.
+/// Follows the terrain, or else the floor under the camera. The X axis is orange and the Z axis blue.
 fn grid(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
     let floor =
         level.collision.cast(Ray { from: eye, delta: Vec3::NEG_Y * 200.0 }).map_or(0.0, |hit| hit.at.y);
     let terrain = level.world.as_ref().and_then(|world| world.terrain.as_ref());
-    let lifted = |at: Vec3| at.with_y(terrain.map_or(floor, |terrain| terrain.height(at)) + 0.01);
+    let on_ground = |at: Vec3| at.with_y(terrain.map_or(floor, |terrain| terrain.height(at)) + 0.01);
     let steps = || (-RANGE as i32..RANGE as i32).map(|step| step as f32);
     for at in steps().flat_map(|x| steps().map(move |z| eye.round() + Vec3::new(x, 0.0, z))) {
-        line(lifted(at), lifted(at + Vec3::X), if at.z == 0.0 { ORANGE } else { GRID });
-        line(lifted(at), lifted(at + Vec3::Z), if at.x == 0.0 { BLUE } else { GRID });
+        line(on_ground(at), on_ground(at + Vec3::X), if at.z == 0.0 { ORANGE } else { GRID });
+        line(on_ground(at), on_ground(at + Vec3::Z), if at.x == 0.0 { BLUE } else { GRID });
     }
 }
 
-fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+fn collision_shapes(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
     let region = Aabb::centred(eye, Vec3::splat(RANGE));
     level.collision.visit(region, |solid| match &solid.shape {
         Shape::Box(bounds) => {
@@ -99,17 +99,17 @@ fn solids(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) 
     });
 }
 
-/// Walks are blue lines, drops white, and jumps orange arcs. There are none until they have been found.
-fn routes(loaded: &LoadedLevel, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
-    let Some(NavGraph { nodes: places, .. }) = loaded.navigation_if_built() else { return };
-    for place in places.iter().filter(|place| place.position.distance(eye) < 1.5 * RANGE) {
-        for link in &place.edges {
-            let [from, to] = [place, &places[link.to]].map(|place| place.position + Vec3::Y * 0.1);
-            let peak = from.midpoint(to).with_y(from.y + if link.kind == EdgeKind::Jump { 1.4 } else { 0.0 });
-            match link.kind {
+/// Walks are blue lines, drops white, and jumps orange arcs. Draws nothing until the graph is built.
+fn nav_graph(loaded: &LoadedLevel, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    let Some(NavGraph { nodes, .. }) = loaded.navigation_if_built() else { return };
+    for node in nodes.iter().filter(|node| node.position.distance(eye) < 1.5 * RANGE) {
+        for edge in &node.edges {
+            let [from, to] = [node, &nodes[edge.to]].map(|node| node.position + Vec3::Y * 0.1);
+            let peak = from.midpoint(to).with_y(from.y + if edge.kind == EdgeKind::Jump { 1.4 } else { 0.0 });
+            match edge.kind {
                 EdgeKind::Walk => line(from, from.midpoint(to), BLUE),
                 EdgeKind::Drop | EdgeKind::Jump => {
-                    let colour = if link.kind == EdgeKind::Jump { ORANGE } else { GRID };
+                    let colour = if edge.kind == EdgeKind::Jump { ORANGE } else { GRID };
                     line(from, peak, colour);
                     line(to, peak, colour);
                 }

@@ -1,48 +1,48 @@
-//! Snapshots to pictures: the camera, what moves, effects and the HUD. It knows no rules.
+//! Turns snapshots into frames: the camera, the props, effects and the HUD. It holds no game rules.
 
 mod bunnies;
+mod camera_rig;
 mod context;
+mod draw;
 mod effects;
-mod eye;
 mod fighters;
 pub mod hud;
 pub mod maker;
-mod placing;
 mod props;
-mod scenery;
+mod static_scene;
 mod world;
 
+use camera_rig::CameraRig;
 pub use context::{ViewContext, Viewpoint};
+pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
-use eye::Eye;
-pub use placing::{empty_frame, place_bunnies};
-pub use scenery::static_scene;
+pub use static_scene::static_scene;
 
 use crate::game::{Event, ModeView, Moment, PlayerId};
 use crate::scene::{Camera, Frame};
 
-/// What the picture remembers from one tick to the next.
+/// The visual state that persists from tick to tick.
 #[derive(Default)]
 pub struct View {
     effects: Effects,
-    news: hud::News,
-    eye: Eye,
+    recent_events: hud::RecentEvents,
+    camera_rig: CameraRig,
 }
 
 impl View {
-    /// Takes in one tick.
+    /// Advances by one tick. `watched` is the player that the camera follows.
     pub fn observe(&mut self, moment: Moment, events: &[Event], watched: Option<PlayerId>) {
         let me = watched.and_then(|id| moment.current.player(id));
         self.effects.observe(moment, events, me);
-        self.news.observe(events, watched);
-        self.eye.observe(moment, me);
+        self.recent_events.observe(events, watched);
+        self.camera_rig.observe(moment, me);
     }
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
-        self.eye.camera(context, self.effects.shake(), self.news.killer)
+        self.camera_rig.camera(context, self.effects.shake(), self.recent_events.killer)
     }
 
-    /// The picture without its HUD.
+    /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let mut frame = empty_frame(context.level, self.camera(context));
         match &context.moment.current.mode {
@@ -55,6 +55,6 @@ impl View {
     }
 
     pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, shows_scoreboard: bool) {
-        hud::paint(painter, context, &self.camera(context), &self.news, shows_scoreboard);
+        hud::paint(painter, context, &self.camera(context), &self.recent_events, shows_scoreboard);
     }
 }

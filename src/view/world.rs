@@ -1,4 +1,4 @@
-//! The meshes of the `world` line: ground, walls, roof and the fence of an open world.
+//! The meshes for a level's `world` line: ground, walls, roof and the fence of an open world.
 
 use std::sync::Arc;
 
@@ -8,10 +8,10 @@ use crate::assets::{MeshBuilder, Model, Submesh, Texture, Vertex, pack_colour};
 use crate::geom::{Aim, Pose};
 use crate::level::{Level, Terrain, World, WorldKind};
 
-/// Open ground is cut into this many pieces a side, which are culled apart.
+/// Open ground is split into this many pieces per side, which are culled separately.
 const GROUND_PIECES: usize = 4;
 const FENCE_LENGTH: f32 = 4.0;
-const MAX_FENCES_A_SIDE: f32 = 600.0;
+const MAX_FENCES_PER_SIDE: f32 = 600.0;
 
 pub fn models(world: &World, level: &Level) -> Vec<Model> {
     let texture = |index: usize| level.textures[index].clone();
@@ -37,8 +37,8 @@ pub fn models(world: &World, level: &Level) -> Vec<Model> {
         .collect()
 }
 
-/// Where the ground's grid lines are, along X and Z alike: the terrain's own within the boundary, then
-/// ever further apart, out into the fog.
+/// The coordinates of the ground mesh's grid lines, the same for X and Z. They follow the terrain's cells inside
+/// the boundary, then spread geometrically out to the fog distance.
 fn grid_lines(world: &World, fog: f32) -> Vec<f32> {
     let (cell, reach) =
         world.terrain.as_ref().map_or((world.size / 8.0, 4), |terrain| (terrain.cell, terrain.reach));
@@ -55,15 +55,15 @@ fn open_ground(world: &World, fog: f32, texture: Option<Arc<Texture>>) -> Vec<Mo
     let lines = grid_lines(world, fog);
     let vertex = |x: usize, z: usize| {
         let at = Vec3::new(lines[x], 0.0, lines[z]);
-        let rise =
-            |way: Vec3| (world.ground_height(at + way * 2.0) - world.ground_height(at - way * 2.0)) / 4.0;
+        let slope =
+            |axis: Vec3| (world.ground_height(at + axis * 2.0) - world.ground_height(at - axis * 2.0)) / 4.0;
         let position = at.with_y(world.ground_height(at));
-        // Hollows are lusher than hilltops, which shows the lie of the land.
-        let damp = if world.terrain.is_some() { (0.4 - 0.2 * position.y).clamp(0.0, 1.0) } else { 0.0 };
-        let colour = pack_colour(Vec3::ONE.lerp(Vec3::new(0.62, 0.82, 0.68), damp), 0.0);
+        // Low ground is tinted greener, which makes the relief visible.
+        let lushness = if world.terrain.is_some() { (0.4 - 0.2 * position.y).clamp(0.0, 1.0) } else { 0.0 };
+        let colour = pack_colour(Vec3::ONE.lerp(Vec3::new(0.62, 0.82, 0.68), lushness), 0.0);
         Vertex {
             position,
-            normal: Vec3::new(-rise(Vec3::X), 1.0, -rise(Vec3::Z)).normalize(),
+            normal: Vec3::new(-slope(Vec3::X), 1.0, -slope(Vec3::Z)).normalize(),
             uv: at.xz() / world.tile,
             colour,
         }
@@ -82,33 +82,33 @@ fn open_ground(world: &World, fog: f32, texture: Option<Arc<Texture>>) -> Vec<Mo
                 .iter()
                 .map(move |(x, z)| ((cell / rows + x) * (rows + 1) + cell % rows + z) as u32)
         };
-        let part = Submesh {
+        let submesh = Submesh {
             vertices: vertices.collect(),
             indices: (0..columns * rows).flat_map(corners).collect(),
             texture: texture.clone(),
         };
-        Model { name: "ground".to_owned(), submeshes: vec![part], two_sided: false }
+        Model { name: "ground".to_owned(), submeshes: vec![submesh], two_sided: false }
     };
     (0..GROUND_PIECES * GROUND_PIECES).map(piece).collect()
 }
 
-/// One length of fence, along -Z from its post.
+/// One fence section, which runs along -Z from its post.
 pub fn fence_model() -> Model {
-    let mut shape = MeshBuilder::default();
-    shape.albedo([0.95, 0.92, 0.85]).lathe(&[[0.13, -0.6], [0.13, 1.35], [0.0, 1.5]], 4);
+    let mut mesh = MeshBuilder::default();
+    mesh.albedo([0.95, 0.92, 0.85]).lathe(&[[0.13, -0.6], [0.13, 1.35], [0.0, 1.5]], 4);
     for height in [0.5, 1.05] {
-        shape.set_transform(
+        mesh.set_transform(
             glam::Affine3A::from_translation(Vec3::Y * height)
                 * glam::Affine3A::from_rotation_x(-std::f32::consts::FRAC_PI_2),
         );
-        shape.lathe(&[[0.08, 0.0], [0.08, FENCE_LENGTH]], 4);
+        mesh.lathe(&[[0.08, 0.0], [0.08, FENCE_LENGTH]], 4);
     }
-    shape.model("boundary fence", None)
+    mesh.model("boundary fence", None)
 }
 
 /// Marks the boundary of an open world.
 pub fn fence_poses(world: &World) -> Vec<Pose> {
-    let count = (world.size / FENCE_LENGTH).round().clamp(1.0, MAX_FENCES_A_SIDE) as usize;
+    let count = (world.size / FENCE_LENGTH).round().clamp(1.0, MAX_FENCES_PER_SIDE) as usize;
     let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().flat_map(|outward| {
         let post = move |i: usize| {
             let at =

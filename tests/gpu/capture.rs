@@ -1,4 +1,4 @@
-//! A RenderDoc capture reads like a table of contents.
+//! A RenderDoc capture has the expected debug labels, object names and draws.
 
 use std::process::Command;
 
@@ -45,9 +45,10 @@ fn a_capture_holds_the_labels_the_secondaries_and_the_instanced_draws() {
         assert!(argument(executed[0], "commandBufferCount").parse::<u32>().unwrap() > 5);
 
         let draws = calls(&xml, "vkCmdDrawIndexed");
-        let crowds = draws.iter().map(|call| argument(call, "instanceCount")).filter(|&count| count != "1");
-        let labelled =
-            crowds.filter(|count| labels.iter().any(|label| label.starts_with(&format!("bunny x{count}:"))));
+        let instanced =
+            draws.iter().map(|call| argument(call, "instanceCount")).filter(|&count| count != "1");
+        let labelled = instanced
+            .filter(|count| labels.iter().any(|label| label.starts_with(&format!("bunny x{count}:"))));
         assert!(labelled.count() >= 3, "{labels:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! What must not grow with the crowd, and what levels of detail may cost the picture.
+//! Draw calls and recordings do not grow with the crowd, and LODs cost little image quality.
 
 use crate::common::Sandbox;
 use crate::{picture, psnr};
@@ -23,7 +23,7 @@ fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
 #[test]
 fn levels_of_detail_stay_close_to_the_full_mesh() {
     for sandbox in Sandbox::of_each_class() {
-        for (bunnies, size, least) in [(50, "1280x720", 30.0), (400, "640x360", 25.0)] {
+        for (bunnies, size, min_psnr) in [(50, "1280x720", 30.0), (400, "640x360", 25.0)] {
             let [coarse, full] = ["", "--no-lod"].map(|flag| {
                 picture(
                     &sandbox,
@@ -31,7 +31,7 @@ fn levels_of_detail_stay_close_to_the_full_mesh() {
                 )
             });
             let score = psnr(&coarse, &full);
-            assert!((least..60.0).contains(&score), "{bunnies} bunnies score {score:.1} dB");
+            assert!((min_psnr..60.0).contains(&score), "{bunnies} bunnies score {score:.1} dB");
         }
     }
 }

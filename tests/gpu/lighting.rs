@@ -1,4 +1,4 @@
-//! Pixels against Phong lighting worked out here, from the textbook and with none of the game's code.
+//! Compares pixels with an independent, textbook implementation of Phong lighting.
 
 use glam::{DQuat, DVec3};
 use image::{Rgb, RgbImage};
@@ -15,7 +15,7 @@ const EYE: DVec3 = DVec3::new(1.0, 2.5, 2.0);
 const PITCH_DEGREES: f64 = 15.0;
 const SIZE: [u32; 2] = [160, 90];
 
-struct Lamp {
+struct PointLight {
     position: DVec3,
     /// As a level file has it, in sRGB.
     colour: DVec3,
@@ -24,18 +24,18 @@ struct Lamp {
     quadratic: f64,
 }
 
-fn lamps(count: u32) -> Vec<Lamp> {
-    let lamp = |i: u32| {
-        let (turn, i) = (f64::from(i) * 2.4, f64::from(i));
-        Lamp {
-            position: DVec3::new(7.0 * turn.sin(), 1.0 + i % 3.0, -4.0 - 4.0 * turn.cos()),
-            colour: DVec3::new(0.0, 2.0, 4.0).map(|phase| 0.75 + 0.25 * (turn + phase).cos()),
+fn lights(count: u32) -> Vec<PointLight> {
+    let source = |i: u32| {
+        let (angle, i) = (f64::from(i) * 2.4, f64::from(i));
+        PointLight {
+            position: DVec3::new(7.0 * angle.sin(), 1.0 + i % 3.0, -4.0 - 4.0 * angle.cos()),
+            colour: DVec3::new(0.0, 2.0, 4.0).map(|phase| 0.75 + 0.25 * (angle + phase).cos()),
             power: 6.0 / f64::from(count),
             linear: 0.05 * (i % 4.0),
             quadratic: 0.05 + 0.01 * i,
         }
     };
-    (0..count).map(lamp).collect()
+    (0..count).map(source).collect()
 }
 
 fn decode(srgb: f64) -> f64 {
@@ -53,29 +53,32 @@ fn surface_at(x: u32, y: u32) -> Option<(DVec3, DVec3)> {
     let ray = DVec3::new(f64::from(x) + 0.5 - width / 2.0, height / 2.0 - f64::from(y) - 0.5, -depth);
     let ray = (DQuat::from_rotation_x(-PITCH_DEGREES.to_radians()) * ray).normalize();
     let planes = [(DVec3::Y, 0.0), (DVec3::Z, -10.0), (DVec3::X, -10.0), (DVec3::NEG_X, -10.0)];
-    let faced = planes.into_iter().filter(|(normal, _)| normal.dot(ray) < 0.0);
+    let front_facing = planes.into_iter().filter(|(normal, _)| normal.dot(ray) < 0.0);
     let mut hits: Vec<_> =
-        faced.map(|(normal, offset)| ((offset - normal.dot(EYE)) / normal.dot(ray), normal)).collect();
+        front_facing.map(|(normal, offset)| ((offset - normal.dot(EYE)) / normal.dot(ray), normal)).collect();
     hits.sort_by(|a, b| a.0.total_cmp(&b.0));
     (hits[1].0 - hits[0].0 > 0.3).then(|| (EYE + ray * hits[0].0, hits[0].1))
 }
 
 /// From 0 to 255.
-fn phong((point, normal): (DVec3, DVec3), lamps: &[Lamp], specular: f64) -> DVec3 {
-    let response = |toward_light: DVec3| {
+fn phong((point, normal): (DVec3, DVec3), lights: &[PointLight], specular: f64) -> DVec3 {
+    let phong_term = |toward_light: DVec3| {
         let diffuse = normal.dot(toward_light);
-        let shine = (2.0 * diffuse * normal - toward_light).dot((EYE - point).normalize()).max(0.0).powi(16);
-        if diffuse > 0.0 { diffuse + specular * shine } else { 0.0 }
+        let highlight =
+            (2.0 * diffuse * normal - toward_light).dot((EYE - point).normalize()).max(0.0).powi(16);
+        if diffuse > 0.0 { diffuse + specular * highlight } else { 0.0 }
     };
     let ambient = decode(AMBIENT) * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
-    let mut light = DVec3::splat(ambient + SUN_POWER * response(TOWARD_SUN.normalize()));
-    for lamp in lamps {
-        let distance = lamp.position.distance(point);
-        let attenuation = 1.0 / (1.0 + lamp.linear * distance + lamp.quadratic * distance * distance);
-        light +=
-            lamp.colour.map(decode) * lamp.power * attenuation * response((lamp.position - point) / distance);
+    let mut light = DVec3::splat(ambient + SUN_POWER * phong_term(TOWARD_SUN.normalize()));
+    for source in lights {
+        let distance = source.position.distance(point);
+        let attenuation = 1.0 / (1.0 + source.linear * distance + source.quadratic * distance * distance);
+        light += source.colour.map(decode)
+            * source.power
+            * attenuation
+            * phong_term((source.position - point) / distance);
     }
-    (light * DVec3::from(TEXEL.map(|part| decode(f64::from(part) / 255.0)))).map(encode) * 255.0
+    (light * DVec3::from(TEXEL.map(|channel| decode(f64::from(channel) / 255.0)))).map(encode) * 255.0
 }
 
 fn sandboxes() -> [Sandbox; 2] {
@@ -85,11 +88,11 @@ fn sandboxes() -> [Sandbox; 2] {
     })
 }
 
-fn assert_phong(sandbox: &Sandbox, lamps: &[Lamp]) {
+fn assert_phong(sandbox: &Sandbox, lights: &[PointLight]) {
     let words = |vector: DVec3| format!("{} {} {}", vector.x, vector.y, vector.z);
     let mut level = format!("{ROOM}ambient {}\n", words(DVec3::splat(AMBIENT)));
     level += &format!("sun {} 1 1 1 power={SUN_POWER}\n", words(TOWARD_SUN));
-    for Lamp { position, colour, power, linear, quadratic } in lamps {
+    for PointLight { position, colour, power, linear, quadratic } in lights {
         let (position, colour) = (words(*position), words(*colour));
         level += &format!(
             "light {position} {colour} power={power} linear={linear} quadratic={quadratic} size=0\n"
@@ -102,10 +105,10 @@ fn assert_phong(sandbox: &Sandbox, lamps: &[Lamp]) {
     let (mut on_ground, mut on_walls, mut in_highlights) = (0, 0, 0);
     for (x, y, pixel) in picture.enumerate_pixels() {
         let Some(surface) = surface_at(x, y) else { continue };
-        let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lamps, 0.4));
+        let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lights, 0.4));
         assert!(drawn.abs_diff_eq(expected, 1.5), "{:?}: {x}, {y} is {drawn}, not {expected}", sandbox.class);
         *if surface.1 == DVec3::Y { &mut on_ground } else { &mut on_walls } += 1;
-        in_highlights += u32::from(!drawn.abs_diff_eq(phong(surface, lamps, 0.0), 6.0));
+        in_highlights += u32::from(!drawn.abs_diff_eq(phong(surface, lights, 0.0), 6.0));
     }
     assert!(
         on_ground > 2000 && on_walls > 2000 && in_highlights > 200,
@@ -114,18 +117,18 @@ fn assert_phong(sandbox: &Sandbox, lamps: &[Lamp]) {
 }
 
 #[test]
-fn wall_and_ground_follow_phong_and_attenuation_under_few_lamps_or_many() {
+fn wall_and_ground_follow_phong_and_attenuation_under_few_lights_or_many() {
     for sandbox in sandboxes() {
-        // The last is more than a CPU device bakes into its shaders.
+        // The last is more than the CPU device class has specialisation constants for.
         for count in [4, 16, 24] {
-            assert_phong(&sandbox, &lamps(count));
+            assert_phong(&sandbox, &lights(count));
         }
     }
 }
 
 #[test]
 fn linear_one_half_reads_188() {
-    // A white floor, lit squarely by a sun of power 0.5, and seen at a slant that catches no highlight.
+    // A white floor, lit squarely by a sun of power 0.5, and seen at an angle with no specular highlight.
     let level = "world flat texture=white.png\nfog off\nambient 0 0 0\nsun 0 1 0  1 1 1 power=0.5\n";
     for sandbox in Sandbox::of_each_class() {
         RgbImage::from_pixel(8, 8, Rgb([255; 3])).save(sandbox.path("white.png")).unwrap();
@@ -167,7 +170,7 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
     for sandbox in sandboxes() {
         sandbox.write("test.level", level);
         let game = "--mode fighters --bots 1 --skill easy --seed 3";
-        let places = [150, 240].map(|tick| {
+        let positions = [150, 240].map(|tick| {
             let report = sandbox.json(&format!("sim test.level {game} --ticks {tick}"));
             let feet =
                 DVec3::from_array(serde_json::from_value(report["fighters"][1]["position"].clone()).unwrap());
@@ -175,15 +178,15 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
             let [lit, shadowed] = ["low", "medium"].map(|quality| {
                 let picture =
                     screenshot(&sandbox, level, &format!("{game} --tick {tick} {view} --quality {quality}"));
-                // With the sun at 45 degrees, the body's middle is cast as far to the left as it is high.
-                let reach = ((feet.y + 1.0) * 20.0) as u32;
-                // In blue, which the light of its rockets does not fill in.
-                [side / 2 - reach, side / 2 + 40].map(|x| i32::from(picture[(x, side / 2)].0[2]))
+                // With the sun at 45 degrees, the shadow of the body's centre is offset left by its height.
+                let offset = ((feet.y + 1.0) * 20.0) as u32;
+                // The blue channel, which the rockets' orange light barely affects.
+                [side / 2 - offset, side / 2 + 40].map(|x| i32::from(picture[(x, side / 2)].0[2]))
             });
             assert!(shadowed[0] < lit[0] - 20 && (shadowed[1] - lit[1]).abs() <= 1, "{lit:?} {shadowed:?}");
             feet
         });
-        assert!(places[0].distance(places[1]) > 2.0, "{places:?}");
+        assert!(positions[0].distance(positions[1]) > 2.0, "{positions:?}");
     }
 }
 

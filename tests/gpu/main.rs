@@ -1,32 +1,32 @@
 //! Draws through the real binary, under synchronisation validation, which fails a run on any message.
 
 mod capture;
-mod classes;
 #[path = "../common/mod.rs"]
 mod common;
 mod crowds;
-mod faults;
+mod device_classes;
+mod errors;
 mod lighting;
 mod references;
 
 use common::{Sandbox, stderr};
 use image::RgbImage;
 
-/// Runs a command that ends with the flag for its picture.
+/// Runs a command whose last word is the flag for its output image, and loads that image.
 fn picture(sandbox: &Sandbox, arguments: &str) -> RgbImage {
     let output = sandbox.run(&format!("{arguments} picture.png --validate"));
     assert!(output.status.success(), "{arguments}: {}", stderr(&output));
     image::open(sandbox.path("picture.png")).unwrap().into_rgb8()
 }
 
-/// A level with nothing in it that moves, unless `arguments` name a mode.
+/// A screenshot of the level text, in Explore unless `arguments` name a mode.
 fn screenshot(sandbox: &Sandbox, level: &str, arguments: &str) -> RgbImage {
     let mode = if arguments.contains("--mode") { "" } else { "--mode explore" };
     sandbox.write("test.level", level);
     picture(sandbox, &format!("screenshot test.level --no-hud {mode} {arguments} -o"))
 }
 
-/// Peak signal to noise, in decibels.
+/// Peak signal-to-noise ratio, in decibels.
 fn psnr(a: &RgbImage, b: &RgbImage) -> f64 {
     assert_eq!(a.dimensions(), b.dimensions());
     let squares: f64 = a.iter().zip(b.iter()).map(|(&a, &b)| f64::from(a.abs_diff(b)).powi(2)).sum();

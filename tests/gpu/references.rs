@@ -1,4 +1,4 @@
-//! Whole pictures against `tests/reference/`. Set `BUNNYROIDS_UPDATE_REFERENCES` to replace those.
+//! Compares screenshots with the images in `tests/reference/`. Set `BUNNYROIDS_UPDATE_REFERENCES` to replace them.
 
 use std::path::Path;
 
@@ -42,7 +42,7 @@ fn assert_matches(name: &str, picture: &RgbImage) {
 }
 
 #[test]
-fn each_quality_looks_as_it_did() {
+fn each_quality_matches_its_reference() {
     for quality in ["low", "medium", "high"] {
         for sandbox in Sandbox::of_each_class() {
             assert_matches(&format!("yard-{quality}"), &yard(&sandbox, &format!("--quality {quality}")));
@@ -51,7 +51,7 @@ fn each_quality_looks_as_it_did() {
 }
 
 #[test]
-fn a_crowd_looks_as_it_did() {
+fn a_crowd_matches_its_reference() {
     let arguments = "bench --bunnies 400 --frames 1 --size 320x180 --screenshot";
     for sandbox in Sandbox::of_each_class() {
         assert_matches("crowd", &picture(&sandbox, arguments));
@@ -59,7 +59,7 @@ fn a_crowd_looks_as_it_did() {
 }
 
 #[test]
-fn every_debug_view_shows_something_of_its_own() {
+fn every_debug_view_is_distinct() {
     let views = [("normal", "low"), ("wireframe", "low"), ("detail", "medium"), ("overdraw", "high")];
     for sandbox in Sandbox::of_each_class() {
         let pictures = views.map(|(view, quality)| {

@@ -5,23 +5,24 @@ use std::cmp::Reverse;
 use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
 use glam::Vec3;
 
-use super::news::NEWS_SECONDS;
-use super::{
-    BLUE, DANGER, GOLD, MARGIN, News, PALE, PANEL, backed, backed_label, elided, figure, label, on_screen,
-    pointer,
+use super::recent_events::{MAX_EVENT_AGE, RecentEvents};
+use super::text::elided;
+use super::widgets::{
+    BLUE, DANGER, GOLD, MARGIN, PALE, PANEL, backed_label, clock_time, direction_arrow, label,
+    project_to_screen, stat, with_backdrop,
 };
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
 use crate::scene::Camera;
 use crate::view::ViewContext;
-use crate::view::fighters::colour_of;
+use crate::view::fighters::player_srgb;
 
 /// In points, for a name of size 16. Two fit in the kill feed, beside the clock of the narrowest window.
 const FEED_NAME_WIDTH: f32 = 105.0;
-const TABLE_NAME_WIDTH: f32 = 215.0;
+const SCOREBOARD_NAME_WIDTH: f32 = 215.0;
 
 fn colour(id: PlayerId) -> Color32 {
-    let [r, g, b] = colour_of(id);
+    let [r, g, b] = player_srgb(id);
     Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
 }
 
@@ -30,7 +31,7 @@ pub fn paint(
     view: &MatchView,
     context: &ViewContext,
     camera: &Camera,
-    news: &News,
+    recent_events: &RecentEvents,
     shows_scoreboard: bool,
 ) {
     let snapshot = context.moment.current;
@@ -42,46 +43,40 @@ pub fn paint(
             [first, second, ..] if first.score.frags == second.score.frags => "A draw".to_owned(),
             _ => {
                 let winner = ranked.first().map_or("Nobody", |first| context.name_of(first.id));
-                format!("{} wins", elided(painter, winner, 22.0, TABLE_NAME_WIDTH))
+                format!("{} wins", elided(painter, winner, 22.0, SCOREBOARD_NAME_WIDTH))
             }
         };
-        return table(painter, &format!("{result}. Next match in {seconds}"), &ranked, context);
+        return scoreboard(painter, &format!("{result}. Next match in {seconds}"), &ranked, context);
     }
-    names(painter, context, camera);
-    figure(painter, Align2::CENTER_TOP, "TIME", &super::clock_time(seconds * TICK_RATE), Color32::WHITE);
-    kill_feed(painter, context, news);
+    name_tags(painter, context, camera);
+    stat(painter, Align2::CENTER_TOP, "TIME", &clock_time(seconds * TICK_RATE), Color32::WHITE);
+    kill_feed(painter, context, recent_events);
     if let Some(me) = context.player() {
         let rank = 1 + ranked.iter().filter(|other| other.score.frags > me.score.frags).count();
         let caption = format!("FRAGS, PLACE {rank} OF {}", ranked.len());
-        figure(
-            painter,
-            Align2::LEFT_TOP,
-            &caption,
-            &format!("{} / {}", me.score.frags, view.frag_limit),
-            GOLD,
-        );
-        wounds(painter, &me, context, camera, news);
-        gauges(painter, &me, context, news);
+        stat(painter, Align2::LEFT_TOP, &caption, &format!("{} / {}", me.score.frags, view.frag_limit), GOLD);
+        damage_indicators(painter, &me, context, camera, recent_events);
+        status_bars(painter, &me, context, recent_events);
     }
     if shows_scoreboard {
-        table(painter, &context.level.name, &ranked, context);
+        scoreboard(painter, &context.level.name, &ranked, context);
     }
 }
 
-fn names(painter: &Painter, context: &ViewContext, camera: &Camera) {
+fn name_tags(painter: &Painter, context: &ViewContext, camera: &Camera) {
     let me = context.player().map(|me| me.id);
     for fighter in context.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
         let head = context.level.body.eye_at(fighter.position);
-        let at = on_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
+        let at = project_to_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
         if let Some(at) = at.filter(|_| context.level.collision.is_clear(camera.eye, head)) {
             label(painter, at, Align2::CENTER_BOTTOM, context.name_of(fighter.id), 14.0, colour(fighter.id));
         }
     }
 }
 
-fn kill_feed(painter: &Painter, context: &ViewContext, news: &News) {
-    let deaths = news.within(NEWS_SECONDS).rev().filter_map(|(event, freshness)| match event {
-        Event::Died { victim, by, fell, .. } => Some((victim, by, fell, (5.0 * freshness).min(1.0))),
+fn kill_feed(painter: &Painter, context: &ViewContext, recent_events: &RecentEvents) {
+    let deaths = recent_events.within(MAX_EVENT_AGE).rev().filter_map(|(event, fade)| match event {
+        Event::Died { victim, by, fell, .. } => Some((victim, by, fell, (5.0 * fade).min(1.0))),
         _ => None,
     });
     for (row, (victim, by, fell, opacity)) in deaths.take(5).enumerate() {
@@ -95,7 +90,7 @@ fn kill_feed(painter: &Painter, context: &ViewContext, news: &News) {
             (false, false) => vec![name(by), verb("fragged"), name(victim)],
         };
         let corner = painter.clip_rect().right_top() + vec2(-MARGIN, MARGIN + 23.0 * row as f32);
-        backed(painter, opacity, || {
+        with_backdrop(painter, opacity, || {
             let mut line = Rect::from_pos(corner);
             for (text, colour) in words.into_iter().rev() {
                 let at = line.left_top() - vec2(5.0, 0.0);
@@ -107,8 +102,14 @@ fn kill_feed(painter: &Painter, context: &ViewContext, news: &News) {
 }
 
 /// Shows where damage came from: toward the attacker if there is one, or else the blast.
-fn wounds(painter: &Painter, me: &PlayerView, context: &ViewContext, camera: &Camera, news: &News) {
-    for (event, freshness) in news.within(1.2) {
+fn damage_indicators(
+    painter: &Painter,
+    me: &PlayerView,
+    context: &ViewContext,
+    camera: &Camera,
+    recent_events: &RecentEvents,
+) {
+    for (event, fade) in recent_events.within(1.2) {
         if let Event::Hurt { victim, by, damage, from } = event
             && victim == me.id
         {
@@ -118,26 +119,26 @@ fn wounds(painter: &Painter, me: &PlayerView, context: &ViewContext, camera: &Ca
                 .player(by)
                 .filter(|_| by != me.id)
                 .map_or(from, |attacker| attacker.position);
-            pointer(
+            direction_arrow(
                 painter,
                 camera,
                 source,
                 Vec2::splat(110.0),
                 20.0 + f32::from(damage) / 5.0,
-                DANGER.gamma_multiply(freshness),
+                DANGER.gamma_multiply(fade),
             );
-            if !context.is_calm && freshness > 0.7 {
-                let flash = Stroke::new(14.0, DANGER.gamma_multiply((freshness - 0.7) * 2.0));
+            if !context.is_calm && fade > 0.7 {
+                let flash = Stroke::new(14.0, DANGER.gamma_multiply((fade - 0.7) * 2.0));
                 painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
             }
         }
     }
 }
 
-fn gauges(painter: &Painter, me: &PlayerView, context: &ViewContext, news: &News) {
+fn status_bars(painter: &Painter, me: &PlayerView, context: &ViewContext, recent_events: &RecentEvents) {
     let screen = painter.clip_rect();
     if !me.is_alive() {
-        let text = news
+        let text = recent_events
             .killer
             .map_or("You did that yourself".to_owned(), |by| format!("Fragged by {}", context.name_of(by)));
         backed_label(
@@ -150,22 +151,26 @@ fn gauges(painter: &Painter, me: &PlayerView, context: &ViewContext, news: &News
         );
         return;
     }
-    let bar = |rect: Rect, share: f32, colour: Color32| {
+    let bar = |rect: Rect, fraction: f32, colour: Color32| {
         painter.rect_filled(rect.expand(1.5), 3.0, Color32::from_black_alpha(150));
-        painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share.clamp(0.0, 1.0)), 2.0, colour);
+        painter.rect_filled(
+            rect.with_max_x(rect.left() + rect.width() * fraction.clamp(0.0, 1.0)),
+            2.0,
+            colour,
+        );
     };
-    let share = f32::from(me.health) / f32::from(TUNING.health);
+    let fraction = f32::from(me.health) / f32::from(TUNING.health);
     let colour = if me.protected {
         Color32::WHITE
-    } else if share < 0.45 {
+    } else if fraction < 0.45 {
         DANGER
     } else {
         BLUE
     };
     let corner = screen.left_bottom() + vec2(MARGIN, -MARGIN - 12.0);
-    backed(painter, 0.8, || {
-        let gauge = Rect::from_min_size(corner, vec2(190.0, 12.0));
-        bar(gauge, share, colour);
+    with_backdrop(painter, 0.8, || {
+        let health_bar = Rect::from_min_size(corner, vec2(190.0, 12.0));
+        bar(health_bar, fraction, colour);
         let number = label(
             painter,
             corner - vec2(0.0, 4.0),
@@ -175,7 +180,7 @@ fn gauges(painter: &Painter, me: &PlayerView, context: &ViewContext, news: &News
             colour,
         );
         label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
-        number.union(gauge.expand2(vec2(0.0, 5.0)))
+        number.union(health_bar.expand2(vec2(0.0, 5.0)))
     });
     if me.cooldown > 0 {
         let loaded = 1.0 - f32::from(me.cooldown) / ticks(TUNING.cooldown) as f32;
@@ -183,17 +188,17 @@ fn gauges(painter: &Painter, me: &PlayerView, context: &ViewContext, news: &News
     }
 }
 
-fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &ViewContext) {
+fn scoreboard(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &ViewContext) {
     const ROW: f32 = 21.0;
     let panel =
         Rect::from_center_size(painter.clip_rect().center(), vec2(520.0, 80.0 + ROW * ranked.len() as f32));
     painter.rect_filled(panel, 10.0, PANEL);
     let title = elided(painter, title, 22.0, panel.width() - 24.0);
     label(painter, panel.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, &title, 22.0, GOLD);
-    let row = |index: usize, name: &str, figures: [String; 4], size: f32, colour: Color32| {
+    let row = |index: usize, name: &str, columns: [String; 4], size: f32, colour: Color32| {
         let y = panel.top() + 46.0 + ROW * index as f32;
         label(painter, pos2(panel.left() + 24.0, y), Align2::LEFT_TOP, name, size, colour);
-        for (text, column) in figures.iter().rev().zip(0_u8..) {
+        for (text, column) in columns.iter().rev().zip(0_u8..) {
             label(
                 painter,
                 pos2(panel.right() - 24.0 - 68.0 * f32::from(column), y),
@@ -214,7 +219,8 @@ fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &ViewC
         let [frags, deaths, falls] =
             [fighter.score.frags, fighter.score.deaths, fighter.score.falls].map(|n| n.to_string());
         let is_me = context.player().is_some_and(|me| me.id == fighter.id);
-        let (you, width) = if is_me { ("  (you)", TABLE_NAME_WIDTH - 46.0) } else { ("", TABLE_NAME_WIDTH) };
+        let (you, width) =
+            if is_me { ("  (you)", SCOREBOARD_NAME_WIDTH - 46.0) } else { ("", SCOREBOARD_NAME_WIDTH) };
         row(
             index,
             &format!("{}{you}", elided(painter, context.name_of(fighter.id), 16.0, width)),
@@ -226,7 +232,7 @@ fn table(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &ViewC
 }
 
 #[test]
-fn the_widest_names_overprint_nothing_in_the_table() {
+fn the_widest_names_overlap_nothing_in_the_scoreboard() {
     use crate::game::fighters::Limits;
     use crate::game::{Game, LoadedLevel, Mode, Moment, Roster, Seat, Setup};
 
@@ -249,15 +255,15 @@ fn the_widest_names_overprint_nothing_in_the_table() {
     let ranked: Vec<_> = snapshot.players.iter().collect();
     let input = super::input_without_window([1280, 720]);
     let mut output =
-        egui::Context::default().run_ui(input, |ui| table(ui.painter(), "flat", &ranked, &context));
+        egui::Context::default().run_ui(input, |ui| scoreboard(ui.painter(), "flat", &ranked, &context));
     output.textures_delta.clear();
     let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
         egui::Shape::Text(text) => Some((text.galley.text(), text.visual_bounding_rect())),
         _ => None,
     });
-    let (names, figures): (Vec<_>, Vec<_>) = texts.partition(|(text, _)| text.starts_with("WWWW"));
-    assert!(names.iter().any(|(name, _)| name.ends_with("…  (you)")) && figures.len() > 8);
-    for (name, place) in names {
-        assert!(figures.iter().all(|(_, figure)| !figure.intersects(place)), "{name}");
+    let (names, columns): (Vec<_>, Vec<_>) = texts.partition(|(text, _)| text.starts_with("WWWW"));
+    assert!(names.iter().any(|(name, _)| name.ends_with("…  (you)")) && columns.len() > 8);
+    for (name, bounds) in names {
+        assert!(columns.iter().all(|(_, column)| !column.intersects(bounds)), "{name}");
     }
 }

@@ -9,7 +9,7 @@ use egui::{FontData, FontDefinitions, FontFamily, Shape};
 use fontdb::{Database, FaceInfo, Style, Weight};
 use skrifa::{FontRef, MetadataProvider};
 
-/// Fonts stay in memory, and other players choose their own names.
+/// Fonts are never unloaded, and other players' names decide which are loaded, so their total is limited.
 const MAX_FONT_BYTES: usize = 256 << 20;
 
 pub struct FontFallback {
@@ -20,17 +20,17 @@ pub struct FontFallback {
 impl FontFallback {
     /// Each font that is found is added to `context`, and shows from its next frame.
     pub fn new(context: &egui::Context) -> Self {
-        let (context, (requests, inbox)) = (context.clone(), channel::<Vec<char>>());
+        let (context, (requests, receiver)) = (context.clone(), channel::<Vec<char>>());
         std::thread::spawn(move || {
             let mut finder = FontFinder::default();
-            for font in inbox.iter().flat_map(|characters| finder.fonts_for(characters)) {
+            for font in receiver.iter().flat_map(|characters| finder.fonts_for(characters)) {
                 context.add_font(font);
             }
         });
         Self { seen: BTreeSet::new(), requests }
     }
 
-    /// Looks through all the text of a frame, so that no label has to ask for itself.
+    /// Scans all of a frame's text for new characters, so that no label has to request fonts itself.
     pub fn request_for(&mut self, shapes: &[ClippedShape]) {
         let texts = shapes.iter().filter_map(|clipped| match &clipped.shape {
             Shape::Text(text) => Some(text.galley.text()),
@@ -78,7 +78,7 @@ impl FontFinder {
         }
     }
 
-    /// Of the plainest fonts that have any of the characters, the one with the most.
+    /// Among the fonts closest to a regular sans serif, the one that covers the most of the characters.
     fn best_for(&mut self, missing: &[char]) -> Option<(String, FontData)> {
         let system = self.system.get_or_insert_with(|| {
             let mut system = Database::new();
@@ -91,8 +91,9 @@ impl FontFinder {
             let count = system.with_face_data(face.id, |bytes, index| coverage(bytes, index, missing))?;
             (count > 0).then_some((face, count))
         });
-        let (face, _) = scored
-            .min_by_key(|&(face, count)| (oddness(face), usize::MAX - count, &face.post_script_name))?;
+        let (face, _) = scored.min_by_key(|&(face, count)| {
+            (style_distance(face), usize::MAX - count, &face.post_script_name)
+        })?;
         // egui copies owned bytes, on the main thread, each time that it gains a font.
         let load = |bytes: &[u8], index| FontData { index, ..FontData::from_static(bytes.to_vec().leak()) };
         Some((face.post_script_name.clone(), system.with_face_data(face.id, load)?))
@@ -100,7 +101,7 @@ impl FontFinder {
 }
 
 /// How far a face is from a regular sans serif.
-fn oddness(face: &FaceInfo) -> (bool, u16, bool) {
+fn style_distance(face: &FaceInfo) -> (bool, u16, bool) {
     const PLAIN: [&str; 8] =
         ["Sans", "Gothic", "Segoe", "Arial", "Helvetica", "YaHei", "PingFang", "Nirmala"];
     let is_plain = PLAIN.iter().any(|part| face.post_script_name.contains(part)) && !face.monospaced;
@@ -120,7 +121,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn what_the_built_in_fonts_have_costs_no_search() {
+    fn characters_in_the_built_in_fonts_cause_no_search() {
         let mut finder = FontFinder::default();
         assert!(finder.fonts_for("Zoë × 90° … Ада".chars().collect()).is_empty() && finder.system.is_none());
     }
@@ -139,10 +140,10 @@ mod tests {
             context.fonts_mut(|fonts| names.chars().filter(|&c| !fonts.has_glyph(&font, c)).count())
         };
         assert!(boxes() > 20);
-        let is_whole = (0..3000).any(|_| {
+        let has_all_glyphs = (0..3000).any(|_| {
             std::thread::sleep(std::time::Duration::from_millis(20));
             boxes() == 0
         });
-        assert!(is_whole, "{} characters are still boxes", boxes());
+        assert!(has_all_glyphs, "{} characters are still boxes", boxes());
     }
 }

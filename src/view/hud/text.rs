@@ -1,4 +1,4 @@
-//! Makes users' text ready for egui: in the order that it is read, and no wider than its place.
+//! Prepares user-supplied text for egui: bidirectional reordering and truncation.
 
 use egui::{Color32, FontId, Painter};
 use unicode_bidi::{BidiClass, Level, ParagraphBidiInfo, bidi_class};
@@ -35,7 +35,7 @@ fn mirrored(c: char) -> char {
     BRACKETS.iter().position(|&bracket| char::from(bracket) == c).map_or(c, |at| BRACKETS[at ^ 1].into())
 }
 
-/// Cut with an ellipsis, if it would be more than `width` points wide at this font size.
+/// Truncates with an ellipsis, if it would be more than `width` points wide at this font size.
 pub fn elided(painter: &Painter, text: &str, size: f32, width: f32) -> String {
     let fits = |text: &String| {
         painter.layout_no_wrap(text.clone(), FontId::proportional(size), Color32::PLACEHOLDER).size().x

@@ -1,4 +1,4 @@
-//! Machines and command lines that are not as they should be.
+//! Missing or unusual drivers, and bad command lines.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -21,7 +21,7 @@ fn assert_one_error(message: &str, about: &str) {
     assert!(message.contains(about) && !message.contains("panicked"), "{message}");
 }
 
-/// The driver that the tests were pointed at, or else the system's lavapipe.
+/// The driver that `VK_ICD_FILENAMES` names, or else the system's lavapipe.
 fn lavapipe_manifest() -> PathBuf {
     std::env::var_os("VK_ICD_FILENAMES").map(PathBuf::from).unwrap_or_else(|| {
         let manifests =

@@ -4,7 +4,7 @@ use crate::common::Sandbox;
 use crate::{picture, psnr};
 
 #[test]
-fn every_built_in_level_draws_the_same_fight_on_both() {
+fn every_built_in_level_draws_the_same_fight_on_both_classes() {
     let levels = ["arena", "foundry", "hall", "meadow", "skyway", "town"];
     let qualities = ["low", "medium", "high"];
     let is_long = std::env::var_os("BUNNYROIDS_LONG").is_some();
@@ -22,17 +22,17 @@ fn every_built_in_level_draws_the_same_fight_on_both() {
 }
 
 #[test]
-fn each_has_its_own_default_quality() {
+fn each_class_has_its_own_default_quality() {
     for (sandbox, quality) in Sandbox::of_each_class().iter().zip(["high", "low"]) {
-        let [usual, named] = [String::new(), format!("--quality {quality}")]
+        let [default, named] = [String::new(), format!("--quality {quality}")]
             .map(|flag| picture(sandbox, &format!("screenshot --size 160x90 {flag} -o")));
-        assert!(usual == named, "{:?}", sandbox.class);
+        assert!(default == named, "{:?}", sandbox.class);
     }
 }
 
 #[test]
 fn the_hud_is_blended_in_gamma_space() {
-    // Nothing but white, under the plate that backs the score. That has 7 in red and covers 49%.
+    // A white background under the score's backdrop, which has a red of 7 and an alpha of 49%.
     // Blended in linear space, it would read 188.
     let level = "f 0 0 0\np -1 -1 -1  1 0 1\nsky 1 1 1  1 1 1\nsun off\nfog off\n";
     for sandbox in Sandbox::of_each_class() {
@@ -41,7 +41,7 @@ fn the_hud_is_blended_in_gamma_space() {
             let game = "white.level --mode fighters --bots 0 --quality low";
             let picture = picture(&sandbox, &format!("screenshot {game} {flag} -o"));
             let corner = || (10..60).flat_map(|y| (10..200).map(move |x| (x, y))).map(|at| picture[at].0[0]);
-            let count = |red: u8| corner().filter(|part| part.abs_diff(red) <= 1).count();
+            let count = |red: u8| corner().filter(|channel| channel.abs_diff(red) <= 1).count();
             assert!(count(136) > 2000 && count(188) < 100, "{} at 136, {} at 188", count(136), count(188));
         }
     }

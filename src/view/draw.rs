@@ -1,4 +1,4 @@
-//! Puts things in a frame: the level's light, props and their soft shadows.
+//! Fills a frame: the level's lighting, instances of props, and blob shadows.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -9,7 +9,7 @@ use crate::geom::{Pose, Ray};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, Lighting, MeshInstance, PointLight, Sprite};
 
-pub fn light_of(level: &Level) -> Lighting {
+pub fn level_lighting(level: &Level) -> Lighting {
     let lighting = &level.lighting;
     Lighting {
         toward_sun: lighting.toward_sun,
@@ -29,14 +29,13 @@ pub fn light_of(level: &Level) -> Lighting {
     }
 }
 
-/// The level under its own lights, with nothing in it that moves.
+/// A frame with the level's lighting and lamp halos, and no props.
 pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
-    let light = light_of(level);
+    let light = level_lighting(level);
     let lamps = level.lighting.lamps.iter();
     let halos = lamps.filter(|lamp| lamp.size > 0.0).map(|lamp| {
-        // A halo that filled the picture would cost much and show nothing.
+        // The radius is limited, because a halo that fills the screen costs much fill rate.
         let (toward_eye, distance) = (camera.eye - lamp.position).normalize_and_length();
-
         let centre = lamp.position + toward_eye * (2.0 * lamp.size).min(distance / 2.0);
         Sprite::billboard(centre, (5.0 * lamp.size).min(0.25 * distance), (lamp.hue() * 0.5).extend(0.0))
     });
@@ -49,18 +48,18 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
     }
 }
 
-/// Fills a frame with bunnies of the usual coat, for the benchmark.
+/// Fills a frame with untinted bunnies, for the benchmark.
 pub fn place_bunnies(frame: &mut Frame, poses: impl IndexedParallelIterator<Item = Pose>) {
     frame.instances[PropId::Bunny as usize] =
         poses.map(|pose| MeshInstance::new(pose, MeshInstance::UNTINTED)).collect();
 }
 
-pub fn place(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
+pub fn add_instance(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
     frame.instances[prop as usize].push(MeshInstance::new(pose, tint));
 }
 
-/// A soft disc on the ground under something, wider and fainter the higher that is.
-pub fn cast_soft_shadow(frame: &mut Frame, context: &ViewContext, feet: Vec3, radius: f32) {
+/// Adds a blob shadow on the ground below `feet`. It grows wider and fainter with height.
+pub fn add_blob_shadow(frame: &mut Frame, context: &ViewContext, feet: Vec3, radius: f32) {
     let Some(ground) =
         context.level.collision.cast(Ray { from: feet + Vec3::Y * 0.3, delta: Vec3::NEG_Y * 12.0 })
     else {

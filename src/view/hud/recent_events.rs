@@ -2,21 +2,23 @@
 
 use crate::game::{Event, PlayerId, TICK};
 
-pub const NEWS_SECONDS: f32 = 5.0;
+/// In seconds.
+pub const MAX_EVENT_AGE: f32 = 5.0;
 
 #[derive(Default)]
-pub struct News {
+pub struct RecentEvents {
     /// Each with its age in seconds.
     events: Vec<(Event, f32)>,
+    /// Who last killed the watched player, unless it was a suicide.
     pub killer: Option<PlayerId>,
 }
 
-impl News {
+impl RecentEvents {
     pub fn observe(&mut self, events: &[Event], me: Option<PlayerId>) {
         for (_, age) in &mut self.events {
             *age += TICK;
         }
-        self.events.retain(|&(_, age)| age < NEWS_SECONDS);
+        self.events.retain(|&(_, age)| age < MAX_EVENT_AGE);
         for &event in events {
             match event {
                 Event::Died { victim, by, .. } if Some(victim) == me => {
@@ -29,7 +31,7 @@ impl News {
         }
     }
 
-    /// The events of the last `seconds`, each with how fresh it is, from 1 down to 0.
+    /// The events of the last `seconds`, each with a fade that falls from 1 to 0 over that time.
     pub(super) fn within(&self, seconds: f32) -> impl DoubleEndedIterator<Item = (Event, f32)> {
         self.events
             .iter()

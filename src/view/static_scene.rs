@@ -1,41 +1,41 @@
-//! A level as a [`StaticScene`]: all that stands still, sorted into chunks.
+//! Builds a [`StaticScene`] from a level: its static geometry, grouped into chunks.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{placing, props, world};
+use super::{draw, props, world};
 use crate::assets::{BunnyModel, MeshBuilder, Model, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Level, WorldKind};
 use crate::scene::{Chunk, MeshInstance, StaticScene};
 
-/// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_A_SIDE` squared.
+/// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_PER_SIDE` squared.
 const CHUNK_SIZE: f32 = 32.0;
-const MAX_CHUNKS_A_SIDE: f32 = 16.0;
+const MAX_CHUNKS_PER_SIDE: f32 = 16.0;
 const PLATFORM_COLOUR: Vec3 = Vec3::new(0.42, 0.45, 0.52);
 
 pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
-    let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_A_SIDE).max(CHUNK_SIZE);
-    let mut scene = Assembly { models: Vec::new(), chunks: BTreeMap::new(), chunk_size };
+    let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_PER_SIDE).max(CHUNK_SIZE);
+    let mut scene = SceneBuilder { models: Vec::new(), chunks: BTreeMap::new(), chunk_size };
     for model in &level.models {
-        scene.add(model.drawn.clone());
+        scene.add_model(model.drawn.clone());
     }
     for entity in &level.entities {
-        scene.place(entity.model, entity.pose, MeshInstance::UNTINTED);
+        scene.add_instance(entity.model, entity.pose, MeshInstance::UNTINTED);
     }
     scene.add_platforms(level);
     scene.add_lamps(level);
     if let Some(world) = &level.world {
         for (model, piece) in world::models(world, level).into_iter().zip(0..) {
-            let model = scene.add(Arc::new(model));
-            scene.place_in(Key::WorldPiece(piece), model, Pose::IDENTITY, MeshInstance::UNTINTED);
+            let model = scene.add_model(Arc::new(model));
+            scene.add_instance_to(ChunkKey::WorldPiece(piece), model, Pose::IDENTITY, MeshInstance::UNTINTED);
         }
         if !matches!(world.kind, WorldKind::Enclosed { .. }) && !level.is_model {
-            let fence = scene.add(Arc::new(world::fence_model()));
+            let fence = scene.add_model(Arc::new(world::fence_model()));
             for pose in world::fence_poses(world) {
-                scene.place(fence, pose, MeshInstance::UNTINTED);
+                scene.add_instance(fence, pose, MeshInstance::UNTINTED);
             }
         }
     }
@@ -48,7 +48,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
             .map(|(bounds, groups)| Chunk { bounds, groups: groups.into_iter().collect() })
             .collect(),
         props: props::props(level.body, bunny),
-        light: placing::light_of(level),
+        light: draw::level_lighting(level),
         toward_sun: has_sun.then_some(level.lighting.toward_sun),
         bounds: if level.is_model {
             level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()).grown(8.0)
@@ -58,41 +58,42 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     }
 }
 
-/// Shadows would leave a closed room dark, so there the sun is only light from one side.
+/// Indoors the sun casts no shadows, because they would leave the whole room dark.
 fn is_indoors(level: &Level) -> bool {
     let eye = level.body.eye_at(level.starts[0].position);
-    let slants = [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| Vec3::Y + side * 2.0);
-    slants.into_iter().all(|way| !level.collision.is_clear(eye, eye + way * 1e3))
+    let directions =
+        [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| Vec3::Y + side * 2.0);
+    directions.into_iter().all(|direction| !level.collision.is_clear(eye, eye + direction * 1e3))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Key {
+enum ChunkKey {
     Cell([i32; 2]),
     WorldPiece(u32),
 }
 
-struct Assembly {
+struct SceneBuilder {
     models: Vec<(Arc<Model>, Aabb)>,
-    chunks: BTreeMap<Key, (Aabb, BTreeMap<usize, Vec<MeshInstance>>)>,
+    chunks: BTreeMap<ChunkKey, (Aabb, BTreeMap<usize, Vec<MeshInstance>>)>,
     chunk_size: f32,
 }
 
-impl Assembly {
-    fn add(&mut self, model: Arc<Model>) -> usize {
+impl SceneBuilder {
+    fn add_model(&mut self, model: Arc<Model>) -> usize {
         let bounds = model.bounds();
         self.models.push((model, bounds));
         self.models.len() - 1
     }
 
-    fn key_at(&self, position: Vec3) -> Key {
-        Key::Cell((position.xz() / self.chunk_size).floor().as_ivec2().to_array())
+    fn key_at(&self, position: Vec3) -> ChunkKey {
+        ChunkKey::Cell((position.xz() / self.chunk_size).floor().as_ivec2().to_array())
     }
 
-    fn place(&mut self, model: usize, pose: Pose, tint: [u8; 4]) {
-        self.place_in(self.key_at(pose.position), model, pose, tint);
+    fn add_instance(&mut self, model: usize, pose: Pose, tint: [u8; 4]) {
+        self.add_instance_to(self.key_at(pose.position), model, pose, tint);
     }
 
-    fn place_in(&mut self, key: Key, model: usize, pose: Pose, tint: [u8; 4]) {
+    fn add_instance_to(&mut self, key: ChunkKey, model: usize, pose: Pose, tint: [u8; 4]) {
         let (bounds, groups) = self.chunks.entry(key).or_insert((Aabb::EMPTY, BTreeMap::new()));
         *bounds = bounds.union(pose.box_to_world(self.models[model].1));
         groups.entry(model).or_default().push(MeshInstance::new(pose, tint));
@@ -101,30 +102,31 @@ impl Assembly {
     /// The platforms of a chunk that share a texture become one mesh.
     fn add_platforms(&mut self, level: &Level) {
         let mut meshes: BTreeMap<_, (MeshBuilder, Arc<Texture>)> = BTreeMap::new();
-        let plain = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
+        let default_texture = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
         for platform in &level.platforms {
-            let own = platform.texture.and_then(|index| level.textures[index].clone());
-            let colour = platform.colour.unwrap_or(if own.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
-            let texture = own.unwrap_or_else(|| plain.clone());
+            let custom = platform.texture.and_then(|index| level.textures[index].clone());
+            let colour =
+                platform.colour.unwrap_or(if custom.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
+            let texture = custom.unwrap_or_else(|| default_texture.clone());
             let key = (self.key_at(platform.bounds.centre()), texture.name.clone());
-            let (shape, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
-            shape.colour = pack_colour(colour, platform.emissive.into());
-            shape.tile = platform.tile;
-            shape.cuboid(platform.bounds.min, platform.bounds.max);
+            let (mesh, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
+            mesh.colour = pack_colour(colour, platform.emissive.into());
+            mesh.tile = platform.tile;
+            mesh.cuboid(platform.bounds.min, platform.bounds.max);
         }
-        for ((key, _), (shape, texture)) in meshes {
-            let model = self.add(Arc::new(shape.model("platforms", Some(texture))));
-            self.place_in(key, model, Pose::IDENTITY, MeshInstance::UNTINTED);
+        for ((key, _), (mesh, texture)) in meshes {
+            let model = self.add_model(Arc::new(mesh.model("platforms", Some(texture))));
+            self.add_instance_to(key, model, Pose::IDENTITY, MeshInstance::UNTINTED);
         }
     }
 
-    /// Each lamp is a glowing globe. On a bare floor, where nothing else could hold it, it gets a post.
+    /// Each lamp is an emissive sphere. In a level with only a floor, it also gets a post.
     fn add_lamps(&mut self, level: &Level) {
-        let globe = self.add(Arc::new(MeshBuilder::default().sphere(12).model("lamp", None)));
+        let bulb = self.add_model(Arc::new(MeshBuilder::default().sphere(12).model("lamp", None)));
         for lamp in level.lighting.lamps.iter().filter(|lamp| lamp.size > 0.0) {
             let hue = lamp.hue().lerp(Vec3::ONE, 0.3);
-            self.place(
-                globe,
+            self.add_instance(
+                bulb,
                 Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY },
                 pack_colour(hue, 1.0),
             );
@@ -139,13 +141,13 @@ impl Assembly {
                     [0.65 * r, top],
                     [0.0, top],
                 ];
-                let post = self.add(Arc::new(
+                let post = self.add_model(Arc::new(
                     MeshBuilder::default()
                         .albedo([0.36, 0.35, 0.4])
                         .lathe(&profile, 8)
                         .model("lamp post", None),
                 ));
-                self.place(
+                self.add_instance(
                     post,
                     Pose { position: lamp.position.with_y(0.0), ..Pose::IDENTITY },
                     MeshInstance::UNTINTED,
@@ -162,17 +164,18 @@ fn the_arena_is_2148_quads_that_each_span_their_texture() {
     let arena: Vec<_> =
         scene.models.iter().filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
     assert_eq!(arena.iter().map(|model| model.triangle_count()).sum::<usize>(), 2 * 2148);
-    for part in arena.iter().flat_map(|model| &model.submeshes) {
-        let mips = &part.texture.as_ref().unwrap().mips;
+    for submesh in arena.iter().flat_map(|model| &model.submeshes) {
+        let mips = &submesh.texture.as_ref().unwrap().mips;
         assert_eq!(
             (mips.len() as u32, mips[mips.len() - 1].dimensions()),
             (mips[0].width().ilog2() + 1, (1, 1))
         );
-        let spanned =
+        let uv_bounds =
             |face: [crate::assets::Vertex; 3]| Aabb::around(face.map(|corner| corner.uv.extend(0.0)));
         assert!(
-            part.corners()
-                .all(|face| spanned(face) == Aabb { min: Vec3::ZERO, max: Vec3::new(1.0, 1.0, 0.0) })
+            submesh
+                .corners()
+                .all(|face| uv_bounds(face) == Aabb { min: Vec3::ZERO, max: Vec3::new(1.0, 1.0, 0.0) })
         );
     }
 }
