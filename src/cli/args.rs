@@ -144,7 +144,7 @@ pub struct FightRules {
 
 impl BunnyArgs {
     pub fn config(&self, swarm: Option<u32>) -> LocalConfig {
-        let bunny = BunnyConfig::new(self.bunny.clone(), self.bunny_yaw);
+        let bunny = BunnyConfig { file: self.bunny.clone(), yaw_degrees: self.bunny_yaw };
         LocalConfig { bunny, ..LocalConfig::new(Mode::Bunnyroids { swarm }) }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
@@ -74,12 +74,11 @@ pub struct HostConfig {
     pub password: Option<String>,
 }
 
-/// The model for the bunnies. Clones share the loaded model, so a retry does not load it again.
 #[derive(Clone, Default)]
 pub struct BunnyConfig {
-    file: Option<PathBuf>,
-    yaw_degrees: f32,
-    loaded: Arc<OnceLock<Arc<BunnyModel>>>,
+    /// With none, the built-in bunny.
+    pub file: Option<PathBuf>,
+    pub yaw_degrees: f32,
 }
 
 impl From<Source> for GameConfig {
@@ -182,18 +181,9 @@ impl Seed {
 }
 
 impl BunnyConfig {
-    /// With no file, the built-in bunny.
-    pub fn new(file: Option<PathBuf>, yaw_degrees: f32) -> Self {
-        Self { file, yaw_degrees, loaded: Arc::default() }
-    }
-
     pub fn load(&self) -> Result<Arc<BunnyModel>> {
-        if let Some(model) = self.loaded.get() {
-            return Ok(model.clone());
-        }
         let files = self.file.as_deref().map_or(Files::built_in("bunny.obj"), level::files_for);
-        let model = Arc::new(BunnyModel::load(files, self.yaw_degrees.to_radians())?);
-        Ok(self.loaded.get_or_init(|| model).clone())
+        Ok(Arc::new(BunnyModel::load(files, self.yaw_degrees.to_radians())?))
     }
 }
 
