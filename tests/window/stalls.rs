@@ -2,7 +2,7 @@
 
 use crate::desktop::Desktop;
 
-const YARD: &str = "p -30 -1 -30  30 0 30\nf 0 0 0\nf 0 0 9\nf 9 0 0\nsun off";
+const YARD: &str = "p -30 -1 -30  30 0 30\nf 0 0 0\nf 0 0 9\nsun off";
 
 /// The frames and the ticks of a game, from its debug log.
 fn frames_and_ticks(log: &str) -> [u32; 2] {
@@ -14,12 +14,12 @@ fn frames_and_ticks(log: &str) -> [u32; 2] {
 #[test]
 fn with_the_hosts_x_server_stopped_a_guest_joins_and_plays_at_full_speed() {
     let desktop = Desktop::new();
-    desktop.files.write("yard.level", YARD).write("walk.txt", "60\n120 forward yaw=0");
+    desktop.files.write("yard.level", YARD).write("walk.txt", "60\n120 forward yaw=90");
     let host =
         desktop.open("fight yard.level --host 127.0.0.1:0 --bots 0 --record host.replay", "Rocket Fighters");
     let join = format!("sim --join {} --name Guest --input walk.txt --ticks 900", host.address());
     let guest = desktop.frozen(|| desktop.files.json(&join));
-    assert!(guest["ticks"] == 900 && guest["player"]["position"][2].as_f64().unwrap() < -3.0, "{guest}");
+    assert!(guest["ticks"] == 900 && guest["player"]["position"][0].as_f64().unwrap() > 3.0, "{guest}");
     host.await_log("Guest left", 1);
     host.quit();
     // The host ran at least as many ticks as the guest, whose 15 s it could not see.
