@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::Talent;
 use super::legs::Legs;
 use super::senses::Senses;
 use super::tactics::{aim_point, escape_from, find_cover, level_places, patrol_goal, would_backfire};
@@ -18,6 +17,19 @@ const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
 /// After this many seconds within this many metres of one spot, it walks off whatever it was doing.
 const PATIENCE: f32 = 3.0;
 const HAUNT: f32 = 5.0;
+
+/// What sets one skill apart from another.
+#[derive(Clone, Copy)]
+pub struct Talent {
+    /// Seconds between something happening and the bot acting on it.
+    pub reaction: f32,
+    /// Radians by which a shot may be off.
+    pub aim_error: f32,
+    /// Radians a second.
+    pub turn_speed: f32,
+    /// The chance of noticing a rocket in time to dodge it.
+    pub alertness: f32,
+}
 
 pub struct Duellist {
     talent: Talent,

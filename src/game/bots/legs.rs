@@ -104,7 +104,7 @@ impl Legs {
         }
         let has_strayed = self.route.front().is_some_and(|link| {
             flat(navigation.nodes[link.to].position - body.position).length()
-                > 9.0 + navigation.spacing * LOOKAHEAD as f32
+                > 9.0 + navigation.spacing() * LOOKAHEAD as f32
         });
         if has_strayed || (self.leap.is_none() && (self.route.is_empty() || goal.distance(self.goal) > 4.0)) {
             self.plan(body, goal, navigation, &controller);

@@ -7,7 +7,7 @@ mod senses;
 mod tactics;
 
 use autopilot::Autopilot;
-use duellist::Duellist;
+use duellist::{Duellist, Talent};
 
 use super::{Command, Event, LoadedLevel, ModeView, PlayerId, Random, Snapshot};
 
@@ -19,19 +19,6 @@ pub enum Skill {
     #[default]
     Normal,
     Hard,
-}
-
-/// What sets one skill apart from another.
-#[derive(Clone, Copy)]
-struct Talent {
-    /// Seconds between something happening and the bot acting on it.
-    reaction: f32,
-    /// Radians by which a shot may be off.
-    aim_error: f32,
-    /// Radians a second.
-    turn_speed: f32,
-    /// The chance of noticing a rocket in time to dodge it.
-    alertness: f32,
 }
 
 impl Skill {

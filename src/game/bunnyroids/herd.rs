@@ -1,108 +1,75 @@
-//! What happens to the herd as a whole: it moves, is heard, splits and is flushed out.
+//! All the bunnies of a wave: moves them in parallel, and answers spatial queries about them.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
+use super::grid::Grid;
+use super::hit_shape::HitShape;
 use super::motion::Forces;
-use super::placing::Placer;
-use super::{Bunny, Bunnyroids, HitShape, Size, TUNING};
-use crate::game::{Event, LoadedLevel, TICK};
-use crate::geom::Aabb;
+use super::{Bunny, Size, TUNING};
+use crate::game::Event;
+use crate::geom::{Aabb, Cylinder, Ray};
 
 /// Fewer bunnies than this are not worth handing to another thread.
 pub const BUNNIES_PER_TASK: usize = 4096;
-/// So many hops at most are heard in one tick.
-const MAX_HOPS_HEARD: usize = 3;
+const MAX_HOP_EVENTS_PER_TICK: usize = 3;
 
-impl Bunnyroids {
-    pub(super) fn forces<'a>(&self, loaded: &'a LoadedLevel, shape: &'a HitShape) -> Forces<'a> {
-        let waited = self.ticks_since_hit as f32 * TICK - TUNING.patience;
-        let pace = 1.0 + TUNING.speed_gain_per_wave * (self.tally.wave - 1) as f32;
-        Forces {
-            level: &loaded.level,
-            bare_floor: loaded.level.bare_floor(),
-            shape,
-            player: self.player.body.position,
-            pace: pace * if self.swarm.is_some() { TUNING.swarm_pace } else { 1.0 },
-            impatience: if self.herd.len() > TUNING.crowd {
-                0.0
-            } else {
-                (waited / TUNING.impatience_ramp).clamp(0.0, 1.0)
-            },
-        }
+pub struct Herd {
+    /// Shared with snapshots, which would otherwise copy a million bunnies a tick.
+    pub bunnies: Arc<Vec<Bunny>>,
+    pub shape: HitShape,
+    /// Valid from [`Herd::advance`] until a bunny is added or removed.
+    grid: Grid,
+    largest: Size,
+}
+
+impl Herd {
+    pub fn new(shape: HitShape, largest: Size) -> Self {
+        Self { bunnies: Arc::default(), shape, grid: Grid::default(), largest }
     }
 
-    pub(super) fn placing(
-        &mut self,
-        loaded: &LoadedLevel,
-        change: impl FnOnce(&mut Placer, &mut Vec<Bunny>),
-    ) {
-        let shape = self.shape.clone();
-        let mut placer = Placer { loaded, forces: self.forces(loaded, &shape), random: &mut self.random };
-        change(&mut placer, Arc::make_mut(&mut self.herd));
+    pub fn bunnies_mut(&mut self) -> &mut Vec<Bunny> {
+        Arc::make_mut(&mut self.bunnies)
     }
 
-    pub(super) fn move_herd(&mut self, loaded: &LoadedLevel) {
-        self.grid.sort(&self.herd);
-        let forces = self.forces(loaded, &self.shape);
+    pub fn is_crowd(&self) -> bool {
+        self.bunnies.len() > TUNING.crowd
+    }
+
+    pub fn advance(&mut self, forces: &Forces) {
+        self.grid.sort(&self.bunnies);
         let grid = &self.grid;
         let sorted = grid.sorted.par_iter().enumerate().with_min_len(BUNNIES_PER_TASK);
-        self.herd = Arc::new(sorted.map(|(i, bunny)| forces.advance(*bunny, grid.overlap(i))).collect());
+        self.bunnies = Arc::new(sorted.map(|(i, bunny)| forces.advance(*bunny, grid.overlap(i))).collect());
     }
 
-    /// The bunnies that may reach into `region`, from the moment they have moved until any is removed.
-    pub(super) fn near(&self, region: Aabb) -> impl Iterator<Item = usize> {
-        let tallest = if self.swarm.is_some() { Size::Small } else { Size::Large };
-        let margin = Vec2::splat(tallest.height() + 1.0);
-        self.grid.rows(region.min.xz() - margin, region.max.xz() + margin).flatten()
+    /// The broad phase: the bunnies that may reach into `region`, with their indices.
+    fn near(&self, region: Aabb) -> impl Iterator<Item = (usize, &Bunny)> {
+        let margin = Vec2::splat(self.largest.height() + 1.0);
+        let rows = self.grid.rows(region.min.xz() - margin, region.max.xz() + margin);
+        rows.flatten().map(|i| (i, &self.bunnies[i]))
     }
 
-    pub(super) fn hear_hops(&self, events: &mut Vec<Event>) {
-        let reach = if self.herd.len() > TUNING.crowd { TUNING.earshot / 3.0 } else { TUNING.earshot };
-        let ear = self.player.body.position;
-        let near = self.near(Aabb::centred(ear, Vec3::splat(reach))).map(|i| &self.herd[i]);
-        let heard = near.filter(|bunny| bunny.just_landed() && bunny.position.distance(ear) < reach);
-        events.extend(
-            heard
-                .take(MAX_HOPS_HEARD)
-                .map(|bunny| Event::BunnyHopped { size: bunny.size, at: bunny.position }),
-        );
+    /// The first bunny that a ball hits along `path`, and the fraction at which it does.
+    pub fn sweep_ball(&self, path: Ray, ignored: &[usize]) -> Option<(usize, f32)> {
+        let near = self.near(path.bounds()).filter(|(i, _)| !ignored.contains(i));
+        let hits = near.filter_map(|(i, bunny)| Some((i, self.shape.ball_hit(bunny, path)?)));
+        hits.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    pub(super) fn split(&mut self, mut popped: Vec<usize>, loaded: &LoadedLevel, events: &mut Vec<Event>) {
-        // From the back, so that removing one does not move another.
-        popped.sort_unstable();
-        for i in popped.into_iter().rev() {
-            let parent = Arc::make_mut(&mut self.herd).swap_remove(i);
-            self.placing(loaded, |placer, herd| herd.extend(placer.young(&parent)));
-            self.tally.score += parent.size.points();
-            (self.tally.hits, self.ticks_since_hit) = (self.tally.hits + 1, 0);
-            let at = parent.pose().to_world(Vec3::Y * 0.4);
-            events.push(Event::BunnyPopped { size: parent.size, at });
-        }
+    /// A bunny that touches `body` and is past its grace period.
+    pub fn catcher(&self, body: Cylinder, ignored: &[usize]) -> Option<usize> {
+        let mut near = self.near(body.bounds()).filter(|(i, _)| !ignored.contains(i));
+        near.find(|(_, bunny)| !bunny.is_harmless() && self.shape.touches(bunny, body)).map(|(i, _)| i)
     }
 
-    /// Runs once a second. This is what lets a wave be finished in any level.
-    pub(super) fn flush_out_hiders(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) {
-        let eye = loaded.level.body.eye_at(self.player.body.position);
-        self.placing(loaded, |placer, herd| {
-            for bunny in herd {
-                let middle = bunny.pose().to_world(Vec3::Y * 0.4);
-                let in_range = eye.distance(middle) < 0.5 * TUNING.ball_speed * TUNING.ball_life;
-                bunny.unseen = if in_range && loaded.level.collision.is_clear(eye, middle) {
-                    0
-                } else {
-                    bunny.unseen + 1
-                };
-                if f32::from(bunny.unseen) >= TUNING.hiding_limit {
-                    let left = std::mem::replace(bunny, placer.relocated(*bunny, &[], true));
-                    events.extend(
-                        [left, *bunny].map(|at| Event::BunnyBurrowed { size: at.size, at: at.position }),
-                    );
-                }
-            }
-        });
+    pub fn hop_events(&self, listener: Vec3) -> impl Iterator<Item = Event> {
+        let range = if self.is_crowd() { TUNING.earshot / 3.0 } else { TUNING.earshot };
+        let near = self.near(Aabb::centred(listener, Vec3::splat(range))).map(|(_, bunny)| bunny);
+        near.filter(move |bunny| bunny.just_landed() && bunny.position.distance(listener) < range)
+            .take(MAX_HOP_EVENTS_PER_TICK)
+            .map(|bunny| Event::BunnyHopped { size: bunny.size, at: bunny.position })
     }
 }

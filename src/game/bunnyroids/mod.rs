@@ -1,6 +1,5 @@
 //! Bunnyroids: shoot every bunny before one reaches you.
 
-mod balls;
 mod bunny;
 mod grid;
 mod herd;
@@ -12,10 +11,12 @@ mod view;
 
 use std::sync::Arc;
 
-use balls::Ball;
 pub use bunny::{Bunny, Size};
-use grid::Grid;
+use glam::Vec3;
+use herd::Herd;
 use hit_shape::HitShape;
+use motion::Forces;
+use placing::Placer;
 use serde::Serialize;
 pub use tuning::TUNING;
 pub use view::{BallView, Tally, WaveView};
@@ -24,20 +25,16 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::movement::CharacterController;
 use super::walker::Walker;
 use super::{
-    Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerView, Random, Snapshot, TICK_RATE,
+    Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerView, Random, Snapshot, TICK, TICK_RATE,
+    ticks,
 };
-use crate::geom::TriangleSet;
+use crate::geom::{Ray, TriangleSet};
 
 #[derive(Serialize)]
 pub struct Bunnyroids {
     player: Walker,
-    /// Shared with snapshots, which would otherwise copy a million bunnies a tick.
     #[serde(skip)]
-    herd: Arc<Vec<Bunny>>,
-    #[serde(skip)]
-    grid: Grid,
-    #[serde(skip)]
-    shape: Arc<HitShape>,
+    herd: Herd,
     balls: Vec<Ball>,
     swarm: Option<u32>,
     tally: Tally,
@@ -47,6 +44,13 @@ pub struct Bunnyroids {
     ticks_since_hit: u32,
     wave_ticks: u32,
     random: Random,
+}
+
+#[derive(Clone, Copy, Serialize)]
+struct Ball {
+    position: Vec3,
+    velocity: Vec3,
+    ticks_left: u32,
 }
 
 /// The side of an arena with room for a swarm.
@@ -59,9 +63,10 @@ impl Bunnyroids {
     pub fn new(loaded: &LoadedLevel, hit_shape: Arc<TriangleSet>, swarm: Option<u32>, seed: u64) -> Self {
         let mut game = Self {
             player: Walker::at_start(&loaded.level),
-            herd: Arc::default(),
-            grid: Grid::default(),
-            shape: Arc::new(HitShape::new(hit_shape)),
+            herd: Herd::new(
+                HitShape::new(hit_shape),
+                if swarm.is_some() { Size::Small } else { Size::Large },
+            ),
             balls: Vec::new(),
             swarm,
             tally: Tally::default(),
@@ -76,30 +81,48 @@ impl Bunnyroids {
         game
     }
 
+    fn forces<'a>(&self, loaded: &'a LoadedLevel) -> Forces<'a> {
+        let waited = self.ticks_since_hit as f32 * TICK - TUNING.patience;
+        let pace = 1.0 + TUNING.speed_gain_per_wave * (self.tally.wave - 1) as f32;
+        Forces {
+            level: &loaded.level,
+            bare_floor: loaded.level.bare_floor(),
+            unit_radius: self.herd.shape.reach,
+            player: self.player.body.position,
+            pace: pace * if self.swarm.is_some() { TUNING.swarm_pace } else { 1.0 },
+            impatience: if self.herd.is_crowd() {
+                0.0
+            } else {
+                (waited / TUNING.impatience_ramp).clamp(0.0, 1.0)
+            },
+        }
+    }
+
+    fn spawner<'a>(&'a mut self, loaded: &'a LoadedLevel) -> (Placer<'a>, &'a mut Vec<Bunny>) {
+        (Placer { loaded, forces: self.forces(loaded), random: &mut self.random }, self.herd.bunnies_mut())
+    }
+
     fn start_wave(&mut self, loaded: &LoadedLevel) {
         self.tally.wave += 1;
         (self.outcome, self.ticks_since_hit, self.wave_ticks) = (Outcome::Playing, 0, 0);
-        let swarm = self.swarm;
-        let count = TUNING.first_wave + self.tally.wave - 1;
-        self.placing(loaded, |placer, herd| {
-            *herd = match swarm {
-                Some(count) => placer.swarm(count),
-                None => placer.wave(count),
-            }
-        });
+        let (swarm, count) = (self.swarm, TUNING.first_wave + self.tally.wave - 1);
+        let (mut spawner, bunnies) = self.spawner(loaded);
+        *bunnies = match swarm {
+            Some(count) => spawner.swarm(count),
+            None => spawner.wave(count),
+        };
     }
 
     pub fn reload(&mut self, loaded: &LoadedLevel) {
         self.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
-        self.placing(loaded, |placer, herd| {
-            for bunny in herd {
-                let controller = placer.forces.controller(bunny);
-                let fits = controller.collision.has_room_for(controller.shape.at(bunny.position));
-                if !fits || controller.ground_below(bunny.position, TUNING.max_drop).is_none() {
-                    *bunny = placer.relocated(*bunny, &[], false);
-                }
+        let (mut spawner, bunnies) = self.spawner(loaded);
+        for bunny in bunnies {
+            let controller = spawner.forces.controller(bunny);
+            let fits = controller.collision.has_room_for(controller.shape.at(bunny.position));
+            if !fits || controller.ground_below(bunny.position, TUNING.max_drop).is_none() {
+                *bunny = spawner.relocated(*bunny, &[], false);
             }
-        });
+        }
     }
 
     pub fn step(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
@@ -114,39 +137,113 @@ impl Bunnyroids {
     fn play(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
         self.player.step(command, &loaded.level, events);
         self.throw(command, loaded, events);
-        self.move_herd(loaded);
-        self.hear_hops(events);
+        self.herd.advance(&self.forces(loaded));
+        events.extend(self.herd.hop_events(self.player.body.position));
         let popped = self.move_balls(loaded, events);
-        let body = loaded.level.body.at(self.player.body.position);
-        let catches = |i: &usize| !self.herd[*i].is_harmless() && self.shape.touches(&self.herd[*i], body);
-        let catcher = self.near(body.bounds()).filter(|i| !popped.contains(i)).find(catches);
-        if let Some(catcher) = catcher {
+        if let Some(catcher) = self.herd.catcher(loaded.level.body.at(self.player.body.position), &popped) {
             (self.outcome, self.caught_by) = (Outcome::Lost, Some(catcher as u32));
             return events.push(Event::Caught);
         }
         self.split(popped, loaded, events);
         self.ticks_since_hit += 1;
         self.wave_ticks += 1;
-        if self.herd.is_empty() {
+        if self.herd.bunnies.is_empty() {
             self.outcome = Outcome::Won;
             self.balls.clear();
             events.push(Event::WaveWon);
-        } else if self.wave_ticks.is_multiple_of(TICK_RATE) && self.herd.len() <= TUNING.crowd {
+        } else if self.wave_ticks.is_multiple_of(TICK_RATE) && !self.herd.is_crowd() {
             self.flush_out_hiders(loaded, events);
         }
     }
 
+    fn throw(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        self.cooldown = self.cooldown.saturating_sub(1);
+        if command.holds(Buttons::FIRE) && self.cooldown == 0 {
+            self.cooldown = ticks(if self.swarm.is_some() { TUNING.swarm_cooldown } else { TUNING.cooldown });
+            self.tally.shots += 1;
+            self.balls.push(Ball {
+                position: loaded.level.body.eye_at(self.player.body.position),
+                velocity: self.player.aim.direction() * TUNING.ball_speed,
+                ticks_left: ticks(TUNING.ball_life),
+            });
+            events.push(Event::BallThrown);
+        }
+    }
+
+    /// Sweeps each ball against the level and the herd, and returns the bunnies that were hit.
+    fn move_balls(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) -> Vec<usize> {
+        let mut popped = Vec::new();
+        self.balls.retain_mut(|ball| {
+            let path = Ray { from: ball.position, delta: ball.velocity * TICK };
+            let wall = loaded.level.collision.cast(path);
+            match (self.herd.sweep_ball(path, &popped), wall) {
+                (Some((bunny, fraction)), _) if wall.is_none_or(|wall| fraction <= wall.fraction) => {
+                    popped.push(bunny)
+                }
+                (_, Some(wall)) => {
+                    events.push(Event::BallBurst { at: wall.at + wall.normal * TUNING.ball_radius })
+                }
+                _ => {
+                    (ball.position, ball.ticks_left) = (path.at(1.0), ball.ticks_left - 1);
+                    return ball.ticks_left > 0;
+                }
+            }
+            false
+        });
+        popped
+    }
+
+    fn split(&mut self, mut popped: Vec<usize>, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        // Highest index first, so that `swap_remove` does not move a bunny that is still to be removed.
+        popped.sort_unstable();
+        for i in popped.into_iter().rev() {
+            let parent = self.herd.bunnies_mut().swap_remove(i);
+            let (mut spawner, bunnies) = self.spawner(loaded);
+            bunnies.extend(spawner.young(&parent));
+            self.tally.score += parent.size.points();
+            (self.tally.hits, self.ticks_since_hit) = (self.tally.hits + 1, 0);
+            let at = parent.pose().to_world(Vec3::Y * 0.4);
+            events.push(Event::BunnyPopped { size: parent.size, at });
+        }
+    }
+
+    /// Runs once a second. Bunnies that stay hidden burrow into view, so a wave can be finished in any level.
+    fn flush_out_hiders(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        let eye = loaded.level.body.eye_at(self.player.body.position);
+        let (mut spawner, bunnies) = self.spawner(loaded);
+        for bunny in bunnies {
+            let middle = bunny.pose().to_world(Vec3::Y * 0.4);
+            let in_range = eye.distance(middle) < 0.5 * TUNING.ball_speed * TUNING.ball_life;
+            let is_visible = in_range && loaded.level.collision.is_clear(eye, middle);
+            bunny.unseen = if is_visible { 0 } else { bunny.unseen + 1 };
+            if f32::from(bunny.unseen) >= TUNING.hiding_limit {
+                let before = std::mem::replace(bunny, spawner.relocated(*bunny, &[], true));
+                events.extend(
+                    [before, *bunny].map(|at| Event::BunnyBurrowed { size: at.size, at: at.position }),
+                );
+            }
+        }
+    }
+
     pub fn snapshot(&self) -> Snapshot {
-        let balls = self.balls.iter().map(Ball::view).collect();
-        let wave =
-            WaveView { tally: self.tally, bunnies: self.herd.clone(), balls, caught_by: self.caught_by };
+        let balls = self
+            .balls
+            .iter()
+            .map(|&Ball { position, velocity, .. }| BallView { position, velocity })
+            .collect();
+        let wave = WaveView {
+            tally: self.tally,
+            bunnies: self.herd.bunnies.clone(),
+            balls,
+            caught_by: self.caught_by,
+        };
         let player = PlayerView { cooldown: self.cooldown as u8, ..self.player.view() };
         Snapshot { tick: 0, outcome: self.outcome, players: vec![player], mode: ModeView::Bunnyroids(wave) }
     }
 
     pub fn hash_into(&self, hasher: &mut Xxh3Default) {
         super::hash_into(hasher, self);
-        hasher.update(bytemuck::cast_slice(&self.herd));
+        hasher.update(bytemuck::cast_slice(&self.herd.bunnies));
     }
 }
 

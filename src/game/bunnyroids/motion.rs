@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Bunny, HitShape, TUNING};
+use super::{Bunny, TUNING};
 use crate::game::TICK;
 use crate::game::movement::CharacterController;
 use crate::geom::{Aabb, Cylinder, lifted};
@@ -13,7 +13,8 @@ use crate::level::Level;
 pub struct Forces<'a> {
     pub level: &'a Level,
     pub bare_floor: Option<Aabb>,
-    pub shape: &'a HitShape,
+    /// The collision radius of a bunny of height 1.
+    pub unit_radius: f32,
     pub player: Vec3,
     /// Times the tuned speeds.
     pub pace: f32,
@@ -62,7 +63,7 @@ impl Forces<'_> {
     pub fn controller(&self, bunny: &Bunny) -> CharacterController<'_> {
         let player = CharacterController::for_level(self.level);
         let height = bunny.size.height();
-        let shape = Cylinder { base: Vec3::ZERO, radius: self.shape.reach * height, height };
+        let shape = Cylinder { base: Vec3::ZERO, radius: self.unit_radius * height, height };
         if bunny.squeezed {
             player
         } else {
@@ -73,7 +74,7 @@ impl Forces<'_> {
     /// The whole of collision in an empty arena, which is where swarms are.
     #[inline]
     fn shift_within(&self, floor: Aabb, bunny: &mut Bunny, motion: Vec2) {
-        let limit = (floor.max.x - self.shape.reach * bunny.size.height()).max(0.0);
+        let limit = (floor.max.x - self.unit_radius * bunny.size.height()).max(0.0);
         let free = bunny.position.xz() + motion;
         let outward = free.abs().cmpgt(Vec2::splat(limit)) & (free * bunny.velocity).cmpgt(Vec2::ZERO);
         bunny.velocity = Vec2::select(outward, -bunny.velocity, bunny.velocity);

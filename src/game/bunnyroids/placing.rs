@@ -51,7 +51,7 @@ impl Placer<'_> {
         let eye = level.body.eye_at(self.forces.player);
         let mut best: Option<(f32, Bunny)> = None;
         for _ in 0..TRIES {
-            let place = self.any_place(self.forces.shape.reach * bunny.size.height() + 0.1);
+            let place = self.any_place(self.forces.unit_radius * bunny.size.height() + 0.1);
             let fitted =
                 [false, true].into_iter().find_map(|squeezed| self.stood(Bunny { squeezed, ..bunny }, place));
             let moved = fitted.unwrap_or(Bunny { position: place, squeezed: true, ..bunny });
@@ -117,7 +117,7 @@ impl Placer<'_> {
         let Some(size) = parent.size.young() else { return Vec::new() };
         let away = flat(parent.position - self.forces.player).normalize_or(Vec3::X);
         let count = TUNING.young_per_split;
-        let radius = self.forces.shape.reach * size.height();
+        let radius = self.forces.unit_radius * size.height();
         let (first, apart) = if self.distance(parent.position) < TUNING.fan_distance {
             (yaw_of(away) - 1.1, 2.2 / (count - 1) as f32)
         } else {

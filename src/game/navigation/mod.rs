@@ -1,50 +1,21 @@
 //! Where a body can go in a level, found by trying: a graph of places joined by walks, drops and jumps.
 
-mod flood;
-mod moves;
-mod problems;
+mod flood_fill;
+mod nodes;
+mod traversal;
 
-use std::collections::BTreeMap;
-
+use flood_fill::FloodFill;
 use glam::{IVec2, Vec3, Vec3Swizzles};
-pub use moves::{Leap, can_walk, has_footing};
+use nodes::NodeGrid;
+pub use nodes::{EdgeKind, NavEdge, NavNode};
 use pathfinding::prelude::{astar, bfs_reach};
+pub use traversal::{Leap, can_walk, has_footing};
 
-use crate::level::Level;
-
-/// The flood stops at this many places, so that a huge level still loads quickly.
-pub const MAX_PLACES: usize = 16_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EdgeKind {
-    Walk,
-    Drop,
-    Jump,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct NavEdge {
-    pub to: usize,
-    pub kind: EdgeKind,
-}
-
-pub struct NavNode {
-    pub position: Vec3,
-    pub edges: Vec<NavEdge>,
-}
-
-impl NavNode {
-    /// Whether it has walks on all four sides.
-    fn is_open(&self) -> bool {
-        self.edges.iter().filter(|link| link.kind == EdgeKind::Walk).count() >= 4
-    }
-}
+use crate::level::{Level, Problem};
 
 pub struct NavGraph {
     pub nodes: Vec<NavNode>,
-    /// The side of a cell. A cell holds one place on each floor.
-    pub spacing: f32,
-    cells: BTreeMap<[i32; 2], Vec<usize>>,
+    grid: NodeGrid,
     /// For each of the level's starts, the place under it.
     starts: Vec<Option<usize>>,
     open_places: Vec<Vec3>,
@@ -54,7 +25,11 @@ pub struct NavGraph {
 
 impl NavGraph {
     pub fn build(level: &Level) -> Self {
-        let mut navigation = flood::flood(level);
+        let mut fill = FloodFill::new(level);
+        let starts = fill.add_starts(level);
+        let is_complete = fill.run();
+        let mut navigation =
+            Self { nodes: fill.nodes, grid: fill.grid, starts, open_places: Vec::new(), is_complete };
         let places = &navigation.nodes;
         let home = navigation.starts.iter().flatten().next().copied();
         let reached = navigation.reached_from(home);
@@ -97,6 +72,11 @@ impl NavGraph {
         self.flooded(place, |place| sources[place].iter().copied())
     }
 
+    /// The distance between neighbouring nodes.
+    pub fn spacing(&self) -> f32 {
+        self.grid.spacing
+    }
+
     /// Ground away from walls and edges, that can be reached from the first start and left again.
     pub fn open_places(&self) -> &[Vec3] {
         &self.open_places
@@ -104,7 +84,8 @@ impl NavGraph {
 
     /// Whether there is level going for more than a cell on every side of `position`.
     pub fn is_inland(&self, position: Vec3) -> bool {
-        let mut places = self.in_cell(self.cell_of(position)).iter().map(|&place| &self.nodes[place]);
+        let mut places =
+            self.grid.in_cell(self.grid.cell_of(position)).iter().map(|&place| &self.nodes[place]);
         places.any(|place| {
             (place.position.y - position.y).abs() < 0.8
                 && place.is_open()
@@ -112,20 +93,12 @@ impl NavGraph {
         })
     }
 
-    fn cell_of(&self, position: Vec3) -> IVec2 {
-        (position.xz() / self.spacing).round().as_ivec2()
-    }
-
-    fn in_cell(&self, cell: IVec2) -> &[usize] {
-        self.cells.get(&cell.to_array()).map_or(&[], Vec::as_slice)
-    }
-
     /// The places in the cells around `position`, nearest first.
     pub fn around(&self, position: Vec3, cells: i32) -> Vec<usize> {
-        let centre = self.cell_of(position);
+        let centre = self.grid.cell_of(position);
         let offsets = (-cells..=cells).flat_map(|x| (-cells..=cells).map(move |z| IVec2::new(x, z)));
         let mut places: Vec<usize> =
-            offsets.flat_map(|offset| self.in_cell(centre + offset)).copied().collect();
+            offsets.flat_map(|offset| self.grid.in_cell(centre + offset)).copied().collect();
         let distance =
             |&place: &usize| ((self.nodes[place].position - position) * Vec3::new(1.0, 2.0, 1.0)).length();
         places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
@@ -154,6 +127,31 @@ impl NavGraph {
         path.windows(2)
             .map(|pair| self.nodes[pair[0]].edges.iter().find(|link| link.to == pair[1]).copied())
             .collect()
+    }
+
+    /// Warnings of starts that are over nothing, or cut off from the first.
+    pub fn problems(&self, level: &Level) -> Vec<Problem> {
+        let home = self.starts.iter().flatten().next().copied();
+        let reached = self.reached_from(home);
+        let returning = self.leading_to(home);
+        let judged = level.starts.iter().zip(&self.starts).filter_map(|(start, place)| {
+            let (fault, help) = match *place {
+                None => ("has no ground under it", "put it above a platform"),
+                Some(place) if self.nodes[place].edges.is_empty() && self.is_complete => {
+                    ("cannot be left", "give it room, or ground within a jump")
+                }
+                Some(_) if !self.is_complete => return None,
+                Some(place) if !reached[place] => {
+                    ("cannot be reached from the first start", "add steps or a bridge")
+                }
+                Some(place) if !returning[place] => {
+                    ("cannot be left for the first start", "add steps or a bridge")
+                }
+                Some(_) => return None,
+            };
+            Some(level.line(start.line)?.error("", format!("this start {fault}")).help(help).warning())
+        });
+        judged.collect()
     }
 }
 

@@ -1,5 +1,6 @@
 //! Routes, found starts, and the warnings of `check`.
 
+use super::flood_fill::MAX_PLACES;
 use super::*;
 use crate::game::LoadedLevel;
 use crate::game::testing::*;

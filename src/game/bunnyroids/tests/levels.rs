@@ -7,14 +7,14 @@ use crate::level::built_in_levels;
 fn roam(loaded: &Arc<LoadedLevel>, seed: u64, seconds: f32, check: impl Fn(&Bunny, &CharacterController)) {
     let mut field = Field::new(loaded, None, seed);
     for _ in 0..4 {
-        field.game.split(vec![field.game.herd.len() - 1, 0], loaded, &mut Vec::new());
+        field.game.split(vec![field.game.herd.bunnies.len() - 1, 0], loaded, &mut Vec::new());
     }
     for _ in 0..ticks(seconds) / 10 {
         for _ in 0..10 {
             field.drift();
         }
-        let forces = field.game.forces(loaded, &field.game.shape);
-        for bunny in field.game.herd.iter() {
+        let forces = field.game.forces(loaded);
+        for bunny in field.game.herd.bunnies.iter() {
             check(bunny, &forces.controller(bunny));
         }
     }
@@ -61,7 +61,11 @@ fn a_bunny_bounces_off_a_building() {
     let mut field =
         Field::new(&loaded, None, 0).with(&[(Size::Small, ahead(17.0), Vec3::new(3.0, 0.0, -4.0))]);
     field.hold(idle(), 1.0);
-    assert!(field.game.herd[0].velocity.abs_diff_eq(Vec2::new(3.0, 4.0), 0.2), "{:?}", field.game.herd[0]);
+    assert!(
+        field.game.herd.bunnies[0].velocity.abs_diff_eq(Vec2::new(3.0, 4.0), 0.2),
+        "{:?}",
+        field.game.herd.bunnies[0]
+    );
 }
 
 #[test]
@@ -71,14 +75,14 @@ fn a_bunny_that_is_shut_away_burrows_out_to_where_it_can_be_shot() {
     let mut field = Field::new(&loaded, None, 0).with(&[(Size::Small, Vec3::new(15.0, 0.0, 15.0), Vec3::X)]);
     let events = field.hold(idle(), TUNING.hiding_limit);
     assert_eq!(events.iter().filter(|event| matches!(event, Event::BunnyBurrowed { .. })).count(), 2);
-    let place = field.game.herd[0].position;
+    let place = field.game.herd.bunnies[0].position;
     assert!(place.length() > 15.0 && loaded.level.collision.is_clear(Vec3::Y * 1.5, place + Vec3::Y * 0.4));
 }
 
 #[test]
 fn bunny_lines_say_where_a_wave_starts() {
     let field = Field::new(&load_level("world enclosed\nbunny 12 0 -9\nbunny -20 0 3"), None, 0);
-    let places: Vec<Vec3> = field.game.herd.iter().map(|bunny| bunny.position).collect();
+    let places: Vec<Vec3> = field.game.herd.bunnies.iter().map(|bunny| bunny.position).collect();
     assert_eq!(
         (places.len(), &places[..2]),
         (4, &[Vec3::new(12.0, 0.0, -9.0), Vec3::new(-20.0, 0.0, 3.0)][..])
@@ -93,9 +97,9 @@ fn a_reload_keeps_the_player_and_the_score_and_moves_only_the_bunnies_in_the_way
     let loaded = load_level("world enclosed\nf 9 0 9\np -5 0 -25  5 9 -15");
     field.game.reload(&loaded);
     assert_eq!((field.game.player.body.position, field.game.tally.score), (Vec3::X * 3.0, 70));
-    assert_eq!(field.game.herd[0].position, ahead(9.0));
-    let moved = &field.game.herd[1];
-    assert_clear_and_over_ground(moved, &field.game.forces(&loaded, &field.game.shape).controller(moved));
+    assert_eq!(field.game.herd.bunnies[0].position, ahead(9.0));
+    let moved = &field.game.herd.bunnies[1];
+    assert_clear_and_over_ground(moved, &field.game.forces(&loaded).controller(moved));
 }
 
 #[test]

@@ -5,13 +5,10 @@ mod levels;
 mod motion;
 mod waves;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3Swizzles};
 
 use super::*;
-use crate::game::TICK;
 use crate::game::testing::*;
-use crate::game::ticks;
-use crate::geom::Ray;
 use crate::geom::flat;
 
 struct Field {
@@ -38,7 +35,7 @@ impl Field {
             hop: 0,
             ..Bunny::new(size, position, velocity, &mut Random::new(0, 0))
         };
-        self.game.herd = Arc::new(bunnies.iter().map(grown).collect());
+        self.game.herd.bunnies = Arc::new(bunnies.iter().map(grown).collect());
         self
     }
 
@@ -54,20 +51,20 @@ impl Field {
 
     /// Moves the bunnies alone, so that the game cannot end.
     fn drift(&mut self) -> &[Bunny] {
-        self.game.move_herd(&self.loaded);
-        &self.game.herd
+        self.game.herd.advance(&self.game.forces(&self.loaded));
+        &self.game.herd.bunnies
     }
 
     /// Puts a ball where it hits the first bunny in this tick.
     fn pop_first(&mut self) -> Vec<Event> {
-        let pose = self.game.herd[0].pose();
+        let pose = self.game.herd.bunnies[0].pose();
         let position = pose.to_world(Vec3::Y * 0.3) + Vec3::Y * pose.scale;
         self.game.balls = vec![Ball { position, velocity: Vec3::NEG_Y * pose.scale / TICK, ticks_left: 1 }];
         self.tick(idle())
     }
 
     fn sizes(&self) -> [usize; 3] {
-        Size::ALL.map(|size| self.game.herd.iter().filter(|bunny| bunny.size == size).count())
+        Size::ALL.map(|size| self.game.herd.bunnies.iter().filter(|bunny| bunny.size == size).count())
     }
 }
 

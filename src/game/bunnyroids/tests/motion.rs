@@ -17,10 +17,10 @@ fn a_bunny_launched_sideways_orbits_the_player() {
     let mut field = Field::arena(0).with(&[(Size::Medium, ahead(radius), Vec3::X * speed)]);
     let mut angle = 0.0;
     for _ in 0..ticks(30.0) {
-        let before = field.game.herd[0].position.xz();
+        let before = field.game.herd.bunnies[0].position.xz();
         field.tick(idle());
-        angle += before.angle_to(field.game.herd[0].position.xz());
-        assert_near(field.game.herd[0].position.length(), radius, 0.5);
+        angle += before.angle_to(field.game.herd.bunnies[0].position.xz());
+        assert_near(field.game.herd.bunnies[0].position.length(), radius, 0.5);
     }
     assert!(angle.abs() > std::f32::consts::TAU, "{angle}");
 }
@@ -35,7 +35,11 @@ fn the_last_bunny_does_not_circle_out_of_reach_for_ever() {
 fn a_bunny_bounces_off_a_wall() {
     let mut field = Field::arena(0).with(&[(Size::Small, ahead(27.0), Vec3::new(3.0, 0.0, -4.0))]);
     field.hold(idle(), 1.0);
-    assert!(field.game.herd[0].velocity.abs_diff_eq(Vec2::new(3.0, 4.0), 0.1), "{:?}", field.game.herd[0]);
+    assert!(
+        field.game.herd.bunnies[0].velocity.abs_diff_eq(Vec2::new(3.0, 4.0), 0.1),
+        "{:?}",
+        field.game.herd.bunnies[0]
+    );
 }
 
 #[test]
@@ -50,7 +54,7 @@ fn nothing_leaves_the_arena_and_no_bunny_passes_its_top_speed() {
             for _ in 0..ticks(4.0) {
                 field.game.player.step(command, &field.loaded.level, &mut Vec::new());
                 assert!(field.game.player.body.position.xz().abs().max_element() <= 29.751);
-                let reach = field.game.shape.reach;
+                let reach = field.game.herd.shape.reach;
                 for bunny in field.drift() {
                     assert!(bunny.position.abs().max_element() + reach * bunny.size.height() <= 30.001);
                     assert!(bunny.velocity.length() <= TUNING.top_speed[bunny.size as usize] + 1e-3);
@@ -65,7 +69,7 @@ fn a_bunny_faces_where_it_goes_and_hops() {
     for degrees in (0..360).step_by(30) {
         let way = crate::geom::Aim::level((degrees as f32).to_radians()).forward();
         let mut field = Field::arena(0).with(&[(Size::Small, way * 10.0, way * 5.0)]);
-        Arc::make_mut(&mut field.game.herd)[0].facing = way.xz().perp();
+        field.game.herd.bunnies_mut()[0].facing = way.xz().perp();
         let poses: Vec<_> = (0..ticks(2.0)).map(|_| field.drift()[0].pose()).collect();
         let heights = || poses.iter().map(|pose| pose.position.y);
         assert!(heights().any(|y| y == 0.0) && heights().any(|y| y > 0.3));

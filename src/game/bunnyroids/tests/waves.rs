@@ -7,7 +7,7 @@ fn a_game_starts_with_four_large_slow_bunnies_well_away_from_the_player() {
     for seed in 0..50 {
         let field = Field::arena(seed);
         assert_eq!((field.sizes(), field.game.player.body.position), ([4, 0, 0], Vec3::ZERO));
-        for bunny in field.game.herd.iter() {
+        for bunny in field.game.herd.bunnies.iter() {
             assert!(bunny.position.length() >= 20.0 && bunny.pose().scale == 4.0, "{bunny:?}");
             assert_near(bunny.velocity.length(), 1.5, 1e-3);
         }
@@ -31,7 +31,7 @@ fn a_shot_bunny_splits_into_three_of_the_next_size_and_the_smallest_vanishes() {
 fn the_young_are_faster_and_thrown_apart() {
     let mut field = Field::arena(0).with(&[(Size::Large, ahead(15.0), Vec3::X * 1.5)]);
     field.pop_first();
-    let young = field.game.herd.clone();
+    let young = field.game.herd.bunnies.clone();
     for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (young[a], young[b])) {
         assert!((a.position - b.position).xz().dot(a.velocity - b.velocity) > 0.0);
         assert!(a.velocity.length() > 2.5);
@@ -44,7 +44,7 @@ fn the_young_never_appear_within_reach() {
     for seed in 0..200 {
         let (size, player) = (Size::ALL[random.below(2)], flat(random.in_cube(27.0)));
         let mut field = Field::arena(seed);
-        let (reach, bound) = (field.game.shape.reach * size.height(), Vec3::splat(30.0));
+        let (reach, bound) = (field.game.herd.shape.reach * size.height(), Vec3::splat(30.0));
         let place = (player + random.heading() * (reach + 0.6)).clamp(reach - bound, bound - reach);
         if flat(place - player).length() < reach + 0.5 {
             continue;
@@ -52,8 +52,8 @@ fn the_young_never_appear_within_reach() {
         field = field.with(&[(size, flat(place), Vec3::ZERO)]);
         field.game.player.body.position = player;
         field.pop_first();
-        assert_eq!(field.game.herd.len(), 3);
-        for young in field.game.herd.iter() {
+        assert_eq!(field.game.herd.bunnies.len(), 3);
+        for young in field.game.herd.bunnies.iter() {
             assert!(young.position.distance(player) > reach / 2.0 + 0.5, "seed {seed}: {young:?}");
         }
         assert!(!field.hold(idle(), 0.5).contains(&Event::Caught), "seed {seed}");
@@ -82,8 +82,8 @@ fn a_win_waits_and_then_leads_to_a_harder_wave_with_the_score_kept() {
     assert_eq!(field.game.outcome, Outcome::Won);
     field.tick(idle().pressing(Buttons::CONTINUE, true));
     let Bunnyroids { outcome, tally, ref herd, .. } = field.game;
-    assert_eq!((outcome, tally.wave, tally.score, herd.len()), (Outcome::Playing, 2, score, 5));
-    assert!(herd.iter().all(|bunny| bunny.velocity.length() > 1.6));
+    assert_eq!((outcome, tally.wave, tally.score, herd.bunnies.len()), (Outcome::Playing, 2, score, 5));
+    assert!(herd.bunnies.iter().all(|bunny| bunny.velocity.length() > 1.6));
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_touch_loses_the_game_and_shows_who_did_it() {
     assert!(!field.hold(idle(), 0.4).contains(&Event::Caught));
     assert!(field.hold(idle(), 0.6).contains(&Event::Caught));
     assert_eq!(field.game.outcome, Outcome::Lost);
-    assert_eq!(field.game.herd[field.game.caught_by.unwrap() as usize].size, Size::Small);
+    assert_eq!(field.game.herd.bunnies[field.game.caught_by.unwrap() as usize].size, Size::Small);
 
     let end = field.game.snapshot();
     field.hold(running(Vec3::X), 1.0);

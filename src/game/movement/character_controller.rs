@@ -25,14 +25,14 @@ pub struct CharacterController<'a> {
 
 /// Where a move ended, and the surfaces that turned it aside.
 #[derive(Clone, Copy)]
-pub struct Stride {
+pub struct MoveResult {
     pub end: Vec3,
     pub on_ground: bool,
     normals: [Vec3; MAX_BUMPS],
     bumps: usize,
 }
 
-impl Stride {
+impl MoveResult {
     fn at(end: Vec3) -> Self {
         Self { end, on_ground: false, normals: [Vec3::ZERO; MAX_BUMPS], bumps: 0 }
     }
@@ -134,8 +134,8 @@ impl<'a> CharacterController<'a> {
         (hit.normal.y >= MIN_GROUND_NORMAL_Y).then_some(hit.normal)
     }
 
-    fn slide(&self, from: Vec3, mut motion: Vec3, walking: bool) -> Stride {
-        let (mut stride, mut slope) = (Stride::at(from), Vec3::Y);
+    fn slide(&self, from: Vec3, mut motion: Vec3, walking: bool) -> MoveResult {
+        let (mut stride, mut slope) = (MoveResult::at(from), Vec3::Y);
         for _ in 0..MAX_BUMPS {
             if motion.length_squared() < 1e-12 {
                 break;
@@ -169,35 +169,35 @@ impl<'a> CharacterController<'a> {
     }
 
     /// The same move made a step higher, if that gets further and lands on ground.
-    fn over_step(&self, from: Vec3, motion: Vec3, blocked: &Stride) -> Option<Stride> {
+    fn over_step(&self, from: Vec3, motion: Vec3, blocked: &MoveResult) -> Option<MoveResult> {
         let lift = Vec3::Y * self.step_height;
         let raised = self.sweep(from, lift).map_or(from + lift, |hit| self.resting_place(from, lift, hit));
         let stride = self.slide(raised, flat(motion), true);
-        let progress = |stride: &Stride| flat(stride.end - from).dot(motion.normalize_or_zero());
+        let progress = |stride: &MoveResult| flat(stride.end - from).dot(motion.normalize_or_zero());
         if progress(&stride) <= progress(blocked) + 1e-4 {
             return None;
         }
         let end = self.ground_below(stride.end, stride.end.y - from.y)?;
-        Some(Stride { end, on_ground: true, ..stride })
+        Some(MoveResult { end, on_ground: true, ..stride })
     }
 
     /// A level move from the ground, which keeps to the ground where that falls away by less than a step.
-    pub fn walk(&self, from: Vec3, motion: Vec3) -> Stride {
+    pub fn walk(&self, from: Vec3, motion: Vec3) -> MoveResult {
         let stride = self.slide(from, flat(motion), true);
         if let Some(stepped) = stride.wall().and_then(|_| self.over_step(from, motion, &stride)) {
             return stepped;
         }
         let ground = self.ground_below(stride.end, self.step_height);
-        Stride { end: ground.unwrap_or(stride.end), on_ground: ground.is_some(), ..stride }
+        MoveResult { end: ground.unwrap_or(stride.end), on_ground: ground.is_some(), ..stride }
     }
 
     /// A move through the air. On the way down, it catches a ledge within a step of the feet.
-    pub fn fly(&self, from: Vec3, motion: Vec3) -> Stride {
+    pub fn fly(&self, from: Vec3, motion: Vec3) -> MoveResult {
         let stride = self.slide(from, motion, false);
         let stepped =
             stride.wall().filter(|_| motion.y <= 0.0).and_then(|_| self.over_step(from, motion, &stride));
         // A body held between two steep slopes counts as standing, so that it can jump out.
         let is_wedged = stride.bumps > 1 && motion.y < 0.0 && stride.clip(Vec3::NEG_Y).y > -0.01;
-        stepped.unwrap_or(Stride { on_ground: stride.on_ground || is_wedged, ..stride })
+        stepped.unwrap_or(MoveResult { on_ground: stride.on_ground || is_wedged, ..stride })
     }
 }

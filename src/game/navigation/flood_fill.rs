@@ -1,16 +1,16 @@
 //! Builds the graph, outward from the starts, cell by cell.
 
-use std::collections::BTreeMap;
-
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
-use super::moves::{Leap, can_walk, floor_under, has_footing, walk_toward};
-use super::{EdgeKind, MAX_PLACES, NavEdge, NavGraph, NavNode};
+use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
+use super::traversal::{Leap, can_walk, floor_under, has_footing, walk_toward};
 use crate::game::movement::{Body, CharacterController};
 use crate::geom::{Aabb, flat, lifted};
-use crate::level::Level;
+use crate::level::{Level, Start};
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// The flood stops at this many places, so that a huge level still loads quickly.
+pub const MAX_PLACES: usize = 16_000;
 /// The furthest, the highest and the deepest that a leap is tried, in metres.
 const LEAP_REACH: f32 = 7.5;
 const LEAP_RISE: f32 = 1.6;
@@ -22,41 +22,16 @@ const MAX_PIECES: usize = 1_000_000;
 /// Two places in one cell are at least this far apart in height.
 const FLOOR_GAP: f32 = 0.9;
 
-pub fn flood(level: &Level) -> NavGraph {
-    let spacing = (level.bounds.size().xz().element_product().sqrt() / 64.0).clamp(1.0, 2.0);
-    let graph = NavGraph {
-        nodes: Vec::new(),
-        spacing,
-        cells: BTreeMap::new(),
-        starts: Vec::new(),
-        open_places: Vec::new(),
-        is_complete: false,
-    };
-    let pen = level.world.as_ref().map(|world| world.pen());
-    let mut flood =
-        Flood { graph, controller: CharacterController::for_level(level), pen, leaps: 0, pieces: 0 };
-    for start in &level.starts {
-        let ground = flood.controller.ground_below(start.position, start.position.y - level.fall_limit());
-        let place = ground.map(|ground| flood.start_at(ground));
-        flood.graph.starts.push(place);
-    }
-    let mut next = 0;
-    while next < flood.graph.nodes.len() && flood.graph.nodes.len() < MAX_PLACES && flood.pieces < MAX_PIECES
-    {
-        flood.spread_from(next);
-        next += 1;
-    }
-    NavGraph { is_complete: next == flood.graph.nodes.len() && flood.leaps < MAX_LEAPS, ..flood.graph }
-}
-
-struct Flood<'a> {
-    graph: NavGraph,
+pub(super) struct FloodFill<'a> {
+    pub nodes: Vec<NavNode>,
+    pub grid: NodeGrid,
     controller: CharacterController<'a>,
     pen: Option<Aabb>,
     leaps: usize,
     pieces: usize,
 }
 
+/// What a walk to a neighbouring cell met.
 #[derive(PartialEq)]
 enum Side {
     Open,
@@ -64,13 +39,44 @@ enum Side {
     Edge,
 }
 
-impl Flood<'_> {
+impl<'a> FloodFill<'a> {
+    pub fn new(level: &'a Level) -> Self {
+        let spacing = (level.bounds.size().xz().element_product().sqrt() / 64.0).clamp(1.0, 2.0);
+        Self {
+            nodes: Vec::new(),
+            grid: NodeGrid::new(spacing),
+            controller: CharacterController::for_level(level),
+            pen: level.world.as_ref().map(|world| world.pen()),
+            leaps: 0,
+            pieces: 0,
+        }
+    }
+
+    /// Returns the node under each of the level's starts, if there is ground there.
+    pub fn add_starts(&mut self, level: &Level) -> Vec<Option<usize>> {
+        let add = |&Start { position, .. }| {
+            let ground = self.controller.ground_below(position, position.y - level.fall_limit())?;
+            Some(self.start_at(ground))
+        };
+        level.starts.iter().map(add).collect()
+    }
+
+    /// Expands the nodes breadth first, and returns whether it finished within its budgets.
+    pub fn run(&mut self) -> bool {
+        let mut next = 0;
+        while next < self.nodes.len() && self.nodes.len() < MAX_PLACES && self.pieces < MAX_PIECES {
+            self.spread_from(next);
+            next += 1;
+        }
+        next == self.nodes.len() && self.leaps < MAX_LEAPS
+    }
+
     fn position(&self, place: usize) -> Vec3 {
-        self.graph.nodes[place].position
+        self.nodes[place].position
     }
 
     fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
-        lifted(cell.as_vec2() * self.graph.spacing).with_y(height)
+        lifted(cell.as_vec2() * self.grid.spacing).with_y(height)
     }
 
     fn is_penned(&self, at: Vec3) -> bool {
@@ -79,15 +85,14 @@ impl Flood<'_> {
 
     /// The place in the same cell and on the same floor.
     fn floor_at(&self, at: Vec3) -> Option<usize> {
-        let mut places = self.graph.in_cell(self.graph.cell_of(at)).iter().copied();
+        let mut places = self.grid.in_cell(self.grid.cell_of(at)).iter().copied();
         places.find(|&place| (self.position(place).y - at.y).abs() < FLOOR_GAP)
     }
 
     fn add(&mut self, position: Vec3) -> usize {
-        let place = self.graph.nodes.len();
-        let cell = self.graph.cell_of(position);
-        self.graph.nodes.push(NavNode { position, edges: Vec::with_capacity(4) });
-        self.graph.cells.entry(cell.to_array()).or_default().push(place);
+        let place = self.nodes.len();
+        self.nodes.push(NavNode { position, edges: Vec::with_capacity(4) });
+        self.grid.insert(place, position);
         place
     }
 
@@ -99,7 +104,7 @@ impl Flood<'_> {
     }
 
     fn link(&mut self, from: usize, to: usize, kind: EdgeKind) {
-        let edges = &mut self.graph.nodes[from].edges;
+        let edges = &mut self.nodes[from].edges;
         if from != to && edges.iter().all(|link| link.to != to) {
             edges.push(NavEdge { to, kind });
         }
@@ -125,27 +130,26 @@ impl Flood<'_> {
 
     fn walk(&mut self, place: usize, side: IVec2) -> Side {
         let from = self.position(place);
-        let cell = self.graph.cell_of(from) + side;
-        let leads_there = |link: &NavEdge| {
-            link.kind == EdgeKind::Walk && self.graph.cell_of(self.position(link.to)) == cell
-        };
-        if self.graph.nodes[place].edges.iter().any(leads_there) {
+        let cell = self.grid.cell_of(from) + side;
+        let leads_there =
+            |link: &NavEdge| link.kind == EdgeKind::Walk && self.grid.cell_of(self.position(link.to)) == cell;
+        if self.nodes[place].edges.iter().any(leads_there) {
             return Side::Open;
         }
         let centre = self.centre(cell, from.y);
-        let aside = lifted(side.perp().as_vec2()) * self.graph.spacing * 0.4;
+        let aside = lifted(side.perp().as_vec2()) * self.grid.spacing * 0.4;
         let mut failure = Side::Wall;
         // Aiming off centre finds a door or a plank that the grid does not line up with.
         for (attempt, goal) in [centre, centre + aside, centre - aside].into_iter().enumerate() {
             let mut walked = walk_toward(&self.controller, from, goal);
-            let known = self.floor_at(walked.end).filter(|_| self.graph.cell_of(walked.end) == cell);
+            let known = self.floor_at(walked.end).filter(|_| self.grid.cell_of(walked.end) == cell);
             if let Some(known) = known.filter(|&known| self.position(known).distance(walked.end) > 0.05) {
                 walked = walk_toward(&self.controller, walked.end, self.position(known));
             }
             let has_arrived = match known {
                 Some(known) => self.position(known).distance(walked.end) < 0.3,
                 None => {
-                    self.graph.cell_of(walked.end) == cell && has_footing(&self.controller, walked.end, 0.6)
+                    self.grid.cell_of(walked.end) == cell && has_footing(&self.controller, walked.end, 0.6)
                 }
             };
             if has_arrived {
@@ -166,7 +170,7 @@ impl Flood<'_> {
         let from = self.position(place);
         let (mut reached, mut failures) = (f32::NEG_INFINITY, 0);
         for step in 1.. {
-            let above = self.centre(self.graph.cell_of(from) + direction * step, from.y + LEAP_RISE + 0.1);
+            let above = self.centre(self.grid.cell_of(from) + direction * step, from.y + LEAP_RISE + 0.1);
             let is_in_reach = flat(above - from).length() <= LEAP_REACH && self.is_penned(above);
             if !is_in_reach
                 || failures == 2

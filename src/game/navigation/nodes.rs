@@ -1,0 +1,55 @@
+//! The nodes and edges of the navigation graph, and the spatial hash that finds nodes by position.
+
+use std::collections::BTreeMap;
+
+use glam::{IVec2, Vec3, Vec3Swizzles};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EdgeKind {
+    Walk,
+    Drop,
+    Jump,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NavEdge {
+    pub to: usize,
+    pub kind: EdgeKind,
+}
+
+pub struct NavNode {
+    pub position: Vec3,
+    pub edges: Vec<NavEdge>,
+}
+
+impl NavNode {
+    /// Whether it has walks on all four sides.
+    pub(super) fn is_open(&self) -> bool {
+        self.edges.iter().filter(|link| link.kind == EdgeKind::Walk).count() >= 4
+    }
+}
+
+/// A sparse uniform grid over X and Z. A cell holds one node on each floor.
+pub(super) struct NodeGrid {
+    /// The side of a cell.
+    pub spacing: f32,
+    cells: BTreeMap<[i32; 2], Vec<usize>>,
+}
+
+impl NodeGrid {
+    pub fn new(spacing: f32) -> Self {
+        Self { spacing, cells: BTreeMap::new() }
+    }
+
+    pub fn cell_of(&self, position: Vec3) -> IVec2 {
+        (position.xz() / self.spacing).round().as_ivec2()
+    }
+
+    pub fn in_cell(&self, cell: IVec2) -> &[usize] {
+        self.cells.get(&cell.to_array()).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn insert(&mut self, node: usize, position: Vec3) {
+        self.cells.entry(self.cell_of(position).to_array()).or_default().push(node);
+    }
+}
