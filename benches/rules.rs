@@ -13,12 +13,12 @@ fn main() {
     {
         return print_peak_memory(entities.parse().expect("a count"));
     }
-    let parts: [(&str, fn()); 5] =
+    let benchmarks: [(&str, fn()); 5] =
         [("fight", fight), ("navigation", navigation), ("load", load), ("reload", reload), ("swarm", swarm)];
-    for (_, part) in
-        parts.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+    for (_, benchmark) in
+        benchmarks.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
     {
-        part();
+        benchmark();
     }
 }
 
@@ -50,9 +50,9 @@ fn fight() {
 fn navigation() {
     println!("Navigation");
     for level in workloads::levels() {
-        let (mut build, mut places) = (workloads::navigation(level), 0);
-        let ms = median(&times(5, || places = build()));
-        println!("  {level:8} {ms:5.0} ms, {places} places");
+        let (mut build, mut nodes) = (workloads::navigation(level), 0);
+        let ms = median(&times(5, || nodes = build()));
+        println!("  {level:8} {ms:5.0} ms, {nodes} nodes");
     }
 }
 

@@ -42,7 +42,7 @@ pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
     }
 }
 
-/// Gives the number of places found.
+/// Builds a navigation graph, and returns its number of nodes.
 pub fn navigation(level: &str) -> impl FnMut() -> usize + use<> {
     let level = built_in(level);
     move || NavGraph::build(&level).nodes.len()
@@ -86,7 +86,7 @@ pub fn swarm_tick(count: u32) -> impl FnMut() {
     let setup = Setup { mode: Mode::Bunnyroids { swarm: Some(count) }, seed: 0 };
     let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || BunnyModel::built_in().hit_shape);
     let fire = Command::aiming(Aim::along(Vec3::new(1.0, -0.03, 0.0))).pressing(Buttons::FIRE, true);
-    // A window holds on to the last snapshot while the next is made.
+    // A window keeps the last snapshot while the next is made, which prevents reusing the herd's memory.
     let mut shown = game.snapshot();
     move || {
         assert_eq!(shown.outcome, Outcome::Playing);

@@ -46,13 +46,14 @@ fn a_failure_still_prints_the_object() {
         .run("check my.level --json");
     let report: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!((output.status.code(), &report["ok"]), (Some(1), &json!(false)));
-    let place = |problem: &Value| format!("{} {} {}", problem["severity"], problem["file"], problem["line"]);
-    let places: Vec<_> = report["problems"].as_array().unwrap().iter().map(place).collect();
-    assert_eq!(places, [r#""error" "my.level" 2"#, r#""warning" "my.level" 1"#, r#""error" "a.obj" 1"#]);
+    let location =
+        |problem: &Value| format!("{} {} {}", problem["severity"], problem["file"], problem["line"]);
+    let locations: Vec<_> = report["problems"].as_array().unwrap().iter().map(location).collect();
+    assert_eq!(locations, [r#""error" "my.level" 2"#, r#""warning" "my.level" 1"#, r#""error" "a.obj" 1"#]);
 }
 
 #[test]
-fn a_problem_is_shown_with_its_line_and_nothing_that_a_terminal_would_obey() {
+fn a_problem_is_shown_with_its_line_and_no_control_characters() {
     let sandbox = Sandbox::new();
     let message = sandbox.write("my.level", "\n\nlihgt 0 2 0 # \u{1b}[2J").failure("check my.level", 1);
     assert!(["my.level:3", "lihgt 0 2 0", "`light`"].iter().all(|part| message.contains(part)), "{message}");
@@ -75,7 +76,7 @@ fn a_missing_level_names_the_built_in_ones() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_reader_that_has_gone_is_no_fault_but_a_full_disk_is() {
+fn a_closed_pipe_is_no_error_but_a_full_disk_is() {
     let sandbox = Sandbox::new();
     for arguments in ["check arena", "check arena --json", "sim --ticks 1", "completions bash"] {
         let (_, closed) = std::io::pipe().unwrap();

@@ -73,10 +73,10 @@ fn a_script_starts_with_the_aim_of_the_start() {
 }
 
 #[test]
-fn each_word_walks_its_own_way_and_the_aim_stays_as_last_set() {
-    for (word, way) in [("forward", [0, -1]), ("back", [0, 1]), ("left", [-1, 0]), ("right", [1, 0])] {
+fn each_word_walks_in_its_direction_and_the_aim_stays_as_last_set() {
+    for (word, direction) in [("forward", [0, -1]), ("back", [0, 1]), ("left", [-1, 0]), ("right", [1, 0])] {
         let [x, _, z] = position(&scripted(format!("1 yaw=0\n30 {word}"), "--mode explore --ticks 31"));
-        assert_eq!([x, z].map(|metres| (metres / 3.0) as i32), way, "{word}");
+        assert_eq!([x, z].map(|metres| (metres / 3.0) as i32), direction, "{word}");
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 
-use crate::kit::Colour;
+use crate::prop_builder::Colour;
 
 const SIZE: u32 = 64;
 const CREAM: Colour = [1.0, 0.97, 0.92];
@@ -30,7 +30,7 @@ pub fn render() -> RgbaImage {
         let point = |i: u32| Vec2::new((4 * x + i % 4) as f32 + 0.5, (4 * y + i / 4) as f32 + 0.5) / 4.0;
         let sum: Vec4 = (0..16).map(point).map(colour).sum();
         let mean = (sum.truncate() / sum.w.max(1.0)).extend(sum.w / 16.0);
-        Rgba(mean.to_array().map(|part| (part * 255.0 + 0.5) as u8))
+        Rgba(mean.to_array().map(|channel| (channel * 255.0 + 0.5) as u8))
     })
 }
 

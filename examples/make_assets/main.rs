@@ -2,11 +2,11 @@
 
 mod bunny;
 mod icon;
-mod kit;
 mod noise;
 mod obj;
+mod prop_builder;
 mod props;
-mod sculpt;
+mod sdf;
 mod textures;
 
 use std::path::PathBuf;
@@ -26,11 +26,11 @@ fn main() -> anyhow::Result<()> {
     fs::write(models.join("bunny.obj"), obj::smooth(&bunny::model()))?;
     let mut materials = Vec::new();
     for (name, build) in props::ALL {
-        let mut kit = kit::Kit::default();
+        let mut kit = prop_builder::PropBuilder::default();
         build(&mut kit);
-        let parts = kit.finish();
-        materials.extend(parts.iter().map(|part| part.0));
-        fs::write(models.join(format!("{name}.obj")), obj::prop(&parts))?;
+        let submeshes = kit.finish();
+        materials.extend(submeshes.iter().map(|submesh| submesh.0));
+        fs::write(models.join(format!("{name}.obj")), obj::prop(&submeshes))?;
     }
     fs::write(models.join(obj::LIBRARY), obj::library(materials))?;
     println!("Wrote {}", folder.display());

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use bunnyroids::{MeshBuilder, Vertex};
 use glam::Vec3;
 
-use crate::kit::Material;
+use crate::prop_builder::Material;
 
 pub const LIBRARY: &str = "props.mtl";
 
@@ -42,10 +42,10 @@ impl Lists {
     }
 
     fn corner(&mut self, vertex: &Vertex, textured: bool) -> String {
-        let place = numbers(&vertex.position.to_array(), 4) + &numbers(&srgb(vertex.colour).to_array(), 2);
+        let position = numbers(&vertex.position.to_array(), 4) + &numbers(&srgb(vertex.colour).to_array(), 2);
         let uv = textured.then(|| self.number(1, numbers(&[vertex.uv.x, 1.0 - vertex.uv.y], 3)).to_string());
         let normal = self.number(2, numbers(&vertex.normal.to_array(), 2));
-        format!(" {}/{}/{normal}", self.number(0, place), uv.unwrap_or_default())
+        format!(" {}/{}/{normal}", self.number(0, position), uv.unwrap_or_default())
     }
 
     fn faces(&mut self, corners: &[Vertex], textured: bool) -> String {
@@ -63,12 +63,12 @@ pub fn smooth(corners: &[Vertex]) -> String {
     format!("{HEADER}{}{faces}", lists.text.concat())
 }
 
-pub fn prop(parts: &[(Material, Vec<Vertex>)]) -> String {
+pub fn prop(submeshes: &[(Material, Vec<Vertex>)]) -> String {
     let mut lists = Lists::default();
-    let part = |(material, corners): &(Material, Vec<Vertex>)| {
+    let submesh = |(material, corners): &(Material, Vec<Vertex>)| {
         format!("usemtl {}\n{}", material.name, lists.faces(corners, material.texture.is_some()))
     };
-    let faces: String = parts.iter().map(part).collect();
+    let faces: String = submeshes.iter().map(submesh).collect();
     format!("{HEADER}mtllib {LIBRARY}\n{}{faces}", lists.text.concat())
 }
 
@@ -76,10 +76,10 @@ pub fn prop(parts: &[(Material, Vec<Vertex>)]) -> String {
 pub fn library(mut materials: Vec<Material>) -> String {
     materials.sort_by_key(|material| material.name);
     materials.dedup();
-    let entry = |Material { name, texture, glows, .. }| {
-        let glow = if glows { "Ke 1 1 1\n" } else { "" };
+    let entry = |Material { name, texture, emissive, .. }| {
+        let emissive = if emissive { "Ke 1 1 1\n" } else { "" };
         let map = texture.map(|texture| format!("map_Kd builtin:{texture}.png\n")).unwrap_or_default();
-        format!("\nnewmtl {name}\nKd 1 1 1\n{glow}{map}")
+        format!("\nnewmtl {name}\nKd 1 1 1\n{emissive}{map}")
     };
     HEADER.to_owned() + &materials.into_iter().map(entry).collect::<String>()
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::geom::{Aabb, Aim, Triangle, TriangleSet};
 
-/// The hit shape may be off by this much of the bunny's size.
+/// The hit shape's simplification error, as a fraction of the bunny's size.
 const HIT_SHAPE_ERROR: f32 = 0.004;
 
 /// By the address of the source model, and the bits of the yaw.
@@ -21,7 +21,7 @@ static CACHE: WeakCache<(usize, u32), Baked> = WeakCache::new();
 pub struct BunnyModel {
     pub prop: Arc<Prop>,
     pub hit_shape: Arc<TriangleSet>,
-    /// What it was made from, for a recording to keep.
+    /// Its source files, for recordings.
     pub bundle: Arc<Bundle>,
     pub yaw: f32,
     /// Keeps the cache entry alive.
@@ -64,7 +64,7 @@ impl Baked {
         let submeshes = source.model.submeshes.clone();
         let mut model = Model { name: "bunny".to_owned(), submeshes, two_sided: false };
         stand_on_origin(&mut model, yaw);
-        model.submeshes.iter_mut().filter(|part| part.texture.is_none()).for_each(apply_fur);
+        model.submeshes.iter_mut().filter(|submesh| submesh.texture.is_none()).for_each(apply_fur);
 
         let mut prop = Prop::with_lods(model);
         let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
@@ -75,39 +75,39 @@ impl Baked {
 }
 
 fn stand_on_origin(model: &mut Model, yaw: f32) {
-    let turn = Aim::level(yaw).rotation();
-    let bounds = Aabb::around(model.positions().map(|at| turn * at));
+    let rotation = Aim::level(yaw).rotation();
+    let bounds = Aabb::around(model.positions().map(|at| rotation * at));
     let feet = bounds.centre().with_y(bounds.min.y);
-    for vertex in model.submeshes.iter_mut().flat_map(|part| &mut part.vertices) {
-        vertex.position = (turn * vertex.position - feet) / bounds.size().max_element();
-        vertex.normal = turn * vertex.normal;
+    for vertex in model.submeshes.iter_mut().flat_map(|submesh| &mut submesh.vertices) {
+        vertex.position = (rotation * vertex.position - feet) / bounds.size().max_element();
+        vertex.normal = rotation * vertex.normal;
     }
-    // A model wound inside out has a negative volume, and would be drawn as its own far side.
+    // A model with reversed winding has a negative volume, and back-face culling would show its far side.
     let volume: f32 =
         model.triangles().map(|Triangle([a, b, c])| (a - Vec3::Y / 2.0).dot((b - a).cross(c - a))).sum();
     if volume < 0.0 {
-        for part in &mut model.submeshes {
-            part.indices.reverse();
-            for vertex in &mut part.vertices {
+        for submesh in &mut model.submeshes {
+            submesh.indices.reverse();
+            for vertex in &mut submesh.vertices {
                 vertex.normal = -vertex.normal;
             }
         }
     }
 }
 
-/// Smooths the part and lays fur over it from one slanted side. That leaves no seams, which would
-/// hold the simplifier back.
-fn apply_fur(part: &mut Submesh) {
-    let place = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
+/// Welds the normals and maps fur by one slanted planar projection. That leaves no seams, which would
+/// constrain the simplifier.
+fn apply_fur(submesh: &mut Submesh) {
+    let position_key = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
     let mut normals: BTreeMap<_, Vec3> = BTreeMap::new();
-    for vertex in &part.vertices {
-        *normals.entry(place(vertex)).or_default() += vertex.normal;
+    for vertex in &submesh.vertices {
+        *normals.entry(position_key(vertex)).or_default() += vertex.normal;
     }
     let furred = |vertex: Vertex| {
         let at = vertex.position;
         let uv = Vec2::new(at.x * 0.8 + at.z * 0.6, at.z * 0.45 - at.x * 0.2 - at.y) * 2.0;
-        Vertex { normal: normals[&place(&vertex)].normalize_or(vertex.normal), uv, ..vertex }
+        Vertex { normal: normals[&position_key(&vertex)].normalize_or(vertex.normal), uv, ..vertex }
     };
-    let corners: Vec<_> = part.corners().flatten().map(furred).collect();
-    *part = Submesh::from_corners(&corners, Some(Texture::built_in("fur.png")));
+    let corners: Vec<_> = submesh.corners().flatten().map(furred).collect();
+    *submesh = Submesh::from_corners(&corners, Some(Texture::built_in("fur.png")));
 }

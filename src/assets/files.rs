@@ -11,7 +11,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::Blob;
 
-/// Starts the name of a file that is built into the game.
+/// The prefix of the name of a file that is built into the game.
 pub const BUILT_IN: &str = "builtin:";
 
 static BUILT_IN_FOLDERS: [Dir; 3] = [
@@ -29,7 +29,7 @@ pub(super) fn built_in(name: &str) -> Option<&'static [u8]> {
     BUILT_IN_FOLDERS.iter().find_map(|folder| folder.get_file(&name)).map(|file| file.contents())
 }
 
-/// The name of `name` as seen from `beside`, which is a file or ends in a slash.
+/// Resolves `name` relative to `beside`, which is a file or ends in a slash.
 pub fn join(beside: &str, name: &str) -> String {
     let name = name.replace('\\', "/");
     if let Some((_, rest)) = name.split_once(':').filter(|_| name.to_lowercase().starts_with(BUILT_IN)) {
@@ -43,8 +43,8 @@ pub fn join(beside: &str, name: &str) -> String {
     }
 }
 
-/// All that one load read, by the names that it asked for. Loading it again gives the same result with
-/// no disk, so this is what gets sent and recorded. Its names are only ever keys, never paths.
+/// Every file that one load read, by the name that it asked for. Loading it again gives the same result with
+/// no disk, so this is what gets sent and recorded. Its names are only keys, never paths.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bundle {
     pub main: String,
@@ -77,7 +77,7 @@ pub struct Files {
     /// Every path looked for, found or not: a change to any of them may change the result.
     paths: BTreeSet<PathBuf>,
     /// The folders that were found in the working directory, and not beside the main file.
-    elsewhere: BTreeSet<String>,
+    in_working_directory: BTreeSet<String>,
 }
 
 impl Files {
@@ -86,7 +86,7 @@ impl Files {
             source,
             read: Bundle { main, ..Bundle::default() },
             paths: BTreeSet::new(),
-            elsewhere: BTreeSet::new(),
+            in_working_directory: BTreeSet::new(),
         }
     }
 
@@ -111,7 +111,7 @@ impl Files {
     /// The folder that `name` is relative to, unless it is not on a disk.
     fn base_of(&self, name: &str) -> Option<&Path> {
         match &self.source {
-            Source::Folder(_) if self.elsewhere.iter().any(|folder| name.starts_with(folder)) => {
+            Source::Folder(_) if self.in_working_directory.iter().any(|folder| name.starts_with(folder)) => {
                 Some(Path::new(""))
             }
             Source::Folder(base) if !name.starts_with(BUILT_IN) => Some(base),
@@ -119,7 +119,7 @@ impl Files {
         }
     }
 
-    /// The name as a person would look for it.
+    /// The file's path, for messages.
     pub fn display(&self, name: &str) -> String {
         self.base_of(name).map_or(name.to_owned(), |base| base.join(name).display().to_string())
     }
@@ -131,9 +131,9 @@ impl Files {
             Source::Folder(base) => {
                 self.paths.insert(base.join(name));
                 let is_beside = locate(base, name).is_dir();
-                let is_elsewhere = !is_beside && locate(Path::new(""), name).is_dir();
-                self.elsewhere.extend(is_elsewhere.then(|| name.to_owned()));
-                is_beside || is_elsewhere
+                let is_in_working_directory = !is_beside && locate(Path::new(""), name).is_dir();
+                self.in_working_directory.extend(is_in_working_directory.then(|| name.to_owned()));
+                is_beside || is_in_working_directory
             }
         };
         if found {
@@ -181,8 +181,8 @@ impl Files {
     }
 }
 
-/// Follows `name` from `base`, taking another letter case or spelling of accents where the exact one
-/// is absent.
+/// Resolves `name` from `base`. Where the exact name is absent, it ignores letter case and Unicode
+/// normalisation.
 fn locate(base: &Path, name: &str) -> PathBuf {
     let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
     Path::new(name).iter().fold(base.to_owned(), |folder, step| {
@@ -191,7 +191,7 @@ fn locate(base: &Path, name: &str) -> PathBuf {
             return exact;
         }
         let entries = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
-        let alike = entries.map(|entry| entry.file_name()).filter(|entry| folded(entry) == folded(step));
-        alike.min().map_or(exact, |entry| folder.join(entry))
+        let matches = entries.map(|entry| entry.file_name()).filter(|entry| folded(entry) == folded(step));
+        matches.min().map_or(exact, |entry| folder.join(entry))
     })
 }

@@ -10,11 +10,13 @@ use gltf::{Accessor, Gltf, Primitive, Semantic};
 
 use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
 
-use super::soup::{MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, Soup, too_many_triangles};
 use super::text::Parsed;
+use super::triangle_soup::{
+    MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, TriangleSoup, too_many_triangles,
+};
 use super::{Blob, Loader, Problem, Texture, Vertex, pack_colour};
 
-pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
+pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> TriangleSoup {
     let file = loader.files.display(name);
     let mut reader = Reader {
         loader,
@@ -22,7 +24,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
         file: &file,
         buffers: Vec::new(),
         textures: BTreeMap::new(),
-        soup: Soup::default(),
+        soup: TriangleSoup::default(),
     };
     let result = reader.document(bytes);
     reader.loader.report_if_err(result);
@@ -35,11 +37,11 @@ struct Reader<'a> {
     file: &'a str,
     buffers: Vec<Arc<[u8]>>,
     textures: BTreeMap<usize, Option<Arc<Texture>>>,
-    soup: Soup,
+    soup: TriangleSoup,
 }
 
 impl Reader<'_> {
-    fn fault(&self, cause: impl std::fmt::Display) -> Box<Problem> {
+    fn error(&self, cause: impl std::fmt::Display) -> Box<Problem> {
         let help = "export it again as plain glTF 2.0, without compression";
         Problem::in_file(self.file, format!("this glTF cannot be read: {cause}")).help(help).into()
     }
@@ -47,13 +49,15 @@ impl Reader<'_> {
     fn document(&mut self, bytes: &[u8]) -> Parsed<()> {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let mut gltf = self.parse(bytes)?;
-        let placed = placed_primitives(&gltf.document);
+        let primitives = scene_primitives(&gltf.document);
         let corners = |primitive: &Primitive| {
-            let count =
-                primitive.indices().or(primitive.get(&Semantic::Positions)).map_or(0, |list| list.count());
+            let count = primitive
+                .indices()
+                .or(primitive.get(&Semantic::Positions))
+                .map_or(0, |accessor| accessor.count());
             count.saturating_mul(if primitive.mode() == Mode::Triangles { 1 } else { 3 })
         };
-        if placed.iter().map(|(primitive, _)| corners(primitive)).fold(0, usize::saturating_add) / 3
+        if primitives.iter().map(|(primitive, _)| corners(primitive)).fold(0, usize::saturating_add) / 3
             > MAX_TRIANGLES
         {
             return Err(too_many_triangles(self.file).into());
@@ -65,37 +69,37 @@ impl Reader<'_> {
             };
             self.buffers.push(bytes);
         }
-        placed.iter().try_for_each(|(primitive, transform)| self.primitive(primitive, *transform))
+        primitives.iter().try_for_each(|(primitive, transform)| self.primitive(primitive, *transform))
     }
 
-    /// The crate's own validation trusts some things that it should check first.
+    /// The `gltf` crate's validation panics on some input, so those cases are checked first.
     fn parse(&self, bytes: &[u8]) -> Parsed<Gltf> {
         if bytes.starts_with(b"glTF") && bytes.get(8..12) != Some(&(bytes.len() as u32).to_le_bytes()) {
-            return Err(self.fault("it is not as long as its header says"));
+            return Err(self.error("it is not as long as its header says"));
         }
         let Gltf { document, blob } = Gltf::from_slice_without_validation(bytes).map_err(|error| {
             let line = if let gltf::Error::Deserialize(json) = &error { json.line() as u32 } else { 0 };
-            Problem { line, ..*self.fault(error) }
+            Problem { line, ..*self.error(error) }
         })?;
         let mut json = document.into_json();
         for image in &mut json.images {
             if image.uri.is_none() && image.buffer_view.is_none() {
-                return Err(self.fault("an image has neither a file nor data"));
+                return Err(self.error("an image has neither a file nor data"));
             }
-            // The bytes themselves say which kind it is.
+            // The crate requires a MIME type, but the decoder detects the format from the bytes.
             image.mime_type = Some(gltf::json::image::MimeType("image/png".to_owned()));
         }
         let attributes =
             json.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|p| p.attributes.values());
         if attributes.map(|index| index.value()).max() >= Some(json.accessors.len()) {
-            return Err(self.fault("a mesh names an accessor that is not there"));
+            return Err(self.error("a mesh names an accessor that is not there"));
         }
-        Ok(Gltf { document: gltf::Document::from_json(json).map_err(|error| self.fault(error))?, blob })
+        Ok(Gltf { document: gltf::Document::from_json(json).map_err(|error| self.error(error))?, blob })
     }
 
     fn fetch(&mut self, uri: &str) -> Parsed<Arc<[u8]>> {
         if let Ok(url) = data_url::DataUrl::process(uri) {
-            return Ok(url.decode_to_vec().map_err(|error| self.fault(error))?.0.into());
+            return Ok(url.decode_to_vec().map_err(|error| self.error(error))?.0.into());
         }
         let (name, bytes) = self.loader.read_referenced(self.name, &unescaped(uri));
         bytes.map(Arc::from).map_err(|error| {
@@ -130,43 +134,49 @@ impl Reader<'_> {
 
     fn view(&self, view: &gltf::buffer::View) -> Parsed<&[u8]> {
         let bytes = self.buffers[view.buffer().index()].get(view.offset()..);
-        bytes.and_then(|bytes| bytes.get(..view.length())).ok_or_else(|| self.fault("a buffer is too short"))
+        bytes.and_then(|bytes| bytes.get(..view.length())).ok_or_else(|| self.error("a buffer is too short"))
     }
 
-    /// The crate's readers panic on a list of the wrong kind or size, so each is looked at first.
-    fn check(&self, list: Option<Accessor>, types: &[DataType], shapes: &[Dimensions]) -> Parsed<()> {
-        let Some(list) = list else { return Ok(()) };
-        let sound = match list.view().filter(|_| list.sparse().is_none()) {
+    /// The crate's readers panic on an accessor of the wrong type or size, so each is checked first.
+    fn validate_accessor(
+        &self,
+        accessor: Option<Accessor>,
+        types: &[DataType],
+        shapes: &[Dimensions],
+    ) -> Parsed<()> {
+        let Some(accessor) = accessor else { return Ok(()) };
+        let is_in_bounds = match accessor.view().filter(|_| accessor.sparse().is_none()) {
             None => false,
             Some(view) => {
-                let stride = view.stride().unwrap_or(list.size());
-                let last = list.count().checked_sub(1).and_then(|last| last.checked_mul(stride));
-                let end = last.and_then(|last| last.checked_add(list.offset())?.checked_add(list.size()));
-                stride >= list.size()
+                let stride = view.stride().unwrap_or(accessor.size());
+                let last = accessor.count().checked_sub(1).and_then(|last| last.checked_mul(stride));
+                let end =
+                    last.and_then(|last| last.checked_add(accessor.offset())?.checked_add(accessor.size()));
+                stride >= accessor.size()
                     && end.is_some_and(|end| end <= view.length())
                     && self.view(&view).is_ok()
             }
         };
-        if sound && types.contains(&list.data_type()) && shapes.contains(&list.dimensions()) {
+        if is_in_bounds && types.contains(&accessor.data_type()) && shapes.contains(&accessor.dimensions()) {
             return Ok(());
         }
-        let index = list.index();
-        Err(self.fault(format_args!("accessor {index} is sparse, cut short or of the wrong kind")))
+        let index = accessor.index();
+        Err(self.error(format_args!("accessor {index} is sparse, cut short or of the wrong kind")))
     }
 
     fn primitive(&mut self, primitive: &Primitive, transform: Mat4) -> Parsed<()> {
         use {DataType::*, Dimensions as D};
         let info = primitive.material().pbr_metallic_roughness().base_color_texture();
         let uv_set = info.as_ref().map_or(0, |info| info.tex_coord());
-        self.check(primitive.indices(), &[U8, U16, U32], &[D::Scalar])?;
-        self.check(primitive.get(&Semantic::Positions), &[F32], &[D::Vec3])?;
-        self.check(primitive.get(&Semantic::Normals), &[F32], &[D::Vec3])?;
-        self.check(primitive.get(&Semantic::TexCoords(uv_set)), &[U8, U16, F32], &[D::Vec2])?;
-        self.check(primitive.get(&Semantic::Colors(0)), &[U8, U16, F32], &[D::Vec3, D::Vec4])?;
+        self.validate_accessor(primitive.indices(), &[U8, U16, U32], &[D::Scalar])?;
+        self.validate_accessor(primitive.get(&Semantic::Positions), &[F32], &[D::Vec3])?;
+        self.validate_accessor(primitive.get(&Semantic::Normals), &[F32], &[D::Vec3])?;
+        self.validate_accessor(primitive.get(&Semantic::TexCoords(uv_set)), &[U8, U16, F32], &[D::Vec2])?;
+        self.validate_accessor(primitive.get(&Semantic::Colors(0)), &[U8, U16, F32], &[D::Vec3, D::Vec4])?;
 
         let vertices = self.vertices(primitive, transform, uv_set);
         if !vertices.iter().all(|vertex| vertex.position.abs().cmple(Vec3::splat(MAX_COORDINATE)).all()) {
-            return Err(self.fault("a vertex is not at a finite place"));
+            return Err(self.error("a vertex is not at a finite place"));
         }
         let indices: Vec<u32> =
             match primitive.reader(|buffer| Some(&self.buffers[buffer.index()])).read_indices() {
@@ -174,7 +184,7 @@ impl Reader<'_> {
                 None => (0..vertices.len() as u32).collect(),
             };
         if indices.iter().any(|&index| index as usize >= vertices.len()) {
-            return Err(self.fault("a face names a vertex that is not there"));
+            return Err(self.error("a face names a vertex that is not there"));
         }
         let texture = match info.map(|info| info.texture()) {
             Some(texture) => self.texture(texture.source())?,
@@ -191,20 +201,20 @@ impl Reader<'_> {
         let material = primitive.material();
         let surface = material.pbr_metallic_roughness();
         let tint = Vec3::from_slice(&surface.base_color_factor());
-        let glow = if material.emissive_texture().is_some() {
+        let emissive = if material.emissive_texture().is_some() {
             Vec3::ZERO
         } else {
             material.emissive_factor().into()
         };
         let uv_transform = surface.base_color_texture().and_then(|info| {
-            let moved = info.texture_transform()?;
+            let transform = info.texture_transform()?;
             Some(Affine2::from_scale_angle_translation(
-                moved.scale().into(),
-                -moved.rotation(),
-                moved.offset().into(),
+                transform.scale().into(),
+                -transform.rotation(),
+                transform.offset().into(),
             ))
         });
-        let turn_normal = Mat3::from_mat4(transform).inverse_or_zero().transpose();
+        let normal_matrix = Mat3::from_mat4(transform).inverse_or_zero().transpose();
         let reader = primitive.reader(|buffer| Some(&self.buffers[buffer.index()]));
         let mut normals = reader.read_normals().into_iter().flatten();
         let mut uvs = reader.read_tex_coords(uv_set).into_iter().flat_map(|uvs| uvs.into_f32());
@@ -213,11 +223,11 @@ impl Reader<'_> {
             position: transform.transform_point3(position.into()),
             normal: normals
                 .next()
-                .map_or(NO_NORMAL, |n| (turn_normal * Vec3::from(n)).normalize_or(NO_NORMAL)),
+                .map_or(NO_NORMAL, |n| (normal_matrix * Vec3::from(n)).normalize_or(NO_NORMAL)),
             uv: uvs
                 .next()
                 .map_or(NO_UV, |uv| uv_transform.unwrap_or_default().transform_point2(Vec2::from(uv))),
-            colour: pack_colour(colours.next().map_or(Vec3::ONE, Vec3::from) * tint, glow.max_element()),
+            colour: pack_colour(colours.next().map_or(Vec3::ONE, Vec3::from) * tint, emissive.max_element()),
         };
         reader.read_positions().into_iter().flatten().map(vertex).collect()
     }
@@ -227,21 +237,22 @@ fn unescaped(uri: &str) -> std::borrow::Cow<'_, str> {
     percent_encoding::percent_decode_str(uri).decode_utf8_lossy()
 }
 
-/// Each node is taken once, so a file whose nodes form a loop still ends.
-fn placed_primitives(document: &gltf::Document) -> Vec<(Primitive<'_>, Mat4)> {
+/// Each node is visited once, so a cycle of nodes still terminates.
+fn scene_primitives(document: &gltf::Document) -> Vec<(Primitive<'_>, Mat4)> {
     let Some(scene) = document.default_scene().or(document.scenes().next()) else {
         return document.meshes().flat_map(|mesh| mesh.primitives()).map(|p| (p, Mat4::IDENTITY)).collect();
     };
     let mut pending: Vec<_> = scene.nodes().map(|node| (node, Mat4::IDENTITY)).collect();
-    let (mut seen, mut placed) = (BTreeSet::new(), Vec::new());
-    while let Some((node, parent)) = pending.pop().filter(|_| placed.len() <= MAX_TRIANGLES) {
+    let (mut seen, mut primitives) = (BTreeSet::new(), Vec::new());
+    while let Some((node, parent)) = pending.pop().filter(|_| primitives.len() <= MAX_TRIANGLES) {
         if seen.insert(node.index()) {
             let transform = parent * Mat4::from_cols_array_2d(&node.transform().matrix());
-            placed.extend(node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|p| (p, transform)));
+            primitives
+                .extend(node.mesh().into_iter().flat_map(|mesh| mesh.primitives()).map(|p| (p, transform)));
             pending.extend(node.children().map(|child| (child, transform)));
         }
     }
-    placed
+    primitives
 }
 
 fn faces(mode: Mode, indices: &[u32]) -> impl Iterator<Item = [u32; 3]> {

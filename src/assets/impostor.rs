@@ -1,4 +1,4 @@
-//! Small pictures of a model from many sides, to draw in its place when it is a few pixels tall.
+//! Impostors: a model rendered from many directions, drawn as a billboard when it is a few pixels tall.
 
 use std::f32::consts::TAU;
 
@@ -10,8 +10,8 @@ use super::texture::unpack_colour;
 use super::{Model, Texture, Vertex};
 use crate::geom::{Aim, Ray, TriangleSet};
 
-/// A sheet with a column for each yaw and a row for each pitch. A texel holds the model's brightness,
-/// its normal's parts along the view's right and up, and whether it is there at all.
+/// An atlas with a column for each yaw and a row for each pitch. A texel holds the brightness, the normal's
+/// view-space X and Y, and the coverage.
 pub struct Impostor {
     pub atlas: Texture,
     /// The model's average colour, at full brightness.
@@ -21,16 +21,16 @@ pub struct Impostor {
 impl Impostor {
     pub const YAWS: u32 = 64;
     pub const PITCHES: u32 = 4;
-    /// Radians between rows; the first looks level.
+    /// Radians between rows. The first row is horizontal.
     pub const PITCH_STEP: f32 = 0.25;
     pub const SIDE: u32 = 32;
 
-    /// `shape` holds the triangles of `model`. Each picture just holds the bounding sphere.
+    /// Ray casts `shape`, which holds the triangles of `model`. Each tile just fits the bounding sphere.
     pub(super) fn bake(model: &Model, shape: &TriangleSet, centre: Vec3, radius: f32) -> Self {
-        let faces = model.submeshes.iter().flat_map(|part| {
-            part.corners().map(|face| {
+        let faces = model.submeshes.iter().flat_map(|submesh| {
+            submesh.corners().map(|face| {
                 let texel =
-                    part.texture.as_ref().map_or(Vec3::ONE, |texture| texture.sample(face[0].uv, 0.1));
+                    submesh.texture.as_ref().map_or(Vec3::ONE, |texture| texture.sample(face[0].uv, 0.1));
                 let sum = |of: fn(&Vertex) -> Vec3| face.iter().map(of).sum::<Vec3>();
                 (sum(|v| v.normal).normalize_or(Vec3::Y), texel * sum(|v| unpack_colour(v.colour)) / 3.0)
             })

@@ -1,4 +1,4 @@
-//! Builds simple shapes: the world's own geometry, fighters, rockets, and the generated models.
+//! Builds meshes from primitives, for the level's own geometry, fighters, rockets and the generated models.
 
 use std::f32::consts::{PI, TAU};
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 use super::{Model, Submesh, Texture, Vertex, linear_from_srgb, pack_colour};
 use crate::geom::{Aabb, Triangle};
 
-/// Shapes take the colour, placing and tile size that are set when they are added.
+/// A shape uses the colour, transform and tile size that are set when it is added.
 pub struct MeshBuilder {
     pub corners: Vec<Vertex>,
     pub colour: [u8; 4],
@@ -45,9 +45,9 @@ impl MeshBuilder {
     }
 
     fn push(&mut self, position: Vec3, normal: Vec3, uv: Vec2) {
-        let turn_normal = self.transform.matrix3.inverse().transpose();
+        let normal_matrix = self.transform.matrix3.inverse().transpose();
         let position = self.transform.transform_point3(position);
-        let normal = (turn_normal * normal).normalize();
+        let normal = (normal_matrix * normal).normalize();
         self.corners.push(Vertex { position, normal, uv, colour: self.colour });
     }
 
@@ -85,7 +85,7 @@ impl MeshBuilder {
         self
     }
 
-    /// Turns a profile of `[radius, height]` points, from the bottom up, around the Y axis. It is smooth
+    /// Revolves a profile of `[radius, height]` points, from the bottom up, around the Y axis. It is smooth
     /// around, and sharp at each point of the profile.
     pub fn lathe(&mut self, profile: &[[f32; 2]], sides: u32) -> &mut Self {
         for pair in profile.windows(2) {
@@ -96,7 +96,7 @@ impl MeshBuilder {
         self
     }
 
-    /// Of radius 1, with the texture wrapped around it once.
+    /// A unit sphere, with the texture wrapped around it once.
     pub fn sphere(&mut self, sides: u32) -> &mut Self {
         let rings = sides / 2;
         let first = self.corners.len();
@@ -130,11 +130,11 @@ impl MeshBuilder {
         }
     }
 
-    pub fn part(&self, texture: Option<Arc<Texture>>) -> Submesh {
+    pub fn submesh(&self, texture: Option<Arc<Texture>>) -> Submesh {
         Submesh::from_corners(&self.corners, texture)
     }
 
     pub fn model(&self, name: &str, texture: Option<Arc<Texture>>) -> Model {
-        Model { name: name.to_owned(), submeshes: vec![self.part(texture)], two_sided: false }
+        Model { name: name.to_owned(), submeshes: vec![self.submesh(texture)], two_sided: false }
     }
 }

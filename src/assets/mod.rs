@@ -17,9 +17,9 @@ mod mtl;
 mod obj;
 mod problem;
 mod prop;
-mod soup;
 pub mod text;
 mod texture;
+mod triangle_soup;
 
 pub use atomic_write::{clear_drafts, replace_file};
 pub use blob::{Blob, ContentHash};

@@ -1,4 +1,4 @@
-//! A model in memory: indexed triangles, one part for each texture.
+//! A model in memory: indexed triangles, with one submesh for each texture.
 
 use std::sync::Arc;
 
@@ -27,7 +27,7 @@ pub struct Submesh {
 }
 
 impl Submesh {
-    /// Shares equal vertices among a list of triangle corners.
+    /// Indexes a triangle list, merging equal vertices.
     pub fn from_corners(corners: &[Vertex], texture: Option<Arc<Texture>>) -> Self {
         let (count, indices) = meshopt::generate_vertex_remap(corners, None);
         let mut vertices = vec![Vertex::default(); count];
@@ -68,7 +68,7 @@ impl Model {
     }
 
     pub fn triangle_count(&self) -> usize {
-        self.submeshes.iter().map(|part| part.indices.len() / 3).sum()
+        self.submeshes.iter().map(|submesh| submesh.indices.len() / 3).sum()
     }
 
     pub fn area(&self) -> f64 {
@@ -76,7 +76,7 @@ impl Model {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = Vec3> {
-        self.submeshes.iter().flat_map(|part| &part.vertices).map(|vertex| vertex.position)
+        self.submeshes.iter().flat_map(|submesh| &submesh.vertices).map(|vertex| vertex.position)
     }
 
     pub fn bounds(&self) -> Aabb {

@@ -1,4 +1,4 @@
-//! Wavefront MTL: each material's colour, glow and texture. Whatever is wrong here is only a warning.
+//! Wavefront MTL: each material's colour, emission and texture. Its problems are only warnings.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -11,13 +11,13 @@ use super::{Loader, Texture, linear_from_srgb};
 #[derive(Clone)]
 pub struct Material {
     pub colour: Vec3,
-    pub glow: f32,
+    pub emissive: f32,
     pub texture: Option<Arc<Texture>>,
 }
 
 impl Default for Material {
     fn default() -> Self {
-        Self { colour: Vec3::ONE, glow: 0.0, texture: None }
+        Self { colour: Vec3::ONE, emissive: 0.0, texture: None }
     }
 }
 
@@ -25,12 +25,12 @@ impl Default for Material {
 pub struct Materials {
     by_name: BTreeMap<String, Material>,
     libraries: BTreeSet<String>,
-    /// Unknown materials follow from that, and are not worth warnings of their own.
-    lost_a_library: bool,
+    /// Suppresses the warnings of unknown materials, which a missing library explains.
+    has_missing_library: bool,
 }
 
 /// Names may hold `#`, so in a name a comment starts only after a space.
-fn bare(name: &str) -> &str {
+fn clean_name(name: &str) -> &str {
     let comment = name.match_indices('#').find(|&(at, _)| name[..at].ends_with(char::is_whitespace));
     name[..comment.map_or(name.len(), |(at, _)| at)].trim().trim_matches('"')
 }
@@ -42,7 +42,7 @@ fn key(name: &str) -> String {
 impl Materials {
     /// `names` is one file name, which may hold spaces, or several that each end in `.mtl`.
     pub fn read_libraries(&mut self, loader: &mut Loader, model: &str, line: Line, names: &str) {
-        let names = bare(names);
+        let names = clean_name(names);
         let several = names.split_whitespace().all(|word| word.to_lowercase().ends_with(".mtl"));
         for written in names.split(|c: char| several && c.is_whitespace()).filter(|name| !name.is_empty()) {
             if !self.libraries.insert(written.to_owned()) {
@@ -53,7 +53,7 @@ impl Materials {
                 (name, Err(error)) => {
                     let problem = loader.unreadable(&name, &error, &|message| line.error(written, message));
                     loader.report(problem.warning());
-                    self.lost_a_library = true;
+                    self.has_missing_library = true;
                 }
             }
         }
@@ -71,9 +71,9 @@ impl Materials {
             let material = self.by_name.entry(current.clone()).or_default();
             let result = match keyword.to_ascii_lowercase().as_str() {
                 "kd" => colour(line).map(|colour| material.colour = linear_from_srgb(colour)),
-                "ke" => colour(line).map(|colour| material.glow = colour.max_element()),
+                "ke" => colour(line).map(|colour| material.emissive = colour.max_element()),
                 "map_kd" => {
-                    let image = without_options(bare(rest));
+                    let image = without_options(clean_name(rest));
                     material.texture = loader.texture(name, image, &|message| line.error(image, message));
                     Ok(())
                 }
@@ -84,17 +84,18 @@ impl Materials {
     }
 
     pub fn find(&mut self, loader: &mut Loader, line: Line, name: &str) -> Material {
-        let plain = key(bare(name));
-        let loosely = || self.by_name.range(plain.clone()..).next().filter(|(known, _)| bare(known) == plain);
+        let plain = key(clean_name(name));
+        let loosely =
+            || self.by_name.range(plain.clone()..).next().filter(|(known, _)| clean_name(known) == plain);
         if let Some(material) = self.by_name.get(&key(name)).or_else(|| Some(loosely()?.1)) {
             // Some exporters write black where the texture gives the colour.
-            let is_overruled = material.texture.is_some() && material.colour == Vec3::ZERO;
+            let ignores_colour = material.texture.is_some() && material.colour == Vec3::ZERO;
             return Material {
-                colour: if is_overruled { Vec3::ONE } else { material.colour },
+                colour: if ignores_colour { Vec3::ONE } else { material.colour },
                 ..material.clone()
             };
         }
-        if !self.lost_a_library && !self.libraries.is_empty() {
+        if !self.has_missing_library && !self.libraries.is_empty() {
             let problem = line.error(name, format!("there is no material {}", quoted(name)));
             loader.report(problem.help("add it to the MTL file with `newmtl`").warning());
         }
@@ -110,7 +111,7 @@ fn colour(line: Line) -> Parsed<Vec3> {
     }
 }
 
-/// Skips the likes of `-s 2 2 1` and `-clamp on` before an image's name.
+/// Skips options such as `-s 2 2 1` and `-clamp on` before an image's name.
 fn without_options(mut rest: &str) -> &str {
     let mut in_option = false;
     while let Some((word, after)) = rest.split_once(char::is_whitespace) {

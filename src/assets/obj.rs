@@ -3,14 +3,16 @@
 use glam::{Vec2, Vec3};
 
 use super::mtl::{Material, Materials};
-use super::soup::{MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, Soup, too_many_triangles};
 use super::text::{self, Line, Parsed, quoted};
+use super::triangle_soup::{
+    MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, TriangleSoup, too_many_triangles,
+};
 use super::{Loader, Vertex, linear_from_srgb, pack_colour};
 
 /// Triangulating takes quadratic time at worst, so a face's size is limited.
 const MAX_FACE_CORNERS: usize = 50_000;
 
-pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Soup {
+pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> TriangleSoup {
     let file = loader.files.display(name);
     let text = text::decode(bytes);
     let mut obj = Obj::default();
@@ -80,17 +82,17 @@ fn continued<'a>(first: Line<'a>, rest: &mut impl Iterator<Item = Line<'a>>) -> 
 
 #[derive(Default)]
 struct Obj {
-    /// With each one's colour.
+    /// With optional vertex colours.
     positions: Vec<(Vec3, Option<Vec3>)>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
     material: Material,
-    soup: Soup,
+    soup: TriangleSoup,
 }
 
 type Words<'a> = std::str::SplitWhitespace<'a>;
 
-// A bad line still takes its place in its list, so that the faces after it cause no further errors.
+// A bad line still adds an element, so that later indices stay valid and cause no further errors.
 impl Obj {
     fn position(&mut self, line: Line, words: Words) -> Parsed<()> {
         let parsed = line.numbers(words).and_then(|numbers| match numbers[..] {
@@ -155,18 +157,18 @@ impl Obj {
             position,
             uv: uv.map_or(Ok(NO_UV), |index| look_up(line, index, &self.uvs, "texture coordinate"))?,
             normal: normal.map_or(Ok(NO_NORMAL), |index| look_up(line, index, &self.normals, "normal"))?,
-            colour: pack_colour(colour.unwrap_or(Vec3::ONE) * self.material.colour, self.material.glow),
+            colour: pack_colour(colour.unwrap_or(Vec3::ONE) * self.material.colour, self.material.emissive),
         })
     }
 }
 
 /// Indices count from 1, or back from the end when negative.
 fn look_up<T: Copy>(line: Line, index: &str, list: &[T], what: &str) -> Parsed<T> {
-    let place = index.parse::<isize>().ok().and_then(|index| match index {
+    let offset = index.parse::<isize>().ok().and_then(|index| match index {
         1.. => Some(index.unsigned_abs() - 1),
         _ => list.len().checked_sub(index.unsigned_abs()),
     });
-    match place.and_then(|place| list.get(place)) {
+    match offset.and_then(|offset| list.get(offset)) {
         Some(item) => Ok(*item),
         None => line.fail(
             index,

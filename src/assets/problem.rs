@@ -1,4 +1,4 @@
-//! What is wrong with a file: where, why, and what to do.
+//! Diagnostics: where a file is wrong, why, and how to fix it.
 
 use std::fmt;
 use std::ops::Range;
@@ -58,7 +58,7 @@ impl Problem {
     }
 }
 
-/// Replaces whatever a terminal would obey rather than show.
+/// Replaces control characters and bidirectional overrides, so that a file cannot inject terminal escapes.
 pub fn printable(text: &str) -> String {
     let reorders = |c: char| matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace('\t', " ").replace(|c: char| c.is_control() || reorders(c), "?")
@@ -73,7 +73,7 @@ impl fmt::Display for Problem {
 
 impl std::error::Error for Problem {}
 
-/// The problems of one load. Past a screenful or two they are only counted.
+/// The problems of one load. Past `MAX_LISTED` of a severity, they are only counted.
 #[derive(Clone, Debug, Default)]
 pub struct Problems {
     list: Vec<Problem>,
@@ -104,7 +104,7 @@ impl Problems {
         self.counts[severity as usize]
     }
 
-    /// With so many errors the file is of some other kind, and reading on would only take time.
+    /// With this many errors the file is probably of another format, so reading stops.
     pub fn has_too_many_errors(&self) -> bool {
         self.errors() > 1000
     }

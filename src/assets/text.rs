@@ -1,4 +1,4 @@
-//! Lines, words and numbers, as every text format here reads them.
+//! Lines, words and numbers, for every text format.
 
 use std::borrow::Cow;
 
@@ -11,17 +11,20 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
-/// A word in backticks, cut short if it would swamp a message.
+/// A word in backticks, truncated if it is very long.
 pub fn quoted(word: &str) -> String {
     let end = word.floor_char_boundary(120);
     format!("`{}{}`", &word[..end], if end < word.len() { "…" } else { "" })
 }
 
-/// The known word that `word` is most likely a slip for.
+/// The known word that `word` is most likely a typo of.
 pub fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word[..word.floor_char_boundary(64)].to_lowercase();
-    let slips = |known: &&str| strsim::osa_distance(&word, known);
-    known.into_iter().min_by_key(slips).filter(|known| slips(known) <= (word.len() / 2).clamp(1, 3))
+    let edit_distance = |known: &&str| strsim::osa_distance(&word, known);
+    known
+        .into_iter()
+        .min_by_key(edit_distance)
+        .filter(|known| edit_distance(known) <= (word.len() / 2).clamp(1, 3))
 }
 
 #[derive(Clone, Copy, Debug)]

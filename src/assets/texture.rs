@@ -23,9 +23,9 @@ pub struct Texture {
     pub mips: Vec<RgbaImage>,
 }
 
-/// The square root of a linear colour, as in textures; then how much it shines by itself, 0 to 1.
-pub fn pack_colour(linear: Vec3, glow: f32) -> [u8; 4] {
-    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), glow].map(|value| (value * 255.0 + 0.5) as u8)
+/// Packs the square root of a linear colour, as in textures, and an emissive strength from 0 to 1.
+pub fn pack_colour(linear: Vec3, emissive: f32) -> [u8; 4] {
+    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), emissive].map(|value| (value * 255.0 + 0.5) as u8)
 }
 
 pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {

@@ -1,4 +1,4 @@
-//! Explore: walk or fly, with nothing to fear.
+//! Explore: walk or fly through a level, with no enemies.
 
 use serde::Serialize;
 
@@ -66,7 +66,7 @@ mod tests {
         (0..ticks(seconds)).flat_map(|_| game.step(&[(0, command)])).collect()
     }
 
-    fn place(game: &Game) -> Vec3 {
+    fn position(game: &Game) -> Vec3 {
         game.snapshot().players[0].position
     }
 
@@ -74,11 +74,11 @@ mod tests {
     fn a_walker_is_stopped_by_walls_and_a_flier_is_not() {
         let mut game = exploring(ROOM);
         hold(&mut game, running(Vec3::X), 1.0);
-        assert_near(place(&game).x, 1.75, 1e-3);
+        assert_near(position(&game).x, 1.75, 1e-3);
         game.step(&[(0, idle().pressing(Buttons::FLY, true))]);
         hold(&mut game, running(Vec3::new(1.0, 1.0, 0.0)), 1.0);
         hold(&mut game, idle(), 2.0);
-        assert!(place(&game).x > 8.0 && place(&game).y > 6.0);
+        assert!(position(&game).x > 8.0 && position(&game).y > 6.0);
         assert_eq!(game.snapshot().mode, ModeView::Flying);
     }
 
@@ -87,12 +87,12 @@ mod tests {
         let mut game = exploring(ROOM);
         let fly = idle().pressing(Buttons::FLY, true);
         game.step(&[(0, fly)]);
-        while place(&game).x < 2.3 {
+        while position(&game).x < 2.3 {
             game.step(&[(0, running(Vec3::X))]);
         }
         game.step(&[(0, fly)]);
         let level = &game.loaded_level().level;
-        assert!(level.collision.has_room_for(level.body.at(place(&game))));
+        assert!(level.collision.fits(level.body.at(position(&game))));
     }
 
     #[test]
@@ -100,16 +100,16 @@ mod tests {
         let mut game = exploring(ROOM);
         hold(&mut game, running(Vec3::NEG_X), 1.0);
         assert!(matches!(hold(&mut game, idle(), 2.0)[..], [Event::Spawned { .. }]));
-        assert_eq!(place(&game), Vec3::new(1.0, 0.0, 1.0));
+        assert_eq!(position(&game), Vec3::new(1.0, 0.0, 1.0));
     }
 
     #[test]
     fn a_reload_leaves_the_player_in_place_unless_that_is_now_solid() {
         let mut game = exploring(ROOM);
         game.reload(load_level(&format!("{FLOOR}f 50 0 50")));
-        assert_eq!(place(&game), Vec3::new(1.0, 0.0, 1.0));
+        assert_eq!(position(&game), Vec3::new(1.0, 0.0, 1.0));
         game.reload(load_level("p -9 -1 -9  9 0.8 9"));
         hold(&mut game, idle(), 0.5);
-        assert_eq!(place(&game), Vec3::new(1.0, 0.8, 1.0));
+        assert_eq!(position(&game), Vec3::new(1.0, 0.8, 1.0));
     }
 }

@@ -1,4 +1,4 @@
-//! A level, with what the rules work out from it when first asked: routes and places to start.
+//! A level, with data that the rules derive from it on first use: the navigation graph and the spawn points.
 
 use std::sync::OnceLock;
 
@@ -8,9 +8,9 @@ use super::navigation::NavGraph;
 use crate::geom::{Aim, flat};
 use crate::level::{Level, Start};
 
-/// A level with one start gets this many, spread within `SPAWN_REACH` metres of it.
-const FOUND_SPAWNS: usize = 16;
-const SPAWN_REACH: f32 = 32.0;
+/// A level with one start gets this many, spread within `SPAWN_RADIUS` metres of it.
+const GENERATED_SPAWNS: usize = 16;
+const SPAWN_RADIUS: f32 = 32.0;
 
 pub struct LoadedLevel {
     pub level: Level,
@@ -35,25 +35,27 @@ impl LoadedLevel {
         if self.level.starts.len() > 1 {
             &self.level.starts
         } else {
-            self.spawns.get_or_init(|| self.find_spawns())
+            self.spawns.get_or_init(|| self.generate_spawns())
         }
     }
 
-    /// Each new place is the one furthest from those already chosen.
-    fn find_spawns(&self) -> Vec<Start> {
+    /// Farthest-point sampling: each new spawn point is the furthest from those already chosen.
+    fn generate_spawns(&self) -> Vec<Start> {
         let first = self.level.starts[0];
-        let near = |place: &&Vec3| flat(*place - first.position).length() < SPAWN_REACH;
-        let places = self.navigation().open_places().iter().filter(near);
-        let mut places: Vec<(Vec3, f32)> = places.map(|&place| (place, f32::INFINITY)).collect();
-        let middle = places.iter().map(|(place, _)| place).sum::<Vec3>() / places.len().max(1) as f32;
+        let near = |position: &&Vec3| flat(*position - first.position).length() < SPAWN_RADIUS;
+        let candidates = self.navigation().open_positions().iter().filter(near);
+        let mut candidates: Vec<(Vec3, f32)> =
+            candidates.map(|&position| (position, f32::INFINITY)).collect();
+        let middle =
+            candidates.iter().map(|(position, _)| position).sum::<Vec3>() / candidates.len().max(1) as f32;
         let mut spawns = vec![first];
-        while spawns.len() < FOUND_SPAWNS {
+        while spawns.len() < GENERATED_SPAWNS {
             let last = spawns[spawns.len() - 1].position;
-            for (place, room) in &mut places {
-                *room = room.min(flat(*place - last).length());
+            for (position, gap) in &mut candidates {
+                *gap = gap.min(flat(*position - last).length());
             }
-            match places.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
-                Some(&(position, room)) if room > 2.0 => {
+            match candidates.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
+                Some(&(position, gap)) if gap > 2.0 => {
                     spawns.push(Start { position, aim: Aim::along(flat(middle - position)), line: 0 });
                 }
                 _ => break,

@@ -1,4 +1,4 @@
-//! Seeded randomness that is the same in every release: PCG, with conversions of our own.
+//! Seeded randomness: PCG, with our own conversions, so that a dependency update cannot change the sequence.
 
 use std::f32::consts::PI;
 
@@ -38,7 +38,7 @@ impl Random {
         items.get(self.below(items.len()))
     }
 
-    /// A level direction.
+    /// A horizontal unit vector.
     pub fn heading(&mut self) -> Vec3 {
         Aim::level(self.within(PI)).forward()
     }
@@ -48,7 +48,7 @@ impl Random {
     }
 }
 
-/// For the state hash, the next number stands for the state.
+/// The state hash uses the next output in place of the generator's private state.
 impl Serialize for Random {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.clone().next_u64().serialize(serializer)

@@ -1,4 +1,4 @@
-//! What the tests of the rules share: levels from text, and commands in a word.
+//! Helpers for the tests of the rules: levels from text, and shorthand commands.
 
 use std::sync::{Arc, LazyLock};
 

@@ -1,4 +1,4 @@
-//! The one player of a solo mode.
+//! The player of a single-player mode.
 
 use serde::Serialize;
 

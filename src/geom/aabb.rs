@@ -1,4 +1,4 @@
-//! The axis-aligned box.
+//! The axis-aligned bounding box (AABB).
 
 use glam::{BVec3, Vec3};
 
@@ -31,7 +31,7 @@ impl Aabb {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// All the space that the box passes through when moved by `delta`.
+    /// The bounds of the box swept by `delta`.
     pub fn swept(self, delta: Vec3) -> Self {
         self.union(Self { min: self.min + delta, max: self.max + delta })
     }

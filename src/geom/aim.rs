@@ -1,4 +1,4 @@
-//! Angles as level files have them: zero faces -Z, positive yaw turns right, positive pitch looks down.
+//! Yaw and pitch, as in level files: zero faces -Z, positive yaw turns right, positive pitch looks down.
 
 use std::f32::consts::{PI, TAU};
 
@@ -45,7 +45,7 @@ impl Aim {
         self.forward() * cos - Vec3::Y * sin
     }
 
-    /// The way ahead on level ground.
+    /// The horizontal forward direction.
     pub fn forward(self) -> Vec3 {
         let (sin, cos) = libm::sincosf(self.yaw);
         Vec3::new(sin, 0.0, -cos)
@@ -79,7 +79,7 @@ pub fn flat(vector: Vec3) -> Vec3 {
     vector.with_y(0.0)
 }
 
-/// An X and a Z as a level vector.
+/// An X and a Z as a horizontal vector.
 #[inline]
 pub fn lifted(ground: Vec2) -> Vec3 {
     Vec3::new(ground.x, 0.0, ground.y)

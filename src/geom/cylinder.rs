@@ -1,8 +1,8 @@
-//! The upright cylinder, against boxes and other cylinders.
+//! The upright cylinder: swept and overlap tests against boxes and other cylinders.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::sweep::{Line, Span};
+use super::sweep::{Interval, LineSegment};
 use super::{Aabb, Hit, flat, skin};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,7 +22,7 @@ impl Cylinder {
         self.base + Vec3::Y * (self.height / 2.0)
     }
 
-    /// The cylinder less its skin. A body at rest touches the floor, but its core touches nothing.
+    /// The cylinder shrunk by the skin width. A body at rest touches the floor, but its core touches nothing.
     pub fn core(self) -> Self {
         let skin = skin(self.base);
         Self {
@@ -50,9 +50,9 @@ impl Cylinder {
         self.hit_cylinder(Vec3::ZERO, target).is_some()
     }
 
-    /// The base moves as a point against the target grown by this cylinder.
+    /// Sweeps this cylinder by `delta`, as a ray from its base against the Minkowski sum of the two.
     pub fn hit_cylinder(self, delta: Vec3, target: Self) -> Option<Hit> {
-        let line = Line::new(self.base, delta);
+        let line = LineSegment::new(self.base, delta);
         let height = f64::from(self.height);
         let mut base = target.base.as_dvec3();
         base.y -= height;
@@ -60,9 +60,10 @@ impl Cylinder {
         line.first_hit(line.in_cylinder(base, radius, height + f64::from(target.height))?)
     }
 
-    /// Grown by this cylinder, the box is a rounded rectangle from above: two bars and four discs.
+    /// Sweeps this cylinder by `delta`. From above, the Minkowski sum is a rounded rectangle: two bars and
+    /// four discs.
     pub fn hit_box(self, delta: Vec3, target: Aabb) -> Option<Hit> {
-        let line = Line::new(self.base, delta);
+        let line = LineSegment::new(self.base, delta);
         let min = target.min.as_dvec3();
         let max = target.max.as_dvec3();
         let upright = line.in_slab(1, min.y - f64::from(self.height), max.y)?;
@@ -71,12 +72,12 @@ impl Cylinder {
         let radius = f64::from(self.radius);
         let bars = DVec2::AXES.map(|axis| line.in_rectangle(min - axis * radius, max + axis * radius));
         let discs = [min, max, min.with_x(max.x), max.with_x(min.x)].map(|at| line.in_circle(at, radius));
-        let mut outline = bars.into_iter().chain(discs).flatten().reduce(Span::or)?;
+        let mut outline = bars.into_iter().chain(discs).flatten().reduce(Interval::union)?;
         // Where two pieces meet, either may be entered first, so the normal comes from the box itself.
         let entry = (line.from + line.delta * outline.enter).xz();
         if let Some(outward) = (entry - entry.max(min).min(max)).try_normalize() {
             outline.normal = DVec3::new(outward.x, 0.0, outward.y);
         }
-        line.first_hit(outline.and(upright)?)
+        line.first_hit(outline.intersection(upright)?)
     }
 }

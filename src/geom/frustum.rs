@@ -1,4 +1,4 @@
-//! The space that a camera sees.
+//! The view frustum, for culling.
 
 use glam::{Mat4, Vec3, Vec4};
 
@@ -14,7 +14,7 @@ impl Frustum {
         Self([w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length()))
     }
 
-    /// No more than the true distance, and 0 inside.
+    /// A lower bound on the distance, and 0 inside.
     #[inline]
     pub fn distance_to(&self, point: Vec3) -> f32 {
         let [a, b, c, d] = &self.0;

@@ -1,24 +1,24 @@
-//! Shapes, exact sweeps and the spatial index. Metres and radians, Y up.
+//! Shapes, swept collision tests and the BVH. Units are metres and radians, with Y up.
 
 mod aabb;
 mod aim;
+mod bvh;
+mod collision_world;
 mod cylinder;
 mod frustum;
-mod index;
 mod pose;
 mod ray;
-mod solids;
 mod sweep;
 mod triangle;
 mod triangle_set;
 
 pub use aabb::Aabb;
 pub use aim::{Aim, flat, lifted, rotation, wrap_angle, yaw_of};
+pub use collision_world::{Collider, CollisionWorld, Shape};
 pub use cylinder::Cylinder;
 pub use frustum::Frustum;
 pub use pose::Pose;
 pub use ray::Ray;
-pub use solids::{CollisionWorld, Shape, Solid};
 pub use sweep::{Hit, nearest, skin};
 pub use triangle::Triangle;
 pub use triangle_set::TriangleSet;

@@ -1,4 +1,4 @@
-//! Where a model stands in the world.
+//! A rigid transform with uniform scale.
 
 use glam::{Mat3, Quat, Vec3};
 

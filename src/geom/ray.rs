@@ -1,8 +1,8 @@
-//! The ray, against boxes and cylinders.
+//! Ray casts against boxes and cylinders.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::sweep::Line;
+use super::sweep::LineSegment;
 use super::{Aabb, Cylinder, Hit};
 
 /// The segment from `from` to `from + delta`.
@@ -31,14 +31,14 @@ impl Ray {
     }
 
     pub fn hit_box(self, target: Aabb) -> Option<Hit> {
-        let line = Line::new(self.from, self.delta);
+        let line = LineSegment::new(self.from, self.delta);
         let min = target.min.as_dvec3();
         let max = target.max.as_dvec3();
-        line.first_hit(line.in_rectangle(min.xz(), max.xz())?.and(line.in_slab(1, min.y, max.y)?)?)
+        line.first_hit(line.in_rectangle(min.xz(), max.xz())?.intersection(line.in_slab(1, min.y, max.y)?)?)
     }
 
     pub fn hit_cylinder(self, target: Cylinder) -> Option<Hit> {
-        let line = Line::new(self.from, self.delta);
+        let line = LineSegment::new(self.from, self.delta);
         line.first_hit(line.in_cylinder(
             target.base.as_dvec3(),
             target.radius.into(),

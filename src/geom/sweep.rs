@@ -1,12 +1,12 @@
-//! What every sweep shares. Sweeps are solved in `f64`, so that the only error left is the rounding of the
-//! answer.
+//! The basis of the swept tests (continuous collision detection): a segment against convex shapes. They are
+//! solved in `f64`, so the only error left is the rounding of the result.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-/// The first contact of something that moves in a straight line.
+/// The first contact of a ray or a swept shape.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
-    /// How much of the move was made, from 0 to 1. It is 0 for a move that starts inside.
+    /// The time of impact, as a fraction of the move. It is 0 for a move that starts inside.
     pub fraction: f32,
     /// Where the ray's tip, or the middle of the cylinder's base, is at contact.
     pub at: Vec3,
@@ -16,7 +16,7 @@ pub struct Hit {
 
 impl Hit {
     pub(super) fn new(from: DVec3, delta: DVec3, time: f64, normal: DVec3) -> Self {
-        // Adding and removing this drops the residue that would leave a floor at 0 as 1e-17.
+        // Adding and subtracting this rounds off the error that would put a floor at 1e-17 instead of 0.
         const ROUNDER: f64 = 1024.0;
         let at = (from + delta * time + ROUNDER) - ROUNDER;
         Self { fraction: time as f32, at: at.as_vec3(), normal: normal.as_vec3() }
@@ -27,85 +27,84 @@ pub fn nearest(hits: impl IntoIterator<Item = Hit>) -> Option<Hit> {
     hits.into_iter().min_by(|a, b| a.fraction.total_cmp(&b.fraction))
 }
 
-/// The gap kept between a body and what it touches: a millimetre, or more far from the origin, where
-/// `f32` is coarser than that.
+/// The skin width, which is kept between a body's core and what it touches: a millimetre, or more far from
+/// the origin, where `f32` is coarser than that.
 pub fn skin(position: Vec3) -> f32 {
     (position.abs().max_element() * 4.0 * f32::EPSILON).max(1e-3)
 }
 
 /// The times between which a line is inside a convex shape, and the normal where it enters.
 #[derive(Clone, Copy)]
-pub(super) struct Span {
+pub(super) struct Interval {
     pub enter: f64,
     pub exit: f64,
     pub normal: DVec3,
 }
 
-impl Span {
+impl Interval {
     const ALWAYS: Self = Self { enter: f64::NEG_INFINITY, exit: f64::INFINITY, normal: DVec3::ZERO };
 
-    /// Inside both shapes.
-    pub fn and(self, other: Self) -> Option<Self> {
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let later = if other.enter > self.enter { other } else { self };
         let exit = self.exit.min(other.exit);
         (later.enter <= exit).then_some(Self { exit, ..later })
     }
 
-    /// Inside either of two pieces of one convex shape.
-    pub fn or(self, other: Self) -> Self {
+    /// Valid only for two pieces of one convex shape.
+    pub fn union(self, other: Self) -> Self {
         let earlier = if other.enter < self.enter { other } else { self };
         Self { exit: self.exit.max(other.exit), ..earlier }
     }
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Line {
+pub(super) struct LineSegment {
     pub from: DVec3,
     pub delta: DVec3,
 }
 
-impl Line {
+impl LineSegment {
     pub fn new(from: Vec3, delta: Vec3) -> Self {
         Self { from: from.as_dvec3(), delta: delta.as_dvec3() }
     }
 
-    pub fn first_hit(self, span: Span) -> Option<Hit> {
-        if span.enter > 1.0 || span.exit <= 0.0 {
+    pub fn first_hit(self, interval: Interval) -> Option<Hit> {
+        if interval.enter > 1.0 || interval.exit <= 0.0 {
             return None;
         }
-        let normal = if span.enter.is_finite() { span.normal } else { DVec3::Y };
-        Some(Hit::new(self.from, self.delta, span.enter.max(0.0), normal))
+        let normal = if interval.enter.is_finite() { interval.normal } else { DVec3::Y };
+        Some(Hit::new(self.from, self.delta, interval.enter.max(0.0), normal))
     }
 
-    pub fn in_slab(self, axis: usize, low: f64, high: f64) -> Option<Span> {
+    pub fn in_slab(self, axis: usize, low: f64, high: f64) -> Option<Interval> {
         let (start, speed) = (self.from[axis], self.delta[axis]);
         if speed == 0.0 {
-            return (low..=high).contains(&start).then_some(Span::ALWAYS);
+            return (low..=high).contains(&start).then_some(Interval::ALWAYS);
         }
         let (near, far) = if speed > 0.0 { (low, high) } else { (high, low) };
         let mut normal = DVec3::ZERO;
         normal[axis] = -speed.signum();
-        Some(Span { enter: (near - start) / speed, exit: (far - start) / speed, normal })
+        Some(Interval { enter: (near - start) / speed, exit: (far - start) / speed, normal })
     }
 
-    /// Seen from above.
-    pub fn in_rectangle(self, min: DVec2, max: DVec2) -> Option<Span> {
-        self.in_slab(0, min.x, max.x)?.and(self.in_slab(2, min.y, max.y)?)
+    /// In X and Z only.
+    pub fn in_rectangle(self, min: DVec2, max: DVec2) -> Option<Interval> {
+        self.in_slab(0, min.x, max.x)?.intersection(self.in_slab(2, min.y, max.y)?)
     }
 
-    /// Seen from above.
-    pub fn in_circle(self, centre: DVec2, radius: f64) -> Option<Span> {
+    /// In X and Z only.
+    pub fn in_circle(self, centre: DVec2, radius: f64) -> Option<Interval> {
         let (offset, speed) = (self.from.xz() - centre, self.delta.xz());
         if speed == DVec2::ZERO {
-            return (offset.length() <= radius).then_some(Span::ALWAYS);
+            return (offset.length() <= radius).then_some(Interval::ALWAYS);
         }
         let [enter, exit] = circle_crossings(offset, speed, radius)?;
         let outward = (offset + speed * enter).normalize_or_zero();
-        Some(Span { enter, exit, normal: DVec3::new(outward.x, 0.0, outward.y) })
+        Some(Interval { enter, exit, normal: DVec3::new(outward.x, 0.0, outward.y) })
     }
 
-    pub fn in_cylinder(self, base: DVec3, radius: f64, height: f64) -> Option<Span> {
-        self.in_slab(1, base.y, base.y + height)?.and(self.in_circle(base.xz(), radius)?)
+    pub fn in_cylinder(self, base: DVec3, radius: f64, height: f64) -> Option<Interval> {
+        self.in_slab(1, base.y, base.y + height)?.intersection(self.in_circle(base.xz(), radius)?)
     }
 }
 

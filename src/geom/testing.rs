@@ -1,4 +1,4 @@
-//! What the tests of every folder share.
+//! Helpers for the tests of every module.
 
 use proptest::test_runner::{Config, RngSeed};
 
@@ -18,7 +18,7 @@ pub fn assert_near(value: f32, expected: f32, tolerance: f32) {
     assert!((value - expected).abs() <= tolerance, "{value} is not within {tolerance} of {expected}");
 }
 
-/// The message of what should have failed.
+/// The error message of a result that must be an error.
 #[track_caller]
 pub fn failure<T>(result: anyhow::Result<T>) -> String {
     format!("{:#}", result.err().expect("it should have failed"))

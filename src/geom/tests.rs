@@ -1,5 +1,5 @@
-//! The sweeps against an oracle that shares no code with them: a search along the path for the first
-//! place at which a plain distance formula reaches zero.
+//! Checks the swept tests against an oracle that shares no code with them: a search along the path for the
+//! first point at which a plain distance formula reaches zero.
 
 use glam::{DVec3, Vec3, Vec3Swizzles};
 use rand_pcg::Pcg32;
@@ -43,17 +43,17 @@ impl Cases {
 }
 
 /// Zero or less where the two overlap. Convex in `at`, so it has one minimum along a line.
-fn gap_to_box(at: DVec3, mover: Cylinder, target: Aabb) -> f64 {
+fn gap_to_box(at: DVec3, moving: Cylinder, target: Aabb) -> f64 {
     let (min, max) = (target.min.as_dvec3(), target.max.as_dvec3());
     let beyond = (min - at).max(at - max).xz();
     let across = beyond.max(glam::DVec2::ZERO).length() + beyond.max_element().min(0.0);
-    (across - f64::from(mover.radius)).max(at.y - max.y).max(min.y - at.y - f64::from(mover.height))
+    (across - f64::from(moving.radius)).max(at.y - max.y).max(min.y - at.y - f64::from(moving.height))
 }
 
-fn gap_to_cylinder(at: DVec3, mover: Cylinder, target: Cylinder) -> f64 {
+fn gap_to_cylinder(at: DVec3, moving: Cylinder, target: Cylinder) -> f64 {
     let offset = at - target.base.as_dvec3();
-    let across = offset.xz().length() - f64::from(mover.radius) - f64::from(target.radius);
-    across.max(offset.y - f64::from(target.height)).max(-offset.y - f64::from(mover.height))
+    let across = offset.xz().length() - f64::from(moving.radius) - f64::from(target.radius);
+    across.max(offset.y - f64::from(target.height)).max(-offset.y - f64::from(moving.height))
 }
 
 #[derive(Debug, Default)]
@@ -111,17 +111,18 @@ const POINT: Cylinder = Cylinder { base: Vec3::ZERO, radius: 0.0, height: 0.0 };
 #[test]
 fn cylinder_against_cylinder() {
     agrees_on_every_case(1, |cases, coverage| {
-        let (mover, delta, target) = (cases.cylinder(), cases.vector(6.0), cases.cylinder());
-        let hit = mover.hit_cylinder(delta, target);
-        coverage.check(mover.base, delta, hit, |at| gap_to_cylinder(at, mover, target));
+        let (moving, delta, target) = (cases.cylinder(), cases.vector(6.0), cases.cylinder());
+        let hit = moving.hit_cylinder(delta, target);
+        coverage.check(moving.base, delta, hit, |at| gap_to_cylinder(at, moving, target));
     });
 }
 
 #[test]
 fn cylinder_against_box() {
     agrees_on_every_case(2, |cases, coverage| {
-        let (mover, delta, target) = (cases.cylinder(), cases.vector(6.0), cases.aabb());
-        coverage.check(mover.base, delta, mover.hit_box(delta, target), |at| gap_to_box(at, mover, target));
+        let (moving, delta, target) = (cases.cylinder(), cases.vector(6.0), cases.aabb());
+        coverage
+            .check(moving.base, delta, moving.hit_box(delta, target), |at| gap_to_box(at, moving, target));
     });
 }
 
@@ -157,8 +158,8 @@ fn a_triangle_overlaps_a_cylinder_where_parry_says_so() {
         if triangle.scaled_normal().length() < 0.01 {
             continue;
         }
-        let [a, b, c] = triangle.0.map(index::to_parry);
-        let pose = Pose::from_translation(index::to_parry(cylinder.centre()));
+        let [a, b, c] = triangle.0.map(bvh::to_parry);
+        let pose = Pose::from_translation(bvh::to_parry(cylinder.centre()));
         let gap = |by: f32| {
             let body = shape::Cylinder::new(cylinder.height / 2.0 + by, cylinder.radius + by);
             distance(&pose, &body, &Pose::IDENTITY, &shape::Triangle::new(a, b, c)).unwrap().distance
@@ -173,19 +174,19 @@ fn a_cylinder_stops_at_its_first_touch_of_a_triangle() {
     let (mut cases, mut hits) = (Cases::new(6), 0);
     for _ in 0..CASES {
         let triangle = Triangle([(); 3].map(|()| cases.vector(3.0)));
-        let (mover, delta) = (cases.cylinder(), cases.vector(6.0));
-        if triangle.overlaps(resized(mover, 1e-3)) {
+        let (moving, delta) = (cases.cylinder(), cases.vector(6.0));
+        if triangle.overlaps(resized(moving, 1e-3)) {
             continue;
         }
-        let hit = triangle.hit_by(mover, delta);
+        let hit = triangle.hit_by(moving, delta);
         let free = delta * hit.map_or(1.0, |hit| hit.fraction);
         for step in 0..=16 {
-            let on_the_way = mover.at(mover.base + free * (step as f32 / 16.0));
-            assert!(!triangle.overlaps(resized(on_the_way, -1e-3)), "{triangle:?} {mover:?} {delta}");
+            let midway = moving.at(moving.base + free * (step as f32 / 16.0));
+            assert!(!triangle.overlaps(resized(midway, -1e-3)), "{triangle:?} {moving:?} {delta}");
         }
         if let Some(hit) = hit {
             hits += 1;
-            assert!(triangle.overlaps(resized(mover.at(hit.at), 1e-3)), "{triangle:?} {mover:?} {delta}");
+            assert!(triangle.overlaps(resized(moving.at(hit.at), 1e-3)), "{triangle:?} {moving:?} {delta}");
         }
     }
     assert!(hits > 5_000, "{hits}");

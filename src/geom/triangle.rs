@@ -1,12 +1,12 @@
-//! The two-sided triangle, against upright cylinders.
+//! The two-sided triangle, against rays and against still or swept upright cylinders.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::sweep::{Line, circle_crossings};
+use super::sweep::{LineSegment, circle_crossings};
 use super::{Aabb, Cylinder, Hit, Ray, skin};
 
-/// Neighbours overlap by this much of their size, so that nothing slips between them.
+/// Triangles are enlarged by this fraction, so that nothing slips between neighbours.
 const SEAM: f64 = 1e-7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,24 +31,26 @@ impl Triangle {
 
     /// The fraction of the ray at which it crosses.
     pub fn crossed_by(self, ray: Ray) -> Option<f32> {
-        let corners @ [a, b, c] = self.relative_to(ray.from);
+        let vertices @ [a, b, c] = self.relative_to(ray.from);
         let normal = (b - a).cross(c - a);
         let delta = ray.delta.as_dvec3();
         let time = normal.dot(a) / normal.dot(delta);
-        ((0.0..=1.0).contains(&time) && contains(corners, delta * time)).then_some(time as f32)
+        ((0.0..=1.0).contains(&time) && contains(vertices, delta * time)).then_some(time as f32)
     }
 
-    /// Cuts the triangle to the cylinder's height, then looks at what is left from above.
+    /// Clips the triangle to the cylinder's height, then tests what is left against a circle in X and Z.
     pub fn overlaps(self, cylinder: Cylinder) -> bool {
         let [a, b, c] = self.relative_to(cylinder.base);
         let radius = f64::from(cylinder.radius);
         let height = f64::from(cylinder.height);
         let (mut outline, mut count) = ([DVec2::ZERO; 6], 0);
         for (from, to) in [(a, b), (b, c), (c, a)] {
-            let Some(span) = (Line { from, delta: to - from }).in_slab(1, 0.0, height) else { continue };
-            if span.enter <= 1.0 && span.exit >= 0.0 {
-                outline[count] = from.lerp(to, span.enter.max(0.0)).xz();
-                outline[count + 1] = from.lerp(to, span.exit.min(1.0)).xz();
+            let Some(interval) = (LineSegment { from, delta: to - from }).in_slab(1, 0.0, height) else {
+                continue;
+            };
+            if interval.enter <= 1.0 && interval.exit >= 0.0 {
+                outline[count] = from.lerp(to, interval.enter.max(0.0)).xz();
+                outline[count + 1] = from.lerp(to, interval.exit.min(1.0)).xz();
                 count += 2;
             }
         }
@@ -69,9 +71,9 @@ impl Triangle {
         left != right
     }
 
-    /// The earliest touch among all pairs of features, for a cylinder that starts clear.
+    /// Sweeps a cylinder that starts clear, and returns the earliest contact among all pairs of features.
     pub fn hit_by(self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
-        let corners @ [a, b, c] = self.relative_to(cylinder.base);
+        let vertices @ [a, b, c] = self.relative_to(cylinder.base);
         let mut sweep = FeatureSweep {
             radius: cylinder.radius.into(),
             height: cylinder.height.into(),
@@ -79,12 +81,12 @@ impl Triangle {
             tolerance: f64::from(skin(cylinder.base)) / 2.0,
             first: None,
         };
-        if sweep.face(corners) == Face::Undecided {
+        if sweep.face(vertices) == Face::Undecided {
             for (from, to) in [(a, b), (b, c), (c, a)] {
                 if !sweep.may_reach(from, to) {
                     continue;
                 }
-                sweep.corner(from);
+                sweep.vertex(from);
                 sweep.edge_on_side(from, to - from);
                 sweep.edge_on_rim(from, to - from, 0.0);
                 sweep.edge_on_rim(from, to - from, sweep.height);
@@ -108,7 +110,7 @@ enum Face {
     Undecided,
 }
 
-/// A cylinder whose base starts at the origin, and its first touch so far.
+/// A swept cylinder whose base starts at the origin, and its earliest contact so far.
 struct FeatureSweep {
     radius: f64,
     height: f64,
@@ -119,7 +121,7 @@ struct FeatureSweep {
 }
 
 impl FeatureSweep {
-    fn touch(&mut self, time: f64, normal: DVec3) {
+    fn record_contact(&mut self, time: f64, normal: DVec3) {
         let approach = -normal.dot(self.delta);
         let counts = approach > 0.0 && time <= 1.0 && time * self.delta.length() >= -self.tolerance;
         if counts && self.first.is_none_or(|(earliest, _)| time < earliest) {
@@ -127,7 +129,7 @@ impl FeatureSweep {
         }
     }
 
-    /// A quick look, from the side and from above, that spares most edges the exact tests.
+    /// A conservative test, from the side and from above, that lets most edges skip the exact tests.
     fn may_reach(&self, from: DVec3, to: DVec3) -> bool {
         let radius = self.radius + self.tolerance;
         let low = self.delta.min(DVec3::ZERO) - DVec3::new(radius, self.tolerance, radius);
@@ -141,7 +143,7 @@ impl FeatureSweep {
             && gap * gap <= radius * radius * edge.length_squared()
     }
 
-    fn face(&mut self, corners @ [a, b, c]: [DVec3; 3]) -> Face {
+    fn face(&mut self, vertices @ [a, b, c]: [DVec3; 3]) -> Face {
         let Some(normal) = (b - a).cross(c - a).try_normalize() else { return Face::Undecided };
         let centre = DVec3::Y * (self.height / 2.0);
         let normal = if normal.dot(centre - a) < 0.0 { -normal } else { normal };
@@ -153,17 +155,17 @@ impl FeatureSweep {
             return Face::Decided;
         }
         let time = gap.max(0.0) / approach;
-        if approach > 0.0 && gap >= -self.tolerance && contains(corners, nearest + self.delta * time) {
-            self.touch(time, normal);
+        if approach > 0.0 && gap >= -self.tolerance && contains(vertices, nearest + self.delta * time) {
+            self.record_contact(time, normal);
             return Face::Decided;
         }
         Face::Undecided
     }
 
-    fn corner(&mut self, corner: DVec3) {
-        let backwards = Line { from: corner, delta: -self.delta };
-        if let Some(span) = backwards.in_cylinder(DVec3::ZERO, self.radius, self.height) {
-            self.touch(span.enter, -span.normal);
+    fn vertex(&mut self, vertex: DVec3) {
+        let backwards = LineSegment { from: vertex, delta: -self.delta };
+        if let Some(interval) = backwards.in_cylinder(DVec3::ZERO, self.radius, self.height) {
+            self.record_contact(interval.enter, -interval.normal);
         }
     }
 
@@ -174,11 +176,11 @@ impl FeatureSweep {
         let offset = self.delta * time - from;
         let along = offset.xz().dot(edge.xz()) / edge.xz().length_squared();
         if (0.0..=1.0).contains(&along) && (0.0..=self.height).contains(&(edge.y * along - offset.y)) {
-            self.touch(time, normal);
+            self.record_contact(time, normal);
         }
     }
 
-    /// The pairs (place along the edge, time) at which the edge is level with the rim lie on a line.
+    /// The pairs (position along the edge, time) at which the edge is at the rim's height lie on a line.
     /// Where that line is one radius from the axis, the two touch.
     fn edge_on_rim(&mut self, from: DVec3, edge: DVec3, rim_height: f64) {
         let slope = DVec2::new(edge.y, -self.delta.y);
@@ -194,7 +196,7 @@ impl FeatureSweep {
             let Some(outward) = edge.cross(radial.cross(DVec3::Y)).try_normalize() else { continue };
             let outward = if outward.dot(radial + axial) < 0.0 { -outward } else { outward };
             if (0.0..=1.0).contains(&pair.x) && outward.dot(radial).min(outward.dot(axial)) >= -SEAM {
-                self.touch(pair.y, -outward);
+                self.record_contact(pair.y, -outward);
             }
         }
     }

@@ -1,22 +1,22 @@
-//! A model's triangles with their index.
+//! A triangle mesh for collision, with its BVH.
 
 use parry3d::query::{ShapeCastOptions, cast_shapes};
 
-use super::index::{Index, to_parry};
+use super::bvh::{Bvh, to_parry};
 use super::{Aabb, Pose, Ray, Triangle};
 
 pub struct TriangleSet {
     triangles: Vec<Triangle>,
-    index: Index,
+    bvh: Bvh,
     bounds: Aabb,
 }
 
 impl TriangleSet {
     pub fn new(triangles: impl IntoIterator<Item = Triangle>) -> Self {
         let triangles: Vec<_> = triangles.into_iter().collect();
-        let index = Index::new(triangles.iter().map(|triangle| triangle.bounds()));
+        let bvh = Bvh::new(triangles.iter().map(|triangle| triangle.bounds()));
         let bounds = Aabb::around(triangles.iter().flat_map(|triangle| triangle.0));
-        Self { triangles, index, bounds }
+        Self { triangles, bvh, bounds }
     }
 
     pub fn triangles(&self) -> &[Triangle] {
@@ -30,9 +30,9 @@ impl TriangleSet {
     /// Visits the posed triangles that may touch `region`, in world space.
     pub fn visit(&self, pose: Pose, region: Aabb, mut visitor: impl FnMut(Triangle)) {
         if pose == Pose::IDENTITY {
-            return self.index.visit(region, |i| visitor(self.triangles[i]));
+            return self.bvh.visit(region, |i| visitor(self.triangles[i]));
         }
-        self.index.visit(pose.box_to_local(region), |i| {
+        self.bvh.visit(pose.box_to_local(region), |i| {
             let [a, b, c] = self.triangles[i].0;
             let triangle = Triangle([pose.to_world(a), pose.to_world(b), pose.to_world(c)]);
             if triangle.bounds().intersects(region) {
@@ -43,7 +43,7 @@ impl TriangleSet {
 
     /// The index of the first triangle that the ray crosses, and the fraction at which it does.
     pub fn cast(&self, ray: Ray) -> Option<(usize, f32)> {
-        self.index.cast(ray, |i| self.triangles[i].crossed_by(ray))
+        self.bvh.cast(ray, |i| self.triangles[i].crossed_by(ray))
     }
 
     /// The fraction of `path` at which a ball first touches a triangle.
@@ -52,7 +52,7 @@ impl TriangleSet {
         let start = Pose::from_translation(to_parry(path.from));
         let ball = parry3d::shape::Ball::new(radius);
         let mut first: Option<f32> = None;
-        self.index.visit(path.bounds().grown(radius), |i| {
+        self.bvh.visit(path.bounds().grown(radius), |i| {
             let [a, b, c] = self.triangles[i].0.map(to_parry);
             let triangle = parry3d::shape::Triangle::new(a, b, c);
             let limit = ShapeCastOptions::with_max_time_of_impact(first.unwrap_or(1.0));

@@ -1,4 +1,4 @@
-//! Puts a level together from its description and its models: the world, what is solid, and the starts.
+//! Builds a level from its description and its models: the world, the colliders and the starts.
 
 use std::sync::{Arc, OnceLock};
 
@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::description::Description;
 use super::{Entity, Level, LevelModel, Start, World};
 use crate::assets::{Problems, Texture};
-use crate::geom::{Aabb, CollisionWorld, Shape, Solid};
+use crate::geom::{Aabb, Collider, CollisionWorld, Shape};
 
 pub fn assemble(
     mut description: Description,
@@ -17,28 +17,29 @@ pub fn assemble(
 ) -> Level {
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.drawn.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
-    let reach =
+    let extent =
         Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
-    let reach = reach.map_or(0.0, |reach| reach.xz().max_element().min(super::words::MAX_COORDINATE));
-    let world = description.world.take().map(|line| line.build(reach));
+    let extent = extent.map_or(0.0, |extent| extent.xz().max_element().min(super::words::MAX_COORDINATE));
+    let world = description.world.take().map(|line| line.build(extent));
     for entity in description.entities.iter_mut().filter(|entity| entity.on_ground) {
         entity.pose.position.y +=
             world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
     }
-    let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::pen));
+    let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
 
-    let mut solids = world.as_ref().map(World::solids).unwrap_or_default();
-    solids.reserve_exact(description.platforms.len() + description.entities.len());
-    solids.extend(description.platforms.iter().map(|p| Solid { shape: Shape::Box(p.bounds), line: p.line }));
-    solids.extend(entity_shapes(&description, &models, true));
-    let collision = CollisionWorld::new(solids, world.as_ref().map(World::pen));
+    let mut colliders = world.as_ref().map(World::colliders).unwrap_or_default();
+    colliders.reserve_exact(description.platforms.len() + description.entities.len());
+    colliders
+        .extend(description.platforms.iter().map(|p| Collider { shape: Shape::Box(p.bounds), line: p.line }));
+    colliders.extend(entity_colliders(&description, &models, true));
+    let collision = CollisionWorld::new(colliders, world.as_ref().map(World::boundary));
 
     Level {
         name: String::new(),
         file: String::new(),
         bundle: Arc::default(),
         starts: starts(&description, world.as_ref(), &collision, problems),
-        ghosts: CollisionWorld::new(entity_shapes(&description, &models, false).collect(), None),
+        ghosts: CollisionWorld::new(entity_colliders(&description, &models, false).collect(), None),
         entities: (description.entities.iter())
             .map(|entity| Entity { model: entity.model, pose: entity.pose })
             .collect(),
@@ -57,7 +58,7 @@ pub fn assemble(
     }
 }
 
-/// Around the entities, the platforms and the starts.
+/// The bounds of the entities, the platforms and the starts.
 fn placed_bounds(description: &Description, model_bounds: &[Aabb]) -> Aabb {
     let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
     let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
@@ -65,15 +66,15 @@ fn placed_bounds(description: &Description, model_bounds: &[Aabb]) -> Aabb {
     entities.chain(description.platforms.iter().map(|platform| platform.bounds)).fold(points, Aabb::union)
 }
 
-/// Of the entities that are solid, or else of the ghosts.
-fn entity_shapes(
+/// The colliders of the solid entities, or else of the ghosts.
+fn entity_colliders(
     description: &Description,
     models: &[LevelModel],
     solid: bool,
-) -> impl Iterator<Item = Solid> {
+) -> impl Iterator<Item = Collider> {
     description.entities.iter().filter(move |entity| entity.solid == solid).filter_map(|entity| {
         let shape = Shape::Mesh(models[entity.model].solid.clone()?, entity.pose);
-        Some(Solid { shape, line: entity.line.number })
+        Some(Collider { shape, line: entity.line.number })
     })
 }
 
@@ -83,18 +84,18 @@ fn starts(
     collision: &CollisionWorld,
     problems: &mut Problems,
 ) -> Vec<Start> {
-    // On hills a maker cannot know the height, so a start under them is lifted without a word.
+    // An author cannot know the terrain's height, so a start under it is raised with no warning.
     let lifted = |at: Vec3| match world.and_then(|world| world.terrain.as_ref()) {
         Some(terrain) => at.with_y(at.y.max(terrain.height(at) + description.body.radius)),
         None => at,
     };
-    let freed = |at: Vec3| collision.nearest_room(description.body.at(at), |_| true);
+    let depenetrated = |at: Vec3| collision.nearest_free_position(description.body.at(at), |_| true);
     let fighters = description.starts.iter().map(|&(start, line)| {
         (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
     });
     let written = description.player.into_iter().chain(fighters).map(|(start, line)| {
         let wanted = lifted(start.position);
-        let position = freed(wanted);
+        let position = depenetrated(wanted);
         if position != wanted {
             let help = format!(
                 "it moves to the nearest free place, {:.2} {:.2} {:.2}",
@@ -110,7 +111,7 @@ fn starts(
         let boxes = description.platforms.iter().map(|platform| platform.bounds).filter(|_| world.is_none());
         let floor = boxes.max_by(|a, b| area(a).total_cmp(&area(b)).then(b.max.y.total_cmp(&a.max.y)));
         let position = floor.map_or(Vec3::ZERO, |floor| floor.centre().with_y(floor.max.y));
-        starts.push(Start { position: freed(lifted(position)), ..Start::default() });
+        starts.push(Start { position: depenetrated(lifted(position)), ..Start::default() });
     }
     starts
 }

@@ -1,4 +1,4 @@
-//! What a level file says, before any file that it names is read.
+//! A parsed level file, before any file that it names is read.
 
 use glam::Vec3;
 
@@ -14,7 +14,7 @@ pub struct Description<'a> {
     pub models: Vec<ModelLine<'a>>,
     pub entities: Vec<EntityLine<'a>>,
     pub platforms: Vec<Platform>,
-    pub textures: Vec<Named<'a>>,
+    pub textures: Vec<FileRef<'a>>,
     pub player: Option<(Start, Line<'a>)>,
     pub starts: Vec<(Start, Line<'a>)>,
     pub bunny_starts: Vec<Vec3>,
@@ -26,7 +26,7 @@ pub struct Description<'a> {
 
 /// A file's name as written.
 #[derive(Clone, Copy)]
-pub struct Named<'a> {
+pub struct FileRef<'a> {
     pub name: &'a str,
     pub line: Line<'a>,
     /// Which of the assets directories it is in.
@@ -34,7 +34,7 @@ pub struct Named<'a> {
 }
 
 pub struct ModelLine<'a> {
-    pub file: Named<'a>,
+    pub file: FileRef<'a>,
     pub texture: Option<usize>,
 }
 
@@ -50,7 +50,7 @@ pub struct EntityLine<'a> {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Platform {
     pub bounds: Aabb,
-    /// Linear.
+    /// In linear RGB.
     pub colour: Option<Vec3>,
     pub texture: Option<usize>,
     /// Metres covered by one repeat of the texture.
@@ -63,7 +63,7 @@ pub struct Platform {
 pub struct Start {
     pub position: Vec3,
     pub aim: Aim,
-    /// 0 for one that the file does not give.
+    /// 0 for a generated start.
     pub line: u32,
 }
 

@@ -42,17 +42,17 @@ impl Lamp {
 }
 
 #[derive(Clone, Copy, Default)]
-enum Hour {
+enum TimeOfDay {
     #[default]
     Day,
     Dusk,
     Night,
 }
 
-/// What the file sets; the hour supplies the rest.
+/// What the file sets. The time of day supplies the rest.
 #[derive(Default)]
 pub struct LightingLines {
-    hour: Hour,
+    time_of_day: TimeOfDay,
     sky: Option<[Vec3; 2]>,
     sun: Option<(Vec3, Vec3)>,
     ambient: Option<Vec3>,
@@ -68,7 +68,7 @@ impl LightingLines {
         }
         words.expect(&[3, 6])?;
         let Some(toward) = words.point(0)?.try_normalize() else {
-            return words.wrong("", "the direction to the sun has no length");
+            return words.fail("", "the direction to the sun has no length");
         };
         let power = words.option_in("power", 0.0..=100.0)?.unwrap_or(0.8);
         self.sun = Some((toward, words.colour(3)?.unwrap_or(Vec3::ONE) * power));
@@ -98,10 +98,10 @@ impl LightingLines {
     }
 
     pub fn sky(&mut self, words: &Words) -> Parsed<()> {
-        let hours = [("day", Hour::Day), ("dusk", Hour::Dusk), ("night", Hour::Night)];
-        let named = hours.into_iter().find(|(name, _)| words.option(name).is_some());
-        words.expect(if named.is_some() { &[0, 6] } else { &[6] })?;
-        self.hour = named.map_or(Hour::Day, |(_, hour)| hour);
+        let presets = [("day", TimeOfDay::Day), ("dusk", TimeOfDay::Dusk), ("night", TimeOfDay::Night)];
+        let preset = presets.into_iter().find(|(name, _)| words.option(name).is_some());
+        words.expect(if preset.is_some() { &[0, 6] } else { &[6] })?;
+        self.time_of_day = preset.map_or(TimeOfDay::Day, |(_, time_of_day)| time_of_day);
         self.sky = words.colour(0)?.zip(words.colour(3)?).map(Into::into);
         Ok(())
     }
@@ -116,18 +116,18 @@ impl LightingLines {
 
     /// `extent` is the level's width, which the default fog stays beyond.
     pub fn finish(self, extent: f32) -> Lighting {
-        let (sky, toward_sun, sun, ambient, stars) = match self.hour {
-            Hour::Day => {
+        let (sky, toward_sun, sun, ambient, stars) = match self.time_of_day {
+            TimeOfDay::Day => {
                 ([[0.25, 0.5, 0.9], [0.75, 0.85, 0.95]], [0.45, 0.75, 0.5], [0.9; 3], [0.64, 0.65, 0.69], 0.0)
             }
-            Hour::Dusk => (
+            TimeOfDay::Dusk => (
                 [[0.09, 0.1, 0.29], [0.85, 0.5, 0.45]],
                 [-0.7, 0.45, 0.4],
                 [0.9, 0.72, 0.55],
                 [0.5, 0.48, 0.6],
                 0.7,
             ),
-            Hour::Night => (
+            TimeOfDay::Night => (
                 [[0.02, 0.03, 0.1], [0.13, 0.16, 0.3]],
                 [0.3, 0.8, 0.4],
                 [0.45, 0.5, 0.62],

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::assemble::assemble;
-use super::description::{Description, EntityLine, Named};
+use super::description::{Description, EntityLine, FileRef};
 use super::parse::parse;
 use super::world::WorldLine;
 use super::{CachePins, Level, LevelModel, Start};
@@ -27,9 +27,9 @@ static GOOD_LOADS: WeakCache<String, CachePins> = WeakCache::new();
 pub struct LoadResult {
     pub level: Level,
     pub problems: Problems,
-    /// Whether it can replace a good world: its only errors, if any, are models that are not there.
+    /// Whether it may replace a running level: its only errors, if any, are missing models.
     pub is_whole: bool,
-    /// The paths whose change calls for a new load.
+    /// The paths to watch for changes.
     pub paths: BTreeSet<PathBuf>,
 }
 
@@ -64,8 +64,8 @@ pub fn load_text(name: &str, text: &str) -> LoadResult {
 pub fn load(files: Files) -> LoadResult {
     let main = files.main().to_owned();
     let file = files.display(files.main());
-    let mut load = Load { loader: Loader::new(files), decoded: Vec::new(), is_blank: false };
-    let mut level = if is_model_name(&main) { load.model_on_show() } else { load.level_file(&main, &file) };
+    let mut load = LevelLoader { loader: Loader::new(files), decoded: Vec::new(), is_blank: false };
+    let mut level = if is_model_name(&main) { load.model_preview() } else { load.level_file(&main, &file) };
     let Loader { files, problems, missing_models, .. } = load.loader;
     let (bundle, paths) = files.finish();
     let name = main.rsplit([':', '/']).next().unwrap_or(&main);
@@ -88,15 +88,15 @@ fn cache_pins(level: &Level, decoded: Vec<Arc<DecodedModel>>, is_good: bool) -> 
     }
 }
 
-struct Load {
+struct LevelLoader {
     loader: Loader,
     decoded: Vec<Arc<DecodedModel>>,
-    /// An editor empties a file before it writes it, so that moment does not count as a level.
+    /// An editor truncates a file before writing it, so an empty file must not replace a running level.
     is_blank: bool,
 }
 
-impl Load {
-    /// `file` is its name as a person would look for it.
+impl LevelLoader {
+    /// `file` is its path, for messages.
     fn level_file(&mut self, name: &str, file: &str) -> Level {
         let bytes = self.loader.files.read(name, MAX_LEVEL_MIB, "a level").unwrap_or_else(|error| {
             let mut problem =
@@ -127,26 +127,26 @@ impl Load {
         }
         if description.world.is_none() && description.platforms.is_empty() {
             let line = Line { file: "", number: 0, text: "" };
-            description.textures.push(Named { name: "builtin:grass.png", line, folder: 0 });
+            description.textures.push(FileRef { name: "builtin:grass.png", line, folder: 0 });
             description.world = Some(WorldLine::flat(description.textures.len() - 1));
         }
         let textures: Vec<_> =
-            description.textures.iter().map(|named| self.texture(&description, named)).collect();
+            description.textures.iter().map(|file_ref| self.texture(&description, file_ref)).collect();
         let (models, model_of_line) = self.models(&description, &textures);
         for entity in &mut description.entities {
             entity.model = model_of_line[entity.model];
         }
-        warn_of_twins(&description, &mut self.loader.problems);
+        warn_of_duplicates(&description, &mut self.loader.problems);
         assemble(description, models, textures, &mut self.loader.problems)
     }
 
-    fn texture(&mut self, description: &Description, named: &Named) -> Option<Arc<Texture>> {
-        let folder = self.folder(description, named);
-        self.loader.texture(&folder, named.name, &|message| named.line.error(named.name, message))
+    fn texture(&mut self, description: &Description, file_ref: &FileRef) -> Option<Arc<Texture>> {
+        let folder = self.folder(description, file_ref);
+        self.loader.texture(&folder, file_ref.name, &|message| file_ref.line.error(file_ref.name, message))
     }
 
-    fn folder(&self, description: &Description, named: &Named) -> String {
-        let folder = description.folders.get(named.folder).map_or("", |(folder, _)| folder);
+    fn folder(&self, description: &Description, file_ref: &FileRef) -> String {
+        let folder = description.folders.get(file_ref.folder).map_or("", |(folder, _)| folder);
         join(self.loader.files.main(), folder)
     }
 
@@ -158,13 +158,13 @@ impl Load {
     ) -> (Vec<LevelModel>, Vec<usize>) {
         let mut models = Vec::new();
         let mut by_file = BTreeMap::new();
-        let mut by_pairing = BTreeMap::new();
+        let mut by_combination = BTreeMap::new();
         let lines = description.models.iter().map(|line| {
             let name = join(&self.folder(description, &line.file), line.file.name);
             let texture = line.texture.and_then(|index| textures[index].clone());
-            let pairing = (name.clone(), texture.as_ref().map(|texture| texture.name.clone()));
-            *by_pairing.entry(pairing).or_insert_with(|| {
-                let Named { name: written, line, .. } = line.file;
+            let combination = (name.clone(), texture.as_ref().map(|texture| texture.name.clone()));
+            *by_combination.entry(combination).or_insert_with(|| {
+                let FileRef { name: written, line, .. } = line.file;
                 let decoded = by_file.entry(name).or_insert_with_key(|name| {
                     DecodedModel::load(&mut self.loader, name, &|message| line.error(written, message))
                 });
@@ -178,19 +178,20 @@ impl Load {
     }
 
     /// The model on plain ground, with the start placed so that all of it is in view.
-    fn model_on_show(&mut self) -> Level {
+    fn model_preview(&mut self) -> Level {
         let decoded = DecodedModel::load_main(&mut self.loader);
         let model = level_model(decoded.as_deref(), None);
         self.decoded.extend(decoded);
         let bounds = model.drawn.bounds();
         let longest = bounds.size().max_element();
         let scale = if (0.3..=50.0).contains(&longest) { 1.0 } else { 3.0 / longest.max(1e-12) };
-        // A hair above the ground, so that a flat model does not flicker in it.
+        // Slightly above the ground, so that a flat model does not z-fight with it.
         let position = Vec3::Y * 0.01 - bounds.centre().with_y(bounds.min.y) * scale;
         let pose = Pose { position, scale, ..Pose::IDENTITY };
         let text = "world flat texture=builtin:panel.png tile=1 size=200";
         let description = parse("", text, &mut self.loader).unwrap_or_default();
-        let textures = description.textures.iter().map(|named| self.texture(&description, named)).collect();
+        let textures =
+            description.textures.iter().map(|file_ref| self.texture(&description, file_ref)).collect();
         let line = Line { file: "", number: 0, text: "" };
         let entities = vec![EntityLine { model: 0, pose, solid: true, on_ground: false, line }];
         let mut level = assemble(
@@ -221,14 +222,14 @@ fn level_model(decoded: Option<&DecodedModel>, texture: Option<Arc<Texture>>) ->
     LevelModel { drawn, solid: decoded.map(DecodedModel::collision) }
 }
 
-fn warn_of_twins(description: &Description, problems: &mut Problems) {
-    let spots = description
+fn warn_of_duplicates(description: &Description, problems: &mut Problems) {
+    let positions = description
         .entities
         .iter()
         .map(|entity| (entity.pose.position * 1000.0).round().as_ivec3().to_array());
-    let mut spots: Vec<_> = spots.zip(0_usize..).collect();
-    spots.sort_unstable();
-    for pair in spots.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+    let mut positions: Vec<_> = positions.zip(0_usize..).collect();
+    positions.sort_unstable();
+    for pair in positions.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         let [first, second] = [0, 1].map(|i| description.entities[pair[i].1].line);
         let problem = second.error("", format!("the entity of line {} is in the same spot", first.number));
         problems.add(problem.help("move or remove one").warning());

@@ -25,7 +25,7 @@ use crate::geom::{Aabb, CollisionWorld, Pose, TriangleSet};
 pub struct Level {
     /// The file's name without its folder or extension.
     pub name: String,
-    /// The file as a person would look for it.
+    /// The file's path, for messages.
     pub file: String,
     pub bundle: Arc<Bundle>,
     pub world: Option<World>,
@@ -34,19 +34,19 @@ pub struct Level {
     pub entities: Vec<Entity>,
     /// Indexed by the `texture` fields of the world and the platforms.
     pub textures: Vec<Option<Arc<Texture>>>,
-    /// Never empty, and clear of anything solid. The first is the player's.
+    /// Never empty, and clear of every collider. The first is the player's.
     pub starts: Vec<Start>,
     pub bunny_starts: Vec<Vec3>,
     pub body: BodyShape,
     pub lighting: Lighting,
     pub collision: CollisionWorld,
-    /// The entities that stop nothing, for the maker to point at.
+    /// The `ghost` entities. They block nothing, but the level tools can pick them.
     pub ghosts: CollisionWorld,
-    /// Holds the ground that can be walked on and all that is placed.
+    /// The bounds of the walkable ground and of everything placed.
     pub bounds: Aabb,
-    /// Set when the file was a single model, to be looked at.
+    /// Set when the file was a single model, loaded as a preview.
     pub is_model: bool,
-    /// Of its file, once one has been asked for.
+    /// The lines of its file, split on first use.
     lines: OnceLock<Vec<Box<str>>>,
     /// Its own and, if it has errors, those of the last load of its file that had none.
     cache_pins: Vec<Arc<CachePins>>,
@@ -59,10 +59,10 @@ struct CachePins {
     _textures: Vec<Option<Arc<Texture>>>,
 }
 
-/// One for each pairing of a model file and a texture.
+/// One for each combination of a model file and a texture.
 pub struct LevelModel {
     pub drawn: Arc<Model>,
-    /// Shared by the pairings of one file. It is absent for a placeholder.
+    /// The collision mesh, shared by all combinations of one file. A placeholder has none.
     pub solid: Option<Arc<TriangleSet>>,
 }
 
@@ -72,15 +72,15 @@ pub struct Entity {
 }
 
 impl Level {
-    /// A body this far below the lowest solid has fallen out.
+    /// The kill plane: a body below this height has fallen out.
     pub fn fall_limit(&self) -> f32 {
         self.collision.bounds().min.y.min(self.bounds.min.y) - 30.0
     }
 
-    /// The floor, when there is nothing to bump into but the boundary.
+    /// The floor's bounds, if it is flat and only the boundary can be hit.
     pub fn bare_floor(&self) -> Option<Aabb> {
         let world = self.world.as_ref().filter(|world| !matches!(world.kind, WorldKind::Hills { .. }))?;
-        (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.pen())
+        (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.boundary())
     }
 
     /// A line of the level's file, counted from 1.

@@ -1,8 +1,8 @@
-//! Reads a level's lines into a [`Description`], noting every problem on the way.
+//! Parses a level's lines into a [`Description`], and collects every problem.
 
 use glam::Vec3;
 
-use super::description::{BodyShape, Description, EntityLine, ModelLine, Named, Platform, Start};
+use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Platform, Start};
 use super::words::{MAX_COORDINATE, Words, code_of, keywords, split, unquoted};
 use super::world::{WorldKeyword, WorldLine};
 use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
@@ -29,7 +29,7 @@ keywords! {
     }
 }
 
-/// Gives nothing when the text is past a limit.
+/// Returns `None` when the text is past a limit.
 pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<Description<'a>> {
     let mut parser = Parser { level: Description::default(), loader, model: None, texture: None, tile: 2.0 };
     for line in text::lines(file, text) {
@@ -55,9 +55,9 @@ fn folder_of(line: Line) -> String {
 struct Parser<'a, 'l> {
     level: Description<'a>,
     loader: &'l mut Loader,
-    /// What `e` lines place. The inner value is absent after a bad `m` line, whose entities are dropped.
+    /// The model for `e` lines. It is `Some(None)` after a bad `m` line, whose entities are dropped.
     model: Option<Option<usize>>,
-    /// What `p` lines are covered with.
+    /// The texture for `p` lines.
     texture: Option<usize>,
     tile: f32,
 }
@@ -135,12 +135,12 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn named(&self, name: &'a str, line: Line<'a>) -> Named<'a> {
-        Named { name: unquoted(name), line, folder: self.level.folders.len().saturating_sub(1) }
+    fn file_ref(&self, name: &'a str, line: Line<'a>) -> FileRef<'a> {
+        FileRef { name: unquoted(name), line, folder: self.level.folders.len().saturating_sub(1) }
     }
 
     fn add_texture(&mut self, name: &'a str, line: Line<'a>) -> usize {
-        self.level.textures.push(self.named(name, line));
+        self.level.textures.push(self.file_ref(name, line));
         self.level.textures.len() - 1
     }
 
@@ -152,7 +152,7 @@ impl<'a> Parser<'a, '_> {
         };
         let (name, texture) = rest.split_at(end_of(last));
         let texture = (!texture.is_empty()).then(|| self.add_texture(texture, line));
-        self.level.models.push(ModelLine { file: self.named(name, line), texture });
+        self.level.models.push(ModelLine { file: self.file_ref(name, line), texture });
         self.model = Some(Some(self.level.models.len() - 1));
         Ok(())
     }
@@ -181,25 +181,25 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    /// The line has meant three things over the years, with no mark of which.
+    /// buffdog and severin gave `i` three meanings and no version mark, so the values decide which is meant.
     fn body(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[3])?;
         let height = words.number_in(words.values[0], 0.1..=20.0, "a height")?;
         let width = words.number_in(words.values[1], 0.05..=20.0, "a width")?;
         let eye = words.number_in(words.values[2], 0.0..=height, "an eye height")?;
-        let mut doubt = |word, message: String, help: &str| {
+        let mut warn = |word, message: String, help: &str| {
             self.loader.problems.add(words.line.error(word, message).help(help).warning());
         };
         let (is_half_width, is_from_centre) = (width <= 0.3, eye <= height / 2.0);
         if is_half_width {
             let message = format!("read as buffdog's half-width, so fighters are {} m wide", 2.0 * width);
-            doubt(words.values[1], message, "write the full width to remove the doubt");
+            warn(words.values[1], message, "write the full width to remove the doubt");
         }
         let start_height = if is_from_centre { height / 2.0 } else { 0.0 };
         if is_from_centre {
             let message =
                 "read as late severin: the eye and the `f` positions are measured from the body's centre";
-            doubt(words.values[2], message.to_owned(), "measure both from the feet to remove the doubt");
+            warn(words.values[2], message.to_owned(), "measure both from the feet to remove the doubt");
         }
         let radius = if is_half_width { width } else { width / 2.0 };
         self.level.body = BodyShape { height, radius, eye: (eye + start_height).min(height - 0.01) };
@@ -234,7 +234,7 @@ impl<'a> Parser<'a, '_> {
             Some(rest)
         };
         let Some(name) = name.filter(|name| !name.is_empty()) else {
-            return words.wrong("", "this names no texture");
+            return words.fail("", "this names no texture");
         };
         self.texture = (!name.trim().eq_ignore_ascii_case("none")).then(|| self.add_texture(name, line));
         Ok(())

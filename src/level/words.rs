@@ -43,11 +43,11 @@ pub(super) use keywords;
 /// The line up to its comment. A `#` within quotes is part of a name.
 pub fn code_of(line: Line<'_>) -> &str {
     let mut in_quotes = false;
-    let mut parts = line.text.split(|c| {
+    let mut pieces = line.text.split(|c| {
         in_quotes ^= QUOTES.contains(&c);
         c == '#' && !in_quotes
     });
-    parts.next().unwrap_or_default().trim()
+    pieces.next().unwrap_or_default().trim()
 }
 
 pub fn unquoted(word: &str) -> &str {
@@ -69,7 +69,7 @@ pub struct Words<'a> {
     pub line: Line<'a>,
     pub values: Vec<&'a str>,
     options: Vec<(&'a str, &'a str)>,
-    /// The line's right form, shown when it is wrong.
+    /// The line's syntax, shown as help for an error.
     form: &'static str,
 }
 
@@ -96,11 +96,11 @@ impl<'a> Words<'a> {
         Ok(words)
     }
 
-    pub fn wrong<T>(&self, word: &str, message: impl Into<String>) -> Parsed<T> {
+    pub fn fail<T>(&self, word: &str, message: impl Into<String>) -> Parsed<T> {
         self.line.fail(word, message, format!("write `{}`", self.form))
     }
 
-    /// Checks the count of values, unless one of them is a better thing to point at.
+    /// Checks the number of values. A malformed value is reported first, as the likelier cause.
     pub fn expect(&self, counts: &[usize]) -> Parsed<usize> {
         let count = self.values.len();
         if counts.contains(&count) {
@@ -110,7 +110,7 @@ impl<'a> Words<'a> {
             (0..count).try_for_each(|index| self.angle(index).map(drop))?;
         }
         let wanted = counts.iter().map(usize::to_string).collect::<Vec<_>>().join(" or ");
-        self.wrong("", format!("this line has {count} values and takes {wanted}"))
+        self.fail("", format!("this line has {count} values and takes {wanted}"))
     }
 
     pub fn number_in(&self, word: &str, range: RangeInclusive<f32>, what: &str) -> Parsed<f32> {
@@ -160,10 +160,10 @@ impl<'a> Words<'a> {
         }
     }
 
-    /// Written as a colour picker shows it, and returned linear.
+    /// Reads sRGB, and returns linear RGB.
     pub fn colour(&self, from: usize) -> Parsed<Option<Vec3>> {
-        let part = |index: usize| self.number_in(self.values[index], 0.0..=1.0, "a part of a colour");
-        (self.values.len() >= from + 3).then(|| Self::vector(from, part).map(linear_from_srgb)).transpose()
+        let channel = |index: usize| self.number_in(self.values[index], 0.0..=1.0, "a part of a colour");
+        (self.values.len() >= from + 3).then(|| Self::vector(from, channel).map(linear_from_srgb)).transpose()
     }
 
     pub fn option(&self, name: &str) -> Option<&'a str> {

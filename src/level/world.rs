@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::words::{MAX_COORDINATE, Words, keywords};
 use crate::assets::text::{Parsed, quoted};
-use crate::geom::{Aabb, Pose, Shape, Solid, Triangle, TriangleSet};
+use crate::geom::{Aabb, Collider, Pose, Shape, Triangle, TriangleSet};
 
 const MAX_QUADS: u32 = 512;
 /// The ground goes on this far past an open world's boundary, for rockets and balls to land on.
@@ -20,7 +20,7 @@ pub enum WorldKind {
         height: f32,
         seed: i32,
     },
-    /// The last two are textures.
+    /// `walls` and `roof` are texture indices.
     Enclosed {
         height: f32,
         wall_quads: [u32; 2],
@@ -125,7 +125,7 @@ pub struct World {
 
 impl World {
     /// Bodies stay within this box's horizontal extent.
-    pub fn pen(&self) -> Aabb {
+    pub fn boundary(&self) -> Aabb {
         let (low, high) = match self.kind {
             WorldKind::Flat => (0.0, 0.0),
             WorldKind::Hills { height, .. } => (-height, height),
@@ -139,7 +139,7 @@ impl World {
         self.terrain.as_ref().map_or(0.0, |terrain| terrain.height(at))
     }
 
-    pub(super) fn solids(&self) -> Vec<Solid> {
+    pub(super) fn colliders(&self) -> Vec<Collider> {
         let slab = |min: [f32; 3], max: [f32; 3]| Shape::Box(Aabb { min: min.into(), max: max.into() });
         let (inner, outer) = (self.size / 2.0, self.size / 2.0 + 1.0);
         let shapes = match (self.kind, &self.terrain) {
@@ -162,12 +162,12 @@ impl World {
                 vec![slab([-edge, -1.0, -edge], [edge, 0.0, edge])]
             }
         };
-        shapes.into_iter().map(|shape| Solid { shape, line: self.line }).collect()
+        shapes.into_iter().map(|shape| Collider { shape, line: self.line }).collect()
     }
 }
 
-/// Noise sampled on a square grid, at height 0 at the origin. Each cell is two triangles, split from
-/// its lowest corner in X and Z to its highest.
+/// A heightfield of noise on a square grid, with height 0 at the origin. Each cell is two triangles, split
+/// from its lowest corner in X and Z to its highest.
 pub struct Terrain {
     noise: FastNoiseLite,
     amplitude: f32,

@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 
 use serde_json::Value;
 
-/// A working directory that is also the game's home, so that no test meets the user's own files.
+/// A temporary working directory that is also the game's home, so that no test touches the user's files.
 pub struct Sandbox {
     folder: tempfile::TempDir,
     /// The `--device-class` that every command is given, if any.

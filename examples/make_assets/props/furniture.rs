@@ -3,22 +3,22 @@
 use glam::{Affine3A, vec3};
 
 use super::*;
-use crate::kit::*;
+use crate::prop_builder::*;
 
 /// The lantern is 3.7 m up.
-pub fn lamp(kit: &mut Kit) {
+pub fn lamp(kit: &mut PropBuilder) {
     kit.with(PLAIN, IRON).facets(&[[0.2, -0.3], [0.16, 0.6], [0.06, 0.8], [0.05, 3.3], [0.18, 3.45]], 4);
     kit.facets(&[[0.0, 4.0], [0.36, 4.0], [0.0, 4.4]], 4);
     kit.with(GLOW, FLAME).facets(&[[0.16, 3.45], [0.26, 4.0]], 4);
 }
 
-pub fn barrel(kit: &mut Kit) {
+pub fn barrel(kit: &mut PropBuilder) {
     kit.with(PLAIN, [0.66, 0.46, 0.28]).facets(&[[0.38, 0.0], [0.48, 0.4], [0.48, 0.75], [0.38, 1.15]], 8);
     kit.with(PLANKS, WHITE).facets(&[[0.38, 1.15], [0.0, 1.15]], 8);
     kit.with(PLAIN, IRON).facets(&[[0.45, 0.2], [0.475, 0.3]], 8).facets(&[[0.475, 0.85], [0.45, 0.95]], 8);
 }
 
-pub fn crate_(kit: &mut Kit) {
+pub fn crate_(kit: &mut PropBuilder) {
     kit.with(PLANKS, WHITE).block([-0.58, 0.0, -0.58], [0.58, 1.2, 0.58]);
     kit.with(PLAIN, [0.55, 0.38, 0.24]).radial(4, |kit, _| {
         kit.rect([-0.6, 0.0], [-0.45, 1.2], 0.6).rect([0.45, 0.0], [0.6, 1.2], 0.6);
@@ -27,7 +27,7 @@ pub fn crate_(kit: &mut Kit) {
     });
 }
 
-pub fn bench(kit: &mut Kit) {
+pub fn bench(kit: &mut PropBuilder) {
     kit.with(PLANKS, WHITE)
         .block([-1.0, 0.42, -0.25], [1.0, 0.5, 0.28])
         .block([-1.0, 0.65, -0.3], [1.0, 1.0, -0.24]);
@@ -41,7 +41,7 @@ pub fn bench(kit: &mut Kit) {
 }
 
 /// A laid table 5 m long, with a bench on each side.
-pub fn table(kit: &mut Kit) {
+pub fn table(kit: &mut PropBuilder) {
     kit.with(PLANKS, WHITE).block([-2.5, 0.8, -0.65], [2.5, 0.92, 0.65]);
     kit.with(PLAIN, BLUE).block([-2.52, 0.7, -0.2], [2.52, 0.94, 0.2]);
     kit.radial(2, |kit, _| {
@@ -60,7 +60,7 @@ pub fn table(kit: &mut Kit) {
     });
 }
 
-fn carrot(kit: &mut Kit) {
+fn carrot(kit: &mut PropBuilder) {
     kit.at(Affine3A::from_rotation_z(-1.571), |kit| {
         kit.with(PLAIN, CARROT).facets(&[[0.04, 0.0], [0.0, 0.36]], 3);
         kit.with(PLAIN, LEAF).facets(&[[0.0, -0.14], [0.04, 0.0]], 3);
@@ -68,7 +68,7 @@ fn carrot(kit: &mut Kit) {
 }
 
 /// 4 m long.
-pub fn fence(kit: &mut Kit) {
+pub fn fence(kit: &mut PropBuilder) {
     for x in [-1.33, 0.0, 1.33] {
         kit.with(PLAIN, CREAM)
             .at(moved(x, 0.0, 0.0), |kit| _ = kit.facets(&[[0.07, -0.6], [0.07, 1.0], [0.0, 1.12]], 4));
@@ -77,7 +77,7 @@ pub fn fence(kit: &mut Kit) {
 }
 
 /// Striped cloth that slopes down from the X axis to `reach` in front of it.
-pub fn awning(kit: &mut Kit, half: f32, reach: f32, colour: Colour) {
+pub fn awning(kit: &mut PropBuilder, half: f32, reach: f32, colour: Colour) {
     let (stripes, y) = ((2.0 * half) as u32 * 2 + 1, -0.45 * reach);
     for stripe in 0..stripes {
         let [left, right] =
@@ -88,7 +88,7 @@ pub fn awning(kit: &mut Kit, half: f32, reach: f32, colour: Colour) {
     }
 }
 
-pub fn stall(kit: &mut Kit, cloth: Colour) {
+pub fn stall(kit: &mut PropBuilder, cloth: Colour) {
     kit.with(PLANKS, WHITE).block([-1.6, 0.0, -0.2], [1.6, 0.9, 0.95]);
     kit.radial(2, |kit, _| {
         kit.at(moved(0.0, 3.15, 0.0), |kit| awning(kit, 1.85, 1.35, cloth));
@@ -102,7 +102,7 @@ pub fn stall(kit: &mut Kit, cloth: Colour) {
 }
 
 /// A string of flags 10 m long, which hangs from the height of its origin.
-pub fn bunting(kit: &mut Kit) {
+pub fn bunting(kit: &mut PropBuilder) {
     let point = |step: f32| vec3(step * 0.625 - 5.0, 0.9 * ((step / 8.0 - 1.0).powi(2) - 1.0), 0.0);
     for (i, colour) in [RED, GOLD, BLUE, WHITE].into_iter().cycle().take(16).enumerate() {
         let (from, to, lift) = (point(i as f32), point(i as f32 + 1.0), vec3(0.0, 0.03, 0.0));

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 
 use super::*;
-use crate::kit::*;
+use crate::prop_builder::*;
 
 const STOREY: f32 = 3.0;
 
@@ -13,7 +13,7 @@ pub struct House {
     storeys: u32,
     wall: (Material, Colour),
     roof: Colour,
-    /// Of the door and the shutters.
+    /// The colour of the door and the shutters.
     paint: Colour,
     gable_in_front: bool,
     half_timbered: bool,
@@ -55,7 +55,7 @@ impl House {
         STOREY * self.storeys as f32 + 0.3
     }
 
-    pub fn build(&self, kit: &mut Kit) {
+    pub fn build(&self, kit: &mut PropBuilder) {
         let (x, z) = (self.width / 2.0, self.depth / 2.0);
         // The footing goes deep, so that a house can stand on a slope.
         kit.with(STONE, SHADE).block([-x - 0.08, -2.0, -z - 0.08], [x + 0.08, 0.7, z + 0.08]);
@@ -67,7 +67,7 @@ impl House {
         kit.at(moved(0.0, self.height(), 0.0) * turned(turn), |kit| self.roof(kit, half, length));
     }
 
-    fn wall(&self, kit: &mut Kit, half: f32, side: u32) {
+    fn wall(&self, kit: &mut PropBuilder, half: f32, side: u32) {
         kit.shaded(0.0..self.height(), [0.86, 0.85, 0.88], |kit| {
             kit.with(self.wall.0, self.wall.1).rect([-half, 0.7], [half, self.height()], 0.0);
         });
@@ -90,7 +90,7 @@ impl House {
     }
 
     /// Corner posts, and a band at each floor.
-    fn frame(&self, kit: &mut Kit, half: f32) {
+    fn frame(&self, kit: &mut PropBuilder, half: f32) {
         let (top, edge) = (self.height(), half + 0.04);
         kit.with(PLAIN, if self.half_timbered { TIMBER } else { [0.95, 0.92, 0.86] });
         kit.rect([-edge, 0.7], [0.25 - half, top], 0.04).rect([half - 0.25, 0.7], [edge, top], 0.04);
@@ -104,7 +104,7 @@ impl House {
         }
     }
 
-    fn window(&self, kit: &mut Kit, is_lit: bool, has_flowers: bool) {
+    fn window(&self, kit: &mut PropBuilder, is_lit: bool, has_flowers: bool) {
         kit.with(PLAIN, self.paint).rect([-0.8, 1.25], [0.8, 2.55], 0.05);
         pane(kit, is_lit).picture([-0.48, 1.2], [0.48, 2.6], 0.09);
         if has_flowers {
@@ -118,7 +118,7 @@ impl House {
     }
 
     /// Its ridge runs along Z.
-    fn roof(&self, kit: &mut Kit, half: f32, length: f32) {
+    fn roof(&self, kit: &mut PropBuilder, half: f32, length: f32) {
         let rise = half * if self.gable_in_front { 1.15 } else { 0.9 };
         kit.radial(2, |kit, end| {
             let gable = [vec2(-half, 0.0), vec2(half, 0.0), vec2(0.0, rise)];
@@ -139,11 +139,11 @@ impl House {
     }
 }
 
-pub fn pane(kit: &mut Kit, is_lit: bool) -> &mut Kit {
+pub fn pane(kit: &mut PropBuilder, is_lit: bool) -> &mut PropBuilder {
     if is_lit { kit.with(LIT_WINDOW, FLAME) } else { kit.with(WINDOW, [0.56, 0.72, 0.88]) }
 }
 
-pub fn door(kit: &mut Kit, paint: Colour) {
+pub fn door(kit: &mut PropBuilder, paint: Colour) {
     kit.with(PLAIN, TIMBER).plate(&doorway(1.6, -0.5, 2.6), 0.11);
     kit.with(PLAIN, paint).plate(&doorway(1.25, -0.5, 2.42), 0.14);
     kit.with(PLAIN, GOLD).plate(&disc([0.4, 1.1], 0.07, 5), 0.17);
@@ -151,7 +151,7 @@ pub fn door(kit: &mut Kit, paint: Colour) {
 }
 
 /// Two slopes that overhang a gable of the given half-width and rise, with the ridge along Z.
-pub fn gable_roof(kit: &mut Kit, gable: Vec2, length: f32, colour: Colour) {
+pub fn gable_roof(kit: &mut PropBuilder, gable: Vec2, length: f32, colour: Colour) {
     const THICK: f32 = 0.28;
     let (x, low, high) = (gable.x * 1.15, -gable.y * 0.15, gable.y);
     kit.radial(2, |kit, _| {

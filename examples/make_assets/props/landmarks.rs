@@ -1,4 +1,4 @@
-//! What is seen from afar: towers, the arch, the fountain, the well and the windmill.
+//! Landmarks: towers, the arch, the fountain, the well and the windmill.
 
 use std::f32::consts::TAU;
 
@@ -6,14 +6,14 @@ use glam::{Affine3A, Vec3, vec2};
 
 use super::houses::{door, gable_roof, pane};
 use super::*;
-use crate::kit::*;
+use crate::prop_builder::*;
 
 const COPPER: Colour = [0.32, 0.68, 0.6];
 const SANDSTONE: Colour = [1.0, 0.95, 0.86];
 const WATER: Colour = [0.35, 0.72, 0.92];
 const TILES: Colour = [0.86, 0.4, 0.28];
 
-pub fn tower(kit: &mut Kit) {
+pub fn tower(kit: &mut PropBuilder) {
     kit.shaded(0.0..14.0, SHADE, |kit| {
         kit.with(STONE, SANDSTONE).facets(&[[3.3, 0.0], [3.3, 4.0], [3.0, 4.4], [3.0, 13.0]], 4);
     });
@@ -31,7 +31,7 @@ pub fn tower(kit: &mut Kit) {
     kit.at(moved(0.0, 0.0, 3.2) * Affine3A::from_scale(Vec3::splat(1.35)), |kit| door(kit, RED));
 }
 
-fn clock(kit: &mut Kit) {
+fn clock(kit: &mut PropBuilder) {
     kit.with(PLAIN, IRON).plate(&disc([0.0; 2], 1.75, 16), 0.05);
     kit.with(GLOW, [1.0, 0.96, 0.8]).plate(&disc([0.0; 2], 1.55, 16), 0.1).with(PLAIN, IRON);
     let marks = (0..12).map(|hour| (hour as f32, 1.2, 1.45));
@@ -42,12 +42,12 @@ fn clock(kit: &mut Kit) {
     }
 }
 
-fn flag(kit: &mut Kit, y: f32) {
+fn flag(kit: &mut PropBuilder, y: f32) {
     kit.with(PLAIN, GOLD).beam([0.0, y, 0.0], [0.0, y + 2.2, 0.0], 0.1);
     kit.with(PLAIN, RED).face(&[[0.0, y + 1.3, 0.0], [1.9, y + 1.7, 0.4], [0.0, y + 2.2, 0.0]]);
 }
 
-pub fn turret(kit: &mut Kit) {
+pub fn turret(kit: &mut PropBuilder) {
     kit.shaded(0.0..8.0, SHADE, |kit| {
         kit.with(STONE, SANDSTONE).facets(&[[2.4, 0.0], [2.1, 7.0], [2.6, 7.7], [2.6, 9.5]], 8);
     });
@@ -58,7 +58,7 @@ pub fn turret(kit: &mut Kit) {
 }
 
 /// A wall whose top is at `top`, with a half circle cut from below it and edged with wedges.
-pub fn spandrels(kit: &mut Kit, radius: f32, spring: f32, top: f32, half_depth: f32) {
+pub fn spandrels(kit: &mut PropBuilder, radius: f32, spring: f32, top: f32, half_depth: f32) {
     let (inner, outer) = (arc(radius, spring, 10), arc(radius + 0.45, spring, 10));
     for (i, (&[a, b], &[c, d])) in inner.array_windows().zip(outer.array_windows()).enumerate() {
         let underside =
@@ -73,7 +73,7 @@ pub fn spandrels(kit: &mut Kit, radius: f32, spring: f32, top: f32, half_depth: 
 }
 
 /// A gatehouse 10 m wide, around a passage 6 m wide and 6.5 m high.
-pub fn arch(kit: &mut Kit) {
+pub fn arch(kit: &mut PropBuilder) {
     spandrels(kit, 3.0, 3.5, 7.5, 2.0);
     kit.with(PLAIN, TIMBER).block([-5.3, 7.5, -2.3], [5.3, 7.8, 2.3]);
     kit.with(PLASTER, CREAM).block([-5.2, 7.8, -2.2], [5.2, 10.0, 2.2]);
@@ -95,7 +95,7 @@ pub fn arch(kit: &mut Kit) {
     kit.at(moved(0.0, 10.0, 0.0) * turned(0.25), |kit| gable_roof(kit, vec2(2.2, 2.4), 5.6, TILES));
 }
 
-pub fn fountain(kit: &mut Kit) {
+pub fn fountain(kit: &mut PropBuilder) {
     kit.with(STONE, SANDSTONE).facets(&[[3.5, 0.0], [3.5, 0.55]], 8);
     kit.with(PLAIN, CREAM).facets(&[[3.5, 0.55], [3.65, 0.55], [3.65, 0.75], [3.1, 0.75], [3.1, 0.45]], 8);
     kit.shaded(0.4..2.2, SHADE, |kit| {
@@ -112,7 +112,7 @@ pub fn fountain(kit: &mut Kit) {
     });
 }
 
-pub fn well(kit: &mut Kit) {
+pub fn well(kit: &mut PropBuilder) {
     kit.with(STONE, WHITE).facets(&[[1.1, -1.0], [1.1, 0.9], [0.8, 0.9], [0.8, 0.5]], 8);
     kit.with(PLAIN, WATER).facets(&[[0.8, 0.55], [0.0, 0.55]], 8);
     kit.with(PLAIN, TIMBER).beam([-1.2, 1.9, 0.0], [1.2, 1.9, 0.0], 0.12);
@@ -122,7 +122,7 @@ pub fn well(kit: &mut Kit) {
     kit.at(moved(0.0, 2.4, 0.0) * turned(0.25), |kit| gable_roof(kit, vec2(1.0, 0.7), 1.35, TILES));
 }
 
-pub fn windmill(kit: &mut Kit) {
+pub fn windmill(kit: &mut PropBuilder) {
     kit.with(STONE, WHITE).facets(&[[3.6, -2.0], [3.6, 3.0]], 8);
     kit.with(PLAIN, TIMBER).facets(&[[3.6, 3.0], [3.9, 3.1], [3.9, 3.35], [3.4, 3.35]], 8);
     kit.shaded(3.0..11.0, [0.88; 3], |kit| {

@@ -7,7 +7,7 @@ mod landmarks;
 mod nature;
 mod works;
 
-use crate::kit::{Colour, Kit};
+use crate::prop_builder::{Colour, PropBuilder};
 
 const WHITE: Colour = [1.0; 3];
 const CREAM: Colour = [1.0, 0.95, 0.84];
@@ -19,10 +19,10 @@ const BLUE: Colour = [0.25, 0.5, 0.8];
 const LEAF: Colour = [0.44, 0.7, 0.28];
 const CARROT: Colour = [1.0, 0.55, 0.15];
 const FLAME: Colour = [1.0, 0.82, 0.45];
-/// What the foot of a wall is multiplied by, for the light that the ground keeps from it.
+/// Baked ambient occlusion: the colour that the foot of a wall is multiplied by.
 const SHADE: Colour = [0.76, 0.75, 0.8];
 
-type Build = fn(&mut Kit);
+type Build = fn(&mut PropBuilder);
 
 pub const ALL: &[(&str, Build)] = &[
     ("arcade", hall::arcade),

@@ -5,13 +5,13 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, vec2};
 
 use super::*;
-use crate::kit::*;
+use crate::prop_builder::*;
 
 const STEEL: Colour = [0.46, 0.48, 0.54];
 const BRASS: Colour = [0.82, 0.56, 0.32];
 
 /// A pot of molten metal 3 m wide, with chains that reach 8 m above its base.
-pub fn crucible(kit: &mut Kit) {
+pub fn crucible(kit: &mut PropBuilder) {
     kit.with(PLAIN, STEEL).facets(&[[0.0, 0.0], [0.9, 0.0], [1.4, 0.8], [1.5, 2.2]], 10);
     kit.with(PLAIN, BRASS).facets(&[[1.5, 2.2], [1.7, 2.2], [1.7, 2.5], [1.3, 2.5], [1.3, 2.3]], 10);
     kit.with(GLOW, [1.0, 0.6, 0.15])
@@ -21,7 +21,7 @@ pub fn crucible(kit: &mut Kit) {
 }
 
 /// 12 m long, and upright.
-pub fn pipe(kit: &mut Kit) {
+pub fn pipe(kit: &mut PropBuilder) {
     kit.with(PLAIN, [0.4, 0.7, 0.66]).lathe(&[[0.35, 0.0], [0.35, 12.0]], 8);
     for y in [1.5, 6.0, 10.5] {
         kit.with(PLAIN, STEEL)
@@ -30,7 +30,7 @@ pub fn pipe(kit: &mut Kit) {
 }
 
 /// 4 m across, around its origin.
-pub fn gear(kit: &mut Kit) {
+pub fn gear(kit: &mut PropBuilder) {
     kit.with(PLAIN, GOLD).prism(&disc([0.0; 2], 1.65, 12), 0.0, 0.25);
     kit.with(PLAIN, STEEL).prism(&disc([0.0; 2], 0.35, 6), 0.25, 0.4);
     for i in 0..12 {
@@ -45,7 +45,7 @@ pub fn gear(kit: &mut Kit) {
 }
 
 /// A factory window 4 m wide and 3 m high.
-pub fn skylight(kit: &mut Kit) {
+pub fn skylight(kit: &mut PropBuilder) {
     kit.with(PLAIN, IRON).block([-2.15, -0.15, 0.0], [2.15, 3.15, 0.08]);
     kit.with(LIT_WINDOW, [0.7, 0.85, 1.0]).grid(
         [-2.0, 0.0, 0.11].into(),
@@ -56,7 +56,7 @@ pub fn skylight(kit: &mut Kit) {
 }
 
 /// A glowing shard, 3 m from tip to tip around its origin.
-pub fn crystal(kit: &mut Kit) {
+pub fn crystal(kit: &mut PropBuilder) {
     kit.shaded(-1.5..1.0, [0.7, 0.45, 1.0], |kit| {
         kit.radial(6, |kit, side| {
             let colour = [[0.75, 1.0, 1.0], [0.45, 0.85, 1.0], [0.3, 0.68, 0.95]][side as usize % 3];

@@ -1,4 +1,4 @@
-//! glTF in its three packings, whole and damaged.
+//! glTF with external, embedded and binary buffers, valid and damaged.
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
@@ -175,7 +175,7 @@ fn no_change_to_one_value_makes_the_reader_panic() {
 }
 
 #[test]
-fn nor_does_a_glb_that_is_cut_short_or_scrambled() {
+fn no_truncated_or_scrambled_glb_makes_the_reader_panic() {
     let (whole, mut random) = (glb(), Pcg32::new(0, 0));
     for end in 0..whole.len() {
         assert!(read(&[("a.glb", &whole[..end])]).0.is_none());

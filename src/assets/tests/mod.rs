@@ -73,7 +73,7 @@ fn every_built_in_model_and_texture_loads_with_no_problem() {
 }
 
 #[test]
-fn what_a_terminal_would_obey_is_not_printed() {
+fn control_characters_are_not_printed() {
     let problem = only_problem(&[("a\u{1b}[2J.obj", "v 0 0 \u{1b}]0;x\u{7}\u{202e}".as_bytes())]);
     assert!(!problem.to_string().contains(['\u{1b}', '\u{7}', '\u{202e}']));
 }

@@ -10,9 +10,9 @@ fn obj(text: &str) -> Model {
 
 #[track_caller]
 fn assert_is_the_triangle(bytes: &[u8]) {
-    let places: Vec<Vec3> =
+    let positions: Vec<Vec3> =
         corners(&model(&[("a.obj", bytes)])).iter().map(|corner| corner.position).collect();
-    assert_eq!(places, [Vec3::ZERO, Vec3::X * 2.0, Vec3::Y * 3.0], "{}", bytes.escape_ascii());
+    assert_eq!(positions, [Vec3::ZERO, Vec3::X * 2.0, Vec3::Y * 3.0], "{}", bytes.escape_ascii());
 }
 
 #[test]
@@ -135,7 +135,7 @@ proptest! {
     }
 
     #[test]
-    fn nor_do_any_bytes(bytes: Vec<u8>) {
+    fn no_bytes_make_the_readers_panic(bytes: Vec<u8>) {
         for name in ["a.obj", "a.gltf", "a.glb"] {
             let (model, problems) = read(&[(name, &bytes)]);
             prop_assert!(model.is_some() || !problems.is_empty());

@@ -1,8 +1,8 @@
-//! The bot of Bunnyroids. Like a player with the radar, it knows where every bunny is.
+//! The bot for Bunnyroids and Explore. Like a player with the radar, it knows where every bunny is.
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::legs::Legs;
+use super::path_follower::PathFollower;
 use crate::game::bunnyroids::{Bunny, TUNING};
 use crate::game::movement::CharacterController;
 use crate::game::{Buttons, Command, LoadedLevel, PlayerView, Random, TICK};
@@ -10,24 +10,24 @@ use crate::geom::{Aim, flat, lifted};
 
 /// Radians a second.
 const TURN_SPEED: f32 = 5.0;
-/// It minds only this many of the nearest bunnies.
-const ATTENTION: usize = 24;
+/// It considers only this many of the nearest bunnies.
+const MAX_TRACKED: usize = 24;
 /// Metres at which it starts to back away.
-const COMFORT: f32 = 10.0;
+const RETREAT_DISTANCE: f32 = 10.0;
 
 pub struct Autopilot {
-    legs: Legs,
+    follower: PathFollower,
     random: Random,
     destination: Option<Vec3>,
 }
 
 impl Autopilot {
     pub fn new(random: Random) -> Self {
-        Self { legs: Legs::default(), random, destination: None }
+        Self { follower: PathFollower::default(), random, destination: None }
     }
 
-    pub fn forget_route(&mut self) {
-        self.legs.forget_route();
+    pub fn clear_path(&mut self) {
+        self.follower.clear_path();
     }
 
     pub fn think(&mut self, me: &PlayerView, herd: &[Bunny], loaded: &LoadedLevel) -> Command {
@@ -38,21 +38,21 @@ impl Autopilot {
             .iter()
             .map(|bunny| (bunny, lead(eye, bunny)))
             .filter(|(_, at)| level.collision.is_clear(eye, *at));
-        let effort = |(bunny, at): &(&&Bunny, Vec3)| {
+        let cost = |(bunny, at): &(&&Bunny, Vec3)| {
             let turn = 1.0 - (at - eye).normalize_or_zero().dot(me.aim.direction());
             at.distance(eye) + 4.0 * turn.max(0.0).sqrt() - 2.0 * f32::from(bunny.size as u8)
         };
-        let target = shots.min_by(|a, b| effort(a).total_cmp(&effort(b)));
+        let target = shots.min_by(|a, b| cost(a).total_cmp(&cost(b)));
         let watched = target.map(|(_, at)| at).or(near.first().map(|bunny| bunny.position.with_y(eye.y)));
         let aim = watched.map_or(me.aim, |at| me.aim.toward(Aim::along(at - eye), TURN_SPEED * TICK));
         let fires = target.is_some_and(|(bunny, at)| {
             (eye + aim.direction() * at.distance(eye)).distance(at) < 0.25 * bunny.size.height()
         });
-        let command = self.footwork(me, &near, target.is_some(), aim, loaded);
-        self.legs.guarded(&me.body(), command, loaded).pressing(Buttons::FIRE, fires)
+        let command = self.steer(me, &near, target.is_some(), aim, loaded);
+        self.follower.avoid_falling(&me.body(), command, loaded).pressing(Buttons::FIRE, fires)
     }
 
-    fn footwork(
+    fn steer(
         &mut self,
         me: &PlayerView,
         near: &[&Bunny],
@@ -61,35 +61,42 @@ impl Autopilot {
         loaded: &LoadedLevel,
     ) -> Command {
         let body = me.body();
-        if let Some(command) = self.legs.airborne(&body, aim, loaded) {
+        if let Some(command) = self.follower.steer_in_air(&body, aim, loaded) {
             return command;
         }
         let closest = near.first().map(|bunny| (bunny.position, bunny.position.distance(me.position)));
         match closest {
-            Some((_, distance)) if distance < COMFORT && !self.legs.is_leaping() => {
-                self.legs.forget_route();
-                Legs::run(&body, safest_way(me, near, loaded), aim, loaded)
+            Some((_, distance)) if distance < RETREAT_DISTANCE && !self.follower.is_leaping() => {
+                self.follower.clear_path();
+                PathFollower::run(&body, safest_direction(me, near, loaded), aim, loaded)
             }
-            Some((at, distance)) if loaded.level.bare_floor().is_some() && distance > 3.0 * COMFORT => {
+            Some((at, distance))
+                if loaded.level.bare_floor().is_some() && distance > 3.0 * RETREAT_DISTANCE =>
+            {
                 Command::aiming(aim).heading(flat(at - me.position))
             }
-            Some((at, distance)) if !has_shot || distance > 3.0 * COMFORT || self.legs.is_leaping() => {
-                self.legs.travel(&body, at, aim, loaded).unwrap_or(Command::aiming(aim))
+            Some((at, distance))
+                if !has_shot || distance > 3.0 * RETREAT_DISTANCE || self.follower.is_leaping() =>
+            {
+                self.follower.follow_path(&body, at, aim, loaded).unwrap_or(Command::aiming(aim))
             }
             _ => Command::aiming(aim),
         }
     }
 
-    /// With nothing to shoot, it walks from one place to another.
-    pub fn stroll(&mut self, me: &PlayerView, loaded: &LoadedLevel) -> Command {
+    /// With nothing to shoot, it walks between random positions.
+    pub fn wander(&mut self, me: &PlayerView, loaded: &LoadedLevel) -> Command {
         let body = me.body();
         let ahead = flat(me.velocity).try_normalize();
         let aim = ahead.map_or(me.aim, |ahead| me.aim.toward(Aim::along(ahead), TURN_SPEED * TICK / 2.0));
-        let goal = self.destination.or_else(|| self.random.pick(loaded.navigation().open_places()).copied());
-        let command =
-            self.legs.airborne(&body, aim, loaded).or_else(|| self.legs.travel(&body, goal?, aim, loaded));
+        let goal =
+            self.destination.or_else(|| self.random.pick(loaded.navigation().open_positions()).copied());
+        let command = self
+            .follower
+            .steer_in_air(&body, aim, loaded)
+            .or_else(|| self.follower.follow_path(&body, goal?, aim, loaded));
         self.destination = command.and(goal);
-        self.legs.guarded(&body, command.unwrap_or(Command::aiming(aim)), loaded)
+        self.follower.avoid_falling(&body, command.unwrap_or(Command::aiming(aim)), loaded)
     }
 }
 
@@ -98,15 +105,15 @@ fn nearest_bunnies(to: Vec3, herd: &[Bunny]) -> Vec<&Bunny> {
     let distance = |bunny: &Bunny| bunny.position.distance_squared(to);
     let mut nearest: Vec<&Bunny> = Vec::new();
     for bunny in herd {
-        if nearest.get(ATTENTION - 1).is_none_or(|furthest| distance(bunny) < distance(furthest)) {
+        if nearest.get(MAX_TRACKED - 1).is_none_or(|furthest| distance(bunny) < distance(furthest)) {
             nearest.insert(nearest.partition_point(|other| distance(other) <= distance(bunny)), bunny);
-            nearest.truncate(ATTENTION);
+            nearest.truncate(MAX_TRACKED);
         }
     }
     nearest
 }
 
-/// Where to aim so that a ball meets the bunny's body.
+/// The point to aim at, leading the bunny by the ball's flight time.
 fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
     let body =
         bunny.position + Vec3::Y * (0.3 * bunny.size.height() + 0.5 * TUNING.hop_height[bunny.size as usize]);
@@ -114,20 +121,24 @@ fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
 }
 
 /// Of twelve directions, the one that leads furthest from where the bunnies are about to be.
-fn safest_way(me: &PlayerView, near: &[&Bunny], loaded: &LoadedLevel) -> Vec3 {
+fn safest_direction(me: &PlayerView, near: &[&Bunny], loaded: &LoadedLevel) -> Vec3 {
     let controller = CharacterController::for_level(&loaded.level);
     let danger = |direction: Vec3| {
         let end = controller.walk(me.position, direction * 4.0).end;
         let threat = |bunny: &&Bunny| {
-            let gaps = [0.15, 0.5, 1.0].map(|share| {
-                let there = bunny.position.xz() + bunny.velocity * (0.5 * share);
-                (there.distance(me.position.lerp(end, share).xz()) - 0.5 * bunny.size.height()).max(0.2)
+            let gaps = [0.15, 0.5, 1.0].map(|fraction| {
+                let there = bunny.position.xz() + bunny.velocity * (0.5 * fraction);
+                (there.distance(me.position.lerp(end, fraction).xz()) - 0.5 * bunny.size.height()).max(0.2)
             });
             gaps.iter().map(|gap| 1.0 / (gap * gap)).sum::<f32>()
         };
-        let is_blocked = end.distance(me.position) < 3.0 || !Legs::is_safe(&me.body(), direction, loaded);
+        let is_blocked =
+            end.distance(me.position) < 3.0 || !PathFollower::is_safe(&me.body(), direction, loaded);
         near.iter().map(threat).sum::<f32>() * if is_blocked { 1.5 } else { 1.0 }
     };
-    let ways = (0..12).map(|i| Aim::level(i as f32 * std::f32::consts::TAU / 12.0).forward());
-    ways.map(|way| (way, danger(way))).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |(way, _)| way)
+    let directions = (0..12).map(|i| Aim::level(i as f32 * std::f32::consts::TAU / 12.0).forward());
+    directions
+        .map(|direction| (direction, danger(direction)))
+        .min_by(|a, b| a.1.total_cmp(&b.1))
+        .map_or(Vec3::ZERO, |(direction, _)| direction)
 }

@@ -1,13 +1,13 @@
-//! Players made of code. They read snapshots, events and the level, and send what a keyboard would.
+//! Bots. They read snapshots, events and the level, and produce the same commands as a keyboard.
 
 mod autopilot;
-mod duellist;
-mod legs;
-mod senses;
+mod fighter_ai;
+mod path_follower;
+mod perception;
 mod tactics;
 
 use autopilot::Autopilot;
-use duellist::{Duellist, Talent};
+use fighter_ai::{FighterAi, SkillParams};
 
 use super::{Command, Event, LoadedLevel, ModeView, PlayerId, Random, Snapshot};
 
@@ -22,45 +22,62 @@ pub enum Skill {
 }
 
 impl Skill {
-    fn talent(self) -> Option<Talent> {
+    fn params(self) -> Option<SkillParams> {
         match self {
             Self::Dummy => None,
-            Self::Easy => Some(Talent { reaction: 0.6, aim_error: 0.16, turn_speed: 3.0, alertness: 0.0 }),
-            Self::Normal => Some(Talent { reaction: 0.3, aim_error: 0.06, turn_speed: 6.0, alertness: 0.3 }),
-            Self::Hard => Some(Talent { reaction: 0.12, aim_error: 0.012, turn_speed: 12.0, alertness: 0.9 }),
+            Self::Easy => Some(SkillParams {
+                reaction_time: 0.6,
+                max_aim_error: 0.16,
+                turn_speed: 3.0,
+                dodge_chance: 0.0,
+            }),
+            Self::Normal => Some(SkillParams {
+                reaction_time: 0.3,
+                max_aim_error: 0.06,
+                turn_speed: 6.0,
+                dodge_chance: 0.3,
+            }),
+            Self::Hard => Some(SkillParams {
+                reaction_time: 0.12,
+                max_aim_error: 0.012,
+                turn_speed: 12.0,
+                dodge_chance: 0.9,
+            }),
         }
     }
 }
 
 pub struct Bot {
     pub id: PlayerId,
-    duellist: Option<Duellist>,
+    fighter_ai: Option<FighterAi>,
     autopilot: Autopilot,
 }
 
 impl Bot {
     pub fn new(id: PlayerId, skill: Skill, seed: u64) -> Self {
         let random = Random::new(seed, 1 + u64::from(id));
-        let duellist = skill.talent().map(|talent| Duellist::new(talent, random.clone()));
-        Self { id, duellist, autopilot: Autopilot::new(random) }
+        let fighter_ai = skill.params().map(|params| FighterAi::new(params, random.clone()));
+        Self { id, fighter_ai, autopilot: Autopilot::new(random) }
     }
 
-    /// Routes do not survive a reload.
+    /// Call this after a reload: paths hold node indices of the old navigation graph.
     pub fn forget_routes(&mut self) {
-        if let Some(duellist) = &mut self.duellist {
-            duellist.forget_route();
+        if let Some(fighter_ai) = &mut self.fighter_ai {
+            fighter_ai.clear_path();
         }
-        self.autopilot.forget_route();
+        self.autopilot.clear_path();
     }
 
     /// `events` are those of the last tick.
     pub fn think(&mut self, snapshot: &Snapshot, events: &[Event], loaded: &LoadedLevel) -> Command {
         let Some(me) = snapshot.player(self.id) else { return Command::default() };
-        match (&snapshot.mode, &mut self.duellist) {
+        match (&snapshot.mode, &mut self.fighter_ai) {
             (ModeView::Bunnyroids(wave), _) => self.autopilot.think(me, &wave.bunnies, loaded),
-            (ModeView::Fighters(view), Some(duellist)) => duellist.think(me, snapshot, view, events, loaded),
+            (ModeView::Fighters(view), Some(fighter_ai)) => {
+                fighter_ai.think(me, snapshot, view, events, loaded)
+            }
             (ModeView::Fighters(_), None) => Command::aiming(me.aim),
-            (ModeView::Walking | ModeView::Flying, _) => self.autopilot.stroll(me, loaded),
+            (ModeView::Walking | ModeView::Flying, _) => self.autopilot.wander(me, loaded),
         }
     }
 }

@@ -1,8 +1,8 @@
-//! A duellist's judgements: where to aim, when to hold fire, and where to run.
+//! A fighter bot's tactics: where to aim, when to hold fire, and where to run.
 
 use glam::Vec3;
 
-use super::senses::can_see;
+use super::perception::can_see;
 use crate::game::fighters::{RocketView, TUNING};
 use crate::game::movement::{self, CharacterController};
 use crate::game::navigation::has_footing;
@@ -33,8 +33,8 @@ pub fn aim_point(eye: Vec3, enemy: &PlayerView, level: &Level) -> Vec3 {
         .unwrap_or(level.body.eye_at(enemy.position))
 }
 
-/// Whether one's own blast at `point` would kill, or throw one out over nothing.
-pub fn would_backfire(me: &PlayerView, point: Vec3, level: &Level) -> bool {
+/// Whether the bot's own blast at `point` would kill it or throw it off the ground.
+pub fn is_blast_unsafe(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     let away = level.body.at(me.position).centre() - point;
     let strength = 1.0 - (away.length() - 1.0) / TUNING.splash_radius;
     let landing = || me.position + flat(away.normalize_or_zero() * (10.0 * strength) + me.velocity * 0.4);
@@ -45,8 +45,8 @@ pub fn would_backfire(me: &PlayerView, point: Vec3, level: &Level) -> bool {
     strength > 0.0 && (strength * TUNING.damage * TUNING.self_damage >= f32::from(me.health) || throws_off())
 }
 
-/// The way to run from a rocket that is in sight and about to land close.
-pub fn escape_from(rocket: &RocketView, me: &PlayerView, level: &Level) -> Option<Vec3> {
+/// The direction in which to dodge a visible rocket that is about to land close.
+pub fn dodge_direction(rocket: &RocketView, me: &PlayerView, level: &Level) -> Option<Vec3> {
     let mut path = Ray { from: rocket.position, delta: rocket.aim.direction() * TUNING.rocket_speed * 0.7 };
     let soon = level
         .body
@@ -61,27 +61,26 @@ pub fn escape_from(rocket: &RocketView, me: &PlayerView, level: &Level) -> Optio
         .then(|| across * across.dot(me.position - path.from).signum())
 }
 
-/// The places within some `cells` and at the same height, nearest first.
-pub fn level_places(me: &PlayerView, cells: i32, loaded: &LoadedLevel) -> Vec<Vec3> {
+/// The node positions within `cells` and at the bot's height, nearest first.
+pub fn positions_on_same_floor(me: &PlayerView, cells: i32, loaded: &LoadedLevel) -> Vec<Vec3> {
     let navigation = loaded.navigation();
-    let places =
-        navigation.around(me.position, cells).into_iter().map(|place| navigation.nodes[place].position);
-    places.filter(|place| (place.y - me.position.y).abs() < 0.6).collect()
+    let positions =
+        navigation.nodes_near(me.position, cells).into_iter().map(|node| navigation.nodes[node].position);
+    positions.filter(|at| (at.y - me.position.y).abs() < 0.6).collect()
 }
 
-/// A place close by that the enemy cannot see, to reload in.
+/// A nearby position that the enemy cannot see, in which to wait out the cooldown.
 pub fn find_cover(me: &PlayerView, enemy: Vec3, loaded: &LoadedLevel) -> Option<Vec3> {
     let level = &loaded.level;
-    let is_hidden =
-        |&place: &Vec3| !level.collision.is_clear(level.body.eye_at(enemy), level.body.eye_at(place));
-    level_places(me, 4, loaded).into_iter().find(is_hidden)
+    let is_hidden = |&at: &Vec3| !level.collision.is_clear(level.body.eye_at(enemy), level.body.eye_at(at));
+    positions_on_same_floor(me, 4, loaded).into_iter().find(is_hidden)
 }
 
-/// Enemies appear at the starts, and cross between them.
+/// Picks a goal between two spawn points, where enemies are likely to pass.
 pub fn patrol_goal(random: &mut Random, loaded: &LoadedLevel) -> Vec3 {
     let [a, b] = [(); 2].map(|()| loaded.spawns()[random.below(loaded.spawns().len())].position);
     let between = a.lerp(b, random.between(0.0, 0.5));
-    let places = loaded.navigation().open_places();
-    let samples = (0..24).filter_map(|_| random.pick(places).copied());
+    let positions = loaded.navigation().open_positions();
+    let samples = (0..24).filter_map(|_| random.pick(positions).copied());
     samples.min_by(|a, b| a.distance(between).total_cmp(&b.distance(between))).unwrap_or(a)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::grid::Grid;
 use super::hit_shape::HitShape;
 use super::motion::Forces;
+use super::uniform_grid::UniformGrid;
 use super::{Bunny, Size, TUNING};
 use crate::game::Event;
 use crate::geom::{Aabb, Cylinder, Ray};
@@ -21,13 +21,13 @@ pub struct Herd {
     pub bunnies: Arc<Vec<Bunny>>,
     pub shape: HitShape,
     /// Valid from [`Herd::advance`] until a bunny is added or removed.
-    grid: Grid,
+    grid: UniformGrid,
     largest: Size,
 }
 
 impl Herd {
     pub fn new(shape: HitShape, largest: Size) -> Self {
-        Self { bunnies: Arc::default(), shape, grid: Grid::default(), largest }
+        Self { bunnies: Arc::default(), shape, grid: UniformGrid::default(), largest }
     }
 
     pub fn bunnies_mut(&mut self) -> &mut Vec<Bunny> {
@@ -35,7 +35,7 @@ impl Herd {
     }
 
     pub fn is_crowd(&self) -> bool {
-        self.bunnies.len() > TUNING.crowd
+        self.bunnies.len() > TUNING.crowd_threshold
     }
 
     pub fn advance(&mut self, forces: &Forces) {
@@ -66,7 +66,7 @@ impl Herd {
     }
 
     pub fn hop_events(&self, listener: Vec3) -> impl Iterator<Item = Event> {
-        let range = if self.is_crowd() { TUNING.earshot / 3.0 } else { TUNING.earshot };
+        let range = if self.is_crowd() { TUNING.hearing_range / 3.0 } else { TUNING.hearing_range };
         let near = self.near(Aabb::centred(listener, Vec3::splat(range))).map(|(_, bunny)| bunny);
         near.filter(move |bunny| bunny.just_landed() && bunny.position.distance(listener) < range)
             .take(MAX_HOP_EVENTS_PER_TICK)

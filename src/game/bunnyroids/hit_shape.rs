@@ -1,4 +1,4 @@
-//! What a bunny's body touches: first its bounding sphere, then its triangles.
+//! The narrow phase for a bunny: its bounding sphere first, then its triangles.
 
 use std::sync::Arc;
 
@@ -13,8 +13,8 @@ pub struct HitShape {
     triangles: Arc<TriangleSet>,
     centre: Vec3,
     radius: f32,
-    /// How far it sticks out sideways: the radius by which walls keep it in.
-    pub reach: f32,
+    /// The radius of the cylinder that collides with the level.
+    pub horizontal_radius: f32,
 }
 
 impl HitShape {
@@ -22,8 +22,8 @@ impl HitShape {
         let centre = triangles.bounds().centre();
         let corners = || triangles.triangles().iter().flat_map(|triangle| triangle.0);
         let radius = corners().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
-        let reach = corners().map(|corner| corner.xz().length()).fold(0.1, f32::max);
-        Self { triangles, centre, radius, reach }
+        let horizontal_radius = corners().map(|corner| corner.xz().length()).fold(0.1, f32::max);
+        Self { triangles, centre, radius, horizontal_radius }
     }
 
     /// The fraction of this tick's `path` at which a ball first touches the bunny, which moves too.

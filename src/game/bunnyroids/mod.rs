@@ -1,12 +1,12 @@
 //! Bunnyroids: shoot every bunny before one reaches you.
 
 mod bunny;
-mod grid;
 mod herd;
 mod hit_shape;
 mod motion;
-mod placing;
+mod spawner;
 mod tuning;
+mod uniform_grid;
 mod view;
 
 use std::sync::Arc;
@@ -16,8 +16,8 @@ use glam::Vec3;
 use herd::Herd;
 use hit_shape::HitShape;
 use motion::Forces;
-use placing::Placer;
 use serde::Serialize;
+use spawner::Spawner;
 pub use tuning::TUNING;
 pub use view::{BallView, Tally, WaveView};
 use xxhash_rust::xxh3::Xxh3Default;
@@ -83,13 +83,13 @@ impl Bunnyroids {
 
     fn forces<'a>(&self, loaded: &'a LoadedLevel) -> Forces<'a> {
         let waited = self.ticks_since_hit as f32 * TICK - TUNING.patience;
-        let pace = 1.0 + TUNING.speed_gain_per_wave * (self.tally.wave - 1) as f32;
+        let speed_scale = 1.0 + TUNING.speed_gain_per_wave * (self.tally.wave - 1) as f32;
         Forces {
             level: &loaded.level,
             bare_floor: loaded.level.bare_floor(),
-            unit_radius: self.herd.shape.reach,
+            unit_radius: self.herd.shape.horizontal_radius,
             player: self.player.body.position,
-            pace: pace * if self.swarm.is_some() { TUNING.swarm_pace } else { 1.0 },
+            speed_scale: speed_scale * if self.swarm.is_some() { TUNING.swarm_speed_scale } else { 1.0 },
             impatience: if self.herd.is_crowd() {
                 0.0
             } else {
@@ -98,8 +98,8 @@ impl Bunnyroids {
         }
     }
 
-    fn spawner<'a>(&'a mut self, loaded: &'a LoadedLevel) -> (Placer<'a>, &'a mut Vec<Bunny>) {
-        (Placer { loaded, forces: self.forces(loaded), random: &mut self.random }, self.herd.bunnies_mut())
+    fn spawner<'a>(&'a mut self, loaded: &'a LoadedLevel) -> (Spawner<'a>, &'a mut Vec<Bunny>) {
+        (Spawner { loaded, forces: self.forces(loaded), random: &mut self.random }, self.herd.bunnies_mut())
     }
 
     fn start_wave(&mut self, loaded: &LoadedLevel) {
@@ -118,7 +118,7 @@ impl Bunnyroids {
         let (mut spawner, bunnies) = self.spawner(loaded);
         for bunny in bunnies {
             let controller = spawner.forces.controller(bunny);
-            let fits = controller.collision.has_room_for(controller.shape.at(bunny.position));
+            let fits = controller.collision.fits(controller.shape.at(bunny.position));
             if !fits || controller.ground_below(bunny.position, TUNING.max_drop).is_none() {
                 *bunny = spawner.relocated(*bunny, &[], false);
             }
@@ -152,7 +152,7 @@ impl Bunnyroids {
             self.balls.clear();
             events.push(Event::WaveWon);
         } else if self.wave_ticks.is_multiple_of(TICK_RATE) && !self.herd.is_crowd() {
-            self.flush_out_hiders(loaded, events);
+            self.relocate_hidden(loaded, events);
         }
     }
 
@@ -199,7 +199,7 @@ impl Bunnyroids {
         for i in popped.into_iter().rev() {
             let parent = self.herd.bunnies_mut().swap_remove(i);
             let (mut spawner, bunnies) = self.spawner(loaded);
-            bunnies.extend(spawner.young(&parent));
+            bunnies.extend(spawner.children(&parent));
             self.tally.score += parent.size.points();
             (self.tally.hits, self.ticks_since_hit) = (self.tally.hits + 1, 0);
             let at = parent.pose().to_world(Vec3::Y * 0.4);
@@ -208,15 +208,15 @@ impl Bunnyroids {
     }
 
     /// Runs once a second. Bunnies that stay hidden burrow into view, so a wave can be finished in any level.
-    fn flush_out_hiders(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) {
+    fn relocate_hidden(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) {
         let eye = loaded.level.body.eye_at(self.player.body.position);
         let (mut spawner, bunnies) = self.spawner(loaded);
         for bunny in bunnies {
             let middle = bunny.pose().to_world(Vec3::Y * 0.4);
             let in_range = eye.distance(middle) < 0.5 * TUNING.ball_speed * TUNING.ball_life;
             let is_visible = in_range && loaded.level.collision.is_clear(eye, middle);
-            bunny.unseen = if is_visible { 0 } else { bunny.unseen + 1 };
-            if f32::from(bunny.unseen) >= TUNING.hiding_limit {
+            bunny.hidden_seconds = if is_visible { 0 } else { bunny.hidden_seconds + 1 };
+            if f32::from(bunny.hidden_seconds) >= TUNING.hiding_limit {
                 let before = std::mem::replace(bunny, spawner.relocated(*bunny, &[], true));
                 events.extend(
                     [before, *bunny].map(|at| Event::BunnyBurrowed { size: at.size, at: at.position }),

@@ -1,7 +1,8 @@
-//! Moves a cylinder through the world: sliding along walls, up steps and down slopes.
+//! The kinematic character controller: a swept cylinder that collides and slides along walls, climbs steps
+//! and follows slopes.
 //!
-//! The cylinder's core, a skin smaller than the body, never touches anything. Each move sweeps the core
-//! and then backs off by the skin, so the body itself ends exactly in contact.
+//! The cylinder's core is smaller than the body by the skin width, and never touches anything. Each move
+//! sweeps the core and then backs off by the skin, so the body itself ends exactly in contact.
 
 use glam::Vec3;
 
@@ -9,53 +10,53 @@ use super::TUNING;
 use crate::geom::{CollisionWorld, Cylinder, Hit, flat, nearest, skin};
 use crate::level::Level;
 
-/// Ground is whatever is no steeper than about 45°.
+/// A surface is walkable if it is no steeper than about 45°.
 const MIN_GROUND_NORMAL_Y: f32 = 0.7;
-const MAX_BUMPS: usize = 5;
+const MAX_CLIP_PLANES: usize = 5;
 
 #[derive(Clone, Copy)]
 pub struct CharacterController<'a> {
     pub collision: &'a CollisionWorld,
-    /// Other bodies in the way.
+    /// Other characters, which block this one.
     pub others: &'a [Cylinder],
-    /// Only its size matters.
+    /// The radius and height. Its base is ignored.
     pub shape: Cylinder,
     pub step_height: f32,
 }
 
-/// Where a move ended, and the surfaces that turned it aside.
+/// Where a move ended, and the normals of the surfaces that it hit.
 #[derive(Clone, Copy)]
 pub struct MoveResult {
     pub end: Vec3,
     pub on_ground: bool,
-    normals: [Vec3; MAX_BUMPS],
-    bumps: usize,
+    normals: [Vec3; MAX_CLIP_PLANES],
+    plane_count: usize,
 }
 
 impl MoveResult {
     fn at(end: Vec3) -> Self {
-        Self { end, on_ground: false, normals: [Vec3::ZERO; MAX_BUMPS], bumps: 0 }
+        Self { end, on_ground: false, normals: [Vec3::ZERO; MAX_CLIP_PLANES], plane_count: 0 }
     }
 
     fn normals(&self) -> &[Vec3] {
-        &self.normals[..self.bumps]
+        &self.normals[..self.plane_count]
     }
 
-    fn turned_by(&mut self, normal: Vec3, motion: Vec3) -> Vec3 {
-        self.normals[self.bumps] = normal;
-        self.bumps += 1;
+    fn add_plane(&mut self, normal: Vec3, motion: Vec3) -> Vec3 {
+        self.normals[self.plane_count] = normal;
+        self.plane_count += 1;
         self.clip(motion)
     }
 
-    pub fn wall(&self) -> Option<Vec3> {
+    pub fn wall_normal(&self) -> Option<Vec3> {
         self.normals().iter().copied().find(|normal| normal.y < MIN_GROUND_NORMAL_Y)
     }
 
-    /// What is left of `motion` along the surfaces that were met: one of them, or the crease of two.
+    /// Projects `motion` onto a surface that was hit, or onto the crease between two, so that it enters none.
     pub fn clip(&self, motion: Vec3) -> Vec3 {
         let normals = self.normals();
-        let slack = -1e-5 * motion.length();
-        let is_clear = |motion: &Vec3| normals.iter().all(|normal| normal.dot(*motion) >= slack);
+        let tolerance = -1e-5 * motion.length();
+        let is_clear = |motion: &Vec3| normals.iter().all(|normal| normal.dot(*motion) >= tolerance);
         let faces = normals.iter().filter(|normal| normal.dot(motion) < 0.0);
         let creases = (normals.iter().enumerate())
             .flat_map(|(i, a)| normals[..i].iter().filter_map(|b| a.cross(*b).try_normalize()))
@@ -75,12 +76,12 @@ impl<'a> CharacterController<'a> {
         }
     }
 
-    pub fn nearest_room(&self, position: Vec3) -> Vec3 {
+    pub fn nearest_free_position(&self, position: Vec3) -> Vec3 {
         let is_free = |body: Cylinder| !self.others.iter().any(|other| body.overlaps_cylinder(*other));
-        self.collision.nearest_room(self.shape.at(position), |body| is_free(body.core()))
+        self.collision.nearest_free_position(self.shape.at(position), |body| is_free(body.core()))
     }
 
-    /// A body that is already overlapped, as a predicted one can be, does not block.
+    /// Ignores a character that already overlaps this one, which can happen under prediction.
     fn sweep(&self, from: Vec3, delta: Vec3) -> Option<Hit> {
         let core = self.shape.at(from).core();
         let reach = core.bounds().swept(delta);
@@ -99,9 +100,9 @@ impl<'a> CharacterController<'a> {
         !self.collision.overlaps(core) && !self.others.iter().any(|other| core.overlaps_cylinder(*other))
     }
 
-    /// A move that grazes something can end a hair inside it, by rounding or by settling on the ground
-    /// under a low roof. This backs out again.
-    pub(super) fn settled(&self, from: Vec3, end: Vec3) -> Vec3 {
+    /// A grazing move can end slightly inside a surface, through rounding or snapping to the ground under a
+    /// low roof. This nudges it out, or else undoes it.
+    pub(super) fn resolve_penetration(&self, from: Vec3, end: Vec3) -> Vec3 {
         if self.is_free(end) || !self.is_free(from) {
             return end;
         }
@@ -110,9 +111,9 @@ impl<'a> CharacterController<'a> {
         nudges.map(|nudge| end + nudge).find(|&nudged| self.is_free(nudged)).unwrap_or(from)
     }
 
-    /// Where the feet are after a hit: a skin off the surface or, in a corner too tight for that, a skin
-    /// back along the way.
-    fn resting_place(&self, from: Vec3, delta: Vec3, hit: Hit) -> Vec3 {
+    /// The feet's position after a hit: one skin width off the surface or, in a corner too tight for that,
+    /// one skin width back along the move.
+    fn contact_position(&self, from: Vec3, delta: Vec3, hit: Hit) -> Vec3 {
         let skin = skin(from);
         let off_surface = hit.at + (hit.normal - Vec3::Y) * skin;
         if self.is_free(off_surface) {
@@ -129,75 +130,76 @@ impl<'a> CharacterController<'a> {
     }
 
     /// The normal of the ground that the feet are on.
-    fn slope_under(&self, feet: Vec3) -> Option<Vec3> {
+    fn ground_normal(&self, feet: Vec3) -> Option<Vec3> {
         let hit = self.sweep(feet, Vec3::NEG_Y * 0.05_f32.max(2.0 * skin(feet)))?;
         (hit.normal.y >= MIN_GROUND_NORMAL_Y).then_some(hit.normal)
     }
 
     fn slide(&self, from: Vec3, mut motion: Vec3, walking: bool) -> MoveResult {
-        let (mut stride, mut slope) = (MoveResult::at(from), Vec3::Y);
-        for _ in 0..MAX_BUMPS {
+        let (mut moved, mut slope) = (MoveResult::at(from), Vec3::Y);
+        for _ in 0..MAX_CLIP_PLANES {
             if motion.length_squared() < 1e-12 {
                 break;
             }
-            let Some(hit @ Hit { normal, .. }) = self.sweep(stride.end, motion) else {
-                stride.end += motion;
+            let Some(hit @ Hit { normal, .. }) = self.sweep(moved.end, motion) else {
+                moved.end += motion;
                 break;
             };
-            stride.end = self.resting_place(stride.end, motion, hit);
+            moved.end = self.contact_position(moved.end, motion, hit);
             motion *= 1.0 - hit.fraction;
             let is_ground = normal.y >= MIN_GROUND_NORMAL_Y;
-            stride.on_ground |= is_ground;
+            moved.on_ground |= is_ground;
             if !walking {
-                motion = stride.turned_by(normal, motion);
+                motion = moved.add_plane(normal, motion);
                 continue;
             }
             if is_ground {
                 slope = normal;
             } else {
                 if normal.y.abs() > 0.01 {
-                    slope = self.slope_under(stride.end).unwrap_or(slope);
+                    slope = self.ground_normal(moved.end).unwrap_or(slope);
                 }
-                // To a walker, a steep slope or a low roof is a wall along the line where it meets the ground.
+                // When walking, treat a steep slope or a low roof as a wall along the line where it meets the
+                // ground.
                 let wall = flat(normal - slope * (normal.y / slope.y)).normalize_or(normal);
-                motion = stride.turned_by(wall, flat(motion));
+                motion = moved.add_plane(wall, flat(motion));
             }
-            // Slopes cost no speed.
+            // Keep the horizontal speed on a slope.
             motion.y = -flat(motion).dot(slope) / slope.y;
         }
-        stride
+        moved
     }
 
-    /// The same move made a step higher, if that gets further and lands on ground.
-    fn over_step(&self, from: Vec3, motion: Vec3, blocked: &MoveResult) -> Option<MoveResult> {
+    /// Retries a blocked move one step higher. It succeeds if it gets further and lands on walkable ground.
+    fn step_up(&self, from: Vec3, motion: Vec3, blocked: &MoveResult) -> Option<MoveResult> {
         let lift = Vec3::Y * self.step_height;
-        let raised = self.sweep(from, lift).map_or(from + lift, |hit| self.resting_place(from, lift, hit));
-        let stride = self.slide(raised, flat(motion), true);
-        let progress = |stride: &MoveResult| flat(stride.end - from).dot(motion.normalize_or_zero());
-        if progress(&stride) <= progress(blocked) + 1e-4 {
+        let raised = self.sweep(from, lift).map_or(from + lift, |hit| self.contact_position(from, lift, hit));
+        let moved = self.slide(raised, flat(motion), true);
+        let progress = |moved: &MoveResult| flat(moved.end - from).dot(motion.normalize_or_zero());
+        if progress(&moved) <= progress(blocked) + 1e-4 {
             return None;
         }
-        let end = self.ground_below(stride.end, stride.end.y - from.y)?;
-        Some(MoveResult { end, on_ground: true, ..stride })
+        let end = self.ground_below(moved.end, moved.end.y - from.y)?;
+        Some(MoveResult { end, on_ground: true, ..moved })
     }
 
-    /// A level move from the ground, which keeps to the ground where that falls away by less than a step.
+    /// A horizontal move on the ground. It snaps down to ground that is within a step below.
     pub fn walk(&self, from: Vec3, motion: Vec3) -> MoveResult {
-        let stride = self.slide(from, flat(motion), true);
-        if let Some(stepped) = stride.wall().and_then(|_| self.over_step(from, motion, &stride)) {
+        let moved = self.slide(from, flat(motion), true);
+        if let Some(stepped) = moved.wall_normal().and_then(|_| self.step_up(from, motion, &moved)) {
             return stepped;
         }
-        let ground = self.ground_below(stride.end, self.step_height);
-        MoveResult { end: ground.unwrap_or(stride.end), on_ground: ground.is_some(), ..stride }
+        let ground = self.ground_below(moved.end, self.step_height);
+        MoveResult { end: ground.unwrap_or(moved.end), on_ground: ground.is_some(), ..moved }
     }
 
-    /// A move through the air. On the way down, it catches a ledge within a step of the feet.
-    pub fn fly(&self, from: Vec3, motion: Vec3) -> MoveResult {
-        let stride = self.slide(from, motion, false);
+    /// While falling, it can step up onto a ledge within a step of the feet.
+    pub fn move_in_air(&self, from: Vec3, motion: Vec3) -> MoveResult {
+        let moved = self.slide(from, motion, false);
         let stepped =
-            stride.wall().filter(|_| motion.y <= 0.0).and_then(|_| self.over_step(from, motion, &stride));
+            moved.wall_normal().filter(|_| motion.y <= 0.0).and_then(|_| self.step_up(from, motion, &moved));
         // A body held between two steep slopes counts as standing, so that it can jump out.
-        let is_wedged = stride.bumps > 1 && motion.y < 0.0 && stride.clip(Vec3::NEG_Y).y > -0.01;
-        stepped.unwrap_or(MoveResult { on_ground: stride.on_ground || is_wedged, ..stride })
+        let is_wedged = moved.plane_count > 1 && motion.y < 0.0 && moved.clip(Vec3::NEG_Y).y > -0.01;
+        stepped.unwrap_or(MoveResult { on_ground: moved.on_ground || is_wedged, ..moved })
     }
 }

@@ -1,4 +1,5 @@
-//! The one movement function, for players, bots, the server and prediction.
+//! Character movement. [`Body::step`] is the one movement function, shared by players, bots, the server and
+//! client-side prediction.
 
 mod character_controller;
 mod tuning;
@@ -21,16 +22,16 @@ pub struct Body {
 }
 
 impl Body {
-    /// At rest, at the nearest place with room, and on the ground if that is within a step.
+    /// A body at rest at the nearest free position, snapped to the ground if that is within a step.
     pub fn spawn(position: Vec3, controller: &CharacterController) -> Self {
-        let position = controller.nearest_room(position);
+        let position = controller.nearest_free_position(position);
         let ground = controller.ground_below(position, controller.step_height);
         Self { position: ground.unwrap_or(position), velocity: Vec3::ZERO, on_ground: ground.is_some() }
     }
 
-    /// Moves the body out of anything that a reload has put where it is.
+    /// Moves the body out of any collider that a reload has put on top of it.
     pub fn depenetrate(&mut self, controller: &CharacterController) {
-        self.position = controller.nearest_room(self.position);
+        self.position = controller.nearest_free_position(self.position);
     }
 
     pub fn push(&mut self, change: Vec3) {
@@ -42,7 +43,7 @@ impl Body {
         self.position.y < level.fall_limit()
     }
 
-    /// Runs one tick, and says whether the body jumped.
+    /// Runs one tick, and returns whether the body jumped.
     pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
         let from = self.position;
         let jumps = self.on_ground && command.holds(Buttons::JUMP);
@@ -53,26 +54,26 @@ impl Body {
         if self.on_ground {
             self.apply_friction();
             self.accelerate(command.wish(), TUNING.ground_acceleration);
-            let stride = controller.walk(self.position, self.velocity * TICK);
-            self.follow(stride, flat(stride.clip(self.velocity)));
+            let moved = controller.walk(self.position, self.velocity * TICK);
+            self.apply_move(moved, flat(moved.clip(self.velocity)));
         } else {
             self.accelerate(command.wish(), TUNING.air_acceleration);
             // Moving by the mean of the two speeds makes the arc an exact parabola.
-            let pull = Vec3::NEG_Y * (TUNING.gravity * TICK);
-            let stride = controller.fly(self.position, (self.velocity + pull / 2.0) * TICK);
-            let velocity = stride.clip(self.velocity + pull);
-            self.follow(stride, if stride.on_ground { flat(velocity) } else { velocity });
+            let gravity = Vec3::NEG_Y * (TUNING.gravity * TICK);
+            let moved = controller.move_in_air(self.position, (self.velocity + gravity / 2.0) * TICK);
+            let velocity = moved.clip(self.velocity + gravity);
+            self.apply_move(moved, if moved.on_ground { flat(velocity) } else { velocity });
         }
-        self.position = controller.settled(from, self.position);
-        // Whatever holds up a falling body can be jumped from, even if rounding hides what it is.
+        self.position = controller.resolve_penetration(from, self.position);
+        // A falling body that did not move is supported, even if rounding hides the contact, so let it jump.
         if was_falling && self.position.y >= from.y && flat(self.position - from).length() < skin(from) {
             (self.on_ground, self.velocity.y) = (true, 0.0);
         }
         jumps
     }
 
-    fn follow(&mut self, stride: MoveResult, velocity: Vec3) {
-        *self = Self { position: stride.end, velocity, on_ground: stride.on_ground };
+    fn apply_move(&mut self, moved: MoveResult, velocity: Vec3) {
+        *self = Self { position: moved.end, velocity, on_ground: moved.on_ground };
     }
 
     fn apply_friction(&mut self) {
@@ -81,17 +82,17 @@ impl Body {
         self.velocity = flat(self.velocity).clamp_length_max((speed - loss).max(0.0));
     }
 
-    /// Only the speed along the wish is limited, which is what lets a player steer in the air.
+    /// As in Quake, only the speed along the wished direction is limited, which allows steering in the air.
     fn accelerate(&mut self, wish: Vec3, acceleration: f32) {
         let (direction, amount) = wish.normalize_and_length();
         if amount > 0.0 {
-            let lacking = TUNING.run_speed * amount - self.velocity.dot(direction);
-            self.velocity += direction * lacking.clamp(0.0, acceleration * TICK);
+            let shortfall = TUNING.run_speed * amount - self.velocity.dot(direction);
+            self.velocity += direction * shortfall.clamp(0.0, acceleration * TICK);
         }
     }
 }
 
-/// How fast a command flies a camera, through anything.
+/// The velocity of a free-flying (noclip) camera.
 pub fn flying_velocity(command: Command) -> Vec3 {
     let (stick, aim) = (command.stick(), command.aim());
     let rise = f32::from(command.holds(Buttons::JUMP)) - f32::from(command.holds(Buttons::SINK));

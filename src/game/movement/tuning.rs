@@ -4,7 +4,7 @@ pub struct Tuning {
     pub run_speed: f32,
     pub ground_acceleration: f32,
     pub air_acceleration: f32,
-    /// The share of speed lost each second.
+    /// The fraction of speed lost each second.
     pub friction: f32,
     /// Friction acts as if the body were at least this fast, so that it comes to a full stop.
     pub stop_speed: f32,

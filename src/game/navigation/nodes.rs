@@ -23,9 +23,9 @@ pub struct NavNode {
 }
 
 impl NavNode {
-    /// Whether it has walks on all four sides.
+    /// Whether it has walk edges on all four sides.
     pub(super) fn is_open(&self) -> bool {
-        self.edges.iter().filter(|link| link.kind == EdgeKind::Walk).count() >= 4
+        self.edges.iter().filter(|edge| edge.kind == EdgeKind::Walk).count() >= 4
     }
 }
 

@@ -1,6 +1,6 @@
-//! Routes, found starts, and the warnings of `check`.
+//! Paths, generated spawn points, and the warnings of `check`.
 
-use super::flood_fill::MAX_PLACES;
+use super::flood_fill::MAX_NODES;
 use super::*;
 use crate::game::LoadedLevel;
 use crate::game::testing::*;
@@ -8,13 +8,13 @@ use crate::level::built_in_levels;
 
 const YARD: &str = "p -5 -1 -5  5 0 5\nf 0 0 0\n";
 
-/// The ways taken from the first start to the place at `goal`, without the walks.
+/// The kinds of edge on the path from the first start to `goal`, without the walks.
 fn leaps_to(text: &str, goal: Vec3) -> Option<Vec<EdgeKind>> {
     let navigation = NavGraph::build(&level(text));
-    let is_there = |&place: &usize| navigation.nodes[place].position.distance(goal) < 1.0;
-    let to = navigation.around(goal, 1).into_iter().find(is_there)?;
-    let route = navigation.route(navigation.starts[0]?, to, &[])?;
-    Some(route.iter().map(|link| link.kind).filter(|&way| way != EdgeKind::Walk).collect())
+    let is_there = |&node: &usize| navigation.nodes[node].position.distance(goal) < 1.0;
+    let to = navigation.nodes_near(goal, 1).into_iter().find(is_there)?;
+    let path = navigation.find_path(navigation.starts[0]?, to, &[])?;
+    Some(path.iter().map(|edge| edge.kind).filter(|&kind| kind != EdgeKind::Walk).collect())
 }
 
 /// To a second yard, `gap` metres beyond the first and `rise` metres above it.
@@ -34,7 +34,7 @@ fn steps_are_walked_and_ledges_and_gaps_are_jumped() {
 }
 
 #[test]
-fn what_no_body_could_jump_is_no_route() {
+fn what_no_body_could_jump_has_no_edge() {
     assert_eq!([leaps_across(0.0, 2.2), leaps_across(9.0, 0.0)], [None, None]);
 }
 
@@ -49,38 +49,38 @@ fn a_door_or_a_plank_is_found_wherever_it_lies_on_the_grid() {
 }
 
 #[test]
-fn a_bridge_and_the_ground_under_it_are_both_places() {
+fn a_bridge_and_the_ground_under_it_both_have_nodes() {
     let text = format!("{YARD}p -5 0 -1  -4 1.2 1\np -4 2.2 -1  4 2.4 1");
     assert_eq!(leaps_to(&text, Vec3::X * 3.0), Some(vec![]));
     assert_eq!(leaps_to(&text, Vec3::new(3.0, 2.4, 0.0)), Some(vec![EdgeKind::Jump; 2]));
 }
 
-fn found_starts(text: &str) -> Vec<Vec3> {
-    let places: Vec<Vec3> = load_level(text).spawns().iter().skip(1).map(|start| start.position).collect();
-    assert_eq!(places.len(), 15);
-    places
+fn generated_spawns(text: &str) -> Vec<Vec3> {
+    let positions: Vec<Vec3> = load_level(text).spawns().iter().skip(1).map(|start| start.position).collect();
+    assert_eq!(positions.len(), 15);
+    positions
 }
 
 #[test]
 fn found_starts_are_not_on_the_roof_or_outside_the_walls() {
-    assert!(found_starts(CLOSED_ROOM).iter().all(|at| at.y == 0.0 && at.abs().max_element() < 18.0));
+    assert!(generated_spawns(CLOSED_ROOM).iter().all(|at| at.y == 0.0 && at.abs().max_element() < 18.0));
 }
 
 #[test]
 fn found_starts_are_not_where_there_is_no_way_back() {
-    assert!(found_starts(TERRACE).iter().all(|at| at.y == 0.0));
-    assert!(found_starts(&terrace_with_stairs()).iter().any(|at| at.y < -3.0));
+    assert!(generated_spawns(TERRACE).iter().all(|at| at.y == 0.0));
+    assert!(generated_spawns(&terrace_with_stairs()).iter().any(|at| at.y < -3.0));
 }
 
 #[test]
 fn a_huge_level_is_flooded_only_as_far_as_the_budget() {
     let loaded = LoadedLevel::new(level("world flat size=100000\nf 0 0 0\nf 40000 0 0"));
-    assert!((MAX_PLACES..MAX_PLACES + 100).contains(&loaded.navigation().nodes.len()));
+    assert!((MAX_NODES..MAX_NODES + 100).contains(&loaded.navigation().nodes.len()));
     assert!(loaded.navigation().problems(&loaded.level).is_empty());
 }
 
 #[test]
-fn so_is_a_dense_one() {
+fn a_dense_level_is_flooded_only_as_far_as_the_budget() {
     let navigation = NavGraph::build(&level(&FLOOR.repeat(10_000)));
     assert!(!navigation.is_complete && navigation.nodes.len() < 200);
 }
@@ -108,8 +108,8 @@ fn a_start_that_cannot_be_reached_or_left_is_warned_of() {
         ("f 10 -6 0\np 5 -9 -5  15 -6 5", "cannot be left for the first start"),
         ("f 30 0 0\np 29.8 -1 -0.2  30.2 0 0.2", "cannot be left"),
     ];
-    for (lines, fault) in cases {
-        assert_eq!(warnings(&level(&format!("{YARD}{lines}"))), [(3, format!("this start {fault}"))]);
+    for (lines, cause) in cases {
+        assert_eq!(warnings(&level(&format!("{YARD}{lines}"))), [(3, format!("this start {cause}"))]);
     }
 }
 

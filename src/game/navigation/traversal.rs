@@ -1,4 +1,4 @@
-//! The moves that join places. The flood proves each with the real movement, and bots then make the same.
+//! Traversing an edge: walks and leaps. The flood fill proves each edge with this code, and bots then run it.
 
 use glam::Vec3;
 
@@ -6,11 +6,11 @@ use crate::game::movement::{Body, CharacterController, TUNING};
 use crate::game::{Buttons, Command, TICK, ticks};
 use crate::geom::{Aim, Ray, flat};
 
-/// Walks are tried in strides this long, or in the short ones where a long one might pass over a gap.
-const STRIDE: f32 = 0.75;
-const SHORT_STRIDE: f32 = 0.15;
+/// The length of one simulated step of a walk. The short step is for where a long one might skip a gap.
+const STEP: f32 = 0.75;
+const SHORT_STEP: f32 = 0.15;
 /// A leap may land this far from its goal, and walk the rest.
-const LANDING: f32 = 1.5;
+const LANDING_TOLERANCE: f32 = 1.5;
 
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
 pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> bool {
@@ -18,31 +18,31 @@ pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> 
     !controller.collision.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
 }
 
-pub(super) struct Walked {
+pub(super) struct WalkResult {
     pub end: Vec3,
     /// It ended at a drop rather than at a wall or the goal.
     pub at_edge: bool,
 }
 
 /// Walks toward `goal` for as long as that gets closer and stays on the ground.
-pub(super) fn walk_toward(controller: &CharacterController, from: Vec3, goal: Vec3) -> Walked {
-    let (mut end, mut is_solid) = (from, true);
+pub(super) fn walk_toward(controller: &CharacterController, from: Vec3, goal: Vec3) -> WalkResult {
+    let (mut end, mut is_supported) = (from, true);
     loop {
         let left = flat(goal - end);
         if left.length() < 0.02 {
-            return Walked { end, at_edge: false };
+            return WalkResult { end, at_edge: false };
         }
         let step = |longest: f32| left / (left.length() / longest).ceil();
-        is_solid = is_solid && has_footing(controller, end + step(STRIDE) / 2.0, 1.0);
-        let motion = step(if is_solid { STRIDE } else { SHORT_STRIDE });
-        let stride = controller.walk(end, motion);
-        if !stride.on_ground {
-            return Walked { end, at_edge: true };
+        is_supported = is_supported && has_footing(controller, end + step(STEP) / 2.0, 1.0);
+        let motion = step(if is_supported { STEP } else { SHORT_STEP });
+        let moved = controller.walk(end, motion);
+        if !moved.on_ground {
+            return WalkResult { end, at_edge: true };
         }
-        if flat(goal - stride.end).length() > left.length() - 0.3 * motion.length() {
-            return Walked { end: stride.end, at_edge: false };
+        if flat(goal - moved.end).length() > left.length() - 0.3 * motion.length() {
+            return WalkResult { end: moved.end, at_edge: false };
         }
-        end = stride.end;
+        end = moved.end;
     }
 }
 
@@ -59,14 +59,14 @@ pub struct Leap {
 }
 
 impl Leap {
-    /// The level velocity that would cover the distance in the time left to fall.
+    /// The horizontal velocity that would cover the distance in the remaining flight time.
     fn needed_velocity(self, body: &Body) -> Vec3 {
         let rise = if body.on_ground && self.jumps { TUNING.jump_speed } else { body.velocity.y };
         let impact = (rise * rise - 2.0 * TUNING.gravity * (self.goal.y - body.position.y)).max(0.0).sqrt();
         flat(self.goal - body.position) / ((rise + impact) / TUNING.gravity).max(0.1)
     }
 
-    /// What to press in this tick, whatever the `aim`.
+    /// The command for this tick. It steers the same whatever the `aim`.
     pub fn command(self, body: &Body, aim: Aim, controller: &CharacterController) -> Command {
         let needed = self.needed_velocity(body);
         let velocity = flat(body.velocity);
@@ -82,11 +82,11 @@ impl Leap {
         let (direction, speed) = needed.normalize_and_length();
         let sideways = velocity.reject_from_normalized(direction);
         let is_ready = velocity.dot(direction) >= 0.9 * speed && sideways.length() < 1.5;
-        let at_brink = || {
+        let at_edge = || {
             controller.ground_below(body.position + velocity * (1.6 * TICK), controller.step_height).is_none()
         };
-        let is_blocked = || controller.walk(body.position, direction * 0.1).wall().is_some();
-        let jumps = self.jumps && (is_ready || at_brink() || is_blocked());
+        let is_blocked = || controller.walk(body.position, direction * 0.1).wall_normal().is_some();
+        let jumps = self.jumps && (is_ready || at_edge() || is_blocked());
         Command::aiming(aim).heading((needed - sideways) / TUNING.run_speed).pressing(Buttons::JUMP, jumps)
     }
 
@@ -97,11 +97,11 @@ impl Leap {
         let impact_squared = rise * rise - 2.0 * TUNING.gravity * lowest;
         let time = (rise + impact_squared.max(0.0).sqrt()) / TUNING.gravity;
         let reach = (flat(body.velocity).length() + TUNING.air_acceleration * time / 2.0) * time;
-        let is_short = flat(self.goal - body.position).length() > reach + LANDING;
+        let is_short = flat(self.goal - body.position).length() > reach + LANDING_TOLERANCE;
         !body.on_ground && (time < 0.0 || impact_squared < 0.0 || is_short)
     }
 
-    /// Runs the leap from `body`, and says whether it lands at the goal.
+    /// Simulates the leap from `body`, and returns whether it lands at the goal.
     pub fn succeeds(self, mut body: Body, controller: &CharacterController) -> bool {
         let mut has_left = !body.on_ground;
         for tick in 0..ticks(2.5) {
@@ -109,12 +109,12 @@ impl Leap {
             let miss = body.position - self.goal;
             if body.on_ground && has_left {
                 return miss.y.abs() < controller.step_height
-                    && flat(miss).length() < LANDING
+                    && flat(miss).length() < LANDING_TOLERANCE
                     && can_walk(controller, body.position, self.goal);
             }
             has_left |= !body.on_ground;
-            let is_held_back = !has_left && (tick > ticks(0.8) || (tick > 8 && body.velocity.length() < 1.0));
-            if is_held_back || self.is_out_of_reach(&body) {
+            let is_stalled = !has_left && (tick > ticks(0.8) || (tick > 8 && body.velocity.length() < 1.0));
+            if is_stalled || self.is_out_of_reach(&body) {
                 return false;
             }
         }
@@ -122,7 +122,7 @@ impl Leap {
     }
 }
 
-/// The top of whatever is under `from`, within `depth`, if one could stand on it.
+/// The walkable surface within `depth` under `from`, if a body fits on it.
 pub(super) fn floor_under(controller: &CharacterController, from: Vec3, depth: f32) -> Option<Vec3> {
     let hit = controller
         .collision

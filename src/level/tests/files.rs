@@ -1,4 +1,4 @@
-//! Finding files on a disk, and doing without one.
+//! Finding files on a disk and in a bundle.
 
 use std::fs;
 
@@ -50,18 +50,18 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
     let (folder, first) =
         village("my things\nm huts/caf\u{e9}.obj\ne 4 0 0\nf 1 0 2\nworld hills texture=wall.png");
     drop(folder);
-    let facts = |level: &Level| {
-        let part = &level.models[0].drawn.submeshes[0];
+    let summary = |level: &Level| {
+        let submesh = &level.models[0].drawn.submeshes[0];
         let texels =
-            [&part.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
-        (level.bundle.clone(), level.starts.clone(), level.bounds, part.vertices.clone(), texels)
+            [&submesh.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
+        (level.bundle.clone(), level.starts.clone(), level.bounds, submesh.vertices.clone(), texels)
     };
     // The first level is dropped, so that the second is not served from the decode cache.
-    let (bundle, expected) = (first.level.bundle.clone(), facts(&first.level));
+    let (bundle, expected) = (first.level.bundle.clone(), summary(&first.level));
     drop(first);
     let again = load(Files::in_memory(bundle));
     assert_eq!((again.problems.list(), again.paths.len()), (&[][..], 0));
-    assert!(expected == facts(&again.level));
+    assert!(expected == summary(&again.level));
 }
 
 #[test]
@@ -82,7 +82,7 @@ fn a_model_past_512_mib_is_refused_unread() {
 }
 
 #[test]
-fn a_single_model_is_put_on_show_in_view_of_the_start() {
+fn a_single_model_is_previewed_in_view_of_the_start() {
     for size in [0.001, 2.0, 5000.0] {
         let text = format!("v 9 9 9\nv {0} 9 9\nv 9 {0} 9\nf 1 2 3", 9.0 + size);
         let level = load_text("a.obj", &text).without_errors().unwrap();

@@ -73,13 +73,13 @@ fn the_i_line_is_read_in_each_of_its_three_meanings_and_says_which() {
         ("1.8 0.3 1.6", 2.0, Some("half-width")),
         ("1.8 0.6 0.7", 1.1, Some("centre")),
     ];
-    for (values, feet, doubt) in cases {
+    for (values, feet, ambiguity) in cases {
         let LoadResult { level, problems, .. } = loaded(&format!("f 0 2 0\ni {values}"));
         assert_eq!((level.body.height, level.body.radius), (1.8, 0.3));
         assert_near(level.body.eye, 1.6, 1e-6);
         assert_near(level.starts[0].position.y, feet, 1e-6);
-        assert_eq!((problems.errors(), problems.list().len()), (0, doubt.iter().len()));
-        assert!(doubt.is_none_or(|doubt| problems.list()[0].message.contains(doubt)));
+        assert_eq!((problems.errors(), problems.list().len()), (0, ambiguity.iter().len()));
+        assert!(ambiguity.is_none_or(|ambiguity| problems.list()[0].message.contains(ambiguity)));
     }
 }
 

@@ -1,4 +1,4 @@
-//! Level files: what each line means, what is wrong with one, and where its files are found.
+//! Level files: what each line means, the problems reported, file lookup and the decode cache.
 
 mod cache;
 mod files;

@@ -64,7 +64,7 @@ fn an_empty_file_is_warned_of_and_replaces_no_good_world() {
 }
 
 #[test]
-fn what_is_only_doubtful_is_a_warning() {
+fn what_still_loads_is_only_a_warning() {
     let cases = [
         ("m a.obj\nm a.obj gone.png", "cannot find `gone.png`"),
         ("m a.obj\ne 5 0 5\ne 5 0 5  0 1 0", "line 2 is in the same spot"),
@@ -128,7 +128,7 @@ proptest! {
     }
 
     #[test]
-    fn nor_do_extreme_numbers(lines in prop::collection::vec(
+    fn no_extreme_numbers_make_a_load_panic(lines in prop::collection::vec(
         prop::string::string_regex(&NUMBERS.replace('N', "(0|-?1|0\\.1|7|-?99999|1e-6|1e-40)")).unwrap(), 1..6
     )) {
         let level = loaded(&format!("m a.obj\np 0 0 0 1 1 1\n{}", lines.join("\n"))).level;

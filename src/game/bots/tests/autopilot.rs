@@ -1,10 +1,10 @@
-//! Bunnyroids played by the autopilot, and by nobody.
+//! Bunnyroids with the autopilot, and with an idle player.
 
 use super::*;
 use crate::level::built_in_levels;
 
-fn wave(loaded: &Arc<LoadedLevel>, seed: u64) -> Table {
-    Table::new(Mode::Bunnyroids { swarm: None }, loaded, &[Skill::Normal], seed)
+fn wave(loaded: &Arc<LoadedLevel>, seed: u64) -> BotGame {
+    BotGame::new(Mode::Bunnyroids { swarm: None }, loaded, &[Skill::Normal], seed)
 }
 
 #[test]
@@ -19,8 +19,8 @@ fn the_autopilot_wins_the_first_wave_eight_times_in_ten() {
 fn an_idle_player_loses_within_three_minutes_nine_times_in_ten() {
     let (arena, games) = (load_built_in("arena"), scaled(20, 200));
     let lose = |seed| {
-        let mut table = Table { bots: Vec::new(), ..wave(&arena, seed) };
-        (table.play(180.0) == Outcome::Lost).then_some(table.snapshot.tick)
+        let mut run = BotGame { bots: Vec::new(), ..wave(&arena, seed) };
+        (run.play(180.0) == Outcome::Lost).then_some(run.snapshot.tick)
     };
     let mut losses: Vec<u32> = (0..games).filter_map(lose).collect();
     losses.sort_unstable();
@@ -41,13 +41,13 @@ fn a_wave_can_be_finished_in_any_level() {
 }
 
 #[test]
-fn in_explore_it_strolls_without_falling() {
-    let mut table = Table::new(Mode::Explore, &load_level(&random_platforms(1)), &[Skill::Normal], 0);
+fn in_explore_it_wanders_without_falling() {
+    let mut run = BotGame::new(Mode::Explore, &load_level(&random_platforms(1)), &[Skill::Normal], 0);
     let mut walked = 0.0;
     for _ in 0..ticks(60.0) {
-        table.tick();
-        walked += table.snapshot.players[0].velocity.length() * crate::game::TICK;
-        assert!(!table.events.iter().any(|event| matches!(event, Event::Spawned { .. })));
+        run.tick();
+        walked += run.snapshot.players[0].velocity.length() * crate::game::TICK;
+        assert!(!run.events.iter().any(|event| matches!(event, Event::Spawned { .. })));
     }
     assert!(walked > 200.0, "{walked}");
 }

@@ -13,19 +13,19 @@ struct Report {
 
 /// Five minutes between two normal bots.
 fn duel(loaded: &Arc<LoadedLevel>, seed: u64) -> Report {
-    let mut table = Table::fight(loaded, &[Skill::Normal; 2], seed);
+    let mut run = BotGame::fight(loaded, &[Skill::Normal; 2], seed);
     let mut report = Report::default();
     let mut stays = [(0, Vec3::ZERO); 2];
     for _ in 0..ticks(300.0) {
-        table.tick();
-        for event in &table.events {
+        run.tick();
+        for event in &run.events {
             if let Event::Died { victim, by, fell, .. } = *event {
                 report.deaths += 1;
                 report.frags += u32::from(by != victim);
                 report.unforced_falls += u32::from(fell && by == victim);
             }
         }
-        for (stay, bot) in stays.iter_mut().zip(&table.snapshot.players) {
+        for (stay, bot) in stays.iter_mut().zip(&run.snapshot.players) {
             let stays_put = bot.is_alive() && bot.position.distance(stay.1) < 2.0;
             *stay = if stays_put { (stay.0 + 1, stay.1) } else { (0, bot.position) };
             if stay.0 > report.longest_stay.0 {
@@ -63,7 +63,7 @@ fn bots_trade_frags_on_plain_hills() {
 }
 
 #[test]
-fn bots_trade_frags_in_arenas_of_the_inherited_kind() {
+fn bots_trade_frags_in_buffdog_and_severin_arenas() {
     for (name, text) in [("terrace", TERRACE), ("stairs", &terrace_with_stairs()), ("room", CLOSED_ROOM)] {
         assert_good_duels(name, &load_level(text));
     }
@@ -85,9 +85,9 @@ fn each_skill_beats_the_one_below_three_matches_in_four() {
         let wins = |&seed: &usize| {
             let (better, mode) = (seed % 2, Mode::Fighters(limits));
             let skills = [pair[1 - better], pair[better]];
-            let mut table = Table::new(mode, &arenas[seed / 2 % 2], &skills, seed as u64);
-            table.play(600.0);
-            table.frags(better) > table.frags(1 - better)
+            let mut run = BotGame::new(mode, &arenas[seed / 2 % 2], &skills, seed as u64);
+            run.play(600.0);
+            run.frags(better) > run.frags(1 - better)
         };
         let won = (0..matches).filter(wins).count();
         println!("{:?} beat {:?} in {won} of {matches}", pair[1], pair[0]);
@@ -99,9 +99,9 @@ fn each_skill_beats_the_one_below_three_matches_in_four() {
 fn the_same_seed_gives_the_same_match_and_another_seed_another() {
     let loaded = load_built_in("foundry");
     let [first, again, other] = [1, 1, 2].map(|seed| {
-        let mut table = Table::fight(&loaded, &[Skill::Normal; 6], seed);
-        table.play(20.0);
-        table.game.state_hash()
+        let mut run = BotGame::fight(&loaded, &[Skill::Normal; 6], seed);
+        run.play(20.0);
+        run.game.state_hash()
     });
     assert!(first == again && first != other);
 }

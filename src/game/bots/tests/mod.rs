@@ -1,8 +1,8 @@
 //! Whole games played by bots.
 
 mod autopilot;
+mod behaviour;
 mod duels;
-mod wits;
 
 use std::sync::Arc;
 
@@ -13,14 +13,14 @@ use crate::game::fighters::Limits;
 use crate::game::testing::*;
 use crate::game::{Game, Mode, Outcome, Setup, ticks};
 
-struct Table {
+struct BotGame {
     game: Game,
     bots: Vec<Bot>,
     snapshot: Snapshot,
     events: Vec<Event>,
 }
 
-impl Table {
+impl BotGame {
     fn new(mode: Mode, loaded: &Arc<LoadedLevel>, skills: &[Skill], seed: u64) -> Self {
         let mut game = Game::new(Setup { mode, seed }, loaded.clone(), || bunny_model().hit_shape.clone());
         let bots: Vec<Bot> = skills.iter().zip(0..).map(|(&skill, id)| Bot::new(id, skill, seed)).collect();

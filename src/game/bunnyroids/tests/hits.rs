@@ -10,45 +10,45 @@ fn far_bunny() -> [(Size, Vec3, Vec3); 1] {
 
 #[test]
 fn a_ball_flies_straight_from_the_eye_along_the_line_of_sight() {
-    let (mut field, way) = (Field::arena(0).with(&far_bunny()), Vec3::new(0.6, 0.8, 0.0));
-    assert!(field.tick(firing(way)).contains(&Event::BallThrown));
-    field.hold(running(Vec3::Z), 0.5 - TICK);
-    assert!(field.game.balls[0].position.abs_diff_eq(Vec3::Y * 1.5 + way * 20.0, 0.01));
+    let (mut test, direction) = (TestGame::arena(0).with(&far_bunny()), Vec3::new(0.6, 0.8, 0.0));
+    assert!(test.tick(firing(direction)).contains(&Event::BallThrown));
+    test.hold(running(Vec3::Z), 0.5 - TICK);
+    assert!(test.game.balls[0].position.abs_diff_eq(Vec3::Y * 1.5 + direction * 20.0, 0.01));
 }
 
 #[test]
 fn at_most_five_balls_are_thrown_a_second() {
-    let mut field = Field::arena(0).with(&far_bunny());
-    field.hold(firing(Vec3::X), 3.0);
-    assert_eq!(field.game.tally.shots, 15);
+    let mut test = TestGame::arena(0).with(&far_bunny());
+    test.hold(firing(Vec3::X), 3.0);
+    assert_eq!(test.game.tally.shots, 15);
 }
 
 #[test]
 fn a_ball_thrown_at_the_sky_does_not_last() {
-    let mut field = Field::arena(0).with(&far_bunny());
-    field.tick(firing(Vec3::Y));
-    field.hold(idle(), TUNING.ball_life);
-    assert!(field.game.balls.is_empty());
+    let mut test = TestGame::arena(0).with(&far_bunny());
+    test.tick(firing(Vec3::Y));
+    test.hold(idle(), TUNING.ball_life);
+    assert!(test.game.balls.is_empty());
 }
 
 #[test]
 fn a_ball_vanishes_on_the_thinnest_wall_and_spares_the_bunny_behind_it() {
     for (wall, hits) in [("", 1), ("p -9 0 -0.26  9 9 -0.27", 0), ("p -9 0 -5  9 9 -5.01", 0)] {
         let loaded = load_level(&format!("world enclosed\n{wall}"));
-        let mut field = Field::new(&loaded, None, 0).with(&[(Size::Large, ahead(9.0), Vec3::ZERO)]);
-        field.tick(firing(Vec3::NEG_Z));
-        field.hold(idle(), 0.5);
-        assert_eq!((field.game.tally.hits, field.game.balls.len()), (hits, 0), "{wall}");
+        let mut test = TestGame::new(&loaded, None, 0).with(&[(Size::Large, ahead(9.0), Vec3::ZERO)]);
+        test.tick(firing(Vec3::NEG_Z));
+        test.hold(idle(), 0.5);
+        assert_eq!((test.game.tally.hits, test.game.balls.len()), (hits, 0), "{wall}");
     }
 }
 
 #[test]
 fn a_ball_hits_only_the_nearer_of_two_bunnies() {
     let herd = [(Size::Large, ahead(16.0), Vec3::ZERO), (Size::Medium, ahead(8.0), Vec3::ZERO)];
-    let mut field = Field::arena(0).with(&herd);
-    field.tick(firing(ahead(8.0) - Vec3::Y * 0.5));
-    field.hold(idle(), 0.5);
-    assert_eq!(field.sizes(), [1, 0, 3]);
+    let mut test = TestGame::arena(0).with(&herd);
+    test.tick(firing(ahead(8.0) - Vec3::Y * 0.5));
+    test.hold(idle(), 0.5);
+    assert_eq!(test.sizes(), [1, 0, 3]);
 }
 
 /// Flies a ball along `path` in the steps that the game takes.
@@ -74,7 +74,8 @@ fn a_ball_between_the_ears_misses_and_a_ball_on_an_ear_hits() {
     assert!(shot(tip) && !shot(tip.with_x(0.0)), "{tip}");
 }
 
-/// The share of shots into the bounding sphere on which the game and the full mesh agree, and the share that hit.
+/// Of shots into the bounding sphere, the fraction on which the game and the full mesh agree, and the
+/// fraction that hit.
 fn agreement(model: &BunnyModel) -> (f32, f32) {
     const SHOTS: usize = 10_000;
     let (shape, mut random) = (HitShape::new(model.hit_shape.clone()), Random::new(1, 0));

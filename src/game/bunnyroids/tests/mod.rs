@@ -11,12 +11,12 @@ use super::*;
 use crate::game::testing::*;
 use crate::geom::flat;
 
-struct Field {
+struct TestGame {
     game: Bunnyroids,
     loaded: Arc<LoadedLevel>,
 }
 
-impl Field {
+impl TestGame {
     fn new(loaded: &Arc<LoadedLevel>, swarm: Option<u32>, seed: u64) -> Self {
         let game = Bunnyroids::new(loaded, bunny_model().hit_shape.clone(), swarm, seed);
         Self { game, loaded: loaded.clone() }
@@ -28,7 +28,7 @@ impl Field {
         Self::new(&ARENA, None, seed)
     }
 
-    /// Swaps the herd for grown bunnies: each a size, a place and a velocity.
+    /// Replaces the herd with full-grown bunnies, each given as a size, a position and a velocity.
     fn with(mut self, bunnies: &[(Size, Vec3, Vec3)]) -> Self {
         let grown = |&(size, position, velocity)| Bunny {
             age: u8::MAX,

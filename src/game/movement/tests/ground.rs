@@ -9,7 +9,7 @@ fn among(triangles: &[Triangle]) -> Runner {
 }
 
 /// The same boxes, as platforms and as a model.
-fn both_ways(boxes: &[[[f32; 3]; 2]]) -> [Runner; 2] {
+fn as_platforms_and_as_mesh(boxes: &[[[f32; 3]; 2]]) -> [Runner; 2] {
     let mut shape = MeshBuilder::default();
     for &[min, max] in boxes {
         shape.cuboid(min, max);
@@ -27,7 +27,7 @@ fn slope(degrees: f32) -> Runner {
 #[test]
 fn a_body_rests_exactly_on_what_it_stands_on() {
     for top in [0.1, 1.0, 3.3, 17.25] {
-        for mut runner in both_ways(&[[[2.0, 0.0, -9.0], [40.0, top, 9.0]]]) {
+        for mut runner in as_platforms_and_as_mesh(&[[[2.0, 0.0, -9.0], [40.0, top, 9.0]]]) {
             runner.body = Body { position: Vec3::new(5.0, top + 4.321, 0.0), ..Body::default() };
             runner.hold(idle(), 1.0);
             for body in [runner.hold(idle(), 1.0), runner.hold(running(Vec3::X), 1.0)].concat() {
@@ -39,51 +39,53 @@ fn a_body_rests_exactly_on_what_it_stands_on() {
 
 #[test]
 fn a_body_slides_along_a_wall() {
-    for mut runner in both_ways(&[[[1.0, 0.0, -50.0], [2.0, 3.0, 50.0]]]) {
+    for mut runner in as_platforms_and_as_mesh(&[[[1.0, 0.0, -50.0], [2.0, 3.0, 50.0]]]) {
         runner.hold(running(Vec3::new(1.0, 0.0, 1.0)), 2.0);
-        assert_near(runner.place().x, 0.75, 1e-3);
+        assert_near(runner.position().x, 0.75, 1e-3);
         assert!(runner.speed() > 7.0 && runner.body.on_ground, "{:?}", runner.body);
     }
 }
 
 #[test]
 fn a_body_comes_to_rest_in_a_corner_and_can_leave_it() {
-    for mut runner in both_ways(&[[[1.0, 0.0, -9.0], [2.0, 3.0, 2.0]], [[-9.0, 0.0, 1.0], [2.0, 3.0, 2.0]]]) {
+    for mut runner in
+        as_platforms_and_as_mesh(&[[[1.0, 0.0, -9.0], [2.0, 3.0, 2.0]], [[-9.0, 0.0, 1.0], [2.0, 3.0, 2.0]]])
+    {
         runner.hold(running(Vec3::new(1.0, 0.0, 0.7)), 1.0);
-        assert!(runner.place().abs_diff_eq(Vec3::new(0.75, 0.0, 0.75), 2e-3), "{:?}", runner.body);
+        assert!(runner.position().abs_diff_eq(Vec3::new(0.75, 0.0, 0.75), 2e-3), "{:?}", runner.body);
         runner.hold(running(Vec3::NEG_X), 0.5);
-        assert!(runner.place().x < -3.0);
+        assert!(runner.position().x < -3.0);
     }
 }
 
 #[test]
 fn a_step_of_56_centimetres_is_walked_up_and_a_higher_one_is_not() {
     for (top, end) in [(0.56, 0.56), (0.58, 0.0)] {
-        for mut runner in both_ways(&[[[2.0, 0.0, -9.0], [40.0, top, 9.0]]]) {
+        for mut runner in as_platforms_and_as_mesh(&[[[2.0, 0.0, -9.0], [40.0, top, 9.0]]]) {
             runner.hold(running(Vec3::X), 1.0);
-            assert_eq!(runner.place().y, end);
+            assert_eq!(runner.position().y, end);
         }
     }
 }
 
 #[test]
 fn a_step_is_climbed_from_a_standstill_and_at_a_creep() {
-    for mut runner in both_ways(&[[[0.25, 0.0, -9.0], [40.0, 0.4, 9.0]]]) {
+    for mut runner in as_platforms_and_as_mesh(&[[[0.25, 0.0, -9.0], [40.0, 0.4, 9.0]]]) {
         runner.hold(idle().heading(Vec3::X * 0.1), 1.0);
-        assert_eq!(runner.place().y, 0.4);
+        assert_eq!(runner.position().y, 0.4);
     }
 }
 
 #[test]
 fn stairs_are_run_up_and_down_at_full_speed_without_leaving_the_ground() {
     let step = |i: u8| [[3.0 + 0.3 * f32::from(i), 0.0, -9.0], [60.0, 0.2 * f32::from(i + 1), 9.0]];
-    for mut runner in both_ways(&(0..20).map(step).collect::<Vec<_>>()) {
-        for (way, end) in [(Vec3::X, 4.0), (Vec3::NEG_X, 0.0)] {
-            assert!(runner.hold(running(way), 0.3).iter().all(|body| body.on_ground));
-            for body in runner.hold(running(way), 1.5) {
+    for mut runner in as_platforms_and_as_mesh(&(0..20).map(step).collect::<Vec<_>>()) {
+        for (direction, end) in [(Vec3::X, 4.0), (Vec3::NEG_X, 0.0)] {
+            assert!(runner.hold(running(direction), 0.3).iter().all(|body| body.on_ground));
+            for body in runner.hold(running(direction), 1.5) {
                 assert!(body.on_ground && body.velocity.length() > 9.9, "{body:?}");
             }
-            assert_eq!(runner.place().y, end);
+            assert_eq!(runner.position().y, end);
         }
     }
 }
@@ -92,7 +94,7 @@ fn stairs_are_run_up_and_down_at_full_speed_without_leaving_the_ground() {
 fn seams_between_floors_and_between_walls_cost_nothing() {
     let floors = (0..30).map(|i| [[i as f32 - 1.0, 0.0, -9.0], [i as f32, 0.3, 9.0]]);
     let walls = (0..30).map(|i| [[i as f32 - 1.0, 0.3, 0.25], [i as f32, 3.0, 1.0]]);
-    for mut runner in both_ways(&floors.chain(walls).collect::<Vec<_>>()) {
+    for mut runner in as_platforms_and_as_mesh(&floors.chain(walls).collect::<Vec<_>>()) {
         runner.body = Body::spawn(Vec3::Y * 0.3, &CharacterController::for_level(&runner.level));
         let leaning = running(Vec3::new(1.0, 0.0, 0.1));
         runner.hold(leaning, 0.5);
@@ -107,14 +109,14 @@ fn a_gentle_slope_is_run_up_and_down_and_stood_on() {
     for degrees in [5.0, 25.0, 44.0] {
         let mut runner = slope(degrees);
         assert!(runner.hold(running(Vec3::X), 1.5).iter().all(|body| body.on_ground));
-        assert!(runner.place().x > 13.0, "{degrees}: {:?}", runner.body);
+        assert!(runner.position().x > 13.0, "{degrees}: {:?}", runner.body);
         runner.hold(idle(), 0.5);
-        let rest = runner.place();
+        let rest = runner.position();
         assert_near(rest.y, (rest.x + 0.25 - 2.0) * degrees.to_radians().tan(), 0.005);
         runner.hold(idle(), 5.0);
-        assert!(runner.place().abs_diff_eq(rest, 1e-4), "{degrees}: {:?}", runner.body);
+        assert!(runner.position().abs_diff_eq(rest, 1e-4), "{degrees}: {:?}", runner.body);
         assert!(runner.hold(running(Vec3::NEG_X), 2.0).iter().all(|body| body.on_ground));
-        assert_eq!(runner.place().y, 0.0);
+        assert_eq!(runner.position().y, 0.0);
     }
 }
 
@@ -125,7 +127,7 @@ fn a_steep_slope_cannot_be_climbed_and_is_slid_down() {
     assert!(highest(&runner.hold(jumping(running(Vec3::X)), 10.0)) < 4.0);
     runner.body = Body { position: Vec3::new(10.0, 20.0, 0.0), ..Body::default() };
     runner.hold(idle(), 4.0);
-    assert_eq!(runner.place().y, 0.0);
+    assert_eq!(runner.position().y, 0.0);
 }
 
 #[test]
@@ -134,7 +136,7 @@ fn a_body_wedged_between_steep_slopes_can_jump() {
     let mut runner = among(&[side(7.0), side(11.0)].concat());
     runner.body = Body { position: Vec3::new(9.4, 6.0, 0.0), ..Body::default() };
     runner.hold(idle(), 3.0);
-    let rest = runner.place().y;
+    let rest = runner.position().y;
     assert!(highest(&runner.hold(jumping(idle()), 1.0)) > rest + 1.0);
 }
 
@@ -145,24 +147,24 @@ fn an_arch_is_walked_under_and_stood_on() {
         [[3.0, 0.0, 1.0], [4.0, 2.0, 2.0]],
         [[3.0, 2.0, -2.0], [4.0, 3.0, 2.0]],
     ];
-    for mut runner in both_ways(&arch) {
+    for mut runner in as_platforms_and_as_mesh(&arch) {
         assert_eq!(highest(&runner.hold(running(Vec3::X), 1.0)), 0.0);
-        assert!(runner.place().x > 8.0);
+        assert!(runner.position().x > 8.0);
         runner.body = Body::spawn(Vec3::new(3.5, 0.0, 0.0), &CharacterController::for_level(&runner.level));
-        assert_eq!(runner.place(), Vec3::new(3.5, 0.0, 0.0));
+        assert_eq!(runner.position(), Vec3::new(3.5, 0.0, 0.0));
         runner.body = Body { position: Vec3::new(3.5, 9.0, 0.0), ..Body::default() };
         runner.hold(idle(), 1.0);
-        assert_eq!(runner.place().y, 3.0);
+        assert_eq!(runner.position().y, 3.0);
     }
 }
 
 #[test]
 fn a_wall_of_one_centimetre_stops_a_body_at_any_speed() {
     for speed in [10.0, 100.0, 10_000.0, 1e6] {
-        for mut runner in both_ways(&[[[3.0, 0.0, -50.0], [3.01, 50.0, 50.0]]]) {
+        for mut runner in as_platforms_and_as_mesh(&[[[3.0, 0.0, -50.0], [3.01, 50.0, 50.0]]]) {
             runner.body.push(Vec3::new(speed, 1.0, 0.0));
             runner.hold(running(Vec3::X), 1.0);
-            assert_near(runner.place().x, 2.75, 1e-3);
+            assert_near(runner.position().x, 2.75, 1e-3);
         }
     }
 }
@@ -170,10 +172,10 @@ fn a_wall_of_one_centimetre_stops_a_body_at_any_speed() {
 #[test]
 fn a_floor_of_one_centimetre_stops_a_fall_from_any_height() {
     for height in [3.0, 100.0, 5_000.0, 100_000.0] {
-        for mut runner in both_ways(&[[[-5.0, 1.99, -5.0], [5.0, 2.0, 5.0]]]) {
+        for mut runner in as_platforms_and_as_mesh(&[[[-5.0, 1.99, -5.0], [5.0, 2.0, 5.0]]]) {
             runner.body = Body { position: Vec3::Y * height, ..Body::default() };
             runner.hold(idle(), height.sqrt() / 3.0);
-            assert_eq!((runner.place().y, runner.body.on_ground), (2.0, true), "from {height}");
+            assert_eq!((runner.position().y, runner.body.on_ground), (2.0, true), "from {height}");
         }
     }
 }
@@ -183,7 +185,7 @@ fn a_body_stands_on_an_edge_by_its_rim_and_falls_beyond_it() {
     let stands = |x: f32| {
         let mut runner = Runner::in_level(level(&format!("p -5 -1 -5  5 0 5\nf {x} 0 0")));
         runner.hold(idle(), 1.0);
-        runner.place().y == 0.0
+        runner.position().y == 0.0
     };
     assert!(stands(5.0) && stands(5.2) && !stands(5.3));
 }

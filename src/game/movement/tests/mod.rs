@@ -1,8 +1,8 @@
-//! The rules of moving: its numbers, the ground that it crosses, and what must never happen.
+//! Movement: its tuning, the ground that it crosses, and its invariants.
 
-mod feel;
 mod ground;
 mod properties;
+mod tuning;
 
 use glam::Vec3;
 
@@ -21,7 +21,7 @@ impl Runner {
         Self { body: Body::spawn(level.starts[0].position, &CharacterController::for_level(&level)), level }
     }
 
-    /// At the origin of the floor, with `more` on it.
+    /// Starts at the origin of a floor. `more` adds level lines.
     fn on_floor(more: &str) -> Self {
         Self::in_level(level(&format!("{FLOOR}f 0 0 0\n{more}")))
     }
@@ -36,7 +36,7 @@ impl Runner {
         (0..ticks(seconds)).map(|_| self.tick(command)).collect()
     }
 
-    fn place(&self) -> Vec3 {
+    fn position(&self) -> Vec3 {
         self.body.position
     }
 

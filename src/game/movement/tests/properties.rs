@@ -31,7 +31,7 @@ fn random_command(random: &mut Random) -> Command {
     running(random.heading()).pressing(Buttons::JUMP, random.chance(0.3))
 }
 
-/// Whether anything that it can press takes the body somewhere else.
+/// Whether some input moves the body.
 fn can_move(body: Body, controller: &CharacterController, random: &mut Random) -> bool {
     (0..40).any(|_| {
         let (mut moved, command) = (body, random_command(random));
@@ -69,7 +69,7 @@ fn a_body_never_ends_inside_or_beyond_anything_and_never_sticks() {
 }
 
 #[test]
-fn nor_does_it_far_from_the_origin() {
+fn the_same_holds_far_from_the_origin() {
     for centre in [Vec3::new(3000.0, -500.0, 2040.0), Vec3::new(-99_000.0, 99_000.0, 70_000.0)] {
         for seed in 0..scaled(20, 1000) {
             throw_around(centre, seed);
@@ -93,7 +93,7 @@ fn a_body_never_passes_through_a_crumpled_sheet() {
             let speed = [1.0, 30.0, 3000.0][random.below(3)];
             runner.body.push(random.in_cube(speed));
             runner.hold(random_command(&mut random), 0.3);
-            assert!(runner.place().y > 0.49, "seed {seed}: {:?}", runner.body);
+            assert!(runner.position().y > 0.49, "seed {seed}: {:?}", runner.body);
         }
     }
 }

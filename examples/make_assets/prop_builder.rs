@@ -1,4 +1,4 @@
-//! What props are made with: the game's [`MeshBuilder`], with materials and some more shapes.
+//! Builds props: the game's [`MeshBuilder`], with materials and more shapes.
 
 use std::f32::consts::{PI, TAU};
 use std::ops::{Deref, DerefMut, Range};
@@ -15,17 +15,17 @@ pub type Colour = [f32; 3];
 pub struct Material {
     pub name: &'static str,
     pub texture: Option<&'static str>,
-    pub glows: bool,
+    pub emissive: bool,
     /// Metres covered by one repeat of the texture.
     tile: f32,
 }
 
 const fn textured(name: &'static str, tile: f32) -> Material {
-    Material { name, texture: Some(name), glows: false, tile }
+    Material { name, texture: Some(name), emissive: false, tile }
 }
 
-pub const PLAIN: Material = Material { name: "plain", texture: None, glows: false, tile: 1.0 };
-pub const GLOW: Material = Material { name: "glow", glows: true, ..PLAIN };
+pub const PLAIN: Material = Material { name: "plain", texture: None, emissive: false, tile: 1.0 };
+pub const GLOW: Material = Material { name: "glow", emissive: true, ..PLAIN };
 pub const BANNER: Material = textured("banner", 1.0);
 pub const BRICKS: Material = textured("bricks", 2.0);
 pub const PLANKS: Material = textured("planks", 2.0);
@@ -33,17 +33,17 @@ pub const PLASTER: Material = textured("plaster", 3.0);
 pub const SHINGLES: Material = textured("shingles", 2.6);
 pub const STONE: Material = textured("stone", 3.0);
 pub const WINDOW: Material = textured("window", 1.0);
-pub const LIT_WINDOW: Material = Material { name: "lit_window", glows: true, ..WINDOW };
-pub const STAINED: Material = Material { glows: true, ..textured("stained", 2.0) };
+pub const LIT_WINDOW: Material = Material { name: "lit_window", emissive: true, ..WINDOW };
+pub const STAINED: Material = Material { emissive: true, ..textured("stained", 2.0) };
 
 #[derive(Default)]
-pub struct Kit {
+pub struct PropBuilder {
     builder: MeshBuilder,
     /// Each material, with the first corner that it is on.
     runs: Vec<(Material, usize)>,
 }
 
-impl Deref for Kit {
+impl Deref for PropBuilder {
     type Target = MeshBuilder;
 
     fn deref(&self) -> &MeshBuilder {
@@ -51,7 +51,7 @@ impl Deref for Kit {
     }
 }
 
-impl DerefMut for Kit {
+impl DerefMut for PropBuilder {
     fn deref_mut(&mut self) -> &mut MeshBuilder {
         &mut self.builder
     }
@@ -66,24 +66,24 @@ pub fn turned(turns: f32) -> Affine3A {
     Affine3A::from_rotation_y(turns * TAU)
 }
 
-/// A point of a level circle, `turns` around from +Z.
+/// A point on a horizontal circle, `turns` around from +Z.
 pub fn around(turns: f32, radius: f32, height: f32) -> Vec3 {
     turned(turns).transform_point3(vec3(0.0, height, radius))
 }
 
 /// From -1 to 1.
-pub fn luck(index: u32, seed: u32) -> f32 {
+pub fn signed_random(index: u32, seed: u32) -> f32 {
     2.0 * hash(IVec2::splat(index as i32), seed) - 1.0
 }
 
-impl Kit {
+impl PropBuilder {
     pub fn with(&mut self, material: Material, colour: Colour) -> &mut Self {
         self.runs.push((material, self.corners.len()));
         self.albedo(colour).tile = material.tile;
         self
     }
 
-    /// Runs `build` in a frame of its own.
+    /// Runs `build` with `frame` as its local transform.
     pub fn at(&mut self, frame: Affine3A, build: impl FnOnce(&mut Self)) -> &mut Self {
         let outer = self.transform;
         self.set_transform(outer * frame);
@@ -174,8 +174,9 @@ impl Kit {
             let [radius, height] =
                 [[0.0, -0.9], [0.76, -0.58], [1.05, 0.02], [0.74, 0.64], [0.0, 0.95]][ring as usize];
             let index = if radius == 0.0 { ring } else { 6 * ring + step % 6 };
-            let unit = around((step % 6) as f32 / 6.0 + ring as f32 / 12.0 + luck(0, seed), radius, height);
-            Vec3::from(centre) + unit * (1.0 + 0.12 * luck(index, seed)) * Vec3::from(radii)
+            let unit =
+                around((step % 6) as f32 / 6.0 + ring as f32 / 12.0 + signed_random(0, seed), radius, height);
+            Vec3::from(centre) + unit * (1.0 + 0.12 * signed_random(index, seed)) * Vec3::from(radii)
         };
         for (ring, step) in (1..4).flat_map(|ring| (0..6).map(move |step| (ring, step))) {
             let (left, right) = (point(ring, step), point(ring, step + 1));

@@ -1,4 +1,5 @@
-//! Sorts the herd by square cells, so that neighbours in the world are neighbours in memory.
+//! The broad phase: a uniform grid (a dense spatial hash). It sorts the herd by cell, so that neighbours in
+//! the world are neighbours in memory.
 
 use std::ops::Range;
 
@@ -8,24 +9,24 @@ use super::{Bunny, TUNING};
 
 /// Neighbours are compared this many at a time, in a loop that compiles to vector instructions.
 const LANES: usize = 4;
-/// In a crush, a bunny feels only this many in each row of cells, which keeps a tick linear.
+/// In a dense crowd, only this many neighbours in each row of cells count, which keeps a tick linear.
 const MAX_NEIGHBOURS_PER_ROW: usize = 24;
 
 #[derive(Default)]
-pub struct Grid {
+pub struct UniformGrid {
     origin: Vec2,
     cells_per_metre: f32,
     size: UVec2,
     /// Where each cell's bunnies start, row by row, with the total at the end.
     starts: Vec<u32>,
     pub sorted: Vec<Bunny>,
-    /// The sorted bunnies' places and radii, each in an array of its own and padded for the last lanes.
+    /// The sorted positions and radii as a structure of arrays, padded by `LANES`.
     x: Vec<f32>,
     z: Vec<f32>,
     radius: Vec<f32>,
 }
 
-impl Grid {
+impl UniformGrid {
     /// A counting sort. The herd is nearly in order from the last tick, so it reads and writes in order.
     pub fn sort(&mut self, herd: &[Bunny]) {
         self.fit(herd);
@@ -51,7 +52,7 @@ impl Grid {
             self.starts[next] += 1;
             self.sorted[i] = *bunny;
             (self.x[i], self.z[i]) = (bunny.position.x, bunny.position.z);
-            self.radius[i] = bunny.size.height() * TUNING.jostle_radius;
+            self.radius[i] = bunny.size.height() * TUNING.separation_radius;
         }
     }
 
@@ -66,7 +67,7 @@ impl Grid {
             tallest = tallest.max(bunny.size.height());
         }
         let extent = (max - min).max(Vec2::ONE);
-        let cell = (2.0 * TUNING.jostle_radius * tallest)
+        let cell = (2.0 * TUNING.separation_radius * tallest)
             .max(extent.max_element() / (4.0 * herd.len() as f32 + 1.0).sqrt());
         (self.origin, self.cells_per_metre) = (min, 1.0 / cell);
         self.size = (extent / cell).as_uvec2() + 1;
@@ -82,7 +83,8 @@ impl Grid {
         (cell.y * self.size.x + cell.x) as usize
     }
 
-    /// The bunnies that were within a rectangle when sorted, and some more: a range for each row of cells.
+    /// A superset of the bunnies that were within a rectangle when sorted: one index range for each row of
+    /// cells.
     #[inline]
     pub fn rows(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = Range<usize>> {
         let (low, high) = (self.cell(min), self.cell(max));
@@ -92,8 +94,8 @@ impl Grid {
         })
     }
 
-    /// The sum, over the bunnies that overlap bunny `i`, of its share of the way out. The smaller of two
-    /// gives way more.
+    /// The displacement that separates bunny `i` from those that overlap it. The smaller of a pair moves
+    /// further.
     #[inline]
     pub fn overlap(&self, i: usize) -> Vec2 {
         let at = Vec2::new(self.x[i], self.z[i]);
@@ -117,9 +119,9 @@ impl Grid {
                     let distance = (dx * dx + dz * dz + 1e-6).sqrt();
                     let depth =
                         if distance < touching && (lane as i32) < count { touching - distance } else { 0.0 };
-                    let share = depth * radii[lane] / (touching * distance);
-                    out_x[lane] += dx * share;
-                    out_z[lane] += dz * share;
+                    let weight = depth * radii[lane] / (touching * distance);
+                    out_x[lane] += dx * weight;
+                    out_z[lane] += dz * weight;
                 }
                 first += LANES;
             }

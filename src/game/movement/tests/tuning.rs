@@ -10,9 +10,9 @@ use crate::geom::Aim;
 fn a_run_reaches_ten_metres_a_second() {
     let mut runner = Runner::on_floor("");
     runner.hold(running(Vec3::X), 1.0);
-    let from = runner.place();
+    let from = runner.position();
     runner.hold(running(Vec3::X), 1.0);
-    assert_near(runner.place().distance(from), 10.0, 0.01);
+    assert_near(runner.position().distance(from), 10.0, 0.01);
 }
 
 #[test]
@@ -38,7 +38,7 @@ fn a_fall_gains_25_metres_a_second_each_second() {
     runner.body = Body { position: Vec3::Y * 20.0, ..Body::default() };
     runner.hold(idle(), 1.0);
     assert_near(runner.body.velocity.y, -25.0, 1e-3);
-    assert_near(runner.place().y, 7.5, 1e-3);
+    assert_near(runner.position().y, 7.5, 1e-3);
 }
 
 #[test]
@@ -65,10 +65,10 @@ fn diagonals_are_no_faster() {
 #[test]
 fn the_stick_moves_the_body_relative_to_where_it_looks() {
     let east = Aim { yaw: 90_f32.to_radians(), pitch: 1.2 };
-    for (stick, way) in [(Vec2::Y, Vec3::X), (Vec2::X, Vec3::Z), (Vec2::NEG_Y, Vec3::NEG_X)] {
+    for (stick, direction) in [(Vec2::Y, Vec3::X), (Vec2::X, Vec3::Z), (Vec2::NEG_Y, Vec3::NEG_X)] {
         let mut runner = Runner::on_floor("");
         runner.hold(Command::aiming(east).walking(stick), 1.0);
-        assert!(runner.body.velocity.abs_diff_eq(way * 10.0, 0.01), "{stick}: {:?}", runner.body);
+        assert!(runner.body.velocity.abs_diff_eq(direction * 10.0, 0.01), "{stick}: {:?}", runner.body);
     }
 }
 
@@ -77,7 +77,7 @@ fn the_body_is_half_a_metre_wide_and_170_centimetres_tall() {
     let passes = |obstacles: &str| {
         let mut runner = Runner::on_floor(obstacles);
         runner.hold(running(Vec3::X), 1.0);
-        runner.place().x > 5.0
+        runner.position().x > 5.0
     };
     let door = |half: f32| format!("p 2 0 {half} 3 5 9\np 2 0 -{half} 3 5 -9");
     assert!(passes(&door(0.255)) && !passes(&door(0.24)));
@@ -96,5 +96,9 @@ fn a_ceiling_ends_a_jump() {
 #[test]
 fn a_start_inside_something_solid_moves_to_the_nearest_free_place() {
     let runner = Runner::on_floor("p -1 0 -5  5 5 5");
-    assert!(runner.place().abs_diff_eq(Vec3::X * -1.25, 0.2) && runner.body.on_ground, "{:?}", runner.body);
+    assert!(
+        runner.position().abs_diff_eq(Vec3::X * -1.25, 0.2) && runner.body.on_ground,
+        "{:?}",
+        runner.body
+    );
 }

@@ -1,4 +1,4 @@
-//! What a bot knows, and what it does with it.
+//! Perception and tactics.
 
 use super::*;
 use crate::game::fighters::{MatchView, RocketView};
@@ -9,7 +9,7 @@ fn fighter(id: PlayerId, position: Vec3, velocity: Vec3) -> PlayerView {
     PlayerView { id, position, velocity, health: 125, on_ground: true, ..PlayerView::default() }
 }
 
-/// A second of what a hard bot at the origin sends, while the scene stands still and its aim follows.
+/// One second of commands from a hard bot at the origin. Only its aim changes in that time.
 fn commands(
     loaded: &Arc<LoadedLevel>,
     enemy: PlayerView,
@@ -33,11 +33,11 @@ const YARD: &str = "p -20 -1 -20  20 0 20\nf 0 0 0\n";
 
 #[test]
 fn a_dummy_stands_still_and_never_fires() {
-    let mut table = Table::fight(&load_level(YARD), &[Skill::Dummy; 2], 0);
-    let start = table.snapshot.players.clone();
-    table.play(5.0);
+    let mut run = BotGame::fight(&load_level(YARD), &[Skill::Dummy; 2], 0);
+    let start = run.snapshot.players.clone();
+    run.play(5.0);
     assert!(
-        start.iter().zip(&table.snapshot.players).all(|(a, b)| a.position == b.position && b.cooldown == 0)
+        start.iter().zip(&run.snapshot.players).all(|(a, b)| a.position == b.position && b.cooldown == 0)
     );
 }
 
@@ -77,7 +77,7 @@ fn a_bot_dodges_away_from_the_path_of_a_rocket() {
 }
 
 #[test]
-fn a_hurt_bot_reloads_behind_cover() {
+fn a_hurt_bot_waits_out_its_cooldown_behind_cover() {
     let loaded = load_level(&format!("{YARD}p 2 0 -2  6 4 -1"));
     let enemy = fighter(1, Vec3::NEG_Z * 12.0, Vec3::ZERO);
     let mode = ModeView::Fighters(MatchView::default());
@@ -98,14 +98,14 @@ fn a_hurt_bot_reloads_behind_cover() {
 }
 
 #[test]
-fn routes_follow_a_reload() {
+fn paths_follow_a_reload() {
     let islands = "p -5 -1 -5  5 0 5\np 20 -1 -5  30 0 5\np 21 0 -3  22 5 5\nf 0 0 0\nf 25 0 2\n";
-    let mut table = Table::fight(&load_level(islands), &[Skill::Hard, Skill::Dummy], 0);
-    let furthest = |table: &mut Table| {
-        (0..ticks(40.0)).map(|_| (table.tick(), table.snapshot.players[0].position.x).1).fold(0.0, f32::max)
+    let mut run = BotGame::fight(&load_level(islands), &[Skill::Hard, Skill::Dummy], 0);
+    let furthest = |run: &mut BotGame| {
+        (0..ticks(40.0)).map(|_| (run.tick(), run.snapshot.players[0].position.x).1).fold(0.0, f32::max)
     };
-    assert!(furthest(&mut table) < 5.3 && table.snapshot.players[0].score.deaths == 0);
-    table.game.reload(load_level(&format!("{islands}p 5 -1 -5  20 0 -3")));
-    table.bots.iter_mut().for_each(Bot::forget_routes);
-    assert!(furthest(&mut table) > 20.0 && table.frags(0) > 0);
+    assert!(furthest(&mut run) < 5.3 && run.snapshot.players[0].score.deaths == 0);
+    run.game.reload(load_level(&format!("{islands}p 5 -1 -5  20 0 -3")));
+    run.bots.iter_mut().for_each(Bot::forget_routes);
+    assert!(furthest(&mut run) > 20.0 && run.frags(0) > 0);
 }

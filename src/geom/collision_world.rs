@@ -1,0 +1,189 @@
+//! The collision world: static colliders in a BVH, with ray casts, swept cylinders and overlap tests.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::bvh::Bvh;
+use super::{Aabb, Cylinder, Hit, Pose, Ray, Triangle, TriangleSet, skin};
+
+pub enum Shape {
+    Box(Aabb),
+    Mesh(Arc<TriangleSet>, Pose),
+}
+
+pub struct Collider {
+    pub shape: Shape,
+    /// The line of the level file that defines it.
+    pub line: u32,
+}
+
+impl Collider {
+    pub fn bounds(&self) -> Aabb {
+        match &self.shape {
+            Shape::Box(bounds) => *bounds,
+            Shape::Mesh(set, pose) => pose.box_to_world(set.bounds()),
+        }
+    }
+
+    /// The normal is that of the triangle's front, whichever side was hit.
+    fn cast(&self, ray: Ray) -> Option<Hit> {
+        match &self.shape {
+            Shape::Box(bounds) => ray.hit_box(*bounds),
+            Shape::Mesh(set, pose) => {
+                let (triangle, fraction) = set.cast(pose.ray_to_local(ray))?;
+                let normal = pose.rotation * set.triangles()[triangle].scaled_normal().normalize_or(Vec3::Y);
+                Some(Hit { fraction, at: ray.at(fraction), normal })
+            }
+        }
+    }
+}
+
+enum Primitive {
+    Box(Aabb),
+    Triangle(Triangle),
+}
+
+pub struct CollisionWorld {
+    colliders: Vec<Collider>,
+    bvh: Bvh,
+    bounds: Aabb,
+    /// Walls of any height that stop cylinders, but not rays.
+    boundary_walls: Vec<Aabb>,
+}
+
+impl CollisionWorld {
+    /// Bodies are kept within the horizontal extent of `boundary`, if there is one.
+    pub fn new(colliders: Vec<Collider>, boundary: Option<Aabb>) -> Self {
+        let bvh = Bvh::new(colliders.iter().map(Collider::bounds));
+        let bounds = colliders.iter().map(Collider::bounds).fold(Aabb::EMPTY, Aabb::union);
+        Self { colliders, bvh, bounds, boundary_walls: boundary.map(walls_around).unwrap_or_default() }
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.bounds
+    }
+
+    pub fn visit(&self, region: Aabb, mut visitor: impl FnMut(&Collider)) {
+        self.bvh.visit(region, |i| visitor(&self.colliders[i]));
+    }
+
+    fn visit_primitives(&self, region: Aabb, mut visitor: impl FnMut(Primitive)) {
+        for wall in self.boundary_walls.iter().filter(|wall| wall.intersects(region)) {
+            visitor(Primitive::Box(*wall));
+        }
+        self.visit(region, |collider| match &collider.shape {
+            Shape::Box(bounds) => visitor(Primitive::Box(*bounds)),
+            Shape::Mesh(set, pose) => {
+                set.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
+            }
+        });
+    }
+
+    /// The number of boxes and triangles near `region`, which estimates the cost of a sweep there.
+    pub fn count_primitives(&self, region: Aabb) -> usize {
+        let mut count = 0;
+        self.visit_primitives(region, |_| count += 1);
+        count
+    }
+
+    fn cast_unflipped(&self, ray: Ray) -> Option<(Hit, &Collider)> {
+        let (i, _) = self.bvh.cast(ray, |i| Some(self.colliders[i].cast(ray)?.fraction))?;
+        Some((self.colliders[i].cast(ray)?, &self.colliders[i]))
+    }
+
+    /// The first hit, with its normal facing the ray, and the collider that was hit.
+    pub fn pick(&self, ray: Ray) -> Option<(Hit, &Collider)> {
+        let (hit, collider) = self.cast_unflipped(ray)?;
+        let normal = if hit.normal.dot(ray.delta) > 0.0 { -hit.normal } else { hit.normal };
+        Some((Hit { normal, ..hit }, collider))
+    }
+
+    pub fn cast(&self, ray: Ray) -> Option<Hit> {
+        self.pick(ray).map(|(hit, _)| hit)
+    }
+
+    pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
+        let ray = Ray::between(from, to);
+        self.bvh.cast(ray, |i| Some(self.colliders[i].cast(ray)?.fraction)).is_none()
+    }
+
+    pub fn sweep(&self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
+        let mut first = None::<Hit>;
+        let body = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
+        // Each hit shortens the swept bounds that later primitives must intersect.
+        let mut swept = body.swept(delta);
+        self.visit_primitives(swept, |primitive| {
+            let hit = match primitive {
+                Primitive::Box(bounds) if bounds.intersects(swept) => cylinder.hit_box(delta, bounds),
+                Primitive::Triangle(triangle) if triangle.bounds().intersects(swept) => {
+                    triangle.hit_by(cylinder, delta)
+                }
+                _ => None,
+            };
+            if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| hit.fraction < first.fraction)) {
+                first = Some(hit);
+                swept = body.swept(delta * hit.fraction);
+            }
+        });
+        first
+    }
+
+    pub fn overlaps(&self, cylinder: Cylinder) -> bool {
+        let mut found = false;
+        let region = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
+        self.visit_primitives(region, |primitive| {
+            found = found
+                || match primitive {
+                    Primitive::Box(bounds) => bounds.intersects(region) && cylinder.overlaps_box(bounds),
+                    Primitive::Triangle(triangle) => {
+                        triangle.bounds().intersects(region) && triangle.overlaps(cylinder)
+                    }
+                };
+        });
+        found
+    }
+
+    /// Whether a point is inside a closed model or under the terrain. Both are hollow, so the test is that
+    /// rays from it hit back faces: upward, and on at least three sides.
+    pub fn encloses(&self, point: Vec3) -> bool {
+        let reach = self.bounds.size().length();
+        let sees_back = |direction: Vec3| {
+            let ray = Ray { from: point, delta: direction * reach };
+            self.cast_unflipped(ray).is_some_and(|(hit, _)| hit.normal.dot(direction) > 0.0)
+        };
+        let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
+        sees_back(Vec3::Y) && sides.into_iter().filter(|&side| sees_back(side)).count() >= 3
+    }
+
+    pub fn fits(&self, body: Cylinder) -> bool {
+        !self.overlaps(body.core()) && !self.encloses(body.centre())
+    }
+
+    /// The nearest position, to within about 15%, where the body fits and `allowed` accepts it.
+    pub fn nearest_free_position(&self, body: Cylinder, allowed: impl Fn(Cylinder) -> bool) -> Vec3 {
+        let is_free = |base: &Vec3| self.fits(body.at(*base)) && allowed(body.at(*base));
+        let directions = [1, 0, -1].into_iter().flat_map(|y| {
+            (0..9).filter_map(move |i| {
+                let [x, z] = [i % 3, i / 3].map(|step| [0.0, 1.0, -1.0][step]);
+                Vec3::new(x, y as f32, z).try_normalize()
+            })
+        });
+        let distances = std::iter::successors(Some(0.02_f32), |distance| Some(distance * 1.15));
+        let candidates = distances
+            .take_while(|&distance| distance < 1e6)
+            .flat_map(|distance| directions.clone().map(move |direction| body.base + direction * distance));
+        std::iter::once(body.base).chain(candidates).find(is_free).unwrap_or(body.base)
+    }
+}
+
+fn walls_around(boundary: Aabb) -> Vec<Aabb> {
+    const FAR: f32 = 1e7;
+    let all = Aabb::centred(Vec3::ZERO, Vec3::splat(FAR));
+    vec![
+        Aabb { max: all.max.with_x(boundary.min.x), ..all },
+        Aabb { min: all.min.with_x(boundary.max.x), ..all },
+        Aabb { max: all.max.with_z(boundary.min.z), ..all },
+        Aabb { min: all.min.with_z(boundary.max.z), ..all },
+    ]
+}
