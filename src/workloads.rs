@@ -59,11 +59,10 @@ pub fn load(entities: usize) -> impl FnMut() {
 /// Writes a level with 30 MiB of models into `folder`. Each call of the result saves it with one more line
 /// and loads it. The last level stays alive if `is_warm`, as in a running game.
 pub fn reload(folder: &Path, is_warm: bool) -> impl FnMut() + use<> {
-    const SIDE: usize = 275;
+    const SIDE: usize = 311;
     let mut text = "p -9 -1 -9  0 0 0\n".to_owned();
     for model in 1..=6 {
-        let vertex =
-            |i: usize| format!("v {:.3} {:.3} {:.3}\n", i % SIDE, (i * model % 7) as f32 / 9.0, i / SIDE);
+        let vertex = |i: usize| format!("v {} {:.3} {}\n", i % SIDE, (i * model % 7) as f32 / 9.0, i / SIDE);
         let faces = |i: usize| format!("f {0} {2} {1}\nf {1} {2} {3}\n", i, i + 1, i + SIDE, i + SIDE + 1);
         let quads = (1..SIDE * (SIDE - 1)).filter(|i| i % SIDE > 0);
         let obj: String = (0..SIDE * SIDE).map(vertex).chain(quads.map(faces)).collect();
