@@ -35,7 +35,8 @@ POINT_LIGHT(POINT_LIGHTS_14, 137, 138, 139, 140, 141, 142, 143, 144)
 POINT_LIGHT(POINT_LIGHTS_15, 145, 146, 147, 148, 149, 150, 151, 152)
 
 #define XYZ(name) vec3(name##_X, name##_Y, name##_Z)
-#define SPECIALISED_LIGHT(name) PointLight(XYZ(name##_POSITION), name##_LINEAR, XYZ(name##_COLOUR), name##_QUADRATIC)
+#define SPECIALISED_LIGHT(name) \
+    PointLight(XYZ(name##_POSITION), name##_LINEAR, XYZ(name##_COLOUR), name##_QUADRATIC)
 
 Environment environment() {
     if (LIGHTING_MODE == MODE_UNIFORMS) return frame.environment;

@@ -43,7 +43,8 @@ vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
     vec3 reflected_view = reflect(fast_normalize(from_eye), normal);
     // Ambient light is a little stronger from above and from one side, so that shape is visible in shadow.
     vec3 light = environment().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
-    float sunlight = phong_term(dot(normal, environment().toward_sun), dot(reflected_view, environment().toward_sun));
+    vec3 toward_sun = environment().toward_sun;
+    float sunlight = phong_term(dot(normal, toward_sun), dot(reflected_view, toward_sun));
     light += environment().sun * (sunlight * sun_visibility(position, normal));
 #define ADD(source) light += point_light_term(source, position, normal, reflected_view);
     if (LIGHTING_MODE != MODE_UNIFORMS) {

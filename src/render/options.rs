@@ -48,6 +48,7 @@ impl Options {
             shadows: quality >= Quality::Medium,
             multisampling: quality == Quality::High,
             anisotropy: quality == Quality::High,
+            // Not lowered even on Low, because upscaling blurs the picture.
             scale: 1.0,
             // On Low, 1.5 pixels with 36-pixel impostors draws 134,000 triangles for 1,000 bunnies. One pixel
             // with 20-pixel impostors draws 296,000, and gains only 0.6 dB.

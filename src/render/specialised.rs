@@ -2,7 +2,7 @@
 //!
 //! lavapipe gathers every uniform lane by lane, at 22 instructions a float against 44 for all of a point light's
 //! arithmetic. So the CPU device class also compiles the lights into its pipelines, and uses those for as long
-//! as a frame's lighting matches. The empty benchmark scene then takes 16 ms instead of 24.
+//! as a frame's lighting matches. That saves a third of the empty benchmark frame.
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
@@ -16,7 +16,8 @@ const MAX_SPECIALISED_LIGHTS: usize = 16;
 pub enum LightingMode {
     Uniforms = 0,
     Specialised = 1,
-    /// Specialised, plus further point lights from the uniforms, such as rockets'.
+    /// Specialised, plus further point lights from the uniforms, such as rockets'. Each of those costs about
+    /// five times as much as a specialised one.
     Mixed = 2,
 }
 

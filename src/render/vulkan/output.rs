@@ -1,8 +1,8 @@
 //! Where finished frames go: a window's swapchain, or an off-screen image to read back.
 //!
 //! The output is UNORM on every device, and the shaders encode sRGB. So blending is in gamma space, as egui
-//! expects, and every device draws the same picture. lavapipe's own sRGB encoding is also slower: 36 ms
-//! against 29 ms for the empty benchmark scene.
+//! expects, and every device draws the same picture. lavapipe's own sRGB encoding also makes the empty
+//! benchmark frame a quarter slower.
 
 use std::sync::Arc;
 

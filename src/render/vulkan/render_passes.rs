@@ -7,7 +7,7 @@ use anyhow::Result;
 use ash::vk;
 use vk::{
     AccessFlags as Access, AttachmentLoadOp as Load, AttachmentStoreOp as Store, ImageLayout as Layout,
-    PipelineStageFlags as Stage,
+    PipelineStageFlags as Stage, SampleCountFlags as Samples,
 };
 
 use super::device::Device;
@@ -21,53 +21,35 @@ pub struct RenderPasses {
     pub scene: Owned<vk::RenderPass>,
     /// Draws over the finished scene with one sample, and leaves the output ready to present or read back.
     pub hud: Owned<vk::RenderPass>,
-    pub samples: vk::SampleCountFlags,
+    pub samples: Samples,
     /// Whether the scene is drawn at another size and then blitted to the output.
     pub is_scaled: bool,
 }
 
 impl RenderPasses {
     pub fn new(device: &Arc<Device>, output: &Output, options: &Options) -> Result<Self> {
-        let one_sample = vk::SampleCountFlags::TYPE_1;
         // Vulkan requires support for four samples.
-        let samples = if options.multisampling { vk::SampleCountFlags::TYPE_4 } else { one_sample };
+        let samples = if options.multisampling { Samples::TYPE_4 } else { Samples::TYPE_1 };
         let is_scaled = options.scale != 1.0;
-        let attachment = |format, samples, load_op, store_op, final_layout| vk::AttachmentDescription {
-            format,
-            samples,
-            load_op,
-            store_op,
-            final_layout,
-            stencil_load_op: Load::DONT_CARE,
-            stencil_store_op: Store::DONT_CARE,
-            ..Default::default()
-        };
-        let colour = output.format();
-        let depth = device.depth_format;
+        let (colour, depth) = (output.format(), device.depth_format);
         let attached = Layout::COLOR_ATTACHMENT_OPTIMAL;
         let after_scene = if is_scaled { Layout::TRANSFER_SRC_OPTIMAL } else { attached };
-        let scene_depth = attachment(
-            depth,
-            samples,
-            Load::CLEAR,
-            Store::DONT_CARE,
-            Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL,
-        );
+        let scene_depth =
+            attachment(depth, Load::CLEAR, Store::DONT_CARE, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
         // The sky fills every uncovered pixel, so only the additive overdraw view needs a clear.
         let colour_load = if options.view == DebugView::Overdraw { Load::CLEAR } else { Load::DONT_CARE };
-        let scene = if !options.multisampling {
-            vec![attachment(colour, one_sample, colour_load, Store::STORE, after_scene), scene_depth]
-        } else {
+        let scene = if options.multisampling {
             vec![
-                attachment(colour, samples, colour_load, Store::DONT_CARE, attached),
-                scene_depth,
-                attachment(colour, one_sample, Load::DONT_CARE, Store::STORE, after_scene),
+                attachment(colour, colour_load, Store::DONT_CARE, attached).samples(samples),
+                scene_depth.samples(samples),
+                attachment(colour, Load::DONT_CARE, Store::STORE, after_scene),
             ]
+        } else {
+            vec![attachment(colour, colour_load, Store::STORE, after_scene), scene_depth]
         };
-        let shadow =
-            attachment(depth, one_sample, Load::CLEAR, Store::STORE, Layout::SHADER_READ_ONLY_OPTIMAL);
-        let hud = attachment(colour, one_sample, Load::LOAD, Store::STORE, output.final_layout())
-            .initial_layout(attached);
+        let shadow = attachment(depth, Load::CLEAR, Store::STORE, Layout::SHADER_READ_ONLY_OPTIMAL);
+        let hud =
+            attachment(colour, Load::LOAD, Store::STORE, output.final_layout()).initial_layout(attached);
         Ok(Self {
             shadow: create_pass(device, "shadow", &[shadow])?,
             scene: create_pass(device, "scene", &scene)?,
@@ -78,13 +60,30 @@ impl RenderPasses {
     }
 
     /// The render pass and the sample count that a pipeline for `pass` is built with.
-    pub fn for_pass(&self, pass: Pass) -> (vk::RenderPass, vk::SampleCountFlags) {
+    pub fn for_pass(&self, pass: Pass) -> (vk::RenderPass, Samples) {
         match pass {
-            Pass::Shadows => (self.shadow.raw, vk::SampleCountFlags::TYPE_1),
+            Pass::Shadows => (self.shadow.raw, Samples::TYPE_1),
             Pass::Scene => (self.scene.raw, self.samples),
-            Pass::Upscale | Pass::Hud => (self.hud.raw, vk::SampleCountFlags::TYPE_1),
+            Pass::Upscale | Pass::Hud => (self.hud.raw, Samples::TYPE_1),
         }
     }
+}
+
+/// A single-sampled attachment with no stencil, whose initial layout is undefined.
+fn attachment(
+    format: vk::Format,
+    load: Load,
+    store: Store,
+    final_layout: Layout,
+) -> vk::AttachmentDescription {
+    vk::AttachmentDescription::default()
+        .format(format)
+        .samples(Samples::TYPE_1)
+        .load_op(load)
+        .store_op(store)
+        .stencil_load_op(Load::DONT_CARE)
+        .stencil_store_op(Store::DONT_CARE)
+        .final_layout(final_layout)
 }
 
 /// One subpass. The first colour attachment is drawn to, and a second is the resolve attachment.

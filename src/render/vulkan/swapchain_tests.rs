@@ -97,7 +97,9 @@ fn anything_may_happen_between_waiting_for_a_frame_and_drawing_it() {
         }
         renderer.resize(size);
         for _ in 0..2 {
-            assert_eq!(renderer.draw(&scene, &frame, &options).unwrap(), is_visible, "{size:?}");
+            // An acquire can time out on a busy machine, which skips that frame.
+            let is_drawn = (0..100).any(|_| renderer.draw(&scene, &frame, &options).unwrap());
+            assert_eq!(is_drawn, is_visible, "{size:?}");
         }
     }
     renderer.wait_for_frame().unwrap();

@@ -25,8 +25,8 @@ impl Textures {
         let mipmapped = vk::SamplerCreateInfo::default()
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
-            // Trilinear filtering reads eight texels, not four: 16 ms against 12 ms on lavapipe, for the empty
-            // benchmark scene.
+            // Trilinear filtering reads eight texels, not four, which makes the empty benchmark frame a third
+            // slower on lavapipe.
             .mipmap_mode(if device.is_cpu_class() && !options.anisotropy {
                 vk::SamplerMipmapMode::NEAREST
             } else {

@@ -34,8 +34,8 @@ impl Timestamps {
     }
 
     /// lavapipe transforms triangles on one thread, and its rasteriser threads stay idle until the render pass
-    /// ends or a timestamp is written. A timestamp after each batch starts them early: 42 ms against 58 ms
-    /// for 1,000 bunnies. Each `batch_index` may be used once a frame.
+    /// ends or a timestamp is written. A timestamp after each batch starts them early, which saves a
+    /// quarter of the frame with 1,000 bunnies. Each `batch_index` may be used once a frame.
     pub fn flush_rasteriser(&self, commands: &CommandEncoder, batch_index: usize) {
         if self.0.device.is_cpu_class() && TIMED + batch_index < QUERIES {
             self.write(commands, TIMED + batch_index);
