@@ -4,22 +4,22 @@ def counts: [50, 1000, 10000, 100000];
 def median: sort | if length == 0 then null else (.[(length - 1) / 2 | floor] + .[length / 2 | floor]) / 2 end;
 def ms($name; $bunnies): map(select(.name == $name and .bunnies == $bunnies).ms) | median;
 def driver($name): map(select(.name == $name).driver)[0] // "not run";
-def shown: if . == null then "not run" else . * 10 | round / 10 | tostring end;
+def rounded: if . == null then "not run" else . * 10 | round / 10 | tostring end;
 def commas: tostring | sub("000$"; ",000");
 
 def table($hardware; $build):
-  ms("lists"; 50) as $b
+  ms("lists"; 50) as $lists
   | "Median ms a frame on \($hardware), with the \($build) build, over \(map(select(.name == "classic")) | length) rounds.",
     "The driver is \(driver("game")); the newer one is \(driver("game_new")).",
-    "B, display lists with 50 bunnies, took \($b | shown) ms.",
+    "Display lists took \($lists | rounded) ms with 50 bunnies.",
     "",
-    "| Bunnies | Bunnyroids | B over that | Goal | On the newer driver | Bevy there | Bevy over Bunnyroids | Goal |",
-    "|--:|--:|--:|--:|--:|--:|--:|--:|",
-    (range(4) as $i | counts[$i] as $n | [ms("game", "game_new", "bevy"; $n)] as [$game, $new, $bevy]
-      | [($n | commas), ($game, $b / $game, [25, 11, 8, 4][$i], $new, $bevy, ($bevy | if . then . / $new else . end), [4, 4, 4, 3][$i] | shown)]
+    "| Bunnies | Bunnyroids | Speed-up over display lists drawing 50 | Bunnyroids, newer driver | Bevy, newer driver | Speed-up over Bevy |",
+    "|--:|--:|--:|--:|--:|--:|",
+    (counts[] as $n | [ms("game", "game_new", "bevy"; $n)] as [$game, $new, $bevy]
+      | [($n | commas), ($game, $lists / $game, $new, $bevy, ($bevy | if . then . / $new else . end) | rounded)]
       | "| \(join(" | ")) |"),
     "",
-    "The classic game's whole frame took \(ms("classic"; 0) | shown) ms, \(ms("classic"; 0) / ms("lists"; 0) * 100 | round / 100) times the \(ms("lists"; 0) | shown) ms of display lists with no bunnies; the goal is at most 2.";
+    "The classic game's whole frame took \(ms("classic"; 0) | rounded) ms, \(ms("classic"; 0) / ms("lists"; 0) * 100 | round / 100) times the \(ms("lists"; 0) | rounded) ms of display lists with no bunnies.";
 
 # Both axes are logarithmic.
 def x: 60 + (. / 30 | log10) * 150 | round;

@@ -261,7 +261,7 @@ fn spawn_arena(
     }
 }
 
-/// The bunny centred, its longest side 1; also half its height.
+/// Returns the bunny, centred and with a longest side of 1, and half its height.
 fn load_bunny() -> (Vec<Vertex>, Vec<u32>, f32) {
     let (mut positions, mut indices) = (Vec::<Vec3>::new(), Vec::<u32>::new());
     for line in std::fs::read_to_string("/usr/share/glmark2/models/bunny.obj").unwrap().lines() {
@@ -306,7 +306,7 @@ fn spawn_bunnies(
     let (vertices, full, half_height) = load_bunny();
     let positions: Vec<[f32; 3]> = vertices.iter().map(|v| v.position.to_array()).collect();
     let adapter = meshopt::VertexDataAdapter::new(meshopt::typed_to_bytes(&positions), 12, 0).unwrap();
-    // Each level has 0.7 of the triangles of the one before, and is made from the full mesh.
+    // Each LOD has 0.7 of the triangles of the one before, and is made from the full mesh.
     let mut levels = vec![(full.clone(), 0.0f32)];
     let mut target = full.len() as f32 / 3.0 * 0.7;
     while on("lod") && target >= 8.0 {
@@ -399,7 +399,7 @@ fn measure(
     t.frames += 1;
     let built = cache.pipelines().filter(|p| matches!(p.state, CachedPipelineState::Ok(_))).count();
     let waiting = cache.waiting_pipelines().count();
-    // Under WebGL 2 limits one pipeline waits for ever; the picture does not need it.
+    // Under WebGL 2 limits one pipeline never becomes ready; the picture does not need it.
     if built == 0 || waiting > on("webgl2") as usize || built != t.pipelines {
         // The last frame that built a pipeline is the first complete one.
         if built != t.pipelines {
