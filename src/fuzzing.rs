@@ -1,10 +1,22 @@
 //! The entry points of the fuzzers in `fuzz/`. Each reads any bytes as a file or a message, and must not panic.
 
+use std::io::Cursor;
 use std::sync::{Arc, LazyLock};
 
+use anyhow::Result;
+
 use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, built_in_names};
-pub use crate::net::fuzz_message as message;
-pub use crate::replay::fuzz_replay as replay;
+use crate::game::{self, Mode, ModeView, PlayerView, RULES_VERSION, STATE_HASH_VERSION};
+use crate::net::channels::{self, Channels};
+use crate::net::delta_snapshots::SnapshotDecoder;
+use crate::net::handshake;
+use crate::net::level_transfer::FileCache;
+use crate::protocol::{
+    Bytes, ClientMessage, EnemyModel, File, Header, LevelChunk, Manifest, Message, ReliableMessage, Roster,
+    Segment, Setup, SnapshotFragment, format1,
+};
+use crate::replay::chunks::{self, Kind};
+use crate::replay::{Replay, verify};
 
 const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
 
@@ -16,7 +28,7 @@ fn files(files: &[(&str, &[u8])]) -> Files {
     Files::in_memory(Arc::new(Bundle::of(&files.iter().copied().chain(stand_ins).collect::<Vec<_>>())))
 }
 
-/// Whoever shows a problem cuts its line at the span.
+/// Showing a problem slices its line at the span, so the span must be valid.
 fn check_spans(problems: &Problems) {
     assert!(problems.list().iter().all(|problem| problem.source.get(problem.span.clone()).is_some()));
 }
@@ -46,6 +58,85 @@ pub fn mtl(bytes: &[u8]) {
 
 pub fn gltf(bytes: &[u8]) {
     model(files(&[("a.gltf", bytes), ("a.bin", &[0; 256])]));
+}
+
+/// Gives `bytes` to every decoder that reads from the network.
+pub fn message(bytes: &[u8]) {
+    let _ = channels::decode::<ClientMessage>(bytes).map(|message| message.commands.iter().count());
+    let _ = (channels::decode::<ReliableMessage>(bytes), channels::decode::<LevelChunk>(bytes));
+    let _ = (handshake::decode_reply(bytes), FileCache::default().unpack(Bytes::copy_from_slice(bytes)));
+    let whole_update =
+        SnapshotFragment { tick: 3, data: Bytes::copy_from_slice(bytes), ..Default::default() };
+    for fragment in channels::decode(bytes).into_iter().chain([whole_update]) {
+        let _ = SnapshotDecoder::default().add(fragment);
+    }
+    for mut channels in [Channels::for_server(), Channels::for_client()] {
+        if channels.process_packet(bytes).is_ok() {
+            while let Ok(Some(_)) = channels.receive::<ClientMessage>() {}
+            channels.0.get_packets_to_send();
+        }
+    }
+}
+
+/// Reads `bytes` as a whole file, and then as one record of a valid file, where no checksum stops them.
+/// The first byte chooses the record and the mode, and the second the tick.
+pub fn replay(bytes: &[u8]) {
+    let _ = read_replay(bytes.to_vec());
+    if let [choice, tick, record @ ..] = bytes {
+        let _ = (format1::header(record), format1::level(record), format1::enemy_model(record));
+        for record in
+            format1::segment(record).map(|segment| segment.encode()).as_deref().into_iter().chain([record])
+        {
+            let _ = replay_around(*choice, (*tick).into(), record).and_then(read_replay);
+        }
+    }
+}
+
+pub(crate) fn read_replay(file: Vec<u8>) -> Result<()> {
+    let mut replay = Replay::read(Box::new(Cursor::new(file)))?;
+    for index in 0..replay.segment_count() {
+        for snapshot in &replay.segment(index)?.snapshots {
+            let _ = game::Snapshot::from(snapshot);
+        }
+    }
+    verify(&mut replay).map(drop)
+}
+
+/// A small valid replay, with one record replaced or one segment added.
+pub(crate) fn replay_around(choice: u8, tick: u32, record: &[u8]) -> Result<Vec<u8>> {
+    let (mode, view) = match choice / 5 % 3 {
+        0 => (Mode::Fighters(Default::default()), ModeView::Fighters(Default::default())),
+        1 => (Mode::Bunnyroids { swarm: None }, ModeView::Bunnyroids(Default::default())),
+        _ => (Mode::Explore, ModeView::Walking),
+    };
+    let header = Header {
+        setup: Setup::new(game::Setup { mode, seed: 0 }).expect("it is not a swarm"),
+        rules_version: Some(RULES_VERSION),
+        state_hash_version: STATE_HASH_VERSION,
+        players: vec![0],
+        ..Header::default()
+    };
+    let hit_shape = glam::Mat3::IDENTITY.to_cols_array().into();
+    let level = Bundle::of(&[("floor.level", b"texture none\np -4 -1 -4 4 0 4\nf 0 0 0\nf 2 0 2\n")]);
+    let start = game::Snapshot { players: vec![PlayerView::default()], mode: view, ..Default::default() };
+    let mut records = vec![
+        (Kind::HEADER, 0, header.encode_to_vec()),
+        (Kind::ENEMY_MODEL, 0, EnemyModel { hit_shape, ..Default::default() }.encode_to_vec()),
+        (Kind::FILE, 0, File::uncompressed(&level.files[&level.main]).encode_to_vec()),
+        (Kind::LEVEL, 0, Manifest::of(&level).delta_from(&Manifest::default()).encode_to_vec()),
+        (Kind::SEGMENT, 0, Segment::starting_with((&start).into(), Roster::default()).encode()),
+    ];
+    match usize::from(choice % 5) {
+        4 => records.push((Kind::SEGMENT, tick, record.to_vec())),
+        replaced => records[replaced].2 = record.to_vec(),
+    }
+    records.retain(|(kind, ..)| *kind != Kind::ENEMY_MODEL || header.setup.has_enemy_model());
+    let mut file = Vec::new();
+    chunks::write_signature(&mut file)?;
+    for (kind, tick, record) in records {
+        chunks::write_body(&mut file, kind, tick, false, &record)?;
+    }
+    Ok(file)
 }
 
 #[cfg(test)]

@@ -4,8 +4,9 @@
 //! A failure means that the rules have changed. If that is meant, raise `RULES_VERSION`, and set
 //! `BUNNYROIDS_UPDATE_GOLDEN` to write the file again.
 //!
-//! `fighters-1.replay` is older than the first released rules, so its right result is a difference at
-//! tick 567. The other replays verify.
+//! `fighters-1.replay` was recorded before the first release, when a fighter respawned in the furthest third
+//! of the starts. Today's rule picks another start at tick 567, so the correct result is a difference there.
+//! The other replays verify.
 
 mod common;
 

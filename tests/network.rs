@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 const PIT: &str =
     "texture none\np -9 -1 -9 9 0 9\nf -6 0 0 0 90deg 0\nf 6 0 0 0 -90deg 0\nf 0 0 6\nf 0 0 -6 0 180deg 0\n";
 
-/// Is killed when dropped, so that a failed test leaves nothing running.
+/// Killed when dropped, so that a failed test leaves nothing running.
 struct Process(Child);
 
 impl Process {
@@ -22,7 +22,7 @@ impl Process {
         Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
-    /// Gives the server and its address.
+    /// Returns the server and its address.
     fn serve(sandbox: &Sandbox, arguments: &str) -> (Self, String) {
         sandbox.write("pit.level", PIT);
         let mut server = Self::start(sandbox, &format!("serve --bind 127.0.0.1:0 {arguments}"));
@@ -57,7 +57,7 @@ impl Drop for Process {
 }
 
 /// Sorted by name.
-fn table(report: &Value) -> Vec<Value> {
+fn scoreboard(report: &Value) -> Vec<Value> {
     let fighters = report["fighters"].as_array().unwrap().iter();
     let mut rows: Vec<_> =
         fighters.map(|row| json!([row["name"], row["frags"], row["deaths"], row["falls"]])).collect();
@@ -67,7 +67,7 @@ fn table(report: &Value) -> Vec<Value> {
 
 #[cfg(unix)]
 #[test]
-fn real_processes_play_a_match_to_its_end_and_agree_on_the_table() {
+fn real_processes_play_a_match_to_its_end_and_agree_on_the_scoreboard() {
     let (home, away) = (Sandbox::new(), Sandbox::new());
     let rules =
         "pit.level --bots 2 --skill hard --time-limit 10 --seconds 120 --password hay --record game.replay";
@@ -77,9 +77,9 @@ fn real_processes_play_a_match_to_its_end_and_agree_on_the_table() {
     let served = server.stop("TERM");
     for (report, name) in reports.iter().zip(["Ada", "Bo"]) {
         assert_eq!((&report["outcome"], &report["fighters"][0]["name"]), (&json!("finished"), &json!(name)));
-        assert_eq!(table(report), table(&served));
+        assert_eq!(scoreboard(report), scoreboard(&served));
     }
-    assert!(table(&served).len() == 4 && table(&served).iter().any(|row| row[2] != 0));
+    assert!(scoreboard(&served).len() == 4 && scoreboard(&served).iter().any(|row| row[2] != 0));
     assert_eq!(home.json("replay game.replay --verify")["ticks"], served["ticks"]);
     assert!(away.path("").read_dir().unwrap().next().is_none(), "a joiner writes nothing");
 }
@@ -141,7 +141,7 @@ fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
         readings.push(resident_kib());
     }
     let (warm, last) = (readings[seconds / 3], readings[seconds - 1]);
-    let visitors = server.stop("TERM")["fighters"].as_array().unwrap().len() - 4;
-    println!("{visitors} visitors; {warm} KiB after a third of the time, and {last} KiB at the end");
-    assert!(visitors >= seconds / 2 && last < warm + 1024);
+    let guests = server.stop("TERM")["fighters"].as_array().unwrap().len() - 4;
+    println!("{guests} guests; {warm} KiB after a third of the time, and {last} KiB at the end");
+    assert!(guests >= seconds / 2 && last < warm + 1024);
 }

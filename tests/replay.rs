@@ -13,7 +13,7 @@ fn yard() -> Sandbox {
     sandbox
 }
 
-/// Records a game, and verifies it where nothing but the replay is to be found.
+/// Records a game, and verifies it in a folder that holds only the replay.
 fn assert_verifies(sandbox: &Sandbox, arguments: &str) {
     let mut played = sandbox.json(&format!("sim {arguments} --record game.replay"));
     played["ok"] = true.into();
@@ -59,13 +59,18 @@ fn a_missing_tail_is_not_damage_but_a_changed_byte_is() {
     let near_the_end = bytes.len() - 50;
     assert_eq!(sandbox.write("cut", &bytes[..near_the_end]).json("replay cut --verify")["ticks"], 240);
     bytes[near_the_end] ^= 4;
-    assert!(sandbox.write("bent", bytes).failure("replay bent --verify", 1).contains("bent: it is damaged"));
-    let report = sandbox.run("replay bent --verify --json").stdout;
+    assert!(
+        sandbox
+            .write("altered", bytes)
+            .failure("replay altered --verify", 1)
+            .contains("altered: it is damaged")
+    );
+    let report = sandbox.run("replay altered --verify --json").stdout;
     assert_eq!(serde_json::from_slice::<serde_json::Value>(&report).unwrap()["ok"], false);
 }
 
 #[test]
-fn what_is_not_a_replay_is_named_as_such() {
+fn what_is_not_a_replay_is_reported_as_such() {
     let sandbox = yard();
     sandbox.write("empty", "");
     for (file, message) in
@@ -77,7 +82,7 @@ fn what_is_not_a_replay_is_named_as_such() {
 }
 
 #[test]
-fn a_place_that_cannot_be_written_is_an_error_before_the_game() {
+fn a_path_that_cannot_be_written_is_an_error_before_the_game() {
     let sandbox = yard();
     sandbox.write("folder/kept", "");
     for (path, message) in [
@@ -103,9 +108,9 @@ fn a_full_disk_spoils_neither_an_older_file_nor_what_was_written() {
             Some(1)
         );
     };
-    sandbox.write("game.replay", "dear");
+    sandbox.write("game.replay", "keep");
     record_within(0);
-    assert_eq!(std::fs::read(sandbox.path("game.replay")).unwrap(), b"dear");
+    assert_eq!(std::fs::read(sandbox.path("game.replay")).unwrap(), b"keep");
     record_within(30);
     assert!((120..3000).contains(&sandbox.json("replay game.replay --verify")["ticks"].as_u64().unwrap()));
 }

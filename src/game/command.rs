@@ -1,16 +1,15 @@
-//! What a player asks for in one tick: the same few integers from a keyboard, a bot or the network.
+//! One tick of player input: the same few integers from a keyboard, a bot or the network.
 
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
 
 use crate::geom::{Aim, wrap_angle};
 
 const STEPS_PER_RADIAN: f32 = 32_768.0 / PI;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Buttons(u8);
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Buttons(pub u8);
 
 impl Buttons {
     pub const FIRE: Self = Self(1);
@@ -23,13 +22,15 @@ impl Buttons {
     pub const SINK: Self = Self(16);
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Command {
-    right: i8,
-    forward: i8,
-    yaw: i16,
-    pitch: i16,
-    buttons: Buttons,
+    /// The movement stick, from -127 to 127.
+    pub right: i8,
+    pub forward: i8,
+    /// A full turn is 65,536.
+    pub yaw: i16,
+    pub pitch: i16,
+    pub buttons: Buttons,
 }
 
 impl Command {
@@ -80,7 +81,7 @@ impl Command {
         (Vec2::new(self.right.into(), self.forward.into()) / 127.0).clamp_length_max(1.0)
     }
 
-    /// The stick as a level direction in the world.
+    /// The stick as a horizontal direction in the world.
     pub fn wish(self) -> Vec3 {
         let (stick, forward) = (self.stick(), self.aim().forward());
         forward * stick.y + forward.cross(Vec3::Y) * stick.x

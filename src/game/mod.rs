@@ -32,7 +32,7 @@ pub use random::Random;
 use serde::{Deserialize, Serialize};
 pub use snapshot::{ModeView, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
 use tick::hash_into;
-pub use tick::{RULES_VERSION, TICK, TICK_RATE, ticks};
+pub use tick::{RULES_VERSION, STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;

@@ -1,44 +1,34 @@
-//! Rocket Fighters over UDP. The [`Server`] trusts only commands; a [`Client`] predicts its own fighter
-//! and shows the others a little in the past. `renetcode2` encrypts, and `renet` resends.
+//! A client-server game over UDP. The [`Server`] is authoritative and takes only commands. A [`Client`]
+//! receives the level, delta snapshots and events. `renetcode2` encrypts, and `renet` retransmits.
 //!
-//! Time is counted in ticks or passed in, so a test can run a match faster than a clock would.
+//! Time is counted in ticks or passed in, so a test can run a match faster than real time.
 
-mod channels;
+pub mod channels;
 mod client;
-mod dialler;
-mod door;
-mod fuzz;
-mod greeting;
-mod inbox;
-mod link;
-mod message;
-mod parcel;
+mod client_transport;
+mod command_queue;
+mod connector;
+pub mod delta_snapshots;
+mod error;
+pub mod handshake;
+pub mod level_transfer;
 mod peer;
-mod prediction;
 mod server;
-mod session;
-mod shots;
+mod server_transport;
 mod socket;
-mod timeline;
 
 use std::time::Duration;
 
-pub use client::Client;
-pub use dialler::Dialler;
-pub use fuzz::fuzz_message;
-pub use server::{Server, Visit};
+pub use channels::MAX_COMMANDS;
+pub use client::{Client, Joined};
+pub use connector::Connector;
+pub use server::{PeerEvent, Server};
 
-use crate::game::{RULES_VERSION, TICK_RATE};
+use crate::game::TICK_RATE;
 
-/// Raise this with any change to a message.
-const WIRE_VERSION: u32 = 2;
-/// Prediction needs the same rules at both ends.
-const PROTOCOL: u64 = (WIRE_VERSION as u64) << 32 | RULES_VERSION as u64;
-
-const TICK_TIME: Duration = Duration::from_nanos(1_000_000_000 / TICK_RATE as u64);
-const TICKS_PER_UPDATE: u32 = 3;
-/// How long either end bears the other's silence.
+pub const TICK_TIME: Duration = Duration::from_nanos(1_000_000_000 / TICK_RATE as u64);
+/// Either end gives up after hearing nothing for this long.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 #[cfg(test)]
-mod tests;
+pub mod tests;

@@ -1,121 +1,107 @@
-//! One client, as the server knows it.
+//! The server's state for one client.
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result};
-
 use super::TICK_TIME;
 use super::channels::Channels;
-use super::inbox::Inbox;
-use super::message::{News, Piece, Request, Update, encode};
-use super::parcel::Upload;
-use crate::game::fighters::{Fighter, RocketView};
-use crate::game::{ModeView, PlayerId, Snapshot};
+use super::command_queue::CommandQueue;
+use super::delta_snapshots::SnapshotHistory;
+use super::error::Violation;
+use super::level_transfer::{PackedLevel, Upload};
+use crate::game::PlayerId;
+use crate::protocol::{ClientMessage, LevelChunk, PlayerState, ReliableMessage};
 
-/// Each packet and each message costs one. An honest client spends three a tick, and the most that can be
-/// saved covers what piles up while the server stalls.
-const ALLOWANCE_PER_TICK: u32 = 12;
-const MAX_ALLOWANCE: u32 = 2000;
-/// With twenty a second, this keeps a client under 20 KiB/s.
-const UPDATE_BYTES: usize = 680;
-/// A client that leaves this much news unconfirmed is not listening.
+/// The rate limit is a token bucket, in which each packet and each message costs one. A correct client spends
+/// three a tick, and a full bucket covers the backlog after the server has stalled.
+const TOKENS_PER_TICK: u32 = 12;
+const MAX_TOKENS: u32 = 2000;
+/// A client with this many bytes of reliable messages unacknowledged is dropped.
 const MAX_BACKLOG: usize = 64 << 10;
 
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub enum Standing {
-    /// It may not know yet that it is connected. Sending to it would hold back the packets that say so.
-    Unheard,
-    Waiting,
+#[derive(Clone, Copy, PartialEq)]
+pub enum PeerState {
+    /// It may not know yet that it is connected. Sending to it would suppress the keep-alives that tell it.
+    Unconfirmed,
+    Loading,
     Playing,
 }
 
 pub struct Peer {
     pub id: PlayerId,
     pub name: String,
-    pub standing: Standing,
-    pub inbox: Inbox,
-    pub upload: Upload,
+    pub state: PeerState,
+    pub commands: CommandQueue,
     pub channels: Channels,
-    allowance: u32,
+    upload: Upload,
+    acked_tick: u32,
+    tokens: u32,
 }
 
 impl Peer {
-    pub fn new(id: PlayerId, name: String, level: &Arc<[u8]>) -> Self {
-        let inbox = Inbox::default();
-        let upload = Upload::of(level);
-        let channels = Channels::of_server();
-        Self { id, name, standing: Standing::Unheard, inbox, upload, channels, allowance: MAX_ALLOWANCE }
+    pub fn new(id: PlayerId, name: String) -> Self {
+        Self {
+            id,
+            name,
+            state: PeerState::Unconfirmed,
+            commands: CommandQueue::default(),
+            channels: Channels::for_server(),
+            upload: Upload::default(),
+            acked_tick: 0,
+            tokens: MAX_TOKENS,
+        }
     }
 
     pub fn tick(&mut self) {
         self.channels.0.update(TICK_TIME);
-        self.allowance = (self.allowance + ALLOWANCE_PER_TICK).min(MAX_ALLOWANCE);
+        self.tokens = (self.tokens + TOKENS_PER_TICK).min(MAX_TOKENS);
     }
 
-    /// Says whether it asked to play. An error says what it did to lose its connection.
-    pub fn hear(&mut self, packet: &[u8]) -> Result<bool> {
-        self.spend()?;
-        self.channels.take_packet(packet)?;
-        if self.standing == Standing::Unheard {
-            self.standing = Standing::Waiting;
+    /// Returns whether the client said that it is ready to play.
+    pub fn process_packet(&mut self, packet: &[u8]) -> Result<bool, Violation> {
+        self.spend_token()?;
+        self.channels.process_packet(packet)?;
+        if self.state == PeerState::Unconfirmed {
+            self.state = PeerState::Loading;
         }
-        let mut wants_to_play = false;
-        while let Some(request) = self.channels.receive()? {
-            self.spend()?;
-            if let Request::Play { first, commands } = request {
-                self.inbox.add(first, &commands);
-                wants_to_play = true;
+        let mut is_ready = false;
+        while let Some(message) = self.channels.receive::<ClientMessage>()? {
+            self.spend_token()?;
+            if message.is_ready {
+                self.commands.add(message.first_command, message.commands.iter().map(|(_, command)| command));
+                self.acked_tick = self.acked_tick.max(message.acked_tick);
+                is_ready = true;
             }
         }
-        Ok(wants_to_play)
+        Ok(is_ready)
     }
 
-    fn spend(&mut self) -> Result<()> {
-        self.allowance = self.allowance.checked_sub(1).context("sent too many messages")?;
+    fn spend_token(&mut self) -> Result<(), Violation> {
+        self.tokens = self.tokens.checked_sub(1).ok_or(Violation::Flood)?;
         Ok(())
     }
 
-    pub fn has_stopped_listening(&self) -> bool {
-        self.channels.0.is_disconnected() || self.channels.unconfirmed::<News>() > MAX_BACKLOG
+    pub fn is_unresponsive(&self) -> bool {
+        self.channels.0.is_disconnected() || self.channels.unacked_bytes::<ReliableMessage>() > MAX_BACKLOG
     }
 
-    /// In milliseconds, less the tick that an answer waits to be read.
+    /// The round trip in milliseconds, less the tick that an acknowledgement waits to be read.
     pub fn ping(&self) -> u16 {
         ((self.channels.0.rtt() - TICK_TIME.as_secs_f64()) * 1000.0).round() as u16
     }
 
-    /// It draws its own rockets itself. If the rest are too many, the furthest are left out.
-    pub fn send_update(&mut self, snapshot: &Snapshot, fighter: Fighter) {
-        let mut update = Update { snapshot: snapshot.clone(), fighter, obeyed: self.inbox.obeyed };
-        let mut rockets = rockets_of(&mut update).map(std::mem::take).unwrap_or_default();
-        let distance = |rocket: &RocketView| rocket.position.distance(fighter.body.position);
-        rockets.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let mut size = encode(&update).len();
-        rockets.retain(|rocket| rocket.owner != fighter.id);
-        rockets.retain(|rocket| {
-            size += encode(rocket).len();
-            size <= UPDATE_BYTES
-        });
-        if let Some(kept) = rockets_of(&mut update) {
-            *kept = rockets;
+    pub fn send_snapshot(&mut self, history: &SnapshotHistory, player: PlayerState) {
+        for fragment in history.fragments(self.acked_tick, player, self.commands.acked) {
+            self.channels.send(&fragment);
         }
-        self.channels.send(&update);
     }
 
-    /// Between updates only a level is worth a datagram.
-    pub fn packets(&mut self, is_update: bool) -> Vec<Vec<u8>> {
-        if self.standing == Standing::Unheard {
+    /// Between snapshots, packets go out only during a level transfer.
+    pub fn packets(&mut self, level: &Arc<PackedLevel>, is_snapshot_tick: bool) -> Vec<Vec<u8>> {
+        if self.state == PeerState::Unconfirmed {
             return Vec::new();
         }
-        self.upload.feed(&mut self.channels);
-        let is_due = is_update || self.channels.unconfirmed::<Piece>() > 0;
+        self.upload.feed(level, &mut self.channels);
+        let is_due = is_snapshot_tick || self.channels.unacked_bytes::<LevelChunk>() > 0;
         if is_due { self.channels.0.get_packets_to_send() } else { Vec::new() }
-    }
-}
-
-fn rockets_of(update: &mut Update) -> Option<&mut Vec<RocketView>> {
-    match &mut update.snapshot.mode {
-        ModeView::Fighters(view) => Some(&mut view.rockets),
-        _ => None,
     }
 }

@@ -4,167 +4,187 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::Result;
-
-use super::TICKS_PER_UPDATE;
-use super::door::{ClientId, Door, Knock};
-use super::message::News;
-use super::parcel::{self, Upload};
-use super::peer::{Peer, Standing};
+use super::channels::MAX_PAYLOAD;
+use super::delta_snapshots::SnapshotHistory;
+use super::error::{NetError, Violation};
+use super::level_transfer::PackedLevel;
+use super::peer::{Peer, PeerState};
+use super::server_transport::{ClientId, ServerTransport, TransportEvent};
 use crate::assets::Bundle;
-use crate::game::fighters::MAX_FIGHTERS;
-use crate::game::{Command, Event, Game, PlayerId, Roster, Setup, Snapshot};
+use crate::game::{self, Command, PlayerId};
+use crate::protocol::{Event, MAX_PLAYERS, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot};
 
-const TICKS_PER_PING: u32 = 40 * TICKS_PER_UPDATE;
-const EVENTS_PER_MESSAGE: usize = 32;
+const TICKS_PER_SNAPSHOT: u32 = 3;
+const TICKS_PER_PING: u32 = 40 * TICKS_PER_SNAPSHOT;
 
 #[derive(Debug, PartialEq)]
-pub enum Visit {
-    /// The name is as it came, and not yet fit to show.
+pub enum PeerEvent {
+    /// The name is untrusted, and must be sanitised before it is shown.
     Joined(PlayerId, String),
-    /// With a phrase that says how.
-    Left(PlayerId, String),
+    Left(PlayerId, DisconnectReason),
+}
+
+/// The text follows the player's name.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+pub enum DisconnectReason {
+    #[error("left")]
+    Left,
+    #[error("timed out")]
+    TimedOut,
+    #[error("was dropped: it {0}")]
+    Dropped(Violation),
 }
 
 pub struct Server {
-    door: Door,
-    setup: Setup,
-    level: Arc<[u8]>,
-    /// The ids that are not taken by the host and its bots.
-    seats: Vec<PlayerId>,
+    transport: ServerTransport,
+    pub(super) level: Arc<PackedLevel>,
+    /// The ids that the host and its bots have not taken.
+    guest_ids: Vec<PlayerId>,
     peers: BTreeMap<ClientId, Peer>,
-    /// Since the last update.
-    events: Vec<(u32, Event)>,
+    history: SnapshotHistory,
+    /// Since the last snapshot was sent.
+    events: Vec<Event>,
     roster_has_changed: bool,
 }
 
 impl Server {
-    /// `residents` are those who play on this machine.
     pub fn bind(
         address: SocketAddr,
         password: Option<&str>,
         setup: Setup,
         level: &Bundle,
-        residents: &Roster,
-    ) -> Result<Self> {
-        let level = parcel::pack(setup, level)?;
-        let seats: Vec<_> = (0..MAX_FIGHTERS as PlayerId).filter(|id| !residents.contains_key(id)).collect();
-        let door = Door::open(address, password, seats.len())?;
+        local_players: &game::Roster,
+    ) -> Result<Self, NetError> {
+        let level = Arc::new(PackedLevel::new(setup, level, &PackedLevel::default())?);
+        let guest_ids: Vec<_> =
+            (0..MAX_PLAYERS as PlayerId).filter(|id| !local_players.contains_key(id)).collect();
         Ok(Self {
-            door,
-            setup,
+            transport: ServerTransport::bind(address, password, guest_ids.len())?,
             level,
-            seats,
+            guest_ids,
             peers: BTreeMap::new(),
+            history: SnapshotHistory::default(),
             events: Vec::new(),
             roster_has_changed: false,
         })
     }
 
     pub fn address(&self) -> SocketAddr {
-        self.door.address
+        self.transport.address
     }
 
-    /// Sends everyone the level. After an error nothing has changed.
-    pub fn reload(&mut self, level: &Bundle) -> Result<()> {
-        self.level = parcel::pack(self.setup, level)?;
-        for peer in self.peers.values_mut() {
-            peer.upload = Upload::of(&self.level);
-        }
+    /// Each client is sent the files that it lacks. After an error nothing has changed.
+    pub fn reload(&mut self, level: &Bundle) -> Result<(), NetError> {
+        self.level = Arc::new(PackedLevel::new(self.level.setup(), level, &self.level)?);
         Ok(())
     }
 
-    pub fn receive(&mut self) -> Vec<Visit> {
+    pub fn receive(&mut self) -> Vec<PeerEvent> {
         self.peers.values_mut().for_each(Peer::tick);
-        let deaf = self.peers.iter().filter(|(_, peer)| peer.has_stopped_listening());
-        let mut knocks: Vec<_> = deaf.map(|(&client, _)| (client, Knock::TimedOut)).collect();
-        knocks.extend(self.door.receive());
-        let visits = knocks.into_iter().filter_map(|(client, knock)| match knock {
-            Knock::Entered { name } => self.enter(client, name),
-            Knock::Packet(packet) => self.hear(client, &packet),
-            Knock::Left => self.remove(client, "left"),
-            Knock::TimedOut => self.remove(client, "timed out"),
+        let unresponsive = self.peers.iter().filter(|(_, peer)| peer.is_unresponsive());
+        let mut events: Vec<_> =
+            unresponsive.map(|(&client, _)| (client, TransportEvent::TimedOut)).collect();
+        events.extend(self.transport.receive());
+        let events = events.into_iter().filter_map(|(client, event)| match event {
+            TransportEvent::Connected { name } => self.add_peer(client, name),
+            TransportEvent::Packet(packet) => self.process_packet(client, &packet),
+            TransportEvent::Disconnected => self.remove_peer(client, DisconnectReason::Left),
+            TransportEvent::TimedOut => self.remove_peer(client, DisconnectReason::TimedOut),
         });
-        let visits: Vec<_> = visits.collect();
-        self.roster_has_changed |= !visits.is_empty();
-        visits
+        let events: Vec<_> = events.collect();
+        self.roster_has_changed |= !events.is_empty();
+        events
     }
 
-    fn enter(&mut self, client: ClientId, name: String) -> Option<Visit> {
-        let seat = self.seats.iter().find(|&&id| self.peers.values().all(|peer| peer.id != id));
-        match seat.filter(|_| !self.peers.contains_key(&client)) {
+    fn add_peer(&mut self, client: ClientId, name: String) -> Option<PeerEvent> {
+        let free_id = self.guest_ids.iter().find(|&&id| self.peers.values().all(|peer| peer.id != id));
+        match free_id.filter(|_| !self.peers.contains_key(&client)) {
             Some(&id) => {
-                self.peers.insert(client, Peer::new(id, name, &self.level));
+                self.peers.insert(client, Peer::new(id, name));
                 None
             }
-            None => self.remove(client, "was dropped: it connected twice"),
+            None => self.remove_peer(client, DisconnectReason::Dropped(Violation::ConnectedTwice)),
         }
     }
 
-    fn hear(&mut self, client: ClientId, packet: &[u8]) -> Option<Visit> {
+    fn process_packet(&mut self, client: ClientId, packet: &[u8]) -> Option<PeerEvent> {
         let peer = self.peers.get_mut(&client)?;
-        match peer.hear(packet) {
-            Ok(true) if peer.standing != Standing::Playing => {
-                peer.standing = Standing::Playing;
-                Some(Visit::Joined(peer.id, peer.name.clone()))
+        match peer.process_packet(packet) {
+            Ok(true) if peer.state != PeerState::Playing => {
+                peer.state = PeerState::Playing;
+                Some(PeerEvent::Joined(peer.id, peer.name.clone()))
             }
             Ok(_) => None,
-            Err(offence) => self.remove(client, &format!("was dropped: it {offence}")),
+            Err(violation) => self.remove_peer(client, DisconnectReason::Dropped(violation)),
         }
     }
 
-    fn remove(&mut self, client: ClientId, how: &str) -> Option<Visit> {
-        self.door.show_out(client);
-        let peer = self.peers.remove(&client).filter(|peer| peer.standing == Standing::Playing)?;
-        Some(Visit::Left(peer.id, how.to_owned()))
+    fn remove_peer(&mut self, client: ClientId, reason: DisconnectReason) -> Option<PeerEvent> {
+        self.transport.disconnect(client);
+        let peer = self.peers.remove(&client).filter(|peer| peer.state == PeerState::Playing)?;
+        Some(PeerEvent::Left(peer.id, reason))
     }
 
-    fn playing(&mut self) -> impl Iterator<Item = &mut Peer> {
-        self.peers.values_mut().filter(|peer| peer.standing == Standing::Playing)
-    }
-
-    pub fn commands(&mut self, game: &Game) -> Vec<(PlayerId, Command)> {
+    /// This tick's commands, in order of player. An idle player keeps the aim that `latest` shows.
+    pub fn commands(&mut self, latest: &game::Snapshot) -> Vec<(PlayerId, Command)> {
         let mut commands = Vec::new();
-        for peer in self.playing() {
-            let idle = Command::aiming(game.fighter(peer.id).map(|fighter| fighter.aim).unwrap_or_default());
-            commands.extend(peer.inbox.take(idle).into_iter().map(|command| (peer.id, command)));
+        for peer in playing(&mut self.peers) {
+            let idle = Command::aiming(latest.player(peer.id).map(|player| player.aim).unwrap_or_default());
+            commands.extend(peer.commands.take(idle).into_iter().map(|command| (peer.id, command)));
         }
         commands.sort_by_key(|&(id, _)| id);
         commands
     }
 
-    /// Also keeps the pings in the `roster` fresh.
-    pub fn send(&mut self, game: &Game, snapshot: &Snapshot, events: &[Event], roster: &mut Roster) {
-        self.events.extend(events.iter().map(|&event| (snapshot.tick, event)));
-        let is_update = snapshot.tick.is_multiple_of(TICKS_PER_UPDATE);
-        if is_update {
-            let news = self.gather_news(snapshot.tick, roster);
-            for peer in self.playing() {
-                for news in &news {
-                    peer.channels.send(news);
+    /// Also updates the pings in the `roster`.
+    pub fn send(
+        &mut self,
+        snapshot: &Snapshot,
+        events: &[Event],
+        roster: &mut game::Roster,
+        state_of: impl Fn(PlayerId) -> Option<PlayerState>,
+    ) {
+        self.events.extend(events);
+        let is_snapshot_tick = snapshot.tick.is_multiple_of(TICKS_PER_SNAPSHOT);
+        if is_snapshot_tick {
+            let messages = self.reliable_messages(snapshot.tick, roster);
+            self.history.push(snapshot.clone());
+            for peer in playing(&mut self.peers) {
+                for message in &messages {
+                    peer.channels.send(message);
                 }
-                if let Some(&fighter) = game.fighter(peer.id) {
-                    peer.send_update(snapshot, fighter);
+                if let Some(state) = state_of(peer.id) {
+                    peer.send_snapshot(&self.history, state);
                 }
             }
         }
         for (&client, peer) in &mut self.peers {
-            for packet in &peer.packets(is_update) {
-                self.door.send(client, packet);
+            for packet in &peer.packets(&self.level, is_snapshot_tick) {
+                self.transport.send(client, packet);
             }
         }
     }
 
-    fn gather_news(&mut self, tick: u32, roster: &mut Roster) -> Vec<News> {
-        let mut news = Vec::new();
+    fn reliable_messages(&mut self, tick: u32, roster: &mut game::Roster) -> Vec<ReliableMessage> {
+        let mut messages = Vec::new();
         if std::mem::take(&mut self.roster_has_changed) || tick.is_multiple_of(TICKS_PER_PING) {
-            for peer in self.playing() {
+            for peer in playing(&mut self.peers) {
                 roster.entry(peer.id).and_modify(|seat| seat.ping = Some(peer.ping()));
             }
-            news.push(News::Roster(tick, roster.clone()));
+            messages.push(ReliableMessage { roster: Some(Roster::new(tick, roster)), events: Vec::new() });
         }
-        let events = std::mem::take(&mut self.events);
-        news.extend(events.chunks(EVENTS_PER_MESSAGE).map(|events| News::Events(events.to_vec())));
-        news
+        for event in self.events.drain(..) {
+            match messages.last_mut() {
+                Some(last) if last.encoded_len() + event.encoded_len() <= MAX_PAYLOAD => {
+                    last.events.push(event)
+                }
+                _ => messages.push(ReliableMessage { roster: None, events: vec![event] }),
+            }
+        }
+        messages
     }
+}
+
+fn playing(peers: &mut BTreeMap<ClientId, Peer>) -> impl Iterator<Item = &mut Peer> {
+    peers.values_mut().filter(|peer| peer.state == PeerState::Playing)
 }

@@ -1,11 +1,11 @@
-//! Datagrams in and out, without ever waiting or failing.
+//! Datagrams in and out, with no blocking and no errors.
 
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 
-/// Larger ones vanish on some VPNs.
+/// Some VPNs drop larger datagrams.
 pub const MAX_DATAGRAM: usize = 1300;
-/// So that a flood cannot hold up a tick for long.
+/// Bounds how long a flood can delay a tick.
 const MAX_READS_PER_TICK: usize = 2048;
 
 pub type Datagram = (SocketAddr, Vec<u8>);
@@ -19,8 +19,8 @@ impl Socket {
         Ok(Self(socket))
     }
 
-    /// One that hears only from `host`.
-    pub fn toward(host: SocketAddr) -> io::Result<Self> {
+    /// A socket that receives only from `host`.
+    pub fn connect(host: SocketAddr) -> io::Result<Self> {
         let any = if host.is_ipv4() { [0; 4].into() } else { [0_u8; 16].into() };
         let socket = Self::bind(SocketAddr::new(if host.ip().is_loopback() { host.ip() } else { any }, 0))?;
         socket.0.connect(host)?;
@@ -35,14 +35,14 @@ impl Socket {
         drain(|buffer| self.0.recv_from(buffer))
     }
 
-    /// A datagram that cannot be sent counts as lost on the way.
+    /// A datagram that cannot be sent is treated as lost.
     pub fn send_to(&self, address: SocketAddr, bytes: &[u8]) {
         if bytes.len() <= MAX_DATAGRAM {
             let _ = self.0.send_to(bytes, address);
         }
     }
 
-    /// For a socket made by `toward`.
+    /// For a socket made by `connect`.
     pub fn send(&self, bytes: &[u8]) {
         if bytes.len() <= MAX_DATAGRAM {
             let _ = self.0.send(bytes);

@@ -1,1 +1,46 @@
-//! The only types that are stored or sent.
+//! The only types that are stored or sent, with their conversions to and from the game's types.
+//!
+//! They are Protocol Buffers messages, declared with `prost`'s derive. A decoder skips a field that it does
+//! not know and reads a missing one as zero, so a field, an event or an entity list can be added with no new
+//! version. Never reuse a tag, and never change a field's type, scale or meaning.
+
+mod commands;
+mod delta;
+mod event;
+mod files;
+pub mod format1;
+mod quantise;
+mod records;
+mod setup;
+mod snapshot;
+mod wire;
+
+pub use commands::Commands;
+pub use event::Event;
+pub use files::{File, Manifest, ManifestDelta};
+pub use prost::Message;
+pub use prost::bytes::Bytes;
+pub use records::{EnemyModel, Header, Membership, Segment, Step};
+pub use setup::{MAX_PLAYERS, Roster, Setup};
+pub use snapshot::Snapshot;
+pub use wire::{
+    ClientMessage, LevelChunk, LevelHeader, PlayerState, ReliableMessage, ServerInfo, SnapshotFragment,
+    Update,
+};
+
+use crate::game::{self, RULES_VERSION};
+
+/// Raise this only for a change that an older reader cannot skip, and keep a reader for the older format.
+pub const REPLAY_FORMAT: u16 = 2;
+/// Raise this only for a change that an older peer cannot skip.
+const WIRE_VERSION: u32 = 3;
+/// Both ends must agree on this. It includes the rules, because a client runs them to predict.
+pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32 | RULES_VERSION as u64;
+
+/// One tick's results, in the form that is sent and recorded.
+pub fn quantise_tick(snapshot: &game::Snapshot, events: &[game::Event]) -> (Snapshot, Vec<Event>) {
+    (snapshot.into(), events.iter().map(|&event| Event::new(snapshot.tick, event)).collect())
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,97 +1,90 @@
-//! The file's framing: a signature, then checksummed chunks.
+//! The file's framing, which is the same in every format: a signature, then one checksummed chunk per record.
 //!
-//! A chunk's head has a checksum of its own, so that a damaged length is not taken for a missing tail.
+//! A chunk's head has its own checksum, so that a damaged length is not mistaken for a truncated file.
 
 use std::io::{self, BufRead, Read, Seek, SeekFrom, Write};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
-use super::VERSION;
+use crate::protocol::{REPLAY_FORMAT, Segment};
 
 const MAGIC: &[u8; 18] = b"Bunnyroids replay\n";
 const HEAD_BYTES: usize = 18;
-/// Above this size, speed matters more than a few percent.
-const MAX_DEFLATED_WELL: usize = 256 << 10;
+/// How many bytes the deflated files of one replay may add up to. Later files are stored uncompressed, so a
+/// small replay cannot inflate to a huge level.
+pub const MAX_INFLATED_FILES: usize = 64 << 20;
 
 pub trait Source: BufRead + Seek + Send {}
 impl<T: BufRead + Seek + Send> Source for T {}
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
-    Header,
-    Bunny,
-    Level,
-    Reel,
-}
+/// Which record a chunk holds. A reader skips the kinds that it does not know.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Kind(pub u8);
 
 impl Kind {
-    /// Anything larger is stored as it is, so no chunk unpacks to more than this or its own size.
-    fn max_deflated(self) -> usize {
+    pub const HEADER: Self = Self(0);
+    pub const ENEMY_MODEL: Self = Self(1);
+    pub const LEVEL: Self = Self(2);
+    pub const SEGMENT: Self = Self(3);
+    pub const FILE: Self = Self(4);
+
+    /// A larger record is stored uncompressed, so no chunk inflates to more than this.
+    fn max_inflated(self) -> usize {
         match self {
-            Self::Header | Self::Reel => 1 << 20,
-            Self::Bunny | Self::Level => 16 << 20,
+            // The record compresses its own contents.
+            Self::FILE => 0,
+            Self::ENEMY_MODEL | Self::LEVEL => 16 << 20,
+            _ => Segment::MAX_BYTES,
         }
     }
 }
 
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Head {
+/// A chunk's head, and its position in the file.
+#[derive(Clone, Copy)]
+pub struct Chunk {
     pub kind: Kind,
     is_deflated: bool,
     /// The last tick recorded so far.
-    #[serde(with = "postcard::fixint::le")]
     pub tick: u32,
-    #[serde(with = "postcard::fixint::le")]
     length: u32,
-    #[serde(with = "postcard::fixint::le")]
     checksum: u32,
-}
-
-/// Where a chunk is in its file.
-#[derive(Clone, Copy)]
-pub struct Chunk {
-    pub head: Head,
     offset: u64,
 }
 
 pub fn write_signature(out: &mut impl Write) -> io::Result<()> {
-    out.write_all(&[MAGIC.as_slice(), &VERSION.to_le_bytes()].concat())
+    out.write_all(&[MAGIC.as_slice(), &REPLAY_FORMAT.to_le_bytes()].concat())
 }
 
-pub fn write(out: &mut impl Write, kind: Kind, tick: u32, value: &impl Serialize) -> Result<()> {
-    write_bytes(out, kind, tick, postcard::to_stdvec(value)?)
-}
-
-pub fn write_bytes(out: &mut impl Write, kind: Kind, tick: u32, bytes: Vec<u8>) -> Result<()> {
-    let is_deflated = bytes.len() <= kind.max_deflated();
-    let effort = if bytes.len() <= MAX_DEFLATED_WELL { 6 } else { 1 };
-    let body = if is_deflated { compress_to_vec(&bytes, effort) } else { bytes };
-    write_body(out, kind, tick, is_deflated, &body)
+pub fn write(out: &mut impl Write, kind: Kind, tick: u32, record: &[u8]) -> Result<()> {
+    if record.len() <= kind.max_inflated() {
+        write_body(out, kind, tick, true, &compress_to_vec(record, 6))
+    } else {
+        write_body(out, kind, tick, false, record)
+    }
 }
 
 pub fn write_body(out: &mut impl Write, kind: Kind, tick: u32, is_deflated: bool, body: &[u8]) -> Result<()> {
     let length = body.len().try_into().context("the level is larger than 4 GiB")?;
-    let head = Head { kind, is_deflated, tick, length, checksum: crc32fast::hash(body) };
-    let mut head = postcard::to_stdvec(&head)?;
+    let mut head = vec![kind.0, is_deflated.into()];
+    head.extend([tick, length, crc32fast::hash(body)].into_iter().flat_map(u32::to_le_bytes));
     head.extend(crc32fast::hash(&head).to_le_bytes());
     out.write_all(&head)?;
     Ok(out.write_all(body)?)
 }
 
-pub fn read_signature(source: &mut dyn Source) -> Result<()> {
+/// Returns the format number.
+pub fn read_signature(source: &mut dyn Source) -> Result<u16> {
     let signature = read_up_to(source, MAGIC.len() + 2)?;
     let Some(&[low, high]) = signature.strip_prefix(MAGIC) else { bail!("it is not a Bunnyroids replay") };
-    let version = u16::from_le_bytes([low, high]);
+    let format = u16::from_le_bytes([low, high]);
     ensure!(
-        version == VERSION,
-        "it is in replay format {version}, and this game reads format {VERSION}; it is damaged, or needs a \
-         newer Bunnyroids"
+        (1..=REPLAY_FORMAT).contains(&format),
+        "it is in replay format {format}, and this game reads up to format {REPLAY_FORMAT}; it is damaged, or \
+         needs a newer Bunnyroids"
     );
-    Ok(())
+    Ok(format)
 }
 
 fn read_up_to(source: &mut dyn Source, count: usize) -> io::Result<Vec<u8>> {
@@ -104,19 +97,19 @@ fn damaged(offset: u64) -> anyhow::Error {
     anyhow!("it is damaged, in the part that starts at byte {offset}")
 }
 
-/// Checks the next chunk and steps over it. There is none where the file ends, even in mid-chunk.
-pub fn next(source: &mut dyn Source) -> Result<Option<Chunk>> {
+/// The next chunk with its body, checked but not inflated. `None` where the file ends, even in mid-chunk.
+pub fn next(source: &mut dyn Source) -> Result<Option<(Chunk, Vec<u8>)>> {
     let Some(chunk) = next_head(source)? else { return Ok(None) };
-    Ok(chunk.body(source)?.map(|_| chunk))
+    Ok(chunk.body(source)?.map(|body| (chunk, body)))
 }
 
-/// How far the rest of the file goes, by the heads alone.
+/// The tick of the last chunk, found by reading only the heads.
 pub fn last_tick(source: &mut dyn Source) -> u32 {
-    let heads = std::iter::from_fn(|| {
-        let head = next_head(source).ok()??.head;
-        source.seek_relative(head.length.into()).ok().map(|()| head)
+    let chunks = std::iter::from_fn(|| {
+        let chunk = next_head(source).ok()??;
+        source.seek_relative(chunk.length.into()).ok().map(|()| chunk)
     });
-    heads.last().map_or(0, |head| head.tick)
+    chunks.last().map_or(0, |chunk| chunk.tick)
 }
 
 fn next_head(source: &mut dyn Source) -> Result<Option<Chunk>> {
@@ -127,29 +120,31 @@ fn next_head(source: &mut dyn Source) -> Result<Option<Chunk>> {
     if bytes.len() < HEAD_BYTES || is_blank {
         return Ok(None);
     }
-    let (head, checksum) = bytes.split_at(HEAD_BYTES - 4);
-    ensure!(crc32fast::hash(head).to_le_bytes() == checksum, damaged(offset));
-    Ok(Some(Chunk { head: postcard::from_bytes(head).map_err(|_| damaged(offset))?, offset }))
+    let words = bytes[2..].as_chunks().0;
+    let [tick, length, checksum, head_checksum] = std::array::from_fn(|i| u32::from_le_bytes(words[i]));
+    ensure!(crc32fast::hash(&bytes[..HEAD_BYTES - 4]) == head_checksum, damaged(offset));
+    Ok(Some(Chunk { kind: Kind(bytes[0]), is_deflated: bytes[1] != 0, tick, length, checksum, offset }))
 }
 
 impl Chunk {
     fn body(&self, source: &mut dyn Source) -> Result<Option<Vec<u8>>> {
-        let body = read_up_to(source, self.head.length as usize)?;
-        if body.len() < self.head.length as usize {
+        let body = read_up_to(source, self.length as usize)?;
+        if body.len() < self.length as usize {
             return Ok(None);
         }
-        ensure!(crc32fast::hash(&body) == self.head.checksum, self.damaged());
+        ensure!(crc32fast::hash(&body) == self.checksum, self.damaged());
         Ok(Some(body))
     }
 
-    pub fn read<T: DeserializeOwned>(&self, source: &mut dyn Source) -> Result<T> {
+    /// Reads and inflates the record. If `decode` returns `None`, the chunk is reported as damaged.
+    pub fn read<T>(&self, source: &mut dyn Source, decode: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
         source.seek(SeekFrom::Start(self.offset + HEAD_BYTES as u64))?;
         let mut body = self.body(source)?.ok_or_else(|| self.damaged())?;
-        if self.head.is_deflated {
-            body = decompress_to_vec_with_limit(&body, self.head.kind.max_deflated())
-                .map_err(|_| self.damaged())?;
+        if self.is_deflated {
+            body =
+                decompress_to_vec_with_limit(&body, self.kind.max_inflated()).map_err(|_| self.damaged())?;
         }
-        postcard::from_bytes(&body).map_err(|_| self.damaged())
+        decode(&body).ok_or_else(|| self.damaged())
     }
 
     pub fn damaged(&self) -> anyhow::Error {

@@ -1,20 +1,18 @@
-//! Opens a replay. Only an index stays in memory; reels and levels are read when they are asked for.
+//! Opens a replay of any format. It keeps an index, and reads segments and levels on demand.
 
-use std::fs::File;
+use std::collections::BTreeMap;
 use std::io::BufReader;
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 
-use super::chunks::{self, Chunk, Kind, Source};
-use super::reel::REEL_TICKS;
-use super::{Header, Reel, StoredBunny};
+use super::chunks::{self, Chunk, Kind, MAX_INFLATED_FILES, Source};
 use crate::assets::text::printable;
-use crate::assets::{BunnyModel, Files};
-use crate::game::{LoadedLevel, Mode};
-use crate::geom::TriangleSet;
+use crate::assets::{Blob, Bundle, ContentHash, Files};
+use crate::game::{LoadedLevel, Mode, Setup};
 use crate::level;
+use crate::protocol::{Bytes, EnemyModel, File, Header, Manifest, ManifestDelta, Message, Segment, format1};
 
 const TOO_SHORT: &str = "it is damaged: it ends before the game begins";
 
@@ -28,115 +26,177 @@ pub struct Summary {
 /// Reads only the header and the heads of the chunks.
 pub fn summary(path: &Path) -> Result<Summary> {
     let mut source = open(path).with_context(|| cannot_play(path))?;
-    let Header { setup, level_name, .. } = read_header(&mut source).with_context(|| cannot_play(path))?;
-    Ok(Summary {
-        mode: setup.mode,
-        level_name: printable(&level_name),
-        ticks: chunks::last_tick(&mut source),
-    })
+    let (_, header, setup) = read_header(&mut source).with_context(|| cannot_play(path))?;
+    let level_name = printable(&header.level_name);
+    Ok(Summary { mode: setup.mode, level_name, ticks: chunks::last_tick(&mut source) })
 }
 
-fn open(path: &Path) -> Result<BufReader<File>> {
+fn open(path: &Path) -> Result<BufReader<std::fs::File>> {
     ensure!(path.metadata()?.is_file(), "it is not a file");
-    Ok(BufReader::new(File::open(path)?))
+    Ok(BufReader::new(std::fs::File::open(path)?))
 }
 
 fn cannot_play(path: &Path) -> String {
     format!("cannot play {}", path.display())
 }
 
-fn read_header(source: &mut dyn Source) -> Result<Header> {
-    chunks::read_signature(source)?;
-    let chunk = chunks::next(source)?.context(TOO_SHORT)?;
-    ensure!(chunk.head.kind == Kind::Header, chunk.damaged());
-    let header: Header = chunk.read(source)?;
-    ensure!(!matches!(header.setup.mode, Mode::Bunnyroids { swarm: Some(_) }), chunk.damaged());
-    Ok(header)
+fn decode<M: Message + Default>(bytes: &[u8]) -> Option<M> {
+    M::decode(bytes).ok()
+}
+
+/// Returns the format number first.
+fn read_header(source: &mut dyn Source) -> Result<(u16, Header, Setup)> {
+    let format = chunks::read_signature(source)?;
+    let (chunk, _) = chunks::next(source)?.context(TOO_SHORT)?;
+    ensure!(chunk.kind == Kind::HEADER, chunk.damaged());
+    let header = chunk.read(source, if format == 1 { format1::header } else { decode })?;
+    let setup = header.setup.to_game().context("its game mode needs a newer Bunnyroids")?;
+    Ok((format, header, setup))
+}
+
+/// Where each record is.
+#[derive(Default)]
+struct Index {
+    enemy_model: Option<Chunk>,
+    levels: Vec<Chunk>,
+    files: BTreeMap<ContentHash, Chunk>,
+    /// Never empty. Each comes with the index of the level that it was played in.
+    segments: Vec<(Chunk, usize)>,
+}
+
+impl Index {
+    fn build(source: &mut dyn Source) -> Result<Self> {
+        let mut index = Self::default();
+        while let Some((chunk, body)) = chunks::next(source)? {
+            let is_contiguous = match index.segments.last() {
+                Some((last, _)) => (1..=Segment::MAX_TICKS).contains(&chunk.tick.saturating_sub(last.tick)),
+                None => chunk.tick == 0 && index.levels.len() == 1,
+            };
+            match chunk.kind {
+                Kind::ENEMY_MODEL if index.levels.is_empty() => index.enemy_model = Some(chunk),
+                Kind::LEVEL => index.levels.push(chunk),
+                Kind::SEGMENT if is_contiguous => index.segments.push((chunk, index.levels.len() - 1)),
+                Kind::FILE => {
+                    let hash = File::decode(Bytes::from(body)).ok().and_then(|file| file.content_hash());
+                    index.files.insert(hash.ok_or_else(|| chunk.damaged())?, chunk);
+                }
+                Kind::HEADER | Kind::ENEMY_MODEL | Kind::SEGMENT => return Err(chunk.damaged()),
+                _unknown => {}
+            }
+        }
+        ensure!(!index.segments.is_empty(), TOO_SHORT);
+        Ok(index)
+    }
 }
 
 pub struct Replay {
     pub header: Header,
+    pub setup: Setup,
+    format: u16,
     source: Box<dyn Source>,
-    bunny: Option<Chunk>,
-    levels: Vec<Chunk>,
-    /// Never empty. Each has the number of the level that it was played in.
-    reels: Vec<(Chunk, usize)>,
+    index: Index,
+    /// The manifest after this many level records, each of which is a delta from the one before.
+    manifest: (usize, Manifest),
+    /// The files of the last bundle read, and how many bytes each added by inflating.
+    cached_files: BTreeMap<ContentHash, (Blob, usize)>,
 }
 
 impl Replay {
-    /// Checks every checksum, so damage shows now and not in mid-play.
+    /// Checks every checksum, so that damage is reported now and not during playback.
     pub fn open(path: &Path) -> Result<Self> {
         open(path).and_then(|source| Self::read(Box::new(source))).with_context(|| cannot_play(path))
     }
 
-    pub(super) fn read(mut source: Box<dyn Source>) -> Result<Self> {
-        let header = read_header(&mut source)?;
-        let mut bunny = None;
-        let mut levels = Vec::new();
-        let mut reels = Vec::<(Chunk, usize)>::new();
-        while let Some(chunk) = chunks::next(&mut source)? {
-            let follows_on = match reels.last() {
-                Some((last, _)) => (1..=REEL_TICKS).contains(&chunk.head.tick.saturating_sub(last.head.tick)),
-                None => chunk.head.tick == 0 && levels.len() == 1,
-            };
-            match chunk.head.kind {
-                Kind::Bunny if levels.is_empty() => bunny = Some(chunk),
-                Kind::Level => levels.push(chunk),
-                Kind::Reel if follows_on => reels.push((chunk, levels.len() - 1)),
-                _ => return Err(chunk.damaged()),
-            }
-        }
-        ensure!(!reels.is_empty(), TOO_SHORT);
-        let needs_bunny = matches!(header.setup.mode, Mode::Bunnyroids { .. });
-        ensure!(bunny.is_some() == needs_bunny, levels[0].damaged());
-        Ok(Self { header, source, bunny, levels, reels })
+    pub fn read(mut source: Box<dyn Source>) -> Result<Self> {
+        let (format, header, setup) = read_header(&mut source)?;
+        let index = Index::build(&mut source)?;
+        ensure!(index.enemy_model.is_some() == header.setup.has_enemy_model(), index.levels[0].damaged());
+        let (manifest, cached_files) = Default::default();
+        Ok(Self { header, setup, format, source, index, manifest, cached_files })
     }
 
     /// In ticks.
     pub fn length(&self) -> u32 {
-        self.reels.last().map_or(0, |(chunk, _)| chunk.head.tick)
+        self.index.segments.last().map_or(0, |(chunk, _)| chunk.tick)
     }
 
-    /// The number of the reel that leads up to `tick`, or of the last.
-    pub fn reel_at(&self, tick: u32) -> usize {
-        self.reels.partition_point(|(chunk, _)| chunk.head.tick < tick).min(self.reels.len() - 1)
+    pub fn segment_count(&self) -> usize {
+        self.index.segments.len()
     }
 
-    pub fn reel(&mut self, number: usize) -> Result<Reel> {
-        let chunk = self.reels[number].0;
-        let reel: Reel = chunk.read(&mut self.source)?;
-        let ticks = [self.reels[number.saturating_sub(1)].0.head.tick, chunk.head.tick];
-        let is_valid = reel.is_valid(ticks, self.header.setup.mode, self.header.rules_version.is_some());
-        ensure!(is_valid, chunk.damaged());
-        Ok(reel)
+    /// The index of the segment that leads up to `tick`, or of the last.
+    pub fn segment_at(&self, tick: u32) -> usize {
+        self.index.segments.partition_point(|(chunk, _)| chunk.tick < tick).min(self.segment_count() - 1)
     }
 
-    pub fn level_of(&self, reel: usize) -> usize {
-        self.reels[reel].1
+    pub fn segment(&mut self, index: usize) -> Result<Segment> {
+        let [previous, chunk] = [index.saturating_sub(1), index].map(|index| self.index.segments[index].0);
+        let decode = if self.format == 1 { format1::segment } else { Segment::decode };
+        let segment = chunk.read(&mut self.source, decode)?;
+        ensure!(segment.is_valid([previous.tick, chunk.tick], &self.header), chunk.damaged());
+        Ok(segment)
     }
 
-    /// A level with problems plays as far as it could be read, as it did when it was recorded.
+    pub fn level_of(&self, segment: usize) -> usize {
+        self.index.segments[segment].1
+    }
+
+    /// A level with problems loads as far as it can, as it did when it was recorded.
     pub fn loaded_level(&mut self, level: usize) -> Result<Arc<LoadedLevel>> {
-        let bundle = self.levels[level].read(&mut self.source)?;
-        Ok(Arc::new(LoadedLevel::new(level::load(Files::in_memory(bundle)).level)))
+        let chunk = self.index.levels[level];
+        let bundle = if self.format == 1 {
+            chunk.read(&mut self.source, format1::level)?
+        } else {
+            let manifest = self.manifest_of(level)?;
+            self.bundle(&manifest, chunk)?
+        };
+        Ok(Arc::new(LoadedLevel::new(level::load(Files::in_memory(Arc::new(bundle))).level)))
     }
 
-    fn stored_bunny(&mut self) -> Result<Option<StoredBunny>> {
-        let Some(chunk) = self.bunny else { return Ok(None) };
-        let bunny: StoredBunny = chunk.read(&mut self.source)?;
-        ensure!(bunny.is_valid(), chunk.damaged());
-        Ok(Some(bunny))
+    /// The model, and the files that it is loaded from.
+    pub fn enemy_model(&mut self) -> Result<Option<(EnemyModel, Bundle)>> {
+        let Some(chunk) = self.index.enemy_model else { return Ok(None) };
+        let (model, bundle) = if self.format == 1 {
+            chunk.read(&mut self.source, format1::enemy_model)?
+        } else {
+            let model: EnemyModel = chunk.read(&mut self.source, decode)?;
+            let manifest = Manifest::default().apply_delta(model.manifest.clone());
+            (model, self.bundle(&manifest.ok_or_else(|| chunk.damaged())?, chunk)?)
+        };
+        ensure!(model.is_valid(), chunk.damaged());
+        Ok(Some((model, bundle)))
     }
 
-    pub fn bunny(&mut self) -> Result<Option<BunnyModel>> {
-        let load = |bunny: StoredBunny| BunnyModel::load(Files::in_memory(bunny.bundle), bunny.yaw);
-        self.stored_bunny()?
-            .map(load)
-            .transpose()
-            .map_err(|problems| anyhow!("its bunny is unusable: {problems}"))
+    fn manifest_of(&mut self, level: usize) -> Result<Manifest> {
+        let cached = Some(std::mem::take(&mut self.manifest)).filter(|&(applied, _)| applied <= level + 1);
+        let (applied, mut manifest) = cached.unwrap_or_default();
+        for chunk in &self.index.levels[applied..=level] {
+            let apply = |bytes: &[u8]| manifest.apply_delta(decode::<ManifestDelta>(bytes)?);
+            manifest = chunk.read(&mut self.source, apply)?;
+        }
+        self.manifest = (level + 1, manifest.clone());
+        Ok(manifest)
     }
 
-    pub(super) fn hit_shape(&mut self) -> Result<Option<Arc<TriangleSet>>> {
-        Ok(self.stored_bunny()?.map(|bunny| Arc::new(TriangleSet::new(bunny.hit_shape))))
+    /// A file that is missing counts as damage to `owner`, the chunk that holds the manifest.
+    fn bundle(&mut self, manifest: &Manifest, owner: Chunk) -> Result<Bundle> {
+        let (mut cached, mut budget) = (std::mem::take(&mut self.cached_files), MAX_INFLATED_FILES);
+        for hash in manifest.hashes() {
+            let unpack = |bytes: &[u8]| {
+                let file: File = decode(bytes)?;
+                let blob = file.unpack(budget)?;
+                let inflated = if file.is_deflated { blob.len() } else { 0 };
+                Some((blob, inflated))
+            };
+            let (blob, inflated) = match (cached.remove(&hash), self.index.files.get(&hash)) {
+                (Some(known), _) => known,
+                (None, Some(chunk)) => chunk.read(&mut self.source, unpack)?,
+                (None, None) => return Err(owner.damaged()),
+            };
+            budget = budget.checked_sub(inflated).ok_or_else(|| owner.damaged())?;
+            self.cached_files.insert(hash, (blob, inflated));
+        }
+        let blobs = self.cached_files.iter().map(|(&hash, (blob, _))| (hash, blob.clone())).collect();
+        manifest.to_bundle(&blobs).ok_or_else(|| owner.damaged())
     }
 }

@@ -1,129 +1,102 @@
-//! Writes a replay as the game goes.
+//! Gathers a game's ticks into segments, and queues them for the writer thread.
 
-use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::thread::JoinHandle;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use super::chunks::{self, Kind};
-use super::reel::{REEL_TICKS, TICKS_PER_SNAPSHOT, short_hash};
-use super::{Header, Input, Reel, StoredBunny};
-use crate::assets::{Bundle, BunnyModel, clear_drafts, is_model_name, replace_file};
-use crate::game::{Event, Mode, Roster, Snapshot};
+use super::writer::{Encoder, Job, WriteQueue};
+use crate::assets::{Bundle, clear_drafts, is_model_name, replace_file};
+use crate::game;
+use crate::protocol::{EnemyModel, Event, Header, Roster, Segment, Snapshot, Step};
 
-/// Each save of a level adds all its files again, so a long spell of editing ends its recording here.
-const MAX_BYTES_FOR_A_RELOAD: u64 = 128 << 20;
+const TICKS_PER_SNAPSHOT: u32 = 3;
+/// A recording is given up when its writer is this far behind.
+const MAX_LAG: Duration = Duration::from_secs(60);
 
-/// What one tick came to.
+/// The result of one tick.
 #[derive(Clone, Copy)]
 pub struct Tick<'a> {
     pub snapshot: &'a Snapshot,
     pub events: &'a [Event],
-    pub roster: &'a Roster,
-    /// The inputs and the state hash that they gave, if the rules run here.
-    pub proof: Option<(&'a [Input], u64)>,
+    pub roster: &'a game::Roster,
+    /// Present if the rules run on this machine.
+    pub step: Option<&'a Step>,
 }
 
+/// After an error it must be dropped. Dropping does not wait, and loses what [`finish`](Self::finish) would
+/// have written.
 pub struct Recorder {
     path: PathBuf,
-    file: File,
-    level_writer: Option<JoinHandle<Result<()>>>,
-    reel: Reel,
-    /// Numbered from the start of the recording.
+    queue: WriteQueue,
+    segment: Segment,
+    /// Its tick counts from the start of the recording.
     latest: Snapshot,
-    roster: Roster,
+    roster: game::Roster,
 }
 
 impl Recorder {
-    /// A file that is already there stays until the new one can be played.
+    /// Writes the start of the replay before it returns. An existing file is replaced only once that is done.
     pub fn create(
         path: &Path,
         header: &Header,
         level: &Bundle,
-        bunny: Option<&BunnyModel>,
-        (snapshot, roster): (&Snapshot, &Roster),
+        enemy_model: Option<(EnemyModel, &Bundle)>,
+        (snapshot, roster): (Snapshot, &game::Roster),
     ) -> Result<Self> {
-        ensure!(
-            !matches!(header.setup.mode, Mode::Bunnyroids { swarm: Some(_) }),
-            "a swarm cannot be recorded"
-        );
-        let latest = Snapshot { tick: 0, ..snapshot.clone() };
-        let reel = Reel::starting_with(latest.clone(), roster.clone());
+        let latest = Snapshot { tick: 0, ..snapshot };
+        let segment = Segment::starting_with(latest.clone(), Roster::new(0, roster));
         clear_drafts(&Path::new(".").join(path).with_file_name(""));
+        let mut encoder = Encoder::default();
         let file = replace_file(path, |file| {
             ensure!(!is_level_or_model(path), "that would overwrite a level or a model");
-            chunks::write_signature(file)?;
-            chunks::write(file, Kind::Header, 0, header)?;
-            if let Some(bunny) = bunny {
-                chunks::write(file, Kind::Bunny, 0, &StoredBunny::of(bunny))?;
-            }
-            chunks::write(file, Kind::Level, 0, level)?;
-            chunks::write(file, Kind::Reel, 0, &reel)
+            encoder = Encoder::start(file, header, enemy_model.as_ref())?;
+            encoder.write_level(file, level)?;
+            encoder.write_segment(file, &segment)
         });
-        let file = file.with_context(|| cannot_record(path))?;
-        Ok(Self { level_writer: None, path: path.to_owned(), file, reel, latest, roster: roster.clone() })
+        let queue = file.and_then(|file| WriteQueue::spawn(encoder, file, MAX_LAG));
+        let queue = queue.with_context(|| cannot_record(path))?;
+        Ok(Self { path: path.to_owned(), queue, segment, latest, roster: roster.clone() })
     }
 
-    pub fn add(&mut self, Tick { snapshot, events, roster, proof }: Tick) -> Result<()> {
+    pub fn add(&mut self, Tick { snapshot, events, roster, step }: Tick) -> Result<()> {
         let tick = self.latest.tick + 1;
         self.latest = Snapshot { tick, ..snapshot.clone() };
-        self.reel.events.extend(events.iter().map(|&event| (tick, event)));
+        self.segment.events.extend(events.iter().map(|&event| Event { tick, ..event }));
+        self.segment.steps.extend(step.cloned());
         if *roster != self.roster {
             self.roster = roster.clone();
-            self.reel.rosters.push((tick, roster.clone()));
-        }
-        if let Some((inputs, state_hash)) = proof {
-            self.reel.inputs.push(inputs.to_vec());
-            self.reel.hashes.push(short_hash(state_hash));
-        }
-        if tick.is_multiple_of(REEL_TICKS) {
-            return self.flush();
+            self.segment.rosters.push(Roster::new(tick, roster));
         }
         if tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
-            self.reel.snapshots.push(self.latest.clone());
+            self.segment.snapshots.push(self.latest.clone());
         }
-        Ok(())
+        let result =
+            if tick.is_multiple_of(Segment::MAX_TICKS) { self.end_segment() } else { self.queue.check() };
+        result.with_context(|| cannot_record(&self.path))
     }
 
-    /// Compressing a level takes longer than a frame, so it is written on a thread.
-    pub fn reload(&mut self, level: &Bundle) -> Result<()> {
-        self.flush()?;
-        ensure!(
-            self.file.metadata()?.len() < MAX_BYTES_FOR_A_RELOAD,
-            "{} has grown past 128 MiB",
-            self.path.display()
-        );
-        let mut file = self.file.try_clone()?;
+    pub fn reload(&mut self, level: &Arc<Bundle>) -> Result<()> {
+        let result = self.end_segment().and_then(|()| self.queue.push(Job::Reload(level.clone())));
+        result.with_context(|| cannot_record(&self.path))
+    }
+
+    /// Waits until everything added so far is in the file.
+    pub fn finish(&mut self) -> Result<()> {
+        self.end_segment().and_then(|()| self.queue.finish()).with_context(|| cannot_record(&self.path))
+    }
+
+    fn end_segment(&mut self) -> Result<()> {
         let tick = self.latest.tick;
-        let level = level.clone();
-        self.level_writer =
-            Some(std::thread::spawn(move || chunks::write(&mut file, Kind::Level, tick, &level)));
-        Ok(())
-    }
-
-    /// Writes all that has been added. After an error the file takes no more.
-    pub fn flush(&mut self) -> Result<()> {
-        if let Some(Ok(written)) = self.level_writer.take().map(JoinHandle::join) {
-            written.with_context(|| cannot_record(&self.path))?;
-        }
-        let next = Reel::starting_with(self.latest.clone(), self.roster.clone());
-        let mut reel = std::mem::replace(&mut self.reel, next);
-        if reel.snapshots[0].tick == self.latest.tick {
+        if self.segment.snapshots[0].tick == tick {
             return Ok(());
         }
-        reel.snapshots.pop_if(|last| last.tick == self.latest.tick);
-        reel.snapshots.push(self.latest.clone());
-        let written = chunks::write(&mut self.file, Kind::Reel, self.latest.tick, &reel);
-        written.with_context(|| cannot_record(&self.path))
-    }
-}
-
-impl Drop for Recorder {
-    fn drop(&mut self) {
-        if let Err(error) = self.flush() {
-            log::warn!("{error:#}");
-        }
+        let next = Segment::starting_with(self.latest.clone(), Roster::new(tick, &self.roster));
+        let mut segment = std::mem::replace(&mut self.segment, next);
+        segment.snapshots.pop_if(|last| last.tick == tick);
+        segment.snapshots.push(self.latest.clone());
+        self.queue.push(Job::Segment(segment))
     }
 }
 

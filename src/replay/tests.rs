@@ -1,6 +1,9 @@
-//! Replays whole, cut short and damaged.
+//! Replays that are whole, truncated, damaged, old, and from a later version.
 
-use std::path::PathBuf;
+use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 use glam::Vec2;
 use proptest::collection::vec;
@@ -8,12 +11,18 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::chunks::{self, Kind};
-use super::fuzz::{file_around, read_all};
+use super::writer::{Encoder, Job, WriteQueue};
 use super::*;
-use crate::game::{Buttons, Command, Game, LoadedLevel, Mode, RULES_VERSION, Roster};
+use crate::assets::Bundle;
+use crate::fuzzing::{self, read_replay, replay_around};
+use crate::game::{
+    Buttons, Command, Game, LoadedLevel, Mode, RULES_VERSION, Roster, STATE_HASH_VERSION, Setup,
+};
 use crate::geom::Aim;
 use crate::geom::testing::{failure, seeded_cases};
 use crate::level;
+use crate::protocol::{self, File, Header, Manifest, Message, Step};
+use crate::session::Playback;
 
 const FLOOR: &str = "texture none\np -4 -1 -4 4 0 4\nf 0 0 0\nf 2 0 2\n";
 
@@ -23,38 +32,45 @@ struct Recording {
 }
 
 impl Recording {
-    /// One fighter walks and fires. At the tick `lie`, the command written down is not the one obeyed.
-    fn new(ticks: u32, rules_version: u32, lie: Option<u32>) -> Self {
+    /// One fighter walks and fires. At the tick `wrong_tick`, the recorded command is not the one applied.
+    fn new(ticks: u32, rules_version: u32, wrong_tick: Option<u32>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (path, roster) = (folder.path().join("game"), Roster::new());
         let loaded = Arc::new(LoadedLevel::new(level::load_text("floor.level", FLOOR).level));
         let setup = Setup { mode: Mode::Fighters(Default::default()), seed: 0 };
         let header = Header {
-            setup,
+            setup: protocol::Setup::new(setup).unwrap(),
+            state_hash_version: STATE_HASH_VERSION,
             level_name: "floor".into(),
             rules_version: Some(rules_version),
             players: vec![0],
         };
         let mut game = Game::new(setup, loaded.clone(), || unreachable!());
         game.join(0);
-        let mut recorder =
-            Recorder::create(&path, &header, &loaded.level.bundle, None, (&game.snapshot(), &roster))
-                .unwrap();
+        let mut recorder = Recorder::create(
+            &path,
+            &header,
+            &loaded.level.bundle,
+            None,
+            ((&game.snapshot()).into(), &roster),
+        )
+        .unwrap();
         for tick in 1..=ticks {
             let command = Command::aiming(Aim::level(tick as f32 / 9.0)).walking(Vec2::Y);
             let command = command.pressing(Buttons::FIRE, true);
             let events = game.step(&[(0, command)]);
-            let inputs = [Input::Command(0, if lie == Some(tick) { Command::default() } else { command })];
-            let proof = Some((&inputs[..], game.state_hash()));
+            let commands = vec![(0, if wrong_tick == Some(tick) { Command::default() } else { command })];
+            let step = Step { membership: Vec::new(), commands, state_hash: game.state_hash() as u32 };
+            let (snapshot, events) = protocol::quantise_tick(&game.snapshot(), &events);
             recorder
-                .add(Tick { snapshot: &game.snapshot(), events: &events, roster: &roster, proof })
+                .add(Tick { snapshot: &snapshot, events: &events, roster: &roster, step: Some(&step) })
                 .unwrap();
         }
-        drop(recorder);
+        recorder.finish().unwrap();
         Self { bytes: std::fs::read(path).unwrap(), folder }
     }
 
-    fn honest(ticks: u32) -> Self {
+    fn correct(ticks: u32) -> Self {
         Self::new(ticks, RULES_VERSION, None)
     }
 
@@ -64,27 +80,100 @@ impl Recording {
 }
 
 fn read(bytes: &[u8]) -> anyhow::Result<Replay> {
-    Replay::read(Box::new(std::io::Cursor::new(bytes.to_vec())))
+    Replay::read(Box::new(Cursor::new(bytes.to_vec())))
 }
 
 #[test]
 fn verifying_names_the_first_tick_that_differs() {
-    for lie in [None, Some(1), Some(120), Some(121), Some(250)] {
-        let mut replay = read(&Recording::new(250, RULES_VERSION, lie).bytes).unwrap();
-        assert_eq!(verify(&mut replay).unwrap().first_difference, lie);
+    for wrong_tick in [None, Some(1), Some(120), Some(121), Some(250)] {
+        let mut replay = read(&Recording::new(250, RULES_VERSION, wrong_tick).bytes).unwrap();
+        assert_eq!(verify(&mut replay).unwrap().first_difference, wrong_tick);
     }
+}
+
+#[test]
+fn hashes_of_another_state_layout_are_ignored_and_snapshots_still_find_a_difference() {
+    for (wrong_tick, next_snapshot) in [(None, None), (Some(1), Some(3)), (Some(121), Some(123))] {
+        let mut replay = read(&Recording::new(250, RULES_VERSION, wrong_tick).bytes).unwrap();
+        replay.header.state_hash_version += 1;
+        assert_eq!(verify(&mut replay).unwrap().first_difference, next_snapshot);
+    }
+}
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/replays/{name}.replay"))
+}
+
+#[test]
+fn the_stored_replays_give_the_same_verdict_by_snapshots_alone() {
+    for name in ["bunnyroids-1", "explore-1", "match-1", "fighters-1", "bunnyroids-2", "match-2"] {
+        let mut replay = Replay::open(&fixture(name)).unwrap();
+        let by_hashes = verify(&mut replay).unwrap().first_difference;
+        replay.header.state_hash_version += 1;
+        assert_eq!(verify(&mut replay).unwrap().first_difference, by_hashes, "{name}");
+    }
+}
+
+/// A length-delimited Protocol Buffers field.
+fn field(tag: usize, bytes: &[u8]) -> Vec<u8> {
+    let mut field = Vec::new();
+    for varint in [tag << 3 | 2, bytes.len()] {
+        prost::encode_length_delimiter(varint, &mut field).unwrap();
+    }
+    [&field, bytes].concat()
+}
+
+/// What a later version might write: a new field in every snapshot, event and roster, and a new kind of event.
+fn segment_from_the_future(mut record: &[u8], tick: u32) -> Vec<u8> {
+    let mut grown = Vec::new();
+    while !record.is_empty() {
+        let [key, length] = [(); 2].map(|()| prost::decode_length_delimiter(&mut record).unwrap());
+        let mut message = record.split_off(..length).unwrap().to_vec();
+        message.extend(if key >> 3 <= 3 { field(90, b"armour") } else { Vec::new() });
+        grown.extend(field(key >> 3, &message));
+    }
+    let event = protocol::Event { tick, kind: 900, ..Default::default() };
+    [grown, field(2, &event.encode_to_vec())].concat()
+}
+
+#[test]
+fn a_stored_replay_with_unknown_fields_events_and_records_still_plays_and_verifies() {
+    let (original, folder) = (fixture("match-2"), tempfile::tempdir().unwrap());
+    let (mut source, mut grown) = (Cursor::new(std::fs::read(&original).unwrap()), Vec::new());
+    chunks::read_signature(&mut source).unwrap();
+    chunks::write_signature(&mut grown).unwrap();
+    while let Some((chunk, _)) = chunks::next(&mut source).unwrap() {
+        let mut record = chunk.read(&mut source, |bytes| Some(bytes.to_vec())).unwrap();
+        if chunk.kind == Kind::SEGMENT {
+            record = segment_from_the_future(&record, chunk.tick);
+        }
+        chunks::write(&mut grown, chunk.kind, chunk.tick, &[record, field(91, b"new")].concat()).unwrap();
+        chunks::write(&mut grown, Kind(200), chunk.tick, b"a new kind of record").unwrap();
+    }
+    let path = folder.path().join("grown.replay");
+    std::fs::write(&path, grown).unwrap();
+
+    let [mut old, mut new] = [&original, &path].map(|path| Playback::open(path).unwrap());
+    assert!(old.length() > 240 && new.length() == old.length());
+    for _ in 0..old.length() {
+        assert_eq!(new.step().unwrap(), old.step().unwrap());
+        assert_eq!((new.moment(1.0).current, new.roster()), (old.moment(1.0).current, old.roster()));
+    }
+    let mut replay = Replay::open(&path).unwrap();
+    assert!(replay.segment(1).unwrap().events.iter().any(|event| event.kind == 900));
+    assert_eq!(verify(&mut replay).unwrap().first_difference, None);
 }
 
 #[test]
 fn a_replay_of_other_rules_can_be_watched_but_not_verified() {
     let mut replay = read(&Recording::new(10, RULES_VERSION + 1, None).bytes).unwrap();
-    assert_eq!(replay.reel(1).unwrap().snapshots.last().unwrap().tick, 10);
+    assert_eq!(replay.segment(1).unwrap().snapshots.last().unwrap().tick, 10);
     assert!(failure(verify(&mut replay)).ends_with("it can still be watched"));
 }
 
 #[test]
 fn a_file_cut_anywhere_after_its_start_plays_up_to_the_cut() {
-    let (bytes, start) = (Recording::honest(250).bytes, Recording::honest(0).bytes.len());
+    let (bytes, start) = (Recording::correct(250).bytes, Recording::correct(0).bytes.len());
     assert!((0..start).all(|cut| read(&bytes[..cut]).is_err()));
     let mut lengths: Vec<_> =
         (start..=bytes.len()).map(|cut| read(&bytes[..cut]).unwrap().length()).collect();
@@ -97,13 +186,13 @@ fn a_file_cut_anywhere_after_its_start_plays_up_to_the_cut() {
 
 #[test]
 fn any_changed_byte_is_found() {
-    let bytes = Recording::honest(130).bytes;
-    for place in 0..bytes.len() {
+    let bytes = Recording::correct(130).bytes;
+    for index in 0..bytes.len() {
         let mut changed = bytes.clone();
-        changed[place] ^= 1 << (place % 8);
+        changed[index] ^= 1 << (index % 8);
         let message = failure(read(&changed));
         assert!(
-            message.contains(if place < 18 { "not a Bunnyroids replay" } else { "damaged" }),
+            message.contains(if index < 18 { "not a Bunnyroids replay" } else { "damaged" }),
             "{message}"
         );
     }
@@ -111,13 +200,13 @@ fn any_changed_byte_is_found() {
 
 #[test]
 fn a_missing_middle_is_damage() {
-    let [start, first, second] = [0, 120, 240].map(|ticks| Recording::honest(ticks).bytes);
+    let [start, first, second] = [0, 120, 240].map(|ticks| Recording::correct(ticks).bytes);
     assert!(failure(read(&[&start, &second[first.len()..]].concat())).contains("damaged"));
 }
 
 #[test]
-fn a_summary_gives_the_length_and_bears_a_file_cut_short() {
-    let recording = Recording::honest(130);
+fn a_summary_gives_the_length_even_of_a_truncated_file() {
+    let recording = Recording::correct(130);
     assert_eq!(summary(&recording.path()).unwrap().ticks, 130);
     std::fs::write(recording.path(), &recording.bytes[..80]).unwrap();
     let summary = summary(&recording.path()).unwrap();
@@ -125,41 +214,102 @@ fn a_summary_gives_the_length_and_bears_a_file_cut_short() {
 }
 
 #[test]
-fn a_chunk_that_unpacks_past_the_limit_is_damage() {
-    let padded = |size| {
-        let (mut file, mut bytes) = (Vec::new(), postcard::to_stdvec(&Bundle::default()).unwrap());
-        bytes.resize(size, 0);
-        let body = miniz_oxide::deflate::compress_to_vec(&bytes, 1);
-        chunks::write_body(&mut file, Kind::Level, 0, true, &body).unwrap();
-        let mut source = std::io::Cursor::new(file);
-        chunks::next(&mut source).unwrap().unwrap().read::<Bundle>(&mut source)
+fn a_chunk_that_inflates_past_the_limit_is_damage() {
+    let read_zeros = |size| {
+        let (mut file, body) = (Vec::new(), miniz_oxide::deflate::compress_to_vec(&vec![0; size], 1));
+        chunks::write_body(&mut file, Kind::LEVEL, 0, true, &body).unwrap();
+        let mut source = Cursor::new(file);
+        chunks::next(&mut source).unwrap().unwrap().0.read(&mut source, |bytes| Some(bytes.len()))
     };
-    assert!(padded(1 << 20).is_ok() && failure(padded(17 << 20)).contains("damaged"));
+    assert!(read_zeros(1 << 20).is_ok() && failure(read_zeros(17 << 20)).contains("damaged"));
 }
 
-/// What the fuzzers' way in takes for the first hundred ticks.
-fn real_reel() -> Vec<u8> {
-    postcard::to_stdvec(&read(&Recording::honest(100).bytes).unwrap().reel(1).unwrap()).unwrap()
+#[test]
+fn files_that_inflate_past_the_limit_are_damage_and_are_never_written() {
+    let level =
+        Bundle::of(&[("a.level", FLOOR.as_bytes()), ("b", &vec![0; 33 << 20]), ("c", &vec![1; 33 << 20])]);
+    let mut replay = read(&Recording::correct(0).bytes).unwrap();
+    let (header, start) = (replay.header.clone(), replay.segment(0).unwrap());
+    let load = |write_level: &dyn Fn(&mut Encoder, &mut Vec<u8>)| {
+        let mut file = Vec::new();
+        let mut encoder = Encoder::start(&mut file, &header, None).unwrap();
+        write_level(&mut encoder, &mut file);
+        encoder.write_segment(&mut file, &start).unwrap();
+        read(&file).unwrap().loaded_level(0)
+    };
+    load(&|encoder, file| encoder.write_level(file, &level).unwrap()).unwrap();
+    let all_deflated = load(&|_, file| {
+        for blob in level.files.values() {
+            chunks::write(file, Kind::FILE, 0, &File::compressed(blob).encode_to_vec()).unwrap();
+        }
+        let manifest = Manifest::of(&level).delta_from(&Manifest::default());
+        chunks::write(file, Kind::LEVEL, 0, &manifest.encode_to_vec()).unwrap();
+    });
+    assert!(failure(all_deflated).contains("damaged"));
+}
+
+/// Blocks every write until the channel's sender is dropped.
+struct StalledDisk(mpsc::Receiver<()>);
+
+impl Write for StalledDisk {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        let _ = self.0.recv();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
+#[test]
+fn a_stalled_disk_does_not_block_the_game_and_ends_the_recording_only_after_the_limit() {
+    let stalled = |max_lag| {
+        let (stall, disk) = mpsc::channel();
+        let mut queue = WriteQueue::spawn(Encoder::default(), StalledDisk(disk), max_lag).unwrap();
+        queue.push(Job::Reload(Arc::default())).unwrap();
+        (queue, stall)
+    };
+    let (mut queue, stall) = stalled(Duration::from_secs(3600));
+    for _ in 0..100 {
+        queue.push(Job::Segment(Default::default())).and_then(|()| queue.check()).unwrap();
+    }
+    drop(stall);
+    queue.finish().unwrap();
+
+    let (mut queue, _stall) = stalled(Duration::ZERO);
+    assert_eq!(failure(queue.check()), "the disk is not keeping up");
+}
+
+/// The record of the first hundred ticks.
+fn real_segment() -> Vec<u8> {
+    read(&Recording::correct(100).bytes).unwrap().segment(1).unwrap().encode()
 }
 
 #[test]
 fn fuzzing_gets_past_the_checksums() {
-    read_all(file_around(3, 100, &real_reel()).unwrap()).unwrap();
+    read_replay(replay_around(4, 100, &real_segment()).unwrap()).unwrap();
 }
 
 #[test]
-fn no_change_to_a_reel_upsets_the_reader_or_the_rules() {
-    let reel = real_reel();
-    proptest!(seeded_cases(400), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
-            let mut bytes = reel.clone();
-    for (place, byte) in &changes {
-    *place.get_mut(&mut bytes) = *byte;
-    }
-            fuzz_replay(&[vec![3, 100], bytes].concat());
+fn no_change_to_a_segment_of_either_format_panics_the_reader_or_the_rules() {
+    let mut source = Cursor::new(std::fs::read(fixture("match-1")).unwrap());
+    chunks::read_signature(&mut source).unwrap();
+    let (chunk, _) =
+        std::iter::from_fn(|| chunks::next(&mut source).unwrap()).find(|(chunk, _)| chunk.tick > 0).unwrap();
+    let format_1 = chunk.read(&mut source, |bytes| Some(bytes.to_vec())).unwrap();
+    for (tick, segment) in [(100, real_segment()), (120, format_1)] {
+        proptest!(seeded_cases(400), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
+            let mut bytes = segment.clone();
+            for (index, byte) in changes {
+                *index.get_mut(&mut bytes) = byte;
+            }
+            fuzzing::replay(&[vec![4, tick], bytes].concat());
         });
+    }
 }
 
 #[test]
-fn no_bytes_upset_the_reader() {
-    proptest!(seeded_cases(400), |(bytes in vec(prop_oneof![0..12_u8, any::<u8>()], 0..100))| fuzz_replay(&bytes));
+fn no_bytes_panic_the_reader() {
+    proptest!(seeded_cases(400), |(bytes in vec(prop_oneof![0..36_u8, any::<u8>()], 0..100))| fuzzing::replay(&bytes));
 }

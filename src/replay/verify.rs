@@ -1,18 +1,22 @@
-//! Runs a replay's commands through the rules again, and compares the state after every tick.
+//! Runs a replay's commands through the rules again, and compares the result with what was recorded.
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::reel::short_hash;
-use super::{Input, Replay};
-use crate::game::{Game, RULES_VERSION, Roster};
+use super::reader::Replay;
+use crate::game::{Game, RULES_VERSION, Roster, STATE_HASH_VERSION};
+use crate::protocol::{Membership, Segment, Snapshot};
 
 pub struct Verdict {
-    /// As it stands at the end, or at the first difference.
+    /// At the end of the replay, or at the first difference.
     pub game: Game,
     pub roster: Roster,
     pub first_difference: Option<u32>,
 }
 
+/// Compares every recorded snapshot. It also compares the state hash of every tick, unless the replay's hashes
+/// were taken from another layout of the state.
 pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     let version = (replay.header.rules_version).context(
         "it was recorded by a player who joined, so it can only be watched; verify the host's replay",
@@ -22,37 +26,47 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
         "it was recorded under version {version} of the rules, and this game has version {RULES_VERSION}; it \
          can still be watched"
     );
-    let (loaded, hit_shape) = (replay.loaded_level(0)?, replay.hit_shape()?);
-    let mut game = Game::new(replay.header.setup, loaded, || hit_shape.expect("checked on opening"));
+    let (loaded, model) = (replay.loaded_level(0)?, replay.enemy_model()?);
+    let hit_shape = || Arc::new(model.expect("checked on opening").0.hit_shape());
+    let mut game = Game::new(replay.setup, loaded, hit_shape);
     for &id in &replay.header.players {
         game.join(id);
     }
-    let (mut roster, mut level) = (Roster::new(), 0);
-    for number in 0..=replay.reel_at(u32::MAX) {
-        while level < replay.level_of(number) {
+    let compare_hashes = replay.header.state_hash_version == STATE_HASH_VERSION;
+    let mut verdict = Verdict { game, roster: Roster::new(), first_difference: None };
+    let mut level = 0;
+    for index in 0..replay.segment_count() {
+        while level < replay.level_of(index) {
             level += 1;
-            game.reload(replay.loaded_level(level)?);
+            verdict.game.reload(replay.loaded_level(level)?);
         }
-        let mut reel = replay.reel(number)?;
-        roster = reel.rosters.pop().unwrap_or_default().1;
-        for (count, (inputs, &hash)) in (1..).zip(reel.inputs.iter().zip(&reel.hashes)) {
-            run_tick(&mut game, inputs);
-            if short_hash(game.state_hash()) != hash {
-                return Ok(Verdict { game, roster, first_difference: Some(reel.snapshots[0].tick + count) });
-            }
+        let segment = replay.segment(index)?;
+        verdict.roster = segment.rosters.last().map(|roster| roster.to_game()).unwrap_or_default();
+        verdict.first_difference = first_difference(&mut verdict.game, &segment, compare_hashes);
+        if verdict.first_difference.is_some() {
+            break;
         }
     }
-    Ok(Verdict { game, roster, first_difference: None })
+    Ok(verdict)
 }
 
-fn run_tick(game: &mut Game, inputs: &[Input]) {
-    let mut commands = Vec::new();
-    for &input in inputs {
-        match input {
-            Input::Join(id) => game.join(id),
-            Input::Leave(id) => game.leave(id),
-            Input::Command(id, command) => commands.push((id, command)),
+fn first_difference(game: &mut Game, segment: &Segment, compare_hashes: bool) -> Option<u32> {
+    let mut snapshots = segment.snapshots[1..].iter().peekable();
+    for (count, step) in (1..).zip(&segment.steps) {
+        let tick = segment.snapshots[0].tick + count;
+        for &change in &step.membership {
+            match change {
+                Membership::Joined(id) => game.join(id),
+                Membership::Left(id) => game.leave(id),
+            }
+        }
+        game.step(&step.commands);
+        let recorded = snapshots.next_if(|snapshot| snapshot.tick == tick);
+        if recorded.is_some_and(|recorded| !Snapshot::from(&game.snapshot()).agrees_with(recorded))
+            || (compare_hashes && game.state_hash() as u32 != step.state_hash)
+        {
+            return Some(tick);
         }
     }
-    game.step(&commands);
+    None
 }

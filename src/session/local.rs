@@ -1,4 +1,4 @@
-//! A game whose rules run here, with its bots, its recordings and those who have joined it.
+//! A game whose rules run here, with its bots, its recordings and its server.
 
 use std::net::SocketAddr;
 use std::path::Path;
@@ -12,10 +12,12 @@ use super::{Plan, Seating};
 use crate::assets::BunnyModel;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Command, Event, Game, LoadedLevel, Mode, Moment, PlayerId, RULES_VERSION, Roster, Seat, Setup, Snapshot,
+    Command, Event, Game, LoadedLevel, Mode, Moment, PlayerId, RULES_VERSION, Roster, STATE_HASH_VERSION,
+    Seat, Setup, Snapshot,
 };
-use crate::net::{Server, Visit};
-use crate::replay::{Header, Input, Recorder, Tick};
+use crate::net::{PeerEvent, Server};
+use crate::protocol::{self, EnemyModel, Header, Membership, Step};
+use crate::replay::{Recorder, Tick};
 
 pub struct Local {
     game: Game,
@@ -71,72 +73,81 @@ impl Local {
         ensure!(self.current.tick == 0, "a recording has to begin with its game");
         let level = &self.game.loaded_level().level;
         let header = Header {
-            setup: self.setup,
+            setup: protocol::Setup::new(self.setup).context("a swarm cannot be recorded")?,
             level_name: level.name.clone(),
             rules_version: Some(RULES_VERSION),
+            state_hash_version: STATE_HASH_VERSION,
             players: self.roster.keys().copied().collect(),
         };
-        let start = (&self.current, &self.roster);
-        self.recordings.start(Recorder::create(path, &header, &level.bundle, self.bunny.as_deref(), start)?);
+        let model = self.bunny.as_deref().map(|model| (EnemyModel::new(model), &*model.bundle));
+        let start = ((&self.current).into(), &self.roster);
+        self.recordings.start(Recorder::create(path, &header, &level.bundle, model, start)?);
         Ok(())
     }
 
     /// Lets others join. They are served by `step`, so a hosted game must not pause.
     pub fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
-        ensure!(matches!(self.setup.mode, Mode::Fighters(_)), "only Rocket Fighters can be hosted");
-        // Finding these can take a moment, which must not come when someone joins.
+        let setup = protocol::Setup::new(self.setup).filter(protocol::Setup::is_multiplayer);
+        let setup = setup.context("only Rocket Fighters can be hosted")?;
+        // Finding spawn points can be slow, so do it now and not when a client joins.
         self.loaded_level().spawns();
         let level = &self.loaded_level().level.bundle;
-        self.server = Some(Server::bind(address, password, self.setup, level, &self.roster)?);
+        self.server = Some(Server::bind(address, password, setup, level, &self.roster)?);
         Ok(())
     }
 
-    /// Where others can join, with the port that was really bound.
+    /// Where others can join, with the port that was actually bound.
     pub fn address(&self) -> Option<SocketAddr> {
         self.server.as_ref().map(Server::address)
     }
 
     pub fn step(&mut self, command: Command) -> Vec<Event> {
-        let mut inputs = self.admit_visitors();
+        let membership = self.update_membership();
         let commands = self.commands(command);
-        // Letting go of the older snapshot first keeps one copy fewer of a swarm alive.
+        // Dropping the older snapshot first saves one copy of a swarm.
         self.previous = std::mem::take(&mut self.current);
         self.events = self.game.step(&commands);
         self.current = self.game.snapshot();
-        if let Some(server) = &mut self.server {
-            server.send(&self.game, &self.current, &self.events, &mut self.roster);
-        }
-        if !self.recordings.is_empty() {
-            inputs.extend(commands.iter().map(|&(id, command)| Input::Command(id, command)));
-            let proof = Some((inputs.as_slice(), self.game.state_hash()));
-            self.recordings.add(Tick {
-                snapshot: &self.current,
-                events: &self.events,
-                roster: &self.roster,
-                proof,
-            });
+        if self.server.is_some() || !self.recordings.is_empty() {
+            self.send_and_record(membership, commands);
         }
         self.events.clone()
     }
 
-    fn admit_visitors(&mut self) -> Vec<Input> {
-        let visits = self.server.as_mut().map(Server::receive).unwrap_or_default();
-        let inputs = visits.into_iter().map(|visit| match visit {
-            Visit::Joined(id, name) => {
+    fn send_and_record(&mut self, membership: Vec<Membership>, commands: Vec<(PlayerId, Command)>) {
+        let (snapshot, events) = protocol::quantise_tick(&self.current, &self.events);
+        if let Some(server) = &mut self.server {
+            server.send(&snapshot, &events, &mut self.roster, |id| self.game.fighter(id).map(Into::into));
+        }
+        if !self.recordings.is_empty() {
+            let step = Step { membership, commands, state_hash: self.game.state_hash() as u32 };
+            self.recordings.add(Tick {
+                snapshot: &snapshot,
+                events: &events,
+                roster: &self.roster,
+                step: Some(&step),
+            });
+        }
+    }
+
+    fn update_membership(&mut self) -> Vec<Membership> {
+        let events = self.server.as_mut().map(Server::receive).unwrap_or_default();
+        let changes = events.into_iter().map(|event| match event {
+            PeerEvent::Joined(id, name) => {
                 let name = free_name(&name, &self.roster);
                 log::info!("{name} joined");
                 self.roster.insert(id, Seat { name, ping: Some(0) });
                 self.game.join(id);
-                Input::Join(id)
+                Membership::Joined(id)
             }
-            Visit::Left(id, why) => {
+            PeerEvent::Left(id, reason) => {
                 let Seat { name, .. } = self.roster.remove(&id).unwrap_or_default();
-                log::info!("{name} {why}");
+                log::info!("{name} {reason}");
                 self.game.leave(id);
-                Input::Leave(id)
+                Membership::Left(id)
             }
         });
-        inputs.collect()
+        changes.collect()
     }
 
     fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
@@ -145,7 +156,7 @@ impl Local {
             commands.push((bot.id, bot.think(&self.current, &self.events, self.game.loaded_level())));
         }
         if let Some(server) = &mut self.server {
-            commands.extend(server.commands(&self.game));
+            commands.extend(server.commands(&self.current));
         }
         commands
     }

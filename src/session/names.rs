@@ -1,4 +1,4 @@
-//! Makes names, from wherever they came, fit to be shown.
+//! Sanitises player names, which may come from the network or a replay.
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
@@ -15,7 +15,7 @@ pub const MAX_CHARACTERS: usize = 24;
 /// So that sixteen names fit in one datagram.
 const MAX_BYTES: usize = 60;
 
-/// More marks on one letter than any language puts there would climb into the rows around it.
+/// No language stacks more combining marks on a letter, and a taller stack would overlap other rows.
 const MAX_STACKED_MARKS: usize = 3;
 
 /// Format characters, and the letters, symbols and marks that are drawn as nothing.

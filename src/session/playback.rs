@@ -8,20 +8,23 @@ use anyhow::{Context, Result};
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
 use crate::game::{Event, LoadedLevel, Moment, PlayerId, Roster, Snapshot};
-use crate::replay::{Reel, Replay};
+use crate::protocol::Segment;
+use crate::replay::Replay;
 
 pub struct Playback {
     replay: Replay,
     bunny: Option<Arc<BunnyModel>>,
     loaded: Arc<LoadedLevel>,
-    reel: Reel,
-    reel_number: usize,
+    segment: Segment,
+    /// The segment's snapshots, as the game's types.
+    snapshots: Vec<Snapshot>,
+    segment_index: usize,
     roster: Roster,
     position: u32,
-    /// Whether the last step or seek left no tick to be drawn across.
-    is_still: bool,
-    /// From a seek, for the next step to report.
-    fault: Option<anyhow::Error>,
+    /// Set after a seek and at the end, when there is no tick to interpolate across.
+    is_at_rest: bool,
+    /// The next step reports it.
+    seek_error: Option<anyhow::Error>,
 }
 
 impl Playback {
@@ -30,23 +33,25 @@ impl Playback {
     }
 
     fn of(mut replay: Replay) -> Result<Self> {
-        let bunny = replay.bunny()?.map(Arc::new);
-        let (loaded, reel) = (replay.loaded_level(0)?, replay.reel(0)?);
-        let roster = cleaned_roster(&reel.rosters[0].1);
+        let bunny =
+            replay.enemy_model()?.map(|(model, bundle)| model.load(bundle)).transpose()?.map(Arc::new);
+        let (loaded, segment) = (replay.loaded_level(0)?, replay.segment(0)?);
+        let roster = cleaned_roster(&segment.rosters[0].to_game());
         Ok(Self {
             replay,
             bunny,
             loaded,
-            reel,
-            reel_number: 0,
+            snapshots: segment.snapshots.iter().map(Into::into).collect(),
+            segment,
+            segment_index: 0,
             roster,
             position: 0,
-            is_still: true,
-            fault: None,
+            is_at_rest: true,
+            seek_error: None,
         })
     }
 
-    /// Whoever recorded it, if they played; or else the first player.
+    /// The player to follow: the one who recorded it, or else the first.
     pub fn protagonist(&self) -> Option<PlayerId> {
         let first = self.moment(1.0).current.players.first().map(|player| player.id);
         self.replay.header.players.first().copied().or(first)
@@ -64,49 +69,51 @@ impl Playback {
 
     /// Stops at the end.
     pub fn seek(&mut self, tick: u32) {
-        self.fault = self.go_to(tick.min(self.length())).err();
-        self.is_still = true;
+        self.seek_error = self.go_to(tick.min(self.length())).err();
+        self.is_at_rest = true;
     }
 
     /// Events come with the snapshot that first shows their result.
     pub fn step(&mut self) -> Result<Vec<Event>> {
-        self.is_still = self.position == self.length();
-        let moved = if self.is_still { Ok(()) } else { self.go_to(self.position + 1) };
-        self.fault.take().map_or(moved, Err).context("cannot play the rest of the replay")?;
+        self.is_at_rest = self.position == self.length();
+        let moved = if self.is_at_rest { Ok(()) } else { self.go_to(self.position + 1) };
+        self.seek_error.take().map_or(moved, Err).context("cannot play the rest of the replay")?;
         let [from, to] = self.span().map(|snapshot| snapshot.tick);
-        let is_new = !self.is_still && self.position == from + 1;
-        let events = self.reel.events.iter().filter(|&&(tick, _)| is_new && from < tick && tick <= to);
-        Ok(events.map(|&(_, event)| event).collect())
+        let is_new = !self.is_at_rest && self.position == from + 1;
+        let events =
+            self.segment.events.iter().filter(|event| is_new && from < event.tick && event.tick <= to);
+        Ok(events.filter_map(|event| event.to_game()).collect())
     }
 
     fn go_to(&mut self, tick: u32) -> Result<()> {
-        let number = self.replay.reel_at(tick);
-        let level = self.replay.level_of(number);
-        if number != self.reel_number {
-            let reel = self.replay.reel(number)?;
-            if level != self.replay.level_of(self.reel_number) {
+        let index = self.replay.segment_at(tick);
+        let level = self.replay.level_of(index);
+        if index != self.segment_index {
+            let segment = self.replay.segment(index)?;
+            if level != self.replay.level_of(self.segment_index) {
                 self.loaded = self.replay.loaded_level(level)?;
             }
-            (self.reel, self.reel_number) = (reel, number);
+            self.snapshots = segment.snapshots.iter().map(Into::into).collect();
+            (self.segment, self.segment_index) = (segment, index);
         }
         self.position = tick;
         let shown = self.span()[1].tick;
-        if let Some((_, roster)) = self.reel.rosters.iter().rfind(|(since, _)| *since <= shown) {
-            self.roster = cleaned_roster(roster);
+        if let Some(roster) = self.segment.rosters.iter().rfind(|roster| roster.tick <= shown) {
+            self.roster = cleaned_roster(&roster.to_game());
         }
         Ok(())
     }
 
     /// The snapshots on either side of the tick that leads up to the position.
     fn span(&self) -> [&Snapshot; 2] {
-        let snapshots = &self.reel.snapshots;
+        let snapshots = &self.snapshots;
         let next = snapshots.partition_point(|snapshot| snapshot.tick < self.position);
         [&snapshots[next.saturating_sub(1)], &snapshots[next]]
     }
 
     pub fn moment(&self, blend: f32) -> Moment<'_> {
         let [previous, current] = self.span();
-        let behind = (current.tick - self.position) as f32 + if self.is_still { 0.0 } else { 1.0 - blend };
+        let behind = (current.tick - self.position) as f32 + if self.is_at_rest { 0.0 } else { 1.0 - blend };
         Moment { previous, current, blend: 1.0 - behind / (current.tick - previous.tick).max(1) as f32 }
     }
 

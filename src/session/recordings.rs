@@ -1,4 +1,6 @@
-//! The files that a game is being written to. One that fails is given up, and the game goes on.
+//! The replays that a game is being recorded to. One that fails is dropped, and the game goes on.
+
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -9,7 +11,7 @@ use crate::replay::{Recorder, Tick};
 pub struct Recordings {
     recorders: Vec<Recorder>,
     has_failed: bool,
-    /// Until a window has shown it.
+    /// Kept until it has been shown.
     failure: Option<String>,
 }
 
@@ -26,13 +28,13 @@ impl Recordings {
         self.each(|recorder| recorder.add(tick));
     }
 
-    pub fn reload(&mut self, level: &Bundle) {
+    pub fn reload(&mut self, level: &Arc<Bundle>) {
         self.each(|recorder| recorder.reload(level));
     }
 
-    /// Says whether every file is complete.
+    /// Waits for the writer threads, and returns whether every file is complete.
     pub fn finish(&mut self) -> bool {
-        self.each(Recorder::flush);
+        self.each(Recorder::finish);
         self.recorders.clear();
         !self.has_failed
     }
@@ -49,5 +51,11 @@ impl Recordings {
             self.has_failed = true;
             false
         });
+    }
+}
+
+impl Drop for Recordings {
+    fn drop(&mut self) {
+        self.finish();
     }
 }

@@ -44,12 +44,12 @@ impl Simulation {
         }
     }
 
-    /// Closes the files now, as dropping would, and says whether all of them are complete.
+    /// Waits for the files to be written, as dropping would, and returns whether all are complete.
     pub fn finish_recordings(&mut self) -> bool {
         self.recordings().is_none_or(Recordings::finish)
     }
 
-    /// Why a recording has been given up, since this was last asked.
+    /// Why a recording has failed, if one has since the last call.
     pub fn take_recording_failure(&mut self) -> Option<String> {
         self.recordings()?.take_failure()
     }
@@ -72,7 +72,7 @@ impl Simulation {
         }
     }
 
-    /// Where this machine's player looks now, if these events have put them somewhere new.
+    /// The local player's new aim, if these events respawned them.
     pub fn aim_after(&self, events: &[Event]) -> Option<Aim> {
         events.iter().rev().find_map(|event| match *event {
             Event::Spawned { who, aim, .. } if Some(who) == self.me() => Some(aim),

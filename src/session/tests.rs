@@ -1,4 +1,4 @@
-//! Local games, joined ones and replays, against each other.
+//! Local games, remote games and replays, checked against each other.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,12 +6,15 @@ use std::time::Duration;
 
 use super::names::free_name;
 use super::*;
+use crate::assets::{Bundle, Files};
 use crate::game::bots::Skill;
 use crate::game::{
     Command, Event, LoadedLevel, Mode, ModeView, Outcome, Roster, Seat, Setup, Snapshot, TICK,
 };
-use crate::level;
+use crate::net::tests::relay::{PERFECT, Relay};
+use crate::net::tests::{connect, noise, wait_for_loader};
 use crate::replay::{Replay, verify};
+use crate::{level, protocol};
 
 const YARD: &str = "texture none\np -20 -1 -20 20 0 20\nf 0 0 0\nf 10 0 0\nf -10 0 5\nf 0 0 -12\n";
 
@@ -34,9 +37,8 @@ fn file() -> (tempfile::TempDir, PathBuf) {
     (folder, path)
 }
 
-/// Rounded as a replay rounds it.
-fn stored(value: &(impl serde::Serialize + ?Sized)) -> Vec<u8> {
-    postcard::to_stdvec(value).unwrap()
+fn quantised(snapshot: &Snapshot, events: &[Event]) -> (protocol::Snapshot, Vec<protocol::Event>) {
+    protocol::quantise_tick(&Snapshot { tick: 0, ..snapshot.clone() }, events)
 }
 
 fn events_to_the_end(playback: &mut Playback) -> Vec<Event> {
@@ -65,7 +67,11 @@ fn a_replay_shows_what_happened_in_every_mode() {
             (400, mode, local.roster())
         );
         assert_eq!(playback.bunny().is_some(), local.bunny().is_some());
-        assert_eq!(stored(&events_to_the_end(&mut playback)), stored(&events));
+        let shown_events = events_to_the_end(&mut playback);
+        assert_eq!(
+            quantised(playback.moment(1.0).current, &shown_events),
+            quantised(&snapshots[400], &events)
+        );
         for tick in [400, 0, 240, 123, 120, 399] {
             playback.seek(tick);
             let [shown, real] = [playback.moment(1.0).current, &snapshots[tick as usize]];
@@ -124,12 +130,12 @@ fn a_reload_is_in_every_recording() {
 #[test]
 fn a_swarm_is_not_recorded_and_the_file_that_was_there_stays() {
     let (folder, path) = file();
-    std::fs::write(&path, "dear").unwrap();
+    std::fs::write(&path, "keep").unwrap();
     let refusal = local(Mode::Bunnyroids { swarm: Some(5) }, Seating::Autopilot).record(&path).unwrap_err();
     assert_eq!(refusal.to_string(), "a swarm cannot be recorded");
     assert_eq!(
         (std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()),
-        (b"dear".into(), 1)
+        (b"keep".into(), 1)
     );
 }
 
@@ -168,7 +174,7 @@ fn a_name_cannot_be_invisible_or_differ_invisibly() {
 fn join(host: &mut Local, name: &str) -> Simulation {
     let mut joining = Joining::start(&host.address().unwrap().to_string(), name, None).unwrap();
     loop {
-        // The joiner's threads get real time in which to work.
+        // Gives the worker threads real time.
         std::thread::sleep(Duration::from_millis(10));
         host.step(Command::default());
         if let Some(remote) = joining.advance(Duration::from_secs_f32(TICK)).unwrap() {
@@ -201,13 +207,66 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     let mut playback = Playback::open(&guest_path).unwrap();
     assert_eq!(playback.protagonist(), Some(3));
     playback.seek(u32::MAX);
-    assert_eq!(stored(&playback.moment(1.0).current.players), stored(&last_seen.players));
+    assert_eq!(quantised(playback.moment(1.0).current, &[]), quantised(&last_seen, &[]));
     assert_eq!(playback.loaded_level().level.platforms.len(), 2);
     let refusal = verify(&mut Replay::open(&guest_path).unwrap()).err().unwrap();
     assert!(refusal.to_string().contains("can only be watched"));
 }
 
-/// Plays a committed replay to its end. These files are never made again: they stand for the users' own.
+#[test]
+fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
+    let (model, buffer) = (include_bytes!("../../fuzz/seeds/gltf/triangle.gltf"), noise(30 << 20, 0));
+    let mut bundle = Bundle::of(&[("yard.level", b""), ("a.gltf", model), ("a.bin", &buffer)]);
+    let mut save = |line: &str| {
+        let text = format!("{YARD}m a.gltf\n{line}\n");
+        bundle.files.extend(Bundle::of(&[("yard.level", text.as_bytes())]).files);
+        let level = level::load(Files::in_memory(Arc::new(bundle.clone()))).without_errors().unwrap();
+        assert_eq!(level.bundle.files["a.bin"].len(), 30 << 20);
+        Arc::new(LoadedLevel::new(level))
+    };
+    let ((_folder, path), mut host) = (file(), local(fighters(), Seating::Dedicated));
+    let paths = [path.with_extension("guest"), path];
+    host.reload(save("")).unwrap();
+    host.host(([127, 0, 0, 1], 0).into(), None).unwrap();
+    host.record(&paths[1]).unwrap();
+    let mut relay = Relay::new(host.address().unwrap(), PERFECT, 0);
+    let mut guest = connect(relay.address(), None, |connector| {
+        // Gives the host's packing thread real time.
+        std::thread::sleep(Duration::from_millis(if connector.status().1 > 0.0 { 0 } else { 30 }));
+        host.step(Command::default());
+        relay.step();
+    })
+    .unwrap();
+    guest.record(&paths[0]).unwrap();
+    let totals = |relay: &Relay| {
+        let [guest, host] = paths.each_ref().map(|path| path.metadata().unwrap().len() as usize);
+        [relay.bytes_down(), guest, host]
+    };
+    let before = totals(&relay);
+    host.reload(save("p 3 0 3 4 2 4")).unwrap();
+    while guest.loaded_level().level.platforms.len() == 1 {
+        std::thread::sleep(Duration::from_millis(10));
+        wait_for_loader(&mut guest);
+        host.step(Command::default());
+        relay.step();
+        guest.step(Command::default()).unwrap();
+    }
+    assert!(host.recordings.finish() && guest.recordings.finish());
+    let growth: Vec<_> = totals(&relay).iter().zip(before).map(|(after, before)| after - before).collect();
+    println!("bytes sent, recorded by the guest and recorded by the host: {growth:?}");
+    assert!(before.iter().all(|&bytes| bytes > 30 << 20) && growth.iter().all(|&bytes| bytes < 64 << 10));
+    assert!(guest.loaded_level().level.bundle == host.loaded_level().level.bundle);
+    assert_verifies(&paths[1], &host);
+}
+
+#[test]
+fn a_simulation_can_move_to_another_thread() {
+    let mut simulation = Simulation::Local(Box::new(local(fighters(), Seating::Autopilot)));
+    let step = move || simulation.step(Command::default()).map(|_| simulation.moment(1.0).current.tick);
+    assert_eq!(std::thread::spawn(step).join().unwrap().unwrap(), 1);
+}
+
+/// Plays a committed replay to its end. These files stand for users' own, so they are never regenerated.
 fn watch_fixture(name: &str) -> (Playback, Snapshot, Vec<Event>) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/replays");
     let mut playback = Playback::open(&folder.join(name)).unwrap();
@@ -236,4 +295,13 @@ fn a_wave_in_format_1_still_plays() {
     let pops = events.iter().filter(|event| matches!(event, Event::BunnyPopped { .. })).count();
     assert_eq!((playback.length(), wave.tally.hits, pops, wave.bunnies.len()), (180, 7, 7, 6));
     assert!(playback.bunny().unwrap().bundle.main.ends_with("lump.obj"));
+}
+
+#[test]
+fn every_stored_replay_plays_to_its_end() {
+    let lengths = [("explore-1", 420), ("match-1", 720), ("bunnyroids-2", 240), ("match-2", 480)];
+    for (name, length) in lengths {
+        let (playback, last, events) = watch_fixture(&format!("{name}.replay"));
+        assert_eq!((playback.position(), last.tick, events.is_empty()), (length, length, false), "{name}");
+    }
 }

@@ -1,10 +1,11 @@
 //! Real sockets on loopback, on a synthetic clock.
 
+mod bad_clients;
 mod decoders;
 mod joining;
-mod offences;
-mod playing;
-mod relay;
+mod levels;
+pub mod relay;
+mod snapshots;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -13,96 +14,126 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
-use super::{Client, Dialler, Server, TICK_TIME, Visit};
+use super::{Connector, PeerEvent, Server, TICK_TIME};
 use crate::assets::Bundle;
-use crate::game::fighters::Limits;
-use crate::game::{Command, Event, Game, LoadedLevel, Mode, PlayerId, Roster, Seat, Setup, Snapshot};
+use crate::game::fighters::{Limits, RocketView};
+use crate::game::{
+    Command, Event, Game, LoadedLevel, Mode, ModeView, PlayerId, Random, Roster, Seat, Setup, Snapshot,
+};
 use crate::geom::Aim;
 use crate::geom::testing::failure;
-use crate::level;
+use crate::session::Remote;
+use crate::{level, protocol};
 
-const FLOOR: &str = "texture none\np -500 -1 -500 500 0 500\nf 0 0 0\nf 20 0 0\nf -20 0 0\nf 40 0 0\n";
+pub const FLOOR: &str = "texture none\np -500 -1 -500 500 0 500\nf 0 0 0\nf 20 0 0\nf -20 0 0\nf 40 0 0\n";
 
-fn loopback() -> SocketAddr {
+pub fn loopback() -> SocketAddr {
     ([127, 0, 0, 1], 0).into()
 }
 
-fn load_level(text: &str) -> Arc<LoadedLevel> {
+pub fn load_level(text: &str) -> Arc<LoadedLevel> {
     Arc::new(LoadedLevel::new(level::load_text("test.level", text).without_errors().unwrap()))
 }
 
-fn forward() -> Command {
+pub fn forward() -> Command {
     Command::aiming(Aim::default()).walking(Vec2::Y)
 }
 
-/// The least that makes a [`Server`] into a game.
-struct Host {
-    server: Server,
-    game: Game,
-    roster: Roster,
-    snapshot: Snapshot,
-    events: Vec<Event>,
-    /// How each who left did so.
-    partings: Vec<String>,
+/// A minimal game loop around a [`Server`].
+pub struct Host {
+    pub server: Server,
+    pub game: Game,
+    pub roster: Roster,
+    pub snapshot: Snapshot,
+    pub events: Vec<Event>,
+    /// Added to every snapshot that is sent.
+    pub extra_rockets: Vec<RocketView>,
+    /// The reason for each disconnect.
+    pub disconnects: Vec<String>,
 }
 
 impl Host {
-    fn new(loaded: Arc<LoadedLevel>, residents: PlayerId, password: Option<&str>, limits: Limits) -> Self {
+    pub fn new(
+        loaded: Arc<LoadedLevel>,
+        local_players: PlayerId,
+        password: Option<&str>,
+        limits: Limits,
+    ) -> Self {
         let setup = Setup { mode: Mode::Fighters(limits), seed: 1 };
-        let roster: Roster = (0..residents).map(|id| (id, Seat::default())).collect();
-        let server = Server::bind(loopback(), password, setup, &loaded.level.bundle, &roster).unwrap();
+        let roster: Roster = (0..local_players).map(|id| (id, Seat::default())).collect();
+        let server = Server::bind(
+            loopback(),
+            password,
+            protocol::Setup::new(setup).unwrap(),
+            &loaded.level.bundle,
+            &roster,
+        )
+        .unwrap();
         let mut game = Game::new(setup, loaded, || unreachable!());
         for &id in roster.keys() {
             game.join(id);
         }
-        Self { server, snapshot: game.snapshot(), game, roster, events: Vec::new(), partings: Vec::new() }
+        Self {
+            server,
+            snapshot: game.snapshot(),
+            game,
+            roster,
+            events: Vec::new(),
+            extra_rockets: Vec::new(),
+            disconnects: Vec::new(),
+        }
     }
 
-    fn plain() -> Self {
+    pub fn plain() -> Self {
         Self::new(load_level(FLOOR), 0, None, Limits::default())
     }
 
-    /// Tells joiners that the level is this, whatever it holds.
-    fn sending(bundle: &Bundle) -> Self {
+    /// Sends clients this bundle as the level, without loading it.
+    pub fn sending(bundle: &Bundle) -> Self {
         let mut host = Self::plain();
         host.server.reload(bundle).unwrap();
         host
     }
 
-    fn step(&mut self) {
+    pub fn step(&mut self) {
         self.step_with(Vec::new());
     }
 
-    fn step_with(&mut self, mut commands: Vec<(PlayerId, Command)>) {
-        for visit in self.server.receive() {
-            match visit {
-                Visit::Joined(id, name) => {
+    pub fn step_with(&mut self, mut commands: Vec<(PlayerId, Command)>) {
+        self.server.level.wait_until_packed();
+        for event in self.server.receive() {
+            match event {
+                PeerEvent::Joined(id, name) => {
                     self.roster.insert(id, Seat { name, ping: None });
                     self.game.join(id);
                 }
-                Visit::Left(id, how) => {
+                PeerEvent::Left(id, reason) => {
                     self.roster.remove(&id);
                     self.game.leave(id);
-                    self.partings.push(how);
+                    self.disconnects.push(reason.to_string());
                 }
             }
         }
-        commands.extend(self.server.commands(&self.game));
+        commands.extend(self.server.commands(&self.snapshot));
         self.events = self.game.step(&commands);
         self.snapshot = self.game.snapshot();
-        self.server.send(&self.game, &self.snapshot, &self.events, &mut self.roster);
+        if let ModeView::Fighters(view) = &mut self.snapshot.mode {
+            view.rockets.extend(&self.extra_rockets);
+        }
+        let (snapshot, events) = protocol::quantise_tick(&self.snapshot, &self.events);
+        self.server.send(&snapshot, &events, &mut self.roster, |id| self.game.fighter(id).map(Into::into));
     }
 
-    fn try_join(&mut self, password: Option<&str>) -> Result<Client> {
-        dial(self.server.address(), password, |_| self.step())
+    pub fn try_join(&mut self, password: Option<&str>) -> Result<Remote> {
+        connect(self.server.address(), password, |_| self.step())
     }
 
-    fn join(&mut self) -> Client {
+    pub fn join(&mut self) -> Remote {
         self.try_join(None).unwrap()
     }
 
     /// Steps the host and the clients, who all give the same command.
-    fn run(&mut self, ticks: u32, clients: &mut [&mut Client], command: Command) {
+    pub fn run(&mut self, ticks: u32, clients: &mut [&mut Remote], command: Command) {
         for _ in 0..ticks {
             for client in clients.iter_mut() {
                 client.step(command).unwrap();
@@ -111,33 +142,50 @@ impl Host {
         }
     }
 
-    fn position(&self, client: &Client) -> Vec3 {
+    pub fn position(&self, client: &Remote) -> Vec3 {
         self.snapshot.player(client.me()).unwrap().position
     }
 }
 
-/// `meanwhile` runs the rest of the world for a tick.
-fn dial(address: SocketAddr, password: Option<&str>, meanwhile: impl FnMut(&Dialler)) -> Result<Client> {
-    finish_dialling(Dialler::new(&address.to_string(), "Guest", password)?, meanwhile)
+/// `each_tick` steps the host and the relay.
+pub fn connect(
+    address: SocketAddr,
+    password: Option<&str>,
+    each_tick: impl FnMut(&Connector),
+) -> Result<Remote> {
+    finish_connecting(Connector::new(&address.to_string(), "Guest", password)?, each_tick)
 }
 
-fn finish_dialling(mut dialler: Dialler, mut meanwhile: impl FnMut(&Dialler)) -> Result<Client> {
+pub fn finish_connecting(mut connector: Connector, mut each_tick: impl FnMut(&Connector)) -> Result<Remote> {
     for _ in 0..3600 {
-        while dialler.is_busy() {
+        while connector.is_busy() {
             std::thread::sleep(Duration::from_millis(1));
         }
-        if let Some(client) = dialler.poll(TICK_TIME)? {
-            return Ok(client);
+        if let Some(joined) = connector.poll(TICK_TIME)? {
+            return Ok(Remote::new(joined));
         }
-        meanwhile(&dialler);
+        each_tick(&connector);
     }
     panic!("a minute has passed with neither a game nor an error");
 }
 
-fn shown(client: &Client) -> &Snapshot {
+/// Stops the synthetic clock while a worker loads a level.
+pub fn wait_for_loader(remote: &mut Remote) {
+    while remote.client().download.is_loading() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+}
+
+/// Bytes that do not compress.
+pub fn noise(bytes: usize, seed: u64) -> Vec<u8> {
+    let mut random = Random::new(seed, 0);
+    (0..bytes).map(|_| random.below(256) as u8).collect()
+}
+
+pub fn shown(client: &Remote) -> &Snapshot {
     client.moment(1.0).current
 }
 
-fn own_position(client: &Client) -> Vec3 {
+pub fn own_position(client: &Remote) -> Vec3 {
     shown(client).player(client.me()).unwrap().position
 }

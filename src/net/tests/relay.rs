@@ -1,4 +1,4 @@
-//! A seeded bad network between one client and its host.
+//! A seeded lossy network between one client and its host.
 
 use std::net::{SocketAddr, UdpSocket};
 
@@ -6,7 +6,7 @@ use super::loopback;
 use crate::game::{Random, TICK};
 
 #[derive(Clone, Copy)]
-pub struct Weather {
+pub struct Conditions {
     /// Seconds each way. Jitter of more than a tick reorders datagrams.
     pub delay: f32,
     pub jitter: f32,
@@ -14,27 +14,27 @@ pub struct Weather {
     pub duplication: f32,
 }
 
-pub const CALM: Weather = Weather { delay: 0.0, jitter: 0.0, loss: 0.0, duplication: 0.0 };
-pub const ROUGH: Weather = Weather { delay: 0.075, jitter: 0.03, loss: 0.05, duplication: 0.05 };
+pub const PERFECT: Conditions = Conditions { delay: 0.0, jitter: 0.0, loss: 0.0, duplication: 0.0 };
+pub const LOSSY: Conditions = Conditions { delay: 0.075, jitter: 0.03, loss: 0.05, duplication: 0.05 };
 
 pub struct Relay {
-    pub weather: Weather,
+    pub conditions: Conditions,
     socket: UdpSocket,
     host: SocketAddr,
     client: Option<SocketAddr>,
     random: Random,
-    /// With the seconds that each has still to go.
+    /// Each with its remaining delay, in seconds.
     in_transit: Vec<(f32, SocketAddr, Vec<u8>)>,
     /// Every datagram, and whether it was bound for the client.
     pub log: Vec<(bool, Vec<u8>)>,
 }
 
 impl Relay {
-    pub fn new(host: SocketAddr, weather: Weather, seed: u64) -> Self {
+    pub fn new(host: SocketAddr, conditions: Conditions, seed: u64) -> Self {
         let socket = UdpSocket::bind(loopback()).unwrap();
         socket.set_nonblocking(true).unwrap();
         Self {
-            weather,
+            conditions,
             socket,
             host,
             client: None,
@@ -58,7 +58,7 @@ impl Relay {
             let to = if is_down { self.client.unwrap() } else { self.host };
             self.client.get_or_insert(from);
             self.log.push((is_down, buffer[..length].to_vec()));
-            let Weather { delay, jitter, loss, duplication } = self.weather;
+            let Conditions { delay, jitter, loss, duplication } = self.conditions;
             let copies =
                 if self.random.chance(loss) { 0 } else { 1 + u8::from(self.random.chance(duplication)) };
             for _ in 0..copies {

@@ -1,10 +1,20 @@
-//! Prediction, smoothness and traffic over a bad network.
+//! Prediction, smoothness and traffic over a lossy network.
 
-use super::relay::{CALM, ROUGH, Relay, Weather};
+use glam::Vec2;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+
 use super::*;
 use crate::game::bots::{Bot, Skill};
-use crate::game::fighters::RocketView;
-use crate::game::{Buttons, ModeView, Outcome, Score, ticks};
+use crate::game::fighters::{Limits, RocketView};
+use crate::game::{Buttons, Score, Seat, ticks};
+use crate::geom::Aim;
+use crate::geom::testing::seeded_cases;
+use crate::level;
+use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
+use crate::net::tests::{FLOOR, Host, connect, forward, load_level, own_position, shown};
+use crate::protocol::{Message, Update};
 
 fn foundry() -> Arc<LoadedLevel> {
     Arc::new(LoadedLevel::new(level::load(level::files_for("foundry".as_ref())).without_errors().unwrap()))
@@ -12,7 +22,7 @@ fn foundry() -> Arc<LoadedLevel> {
 
 /// A client behind a relay of its own.
 struct Guest {
-    client: Client,
+    client: Remote,
     relay: Relay,
     events: Vec<Event>,
 }
@@ -24,11 +34,11 @@ impl Guest {
     }
 }
 
-fn guests(host: &mut Host, count: u64, weather: Weather) -> Vec<Guest> {
+fn guests(host: &mut Host, count: u64, conditions: Conditions) -> Vec<Guest> {
     let mut guests: Vec<Guest> = Vec::new();
     for seed in 0..count {
-        let mut relay = Relay::new(host.server.address(), weather, seed);
-        let client = dial(relay.address(), None, |_| {
+        let mut relay = Relay::new(host.server.address(), conditions, seed);
+        let client = connect(relay.address(), None, |_| {
             for guest in &mut guests {
                 guest.step(Command::default());
             }
@@ -40,7 +50,7 @@ fn guests(host: &mut Host, count: u64, weather: Weather) -> Vec<Guest> {
 }
 
 fn settled_guest(host: &mut Host) -> Guest {
-    let mut guest = guests(host, 1, ROUGH).remove(0);
+    let mut guest = guests(host, 1, LOSSY).remove(0);
     for _ in 0..120 {
         guest.step(Command::default());
         host.step();
@@ -48,7 +58,7 @@ fn settled_guest(host: &mut Host) -> Guest {
     guest
 }
 
-fn table(snapshot: &Snapshot) -> Vec<(PlayerId, Score)> {
+fn scoreboard(snapshot: &Snapshot) -> Vec<(PlayerId, Score)> {
     snapshot.players.iter().map(|player| (player.id, player.score)).collect()
 }
 
@@ -66,16 +76,16 @@ fn is_disturbed(host: &Host, id: PlayerId) -> bool {
 }
 
 #[test]
-fn over_a_bad_network_corrections_are_small_and_all_agree_on_the_table() {
+fn over_a_lossy_network_corrections_are_small_and_all_agree_on_the_scoreboard() {
     let mut host = Host::new(foundry(), 0, None, Limits { frags: 100, seconds: 90 });
-    let mut guests = guests(&mut host, 4, ROUGH);
+    let mut guests = guests(&mut host, 4, LOSSY);
     let mut bots: Vec<_> = guests.iter().map(|guest| Bot::new(guest.client.me(), Skill::Normal, 5)).collect();
-    let (mut calm_since, mut corrections) = ([0; 4], Vec::new());
+    let (mut undisturbed, mut corrections) = ([0; 4], Vec::new());
     while host.snapshot.outcome == Outcome::Playing {
         for (i, guest) in guests.iter_mut().enumerate() {
             guest.step(bots[i].think(shown(&guest.client), &guest.events, host.game.loaded_level()));
-            calm_since[i] = if is_disturbed(&host, guest.client.me()) { 0 } else { calm_since[i] + 1 };
-            corrections.extend(guest.client.correction().filter(|_| calm_since[i] > ticks(0.4)));
+            undisturbed[i] = if is_disturbed(&host, guest.client.me()) { 0 } else { undisturbed[i] + 1 };
+            corrections.extend(guest.client.correction().filter(|_| undisturbed[i] > ticks(0.4)));
         }
         host.step();
     }
@@ -88,9 +98,12 @@ fn over_a_bad_network_corrections_are_small_and_all_agree_on_the_table() {
     let small = corrections.iter().filter(|&&metres| metres < 0.05).count();
     println!("{small} of {} corrections are under 5 cm", corrections.len());
     assert!(corrections.len() > 2000 && small * 100 >= corrections.len() * 99);
-    assert!(table(&host.snapshot).iter().map(|(_, score)| score.frags).sum::<u16>() > 4);
+    assert!(scoreboard(&host.snapshot).iter().map(|(_, score)| score.frags).sum::<u16>() > 4);
     for Guest { client, relay, .. } in &guests {
-        assert_eq!((shown(client).outcome, table(shown(client))), (Outcome::Finished, table(&host.snapshot)));
+        assert_eq!(
+            (shown(client).outcome, scoreboard(shown(client))),
+            (Outcome::Finished, scoreboard(&host.snapshot))
+        );
         assert!(
             client.roster().values().all(|seat| matches!(seat.ping, Some(130..220))),
             "{:?}",
@@ -101,7 +114,7 @@ fn over_a_bad_network_corrections_are_small_and_all_agree_on_the_table() {
 }
 
 #[test]
-fn movement_and_a_shot_answer_in_the_tick_that_asks() {
+fn movement_and_a_shot_respond_in_the_same_tick() {
     let mut host = Host::plain();
     let mut guest = settled_guest(&mut host);
     let start = own_position(&guest.client);
@@ -112,7 +125,7 @@ fn movement_and_a_shot_answer_in_the_tick_that_asks() {
 }
 
 #[test]
-fn what_was_foreseen_is_not_shown_again_when_the_server_agrees() {
+fn what_was_predicted_is_not_shown_again_when_the_server_agrees() {
     let mut host = Host::plain();
     let (mut guest, mut events) = (settled_guest(&mut host), Vec::<Event>::new());
     let aim = Command::aiming(Aim { yaw: 0.0, pitch: 0.1 });
@@ -131,32 +144,32 @@ fn what_was_foreseen_is_not_shown_again_when_the_server_agrees() {
 fn a_blast_is_eased_in() {
     let mut host = Host::plain();
     let mut guest = settled_guest(&mut host);
-    let (mut largest_correction, mut largest_stride) = (0.0_f32, 0.0_f32);
+    let (mut largest_correction, mut largest_step) = (0.0_f32, 0.0_f32);
     for tick in 0..180 {
         let before = own_position(&guest.client);
         guest.step(Command::aiming(Aim { yaw: 0.0, pitch: 1.5 }).pressing(Buttons::FIRE, tick == 0));
         host.step();
         largest_correction = largest_correction.max(guest.client.correction().unwrap_or(0.0));
-        largest_stride = largest_stride.max(own_position(&guest.client).distance(before));
+        largest_step = largest_step.max(own_position(&guest.client).distance(before));
     }
-    assert!(largest_correction > 1.0 && largest_stride < largest_correction / 3.0, "{largest_stride}");
+    assert!(largest_correction > 1.0 && largest_step < largest_correction / 3.0, "{largest_step}");
     assert!(own_position(&guest.client).distance(host.position(&guest.client)) < 0.001);
 }
 
 #[test]
 fn others_move_evenly_between_snapshots() {
     let mut host = Host::new(load_level(FLOOR), 1, None, Limits::default());
-    let (mut guest, mut strides) = (settled_guest(&mut host), Vec::new());
+    let (mut guest, mut steps) = (settled_guest(&mut host), Vec::new());
     for _ in 0..1200 {
         guest.step(Command::default());
         host.step_with(vec![(0, forward())]);
         let moment = guest.client.moment(1.0);
-        strides.push(moment.previous.players[0].position.z - moment.current.players[0].position.z);
+        steps.push(moment.previous.players[0].position.z - moment.current.players[0].position.z);
     }
-    let strides = &strides[60..];
-    let usual = strides.iter().sum::<f32>() / strides.len() as f32;
-    let even = strides.iter().filter(|&&stride| (stride / usual - 1.0).abs() < 0.25).count();
-    assert!(usual > 0.1 && even * 100 >= strides.len() * 97, "{even} of {}", strides.len());
+    let steps = &steps[60..];
+    let mean = steps.iter().sum::<f32>() / steps.len() as f32;
+    let even = steps.iter().filter(|&&step| (step / mean - 1.0).abs() < 0.25).count();
+    assert!(mean > 0.1 && even * 100 >= steps.len() * 97, "{even} of {}", steps.len());
 }
 
 #[test]
@@ -164,7 +177,7 @@ fn prediction_recovers_from_an_outage() {
     let mut host = Host::plain();
     let mut guest = settled_guest(&mut host);
     for (loss, command) in [(1.0, forward()), (0.05, forward()), (0.05, Command::default())] {
-        guest.relay.weather.loss = loss;
+        guest.relay.conditions.loss = loss;
         for _ in 0..180 {
             guest.step(command);
             host.step();
@@ -180,8 +193,8 @@ fn bandwidth(loaded: Arc<LoadedLevel>, mut drive: impl FnMut(&Host, PlayerId) ->
     for seat in host.roster.values_mut() {
         seat.name = "n".repeat(60);
     }
-    let mut guest = guests(&mut host, 1, CALM).remove(0);
-    guest.relay.weather = ROUGH;
+    let mut guest = guests(&mut host, 1, PERFECT).remove(0);
+    guest.relay.conditions = LOSSY;
     let before = guest.relay.bytes_down();
     for _ in 0..SECONDS * 60 {
         guest.step(Command::default());
@@ -206,9 +219,37 @@ fn sixteen_fighters_take_under_20_kib_a_second() {
 #[test]
 fn so_do_sixteen_who_fill_the_sky_with_rockets_far_from_the_origin() {
     let far = load_level("texture none\np 9000 499 9000 9900 500 9900\nf 9400 500 9400\nf 9500 500 9500\n");
-    let riot = |_: &Host, id| {
+    let spam = |_: &Host, id| {
         let command = Command::aiming(Aim { yaw: f32::from(id) * 0.4, pitch: -1.0 }).walking(Vec2::Y);
         command.pressing(Buttons::FIRE, true).pressing(Buttons::JUMP, true)
     };
-    assert!(bandwidth(far, riot) < 20 << 10);
+    assert!(bandwidth(far, spam) < 20 << 10);
+}
+
+#[test]
+fn any_update_that_is_accepted_can_be_played() {
+    let mut host = Host::new(load_level(FLOOR), 3, None, Limits::default());
+    host.step_with(vec![(1, forward().pressing(Buttons::FIRE, true))]);
+    let (level, player) = (&host.game.loaded_level().level, host.game.fighter(0).unwrap().into());
+    let valid = Update { baseline_tick: 0, snapshot: (&host.snapshot).into(), player, acked_command: 1 };
+    assert!(valid.is_valid());
+    proptest!(seeded_cases(1000), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
+        let mut bytes = valid.encode_to_vec();
+        for (index, byte) in changes {
+            *index.get_mut(&mut bytes) = byte;
+        }
+        if let Some(changed) = Update::decode(&bytes[..]).ok().filter(Update::is_valid) {
+            let (mut prediction, mut buffer) = (Prediction::new(&valid, level), SnapshotBuffer::default());
+            prediction.step(forward(), level);
+            prediction.reconcile(&changed, level);
+            prediction.step(forward(), level);
+            prop_assert!(prediction.view().position.is_finite());
+            buffer.add_roster(0, (0..16).map(|id| (id, Seat::default())).collect());
+            buffer.add((&valid.snapshot).into());
+            buffer.add((&changed.snapshot).into());
+            for _ in 0..10 {
+                prop_assert!(buffer.advance().0.players.iter().all(|player| player.position.is_finite()));
+            }
+        }
+    });
 }

@@ -1,37 +1,38 @@
-//! Plays the server's snapshots back a little late, so that there are nearly always two to be between.
+//! The snapshot buffer. It plays the server's snapshots back slightly late, so that there are nearly always
+//! two to interpolate between. Events and rosters are delayed with them.
 
 use std::collections::VecDeque;
 
 use crate::game::fighters::TUNING;
-use crate::game::{Event, ModeView, Moment, PlayerId, Roster, Snapshot, TICK};
+use crate::game::{Event, ModeView, Moment, Roster, Snapshot, TICK};
 
-/// Ticks behind the newest snapshot: enough to ride out the loss of one.
-const DELAY: f64 = 6.5;
-/// Further than this from where it should be, the clock jumps.
+/// Ticks behind the newest snapshot: enough to hide the loss of one.
+const INTERPOLATION_DELAY: f64 = 6.5;
+/// Ticks of error beyond which the clock jumps instead of slewing.
 const MAX_DRIFT: f64 = 30.0;
-const MAX_KEPT: usize = 64;
-pub const MAX_EVENTS: usize = 4096;
+const CAPACITY: usize = 64;
+const MAX_EVENTS: usize = 4096;
 
 #[derive(Default)]
-pub struct Timeline {
+pub struct SnapshotBuffer {
     /// Oldest first.
     snapshots: VecDeque<Snapshot>,
     events: VecDeque<(u32, Event)>,
     rosters: VecDeque<(u32, Roster)>,
     pub roster: Roster,
-    /// The server's tick that is on show.
+    /// The server's tick that is being shown.
     clock: f64,
 }
 
-impl Timeline {
-    /// Says whether it is the newest.
+impl SnapshotBuffer {
+    /// Returns whether it is the newest.
     pub fn add(&mut self, snapshot: Snapshot) -> bool {
-        let Err(place) = self.snapshots.binary_search_by_key(&snapshot.tick, |known| known.tick) else {
+        let Err(index) = self.snapshots.binary_search_by_key(&snapshot.tick, |known| known.tick) else {
             return false;
         };
-        let is_newest = place == self.snapshots.len();
-        self.snapshots.insert(place, snapshot);
-        self.snapshots.drain(..self.snapshots.len().saturating_sub(MAX_KEPT));
+        let is_newest = index == self.snapshots.len();
+        self.snapshots.insert(index, snapshot);
+        self.snapshots.drain(..self.snapshots.len().saturating_sub(CAPACITY));
         is_newest
     }
 
@@ -43,19 +44,15 @@ impl Timeline {
 
     pub fn add_roster(&mut self, tick: u32, roster: Roster) {
         self.rosters.push_back((tick, roster));
-        if self.roster.is_empty() || self.rosters.len() > MAX_KEPT {
+        if self.roster.is_empty() || self.rosters.len() > CAPACITY {
             self.roster = self.rosters.pop_front().unwrap_or_default().1;
         }
     }
 
-    pub fn has_begun_for(&self, id: PlayerId) -> bool {
-        !self.snapshots.is_empty() && self.roster.contains_key(&id)
-    }
-
-    /// Moves on a tick, and gives what is to be seen and what has just happened.
+    /// Advances one tick. Returns the interpolated snapshot, and the events that are now due.
     pub fn advance(&mut self) -> (Snapshot, Vec<Event>) {
         let Some(newest) = self.snapshots.back() else { return Default::default() };
-        let drift = f64::from(newest.tick) - DELAY - self.clock;
+        let drift = f64::from(newest.tick) - INTERPOLATION_DELAY - self.clock;
         self.clock +=
             if drift.abs() > MAX_DRIFT { drift } else { 1.0 + ((drift - 1.0) * 0.02).clamp(-0.2, 0.2) };
         self.clock = self.clock.min(newest.tick.into());
@@ -66,7 +63,7 @@ impl Timeline {
         while let Some((_, roster)) = self.rosters.pop_front_if(|(tick, _)| *tick <= snapshot.tick) {
             self.roster = roster;
         }
-        // A newcomer's name may be later than its first snapshot.
+        // A new player's name may arrive after its first snapshot.
         snapshot.players.retain(|player| self.roster.contains_key(&player.id));
         let due = std::iter::from_fn(|| self.events.pop_front_if(|(tick, _)| f64::from(*tick) <= self.clock));
         (snapshot, due.map(|(_, event)| event).collect())
@@ -79,7 +76,8 @@ impl Timeline {
         let blend = (ahead / (current.tick - previous.tick).max(1) as f32).min(1.0);
         let players = Moment { previous, current, blend }.players().collect();
         let mut snapshot = Snapshot { players, ..current.clone() };
-        // The older rockets fly on. The newer, drawn back, would start behind whoever fired them.
+        // Rockets are extrapolated from the older snapshot. Rewinding the newer one would put a fresh rocket
+        // behind the fighter who fired it.
         if let (ModeView::Fighters(shown), ModeView::Fighters(before)) = (&mut snapshot.mode, &previous.mode)
         {
             shown.rockets.clone_from(&before.rockets);

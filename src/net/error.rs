@@ -1,0 +1,67 @@
+//! Every way that hosting or joining can fail, with its text for the player.
+
+use std::io;
+use std::net::SocketAddr;
+
+use thiserror::Error;
+
+use super::TIMEOUT;
+use crate::protocol::MAX_PLAYERS;
+
+/// A `String` with no name is the host's address, as the player wrote it.
+#[derive(Debug, Error)]
+pub enum NetError {
+    #[error("cannot listen on {0}")]
+    Listen(SocketAddr, #[source] io::Error),
+    #[error("{name} with its models and textures is {mib} MiB, and a host can send only {limit_mib} MiB")]
+    LevelTooLarge { name: String, mib: usize, limit_mib: usize },
+    #[error("cannot use this password: {reason}")]
+    UnusablePassword { reason: String },
+
+    #[error("`{0}` is not an address with a port; write it like 192.168.1.20:7777")]
+    BadAddress(String),
+    #[error("cannot find {0}; check its spelling")]
+    UnknownHost(String),
+    #[error("cannot reach {0}: this machine has no route to it")]
+    NoRoute(String),
+    #[error("no answer from {0}; check the address, and that the host lets UDP in on that port")]
+    NoAnswer(String),
+    #[error("{0} runs another version of Bunnyroids; everyone needs the same one")]
+    OtherVersion(String),
+    #[error("{0} needs a password")]
+    PasswordNeeded(String),
+    #[error("wrong password for {0}")]
+    WrongPassword(String),
+    #[error("the server at {0} is full: it has {MAX_PLAYERS} fighters")]
+    ServerFull(String),
+    #[error(transparent)]
+    Token(#[from] renetcode2::TokenGenerationError),
+    #[error(transparent)]
+    Netcode(#[from] renetcode2::NetcodeError),
+
+    #[error("lost the host: nothing has come from {0} for {seconds} seconds", seconds = TIMEOUT.as_secs())]
+    TimedOut(String),
+    #[error("lost the host: {0} closed the connection")]
+    Closed(String),
+    #[error("lost the host: {0} has stopped sending the game")]
+    Stalled(String),
+    #[error("left {0}, because it {1}")]
+    HostViolation(String, Violation),
+    #[error("cannot load the host's level: {reason}")]
+    BadLevel { reason: String },
+}
+
+/// A breach of the protocol by the other end, which ends the connection. The text follows "it".
+#[derive(Clone, Copy, Debug, Error, PartialEq)]
+pub enum Violation {
+    #[error("sent an oversized message")]
+    Oversized,
+    #[error("sent a malformed message")]
+    Malformed,
+    #[error("sent too many messages")]
+    Flood,
+    #[error("sent more of a level than it announced")]
+    ExcessLevelData,
+    #[error("connected twice")]
+    ConnectedTwice,
+}

@@ -1,0 +1,111 @@
+//! A game event with its tick. Each kind uses some of the fields, and leaves the rest at zero.
+
+use glam::Vec3;
+
+use super::quantise::{POSITION, aim, quantise_aim};
+use super::snapshot::{decode_size, encode_size};
+use crate::game::{Event as GameEvent, PlayerId};
+
+#[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
+pub enum Kind {
+    Unspecified = 0,
+    Jumped = 1,
+    BallThrown = 2,
+    BallBurst = 3,
+    BunnyHopped = 4,
+    BunnyPopped = 5,
+    BunnyBurrowed = 6,
+    WaveWon = 7,
+    Caught = 8,
+    RocketFired = 9,
+    Exploded = 10,
+    Hurt = 11,
+    Died = 12,
+    Spawned = 13,
+    MatchOver = 14,
+}
+
+#[derive(Clone, Copy, PartialEq, prost::Message)]
+pub struct Event {
+    #[prost(uint32, tag = 1)]
+    pub tick: u32,
+    #[prost(enumeration = "Kind", tag = 2)]
+    pub kind: i32,
+    /// The player who acted, or the victim.
+    #[prost(uint32, tag = 3)]
+    pub player: u32,
+    #[prost(uint32, tag = 4)]
+    pub attacker: u32,
+    #[prost(sint32, tag = 5)]
+    pub x: i32,
+    #[prost(sint32, tag = 6)]
+    pub y: i32,
+    #[prost(sint32, tag = 7)]
+    pub z: i32,
+    #[prost(sint32, tag = 8)]
+    pub yaw: i32,
+    #[prost(sint32, tag = 9)]
+    pub pitch: i32,
+    #[prost(int32, tag = 10)]
+    pub size: i32,
+    #[prost(uint32, tag = 11)]
+    pub damage: u32,
+    #[prost(bool, tag = 12)]
+    pub fell: bool,
+}
+
+impl Event {
+    pub fn new(tick: u32, event: GameEvent) -> Self {
+        let new = |kind: Kind, player: PlayerId, position: Vec3| {
+            let [x, y, z] = POSITION.quantise3(position);
+            Self { tick, kind: kind.into(), player: player.into(), x, y, z, ..Self::default() }
+        };
+        let bunny = |kind, size, at| Self { size: encode_size(size), ..new(kind, 0, at) };
+        match event {
+            GameEvent::Jumped { who, at } => new(Kind::Jumped, who, at),
+            GameEvent::BallThrown => new(Kind::BallThrown, 0, Vec3::ZERO),
+            GameEvent::BallBurst { at } => new(Kind::BallBurst, 0, at),
+            GameEvent::BunnyHopped { size, at } => bunny(Kind::BunnyHopped, size, at),
+            GameEvent::BunnyPopped { size, at } => bunny(Kind::BunnyPopped, size, at),
+            GameEvent::BunnyBurrowed { size, at } => bunny(Kind::BunnyBurrowed, size, at),
+            GameEvent::WaveWon => new(Kind::WaveWon, 0, Vec3::ZERO),
+            GameEvent::Caught => new(Kind::Caught, 0, Vec3::ZERO),
+            GameEvent::RocketFired { by, at } => new(Kind::RocketFired, by, at),
+            GameEvent::Exploded { at } => new(Kind::Exploded, 0, at),
+            GameEvent::Hurt { victim, by, damage, from } => {
+                Self { attacker: by.into(), damage: damage.into(), ..new(Kind::Hurt, victim, from) }
+            }
+            GameEvent::Died { victim, by, fell, at } => {
+                Self { attacker: by.into(), fell, ..new(Kind::Died, victim, at) }
+            }
+            GameEvent::Spawned { who, at, aim } => {
+                let [yaw, pitch] = quantise_aim(aim);
+                Self { yaw, pitch, ..new(Kind::Spawned, who, at) }
+            }
+            GameEvent::MatchOver => new(Kind::MatchOver, 0, Vec3::ZERO),
+        }
+    }
+
+    /// `None` for a kind that this build does not know.
+    pub fn to_game(self) -> Option<GameEvent> {
+        let (who, by) = (self.player as PlayerId, self.attacker as PlayerId);
+        let (at, size) = (POSITION.vec3(self.x, self.y, self.z), decode_size(self.size));
+        Some(match self.kind() {
+            Kind::Unspecified => return None,
+            Kind::Jumped => GameEvent::Jumped { who, at },
+            Kind::BallThrown => GameEvent::BallThrown,
+            Kind::BallBurst => GameEvent::BallBurst { at },
+            Kind::BunnyHopped => GameEvent::BunnyHopped { size, at },
+            Kind::BunnyPopped => GameEvent::BunnyPopped { size, at },
+            Kind::BunnyBurrowed => GameEvent::BunnyBurrowed { size, at },
+            Kind::WaveWon => GameEvent::WaveWon,
+            Kind::Caught => GameEvent::Caught,
+            Kind::RocketFired => GameEvent::RocketFired { by: who, at },
+            Kind::Exploded => GameEvent::Exploded { at },
+            Kind::Hurt => GameEvent::Hurt { victim: who, by, damage: self.damage as u8, from: at },
+            Kind::Died => GameEvent::Died { victim: who, by, fell: self.fell, at },
+            Kind::Spawned => GameEvent::Spawned { who, at, aim: aim(self.yaw, self.pitch) },
+            Kind::MatchOver => GameEvent::MatchOver,
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Which game is played, and by whom.
+
+use crate::game::fighters::{Limits, MAX_FIGHTERS};
+use crate::game::{self, PlayerId, Seat};
+
+pub const MAX_PLAYERS: usize = MAX_FIGHTERS;
+
+#[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
+pub enum Mode {
+    Unspecified = 0,
+    Bunnyroids = 1,
+    Fighters = 2,
+    Explore = 3,
+}
+
+#[derive(Clone, Copy, PartialEq, prost::Message)]
+pub struct Setup {
+    #[prost(enumeration = "Mode", tag = 1)]
+    pub mode: i32,
+    #[prost(uint64, tag = 2)]
+    pub seed: u64,
+    #[prost(uint32, tag = 3)]
+    pub frag_limit: u32,
+    /// Seconds.
+    #[prost(uint32, tag = 4)]
+    pub time_limit: u32,
+}
+
+impl Setup {
+    /// `None` for a swarm, whose snapshots are too large to store or send.
+    pub fn new(setup: game::Setup) -> Option<Self> {
+        let of_mode = |mode: Mode| Self { mode: mode.into(), seed: setup.seed, ..Self::default() };
+        Some(match setup.mode {
+            game::Mode::Bunnyroids { swarm: Some(_) } => return None,
+            game::Mode::Bunnyroids { swarm: None } => of_mode(Mode::Bunnyroids),
+            game::Mode::Fighters(Limits { frags, seconds }) => {
+                Self { frag_limit: frags.into(), time_limit: seconds, ..of_mode(Mode::Fighters) }
+            }
+            game::Mode::Explore => of_mode(Mode::Explore),
+        })
+    }
+
+    /// `None` for a mode that this build does not know.
+    pub fn to_game(self) -> Option<game::Setup> {
+        let mode = match self.mode() {
+            Mode::Unspecified => return None,
+            Mode::Bunnyroids => game::Mode::Bunnyroids { swarm: None },
+            Mode::Fighters => {
+                game::Mode::Fighters(Limits { frags: self.frag_limit as u16, seconds: self.time_limit })
+            }
+            Mode::Explore => game::Mode::Explore,
+        };
+        Some(game::Setup { mode, seed: self.seed })
+    }
+
+    pub fn is_multiplayer(&self) -> bool {
+        self.mode() == Mode::Fighters
+    }
+
+    pub fn has_enemy_model(&self) -> bool {
+        self.mode() == Mode::Bunnyroids
+    }
+}
+
+/// The players' names and pings, from `tick` on.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct Roster {
+    #[prost(uint32, tag = 1)]
+    pub tick: u32,
+    #[prost(message, repeated, tag = 2)]
+    pub entries: Vec<RosterEntry>,
+}
+
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct RosterEntry {
+    #[prost(uint32, tag = 1)]
+    pub player: u32,
+    #[prost(string, tag = 2)]
+    pub name: String,
+    #[prost(uint32, optional, tag = 3)]
+    pub ping: Option<u32>,
+}
+
+impl Roster {
+    pub fn new(tick: u32, roster: &game::Roster) -> Self {
+        let entry = |(&id, seat): (&PlayerId, &Seat)| RosterEntry {
+            player: id.into(),
+            name: seat.name.clone(),
+            ping: seat.ping.map(Into::into),
+        };
+        Self { tick, entries: roster.iter().map(entry).collect() }
+    }
+
+    /// The names are untrusted, and must be sanitised before they are shown.
+    pub fn to_game(&self) -> game::Roster {
+        let seat =
+            |entry: &RosterEntry| Seat { name: entry.name.clone(), ping: entry.ping.map(|ms| ms as u16) };
+        self.entries.iter().map(|entry| (entry.player as PlayerId, seat(entry))).collect()
+    }
+
+    pub fn is_valid(&self) -> bool {
+        self.entries.len() <= MAX_PLAYERS
+            && self.entries.iter().all(|entry| entry.player < MAX_PLAYERS as u32)
+    }
+}

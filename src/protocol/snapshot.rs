@@ -1,0 +1,327 @@
+//! A quantised snapshot, and its delta from an earlier one.
+
+use std::sync::Arc;
+
+use super::delta::{self, Entity, entity};
+use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantise_aim};
+use super::setup::{MAX_PLAYERS, Mode};
+use crate::game::bunnyroids::{self, BallView, Size, Tally, WaveView};
+use crate::game::fighters::{MatchView, RocketView};
+use crate::game::{self, ModeView, Outcome, PlayerView, Score};
+
+const MAX_ENTITIES: usize = 8192;
+
+// A value is stored as its index, so these lists may only grow at the end.
+const OUTCOMES: [Outcome; 4] = [Outcome::Playing, Outcome::Won, Outcome::Lost, Outcome::Finished];
+const SIZES: [Size; 3] = [Size::Large, Size::Medium, Size::Small];
+
+/// Which variant of [`ModeView`] a snapshot has.
+#[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
+pub enum View {
+    Walking = 0,
+    Flying = 1,
+    Wave = 2,
+    Match = 3,
+}
+
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct Snapshot {
+    #[prost(uint32, tag = 1)]
+    pub tick: u32,
+    #[prost(message, required, tag = 2)]
+    pub globals: Globals,
+    #[prost(message, repeated, tag = 3)]
+    pub players: Vec<Player>,
+    #[prost(message, repeated, tag = 4)]
+    pub rockets: Vec<Rocket>,
+    #[prost(message, repeated, tag = 5)]
+    pub bunnies: Vec<Bunny>,
+    #[prost(message, repeated, tag = 6)]
+    pub balls: Vec<Ball>,
+}
+
+entity! {
+    /// The values that belong to no entity.
+    Globals, key(view) {
+        view = 2,
+        outcome = 3,
+        ticks_left = 4,
+        frag_limit = 5,
+        wave = 6,
+        score = 7,
+        hits = 8,
+        shots = 9,
+        /// One more than the bunny's index, or 0 for none.
+        caught_by = 10,
+    }
+}
+
+entity! {
+    Player, key(id) {
+        id = 2,
+        x = 3, y = 4, z = 5,
+        vx = 6, vy = 7, vz = 8,
+        yaw = 9, pitch = 10,
+        on_ground = 11,
+        protected = 12,
+        health = 13,
+        cooldown = 14,
+        frags = 15, deaths = 16, falls = 17,
+    }
+}
+
+entity! {
+    Rocket, key(owner, yaw, pitch) {
+        owner = 2,
+        x = 3, y = 4, z = 5,
+        yaw = 6, pitch = 7,
+    }
+}
+
+entity! {
+    Bunny, key(coat, size) {
+        x = 2, y = 3, z = 4,
+        vx = 5, vz = 6,
+        facing_x = 7, facing_z = 8,
+        hop = 9,
+        coat = 10,
+        size = 11,
+        age = 12,
+    }
+}
+
+entity! {
+    Ball, key(vx, vy, vz) {
+        x = 2, y = 3, z = 4,
+        vx = 5, vy = 6, vz = 7,
+    }
+}
+
+impl Snapshot {
+    /// What [`apply_delta`](Self::apply_delta) turns back into `self`, given the same baseline.
+    pub fn delta_from(&self, baseline: &Self) -> Self {
+        Self {
+            tick: self.tick.wrapping_sub(baseline.tick),
+            globals: self.globals.combine(&baseline.globals, i32::wrapping_sub, 0),
+            players: delta::encode(&self.players, &baseline.players),
+            rockets: delta::encode(&self.rockets, &baseline.rockets),
+            bunnies: delta::encode(&self.bunnies, &baseline.bunnies),
+            balls: delta::encode(&self.balls, &baseline.balls),
+        }
+    }
+
+    pub fn apply_delta(&self, delta: &Self) -> Self {
+        Self {
+            tick: delta.tick.wrapping_add(self.tick),
+            globals: delta.globals.combine(&self.globals, i32::wrapping_add, 0),
+            players: delta::decode(&delta.players, &self.players),
+            rockets: delta::decode(&delta.rockets, &self.rockets),
+            bunnies: delta::decode(&delta.bunnies, &self.bunnies),
+            balls: delta::decode(&delta.balls, &self.balls),
+        }
+    }
+
+    /// Whether a game of this mode could have produced it.
+    pub(super) fn is_valid(&self, mode: Mode) -> bool {
+        let is_solo = matches!(self.players[..], [player] if player.id == 0);
+        let fits_mode = match (View::try_from(self.globals.view), mode) {
+            (Ok(View::Walking | View::Flying), Mode::Explore) => is_solo,
+            (Ok(View::Wave), Mode::Bunnyroids) => {
+                is_solo && (0..=self.bunnies.len() as i32).contains(&self.globals.caught_by)
+            }
+            (Ok(View::Match), Mode::Fighters) => {
+                self.players.len() <= MAX_PLAYERS
+                    && self.players.iter().all(|player| (0..MAX_PLAYERS as i32).contains(&player.id))
+            }
+            _ => false,
+        };
+        fits_mode && self.rockets.len() + self.bunnies.len() + self.balls.len() <= MAX_ENTITIES
+    }
+
+    /// Compares only fields that every replay format has. A field added later must stay out of this, since
+    /// an older replay reads it as zero.
+    pub fn agrees_with(&self, recorded: &Self) -> bool {
+        let essentials = |snapshot: &Self| {
+            let Globals { outcome, wave, score, hits, shots, .. } = snapshot.globals;
+            let players = snapshot.players.iter().map(|player| {
+                let Player { id, x, y, z, vx, vy, vz, yaw, pitch, health, frags, deaths, .. } = *player;
+                [id, x, y, z, vx, vy, vz, yaw, pitch, health, frags, deaths]
+            });
+            let positions: [Vec<_>; 3] = [
+                snapshot.rockets.iter().map(|rocket| [rocket.x, rocket.y, rocket.z]).collect(),
+                snapshot.bunnies.iter().map(|bunny| [bunny.x, bunny.y, bunny.z]).collect(),
+                snapshot.balls.iter().map(|ball| [ball.x, ball.y, ball.z]).collect(),
+            ];
+            ([outcome, wave, score, hits, shots], players.collect::<Vec<_>>(), positions)
+        };
+        essentials(self) == essentials(recorded)
+    }
+}
+
+fn index_in<T: PartialEq>(values: &[T], value: T) -> i32 {
+    values.iter().position(|known| *known == value).expect("the list has every variant") as i32
+}
+
+pub(super) fn encode_size(size: Size) -> i32 {
+    index_in(&SIZES, size)
+}
+
+pub(super) fn decode_size(index: i32) -> Size {
+    SIZES.get(index as usize).copied().unwrap_or(Size::Small)
+}
+
+impl From<&game::Snapshot> for Snapshot {
+    fn from(snapshot: &game::Snapshot) -> Self {
+        let players = snapshot.players.iter().map(Player::from).collect();
+        let mut out = Self { tick: snapshot.tick, players, ..Self::default() };
+        let globals = &mut out.globals;
+        globals.outcome = index_in(&OUTCOMES, snapshot.outcome);
+        let view = match &snapshot.mode {
+            ModeView::Walking => View::Walking,
+            ModeView::Flying => View::Flying,
+            ModeView::Bunnyroids(view) => {
+                let Tally { wave, score, hits, shots } = view.tally;
+                [globals.wave, globals.score, globals.hits, globals.shots] =
+                    [wave, score, hits, shots].map(u32::cast_signed);
+                globals.caught_by = view.caught_by.map_or(0, |index| index as i32 + 1);
+                out.bunnies = view.bunnies.iter().map(Bunny::from).collect();
+                out.balls = view.balls.iter().map(Ball::from).collect();
+                View::Wave
+            }
+            ModeView::Fighters(view) => {
+                (globals.ticks_left, globals.frag_limit) = (view.ticks_left as i32, view.frag_limit.into());
+                out.rockets = view.rockets.iter().map(Rocket::from).collect();
+                View::Match
+            }
+        };
+        globals.view = view.into();
+        out
+    }
+}
+
+impl From<&Snapshot> for game::Snapshot {
+    fn from(snapshot: &Snapshot) -> Self {
+        let globals = &snapshot.globals;
+        let mode = match View::try_from(globals.view).unwrap_or_default() {
+            View::Walking => ModeView::Walking,
+            View::Flying => ModeView::Flying,
+            View::Wave => {
+                let [wave, score, hits, shots] =
+                    [globals.wave, globals.score, globals.hits, globals.shots].map(i32::cast_unsigned);
+                ModeView::Bunnyroids(WaveView {
+                    tally: Tally { wave, score, hits, shots },
+                    bunnies: Arc::new(snapshot.bunnies.iter().map(Into::into).collect()),
+                    balls: snapshot.balls.iter().map(Into::into).collect(),
+                    caught_by: (globals.caught_by as u32).checked_sub(1),
+                })
+            }
+            View::Match => ModeView::Fighters(MatchView {
+                rockets: snapshot.rockets.iter().map(Into::into).collect(),
+                ticks_left: globals.ticks_left as u32,
+                frag_limit: globals.frag_limit as u16,
+            }),
+        };
+        let outcome = OUTCOMES.get(globals.outcome as usize).copied().unwrap_or_default();
+        Self {
+            tick: snapshot.tick,
+            outcome,
+            players: snapshot.players.iter().map(Into::into).collect(),
+            mode,
+        }
+    }
+}
+
+impl From<&PlayerView> for Player {
+    fn from(view: &PlayerView) -> Self {
+        let mut player = Self {
+            id: view.id.into(),
+            on_ground: view.on_ground.into(),
+            protected: view.protected.into(),
+            health: view.health.into(),
+            cooldown: view.cooldown.into(),
+            frags: view.score.frags.into(),
+            deaths: view.score.deaths.into(),
+            falls: view.score.falls.into(),
+            ..Self::default()
+        };
+        [player.x, player.y, player.z] = POSITION.quantise3(view.position);
+        [player.vx, player.vy, player.vz] = VELOCITY.quantise3(view.velocity);
+        [player.yaw, player.pitch] = quantise_aim(view.aim);
+        player
+    }
+}
+
+impl From<&Player> for PlayerView {
+    fn from(player: &Player) -> Self {
+        Self {
+            id: player.id as u8,
+            position: POSITION.vec3(player.x, player.y, player.z),
+            velocity: VELOCITY.vec3(player.vx, player.vy, player.vz),
+            aim: aim(player.yaw, player.pitch),
+            on_ground: player.on_ground != 0,
+            protected: player.protected != 0,
+            health: player.health as u8,
+            cooldown: player.cooldown as u8,
+            score: Score {
+                frags: player.frags as u16,
+                deaths: player.deaths as u16,
+                falls: player.falls as u16,
+            },
+        }
+    }
+}
+
+impl From<&RocketView> for Rocket {
+    fn from(view: &RocketView) -> Self {
+        let ([x, y, z], [yaw, pitch]) = (POSITION.quantise3(view.position), quantise_aim(view.aim));
+        Self { baseline_offset: 0, owner: view.owner.into(), x, y, z, yaw, pitch }
+    }
+}
+
+impl From<&Rocket> for RocketView {
+    fn from(&Rocket { owner, x, y, z, yaw, pitch, .. }: &Rocket) -> Self {
+        Self { owner: owner as u8, position: POSITION.vec3(x, y, z), aim: aim(yaw, pitch) }
+    }
+}
+
+impl From<&bunnyroids::Bunny> for Bunny {
+    fn from(bunny: &bunnyroids::Bunny) -> Self {
+        let [x, y, z] = POSITION.quantise3(bunny.position);
+        let [vx, vz] = FINE_VELOCITY.quantise2(bunny.velocity);
+        let [facing_x, facing_z] = DIRECTION.quantise2(bunny.facing);
+        let (hop, coat, age) = (bunny.hop.into(), bunny.coat.into(), bunny.age.into());
+        let size = encode_size(bunny.size);
+        Self { baseline_offset: 0, x, y, z, vx, vz, facing_x, facing_z, hop, coat, size, age }
+    }
+}
+
+impl From<&Bunny> for bunnyroids::Bunny {
+    fn from(bunny: &Bunny) -> Self {
+        Self {
+            position: POSITION.vec3(bunny.x, bunny.y, bunny.z),
+            velocity: FINE_VELOCITY.vec2(bunny.vx, bunny.vz),
+            facing: DIRECTION.vec2(bunny.facing_x, bunny.facing_z),
+            hop: bunny.hop as u16,
+            coat: bunny.coat as u16,
+            size: decode_size(bunny.size),
+            age: bunny.age as u8,
+            // Only the rules use these.
+            hidden_seconds: 0,
+            uses_player_shape: false,
+        }
+    }
+}
+
+impl From<&BallView> for Ball {
+    fn from(view: &BallView) -> Self {
+        let ([x, y, z], [vx, vy, vz]) =
+            (POSITION.quantise3(view.position), VELOCITY.quantise3(view.velocity));
+        Self { baseline_offset: 0, x, y, z, vx, vy, vz }
+    }
+}
+
+impl From<&Ball> for BallView {
+    fn from(&Ball { x, y, z, vx, vy, vz, .. }: &Ball) -> Self {
+        Self { position: POSITION.vec3(x, y, z), velocity: VELOCITY.vec3(vx, vy, vz) }
+    }
+}

@@ -1,0 +1,179 @@
+//! The messages between a client and a server.
+
+use glam::Vec3;
+use prost::bytes::Bytes;
+
+use super::commands::Commands;
+use super::event::Event;
+use super::files::ManifestDelta;
+use super::setup::{Mode, Roster, Setup};
+use super::snapshot::Snapshot;
+use crate::game::fighters::Fighter;
+use crate::game::movement::Body;
+use crate::game::{PlayerId, Score};
+use crate::geom::Aim;
+
+/// The server's half of the handshake, sent in the clear.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct ServerInfo {
+    #[prost(bytes = "vec", tag = 1)]
+    pub salt: Vec<u8>,
+    #[prost(bool, tag = 2)]
+    pub needs_password: bool,
+    /// The server's clock, by which connect tokens expire.
+    #[prost(uint32, tag = 3)]
+    pub seconds: u32,
+    /// Set in the reply to a connect token that was sealed with the wrong key.
+    #[prost(bool, tag = 4)]
+    pub is_wrong_key: bool,
+}
+
+/// The only message that a client sends. Unreliable.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct ClientMessage {
+    /// Whether the client has loaded the level, and so wants to play.
+    #[prost(bool, tag = 1)]
+    pub is_ready: bool,
+    /// The tick of the newest snapshot that it has decoded, or 0.
+    #[prost(uint32, tag = 2)]
+    pub acked_tick: u32,
+    /// The sequence number of the first of the `commands`.
+    #[prost(uint32, tag = 3)]
+    pub first_command: u32,
+    /// The newest that the server has not acknowledged. The server ignores their player ids.
+    #[prost(message, required, tag = 4)]
+    pub commands: Commands,
+}
+
+/// One datagram's share of an encoded [`Update`]. Unreliable.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct SnapshotFragment {
+    #[prost(uint32, tag = 1)]
+    pub tick: u32,
+    #[prost(uint32, tag = 2)]
+    pub index: u32,
+    /// The index of the update's last fragment.
+    #[prost(uint32, tag = 3)]
+    pub last_index: u32,
+    #[prost(bytes = "bytes", tag = 4)]
+    pub data: Bytes,
+}
+
+/// A snapshot, with what one client needs to reconcile its prediction.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct Update {
+    /// On the wire, `snapshot` is a delta from the snapshot of this tick, or from an empty one if this is 0.
+    #[prost(uint32, tag = 1)]
+    pub baseline_tick: u32,
+    #[prost(message, required, tag = 2)]
+    pub snapshot: Snapshot,
+    /// The client's own player, after the command numbered `acked_command`.
+    #[prost(message, required, tag = 3)]
+    pub player: PlayerState,
+    #[prost(uint32, tag = 4)]
+    pub acked_command: u32,
+}
+
+impl Update {
+    /// Call it after the delta has been applied. The comparisons also reject NaN.
+    pub fn is_valid(&self) -> bool {
+        let Fighter { body, aim, .. } = Fighter::from(&self.player);
+        self.snapshot.is_valid(Mode::Fighters)
+            && self.snapshot.players.iter().any(|player| player.id as u32 == self.player.id)
+            && body.position.length() < 1e7
+            && body.velocity.length() < 1e4
+            && aim.yaw.abs() + aim.pitch.abs() < 1e3
+    }
+}
+
+/// The state that prediction starts from. It is not quantised, so the client computes what the server will.
+#[derive(Clone, Copy, PartialEq, prost::Message)]
+pub struct PlayerState {
+    #[prost(uint32, tag = 1)]
+    pub id: u32,
+    #[prost(float, tag = 2)]
+    x: f32,
+    #[prost(float, tag = 3)]
+    y: f32,
+    #[prost(float, tag = 4)]
+    z: f32,
+    #[prost(float, tag = 5)]
+    vx: f32,
+    #[prost(float, tag = 6)]
+    vy: f32,
+    #[prost(float, tag = 7)]
+    vz: f32,
+    #[prost(bool, tag = 8)]
+    on_ground: bool,
+    #[prost(float, tag = 9)]
+    yaw: f32,
+    #[prost(float, tag = 10)]
+    pitch: f32,
+    #[prost(uint32, tag = 11)]
+    health: u32,
+    #[prost(uint32, tag = 12)]
+    cooldown: u32,
+    #[prost(uint32, tag = 13)]
+    protection: u32,
+    /// Tells one life from the next.
+    #[prost(uint32, tag = 14)]
+    deaths: u32,
+}
+
+impl From<&Fighter> for PlayerState {
+    fn from(fighter: &Fighter) -> Self {
+        let Fighter { body, aim: Aim { yaw, pitch }, cooldown, protection, .. } = *fighter;
+        let ([x, y, z], [vx, vy, vz]) = (body.position.to_array(), body.velocity.to_array());
+        let (id, health, deaths) = (fighter.id.into(), fighter.health.into(), fighter.score.deaths.into());
+        let on_ground = body.on_ground;
+        Self { id, x, y, z, vx, vy, vz, on_ground, yaw, pitch, health, cooldown, protection, deaths }
+    }
+}
+
+impl From<&PlayerState> for Fighter {
+    fn from(state: &PlayerState) -> Self {
+        let PlayerState { x, y, z, vx, vy, vz, on_ground, yaw, pitch, cooldown, protection, .. } = *state;
+        Self {
+            id: state.id as PlayerId,
+            body: Body { position: Vec3::new(x, y, z), velocity: Vec3::new(vx, vy, vz), on_ground },
+            aim: Aim { yaw, pitch },
+            health: state.health as u8,
+            score: Score { deaths: state.deaths as u16, ..Score::default() },
+            cooldown,
+            protection,
+            ..Self::default()
+        }
+    }
+}
+
+/// What a client must not miss. Reliable and ordered.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct ReliableMessage {
+    #[prost(message, repeated, tag = 1)]
+    pub events: Vec<Event>,
+    #[prost(message, optional, tag = 2)]
+    pub roster: Option<Roster>,
+}
+
+/// Part of a level transfer, which is a [`LevelHeader`] and then files, each with a length prefix. Reliable
+/// and ordered.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct LevelChunk {
+    /// The length of the whole transfer, in its first chunk only.
+    #[prost(uint32, optional, tag = 1)]
+    pub transfer_bytes: Option<u32>,
+    #[prost(bytes = "bytes", tag = 2)]
+    pub data: Bytes,
+}
+
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct LevelHeader {
+    #[prost(message, required, tag = 1)]
+    pub setup: Setup,
+    /// Relative to the previous transfer on this connection.
+    #[prost(message, required, tag = 2)]
+    pub manifest: ManifestDelta,
+    /// Tells the client to drop each cached file that the new manifest does not name.
+    #[prost(bool, tag = 3)]
+    pub evict_unused: bool,
+}

@@ -1,0 +1,243 @@
+//! A game whose rules run on another machine. Each tick it builds one snapshot: the local fighter and its
+//! rockets as predicted, among everything else as the server had it a moment ago.
+
+mod prediction;
+mod rockets;
+mod snapshot_buffer;
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use glam::Vec3;
+use prediction::{Prediction, bodies_of_others};
+use rockets::PredictedRockets;
+use snapshot_buffer::SnapshotBuffer;
+
+use super::names::cleaned_roster;
+use super::recordings::Recordings;
+use crate::game::fighters::Rocket;
+use crate::game::{Command, Event, LoadedLevel, ModeView, Moment, Outcome, PlayerId, Roster, Snapshot};
+use crate::geom::Cylinder;
+use crate::net::{Client, Connector, Joined, TICK_TIME};
+use crate::protocol::{self, Header};
+use crate::replay::{Recorder, Tick};
+
+pub struct Joining {
+    /// Absent once it has returned its game or its error.
+    connector: Option<Connector>,
+    polled: Instant,
+}
+
+impl Joining {
+    /// `address` is a host name or an IP address, with a port.
+    pub fn start(address: &str, name: &str, password: Option<&str>) -> Result<Self> {
+        Ok(Self { connector: Some(Connector::new(address, name, password)?), polled: Instant::now() })
+    }
+
+    /// Never waits. Call it every frame until it returns the game, or an error whose text is for the player.
+    pub fn poll(&mut self) -> Result<Option<Remote>> {
+        // A stall on this side must not count toward the host's timeout.
+        let elapsed = std::mem::replace(&mut self.polled, Instant::now()).elapsed();
+        self.advance(elapsed.min(Duration::from_millis(500)))
+    }
+
+    pub(super) fn advance(&mut self, elapsed: Duration) -> Result<Option<Remote>> {
+        let mut connector = self.connector.take().context("this attempt to join is over")?;
+        let joined = connector.poll(elapsed)?;
+        self.connector = joined.is_none().then_some(connector);
+        Ok(joined.map(Remote::new))
+    }
+
+    /// A line for the player, and how much of the level has arrived, from 0 to 1.
+    pub fn status(&self) -> (String, f32) {
+        self.connector.as_ref().map_or((String::new(), 1.0), Connector::status)
+    }
+}
+
+pub struct Remote {
+    client: Client,
+    setup: protocol::Setup,
+    loaded: Arc<LoadedLevel>,
+    buffer: SnapshotBuffer,
+    prediction: Prediction,
+    rockets: PredictedRockets,
+    previous: Snapshot,
+    current: Snapshot,
+    /// Metres by which the server corrected the prediction in the last tick, if an update came.
+    correction: Option<f32>,
+    pub recordings: Recordings,
+}
+
+impl Remote {
+    pub fn new(Joined { client, level: (setup, loaded), update }: Joined) -> Self {
+        let mut remote = Self {
+            client,
+            setup,
+            prediction: Prediction::new(&update, &loaded.level),
+            loaded,
+            buffer: SnapshotBuffer::default(),
+            rockets: PredictedRockets::default(),
+            previous: Snapshot::default(),
+            current: Snapshot::default(),
+            correction: None,
+            recordings: Recordings::default(),
+        };
+        remote.take_updates();
+        remote.current = remote.buffer.advance().0;
+        remote.previous = remote.current.clone();
+        remote
+    }
+
+    /// Records what this player sees from now on.
+    pub fn record(&mut self, path: &Path) -> Result<()> {
+        let level = &self.loaded.level;
+        let (level_name, players) = (level.name.clone(), vec![self.me()]);
+        let header = Header { setup: self.setup, level_name, players, ..Header::default() };
+        let start = ((&self.current).into(), self.roster());
+        let recorder = Recorder::create(path, &header, &level.bundle, None, start)?;
+        self.recordings.start(recorder);
+        Ok(())
+    }
+
+    pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
+        self.client.receive(TICK_TIME)?;
+        if let Some((_, loaded)) = self.client.received.level.take() {
+            self.recordings.reload(&loaded.level.bundle);
+            self.loaded = loaded;
+        }
+        self.take_updates();
+        let mut events = self.take_events();
+        let (delayed, due) = self.buffer.advance();
+        events.extend(due);
+        self.predict(command, &delayed, &mut events);
+        let (first, unacked) = self.prediction.commands_to_send();
+        self.client.send_commands(first, &unacked);
+        self.publish(delayed);
+        if !self.recordings.is_empty() {
+            let (snapshot, events) = protocol::quantise_tick(&self.current, &events);
+            let roster = &self.buffer.roster;
+            self.recordings.add(Tick { snapshot: &snapshot, events: &events, roster, step: None });
+        }
+        Ok(events)
+    }
+
+    /// Buffers the snapshots and rosters that have arrived, and reconciles the prediction with the newest.
+    fn take_updates(&mut self) {
+        let (received, mut newest) = (&mut self.client.received, None);
+        for roster in received.rosters.drain(..) {
+            self.buffer.add_roster(roster.tick, cleaned_roster(&roster.to_game()));
+        }
+        for update in received.updates.drain(..) {
+            if self.buffer.add((&update.snapshot).into()) {
+                newest = Some(update);
+            }
+        }
+        self.correction = newest.map(|update| self.prediction.reconcile(&update, &self.loaded.level));
+    }
+
+    /// Returns the local player's events, which skip the interpolation delay. Other events are buffered,
+    /// unless they were predicted and so have been shown already.
+    fn take_events(&mut self) -> Vec<Event> {
+        let (me, mut immediate) = (self.me(), Vec::new());
+        for received in std::mem::take(&mut self.client.received.events) {
+            let Some(event) = received.to_game() else { continue };
+            match event {
+                Event::Jumped { who, .. } if who == me => {}
+                Event::Exploded { at } if self.rockets.confirm_explosion(at) => {}
+                Event::RocketFired { by, at } if by == me => {
+                    if !self.rockets.confirm_launch(at) {
+                        let muzzle = self.fire(&[]);
+                        self.rockets.confirm_launch(muzzle);
+                        immediate.push(event);
+                    }
+                }
+                Event::Hurt { victim: who, .. }
+                | Event::Died { victim: who, .. }
+                | Event::Spawned { who, .. }
+                    if who == me =>
+                {
+                    immediate.push(event)
+                }
+                _ => self.buffer.add_event(received.tick, event),
+            }
+        }
+        immediate
+    }
+
+    fn predict(&mut self, command: Command, delayed: &Snapshot, events: &mut Vec<Event>) {
+        let others = bodies_of_others(delayed, self.me(), &self.loaded.level);
+        let effects = self.prediction.step(command, &self.loaded.level);
+        if effects.jumped {
+            events.push(Event::Jumped { who: self.me(), at: self.prediction.fighter.body.position });
+        }
+        if effects.fired {
+            events.push(Event::RocketFired { by: self.me(), at: self.fire(&others) });
+        }
+        if delayed.outcome != Outcome::Playing {
+            self.rockets = PredictedRockets::default();
+        }
+        let explosions = self.rockets.fly(&self.loaded.level.collision, &others);
+        events.extend(explosions.into_iter().map(|at| Event::Exploded { at }));
+    }
+
+    /// Returns where the rocket starts.
+    fn fire(&mut self, others: &[Cylinder]) -> Vec3 {
+        let fighter = &self.prediction.fighter;
+        let level = &self.loaded.level;
+        let eye = level.body.eye_at(fighter.body.position);
+        let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.collision, others);
+        self.rockets.launch(rocket);
+        rocket.position
+    }
+
+    /// Replaces the server's copies of the local fighter and its rockets with the predicted ones.
+    fn publish(&mut self, mut snapshot: Snapshot) {
+        let mut own = self.prediction.view();
+        match snapshot.players.iter_mut().find(|player| player.id == own.id) {
+            Some(player) => {
+                // Every row of the scoreboard comes from the same tick.
+                own.score = player.score;
+                *player = own;
+            }
+            None => snapshot.players.push(own),
+        }
+        if let ModeView::Fighters(view) = &mut snapshot.mode {
+            view.rockets.retain(|rocket| rocket.owner != own.id);
+            view.rockets.extend(self.rockets.in_flight());
+        }
+        snapshot.tick = self.current.tick.wrapping_add(1);
+        self.previous = std::mem::replace(&mut self.current, snapshot);
+    }
+
+    pub fn moment(&self, blend: f32) -> Moment<'_> {
+        Moment { previous: &self.previous, current: &self.current, blend }
+    }
+
+    pub fn me(&self) -> PlayerId {
+        self.prediction.fighter.id
+    }
+
+    pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
+        &self.loaded
+    }
+
+    pub fn roster(&self) -> &Roster {
+        &self.buffer.roster
+    }
+}
+
+#[cfg(test)]
+impl Remote {
+    pub fn correction(&self) -> Option<f32> {
+        self.correction
+    }
+
+    pub fn client(&mut self) -> &mut Client {
+        &mut self.client
+    }
+}
+
+#[cfg(test)]
+mod tests;
