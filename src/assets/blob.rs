@@ -4,8 +4,6 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 /// The BLAKE3 hash of a file's bytes.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ContentHash([u8; 32]);
@@ -37,8 +35,7 @@ impl fmt::Debug for ContentHash {
 }
 
 /// Shared bytes with their hash, which is computed once. Clones and comparisons take constant time.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(from = "Arc<[u8]>", into = "Arc<[u8]>")]
+#[derive(Clone)]
 pub struct Blob {
     bytes: Arc<[u8]>,
     hash: ContentHash,
@@ -52,12 +49,6 @@ impl Blob {
 
     pub fn hash(&self) -> ContentHash {
         self.hash
-    }
-}
-
-impl From<Arc<[u8]>> for Blob {
-    fn from(bytes: Arc<[u8]>) -> Self {
-        Self::new(bytes)
     }
 }
 

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::Blob;
@@ -45,7 +44,7 @@ pub fn join(beside: &str, name: &str) -> String {
 
 /// Every file that one load read, by the name that it asked for. Loading it again gives the same result with
 /// no disk, so this is what gets sent and recorded. Its names are only keys, never paths.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bundle {
     pub main: String,
     pub files: BTreeMap<String, Blob>,

@@ -13,7 +13,6 @@ mod loaded_level;
 mod moment;
 pub mod movement;
 pub mod navigation;
-mod quantise;
 mod random;
 mod snapshot;
 mod tick;
@@ -29,7 +28,6 @@ use fighters::Fighters;
 pub use loaded_level::LoadedLevel;
 pub use moment::Moment;
 pub use random::Random;
-use serde::{Deserialize, Serialize};
 pub use snapshot::{ModeView, Outcome, PlayerId, PlayerView, Roster, Score, Seat, Snapshot};
 use tick::hash_into;
 pub use tick::{RULES_VERSION, STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
@@ -37,14 +35,14 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Bunnyroids { swarm: Option<u32> },
     Fighters(fighters::Limits),
     Explore,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
     pub mode: Mode,
     pub seed: u64,
@@ -63,7 +61,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Only Bunnyroids asks for the `hit_shape`.
+    /// Only Bunnyroids calls `hit_shape`.
     pub fn new(setup: Setup, loaded: Arc<LoadedLevel>, hit_shape: impl FnOnce() -> Arc<TriangleSet>) -> Self {
         let rules = match setup.mode {
             Mode::Bunnyroids { swarm } => {

@@ -1,27 +1,26 @@
-//! All that the view, the sound and the bots may know of a game. These types are stored in replays:
-//! a change to them needs a new replay version.
+//! All that the view, the sound and the bots may know of a game. `protocol::Snapshot` is the stored and
+//! sent form.
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::bunnyroids::WaveView;
 use super::movement::Body;
-use super::quantise::{Angle, Place, Speed};
 use crate::geom::Aim;
 
 pub type PlayerId = u8;
 
-/// Who is behind each player. The rules have no use for it, so it travels beside the snapshots.
+/// Each player's name and ping. The rules do not use it, so it is kept apart from the snapshots.
 pub type Roster = std::collections::BTreeMap<PlayerId, Seat>;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Seat {
     pub name: String,
     /// The round trip in milliseconds, for someone who plays over the network.
     pub ping: Option<u16>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
     pub tick: u32,
     pub outcome: Outcome,
@@ -42,7 +41,7 @@ impl Snapshot {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Outcome {
     #[default]
     Playing,
@@ -51,7 +50,7 @@ pub enum Outcome {
     Finished,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum ModeView {
     #[default]
     Walking,
@@ -60,7 +59,7 @@ pub enum ModeView {
     Fighters(MatchView),
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct MatchView {
     pub rockets: Vec<RocketView>,
     /// Until the match ends or, once it has, until the next one starts.
@@ -68,23 +67,18 @@ pub struct MatchView {
     pub frag_limit: u16,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RocketView {
     pub owner: PlayerId,
-    #[serde(with = "Place")]
     pub position: Vec3,
-    #[serde(with = "Angle")]
     pub aim: Aim,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PlayerView {
     pub id: PlayerId,
-    #[serde(with = "Place")]
     pub position: Vec3,
-    #[serde(with = "Speed")]
     pub velocity: Vec3,
-    #[serde(with = "Angle")]
     pub aim: Aim,
     pub on_ground: bool,
     pub protected: bool,
@@ -111,7 +105,7 @@ impl PlayerView {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Score {
     pub frags: u16,
     pub deaths: u16,

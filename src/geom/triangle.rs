@@ -1,7 +1,6 @@
 //! The two-sided triangle, against rays and against still or swept upright cylinders.
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::sweep::{LineSegment, circle_crossings};
 use super::{Aabb, Cylinder, Hit, Ray, skin};
@@ -9,7 +8,7 @@ use super::{Aabb, Cylinder, Hit, Ray, skin};
 /// Triangles are enlarged by this fraction, so that nothing slips between neighbours.
 const SEAM: f64 = 1e-7;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Triangle(pub [Vec3; 3]);
 
 impl Triangle {

@@ -2,15 +2,13 @@
 
 use bytemuck::NoUninit;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
 
 use super::TUNING;
-use crate::game::quantise::{Direction, FineSpeed, Place};
 use crate::game::{Random, TICK, ticks};
 use crate::geom::{Pose, lifted};
 
 #[repr(u8)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
 pub enum Size {
     Large,
     Medium,
@@ -36,14 +34,11 @@ impl Size {
 
 /// Each `Vec2` is X and Z.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, NoUninit, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, NoUninit)]
 pub struct Bunny {
     /// On the ground, under the hop.
-    #[serde(with = "Place")]
     pub position: Vec3,
-    #[serde(with = "FineSpeed")]
     pub velocity: Vec2,
-    #[serde(with = "Direction")]
     pub facing: Vec2,
     /// The phase of the hop, which wraps once a hop.
     pub hop: u16,
@@ -53,10 +48,8 @@ pub struct Bunny {
     /// Ticks since it appeared, stopping at 255.
     pub age: u8,
     /// Time out of the player's sight.
-    #[serde(skip)]
     pub hidden_seconds: u8,
     /// It collides with the level as the player does, because its own shape did not fit.
-    #[serde(skip)]
     pub uses_player_shape: bool,
 }
 

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Bunny;
-use crate::game::quantise::{Place, Speed};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct WaveView {
     pub tally: Tally,
     pub bunnies: Arc<Vec<Bunny>>,
@@ -17,7 +16,7 @@ pub struct WaveView {
     pub caught_by: Option<u32>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Tally {
     pub wave: u32,
     pub score: u32,
@@ -25,10 +24,8 @@ pub struct Tally {
     pub shots: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BallView {
-    #[serde(with = "Place")]
     pub position: Vec3,
-    #[serde(with = "Speed")]
     pub velocity: Vec3,
 }

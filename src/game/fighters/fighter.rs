@@ -1,13 +1,13 @@
 //! One fighter, and what its own commands do to it. Client-side prediction runs only this part.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::TUNING;
 use crate::game::movement::{Body, CharacterController};
 use crate::game::{Buttons, Command, PlayerId, PlayerView, Score, ticks};
 use crate::geom::Aim;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Fighter {
     pub id: PlayerId,
     pub body: Body,

@@ -8,7 +8,7 @@ pub use fighter::{CommandEffects, Fighter};
 use glam::Vec3;
 pub use rocket::Rocket;
 use rocket::{Blast, splash_damage};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use tuning::TUNING;
 
 use super::movement::{Body, CharacterController};
@@ -22,7 +22,7 @@ use crate::level::{Level, Start};
 pub const MAX_FIGHTERS: usize = 16;
 
 /// A match ends at whichever comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Limits {
     pub frags: u16,
     pub seconds: u32,

@@ -6,14 +6,14 @@ mod tuning;
 
 pub use character_controller::{CharacterController, MoveResult};
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 pub use tuning::TUNING;
 
 use super::{Buttons, Command, TICK};
 use crate::geom::{flat, skin};
 use crate::level::Level;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Body {
     /// Where the feet are.
     pub position: Vec3,
