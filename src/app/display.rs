@@ -199,7 +199,7 @@ fn empty_scene() -> StaticScene {
         models: Vec::new(),
         chunks: Vec::new(),
         props: Vec::new(),
-        light: Default::default(),
+        lighting: Default::default(),
         toward_sun: None,
         bounds: Aabb::centred(Vec3::ZERO, Vec3::ONE),
     }

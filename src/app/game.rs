@@ -23,7 +23,7 @@ use crate::session::{
 };
 use crate::storage::{Settings, Storage};
 use crate::ui::{GameStatus, Notices};
-use crate::view::maker::{self, Tools};
+use crate::view::debug_draw::{self, DebugDraw};
 use crate::view::{View, ViewContext, Viewpoint};
 
 /// Sounds older than this are dropped, so that a stalled window does not play them all at once.
@@ -37,7 +37,7 @@ pub struct ActiveGame {
     pub state: State,
     simulation: SimulationThread,
     me: Option<PlayerId>,
-    tools: Tools,
+    debug_draw: DebugDraw,
     replay: Option<ReplayControls>,
     problems: Vec<Problem>,
     invitation: Option<String>,
@@ -70,7 +70,7 @@ impl ActiveGame {
         let game = Self {
             level: LevelScene::build(state.level.clone(), bunny, None),
             view: View::default(),
-            tools: Tools::default(),
+            debug_draw: DebugDraw::default(),
             invitation: address.map(invitation),
             has_begun: false,
             frames: 0,
@@ -110,7 +110,7 @@ impl ActiveGame {
             self.observe(*aim, settings, audio);
         }
         self.level.follow(&self.state.level, self.state.saved_at);
-        if self.tools.routes {
+        if self.debug_draw.routes {
             self.level.request_navigation();
         }
         for notice in updates.notices {
@@ -182,18 +182,18 @@ impl ActiveGame {
         }
         match action {
             _ if self.config.mode() != Some(Mode::Explore) => {}
-            Action::Grid => self.tools.grid ^= true,
-            Action::Solids => self.tools.solids ^= true,
+            Action::Grid => self.debug_draw.grid ^= true,
+            Action::Solids => self.debug_draw.solids ^= true,
             Action::Routes => {
-                self.tools.routes ^= true;
-                if self.tools.routes {
+                self.debug_draw.routes ^= true;
+                if self.debug_draw.routes {
                     notices.info("Blue lines are walks, orange ones jumps, and white ones drops");
                 }
             }
             Action::CopyEntity | Action::CopyStart => {
                 let keyword = if action == Action::CopyEntity { 'e' } else { 'f' };
-                let line =
-                    maker::spot(&self.level.loaded.level, &camera).map(|it| it.as_line(keyword, &camera));
+                let line = debug_draw::pick(&self.level.loaded.level, &camera)
+                    .map(|it| it.as_line(keyword, &camera));
                 let copied = line.as_ref().map(|line| format!("Copied: {line}"));
                 notices.info(copied.as_deref().unwrap_or("Nothing is under the crosshair"));
                 return line.map(|line| line + "\n");
@@ -256,14 +256,14 @@ impl ActiveGame {
             viewpoint: self.replay.as_ref().map_or(own, |replay| replay.viewpoint(aim)),
             field_of_view: f32::from(settings.field_of_view).to_radians(),
             has_sun_shadows: has_shadows && self.level.scene.toward_sun.is_some(),
-            is_calm: settings.calm,
+            reduced_motion: settings.calm,
         }
     }
 
     /// The picture without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let mut frame = self.view.frame(context);
-        self.tools.draw(&mut frame, &self.level.loaded);
+        self.debug_draw.draw(&mut frame, &self.level.loaded);
         frame
     }
 

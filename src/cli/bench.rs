@@ -108,8 +108,8 @@ fn measure(
         "frame_ms": percentiles(wall),
         "cpu_ms": percentiles(cpu),
         "gpu_ms": percentiles(gpu),
-        "draw_calls": stats.work.draw_calls,
-        "triangles": stats.work.triangles,
+        "draw_calls": stats.counts.draw_calls,
+        "triangles": stats.counts.triangles,
         "static_recordings": stats.static_recordings,
     }))
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::report::print_line;
 use crate::assets::text::printable;
-use crate::render::{DeviceOptions, Survey, choose_gpu, survey};
+use crate::render::{DeviceOptions, VulkanInfo, choose_gpu, vulkan_info};
 
 pub fn run(device: &DeviceOptions) -> Result<()> {
     let report = |what: &str, is_there: bool, otherwise: &str| {
@@ -18,7 +18,7 @@ pub fn run(device: &DeviceOptions) -> Result<()> {
         "missing. Playing needs X11 or Wayland; check, sim, serve, screenshot and bench do not",
     )?;
 
-    let Survey { gpus, has_validation, has_renderdoc } = survey(device.device_class)?;
+    let VulkanInfo { gpus, has_validation, has_renderdoc } = vulkan_info(device.device_class)?;
     report(
         "Validation layer",
         has_validation,
@@ -27,9 +27,10 @@ pub fn run(device: &DeviceOptions) -> Result<()> {
     report("RenderDoc", has_renderdoc, "missing. Only captures need it: install renderdoc")?;
     print_line("GPUs:")?;
     for (index, gpu) in gpus.iter().enumerate() {
-        let flaw = gpu.flaw.map(|flaw| format!("; {flaw}")).unwrap_or_default();
+        let unusable_reason =
+            gpu.unusable_reason.map(|unusable_reason| format!("; {unusable_reason}")).unwrap_or_default();
         print_line(format_args!(
-            "  {index}: {} ({}, Vulkan {}.{}{flaw})",
+            "  {index}: {} ({}, Vulkan {}.{}{unusable_reason})",
             printable(&gpu.name),
             gpu.kind.name(),
             gpu.vulkan.0,

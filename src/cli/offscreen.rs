@@ -42,7 +42,7 @@ impl OffScreenGame {
             viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: 0, aim: None }),
             field_of_view: Camera::default().field_of_view,
             has_sun_shadows: options.shadows && self.scene.toward_sun.is_some(),
-            is_calm: false,
+            reduced_motion: false,
         };
         let hud = hud_size.map(|size| {
             let paint = |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &context, false);
@@ -55,7 +55,7 @@ impl OffScreenGame {
 pub fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
     let format = image::ImageFormat::from_path(path);
     ensure!(format.is_ok() || !path.is_file(), "{} is not a picture, and is left as it is", path.display());
-    let picture = renderer.picture()?;
+    let picture = renderer.read_back()?;
     let format = format.unwrap_or(image::ImageFormat::Png);
     picture.save_with_format(path, format).with_context(|| format!("cannot write {}", path.display()))
 }

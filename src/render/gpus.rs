@@ -60,7 +60,7 @@ pub struct Gpu {
     pub class: DeviceClass,
     pub vulkan: (u32, u32),
     /// Why it cannot be used, if it cannot.
-    pub flaw: Option<&'static str>,
+    pub unusable_reason: Option<&'static str>,
 }
 
 /// The index of the GPU to use, and why. `wanted` is an index or a part of a name.
@@ -70,11 +70,14 @@ pub fn choose_gpu(gpus: &[Gpu], wanted: Option<&str>) -> Result<(usize, &'static
         Some((_, Ok(number))) if number < gpus.len().max(10) => number == index,
         Some((text, _)) => gpu.name.to_lowercase().contains(&text.to_lowercase()),
     };
-    let best =
-        gpus.iter().enumerate().filter(is_wanted).min_by_key(|(_, gpu)| (gpu.flaw.is_some(), gpu.kind));
+    let best = gpus
+        .iter()
+        .enumerate()
+        .filter(is_wanted)
+        .min_by_key(|(_, gpu)| (gpu.unusable_reason.is_some(), gpu.kind));
     match best {
-        Some((_, Gpu { name, flaw: Some(flaw), .. })) => {
-            bail!("{name} cannot be used: {flaw}; see `bunnyroids doctor`")
+        Some((_, Gpu { name, unusable_reason: Some(unusable_reason), .. })) => {
+            bail!("{name} cannot be used: {unusable_reason}; see `bunnyroids doctor`")
         }
         Some((index, _)) if wanted.is_some() => Ok((index, "asked for with --gpu")),
         Some((index, _)) => Ok((index, "the first of the best kind: discrete, integrated, then CPU")),
@@ -91,12 +94,12 @@ mod tests {
     use super::*;
 
     fn gpus() -> Vec<Gpu> {
-        let gpu = |name: &str, kind: GpuKind, flaw| Gpu {
+        let gpu = |name: &str, kind: GpuKind, unusable_reason| Gpu {
             name: name.to_owned(),
             kind,
             class: kind.class(),
             vulkan: (1, 3),
-            flaw,
+            unusable_reason,
         };
         vec![
             gpu("llvmpipe", GpuKind::Cpu, None),

@@ -15,7 +15,7 @@ mod vulkan;
 pub use capture::Capture;
 pub use gpus::{DeviceClass, DeviceOptions, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
-pub use vulkan::{Renderer, Survey, survey, validation_failures};
+pub use vulkan::{Renderer, VulkanInfo, validation_failures, vulkan_info};
 
 /// A stage of the frame, with a debug label and a GPU timestamp. Its discriminant is its index in [`PASSES`].
 #[derive(Clone, Copy)]
@@ -43,7 +43,7 @@ impl Pass {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
     /// Of the last frame that was submitted. An impostor counts as two triangles.
-    pub work: DrawCounts,
+    pub counts: DrawCounts,
     /// Culling, sorting and writing the instances.
     pub cull_ms: f32,
     pub cpu_ms: [f32; PASSES.len()],

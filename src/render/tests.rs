@@ -19,7 +19,7 @@ pub fn sphere_scene(light_xs: &[f32]) -> Arc<StaticScene> {
         models: vec![Arc::new(model)],
         chunks: vec![Chunk { bounds, groups: vec![(0, instances)] }],
         props: Vec::new(),
-        light: lit_from(light_xs).light,
+        lighting: lit_from(light_xs).lighting,
         toward_sun: Some(Vec3::Y),
         bounds,
     })
@@ -34,8 +34,8 @@ pub fn lit_from(light_xs: &[f32]) -> Frame {
         quadratic: 0.1,
     };
     let point_lights = light_xs.iter().map(point_light).collect();
-    let light = Lighting { point_lights, fog: 100.0, ..Lighting::default() };
-    Frame { camera: Camera { eye: Vec3::Z * 3.0, ..Camera::default() }, light, ..Frame::default() }
+    let lighting = Lighting { point_lights, fog: 100.0, ..Lighting::default() };
+    Frame { camera: Camera { eye: Vec3::Z * 3.0, ..Camera::default() }, lighting, ..Frame::default() }
 }
 
 fn renderer(device_class: Option<DeviceClass>) -> Renderer {
@@ -54,7 +54,7 @@ fn picture(
     options: Options,
 ) -> RgbImage {
     draw(renderer, scene, light_xs, options);
-    renderer.picture().unwrap()
+    renderer.read_back().unwrap()
 }
 
 #[test]

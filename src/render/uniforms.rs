@@ -68,7 +68,7 @@ impl FrameUniforms {
         view_params: &ViewParams,
         specialised: Option<&SpecialisedLighting>,
     ) -> (Self, LightingMode) {
-        let (camera, lighting) = (&frame.camera, &frame.light);
+        let (camera, lighting) = (&frame.camera, &frame.lighting);
         let extra = specialised.and_then(|specialised| specialised.extra_lights(lighting));
         let visible = visible_lights(extra.unwrap_or(&lighting.point_lights), view_params);
         let mode = match extra {

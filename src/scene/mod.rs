@@ -18,7 +18,7 @@ pub struct StaticScene {
     /// The models that a frame can draw instances of.
     pub props: Vec<Arc<Prop>>,
     /// The level's own lighting. A frame normally has the same, plus dynamic point lights.
-    pub light: Lighting,
+    pub lighting: Lighting,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
     /// The region that gets shadows.
@@ -63,7 +63,7 @@ impl MeshInstance {
 #[derive(Default)]
 pub struct Frame {
     pub camera: Camera,
-    pub light: Lighting,
+    pub lighting: Lighting,
     /// A list for each of the scene's props.
     pub instances: Vec<Vec<MeshInstance>>,
     /// Drawn in order, after everything opaque.

@@ -24,7 +24,7 @@ const MAX_LEVELS: usize = 60;
 pub struct LevelPicker {
     levels: Vec<PathBuf>,
     thumbnails: BTreeMap<PathBuf, TextureHandle>,
-    drawn: Option<Receiver<(PathBuf, ColorImage)>>,
+    finished: Option<Receiver<(PathBuf, ColorImage)>>,
     workers: Vec<JoinHandle<()>>,
     device: DeviceOptions,
 }
@@ -38,7 +38,7 @@ impl LevelPicker {
         Self {
             levels: Vec::new(),
             thumbnails: BTreeMap::new(),
-            drawn: None,
+            finished: None,
             workers: Vec::new(),
             device: DeviceOptions { renderdoc: false, ..device },
         }
@@ -64,19 +64,20 @@ impl LevelPicker {
                 wanted.into_iter().filter_map(|level| Some((thumbnail(&mut renderer, &level).ok()?, level)));
             let _ = drawn.try_for_each(|(thumbnail, level)| sender.send((level, thumbnail)));
         });
-        self.drawn = Some(thumbnails);
+        self.finished = Some(thumbnails);
         self.workers.push(thread);
     }
 
     /// The worker ends when it fails to send its next thumbnail.
     pub fn stop(&mut self) {
-        self.drawn = None;
+        self.finished = None;
         self.workers.retain(|thread| !thread.is_finished());
     }
 
     /// Shows the levels, `default` first, and returns the one that was picked.
     pub fn pick(&mut self, ui: &mut Ui, default: &str) -> Option<PathBuf> {
-        if let Some((level, thumbnail)) = self.drawn.as_ref().and_then(|drawn| drawn.try_recv().ok()) {
+        if let Some((level, thumbnail)) = self.finished.as_ref().and_then(|finished| finished.try_recv().ok())
+        {
             self.thumbnails
                 .insert(level.clone(), ui.ctx().load_texture(name_of(&level), thumbnail, Default::default()));
         }
@@ -136,5 +137,5 @@ fn thumbnail(renderer: &mut Renderer, file: &Path) -> Result<ColorImage> {
         &empty_frame(&level, camera),
         &Options::of(Quality::Low),
     )?;
-    Ok(ColorImage::from_rgb(SIZE.map(|side| side as usize), &renderer.picture()?))
+    Ok(ColorImage::from_rgb(SIZE.map(|side| side as usize), &renderer.read_back()?))
 }

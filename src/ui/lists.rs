@@ -11,7 +11,7 @@ use crate::game::Mode;
 use crate::replay;
 use crate::session::{Source, clean_name};
 use crate::storage::{Score, Storage, TOP};
-use crate::view::hud::{BLUE, GOLD, clock_time, displayed, elided};
+use crate::view::hud::{BLUE, GOLD, clock_time, elided, visual_order};
 
 #[derive(Default)]
 pub struct Lists {
@@ -65,7 +65,7 @@ impl Lists {
             ui.label("None yet. Go and pop a bunny.");
         }
         for board in self.scores.chunk_by(|a, b| a.board == b.board) {
-            ui.label(RichText::new(displayed(&board[0].board)).size(20.0).color(BLUE));
+            ui.label(RichText::new(visual_order(&board[0].board)).size(20.0).color(BLUE));
             egui::Grid::new(&board[0].board).min_col_width(72.0).show(ui, |ui| {
                 for heading in ["Place", "Points", "Wave", "Name", "When"] {
                     ui.label(RichText::new(heading).size(13.0));
@@ -75,7 +75,7 @@ impl Lists {
                     ui.label(rank.to_string());
                     ui.label(RichText::new(score.points.to_string()).color(GOLD));
                     ui.label(score.wave.to_string());
-                    ui.label(displayed(&elided(ui.painter(), &clean_name(&score.name), 16.0, 170.0)));
+                    ui.label(visual_order(&elided(ui.painter(), &clean_name(&score.name), 16.0, 170.0)));
                     ui.label(date_and_time(&score.time));
                     // A row with no replay has its button too, so that the arrows can scroll to it.
                     let text = if score.replay.is_some() { "Watch" } else { "No replay" };

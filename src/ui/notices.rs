@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Align2, FontId, LayerId, Order, Ui, vec2};
 
-use crate::view::hud::{GOLD, PANEL, displayed};
+use crate::view::hud::{GOLD, PANEL, visual_order};
 
 const MAX_SHOWN: usize = 3;
 
@@ -31,7 +31,7 @@ impl Notices {
 
     /// When there are too many, the one that would expire first is removed.
     fn add(&mut self, message: &str, duration: Duration) {
-        let message = displayed(message);
+        let message = visual_order(message);
         self.0.retain(|(shown, _)| *shown != message);
         if let Some(&soonest) =
             self.0.iter().map(|(_, until)| until).min().filter(|_| self.0.len() == MAX_SHOWN)

@@ -8,7 +8,7 @@ use crate::input::{Action, KeyLabels};
 use crate::session::GameConfig;
 use crate::storage::Settings;
 use crate::view::hud::{GOLD, PALE, PANEL, backed_label, clock_time, problem_strip};
-use crate::view::{View, ViewContext, maker};
+use crate::view::{View, ViewContext, debug_draw};
 
 /// A game shows its key hints for this many seconds. Explore and replays always do.
 const HINT_SECONDS: u64 = 6;
@@ -79,10 +79,10 @@ fn readout(painter: &Painter, view: &View, context: &ViewContext) {
     let place = |at: glam::Vec3| format!("{:.2}  {:.2}  {:.2}", at.x + 0.0, at.y + 0.0, at.z + 0.0);
     let feet = context.player().map_or(camera.eye, |me| me.position);
     let mut lines = vec![format!("You: {}   yaw {:.0}°", place(feet), camera.aim.yaw.to_degrees())];
-    if let Some(spot) = maker::spot(level, &camera) {
-        lines.push(format!("Crosshair: {}", place(spot.position)));
+    if let Some(picked) = debug_draw::pick(level, &camera) {
+        lines.push(format!("Crosshair: {}", place(picked.position)));
         let file = level.file.rsplit(['/', '\\']).next().unwrap_or_default();
-        lines.extend(level.line(spot.line).map(|line| {
+        lines.extend(level.line(picked.line).map(|line| {
             format!("{file}:{}   {}", line.number, &line.text[..line.text.floor_char_boundary(70)])
         }));
     }

@@ -38,7 +38,7 @@ impl Profiler {
 
     pub fn record_renderer(&mut self, renderer: &Renderer) {
         let (new, mean) = (renderer.stats(), &mut self.stats);
-        (mean.work, mean.static_recordings) = (new.work, new.static_recordings);
+        (mean.counts, mean.static_recordings) = (new.counts, new.static_recordings);
         smooth(&mut mean.cull_ms, new.cull_ms);
         for pass in 0..PASSES.len() {
             smooth(&mut mean.cpu_ms[pass], new.cpu_ms[pass]);
@@ -51,7 +51,7 @@ impl Profiler {
 
     fn text(&self, gpu: &Gpu, view: DebugView) -> String {
         let mean = self.frame_ms.iter().sum::<f32>() / self.frame_ms.len().max(1) as f32;
-        let Stats { work, cull_ms, cpu_ms, gpu_ms, static_recordings } = self.stats;
+        let Stats { counts, cull_ms, cpu_ms, gpu_ms, static_recordings } = self.stats;
         let mut lines =
             vec![format!("{:.34}", gpu.name), format!("{mean:.1} ms a frame, {:.0} a second", 1e3 / mean)];
         lines.push(format!("{:<12}{:>9}{:>9}", "ms", "CPU", "GPU"));
@@ -63,13 +63,13 @@ impl Profiler {
             .extend((0..PASSES.len()).map(|pass| {
                 format!("{:<12}{:>9.2}{:>9.2}", PASSES[pass].name(), cpu_ms[pass], gpu_ms[pass])
             }));
-        let counts = [
-            ("draws", work.draw_calls),
-            ("triangles", work.triangles),
+        let rows = [
+            ("draws", counts.draw_calls),
+            ("triangles", counts.triangles),
             ("static recordings", static_recordings),
             ("GPU memory, MiB", self.gpu_bytes >> 20),
         ];
-        lines.extend(counts.map(|(name, count)| format!("{name:<18}{count:>12}")));
+        lines.extend(rows.map(|(name, count)| format!("{name:<18}{count:>12}")));
         lines.push(format!("{:<18}{:>12}", "view", format!("{view:?}")));
         lines.join("\n")
     }

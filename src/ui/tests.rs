@@ -64,7 +64,7 @@ impl Screen {
             kind: GpuKind::Cpu,
             class: DeviceClass::Cpu,
             vulkan: (1, 1),
-            flaw: None,
+            unusable_reason: None,
         };
         let mut action = None;
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {

@@ -33,7 +33,7 @@ impl CameraRig {
             (_, Some(me)) => {
                 let offset =
                     self.step_offset[0] + (self.step_offset[1] - self.step_offset[0]) * context.moment.blend;
-                let shake = if context.is_calm { Vec3::ZERO } else { shake };
+                let shake = if context.reduced_motion { Vec3::ZERO } else { shake };
                 (context.level.body.eye_at(me.position) - Vec3::Y * offset.clamp(-0.15, 0.6) + shake, me.aim)
             }
             (_, None) => {

@@ -30,7 +30,7 @@ pub struct ViewContext<'a> {
     /// With shadow maps on, blob shadows are fainter and serve as contact shadows.
     pub has_sun_shadows: bool,
     /// Reduced motion: no camera shake, and dimmer flashes.
-    pub is_calm: bool,
+    pub reduced_motion: bool,
 }
 
 impl ViewContext<'_> {

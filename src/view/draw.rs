@@ -31,7 +31,7 @@ pub fn level_lighting(level: &Level) -> Lighting {
 
 /// A frame with the level's lighting and lamp halos, and no props.
 pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
-    let light = level_lighting(level);
+    let lighting = level_lighting(level);
     let lamps = level.lighting.lamps.iter();
     let halos = lamps.filter(|lamp| lamp.size > 0.0).map(|lamp| {
         // The radius is limited, because a halo that fills the screen costs much fill rate.
@@ -41,7 +41,7 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
     });
     Frame {
         camera,
-        light,
+        lighting,
         instances: vec![Vec::new(); PropId::COUNT],
         sprites: halos.collect(),
         ..Frame::default()

@@ -189,9 +189,9 @@ impl Effects {
             }
         }
         for &(position, age) in &self.flashes {
-            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.is_calm { 1.5 } else { 5.0 };
+            let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.reduced_motion { 1.5 } else { 5.0 };
             // Moved off the surface that was hit, which it would otherwise light only at a grazing angle.
-            frame.light.point_lights.push(PointLight {
+            frame.lighting.point_lights.push(PointLight {
                 position: position.move_towards(eye, 0.8),
                 linear: 0.2,
                 colour: FLAME * power,

@@ -3,11 +3,11 @@
 mod bunnies;
 mod camera_rig;
 mod context;
+pub mod debug_draw;
 mod draw;
 mod effects;
 mod fighters;
 pub mod hud;
-pub mod maker;
 mod props;
 mod static_scene;
 mod world;

@@ -48,7 +48,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
             .map(|(bounds, groups)| Chunk { bounds, groups: groups.into_iter().collect() })
             .collect(),
         props: props::props(level.body, bunny),
-        light: draw::level_lighting(level),
+        lighting: draw::level_lighting(level),
         toward_sun: has_sun.then_some(level.lighting.toward_sun),
         bounds: if level.is_model {
             level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()).grown(8.0)

@@ -28,15 +28,15 @@ impl Adapter {
 }
 
 /// What `doctor` reports.
-pub struct Survey {
+pub struct VulkanInfo {
     pub gpus: Vec<Gpu>,
     pub has_validation: bool,
     pub has_renderdoc: bool,
 }
 
-pub fn survey(class: Option<DeviceClass>) -> Result<Survey> {
+pub fn vulkan_info(class: Option<DeviceClass>) -> Result<VulkanInfo> {
     let instance = Instance::new(&DeviceOptions::default(), &[])?;
-    Ok(Survey {
+    Ok(VulkanInfo {
         gpus: adapters(&instance, None, class)?.into_iter().map(|adapter| adapter.gpu).collect(),
         has_validation: has_layer(&instance.entry, VALIDATION_LAYER),
         has_renderdoc: has_layer(&instance.entry, RENDERDOC_LAYER),
@@ -79,7 +79,7 @@ fn describe(
             |surface: &Surface| supports(khr::swapchain::NAME) && surface.is_supported_by(raw, index);
         family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && surface.is_none_or(presents)
     });
-    let flaw = match family {
+    let unusable_reason = match family {
         _ if properties.api_version < vk::API_VERSION_1_1 => Some("its driver is older than Vulkan 1.1"),
         None if surface.is_some() => Some("it cannot draw to this display"),
         None => Some("it cannot draw"),
@@ -96,7 +96,7 @@ fn describe(
         (vk::api_version_major(properties.api_version), vk::api_version_minor(properties.api_version));
     Adapter {
         raw,
-        gpu: Gpu { name, kind, class: class.unwrap_or(kind.class()), vulkan, flaw },
+        gpu: Gpu { name, kind, class: class.unwrap_or(kind.class()), vulkan, unusable_reason },
         queue_family: family.map_or(0, |(_, index)| index),
         timestamp_bits: family.map_or(0, |(family, _)| family.timestamp_valid_bits),
         limits: properties.limits,

@@ -57,7 +57,7 @@ impl FrameRecorder<'_> {
             resources.timestamps.end_pass(&commands, pass as usize);
             stats.cpu_ms[pass as usize] = start.elapsed().as_secs_f32() * 1e3;
         }
-        stats.work = commands.end()?.counts;
+        stats.counts = commands.end()?.counts;
         Ok(())
     }
 
@@ -105,7 +105,7 @@ impl FrameRecorder<'_> {
         let effects = secondary(resources.effects, "effects", &|commands| {
             dynamic_draws::draw_effects(commands, frame, resources, gpu_scene, pipelines)
         })?;
-        let chunks = self.static_commands.visible(gpu_scene, self.view, frame.light.fog, lighting_mode);
+        let chunks = self.static_commands.visible(gpu_scene, self.view, frame.lighting.fog, lighting_mode);
         let secondaries: Vec<_> = std::iter::once(props).chain(chunks).chain([effects]).collect();
         let contents = vk::SubpassContents::SECONDARY_COMMAND_BUFFERS;
         commands.render_pass(&targets.framebuffers[self.image_index].scene, contents, |commands| {

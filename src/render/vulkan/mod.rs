@@ -37,6 +37,6 @@ mod textures;
 mod timestamps;
 mod upload;
 
-pub use adapters::{Survey, survey};
+pub use adapters::{VulkanInfo, vulkan_info};
 pub use errors::validation_failures;
 pub use renderer::Renderer;

@@ -253,7 +253,7 @@ impl Renderer {
     }
 
     /// Reads back the last frame that was drawn off screen.
-    pub fn picture(&mut self) -> Result<RgbImage> {
+    pub fn read_back(&mut self) -> Result<RgbImage> {
         self.finish()?;
         let Output::OffScreen { image, desc } = &self.output else { bail!("a window cannot be read back") };
         let bytes = upload::read_back(&self.device, image.image.raw, desc.size)?;
@@ -273,7 +273,7 @@ impl Drop for Renderer {
 }
 
 fn specialised_lighting(device: &Device, scene: &StaticScene) -> Option<SpecialisedLighting> {
-    device.is_cpu_class().then(|| SpecialisedLighting::new(&scene.light))
+    device.is_cpu_class().then(|| SpecialisedLighting::new(&scene.lighting))
 }
 
 fn get_or_build<T>(cached: &mut Option<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {

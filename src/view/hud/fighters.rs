@@ -127,7 +127,7 @@ fn damage_indicators(
                 20.0 + f32::from(damage) / 5.0,
                 DANGER.gamma_multiply(fade),
             );
-            if !context.is_calm && fade > 0.7 {
+            if !context.reduced_motion && fade > 0.7 {
                 let flash = Stroke::new(14.0, DANGER.gamma_multiply((fade - 0.7) * 2.0));
                 painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
             }
@@ -250,7 +250,7 @@ fn the_widest_names_overlap_nothing_in_the_scoreboard() {
         viewpoint: crate::view::Viewpoint::Player { id: 0, aim: None },
         field_of_view: 1.0,
         has_sun_shadows: false,
-        is_calm: false,
+        reduced_motion: false,
     };
     let ranked: Vec<_> = snapshot.players.iter().collect();
     let input = super::input_without_window([1280, 720]);

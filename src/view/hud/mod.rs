@@ -10,7 +10,7 @@ mod widgets;
 use egui::{Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 pub use fonts::FontFallback;
 pub use recent_events::RecentEvents;
-pub use text::{displayed, elided};
+pub use text::{elided, visual_order};
 pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, label, problem_strip};
 
 use super::ViewContext;

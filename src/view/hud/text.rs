@@ -8,7 +8,7 @@ use crate::assets::text::printable;
 
 /// Printable, and in visual order. egui shapes a right-to-left word correctly, but has no bidirectional
 /// algorithm and sets the words from left to right. So the words are reordered here, and not their letters.
-pub fn displayed(text: &str) -> String {
+pub fn visual_order(text: &str) -> String {
     let text = printable(text);
     let paragraph = ParagraphBidiInfo::new(&text, Some(Level::ltr()));
     if !paragraph.has_rtl() {
@@ -54,6 +54,6 @@ fn right_to_left_words_are_set_from_the_right_and_keep_their_letters_in_order() 
         (format!("{first} 12  (you)"), format!("12 {first}  (you)")),
         (format!("{first} ({second}) wins"), format!("({second}) {first} wins")),
     ] {
-        assert_eq!(displayed(&logical), visual);
+        assert_eq!(visual_order(&logical), visual);
     }
 }

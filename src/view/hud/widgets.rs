@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::Vec3;
 
-use super::text::displayed;
+use super::text::visual_order;
 use crate::assets::{Problem, Severity};
 use crate::game::TICK_RATE;
 use crate::geom::{wrap_angle, yaw_of};
@@ -19,7 +19,7 @@ pub const MARGIN: f32 = 18.0;
 
 /// Text with a drop shadow, to be readable over any background. Returns its bounds.
 pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
-    let galley = painter.layout_no_wrap(displayed(text), FontId::proportional(size), Color32::PLACEHOLDER);
+    let galley = painter.layout_no_wrap(visual_order(text), FontId::proportional(size), Color32::PLACEHOLDER);
     let rect = anchor.anchor_size(at, galley.size());
     painter.galley(rect.min + vec2(1.0, 1.5), galley.clone(), Color32::from_black_alpha(colour.a()));
     // Faux bold: drawn twice with a small offset, because the font has no bold face.

@@ -18,27 +18,27 @@ const BLUE: [u8; 4] = [70, 170, 255, 0];
 const ORANGE: [u8; 4] = [255, 130, 30, 0];
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Tools {
+pub struct DebugDraw {
     pub grid: bool,
     pub solids: bool,
     pub routes: bool,
 }
 
 /// The result of picking: the surface point under the crosshair.
-pub struct Spot {
+pub struct Pick {
     pub position: Vec3,
     /// The line of the level file, or 0 for the default ground.
     pub line: u32,
 }
 
-pub fn spot(level: &Level, camera: &Camera) -> Option<Spot> {
+pub fn pick(level: &Level, camera: &Camera) -> Option<Pick> {
     let ray = Ray { from: camera.eye, delta: camera.aim.direction() * 2000.0 };
     let hits = [&level.collision, &level.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
     let (hit, solid) = hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))?;
-    Some(Spot { position: hit.at, line: solid.line })
+    Some(Pick { position: hit.at, line: solid.line })
 }
 
-impl Spot {
+impl Pick {
     /// An `e` or `f` line for a level file, at this point and with the camera's yaw.
     pub fn as_line(&self, keyword: char, camera: &Camera) -> String {
         let [x, y, z] = self.position.to_array().map(|part| (part * 100.0).round() / 100.0 + 0.0);
@@ -48,7 +48,7 @@ impl Spot {
     }
 }
 
-impl Tools {
+impl DebugDraw {
     pub fn draw(self, frame: &mut Frame, loaded: &LoadedLevel) {
         let (eye, vertices) = (frame.camera.eye, &mut frame.line_vertices);
         let mut line = |from: Vec3, to: Vec3, colour: [u8; 4]| {
@@ -127,10 +127,10 @@ fn the_copied_line_loads_and_puts_a_start_on_the_spot() {
         aim: crate::geom::Aim::along(Vec3::new(1.0, -1.0, 0.0)),
         ..Camera::default()
     };
-    let spot = spot(&load(floor), &camera).unwrap();
-    assert_eq!((spot.line, spot.as_line('e', &camera).as_str()), (2, "e 3 2 0  0 90deg 0  1"));
+    let picked = pick(&load(floor), &camera).unwrap();
+    assert_eq!((picked.line, picked.as_line('e', &camera).as_str()), (2, "e 3 2 0  0 90deg 0  1"));
     assert_eq!(
-        load(&format!("{floor}{}", spot.as_line('f', &camera))).starts[0].position,
+        load(&format!("{floor}{}", picked.as_line('f', &camera))).starts[0].position,
         Vec3::new(3.0, 2.0, 0.0)
     );
 }
