@@ -151,7 +151,7 @@ impl App {
         let (input, notices) = (&mut self.router.input, &mut self.menus.notices);
         self.user.take_warnings().for_each(|warning| notices.alert(&warning));
         let Some(game) = &mut self.game else { return };
-        match game.receive(&mut input.aim, &self.user.settings, &mut self.audio, notices) {
+        match game.receive(&mut input.aim, &self.user, &mut self.audio, notices) {
             Ok(()) => game.send_input(input, elapsed, self.screens.pauses_game()),
             Err(error) => {
                 notices.warn(&format!("{error:#}"));

@@ -19,7 +19,7 @@ use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::scene::Frame;
 use crate::session::{
-    Cause, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread, State,
+    Cause, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread, State, Summary,
 };
 use crate::storage::{Settings, Storage};
 use crate::ui::{GameStatus, Notices};
@@ -92,7 +92,7 @@ impl ActiveGame {
     pub fn receive(
         &mut self,
         aim: &mut Aim,
-        settings: &Settings,
+        user: &UserData,
         audio: &mut Audio,
         notices: &mut Notices,
     ) -> Result<()> {
@@ -107,7 +107,7 @@ impl ActiveGame {
                 notices.info(&changes.join(", "));
             }
             self.state = state;
-            self.observe(*aim, settings, audio);
+            self.observe(*aim, user, audio);
         }
         self.level.follow(&self.state.level, self.state.saved_at);
         if self.debug_draw.routes {
@@ -123,18 +123,18 @@ impl ActiveGame {
         Ok(())
     }
 
-    fn observe(&mut self, aim: Aim, settings: &Settings, audio: &mut Audio) {
+    fn observe(&mut self, aim: Aim, user: &UserData, audio: &mut Audio) {
         if let Some(replay) = &mut self.replay {
             replay.observe(&self.state.current, self.state.playhead);
         }
         if let Some(results) = &mut self.results {
-            results.observe(&self.state.current);
+            results.observe(&self.state.current, self.age, user);
         }
         match &self.state.cause {
             Cause::Tick(events) => {
                 self.view.observe(self.state.tick_end(), events, self.watched());
                 if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
-                    audio.play(events, &self.listener(aim, settings));
+                    audio.play(events, &self.listener(aim, &user.settings));
                 }
             }
             Cause::Jump => self.view = View::default(),
@@ -209,8 +209,9 @@ impl ActiveGame {
         let (reply, summary) = channel();
         self.send(Request::Finish(reply));
         let (name, rank) = (user.settings.name.clone(), self.rank.clone());
+        let after_crash = Summary { snapshot: self.state.current.clone(), is_recorded: false };
         user.queue(move |storage| {
-            let Ok(summary) = summary.recv() else { return Vec::new() };
+            let summary = summary.recv().unwrap_or(after_crash);
             let (saved_rank, warnings) = results.save(&summary, &name, storage);
             saved_rank.map(|saved| rank.set(saved));
             warnings

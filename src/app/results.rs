@@ -1,22 +1,23 @@
 //! What is kept of a game: its replay among the recent ones, and its score.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Result;
 
-use crate::game::{Mode, ModeView, Outcome, Snapshot, TICK_RATE};
+use super::user_data::UserData;
+use crate::game::{Mode, ModeView, Outcome, Snapshot};
 use crate::session::{GameConfig, Session, Summary};
 use crate::storage::{Score, Storage};
 
 /// A game that is left unfinished sooner than this was abandoned, and its replay is kept only as practice.
-const MIN_REAL_GAME_TICKS: u32 = 30 * TICK_RATE;
+const MIN_REAL_GAME: Duration = Duration::from_secs(30);
 
 pub struct Results {
     leaderboard: Option<String>,
     replay: Option<PathBuf>,
-    is_explore: bool,
-    /// Whether a wave or a match has been played to its end.
-    has_had_outcome: bool,
+    /// Until the replay has been promoted from practice. Explore's never is.
+    may_promote: bool,
 }
 
 impl Results {
@@ -32,33 +33,35 @@ impl Results {
             Ok(replay) => (replay, Ok(())),
             Err(error) => (None, Err(error.context("this game is not being recorded"))),
         };
-        let is_explore = config.mode() == Some(Mode::Explore);
-        (Self { leaderboard: session.leaderboard.take(), replay, is_explore, has_had_outcome: false }, status)
+        let may_promote = config.mode() != Some(Mode::Explore);
+        (Self { leaderboard: session.leaderboard.take(), replay, may_promote }, status)
     }
 
-    pub fn observe(&mut self, snapshot: &Snapshot) {
-        self.has_had_outcome |= snapshot.outcome != Outcome::Playing;
+    /// Promotes the replay as soon as the game is a real one, so that a crash cannot leave it as practice.
+    pub fn observe(&mut self, snapshot: &Snapshot, age: Duration, user: &UserData) {
+        if (snapshot.outcome != Outcome::Playing || age >= MIN_REAL_GAME)
+            && std::mem::take(&mut self.may_promote)
+            && let Some(replay) = self.replay.clone()
+        {
+            user.queue(move |storage| {
+                let error = storage.replays.promote(&replay).err();
+                Vec::from_iter(error.map(|error| format!("cannot rename {}: {error}", replay.display())))
+            });
+        }
     }
 
     /// Returns the score's rank, if there is a score, and any warnings.
     pub fn save(self, summary: &Summary, name: &str, storage: &Storage) -> (Option<usize>, Vec<String>) {
-        let (mut rank, mut warnings) = (None, Vec::new());
-        if let (Some(leaderboard), ModeView::Bunnyroids(wave)) = (&self.leaderboard, &summary.snapshot.mode)
-            && wave.tally.score > 0
-        {
-            let score = Score::new(leaderboard, name, wave.tally.score, wave.tally.wave);
-            (rank, warnings) =
-                match storage.scores.add(&score, self.replay.as_deref().filter(|_| summary.is_recorded)) {
-                    Ok((rank, warnings)) => (Some(rank), warnings),
-                    Err(error) => (None, vec![error]),
-                };
+        let (Some(leaderboard), ModeView::Bunnyroids(wave)) = (&self.leaderboard, &summary.snapshot.mode)
+        else {
+            return Default::default();
+        };
+        let score = Score::new(leaderboard, name, wave.tally.score, wave.tally.wave);
+        let replay = self.replay.filter(|_| summary.is_recorded).map(|path| storage.replays.find(&path));
+        match (score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
+            Some(Ok((rank, warnings))) => (Some(rank), warnings),
+            Some(Err(error)) => (None, vec![error]),
+            None => Default::default(),
         }
-        let is_real_game = !self.is_explore && (self.has_had_outcome || summary.ticks >= MIN_REAL_GAME_TICKS);
-        if let Some(replay) = self.replay.filter(|_| is_real_game)
-            && let Err(error) = storage.replays.promote(&replay)
-        {
-            warnings.push(format!("cannot rename {}: {error}", replay.display()));
-        }
-        (rank, warnings)
     }
 }

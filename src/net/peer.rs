@@ -1,6 +1,7 @@
 //! The server's state for one client.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::TICK_TIME;
 use super::channels::Channels;
@@ -35,6 +36,7 @@ pub struct Peer {
     upload: Upload,
     acked_tick: u32,
     tokens: u32,
+    refilled: Instant,
 }
 
 impl Peer {
@@ -48,12 +50,19 @@ impl Peer {
             upload: Upload::default(),
             acked_tick: 0,
             tokens: MAX_TOKENS,
+            refilled: Instant::now(),
         }
     }
 
     pub fn tick(&mut self) {
         self.channels.0.update(TICK_TIME);
-        self.tokens = (self.tokens + TOKENS_PER_TICK).min(MAX_TOKENS);
+        self.refill(Instant::now());
+    }
+
+    /// A client sends in real time, however slowly this server ticks.
+    fn refill(&mut self, now: Instant) {
+        let ticks = (now - std::mem::replace(&mut self.refilled, now)).div_duration_f32(TICK_TIME).max(1.0);
+        self.tokens = self.tokens.saturating_add((ticks * TOKENS_PER_TICK as f32) as u32).min(MAX_TOKENS);
     }
 
     /// Returns whether the client said that it is ready to play.
@@ -104,4 +113,14 @@ impl Peer {
         let is_due = is_snapshot_tick || self.channels.unacked_bytes::<LevelChunk>() > 0;
         if is_due { self.channels.0.get_packets_to_send() } else { Vec::new() }
     }
+}
+
+#[test]
+fn a_correct_client_is_no_flood_to_a_server_at_a_tenth_of_its_speed() {
+    let mut peer = Peer::new(1, String::new());
+    for _ in 0..1000 {
+        peer.refill(peer.refilled + 10 * TICK_TIME);
+        assert!((0..10 * 3).all(|_| peer.spend_token().is_ok()));
+    }
+    assert!((0..MAX_TOKENS).any(|_| peer.spend_token().is_err()));
 }

@@ -1,7 +1,7 @@
 //! The recent replays, which are recorded without being asked for.
 //!
 //! Games and practice are counted apart, so that Explore and abandoned retries do not push real games out.
-//! Every recording starts as practice, and is promoted when it ends as a real game.
+//! Every recording starts as practice, and is promoted as soon as it counts as a real game.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -23,6 +23,10 @@ fn name_of(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
 
+fn promoted(practice: &Path) -> PathBuf {
+    practice.with_file_name(name_of(practice).replace(PRACTICE_SUFFIX, ".replay"))
+}
+
 impl RecentReplays {
     /// Newest first.
     pub fn list(&self) -> Vec<PathBuf> {
@@ -36,11 +40,16 @@ impl RecentReplays {
         Ok(self.folder.join(format!("{PREFIX}{}{PRACTICE_SUFFIX}", unique_name())))
     }
 
-    /// Counts a finished recording from [`Self::next_path`] among the real games.
+    /// Counts a recording from [`Self::next_path`] among the real games. It may still be open.
     pub fn promote(&self, practice: &Path) -> io::Result<()> {
-        fs::rename(practice, self.folder.join(name_of(practice).replace(PRACTICE_SUFFIX, ".replay")))?;
+        fs::rename(practice, promoted(practice))?;
         self.keep_newest(GAMES_KEPT, |name| !name.ends_with(PRACTICE_SUFFIX));
         Ok(())
+    }
+
+    /// Where a recording from [`Self::next_path`] is now.
+    pub fn find(&self, practice: &Path) -> PathBuf {
+        if practice.exists() { practice.to_owned() } else { promoted(practice) }
     }
 
     fn keep_newest(&self, count: usize, is_of_kind: impl Fn(&str) -> bool) {

@@ -38,8 +38,6 @@ pub enum Request {
 /// How a game stood when its recordings were closed.
 pub struct Summary {
     pub snapshot: Snapshot,
-    /// Those that ran on this machine.
-    pub ticks: u32,
     /// Whether every recording is complete.
     pub is_recorded: bool,
 }

@@ -23,7 +23,8 @@ pub struct Runner {
     input: Option<(FrameInput, Instant)>,
     spawn: Spawn,
     saved_at: Option<Instant>,
-    ticks: u32,
+    /// Only the latest counts, because a seek may load a level, and dragging sends one each frame.
+    pending_seek: Option<u32>,
     tick_cost: Duration,
     /// Added to the cost of every tick, to see how the game behaves under load.
     pub tick_delay: Duration,
@@ -41,7 +42,7 @@ impl Runner {
             input: None,
             spawn: Spawn::default(),
             saved_at: None,
-            ticks: 0,
+            pending_seek: None,
             tick_cost: Duration::ZERO,
             tick_delay: Duration::ZERO,
             updates: Arc::default(),
@@ -75,25 +76,26 @@ impl Runner {
                 let (input, _) = self.input.get_or_insert((FrameInput::default(), now));
                 input.pressed = input.pressed.pressing(Buttons::CONTINUE, true);
             }
-            Request::Seek(tick) => {
-                if let Simulation::Replay(replay) = &mut self.session.simulation {
-                    replay.seek(tick);
-                    self.publish(Cause::Jump, now);
-                }
-            }
+            Request::Seek(tick) => self.pending_seek = Some(tick),
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
                 let is_recorded = simulation.finish_recordings();
                 let snapshot = simulation.moment(1.0).current.clone();
                 self.report_recording_failure();
-                let _ = reply.send(Summary { snapshot, ticks: self.ticks, is_recorded });
+                let _ = reply.send(Summary { snapshot, is_recorded });
             }
         }
     }
 
-    /// Applies a save of the level, and runs one tick if one is due. Says whether one was.
+    /// Applies a save of the level or a seek, and runs one tick if one is due. Says whether one was.
     pub fn advance(&mut self, now: Instant) -> bool {
         self.apply_save(now);
+        if let (Some(tick), Simulation::Replay(replay)) =
+            (self.pending_seek.take(), &mut self.session.simulation)
+        {
+            replay.seek(tick);
+            self.publish(Cause::Jump, now);
+        }
         let is_due = self.clock.take_tick(now, self.speed(now));
         if is_due {
             self.tick(now);
@@ -109,7 +111,7 @@ impl Runner {
                 if let Some(aim) = self.session.simulation.aim_after(&events) {
                     self.spawn = Spawn { count: self.spawn.count + 1, aim };
                 }
-                (self.ticks, self.tick_cost) = (self.ticks + 1, started.elapsed());
+                self.tick_cost = started.elapsed();
                 self.publish(Cause::Tick(events), now + self.tick_cost);
             }
             Err(error) => {
