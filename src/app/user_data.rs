@@ -21,7 +21,7 @@ impl UserData {
     pub fn open() -> Result<Self> {
         let storage = Storage::locate();
         storage.log_crashes();
-        storage.clear_drafts();
+        storage.remove_temp_files();
         let (settings, warning) = storage.settings.load();
         let ((jobs, queue), (sender, warnings)) = (channel::<Job>(), channel());
         let worker_storage = storage.clone();

@@ -19,7 +19,7 @@ pub fn replace_file(path: &Path, mut write: impl FnMut(&mut File) -> Result<()>)
         write(temp.as_file_mut())?;
         temp.as_file().sync_all()?;
         match temp.persist(&path) {
-            // Another process's `clear_drafts` removed the temporary file, so write it again.
+            // Another process's `remove_temp_files` removed the temporary file, so write it again.
             Err(failure) if !failure.file.path().exists() => {}
             result => return Ok(result.map_err(|failure| failure.error)?),
         }
@@ -27,7 +27,7 @@ pub fn replace_file(path: &Path, mut write: impl FnMut(&mut File) -> Result<()>)
 }
 
 /// Removes the temporary files that a killed process has left in `folder`.
-pub fn clear_drafts(folder: &Path) {
+pub fn remove_temp_files(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().to_string_lossy().ends_with(TEMP_SUFFIX) {
             let _ = fs::remove_file(entry.path());
@@ -41,7 +41,7 @@ fn a_temporary_file_that_is_removed_during_the_write_is_written_again() {
     let write = |file: &mut File| {
         attempts += 1;
         if attempts == 1 {
-            clear_drafts(folder.path());
+            remove_temp_files(folder.path());
         }
         Ok(std::io::Write::write_all(file, b"whole")?)
     };

@@ -75,7 +75,7 @@ impl Baked {
 }
 
 fn stand_on_origin(model: &mut Model, yaw: f32) {
-    let rotation = Aim::level(yaw).rotation();
+    let rotation = Aim::from_yaw(yaw).rotation();
     let bounds = Aabb::around(model.positions().map(|at| rotation * at));
     let feet = bounds.centre().with_y(bounds.min.y);
     for vertex in model.submeshes.iter_mut().flat_map(|submesh| &mut submesh.vertices) {

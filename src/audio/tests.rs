@@ -54,7 +54,7 @@ fn a_bunny_on_the_left_is_louder_on_the_left_until_the_listener_turns_round() {
     let [left, right] = loudness(&hop(Vec3::NEG_X * 5.0), LISTENER);
     assert!(left > 2.0 * right && right > 0.0, "{left} {right}");
     let [left, right] =
-        loudness(&hop(Vec3::NEG_X * 5.0), Listener { aim: Aim::level(std::f32::consts::PI), ..LISTENER });
+        loudness(&hop(Vec3::NEG_X * 5.0), Listener { aim: Aim::from_yaw(std::f32::consts::PI), ..LISTENER });
     assert!(right > 2.0 * left, "{left} {right}");
 }
 

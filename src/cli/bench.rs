@@ -15,7 +15,7 @@ use crate::game::LoadedLevel;
 use crate::geom::Pose;
 use crate::render::{Capture, DeviceOptions, Options, Quality, Renderer};
 use crate::scene::{Camera, Frame};
-use crate::session::{LocalConfig, LocalPlayer, load_level, start_local};
+use crate::session::{Local, LocalConfig, LocalPlayer, Seed, load_level};
 use crate::view::{empty_frame, place_bunnies};
 
 const WARM_UP_FRAMES: i64 = 2;
@@ -49,9 +49,14 @@ pub struct BenchArgs {
 
 pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
     let level = Some("builtin:arena.level".into());
-    let config = LocalConfig { level, player: LocalPlayer::Autopilot, ..args.bunny.config(None) };
+    let config = LocalConfig {
+        level,
+        player: LocalPlayer::Autopilot,
+        seed: Seed::Fixed(0),
+        ..args.bunny.config(None)
+    };
     let loaded = load_level(&config)?;
-    let mut game = OffScreenGame::new(start_local(&config, "", 0, loaded.clone())?, None);
+    let mut game = OffScreenGame::new(Local::new(&config, "", loaded.clone())?, None);
     let device = DeviceOptions { renderdoc: device.renderdoc || args.capture.is_some(), ..device.clone() };
     let mut renderer = Renderer::off_screen(args.size, &device)?;
     let mut options =

@@ -63,7 +63,7 @@ pub fn run(args: &CheckArgs) -> Result<()> {
 
 fn counts(level: &Level) -> serde_json::Value {
     // One file may be named in several letter cases, and with several textures.
-    let read = level.models.iter().filter(|model| model.solid.is_some()).map(|model| &model.drawn);
+    let read = level.models.iter().filter(|model| model.collision.is_some()).map(|model| &model.mesh);
     let models: BTreeMap<_, _> =
         read.map(|model| ((model.name.to_lowercase(), model.triangle_count()), model)).collect();
     json!({

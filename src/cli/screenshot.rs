@@ -10,7 +10,7 @@ use super::offscreen::{OffScreenGame, save_picture};
 use crate::game::Mode;
 use crate::geom::Aim;
 use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
-use crate::session::{DEFAULT_BOTS, LocalConfig, LocalPlayer, load_level, start_local};
+use crate::session::{DEFAULT_BOTS, Local, LocalConfig, LocalPlayer, Seed, load_level};
 use crate::view::Viewpoint;
 
 #[derive(clap::Args)]
@@ -63,6 +63,7 @@ fn viewpoint(text: &str) -> Result<Viewpoint, String> {
 pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     let mut config = LocalConfig {
         level: args.level.clone(),
+        seed: Seed::Fixed(args.seed),
         player: if args.autopilot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
         ..local_config(args.mode, &args.swarm, &args.bunny, &args.fight, DEFAULT_BOTS)
     };
@@ -70,7 +71,7 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     if loaded.level.is_model {
         config.mode = Mode::Explore;
     }
-    let mut game = OffScreenGame::new(start_local(&config, "Player", args.seed, loaded)?, args.camera);
+    let mut game = OffScreenGame::new(Local::new(&config, "Player", loaded)?, args.camera);
     let mut renderer = Renderer::off_screen(args.size, device)?;
     for _ in 0..args.tick {
         game.step();

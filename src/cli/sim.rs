@@ -214,7 +214,7 @@ impl Driver {
             Self::Bot { bot, loaded } => {
                 if !Arc::ptr_eq(loaded, simulation.loaded_level()) {
                     *loaded = simulation.loaded_level().clone();
-                    bot.forget_routes();
+                    bot.clear_paths();
                 }
                 bot.think(simulation.moment(1.0).current, events, loaded)
             }

@@ -40,7 +40,7 @@ impl Random {
 
     /// A horizontal unit vector.
     pub fn heading(&mut self) -> Vec3 {
-        Aim::level(self.within(PI)).forward()
+        Aim::from_yaw(self.within(PI)).forward()
     }
 
     pub fn in_cube(&mut self, half_side: f32) -> Vec3 {

@@ -15,7 +15,7 @@ impl Aim {
     /// Just short of straight up or down, where yaw would lose its meaning.
     pub const MAX_PITCH: f32 = 89.5 * PI / 180.0;
 
-    pub fn level(yaw: f32) -> Self {
+    pub fn from_yaw(yaw: f32) -> Self {
         Self { yaw, pitch: 0.0 }
     }
 

@@ -202,7 +202,7 @@ fn a_cylinder_is_round_at_the_corner_of_a_box() {
 #[test]
 fn angles_turn_as_level_files_say() {
     let quarter = std::f32::consts::FRAC_PI_2;
-    assert!(Aim::level(quarter).direction().abs_diff_eq(Vec3::X, 1e-6));
+    assert!(Aim::from_yaw(quarter).direction().abs_diff_eq(Vec3::X, 1e-6));
     assert!(Aim::default().right().abs_diff_eq(Vec3::X, 1e-6));
     let aim = Aim { yaw: 0.7, pitch: 0.4 };
     assert!(aim.direction().y < 0.0 && aim.direction().abs_diff_eq(aim.rotation() * Vec3::NEG_Z, 1e-6));

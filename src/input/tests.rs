@@ -27,10 +27,10 @@ fn a_click_between_two_frames_fires_once() {
 #[test]
 fn losing_focus_releases_every_key_and_keeps_the_aim() {
     let mut input = Input::default();
-    input.aim = Aim::level(1.0);
+    input.aim = Aim::from_yaw(1.0);
     input.set(Action::Forward, true);
     input.release_all();
-    assert_eq!(command(&mut input), Command::aiming(Aim::level(1.0)));
+    assert_eq!(command(&mut input), Command::aiming(Aim::from_yaw(1.0)));
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub fn assemble(
     textures: Vec<Option<Arc<Texture>>>,
     problems: &mut Problems,
 ) -> Level {
-    let model_bounds: Vec<Aabb> = models.iter().map(|model| model.drawn.bounds()).collect();
+    let model_bounds: Vec<Aabb> = models.iter().map(|model| model.mesh.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
     let extent =
         Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
@@ -73,7 +73,7 @@ fn entity_colliders(
     solid: bool,
 ) -> impl Iterator<Item = Collider> {
     description.entities.iter().filter(move |entity| entity.solid == solid).filter_map(|entity| {
-        let shape = Shape::Mesh(models[entity.model].solid.clone()?, entity.pose);
+        let shape = Shape::Mesh(models[entity.model].collision.clone()?, entity.pose);
         Some(Collider { shape, line: entity.line.number })
     })
 }

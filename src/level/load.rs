@@ -28,7 +28,7 @@ pub struct LoadResult {
     pub level: Level,
     pub problems: Problems,
     /// Whether it may replace a running level: its only errors, if any, are missing models.
-    pub is_whole: bool,
+    pub is_usable: bool,
     /// The paths to watch for changes.
     pub paths: BTreeSet<PathBuf>,
 }
@@ -71,16 +71,16 @@ pub fn load(files: Files) -> LoadResult {
     let name = main.rsplit([':', '/']).next().unwrap_or(&main);
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
     (level.file, level.bundle) = (file, Arc::new(bundle));
-    let is_whole = !load.is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
+    let is_usable = !load.is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
     level.cache_pins = cache_pins(&level, load.decoded, problems.errors() == 0 && !load.is_blank);
-    LoadResult { level, is_whole, problems, paths }
+    LoadResult { level, is_usable, problems, paths }
 }
 
 /// A save with a mistyped model name replaces the live level. It pins the last good load too, so that the
 /// corrected save decodes nothing again. Broken loads never pin each other, which bounds the memory.
 fn cache_pins(level: &Level, decoded: Vec<Arc<DecodedModel>>, is_good: bool) -> Vec<Arc<CachePins>> {
-    let drawn = level.models.iter().map(|model| model.drawn.clone()).collect();
-    let own = CachePins { _decoded: decoded, _drawn: drawn, _textures: level.textures.clone() };
+    let meshes = level.models.iter().map(|model| model.mesh.clone()).collect();
+    let own = CachePins { _decoded: decoded, _meshes: meshes, _textures: level.textures.clone() };
     if is_good {
         vec![GOOD_LOADS.insert(level.bundle.main.clone(), own)]
     } else {
@@ -182,7 +182,7 @@ impl LevelLoader {
         let decoded = DecodedModel::load_main(&mut self.loader);
         let model = level_model(decoded.as_deref(), None);
         self.decoded.extend(decoded);
-        let bounds = model.drawn.bounds();
+        let bounds = model.mesh.bounds();
         let longest = bounds.size().max_element();
         let scale = if (0.3..=50.0).contains(&longest) { 1.0 } else { 3.0 / longest.max(1e-12) };
         // Slightly above the ground, so that a flat model does not z-fight with it.
@@ -210,7 +210,7 @@ impl LevelLoader {
 
 /// A model that could not be loaded becomes a placeholder box.
 fn level_model(decoded: Option<&DecodedModel>, texture: Option<Arc<Texture>>) -> LevelModel {
-    let drawn = match (decoded, texture) {
+    let mesh = match (decoded, texture) {
         (Some(decoded), Some(texture)) => decoded.with_texture(&texture),
         (Some(decoded), None) => decoded.model.clone(),
         (None, texture) => {
@@ -219,7 +219,7 @@ fn level_model(decoded: Option<&DecodedModel>, texture: Option<Arc<Texture>>) ->
             Arc::new(builder.model("placeholder", texture))
         }
     };
-    LevelModel { drawn, solid: decoded.map(DecodedModel::collision) }
+    LevelModel { mesh, collision: decoded.map(DecodedModel::collision) }
 }
 
 fn warn_of_duplicates(description: &Description, problems: &mut Problems) {

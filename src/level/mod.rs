@@ -55,15 +55,15 @@ pub struct Level {
 /// Holds what one load decoded, which keeps it in the decode cache.
 struct CachePins {
     _decoded: Vec<Arc<DecodedModel>>,
-    _drawn: Vec<Arc<Model>>,
+    _meshes: Vec<Arc<Model>>,
     _textures: Vec<Option<Arc<Texture>>>,
 }
 
 /// One for each combination of a model file and a texture.
 pub struct LevelModel {
-    pub drawn: Arc<Model>,
+    pub mesh: Arc<Model>,
     /// The collision mesh, shared by all combinations of one file. A placeholder has none.
-    pub solid: Option<Arc<TriangleSet>>,
+    pub collision: Option<Arc<TriangleSet>>,
 }
 
 pub struct Entity {

@@ -170,7 +170,7 @@ impl FileCache {
         let unpacked = transfers.into_iter().try_fold(None, |_, bytes| self.unpack(bytes.into()).map(Some));
         let (setup, bundle) = unpacked.flatten().ok_or("it came damaged")?;
         let loaded = level::load(Files::in_memory(Arc::new(bundle)));
-        if !loaded.is_whole {
+        if !loaded.is_usable {
             return Err(loaded.problems.to_string());
         }
         Ok((self, (setup, Arc::new(LoadedLevel::new(loaded.level)))))

@@ -14,6 +14,9 @@ use crate::game::{LoadedLevel, Mode, Setup};
 use crate::level;
 use crate::protocol::{Bytes, EnemyModel, File, Header, Manifest, ManifestDelta, Message, Segment, format1};
 
+/// A file is stored once but decoded for each of its names, so a small replay could name a great deal of work.
+const MAX_REPEATED_FILES: usize = 256 << 20;
+
 const TOO_SHORT: &str = "it is damaged: it ends before the game begins";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -197,6 +200,14 @@ impl Replay {
             self.cached_files.insert(hash, (blob, inflated));
         }
         let blobs = self.cached_files.iter().map(|(&hash, (blob, _))| (hash, blob.clone())).collect();
-        manifest.to_bundle(&blobs).ok_or_else(|| owner.damaged())
+        let bundle = manifest.to_bundle(&blobs).ok_or_else(|| owner.damaged())?;
+        let size = |blobs: Vec<&Blob>| blobs.iter().map(|blob| blob.len()).sum::<usize>();
+        let repeated = size(bundle.files.values().collect()) - size(blobs.values().collect());
+        ensure!(
+            repeated <= MAX_REPEATED_FILES,
+            "its level has over {} MiB of duplicate files",
+            MAX_REPEATED_FILES >> 20
+        );
+        Ok(bundle)
     }
 }

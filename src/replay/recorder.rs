@@ -7,7 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::writer::{Encoder, Job, WriteQueue};
-use crate::assets::{Bundle, clear_drafts, is_model_name, replace_file};
+use crate::assets::{Bundle, is_model_name, remove_temp_files, replace_file};
 use crate::game;
 use crate::protocol::{EnemyModel, Event, Header, Roster, Segment, Snapshot, Step};
 
@@ -47,7 +47,7 @@ impl Recorder {
     ) -> Result<Self> {
         let latest = Snapshot { tick: 0, ..snapshot };
         let segment = Segment::starting_with(latest.clone(), Roster::new(0, roster));
-        clear_drafts(&Path::new(".").join(path).with_file_name(""));
+        remove_temp_files(&Path::new(".").join(path).with_file_name(""));
         let mut encoder = Encoder::default();
         let file = replace_file(path, |file| {
             ensure!(!is_level_or_model(path), "that would overwrite a level or a model");

@@ -56,7 +56,7 @@ impl Recording {
         )
         .unwrap();
         for tick in 1..=ticks {
-            let command = Command::aiming(Aim::level(tick as f32 / 9.0)).walking(Vec2::Y);
+            let command = Command::aiming(Aim::from_yaw(tick as f32 / 9.0)).walking(Vec2::Y);
             let command = command.pressing(Buttons::FIRE, true);
             let events = game.step(&[(0, command)]);
             let commands = vec![(0, if wrong_tick == Some(tick) { Command::default() } else { command })];
@@ -246,6 +246,12 @@ fn files_that_inflate_past_the_limit_are_damage_and_are_never_written() {
         chunks::write(file, Kind::LEVEL, 0, &manifest.encode_to_vec()).unwrap();
     });
     assert!(failure(all_deflated).contains("damaged"));
+
+    let mut repeated = Bundle::of(&[("a.level", FLOOR.as_bytes())]);
+    repeated.files.extend((0..9).map(|copy| (copy.to_string(), level.files["b"].clone())));
+    assert!(
+        failure(load(&|encoder, file| encoder.write_level(file, &repeated).unwrap())).contains("duplicate")
+    );
 }
 
 /// Blocks every write until the channel's sender is dropped.

@@ -3,12 +3,13 @@
 use std::net::SocketAddr;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
+use super::config::{LocalConfig, LocalPlayer};
 use super::names::{BOT_NAMES, free_name};
 use super::recordings::Recordings;
-use super::{Plan, Seating};
 use crate::assets::BunnyModel;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
@@ -22,7 +23,7 @@ use crate::replay::{Recorder, Tick};
 pub struct Local {
     game: Game,
     setup: Setup,
-    seating: Seating,
+    player: LocalPlayer,
     bots: Vec<Bot>,
     roster: Roster,
     bunny: Option<Arc<BunnyModel>>,
@@ -34,26 +35,29 @@ pub struct Local {
 }
 
 impl Local {
-    pub fn new(plan: Plan, loaded: Arc<LoadedLevel>) -> Self {
-        let Plan { setup, seating, bots, skill, mut bunny } = plan;
-        let hit_shape = || bunny.get_or_insert_with(|| Arc::new(BunnyModel::built_in())).hit_shape.clone();
+    /// Loads the bunny, and starts to listen if the game is hosted. `name` is a human player's.
+    pub fn new(config: &LocalConfig, name: &str, loaded: Arc<LoadedLevel>) -> Result<Self> {
+        let LocalConfig { mode, player, bots, skill, .. } = *config;
+        let setup = Setup { mode, seed: config.seed.value(SystemTime::now()) };
+        let bunny = matches!(mode, Mode::Bunnyroids { .. }).then(|| config.bunny.load()).transpose()?;
+        let hit_shape = || bunny.as_ref().expect("only Bunnyroids asks for it").hit_shape.clone();
         let mut game = Game::new(setup, loaded, hit_shape);
-        let bot_ids = 1..=if matches!(setup.mode, Mode::Fighters(_)) { bots } else { 0 };
+        let bot_ids = 1..=if matches!(mode, Mode::Fighters(_)) { bots } else { 0 };
         let mut bots: Vec<Bot> = bot_ids.clone().map(|id| Bot::new(id, skill, setup.seed)).collect();
-        let name = match &seating {
-            Seating::Person(name) => Some(name.as_str()),
-            Seating::Autopilot => {
+        let name = match player {
+            LocalPlayer::Human => Some(name),
+            LocalPlayer::Autopilot => {
                 bots.insert(0, Bot::new(0, Skill::Normal, setup.seed));
                 Some("Autopilot")
             }
-            Seating::Dedicated => None,
+            LocalPlayer::Nobody => None,
         };
         let mut roster = Roster::new();
         for (id, name) in name.map(|name| (0, name)).into_iter().chain(bot_ids.zip(BOT_NAMES)) {
             roster.insert(id, Seat { name: free_name(name, &roster), ping: None });
             game.join(id);
         }
-        Self {
+        let mut local = Self {
             previous: game.snapshot(),
             current: game.snapshot(),
             events: Vec::new(),
@@ -61,11 +65,15 @@ impl Local {
             server: None,
             game,
             setup,
-            seating,
+            player,
             bots,
             roster,
             bunny,
+        };
+        if let Some(host) = &config.host {
+            local.host(host.address, host.password.as_deref())?;
         }
+        Ok(local)
     }
 
     /// Call it before the first step or reload, once for each file.
@@ -86,7 +94,7 @@ impl Local {
     }
 
     /// Lets others join. They are served by `step`, so a hosted game must not pause.
-    pub fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
+    pub(super) fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
         let setup = protocol::Setup::new(self.setup).filter(protocol::Setup::is_multiplayer);
         let setup = setup.context("only Rocket Fighters can be hosted")?;
         // Finding spawn points can be slow, so do it now and not when a client joins.
@@ -151,7 +159,7 @@ impl Local {
     }
 
     fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
-        let mut commands = Vec::from_iter(matches!(self.seating, Seating::Person(_)).then_some((0, own)));
+        let mut commands = Vec::from_iter((self.player == LocalPlayer::Human).then_some((0, own)));
         for bot in &mut self.bots {
             commands.push((bot.id, bot.think(&self.current, &self.events, self.game.loaded_level())));
         }
@@ -168,7 +176,7 @@ impl Local {
         }
         self.recordings.reload(&loaded.level.bundle);
         self.game.reload(loaded);
-        self.bots.iter_mut().for_each(Bot::forget_routes);
+        self.bots.iter_mut().for_each(Bot::clear_paths);
         self.current = self.game.snapshot();
         Ok(())
     }
@@ -177,8 +185,12 @@ impl Local {
         Moment { previous: &self.previous, current: &self.current, blend }
     }
 
+    pub fn seed(&self) -> u64 {
+        self.setup.seed
+    }
+
     pub fn me(&self) -> Option<PlayerId> {
-        (!matches!(self.seating, Seating::Dedicated)).then_some(0)
+        (self.player != LocalPlayer::Nobody).then_some(0)
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {

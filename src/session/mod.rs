@@ -6,7 +6,6 @@ mod config;
 mod loading;
 mod local;
 mod names;
-mod plan;
 mod playback;
 mod recordings;
 mod remote;
@@ -23,10 +22,9 @@ pub use config::{
 pub use loading::load_level;
 pub use local::Local;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
-pub use plan::{Plan, Seating};
 pub use playback::Playback;
 pub use remote::{Joining, Remote};
-pub use running::{Purpose, Session, start_local};
+pub use running::{Purpose, Session};
 pub use simulation::Simulation;
 pub use thread::{Cause, FrameInput, Notice, Request, SimulationThread, State, Summary};
 

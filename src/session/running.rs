@@ -2,18 +2,17 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
 use anyhow::Result;
 
 use super::clock::Clock;
-use super::config::{GameConfig, LocalConfig, LocalPlayer, Source};
+use super::config::{GameConfig, LocalConfig, Source};
 use super::loading::{level_files, load_level, prepared, without_errors};
-use super::plan::{Plan, Seating};
 use super::watch::LevelWatcher;
 use super::{Joining, Local, Playback, Simulation};
 use crate::assets::Problem;
-use crate::game::{LoadedLevel, Mode, Setup};
+use crate::game::LoadedLevel;
 use crate::level;
 
 /// What a game is started for, which decides how its level is treated.
@@ -81,9 +80,8 @@ impl Session {
             let level = if is_shown { result.level } else { without_errors(result)? };
             (prepared(level, mode), problems, watcher)
         };
-        let seed = config.seed.value(SystemTime::now());
-        let leaderboard = config.leaderboard(&level.level, seed);
-        let local = start_local(config, name, seed, level)?;
+        let local = Local::new(config, name, level)?;
+        let leaderboard = config.leaderboard(&local.loaded_level().level, local.seed());
         Ok(Self { simulation: Simulation::Local(Box::new(local)), problems, leaderboard, watcher })
     }
 
@@ -99,25 +97,6 @@ impl Session {
         let applied = reload.level.map(|level| local.reload(level).map(|()| reload.saved_at)).transpose();
         Some(Save { problems: reload.problems, applied })
     }
-}
-
-pub fn start_local(config: &LocalConfig, name: &str, seed: u64, level: Arc<LoadedLevel>) -> Result<Local> {
-    let plan = Plan {
-        setup: Setup { mode: config.mode, seed },
-        seating: match config.player {
-            LocalPlayer::Human => Seating::Person(name.to_owned()),
-            LocalPlayer::Autopilot => Seating::Autopilot,
-            LocalPlayer::Nobody => Seating::Dedicated,
-        },
-        bots: config.bots,
-        skill: config.skill,
-        bunny: matches!(config.mode, Mode::Bunnyroids { .. }).then(|| config.bunny.load()).transpose()?,
-    };
-    let mut local = Local::new(plan, level);
-    if let Some(host) = &config.host {
-        local.host(host.address, host.password.as_deref())?;
-    }
-    Ok(local)
 }
 
 fn join(mut joining: Joining, mut progress: impl FnMut(String, f32) -> Result<()>) -> Result<Simulation> {

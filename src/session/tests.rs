@@ -8,9 +8,7 @@ use super::names::free_name;
 use super::*;
 use crate::assets::{Bundle, Files};
 use crate::game::bots::Skill;
-use crate::game::{
-    Command, Event, LoadedLevel, Mode, ModeView, Outcome, Roster, Seat, Setup, Snapshot, TICK,
-};
+use crate::game::{Command, Event, LoadedLevel, Mode, ModeView, Outcome, Roster, Seat, Snapshot, TICK};
 use crate::net::tests::relay::{PERFECT, Relay};
 use crate::net::tests::{connect, noise, wait_for_loader};
 use crate::replay::{Replay, verify};
@@ -22,9 +20,12 @@ fn load_level(text: &str) -> Arc<LoadedLevel> {
     Arc::new(LoadedLevel::new(level::load_text("yard.level", text).without_errors().unwrap()))
 }
 
-fn local(mode: Mode, seating: Seating) -> Local {
-    let plan = Plan { setup: Setup { mode, seed: 3 }, seating, bots: 2, skill: Skill::Hard, bunny: None };
-    Local::new(plan, load_level(YARD))
+fn config(mode: Mode, player: LocalPlayer) -> LocalConfig {
+    LocalConfig { seed: Seed::Fixed(3), player, bots: 2, skill: Skill::Hard, ..LocalConfig::new(mode) }
+}
+
+fn local(mode: Mode, player: LocalPlayer) -> Local {
+    Local::new(&config(mode, player), "Pip", load_level(YARD)).unwrap()
 }
 
 fn fighters() -> Mode {
@@ -53,7 +54,7 @@ fn assert_verifies(path: &Path, local: &Local) {
 #[test]
 fn a_replay_shows_what_happened_in_every_mode() {
     for mode in [fighters(), Mode::Bunnyroids { swarm: None }, Mode::Explore] {
-        let ((_folder, path), mut local) = (file(), local(mode, Seating::Autopilot));
+        let ((_folder, path), mut local) = (file(), local(mode, LocalPlayer::Autopilot));
         local.record(&path).unwrap();
         let (mut events, mut snapshots) = (Vec::new(), vec![local.moment(1.0).current.clone()]);
         for _ in 0..400 {
@@ -84,7 +85,7 @@ fn a_replay_shows_what_happened_in_every_mode() {
 #[test]
 fn a_replay_moves_every_tick_and_rests_at_its_end() {
     let (_folder, path) = file();
-    let mut local = local(Mode::Explore, Seating::Person("Pip".into()));
+    let mut local = local(Mode::Explore, LocalPlayer::Human);
     local.record(&path).unwrap();
     for _ in 0..50 {
         local.step(Command::default().walking(glam::Vec2::Y));
@@ -104,7 +105,7 @@ fn a_replay_moves_every_tick_and_rests_at_its_end() {
 
 #[test]
 fn a_reload_is_in_every_recording() {
-    let ((_folder, path), mut local) = (file(), local(fighters(), Seating::Autopilot));
+    let ((_folder, path), mut local) = (file(), local(fighters(), LocalPlayer::Autopilot));
     let paths = [path.with_extension("other"), path];
     for path in &paths {
         local.record(path).unwrap();
@@ -131,7 +132,8 @@ fn a_reload_is_in_every_recording() {
 fn a_swarm_is_not_recorded_and_the_file_that_was_there_stays() {
     let (folder, path) = file();
     std::fs::write(&path, "keep").unwrap();
-    let refusal = local(Mode::Bunnyroids { swarm: Some(5) }, Seating::Autopilot).record(&path).unwrap_err();
+    let refusal =
+        local(Mode::Bunnyroids { swarm: Some(5) }, LocalPlayer::Autopilot).record(&path).unwrap_err();
     assert_eq!(refusal.to_string(), "a swarm cannot be recorded");
     assert_eq!(
         (std::fs::read(path).unwrap(), folder.path().read_dir().unwrap().count()),
@@ -185,7 +187,7 @@ fn join(host: &mut Local, name: &str) -> Simulation {
 
 #[test]
 fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
-    let ((_folder, path), mut host) = (file(), local(fighters(), Seating::Person("Pip".into())));
+    let ((_folder, path), mut host) = (file(), local(fighters(), LocalPlayer::Human));
     let guest_path = path.with_extension("guest");
     host.host(([127, 0, 0, 1], 0).into(), None).unwrap();
     host.record(&path).unwrap();
@@ -224,7 +226,7 @@ fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
         assert_eq!(level.bundle.files["a.bin"].len(), 30 << 20);
         Arc::new(LoadedLevel::new(level))
     };
-    let ((_folder, path), mut host) = (file(), local(fighters(), Seating::Dedicated));
+    let ((_folder, path), mut host) = (file(), local(fighters(), LocalPlayer::Nobody));
     let paths = [path.with_extension("guest"), path];
     host.reload(save("")).unwrap();
     host.host(([127, 0, 0, 1], 0).into(), None).unwrap();
@@ -261,7 +263,7 @@ fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
 
 #[test]
 fn a_simulation_can_move_to_another_thread() {
-    let mut simulation = Simulation::Local(Box::new(local(fighters(), Seating::Autopilot)));
+    let mut simulation = Simulation::Local(Box::new(local(fighters(), LocalPlayer::Autopilot)));
     let step = move || simulation.step(Command::default()).map(|_| simulation.moment(1.0).current.tick);
     assert_eq!(std::thread::spawn(step).join().unwrap().unwrap(), 1);
 }

@@ -149,7 +149,7 @@ impl WatchThread {
             while self.changes_within(DEBOUNCE)? {
                 saved_at = Instant::now();
             }
-            let LoadResult { level, problems, is_whole, paths } = level::load(Files::on_disk(&self.file));
+            let LoadResult { level, problems, is_usable, paths } = level::load(Files::on_disk(&self.file));
             self.follow(&paths);
             let is_new = |problem: &Problem| self.current.1.iter().all(|old| old.message != problem.message);
             let is_suspect = level.bundle.main_bytes().is_empty() || problems.list().iter().any(is_new);
@@ -160,7 +160,7 @@ impl WatchThread {
             if current != self.current {
                 self.current = current;
                 return Some(Reload {
-                    level: is_whole.then_some(level),
+                    level: is_usable.then_some(level),
                     problems: self.current.1.clone(),
                     saved_at,
                 });
@@ -209,7 +209,7 @@ mod tests {
     #[test]
     fn a_missing_model_its_material_and_its_texture_are_each_watched() {
         let fixture = Fixture::with("m A.obj\ne 5 0 5");
-        let part = |reload: Reload<Level>| reload.level.unwrap().models[0].drawn.submeshes[0].clone();
+        let part = |reload: Reload<Level>| reload.level.unwrap().models[0].mesh.submeshes[0].clone();
         assert_eq!(part(fixture.save("a.obj", TRIANGLE)).indices.len(), 3);
         assert_eq!(
             part(fixture.save("a.mtl", "newmtl a\nKd 1 0 0\nmap_Kd a.png")).vertices[0].colour,

@@ -19,7 +19,7 @@ pub use scores::{Score, TOP};
 pub use settings::Settings;
 use settings::SettingsFile;
 
-use crate::assets::clear_drafts;
+use crate::assets::remove_temp_files;
 
 #[derive(Clone)]
 pub struct Storage {
@@ -57,9 +57,9 @@ impl Storage {
     }
 
     /// Removes the temporary files that a killed game has left.
-    pub fn clear_drafts(&self) {
+    pub fn remove_temp_files(&self) {
         for folder in [&self.config, &self.data, &self.scores.folder, &self.replays.folder] {
-            clear_drafts(folder);
+            remove_temp_files(folder);
         }
     }
 

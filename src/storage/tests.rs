@@ -331,7 +331,7 @@ fn two_games_killed_during_saves_100_times_lose_nothing() {
         }
         assert!(valid_settings(&storage).name.starts_with("saved "));
     }
-    storage.clear_drafts();
+    storage.remove_temp_files();
     let (scores, errors) = storage.scores.load();
     assert_eq!(errors, [""; 0]);
     let entries = |folder: &Path| fs::read_dir(folder).unwrap().count();

@@ -93,7 +93,7 @@ fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, context: &ViewContext) 
     let tint = pack_colour(player_colour(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
     let eye = context.level.body.eye_at(fighter.position);
     let rotation = fighter.aim.rotation();
-    let upright = Aim::level(fighter.aim.yaw).rotation();
+    let upright = Aim::from_yaw(fighter.aim.yaw).rotation();
     let shoulder = eye
         + upright * Vec3::new(context.level.body.radius + 0.06, -0.14, 0.0)
         + rotation * Vec3::Z * recoil(fighter, context);

@@ -20,7 +20,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_PER_SIDE).max(CHUNK_SIZE);
     let mut scene = SceneBuilder { models: Vec::new(), chunks: BTreeMap::new(), chunk_size };
     for model in &level.models {
-        scene.add_model(model.drawn.clone());
+        scene.add_model(model.mesh.clone());
     }
     for entity in &level.entities {
         scene.add_instance(entity.model, entity.pose, MeshInstance::UNTINTED);
@@ -51,7 +51,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
         lighting: draw::level_lighting(level),
         toward_sun: has_sun.then_some(level.lighting.toward_sun),
         bounds: if level.is_model {
-            level.entities[0].pose.box_to_world(level.models[0].drawn.bounds()).grown(8.0)
+            level.entities[0].pose.box_to_world(level.models[0].mesh.bounds()).grown(8.0)
         } else {
             level.bounds
         },

@@ -136,7 +136,7 @@ fn safest_direction(me: &PlayerView, near: &[&Bunny], loaded: &LoadedLevel) -> V
             end.distance(me.position) < 3.0 || !PathFollower::is_safe(&me.body(), direction, loaded);
         near.iter().map(threat).sum::<f32>() * if is_blocked { 1.5 } else { 1.0 }
     };
-    let directions = (0..12).map(|i| Aim::level(i as f32 * std::f32::consts::TAU / 12.0).forward());
+    let directions = (0..12).map(|i| Aim::from_yaw(i as f32 * std::f32::consts::TAU / 12.0).forward());
     directions
         .map(|direction| (direction, danger(direction)))
         .min_by(|a, b| a.1.total_cmp(&b.1))

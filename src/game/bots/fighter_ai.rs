@@ -151,7 +151,7 @@ impl FighterAi {
             .map(|at| at - me.position)
             .filter(|toward| flat(*toward).length() > 0.2);
         let ahead = (flat(me.velocity).length() > 2.0).then_some(flat(me.velocity));
-        let wanted = toward_enemy.or(ahead).map_or(Aim::level(me.aim.yaw + 1.0), Aim::along);
+        let wanted = toward_enemy.or(ahead).map_or(Aim::from_yaw(me.aim.yaw + 1.0), Aim::along);
         me.aim.toward(wanted, 0.7 * self.params.turn_speed * TICK)
     }
 

@@ -61,7 +61,7 @@ impl Bot {
     }
 
     /// Call this after a reload: paths hold node indices of the old navigation graph.
-    pub fn forget_routes(&mut self) {
+    pub fn clear_paths(&mut self) {
         if let Some(fighter_ai) = &mut self.fighter_ai {
             fighter_ai.clear_path();
         }

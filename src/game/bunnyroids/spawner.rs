@@ -126,7 +126,7 @@ impl Spawner<'_> {
             (self.random.within(TAU), TAU / count as f32)
         };
         let throw = |i: u32| {
-            let direction = Aim::level(first + apart * i as f32 + self.random.within(0.2)).forward();
+            let direction = Aim::from_yaw(first + apart * i as f32 + self.random.within(0.2)).forward();
             let velocity = direction * TUNING.start_speed[size as usize] * self.forces.speed_scale
                 + lifted(parent.velocity) * 0.2;
             let child = Bunny::new(size, parent.position, velocity, self.random);

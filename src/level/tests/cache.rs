@@ -51,10 +51,10 @@ impl Project {
 fn decoded(level: &Level) -> Vec<Weak<dyn std::any::Any>> {
     let mut all: Vec<Weak<dyn std::any::Any>> = Vec::new();
     for model in &level.models {
-        all.push(Arc::downgrade(&model.drawn) as _);
-        all.extend(model.solid.iter().map(|solid| Arc::downgrade(solid) as _));
+        all.push(Arc::downgrade(&model.mesh) as _);
+        all.extend(model.collision.iter().map(|solid| Arc::downgrade(solid) as _));
     }
-    let submeshes = level.models.iter().flat_map(|model| &model.drawn.submeshes);
+    let submeshes = level.models.iter().flat_map(|model| &model.mesh.submeshes);
     let textures = submeshes.map(|submesh| &submesh.texture).chain(&level.textures).flatten();
     all.extend(textures.map(|texture| Arc::downgrade(texture) as _));
     all
@@ -91,7 +91,7 @@ fn what_no_level_uses_is_freed() {
     let (first, second) = (project.load(LEVEL), project.load("p 0 0 0 1 1 1"));
     let assets = decoded(&first.level);
     drop(first);
-    assert!(assets.iter().all(|asset| asset.strong_count() == 0) && second.is_whole);
+    assert!(assets.iter().all(|asset| asset.strong_count() == 0) && second.is_usable);
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn broken_saves_do_not_keep_each_other() {
     let first = project.load(&format!("{LEVEL}m typo.obj"));
     let (assets, second) = (decoded(&first.level), project.load("m typo.obj"));
     drop(first);
-    assert!(assets[..2].iter().all(|asset| asset.strong_count() == 0) && second.is_whole);
+    assert!(assets[..2].iter().all(|asset| asset.strong_count() == 0) && second.is_usable);
 }
 
 #[test]
@@ -121,7 +121,7 @@ fn a_cached_model_repeats_more_warnings_than_are_listed() {
     let project = Project::new("warnings");
     project.save("a.mtl", Some(format!("newmtl a\n{}", "Kd\n".repeat(500)).as_bytes()));
     let [cold, warm] = [(); 2].map(|()| project.load(LEVEL));
-    assert!(Arc::ptr_eq(&cold.level.models[0].drawn, &warm.level.models[0].drawn));
+    assert!(Arc::ptr_eq(&cold.level.models[0].mesh, &warm.level.models[0].mesh));
     assert_eq!((warm.problems.count(Severity::Warning), warm.problems.list()), (500, cold.problems.list()));
 }
 
@@ -174,7 +174,7 @@ fn versions() -> Vec<(&'static str, Option<Vec<u8>>)> {
 }
 
 /// All that a load gives, without its addresses.
-fn summary(LoadResult { level, problems, is_whole, paths }: &LoadResult) -> String {
+fn summary(LoadResult { level, problems, is_usable, paths }: &LoadResult) -> String {
     let texels =
         |texture: &Option<Arc<Texture>>| texture.as_ref().map(|it| Blob::new(&**it.mips[0].as_raw()));
     let meshes = |model: &Model| -> Vec<_> {
@@ -185,10 +185,10 @@ fn summary(LoadResult { level, problems, is_whole, paths }: &LoadResult) -> Stri
             .collect()
     };
     let models =
-        level.models.iter().map(|it| (meshes(&it.drawn), it.solid.as_ref().map(|set| set.triangles())));
+        level.models.iter().map(|it| (meshes(&it.mesh), it.collision.as_ref().map(|set| set.triangles())));
     let (models, textures): (Vec<_>, Vec<_>) =
         (models.collect(), level.textures.iter().map(texels).collect());
-    format!("{problems:?} {is_whole} {paths:?} {:?} {models:?} {textures:?}", level.bundle)
+    format!("{problems:?} {is_usable} {paths:?} {:?} {models:?} {textures:?}", level.bundle)
 }
 
 const MODEL_LINES: &str = "(m (a\\.obj|b\\.obj|c\\.gltf)( [ab]\\.png)?\n){1,4}";

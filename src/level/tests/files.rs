@@ -33,7 +33,7 @@ fn backslashes_spaces_and_another_letter_case_work() {
     for folder in ["my things/", "My Things", ".\\my things\\ # a note", "\"my things\""] {
         let (_folder, loaded) = village(&format!("{folder}\nm huts\\caf\u{e9}.OBJ"));
         assert_eq!(loaded.problems.list(), [], "{folder}");
-        assert!(loaded.level.models[0].drawn.submeshes[0].texture.is_some());
+        assert!(loaded.level.models[0].mesh.submeshes[0].texture.is_some());
     }
 }
 
@@ -51,7 +51,7 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
         village("my things\nm huts/caf\u{e9}.obj\ne 4 0 0\nf 1 0 2\nworld hills texture=wall.png");
     drop(folder);
     let summary = |level: &Level| {
-        let submesh = &level.models[0].drawn.submeshes[0];
+        let submesh = &level.models[0].mesh.submeshes[0];
         let texels =
             [&submesh.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
         (level.bundle.clone(), level.starts.clone(), level.bounds, submesh.vertices.clone(), texels)
@@ -77,8 +77,8 @@ fn the_names_in_a_bundle_never_reach_the_disk() {
 fn a_model_past_512_mib_is_refused_unread() {
     let folder = folder_of(&[("a.level", b"m big.obj")]);
     fs::File::create(folder.path().join("big.obj")).unwrap().set_len((512 << 20) + 1).unwrap();
-    let LoadResult { problems, is_whole, .. } = load(files_for(&folder.path().join("a.level")));
-    assert!(problems.list()[0].message.contains("512 MiB") && !is_whole);
+    let LoadResult { problems, is_usable, .. } = load(files_for(&folder.path().join("a.level")));
+    assert!(problems.list()[0].message.contains("512 MiB") && !is_usable);
 }
 
 #[test]
@@ -87,7 +87,7 @@ fn a_single_model_is_previewed_in_view_of_the_start() {
         let text = format!("v 9 9 9\nv {0} 9 9\nv 9 {0} 9\nf 1 2 3", 9.0 + size);
         let level = load_text("a.obj", &text).without_errors().unwrap();
         let start = level.starts[0];
-        let shown = level.entities[0].pose.box_to_world(level.models[0].drawn.bounds());
+        let shown = level.entities[0].pose.box_to_world(level.models[0].mesh.bounds());
         let toward = |corner: Vec3| (corner - level.body.eye_at(start.position)).normalize();
         assert!(shown.corners().iter().all(|&corner| toward(corner).dot(start.aim.direction()) > 0.87));
     }

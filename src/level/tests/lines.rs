@@ -44,7 +44,7 @@ fn a_models_name_ends_at_its_extension_and_the_rest_is_the_texture() {
         "'old hut.v2.obj' 'red brick.png' # a",
     ] {
         let level = clean(&format!("m {names}"));
-        let drawn = &level.models[0].drawn;
+        let drawn = &level.models[0].mesh;
         assert_eq!(drawn.name, "old hut.v2.obj");
         assert_eq!(drawn.submeshes[0].texture.as_ref().unwrap().name, "red brick.png");
     }
@@ -54,7 +54,10 @@ fn a_models_name_ends_at_its_extension_and_the_rest_is_the_texture() {
 fn a_model_named_twice_is_read_once() {
     let level = clean("m a.obj\ne 2 0 0\nm a.obj red brick.png\ne 4 0 0\nm a.obj\ne 6 0 0");
     assert_eq!(level.entities.iter().map(|entity| entity.model).collect::<Vec<_>>(), [0, 1, 0]);
-    assert!(Arc::ptr_eq(level.models[0].solid.as_ref().unwrap(), level.models[1].solid.as_ref().unwrap()));
+    assert!(Arc::ptr_eq(
+        level.models[0].collision.as_ref().unwrap(),
+        level.models[1].collision.as_ref().unwrap()
+    ));
 }
 
 #[test]

@@ -41,26 +41,26 @@ fn an_entity_before_any_model_is_an_error() {
 
 #[test]
 fn all_problems_are_reported_in_one_pass_and_the_rest_loads() {
-    let LoadResult { level, problems, is_whole, .. } =
+    let LoadResult { level, problems, is_usable, .. } =
         loaded("oops\np 0 -1 0  9 0 9\nf 1\nm gone.obj\nworld\ni 1");
     let lines: BTreeSet<u32> = problems.list().iter().map(|problem| problem.line).collect();
-    assert_eq!((lines, level.platforms.len(), is_whole), ([1, 3, 4, 5, 6].into(), 1, false));
+    assert_eq!((lines, level.platforms.len(), is_usable), ([1, 3, 4, 5, 6].into(), 1, false));
 }
 
 #[test]
 fn a_placeholder_stands_for_a_missing_model() {
-    let LoadResult { level, problems, is_whole, .. } =
+    let LoadResult { level, problems, is_usable, .. } =
         loaded("m gone.obj\ne 3 0 0\nm gone.obj\nm a.obj\ne 6 0 0");
-    assert_eq!((problems.errors(), is_whole), (1, true));
+    assert_eq!((problems.errors(), is_usable), (1, true));
     assert_eq!(
-        [0, 1].map(|i| level.models[level.entities[i].model].drawn.name.as_str()),
+        [0, 1].map(|i| level.models[level.entities[i].model].mesh.name.as_str()),
         ["placeholder", "a.obj"]
     );
 }
 
 #[test]
 fn an_empty_file_is_warned_of_and_replaces_no_good_world() {
-    assert_eq!((only_problem("\n").severity, loaded("\n").is_whole), (Severity::Warning, false));
+    assert_eq!((only_problem("\n").severity, loaded("\n").is_usable), (Severity::Warning, false));
 }
 
 #[test]

@@ -49,12 +49,12 @@ fn names_in_a_level_neither_read_nor_write_the_joiners_disk() {
     let bundle = Bundle::of(&[(&path("sent.level"), text.as_bytes()), (&path("planted.obj"), b"v 0 0 0")]);
     let client = Host::sending(&bundle).join();
     let models = &client.loaded_level().level.models;
-    assert!(!models.is_empty() && models.iter().all(|model| model.solid.is_none()));
+    assert!(!models.is_empty() && models.iter().all(|model| model.collision.is_none()));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 
     std::fs::write(path("sent.level"), text).unwrap();
     let from_disk = level::load(Files::on_disk(path("sent.level").as_ref())).level;
-    assert!(from_disk.models.iter().all(|model| model.solid.is_some()), "the names do lead to the file");
+    assert!(from_disk.models.iter().all(|model| model.collision.is_some()), "the names do lead to the file");
 }
 
 #[test]

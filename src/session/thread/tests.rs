@@ -6,7 +6,7 @@ use super::*;
 use crate::game::{Command, Event, Mode, ModeView, Snapshot};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
-use crate::session::{LocalConfig, Simulation, load_level, start_local};
+use crate::session::{Local, LocalConfig, Seed, Simulation, load_level};
 
 struct Harness {
     runner: Runner,
@@ -16,7 +16,8 @@ struct Harness {
 
 impl Harness {
     fn new(config: LocalConfig, is_networked: bool) -> Self {
-        let local = start_local(&config, "Pip", 3, load_level(&config).unwrap()).unwrap();
+        let config = LocalConfig { seed: Seed::Fixed(3), ..config };
+        let local = Local::new(&config, "Pip", load_level(&config).unwrap()).unwrap();
         let start = Instant::now();
         let mut runner = Runner::new(Session::new(Simulation::Local(Box::new(local))), is_networked, start);
         let mut input = Input::default();
@@ -63,7 +64,7 @@ fn play_at(frames_per_second: u32, mode: Mode, tapped: Action) -> Vec<Snapshot> 
         }));
         if frame % (frames_per_second / 2) == 0 {
             let step = frame / (frames_per_second / 2);
-            game.input.aim = Aim::level(step as f32 * 0.7);
+            game.input.aim = Aim::from_yaw(step as f32 * 0.7);
             game.input.set(Action::Forward, step % 3 != 2);
             game.input.set(Action::Jump, step % 5 == 1);
             // Down and up again within one frame.
@@ -125,7 +126,7 @@ fn a_respawn_turns_the_player_until_the_window_has_seen_it() {
     let mode = Mode::Fighters(Default::default());
     let mut game = Harness::new(LocalConfig { bots: 0, level: Some(file), ..LocalConfig::new(mode) }, true);
     let spawn_aim = game.input.aim;
-    let walking = Command::aiming(Aim::level(-1.0)).walking(Vec2::Y);
+    let walking = Command::aiming(Aim::from_yaw(-1.0)).walking(Vec2::Y);
     let mut frame = |number: u64, spawns_seen| {
         let time = Duration::from_millis(100 * number);
         let input = FrameInput { held: walking, spawns_seen, ..FrameInput::default() };

@@ -106,6 +106,6 @@ fn paths_follow_a_reload() {
     };
     assert!(furthest(&mut run) < 5.3 && run.snapshot.players[0].score.deaths == 0);
     run.game.reload(load_level(&format!("{islands}p 5 -1 -5  20 0 -3")));
-    run.bots.iter_mut().for_each(Bot::forget_routes);
+    run.bots.iter_mut().for_each(Bot::clear_paths);
     assert!(furthest(&mut run) > 20.0 && run.frags(0) > 0);
 }

@@ -67,7 +67,7 @@ fn nothing_leaves_the_arena_and_no_bunny_passes_its_top_speed() {
 #[test]
 fn a_bunny_faces_where_it_goes_and_hops() {
     for degrees in (0..360).step_by(30) {
-        let direction = crate::geom::Aim::level((degrees as f32).to_radians()).forward();
+        let direction = crate::geom::Aim::from_yaw((degrees as f32).to_radians()).forward();
         let mut test = TestGame::arena(0).with(&[(Size::Small, direction * 10.0, direction * 5.0)]);
         test.game.herd.bunnies_mut()[0].facing = direction.xz().perp();
         let poses: Vec<_> = (0..ticks(2.0)).map(|_| test.drift()[0].pose()).collect();
