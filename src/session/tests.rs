@@ -195,6 +195,7 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     guest.record(&guest_path).unwrap();
     host.reload(load_level(&format!("{YARD}p 3 0 3 4 2 4\n"))).unwrap();
     while guest.loaded_level().level.platforms.len() == 1 {
+        assert!(host.moment(1.0).current.tick < 20_000, "the reload did not arrive");
         std::thread::sleep(Duration::from_millis(1));
         host.step(Command::default());
         guest.step(Command::default().walking(glam::Vec2::X)).unwrap();
@@ -247,6 +248,7 @@ fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
     let before = totals(&relay);
     host.reload(save("p 3 0 3 4 2 4")).unwrap();
     while guest.loaded_level().level.platforms.len() == 1 {
+        assert!(host.moment(1.0).current.tick < 20_000, "the reload did not arrive");
         std::thread::sleep(Duration::from_millis(10));
         wait_for_loader(&mut guest);
         host.step(Command::default());
