@@ -1,8 +1,8 @@
 //! Seeded games give the results in `fixtures/golden.json`, to the last bit, on every platform and in
 //! every profile. `scripts/platforms` runs these against the other builds.
 //!
-//! A failure means that the rules have changed. If that is meant, raise `RULES_VERSION`, and set
-//! `BUNNYROIDS_UPDATE_GOLDEN` to write the file again.
+//! A failure means that the rules have changed. If that is intended, raise `RULES_VERSION` or
+//! `STATE_HASH_VERSION`, and set `BUNNYROIDS_UPDATE_GOLDEN` to write the file again. See `docs/replays.md`.
 //!
 //! `fighters-1.replay` was recorded before the first release, when a fighter respawned in the furthest third
 //! of the starts. Today's rule picks another start at tick 567, so the correct result is a difference there.

@@ -26,7 +26,7 @@ const DEMO_RESTART_DELAY: Duration = Duration::from_secs(2);
 
 pub struct App {
     screens: Screens,
-    /// Absent until the first has loaded, and after one has failed.
+    /// `None` until the first game has loaded, and after a game has failed.
     game: Option<ActiveGame>,
     /// The next game.
     loading: Option<Loading>,
@@ -227,7 +227,7 @@ impl App {
         self.display.set_full_screen(self.user.settings.full_screen);
     }
 
-    /// For a key or a button that has gone down.
+    /// Handles the action of a key or a button that was just pressed.
     fn act(&mut self, action: Action) {
         let screen = self.screens.current();
         let is_in_progress = |game: &ActiveGame| {
@@ -305,7 +305,7 @@ impl App {
         let page = self.screens.page();
         if page != before {
             if matches!(page, Some(Page::Replays | Page::Scores)) {
-                // They list the last game, which may not be saved yet.
+                // These pages list the last game, whose save may still be queued.
                 self.user.flush();
             }
             self.menus.enter(page);

@@ -33,7 +33,7 @@ pub struct ActiveGame {
     pub config: GameConfig,
     pub view: View,
     pub level: LevelScene,
-    /// The newest from the simulation thread.
+    /// The newest state from the simulation thread.
     pub state: State,
     simulation: SimulationThread,
     me: Option<PlayerId>,
@@ -45,7 +45,7 @@ pub struct ActiveGame {
     frames: u64,
     age: Duration,
     over_for: Duration,
-    /// Taken when they are saved.
+    /// `None` once the results have been saved.
     results: Option<Results>,
     rank: Arc<OnceLock<usize>>,
 }
@@ -88,7 +88,7 @@ impl ActiveGame {
         Ok((game, recording.err().map(|error| format!("{error:#}"))))
     }
 
-    /// Takes in all that the simulation has published since the last frame. An error ends the game.
+    /// Processes everything that the simulation has published since the last frame. An error ends the game.
     pub fn receive(
         &mut self,
         aim: &mut Aim,
@@ -145,7 +145,7 @@ impl ActiveGame {
     /// Call it once a frame. A networked game cannot pause.
     pub fn send_input(&mut self, input: &mut Input, elapsed: Duration, is_paused: bool) {
         let (held, pressed) = input.take_commands();
-        // The first frame uploads the scene, and the player must not be caught meanwhile.
+        // The first frame blocks on the scene's upload, so a solo game stays paused until it is done.
         let is_first_frame = !std::mem::replace(&mut self.has_begun, true);
         let is_running = !(is_paused || is_first_frame) || self.config.is_networked();
         let speed = if is_running { self.replay.as_ref().map_or(1.0, ReplayControls::speed) } else { 0.0 };
@@ -246,7 +246,7 @@ impl ActiveGame {
         }
     }
 
-    /// `aim` is the mouse's, which is newer than any snapshot's.
+    /// `aim` comes from this frame's input, so it is newer than any snapshot's.
     pub fn view_context(&self, aim: Aim, settings: &Settings, has_shadows: bool) -> ViewContext<'_> {
         let is_controlled = !self.config.is_demo() && self.state.current.outcome != Outcome::Lost;
         let own = Viewpoint::Player { id: self.me.unwrap_or_default(), aim: is_controlled.then_some(aim) };
@@ -261,14 +261,14 @@ impl ActiveGame {
         }
     }
 
-    /// The picture without its HUD.
+    /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let mut frame = self.view.frame(context);
         self.debug_draw.draw(&mut frame, &self.level.loaded);
         frame
     }
 
-    /// The player whose eyes the camera has.
+    /// The player that the camera follows.
     fn watched(&self) -> Option<PlayerId> {
         self.replay.as_ref().map_or(self.me, |replay| replay.status.followed)
     }

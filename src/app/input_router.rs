@@ -12,7 +12,7 @@ use crate::storage::Settings;
 use crate::ui::Menus;
 
 pub struct InputRouter {
-    /// The game's controls. They are suppressed whenever the screen is not the game's.
+    /// The game's controls. They are suppressed on every screen but `Screen::Playing`.
     pub input: Input,
     pub labels: KeyLabels,
     gamepads: Gamepads,
@@ -45,7 +45,7 @@ impl InputRouter {
     /// Returns the action whose key or mouse button went down, if any.
     pub fn window_event(&mut self, event: &WindowEvent, mut to: Targets) -> Option<Action> {
         let (binding, is_pressed) = match event {
-            // A synthetic press is a key that was already down when the focus came.
+            // A synthetic press is a key that was already down when the window gained focus.
             WindowEvent::KeyboardInput { is_synthetic: true, .. } => return None,
             WindowEvent::KeyboardInput { event: key, .. } => match self.key_binding(key) {
                 Some(binding) if key.repeat && self.ignores_repeat(binding, to.display) => return None,
@@ -76,7 +76,7 @@ impl InputRouter {
         Some(Binding::Key(code))
     }
 
-    /// A held key must not press one button after another, or back out of page after page.
+    /// Key repeat must not activate several buttons in a row, or close several pages.
     fn ignores_repeat(&self, binding: Binding, display: &Display) -> bool {
         let presses_buttons =
             matches!(binding, Binding::Key(KeyCode::Enter | KeyCode::Space)) && !display.is_typing();

@@ -17,7 +17,7 @@ const SHOW_PROGRESS_AFTER: Duration = Duration::from_millis(400);
 pub struct Loading {
     worker: JoinHandle<Result<(ActiveGame, Option<String>)>>,
     join_progress: Arc<Mutex<Option<(String, f32)>>>,
-    /// Absent for the demo, which loads unannounced.
+    /// `None` for the demo, which shows no progress panel.
     started: Option<Instant>,
 }
 

@@ -5,15 +5,15 @@
 
 use std::time::{Duration, Instant};
 
-/// Frames that draw nothing come this often.
+/// The interval between frames while the window is hidden.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 /// A frame callback that has not come after this long may have been lost, so one more frame is drawn.
 const CALLBACK_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Pacer {
-    /// X11 and macOS say when a window is covered.
+    /// X11 and macOS report occlusion.
     pub is_occluded: bool,
-    /// Wayland says nothing, but holds back the frame callback of a hidden window.
+    /// Wayland reports no occlusion, but withholds the frame callback of a hidden window.
     awaits_callback_since: Option<Instant>,
     last_frame: Instant,
     /// The earliest that the frame cap allows.

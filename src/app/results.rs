@@ -1,4 +1,4 @@
-//! What is kept of a game: its replay among the recent ones, and its score.
+//! Saves a game's results: its automatic replay, and its score.
 
 use std::path::PathBuf;
 use std::time::Duration;

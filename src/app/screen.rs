@@ -24,7 +24,7 @@ pub enum Transition {
     Back,
     TogglePause,
     LoseFocus,
-    /// How the wave stands, in a game that has result screens.
+    /// The current outcome, in a mode that has result screens.
     Outcome(Outcome),
 }
 
@@ -48,7 +48,7 @@ impl Screens {
         self.pages.last().copied()
     }
 
-    /// Whether a game that can pause should. The demo and the result screens keep their game running.
+    /// Whether this screen pauses a solo game. The demo and the result screens keep their game running.
     pub fn pauses_game(&self) -> bool {
         let is_over_demo = self.pages.first() == Some(&Page::Front);
         !is_over_demo && !matches!(self.current(), Screen::Playing | Screen::Menu(Page::Won | Page::Lost))

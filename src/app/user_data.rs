@@ -57,7 +57,7 @@ impl UserData {
         }
     }
 
-    /// They have been logged.
+    /// The warnings from finished jobs, which the worker has already logged.
     pub fn take_warnings(&self) -> impl Iterator<Item = String> {
         self.warnings.try_iter()
     }

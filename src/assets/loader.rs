@@ -13,7 +13,7 @@ pub const MAX_MODEL_MIB: u64 = 512;
 /// Images can unpack to a thousand times their size, and a server chooses those that a client loads.
 const MAX_TEXTURE_BYTES: usize = 2 << 30;
 
-/// Makes a problem that points at the line or file that named an asset.
+/// Builds a diagnostic that points at the line or file that referenced an asset.
 pub type Blame<'a> = &'a dyn Fn(String) -> Problem;
 
 /// An image's name, and its hash if it could be read.
@@ -163,7 +163,7 @@ impl Loader {
     ) -> Option<Arc<Texture>> {
         let key = (name.to_owned(), bytes.ok().map(Blob::hash));
         let result = match self.textures.get(&key).cloned() {
-            // A trace needs the problem at this mention, which may be the first in another load.
+            // Point the problem at this reference: in a load that replays the trace, it may be the first.
             Some(known) => known.map_err(|first| Problem {
                 severity: first.severity,
                 help: first.help,

@@ -15,7 +15,7 @@ const MAX_SIDE: u32 = 16_384;
 /// The largest side that every Vulkan device takes; a larger image starts at a later mip.
 const MAX_DRAWN_SIDE: u32 = 4096;
 
-/// Texels hold the square root of linear light, and shaders square them. That is as fine in the darks
+/// Texels hold the square root of linear light, and shaders square them. That is as precise in dark tones
 /// as sRGB, and a CPU device filters it much faster.
 pub struct Texture {
     pub name: String,

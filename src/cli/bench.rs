@@ -87,7 +87,7 @@ pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
     print_line(if args.json { report.to_string() } else { as_text(&report) })
 }
 
-/// Waits for each frame to finish before it starts the next, as the peers do.
+/// Waits for each frame to finish before it starts the next, as the programs in `benches/peers` do.
 fn measure(
     args: &BenchArgs,
     renderer: &mut Renderer,

@@ -15,7 +15,7 @@ pub struct OffScreenGame {
     pub scene: Arc<StaticScene>,
     game: Local,
     view: View,
-    /// Absent for the player's own eyes.
+    /// `None` for the player's first-person view.
     camera: Option<Viewpoint>,
     egui: egui::Context,
 }

@@ -27,11 +27,11 @@ struct Step {
     pitch: Option<f32>,
 }
 
-/// An empty one is an idle player.
+/// An empty script leaves the player idle.
 #[derive(Default)]
 pub struct Script {
     steps: VecDeque<Step>,
-    /// What follows the last line.
+    /// The idle step that repeats after the last line.
     rest: Step,
 }
 
@@ -51,11 +51,11 @@ impl Script {
         Ok(script)
     }
 
-    /// `facing` is where the game last pointed the player. It holds until the script sets an angle.
+    /// `facing` is the aim of the player's last spawn. It applies until the script sets an angle.
     pub fn next(&mut self, facing: Aim) -> Command {
         let step = self.steps.pop_front().unwrap_or(self.rest);
         if step.ticks > 1 {
-            // Flying is a switch, so it is pressed once for each line.
+            // Flying is a toggle, so it is pressed once for each line.
             let buttons = std::array::from_fn(|i| step.buttons[i] && BUTTONS[i].1 != Buttons::FLY);
             self.steps.push_front(Step { ticks: step.ticks - 1, buttons, ..step });
         }

@@ -81,7 +81,7 @@ impl Command {
         (Vec2::new(self.right.into(), self.forward.into()) / 127.0).clamp_length_max(1.0)
     }
 
-    /// The stick as a horizontal direction in the world.
+    /// Quake's wish direction: the stick as a horizontal vector in world space.
     pub fn wish(self) -> Vec3 {
         let (stick, forward) = (self.stick(), self.aim().forward());
         forward * stick.y + forward.cross(Vec3::Y) * stick.x

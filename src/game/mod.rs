@@ -1,6 +1,6 @@
 //! The rules. [`Game::step`] takes commands and gives events; everything else reads a [`Snapshot`].
 //!
-//! The same inputs give the same state on every machine, so nothing here reads a clock, walks a hash
+//! The same inputs give the same state on every machine, so nothing here reads a clock, iterates a hash
 //! map or calls the platform's trigonometry.
 
 pub mod bots;

@@ -1,4 +1,4 @@
-//! A time between two snapshots, which is what gets drawn.
+//! Render interpolation: two consecutive snapshots, and the blend factor between them.
 
 use super::{Outcome, PlayerView, Snapshot, TICK};
 

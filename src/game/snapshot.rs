@@ -33,7 +33,7 @@ impl Snapshot {
         self.players.iter().find(|player| player.id == id)
     }
 
-    /// Frees the one part that can be large, for a snapshot that is kept but will not be drawn.
+    /// Frees the list of bunnies, which can be large, in a snapshot that is kept but will not be drawn.
     pub fn drop_crowd(&mut self) {
         if let ModeView::Bunnyroids(wave) = &mut self.mode {
             wave.bunnies = Default::default();
@@ -62,7 +62,7 @@ pub enum ModeView {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MatchView {
     pub rockets: Vec<RocketView>,
-    /// Until the match ends or, once it has, until the next one starts.
+    /// Ticks until the match ends or, during the intermission, until the next one starts.
     pub ticks_left: u32,
     pub frag_limit: u16,
 }

@@ -35,7 +35,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// As the settings show it.
+    /// The label on the settings page.
     pub fn name(self) -> &'static str {
         match self {
             Self::Forward => "Forward",

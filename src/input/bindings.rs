@@ -78,7 +78,7 @@ pub fn variant_named<T: DeserializeOwned>(name: &str) -> Option<T> {
     T::deserialize(Name(name.trim())).ok()
 }
 
-/// Other crates' enums list their variants only to a deserialiser.
+/// A deserialiser for one name. serde is the only way to list the variants of another crate's enum.
 struct Name<'a>(&'a str);
 
 impl<'de> Deserializer<'de> for Name<'_> {

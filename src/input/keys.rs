@@ -6,7 +6,7 @@ use winit::keyboard::KeyCode;
 
 use super::{Action, Control, variant_named};
 
-/// Prefixes of winit's key names that the help leaves out, and the settings file may.
+/// Prefixes of winit's key names that the key hints omit. They are optional in the settings file.
 pub const KEY_PREFIXES: [&str; 3] = ["Key", "Digit", "Arrow"];
 
 /// In a file, winit's name for a key, or `Mouse` and its name for a button.

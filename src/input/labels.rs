@@ -1,4 +1,4 @@
-//! What the help on screen calls each key and button.
+//! The labels of keys and buttons in the key hints.
 
 use std::collections::BTreeMap;
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-/// No hand moves a mouse this far between two reports.
+/// A larger report is not plausible as relative motion.
 const MAX_RELATIVE_MOVE: f32 = 4000.0;
 /// This many reports in a row that look like positions are taken to be positions.
 const ABSOLUTE_AFTER: u32 = 8;

@@ -19,7 +19,7 @@ pub struct Description<'a> {
     pub starts: Vec<(Start, Line<'a>)>,
     pub bunny_starts: Vec<Vec3>,
     pub body: BodyShape,
-    /// How far above the feet the `f` lines measure.
+    /// The height above the feet of the position that an `f` line gives.
     pub start_height: f32,
     pub lighting: LightingLines,
 }

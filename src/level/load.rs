@@ -20,7 +20,7 @@ use crate::geom::{Aim, Pose};
 
 const MAX_LEVEL_MIB: u64 = 16;
 
-/// By main file, the pins of the loads that had no errors.
+/// The cache pins of error-free loads, keyed by their main file.
 static GOOD_LOADS: WeakCache<String, CachePins> = WeakCache::new();
 
 /// The result of a load. There is always a level: it holds whatever could be read.

@@ -48,7 +48,7 @@ pub struct Level {
     pub is_model: bool,
     /// The lines of its file, split on first use.
     lines: OnceLock<Vec<Box<str>>>,
-    /// Its own and, if it has errors, those of the last load of its file that had none.
+    /// This load's pins and, if it has errors, those of the file's last error-free load.
     cache_pins: Vec<Arc<CachePins>>,
 }
 

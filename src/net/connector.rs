@@ -42,7 +42,7 @@ pub struct Connector {
     state: State,
     /// Limits the rate of sending, since `poll` may be called far more often than the server allows.
     since_send: Duration,
-    /// Since more of the level arrived, or it was last seen loading.
+    /// The time since the level's download or load last made progress.
     since_progress: Duration,
 }
 

@@ -51,7 +51,7 @@ pub enum NetError {
     BadLevel { reason: String },
 }
 
-/// A breach of the protocol by the other end, which ends the connection. The text follows "it".
+/// A breach of the protocol by the other end, which ends the connection. Its message is a verb phrase.
 #[derive(Clone, Copy, Debug, Error, PartialEq)]
 pub enum Violation {
     #[error("sent an oversized message")]

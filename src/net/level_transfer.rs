@@ -145,7 +145,7 @@ pub struct FileCache {
 }
 
 impl FileCache {
-    /// Takes in one transfer. `None` if it is malformed, passes a limit, or has a file with the wrong hash.
+    /// Unpacks one transfer. `None` if it is malformed, passes a limit, or has a file with the wrong hash.
     pub fn unpack(&mut self, mut transfer: Bytes) -> Option<(Setup, Bundle)> {
         let header = LevelHeader::decode_length_delimited(&mut transfer).ok()?;
         let setup = Some(header.setup).filter(Setup::is_multiplayer)?;
@@ -165,7 +165,7 @@ impl FileCache {
         (level_bytes(&bundle) <= MAX_LEVEL_BYTES).then_some((setup, bundle))
     }
 
-    /// Takes in every transfer, and loads the level of the last.
+    /// Unpacks every transfer, and loads the level of the last.
     fn load(mut self, transfers: Vec<Vec<u8>>) -> Result<(Self, ReceivedLevel), String> {
         let unpacked = transfers.into_iter().try_fold(None, |_, bytes| self.unpack(bytes.into()).map(Some));
         let (setup, bundle) = unpacked.flatten().ok_or("it came damaged")?;
@@ -186,7 +186,7 @@ pub struct Download {
     partial: Vec<u8>,
     /// Transfers that wait for the loader.
     complete: Vec<Vec<u8>>,
-    /// The loader has it while it runs.
+    /// Moved to the loader thread while that runs.
     cache: FileCache,
     loader: Option<JoinHandle<Result<(FileCache, ReceivedLevel), String>>>,
 }

@@ -21,7 +21,7 @@ const MAX_BACKLOG: usize = 64 << 10;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PeerState {
-    /// It may not know yet that it is connected. Sending to it would suppress the keep-alives that tell it.
+    /// The client has sent nothing yet. Payloads would suppress the keep-alives that confirm its connection.
     Unconfirmed,
     Loading,
     Playing,

@@ -24,7 +24,7 @@ pub enum PeerEvent {
     Left(PlayerId, DisconnectReason),
 }
 
-/// The text follows the player's name.
+/// Its message is printed after the player's name.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 pub enum DisconnectReason {
     #[error("left")]
@@ -42,7 +42,7 @@ pub struct Server {
     guest_ids: Vec<PlayerId>,
     peers: BTreeMap<ClientId, Peer>,
     history: SnapshotHistory,
-    /// Since the last snapshot was sent.
+    /// The events since the last snapshot was sent.
     events: Vec<Event>,
     roster_has_changed: bool,
 }

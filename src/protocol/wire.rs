@@ -40,7 +40,7 @@ pub struct ClientMessage {
     /// The sequence number of the first of the `commands`.
     #[prost(uint32, tag = 3)]
     pub first_command: u32,
-    /// The newest that the server has not acknowledged. The server ignores their player ids.
+    /// The newest unacknowledged commands. The server ignores their player ids.
     #[prost(message, required, tag = 4)]
     pub commands: Commands,
 }
@@ -115,7 +115,7 @@ pub struct PlayerState {
     cooldown: u32,
     #[prost(uint32, tag = 13)]
     protection: u32,
-    /// Tells one life from the next.
+    /// Lets the client detect a respawn, across which it smooths no correction.
     #[prost(uint32, tag = 14)]
     deaths: u32,
 }
@@ -146,7 +146,7 @@ impl From<&PlayerState> for Fighter {
     }
 }
 
-/// What a client must not miss. Reliable and ordered.
+/// Events and roster changes. Reliable and ordered.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct ReliableMessage {
     #[prost(message, repeated, tag = 1)]

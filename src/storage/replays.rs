@@ -1,4 +1,4 @@
-//! The recent replays, which are recorded without being asked for.
+//! The recent replays, which are recorded automatically.
 //!
 //! Games and practice are counted apart, so that Explore and abandoned retries do not push real games out.
 //! Every recording starts as practice, and is promoted as soon as it counts as a real game.
@@ -8,7 +8,7 @@ use std::{fs, io};
 
 use super::files::{files_in, unique_name};
 
-/// A file that the user has renamed loses this, and is never removed.
+/// Only files with this prefix are pruned, so renaming a replay keeps it.
 const PREFIX: &str = "game-";
 const PRACTICE_SUFFIX: &str = "-practice.replay";
 const GAMES_KEPT: usize = 20;

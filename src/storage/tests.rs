@@ -1,4 +1,4 @@
-//! The user's files, under typos, kills and homes that cannot be written.
+//! The user's files, with typos, killed processes and unwritable folders.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};

@@ -67,7 +67,7 @@ pub fn read_toml<T: DeserializeOwned>(
     let Some((value, text)) = without_bad_lines(&text) else {
         return Err(cause + fs::rename(path, &aside).map_or("", |()| &set_aside));
     };
-    // The original stays in its place until both are written, so a full disk costs nothing.
+    // The original stays until its backup and its repaired copy are written, so a full disk loses nothing.
     let mut file = TomlFile { value, text, has_crlf, warning: None };
     let is_replaced =
         fs::copy(path, &aside).is_ok() && write_toml(path, &file.with_line_ends(&file.text)).is_ok();

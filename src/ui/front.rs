@@ -1,4 +1,4 @@
-//! The front screen.
+//! The main menu.
 
 use egui::{Align2, Button, Color32, Rect, RichText, Ui, vec2};
 

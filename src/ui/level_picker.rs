@@ -96,7 +96,7 @@ impl LevelPicker {
     }
 }
 
-/// A worker must not be inside Vulkan when the process ends.
+/// A worker must not be in a Vulkan call when the process exits.
 impl Drop for LevelPicker {
     fn drop(&mut self) {
         self.stop();

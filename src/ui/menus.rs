@@ -1,4 +1,4 @@
-//! Shows one page of the menus, worked by mouse, keyboard or gamepad.
+//! Shows one page of the menus, operated by mouse, keyboard or gamepad.
 
 use std::path::PathBuf;
 

@@ -76,7 +76,7 @@ pub struct MenuContext<'a> {
     pub progress: Option<(String, f32)>,
 }
 
-/// The running game, as far as the menus and the overlay show it.
+/// The state of the running game that the menus and the overlay need.
 #[derive(Clone, Copy)]
 pub struct GameStatus<'a> {
     pub config: &'a GameConfig,
@@ -88,7 +88,7 @@ pub struct GameStatus<'a> {
     /// The time since it was won or lost.
     pub over_for: Duration,
     pub tally: Option<Tally>,
-    /// On the leaderboard, once the score is saved.
+    /// The rank on the leaderboard, once the score is saved.
     pub rank: Option<usize>,
     pub replay: Option<ReplayStatus>,
 }

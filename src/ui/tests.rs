@@ -1,4 +1,4 @@
-//! The menus with no window, worked by the keys that a gamepad stands for.
+//! The menus with no window, driven by the keys that a gamepad maps to.
 
 use std::collections::HashSet;
 use std::time::Duration;
@@ -113,7 +113,7 @@ impl Screen {
         self.egui.memory(egui::Memory::focused).expect("something has the focus")
     }
 
-    /// All that repeated presses of these keys lead to.
+    /// The widgets that repeated presses of these keys can focus.
     fn reached_by(&mut self, keys: &[Key]) -> HashSet<Id> {
         let start = self.focused();
         let (mut reached, mut pending) = (HashSet::from([start]), vec![start]);

@@ -194,7 +194,7 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
 fn rockets_light_a_wall() {
     let level = format!("{ROOM}ambient 0 0 0\nsun off\nf -5 0 -6\nf 5 0 -6\n");
     for sandbox in sandboxes() {
-        // So close to the wall that nothing can come between.
+        // The camera is so close to the wall that nothing can occlude it.
         let wall = |bots: u32, tick: u32| {
             let game = format!("--mode fighters --autopilot --skill hard --bots {bots} --tick {tick}");
             let view = "--camera 0,1.5,-9.9,0,0 --size 16x16 --quality low";

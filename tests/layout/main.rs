@@ -1,4 +1,4 @@
-//! Holds the imports of `src/` to the table in `docs/architecture.md`, and keeps them free of cycles.
+//! Checks the imports of `src/` against the table in `docs/architecture.md`, and keeps them free of cycles.
 
 mod imports;
 
@@ -105,7 +105,7 @@ fn the_rules_use_no_clock_hash_order_or_platform_trigonometry() {
         ".powf(",
         ".exp(",
     ];
-    // What is loaded becomes solids and hit shapes, so it has to be the same everywhere too.
+    // Loaded data becomes colliders and hit shapes, so loading must be deterministic too.
     let folders = ["game", "geom", "level", "assets"];
     let is_rule = |path: &Path| folders.iter().any(|folder| path.starts_with(folder)) && !is_test(path);
     for (path, code) in sources().iter().filter(|(path, _)| is_rule(path)) {

@@ -20,7 +20,7 @@ impl Drop for Process {
     }
 }
 
-/// Tries until `attempt` gives something. The limit only ends a test that has failed.
+/// Polls until `attempt` returns a value. The timeout only ends a test that has failed.
 pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let start = Instant::now();
     loop {
@@ -138,7 +138,7 @@ impl Game<'_> {
         std::fs::read_to_string(self.log.path()).unwrap()
     }
 
-    /// Where it is hosting.
+    /// The address that it listens on.
     pub fn address(&self) -> String {
         self.log().lines().find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap()
     }
@@ -164,7 +164,7 @@ impl Game<'_> {
         self.await_title(title);
     }
 
-    /// At a place in a window of the default size.
+    /// Clicks at a position in a window of the default size.
     pub fn click(&self, [x, y]: [u32; 2], title: &str) {
         self.xdotool(&format!("mousemove --window WINDOW {x} {y} sleep 0.2 click 1"));
         self.await_title(title);
@@ -186,14 +186,14 @@ impl Game<'_> {
             .unwrap()
     }
 
-    /// Expects success, which takes silence from validation too. Returns the log.
+    /// Expects success, which also means no validation messages. Returns the log.
     pub fn await_exit(mut self) -> String {
         let status = eventually("the game to end", || self.process.0.try_wait().unwrap());
         assert!(status.success(), "{}", self.log());
         self.log()
     }
 
-    /// From a running game, which asks first.
+    /// Quits a running game, and confirms the prompt.
     pub fn quit(self) -> String {
         self.press("q", "Quit?");
         self.xdotool("key q");

@@ -1,4 +1,4 @@
-//! The real window, under Xvfb, worked with xdotool.
+//! The real window, under Xvfb, driven by xdotool.
 
 #[path = "../common/mod.rs"]
 mod common;

@@ -1,4 +1,4 @@
-//! Making a level with the game open beside the editor.
+//! Level editing: hot reload in a running window.
 
 use std::fs;
 use std::io::Write;

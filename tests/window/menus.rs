@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use crate::desktop::{Desktop, Game, Process};
 
-/// The buttons of the front screen, in reading order after the big one.
+/// The position of a main menu button, counted in reading order after the Play button.
 fn front_button(index: u32) -> [u32; 2] {
     [400 + 160 * (index % 4), 422 + 44 * (index / 4)]
 }

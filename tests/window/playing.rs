@@ -129,7 +129,7 @@ fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
     desktop.run("setxkbmap fr");
     desktop.files.write("plain.level", PLAIN);
     let game = desktop.open("fight plain.level --bots 0 --record game.replay", "Rocket Fighters");
-    // These are X's codes for the places of A and Q on a US keyboard.
+    // These are the X11 key codes of A and Q on a US keyboard.
     game.xdotool("keydown 38 sleep 0.6 keyup 38");
     game.press("24", "Quit?");
     game.xdotool("key 24");

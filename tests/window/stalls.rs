@@ -22,7 +22,7 @@ fn with_the_hosts_x_server_stopped_a_guest_joins_and_plays_at_full_speed() {
     assert!(guest["ticks"] == 900 && guest["player"]["position"][0].as_f64().unwrap() > 3.0, "{guest}");
     host.await_log("Guest left", 1);
     host.quit();
-    // The host ran at least as many ticks as the guest, whose 15 s it could not see.
+    // The host kept ticking through the guest's 15 s, although its window was frozen.
     let ticks = desktop.files.json("replay --verify host.replay")["ticks"].as_u64().unwrap();
     assert!(ticks >= 900, "{ticks}");
 }

@@ -9,7 +9,7 @@ use std::time::Instant;
 use crate::common::send_signal;
 use crate::desktop::{Desktop, Process, eventually};
 
-/// Where the game's window is, if it shows. Weston places it at random, and has no magenta of its own.
+/// Finds the game's window, if it is visible. Weston places it at random, and has no magenta of its own.
 fn top_right_of_sky(desktop: &Desktop) -> Option<[u32; 2]> {
     let picture = desktop.picture("root");
     let sky = picture.enumerate_pixels().filter(|(.., pixel)| pixel.0 == [255, 0, 255]);

@@ -1,4 +1,4 @@
-//! The bot for Bunnyroids and Explore. Like a player with the radar, it knows where every bunny is.
+//! The bot for Bunnyroids and Explore. It has no perception model, and knows where every bunny is.
 
 use glam::{Vec3, Vec3Swizzles};
 

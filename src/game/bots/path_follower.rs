@@ -129,7 +129,7 @@ impl PathFollower {
                 if self.path.get(1).is_some_and(|after| after.kind == EdgeKind::Walk) { 1.0 } else { 0.6 };
             return Some(approach(body, next, pace, aim));
         }
-        // The leap was proved from rest at its node. If it would fail from here, go and stand there.
+        // The leap was validated from rest at its node. If it would fail from here, stop there first.
         let leap = Leap { goal: next, jumps: edge.kind == EdgeKind::Jump };
         if leap.succeeds(*body, &controller) {
             self.leap = Some(leap);

@@ -36,7 +36,7 @@ impl Size {
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, NoUninit)]
 pub struct Bunny {
-    /// On the ground, under the hop.
+    /// The ground position, without the height of the hop.
     pub position: Vec3,
     pub velocity: Vec2,
     pub facing: Vec2,

@@ -18,7 +18,7 @@ pub struct Forces<'a> {
     pub player: Vec3,
     /// Multiplies the tuned speeds.
     pub speed_scale: f32,
-    /// From 0, moved only by the pull, to 1, steering straight at the player.
+    /// The homing strength: 0 leaves only the attraction, and 1 steers straight at the player.
     pub impatience: f32,
 }
 

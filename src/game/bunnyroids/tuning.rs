@@ -1,4 +1,4 @@
-//! The numbers of Bunnyroids, in metres and seconds. Arrays run large, medium, small.
+//! The tuning parameters of Bunnyroids, in metres and seconds. Arrays run large, medium, small.
 
 pub struct Tuning {
     /// The number of large bunnies.
@@ -36,7 +36,7 @@ pub struct Tuning {
     pub impatience_ramp: f32,
     /// A bunny out of sight for this long burrows to somewhere in sight.
     pub hiding_limit: f32,
-    /// In a herd larger than this, bunnies neither grow impatient nor burrow.
+    /// In a herd larger than this, bunnies neither home in on the player nor burrow.
     pub crowd_threshold: usize,
     /// Hops are heard within this; in a crowd, within a third of it.
     pub hearing_range: f32,

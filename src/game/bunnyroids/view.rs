@@ -12,7 +12,7 @@ pub struct WaveView {
     pub tally: Tally,
     pub bunnies: Arc<Vec<Bunny>>,
     pub balls: Vec<BallView>,
-    /// Which of the bunnies ended the game.
+    /// The index of the bunny that caught the player.
     pub caught_by: Option<u32>,
 }
 

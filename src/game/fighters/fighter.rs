@@ -18,7 +18,7 @@ pub struct Fighter {
     pub cooldown: u32,
     pub protection: u32,
     pub respawn: u32,
-    /// Who gets the frag if this fighter falls, and for how many more ticks on the ground that holds.
+    /// Who gets the frag if this fighter falls, and the ticks on the ground until that credit expires.
     pub pushed_by: Option<(PlayerId, u32)>,
 }
 

@@ -1,4 +1,4 @@
-//! The numbers of Rocket Fighters, in metres and seconds.
+//! The tuning parameters of Rocket Fighters, in metres and seconds.
 
 pub struct Tuning {
     pub rocket_speed: f32,

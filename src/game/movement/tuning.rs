@@ -1,4 +1,4 @@
-//! The numbers of movement, in metres and seconds.
+//! The tuning parameters of movement, in metres and seconds.
 
 pub struct Tuning {
     pub run_speed: f32,

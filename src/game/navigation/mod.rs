@@ -1,5 +1,5 @@
-//! The navigation graph: nodes where a body can stand, joined by walks, drops and jumps. Each edge is proved
-//! by running the real character movement along it, so a level needs no prepared navmesh.
+//! The navigation graph: nodes where a body can stand, joined by walks, drops and jumps. Each edge is
+//! validated by running the real character movement along it, so a level needs no prepared navmesh.
 
 mod flood_fill;
 mod nodes;

@@ -1,4 +1,4 @@
-//! Traversing an edge: walks and leaps. The flood fill proves each edge with this code, and bots then run it.
+//! Traversing an edge: walks and leaps. The flood fill validates each edge with the code that bots run.
 
 use glam::Vec3;
 
@@ -51,7 +51,7 @@ pub fn can_walk(controller: &CharacterController, from: Vec3, to: Vec3) -> bool 
     flat(miss).length() < 0.2 && miss.y.abs() < controller.step_height
 }
 
-/// A drop or a jump onto `goal`.
+/// An airborne edge: a drop or a jump onto `goal`.
 #[derive(Clone, Copy, Debug)]
 pub struct Leap {
     pub goal: Vec3,

@@ -46,7 +46,7 @@ fn a_malformed_message_costs_its_sender_the_connection() {
 fn an_oversized_message_costs_its_sender_the_connection() {
     let reasons = disconnects_after(|client| send_raw(client, vec![0; 3000]));
     assert_eq!(reasons, ["was dropped: it sent an oversized message"]);
-    // The tenth slice of two.
+    // A forged slice, with index 9 and a slice count of 2.
     let slice = [&[3, 0, 0, 0, 9, 2, 0x44, 0xb0][..], &[0; 1200]].concat();
     let reasons = disconnects_after(|client| client.client().transport.send_packet(&slice));
     assert_eq!(reasons, ["was dropped: it sent an oversized message"]);
