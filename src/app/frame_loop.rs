@@ -249,7 +249,7 @@ impl App {
             (Action::Capture, ..) => self.display.wants_capture = true,
             (_, Screen::Playing, Some(game)) => {
                 let (aim, notices) = (&mut self.router.input.aim, &mut self.menus.notices);
-                if let Some(text) = game.use_tool(action, aim, &self.user.settings, notices) {
+                if let Some(text) = game.handle_tool_action(action, aim, &self.user.settings, notices) {
                     self.display.egui.set_clipboard_text(text);
                 }
             }

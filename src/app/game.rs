@@ -19,7 +19,8 @@ use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::scene::Frame;
 use crate::session::{
-    Cause, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread, State, Summary,
+    Cause, FinalState, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread,
+    TickOutput,
 };
 use crate::storage::{Settings, Storage};
 use crate::ui::{GameStatus, Notices};
@@ -34,7 +35,7 @@ pub struct ActiveGame {
     pub view: View,
     pub level: LevelScene,
     /// The newest state from the simulation thread.
-    pub state: State,
+    pub state: TickOutput,
     simulation: SimulationThread,
     me: Option<PlayerId>,
     debug_draw: DebugDraw,
@@ -166,7 +167,7 @@ impl ActiveGame {
     }
 
     /// The keys of the replay viewer and of Explore. Returns text for the clipboard, if the key copies some.
-    pub fn use_tool(
+    pub fn handle_tool_action(
         &mut self,
         action: Action,
         aim: &mut Aim,
@@ -206,13 +207,13 @@ impl ActiveGame {
     /// Closes the recordings and saves the score, once, in the background.
     pub fn save_results(&mut self, user: &UserData) {
         let Some(results) = self.results.take() else { return };
-        let (reply, summary) = channel();
+        let (reply, final_state) = channel();
         self.send(Request::Finish(reply));
         let (name, rank) = (user.settings.name.clone(), self.rank.clone());
-        let after_crash = Summary { snapshot: self.state.current.clone(), is_recorded: false };
+        let after_crash = FinalState { snapshot: self.state.current.clone(), is_recorded: false };
         user.queue(move |storage| {
-            let summary = summary.recv().unwrap_or(after_crash);
-            let (saved_rank, warnings) = results.save(&summary, &name, storage);
+            let final_state = final_state.recv().unwrap_or(after_crash);
+            let (saved_rank, warnings) = results.save(&final_state, &name, storage);
             saved_rank.map(|saved| rank.set(saved));
             warnings
         });
@@ -251,7 +252,7 @@ impl ActiveGame {
         let is_controlled = !self.config.is_demo() && self.state.current.outcome != Outcome::Lost;
         let own = Viewpoint::Player { id: self.me.unwrap_or_default(), aim: is_controlled.then_some(aim) };
         ViewContext {
-            moment: self.state.moment(Instant::now()),
+            interpolation: self.state.interpolation(Instant::now()),
             level: &self.level.loaded.level,
             roster: &self.state.roster,
             viewpoint: self.replay.as_ref().map_or(own, |replay| replay.viewpoint(aim)),

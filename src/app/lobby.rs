@@ -26,18 +26,18 @@ fn invitation_text(bound: SocketAddr, own: &[IpAddr]) -> String {
 
 pub fn roster_changes(before: &Roster, now: &Roster) -> Vec<String> {
     let only_in = |these: &Roster, those: &Roster, verb: &str| -> Vec<String> {
-        let seats =
-            these.iter().filter(|(id, seat)| those.get(id).is_none_or(|other| other.name != seat.name));
-        seats.map(|(_, seat)| format!("{} {verb}", seat.name)).collect()
+        let players =
+            these.iter().filter(|(id, info)| those.get(id).is_none_or(|other| other.name != info.name));
+        players.map(|(_, info)| format!("{} {verb}", info.name)).collect()
     };
     [only_in(before, now, "left"), only_in(now, before, "joined")].concat()
 }
 
 #[test]
 fn a_seat_that_changes_hands_is_two_changes_and_a_new_ping_is_none() {
-    let seat = |name: &str, ping| crate::game::Seat { name: name.to_owned(), ping: Some(ping) };
-    let before = Roster::from([(0, seat("Ada", 10)), (1, seat("Bo", 10))]);
-    let now = Roster::from([(0, seat("Ada", 20)), (1, seat("Cy", 10))]);
+    let info = |name: &str, ping| crate::game::PlayerInfo { name: name.to_owned(), ping: Some(ping) };
+    let before = Roster::from([(0, info("Ada", 10)), (1, info("Bo", 10))]);
+    let now = Roster::from([(0, info("Ada", 20)), (1, info("Cy", 10))]);
     assert_eq!(roster_changes(&before, &now), ["Bo left", "Cy joined"]);
 }
 

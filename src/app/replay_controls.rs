@@ -24,7 +24,7 @@ pub struct ReplayControls {
 impl ReplayControls {
     pub fn new(replay: &Playback) -> Self {
         let level = &replay.loaded_level().level;
-        let (length, followed) = (replay.length(), replay.protagonist());
+        let (length, followed) = (replay.length(), replay.default_followed());
         Self {
             status: ReplayStatus { position: 0, length, speed: 1.0, is_paused: false, followed },
             eye: level.body.eye_at(level.starts[0].position),

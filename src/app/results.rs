@@ -7,8 +7,8 @@ use anyhow::Result;
 
 use super::user_data::UserData;
 use crate::game::{Mode, ModeView, Outcome, Snapshot};
-use crate::session::{GameConfig, Session, Summary};
-use crate::storage::{Score, Storage};
+use crate::session::{FinalState, GameConfig, Session};
+use crate::storage::{HighScore, Storage};
 
 /// A game that is left unfinished sooner than this was abandoned, and its replay is kept only as practice.
 const MIN_REAL_GAME: Duration = Duration::from_secs(30);
@@ -51,13 +51,18 @@ impl Results {
     }
 
     /// Returns the score's rank, if there is a score, and any warnings.
-    pub fn save(self, summary: &Summary, name: &str, storage: &Storage) -> (Option<usize>, Vec<String>) {
-        let (Some(leaderboard), ModeView::Bunnyroids(wave)) = (&self.leaderboard, &summary.snapshot.mode)
+    pub fn save(
+        self,
+        final_state: &FinalState,
+        name: &str,
+        storage: &Storage,
+    ) -> (Option<usize>, Vec<String>) {
+        let (Some(leaderboard), ModeView::Bunnyroids(wave)) = (&self.leaderboard, &final_state.snapshot.mode)
         else {
             return Default::default();
         };
-        let score = Score::new(leaderboard, name, wave.tally.score, wave.tally.wave);
-        let replay = self.replay.filter(|_| summary.is_recorded).map(|path| storage.replays.find(&path));
+        let score = HighScore::new(leaderboard, name, wave.tally.score, wave.tally.wave);
+        let replay = self.replay.filter(|_| final_state.is_recorded).map(|path| storage.replays.find(&path));
         match (score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
             Some(Ok((rank, warnings))) => (Some(rank), warnings),
             Some(Err(error)) => (None, vec![error]),

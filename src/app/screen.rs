@@ -50,7 +50,7 @@ impl Screens {
 
     /// Whether this screen pauses a solo game. The demo and the result screens keep their game running.
     pub fn pauses_game(&self) -> bool {
-        let is_over_demo = self.pages.first() == Some(&Page::Front);
+        let is_over_demo = self.pages.first() == Some(&Page::MainMenu);
         !is_over_demo && !matches!(self.current(), Screen::Playing | Screen::Menu(Page::Won | Page::Lost))
     }
 
@@ -60,10 +60,10 @@ impl Screens {
             (_, Transition::StartLoading) => self.is_loading = true,
             (_, Transition::StopLoading) => self.is_loading = false,
             (_, Transition::EnterGame) => *self = Self { pages: Vec::new(), is_loading: false },
-            (_, Transition::EnterMainMenu) => *self = Self { pages: vec![Page::Front], is_loading: false },
+            (_, Transition::EnterMainMenu) => *self = Self { pages: vec![Page::MainMenu], is_loading: false },
             (_, Transition::Open(page)) => self.pages.push(page),
             (_, Transition::Back) => {
-                _ = self.pages.pop_if(|it| !matches!(it, Page::Front | Page::Won | Page::Lost))
+                _ = self.pages.pop_if(|it| !matches!(it, Page::MainMenu | Page::Won | Page::Lost))
             }
             (Playing, Transition::TogglePause | Transition::LoseFocus) => self.pages.push(Page::Pause),
             (Playing, Transition::Outcome(Outcome::Won)) => self.pages.push(Page::Won),
@@ -96,7 +96,10 @@ mod tests {
             (Screen::Menu(Page::Pause), true)
         );
         assert_eq!(after(&[EnterGame, LoseFocus, LoseFocus, Back]), (Screen::Playing, false));
-        assert_eq!(after(&[EnterMainMenu, Open(Page::Join), Back, Back]), (Screen::Menu(Page::Front), false));
+        assert_eq!(
+            after(&[EnterMainMenu, Open(Page::Join), Back, Back]),
+            (Screen::Menu(Page::MainMenu), false)
+        );
         let lost = [EnterGame, Outcome(Lost), Open(Page::ConfirmQuit), Back, Back, TogglePause];
         assert_eq!(after(&lost), (Screen::Menu(Page::Lost), false));
     }

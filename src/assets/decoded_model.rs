@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, OnceLock};
 
-use super::loader::{Blame, MAX_MODEL_MIB, Trace};
+use super::loader::{MAX_MODEL_MIB, ProblemAt, Trace};
 use super::text::quoted;
 use super::{ContentHash, Loader, Model, Problem, Texture, WeakCache, gltf, obj};
 use crate::geom::TriangleSet;
@@ -26,17 +26,17 @@ pub struct DecodedModel {
 }
 
 impl DecodedModel {
-    pub fn load(loader: &mut Loader, name: &str, blame: Blame) -> Option<Arc<Self>> {
+    pub fn load(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
         let bytes = loader.files.read(name, MAX_MODEL_MIB, "a model").inspect_err(|error| {
             loader.missing_models += usize::from(error.kind() == io::ErrorKind::NotFound);
-            loader.problems.add(loader.unreadable(name, error, blame));
+            loader.problems.add(loader.unreadable(name, error, problem_at));
         });
         let bytes = bytes.ok()?;
         let key = (name.to_owned(), bytes.hash());
         if let Some(cached) = CACHE.get(&key).find(|cached| loader.replay(&cached.trace)) {
             return Some(cached);
         }
-        let (model, trace) = loader.traced(name, |loader| decode(loader, name, &bytes, blame));
+        let (model, trace) = loader.traced(name, |loader| decode(loader, name, &bytes, problem_at));
         let decoded =
             Self { model: Arc::new(model?), trace, collision: OnceLock::new(), retextured: WeakCache::new() };
         Some(if decoded.trace.has_errors() { Arc::new(decoded) } else { CACHE.insert(key, decoded) })
@@ -59,7 +59,7 @@ impl DecodedModel {
     }
 }
 
-fn decode(loader: &mut Loader, name: &str, bytes: &[u8], blame: Blame) -> Option<Model> {
+fn decode(loader: &mut Loader, name: &str, bytes: &[u8], problem_at: ProblemAt) -> Option<Model> {
     let errors = loader.problems.errors();
     let lower = name.to_lowercase();
     let soup = if lower.ends_with(".gltf") || lower.ends_with(".glb") {
@@ -73,7 +73,7 @@ fn decode(loader: &mut Loader, name: &str, bytes: &[u8], blame: Blame) -> Option
     let model = soup.into_model(name);
     if model.triangle_count() == 0 {
         let message = format!("{} has no triangles", quoted(&loader.files.display(name)));
-        loader.problems.add(blame(message).help("export the faces of a mesh as OBJ or glTF"));
+        loader.problems.add(problem_at(message).help("export the faces of a mesh as OBJ or glTF"));
         return None;
     }
     Some(model)

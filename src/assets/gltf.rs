@@ -114,18 +114,18 @@ impl Reader<'_> {
         }
         let file = self.file;
         let name = format!("{} image {}", self.name, image.index());
-        let blame = |message| Problem::in_file(file, message);
+        let problem_at = |message| Problem::in_file(file, message);
         let texture = match image.source() {
             Source::Uri { uri, .. } if !uri.starts_with("data:") => {
-                self.loader.texture(self.name, &unescaped(uri), &blame)
+                self.loader.texture(self.name, &unescaped(uri), &problem_at)
             }
             Source::Uri { uri, .. } => {
                 let bytes = Blob::new(self.fetch(uri)?);
-                self.loader.texture_from(&name, Ok(&bytes), &blame)
+                self.loader.texture_from(&name, Ok(&bytes), &problem_at)
             }
             Source::View { view, .. } => {
                 let bytes = Blob::new(self.view(&view)?);
-                self.loader.texture_from(&name, Ok(&bytes), &blame)
+                self.loader.texture_from(&name, Ok(&bytes), &problem_at)
             }
         };
         self.textures.insert(image.index(), texture.clone());

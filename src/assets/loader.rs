@@ -14,7 +14,7 @@ pub const MAX_MODEL_MIB: u64 = 512;
 const MAX_TEXTURE_BYTES: usize = 2 << 30;
 
 /// Builds a diagnostic that points at the line or file that referenced an asset.
-pub type Blame<'a> = &'a dyn Fn(String) -> Problem;
+pub type ProblemAt<'a> = &'a dyn Fn(String) -> Problem;
 
 /// An image's name, and its hash if it could be read.
 type TextureKey = (String, Option<ContentHash>);
@@ -51,7 +51,7 @@ struct Dependency {
     /// Absent for a file that could not be read, which may appear later.
     hash: Option<ContentHash>,
     /// What a problem may quote: the file's path, and why it could not be read.
-    wording: (String, Option<String>),
+    diagnostic_text: (String, Option<String>),
 }
 
 enum Effect {
@@ -102,13 +102,13 @@ impl Loader {
         }
     }
 
-    pub fn unreadable(&self, name: &str, error: &io::Error, blame: Blame) -> Problem {
+    pub fn unreadable(&self, name: &str, error: &io::Error, problem_at: ProblemAt) -> Problem {
         let path = quoted(&self.files.display(name));
         if error.kind() != io::ErrorKind::NotFound {
-            return blame(format!("cannot read {path}: {error}"));
+            return problem_at(format!("cannot read {path}: {error}"));
         }
         let built_in = name.strip_prefix(BUILT_IN).and_then(|name| nearest_word(name, built_in_names()));
-        blame(format!("cannot find {path}")).help(match built_in {
+        problem_at(format!("cannot find {path}")).help(match built_in {
             Some(nearest) => format!("did you mean `{BUILT_IN}{nearest}`?"),
             None if name.contains('\u{fffd}') => {
                 "its accents were lost: save the file that names it as UTF-8".into()
@@ -119,8 +119,11 @@ impl Loader {
 
     fn read_dependency(&mut self, name: &str) -> (Dependency, io::Result<Blob>) {
         let bytes = self.files.read(name, MAX_MODEL_MIB, "a file of a model");
-        let wording = (self.files.display(name), bytes.as_ref().err().map(io::Error::to_string));
-        (Dependency { name: name.to_owned(), hash: bytes.as_ref().ok().map(Blob::hash), wording }, bytes)
+        let diagnostic_text = (self.files.display(name), bytes.as_ref().err().map(io::Error::to_string));
+        (
+            Dependency { name: name.to_owned(), hash: bytes.as_ref().ok().map(Blob::hash), diagnostic_text },
+            bytes,
+        )
     }
 
     fn read_traced(&mut self, name: &str) -> io::Result<Blob> {
@@ -150,16 +153,16 @@ impl Loader {
     }
 
     /// A missing or damaged texture is a warning, and one past a limit is an error.
-    pub fn texture(&mut self, referrer: &str, name: &str, blame: Blame) -> Option<Arc<Texture>> {
+    pub fn texture(&mut self, referrer: &str, name: &str, problem_at: ProblemAt) -> Option<Arc<Texture>> {
         let (name, bytes) = self.read_referenced(referrer, name);
-        self.texture_from(&name, bytes.as_ref(), blame)
+        self.texture_from(&name, bytes.as_ref(), problem_at)
     }
 
     pub(super) fn texture_from(
         &mut self,
         name: &str,
         bytes: Result<&Blob, &io::Error>,
-        blame: Blame,
+        problem_at: ProblemAt,
     ) -> Option<Arc<Texture>> {
         let key = (name.to_owned(), bytes.ok().map(Blob::hash));
         let result = match self.textures.get(&key).cloned() {
@@ -167,9 +170,9 @@ impl Loader {
             Some(known) => known.map_err(|first| Problem {
                 severity: first.severity,
                 help: first.help,
-                ..blame(first.message)
+                ..problem_at(first.message)
             }),
-            None => self.decode_texture(name, bytes, blame).map_err(|problem| *problem),
+            None => self.decode_texture(name, bytes, problem_at).map_err(|problem| *problem),
         };
         if let Some(trace) = &mut self.trace
             && trace.textures_seen.insert(key.clone())
@@ -184,20 +187,22 @@ impl Loader {
         &self,
         name: &str,
         bytes: Result<&Blob, &io::Error>,
-        blame: Blame,
+        problem_at: ProblemAt,
     ) -> Parsed<Arc<Texture>> {
         let path = quoted(&self.files.display(name));
         if self.texture_bytes > MAX_TEXTURE_BYTES {
-            let problem = blame(format!("{path} is past the limit of 2 GiB for all textures, unpacked"));
+            let problem = problem_at(format!("{path} is past the limit of 2 GiB for all textures, unpacked"));
             return Err(problem.help("use fewer or smaller ones").into());
         }
-        let bytes = bytes.map_err(|error| self.unreadable(name, error, blame).warning())?;
+        let bytes = bytes.map_err(|error| self.unreadable(name, error, problem_at).warning())?;
         let explain = |error| match error {
             ImageError::Limits(_) => {
-                blame(format!("{path} is larger than the limit of 16,384 pixels a side for a texture"))
+                problem_at(format!("{path} is larger than the limit of 16,384 pixels a side for a texture"))
                     .help("scale it down")
             }
-            error => blame(format!("cannot use {path}: {error}")).help("save it as PNG or JPEG").warning(),
+            error => {
+                problem_at(format!("cannot use {path}: {error}")).help("save it as PNG or JPEG").warning()
+            }
         };
         Ok(Texture::decode(name, bytes).map_err(explain)?)
     }
@@ -225,7 +230,7 @@ impl Loader {
         let has_problems = trace.problems().next().is_some();
         let is_unchanged = |then: &Dependency| {
             let (now, _) = self.read_dependency(&then.name);
-            now.hash == then.hash && (!has_problems || now.wording == then.wording)
+            now.hash == then.hash && (!has_problems || now.diagnostic_text == then.diagnostic_text)
         };
         if !trace.dependencies.iter().all(is_unchanged) || !self.has_budget_for(trace) {
             return false;

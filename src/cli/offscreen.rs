@@ -28,15 +28,15 @@ impl OffScreenGame {
 
     /// A player who is not the autopilot stands still.
     pub fn step(&mut self) {
-        let aim = self.game.moment(1.0).current.player(0).map(|me| me.aim).unwrap_or_default();
+        let aim = self.game.interpolation(1.0).current.player(0).map(|me| me.aim).unwrap_or_default();
         let events = self.game.step(Command::aiming(aim));
-        self.view.observe(self.game.moment(1.0), &events, self.camera.is_none().then_some(0));
+        self.view.observe(self.game.interpolation(1.0), &events, self.camera.is_none().then_some(0));
     }
 
     /// It has a HUD if `hud_size` is given.
     pub fn frame(&self, options: &Options, hud_size: Option<[u32; 2]>) -> Frame {
         let context = ViewContext {
-            moment: self.game.moment(1.0),
+            interpolation: self.game.interpolation(1.0),
             level: &self.game.loaded_level().level,
             roster: self.game.roster(),
             viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: 0, aim: None }),

@@ -43,7 +43,7 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
             report["bunnies"] = json!({ "large": large, "medium": medium, "small": small });
         }
         ModeView::Fighters(_) => {
-            let name = |id| roster.get(&id).map_or("", |seat| &seat.name);
+            let name = |id| roster.get(&id).map_or("", |info| &info.name);
             report["fighters"] = players.iter().map(|player| fighter(name(player.id), player)).collect();
         }
         ModeView::Walking | ModeView::Flying => {}

@@ -90,6 +90,6 @@ fn config(args: &ServeArgs) -> GameConfig {
 }
 
 fn scoreboard(simulation: &Simulation) -> Vec<(String, PlayerView)> {
-    let players = simulation.moment(1.0).current.players.iter();
+    let players = simulation.interpolation(1.0).current.players.iter();
     players.filter_map(|player| Some((simulation.roster().get(&player.id)?.name.clone(), *player))).collect()
 }

@@ -130,7 +130,7 @@ pub fn run(args: &SimArgs) -> Result<()> {
     let ticks = play(&mut simulation, driver, args.ticks)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
     ensure!(!interrupt::is_requested(), "interrupted after {ticks} ticks, which the replay holds");
-    let snapshot = simulation.moment(1.0).current;
+    let snapshot = simulation.interpolation(1.0).current;
     let me = simulation.me().unwrap_or_default();
     report::print(
         &report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?),
@@ -153,7 +153,8 @@ fn progress_printer() -> impl FnMut(String, f32) -> Result<()> {
 
 /// Returns the number of ticks that ran. A client that joins between two matches plays the next.
 fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32) -> Result<u32> {
-    let is_playing = |simulation: &Simulation| simulation.moment(1.0).current.outcome == Outcome::Playing;
+    let is_playing =
+        |simulation: &Simulation| simulation.interpolation(1.0).current.outcome == Outcome::Playing;
     let mut clock = matches!(simulation, Simulation::Remote(_)).then(|| Clock::new(Instant::now()));
     let mut events = Vec::new();
     for tick in 1..=limit {
@@ -174,7 +175,7 @@ fn state_hash(simulation: &Simulation) -> Result<u64> {
     if let Simulation::Local(local) = simulation {
         return Ok(local.state_hash());
     }
-    let players = simulation.moment(1.0).current.players.iter();
+    let players = simulation.interpolation(1.0).current.players.iter();
     let scoreboard: Vec<_> = players.map(|player| (player.id, player.score)).collect();
     Ok(xxh3_64(&postcard::to_stdvec(&scoreboard)?))
 }
@@ -200,7 +201,7 @@ impl Driver {
 
     fn script(simulation: &Simulation, script: Script) -> Self {
         let me = simulation.me().unwrap_or_default();
-        let facing = simulation.moment(1.0).current.player(me).map(|player| player.aim);
+        let facing = simulation.interpolation(1.0).current.player(me).map(|player| player.aim);
         Self::Script { script, facing: facing.unwrap_or_default() }
     }
 
@@ -216,7 +217,7 @@ impl Driver {
                     *loaded = simulation.loaded_level().clone();
                     bot.clear_paths();
                 }
-                bot.think(simulation.moment(1.0).current, events, loaded)
+                bot.think(simulation.interpolation(1.0).current, events, loaded)
             }
         }
     }

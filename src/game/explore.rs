@@ -3,28 +3,28 @@
 use serde::Serialize;
 
 use super::movement::{Body, CharacterController, flying_velocity};
-use super::walker::Walker;
+use super::solo_player::SoloPlayer;
 use super::{Buttons, Command, Event, ModeView, Snapshot, TICK};
 use crate::level::Level;
 
 #[derive(Serialize)]
 pub struct Explore {
-    walker: Walker,
+    player: SoloPlayer,
     flying: bool,
 }
 
 impl Explore {
     pub fn new(level: &Level) -> Self {
-        let mut walker = Walker::at_start(level);
+        let mut player = SoloPlayer::at_start(level);
         if level.is_model {
-            walker.body = Body { position: level.starts[0].position, ..Body::default() };
+            player.body = Body { position: level.starts[0].position, ..Body::default() };
         }
-        Self { walker, flying: level.is_model }
+        Self { player, flying: level.is_model }
     }
 
     pub fn reload(&mut self, level: &Level) {
         if !self.flying {
-            self.walker.body.depenetrate(&CharacterController::for_level(level));
+            self.player.body.depenetrate(&CharacterController::for_level(level));
         }
     }
 
@@ -34,18 +34,18 @@ impl Explore {
             self.reload(level);
         }
         if !self.flying {
-            return self.walker.step(command, level, events);
+            return self.player.step(command, level, events);
         }
-        let body = &mut self.walker.body;
+        let body = &mut self.player.body;
         // Speed builds up, so that a tap moves a little and a hold crosses the level.
         body.velocity = body.velocity.move_towards(flying_velocity(command), 50.0 * TICK);
         body.position += body.velocity * TICK;
-        (body.on_ground, self.walker.aim) = (false, command.aim());
+        (body.on_ground, self.player.aim) = (false, command.aim());
     }
 
     pub fn snapshot(&self) -> Snapshot {
         let mode = if self.flying { ModeView::Flying } else { ModeView::Walking };
-        Snapshot { players: vec![self.walker.view()], mode, ..Snapshot::default() }
+        Snapshot { players: vec![self.player.view()], mode, ..Snapshot::default() }
     }
 }
 

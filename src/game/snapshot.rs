@@ -11,10 +11,10 @@ use crate::geom::Aim;
 pub type PlayerId = u8;
 
 /// Each player's name and ping. The rules do not use it, so it is kept apart from the snapshots.
-pub type Roster = std::collections::BTreeMap<PlayerId, Seat>;
+pub type Roster = std::collections::BTreeMap<PlayerId, PlayerInfo>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Seat {
+pub struct PlayerInfo {
     pub name: String,
     /// The round trip in milliseconds, for someone who plays over the network.
     pub ping: Option<u16>,
@@ -34,7 +34,7 @@ impl Snapshot {
     }
 
     /// Frees the list of bunnies, which can be large, in a snapshot that is kept but will not be drawn.
-    pub fn drop_crowd(&mut self) {
+    pub fn drop_bunnies(&mut self) {
         if let ModeView::Bunnyroids(wave) = &mut self.mode {
             wave.bunnies = Default::default();
         }

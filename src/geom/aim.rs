@@ -81,6 +81,6 @@ pub fn flat(vector: Vec3) -> Vec3 {
 
 /// An X and a Z as a horizontal vector.
 #[inline]
-pub fn lifted(ground: Vec2) -> Vec3 {
+pub fn from_xz(ground: Vec2) -> Vec3 {
     Vec3::new(ground.x, 0.0, ground.y)
 }

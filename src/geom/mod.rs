@@ -13,7 +13,7 @@ mod triangle;
 mod triangle_set;
 
 pub use aabb::Aabb;
-pub use aim::{Aim, flat, lifted, rotation, wrap_angle, yaw_of};
+pub use aim::{Aim, flat, from_xz, rotation, wrap_angle, yaw_of};
 pub use collision_world::{Collider, CollisionWorld, Shape};
 pub use cylinder::Cylinder;
 pub use frustum::Frustum;

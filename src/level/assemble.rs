@@ -85,7 +85,7 @@ fn starts(
     problems: &mut Problems,
 ) -> Vec<Start> {
     // An author cannot know the terrain's height, so a start under it is raised with no warning.
-    let lifted = |at: Vec3| match world.and_then(|world| world.terrain.as_ref()) {
+    let above_terrain = |at: Vec3| match world.and_then(|world| world.terrain.as_ref()) {
         Some(terrain) => at.with_y(at.y.max(terrain.height(at) + description.body.radius)),
         None => at,
     };
@@ -94,7 +94,7 @@ fn starts(
         (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
     });
     let written = description.player.into_iter().chain(fighters).map(|(start, line)| {
-        let wanted = lifted(start.position);
+        let wanted = above_terrain(start.position);
         let position = depenetrated(wanted);
         if position != wanted {
             let help = format!(
@@ -111,7 +111,7 @@ fn starts(
         let boxes = description.platforms.iter().map(|platform| platform.bounds).filter(|_| world.is_none());
         let floor = boxes.max_by(|a, b| area(a).total_cmp(&area(b)).then(b.max.y.total_cmp(&a.max.y)));
         let position = floor.map_or(Vec3::ZERO, |floor| floor.centre().with_y(floor.max.y));
-        starts.push(Start { position: depenetrated(lifted(position)), ..Start::default() });
+        starts.push(Start { position: depenetrated(above_terrain(position)), ..Start::default() });
     }
     starts
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Platform, Start};
-use super::words::{MAX_COORDINATE, Words, code_of, keywords, split, unquoted};
+use super::words::{MAX_COORDINATE, Words, keywords, split, strip_comment, unquoted};
 use super::world::{WorldKeyword, WorldLine};
 use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
 use crate::assets::{Loader, is_model_name};
@@ -49,7 +49,7 @@ pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<De
 }
 
 fn folder_of(line: Line) -> String {
-    format!("{}/", unquoted(code_of(line)).replace('\\', "/").trim_end_matches('/'))
+    format!("{}/", unquoted(strip_comment(line)).replace('\\', "/").trim_end_matches('/'))
 }
 
 struct Parser<'a, 'l> {
@@ -77,7 +77,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn line(&mut self, line: Line<'a>) -> Parsed<()> {
-        let code = code_of(line);
+        let code = strip_comment(line);
         let Some(first) = split(code).next() else { return Ok(()) };
         if unquoted(code).ends_with(['/', '\\']) {
             return self.folder(line);

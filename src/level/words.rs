@@ -41,7 +41,7 @@ macro_rules! keywords {
 pub(super) use keywords;
 
 /// The line up to its comment. A `#` within quotes is part of a name.
-pub fn code_of(line: Line<'_>) -> &str {
+pub fn strip_comment(line: Line<'_>) -> &str {
     let mut in_quotes = false;
     let mut pieces = line.text.split(|c| {
         in_quotes ^= QUOTES.contains(&c);

@@ -169,7 +169,7 @@ impl Server {
         let mut messages = Vec::new();
         if std::mem::take(&mut self.roster_has_changed) || tick.is_multiple_of(TICKS_PER_PING) {
             for peer in playing(&mut self.peers) {
-                roster.entry(peer.id).and_modify(|seat| seat.ping = Some(peer.ping()));
+                roster.entry(peer.id).and_modify(|info| info.ping = Some(peer.ping()));
             }
             messages.push(ReliableMessage { roster: Some(Roster::new(tick, roster)), events: Vec::new() });
         }

@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use super::event::{self, Kind};
 use super::records::{self, Membership, Step};
 use super::setup::{self, RosterEntry};
-use super::snapshot::{self, View};
+use super::snapshot::{self, ViewKind};
 use crate::assets::{self, Blob};
 use crate::game::{self, Buttons};
 
@@ -263,8 +263,8 @@ impl Snapshot {
         let globals = &mut out.globals;
         globals.outcome = self.outcome as i32;
         let view = match self.mode {
-            ModeView::Walking => View::Walking,
-            ModeView::Flying => View::Flying,
+            ModeView::Walking => ViewKind::Walking,
+            ModeView::Flying => ViewKind::Flying,
             ModeView::Wave { tally, bunnies, balls, caught_by } => {
                 [globals.wave, globals.score, globals.hits, globals.shots] = tally.map(u32::cast_signed);
                 globals.caught_by = caught_by.map_or(0, |index| index.saturating_add(1) as i32);
@@ -272,7 +272,7 @@ impl Snapshot {
                 for [[x, y, z], [vx, vy, vz]] in balls {
                     out.balls.push(snapshot::Ball { x, y, z, vx, vy, vz, ..Default::default() });
                 }
-                View::Wave
+                ViewKind::Wave
             }
             ModeView::Match { rockets, ticks_left, frag_limit } => {
                 (globals.ticks_left, globals.frag_limit) = (ticks_left as i32, frag_limit.into());
@@ -280,7 +280,7 @@ impl Snapshot {
                     let owner = owner.into();
                     out.rockets.push(snapshot::Rocket { owner, x, y, z, yaw, pitch, ..Default::default() });
                 }
-                View::Match
+                ViewKind::Match
             }
         };
         globals.view = view.into();

@@ -1,7 +1,7 @@
 //! Which game is played, and by whom.
 
 use crate::game::fighters::{Limits, MAX_FIGHTERS};
-use crate::game::{self, PlayerId, Seat};
+use crate::game::{self, PlayerId, PlayerInfo};
 
 pub const MAX_PLAYERS: usize = MAX_FIGHTERS;
 
@@ -83,19 +83,21 @@ pub struct RosterEntry {
 
 impl Roster {
     pub fn new(tick: u32, roster: &game::Roster) -> Self {
-        let entry = |(&id, seat): (&PlayerId, &Seat)| RosterEntry {
+        let entry = |(&id, info): (&PlayerId, &PlayerInfo)| RosterEntry {
             player: id.into(),
-            name: seat.name.clone(),
-            ping: seat.ping.map(Into::into),
+            name: info.name.clone(),
+            ping: info.ping.map(Into::into),
         };
         Self { tick, entries: roster.iter().map(entry).collect() }
     }
 
     /// The names are untrusted, and must be sanitised before they are shown.
     pub fn to_game(&self) -> game::Roster {
-        let seat =
-            |entry: &RosterEntry| Seat { name: entry.name.clone(), ping: entry.ping.map(|ms| ms as u16) };
-        self.entries.iter().map(|entry| (entry.player as PlayerId, seat(entry))).collect()
+        let info = |entry: &RosterEntry| PlayerInfo {
+            name: entry.name.clone(),
+            ping: entry.ping.map(|ms| ms as u16),
+        };
+        self.entries.iter().map(|entry| (entry.player as PlayerId, info(entry))).collect()
     }
 
     pub fn is_valid(&self) -> bool {

@@ -17,7 +17,7 @@ const SIZES: [Size; 3] = [Size::Large, Size::Medium, Size::Small];
 
 /// Which variant of [`ModeView`] a snapshot has.
 #[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
-pub enum View {
+pub enum ViewKind {
     Walking = 0,
     Flying = 1,
     Wave = 2,
@@ -124,16 +124,17 @@ impl Snapshot {
     /// Whether a game of this mode could have produced it.
     pub(super) fn is_valid(&self, mode: Mode) -> bool {
         let is_solo = matches!(self.players[..], [player] if player.id == 0);
-        let fits_mode = match (View::try_from(self.globals.view), mode) {
-            (Ok(View::Walking | View::Flying), Mode::Explore) => is_solo,
-            (Ok(View::Wave), Mode::Bunnyroids) => {
+        let fits_mode = match (ViewKind::try_from(self.globals.view), mode) {
+            (Ok(ViewKind::Walking | ViewKind::Flying), Mode::Explore) => is_solo,
+            (Ok(ViewKind::Wave), Mode::Bunnyroids) => {
                 is_solo && (0..=self.bunnies.len() as i32).contains(&self.globals.caught_by)
             }
-            (Ok(View::Match), Mode::Fighters) => {
+            (Ok(ViewKind::Match), Mode::Fighters) => {
                 self.players.len() <= MAX_PLAYERS
                     && self.players.iter().all(|player| (0..MAX_PLAYERS as i32).contains(&player.id))
             }
-            _ => false,
+            // No wildcard, so that a new mode does not compile without its arm.
+            (_, Mode::Unspecified | Mode::Explore | Mode::Bunnyroids | Mode::Fighters) => false,
         };
         fits_mode && self.rockets.len() + self.bunnies.len() + self.balls.len() <= MAX_ENTITIES
     }
@@ -177,8 +178,8 @@ impl From<&game::Snapshot> for Snapshot {
         let globals = &mut out.globals;
         globals.outcome = index_in(&OUTCOMES, snapshot.outcome);
         let view = match &snapshot.mode {
-            ModeView::Walking => View::Walking,
-            ModeView::Flying => View::Flying,
+            ModeView::Walking => ViewKind::Walking,
+            ModeView::Flying => ViewKind::Flying,
             ModeView::Bunnyroids(view) => {
                 let Tally { wave, score, hits, shots } = view.tally;
                 [globals.wave, globals.score, globals.hits, globals.shots] =
@@ -186,12 +187,12 @@ impl From<&game::Snapshot> for Snapshot {
                 globals.caught_by = view.caught_by.map_or(0, |index| index as i32 + 1);
                 out.bunnies = view.bunnies.iter().map(Bunny::from).collect();
                 out.balls = view.balls.iter().map(Ball::from).collect();
-                View::Wave
+                ViewKind::Wave
             }
             ModeView::Fighters(view) => {
                 (globals.ticks_left, globals.frag_limit) = (view.ticks_left as i32, view.frag_limit.into());
                 out.rockets = view.rockets.iter().map(Rocket::from).collect();
-                View::Match
+                ViewKind::Match
             }
         };
         globals.view = view.into();
@@ -202,10 +203,10 @@ impl From<&game::Snapshot> for Snapshot {
 impl From<&Snapshot> for game::Snapshot {
     fn from(snapshot: &Snapshot) -> Self {
         let globals = &snapshot.globals;
-        let mode = match View::try_from(globals.view).unwrap_or_default() {
-            View::Walking => ModeView::Walking,
-            View::Flying => ModeView::Flying,
-            View::Wave => {
+        let mode = match ViewKind::try_from(globals.view).unwrap_or_default() {
+            ViewKind::Walking => ModeView::Walking,
+            ViewKind::Flying => ModeView::Flying,
+            ViewKind::Wave => {
                 let [wave, score, hits, shots] =
                     [globals.wave, globals.score, globals.hits, globals.shots].map(i32::cast_unsigned);
                 ModeView::Bunnyroids(WaveView {
@@ -215,7 +216,7 @@ impl From<&Snapshot> for game::Snapshot {
                     caught_by: (globals.caught_by as u32).checked_sub(1),
                 })
             }
-            View::Match => ModeView::Fighters(MatchView {
+            ViewKind::Match => ModeView::Fighters(MatchView {
                 rockets: snapshot.rockets.iter().map(Into::into).collect(),
                 ticks_left: globals.ticks_left as u32,
                 frag_limit: globals.frag_limit as u16,

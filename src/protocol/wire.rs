@@ -122,9 +122,20 @@ pub struct PlayerState {
 
 impl From<&Fighter> for PlayerState {
     fn from(fighter: &Fighter) -> Self {
-        let Fighter { body, aim: Aim { yaw, pitch }, cooldown, protection, .. } = *fighter;
+        // No `..`, so that a new field does not compile until it is sent or ignored here.
+        let Fighter {
+            id,
+            body,
+            aim: Aim { yaw, pitch },
+            health,
+            score,
+            cooldown,
+            protection,
+            respawn: _,
+            pushed_by: _,
+        } = *fighter;
         let ([x, y, z], [vx, vy, vz]) = (body.position.to_array(), body.velocity.to_array());
-        let (id, health, deaths) = (fighter.id.into(), fighter.health.into(), fighter.score.deaths.into());
+        let (id, health, deaths) = (id.into(), health.into(), score.deaths.into());
         let on_ground = body.on_ground;
         Self { id, x, y, z, vx, vy, vz, on_ground, yaw, pitch, health, cooldown, protection, deaths }
     }

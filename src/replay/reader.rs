@@ -20,18 +20,18 @@ const MAX_REPEATED_FILES: usize = 256 << 20;
 const TOO_SHORT: &str = "it is damaged: it ends before the game begins";
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Summary {
+pub struct ReplayInfo {
     pub mode: Mode,
     pub level_name: String,
     pub ticks: u32,
 }
 
 /// Reads only the header and the heads of the chunks.
-pub fn summary(path: &Path) -> Result<Summary> {
+pub fn summary(path: &Path) -> Result<ReplayInfo> {
     let mut source = open(path).with_context(|| cannot_play(path))?;
     let (_, header, setup) = read_header(&mut source).with_context(|| cannot_play(path))?;
     let level_name = printable(&header.level_name);
-    Ok(Summary { mode: setup.mode, level_name, ticks: chunks::last_tick(&mut source) })
+    Ok(ReplayInfo { mode: setup.mode, level_name, ticks: chunks::last_tick(&mut source) })
 }
 
 fn open(path: &Path) -> Result<BufReader<std::fs::File>> {

@@ -157,7 +157,10 @@ fn a_stored_replay_with_unknown_fields_events_and_records_still_plays_and_verifi
     assert!(old.length() > 240 && new.length() == old.length());
     for _ in 0..old.length() {
         assert_eq!(new.step().unwrap(), old.step().unwrap());
-        assert_eq!((new.moment(1.0).current, new.roster()), (old.moment(1.0).current, old.roster()));
+        assert_eq!(
+            (new.interpolation(1.0).current, new.roster()),
+            (old.interpolation(1.0).current, old.roster())
+        );
     }
     let mut replay = Replay::open(&path).unwrap();
     assert!(replay.segment(1).unwrap().events.iter().any(|event| event.kind == 900));

@@ -13,8 +13,8 @@ use super::recordings::Recordings;
 use crate::assets::BunnyModel;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Command, Event, Game, LoadedLevel, Mode, Moment, PlayerId, RULES_VERSION, Roster, STATE_HASH_VERSION,
-    Seat, Setup, Snapshot,
+    Command, Event, Game, Interpolation, LoadedLevel, Mode, PlayerId, PlayerInfo, RULES_VERSION, Roster,
+    STATE_HASH_VERSION, Setup, Snapshot,
 };
 use crate::net::{PeerEvent, Server};
 use crate::protocol::{self, EnemyModel, Header, Membership, Step};
@@ -54,7 +54,7 @@ impl Local {
         };
         let mut roster = Roster::new();
         for (id, name) in name.map(|name| (0, name)).into_iter().chain(bot_ids.zip(BOT_NAMES)) {
-            roster.insert(id, Seat { name: free_name(name, &roster), ping: None });
+            roster.insert(id, PlayerInfo { name: free_name(name, &roster), ping: None });
             game.join(id);
         }
         let mut local = Self {
@@ -144,12 +144,12 @@ impl Local {
             PeerEvent::Joined(id, name) => {
                 let name = free_name(&name, &self.roster);
                 log::info!("{name} joined");
-                self.roster.insert(id, Seat { name, ping: Some(0) });
+                self.roster.insert(id, PlayerInfo { name, ping: Some(0) });
                 self.game.join(id);
                 Membership::Joined(id)
             }
             PeerEvent::Left(id, reason) => {
-                let Seat { name, .. } = self.roster.remove(&id).unwrap_or_default();
+                let PlayerInfo { name, .. } = self.roster.remove(&id).unwrap_or_default();
                 log::info!("{name} {reason}");
                 self.game.leave(id);
                 Membership::Left(id)
@@ -181,8 +181,8 @@ impl Local {
         Ok(())
     }
 
-    pub fn moment(&self, blend: f32) -> Moment<'_> {
-        Moment { previous: &self.previous, current: &self.current, blend }
+    pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
+        Interpolation { previous: &self.previous, current: &self.current, blend }
     }
 
     pub fn seed(&self) -> u64 {

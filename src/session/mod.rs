@@ -26,7 +26,7 @@ pub use playback::Playback;
 pub use remote::{Joining, Remote};
 pub use running::{Purpose, Session};
 pub use simulation::Simulation;
-pub use thread::{Cause, FrameInput, Notice, Request, SimulationThread, State, Summary};
+pub use thread::{Cause, FinalState, FrameInput, Notice, Request, SimulationThread, TickOutput};
 
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@ use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::assets::text::printable;
-use crate::game::{Roster, Seat};
+use crate::game::{PlayerInfo, Roster};
 
 pub const BOT_NAMES: [&str; 15] = [
     "Clover", "Thistle", "Bramble", "Nettle", "Sorrel", "Burdock", "Teasel", "Yarrow", "Fennel", "Radish",
@@ -65,9 +65,12 @@ pub fn clean_name(name: &str) -> String {
 pub fn free_name(wanted: &str, roster: &Roster) -> String {
     let suffixes = std::iter::once(String::new()).chain((2..).map(|number| format!(" {number}")));
     let mut names = suffixes.map(|suffix| cleaned(wanted, &suffix));
-    names.find(|name| roster.values().all(|seat| seat.name != *name)).expect("numbers do not run out")
+    names.find(|name| roster.values().all(|info| info.name != *name)).expect("numbers do not run out")
 }
 
 pub fn cleaned_roster(roster: &Roster) -> Roster {
-    roster.iter().map(|(&id, seat)| (id, Seat { name: clean_name(&seat.name), ping: seat.ping })).collect()
+    roster
+        .iter()
+        .map(|(&id, info)| (id, PlayerInfo { name: clean_name(&info.name), ping: info.ping }))
+        .collect()
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
-use crate::game::{Event, LoadedLevel, Moment, PlayerId, Roster, Snapshot};
+use crate::game::{Event, Interpolation, LoadedLevel, PlayerId, Roster, Snapshot};
 use crate::protocol::Segment;
 use crate::replay::Replay;
 
@@ -52,8 +52,8 @@ impl Playback {
     }
 
     /// The player to follow: the one who recorded it, or else the first.
-    pub fn protagonist(&self) -> Option<PlayerId> {
-        let first = self.moment(1.0).current.players.first().map(|player| player.id);
+    pub fn default_followed(&self) -> Option<PlayerId> {
+        let first = self.interpolation(1.0).current.players.first().map(|player| player.id);
         self.replay.header.players.first().copied().or(first)
     }
 
@@ -111,10 +111,14 @@ impl Playback {
         [&snapshots[next.saturating_sub(1)], &snapshots[next]]
     }
 
-    pub fn moment(&self, blend: f32) -> Moment<'_> {
+    pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
         let [previous, current] = self.span();
         let behind = (current.tick - self.position) as f32 + if self.is_at_rest { 0.0 } else { 1.0 - blend };
-        Moment { previous, current, blend: 1.0 - behind / (current.tick - previous.tick).max(1) as f32 }
+        Interpolation {
+            previous,
+            current,
+            blend: 1.0 - behind / (current.tick - previous.tick).max(1) as f32,
+        }
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {

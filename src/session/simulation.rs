@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use super::recordings::Recordings;
 use super::{Local, Playback, Remote};
 use crate::assets::BunnyModel;
-use crate::game::{Command, Event, LoadedLevel, Moment, PlayerId, Roster};
+use crate::game::{Command, Event, Interpolation, LoadedLevel, PlayerId, Roster};
 use crate::geom::Aim;
 
 pub enum Simulation {
@@ -55,11 +55,11 @@ impl Simulation {
     }
 
     /// What to draw, `blend` of the way from the last tick to the next.
-    pub fn moment(&self, blend: f32) -> Moment<'_> {
+    pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
         match self {
-            Self::Local(local) => local.moment(blend),
-            Self::Remote(remote) => remote.moment(blend),
-            Self::Replay(playback) => playback.moment(blend),
+            Self::Local(local) => local.interpolation(blend),
+            Self::Remote(remote) => remote.interpolation(blend),
+            Self::Replay(playback) => playback.interpolation(blend),
         }
     }
 

@@ -8,7 +8,7 @@ use super::names::free_name;
 use super::*;
 use crate::assets::{Bundle, Files};
 use crate::game::bots::Skill;
-use crate::game::{Command, Event, LoadedLevel, Mode, ModeView, Outcome, Roster, Seat, Snapshot, TICK};
+use crate::game::{Command, Event, LoadedLevel, Mode, ModeView, Outcome, PlayerInfo, Roster, Snapshot, TICK};
 use crate::net::tests::relay::{PERFECT, Relay};
 use crate::net::tests::{connect, noise, wait_for_loader};
 use crate::replay::{Replay, verify};
@@ -56,10 +56,10 @@ fn a_replay_shows_what_happened_in_every_mode() {
     for mode in [fighters(), Mode::Bunnyroids { swarm: None }, Mode::Explore] {
         let ((_folder, path), mut local) = (file(), local(mode, LocalPlayer::Autopilot));
         local.record(&path).unwrap();
-        let (mut events, mut snapshots) = (Vec::new(), vec![local.moment(1.0).current.clone()]);
+        let (mut events, mut snapshots) = (Vec::new(), vec![local.interpolation(1.0).current.clone()]);
         for _ in 0..400 {
             events.extend(local.step(Command::default()));
-            snapshots.push(local.moment(1.0).current.clone());
+            snapshots.push(local.interpolation(1.0).current.clone());
         }
         assert!(local.recordings.finish());
         let mut playback = Playback::open(&path).unwrap();
@@ -70,12 +70,12 @@ fn a_replay_shows_what_happened_in_every_mode() {
         assert_eq!(playback.bunny().is_some(), local.bunny().is_some());
         let shown_events = events_to_the_end(&mut playback);
         assert_eq!(
-            quantised(playback.moment(1.0).current, &shown_events),
+            quantised(playback.interpolation(1.0).current, &shown_events),
             quantised(&snapshots[400], &events)
         );
         for tick in [400, 0, 240, 123, 120, 399] {
             playback.seek(tick);
-            let [shown, real] = [playback.moment(1.0).current, &snapshots[tick as usize]];
+            let [shown, real] = [playback.interpolation(1.0).current, &snapshots[tick as usize]];
             assert_eq!((shown.tick, shown.players[0].score), (real.tick, real.players[0].score));
             assert!(shown.players[0].position.distance(real.players[0].position) < 0.01);
         }
@@ -92,7 +92,8 @@ fn a_replay_moves_every_tick_and_rests_at_its_end() {
     }
     drop(local);
     let mut playback = Playback::open(&path).unwrap();
-    let ahead = |playback: &Playback, blend| -playback.moment(blend).players().next().unwrap().position.z;
+    let ahead =
+        |playback: &Playback, blend| -playback.interpolation(blend).players().next().unwrap().position.z;
     for _ in 0..50 {
         let before = ahead(&playback, 1.0);
         playback.step().unwrap();
@@ -143,7 +144,7 @@ fn a_swarm_is_not_recorded_and_the_file_that_was_there_stays() {
 
 #[test]
 fn names_are_short_distinct_and_only_text() {
-    let roster = Roster::from([(0, Seat { name: "n".repeat(24), ping: None })]);
+    let roster = Roster::from([(0, PlayerInfo { name: "n".repeat(24), ping: None })]);
     assert_eq!(free_name(" Pip \t Hop\u{1b}[2J\u{202e}", &roster), "Pip Hop?[2J?");
     assert_eq!(free_name("  ", &roster), "Player");
     assert_eq!(free_name(&"n".repeat(500), &roster), "n".repeat(22) + " 2");
@@ -152,7 +153,7 @@ fn names_are_short_distinct_and_only_text() {
 
 #[test]
 fn a_name_cannot_be_invisible_or_differ_invisibly() {
-    let roster = Roster::from([(0, Seat { name: "Zoë".to_owned(), ping: None })]);
+    let roster = Roster::from([(0, PlayerInfo { name: "Zoë".to_owned(), ping: None })]);
     for blank in [
         "\u{200b}",
         "\u{3164}\u{2800}",
@@ -195,22 +196,22 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     guest.record(&guest_path).unwrap();
     host.reload(load_level(&format!("{YARD}p 3 0 3 4 2 4\n"))).unwrap();
     while guest.loaded_level().level.platforms.len() == 1 {
-        assert!(host.moment(1.0).current.tick < 20_000, "the reload did not arrive");
+        assert!(host.interpolation(1.0).current.tick < 20_000, "the reload did not arrive");
         std::thread::sleep(Duration::from_millis(1));
         host.step(Command::default());
         guest.step(Command::default().walking(glam::Vec2::X)).unwrap();
     }
     assert_eq!((guest.me(), guest.roster()[&3].name.as_str()), (Some(3), "Pip 2"));
-    let last_seen = guest.moment(1.0).current.clone();
+    let last_seen = guest.interpolation(1.0).current.clone();
     drop(guest);
     host.step(Command::default());
     assert_eq!((host.roster().len(), host.recordings.finish()), (3, true));
     assert_verifies(&path, &host);
 
     let mut playback = Playback::open(&guest_path).unwrap();
-    assert_eq!(playback.protagonist(), Some(3));
+    assert_eq!(playback.default_followed(), Some(3));
     playback.seek(u32::MAX);
-    assert_eq!(quantised(playback.moment(1.0).current, &[]), quantised(&last_seen, &[]));
+    assert_eq!(quantised(playback.interpolation(1.0).current, &[]), quantised(&last_seen, &[]));
     assert_eq!(playback.loaded_level().level.platforms.len(), 2);
     let refusal = verify(&mut Replay::open(&guest_path).unwrap()).err().unwrap();
     assert!(refusal.to_string().contains("can only be watched"));
@@ -248,7 +249,7 @@ fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
     let before = totals(&relay);
     host.reload(save("p 3 0 3 4 2 4")).unwrap();
     while guest.loaded_level().level.platforms.len() == 1 {
-        assert!(host.moment(1.0).current.tick < 20_000, "the reload did not arrive");
+        assert!(host.interpolation(1.0).current.tick < 20_000, "the reload did not arrive");
         std::thread::sleep(Duration::from_millis(10));
         wait_for_loader(&mut guest);
         host.step(Command::default());
@@ -266,7 +267,8 @@ fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
 #[test]
 fn a_simulation_can_move_to_another_thread() {
     let mut simulation = Simulation::Local(Box::new(local(fighters(), LocalPlayer::Autopilot)));
-    let step = move || simulation.step(Command::default()).map(|_| simulation.moment(1.0).current.tick);
+    let step =
+        move || simulation.step(Command::default()).map(|_| simulation.interpolation(1.0).current.tick);
     assert_eq!(std::thread::spawn(step).join().unwrap().unwrap(), 1);
 }
 
@@ -275,7 +277,7 @@ fn watch_fixture(name: &str) -> (Playback, Snapshot, Vec<Event>) {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/replays");
     let mut playback = Playback::open(&folder.join(name)).unwrap();
     let events = events_to_the_end(&mut playback);
-    let last = playback.moment(1.0).current.clone();
+    let last = playback.interpolation(1.0).current.clone();
     (playback, last, events)
 }
 

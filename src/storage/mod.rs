@@ -15,7 +15,7 @@ pub use files::files_in;
 use files::{timestamp, write_atomically};
 use replays::RecentReplays;
 use scores::Leaderboards;
-pub use scores::{Score, TOP};
+pub use scores::{HighScore, TOP};
 pub use settings::Settings;
 use settings::SettingsFile;
 

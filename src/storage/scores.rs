@@ -14,7 +14,7 @@ const VERSION: u32 = 1;
 pub const TOP: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Score {
+pub struct HighScore {
     version: u32,
     /// Its leaderboard: a level, a size of swarm, or a day's seed.
     pub board: String,
@@ -26,7 +26,7 @@ pub struct Score {
     pub replay: Option<PathBuf>,
 }
 
-impl Score {
+impl HighScore {
     pub fn new(board: &str, name: &str, points: u32, wave: u32) -> Self {
         Self {
             version: VERSION,
@@ -47,14 +47,14 @@ pub struct Leaderboards {
 
 impl Leaderboards {
     /// By board, best first; and a message for each file that could not be read.
-    pub fn load(&self) -> (Vec<Score>, Vec<String>) {
+    pub fn load(&self) -> (Vec<HighScore>, Vec<String>) {
         let (mut scores, mut errors) = (Vec::new(), Vec::new());
         for path in files_in(&self.folder, "toml") {
             let replay = Some(path.with_extension("replay")).filter(|replay| replay.exists());
-            match read_toml::<Score>(&path, VERSION) {
+            match read_toml::<HighScore>(&path, VERSION) {
                 Ok(None) => {}
                 Ok(Some(file)) => {
-                    scores.push(Score { replay, ..file.value });
+                    scores.push(HighScore { replay, ..file.value });
                     errors.extend(file.warning);
                 }
                 Err(error) => errors.push(error),
@@ -65,7 +65,7 @@ impl Leaderboards {
     }
 
     /// Returns its rank on its leaderboard, from 1, and a message for each other score that was found damaged.
-    pub fn add(&self, score: &Score, replay: Option<&Path>) -> Result<(usize, Vec<String>), String> {
+    pub fn add(&self, score: &HighScore, replay: Option<&Path>) -> Result<(usize, Vec<String>), String> {
         let (mut rivals, errors) = self.load();
         rivals.retain(|rival| rival.board == score.board);
         let rank = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();

@@ -87,7 +87,7 @@ fn letter_case_does_not_matter_and_a_key_may_be_named_as_the_help_shows_it() {
 fn a_damaged_score_is_reported_when_the_next_is_added() {
     let (home, storage) = storage_with("");
     write_atomically(&home.path().join("scores/a.toml"), b"points =").unwrap();
-    let (rank, errors) = storage.scores.add(&Score::new("arena", "A", 1, 1), None).unwrap();
+    let (rank, errors) = storage.scores.add(&HighScore::new("arena", "A", 1, 1), None).unwrap();
     assert!(rank == 1 && errors[0].contains("a.toml:1: ") && errors[0].contains("set aside"));
 }
 
@@ -99,7 +99,7 @@ fn a_score_of_version_1_opens_whole() {
         include_bytes!("../../tests/fixtures/store/scores/version-1.toml"),
     )
     .unwrap();
-    let Score { board, name, points, wave, time, .. } = storage.scores.load().0.remove(0);
+    let HighScore { board, name, points, wave, time, .. } = storage.scores.load().0.remove(0);
     assert_eq!((&*board, &*name, points, wave, &time[..10]), ("arena", "Zoë", 4280, 2, "2026-12-25"));
 }
 
@@ -227,7 +227,7 @@ fn a_home_that_cannot_be_written_gives_messages() {
             .contains("cannot save")
     );
     assert!(
-        storage.scores.add(&Score::new("arena", "A", 1, 1), None).is_err()
+        storage.scores.add(&HighScore::new("arena", "A", 1, 1), None).is_err()
             && storage.replays.next_path().is_err()
     );
 }
@@ -247,7 +247,7 @@ fn the_best_ten_of_a_board_keep_their_replays() {
     let add = |board, points| {
         storage
             .scores
-            .add(&Score::new(board, "A", points, 1), Some(&home.path().join("settings.toml")))
+            .add(&HighScore::new(board, "A", points, 1), Some(&home.path().join("settings.toml")))
             .unwrap()
             .0
     };
@@ -309,7 +309,7 @@ fn two_games_killed_during_saves_100_times_lose_nothing() {
                     &Settings { name: format!("saved {points}"), ..Settings::default() },
                 )
                 .unwrap();
-            storage.scores.add(&Score::new(&board, "A", points, 1), None).unwrap();
+            storage.scores.add(&HighScore::new(&board, "A", points, 1), None).unwrap();
             println!("saved {points}");
         }
         return;

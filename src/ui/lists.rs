@@ -10,14 +10,14 @@ use crate::assets::text::printable;
 use crate::game::Mode;
 use crate::replay;
 use crate::session::{Source, clean_name};
-use crate::storage::{Score, Storage, TOP};
+use crate::storage::{HighScore, Storage, TOP};
 use crate::view::hud::{BLUE, GOLD, clock_time, elided, visual_order};
 
 #[derive(Default)]
 pub struct Lists {
     /// Each with its description.
     replays: Vec<(PathBuf, String)>,
-    scores: Vec<Score>,
+    scores: Vec<HighScore>,
 }
 
 fn date_and_time(timestamp: &str) -> String {

@@ -9,7 +9,7 @@ use super::lists::Lists;
 use super::new_game::{NewGameForm, explore_page, swarm_page};
 use super::notices::Notices;
 use super::settings::SettingsPage;
-use super::{MenuAction, MenuContext, Page, focus, front, in_game, widgets};
+use super::{MenuAction, MenuContext, Page, focus, in_game, main_menu, widgets};
 use crate::render::DeviceOptions;
 use crate::session::GameConfig;
 use crate::storage::Storage;
@@ -72,7 +72,7 @@ impl Menus {
     fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
         let Self { notices, settings_page, form, levels, lists, storage } = self;
         match page {
-            Page::Front => front::show(ui, context).inspect(|_| notices.clear()),
+            Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
             Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost => in_game::show(ui, page, context),
             Page::Bunnyroids => sub_page(ui, page, |ui| form.bunnyroids_page(ui, levels)),
             Page::Swarm => sub_page(ui, page, swarm_page),

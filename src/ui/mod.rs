@@ -2,10 +2,10 @@
 //! [`MenuAction`]; `app` decides which one is shown.
 
 mod focus;
-mod front;
 mod in_game;
 mod level_picker;
 mod lists;
+mod main_menu;
 mod menus;
 mod new_game;
 mod notices;

@@ -102,7 +102,7 @@ fn replay_bar(painter: &Painter, replay: ReplayStatus, context: &ViewContext) {
         2.0,
         GOLD,
     );
-    let who = replay.followed.and_then(|id| context.roster.get(&id)).map_or("flying free", |seat| &seat.name);
+    let who = replay.followed.and_then(|id| context.roster.get(&id)).map_or("flying free", |info| &info.name);
     let speed = if replay.position == replay.length {
         "the end".to_owned()
     } else if replay.is_paused {

@@ -12,7 +12,7 @@ use crate::storage::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
-    Front,
+    MainMenu,
     Bunnyroids,
     Swarm,
     Fight,
@@ -30,7 +30,7 @@ pub enum Page {
 impl Page {
     pub fn title(self) -> &'static str {
         match self {
-            Self::Front => "Menu",
+            Self::MainMenu => "Menu",
             Self::Bunnyroids => "Choose a level",
             Self::Swarm => "Choose a swarm",
             Self::Fight => "Choose an arena",

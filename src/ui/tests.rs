@@ -9,7 +9,7 @@ use super::*;
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
 use crate::session::{GameConfig, LocalConfig, Source};
-use crate::storage::{Score, Settings, Storage};
+use crate::storage::{HighScore, Settings, Storage};
 use crate::view::hud::input_without_window;
 
 struct Screen {
@@ -33,9 +33,9 @@ impl Screen {
         let home = tempfile::tempdir().unwrap();
         let storage = Storage::at(home.path());
         std::fs::write(storage.replays.next_path().unwrap(), "").unwrap();
-        storage.scores.add(&Score::new("arena", "Pip", 20, 1), Some(&storage.replays.list()[0])).unwrap();
+        storage.scores.add(&HighScore::new("arena", "Pip", 20, 1), Some(&storage.replays.list()[0])).unwrap();
         for points in 1..=12 {
-            storage.scores.add(&Score::new("swarm of 300", "Pip", points, 1), None).unwrap();
+            storage.scores.add(&HighScore::new("swarm of 300", "Pip", points, 1), None).unwrap();
             storage.new_level().unwrap();
         }
         let mut menus = Menus::new(
@@ -162,7 +162,7 @@ impl Screen {
 fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
     use Page::*;
     for size in [[640, 360], [3840, 2160]] {
-        for page in [Front, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
+        for page in [MainMenu, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
             let mut screen = Screen::showing(page, size);
             screen.menus.form.is_hosting = true;
             screen.settings.server = "far:7777".to_owned();
@@ -208,7 +208,7 @@ fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
     screen.press(&[Key::ArrowDown, Key::ArrowDown, Key::ArrowRight]);
     assert!(screen.settings.sensitivity > 100);
     assert!(matches!(screen.press(&[Key::Escape]), Some(MenuAction::Back)));
-    screen.page = Page::Front;
+    screen.page = Page::MainMenu;
     screen.settle();
     assert!(started(screen.press(&[Key::Enter])).mode() == Some(LocalConfig::classic().mode));
 }
@@ -229,7 +229,7 @@ fn an_address_can_be_typed_at_once_and_enter_joins_it() {
 
 #[test]
 fn left_and_right_keep_to_their_row() {
-    let mut screen = Screen::showing(Page::Front, [1280, 720]);
+    let mut screen = Screen::showing(Page::MainMenu, [1280, 720]);
     let action = screen.press(&[
         Key::ArrowDown,
         Key::ArrowDown,

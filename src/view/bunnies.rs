@@ -24,7 +24,7 @@ const MAX_SHADOWS: usize = 150;
 const SHADOW_RANGE: f32 = 60.0;
 
 pub fn draw(frame: &mut Frame, wave: &WaveView, context: &ViewContext) {
-    let lag = context.moment.seconds_behind();
+    let lag = context.interpolation.seconds_behind();
     let camera = frame.camera;
     let instance = |bunny: &Bunny| {
         MeshInstance::new(bunny.pose_before(lag), COATS[usize::from(bunny.coat) % COATS.len()])

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::{ViewContext, Viewpoint};
-use crate::game::{ModeView, Moment, Outcome, PlayerId, PlayerView, Snapshot, TICK};
+use crate::game::{Interpolation, ModeView, Outcome, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Ray};
 use crate::scene::Camera;
 
@@ -16,12 +16,12 @@ pub struct CameraRig {
 }
 
 impl CameraRig {
-    pub fn observe(&mut self, moment: Moment, me: Option<&PlayerView>) {
-        let is_dead = moment.current.outcome == Outcome::Lost || me.is_some_and(|me| !me.is_alive());
+    pub fn observe(&mut self, interpolation: Interpolation, me: Option<&PlayerView>) {
+        let is_dead = interpolation.current.outcome == Outcome::Lost || me.is_some_and(|me| !me.is_alive());
         self.seconds_dead = if is_dead { self.seconds_dead + TICK } else { 0.0 };
         self.step_offset = [
             self.step_offset[1],
-            (self.step_offset[1] + stair_step_height(moment, me.map(|me| me.id))) * 0.8,
+            (self.step_offset[1] + stair_step_height(interpolation, me.map(|me| me.id))) * 0.8,
         ];
     }
 
@@ -31,8 +31,8 @@ impl CameraRig {
             (Viewpoint::Free { eye, aim }, _) => (eye, aim),
             (_, Some(me)) if self.seconds_dead > 0.0 => self.death_camera(context, &me, killer),
             (_, Some(me)) => {
-                let offset =
-                    self.step_offset[0] + (self.step_offset[1] - self.step_offset[0]) * context.moment.blend;
+                let offset = self.step_offset[0]
+                    + (self.step_offset[1] - self.step_offset[0]) * context.interpolation.blend;
                 let shake = if context.reduced_motion { Vec3::ZERO } else { shake };
                 (context.level.body.eye_at(me.position) - Vec3::Y * offset.clamp(-0.15, 0.6) + shake, me.aim)
             }
@@ -46,7 +46,7 @@ impl CameraRig {
     /// Pulls back from where the player died, and turns toward the killer or the bunny that caught them.
     fn death_camera(&self, context: &ViewContext, me: &PlayerView, killer: Option<PlayerId>) -> (Vec3, Aim) {
         let eye = context.level.body.eye_at(me.position);
-        let (target, distance) = match &context.moment.current.mode {
+        let (target, distance) = match &context.interpolation.current.mode {
             ModeView::Bunnyroids(wave) => {
                 let catcher = wave.caught_by.and_then(|index| wave.bunnies.get(index as usize));
                 catcher.map_or((None, 0.0), |bunny| {
@@ -55,7 +55,7 @@ impl CameraRig {
             }
             _ => (
                 killer
-                    .and_then(|id| context.moment.players().find(|p| p.id == id))
+                    .and_then(|id| context.interpolation.players().find(|p| p.id == id))
                     .map(|p| p.position + Vec3::Y),
                 2.0,
             ),
@@ -70,12 +70,12 @@ impl CameraRig {
 }
 
 /// The height of a stair step in the last tick, or 0. A step is a move too steep for any walkable slope.
-fn stair_step_height(moment: Moment, id: Option<PlayerId>) -> f32 {
+fn stair_step_height(interpolation: Interpolation, id: Option<PlayerId>) -> f32 {
     let grounded = |snapshot: &Snapshot| {
         snapshot.player(id?).filter(|player| player.on_ground).map(|player| player.position)
     };
-    let moved = grounded(moment.current)
-        .zip(grounded(moment.previous))
+    let moved = grounded(interpolation.current)
+        .zip(grounded(interpolation.previous))
         .map_or(Vec3::ZERO, |(now, before)| now - before);
     if moved.y.abs() > moved.with_y(0.0).length() && moved.y.abs() < 0.7 { moved.y } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::game::{Moment, PlayerId, PlayerView, Roster};
+use crate::game::{Interpolation, PlayerId, PlayerView, Roster};
 use crate::geom::Aim;
 use crate::level::Level;
 
@@ -21,7 +21,7 @@ pub enum Viewpoint {
 
 #[derive(Clone, Copy)]
 pub struct ViewContext<'a> {
-    pub moment: Moment<'a>,
+    pub interpolation: Interpolation<'a>,
     pub level: &'a Level,
     pub roster: &'a Roster,
     pub viewpoint: Viewpoint,
@@ -37,11 +37,11 @@ impl ViewContext<'_> {
     /// The player that the camera follows, interpolated.
     pub fn player(&self) -> Option<PlayerView> {
         let Viewpoint::Player { id, aim } = self.viewpoint else { return None };
-        let player = self.moment.players().find(|player| player.id == id)?;
+        let player = self.interpolation.players().find(|player| player.id == id)?;
         Some(PlayerView { aim: aim.unwrap_or(player.aim), ..player })
     }
 
     pub(super) fn name_of(&self, id: PlayerId) -> &str {
-        self.roster.get(&id).map_or("Someone", |seat| &seat.name)
+        self.roster.get(&id).map_or("Someone", |info| &info.name)
     }
 }

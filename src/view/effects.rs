@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 use super::ViewContext;
 use super::fighters::{FLAME, player_colour};
 use crate::game::fighters::TUNING;
-use crate::game::{Event, ModeView, Moment, PlayerView, Random, TICK};
+use crate::game::{Event, Interpolation, ModeView, PlayerView, Random, TICK};
 use crate::scene::{Frame, PointLight, Sprite};
 
 const MAX_PARTICLES: usize = 1500;
@@ -113,11 +113,11 @@ impl Effects {
         }
     }
 
-    pub fn observe(&mut self, moment: Moment, events: &[Event], me: Option<&PlayerView>) {
+    pub fn observe(&mut self, interpolation: Interpolation, events: &[Event], me: Option<&PlayerView>) {
         self.step();
-        if let ModeView::Fighters(view) = &moment.current.mode {
+        if let ModeView::Fighters(view) = &interpolation.current.mode {
             for rocket in &view.rockets {
-                let lag = moment.seconds_behind() + self.random.between(0.0, TICK);
+                let lag = interpolation.seconds_behind() + self.random.between(0.0, TICK);
                 self.emit(
                     SMOKE,
                     rocket.position - rocket.aim.direction() * (0.8 + TUNING.rocket_speed * lag),
@@ -177,7 +177,7 @@ impl Effects {
 
     pub fn draw(&self, frame: &mut Frame, context: &ViewContext) {
         let eye = frame.camera.eye;
-        let lag = context.moment.seconds_behind();
+        let lag = context.interpolation.seconds_behind();
         for Particle { position, velocity, size, age, emitter } in &self.particles {
             let progress = age / emitter.lifetime;
             let centre = position - velocity * lag;

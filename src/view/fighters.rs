@@ -44,7 +44,9 @@ pub fn player_colour(id: PlayerId) -> Vec3 {
 
 pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
     let me = context.player().map(|me| me.id);
-    for fighter in context.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
+    for fighter in
+        context.interpolation.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me)
+    {
         draw_fighter(frame, &fighter, context);
     }
     if let Some(me) = context.player().filter(PlayerView::is_alive) {
@@ -61,7 +63,8 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
     }
     for rocket in &view.rockets {
         let direction = rocket.aim.direction();
-        let position = rocket.position - direction * (TUNING.rocket_speed * context.moment.seconds_behind());
+        let position =
+            rocket.position - direction * (TUNING.rocket_speed * context.interpolation.seconds_behind());
         let rotation = rocket.aim.rotation() * Quat::from_rotation_z(0.4 * position.dot(direction));
         let scale = (position.distance(frame.camera.eye) / 3.0).min(1.0);
         add_instance(
@@ -83,7 +86,7 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
 
 /// The launcher's recoil offset, in metres.
 fn recoil(fighter: &PlayerView, context: &ViewContext) -> f32 {
-    let remaining = (f32::from(fighter.cooldown) + context.moment.seconds_behind() / TICK)
+    let remaining = (f32::from(fighter.cooldown) + context.interpolation.seconds_behind() / TICK)
         / ticks(TUNING.cooldown) as f32;
     0.14 * remaining.min(1.0).powi(4)
 }

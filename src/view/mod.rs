@@ -18,7 +18,7 @@ pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
 pub use static_scene::static_scene;
 
-use crate::game::{Event, ModeView, Moment, PlayerId};
+use crate::game::{Event, Interpolation, ModeView, PlayerId};
 use crate::scene::{Camera, Frame};
 
 /// The visual state that persists from tick to tick.
@@ -31,11 +31,11 @@ pub struct View {
 
 impl View {
     /// Advances by one tick. `watched` is the player that the camera follows.
-    pub fn observe(&mut self, moment: Moment, events: &[Event], watched: Option<PlayerId>) {
-        let me = watched.and_then(|id| moment.current.player(id));
-        self.effects.observe(moment, events, me);
+    pub fn observe(&mut self, interpolation: Interpolation, events: &[Event], watched: Option<PlayerId>) {
+        let me = watched.and_then(|id| interpolation.current.player(id));
+        self.effects.observe(interpolation, events, me);
         self.recent_events.observe(events, watched);
-        self.camera_rig.observe(moment, me);
+        self.camera_rig.observe(interpolation, me);
     }
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
@@ -45,7 +45,7 @@ impl View {
     /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let mut frame = empty_frame(context.level, self.camera(context));
-        match &context.moment.current.mode {
+        match &context.interpolation.current.mode {
             ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, context),
             ModeView::Fighters(view) => fighters::draw(&mut frame, view, context),
             ModeView::Walking | ModeView::Flying => {}

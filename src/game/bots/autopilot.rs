@@ -6,7 +6,7 @@ use super::path_follower::PathFollower;
 use crate::game::bunnyroids::{Bunny, TUNING};
 use crate::game::movement::CharacterController;
 use crate::game::{Buttons, Command, LoadedLevel, PlayerView, Random, TICK};
-use crate::geom::{Aim, flat, lifted};
+use crate::geom::{Aim, flat, from_xz};
 
 /// Radians a second.
 const TURN_SPEED: f32 = 5.0;
@@ -117,7 +117,7 @@ fn nearest_bunnies(to: Vec3, herd: &[Bunny]) -> Vec<&Bunny> {
 fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
     let body =
         bunny.position + Vec3::Y * (0.3 * bunny.size.height() + 0.5 * TUNING.hop_height[bunny.size as usize]);
-    (0..2).fold(body, |at, _| body + lifted(bunny.velocity) * (at.distance(eye) / TUNING.ball_speed))
+    (0..2).fold(body, |at, _| body + from_xz(bunny.velocity) * (at.distance(eye) / TUNING.ball_speed))
 }
 
 /// Of twelve directions, the one that leads furthest from where the bunnies are about to be.

@@ -5,7 +5,7 @@ use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use super::TUNING;
 use crate::game::{Random, TICK, ticks};
-use crate::geom::{Pose, lifted};
+use crate::geom::{Pose, from_xz};
 
 #[repr(u8)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, NoUninit)]
@@ -104,7 +104,7 @@ impl Bunny {
         let (sin, cos) = if z < 0.0 { (-x, 1.0 - z) } else { (1.0 + z, -x) };
         let grown = ((f32::from(self.age) - seconds / TICK) / 10.0).clamp(0.0, 1.0);
         Pose {
-            position: self.position - lifted(self.velocity) * seconds
+            position: self.position - from_xz(self.velocity) * seconds
                 + Vec3::Y * (arc * TUNING.hop_height[self.size as usize]),
             rotation: Quat::from_xyzw(cos * tilt, sin, -sin * tilt, cos).normalize(),
             scale: self.size.height() * (0.5 + 0.5 * grown),

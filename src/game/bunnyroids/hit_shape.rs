@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::{Bunny, TUNING};
 use crate::game::TICK;
-use crate::geom::{Cylinder, Ray, TriangleSet, lifted};
+use crate::geom::{Cylinder, Ray, TriangleSet, from_xz};
 
 /// For a bunny of height 1.
 pub struct HitShape {
@@ -29,7 +29,7 @@ impl HitShape {
     /// The fraction of this tick's `path` at which a ball first touches the bunny, which moves too.
     pub fn ball_hit(&self, bunny: &Bunny, path: Ray) -> Option<f32> {
         let pose = bunny.pose();
-        let moved = lifted(bunny.velocity) * TICK;
+        let moved = from_xz(bunny.velocity) * TICK;
         let path = pose.ray_to_local(Ray { from: path.from + moved, delta: path.delta - moved });
         let ball = TUNING.ball_radius / pose.scale;
         (path.distance_to(self.centre) <= self.radius + ball)

@@ -23,7 +23,7 @@ pub use view::{BallView, Tally, WaveView};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::movement::CharacterController;
-use super::walker::Walker;
+use super::solo_player::SoloPlayer;
 use super::{
     Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerView, Random, Snapshot, TICK, TICK_RATE,
     ticks,
@@ -32,7 +32,7 @@ use crate::geom::{Ray, TriangleSet};
 
 #[derive(Serialize)]
 pub struct Bunnyroids {
-    player: Walker,
+    player: SoloPlayer,
     #[serde(skip)]
     herd: Herd,
     balls: Vec<Ball>,
@@ -62,7 +62,7 @@ pub fn swarm_arena_size(count: u32) -> f32 {
 impl Bunnyroids {
     pub fn new(loaded: &LoadedLevel, hit_shape: Arc<TriangleSet>, swarm: Option<u32>, seed: u64) -> Self {
         let mut game = Self {
-            player: Walker::at_start(&loaded.level),
+            player: SoloPlayer::at_start(&loaded.level),
             herd: Herd::new(
                 HitShape::new(hit_shape),
                 if swarm.is_some() { Size::Small } else { Size::Large },
@@ -90,11 +90,7 @@ impl Bunnyroids {
             unit_radius: self.herd.shape.horizontal_radius,
             player: self.player.body.position,
             speed_scale: speed_scale * if self.swarm.is_some() { TUNING.swarm_speed_scale } else { 1.0 },
-            impatience: if self.herd.is_crowd() {
-                0.0
-            } else {
-                (waited / TUNING.impatience_ramp).clamp(0.0, 1.0)
-            },
+            homing: if self.herd.is_crowd() { 0.0 } else { (waited / TUNING.homing_ramp).clamp(0.0, 1.0) },
         }
     }
 

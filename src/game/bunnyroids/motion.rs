@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{Bunny, TUNING};
 use crate::game::TICK;
 use crate::game::movement::CharacterController;
-use crate::geom::{Aabb, Cylinder, lifted};
+use crate::geom::{Aabb, Cylinder, from_xz};
 use crate::level::Level;
 
 /// The inputs that all bunnies share. Each moves by these and the last tick's state alone, so the result does
@@ -19,7 +19,7 @@ pub struct Forces<'a> {
     /// Multiplies the tuned speeds.
     pub speed_scale: f32,
     /// The homing strength: 0 leaves only the attraction, and 1 steers straight at the player.
-    pub impatience: f32,
+    pub homing: f32,
 }
 
 pub fn pull(toward_player: Vec2) -> Vec2 {
@@ -37,8 +37,8 @@ impl Forces<'_> {
             .map(|speeds| speeds[bunny.size as usize] * self.speed_scale);
         let mut velocity =
             bunny.velocity + pull(toward_player) * TICK + overlap * (TUNING.separation_stiffness * TICK);
-        if self.impatience > 0.0 {
-            velocity = velocity.lerp(toward_player.normalize_or_zero() * top, self.impatience * TICK);
+        if self.homing > 0.0 {
+            velocity = velocity.lerp(toward_player.normalize_or_zero() * top, self.homing * TICK);
         }
         // A bunny that has almost stopped accelerates along its facing.
         if velocity.length_squared() < 0.1 * cruise * cruise {
@@ -79,19 +79,19 @@ impl Forces<'_> {
         let free = bunny.position.xz() + motion;
         let outward = free.abs().cmpgt(Vec2::splat(limit)) & (free * bunny.velocity).cmpgt(Vec2::ZERO);
         bunny.velocity = Vec2::select(outward, -bunny.velocity, bunny.velocity);
-        bunny.position = lifted(free.clamp(Vec2::splat(-limit), Vec2::splat(limit)));
+        bunny.position = from_xz(free.clamp(Vec2::splat(-limit), Vec2::splat(limit)));
     }
 
     fn translate_with_collision(&self, bunny: &mut Bunny, motion: Vec2) {
         let controller = self.controller(bunny);
-        let moved = controller.walk(bunny.position, lifted(motion));
+        let moved = controller.walk(bunny.position, from_xz(motion));
         // Probe for ground with a thin cylinder, or the bunny could hang over an edge by its rim.
         let middle = CharacterController {
             shape: Cylinder { radius: 0.2_f32.min(controller.shape.radius), ..controller.shape },
             ..controller
         };
         if middle.ground_below(moved.end, TUNING.max_drop).is_none() {
-            let onward = lifted(motion).normalize_or_zero() * controller.shape.radius;
+            let onward = from_xz(motion).normalize_or_zero() * controller.shape.radius;
             let is_heading_inland = || middle.ground_below(moved.end + onward, TUNING.max_drop).is_some();
             if !moved.on_ground || !is_heading_inland() {
                 // Turn by less than 180°, or it would go back and forth along one line for ever.

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::motion::Forces;
 use super::{Bunny, Size, TUNING};
 use crate::game::{LoadedLevel, Random};
-use crate::geom::{Aim, flat, lifted, yaw_of};
+use crate::geom::{Aim, flat, from_xz, yaw_of};
 
 const MAX_TRIES: usize = 60;
 
@@ -128,7 +128,7 @@ impl Spawner<'_> {
         let throw = |i: u32| {
             let direction = Aim::from_yaw(first + apart * i as f32 + self.random.within(0.2)).forward();
             let velocity = direction * TUNING.start_speed[size as usize] * self.forces.speed_scale
-                + lifted(parent.velocity) * 0.2;
+                + from_xz(parent.velocity) * 0.2;
             let child = Bunny::new(size, parent.position, velocity, self.random);
             let mut bunny = Bunny { coat: parent.coat, uses_player_shape: parent.uses_player_shape, ..child };
             self.forces.translate(&mut bunny, direction.xz() * radius);

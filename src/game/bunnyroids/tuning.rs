@@ -33,7 +33,7 @@ pub struct Tuning {
     /// After this long without a hit, the bunnies start to come straight for the player.
     pub patience: f32,
     /// The time from then until that steering is at full strength.
-    pub impatience_ramp: f32,
+    pub homing_ramp: f32,
     /// A bunny out of sight for this long burrows to somewhere in sight.
     pub hiding_limit: f32,
     /// In a herd larger than this, bunnies neither home in on the player nor burrow.
@@ -72,7 +72,7 @@ pub const TUNING: Tuning = Tuning {
     fan_distance: 10.0,
     grace_period: 0.6,
     patience: 35.0,
-    impatience_ramp: 20.0,
+    homing_ramp: 20.0,
     hiding_limit: 15.0,
     crowd_threshold: 200,
     hearing_range: 25.0,

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
 use super::traversal::{Leap, can_walk, floor_under, has_footing, walk_toward};
 use crate::game::movement::{Body, CharacterController};
-use crate::geom::{Aabb, flat, lifted};
+use crate::geom::{Aabb, flat, from_xz};
 use crate::level::{Level, Start};
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -76,7 +76,7 @@ impl<'a> FloodFill<'a> {
     }
 
     fn centre(&self, cell: IVec2, height: f32) -> Vec3 {
-        lifted(cell.as_vec2() * self.grid.spacing).with_y(height)
+        from_xz(cell.as_vec2() * self.grid.spacing).with_y(height)
     }
 
     fn is_within_boundary(&self, at: Vec3) -> bool {
@@ -138,7 +138,7 @@ impl<'a> FloodFill<'a> {
             return Neighbour::Open;
         }
         let centre = self.centre(cell, from.y);
-        let aside = lifted(side.perp().as_vec2()) * self.grid.spacing * 0.4;
+        let aside = from_xz(side.perp().as_vec2()) * self.grid.spacing * 0.4;
         let mut failure = Neighbour::Wall;
         // Aiming off centre finds a door or a plank that the grid does not line up with.
         for (attempt, goal) in [centre, centre + aside, centre - aside].into_iter().enumerate() {

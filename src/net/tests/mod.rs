@@ -18,7 +18,7 @@ use super::{Connector, PeerEvent, Server, TICK_TIME};
 use crate::assets::Bundle;
 use crate::game::fighters::{Limits, RocketView};
 use crate::game::{
-    Command, Event, Game, LoadedLevel, Mode, ModeView, PlayerId, Random, Roster, Seat, Setup, Snapshot,
+    Command, Event, Game, LoadedLevel, Mode, ModeView, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
 };
 use crate::geom::Aim;
 use crate::geom::testing::failure;
@@ -60,7 +60,7 @@ impl Host {
         limits: Limits,
     ) -> Self {
         let setup = Setup { mode: Mode::Fighters(limits), seed: 1 };
-        let roster: Roster = (0..local_players).map(|id| (id, Seat::default())).collect();
+        let roster: Roster = (0..local_players).map(|id| (id, PlayerInfo::default())).collect();
         let server = Server::bind(
             loopback(),
             password,
@@ -104,7 +104,7 @@ impl Host {
         for event in self.server.receive() {
             match event {
                 PeerEvent::Joined(id, name) => {
-                    self.roster.insert(id, Seat { name, ping: None });
+                    self.roster.insert(id, PlayerInfo { name, ping: None });
                     self.game.join(id);
                 }
                 PeerEvent::Left(id, reason) => {
@@ -183,7 +183,7 @@ pub fn noise(bytes: usize, seed: u64) -> Vec<u8> {
 }
 
 pub fn shown(client: &Remote) -> &Snapshot {
-    client.moment(1.0).current
+    client.interpolation(1.0).current
 }
 
 pub fn own_position(client: &Remote) -> Vec3 {

@@ -18,7 +18,9 @@ use snapshot_buffer::SnapshotBuffer;
 use super::names::cleaned_roster;
 use super::recordings::Recordings;
 use crate::game::fighters::Rocket;
-use crate::game::{Command, Event, LoadedLevel, ModeView, Moment, Outcome, PlayerId, Roster, Snapshot};
+use crate::game::{
+    Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot,
+};
 use crate::geom::Cylinder;
 use crate::net::{Client, Connector, Joined, TICK_TIME};
 use crate::protocol::{self, Header};
@@ -211,8 +213,8 @@ impl Remote {
         self.previous = std::mem::replace(&mut self.current, snapshot);
     }
 
-    pub fn moment(&self, blend: f32) -> Moment<'_> {
-        Moment { previous: &self.previous, current: &self.current, blend }
+    pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
+        Interpolation { previous: &self.previous, current: &self.current, blend }
     }
 
     pub fn me(&self) -> PlayerId {

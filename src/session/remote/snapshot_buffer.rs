@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use crate::game::fighters::TUNING;
-use crate::game::{Event, ModeView, Moment, Roster, Snapshot, TICK};
+use crate::game::{Event, Interpolation, ModeView, Roster, Snapshot, TICK};
 
 /// Ticks behind the newest snapshot: enough to hide the loss of one.
 const INTERPOLATION_DELAY: f64 = 6.5;
@@ -74,7 +74,7 @@ impl SnapshotBuffer {
         let ahead = (self.clock - f64::from(previous.tick)).max(0.0) as f32;
         let current = self.snapshots.get(1).filter(|_| ahead > 0.0).unwrap_or(previous);
         let blend = (ahead / (current.tick - previous.tick).max(1) as f32).min(1.0);
-        let players = Moment { previous, current, blend }.players().collect();
+        let players = Interpolation { previous, current, blend }.players().collect();
         let mut snapshot = Snapshot { players, ..current.clone() };
         // Rockets are extrapolated from the older snapshot. Rewinding the newer one would put a fresh rocket
         // behind the fighter who fired it.

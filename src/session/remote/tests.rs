@@ -8,7 +8,7 @@ use proptest::sample::Index;
 use super::*;
 use crate::game::bots::{Bot, Skill};
 use crate::game::fighters::{Limits, RocketView};
-use crate::game::{Buttons, Score, Seat, ticks};
+use crate::game::{Buttons, PlayerInfo, Score, ticks};
 use crate::geom::Aim;
 use crate::geom::testing::seeded_cases;
 use crate::level;
@@ -105,7 +105,7 @@ fn over_a_lossy_network_corrections_are_small_and_all_agree_on_the_scoreboard() 
             (Outcome::Finished, scoreboard(&host.snapshot))
         );
         assert!(
-            client.roster().values().all(|seat| matches!(seat.ping, Some(130..220))),
+            client.roster().values().all(|info| matches!(info.ping, Some(130..220))),
             "{:?}",
             client.roster()
         );
@@ -163,8 +163,9 @@ fn others_move_evenly_between_snapshots() {
     for _ in 0..1200 {
         guest.step(Command::default());
         host.step_with(vec![(0, forward())]);
-        let moment = guest.client.moment(1.0);
-        steps.push(moment.previous.players[0].position.z - moment.current.players[0].position.z);
+        let interpolation = guest.client.interpolation(1.0);
+        steps
+            .push(interpolation.previous.players[0].position.z - interpolation.current.players[0].position.z);
     }
     let steps = &steps[60..];
     let mean = steps.iter().sum::<f32>() / steps.len() as f32;
@@ -190,8 +191,8 @@ fn prediction_recovers_from_an_outage() {
 fn bandwidth(loaded: Arc<LoadedLevel>, mut drive: impl FnMut(&Host, PlayerId) -> Command) -> usize {
     const SECONDS: usize = 20;
     let mut host = Host::new(loaded, 15, None, Limits { frags: 1000, seconds: 600 });
-    for seat in host.roster.values_mut() {
-        seat.name = "n".repeat(60);
+    for info in host.roster.values_mut() {
+        info.name = "n".repeat(60);
     }
     let mut guest = guests(&mut host, 1, PERFECT).remove(0);
     guest.relay.conditions = LOSSY;
@@ -244,7 +245,7 @@ fn any_update_that_is_accepted_can_be_played() {
             prediction.reconcile(&changed, level);
             prediction.step(forward(), level);
             prop_assert!(prediction.view().position.is_finite());
-            buffer.add_roster(0, (0..16).map(|id| (id, Seat::default())).collect());
+            buffer.add_roster(0, (0..16).map(|id| (id, PlayerInfo::default())).collect());
             buffer.add((&valid.snapshot).into());
             buffer.add((&changed.snapshot).into());
             for _ in 0..10 {

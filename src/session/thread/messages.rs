@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use crate::assets::Problem;
-use crate::game::{Command, Event, LoadedLevel, Moment, Roster, Snapshot};
+use crate::game::{Command, Event, Interpolation, LoadedLevel, Roster, Snapshot};
 use crate::geom::Aim;
 
 /// Two seconds of ticks. A window that falls further behind misses the effects of the oldest.
@@ -32,11 +32,11 @@ pub enum Request {
     /// Moves a replay to this tick.
     Seek(u32),
     /// Closes the recordings, and replies. The game itself runs on.
-    Finish(Sender<Summary>),
+    Finish(Sender<FinalState>),
 }
 
 /// How a game stood when its recordings were closed.
-pub struct Summary {
+pub struct FinalState {
     pub snapshot: Snapshot,
     /// Whether every recording is complete.
     pub is_recorded: bool,
@@ -58,7 +58,7 @@ pub enum Cause {
 }
 
 /// All that the main thread needs to draw the game.
-pub struct State {
+pub struct TickOutput {
     pub cause: Cause,
     pub previous: Snapshot,
     pub current: Snapshot,
@@ -79,15 +79,15 @@ pub struct State {
     pub playhead: u32,
 }
 
-impl State {
+impl TickOutput {
     /// What to draw at `now`.
-    pub fn moment(&self, now: Instant) -> Moment<'_> {
+    pub fn interpolation(&self, now: Instant) -> Interpolation<'_> {
         let progress = now.saturating_duration_since(self.published).div_duration_f32(self.duration).min(1.0);
-        Moment { blend: self.blend[0] + (self.blend[1] - self.blend[0]) * progress, ..self.tick_end() }
+        Interpolation { blend: self.blend[0] + (self.blend[1] - self.blend[0]) * progress, ..self.tick_end() }
     }
 
-    pub fn tick_end(&self) -> Moment<'_> {
-        Moment { previous: &self.previous, current: &self.current, blend: self.blend[1] }
+    pub fn tick_end(&self) -> Interpolation<'_> {
+        Interpolation { previous: &self.previous, current: &self.current, blend: self.blend[1] }
     }
 }
 
@@ -104,15 +104,15 @@ pub enum Notice {
 #[derive(Default)]
 pub struct Updates {
     /// Oldest first. Only the last has its crowd.
-    pub states: VecDeque<State>,
+    pub states: VecDeque<TickOutput>,
     pub notices: Vec<Notice>,
 }
 
 impl Updates {
-    pub(super) fn push(&mut self, state: State) {
+    pub(super) fn push(&mut self, state: TickOutput) {
         if let Some(skipped) = self.states.back_mut() {
-            skipped.previous.drop_crowd();
-            skipped.current.drop_crowd();
+            skipped.previous.drop_bunnies();
+            skipped.current.drop_bunnies();
         }
         if self.states.len() == MAX_BACKLOG {
             self.states.pop_front();

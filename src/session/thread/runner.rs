@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::messages::{Cause, FrameInput, Notice, Request, Spawn, State, Summary, Updates};
+use super::messages::{Cause, FinalState, FrameInput, Notice, Request, Spawn, TickOutput, Updates};
 use crate::game::{Buttons, Command, TICK};
 use crate::session::Simulation;
 use crate::session::clock::Clock;
@@ -80,9 +80,9 @@ impl Runner {
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
                 let is_recorded = simulation.finish_recordings();
-                let snapshot = simulation.moment(1.0).current.clone();
+                let snapshot = simulation.interpolation(1.0).current.clone();
                 self.report_recording_failure();
-                let _ = reply.send(Summary { snapshot, is_recorded });
+                let _ = reply.send(FinalState { snapshot, is_recorded });
             }
         }
     }
@@ -170,22 +170,22 @@ impl Runner {
     }
 
     /// The state before the first tick. It also turns the player the way that they start.
-    pub fn first_state(&mut self, now: Instant) -> State {
+    pub fn first_state(&mut self, now: Instant) -> TickOutput {
         let simulation = &self.session.simulation;
-        let player = simulation.me().and_then(|id| simulation.moment(1.0).current.player(id));
+        let player = simulation.me().and_then(|id| simulation.interpolation(1.0).current.player(id));
         self.spawn.aim = player.map_or(simulation.loaded_level().level.starts[0].aim, |player| player.aim);
         self.state(Cause::Jump, now)
     }
 
-    fn state(&self, cause: Cause, now: Instant) -> State {
+    fn state(&self, cause: Cause, now: Instant) -> TickOutput {
         let simulation = &self.session.simulation;
-        let end = simulation.moment(1.0);
+        let end = simulation.interpolation(1.0);
         let is_tick = matches!(cause, Cause::Tick(_));
-        State {
+        TickOutput {
             cause,
             previous: end.previous.clone(),
             current: end.current.clone(),
-            blend: [if is_tick { simulation.moment(0.0).blend } else { end.blend }, end.blend],
+            blend: [if is_tick { simulation.interpolation(0.0).blend } else { end.blend }, end.blend],
             published: now,
             // Slow ticks are drawn in slow motion, not in jerks.
             duration: Duration::from_secs_f32((TICK / self.speed(now)).min(1.0)).max(self.tick_cost),

@@ -34,7 +34,7 @@ pub fn paint(
     recent_events: &RecentEvents,
     shows_scoreboard: bool,
 ) {
-    let snapshot = context.moment.current;
+    let snapshot = context.interpolation.current;
     let mut ranked: Vec<&PlayerView> = snapshot.players.iter().collect();
     ranked.sort_by_key(|fighter| (Reverse(fighter.score.frags), fighter.score.deaths));
     let seconds = view.ticks_left.div_ceil(TICK_RATE);
@@ -65,7 +65,9 @@ pub fn paint(
 
 fn name_tags(painter: &Painter, context: &ViewContext, camera: &Camera) {
     let me = context.player().map(|me| me.id);
-    for fighter in context.moment.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me) {
+    for fighter in
+        context.interpolation.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me)
+    {
         let head = context.level.body.eye_at(fighter.position);
         let at = project_to_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
         if let Some(at) = at.filter(|_| context.level.collision.is_clear(camera.eye, head)) {
@@ -114,7 +116,7 @@ fn damage_indicators(
             && victim == me.id
         {
             let source = context
-                .moment
+                .interpolation
                 .current
                 .player(by)
                 .filter(|_| by != me.id)
@@ -214,7 +216,7 @@ fn scoreboard(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &
         let ping = context
             .roster
             .get(&fighter.id)
-            .and_then(|seat| seat.ping)
+            .and_then(|info| info.ping)
             .map_or("-".to_owned(), |ping| ping.to_string());
         let [frags, deaths, falls] =
             [fighter.score.frags, fighter.score.deaths, fighter.score.falls].map(|n| n.to_string());
@@ -234,17 +236,18 @@ fn scoreboard(painter: &Painter, title: &str, ranked: &[&PlayerView], context: &
 #[test]
 fn the_widest_names_overlap_nothing_in_the_scoreboard() {
     use crate::game::fighters::Limits;
-    use crate::game::{Game, LoadedLevel, Mode, Moment, Roster, Seat, Setup};
+    use crate::game::{Game, Interpolation, LoadedLevel, Mode, PlayerInfo, Roster, Setup};
 
     let loaded =
         std::sync::Arc::new(LoadedLevel::new(crate::level::load_text("flat.level", "world flat").level));
     let setup = Setup { mode: Mode::Fighters(Limits::default()), seed: 0 };
     let mut game = Game::new(setup, loaded.clone(), || unreachable!());
-    let roster: Roster = (0..2).map(|id| (id, Seat { name: "W".repeat(24), ping: Some(999) })).collect();
+    let roster: Roster =
+        (0..2).map(|id| (id, PlayerInfo { name: "W".repeat(24), ping: Some(999) })).collect();
     roster.keys().for_each(|&id| game.join(id));
     let snapshot = game.snapshot();
     let context = ViewContext {
-        moment: Moment { previous: &snapshot, current: &snapshot, blend: 1.0 },
+        interpolation: Interpolation { previous: &snapshot, current: &snapshot, blend: 1.0 },
         level: &loaded.level,
         roster: &roster,
         viewpoint: crate::view::Viewpoint::Player { id: 0, aim: None },

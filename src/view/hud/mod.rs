@@ -40,7 +40,7 @@ pub(super) fn paint(
     recent_events: &RecentEvents,
     shows_scoreboard: bool,
 ) {
-    let snapshot = context.moment.current;
+    let snapshot = context.interpolation.current;
     if let Some(me) = context.player().filter(|me| me.is_alive() && snapshot.outcome == Outcome::Playing) {
         let is_my_hit = |event: &Event| match *event {
             Event::Hurt { victim, by, .. } => by == me.id && victim != me.id,

@@ -8,12 +8,12 @@ use crate::geom::Aim;
 use crate::level::Level;
 
 #[derive(Clone, Copy, Serialize)]
-pub struct Walker {
+pub struct SoloPlayer {
     pub body: Body,
     pub aim: Aim,
 }
 
-impl Walker {
+impl SoloPlayer {
     pub fn at_start(level: &Level) -> Self {
         Self {
             body: Body::spawn(level.starts[0].position, &CharacterController::for_level(level)),
@@ -21,7 +21,7 @@ impl Walker {
         }
     }
 
-    /// Falling out returns the walker to the start.
+    /// Falling out returns the player to the start.
     pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
         self.aim = command.aim();
         if self.body.step(command, &CharacterController::for_level(level)) {

@@ -3,14 +3,14 @@
 use super::{Outcome, PlayerView, Snapshot, TICK};
 
 #[derive(Clone, Copy)]
-pub struct Moment<'a> {
+pub struct Interpolation<'a> {
     pub previous: &'a Snapshot,
     pub current: &'a Snapshot,
     /// 0 at `previous` and 1 at `current`.
     pub blend: f32,
 }
 
-impl Moment<'_> {
+impl Interpolation<'_> {
     fn span(self) -> f32 {
         self.current.tick.saturating_sub(self.previous.tick) as f32 * TICK
     }
