@@ -1,4 +1,4 @@
-//! Times the rules: `cargo bench --bench rules [-- fight|navigation|load|reload|swarm]`.
+//! Times the rules: `cargo bench --bench rules [-- fight|navigation|load|reload|statues|swarm]`.
 
 use std::process::Command;
 use std::time::Instant;
@@ -13,8 +13,14 @@ fn main() {
     {
         return print_peak_memory(entities.parse().expect("a count"));
     }
-    let benchmarks: [(&str, fn()); 5] =
-        [("fight", fight), ("navigation", navigation), ("load", load), ("reload", reload), ("swarm", swarm)];
+    let benchmarks: [(&str, fn()); 6] = [
+        ("fight", fight),
+        ("navigation", navigation),
+        ("load", load),
+        ("reload", reload),
+        ("statues", statues),
+        ("swarm", swarm),
+    ];
     for (_, benchmark) in
         benchmarks.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
     {
@@ -73,6 +79,18 @@ fn reload() {
     for (name, is_warm) in [("cold", false), ("cached", true)] {
         println!("  {name:7} {:6.0} ms", median(&times(7, workloads::reload(folder.path(), is_warm))));
     }
+}
+
+fn statues() {
+    let model = env::var_os("BUNNY").unwrap_or("/usr/share/glmark2/models/bunny.obj".into());
+    println!("Loading 25 Stanford bunnies");
+    if !fs::exists(&model).unwrap_or(false) {
+        return println!("  not run: install glmark2-data, or set BUNNY to the model's absolute path");
+    }
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let [alone, both] = [false, true]
+        .map(|navigates| median(&times(9, workloads::statues(model.as_ref(), folder.path(), navigates))));
+    println!("  {alone:.0} ms alone, {both:.0} ms with navigation: {:.1} times", both / alone);
 }
 
 /// MiB, in a process that does nothing else. It is NaN where there is no `/proc`.

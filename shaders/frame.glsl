@@ -38,6 +38,17 @@ layout(set = 0, binding = 0, std140) uniform FrameUniforms {
     PointLight point_lights[MAX_POINT_LIGHTS];
 } frame;
 
+// Where a submesh's data is, for `submesh.glsl`.
+struct SubmeshConstants {
+    uint first_vertex, first_instance, copies;
+    // In words for copies, and in rows of a pose for an animated submesh.
+    uint first_matrix, matrix_stride;
+    // The row of a binding at which its morph weights start.
+    uint weights;
+    // The first word of each vertex stream, and its items for each vertex.
+    uint extras, influences, influence_count, morphs, morph_count;
+};
+
 layout(push_constant) uniform PushConstants {
     // An impostor's bounding sphere.
     vec3 centre;
@@ -46,6 +57,7 @@ layout(push_constant) uniform PushConstants {
     vec3 colour;
     // The index of the shadow map that is being drawn.
     uint shadow_map;
+    SubmeshConstants submesh;
 } draw;
 
 layout(constant_id = 0) const bool SHADOWS = false;

@@ -1,11 +1,12 @@
 // Per-instance data. `scene/mod.rs` declares the same struct.
 
 struct MeshInstance {
-    // Scalars, because a vec3 would pad the struct from 28 bytes to 32.
-    float position_x, position_y, position_z, scale;
+    vec3 position;
+    float scale;
     // A quaternion as four 16-bit signed normalised integers.
     uint rotation_xy, rotation_zw;
     uint tint;
+    uint playback;
 };
 
 layout(set = 1, binding = 0, std430) readonly buffer Instances {
@@ -21,11 +22,10 @@ vec3 rotate(vec4 quaternion, vec3 vector) {
 }
 
 vec3 to_world(MeshInstance instance, vec3 point) {
-    vec3 position = vec3(instance.position_x, instance.position_y, instance.position_z);
-    return position + rotate(instance_rotation(instance), point) * instance.scale;
+    return instance.position + rotate(instance_rotation(instance), point) * instance.scale;
 }
 
-// Returns the linear albedo, with the emissive fraction in alpha.
+// Returns the linear albedo, with how far it is unlit in alpha.
 vec4 apply_tint(MeshInstance instance, vec4 colour) {
     vec4 tint = unpackUnorm4x8(instance.tint);
     return vec4(decode_colour(colour.rgb * tint.rgb), max(colour.a, tint.a));

@@ -21,10 +21,10 @@ const float MIP_LEVEL = 4.0;
 void main() {
     MeshInstance instance = instances[gl_InstanceIndex];
     vec3 world = to_world(instance, position), from_eye = world - frame.eye;
-    vec4 albedo_and_emissive = apply_tint(instance, colour);
-    vec3 albedo = decode_colour(textureLod(colour_texture, uv, MIP_LEVEL).rgb) * albedo_and_emissive.rgb;
+    vec4 albedo_and_unlit = apply_tint(instance, colour);
+    vec3 albedo = decode_colour(textureLod(colour_texture, uv, MIP_LEVEL).rgb) * albedo_and_unlit.rgb;
     vec3 world_normal = rotate(instance_rotation(instance), normal);
-    vec3 light = mix(phong(world, world_normal, from_eye), vec3(1.0), albedo_and_emissive.a);
+    vec3 light = mix(phong(world, world_normal, from_eye), vec3(1.0), albedo_and_unlit.a);
     vertex_colour = apply_fog(albedo * light, from_eye);
     gl_Position = frame.view_projection * vec4(world, 1.0);
 }

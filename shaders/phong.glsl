@@ -1,19 +1,31 @@
 // Phong lighting with attenuation, in linear space. Distant props evaluate it per vertex, and all else per pixel.
 
-const float SPECULAR = 0.4;
+struct Surface {
+    vec3 albedo, specular;
+    float shininess;
+};
+
+Surface default_surface(vec3 albedo) {
+    return Surface(albedo, 0.4 * albedo, 16.0);
+}
 
 layout(set = 0, binding = 1) uniform sampler2DShadow static_shadow_map;
 layout(set = 0, binding = 2) uniform sampler2DShadow dynamic_shadow_map;
 
-// Diffuse plus specular, with a shininess of 16. R is the reflected view direction: reflecting that once gives the
-// same result as reflecting each light direction.
-float phong_term(float n_dot_l, float r_dot_l) {
-    r_dot_l = max(r_dot_l, 0.0);
-    r_dot_l *= r_dot_l;
-    r_dot_l *= r_dot_l;
-    r_dot_l *= r_dot_l;
-    r_dot_l *= r_dot_l;
-    return n_dot_l > 0.0 ? n_dot_l + SPECULAR * r_dot_l : 0.0;
+// `pow` is slow on a CPU. The default surface's shininess is known when the shader is compiled.
+float highlight(float cosine, float shininess) {
+    if (shininess != 16.0) return pow(max(cosine, 1e-6), shininess);
+    cosine = max(cosine, 0.0);
+    cosine *= cosine;
+    cosine *= cosine;
+    cosine *= cosine;
+    return cosine * cosine;
+}
+
+// Diffuse plus specular. R is the reflected view direction: reflecting that once gives the same result as
+// reflecting each light direction.
+vec3 phong_term(Surface surface, float n_dot_l, float r_dot_l) {
+    return n_dot_l > 0.0 ? surface.albedo * n_dot_l + surface.specular * highlight(r_dot_l, surface.shininess) : vec3(0.0);
 }
 
 float sample_shadow_map(sampler2DShadow shadow_map, mat4 light_matrix, vec3 position) {
@@ -27,7 +39,7 @@ float sun_visibility(vec3 position, vec3 normal) {
         * sample_shadow_map(dynamic_shadow_map, frame.light_matrices[1], position + normal * 0.08);
 }
 
-vec3 point_light_term(PointLight source, vec3 position, vec3 normal, vec3 reflected_view) {
+vec3 point_light_term(PointLight source, Surface surface, vec3 position, vec3 normal, vec3 reflected_view) {
     vec3 offset = source.position - position;
     float distance_squared = dot(offset, offset) + 1e-6;
     float distance = sqrt(distance_squared);
@@ -35,18 +47,18 @@ vec3 point_light_term(PointLight source, vec3 position, vec3 normal, vec3 reflec
     // One division gives the reciprocals of both the distance and the falloff.
     float inverse = 1.0 / (distance * falloff);
     vec2 cosines = vec2(dot(normal, offset), dot(reflected_view, offset)) * (inverse * falloff);
-    return source.colour * (phong_term(cosines.x, cosines.y) * (inverse * distance));
+    return source.colour * (phong_term(surface, cosines.x, cosines.y) * (inverse * distance));
 }
 
-// The light that a white surface reflects toward the camera.
-vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
+// The light that a surface reflects toward the camera.
+vec3 phong(Surface surface, vec3 position, vec3 normal, vec3 from_eye) {
     vec3 reflected_view = reflect(fast_normalize(from_eye), normal);
     // Ambient light is a little stronger from above and from one side, so that shape is visible in shadow.
-    vec3 light = environment().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
+    vec3 light = surface.albedo * environment().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
     vec3 toward_sun = environment().toward_sun;
-    float sunlight = phong_term(dot(normal, toward_sun), dot(reflected_view, toward_sun));
+    vec3 sunlight = phong_term(surface, dot(normal, toward_sun), dot(reflected_view, toward_sun));
     light += environment().sun * (sunlight * sun_visibility(position, normal));
-#define ADD(source) light += point_light_term(source, position, normal, reflected_view);
+#define ADD(source) light += point_light_term(source, surface, position, normal, reflected_view);
     if (LIGHTING_MODE != MODE_UNIFORMS) {
         if (POINT_LIGHT_COUNT > 0) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_0))
         if (POINT_LIGHT_COUNT > 1) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_1))
@@ -71,4 +83,9 @@ vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
         do { ADD(frame.point_lights[i]) } while (++i < count);
     }
     return light;
+}
+
+// The same for a white surface, which makes the three channels of each light's term one.
+vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
+    return phong(default_surface(vec3(1.0)), position, normal, from_eye);
 }

@@ -8,7 +8,7 @@ layout(set = 2, binding = 0) uniform sampler2D colour_texture;
 
 layout(location = 0) in vec4 position_and_u;
 layout(location = 1) in vec4 normal_and_v;
-layout(location = 2) in vec4 albedo_and_emissive;
+layout(location = 2) in vec4 albedo_and_unlit;
 
 layout(location = 0) out vec4 out_colour;
 
@@ -17,7 +17,7 @@ void main() {
     vec3 from_eye = position - frame.eye;
     if (TWO_SIDED && !gl_FrontFacing) normal = -normal;
     vec2 uv = vec2(position_and_u.w, normal_and_v.w);
-    vec3 albedo = decode_colour(texture(colour_texture, uv).rgb) * albedo_and_emissive.rgb;
-    vec3 colour = albedo * mix(phong(position, normal, from_eye), vec3(1.0), albedo_and_emissive.a);
+    vec3 albedo = decode_colour(texture(colour_texture, uv).rgb) * albedo_and_unlit.rgb;
+    vec3 colour = albedo * mix(phong(position, normal, from_eye), vec3(1.0), albedo_and_unlit.a);
     out_colour = output_colour(apply_fog(colour, from_eye));
 }

@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Any model, lit per pixel.
+// A plain submesh, lit per pixel: opaque and still, with no more than a colour map.
 #include "frame.glsl"
 #include "instance.glsl"
 
@@ -11,12 +11,12 @@ layout(location = 3) in vec4 colour;
 
 layout(location = 0) out vec4 position_and_u;
 layout(location = 1) out vec4 normal_and_v;
-layout(location = 2) out vec4 albedo_and_emissive;
+layout(location = 2) out vec4 albedo_and_unlit;
 
 void main() {
     MeshInstance instance = instances[gl_InstanceIndex];
     position_and_u = vec4(to_world(instance, position), uv.x);
     normal_and_v = vec4(rotate(instance_rotation(instance), normal), uv.y);
-    albedo_and_emissive = apply_tint(instance, colour);
+    albedo_and_unlit = apply_tint(instance, colour);
     gl_Position = frame.view_projection * vec4(position_and_u.xyz, 1.0);
 }

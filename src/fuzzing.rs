@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 
-use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, built_in_names};
+use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, Rig, built_in_names};
 use crate::game::{self, Mode, ModeView, PlayerView, RULES_VERSION, STATE_HASH_VERSION};
 use crate::net::channels::{self, Channels};
 use crate::net::delta_snapshots::SnapshotDecoder;
@@ -36,10 +36,22 @@ fn check_spans(problems: &Problems) {
 fn model(files: Files) {
     let mut loader = Loader::new(files);
     match DecodedModel::load_main(&mut loader) {
-        Some(decoded) => assert!(decoded.model.area().is_finite()),
+        Some(decoded) if decoded.model.triangle_count() < 100_000 => exercise(&decoded),
+        Some(_) => {}
         None => assert!(loader.problems.errors() > 0),
     }
+    loader.decode_textures();
     check_spans(&loader.problems);
+}
+
+/// Does with a model what a level and the renderer would.
+fn exercise(decoded: &DecodedModel) {
+    let model = &decoded.model;
+    assert!(model.bounds().size().is_finite() && decoded.collision().bounds().size().is_finite());
+    model.bounds_during(Rig::DEFAULT_CLIP);
+    if let Some(rig) = &model.rig {
+        assert_eq!(model.faces(&rig.pose(Rig::DEFAULT_CLIP, 0.7)).count(), model.triangle_count());
+    }
 }
 
 pub fn level(bytes: &[u8]) {
@@ -53,11 +65,17 @@ pub fn obj(bytes: &[u8]) {
 }
 
 pub fn mtl(bytes: &[u8]) {
-    model(files(&[("a.obj", TRIANGLE), ("a.mtl", bytes)]));
+    model(files(&[
+        ("a.obj", TRIANGLE),
+        ("a.mtl", bytes),
+        ("a.png", include_bytes!("../assets/textures/window.png")),
+    ]));
 }
 
 pub fn gltf(bytes: &[u8]) {
-    model(files(&[("a.gltf", bytes), ("a.bin", &[0; 256])]));
+    let files = || files(&[("a.gltf", bytes), ("a.bin", &[0; 256])]);
+    model(files());
+    assert!(crate::level::load(files()).level.starts[0].position.is_finite());
 }
 
 /// Gives `bytes` to every decoder that reads from the network.
@@ -142,6 +160,14 @@ pub(crate) fn replay_around(choice: u8, tick: u32, record: &[u8]) -> Result<Vec<
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_animated_seed_is_a_level_with_a_rig() {
+        let seed = include_bytes!("../fuzz/seeds/gltf/scene.gltf");
+        let level =
+            crate::level::load(files(&[("a.gltf", seed), ("a.bin", &[0; 256])])).without_errors().unwrap();
+        assert!(!level.is_model && level.models[0].mesh.rig.is_some() && level.lighting.lamps.len() == 1);
+    }
 
     #[test]
     fn the_seeds_reach_the_end_of_their_readers() {

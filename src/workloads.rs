@@ -48,6 +48,18 @@ pub fn navigation(level: &str) -> impl FnMut() -> usize + use<> {
     move || NavGraph::build(&level).nodes.len()
 }
 
+/// Loads a level of 25 bunnies from a model file, and builds its navigation graph if `navigates`.
+pub fn statues(model: &Path, folder: &Path, navigates: bool) -> impl FnMut() + use<> {
+    let statue = |i: usize| format!("e {} 1 {}\n", 4 * (i % 5), 4 * (i / 5));
+    let text = format!("f 0 0 -8\nm {}\n{}", model.display(), (0..25).map(statue).collect::<String>());
+    let file = folder.join("statues.level");
+    fs::write(&file, text).expect("a writable folder");
+    move || {
+        let level = level::load(Files::on_disk(&file)).without_errors().expect("a valid model");
+        assert!(!navigates || NavGraph::build(&level).nodes.len() > 1000);
+    }
+}
+
 /// Loads a forest of this many trees.
 pub fn load(entities: usize) -> impl FnMut() {
     let side = entities.isqrt() + 1;

@@ -15,7 +15,8 @@ fn the_report_counts_each_distinct_model_once_and_unscaled() {
     sandbox.write("maps/my.level", level).write("maps/things/a.obj", SQUARE);
     let expected = json!({
         "ok": true, "platforms": 2, "starts": 2, "models": 1, "entities": 2, "triangles": 2, "area": 4.0,
-        "problems": [],
+        "size": [18.0, 7.0, 18.0], "lights": 0, "problems": [],
+        "files": ["builtin:bricks.png", "my.level", "things/A.OBJ", "things/a.obj"],
     });
     assert_eq!(sandbox.json("check maps/my.level"), expected);
 }
@@ -100,4 +101,62 @@ fn new_never_writes_over_a_file() {
     let sandbox = Sandbox::new();
     assert!(sandbox.write("my.level", "mine").failure("new my.level", 1).contains("already"));
     assert_eq!(std::fs::read_to_string(sandbox.path("my.level")).unwrap(), "mine");
+}
+
+#[test]
+fn a_models_size_is_its_own_whatever_the_viewer_makes_of_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.obj", "v 0 0 0\nv 1200 0 0\nv 0 0.05 3\nf 1 2 3");
+    assert_eq!(sandbox.json("check a.obj")["size"], json!([1200.0, 0.05, 3.0]));
+    assert!(String::from_utf8(sandbox.run("check a.obj").stdout).unwrap().contains("size 1200 × 0.05 × 3 m"));
+}
+
+#[test]
+fn another_programs_file_gets_one_line_that_names_it() {
+    let sandbox = Sandbox::new();
+    let files = [
+        ("a.blend", b"BLENDER-v304\0\n".repeat(2_000_000), "Blender project"),
+        ("a.FBX", b"Kaydara FBX Binary  \0\x1a\n".repeat(2000), "FBX"),
+        ("a.stl", b"solid a\nfacet normal 0 0 1\n".repeat(2000), "STL"),
+        ("a.map", b"// Game: Quake\n{\n\"classname\" \"worldspawn\"\n}\n".to_vec(), "Quake"),
+    ];
+    for (name, bytes, kind) in files {
+        sandbox.write(name, bytes).write("a.level", format!("m {name}\ne 0 0 0"));
+        for file in [name, "a.level"] {
+            let report: Value =
+                serde_json::from_slice(&sandbox.run(&format!("check {file} --json")).stdout).unwrap();
+            let [problem] = &report["problems"].as_array().unwrap()[..] else { panic!("{report}") };
+            assert!(
+                [kind, "xport"].iter().all(|part| problem["message"].as_str().unwrap().contains(part)),
+                "{problem}"
+            );
+        }
+        assert!(sandbox.failure(&format!("sim --bunny {name}"), 1).contains(kind));
+    }
+    assert!(sandbox.failure("check gone.fbx", 1).contains("cannot find"));
+    assert_eq!(sandbox.write("mine.map", "world flat").json("check mine.map")["ok"], true);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_memory_cap_a_huge_texture_loads_and_a_huge_model_is_refused() {
+    let sandbox = Sandbox::new();
+    let mut encoder = png::Encoder::new(std::fs::File::create(sandbox.path("a.png")).unwrap(), 16_384, 4096);
+    encoder.set_depth(png::BitDepth::One);
+    encoder.write_header().unwrap().write_image_data(&vec![0; 2048 * 4096]).unwrap();
+    let mut file = common::gltf::Gltf::square();
+    let zeros = file.add("accessors", json!({"componentType": 5126, "type": "VEC3", "count": 29_000_001}));
+    *file.primitive() = json!({"attributes": {"POSITION": zeros}});
+    sandbox.write("a.glb", file.glb()).write("a.level", "world flat texture=a.png");
+    let [texture, model] = ["a.level", "a.glb"].map(|name| {
+        let script = format!("ulimit -d 262144; exec \"$0\" check {name}");
+        let mut shell = std::process::Command::new("sh");
+        shell
+            .args(["-c", &script, env!("CARGO_BIN_EXE_bunnyroids")])
+            .current_dir(sandbox.path(""))
+            .output()
+            .unwrap()
+    });
+    assert!(texture.status.success() && !stderr(&texture).contains("cannot"), "{}", stderr(&texture));
+    assert!(model.status.code() == Some(1) && stderr(&model).contains("memory"), "{}", stderr(&model));
 }

@@ -145,3 +145,13 @@ fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
     println!("{guests} guests; {warm} KiB after a third of the time, and {last} KiB at the end");
     assert!(guests >= seconds / 2 && last < warm + 1024);
 }
+
+#[test]
+fn a_guest_is_sent_a_gltf_scene_and_stands_on_its_floor() {
+    let (home, away) = (Sandbox::new(), Sandbox::new());
+    home.write("my.glb", common::gltf::Gltf::level([1.0; 3]).glb());
+    let (_server, address) = Process::serve(&home, "my.glb --bots 0 --seconds 120");
+    let report = away.json(&format!("sim --join {address} --ticks 90"));
+    let [x, y, z] = serde_json::from_value::<[f32; 3]>(report["player"]["position"].clone()).unwrap();
+    assert!(x == 0.0 && y.abs() < 0.01 && z.abs() == 5.0, "{report}");
+}

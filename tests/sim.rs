@@ -152,3 +152,16 @@ fn without_json_the_report_is_text() {
     let text = String::from_utf8(output.stdout).unwrap();
     assert!(text.contains("ticks: 5\n") && text.contains("?[2JPip: frags 0"), "{text}");
 }
+
+#[test]
+fn a_scene_plays_in_every_mode_and_its_replay_needs_no_file() {
+    let sandbox = Sandbox::new();
+    for mode in ["explore", "bunnyroids", "fighters --bots 2"] {
+        sandbox.write("my.glb", common::gltf::Gltf::level([1.0; 3]).glb());
+        let report =
+            sandbox.json(&format!("sim my.glb --mode {mode} --player bot --ticks 300 --record a.replay"));
+        assert!(report["player"]["position"][1].as_f64().unwrap() >= -0.01, "{report}");
+        std::fs::remove_file(sandbox.path("my.glb")).unwrap();
+        assert_eq!(sandbox.json("replay --verify a.replay")["state_hash"], report["state_hash"]);
+    }
+}

@@ -1,6 +1,7 @@
 //! Writes everything in `assets/`, or in the folder that is given: `cargo run --example make_assets`.
 
 mod bunny;
+mod gltf;
 mod icon;
 mod noise;
 mod obj;
@@ -28,9 +29,13 @@ fn main() -> anyhow::Result<()> {
     for (name, build) in props::ALL {
         let mut kit = prop_builder::PropBuilder::default();
         build(&mut kit);
-        let submeshes = kit.finish();
-        materials.extend(submeshes.iter().map(|submesh| submesh.0));
-        fs::write(models.join(format!("{name}.obj")), obj::prop(&submeshes))?;
+        let [still, moving] = kit.finish();
+        if let Some((motion, _)) = kit.motion {
+            fs::write(models.join(format!("{name}.glb")), gltf::prop(&still, &moving, motion))?;
+        } else {
+            materials.extend(still.iter().map(|submesh| submesh.0));
+            fs::write(models.join(format!("{name}.obj")), obj::prop(&still))?;
+        }
     }
     fs::write(models.join(obj::LIBRARY), obj::library(materials))?;
     println!("Wrote {}", folder.display());

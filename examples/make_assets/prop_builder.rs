@@ -36,11 +36,25 @@ pub const WINDOW: Material = textured("window", 1.0);
 pub const LIT_WINDOW: Material = Material { name: "lit_window", emissive: true, ..WINDOW };
 pub const STAINED: Material = Material { emissive: true, ..textured("stained", 2.0) };
 
+/// The corners of each material.
+pub type Submeshes = Vec<(Material, Vec<Vertex>)>;
+
+/// Each loops in so many `seconds`.
+#[derive(Clone, Copy)]
+pub enum Motion {
+    /// About an axis along Z, at this height.
+    Spin { height: f32, seconds: f32 },
+    /// Like cloth that hangs from the origin.
+    Wave { seconds: f32 },
+}
+
 #[derive(Default)]
 pub struct PropBuilder {
     builder: MeshBuilder,
     /// Each material, with the first corner that it is on.
     runs: Vec<(Material, usize)>,
+    /// With the first run that moves.
+    pub motion: Option<(Motion, usize)>,
 }
 
 impl Deref for PropBuilder {
@@ -80,6 +94,12 @@ impl PropBuilder {
     pub fn with(&mut self, material: Material, colour: Colour) -> &mut Self {
         self.runs.push((material, self.corners.len()));
         self.albedo(colour).tile = material.tile;
+        self
+    }
+
+    /// Everything from the next [`Self::with`] on moves.
+    pub fn moving(&mut self, motion: Motion) -> &mut Self {
+        self.motion = Some((motion, self.runs.len()));
         self
     }
 
@@ -189,18 +209,21 @@ impl PropBuilder {
         self
     }
 
-    /// The corners of each material. A prop is built facing +Z, and is turned here to face -Z.
-    pub fn finish(self) -> Vec<(Material, Vec<Vertex>)> {
+    /// The still part and the moving part. A prop is built facing +Z, and is turned here to face -Z.
+    pub fn finish(&self) -> [Submeshes; 2] {
         let ends = self.runs.iter().skip(1).map(|run| run.1).chain([self.corners.len()]);
-        let mut runs: Vec<_> = self.runs.iter().zip(ends).collect();
-        runs.sort_by_key(|((material, _), _)| material.name);
+        let mut still: Vec<_> = self.runs.iter().zip(ends).collect();
+        let moving = still.split_off(self.motion.map_or(still.len(), |(_, first)| first));
         let turn = vec3(-1.0, 1.0, -1.0);
         let turned = |v: &Vertex| Vertex { position: v.position * turn, normal: v.normal * turn, ..*v };
-        let groups = runs.chunk_by(|a, b| a.0.0 == b.0.0).map(|group| {
-            let corners = group.iter().flat_map(|&(&(_, start), end)| &self.corners[start..end]);
-            (group[0].0.0, corners.map(turned).collect())
-        });
-        groups.collect()
+        [still, moving].map(|mut runs| {
+            runs.sort_by_key(|((material, _), _)| material.name);
+            let groups = runs.chunk_by(|a, b| a.0.0 == b.0.0).map(|group| {
+                let corners = group.iter().flat_map(|&(&(_, start), end)| &self.corners[start..end]);
+                (group[0].0.0, corners.map(turned).collect())
+            });
+            groups.collect()
+        })
     }
 }
 

@@ -20,6 +20,7 @@ pub const ALL: &[(&str, u32, Shade)] = &[
     ("fur", 128, fur),
     ("grass", 512, grass),
     ("grate", 128, grate),
+    ("grid", 128, grid),
     ("hazard", 64, hazard),
     ("lava", 128, lava),
     ("metal", 256, metal),
@@ -121,6 +122,11 @@ fn grate(uv: Vec2) -> Vec3 {
     let steel = Vec3::splat(0.84 + 0.04 * fbm(uv, 6, 27));
     let depth = smoothstep(0.022, 0.032, hole.edge) * smoothstep(0.12, 0.125, frame.edge);
     in_mortar(&frame, steel * (1.0 - 0.38 * depth), Vec3::splat(0.5), 0.012)
+}
+
+fn grid(uv: Vec2) -> Vec3 {
+    let to_edge = uv.min(1.0 - uv).min_element();
+    vec3(0.38, 0.52, 0.68).lerp(vec3(0.52, 0.65, 0.8), smoothstep(0.016, 0.008, to_edge))
 }
 
 fn hazard(uv: Vec2) -> Vec3 {

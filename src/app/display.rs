@@ -198,6 +198,7 @@ fn empty_scene() -> StaticScene {
     StaticScene {
         models: Vec::new(),
         chunks: Vec::new(),
+        playbacks: Vec::new(),
         props: Vec::new(),
         lighting: Default::default(),
         toward_sun: None,

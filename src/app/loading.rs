@@ -16,7 +16,7 @@ const SHOW_PROGRESS_AFTER: Duration = Duration::from_millis(400);
 /// Dropping it cancels a join, and discards whatever a load gives.
 pub struct Loading {
     worker: JoinHandle<Result<(ActiveGame, Option<String>)>>,
-    join_progress: Arc<Mutex<Option<(String, f32)>>>,
+    progress: Arc<Mutex<Option<(String, f32)>>>,
     /// `None` for the demo, which shows no progress panel.
     started: Option<Instant>,
 }
@@ -24,8 +24,8 @@ pub struct Loading {
 impl Loading {
     pub fn start(config: GameConfig, storage: Storage) -> Self {
         let started = (!config.is_demo()).then(Instant::now);
-        let join_progress = Arc::new(Mutex::new(None));
-        let shared = Arc::downgrade(&join_progress);
+        let progress = Arc::new(Mutex::new(None));
+        let shared = Arc::downgrade(&progress);
         let report = move |status, share| {
             let progress = shared.upgrade().context("cancelled")?;
             *progress.lock().unwrap_or_else(PoisonError::into_inner) = Some((status, share));
@@ -35,7 +35,7 @@ impl Loading {
             let session = Session::start(&config, Purpose::Window, report)?;
             ActiveGame::new(config, session, &storage)
         });
-        Self { worker, join_progress, started }
+        Self { worker, progress, started }
     }
 
     pub fn is_finished(&self) -> bool {
@@ -50,7 +50,7 @@ impl Loading {
     /// A line of text and the progress from 0 to 1, once there is something to show.
     pub fn progress(&self) -> Option<(String, f32)> {
         let is_slow = self.started?.elapsed() > SHOW_PROGRESS_AFTER;
-        let joining = self.join_progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        joining.or(is_slow.then(|| ("Loading".to_owned(), 0.0)))
+        let step = self.progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        is_slow.then(|| step.unwrap_or(("Loading".to_owned(), 0.0)))
     }
 }

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 
+use super::triangle_soup::{MAX_TRIANGLES, too_many_triangles};
 use super::{
-    Bundle, DecodedModel, Files, Impostor, Loader, Model, Problem, Problems, Prop, Submesh, Texture, Vertex,
-    WeakCache,
+    AlphaMode, Bundle, DecodedModel, Files, Impostor, Loader, Map, Model, Problem, Problems, Prop, Sides,
+    Submesh, Texture, Vertex, WeakCache,
 };
 use crate::geom::{Aabb, Aim, Triangle, TriangleSet};
 
@@ -37,8 +38,13 @@ impl BunnyModel {
     pub fn load(files: Files, yaw: f32) -> Result<Self, Problems> {
         let mut loader = Loader::new(files);
         let Some(source) = DecodedModel::load_main(&mut loader) else { return Err(loader.problems) };
-        if source.model.area() == 0.0 {
+        loader.decode_textures();
+        if source.model.triangle_count() > MAX_TRIANGLES {
+            loader.problems.add(too_many_triangles(&source.model.name));
+        } else if source.model.area() == 0.0 {
             loader.problems.add(Problem::in_file(&source.model.name, "its triangles have no area"));
+        }
+        if loader.problems.errors() > 0 {
             return Err(loader.problems);
         }
         for problem in loader.problems.list() {
@@ -61,10 +67,18 @@ struct Baked {
 
 impl Baked {
     fn new(source: Arc<DecodedModel>, yaw: f32) -> Self {
-        let submeshes = source.model.submeshes.clone();
-        let mut model = Model { name: "bunny".to_owned(), submeshes, two_sided: false };
+        let mut model = Model { name: "bunny".to_owned(), ..Model::clone(&source.model) };
         stand_on_origin(&mut model, yaw);
-        model.submeshes.iter_mut().filter(|submesh| submesh.texture.is_none()).for_each(apply_fur);
+        let rest_pose = model.rest_pose().to_vec();
+        for submesh in &mut model.submeshes {
+            if submesh.material.maps().iter().all(Option::is_none) {
+                apply_fur(submesh, &rest_pose);
+            }
+            // Back-face culling halves the cost of a crowd.
+            if submesh.material.sides == Sides::Unstated && submesh.alpha_mode() == AlphaMode::Opaque {
+                submesh.material.sides = Sides::Front;
+            }
+        }
 
         let mut prop = Prop::with_lods(model);
         let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
@@ -78,15 +92,12 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
     let rotation = Aim::from_yaw(yaw).rotation();
     let bounds = Aabb::around(model.positions().map(|at| rotation * at));
     let feet = bounds.centre().with_y(bounds.min.y);
-    for vertex in model.submeshes.iter_mut().flat_map(|submesh| &mut submesh.vertices) {
-        vertex.position = (rotation * vertex.position - feet) / bounds.size().max_element();
-        vertex.normal = rotation * vertex.normal;
-    }
+    model.place(|at| (rotation * at - feet) / bounds.size().max_element(), rotation);
     // A model with reversed winding has a negative volume, and back-face culling would show its far side.
     let volume: f32 =
         model.triangles().map(|Triangle([a, b, c])| (a - Vec3::Y / 2.0).dot((b - a).cross(c - a))).sum();
     if volume < 0.0 {
-        for submesh in &mut model.submeshes {
+        for submesh in model.submeshes.iter_mut().filter(|it| it.material.sides == Sides::Unstated) {
             submesh.indices.reverse();
             for vertex in &mut submesh.vertices {
                 vertex.normal = -vertex.normal;
@@ -97,17 +108,19 @@ fn stand_on_origin(model: &mut Model, yaw: f32) {
 
 /// Welds the normals and maps fur by one slanted planar projection. That leaves no seams, which would
 /// constrain the simplifier.
-fn apply_fur(submesh: &mut Submesh) {
+fn apply_fur(submesh: &mut Submesh, rest_pose: &[Vec4]) {
     let position_key = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
     let mut normals: BTreeMap<_, Vec3> = BTreeMap::new();
     for vertex in &submesh.vertices {
         *normals.entry(position_key(vertex)).or_default() += vertex.normal;
     }
-    let furred = |vertex: Vertex| {
-        let at = vertex.position;
+    let posed = submesh.posed(0, rest_pose);
+    let furred = |&index: &u32| {
+        let (vertex, at) = (submesh.vertices[index as usize], posed[index as usize].position);
         let uv = Vec2::new(at.x * 0.8 + at.z * 0.6, at.z * 0.45 - at.x * 0.2 - at.y) * 2.0;
         Vertex { normal: normals[&position_key(&vertex)].normalize_or(vertex.normal), uv, ..vertex }
     };
-    let corners: Vec<_> = submesh.corners().flatten().map(furred).collect();
-    *submesh = Submesh::from_corners(&corners, Some(Texture::built_in("fur.png")));
+    let corners: Vec<_> = submesh.indices.iter().map(furred).collect();
+    *submesh = submesh.with_corners(&corners);
+    submesh.material.colour_map = Some(Map::new(Texture::built_in("fur.png")));
 }

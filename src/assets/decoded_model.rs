@@ -1,12 +1,13 @@
 //! Loads a model file through the decode cache, which every load in the process shares.
 
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock};
 
+use super::import::Import;
 use super::loader::{MAX_MODEL_MIB, ProblemAt, Trace};
 use super::text::quoted;
-use super::{ContentHash, Loader, Model, Problem, Texture, WeakCache, gltf, obj};
-use crate::geom::TriangleSet;
+use super::{ContentHash, Loader, Model, Problem, SceneNodes, Texture, WeakCache, gltf, obj};
+use crate::geom::CollisionMesh;
 
 /// By the name and the hash of the model file. Each value's trace lists the other files that it depends on.
 static CACHE: WeakCache<(String, ContentHash), DecodedModel> = WeakCache::new();
@@ -19,8 +20,9 @@ pub fn is_model_name(name: &str) -> bool {
 /// A model with what is derived from it. It stays in the cache, with its textures, while anything holds it.
 pub struct DecodedModel {
     pub model: Arc<Model>,
+    pub scene: SceneNodes,
     trace: Trace,
-    collision: OnceLock<Arc<TriangleSet>>,
+    collision: LazyLock<Arc<CollisionMesh>, Box<dyn FnOnce() -> Arc<CollisionMesh> + Send>>,
     /// By the texture's address, which cannot be reused while the value holds that texture.
     retextured: WeakCache<usize, Model>,
 }
@@ -36,9 +38,22 @@ impl DecodedModel {
         if let Some(cached) = CACHE.get(&key).find(|cached| loader.replay(&cached.trace)) {
             return Some(cached);
         }
-        let (model, trace) = loader.traced(name, |loader| decode(loader, name, &bytes, problem_at));
-        let decoded =
-            Self { model: Arc::new(model?), trace, collision: OnceLock::new(), retextured: WeakCache::new() };
+        let (import, trace) = loader.traced(name, |loader| read(loader, name, &bytes));
+        let Import { soup, rig, scene } = import?;
+        loader.files.report_progress("Indexing", name, 1.0);
+        let (submeshes, solid) = soup.finish();
+        if submeshes.is_empty() {
+            let message = format!("{} has no triangles", quoted(&loader.files.display(name)));
+            loader.problems.add(problem_at(message).help("export the faces of a mesh as OBJ or glTF"));
+            return None;
+        }
+        let decoded = Self {
+            model: Arc::new(Model { name: name.to_owned(), submeshes, rig: rig.map(Arc::new) }),
+            scene,
+            trace,
+            collision: LazyLock::new(Box::new(|| Arc::new(solid.into_mesh()))),
+            retextured: WeakCache::new(),
+        };
         Some(if decoded.trace.has_errors() { Arc::new(decoded) } else { CACHE.insert(key, decoded) })
     }
 
@@ -46,12 +61,14 @@ impl DecodedModel {
     pub fn load_main(loader: &mut Loader) -> Option<Arc<Self>> {
         let name = loader.files.main().to_owned();
         let path = loader.files.display(&name);
-        Self::load(loader, &name, &|message| Problem::in_file(&path, message))
+        let decoded = Self::load(loader, &name, &|message| Problem::in_file(&path, message));
+        loader.explain_foreign_main_file();
+        decoded
     }
 
     /// The triangles with their BVH, which is built on first use.
-    pub fn collision(&self) -> Arc<TriangleSet> {
-        self.collision.get_or_init(|| Arc::new(TriangleSet::new(self.model.triangles()))).clone()
+    pub fn collision(&self) -> Arc<CollisionMesh> {
+        self.collision.clone()
     }
 
     pub fn with_texture(&self, texture: &Arc<Texture>) -> Arc<Model> {
@@ -59,22 +76,11 @@ impl DecodedModel {
     }
 }
 
-fn decode(loader: &mut Loader, name: &str, bytes: &[u8], problem_at: ProblemAt) -> Option<Model> {
+fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Option<Import> {
     let errors = loader.problems.errors();
     let lower = name.to_lowercase();
-    let soup = if lower.ends_with(".gltf") || lower.ends_with(".glb") {
-        gltf::read(loader, name, bytes)
-    } else {
-        obj::read(loader, name, bytes)
-    };
-    if loader.problems.errors() > errors {
-        return None;
-    }
-    let model = soup.into_model(name);
-    if model.triangle_count() == 0 {
-        let message = format!("{} has no triangles", quoted(&loader.files.display(name)));
-        loader.problems.add(problem_at(message).help("export the faces of a mesh as OBJ or glTF"));
-        return None;
-    }
-    Some(model)
+    let is_gltf = bytes.starts_with(b"glTF") || lower.ends_with(".gltf") || lower.ends_with(".glb");
+    let import = if is_gltf { gltf::read(loader, name, bytes) } else { obj::read(loader, name, bytes) };
+    let import = import.map_err(|problem| loader.report(*problem)).ok();
+    import.filter(|_| loader.problems.errors() == errors)
 }

@@ -8,7 +8,7 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
-use super::Blob;
+use super::{Blob, memory};
 
 /// The prefix of the name of a file that is built into the game.
 pub const BUILT_IN: &str = "builtin:";
@@ -19,13 +19,18 @@ static BUILT_IN_FOLDERS: [Dir; 3] = [
     include_dir!("$CARGO_MANIFEST_DIR/assets/textures"),
 ];
 
+/// Levels know these models by their first name, from before they were animated.
+const RENAMED: [(&str, &str); 3] =
+    [("banner.obj", "banner.glb"), ("gear.obj", "gear.glb"), ("windmill.obj", "windmill.glb")];
+
 pub fn built_in_names() -> impl Iterator<Item = &'static str> {
     BUILT_IN_FOLDERS.iter().flat_map(Dir::files).filter_map(|file| file.path().to_str())
 }
 
 pub(super) fn built_in(name: &str) -> Option<&'static [u8]> {
     let name = name.strip_prefix(BUILT_IN)?.to_lowercase();
-    BUILT_IN_FOLDERS.iter().find_map(|folder| folder.get_file(&name)).map(|file| file.contents())
+    let name = RENAMED.iter().find(|(old, _)| *old == name).map_or(name.as_str(), |(_, new)| new);
+    BUILT_IN_FOLDERS.iter().find_map(|folder| folder.get_file(name)).map(|file| file.contents())
 }
 
 /// Resolves `name` relative to `beside`, which is a file or ends in a slash.
@@ -77,6 +82,7 @@ pub struct Files {
     paths: BTreeSet<PathBuf>,
     /// The folders that were found in the working directory, and not beside the main file.
     in_working_directory: BTreeSet<String>,
+    progress: Box<dyn FnMut(String, f32)>,
 }
 
 impl Files {
@@ -86,6 +92,7 @@ impl Files {
             read: Bundle { main, ..Bundle::default() },
             paths: BTreeSet::new(),
             in_working_directory: BTreeSet::new(),
+            progress: Box::new(|_, _| {}),
         }
     }
 
@@ -103,8 +110,23 @@ impl Files {
         Self::new(Source::Memory(bundle), main)
     }
 
+    /// `progress` is told each step of the load, and how much of that step is done, from 0 to 1.
+    pub fn with_progress(self, progress: impl FnMut(String, f32) + 'static) -> Self {
+        Self { progress: Box::new(progress), ..self }
+    }
+
+    pub fn report_progress(&mut self, step: &str, name: &str, share: f32) {
+        (self.progress)(format!("{step} {name}"), share);
+    }
+
     pub fn main(&self) -> &str {
         &self.read.main
+    }
+
+    /// Whether the main file is there, even if it was too large to read.
+    pub fn has_main(&self) -> bool {
+        self.has_read(self.main())
+            || self.base_of(self.main()).is_some_and(|base| base.join(self.main()).is_file())
     }
 
     /// The folder that `name` is relative to, unless it is not on a disk.
@@ -161,6 +183,11 @@ impl Files {
                     return Err(io::Error::other("it is not a file"));
                 }
                 within_limit(metadata.len())?;
+                // Making the blob copies the bytes.
+                let peak = 2 * metadata.len() as usize;
+                if !memory::is_available(peak) {
+                    return Err(io::Error::other(memory::shortage(peak)));
+                }
                 Blob::new(fs::read(path)?)
             }
             _ => Blob::new(built_in(name).ok_or(io::ErrorKind::NotFound)?),

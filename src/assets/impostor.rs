@@ -1,19 +1,19 @@
 //! Impostors: a model rendered from many directions, drawn as a billboard when it is a few pixels tall.
 
 use std::f32::consts::TAU;
+use std::sync::Arc;
 
 use glam::{Vec2, Vec3};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
-use super::texture::unpack_colour;
-use super::{Model, Texture, Vertex};
+use super::{Model, Texture};
 use crate::geom::{Aim, Ray, TriangleSet};
 
 /// An atlas with a column for each yaw and a row for each pitch. A texel holds the brightness, the normal's
 /// view-space X and Y, and the coverage.
 pub struct Impostor {
-    pub atlas: Texture,
+    pub atlas: Arc<Texture>,
     /// The model's average colour, at full brightness.
     pub colour: Vec3,
 }
@@ -27,13 +27,11 @@ impl Impostor {
 
     /// Ray casts `shape`, which holds the triangles of `model`. Each tile just fits the bounding sphere.
     pub(super) fn bake(model: &Model, shape: &TriangleSet, centre: Vec3, radius: f32) -> Self {
-        let faces = model.submeshes.iter().flat_map(|submesh| {
-            submesh.corners().map(|face| {
-                let texel =
-                    submesh.texture.as_ref().map_or(Vec3::ONE, |texture| texture.sample(face[0].uv, 0.1));
-                let sum = |of: fn(&Vertex) -> Vec3| face.iter().map(of).sum::<Vec3>();
-                (sum(|v| v.normal).normalize_or(Vec3::Y), texel * sum(|v| unpack_colour(v.colour)) / 3.0)
-            })
+        let faces = model.faces(model.rest_pose()).map(|(submesh, face)| {
+            let normal: Vec3 = face.iter().map(|corner| corner.normal).sum();
+            let colours =
+                face.iter().map(|corner| submesh.material.distant_colour(face[0].uv, corner.colour));
+            (normal.normalize_or(Vec3::Y), colours.sum::<Vec3>() / 3.0)
         });
         let faces: Vec<(Vec3, Vec3)> = faces.collect();
         let colour: Vec3 = faces.iter().map(|(_, colour)| colour).sum();
@@ -59,6 +57,6 @@ impl Impostor {
         atlas.par_chunks_mut(4).zip(0..width * Self::PITCHES * Self::SIDE).for_each(|(pixel, i)| {
             pixel.copy_from_slice(&texel(i % width, i / width).0);
         });
-        Self { atlas: Texture { name: "impostors".to_owned(), mips: vec![atlas] }, colour }
+        Self { atlas: Arc::new(Texture::of_texels("impostors", atlas)), colour }
     }
 }

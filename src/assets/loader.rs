@@ -5,20 +5,34 @@ use std::io;
 use std::sync::Arc;
 
 use image::ImageError;
+use rayon::prelude::*;
 
 use super::text::{Parsed, nearest_word, quoted};
-use super::{BUILT_IN, Blob, ContentHash, Files, Problem, Problems, Severity, Texture, built_in_names, join};
+use super::texture::DecodeError;
+use super::{
+    BUILT_IN, Blob, ContentHash, Files, Problem, Problems, Severity, Texture, Usage, built_in_names,
+    foreign_file, join, memory,
+};
 
 pub const MAX_MODEL_MIB: u64 = 512;
 /// Images can unpack to a thousand times their size, and a server chooses those that a client loads.
 const MAX_TEXTURE_BYTES: usize = 2 << 30;
+/// Normal and roughness maps have a budget of their own, past which a model is drawn without them.
+const MAX_DATA_MAP_BYTES: usize = 1 << 30;
+/// Textures are decoded in parallel while their peak memory together stays within this.
+const PARALLEL_DECODE_BYTES: usize = 1 << 30;
+const IMAGE_HELP: &str = "save it as PNG or JPEG";
 
 /// Builds a diagnostic that points at the line or file that referenced an asset.
 pub type ProblemAt<'a> = &'a dyn Fn(String) -> Problem;
 
-/// An image's name, and its hash if it could be read.
-type TextureKey = (String, Option<ContentHash>);
+/// An image's name, with its hash and its use if it could be read.
+type TextureKey = (String, Option<(ContentHash, Usage)>);
 type TextureResult = Result<Arc<Texture>, Problem>;
+
+fn is_data_map((_, read): &TextureKey) -> bool {
+    read.is_some_and(|(_, usage)| !usage.is_colour())
+}
 
 pub struct Loader {
     pub files: Files,
@@ -28,6 +42,7 @@ pub struct Loader {
     /// A texture is counted, or its problem reported, only the first time that it is named.
     textures: BTreeMap<TextureKey, TextureResult>,
     texture_bytes: usize,
+    data_map_bytes: usize,
     /// Present while a model is being decoded.
     trace: Option<Trace>,
 }
@@ -81,6 +96,7 @@ impl Loader {
             missing_models: 0,
             textures: BTreeMap::new(),
             texture_bytes: 0,
+            data_map_bytes: 0,
             trace: None,
         }
     }
@@ -137,7 +153,8 @@ impl Loader {
     }
 
     /// Reads a file that `referrer` names, and returns the name that it was found under. Exporters often
-    /// write a path from their own machine, so the file is also looked for beside `referrer`.
+    /// write a path from their own machine or from a project's root, so the file is also looked for beside
+    /// `referrer`, and from the folder above.
     pub(super) fn read_referenced(&mut self, referrer: &str, name: &str) -> (String, io::Result<Blob>) {
         let mut read = |name: &str| {
             let name = join(referrer, name);
@@ -146,25 +163,34 @@ impl Loader {
         };
         let as_written = read(name);
         match name.rsplit_once(['/', '\\']) {
-            Some((_, file)) if as_written.1.is_err() => Some(read(file)).filter(|found| found.1.is_ok()),
+            Some((_, file)) if as_written.1.is_err() => {
+                [file.to_owned(), format!("../{name}")].iter().map(|name| read(name)).find(|it| it.1.is_ok())
+            }
             _ => None,
         }
         .unwrap_or(as_written)
     }
 
     /// A missing or damaged texture is a warning, and one past a limit is an error.
-    pub fn texture(&mut self, referrer: &str, name: &str, problem_at: ProblemAt) -> Option<Arc<Texture>> {
+    pub fn texture(
+        &mut self,
+        referrer: &str,
+        name: &str,
+        usage: Usage,
+        problem_at: ProblemAt,
+    ) -> Option<Arc<Texture>> {
         let (name, bytes) = self.read_referenced(referrer, name);
-        self.texture_from(&name, bytes.as_ref(), problem_at)
+        self.texture_from(&name, bytes.as_ref(), usage, problem_at)
     }
 
     pub(super) fn texture_from(
         &mut self,
         name: &str,
         bytes: Result<&Blob, &io::Error>,
+        usage: Usage,
         problem_at: ProblemAt,
     ) -> Option<Arc<Texture>> {
-        let key = (name.to_owned(), bytes.ok().map(Blob::hash));
+        let key = (name.to_owned(), bytes.ok().map(|bytes| (bytes.hash(), usage)));
         let result = match self.textures.get(&key).cloned() {
             // Point the problem at this reference: in a load that replays the trace, it may be the first.
             Some(known) => known.map_err(|first| Problem {
@@ -172,7 +198,7 @@ impl Loader {
                 help: first.help,
                 ..problem_at(first.message)
             }),
-            None => self.decode_texture(name, bytes, problem_at).map_err(|problem| *problem),
+            None => self.open_texture(name, bytes, usage, problem_at).map_err(|problem| *problem),
         };
         if let Some(trace) = &mut self.trace
             && trace.textures_seen.insert(key.clone())
@@ -183,14 +209,19 @@ impl Loader {
         result.ok()
     }
 
-    fn decode_texture(
+    fn open_texture(
         &self,
         name: &str,
         bytes: Result<&Blob, &io::Error>,
+        usage: Usage,
         problem_at: ProblemAt,
     ) -> Parsed<Arc<Texture>> {
         let path = quoted(&self.files.display(name));
-        if self.texture_bytes > MAX_TEXTURE_BYTES {
+        if !usage.is_colour() && self.data_map_bytes > MAX_DATA_MAP_BYTES {
+            let problem =
+                problem_at(format!("{path} is past the limit of 1 GiB for normal and roughness maps"));
+            return Err(problem.help("use fewer or smaller ones").warning().into());
+        } else if usage.is_colour() && self.texture_bytes > MAX_TEXTURE_BYTES {
             let problem = problem_at(format!("{path} is past the limit of 2 GiB for all textures, unpacked"));
             return Err(problem.help("use fewer or smaller ones").into());
         }
@@ -200,19 +231,57 @@ impl Loader {
                 problem_at(format!("{path} is larger than the limit of 16,384 pixels a side for a texture"))
                     .help("scale it down")
             }
-            error => {
-                problem_at(format!("cannot use {path}: {error}")).help("save it as PNG or JPEG").warning()
-            }
+            error => problem_at(format!("cannot use {path}: {error}")).help(IMAGE_HELP).warning(),
         };
-        Ok(Texture::decode(name, bytes).map_err(explain)?)
+        Ok(Texture::open(name, bytes, usage).map_err(explain)?)
     }
 
     fn add_texture(&mut self, key: &TextureKey, result: &TextureResult) {
         if self.textures.insert(key.clone(), result.clone()).is_none() {
             match result {
+                Ok(texture) if is_data_map(key) => self.data_map_bytes += texture.byte_size(),
                 Ok(texture) => self.texture_bytes += texture.byte_size(),
                 Err(problem) => self.problems.add(problem.clone()),
             }
+        }
+    }
+
+    /// Decodes every texture that has been opened. A load that is past the limit for them all skips this.
+    pub fn decode_textures(&mut self) {
+        let all: Vec<_> = self.textures.values().flatten().cloned().collect();
+        let mut left =
+            if self.texture_bytes > MAX_TEXTURE_BYTES && self.problems.errors() > 0 { &[] } else { &all[..] };
+        while let Some(first) = left.first() {
+            self.files.report_progress("Decoding", &first.name, 1.0 - left.len() as f32 / all.len() as f32);
+            let totals = left.iter().scan(0, |total, texture| {
+                *total += texture.peak_bytes();
+                Some(*total)
+            });
+            let fits = |total: &usize| *total <= PARALLEL_DECODE_BYTES && memory::is_available(*total * 2);
+            let count = totals.take(16).take_while(fits).count().max(1);
+            let batch = left.split_off(..count).unwrap_or_default();
+            if batch.iter().filter(|texture| texture.peak_bytes() > 0).count() > 1 {
+                batch.par_iter().for_each(|texture| _ = texture.decode());
+            }
+            for texture in batch {
+                let Err(error) = texture.decode() else { continue };
+                let problem =
+                    Problem::in_file(&self.files.display(&texture.name), format!("cannot use it: {error}"));
+                if let DecodeError::OutOfMemory(_) = error {
+                    return self.problems.add(problem.help("use fewer or smaller textures"));
+                }
+                self.problems.add(problem.help(IMAGE_HELP).warning());
+            }
+        }
+    }
+
+    /// A file in another program's format fails line by line, so its errors give way to one that names it.
+    pub fn explain_foreign_main_file(&mut self) {
+        let is_unreadable = self.problems.errors() > 0 && self.files.has_main();
+        if let Some(problem) = foreign_file(&self.files.display(self.files.main())).filter(|_| is_unreadable)
+        {
+            (self.problems, self.missing_models) = (Problems::default(), 0);
+            self.problems.add(problem);
         }
     }
 
@@ -247,11 +316,18 @@ impl Loader {
 
     /// Whether decoding would stay within the limits on errors and on texture memory.
     fn has_budget_for(&self, trace: &Trace) -> bool {
-        let added = trace.effects.iter().map(|effect| match effect {
-            Effect::Texture(key, Ok(texture)) if !self.textures.contains_key(key) => texture.byte_size(),
-            _ => 0,
-        });
-        !self.problems.has_too_many_errors() && self.texture_bytes + added.sum::<usize>() <= MAX_TEXTURE_BYTES
+        let (mut colour, mut data) = (self.texture_bytes, self.data_map_bytes);
+        for effect in &trace.effects {
+            match effect {
+                Effect::Texture(key, Ok(texture)) if !self.textures.contains_key(key) => {
+                    *(if is_data_map(key) { &mut data } else { &mut colour }) += texture.byte_size()
+                }
+                // It may have been past a budget that this load is within.
+                Effect::Texture(key, Err(_)) if is_data_map(key) => return false,
+                _ => {}
+            }
+        }
+        !self.problems.has_too_many_errors() && colour <= MAX_TEXTURE_BYTES && data <= MAX_DATA_MAP_BYTES
     }
 }
 
@@ -261,7 +337,7 @@ mod tests {
     use crate::assets::DecodedModel;
 
     fn load(loader: &mut Loader, name: &str) -> Option<Arc<Texture>> {
-        loader.texture(BUILT_IN, name, &|message| Problem::in_file("a", message))
+        loader.texture(BUILT_IN, name, Usage::Colour, &|message| Problem::in_file("a", message))
     }
 
     #[test]
@@ -271,6 +347,15 @@ mod tests {
         loader.texture_bytes += MAX_TEXTURE_BYTES;
         assert!(load(&mut loader, "ball.png").is_none());
         assert!(loader.problems.to_string().contains("limit of 2 GiB"));
+    }
+
+    #[test]
+    fn a_normal_map_past_its_own_budget_is_only_a_warning() {
+        let mut loader = Loader::new(Files::built_in("any"));
+        loader.data_map_bytes = MAX_DATA_MAP_BYTES + 1;
+        assert!(loader.texture(BUILT_IN, "fur.png", Usage::Data, &|it| Problem::in_file("a", it)).is_none());
+        assert!(load(&mut loader, "fur.png").is_some());
+        assert_eq!((loader.problems.errors(), loader.problems.list().len()), (0, 1));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Model, Submesh, Texture, Vertex, linear_from_srgb, pack_colour};
+use super::{Material, Model, Submesh, Texture, Vertex, linear_from_srgb, pack_colour};
 use crate::geom::{Aabb, Triangle};
 
 /// A shape uses the colour, transform and tile size that are set when it is added.
@@ -131,10 +131,10 @@ impl MeshBuilder {
     }
 
     pub fn submesh(&self, texture: Option<Arc<Texture>>) -> Submesh {
-        Submesh::from_corners(&self.corners, texture)
+        Submesh::from_corners(&self.corners, Material::textured(texture))
     }
 
     pub fn model(&self, name: &str, texture: Option<Arc<Texture>>) -> Model {
-        Model { name: name.to_owned(), submeshes: vec![self.submesh(texture)], two_sided: false }
+        Model { name: name.to_owned(), submeshes: vec![self.submesh(texture)], rig: None }
     }
 }

@@ -1,25 +1,35 @@
 //! Wavefront OBJ.
 
-use glam::{Vec2, Vec3};
+use std::collections::BTreeMap;
 
-use super::mtl::{Material, Materials};
+use glam::{DVec3, Vec2, Vec3};
+
+use super::import::{Import, SceneNodes, origin_for};
+use super::mtl::{Materials, Paint};
 use super::text::{self, Line, Parsed, quoted};
 use super::triangle_soup::{
-    MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, TriangleSoup, too_many_triangles,
+    BYTES_PER_TRIANGLE, GroupId, MAX_COORDINATE, MAX_TRIANGLES, NO_NORMAL, NO_UV, TriangleSoup,
+    too_many_triangles,
 };
-use super::{Loader, Vertex, linear_from_srgb, pack_colour};
+use super::{Loader, Vertex, linear_from_srgb, memory, pack_colour};
 
 /// Triangulating takes quadratic time at worst, so a face's size is limited.
 const MAX_FACE_CORNERS: usize = 50_000;
 
-pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> TriangleSoup {
+/// Statements that draw nothing here, and what they are.
+const SKIPPED: [(&str, &str); 5] = [
+    ("l", "lines"),
+    ("p", "points"),
+    ("curv", "curves"),
+    ("curv2", "curves"),
+    ("surf", "free-form surfaces"),
+];
+
+pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Parsed<Import> {
     let file = loader.files.display(name);
+    memory::ensure(&file, if str::from_utf8(bytes).is_ok() { 0 } else { 3 * bytes.len() })?;
     let text = text::decode(bytes);
-    let mut obj = Obj::default();
-    if has_too_many_triangles(&text) {
-        loader.report(too_many_triangles(&file));
-        return obj.soup;
-    }
+    check_size(&file, &text)?;
     let mut materials = Materials::default();
     // Libraries come first, wherever they are named.
     for line in text::lines(&file, &text) {
@@ -29,42 +39,80 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> TriangleSoup {
             materials.read_libraries(loader, name, line, line.after(keyword));
         }
     }
-    let mut lines = text::lines(&file, &text);
+    let mut obj = Obj { origin: origin(&text), ..Obj::default() };
+    let (mut lines, mut skipped) = (text::lines(&file, &text), BTreeMap::new());
     while let Some(line) = lines.next().filter(|_| !loader.problems.has_too_many_errors()) {
+        if line.number.is_multiple_of(1 << 16) {
+            let offset = line.text.as_ptr().addr() - text.as_ptr().addr();
+            loader.files.report_progress("Reading", name, offset as f32 / text.len() as f32);
+        }
         let joined = continued(line, &mut lines);
         let line = Line { text: joined.as_deref().unwrap_or(line.text), ..line };
         let mut words = line.without_comment().split_whitespace();
         let Some(keyword) = words.next() else { continue };
         let is = |name: &str| keyword.eq_ignore_ascii_case(name);
-        let result = match () {
-            () if is("v") => obj.position(line, words),
-            () if is("vt") => obj.texture_coordinate(line, words),
-            () if is("vn") => obj.normal(line, words),
-            () if is("f") => obj.face(line, words),
+        match () {
+            () if is("v") => loader.report_if_err(obj.position(line, words)),
+            () if is("vt") => loader.report_if_err(obj.texture_coordinate(line, words)),
+            () if is("vn") => loader.report_if_err(obj.normal(line, words)),
+            () if is("f") => loader.report_if_err(obj.face(line, words)),
             () if is("usemtl") => {
-                obj.material = materials.find(loader, line, line.after(keyword));
-                Ok(())
+                (obj.paint, obj.group) = (materials.find(loader, line, line.after(keyword)), None)
             }
-            // Groups, smoothing, lines, points and curves draw nothing here.
-            () => Ok(()),
-        };
-        loader.report_if_err(result);
+            () => {
+                if let Some((_, what)) = SKIPPED.into_iter().find(|(name, _)| is(name)) {
+                    skipped
+                        .entry(what)
+                        .or_insert_with(|| line.error(keyword, format!("{what} are not drawn")));
+                }
+            }
+        }
     }
-    obj.soup
+    for problem in skipped.into_values() {
+        loader.report(problem.help("turn them into faces, or delete them").warning());
+    }
+    Ok(Import {
+        soup: obj.soup,
+        rig: None,
+        scene: SceneNodes { origin: obj.origin, ..SceneNodes::default() },
+    })
 }
 
 /// A quick count, so that a refusal does not wait for the parse.
-fn has_too_many_triangles(text: &str) -> bool {
-    let mut triangles = 0;
-    let faces = text.as_bytes().split(|&byte| byte == b'\n' || byte == b'\r');
-    // Each triangle adds at least a digit and a space.
-    text.len() > 2 * MAX_TRIANGLES
-        && faces.filter_map(|line| line.trim_ascii_start().strip_prefix(b"f")).any(|face| {
-            let starts_corner =
-                |pair: &&[u8]| pair[0].is_ascii_whitespace() && matches!(pair[1], b'0'..=b'9' | b'-');
-            triangles += face.windows(2).filter(starts_corner).count().saturating_sub(2);
-            triangles > MAX_TRIANGLES
+fn check_size(file: &str, text: &str) -> Parsed<()> {
+    let (mut triangles, mut vertices) = (0, 0);
+    for line in text.as_bytes().split(|&byte| byte == b'\n' || byte == b'\r') {
+        let starts_corner =
+            |pair: &&[u8]| pair[0].is_ascii_whitespace() && matches!(pair[1], b'0'..=b'9' | b'-');
+        match line.trim_ascii_start() {
+            [b'f' | b'F', face @ ..] => {
+                triangles += face.windows(2).filter(starts_corner).count().saturating_sub(2)
+            }
+            [b'v' | b'V', ..] => vertices += 1,
+            _ => {}
+        }
+        if triangles > MAX_TRIANGLES {
+            return Err(too_many_triangles(file).into());
+        }
+    }
+    memory::ensure(file, triangles * BYTES_PER_TRIANGLE + vertices * 2 * size_of::<(Vec3, Option<Vec3>)>())
+}
+
+fn exact_position(mut words: Words) -> Option<DVec3> {
+    let mut next = || text::parse_number::<f64>(words.next()?);
+    Some(DVec3::new(next()?, next()?, next()?))
+}
+
+/// Survey coordinates run to millions of metres, where an `f32` has steps of half a metre.
+fn origin(text: &str) -> DVec3 {
+    let positions = || {
+        text::lines("", text).filter_map(|line| {
+            let mut words = line.without_comment().split_whitespace();
+            words.next().filter(|keyword| keyword.eq_ignore_ascii_case("v")).and(exact_position(words))
         })
+    };
+    // Most models have a vertex near the origin at once, which spares them a second reading.
+    if origin_for(positions().take(8)) == DVec3::ZERO { DVec3::ZERO } else { origin_for(positions()) }
 }
 
 /// Joins lines that end in a backslash.
@@ -86,7 +134,10 @@ struct Obj {
     positions: Vec<(Vec3, Option<Vec3>)>,
     uvs: Vec<Vec2>,
     normals: Vec<Vec3>,
-    material: Material,
+    origin: DVec3,
+    paint: Paint,
+    /// The paint's group in the soup, from its first face on.
+    group: Option<GroupId>,
     soup: TriangleSoup,
 }
 
@@ -95,6 +146,8 @@ type Words<'a> = std::str::SplitWhitespace<'a>;
 // A bad line still adds an element, so that later indices stay valid and cause no further errors.
 impl Obj {
     fn position(&mut self, line: Line, words: Words) -> Parsed<()> {
+        let far = Some(words.clone()).filter(|_| self.origin != DVec3::ZERO).and_then(exact_position);
+        let position = |x, y, z| far.map_or(Vec3::new(x, y, z), |far| (far - self.origin).as_vec3());
         let parsed = line.numbers(words).and_then(|numbers| match numbers[..] {
             [x, y, z, ..] if Vec3::new(x, y, z).abs().max_element() > MAX_COORDINATE => {
                 line.fail("", "this vertex is absurdly far away", "check the scale of the export")
@@ -102,9 +155,9 @@ impl Obj {
             [x, y, z, r, g, b, ..] => {
                 let colour = Vec3::new(r, g, b);
                 let colour = if colour.max_element() > 1.5 { colour / 255.0 } else { colour };
-                Ok((Vec3::new(x, y, z), Some(linear_from_srgb(colour))))
+                Ok((position(x, y, z), Some(linear_from_srgb(colour))))
             }
-            [x, y, z, ..] => Ok((Vec3::new(x, y, z), None)),
+            [x, y, z, ..] => Ok((position(x, y, z), None)),
             _ => line.fail("", "a vertex needs three numbers", "write `v x y z`"),
         });
         self.positions.push(*parsed.as_ref().unwrap_or(&(Vec3::ZERO, None)));
@@ -133,11 +186,15 @@ impl Obj {
     fn face(&mut self, line: Line, words: Words) -> Parsed<()> {
         let corners = words.take(MAX_FACE_CORNERS + 1).map(|word| self.corner(line, word));
         let corners = corners.collect::<Parsed<Vec<_>>>()?;
-        let triangles = self.soup.corners(&self.material.texture);
+        let group = *self.group.get_or_insert_with(|| self.soup.group(&self.paint.material, false));
         match corners.len() {
             0..3 => return line.fail("", "a face needs three corners", "write `f 1 2 3`"),
-            3 => triangles.extend(corners),
-            4..=MAX_FACE_CORNERS => triangles.extend(triangulate(&corners).into_iter().map(|i| corners[i])),
+            3 => self.soup.add(group, corners.into_iter(), std::iter::empty()),
+            4..=MAX_FACE_CORNERS => self.soup.add(
+                group,
+                triangulate(&corners).into_iter().map(|i| corners[i]),
+                std::iter::empty(),
+            ),
             _ => {
                 return line.fail(
                     "",
@@ -157,7 +214,7 @@ impl Obj {
             position,
             uv: uv.map_or(Ok(NO_UV), |index| look_up(line, index, &self.uvs, "texture coordinate"))?,
             normal: normal.map_or(Ok(NO_NORMAL), |index| look_up(line, index, &self.normals, "normal"))?,
-            colour: pack_colour(colour.unwrap_or(Vec3::ONE) * self.material.colour, self.material.emissive),
+            colour: pack_colour(colour.unwrap_or(Vec3::ONE) * self.paint.colour, self.paint.is_unlit.into()),
         })
     }
 }
@@ -182,7 +239,7 @@ fn look_up<T: Copy>(line: Line, index: &str, list: &[T], what: &str) -> Parsed<T
 fn triangulate(corners: &[Vertex]) -> Vec<usize> {
     let outline: Vec<_> = corners.iter().map(|corner| corner.position.as_dvec3()).collect();
     let edges = outline.iter().zip(outline.iter().cycle().skip(1));
-    let normal: glam::DVec3 = edges.map(|(a, b)| (a - outline[0]).cross(b - outline[0])).sum();
+    let normal: DVec3 = edges.map(|(a, b)| (a - outline[0]).cross(b - outline[0])).sum();
     let Some(normal) = normal.try_normalize() else { return Vec::new() };
     let (across, up) = normal.any_orthonormal_pair();
     let mut indices: Vec<usize> = Vec::new();

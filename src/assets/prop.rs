@@ -1,9 +1,9 @@
 //! A dynamic model, with its levels of detail (LODs).
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::{Impostor, Model, Submesh, Vertex};
+use super::{Impostor, Model, Rig, Submesh, Vertex};
 
 /// The first LOD's error, as a fraction of the model's size. Each next LOD allows `STEP` times more. Steps
 /// this small keep LOD popping under a pixel.
@@ -25,6 +25,8 @@ pub struct Prop {
     /// The bounding sphere.
     pub centre: Vec3,
     pub radius: f32,
+    /// How far it gets from its origin, even while it is animated.
+    pub reach: f32,
     pub casts_shadow: bool,
 }
 
@@ -33,7 +35,23 @@ impl Prop {
     pub fn plain(model: Model) -> Self {
         let centre = model.bounds().centre();
         let radius = model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max);
-        Self { lods: vec![Lod { model, error: 0.0 }], impostor: None, centre, radius, casts_shadow: true }
+        let reach = match model.rig {
+            Some(_) => model
+                .bounds_during(Rig::DEFAULT_CLIP)
+                .corners()
+                .map(Vec3::length)
+                .into_iter()
+                .fold(0.0, f32::max),
+            None => centre.length() + radius,
+        };
+        Self {
+            lods: vec![Lod { model, error: 0.0 }],
+            impostor: None,
+            centre,
+            radius,
+            reach,
+            casts_shadow: true,
+        }
     }
 
     pub fn with_lods(model: Model) -> Self {
@@ -44,7 +62,7 @@ impl Prop {
             // as good.
             let source =
                 prop.lods.iter().rfind(|lod| lod.error < error / 4.0).map_or(&model, |lod| &lod.model);
-            let coarser = map_submeshes(source, |submesh| simplified(submesh, error));
+            let coarser = map_submeshes(source, |submesh| simplified(submesh, error, model.rest_pose()));
             let finer = prop.lods[prop.lods.len() - 1].model.triangle_count();
             if (12..finer * 9 / 10).contains(&coarser.triangle_count()) {
                 prop.lods.push(Lod { model: coarser, error });
@@ -63,14 +81,15 @@ impl Prop {
 fn map_submeshes(model: &Model, change: impl Fn(&Submesh) -> Submesh) -> Model {
     let submeshes =
         model.submeshes.iter().map(change).filter(|submesh| !submesh.indices.is_empty()).collect();
-    Model { name: model.name.clone(), submeshes, two_sided: model.two_sided }
+    Model { name: model.name.clone(), submeshes, rig: model.rig.clone() }
 }
 
 /// Weighs normals and colours too, so that small features such as eyes and creases survive longer.
-fn simplified(submesh: &Submesh, error: f32) -> Submesh {
-    let positions = VertexDataAdapter::new(bytemuck::cast_slice(&submesh.vertices), size_of::<Vertex>(), 0)
+fn simplified(submesh: &Submesh, error: f32, rest_pose: &[Vec4]) -> Submesh {
+    let vertices = submesh.posed(0, rest_pose);
+    let positions = VertexDataAdapter::new(bytemuck::cast_slice(&vertices), size_of::<Vertex>(), 0)
         .expect("a vertex starts with its position");
-    let attributes: Vec<[f32; 6]> = (submesh.vertices.iter())
+    let attributes: Vec<[f32; 6]> = (vertices.iter())
         .map(|Vertex { normal, colour, .. }| {
             let [r, g, b, _] = colour.map(|channel| f32::from(channel) / 255.0);
             [normal.x, normal.y, normal.z, r, g, b]
@@ -110,7 +129,5 @@ fn smooth_normals(submesh: &mut Submesh) {
 
 /// In vertex-cache order, without unused vertices.
 fn reordered(submesh: &Submesh, indices: &[u32]) -> Submesh {
-    let mut indices = meshopt::optimize_vertex_cache(indices, submesh.vertices.len());
-    let vertices = meshopt::optimize_vertex_fetch(&mut indices, &submesh.vertices);
-    Submesh { vertices, indices, texture: submesh.texture.clone() }
+    submesh.with_indices(meshopt::optimize_vertex_cache(indices, submesh.vertices.len()))
 }

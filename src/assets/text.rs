@@ -1,6 +1,8 @@
 //! Lines, words and numbers, for every text format.
 
 use std::borrow::Cow;
+use std::ops::Neg;
+use std::str::FromStr;
 
 use super::Problem;
 pub use super::problem::printable;
@@ -69,14 +71,14 @@ impl<'a> Line<'a> {
     }
 
     pub fn number(self, word: &str) -> Parsed<f32> {
-        match parse_number(word) {
+        match parse_number::<f32>(word) {
             Some(value) if value.is_finite() => Ok(value),
             Some(_) => {
                 self.fail(word, format!("{} is not a finite number", quoted(word)), "write one like `1.5`")
             }
             None => {
                 let pointed = word.trim_end_matches([',', ';']).replace(',', ".");
-                let help = match parse_number(&pointed) {
+                let help = match parse_number::<f32>(&pointed) {
                     Some(_) => format!("write {}, with spaces between numbers", quoted(&pointed)),
                     None => "write numbers like `1.5`, with spaces between them".to_owned(),
                 };
@@ -91,9 +93,9 @@ impl<'a> Line<'a> {
 }
 
 /// Also takes the minus signs that word processors put in.
-pub fn parse_number(word: &str) -> Option<f32> {
+pub fn parse_number<T: FromStr + Neg<Output = T>>(word: &str) -> Option<T> {
     match word.strip_prefix(['\u{2212}', '\u{2013}']) {
-        Some(rest) => rest.parse::<f32>().ok().map(|value| -value),
+        Some(rest) => rest.parse::<T>().ok().map(|value| -value),
         None => word.parse().ok(),
     }
 }

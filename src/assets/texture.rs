@@ -1,31 +1,36 @@
-//! Images with their full mip chains.
+//! Textures. Each is opened by its header and decoded later, so that a load can count them all first.
 
-use std::io::Cursor;
-use std::sync::{Arc, LazyLock};
+use std::fmt;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use glam::{Vec2, Vec3};
-use image::{ImageError, ImageReader, Limits, Rgba, RgbaImage};
+use image::{ImageError, Rgba, RgbaImage};
 
-use super::{BUILT_IN, Blob, ContentHash, WeakCache, files};
+use super::image_file::ImageFile;
+use super::mipmaps::{MipChain, Transparency, Usage};
+use super::{BUILT_IN, Blob, ContentHash, WeakCache, files, memory};
 
-/// The decode cache, by name and content hash.
-static CACHE: WeakCache<(String, ContentHash), Texture> = WeakCache::new();
+/// The decode cache.
+static CACHE: WeakCache<(String, ContentHash, Usage), Texture> = WeakCache::new();
 
-const MAX_SIDE: u32 = 16_384;
-/// The largest side that every Vulkan device takes; a larger image starts at a later mip.
-const MAX_DRAWN_SIDE: u32 = 4096;
-
-/// Texels hold the square root of linear light, and shaders square them. That is as precise in dark tones
-/// as sRGB, and a CPU device filters it much faster.
 pub struct Texture {
     pub name: String,
-    /// From the largest down to one texel.
-    pub mips: Vec<RgbaImage>,
+    /// Absent for one that the game made.
+    source: Option<ImageFile>,
+    decoded: OnceLock<Result<MipChain, DecodeError>>,
 }
 
-/// Packs the square root of a linear colour, as in textures, and an emissive strength from 0 to 1.
-pub fn pack_colour(linear: Vec3, emissive: f32) -> [u8; 4] {
-    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), emissive].map(|value| (value * 255.0 + 0.5) as u8)
+#[derive(Debug, thiserror::Error)]
+pub enum DecodeError {
+    #[error("{0}")]
+    Damaged(String),
+    #[error("{}", memory::shortage(*.0))]
+    OutOfMemory(usize),
+}
+
+/// Packs the square root of a linear colour, as in textures, and how far it is unlit, from 0 to 1.
+pub fn pack_colour(linear: Vec3, unlit: f32) -> [u8; 4] {
+    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), unlit].map(|value| (value * 255.0 + 0.5) as u8)
 }
 
 pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
@@ -33,72 +38,83 @@ pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
     root * root
 }
 
-pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
-    colour.map(|c| if c <= 0.04045 { c.max(0.0) / 12.92 } else { libm::powf((c + 0.055) / 1.055, 2.4) })
-}
-
 impl Texture {
-    pub(super) fn decode(name: &str, bytes: &Blob) -> Result<Arc<Self>, ImageError> {
-        static ROOT_FROM_SRGB: LazyLock<[u8; 256]> = LazyLock::new(|| {
-            std::array::from_fn(|i| {
-                (linear_from_srgb(Vec3::splat(i as f32 / 255.0)).x.sqrt() * 255.0).round() as u8
-            })
-        });
-        let key = (name.to_owned(), bytes.hash());
-        if let Some(cached) = CACHE.get(&key).next() {
+    pub(super) fn open(name: &str, bytes: &Blob, usage: Usage) -> Result<Arc<Self>, ImageError> {
+        let key = (name.to_owned(), bytes.hash(), usage);
+        let is_usable = |it: &Arc<Self>| !matches!(it.decoded.get(), Some(Err(DecodeError::OutOfMemory(_))));
+        if let Some(cached) = CACHE.get(&key).find(is_usable) {
             return Ok(cached);
         }
-        let mut reader = ImageReader::new(Cursor::new(&**bytes)).with_guessed_format()?;
-        let mut limits = Limits::no_limits();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        reader.limits(limits);
-        let mut image = reader.decode()?.into_rgba8();
-        for Rgba(texel) in image.pixels_mut() {
-            *texel = texel.map(|channel| ROOT_FROM_SRGB[usize::from(channel)]);
-        }
-        Ok(CACHE.insert(key, Self::new(name, image)))
+        let source = Some(ImageFile::open(name, bytes, usage)?);
+        Ok(CACHE.insert(key, Self { name: name.to_owned(), source, decoded: OnceLock::new() }))
     }
 
     pub fn built_in(name: &str) -> Arc<Self> {
         let name = format!("{BUILT_IN}{name}");
-        let texture = files::built_in(&name).and_then(|bytes| Self::decode(&name, &Blob::new(bytes)).ok());
+        let open = |bytes| Self::open(&name, &Blob::new(bytes), Usage::Colour).ok();
+        let texture = files::built_in(&name).and_then(open).filter(|texture| texture.decode().is_ok());
         texture.expect("built-in textures are checked by the tests")
     }
 
-    pub fn white() -> Self {
-        Self::new("white", RgbaImage::from_pixel(1, 1, Rgba([255; 4])))
+    /// One with a single mip.
+    pub fn of_texels(name: &str, texels: RgbaImage) -> Self {
+        let chain = MipChain { mips: vec![texels], transparency: Transparency::None };
+        Self { name: name.to_owned(), source: None, decoded: OnceLock::from(Ok(chain)) }
     }
 
-    pub fn new(name: &str, image: RgbaImage) -> Self {
-        let mips = std::iter::successors(Some(image), halved);
-        let mips = mips.skip_while(|mip| mip.width().max(mip.height()) > MAX_DRAWN_SIDE).collect();
-        Self { name: name.to_owned(), mips }
+    pub fn white() -> &'static Arc<Self> {
+        static WHITE: LazyLock<Arc<Texture>> = LazyLock::new(|| {
+            Arc::new(Texture::of_texels("white", RgbaImage::from_pixel(1, 1, Rgba([255; 4]))))
+        });
+        &WHITE
+    }
+
+    pub(super) fn decode(&self) -> &Result<MipChain, DecodeError> {
+        self.decoded.get_or_init(|| {
+            let file = self.source.as_ref().expect("a texture with no file starts decoded");
+            if !memory::is_available(file.peak_bytes()) {
+                return Err(DecodeError::OutOfMemory(file.peak_bytes()));
+            }
+            let top = file.decode().map_err(|error| DecodeError::Damaged(error.to_string()))?;
+            Ok(MipChain::new(top, file.usage))
+        })
+    }
+
+    /// The memory that decoding it would take at its peak, which is none once it is decoded.
+    pub(super) fn peak_bytes(&self) -> usize {
+        self.source.as_ref().filter(|_| self.decoded.get().is_none()).map_or(0, ImageFile::peak_bytes)
     }
 
     pub(super) fn byte_size(&self) -> usize {
-        self.mips.iter().map(|mip| mip.len()).sum()
+        self.source.as_ref().map_or(0, ImageFile::texture_bytes)
+    }
+
+    pub fn is_damaged(&self) -> bool {
+        self.decode().is_err()
+    }
+
+    /// From the largest down. A damaged image gives one white texel.
+    pub fn mips(&self) -> &[RgbaImage] {
+        self.decode().as_ref().map_or_else(|_| Self::white().mips(), |chain| &chain.mips)
+    }
+
+    pub(super) fn transparency(&self) -> Transparency {
+        self.decode().as_ref().map_or(Transparency::None, |chain| chain.transparency)
     }
 
     /// The linear colour at `uv`, averaged over about `footprint` of the texture's width.
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec3 {
-        let fits = |mip: &&RgbaImage| mip.width() as f32 * footprint <= 1.0;
-        let mip = self.mips.iter().find(fits).unwrap_or(&self.mips[self.mips.len() - 1]);
+        let mips = self.mips();
+        let mip =
+            mips.iter().find(|mip| mip.width() as f32 * footprint <= 1.0).unwrap_or(&mips[mips.len() - 1]);
         let texel = |at: f32, side: u32| ((at.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
         unpack_colour(mip[(texel(uv.x, mip.width()), texel(uv.y, mip.height()))].0)
     }
 }
 
-/// Averages in linear light, so that a pattern keeps its brightness in the distance.
-fn halved(image: &RgbaImage) -> Option<RgbaImage> {
-    let (width, height) = image.dimensions();
-    (width > 1 || height > 1).then(|| {
-        RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-            let texels = [(0, 0), (1, 0), (0, 1), (1, 1)]
-                .map(|(dx, dy)| image[((2 * x + dx).min(width - 1), (2 * y + dy).min(height - 1))].0);
-            Rgba(std::array::from_fn(|channel| {
-                let squares: u32 = texels.iter().map(|texel| u32::from(texel[channel]).pow(2)).sum();
-                ((squares as f32).sqrt() / 2.0 + 0.5) as u8
-            }))
-        })
-    })
+/// Identifies the texture, for [`Material::key`](super::Material::key).
+impl fmt::Debug for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:?} {:?}", self.name, self.source.as_ref().map(|file| (&file.bytes, file.usage)))
+    }
 }

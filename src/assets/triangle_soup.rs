@@ -1,12 +1,13 @@
-//! The unindexed triangles of a model file. Generates the normals and texture coordinates that it left out.
+//! The triangles of a model file, as they are read. Generates the normals and texture coordinates that it
+//! left out.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Model, Problem, Submesh, Texture, Vertex};
-use crate::geom::{Aabb, Triangle};
+use super::{Material, Problem, Submesh, Vertex, VertexExtras};
+use crate::geom::{Aabb, CollisionMesh, MeshCopy, Triangle, TriangleSet};
 
 /// Faces that meet at more than 60° keep a sharp edge.
 const CREASE_COSINE: f32 = 0.5;
@@ -23,34 +24,116 @@ pub fn too_many_triangles(file: &str) -> Problem {
     Problem::in_file(file, "the model has more than the limit of 10 million triangles").help("simplify it")
 }
 
+/// The peak memory of reading a triangle and making it solid, for a mesh that shares no vertices.
+pub const BYTES_PER_TRIANGLE: usize = 400;
+
 #[derive(Default)]
 pub struct TriangleSoup {
-    /// By texture name.
-    groups: BTreeMap<String, (Option<Arc<Texture>>, Vec<Vertex>)>,
+    groups: Vec<Group>,
+    /// By the material's key, and whether the corners have extras.
+    group_indices: BTreeMap<(String, bool), GroupId>,
+    /// Those that are not baked into the model's space.
+    pub placed: Vec<Submesh>,
+    pub solid: SolidTriangles,
+}
+
+#[derive(Clone, Copy)]
+pub struct GroupId(usize);
+
+struct Group {
+    material: Material,
+    /// Three to a triangle.
+    corners: Vec<Vertex>,
+    /// One for each corner, or none.
+    extras: Vec<VertexExtras>,
+}
+
+/// What a model collides by, at rest.
+#[derive(Default)]
+pub struct SolidTriangles {
+    /// By the name of the colour texture. Their order settles ties between hits, so replays depend on it.
+    own: BTreeMap<String, Vec<Triangle>>,
+    repeated: Vec<(Vec<Triangle>, Vec<Affine3A>)>,
+}
+
+fn texture_name(material: &Material) -> &str {
+    material.colour_texture().map_or("", |texture| &texture.name)
+}
+
+impl SolidTriangles {
+    pub fn add(&mut self, material: &Material, triangles: impl Iterator<Item = Triangle>) {
+        match self.own.get_mut(texture_name(material)) {
+            Some(list) => list.extend(triangles),
+            None => _ = self.own.insert(texture_name(material).to_owned(), triangles.collect()),
+        }
+    }
+
+    /// Each transform must be invertible.
+    pub fn add_repeated(&mut self, triangles: Vec<Triangle>, transforms: Vec<Affine3A>) {
+        self.repeated.push((triangles, transforms));
+    }
+
+    pub fn into_mesh(self) -> CollisionMesh {
+        let copies = self.repeated.into_iter().flat_map(|(triangles, transforms)| {
+            let set = Arc::new(TriangleSet::new(triangles));
+            transforms.into_iter().map(move |transform| MeshCopy::new(set.clone(), transform))
+        });
+        CollisionMesh::new(Arc::new(TriangleSet::new(self.own.into_values().flatten())), copies.collect())
+    }
 }
 
 impl TriangleSoup {
-    /// The corners, three to a triangle, that are drawn with `texture`.
-    pub fn corners(&mut self, texture: &Option<Arc<Texture>>) -> &mut Vec<Vertex> {
-        let name = texture.as_ref().map(|texture| texture.name.clone()).unwrap_or_default();
-        &mut self.groups.entry(name).or_insert_with(|| (texture.clone(), Vec::new())).1
+    pub fn group(&mut self, material: &Material, has_extras: bool) -> GroupId {
+        *self.group_indices.entry((material.key(), has_extras)).or_insert_with(|| {
+            self.groups.push(Group { material: material.clone(), corners: Vec::new(), extras: Vec::new() });
+            GroupId(self.groups.len() - 1)
+        })
     }
 
-    pub fn into_model(self, name: &str) -> Model {
-        let all = self.groups.values().flat_map(|(_, corners)| corners);
-        let bounds = Aabb::around(all.map(|corner| corner.position));
-        let groups = self.groups.into_values().filter(|(_, corners)| !corners.is_empty());
-        let submeshes = groups.map(|(texture, mut corners)| {
+    /// Adds triangles that are drawn and solid.
+    pub fn add(
+        &mut self,
+        GroupId(index): GroupId,
+        corners: impl Iterator<Item = Vertex>,
+        extras: impl Iterator<Item = VertexExtras>,
+    ) {
+        let group = &mut self.groups[index];
+        let first = group.corners.len();
+        group.corners.extend(corners);
+        group.extras.extend(extras);
+        self.solid.add(&group.material, group.corners[first..].as_chunks().0.iter().map(triangle));
+    }
+
+    pub fn finish(mut self) -> (Vec<Submesh>, SolidTriangles) {
+        let bounds =
+            Aabb::around(self.groups.iter().flat_map(|it| &it.corners).map(|corner| corner.position));
+        self.groups.sort_by(|a, b| texture_name(&a.material).cmp(texture_name(&b.material)));
+        let baked = self.groups.into_iter().map(|Group { material, mut corners, extras }| {
             generate_normals(&mut corners);
             generate_uvs(&mut corners, bounds);
-            Submesh::from_corners(&corners, texture)
+            let mut source = Submesh { material, ..Submesh::default() };
+            if !extras.is_empty() {
+                let (count, indices) = meshopt::generate_vertex_remap(&extras, None);
+                source.streams.extras.items = meshopt::remap_vertex_buffer(&extras, count, &indices);
+                (source.streams.extras.per_vertex, source.indices) = (1, indices);
+            }
+            source.with_corners(&corners)
         });
-        Model { name: name.to_owned(), submeshes: submeshes.collect(), two_sided: true }
+        let placed = self.placed.into_iter().map(|submesh| {
+            let mut corners: Vec<_> = submesh.corners().flatten().collect();
+            generate_uvs(&mut corners, Aabb::around(submesh.vertices.iter().map(|vertex| vertex.position)));
+            submesh.with_corners(&corners)
+        });
+        (baked.chain(placed).filter(|submesh| !submesh.indices.is_empty()).collect(), self.solid)
     }
 }
 
+pub fn triangle(face: &[Vertex; 3]) -> Triangle {
+    Triangle(face.map(|corner| corner.position))
+}
+
 fn scaled_normal(face: &[Vertex; 3]) -> Vec3 {
-    Triangle(face.map(|corner| corner.position)).scaled_normal()
+    triangle(face).scaled_normal()
 }
 
 fn generate_normals(corners: &mut [Vertex]) {

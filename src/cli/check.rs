@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use glam::{DVec3, Vec3};
 use miette::{
     LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, NamedSource, Report, SourceCode,
     SourceSpan, SpanContents,
@@ -12,9 +13,11 @@ use serde_json::json;
 
 use super::report::print_line;
 use crate::assets::text::printable;
-use crate::assets::{Problem, Severity};
+use crate::assets::{Problem, Severity, is_model_name};
 use crate::game::navigation::NavGraph;
+use crate::geom::Aabb;
 use crate::level::{self, Level, LoadResult};
+use crate::session::log_progress;
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
@@ -26,7 +29,8 @@ pub struct CheckArgs {
 }
 
 pub fn run(args: &CheckArgs) -> Result<()> {
-    let LoadResult { level, mut problems, .. } = level::load(level::files_for(&args.file));
+    let LoadResult { level, mut problems, .. } =
+        level::load(level::files_for(&args.file).with_progress(log_progress()));
     if problems.errors() == 0 && !level.is_model {
         for problem in NavGraph::build(&level).problems(&level) {
             problems.add(problem);
@@ -50,10 +54,11 @@ pub fn run(args: &CheckArgs) -> Result<()> {
         for problem in problems.list() {
             eprintln!("{:?}", diagnostic(problem));
         }
-        let keys = ["platforms", "starts", "models", "entities", "triangles"];
+        let keys = ["platforms", "starts", "models", "entities", "triangles", "lights"];
         let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
+        let size = size(&level).to_array().map(|side| side.to_string()).join(" × ");
         print_line(format_args!(
-            "{}: {counts}; errors {errors}, warnings {warnings}",
+            "{}: {counts}, size {size} m; errors {errors}, warnings {warnings}",
             printable(&level.file)
         ))?;
     }
@@ -68,12 +73,24 @@ fn counts(level: &Level) -> serde_json::Value {
         read.map(|model| ((model.name.to_lowercase(), model.triangle_count()), model)).collect();
     json!({
         "platforms": level.platforms.len(),
-        "starts": level.starts.iter().filter(|start| start.line > 0).count(),
+        "starts": level.authored_starts(),
         "models": models.len(),
-        "entities": if level.is_model { 0 } else { level.entities.len() },
+        "entities": if is_model_name(&level.bundle.main) { 0 } else { level.entities.len() },
         "triangles": models.values().map(|model| model.triangle_count()).sum::<usize>(),
         "area": models.values().fold(0.0, |area, model| area + model.area()),
+        "size": size(level).to_array(),
+        "lights": level.lighting.lamps.len(),
+        "files": level.bundle.files.keys().collect::<Vec<_>>(),
     })
+}
+
+/// Of a model as its file has it, whatever size the viewer shows it at. Rounded to six digits.
+fn size(level: &Level) -> DVec3 {
+    let bounds = match &level.models[..] {
+        [model] if level.is_model => model.collision.as_ref().map_or(Aabb::EMPTY, |_| model.mesh.bounds()),
+        _ => level.bounds,
+    };
+    bounds.size().max(Vec3::ZERO).as_dvec3().map(|side| format!("{side:.5e}").parse().unwrap_or(0.0))
 }
 
 /// A problem for the terminal, with its line and the text at fault underlined.

@@ -14,7 +14,7 @@ use crate::app::interrupt;
 use crate::game::{Command, PlayerView, TICK_RATE};
 use crate::session::{
     Clock, GameConfig, HostConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
-    parse_bind_address,
+    log_progress, parse_bind_address,
 };
 
 /// The final report lists at most this many of the players who have left.
@@ -47,7 +47,12 @@ pub struct ServeArgs {
 }
 
 pub fn run(args: &ServeArgs) -> Result<()> {
-    let mut session = Session::start(&config(args), Purpose::Server, |_, _| Ok(()))?;
+    let mut log = log_progress();
+    let progress = move |step, share| {
+        log(step, share);
+        Ok(())
+    };
+    let mut session = Session::start(&config(args), Purpose::Server, progress)?;
     interrupt::catch()?;
     eprintln!("listening on {}", session.address().unwrap_or(args.bind));
 

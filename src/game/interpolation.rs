@@ -20,6 +20,11 @@ impl Interpolation<'_> {
         if self.current.outcome == Outcome::Playing { (1.0 - self.blend) * self.span() } else { 0.0 }
     }
 
+    /// The game's time, for animations.
+    pub fn seconds(self) -> f64 {
+        f64::from(self.current.tick) * f64::from(TICK) - f64::from(self.seconds_behind())
+    }
+
     /// Interpolates each player, except across a teleport such as a respawn.
     pub fn players(self) -> impl Iterator<Item = PlayerView> {
         self.current.players.iter().map(move |now| {

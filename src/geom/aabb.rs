@@ -1,6 +1,6 @@
 //! The axis-aligned bounding box (AABB).
 
-use glam::{BVec3, Vec3};
+use glam::{Affine3A, BVec3, Vec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Aabb {
@@ -34,6 +34,10 @@ impl Aabb {
     /// The bounds of the box swept by `delta`.
     pub fn swept(self, delta: Vec3) -> Self {
         self.union(Self { min: self.min + delta, max: self.max + delta })
+    }
+
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        Self::around(self.corners().map(|corner| transform.transform_point3(corner)))
     }
 
     pub fn centre(self) -> Vec3 {

@@ -1,17 +1,20 @@
 //! The collision world: static colliders in a BVH, with ray casts, swept cylinders and overlap tests.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::bvh::Bvh;
-use super::{Aabb, Cylinder, Hit, Pose, Ray, Triangle, TriangleSet, skin};
+use super::{Aabb, CollisionMesh, Cylinder, Hit, Pose, Ray, Triangle, skin};
 
+#[derive(Clone)]
 pub enum Shape {
     Box(Aabb),
-    Mesh(Arc<TriangleSet>, Pose),
+    Mesh(Arc<CollisionMesh>, Pose),
 }
 
+#[derive(Clone)]
 pub struct Collider {
     pub shape: Shape,
     /// The line of the level file that defines it.
@@ -22,7 +25,7 @@ impl Collider {
     pub fn bounds(&self) -> Aabb {
         match &self.shape {
             Shape::Box(bounds) => *bounds,
-            Shape::Mesh(set, pose) => pose.box_to_world(set.bounds()),
+            Shape::Mesh(mesh, pose) => pose.box_to_world(mesh.bounds()),
         }
     }
 
@@ -30,10 +33,9 @@ impl Collider {
     fn cast(&self, ray: Ray) -> Option<Hit> {
         match &self.shape {
             Shape::Box(bounds) => ray.hit_box(*bounds),
-            Shape::Mesh(set, pose) => {
-                let (triangle, fraction) = set.cast(pose.ray_to_local(ray))?;
-                let normal = pose.rotation * set.triangles()[triangle].scaled_normal().normalize_or(Vec3::Y);
-                Some(Hit { fraction, at: ray.at(fraction), normal })
+            Shape::Mesh(mesh, pose) => {
+                let (fraction, normal) = mesh.cast(pose.ray_to_local(ray))?;
+                Some(Hit { fraction, at: ray.at(fraction), normal: pose.rotation * normal })
             }
         }
     }
@@ -64,6 +66,26 @@ impl CollisionWorld {
         self.bounds
     }
 
+    /// The same world with its dense meshes simplified by about `error` metres, if it has any.
+    pub fn simplified(&self, error: f32) -> Option<Self> {
+        // Entities within a factor of two in scale share one simplified mesh.
+        let mut coarse = BTreeMap::new();
+        let mut colliders = self.colliders.clone();
+        for collider in &mut colliders {
+            if let Shape::Mesh(mesh, pose) = &mut collider.shape {
+                let octave = libm::log2f(pose.scale).ceil();
+                let simplify = || mesh.simplified(error / libm::exp2f(octave)).map(Arc::new);
+                if let Some(simple) =
+                    coarse.entry((Arc::as_ptr(mesh), octave as i32)).or_insert_with(simplify)
+                {
+                    *mesh = Arc::clone(simple);
+                }
+            }
+        }
+        let boundary_walls = self.boundary_walls.clone();
+        coarse.values().any(Option::is_some).then(|| Self { boundary_walls, ..Self::new(colliders, None) })
+    }
+
     pub fn visit(&self, region: Aabb, mut visitor: impl FnMut(&Collider)) {
         self.bvh.visit(region, |i| visitor(&self.colliders[i]));
     }
@@ -74,8 +96,8 @@ impl CollisionWorld {
         }
         self.visit(region, |collider| match &collider.shape {
             Shape::Box(bounds) => visitor(Primitive::Box(*bounds)),
-            Shape::Mesh(set, pose) => {
-                set.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
+            Shape::Mesh(mesh, pose) => {
+                mesh.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
             }
         });
     }

@@ -3,6 +3,7 @@
 mod aabb;
 mod aim;
 mod bvh;
+mod collision_mesh;
 mod collision_world;
 mod cylinder;
 mod frustum;
@@ -14,6 +15,7 @@ mod triangle_set;
 
 pub use aabb::Aabb;
 pub use aim::{Aim, flat, from_xz, rotation, wrap_angle, yaw_of};
+pub use collision_mesh::{CollisionMesh, MeshCopy};
 pub use collision_world::{Collider, CollisionWorld, Shape};
 pub use cylinder::Cylinder;
 pub use frustum::Frustum;

@@ -1,6 +1,6 @@
 //! The two-sided triangle, against rays and against still or swept upright cylinders.
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::sweep::{LineSegment, circle_crossings};
 use super::{Aabb, Cylinder, Hit, Ray, skin};
@@ -21,6 +21,12 @@ impl Triangle {
     pub fn scaled_normal(self) -> Vec3 {
         let [a, b, c] = self.0;
         (b - a).cross(c - a)
+    }
+
+    /// Its front stays its front, even in a mirror.
+    pub fn transformed(self, transform: Affine3A) -> Self {
+        let [a, b, c] = self.0.map(|corner| transform.transform_point3(corner));
+        Self(if transform.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] })
     }
 
     fn relative_to(self, origin: Vec3) -> [DVec3; 3] {

@@ -1,9 +1,14 @@
 //! A triangle mesh for collision, with its BVH.
 
+use meshopt::{SimplifyOptions, VertexDataAdapter};
 use parry3d::query::{ShapeCastOptions, cast_shapes};
 
 use super::bvh::{Bvh, to_parry};
 use super::{Aabb, Pose, Ray, Triangle};
+
+/// A set is dense if it has more than this many triangles that are each under `SMALL` errors wide.
+const MAX_SMALL_TRIANGLES: usize = 2000;
+const SMALL: f32 = 6.0;
 
 pub struct TriangleSet {
     triangles: Vec<Triangle>,
@@ -44,6 +49,18 @@ impl TriangleSet {
     /// The index of the first triangle that the ray crosses, and the fraction at which it does.
     pub fn cast(&self, ray: Ray) -> Option<(usize, f32)> {
         self.bvh.cast(ray, |i| self.triangles[i].crossed_by(ray))
+    }
+
+    /// A set that strays from this one by about `error`, if this one is dense.
+    pub(super) fn simplified(&self, error: f32) -> Option<Self> {
+        let is_small = |triangle: &&Triangle| triangle.bounds().size().max_element() < SMALL * error;
+        self.triangles.iter().filter(is_small).nth(MAX_SMALL_TRIANGLES)?;
+        let corners: Vec<_> = self.triangles.iter().flat_map(|triangle| triangle.0).collect();
+        let (count, indices) = meshopt::generate_vertex_remap(&corners, None);
+        let points = meshopt::remap_vertex_buffer(&corners, count, &indices);
+        let adapter = VertexDataAdapter::new(bytemuck::cast_slice(&points), 12, 0).ok()?;
+        let kept = meshopt::simplify(&indices, &adapter, 0, error, SimplifyOptions::ErrorAbsolute, None);
+        Some(Self::new(kept.as_chunks().0.iter().map(|face| Triangle(face.map(|i| points[i as usize])))))
     }
 
     /// The fraction of `path` at which a ball first touches a triangle.

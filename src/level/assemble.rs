@@ -4,17 +4,25 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::description::Description;
+use super::description::{Description, EntityLine, start_warning};
+use super::scene_nodes::add_scene_nodes;
 use super::{Entity, Level, LevelModel, Start, World};
-use crate::assets::{Problems, Texture};
+use crate::assets::text::quoted;
+use crate::assets::{DecodedModel, Problems, Rig, Texture};
 use crate::geom::{Aabb, Collider, CollisionWorld, Shape};
 
-pub fn assemble(
-    mut description: Description,
-    models: Vec<LevelModel>,
-    textures: Vec<Option<Arc<Texture>>>,
-    problems: &mut Problems,
-) -> Level {
+/// What a description's indices refer to.
+pub struct Assets {
+    pub models: Vec<LevelModel>,
+    /// The decoded file of each model. A placeholder has none.
+    pub sources: Vec<Option<Arc<DecodedModel>>>,
+    pub textures: Vec<Option<Arc<Texture>>>,
+}
+
+/// `file` is the level's path, for messages.
+pub fn assemble(description: Description, assets: Assets, file: &str, problems: &mut Problems) -> Level {
+    let Assets { models, sources, textures } = assets;
+    let mut description: Description = description;
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.mesh.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
     let extent =
@@ -25,6 +33,7 @@ pub fn assemble(
         entity.pose.position.y +=
             world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
     }
+    add_scene_nodes(&mut description, &sources, file, problems);
     let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
 
     let mut colliders = world.as_ref().map(World::colliders).unwrap_or_default();
@@ -36,12 +45,20 @@ pub fn assemble(
 
     Level {
         name: String::new(),
-        file: String::new(),
+        file: file.to_owned(),
         bundle: Arc::default(),
         starts: starts(&description, world.as_ref(), &collision, problems),
+        start_nodes: (description.starts.iter())
+            .filter(|(_, line)| line.number == 0)
+            .map(|(_, line)| line.text.to_owned())
+            .collect(),
         ghosts: CollisionWorld::new(entity_colliders(&description, &models, false).collect(), None),
         entities: (description.entities.iter())
-            .map(|entity| Entity { model: entity.model, pose: entity.pose })
+            .map(|entity| Entity {
+                model: entity.model,
+                pose: entity.pose,
+                clip: clip(entity, &models, problems),
+            })
             .collect(),
         platforms: description.platforms,
         bunny_starts: description.bunny_starts,
@@ -56,6 +73,25 @@ pub fn assemble(
         collision,
         bounds,
     }
+}
+
+fn clip(entity: &EntityLine, models: &[LevelModel], problems: &mut Problems) -> usize {
+    let (Some(name), model) = (entity.animation, &models[entity.model]) else { return Rig::DEFAULT_CLIP };
+    let found = model.mesh.rig.as_ref().and_then(|rig| rig.clip_named(name));
+    if found.is_none() && model.collision.is_some() && !name.eq_ignore_ascii_case("none") {
+        let names =
+            model.mesh.rig.as_ref().map(|rig| rig.clip_names().take(20).map(quoted).collect::<Vec<_>>());
+        let help =
+            names.map_or("it has none".to_owned(), |names| format!("write one of {}", names.join(", ")));
+        problems.add(
+            entity
+                .line
+                .error(name, format!("the model has no animation {}", quoted(name)))
+                .help(help)
+                .warning(),
+        );
+    }
+    found.unwrap_or(Rig::DEFAULT_CLIP)
 }
 
 /// The bounds of the entities, the platforms and the starts.
@@ -101,7 +137,7 @@ fn starts(
                 "it moves to the nearest free place, {:.2} {:.2} {:.2}",
                 position.x, position.y, position.z
             );
-            problems.add(line.error("", "this start is inside something solid").help(help).warning());
+            problems.add(start_warning(line, "is inside something solid").help(help));
         }
         Start { position, ..start }
     });

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use super::lighting::LightingLines;
 use super::world::WorldLine;
-use crate::assets::text::Line;
+use crate::assets::Problem;
+use crate::assets::text::{Line, quoted};
 use crate::geom::{Aabb, Aim, Cylinder, Pose};
 
 #[derive(Default)]
@@ -44,6 +45,8 @@ pub struct EntityLine<'a> {
     pub solid: bool,
     /// Its Y is measured from the terrain.
     pub on_ground: bool,
+    /// The name of the clip that it plays, if not the default.
+    pub animation: Option<&'a str>,
     pub line: Line<'a>,
 }
 
@@ -63,8 +66,16 @@ pub struct Platform {
 pub struct Start {
     pub position: Vec3,
     pub aim: Aim,
-    /// 0 for a generated start.
+    /// 0 for a node of a scene, or a generated start.
     pub line: u32,
+}
+
+/// A line with the number 0 stands for a node of a scene, and its text is the node's name.
+pub fn start_warning(line: Line, cause: &str) -> Problem {
+    match line.number {
+        0 => Problem::in_file(line.file, format!("the start {} {cause}", quoted(line.text))).warning(),
+        _ => line.error("", format!("this start {cause}")).warning(),
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

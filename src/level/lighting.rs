@@ -7,6 +7,8 @@ use crate::assets::linear_from_srgb;
 use crate::assets::text::Parsed;
 
 const MAX_LAMPS: usize = 256;
+/// A little under Blender's default sun, of strength 1.
+const MIN_DAYLIGHT: f32 = 0.3;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lighting {
@@ -41,9 +43,8 @@ impl Lamp {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum TimeOfDay {
-    #[default]
     Day,
     Dusk,
     Night,
@@ -52,7 +53,7 @@ enum TimeOfDay {
 /// What the file sets. The time of day supplies the rest.
 #[derive(Default)]
 pub struct LightingLines {
-    time_of_day: TimeOfDay,
+    time_of_day: Option<TimeOfDay>,
     sky: Option<[Vec3; 2]>,
     sun: Option<(Vec3, Vec3)>,
     ambient: Option<Vec3>,
@@ -83,25 +84,45 @@ impl LightingLines {
 
     pub fn light(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[3, 6])?;
-        if self.lamps.len() == MAX_LAMPS {
-            return words.line.fail("", "this is past the limit of 256 lights", "use fewer, stronger ones");
-        }
-        self.lamps.push(Lamp {
+        let lamp = Lamp {
             position: words.point(0)?,
             colour: words.colour(3)?.unwrap_or(Vec3::ONE)
                 * words.option_in("power", 0.0..=1000.0)?.unwrap_or(3.0),
             linear: words.option_in("linear", 0.0..=100.0)?.unwrap_or(0.1),
             quadratic: words.option_in("quadratic", 0.0..=100.0)?.unwrap_or(0.08),
             size: words.option_in("size", 0.0..=100.0)?.unwrap_or(0.25),
-        });
+        };
+        if !self.add_lamp(lamp) {
+            return words.line.fail("", "this is past the limit of 256 lights", "use fewer, stronger ones");
+        }
         Ok(())
+    }
+
+    /// Returns false if the level has no room for it.
+    pub fn add_lamp(&mut self, lamp: Lamp) -> bool {
+        let has_room = self.lamps.len() < MAX_LAMPS;
+        self.lamps.extend(has_room.then_some(lamp));
+        has_room
+    }
+
+    /// Takes the sun of a glTF scene that has lights, unless the level sets one. glTF has no sky, so a scene
+    /// that is the level gets the one that suits its sun.
+    pub fn adopt_scene(&mut self, sun: Option<(Vec3, Vec3)>, is_the_level: bool) {
+        self.sun = self.sun.or(sun);
+        if is_the_level && self.time_of_day.is_none() {
+            let (_, colour) = *self.sun.get_or_insert((Vec3::Y, Vec3::ZERO));
+            let is_day = colour.max_element() >= MIN_DAYLIGHT;
+            self.time_of_day = Some(if is_day { TimeOfDay::Day } else { TimeOfDay::Night });
+            // Blender's default world is much darker than the default day.
+            self.ambient = self.ambient.or(is_day.then_some(Vec3::new(0.18, 0.19, 0.22)));
+        }
     }
 
     pub fn sky(&mut self, words: &Words) -> Parsed<()> {
         let presets = [("day", TimeOfDay::Day), ("dusk", TimeOfDay::Dusk), ("night", TimeOfDay::Night)];
         let preset = presets.into_iter().find(|(name, _)| words.option(name).is_some());
         words.expect(if preset.is_some() { &[0, 6] } else { &[6] })?;
-        self.time_of_day = preset.map_or(TimeOfDay::Day, |(_, time_of_day)| time_of_day);
+        self.time_of_day = Some(preset.map_or(TimeOfDay::Day, |(_, time_of_day)| time_of_day));
         self.sky = words.colour(0)?.zip(words.colour(3)?).map(Into::into);
         Ok(())
     }
@@ -116,7 +137,7 @@ impl LightingLines {
 
     /// `extent` is the level's width, which the default fog stays beyond.
     pub fn finish(self, extent: f32) -> Lighting {
-        let (sky, toward_sun, sun, ambient, stars) = match self.time_of_day {
+        let (sky, toward_sun, sun, ambient, stars) = match self.time_of_day.unwrap_or(TimeOfDay::Day) {
             TimeOfDay::Day => {
                 ([[0.25, 0.5, 0.9], [0.75, 0.85, 0.95]], [0.45, 0.75, 0.5], [0.9; 3], [0.64, 0.65, 0.69], 0.0)
             }

@@ -4,21 +4,28 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
-use super::assemble::assemble;
+use super::assemble::{Assets, assemble};
 use super::description::{Description, EntityLine, FileRef};
 use super::parse::parse;
+use super::scene_nodes::has_starts;
+use super::words::MAX_COORDINATE;
 use super::world::WorldLine;
 use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};
 use crate::assets::{
-    BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Texture, WeakCache,
-    built_in_names, is_model_name, join,
+    BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Texture, Usage,
+    WeakCache, built_in_names, is_model_name, join,
 };
-use crate::geom::{Aim, Pose};
+use crate::geom::{Aabb, Aim, Pose};
 
 const MAX_LEVEL_MIB: u64 = 16;
+const NO_LINE: Line = Line { file: "", number: 0, text: "" };
+/// A mid-blue all round, so that a white, a grey and a black model each stand out.
+const VIEWER: &str = "world flat texture=builtin:grid.png tile=1 size=200
+    sky day 0.2 0.3 0.5  0.38 0.5 0.66
+    ambient 0.57 0.57 0.6";
 
 /// The cache pins of error-free loads, keyed by their main file.
 static GOOD_LOADS: WeakCache<String, CachePins> = WeakCache::new();
@@ -65,13 +72,16 @@ pub fn load(files: Files) -> LoadResult {
     let main = files.main().to_owned();
     let file = files.display(files.main());
     let mut load = LevelLoader { loader: Loader::new(files), decoded: Vec::new(), is_blank: false };
-    let mut level = if is_model_name(&main) { load.model_preview() } else { load.level_file(&main, &file) };
+    let mut level = if is_model_name(&main) { load.model_file(&file) } else { load.level_file(&main, &file) };
+    load.loader.decode_textures();
+    load.loader.explain_foreign_main_file();
     let Loader { files, problems, missing_models, .. } = load.loader;
     let (bundle, paths) = files.finish();
     let name = main.rsplit([':', '/']).next().unwrap_or(&main);
     level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
-    (level.file, level.bundle) = (file, Arc::new(bundle));
-    let is_usable = !load.is_blank && problems.errors() == if level.is_model { 0 } else { missing_models };
+    level.bundle = Arc::new(bundle);
+    let is_usable =
+        !load.is_blank && problems.errors() == if is_model_name(&main) { 0 } else { missing_models };
     level.cache_pins = cache_pins(&level, load.decoded, problems.errors() == 0 && !load.is_blank);
     LoadResult { level, is_usable, problems, paths }
 }
@@ -115,34 +125,52 @@ impl LevelLoader {
             self.loader.problems.add(problem.warning());
         }
         let description = parse(file, &text, &mut self.loader).unwrap_or_default();
-        self.level(description)
+        self.level(description, file)
     }
 
-    fn level(&mut self, mut description: Description) -> Level {
+    fn level(&mut self, mut description: Description, file: &str) -> Level {
         for (folder, line) in &description.folders {
             if !self.loader.files.find_folder(folder) {
                 let problem = line.error("", "cannot find this assets directory");
                 self.loader.problems.add(problem.help("it is relative to the level file").warning());
             }
         }
-        if description.world.is_none() && description.platforms.is_empty() {
-            let line = Line { file: "", number: 0, text: "" };
-            description.textures.push(FileRef { name: "builtin:grass.png", line, folder: 0 });
-            description.world = Some(WorldLine::flat(description.textures.len() - 1));
-        }
-        let textures: Vec<_> =
+        let textures =
             description.textures.iter().map(|file_ref| self.texture(&description, file_ref)).collect();
-        let (models, model_of_line) = self.models(&description, &textures);
+        let mut assets = Assets { models: Vec::new(), sources: Vec::new(), textures };
+        let model_of_line = self.add_models(&description, &mut assets);
         for entity in &mut description.entities {
             entity.model = model_of_line[entity.model];
         }
+        let is_scene: Vec<_> =
+            assets.sources.iter().map(|it| it.as_ref().is_some_and(|it| has_starts(&it.scene))).collect();
+        let has_ground = description.world.is_some() || !description.platforms.is_empty();
+        let has_own_starts = description.player.is_some() || !description.starts.is_empty();
+        if !has_ground
+            && (has_own_starts || !description.entities.iter().any(|entity| is_scene[entity.model]))
+        {
+            let grass = FileRef { name: "builtin:grass.png", line: NO_LINE, folder: 0 };
+            description.world = Some(WorldLine::flat(assets.textures.len()));
+            assets.textures.push(self.texture(&description, &grass));
+        }
         warn_of_duplicates(&description, &mut self.loader.problems);
-        assemble(description, models, textures, &mut self.loader.problems)
+        for entity in &mut description.entities {
+            let origin = assets.sources[entity.model].as_ref().map_or(DVec3::ZERO, |it| it.scene.origin);
+            if origin != DVec3::ZERO {
+                let Pose { position, rotation, scale } = entity.pose;
+                let offset = rotation.as_dquat().normalize() * origin * f64::from(scale);
+                entity.pose.position = (position.as_dvec3() + offset).as_vec3();
+                warn_if_far(entity, &mut self.loader.problems);
+            }
+        }
+        assemble(description, assets, file, &mut self.loader.problems)
     }
 
     fn texture(&mut self, description: &Description, file_ref: &FileRef) -> Option<Arc<Texture>> {
         let folder = self.folder(description, file_ref);
-        self.loader.texture(&folder, file_ref.name, &|message| file_ref.line.error(file_ref.name, message))
+        self.loader.texture(&folder, file_ref.name, Usage::Colour, &|message| {
+            file_ref.line.error(file_ref.name, message)
+        })
     }
 
     fn folder(&self, description: &Description, file_ref: &FileRef) -> String {
@@ -150,61 +178,78 @@ impl LevelLoader {
         join(self.loader.files.main(), folder)
     }
 
-    /// The distinct models, and which of them each `m` line stands for.
-    fn models(
-        &mut self,
-        description: &Description,
-        textures: &[Option<Arc<Texture>>],
-    ) -> (Vec<LevelModel>, Vec<usize>) {
-        let mut models = Vec::new();
+    /// Adds the distinct models, and returns which of them each `m` line stands for.
+    fn add_models(&mut self, description: &Description, assets: &mut Assets) -> Vec<usize> {
         let mut by_file = BTreeMap::new();
         let mut by_combination = BTreeMap::new();
-        let lines = description.models.iter().map(|line| {
+        let lines = description.models.iter().enumerate().map(|(index, line)| {
             let name = join(&self.folder(description, &line.file), line.file.name);
-            let texture = line.texture.and_then(|index| textures[index].clone());
+            let texture = line.texture.and_then(|index| assets.textures[index].clone());
             let combination = (name.clone(), texture.as_ref().map(|texture| texture.name.clone()));
             *by_combination.entry(combination).or_insert_with(|| {
                 let FileRef { name: written, line, .. } = line.file;
+                self.loader.files.report_progress(
+                    "Reading",
+                    &name,
+                    index as f32 / description.models.len() as f32,
+                );
                 let decoded = by_file.entry(name).or_insert_with_key(|name| {
                     DecodedModel::load(&mut self.loader, name, &|message| line.error(written, message))
                 });
-                models.push(level_model(decoded.as_deref(), texture));
-                models.len() - 1
+                assets.models.push(level_model(decoded.as_deref(), texture));
+                assets.sources.push(decoded.clone());
+                assets.models.len() - 1
             })
         });
         let model_of_line = lines.collect();
         self.decoded.extend(by_file.into_values().flatten());
-        (models, model_of_line)
+        model_of_line
     }
 
-    /// The model on plain ground, with the start placed so that all of it is in view.
-    fn model_preview(&mut self) -> Level {
+    /// A scene with a start is a level as it stands. Any other model is shown in the viewer.
+    fn model_file(&mut self, file: &str) -> Level {
         let decoded = DecodedModel::load_main(&mut self.loader);
+        self.decoded.extend(decoded.clone());
+        let is_level = decoded.as_ref().is_some_and(|it| has_starts(&it.scene));
         let model = level_model(decoded.as_deref(), None);
-        self.decoded.extend(decoded);
         let bounds = model.mesh.bounds();
-        let longest = bounds.size().max_element();
-        let scale = if (0.3..=50.0).contains(&longest) { 1.0 } else { 3.0 / longest.max(1e-12) };
-        // Slightly above the ground, so that a flat model does not z-fight with it.
-        let position = Vec3::Y * 0.01 - bounds.centre().with_y(bounds.min.y) * scale;
-        let pose = Pose { position, scale, ..Pose::IDENTITY };
-        let text = "world flat texture=builtin:panel.png tile=1 size=200";
+        let (text, pose) = if is_level { ("", Pose::IDENTITY) } else { (VIEWER, viewer_pose(bounds)) };
         let description = parse("", text, &mut self.loader).unwrap_or_default();
         let textures =
             description.textures.iter().map(|file_ref| self.texture(&description, file_ref)).collect();
-        let line = Line { file: "", number: 0, text: "" };
-        let entities = vec![EntityLine { model: 0, pose, solid: true, on_ground: false, line }];
-        let mut level = assemble(
-            Description { entities, ..description },
-            vec![model],
-            textures,
-            &mut Problems::default(),
-        );
-        let placed = pose.box_to_world(bounds);
-        let aim = Aim { yaw: -0.6, pitch: 0.35 };
-        let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
-        level.starts = vec![Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }];
-        Level { is_model: true, ..level }
+        let entities = vec![EntityLine {
+            model: 0,
+            pose,
+            solid: true,
+            on_ground: false,
+            animation: None,
+            line: NO_LINE,
+        }];
+        let assets = Assets { models: vec![model], sources: vec![decoded], textures };
+        let mut level =
+            assemble(Description { entities, ..description }, assets, file, &mut self.loader.problems);
+        if !is_level {
+            let (placed, aim) = (pose.box_to_world(bounds), Aim { yaw: -0.6, pitch: 0.35 });
+            let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
+            level.starts = vec![Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }];
+        }
+        Level { is_model: !is_level, ..level }
+    }
+}
+
+/// Centres a model on the ground, at a size that can be walked around.
+fn viewer_pose(bounds: Aabb) -> Pose {
+    let longest = bounds.size().max_element();
+    let scale = if (0.3..=50.0).contains(&longest) { 1.0 } else { 3.0 / longest.max(1e-12) };
+    // Slightly above the ground, so that a flat model does not z-fight with it.
+    let position = Vec3::Y * 0.01 - bounds.centre().with_y(bounds.min.y) * scale;
+    Pose { position, scale, ..Pose::IDENTITY }
+}
+
+fn warn_if_far(entity: &EntityLine, problems: &mut Problems) {
+    if entity.pose.position.abs().max_element() > MAX_COORDINATE {
+        let problem = entity.line.error("", "the model lies over 100 km from its own origin");
+        problems.add(problem.help("move it to the origin before you export it").warning());
     }
 }
 

@@ -6,6 +6,7 @@ mod description;
 mod lighting;
 mod load;
 mod parse;
+mod scene_nodes;
 mod words;
 mod world;
 
@@ -15,12 +16,13 @@ pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
 pub use lighting::Lighting;
 pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
+pub use scene_nodes::is_scene_level;
 pub use world::{Terrain, World, WorldKind};
 
 pub use crate::assets::Problem;
 use crate::assets::text::{self, Line};
-use crate::assets::{Bundle, DecodedModel, Model, Texture};
-use crate::geom::{Aabb, CollisionWorld, Pose, TriangleSet};
+use crate::assets::{Bundle, DecodedModel, Model, Texture, is_model_name};
+use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Pose};
 
 pub struct Level {
     /// The file's name without its folder or extension.
@@ -36,6 +38,8 @@ pub struct Level {
     pub textures: Vec<Option<Arc<Texture>>>,
     /// Never empty, and clear of every collider. The first is the player's.
     pub starts: Vec<Start>,
+    /// For each start that is a node of a scene, its name.
+    start_nodes: Vec<String>,
     pub bunny_starts: Vec<Vec3>,
     pub body: BodyShape,
     pub lighting: Lighting,
@@ -63,12 +67,14 @@ struct CachePins {
 pub struct LevelModel {
     pub mesh: Arc<Model>,
     /// The collision mesh, shared by all combinations of one file. A placeholder has none.
-    pub collision: Option<Arc<TriangleSet>>,
+    pub collision: Option<Arc<CollisionMesh>>,
 }
 
 pub struct Entity {
     pub model: usize,
     pub pose: Pose,
+    /// Which clip of its model's rig it loops.
+    pub clip: usize,
 }
 
 impl Level {
@@ -83,9 +89,20 @@ impl Level {
         (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.boundary())
     }
 
+    /// The starts that its author placed, as lines or as nodes.
+    pub fn authored_starts(&self) -> usize {
+        self.start_nodes.len() + self.starts.iter().filter(|start| start.line > 0).count()
+    }
+
+    /// `None` for a generated start.
+    pub fn start_warning(&self, index: usize, cause: &str) -> Option<Problem> {
+        let node = self.start_nodes.get(index).map(|name| Line { file: &self.file, number: 0, text: name });
+        Some(description::start_warning(node.or_else(|| self.line(self.starts[index].line))?, cause))
+    }
+
     /// A line of the level's file, counted from 1.
     pub fn line(&self, number: u32) -> Option<Line<'_>> {
-        let index = number.checked_sub(1).filter(|_| !self.is_model)?;
+        let index = number.checked_sub(1).filter(|_| !is_model_name(&self.bundle.main))?;
         let lines = self.lines.get_or_init(|| {
             text::lines("", &text::decode(self.bundle.main_bytes())).map(|line| line.text.into()).collect()
         });

@@ -6,14 +6,14 @@ use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine,
 use super::words::{MAX_COORDINATE, Words, keywords, split, strip_comment, unquoted};
 use super::world::{WorldKeyword, WorldLine};
 use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
-use crate::assets::{Loader, is_model_name};
+use crate::assets::{Loader, foreign_format, is_model_name};
 use crate::geom::{Aabb, Aim, Pose, rotation};
 
 keywords! {
     /// The first word of a line.
     enum Keyword {
         Model = "m", "m MODEL.obj TEXTURE.png";
-        Entity = "e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost]";
+        Entity = "e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost] [animation=NAME]";
         Body = "i", "i HEIGHT WIDTH EYE";
         Platform = "p", "p X Y Z  X Y Z  R G B [glow]";
         PlatformAlias = "h", "h X Y Z  X Y Z  R G B [glow]";
@@ -90,7 +90,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::Entity => self.entity(&words()?),
             Keyword::Body => self.body(&words()?),
             Keyword::Platform | Keyword::PlatformAlias => self.platform(&words()?),
-            Keyword::Start => start(&words()?).map(|start| self.level.starts.push((start, line))),
+            Keyword::Start => self.start(&words()?).map(|start| self.level.starts.push((start, line))),
             Keyword::World => self.world(line, rest),
             Keyword::Texture => self.platform_texture(line, rest),
             Keyword::Bunny => self.bunny(&words()?),
@@ -104,7 +104,7 @@ impl<'a> Parser<'a, '_> {
 
     /// A line with no keyword is the player's start, or a mistake.
     fn bare_line(&mut self, line: Line<'a>, code: &'a str, first: &str) -> Parsed<()> {
-        if first.starts_with(char::is_alphabetic) && text::parse_number(first).is_none() {
+        if first.starts_with(char::is_alphabetic) && text::parse_number::<f32>(first).is_none() {
             let spelled_out =
                 [("model", "m"), ("entity", "e"), ("platform", "p"), ("start", "f"), ("fighter", "f")];
             let names = spelled_out.into_iter().chain(Keyword::names().map(|name| (name, name)));
@@ -117,7 +117,7 @@ impl<'a> Parser<'a, '_> {
             };
             return line.fail(first, format!("{} is not a keyword", quoted(first)), help);
         }
-        let start = start(&Words::new(line, code, "X Y Z  PITCH YAW ROLL")?)?;
+        let start = self.start(&Words::new(line, code, "X Y Z  PITCH YAW ROLL")?)?;
         if let Some((_, earlier)) = self.level.player {
             let message = format!("line {} already gives the player's position", earlier.number);
             return line.fail(
@@ -148,6 +148,15 @@ impl<'a> Parser<'a, '_> {
         self.model = Some(None);
         let end_of = |word: &str| word.as_ptr().addr() - rest.as_ptr().addr() + word.len();
         let Some(last) = split(rest).find(|word| is_model_name(unquoted(word).trim_end_matches('\''))) else {
+            if let Some((word, (what, help))) =
+                split(rest).find_map(|it| Some((it, foreign_format(unquoted(it))?)))
+            {
+                return line.fail(
+                    word,
+                    format!("{} is {what}, not a model that can be placed", quoted(word)),
+                    help,
+                );
+            }
             return line.fail(rest, "this names no model", "give a file that ends in .obj, .gltf or .glb");
         };
         let (name, texture) = rest.split_at(end_of(last));
@@ -166,7 +175,8 @@ impl<'a> Parser<'a, '_> {
             );
         };
         words.expect(&[3, 6, 7])?;
-        let (position, angles) = (words.point(0)?, words.angles(3)?);
+        let (position, angles, animation) =
+            (words.point(0)?, self.angles(words)?, words.value_of("animation")?);
         let scale = words
             .values
             .get(6)
@@ -176,9 +186,28 @@ impl<'a> Parser<'a, '_> {
             pose: Pose { position, rotation: rotation(angles.x, angles.y, angles.z), scale },
             solid: words.option("ghost").is_none(),
             on_ground: words.option("ground").is_some(),
+            animation,
             line: words.line,
         }));
         Ok(())
+    }
+
+    fn start(&mut self, words: &Words) -> Parsed<Start> {
+        words.expect(&[3, 6])?;
+        let (position, Vec3 { x: pitch, y: yaw, .. }) = (words.point(0)?, self.angles(words)?);
+        Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
+    }
+
+    /// The angles after a position. One of over a full turn in radians was probably meant as degrees.
+    fn angles(&mut self, words: &Words) -> Parsed<Vec3> {
+        let is_doubtful =
+            |word: &&&str| text::parse_number::<f32>(word).is_some_and(|angle| angle.abs() > 6.3);
+        let angles = words.angles(3)?;
+        if let Some(word) = words.values.iter().skip(3).take(3).find(is_doubtful) {
+            let problem = words.line.error(word, format!("{} is read as radians", quoted(word)));
+            self.loader.problems.add(problem.help(format!("write `{word}deg` for degrees")).warning());
+        }
+        Ok(angles)
     }
 
     /// buffdog and severin gave `i` three meanings and no version mark, so the values decide which is meant.
@@ -266,12 +295,6 @@ impl<'a> Parser<'a, '_> {
         self.level.world = Some(WorldLine::parse(kind, &words, |name| self.add_texture(name, line))?);
         Ok(())
     }
-}
-
-fn start(words: &Words) -> Parsed<Start> {
-    words.expect(&[3, 6])?;
-    let (position, Vec3 { x: pitch, y: yaw, .. }) = (words.point(0)?, words.angles(3)?);
-    Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl<'a> Words<'a> {
         let mut words = Self { line, values: Vec::new(), options: Vec::new(), form };
         for word in split(text) {
             let (name, value) = word.split_once('=').unwrap_or((word, &word[word.len()..]));
-            let is_word = word.starts_with(char::is_alphabetic) && parse_number(word).is_none();
+            let is_word = word.starts_with(char::is_alphabetic) && parse_number::<f32>(word).is_none();
             if is_word && known().any(|known| name.eq_ignore_ascii_case(known)) {
                 words.options.push((name, unquoted(value)));
             } else if is_word && (word.contains('=') || nearest_word(name, known()).is_some()) {

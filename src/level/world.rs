@@ -7,7 +7,7 @@ use glam::{Vec2, Vec3};
 
 use super::words::{MAX_COORDINATE, Words, keywords};
 use crate::assets::text::{Parsed, quoted};
-use crate::geom::{Aabb, Collider, Pose, Shape, Triangle, TriangleSet};
+use crate::geom::{Aabb, Collider, CollisionMesh, Pose, Shape, Triangle};
 
 const MAX_QUADS: u32 = 512;
 /// The ground goes on this far past an open world's boundary, for rockets and balls to land on.
@@ -144,7 +144,7 @@ impl World {
         let (inner, outer) = (self.size / 2.0, self.size / 2.0 + 1.0);
         let shapes = match (self.kind, &self.terrain) {
             (_, Some(terrain)) => {
-                vec![Shape::Mesh(Arc::new(TriangleSet::new(terrain.triangles())), Pose::IDENTITY)]
+                vec![Shape::Mesh(Arc::new(CollisionMesh::of(terrain.triangles())), Pose::IDENTITY)]
             }
             (WorldKind::Enclosed { height, roof, .. }, _) => {
                 let sides = [

@@ -1,13 +1,14 @@
 //! Frustum-culls a frame's instances, sorts them by decreasing screen size, and splits them into one instanced
 //! draw for each level of detail (LOD). For a crowd of one size, that order is also front to back.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
 
 use super::Options;
 use super::uniforms::ViewParams;
-use crate::assets::Prop;
+use crate::assets::{AlphaMode, Prop};
 use crate::scene::MeshInstance;
 
 /// A model is lit per vertex when its bounding sphere is under this many pixels across, times `lod_error`.
@@ -18,6 +19,8 @@ const IMPOSTOR_BELOW: f32 = 24.0;
 const INSTANCES_PER_TASK: usize = 8192;
 /// Sizes on screen are sorted into bins, this many to each doubling of distance.
 const BINS_PER_OCTAVE: u32 = 16;
+/// The nearest blended islands get a draw each, up to this many. The rest are drawn instanced, in no order.
+pub const MAX_SORTED: usize = 8192;
 const CULLED: u8 = u8::MAX;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,6 +41,8 @@ pub struct Batch {
 #[derive(Default)]
 pub struct Batcher {
     pub batches: Vec<Batch>,
+    /// For each prop with blended surfaces: where its instances start, and a copy of the first of them.
+    nearest: BTreeMap<usize, (u32, Vec<MeshInstance>)>,
     supports_impostors: bool,
     bins: Vec<u8>,
     order: Vec<u32>,
@@ -82,7 +87,7 @@ impl Batcher {
     ) {
         // This bounds the model under any rotation. It is doubled for shadow maps, because a model just
         // outside the frustum can cast a shadow into it.
-        let cull_radius = (prop.centre.length() + prop.radius) * if options.shadows { 2.0 } else { 1.0 };
+        let cull_radius = prop.reach * if options.shadows { 2.0 } else { 1.0 };
         let eye = view.camera.eye;
         let forward = view.camera.aim.direction();
         let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK).map(|instance| {
@@ -99,6 +104,11 @@ impl Batcher {
         let visible = &self.order[..starts[usize::from(CULLED)] as usize];
         let pairs = out[first as usize..].par_iter_mut().zip(visible).with_min_len(INSTANCES_PER_TASK);
         pairs.for_each(|(out, &i)| *out = instances[i as usize]);
+        // Sorting needs their positions, and `out` is mapped memory, which is slow to read.
+        if prop.lods[0].model.submeshes.iter().any(|submesh| submesh.alpha_mode() == AlphaMode::Blend) {
+            let nearest = visible.iter().take(MAX_SORTED).map(|&i| instances[i as usize]);
+            self.nearest.insert(index, (first, nearest.collect()));
+        }
 
         for bin in (0..usize::from(CULLED)).filter(|&bin| starts[bin] < starts[bin + 1]) {
             let technique =
@@ -109,6 +119,19 @@ impl Batcher {
                 None => self.batches.push(Batch { prop: index, technique, instances }),
             }
         }
+    }
+
+    /// The first of the batch's instances, if its prop has blended surfaces.
+    pub fn nearest(&self, batch: &Batch) -> &[MeshInstance] {
+        let Some((first, nearest)) = self.nearest.get(&batch.prop) else { return &[] };
+        let [start, end] =
+            [batch.instances.start, batch.instances.end].map(|at| nearest.len().min((at - first) as usize));
+        &nearest[start..end]
+    }
+
+    pub fn clear(&mut self) {
+        self.batches.clear();
+        self.nearest.clear();
     }
 
     /// A counting sort of the bins into `order`. Returns where each bin starts.

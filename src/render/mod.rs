@@ -2,9 +2,13 @@
 //! Vulkan call is in `vulkan/`. `docs/renderer.md` gives the overview.
 
 mod batches;
+mod blending;
 mod capture;
 mod gpus;
+mod islands;
+mod materials;
 mod options;
+mod packing;
 mod specialised;
 #[cfg(all(test, feature = "gpu-tests"))]
 mod tests;

@@ -19,6 +19,7 @@ pub fn sphere_scene(light_xs: &[f32]) -> Arc<StaticScene> {
         models: vec![Arc::new(model)],
         chunks: vec![Chunk { bounds, groups: vec![(0, instances)] }],
         props: Vec::new(),
+        playbacks: Vec::new(),
         lighting: lit_from(light_xs).lighting,
         toward_sun: Some(Vec3::Y),
         bounds,
@@ -108,4 +109,20 @@ fn a_scaled_scene_still_fills_the_output() {
         whole != half && whole[(24, 24)].0[0] > 100 && whole[(24, 24)].0[0].abs_diff(half[(24, 24)].0[0]) < 8
     );
     assert_eq!(validation_failures(), 0);
+}
+
+#[test]
+fn scenery_is_animated_with_nothing_recorded_again() {
+    let level = crate::level::load_text("mill.level", "m builtin:windmill.glb\ne 0 0 0  0 180deg 0").level;
+    let (scene, medium) = (Arc::new(crate::view::static_scene(&level, None)), Options::of(Quality::Medium));
+    let camera = Camera { eye: Vec3::new(0.0, 11.0, 20.0), ..Camera::default() };
+    let mut renderer = renderer(None);
+    let [first, _, turned, looped] = [0.0, 0.0, 2.0, 16.0].map(|seconds| {
+        renderer
+            .draw(&scene, &Frame { seconds, ..crate::view::empty_frame(&level, camera) }, &medium)
+            .unwrap();
+        (renderer.read_back().unwrap(), renderer.stats().static_recordings)
+    });
+    assert!(first.0 != turned.0 && first.0 == looped.0);
+    assert_eq!((looped.1, validation_failures()), (2 * first.1, 0), "once for each frame in flight");
 }

@@ -14,7 +14,7 @@ const MIN_INTENSITY: f32 = 0.004;
 /// The width and height of the static and the dynamic shadow map, in texels.
 pub const SHADOW_MAP_SIZES: [u32; 2] = [4096, 2048];
 /// The dynamic shadow map reaches this many metres from a point ahead of the camera.
-const DYNAMIC_SHADOW_RANGE: f32 = 36.0;
+pub const DYNAMIC_SHADOW_RANGE: f32 = 36.0;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -40,6 +40,23 @@ pub struct PushConstants {
     pub radius: f32,
     pub colour: Vec3,
     pub shadow_map: u32,
+    pub submesh: SubmeshConstants,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct SubmeshConstants {
+    pub first_vertex: u32,
+    pub first_instance: u32,
+    pub copies: u32,
+    pub first_matrix: u32,
+    pub matrix_stride: u32,
+    pub weights: u32,
+    pub extras: u32,
+    pub influences: u32,
+    pub influence_count: u32,
+    pub morphs: u32,
+    pub morph_count: u32,
 }
 
 /// A camera, with the values that follow from the size of the viewport.

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 pub use camera::Camera;
-use glam::{Vec3, Vec4};
+use glam::{Quat, Vec3, Vec4};
 
-use crate::assets::{Model, Prop};
+use crate::assets::{Model, Prop, Rig};
 use crate::geom::{Aabb, Pose};
 
 /// Everything that changes only when a level is loaded.
@@ -17,12 +17,22 @@ pub struct StaticScene {
     pub chunks: Vec<Chunk>,
     /// The models that a frame can draw instances of.
     pub props: Vec<Arc<Prop>>,
+    /// Every animation that runs. Instances that play the same one share its pose.
+    pub playbacks: Vec<Playback>,
     /// The level's own lighting. A frame normally has the same, plus dynamic point lights.
     pub lighting: Lighting,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
     /// The region that gets shadows.
     pub bounds: Aabb,
+}
+
+/// A clip that loops for as long as the scene is shown.
+pub struct Playback {
+    pub rig: Arc<Rig>,
+    pub clip: usize,
+    /// Seconds ahead of the frame's time.
+    pub phase: f32,
 }
 
 /// Nearby static geometry, which shares one secondary command buffer and is culled as a unit.
@@ -32,7 +42,7 @@ pub struct Chunk {
     pub groups: Vec<(usize, Vec<MeshInstance>)>,
 }
 
-/// One instance of a model, in 28 bytes. `shaders/instance.glsl` declares the same struct.
+/// One instance of a model, in 32 bytes. `shaders/instance.glsl` declares the same struct.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct MeshInstance {
@@ -42,6 +52,8 @@ pub struct MeshInstance {
     pub rotation: [i16; 4],
     /// From `pack_colour`.
     pub tint: [u8; 4],
+    /// For a model with a rig: an index into the scene's playbacks.
+    pub playback: u32,
 }
 
 impl MeshInstance {
@@ -56,13 +68,21 @@ impl MeshInstance {
             scale: pose.scale,
             rotation: [snorm(x), snorm(y), snorm(z), snorm(w)],
             tint,
+            playback: 0,
         }
+    }
+
+    pub fn pose(&self) -> Pose {
+        let rotation = Quat::from_array(self.rotation.map(|part| f32::from(part) / 32_767.0));
+        Pose { position: self.position, rotation: rotation.normalize(), scale: self.scale }
     }
 }
 
 #[derive(Default)]
 pub struct Frame {
     pub camera: Camera,
+    /// The clock of the scene's playbacks.
+    pub seconds: f64,
     pub lighting: Lighting,
     /// A list for each of the scene's props.
     pub instances: Vec<Vec<MeshInstance>>,

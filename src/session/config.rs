@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use crate::assets::{BUILT_IN, BunnyModel, Files, is_model_name};
+use crate::assets::{BUILT_IN, BunnyModel, Files, foreign_format, is_model_name};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::level::{self, Level};
@@ -106,7 +106,9 @@ impl GameConfig {
     /// For a file that is dropped or pasted on the window.
     pub fn open(file: PathBuf) -> Self {
         let is_level = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("level"));
-        if is_level || is_model_name(&file.to_string_lossy()) {
+        let name = file.to_string_lossy();
+        // Another program's model is loaded too, for the message that says what it is.
+        if is_level || is_model_name(&name) || foreign_format(&name).is_some() {
             Self::explore(file)
         } else {
             Source::Replay(file).into()
@@ -159,7 +161,14 @@ impl LocalConfig {
     pub fn leaderboard(&self, level: &Level, seed: u64) -> Option<String> {
         let (Mode::Bunnyroids { swarm }, LocalPlayer::Human) = (self.mode, self.player) else { return None };
         let is_built_in = level.file.starts_with(BUILT_IN) || (self.level.is_none() && swarm.is_some());
-        let extension = if is_built_in { "" } else { ".level" };
+        let is_scene = is_model_name(&level.file) && !level.is_model;
+        let extension = if is_built_in {
+            ""
+        } else if is_scene {
+            ".glb"
+        } else {
+            ".level"
+        };
         let swarm = swarm.map(|count| format!(" of {count}")).unwrap_or_default();
         let day = (self.seed == Seed::Daily).then(|| {
             let midnight = SystemTime::UNIX_EPOCH + Duration::from_secs(seed * SECONDS_PER_DAY);

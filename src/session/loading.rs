@@ -2,10 +2,12 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::config::LocalConfig;
+use crate::assets::text::printable;
 use crate::assets::{Bundle, Files};
 use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::{LoadedLevel, Mode};
@@ -55,8 +57,21 @@ pub fn without_errors(loaded: LoadResult) -> Result<Level> {
     Ok(loaded.without_errors()?)
 }
 
+/// Logs the progress of a long load, about once a second.
+pub fn log_progress() -> impl FnMut(String, f32) + 'static {
+    let mut last = Instant::now();
+    move |step, share| {
+        if last.elapsed() > Duration::from_secs(1) {
+            log::info!("{}: {:.0}%", printable(&step), 100.0 * share);
+            last = Instant::now();
+        }
+    }
+}
+
 pub fn load_level(config: &LocalConfig) -> Result<Arc<LoadedLevel>> {
-    Ok(Arc::new(LoadedLevel::new(without_errors(level::load(level_files(config)))?)))
+    Ok(Arc::new(LoadedLevel::new(without_errors(level::load(
+        level_files(config).with_progress(log_progress()),
+    ))?)))
 }
 
 /// Builds the navigation graph and the spawn points now, if the mode needs them, so that no tick has to.

@@ -19,7 +19,7 @@ pub use config::{
     BunnyConfig, DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, LocalPlayer, Seed, Source,
     parse_bind_address,
 };
-pub use loading::load_level;
+pub use loading::{load_level, log_progress};
 pub use local::Local;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
 pub use playback::Playback;

@@ -44,16 +44,18 @@ pub struct Save {
 }
 
 impl Session {
-    /// Blocks while it loads or joins. `progress` gets a joiner's status and the share of the level that has
-    /// arrived, and can cancel with an error.
+    /// Blocks while it loads or joins. `progress` gets each step and how much of it is done, and can cancel
+    /// a join with an error.
     pub fn start(
         config: &GameConfig,
         purpose: Purpose,
-        progress: impl FnMut(String, f32) -> Result<()>,
+        mut progress: impl FnMut(String, f32) -> Result<()> + 'static,
     ) -> Result<Self> {
         let name = config.name.as_deref().unwrap_or_default();
         let mut session = match &config.source {
-            Source::Local(local) => Self::local(local, name, purpose)?,
+            Source::Local(local) => {
+                Self::local(local, name, purpose, move |step, share| _ = progress(step, share))?
+            }
             Source::Remote { address, password } => {
                 Self::new(join(Joining::start(address, name, password.as_deref())?, progress)?)
             }
@@ -69,11 +71,16 @@ impl Session {
         Self { simulation, problems: Vec::new(), leaderboard: None, watcher: None }
     }
 
-    fn local(config: &LocalConfig, name: &str, purpose: Purpose) -> Result<Self> {
+    fn local(
+        config: &LocalConfig,
+        name: &str,
+        purpose: Purpose,
+        progress: impl FnMut(String, f32) + 'static,
+    ) -> Result<Self> {
         let (level, problems, watcher) = if purpose == Purpose::Batch {
             (load_level(config)?, Vec::new(), None)
         } else {
-            let (mode, result) = (config.mode, level::load(level_files(config)));
+            let (mode, result) = (config.mode, level::load(level_files(config).with_progress(progress)));
             let watcher = LevelWatcher::start(config.level.as_deref(), &result, move |it| prepared(it, mode));
             let problems = result.problems.list().to_vec();
             let is_shown = purpose == Purpose::Window && !result.level.bundle.main_bytes().is_empty();

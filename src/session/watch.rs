@@ -215,7 +215,12 @@ mod tests {
             part(fixture.save("a.mtl", "newmtl a\nKd 1 0 0\nmap_Kd a.png")).vertices[0].colour,
             [255, 0, 0, 0]
         );
-        assert!(part(fixture.save("a.png", include_bytes!("../../assets/icon.png"))).texture.is_some());
+        assert!(
+            part(fixture.save("a.png", include_bytes!("../../assets/icon.png")))
+                .material
+                .colour_texture()
+                .is_some()
+        );
         assert!(fixture.save("a.obj", "v 0 0").level.is_none());
     }
 }

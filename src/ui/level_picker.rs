@@ -24,8 +24,9 @@ const MAX_LEVELS: usize = 60;
 pub struct LevelPicker {
     levels: Vec<PathBuf>,
     thumbnails: BTreeMap<PathBuf, TextureHandle>,
-    finished: Option<Receiver<(PathBuf, ColorImage)>>,
-    workers: Vec<JoinHandle<()>>,
+    /// From the worker: a scene that is a level, or a level with its thumbnail.
+    found: Option<Receiver<(PathBuf, Option<ColorImage>)>>,
+    workers: Vec<JoinHandle<Option<()>>>,
     device: DeviceOptions,
 }
 
@@ -38,48 +39,55 @@ impl LevelPicker {
         Self {
             levels: Vec::new(),
             thumbnails: BTreeMap::new(),
-            finished: None,
+            found: None,
             workers: Vec::new(),
             device: DeviceOptions { renderdoc: false, ..device },
         }
     }
 
     /// The built-in levels, then the user's: those in their levels folder and in the working directory.
+    /// A glTF file is listed once the worker has found a start in it.
     pub fn refresh(&mut self, storage: &Storage) {
         self.stop();
         let _ = std::fs::create_dir_all(&storage.levels);
         let built_in = level::built_in_levels().map(|name| PathBuf::from(format!("{BUILT_IN}{name}.level")));
-        let own =
-            [storage.levels.clone(), ".".into()].into_iter().flat_map(|folder| files_in(&folder, "level"));
-        self.levels = built_in.chain(own).take(MAX_LEVELS).collect();
+        let folders = [storage.levels.clone(), ".".into()];
+        let own = |extension| folders.iter().flat_map(move |folder| files_in(folder, extension));
+        self.levels = built_in.chain(own("level")).take(MAX_LEVELS).collect();
+        let scenes: Vec<_> = own("glb").chain(own("gltf")).collect();
         let may_have_changed = |level: &&PathBuf| level.is_file() || !self.thumbnails.contains_key(*level);
-        let (wanted, device): (Vec<_>, _) =
-            (self.levels.iter().filter(may_have_changed).cloned().collect(), self.device.clone());
-        let (sender, thumbnails) = sync_channel(0);
-        let thread = std::thread::spawn(move || {
-            let Some(Ok(mut renderer)) = wanted.first().map(|_| Renderer::off_screen(SIZE, &device)) else {
-                return;
-            };
+        let mut wanted: Vec<_> = self.levels.iter().filter(may_have_changed).cloned().collect();
+        let (device, room) = (self.device.clone(), MAX_LEVELS - self.levels.len());
+        let (sender, found) = sync_channel(0);
+        let thread = std::thread::spawn(move || -> Option<()> {
+            for scene in scenes.into_iter().filter(|scene| level::is_scene_level(scene)).take(room) {
+                sender.send((scene.clone(), None)).ok()?;
+                wanted.push(scene);
+            }
+            let mut renderer = wanted.first().and_then(|_| Renderer::off_screen(SIZE, &device).ok())?;
             let mut drawn =
                 wanted.into_iter().filter_map(|level| Some((thumbnail(&mut renderer, &level).ok()?, level)));
-            let _ = drawn.try_for_each(|(thumbnail, level)| sender.send((level, thumbnail)));
+            drawn.try_for_each(|(thumbnail, level)| sender.send((level, Some(thumbnail))).ok())
         });
-        self.finished = Some(thumbnails);
+        self.found = Some(found);
         self.workers.push(thread);
     }
 
     /// The worker ends when it fails to send its next thumbnail.
     pub fn stop(&mut self) {
-        self.finished = None;
+        self.found = None;
         self.workers.retain(|thread| !thread.is_finished());
     }
 
     /// Shows the levels, `default` first, and returns the one that was picked.
     pub fn pick(&mut self, ui: &mut Ui, default: &str) -> Option<PathBuf> {
-        if let Some((level, thumbnail)) = self.finished.as_ref().and_then(|finished| finished.try_recv().ok())
-        {
-            self.thumbnails
-                .insert(level.clone(), ui.ctx().load_texture(name_of(&level), thumbnail, Default::default()));
+        match self.found.as_ref().and_then(|found| found.try_recv().ok()) {
+            Some((level, Some(thumbnail))) => {
+                let texture = ui.ctx().load_texture(name_of(&level), thumbnail, Default::default());
+                self.thumbnails.insert(level, texture);
+            }
+            Some((scene, None)) => self.levels.push(scene),
+            None => {}
         }
         self.levels.sort_by_key(|level| name_of(level) != default);
         let mut picked = None;
@@ -138,4 +146,18 @@ fn thumbnail(renderer: &mut Renderer, file: &Path) -> Result<ColorImage> {
         &Options::of(Quality::Low),
     )?;
     Ok(ColorImage::from_rgb(SIZE.map(|side| side as usize), &renderer.read_back()?))
+}
+
+#[test]
+fn a_gltf_file_is_listed_only_if_it_has_a_start() {
+    use crate::assets::tests::Gltf;
+    let home = tempfile::tempdir().unwrap();
+    let storage = Storage::at(home.path());
+    std::fs::create_dir_all(&storage.levels).unwrap();
+    std::fs::write(storage.levels.join("chair.glb"), Gltf::square().glb()).unwrap();
+    std::fs::write(storage.levels.join("Yard.GLB"), Gltf::level([1.0; 3]).glb()).unwrap();
+    let mut picker = LevelPicker::new(DeviceOptions { gpu: Some("none".into()), ..DeviceOptions::default() });
+    picker.refresh(&storage);
+    let found: Vec<_> = picker.found.take().unwrap().iter().map(|(level, _)| name_of(&level)).collect();
+    assert_eq!(found, ["Yard"]);
 }

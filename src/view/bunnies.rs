@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::ViewContext;
 use super::draw::{add_blob_shadow, add_instance};
-use super::props::PropId;
+use super::props::{BUNNY_PHASES, PropId};
 use crate::game::bunnyroids::{Bunny, TUNING, WaveView};
 use crate::geom::Pose;
 use crate::scene::{Frame, MeshInstance};
@@ -27,7 +27,9 @@ pub fn draw(frame: &mut Frame, wave: &WaveView, context: &ViewContext) {
     let lag = context.interpolation.seconds_behind();
     let camera = frame.camera;
     let instance = |bunny: &Bunny| {
-        MeshInstance::new(bunny.pose_before(lag), COATS[usize::from(bunny.coat) % COATS.len()])
+        let (coat, phase) = (usize::from(bunny.coat) % COATS.len(), usize::from(bunny.coat) / COATS.len());
+        let playback = (phase % BUNNY_PHASES) as u32;
+        MeshInstance { playback, ..MeshInstance::new(bunny.pose_before(lag), COATS[coat]) }
     };
     let herd: Vec<MeshInstance> = wave.bunnies.par_iter().with_min_len(8192).map(instance).collect();
 

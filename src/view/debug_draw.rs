@@ -91,7 +91,7 @@ fn collision_shapes(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, 
                 line(corners[from], corners[to], SOLID);
             }
         }
-        Shape::Mesh(set, pose) => set.visit(*pose, region, |triangle| {
+        Shape::Mesh(mesh, pose) => mesh.visit(*pose, region, |triangle| {
             for corner in 0..3 {
                 line(triangle.0[corner], triangle.0[(corner + 1) % 3], SOLID);
             }

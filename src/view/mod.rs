@@ -45,6 +45,7 @@ impl View {
     /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let mut frame = empty_frame(context.level, self.camera(context));
+        frame.seconds = context.interpolation.seconds();
         match &context.interpolation.current.mode {
             ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, context),
             ModeView::Fighters(view) => fighters::draw(&mut frame, view, context),

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Texture};
+use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Rig, Texture};
 use crate::level::BodyShape;
+use crate::scene::Playback;
 
 /// Indices into a scene's props, in the order that they are drawn.
 #[derive(Clone, Copy)]
@@ -23,6 +24,15 @@ pub enum PropId {
 
 impl PropId {
     pub const COUNT: usize = Self::Bunny as usize + 1;
+}
+
+/// An animated bunny's clip plays this many times, out of step, as the first of the scene's playbacks.
+pub const BUNNY_PHASES: usize = 8;
+
+pub fn playbacks(bunny: Option<&BunnyModel>) -> Vec<Playback> {
+    let Some(rig) = bunny.and_then(|bunny| bunny.prop.lods[0].model.rig.as_ref()) else { return Vec::new() };
+    let (clip, step) = (Rig::DEFAULT_CLIP, rig.duration(Rig::DEFAULT_CLIP) / BUNNY_PHASES as f32);
+    (0..BUNNY_PHASES).map(|i| Playback { rig: rig.clone(), clip, phase: i as f32 * step }).collect()
 }
 
 pub fn props(body: BodyShape, bunny: Option<&BunnyModel>) -> Vec<Arc<Prop>> {

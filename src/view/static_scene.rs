@@ -8,8 +8,8 @@ use glam::{Vec3, Vec3Swizzles};
 use super::{draw, props, world};
 use crate::assets::{BunnyModel, MeshBuilder, Model, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
-use crate::level::{Level, WorldKind};
-use crate::scene::{Chunk, MeshInstance, StaticScene};
+use crate::level::{Entity, Level, WorldKind};
+use crate::scene::{Chunk, MeshInstance, Playback, StaticScene};
 
 /// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_PER_SIDE` squared.
 const CHUNK_SIZE: f32 = 32.0;
@@ -22,9 +22,8 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     for model in &level.models {
         scene.add_model(model.mesh.clone());
     }
-    for entity in &level.entities {
-        scene.add_instance(entity.model, entity.pose, MeshInstance::UNTINTED);
-    }
+    let mut playbacks = props::playbacks(bunny);
+    scene.add_entities(level, &mut playbacks);
     scene.add_platforms(level);
     scene.add_lamps(level);
     if let Some(world) = &level.world {
@@ -48,6 +47,7 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
             .map(|(bounds, groups)| Chunk { bounds, groups: groups.into_iter().collect() })
             .collect(),
         props: props::props(level.body, bunny),
+        playbacks,
         lighting: draw::level_lighting(level),
         toward_sun: has_sun.then_some(level.lighting.toward_sun),
         bounds: if level.is_model {
@@ -94,9 +94,29 @@ impl SceneBuilder {
     }
 
     fn add_instance_to(&mut self, key: ChunkKey, model: usize, pose: Pose, tint: [u8; 4]) {
-        let (bounds, groups) = self.chunks.entry(key).or_insert((Aabb::EMPTY, BTreeMap::new()));
-        *bounds = bounds.union(pose.box_to_world(self.models[model].1));
-        groups.entry(model).or_default().push(MeshInstance::new(pose, tint));
+        self.push(key, model, pose.box_to_world(self.models[model].1), MeshInstance::new(pose, tint));
+    }
+
+    fn push(&mut self, key: ChunkKey, model: usize, bounds: Aabb, instance: MeshInstance) {
+        let (all, groups) = self.chunks.entry(key).or_insert((Aabb::EMPTY, BTreeMap::new()));
+        *all = all.union(bounds);
+        groups.entry(model).or_default().push(instance);
+    }
+
+    /// An animated entity is static geometry too: only its pose changes, in a buffer.
+    fn add_entities(&mut self, level: &Level, playbacks: &mut Vec<Playback>) {
+        let mut animated = BTreeMap::new();
+        for &Entity { model, pose, clip } in &level.entities {
+            let (mesh, bounds) = &self.models[model];
+            let (playback, bounds) = mesh.rig.as_ref().map_or((0, *bounds), |rig| {
+                *animated.entry((Arc::as_ptr(rig), clip)).or_insert_with(|| {
+                    playbacks.push(Playback { rig: rig.clone(), clip, phase: 0.0 });
+                    (playbacks.len() as u32 - 1, mesh.bounds_during(clip))
+                })
+            });
+            let instance = MeshInstance { playback, ..MeshInstance::new(pose, MeshInstance::UNTINTED) };
+            self.push(self.key_at(pose.position), model, pose.box_to_world(bounds), instance);
+        }
     }
 
     /// The platforms of a chunk that share a texture become one mesh.
@@ -104,7 +124,10 @@ impl SceneBuilder {
         let mut meshes: BTreeMap<_, (MeshBuilder, Arc<Texture>)> = BTreeMap::new();
         let default_texture = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
         for platform in &level.platforms {
-            let custom = platform.texture.and_then(|index| level.textures[index].clone());
+            let custom = platform
+                .texture
+                .and_then(|index| level.textures[index].clone())
+                .filter(|it| !it.is_damaged());
             let colour =
                 platform.colour.unwrap_or(if custom.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
             let texture = custom.unwrap_or_else(|| default_texture.clone());
@@ -165,7 +188,7 @@ fn the_arena_is_2148_quads_that_each_span_their_texture() {
         scene.models.iter().filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
     assert_eq!(arena.iter().map(|model| model.triangle_count()).sum::<usize>(), 2 * 2148);
     for submesh in arena.iter().flat_map(|model| &model.submeshes) {
-        let mips = &submesh.texture.as_ref().unwrap().mips;
+        let mips = submesh.material.colour_texture().unwrap().mips();
         assert_eq!(
             (mips.len() as u32, mips[mips.len() - 1].dimensions()),
             (mips[0].width().ilog2() + 1, (1, 1))

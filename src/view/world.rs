@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::assets::{MeshBuilder, Model, Submesh, Texture, Vertex, pack_colour};
+use crate::assets::{Material, MeshBuilder, Model, Submesh, Texture, Vertex, pack_colour};
 use crate::geom::{Aim, Pose};
 use crate::level::{Level, Terrain, World, WorldKind};
 
@@ -85,9 +85,10 @@ fn open_ground(world: &World, fog: f32, texture: Option<Arc<Texture>>) -> Vec<Mo
         let submesh = Submesh {
             vertices: vertices.collect(),
             indices: (0..columns * rows).flat_map(corners).collect(),
-            texture: texture.clone(),
+            material: Material::textured(texture.clone()),
+            ..Submesh::default()
         };
-        Model { name: "ground".to_owned(), submeshes: vec![submesh], two_sided: false }
+        Model { name: "ground".to_owned(), submeshes: vec![submesh], rig: None }
     };
     (0..GROUND_PIECES * GROUND_PIECES).map(piece).collect()
 }

@@ -1,6 +1,8 @@
 //! Runs the real binary in a folder of its own.
 #![allow(dead_code, reason = "each test binary uses its own share of this")]
 
+pub mod gltf;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 

@@ -34,9 +34,10 @@ pub fn balustrade(kit: &mut PropBuilder) {
 
 /// It hangs 5 m down from its origin.
 pub fn banner(kit: &mut PropBuilder) {
-    kit.radial(2, |kit, _| _ = kit.with(BANNER, WHITE).picture([-0.9, -4.4], [0.9, 0.0], 0.02));
     kit.with(PLAIN, GOLD).beam([-1.1, 0.0, 0.0], [1.1, 0.0, 0.0], 0.12);
-    kit.face(&[[0.9, -4.4, 0.0], [-0.9, -4.4, 0.0], [0.0, -5.0, 0.0]]);
+    kit.moving(Motion::Wave { seconds: 4.0 });
+    kit.radial(2, |kit, _| _ = kit.with(BANNER, WHITE).picture([-0.9, -4.4], [0.9, 0.0], 0.02));
+    kit.with(PLAIN, GOLD).face(&[[0.9, -4.4, 0.0], [-0.9, -4.4, 0.0], [0.0, -5.0, 0.0]]);
 }
 
 pub fn window(kit: &mut PropBuilder) {

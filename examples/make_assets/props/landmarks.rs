@@ -139,6 +139,7 @@ pub fn windmill(kit: &mut PropBuilder) {
         let lean = moved(0.0, 6.0, 3.08) * Affine3A::from_rotation_x(-0.143);
         kit.at(lean, |kit| _ = pane(kit, side % 2 == 0).picture([-0.45, 0.0], [0.45, 1.3], 0.0));
     });
+    kit.moving(Motion::Spin { height: 11.6, seconds: 16.0 });
     for sail in 0..4 {
         kit.at(moved(0.0, 11.6, 4.0) * Affine3A::from_rotation_z(0.55 + TAU * sail as f32 / 4.0), |kit| {
             kit.with(PLAIN, CREAM).rect([0.1, 1.6], [2.0, 8.2], 0.0);

@@ -31,6 +31,7 @@ pub fn pipe(kit: &mut PropBuilder) {
 
 /// 4 m across, around its origin.
 pub fn gear(kit: &mut PropBuilder) {
+    kit.moving(Motion::Spin { height: 0.0, seconds: 12.0 });
     kit.with(PLAIN, GOLD).prism(&disc([0.0; 2], 1.65, 12), 0.0, 0.25);
     kit.with(PLAIN, STEEL).prism(&disc([0.0; 2], 0.35, 6), 0.25, 0.4);
     for i in 0..12 {

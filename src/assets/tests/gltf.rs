@@ -147,30 +147,11 @@ fn damage_is_an_error_that_gives_its_cause() {
     assert_eq!(only_problem(&[("a.gltf", b"{\n\"asset\":\n]")]).line, 3);
 }
 
-/// The JSON pointer of everything within `value`.
-fn pointers(value: &Value) -> Vec<String> {
-    let children: Vec<(String, &Value)> = match value {
-        Value::Object(map) => map.iter().map(|(key, child)| (key.clone(), child)).collect(),
-        Value::Array(list) => list.iter().enumerate().map(|(i, child)| (i.to_string(), child)).collect(),
-        _ => Vec::new(),
-    };
-    let within = |(key, child): (String, &Value)| {
-        pointers(child).into_iter().chain([String::new()]).map(move |rest| format!("/{key}{rest}"))
-    };
-    children.into_iter().flat_map(within).collect()
-}
-
 #[test]
 fn no_change_to_one_value_makes_the_reader_panic() {
-    let values =
-        json!([null, 0, 1, 2, 3, 7, 5121, -1, 1e38, u32::MAX, u64::MAX, "", "MAT4", "data:", [], {}]);
-    for pointer in pointers(&document()) {
-        for value in values.as_array().unwrap() {
-            let mut document = document();
-            *document.pointer_mut(&pointer).unwrap() = value.clone();
-            let (model, problems) = read_beside(&document);
-            assert!(model.is_some() || !problems.is_empty(), "{pointer} = {value}");
-        }
+    for document in changes_of(&document()) {
+        let (model, problems) = read_beside(&document);
+        assert!(model.is_some() || !problems.is_empty(), "{document}");
     }
 }
 

@@ -16,8 +16,8 @@ fn each_face_takes_the_colour_of_its_material() {
 }
 
 #[test]
-fn v_runs_up_a_png_or_a_jpeg() {
-    for format in [ImageFormat::Png, ImageFormat::Jpeg] {
+fn v_runs_up_an_image_of_any_name() {
+    for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Bmp, ImageFormat::WebP] {
         let model =
             model(&[("a.obj", OBJ), ("a.mtl", b"newmtl paint\nmap_Kd t"), ("t", &picture(16, 16, format))]);
         assert_eq!(texel_at_top(&model), Vec3::X);
@@ -28,7 +28,7 @@ fn v_runs_up_a_png_or_a_jpeg() {
 fn a_texture_is_found_past_options_quotes_and_a_path_from_another_machine() {
     let names = [
         "old wall.png",
-        "-s 4 4 1 -o -0.5 0 -clamp on -imfchan r old wall.png",
+        "-s 4 4 1 -o -0.5 0 -clamp on -blendu off old wall.png",
         "\"old wall.png\" # mossy",
         "C:\\Users\\someone\\old wall.png",
     ];
@@ -67,7 +67,76 @@ fn a_missing_or_damaged_mtl_or_texture_is_only_a_warning() {
 fn a_texture_past_16384_pixels_a_side_is_refused_by_name() {
     let [fits, too_wide] = [16_384, 16_385].map(|width| picture(width, 2, ImageFormat::Png));
     let files = |image| [("a.obj", OBJ), ("a.mtl", b"newmtl paint\nmap_Kd t.png"), ("t.png", image)];
-    assert!(model(&files(&fits)).submeshes[0].texture.is_some());
+    assert!(model(&files(&fits)).submeshes[0].material.colour_texture().is_some());
     let problem = only_problem(&files(&too_wide));
     assert!(problem.severity == Severity::Error && problem.message.contains("16,384 pixels"));
+}
+
+fn painted(statements: &str) -> (Material, [u8; 4]) {
+    let mtl = statements.replace("; ", "\n");
+    let mtl = if mtl.starts_with('#') { mtl } else { format!("newmtl paint\n{mtl}") };
+    let model = model(&[("a.obj", OBJ), ("a.mtl", mtl.as_bytes()), ("t.png", &png()), ("u.png", &png())]);
+    (model.submeshes[0].material.clone(), corners(&model)[0].colour)
+}
+
+#[test]
+fn a_path_may_start_one_folder_up() {
+    let mtl = b"newmtl paint\nmap_Kd textures/wall.png";
+    let model = model(&[("maps/a.obj", OBJ), ("maps/a.mtl", mtl), ("maps/../textures/wall.png", &png())]);
+    assert_eq!(texel_at_top(&model), Vec3::X);
+}
+
+#[test]
+fn blender_writes_linear_colours_and_principled_inputs() {
+    assert_eq!(painted("Kd 0.25").1[0], 58);
+    let (material, colour) = painted(
+        "# Blender 3.4.1 MTL File: 'a.blend'; newmtl paint; Kd 0.25; Ns 250; Ks 0.5; Ka 0.75; illum 3",
+    );
+    assert_eq!(colour[0], 128);
+    assert_eq!(
+        material.specular,
+        Specular::MetallicRoughness { metalness: 0.75, roughness: 0.5, reflectance: Vec3::splat(0.04) }
+    );
+}
+
+#[test]
+fn highlights_come_from_ks_and_ns() {
+    assert_eq!(painted("Kd 1").0.specular, Specular::Default);
+    assert_eq!(painted("Ks 1 0 0; Ns 200").0.specular, Specular::Phong { colour: Vec3::X, shininess: 200.0 });
+    for dull in ["Ks 1; Ns 0", "Ks 1; Ns 50; illum 1", "Ks 0; Ns 50"] {
+        assert!(matches!(painted(dull).0.specular, Specular::Phong { colour: Vec3::ZERO, .. }), "{dull}");
+    }
+}
+
+#[test]
+fn a_maps_scale_and_offset_have_v_running_up() {
+    let map = painted("map_Kd -s 4 2 1 -o 0.5 0.25 -clamp on t.png").0.colour_map.unwrap();
+    // The file's (1, 1) goes to (4.5, 2.25).
+    assert_eq!(map.transform.transform_point2(Vec2::new(1.0, 0.0)), Vec2::new(4.5, 1.0 - 2.25));
+    assert_eq!(map.sampler.wrap, [Wrap::Clamp; 2]);
+}
+
+#[test]
+fn opacity_comes_from_d_or_else_tr() {
+    for (statements, opacity) in
+        [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 1; Tr 1", 1.0), ("d -halo 0.5", 0.5)]
+    {
+        let (material, _) = painted(statements);
+        assert_eq!((material.opacity, material.alpha_mode == AlphaMode::Blend), (opacity, opacity < 1.0));
+    }
+    assert!(painted("map_Kd t.png; map_d t.png").0.opacity_map.is_none());
+    assert!(painted("map_Kd t.png; map_d u.png").0.opacity_map.is_some());
+}
+
+#[test]
+fn what_is_ignored_gets_a_warning_that_names_the_material() {
+    for (statement, cause) in
+        [("map_Ka t.png", "`map_Ka` is ignored"), ("d 0", "invisible"), ("bump -mm 0 2 t.png", "`-mm`")]
+    {
+        let mtl = format!("newmtl paint\n{statement}");
+        let problem = only_problem(&[("a.obj", OBJ), ("a.mtl", mtl.as_bytes()), ("t.png", &png())]);
+        assert!(
+            problem.to_string().starts_with("a.mtl:2: material `paint`") && problem.message.contains(cause)
+        );
+    }
 }

@@ -38,7 +38,7 @@ fn comments_continuations_and_every_form_of_corner_are_read() {
         "f -3 -2 -1",
         "vt 0.25\nf 1/1 2/1 3/1",
         "vt 0 0 0\nvn 0 0 2\nf 1/1/1 2//1 3/-1/",
-        "o a\ng b c\ns off\nl 1 2 3\np 1\nusemtl unknown\nf 1 2 3",
+        "o a\ng b c\ns off\nusemtl unknown\nf 1 2 3",
     ];
     for face in &faces {
         assert_is_the_triangle(format!("{CORNERS}{face}").as_bytes());
@@ -104,9 +104,15 @@ fn a_bad_line_is_an_error_that_points_at_the_word() {
 
 #[test]
 fn a_model_with_no_triangles_is_an_error() {
-    for text in ["", CORNERS, &format!("{CORNERS}l 1 2 3")] {
+    for text in ["", CORNERS] {
         assert!(only_problem(&[("a.obj", text.as_bytes())]).message.contains("no triangles"));
     }
+}
+
+#[test]
+fn lines_get_one_warning_however_many_there_are() {
+    let problem = only_problem(&[("a.obj", format!("{CORNERS}l 1 2\nl 2 3\nf 1 2 3").as_bytes())]);
+    assert!(problem.to_string().starts_with("a.obj:4: lines are not drawn"));
 }
 
 #[test]

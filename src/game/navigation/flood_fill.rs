@@ -5,7 +5,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
 use super::traversal::{Leap, can_walk, floor_under, has_footing, walk_toward};
 use crate::game::movement::{Body, CharacterController};
-use crate::geom::{Aabb, flat, from_xz};
+use crate::geom::{Aabb, CollisionWorld, flat, from_xz};
 use crate::level::{Level, Start};
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
@@ -40,12 +40,12 @@ enum Neighbour {
 }
 
 impl<'a> FloodFill<'a> {
-    pub fn new(level: &'a Level) -> Self {
+    pub fn new(level: &'a Level, collision: &'a CollisionWorld) -> Self {
         let spacing = (level.bounds.size().xz().element_product().sqrt() / 64.0).clamp(1.0, 2.0);
         Self {
             nodes: Vec::new(),
             grid: NodeGrid::new(spacing),
-            controller: CharacterController::for_level(level),
+            controller: CharacterController { collision, ..CharacterController::for_level(level) },
             boundary: level.world.as_ref().map(|world| world.boundary()),
             leaps: 0,
             primitives: 0,

@@ -14,6 +14,9 @@ pub use traversal::{Leap, can_walk, has_footing};
 
 use crate::level::{Level, Problem};
 
+/// Edges are proved against dense meshes that have been simplified by this many metres.
+const MESH_ERROR: f32 = 0.05;
+
 pub struct NavGraph {
     pub nodes: Vec<NavNode>,
     grid: NodeGrid,
@@ -26,7 +29,8 @@ pub struct NavGraph {
 
 impl NavGraph {
     pub fn build(level: &Level) -> Self {
-        let mut fill = FloodFill::new(level);
+        let simplified = level.collision.simplified(MESH_ERROR);
+        let mut fill = FloodFill::new(level, simplified.as_ref().unwrap_or(&level.collision));
         let starts = fill.add_starts(level);
         let is_complete = fill.run();
         let mut navigation =
@@ -135,7 +139,7 @@ impl NavGraph {
         let first_start = self.starts.iter().flatten().next().copied();
         let reached = self.reachable_from(first_start);
         let returning = self.able_to_reach(first_start);
-        let warnings = level.starts.iter().zip(&self.starts).filter_map(|(start, node)| {
+        let warnings = self.starts.iter().enumerate().filter_map(|(start, node)| {
             let (cause, help) = match *node {
                 None => ("has no ground under it", "put it above a platform"),
                 Some(node) if self.nodes[node].edges.is_empty() && self.is_complete => {
@@ -150,7 +154,7 @@ impl NavGraph {
                 }
                 Some(_) => return None,
             };
-            Some(level.line(start.line)?.error("", format!("this start {cause}")).help(help).warning())
+            Some(level.start_warning(start, cause)?.help(help))
         });
         warnings.collect()
     }

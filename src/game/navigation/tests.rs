@@ -127,3 +127,23 @@ fn every_built_in_level_is_flooded_whole_and_joins_its_starts() {
         assert_eq!(loaded.navigation().problems(&loaded.level), [], "{name}");
     }
 }
+
+#[test]
+fn a_dense_mesh_is_navigated_in_a_simplified_form_with_its_doorway_open() {
+    // A wall across the yard, of triangles 5 cm wide, with a gap of 1.2 m in the middle.
+    let cells =
+        (-100..100).filter(|x: &i32| !(-12..12).contains(x)).flat_map(|x| (0..60).map(move |y| (x, y)));
+    let wall = cells.flat_map(|(x, y)| {
+        let at = |dx, dy| Vec3::new((x + dx) as f32, (y + dy) as f32, -40.0) * 0.05;
+        [[at(0, 0), at(1, 0), at(1, 1)], [at(0, 0), at(1, 1), at(0, 1)]].map(crate::geom::Triangle)
+    });
+    let level = level_with(&format!("{YARD}f 4 0 -4\nm shape.obj\ne 0 0 0"), &wall.collect::<Vec<_>>());
+    let simplified = level.collision.simplified(MESH_ERROR).unwrap();
+    assert!(simplified.count_primitives(level.bounds) * 50 < level.collision.count_primitives(level.bounds));
+    let graph = NavGraph::build(&level);
+    let path = graph.find_path(graph.starts[0].unwrap(), graph.starts[1].unwrap(), &[]).unwrap();
+    let at_wall =
+        path.iter().map(|edge| graph.nodes[edge.to].position).filter(|at| (at.z + 2.0).abs() < 0.25);
+    assert!(at_wall.map(|at| at.x.abs()).reduce(f32::max).is_some_and(|x| x < 0.6));
+    assert!(load_built_in("meadow").level.collision.simplified(MESH_ERROR).is_none());
+}

@@ -55,7 +55,9 @@ fn decoded(level: &Level) -> Vec<Weak<dyn std::any::Any>> {
         all.extend(model.collision.iter().map(|solid| Arc::downgrade(solid) as _));
     }
     let submeshes = level.models.iter().flat_map(|model| &model.mesh.submeshes);
-    let textures = submeshes.map(|submesh| &submesh.texture).chain(&level.textures).flatten();
+    let textures = submeshes
+        .filter_map(|submesh| submesh.material.colour_texture())
+        .chain(level.textures.iter().flatten());
     all.extend(textures.map(|texture| Arc::downgrade(texture) as _));
     all
 }
@@ -82,7 +84,7 @@ fn a_changed_texture_is_decoded_again_and_the_rest_is_not() {
     project.save("floor.png", Some(&picture(4, 4, ImageFormat::Png)));
     let second = project.load(LEVEL).level;
     assert_eq!(count_shared(&decoded(&first), &second), 7);
-    assert_eq!(second.textures[1].as_ref().unwrap().mips[0].width(), 4);
+    assert_eq!(second.textures[1].as_ref().unwrap().mips()[0].width(), 4);
 }
 
 #[test]
@@ -175,19 +177,18 @@ fn versions() -> Vec<(&'static str, Option<Vec<u8>>)> {
 
 /// All that a load gives, without its addresses.
 fn summary(LoadResult { level, problems, is_usable, paths }: &LoadResult) -> String {
-    let texels =
-        |texture: &Option<Arc<Texture>>| texture.as_ref().map(|it| Blob::new(&**it.mips[0].as_raw()));
+    let texels = |texture: Option<&Arc<Texture>>| texture.map(|it| Blob::new(&**it.mips()[0].as_raw()));
     let meshes = |model: &Model| -> Vec<_> {
         model
             .submeshes
             .iter()
-            .map(|it| (it.vertices.clone(), it.indices.clone(), texels(&it.texture)))
+            .map(|it| (it.vertices.clone(), it.indices.clone(), texels(it.material.colour_texture())))
             .collect()
     };
     let models =
-        level.models.iter().map(|it| (meshes(&it.mesh), it.collision.as_ref().map(|set| set.triangles())));
+        level.models.iter().map(|it| (meshes(&it.mesh), it.collision.as_ref().map(|mesh| mesh.bounds())));
     let (models, textures): (Vec<_>, Vec<_>) =
-        (models.collect(), level.textures.iter().map(texels).collect());
+        (models.collect(), level.textures.iter().map(Option::as_ref).map(texels).collect());
     format!("{problems:?} {is_usable} {paths:?} {:?} {models:?} {textures:?}", level.bundle)
 }
 

@@ -33,7 +33,7 @@ fn backslashes_spaces_and_another_letter_case_work() {
     for folder in ["my things/", "My Things", ".\\my things\\ # a note", "\"my things\""] {
         let (_folder, loaded) = village(&format!("{folder}\nm huts\\caf\u{e9}.OBJ"));
         assert_eq!(loaded.problems.list(), [], "{folder}");
-        assert!(loaded.level.models[0].mesh.submeshes[0].texture.is_some());
+        assert!(loaded.level.models[0].mesh.submeshes[0].material.colour_texture().is_some());
     }
 }
 
@@ -52,8 +52,8 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
     drop(folder);
     let summary = |level: &Level| {
         let submesh = &level.models[0].mesh.submeshes[0];
-        let texels =
-            [&submesh.texture, &level.textures[0]].map(|texture| texture.as_ref().unwrap().mips.clone());
+        let texels = [submesh.material.colour_texture(), level.textures[0].as_ref()]
+            .map(|texture| texture.unwrap().mips().to_vec());
         (level.bundle.clone(), level.starts.clone(), level.bounds, submesh.vertices.clone(), texels)
     };
     // The first level is dropped, so that the second is not served from the decode cache.

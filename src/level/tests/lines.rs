@@ -1,12 +1,7 @@
 //! What each line means.
 
 use super::*;
-use crate::geom::Ray;
 use crate::level::lighting::Lamp;
-
-fn ground_at(level: &Level, x: f32, z: f32) -> Option<f32> {
-    Some(level.collision.cast(Ray::between(Vec3::new(x, 99.0, z), Vec3::new(x, -99.0, z)))?.at.y)
-}
 
 #[test]
 fn comments_letter_case_spacing_and_the_order_of_corners_do_not_matter() {
@@ -46,7 +41,7 @@ fn a_models_name_ends_at_its_extension_and_the_rest_is_the_texture() {
         let level = clean(&format!("m {names}"));
         let drawn = &level.models[0].mesh;
         assert_eq!(drawn.name, "old hut.v2.obj");
-        assert_eq!(drawn.submeshes[0].texture.as_ref().unwrap().name, "red brick.png");
+        assert_eq!(drawn.submeshes[0].material.colour_texture().unwrap().name, "red brick.png");
     }
 }
 

@@ -4,6 +4,7 @@ mod cache;
 mod files;
 mod lines;
 mod problems;
+mod scenes;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -11,6 +12,7 @@ use std::path::Path;
 use super::*;
 use crate::assets::tests::png;
 use crate::assets::{Blob, Files, Problem, Severity};
+use crate::geom::Ray;
 use crate::geom::testing::assert_near;
 
 const TRIANGLE: &[u8] = b"v 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3";
@@ -25,6 +27,10 @@ fn loaded(text: &str) -> LoadResult {
         ("red brick.png", &png()),
     ];
     load(Files::in_memory(Arc::new(Bundle::of(&files))))
+}
+
+fn ground_at(level: &Level, x: f32, z: f32) -> Option<f32> {
+    Some(level.collision.cast(Ray::between(Vec3::new(x, 99.0, z), Vec3::new(x, -99.0, z)))?.at.y)
 }
 
 #[track_caller]

@@ -21,7 +21,8 @@ fn an_error_gives_the_file_the_line_the_text_at_fault_and_a_fix() {
         ("e 0 0 0  0 0 0  0.0", "0.0", "a number from"),
         ("p 0 1 0  5 1.0 5", "1.0", "different values of Y"),
         ("p 0 0 0  1 1 1  255 0 0", "255", "from 0 to 1"),
-        ("m house.fbx", "house.fbx", ".obj"),
+        ("m house.fbx", "house.fbx", "export it as glTF"),
+        ("m house", "house", ".obj"),
         ("m gone.obj", "gone.obj", "check the name"),
         ("m builtin:buny.obj", "builtin:buny.obj", "`builtin:bunny.obj`"),
         ("m empty.obj", "empty.obj", "export the faces"),
@@ -133,5 +134,24 @@ proptest! {
     )) {
         let level = loaded(&format!("m a.obj\np 0 0 0 1 1 1\n{}", lines.join("\n"))).level;
         prop_assert!(level.starts.iter().all(|start| start.position.is_finite()) && level.fall_limit().is_finite());
+    }
+}
+
+#[test]
+fn an_angle_of_over_a_turn_with_no_unit_is_a_warning() {
+    for text in ["f 0 0 0  0 90 0", "0 0 0  -45 0 0", "m a.obj\ne 0 0 0  0 0 180  20"] {
+        let problem = only_problem(text);
+        assert!(problem.severity == Severity::Warning && problem.help.contains("deg`"), "{problem}");
+    }
+    clean("f 90 0 90  0 6.28 0\nm a.obj\ne 0 0 0  90deg -3.14 0  90");
+}
+
+#[test]
+fn a_load_reports_each_model_and_texture_as_it_goes() {
+    let (sender, steps) = std::sync::mpsc::channel();
+    load(files_for("town".as_ref()).with_progress(move |step, share| sender.send((step, share)).unwrap()));
+    let steps: Vec<_> = steps.iter().collect();
+    for start in ["Reading builtin:", "Decoding builtin:"] {
+        assert!(steps.iter().any(|(step, share)| step.starts_with(start) && (0.0..1.0).contains(share)));
     }
 }

@@ -1,5 +1,6 @@
 //! Command pools, and a thin wrapper over the `vkCmd` calls that the renderer records.
 
+use std::cell::Cell;
 use std::ffi::CString;
 use std::ops::Range;
 use std::sync::Arc;
@@ -42,6 +43,7 @@ pub struct CommandEncoder<'a> {
     pub raw: vk::CommandBuffer,
     device: &'a Device,
     pub counts: DrawCounts,
+    bound_pipeline: Cell<vk::Pipeline>,
 }
 
 impl<'a> CommandEncoder<'a> {
@@ -72,7 +74,7 @@ impl<'a> CommandEncoder<'a> {
     fn begin(device: &'a Device, raw: vk::CommandBuffer, info: vk::CommandBufferBeginInfo) -> Result<Self> {
         // SAFETY: the buffer is new, or its pool has been reset.
         unsafe { device.raw.begin_command_buffer(raw, &info) }?;
-        Ok(Self { raw, device, counts: DrawCounts::default() })
+        Ok(Self { raw, device, counts: DrawCounts::default(), bound_pipeline: Cell::default() })
     }
 
     pub fn end(self) -> Result<RecordedCommands> {
@@ -135,12 +137,16 @@ impl<'a> CommandEncoder<'a> {
         let buffers: Vec<_> = secondaries.iter().map(|secondary| secondary.raw).collect();
         // SAFETY: recording, and each secondary is executable and belongs to this frame.
         unsafe { self.device.raw.cmd_execute_commands(self.raw, &buffers) };
+        self.bound_pipeline.take();
         for secondary in secondaries {
             self.counts += secondary.counts;
         }
     }
 
     pub fn bind_pipeline(&self, pipeline: &Owned<vk::Pipeline>) {
+        if self.bound_pipeline.replace(pipeline.raw) == pipeline.raw {
+            return;
+        }
         // SAFETY: recording.
         unsafe { self.device.raw.cmd_bind_pipeline(self.raw, vk::PipelineBindPoint::GRAPHICS, pipeline.raw) };
     }

@@ -1,4 +1,4 @@
-//! The three descriptor set layouts and the pipeline layout, which every pipeline shares.
+//! The four descriptor set layouts and the pipeline layout, which every pipeline shares.
 //!
 //! Instances have a set of their own because their buffer grows, and rewriting a set invalidates every
 //! command buffer that binds it.
@@ -23,14 +23,17 @@ pub enum SetIndex {
     /// The frame's uniforms, and the two shadow maps.
     Frame = 0,
     Instances = 1,
-    Texture = 2,
+    /// The HUD uses only its first binding.
+    Material = 2,
+    /// The vertex streams, and the frame's poses.
+    Deformation = 3,
 }
 
 /// A binding's name in the shaders, and its type.
 type Binding = (&'static str, Type);
 
 /// Each set's debug name and bindings, indexed by set number and then by binding number.
-pub const BINDINGS: [(&str, &[Binding]); 3] = [
+pub const BINDINGS: [(&str, &[Binding]); 4] = [
     (
         "frame",
         &[
@@ -40,7 +43,18 @@ pub const BINDINGS: [(&str, &[Binding]); 3] = [
         ],
     ),
     ("instances", &[("instances", Type::STORAGE_BUFFER)]),
-    ("texture", &[("colour_texture", Type::COMBINED_IMAGE_SAMPLER)]),
+    (
+        "material",
+        &[
+            ("colour_texture", Type::COMBINED_IMAGE_SAMPLER),
+            ("opacity_texture", Type::COMBINED_IMAGE_SAMPLER),
+            ("emissive_texture", Type::COMBINED_IMAGE_SAMPLER),
+            ("normal_texture", Type::COMBINED_IMAGE_SAMPLER),
+            ("specular_texture", Type::COMBINED_IMAGE_SAMPLER),
+            ("material", Type::UNIFORM_BUFFER),
+        ],
+    ),
+    ("deformation", &[("words", Type::STORAGE_BUFFER), ("poses", Type::STORAGE_BUFFER)]),
 ];
 
 pub struct Layouts {
@@ -113,9 +127,13 @@ pub struct DescriptorSet {
 }
 
 impl DescriptorSet {
-    pub fn write_buffer(&self, buffer: vk::Buffer) {
-        let info = [vk::DescriptorBufferInfo::default().buffer(buffer).range(vk::WHOLE_SIZE)];
-        self.write(0, vk::WriteDescriptorSet::default().buffer_info(&info));
+    pub fn write_buffer(&self, binding: u32, buffer: vk::Buffer) {
+        self.write_buffer_range(binding, buffer, 0, vk::WHOLE_SIZE);
+    }
+
+    pub fn write_buffer_range(&self, binding: u32, buffer: vk::Buffer, offset: u64, range: u64) {
+        let info = [vk::DescriptorBufferInfo { buffer, offset, range }];
+        self.write(binding, vk::WriteDescriptorSet::default().buffer_info(&info));
     }
 
     pub fn write_image(&self, binding: u32, view: vk::ImageView, sampler: vk::Sampler) {

@@ -1,4 +1,5 @@
-//! The draws that are recorded every frame: props, instanced from the frame's storage buffer, then effects.
+//! The draws that are recorded every frame: props, instanced from the frame's storage buffer, then blended
+//! surfaces and effects.
 
 use glam::Vec3;
 
@@ -8,6 +9,7 @@ use super::frame_resources::FrameResources;
 use super::gpu_scene::GpuScene;
 use super::pipelines::{LitPipelines, Pipelines};
 use crate::render::batches::{Batch, Technique};
+use crate::render::blending::BlendedDraw;
 use crate::render::uniforms::PushConstants;
 use crate::scene::Frame;
 
@@ -20,34 +22,30 @@ pub fn draw_props(
 ) {
     for (batch_index, Batch { prop: index, technique, instances }) in batches.iter().enumerate() {
         let prop = &gpu_scene.scene.props[*index];
-        let meshes = &gpu_scene.props[*index];
+        let meshes = &gpu_scene.packed.props[*index];
         let label = format!("{} x{}: {technique:?}", meshes.lods[0].name, instances.len());
         commands.labelled(&label, |commands| {
             match (*technique, meshes.impostor.zip(prop.impostor.as_ref())) {
                 (Technique::PerPixel { lod } | Technique::PerVertex { lod }, _) => {
                     let is_per_vertex = matches!(technique, Technique::PerVertex { .. });
-                    commands.bind_pipeline(if is_per_vertex {
-                        &pipelines.per_vertex
-                    } else {
-                        &pipelines.surface
+                    let constants = PushConstants { colour: lod_colour(lod), ..Default::default() };
+                    gpu_scene.draw_mesh(commands, &meshes.lods[lod], instances, constants, |submesh| {
+                        let key = submesh.keys.solid?;
+                        let is_simple = is_per_vertex && key.is_plain && !key.is_two_sided;
+                        Some(if is_simple { &pipelines.per_vertex } else { pipelines.of(key) })
                     });
-                    commands.push_constants(
-                        gpu_scene.layout,
-                        PushConstants { colour: lod_colour(lod), ..Default::default() },
-                    );
-                    gpu_scene.draw(commands, &meshes.lods[lod], instances);
                 }
                 // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
                 (Technique::Impostor, Some((atlas, impostor))) => {
                     commands.bind_pipeline(&pipelines.impostor);
-                    commands.bind_descriptor_sets(gpu_scene.layout, SetIndex::Texture, &[atlas]);
+                    gpu_scene.bind_material(commands, atlas);
                     commands.push_constants(
                         gpu_scene.layout,
                         PushConstants {
                             centre: prop.centre,
                             radius: prop.radius,
                             colour: impostor.colour,
-                            shadow_map: 0,
+                            ..Default::default()
                         },
                     );
                     commands.draw(instances.clone(), 1, 2 * instances.len() as u64);
@@ -56,6 +54,26 @@ pub fn draw_props(
             }
         });
         resources.timestamps.flush_rasteriser(commands, batch_index);
+    }
+}
+
+pub fn draw_blended(
+    commands: &mut CommandEncoder,
+    draws: &[BlendedDraw],
+    resources: &FrameResources,
+    gpu_scene: &GpuScene,
+    pipelines: &LitPipelines,
+) {
+    let constants = PushConstants { colour: Vec3::splat(0.4), ..Default::default() };
+    for run in draws.chunk_by(|a, b| a.is_static == b.is_static) {
+        let instances = if run[0].is_static { &gpu_scene.instances } else { &resources.instance_set };
+        commands.bind_descriptor_sets(gpu_scene.layout, SetIndex::Instances, &[instances.raw]);
+        for draw in run {
+            for &key in &draw.submesh.keys.blended {
+                commands.bind_pipeline(pipelines.of(key));
+                gpu_scene.draw(commands, (draw.submesh, draw.island), &draw.instances, constants);
+            }
+        }
     }
 }
 

@@ -14,18 +14,18 @@ use super::hud::HudRenderer;
 use super::pipelines::Pipelines;
 use super::render_passes::RenderPasses;
 use super::render_targets::RenderTargets;
-use super::shadow_maps::ShadowMaps;
+use super::shadow_maps::{Casters, ShadowMaps};
 use super::static_commands::StaticCommands;
-use crate::render::batches::Batch;
+use crate::render::batches::Batcher;
 use crate::render::specialised::LightingMode;
 use crate::render::uniforms::ViewParams;
-use crate::render::{PASSES, Pass, Stats};
+use crate::render::{PASSES, Pass, Stats, blending};
 use crate::scene::Frame;
 
 pub struct FrameRecorder<'a> {
     pub frame: &'a Frame,
     pub view: &'a ViewParams,
-    pub batches: &'a [Batch],
+    pub batcher: &'a Batcher,
     pub gpu_scene: &'a GpuScene,
     pub static_commands: &'a StaticCommands,
     pub passes: &'a RenderPasses,
@@ -68,11 +68,12 @@ impl FrameRecorder<'_> {
         hud: &mut HudRenderer,
         retired: &mut DeletionQueue,
     ) -> Result<()> {
-        let Self { batches, gpu_scene, pipelines, targets, layouts, resources, .. } = *self;
+        let Self { batcher, gpu_scene, pipelines, targets, layouts, resources, .. } = *self;
         let framebuffers = &targets.framebuffers[self.image_index];
         match pass {
             Pass::Shadows => {
-                self.shadow_maps.draw(commands, self.is_new_scene, batches, gpu_scene, pipelines, resources)
+                let casters = Casters { gpu_scene, batches: &batcher.batches, eye: self.view.camera.eye };
+                self.shadow_maps.draw(commands, self.is_new_scene, &casters, &pipelines.lit[0], resources)
             }
             Pass::Scene => self.record_scene(commands)?,
             Pass::Upscale => targets.upscale(commands, framebuffers),
@@ -94,15 +95,19 @@ impl FrameRecorder<'_> {
         let secondary = |buffer, name: &str, draw: &dyn Fn(&mut CommandEncoder)| {
             let pass = &self.passes.scene;
             let mut commands = CommandEncoder::secondary(&pass.device, buffer, pass.raw, targets.scene_size)?;
-            gpu_scene.bind(&commands, &resources.frame_set, &resources.instance_set);
+            gpu_scene.bind(&commands, resources, &resources.instance_set);
             commands.labelled(name, draw);
             commands.end()
         };
         let lit = &pipelines.lit[lighting_mode as usize];
         let props = secondary(resources.props, "props", &|commands| {
-            dynamic_draws::draw_props(commands, self.batches, resources, gpu_scene, lit)
+            dynamic_draws::draw_props(commands, &self.batcher.batches, resources, gpu_scene, lit)
         })?;
+        let blended = blending::sorted(&gpu_scene.scene, &gpu_scene.packed, self.batcher, self.view);
         let effects = secondary(resources.effects, "effects", &|commands| {
+            commands.labelled("blended", |commands| {
+                dynamic_draws::draw_blended(commands, &blended, resources, gpu_scene, lit)
+            });
             dynamic_draws::draw_effects(commands, frame, resources, gpu_scene, pipelines)
         })?;
         let chunks = self.static_commands.visible(gpu_scene, self.view, frame.lighting.fog, lighting_mode);

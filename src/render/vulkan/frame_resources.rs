@@ -34,6 +34,8 @@ impl DeletionQueue {
 }
 
 pub struct FrameResources {
+    /// Which of the frames in flight it is.
+    pub index: usize,
     pub pool: CommandPool,
     pub primary: vk::CommandBuffer,
     /// This and `effects` are the secondary command buffers that are recorded every frame.
@@ -81,10 +83,11 @@ impl FrameResources {
             deletion_queue: DeletionQueue::default(),
             fence: Owned::new(device, &name("fence"), &vk::FenceCreateInfo::default())?,
             is_in_flight: false,
+            index,
             pool,
         };
-        resources.frame_set.write_buffer(resources.uniforms.raw());
-        resources.instance_set.write_buffer(resources.instances.raw());
+        resources.frame_set.write_buffer(0, resources.uniforms.raw());
+        resources.instance_set.write_buffer(0, resources.instances.raw());
         Ok(resources)
     }
 
@@ -116,9 +119,9 @@ impl FrameResources {
         self.lines.write(&frame.line_vertices)?;
         let count = frame.instances.iter().map(Vec::len).sum();
         if self.instances.reserve::<MeshInstance>(count)? {
-            self.instance_set.write_buffer(self.instances.raw());
+            self.instance_set.write_buffer(0, self.instances.raw());
         }
-        batcher.batches.clear();
+        batcher.clear();
         for (index, (prop, instances)) in scene.props.iter().zip(&frame.instances).enumerate() {
             batcher.add((index, prop), instances, view, options, self.instances.items(count));
         }

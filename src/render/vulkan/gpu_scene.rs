@@ -1,148 +1,151 @@
-//! A [`StaticScene`] on the GPU: one vertex buffer, one index buffer, the textures, and the static instances.
+//! A [`StaticScene`] on the GPU: its geometry, materials and static instances, and its poses for each frame
+//! in flight.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use ash::vk;
+use glam::Vec4;
+use vk::BufferUsageFlags as Usage;
 
 use super::buffer::Buffer;
 use super::commands::CommandEncoder;
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
-use super::textures::Textures;
+use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
+use super::material_sets::MaterialSets;
+use super::owned::Owned;
 use super::upload;
-use crate::assets::{Model, Texture, Vertex};
 use crate::render::Options;
-use crate::scene::{MeshInstance, StaticScene};
-
-pub struct GpuMesh {
-    pub name: String,
-    pub two_sided: bool,
-    submeshes: Vec<GpuSubmesh>,
-}
-
-struct GpuSubmesh {
-    indices: Range<u32>,
-    first_vertex: i32,
-    texture: vk::DescriptorSet,
-}
-
-pub struct GpuProp {
-    pub lods: Vec<GpuMesh>,
-    pub impostor: Option<vk::DescriptorSet>,
-}
+use crate::render::islands::Island;
+use crate::render::materials::PipelineKey;
+use crate::render::packing::{PackedMesh, PackedSubmesh, SceneLayout, pack};
+use crate::render::uniforms::{PushConstants, SubmeshConstants};
+use crate::scene::{Playback, StaticScene};
 
 pub struct GpuScene {
     pub scene: Arc<StaticScene>,
-    pub models: Vec<GpuMesh>,
-    pub props: Vec<GpuProp>,
-    /// For each chunk: model indices, each with its range of the static instance buffer.
-    pub chunks: Vec<Vec<(usize, Range<u32>)>>,
+    pub packed: SceneLayout,
+    /// Every pipeline that its submeshes need.
+    pub pipeline_keys: BTreeSet<PipelineKey>,
     pub instances: DescriptorSet,
     pub layout: vk::PipelineLayout,
+    materials: MaterialSets,
+    /// Their size is fixed, so the static command buffers that bind them stay valid.
+    poses: Vec<(DescriptorSet, Buffer)>,
     vertices: Buffer,
     indices: Buffer,
-    _instances: Buffer,
-    _textures: Textures,
+    _storage: [Buffer; 2],
 }
 
 impl GpuScene {
     pub fn new(scene: &Arc<StaticScene>, layouts: &Layouts, options: &Options) -> Result<Self> {
         let device = &layouts.pipeline.device;
-        let mut packer = MeshPacker {
-            vertices: Vec::new(),
-            indices: Vec::new(),
-            textures: Textures::new(layouts, options)?,
-            layouts,
-        };
-        let models = scene.models.iter().map(|model| packer.mesh(model)).collect::<Result<_>>()?;
-        let props = scene.props.iter().map(|prop| {
-            let lods = prop.lods.iter().map(|lod| packer.mesh(&lod.model)).collect::<Result<_>>()?;
-            let impostor = prop
-                .impostor
-                .as_ref()
-                .map(|impostor| packer.textures.descriptor_set(layouts, &impostor.atlas))
-                .transpose()?;
-            Ok(GpuProp { lods, impostor })
+        let (data, packed) = pack(scene);
+        let pose_bytes = packed.pose_rows * size_of::<Vec4>();
+        let limit = device.adapter.limits.max_storage_buffer_range as usize;
+        ensure!(
+            size_of_val(&data.words[..]).max(pose_bytes) <= limit,
+            "the level's animation data is past this device's limit of {} MiB; use fewer shape keys or vertices",
+            limit >> 20
+        );
+        let words = upload::buffer(device, "vertex streams", &data.words, Usage::STORAGE_BUFFER)?;
+        let poses = (0..FRAMES_IN_FLIGHT).map(|index| {
+            let name = format!("frame {index}: poses");
+            let set = layouts.allocate(SetIndex::Deformation, &name)?;
+            let buffer = Buffer::mapped(device, &name, pose_bytes, Usage::STORAGE_BUFFER)?;
+            set.write_buffer(0, words.raw());
+            set.write_buffer(1, buffer.raw());
+            Ok((set, buffer))
         });
-        let props = props.collect::<Result<_>>()?;
-
-        let mut static_instances: Vec<MeshInstance> = Vec::new();
-        let mut add_group = |(model, instances): &(usize, Vec<MeshInstance>)| {
-            (*model, append(&mut static_instances, instances))
-        };
-        let chunks =
-            scene.chunks.iter().map(|chunk| chunk.groups.iter().map(&mut add_group).collect()).collect();
-        let buffer = upload::buffer(
-            device,
-            "static instances",
-            &static_instances,
-            vk::BufferUsageFlags::STORAGE_BUFFER,
-        )?;
+        let poses = poses.collect::<Result<_>>()?;
+        let instance_buffer =
+            upload::buffer(device, "static instances", &data.instances, Usage::STORAGE_BUFFER)?;
         let instances = layouts.allocate(SetIndex::Instances, "static instances")?;
-        instances.write_buffer(buffer.raw());
+        instances.write_buffer(0, instance_buffer.raw());
+        let meshes = packed.models.iter().chain(packed.props.iter().flat_map(|prop| &prop.lods));
         Ok(Self {
-            vertices: upload::buffer(
-                device,
-                "vertices",
-                &packer.vertices,
-                vk::BufferUsageFlags::VERTEX_BUFFER,
-            )?,
-            indices: upload::buffer(device, "indices", &packer.indices, vk::BufferUsageFlags::INDEX_BUFFER)?,
-            layout: layouts.pipeline.raw,
-            _instances: buffer,
-            _textures: packer.textures,
             scene: scene.clone(),
-            models,
-            props,
-            chunks,
+            pipeline_keys: meshes.flat_map(|mesh| &mesh.submeshes).flat_map(|it| it.keys.all()).collect(),
+            packed,
             instances,
+            layout: layouts.pipeline.raw,
+            materials: MaterialSets::new(layouts, &data.materials, options)?,
+            poses,
+            vertices: upload::buffer(device, "vertices", &data.vertices, Usage::VERTEX_BUFFER)?,
+            indices: upload::buffer(device, "indices", &data.indices, Usage::INDEX_BUFFER)?,
+            _storage: [words, instance_buffer],
         })
     }
 
-    /// Binds the geometry, the frame's descriptor set, and the set of instances to draw from.
-    pub fn bind(&self, commands: &CommandEncoder, frame: &DescriptorSet, instances: &DescriptorSet) {
-        commands.bind_vertex_buffer(self.vertices.raw());
-        commands.bind_index_buffer(self.indices.raw());
-        commands.bind_descriptor_sets(self.layout, SetIndex::Frame, &[frame.raw, instances.raw]);
-    }
-
-    pub fn draw(&self, commands: &mut CommandEncoder, mesh: &GpuMesh, instances: &Range<u32>) {
-        for submesh in &mesh.submeshes {
-            commands.bind_descriptor_sets(self.layout, SetIndex::Texture, &[submesh.texture]);
-            commands.draw_indexed(&submesh.indices, submesh.first_vertex, instances);
+    /// Samples each playback. The frame that last used `resources` must have finished.
+    pub fn write_poses(&mut self, resources: &FrameResources, seconds: f64) {
+        let mut rows = self.poses[resources.index].1.items::<Vec4>(self.packed.pose_rows);
+        for Playback { rig, clip, phase } in &self.scene.playbacks {
+            let pose = rig.pose(*clip, seconds + f64::from(*phase));
+            rows.split_off_mut(..pose.len()).expect("the buffer has room for each").copy_from_slice(&pose);
         }
     }
-}
 
-fn append<T: Copy>(list: &mut Vec<T>, items: &[T]) -> Range<u32> {
-    list.extend_from_slice(items);
-    (list.len() - items.len()) as u32..list.len() as u32
-}
+    /// Binds the geometry, the frame's descriptor sets, and the set of instances to draw from.
+    pub fn bind(&self, commands: &CommandEncoder, resources: &FrameResources, instances: &DescriptorSet) {
+        commands.bind_vertex_buffer(self.vertices.raw());
+        commands.bind_index_buffer(self.indices.raw());
+        commands.bind_descriptor_sets(
+            self.layout,
+            SetIndex::Frame,
+            &[resources.frame_set.raw, instances.raw],
+        );
+        commands.bind_descriptor_sets(
+            self.layout,
+            SetIndex::Deformation,
+            &[self.poses[resources.index].0.raw],
+        );
+    }
 
-struct MeshPacker<'a> {
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
-    textures: Textures,
-    layouts: &'a Layouts,
-}
+    pub fn bind_material(&self, commands: &CommandEncoder, material: usize) {
+        commands.bind_descriptor_sets(self.layout, SetIndex::Material, &[self.materials.sets[material].raw]);
+    }
 
-impl MeshPacker<'_> {
-    fn mesh(&mut self, model: &Model) -> Result<GpuMesh> {
-        let white = Texture::white();
-        let submeshes = model.submeshes.iter().map(|submesh| {
-            Ok(GpuSubmesh {
-                indices: append(&mut self.indices, &submesh.indices),
-                first_vertex: append(&mut self.vertices, &submesh.vertices).start as i32,
-                texture: self
-                    .textures
-                    .descriptor_set(self.layouts, submesh.texture.as_deref().unwrap_or(&white))?,
-            })
-        });
-        Ok(GpuMesh {
-            name: model.name.clone(),
-            two_sided: model.two_sided,
-            submeshes: submeshes.collect::<Result<_>>()?,
-        })
+    /// Draws each submesh that `pipeline_for` gives a pipeline.
+    pub fn draw_mesh<'a>(
+        &self,
+        commands: &mut CommandEncoder,
+        mesh: &PackedMesh,
+        instances: &Range<u32>,
+        constants: PushConstants,
+        pipeline_for: impl Fn(&PackedSubmesh) -> Option<&'a Owned<vk::Pipeline>>,
+    ) {
+        for submesh in &mesh.submeshes {
+            if let Some(pipeline) = pipeline_for(submesh) {
+                commands.bind_pipeline(pipeline);
+                self.draw(commands, (submesh, None), instances, constants);
+            }
+        }
+    }
+
+    /// Draws a submesh, or one island of it, with the pipeline that is bound.
+    pub fn draw(
+        &self,
+        commands: &mut CommandEncoder,
+        (submesh, island): (&PackedSubmesh, Option<&Island>),
+        instances: &Range<u32>,
+        constants: PushConstants,
+    ) {
+        let SubmeshConstants { first_vertex, copies, .. } = submesh.constants;
+        // The short shaders index the instances directly, which works because they never have copies.
+        let (first_instance, range) = match (island, copies) {
+            (Some(island), _) => (instances.start, island.copy..island.copy + 1),
+            (None, 1) => (0, instances.clone()),
+            (None, _) => (instances.start, 0..copies.saturating_mul(instances.len() as u32)),
+        };
+        let first = submesh.indices.start;
+        let indices =
+            island.map_or(submesh.indices.clone(), |it| first + it.indices.start..first + it.indices.end);
+        self.bind_material(commands, submesh.material);
+        let submesh = SubmeshConstants { first_instance, ..submesh.constants };
+        commands.push_constants(self.layout, PushConstants { submesh, ..constants });
+        commands.draw_indexed(&indices, first_vertex as i32, &range);
     }
 }

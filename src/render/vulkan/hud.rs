@@ -9,6 +9,7 @@ use ash::vk;
 use egui::epaint::{ImageData, ImageDelta, Mesh, Primitive};
 use egui::{Rect, TextureId, Vec2};
 
+use super::buffer::Buffer;
 use super::commands::{CommandEncoder, ImageState};
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::device::Device;
@@ -16,6 +17,7 @@ use super::frame_resources::{DeletionQueue, FrameResources};
 use super::image::{Image, ImageDesc, colour_mip, extent};
 use super::owned::Owned;
 use super::upload::staging_buffer;
+use crate::assets::Material;
 use crate::scene::Hud;
 
 #[repr(C)]
@@ -38,6 +40,8 @@ pub struct HudRenderer {
     updates: Vec<(TextureId, ImageDelta)>,
     freed: Vec<TextureId>,
     sampler: Owned<vk::Sampler>,
+    /// Fills the material set's last binding, which the HUD does not read.
+    unused_block: Buffer,
 }
 
 impl HudRenderer {
@@ -52,6 +56,7 @@ impl HudRenderer {
             updates: Vec::new(),
             freed: Vec::new(),
             sampler: Owned::new(device, "hud", &sampler)?,
+            unused_block: Buffer::mapped(device, "hud: unused", 0, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
         })
     }
 
@@ -91,8 +96,11 @@ impl HudRenderer {
                 let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
                 let image =
                     Image::new(device, &name, ImageDesc::new(size, vk::Format::R8G8B8A8_UNORM, usage))?;
-                let set = layouts.allocate(SetIndex::Texture, &name)?;
-                set.write_image(0, image.view.raw, self.sampler.raw);
+                let set = layouts.allocate(SetIndex::Material, &name)?;
+                // Unread bindings may stay unwritten, but lavapipe 22 crashes on them.
+                (0..Material::MAPS as u32)
+                    .for_each(|binding| set.write_image(binding, image.view.raw, self.sampler.raw));
+                set.write_buffer(Material::MAPS as u32, self.unused_block.raw());
                 retired.push(self.textures.insert(id, HudTexture { set, image }));
             }
             let texture = self.textures.get(&id).context("egui changed a texture that it never made")?;
@@ -127,7 +135,7 @@ impl HudRenderer {
             indices = indices.end..indices.end + mesh.indices.len() as u32;
             if let Some(texture) = self.textures.get(&mesh.texture_id) {
                 commands.set_scissor(scissor(clip * hud.pixels_per_point, size));
-                commands.bind_descriptor_sets(layouts.pipeline.raw, SetIndex::Texture, &[texture.set.raw]);
+                commands.bind_descriptor_sets(layouts.pipeline.raw, SetIndex::Material, &[texture.set.raw]);
                 commands.draw_indexed(&indices, first_vertex, &(0..1));
             }
             first_vertex += mesh.vertices.len() as i32;

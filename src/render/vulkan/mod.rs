@@ -17,6 +17,7 @@ mod gpu_scene;
 mod hud;
 mod image;
 mod instance;
+mod material_sets;
 mod output;
 mod owned;
 mod pipeline_desc;
@@ -33,7 +34,6 @@ mod swapchain;
 mod swapchain_policy;
 #[cfg(all(test, feature = "gpu-tests", target_os = "linux"))]
 mod swapchain_tests;
-mod textures;
 mod timestamps;
 mod upload;
 

@@ -12,6 +12,7 @@ use super::descriptors::Layouts;
 use super::device::Device;
 use super::owned::Owned;
 use super::render_passes::RenderPasses;
+use crate::render::materials::Cull;
 use crate::render::specialised::SpecialisedLighting;
 use crate::render::{DebugView, Pass};
 
@@ -24,13 +25,17 @@ pub struct Shader {
 
 /// Each four bytes are one constant, and its `constant_id` is its offset divided by four.
 #[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct SpecialisationConstants {
     pub shadows: vk::Bool32,
     pub two_sided: vk::Bool32,
     pub debug_view: u32,
     pub lighting_mode: u32,
     pub specialised: SpecialisedLighting,
+    pub surface_pass: u32,
+    pub has_maps: vk::Bool32,
+    pub placement: u32,
+    pub alpha_to_coverage: vk::Bool32,
 }
 
 /// A type that can be a vertex attribute.
@@ -101,11 +106,11 @@ pub struct PipelineDesc {
     pub name: &'static str,
     pub pass: Pass,
     pub vertex: Shader,
-    /// `None` for a depth-only pass.
+    /// A depth-only pass needs none.
     pub fragment: Option<Shader>,
     pub vertex_layout: VertexLayout,
     pub topology: vk::PrimitiveTopology,
-    pub two_sided: bool,
+    pub cull: Cull,
     pub depth_write: bool,
     pub blend: bool,
 }
@@ -118,7 +123,7 @@ impl PipelineDesc {
         view: DebugView,
         constants: &SpecialisationConstants,
     ) -> Result<Owned<vk::Pipeline>> {
-        let device = &layouts.pipeline.device;
+        let (device, has_coverage) = (&layouts.pipeline.device, constants.alpha_to_coverage == vk::TRUE);
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..size_of::<SpecialisationConstants>() as u32 / 4).map(entry).collect();
         let constants =
@@ -141,11 +146,13 @@ impl PipelineDesc {
         let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
         let (pass, samples) = passes.for_pass(self.pass);
-        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default()
+            .rasterization_samples(samples)
+            .alpha_to_coverage_enable(has_coverage);
         let depth = depth_state(self.depth_write);
         let blending = [blend_state(self.blend || view == DebugView::Overdraw)];
-        let blending =
-            vk::PipelineColorBlendStateCreateInfo::default().attachments(&blending[..modules.len() - 1]);
+        let blending = if matches!(self.pass, Pass::Shadows) { &[] } else { &blending[..] };
+        let blending = vk::PipelineColorBlendStateCreateInfo::default().attachments(blending);
         let is_wireframe =
             view == DebugView::Wireframe && device.adapter.features.fill_mode_non_solid == vk::TRUE;
         let rasterization = rasterization_state(self, is_wireframe);
@@ -192,7 +199,11 @@ fn rasterization_state(
         } else {
             vk::PolygonMode::FILL
         })
-        .cull_mode(if desc.two_sided { vk::CullModeFlags::NONE } else { vk::CullModeFlags::BACK })
+        .cull_mode(match desc.cull {
+            Cull::None => vk::CullModeFlags::NONE,
+            Cull::Back => vk::CullModeFlags::BACK,
+            Cull::Front => vk::CullModeFlags::FRONT,
+        })
         .front_face(vk::FrontFace::COUNTER_CLOCKWISE)
         .depth_bias_enable(is_shadow)
         .depth_bias_constant_factor(-2.0)

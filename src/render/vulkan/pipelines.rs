@@ -1,5 +1,7 @@
 //! Every graphics pipeline, each described by how it differs from the one for lit, opaque meshes.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::Result;
 use ash::vk;
 use vk::PrimitiveTopology as Topology;
@@ -10,8 +12,9 @@ use super::owned::Owned;
 use super::pipeline_desc::{Attribute, PipelineDesc, Shader, SpecialisationConstants, VertexLayout};
 use super::render_passes::RenderPasses;
 use crate::assets::Vertex;
+use crate::render::materials::{Cull, PipelineKey, SurfacePass};
 use crate::render::specialised::{LightingMode, SpecialisedLighting};
-use crate::render::{Options, Pass};
+use crate::render::{DebugView, Options, Pass};
 use crate::scene::{LineVertex, Sprite};
 
 macro_rules! shader {
@@ -41,11 +44,17 @@ const SURFACE: PipelineDesc = PipelineDesc {
     fragment: Some(shader!("surface.frag")),
     vertex_layout: vertex_layout!(VERTEX, Vertex: position, normal, uv, colour),
     topology: Topology::TRIANGLE_LIST,
-    two_sided: false,
+    cull: Cull::Back,
     depth_write: true,
     blend: false,
 };
-const TWO_SIDED: PipelineDesc = PipelineDesc { name: "two-sided surface", two_sided: true, ..SURFACE };
+const TWO_SIDED: PipelineDesc = PipelineDesc { cull: Cull::None, ..SURFACE };
+const MATERIAL: PipelineDesc = PipelineDesc {
+    name: "material",
+    vertex: shader!("material.vert"),
+    fragment: Some(shader!("material.frag")),
+    ..SURFACE
+};
 const PER_VERTEX: PipelineDesc = PipelineDesc {
     name: "per-vertex lighting",
     vertex: shader!("per_vertex.vert"),
@@ -94,6 +103,13 @@ const SHADOW: PipelineDesc = PipelineDesc {
     vertex_layout: vertex_layout!(VERTEX, Vertex: position),
     ..TWO_SIDED
 };
+const MATERIAL_SHADOW: PipelineDesc = PipelineDesc {
+    name: "material shadow",
+    vertex: shader!("material_shadow.vert"),
+    fragment: Some(shader!("material_shadow.frag")),
+    vertex_layout: vertex_layout!(VERTEX, Vertex: position, normal, uv),
+    ..SHADOW
+};
 const HUD: PipelineDesc = PipelineDesc {
     name: "hud",
     pass: Pass::Hud,
@@ -106,26 +122,36 @@ const HUD: PipelineDesc = PipelineDesc {
 };
 
 #[cfg(test)]
-pub const ALL: &[PipelineDesc] = &[SURFACE, TWO_SIDED, PER_VERTEX, IMPOSTOR, SKY, SPRITE, LINE, SHADOW, HUD];
+pub const ALL: &[PipelineDesc] =
+    &[SURFACE, MATERIAL, PER_VERTEX, IMPOSTOR, SKY, SPRITE, LINE, SHADOW, MATERIAL_SHADOW, HUD];
 
 /// The pipelines that have a variant for each [`LightingMode`].
 pub struct LitPipelines {
-    pub surface: Owned<vk::Pipeline>,
-    pub two_sided: Owned<vk::Pipeline>,
+    mode: LightingMode,
+    /// Added as scenes need them.
+    submeshes: BTreeMap<PipelineKey, Owned<vk::Pipeline>>,
     pub per_vertex: Owned<vk::Pipeline>,
     pub impostor: Owned<vk::Pipeline>,
     pub sky: Owned<vk::Pipeline>,
 }
 
+impl LitPipelines {
+    pub fn of(&self, key: PipelineKey) -> &Owned<vk::Pipeline> {
+        &self.submeshes[&key]
+    }
+}
+
 pub struct Pipelines {
-    /// Indexed by [`LightingMode`]. Without specialised lighting there is only the first.
+    /// Indexed by [`LightingMode`]. Without specialised lighting there is only the first, which also holds
+    /// the shadow pipelines.
     pub lit: Vec<LitPipelines>,
     pub sprite: Owned<vk::Pipeline>,
     pub line: Owned<vk::Pipeline>,
-    pub shadow: Owned<vk::Pipeline>,
     pub hud: Owned<vk::Pipeline>,
     /// The lights that are compiled into them.
     pub specialised: Option<SpecialisedLighting>,
+    constants: SpecialisationConstants,
+    view: DebugView,
 }
 
 impl Pipelines {
@@ -135,20 +161,24 @@ impl Pipelines {
         options: &Options,
         specialised: Option<SpecialisedLighting>,
     ) -> Result<Self> {
+        let constants = SpecialisationConstants {
+            shadows: options.shadows.into(),
+            debug_view: options.view as u32,
+            specialised: specialised.unwrap_or_default(),
+            ..Default::default()
+        };
         let build = |desc: PipelineDesc, mode: LightingMode| {
-            let constants = SpecialisationConstants {
-                shadows: options.shadows.into(),
-                two_sided: desc.two_sided.into(),
-                debug_view: options.view as u32,
-                lighting_mode: mode as u32,
-                specialised: specialised.unwrap_or_default(),
-            };
-            desc.build(layouts, passes, options.view, &constants)
+            desc.build(
+                layouts,
+                passes,
+                options.view,
+                &SpecialisationConstants { lighting_mode: mode as u32, ..constants },
+            )
         };
         let lit = |&mode: &LightingMode| {
             Ok(LitPipelines {
-                surface: build(SURFACE, mode)?,
-                two_sided: build(TWO_SIDED, mode)?,
+                mode,
+                submeshes: BTreeMap::new(),
                 per_vertex: build(PER_VERTEX, mode)?,
                 impostor: build(IMPOSTOR, mode)?,
                 sky: build(SKY, mode)?,
@@ -160,9 +190,46 @@ impl Pipelines {
             lit: modes.iter().map(lit).collect::<Result<_>>()?,
             sprite: build(SPRITE, LightingMode::Uniforms)?,
             line: build(LINE, LightingMode::Uniforms)?,
-            shadow: build(SHADOW, LightingMode::Uniforms)?,
             hud: build(HUD, LightingMode::Uniforms)?,
             specialised,
+            constants,
+            view: options.view,
         })
+    }
+
+    /// Builds those of a scene's pipelines that are missing.
+    pub fn add(
+        &mut self,
+        keys: &BTreeSet<PipelineKey>,
+        layouts: &Layouts,
+        passes: &RenderPasses,
+    ) -> Result<()> {
+        for &key in keys {
+            let base = match (key.is_shadow, key.is_plain) {
+                (false, true) => SURFACE,
+                (false, false) => MATERIAL,
+                (true, true) => SHADOW,
+                (true, false) => MATERIAL_SHADOW,
+            };
+            let blend = key.pass == SurfacePass::Blend;
+            let desc = PipelineDesc { cull: key.cull, blend, depth_write: !blend, ..base };
+            let is_multisampled = passes.for_pass(desc.pass).1 != vk::SampleCountFlags::TYPE_1;
+            let has_coverage =
+                is_multisampled && key.pass == SurfacePass::Mask && self.view == DebugView::Normal;
+            let variants = self.lit.iter_mut().take(if key.is_shadow { 1 } else { usize::MAX });
+            for lit in variants.filter(|lit| !lit.submeshes.contains_key(&key)) {
+                let constants = SpecialisationConstants {
+                    two_sided: key.is_two_sided.into(),
+                    lighting_mode: lit.mode as u32,
+                    surface_pass: key.pass as u32,
+                    has_maps: key.has_maps.into(),
+                    placement: key.placement,
+                    alpha_to_coverage: has_coverage.into(),
+                    ..self.constants
+                };
+                lit.submeshes.insert(key, desc.build(layouts, passes, self.view, &constants)?);
+            }
+        }
+        Ok(())
     }
 }

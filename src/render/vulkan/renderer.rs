@@ -198,6 +198,7 @@ impl Renderer {
         let targets =
             get_or_build(&mut cache.render_targets, || RenderTargets::new(output, passes, options))?;
         let gpu_scene = get_or_build(&mut cache.gpu_scene, || GpuScene::new(scene, layouts, options))?;
+        pipelines.add(&gpu_scene.pipeline_keys, layouts, passes)?;
         let resources = &mut frames[self.frame_index];
         let static_commands = get_or_build(&mut cache.static_commands[self.frame_index], || {
             StaticCommands::record(gpu_scene, passes, pipelines, resources, targets.scene_size)
@@ -210,13 +211,14 @@ impl Renderer {
             FrameUniforms::new(frame, scene, view, pipelines.specialised.as_ref());
         resources.uniforms.write(&[uniforms])?;
         resources.write_draw_data(batcher, frame, scene, view, options)?;
+        gpu_scene.write_poses(resources, frame.seconds);
         stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
         HudRenderer::write_meshes(resources, &frame.hud, targets.output_size)?;
 
         let recorder = FrameRecorder {
             frame,
             view,
-            batches: &batcher.batches,
+            batcher,
             gpu_scene,
             static_commands,
             passes,
@@ -276,7 +278,7 @@ fn specialised_lighting(device: &Device, scene: &StaticScene) -> Option<Speciali
     device.is_cpu_class().then(|| SpecialisedLighting::new(&scene.lighting))
 }
 
-fn get_or_build<T>(cached: &mut Option<T>, build: impl FnOnce() -> Result<T>) -> Result<&T> {
+fn get_or_build<T>(cached: &mut Option<T>, build: impl FnOnce() -> Result<T>) -> Result<&mut T> {
     match cached {
         Some(value) => Ok(value),
         None => Ok(cached.insert(build()?)),

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 
 use ash::vk;
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 use spirq::ReflectConfig;
 use spirq::ty::{DescriptorType, MatrixAxisOrder, ScalarType, Type};
 use spirq::var::Variable;
@@ -14,8 +14,9 @@ use spirq::var::Variable;
 use super::descriptors::BINDINGS;
 use super::pipeline_desc::{Shader, SpecialisationConstants};
 use super::pipelines;
+use crate::render::materials::{MapUniforms, MaterialUniforms};
 use crate::render::specialised::{Environment, SpecialisedLighting};
-use crate::render::uniforms::{FrameUniforms, PushConstants};
+use crate::render::uniforms::{FrameUniforms, PushConstants, SubmeshConstants};
 use crate::scene::{MeshInstance, PointLight};
 
 const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
@@ -60,7 +61,7 @@ impl<T: Shared, const N: usize> Shared for [T; N] {
     }
 }
 
-scalars!(f32: FLOAT, Vec3: FLOAT, Mat4: FLOAT, u32: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
+scalars!(f32: FLOAT, Vec3: FLOAT, Vec4: FLOAT, Mat4: FLOAT, u32: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
 
 structs! {
     FrameUniforms {
@@ -69,9 +70,18 @@ structs! {
     }
     Environment { toward_sun, fog_density, sun, stars, ambient, zenith, horizon }
     PointLight { position, linear, colour, quadratic }
-    PushConstants { centre, radius, colour, shadow_map }
-    MeshInstance { position, scale, rotation, tint }
-    SpecialisationConstants { shadows, two_sided, debug_view, lighting_mode, specialised }
+    PushConstants { centre, radius, colour, shadow_map, submesh }
+    SubmeshConstants {
+        first_vertex, first_instance, copies, first_matrix, matrix_stride, weights, extras, influences,
+        influence_count, morphs, morph_count
+    }
+    MaterialUniforms {
+        emissive, modulates_emissive, specular_colour, specular_model, gloss, metalness, normal_scale, opacity,
+        alpha_cutoff, shadow_cutoff, maps
+    }
+    MapUniforms { u, uses_second_uv, v, is_present }
+    MeshInstance { position, scale, rotation, tint, playback }
+    SpecialisationConstants { shadows, two_sided, debug_view, lighting_mode, specialised, surface_pass, has_maps, placement, alpha_to_coverage }
     SpecialisedLighting { point_light_count, environment, point_lights }
 }
 
@@ -121,7 +131,7 @@ fn flatten_glsl(ty: &Type, path: &str, offset: usize, layout: &mut Layout) {
     }
 }
 
-/// Where GLSL cannot use a vector, it declares `position_x`, `position_y` and so on.
+/// Where GLSL cannot use a vector, it declares `rotation_xy`, `SUN_X` and so on.
 fn without_swizzle(name: &str) -> &str {
     let split = name.rsplit_once('_').filter(|(_, suffix)| suffix.chars().all(|c| "xyzw".contains(c)));
     split.map_or(name, |(stem, _)| stem)
@@ -184,6 +194,9 @@ fn descriptor_bindings_and_their_buffers_match() {
         assert_eq!(((name.as_str(), descriptor_type), nbind), (declared, 1), "{shader}, {desc_bind}");
         match name.as_str() {
             "frame" => assert_same(&glsl_layout(&ty), &rust_layout::<FrameUniforms>(""), shader),
+            "material" => assert_same(&glsl_layout(&ty), &rust_layout::<MaterialUniforms>(""), shader),
+            "words" => assert_same(&glsl_layout(&ty), &rust_layout::<[u32; 2]>("_words"), shader),
+            "poses" => assert_same(&glsl_layout(&ty), &rust_layout::<[Vec4; 2]>("_poses"), shader),
             "instances" => {
                 assert_same(&glsl_layout(&ty), &rust_layout::<[MeshInstance; 2]>("_instances"), shader)
             }

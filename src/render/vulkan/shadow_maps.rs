@@ -1,19 +1,20 @@
-//! The sun's two shadow maps: a static one of the level, drawn once, and a dynamic one of the props, drawn
-//! every frame.
+//! The sun's two shadow maps: a static one of the level, drawn once, and a dynamic one of the props and
+//! of the level's animated parts, drawn every frame.
 
 use anyhow::Result;
 use ash::vk;
+use glam::Vec3;
 
 use super::commands::CommandEncoder;
-use super::descriptors::DescriptorSet;
 use super::frame_resources::FrameResources;
 use super::gpu_scene::GpuScene;
 use super::image::{Image, ImageDesc};
-use super::pipelines::Pipelines;
+use super::pipelines::LitPipelines;
 use super::render_passes::{Framebuffer, RenderPasses};
 use crate::render::Options;
 use crate::render::batches::{Batch, Technique};
-use crate::render::uniforms::{PushConstants, SHADOW_MAP_SIZES};
+use crate::render::packing::PackedSubmesh;
+use crate::render::uniforms::{DYNAMIC_SHADOW_RANGE, PushConstants, SHADOW_MAP_SIZES};
 
 /// Shadow casters use a mesh this many LODs coarser than the visible one.
 const SHADOW_LOD_BIAS: usize = 2;
@@ -52,48 +53,62 @@ impl ShadowMaps {
         &self,
         commands: &mut CommandEncoder,
         is_new_scene: bool,
-        batches: &[Batch],
-        gpu_scene: &GpuScene,
-        pipelines: &Pipelines,
+        casters: &Casters,
+        pipelines: &LitPipelines,
         resources: &FrameResources,
     ) {
-        let is_sunlit = self.is_enabled && gpu_scene.scene.toward_sun.is_some();
-        let pass = |commands: &mut CommandEncoder,
-                    map: usize,
-                    instances: &DescriptorSet,
-                    draw: &dyn Fn(&mut CommandEncoder)| {
-            commands.render_pass(&self.maps[map].0, vk::SubpassContents::INLINE, |commands| {
-                if is_sunlit {
-                    commands.bind_pipeline(&pipelines.shadow);
-                    gpu_scene.bind(commands, &resources.frame_set, instances);
-                    commands.push_constants(
-                        gpu_scene.layout,
-                        PushConstants { shadow_map: map as u32, ..Default::default() },
-                    );
-                    draw(commands);
-                }
-            });
-        };
-        if is_new_scene {
-            pass(commands, STATIC, &gpu_scene.instances, &|commands| {
-                for (model, instances) in gpu_scene.chunks.iter().flatten() {
-                    gpu_scene.draw(commands, &gpu_scene.models[*model], instances);
-                }
+        let is_sunlit = self.is_enabled && casters.gpu_scene.scene.toward_sun.is_some();
+        for (map, is_stale) in [(STATIC, is_new_scene), (DYNAMIC, is_new_scene || is_sunlit)] {
+            if is_stale {
+                commands.render_pass(&self.maps[map].0, vk::SubpassContents::INLINE, |commands| {
+                    if is_sunlit {
+                        casters.draw(commands, map, pipelines, resources);
+                    }
+                });
+            }
+        }
+    }
+}
+
+pub struct Casters<'a> {
+    pub gpu_scene: &'a GpuScene,
+    pub batches: &'a [Batch],
+    pub eye: Vec3,
+}
+
+impl Casters<'_> {
+    fn draw(
+        &self,
+        commands: &mut CommandEncoder,
+        map: usize,
+        pipelines: &LitPipelines,
+        resources: &FrameResources,
+    ) {
+        let GpuScene { scene, packed, .. } = self.gpu_scene;
+        let constants = PushConstants { shadow_map: map as u32, ..Default::default() };
+        let pipeline = |submesh: &PackedSubmesh| Some(pipelines.of(submesh.keys.shadow?));
+
+        self.gpu_scene.bind(commands, resources, &self.gpu_scene.instances);
+        let chunks = scene.chunks.iter().zip(&packed.chunks).filter(|(chunk, _)| {
+            map == STATIC
+                || !scene.playbacks.is_empty()
+                    && chunk.bounds.distance_to(self.eye) < 4.0 * DYNAMIC_SHADOW_RANGE
+        });
+        for (model, instances) in chunks.flat_map(|(_, groups)| groups) {
+            self.gpu_scene.draw_mesh(commands, &packed.models[*model], instances, constants, |submesh| {
+                pipeline(submesh).filter(|_| submesh.is_animated == (map == DYNAMIC))
             });
         }
-        if is_new_scene || is_sunlit {
-            pass(commands, DYNAMIC, &resources.instance_set, &|commands| {
-                for batch in batches.iter().filter(|batch| gpu_scene.scene.props[batch.prop].casts_shadow) {
-                    let lods = &gpu_scene.props[batch.prop].lods;
-                    if let Technique::PerPixel { lod } | Technique::PerVertex { lod } = batch.technique {
-                        gpu_scene.draw(
-                            commands,
-                            &lods[(lod + SHADOW_LOD_BIAS).min(lods.len() - 1)],
-                            &batch.instances,
-                        );
-                    }
-                }
-            });
+
+        self.gpu_scene.bind(commands, resources, &resources.instance_set);
+        for batch in
+            self.batches.iter().filter(|batch| map == DYNAMIC && scene.props[batch.prop].casts_shadow)
+        {
+            if let Technique::PerPixel { lod } | Technique::PerVertex { lod } = batch.technique {
+                let lods = &packed.props[batch.prop].lods;
+                let mesh = &lods[(lod + SHADOW_LOD_BIAS).min(lods.len() - 1)];
+                self.gpu_scene.draw_mesh(commands, mesh, &batch.instances, constants, pipeline);
+            }
         }
     }
 }

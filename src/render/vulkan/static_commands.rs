@@ -31,28 +31,29 @@ impl StaticCommands {
     ) -> Result<Self> {
         let device = &passes.scene.device;
         let pool = CommandPool::new(device, "static secondaries")?;
+        let constants = PushConstants { colour: Vec3::splat(0.4), ..Default::default() };
         let record = |name: &str, draw: &dyn Fn(&mut CommandEncoder)| {
             let buffer = pool.allocate(name, vk::CommandBufferLevel::SECONDARY)?;
             let mut commands = CommandEncoder::secondary(device, buffer, passes.scene.raw, size)?;
-            gpu_scene.bind(&commands, &resources.frame_set, &gpu_scene.instances);
-            commands.push_constants(
-                gpu_scene.layout,
-                PushConstants { colour: Vec3::splat(0.4), ..Default::default() },
-            );
+            gpu_scene.bind(&commands, resources, &gpu_scene.instances);
+            commands.push_constants(gpu_scene.layout, constants);
             commands.labelled(name, draw);
             commands.end()
         };
         let chunk = |lit: &LitPipelines, index: usize| {
             record(&format!("static chunk {index}"), &|commands| {
-                for (model, instances) in &gpu_scene.chunks[index] {
-                    let mesh = &gpu_scene.models[*model];
-                    commands.bind_pipeline(if mesh.two_sided { &lit.two_sided } else { &lit.surface });
-                    commands.labelled(&mesh.name, |commands| gpu_scene.draw(commands, mesh, instances));
+                for (model, instances) in &gpu_scene.packed.chunks[index] {
+                    let mesh = &gpu_scene.packed.models[*model];
+                    commands.labelled(&mesh.name, |commands| {
+                        gpu_scene.draw_mesh(commands, mesh, instances, constants, |it| {
+                            Some(lit.of(it.keys.solid?))
+                        })
+                    });
                 }
             })
         };
         let chunks_and_sky = |lit: &LitPipelines| {
-            let chunks = (0..gpu_scene.chunks.len()).map(|index| chunk(lit, index));
+            let chunks = (0..gpu_scene.packed.chunks.len()).map(|index| chunk(lit, index));
             let sky = record("sky", &|commands| {
                 commands.bind_pipeline(&lit.sky);
                 commands.draw(0..3, 1, 1);

@@ -57,7 +57,7 @@ pub fn buffer<T: Pod>(
 
 pub fn texture(device: &Arc<Device>, texture: &Texture) -> Result<Image> {
     let (mut bytes, mut regions) = (Vec::new(), Vec::new());
-    for (mip, mip_level) in texture.mips.iter().zip(0..) {
+    for (mip, mip_level) in texture.mips().iter().zip(0..) {
         let region = vk::BufferImageCopy::default()
             .buffer_offset(bytes.len() as u64)
             .image_subresource(colour_mip(mip_level));
@@ -65,7 +65,7 @@ pub fn texture(device: &Arc<Device>, texture: &Texture) -> Result<Image> {
         bytes.extend_from_slice(mip);
     }
     let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-    let desc = ImageDesc::new(texture.mips[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
+    let desc = ImageDesc::new(texture.mips()[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
     let image = Image::new(device, &texture.name, ImageDesc { mip_levels: regions.len() as u32, ..desc })?;
     let staging = staging_buffer(device, &bytes)?;
     submit_and_wait(device, "upload", |commands| {

@@ -1,0 +1,62 @@
+//! `KHR_lights_punctual`, at the brightness that Blender shows.
+
+use std::f32::consts::PI;
+
+use glam::Vec3;
+
+use super::document::{Document, item, label};
+use super::hierarchy::Hierarchy;
+use super::schema::Root;
+use crate::assets::text::Parsed;
+use crate::assets::{Light, LightKind};
+
+/// Lumens to the watt, by which Blender converts its lights.
+const LUMINOUS_EFFICACY: f32 = 683.0;
+/// A sun under this many lux, or a lamp under this many candelas, would be black in Blender's units.
+const FAINT_SUN: f32 = 20.0;
+const FAINT_LAMP: f32 = 50.0;
+
+/// What to divide the intensity of a sun, and of a lamp, by to get watts of irradiance.
+fn units(json: &Root) -> [f32; 2] {
+    let version = json.asset.generator.split_once("Blender I/O v").map(|(_, version)| version.split('.'));
+    let version = version.map(|parts| parts.map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>());
+    let is_faint = json.extensions.punctual.lights.iter().all(|light| {
+        light.intensity.unwrap_or(1.0) < if light.r#type == "directional" { FAINT_SUN } else { FAINT_LAMP }
+    });
+    match version {
+        // Before 3.4, Blender wrote a lamp's whole power in watts.
+        Some(version) if version[..] < [3, 4][..] => [1.0, 4.0 * PI],
+        // Its "unitless" mode, and most web tools, leave the lumens out.
+        _ if is_faint => [1.0; 2],
+        _ => [LUMINOUS_EFFICACY; 2],
+    }
+}
+
+pub fn read(document: &Document, hierarchy: &Hierarchy) -> Parsed<Vec<Light>> {
+    let (json, mut lights) = (&document.json, Vec::new());
+    let [sun_unit, lamp_unit] = units(json);
+    for (index, node) in json.nodes.iter().enumerate().filter(|(index, _)| hierarchy.is_shown[*index]) {
+        let Some(reference) = &node.extensions.light else { continue };
+        let light = item(&json.extensions.punctual.lights, reference.light, "a light")?;
+        let (name, transform) = (label("node", &node.name, index), hierarchy.transforms[index]);
+        let (kind, unit) = match light.r#type.as_str() {
+            "directional" => {
+                (LightKind::Sun { toward: Vec3::from(transform.z_axis).normalize_or(Vec3::Y) }, sun_unit)
+            }
+            _ => (LightKind::Lamp { position: transform.translation.into() }, lamp_unit),
+        };
+        if light.r#type == "spot" {
+            document.warn(&name, "its cone is ignored, so it shines all round", "use a point light");
+        }
+        if light.range.is_some() {
+            document.warn(&name, "its range is ignored", "lower its power");
+        }
+        let irradiance = (light.intensity.unwrap_or(1.0) / unit).clamp(0.0, 1e6);
+        lights.push(Light {
+            name,
+            kind,
+            colour: light.color.map_or(Vec3::ONE, Vec3::from).saturate() * irradiance / PI,
+        });
+    }
+    Ok(lights)
+}

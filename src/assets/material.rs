@@ -1,0 +1,149 @@
+//! How a surface is drawn.
+//!
+//! The base colour and "unlit" are not here but in the vertex colours, so that surfaces that differ only in
+//! those share one draw.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2, Vec3};
+
+use super::Texture;
+use super::texture::unpack_colour;
+
+#[derive(Clone, Debug)]
+pub struct Material {
+    pub colour_map: Option<Map>,
+    /// Its alpha is used in place of the colour map's.
+    pub opacity_map: Option<Map>,
+    pub emissive_map: Option<Map>,
+    pub normal_map: Option<Map>,
+    /// [`Specular`] says what its channels multiply.
+    pub specular_map: Option<Map>,
+    /// Linear, and times its strength.
+    pub emissive: Vec3,
+    /// Whether the colour map multiplies the emission too, as in fixed-function OpenGL.
+    pub modulates_emissive: bool,
+    pub opacity: f32,
+    pub normal_scale: f32,
+    pub alpha_mode: AlphaMode,
+    pub sides: Sides,
+    pub specular: Specular,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum AlphaMode {
+    Opaque,
+    /// A cut-out: a fragment is drawn if its alpha reaches this cutoff.
+    Mask(f32),
+    Blend,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sides {
+    Front,
+    Both,
+    /// OBJ does not say, and its winding cannot be trusted, so scenery draws both.
+    Unstated,
+}
+
+/// Where Phong's specular strength and shininess come from. `shaders/material.frag` converts each.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Specular {
+    /// 0.4 times the surface's own colour, with a shininess of 16.
+    Default,
+    /// The map's RGB multiplies `colour`.
+    Phong { colour: Vec3, shininess: f32 },
+    /// The map's G multiplies `roughness`, and its B `metalness`. `reflectance` is that of a non-metal.
+    MetallicRoughness { metalness: f32, roughness: f32, reflectance: Vec3 },
+    /// Specular-glossiness. The map's RGB multiplies `reflectance`, and its alpha `glossiness`.
+    Glossiness { reflectance: Vec3, glossiness: f32 },
+}
+
+/// A texture, and how it is laid on a surface.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub texture: Arc<Texture>,
+    pub sampler: Sampler,
+    pub transform: Affine2,
+    /// Whether it takes its coordinates from [`VertexExtras`](super::VertexExtras).
+    pub uses_second_uv: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Sampler {
+    pub filter: Filter,
+    /// For U and for V.
+    pub wrap: [Wrap; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Filter {
+    #[default]
+    Linear,
+    Nearest,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+impl Map {
+    pub fn new(texture: Arc<Texture>) -> Self {
+        Self { texture, sampler: Sampler::default(), transform: Affine2::IDENTITY, uses_second_uv: false }
+    }
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self {
+            colour_map: None,
+            opacity_map: None,
+            emissive_map: None,
+            normal_map: None,
+            specular_map: None,
+            emissive: Vec3::ZERO,
+            modulates_emissive: false,
+            opacity: 1.0,
+            normal_scale: 1.0,
+            alpha_mode: AlphaMode::Opaque,
+            sides: Sides::Front,
+            specular: Specular::Default,
+        }
+    }
+}
+
+impl Material {
+    pub const MAPS: usize = 5;
+
+    pub fn textured(texture: Option<Arc<Texture>>) -> Self {
+        Self { colour_map: texture.map(Map::new), ..Self::default() }
+    }
+
+    /// In the order of their descriptor bindings.
+    pub fn maps(&self) -> [Option<&Map>; Self::MAPS] {
+        [&self.colour_map, &self.opacity_map, &self.emissive_map, &self.normal_map, &self.specular_map]
+            .map(Option::as_ref)
+    }
+
+    pub fn colour_texture(&self) -> Option<&Arc<Texture>> {
+        self.colour_map.as_ref().map(|map| &map.texture)
+    }
+
+    /// Equal for materials that draw alike.
+    pub fn key(&self) -> String {
+        format!("{self:?}")
+    }
+
+    /// Roughly the colour that is seen at a vertex from afar, under white light.
+    pub(super) fn distant_colour(&self, uv: Vec2, vertex_colour: [u8; 4]) -> Vec3 {
+        let texel = |map: &Option<Map>| {
+            map.as_ref().map_or(Vec3::ONE, |map| map.texture.sample(map.transform.transform_point2(uv), 0.1))
+        };
+        let emissive = texel(if self.modulates_emissive { &self.colour_map } else { &self.emissive_map });
+        (texel(&self.colour_map) * unpack_colour(vertex_colour) + emissive * self.emissive).min(Vec3::ONE)
+    }
+}

@@ -1,0 +1,118 @@
+//! glTF scenes as levels, and as entities of a level file.
+
+use serde_json::json;
+
+use super::*;
+use crate::assets::tests::Gltf;
+
+/// A floor 20 m wide at a height of 3, with two starts, a lamp of 100 W and a sun of strength 2.
+fn scene() -> Gltf {
+    let mut file = Gltf::square();
+    let half = 0.5_f32.sqrt();
+    let lights = json!([{"type": "point", "intensity": 5435.14}, {"type": "directional", "intensity": 1366}]);
+    file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": lights}});
+    let light = |index: u32| json!({"KHR_lights_punctual": {"light": index}});
+    file.json["nodes"] = json!([
+        {"mesh": 0, "name": "Start area", "translation": [0, 3, 10], "rotation": [-half, 0, 0, half], "scale": [10, 10, 1]},
+        {"name": "SPAWN.001", "translation": [2, 3, 0], "rotation": [0, half, 0, half]},
+        {"name": "info_player_start", "translation": [-2, 3, 0]},
+        {"name": "restart"},
+        {"translation": [0, 6, 0], "extensions": light(0)},
+        {"rotation": [-half, 0, 0, half], "extensions": light(1)},
+    ]);
+    file
+}
+
+fn load_with(main: &str, text: &str, file: &Gltf) -> LoadResult {
+    let bundle = Bundle::of(&[("a.level", text.as_bytes()), ("a.glb", &file.glb())]);
+    load(Files::in_memory(Arc::new(Bundle { main: main.to_owned(), ..bundle })))
+}
+
+#[test]
+fn a_scene_with_a_start_is_a_level_with_its_own_floor_and_lights() {
+    for loaded in [load_with("a.glb", "", &scene()), load_with("a.level", "m a.glb\ne 0 0 0", &scene())] {
+        let LoadResult { level, problems, .. } = loaded;
+        assert_eq!(problems.list(), []);
+        assert!(!level.is_model && level.world.is_none() && level.authored_starts() == 2);
+        assert!(level.starts[0].position.abs_diff_eq(Vec3::new(2.0, 3.0, 0.0), 1e-5));
+        assert!(level.starts[0].aim.direction().abs_diff_eq(Vec3::NEG_X, 1e-5));
+        assert_near(ground_at(&level, 9.0, 9.0).unwrap(), 3.0, 1e-4);
+        assert_eq!(ground_at(&level, 11.0, 0.0), None);
+
+        // Blender shows a white surface as strength / π under a sun, and as watts / (4π² d²) under a lamp.
+        let (pi, lamp) = (std::f32::consts::PI, level.lighting.lamps[0]);
+        assert!(level.lighting.toward_sun.abs_diff_eq(Vec3::Y, 1e-5) && lamp.position == Vec3::Y * 6.0);
+        assert_near(level.lighting.sun.x, 2.0 / pi, 1e-4);
+        assert_near(lamp.colour.x / (1.0 + lamp.quadratic * 9.0), 100.0 / (4.0 * pi * pi * 9.0), 0.005);
+    }
+}
+
+#[test]
+fn lights_with_no_unit_are_as_bright_as_blenders() {
+    let [mut unitless, mut old] = [scene(), scene()];
+    old.json["asset"]["generator"] = json!("Khronos glTF Blender I/O v3.3.27");
+    for (file, lamp) in [(&mut unitless, 7.958), (&mut old, 100.0)] {
+        file.json["extensions"]["KHR_lights_punctual"]["lights"] =
+            json!([{"type": "point", "intensity": lamp}, {"type": "directional", "intensity": 2}]);
+        let [ours, usual] = [file, &scene()].map(|file| load_with("a.glb", "", file).level.lighting);
+        assert_near(ours.sun.x, usual.sun.x, 1e-4);
+        assert_near(ours.lamps[0].colour.x, usual.lamps[0].colour.x, 0.01);
+    }
+}
+
+#[test]
+fn a_levels_own_starts_and_sun_take_precedence_and_each_entity_brings_its_lamps() {
+    let level = load_with("a.level", "f 0 9 0\nsun off\nm a.glb\ne 0 0 0\ne 50 0 0", &scene()).level;
+    assert!(level.starts.len() == 1 && level.world.is_some() && level.lighting.sun == Vec3::ZERO);
+    assert_eq!(level.lighting.lamps.iter().map(|lamp| lamp.position.x).collect::<Vec<_>>(), [0.0, 50.0]);
+
+    let many: String = (0..300).map(|i| format!("e {i} 0 0\n")).collect();
+    let LoadResult { level, problems, .. } =
+        load_with("a.level", &format!("f 0 9 0\nm a.glb\n{many}"), &scene());
+    assert!(
+        level.lighting.lamps.len() == 256
+            && problems.list().iter().any(|it| it.message.contains("limit of 256"))
+    );
+}
+
+#[test]
+fn a_file_with_no_start_stays_a_model_even_if_a_bone_is_named_like_one() {
+    let folder = tempfile::tempdir().unwrap();
+    for (file, is_level) in [(Gltf::square().skinned(), false), (scene(), true)] {
+        let path = folder.path().join("a.glb");
+        std::fs::write(&path, file.glb()).unwrap();
+        assert_eq!((is_scene_level(&path), load(files_for(&path)).level.is_model), (is_level, !is_level));
+    }
+}
+
+#[test]
+fn a_problem_with_a_start_names_its_node() {
+    let mut file = scene();
+    file.json["nodes"][1]["translation"] = json!([2, 2.5, 0]);
+    let problems = load_with("a.glb", "", &file).problems;
+    assert!(
+        problems.list()[0].to_string().starts_with("a.glb: the start `SPAWN.001` is inside something solid")
+    );
+}
+
+#[test]
+fn an_entity_chooses_its_clip_and_collides_at_rest() {
+    let mut file = scene();
+    file.animate("Lift", 0, "translation", &[[0.0, 8.0, 10.0], [0.0, 9.0, 10.0]]);
+    let text = "m a.glb\ne 0 0 0\ne 30 0 0 animation=lift\ne 60 0 0 animation=none\ne 90 0 0 animation=drop\nf 0 3 0";
+    file.json["nodes"][5] = json!({});
+    let LoadResult { level, problems, .. } = load_with("a.level", text, &file);
+    assert_eq!(level.entities.iter().map(|entity| entity.clip).collect::<Vec<_>>(), [0, 1, 2, 0]);
+    assert_near(ground_at(&level, 30.0, 0.0).unwrap(), 3.0, 1e-4);
+    let messages: Vec<_> = problems.list().iter().map(ToString::to_string).collect();
+    assert_eq!(messages, ["a.level:5: the model has no animation `drop`; write one of `Lift`, `none`"]);
+}
+
+#[test]
+fn a_model_far_from_its_origin_is_placed_where_its_file_says() {
+    let mut file = scene();
+    file.json["nodes"] = json!([{"children": [1], "translation": [50_000, 0, 0]}, file.json["nodes"][0]]);
+    let level = load_with("a.level", "m a.glb\ne -50000 0 0", &file).level;
+    assert_near(ground_at(&level, 9.99, 0.0).unwrap(), 3.0, 1e-4);
+    assert_eq!(ground_at(&level, 10.01, 0.0), Some(0.0));
+}

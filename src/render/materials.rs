@@ -1,0 +1,167 @@
+//! What a material becomes on the GPU: a uniform block, and the pipelines that follow from it.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine2, Mat3, Vec3};
+
+use crate::assets::{AlphaMode, Map, Material, Placement, Sides, Specular, Submesh};
+
+/// Where a blended surface is at least this opaque, it is drawn with the cut-outs.
+const SOLID_ALPHA: f32 = 0.99;
+/// Where it is at least this opaque, it casts a shadow.
+const SHADOW_ALPHA: f32 = 0.5;
+
+/// `shaders/material.glsl` declares the same block. The padding is std140's.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct MaterialUniforms {
+    pub emissive: Vec3,
+    pub modulates_emissive: u32,
+    pub specular_colour: Vec3,
+    pub specular_model: u32,
+    pub gloss: f32,
+    pub metalness: f32,
+    pub normal_scale: f32,
+    pub opacity: f32,
+    pub alpha_cutoff: f32,
+    pub shadow_cutoff: f32,
+    _padding: [f32; 2],
+    pub maps: [MapUniforms; Material::MAPS],
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct MapUniforms {
+    pub u: Vec3,
+    pub uses_second_uv: u32,
+    pub v: Vec3,
+    pub is_present: u32,
+}
+
+impl MaterialUniforms {
+    pub fn new(material: &Material) -> Self {
+        let (specular_model, specular_colour, gloss, metalness) = match material.specular {
+            Specular::Default => (0, Vec3::ZERO, 0.0, 0.0),
+            Specular::Phong { colour, shininess } => (1, colour, shininess, 0.0),
+            Specular::MetallicRoughness { metalness, roughness, reflectance } => {
+                (2, reflectance, roughness, metalness)
+            }
+            Specular::Glossiness { reflectance, glossiness } => (3, reflectance, glossiness, 0.0),
+        };
+        let (alpha_cutoff, shadow_cutoff) = match material.alpha_mode {
+            AlphaMode::Mask(cutoff) => (cutoff, cutoff),
+            AlphaMode::Opaque | AlphaMode::Blend => (SOLID_ALPHA, SHADOW_ALPHA),
+        };
+        let map = |map: Option<&Map>| {
+            let matrix = Mat3::from(map.map_or(Affine2::IDENTITY, |map| map.transform));
+            let uses_second_uv = map.is_some_and(|map| map.uses_second_uv).into();
+            MapUniforms {
+                u: matrix.row(0),
+                uses_second_uv,
+                v: matrix.row(1),
+                is_present: map.is_some().into(),
+            }
+        };
+        Self {
+            emissive: material.emissive,
+            modulates_emissive: material.modulates_emissive.into(),
+            specular_colour,
+            specular_model,
+            gloss,
+            metalness,
+            normal_scale: material.normal_scale,
+            opacity: material.opacity,
+            alpha_cutoff,
+            shadow_cutoff,
+            _padding: [0.0; 2],
+            maps: material.maps().map(map),
+        }
+    }
+}
+
+/// The numbers are the shaders' `SURFACE_PASS` constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SurfacePass {
+    Opaque = 0,
+    Mask = 1,
+    Blend = 2,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cull {
+    None,
+    Back,
+    Front,
+}
+
+/// All that tells one submesh's pipeline from another's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct PipelineKey {
+    /// Whether the short shaders will do. They read no material block, which is slow on a CPU device.
+    pub is_plain: bool,
+    pub is_shadow: bool,
+    pub pass: SurfacePass,
+    pub cull: Cull,
+    pub is_two_sided: bool,
+    pub has_maps: bool,
+    /// The shaders' `PLACEMENT` constant.
+    pub placement: u32,
+}
+
+/// The pipelines that draw one submesh.
+#[derive(Clone)]
+pub struct PipelineKeys {
+    /// With depth writes, in any order.
+    pub solid: Option<PipelineKey>,
+    /// From back to front. A two-sided surface has two, so that its back faces go first.
+    pub blended: Vec<PipelineKey>,
+    pub shadow: Option<PipelineKey>,
+}
+
+impl PipelineKeys {
+    /// `material` is the submesh's, with its alpha mode resolved.
+    pub fn new(submesh: &Submesh, material: &Material) -> Self {
+        let placement = match submesh.placement {
+            Placement::Baked => 0,
+            Placement::Copies(_) => 1,
+            Placement::Animated(_) => 2,
+        };
+        let is_opaque = material.alpha_mode == AlphaMode::Opaque;
+        let (is_two_sided, has_maps) =
+            (material.sides != Sides::Front, material.maps()[1..].iter().any(Option::is_some));
+        let is_plain_shape = is_opaque && placement == 0;
+        let is_plain_paint = !has_maps
+            && (material.emissive, material.specular) == (Vec3::ZERO, Specular::Default)
+            && material.colour_map.as_ref().is_none_or(|map| map.transform == Affine2::IDENTITY);
+        let solid = PipelineKey {
+            is_plain: is_plain_shape && is_plain_paint,
+            is_shadow: false,
+            pass: if is_opaque { SurfacePass::Opaque } else { SurfacePass::Mask },
+            cull: if is_two_sided { Cull::None } else { Cull::Back },
+            is_two_sided,
+            has_maps,
+            placement,
+        };
+        let shadow = PipelineKey {
+            is_plain: is_plain_shape,
+            is_shadow: true,
+            cull: Cull::None,
+            is_two_sided: true,
+            has_maps: material.opacity_map.is_some(),
+            ..solid
+        };
+        let is_blended = material.alpha_mode == AlphaMode::Blend;
+        let sides = [is_two_sided.then_some(Cull::Front), Some(Cull::Back)].into_iter().flatten();
+        Self {
+            solid: (!is_blended || material.opacity >= SOLID_ALPHA).then_some(solid),
+            blended: sides
+                .filter(|_| is_blended)
+                .map(|cull| PipelineKey { pass: SurfacePass::Blend, cull, ..solid })
+                .collect(),
+            shadow: (!is_blended || material.opacity >= SHADOW_ALPHA).then_some(shadow),
+        }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = PipelineKey> {
+        self.solid.into_iter().chain(self.blended.iter().copied()).chain(self.shadow)
+    }
+}
