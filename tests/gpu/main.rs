@@ -1,5 +1,6 @@
 //! Draws through the real binary, under synchronisation validation, which fails a run on any message.
 
+mod animation;
 mod capture;
 #[path = "../common/mod.rs"]
 mod common;
@@ -7,6 +8,7 @@ mod crowds;
 mod device_classes;
 mod errors;
 mod lighting;
+mod materials;
 mod references;
 
 use common::{Sandbox, stderr};

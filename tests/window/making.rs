@@ -121,3 +121,22 @@ fn a_match_goes_on_through_a_save_and_its_replay_still_verifies() {
     game.quit();
     assert_eq!(desktop.files.json("replay --verify game.replay")["fighters"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+fn a_scene_reloads_on_each_export_and_outlives_a_half_written_one() {
+    let desktop = Desktop::new();
+    let [red, green] =
+        [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0]].map(|colour| crate::common::gltf::Gltf::level(colour).glb());
+    let has_floor = |channel: usize| {
+        move |picture: &RgbImage| (0..3).all(|part| (picture[(700, 560)].0[part] > 100) == (part == channel))
+    };
+    desktop.files.write("my.glb", &red);
+    let game = desktop.open("explore my.glb", "Explore");
+    game.await_picture("the first export", has_floor(0));
+    desktop.files.write("my.glb", &green[..100]);
+    game.await_log("not as long as its header says", 1);
+    assert!(has_floor(0)(&game.picture()));
+    desktop.files.write("my.glb", &green);
+    game.await_picture("the second export", has_floor(1));
+    game.quit();
+}

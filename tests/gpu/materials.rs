@@ -1,0 +1,245 @@
+//! Each kind of material, checked in pixels.
+
+use image::{Rgb, RgbImage};
+use serde_json::{Value, json};
+
+use crate::common::Sandbox;
+use crate::common::gltf::Gltf;
+use crate::screenshot;
+
+/// A black sky, and light that makes a white surface facing +Z read as white.
+pub const DARK_ROOM: &str =
+    "p -1 -60 50  1 -59 52\nf 0 -59 51\nfog off\nsky 0 0 0  0 0 0\nsun off\nambient 1 1 1\n";
+/// The square fills the middle half of the picture, from 16 to 48.
+pub const FRONT: &str = "--camera 0,1,3.4641,0,0 --size 64x64";
+
+fn shown(sandbox: &Sandbox, file: &Gltf, lines: &str) -> RgbImage {
+    sandbox.write("a.glb", file.glb());
+    screenshot(sandbox, &format!("{DARK_ROOM}m a.glb\ne 0 0 0\n{lines}"), &format!("{FRONT} --quality low"))
+}
+
+fn shown_obj(sandbox: &Sandbox, statements: &str, lines: &str) -> RgbImage {
+    let obj = "mtllib a.mtl\nv -1 0 0\nv 1 0 0\nv 1 2 0\nv -1 2 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl a\nf 1/1 2/2 3/3 4/4";
+    sandbox.write("a.obj", obj).write("a.mtl", format!("newmtl a\n{}", statements.replace("; ", "\n")));
+    screenshot(sandbox, &format!("{DARK_ROOM}m a.obj\ne 0 0 0\n{lines}"), &format!("{FRONT} --quality low"))
+}
+
+#[track_caller]
+fn assert_row(picture: &RgbImage, expected: &[(u32, [u8; 3])]) {
+    for &(x, colour) in expected {
+        let drawn = picture[(x, 32)].0;
+        assert!(
+            drawn.iter().zip(colour).all(|(a, b)| a.abs_diff(b) <= 4),
+            "at {x}: {drawn:?}, not {colour:?}"
+        );
+    }
+}
+
+const BLACK: [u8; 3] = [0; 3];
+const RED: [u8; 3] = [255, 0, 0];
+const BLUE: [u8; 3] = [0, 0, 255];
+
+fn red_then_blue(x: u32, _: u32) -> [u8; 4] {
+    [[255, 0, 0, 255], [0, 0, 255, 255]][x as usize]
+}
+
+fn textured(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4], sampler: Value) -> Gltf {
+    let mut file = Gltf::square();
+    file.material()["pbrMetallicRoughness"]["baseColorTexture"] = file.texture(size, texel);
+    file.json["textures"][0]["sampler"] = file.add("samplers", sampler).into();
+    file
+}
+
+#[test]
+fn samplers_filter_and_wrap_as_they_are_told() {
+    for sandbox in Sandbox::of_each_class() {
+        let nearest = textured([2, 1], red_then_blue, json!({"magFilter": 9728}));
+        assert_row(&shown(&sandbox, &nearest, ""), &[(17, RED), (31, RED), (32, BLUE), (46, BLUE)]);
+        assert!(shown(&sandbox, &textured([2, 1], red_then_blue, json!({})), "")[(31, 32)].0[2] > 80);
+        for (wrap, third, fourth) in [(10497, RED, BLUE), (33071, BLUE, BLUE), (33648, BLUE, RED)] {
+            let mut file = textured([2, 1], red_then_blue, json!({"magFilter": 9728, "wrapS": wrap}));
+            file.material()["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+                json!({"KHR_texture_transform": {"scale": [2, 1]}});
+            assert_row(&shown(&sandbox, &file, ""), &[(20, RED), (28, BLUE), (36, third), (44, fourth)]);
+        }
+    }
+}
+
+#[test]
+fn each_map_takes_its_own_uv_set() {
+    let mut file = textured([2, 1], red_then_blue, json!({"magFilter": 9728}));
+    file.primitive()["attributes"]["TEXCOORD_1"] =
+        file.floats(&[[1.0, 1.0], [0.0, 1.0], [0.0, 0.0], [1.0, 0.0]]).into();
+    file.material()["emissiveTexture"] =
+        json!({"index": 0, "extensions": {"KHR_texture_transform": {"texCoord": 1}}});
+    file.material()["emissiveFactor"] = json!([1, 0, 0]);
+    assert_row(&shown(&Sandbox::new(), &file, ""), &[(24, RED), (40, [255, 0, 255])]);
+}
+
+#[test]
+fn emission_and_unlit_colours_show_with_no_light() {
+    for sandbox in Sandbox::of_each_class() {
+        let mut file = Gltf::square();
+        file.material()["emissiveFactor"] = json!([0, 0.25, 0.125]);
+        file.material()["extensions"] = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 4}});
+        assert_row(&shown(&sandbox, &file, "ambient 0 0 0"), &[(32, [0, 255, 188])]);
+        *file.material() = json!({"pbrMetallicRoughness": {"baseColorFactor": [0.5, 0, 1, 1]}, "extensions": {"KHR_materials_unlit": {}}});
+        assert_row(&shown(&sandbox, &file, "ambient 0 0 0"), &[(32, [188, 0, 255])]);
+        assert_row(&shown_obj(&sandbox, "Kd 0 0 0; Ke 0 1 1", "ambient 0 0 0"), &[(32, [0, 255, 255])]);
+    }
+}
+
+#[test]
+fn mtl_maps_tile_glow_and_cut_out_from_every_image_format() {
+    let sandbox = Sandbox::new();
+    for name in ["t.png", "t.tga", "t.bmp", "t.webp"] {
+        RgbImage::from_fn(32, 1, |x, _| Rgb(if x < 16 { RED } else { BLUE }))
+            .save(sandbox.path(name))
+            .unwrap();
+        assert_row(&shown_obj(&sandbox, &format!("map_Kd {name}"), ""), &[(24, RED), (40, BLUE)]);
+    }
+    assert_row(
+        &shown_obj(&sandbox, "map_Kd -s 2 1 -o 0.5 0 t.png", ""),
+        &[(20, BLUE), (28, RED), (36, BLUE)],
+    );
+    assert_row(&shown_obj(&sandbox, "map_Kd -s 2 1 -clamp on t.png", ""), &[(20, RED), (36, BLUE)]);
+    assert_row(&shown_obj(&sandbox, "map_Ke t.png", "ambient 0 0 0"), &[(24, RED), (40, BLUE)]);
+    assert_row(&shown_obj(&sandbox, "Kd 0 1 0; map_d t.png", ""), &[(24, [0, 255, 0]), (40, BLACK)]);
+    assert_row(&shown_obj(&sandbox, "Kd 0 1 0; d 0.5", ""), &[(24, [0, 128, 0])]);
+}
+
+#[test]
+fn only_a_two_sided_material_shows_its_back_and_a_mirrored_node_its_front() {
+    let sandbox = Sandbox::new();
+    let mut file = Gltf::square();
+    file.json["nodes"][0]["scale"] = json!([-1, 1, 1]);
+    assert_row(&shown(&sandbox, &file, ""), &[(32, [255; 3])]);
+    file.json["nodes"][0]["rotation"] = json!([0, 1, 0, 0]);
+    assert_row(&shown(&sandbox, &file, ""), &[(32, BLACK)]);
+    file.material()["doubleSided"] = json!(true);
+    assert_row(&shown(&sandbox, &file, ""), &[(32, [255; 3])]);
+}
+
+#[test]
+fn a_cut_out_has_holes_in_itself_and_in_its_shadow() {
+    let mut file = textured([32, 1], |x, _| [255, 255, 255, if x < 16 { 255 } else { 0 }], json!({}));
+    file.material()["alphaMode"] = json!("MASK");
+    for sandbox in Sandbox::of_each_class() {
+        assert_row(&shown(&sandbox, &file, ""), &[(24, [255; 3]), (40, BLACK)]);
+        let edge = screenshot(
+            &sandbox,
+            &format!("{DARK_ROOM}m a.glb\ne 0 0 0 0 0 20deg"),
+            &format!("{FRONT} --quality high"),
+        );
+        assert!(
+            (24..36).any(|y| (24..44).any(|x| (40..215).contains(&edge[(x, y)].0[0]))),
+            "its edge is smoothed"
+        );
+        // The square is behind the camera, and its shadow falls on a wall in front.
+        let level =
+            format!("{DARK_ROOM}ambient 0 0 0\nsun 0 0 1\np -3 -2 -1  3 4 0  1 1 1\nm a.glb\ne 0 0 5");
+        let picture = screenshot(&sandbox, &level, &format!("{FRONT} --quality medium"));
+        assert!(picture[(24, 32)].0[0] < 10 && picture[(40, 32)].0[0] > 150);
+    }
+}
+
+#[test]
+fn a_fine_mesh_keeps_its_coverage_in_the_distance() {
+    let mut file = textured([256, 256], |x, _| [255, 255, 255, if x % 4 == 0 { 255 } else { 0 }], json!({}));
+    file.material()["alphaMode"] = json!("MASK");
+    for sandbox in Sandbox::of_each_class() {
+        let covered = shown(&sandbox, &file, "").pixels().filter(|pixel| pixel.0[0] > 128).count();
+        assert!((170..350).contains(&covered), "{covered} of 1,024");
+    }
+}
+
+#[test]
+fn blended_surfaces_are_drawn_from_back_to_front_whatever_their_order_in_the_file() {
+    for (sandbox, step) in Sandbox::of_each_class().into_iter().zip([0.2, -0.2]) {
+        // Three panes of one material, so that they become one submesh.
+        let mut file = Gltf::square();
+        file.material()["alphaMode"] = json!("BLEND");
+        file.material()["pbrMetallicRoughness"]["baseColorFactor"] = json!([1, 1, 1, 0.5]);
+        file.json["nodes"] = json!([]);
+        for (channel, z) in [0.0, step, -step].into_iter().enumerate() {
+            let mut primitive = file.primitive().clone();
+            primitive["attributes"]["COLOR_0"] =
+                file.floats(&[[0, 1, 2].map(|i| f32::from(i == channel)); 4]).into();
+            let mesh = file.add("meshes", json!({"primitives": [primitive]}));
+            file.add("nodes", json!({"mesh": mesh, "translation": [0, 0, z]}));
+        }
+        let expected = if step > 0.0 { [64, 128, 32] } else { [64, 32, 128] };
+        assert_row(&shown(&sandbox, &file, ""), &[(30, expected)]);
+    }
+}
+
+#[test]
+fn the_solid_part_of_a_blended_surface_is_opaque_and_vertex_alpha_fades_it() {
+    let sandbox = Sandbox::new();
+    let mut file = textured([2, 1], |x, _| [255, 0, 0, [255, 128][x as usize]], json!({"magFilter": 9728}));
+    file.material()["alphaMode"] = json!("BLEND");
+    assert_row(&shown(&sandbox, &file, ""), &[(24, RED), (40, [128, 0, 0])]);
+    file.primitive()["attributes"]["COLOR_0"] = file.floats(&[[1.0, 1.0, 1.0, 0.5]; 4]).into();
+    assert_row(&shown(&sandbox, &file, ""), &[(24, [128, 0, 0]), (40, [64, 0, 0])]);
+}
+
+#[test]
+fn a_normal_map_tilts_right_with_red_and_up_with_green() {
+    let mut file = Gltf::square();
+    file.material()["normalTexture"] =
+        file.texture([32, 1], |x, _| if x < 16 { [218, 128, 218, 255] } else { [128, 218, 218, 255] });
+    for sandbox in Sandbox::of_each_class() {
+        // A normal that faces the light gives the sun's power, and one at 60° to it half of that.
+        for (sun, left, right) in [("1 0 1", 188, 137), ("0 1 1", 137, 188)] {
+            let picture = shown(&sandbox, &file, &format!("ambient 0 0 0\nsun {sun}  1 1 1 power=0.5"));
+            assert_row(&picture, &[(24, [left; 3]), (40, [right; 3])]);
+        }
+    }
+}
+
+#[test]
+fn highlights_follow_roughness_metalness_glossiness_or_ks_and_ns() {
+    let (sandbox, light) = (Sandbox::new(), "ambient 0 0 0\nsun 0 0 1  1 1 1 power=0.5");
+    // The green of a red surface is all highlight: in the middle, and 14° from there.
+    let highlight = |picture: RgbImage| [32, 46].map(|x| picture[(x, 32)].0[1]);
+    let of = |material: Value, texel: [u8; 4]| {
+        let mut file = Gltf::square();
+        file.texture([1, 1], |_, _| texel);
+        *file.material() = material;
+        highlight(shown(&sandbox, &file, light))
+    };
+    let pbr = |metalness: f32, roughness: f32| {
+        json!({"pbrMetallicRoughness": {
+            "baseColorFactor": [1, 0, 0, 1], "metallicFactor": metalness, "roughnessFactor": roughness,
+            "metallicRoughnessTexture": {"index": 0},
+        }})
+    };
+    let [smooth, rough] = [0.25, 0.6].map(|roughness| of(pbr(0.0, roughness), [255; 4]));
+    assert!(
+        smooth[0] == 255 && smooth[1] < 70 && (40..90).contains(&rough[0]) && rough[1] + 8 > rough[0],
+        "{smooth:?} {rough:?}"
+    );
+    assert_eq!(of(pbr(1.0, 0.25), [255; 4]), [0, 0], "a metal's highlight has its colour");
+    assert_eq!(of(pbr(1.0, 1.0), [0, 153, 0, 255]), rough);
+    let glossy = json!({"diffuseFactor": [1, 0, 0, 1], "specularFactor": [0.04, 0.04, 0.04], "glossinessFactor": 0.75});
+    let glossy = of(json!({"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}), [255; 4]);
+    assert!(glossy[0] > 240 && glossy[1] < 70, "{glossy:?}");
+    // Half of cos(14.7°) to the 20th power reads 139.
+    assert_row(
+        &shown_obj(&sandbox, "Kd 0 0 0; Ks 0 1 0; Ns 20", light),
+        &[(32, [0, 188, 0]), (46, [0, 139, 0])],
+    );
+}
+
+#[test]
+fn the_viewer_shows_a_white_and_a_black_model_against_its_floor() {
+    let sandbox = Sandbox::new();
+    for grey in [0, 1] {
+        let mut file = Gltf::square();
+        file.material()["pbrMetallicRoughness"]["baseColorFactor"] = json!([grey, grey, grey, 1]);
+        let picture =
+            crate::picture(sandbox.write("a.glb", file.glb()), "screenshot a.glb --no-hud --size 96x54 -o");
+        let green = |x, y| picture[(x, y)].0[1];
+        assert!([(6, 48), (90, 30), (6, 3)].iter().all(|&(x, y)| green(x, y).abs_diff(green(48, 27)) > 50));
+    }
+}
