@@ -16,15 +16,27 @@ pub struct LoadedLevel {
     pub level: Level,
     navigation: OnceLock<NavGraph>,
     spawns: OnceLock<Vec<Start>>,
+    navigates_full_meshes: bool,
 }
 
 impl LoadedLevel {
     pub fn new(level: Level) -> Self {
-        Self { level, navigation: OnceLock::new(), spawns: OnceLock::new() }
+        Self { level, navigation: OnceLock::new(), spawns: OnceLock::new(), navigates_full_meshes: false }
+    }
+
+    /// For replays of format 1, whose spawn points came from a graph with no mesh simplified.
+    pub fn navigating_full_meshes(level: Level) -> Self {
+        Self { navigates_full_meshes: true, ..Self::new(level) }
     }
 
     pub fn navigation(&self) -> &NavGraph {
-        self.navigation.get_or_init(|| NavGraph::build(&self.level))
+        self.navigation.get_or_init(|| {
+            if self.navigates_full_meshes {
+                NavGraph::build_against(&self.level, &self.level.collision)
+            } else {
+                NavGraph::build(&self.level)
+            }
+        })
     }
 
     pub fn navigation_if_built(&self) -> Option<&NavGraph> {

@@ -153,7 +153,8 @@ impl Replay {
             let manifest = self.manifest_of(level)?;
             self.bundle(&manifest, chunk)?
         };
-        Ok(Arc::new(LoadedLevel::new(level::load(Files::in_memory(Arc::new(bundle))).level)))
+        let prepare = if self.format == 1 { LoadedLevel::navigating_full_meshes } else { LoadedLevel::new };
+        Ok(Arc::new(prepare(level::load(Files::in_memory(Arc::new(bundle))).level)))
     }
 
     /// The model, and the files that it is loaded from.

@@ -12,6 +12,7 @@ pub use nodes::{EdgeKind, NavEdge, NavNode};
 use pathfinding::prelude::{astar, bfs_reach};
 pub use traversal::{Leap, can_walk, has_footing};
 
+use crate::geom::CollisionWorld;
 use crate::level::{Level, Problem};
 
 /// Edges are proved against dense meshes that have been simplified by this many metres.
@@ -29,8 +30,14 @@ pub struct NavGraph {
 
 impl NavGraph {
     pub fn build(level: &Level) -> Self {
-        let simplified = level.collision.simplified(MESH_ERROR);
-        let mut fill = FloodFill::new(level, simplified.as_ref().unwrap_or(&level.collision));
+        Self::build_against(
+            level,
+            level.collision.simplified(MESH_ERROR).as_ref().unwrap_or(&level.collision),
+        )
+    }
+
+    pub fn build_against(level: &Level, collision: &CollisionWorld) -> Self {
+        let mut fill = FloodFill::new(level, collision);
         let starts = fill.add_starts(level);
         let is_complete = fill.run();
         let mut navigation =

@@ -145,5 +145,8 @@ fn a_dense_mesh_is_navigated_in_a_simplified_form_with_its_doorway_open() {
     let at_wall =
         path.iter().map(|edge| graph.nodes[edge.to].position).filter(|at| (at.z + 2.0).abs() < 0.25);
     assert!(at_wall.map(|at| at.x.abs()).reduce(f32::max).is_some_and(|x| x < 0.6));
+    let positions = |graph: &NavGraph| graph.nodes.iter().map(|node| node.position).collect::<Vec<_>>();
+    let full = positions(&NavGraph::build_against(&level, &level.collision));
+    assert_eq!(positions(LoadedLevel::navigating_full_meshes(level).navigation()), full);
     assert!(load_built_in("meadow").level.collision.simplified(MESH_ERROR).is_none());
 }
