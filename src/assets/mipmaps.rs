@@ -19,11 +19,13 @@ pub enum Usage {
     Blended,
     /// Colour with an alpha that is compared with this cutoff.
     CutOut(u8),
-    /// MTL's `map_d`, which does not say which of those it is. Without an alpha channel, red is the alpha.
+    /// Colour with an alpha that MTL does not say is which of those.
+    ColourAndOpacity,
+    /// The same for a `map_d` by itself. Without an alpha channel, red is the alpha.
     Opacity,
     /// Linear numbers, such as normals or roughness.
     Data,
-    /// MTL's `bump`: a normal map, or a height map if it is grey.
+    /// MTL's `bump`: a normal map, or else a height map.
     Bump,
 }
 
@@ -47,7 +49,7 @@ pub fn linear_from_srgb(colour: Vec3) -> Vec3 {
 
 impl Usage {
     fn has_alpha(self) -> bool {
-        matches!(self, Self::Blended | Self::CutOut(_) | Self::Opacity)
+        matches!(self, Self::Blended | Self::CutOut(_) | Self::ColourAndOpacity | Self::Opacity)
     }
 
     pub(super) fn is_colour(self) -> bool {
@@ -95,9 +97,7 @@ impl Usage {
 
 impl MipChain {
     pub(super) fn new(mut top: RgbaImage, usage: Usage) -> Self {
-        if usage == Usage::Bump
-            && top.pixels().all(|Rgba([r, g, b, _])| r.abs_diff(*g).max(g.abs_diff(*b)) < 8)
-        {
+        if usage == Usage::Bump && !is_normal_map(&top) {
             top = normals_from_heights(&top);
         }
         let transparency = transparency(&top, usage);
@@ -115,6 +115,13 @@ impl MipChain {
     }
 }
 
+/// On average a normal map points straight out, which is pale blue.
+fn is_normal_map(image: &RgbaImage) -> bool {
+    let mean =
+        |i: usize| image.pixels().map(|texel| usize::from(texel[i])).sum::<usize>() / image.pixels().len();
+    mean(0).abs_diff(128) < 40 && mean(1).abs_diff(128) < 40 && mean(2) > 190
+}
+
 fn transparency(image: &RgbaImage, usage: Usage) -> Transparency {
     if image.pixels().all(|texel| texel[3] == 255) {
         return Transparency::None;
@@ -124,7 +131,7 @@ fn transparency(image: &RgbaImage, usage: Usage) -> Transparency {
     let in_partial_area = |&(x, y, _): &(u32, u32, _)| {
         [(0, 0), (3, 0), (0, 3), (3, 3)].into_iter().all(|(dx, dy)| is_partial(x + dx, y + dy))
     };
-    let is_hard = usage == Usage::Opacity
+    let is_hard = matches!(usage, Usage::ColourAndOpacity | Usage::Opacity)
         && image.enumerate_pixels().filter(in_partial_area).count() * 50 < (width * height) as usize;
     if is_hard { Transparency::Hard } else { Transparency::Soft }
 }
@@ -171,10 +178,10 @@ fn keep_coverage(mips: &mut Vec<RgbaImage>, cutoff: u8) {
     }
 }
 
-/// From black to white counts as a rise of one fiftieth of the image's width.
+/// From black to white counts as a rise of one 200th of the image's width.
 fn normals_from_heights(heights: &RgbaImage) -> RgbaImage {
     let (width, height) = heights.dimensions();
-    let at = |x: u32, y: u32| f32::from(heights[(x % width, y % height)][0]) / 255.0 * width as f32 / 50.0;
+    let at = |x: u32, y: u32| f32::from(heights[(x % width, y % height)][1]) / 255.0 * width as f32 / 200.0;
     RgbaImage::from_fn(width, height, |x, y| {
         let normal =
             Vec3::new(at(x + width - 1, y) - at(x + 1, y), at(x, y + 1) - at(x, y + height - 1), 2.0);

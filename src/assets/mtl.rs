@@ -7,9 +7,8 @@ use glam::{Affine2, Vec2, Vec3};
 use super::text::{self, Line, Parsed, parse_number, quoted};
 use super::{AlphaMode, Loader, Map, Material, Sampler, Sides, Specular, Usage, Wrap, linear_from_srgb};
 
-/// Statements that change a material's look elsewhere, and not here.
-const IGNORED: [&str; 10] =
-    ["map_ka", "map_ns", "map_pr", "map_pm", "map_ps", "map_refl", "refl", "disp", "decal", "map_tr"];
+/// Statements that exporters write for every material, and that are left out with no warning.
+const UNREPORTED: [&str; 8] = ["newmtl", "ka", "kt", "ni", "tf", "pcr", "anisor", "sharpness"];
 
 /// A material, with the part of it that goes into the vertex colours.
 #[derive(Clone)]
@@ -129,6 +128,7 @@ impl<'a> Statement<'a> {
             let is_value = parse_number::<f32>(word).is_some() || is_switch || word.len() == 1;
             match options.last_mut() {
                 Some((_, values)) if is_value => values.push(word),
+                Some(("-type" | "-colorspace", values)) if values.is_empty() => values.push(word),
                 _ if word.starts_with('-') => options.push((word, Vec::new())),
                 _ => break,
             }
@@ -216,11 +216,11 @@ impl<'a> Definition<'a> {
 
     fn paint(mut self) -> Paint {
         let [diffuse, alpha, emission] = ["map_kd", "map_d", "map_ke"].map(|keyword| self.take(&[keyword]));
-        let bump = self.take(&["norm"]).or(self.take(&["map_bump", "bump"]));
+        let bump = self.take(&["norm"]).or_else(|| self.take(&["map_bump", "bump"]));
         let image = |statement: Option<Statement<'a>>| statement.map(|it| it.options_and_image().1);
         let is_shared = image(diffuse) == image(alpha);
         let mut material = Material {
-            colour_map: self.map(diffuse, if is_shared { Usage::Opacity } else { Usage::Colour }),
+            colour_map: self.map(diffuse, if is_shared { Usage::ColourAndOpacity } else { Usage::Colour }),
             opacity_map: self.map(alpha.filter(|_| !is_shared), Usage::Opacity),
             emissive_map: self.map(emission, Usage::Colour),
             normal_map: self.map(bump, Usage::Bump),
@@ -241,13 +241,25 @@ impl<'a> Definition<'a> {
         let is_fixed_function = !self.is_from_blender && emission.is_none() && emissive != Vec3::ZERO;
         // That much emission saturates fixed-function lighting, which leaves only the surface's own colours.
         let is_unlit = is_fixed_function && colour == Vec3::ONE && emissive == Vec3::ONE;
-        if !is_unlit {
+        // Without its map, the emission would light the whole surface.
+        if !is_unlit && emission.is_some() == material.emissive_map.is_some() {
             (material.emissive, material.modulates_emissive) = (emissive, is_fixed_function);
         }
-        while let Some(statement) = IGNORED.iter().find_map(|keyword| self.take(&[keyword])) {
-            self.warn(statement, &format!("`{}` is ignored", statement.keyword), "bake it into `map_Kd`");
-        }
+        self.warn_of_the_rest();
         Paint { colour, is_unlit, material }
+    }
+
+    fn warn_of_the_rest(&mut self) {
+        for statement in std::mem::take(&mut self.statements) {
+            let is_off = statement.colour().is_ok_and(|value| value == Vec3::ZERO);
+            if !is_off && !UNREPORTED.iter().any(|keyword| statement.is(keyword)) {
+                self.warn(
+                    statement,
+                    &format!("{} is ignored", quoted(statement.keyword)),
+                    "it may look different here",
+                );
+            }
+        }
     }
 
     fn opacity(&mut self, has_map: bool) -> f32 {
@@ -267,7 +279,7 @@ impl<'a> Definition<'a> {
     fn specular(&mut self) -> (Specular, Option<Map>) {
         let (strength, shininess, model) = (self.numbers("ks"), self.number("ns"), self.number("illum"));
         let (mut roughness, mut metalness) = (self.number("pr"), self.number("pm"));
-        if self.is_from_blender && strength.is_some() {
+        if self.is_from_blender && (strength.is_some() || shininess.is_some()) {
             roughness = roughness.or(Some(1.0 - (shininess.unwrap_or(0.0).max(0.0) / 1000.0).sqrt()));
             metalness = metalness.or(self.number("ka").filter(|_| matches!(model, Some(3.0 | 6.0))));
         }

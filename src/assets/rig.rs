@@ -158,8 +158,10 @@ impl Rig {
 fn find(clips: &[Clip], name: &str) -> Option<usize> {
     let name = name.to_lowercase();
     let names = || clips.iter().map(|clip| clip.name.to_lowercase());
-    let has_part = |whole: String| whole.split(['|', '_']).any(|part| part == name);
-    names().position(|whole| whole == name).or_else(|| names().position(has_part))
+    let by_part =
+        |separators: &[char]| names().position(|whole| whole.split(separators).any(|part| part == name));
+    let by_start = || names().position(|whole| whole.split('_').next() == Some(&name));
+    by_part(&[]).or_else(|| by_part(&['|'])).or_else(by_start).or_else(|| by_part(&['|', '_']))
 }
 
 fn first_of_each_node(clips: &[Clip]) -> Clip {

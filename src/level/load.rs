@@ -15,7 +15,7 @@ use super::world::WorldLine;
 use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};
 use crate::assets::{
-    BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Texture, Usage,
+    BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Rig, Texture, Usage,
     WeakCache, built_in_names, is_model_name, join,
 };
 use crate::geom::{Aabb, Aim, Pose};
@@ -212,7 +212,9 @@ impl LevelLoader {
         self.decoded.extend(decoded.clone());
         let is_level = decoded.as_ref().is_some_and(|it| has_starts(&it.scene));
         let model = level_model(decoded.as_deref(), None);
-        let bounds = model.mesh.bounds();
+        // A model that grows from nothing has no size at rest.
+        let bounds = Some(model.mesh.bounds()).filter(|bounds| bounds.size() != Vec3::ZERO);
+        let bounds = bounds.unwrap_or_else(|| model.mesh.bounds_during(Rig::DEFAULT_CLIP));
         let (text, pose) = if is_level { ("", Pose::IDENTITY) } else { (VIEWER, viewer_pose(bounds)) };
         let description = parse("", text, &mut self.loader).unwrap_or_default();
         let textures =

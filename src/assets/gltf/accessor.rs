@@ -94,10 +94,8 @@ impl<'a> Accessor<'a> {
         Ok(accessor)
     }
 
-    /// One whose elements are indices.
-    pub fn of_integers(document: &'a Document, index: usize, width: usize) -> Parsed<Self> {
-        let accessor =
-            Some(Self::new(document, index, width..=width)?).filter(|it| it.component.is_unsigned());
+    pub fn of_indices(document: &'a Document, index: usize) -> Parsed<Self> {
+        let accessor = Some(Self::new(document, index, 1..=1)?).filter(|it| it.component.is_unsigned());
         accessor.ok_or_else(|| damaged(format_args!("accessor {index} does not hold whole numbers")))
     }
 
@@ -122,7 +120,8 @@ impl<'a> Accessor<'a> {
     }
 
     pub fn integer(&self, element: usize, component: usize) -> u32 {
-        self.component.bits(self.component_bytes(element, component))
+        let bits = self.component.bits(self.component_bytes(element, component));
+        if self.component == Component::F32 { f32::from_bits(bits) as u32 } else { bits }
     }
 
     pub fn numbers(&self) -> impl Iterator<Item = f32> {

@@ -26,7 +26,7 @@ pub struct Animations {
 pub fn rest_weights(json: &schema::Root, node: usize) -> Vec<f32> {
     let Some(mesh) = json.nodes[node].mesh.and_then(|mesh| json.meshes.get(mesh)) else { return Vec::new() };
     let mut weights = json.nodes[node].weights.as_ref().unwrap_or(&mesh.weights).clone();
-    weights.resize(mesh.primitives.first().map_or(0, |primitive| primitive.targets.len()), 0.0);
+    weights.resize(mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0), 0.0);
     weights
 }
 

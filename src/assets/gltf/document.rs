@@ -5,8 +5,11 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Deref;
 
+use serde::Deserialize;
+use serde_json::Value;
+
 use super::compression;
-use super::schema::{OnlyAsset, Root};
+use super::schema::Root;
 use crate::assets::text::{Parsed, quoted};
 use crate::assets::{Loader, Problem, memory};
 
@@ -81,13 +84,33 @@ pub fn parse(bytes: &[u8]) -> Parsed<(Root<'_>, &[u8])> {
     let (json, binary) = chunks(bytes)?;
     let objects = json.iter().filter(|&&byte| byte == b'{').count();
     memory::ensure("", 2 * json.len() + 2 * objects * size_of::<super::schema::Material>())?;
-    let root = serde_json::from_slice::<Root>(json).map_err(|error| match serde_json::from_slice(json) {
-        Ok(OnlyAsset { asset }) if asset["version"].to_string().trim_matches('"').starts_with('1') => {
-            damaged("it is glTF 1.0")
+    let error = match serde_json::from_slice(json) {
+        Ok(root) => return Ok((root, binary)),
+        Err(error) => Box::new(Problem { line: error.line() as u32, ..*damaged(error) }),
+    };
+    memory::ensure("", 32 * json.len())?;
+    let Ok(mut value) = serde_json::from_slice::<Value>(json) else { return Err(error) };
+    if value["asset"]["version"].to_string().trim_matches('"').starts_with('1') {
+        return Err(damaged("it is glTF 1.0"));
+    }
+    tidy(&mut value);
+    Ok((Root::deserialize(value).map_err(|_| error)?, binary))
+}
+
+/// Some exporters write `4.0` for an integer, or `null` for what they leave out.
+fn tidy(value: &mut Value) {
+    match value {
+        Value::Object(fields) => {
+            fields.retain(|_, field| !field.is_null());
+            fields.values_mut().for_each(tidy);
         }
-        _ => Box::new(Problem { line: error.line() as u32, ..*damaged(error) }),
-    })?;
-    Ok((root, binary))
+        Value::Array(items) => items.iter_mut().for_each(tidy),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|&it| it == f64::from(it as u32)) {
+                *value = (whole as u32).into();
+            }
+        }
+    }
 }
 
 pub struct Document<'a> {

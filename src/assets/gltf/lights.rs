@@ -12,27 +12,31 @@ use crate::assets::{Light, LightKind};
 
 /// Lumens to the watt, by which Blender converts its lights.
 const LUMINOUS_EFFICACY: f32 = 683.0;
-/// A sun under this many lux, or a lamp under this many candelas, would be black in Blender's units.
-const FAINT_SUN: f32 = 20.0;
-const FAINT_LAMP: f32 = 50.0;
+/// Most web tools leave the lumens out. A sun or a lamp under this many lux or candelas is taken to be theirs.
+const UNITLESS_BELOW: [f32; 2] = [100.0, 1000.0];
 
 /// What to divide the intensity of a sun, and of a lamp, by to get watts of irradiance.
 fn units(json: &Root) -> [f32; 2] {
     let version = json.asset.generator.split_once("Blender I/O v").map(|(_, version)| version.split('.'));
     let version = version.map(|parts| parts.map(|part| part.parse().unwrap_or(0)).collect::<Vec<u32>>());
-    let is_faint = json.extensions.punctual.lights.iter().all(|light| {
-        light.intensity.unwrap_or(1.0) < if light.r#type == "directional" { FAINT_SUN } else { FAINT_LAMP }
-    });
     match version {
         // Before 3.4, Blender wrote a lamp's whole power in watts.
         Some(version) if version[..] < [3, 4][..] => [1.0, 4.0 * PI],
-        // Its "unitless" mode, and most web tools, leave the lumens out.
-        _ if is_faint => [1.0; 2],
-        _ => [LUMINOUS_EFFICACY; 2],
+        Some(_) => [LUMINOUS_EFFICACY; 2],
+        None => [0, 1].map(|kind| {
+            let lights = json.extensions.punctual.lights.iter();
+            let mut alike = lights.filter(|light| usize::from(light.r#type != "directional") == kind);
+            if alike.all(|light| light.intensity.unwrap_or(1.0) < UNITLESS_BELOW[kind]) {
+                1.0
+            } else {
+                LUMINOUS_EFFICACY
+            }
+        }),
     }
 }
 
-pub fn read(document: &Document, hierarchy: &Hierarchy) -> Parsed<Vec<Light>> {
+/// `moves` says which nodes are animated.
+pub fn read(document: &Document, hierarchy: &Hierarchy, moves: &[bool]) -> Parsed<Vec<Light>> {
     let (json, mut lights) = (&document.json, Vec::new());
     let [sun_unit, lamp_unit] = units(json);
     for (index, node) in json.nodes.iter().enumerate().filter(|(index, _)| hierarchy.is_shown[*index]) {
@@ -47,6 +51,13 @@ pub fn read(document: &Document, hierarchy: &Hierarchy) -> Parsed<Vec<Light>> {
         };
         if light.r#type == "spot" {
             document.warn(&name, "its cone is ignored, so it shines all round", "use a point light");
+        }
+        if moves[index] {
+            document.warn(
+                &name,
+                "its light does not follow its animation",
+                "it shines from where it is at rest",
+            );
         }
         if light.range.is_some() {
             document.warn(&name, "its range is ignored", "lower its power");

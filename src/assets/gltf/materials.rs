@@ -132,7 +132,7 @@ impl<'a> Materials<'a> {
         let Some(image) = json.source.or(json.extensions.webp.source) else {
             document.warn(
                 owner,
-                "a texture in a GPU format (such as KTX2) is ignored",
+                "a texture with no PNG, JPEG or WebP image is ignored",
                 "export it as PNG or JPEG",
             );
             return Ok(None);

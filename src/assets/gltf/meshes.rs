@@ -53,9 +53,9 @@ pub fn read(
     document: &Document,
     materials: &mut Materials,
     hierarchy: &mut Hierarchy,
+    animations: Animations,
     name: &str,
 ) -> Parsed<Import> {
-    let animations = Animations::read(document, hierarchy);
     let instances = instances(document, hierarchy, &animations)?;
     let shares_repeats = check_size(document, &instances)?;
     let mut meshes = BTreeMap::new();
@@ -113,6 +113,16 @@ fn instances(document: &Document, hierarchy: &Hierarchy, animations: &Animations
             .iter()
             .all(|it| ["JOINTS_0", "WEIGHTS_0"].iter().all(|name| it.attributes.contains_key(*name)));
         let skin = json.nodes[node].skin.filter(|_| has_joints);
+        if json.nodes[node].skin.is_some()
+            && (skin.is_none() || json.nodes[node].extensions.instancing.is_some())
+        {
+            let what = if skin.is_none() {
+                "its skin is ignored, as part of it has no weights"
+            } else {
+                "its GPU instances are ignored"
+            };
+            document.warn(&label("node", &json.nodes[node].name, node), what, "it may look different here");
+        }
         // The specification has a skinned mesh ignore its own node's transform.
         let each: Vec<_> = match skin {
             Some(skin) => vec![joints(document, skin)?],
@@ -128,7 +138,9 @@ fn instances(document: &Document, hierarchy: &Hierarchy, animations: &Animations
                     "a million mesh instances, primitives, joints and morph targets together",
                 ));
             }
-            let determinant = (hierarchy.transforms[joints[0].0] * joints[0].1).matrix3.determinant();
+            let determinants =
+                joints.iter().map(|&(it, bind)| (hierarchy.transforms[it] * bind).matrix3.determinant());
+            let determinant: f32 = determinants.sum();
             let is_morphed = animations.morphs[node] || weights.iter().any(|&weight| weight != 0.0);
             instances.push(Instance {
                 mesh,
@@ -210,8 +222,6 @@ fn submeshes(document: &Document, materials: &mut Materials, instance: &Instance
                 "its lines and points are not drawn",
                 "turn them into faces, or delete them",
             );
-        } else if primitive.targets.len() != mesh.primitives[0].targets.len() {
-            return Err(damaged("the primitives of a mesh differ in their morph targets"));
         } else if triangle_count(document, primitive)? > 0 {
             let surface = materials.get(primitive.material)?;
             submeshes.push(PrimitiveReader::new(document, primitive)?.submesh(surface, instance.is_skinned)?);

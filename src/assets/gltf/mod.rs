@@ -13,6 +13,7 @@ mod schema;
 
 use std::collections::BTreeSet;
 
+use animation::Animations;
 use document::{Document, label};
 use glam::Vec3;
 use hierarchy::Hierarchy;
@@ -46,9 +47,16 @@ fn show_loose_meshes(json: &mut Root) {
 fn import(document: &Document, loader: &mut Loader, name: &str) -> Parsed<Import> {
     let json = &document.json;
     let mut hierarchy = Hierarchy::new(json)?;
-    let mut import =
-        meshes::read(document, &mut Materials::new(document, loader, name), &mut hierarchy, name)?;
-    import.scene.lights = lights::read(document, &hierarchy)?;
+    let animations = Animations::read(document, &hierarchy);
+    let moves = animations.moves.clone();
+    let mut import = meshes::read(
+        document,
+        &mut Materials::new(document, loader, name),
+        &mut hierarchy,
+        animations,
+        name,
+    )?;
+    import.scene.lights = lights::read(document, &hierarchy, &moves)?;
     let empty = |index: usize| {
         let (name, transform) = (json.nodes[index].name.clone(), hierarchy.transforms[index]);
         Empty { name, position: transform.translation.into(), forward: -Vec3::from(transform.z_axis) }
@@ -71,12 +79,16 @@ fn import(document: &Document, loader: &mut Loader, name: &str) -> Parsed<Import
     Ok(import)
 }
 
-/// The named nodes of the scene that have no mesh and are not joints, in the file's order.
+/// The named nodes of the scene that have no mesh or light and are not joints, in the file's order.
 fn empties(json: &Root, hierarchy: &Hierarchy) -> impl Iterator<Item = usize> {
     let joints: BTreeSet<_> = json.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect();
     (0..json.nodes.len()).filter(move |index| {
         let node = &json.nodes[*index];
-        hierarchy.is_shown[*index] && node.mesh.is_none() && !node.name.is_empty() && !joints.contains(index)
+        hierarchy.is_shown[*index]
+            && node.mesh.is_none()
+            && node.extensions.light.is_none()
+            && !node.name.is_empty()
+            && !joints.contains(index)
     })
 }
 

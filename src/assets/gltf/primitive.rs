@@ -47,7 +47,7 @@ impl<'a> PrimitiveReader<'a> {
             return Err(draco());
         }
         let positions = Accessor::new(document, positions, 3..=3)?;
-        let listed = json.indices.map(|index| Accessor::of_integers(document, index, 1)).transpose()?;
+        let listed = json.indices.map(|index| Accessor::of_indices(document, index)).transpose()?;
         let corners = (0..triangle_count(document, json)?).flat_map(|i| match json.mode {
             Some(STRIP) => [i, i + 1 + i % 2, i + 2 - i % 2],
             Some(FAN) => [0, i + 1, i + 2],
@@ -131,10 +131,7 @@ impl<'a> PrimitiveReader<'a> {
         while let Some(&joints) = own.get(&format!("JOINTS_{}", sets.len()))
             && let Some(weights) = self.attribute(own, &format!("WEIGHTS_{}", sets.len()), 4..=4)?
         {
-            sets.push((
-                self.checked(Accessor::of_integers(self.document, joints, 4)?)?,
-                weights.normalised(),
-            ));
+            sets.push((self.checked(Accessor::new(self.document, joints, 4..=4)?)?, weights.normalised()));
         }
         let mut stream = Stream { per_vertex: 4 * sets.len(), items: Vec::new() };
         self.document.reserve(self.elements.len(), 3 * stream.per_vertex * size_of::<Influence>())?;

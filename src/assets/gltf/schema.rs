@@ -43,9 +43,6 @@ objects! {
         #[serde(borrow)]
         buffers: Vec<Buffer<'a>>,
     }
-    struct OnlyAsset {
-        asset: serde_json::Value,
-    }
     struct Asset {
         generator: String,
     }

@@ -80,6 +80,7 @@ fn the_default_clip_is_idle_or_else_the_first_of_each_node() {
     let named = |name| bounds_at(&model, model.rig.as_ref().unwrap().clip_named(name).unwrap(), 0.5).min;
     assert_near(named("SINK"), [-1.0, -1.0, 0.0]);
     assert_near(named("none"), [-1.0, 0.0, 0.0]);
+    file.json["animations"][0]["name"] = json!("Armature|Gun_Idle");
     file.json["animations"][1]["name"] = json!("Armature|Idle");
     assert_near(bounds_at(&glb(&file), Rig::DEFAULT_CLIP, 0.5).min, [-1.0, -1.0, 0.0]);
 }

@@ -85,6 +85,18 @@ fn a_file_with_no_scene_or_no_nodes_shows_what_it_has() {
 }
 
 #[test]
+fn common_slips_of_exporters_are_read_as_they_were_meant() {
+    let mut file = Gltf::square().skinned().morphed();
+    (file.json["nodes"][0]["name"], file.json["accessors"][0]["count"]) = (Value::Null, json!(4.0));
+    file.primitive()["attributes"]["JOINTS_0"] = file.floats(&[[0.0, 1.0, 0.0, 0.0]; 4]).into();
+    file.json["nodes"][2]["translation"] = json!([0, 2, 0]);
+    let morphed = file.primitive().clone();
+    file.primitive()["targets"] = json!([]);
+    file.json["meshes"][0] = json!({"primitives": [file.primitive().clone(), morphed], "weights": [0, 1]});
+    assert_eq!(glb(&file).area(), 6.0 + 8.0);
+}
+
+#[test]
 fn a_mesh_with_no_normals_is_faceted() {
     let mut file = Gltf::square();
     let bent = file.floats(&[[-1.0, 0.0, 0.0], [1.0, 0.0, 0.2], [1.0, 2.0, 0.0], [-1.0, 2.0, 0.0]]);
@@ -173,7 +185,7 @@ fn what_is_ignored_of_a_material_is_named_with_it() {
     assert_warns("material `paint`: its occlusion", |file| {
         file.material()["occlusionTexture"] = json!({"index": 0})
     });
-    assert_warns("material `paint`: a texture in a GPU format", |file| {
+    assert_warns("material `paint`: a texture with no PNG", |file| {
         file.material()["normalTexture"] = json!({"index": 0});
         file.add("textures", json!({"extensions": {"KHR_texture_basisu": {"source": 0}}}));
     });
@@ -198,6 +210,11 @@ fn what_is_ignored_of_a_node_is_named_with_it() {
     assert_warns("node `square`: its cone", |file| {
         file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "spot"}]}});
         file.json["nodes"][0]["extensions"] = json!({"KHR_lights_punctual": {"light": 0}});
+    });
+    assert_warns("node `square`: its light does not follow", |file| {
+        file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "point"}]}});
+        file.json["nodes"][0]["extensions"] = json!({"KHR_lights_punctual": {"light": 0}});
+        file.animate("swing", 0, "translation", &[[0.0; 3], [1.0; 3]]);
     });
     assert_warns("animation `blink`: a channel", |file| _ = file.animate("blink", 0, "pointer", &[[0.0]]));
 }

@@ -140,3 +140,13 @@ fn what_is_ignored_gets_a_warning_that_names_the_material() {
         );
     }
 }
+
+#[test]
+fn an_image_that_is_not_what_its_statement_suggests_does_no_harm() {
+    let (material, _) = painted("map_Kd -colorspace sRGB t.png; map_d t.png; bump t.png; Ps 0");
+    let normals = material.normal_map.as_ref().unwrap().texture.clone();
+    assert_eq!(normals.mips()[0][(4, 4)].0, [128, 128, 255, 255], "its colours are heights");
+    assert_eq!(Submesh { material, ..Submesh::default() }.alpha_mode(), AlphaMode::Opaque);
+    let (model, problems) = read(&[("a.obj", OBJ), ("a.mtl", b"newmtl paint\nKe 1 1 1\nmap_Ke gone.png")]);
+    assert_eq!((model.unwrap().submeshes[0].material.emissive, problems.len()), (Vec3::ZERO, 1));
+}

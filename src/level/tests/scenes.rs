@@ -17,7 +17,7 @@ fn scene() -> Gltf {
         {"name": "SPAWN.001", "translation": [2, 3, 0], "rotation": [0, half, 0, half]},
         {"name": "info_player_start", "translation": [-2, 3, 0]},
         {"name": "restart"},
-        {"translation": [0, 6, 0], "extensions": light(0)},
+        {"name": "Spawn light", "translation": [0, 6, 0], "extensions": light(0)},
         {"rotation": [-half, 0, 0, half], "extensions": light(1)},
     ]);
     file
@@ -58,6 +58,15 @@ fn lights_with_no_unit_are_as_bright_as_blenders() {
         assert_near(ours.sun.x, usual.sun.x, 1e-4);
         assert_near(ours.lamps[0].colour.x, usual.lamps[0].colour.x, 0.01);
     }
+}
+
+#[test]
+fn a_faint_sun_from_blender_makes_a_night() {
+    let mut file = scene();
+    file.json["asset"]["generator"] = json!("Khronos glTF Blender I/O v4.2.57");
+    file.json["extensions"]["KHR_lights_punctual"]["lights"][1]["intensity"] = json!(17);
+    let lighting = load_with("a.glb", "", &file).level.lighting;
+    assert!(lighting.sun.x < 0.01 && lighting.stars == 1.0);
 }
 
 #[test]
