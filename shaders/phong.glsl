@@ -25,7 +25,8 @@ float highlight(float cosine, float shininess) {
 // Diffuse plus specular. R is the reflected view direction: reflecting that once gives the same result as
 // reflecting each light direction.
 vec3 phong_term(Surface surface, float n_dot_l, float r_dot_l) {
-    return n_dot_l > 0.0 ? surface.albedo * n_dot_l + surface.specular * highlight(r_dot_l, surface.shininess) : vec3(0.0);
+    vec3 term = surface.albedo * n_dot_l + surface.specular * highlight(r_dot_l, surface.shininess);
+    return n_dot_l > 0.0 ? term : vec3(0.0);
 }
 
 float sample_shadow_map(sampler2DShadow shadow_map, mat4 light_matrix, vec3 position) {
