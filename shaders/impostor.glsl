@@ -1,7 +1,7 @@
 // The layout of the impostor atlas that `assets/impostor.rs` bakes.
 
 const vec2 ATLAS_TILES = vec2(64.0, 4.0);
-const float PITCH_STEP = 0.25;
+const float PITCH_STEP = 0.25, TILE_SIDE = 32.0;
 
 // A point sprite is square, so it must grow to hold a horizontally stretched tile. It grows by less than the
 // stretch, because a model never fills its tile.

@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // An impostor: a model a few pixels tall, drawn as one point sprite that shows a tile of a baked atlas.
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "lighting.glsl"
 #include "impostor.glsl"
 #include "instance.glsl"
@@ -12,6 +14,10 @@
 layout(location = 0) flat out vec4 base_and_column;
 layout(location = 1) flat out vec4 slope_x_and_row;
 layout(location = 2) flat out vec4 slope_y_and_stretch;
+layout(location = 3) flat out vec2 fog_and_mip;
+
+// A little sharper than one texel to a pixel, as the meshes beside it are.
+const float MIP_BIAS = -0.5;
 
 void main() {
     MeshInstance instance = instances[gl_VertexIndex];
@@ -25,23 +31,26 @@ void main() {
     // The function is fitted to the lighting at three normals: up, left and right. On lavapipe the third costs a
     // tenth of the frame at 100,000 bunnies, but makes impostors match the meshes beside them.
     vec3 right = fast_normalize(cross(frame.up, toward_eye)), up = cross(toward_eye, right);
-    vec3 lit_at = centre + environment().toward_sun * size;
-    vec3 top = phong(lit_at, 0.436 * toward_eye + 0.9 * up, -toward_eye);
-    vec3 left_side = phong(lit_at, 0.866 * toward_eye - 0.5 * right, -toward_eye);
-    vec3 right_side = phong(lit_at, 0.866 * toward_eye + 0.5 * right, -toward_eye);
+    // Moved toward the camera, or the ground would occlude the model's feet.
+    gl_Position = frame.view_projection * vec4(centre + toward_eye * (0.6 * size), 1.0);
+    // Each lookup is made from outside the model, which would otherwise shadow itself.
+    vec3 sunward = centre + environment().toward_sun * size, above = centre + vec3(0.0, size, 0.0);
+    ShadingPoint point = ShadingPoint(centre + toward_eye * (0.6 * size), cluster_at(gl_Position),
+                                      sun_visibility(sunward, vec3(0, 1, 0)), sky_visibility(above, vec3(0, 1, 0)));
+    vec3 top = phong(point, 0.436 * toward_eye + 0.9 * up, -toward_eye);
+    vec3 left_side = phong(point, 0.866 * toward_eye - 0.5 * right, -toward_eye);
+    vec3 right_side = phong(point, 0.866 * toward_eye + 0.5 * right, -toward_eye);
     vec3 base = 0.5 * (left_side + right_side);
 
-    float fog = fog_factor(centre - frame.eye);
     vec4 colour = apply_tint(instance, vec4(sqrt(draw.colour), 0.0));
-    vec3 emissive = colour.rgb * (colour.a * (1.0 - fog));
-    vec3 albedo = colour.rgb * (1.0 - fog) - emissive;
-    base_and_column = vec4(albedo * base + emissive + environment().horizon * fog, column);
+    vec3 emissive = colour.rgb * colour.a, albedo = colour.rgb - emissive;
+    base_and_column = vec4(albedo * base + emissive, column);
     slope_x_and_row = vec4(albedo * (right_side - left_side), row);
     float sideways = dot(toward_eye, fast_normalize(frame.right)) / dot(toward_eye, frame.forward);
     float stretch = min(sqrt(1.0 + sideways * sideways), 2.0);
     slope_y_and_stretch = vec4(albedo * (top - base) * (1.0 / 0.9), stretch);
 
-    // Moved toward the camera, or the ground would occlude the model's feet.
-    gl_Position = frame.view_projection * vec4(centre + toward_eye * (0.6 * size), 1.0);
-    gl_PointSize = 2.0 * size * point_scale(stretch) * frame.focal_length / dot(centre - frame.eye, frame.forward);
+    float pixels = 2.0 * size * frame.focal_length / dot(centre - frame.eye, frame.forward);
+    fog_and_mip = vec2(fog_factor(centre - frame.eye), log2(TILE_SIDE / pixels) + MIP_BIAS);
+    gl_PointSize = pixels * point_scale(stretch);
 }

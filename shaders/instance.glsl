@@ -1,32 +1,16 @@
-// Per-instance data. `scene/mod.rs` declares the same struct.
-
-struct MeshInstance {
-    vec3 position;
-    float scale;
-    // A quaternion as four 16-bit signed normalised integers.
-    uint rotation_xy, rotation_zw;
-    uint tint;
-    uint playback;
-};
+// The instances of a draw: the frame's props, or the scenery that has passed culling.
+#include "mesh_instance.glsl"
 
 layout(set = 1, binding = 0, std430) readonly buffer Instances {
     MeshInstance instances[];
 };
 
-vec4 instance_rotation(MeshInstance instance) {
-    return vec4(unpackSnorm2x16(instance.rotation_xy), unpackSnorm2x16(instance.rotation_zw));
-}
-
-vec3 rotate(vec4 quaternion, vec3 vector) {
-    return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
-}
-
-vec3 to_world(MeshInstance instance, vec3 point) {
-    return instance.position + rotate(instance_rotation(instance), point) * instance.scale;
-}
+// In a high-range target, an instance that shines by itself is this much brighter than white, so that it blooms.
+const float GLOW = 9.0;
 
 // Returns the linear albedo, with how far it is unlit in alpha.
 vec4 apply_tint(MeshInstance instance, vec4 colour) {
     vec4 tint = unpackUnorm4x8(instance.tint);
-    return vec4(decode_colour(colour.rgb * tint.rgb), max(colour.a, tint.a));
+    float gain = HDR ? 1.0 + GLOW * tint.a * tint.a * tint.a : 1.0;
+    return vec4(decode_colour(colour.rgb * tint.rgb) * gain, max(colour.a, tint.a));
 }

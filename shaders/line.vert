@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // Debug lines, drawn with `vertex_colour.frag`.
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 colour;

@@ -1,6 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "lighting.glsl"
 #include "phong.glsl"
 #include "material.glsl"
@@ -79,8 +81,11 @@ void main() {
     // The solid part of a blended surface has been drawn with the cut-outs, so that it writes depth.
     if (SURFACE_PASS == PASS_BLEND && alpha >= material.alpha_cutoff) discard;
 
-    vec3 colour = mix(phong(lit_surface, position, normal, from_eye), albedo, albedo_and_unlit.a) + emissive;
-    out_colour = output_colour(apply_fog(colour, from_eye));
+    // Shadow lookups are offset along the mesh's own normal, not the normal map's.
+    vec3 outward = fast_normalize(TWO_SIDED && !gl_FrontFacing ? -world_normal : world_normal);
+    ShadingPoint point = shading_point(position, outward, FRAGMENT_CLUSTER);
+    vec3 colour = mix(phong(lit_surface, point, normal, from_eye), albedo, albedo_and_unlit.a) + emissive;
+    out_colour = output_colour(seen_colour(colour, point, normal, from_eye));
     if (ALPHA_TO_COVERAGE) out_colour.a = min(coverage, 1.0);
     if (SURFACE_PASS == PASS_BLEND && DEBUG_VIEW != VIEW_OVERDRAW) out_colour *= alpha;
 }

@@ -1,10 +1,8 @@
 // A material's parameters and maps. `render/materials.rs` declares the same block.
 
-layout(constant_id = 153) const uint SURFACE_PASS = 0;
+layout(constant_id = 8) const uint SURFACE_PASS = 0;
 const uint PASS_OPAQUE = 0, PASS_MASK = 1, PASS_BLEND = 2;
-// Whether it has any map but the colour map.
-layout(constant_id = 154) const bool HAS_MAPS = false;
-layout(constant_id = 156) const bool ALPHA_TO_COVERAGE = false;
+layout(constant_id = 11) const bool ALPHA_TO_COVERAGE = false;
 
 const uint COLOUR_MAP = 0, OPACITY_MAP = 1, EMISSIVE_MAP = 2, NORMAL_MAP = 3, SPECULAR_MAP = 4;
 const uint DEFAULT_SPECULAR = 0, PHONG = 1, METALLIC_ROUGHNESS = 2, SPECULAR_GLOSSINESS = 3;

@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // A submesh with a full material, or one that is repeated or animated.
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "instance.glsl"
 #include "material.glsl"
 #include "submesh.glsl"

@@ -1,5 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#include "draw.glsl"
 #include "material.glsl"
 
 layout(location = 0) in vec3 uv_and_opacity;

@@ -1,8 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // The shadow of a submesh that has holes, or is repeated or animated.
-#include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "instance.glsl"
+#include "shadow_view.glsl"
 #include "material.glsl"
 #include "submesh.glsl"
 
@@ -16,5 +18,5 @@ void main() {
     vec3 extras = vertex_extras();
     vec2 alpha_uv = map_uv(has_map(OPACITY_MAP) ? OPACITY_MAP : COLOUR_MAP, uv, extras.xy);
     uv_and_opacity = vec3(alpha_uv, extras.z * material.opacity);
-    gl_Position = frame.light_matrices[draw.shadow_map] * vec4(world_vertex(position, normal).position, 1.0);
+    gl_Position = shadow_clip_position(world_vertex(position, normal).position);
 }

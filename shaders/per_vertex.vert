@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // Per-vertex (Gouraud) lighting, for a model so small on screen that it has about as many vertices as pixels.
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "lighting.glsl"
 #include "instance.glsl"
 #include "phong.glsl"
@@ -24,7 +26,8 @@ void main() {
     vec4 albedo_and_unlit = apply_tint(instance, colour);
     vec3 albedo = decode_colour(textureLod(colour_texture, uv, MIP_LEVEL).rgb) * albedo_and_unlit.rgb;
     vec3 world_normal = rotate(instance_rotation(instance), normal);
-    vec3 light = mix(phong(world, world_normal, from_eye), vec3(1.0), albedo_and_unlit.a);
-    vertex_colour = apply_fog(albedo * light, from_eye);
     gl_Position = frame.view_projection * vec4(world, 1.0);
+    ShadingPoint point = shading_point(world, world_normal, cluster_at(gl_Position));
+    vec3 light = mix(phong(point, world_normal, from_eye), vec3(1.0), albedo_and_unlit.a);
+    vertex_colour = seen_colour(albedo * light, point, world_normal, from_eye);
 }

@@ -1,4 +1,12 @@
 // Phong lighting with attenuation, in linear space. Distant props evaluate it per vertex, and all else per pixel.
+#include "clusters.glsl"
+#include "shadows.glsl"
+
+layout(constant_id = 5) const bool HAS_CLUSTERS = true;
+layout(constant_id = 6) const bool HAS_SPOTS = true;
+
+// The share of ambient light that reaches a point which sees no sky. It stands for light that has bounced.
+const float INDOOR_AMBIENT = 0.4;
 
 struct Surface {
     vec3 albedo, specular;
@@ -9,8 +17,16 @@ Surface default_surface(vec3 albedo) {
     return Surface(albedo, 0.4 * albedo, 16.0);
 }
 
-layout(set = 0, binding = 1) uniform sampler2DShadow static_shadow_map;
-layout(set = 0, binding = 2) uniform sampler2DShadow dynamic_shadow_map;
+// A point that is lit: where it is, its cluster, and how much of the sun and the sky it sees.
+struct ShadingPoint {
+    vec3 position;
+    uint cluster;
+    float sun, sky;
+};
+
+ShadingPoint shading_point(vec3 position, vec3 normal, uint cluster) {
+    return ShadingPoint(position, cluster, sun_visibility(position, normal), sky_visibility(position, normal));
+}
 
 // `pow` is slow on a CPU. The default surface's shininess is known when the shader is compiled.
 float highlight(float cosine, float shininess) {
@@ -29,64 +45,65 @@ vec3 phong_term(Surface surface, float n_dot_l, float r_dot_l) {
     return n_dot_l > 0.0 ? term : vec3(0.0);
 }
 
-float sample_shadow_map(sampler2DShadow shadow_map, mat4 light_matrix, vec3 position) {
-    vec3 coordinates = (light_matrix * vec4(position, 1.0)).xyz;
-    return textureLod(shadow_map, vec3(coordinates.xy * 0.5 + 0.5, max(coordinates.z, 0.0)), 0.0);
-}
-
-float sun_visibility(vec3 position, vec3 normal) {
-    if (!SHADOWS) return 1.0;
-    return sample_shadow_map(static_shadow_map, frame.light_matrices[0], position + normal * frame.normal_bias)
-        * sample_shadow_map(dynamic_shadow_map, frame.light_matrices[1], position + normal * 0.08);
-}
-
-vec3 point_light_term(PointLight source, Surface surface, vec3 position, vec3 normal, vec3 reflected_view) {
+vec3 light_term(Light source, Surface surface, vec3 position, vec3 normal, vec3 reflected_view) {
     vec3 offset = source.position - position;
     float distance_squared = dot(offset, offset) + 1e-6;
     float distance = sqrt(distance_squared);
     float falloff = 1.0 + source.linear * distance + source.quadratic * distance_squared;
     // One division gives the reciprocals of both the distance and the falloff.
-    float inverse = 1.0 / (distance * falloff);
-    vec2 cosines = vec2(dot(normal, offset), dot(reflected_view, offset)) * (inverse * falloff);
-    return source.colour * (phong_term(surface, cosines.x, cosines.y) * (inverse * distance));
+    float inverse = 1.0 / (distance * falloff), inverse_distance = inverse * falloff;
+    vec2 cosines = vec2(dot(normal, offset), dot(reflected_view, offset)) * inverse_distance;
+    // The window takes the light smoothly to nothing at its radius, and at the edge of its cone.
+    float reach = distance_squared * source.inverse_radius_squared, window = max(1.0 - reach * reach, 0.0);
+    if (HAS_SPOTS) {
+        window *= clamp(source.cone_offset - dot(source.direction, offset) * inverse_distance * source.cone_scale, 0.0, 1.0);
+    }
+    float strength = window * window * inverse * distance;
+    if (SHADOW_TAPS > 0 && strength * cosines.x > 0.0) strength *= lamp_visibility(source, position, normal);
+    return source.colour * (phong_term(surface, cosines.x, cosines.y) * strength);
 }
 
 // The light that a surface reflects toward the camera.
-vec3 phong(Surface surface, vec3 position, vec3 normal, vec3 from_eye) {
+vec3 phong(Surface surface, ShadingPoint point, vec3 normal, vec3 from_eye) {
     vec3 reflected_view = reflect(fast_normalize(from_eye), normal);
     // Ambient light is a little stronger from above and from one side, so that shape is visible in shadow.
-    vec3 light = surface.albedo * environment().ambient * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
+    float ambient = (1.0 + 0.25 * normal.y + 0.1 * normal.x) * mix(INDOOR_AMBIENT, 1.0, point.sky * point.sky);
+    vec3 light = surface.albedo * environment().ambient * ambient;
     vec3 toward_sun = environment().toward_sun;
     vec3 sunlight = phong_term(surface, dot(normal, toward_sun), dot(reflected_view, toward_sun));
-    light += environment().sun * (sunlight * sun_visibility(position, normal));
-#define ADD(source) light += point_light_term(source, surface, position, normal, reflected_view);
-    if (LIGHTING_MODE != MODE_UNIFORMS) {
-        if (POINT_LIGHT_COUNT > 0) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_0))
-        if (POINT_LIGHT_COUNT > 1) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_1))
-        if (POINT_LIGHT_COUNT > 2) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_2))
-        if (POINT_LIGHT_COUNT > 3) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_3))
-        if (POINT_LIGHT_COUNT > 4) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_4))
-        if (POINT_LIGHT_COUNT > 5) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_5))
-        if (POINT_LIGHT_COUNT > 6) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_6))
-        if (POINT_LIGHT_COUNT > 7) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_7))
-        if (POINT_LIGHT_COUNT > 8) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_8))
-        if (POINT_LIGHT_COUNT > 9) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_9))
-        if (POINT_LIGHT_COUNT > 10) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_10))
-        if (POINT_LIGHT_COUNT > 11) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_11))
-        if (POINT_LIGHT_COUNT > 12) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_12))
-        if (POINT_LIGHT_COUNT > 13) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_13))
-        if (POINT_LIGHT_COUNT > 14) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_14))
-        if (POINT_LIGHT_COUNT > 15) ADD(SPECIALISED_LIGHT(POINT_LIGHTS_15))
-    }
-    if (LIGHTING_MODE != MODE_SPECIALISED) {
-        // lavapipe runs the body of a `for` loop one extra time, so this is a do-while. Unused lights are black.
-        uint i = 0, count = frame.point_light_count;
-        do { ADD(frame.point_lights[i]) } while (++i < count);
+    light += environment().sun * (sunlight * point.sun);
+#define ADD(source) light += light_term(source, surface, point.position, normal, reflected_view)
+    FOR_EACH_SPECIALISED_LIGHT(ADD)
+    if (HAS_CLUSTERS) {
+        uint pair = clusters[point.cluster], count = pair & 0xffff, i = 1;
+        // lavapipe runs the body of a `for` loop one extra time, so this is a do-while.
+        if (count > 0) do {
+            if (i % 2 == 0) pair = clusters[point.cluster + i / 2];
+            ADD(light_at(i % 2 == 0 ? pair & 0xffff : pair >> 16));
+        } while (++i <= count);
     }
     return light;
 }
 
 // The same for a white surface, which makes the three channels of each light's term one.
-vec3 phong(vec3 position, vec3 normal, vec3 from_eye) {
-    return phong(default_surface(vec3(1.0)), position, normal, from_eye);
+vec3 phong(ShadingPoint point, vec3 normal, vec3 from_eye) {
+    return phong(default_surface(vec3(1.0)), point, normal, from_eye);
+}
+
+// A lit colour with fog, or what the debug view shows in its place.
+vec3 seen_colour(vec3 colour, ShadingPoint point, vec3 normal, vec3 from_eye) {
+    if (DEBUG_VIEW == VIEW_NORMALS) return decode_colour(0.5 + 0.5 * normal);
+    if (DEBUG_VIEW == VIEW_LIGHTING) return 0.5 * phong(point, normal, from_eye);
+    float shade = 0.3 + 0.7 * min(colour.g, 1.0);
+    if (DEBUG_VIEW == VIEW_CLUSTERS) {
+        // Grey for no light, then from blue for one, through green for 8, to red for 64.
+        float count = HAS_CLUSTERS ? float(clusters[point.cluster] & 0xffff) : 0.0;
+        vec3 heat = max(1.0 - abs(min(log2(max(count, 1.0)), 6.0) - vec3(6.0, 3.0, 0.0)) / 3.0, 0.02);
+        return shade * (count == 0.0 ? vec3(0.2) : heat);
+    }
+    if (DEBUG_VIEW == VIEW_CASCADES) {
+        const vec3 TINTS[] = {vec3(1, 0.1, 0.1), vec3(0.1, 1, 0.1), vec3(0.1, 0.2, 1), vec3(1, 1, 0.1), vec3(0.4)};
+        return shade * TINTS[SUN_SHADOWS ? cascade_at(point.position) : CASCADES];
+    }
+    return apply_fog(colour, from_eye);
 }

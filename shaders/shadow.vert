@@ -1,12 +1,13 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // The depth-only pass for a shadow map.
-#include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "instance.glsl"
+#include "shadow_view.glsl"
 
 layout(location = 0) in vec3 position;
 
 void main() {
-    vec3 world = to_world(instances[gl_InstanceIndex], position);
-    gl_Position = frame.light_matrices[draw.shadow_map] * vec4(world, 1.0);
+    gl_Position = shadow_clip_position(to_world(instances[gl_InstanceIndex], position));
 }

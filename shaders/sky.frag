@@ -1,7 +1,10 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "lighting.glsl"
+#include "clouds.glsl"
 
 layout(location = 0) in vec3 direction;
 layout(location = 0) out vec4 out_colour;
@@ -26,5 +29,6 @@ void main() {
     float cos_sun = max(dot(ray, environment().toward_sun), 0.0);
     vec3 sky = environment().zenith + environment().sun * (0.0005 / (1.0002 - cos_sun))
         + star(ray) * environment().stars;
-    out_colour = output_colour(mix(sky, environment().horizon, horizon_weight));
+    sky = mix(sky, environment().horizon, horizon_weight);
+    out_colour = output_colour(HDR ? add_clouds(sky, ray) : sky);
 }

@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // A soft-edged disc: a billboard for a particle or a halo, or a blob shadow on the ground.
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "lighting.glsl"
 
 layout(location = 0) in vec3 centre;
@@ -21,10 +23,10 @@ void main() {
     offset = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
     // The colour is premultiplied, so the opacity is divided out before the sRGB encoding.
     float opacity = colour.a > 0.0 ? max(colour.a, colour.r) : 1.0;
-    premultiplied = vec4(linear_to_srgb(colour.rgb / opacity) * opacity, colour.a);
+    premultiplied = HDR ? colour : vec4(linear_to_srgb(colour.rgb / opacity) * opacity, colour.a);
     premultiplied *= 1.0 - fog_factor(centre - frame.eye);
-    // Blending is in gamma space, where the same alpha would darken about twice as much.
-    if (normal != vec3(0.0)) premultiplied.a = 1.0 - sqrt(1.0 - premultiplied.a);
+    // Where blending is in gamma space, the same alpha would darken about twice as much.
+    if (!HDR && normal != vec3(0.0)) premultiplied.a = 1.0 - sqrt(1.0 - premultiplied.a);
     vec3 corner = centre + (right * offset.x + up * offset.y) * radius;
     gl_Position = frame.view_projection * vec4(corner, 1.0);
 }

@@ -1,7 +1,7 @@
 // Places a submesh's vertex in the world: morph targets, then skinning or its copy's matrix, then its instance.
 // `assets/submesh.rs` does the same on the CPU, and `render/packing.rs` lays the data out.
 
-layout(constant_id = 155) const uint PLACEMENT = 0;
+layout(constant_id = 10) const uint PLACEMENT = 0;
 const uint BAKED = 0, COPIES = 1, ANIMATED = 2;
 const uint NO_STREAM = 0xffffffffu;
 

@@ -1,6 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "lighting.glsl"
 #include "phong.glsl"
 
@@ -18,6 +20,7 @@ void main() {
     if (TWO_SIDED && !gl_FrontFacing) normal = -normal;
     vec2 uv = vec2(position_and_u.w, normal_and_v.w);
     vec3 albedo = decode_colour(texture(colour_texture, uv).rgb) * albedo_and_unlit.rgb;
-    vec3 colour = albedo * mix(phong(position, normal, from_eye), vec3(1.0), albedo_and_unlit.a);
-    out_colour = output_colour(apply_fog(colour, from_eye));
+    ShadingPoint point = shading_point(position, normal, FRAGMENT_CLUSTER);
+    vec3 colour = albedo * mix(phong(point, normal, from_eye), vec3(1.0), albedo_and_unlit.a);
+    out_colour = output_colour(seen_colour(colour, point, normal, from_eye));
 }

@@ -2,6 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 // A plain submesh, lit per pixel: opaque and still, with no more than a colour map.
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 #include "instance.glsl"
 
 layout(location = 0) in vec3 position;

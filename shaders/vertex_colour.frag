@@ -1,6 +1,8 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #include "frame.glsl"
+#include "draw.glsl"
+#include "colour.glsl"
 
 layout(location = 0) in vec3 vertex_colour;
 layout(location = 0) out vec4 out_colour;

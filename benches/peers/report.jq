@@ -19,7 +19,9 @@ def table($hardware; $build):
       | [($n | commas), ($game, $lists / $game, $new, $bevy, ($bevy | if . then . / $new else . end) | rounded)]
       | "| \(join(" | ")) |"),
     "",
-    "The classic game's whole frame took \(ms("classic"; 0) | rounded) ms, \(ms("classic"; 0) / ms("lists"; 0) * 100 | round / 100) times the \(ms("lists"; 0) | rounded) ms of display lists with no bunnies.";
+    "The classic game's whole frame took \(ms("classic"; 0) | rounded) ms, \(ms("classic"; 0) / ms("lists"; 0) * 100 | round / 100) times the \(ms("lists"; 0) | rounded) ms of display lists with no bunnies.",
+    ([ms("town", "bevy_town", "bevy_town_occlusion"; 20000)] as [$town, $plain, $occluding] | select($town)
+      | "A town of 20,000 entities took \($town | rounded) ms on the newer driver. Bevy took \($plain | rounded) ms, or \($occluding | rounded) ms with its occlusion culling; the faster is \([$plain, $occluding] | min / $town | rounded) times as long.");
 
 # Both axes are logarithmic.
 def x: 60 + (. / 30 | log10) * 150 | round;

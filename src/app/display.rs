@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use glam::Vec3;
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
@@ -14,9 +13,8 @@ use winit::window::{Fullscreen, Icon, Window};
 
 use super::cursor::Cursor;
 use super::pacing::Pacer;
-use crate::geom::Aabb;
 use crate::input::tap;
-use crate::render::{Capture, DebugView, DeviceOptions, Options, Renderer};
+use crate::render::{Capture, DebugView, DeviceOptions, Options, Renderer, ShaderWatch};
 use crate::scene::{Frame, Hud, StaticScene};
 use crate::storage::Settings;
 use crate::ui::{Notices, Profiler, apply_style, take_late_arrows};
@@ -38,6 +36,9 @@ pub struct Display {
     debug_view: DebugView,
     /// Drawn until a game has loaded.
     empty_scene: Arc<StaticScene>,
+    shader_watch: Option<ShaderWatch>,
+    /// Shown until the shaders compile again.
+    shader_error: Option<String>,
     is_wayland: bool,
     title: &'static str,
     is_full_screen: bool,
@@ -71,7 +72,9 @@ impl Display {
             has_lost_focus: false,
             has_had_focus: false,
             debug_view: DebugView::Normal,
-            empty_scene: Arc::new(empty_scene()),
+            empty_scene: Arc::default(),
+            shader_watch: ShaderWatch::start(),
+            shader_error: None,
             title: "",
             is_full_screen: false,
         })
@@ -107,8 +110,20 @@ impl Display {
         self.egui.egui_ctx().text_edit_focused()
     }
 
-    pub fn cycle_debug_view(&mut self) {
+    pub fn cycle_debug_view(&mut self, notices: &mut Notices) {
         self.debug_view = DebugView::ALL[(self.debug_view as usize + 1) % DebugView::ALL.len()];
+        notices.info(&format!("View: {:?}", self.debug_view));
+    }
+
+    /// After a failure, the last shaders that compiled go on drawing.
+    fn follow_shaders(&mut self) {
+        let Some(result) = self.shader_watch.as_ref().and_then(ShaderWatch::poll) else { return };
+        self.shader_error =
+            result.map(|code| self.renderer.reload_shaders(code)).err().map(|error| format!("{error:#}"));
+        match &self.shader_error {
+            Some(error) => log::warn!("{error}"),
+            None => log::info!("reloaded the shaders"),
+        }
     }
 
     pub fn options(&self, settings: &Settings) -> Options {
@@ -127,6 +142,8 @@ impl Display {
         settings: &Settings,
         notices: &mut Notices,
     ) -> Result<()> {
+        self.follow_shaders();
+        self.shader_error.as_deref().into_iter().for_each(|error| notices.keep_shown(error));
         let capture =
             std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
         let scene = scene.unwrap_or(&self.empty_scene).clone();
@@ -191,17 +208,5 @@ impl Display {
         self.egui.handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         self.fonts.request_for(&output.shapes);
         Hud::new(&context, output)
-    }
-}
-
-fn empty_scene() -> StaticScene {
-    StaticScene {
-        models: Vec::new(),
-        chunks: Vec::new(),
-        playbacks: Vec::new(),
-        props: Vec::new(),
-        lighting: Default::default(),
-        toward_sun: None,
-        bounds: Aabb::centred(Vec3::ZERO, Vec3::ONE),
     }
 }

@@ -42,12 +42,13 @@ impl App {
     pub fn new(events: &ActiveEventLoop, mut config: GameConfig, device: &DeviceOptions) -> Result<Self> {
         let user = UserData::open()?;
         config.name.get_or_insert_with(|| user.settings.name.clone());
+        let pipeline_cache = Some(user.storage.pipeline_cache.clone());
         Ok(Self {
             screens: Screens::new(),
             game: None,
             loading: Some(Loading::start(config, user.storage.clone())),
             menus: Menus::new(user.storage.clone(), device.clone()),
-            display: Display::open(events, device)?,
+            display: Display::open(events, &DeviceOptions { pipeline_cache, ..device.clone() })?,
             router: InputRouter::new(),
             audio: Audio::open(),
             user,
@@ -181,6 +182,9 @@ impl App {
         let started = Instant::now();
         let Self { screens, game, loading, menus, display, router, user, .. } = self;
         let (gpu, options) = (display.renderer.gpu().clone(), display.options(&user.settings));
+        if let Some(game) = game {
+            game.level.adopt_when_prepared(|scene| display.renderer.prepare(scene, &options))?;
+        }
         let view =
             game.as_ref().map(|it| (it, it.view_context(router.input.aim, &user.settings, options.shadows)));
         let mut frame = view.as_ref().map(|(game, context)| game.frame(context)).unwrap_or_default();
@@ -245,7 +249,7 @@ impl App {
             (Action::Retry, Screen::Menu(Page::Won), _) => self.choose(MenuAction::NextWave),
             (Action::FullScreen, ..) => self.user.settings.full_screen ^= true,
             (Action::Profiler, ..) => self.display.profiler.is_shown ^= true,
-            (Action::DebugView, ..) => self.display.cycle_debug_view(),
+            (Action::DebugView, ..) => self.display.cycle_debug_view(&mut self.menus.notices),
             (Action::Capture, ..) => self.display.wants_capture = true,
             (_, Screen::Playing, Some(game)) => {
                 let (aim, notices) = (&mut self.router.input.aim, &mut self.menus.notices);

@@ -1,8 +1,11 @@
-//! The level that is being drawn. After a reload, the old one stays until a worker has built the new scene.
+//! The level that is being drawn. After a reload, the old one stays until workers have built the new scene and
+//! uploaded it.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
 use std::time::Instant;
+
+use anyhow::Result;
 
 use crate::assets::BunnyModel;
 use crate::game::LoadedLevel;
@@ -16,24 +19,39 @@ pub struct LevelScene {
     pub saved_at: Option<Instant>,
     bunny: Option<Arc<BunnyModel>>,
     next: Option<JoinHandle<Self>>,
+    /// Built, but not yet on the GPU.
+    built: Option<Box<Self>>,
     navigation_worker: Option<JoinHandle<()>>,
 }
 
 impl LevelScene {
     pub fn build(level: Arc<LoadedLevel>, bunny: Option<Arc<BunnyModel>>, saved_at: Option<Instant>) -> Self {
         let scene = Arc::new(static_scene(&level.level, bunny.as_deref()));
-        Self { loaded: level, scene, saved_at, bunny, next: None, navigation_worker: None }
+        Self { loaded: level, scene, saved_at, bunny, next: None, built: None, navigation_worker: None }
     }
 
     /// Catches up with the level that the simulation runs on. Never waits.
     pub fn follow(&mut self, level: &Arc<LoadedLevel>, saved_at: Option<Instant>) {
         if let Some(worker) = self.next.take_if(|worker| worker.is_finished()) {
-            *self = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            self.built =
+                Some(Box::new(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
         }
-        if self.next.is_none() && !Arc::ptr_eq(&self.loaded, level) {
+        if self.next.is_none() && self.built.is_none() && !Arc::ptr_eq(&self.loaded, level) {
             let (level, bunny) = (level.clone(), self.bunny.clone());
             self.next = Some(std::thread::spawn(move || Self::build(level, bunny, saved_at)));
         }
+    }
+
+    /// Switches to the next scene once `prepare` says that it can be drawn with no wait.
+    pub fn adopt_when_prepared(
+        &mut self,
+        prepare: impl FnOnce(&Arc<StaticScene>) -> Result<bool>,
+    ) -> Result<()> {
+        let is_prepared = self.built.as_ref().map_or(Ok(false), |built| prepare(&built.scene))?;
+        if let Some(built) = self.built.take_if(|_| is_prepared) {
+            *self = *built;
+        }
+        Ok(())
     }
 
     /// Builds the navigation graph on a worker, if the level has none yet.

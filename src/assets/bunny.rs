@@ -7,8 +7,8 @@ use glam::{Vec2, Vec3, Vec4};
 
 use super::triangle_soup::{MAX_TRIANGLES, too_many_triangles};
 use super::{
-    AlphaMode, Bundle, DecodedModel, Files, Impostor, Loader, Map, Model, Problem, Problems, Prop, Sides,
-    Submesh, Texture, Vertex, WeakCache,
+    AlphaMode, Bundle, DecodedModel, Files, Loader, Map, Model, Problem, Problems, Prop, Sides, Submesh,
+    Texture, Vertex, WeakCache,
 };
 use crate::geom::{Aabb, Aim, Triangle, TriangleSet};
 
@@ -80,10 +80,9 @@ impl Baked {
             }
         }
 
-        let mut prop = Prop::with_lods(model);
+        let prop = Prop::with_lods(&model).with_impostor();
         let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
         let hit_shape = Arc::new(TriangleSet::new(coarse.triangles()));
-        prop.impostor = Some(Impostor::bake(coarse, &hit_shape, prop.centre, prop.radius));
         Self { prop: Arc::new(prop), hit_shape, _source: source }
     }
 }

@@ -39,7 +39,15 @@ pub struct Light {
 #[derive(Clone, Copy)]
 pub enum LightKind {
     Sun { toward: Vec3 },
-    Lamp { position: Vec3 },
+    Lamp { position: Vec3, radius: Option<f32>, cone: Option<Cone> },
+}
+
+/// The beam of a spot light. It fades between two angles from its axis, in radians.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cone {
+    pub axis: Vec3,
+    pub inner: f32,
+    pub outer: f32,
 }
 
 /// The origin to use for a model that lies within these points: zero, unless it is far from there.

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec3};
+use glam::{Affine2, Vec2, Vec3, Vec4};
 
 use super::Texture;
 use super::texture::unpack_colour;
@@ -95,6 +95,10 @@ impl Map {
     pub fn new(texture: Arc<Texture>) -> Self {
         Self { texture, sampler: Sampler::default(), transform: Affine2::IDENTITY, uses_second_uv: false }
     }
+
+    fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
+        self.texture.sample(self.transform.transform_point2(uv), footprint)
+    }
 }
 
 impl Default for Material {
@@ -138,12 +142,20 @@ impl Material {
         format!("{self:?}")
     }
 
-    /// Roughly the colour that is seen at a vertex from afar, under white light.
-    pub(super) fn distant_colour(&self, uv: Vec2, vertex_colour: [u8; 4]) -> Vec3 {
-        let texel = |map: &Option<Map>| {
-            map.as_ref().map_or(Vec3::ONE, |map| map.texture.sample(map.transform.transform_point2(uv), 0.1))
-        };
-        let emissive = texel(if self.modulates_emissive { &self.colour_map } else { &self.emissive_map });
-        (texel(&self.colour_map) * unpack_colour(vertex_colour) + emissive * self.emissive).min(Vec3::ONE)
+    /// Roughly what is seen from afar under white light, with how far it is unlit in W. `footprint` is as for
+    /// [`Texture::sample`].
+    pub(super) fn distant_colour(&self, uv: Vec2, footprint: f32, vertex_colour: [u8; 4]) -> Vec4 {
+        let texel =
+            |map: &Option<Map>| map.as_ref().map_or(Vec3::ONE, |map| map.sample(uv, footprint).truncate());
+        let albedo = texel(&self.colour_map) * unpack_colour(vertex_colour);
+        let emissive = self.emissive
+            * texel(if self.modulates_emissive { &self.colour_map } else { &self.emissive_map });
+        let emitted = emissive.max_element() / (albedo + emissive).max_element().max(f32::MIN_POSITIVE);
+        (albedo + emissive).min(Vec3::ONE).extend(emitted.max(f32::from(vertex_colour[3]) / 255.0))
+    }
+
+    pub(super) fn alpha_at(&self, uv: Vec2) -> f32 {
+        let map = self.opacity_map.as_ref().or(self.colour_map.as_ref());
+        self.opacity * map.map_or(1.0, |map| map.sample(uv, 0.02).w)
     }
 }

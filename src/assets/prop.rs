@@ -1,18 +1,41 @@
-//! A dynamic model, with its levels of detail (LODs).
+//! A model as it is drawn: with its levels of detail (LODs), and perhaps an impostor.
+
+use std::sync::Arc;
 
 use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::{Impostor, Model, Rig, Submesh, Vertex};
+use super::impostor::Impostor;
+use super::{Model, Rig, Submesh, Vertex, WeakCache};
 
 /// The first LOD's error, as a fraction of the model's size. Each next LOD allows `STEP` times more. Steps
 /// this small keep LOD popping under a pixel.
 const FIRST_ERROR: f32 = 0.001;
 const STEP: f32 = 1.5;
 const MAX_LODS: i32 = 13;
+/// A low-poly model loses whole details, such as the beams on a wall, where a dense one only gets smoother. That
+/// shows more, so its errors count this many times.
+const LOW_POLY_ERROR_WEIGHT: f32 = 2.5;
+const LOW_POLY_TRIANGLES: usize = 1000;
+/// An impostor is baked from the LOD with this error, as a fraction of the bounding sphere's radius.
+const IMPOSTOR_ERROR: f32 = 0.02;
+/// Past these, scenery would take too long to simplify, and its coarse LOD too long to bake.
+const MAX_SIMPLIFIED_TRIANGLES: usize = 2_000_000;
+const MAX_IMPOSTOR_TRIANGLES: usize = 50_000;
+
+/// By the address of the full model, which the prop keeps alive, and whether it has an impostor.
+static SCENERY: WeakCache<(usize, bool), Prop> = WeakCache::new();
+
+/// What a model's texture coordinates mean to the simplifier.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Uvs {
+    Kept,
+    /// The bunny's hit shape is one of its LODs, so these cannot start to count without changing the rules.
+    Ignored,
+}
 
 pub struct Lod {
-    pub model: Model,
+    pub model: Arc<Model>,
     /// How far its surface may be from the full model's, in model units.
     pub error: f32,
 }
@@ -32,9 +55,15 @@ pub struct Prop {
 
 impl Prop {
     /// A prop with a single LOD.
-    pub fn plain(model: Model) -> Self {
-        let centre = model.bounds().centre();
-        let radius = model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max);
+    pub fn plain(model: impl Into<Arc<Model>>) -> Self {
+        let model = model.into();
+        let bounds = model.bounds();
+        let centre = bounds.centre();
+        // Visiting every vertex of every copy of a mesh could take minutes.
+        let radius = match model.triangle_count() {
+            ..MAX_SIMPLIFIED_TRIANGLES => model.positions().map(|at| at.distance(centre)).fold(0.0, f32::max),
+            _ => bounds.size().length() / 2.0,
+        };
         let reach = match model.rig {
             Some(_) => model
                 .bounds_during(Rig::DEFAULT_CLIP)
@@ -54,21 +83,48 @@ impl Prop {
         }
     }
 
-    pub fn with_lods(model: Model) -> Self {
+    /// A level's model with its LODs. It is cached for as long as it is used, so a reload simplifies nothing again.
+    pub fn scenery(model: &Arc<Model>, has_impostor: bool) -> Arc<Self> {
+        SCENERY.get_or_insert_with((Arc::as_ptr(model).addr(), has_impostor), || {
+            let mut prop = Self::plain(model.clone());
+            if model.triangle_count() < MAX_SIMPLIFIED_TRIANGLES {
+                prop.add_lods(model, Uvs::Kept);
+            }
+            if model.triangle_count() < LOW_POLY_TRIANGLES {
+                prop.lods.iter_mut().for_each(|lod| lod.error *= LOW_POLY_ERROR_WEIGHT);
+            }
+            let is_quick = prop.impostor_source().triangle_count() <= MAX_IMPOSTOR_TRIANGLES;
+            if has_impostor && is_quick { prop.with_impostor() } else { prop }
+        })
+    }
+
+    pub(super) fn with_lods(model: &Model) -> Self {
+        let mut prop = Self::plain(map_submeshes(model, |submesh| reordered(submesh, &submesh.indices)));
+        prop.add_lods(model, Uvs::Ignored);
+        prop
+    }
+
+    fn add_lods(&mut self, model: &Model, uvs: Uvs) {
         let size = model.bounds().size().max_element();
-        let mut prop = Self::plain(map_submeshes(&model, |submesh| reordered(submesh, &submesh.indices)));
         for error in (0..MAX_LODS).map(|lod| size * FIRST_ERROR * STEP.powi(lod)) {
             // Simplifying a LOD with a small fraction of this error is much faster than the full model, and
             // as good.
             let source =
-                prop.lods.iter().rfind(|lod| lod.error < error / 4.0).map_or(&model, |lod| &lod.model);
-            let coarser = map_submeshes(source, |submesh| simplified(submesh, error, model.rest_pose()));
-            let finer = prop.lods[prop.lods.len() - 1].model.triangle_count();
+                self.lods.iter().rfind(|lod| lod.error < error / 4.0).map_or(model, |lod| &lod.model);
+            let coarser = map_submeshes(source, |submesh| simplified(submesh, error, model.rest_pose(), uvs));
+            let finer = self.lods[self.lods.len() - 1].model.triangle_count();
             if (12..finer * 9 / 10).contains(&coarser.triangle_count()) {
-                prop.lods.push(Lod { model: coarser, error });
+                self.lods.push(Lod { model: Arc::new(coarser), error });
             }
         }
-        prop
+    }
+
+    fn impostor_source(&self) -> &Model {
+        &self.lods[self.lod_within(IMPOSTOR_ERROR * self.radius)].model
+    }
+
+    pub(super) fn with_impostor(self) -> Self {
+        Self { impostor: Some(Impostor::bake(self.impostor_source(), self.centre, self.radius)), ..self }
     }
 
     /// The coarsest LOD whose error is at most `error`.
@@ -85,22 +141,23 @@ fn map_submeshes(model: &Model, change: impl Fn(&Submesh) -> Submesh) -> Model {
 }
 
 /// Weighs normals and colours too, so that small features such as eyes and creases survive longer.
-fn simplified(submesh: &Submesh, error: f32, rest_pose: &[Vec4]) -> Submesh {
+fn simplified(submesh: &Submesh, error: f32, rest_pose: &[Vec4], uvs: Uvs) -> Submesh {
     let vertices = submesh.posed(0, rest_pose);
     let positions = VertexDataAdapter::new(bytemuck::cast_slice(&vertices), size_of::<Vertex>(), 0)
         .expect("a vertex starts with its position");
-    let attributes: Vec<[f32; 6]> = (vertices.iter())
-        .map(|Vertex { normal, colour, .. }| {
+    let attributes: Vec<[f32; 8]> = (vertices.iter())
+        .map(|Vertex { normal, colour, uv, .. }| {
             let [r, g, b, _] = colour.map(|channel| f32::from(channel) / 255.0);
-            [normal.x, normal.y, normal.z, r, g, b]
+            [normal.x, normal.y, normal.z, r, g, b, uv.x, uv.y]
         })
         .collect();
+    let has_uvs = uvs == Uvs::Kept && submesh.material.maps().iter().any(Option::is_some);
     let indices = meshopt::simplify_with_attributes_and_locks(
         &submesh.indices,
         &positions,
         attributes.as_flattened(),
-        &[0.1, 0.1, 0.1, 0.4, 0.4, 0.4],
-        size_of::<[f32; 6]>(),
+        &[0.1, 0.1, 0.1, 0.4, 0.4, 0.4, 0.3, 0.3][..if has_uvs { 8 } else { 6 }],
+        size_of::<[f32; 8]>(),
         &vec![false; submesh.vertices.len()],
         0,
         error,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use glam::{Vec2, Vec3};
+use glam::{Vec2, Vec3, Vec4};
 use image::{ImageError, Rgba, RgbaImage};
 
 use super::image_file::ImageFile;
@@ -56,15 +56,14 @@ impl Texture {
         texture.expect("built-in textures are checked by the tests")
     }
 
-    /// One with a single mip.
-    pub fn of_texels(name: &str, texels: RgbaImage) -> Self {
-        let chain = MipChain { mips: vec![texels], transparency: Transparency::None };
+    pub(super) fn of_mips(name: &str, mips: Vec<RgbaImage>) -> Self {
+        let chain = MipChain { mips, transparency: Transparency::None };
         Self { name: name.to_owned(), source: None, decoded: OnceLock::from(Ok(chain)) }
     }
 
     pub fn white() -> &'static Arc<Self> {
         static WHITE: LazyLock<Arc<Texture>> = LazyLock::new(|| {
-            Arc::new(Texture::of_texels("white", RgbaImage::from_pixel(1, 1, Rgba([255; 4]))))
+            Arc::new(Texture::of_mips("white", vec![RgbaImage::from_pixel(1, 1, Rgba([255; 4]))]))
         });
         &WHITE
     }
@@ -102,19 +101,23 @@ impl Texture {
         self.decode().as_ref().map_or(Transparency::None, |chain| chain.transparency)
     }
 
-    /// The linear colour at `uv`, averaged over about `footprint` of the texture's width.
-    pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec3 {
+    /// The linear colour and the alpha at `uv`, averaged over about `footprint` of the texture's width.
+    pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
         let mips = self.mips();
         let mip =
             mips.iter().find(|mip| mip.width() as f32 * footprint <= 1.0).unwrap_or(&mips[mips.len() - 1]);
         let texel = |at: f32, side: u32| ((at.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
-        unpack_colour(mip[(texel(uv.x, mip.width()), texel(uv.y, mip.height()))].0)
+        let texel = mip[(texel(uv.x, mip.width()), texel(uv.y, mip.height()))].0;
+        unpack_colour(texel).extend(f32::from(texel[3]) / 255.0)
     }
 }
 
 /// Identifies the texture, for [`Material::key`](super::Material::key).
 impl fmt::Debug for Texture {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{:?} {:?}", self.name, self.source.as_ref().map(|file| (&file.bytes, file.usage)))
+        match &self.source {
+            Some(file) => write!(f, "{:?} {:?} {:?}", self.name, file.bytes, file.usage),
+            None => write!(f, "{:?} {self:p}", self.name),
+        }
     }
 }

@@ -5,11 +5,14 @@ use std::sync::LazyLock;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
+use glam::Vec3;
 
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::game::fighters::Limits;
+use crate::geom::Aim;
 use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
+use crate::scene::Camera;
 use crate::session::{BunnyConfig, LocalConfig};
 
 #[derive(Args)]
@@ -34,7 +37,7 @@ pub struct DeviceArgs {
 
 impl From<DeviceArgs> for DeviceOptions {
     fn from(DeviceArgs { gpu, device_class, validate, renderdoc, srgb_target: _ }: DeviceArgs) -> Self {
-        Self { gpu, device_class, validate, renderdoc }
+        Self { gpu, device_class, validate, renderdoc, pipeline_cache: None }
     }
 }
 
@@ -58,17 +61,23 @@ macro_rules! value_enum {
 value_enum!(Skill: Dummy = "dummy": "Stands still and never fires", Easy = "easy", Normal = "normal", Hard = "hard");
 value_enum!(Quality:
     Low = "low": "Soft discs for shadows",
-    Medium = "medium": "Shadows from the sun",
-    High = "high": "Shadows, multisampling and anisotropic filtering",
+    Medium = "medium": "Shadows from the sun and lamps, sky occlusion, bloom and tone mapping",
+    High = "high": "Also finer shadows, multisampling and anisotropic filtering",
 );
 value_enum!(DebugView:
     Normal = "normal",
     Wireframe = "wireframe",
     Lod = "detail": "A colour for each level of detail",
     Overdraw = "overdraw": "Brighter where more fragments are shaded",
+    Normals = "normals",
+    Lighting = "lighting": "Every surface white",
+    Clusters = "clusters": "Lights in each cluster: blue for 1, green for 8, red for 64",
+    Cascades = "cascades": "A colour for each of the sun's shadow cascades",
+    Hdr = "hdr": "The high-range target at a quarter of its brightness, before bloom and tone mapping",
+    Frozen = "frozen": "In a window, culling stays where the camera was",
 );
 value_enum!(DeviceClass:
-    Gpu = "gpu": "Lights in a uniform buffer, and high quality",
+    Gpu = "gpu": "Every light in clusters, and high quality",
     Cpu = "cpu": "Lights compiled into the shaders, low quality, and a frame cap",
 );
 
@@ -167,6 +176,16 @@ pub fn finite(text: &str) -> Result<f32, String> {
         .ok()
         .filter(|value: &f32| value.is_finite())
         .ok_or(format!("`{text}` is not a number"))
+}
+
+pub fn camera(text: &str) -> Result<Camera, String> {
+    match text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?[..] {
+        [x, y, z, yaw, pitch] => {
+            let aim = Aim::default().turned(yaw.to_radians(), pitch.to_radians());
+            Ok(Camera { eye: Vec3::new(x, y, z), aim, ..Camera::default() })
+        }
+        _ => Err("write five numbers, like -22,2,22,225,0".to_owned()),
+    }
 }
 
 pub fn size(text: &str) -> Result<[u32; 2], String> {

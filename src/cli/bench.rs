@@ -1,4 +1,4 @@
-//! `bench`: times a field of turning bunnies in the classic arena.
+//! `bench`: times a field of turning bunnies in the classic arena, the classic game, or any level.
 
 use std::path::PathBuf;
 use std::time::Instant;
@@ -8,12 +8,12 @@ use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::args::{BunnyArgs, size};
+use super::args::{BunnyArgs, camera, size};
 use super::offscreen::{OffScreenGame, save_picture};
 use super::report::print_line;
-use crate::game::LoadedLevel;
+use crate::game::{LoadedLevel, Mode};
 use crate::geom::Pose;
-use crate::render::{Capture, DeviceOptions, Options, Quality, Renderer};
+use crate::render::{Capture, DeviceOptions, Options, PASSES, Quality, Renderer};
 use crate::scene::{Camera, Frame};
 use crate::session::{Local, LocalConfig, LocalPlayer, Seed, load_level};
 use crate::view::{empty_frame, place_bunnies};
@@ -22,6 +22,15 @@ const WARM_UP_FRAMES: i64 = 2;
 
 #[derive(clap::Args)]
 pub struct BenchArgs {
+    /// Time this level from a fixed eye, with no bunnies and no HUD
+    #[arg(value_name = "LEVEL", conflicts_with_all = ["bunnies", "game"])]
+    level: Option<PathBuf>,
+    /// Place the eye, in metres and degrees. In a level, the default is the start
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = camera, conflicts_with = "game")]
+    camera: Option<Camera>,
+    /// The default is low, or with --game what suits the device
+    #[arg(long, value_enum)]
+    quality: Option<Quality>,
     #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u32).range(0..=4_000_000))]
     bunnies: u32,
     #[command(flatten)]
@@ -30,10 +39,13 @@ pub struct BenchArgs {
     frames: u32,
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
-    /// Draw every bunny from the full mesh: the reference for picture quality
+    /// Draw every model from its full mesh: the reference for picture quality
     #[arg(long)]
     no_lod: bool,
-    /// Time whole frames of the classic game instead: rules, HUD and all, at the device's default quality
+    /// Draw scenery even if it is hidden
+    #[arg(long)]
+    no_occlusion: bool,
+    /// Time whole frames of the classic game instead: rules, HUD and all
     #[arg(long, conflicts_with_all = ["bunnies", "no_lod"])]
     game: bool,
     /// Save the last frame
@@ -47,29 +59,46 @@ pub struct BenchArgs {
     json: bool,
 }
 
+impl BenchArgs {
+    fn bunny_count(&self) -> u32 {
+        if self.level.is_some() { 0 } else { self.bunnies }
+    }
+}
+
 pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
-    let level = Some("builtin:arena.level".into());
-    let config = LocalConfig {
-        level,
+    let classic = LocalConfig {
+        level: Some("builtin:arena.level".into()),
         player: LocalPlayer::Autopilot,
         seed: Seed::Fixed(0),
         ..args.bunny.config(None)
+    };
+    let config = match args.level.clone() {
+        None => classic,
+        level => LocalConfig { level, mode: Mode::Explore, player: LocalPlayer::Human, ..classic },
     };
     let loaded = load_level(&config)?;
     let mut game = OffScreenGame::new(Local::new(&config, "", loaded.clone())?, None);
     let device = DeviceOptions { renderdoc: device.renderdoc || args.capture.is_some(), ..device.clone() };
     let mut renderer = Renderer::off_screen(args.size, &device)?;
+    let quality = if args.game { renderer.gpu().class.default_quality() } else { Quality::Low };
     let mut options =
-        Options::of(if args.game { renderer.gpu().class.default_quality() } else { Quality::Low });
+        Options { occlusion_culling: !args.no_occlusion, ..Options::of(args.quality.unwrap_or(quality)) };
     if args.no_lod {
         options.lod_error = 0.0;
     }
+    let start = &loaded.level.starts[0];
+    let camera = args.camera.unwrap_or(match args.level {
+        Some(_) => {
+            Camera { eye: loaded.level.body.eye_at(start.position), aim: start.aim, ..Camera::default() }
+        }
+        None => Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() },
+    });
     let mut draw = |renderer: &mut Renderer, number: i64| {
         let frame = if args.game {
             game.step();
             game.frame(&options, Some(args.size))
         } else {
-            field(&loaded, args.bunnies, number)
+            field(&loaded, camera, args.bunny_count(), number)
         };
         renderer.draw(&game.scene, &frame, &options).map(drop)
     };
@@ -93,7 +122,7 @@ fn measure(
     renderer: &mut Renderer,
     mut draw: impl FnMut(&mut Renderer, i64) -> Result<()>,
 ) -> Result<Value> {
-    let (mut wall, mut cpu, mut gpu) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut wall, mut cpu, mut gpu, mut uploads) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for number in -WARM_UP_FRAMES..args.frames.into() {
         let start = Instant::now();
         draw(renderer, number)?;
@@ -102,25 +131,34 @@ fn measure(
         if number >= 0 {
             wall.push(start.elapsed().as_secs_f64() * 1e3);
             cpu.push(submitted.as_secs_f64() * 1e3);
-            gpu.push(renderer.stats().gpu_ms.iter().sum::<f32>().into());
+            gpu.push(renderer.stats().finished.gpu_ms.iter().sum::<f32>().into());
+            uploads.push(renderer.stats().upload_bytes);
         }
     }
     let stats = renderer.stats();
+    uploads.sort_unstable();
+    let passes = PASSES
+        .iter()
+        .zip(stats.finished.gpu_ms)
+        .map(|(pass, ms)| (pass.name().to_owned(), json!(rounded(ms.into()))));
     Ok(json!({
         "device": renderer.gpu().name,
-        "bunnies": args.bunnies,
+        "bunnies": args.bunny_count(),
         "frames": args.frames,
         "frame_ms": percentiles(wall),
         "cpu_ms": percentiles(cpu),
         "gpu_ms": percentiles(gpu),
-        "draw_calls": stats.counts.draw_calls,
-        "triangles": stats.counts.triangles,
+        "draw_calls": stats.finished.counts.draw_calls,
+        "triangles": stats.finished.counts.triangles,
+        "fragments": stats.finished.fragments,
+        "upload_bytes": uploads[uploads.len() / 2],
+        "pass_ms": Value::Object(passes.collect()),
         "static_recordings": stats.static_recordings,
     }))
 }
 
 /// A square grid of bunnies over 50 m, each turning a little every frame.
-fn field(loaded: &LoadedLevel, count: u32, number: i64) -> Frame {
+fn field(loaded: &LoadedLevel, camera: Camera, count: u32, number: i64) -> Frame {
     let side = f64::from(count).sqrt().ceil().max(1.0) as u32;
     let cell = 50.0 / side as f32;
     let pose = |i: u32| {
@@ -133,8 +171,7 @@ fn field(loaded: &LoadedLevel, count: u32, number: i64) -> Frame {
             scale: (0.8 * cell).min(3.0),
         }
     };
-    let mut frame =
-        empty_frame(&loaded.level, Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() });
+    let mut frame = empty_frame(&loaded.level, camera);
     place_bunnies(&mut frame, (0..count).into_par_iter().with_min_len(8192).map(pose));
     frame
 }
@@ -144,13 +181,18 @@ fn percentiles(mut times: Vec<f64>) -> Value {
     let count = times.len();
     let [median, p99] =
         [(times[(count - 1) / 2] + times[count / 2]) / 2.0, times[(count * 99).div_ceil(100) - 1]];
-    json!({ "median": (median * 1e3).round() / 1e3, "p99": (p99 * 1e3).round() / 1e3 })
+    json!({ "median": rounded(median), "p99": rounded(p99) })
+}
+
+fn rounded(ms: f64) -> f64 {
+    (ms * 1e3).round() / 1e3
 }
 
 fn as_text(report: &Value) -> String {
     let time = |key: &str| format!("{key:<9} median {}, p99 {}", report[key]["median"], report[key]["p99"]);
-    let counts = ["bunnies", "frames", "draw_calls", "triangles", "static_recordings"]
-        .map(|key| format!("{key} {}", report[key]));
+    let counts =
+        ["bunnies", "frames", "draw_calls", "triangles", "fragments", "upload_bytes", "static_recordings"]
+            .map(|key| format!("{key} {}", report[key]));
     let device = report["device"].as_str().unwrap_or_default();
     [device.to_owned(), time("frame_ms"), time("cpu_ms"), time("gpu_ms"), counts.join(", ")].join("\n")
 }

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use glam::Vec3;
 
-use super::args::{BunnyArgs, FightRules, SwarmArg, finite, local_config, size};
+use super::args::{BunnyArgs, FightRules, SwarmArg, camera, local_config, size};
 use super::offscreen::{OffScreenGame, save_picture};
 use crate::game::Mode;
-use crate::geom::Aim;
 use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
+use crate::scene::Camera;
 use crate::session::{DEFAULT_BOTS, Local, LocalConfig, LocalPlayer, Seed, load_level};
 use crate::view::Viewpoint;
 
@@ -30,8 +29,8 @@ pub struct ScreenshotArgs {
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
     /// Place the eye, in metres and degrees
-    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = viewpoint)]
-    camera: Option<Viewpoint>,
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = camera)]
+    camera: Option<Camera>,
     #[arg(long)]
     no_hud: bool,
     /// Let the autopilot play until that tick
@@ -50,16 +49,6 @@ pub struct ScreenshotArgs {
     fight: FightRules,
 }
 
-fn viewpoint(text: &str) -> Result<Viewpoint, String> {
-    match text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?[..] {
-        [x, y, z, yaw, pitch] => Ok(Viewpoint::Free {
-            eye: Vec3::new(x, y, z),
-            aim: Aim::default().turned(yaw.to_radians(), pitch.to_radians()),
-        }),
-        _ => Err("write five numbers, like -22,2,22,225,0".to_owned()),
-    }
-}
-
 pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     let mut config = LocalConfig {
         level: args.level.clone(),
@@ -71,7 +60,8 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     if loaded.level.is_model {
         config.mode = Mode::Explore;
     }
-    let mut game = OffScreenGame::new(Local::new(&config, "Player", loaded)?, args.camera);
+    let viewpoint = args.camera.map(|Camera { eye, aim, .. }| Viewpoint::Free { eye, aim });
+    let mut game = OffScreenGame::new(Local::new(&config, "Player", loaded)?, viewpoint);
     let mut renderer = Renderer::off_screen(args.size, device)?;
     for _ in 0..args.tick {
         game.step();

@@ -1,12 +1,14 @@
-//! The lines for light and sky: `sun`, `ambient`, `light`, `sky` and `fog`. Colours here are linear.
+//! The lines for light and sky: `sun`, `ambient`, `light`, `spot`, `sky` and `fog`. Colours here are linear.
 
 use glam::Vec3;
 
 use super::words::Words;
-use crate::assets::linear_from_srgb;
-use crate::assets::text::Parsed;
+use crate::assets::text::{Parsed, quoted};
+use crate::assets::{Cone, linear_from_srgb};
 
-const MAX_LAMPS: usize = 256;
+pub const MAX_LAMPS: usize = 1024;
+/// A `spot` line's beam starts to fade at this share of its angle.
+const SPOT_CORE: f32 = 0.7;
 /// A little under Blender's default sun, of strength 1.
 const MIN_DAYLIGHT: f32 = 0.3;
 
@@ -34,6 +36,10 @@ pub struct Lamp {
     pub quadratic: f32,
     /// The radius of its globe; 0 leaves only the light.
     pub size: f32,
+    /// It gives no light past this distance.
+    pub radius: Option<f32>,
+    pub cone: Option<Cone>,
+    pub casts_shadows: bool,
 }
 
 impl Lamp {
@@ -84,16 +90,41 @@ impl LightingLines {
 
     pub fn light(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[3, 6])?;
+        self.lamp(words, None)
+    }
+
+    pub fn spot(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[6, 9])?;
+        let Some(axis) = (words.point(3)? - words.point(0)?).try_normalize() else {
+            return words.line.fail("", "the spot is aimed at itself", "give it two different points");
+        };
+        let written = words.value_of("angle")?.unwrap_or("45deg");
+        let outer = words.angle_in(written)?;
+        if !(0.5..=180.01).contains(&outer.to_degrees()) {
+            let message = format!("`angle` cannot be {}", quoted(written));
+            return words.line.fail(
+                written,
+                message,
+                "write an angle from 1deg to 180deg, as in `angle=30deg`",
+            );
+        }
+        self.lamp(words, Some(Cone { axis, inner: SPOT_CORE * outer, outer }))
+    }
+
+    fn lamp(&mut self, words: &Words, cone: Option<Cone>) -> Parsed<()> {
         let lamp = Lamp {
             position: words.point(0)?,
-            colour: words.colour(3)?.unwrap_or(Vec3::ONE)
+            colour: words.colour(if cone.is_some() { 6 } else { 3 })?.unwrap_or(Vec3::ONE)
                 * words.option_in("power", 0.0..=1000.0)?.unwrap_or(3.0),
             linear: words.option_in("linear", 0.0..=100.0)?.unwrap_or(0.1),
             quadratic: words.option_in("quadratic", 0.0..=100.0)?.unwrap_or(0.08),
             size: words.option_in("size", 0.0..=100.0)?.unwrap_or(0.25),
+            radius: words.option_in("radius", 0.01..=100_000.0)?,
+            cone,
+            casts_shadows: words.option("noshadow").is_none(),
         };
         if !self.add_lamp(lamp) {
-            return words.line.fail("", "this is past the limit of 256 lights", "use fewer, stronger ones");
+            return words.line.fail("", "this is past the limit of 1,024 lights", "use fewer, stronger ones");
         }
         Ok(())
     }

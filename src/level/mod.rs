@@ -14,7 +14,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
-pub use lighting::Lighting;
+pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
 pub use scene_nodes::is_scene_level;
 pub use world::{Terrain, World, WorldKind};

@@ -23,7 +23,8 @@ keywords! {
         Bunny = "bunny", "bunny X Y Z";
         Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
         Ambient = "ambient", "ambient R G B";
-        Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N]";
+        Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
+        Spot = "spot", "spot X Y Z  X Y Z  R G B [angle=45deg] [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
         Sky = "sky", "sky [day] [dusk] [night] R G B  R G B";
         Fog = "fog", "fog METRES [off]";
     }
@@ -97,6 +98,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::Sun => self.level.lighting.sun(&words()?),
             Keyword::Ambient => self.level.lighting.ambient(&words()?),
             Keyword::Light => self.level.lighting.light(&words()?),
+            Keyword::Spot => self.level.lighting.spot(&words()?),
             Keyword::Sky => self.level.lighting.sky(&words()?),
             Keyword::Fog => self.level.lighting.fog(&words()?),
         }

@@ -8,7 +8,9 @@ use glam::Vec3;
 use super::description::{Description, Start};
 use super::lighting::Lamp;
 use crate::assets::text::Line;
-use crate::assets::{DecodedModel, Files, Light, LightKind, Problem, Problems, SceneNodes, empty_names};
+use crate::assets::{
+    Cone, DecodedModel, Files, Light, LightKind, Problem, Problems, SceneNodes, empty_names,
+};
 use crate::geom::{Aim, Pose, flat};
 
 const START_PREFIXES: [&str; 3] = ["spawn", "start", "info_player"];
@@ -73,12 +75,12 @@ pub fn add_scene_nodes<'a>(
             }
             LightKind::Sun { toward } => sun = Some((pose.rotation * toward, light.colour)),
             LightKind::Lamp { .. } if !has_room => {}
-            LightKind::Lamp { position } => {
-                has_room = lighting.add_lamp(lamp(pose.to_world(position), light.colour, pose.scale));
+            LightKind::Lamp { position, radius, cone } => {
+                has_room = lighting.add_lamp(lamp(position, light.colour, radius, cone, pose));
                 if !has_room {
                     warn(
                         light,
-                        "this lamp and dimmer ones are past the limit of 256",
+                        "this lamp and dimmer ones are past the limit of 1,024",
                         "use fewer, stronger ones",
                     );
                 }
@@ -107,7 +109,15 @@ fn starts_of<'a>(
 }
 
 /// It is scaled with its entity, so that the model is lit alike at any size.
-fn lamp(position: Vec3, at_one_metre: Vec3, scale: f32) -> Lamp {
-    let quadratic = (LAMP_RADIUS * scale).powi(-2);
-    Lamp { position, colour: at_one_metre / LAMP_RADIUS.powi(2), linear: 0.0, quadratic, size: 0.0 }
+fn lamp(position: Vec3, at_one_metre: Vec3, radius: Option<f32>, cone: Option<Cone>, pose: Pose) -> Lamp {
+    Lamp {
+        position: pose.to_world(position),
+        colour: at_one_metre / LAMP_RADIUS.powi(2),
+        linear: 0.0,
+        quadratic: (LAMP_RADIUS * pose.scale).powi(-2),
+        size: 0.0,
+        radius: radius.map(|radius| radius * pose.scale),
+        cone: cone.map(|cone| Cone { axis: pose.rotation * cone.axis, ..cone }),
+        casts_shadows: true,
+    }
 }

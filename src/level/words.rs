@@ -137,7 +137,11 @@ impl<'a> Words<'a> {
     }
 
     fn angle(&self, index: usize) -> Parsed<f32> {
-        let word = self.values[index];
+        self.angle_in(self.values[index])
+    }
+
+    /// In radians, unless the word ends in `deg`.
+    pub fn angle_in(&self, word: &str) -> Parsed<f32> {
         let in_degrees = |unit: &&str| {
             let (number, end) = word.split_at_checked(word.len().checked_sub(unit.len())?)?;
             end.eq_ignore_ascii_case(unit).then_some(number)

@@ -15,19 +15,29 @@ use crate::scene::MeshInstance;
 /// A bunny's height is about 0.7 of that diameter.
 const PER_VERTEX_BELOW: f32 = 30.0;
 /// The same threshold for drawing it as an impostor.
-const IMPOSTOR_BELOW: f32 = 24.0;
+pub const IMPOSTOR_BELOW: f32 = 24.0;
 const INSTANCES_PER_TASK: usize = 8192;
 /// Sizes on screen are sorted into bins, this many to each doubling of distance.
 const BINS_PER_OCTAVE: u32 = 16;
 /// The nearest blended islands get a draw each, up to this many. The rest are drawn instanced, in no order.
 pub const MAX_SORTED: usize = 8192;
+/// A prop's shadow is taken to reach this many times as far as the prop does.
+const SHADOW_REACH: f32 = 8.0;
 const CULLED: u8 = u8::MAX;
+/// The bin after the visible ones.
+const SHADOW_ONLY: u8 = CULLED - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Technique {
-    PerPixel { lod: usize },
-    PerVertex { lod: usize },
+    PerPixel {
+        lod: usize,
+    },
+    PerVertex {
+        lod: usize,
+    },
     Impostor,
+    /// It is outside the view, but its shadow may not be.
+    ShadowOnly,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +62,7 @@ pub struct Batcher {
 #[inline]
 fn bin_of(scaled_depth: f32) -> u8 {
     let shift = 23 - BINS_PER_OCTAVE.ilog2();
-    ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(u32::from(CULLED) - 1) as u8
+    ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(u32::from(SHADOW_ONLY) - 1) as u8
 }
 
 fn min_scaled_depth(bin: usize) -> f32 {
@@ -85,14 +95,19 @@ impl Batcher {
         options: &Options,
         out: &mut [MeshInstance],
     ) {
-        // This bounds the model under any rotation. It is doubled for shadow maps, because a model just
-        // outside the frustum can cast a shadow into it.
-        let cull_radius = prop.reach * if options.shadows { 2.0 } else { 1.0 };
+        let shadow_reach = if options.shadows && prop.casts_shadow { SHADOW_REACH * prop.reach } else { 0.0 };
+        // Like an impostor, one that would be only a few pixels across casts no shadow.
+        let shadow_range = 2.0 * prop.radius * view.focal_length / IMPOSTOR_BELOW;
         let eye = view.camera.eye;
         let forward = view.camera.aim.direction();
         let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK).map(|instance| {
-            if view.frustum.distance_to(instance.position) <= cull_radius * instance.scale {
-                bin_of((instance.position - eye).dot(forward) / instance.scale)
+            let (outside, from_eye) = (view.frustum.distance_to(instance.position), instance.position - eye);
+            if outside <= prop.reach * instance.scale {
+                bin_of(from_eye.dot(forward) / instance.scale)
+            } else if outside < shadow_reach * instance.scale
+                && from_eye.length() < shadow_range * instance.scale
+            {
+                SHADOW_ONLY
             } else {
                 CULLED
             }
@@ -111,8 +126,15 @@ impl Batcher {
         }
 
         for bin in (0..usize::from(CULLED)).filter(|&bin| starts[bin] < starts[bin + 1]) {
-            let technique =
-                technique(prop, view.focal_length / min_scaled_depth(bin), options, self.supports_impostors);
+            let technique = match bin as u8 {
+                SHADOW_ONLY => Technique::ShadowOnly,
+                _ => technique(
+                    prop,
+                    view.focal_length / min_scaled_depth(bin),
+                    options,
+                    self.supports_impostors,
+                ),
+            };
             let instances = first + starts[bin]..first + starts[bin + 1];
             match self.batches.last_mut().filter(|last| last.prop == index && last.technique == technique) {
                 Some(last) => last.instances.end = instances.end,
@@ -127,6 +149,11 @@ impl Batcher {
         let [start, end] =
             [batch.instances.start, batch.instances.end].map(|at| nearest.len().min((at - first) as usize));
         &nearest[start..end]
+    }
+
+    /// How many instances the batches hold.
+    pub fn instance_count(&self) -> usize {
+        self.batches.last().map_or(0, |batch| batch.instances.end as usize)
     }
 
     pub fn clear(&mut self) {
@@ -195,6 +222,12 @@ mod tests {
             matches!(techniques[..], [PerPixel { lod: a }, PerPixel { lod: b }, PerVertex { lod: c }, Impostor] if a < b && b < c),
             "{techniques:?}"
         );
+    }
+
+    #[test]
+    fn a_bunny_just_behind_the_camera_is_kept_for_its_shadow() {
+        let (batches, _) = batched(&[-4.0, -400.0], Options::of(Quality::Medium));
+        assert_eq!(batches, [Batch { prop: 0, technique: Technique::ShadowOnly, instances: 0..1 }]);
     }
 
     #[test]

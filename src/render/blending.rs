@@ -2,10 +2,13 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use super::batches::{Batcher, MAX_SORTED, Technique};
 use super::islands::Island;
 use super::packing::{PackedMesh, PackedSubmesh, SceneLayout};
 use super::uniforms::ViewParams;
+use crate::geom::Aabb;
 use crate::scene::{MeshInstance, StaticScene};
 
 pub struct BlendedDraw<'a> {
@@ -18,11 +21,40 @@ pub struct BlendedDraw<'a> {
     distance: f32,
 }
 
+/// Scenery with blended surfaces is culled on the CPU, this many instances at a time.
+const GROUP_SIZE: usize = 64;
+
+/// Neighbouring instances of one such model.
+pub struct BlendedGroup {
+    scenery: usize,
+    instances: Range<usize>,
+    bounds: Aabb,
+    max_scale: f32,
+}
+
+pub fn groups(scene: &StaticScene, layout: &SceneLayout) -> Vec<BlendedGroup> {
+    let is_blended =
+        |&index: &usize| layout.scenery[index].lods[0].submeshes.iter().any(|it| !it.islands.is_empty());
+    let groups = (0..scene.scenery.len()).filter(is_blended).flat_map(|index| {
+        let scenery = &scene.scenery[index];
+        scenery.instances.chunks(GROUP_SIZE).zip((0..).step_by(GROUP_SIZE)).map(move |(instances, first)| {
+            let boxes = instances.iter().map(|instance| instance.pose().box_to_world(scenery.bounds));
+            BlendedGroup {
+                scenery: index,
+                instances: first..first + instances.len(),
+                bounds: boxes.fold(Aabb::EMPTY, Aabb::union),
+                max_scale: instances.iter().map(|instance| instance.scale).fold(0.0, f32::max),
+            }
+        })
+    });
+    groups.collect()
+}
+
 pub fn sorted<'a>(
-    scene: &'a StaticScene,
-    layout: &'a SceneLayout,
+    (scene, layout, scenery_groups): (&'a StaticScene, &'a SceneLayout, &[BlendedGroup]),
     batcher: &'a Batcher,
     view: &ViewParams,
+    lod_error: f32,
 ) -> Vec<BlendedDraw<'a>> {
     let (eye, mut groups) = (view.camera.eye, Vec::new());
     let mut add =
@@ -34,12 +66,12 @@ pub fn sorted<'a>(
                 ));
             }
         };
-    for (chunk, ranges) in
-        scene.chunks.iter().zip(&layout.chunks).filter(|(it, _)| view.frustum.sees_box(it.bounds))
-    {
-        for ((model, instances), (_, range)) in chunk.groups.iter().zip(ranges) {
-            add(&layout.models[*model], true, range, instances, chunk.bounds.distance_to(eye));
-        }
+    for group in scenery_groups.iter().filter(|group| view.frustum.sees_box(group.bounds)) {
+        let (scenery, distance) = (&scene.scenery[group.scenery], group.bounds.distance_to(eye));
+        let lod = scenery.prop.lod_within(lod_error * distance / (view.focal_length * group.max_scale));
+        let first = layout.instances[group.scenery].start + group.instances.start as u32;
+        let (range, instances) = (first..first + group.instances.len() as u32, group.instances.clone());
+        add(&layout.scenery[group.scenery].lods[lod], true, &range, &scenery.instances[instances], distance);
     }
     for batch in &batcher.batches {
         if let Technique::PerPixel { lod } | Technique::PerVertex { lod } = batch.technique {
@@ -48,7 +80,11 @@ pub fn sorted<'a>(
             add(&layout.props[batch.prop].lods[lod], false, &batch.instances, instances, distance);
         }
     }
+    sort_islands(groups, eye)
+}
 
+/// Splits the nearest draws into their islands, for as long as there is room.
+fn sort_islands<'a>(mut groups: Vec<(BlendedDraw<'a>, &[MeshInstance])>, eye: Vec3) -> Vec<BlendedDraw<'a>> {
     groups.sort_by(|(a, _), (b, _)| a.distance.total_cmp(&b.distance));
     let (mut draws, mut room) = (Vec::new(), MAX_SORTED);
     for (whole, instances) in groups {

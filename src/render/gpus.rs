@@ -1,5 +1,7 @@
 //! Device options, device classes, and the choice of GPU.
 
+use std::path::PathBuf;
+
 use anyhow::{Result, bail};
 
 use super::Quality;
@@ -26,7 +28,7 @@ impl GpuKind {
 /// The one switch between the renderer's two code paths, and between their defaults.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeviceClass {
-    /// Lights in a uniform buffer, and high quality.
+    /// Every light in clusters, and high quality.
     Gpu,
     /// Lights as specialisation constants, low quality, and a frame cap.
     Cpu,
@@ -50,6 +52,8 @@ pub struct DeviceOptions {
     pub validate: bool,
     /// Loads RenderDoc before the instance is created.
     pub renderdoc: bool,
+    /// The file that keeps compiled pipelines between runs.
+    pub pipeline_cache: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,14 +1,19 @@
-//! A safe [`Renderer`]. Culling, LOD selection and uniform data are computed here in safe Rust, and every
-//! Vulkan call is in `vulkan/`. `docs/renderer.md` gives the overview.
+//! A safe [`Renderer`]. What the shaders are given is computed here in safe Rust, and every Vulkan call is in
+//! `vulkan/`. `docs/renderer.md` gives the overview.
 
 mod batches;
 mod blending;
 mod capture;
+mod cascades;
+mod culling;
 mod gpus;
 mod islands;
+mod lamp_shadows;
+mod lights;
 mod materials;
 mod options;
 mod packing;
+mod shader_watch;
 mod specialised;
 #[cfg(all(test, feature = "gpu-tests"))]
 mod tests;
@@ -19,26 +24,44 @@ mod vulkan;
 pub use capture::Capture;
 pub use gpus::{DeviceClass, DeviceOptions, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
+pub use shader_watch::ShaderWatch;
 pub use vulkan::{Renderer, VulkanInfo, validation_failures, vulkan_info};
 
 /// A stage of the frame, with a debug label and a GPU timestamp. Its discriminant is its index in [`PASSES`].
 #[derive(Clone, Copy)]
 pub enum Pass {
+    /// Assigns lights to clusters.
+    Lights,
+    /// The sun's cascades and the height map.
     Shadows,
+    /// Props and scenery. With occlusion culling, only the scenery that the last frame showed.
     Scene,
-    Upscale,
+    /// Builds the depth pyramid, and culls the scenery against it.
+    Occlusion,
+    /// The scenery that has come into view.
+    LateScene,
+    Bloom,
+    /// Also scales the scene to the output.
+    ToneMap,
     Hud,
 }
 
-/// In the order that they run.
-pub const PASSES: [Pass; 4] = [Pass::Shadows, Pass::Scene, Pass::Upscale, Pass::Hud];
+/// In the order that they run. One that the options or the level do not need records nothing.
+pub const PASSES: [Pass; 8] = {
+    use Pass::*;
+    [Lights, Shadows, Scene, Occlusion, LateScene, Bloom, ToneMap, Hud]
+};
 
 impl Pass {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Lights => "lights",
             Self::Shadows => "shadows",
             Self::Scene => "scene",
-            Self::Upscale => "upscale",
+            Self::Occlusion => "occlusion",
+            Self::LateScene => "late scene",
+            Self::Bloom => "bloom",
+            Self::ToneMap => "tone map",
             Self::Hud => "hud",
         }
     }
@@ -46,15 +69,24 @@ impl Pass {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stats {
-    /// Of the last frame that was submitted. An impostor counts as two triangles.
-    pub counts: DrawCounts,
-    /// Culling, sorting and writing the instances.
+    /// Culling and sorting the props, and writing the frame's buffers.
     pub cull_ms: f32,
     pub cpu_ms: [f32; PASSES.len()],
-    /// Of the last frame that was finished.
-    pub gpu_ms: [f32; PASSES.len()],
+    /// What the CPU wrote for the GPU to read, since the frame before.
+    pub upload_bytes: u64,
     /// How often a static secondary command buffer has been recorded.
     pub static_recordings: u64,
+    /// Of the last frame that the GPU has finished.
+    pub finished: FrameResults,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FrameResults {
+    /// In every pass, after culling. An impostor counts as two triangles.
+    pub counts: DrawCounts,
+    /// How often the scene's fragment shaders ran, if the device counts that.
+    pub fragments: Option<u64>,
+    pub gpu_ms: [f32; PASSES.len()],
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 pub enum Quality {
     /// Blob shadows only.
     Low,
-    /// Shadow maps for the sun.
+    /// Shadow maps for the sun and the lamps, sky occlusion, bloom and tone mapping.
     Medium,
-    /// Shadow maps, multisampling and anisotropic filtering.
+    /// Also finer shadows, multisampling and anisotropic filtering.
     High,
 }
 
@@ -23,15 +23,39 @@ pub enum DebugView {
     Lod = 2,
     /// Brighter where more fragments are shaded.
     Overdraw = 3,
+    Normals = 4,
+    /// Every surface white.
+    Lighting = 5,
+    /// How many lights each cluster has.
+    Clusters = 6,
+    /// A colour for each of the sun's cascades.
+    Cascades = 7,
+    /// The high-range target at a quarter of its brightness, with no bloom or tone mapping.
+    Hdr = 8,
+    /// Culling stays as it was for the camera when this view was chosen.
+    Frozen = 9,
 }
 
 impl DebugView {
-    pub const ALL: [Self; 4] = [Self::Normal, Self::Wireframe, Self::Lod, Self::Overdraw];
+    pub const ALL: [Self; 10] = {
+        use DebugView::*;
+        [Normal, Wireframe, Lod, Overdraw, Normals, Lighting, Clusters, Cascades, Hdr, Frozen]
+    };
+
+    /// The view that the shaders are built for.
+    pub(super) fn shading(self) -> Self {
+        if self == Self::Frozen { Self::Normal } else { self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Options {
     pub shadows: bool,
+    /// Larger cascades, and a wider filter.
+    pub fine_shadows: bool,
+    /// A high-range target, with bloom and tone mapping.
+    pub hdr: bool,
+    pub occlusion_culling: bool,
     pub multisampling: bool,
     pub anisotropy: bool,
     /// The render scale: the scene's size relative to the output's. The HUD is always at full resolution.
@@ -46,6 +70,9 @@ impl Options {
     pub fn of(quality: Quality) -> Self {
         Self {
             shadows: quality >= Quality::Medium,
+            fine_shadows: quality == Quality::High,
+            hdr: quality >= Quality::Medium,
+            occlusion_culling: true,
             multisampling: quality == Quality::High,
             anisotropy: quality == Quality::High,
             // Not lowered even on Low, because upscaling blurs the picture.
@@ -56,5 +83,10 @@ impl Options {
             vsync: true,
             view: DebugView::Normal,
         }
+    }
+
+    /// The other debug views show their colours as they are.
+    pub(super) fn uses_hdr(&self) -> bool {
+        self.view == DebugView::Hdr || self.hdr && self.view.shading() == DebugView::Normal
     }
 }

@@ -7,8 +7,8 @@ use bytemuck::Pod;
 
 use super::islands::{self, Island};
 use super::materials::PipelineKeys;
-use super::uniforms::SubmeshConstants;
-use crate::assets::{Filter, Map, Material, Model, Placement, Sampler, Submesh, Vertex, matrix_rows};
+use super::uniforms::{PushConstants, SubmeshConstants};
+use crate::assets::{Material, Model, Placement, Prop, Submesh, Vertex, matrix_rows};
 use crate::scene::{MeshInstance, StaticScene};
 
 /// The shaders' `NO_STREAM`.
@@ -28,10 +28,10 @@ pub struct SceneData {
 
 /// What is kept, to record draws from.
 pub struct SceneLayout {
-    pub models: Vec<PackedMesh>,
+    pub scenery: Vec<PackedProp>,
+    /// Each one's range of the static instances.
+    pub instances: Vec<Range<u32>>,
     pub props: Vec<PackedProp>,
-    /// For each chunk: model indices, each with its range of the static instances.
-    pub chunks: Vec<Vec<(usize, Range<u32>)>>,
     /// The length of all the playbacks' poses together.
     pub pose_rows: usize,
 }
@@ -53,8 +53,14 @@ pub struct PackedSubmesh {
 
 pub struct PackedProp {
     pub lods: Vec<PackedMesh>,
-    /// The material that holds its atlas.
-    pub impostor: Option<usize>,
+    pub impostor: Option<PackedImpostor>,
+}
+
+pub struct PackedImpostor {
+    /// It holds the atlas.
+    pub material: usize,
+    pub has_hues: bool,
+    pub constants: PushConstants,
 }
 
 pub fn pack(scene: &StaticScene) -> (SceneData, SceneLayout) {
@@ -63,20 +69,10 @@ pub fn pack(scene: &StaticScene) -> (SceneData, SceneLayout) {
         data.words.push(pose_rows as u32);
         pose_rows += playback.rig.rest_pose().len();
     }
-    let models = scene.models.iter().map(|model| data.add_mesh(model)).collect();
-    let props = scene.props.iter().map(|prop| PackedProp {
-        lods: prop.lods.iter().map(|lod| data.add_mesh(&lod.model)).collect(),
-        impostor: prop.impostor.as_ref().map(|impostor| {
-            let sampler = Sampler { filter: Filter::Nearest, ..Sampler::default() };
-            let colour_map = Some(Map { sampler, ..Map::new(impostor.atlas.clone()) });
-            data.add_material(Material { colour_map, ..Material::default() })
-        }),
-    });
-    let props = props.collect();
-    let mut add_group =
-        |(model, instances): &(usize, Vec<MeshInstance>)| (*model, append(&mut data.instances, instances));
-    let chunks = scene.chunks.iter().map(|chunk| chunk.groups.iter().map(&mut add_group).collect()).collect();
-    (data, SceneLayout { models, props, chunks, pose_rows })
+    let scenery = scene.scenery.iter().map(|scenery| data.add_prop(&scenery.prop)).collect();
+    let instances = scene.scenery.iter().map(|it| append(&mut data.instances, &it.instances)).collect();
+    let props = scene.props.iter().map(|prop| data.add_prop(prop)).collect();
+    (data, SceneLayout { scenery, instances, props, pose_rows })
 }
 
 fn append<T: Copy>(list: &mut Vec<T>, items: &[T]) -> Range<u32> {
@@ -94,6 +90,18 @@ impl SceneData {
 
     fn add_words<T: Pod>(&mut self, items: &[T]) -> u32 {
         if items.is_empty() { NO_STREAM } else { append(&mut self.words, bytemuck::cast_slice(items)).start }
+    }
+
+    fn add_prop(&mut self, prop: &Prop) -> PackedProp {
+        let Prop { centre, radius, .. } = *prop;
+        PackedProp {
+            lods: prop.lods.iter().map(|lod| self.add_mesh(&lod.model)).collect(),
+            impostor: prop.impostor.as_ref().map(|impostor| PackedImpostor {
+                material: self.add_material(impostor.material.clone()),
+                has_hues: impostor.material.emissive_map.is_some(),
+                constants: PushConstants { centre, radius, colour: impostor.colour, ..Default::default() },
+            }),
+        }
     }
 
     fn add_mesh(&mut self, model: &Model) -> PackedMesh {

@@ -6,37 +6,33 @@ use glam::Vec3;
 use image::RgbImage;
 
 use super::*;
-use crate::assets::MeshBuilder;
-use crate::geom::Pose;
-use crate::scene::{Camera, Chunk, Frame, Lighting, MeshInstance, PointLight, StaticScene};
+use crate::assets::{MeshBuilder, Prop};
+use crate::geom::{Aim, Pose};
+use crate::scene::{Camera, Frame, Lamp, Lighting, MeshInstance, PointLight, Scenery, StaticScene};
 
-/// A sphere at the origin, under the lights of [`lit_from`].
-pub fn sphere_scene(light_xs: &[f32]) -> Arc<StaticScene> {
+fn light_at(x: f32) -> PointLight {
+    PointLight { position: Vec3::new(x, 1.0, 2.0), linear: 0.5, colour: Vec3::ONE, quadratic: 0.1 }
+}
+
+/// A sphere at the origin, with a lamp at each of these X coordinates.
+pub fn sphere_scene(lamp_xs: &[f32]) -> Arc<StaticScene> {
     let model = MeshBuilder::default().sphere(12).model("sphere", None);
     let bounds = model.bounds();
     let instances = vec![MeshInstance::new(Pose::IDENTITY, MeshInstance::UNTINTED)];
+    let lamp = |&x: &f32| Lamp { light: light_at(x), shadow_near: Some(0.1), ..Lamp::default() };
     Arc::new(StaticScene {
-        models: vec![Arc::new(model)],
-        chunks: vec![Chunk { bounds, groups: vec![(0, instances)] }],
-        props: Vec::new(),
-        playbacks: Vec::new(),
-        lighting: lit_from(light_xs).lighting,
+        scenery: vec![Scenery { prop: Arc::new(Prop::plain(model)), bounds, instances, is_object: true }],
+        lighting: Lighting { lamps: lamp_xs.iter().map(lamp).collect(), fog: 100.0, ..Lighting::default() },
         toward_sun: Some(Vec3::Y),
         bounds,
+        ..StaticScene::default()
     })
 }
 
-/// A frame with a point light at each of these X coordinates.
+/// A frame with a dynamic light at each of these X coordinates.
 pub fn lit_from(light_xs: &[f32]) -> Frame {
-    let point_light = |&x: &f32| PointLight {
-        position: Vec3::new(x, 1.0, 2.0),
-        linear: 0.5,
-        colour: Vec3::ONE,
-        quadratic: 0.1,
-    };
-    let point_lights = light_xs.iter().map(point_light).collect();
-    let lighting = Lighting { point_lights, fog: 100.0, ..Lighting::default() };
-    Frame { camera: Camera { eye: Vec3::Z * 3.0, ..Camera::default() }, lighting, ..Frame::default() }
+    let point_lights = light_xs.iter().copied().map(light_at).collect();
+    Frame { camera: Camera { eye: Vec3::Z * 3.0, ..Camera::default() }, point_lights, ..Frame::default() }
 }
 
 fn renderer(device_class: Option<DeviceClass>) -> Renderer {
@@ -61,11 +57,11 @@ fn picture(
 #[test]
 fn point_lights_may_come_go_and_move_with_nothing_recorded_again() {
     let (scene, mut running, low) = (sphere_scene(&[-2.0]), renderer(None), Options::of(Quality::Low));
-    let [first, _] = [(); 2].map(|()| picture(&mut running, &scene, &[-2.0], low));
+    let [first, _] = [(); 2].map(|()| picture(&mut running, &scene, &[], low));
     let recordings = running.stats().static_recordings;
-    for lights in [&[-2.0, 2.0][..], &[1.0, 3.0], &[]] {
+    for lights in [&[2.0][..], &[1.0, 3.0]] {
         let changed = picture(&mut running, &scene, lights, low);
-        let fresh = picture(&mut renderer(None), &sphere_scene(lights), lights, low);
+        let fresh = picture(&mut renderer(None), &sphere_scene(&[&[-2.0], lights].concat()), &[], low);
         assert!(
             changed != first && changed.iter().zip(fresh.iter()).all(|(a, b)| a.abs_diff(*b) <= 1),
             "{lights:?}"
@@ -125,4 +121,132 @@ fn scenery_is_animated_with_nothing_recorded_again() {
     });
     assert!(first.0 != turned.0 && first.0 == looped.0);
     assert_eq!((looped.1, validation_failures()), (2 * first.1, 0), "once for each frame in flight");
+}
+
+#[test]
+fn no_option_uploads_the_scene_again_and_only_some_record_it_again() {
+    let (scene, mut renderer, high) = (sphere_scene(&[2.0]), renderer(None), Options::of(Quality::High));
+    let mut after = |options: Options| {
+        let before = renderer.stats().static_recordings;
+        let uploads = [(); 2].map(|()| {
+            draw(&mut renderer, &scene, &[], options);
+            renderer.stats().upload_bytes
+        });
+        (uploads[0] - uploads[1], renderer.stats().static_recordings > before)
+    };
+    assert!(after(high).0 > 3000, "the sphere is uploaded");
+    let frozen = Options { view: DebugView::Frozen, ..high };
+    for free in [
+        Options { vsync: false, ..high },
+        Options { lod_error: 2.0, occlusion_culling: false, ..high },
+        frozen,
+    ] {
+        assert_eq!(after(free), (0, false), "{free:?}");
+    }
+    let scaled = Options { scale: 0.5, ..high };
+    for other in [
+        Options { anisotropy: false, ..high },
+        scaled,
+        Options::of(Quality::Medium),
+        Options::of(Quality::Low),
+    ] {
+        assert_eq!(after(other), (0, true), "{other:?}");
+    }
+    assert_eq!(validation_failures(), 0);
+}
+
+#[test]
+fn a_scene_is_prepared_on_a_worker_while_the_old_one_is_drawn() {
+    let (old, new, medium) = (sphere_scene(&[-2.0]), sphere_scene(&[2.0]), Options::of(Quality::Medium));
+    let mut running = renderer(None);
+    let before = picture(&mut running, &old, &[], medium);
+    while !running.prepare(&new, &medium).unwrap() {
+        assert!(picture(&mut running, &old, &[], medium) == before);
+    }
+    // This frame takes over the count of what the worker uploaded.
+    draw(&mut running, &old, &[], medium);
+    assert!(picture(&mut running, &new, &[], medium) == picture(&mut renderer(None), &new, &[], medium));
+    assert!(running.stats().upload_bytes < 2000 && validation_failures() == 0, "{:?}", running.stats());
+}
+
+#[test]
+fn the_pipeline_cache_is_saved_and_a_damaged_one_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("cache/pipelines.bin");
+    let run = || {
+        let options =
+            DeviceOptions { pipeline_cache: Some(file.clone()), validate: true, ..DeviceOptions::default() };
+        let mut renderer = Renderer::off_screen([48, 48], &options).unwrap();
+        let picture = picture(&mut renderer, &sphere_scene(&[0.0]), &[], Options::of(Quality::Low));
+        (picture, std::fs::read(&file).unwrap().starts_with(b"bunnyroids pipelines 1\n"))
+    };
+    let (cold, warm) = (run(), run());
+    std::fs::write(&file, "damaged").unwrap();
+    assert!(cold.1 && warm == cold && run() == cold && validation_failures() == 0);
+}
+
+/// Streets of houses and statues, with enough triangles for occlusion culling on either device class.
+fn streets() -> Arc<StaticScene> {
+    let rows = |model: &str, count: i32, step: i32, offset: i32| {
+        let at = |i: i32| {
+            format!(
+                "e {} 0 {} ghost\n",
+                (i % count - count / 2) * step + offset,
+                (i / count - count / 2) * step + offset
+            )
+        };
+        format!("m builtin:{model}.obj\n{}", (0..count * count).map(at).collect::<String>())
+    };
+    let text =
+        format!("world flat size=300\nf 0 0 0\n{}{}", rows("house", 12, 16, 8), rows("statue", 12, 16, 2));
+    Arc::new(crate::view::static_scene(&crate::level::load_text("streets.level", &text).level, None))
+}
+
+fn looking(eye: Vec3, yaw: f32) -> Frame {
+    Frame { camera: Camera { eye, aim: Aim::from_yaw(yaw), ..Camera::default() }, ..Frame::default() }
+}
+
+#[test]
+fn in_a_fast_turn_no_frame_lacks_what_is_drawn_without_occlusion_culling() {
+    let scene = streets();
+    for (class, multisampling) in [(DeviceClass::Gpu, true), (DeviceClass::Cpu, false)] {
+        let device = DeviceOptions { device_class: Some(class), validate: true, ..DeviceOptions::default() };
+        let mut renderers = [true, false].map(|it| (it, Renderer::off_screen([213, 121], &device).unwrap()));
+        let mut triangles = [0, 0];
+        for step in 0..24_u8 {
+            let frame =
+                looking(Vec3::new(-0.5, 1.7, f32::from(step) * 1.3), f32::from(step * (step % 3)) * 0.37);
+            let [culled, whole] = renderers.each_mut().map(|(occlusion_culling, renderer)| {
+                let options = Options {
+                    occlusion_culling: *occlusion_culling,
+                    multisampling,
+                    ..Options::of(Quality::Low)
+                };
+                renderer.draw(&scene, &frame, &options).unwrap();
+                let picture = renderer.read_back().unwrap();
+                triangles[usize::from(*occlusion_culling)] += renderer.stats().finished.counts.triangles;
+                picture
+            });
+            assert!(culled == whole, "{class:?}, step {step}");
+        }
+        assert!(triangles[1] < triangles[0] * 9 / 10, "{class:?}: {triangles:?}");
+    }
+    assert_eq!(validation_failures(), 0);
+}
+
+#[test]
+fn a_frozen_culling_camera_keeps_drawing_what_it_saw() {
+    let (scene, mut renderer) = (streets(), renderer(None));
+    let mut triangles = |view, yaw| {
+        for _ in 0..3 {
+            renderer
+                .draw(&scene, &looking(Vec3::Y, yaw), &Options { view, ..Options::of(Quality::Low) })
+                .unwrap();
+        }
+        renderer.finish().unwrap();
+        renderer.stats().finished.counts.triangles
+    };
+    let ahead = triangles(DebugView::Normal, 0.0);
+    assert_eq!([0.0, 2.0].map(|yaw| triangles(DebugView::Frozen, yaw)), [ahead; 2]);
+    assert_ne!(triangles(DebugView::Normal, 2.0), ahead);
 }

@@ -8,23 +8,40 @@ use bytemuck::{Pod, Zeroable};
 pub use camera::Camera;
 use glam::{Quat, Vec3, Vec4};
 
-use crate::assets::{Model, Prop, Rig};
+use crate::assets::{Cone, Prop, Rig};
 use crate::geom::{Aabb, Pose};
+
+pub const MAX_LAMPS: usize = 1024;
 
 /// Everything that changes only when a level is loaded.
 pub struct StaticScene {
-    pub models: Vec<Arc<Model>>,
-    pub chunks: Vec<Chunk>,
+    /// In the order that it is drawn.
+    pub scenery: Vec<Scenery>,
     /// The models that a frame can draw instances of.
     pub props: Vec<Arc<Prop>>,
     /// Every animation that runs. Instances that play the same one share its pose.
     pub playbacks: Vec<Playback>,
-    /// The level's own lighting. A frame normally has the same, plus dynamic point lights.
     pub lighting: Lighting,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
-    /// The region that gets shadows.
+    /// Whether ambient light comes from the sky, so that what is overhead shades it.
+    pub is_outdoors: bool,
+    /// The region that casts shadows.
     pub bounds: Aabb,
+}
+
+impl Default for StaticScene {
+    fn default() -> Self {
+        Self {
+            scenery: Vec::new(),
+            props: Vec::new(),
+            playbacks: Vec::new(),
+            lighting: Lighting { fog: f32::INFINITY, ..Lighting::default() },
+            toward_sun: None,
+            is_outdoors: false,
+            bounds: Aabb::centred(Vec3::ZERO, Vec3::ONE),
+        }
+    }
 }
 
 /// A clip that loops for as long as the scene is shown.
@@ -35,11 +52,15 @@ pub struct Playback {
     pub phase: f32,
 }
 
-/// Nearby static geometry, which shares one secondary command buffer and is culled as a unit.
-pub struct Chunk {
+/// A model that stays where the level put it, with every instance of it.
+pub struct Scenery {
+    pub prop: Arc<Prop>,
+    /// In the model's space. It holds the model throughout its animation.
     pub bounds: Aabb,
-    /// Model indices, each with its instances.
-    pub groups: Vec<(usize, Vec<MeshInstance>)>,
+    /// Neighbours in the level are near each other in the list.
+    pub instances: Vec<MeshInstance>,
+    /// Whether it is one object, such as a street lamp, and not merged platforms or a piece of the world.
+    pub is_object: bool,
 }
 
 /// One instance of a model, in 32 bytes. `shaders/instance.glsl` declares the same struct.
@@ -83,7 +104,8 @@ pub struct Frame {
     pub camera: Camera,
     /// The clock of the scene's playbacks.
     pub seconds: f64,
-    pub lighting: Lighting,
+    /// These shine beside the scene's lamps, and cast no shadows.
+    pub point_lights: Vec<PointLight>,
     /// A list for each of the scene's props.
     pub instances: Vec<Vec<MeshInstance>>,
     /// Drawn in order, after everything opaque.
@@ -103,12 +125,24 @@ pub struct Lighting {
     pub stars: f32,
     /// The distance at which fog is opaque, in metres.
     pub fog: f32,
-    pub point_lights: Vec<PointLight>,
+    pub lamps: Vec<Lamp>,
+}
+
+/// A light that is part of the level.
+#[derive(Clone, Copy, Default)]
+pub struct Lamp {
+    pub light: PointLight,
+    /// It gives no light past this distance.
+    pub radius: Option<f32>,
+    pub cone: Option<Cone>,
+    /// The radius of its globe.
+    pub size: f32,
+    /// If it casts shadows: what is nearer than this along each axis is its housing, and casts none.
+    pub shadow_near: Option<f32>,
 }
 
 /// Its intensity at a distance `d` is `colour / (1 + linear·d + quadratic·d²)`.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct PointLight {
     pub position: Vec3,
     pub linear: f32,
@@ -117,8 +151,10 @@ pub struct PointLight {
 }
 
 impl PointLight {
-    pub fn intensity_at(&self, distance: f32) -> f32 {
-        self.colour.max_element() / (1.0 + (self.linear + self.quadratic * distance) * distance)
+    /// The distance at which its brightest channel falls to `intensity`. It is infinite without attenuation.
+    pub fn reach(&self, intensity: f32) -> f32 {
+        let excess = (self.colour.max_element() / intensity - 1.0).max(1e-6);
+        2.0 * excess / (self.linear + (self.linear * self.linear + 4.0 * self.quadratic * excess).sqrt())
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Storage {
     pub replays: RecentReplays,
     /// The folder of the user's own levels.
     pub levels: PathBuf,
+    /// The renderer's compiled pipelines, which are safe to delete.
+    pub pipeline_cache: PathBuf,
     config: PathBuf,
     data: PathBuf,
 }
@@ -36,21 +38,22 @@ impl Storage {
     /// The platform's standard folders, or `BUNNYROIDS_HOME` for everything.
     pub fn locate() -> Self {
         match (std::env::var_os("BUNNYROIDS_HOME"), directories::ProjectDirs::from("", "", "Bunnyroids")) {
-            (None, Some(folders)) => Self::new(folders.config_dir(), folders.data_dir()),
+            (None, Some(folders)) => Self::new(folders.config_dir(), folders.data_dir(), folders.cache_dir()),
             (home, _) => Self::at(Path::new(&home.unwrap_or(".bunnyroids".into()))),
         }
     }
 
     pub fn at(home: &Path) -> Self {
-        Self::new(home, home)
+        Self::new(home, home, &home.join("cache"))
     }
 
-    fn new(config: &Path, data: &Path) -> Self {
+    fn new(config: &Path, data: &Path, cache: &Path) -> Self {
         Self {
             settings: SettingsFile { path: config.join("settings.toml") },
             scores: Leaderboards { folder: data.join("scores") },
             replays: RecentReplays { folder: data.join("replays") },
             levels: data.join("levels"),
+            pipeline_cache: cache.join("pipelines.bin"),
             config: config.into(),
             data: data.into(),
         }
@@ -58,7 +61,13 @@ impl Storage {
 
     /// Removes the temporary files that a killed game has left.
     pub fn remove_temp_files(&self) {
-        for folder in [&self.config, &self.data, &self.scores.folder, &self.replays.folder] {
+        for folder in [
+            &self.config,
+            &self.data,
+            &self.scores.folder,
+            &self.replays.folder,
+            &self.pipeline_cache.with_file_name(""),
+        ] {
             remove_temp_files(folder);
         }
     }

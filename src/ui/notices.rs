@@ -23,6 +23,11 @@ impl Notices {
         self.add(message, Duration::from_secs(12));
     }
 
+    /// Shown for as long as this is called every frame.
+    pub fn keep_shown(&mut self, message: &str) {
+        self.add(message, Duration::from_secs(1));
+    }
+
     /// An alert that is logged too.
     pub fn warn(&mut self, message: &str) {
         log::warn!("{message}");

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, pos2, vec2};
 
-use crate::render::{DebugView, Gpu, PASSES, Renderer, Stats};
+use crate::render::{DebugView, FrameResults, Gpu, PASSES, Renderer, Stats};
 use crate::view::hud::{BLUE, DANGER, PALE, PANEL};
 
 const FRAMES: usize = 130;
@@ -38,11 +38,12 @@ impl Profiler {
 
     pub fn record_renderer(&mut self, renderer: &Renderer) {
         let (new, mean) = (renderer.stats(), &mut self.stats);
-        (mean.counts, mean.static_recordings) = (new.counts, new.static_recordings);
+        (mean.upload_bytes, mean.static_recordings) = (new.upload_bytes, new.static_recordings);
+        mean.finished = FrameResults { gpu_ms: mean.finished.gpu_ms, ..new.finished };
         smooth(&mut mean.cull_ms, new.cull_ms);
         for pass in 0..PASSES.len() {
             smooth(&mut mean.cpu_ms[pass], new.cpu_ms[pass]);
-            smooth(&mut mean.gpu_ms[pass], new.gpu_ms[pass]);
+            smooth(&mut mean.finished.gpu_ms[pass], new.finished.gpu_ms[pass]);
         }
         if self.is_shown {
             self.gpu_bytes = renderer.memory_bytes();
@@ -51,7 +52,8 @@ impl Profiler {
 
     fn text(&self, gpu: &Gpu, view: DebugView) -> String {
         let mean = self.frame_ms.iter().sum::<f32>() / self.frame_ms.len().max(1) as f32;
-        let Stats { counts, cull_ms, cpu_ms, gpu_ms, static_recordings } = self.stats;
+        let Stats { cull_ms, cpu_ms, upload_bytes, static_recordings, finished } = self.stats;
+        let FrameResults { counts, gpu_ms, .. } = finished;
         let mut lines =
             vec![format!("{:.34}", gpu.name), format!("{mean:.1} ms a frame, {:.0} a second", 1e3 / mean)];
         lines.push(format!("{:<12}{:>9}{:>9}", "ms", "CPU", "GPU"));
@@ -66,6 +68,7 @@ impl Profiler {
         let rows = [
             ("draws", counts.draw_calls),
             ("triangles", counts.triangles),
+            ("uploaded, KiB", upload_bytes >> 10),
             ("static recordings", static_recordings),
             ("GPU memory, MiB", self.gpu_bytes >> 20),
         ];

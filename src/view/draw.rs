@@ -1,4 +1,4 @@
-//! Fills a frame: the level's lighting, instances of props, and blob shadows.
+//! Fills a frame: lamps' halos, instances of props, and blob shadows.
 
 use glam::Vec3;
 use rayon::prelude::*;
@@ -7,31 +7,10 @@ use super::ViewContext;
 use super::props::PropId;
 use crate::geom::{Pose, Ray};
 use crate::level::Level;
-use crate::scene::{Camera, Frame, Lighting, MeshInstance, PointLight, Sprite};
+use crate::scene::{Camera, Frame, MeshInstance, Sprite};
 
-pub fn level_lighting(level: &Level) -> Lighting {
-    let lighting = &level.lighting;
-    Lighting {
-        toward_sun: lighting.toward_sun,
-        sun: lighting.sun,
-        ambient: lighting.ambient,
-        zenith: lighting.zenith,
-        horizon: lighting.horizon,
-        stars: lighting.stars,
-        fog: lighting.fog,
-        point_lights: (lighting.lamps.iter().map(|l| PointLight {
-            position: l.position,
-            linear: l.linear,
-            colour: l.colour,
-            quadratic: l.quadratic,
-        }))
-        .collect(),
-    }
-}
-
-/// A frame with the level's lighting and lamp halos, and no props.
+/// A frame with the halos of the level's lamps, and no props.
 pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
-    let lighting = level_lighting(level);
     let lamps = level.lighting.lamps.iter();
     let halos = lamps.filter(|lamp| lamp.size > 0.0).map(|lamp| {
         // The radius is limited, because a halo that fills the screen costs much fill rate.
@@ -39,13 +18,7 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
         let centre = lamp.position + toward_eye * (2.0 * lamp.size).min(distance / 2.0);
         Sprite::billboard(centre, (5.0 * lamp.size).min(0.25 * distance), (lamp.hue() * 0.5).extend(0.0))
     });
-    Frame {
-        camera,
-        lighting,
-        instances: vec![Vec::new(); PropId::COUNT],
-        sprites: halos.collect(),
-        ..Frame::default()
-    }
+    Frame { camera, instances: vec![Vec::new(); PropId::COUNT], sprites: halos.collect(), ..Frame::default() }
 }
 
 /// Fills a frame with untinted bunnies, for the benchmark.

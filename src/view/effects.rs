@@ -191,7 +191,7 @@ impl Effects {
         for &(position, age) in &self.flashes {
             let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.reduced_motion { 1.5 } else { 5.0 };
             // Moved off the surface that was hit, which it would otherwise light only at a grazing angle.
-            frame.lighting.point_lights.push(PointLight {
+            frame.point_lights.push(PointLight {
                 position: position.move_towards(eye, 0.8),
                 linear: 0.2,
                 colour: FLAME * power,

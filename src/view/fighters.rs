@@ -75,7 +75,7 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
         );
         let exhaust = position - direction * 0.5 * scale;
         frame.sprites.push(Sprite::billboard(exhaust, 0.55 * scale, FLAME.extend(0.0)));
-        frame.lighting.point_lights.push(PointLight {
+        frame.point_lights.push(PointLight {
             position: exhaust,
             linear: 0.2,
             colour: FLAME * 2.5,

@@ -8,6 +8,7 @@ mod draw;
 mod effects;
 mod fighters;
 pub mod hud;
+mod level_lighting;
 mod props;
 mod static_scene;
 mod world;

@@ -1,55 +1,57 @@
-//! Builds a [`StaticScene`] from a level: its static geometry, grouped into chunks.
+//! Builds a [`StaticScene`] from a level: each model with its LODs and its instances.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
+use rayon::prelude::*;
 
-use super::{draw, props, world};
-use crate::assets::{BunnyModel, MeshBuilder, Model, Texture, pack_colour};
+use super::level_lighting::{is_indoors, level_lighting};
+use super::{props, world};
+use crate::assets::{AlphaMode, BunnyModel, MeshBuilder, Model, Prop, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
-use crate::scene::{Chunk, MeshInstance, Playback, StaticScene};
+use crate::scene::{MeshInstance, Playback, Scenery, StaticScene};
 
-/// A chunk is at least this many metres wide, and there are at most `MAX_CHUNKS_PER_SIDE` squared.
-const CHUNK_SIZE: f32 = 32.0;
-const MAX_CHUNKS_PER_SIDE: f32 = 16.0;
+/// Platforms are merged by cell. A cell is at least this many metres wide, and there are at most
+/// `MAX_CELLS_PER_SIDE` squared.
+const CELL_SIZE: f32 = 32.0;
+const MAX_CELLS_PER_SIDE: f32 = 16.0;
 const PLATFORM_COLOUR: Vec3 = Vec3::new(0.42, 0.45, 0.52);
+/// How far a `glow` platform's instance is unlit, which sets how much it blooms.
+const PLATFORM_GLOW: f32 = 0.5;
+/// An impostor takes up to 2.7 MiB. It goes to the models with the most triangles in all, if they are placed
+/// often enough and are more than a few boxes.
+const MAX_IMPOSTORS: usize = 32;
+const MIN_IMPOSTOR_INSTANCES: usize = 8;
+const MIN_IMPOSTOR_TRIANGLES: usize = 40;
 
 pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
-    let chunk_size = (level.bounds.size().xz().max_element() / MAX_CHUNKS_PER_SIDE).max(CHUNK_SIZE);
-    let mut scene = SceneBuilder { models: Vec::new(), chunks: BTreeMap::new(), chunk_size };
-    for model in &level.models {
-        scene.add_model(model.mesh.clone());
-    }
+    let cell_size = (level.bounds.size().xz().max_element() / MAX_CELLS_PER_SIDE).max(CELL_SIZE);
+    let mut scene = SceneBuilder { groups: Vec::new(), cell_size };
     let mut playbacks = props::playbacks(bunny);
+    scene.add_lamps(level);
     scene.add_entities(level, &mut playbacks);
     scene.add_platforms(level);
-    scene.add_lamps(level);
+    scene.sort_by_height();
     if let Some(world) = &level.world {
-        for (model, piece) in world::models(world, level).into_iter().zip(0..) {
-            let model = scene.add_model(Arc::new(model));
-            scene.add_instance_to(ChunkKey::WorldPiece(piece), model, Pose::IDENTITY, MeshInstance::UNTINTED);
-        }
         if !matches!(world.kind, WorldKind::Enclosed { .. }) && !level.is_model {
-            let fence = scene.add_model(Arc::new(world::fence_model()));
-            for pose in world::fence_poses(world) {
-                scene.add_instance(fence, pose, MeshInstance::UNTINTED);
-            }
+            let instances = world::fence_poses(world).into_iter().map(untinted).collect();
+            scene.add(world::fence_model(), Kind::Fitting, instances);
+        }
+        // The ground comes last, because all else hides it.
+        for model in world::models(world, level) {
+            scene.add(model, Kind::Merged, vec![untinted(Pose::IDENTITY)]);
         }
     }
-    let has_sun = level.lighting.sun != Vec3::ZERO && !is_indoors(level);
+    let is_outdoors = level.is_model || !is_indoors(level);
     StaticScene {
-        models: scene.models.into_iter().map(|(model, _)| model).collect(),
-        chunks: scene
-            .chunks
-            .into_values()
-            .map(|(bounds, groups)| Chunk { bounds, groups: groups.into_iter().collect() })
-            .collect(),
+        scenery: scene.finish(level),
         props: props::props(level.body, bunny),
         playbacks,
-        lighting: draw::level_lighting(level),
-        toward_sun: has_sun.then_some(level.lighting.toward_sun),
+        lighting: level_lighting(level),
+        toward_sun: (level.lighting.sun != Vec3::ZERO && is_outdoors).then_some(level.lighting.toward_sun),
+        is_outdoors,
         bounds: if level.is_model {
             level.entities[0].pose.box_to_world(level.models[0].mesh.bounds()).grown(8.0)
         } else {
@@ -58,72 +60,74 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     }
 }
 
-/// Indoors the sun casts no shadows, because they would leave the whole room dark.
-fn is_indoors(level: &Level) -> bool {
-    let eye = level.body.eye_at(level.starts[0].position);
-    let directions =
-        [Vec3::ZERO, Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|side| Vec3::Y + side * 2.0);
-    directions.into_iter().all(|direction| !level.collision.is_clear(eye, eye + direction * 1e3))
+fn untinted(pose: Pose) -> MeshInstance {
+    MeshInstance::new(pose, MeshInstance::UNTINTED)
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum ChunkKey {
-    Cell([i32; 2]),
-    WorldPiece(u32),
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// A model that the level names.
+    Entity,
+    /// A small one that the game adds, such as a lamp's globe.
+    Fitting,
+    /// Platforms, or a piece of the world. It has no LODs, which would open cracks between neighbours.
+    Merged,
+}
+
+struct Group {
+    model: Arc<Model>,
+    bounds: Aabb,
+    kind: Kind,
+    instances: Vec<MeshInstance>,
 }
 
 struct SceneBuilder {
-    models: Vec<(Arc<Model>, Aabb)>,
-    chunks: BTreeMap<ChunkKey, (Aabb, BTreeMap<usize, Vec<MeshInstance>>)>,
-    chunk_size: f32,
+    groups: Vec<Group>,
+    cell_size: f32,
 }
 
 impl SceneBuilder {
-    fn add_model(&mut self, model: Arc<Model>) -> usize {
-        let bounds = model.bounds();
-        self.models.push((model, bounds));
-        self.models.len() - 1
+    fn add(&mut self, model: Model, kind: Kind, instances: Vec<MeshInstance>) {
+        self.groups.push(Group { bounds: model.bounds(), model: Arc::new(model), kind, instances });
     }
 
-    fn key_at(&self, position: Vec3) -> ChunkKey {
-        ChunkKey::Cell((position.xz() / self.chunk_size).floor().as_ivec2().to_array())
+    fn cell_at(&self, position: Vec3) -> [i32; 2] {
+        (position.xz() / self.cell_size).floor().as_ivec2().to_array()
     }
 
-    fn add_instance(&mut self, model: usize, pose: Pose, tint: [u8; 4]) {
-        self.add_instance_to(self.key_at(pose.position), model, pose, tint);
-    }
-
-    fn add_instance_to(&mut self, key: ChunkKey, model: usize, pose: Pose, tint: [u8; 4]) {
-        self.push(key, model, pose.box_to_world(self.models[model].1), MeshInstance::new(pose, tint));
-    }
-
-    fn push(&mut self, key: ChunkKey, model: usize, bounds: Aabb, instance: MeshInstance) {
-        let (all, groups) = self.chunks.entry(key).or_insert((Aabb::EMPTY, BTreeMap::new()));
-        *all = all.union(bounds);
-        groups.entry(model).or_default().push(instance);
-    }
-
-    /// An animated entity is static geometry too: only its pose changes, in a buffer.
+    /// An animated entity is scenery too: only its pose changes, in a buffer.
     fn add_entities(&mut self, level: &Level, playbacks: &mut Vec<Playback>) {
-        let mut animated = BTreeMap::new();
+        let (mut groups, mut animated) = (BTreeMap::new(), BTreeMap::new());
         for &Entity { model, pose, clip } in &level.entities {
-            let (mesh, bounds) = &self.models[model];
-            let (playback, bounds) = mesh.rig.as_ref().map_or((0, *bounds), |rig| {
+            let mesh = &level.models[model].mesh;
+            let playback = mesh.rig.as_ref().map_or(0, |rig| {
                 *animated.entry((Arc::as_ptr(rig), clip)).or_insert_with(|| {
                     playbacks.push(Playback { rig: rig.clone(), clip, phase: 0.0 });
-                    (playbacks.len() as u32 - 1, mesh.bounds_during(clip))
+                    playbacks.len() as u32 - 1
                 })
             });
-            let instance = MeshInstance { playback, ..MeshInstance::new(pose, MeshInstance::UNTINTED) };
-            self.push(self.key_at(pose.position), model, pose.box_to_world(bounds), instance);
+            let group = groups.entry((model, playback)).or_insert_with(|| Group {
+                model: mesh.clone(),
+                bounds: mesh.bounds_during(clip),
+                kind: Kind::Entity,
+                instances: Vec::new(),
+            });
+            group.instances.push(MeshInstance { playback, ..untinted(pose) });
+        }
+        for mut group in groups.into_values() {
+            group.instances.sort_by_key(|instance| self.cell_at(instance.position));
+            self.groups.push(group);
         }
     }
 
-    /// The platforms of a chunk that share a texture become one mesh.
+    /// The platforms of a cell that share a texture become one mesh.
     fn add_platforms(&mut self, level: &Level) {
         let mut meshes: BTreeMap<_, (MeshBuilder, Arc<Texture>)> = BTreeMap::new();
         let default_texture = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
-        for platform in &level.platforms {
+        let mut platforms: Vec<_> = level.platforms.iter().collect();
+        // For the same reason as in `sort_by_height`.
+        platforms.sort_by(|a, b| b.bounds.max.y.total_cmp(&a.bounds.max.y));
+        for platform in platforms {
             let custom = platform
                 .texture
                 .and_then(|index| level.textures[index].clone())
@@ -131,52 +135,78 @@ impl SceneBuilder {
             let colour =
                 platform.colour.unwrap_or(if custom.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
             let texture = custom.unwrap_or_else(|| default_texture.clone());
-            let key = (self.key_at(platform.bounds.centre()), texture.name.clone());
+            let key = (platform.emissive, self.cell_at(platform.bounds.centre()), texture.name.clone());
             let (mesh, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
             mesh.colour = pack_colour(colour, platform.emissive.into());
             mesh.tile = platform.tile;
             mesh.cuboid(platform.bounds.min, platform.bounds.max);
         }
-        for ((key, _), (mesh, texture)) in meshes {
-            let model = self.add_model(Arc::new(mesh.model("platforms", Some(texture))));
-            self.add_instance_to(key, model, Pose::IDENTITY, MeshInstance::UNTINTED);
+        for ((glows, ..), (mesh, texture)) in meshes {
+            let tint = pack_colour(Vec3::ONE, if glows { PLATFORM_GLOW } else { 0.0 });
+            let instances = vec![MeshInstance::new(Pose::IDENTITY, tint)];
+            self.add(mesh.model("platforms", Some(texture)), Kind::Merged, instances);
         }
     }
 
     /// Each lamp is an emissive sphere. In a level with only a floor, it also gets a post.
     fn add_lamps(&mut self, level: &Level) {
-        let bulb = self.add_model(Arc::new(MeshBuilder::default().sphere(12).model("lamp", None)));
+        let (mut globes, mut posts) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for lamp in level.lighting.lamps.iter().filter(|lamp| lamp.size > 0.0) {
-            let hue = lamp.hue().lerp(Vec3::ONE, 0.3);
-            self.add_instance(
-                bulb,
-                Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY },
-                pack_colour(hue, 1.0),
-            );
-            let top = lamp.position.y - 0.85 * lamp.size;
-            let r = lamp.size;
-            if level.bare_floor().is_some() && top > 2.0 * r {
-                let profile = [
-                    [0.8 * r, 0.0],
-                    [0.6 * r, 0.5 * r],
-                    [0.2 * r, r],
-                    [0.16 * r, top - 0.6 * r],
-                    [0.65 * r, top],
-                    [0.0, top],
-                ];
-                let post = self.add_model(Arc::new(
-                    MeshBuilder::default()
-                        .albedo([0.36, 0.35, 0.4])
-                        .lathe(&profile, 8)
-                        .model("lamp post", None),
-                ));
-                self.add_instance(
-                    post,
-                    Pose { position: lamp.position.with_y(0.0), ..Pose::IDENTITY },
-                    MeshInstance::UNTINTED,
-                );
+            let pose = Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY };
+            globes.push(MeshInstance::new(pose, pack_colour(lamp.hue().lerp(Vec3::ONE, 0.12), 1.0)));
+            let top = lamp.position.y / lamp.size - 0.85;
+            if level.bare_floor().is_some() && top > 2.0 {
+                let pose = Pose { position: lamp.position.with_y(0.0), ..pose };
+                posts.entry(top.to_bits()).or_default().push(untinted(pose));
             }
         }
+        self.add(MeshBuilder::default().sphere(12).model("lamp", None), Kind::Fitting, globes);
+        for (top, instances) in posts {
+            let top = f32::from_bits(top);
+            let profile = [[0.8, 0.0], [0.6, 0.5], [0.2, 1.0], [0.16, top - 0.6], [0.65, top], [0.0, top]];
+            let post =
+                MeshBuilder::default().albedo([0.36, 0.35, 0.4]).lathe(&profile, 8).model("lamp post", None);
+            self.add(post, Kind::Fitting, instances);
+        }
+    }
+
+    /// From the top down. The eye is above the floor, so that is roughly from front to back, which saves shading.
+    fn sort_by_height(&mut self) {
+        self.groups.sort_by_cached_key(|Group { bounds, instances, .. }| {
+            let tops: f32 = instances.iter().map(|it| it.position.y + bounds.max.y * it.scale).sum();
+            (-100.0 * tops / instances.len() as f32) as i32
+        });
+    }
+
+    /// Simplifies the models, and bakes their impostors.
+    fn finish(mut self, level: &Level) -> Vec<Scenery> {
+        self.groups.retain(|group| !group.instances.is_empty() && !group.bounds.is_empty());
+        let triangles = |group: &Group| group.model.triangle_count();
+        let mut crowds: Vec<_> = (0..self.groups.len()).collect();
+        crowds.retain(|&i| {
+            let group = &self.groups[i];
+            // An impostor would not move, and nothing would show through it.
+            (group.kind == Kind::Entity && group.model.rig.is_none())
+                && group.model.submeshes.iter().all(|it| it.alpha_mode() != AlphaMode::Blend)
+                && group.instances.len() >= MIN_IMPOSTOR_INSTANCES
+                && triangles(group) >= MIN_IMPOSTOR_TRIANGLES
+        });
+        crowds
+            .sort_by_key(|&i| std::cmp::Reverse(triangles(&self.groups[i]) * self.groups[i].instances.len()));
+        crowds.truncate(MAX_IMPOSTORS);
+
+        // A model that is most of the level is never seen from afar, and may be slow to simplify.
+        let far_seen = 0.5 * level.bounds.size().length();
+        let scenery = |(index, Group { model, bounds, kind, instances }): (usize, Group)| {
+            let is_the_level = instances.iter().all(|it| it.scale * bounds.size().length() > far_seen);
+            let prop = if kind == Kind::Merged || is_the_level || level.is_model {
+                Arc::new(Prop::plain(model))
+            } else {
+                Prop::scenery(&model, crowds.contains(&index))
+            };
+            Scenery { prop, bounds, instances, is_object: kind != Kind::Merged }
+        };
+        self.groups.into_par_iter().enumerate().map(scenery).collect()
     }
 }
 
@@ -184,8 +214,8 @@ impl SceneBuilder {
 fn the_arena_is_2148_quads_that_each_span_their_texture() {
     let level = crate::level::load(crate::assets::Files::built_in("arena.level")).without_errors().unwrap();
     let scene = static_scene(&level, None);
-    let arena: Vec<_> =
-        scene.models.iter().filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
+    let models = scene.scenery.iter().map(|scenery| &scenery.prop.lods[0].model);
+    let arena: Vec<_> = models.filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
     assert_eq!(arena.iter().map(|model| model.triangle_count()).sum::<usize>(), 2 * 2148);
     for submesh in arena.iter().flat_map(|model| &model.submeshes) {
         let mips = submesh.material.colour_texture().unwrap().mips();

@@ -33,7 +33,7 @@ fn a_capture_holds_the_labels_the_secondaries_and_the_instanced_draws() {
 
         let labels = calls(&xml, "vkCmdBeginDebugUtilsLabelEXT");
         let labels: Vec<_> = labels.iter().map(|call| argument(call, "pLabelName")).collect();
-        for label in ["scene", "props", "static chunk 0", "wall", "ground", "sky", "effects", "hud"] {
+        for label in ["scene", "props", "cull", "static scenery", "wall", "ground", "sky", "effects", "hud"] {
             assert!(labels.contains(&label), "no `{label}` in {labels:?}");
         }
         for name in ["off-screen target", "surface.frag", ": instances"] {
@@ -42,7 +42,8 @@ fn a_capture_holds_the_labels_the_secondaries_and_the_instanced_draws() {
 
         let executed = calls(&xml, "vkCmdExecuteCommands");
         assert_eq!(executed.len(), 1);
-        assert!(argument(executed[0], "commandBufferCount").parse::<u32>().unwrap() > 5);
+        assert!(argument(executed[0], "commandBufferCount").parse::<u32>().unwrap() == 4);
+        assert!(calls(&xml, "vkCmdDrawIndexedIndirect").len() >= 5);
 
         let draws = calls(&xml, "vkCmdDrawIndexed");
         let instanced =

@@ -15,7 +15,7 @@ fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
             assert!(run["draw_calls"].as_u64().unwrap() < 64, "{run}");
             assert!(run["frame_ms"]["median"].is_f64() && run["gpu_ms"]["p99"].is_f64(), "{run}");
         }
-        let game = sandbox.json("bench --game --frames 200 --size 160x90 --validate");
+        let game = sandbox.json("bench --game --frames 200 --quality low --size 160x90 --validate");
         assert_eq!(game["static_recordings"], runs[0]["static_recordings"], "with a moving camera");
     }
 }

@@ -61,7 +61,7 @@ fn surface_at(x: u32, y: u32) -> Option<(DVec3, DVec3)> {
 }
 
 /// From 0 to 255.
-fn phong((point, normal): (DVec3, DVec3), lights: &[PointLight], specular: f64) -> DVec3 {
+fn phong((point, normal): (DVec3, DVec3), lights: &[PointLight], specular: f64, exposure: f64) -> DVec3 {
     let phong_term = |toward_light: DVec3| {
         let diffuse = normal.dot(toward_light);
         let highlight =
@@ -78,7 +78,8 @@ fn phong((point, normal): (DVec3, DVec3), lights: &[PointLight], specular: f64) 
             * attenuation
             * phong_term((source.position - point) / distance);
     }
-    (light * DVec3::from(TEXEL.map(|channel| decode(f64::from(channel) / 255.0)))).map(encode) * 255.0
+    (light * exposure * DVec3::from(TEXEL.map(|channel| decode(f64::from(channel) / 255.0)))).map(encode)
+        * 255.0
 }
 
 fn sandboxes() -> [Sandbox; 2] {
@@ -88,9 +89,15 @@ fn sandboxes() -> [Sandbox; 2] {
     })
 }
 
-fn assert_phong(sandbox: &Sandbox, lights: &[PointLight]) {
+/// With `is_hdr`, the lights are four times as bright, so that they pass white, and the picture is the high-range
+/// target before tone mapping. The room then has a roof, so that the sun and the sky cast no shadows.
+fn assert_phong(sandbox: &Sandbox, count: u32, is_hdr: bool) {
+    let (exposure, view, roof) =
+        if is_hdr { (0.25, "medium --view hdr", " roof=flat.png\n") } else { (1.0, "low", "\n") };
+    let lights: &Vec<_> =
+        &lights(count).into_iter().map(|it| PointLight { power: it.power / exposure, ..it }).collect();
     let words = |vector: DVec3| format!("{} {} {}", vector.x, vector.y, vector.z);
-    let mut level = format!("{ROOM}ambient {}\n", words(DVec3::splat(AMBIENT)));
+    let mut level = format!("{}ambient {}\n", ROOM.replacen('\n', roof, 1), words(DVec3::splat(AMBIENT)));
     level += &format!("sun {} 1 1 1 power={SUN_POWER}\n", words(TOWARD_SUN));
     for PointLight { position, colour, power, linear, quadratic } in lights {
         let (position, colour) = (words(*position), words(*colour));
@@ -100,15 +107,15 @@ fn assert_phong(sandbox: &Sandbox, lights: &[PointLight]) {
     }
     let camera = format!("--camera {},{},{},0,{PITCH_DEGREES}", EYE.x, EYE.y, EYE.z);
     let size = format!("--size {}x{}", SIZE[0], SIZE[1]);
-    let picture = screenshot(sandbox, &level, &format!("{camera} {size} --quality low"));
+    let picture = screenshot(sandbox, &level, &format!("{camera} {size} --quality {view}"));
 
     let (mut on_ground, mut on_walls, mut in_highlights) = (0, 0, 0);
     for (x, y, pixel) in picture.enumerate_pixels() {
         let Some(surface) = surface_at(x, y) else { continue };
-        let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lights, 0.4));
+        let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lights, 0.4, exposure));
         assert!(drawn.abs_diff_eq(expected, 1.5), "{:?}: {x}, {y} is {drawn}, not {expected}", sandbox.class);
         *if surface.1 == DVec3::Y { &mut on_ground } else { &mut on_walls } += 1;
-        in_highlights += u32::from(!drawn.abs_diff_eq(phong(surface, lights, 0.0), 6.0));
+        in_highlights += u32::from(!drawn.abs_diff_eq(phong(surface, lights, 0.0, exposure), 6.0));
     }
     assert!(
         on_ground > 2000 && on_walls > 2000 && in_highlights > 200,
@@ -121,8 +128,9 @@ fn wall_and_ground_follow_phong_and_attenuation_under_few_lights_or_many() {
     for sandbox in sandboxes() {
         // The last is more than the CPU device class has specialisation constants for.
         for count in [4, 16, 24] {
-            assert_phong(&sandbox, &lights(count));
+            assert_phong(&sandbox, count, false);
         }
+        assert_phong(&sandbox, 4, true);
     }
 }
 
@@ -141,8 +149,9 @@ fn linear_one_half_reads_188() {
 
 #[test]
 fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
-    // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left.
-    let level = "world flat texture=flat.png\nsun 1 1 0\nf 0 0 9\np -1 4 -1  1 4.1 1\n";
+    // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left. The light is
+    // too dim for tone mapping or sky occlusion to show.
+    let level = "world flat texture=flat.png\nsun 1 1 0 power=0.6\nambient 0.1 0.1 0.1\nf 0 0 9\np -1 4 -1  1 4.1 1\n";
     for sandbox in sandboxes() {
         let ground = |quality: &str| {
             let arguments = format!("--camera -4,3,3,0,45 --size 161x91 --quality {quality}");
@@ -164,7 +173,8 @@ fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
 
 #[test]
 fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
-    let level = "world flat size=40 texture=flat.png\nfog off\nsun 1 1 0\nf 0 0 0\n";
+    let level =
+        "world flat size=40 texture=flat.png\nfog off\nsun 1 1 0 power=0.4\nambient 0.1 0.1 0.1\nf 0 0 0\n";
     // Straight down from this high, a metre of ground is 20 pixels.
     let (side, height) = (200, 5.0 / 30_f64.to_radians().tan());
     for sandbox in sandboxes() {

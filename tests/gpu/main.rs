@@ -7,9 +7,11 @@ mod common;
 mod crowds;
 mod device_classes;
 mod errors;
+mod lamps;
 mod lighting;
 mod materials;
 mod references;
+mod scenery;
 
 use common::{Sandbox, stderr};
 use image::RgbImage;

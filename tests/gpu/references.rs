@@ -60,7 +60,17 @@ fn a_crowd_matches_its_reference() {
 
 #[test]
 fn every_debug_view_is_distinct() {
-    let views = [("normal", "low"), ("wireframe", "low"), ("detail", "medium"), ("overdraw", "high")];
+    let views = [
+        ("normal", "low"),
+        ("wireframe", "low"),
+        ("detail", "medium"),
+        ("overdraw", "high"),
+        ("normals", "low"),
+        ("lighting", "low"),
+        ("clusters", "medium"),
+        ("cascades", "medium"),
+        ("hdr", "low"),
+    ];
     for sandbox in Sandbox::of_each_class() {
         let pictures = views.map(|(view, quality)| {
             picture(

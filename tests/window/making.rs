@@ -140,3 +140,30 @@ fn a_scene_reloads_on_each_export_and_outlives_a_half_written_one() {
     game.await_picture("the second export", has_floor(1));
     game.quit();
 }
+
+#[test]
+fn a_saved_shader_shows_at_once_and_a_broken_one_leaves_the_last_drawing() {
+    let desktop = Desktop::new();
+    let files = desktop.files.write("my.level", wall(0));
+    for entry in fs::read_dir("shaders").unwrap().map(Result::unwrap) {
+        files.write(&format!("shaders/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+    }
+    let game = desktop.open("explore my.level", "Explore");
+    game.await_picture("the built-in shaders", shows(0));
+
+    let source = fs::read_to_string("shaders/surface.frag").unwrap();
+    let swizzled = |swizzle: &str| source.replace("from_eye));\n}", &format!("from_eye)).{swizzle};\n}}"));
+    files.write("shaders/surface.frag", swizzled("grba"));
+    game.await_picture("red and green swapped", shows(1));
+
+    let has_notice = |picture: &RgbImage| (90..112).any(|y| (500..780).any(|x| picture[(x, y)].0[0] > 200));
+    assert!(!has_notice(&game.picture()));
+    files.write("shaders/surface.frag", swizzled("oops"));
+    game.await_log("surface.frag:", 1);
+    game.await_picture("the error over the last shader", |picture| has_notice(picture) && shows(1)(picture));
+
+    files.write("shaders/surface.frag", swizzled("bgra"));
+    game.await_picture("the mended shader", |picture| !has_notice(picture) && shows(2)(picture));
+    game.quit();
+    assert!(files.path("home/cache/pipelines.bin").is_file());
+}

@@ -8,7 +8,7 @@ use super::document::{Document, item, label};
 use super::hierarchy::Hierarchy;
 use super::schema::Root;
 use crate::assets::text::Parsed;
-use crate::assets::{Light, LightKind};
+use crate::assets::{Cone, Light, LightKind};
 
 /// Lumens to the watt, by which Blender converts its lights.
 const LUMINOUS_EFFICACY: f32 = 683.0;
@@ -47,20 +47,22 @@ pub fn read(document: &Document, hierarchy: &Hierarchy, moves: &[bool]) -> Parse
             "directional" => {
                 (LightKind::Sun { toward: Vec3::from(transform.z_axis).normalize_or(Vec3::Y) }, sun_unit)
             }
-            _ => (LightKind::Lamp { position: transform.translation.into() }, lamp_unit),
+            kind => {
+                let cone = (kind == "spot").then(|| Cone {
+                    axis: -Vec3::from(transform.z_axis).normalize_or(Vec3::Y),
+                    inner: light.spot.inner_cone_angle.unwrap_or(0.0),
+                    outer: light.spot.outer_cone_angle.unwrap_or(PI / 4.0),
+                });
+                let radius = light.range.filter(|&range| range > 0.0);
+                (LightKind::Lamp { position: transform.translation.into(), radius, cone }, lamp_unit)
+            }
         };
-        if light.r#type == "spot" {
-            document.warn(&name, "its cone is ignored, so it shines all round", "use a point light");
-        }
         if moves[index] {
             document.warn(
                 &name,
                 "its light does not follow its animation",
                 "it shines from where it is at rest",
             );
-        }
-        if light.range.is_some() {
-            document.warn(&name, "its range is ignored", "lower its power");
         }
         let irradiance = (light.intensity.unwrap_or(1.0) / unit).clamp(0.0, 1e6);
         lights.push(Light {

@@ -60,6 +60,11 @@ objects! {
         color: Option<[f32; 3]>,
         intensity: Option<f32>,
         range: Option<f32>,
+        spot: Spot,
+    }
+    struct Spot {
+        inner_cone_angle: Option<f32>,
+        outer_cone_angle: Option<f32>,
     }
     struct Scene {
         nodes: Vec<usize>,

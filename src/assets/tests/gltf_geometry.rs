@@ -207,10 +207,6 @@ fn what_is_ignored_of_a_node_is_named_with_it() {
         file.add("nodes", json!({"mesh": 0}));
         file.json["scenes"] = json!([{"nodes": [0]}, {"nodes": [1]}]);
     });
-    assert_warns("node `square`: its cone", |file| {
-        file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "spot"}]}});
-        file.json["nodes"][0]["extensions"] = json!({"KHR_lights_punctual": {"light": 0}});
-    });
     assert_warns("node `square`: its light does not follow", |file| {
         file.json["extensions"] = json!({"KHR_lights_punctual": {"lights": [{"type": "point"}]}});
         file.json["nodes"][0]["extensions"] = json!({"KHR_lights_punctual": {"light": 0}});

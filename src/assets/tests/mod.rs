@@ -64,7 +64,7 @@ pub fn png() -> Vec<u8> {
 /// The colour of the texture at the model's highest corner.
 fn texel_at_top(model: &Model) -> Vec3 {
     let top = corners(model).into_iter().max_by(|a, b| a.position.y.total_cmp(&b.position.y)).unwrap();
-    model.submeshes[0].material.colour_texture().unwrap().sample(top.uv, 0.0).round()
+    model.submeshes[0].material.colour_texture().unwrap().sample(top.uv, 0.0).truncate().round()
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn a_large_image_shrinks_alike_whether_it_is_streamed_or_not() {
     let [png, bmp] = [ImageFormat::Png, ImageFormat::Bmp]
         .map(|format| Texture::open("large", &Blob::new(picture(8200, 21, format)), Usage::Colour).unwrap());
     assert_eq!(png.mips()[0].dimensions(), (2050, 5));
-    assert!(png.mips() == bmp.mips() && png.sample(Vec2::ZERO, 0.0) == Vec3::X);
+    assert!(png.mips() == bmp.mips() && png.sample(Vec2::ZERO, 0.0).truncate() == Vec3::X);
 }
 
 #[test]

@@ -145,3 +145,26 @@ fn a_level_sets_its_own_lights_sky_and_fog() {
     let dark = clean("sun off\nfog off").lighting;
     assert_eq!((dark.sun, dark.fog), (Vec3::ZERO, f32::INFINITY));
 }
+
+#[test]
+fn a_spot_is_a_lamp_with_a_cone() {
+    let text = "spot 0 4 0  0 0 3\nSPOT 0 4 0  1 4 0  0 0 1 Angle=30DEG power=2 radius=9 NoShadow\nlight 0 1 0 radius=2";
+    let [plain, tuned, lamp] = clean(text).lighting.lamps[..] else { panic!("three lamps") };
+    let cone = |lamp: Lamp| lamp.cone.map(|cone| (cone.axis, cone.outer.to_degrees().round()));
+    assert_eq!(
+        (cone(plain), plain.radius, plain.casts_shadows),
+        (Some((Vec3::new(0.0, -0.8, 0.6), 45.0)), None, true)
+    );
+    assert_eq!((cone(tuned), tuned.radius, tuned.casts_shadows), (Some((Vec3::X, 30.0)), Some(9.0), false));
+    assert_eq!((tuned.colour, cone(lamp), lamp.radius), (Vec3::Z * 2.0, None, Some(2.0)));
+
+    let mistakes = [
+        ("spot 0 1 0  0 1 0", "aimed at itself"),
+        ("spot 0 1 0  0 0 0 angle=30", "`angle` cannot be"),
+        ("light 0 1 0 radius=0", "`radius` cannot be"),
+    ];
+    for (line, cause) in mistakes {
+        let problems = crate::level::load_text("a.level", line).problems;
+        assert!(problems.list().iter().any(|problem| problem.message.contains(cause)), "{line}");
+    }
+}

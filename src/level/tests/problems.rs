@@ -99,7 +99,7 @@ fn each_limit_is_refused_by_name() {
         ("p 0 0 0 1 1 1\n".repeat(20_001), "20,000 platforms"),
         ("m a.obj\n".repeat(20_001), "20,000 models and textures"),
         ("f 0 0 0\n".repeat(20_001), "20,000 starts"),
-        ("light 0 0 0\n".repeat(257), "256 lights"),
+        ("light 0 0 0\n".repeat(1025), "1,024 lights"),
         ("p 0 0 0 1 1 -100001".to_owned(), "100 km"),
     ];
     for (text, limit) in cases {
@@ -114,9 +114,9 @@ fn a_level_at_the_limits_loads() {
     assert_eq!(clean(&platforms.collect::<String>()).platforms.len(), 20_000);
 }
 
-const LINE: &str = "(m|e|i|p|f|world (flat|hills|enclosed)|texture|bunny|sun|ambient|light|sky|fog|)\
+const LINE: &str = "(m|e|i|p|f|world (flat|hills|enclosed)|texture|bunny|sun|ambient|light|spot|sky|fog|)\
     ( (-?[0-9]|0\\.[0-9]|99999|1e-30|1e38|9deg|°|nan|a\\.obj|(size|height|tile|roof|wall_quads)=[0-9x\"]{0,2}|off|ground|\"|'|#|/|\\PC)){0,4}";
-const NUMBERS: &str = "(p( N){6}|e( N){7}|f( N){3}|i( N){3}|light( N){3})";
+const NUMBERS: &str = "(p( N){6}|e( N){7}|f( N){3}|i( N){3}|light( N){3}|spot( N){6})";
 
 proptest! {
     #![proptest_config(crate::geom::testing::seeded_cases(300))]

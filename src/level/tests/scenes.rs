@@ -61,6 +61,17 @@ fn lights_with_no_unit_are_as_bright_as_blenders() {
 }
 
 #[test]
+fn a_spot_light_keeps_its_cone_and_its_range_when_its_entity_is_turned_and_scaled() {
+    let mut file = scene();
+    let spot = json!({"type": "spot", "range": 5, "spot": {"innerConeAngle": 0.25, "outerConeAngle": 0.5}});
+    file.json["extensions"]["KHR_lights_punctual"]["lights"][0] = spot;
+    let LoadResult { level, problems, .. } = load_with("a.level", "m a.glb\ne 0 0 0  0 90deg 0  2", &file);
+    let (lamp, cone) = (level.lighting.lamps[0], level.lighting.lamps[0].cone.unwrap());
+    assert!(problems.list().is_empty() && cone.axis.abs_diff_eq(Vec3::X, 1e-5), "{:?}", cone.axis);
+    assert_eq!((cone.inner, cone.outer, lamp.radius), (0.25, 0.5, Some(10.0)));
+}
+
+#[test]
 fn a_faint_sun_from_blender_makes_a_night() {
     let mut file = scene();
     file.json["asset"]["generator"] = json!("Khronos glTF Blender I/O v4.2.57");
@@ -75,12 +86,12 @@ fn a_levels_own_starts_and_sun_take_precedence_and_each_entity_brings_its_lamps(
     assert!(level.starts.len() == 1 && level.world.is_some() && level.lighting.sun == Vec3::ZERO);
     assert_eq!(level.lighting.lamps.iter().map(|lamp| lamp.position.x).collect::<Vec<_>>(), [0.0, 50.0]);
 
-    let many: String = (0..300).map(|i| format!("e {i} 0 0\n")).collect();
+    let many: String = (0..1100).map(|i| format!("e {i} 0 0\n")).collect();
     let LoadResult { level, problems, .. } =
         load_with("a.level", &format!("f 0 9 0\nm a.glb\n{many}"), &scene());
     assert!(
-        level.lighting.lamps.len() == 256
-            && problems.list().iter().any(|it| it.message.contains("limit of 256"))
+        level.lighting.lamps.len() == 1024
+            && problems.list().iter().any(|it| it.message.contains("limit of 1,024"))
     );
 }
 

@@ -25,6 +25,11 @@ impl Adapter {
     pub fn max_framebuffer_size(&self) -> u32 {
         self.limits.max_framebuffer_width.min(self.limits.max_framebuffer_height)
     }
+
+    /// Impostors are point sprites, which some devices can draw only one pixel wide.
+    pub fn supports_impostors(&self) -> bool {
+        self.features.large_points == vk::TRUE
+    }
 }
 
 /// What `doctor` reports.
@@ -77,10 +82,12 @@ fn describe(
     let family = families.iter().zip(0..).find(|&(family, index)| {
         let presents =
             |surface: &Surface| supports(khr::swapchain::NAME) && surface.is_supported_by(raw, index);
-        family.queue_flags.contains(vk::QueueFlags::GRAPHICS) && surface.is_none_or(presents)
+        family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
+            && surface.is_none_or(presents)
     });
     let unusable_reason = match family {
         _ if properties.api_version < vk::API_VERSION_1_1 => Some("its driver is older than Vulkan 1.1"),
+        _ if features.draw_indirect_first_instance == vk::FALSE => Some("it lacks drawIndirectFirstInstance"),
         None if surface.is_some() => Some("it cannot draw to this display"),
         None => Some("it cannot draw"),
         Some(_) => None,

@@ -1,6 +1,7 @@
 //! Device memory, and buffers in it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result};
 use ash::vk;
@@ -87,6 +88,21 @@ impl Buffer {
         Self::new(device, name, size, usage, MemoryLocation::CpuToGpu)
     }
 
+    /// A storage buffer that only the GPU touches.
+    pub fn storage(
+        device: &Arc<Device>,
+        name: &str,
+        size: usize,
+        more: vk::BufferUsageFlags,
+    ) -> Result<Self> {
+        Self::new(device, name, size, vk::BufferUsageFlags::STORAGE_BUFFER | more, MemoryLocation::GpuOnly)
+    }
+
+    /// A mapped buffer that the GPU copies to and the CPU reads.
+    pub fn read_back(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
+        Self::new(device, name, size, vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuToCpu)
+    }
+
     /// A staging buffer. It asks for cached host memory, because `CpuToGpu` prefers the GPU's own
     /// mappable memory (the BAR), of which there may be only 256 MiB.
     pub fn staging(device: &Arc<Device>, name: &str, size: usize) -> Result<Self> {
@@ -117,6 +133,12 @@ impl Buffer {
     pub fn write<T: Pod>(&mut self, items: &[T]) -> Result<()> {
         self.reserve::<T>(items.len())?;
         self.items(items.len()).copy_from_slice(items);
+        self.count_upload::<T>(items.len());
         Ok(())
+    }
+
+    /// For the statistics, after a write through [`Self::items`].
+    pub fn count_upload<T>(&self, count: usize) {
+        self.buffer.device.uploaded_bytes.fetch_add((count * size_of::<T>()) as u64, Ordering::Relaxed);
     }
 }

@@ -7,15 +7,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
+use vk::{AccessFlags, PipelineStageFlags as Stage};
 
 use super::buffer::Buffer;
-use super::descriptors::{SHADER_STAGES, SetIndex};
+use super::descriptors::{GRAPHICS_STAGES, Layouts, SetIndex};
 use super::device::Device;
 use super::errors::check_result;
-use super::image::{Image, all_mips, colour_mip, extent};
+use super::image::{Image, all_mips, extent};
 use super::owned::Owned;
 use super::render_passes::Framebuffer;
 use crate::render::DrawCounts;
+use crate::render::culling::{CullConstants, DRAW_BYTES};
 use crate::render::uniforms::PushConstants;
 
 /// One side of an image barrier: the layout, the pipeline stages and the accesses.
@@ -36,6 +38,29 @@ impl ImageState {
         vk::PipelineStageFlags::TRANSFER,
         vk::AccessFlags::TRANSFER_WRITE,
     );
+}
+
+/// One side of a memory barrier: the pipeline stages and the accesses.
+#[derive(Clone, Copy)]
+pub struct Access(Stage, AccessFlags);
+
+impl Access {
+    pub const HOST_READ: Self = Self(Stage::HOST, AccessFlags::HOST_READ);
+    pub const TRANSFER: Self = Self(Stage::TRANSFER, AccessFlags::TRANSFER_READ)
+        .or(Self(Stage::TRANSFER, AccessFlags::TRANSFER_WRITE));
+    pub const COMPUTE: Self = Self(Stage::COMPUTE_SHADER, AccessFlags::SHADER_READ)
+        .or(Self(Stage::COMPUTE_SHADER, AccessFlags::SHADER_WRITE));
+    /// All that a draw reads from buffers.
+    pub const DRAW: Self = Self(Stage::DRAW_INDIRECT, AccessFlags::INDIRECT_COMMAND_READ)
+        .or(Self(Stage::VERTEX_INPUT, AccessFlags::INDEX_READ))
+        .or(Self(Stage::VERTEX_INPUT, AccessFlags::VERTEX_ATTRIBUTE_READ))
+        .or(Self(Stage::VERTEX_SHADER, AccessFlags::SHADER_READ))
+        .or(Self(Stage::FRAGMENT_SHADER, AccessFlags::UNIFORM_READ));
+
+    pub const fn or(self, other: Self) -> Self {
+        let stages = Stage::from_raw(self.0.as_raw() | other.0.as_raw());
+        Self(stages, AccessFlags::from_raw(self.1.as_raw() | other.1.as_raw()))
+    }
 }
 
 /// A command buffer in the recording state. "Recording" in the `SAFETY` comments refers to this invariant.
@@ -67,7 +92,7 @@ impl<'a> CommandEncoder<'a> {
         let info =
             vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::RENDER_PASS_CONTINUE);
         let commands = Self::begin(device, raw, info.inheritance_info(&inheritance))?;
-        commands.set_viewport(size);
+        commands.set_viewport([0, 0], size);
         Ok(commands)
     }
 
@@ -101,19 +126,19 @@ impl<'a> CommandEncoder<'a> {
     /// The clear values are zero: black, and the far plane under reversed Z.
     pub fn render_pass<T>(
         &mut self,
+        pass: &Owned<vk::RenderPass>,
         framebuffer: &Framebuffer,
         contents: vk::SubpassContents,
         record: impl FnOnce(&mut Self) -> T,
     ) -> T {
         let zeros = [vk::ClearValue::default(); 2];
-        let info = vk::RenderPassBeginInfo::default()
-            .render_pass(framebuffer.pass)
-            .framebuffer(framebuffer.framebuffer.raw);
+        let info =
+            vk::RenderPassBeginInfo::default().render_pass(pass.raw).framebuffer(framebuffer.framebuffer.raw);
         let info = info.render_area(extent(framebuffer.size).into()).clear_values(&zeros);
-        // SAFETY: recording, and the framebuffer was made for this pass.
+        // SAFETY: recording, and the framebuffer was made for a compatible pass.
         unsafe { self.device.raw.cmd_begin_render_pass(self.raw, &info, contents) };
         if contents == vk::SubpassContents::INLINE {
-            self.set_viewport(framebuffer.size);
+            self.set_viewport([0, 0], framebuffer.size);
         }
         let result = record(self);
         // SAFETY: recording, inside the pass.
@@ -121,11 +146,14 @@ impl<'a> CommandEncoder<'a> {
         result
     }
 
-    fn set_viewport(&self, size: [u32; 2]) {
+    pub fn set_viewport(&self, [x, y]: [u32; 2], size: [u32; 2]) {
         let viewport = vk::Viewport::default().width(size[0] as f32).height(size[1] as f32).max_depth(1.0);
         // SAFETY: recording.
-        unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport]) };
-        self.set_scissor(extent(size).into());
+        unsafe { self.device.raw.cmd_set_viewport(self.raw, 0, &[viewport.x(x as f32).y(y as f32)]) };
+        self.set_scissor(vk::Rect2D {
+            offset: vk::Offset2D { x: x as i32, y: y as i32 },
+            extent: extent(size),
+        });
     }
 
     pub fn set_scissor(&self, area: vk::Rect2D) {
@@ -134,6 +162,9 @@ impl<'a> CommandEncoder<'a> {
     }
 
     pub fn execute(&mut self, secondaries: &[RecordedCommands]) {
+        if secondaries.is_empty() {
+            return;
+        }
         let buffers: Vec<_> = secondaries.iter().map(|secondary| secondary.raw).collect();
         // SAFETY: recording, and each secondary is executable and belongs to this frame.
         unsafe { self.device.raw.cmd_execute_commands(self.raw, &buffers) };
@@ -168,7 +199,7 @@ impl<'a> CommandEncoder<'a> {
             self.device.raw.cmd_push_constants(
                 self.raw,
                 layout,
-                SHADER_STAGES,
+                GRAPHICS_STAGES,
                 0,
                 bytemuck::bytes_of(&constants),
             )
@@ -210,7 +241,71 @@ impl<'a> CommandEncoder<'a> {
             DrawCounts { draw_calls: 1, triangles: u64::from(count / 3) * u64::from(instance_count) };
     }
 
-    pub fn transition(
+    /// `draws` are indices into a buffer of `VkDrawIndexedIndirectCommand`s.
+    pub fn draw_indexed_indirect(&mut self, buffer: &Buffer, draws: Range<u32>) {
+        let step = self.device.adapter.limits.max_draw_indirect_count.max(1);
+        for first in draws.clone().step_by(step as usize) {
+            let (offset, count) = (u64::from(first * DRAW_BYTES), step.min(draws.end - first));
+            // SAFETY: recording, and the buffer has room for each. Without multi-draw, the limit is 1.
+            unsafe {
+                self.device.raw.cmd_draw_indexed_indirect(self.raw, buffer.raw(), offset, count, DRAW_BYTES)
+            };
+            self.counts.draw_calls += 1;
+        }
+    }
+
+    /// The same buffer's slot `draw` holds a `VkDrawIndirectCommand`.
+    pub fn draw_indirect(&mut self, buffer: &Buffer, draw: u32) {
+        // SAFETY: recording, and the buffer has room for it.
+        unsafe {
+            self.device.raw.cmd_draw_indirect(
+                self.raw,
+                buffer.raw(),
+                (draw * DRAW_BYTES).into(),
+                1,
+                DRAW_BYTES,
+            )
+        };
+        self.counts.draw_calls += 1;
+    }
+
+    /// `sets` are the frame's, and then the culling set if the shader has one.
+    pub fn dispatch(
+        &self,
+        (layouts, pipeline): (&Layouts, &Owned<vk::Pipeline>),
+        sets: &[vk::DescriptorSet],
+        constants: &CullConstants,
+        [x, y]: [u32; 2],
+    ) {
+        let (device, point, layout) = (&self.device.raw, vk::PipelineBindPoint::COMPUTE, layouts.compute.raw);
+        // SAFETY: recording, outside any pass, and every compute pipeline has this one layout.
+        unsafe {
+            device.cmd_bind_pipeline(self.raw, point, pipeline.raw);
+            device.cmd_bind_descriptor_sets(self.raw, point, layout, 0, sets, &[]);
+            device.cmd_push_constants(
+                self.raw,
+                layout,
+                vk::ShaderStageFlags::COMPUTE,
+                0,
+                bytemuck::bytes_of(constants),
+            );
+            device.cmd_dispatch(self.raw, x, y, 1);
+        }
+    }
+
+    pub fn clear_buffer(&self, buffer: &Buffer) {
+        // SAFETY: recording, outside any pass.
+        unsafe { self.device.raw.cmd_fill_buffer(self.raw, buffer.raw(), 0, vk::WHOLE_SIZE, 0) };
+    }
+
+    /// Copies the first `size` bytes of `from`, to `offset` in `to`.
+    pub fn copy_buffer(&self, from: &Buffer, to: &Buffer, offset: usize, size: usize) {
+        let region = vk::BufferCopy::default().dst_offset(offset as u64).size(size as u64);
+        // SAFETY: recording, outside any pass, and both buffers were sized for this.
+        unsafe { self.device.raw.cmd_copy_buffer(self.raw, from.raw(), to.raw(), &[region]) };
+    }
+
+    fn transition(
         &self,
         image: vk::Image,
         ImageState(old, from, src_access): ImageState,
@@ -244,39 +339,11 @@ impl<'a> CommandEncoder<'a> {
         self.transition(image, ImageState::TRANSFER_DST, ImageState::SAMPLED);
     }
 
-    /// Makes transfer writes visible to `stage`.
-    pub fn transfer_barrier(&self, stage: vk::PipelineStageFlags) {
-        let barrier = vk::MemoryBarrier::default().src_access_mask(vk::AccessFlags::TRANSFER_WRITE);
-        let from = vk::PipelineStageFlags::TRANSFER;
-        let barrier = barrier.dst_access_mask(vk::AccessFlags::MEMORY_READ);
+    pub fn barrier(&self, Access(from, before): Access, Access(to, after): Access) {
+        let barriers = [vk::MemoryBarrier::default().src_access_mask(before).dst_access_mask(after)];
         // SAFETY: recording, outside any pass.
         unsafe {
-            self.device.raw.cmd_pipeline_barrier(
-                self.raw,
-                from,
-                stage,
-                Default::default(),
-                &[barrier],
-                &[],
-                &[],
-            )
-        };
-    }
-
-    pub fn blit(
-        &self,
-        (from, from_size): (vk::Image, [u32; 2]),
-        (to, to_size): (vk::Image, [u32; 2]),
-        filter: vk::Filter,
-    ) {
-        let corners =
-            |[x, y]: [u32; 2]| [vk::Offset3D::default(), vk::Offset3D { x: x as i32, y: y as i32, z: 1 }];
-        let region = vk::ImageBlit::default().src_subresource(colour_mip(0)).dst_subresource(colour_mip(0));
-        let region = region.src_offsets(corners(from_size)).dst_offsets(corners(to_size));
-        let layouts = (vk::ImageLayout::TRANSFER_SRC_OPTIMAL, vk::ImageLayout::TRANSFER_DST_OPTIMAL);
-        // SAFETY: recording, outside any pass, with the images in these layouts.
-        unsafe {
-            self.device.raw.cmd_blit_image(self.raw, from, layouts.0, to, layouts.1, &[region], filter)
+            self.device.raw.cmd_pipeline_barrier(self.raw, from, to, Default::default(), &barriers, &[], &[])
         };
     }
 }

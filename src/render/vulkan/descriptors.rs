@@ -1,4 +1,4 @@
-//! The four descriptor set layouts and the pipeline layout, which every pipeline shares.
+//! The descriptor set layouts, and the two pipeline layouts: one for all graphics, and one for all compute.
 //!
 //! Instances have a set of their own because their buffer grows, and rewriting a set invalidates every
 //! command buffer that binds it.
@@ -9,99 +9,139 @@ use anyhow::Result;
 use ash::vk;
 use vk::DescriptorType as Type;
 
+use super::buffer::Buffer;
 use super::device::Device;
 use super::owned::Owned;
+use crate::assets::Material;
+use crate::render::culling::CullConstants;
 use crate::render::uniforms::PushConstants;
 
-pub const SHADER_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
+pub const GRAPHICS_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw(
     vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
 );
 
-/// The `set` number in the shaders.
+/// The `set` number in the shaders, except for the last.
 #[derive(Clone, Copy)]
 pub enum SetIndex {
-    /// The frame's uniforms, and the two shadow maps.
     Frame = 0,
     Instances = 1,
-    /// The HUD uses only its first binding.
+    /// The HUD and post-processing use it for their images.
     Material = 2,
-    /// The vertex streams, and the frame's poses.
+    /// What places a vertex: the vertex streams, the poses and the shadow views.
     Deformation = 3,
+    /// Set 1 of a compute shader.
+    Culling = 4,
 }
 
 /// A binding's name in the shaders, and its type.
 type Binding = (&'static str, Type);
 
-/// Each set's debug name and bindings, indexed by set number and then by binding number.
-pub const BINDINGS: [(&str, &[Binding]); 4] = [
+const STORAGE: Type = Type::STORAGE_BUFFER;
+const TEXTURE: Type = Type::COMBINED_IMAGE_SAMPLER;
+
+/// Each set's debug name and bindings, indexed by [`SetIndex`] and then by binding number.
+pub const BINDINGS: [(&str, &[Binding]); 5] = [
     (
         "frame",
         &[
             ("frame", Type::UNIFORM_BUFFER),
-            ("static_shadow_map", Type::COMBINED_IMAGE_SAMPLER),
-            ("dynamic_shadow_map", Type::COMBINED_IMAGE_SAMPLER),
+            ("clusters", STORAGE),
+            ("light_texels", Type::UNIFORM_TEXEL_BUFFER),
+            ("shadow_maps", TEXTURE),
+            ("lamp_atlas", TEXTURE),
         ],
     ),
-    ("instances", &[("instances", Type::STORAGE_BUFFER)]),
+    ("instances", &[("instances", STORAGE)]),
     (
         "material",
         &[
-            ("colour_texture", Type::COMBINED_IMAGE_SAMPLER),
-            ("opacity_texture", Type::COMBINED_IMAGE_SAMPLER),
-            ("emissive_texture", Type::COMBINED_IMAGE_SAMPLER),
-            ("normal_texture", Type::COMBINED_IMAGE_SAMPLER),
-            ("specular_texture", Type::COMBINED_IMAGE_SAMPLER),
+            ("colour_texture", TEXTURE),
+            ("opacity_texture", TEXTURE),
+            ("emissive_texture", TEXTURE),
+            ("normal_texture", TEXTURE),
+            ("specular_texture", TEXTURE),
             ("material", Type::UNIFORM_BUFFER),
         ],
     ),
-    ("deformation", &[("words", Type::STORAGE_BUFFER), ("poses", Type::STORAGE_BUFFER)]),
+    ("deformation", &[("words", STORAGE), ("poses", STORAGE), ("shadow_views", STORAGE)]),
+    (
+        "culling",
+        &[
+            ("sources", STORAGE),
+            ("models", STORAGE),
+            ("templates", STORAGE),
+            ("states", STORAGE),
+            ("counts", STORAGE),
+            ("draws", STORAGE),
+            ("visible", STORAGE),
+            ("pyramid", STORAGE),
+            ("depth_buffer", TEXTURE),
+        ],
+    ),
 ];
 
 pub struct Layouts {
     pub pipeline: Owned<vk::PipelineLayout>,
+    pub compute: Owned<vk::PipelineLayout>,
     sets: Vec<Owned<vk::DescriptorSetLayout>>,
+    pub nearest_sampler: Owned<vk::Sampler>,
+    linear_sampler: Owned<vk::Sampler>,
     _shadow_sampler: Owned<vk::Sampler>,
+    /// Fills a material set's last binding, where there is no material.
+    unused_block: Buffer,
 }
 
 impl Layouts {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
+        let sampler = |filter, address_mode| {
+            let info = vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter);
+            info.address_mode_u(address_mode).address_mode_v(address_mode)
+        };
         // The border depth is 0, the far plane, so everything outside a shadow map is lit.
-        let shadow_sampler = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_BORDER)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_BORDER)
+        let shadow_sampler = sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::CLAMP_TO_BORDER)
             .compare_enable(true)
             .compare_op(vk::CompareOp::GREATER_OR_EQUAL);
         let shadow_sampler = Owned::new(device, "shadow", &shadow_sampler)?;
-        // Without `mutableComparisonSamplers`, as on some Macs, it has to be part of the layout.
-        let immutable = [shadow_sampler.raw];
-        let sets = BINDINGS.iter().enumerate().map(|(set, (name, bindings))| {
-            let binding =
-                vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(SHADER_STAGES);
-            let bindings = bindings.iter().zip(0..).map(|(&(_, ty), i)| {
-                let binding = binding.binding(i).descriptor_type(ty);
-                let is_shadow_map = set == SetIndex::Frame as usize && ty == Type::COMBINED_IMAGE_SAMPLER;
-                if is_shadow_map { binding.immutable_samplers(&immutable) } else { binding }
-            });
-            let bindings: Vec<_> = bindings.collect();
-            Owned::new(device, name, &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings))
-        });
+        let sets = (0..BINDINGS.len()).map(|set| set_layout(device, set, shadow_sampler.raw));
         let sets = sets.collect::<Result<Vec<_>>>()?;
-        let raw: Vec<_> = sets.iter().map(|set| set.raw).collect();
-        let constants = [vk::PushConstantRange::default()
-            .stage_flags(SHADER_STAGES)
-            .size(size_of::<PushConstants>() as u32)];
-        let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&raw).push_constant_ranges(&constants);
+        let layout = |name, indices: &[SetIndex], stages, size: usize| {
+            let raw: Vec<_> = indices.iter().map(|&index| sets[index as usize].raw).collect();
+            let constants = [vk::PushConstantRange::default().stage_flags(stages).size(size as u32)];
+            Owned::new(
+                device,
+                name,
+                &vk::PipelineLayoutCreateInfo::default().set_layouts(&raw).push_constant_ranges(&constants),
+            )
+        };
+        use SetIndex::*;
+        let clamped = vk::SamplerAddressMode::CLAMP_TO_EDGE;
         Ok(Self {
-            pipeline: Owned::new(device, "shared pipeline layout", &info)?,
+            pipeline: layout(
+                "graphics",
+                &[Frame, Instances, Material, Deformation],
+                GRAPHICS_STAGES,
+                size_of::<PushConstants>(),
+            )?,
+            compute: layout(
+                "compute",
+                &[Frame, Culling],
+                vk::ShaderStageFlags::COMPUTE,
+                size_of::<CullConstants>(),
+            )?,
             sets,
+            nearest_sampler: Owned::new(device, "nearest", &sampler(vk::Filter::NEAREST, clamped))?,
+            linear_sampler: Owned::new(device, "linear", &sampler(vk::Filter::LINEAR, clamped))?,
             _shadow_sampler: shadow_sampler,
+            unused_block: Buffer::mapped(device, "unused block", 0, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
         })
     }
 
+    pub fn device(&self) -> &Arc<Device> {
+        &self.pipeline.device
+    }
+
     pub fn allocate(&self, index: SetIndex, name: &str) -> Result<DescriptorSet> {
-        let device = &self.pipeline.device;
+        let device = self.device();
         let bindings = BINDINGS[index as usize].1;
         let sizes: Vec<_> =
             bindings.iter().map(|&(_, ty)| vk::DescriptorPoolSize { ty, descriptor_count: 1 }).collect();
@@ -117,6 +157,49 @@ impl Layouts {
         device.name(raw, name);
         Ok(DescriptorSet { raw, bindings, pool })
     }
+
+    /// A set whose first bindings are these buffers.
+    pub fn buffer_set(&self, index: SetIndex, name: &str, buffers: &[&Buffer]) -> Result<DescriptorSet> {
+        let set = self.allocate(index, name)?;
+        buffers.iter().zip(0..).for_each(|(buffer, binding)| set.write_buffer(binding, buffer.raw()));
+        Ok(set)
+    }
+
+    /// A material set with `first` as its colour texture, and `rest` as all the others.
+    pub fn image_set(&self, name: &str, first: vk::ImageView, rest: vk::ImageView) -> Result<DescriptorSet> {
+        let set = self.allocate(SetIndex::Material, name)?;
+        // Unread bindings may stay unwritten, but lavapipe 22 crashes on them.
+        for binding in 0..Material::MAPS as u32 {
+            set.write_image(binding, if binding == 0 { first } else { rest }, self.linear_sampler.raw);
+        }
+        set.write_buffer(Material::MAPS as u32, self.unused_block.raw());
+        Ok(set)
+    }
+}
+
+fn set_layout(
+    device: &Arc<Device>,
+    set: usize,
+    shadow_sampler: vk::Sampler,
+) -> Result<Owned<vk::DescriptorSetLayout>> {
+    let ((name, bindings), is_frame) = (BINDINGS[set], set == SetIndex::Frame as usize);
+    let stages = match set {
+        _ if is_frame => GRAPHICS_STAGES | vk::ShaderStageFlags::COMPUTE,
+        _ if set == SetIndex::Culling as usize => vk::ShaderStageFlags::COMPUTE,
+        _ => GRAPHICS_STAGES,
+    };
+    // Without `mutableComparisonSamplers`, as on some Macs, it has to be part of the layout.
+    let immutable = [shadow_sampler];
+    let bindings = bindings.iter().zip(0..).map(|(&(_, ty), i)| {
+        let binding = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
+        let binding = binding.binding(i).descriptor_type(ty);
+        if is_frame && ty == TEXTURE { binding.immutable_samplers(&immutable) } else { binding }
+    });
+    Owned::new(
+        device,
+        name,
+        &vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings.collect::<Vec<_>>()),
+    )
 }
 
 /// There are few sets and they live long, so each has its own pool and is freed with it.
@@ -134,6 +217,10 @@ impl DescriptorSet {
     pub fn write_buffer_range(&self, binding: u32, buffer: vk::Buffer, offset: u64, range: u64) {
         let info = [vk::DescriptorBufferInfo { buffer, offset, range }];
         self.write(binding, vk::WriteDescriptorSet::default().buffer_info(&info));
+    }
+
+    pub fn write_texel_buffer(&self, binding: u32, view: vk::BufferView) {
+        self.write(binding, vk::WriteDescriptorSet::default().texel_buffer_view(&[view]));
     }
 
     pub fn write_image(&self, binding: u32, view: vk::ImageView, sampler: vk::Sampler) {

@@ -1,6 +1,7 @@
 //! The logical device, with its one queue and its allocator.
 
 use std::ffi::CString;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
@@ -20,7 +21,10 @@ pub struct Device {
     pub raw: RawDevice,
     pub instance: Arc<Instance>,
     pub adapter: Adapter,
-    pub queue: vk::Queue,
+    /// Scenes are uploaded from a worker thread.
+    queue: Mutex<vk::Queue>,
+    /// All that the CPU has written to mapped memory.
+    pub uploaded_bytes: AtomicU64,
     pub debug: Option<ext::debug_utils::Device>,
     pub depth_format: vk::Format,
 }
@@ -32,8 +36,11 @@ impl RawDevice {
         let mut extensions = Vec::new();
         extensions.extend(presents.then_some(khr::swapchain::NAME.as_ptr()));
         extensions.extend(adapter.is_portability_subset.then_some(khr::portability_subset::NAME.as_ptr()));
-        // All of these are optional.
+        // All but the first are optional.
         let features = vk::PhysicalDeviceFeatures {
+            draw_indirect_first_instance: vk::TRUE,
+            multi_draw_indirect: adapter.features.multi_draw_indirect,
+            pipeline_statistics_query: adapter.features.pipeline_statistics_query,
             sampler_anisotropy: adapter.features.sampler_anisotropy,
             fill_mode_non_solid: adapter.features.fill_mode_non_solid,
             large_points: adapter.features.large_points,
@@ -110,7 +117,8 @@ impl Device {
             raw,
             instance,
             adapter,
-            queue,
+            queue: Mutex::new(queue),
+            uploaded_bytes: AtomicU64::new(0),
             debug,
             depth_format,
         }))
@@ -118,6 +126,10 @@ impl Device {
 
     pub fn allocator(&self) -> MutexGuard<'_, Allocator> {
         self.allocator.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn queue(&self) -> MutexGuard<'_, vk::Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn is_cpu_class(&self) -> bool {
@@ -145,7 +157,8 @@ impl Device {
     }
 
     pub fn wait_idle(&self) -> Result<()> {
-        // SAFETY: the queue is used only from the renderer's thread.
+        let _queue = self.queue();
+        // SAFETY: the queue is locked.
         check_result(unsafe { self.raw.device_wait_idle() })
     }
 }

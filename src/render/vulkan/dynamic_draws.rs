@@ -8,10 +8,16 @@ use super::descriptors::SetIndex;
 use super::frame_resources::FrameResources;
 use super::gpu_scene::GpuScene;
 use super::pipelines::{LitPipelines, Pipelines};
+use super::rasteriser_wakers;
 use crate::render::batches::{Batch, Technique};
 use crate::render::blending::BlendedDraw;
 use crate::render::uniforms::PushConstants;
 use crate::scene::Frame;
+
+/// A prop's shadow uses a mesh this many LODs coarser in each cascade, starting from the visible one.
+const SHADOW_LOD_BIAS: usize = 2;
+/// What stands for the visible LOD of a prop outside the view.
+const UNSEEN_LOD: usize = 4;
 
 pub fn draw_props(
     commands: &mut CommandEncoder,
@@ -20,12 +26,14 @@ pub fn draw_props(
     gpu_scene: &GpuScene,
     pipelines: &LitPipelines,
 ) {
-    for (batch_index, Batch { prop: index, technique, instances }) in batches.iter().enumerate() {
-        let prop = &gpu_scene.scene.props[*index];
-        let meshes = &gpu_scene.packed.props[*index];
+    let mut wakers = rasteriser_wakers::FOR_PROPS;
+    for Batch { prop, technique, instances } in
+        batches.iter().filter(|it| it.technique != Technique::ShadowOnly)
+    {
+        let meshes = &gpu_scene.packed.props[*prop];
         let label = format!("{} x{}: {technique:?}", meshes.lods[0].name, instances.len());
         commands.labelled(&label, |commands| {
-            match (*technique, meshes.impostor.zip(prop.impostor.as_ref())) {
+            match (*technique, &meshes.impostor) {
                 (Technique::PerPixel { lod } | Technique::PerVertex { lod }, _) => {
                     let is_per_vertex = matches!(technique, Technique::PerVertex { .. });
                     let constants = PushConstants { colour: lod_colour(lod), ..Default::default() };
@@ -36,24 +44,46 @@ pub fn draw_props(
                     });
                 }
                 // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
-                (Technique::Impostor, Some((atlas, impostor))) => {
-                    commands.bind_pipeline(&pipelines.impostor);
-                    gpu_scene.bind_material(commands, atlas);
-                    commands.push_constants(
-                        gpu_scene.layout,
-                        PushConstants {
-                            centre: prop.centre,
-                            radius: prop.radius,
-                            colour: impostor.colour,
-                            ..Default::default()
-                        },
-                    );
+                (Technique::Impostor, Some(impostor)) => {
+                    commands.bind_pipeline(&pipelines.impostors[usize::from(impostor.has_hues)]);
+                    gpu_scene.bind_impostor(commands, impostor);
                     commands.draw(instances.clone(), 1, 2 * instances.len() as u64);
                 }
-                (Technique::Impostor, None) => {}
+                (Technique::Impostor, None) | (Technique::ShadowOnly, _) => {}
             }
         });
-        resources.timestamps.flush_rasteriser(commands, batch_index);
+        resources.wakers.wake(commands, &mut wakers);
+    }
+}
+
+/// Each batch that casts a shadow, with the LOD that it is seen at. An impostor is too small to need one.
+pub fn shadow_casters<'a>(
+    batches: &'a [Batch],
+    gpu_scene: &'a GpuScene,
+) -> impl Iterator<Item = (&'a Batch, usize)> {
+    batches.iter().filter(|batch| gpu_scene.scene.props[batch.prop].casts_shadow).filter_map(|batch| {
+        match batch.technique {
+            Technique::PerPixel { lod } | Technique::PerVertex { lod } => Some((batch, lod)),
+            Technique::ShadowOnly => Some((batch, UNSEEN_LOD)),
+            Technique::Impostor => None,
+        }
+    })
+}
+
+pub fn draw_prop_shadows(
+    commands: &mut CommandEncoder,
+    batches: &[Batch],
+    gpu_scene: &GpuScene,
+    pipelines: &Pipelines,
+    cascade: usize,
+) {
+    let constants = PushConstants { target: cascade as u32, ..Default::default() };
+    for (batch, lod) in shadow_casters(batches, gpu_scene) {
+        let lods = &gpu_scene.packed.props[batch.prop].lods;
+        let mesh = &lods[(lod + SHADOW_LOD_BIAS * (cascade + 1)).min(lods.len() - 1)];
+        gpu_scene.draw_mesh(commands, mesh, &batch.instances, constants, |it| {
+            Some(pipelines.shadow(it.keys.shadow?))
+        });
     }
 }
 
@@ -99,6 +129,6 @@ pub fn draw_effects(
 }
 
 /// For the LOD debug view. Neighbouring LODs are far apart in hue.
-fn lod_colour(lod: usize) -> Vec3 {
+pub fn lod_colour(lod: usize) -> Vec3 {
     Vec3::new(0.0, 2.1, 4.2).map(|phase| 0.5 + 0.5 * (phase + 2.4 * lod as f32).cos()).powf(2.0)
 }

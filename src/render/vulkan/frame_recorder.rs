@@ -5,39 +5,85 @@ use std::time::Instant;
 use anyhow::Result;
 use ash::vk;
 
-use super::commands::CommandEncoder;
-use super::descriptors::Layouts;
+use super::cached::{DeletionQueue, Version};
+use super::commands::{Access, CommandEncoder, RecordedCommands};
 use super::dynamic_draws;
-use super::frame_resources::{DeletionQueue, FrameResources};
-use super::gpu_scene::GpuScene;
+use super::fragment_queries::ScenePart;
+use super::frame_resources::{FrameResources, Workload};
 use super::hud::HudRenderer;
-use super::pipelines::Pipelines;
-use super::render_passes::RenderPasses;
+use super::owned::Owned;
+use super::pipeline_desc::BuildContext;
 use super::render_targets::RenderTargets;
-use super::shadow_maps::{Casters, ShadowMaps};
+use super::scene_resources::SceneResources;
+use super::scenery_culling::Culler;
+use super::shadow_maps::ShadowMaps;
 use super::static_commands::StaticCommands;
 use crate::render::batches::Batcher;
-use crate::render::specialised::LightingMode;
-use crate::render::uniforms::ViewParams;
-use crate::render::{PASSES, Pass, Stats, blending};
-use crate::scene::Frame;
+use crate::render::cascades::{HEIGHT_MAP, ShadowViews};
+use crate::render::culling::{CullConstants, Phase};
+use crate::render::lights::{self, CLUSTERS};
+use crate::render::uniforms::{FrameUniforms, ViewParams};
+use crate::render::{Options, PASSES, Pass, Stats, blending};
+use crate::scene::{Camera, Frame};
+
+const SECONDARIES: vk::SubpassContents = vk::SubpassContents::SECONDARY_COMMAND_BUFFERS;
+
+/// What the CPU has worked out for a frame, and has written to its buffers.
+pub struct FramePlan {
+    /// The frame's own view, unless the culling camera is frozen.
+    pub cull_view: ViewParams,
+    pub is_frozen: bool,
+    pub shadow_views: ShadowViews,
+    /// Which of the lit pipelines' variants to draw with. Only the first reads the clusters.
+    pub lit_variant: usize,
+}
+
+impl FramePlan {
+    /// Writes the frame's uniforms, lights and poses. `frozen` is the culling camera, if that is frozen.
+    pub fn new(
+        resources: &mut FrameResources,
+        scene: &mut SceneResources,
+        frame: &Frame,
+        frozen: Option<Camera>,
+        (targets, shadow_map_side): (&RenderTargets, u32),
+    ) -> Result<Self> {
+        let (view, lighting) = (ViewParams::new(frame.camera, targets.scene_size), &scene.gpu.scene.lighting);
+        let shadow_views = ShadowViews::new(&scene.gpu.scene, &frame.camera, shadow_map_side);
+        let lights = lights::visible(
+            &scene.lamps[scene.pipelines.specialised_lamps..],
+            &frame.point_lights,
+            lighting,
+            &view,
+        );
+        let uniforms =
+            FrameUniforms::new(&view, lighting, &shadow_views, lights.len(), scene.lamp_atlas.layout.tile);
+        resources.uniforms.write(&[uniforms])?;
+        resources.lights.write(&lights)?;
+        resources.cull_counts.reserve::<u32>(scene.culling.max_read_back())?;
+        scene.gpu.write_deformation(resources, frame.seconds, &shadow_views.matrices)?;
+        Ok(Self {
+            cull_view: frozen.map_or(view, |camera| ViewParams::new(camera, targets.scene_size)),
+            is_frozen: frozen.is_some(),
+            shadow_views,
+            lit_variant: if lights.is_empty() { scene.pipelines.lit.len() - 1 } else { 0 },
+        })
+    }
+}
 
 pub struct FrameRecorder<'a> {
     pub frame: &'a Frame,
-    pub view: &'a ViewParams,
+    pub options: &'a Options,
+    pub plan: FramePlan,
     pub batcher: &'a Batcher,
-    pub gpu_scene: &'a GpuScene,
+    pub context: &'a BuildContext,
+    pub scene: &'a SceneResources,
+    pub pipelines_version: Version,
     pub static_commands: &'a StaticCommands,
-    pub passes: &'a RenderPasses,
-    pub pipelines: &'a Pipelines,
     pub shadow_maps: &'a ShadowMaps,
     pub targets: &'a RenderTargets,
-    pub layouts: &'a Layouts,
     pub resources: &'a FrameResources,
     /// Which of the output's images to draw to.
     pub image_index: usize,
-    pub is_new_scene: bool,
-    pub lighting_mode: LightingMode,
 }
 
 impl FrameRecorder<'_> {
@@ -46,76 +92,203 @@ impl FrameRecorder<'_> {
         hud: &mut HudRenderer,
         retired: &mut DeletionQueue,
         stats: &mut Stats,
-    ) -> Result<()> {
-        let resources = self.resources;
+    ) -> Result<Workload> {
+        let Self { resources, scene, context, .. } = *self;
         resources.pool.reset()?;
-        let mut commands = CommandEncoder::primary(&self.passes.scene.device, resources.primary)?;
+        let mut commands = CommandEncoder::primary(context.layouts.device(), resources.primary)?;
         resources.timestamps.start_frame(&commands);
+        resources.fragments.start_frame(&commands);
+        resources.wakers.start_frame(&commands);
+        // lavapipe 22 crashes if a render pass follows a dispatch before any graphics pipeline has been bound.
+        commands.bind_pipeline(&scene.pipelines.hud);
+        let mut culler = Culler {
+            culling: &scene.culling,
+            layouts: &context.layouts,
+            pipelines: &scene.pipelines,
+            sets: [resources.frame_set.raw, self.static_commands.culling_set.raw],
+            read_back: &resources.cull_counts,
+            culls: 0,
+        };
         for pass in PASSES {
             let start = Instant::now();
-            commands.labelled(pass.name(), |commands| self.record_pass(pass, commands, hud, retired))?;
+            commands.labelled(pass.name(), |commands| {
+                self.record_pass(pass, commands, &mut culler, (hud, retired))
+            })?;
             resources.timestamps.end_pass(&commands, pass as usize);
             stats.cpu_ms[pass as usize] = start.elapsed().as_secs_f32() * 1e3;
         }
-        stats.counts = commands.end()?.counts;
-        Ok(())
+        let bucket_triangles = scene.culling.tables.bucket_triangles.clone();
+        Ok(Workload { counts: commands.end()?.counts, culls: culler.culls, bucket_triangles })
     }
 
     fn record_pass(
         &self,
         pass: Pass,
         commands: &mut CommandEncoder,
-        hud: &mut HudRenderer,
-        retired: &mut DeletionQueue,
+        culler: &mut Culler,
+        (hud, retired): (&mut HudRenderer, &mut DeletionQueue),
     ) -> Result<()> {
-        let Self { batcher, gpu_scene, pipelines, targets, layouts, resources, .. } = *self;
-        let framebuffers = &targets.framebuffers[self.image_index];
+        let Self { targets, resources, context: BuildContext { layouts, passes, .. }, .. } = *self;
+        let (pipelines, framebuffers) = (&*self.scene.pipelines, &targets.framebuffers[self.image_index]);
+        let occludes = self.options.occlusion_culling && self.scene.culling.occludes;
+        // A frozen camera keeps the visibility that it had, so it has no late phase.
+        let has_late_phase = occludes && !self.plan.is_frozen;
+        let [scenery, late_scenery] = self.static_commands.scenery[self.plan.lit_variant];
+        let (sky, post) = (self.static_commands.sky, targets.post_process.as_ref());
         match pass {
+            Pass::Lights if self.plan.lit_variant == 0 => self.assign_lights(commands),
             Pass::Shadows => {
-                let casters = Casters { gpu_scene, batches: &batcher.batches, eye: self.view.camera.eye };
-                self.shadow_maps.draw(commands, self.is_new_scene, &casters, &pipelines.lit[0], resources)
+                (0..=HEIGHT_MAP).try_for_each(|layer| self.draw_shadow_map(commands, culler, layer))?
             }
-            Pass::Scene => self.record_scene(commands)?,
-            Pass::Upscale => targets.upscale(commands, framebuffers),
+            // Props are drawn first, because they occlude more of the level than it occludes of them.
+            Pass::Scene => {
+                culler.cull(commands, self.camera_cull(if occludes { Phase::Early } else { Phase::Only }));
+                if has_late_phase {
+                    self.draw_scene(commands, &passes.early_scene, &[self.props()?, scenery]);
+                } else {
+                    self.draw_scene(commands, &passes.scene, &[self.props()?, scenery, sky, self.effects()?]);
+                }
+            }
+            Pass::Occlusion if has_late_phase => {
+                culler.build_depth_pyramid(commands, self.camera_cull(Phase::Late));
+                culler.cull(commands, self.camera_cull(Phase::Late));
+            }
+            Pass::LateScene if has_late_phase => {
+                self.draw_scene(commands, &passes.late_scene, &[late_scenery, sky, self.effects()?])
+            }
+            Pass::Lights | Pass::Occlusion | Pass::LateScene => {}
+            Pass::Bloom => post.into_iter().for_each(|post| post.bloom(commands, passes, pipelines)),
+            Pass::ToneMap => post
+                .into_iter()
+                .for_each(|post| post.tone_map(commands, passes, pipelines, &framebuffers.output)),
             Pass::Hud => {
                 hud.upload_textures(commands, layouts, retired)?;
-                commands.render_pass(&framebuffers.hud, vk::SubpassContents::INLINE, |commands| {
-                    commands.bind_pipeline(&pipelines.hud);
-                    hud.draw(commands, layouts, resources, &self.frame.hud, targets.output_size)
-                });
+                commands.render_pass(
+                    &passes.hud,
+                    &framebuffers.output,
+                    vk::SubpassContents::INLINE,
+                    |commands| {
+                        commands.bind_pipeline(&pipelines.hud);
+                        hud.draw(commands, layouts, resources, &self.frame.hud, targets.output_size)
+                    },
+                );
                 hud.retire_freed_textures(retired);
             }
         }
         Ok(())
     }
 
-    /// Props are drawn first, because they occlude more of the level than it occludes of them.
-    fn record_scene(&self, commands: &mut CommandEncoder) -> Result<()> {
-        let Self { frame, gpu_scene, pipelines, targets, resources, lighting_mode, .. } = *self;
-        let secondary = |buffer, name: &str, draw: &dyn Fn(&mut CommandEncoder)| {
-            let pass = &self.passes.scene;
-            let mut commands = CommandEncoder::secondary(&pass.device, buffer, pass.raw, targets.scene_size)?;
-            gpu_scene.bind(&commands, resources, &resources.instance_set);
-            commands.labelled(name, draw);
-            commands.end()
-        };
-        let lit = &pipelines.lit[lighting_mode as usize];
-        let props = secondary(resources.props, "props", &|commands| {
-            dynamic_draws::draw_props(commands, &self.batcher.batches, resources, gpu_scene, lit)
-        })?;
-        let blended = blending::sorted(&gpu_scene.scene, &gpu_scene.packed, self.batcher, self.view);
-        let effects = secondary(resources.effects, "effects", &|commands| {
-            commands.labelled("blended", |commands| {
-                dynamic_draws::draw_blended(commands, &blended, resources, gpu_scene, lit)
+    fn assign_lights(&self, commands: &CommandEncoder) {
+        let (pipeline, sets) =
+            ((&*self.context.layouts, &*self.scene.pipelines.clusters), [self.resources.frame_set.raw]);
+        commands.barrier(Access::DRAW.or(Access::COMPUTE), Access::COMPUTE);
+        commands.dispatch(pipeline, &sets, &CullConstants::default(), [CLUSTERS[0], CLUSTERS[1]]);
+        commands.barrier(Access::COMPUTE, Access::DRAW);
+    }
+
+    /// A layer that is not in use is cleared once, which puts it in the layout for sampling.
+    fn draw_shadow_map(
+        &self,
+        commands: &mut CommandEncoder,
+        culler: &mut Culler,
+        index: usize,
+    ) -> Result<()> {
+        let (SceneResources { gpu, pipelines, .. }, batches) = (self.scene, &self.batcher.batches);
+        let (layer, pass, views) =
+            (&self.shadow_maps.layers[index], &self.context.passes.shadow, &self.plan.shadow_views);
+        let is_cascade = index != HEIGHT_MAP;
+        let is_used = self.options.shadows
+            && if is_cascade { gpu.scene.toward_sun.is_some() } else { gpu.scene.is_outdoors };
+        let has_props = is_used && is_cascade && dynamic_draws::shadow_casters(batches, gpu).next().is_some();
+        let moves = has_props || is_used && is_cascade && !gpu.scene.playbacks.is_empty();
+        let contents = (!moves).then(|| (self.pipelines_version, is_used.then_some(views.matrices[index])));
+        if layer.contents.replace(contents) == contents && !moves {
+            return Ok(());
+        }
+        let mut secondaries = Vec::new();
+        if is_used {
+            culler.cull(
+                commands,
+                CullConstants::for_shadow_map(
+                    views.matrices[index],
+                    views.texels[index],
+                    self.options.lod_error,
+                ),
+            );
+            secondaries.push(self.static_commands.shadows[index]);
+        }
+        if has_props {
+            let mut props =
+                self.secondary(self.resources.prop_shadows[index], pass, layer.framebuffer.size)?;
+            props.labelled("props", |commands| {
+                dynamic_draws::draw_prop_shadows(commands, batches, gpu, pipelines, index)
             });
-            dynamic_draws::draw_effects(commands, frame, resources, gpu_scene, pipelines)
-        })?;
-        let chunks = self.static_commands.visible(gpu_scene, self.view, frame.lighting.fog, lighting_mode);
-        let secondaries: Vec<_> = std::iter::once(props).chain(chunks).chain([effects]).collect();
-        let contents = vk::SubpassContents::SECONDARY_COMMAND_BUFFERS;
-        commands.render_pass(&targets.framebuffers[self.image_index].scene, contents, |commands| {
-            commands.execute(&secondaries)
-        });
+            secondaries.push(props.end()?);
+        }
+        commands
+            .render_pass(pass, &layer.framebuffer, SECONDARIES, |commands| commands.execute(&secondaries));
         Ok(())
+    }
+
+    fn camera_cull(&self, phase: Phase) -> CullConstants {
+        CullConstants::for_camera(
+            &self.plan.cull_view,
+            phase,
+            self.scene.gpu.scene.lighting.fog,
+            self.options.lod_error,
+        )
+    }
+
+    fn draw_scene(
+        &self,
+        commands: &mut CommandEncoder,
+        pass: &Owned<vk::RenderPass>,
+        parts: &[RecordedCommands],
+    ) {
+        let framebuffer = &self.targets.framebuffers[self.image_index].scene;
+        commands.render_pass(pass, framebuffer, SECONDARIES, |commands| commands.execute(parts));
+    }
+
+    /// Begins one that draws from the frame's instances.
+    fn secondary(
+        &self,
+        buffer: vk::CommandBuffer,
+        pass: &Owned<vk::RenderPass>,
+        size: [u32; 2],
+    ) -> Result<CommandEncoder<'_>> {
+        let commands = CommandEncoder::secondary(self.context.layouts.device(), buffer, pass.raw, size)?;
+        self.scene.gpu.bind(&commands, self.resources, &self.resources.instance_set);
+        Ok(commands)
+    }
+
+    fn props(&self) -> Result<RecordedCommands> {
+        let Self { scene, resources, .. } = *self;
+        let mut commands =
+            self.secondary(resources.props, &self.context.passes.scene, self.targets.scene_size)?;
+        resources.fragments.counted(&mut commands, ScenePart::Props, |commands| {
+            let lit = &scene.pipelines.lit[self.plan.lit_variant];
+            dynamic_draws::draw_props(commands, &self.batcher.batches, resources, &scene.gpu, lit)
+        });
+        commands.end()
+    }
+
+    fn effects(&self) -> Result<RecordedCommands> {
+        let Self { scene: SceneResources { gpu, pipelines, blended, .. }, resources, .. } = *self;
+        let blended = blending::sorted(
+            (&gpu.scene, &gpu.packed, blended),
+            self.batcher,
+            &self.plan.cull_view,
+            self.options.lod_error,
+        );
+        let mut commands =
+            self.secondary(resources.effects, &self.context.passes.scene, self.targets.scene_size)?;
+        resources.fragments.counted(&mut commands, ScenePart::Effects, |commands| {
+            let lit = &pipelines.lit[self.plan.lit_variant];
+            commands.labelled("blended", |commands| {
+                dynamic_draws::draw_blended(commands, &blended, resources, gpu, lit)
+            });
+            dynamic_draws::draw_effects(commands, self.frame, resources, gpu, pipelines)
+        });
+        commands.end()
     }
 }

@@ -1,7 +1,6 @@
 //! Frame resources: the command buffers, buffers, descriptor sets and synchronisation objects that each of
 //! the frames in flight has to itself.
 
-use std::any::Any;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,27 +9,29 @@ use ash::vk;
 use vk::{BufferUsageFlags as Usage, CommandBufferLevel};
 
 use super::buffer::Buffer;
+use super::cached::DeletionQueue;
 use super::commands::CommandPool;
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
-use super::device::Device;
 use super::errors::check_result;
+use super::fragment_queries::FragmentQueries;
 use super::owned::Owned;
+use super::rasteriser_wakers::RasteriserWakers;
 use super::timestamps::Timestamps;
 use crate::render::batches::Batcher;
+use crate::render::cascades::CASCADES;
+use crate::render::lights::{Light, MAX_LIGHTS};
 use crate::render::uniforms::{FrameUniforms, ViewParams};
-use crate::render::{Options, PASSES};
+use crate::render::{DrawCounts, FrameResults, Options};
 use crate::scene::{Frame, MeshInstance, StaticScene};
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 
-/// Deferred deletion: keeps resources alive until the GPU has finished with them.
+/// What the CPU knows of a frame's work. Only the GPU knows how much scenery passes each cull.
 #[derive(Default)]
-pub struct DeletionQueue(Vec<Box<dyn Any>>);
-
-impl DeletionQueue {
-    pub fn push(&mut self, resource: impl Any) {
-        self.0.push(Box::new(resource));
-    }
+pub struct Workload {
+    pub counts: DrawCounts,
+    pub culls: usize,
+    pub bucket_triangles: Arc<[u64]>,
 }
 
 pub struct FrameResources {
@@ -38,72 +39,97 @@ pub struct FrameResources {
     pub index: usize,
     pub pool: CommandPool,
     pub primary: vk::CommandBuffer,
-    /// This and `effects` are the secondary command buffers that are recorded every frame.
+    /// These three are the secondary command buffers that are recorded every frame.
     pub props: vk::CommandBuffer,
     pub effects: vk::CommandBuffer,
+    pub prop_shadows: Vec<vk::CommandBuffer>,
     pub uniforms: Buffer,
+    _light_view: Owned<vk::BufferView>,
+    pub lights: Buffer,
     instances: Buffer,
     pub sprites: Buffer,
     pub lines: Buffer,
     pub hud_vertices: Buffer,
     pub hud_indices: Buffer,
+    /// A copy of the buckets' counts after each cull.
+    pub cull_counts: Buffer,
     pub frame_set: DescriptorSet,
     pub instance_set: DescriptorSet,
     pub image_available: Owned<vk::Semaphore>,
     pub timestamps: Timestamps,
+    pub fragments: FragmentQueries,
+    pub wakers: RasteriserWakers,
     /// Emptied when the fence is signalled, which also covers every earlier submit on the queue.
     deletion_queue: DeletionQueue,
     fence: Owned<vk::Fence>,
-    is_in_flight: bool,
+    in_flight: Option<Workload>,
 }
 
 impl FrameResources {
-    pub fn new(device: &Arc<Device>, layouts: &Layouts, index: usize) -> Result<Self> {
-        let name = |what: &str| format!("frame {index}: {what}");
+    pub fn new(layouts: &Layouts, clusters: &Buffer, index: usize) -> Result<Self> {
+        let (device, name) = (layouts.device(), |what: &str| format!("frame {index}: {what}"));
         let buffer = |what, size, usage| Buffer::mapped(device, &name(what), size, usage);
         let pool = CommandPool::new(device, &name("commands"))?;
-        let resources = Self {
+        let secondary = |what: &str| pool.allocate(&name(what), CommandBufferLevel::SECONDARY);
+        let uniforms = buffer("uniforms", size_of::<FrameUniforms>(), Usage::UNIFORM_BUFFER)?;
+        let lights = buffer("lights", MAX_LIGHTS * size_of::<Light>(), Usage::UNIFORM_TEXEL_BUFFER)?;
+        let info = vk::BufferViewCreateInfo::default().buffer(lights.raw()).range(vk::WHOLE_SIZE);
+        let light_view = Owned::new(device, &name("lights"), &info.format(vk::Format::R32G32B32A32_SFLOAT))?;
+        let frame_set = layouts.buffer_set(SetIndex::Frame, &name("frame set"), &[&uniforms, clusters])?;
+        frame_set.write_texel_buffer(2, light_view.raw);
+        let instances = buffer("instances", 0, Usage::STORAGE_BUFFER)?;
+        Ok(Self {
             primary: pool.allocate(&name("primary"), CommandBufferLevel::PRIMARY)?,
-            props: pool.allocate(&name("props"), CommandBufferLevel::SECONDARY)?,
-            effects: pool.allocate(&name("effects"), CommandBufferLevel::SECONDARY)?,
-            uniforms: buffer("uniforms", size_of::<FrameUniforms>(), Usage::UNIFORM_BUFFER)?,
-            instances: buffer("instances", 0, Usage::STORAGE_BUFFER)?,
+            props: secondary("props")?,
+            effects: secondary("effects")?,
+            prop_shadows: (0..CASCADES)
+                .map(|i| secondary(&format!("props in cascade {i}")))
+                .collect::<Result<_>>()?,
+            frame_set,
+            _light_view: light_view,
+            instance_set: layouts.buffer_set(SetIndex::Instances, &name("instance set"), &[&instances])?,
+            uniforms,
+            lights,
+            instances,
             sprites: buffer("sprites", 0, Usage::VERTEX_BUFFER)?,
             lines: buffer("lines", 0, Usage::VERTEX_BUFFER)?,
             hud_vertices: buffer("hud vertices", 0, Usage::VERTEX_BUFFER)?,
             hud_indices: buffer("hud indices", 0, Usage::INDEX_BUFFER)?,
-            frame_set: layouts.allocate(SetIndex::Frame, &name("frame set"))?,
-            instance_set: layouts.allocate(SetIndex::Instances, &name("instance set"))?,
+            cull_counts: Buffer::read_back(device, &name("cull counts"), 0)?,
             image_available: Owned::new(
                 device,
                 &name("image available"),
                 &vk::SemaphoreCreateInfo::default(),
             )?,
             timestamps: Timestamps::new(device, &name("timestamps"))?,
+            fragments: FragmentQueries::new(device, &name("fragments"))?,
+            wakers: RasteriserWakers::new(device, &name("rasteriser wakers"))?,
             deletion_queue: DeletionQueue::default(),
             fence: Owned::new(device, &name("fence"), &vk::FenceCreateInfo::default())?,
-            is_in_flight: false,
+            in_flight: None,
             index,
             pool,
-        };
-        resources.frame_set.write_buffer(0, resources.uniforms.raw());
-        resources.instance_set.write_buffer(0, resources.instances.raw());
-        Ok(resources)
+        })
     }
 
-    /// Waits for the last frame that used these resources, if there is one, and returns the GPU time of its
-    /// passes in milliseconds. After a timeout the frame still counts as in flight.
-    pub fn wait(&mut self, timeout: Duration) -> Result<Option<[f32; PASSES.len()]>> {
-        if !self.is_in_flight {
-            return Ok(None);
-        }
+    /// Waits for the last frame that used these resources, if there is one. After a timeout the frame still counts
+    /// as in flight.
+    pub fn wait(&mut self, timeout: Duration) -> Result<Option<FrameResults>> {
+        let Some(Workload { counts, culls, bucket_triangles }) = &self.in_flight else { return Ok(None) };
         let device = &self.fence.device;
         device.wait_for(self.fence.raw, timeout)?;
         // SAFETY: the fence is signalled, so no submit is using it.
         check_result(unsafe { device.raw.reset_fences(&[self.fence.raw]) })?;
-        self.is_in_flight = false;
-        self.deletion_queue.0.clear();
-        Ok(self.timestamps.read())
+        let buckets = self.cull_counts.items::<u32>(culls * bucket_triangles.len()).iter();
+        let scenery: u64 =
+            buckets.zip(bucket_triangles.iter().cycle()).map(|(&count, each)| u64::from(count) * each).sum();
+        let counts = DrawCounts { triangles: counts.triangles + scenery, ..*counts };
+        (self.in_flight, self.deletion_queue) = (None, DeletionQueue::default());
+        Ok(Some(FrameResults {
+            counts,
+            fragments: self.fragments.read(),
+            gpu_ms: self.timestamps.read().unwrap_or_default(),
+        }))
     }
 
     /// Writes the frame's sprites and lines, and the instances that `batcher` finds visible.
@@ -125,6 +151,7 @@ impl FrameResources {
         for (index, (prop, instances)) in scene.props.iter().zip(&frame.instances).enumerate() {
             batcher.add((index, prop), instances, view, options, self.instances.items(count));
         }
+        self.instances.count_upload::<MeshInstance>(batcher.instance_count());
         Ok(())
     }
 
@@ -132,6 +159,7 @@ impl FrameResources {
     /// `render_finished` is the swapchain image's semaphore, if there is a window.
     pub fn submit(
         &mut self,
+        workload: Workload,
         render_finished: Option<vk::Semaphore>,
         retired: &mut DeletionQueue,
     ) -> Result<()> {
@@ -145,10 +173,10 @@ impl FrameResources {
             .command_buffers(&buffers)
             .signal_semaphores(render_finished.as_slice());
         // SAFETY: the command buffer is executable, and `wait` has reset the fence.
-        check_result(unsafe { device.raw.queue_submit(device.queue, &[info], self.fence.raw) })?;
+        check_result(unsafe { device.raw.queue_submit(*device.queue(), &[info], self.fence.raw) })?;
         // Set only on success: the fence of a failed submit would never be signalled.
-        self.is_in_flight = true;
-        self.deletion_queue.0.append(&mut retired.0);
+        self.in_flight = Some(workload);
+        self.deletion_queue.append(retired);
         Ok(())
     }
 }
@@ -158,9 +186,10 @@ impl FrameResources {
 fn a_frame_that_timed_out_is_still_waited_for() {
     let options = crate::render::DeviceOptions::default();
     let instance = Arc::new(super::instance::Instance::new(&options, &[]).unwrap());
-    let device = Device::new(instance, None, &options).unwrap();
-    let mut resources = FrameResources::new(&device, &Layouts::new(&device).unwrap(), 0).unwrap();
+    let device = super::device::Device::new(instance, None, &options).unwrap();
+    let clusters = Buffer::storage(&device, "clusters", 0, Default::default()).unwrap();
+    let mut resources = FrameResources::new(&Layouts::new(&device).unwrap(), &clusters, 0).unwrap();
     // Nothing will signal the fence, as if the GPU had hung.
-    resources.is_in_flight = true;
+    resources.in_flight = Some(Workload::default());
     assert!(resources.wait(Duration::ZERO).is_err() && resources.wait(Duration::ZERO).is_err());
 }

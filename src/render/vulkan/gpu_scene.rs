@@ -7,105 +7,152 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 use ash::vk;
-use glam::Vec4;
+use glam::{Mat4, Vec4};
 use vk::BufferUsageFlags as Usage;
 
 use super::buffer::Buffer;
+use super::cached::{Cached, DeletionQueue, Version};
 use super::commands::CommandEncoder;
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
-use super::material_sets::MaterialSets;
+use super::material_sets::{MaterialData, MaterialSets};
 use super::owned::Owned;
-use super::upload;
-use crate::render::Options;
+use super::upload::Uploader;
+use crate::render::cascades::CASCADES;
 use crate::render::islands::Island;
 use crate::render::materials::PipelineKey;
-use crate::render::packing::{PackedMesh, PackedSubmesh, SceneLayout, pack};
+use crate::render::packing::{PackedImpostor, PackedMesh, PackedSubmesh, SceneLayout, pack};
 use crate::render::uniforms::{PushConstants, SubmeshConstants};
 use crate::scene::{Playback, StaticScene};
+
+/// Descriptor set 3, with the buffers that the CPU writes. Their size is fixed, so the static command buffers
+/// that bind them stay valid.
+pub struct Deformation {
+    set: DescriptorSet,
+    poses: Buffer,
+    pub shadow_views: Buffer,
+}
 
 pub struct GpuScene {
     pub scene: Arc<StaticScene>,
     pub packed: SceneLayout,
-    /// Every pipeline that its submeshes need.
-    pub pipeline_keys: BTreeSet<PipelineKey>,
-    pub instances: DescriptorSet,
     pub layout: vk::PipelineLayout,
-    materials: MaterialSets,
-    /// Their size is fixed, so the static command buffers that bind them stay valid.
-    poses: Vec<(DescriptorSet, Buffer)>,
-    vertices: Buffer,
-    indices: Buffer,
-    _storage: [Buffer; 2],
+    /// Every instance of the scenery, before culling.
+    pub instances: DescriptorSet,
+    pub instance_buffer: Arc<Buffer>,
+    /// One for each frame in flight.
+    deformations: Vec<Deformation>,
+    material_sets: Cached<bool, MaterialSets>,
+    materials: MaterialData,
+    vertices: Arc<Buffer>,
+    indices: Arc<Buffer>,
+    words: Arc<Buffer>,
 }
 
 impl GpuScene {
-    pub fn new(scene: &Arc<StaticScene>, layouts: &Layouts, options: &Options) -> Result<Self> {
-        let device = &layouts.pipeline.device;
+    pub fn new(scene: &Arc<StaticScene>, layouts: &Layouts, uploader: &mut Uploader) -> Result<Self> {
         let (data, packed) = pack(scene);
-        let pose_bytes = packed.pose_rows * size_of::<Vec4>();
-        let limit = device.adapter.limits.max_storage_buffer_range as usize;
+        let limit = layouts.device().adapter.limits.max_storage_buffer_range as usize;
         ensure!(
-            size_of_val(&data.words[..]).max(pose_bytes) <= limit,
+            size_of_val(&data.words[..]).max(packed.pose_rows * size_of::<Vec4>()) <= limit,
             "the level's animation data is past this device's limit of {} MiB; use fewer shape keys or vertices",
             limit >> 20
         );
-        let words = upload::buffer(device, "vertex streams", &data.words, Usage::STORAGE_BUFFER)?;
-        let poses = (0..FRAMES_IN_FLIGHT).map(|index| {
-            let name = format!("frame {index}: poses");
-            let set = layouts.allocate(SetIndex::Deformation, &name)?;
-            let buffer = Buffer::mapped(device, &name, pose_bytes, Usage::STORAGE_BUFFER)?;
-            set.write_buffer(0, words.raw());
-            set.write_buffer(1, buffer.raw());
-            Ok((set, buffer))
-        });
-        let poses = poses.collect::<Result<_>>()?;
-        let instance_buffer =
-            upload::buffer(device, "static instances", &data.instances, Usage::STORAGE_BUFFER)?;
-        let instances = layouts.allocate(SetIndex::Instances, "static instances")?;
-        instances.write_buffer(0, instance_buffer.raw());
-        let meshes = packed.models.iter().chain(packed.props.iter().flat_map(|prop| &prop.lods));
-        Ok(Self {
+        let instance_buffer = uploader.buffer("static instances", &data.instances, Usage::STORAGE_BUFFER)?;
+        let mut gpu_scene = Self {
             scene: scene.clone(),
-            pipeline_keys: meshes.flat_map(|mesh| &mesh.submeshes).flat_map(|it| it.keys.all()).collect(),
             packed,
-            instances,
             layout: layouts.pipeline.raw,
-            materials: MaterialSets::new(layouts, &data.materials, options)?,
-            poses,
-            vertices: upload::buffer(device, "vertices", &data.vertices, Usage::VERTEX_BUFFER)?,
-            indices: upload::buffer(device, "indices", &data.indices, Usage::INDEX_BUFFER)?,
-            _storage: [words, instance_buffer],
-        })
+            instances: layouts.buffer_set(SetIndex::Instances, "static instances", &[&instance_buffer])?,
+            instance_buffer,
+            deformations: Vec::new(),
+            material_sets: Cached::default(),
+            materials: MaterialData::new(uploader, data.materials)?,
+            vertices: uploader.buffer("vertices", &data.vertices, Usage::VERTEX_BUFFER)?,
+            indices: uploader.buffer("indices", &data.indices, Usage::INDEX_BUFFER)?,
+            words: uploader.buffer("vertex streams", &data.words, Usage::STORAGE_BUFFER)?,
+        };
+        for index in 0..FRAMES_IN_FLIGHT {
+            let deformation = gpu_scene.new_deformation(layouts, &format!("frame {index}"), CASCADES + 1)?;
+            gpu_scene.deformations.push(deformation);
+        }
+        Ok(gpu_scene)
+    }
+
+    /// With room for this many shadow views.
+    pub fn new_deformation(&self, layouts: &Layouts, name: &str, views: usize) -> Result<Deformation> {
+        let buffer = |what, size| {
+            Buffer::mapped(layouts.device(), &format!("{name}: {what}"), size, Usage::STORAGE_BUFFER)
+        };
+        let poses = buffer("poses", self.packed.pose_rows * size_of::<Vec4>())?;
+        let shadow_views = buffer("shadow views", views * size_of::<Mat4>())?;
+        let set = layouts.buffer_set(SetIndex::Deformation, name, &[&self.words, &poses, &shadow_views])?;
+        Ok(Deformation { set, poses, shadow_views })
+    }
+
+    pub fn refresh_samplers(
+        &mut self,
+        layouts: &Layouts,
+        anisotropy: bool,
+        retired: &mut DeletionQueue,
+    ) -> Result<Version> {
+        self.material_sets
+            .refresh(anisotropy, retired, || MaterialSets::new(layouts, &self.materials, anisotropy))
+    }
+
+    /// Every pipeline that its submeshes need.
+    pub fn pipeline_keys(&self) -> BTreeSet<PipelineKey> {
+        let meshes = self.packed.scenery.iter().chain(&self.packed.props).flat_map(|prop| &prop.lods);
+        meshes.flat_map(|mesh| &mesh.submeshes).flat_map(|it| it.keys.all()).collect()
     }
 
     /// Samples each playback. The frame that last used `resources` must have finished.
-    pub fn write_poses(&mut self, resources: &FrameResources, seconds: f64) {
-        let mut rows = self.poses[resources.index].1.items::<Vec4>(self.packed.pose_rows);
+    pub fn write_deformation(
+        &mut self,
+        resources: &FrameResources,
+        seconds: f64,
+        views: &[Mat4],
+    ) -> Result<()> {
+        let Deformation { poses, shadow_views, .. } = &mut self.deformations[resources.index];
+        let mut rows = poses.items::<Vec4>(self.packed.pose_rows);
         for Playback { rig, clip, phase } in &self.scene.playbacks {
             let pose = rig.pose(*clip, seconds + f64::from(*phase));
             rows.split_off_mut(..pose.len()).expect("the buffer has room for each").copy_from_slice(&pose);
         }
+        poses.count_upload::<Vec4>(self.packed.pose_rows);
+        shadow_views.write(views)
     }
 
     /// Binds the geometry, the frame's descriptor sets, and the set of instances to draw from.
     pub fn bind(&self, commands: &CommandEncoder, resources: &FrameResources, instances: &DescriptorSet) {
-        commands.bind_vertex_buffer(self.vertices.raw());
-        commands.bind_index_buffer(self.indices.raw());
-        commands.bind_descriptor_sets(
-            self.layout,
-            SetIndex::Frame,
-            &[resources.frame_set.raw, instances.raw],
-        );
-        commands.bind_descriptor_sets(
-            self.layout,
-            SetIndex::Deformation,
-            &[self.poses[resources.index].0.raw],
-        );
+        commands.bind_descriptor_sets(self.layout, SetIndex::Frame, &[resources.frame_set.raw]);
+        self.bind_geometry(commands, instances, &self.deformations[resources.index]);
     }
 
-    pub fn bind_material(&self, commands: &CommandEncoder, material: usize) {
-        commands.bind_descriptor_sets(self.layout, SetIndex::Material, &[self.materials.sets[material].raw]);
+    /// That is all that a shadow pass needs.
+    pub fn bind_geometry(
+        &self,
+        commands: &CommandEncoder,
+        instances: &DescriptorSet,
+        deformation: &Deformation,
+    ) {
+        commands.bind_vertex_buffer(self.vertices.raw());
+        commands.bind_index_buffer(self.indices.raw());
+        commands.bind_descriptor_sets(self.layout, SetIndex::Instances, &[instances.raw]);
+        commands.bind_descriptor_sets(self.layout, SetIndex::Deformation, &[deformation.set.raw]);
+    }
+
+    pub fn bind_material(&self, commands: &CommandEncoder, material: usize, constants: PushConstants) {
+        commands.bind_descriptor_sets(
+            self.layout,
+            SetIndex::Material,
+            &[self.material_sets.sets[material].raw],
+        );
+        commands.push_constants(self.layout, constants);
+    }
+
+    pub fn bind_impostor(&self, commands: &CommandEncoder, impostor: &PackedImpostor) {
+        self.bind_material(commands, impostor.material, impostor.constants);
     }
 
     /// Draws each submesh that `pipeline_for` gives a pipeline.
@@ -143,9 +190,9 @@ impl GpuScene {
         let first = submesh.indices.start;
         let indices =
             island.map_or(submesh.indices.clone(), |it| first + it.indices.start..first + it.indices.end);
-        self.bind_material(commands, submesh.material);
-        let submesh = SubmeshConstants { first_instance, ..submesh.constants };
-        commands.push_constants(self.layout, PushConstants { submesh, ..constants });
+        let constants =
+            PushConstants { submesh: SubmeshConstants { first_instance, ..submesh.constants }, ..constants };
+        self.bind_material(commands, submesh.material, constants);
         commands.draw_indexed(&indices, first_vertex as i32, &range);
     }
 }

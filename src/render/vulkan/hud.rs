@@ -2,22 +2,18 @@
 //! waits for the GPU.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use ash::vk;
 use egui::epaint::{ImageData, ImageDelta, Mesh, Primitive};
 use egui::{Rect, TextureId, Vec2};
 
-use super::buffer::Buffer;
+use super::cached::DeletionQueue;
 use super::commands::{CommandEncoder, ImageState};
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
-use super::device::Device;
-use super::frame_resources::{DeletionQueue, FrameResources};
+use super::frame_resources::FrameResources;
 use super::image::{Image, ImageDesc, colour_mip, extent};
-use super::owned::Owned;
 use super::upload::staging_buffer;
-use crate::assets::Material;
 use crate::scene::Hud;
 
 #[repr(C)]
@@ -34,32 +30,15 @@ struct HudTexture {
     image: Image,
 }
 
+#[derive(Default)]
 pub struct HudRenderer {
     textures: HashMap<TextureId, HudTexture>,
     /// egui sends each update once, so updates are kept across skipped frames.
     updates: Vec<(TextureId, ImageDelta)>,
     freed: Vec<TextureId>,
-    sampler: Owned<vk::Sampler>,
-    /// Fills the material set's last binding, which the HUD does not read.
-    unused_block: Buffer,
 }
 
 impl HudRenderer {
-    pub fn new(device: &Arc<Device>) -> Result<Self> {
-        let sampler = vk::SamplerCreateInfo::default()
-            .mag_filter(vk::Filter::LINEAR)
-            .min_filter(vk::Filter::LINEAR)
-            .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)
-            .address_mode_v(vk::SamplerAddressMode::CLAMP_TO_EDGE);
-        Ok(Self {
-            textures: HashMap::new(),
-            updates: Vec::new(),
-            freed: Vec::new(),
-            sampler: Owned::new(device, "hud", &sampler)?,
-            unused_block: Buffer::mapped(device, "hud: unused", 0, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
-        })
-    }
-
     pub fn queue_texture_updates(&mut self, hud: &Hud) {
         self.updates.extend(hud.new_textures.iter().cloned());
         self.freed.extend(&hud.freed_textures);
@@ -88,7 +67,7 @@ impl HudRenderer {
         layouts: &Layouts,
         retired: &mut DeletionQueue,
     ) -> Result<()> {
-        let device = &self.sampler.device;
+        let device = layouts.device();
         for (id, ImageDelta { image: ImageData::Color(patch), pos, .. }) in self.updates.drain(..) {
             let size = patch.size.map(|side| side as u32);
             if pos.is_none() {
@@ -96,11 +75,7 @@ impl HudRenderer {
                 let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
                 let image =
                     Image::new(device, &name, ImageDesc::new(size, vk::Format::R8G8B8A8_UNORM, usage))?;
-                let set = layouts.allocate(SetIndex::Material, &name)?;
-                // Unread bindings may stay unwritten, but lavapipe 22 crashes on them.
-                (0..Material::MAPS as u32)
-                    .for_each(|binding| set.write_image(binding, image.view.raw, self.sampler.raw));
-                set.write_buffer(Material::MAPS as u32, self.unused_block.raw());
+                let set = layouts.image_set(&name, image.view.raw, image.view.raw)?;
                 retired.push(self.textures.insert(id, HudTexture { set, image }));
             }
             let texture = self.textures.get(&id).context("egui changed a texture that it never made")?;

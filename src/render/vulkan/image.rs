@@ -1,5 +1,6 @@
 //! Images with their memory and view.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -17,11 +18,13 @@ pub struct ImageDesc {
     pub usage: vk::ImageUsageFlags,
     pub samples: vk::SampleCountFlags,
     pub mip_levels: u32,
+    /// With more than one, its view is an array.
+    pub layers: u32,
 }
 
 impl ImageDesc {
     pub fn new(size: [u32; 2], format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
-        Self { size, format, usage, samples: vk::SampleCountFlags::TYPE_1, mip_levels: 1 }
+        Self { size, format, usage, samples: vk::SampleCountFlags::TYPE_1, mip_levels: 1, layers: 1 }
     }
 }
 
@@ -38,7 +41,7 @@ impl Image {
             .format(desc.format)
             .extent(extent(desc.size).into())
             .mip_levels(desc.mip_levels)
-            .array_layers(1)
+            .array_layers(desc.layers)
             .samples(desc.samples)
             .usage(desc.usage);
         let image = Owned::new(device, name, &info)?;
@@ -48,7 +51,11 @@ impl Image {
         let bind = |memory, offset| unsafe { device.raw.bind_image_memory(image.raw, memory, offset) };
         let memory =
             Memory::allocate_and_bind(device, name, requirements, (MemoryLocation::GpuOnly, false), bind)?;
-        Ok(Self { view: create_view(device, name, image.raw, desc.format)?, image, _memory: memory })
+        Ok(Self {
+            view: create_view(device, name, image.raw, desc.format, 0..desc.layers)?,
+            image,
+            _memory: memory,
+        })
     }
 }
 
@@ -57,12 +64,14 @@ pub fn create_view(
     name: &str,
     image: vk::Image,
     format: vk::Format,
+    layers: Range<u32>,
 ) -> Result<Owned<vk::ImageView>> {
     let aspect =
         if format == device.depth_format { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-    let info =
-        vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D).format(format);
-    Owned::new(device, name, &info.subresource_range(all_mips(aspect)))
+    let kind = if layers.len() > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+    let range = all_mips(aspect).base_array_layer(layers.start).layer_count(layers.len() as u32);
+    let info = vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format);
+    Owned::new(device, name, &info.subresource_range(range))
 }
 
 pub fn extent([width, height]: [u32; 2]) -> vk::Extent2D {

@@ -12,59 +12,67 @@ use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::device::Device;
 use super::image::Image;
 use super::owned::Owned;
-use super::upload;
+use super::upload::Uploader;
 use crate::assets::{Filter, Map, Material, Sampler, Texture, Wrap};
-use crate::render::Options;
 use crate::render::materials::MaterialUniforms;
 
 /// The largest `minUniformBufferOffsetAlignment` that a device may have.
 const BLOCK_STRIDE: usize = 256;
 
+/// What is uploaded, once for a scene.
+pub struct MaterialData {
+    materials: Vec<Material>,
+    blocks: Arc<Buffer>,
+    /// By the texture's address.
+    images: BTreeMap<usize, Arc<Image>>,
+}
+
+/// Each of a material's maps, with white for those that it lacks.
+fn maps_of(material: &Material) -> [Map; Material::MAPS] {
+    material.maps().map(|map| map.cloned().unwrap_or_else(|| Map::new(Texture::white().clone())))
+}
+
+impl MaterialData {
+    pub fn new(uploader: &mut Uploader, materials: Vec<Material>) -> Result<Self> {
+        let mut bytes = vec![0; materials.len() * BLOCK_STRIDE];
+        for (block, material) in bytes.chunks_mut(BLOCK_STRIDE).zip(&materials) {
+            block[..size_of::<MaterialUniforms>()]
+                .copy_from_slice(bytemuck::bytes_of(&MaterialUniforms::new(material)));
+        }
+        let blocks = uploader.buffer("materials", &bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
+        let mut images = BTreeMap::new();
+        for Map { texture, .. } in materials.iter().flat_map(maps_of) {
+            get_or_add(images.entry(Arc::as_ptr(&texture).addr()), || uploader.texture(&texture))?;
+        }
+        Ok(Self { materials, blocks, images })
+    }
+}
+
+/// What depends on the options too.
 pub struct MaterialSets {
     pub sets: Vec<DescriptorSet>,
-    _blocks: Buffer,
-    _images: Vec<Image>,
     _samplers: Vec<Owned<vk::Sampler>>,
 }
 
 impl MaterialSets {
-    pub fn new(layouts: &Layouts, materials: &[Material], options: &Options) -> Result<Self> {
-        let device = &layouts.pipeline.device;
-        let size = size_of::<MaterialUniforms>();
-        let mut bytes = vec![0; materials.len() * BLOCK_STRIDE];
-        for (block, material) in bytes.chunks_mut(BLOCK_STRIDE).zip(materials) {
-            block[..size].copy_from_slice(bytemuck::bytes_of(&MaterialUniforms::new(material)));
-        }
-        let blocks = upload::buffer(device, "materials", &bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
-        let (mut images, mut samplers, mut sets) = (BTreeMap::new(), BTreeMap::new(), Vec::new());
-        let white = Map::new(Texture::white().clone());
-        for (index, material) in materials.iter().enumerate() {
+    pub fn new(layouts: &Layouts, data: &MaterialData, anisotropy: bool) -> Result<Self> {
+        let (mut samplers, mut sets) = (BTreeMap::new(), Vec::new());
+        for (index, material) in data.materials.iter().enumerate() {
             let name = material.colour_texture().map_or("untextured", |texture| &texture.name);
             let set = layouts.allocate(SetIndex::Material, name)?;
-            for (map, binding) in material.maps().into_iter().zip(0..) {
-                let Map { texture, sampler, .. } = map.unwrap_or(&white);
-                let image =
-                    get_or_add(images.entry(Arc::as_ptr(texture)), || upload::texture(device, texture))?;
+            for (Map { texture, sampler, .. }, binding) in maps_of(material).into_iter().zip(0..) {
                 // One texel needs no filtering.
                 let filter = if texture.mips()[0].len() == 4 { Filter::Nearest } else { sampler.filter };
-                let key = (Sampler { filter, ..*sampler }, texture.mips().len() > 1);
-                let sampler = get_or_add(samplers.entry(key), || create_sampler(device, key, options))?;
-                set.write_image(binding, image.view.raw, sampler.raw);
+                let key = (Sampler { filter, ..sampler }, texture.mips().len() > 1);
+                let sampler =
+                    get_or_add(samplers.entry(key), || create_sampler(layouts.device(), key, anisotropy))?;
+                set.write_image(binding, data.images[&Arc::as_ptr(&texture).addr()].view.raw, sampler.raw);
             }
-            set.write_buffer_range(
-                Material::MAPS as u32,
-                blocks.raw(),
-                (index * BLOCK_STRIDE) as u64,
-                size as u64,
-            );
+            let (offset, size) = ((index * BLOCK_STRIDE) as u64, size_of::<MaterialUniforms>() as u64);
+            set.write_buffer_range(Material::MAPS as u32, data.blocks.raw(), offset, size);
             sets.push(set);
         }
-        Ok(Self {
-            sets,
-            _blocks: blocks,
-            _images: images.into_values().collect(),
-            _samplers: samplers.into_values().collect(),
-        })
+        Ok(Self { sets, _samplers: samplers.into_values().collect() })
     }
 }
 
@@ -81,7 +89,7 @@ fn get_or_add<'a, K: Ord, V>(
 fn create_sampler(
     device: &Arc<Device>,
     (Sampler { filter, wrap }, has_mips): (Sampler, bool),
-    options: &Options,
+    anisotropy: bool,
 ) -> Result<Owned<vk::Sampler>> {
     let [u, v] = wrap.map(|wrap| match wrap {
         Wrap::Repeat => vk::SamplerAddressMode::REPEAT,
@@ -95,10 +103,10 @@ fn create_sampler(
     if has_mips {
         // Trilinear filtering reads eight texels, not four, which makes the empty benchmark frame a third
         // slower on lavapipe.
-        let is_trilinear = !device.is_cpu_class() || options.anisotropy;
+        let is_trilinear = !device.is_cpu_class() || anisotropy;
         // Some devices blur magnified texels too once anisotropy is on.
         let is_anisotropic =
-            is_linear && options.anisotropy && device.adapter.features.sampler_anisotropy == vk::TRUE;
+            is_linear && anisotropy && device.adapter.features.sampler_anisotropy == vk::TRUE;
         info = info
             .mipmap_mode(if is_trilinear {
                 vk::SamplerMipmapMode::LINEAR

@@ -6,25 +6,33 @@
 
 mod adapters;
 mod buffer;
+mod cached;
 mod commands;
 mod descriptors;
 mod device;
 mod dynamic_draws;
 mod errors;
+mod fragment_queries;
 mod frame_recorder;
 mod frame_resources;
 mod gpu_scene;
 mod hud;
 mod image;
 mod instance;
+mod lamp_atlas;
 mod material_sets;
 mod output;
 mod owned;
+mod pipeline_cache;
 mod pipeline_desc;
 mod pipelines;
+mod post_process;
+mod rasteriser_wakers;
 mod render_passes;
 mod render_targets;
 mod renderer;
+mod scene_resources;
+mod scenery_culling;
 #[cfg(test)]
 mod shader_interface_tests;
 mod shadow_maps;

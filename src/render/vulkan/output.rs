@@ -1,6 +1,6 @@
 //! Where finished frames go: a window's swapchain, or an off-screen image to read back.
 //!
-//! The output is UNORM on every device, and the shaders encode sRGB. So blending is in gamma space, as egui
+//! The output is UNORM on every device, and the shaders encode sRGB. So the HUD blends in gamma space, as egui
 //! expects, and every device draws the same picture. lavapipe's own sRGB encoding also makes the empty
 //! benchmark frame a quarter slower.
 
@@ -22,11 +22,10 @@ impl Output {
     pub fn off_screen(device: &Arc<Device>, size: [u32; 2]) -> Result<Self> {
         let max_size = device.adapter.max_framebuffer_size();
         ensure!(size[0].max(size[1]) <= max_size, "this GPU draws no more than {max_size} pixels a side");
-        let transfer = vk::ImageUsageFlags::TRANSFER_SRC | vk::ImageUsageFlags::TRANSFER_DST;
         let desc = ImageDesc::new(
             size,
             vk::Format::R8G8B8A8_UNORM,
-            vk::ImageUsageFlags::COLOR_ATTACHMENT | transfer,
+            vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_SRC,
         );
         Ok(Self::OffScreen { image: Box::new(Image::new(device, "off-screen target", desc)?), desc })
     }
@@ -61,12 +60,10 @@ impl Output {
         }
     }
 
-    pub fn images(&self) -> Vec<(vk::Image, vk::ImageView)> {
+    pub fn views(&self) -> Vec<vk::ImageView> {
         match self {
-            Self::Window(swapchain) => {
-                swapchain.images.iter().map(|image| (image.raw, image.view.raw)).collect()
-            }
-            Self::OffScreen { image, .. } => vec![(image.image.raw, image.view.raw)],
+            Self::Window(swapchain) => swapchain.images.iter().map(|image| image.view.raw).collect(),
+            Self::OffScreen { image, .. } => vec![image.view.raw],
         }
     }
 }

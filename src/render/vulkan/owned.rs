@@ -68,6 +68,7 @@ macro_rules! objects {
 
 objects! {
     Buffer: destroy_buffer, BufferCreateInfo: create_buffer;
+    BufferView: destroy_buffer_view, BufferViewCreateInfo: create_buffer_view;
     CommandPool: destroy_command_pool, CommandPoolCreateInfo: create_command_pool;
     DescriptorPool: destroy_descriptor_pool, DescriptorPoolCreateInfo: create_descriptor_pool;
     DescriptorSetLayout: destroy_descriptor_set_layout, DescriptorSetLayoutCreateInfo: create_descriptor_set_layout;
@@ -76,6 +77,7 @@ objects! {
     Image: destroy_image, ImageCreateInfo: create_image;
     ImageView: destroy_image_view, ImageViewCreateInfo: create_image_view;
     Pipeline: destroy_pipeline;
+    PipelineCache: destroy_pipeline_cache, PipelineCacheCreateInfo: create_pipeline_cache;
     PipelineLayout: destroy_pipeline_layout, PipelineLayoutCreateInfo: create_pipeline_layout;
     QueryPool: destroy_query_pool, QueryPoolCreateInfo: create_query_pool;
     RenderPass: destroy_render_pass, RenderPassCreateInfo: create_render_pass;

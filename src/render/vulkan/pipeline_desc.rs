@@ -1,4 +1,4 @@
-//! Turns a short description of a graphics pipeline into Vulkan's create info.
+//! Turns a short description of a pipeline into Vulkan's create info.
 
 use std::io::Cursor;
 use std::sync::Arc;
@@ -9,12 +9,54 @@ use glam::{Vec2, Vec3};
 use vk::Format;
 
 use super::descriptors::Layouts;
-use super::device::Device;
 use super::owned::Owned;
-use super::render_passes::RenderPasses;
+use super::pipeline_cache::{Pipeline, PipelineCache};
+use super::render_passes::{RenderPasses, Target};
+use crate::render::DebugView;
 use crate::render::materials::Cull;
+use crate::render::shader_watch::ShaderCode;
 use crate::render::specialised::SpecialisedLighting;
-use crate::render::{DebugView, Pass};
+
+/// What pipelines are built with. A worker thread takes a copy.
+#[derive(Clone)]
+pub struct BuildContext {
+    pub layouts: Arc<Layouts>,
+    pub passes: Arc<RenderPasses>,
+    pub cache: Arc<PipelineCache>,
+    pub reloaded: ShaderCode,
+}
+
+impl BuildContext {
+    fn code_of(&self, shader: Shader) -> &[u8] {
+        self.reloaded.get(shader.name).unwrap_or(shader.spirv)
+    }
+
+    fn module(&self, shader: Shader) -> Result<Owned<vk::ShaderModule>> {
+        let code = ash::util::read_spv(&mut Cursor::new(self.code_of(shader)))?;
+        Owned::new(self.layouts.device(), shader.name, &vk::ShaderModuleCreateInfo::default().code(&code))
+    }
+
+    pub fn compute(&self, shader: Shader) -> Result<Pipeline> {
+        self.cache.get_or_build(&[self.code_of(shader)], |cache| {
+            let (device, module) = (self.layouts.device(), self.module(shader)?);
+            let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").module(module.raw);
+            let info = vk::ComputePipelineCreateInfo::default().layout(self.layouts.compute.raw);
+            let info = info.stage(stage.stage(vk::ShaderStageFlags::COMPUTE));
+            // SAFETY: the module and the layout are this device's, and alive.
+            let built = unsafe { device.raw.create_compute_pipelines(cache, &[info], None) };
+            Ok(Owned::from_raw(device, shader.name, built.map_err(|(_, error)| error)?[0]))
+        })
+    }
+
+    pub fn graphics(&self, desc: PipelineDesc, constants: SpecialisationConstants) -> Result<Pipeline> {
+        let PipelineDesc { name, target, cull, depth_write, blend, .. } = desc;
+        let (_, format, samples) = self.passes.for_target(target);
+        let state = format!("{:?}", (name, cull, depth_write, blend, format.as_raw(), samples.as_raw()));
+        let fragment = desc.fragment.map_or(&[][..], |shader| self.code_of(shader));
+        let inputs = [state.as_bytes(), bytemuck::bytes_of(&constants), self.code_of(desc.vertex), fragment];
+        self.cache.get_or_build(&inputs, |cache| desc.build(self, cache, &constants))
+    }
+}
 
 /// A shader, as `build.rs` compiled it.
 #[derive(Clone, Copy)]
@@ -27,15 +69,20 @@ pub struct Shader {
 #[repr(C)]
 #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct SpecialisationConstants {
-    pub shadows: vk::Bool32,
-    pub two_sided: vk::Bool32,
     pub debug_view: u32,
-    pub lighting_mode: u32,
-    pub specialised: SpecialisedLighting,
+    pub hdr: vk::Bool32,
+    pub shadow_taps: i32,
+    pub sun_shadows: vk::Bool32,
+    pub sky_occlusion: vk::Bool32,
+    pub has_clusters: vk::Bool32,
+    pub has_spots: vk::Bool32,
+    pub two_sided: vk::Bool32,
     pub surface_pass: u32,
     pub has_maps: vk::Bool32,
     pub placement: u32,
     pub alpha_to_coverage: vk::Bool32,
+    pub is_specialised: vk::Bool32,
+    pub specialised: SpecialisedLighting,
 }
 
 /// A type that can be a vertex attribute.
@@ -104,7 +151,7 @@ impl VertexLayout {
 #[derive(Clone, Copy)]
 pub struct PipelineDesc {
     pub name: &'static str,
-    pub pass: Pass,
+    pub target: Target,
     pub vertex: Shader,
     /// A depth-only pass needs none.
     pub fragment: Option<Shader>,
@@ -116,20 +163,19 @@ pub struct PipelineDesc {
 }
 
 impl PipelineDesc {
-    pub fn build(
+    fn build(
         &self,
-        layouts: &Layouts,
-        passes: &RenderPasses,
-        view: DebugView,
+        context: &BuildContext,
+        cache: vk::PipelineCache,
         constants: &SpecialisationConstants,
     ) -> Result<Owned<vk::Pipeline>> {
-        let (device, has_coverage) = (&layouts.pipeline.device, constants.alpha_to_coverage == vk::TRUE);
+        let (device, has_coverage) = (context.layouts.device(), constants.alpha_to_coverage == vk::TRUE);
+        let view = DebugView::ALL[constants.debug_view as usize];
         let entry = |id| vk::SpecializationMapEntry { constant_id: id, offset: 4 * id, size: 4 };
         let entries: Vec<_> = (0..size_of::<SpecialisationConstants>() as u32 / 4).map(entry).collect();
         let constants =
             vk::SpecializationInfo::default().map_entries(&entries).data(bytemuck::bytes_of(constants));
-        let modules =
-            std::iter::once(self.vertex).chain(self.fragment).map(|shader| shader_module(device, shader));
+        let modules = std::iter::once(self.vertex).chain(self.fragment).map(|shader| context.module(shader));
         let modules = modules.collect::<Result<Vec<_>>>()?;
         let stage =
             vk::PipelineShaderStageCreateInfo::default().name(c"main").specialization_info(&constants);
@@ -145,13 +191,13 @@ impl PipelineDesc {
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);
-        let (pass, samples) = passes.for_pass(self.pass);
+        let (pass, _, samples) = context.passes.for_target(self.target);
         let multisample = vk::PipelineMultisampleStateCreateInfo::default()
             .rasterization_samples(samples)
             .alpha_to_coverage_enable(has_coverage);
         let depth = depth_state(self.depth_write);
         let blending = [blend_state(self.blend || view == DebugView::Overdraw)];
-        let blending = if matches!(self.pass, Pass::Shadows) { &[] } else { &blending[..] };
+        let blending = if self.target == Target::Shadow { &[] } else { &blending[..] };
         let blending = vk::PipelineColorBlendStateCreateInfo::default().attachments(blending);
         let is_wireframe =
             view == DebugView::Wireframe && device.adapter.features.fill_mode_non_solid == vk::TRUE;
@@ -167,17 +213,12 @@ impl PipelineDesc {
             .multisample_state(&multisample)
             .depth_stencil_state(&depth)
             .color_blend_state(&blending)
-            .layout(layouts.pipeline.raw)
+            .layout(context.layouts.pipeline.raw)
             .render_pass(pass);
         // SAFETY: the modules, the layout and the pass are this device's, and alive.
-        let built = unsafe { device.raw.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+        let built = unsafe { device.raw.create_graphics_pipelines(cache, &[info], None) };
         Ok(Owned::from_raw(device, self.name, built.map_err(|(_, error)| error)?[0]))
     }
-}
-
-fn shader_module(device: &Arc<Device>, Shader { name, spirv }: Shader) -> Result<Owned<vk::ShaderModule>> {
-    let code = ash::util::read_spv(&mut Cursor::new(spirv))?;
-    Owned::new(device, name, &vk::ShaderModuleCreateInfo::default().code(&code))
 }
 
 /// Reversed Z: nearer is greater.
@@ -192,9 +233,9 @@ fn rasterization_state(
     desc: &PipelineDesc,
     is_wireframe: bool,
 ) -> vk::PipelineRasterizationStateCreateInfo<'static> {
-    let is_shadow = matches!(desc.pass, Pass::Shadows);
+    let is_shadow = desc.target == Target::Shadow;
     vk::PipelineRasterizationStateCreateInfo::default()
-        .polygon_mode(if is_wireframe && desc.depth_write && !is_shadow {
+        .polygon_mode(if is_wireframe && desc.depth_write {
             vk::PolygonMode::LINE
         } else {
             vk::PolygonMode::FILL

@@ -1,20 +1,24 @@
-//! Every graphics pipeline, each described by how it differs from the one for lit, opaque meshes.
+//! Every pipeline. A graphics pipeline is described by how it differs from the one for lit, opaque meshes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::Result;
 use ash::vk;
 use vk::PrimitiveTopology as Topology;
 
-use super::descriptors::Layouts;
+use super::gpu_scene::GpuScene;
 use super::hud::HudVertex;
 use super::owned::Owned;
-use super::pipeline_desc::{Attribute, PipelineDesc, Shader, SpecialisationConstants, VertexLayout};
-use super::render_passes::RenderPasses;
+use super::pipeline_cache::Pipeline;
+use super::pipeline_desc::{
+    Attribute, BuildContext, PipelineDesc, Shader, SpecialisationConstants, VertexLayout,
+};
+use super::render_passes::Target;
 use crate::assets::Vertex;
+use crate::render::lights::Light;
 use crate::render::materials::{Cull, PipelineKey, SurfacePass};
-use crate::render::specialised::{LightingMode, SpecialisedLighting};
-use crate::render::{DebugView, Options, Pass};
+use crate::render::specialised::SpecialisedLighting;
+use crate::render::{DebugView, Options};
 use crate::scene::{LineVertex, Sprite};
 
 macro_rules! shader {
@@ -39,7 +43,7 @@ macro_rules! vertex_layout {
 
 const SURFACE: PipelineDesc = PipelineDesc {
     name: "surface",
-    pass: Pass::Scene,
+    target: Target::Scene,
     vertex: shader!("surface.vert"),
     fragment: Some(shader!("surface.frag")),
     vertex_layout: vertex_layout!(VERTEX, Vertex: position, normal, uv, colour),
@@ -97,7 +101,7 @@ const LINE: PipelineDesc = PipelineDesc {
 };
 const SHADOW: PipelineDesc = PipelineDesc {
     name: "shadow",
-    pass: Pass::Shadows,
+    target: Target::Shadow,
     vertex: shader!("shadow.vert"),
     fragment: None,
     vertex_layout: vertex_layout!(VERTEX, Vertex: position),
@@ -112,7 +116,7 @@ const MATERIAL_SHADOW: PipelineDesc = PipelineDesc {
 };
 const HUD: PipelineDesc = PipelineDesc {
     name: "hud",
-    pass: Pass::Hud,
+    target: Target::Output,
     vertex: shader!("hud.vert"),
     fragment: Some(shader!("hud.frag")),
     vertex_layout: vertex_layout!(VERTEX, HudVertex: position, uv, colour),
@@ -120,116 +124,192 @@ const HUD: PipelineDesc = PipelineDesc {
     blend: true,
     ..TWO_SIDED
 };
+const BLOOM_DOWN: PipelineDesc = PipelineDesc {
+    name: "bloom down",
+    target: Target::Bloom,
+    vertex: shader!("full_screen.vert"),
+    fragment: Some(shader!("bloom_down.frag")),
+    ..SKY
+};
+const BLOOM_UP: PipelineDesc =
+    PipelineDesc { name: "bloom up", fragment: Some(shader!("bloom_up.frag")), blend: true, ..BLOOM_DOWN };
+const TONE_MAP: PipelineDesc = PipelineDesc {
+    name: "tone map",
+    target: Target::Output,
+    fragment: Some(shader!("tone_map.frag")),
+    ..BLOOM_DOWN
+};
+
+const CLUSTERS: Shader = shader!("clusters.comp");
+const CULL: Shader = shader!("cull.comp");
+const COMPACT: Shader = shader!("compact.comp");
+const PYRAMID: Shader = shader!("pyramid.comp");
+const PYRAMID_MULTISAMPLED: Shader = shader!("pyramid_multisampled.comp");
 
 #[cfg(test)]
-pub const ALL: &[PipelineDesc] =
-    &[SURFACE, MATERIAL, PER_VERTEX, IMPOSTOR, SKY, SPRITE, LINE, SHADOW, MATERIAL_SHADOW, HUD];
+pub const ALL: &[PipelineDesc] = &[
+    SURFACE,
+    MATERIAL,
+    PER_VERTEX,
+    IMPOSTOR,
+    SKY,
+    SPRITE,
+    LINE,
+    SHADOW,
+    MATERIAL_SHADOW,
+    HUD,
+    BLOOM_DOWN,
+    BLOOM_UP,
+    TONE_MAP,
+];
+#[cfg(test)]
+pub const ALL_COMPUTE: &[Shader] = &[CLUSTERS, CULL, COMPACT, PYRAMID, PYRAMID_MULTISAMPLED];
 
-/// The pipelines that have a variant for each [`LightingMode`].
+/// The options that are compiled into the shaders.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Shading {
+    view: DebugView,
+    shadow_taps: i32,
+}
+
+impl Shading {
+    pub fn new(options: &Options) -> Self {
+        let taps = if options.fine_shadows { 3 } else { 2 };
+        Self { view: options.view.shading(), shadow_taps: if options.shadows { taps } else { 0 } }
+    }
+}
+
+/// The pipelines that light what they draw.
 pub struct LitPipelines {
-    mode: LightingMode,
-    /// Added as scenes need them.
-    submeshes: BTreeMap<PipelineKey, Owned<vk::Pipeline>>,
-    pub per_vertex: Owned<vk::Pipeline>,
-    pub impostor: Owned<vk::Pipeline>,
-    pub sky: Owned<vk::Pipeline>,
+    submeshes: BTreeMap<PipelineKey, Pipeline>,
+    pub per_vertex: Pipeline,
+    /// For one hue, and for several.
+    pub impostors: [Pipeline; 2],
 }
 
 impl LitPipelines {
+    fn new(context: &BuildContext, keys: &[PipelineKey], constants: SpecialisationConstants) -> Result<Self> {
+        let impostor =
+            |has_maps| context.graphics(IMPOSTOR, SpecialisationConstants { has_maps, ..constants });
+        Ok(Self {
+            submeshes: for_submeshes(context, keys, constants)?,
+            per_vertex: context.graphics(PER_VERTEX, constants)?,
+            impostors: [impostor(vk::FALSE)?, impostor(vk::TRUE)?],
+        })
+    }
+
     pub fn of(&self, key: PipelineKey) -> &Owned<vk::Pipeline> {
         &self.submeshes[&key]
     }
 }
 
+/// All that one scene needs. Most are shared with the scene before it, through the cache.
 pub struct Pipelines {
-    /// Indexed by [`LightingMode`]. Without specialised lighting there is only the first, which also holds
-    /// the shadow pipelines.
+    /// The first reads the clusters. The CPU device class has a second, for frames in which they are empty.
     pub lit: Vec<LitPipelines>,
-    pub sprite: Owned<vk::Pipeline>,
-    pub line: Owned<vk::Pipeline>,
-    pub hud: Owned<vk::Pipeline>,
-    /// The lights that are compiled into them.
-    pub specialised: Option<SpecialisedLighting>,
-    constants: SpecialisationConstants,
-    view: DebugView,
+    shadows: BTreeMap<PipelineKey, Pipeline>,
+    pub sky: Pipeline,
+    pub sprite: Pipeline,
+    pub line: Pipeline,
+    pub bloom_down: Pipeline,
+    pub bloom_up: Pipeline,
+    pub tone_map: Pipeline,
+    pub hud: Pipeline,
+    pub clusters: Pipeline,
+    pub cull: Pipeline,
+    pub compact: Pipeline,
+    pub pyramid: Pipeline,
+    /// How many of the level's lamps are compiled into them, and so are left out of the clusters.
+    pub specialised_lamps: usize,
 }
 
 impl Pipelines {
     pub fn new(
-        layouts: &Layouts,
-        passes: &RenderPasses,
-        options: &Options,
-        specialised: Option<SpecialisedLighting>,
+        context: &BuildContext,
+        gpu_scene: &GpuScene,
+        lamps: &[Light],
+        shading: Shading,
     ) -> Result<Self> {
-        let constants = SpecialisationConstants {
-            shadows: options.shadows.into(),
-            debug_view: options.view as u32,
+        let (scene, settings, has_shadows) =
+            (&gpu_scene.scene, context.passes.settings, shading.shadow_taps > 0);
+        let is_cpu_class = context.layouts.device().is_cpu_class();
+        let specialised = is_cpu_class.then(|| SpecialisedLighting::new(&scene.lighting, lamps, has_shadows));
+        // Each pipeline gets only the constants that it reads, so that a change to another rebuilds nothing.
+        let none = SpecialisationConstants::default();
+        let output =
+            SpecialisationConstants { debug_view: shading.view as u32, hdr: settings.is_hdr.into(), ..none };
+        let tone_map = if settings.is_hdr { output } else { none };
+        let unlit = SpecialisationConstants {
+            is_specialised: is_cpu_class.into(),
             specialised: specialised.unwrap_or_default(),
-            ..Default::default()
+            ..output
         };
-        let build = |desc: PipelineDesc, mode: LightingMode| {
-            desc.build(
-                layouts,
-                passes,
-                options.view,
-                &SpecialisationConstants { lighting_mode: mode as u32, ..constants },
-            )
+        let lit = SpecialisationConstants {
+            shadow_taps: shading.shadow_taps,
+            sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
+            sky_occlusion: (has_shadows && scene.is_outdoors).into(),
+            has_spots: lamps.iter().any(|lamp| lamp.cone_scale != 0.0).into(),
+            ..unlit
         };
-        let lit = |&mode: &LightingMode| {
-            Ok(LitPipelines {
-                mode,
-                submeshes: BTreeMap::new(),
-                per_vertex: build(PER_VERTEX, mode)?,
-                impostor: build(IMPOSTOR, mode)?,
-                sky: build(SKY, mode)?,
-            })
+        let (shadow_keys, lit_keys): (Vec<_>, Vec<_>) =
+            gpu_scene.pipeline_keys().into_iter().partition(|key| key.is_shadow);
+        let variants = [vk::TRUE].into_iter().chain(is_cpu_class.then_some(vk::FALSE));
+        let variant = |has_clusters| {
+            LitPipelines::new(context, &lit_keys, SpecialisationConstants { has_clusters, ..lit })
         };
-        let modes = [LightingMode::Uniforms, LightingMode::Specialised, LightingMode::Mixed];
-        let modes = if specialised.is_some() { &modes[..] } else { &modes[..1] };
+        let is_multisampled = settings.samples != vk::SampleCountFlags::TYPE_1;
         Ok(Self {
-            lit: modes.iter().map(lit).collect::<Result<_>>()?,
-            sprite: build(SPRITE, LightingMode::Uniforms)?,
-            line: build(LINE, LightingMode::Uniforms)?,
-            hud: build(HUD, LightingMode::Uniforms)?,
-            specialised,
-            constants,
-            view: options.view,
+            lit: variants.map(variant).collect::<Result<_>>()?,
+            shadows: for_submeshes(context, if has_shadows { &shadow_keys } else { &[] }, none)?,
+            sky: context.graphics(SKY, unlit)?,
+            sprite: context.graphics(SPRITE, unlit)?,
+            line: context.graphics(LINE, output)?,
+            bloom_down: context.graphics(BLOOM_DOWN, none)?,
+            bloom_up: context.graphics(BLOOM_UP, none)?,
+            tone_map: context.graphics(TONE_MAP, tone_map)?,
+            hud: context.graphics(HUD, none)?,
+            clusters: context.compute(CLUSTERS)?,
+            cull: context.compute(CULL)?,
+            compact: context.compute(COMPACT)?,
+            pyramid: context.compute(if is_multisampled { PYRAMID_MULTISAMPLED } else { PYRAMID })?,
+            specialised_lamps: unlit.specialised.point_light_count as usize,
         })
     }
 
-    /// Builds those of a scene's pipelines that are missing.
-    pub fn add(
-        &mut self,
-        keys: &BTreeSet<PipelineKey>,
-        layouts: &Layouts,
-        passes: &RenderPasses,
-    ) -> Result<()> {
-        for &key in keys {
-            let base = match (key.is_shadow, key.is_plain) {
-                (false, true) => SURFACE,
-                (false, false) => MATERIAL,
-                (true, true) => SHADOW,
-                (true, false) => MATERIAL_SHADOW,
-            };
-            let blend = key.pass == SurfacePass::Blend;
-            let desc = PipelineDesc { cull: key.cull, blend, depth_write: !blend, ..base };
-            let is_multisampled = passes.for_pass(desc.pass).1 != vk::SampleCountFlags::TYPE_1;
-            let has_coverage =
-                is_multisampled && key.pass == SurfacePass::Mask && self.view == DebugView::Normal;
-            let variants = self.lit.iter_mut().take(if key.is_shadow { 1 } else { usize::MAX });
-            for lit in variants.filter(|lit| !lit.submeshes.contains_key(&key)) {
-                let constants = SpecialisationConstants {
-                    two_sided: key.is_two_sided.into(),
-                    lighting_mode: lit.mode as u32,
-                    surface_pass: key.pass as u32,
-                    has_maps: key.has_maps.into(),
-                    placement: key.placement,
-                    alpha_to_coverage: has_coverage.into(),
-                    ..self.constants
-                };
-                lit.submeshes.insert(key, desc.build(layouts, passes, self.view, &constants)?);
-            }
-        }
-        Ok(())
+    pub fn shadow(&self, key: PipelineKey) -> &Owned<vk::Pipeline> {
+        &self.shadows[&key]
     }
+}
+
+fn for_submeshes(
+    context: &BuildContext,
+    keys: &[PipelineKey],
+    constants: SpecialisationConstants,
+) -> Result<BTreeMap<PipelineKey, Pipeline>> {
+    let build = |&key: &PipelineKey| {
+        let base = match (key.is_shadow, key.is_plain) {
+            (false, true) => SURFACE,
+            (false, false) => MATERIAL,
+            (true, true) => SHADOW,
+            (true, false) => MATERIAL_SHADOW,
+        };
+        let blend = key.pass == SurfacePass::Blend;
+        let has_coverage = context.passes.for_target(base.target).2 != vk::SampleCountFlags::TYPE_1
+            && key.pass == SurfacePass::Mask
+            && constants.debug_view == DebugView::Normal as u32;
+        let constants = SpecialisationConstants {
+            two_sided: key.is_two_sided.into(),
+            surface_pass: key.pass as u32,
+            has_maps: key.has_maps.into(),
+            placement: key.placement,
+            alpha_to_coverage: has_coverage.into(),
+            ..constants
+        };
+        Ok((
+            key,
+            context
+                .graphics(PipelineDesc { cull: key.cull, blend, depth_write: !blend, ..base }, constants)?,
+        ))
+    };
+    keys.iter().map(build).collect()
 }

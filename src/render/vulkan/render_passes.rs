@@ -13,58 +13,128 @@ use vk::{
 use super::device::Device;
 use super::output::Output;
 use super::owned::Owned;
-use crate::render::{DebugView, Options, Pass};
+use crate::render::{DebugView, Options};
+
+/// Vulkan requires that it can be blended to, filtered and multisampled.
+pub const HDR_FORMAT: vk::Format = vk::Format::R16G16B16A16_SFLOAT;
+
+/// What a pipeline draws to. The render passes for one target are compatible with each other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Shadow,
+    Scene,
+    Bloom,
+    Output,
+}
+
+/// All that the render passes depend on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct PassSettings {
+    pub samples: Samples,
+    pub is_hdr: bool,
+    /// Whether the scene is drawn to an image of its own, which the tone map pass then puts on the output.
+    pub has_scene_image: bool,
+    /// The sky fills every uncovered pixel, so only the additive overdraw view needs a clear.
+    clears_colour: bool,
+    output_format: vk::Format,
+    final_layout: Layout,
+}
+
+impl PassSettings {
+    pub fn new(output: &Output, options: &Options) -> Self {
+        Self {
+            // Vulkan requires support for four samples.
+            samples: if options.multisampling { Samples::TYPE_4 } else { Samples::TYPE_1 },
+            is_hdr: options.uses_hdr(),
+            has_scene_image: options.uses_hdr() || options.scale != 1.0,
+            clears_colour: options.view == DebugView::Overdraw,
+            output_format: output.format(),
+            final_layout: output.final_layout(),
+        }
+    }
+
+    pub fn scene_format(&self) -> vk::Format {
+        if self.is_hdr { HDR_FORMAT } else { self.output_format }
+    }
+
+    /// Colour, depth and, when multisampled, the resolve attachment, for a pass that draws some of the scene.
+    fn scene_attachments(
+        &self,
+        depth_format: vk::Format,
+        is_first: bool,
+        is_last: bool,
+    ) -> Vec<vk::AttachmentDescription> {
+        let (attached, sampled) = (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
+        let finished = if is_last && self.has_scene_image { sampled } else { attached };
+        let load = if self.clears_colour { Load::CLEAR } else { Load::DONT_CARE };
+        let mut colour = attachment(self.scene_format(), load, Store::STORE, finished);
+        let mut depth = if is_last {
+            attachment(depth_format, Load::CLEAR, Store::DONT_CARE, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL)
+        } else {
+            attachment(depth_format, Load::CLEAR, Store::STORE, sampled)
+        };
+        let resolve = colour.load_op(Load::DONT_CARE);
+        if !is_first {
+            colour = colour.load_op(Load::LOAD).initial_layout(attached);
+            depth = depth.load_op(Load::LOAD).initial_layout(sampled);
+        }
+        if self.samples == Samples::TYPE_1 {
+            return vec![colour, depth];
+        }
+        let colour =
+            colour.store_op(if is_last { Store::DONT_CARE } else { Store::STORE }).final_layout(attached);
+        vec![colour.samples(self.samples), depth.samples(self.samples), resolve]
+    }
+}
 
 pub struct RenderPasses {
     pub shadow: Owned<vk::RenderPass>,
-    /// Its attachments are colour, depth and, when multisampled, the resolve attachment.
+    /// Draws more tiles of a shadow atlas.
+    pub more_shadow: Owned<vk::RenderPass>,
+    /// The whole scene, without occlusion culling.
     pub scene: Owned<vk::RenderPass>,
-    /// Draws over the finished scene with one sample, and leaves the output ready to present or read back.
+    /// With it, the scene is split in two, and the depth is read between them.
+    pub early_scene: Owned<vk::RenderPass>,
+    pub late_scene: Owned<vk::RenderPass>,
+    pub bloom_down: Owned<vk::RenderPass>,
+    pub bloom_up: Owned<vk::RenderPass>,
+    pub tone_map: Owned<vk::RenderPass>,
+    /// Draws over the finished scene, and leaves the output ready to present or read back.
     pub hud: Owned<vk::RenderPass>,
-    pub samples: Samples,
-    /// Whether the scene is drawn at another size and then blitted to the output.
-    pub is_scaled: bool,
+    pub settings: PassSettings,
 }
 
 impl RenderPasses {
-    pub fn new(device: &Arc<Device>, output: &Output, options: &Options) -> Result<Self> {
-        // Vulkan requires support for four samples.
-        let samples = if options.multisampling { Samples::TYPE_4 } else { Samples::TYPE_1 };
-        let is_scaled = options.scale != 1.0;
-        let (colour, depth) = (output.format(), device.depth_format);
-        let attached = Layout::COLOR_ATTACHMENT_OPTIMAL;
-        let after_scene = if is_scaled { Layout::TRANSFER_SRC_OPTIMAL } else { attached };
-        let scene_depth =
-            attachment(depth, Load::CLEAR, Store::DONT_CARE, Layout::DEPTH_STENCIL_ATTACHMENT_OPTIMAL);
-        // The sky fills every uncovered pixel, so only the additive overdraw view needs a clear.
-        let colour_load = if options.view == DebugView::Overdraw { Load::CLEAR } else { Load::DONT_CARE };
-        let scene = if options.multisampling {
-            vec![
-                attachment(colour, colour_load, Store::DONT_CARE, attached).samples(samples),
-                scene_depth.samples(samples),
-                attachment(colour, Load::DONT_CARE, Store::STORE, after_scene),
-            ]
-        } else {
-            vec![attachment(colour, colour_load, Store::STORE, after_scene), scene_depth]
+    pub fn new(device: &Arc<Device>, settings: PassSettings) -> Result<Self> {
+        let (attached, sampled) = (Layout::COLOR_ATTACHMENT_OPTIMAL, Layout::SHADER_READ_ONLY_OPTIMAL);
+        let shadow = attachment(device.depth_format, Load::CLEAR, Store::STORE, sampled);
+        let bloom = attachment(HDR_FORMAT, Load::DONT_CARE, Store::STORE, sampled);
+        let output = attachment(settings.output_format, Load::DONT_CARE, Store::STORE, attached);
+        let kept = |attachment: vk::AttachmentDescription| {
+            attachment.load_op(Load::LOAD).initial_layout(attachment.final_layout)
         };
-        let shadow = attachment(depth, Load::CLEAR, Store::STORE, Layout::SHADER_READ_ONLY_OPTIMAL);
-        let hud =
-            attachment(colour, Load::LOAD, Store::STORE, output.final_layout()).initial_layout(attached);
+        let scene = |is_first, is_last| settings.scene_attachments(device.depth_format, is_first, is_last);
         Ok(Self {
             shadow: create_pass(device, "shadow", &[shadow])?,
-            scene: create_pass(device, "scene", &scene)?,
-            hud: create_pass(device, "hud", &[hud])?,
-            samples,
-            is_scaled,
+            more_shadow: create_pass(device, "more shadow", &[kept(shadow)])?,
+            scene: create_pass(device, "scene", &scene(true, true))?,
+            early_scene: create_pass(device, "early scene", &scene(true, false))?,
+            late_scene: create_pass(device, "late scene", &scene(false, true))?,
+            bloom_down: create_pass(device, "bloom down", &[bloom])?,
+            bloom_up: create_pass(device, "bloom up", &[kept(bloom)])?,
+            tone_map: create_pass(device, "tone map", &[output])?,
+            hud: create_pass(device, "hud", &[kept(output).final_layout(settings.final_layout)])?,
+            settings,
         })
     }
 
-    /// The render pass and the sample count that a pipeline for `pass` is built with.
-    pub fn for_pass(&self, pass: Pass) -> (vk::RenderPass, Samples) {
-        match pass {
-            Pass::Shadows => (self.shadow.raw, Samples::TYPE_1),
-            Pass::Scene => (self.scene.raw, self.samples),
-            Pass::Upscale | Pass::Hud => (self.hud.raw, Samples::TYPE_1),
+    /// A render pass for `target`, with its colour format and its sample count.
+    pub fn for_target(&self, target: Target) -> (vk::RenderPass, vk::Format, Samples) {
+        match target {
+            Target::Shadow => (self.shadow.raw, vk::Format::UNDEFINED, Samples::TYPE_1),
+            Target::Scene => (self.scene.raw, self.settings.scene_format(), self.settings.samples),
+            Target::Bloom => (self.bloom_down.raw, HDR_FORMAT, Samples::TYPE_1),
+            Target::Output => (self.hud.raw, self.settings.output_format, Samples::TYPE_1),
         }
     }
 }
@@ -110,7 +180,7 @@ fn create_pass(
     // Frames in flight share their attachments, so a pass waits for whatever last wrote or read them,
     // and whatever samples or copies them waits for the pass.
     let drawing = Stage::COLOR_ATTACHMENT_OUTPUT | Stage::EARLY_FRAGMENT_TESTS | Stage::LATE_FRAGMENT_TESTS;
-    let reading = Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::TRANSFER;
+    let reading = Stage::VERTEX_SHADER | Stage::FRAGMENT_SHADER | Stage::COMPUTE_SHADER | Stage::TRANSFER;
     let writes = Access::COLOR_ATTACHMENT_WRITE | Access::DEPTH_STENCIL_ATTACHMENT_WRITE;
     let draws = writes | Access::COLOR_ATTACHMENT_READ | Access::DEPTH_STENCIL_ATTACHMENT_READ;
     let dependency = vk::SubpassDependency::default().src_access_mask(writes);
@@ -133,10 +203,9 @@ fn create_pass(
     )
 }
 
-/// A framebuffer, with the render pass and the size that it was created for.
+/// It serves any render pass for the same [`Target`].
 pub struct Framebuffer {
     pub framebuffer: Owned<vk::Framebuffer>,
-    pub pass: vk::RenderPass,
     pub size: [u32; 2],
 }
 
@@ -149,6 +218,6 @@ impl Framebuffer {
     ) -> Result<Self> {
         let info = vk::FramebufferCreateInfo::default().render_pass(pass.raw).attachments(views);
         let framebuffer = Owned::new(&pass.device, name, &info.width(size[0]).height(size[1]).layers(1))?;
-        Ok(Self { framebuffer, pass: pass.raw, size })
+        Ok(Self { framebuffer, size })
     }
 }

@@ -5,17 +5,18 @@ use anyhow::Result;
 use ash::vk;
 use vk::ImageUsageFlags as Usage;
 
-use super::commands::{CommandEncoder, ImageState};
+use super::buffer::Buffer;
+use super::descriptors::Layouts;
 use super::image::{Image, ImageDesc};
 use super::output::Output;
+use super::post_process::PostProcess;
 use super::render_passes::{Framebuffer, RenderPasses};
-use crate::render::Options;
+use crate::render::culling::pyramid_levels;
 
 /// The framebuffers for one of the output's images.
 pub struct Framebuffers {
     pub scene: Framebuffer,
-    pub hud: Framebuffer,
-    image: vk::Image,
+    pub output: Framebuffer,
 }
 
 pub struct RenderTargets {
@@ -23,64 +24,56 @@ pub struct RenderTargets {
     /// The output's size times the render scale.
     pub scene_size: [u32; 2],
     pub output_size: [u32; 2],
-    scaled: Option<Image>,
-    _attachments: (Image, Option<Image>),
+    /// Absent when the scene is drawn straight to the output.
+    pub post_process: Option<PostProcess>,
+    pub depth: Image,
+    pub depth_pyramid: Buffer,
+    _multisampled: Option<Image>,
 }
 
 impl RenderTargets {
-    pub fn new(output: &Output, passes: &RenderPasses, options: &Options) -> Result<Self> {
-        let device = &passes.scene.device;
+    pub fn new(output: &Output, layouts: &Layouts, passes: &RenderPasses, scale: f32) -> Result<Self> {
+        let (device, settings, size) = (layouts.device(), passes.settings, output.size());
         let max_size = device.adapter.max_framebuffer_size();
-        let (size, samples) = (output.size(), passes.samples);
-        let scene_size = size.map(|side| ((side as f32 * options.scale).round() as u32).clamp(1, max_size));
-        let image = |name, format, usage, samples| {
-            Image::new(device, name, ImageDesc { samples, ..ImageDesc::new(scene_size, format, usage) })
+        let scene_size = size.map(|side| ((side as f32 * scale).round() as u32).clamp(1, max_size));
+        let image = |name, format, usage| {
+            Image::new(
+                device,
+                name,
+                ImageDesc { samples: settings.samples, ..ImageDesc::new(scene_size, format, usage) },
+            )
         };
-        let one_sample = vk::SampleCountFlags::TYPE_1;
-        let depth = image("depth", device.depth_format, Usage::DEPTH_STENCIL_ATTACHMENT, samples)?;
-        let multisampled = (samples != one_sample)
-            .then(|| image("multisampled colour", output.format(), Usage::COLOR_ATTACHMENT, samples));
-        let scaled = passes.is_scaled.then(|| {
-            image("scaled scene", output.format(), Usage::COLOR_ATTACHMENT | Usage::TRANSFER_SRC, one_sample)
-        });
-        let multisampled = multisampled.transpose()?;
-        let scaled = scaled.transpose()?;
+        let depth = image("depth", device.depth_format, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED)?;
+        let multisampled = (settings.samples != vk::SampleCountFlags::TYPE_1)
+            .then(|| image("multisampled colour", settings.scene_format(), Usage::COLOR_ATTACHMENT))
+            .transpose()?;
+        let post_process =
+            settings.has_scene_image.then(|| PostProcess::new(layouts, passes, scene_size)).transpose()?;
 
-        let framebuffers = output.images().into_iter().map(|(image, view)| {
-            let resolved = scaled.as_ref().map_or(view, |scaled| scaled.view.raw);
+        let framebuffers = output.views().into_iter().map(|view| {
+            let resolved = post_process.as_ref().map_or(view, |post| post.scene.view.raw);
             let views = match &multisampled {
                 Some(colour) => vec![colour.view.raw, depth.view.raw, resolved],
                 None => vec![resolved, depth.view.raw],
             };
             let scene = Framebuffer::new("scene", &passes.scene, &views, scene_size)?;
-            Ok(Framebuffers { scene, hud: Framebuffer::new("hud", &passes.hud, &[view], size)?, image })
+            Ok(Framebuffers { scene, output: Framebuffer::new("output", &passes.hud, &[view], size)? })
         });
+        let pyramid_texels: u32 =
+            pyramid_levels(scene_size.into()).map(|level| level.element_product()).sum();
         Ok(Self {
             framebuffers: framebuffers.collect::<Result<_>>()?,
             scene_size,
             output_size: size,
-            scaled,
-            _attachments: (depth, multisampled),
+            post_process,
+            depth,
+            depth_pyramid: Buffer::storage(
+                device,
+                "depth pyramid",
+                4 * pyramid_texels as usize,
+                Default::default(),
+            )?,
+            _multisampled: multisampled,
         })
-    }
-
-    /// Blits the scene to the output, if it was drawn at another size.
-    pub fn upscale(&self, commands: &mut CommandEncoder, framebuffers: &Framebuffers) {
-        use vk::{AccessFlags as Access, ImageLayout as Layout, PipelineStageFlags as Stage};
-        let Some(scaled) = &self.scaled else { return };
-        let acquired =
-            ImageState(Layout::UNDEFINED, Stage::COLOR_ATTACHMENT_OUTPUT, Access::COLOR_ATTACHMENT_WRITE);
-        let read_write = Access::COLOR_ATTACHMENT_READ | Access::COLOR_ATTACHMENT_WRITE;
-        commands.transition(framebuffers.image, acquired, ImageState::TRANSFER_DST);
-        commands.blit(
-            (scaled.image.raw, self.scene_size),
-            (framebuffers.image, self.output_size),
-            vk::Filter::LINEAR,
-        );
-        commands.transition(
-            framebuffers.image,
-            ImageState::TRANSFER_DST,
-            ImageState(Layout::COLOR_ATTACHMENT_OPTIMAL, Stage::COLOR_ATTACHMENT_OUTPUT, read_write),
-        );
     }
 }

@@ -1,67 +1,65 @@
 //! The renderer: owns every resource, and rebuilds each one when something that it depends on changes.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::Instant;
 
 use anyhow::{Context, Result, bail, ensure};
 use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
+use super::buffer::Buffer;
+use super::cached::{Cached, DeletionQueue, Version};
 use super::descriptors::Layouts;
 use super::device::Device;
 use super::errors::validation_failures;
-use super::frame_recorder::FrameRecorder;
-use super::frame_resources::{DeletionQueue, FRAMES_IN_FLIGHT, FrameResources};
-use super::gpu_scene::GpuScene;
+use super::frame_recorder::{FramePlan, FrameRecorder};
+use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources, Workload};
 use super::hud::HudRenderer;
 use super::instance::Instance;
 use super::output::Output;
-use super::pipelines::Pipelines;
-use super::render_passes::RenderPasses;
+use super::pipeline_cache::PipelineCache;
+use super::pipeline_desc::BuildContext;
+use super::render_passes::{PassSettings, RenderPasses};
 use super::render_targets::RenderTargets;
+use super::scene_resources::{PendingScene, SceneResources, SceneVersions};
 use super::shadow_maps::ShadowMaps;
 use super::static_commands::StaticCommands;
 use super::surface::{self, Surface};
 use super::swapchain::Swapchain;
 use super::upload;
 use crate::render::batches::Batcher;
-use crate::render::specialised::SpecialisedLighting;
-use crate::render::uniforms::{FrameUniforms, ViewParams};
-use crate::render::{DeviceOptions, Gpu, Options, Stats};
-use crate::scene::{Frame, StaticScene};
+use crate::render::shader_watch::ShaderCode;
+use crate::render::{DebugView, DeviceOptions, Gpu, Options, Stats, lights};
+use crate::scene::{Camera, Frame, StaticScene};
 
-/// Fields drop in order, each before what it refers to.
+/// Fields drop in order, each before what it refers to. The key of a [`Cached`] is what it depends on.
 pub struct Renderer {
-    cache: Cache,
+    /// By the scene, the render targets and the shadow maps.
+    static_commands: [Cached<(SceneVersions, Version, Version), StaticCommands>; FRAMES_IN_FLIGHT],
+    scene: Option<SceneResources>,
+    pending: Option<PendingScene>,
+    /// By the passes and the render scale. It is also cleared when the swapchain is rebuilt.
+    targets: Cached<(PassSettings, f32), RenderTargets>,
+    /// By their size.
+    shadow_maps: Cached<u32, ShadowMaps>,
+    passes: Cached<PassSettings, Arc<RenderPasses>>,
     /// What has been replaced since the last submit. Frames in flight may still use it.
     retired: DeletionQueue,
     hud: HudRenderer,
     frames: Vec<FrameResources>,
-    layouts: Layouts,
+    _clusters: Buffer,
+    pipeline_cache: Arc<PipelineCache>,
+    layouts: Arc<Layouts>,
     output: Output,
     device: Arc<Device>,
+    reloaded_shaders: ShaderCode,
     window_size: [u32; 2],
     /// The index in `frames` of the next frame.
     frame_index: usize,
     batcher: Batcher,
+    frozen_camera: Option<Camera>,
     stats: Stats,
-}
-
-/// The resources that are built on first use and removed when they go stale. All depend on the options.
-#[derive(Default)]
-struct Cache {
-    /// These also depend on the scene, the pipelines and the output's size.
-    static_commands: [Option<StaticCommands>; FRAMES_IN_FLIGHT],
-    gpu_scene: Option<GpuScene>,
-    /// These also depend on the output's images.
-    render_targets: Option<RenderTargets>,
-    /// On the CPU device class, these also depend on the scene's lights.
-    pipelines: Option<Pipelines>,
-    shadow_maps: Option<ShadowMaps>,
-    render_passes: Option<RenderPasses>,
-    /// Whether the static shadow map has been drawn for this scene.
-    has_static_shadows: bool,
-    options: Option<Options>,
 }
 
 impl Renderer {
@@ -73,30 +71,39 @@ impl Renderer {
         let surface = Surface::new(&instance, window)?;
         let device = Device::new(instance, Some(&surface), options)?;
         let swapchain = Swapchain::new(&device, surface)?;
-        Self::new(device, Output::Window(Box::new(swapchain)))
+        Self::new(device, Output::Window(Box::new(swapchain)), options)
     }
 
     pub fn off_screen(size: [u32; 2], options: &DeviceOptions) -> Result<Self> {
         let device = Device::new(Arc::new(Instance::new(options, &[])?), None, options)?;
         let output = Output::off_screen(&device, size)?;
-        Self::new(device, output)
+        Self::new(device, output, options)
     }
 
-    fn new(device: Arc<Device>, output: Output) -> Result<Self> {
-        let layouts = Layouts::new(&device)?;
-        let frames = (0..FRAMES_IN_FLIGHT).map(|index| FrameResources::new(&device, &layouts, index));
+    fn new(device: Arc<Device>, output: Output, options: &DeviceOptions) -> Result<Self> {
+        let layouts = Arc::new(Layouts::new(&device)?);
+        let clusters = Buffer::storage(&device, "light clusters", lights::CLUSTER_BYTES, Default::default())?;
+        let frames = (0..FRAMES_IN_FLIGHT).map(|index| FrameResources::new(&layouts, &clusters, index));
         Ok(Self {
-            cache: Cache::default(),
+            static_commands: Default::default(),
+            scene: None,
+            pending: None,
+            targets: Cached::default(),
+            shadow_maps: Cached::default(),
+            passes: Cached::default(),
             retired: DeletionQueue::default(),
-            hud: HudRenderer::new(&device)?,
+            hud: HudRenderer::default(),
             frames: frames.collect::<Result<_>>()?,
-            // Impostors are point sprites, which some devices can draw only one pixel wide.
-            batcher: Batcher::new(device.adapter.features.large_points == ash::vk::TRUE),
+            _clusters: clusters,
+            pipeline_cache: Arc::new(PipelineCache::open(&device, options.pipeline_cache.clone())?),
+            batcher: Batcher::new(device.adapter.supports_impostors()),
             layouts,
             output,
             device,
+            reloaded_shaders: ShaderCode::default(),
             window_size: [0, 0],
             frame_index: 0,
+            frozen_camera: None,
             stats: Stats::default(),
         })
     }
@@ -118,6 +125,11 @@ impl Renderer {
         self.window_size = window_size;
     }
 
+    /// The pipelines that use a shader that has changed are built again at the next frame.
+    pub fn reload_shaders(&mut self, code: ShaderCode) {
+        self.reloaded_shaders = code;
+    }
+
     /// Waits for the next frame's fence and acquires its swapchain image, so that input read after this call
     /// is as fresh as it can be when [`Self::draw`] submits. It is optional, and may be called repeatedly.
     pub fn wait_for_frame(&mut self) -> Result<()> {
@@ -130,118 +142,130 @@ impl Renderer {
     }
 
     fn wait_for_fence(&mut self, frame_index: usize) -> Result<()> {
-        let gpu_ms = self.frames[frame_index].wait(self.device.timeout())?;
-        self.stats.gpu_ms = gpu_ms.unwrap_or(self.stats.gpu_ms);
+        let results = self.frames[frame_index].wait(self.device.timeout())?;
+        self.stats.finished = results.unwrap_or(self.stats.finished);
         Ok(())
     }
 
+    /// Has a worker upload `scene` and build its pipelines, and returns whether that is done. Never waits.
+    pub fn prepare(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<bool> {
+        if self.is_current(scene) {
+            return Ok(true);
+        }
+        // One scene is built at a time. One that is no longer wanted was never drawn, so it is dropped at once.
+        let unwanted = self.pending.take_if(|it| !Arc::ptr_eq(&it.scene, scene) && it.is_finished());
+        drop(unwanted.map(PendingScene::wait));
+        let context = self.build_context(options)?;
+        let pending = self.pending.get_or_insert_with(|| PendingScene::start(scene, context, *options));
+        Ok(Arc::ptr_eq(&pending.scene, scene) && pending.is_finished())
+    }
+
+    fn is_current(&self, scene: &Arc<StaticScene>) -> bool {
+        self.scene.as_ref().is_some_and(|current| Arc::ptr_eq(&current.gpu.scene, scene))
+    }
+
+    fn build_context(&mut self, options: &Options) -> Result<BuildContext> {
+        let settings = PassSettings::new(&self.output, options);
+        self.passes.refresh(settings, &mut self.retired, || {
+            RenderPasses::new(&self.device, settings).map(Arc::new)
+        })?;
+        Ok(BuildContext {
+            layouts: self.layouts.clone(),
+            passes: Arc::clone(&self.passes),
+            cache: self.pipeline_cache.clone(),
+            reloaded: self.reloaded_shaders.clone(),
+        })
+    }
+
     /// Records and submits a frame. Returns false if there was no image to draw to, as for a hidden window.
+    /// It waits for a scene that has not been prepared.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
         self.hud.queue_texture_updates(&frame.hud);
-        self.apply_options(options)?;
         if !self.refresh_swapchain(options.vsync)? {
             return Ok(false);
         }
         self.wait_for_frame()?;
         let Some(image_index) = self.output.acquired_image() else { return Ok(false) };
-        self.retire_previous_scene(scene);
-        self.record(image_index, scene, frame, options)?;
-        self.submit(image_index)?;
-        Ok(true)
-    }
-
-    fn apply_options(&mut self, options: &Options) -> Result<()> {
-        if self.cache.options != Some(*options) {
-            self.device.wait_idle()?;
-            self.cache = Cache { options: Some(*options), ..Cache::default() };
+        let context = self.build_context(options)?;
+        if !self.is_current(scene) {
+            let pending = self.pending.take_if(|pending| Arc::ptr_eq(&pending.scene, scene));
+            let next =
+                pending.unwrap_or_else(|| PendingScene::start(scene, context.clone(), *options)).wait()?;
+            self.retired.push(self.scene.replace(next));
+            self.frozen_camera = None;
+            // A scene that was prepared for the game before this one.
+            drop(self.pending.take_if(|unwanted| unwanted.is_finished()));
         }
-        Ok(())
+        let workload = self.record(image_index, &context, frame, options)?;
+        self.stats.upload_bytes = self.device.uploaded_bytes.swap(0, Ordering::Relaxed);
+        self.submit(image_index, workload)?;
+        Ok(true)
     }
 
     /// Returns whether there is anything to draw to.
     fn refresh_swapchain(&mut self, vsync: bool) -> Result<bool> {
         let Output::Window(swapchain) = &mut self.output else { return Ok(true) };
-        swapchain.refresh(self.window_size, vsync, || {
-            self.cache.static_commands = Default::default();
-            self.cache.render_targets = None;
-        })
+        swapchain.refresh(self.window_size, vsync, || self.targets = Cached::default())
     }
 
-    /// A level is reloaded during play, so its old resources are queued for deletion without a wait.
-    fn retire_previous_scene(&mut self, scene: &Arc<StaticScene>) {
-        let cache = &mut self.cache;
-        if let Some(previous) = cache.gpu_scene.take_if(|loaded| !Arc::ptr_eq(&loaded.scene, scene)) {
-            self.retired.push(std::mem::take(&mut cache.static_commands));
-            self.retired.push(previous);
-            cache.has_static_shadows = false;
-            // The lights are specialisation constants, so new lights need new pipelines.
-            let lighting = specialised_lighting(&self.device, scene);
-            self.retired.push(cache.pipelines.take_if(|pipelines| pipelines.specialised != lighting));
-        }
-    }
-
-    /// Builds whatever the cache lacks, fills the frame's buffers and records its command buffers.
+    /// Builds again whatever is stale, fills the frame's buffers and records its command buffers.
     fn record(
         &mut self,
         image_index: usize,
-        scene: &Arc<StaticScene>,
+        context: &BuildContext,
         frame: &Frame,
         options: &Options,
-    ) -> Result<()> {
-        let Self { cache, hud, frames, layouts, output, device, batcher, stats, .. } = self;
-        let passes = get_or_build(&mut cache.render_passes, || RenderPasses::new(device, output, options))?;
-        let shadow_maps = get_or_build(&mut cache.shadow_maps, || ShadowMaps::new(passes, frames, options))?;
-        let pipelines = get_or_build(&mut cache.pipelines, || {
-            Pipelines::new(layouts, passes, options, specialised_lighting(device, scene))
-        })?;
-        let targets =
-            get_or_build(&mut cache.render_targets, || RenderTargets::new(output, passes, options))?;
-        let gpu_scene = get_or_build(&mut cache.gpu_scene, || GpuScene::new(scene, layouts, options))?;
-        pipelines.add(&gpu_scene.pipeline_keys, layouts, passes)?;
-        let resources = &mut frames[self.frame_index];
-        let static_commands = get_or_build(&mut cache.static_commands[self.frame_index], || {
-            StaticCommands::record(gpu_scene, passes, pipelines, resources, targets.scene_size)
+    ) -> Result<Workload> {
+        let Self { targets, shadow_maps, retired, output, stats, .. } = self;
+        let (scene, passes) = (self.scene.as_mut().context("there is no scene")?, &context.passes);
+        let (resources, static_commands) =
+            (&mut self.frames[self.frame_index], &mut self.static_commands[self.frame_index]);
+        let side = ShadowMaps::side_for(options);
+        let versions = (
+            scene.refresh(context, options, retired)?,
+            targets.refresh((passes.settings, options.scale), retired, || {
+                RenderTargets::new(output, &context.layouts, passes, options.scale)
+            })?,
+            shadow_maps.refresh(side, retired, || ShadowMaps::new(passes, side))?,
+        );
+        static_commands.refresh(versions, retired, || {
+            StaticCommands::record(context, (scene, targets, shadow_maps), resources, options)
                 .inspect(|recorded| stats.static_recordings += recorded.count())
         })?;
 
         let start = Instant::now();
-        let view = &ViewParams::new(frame.camera, targets.scene_size);
-        let (uniforms, lighting_mode) =
-            FrameUniforms::new(frame, scene, view, pipelines.specialised.as_ref());
-        resources.uniforms.write(&[uniforms])?;
-        resources.write_draw_data(batcher, frame, scene, view, options)?;
-        gpu_scene.write_poses(resources, frame.seconds);
+        let frozen = self.frozen_camera.filter(|_| options.view == DebugView::Frozen);
+        self.frozen_camera = (options.view == DebugView::Frozen).then(|| frozen.unwrap_or(frame.camera));
+        let plan = FramePlan::new(resources, scene, frame, frozen, (targets, side))?;
+        resources.write_draw_data(&mut self.batcher, frame, &scene.gpu.scene, &plan.cull_view, options)?;
         stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
         HudRenderer::write_meshes(resources, &frame.hud, targets.output_size)?;
 
         let recorder = FrameRecorder {
             frame,
-            view,
-            batcher,
-            gpu_scene,
+            options,
+            plan,
+            batcher: &self.batcher,
+            context,
+            scene,
+            pipelines_version: versions.0.pipelines,
             static_commands,
-            passes,
-            pipelines,
             shadow_maps,
             targets,
-            layouts,
             resources,
             image_index,
-            is_new_scene: !cache.has_static_shadows,
-            lighting_mode,
         };
-        recorder.record(hud, &mut self.retired, stats)
+        recorder.record(&mut self.hud, retired, stats)
     }
 
-    fn submit(&mut self, image_index: usize) -> Result<()> {
+    fn submit(&mut self, image_index: usize, workload: Workload) -> Result<()> {
         let render_finished = match &self.output {
             Output::Window(swapchain) => Some(swapchain.images[image_index].render_finished.raw),
             Output::OffScreen { .. } => None,
         };
-        self.frames[self.frame_index].submit(render_finished, &mut self.retired)?;
+        self.frames[self.frame_index].submit(workload, render_finished, &mut self.retired)?;
         self.frame_index = (self.frame_index + 1) % FRAMES_IN_FLIGHT;
-        self.cache.has_static_shadows = true;
         match &mut self.output {
             Output::Window(swapchain) => swapchain.present(image_index),
             Output::OffScreen { .. } => Ok(()),
@@ -270,17 +294,8 @@ impl Drop for Renderer {
         if let Output::Window(swapchain) = &mut self.output {
             let _ = swapchain.abandon_acquired();
         }
+        let _ = self.pending.take().map(PendingScene::wait);
         let _ = self.device.wait_idle();
-    }
-}
-
-fn specialised_lighting(device: &Device, scene: &StaticScene) -> Option<SpecialisedLighting> {
-    device.is_cpu_class().then(|| SpecialisedLighting::new(&scene.lighting))
-}
-
-fn get_or_build<T>(cached: &mut Option<T>, build: impl FnOnce() -> Result<T>) -> Result<&mut T> {
-    match cached {
-        Some(value) => Ok(value),
-        None => Ok(cached.insert(build()?)),
+        self.pipeline_cache.save();
     }
 }

@@ -6,20 +6,22 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 
 use ash::vk;
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 use spirq::ReflectConfig;
 use spirq::ty::{DescriptorType, MatrixAxisOrder, ScalarType, Type};
 use spirq::var::Variable;
 
-use super::descriptors::BINDINGS;
+use super::descriptors::{BINDINGS, SetIndex};
 use super::pipeline_desc::{Shader, SpecialisationConstants};
 use super::pipelines;
+use crate::render::culling::{CullConstants, CullModel, CullState, DrawTemplate};
 use crate::render::materials::{MapUniforms, MaterialUniforms};
-use crate::render::specialised::{Environment, SpecialisedLighting};
-use crate::render::uniforms::{FrameUniforms, PushConstants, SubmeshConstants};
-use crate::scene::{MeshInstance, PointLight};
+use crate::render::specialised::{SpecialisedLight, SpecialisedLighting};
+use crate::render::uniforms::{Environment, FrameUniforms, PushConstants, SubmeshConstants};
+use crate::scene::MeshInstance;
 
 const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
+const INT: ScalarType = ScalarType::Integer { bits: 32, is_signed: true };
 const UINT: ScalarType = ScalarType::Integer { bits: 32, is_signed: false };
 
 /// A flattened struct: the path of the field, and the scalar type, at each offset that is not padding.
@@ -61,16 +63,17 @@ impl<T: Shared, const N: usize> Shared for [T; N] {
     }
 }
 
-scalars!(f32: FLOAT, Vec3: FLOAT, Vec4: FLOAT, Mat4: FLOAT, u32: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
+scalars!(f32: FLOAT, Vec2: FLOAT, Vec3: FLOAT, Vec4: FLOAT, Mat4: FLOAT, i32: INT);
+scalars!(u32: UINT, UVec2: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
 
 structs! {
     FrameUniforms {
-        view_projection, light_matrices, eye, focal_length, right, point_light_count, up, normal_bias, forward,
-        environment, point_lights
+        view_projection, shadow_matrices, cascade_texels, eye, focal_length, right, light_count, up,
+        height_map_texel, forward, lamp_tile, inverse_size, environment
     }
     Environment { toward_sun, fog_density, sun, stars, ambient, zenith, horizon }
-    PointLight { position, linear, colour, quadratic }
-    PushConstants { centre, radius, colour, shadow_map, submesh }
+    SpecialisedLight { position, linear, colour, quadratic, inverse_radius_squared }
+    PushConstants { centre, radius, colour, target, submesh }
     SubmeshConstants {
         first_vertex, first_instance, copies, first_matrix, matrix_stride, weights, extras, influences,
         influence_count, morphs, morph_count
@@ -81,8 +84,17 @@ structs! {
     }
     MapUniforms { u, uses_second_uv, v, is_present }
     MeshInstance { position, scale, rotation, tint, playback }
-    SpecialisationConstants { shadows, two_sided, debug_view, lighting_mode, specialised, surface_pass, has_maps, placement, alpha_to_coverage }
+    SpecialisationConstants {
+        debug_view, hdr, shadow_taps, sun_shadows, sky_occlusion, has_clusters, has_spots, two_sided, surface_pass,
+        has_maps, placement, alpha_to_coverage, is_specialised, specialised
+    }
     SpecialisedLighting { point_light_count, environment, point_lights }
+    CullConstants {
+        view_projection, eye, max_distance, size, lod_scale, impostor_scale, phase, instance_count, draw_count, level
+    }
+    CullModel { centre, first_instance, half_size, impostor_radius, lod_errors }
+    CullState { model, was_visible, bucket, slot }
+    DrawTemplate { index_count, first_index, first_vertex, first_instance, copies, bucket }
 }
 
 fn rust_layout<T: Shared>(path: &str) -> Layout {
@@ -159,7 +171,8 @@ fn variables(shader: Shader) -> Vec<Variable> {
 }
 
 fn shaders() -> impl Iterator<Item = Shader> {
-    pipelines::ALL.iter().flat_map(|desc| std::iter::once(desc.vertex).chain(desc.fragment))
+    let graphics = pipelines::ALL.iter().flat_map(|desc| std::iter::once(desc.vertex).chain(desc.fragment));
+    graphics.chain(pipelines::ALL_COMPUTE.iter().copied())
 }
 
 /// Every variable of every shader, with the shader's name.
@@ -171,8 +184,7 @@ fn all_variables() -> impl Iterator<Item = (&'static str, Variable)> {
 fn every_shader_belongs_to_a_listed_pipeline() {
     let files = std::fs::read_dir("shaders").unwrap().map(|entry| entry.unwrap().file_name());
     let files = files.map(|name| name.into_string().unwrap());
-    let stages: BTreeSet<_> =
-        files.filter(|name| name.ends_with(".vert") || name.ends_with(".frag")).collect();
+    let stages: BTreeSet<_> = files.filter(|name| !name.ends_with(".glsl")).collect();
     assert_eq!(stages, shaders().map(|shader| shader.name.to_owned()).collect());
 }
 
@@ -188,21 +200,32 @@ fn descriptor_bindings_and_their_buffers_match() {
             DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
             DescriptorType::StorageBuffer(_) => vk::DescriptorType::STORAGE_BUFFER,
             DescriptorType::CombinedImageSampler() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            DescriptorType::UniformTexelBuffer() => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             other => panic!("{shader}: no layout has a {other:?}"),
         };
-        let declared = BINDINGS[desc_bind.set() as usize].1[desc_bind.bind() as usize];
+        let is_culling = shader.ends_with(".comp") && desc_bind.set() == 1;
+        let set = if is_culling { SetIndex::Culling as usize } else { desc_bind.set() as usize };
+        let declared = BINDINGS[set].1[desc_bind.bind() as usize];
         assert_eq!(((name.as_str(), descriptor_type), nbind), (declared, 1), "{shader}, {desc_bind}");
-        match name.as_str() {
-            "frame" => assert_same(&glsl_layout(&ty), &rust_layout::<FrameUniforms>(""), shader),
-            "material" => assert_same(&glsl_layout(&ty), &rust_layout::<MaterialUniforms>(""), shader),
-            "words" => assert_same(&glsl_layout(&ty), &rust_layout::<[u32; 2]>("_words"), shader),
-            "poses" => assert_same(&glsl_layout(&ty), &rust_layout::<[Vec4; 2]>("_poses"), shader),
-            "instances" => {
-                assert_same(&glsl_layout(&ty), &rust_layout::<[MeshInstance; 2]>("_instances"), shader)
-            }
-            _ => assert!(!ty.is_struct(), "{shader}: `{name}` has no Rust struct here"),
+        let array = format!("_{name}");
+        let rust = match name.as_str() {
+            "frame" => Some(rust_layout::<FrameUniforms>("")),
+            "material" => Some(rust_layout::<MaterialUniforms>("")),
+            "words" | "clusters" | "counts" | "draws" => Some(rust_layout::<[u32; 2]>(&array)),
+            "poses" => Some(rust_layout::<[Vec4; 2]>(&array)),
+            "shadow_views" => Some(rust_layout::<[Mat4; 2]>(&array)),
+            "pyramid" => Some(rust_layout::<[f32; 2]>(&array)),
+            "instances" | "sources" | "visible" => Some(rust_layout::<[MeshInstance; 2]>(&array)),
+            "models" => Some(rust_layout::<[CullModel; 2]>(&array)),
+            "states" => Some(rust_layout::<[CullState; 2]>(&array)),
+            "templates" => Some(rust_layout::<[DrawTemplate; 2]>(&array)),
+            _ => None,
+        };
+        match rust {
+            Some(rust) => assert_same(&glsl_layout(&ty), &rust, shader),
+            None => assert!(!ty.is_struct(), "{shader}: `{name}` has no Rust struct here"),
         }
-        seen.insert(desc_bind);
+        seen.insert((set, desc_bind.bind()));
     }
     assert_eq!(seen.len(), BINDINGS.iter().map(|(_, bindings)| bindings.len()).sum::<usize>());
 }
@@ -213,7 +236,12 @@ fn push_constants_match() {
         all_variables().filter(|(_, it)| matches!(it, Variable::PushConstant { .. })).collect();
     assert!(!blocks.is_empty());
     for (shader, block) in blocks {
-        assert_same(&glsl_layout(block.ty()), &rust_layout::<PushConstants>(""), shader);
+        let rust = if shader.ends_with(".comp") {
+            rust_layout::<CullConstants>("")
+        } else {
+            rust_layout::<PushConstants>("")
+        };
+        assert_same(&glsl_layout(block.ty()), &rust, shader);
     }
 }
 
@@ -221,7 +249,7 @@ fn push_constants_match() {
 fn specialisation_constant_ids_match() {
     let mut rust = rust_layout::<SpecialisationConstants>("");
     for (path, _) in rust.values_mut() {
-        *path = path[1..].replace("specialised_", "").replace("environment_", "");
+        *path = path.replacen("_specialised_", "_", 1)[1..].replace("environment_", "");
     }
     let mut seen = BTreeSet::new();
     let mut components = BTreeMap::new();
@@ -274,5 +302,19 @@ fn vertex_outputs_match_fragment_inputs() {
     for desc in pipelines::ALL {
         let inputs = desc.fragment.map(|shader| stage_interface(shader, true)).unwrap_or_default();
         assert_eq!(stage_interface(desc.vertex, false), inputs, "{}", desc.name);
+    }
+}
+
+/// MoltenVK does the same with each shader.
+#[test]
+#[ignore = "needs spirv-cross; `scripts/platforms macos` runs it"]
+fn every_shader_translates_to_msl() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for shader in shaders() {
+        std::fs::write(&file, shader.spirv).unwrap();
+        let mut command = std::process::Command::new("spirv-cross");
+        let output = command.args(["--msl", "--msl-version", "20200"]).arg(file.path()).output().unwrap();
+        let [source, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        assert!(output.status.success() && source.contains("main0("), "{}: {errors}", shader.name);
     }
 }

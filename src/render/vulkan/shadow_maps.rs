@@ -1,114 +1,59 @@
-//! The sun's two shadow maps: a static one of the level, drawn once, and a dynamic one of the props and
-//! of the level's animated parts, drawn every frame.
+//! The sun's cascades and the height map: the layers of one depth image, which the frames in flight share.
+
+use std::cell::Cell;
 
 use anyhow::Result;
 use ash::vk;
-use glam::Vec3;
+use glam::Mat4;
 
-use super::commands::CommandEncoder;
-use super::frame_resources::FrameResources;
-use super::gpu_scene::GpuScene;
-use super::image::{Image, ImageDesc};
-use super::pipelines::LitPipelines;
+use super::cached::Version;
+use super::image::{Image, ImageDesc, create_view};
+use super::owned::Owned;
 use super::render_passes::{Framebuffer, RenderPasses};
 use crate::render::Options;
-use crate::render::batches::{Batch, Technique};
-use crate::render::packing::PackedSubmesh;
-use crate::render::uniforms::{DYNAMIC_SHADOW_RANGE, PushConstants, SHADOW_MAP_SIZES};
+use crate::render::cascades::HEIGHT_MAP;
 
-/// Shadow casters use a mesh this many LODs coarser than the visible one.
-const SHADOW_LOD_BIAS: usize = 2;
+/// What a layer shows: a scene's pipelines, and the view of that scene unless the layer is blank.
+pub type Contents = (Version, Option<Mat4>);
 
-/// Indices of the two maps, and of their light matrices.
-const STATIC: usize = 0;
-const DYNAMIC: usize = 1;
+pub struct ShadowLayer {
+    pub framebuffer: Framebuffer,
+    /// `None` when it holds something that moves. A layer that would stay the same is not drawn again.
+    pub contents: Cell<Option<Contents>>,
+    _view: Owned<vk::ImageView>,
+}
 
 pub struct ShadowMaps {
-    maps: [(Framebuffer, Image); 2],
-    is_enabled: bool,
+    pub layers: Vec<ShadowLayer>,
+    pub image: Image,
+    /// In texels.
+    pub side: u32,
 }
 
 impl ShadowMaps {
-    /// Also writes the maps to each frame's descriptor set, so no frame may be pending. With shadows off the
-    /// maps are one texel, because the shaders still need something bound.
-    pub fn new(passes: &RenderPasses, frames: &[FrameResources], options: &Options) -> Result<Self> {
+    /// With shadows off it is one texel, because the shaders still need something bound.
+    pub fn side_for(options: &Options) -> u32 {
+        match (options.shadows, options.fine_shadows) {
+            (false, _) => 1,
+            (true, false) => 1024,
+            (true, true) => 2048,
+        }
+    }
+
+    pub fn new(passes: &RenderPasses, side: u32) -> Result<Self> {
         let device = &passes.shadow.device;
-        let map = |name: &str, index: usize| -> Result<_> {
-            let size = [if options.shadows { SHADOW_MAP_SIZES[index] } else { 1 }; 2];
-            let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
-            let image = Image::new(device, name, ImageDesc::new(size, device.depth_format, usage))?;
-            for resources in frames {
-                // The sampler is immutable, in the descriptor set layout.
-                resources.frame_set.write_image(1 + index as u32, image.view.raw, vk::Sampler::null());
-            }
-            Ok((Framebuffer::new(name, &passes.shadow, &[image.view.raw], size)?, image))
+        let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
+        let desc = ImageDesc {
+            layers: HEIGHT_MAP as u32 + 1,
+            ..ImageDesc::new([side; 2], device.depth_format, usage)
         };
-        let maps = [map("static shadow map", STATIC)?, map("dynamic shadow map", DYNAMIC)?];
-        Ok(Self { maps, is_enabled: options.shadows })
-    }
-
-    /// Draws the dynamic map, and the static one too for a new scene. A new scene clears both even with
-    /// shadows off, which puts them in the layout for sampling.
-    pub fn draw(
-        &self,
-        commands: &mut CommandEncoder,
-        is_new_scene: bool,
-        casters: &Casters,
-        pipelines: &LitPipelines,
-        resources: &FrameResources,
-    ) {
-        let is_sunlit = self.is_enabled && casters.gpu_scene.scene.toward_sun.is_some();
-        for (map, is_stale) in [(STATIC, is_new_scene), (DYNAMIC, is_new_scene || is_sunlit)] {
-            if is_stale {
-                commands.render_pass(&self.maps[map].0, vk::SubpassContents::INLINE, |commands| {
-                    if is_sunlit {
-                        casters.draw(commands, map, pipelines, resources);
-                    }
-                });
-            }
-        }
-    }
-}
-
-pub struct Casters<'a> {
-    pub gpu_scene: &'a GpuScene,
-    pub batches: &'a [Batch],
-    pub eye: Vec3,
-}
-
-impl Casters<'_> {
-    fn draw(
-        &self,
-        commands: &mut CommandEncoder,
-        map: usize,
-        pipelines: &LitPipelines,
-        resources: &FrameResources,
-    ) {
-        let GpuScene { scene, packed, .. } = self.gpu_scene;
-        let constants = PushConstants { shadow_map: map as u32, ..Default::default() };
-        let pipeline = |submesh: &PackedSubmesh| Some(pipelines.of(submesh.keys.shadow?));
-
-        self.gpu_scene.bind(commands, resources, &self.gpu_scene.instances);
-        let chunks = scene.chunks.iter().zip(&packed.chunks).filter(|(chunk, _)| {
-            map == STATIC
-                || !scene.playbacks.is_empty()
-                    && chunk.bounds.distance_to(self.eye) < 4.0 * DYNAMIC_SHADOW_RANGE
+        let image = Image::new(device, "cascades and height map", desc)?;
+        let layers = (0..desc.layers).map(|layer| {
+            let name = format!("shadow map {layer}");
+            let view = create_view(device, &name, image.image.raw, desc.format, layer..layer + 1)?;
+            let framebuffer = Framebuffer::new(&name, &passes.shadow, &[view.raw], desc.size)?;
+            Ok(ShadowLayer { framebuffer, contents: Cell::new(None), _view: view })
         });
-        for (model, instances) in chunks.flat_map(|(_, groups)| groups) {
-            self.gpu_scene.draw_mesh(commands, &packed.models[*model], instances, constants, |submesh| {
-                pipeline(submesh).filter(|_| submesh.is_animated == (map == DYNAMIC))
-            });
-        }
-
-        self.gpu_scene.bind(commands, resources, &resources.instance_set);
-        for batch in
-            self.batches.iter().filter(|batch| map == DYNAMIC && scene.props[batch.prop].casts_shadow)
-        {
-            if let Technique::PerPixel { lod } | Technique::PerVertex { lod } = batch.technique {
-                let lods = &packed.props[batch.prop].lods;
-                let mesh = &lods[(lod + SHADOW_LOD_BIAS).min(lods.len() - 1)];
-                self.gpu_scene.draw_mesh(commands, mesh, &batch.instances, constants, pipeline);
-            }
-        }
+        Ok(Self { layers: layers.collect::<Result<_>>()?, image, side })
     }
 }

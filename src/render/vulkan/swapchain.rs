@@ -13,7 +13,6 @@ use super::surface::Surface;
 use super::swapchain_policy::{self as policy, Status};
 
 pub struct SwapchainImage {
-    pub raw: vk::Image,
     pub view: Owned<vk::ImageView>,
     /// One per image, not per frame in flight: only acquiring the image again proves that its last present
     /// has finished waiting on the semaphore.
@@ -87,7 +86,7 @@ impl Swapchain {
             .image_color_space(self.format.color_space)
             .image_extent(extent(size))
             .image_array_layers(1)
-            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT | vk::ImageUsageFlags::TRANSFER_DST)
+            .image_usage(vk::ImageUsageFlags::COLOR_ATTACHMENT)
             .pre_transform(capabilities.current_transform)
             .composite_alpha(vk::CompositeAlphaFlagsKHR::from_raw(alpha))
             .present_mode(policy::present_mode(&modes, vsync))
@@ -101,9 +100,8 @@ impl Swapchain {
         for (index, raw) in unsafe { self.functions.get_swapchain_images(raw) }?.into_iter().enumerate() {
             let name = format!("swapchain image {index}");
             self.device.name(raw, &name);
-            let view = create_view(&self.device, &name, raw, self.format.format)?;
+            let view = create_view(&self.device, &name, raw, self.format.format, 0..1)?;
             self.images.push(SwapchainImage {
-                raw,
                 view,
                 render_finished: Owned::new(&self.device, &name, &vk::SemaphoreCreateInfo::default())?,
             });
@@ -137,7 +135,9 @@ impl Swapchain {
         let (semaphores, stages) = ([semaphore], [vk::PipelineStageFlags::ALL_COMMANDS]);
         let info = vk::SubmitInfo::default().wait_semaphores(&semaphores).wait_dst_stage_mask(&stages);
         // SAFETY: the acquire signals the semaphore, and nothing else waits on it.
-        check_result(unsafe { self.device.raw.queue_submit(self.device.queue, &[info], vk::Fence::null()) })
+        check_result(unsafe {
+            self.device.raw.queue_submit(*self.device.queue(), &[info], vk::Fence::null())
+        })
     }
 
     pub fn present(&mut self, index: usize) -> Result<()> {
@@ -150,7 +150,7 @@ impl Swapchain {
             .swapchains(&swapchains)
             .image_indices(&indices);
         // SAFETY: the image was acquired, and a submit signals its semaphore.
-        let result = unsafe { self.functions.queue_present(self.device.queue, &info) };
+        let result = unsafe { self.functions.queue_present(*self.device.queue(), &info) };
         self.status = self.status.max(check_result(Status::of(result))?);
         Ok(())
     }

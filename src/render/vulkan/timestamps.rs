@@ -12,34 +12,23 @@ use crate::render::PASSES;
 
 /// One before each pass, and one after the last.
 const TIMED: usize = PASSES.len() + 1;
-/// Those, and the ones that `flush_rasteriser` writes and nothing reads.
-const QUERIES: usize = TIMED + 32;
 
 pub struct Timestamps(Owned<vk::QueryPool>);
 
 impl Timestamps {
     pub fn new(device: &Arc<Device>, name: &str) -> Result<Self> {
         let info = vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP);
-        Ok(Self(Owned::new(device, name, &info.query_count(QUERIES as u32))?))
+        Ok(Self(Owned::new(device, name, &info.query_count(TIMED as u32))?))
     }
 
     pub fn start_frame(&self, commands: &CommandEncoder) {
         // SAFETY: recording, outside any pass.
-        unsafe { self.0.device.raw.cmd_reset_query_pool(commands.raw, self.0.raw, 0, QUERIES as u32) };
+        unsafe { self.0.device.raw.cmd_reset_query_pool(commands.raw, self.0.raw, 0, TIMED as u32) };
         self.write(commands, 0);
     }
 
     pub fn end_pass(&self, commands: &CommandEncoder, pass: usize) {
         self.write(commands, pass + 1);
-    }
-
-    /// lavapipe transforms triangles on one thread, and its rasteriser threads stay idle until the render pass
-    /// ends or a timestamp is written. A timestamp after each batch starts them early, which saves a
-    /// quarter of the frame with 1,000 bunnies. Each `batch_index` may be used once a frame.
-    pub fn flush_rasteriser(&self, commands: &CommandEncoder, batch_index: usize) {
-        if self.0.device.is_cpu_class() && TIMED + batch_index < QUERIES {
-            self.write(commands, TIMED + batch_index);
-        }
     }
 
     /// Writes a timestamp after all earlier commands have completed.
@@ -62,6 +51,9 @@ impl Timestamps {
         }
         .ok()?;
         let tick_ms = device.adapter.limits.timestamp_period / 1e6;
-        Some(std::array::from_fn(|i| (ticks[i + 1].wrapping_sub(ticks[i]) & mask) as f32 * tick_ms))
+        // On lavapipe, the timestamps around an empty pass can be out of order.
+        let elapsed =
+            |i: usize| Some(ticks[i + 1].wrapping_sub(ticks[i]) & mask).filter(|&ticks| ticks < mask / 2);
+        Some(std::array::from_fn(|i| elapsed(i).unwrap_or(0) as f32 * tick_ms))
     }
 }

@@ -1,4 +1,4 @@
-//! Blocking uploads and read-backs, outside any frame.
+//! Uploads and read-backs outside any frame. They block the calling thread, which during play is a worker.
 
 use std::sync::Arc;
 
@@ -8,15 +8,22 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 
 use super::buffer::Buffer;
-use super::commands::{CommandEncoder, CommandPool, ImageState};
+use super::commands::{Access, CommandEncoder, CommandPool, ImageState};
 use super::device::Device;
 use super::errors::check_result;
 use super::image::{Image, ImageDesc, colour_mip, extent};
 use super::owned::Owned;
 use crate::assets::Texture;
 
+/// A batch is submitted once it has staged this much, which bounds the staging memory.
+const BATCH_BYTES: usize = 64 << 20;
+
 /// Records a one-time command buffer, submits it and waits for its fence.
-fn submit_and_wait(device: &Arc<Device>, name: &str, record: impl FnOnce(&mut CommandEncoder)) -> Result<()> {
+pub fn submit_and_wait(
+    device: &Arc<Device>,
+    name: &str,
+    record: impl FnOnce(&mut CommandEncoder),
+) -> Result<()> {
     let pool = CommandPool::new(device, name)?;
     let mut commands =
         CommandEncoder::primary(device, pool.allocate(name, vk::CommandBufferLevel::PRIMARY)?)?;
@@ -25,7 +32,7 @@ fn submit_and_wait(device: &Arc<Device>, name: &str, record: impl FnOnce(&mut Co
     let fence = Owned::new(device, name, &vk::FenceCreateInfo::default())?;
     let submit = vk::SubmitInfo::default().command_buffers(&buffers);
     // SAFETY: the buffer is executable, and all that it uses outlives the wait below.
-    check_result(unsafe { device.raw.queue_submit(device.queue, &[submit], fence.raw) })?;
+    check_result(unsafe { device.raw.queue_submit(*device.queue(), &[submit], fence.raw) })?;
     // After a timeout, the pool and the caller's buffers must still outlive the work.
     device.wait_for(fence.raw, device.timeout()).inspect_err(|_| _ = device.wait_idle())
 }
@@ -36,61 +43,86 @@ pub fn staging_buffer(device: &Arc<Device>, bytes: &[u8]) -> Result<Buffer> {
     Ok(staging)
 }
 
-pub fn buffer<T: Pod>(
-    device: &Arc<Device>,
-    name: &str,
-    items: &[T],
-    usage: vk::BufferUsageFlags,
-) -> Result<Buffer> {
-    let staging = staging_buffer(device, bytemuck::cast_slice(items))?;
-    let size = size_of_val(items);
-    let buffer =
-        Buffer::new(device, name, size, usage | vk::BufferUsageFlags::TRANSFER_DST, MemoryLocation::GpuOnly)?;
-    submit_and_wait(device, "upload", |commands| {
-        let region = vk::BufferCopy::default().size(size.max(4) as u64);
-        // SAFETY: recording, and both buffers are at least this large.
-        unsafe { device.raw.cmd_copy_buffer(commands.raw, staging.raw(), buffer.raw(), &[region]) };
-        commands.transfer_barrier(vk::PipelineStageFlags::ALL_GRAPHICS);
-    })?;
-    Ok(buffer)
+enum Destination {
+    Buffer(Arc<Buffer>, usize),
+    Texture(Arc<Image>, Vec<vk::BufferImageCopy>),
 }
 
-pub fn texture(device: &Arc<Device>, texture: &Texture) -> Result<Image> {
-    let (mut bytes, mut regions) = (Vec::new(), Vec::new());
-    for (mip, mip_level) in texture.mips().iter().zip(0..) {
-        let region = vk::BufferImageCopy::default()
-            .buffer_offset(bytes.len() as u64)
-            .image_subresource(colour_mip(mip_level));
-        regions.push(region.image_extent(extent(mip.dimensions().into()).into()));
-        bytes.extend_from_slice(mip);
+/// Batches copies into few submits. What it returns may be used only after [`Self::flush`].
+pub struct Uploader<'a> {
+    device: &'a Arc<Device>,
+    copies: Vec<(Buffer, Destination)>,
+    staged_bytes: usize,
+}
+
+impl<'a> Uploader<'a> {
+    pub fn new(device: &'a Arc<Device>) -> Self {
+        Self { device, copies: Vec::new(), staged_bytes: 0 }
     }
-    let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-    let desc = ImageDesc::new(texture.mips()[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
-    let image = Image::new(device, &texture.name, ImageDesc { mip_levels: regions.len() as u32, ..desc })?;
-    let staging = staging_buffer(device, &bytes)?;
-    submit_and_wait(device, "upload", |commands| {
-        commands.copy_to_texture(&staging, &regions, &image, ImageState::UNDEFINED)
-    })?;
-    Ok(image)
+
+    pub fn buffer<T: Pod>(
+        &mut self,
+        name: &str,
+        items: &[T],
+        usage: vk::BufferUsageFlags,
+    ) -> Result<Arc<Buffer>> {
+        let (size, usage) = (size_of_val(items), usage | vk::BufferUsageFlags::TRANSFER_DST);
+        let buffer = Arc::new(Buffer::new(self.device, name, size, usage, MemoryLocation::GpuOnly)?);
+        self.stage(bytemuck::cast_slice(items), Destination::Buffer(buffer.clone(), size.max(4)))?;
+        Ok(buffer)
+    }
+
+    pub fn texture(&mut self, texture: &Texture) -> Result<Arc<Image>> {
+        let (mut bytes, mut regions) = (Vec::new(), Vec::new());
+        for (mip, mip_level) in texture.mips().iter().zip(0..) {
+            let region = vk::BufferImageCopy::default()
+                .buffer_offset(bytes.len() as u64)
+                .image_subresource(colour_mip(mip_level));
+            regions.push(region.image_extent(extent(mip.dimensions().into()).into()));
+            bytes.extend_from_slice(mip);
+        }
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        let desc = ImageDesc::new(texture.mips()[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
+        let desc = ImageDesc { mip_levels: regions.len() as u32, ..desc };
+        let image = Arc::new(Image::new(self.device, &texture.name, desc)?);
+        self.stage(&bytes, Destination::Texture(image.clone(), regions))?;
+        Ok(image)
+    }
+
+    fn stage(&mut self, bytes: &[u8], destination: Destination) -> Result<()> {
+        self.copies.push((staging_buffer(self.device, bytes)?, destination));
+        self.staged_bytes += bytes.len();
+        if self.staged_bytes >= BATCH_BYTES { self.flush() } else { Ok(()) }
+    }
+
+    pub fn flush(&mut self) -> Result<()> {
+        let copies = std::mem::take(&mut self.copies);
+        self.staged_bytes = 0;
+        submit_and_wait(self.device, "upload", |commands| {
+            for (staging, destination) in &copies {
+                match destination {
+                    Destination::Buffer(buffer, size) => commands.copy_buffer(staging, buffer, 0, *size),
+                    Destination::Texture(image, regions) => {
+                        commands.copy_to_texture(staging, regions, image, ImageState::UNDEFINED)
+                    }
+                }
+            }
+            commands.barrier(Access::TRANSFER, Access::DRAW.or(Access::COMPUTE));
+        })
+    }
 }
 
 /// Reads an image that has four bytes a pixel and is in the `TRANSFER_SRC_OPTIMAL` layout.
 pub fn read_back(device: &Arc<Device>, image: vk::Image, size: [u32; 2]) -> Result<Vec<u8>> {
     let length = size[0] as usize * size[1] as usize * 4;
-    let mut buffer = Buffer::new(
-        device,
-        "read back",
-        length,
-        vk::BufferUsageFlags::TRANSFER_DST,
-        MemoryLocation::GpuToCpu,
-    )?;
+    let mut buffer = Buffer::read_back(device, "read back", length)?;
     submit_and_wait(device, "read back", |commands| {
         let region =
             vk::BufferImageCopy::default().image_subresource(colour_mip(0)).image_extent(extent(size).into());
         let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
         // SAFETY: recording, and the buffer holds the whole image.
         unsafe { device.raw.cmd_copy_image_to_buffer(commands.raw, image, layout, buffer.raw(), &[region]) };
-        commands.transfer_barrier(vk::PipelineStageFlags::HOST);
+        commands.barrier(Access::TRANSFER, Access::HOST_READ);
     })?;
     Ok(buffer.items(length).to_vec())
 }

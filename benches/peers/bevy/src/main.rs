@@ -1,6 +1,9 @@
 //! The Bunnyroids benchmark scene in Bevy, off screen. Prints one JSON line.
 //! Usage: bevy_peer N [lod] [webgl2] [deferred] [nobindless] [cpucluster] [nocpucull] [secs=S] [shot=FILE.ppm]
+//! With `town=FILE.level` it draws the entities of that level instead, and `occlusion` turns on occlusion culling.
 //! On lavapipe its best is `lod webgl2` for 50 bunnies, and all the other switches from 1,000 up.
+mod town;
+
 use bevy::{
     app::{AppExit, ScheduleRunnerPlugin},
     asset::RenderAssetUsages,
@@ -16,6 +19,7 @@ use bevy::{
     prelude::*,
     render::{
         Render, RenderApp, RenderPlugin, RenderSystems,
+        occlusion_culling::OcclusionCulling,
         render_resource::{
             CachedPipelineState, Extent3d, PipelineCache, PollType, TextureDimension, TextureFormat,
         },
@@ -106,8 +110,13 @@ fn main() {
     app.add_plugins((plugins, ScheduleRunnerPlugin::default()))
         .insert_resource(ClearColor(Color::srgb(0.35, 0.55, 0.85)))
         .insert_resource(GlobalAmbientLight { brightness: 70.0, ..default() })
-        .add_systems(DeviceOptions, (spawn_view, spawn_arena, spawn_bunnies))
+        .add_systems(Startup, spawn_view)
         .add_systems(Update, (spin, finish));
+    if text("town").is_some() {
+        app.add_systems(Startup, town::spawn);
+    } else {
+        app.add_systems(Startup, (spawn_arena, spawn_bunnies));
+    }
     if on("deferred") {
         app.insert_resource(DefaultOpaqueRendererMethod::deferred());
     }
@@ -134,7 +143,7 @@ fn spawn_view(
         Projection::Perspective(PerspectiveProjection {
             fov: 60f32.to_radians(),
             near: 0.1,
-            far: 200.0,
+            far: 2000.0,
             ..default()
         }),
         Transform::from_translation(EYE),
@@ -148,11 +157,17 @@ fn spawn_view(
     if on("deferred") {
         camera.insert((DepthPrepass, DeferredPrepass));
     }
+    if on("occlusion") {
+        camera.insert((DepthPrepass, OcclusionCulling));
+    }
 
     commands.spawn((
         DirectionalLight { illuminance: 2400.0, shadow_maps_enabled: false, ..default() },
         Transform::default().looking_to(Vec3::NEG_Y, Vec3::Z),
     ));
+    if text("town").is_some() {
+        return;
+    }
     for (i, [r, g, b]) in
         [[1.0, 0.2, 0.2], [0.2, 1.0, 0.2], [0.2, 0.2, 1.0], [1.0, 1.0, 0.2]].into_iter().enumerate()
     {
@@ -295,15 +310,8 @@ fn load_bunny() -> (Vec<Vertex>, Vec<u32>, f32) {
     (vertices, indices, (hi.y - lo.y) / 2.0 / longest)
 }
 
-fn spawn_bunnies(
-    mut commands: Commands,
-    mut meshes: ResMut<Assets<Mesh>>,
-    mut images: ResMut<Assets<Image>>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-) {
-    let began = wall_ms();
-    let count: u32 = ARGS[0].parse().expect("the first argument is N");
-    let (vertices, full, half_height) = load_bunny();
+/// Each LOD's mesh, its error as a fraction of the model's size, and its triangles.
+fn lods(meshes: &mut Assets<Mesh>, vertices: &[Vertex], full: Vec<u32>) -> Vec<(Handle<Mesh>, f32, usize)> {
     let positions: Vec<[f32; 3]> = vertices.iter().map(|v| v.position.to_array()).collect();
     let adapter = meshopt::VertexDataAdapter::new(meshopt::typed_to_bytes(&positions), 12, 0).unwrap();
     // Each LOD has 0.7 of the triangles of the one before, and is made from the full mesh.
@@ -324,14 +332,26 @@ fn spawn_bunnies(
         }
         target *= 0.7;
     }
-    let lods: Vec<(Handle<Mesh>, f32, usize)> = levels
+    levels
         .into_iter()
         .map(|(indices, error)| {
             let mut indices = meshopt::optimize_vertex_cache(&indices, vertices.len());
-            let used = meshopt::optimize_vertex_fetch(&mut indices, &vertices);
+            let used = meshopt::optimize_vertex_fetch(&mut indices, vertices);
             (meshes.add(mesh(&used, &indices)), error, indices.len() / 3)
         })
-        .collect();
+        .collect()
+}
+
+fn spawn_bunnies(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut images: ResMut<Assets<Image>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let began = wall_ms();
+    let count: u32 = ARGS[0].parse().expect("the first argument is N");
+    let (vertices, full, half_height) = load_bunny();
+    let lods = lods(&mut meshes, &vertices, full);
     let mesh_prep_ms = wall_ms() - began;
 
     let fur = materials.add(material(&mut images, [255.0, 240.0, 220.0], 16));

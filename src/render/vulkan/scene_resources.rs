@@ -1,0 +1,102 @@
+//! All that the GPU holds for one scene, and the worker thread that builds it while another scene is drawn.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use anyhow::Result;
+
+use super::cached::{Cached, DeletionQueue, Version};
+use super::gpu_scene::GpuScene;
+use super::lamp_atlas::LampAtlas;
+use super::pipeline_desc::BuildContext;
+use super::pipelines::{Pipelines, Shading};
+use super::render_passes::PassSettings;
+use super::scenery_culling::SceneryCulling;
+use super::upload::Uploader;
+use crate::render::Options;
+use crate::render::blending::{self, BlendedGroup};
+use crate::render::lights::{self, Light};
+use crate::render::shader_watch::ShaderCode;
+use crate::scene::StaticScene;
+
+pub struct SceneResources {
+    pub gpu: GpuScene,
+    pub culling: SceneryCulling,
+    pub lamps: Vec<Light>,
+    pub blended: Vec<BlendedGroup>,
+    pub pipelines: Cached<(PassSettings, Shading, ShaderCode), Pipelines>,
+    /// By whether there are shadows.
+    pub lamp_atlas: Cached<bool, LampAtlas>,
+}
+
+/// Each changes when that part is built again, for this scene or another.
+#[derive(Clone, Copy, PartialEq)]
+pub struct SceneVersions {
+    pub pipelines: Version,
+    samplers: Version,
+    lamp_atlas: Version,
+}
+
+impl SceneResources {
+    fn new(scene: &Arc<StaticScene>, context: &BuildContext, options: &Options) -> Result<Self> {
+        let mut uploader = Uploader::new(context.layouts.device());
+        let gpu = GpuScene::new(scene, &context.layouts, &mut uploader)?;
+        let culling = SceneryCulling::new(&gpu, &context.layouts, &mut uploader)?;
+        uploader.flush()?;
+        let (lamps, blended) = (lights::lamps(&scene.lighting), blending::groups(scene, &gpu.packed));
+        let mut resources = Self {
+            gpu,
+            culling,
+            lamps,
+            blended,
+            pipelines: Cached::default(),
+            lamp_atlas: Cached::default(),
+        };
+        resources.refresh(context, options, &mut DeletionQueue::default())?;
+        Ok(resources)
+    }
+
+    /// Builds again the parts that depend on an option that has changed. No option uploads anything again.
+    pub fn refresh(
+        &mut self,
+        context: &BuildContext,
+        options: &Options,
+        retired: &mut DeletionQueue,
+    ) -> Result<SceneVersions> {
+        let (shading, lamps) = (Shading::new(options), &self.lamps[..]);
+        let key = (context.passes.settings, shading, context.reloaded.clone());
+        Ok(SceneVersions {
+            pipelines: self
+                .pipelines
+                .refresh(key, retired, || Pipelines::new(context, &self.gpu, lamps, shading))?,
+            samplers: self.gpu.refresh_samplers(&context.layouts, options.anisotropy, retired)?,
+            lamp_atlas: self.lamp_atlas.refresh(options.shadows, retired, || {
+                LampAtlas::new(context, &self.gpu, &self.pipelines, if options.shadows { lamps } else { &[] })
+            })?,
+        })
+    }
+}
+
+/// A scene whose resources a worker is building.
+pub struct PendingScene {
+    pub scene: Arc<StaticScene>,
+    worker: JoinHandle<Result<SceneResources>>,
+}
+
+impl PendingScene {
+    pub fn start(scene: &Arc<StaticScene>, context: BuildContext, options: Options) -> Self {
+        let shared = scene.clone();
+        let worker = std::thread::spawn(move || {
+            SceneResources::new(&shared, &context, &options).inspect(|_| context.cache.save())
+        });
+        Self { scene: scene.clone(), worker }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.worker.is_finished()
+    }
+
+    pub fn wait(self) -> Result<SceneResources> {
+        self.worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+}
