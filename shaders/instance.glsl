@@ -11,6 +11,11 @@ const float GLOW = 9.0;
 // Returns the linear albedo, with how far it is unlit in alpha.
 vec4 apply_tint(MeshInstance instance, vec4 colour) {
     vec4 tint = unpackUnorm4x8(instance.tint);
-    float gain = HDR ? 1.0 + GLOW * tint.a * tint.a * tint.a : 1.0;
-    return vec4(decode_colour(colour.rgb * tint.rgb) * gain, max(colour.a, tint.a));
+    vec3 albedo = decode_colour(colour.rgb * tint.rgb);
+    if (HDR) {
+        // Tone mapping will turn it toward white, so its hue is deepened first.
+        float glow = tint.a * tint.a * tint.a;
+        albedo *= mix(vec3(1.0), decode_colour(tint.rgb), glow) * (1.0 + GLOW * glow);
+    }
+    return vec4(albedo, max(colour.a, tint.a));
 }

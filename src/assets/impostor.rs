@@ -27,6 +27,10 @@ pub struct Impostor {
     pub material: Material,
     /// What the brightness multiplies.
     pub colour: Vec3,
+    /// The mean of all that is seen of the model.
+    pub mean_colour: Vec3,
+    /// The share of a tile that it covers, on average.
+    pub coverage: f32,
 }
 
 /// What is seen at a point. It is premultiplied by the coverage, so that it can be averaged.
@@ -49,29 +53,15 @@ struct Face<'a> {
 impl Impostor {
     /// Each tile just fits the bounding sphere.
     pub(super) fn bake(model: &Model, centre: Vec3, radius: f32) -> Self {
-        let faces = model.faces(model.rest_pose()).map(|(submesh, face)| {
-            let (material, uvs) = (&submesh.material, face.map(|corner| corner.uv));
-            let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
-            let footprint = uvs.map(|uv| uv.distance(middle)).into_iter().fold(0.02, f32::max);
-            let colours = face.iter().map(|corner| material.distant_colour(middle, footprint, corner.colour));
-            Face {
-                corners: face.map(|corner| (corner.position - centre) / radius),
-                normals: Mat3::from_cols(face[0].normal, face[1].normal, face[2].normal),
-                colour: colours.sum::<Vec4>() / 3.0,
-                cut_out: match material.alpha_mode {
-                    AlphaMode::Opaque => None,
-                    AlphaMode::Mask(cutoff) => Some((material, uvs, cutoff)),
-                    AlphaMode::Blend => Some((material, uvs, 0.5)),
-                },
-            }
-        });
-        let faces: Vec<_> = faces.collect();
+        let faces = faces(model, centre, radius);
         let view =
             |i| Aim { yaw: (i % YAWS) as f32 * TAU / YAWS as f32, pitch: (i / YAWS) as f32 * PITCH_STEP };
         let tiles: Vec<_> = (0..YAWS * PITCHES).into_par_iter().map(|i| rasterise(&faces, view(i))).collect();
 
         let colours = || tiles.iter().flatten().map(|sample| sample.colour);
-        let mean = colours().sum::<Vec4>().truncate();
+        let mean = colours().map(|it| it.truncate()).sum::<Vec3>();
+        let covered = tiles.iter().flatten().map(|sample| sample.normal.w).sum::<f32>().max(1.0);
+        let (mean_colour, coverage) = (mean / covered, covered / (YAWS * PITCHES * SIDE * SIDE) as f32);
         let hue = mean / mean.max_element().max(f32::MIN_POSITIVE);
         let brightness = |colour: Vec4| colour.truncate().element_sum() / hue.element_sum().max(1.0);
         let error: f32 = colours().map(|it| it.distance((hue * brightness(it)).extend(0.0))).sum();
@@ -87,8 +77,29 @@ impl Impostor {
         });
         let paint = has_hues.then(|| atlas(&mips, |colour, _| pack_colour(colour.truncate(), colour.w)));
         let material = Material { colour_map: Some(shape), emissive_map: paint, ..Material::default() };
-        Self { material, colour: if has_hues { Vec3::ONE } else { hue } }
+        Self { material, colour: if has_hues { Vec3::ONE } else { hue }, mean_colour, coverage }
     }
+}
+
+/// In units of the bounding sphere.
+fn faces(model: &Model, centre: Vec3, radius: f32) -> Vec<Face<'_>> {
+    let faces = model.faces(model.rest_pose()).map(|(submesh, face)| {
+        let (material, uvs) = (&submesh.material, face.map(|corner| corner.uv));
+        let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
+        let footprint = uvs.map(|uv| uv.distance(middle)).into_iter().fold(0.02, f32::max);
+        let colours = face.iter().map(|corner| material.distant_colour(middle, footprint, corner.colour));
+        Face {
+            corners: face.map(|corner| (corner.position - centre) / radius),
+            normals: Mat3::from_cols(face[0].normal, face[1].normal, face[2].normal),
+            colour: colours.sum::<Vec4>() / 3.0,
+            cut_out: match material.alpha_mode {
+                AlphaMode::Opaque => None,
+                AlphaMode::Mask(cutoff) => Some((material, uvs, cutoff)),
+                AlphaMode::Blend => Some((material, uvs, 0.5)),
+            },
+        }
+    });
+    faces.collect()
 }
 
 /// One tile, with a depth buffer and an orthographic view.

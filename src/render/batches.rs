@@ -16,6 +16,8 @@ use crate::scene::MeshInstance;
 const PER_VERTEX_BELOW: f32 = 30.0;
 /// The same threshold for drawing it as an impostor.
 pub const IMPOSTOR_BELOW: f32 = 24.0;
+/// And as a splat.
+const SPLAT_BELOW: f32 = 3.4;
 const INSTANCES_PER_TASK: usize = 8192;
 /// Sizes on screen are sorted into bins, this many to each doubling of distance.
 const BINS_PER_OCTAVE: u32 = 16;
@@ -36,6 +38,8 @@ pub enum Technique {
         lod: usize,
     },
     Impostor,
+    /// One point of its mean colour.
+    Splat,
     /// It is outside the view, but its shadow may not be.
     ShadowOnly,
 }
@@ -76,8 +80,10 @@ fn technique(prop: &Prop, pixels_per_unit: f32, options: &Options, supports_impo
         Technique::PerPixel { lod }
     } else if pixels >= IMPOSTOR_BELOW * options.lod_error || !supports_impostors {
         Technique::PerVertex { lod }
-    } else {
+    } else if pixels >= SPLAT_BELOW * options.lod_error {
         Technique::Impostor
+    } else {
+        Technique::Splat
     }
 }
 
@@ -211,15 +217,16 @@ mod tests {
         let radius = BunnyModel::built_in().prop.radius;
         // Where the bunny is 40 pixels across.
         let small = 2.0 * radius * 623.5 / 40.0;
-        let (batches, drawn) = batched(&[1e6, small, -10.0, 1.0, 200.0, 8.0], Options::of(Quality::Low));
+        let (batches, drawn) =
+            batched(&[1e6, small, -10.0, 1.0, 2.0 * small, 8.0], Options::of(Quality::Low));
         assert_eq!(
             drawn.iter().map(|instance| -instance.position.z).collect::<Vec<_>>(),
-            [1.0, 8.0, small, 200.0, 1e6]
+            [1.0, 8.0, small, 2.0 * small, 1e6]
         );
         let techniques: Vec<_> = batches.iter().map(|batch| batch.technique).collect();
         use Technique::*;
         assert!(
-            matches!(techniques[..], [PerPixel { lod: a }, PerPixel { lod: b }, PerVertex { lod: c }, Impostor] if a < b && b < c),
+            matches!(techniques[..], [PerPixel { lod: a }, PerPixel { lod: b }, PerVertex { lod: c }, Impostor, Splat] if a < b && b < c),
             "{techniques:?}"
         );
     }

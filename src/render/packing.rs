@@ -61,6 +61,8 @@ pub struct PackedImpostor {
     pub material: usize,
     pub has_hues: bool,
     pub constants: PushConstants,
+    /// For a square that covers as much as the model does.
+    pub splat: PushConstants,
 }
 
 pub fn pack(scene: &StaticScene) -> (SceneData, SceneLayout) {
@@ -100,6 +102,12 @@ impl SceneData {
                 material: self.add_material(impostor.material.clone()),
                 has_hues: impostor.material.emissive_map.is_some(),
                 constants: PushConstants { centre, radius, colour: impostor.colour, ..Default::default() },
+                splat: PushConstants {
+                    centre,
+                    radius: radius * impostor.coverage.sqrt(),
+                    colour: impostor.mean_colour,
+                    ..Default::default()
+                },
             }),
         }
     }

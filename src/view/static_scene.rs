@@ -153,7 +153,7 @@ impl SceneBuilder {
         let (mut globes, mut posts) = (Vec::new(), BTreeMap::<_, Vec<_>>::new());
         for lamp in level.lighting.lamps.iter().filter(|lamp| lamp.size > 0.0) {
             let pose = Pose { position: lamp.position, scale: lamp.size, ..Pose::IDENTITY };
-            globes.push(MeshInstance::new(pose, pack_colour(lamp.hue().lerp(Vec3::ONE, 0.12), 1.0)));
+            globes.push(MeshInstance::new(pose, pack_colour(lamp.hue().lerp(Vec3::ONE, 0.3), 1.0)));
             let top = lamp.position.y / lamp.size - 0.85;
             if level.bare_floor().is_some() && top > 2.0 {
                 let pose = Pose { position: lamp.position.with_y(0.0), ..pose };

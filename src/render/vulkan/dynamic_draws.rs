@@ -43,13 +43,23 @@ pub fn draw_props(
                         Some(if is_simple { &pipelines.per_vertex } else { pipelines.of(key) })
                     });
                 }
-                // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
-                (Technique::Impostor, Some(impostor)) => {
-                    commands.bind_pipeline(&pipelines.impostors[usize::from(impostor.has_hues)]);
-                    gpu_scene.bind_impostor(commands, impostor);
-                    commands.draw(instances.clone(), 1, 2 * instances.len() as u64);
+                (Technique::Impostor | Technique::Splat, Some(impostor)) => {
+                    if *technique == Technique::Splat {
+                        commands.bind_pipeline(&pipelines.splat);
+                        gpu_scene.bind_material(commands, impostor.material, impostor.splat);
+                    } else {
+                        commands.bind_pipeline(&pipelines.impostors[usize::from(impostor.has_hues)]);
+                        gpu_scene.bind_impostor(commands, impostor);
+                    }
+                    // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
+                    for points in resources.wakers.pieces(instances) {
+                        if points.start > instances.start {
+                            resources.wakers.wake(commands, &mut wakers);
+                        }
+                        commands.draw(points.clone(), 1, 2 * points.len() as u64);
+                    }
                 }
-                (Technique::Impostor, None) | (Technique::ShadowOnly, _) => {}
+                (Technique::Impostor | Technique::Splat, None) | (Technique::ShadowOnly, _) => {}
             }
         });
         resources.wakers.wake(commands, &mut wakers);
@@ -65,7 +75,7 @@ pub fn shadow_casters<'a>(
         match batch.technique {
             Technique::PerPixel { lod } | Technique::PerVertex { lod } => Some((batch, lod)),
             Technique::ShadowOnly => Some((batch, UNSEEN_LOD)),
-            Technique::Impostor => None,
+            Technique::Impostor | Technique::Splat => None,
         }
     })
 }

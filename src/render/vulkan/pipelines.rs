@@ -73,6 +73,8 @@ const IMPOSTOR: PipelineDesc = PipelineDesc {
     topology: Topology::POINT_LIST,
     ..SURFACE
 };
+const SPLAT: PipelineDesc =
+    PipelineDesc { name: "splat", vertex: shader!("splat.vert"), fragment: PER_VERTEX.fragment, ..IMPOSTOR };
 const SKY: PipelineDesc = PipelineDesc {
     name: "sky",
     vertex: shader!("sky.vert"),
@@ -152,6 +154,7 @@ pub const ALL: &[PipelineDesc] = &[
     MATERIAL,
     PER_VERTEX,
     IMPOSTOR,
+    SPLAT,
     SKY,
     SPRITE,
     LINE,
@@ -185,6 +188,7 @@ pub struct LitPipelines {
     pub per_vertex: Pipeline,
     /// For one hue, and for several.
     pub impostors: [Pipeline; 2],
+    pub splat: Pipeline,
 }
 
 impl LitPipelines {
@@ -195,6 +199,7 @@ impl LitPipelines {
             submeshes: for_submeshes(context, keys, constants)?,
             per_vertex: context.graphics(PER_VERTEX, constants)?,
             impostors: [impostor(vk::FALSE)?, impostor(vk::TRUE)?],
+            splat: context.graphics(SPLAT, constants)?,
         })
     }
 

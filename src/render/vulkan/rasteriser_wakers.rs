@@ -20,6 +20,8 @@ pub const FOR_SCENERY: Range<u32> = 32..64;
 /// A model of the scenery is worth one if its instances have this many triangles in all.
 pub const MIN_TRIANGLES: usize = 4000;
 
+const MIN_POINTS: usize = 4096;
+
 pub struct RasteriserWakers(Option<Owned<vk::QueryPool>>);
 
 impl RasteriserWakers {
@@ -35,6 +37,12 @@ impl RasteriserWakers {
         let Some(pool) = &self.0 else { return };
         // SAFETY: recording, outside any pass.
         unsafe { pool.device.raw.cmd_reset_query_pool(commands.raw, pool.raw, 0, FOR_SCENERY.end) };
+    }
+
+    /// Splits a long draw of points into a few, so that there can be a waker after each.
+    pub fn pieces(&self, points: &Range<u32>) -> impl Iterator<Item = Range<u32>> {
+        let step = if self.0.is_some() { (points.len() / 4).max(MIN_POINTS) } else { points.len().max(1) };
+        points.clone().step_by(step).map(move |first| first..points.end.min(first + step as u32))
     }
 
     /// Uses up one of `queries`, if any are left.
