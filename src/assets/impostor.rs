@@ -40,6 +40,7 @@ struct Sample {
     colour: Vec4,
     /// With the coverage in W.
     normal: Vec4,
+    is_back_face: bool,
 }
 
 /// A triangle of one colour. `normals` are its corners'.
@@ -79,6 +80,17 @@ impl Impostor {
         let material = Material { colour_map: Some(shape), emissive_map: paint, ..Material::default() };
         Self { material, colour: if has_hues { Vec3::ONE } else { hue }, mean_colour, coverage }
     }
+}
+
+/// Whether any back face can be seen from outside, judged by views from all round it.
+pub(super) fn shows_back_faces(model: &Model, centre: Vec3, radius: f32) -> bool {
+    const VIEWS: u32 = 128;
+    let faces = faces(model, centre, radius);
+    (0..VIEWS).into_par_iter().any(|i| {
+        // A golden-angle spiral over the sphere.
+        let view = Aim { yaw: 2.4 * i as f32, pitch: libm::asinf((2 * i + 1) as f32 / VIEWS as f32 - 1.0) };
+        rasterise(&faces, view).iter().any(|sample| sample.is_back_face)
+    })
 }
 
 /// In units of the bounding sphere.
@@ -124,7 +136,14 @@ fn rasterise(faces: &[Face], view: Aim) -> Vec<Sample> {
             if weights.cmpge(Vec3::ZERO).all() && height > texel.0 && face.cut_out.is_none_or(is_solid) {
                 // Y is down in the tile, so a back face has a positive area.
                 let normal = (to_view * (face.normals * weights)).normalize_or_zero() * -area.signum();
-                *texel = (height, Sample { colour: face.colour, normal: normal.xyz().extend(1.0) });
+                *texel = (
+                    height,
+                    Sample {
+                        colour: face.colour,
+                        normal: normal.xyz().extend(1.0),
+                        is_back_face: area > 0.0,
+                    },
+                );
             }
         }
     }
@@ -139,6 +158,7 @@ fn halved(tile: &[Sample]) -> Vec<Sample> {
         Sample {
             colour: four.iter().map(|it| it.colour).sum::<Vec4>() / 4.0,
             normal: four.iter().map(|it| it.normal).sum::<Vec4>() / 4.0,
+            is_back_face: false,
         }
     };
     (0..tile.len() / 4).map(mean).collect()
@@ -150,7 +170,7 @@ fn atlas(mips: &[Vec<Vec<Sample>>], encode: impl Fn(Vec4, Vec4) -> [u8; 4]) -> M
         let side = SIDE >> level;
         RgbaImage::from_fn(YAWS * side, PITCHES * side, |x, y| {
             let tile = &tiles[(y / side * YAWS + x / side) as usize];
-            let Sample { colour, normal } = tile[(y % side * side + x % side) as usize];
+            let Sample { colour, normal, .. } = tile[(y % side * side + x % side) as usize];
             let coverage = normal.w.max(f32::MIN_POSITIVE);
             Rgba(encode(colour / coverage, (normal / coverage).with_w(coverage)))
         })

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::impostor::Impostor;
-use super::{Model, Rig, Submesh, Vertex, WeakCache};
+use super::impostor::{Impostor, shows_back_faces};
+use super::{AlphaMode, Model, Rig, Sides, Submesh, Vertex, WeakCache};
 
 /// The first LOD's error, as a fraction of the model's size. Each next LOD allows `STEP` times more. Steps
 /// this small keep LOD popping under a pixel.
@@ -93,6 +93,7 @@ impl Prop {
             if model.triangle_count() < LOW_POLY_TRIANGLES {
                 prop.lods.iter_mut().for_each(|lod| lod.error *= LOW_POLY_ERROR_WEIGHT);
             }
+            prop.cull_hidden_back_faces();
             let is_quick = prop.impostor_source().triangle_count() <= MAX_IMPOSTOR_TRIANGLES;
             if has_impostor && is_quick { prop.with_impostor() } else { prop }
         })
@@ -116,6 +117,28 @@ impl Prop {
             if (12..finer * 9 / 10).contains(&coarser.triangle_count()) {
                 self.lods.push(Lod { model: Arc::new(coarser), error });
             }
+        }
+    }
+
+    /// OBJ does not say which sides to draw, so both are drawn. If no back face shows from outside, every LOD but
+    /// the first can leave them out: the first is the one that is drawn when the eye is inside its bounds.
+    fn cull_hidden_back_faces(&mut self) {
+        let full = self.lods[0].model.clone();
+        let is_solid =
+            |it: &Submesh| it.material.sides == Sides::Unstated && it.alpha_mode() == AlphaMode::Opaque;
+        if !full.submeshes.iter().all(is_solid)
+            || full.triangle_count() >= MAX_SIMPLIFIED_TRIANGLES
+            || shows_back_faces(&full, self.centre, self.radius)
+        {
+            return;
+        }
+        // A small model is seen at full detail from afar, and a second copy of it is cheap.
+        if full.triangle_count() < LOW_POLY_TRIANGLES {
+            self.lods.insert(1, Lod { model: full, error: 0.1 * FIRST_ERROR * self.radius });
+        }
+        for submesh in self.lods[1..].iter_mut().flat_map(|lod| &mut Arc::make_mut(&mut lod.model).submeshes)
+        {
+            submesh.material.sides = Sides::Front;
         }
     }
 
@@ -187,4 +210,18 @@ fn smooth_normals(submesh: &mut Submesh) {
 /// In vertex-cache order, without unused vertices.
 fn reordered(submesh: &Submesh, indices: &[u32]) -> Submesh {
     submesh.with_indices(meshopt::optimize_vertex_cache(indices, submesh.vertices.len()))
+}
+
+#[test]
+fn scenery_loses_its_back_faces_only_if_none_shows_from_outside() {
+    let sides = |mesh: &super::MeshBuilder| {
+        let mut model = mesh.model("", None);
+        model.submeshes[0].material.sides = Sides::Unstated;
+        let prop = Prop::scenery(&Arc::new(model), false);
+        [prop.lods.first(), prop.lods.last()].map(|lod| lod.unwrap().model.submeshes[0].material.sides)
+    };
+    let mut mesh = super::MeshBuilder::default();
+    assert_eq!(sides(mesh.cuboid([-1.0; 3], [1.0; 3])), [Sides::Unstated, Sides::Front]);
+    let flag = [[0.0, 1.0, 0.0], [0.1, 1.0, 0.0], [0.0, 1.1, 0.0]].map(Vec3::from);
+    assert_eq!(sides(mesh.polygon(&flag)), [Sides::Unstated; 2]);
 }
