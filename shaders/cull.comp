@@ -81,7 +81,10 @@ uint classify(MeshInstance instance, uint model) {
     if (cull.phase == PHASE_LATE && is_occluded(box, is_impostor ? min(nearest, box.centre.w - radius) : nearest)) {
         return CULLED;
     }
-    return is_impostor ? IMPOSTOR : lod_within(model, nearest / (instance.scale * cull.lod_scale));
+    // Only the first LOD has the faces that are seen from inside.
+    vec3 to_eye = rotate(vec4(-rotation.xyz, rotation.w), cull.eye - centre);
+    if (nearest <= NEAR && all(lessThan(abs(to_eye), half_size + 4.0 * NEAR))) return 0;
+    return is_impostor ? IMPOSTOR : lod_within(model, max(nearest, NEAR) / (instance.scale * cull.lod_scale));
 }
 
 void main() {

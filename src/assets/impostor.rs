@@ -3,11 +3,12 @@
 use std::f32::consts::TAU;
 use std::sync::Arc;
 
-use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Vec3, Vec4};
 use image::{Rgba, RgbaImage};
 use rayon::prelude::*;
 
-use super::{AlphaMode, Filter, Map, Material, Model, Sampler, Texture, pack_colour};
+use super::rasteriser::{SIDE, Sample, faces, rasterise};
+use super::{Filter, Map, Material, Model, Sampler, Texture, pack_colour};
 use crate::geom::Aim;
 
 // `shaders/impostor.glsl` has the same layout: a column of tiles for each yaw, and a row for each pitch.
@@ -15,7 +16,6 @@ const YAWS: u32 = 64;
 const PITCHES: u32 = 4;
 /// Radians between rows. The first row is horizontal.
 const PITCH_STEP: f32 = 0.25;
-const SIDE: u32 = 32;
 /// The last has tiles of four texels a side.
 const MIPS: u32 = 4;
 /// A model is of one hue if its colours are on average this close to multiples of one.
@@ -31,24 +31,6 @@ pub struct Impostor {
     pub mean_colour: Vec3,
     /// The share of a tile that it covers, on average.
     pub coverage: f32,
-}
-
-/// What is seen at a point. It is premultiplied by the coverage, so that it can be averaged.
-#[derive(Clone, Copy, Default)]
-struct Sample {
-    /// With how far it is unlit in W.
-    colour: Vec4,
-    /// With the coverage in W.
-    normal: Vec4,
-    is_back_face: bool,
-}
-
-/// A triangle of one colour. `normals` are its corners'.
-struct Face<'a> {
-    corners: [Vec3; 3],
-    normals: Mat3,
-    colour: Vec4,
-    cut_out: Option<(&'a Material, [Vec2; 3], f32)>,
 }
 
 impl Impostor {
@@ -82,74 +64,6 @@ impl Impostor {
     }
 }
 
-/// Whether any back face can be seen from outside, judged by views from all round it.
-pub(super) fn shows_back_faces(model: &Model, centre: Vec3, radius: f32) -> bool {
-    const VIEWS: u32 = 128;
-    let faces = faces(model, centre, radius);
-    (0..VIEWS).into_par_iter().any(|i| {
-        // A golden-angle spiral over the sphere.
-        let view = Aim { yaw: 2.4 * i as f32, pitch: libm::asinf((2 * i + 1) as f32 / VIEWS as f32 - 1.0) };
-        rasterise(&faces, view).iter().any(|sample| sample.is_back_face)
-    })
-}
-
-/// In units of the bounding sphere.
-fn faces(model: &Model, centre: Vec3, radius: f32) -> Vec<Face<'_>> {
-    let faces = model.faces(model.rest_pose()).map(|(submesh, face)| {
-        let (material, uvs) = (&submesh.material, face.map(|corner| corner.uv));
-        let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
-        let footprint = uvs.map(|uv| uv.distance(middle)).into_iter().fold(0.02, f32::max);
-        let colours = face.iter().map(|corner| material.distant_colour(middle, footprint, corner.colour));
-        Face {
-            corners: face.map(|corner| (corner.position - centre) / radius),
-            normals: Mat3::from_cols(face[0].normal, face[1].normal, face[2].normal),
-            colour: colours.sum::<Vec4>() / 3.0,
-            cut_out: match material.alpha_mode {
-                AlphaMode::Opaque => None,
-                AlphaMode::Mask(cutoff) => Some((material, uvs, cutoff)),
-                AlphaMode::Blend => Some((material, uvs, 0.5)),
-            },
-        }
-    });
-    faces.collect()
-}
-
-/// One tile, with a depth buffer and an orthographic view.
-fn rasterise(faces: &[Face], view: Aim) -> Vec<Sample> {
-    let (ahead, right) = (view.direction(), view.right());
-    let to_view = Mat3::from_cols(right, right.cross(ahead), -ahead).transpose();
-    let mut tile = vec![(f32::MIN, Sample::default()); (SIDE * SIDE) as usize];
-    for face in faces {
-        let corners = face.corners.map(|corner| to_view * corner);
-        let [a, b, c] = corners.map(|at| (Vec2::new(at.x, -at.y) + 1.0) * (SIDE as f32 / 2.0) - 0.5);
-        let low = a.min(b).min(c).ceil().as_uvec2();
-        let high = (a.max(b).max(c) + 1.0).as_uvec2().min(glam::UVec2::splat(SIDE));
-        let area = (b - a).perp_dot(c - a);
-        for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-            let [a, b, c] = [a, b, c].map(|corner| corner - Vec2::new(x as f32, y as f32));
-            let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
-            let height = weights.dot(Vec3::from(corners.map(|corner| corner.z)));
-            let texel = &mut tile[(y * SIDE + x) as usize];
-            let is_solid = |(material, [u, v, w], cutoff): (&Material, [Vec2; 3], f32)| {
-                material.alpha_at(u * weights.x + v * weights.y + w * weights.z) >= cutoff
-            };
-            if weights.cmpge(Vec3::ZERO).all() && height > texel.0 && face.cut_out.is_none_or(is_solid) {
-                // Y is down in the tile, so a back face has a positive area.
-                let normal = (to_view * (face.normals * weights)).normalize_or_zero() * -area.signum();
-                *texel = (
-                    height,
-                    Sample {
-                        colour: face.colour,
-                        normal: normal.xyz().extend(1.0),
-                        is_back_face: area > 0.0,
-                    },
-                );
-            }
-        }
-    }
-    tile.into_iter().map(|(_, sample)| sample).collect()
-}
-
 fn halved(tile: &[Sample]) -> Vec<Sample> {
     let side = tile.len().isqrt();
     let mean = |i: usize| {
@@ -158,7 +72,7 @@ fn halved(tile: &[Sample]) -> Vec<Sample> {
         Sample {
             colour: four.iter().map(|it| it.colour).sum::<Vec4>() / 4.0,
             normal: four.iter().map(|it| it.normal).sum::<Vec4>() / 4.0,
-            is_back_face: false,
+            face: None,
         }
     };
     (0..tile.len() / 4).map(mean).collect()

@@ -3,9 +3,11 @@
 //! Decoded models and textures are cached by content hash: see [`DecodedModel`].
 
 mod atomic_write;
+mod back_faces;
 mod blob;
 mod bunny;
 mod cache;
+mod components;
 mod decoded_model;
 mod files;
 mod foreign;
@@ -23,6 +25,7 @@ mod mtl;
 mod obj;
 mod problem;
 mod prop;
+mod rasteriser;
 mod rig;
 mod submesh;
 pub mod text;
@@ -33,6 +36,7 @@ pub use atomic_write::{remove_temp_files, replace_file};
 pub use blob::{Blob, ContentHash};
 pub use bunny::BunnyModel;
 pub use cache::WeakCache;
+pub use components::connected_components;
 pub use decoded_model::{DecodedModel, is_model_name};
 pub use files::{BUILT_IN, Bundle, Files, built_in_names, join};
 pub use foreign::{foreign_file, foreign_format};

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 
-use super::impostor::{Impostor, shows_back_faces};
-use super::{AlphaMode, Model, Rig, Sides, Submesh, Vertex, WeakCache};
+use super::back_faces::culled_from_outside;
+use super::impostor::Impostor;
+use super::{Model, Rig, Submesh, Vertex, WeakCache};
 
 /// The first LOD's error, as a fraction of the model's size. Each next LOD allows `STEP` times more. Steps
 /// this small keep LOD popping under a pixel.
@@ -17,6 +18,8 @@ const MAX_LODS: i32 = 13;
 /// shows more, so its errors count this many times.
 const LOW_POLY_ERROR_WEIGHT: f32 = 2.5;
 const LOW_POLY_TRIANGLES: usize = 1000;
+/// The error of a LOD that differs from the full model only when seen from inside. It is drawn from anywhere else.
+const OUTSIDE_ERROR: f32 = 1e-12;
 /// An impostor is baked from the LOD with this error, as a fraction of the bounding sphere's radius.
 const IMPOSTOR_ERROR: f32 = 0.02;
 /// Past these, scenery would take too long to simplify, and its coarse LOD too long to bake.
@@ -88,31 +91,32 @@ impl Prop {
         SCENERY.get_or_insert_with((Arc::as_ptr(model).addr(), has_impostor), || {
             let mut prop = Self::plain(model.clone());
             if model.triangle_count() < MAX_SIMPLIFIED_TRIANGLES {
-                prop.add_lods(model, Uvs::Kept);
+                prop.add_scenery_lods(model);
             }
             if model.triangle_count() < LOW_POLY_TRIANGLES {
                 prop.lods.iter_mut().for_each(|lod| lod.error *= LOW_POLY_ERROR_WEIGHT);
             }
-            prop.cull_hidden_back_faces();
             let is_quick = prop.impostor_source().triangle_count() <= MAX_IMPOSTOR_TRIANGLES;
             if has_impostor && is_quick { prop.with_impostor() } else { prop }
         })
     }
 
     pub(super) fn with_lods(model: &Model) -> Self {
-        let mut prop = Self::plain(map_submeshes(model, |submesh| reordered(submesh, &submesh.indices)));
-        prop.add_lods(model, Uvs::Ignored);
+        let first = Arc::new(map_submeshes(model, |submesh| reordered(submesh, &submesh.indices)));
+        let mut prop = Self::plain(first.clone());
+        prop.add_lods(&first, Uvs::Ignored);
         prop
     }
 
-    fn add_lods(&mut self, model: &Model, uvs: Uvs) {
-        let size = model.bounds().size().max_element();
+    /// `first` has the triangles of the first LOD.
+    fn add_lods(&mut self, first: &Model, uvs: Uvs) {
+        let size = first.bounds().size().max_element();
         for error in (0..MAX_LODS).map(|lod| size * FIRST_ERROR * STEP.powi(lod)) {
             // Simplifying a LOD with a small fraction of this error is much faster than the full model, and
             // as good.
             let source =
-                self.lods.iter().rfind(|lod| lod.error < error / 4.0).map_or(model, |lod| &lod.model);
-            let coarser = map_submeshes(source, |submesh| simplified(submesh, error, model.rest_pose(), uvs));
+                self.lods[1..].iter().rfind(|lod| lod.error < error / 4.0).map_or(first, |lod| &lod.model);
+            let coarser = map_submeshes(source, |submesh| simplified(submesh, error, first.rest_pose(), uvs));
             let finer = self.lods[self.lods.len() - 1].model.triangle_count();
             if (12..finer * 9 / 10).contains(&coarser.triangle_count()) {
                 self.lods.push(Lod { model: Arc::new(coarser), error });
@@ -120,26 +124,17 @@ impl Prop {
         }
     }
 
-    /// OBJ does not say which sides to draw, so both are drawn. If no back face shows from outside, every LOD but
-    /// the first can leave them out: the first is the one that is drawn when the eye is inside its bounds.
-    fn cull_hidden_back_faces(&mut self) {
-        let full = self.lods[0].model.clone();
-        let is_solid =
-            |it: &Submesh| it.material.sides == Sides::Unstated && it.alpha_mode() == AlphaMode::Opaque;
-        if !full.submeshes.iter().all(is_solid)
-            || full.triangle_count() >= MAX_SIMPLIFIED_TRIANGLES
-            || shows_back_faces(&full, self.centre, self.radius)
-        {
-            return;
-        }
+    /// Only the first LOD is drawn when the eye is inside the model's bounds, so the others can do without the
+    /// back faces that are hidden from outside.
+    fn add_scenery_lods(&mut self, model: &Model) {
+        let Some(outside) = culled_from_outside(model, self.centre, self.radius).map(Arc::new) else {
+            return self.add_lods(model, Uvs::Kept);
+        };
         // A small model is seen at full detail from afar, and a second copy of it is cheap.
-        if full.triangle_count() < LOW_POLY_TRIANGLES {
-            self.lods.insert(1, Lod { model: full, error: 0.1 * FIRST_ERROR * self.radius });
+        if model.triangle_count() < LOW_POLY_TRIANGLES {
+            self.lods.push(Lod { model: outside.clone(), error: OUTSIDE_ERROR });
         }
-        for submesh in self.lods[1..].iter_mut().flat_map(|lod| &mut Arc::make_mut(&mut lod.model).submeshes)
-        {
-            submesh.material.sides = Sides::Front;
-        }
+        self.add_lods(&outside, Uvs::Kept);
     }
 
     fn impostor_source(&self) -> &Model {
@@ -210,18 +205,4 @@ fn smooth_normals(submesh: &mut Submesh) {
 /// In vertex-cache order, without unused vertices.
 fn reordered(submesh: &Submesh, indices: &[u32]) -> Submesh {
     submesh.with_indices(meshopt::optimize_vertex_cache(indices, submesh.vertices.len()))
-}
-
-#[test]
-fn scenery_loses_its_back_faces_only_if_none_shows_from_outside() {
-    let sides = |mesh: &super::MeshBuilder| {
-        let mut model = mesh.model("", None);
-        model.submeshes[0].material.sides = Sides::Unstated;
-        let prop = Prop::scenery(&Arc::new(model), false);
-        [prop.lods.first(), prop.lods.last()].map(|lod| lod.unwrap().model.submeshes[0].material.sides)
-    };
-    let mut mesh = super::MeshBuilder::default();
-    assert_eq!(sides(mesh.cuboid([-1.0; 3], [1.0; 3])), [Sides::Unstated, Sides::Front]);
-    let flag = [[0.0, 1.0, 0.0], [0.1, 1.0, 0.0], [0.0, 1.1, 0.0]].map(Vec3::from);
-    assert_eq!(sides(mesh.polygon(&flag)), [Sides::Unstated; 2]);
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::{Vec3, Vec4};
 
-use crate::assets::Submesh;
+use crate::assets::{Submesh, connected_components};
 use crate::geom::Aabb;
 
 /// Past this many, neighbours in the file's order are merged.
@@ -20,13 +20,8 @@ pub struct Island {
 
 /// Returns the indices in a new order, in which each island is a run.
 pub fn split(submesh: &Submesh, rest_pose: &[Vec4]) -> (Vec<u32>, Vec<Island>) {
-    let mut sets = DisjointSets((0..submesh.vertices.len() as u32).collect());
     let mut faces = submesh.indices.as_chunks::<3>().0.to_vec();
-    for &[a, b, c] in &faces {
-        sets.join(a, b);
-        sets.join(a, c);
-    }
-    let roots: Vec<u32> = (0..submesh.vertices.len() as u32).map(|vertex| sets.root(vertex)).collect();
+    let roots = connected_components(submesh.vertices.len(), faces.iter().copied());
     faces.sort_by_key(|face| roots[face[0] as usize]);
     let lengths: Vec<_> =
         faces.chunk_by(|a, b| roots[a[0] as usize] == roots[b[0] as usize]).map(<[_]>::len).collect();
@@ -56,22 +51,4 @@ fn extreme_vertices(submesh: &Submesh, indices: &[u32]) -> Vec<usize> {
         indices.iter().map(|&index| index as usize).max_by(|a, b| along(a).total_cmp(&along(b)))
     };
     Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter_map(furthest).collect()
-}
-
-/// Union-find with path halving. A set's root is its lowest member.
-struct DisjointSets(Vec<u32>);
-
-impl DisjointSets {
-    fn root(&mut self, mut item: u32) -> u32 {
-        while self.0[item as usize] != item {
-            self.0[item as usize] = self.0[self.0[item as usize] as usize];
-            item = self.0[item as usize];
-        }
-        item
-    }
-
-    fn join(&mut self, a: u32, b: u32) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b) as usize] = a.min(b);
-    }
 }

@@ -16,7 +16,8 @@ const MAX_TILE: u32 = 512;
 const MARGIN: f32 = 2.0;
 /// The lamps share this many casters. Each keeps those that look largest from it.
 const MAX_CASTERS: usize = 1 << 19;
-/// An object that holds a lamp and is at most this many metres wide is its housing.
+/// An object that holds a lamp and is at most this many metres wide is its housing, and is left out whole. A housing
+/// that is part of a larger mesh is clipped by the near plane instead: see `Lamp::shadow_near`.
 const MAX_HOUSING_WIDTH: f32 = 1.5;
 
 #[derive(Clone, Copy)]

@@ -65,6 +65,10 @@ impl Light {
         self.inverse_radius_squared.sqrt().recip()
     }
 
+    pub fn is_spot(&self) -> bool {
+        self.cone_scale != 0.0
+    }
+
     pub fn casts_shadows(&self) -> bool {
         self.shadow_tile != NO_SHADOW
     }

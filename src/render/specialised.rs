@@ -36,10 +36,7 @@ impl SpecialisedLighting {
     /// Takes the lamps too if they are few, and have no cones and no shadows.
     pub fn new(lighting: &Lighting, lamps: &[Light], has_shadows: bool) -> Self {
         let mut all = Self { environment: Environment::new(lighting), ..Self::default() };
-        if lamps.len() <= MAX_SPECIALISED_LIGHTS
-            && !has_shadows
-            && lamps.iter().all(|it| it.cone_scale == 0.0)
-        {
+        if lamps.len() <= MAX_SPECIALISED_LIGHTS && !has_shadows && !lamps.iter().any(Light::is_spot) {
             all.point_light_count = lamps.len() as u32;
             for ((light, lamp), source) in all.point_lights.iter_mut().zip(lamps).zip(&lighting.lamps) {
                 let Light { position, linear, colour, quadratic, inverse_radius_squared, .. } = *lamp;

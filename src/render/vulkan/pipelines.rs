@@ -253,7 +253,7 @@ impl Pipelines {
             shadow_taps: shading.shadow_taps,
             sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
             sky_occlusion: (has_shadows && scene.is_outdoors).into(),
-            has_spots: lamps.iter().any(|lamp| lamp.cone_scale != 0.0).into(),
+            has_spots: lamps.iter().any(Light::is_spot).into(),
             ..unlit
         };
         let (shadow_keys, lit_keys): (Vec<_>, Vec<_>) =

@@ -152,12 +152,16 @@ impl Renderer {
         if self.is_current(scene) {
             return Ok(true);
         }
-        // One scene is built at a time. One that is no longer wanted was never drawn, so it is dropped at once.
-        let unwanted = self.pending.take_if(|it| !Arc::ptr_eq(&it.scene, scene) && it.is_finished());
-        drop(unwanted.map(PendingScene::wait));
+        self.drop_pending_unless(scene);
         let context = self.build_context(options)?;
         let pending = self.pending.get_or_insert_with(|| PendingScene::start(scene, context, *options));
         Ok(Arc::ptr_eq(&pending.scene, scene) && pending.is_finished())
+    }
+
+    /// One scene is built at a time. One that is no longer wanted was never drawn, so it needs no deletion queue.
+    fn drop_pending_unless(&mut self, wanted: &Arc<StaticScene>) {
+        let unwanted = self.pending.take_if(|it| !Arc::ptr_eq(&it.scene, wanted) && it.is_finished());
+        drop(unwanted.map(PendingScene::wait));
     }
 
     fn is_current(&self, scene: &Arc<StaticScene>) -> bool {
@@ -194,8 +198,7 @@ impl Renderer {
                 pending.unwrap_or_else(|| PendingScene::start(scene, context.clone(), *options)).wait()?;
             self.retired.push(self.scene.replace(next));
             self.frozen_camera = None;
-            // A scene that was prepared for the game before this one.
-            drop(self.pending.take_if(|unwanted| unwanted.is_finished()));
+            self.drop_pending_unless(scene);
         }
         let workload = self.record(image_index, &context, frame, options)?;
         self.stats.upload_bytes = self.device.uploaded_bytes.swap(0, Ordering::Relaxed);

@@ -86,9 +86,7 @@ pub struct PendingScene {
 impl PendingScene {
     pub fn start(scene: &Arc<StaticScene>, context: BuildContext, options: Options) -> Self {
         let shared = scene.clone();
-        let worker = std::thread::spawn(move || {
-            SceneResources::new(&shared, &context, &options).inspect(|_| context.cache.save())
-        });
+        let worker = std::thread::spawn(move || SceneResources::new(&shared, &context, &options));
         Self { scene: scene.clone(), worker }
     }
 
