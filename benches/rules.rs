@@ -1,5 +1,6 @@
-//! Times the rules: `cargo bench --bench rules [-- fight|navigation|load|reload|statues|swarm]`.
+//! Times the rules: `cargo bench --bench rules [-- fight|horde|navigation|load|reload|statues|swarm|frame]`.
 
+use std::hint::black_box;
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
@@ -8,18 +9,20 @@ use bunnyroids::workloads;
 
 fn main() {
     let words: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    if let [word, entities] = &words[..]
+    if let [word, what, count] = &words[..]
         && word == "memory"
     {
-        return print_peak_memory(entities.parse().expect("a count"));
+        return print_peak_memory(what, count.parse().expect("a count"));
     }
-    let benchmarks: [(&str, fn()); 6] = [
+    let benchmarks: [(&str, fn()); 8] = [
         ("fight", fight),
+        ("horde", horde),
         ("navigation", navigation),
         ("load", load),
         ("reload", reload),
         ("statues", statues),
         ("swarm", swarm),
+        ("frame", frame),
     ];
     for (_, benchmark) in
         benchmarks.iter().filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
@@ -66,7 +69,7 @@ fn load() {
     println!("Loading entities");
     let [few, many] = [15_000, 150_000].map(|entities| {
         let ms = median(&times(7, workloads::load(entities)));
-        let mib = peak_memory(entities);
+        let mib = peak_memory("entities", entities);
         println!("  {entities:7} {ms:6.0} ms, peak {mib:.1} MiB");
         (ms, mib)
     });
@@ -94,26 +97,61 @@ fn statues() {
 }
 
 /// MiB, in a process that does nothing else. It is NaN where there is no `/proc`.
-fn peak_memory(entities: usize) -> f64 {
+fn peak_memory(what: &str, count: usize) -> f64 {
     let mut child = Command::new(env::current_exe().expect("its own path"));
-    let output = child.args(["memory", &entities.to_string()]).output().expect("it can run itself");
+    let output = child.args(["memory", what, &count.to_string()]).output().expect("it can run itself");
     String::from_utf8_lossy(&output.stdout).trim().parse().map_or(f64::NAN, |kib: f64| kib / 1024.0)
 }
 
-fn print_peak_memory(entities: usize) {
-    workloads::load(entities)();
+fn print_peak_memory(what: &str, count: usize) {
+    match what {
+        "entities" => workloads::load(count)(),
+        _ => drop(times(60, workloads::swarm_tick("arena", count as u32))),
+    }
     let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
     let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
     println!("{}", peak.unwrap_or_default());
 }
 
+/// The milliseconds that one copy of 36 MB takes, which is the unit for a million bunnies.
+fn copy_ms() -> f64 {
+    let (from, mut to) = (vec![1_u8; 36_000_000], vec![2_u8; 36_000_000]);
+    median(&times(31, || black_box(&mut to).copy_from_slice(black_box(&from))))
+}
+
 fn swarm() {
-    let threads = rayon::current_num_threads();
-    println!("A swarm's tick, on {threads} threads");
-    let [few, many] = [10_000, 100_000].map(|count| {
-        let ticks = times(300, workloads::swarm_tick(count));
-        println!("  {count:7} median {:.2} ms, p99 {:.2} ms", median(&ticks), ticks[ticks.len() * 99 / 100]);
-        median(&ticks)
-    });
-    println!("  {:.1} times the time", many / few);
+    println!("A swarm's tick, on {} threads", rayon::current_num_threads());
+    let tick = |level, count| {
+        // Distant tiles are steered once in 16 ticks, so the mean is the fair figure.
+        let ticks = times(96, workloads::swarm_tick(level, count));
+        ticks.iter().sum::<f64>() / ticks.len() as f64
+    };
+    let (million, copy) = (tick("arena", 1_000_000), copy_ms());
+    println!("  a million: {million:.2} ms, which is {:.2} copies of 36 MB at {copy:.2} ms", million / copy);
+    let arena = tick("arena", 10_000);
+    for level in ["meadow", "town"] {
+        let ms = tick(level, 10_000);
+        println!(
+            "  10,000 on {level}: {ms:.2} ms, which is {:.2} times the arena's {arena:.2} ms",
+            ms / arena
+        );
+    }
+    let mib = peak_memory("bunnies", 1_000_000) - peak_memory("bunnies", 100_000);
+    println!("  {:.0} bytes for each bunny", mib * 1024.0 * 1024.0 / 900_000.0);
+}
+
+fn frame() {
+    println!("The main thread's work for a frame of a million, on the GPU's path");
+    let mut draw = workloads::swarm_frame(1_000_000);
+    let mut frames: Vec<_> = (0..34).map(|_| draw().as_secs_f64() * 1000.0).skip(2).collect();
+    frames.sort_by(f64::total_cmp);
+    let (ms, copy) = (median(&frames), copy_ms());
+    println!("  {ms:.2} ms, which is {:.2} copies of 36 MB at {copy:.2} ms", ms / copy);
+}
+
+fn horde() {
+    println!("A minute of Horde from 100,000, with eight bots, on {} threads", rayon::current_num_threads());
+    let ticks = times(3600, workloads::horde_tick(100_000));
+    let (median, p99) = (median(&ticks), ticks[ticks.len() * 99 / 100]);
+    println!("  median {median:.2} ms, p99 {p99:.2} ms, which is {:.2} of a tick", p99 * 0.06);
 }

@@ -9,6 +9,13 @@ struct MeshInstance {
     uint playback;
 };
 
+// With this bit, `playback` has its index in the first byte, and the stretch and the ears' bend in the next two.
+const uint DEFORMED = 0x80000000u;
+
+uint playback_index(MeshInstance instance) {
+    return instance.playback & (instance.playback >= DEFORMED ? 0xffu : ~0u);
+}
+
 vec4 instance_rotation(MeshInstance instance) {
     return vec4(unpackSnorm2x16(instance.rotation_xy), unpackSnorm2x16(instance.rotation_zw));
 }

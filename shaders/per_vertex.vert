@@ -22,7 +22,7 @@ const float MIP_LEVEL = 4.0;
 
 void main() {
     MeshInstance instance = instances[gl_InstanceIndex];
-    vec3 world = to_world(instance, position), from_eye = world - frame.eye;
+    vec3 world = to_world(instance, deformed(instance, position)), from_eye = world - frame.eye;
     vec4 albedo_and_unlit = apply_tint(instance, colour);
     vec3 albedo = decode_colour(textureLod(colour_texture, uv, MIP_LEVEL).rgb) * albedo_and_unlit.rgb;
     vec3 world_normal = rotate(instance_rotation(instance), normal);

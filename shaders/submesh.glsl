@@ -73,7 +73,7 @@ WorldVertex world_vertex(vec3 position, vec3 normal) {
         if (PLACEMENT == COPIES) {
             rows = mat3x4(load_vec4(at), load_vec4(at + 4), load_vec4(at + 8));
         } else {
-            uint binding = words[instance.playback] + at;
+            uint binding = words[playback_index(instance)] + at;
             morph(binding, position, normal);
             rows = skin(binding);
         }
@@ -83,5 +83,5 @@ WorldVertex world_vertex(vec3 position, vec3 normal) {
         normal = normal * mat3(cross(y, z), cross(z, x), cross(x, y)) * (dot(x, cross(y, z)) < 0.0 ? -1.0 : 1.0);
         normal = normalize(normal / max(length(normal), 1e-30) + vec3(0, 1e-6, 0));
     }
-    return WorldVertex(to_world(instance, position), rotate(instance_rotation(instance), normal), instance);
+    return WorldVertex(to_world(instance, deformed(instance, position)), rotate(instance_rotation(instance), normal), instance);
 }

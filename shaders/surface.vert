@@ -17,7 +17,7 @@ layout(location = 2) out vec4 albedo_and_unlit;
 
 void main() {
     MeshInstance instance = instances[gl_InstanceIndex];
-    position_and_u = vec4(to_world(instance, position), uv.x);
+    position_and_u = vec4(to_world(instance, deformed(instance, position)), uv.x);
     normal_and_v = vec4(rotate(instance_rotation(instance), normal), uv.y);
     albedo_and_unlit = apply_tint(instance, colour);
     gl_Position = frame.view_projection * vec4(position_and_u.xyz, 1.0);

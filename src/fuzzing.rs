@@ -6,14 +6,17 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 
 use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, Rig, built_in_names};
-use crate::game::{self, Mode, ModeView, PlayerView, RULES_VERSION, STATE_HASH_VERSION};
+use crate::game::{
+    self, Buttons, Command, Game, LoadedLevel, Membership, Mode, ModeView, PlayerView, RULES_VERSION,
+    STATE_HASH_VERSION,
+};
 use crate::net::channels::{self, Channels};
 use crate::net::delta_snapshots::SnapshotDecoder;
 use crate::net::handshake;
 use crate::net::level_transfer::FileCache;
 use crate::protocol::{
     Bytes, ClientMessage, EnemyModel, File, Header, LevelChunk, Manifest, Message, ReliableMessage, Roster,
-    Segment, Setup, SnapshotFragment, format1,
+    Segment, Setup, SnapshotFragment, StateChunk, StateTransfer, StepBatch, format1, with_crowds,
 };
 use crate::replay::chunks::{self, Kind};
 use crate::replay::{Replay, verify};
@@ -83,6 +86,11 @@ pub fn message(bytes: &[u8]) {
     let _ = channels::decode::<ClientMessage>(bytes).map(|message| message.commands.iter().count());
     let _ = (channels::decode::<ReliableMessage>(bytes), channels::decode::<LevelChunk>(bytes));
     let _ = (handshake::decode_reply(bytes), FileCache::default().unpack(Bytes::copy_from_slice(bytes)));
+    let _ = channels::decode::<StepBatch>(bytes).map(|batch| batch.steps.unpack(batch.acked_commands.len()));
+    let _ = (
+        channels::decode::<StateChunk>(bytes),
+        StateTransfer::decode(bytes).map(|it| it.state.unpack(1 << 20)),
+    );
     let whole_update =
         SnapshotFragment { tick: 3, data: Bytes::copy_from_slice(bytes), ..Default::default() };
     for fragment in channels::decode(bytes).into_iter().chain([whole_update]) {
@@ -93,6 +101,42 @@ pub fn message(bytes: &[u8]) {
             while let Ok(Some(_)) = channels.receive::<ClientMessage>() {}
             channels.0.get_packets_to_send();
         }
+    }
+}
+
+/// Reads `bytes` as a state of Horde, and then as changes to a valid one: an offset and a value in each three. A state
+/// that is accepted has to play on.
+pub fn horde(bytes: &[u8]) {
+    static START: LazyLock<(Arc<LoadedLevel>, Vec<u8>)> = LazyLock::new(|| {
+        let level = crate::level::load_text("a.level", "texture none\np -9 -1 -9 9 0 9\np 2 0 2 4 2 4").level;
+        let setup = game::Setup { mode: Mode::Horde { population: Some(600) }, seed: 0 };
+        let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
+        game.step_with(&[Membership::Joined(0)], &[]);
+        (0..40).for_each(|_| {
+            _ = game.step(&[(0, Command { buttons: Buttons(u16::MAX), ..Command::default() })])
+        });
+        (game.loaded_level().clone(), game.save().expect("it is Horde"))
+    });
+    let (loaded, mut patched) = START.clone();
+    for &[low, high, value] in bytes.as_chunks().0 {
+        let offset = usize::from(u16::from_le_bytes([low, high])) % patched.len();
+        patched[offset] = value;
+    }
+    for mut game in [bytes, &patched].into_iter().filter_map(|state| Game::restore(state, loaded.clone())) {
+        for &byte in bytes.iter().cycle().take(20) {
+            let (stick, angle) = (byte.cast_signed(), i16::from_le_bytes([byte; 2]));
+            let command = Command {
+                right: stick,
+                forward: !stick,
+                yaw: angle,
+                pitch: !angle,
+                buttons: Buttons(angle.cast_unsigned()),
+            };
+            let change =
+                if byte % 2 == 0 { Membership::Joined(byte / 16) } else { Membership::Left(byte / 16) };
+            game.step_with(&[change], &[(0, command), (byte, command)]);
+        }
+        let _ = (game.snapshot(), game.state_hash());
     }
 }
 
@@ -113,19 +157,19 @@ pub fn replay(bytes: &[u8]) {
 pub(crate) fn read_replay(file: Vec<u8>) -> Result<()> {
     let mut replay = Replay::read(Box::new(Cursor::new(file)))?;
     for index in 0..replay.segment_count() {
-        for snapshot in &replay.segment(index)?.snapshots {
-            let _ = game::Snapshot::from(snapshot);
-        }
+        let segment = replay.segment(index)?;
+        with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds);
     }
     verify(&mut replay).map(drop)
 }
 
 /// A small valid replay, with one record replaced or one segment added.
 pub(crate) fn replay_around(choice: u8, tick: u32, record: &[u8]) -> Result<Vec<u8>> {
-    let (mode, view) = match choice / 5 % 3 {
+    let (mode, view) = match choice / 5 % 4 {
         0 => (Mode::Fighters(Default::default()), ModeView::Fighters(Default::default())),
         1 => (Mode::Bunnyroids { swarm: None }, ModeView::Bunnyroids(Default::default())),
-        _ => (Mode::Explore, ModeView::Walking),
+        2 => (Mode::Explore, ModeView::Walking),
+        _ => (Mode::HORDE, ModeView::Horde(Box::default())),
     };
     let header = Header {
         setup: Setup::new(game::Setup { mode, seed: 0 }).expect("it is not a swarm"),

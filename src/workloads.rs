@@ -3,17 +3,17 @@
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use glam::Vec3;
-
-use crate::assets::{BunnyModel, Files};
+use crate::assets::Files;
+use crate::cli::OffScreenGame;
 use crate::game::bots::{Bot, Skill};
-use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::fighters::Limits;
 use crate::game::navigation::NavGraph;
-use crate::game::{Buttons, Command, Game, LoadedLevel, Mode, Outcome, Setup};
-use crate::geom::Aim;
+use crate::game::{Command, Game, LoadedLevel, Mode, Outcome, Setup};
 use crate::level::{self, Level};
+use crate::render::{DeviceClass, DeviceOptions, Options, Quality, Renderer};
+use crate::session::{Local, LocalConfig, LocalPlayer, Seed, load_level};
 
 pub fn levels() -> impl Iterator<Item = &'static str> {
     level::built_in_levels()
@@ -90,18 +90,57 @@ pub fn reload(folder: &Path, is_warm: bool) -> impl FnMut() + use<> {
     }
 }
 
-/// A tick of a swarm, with the player firing. It panics once the game is over, when ticks do no work.
-pub fn swarm_tick(count: u32) -> impl FnMut() {
-    let level =
-        level::load_text("swarm.level", &format!("world enclosed size={}", swarm_arena_size(count))).level;
-    let setup = Setup { mode: Mode::Bunnyroids { swarm: Some(count) }, seed: 0 };
-    let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || BunnyModel::built_in().hit_shape);
-    let fire = Command::aiming(Aim::along(Vec3::new(1.0, -0.03, 0.0))).pressing(Buttons::FIRE, true);
-    // A window keeps the last snapshot while the next is made, which prevents reusing the herd's memory.
-    let mut shown = game.snapshot();
+/// A tick of a swarm, with the autopilot firing, on a built-in level. It panics once the game is over, when ticks do
+/// no work.
+pub fn swarm_tick(level: &str, count: u32) -> impl FnMut() + use<> {
+    crowd_tick(LocalConfig {
+        level: Some(level.into()),
+        ..LocalConfig::new(Mode::Bunnyroids { swarm: Some(count) })
+    })
+}
+
+/// A tick of Horde on its default level, with eight hard bots and their thinking. The state is hashed, as by a host.
+pub fn horde_tick(population: u32) -> impl FnMut() {
+    crowd_tick(LocalConfig {
+        bots: 7,
+        skill: Skill::Hard,
+        ..LocalConfig::new(Mode::Horde { population: Some(population) })
+    })
+}
+
+fn crowd_tick(config: LocalConfig) -> impl FnMut() {
+    let config = LocalConfig { seed: Seed::Fixed(0), player: LocalPlayer::Autopilot, ..config };
+    let mut game =
+        Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file");
     move || {
-        assert_eq!(shown.outcome, Outcome::Playing);
-        game.step(&[(0, fire)]);
-        shown = game.snapshot();
+        assert_eq!(game.interpolation(1.0).current.outcome, Outcome::Playing);
+        game.step(Command::default());
+        if config.bots > 0 {
+            std::hint::black_box(game.state_hash());
+        }
+    }
+}
+
+/// The main thread's work for a frame of a swarm, on the GPU's code path. Each call runs a tick, draws its frame and
+/// returns the time of that work alone.
+pub fn swarm_frame(count: u32) -> impl FnMut() -> Duration {
+    let config = LocalConfig {
+        seed: Seed::Fixed(0),
+        player: LocalPlayer::Autopilot,
+        ..LocalConfig::new(Mode::Bunnyroids { swarm: Some(count) })
+    };
+    let local =
+        Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file");
+    let mut game = OffScreenGame::new(local, None);
+    let device = DeviceOptions { device_class: Some(DeviceClass::Gpu), ..DeviceOptions::default() };
+    let (size, options) = ([1280, 720], Options::of(Quality::High));
+    let mut renderer = Renderer::off_screen(size, &device).expect("a Vulkan device");
+    move || {
+        game.step();
+        let start = Instant::now();
+        renderer.draw(&game.scene, &game.frame(&options, Some(size)), &options).expect("a frame");
+        let spent = start.elapsed();
+        renderer.finish().expect("a frame");
+        spent
     }
 }

@@ -155,3 +155,24 @@ fn a_guest_is_sent_a_gltf_scene_and_stands_on_its_floor() {
     let [x, y, z] = serde_json::from_value::<[f32; 3]>(report["player"]["position"].clone()).unwrap();
     assert!(x == 0.0 && y.abs() < 0.01 && z.abs() == 5.0, "{report}");
 }
+
+#[cfg(unix)]
+#[test]
+fn real_processes_join_a_run_of_horde_and_stay_in_step() {
+    let sandbox = Sandbox::new();
+    let (server, address) = Process::serve(
+        &sandbox,
+        "arena --mode horde --population 1000 --bots 1 --seconds 120 --record run.replay",
+    );
+    let join = |name| {
+        format!(
+            "sim --join {address} --player bot --skill hard --ticks 300 --name {name} --record {name}.replay"
+        )
+    };
+    for report in ["Ada", "Bo"].map(|name| Process::start(&sandbox, &join(name))).map(Process::report) {
+        assert!(report["desyncs"] == 0 && report["kills"] != 0, "{report}");
+        assert!(report["received_bytes"].as_u64().unwrap() > 10_000, "{report}");
+    }
+    let served = server.stop("TERM");
+    assert_eq!(sandbox.json("replay run.replay --verify")["score"], served["score"]);
+}

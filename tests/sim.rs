@@ -165,3 +165,26 @@ fn a_scene_plays_in_every_mode_and_its_replay_needs_no_file() {
         assert_eq!(sandbox.json("replay --verify a.replay")["state_hash"], report["state_hash"]);
     }
 }
+
+#[test]
+fn the_autopilot_plays_on_to_the_wave_that_is_asked_for() {
+    let report = Sandbox::new().json("sim --player bot --waves 2");
+    assert!(
+        report["wave"] == 2 && report["outcome"] != "playing" && report["score"].as_u64() > Some(4280),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_flag_that_horde_has_no_use_for_is_wrong_usage() {
+    for (arguments, cause) in [
+        ("sim --population 5", "--population needs --mode horde"),
+        ("sim --mode horde --bots 8", "room for 7 bots"),
+        ("sim --mode horde --waves 2", "--waves needs --mode bunnyroids"),
+        ("serve --mode explore --bind 127.0.0.1:0", "can be served"),
+        ("horde --join 127.0.0.1:9 --daily", "--daily"),
+        ("fight --join 127.0.0.1:9 --frag-limit 3", "--frag-limit"),
+    ] {
+        assert!(Sandbox::new().failure(arguments, 2).contains(cause), "{arguments}");
+    }
+}

@@ -13,12 +13,13 @@ use super::input_router::{InputRouter, Targets};
 use super::loading::Loading;
 use super::screen::{Screen, Screens, Transition};
 use super::user_data::UserData;
-use crate::audio::Audio;
+use crate::audio::{Ambience, Audio};
 use crate::game::{Mode, Outcome};
 use crate::input::Action;
 use crate::render::DeviceOptions;
-use crate::session::{GameConfig, Request};
-use crate::ui::{MenuAction, MenuContext, Menus, Page, key_hints, paint_overlay};
+use crate::session::{GameConfig, Request, Source};
+use crate::ui::{MenuAction, MenuContext, Menus, Page, key_hints, labelled_hud, paint_overlay};
+use crate::view::hud::HudOptions;
 
 /// The result screen waits this long, so that the end is seen and a late click hits no button.
 const RESULT_DELAY: Duration = Duration::from_millis(900);
@@ -63,6 +64,7 @@ impl App {
         self.finish_loading()?;
         self.exchange_with_simulation(elapsed);
         self.follow_outcome();
+        self.play_ambience();
         if self.display.pacer.may_draw(now) {
             self.draw(elapsed)?;
         }
@@ -121,7 +123,7 @@ impl App {
     /// The first game has to start, or the program fails.
     fn finish_loading(&mut self) -> Result<()> {
         let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) else { return Ok(()) };
-        let (game, warning) = match loading.finish() {
+        let (game, warnings) = match loading.finish() {
             Ok(loaded) => loaded,
             Err(error) if self.game.is_none() => return Err(error),
             Err(error) => {
@@ -130,7 +132,7 @@ impl App {
                 return Ok(());
             }
         };
-        warning.inspect(|warning| self.menus.notices.warn(warning));
+        warnings.iter().for_each(|warning| self.menus.notices.warn(warning));
         game.status().invitation.inspect(|invitation| self.menus.notices.alert(invitation));
         self.router.input.aim = game.state.spawn.aim;
         // The demo restarts behind whichever page is open, with no loading screen.
@@ -168,14 +170,30 @@ impl App {
         if game.config.is_demo() {
             let is_due = over_for > DEMO_RESTART_DELAY;
             self.loading = is_due.then(|| Loading::start(game.config.clone(), self.user.storage.clone()));
-        } else if matches!(game.config.mode(), Some(Mode::Bunnyroids { .. }))
-            && (outcome == Outcome::Playing || over_for >= RESULT_DELAY)
-        {
-            if outcome == Outcome::Lost {
+            return;
+        }
+        let page = match (game.mode, outcome) {
+            (_, Outcome::Playing) => return self.transition(Transition::PlayOn),
+            (Some(Mode::Bunnyroids { .. }), Outcome::Won) => Page::Won,
+            (Some(Mode::Bunnyroids { .. }), _) => Page::Lost,
+            (Some(Mode::Horde { .. }), _) => Page::RunOver,
+            _ => return,
+        };
+        if over_for >= RESULT_DELAY {
+            // After a wave that is won, or a run with friends, the same game may go on.
+            if page != Page::Won && !game.config.is_networked() {
                 game.save_results(&self.user);
             }
-            self.transition(Transition::Outcome(outcome));
+            self.transition(Transition::ShowResult(page));
         }
+    }
+
+    fn play_ambience(&mut self) {
+        let Some(game) = &self.game else { return };
+        let listener = game.listener(self.router.input.aim, &self.user.settings);
+        let is_still = game.config.is_demo() || self.screens.pauses_game() && !game.config.is_networked();
+        let ambience = Ambience::of(&game.state.current, listener.position);
+        self.audio.follow(if is_still { ambience.calmed() } else { ambience }, &listener);
     }
 
     fn draw(&mut self, elapsed: Duration) -> Result<()> {
@@ -192,9 +210,10 @@ impl App {
         frame.hud = display.run_egui(|ui| {
             let (page, labels, settings) = (screens.page(), &router.labels, &mut user.settings);
             if let Some((game, context)) = view.as_ref().filter(|(game, _)| !game.config.is_demo()) {
-                let hints =
-                    if page.is_none() { key_hints(&game.config, labels, settings) } else { Vec::new() };
-                game.view.paint_hud(ui.painter(), context, router.input.holds(Action::Scoreboard));
+                let hints = if page.is_none() { key_hints(game.mode, labels, settings) } else { Vec::new() };
+                let shows_scoreboard = router.input.holds(Action::Scoreboard);
+                let hud = HudOptions { shows_scoreboard, best: game.best, ..labelled_hud(labels, settings) };
+                game.view.paint_hud(ui.painter(), context, &hud);
                 paint_overlay(ui.painter(), game.status(), &game.view, context, &hints);
             }
             let (game, progress) =
@@ -217,14 +236,12 @@ impl App {
     }
 
     fn update_window(&mut self) {
-        let mode = self.game.as_ref().and_then(|game| game.config.mode());
+        let mode = self.game.as_ref().and_then(|game| game.mode);
         self.display.set_title(match (self.screens.current(), mode) {
             (Screen::Loading, _) => "Loading",
             (Screen::Menu(page), _) => page.title(),
             (Screen::Playing, Some(Mode::Bunnyroids { swarm: None })) => "Playing",
-            (Screen::Playing, Some(Mode::Bunnyroids { swarm: Some(_) })) => "Swarm",
-            (Screen::Playing, Some(Mode::Fighters(_))) => "Rocket Fighters",
-            (Screen::Playing, Some(Mode::Explore)) => "Explore",
+            (Screen::Playing, Some(mode)) => mode.title(),
             (Screen::Playing, None) => "Replay",
         });
         self.display.cursor.set_captured(self.screens.current() == Screen::Playing);
@@ -235,9 +252,7 @@ impl App {
     fn act(&mut self, action: Action) {
         let screen = self.screens.current();
         let is_in_progress = |game: &ActiveGame| {
-            game.config.mode().is_some()
-                && !game.config.is_demo()
-                && game.state.current.outcome != Outcome::Lost
+            game.mode.is_some() && !game.config.is_demo() && game.state.current.outcome != Outcome::Lost
         };
         let asks_first =
             self.screens.page() != Some(Page::ConfirmQuit) && self.game.as_ref().is_some_and(is_in_progress);
@@ -245,7 +260,7 @@ impl App {
             (Action::Quit, ..) if asks_first => self.transition(Transition::Open(Page::ConfirmQuit)),
             (Action::Quit, ..) => self.is_quitting = true,
             (Action::Pause, ..) => self.transition(Transition::TogglePause),
-            (Action::Retry, Screen::Menu(Page::Lost), _) => self.choose(MenuAction::Retry),
+            (Action::Retry, Screen::Menu(Page::Lost | Page::RunOver), _) => self.choose(MenuAction::Retry),
             (Action::Retry, Screen::Menu(Page::Won), _) => self.choose(MenuAction::NextWave),
             (Action::FullScreen, ..) => self.user.settings.full_screen ^= true,
             (Action::Profiler, ..) => self.display.profiler.is_shown ^= true,
@@ -277,6 +292,13 @@ impl App {
                 }
                 Err(error) => self.menus.notices.warn(&format!("{error:#}")),
             },
+            (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
+            (MenuAction::WatchReplay, Some(game)) => {
+                self.user.flush();
+                if let Some(path) = &game.recording {
+                    self.start(Source::Replay(self.user.storage.replays.find(path)).into());
+                }
+            }
             // A retry must not overwrite the recording that was asked for.
             (MenuAction::Retry, Some(game)) => self.start(GameConfig { record: None, ..game.config.clone() }),
             (MenuAction::NextWave, Some(game)) => game.send(Request::NextWave),
@@ -286,7 +308,10 @@ impl App {
                 self.transition(Transition::StopLoading);
             }
             (MenuAction::CancelLoading | MenuAction::Quit, _) => self.is_quitting = true,
-            (MenuAction::Retry | MenuAction::NextWave | MenuAction::Seek(_), None) => {}
+            (
+                MenuAction::Retry | MenuAction::NextWave | MenuAction::WatchReplay | MenuAction::Seek(_),
+                None,
+            ) => {}
         }
     }
 

@@ -1,6 +1,7 @@
 //! The main thread's side of a running game: it sends input to the simulation thread, and turns the states
 //! that come back into pictures and sound.
 
+use std::path::PathBuf;
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -14,7 +15,7 @@ use super::results::Results;
 use super::user_data::UserData;
 use crate::assets::Problem;
 use crate::audio::{Audio, Listener};
-use crate::game::{Mode, ModeView, Outcome, PlayerId};
+use crate::game::{Mode, Outcome, PlayerId};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::scene::Frame;
@@ -25,13 +26,19 @@ use crate::session::{
 use crate::storage::{Settings, Storage};
 use crate::ui::{GameStatus, Notices};
 use crate::view::debug_draw::{self, DebugDraw};
-use crate::view::{View, ViewContext, Viewpoint};
+use crate::view::{Cast, View, ViewContext, Viewpoint};
 
 /// Sounds older than this are dropped, so that a stalled window does not play them all at once.
 const MAX_SOUND_DELAY: Duration = Duration::from_millis(300);
 
 pub struct ActiveGame {
     pub config: GameConfig,
+    /// `None` for a replay.
+    pub mode: Option<Mode>,
+    /// The score to beat.
+    pub best: Option<u32>,
+    /// The path that its automatic recording began with.
+    pub recording: Option<PathBuf>,
     pub view: View,
     pub level: LevelScene,
     /// The newest state from the simulation thread.
@@ -52,14 +59,13 @@ pub struct ActiveGame {
 }
 
 impl ActiveGame {
-    /// Builds the scene, so call it on a worker. Also returns a warning, if the game cannot be recorded.
-    pub fn new(
-        config: GameConfig,
-        mut session: Session,
-        storage: &Storage,
-    ) -> Result<(Self, Option<String>)> {
+    /// Builds the scene, so call it on a worker. Also returns warnings, such as that it cannot be recorded.
+    pub fn new(config: GameConfig, mut session: Session, storage: &Storage) -> Result<(Self, Vec<String>)> {
         let (results, recording) = Results::start(&config, &mut session, storage);
-        let (me, bunny) = (session.simulation.me(), session.simulation.bunny().cloned());
+        let (best, mut warnings) = results.best(storage);
+        warnings.extend(recording.err().map(|error| format!("{error:#}")));
+        let (me, mode, bunny) =
+            (session.simulation.me(), session.simulation.mode(), session.simulation.bunny().cloned());
         let replay = match &session.simulation {
             Simulation::Replay(replay) => Some(ReplayControls::new(replay)),
             _ => None,
@@ -69,7 +75,7 @@ impl ActiveGame {
         // A networked game has to be served while its scene is built.
         let (simulation, state) = SimulationThread::spawn(session, config.is_networked())?;
         let game = Self {
-            level: LevelScene::build(state.level.clone(), bunny, None),
+            level: LevelScene::build(state.level.clone(), Cast::new(bunny.as_ref(), &state.current), None),
             view: View::default(),
             debug_draw: DebugDraw::default(),
             invitation: address.map(invitation),
@@ -77,16 +83,19 @@ impl ActiveGame {
             frames: 0,
             age: Duration::ZERO,
             over_for: Duration::ZERO,
+            recording: results.replay(),
             results: Some(results),
             rank: Arc::default(),
             config,
+            mode,
+            best,
             state,
             simulation,
             me,
             replay,
             problems,
         };
-        Ok((game, recording.err().map(|error| format!("{error:#}"))))
+        Ok((game, warnings))
     }
 
     /// Processes everything that the simulation has published since the last frame. An error ends the game.
@@ -135,7 +144,9 @@ impl ActiveGame {
             Cause::Tick(events) => {
                 self.view.observe(self.state.tick_end(), events, self.watched());
                 if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
-                    audio.play(events, &self.listener(aim, &user.settings));
+                    let listener = self.listener(aim, &user.settings);
+                    audio.play(events, &listener);
+                    audio.walk(listener.player.and_then(|id| self.state.current.player(id)), &listener);
                 }
             }
             Cause::Jump => self.view = View::default(),
@@ -182,7 +193,7 @@ impl ActiveGame {
             self.send(Request::Seek(tick));
         }
         match action {
-            _ if self.config.mode() != Some(Mode::Explore) => {}
+            _ if self.mode != Some(Mode::Explore) => {}
             Action::Grid => self.debug_draw.grid ^= true,
             Action::Solids => self.debug_draw.solids ^= true,
             Action::Routes => {
@@ -233,15 +244,13 @@ impl ActiveGame {
     pub fn status(&self) -> GameStatus<'_> {
         GameStatus {
             config: &self.config,
+            mode: self.mode,
+            snapshot: &self.state.current,
             problems: &self.problems,
             invitation: self.invitation.as_deref(),
             age: self.age,
             over_for: self.over_for,
-            tally: if let ModeView::Bunnyroids(wave) = &self.state.current.mode {
-                Some(wave.tally)
-            } else {
-                None
-            },
+            is_recorded: self.recording.is_some(),
             rank: self.rank.get().copied(),
             replay: self.replay.as_ref().map(|replay| replay.status),
         }
@@ -249,8 +258,11 @@ impl ActiveGame {
 
     /// `aim` comes from this frame's input, so it is newer than any snapshot's.
     pub fn view_context(&self, aim: Aim, settings: &Settings, has_shadows: bool) -> ViewContext<'_> {
-        let is_controlled = !self.config.is_demo() && self.state.current.outcome != Outcome::Lost;
-        let own = Viewpoint::Player { id: self.me.unwrap_or_default(), aim: is_controlled.then_some(aim) };
+        let (id, snapshot) = (self.me.unwrap_or_default(), &self.state.current);
+        let has_ended = snapshot.outcome == Outcome::Lost
+            || snapshot.outcome == Outcome::Won && snapshot.horde().is_some();
+        let first_person = Viewpoint::Player { id, aim: (!has_ended).then_some(aim) };
+        let own = if self.config.is_demo() { Viewpoint::Orbit(id) } else { first_person };
         ViewContext {
             interpolation: self.state.interpolation(Instant::now()),
             level: &self.level.loaded.level,
@@ -274,14 +286,14 @@ impl ActiveGame {
         self.replay.as_ref().map_or(self.me, |replay| replay.status.followed)
     }
 
-    fn listener(&self, aim: Aim, settings: &Settings) -> Listener {
+    pub fn listener(&self, aim: Aim, settings: &Settings) -> Listener {
         let (camera, player) = (self.view.camera(&self.view_context(aim, settings, false)), self.watched());
         let snapshot = &self.state.current;
         let me = player.and_then(|id| snapshot.player(id));
         let is_trailing =
             me.is_some_and(|me| snapshot.players.iter().any(|it| it.score.frags > me.score.frags));
-        let volume = f32::from(settings.volume) / 100.0;
-        Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume }
+        let [volume, music] = [settings.volume, settings.music].map(|percent| f32::from(percent) / 100.0);
+        Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume, music }
     }
 }
 

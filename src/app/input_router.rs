@@ -92,9 +92,8 @@ impl InputRouter {
         }
         let is_for_menu =
             is_pressed && !self.is_playing() && (to.display.is_typing() || is_menu_key(binding));
-        let action = to.settings.bindings.action(binding).filter(|_| !is_for_menu)?;
-        self.input.set(action, is_pressed);
-        is_pressed.then_some(action)
+        let actions = (!is_for_menu).then(|| to.settings.bindings.actions(binding))?;
+        self.input.set_all(&actions, is_pressed)
     }
 
     /// Reads gamepad events up to the next press of an action's button, and returns that action.
@@ -121,10 +120,9 @@ impl InputRouter {
         let menu_key = self.navigator.key_of(event).filter(|_| self.input.is_suppressed);
         to.display.tap_key(menu_key);
         // In a menu, a button that navigates does nothing else.
-        let (action, is_pressed) =
+        let (actions, is_pressed) =
             self.input.gamepad(event, to.settings.input()).filter(|_| menu_key.is_none())?;
-        self.input.set(action, is_pressed);
-        is_pressed.then_some(action)
+        self.input.set_all(&actions, is_pressed)
     }
 
     /// Applies what is held on a gamepad: the look stick, or a repeating arrow.

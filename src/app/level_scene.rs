@@ -7,17 +7,16 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use crate::assets::BunnyModel;
 use crate::game::LoadedLevel;
 use crate::scene::StaticScene;
-use crate::view::static_scene;
+use crate::view::{Cast, static_scene};
 
 pub struct LevelScene {
     pub loaded: Arc<LoadedLevel>,
     pub scene: Arc<StaticScene>,
     /// When this level was saved, until its first frame has been drawn.
     pub saved_at: Option<Instant>,
-    bunny: Option<Arc<BunnyModel>>,
+    cast: Cast,
     next: Option<JoinHandle<Self>>,
     /// Built, but not yet on the GPU.
     built: Option<Box<Self>>,
@@ -25,9 +24,9 @@ pub struct LevelScene {
 }
 
 impl LevelScene {
-    pub fn build(level: Arc<LoadedLevel>, bunny: Option<Arc<BunnyModel>>, saved_at: Option<Instant>) -> Self {
-        let scene = Arc::new(static_scene(&level.level, bunny.as_deref()));
-        Self { loaded: level, scene, saved_at, bunny, next: None, built: None, navigation_worker: None }
+    pub fn build(level: Arc<LoadedLevel>, cast: Cast, saved_at: Option<Instant>) -> Self {
+        let scene = Arc::new(static_scene(&level.level, &cast));
+        Self { loaded: level, scene, saved_at, cast, next: None, built: None, navigation_worker: None }
     }
 
     /// Catches up with the level that the simulation runs on. Never waits.
@@ -37,8 +36,8 @@ impl LevelScene {
                 Some(Box::new(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
         }
         if self.next.is_none() && self.built.is_none() && !Arc::ptr_eq(&self.loaded, level) {
-            let (level, bunny) = (level.clone(), self.bunny.clone());
-            self.next = Some(std::thread::spawn(move || Self::build(level, bunny, saved_at)));
+            let (level, cast) = (level.clone(), self.cast.clone());
+            self.next = Some(std::thread::spawn(move || Self::build(level, cast, saved_at)));
         }
     }
 

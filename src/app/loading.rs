@@ -15,7 +15,7 @@ const SHOW_PROGRESS_AFTER: Duration = Duration::from_millis(400);
 
 /// Dropping it cancels a join, and discards whatever a load gives.
 pub struct Loading {
-    worker: JoinHandle<Result<(ActiveGame, Option<String>)>>,
+    worker: JoinHandle<Result<(ActiveGame, Vec<String>)>>,
     progress: Arc<Mutex<Option<(String, f32)>>>,
     /// `None` for the demo, which shows no progress panel.
     started: Option<Instant>,
@@ -42,8 +42,8 @@ impl Loading {
         self.worker.is_finished()
     }
 
-    /// The game, and a warning if it is not being recorded.
-    pub fn finish(self) -> Result<(ActiveGame, Option<String>)> {
+    /// The game, and warnings for the player.
+    pub fn finish(self) -> Result<(ActiveGame, Vec<String>)> {
         self.worker.join().map_err(|_| anyhow!("loading crashed"))?
     }
 

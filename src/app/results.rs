@@ -23,8 +23,9 @@ pub struct Results {
 impl Results {
     /// Starts the automatic recording. The game goes on without it after an error.
     pub fn start(config: &GameConfig, session: &mut Session, storage: &Storage) -> (Self, Result<()>) {
+        let mode = session.simulation.mode();
         let is_recorded =
-            !config.is_demo() && !matches!(config.mode(), None | Some(Mode::Bunnyroids { swarm: Some(_) }));
+            !config.is_demo() && !matches!(mode, None | Some(Mode::Bunnyroids { swarm: Some(_) }));
         let replay = is_recorded.then(|| {
             let path = storage.replays.next_path()?;
             session.simulation.record(&path).map(|()| path)
@@ -33,8 +34,20 @@ impl Results {
             Ok(replay) => (replay, Ok(())),
             Err(error) => (None, Err(error.context("this game is not being recorded"))),
         };
-        let may_promote = config.mode() != Some(Mode::Explore);
+        let may_promote = mode != Some(Mode::Explore);
         (Self { leaderboard: session.leaderboard.take(), replay, may_promote }, status)
+    }
+
+    /// Where it is being recorded, if it is.
+    pub fn replay(&self) -> Option<PathBuf> {
+        self.replay.clone()
+    }
+
+    /// The score to beat, and a message for each score that could not be read.
+    pub fn best(&self, storage: &Storage) -> (Option<u32>, Vec<String>) {
+        let Some(board) = &self.leaderboard else { return Default::default() };
+        let (scores, errors) = storage.scores.load();
+        (scores.iter().find(|score| score.board == *board).map(|score| score.points), errors)
     }
 
     /// Promotes the replay as soon as the game is a real one, so that a crash cannot leave it as practice.
@@ -57,11 +70,15 @@ impl Results {
         name: &str,
         storage: &Storage,
     ) -> (Option<usize>, Vec<String>) {
-        let (Some(leaderboard), ModeView::Bunnyroids(wave)) = (&self.leaderboard, &final_state.snapshot.mode)
-        else {
-            return Default::default();
+        let score = match (&self.leaderboard, &final_state.snapshot.mode) {
+            (Some(board), ModeView::Bunnyroids(wave)) => {
+                HighScore::new(board, name, wave.tally.score, wave.tally.wave).taking(wave.ticks)
+            }
+            (Some(board), ModeView::Horde(run)) => {
+                HighScore::new(board, name, run.tally.score, 0).taking(run.clock)
+            }
+            _ => return Default::default(),
         };
-        let score = HighScore::new(leaderboard, name, wave.tally.score, wave.tally.wave);
         let replay = self.replay.filter(|_| final_state.is_recorded).map(|path| storage.replays.find(&path));
         match (score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
             Some(Ok((rank, warnings))) => (Some(rank), warnings),

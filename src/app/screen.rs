@@ -1,6 +1,5 @@
 //! The screen state machine: which screen is shown, and what each event does to that.
 
-use crate::game::Outcome;
 use crate::ui::Page;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,8 +23,10 @@ pub enum Transition {
     Back,
     TogglePause,
     LoseFocus,
-    /// The current outcome, in a mode that has result screens.
-    Outcome(Outcome),
+    /// The game has ended, in a mode that has this result screen.
+    ShowResult(Page),
+    /// The game is being played, so any result screen is out of date.
+    PlayOn,
 }
 
 /// A pushdown automaton: menu pages stack on the game, and Back returns to the page below.
@@ -51,7 +52,7 @@ impl Screens {
     /// Whether this screen pauses a solo game. The demo and the result screens keep their game running.
     pub fn pauses_game(&self) -> bool {
         let is_over_demo = self.pages.first() == Some(&Page::MainMenu);
-        !is_over_demo && !matches!(self.current(), Screen::Playing | Screen::Menu(Page::Won | Page::Lost))
+        !is_over_demo && (self.is_loading || self.page().is_some_and(|page| !page.is_result()))
     }
 
     pub fn apply(&mut self, transition: Transition) {
@@ -62,15 +63,18 @@ impl Screens {
             (_, Transition::EnterGame) => *self = Self { pages: Vec::new(), is_loading: false },
             (_, Transition::EnterMainMenu) => *self = Self { pages: vec![Page::MainMenu], is_loading: false },
             (_, Transition::Open(page)) => self.pages.push(page),
-            (_, Transition::Back) => {
-                _ = self.pages.pop_if(|it| !matches!(it, Page::MainMenu | Page::Won | Page::Lost))
-            }
+            (_, Transition::Back) => _ = self.pages.pop_if(|it| *it != Page::MainMenu && !it.is_result()),
             (Playing, Transition::TogglePause | Transition::LoseFocus) => self.pages.push(Page::Pause),
-            (Playing, Transition::Outcome(Outcome::Won)) => self.pages.push(Page::Won),
-            (Playing, Transition::Outcome(Outcome::Lost)) => self.pages.push(Page::Lost),
-            (Menu(Page::Pause), Transition::TogglePause)
-            | (Menu(Page::Won), Transition::Outcome(Outcome::Playing)) => self.pages.clear(),
-            (_, Transition::TogglePause | Transition::LoseFocus | Transition::Outcome(_)) => {}
+            (Playing, Transition::ShowResult(page)) => self.pages.push(page),
+            (Menu(Page::Pause), Transition::TogglePause) => self.pages.clear(),
+            (Menu(page), Transition::PlayOn) if page.is_result() => self.pages.clear(),
+            (
+                _,
+                Transition::TogglePause
+                | Transition::LoseFocus
+                | Transition::ShowResult(_)
+                | Transition::PlayOn,
+            ) => {}
         }
     }
 }
@@ -80,7 +84,6 @@ mod tests {
     use Transition::*;
 
     use super::{Page, Screen, Screens, Transition};
-    use crate::game::Outcome::{Lost, Playing, Won};
 
     /// The screen, and whether it pauses the game.
     fn after(transitions: &[Transition]) -> (Screen, bool) {
@@ -100,16 +103,22 @@ mod tests {
             after(&[EnterMainMenu, Open(Page::Join), Back, Back]),
             (Screen::Menu(Page::MainMenu), false)
         );
-        let lost = [EnterGame, Outcome(Lost), Open(Page::ConfirmQuit), Back, Back, TogglePause];
+        let lost = [EnterGame, ShowResult(Page::Lost), Open(Page::ConfirmQuit), Back, Back, TogglePause];
         assert_eq!(after(&lost), (Screen::Menu(Page::Lost), false));
     }
 
     #[test]
     fn a_won_wave_shows_its_result_until_the_next_has_begun() {
-        assert_eq!(after(&[EnterGame, Outcome(Won), Outcome(Won)]).0, Screen::Menu(Page::Won));
-        assert_eq!(after(&[EnterGame, Outcome(Won), Outcome(Won), Outcome(Playing)]).0, Screen::Playing);
         assert_eq!(
-            after(&[EnterGame, TogglePause, Outcome(Won), Outcome(Playing)]).0,
+            after(&[EnterGame, ShowResult(Page::Won), ShowResult(Page::Won)]).0,
+            Screen::Menu(Page::Won)
+        );
+        assert_eq!(
+            after(&[EnterGame, ShowResult(Page::Won), ShowResult(Page::Won), PlayOn]).0,
+            Screen::Playing
+        );
+        assert_eq!(
+            after(&[EnterGame, TogglePause, ShowResult(Page::Won), PlayOn]).0,
             Screen::Menu(Page::Pause)
         );
     }

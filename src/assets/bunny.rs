@@ -80,7 +80,7 @@ impl Baked {
             }
         }
 
-        let prop = Prop::with_lods(&model).with_impostor();
+        let prop = Prop::for_crowd(&model);
         let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
         let hit_shape = Arc::new(TriangleSet::new(coarse.triangles()));
         Self { prop: Arc::new(prop), hit_shape, _source: source }

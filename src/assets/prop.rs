@@ -101,7 +101,12 @@ impl Prop {
         })
     }
 
-    pub(super) fn with_lods(model: &Model) -> Self {
+    /// A model that is drawn by the thousand: with LODs and an impostor.
+    pub fn for_crowd(model: &Model) -> Self {
+        Self::with_lods(model).with_impostor()
+    }
+
+    fn with_lods(model: &Model) -> Self {
         let first = Arc::new(map_submeshes(model, |submesh| reordered(submesh, &submesh.indices)));
         let mut prop = Self::plain(first.clone());
         prop.add_lods(&first, Uvs::Ignored);
@@ -141,7 +146,7 @@ impl Prop {
         &self.lods[self.lod_within(IMPOSTOR_ERROR * self.radius)].model
     }
 
-    pub(super) fn with_impostor(self) -> Self {
+    fn with_impostor(self) -> Self {
         Self { impostor: Some(Impostor::bake(self.impostor_source(), self.centre, self.radius)), ..self }
     }
 

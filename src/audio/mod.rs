@@ -1,17 +1,29 @@
 //! Turns events into sound, spatialised around the listener.
 
+mod ambience;
+mod score;
 mod synth;
 
+pub use ambience::Ambience;
+use ambience::{Loops, decibels};
 use glam::Vec3;
 use kira::backend::{Backend, DefaultBackend};
 use kira::effect::Effect;
 use kira::sound::static_sound::StaticSoundData;
 use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Decibels, Frame};
+use kira::{AudioManager, AudioManagerSettings, Frame};
 use synth::Sound;
 
-use crate::game::{Event, PlayerId};
+use crate::game::crowd::Kind;
+use crate::game::{Event, PlayerId, PlayerView, Random, TICK, Weapon};
 use crate::geom::Aim;
+
+/// More of one sound in a tick would add only loudness, and take the voices of the rest.
+const MAX_ALIKE: usize = 2;
+/// Each effect's pitch varies by up to this fraction, so that no two in a row are the same.
+const PITCH_VARIATION: f32 = 0.07;
+/// In metres.
+const STRIDE: f32 = 2.6;
 
 #[derive(Clone, Copy)]
 pub struct Listener {
@@ -22,12 +34,17 @@ pub struct Listener {
     pub is_trailing: bool,
     /// From 0 to 1.
     pub volume: f32,
+    pub music: f32,
 }
 
 pub struct Audio<B: Backend = DefaultBackend> {
     /// Absent when there is no device.
     mixer: Option<AudioManager<B>>,
     sounds: [StaticSoundData; Sound::ALL.len()],
+    loops: Loops,
+    random: Random,
+    /// Metres walked since the last footstep.
+    walked: f32,
 }
 
 impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
@@ -38,22 +55,58 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
         let main_track_builder = MainTrackBuilder::new().with_built_effect(Box::new(SoftClip));
         let mixer = AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() });
         let mixer = mixer.inspect_err(|error| log::warn!("no sound, so playing in silence: {error}")).ok();
-        Self { mixer, sounds: Sound::ALL.map(Sound::synthesise) }
+        Self {
+            mixer,
+            sounds: Sound::ALL.map(Sound::synthesise),
+            loops: Loops::default(),
+            random: Random::new(0, 0),
+            walked: 0.0,
+        }
     }
 
+    /// Call it once a tick.
     pub fn play(&mut self, events: &[Event], listener: &Listener) {
-        let Some(mixer) = &mut self.mixer else { return };
+        let mut counts = [0; Sound::ALL.len()];
         for cue in events.iter().filter_map(|event| cue(event, listener)) {
-            let (gain, pan, pitch) =
-                cue.source.map_or((1.0, 0.0, 1.0), |(at, range)| spatialise(at, range, listener));
-            let gain = gain * listener.volume * listener.volume;
-            if gain > 0.003 {
-                let sound =
-                    self.sounds[cue.sound as usize].volume(Decibels(20.0 * gain.log10())).panning(pan);
-                // This fails only when every voice is busy, and one more would not be heard then.
-                let _ = mixer.play(sound.playback_rate(f64::from(cue.pitch * pitch)));
+            if counts[cue.sound as usize] < MAX_ALIKE && self.start(&cue, listener) {
+                counts[cue.sound as usize] += 1;
             }
         }
+    }
+
+    /// Call it once a tick, for the footsteps of the player who is followed.
+    pub fn walk(&mut self, player: Option<&PlayerView>, listener: &Listener) {
+        self.walked += player.filter(|it| it.on_ground).map_or(0.0, |it| it.velocity.length() * TICK);
+        if self.walked > STRIDE {
+            self.walked = 0.0;
+            self.start(
+                &Cue { sound: Sound::Step, pitch: 1.0, source: Some((listener.position, 1.0)) },
+                listener,
+            );
+        }
+    }
+
+    /// Call it once a frame.
+    pub fn follow(&mut self, ambience: Ambience, listener: &Listener) {
+        if let Some(mixer) = &mut self.mixer {
+            self.loops.follow(mixer, ambience, [listener.volume, listener.music]);
+        }
+    }
+
+    /// Returns whether it can be heard.
+    fn start(&mut self, cue: &Cue, listener: &Listener) -> bool {
+        let (gain, pan, pitch) = cue.source.map_or((1.0, 0.0, 1.0), |(at, range)| {
+            let (gain, pan, pitch) = spatialise(at, range, listener);
+            (gain, pan, pitch + self.random.within(PITCH_VARIATION))
+        });
+        let gain = gain * listener.volume * listener.volume;
+        let sound = self.sounds[cue.sound as usize].volume(decibels(gain)).panning(pan);
+        // It fails only when every voice is busy, and one more would not be heard then.
+        gain > 0.003
+            && self
+                .mixer
+                .as_mut()
+                .is_some_and(|it| it.play(sound.playback_rate(f64::from(cue.pitch * pitch))).is_ok())
     }
 }
 
@@ -90,8 +143,32 @@ fn cue(event: &Event, listener: &Listener) -> Option<Cue> {
         Event::MatchOver if listener.is_trailing => non_positional(Sound::Loss),
         Event::WaveWon | Event::MatchOver => non_positional(Sound::Win),
         Event::Caught => non_positional(Sound::Loss),
-        Event::Hurt { .. } | Event::Spawned { .. } => return None,
+        Event::WeaponFired { weapon, at: position, .. } => match weapon {
+            Weapon::Ball => at(Sound::Throw, position, 5.0),
+            Weapon::Rocket => at(Sound::Launch, position, 12.0),
+            Weapon::Rail => at(Sound::Rail, position, 20.0),
+            Weapon::Grenade => at(Sound::Lob, position, 10.0),
+        },
+        Event::Blasted { at: position, radius: ..3.5 } => at(Sound::Thud, position, 16.0),
+        Event::Blasted { at: position, radius } => {
+            Cue { pitch: 2.2 / radius.sqrt(), ..at(Sound::Explosion, position, 20.0) }
+        }
+        Event::BunnyCalled { kind, at: position } => at(voice_of(kind), position, 12.0 * kind.height()),
+        Event::Rewarded { who } if Some(who) == me => non_positional(Sound::Reward),
+        Event::Hurt { .. } | Event::Spawned { .. } | Event::Rewarded { .. } => return None,
     })
+}
+
+fn voice_of(kind: Kind) -> Sound {
+    match kind {
+        Kind::Small | Kind::Medium | Kind::Large => Sound::Hop,
+        Kind::Sprinter => Sound::Whistle,
+        Kind::Armoured => Sound::Clank,
+        Kind::Burrower => Sound::Scrape,
+        Kind::Burster => Sound::Fizz,
+        Kind::Breeder => Sound::Coo,
+        Kind::Giant | Kind::Boss => Sound::Roar,
+    }
 }
 
 /// Returns gain, pan and pitch. Stereo cannot place a sound behind, so those are lower and slightly louder.

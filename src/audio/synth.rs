@@ -9,7 +9,7 @@ use crate::game::Random;
 
 pub const SAMPLE_RATE: u32 = 44_100;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sound {
     Throw,
     Tap,
@@ -22,11 +22,22 @@ pub enum Sound {
     Hurt,
     Win,
     Loss,
+    Step,
+    Rail,
+    Lob,
+    Thud,
+    Reward,
+    Whistle,
+    Clank,
+    Scrape,
+    Fizz,
+    Coo,
+    Roar,
 }
 
 /// One layer of a sound. Its frequency sweeps between two values as it decays.
 #[derive(Clone, Copy)]
-struct Voice {
+pub struct Voice {
     start: f32,
     seconds: f32,
     hertz: [f32; 2],
@@ -35,27 +46,39 @@ struct Voice {
     is_noise: bool,
 }
 
-fn tone(seconds: f32, hertz: [f32; 2], gain: f32) -> Voice {
+impl Voice {
+    /// It starts after this many seconds.
+    pub fn at(self, start: f32) -> Self {
+        Self { start, ..self }
+    }
+}
+
+/// The frequency of a note, in semitones above middle C.
+pub fn hertz_of(note: f32) -> f32 {
+    261.6 * (note / 12.0).exp2()
+}
+
+pub fn tone(seconds: f32, hertz: [f32; 2], gain: f32) -> Voice {
     Voice { start: 0.0, seconds, hertz, gain, is_noise: false }
 }
 
-fn noise(seconds: f32, hertz: [f32; 2], gain: f32) -> Voice {
+pub fn noise(seconds: f32, hertz: [f32; 2], gain: f32) -> Voice {
     Voice { is_noise: true, ..tone(seconds, hertz, gain) }
 }
 
 /// A sequence of notes, in semitones above middle C.
 fn melody(notes: &[f32], beat: f32) -> Vec<Voice> {
-    let voice = |(note, i): (&f32, u8)| Voice {
-        start: beat * f32::from(i),
-        ..tone(4.0 * beat, [261.6 * (note / 12.0).exp2(); 2], 0.3)
-    };
+    let voice = |(&note, i): (&f32, u8)| tone(4.0 * beat, [hertz_of(note); 2], 0.3).at(beat * f32::from(i));
     notes.iter().zip(0..).map(voice).collect()
 }
 
 impl Sound {
-    pub const ALL: [Self; 11] = {
+    pub const ALL: [Self; 22] = {
         use Sound::*;
-        [Throw, Tap, Hop, Pop, Jump, Launch, Explosion, Hit, Hurt, Win, Loss]
+        [
+            Throw, Tap, Hop, Pop, Jump, Launch, Explosion, Hit, Hurt, Win, Loss, Step, Rail, Lob, Thud,
+            Reward, Whistle, Clank, Scrape, Fizz, Coo, Roar,
+        ]
     };
 
     fn voices(self) -> Vec<Voice> {
@@ -71,35 +94,73 @@ impl Sound {
             Self::Hurt => vec![tone(0.25, [230.0, 110.0], 0.5), noise(0.15, [900.0, 200.0], 0.4)],
             Self::Win => melody(&[12.0, 16.0, 19.0, 24.0, 19.0, 24.0], 0.12),
             Self::Loss => melody(&[7.0, 6.0, 5.0, 0.0], 0.22),
+            Self::Step => vec![noise(0.09, [900.0, 250.0], 0.16), tone(0.06, [110.0, 70.0], 0.1)],
+            Self::Rail => vec![
+                tone(0.7, [2400.0, 120.0], 0.35),
+                tone(0.5, [90.0, 60.0], 0.4),
+                noise(0.3, [9000.0, 1500.0], 0.4),
+            ],
+            Self::Lob => vec![tone(0.16, [120.0, 380.0], 0.5), noise(0.06, [1200.0, 500.0], 0.3)],
+            Self::Thud => vec![noise(0.25, [1500.0, 150.0], 0.5), tone(0.2, [140.0, 50.0], 0.4)],
+            Self::Reward => melody(&[16.0, 19.0, 28.0], 0.07),
+            Self::Whistle => {
+                vec![tone(0.22, [1400.0, 2900.0], 0.22), tone(0.2, [1900.0, 3400.0], 0.2).at(0.12)]
+            }
+            Self::Clank => [523.0, 1231.0, 1867.0].map(|hertz| tone(0.3, [hertz; 2], 0.16)).into(),
+            Self::Scrape => {
+                [0.0, 0.09, 0.18, 0.27].map(|start| noise(0.1, [700.0, 300.0], 0.5).at(start)).into()
+            }
+            Self::Fizz => vec![
+                noise(0.5, [5000.0, 7000.0], 0.4),
+                tone(0.07, [880.0; 2], 0.3),
+                tone(0.07, [880.0; 2], 0.3).at(0.15),
+            ],
+            Self::Coo => vec![tone(0.3, [520.0, 700.0], 0.3), tone(0.45, [700.0, 440.0], 0.3).at(0.2)],
+            Self::Roar => vec![
+                tone(1.6, [110.0, 48.0], 0.6),
+                tone(1.6, [117.0, 52.0], 0.5),
+                noise(1.4, [800.0, 150.0], 0.6),
+            ],
         }
     }
 
     pub fn synthesise(self) -> StaticSoundData {
-        let (mut samples, mut random) = (Vec::new(), Random::new(self as u64, 0));
-        for Voice { start, seconds, hertz: [from, to], gain, is_noise } in self.voices() {
-            let [first, count] = [start, seconds].map(|time| (time * SAMPLE_RATE as f32) as usize);
-            samples.resize(samples.len().max(first + count), 0.0);
-            let (mut phase, mut low_passed) = (0.0_f32, 0.0);
-            for (i, sample) in samples[first..first + count].iter_mut().enumerate() {
-                let progress = i as f32 / count as f32;
-                let step = TAU * from * (to / from).powf(progress) / SAMPLE_RATE as f32;
-                phase = (phase + step) % TAU;
-                low_passed += (random.within(1.0) - low_passed) * step.min(1.0);
-                let wave = if is_noise {
-                    low_passed * 0.7 / step.sqrt()
-                } else {
-                    phase.sin() + 0.2 * (2.0 * phase).sin()
-                };
-                // A few milliseconds of attack keep the start from clicking.
-                *sample += wave * gain * (i as f32 / 150.0).min(1.0) * (1.0 - progress).powi(3);
-            }
+        mix(self.voices(), self as u64, None)
+    }
+}
+
+/// A loop of `loop_seconds` has what rings past its end at its start.
+pub fn mix(voices: Vec<Voice>, seed: u64, loop_seconds: Option<f32>) -> StaticSoundData {
+    let (mut samples, mut random) = (Vec::new(), Random::new(seed, 0));
+    for Voice { start, seconds, hertz: [from, to], gain, is_noise } in voices {
+        let [first, count] = [start, seconds].map(|time| (time * SAMPLE_RATE as f32) as usize);
+        samples.resize(samples.len().max(first + count), 0.0);
+        let (mut phase, mut low_passed) = (0.0_f32, 0.0);
+        for (i, sample) in samples[first..first + count].iter_mut().enumerate() {
+            let progress = i as f32 / count as f32;
+            let step = TAU * from * (to / from).powf(progress) / SAMPLE_RATE as f32;
+            phase = (phase + step) % TAU;
+            low_passed += (random.within(1.0) - low_passed) * step.min(1.0);
+            let wave = if is_noise {
+                low_passed * 0.7 / step.sqrt()
+            } else {
+                phase.sin() + 0.2 * (2.0 * phase).sin()
+            };
+            // A few milliseconds of attack keep the start from clicking.
+            *sample += wave * gain * (i as f32 / 150.0).min(1.0) * (1.0 - progress).powi(3);
         }
-        let frames = samples.into_iter().map(Frame::from_mono).collect();
-        StaticSoundData {
-            sample_rate: SAMPLE_RATE,
-            frames,
-            settings: StaticSoundSettings::default(),
-            slice: None,
+    }
+    if let Some(length) = loop_seconds.map(|seconds| (seconds * SAMPLE_RATE as f32) as usize) {
+        samples.resize(samples.len().max(length), 0.0);
+        for (i, sample) in samples.split_off(length).into_iter().enumerate() {
+            samples[i % length] += sample;
         }
+    }
+    let frames = samples.into_iter().map(Frame::from_mono).collect();
+    StaticSoundData {
+        sample_rate: SAMPLE_RATE,
+        frames,
+        settings: StaticSoundSettings::default(),
+        slice: None,
     }
 }

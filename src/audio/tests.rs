@@ -28,12 +28,17 @@ const LISTENER: Listener = Listener {
     player: Some(0),
     is_trailing: false,
     volume: 1.0,
+    music: 1.0,
 };
 
 /// Half a second of the left and right channels.
 fn mix(events: &[Event], listener: Listener) -> [Vec<f32>; 2] {
     let mut audio = Audio::<TestBackend>::open();
     audio.play(events, &listener);
+    render(&mut audio)
+}
+
+fn render(audio: &mut Audio<TestBackend>) -> [Vec<f32>; 2] {
     let renderer = audio.mixer.as_mut().unwrap().backend_mut().0.as_mut().unwrap();
     let mut samples = vec![0.0; synth::SAMPLE_RATE as usize];
     renderer.on_start_processing();
@@ -88,4 +93,47 @@ fn every_sound_is_audible_and_zero_volume_is_silent() {
         assert!(sound.synthesise().frames.iter().any(|frame| frame.left > 0.05), "{sound:?}");
     }
     assert_eq!(loudness(&[Event::WaveWon], Listener { volume: 0.0, ..LISTENER }), [0.0; 2]);
+}
+
+#[test]
+fn the_music_builds_with_the_herd_and_has_a_volume_of_its_own() {
+    let mut audio = Audio::<TestBackend>::open();
+    let mut heard = |intensity: Option<f32>, rumble: f32, music: f32| {
+        while {
+            audio.follow(Ambience { intensity, rumble }, &Listener { music, ..LISTENER });
+            matches!(audio.loops, Loops::Synthesising(_))
+        } {
+            std::thread::yield_now();
+        }
+        // The first second holds the fade.
+        let energies: Vec<f32> =
+            (0..12).map(|_| render(&mut audio)[0].iter().map(|it| it * it).sum()).collect();
+        energies[2..].iter().sum::<f32>()
+    };
+    let [quiet, middle, loud] = [0.0, 0.3, 1.0].map(|intensity| heard(Some(intensity), 0.0, 1.0));
+    assert!(quiet > 10.0 && middle > 1.2 * quiet && loud > 1.2 * middle, "{quiet} {middle} {loud}");
+    assert_eq!([heard(Some(1.0), 0.0, 0.0), heard(None, 0.0, 1.0)], [0.0; 2]);
+    assert!(heard(None, 1.0, 0.0) > 10.0, "a crowd rumbles with the music off");
+}
+
+#[test]
+fn each_special_kind_has_a_voice_of_its_own_and_a_runner_has_footsteps() {
+    let voices = [
+        Kind::Small,
+        Kind::Sprinter,
+        Kind::Armoured,
+        Kind::Burrower,
+        Kind::Burster,
+        Kind::Breeder,
+        Kind::Boss,
+    ]
+    .map(voice_of);
+    assert!(voices.iter().enumerate().all(|(i, voice)| !voices[..i].contains(voice)));
+    let is_heard = |on_ground| {
+        let (mut audio, runner) =
+            (Audio::open(), PlayerView { velocity: Vec3::X * 8.0, on_ground, ..PlayerView::default() });
+        (0..30).for_each(|_| audio.walk(Some(&runner), &LISTENER));
+        render(&mut audio)[0].iter().any(|&sample| sample > 0.01)
+    };
+    assert_eq!([true, false].map(is_heard), [true, false]);
 }

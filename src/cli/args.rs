@@ -84,8 +84,8 @@ value_enum!(DeviceClass:
 /// `--mode` gives a mode with its default parameters, which other flags then set.
 impl ValueEnum for Mode {
     fn value_variants<'a>() -> &'a [Self] {
-        static MODES: LazyLock<[Mode; 3]> = LazyLock::new(|| {
-            [Mode::Bunnyroids { swarm: None }, Mode::Fighters(Limits::default()), Mode::Explore]
+        static MODES: LazyLock<[Mode; 4]> = LazyLock::new(|| {
+            [Mode::Bunnyroids { swarm: None }, Mode::Fighters(Limits::default()), Mode::Explore, Mode::HORDE]
         });
         &*MODES
     }
@@ -100,21 +100,71 @@ pub fn mode_name(mode: Mode) -> &'static str {
         Mode::Bunnyroids { .. } => "bunnyroids",
         Mode::Fighters(_) => "fighters",
         Mode::Explore => "explore",
+        Mode::Horde { .. } => "horde",
     }
 }
 
-/// A local game of this mode, with the flags that apply to it.
-pub fn local_config(
-    mode: Mode,
-    swarm: &SwarmArg,
-    bunny: &BunnyArgs,
-    fight: &FightRules,
-    default_bots: u8,
-) -> LocalConfig {
-    match mode {
-        Mode::Bunnyroids { .. } => bunny.config(swarm.swarm),
-        Mode::Fighters(_) => fight.config(default_bots),
-        Mode::Explore => LocalConfig::new(mode),
+/// The flags of the modes that can be hosted.
+#[derive(Args)]
+pub struct HostedArgs {
+    #[command(flatten)]
+    pub fight: FightRules,
+    /// Start Horde with this many bunnies, up to a million; it is not scored
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Mode::MAX_CROWD)))]
+    pub population: Option<u32>,
+}
+
+/// The flags of every mode.
+#[derive(Args)]
+pub struct ModeArgs {
+    #[command(flatten)]
+    pub hosted: HostedArgs,
+    #[command(flatten)]
+    pub swarm: SwarmArg,
+    #[command(flatten)]
+    pub bunny: BunnyArgs,
+}
+
+impl HostedArgs {
+    /// `default_bots` is for Rocket Fighters.
+    pub fn config(&self, mode: Mode, default_bots: u8) -> LocalConfig {
+        match mode {
+            Mode::Fighters(_) => self.fight.config(default_bots),
+            Mode::Horde { .. } => {
+                LocalConfig { mode: Mode::Horde { population: self.population }, ..self.fight.config(0) }
+            }
+            Mode::Bunnyroids { .. } | Mode::Explore => LocalConfig::new(mode),
+        }
+    }
+
+    /// What Horde's flags have against this mode, which clap cannot express.
+    pub fn conflict(&self, mode: Mode) -> Option<String> {
+        let (most, fight) = (mode.max_players() - 1, &self.fight);
+        match mode {
+            Mode::Horde { .. } if fight.bots > Some(most) => Some(format!("Horde has room for {most} bots")),
+            Mode::Horde { .. } if fight.frag_limit.is_some() => {
+                Some("--frag-limit needs --mode fighters".to_owned())
+            }
+            Mode::Horde { .. } => fight.time_limit.map(|_| "--time-limit needs --mode fighters".to_owned()),
+            _ => self.population.map(|_| "--population needs --mode horde".to_owned()),
+        }
+    }
+}
+
+impl ModeArgs {
+    /// A local game of this mode, with the flags that apply to it.
+    pub fn config(&self, mode: Mode, default_bots: u8) -> LocalConfig {
+        match mode {
+            Mode::Bunnyroids { .. } => self.bunny.config(self.swarm.swarm),
+            _ => self.hosted.config(mode, default_bots),
+        }
+    }
+}
+
+/// Exits as clap does for a wrong command line.
+pub fn refuse(conflict: Option<String>) {
+    if let Some(conflict) = conflict {
+        clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, conflict + "\n").exit();
     }
 }
 
@@ -137,10 +187,10 @@ pub struct SwarmArg {
 
 #[derive(Args)]
 pub struct FightRules {
-    /// How many bots fight, up to 15
+    /// How many bots play: up to 15 opponents, or 7 team-mates in Horde
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(0..=15))]
     pub bots: Option<u8>,
-    /// How well the bots fight
+    /// How well the bots play
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub skill: Skill,
     /// End the match at this many frags [default: 20]

@@ -1,14 +1,14 @@
 //! `bench`: times a field of turning bunnies in the classic arena, the classic game, or any level.
 
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::args::{BunnyArgs, camera, size};
+use super::args::{BunnyArgs, SwarmArg, camera, size};
 use super::offscreen::{OffScreenGame, save_picture};
 use super::report::print_line;
 use crate::game::{LoadedLevel, Mode};
@@ -21,6 +21,7 @@ use crate::view::{empty_frame, place_bunnies};
 const WARM_UP_FRAMES: i64 = 2;
 
 #[derive(clap::Args)]
+#[command(mut_arg("swarm", |swarm| swarm.requires("game").help("With --game, a live swarm of this many")))]
 pub struct BenchArgs {
     /// Time this level from a fixed eye, with no bunnies and no HUD
     #[arg(value_name = "LEVEL", conflicts_with_all = ["bunnies", "game"])]
@@ -48,6 +49,8 @@ pub struct BenchArgs {
     /// Time whole frames of the classic game instead: rules, HUD and all
     #[arg(long, conflicts_with_all = ["bunnies", "no_lod"])]
     game: bool,
+    #[command(flatten)]
+    swarm: SwarmArg,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -61,21 +64,25 @@ pub struct BenchArgs {
 
 impl BenchArgs {
     fn bunny_count(&self) -> u32 {
-        if self.level.is_some() { 0 } else { self.bunnies }
+        if self.level.is_some() { 0 } else { self.swarm.swarm.unwrap_or(self.bunnies) }
+    }
+
+    fn config(&self) -> LocalConfig {
+        let classic = LocalConfig {
+            level: self.swarm.swarm.is_none().then(|| "builtin:arena.level".into()),
+            player: LocalPlayer::Autopilot,
+            seed: Seed::Fixed(0),
+            ..self.bunny.config(self.swarm.swarm)
+        };
+        match self.level.clone() {
+            None => classic,
+            level => LocalConfig { level, mode: Mode::Explore, player: LocalPlayer::Human, ..classic },
+        }
     }
 }
 
 pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
-    let classic = LocalConfig {
-        level: Some("builtin:arena.level".into()),
-        player: LocalPlayer::Autopilot,
-        seed: Seed::Fixed(0),
-        ..args.bunny.config(None)
-    };
-    let config = match args.level.clone() {
-        None => classic,
-        level => LocalConfig { level, mode: Mode::Explore, player: LocalPlayer::Human, ..classic },
-    };
+    let config = args.config();
     let loaded = load_level(&config)?;
     let mut game = OffScreenGame::new(Local::new(&config, "", loaded.clone())?, None);
     let device = DeviceOptions { renderdoc: device.renderdoc || args.capture.is_some(), ..device.clone() };
@@ -94,13 +101,14 @@ pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
         None => Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() },
     });
     let mut draw = |renderer: &mut Renderer, number: i64| {
-        let frame = if args.game {
+        let start = Instant::now();
+        let (tick, frame) = if args.game {
             game.step();
-            game.frame(&options, Some(args.size))
+            (start.elapsed(), game.frame(&options, Some(args.size)))
         } else {
-            field(&loaded, camera, args.bunny_count(), number)
+            (Duration::ZERO, field(&loaded, camera, args.bunny_count(), number))
         };
-        renderer.draw(&game.scene, &frame, &options).map(drop)
+        renderer.draw(&game.scene, &frame, &options).map(|_| tick)
     };
 
     let report = measure(args, &mut renderer, &mut draw)?;
@@ -116,20 +124,22 @@ pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
     print_line(if args.json { report.to_string() } else { as_text(&report) })
 }
 
-/// Waits for each frame to finish before it starts the next, as the programs in `benches/peers` do.
+/// Waits for each frame to finish before it starts the next, as the programs in `benches/peers` do. `draw` returns
+/// the time that its tick took.
 fn measure(
     args: &BenchArgs,
     renderer: &mut Renderer,
-    mut draw: impl FnMut(&mut Renderer, i64) -> Result<()>,
+    mut draw: impl FnMut(&mut Renderer, i64) -> Result<Duration>,
 ) -> Result<Value> {
-    let (mut wall, mut cpu, mut gpu, mut uploads) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let ([mut wall, mut cpu, mut gpu, mut ticks], mut uploads) = (<[Vec<f64>; 4]>::default(), Vec::new());
     for number in -WARM_UP_FRAMES..args.frames.into() {
         let start = Instant::now();
-        draw(renderer, number)?;
-        let submitted = start.elapsed();
+        let tick = draw(renderer, number)?;
+        let submitted = start.elapsed() - tick;
         renderer.finish()?;
         if number >= 0 {
             wall.push(start.elapsed().as_secs_f64() * 1e3);
+            ticks.push(tick.as_secs_f64() * 1e3);
             cpu.push(submitted.as_secs_f64() * 1e3);
             gpu.push(renderer.stats().finished.gpu_ms.iter().sum::<f32>().into());
             uploads.push(renderer.stats().upload_bytes);
@@ -141,7 +151,7 @@ fn measure(
         .iter()
         .zip(stats.finished.gpu_ms)
         .map(|(pass, ms)| (pass.name().to_owned(), json!(rounded(ms.into()))));
-    Ok(json!({
+    let mut report = json!({
         "device": renderer.gpu().name,
         "bunnies": args.bunny_count(),
         "frames": args.frames,
@@ -154,7 +164,11 @@ fn measure(
         "upload_bytes": uploads[uploads.len() / 2],
         "pass_ms": Value::Object(passes.collect()),
         "static_recordings": stats.static_recordings,
-    }))
+    });
+    if args.game {
+        report["tick_ms"] = percentiles(ticks);
+    }
+    Ok(report)
 }
 
 /// A square grid of bunnies over 50 m, each turning a little every frame.
@@ -194,5 +208,7 @@ fn as_text(report: &Value) -> String {
         ["bunnies", "frames", "draw_calls", "triangles", "fragments", "upload_bytes", "static_recordings"]
             .map(|key| format!("{key} {}", report[key]));
     let device = report["device"].as_str().unwrap_or_default();
-    [device.to_owned(), time("frame_ms"), time("cpu_ms"), time("gpu_ms"), counts.join(", ")].join("\n")
+    let times =
+        ["frame_ms", "cpu_ms", "gpu_ms", "tick_ms"].into_iter().filter(|key| report.get(key).is_some());
+    [device.to_owned(), times.map(time).collect::<Vec<_>>().join("\n"), counts.join(", ")].join("\n")
 }

@@ -19,12 +19,13 @@ use std::process::ExitCode;
 
 use args::DeviceArgs;
 use clap::{CommandFactory, Parser, Subcommand};
+pub use offscreen::OffScreenGame;
 
 use crate::app;
 use crate::assets::text::printable;
 use crate::session::GameConfig;
 
-/// First-person Asteroids with bunnies, a rocket arena, and a live level viewer.
+/// A horde of 100,000 bunnies, first-person Asteroids, a rocket arena, and a live level viewer.
 #[derive(Parser)]
 #[command(name = "bunnyroids", version)]
 struct Cli {
@@ -36,7 +37,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play Bunnyroids
+    /// Play Horde, alone or with friends
+    Horde(play::HordeArgs),
+    /// Play the classic Bunnyroids
     Play(play::PlayArgs),
     /// Play Rocket Fighters, against bots or friends
     Fight(play::FightArgs),
@@ -57,7 +60,7 @@ enum Command {
     New(new::NewArgs),
     /// Run the rules with no picture
     Sim(sim::SimArgs),
-    /// Run a dedicated Rocket Fighters server
+    /// Run a dedicated server for Rocket Fighters or Horde
     Serve(serve::ServeArgs),
     /// Watch a recorded game, or check it against the rules
     Replay(replay::ReplayArgs),
@@ -98,6 +101,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     let device = &cli.device.into();
     let Some(command) = cli.command else { return app::run(GameConfig::demo(), device) };
     match command {
+        Command::Horde(args) => app::run(args.into(), device),
         Command::Play(args) => app::run(args.into(), device),
         Command::Fight(args) => app::run(args.into(), device),
         Command::Explore { level } => app::run(GameConfig::explore(level), device),

@@ -9,7 +9,7 @@ use crate::game::Command;
 use crate::render::{Options, Renderer};
 use crate::scene::{Camera, Frame, Hud, StaticScene};
 use crate::session::Local;
-use crate::view::{View, ViewContext, Viewpoint, hud, static_scene};
+use crate::view::{Cast, View, ViewContext, Viewpoint, hud, static_scene};
 
 pub struct OffScreenGame {
     pub scene: Arc<StaticScene>,
@@ -22,7 +22,8 @@ pub struct OffScreenGame {
 
 impl OffScreenGame {
     pub fn new(game: Local, camera: Option<Viewpoint>) -> Self {
-        let scene = Arc::new(static_scene(&game.loaded_level().level, game.bunny().map(Arc::as_ref)));
+        let cast = Cast::new(game.bunny(), game.interpolation(1.0).current);
+        let scene = Arc::new(static_scene(&game.loaded_level().level, &cast));
         Self { scene, game, view: View::default(), camera, egui: egui::Context::default() }
     }
 
@@ -45,7 +46,8 @@ impl OffScreenGame {
             reduced_motion: false,
         };
         let hud = hud_size.map(|size| {
-            let paint = |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &context, false);
+            let paint =
+                |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &context, &hud::HudOptions::default());
             Hud::new(&self.egui, self.egui.run_ui(hud::input_without_window(size), paint))
         });
         Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&context) }

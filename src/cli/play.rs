@@ -1,41 +1,30 @@
-//! `play` and `fight`, which open the window on a game.
+//! `horde`, `play` and `fight`, which open the window on a game.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use super::args::{BunnyArgs, FightRules, SwarmArg};
+use crate::game::Mode;
+use crate::game::bots::Skill;
 use crate::session::{DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, Seed, Source, parse_bind_address};
 
 #[derive(clap::Args)]
-pub struct PlayArgs {
-    /// A level file, or the name of a built-in level
-    level: Option<PathBuf>,
+pub struct SeedArgs {
     /// The same seed gives the same bunnies [default: a new one each game]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Use today's seed, which is the same for everyone
     #[arg(long, conflicts_with = "seed")]
     daily: bool,
-    #[command(flatten)]
-    bunny: BunnyArgs,
-    #[command(flatten)]
-    swarm: SwarmArg,
-    /// Write a replay
-    #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
-    record: Option<PathBuf>,
 }
 
 #[derive(clap::Args)]
-pub struct FightArgs {
-    /// A level file, or the name of a built-in level
-    level: Option<PathBuf>,
-    #[command(flatten)]
-    rules: FightRules,
+pub struct NetworkArgs {
     /// Let others join here; 0.0.0.0 is every network
     #[arg(long, value_name = "ADDR:PORT", value_parser = parse_bind_address)]
     host: Option<SocketAddr>,
     /// Join the game there
-    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["host", "level", "bots", "skill", "frag_limit", "time_limit"])]
+    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["host", "level", "bots", "skill"])]
     join: Option<String>,
     /// What others see you as [default: the name in the settings]
     #[arg(long)]
@@ -47,22 +36,84 @@ pub struct FightArgs {
     record: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+pub struct PlayArgs {
+    /// A level file, or the name of a built-in level
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    seed: SeedArgs,
+    #[command(flatten)]
+    bunny: BunnyArgs,
+    #[command(flatten)]
+    swarm: SwarmArg,
+    /// Write a replay
+    #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
+    record: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("join", |join| join.conflicts_with_all(["frag_limit", "time_limit"])))]
+pub struct FightArgs {
+    /// A level file, or the name of a built-in level
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    rules: FightRules,
+    #[command(flatten)]
+    network: NetworkArgs,
+}
+
+#[derive(clap::Args)]
+#[command(mut_arg("join", |join| join.conflicts_with_all(["seed", "daily"])))]
+pub struct HordeArgs {
+    /// A level file, or the name of a built-in level
+    level: Option<PathBuf>,
+    #[command(flatten)]
+    seed: SeedArgs,
+    /// How many bots play on your side, up to 7
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..i64::from(Mode::HORDE.max_players())))]
+    bots: u8,
+    /// How well the bots play
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    skill: Skill,
+    #[command(flatten)]
+    network: NetworkArgs,
+}
+
+impl From<SeedArgs> for Seed {
+    fn from(SeedArgs { seed, daily }: SeedArgs) -> Self {
+        seed.map_or(if daily { Self::Daily } else { Self::Random }, Self::Fixed)
+    }
+}
+
+impl NetworkArgs {
+    /// `local` is the game to run, unless one is joined.
+    fn config(self, local: LocalConfig) -> GameConfig {
+        let Self { host, join, name, password, record } = self;
+        let source = match join {
+            Some(address) => Source::Remote { address, password },
+            None => Source::Local(LocalConfig {
+                host: host.map(|address| HostConfig { address, password }),
+                ..local
+            }),
+        };
+        GameConfig { source, name, record }
+    }
+}
+
 impl From<PlayArgs> for GameConfig {
-    fn from(PlayArgs { level, seed, daily, bunny, swarm, record }: PlayArgs) -> Self {
-        let seed = seed.map_or(if daily { Seed::Daily } else { Seed::Random }, Seed::Fixed);
-        Self { record, ..LocalConfig { level, seed, ..bunny.config(swarm.swarm) }.into() }
+    fn from(PlayArgs { level, seed, bunny, swarm, record }: PlayArgs) -> Self {
+        Self { record, ..LocalConfig { level, seed: seed.into(), ..bunny.config(swarm.swarm) }.into() }
     }
 }
 
 impl From<FightArgs> for GameConfig {
-    fn from(FightArgs { level, rules, host, join, name, password, record }: FightArgs) -> Self {
-        let source = match join {
-            Some(address) => Source::Remote { address, password },
-            None => {
-                let host = host.map(|address| HostConfig { address, password });
-                Source::Local(LocalConfig { level, host, ..rules.config(DEFAULT_BOTS) })
-            }
-        };
-        Self { source, name, record }
+    fn from(FightArgs { level, rules, network }: FightArgs) -> Self {
+        network.config(LocalConfig { level, ..rules.config(DEFAULT_BOTS) })
+    }
+}
+
+impl From<HordeArgs> for GameConfig {
+    fn from(HordeArgs { level, seed, bots, skill, network }: HordeArgs) -> Self {
+        network.config(LocalConfig { level, seed: seed.into(), bots, skill, ..LocalConfig::new(Mode::HORDE) })
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::assets::text::printable;
 use crate::game::bunnyroids::Size;
+use crate::game::horde::HordeView;
 use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
 
 /// Prints a line. A closed pipe, as after `head`, is not an error, but a full disk is.
@@ -35,9 +36,9 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
     });
     match &snapshot.mode {
         ModeView::Bunnyroids(wave) => {
-            let [large, medium, small] =
-                Size::ALL.map(|size| wave.bunnies.iter().filter(|bunny| bunny.size == size).count());
+            let [large, medium, small] = Size::ALL.map(|size| wave.count(size));
             report["hits"] = json!(wave.tally.hits);
+            report["wave"] = json!(wave.tally.wave);
             report["shots"] = json!(wave.tally.shots);
             report["score"] = json!(wave.tally.score);
             report["bunnies"] = json!({ "large": large, "medium": medium, "small": small });
@@ -46,9 +47,16 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
             let name = |id| roster.get(&id).map_or("", |info| &info.name);
             report["fighters"] = players.iter().map(|player| fighter(name(player.id), player)).collect();
         }
+        ModeView::Horde(run) => add_run(&mut report, run),
         ModeView::Walking | ModeView::Flying => {}
     }
     report
+}
+
+pub fn add_run(report: &mut Value, run: &HordeView) {
+    report["score"] = json!(run.tally.score);
+    report["kills"] = json!(run.tally.kills);
+    report["peak_bunnies"] = json!(run.tally.peak_bunnies);
 }
 
 pub fn fighter(name: &str, player: &PlayerView) -> Value {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{BunnyArgs, FightRules, SwarmArg, camera, local_config, size};
+use super::args::{ModeArgs, camera, refuse, size};
 use super::offscreen::{OffScreenGame, save_picture};
 use crate::game::Mode;
 use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
@@ -42,19 +42,16 @@ pub struct ScreenshotArgs {
     #[arg(long, value_enum, default_value_t)]
     view: DebugView,
     #[command(flatten)]
-    bunny: BunnyArgs,
-    #[command(flatten)]
-    swarm: SwarmArg,
-    #[command(flatten)]
-    fight: FightRules,
+    modes: ModeArgs,
 }
 
 pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
+    refuse(args.modes.hosted.conflict(args.mode));
     let mut config = LocalConfig {
         level: args.level.clone(),
         seed: Seed::Fixed(args.seed),
         player: if args.autopilot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
-        ..local_config(args.mode, &args.swarm, &args.bunny, &args.fight, DEFAULT_BOTS)
+        ..args.modes.config(args.mode, DEFAULT_BOTS)
     };
     let loaded = load_level(&config)?;
     if loaded.level.is_model {

@@ -14,8 +14,18 @@ use crate::geom::Aim;
 const MAX_MIB: u64 = 64;
 const WALKS: [(&str, Vec2); 4] =
     [("forward", Vec2::Y), ("back", Vec2::NEG_Y), ("left", Vec2::NEG_X), ("right", Vec2::X)];
-const BUTTONS: [(&str, Buttons); 4] =
-    [("jump", Buttons::JUMP), ("fire", Buttons::FIRE), ("fly", Buttons::FLY), ("sink", Buttons::SINK)];
+const BUTTONS: [(&str, Buttons); 10] = [
+    ("jump", Buttons::JUMP),
+    ("fire", Buttons::FIRE),
+    ("fly", Buttons::FLY),
+    ("sink", Buttons::SINK),
+    ("rocket", Buttons::ROCKET),
+    ("rail", Buttons::RAIL),
+    ("grenade", Buttons::GRENADE),
+    ("choose1", Buttons::CHOICES[0]),
+    ("choose2", Buttons::CHOICES[1]),
+    ("choose3", Buttons::CHOICES[2]),
+];
 
 #[derive(Clone, Copy, Default)]
 struct Step {

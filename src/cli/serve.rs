@@ -8,10 +8,10 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::args::FightRules;
+use super::args::{HostedArgs, refuse};
 use super::report;
 use crate::app::interrupt;
-use crate::game::{Command, PlayerView, TICK_RATE};
+use crate::game::{Command, Mode, PlayerView, TICK_RATE};
 use crate::session::{
     Clock, GameConfig, HostConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
     log_progress, parse_bind_address,
@@ -27,8 +27,11 @@ pub struct ServeArgs {
     /// Listen here and nowhere else; 0.0.0.0 is every network, and port 0 is any free port
     #[arg(long, value_name = "ADDR:PORT", value_parser = parse_bind_address)]
     bind: SocketAddr,
+    /// Which game to run: fighters or horde
+    #[arg(long, value_enum, default_value = "fighters", ignore_case = true, hide_possible_values = true)]
+    mode: Mode,
     #[command(flatten)]
-    fight: FightRules,
+    hosted: HostedArgs,
     /// Let in only those who know this
     #[arg(long, value_name = "P")]
     password: Option<String>,
@@ -47,6 +50,11 @@ pub struct ServeArgs {
 }
 
 pub fn run(args: &ServeArgs) -> Result<()> {
+    refuse(
+        (args.mode.max_players() == 1)
+            .then(|| "only --mode fighters and --mode horde can be served".to_owned()),
+    );
+    refuse(args.hosted.conflict(args.mode));
     let mut log = log_progress();
     let progress = move |step, share| {
         log(step, share);
@@ -78,7 +86,11 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     }
     let everyone = scoreboard(&session.simulation).into_iter().chain(departed);
     let fighters: Vec<_> = everyone.map(|(name, player)| report::fighter(&name, &player)).collect();
-    report::print(&json!({ "ticks": ticks, "fighters": fighters }), args.json)?;
+    let mut result = json!({ "ticks": ticks, "fighters": fighters });
+    if let Some(run) = session.simulation.interpolation(1.0).current.horde() {
+        report::add_run(&mut result, run);
+    }
+    report::print(&result, args.json)?;
     ensure!(session.simulation.finish_recordings(), "the replay could not be written to its end");
     Ok(())
 }
@@ -89,7 +101,7 @@ fn config(args: &ServeArgs) -> GameConfig {
         seed: Seed::Fixed(args.seed),
         player: LocalPlayer::Nobody,
         host: Some(HostConfig { address: args.bind, password: args.password.clone() }),
-        ..args.fight.config(0)
+        ..args.hosted.config(args.mode, 0)
     };
     GameConfig { record: args.record.clone(), ..local.into() }
 }

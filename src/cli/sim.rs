@@ -6,16 +6,15 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
-use clap::error::ErrorKind;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{BunnyArgs, FightRules, SwarmArg, local_config, mode_name};
+use super::args::{ModeArgs, mode_name, refuse};
 use super::report;
 use super::script::Script;
 use crate::app::interrupt;
 use crate::assets::text::printable;
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Command, Event, LoadedLevel, Mode, Outcome};
+use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, ModeView, Outcome};
 use crate::geom::Aim;
 use crate::session::{
     Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation, Source,
@@ -31,9 +30,12 @@ pub struct SimArgs {
     /// The same seed and input give the same game
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Stop after this many ticks, of which 60 make a second
-    #[arg(long, value_name = "N", default_value_t = 36_000)]
-    ticks: u32,
+    /// Stop after this many ticks, of which 60 make a second [default: 36000, or 72000 in Horde]
+    #[arg(long, value_name = "N")]
+    ticks: Option<u32>,
+    /// Play the classic game to the end of this wave
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    waves: u32,
     /// Who plays, when there is no --input
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     player: Player,
@@ -41,17 +43,13 @@ pub struct SimArgs {
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     #[command(flatten)]
-    fight: FightRules,
-    #[command(flatten)]
-    swarm: SwarmArg,
-    #[command(flatten)]
-    bunny: BunnyArgs,
+    modes: ModeArgs,
     /// Write a replay
     #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
     record: Option<PathBuf>,
     /// Play on this server, in real time
     #[arg(long, value_name = "ADDR:PORT")]
-    #[arg(conflicts_with_all = ["level", "bots", "skill", "frag_limit", "time_limit", "swarm", "bunny"])]
+    #[arg(conflicts_with_all = ["level", "bots", "population", "frag_limit", "time_limit", "swarm", "bunny"])]
     join: Option<String>,
     /// The player's name
     #[arg(long, default_value = "Player")]
@@ -79,7 +77,7 @@ impl SimArgs {
                 level: self.level.clone(),
                 seed: Seed::Fixed(self.seed),
                 player: if self.player == Player::Bot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
-                ..local_config(self.mode(), &self.swarm, &self.bunny, &self.fight, 0)
+                ..self.modes.config(self.mode(), 0)
             }),
         };
         GameConfig { source, name: Some(self.name.clone()), record: self.record.clone() }
@@ -92,21 +90,22 @@ impl SimArgs {
 
     /// The conflicts that depend on a flag's value, which clap cannot express.
     fn conflict(&self) -> Option<String> {
-        let (fight, bunny) = (&self.fight, &self.bunny);
-        let needs = [
-            ("--join", self.join.is_some(), "fighters"),
-            ("--bots", fight.bots.is_some_and(|bots| bots > 0), "fighters"),
-            ("--skill", fight.skill != Skill::default(), "fighters"),
-            ("--frag-limit", fight.frag_limit.is_some(), "fighters"),
-            ("--time-limit", fight.time_limit.is_some(), "fighters"),
-            ("--swarm", self.swarm.swarm.is_some(), "bunnyroids"),
-            ("--bunny", bunny.bunny.is_some(), "bunnyroids"),
-            ("--bunny-yaw", bunny.bunny_yaw != 0.0, "bunnyroids"),
+        let (fight, bunny) = (&self.modes.hosted.fight, &self.modes.bunny);
+        let needs: [(_, _, &[_]); _] = [
+            ("--join", self.join.is_some(), &["fighters", "horde"]),
+            ("--bots", fight.bots.is_some_and(|bots| bots > 0), &["fighters", "horde"]),
+            ("--skill", fight.skill != Skill::default(), &["fighters", "horde"]),
+            ("--frag-limit", fight.frag_limit.is_some(), &["fighters"]),
+            ("--time-limit", fight.time_limit.is_some(), &["fighters"]),
+            ("--waves", self.waves > 1, &["bunnyroids"]),
+            ("--swarm", self.modes.swarm.swarm.is_some(), &["bunnyroids"]),
+            ("--bunny", bunny.bunny.is_some(), &["bunnyroids"]),
+            ("--bunny-yaw", bunny.bunny_yaw != 0.0, &["bunnyroids"]),
         ];
-        if let Some((flag, _, mode)) =
-            needs.iter().find(|&&(_, given, mode)| given && mode != mode_name(self.mode()))
+        if let Some((flag, _, modes)) =
+            needs.iter().find(|(_, given, modes)| *given && !modes.contains(&mode_name(self.mode())))
         {
-            return Some(format!("{flag} needs --mode {mode}"));
+            return Some(format!("{flag} needs --mode {}", modes.join(" or ")));
         }
         (self.input.is_some() && self.player == Player::Bot)
             .then(|| "--input and --player bot would both drive the player; give only one".to_owned())
@@ -114,28 +113,32 @@ impl SimArgs {
 }
 
 pub fn run(args: &SimArgs) -> Result<()> {
-    if let Some(conflict) = args.conflict() {
-        clap::Error::raw(ErrorKind::ArgumentConflict, conflict + "\n").exit();
-    }
+    refuse(args.conflict().or_else(|| args.modes.hosted.conflict(args.mode())));
     let script = args.input.as_deref().map(Script::read).transpose()?.unwrap_or_default();
     let mut simulation = Session::start(&args.config(), Purpose::Batch, progress_printer())?.simulation;
     if args.record.is_some() {
         interrupt::catch()?;
     }
     let driver = if args.player == Player::Bot && args.join.is_some() {
-        Driver::bot(&simulation, args.seed)
+        Driver::bot(&simulation, args.modes.hosted.fight.skill, args.seed)
     } else {
         Driver::script(&simulation, script)
     };
-    let ticks = play(&mut simulation, driver, args.ticks)?;
+    let is_horde = matches!(simulation.mode(), Some(Mode::Horde { .. }));
+    let limit = args.ticks.unwrap_or(if is_horde { 72_000 } else { 36_000 });
+    let ticks = play(&mut simulation, driver, limit, args.waves)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
     ensure!(!interrupt::is_requested(), "interrupted after {ticks} ticks, which the replay holds");
     let snapshot = simulation.interpolation(1.0).current;
     let me = simulation.me().unwrap_or_default();
-    report::print(
-        &report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?),
-        args.json,
-    )
+    let mut result = report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?);
+    if let Some(bytes) = simulation.received_bytes() {
+        result["received_bytes"] = bytes.into();
+    }
+    if let Simulation::Lockstep(guest) = &simulation {
+        result["desyncs"] = guest.desyncs.into();
+    }
+    report::print(&result, args.json)
 }
 
 /// Prints a join's status when it changes, and at each quarter of the download.
@@ -152,15 +155,23 @@ fn progress_printer() -> impl FnMut(String, f32) -> Result<()> {
 }
 
 /// Returns the number of ticks that ran. A client that joins between two matches plays the next.
-fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32) -> Result<u32> {
+fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, waves: u32) -> Result<u32> {
     let is_playing =
         |simulation: &Simulation| simulation.interpolation(1.0).current.outcome == Outcome::Playing;
-    let mut clock = matches!(simulation, Simulation::Remote(_)).then(|| Clock::new(Instant::now()));
+    let has_next_wave = |simulation: &Simulation| {
+        let snapshot = simulation.interpolation(1.0).current;
+        snapshot.outcome == Outcome::Won
+            && matches!(&snapshot.mode, ModeView::Bunnyroids(it) if it.tally.wave < waves)
+    };
+    let mut clock = simulation.received_bytes().is_some().then(|| Clock::new(Instant::now()));
     let mut events = Vec::new();
     for tick in 1..=limit {
         let was_playing = is_playing(simulation);
-        events = simulation.step(driver.command(simulation, &events))?;
-        if (was_playing && !is_playing(simulation)) || interrupt::is_requested() {
+        let command = driver.command(simulation, &events);
+        events = simulation.step(command.pressing(Buttons::CONTINUE, has_next_wave(simulation)))?;
+        simulation.take_warning();
+        if (was_playing && !is_playing(simulation) && !has_next_wave(simulation)) || interrupt::is_requested()
+        {
             return Ok(tick);
         }
         if let Some(clock) = &mut clock {
@@ -170,10 +181,12 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32) -> Result<u
     Ok(limit)
 }
 
-/// A client does not have the whole state, so it hashes the scoreboard.
+/// A client of Rocket Fighters does not have the whole state, so it hashes the scoreboard.
 fn state_hash(simulation: &Simulation) -> Result<u64> {
-    if let Simulation::Local(local) = simulation {
-        return Ok(local.state_hash());
+    match simulation {
+        Simulation::Local(local) => return Ok(local.state_hash()),
+        Simulation::Lockstep(guest) => return Ok(guest.state_hash()),
+        Simulation::Remote(_) | Simulation::Replay(_) => {}
     }
     let players = simulation.interpolation(1.0).current.players.iter();
     let scoreboard: Vec<_> = players.map(|player| (player.id, player.score)).collect();
@@ -194,8 +207,8 @@ enum Driver {
 }
 
 impl Driver {
-    fn bot(simulation: &Simulation, seed: u64) -> Self {
-        let bot = Box::new(Bot::new(simulation.me().unwrap_or_default(), Skill::Normal, seed));
+    fn bot(simulation: &Simulation, skill: Skill, seed: u64) -> Self {
+        let bot = Box::new(Bot::new(simulation.me().unwrap_or_default(), skill, seed));
         Self::Bot { bot, loaded: simulation.loaded_level().clone() }
     }
 

@@ -9,7 +9,7 @@ use crate::geom::{Aim, wrap_angle};
 const STEPS_PER_RADIAN: f32 = 32_768.0 / PI;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Buttons(pub u8);
+pub struct Buttons(pub u16);
 
 impl Buttons {
     pub const FIRE: Self = Self(1);
@@ -20,6 +20,11 @@ impl Buttons {
     /// Switches between walking and flying, in Explore.
     pub const FLY: Self = Self(8);
     pub const SINK: Self = Self(16);
+    pub const ROCKET: Self = Self(32);
+    pub const RAIL: Self = Self(64);
+    pub const GRENADE: Self = Self(128);
+    /// Each takes one of the upgrades on offer, in Horde.
+    pub const CHOICES: [Self; 3] = [Self(256), Self(512), Self(1024)];
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

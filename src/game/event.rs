@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
-use super::PlayerId;
 use super::bunnyroids::Size;
+use super::crowd::Kind;
+use super::{PlayerId, Weapon};
 use crate::geom::Aim;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,4 +59,23 @@ pub enum Event {
         aim: Aim,
     },
     MatchOver,
+    WeaponFired {
+        by: PlayerId,
+        weapon: Weapon,
+        at: Vec3,
+    },
+    /// An explosion of any size. `radius` is in metres.
+    Blasted {
+        at: Vec3,
+        radius: f32,
+    },
+    /// The voice of a bunny that has arrived, or is close.
+    BunnyCalled {
+        kind: Kind,
+        at: Vec3,
+    },
+    /// The player has a new weapon, upgrade or offer of upgrades.
+    Rewarded {
+        who: PlayerId,
+    },
 }

@@ -20,6 +20,12 @@ impl Interpolation<'_> {
         if self.current.outcome == Outcome::Playing { (1.0 - self.blend) * self.span() } else { 0.0 }
     }
 
+    /// Ticks before `current`, for a crowd. It lives on after the end, and stands still while a guest waits.
+    pub fn crowd_lag(self) -> f32 {
+        let tick = |snapshot: &Snapshot| snapshot.crowd().map_or(0, |crowd| crowd.tick);
+        (1.0 - self.blend) * tick(self.current).saturating_sub(tick(self.previous)) as f32
+    }
+
     /// The game's time, for animations.
     pub fn seconds(self) -> f64 {
         f64::from(self.current.tick) * f64::from(TICK) - f64::from(self.seconds_behind())

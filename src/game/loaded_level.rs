@@ -1,9 +1,11 @@
-//! A level, with data that the rules derive from it on first use: the navigation graph and the spawn points.
+//! A level, with data that the rules derive from it on first use: the navigation graph, the crowd's ground and
+//! the spawn points.
 
 use std::sync::OnceLock;
 
 use glam::Vec3;
 
+use super::crowd::Ground;
 use super::navigation::NavGraph;
 use crate::geom::{Aim, flat};
 use crate::level::{Level, Start};
@@ -15,13 +17,20 @@ const SPAWN_RADIUS: f32 = 32.0;
 pub struct LoadedLevel {
     pub level: Level,
     navigation: OnceLock<NavGraph>,
+    ground: OnceLock<Ground>,
     spawns: OnceLock<Vec<Start>>,
     navigates_full_meshes: bool,
 }
 
 impl LoadedLevel {
     pub fn new(level: Level) -> Self {
-        Self { level, navigation: OnceLock::new(), spawns: OnceLock::new(), navigates_full_meshes: false }
+        Self {
+            level,
+            navigation: OnceLock::new(),
+            ground: OnceLock::new(),
+            spawns: OnceLock::new(),
+            navigates_full_meshes: false,
+        }
     }
 
     /// For replays of format 1, whose spawn points came from a graph with no mesh simplified.
@@ -41,6 +50,10 @@ impl LoadedLevel {
 
     pub fn navigation_if_built(&self) -> Option<&NavGraph> {
         self.navigation.get()
+    }
+
+    pub fn ground(&self) -> &Ground {
+        self.ground.get_or_init(|| Ground::build(&self.level))
     }
 
     pub fn spawns(&self) -> &[Start] {

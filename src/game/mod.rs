@@ -6,17 +6,21 @@
 pub mod bots;
 pub mod bunnyroids;
 mod command;
+pub mod crowd;
 mod event;
 mod explore;
 pub mod fighters;
+pub mod horde;
 mod interpolation;
 mod loaded_level;
 pub mod movement;
 pub mod navigation;
+mod player;
 mod random;
 mod snapshot;
 mod solo_player;
 mod tick;
+mod weapon;
 
 use std::sync::Arc;
 
@@ -25,21 +29,58 @@ pub use command::{Buttons, Command};
 pub use event::Event;
 use explore::Explore;
 use fighters::Fighters;
+use horde::Horde;
 pub use interpolation::Interpolation;
 pub use loaded_level::LoadedLevel;
+pub use player::{PlayerId, PlayerInfo, PlayerView, Roster, Score};
 pub use random::Random;
-pub use snapshot::{ModeView, Outcome, PlayerId, PlayerInfo, PlayerView, Roster, Score, Snapshot};
+pub use snapshot::{ModeView, Outcome, Snapshot};
 use tick::hash_into;
 pub use tick::{RULES_VERSION, STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
+pub use weapon::Weapon;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
-    Bunnyroids { swarm: Option<u32> },
+    Bunnyroids {
+        swarm: Option<u32>,
+    },
     Fighters(fighters::Limits),
     Explore,
+    /// With a `population`, it starts with that many bunnies and is not scored.
+    Horde {
+        population: Option<u32>,
+    },
+}
+
+impl Mode {
+    pub const MAX_CROWD: u32 = 1_000_000;
+    pub const HORDE: Self = Self::Horde { population: None };
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Bunnyroids { swarm: None } => "Bunnyroids",
+            Self::Bunnyroids { swarm: Some(_) } => "Swarm",
+            Self::Fighters(_) => "Rocket Fighters",
+            Self::Explore => "Explore",
+            Self::Horde { .. } => "Horde",
+        }
+    }
+
+    pub fn has_crowd(self) -> bool {
+        matches!(self, Self::Bunnyroids { swarm: Some(_) } | Self::Horde { .. })
+    }
+
+    /// Bots included.
+    pub fn max_players(self) -> u8 {
+        match self {
+            Self::Bunnyroids { .. } | Self::Explore => 1,
+            Self::Fighters(_) => fighters::MAX_FIGHTERS as u8,
+            Self::Horde { .. } => horde::MAX_SURVIVORS,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,10 +89,17 @@ pub struct Setup {
     pub seed: u64,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Membership {
+    Joined(PlayerId),
+    Left(PlayerId),
+}
+
 enum Rules {
     Bunnyroids(Box<Bunnyroids>),
     Fighters(Fighters),
     Explore(Explore),
+    Horde(Box<Horde>),
 }
 
 pub struct Game {
@@ -68,6 +116,9 @@ impl Game {
                 Rules::Bunnyroids(Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)))
             }
             Mode::Fighters(limits) => Rules::Fighters(Fighters::new(limits, setup.seed)),
+            Mode::Horde { population } => {
+                Rules::Horde(Box::new(Horde::new(&loaded, population.unwrap_or(0), setup.seed)))
+            }
             Mode::Explore => Rules::Explore(Explore::new(&loaded.level)),
         };
         Self { loaded, rules, tick: 0 }
@@ -79,14 +130,18 @@ impl Game {
 
     /// The solo modes have their one player from the start.
     pub fn join(&mut self, id: PlayerId) {
-        if let Rules::Fighters(game) = &mut self.rules {
-            game.join(id, &self.loaded);
+        match &mut self.rules {
+            Rules::Fighters(game) => game.join(id, &self.loaded),
+            Rules::Horde(game) => game.join(id, &self.loaded),
+            Rules::Bunnyroids(_) | Rules::Explore(_) => {}
         }
     }
 
     pub fn leave(&mut self, id: PlayerId) {
-        if let Rules::Fighters(game) = &mut self.rules {
-            game.leave(id);
+        match &mut self.rules {
+            Rules::Fighters(game) => game.leave(id),
+            Rules::Horde(game) => game.leave(id),
+            Rules::Bunnyroids(_) | Rules::Explore(_) => {}
         }
     }
 
@@ -95,6 +150,7 @@ impl Game {
         match &mut self.rules {
             Rules::Bunnyroids(game) => game.reload(&loaded),
             Rules::Fighters(game) => game.reload(&loaded),
+            Rules::Horde(game) => game.reload(&loaded),
             Rules::Explore(game) => game.reload(&loaded.level),
         }
         self.loaded = loaded;
@@ -108,6 +164,7 @@ impl Game {
         match &mut self.rules {
             Rules::Bunnyroids(game) => game.step(solo, &self.loaded, &mut events),
             Rules::Fighters(game) => game.step(commands, &self.loaded, &mut events),
+            Rules::Horde(game) => game.step(commands, &self.loaded, &mut events),
             Rules::Explore(game) => game.step(solo, &self.loaded.level, &mut events),
         }
         self.tick += 1;
@@ -118,6 +175,7 @@ impl Game {
         let snapshot = match &self.rules {
             Rules::Bunnyroids(game) => game.snapshot(),
             Rules::Fighters(game) => game.snapshot(),
+            Rules::Horde(game) => game.snapshot(),
             Rules::Explore(game) => game.snapshot(),
         };
         Snapshot { tick: self.tick, ..snapshot }
@@ -131,12 +189,43 @@ impl Game {
         }
     }
 
+    pub fn tick(&self) -> u32 {
+        self.tick
+    }
+
+    /// Runs a tick, after the players who came or went since the last.
+    pub fn step_with(&mut self, membership: &[Membership], commands: &[(PlayerId, Command)]) -> Vec<Event> {
+        for &change in membership {
+            match change {
+                Membership::Joined(id) => self.join(id),
+                Membership::Left(id) => self.leave(id),
+            }
+        }
+        self.step(commands)
+    }
+
+    pub fn horde(&self) -> Option<&Horde> {
+        if let Rules::Horde(game) = &self.rules { Some(game) } else { None }
+    }
+
+    /// The whole state of a Horde game. Only the same rules can read it, so it is sent but never stored.
+    pub fn save(&self) -> Option<Vec<u8>> {
+        Some(self.horde()?.save(self.tick))
+    }
+
+    /// `None` if the bytes are not a state that a game on this level could have.
+    pub fn restore(bytes: &[u8], loaded: Arc<LoadedLevel>) -> Option<Self> {
+        let (game, tick) = Horde::restore(bytes, &loaded)?;
+        Some(Self { loaded, rules: Rules::Horde(Box::new(game)), tick })
+    }
+
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         hash_into(&mut hasher, &self.tick);
         match &self.rules {
             Rules::Bunnyroids(game) => game.hash_into(&mut hasher),
             Rules::Fighters(game) => hash_into(&mut hasher, game),
+            Rules::Horde(game) => game.hash_into(&mut hasher),
             Rules::Explore(game) => hash_into(&mut hasher, game),
         }
         hasher.digest()

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use glam::Vec3;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::geom::Aim;
 
@@ -36,6 +36,15 @@ impl Random {
 
     pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
         items.get(self.below(items.len()))
+    }
+
+    /// For serde: the whole state, which `restore` reads back.
+    pub fn save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+
+    pub fn restore<'de, D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        Pcg32::deserialize(source).map(Self)
     }
 
     /// A horizontal unit vector.

@@ -2,23 +2,13 @@
 //! sent form.
 
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::bunnyroids::WaveView;
-use super::movement::Body;
-use crate::geom::Aim;
-
-pub type PlayerId = u8;
-
-/// Each player's name and ping. The rules do not use it, so it is kept apart from the snapshots.
-pub type Roster = std::collections::BTreeMap<PlayerId, PlayerInfo>;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct PlayerInfo {
-    pub name: String,
-    /// The round trip in milliseconds, for someone who plays over the network.
-    pub ping: Option<u16>,
-}
+use super::crowd::Kind;
+use super::horde::HordeView;
+use super::player::{PlayerId, PlayerView};
+use crate::geom::{Aim, CrowdTiles};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -33,15 +23,39 @@ impl Snapshot {
         self.players.iter().find(|player| player.id == id)
     }
 
-    /// Frees the list of bunnies, which can be large, in a snapshot that is kept but will not be drawn.
-    pub fn drop_bunnies(&mut self) {
-        if let ModeView::Bunnyroids(wave) = &mut self.mode {
-            wave.bunnies = Default::default();
+    pub fn crowd(&self) -> Option<&CrowdTiles> {
+        match &self.mode {
+            ModeView::Bunnyroids(wave) => wave.swarm.as_ref(),
+            ModeView::Horde(view) => Some(&view.crowd),
+            ModeView::Walking | ModeView::Flying | ModeView::Fighters(_) => None,
         }
+    }
+
+    /// The kinds of bunny that its crowd can have.
+    pub fn crowd_kinds(&self) -> &'static [Kind] {
+        match (&self.mode, self.crowd()) {
+            (ModeView::Horde(_), _) => &Kind::ALL,
+            (_, Some(_)) => &[Kind::Small],
+            (_, None) => &[],
+        }
+    }
+
+    pub fn horde(&self) -> Option<&HordeView> {
+        if let ModeView::Horde(view) = &self.mode { Some(view) } else { None }
+    }
+
+    /// Frees the crowd, which can be large, in a snapshot that is kept but will not be drawn.
+    pub fn drop_crowd(&mut self) {
+        let crowd = match &mut self.mode {
+            ModeView::Bunnyroids(wave) => wave.swarm.as_mut(),
+            ModeView::Horde(view) => Some(&mut view.crowd),
+            ModeView::Walking | ModeView::Flying | ModeView::Fighters(_) => None,
+        };
+        crowd.into_iter().for_each(|crowd| crowd.tiles = Default::default());
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     #[default]
     Playing,
@@ -57,6 +71,7 @@ pub enum ModeView {
     Flying,
     Bunnyroids(WaveView),
     Fighters(MatchView),
+    Horde(Box<HordeView>),
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -72,42 +87,4 @@ pub struct RocketView {
     pub owner: PlayerId,
     pub position: Vec3,
     pub aim: Aim,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct PlayerView {
-    pub id: PlayerId,
-    pub position: Vec3,
-    pub velocity: Vec3,
-    pub aim: Aim,
-    pub on_ground: bool,
-    pub protected: bool,
-    /// 0 when dead.
-    pub health: u8,
-    /// Ticks until the next shot.
-    pub cooldown: u8,
-    pub score: Score,
-}
-
-impl PlayerView {
-    /// The one player of a solo mode.
-    pub(super) fn solo(body: Body, aim: Aim) -> Self {
-        let Body { position, velocity, on_ground } = body;
-        Self { position, velocity, aim, on_ground, health: 1, ..Self::default() }
-    }
-
-    pub fn body(&self) -> Body {
-        Body { position: self.position, velocity: self.velocity, on_ground: self.on_ground }
-    }
-
-    pub fn is_alive(&self) -> bool {
-        self.health > 0
-    }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Score {
-    pub frags: u16,
-    pub deaths: u16,
-    pub falls: u16,
 }

@@ -11,6 +11,12 @@ pub enum Action {
     Right,
     Jump,
     Fire,
+    Rocket,
+    Rail,
+    Grenade,
+    FirstChoice,
+    SecondChoice,
+    ThirdChoice,
     Pause,
     Quit,
     Retry,
@@ -35,6 +41,21 @@ pub enum Action {
 }
 
 impl Action {
+    /// In the order of `Weapon::ALL`.
+    pub const WEAPONS: [Self; 4] = [Self::Fire, Self::Rocket, Self::Rail, Self::Grenade];
+    pub const CHOICES: [Self; 3] = [Self::FirstChoice, Self::SecondChoice, Self::ThirdChoice];
+
+    /// One of Explore's or a replay's, which does nothing in a game.
+    pub fn is_tool(self) -> bool {
+        (Self::Fly..=Self::Faster).contains(&self)
+    }
+
+    /// A weapon or a choice can have the same control as a tool, because no mode has both.
+    pub fn may_share_with(self, other: Self) -> bool {
+        let is_for_horde = |action| (Self::Rocket..=Self::ThirdChoice).contains(&action);
+        is_for_horde(self) && other.is_tool() || self.is_tool() && is_for_horde(other)
+    }
+
     /// The label on the settings page.
     pub fn name(self) -> &'static str {
         match self {
@@ -44,6 +65,12 @@ impl Action {
             Self::Right => "Right",
             Self::Jump => "Jump",
             Self::Fire => "Fire",
+            Self::Rocket => "Rockets",
+            Self::Rail => "Rail",
+            Self::Grenade => "Grenades",
+            Self::FirstChoice => "First upgrade",
+            Self::SecondChoice => "Second upgrade",
+            Self::ThirdChoice => "Third upgrade",
             Self::Pause => "Pause",
             Self::Quit => "Quit",
             Self::Retry => "Retry or next wave",

@@ -52,24 +52,41 @@ impl<C: Control> Bindings<C> {
     }
 
     /// The user's bindings take precedence over the defaults.
-    fn owner(&self, control: C) -> Option<Action> {
-        let default = C::DEFAULTS.iter().map(|&(action, _)| action);
-        self.0.keys().copied().chain(default).find(|&action| self.of(action) == Some(control))
+    fn owners(&self, control: C) -> Vec<Action> {
+        let (defaults, mut owners) = (C::DEFAULTS.iter().map(|&(action, _)| action), Vec::<Action>::new());
+        for action in
+            self.0.keys().copied().chain(defaults).filter(|&action| self.of(action) == Some(control))
+        {
+            if owners.iter().all(|owner| owner.may_share_with(action)) {
+                owners.push(action);
+            }
+        }
+        owners
     }
 
-    pub fn action(&self, control: C) -> Option<Action> {
+    /// There are two if they may share it, and then the tool is last.
+    pub fn actions(&self, control: C) -> Vec<Action> {
+        let mut actions = self.owners(control);
         let alternate =
-            C::ALTERNATES.iter().find(|(_, alternate)| *alternate == control).map(|&(action, _)| action);
-        self.owner(control).or(alternate)
+            C::ALTERNATES.iter().find(|(_, alternate)| *alternate == control && actions.is_empty());
+        actions.extend(alternate.map(|&(action, _)| action));
+        actions.sort();
+        actions
     }
 
-    /// If another action had this control, the two swap, so that neither is left unbound. Returns that other
-    /// action and its new control.
+    /// If other actions had this control, they get this action's, so that none is left unbound. Returns one of them,
+    /// and its new control.
     pub fn bind(&mut self, action: Action, control: C) -> Option<(Action, C)> {
-        let displaced = self.owner(control).filter(|&other| other != action).zip(self.of(action));
-        self.0.extend(displaced);
-        self.0.insert(action, control);
-        displaced
+        let (owners, old) = (self.owners(control), self.of(action));
+        let rivals = owners.into_iter().filter(|&other| other != action && !other.may_share_with(action));
+        let displaced: Vec<_> = rivals.filter_map(|other| Some((other, old?))).collect();
+        // What shared the old control, and cannot share it with its new owner, follows the action.
+        let sharers = old.map(|old| self.owners(old)).unwrap_or_default().into_iter();
+        let evicted = sharers
+            .filter(|&it| it != action && displaced.iter().any(|(other, _)| !other.may_share_with(it)));
+        self.0
+            .extend(evicted.chain([action]).map(|action| (action, control)).chain(displaced.iter().copied()));
+        displaced.first().copied()
     }
 }
 

@@ -38,6 +38,12 @@ impl Control for Button {
     const DEFAULTS: &[(Action, Self)] = &[
         (Action::Jump, Self::South),
         (Action::Fire, Self::RightTrigger2),
+        (Action::Rocket, Self::LeftTrigger),
+        (Action::Rail, Self::West),
+        (Action::Grenade, Self::East),
+        (Action::FirstChoice, Self::DPadLeft),
+        (Action::SecondChoice, Self::DPadUp),
+        (Action::ThirdChoice, Self::DPadRight),
         (Action::Pause, Self::Start),
         (Action::Retry, Self::RightThumb),
         (Action::Scoreboard, Self::Select),

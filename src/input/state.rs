@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::gamepad::apply_dead_zone;
 use super::{Action, Binding, Bindings, GamepadEvent};
-use crate::game::{Buttons, Command};
+use crate::game::{Buttons, Command, Weapon};
 use crate::geom::Aim;
 
 /// Radians for each count of the mouse, and radians a second at a stick's rim, at 100% sensitivity.
@@ -47,6 +47,12 @@ impl Input {
         }
     }
 
+    /// Sets all the actions of one control. Returns the one for the app to carry out, if they went down.
+    pub fn set_all(&mut self, actions: &[Action], is_pressed: bool) -> Option<Action> {
+        actions.iter().for_each(|&action| self.set(action, is_pressed));
+        actions.last().copied().filter(|_| is_pressed)
+    }
+
     pub fn holds(&self, action: Action) -> bool {
         self.held.contains(&action)
     }
@@ -56,11 +62,11 @@ impl Input {
         *self = Self { aim: self.aim, is_suppressed: self.is_suppressed, ..Self::default() };
     }
 
-    /// Stores a stick's position, or returns a button's action and whether it is pressed.
-    pub fn gamepad(&mut self, event: GamepadEvent, settings: InputSettings) -> Option<(Action, bool)> {
+    /// Stores a stick's position, or returns a button's actions and whether it is pressed.
+    pub fn gamepad(&mut self, event: GamepadEvent, settings: InputSettings) -> Option<(Vec<Action>, bool)> {
         match event {
             GamepadEvent::Button(button, is_pressed) => {
-                return Some((settings.gamepad.action(button)?, is_pressed));
+                return Some((settings.gamepad.actions(button), is_pressed));
             }
             GamepadEvent::Axis(Axis::LeftStickX, value) => self.walk_stick.x = value,
             GamepadEvent::Axis(Axis::LeftStickY, value) => self.walk_stick.y = value,
@@ -98,10 +104,12 @@ impl Input {
             let is_on = |action| actions.contains(&action);
             let axis = |more, less| f32::from(is_on(more)) - f32::from(is_on(less));
             let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
-            (aiming.walking(keys + stick))
-                .pressing(Buttons::FIRE, is_on(Action::Fire))
-                .pressing(Buttons::JUMP, is_on(Action::Jump))
-                .pressing(Buttons::SINK, is_on(Action::Sink))
+            let buttons = (Action::WEAPONS.into_iter().zip(Weapon::ALL.map(Weapon::button)))
+                .chain(Action::CHOICES.into_iter().zip(Buttons::CHOICES))
+                .chain([(Action::Jump, Buttons::JUMP), (Action::Sink, Buttons::SINK)]);
+            buttons.fold(aiming.walking(keys + stick), |command, (action, button)| {
+                command.pressing(button, is_on(action))
+            })
         };
         // Flying is a toggle, so holding its key must not repeat it.
         let presses = command(&pressed, Vec2::ZERO).pressing(Buttons::FLY, pressed.contains(&Action::Fly));

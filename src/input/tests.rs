@@ -103,10 +103,10 @@ fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
 #[test]
 fn the_trigger_fires_until_the_pad_is_unplugged() {
     let mut input = Input::default();
-    let (action, is_pressed) = input
+    let (actions, is_pressed) = input
         .gamepad(GamepadEvent::Button(Button::RightTrigger2, true), Settings::default().input())
         .unwrap();
-    input.set(action, is_pressed);
+    input.set_all(&actions, is_pressed);
     input.gamepad(GamepadEvent::Axis(Axis::LeftStickX, 1.0), Settings::default().input());
     assert!(command(&mut input).holds(Buttons::FIRE));
     input.gamepad(GamepadEvent::Unplugged, Settings::default().input());
@@ -132,7 +132,7 @@ fn a_pad_works_a_menu_with_its_buttons_or_its_stick_and_a_held_arrow_repeats() {
 
 fn assert_each_action_has_its_own<C: Control>(bindings: &Bindings<C>) {
     for &(action, _) in C::DEFAULTS {
-        assert_eq!(bindings.action(bindings.of(action).unwrap()), Some(action));
+        assert!(bindings.actions(bindings.of(action).unwrap()).contains(&action), "{action:?}");
     }
 }
 
@@ -147,13 +147,26 @@ fn every_action_has_a_binding_of_its_own_even_after_one_is_taken() {
 }
 
 #[test]
+fn a_weapon_shares_a_tools_key_and_no_run_of_rebindings_leaves_an_action_out() {
+    let mut bindings = Bindings::default();
+    assert_eq!(bindings.actions(Binding::Key(KeyCode::KeyF)), [Action::Grenade, Action::Fly]);
+    let mut random = crate::game::Random::new(0, 0);
+    for _ in 0..2000 {
+        let [(action, _), (_, key)] = [(); 2].map(|()| *random.pick(Binding::DEFAULTS).unwrap());
+        bindings.bind(action, key);
+        assert_eq!(bindings.of(action), Some(key));
+        assert_each_action_has_its_own(&bindings);
+    }
+}
+
+#[test]
 fn a_pads_button_can_be_moved_and_an_alternate_taken() {
     let mut bindings = Bindings::default();
-    assert_eq!(bindings.action(Button::RightTrigger), Some(Action::Fire));
+    assert_eq!(bindings.actions(Button::RightTrigger), [Action::Fire]);
     bindings.bind(Action::Jump, Button::RightTrigger);
     bindings.bind(Action::Scoreboard, Button::Start);
     let actions = [Button::RightTrigger, Button::RightTrigger2, Button::Select, Button::South]
-        .map(|b| bindings.action(b));
+        .map(|b| bindings.actions(b).pop());
     assert_eq!(actions, [Some(Action::Jump), Some(Action::Fire), Some(Action::Pause), None]);
     assert_each_action_has_its_own(&bindings);
 }

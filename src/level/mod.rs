@@ -12,7 +12,7 @@ mod world;
 
 use std::sync::{Arc, OnceLock};
 
-pub use description::{BodyShape, Platform, Start};
+pub use description::{BodyShape, Pad, Platform, Start};
 use glam::Vec3;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
@@ -41,6 +41,7 @@ pub struct Level {
     /// For each start that is a node of a scene, its name.
     start_nodes: Vec<String>,
     pub bunny_starts: Vec<Vec3>,
+    pub pads: Vec<Pad>,
     pub body: BodyShape,
     pub lighting: Lighting,
     pub collision: CollisionWorld,

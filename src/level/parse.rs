@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Platform, Start};
+use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Pad, Platform, Start};
 use super::words::{MAX_COORDINATE, Words, keywords, split, strip_comment, unquoted};
 use super::world::{WorldKeyword, WorldLine};
 use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
@@ -21,6 +21,7 @@ keywords! {
         World = "world", "world flat, world hills or world enclosed";
         Texture = "texture", "texture FILE [tile=N]";
         Bunny = "bunny", "bunny X Y Z";
+        Pad = "pad", "pad X Y Z  X Y Z [ground]";
         Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
         Ambient = "ambient", "ambient R G B";
         Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
@@ -71,6 +72,7 @@ impl<'a> Parser<'a, '_> {
             (level.platforms.len() > 20_000, "20,000 platforms"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
+            (level.pads.len() > 256, "256 pads"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
             (self.loader.problems.has_too_many_errors(), "1,000 errors"),
         ];
@@ -95,6 +97,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::World => self.world(line, rest),
             Keyword::Texture => self.platform_texture(line, rest),
             Keyword::Bunny => self.bunny(&words()?),
+            Keyword::Pad => self.pad(&words()?),
             Keyword::Sun => self.level.lighting.sun(&words()?),
             Keyword::Ambient => self.level.lighting.ambient(&words()?),
             Keyword::Light => self.level.lighting.light(&words()?),
@@ -274,6 +277,17 @@ impl<'a> Parser<'a, '_> {
     fn bunny(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[3])?;
         self.level.bunny_starts.push(words.point(0)?);
+        Ok(())
+    }
+
+    fn pad(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[6])?;
+        let pad = Pad { from: words.point(0)?, to: words.point(3)? };
+        if pad.from.distance(pad.to) > Pad::MAX_THROW {
+            let message = format!("a pad throws at most {} m", Pad::MAX_THROW);
+            return words.line.fail(words.values[3], message, "land on a second pad, to go further");
+        }
+        self.level.pads.push((pad, words.option("ground").is_some()));
         Ok(())
     }
 

@@ -6,7 +6,9 @@ use std::time::Duration;
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 
 use super::error::Violation;
-use crate::protocol::{ClientMessage, LevelChunk, Message, ReliableMessage, Roster, SnapshotFragment};
+use crate::protocol::{
+    ClientMessage, LevelChunk, Message, ReliableMessage, Roster, SnapshotFragment, StateChunk, StepBatch,
+};
 
 /// `renet` would slice a larger message.
 pub const MAX_MESSAGE: usize = 1200;
@@ -56,6 +58,19 @@ impl ChannelMessage for LevelChunk {
     const CHANNEL: u8 = 2;
 }
 
+impl ChannelMessage for StepBatch {
+    const CHANNEL: u8 = 3;
+
+    fn is_valid(&self) -> bool {
+        let count = self.acked_commands.len();
+        self.first_tick < u32::MAX / 2 && self.steps.unpack(count).is_some_and(|steps| steps.len() == count)
+    }
+}
+
+impl ChannelMessage for StateChunk {
+    const CHANNEL: u8 = 4;
+}
+
 pub fn decode<M: ChannelMessage>(bytes: &[u8]) -> Result<M, Violation> {
     if bytes.len() > MAX_MESSAGE {
         return Err(Violation::Oversized);
@@ -86,7 +101,10 @@ impl Channels {
         let down = vec![
             channel(SnapshotFragment::CHANNEL, SendType::Unreliable),
             channel(ReliableMessage::CHANNEL, reliable()),
+            // A lost batch holds up the client's game, so it is repeated before a slow link can acknowledge it.
+            channel(StepBatch::CHANNEL, SendType::ReliableOrdered { resend_time: Duration::from_millis(90) }),
             channel(LevelChunk::CHANNEL, reliable()),
+            channel(StateChunk::CHANNEL, reliable()),
         ];
         let (sent, received) = if is_server { (down, up) } else { (up, down) };
         Self(RenetClient::new(ConnectionConfig {

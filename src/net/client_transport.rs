@@ -16,6 +16,8 @@ use crate::protocol::{ClientMessage, PROTOCOL_ID};
 
 pub struct ClientTransport {
     pub channels: Channels,
+    /// In datagrams, without their UDP and IP headers.
+    pub received_bytes: u64,
     /// As the player wrote it.
     host: String,
     pub(super) socket: Socket,
@@ -40,7 +42,13 @@ impl ClientTransport {
             &key,
         )?;
         let netcode = NetcodeClient::new(now, ClientAuthentication::Secure { connect_token })?;
-        Ok(Self { channels: Channels::for_client(), host: host.to_owned(), socket, netcode })
+        Ok(Self {
+            channels: Channels::for_client(),
+            received_bytes: 0,
+            host: host.to_owned(),
+            socket,
+            netcode,
+        })
     }
 
     pub fn is_connected(&self) -> bool {
@@ -50,6 +58,7 @@ impl ClientTransport {
     pub fn receive(&mut self, elapsed: Duration) -> Result<(), NetError> {
         self.channels.0.update(elapsed);
         for (_, mut datagram) in self.socket.receive() {
+            self.received_bytes += datagram.len() as u64;
             if self.netcode.is_connecting() && handshake::decode_reply(&datagram) == Some(Reply::WrongKey) {
                 return Err(NetError::WrongPassword(self.host.clone()));
             }

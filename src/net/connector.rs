@@ -140,9 +140,10 @@ impl Connector {
     }
 
     fn exchange(&mut self, client: &mut Client, elapsed: Duration) -> Result<(), NetError> {
-        let progress = client.download.progress();
+        let progress_of = |client: &Client| [client.download.progress(), client.state.progress()];
+        let progress = progress_of(client);
         client.receive(elapsed)?;
-        let has_progressed = client.download.is_loading() || client.download.progress() != progress;
+        let has_progressed = client.download.is_loading() || progress_of(client) != progress;
         self.since_progress = if has_progressed { Duration::ZERO } else { self.since_progress + elapsed };
         if self.since_progress >= STALL_TIMEOUT {
             return Err(NetError::Stalled(self.host.clone()));
@@ -150,7 +151,11 @@ impl Connector {
         if self.since_send >= TICK_TIME * 3 / 4 {
             self.since_send = Duration::ZERO;
             let is_ready = client.received.level.is_some();
-            client.transport.send(&ClientMessage { is_ready, ..ClientMessage::default() });
+            client.transport.send(&ClientMessage {
+                is_ready,
+                state_requests: client.state_requests,
+                ..ClientMessage::default()
+            });
         }
         Ok(())
     }
@@ -170,7 +175,8 @@ impl Connector {
     pub fn status(&self) -> (String, f32) {
         match &self.state {
             State::Connecting(client) if client.received.level.is_some() => {
-                ("Entering the match".to_owned(), 1.0)
+                let state = client.state.progress();
+                ("Entering the match".to_owned(), if state > 0.0 { state } else { 1.0 })
             }
             State::Connecting(client) if client.transport.is_connected() => {
                 let progress = client.download.progress();

@@ -6,7 +6,6 @@ use std::net::SocketAddr;
 use thiserror::Error;
 
 use super::TIMEOUT;
-use crate::protocol::MAX_PLAYERS;
 
 /// A `String` with no name is the host's address, as the player wrote it.
 #[derive(Debug, Error)]
@@ -32,7 +31,7 @@ pub enum NetError {
     PasswordNeeded(String),
     #[error("wrong password for {0}")]
     WrongPassword(String),
-    #[error("the server at {0} is full: it has {MAX_PLAYERS} fighters")]
+    #[error("the server at {0} is full")]
     ServerFull(String),
     #[error(transparent)]
     Token(#[from] renetcode2::TokenGenerationError),
@@ -60,7 +59,7 @@ pub enum Violation {
     Malformed,
     #[error("sent too many messages")]
     Flood,
-    #[error("sent more of a level than it announced")]
+    #[error("sent more of a level or a game than it announced")]
     ExcessLevelData,
     #[error("connected twice")]
     ConnectedTwice,

@@ -3,12 +3,13 @@
 //! The channel is reliable and ordered, so the server knows which files a client holds without asking.
 //! Compressing, decompressing and loading run on worker threads.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
-use super::channels::{Channels, MAX_PAYLOAD};
+use super::channels::Channels;
 use super::error::{NetError, Violation};
+use super::transfer::{Incoming, Outgoing, WINDOW};
 use crate::assets::{Blob, Bundle, ContentHash, Files};
 use crate::game::LoadedLevel;
 use crate::level;
@@ -20,8 +21,6 @@ const MAX_TRANSFER_BYTES: usize = MAX_LEVEL_BYTES + (1 << 20);
 const MAX_CACHE_BYTES: usize = 2 * MAX_LEVEL_BYTES;
 /// Added to each file's size, which also bounds the number of files.
 const FILE_OVERHEAD: usize = 128;
-/// The most bytes that may be unacknowledged at once.
-const WINDOW: usize = 128 << 10;
 
 fn cost(blob: &Blob) -> usize {
     blob.len() + FILE_OVERHEAD
@@ -41,6 +40,7 @@ struct PackedFile {
 #[derive(Default)]
 pub struct PackedLevel {
     setup: Setup,
+    pub version: u32,
     manifest: Manifest,
     files: BTreeMap<ContentHash, Arc<PackedFile>>,
 }
@@ -68,7 +68,7 @@ impl PackedLevel {
                 file.message.get_or_init(|| File::compressed(&blob).encode_length_delimited_to_vec().into());
             }
         });
-        Ok(Self { setup, manifest: Manifest::of(level), files })
+        Ok(Self { setup, version: previous.version + 1, manifest: Manifest::of(level), files })
     }
 
     pub fn setup(&self) -> Setup {
@@ -92,31 +92,22 @@ pub struct Upload {
     client_files: BTreeMap<ContentHash, usize>,
     /// The header and files of a transfer that waits for the worker.
     planned: Option<(Bytes, Vec<Arc<PackedFile>>)>,
-    unsent: VecDeque<Bytes>,
-    /// For the first chunk of a transfer.
-    transfer_bytes: Option<u32>,
+    transfer: Outgoing,
 }
 
 impl Upload {
     /// Sends as much as the window allows. A transfer always runs to its end before one for the `latest`
     /// level begins, so a client gets in however often the host saves.
     pub fn feed(&mut self, latest: &Arc<PackedLevel>, channels: &mut Channels) {
-        if self.planned.is_none() && self.unsent.is_empty() && !Arc::ptr_eq(&self.level, latest) {
+        if self.planned.is_none() && self.transfer.is_sent() && !Arc::ptr_eq(&self.level, latest) {
             self.plan(latest);
         }
         let is_packed = |file: &Arc<PackedFile>| file.message.get().is_some();
         if let Some((header, files)) = self.planned.take_if(|(_, files)| files.iter().all(is_packed)) {
-            self.unsent.push_back(header);
-            self.unsent.extend(files.iter().filter_map(|file| file.message.get().cloned()));
-            self.transfer_bytes = Some(self.unsent.iter().map(Bytes::len).sum::<usize>() as u32);
+            let files = files.iter().filter_map(|file| file.message.get().cloned());
+            self.transfer = Outgoing::new([header].into_iter().chain(files));
         }
-        while channels.unacked_bytes::<LevelChunk>() <= WINDOW
-            && let Some(part) = self.unsent.front_mut()
-        {
-            let data = part.split_to(part.len().min(MAX_PAYLOAD));
-            channels.send(&LevelChunk { transfer_bytes: self.transfer_bytes.take(), data });
-            self.unsent.pop_front_if(|part| part.is_empty());
-        }
+        self.transfer.feed::<LevelChunk>(channels);
     }
 
     fn plan(&mut self, level: &Arc<PackedLevel>) {
@@ -131,7 +122,7 @@ impl Upload {
             self.client_files.retain(|hash, _| level.files.contains_key(hash));
         }
         let manifest = level.manifest.delta_from(&self.level.manifest);
-        let header = LevelHeader { setup: level.setup, manifest, evict_unused };
+        let header = LevelHeader { setup: level.setup, manifest, evict_unused, version: level.version };
         self.planned = Some((header.encode_length_delimited_to_vec().into(), missing));
         self.level = level.clone();
     }
@@ -140,6 +131,7 @@ impl Upload {
 /// What a client has been sent so far.
 #[derive(Default)]
 pub struct FileCache {
+    version: u32,
     manifest: Manifest,
     files: BTreeMap<ContentHash, Blob>,
 }
@@ -150,6 +142,7 @@ impl FileCache {
         let header = LevelHeader::decode_length_delimited(&mut transfer).ok()?;
         let setup = Some(header.setup).filter(Setup::is_multiplayer)?;
         self.manifest = std::mem::take(&mut self.manifest).apply_delta(header.manifest)?;
+        self.version = header.version;
         if header.evict_unused {
             let used = self.manifest.hashes();
             self.files.retain(|hash, _| used.contains(hash));
@@ -173,7 +166,11 @@ impl FileCache {
         if !loaded.is_usable {
             return Err(loaded.problems.to_string());
         }
-        Ok((self, (setup, Arc::new(LoadedLevel::new(loaded.level)))))
+        let loaded = LoadedLevel::new(loaded.level);
+        if setup.is_lockstep() {
+            loaded.ground();
+        }
+        Ok((self, (setup, Arc::new(loaded))))
     }
 }
 
@@ -182,8 +179,9 @@ pub type ReceivedLevel = (Setup, Arc<LoadedLevel>);
 /// The client's end.
 #[derive(Default)]
 pub struct Download {
-    expected: usize,
-    partial: Vec<u8>,
+    /// Of the last level that was returned.
+    pub version: u32,
+    transfer: Incoming,
     /// Transfers that wait for the loader.
     complete: Vec<Vec<u8>>,
     /// Moved to the loader thread while that runs.
@@ -193,31 +191,18 @@ pub struct Download {
 
 impl Download {
     pub fn add(&mut self, chunk: LevelChunk) -> Result<(), Violation> {
-        if let Some(bytes) = chunk.transfer_bytes.map(|bytes| bytes as usize) {
-            if self.expected > 0 || !(1..=MAX_TRANSFER_BYTES).contains(&bytes) {
-                return Err(Violation::Malformed);
-            }
-            // Bounds both the number and the size of the transfers that wait.
-            let waiting: usize = self.complete.iter().map(|transfer| transfer.len().max(WINDOW)).sum();
-            if waiting > MAX_CACHE_BYTES {
-                return Err(Violation::Flood);
-            }
-            self.expected = bytes;
+        // Bounds both the number and the size of the transfers that wait.
+        let waiting = || self.complete.iter().map(|transfer| transfer.len().max(WINDOW)).sum::<usize>();
+        if chunk.transfer_bytes.is_some() && waiting() > MAX_CACHE_BYTES {
+            return Err(Violation::Flood);
         }
-        self.partial.extend_from_slice(&chunk.data);
-        if self.partial.len() > self.expected {
-            return Err(Violation::ExcessLevelData);
-        }
-        if self.expected > 0 && self.partial.len() == self.expected {
-            self.complete.push(std::mem::take(&mut self.partial));
-            self.expected = 0;
-        }
+        self.complete.extend(self.transfer.add(&chunk, MAX_TRANSFER_BYTES)?);
         Ok(())
     }
 
     /// From 0 to 1.
     pub fn progress(&self) -> f32 {
-        if self.loader.is_some() { 1.0 } else { self.partial.len() as f32 / self.expected.max(1) as f32 }
+        if self.loader.is_some() { 1.0 } else { self.transfer.progress() }
     }
 
     pub fn is_loading(&self) -> bool {
@@ -230,7 +215,7 @@ impl Download {
         if let Some(loader) = self.loader.take_if(|loader| loader.is_finished()) {
             let result = loader.join().unwrap_or_else(|_| Err("the loader failed".to_owned()));
             let (cache, loaded) = result.map_err(|reason| NetError::BadLevel { reason })?;
-            (self.cache, level) = (cache, Some(loaded));
+            (self.version, self.cache, level) = (cache.version, cache, Some(loaded));
         }
         if self.loader.is_none() && !self.complete.is_empty() {
             let (cache, transfers) = (std::mem::take(&mut self.cache), std::mem::take(&mut self.complete));

@@ -1,5 +1,6 @@
 //! A client-server game over UDP. The [`Server`] is authoritative and takes only commands. A [`Client`]
-//! receives the level, delta snapshots and events. `renetcode2` encrypts, and `renet` retransmits.
+//! receives the level, then delta snapshots and events or, in lockstep, everyone's commands.
+//! `renetcode2` encrypts, and `renet` retransmits.
 //!
 //! Time is counted in ticks or passed in, so a test can run a match faster than real time.
 
@@ -12,16 +13,20 @@ pub mod delta_snapshots;
 mod error;
 pub mod handshake;
 pub mod level_transfer;
+mod lockstep;
 mod peer;
 mod server;
 mod server_transport;
 mod socket;
+mod transfer;
 
 use std::time::Duration;
 
 pub use channels::MAX_COMMANDS;
 pub use client::{Client, Joined};
 pub use connector::Connector;
+pub use error::Violation;
+pub use lockstep::MAX_STATE_BYTES;
 pub use server::{PeerEvent, Server};
 
 use crate::game::TICK_RATE;

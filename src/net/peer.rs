@@ -9,8 +9,9 @@ use super::command_queue::CommandQueue;
 use super::delta_snapshots::SnapshotHistory;
 use super::error::Violation;
 use super::level_transfer::{PackedLevel, Upload};
+use super::lockstep::LockstepSender;
 use crate::game::PlayerId;
-use crate::protocol::{ClientMessage, LevelChunk, PlayerState, ReliableMessage};
+use crate::protocol::{ClientMessage, LevelChunk, PlayerState, ReliableMessage, StateChunk, StepBatch};
 
 /// The rate limit is a token bucket, in which each packet and each message costs one. A correct client spends
 /// three a tick, and a full bucket covers the backlog after the server has stalled.
@@ -33,6 +34,7 @@ pub struct Peer {
     pub state: PeerState,
     pub commands: CommandQueue,
     pub channels: Channels,
+    pub lockstep: LockstepSender,
     upload: Upload,
     acked_tick: u32,
     tokens: u32,
@@ -47,6 +49,7 @@ impl Peer {
             state: PeerState::Unconfirmed,
             commands: CommandQueue::default(),
             channels: Channels::for_server(),
+            lockstep: LockstepSender::default(),
             upload: Upload::default(),
             acked_tick: 0,
             tokens: MAX_TOKENS,
@@ -78,6 +81,7 @@ impl Peer {
             if message.is_ready {
                 self.commands.add(message.first_command, message.commands.iter().map(|(_, command)| command));
                 self.acked_tick = self.acked_tick.max(message.acked_tick);
+                self.lockstep.state_requests = self.lockstep.state_requests.max(message.state_requests);
                 is_ready = true;
             }
         }
@@ -90,7 +94,9 @@ impl Peer {
     }
 
     pub fn is_unresponsive(&self) -> bool {
-        self.channels.0.is_disconnected() || self.channels.unacked_bytes::<ReliableMessage>() > MAX_BACKLOG
+        let backlog =
+            self.channels.unacked_bytes::<ReliableMessage>() + self.channels.unacked_bytes::<StepBatch>();
+        self.channels.0.is_disconnected() || backlog > MAX_BACKLOG
     }
 
     /// The round trip in milliseconds, less the tick that an acknowledgement waits to be read.
@@ -104,13 +110,14 @@ impl Peer {
         }
     }
 
-    /// Between snapshots, packets go out only during a level transfer.
+    /// Between snapshots, packets go out only during a transfer.
     pub fn packets(&mut self, level: &Arc<PackedLevel>, is_snapshot_tick: bool) -> Vec<Vec<u8>> {
         if self.state == PeerState::Unconfirmed {
             return Vec::new();
         }
         self.upload.feed(level, &mut self.channels);
-        let is_due = is_snapshot_tick || self.channels.unacked_bytes::<LevelChunk>() > 0;
+        let is_due = is_snapshot_tick
+            || self.channels.unacked_bytes::<LevelChunk>() + self.channels.unacked_bytes::<StateChunk>() > 0;
         if is_due { self.channels.0.get_packets_to_send() } else { Vec::new() }
     }
 }

@@ -1,4 +1,4 @@
-//! The host's end. Each tick: `receive`, `commands`, the rules, then `send`.
+//! The host's end. Each tick: `receive`, `commands`, the rules, then `send` or, in lockstep, `send_step`.
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -8,11 +8,12 @@ use super::channels::MAX_PAYLOAD;
 use super::delta_snapshots::SnapshotHistory;
 use super::error::{NetError, Violation};
 use super::level_transfer::PackedLevel;
+use super::lockstep::pack_state;
 use super::peer::{Peer, PeerState};
 use super::server_transport::{ClientId, ServerTransport, TransportEvent};
 use crate::assets::Bundle;
-use crate::game::{self, Command, PlayerId};
-use crate::protocol::{Event, MAX_PLAYERS, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot};
+use crate::game::{self, Command, Game, PlayerId};
+use crate::protocol::{Event, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot, Step};
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const TICKS_PER_PING: u32 = 40 * TICKS_PER_SNAPSHOT;
@@ -57,7 +58,7 @@ impl Server {
     ) -> Result<Self, NetError> {
         let level = Arc::new(PackedLevel::new(setup, level, &PackedLevel::default())?);
         let guest_ids: Vec<_> =
-            (0..MAX_PLAYERS as PlayerId).filter(|id| !local_players.contains_key(id)).collect();
+            (0..setup.max_players()).filter(|id| !local_players.contains_key(id)).collect();
         Ok(Self {
             transport: ServerTransport::bind(address, password, guest_ids.len())?,
             level,
@@ -158,6 +159,37 @@ impl Server {
                 }
             }
         }
+        self.send_packets(is_snapshot_tick);
+    }
+
+    /// In lockstep, after `step` has been applied to `game`. Also updates the pings in the `roster`.
+    pub fn send_step(&mut self, game: &Game, step: &Step, roster: &mut game::Roster) {
+        let (tick, level) = (game.tick(), self.level.version);
+        let is_batch_tick = tick.is_multiple_of(TICKS_PER_SNAPSHOT);
+        let messages = if is_batch_tick { self.reliable_messages(tick, roster) } else { Vec::new() };
+        let state = std::cell::LazyCell::new(|| pack_state(game, level));
+        for Peer { id, commands, channels, lockstep, .. } in playing(&mut self.peers) {
+            messages.iter().for_each(|message| channels.send(message));
+            lockstep.add(step, [tick, level, commands.acked], *id, channels);
+            if is_batch_tick {
+                lockstep.flush(channels);
+            }
+            lockstep.serve_state(channels, || Arc::clone(&state));
+        }
+        self.send_packets(is_batch_tick);
+    }
+
+    /// Stops a test's clock while workers compress.
+    #[cfg(test)]
+    pub fn wait_until_packed(&self) {
+        self.level.wait_until_packed();
+        self.peers
+            .values()
+            .filter_map(|peer| peer.lockstep.packing.as_ref())
+            .for_each(|state| _ = state.wait());
+    }
+
+    fn send_packets(&mut self, is_snapshot_tick: bool) {
         for (&client, peer) in &mut self.peers {
             for packet in &peer.packets(&self.level, is_snapshot_tick) {
                 self.transport.send(client, packet);

@@ -55,7 +55,7 @@ impl Commands {
                 forward: command.forward.wrapping_add(delta(&self.forward) as i8),
                 yaw: command.yaw.wrapping_add(delta(&self.yaw) as i16),
                 pitch: command.pitch.wrapping_add(delta(&self.pitch) as i16),
-                buttons: Buttons(command.buttons.0.wrapping_add(delta(&self.buttons) as u8)),
+                buttons: Buttons(command.buttons.0.wrapping_add(delta(&self.buttons) as u16)),
             };
             (id, *command)
         })

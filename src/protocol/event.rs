@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::quantise::{POSITION, aim, quantise_aim};
 use super::snapshot::{decode_size, encode_size};
-use crate::game::{Event as GameEvent, PlayerId};
+use crate::game::{Event as GameEvent, PlayerId, Weapon, crowd};
 
 #[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
 pub enum Kind {
@@ -23,6 +23,10 @@ pub enum Kind {
     Died = 12,
     Spawned = 13,
     MatchOver = 14,
+    WeaponFired = 15,
+    Blasted = 16,
+    BunnyCalled = 17,
+    Rewarded = 18,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -52,6 +56,11 @@ pub struct Event {
     pub damage: u32,
     #[prost(bool, tag = 12)]
     pub fell: bool,
+    /// Which weapon, or which kind of bunny.
+    #[prost(uint32, tag = 13)]
+    pub variant: u32,
+    #[prost(sint32, tag = 14)]
+    pub radius: i32,
 }
 
 impl Event {
@@ -83,6 +92,16 @@ impl Event {
                 Self { yaw, pitch, ..new(Kind::Spawned, who, at) }
             }
             GameEvent::MatchOver => new(Kind::MatchOver, 0, Vec3::ZERO),
+            GameEvent::WeaponFired { by, weapon, at } => {
+                Self { variant: weapon as u32, ..new(Kind::WeaponFired, by, at) }
+            }
+            GameEvent::Blasted { at, radius } => {
+                Self { radius: POSITION.quantise(radius), ..new(Kind::Blasted, 0, at) }
+            }
+            GameEvent::BunnyCalled { kind, at } => {
+                Self { variant: kind as u32, ..new(Kind::BunnyCalled, 0, at) }
+            }
+            GameEvent::Rewarded { who } => new(Kind::Rewarded, who, Vec3::ZERO),
         }
     }
 
@@ -106,6 +125,14 @@ impl Event {
             Kind::Died => GameEvent::Died { victim: who, by, fell: self.fell, at },
             Kind::Spawned => GameEvent::Spawned { who, at, aim: aim(self.yaw, self.pitch) },
             Kind::MatchOver => GameEvent::MatchOver,
+            Kind::WeaponFired => {
+                GameEvent::WeaponFired { by: who, weapon: *Weapon::ALL.get(self.variant as usize)?, at }
+            }
+            Kind::Blasted => GameEvent::Blasted { at, radius: POSITION.value(self.radius).clamp(0.1, 100.0) },
+            Kind::BunnyCalled => {
+                GameEvent::BunnyCalled { kind: *crowd::Kind::ALL.get(self.variant as usize)?, at }
+            }
+            Kind::Rewarded => GameEvent::Rewarded { who },
         })
     }
 }

@@ -9,10 +9,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::event::{self, Kind};
-use super::records::{self, Membership, Step};
+use super::records;
 use super::setup::{self, RosterEntry};
 use super::snapshot::{self, ViewKind};
+use super::steps::Step;
 use crate::assets::{self, Blob};
+use crate::game::Membership;
 use crate::game::{self, Buttons};
 
 const MAX_ROWS: usize = 128;
@@ -196,6 +198,7 @@ pub fn segment(bytes: &[u8]) -> Option<records::Segment> {
     let segment: Segment = postcard::from_bytes(bytes).ok()?;
     let actions = segment.actions.rows().filter(|rows| rows.len() == segment.state_hashes.len())?;
     Some(records::Segment {
+        crowds: Vec::new(),
         snapshots: segment.snapshots.rows()?.into_iter().map(Snapshot::convert).collect(),
         events: segment.events.into_iter().map(|(tick, event)| event.convert(tick)).collect(),
         rosters: segment.rosters.into_iter().map(|(tick, names)| roster(tick, names)).collect(),
@@ -223,7 +226,7 @@ fn step(actions: Vec<Action>, state_hash: [u8; 4]) -> Step {
             Action::Join(id) => step.membership.push(Membership::Joined(id)),
             Action::Leave(id) => step.membership.push(Membership::Left(id)),
             Action::Command { player, right, forward, yaw, pitch, buttons } => {
-                let command = game::Command { right, forward, yaw, pitch, buttons: Buttons(buttons) };
+                let command = game::Command { right, forward, yaw, pitch, buttons: Buttons(buttons.into()) };
                 step.commands.push((player, command));
             }
         }

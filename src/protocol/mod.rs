@@ -5,27 +5,32 @@
 //! version. Never reuse a tag, and never change a field's type, scale or meaning.
 
 mod commands;
+mod crowd;
 mod delta;
 mod event;
 mod files;
 pub mod format1;
+mod horde;
 mod quantise;
 mod records;
 mod setup;
 mod snapshot;
+mod steps;
 mod wire;
 
 pub use commands::Commands;
+pub use crowd::{CrowdSample, with_crowds};
 pub use event::Event;
 pub use files::{File, Manifest, ManifestDelta};
 pub use prost::Message;
 pub use prost::bytes::Bytes;
-pub use records::{EnemyModel, Header, Membership, Segment, Step};
-pub use setup::{MAX_PLAYERS, Roster, Setup};
+pub use records::{EnemyModel, Header, Segment};
+pub use setup::{Roster, Setup};
 pub use snapshot::Snapshot;
+pub use steps::{Step, Steps};
 pub use wire::{
     ClientMessage, LevelChunk, LevelHeader, PlayerState, ReliableMessage, ServerInfo, SnapshotFragment,
-    Update,
+    StateChunk, StateTransfer, StepBatch, Update,
 };
 
 use crate::game::{self, RULES_VERSION};

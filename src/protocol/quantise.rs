@@ -12,9 +12,18 @@ pub const POSITION: Scale = Scale(100.0);
 pub const VELOCITY: Scale = Scale(6.0);
 pub const FINE_VELOCITY: Scale = Scale(100.0);
 pub const DIRECTION: Scale = Scale(63.0);
+pub const COARSE: Scale = Scale(16.0);
 const ANGLE: Scale = Scale(1024.0);
 
 impl Scale {
+    pub fn quantise(self, value: f32) -> i32 {
+        (value * self.0).round() as i32
+    }
+
+    pub fn value(self, steps: i32) -> f32 {
+        steps as f32 / self.0
+    }
+
     pub fn quantise3(self, value: Vec3) -> [i32; 3] {
         (value * self.0).round().as_ivec3().to_array()
     }

@@ -6,17 +6,15 @@ use anyhow::{Result, anyhow};
 use glam::Vec3;
 use prost::Message;
 
-use super::commands::Commands;
+use super::crowd::CrowdSample;
 use super::event::Event;
 use super::files::{Manifest, ManifestDelta};
-use super::setup::{MAX_PLAYERS, Roster, Setup};
+use super::setup::{Roster, Setup};
 use super::snapshot::Snapshot;
+use super::steps::{Step, Steps};
 use crate::assets::{Bundle, BunnyModel, Files};
-use crate::game::{Command, PlayerId};
+use crate::game::PlayerId;
 use crate::geom::{Triangle, TriangleSet};
-
-/// A server applies at most two commands of each player in a tick.
-const MAX_COMMANDS_PER_TICK: usize = 4 * MAX_PLAYERS;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Header {
@@ -85,25 +83,13 @@ pub struct Segment {
     pub snapshots: Vec<Snapshot>,
     pub events: Vec<Event>,
     pub rosters: Vec<Roster>,
+    /// In Horde.
+    pub crowds: Vec<CrowdSample>,
     /// One for each tick after the first snapshot, if the replay can be verified.
     pub steps: Vec<Step>,
 }
 
-/// What the rules were given in one tick, and the low half of the state hash that resulted.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Step {
-    pub membership: Vec<Membership>,
-    pub commands: Vec<(PlayerId, Command)>,
-    pub state_hash: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Membership {
-    Joined(PlayerId),
-    Left(PlayerId),
-}
-
-/// The stored form of a [`Segment`].
+/// The stored form of a [`Segment`]. The fields of [`Steps`] follow in the same record.
 #[derive(Clone, PartialEq, Message)]
 struct SegmentRecord {
     /// Each is a delta from the one before, and the first from an empty snapshot.
@@ -113,25 +99,8 @@ struct SegmentRecord {
     events: Vec<Event>,
     #[prost(message, repeated, tag = 3)]
     rosters: Vec<Roster>,
-    #[prost(message, repeated, tag = 4)]
-    membership: Vec<MembershipRecord>,
-    /// How many of the `commands` belong to each step.
-    #[prost(uint32, repeated, tag = 5)]
-    command_counts: Vec<u32>,
-    #[prost(message, required, tag = 6)]
-    commands: Commands,
-    #[prost(fixed32, repeated, tag = 7)]
-    state_hashes: Vec<u32>,
-}
-
-#[derive(Clone, PartialEq, Message)]
-struct MembershipRecord {
-    #[prost(uint32, tag = 1)]
-    step: u32,
-    #[prost(uint32, tag = 2)]
-    player: u32,
-    #[prost(bool, tag = 3)]
-    has_left: bool,
+    #[prost(message, repeated, tag = 8)]
+    crowds: Vec<CrowdSample>,
 }
 
 impl Segment {
@@ -147,23 +116,13 @@ impl Segment {
     pub fn encode(&self) -> Vec<u8> {
         let empty = Snapshot::default();
         let baselines = std::iter::once(&empty).chain(&self.snapshots);
-        let commands: Vec<_> = self.steps.iter().flat_map(|step| &step.commands).copied().collect();
-        let membership = (0..).zip(&self.steps).flat_map(|(step, Step { membership, .. })| {
-            membership.iter().map(move |&change| {
-                let (Membership::Joined(id) | Membership::Left(id)) = change;
-                MembershipRecord { step, player: id.into(), has_left: change == Membership::Left(id) }
-            })
-        });
         let record = SegmentRecord {
             snapshots: self.snapshots.iter().zip(baselines).map(|(new, old)| new.delta_from(old)).collect(),
             events: self.events.clone(),
             rosters: self.rosters.clone(),
-            membership: membership.collect(),
-            command_counts: self.steps.iter().map(|step| step.commands.len() as u32).collect(),
-            commands: Commands::new(&commands),
-            state_hashes: self.steps.iter().map(|step| step.state_hash).collect(),
+            crowds: self.crowds.clone(),
         };
-        record.encode_to_vec()
+        [record.encode_to_vec(), Steps::new(&self.steps).encode_to_vec()].concat()
     }
 
     pub fn decode(bytes: &[u8]) -> Option<Self> {
@@ -171,29 +130,15 @@ impl Segment {
             return None;
         }
         let record = SegmentRecord::decode(bytes).ok()?;
-        let counts = record.command_counts.iter().map(|&count| count as usize);
-        if record.snapshots.len().max(counts.len()) > Self::MAX_TICKS as usize + 1
-            || counts.len() != record.state_hashes.len()
-            || counts.clone().sum::<usize>() != record.commands.count()
-        {
+        let steps = Steps::decode(bytes).ok()?.unpack(Self::MAX_TICKS as usize + 1)?;
+        if record.snapshots.len() > Self::MAX_TICKS as usize + 1 {
             return None;
         }
         let (mut snapshots, empty) = (Vec::new(), Snapshot::default());
         for delta in &record.snapshots {
             snapshots.push(snapshots.last().unwrap_or(&empty).apply_delta(delta));
         }
-        let mut commands = record.commands.iter();
-        let steps = counts.zip(&record.state_hashes).map(|(count, &state_hash)| Step {
-            membership: Vec::new(),
-            commands: commands.by_ref().take(count).collect(),
-            state_hash,
-        });
-        let mut steps: Vec<_> = steps.collect();
-        for &MembershipRecord { step, player, has_left } in &record.membership {
-            let change = if has_left { Membership::Left } else { Membership::Joined };
-            steps.get_mut(step as usize)?.membership.push(change(player.try_into().ok()?));
-        }
-        Some(Self { snapshots, events: record.events, rosters: record.rosters, steps })
+        Some(Self { snapshots, events: record.events, rosters: record.rosters, crowds: record.crowds, steps })
     }
 
     /// Whether it covers exactly these ticks, and holds nothing that the header's game could not produce.
@@ -206,6 +151,7 @@ impl Segment {
             && self.rosters.first().is_some_and(|roster| roster.tick == first)
             && self.rosters.iter().all(Roster::is_valid)
             && self.steps.len() == steps
-            && self.steps.iter().all(|step| step.commands.len() <= MAX_COMMANDS_PER_TICK)
+            && self.crowds.len() <= 16
+            && self.crowds.iter().all(CrowdSample::is_valid)
     }
 }

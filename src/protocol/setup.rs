@@ -11,6 +11,7 @@ pub enum Mode {
     Bunnyroids = 1,
     Fighters = 2,
     Explore = 3,
+    Horde = 4,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -24,14 +25,17 @@ pub struct Setup {
     /// Seconds.
     #[prost(uint32, tag = 4)]
     pub time_limit: u32,
+    #[prost(uint32, optional, tag = 5)]
+    pub population: Option<u32>,
 }
 
 impl Setup {
-    /// `None` for a swarm, whose snapshots are too large to store or send.
+    /// `None` for a swarm, which is neither stored nor sent.
     pub fn new(setup: game::Setup) -> Option<Self> {
         let of_mode = |mode: Mode| Self { mode: mode.into(), seed: setup.seed, ..Self::default() };
         Some(match setup.mode {
             game::Mode::Bunnyroids { swarm: Some(_) } => return None,
+            game::Mode::Horde { population } => Self { population, ..of_mode(Mode::Horde) },
             game::Mode::Bunnyroids { swarm: None } => of_mode(Mode::Bunnyroids),
             game::Mode::Fighters(Limits { frags, seconds }) => {
                 Self { frag_limit: frags.into(), time_limit: seconds, ..of_mode(Mode::Fighters) }
@@ -49,12 +53,23 @@ impl Setup {
                 game::Mode::Fighters(Limits { frags: self.frag_limit as u16, seconds: self.time_limit })
             }
             Mode::Explore => game::Mode::Explore,
+            Mode::Horde if self.population > Some(game::Mode::MAX_CROWD) => return None,
+            Mode::Horde => game::Mode::Horde { population: self.population },
         };
         Some(game::Setup { mode, seed: self.seed })
     }
 
     pub fn is_multiplayer(&self) -> bool {
-        self.mode() == Mode::Fighters
+        self.max_players() > 1
+    }
+
+    pub fn max_players(&self) -> PlayerId {
+        self.to_game().map_or(0, |setup| setup.mode.max_players())
+    }
+
+    /// Whether every client runs the rules, and is sent commands in place of snapshots.
+    pub fn is_lockstep(&self) -> bool {
+        self.mode() == Mode::Horde
     }
 
     pub fn has_enemy_model(&self) -> bool {

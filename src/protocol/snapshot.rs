@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::delta::{self, Entity, entity};
+use super::horde::{self, Run, Shot, Survivor};
 use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantise_aim};
 use super::setup::{MAX_PLAYERS, Mode};
 use crate::game::bunnyroids::{self, BallView, Size, Tally, WaveView};
@@ -22,6 +23,7 @@ pub enum ViewKind {
     Flying = 1,
     Wave = 2,
     Match = 3,
+    Horde = 4,
 }
 
 #[derive(Clone, PartialEq, prost::Message)]
@@ -38,6 +40,13 @@ pub struct Snapshot {
     pub bunnies: Vec<Bunny>,
     #[prost(message, repeated, tag = 6)]
     pub balls: Vec<Ball>,
+    /// In Horde there is one.
+    #[prost(message, repeated, tag = 7)]
+    pub runs: Vec<Run>,
+    #[prost(message, repeated, tag = 8)]
+    pub survivors: Vec<Survivor>,
+    #[prost(message, repeated, tag = 9)]
+    pub shots: Vec<Shot>,
 }
 
 entity! {
@@ -53,6 +62,7 @@ entity! {
         shots = 9,
         /// One more than the bunny's index, or 0 for none.
         caught_by = 10,
+        ticks_played = 11,
     }
 }
 
@@ -107,6 +117,9 @@ impl Snapshot {
             rockets: delta::encode(&self.rockets, &baseline.rockets),
             bunnies: delta::encode(&self.bunnies, &baseline.bunnies),
             balls: delta::encode(&self.balls, &baseline.balls),
+            runs: delta::encode(&self.runs, &baseline.runs),
+            survivors: delta::encode(&self.survivors, &baseline.survivors),
+            shots: delta::encode(&self.shots, &baseline.shots),
         }
     }
 
@@ -118,25 +131,36 @@ impl Snapshot {
             rockets: delta::decode(&delta.rockets, &self.rockets),
             bunnies: delta::decode(&delta.bunnies, &self.bunnies),
             balls: delta::decode(&delta.balls, &self.balls),
+            runs: delta::decode(&delta.runs, &self.runs),
+            survivors: delta::decode(&delta.survivors, &self.survivors),
+            shots: delta::decode(&delta.shots, &self.shots),
         }
     }
 
     /// Whether a game of this mode could have produced it.
-    pub(super) fn is_valid(&self, mode: Mode) -> bool {
+    pub fn is_valid(&self, mode: Mode) -> bool {
         let is_solo = matches!(self.players[..], [player] if player.id == 0);
         let fits_mode = match (ViewKind::try_from(self.globals.view), mode) {
             (Ok(ViewKind::Walking | ViewKind::Flying), Mode::Explore) => is_solo,
             (Ok(ViewKind::Wave), Mode::Bunnyroids) => {
                 is_solo && (0..=self.bunnies.len() as i32).contains(&self.globals.caught_by)
             }
-            (Ok(ViewKind::Match), Mode::Fighters) => {
+            (Ok(ViewKind::Match), Mode::Fighters) | (Ok(ViewKind::Horde), Mode::Horde) => {
                 self.players.len() <= MAX_PLAYERS
                     && self.players.iter().all(|player| (0..MAX_PLAYERS as i32).contains(&player.id))
             }
             // No wildcard, so that a new mode does not compile without its arm.
-            (_, Mode::Unspecified | Mode::Explore | Mode::Bunnyroids | Mode::Fighters) => false,
+            (_, Mode::Unspecified | Mode::Explore | Mode::Bunnyroids | Mode::Fighters | Mode::Horde) => false,
         };
-        fits_mode && self.rockets.len() + self.bunnies.len() + self.balls.len() <= MAX_ENTITIES
+        let lists = [
+            self.rockets.len(),
+            self.bunnies.len(),
+            self.balls.len(),
+            self.runs.len(),
+            self.survivors.len(),
+            self.shots.len(),
+        ];
+        fits_mode && lists.iter().sum::<usize>() <= MAX_ENTITIES
     }
 
     /// Compares only fields that every replay format has. A field added later must stay out of this, since
@@ -179,12 +203,17 @@ impl From<&game::Snapshot> for Snapshot {
         globals.outcome = index_in(&OUTCOMES, snapshot.outcome);
         let view = match &snapshot.mode {
             ModeView::Walking => ViewKind::Walking,
+            ModeView::Horde(view) => {
+                (out.runs, out.survivors, out.shots) = horde::encode(view);
+                ViewKind::Horde
+            }
             ModeView::Flying => ViewKind::Flying,
             ModeView::Bunnyroids(view) => {
                 let Tally { wave, score, hits, shots } = view.tally;
                 [globals.wave, globals.score, globals.hits, globals.shots] =
                     [wave, score, hits, shots].map(u32::cast_signed);
                 globals.caught_by = view.caught_by.map_or(0, |index| index as i32 + 1);
+                globals.ticks_played = view.ticks.cast_signed();
                 out.bunnies = view.bunnies.iter().map(Bunny::from).collect();
                 out.balls = view.balls.iter().map(Ball::from).collect();
                 ViewKind::Wave
@@ -203,6 +232,7 @@ impl From<&game::Snapshot> for Snapshot {
 impl From<&Snapshot> for game::Snapshot {
     fn from(snapshot: &Snapshot) -> Self {
         let globals = &snapshot.globals;
+        let players: Vec<_> = snapshot.players.iter().map(Into::into).collect();
         let mode = match ViewKind::try_from(globals.view).unwrap_or_default() {
             ViewKind::Walking => ModeView::Walking,
             ViewKind::Flying => ModeView::Flying,
@@ -212,9 +242,15 @@ impl From<&Snapshot> for game::Snapshot {
                 ModeView::Bunnyroids(WaveView {
                     tally: Tally { wave, score, hits, shots },
                     bunnies: Arc::new(snapshot.bunnies.iter().map(Into::into).collect()),
+                    ticks: globals.ticks_played.cast_unsigned(),
+                    swarm: None,
                     balls: snapshot.balls.iter().map(Into::into).collect(),
                     caught_by: (globals.caught_by as u32).checked_sub(1),
                 })
+            }
+            ViewKind::Horde => {
+                let run = snapshot.runs.first().copied().unwrap_or_default();
+                ModeView::Horde(Box::new(horde::decode(run, &snapshot.survivors, &snapshot.shots, &players)))
             }
             ViewKind::Match => ModeView::Fighters(MatchView {
                 rockets: snapshot.rockets.iter().map(Into::into).collect(),
@@ -223,12 +259,7 @@ impl From<&Snapshot> for game::Snapshot {
             }),
         };
         let outcome = OUTCOMES.get(globals.outcome as usize).copied().unwrap_or_default();
-        Self {
-            tick: snapshot.tick,
-            outcome,
-            players: snapshot.players.iter().map(Into::into).collect(),
-            mode,
-        }
+        Self { tick: snapshot.tick, outcome, players, mode }
     }
 }
 

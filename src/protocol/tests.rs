@@ -23,7 +23,7 @@ fn snapshots() -> impl Strategy<Value = Snapshot> {
 }
 
 fn commands() -> impl Strategy<Value = Command> {
-    any::<(i8, i8, i16, i16, u8)>().prop_map(|(right, forward, yaw, pitch, buttons)| Command {
+    any::<(i8, i8, i16, i16, u16)>().prop_map(|(right, forward, yaw, pitch, buttons)| Command {
         right,
         forward,
         yaw,

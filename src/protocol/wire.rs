@@ -5,9 +5,10 @@ use prost::bytes::Bytes;
 
 use super::commands::Commands;
 use super::event::Event;
-use super::files::ManifestDelta;
+use super::files::{File, ManifestDelta};
 use super::setup::{Mode, Roster, Setup};
 use super::snapshot::Snapshot;
+use super::steps::Steps;
 use crate::game::fighters::Fighter;
 use crate::game::movement::Body;
 use crate::game::{PlayerId, Score};
@@ -43,6 +44,9 @@ pub struct ClientMessage {
     /// The newest unacknowledged commands. The server ignores their player ids.
     #[prost(message, required, tag = 4)]
     pub commands: Commands,
+    /// In lockstep: how many times it has asked for the whole state.
+    #[prost(uint32, tag = 5)]
+    pub state_requests: u32,
 }
 
 /// One datagram's share of an encoded [`Update`]. Unreliable.
@@ -187,4 +191,50 @@ pub struct LevelHeader {
     /// Tells the client to drop each cached file that the new manifest does not name.
     #[prost(bool, tag = 3)]
     pub evict_unused: bool,
+    /// It rises with each reload.
+    #[prost(uint32, tag = 4)]
+    pub version: u32,
+}
+
+/// In lockstep: the next few ticks. Reliable and ordered.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct StepBatch {
+    /// The tick that the first step leads to.
+    #[prost(uint32, tag = 1)]
+    pub first_tick: u32,
+    /// The version of the level that they ran on.
+    #[prost(uint32, tag = 2)]
+    pub level: u32,
+    /// The client's own.
+    #[prost(uint32, tag = 3)]
+    pub player: u32,
+    #[prost(message, required, tag = 4)]
+    pub steps: Steps,
+    /// For each step, the number of the client's last command that has been applied.
+    #[prost(uint32, repeated, tag = 5)]
+    pub acked_commands: Vec<u32>,
+}
+
+/// In lockstep: the whole game, for a client that joins or has fallen out of step.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct StateTransfer {
+    /// The version of the level that it is on.
+    #[prost(uint32, tag = 1)]
+    pub level: u32,
+    /// From `Game::save`.
+    #[prost(message, required, tag = 2)]
+    pub state: File,
+}
+
+/// Part of a [`StateTransfer`], which is cut up as a level is. Reliable and ordered.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct StateChunk {
+    #[prost(message, required, tag = 1)]
+    pub chunk: LevelChunk,
+}
+
+impl From<LevelChunk> for StateChunk {
+    fn from(chunk: LevelChunk) -> Self {
+        Self { chunk }
+    }
 }

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Options;
@@ -25,7 +26,7 @@ const BINS_PER_OCTAVE: u32 = 16;
 pub const MAX_SORTED: usize = 8192;
 /// A prop's shadow is taken to reach this many times as far as the prop does.
 const SHADOW_REACH: f32 = 8.0;
-const CULLED: u8 = u8::MAX;
+pub const CULLED: u8 = u8::MAX;
 /// The bin after the visible ones.
 const SHADOW_ONLY: u8 = CULLED - 1;
 
@@ -62,11 +63,48 @@ pub struct Batcher {
     order: Vec<u32>,
 }
 
-/// `scaled_depth` is view depth divided by scale. The top bits of a float approximate its logarithm.
-#[inline]
-fn bin_of(scaled_depth: f32) -> u8 {
-    let shift = 23 - BINS_PER_OCTAVE.ilog2();
-    ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(u32::from(SHADOW_ONLY) - 1) as u8
+/// Culls the instances of one prop, and gives each that is left a bin for its size on screen.
+pub struct Binner<'a> {
+    view: &'a ViewParams,
+    forward: Vec3,
+    reach: f32,
+    shadow_reach: f32,
+    shadow_range: f32,
+}
+
+impl<'a> Binner<'a> {
+    pub fn new(prop: &Prop, view: &'a ViewParams, options: &Options) -> Self {
+        Self {
+            view,
+            forward: view.camera.aim.direction(),
+            reach: prop.reach,
+            shadow_reach: if options.shadows && prop.casts_shadow { SHADOW_REACH * prop.reach } else { 0.0 },
+            // Like an impostor, one that would be only a few pixels across casts no shadow.
+            shadow_range: 2.0 * prop.radius * view.focal_length / IMPOSTOR_BELOW,
+        }
+    }
+
+    /// `scaled_depth` is view depth divided by scale. The top bits of a float approximate its logarithm.
+    #[inline]
+    pub fn at_depth(scaled_depth: f32) -> u8 {
+        let shift = 23 - BINS_PER_OCTAVE.ilog2();
+        ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(u32::from(SHADOW_ONLY) - 1)
+            as u8
+    }
+
+    /// For an instance within `margin` metres of `position`.
+    #[inline]
+    pub fn bin(&self, position: Vec3, scale: f32, margin: f32) -> u8 {
+        let (outside, from_eye) =
+            (self.view.frustum.distance_to(position) - margin, position - self.view.camera.eye);
+        if outside <= self.reach * scale {
+            Self::at_depth(from_eye.dot(self.forward) / scale)
+        } else if outside < self.shadow_reach * scale && from_eye.length() < self.shadow_range * scale {
+            SHADOW_ONLY
+        } else {
+            CULLED
+        }
+    }
 }
 
 fn min_scaled_depth(bin: usize) -> f32 {
@@ -101,27 +139,13 @@ impl Batcher {
         options: &Options,
         out: &mut [MeshInstance],
     ) {
-        let shadow_reach = if options.shadows && prop.casts_shadow { SHADOW_REACH * prop.reach } else { 0.0 };
-        // Like an impostor, one that would be only a few pixels across casts no shadow.
-        let shadow_range = 2.0 * prop.radius * view.focal_length / IMPOSTOR_BELOW;
-        let eye = view.camera.eye;
-        let forward = view.camera.aim.direction();
-        let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK).map(|instance| {
-            let (outside, from_eye) = (view.frustum.distance_to(instance.position), instance.position - eye);
-            if outside <= prop.reach * instance.scale {
-                bin_of(from_eye.dot(forward) / instance.scale)
-            } else if outside < shadow_reach * instance.scale
-                && from_eye.length() < shadow_range * instance.scale
-            {
-                SHADOW_ONLY
-            } else {
-                CULLED
-            }
-        });
-        bins.collect_into_vec(&mut self.bins);
+        let binner = Binner::new(prop, view, options);
+        let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK);
+        bins.map(|instance| binner.bin(instance.position, instance.scale, 0.0))
+            .collect_into_vec(&mut self.bins);
 
         let starts = self.sort();
-        let first = self.batches.last().map_or(0, |batch| batch.instances.end);
+        let first = self.instance_count() as u32;
         let visible = &self.order[..starts[usize::from(CULLED)] as usize];
         let pairs = out[first as usize..].par_iter_mut().zip(visible).with_min_len(INSTANCES_PER_TASK);
         pairs.for_each(|(out, &i)| *out = instances[i as usize]);
@@ -130,7 +154,18 @@ impl Batcher {
             let nearest = visible.iter().take(MAX_SORTED).map(|&i| instances[i as usize]);
             self.nearest.insert(index, (first, nearest.collect()));
         }
+        self.add_bins((index, prop), &starts, view, options);
+    }
 
+    /// Appends the batches for instances that are sorted by bin, given where each bin starts.
+    pub fn add_bins(
+        &mut self,
+        (index, prop): (usize, &Prop),
+        starts: &[u32; 257],
+        view: &ViewParams,
+        options: &Options,
+    ) {
+        let first = self.instance_count() as u32;
         for bin in (0..usize::from(CULLED)).filter(|&bin| starts[bin] < starts[bin + 1]) {
             let technique = match bin as u8 {
                 SHADOW_ONLY => Technique::ShadowOnly,
@@ -188,8 +223,6 @@ impl Batcher {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec3;
-
     use super::*;
     use crate::assets::BunnyModel;
     use crate::geom::Pose;

@@ -5,6 +5,7 @@ mod batches;
 mod blending;
 mod capture;
 mod cascades;
+mod crowd;
 mod culling;
 mod gpus;
 mod islands;
@@ -30,6 +31,8 @@ pub use vulkan::{Renderer, VulkanInfo, validation_failures, vulkan_info};
 /// A stage of the frame, with a debug label and a GPU timestamp. Its discriminant is its index in [`PASSES`].
 #[derive(Clone, Copy)]
 pub enum Pass {
+    /// Poses the crowd's members as instances.
+    Crowd,
     /// Assigns lights to clusters.
     Lights,
     /// The sun's cascades and the height map.
@@ -47,14 +50,15 @@ pub enum Pass {
 }
 
 /// In the order that they run. One that the options or the level do not need records nothing.
-pub const PASSES: [Pass; 8] = {
+pub const PASSES: [Pass; 9] = {
     use Pass::*;
-    [Lights, Shadows, Scene, Occlusion, LateScene, Bloom, ToneMap, Hud]
+    [Crowd, Lights, Shadows, Scene, Occlusion, LateScene, Bloom, ToneMap, Hud]
 };
 
 impl Pass {
     pub fn name(self) -> &'static str {
         match self {
+            Self::Crowd => "crowd",
             Self::Lights => "lights",
             Self::Shadows => "shadows",
             Self::Scene => "scene",

@@ -110,7 +110,8 @@ fn a_scaled_scene_still_fills_the_output() {
 #[test]
 fn scenery_is_animated_with_nothing_recorded_again() {
     let level = crate::level::load_text("mill.level", "m builtin:windmill.glb\ne 0 0 0  0 180deg 0").level;
-    let (scene, medium) = (Arc::new(crate::view::static_scene(&level, None)), Options::of(Quality::Medium));
+    let (scene, medium) =
+        (Arc::new(crate::view::static_scene(&level, &Default::default())), Options::of(Quality::Medium));
     let camera = Camera { eye: Vec3::new(0.0, 11.0, 20.0), ..Camera::default() };
     let mut renderer = renderer(None);
     let [first, _, turned, looped] = [0.0, 0.0, 2.0, 16.0].map(|seconds| {
@@ -178,6 +179,7 @@ fn the_pipeline_cache_is_saved_and_a_damaged_one_is_replaced() {
             DeviceOptions { pipeline_cache: Some(file.clone()), validate: true, ..DeviceOptions::default() };
         let mut renderer = Renderer::off_screen([48, 48], &options).unwrap();
         let picture = picture(&mut renderer, &sphere_scene(&[0.0]), &[], Options::of(Quality::Low));
+        drop(renderer);
         (picture, std::fs::read(&file).unwrap().starts_with(b"bunnyroids pipelines 1\n"))
     };
     let (cold, warm) = (run(), run());
@@ -199,7 +201,10 @@ fn streets() -> Arc<StaticScene> {
     };
     let text =
         format!("world flat size=300\nf 0 0 0\n{}{}", rows("house", 12, 16, 8), rows("statue", 12, 16, 2));
-    Arc::new(crate::view::static_scene(&crate::level::load_text("streets.level", &text).level, None))
+    Arc::new(crate::view::static_scene(
+        &crate::level::load_text("streets.level", &text).level,
+        &Default::default(),
+    ))
 }
 
 fn looking(eye: Vec3, yaw: f32) -> Frame {

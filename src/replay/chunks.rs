@@ -104,12 +104,12 @@ pub fn next(source: &mut dyn Source) -> Result<Option<(Chunk, Vec<u8>)>> {
 }
 
 /// The tick of the last chunk, found by reading only the heads.
-pub fn last_tick(source: &mut dyn Source) -> u32 {
+pub fn last_segment(source: &mut dyn Source) -> Option<Chunk> {
     let chunks = std::iter::from_fn(|| {
         let chunk = next_head(source).ok()??;
         source.seek_relative(chunk.length.into()).ok().map(|()| chunk)
     });
-    chunks.last().map_or(0, |chunk| chunk.tick)
+    chunks.filter(|chunk| chunk.kind == Kind::SEGMENT).last()
 }
 
 fn next_head(source: &mut dyn Source) -> Result<Option<Chunk>> {

@@ -4,11 +4,13 @@
 pub mod chunks;
 mod reader;
 mod recorder;
+mod rerun;
 mod verify;
 mod writer;
 
 pub use reader::{Replay, summary};
 pub use recorder::{Recorder, Tick};
+pub use rerun::{Rerun, RerunTick};
 pub use verify::verify;
 
 #[cfg(test)]

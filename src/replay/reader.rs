@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::chunks::{self, Chunk, Kind, MAX_INFLATED_FILES, Source};
 use crate::assets::text::printable;
 use crate::assets::{Blob, Bundle, ContentHash, Files};
-use crate::game::{LoadedLevel, Mode, Setup};
+use crate::game::{LoadedLevel, Mode, Setup, Snapshot};
 use crate::level;
 use crate::protocol::{Bytes, EnemyModel, File, Header, Manifest, ManifestDelta, Message, Segment, format1};
 
@@ -24,14 +24,24 @@ pub struct ReplayInfo {
     pub mode: Mode,
     pub level_name: String,
     pub ticks: u32,
+    /// How it stood at the end, unless that part is damaged.
+    pub last: Option<Snapshot>,
 }
 
-/// Reads only the header and the heads of the chunks.
+/// Reads only the header, the heads of the chunks and the last segment.
 pub fn summary(path: &Path) -> Result<ReplayInfo> {
     let mut source = open(path).with_context(|| cannot_play(path))?;
-    let (_, header, setup) = read_header(&mut source).with_context(|| cannot_play(path))?;
+    let (format, header, setup) = read_header(&mut source).with_context(|| cannot_play(path))?;
     let level_name = printable(&header.level_name);
-    Ok(ReplayInfo { mode: setup.mode, level_name, ticks: chunks::last_tick(&mut source) })
+    let chunk = chunks::last_segment(&mut source);
+    let segment = chunk.and_then(|chunk| chunk.read(&mut source, segment_decoder(format)).ok());
+    let last = segment.and_then(|mut it| it.snapshots.pop()).filter(|it| it.is_valid(header.setup.mode()));
+    let (ticks, last) = (chunk.map_or(0, |chunk| chunk.tick), last.as_ref().map(Into::into));
+    Ok(ReplayInfo { mode: setup.mode, level_name, ticks, last })
+}
+
+fn segment_decoder(format: u16) -> fn(&[u8]) -> Option<Segment> {
+    if format == 1 { format1::segment } else { Segment::decode }
 }
 
 fn open(path: &Path) -> Result<BufReader<std::fs::File>> {
@@ -134,8 +144,7 @@ impl Replay {
 
     pub fn segment(&mut self, index: usize) -> Result<Segment> {
         let [previous, chunk] = [index.saturating_sub(1), index].map(|index| self.index.segments[index].0);
-        let decode = if self.format == 1 { format1::segment } else { Segment::decode };
-        let segment = chunk.read(&mut self.source, decode)?;
+        let segment = chunk.read(&mut self.source, segment_decoder(self.format))?;
         ensure!(segment.is_valid([previous.tick, chunk.tick], &self.header), chunk.damaged());
         Ok(segment)
     }

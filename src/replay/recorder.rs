@@ -8,10 +8,11 @@ use anyhow::{Context, Result, ensure};
 
 use super::writer::{Encoder, Job, WriteQueue};
 use crate::assets::{Bundle, is_model_name, remove_temp_files, replace_file};
-use crate::game;
-use crate::protocol::{EnemyModel, Event, Header, Roster, Segment, Snapshot, Step};
+use crate::game::{self, PlayerId};
+use crate::protocol::{CrowdSample, EnemyModel, Event, Header, Roster, Segment, Snapshot, Step};
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
+const TICKS_PER_CROWD_SAMPLE: u32 = 20;
 /// A recording is given up when its writer is this far behind.
 const MAX_LAG: Duration = Duration::from_secs(60);
 
@@ -19,6 +20,8 @@ const MAX_LAG: Duration = Duration::from_secs(60);
 #[derive(Clone, Copy)]
 pub struct Tick<'a> {
     pub snapshot: &'a Snapshot,
+    /// What that was made from, for its crowd.
+    pub source: &'a game::Snapshot,
     pub events: &'a [Event],
     pub roster: &'a game::Roster,
     /// Present if the rules run on this machine.
@@ -34,6 +37,8 @@ pub struct Recorder {
     /// Its tick counts from the start of the recording.
     latest: Snapshot,
     roster: game::Roster,
+    /// The crowd is sampled around this player.
+    followed: PlayerId,
 }
 
 impl Recorder {
@@ -57,10 +62,17 @@ impl Recorder {
         });
         let queue = file.and_then(|file| WriteQueue::spawn(encoder, file, MAX_LAG));
         let queue = queue.with_context(|| cannot_record(path))?;
-        Ok(Self { path: path.to_owned(), queue, segment, latest, roster: roster.clone() })
+        Ok(Self {
+            path: path.to_owned(),
+            queue,
+            segment,
+            latest,
+            roster: roster.clone(),
+            followed: header.players.first().copied().unwrap_or(0),
+        })
     }
 
-    pub fn add(&mut self, Tick { snapshot, events, roster, step }: Tick) -> Result<()> {
+    pub fn add(&mut self, Tick { snapshot, source, events, roster, step }: Tick) -> Result<()> {
         let tick = self.latest.tick + 1;
         self.latest = Snapshot { tick, ..snapshot.clone() };
         self.segment.events.extend(events.iter().map(|&event| Event { tick, ..event }));
@@ -71,6 +83,11 @@ impl Recorder {
         }
         if tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
             self.segment.snapshots.push(self.latest.clone());
+        }
+        let is_first = self.segment.crowds.is_empty();
+        if is_first || tick % TICKS_PER_CROWD_SAMPLE == 1 {
+            let focus = source.player(self.followed).or(source.players.first()).map(|player| player.position);
+            self.segment.crowds.extend(CrowdSample::new(tick, source, focus.unwrap_or_default(), is_first));
         }
         let result =
             if tick.is_multiple_of(Segment::MAX_TICKS) { self.end_segment() } else { self.queue.check() };

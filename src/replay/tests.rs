@@ -63,7 +63,13 @@ impl Recording {
             let step = Step { membership: Vec::new(), commands, state_hash: game.state_hash() as u32 };
             let (snapshot, events) = protocol::quantise_tick(&game.snapshot(), &events);
             recorder
-                .add(Tick { snapshot: &snapshot, events: &events, roster: &roster, step: Some(&step) })
+                .add(Tick {
+                    snapshot: &snapshot,
+                    source: &game.snapshot(),
+                    events: &events,
+                    roster: &roster,
+                    step: Some(&step),
+                })
                 .unwrap();
         }
         recorder.finish().unwrap();

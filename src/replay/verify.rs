@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::reader::Replay;
 use crate::game::{Game, RULES_VERSION, Roster, STATE_HASH_VERSION};
-use crate::protocol::{Membership, Segment, Snapshot};
+use crate::protocol::{Segment, Snapshot};
 
 pub struct Verdict {
     /// At the end of the replay, or at the first difference.
@@ -15,9 +15,8 @@ pub struct Verdict {
     pub first_difference: Option<u32>,
 }
 
-/// Compares every recorded snapshot. It also compares the state hash of every tick, unless the replay's hashes
-/// were taken from another layout of the state.
-pub fn verify(replay: &mut Replay) -> Result<Verdict> {
+/// The game before its first tick. It fails unless these rules are the ones that ran.
+pub(super) fn first_state(replay: &mut Replay) -> Result<Game> {
     let version = (replay.header.rules_version).context(
         "it was recorded by a player who joined, so it can only be watched; verify the host's replay",
     )?;
@@ -32,6 +31,13 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     for &id in &replay.header.players {
         game.join(id);
     }
+    Ok(game)
+}
+
+/// Compares every recorded snapshot. It also compares the state hash of every tick, unless the replay's hashes
+/// were taken from another layout of the state.
+pub fn verify(replay: &mut Replay) -> Result<Verdict> {
+    let game = first_state(replay)?;
     let compare_hashes = replay.header.state_hash_version == STATE_HASH_VERSION;
     let mut verdict = Verdict { game, roster: Roster::new(), first_difference: None };
     let mut level = 0;
@@ -54,13 +60,7 @@ fn first_difference(game: &mut Game, segment: &Segment, compare_hashes: bool) ->
     let mut snapshots = segment.snapshots[1..].iter().peekable();
     for (count, step) in (1..).zip(&segment.steps) {
         let tick = segment.snapshots[0].tick + count;
-        for &change in &step.membership {
-            match change {
-                Membership::Joined(id) => game.join(id),
-                Membership::Left(id) => game.leave(id),
-            }
-        }
-        game.step(&step.commands);
+        game.step_with(&step.membership, &step.commands);
         let recorded = snapshots.next_if(|snapshot| snapshot.tick == tick);
         if recorded.is_some_and(|recorded| !Snapshot::from(&game.snapshot()).agrees_with(recorded))
             || (compare_hashes && game.state_hash() as u32 != step.state_hash)

@@ -9,7 +9,7 @@ pub use camera::Camera;
 use glam::{Quat, Vec3, Vec4};
 
 use crate::assets::{Cone, Prop, Rig};
-use crate::geom::{Aabb, Pose};
+use crate::geom::{Aabb, CrowdTiles, Gait, Pose};
 
 pub const MAX_LAMPS: usize = 1024;
 
@@ -21,6 +21,8 @@ pub struct StaticScene {
     pub props: Vec<Arc<Prop>>,
     /// Every animation that runs. Instances that play the same one share its pose.
     pub playbacks: Vec<Playback>,
+    /// For each kind of member of the frames' crowd. There are none if they have no crowd.
+    pub crowd_looks: Vec<CrowdLook>,
     pub lighting: Lighting,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
@@ -36,6 +38,7 @@ impl Default for StaticScene {
             scenery: Vec::new(),
             props: Vec::new(),
             playbacks: Vec::new(),
+            crowd_looks: Vec::new(),
             lighting: Lighting { fog: f32::INFINITY, ..Lighting::default() },
             toward_sun: None,
             is_outdoors: false,
@@ -50,6 +53,18 @@ pub struct Playback {
     pub clip: usize,
     /// Seconds ahead of the frame's time.
     pub phase: f32,
+}
+
+/// How one kind of a crowd's members is drawn.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct CrowdLook {
+    pub gait: Gait,
+    /// An index into the scene's props.
+    pub prop: u32,
+    /// A member's seed picks one of these tints, and one of the scene's first `playbacks`.
+    pub coats: [[u8; 4]; 4],
+    pub playbacks: u32,
 }
 
 /// A model that stays where the level put it, with every instance of it.
@@ -73,7 +88,7 @@ pub struct MeshInstance {
     pub rotation: [i16; 4],
     /// From `pack_colour`.
     pub tint: [u8; 4],
-    /// For a model with a rig: an index into the scene's playbacks.
+    /// For a model with a rig: an index into the scene's playbacks. `shaders/crowd.comp` packs more into it.
     pub playback: u32,
 }
 
@@ -108,6 +123,9 @@ pub struct Frame {
     pub point_lights: Vec<PointLight>,
     /// A list for each of the scene's props.
     pub instances: Vec<Vec<MeshInstance>>,
+    /// The GPU poses it as it was `crowd_lag` ticks before its own.
+    pub crowd: CrowdTiles,
+    pub crowd_lag: f32,
     /// Drawn in order, after everything opaque.
     pub sprites: Vec<Sprite>,
     /// A line list: two vertices for each line.

@@ -13,6 +13,7 @@ use crate::game::bots::Skill;
 use crate::level::{self, Level};
 
 pub const DEFAULT_BOTS: u8 = 3;
+const DEMO_POPULATION: u32 = 2500;
 const SECONDS_PER_DAY: u64 = 86_400;
 
 #[derive(Clone)]
@@ -43,7 +44,7 @@ pub struct LocalConfig {
     pub level: Option<PathBuf>,
     pub seed: Seed,
     pub player: LocalPlayer,
-    /// Only Rocket Fighters has bots.
+    /// Opponents in Rocket Fighters, and team-mates in Horde.
     pub bots: u8,
     pub skill: Skill,
     pub bunny: BunnyConfig,
@@ -96,7 +97,13 @@ impl From<LocalConfig> for GameConfig {
 impl GameConfig {
     /// The autopilot's game behind the main menu.
     pub fn demo() -> Self {
-        LocalConfig { player: LocalPlayer::Autopilot, ..LocalConfig::classic() }.into()
+        let horde = LocalConfig::new(Mode::Horde { population: Some(DEMO_POPULATION) });
+        LocalConfig {
+            player: LocalPlayer::Autopilot,
+            level: Some(format!("{BUILT_IN}meadow.level").into()),
+            ..horde
+        }
+        .into()
     }
 
     pub fn explore(level: PathBuf) -> Self {
@@ -119,15 +126,6 @@ impl GameConfig {
         if let Source::Local(local) = &self.source { Some(local) } else { None }
     }
 
-    /// The mode that is played. A replay is only watched, and has none.
-    pub fn mode(&self) -> Option<Mode> {
-        match &self.source {
-            Source::Local(local) => Some(local.mode),
-            Source::Remote { .. } => Some(Mode::Fighters(Default::default())),
-            Source::Replay(_) => None,
-        }
-    }
-
     pub fn is_demo(&self) -> bool {
         self.local().is_some_and(|local| local.player == LocalPlayer::Autopilot)
     }
@@ -145,7 +143,7 @@ impl LocalConfig {
             level: None,
             seed: Seed::Random,
             player: LocalPlayer::Human,
-            bots: DEFAULT_BOTS,
+            bots: if matches!(mode, Mode::Fighters(_)) { DEFAULT_BOTS } else { 0 },
             skill: Skill::default(),
             bunny: BunnyConfig::default(),
             host: None,
@@ -159,7 +157,14 @@ impl LocalConfig {
 
     /// The name of the leaderboard that this game's score goes on, if any.
     pub fn leaderboard(&self, level: &Level, seed: u64) -> Option<String> {
-        let (Mode::Bunnyroids { swarm }, LocalPlayer::Human) = (self.mode, self.player) else { return None };
+        let (horde, swarm) = match (self.mode, self.player, &self.host) {
+            (Mode::Bunnyroids { swarm }, LocalPlayer::Human, None) => ("", swarm),
+            (Mode::Horde { population: None }, LocalPlayer::Human, None) => ("Horde in ", None),
+            _ => return None,
+        };
+        let skill = format!("{:?}", self.skill).to_lowercase();
+        let team = (self.bots > 0)
+            .then(|| format!(" with {} {skill} bot{}", self.bots, if self.bots == 1 { "" } else { "s" }));
         let is_built_in = level.file.starts_with(BUILT_IN) || (self.level.is_none() && swarm.is_some());
         let is_scene = is_model_name(&level.file) && !level.is_model;
         let extension = if is_built_in {
@@ -174,7 +179,12 @@ impl LocalConfig {
             let midnight = SystemTime::UNIX_EPOCH + Duration::from_secs(seed * SECONDS_PER_DAY);
             format!(", daily {:.10}", humantime::format_rfc3339(midnight).to_string())
         });
-        Some(format!("{}{extension}{swarm}{}", level.name, day.unwrap_or_default()))
+        Some(format!(
+            "{horde}{}{extension}{swarm}{}{}",
+            level.name,
+            team.unwrap_or_default(),
+            day.unwrap_or_default()
+        ))
     }
 }
 
@@ -227,8 +237,8 @@ mod tests {
 
     #[test]
     fn a_dropped_file_opens_by_its_kind() {
-        let modes =
-            ["a.LEVEL", "a.obj", "a.glb", "a.replay"].map(|name| GameConfig::open(name.into()).mode());
+        let modes = ["a.LEVEL", "a.obj", "a.glb", "a.replay"]
+            .map(|name| GameConfig::open(name.into()).local().map(|local| local.mode));
         assert_eq!(modes, [Some(Mode::Explore), Some(Mode::Explore), Some(Mode::Explore), None]);
     }
 }

@@ -18,6 +18,7 @@ pub fn level_files(config: &LocalConfig) -> Files {
     let name = config.level.as_deref();
     match (name, config.mode) {
         (None, Mode::Fighters(_)) => Files::built_in("foundry.level"),
+        (None, Mode::Horde { .. }) => Files::built_in("downs.level"),
         (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
             swarm_arena(count)
         }
@@ -74,14 +75,17 @@ pub fn load_level(config: &LocalConfig) -> Result<Arc<LoadedLevel>> {
     ))?)))
 }
 
-/// Builds the navigation graph and the spawn points now, if the mode needs them, so that no tick has to.
+/// Builds the navigation graph, the ground and the spawn points now, if the mode needs them, so that no tick has to.
 pub fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
     let loaded = LoadedLevel::new(level);
     let needs_navigation = match mode {
-        Mode::Bunnyroids { .. } => loaded.level.bare_floor().is_none(),
+        Mode::Bunnyroids { swarm: None } => loaded.level.bare_floor().is_none(),
         Mode::Fighters(_) => true,
-        Mode::Explore => false,
+        Mode::Bunnyroids { swarm: Some(_) } | Mode::Explore | Mode::Horde { .. } => false,
     };
+    if mode.has_crowd() {
+        loaded.ground();
+    }
     if needs_navigation {
         loaded.navigation();
         loaded.spawns();

@@ -13,12 +13,12 @@ use super::recordings::Recordings;
 use crate::assets::BunnyModel;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Command, Event, Game, Interpolation, LoadedLevel, Mode, PlayerId, PlayerInfo, RULES_VERSION, Roster,
-    STATE_HASH_VERSION, Setup, Snapshot,
+    Buttons, Command, Event, Game, Interpolation, LoadedLevel, Membership, Mode, PlayerId, PlayerInfo,
+    RULES_VERSION, Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
 use crate::net::{PeerEvent, Server};
-use crate::protocol::{self, EnemyModel, Header, Membership, Step};
-use crate::replay::{Recorder, Tick};
+use crate::protocol::{self, EnemyModel, Header, Step};
+use crate::replay::Recorder;
 
 pub struct Local {
     game: Game,
@@ -42,12 +42,14 @@ impl Local {
         let bunny = matches!(mode, Mode::Bunnyroids { .. }).then(|| config.bunny.load()).transpose()?;
         let hit_shape = || bunny.as_ref().expect("only Bunnyroids asks for it").hit_shape.clone();
         let mut game = Game::new(setup, loaded, hit_shape);
-        let bot_ids = 1..=if matches!(mode, Mode::Fighters(_)) { bots } else { 0 };
+        let bot_ids = 1..=bots.min(mode.max_players() - 1);
         let mut bots: Vec<Bot> = bot_ids.clone().map(|id| Bot::new(id, skill, setup.seed)).collect();
         let name = match player {
             LocalPlayer::Human => Some(name),
             LocalPlayer::Autopilot => {
-                bots.insert(0, Bot::new(0, Skill::Normal, setup.seed));
+                // In Rocket Fighters, the skill is that of its opponents.
+                let skill = if matches!(mode, Mode::Horde { .. }) { skill } else { Skill::Normal };
+                bots.insert(0, Bot::new(0, skill, setup.seed));
                 Some("Autopilot")
             }
             LocalPlayer::Nobody => None,
@@ -96,9 +98,11 @@ impl Local {
     /// Lets others join. They are served by `step`, so a hosted game must not pause.
     pub(super) fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
         let setup = protocol::Setup::new(self.setup).filter(protocol::Setup::is_multiplayer);
-        let setup = setup.context("only Rocket Fighters can be hosted")?;
+        let setup = setup.context("only Horde and Rocket Fighters can be hosted")?;
         // Finding spawn points can be slow, so do it now and not when a client joins.
-        self.loaded_level().spawns();
+        if !setup.is_lockstep() {
+            self.loaded_level().spawns();
+        }
         let level = &self.loaded_level().level.bundle;
         self.server = Some(Server::bind(address, password, setup, level, &self.roster)?);
         Ok(())
@@ -123,19 +127,19 @@ impl Local {
     }
 
     fn send_and_record(&mut self, membership: Vec<Membership>, commands: Vec<(PlayerId, Command)>) {
-        let (snapshot, events) = protocol::quantise_tick(&self.current, &self.events);
-        if let Some(server) = &mut self.server {
-            server.send(&snapshot, &events, &mut self.roster, |id| self.game.fighter(id).map(Into::into));
+        let is_lockstep = self.game.horde().is_some();
+        let state_hash =
+            if is_lockstep || !self.recordings.is_empty() { self.game.state_hash() as u32 } else { 0 };
+        let step = Step { membership, commands, state_hash };
+        match &mut self.server {
+            Some(server) if is_lockstep => server.send_step(&self.game, &step, &mut self.roster),
+            Some(server) => {
+                let (snapshot, events) = protocol::quantise_tick(&self.current, &self.events);
+                server.send(&snapshot, &events, &mut self.roster, |id| self.game.fighter(id).map(Into::into));
+            }
+            None => {}
         }
-        if !self.recordings.is_empty() {
-            let step = Step { membership, commands, state_hash: self.game.state_hash() as u32 };
-            self.recordings.add(Tick {
-                snapshot: &snapshot,
-                events: &events,
-                roster: &self.roster,
-                step: Some(&step),
-            });
-        }
+        self.recordings.add(&self.current, &self.events, &self.roster, Some(&step));
     }
 
     fn update_membership(&mut self) -> Vec<Membership> {
@@ -161,7 +165,12 @@ impl Local {
     fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
         let mut commands = Vec::from_iter((self.player == LocalPlayer::Human).then_some((0, own)));
         for bot in &mut self.bots {
-            commands.push((bot.id, bot.think(&self.current, &self.events, self.game.loaded_level())));
+            let command = bot.think(&self.current, &self.events, self.game.loaded_level());
+            // The autopilot does not decide whether to play on.
+            commands.push((
+                bot.id,
+                command.pressing(Buttons::CONTINUE, bot.id == 0 && own.holds(Buttons::CONTINUE)),
+            ));
         }
         if let Some(server) = &mut self.server {
             commands.extend(server.commands(&self.current));
@@ -185,8 +194,8 @@ impl Local {
         Interpolation { previous: &self.previous, current: &self.current, blend }
     }
 
-    pub fn seed(&self) -> u64 {
-        self.setup.seed
+    pub fn setup(&self) -> Setup {
+        self.setup
     }
 
     pub fn me(&self) -> Option<PlayerId> {
@@ -207,5 +216,12 @@ impl Local {
 
     pub fn state_hash(&self) -> u64 {
         self.game.state_hash()
+    }
+}
+
+#[cfg(test)]
+impl Local {
+    pub fn server(&self) -> &Server {
+        self.server.as_ref().unwrap()
     }
 }

@@ -3,10 +3,13 @@
 
 mod clock;
 mod config;
+mod joining;
 mod loading;
 mod local;
+mod lockstep;
 mod names;
 mod playback;
+mod reconciliation;
 mod recordings;
 mod remote;
 mod running;
@@ -19,11 +22,13 @@ pub use config::{
     BunnyConfig, DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, LocalPlayer, Seed, Source,
     parse_bind_address,
 };
+pub use joining::Joining;
 pub use loading::{load_level, log_progress};
 pub use local::Local;
+pub use lockstep::Lockstep;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
 pub use playback::Playback;
-pub use remote::{Joining, Remote};
+pub use remote::Remote;
 pub use running::{Purpose, Session};
 pub use simulation::Simulation;
 pub use thread::{Cause, FinalState, FrameInput, Notice, Request, SimulationThread, TickOutput};

@@ -1,4 +1,5 @@
-//! A replay being watched. No rules run: it shows the snapshots that were recorded.
+//! A replay being watched. It shows the snapshots that were recorded. Horde's have a thinned crowd, so they
+//! give way to a rerun whenever that has reached the playhead.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -8,8 +9,8 @@ use anyhow::{Context, Result};
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
 use crate::game::{Event, Interpolation, LoadedLevel, PlayerId, Roster, Snapshot};
-use crate::protocol::Segment;
-use crate::replay::Replay;
+use crate::protocol::{Segment, with_crowds};
+use crate::replay::{Replay, Rerun, RerunTick};
 
 pub struct Playback {
     replay: Replay,
@@ -19,6 +20,9 @@ pub struct Playback {
     /// The segment's snapshots, as the game's types.
     snapshots: Vec<Snapshot>,
     segment_index: usize,
+    rerun: Rerun,
+    /// The tick that leads up to the position, if the rerun has it.
+    exact: Option<RerunTick>,
     roster: Roster,
     position: u32,
     /// Set after a seek and at the end, when there is no tick to interpolate across.
@@ -27,9 +31,17 @@ pub struct Playback {
     seek_error: Option<anyhow::Error>,
 }
 
+fn snapshots_of(segment: &Segment) -> Vec<Snapshot> {
+    with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds)
+}
+
 impl Playback {
     pub fn open(path: &Path) -> Result<Self> {
-        Self::of(Replay::open(path)?).with_context(|| format!("cannot play {}", path.display()))
+        let playback =
+            Self::of(Replay::open(path)?).with_context(|| format!("cannot play {}", path.display()))?;
+        let rerun =
+            if playback.replay.setup.mode.has_crowd() { Rerun::start(path) } else { Rerun::default() };
+        Ok(Self { rerun, ..playback })
     }
 
     fn of(mut replay: Replay) -> Result<Self> {
@@ -41,7 +53,9 @@ impl Playback {
             replay,
             bunny,
             loaded,
-            snapshots: segment.snapshots.iter().map(Into::into).collect(),
+            snapshots: snapshots_of(&segment),
+            rerun: Rerun::default(),
+            exact: None,
             segment,
             segment_index: 0,
             roster,
@@ -78,6 +92,9 @@ impl Playback {
         self.is_at_rest = self.position == self.length();
         let moved = if self.is_at_rest { Ok(()) } else { self.go_to(self.position + 1) };
         self.seek_error.take().map_or(moved, Err).context("cannot play the rest of the replay")?;
+        if let Some(exact) = &mut self.exact {
+            return Ok(std::mem::take(&mut exact.events));
+        }
         let [from, to] = self.span().map(|snapshot| snapshot.tick);
         let is_new = !self.is_at_rest && self.position == from + 1;
         let events =
@@ -93,10 +110,10 @@ impl Playback {
             if level != self.replay.level_of(self.segment_index) {
                 self.loaded = self.replay.loaded_level(level)?;
             }
-            self.snapshots = segment.snapshots.iter().map(Into::into).collect();
+            self.snapshots = snapshots_of(&segment);
             (self.segment, self.segment_index) = (segment, index);
         }
-        self.position = tick;
+        (self.position, self.exact) = (tick, self.rerun.follow(tick));
         let shown = self.span()[1].tick;
         if let Some(roster) = self.segment.rosters.iter().rfind(|roster| roster.tick <= shown) {
             self.roster = cleaned_roster(&roster.to_game());
@@ -106,6 +123,9 @@ impl Playback {
 
     /// The snapshots on either side of the tick that leads up to the position.
     fn span(&self) -> [&Snapshot; 2] {
+        if let Some(exact) = &self.exact {
+            return [&exact.previous, &exact.current];
+        }
         let snapshots = &self.snapshots;
         let next = snapshots.partition_point(|snapshot| snapshot.tick < self.position);
         [&snapshots[next.saturating_sub(1)], &snapshots[next]]

@@ -1,10 +1,14 @@
 //! The replays that a game is being recorded to. One that fails is dropped, and the game goes on.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::assets::Bundle;
+use crate::game::{Event, PlayerId, Roster, Snapshot};
+use crate::level::Level;
+use crate::protocol::{self, Header, Setup, Step};
 use crate::replay::{Recorder, Tick};
 
 #[derive(Default)]
@@ -20,12 +24,31 @@ impl Recordings {
         self.recorders.push(recorder);
     }
 
+    /// Records what a player who has joined sees from now on. It can be watched, but not verified.
+    pub fn start_as_guest(
+        &mut self,
+        path: &Path,
+        (setup, me): (Setup, PlayerId),
+        level: &Level,
+        (snapshot, roster): (&Snapshot, &Roster),
+    ) -> Result<()> {
+        let header = Header { setup, level_name: level.name.clone(), players: vec![me], ..Header::default() };
+        self.start(Recorder::create(path, &header, &level.bundle, None, (snapshot.into(), roster))?);
+        Ok(())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.recorders.is_empty()
     }
 
-    pub fn add(&mut self, tick: Tick) {
-        self.each(|recorder| recorder.add(tick));
+    /// `step` is present if this machine runs the game.
+    pub fn add(&mut self, source: &Snapshot, events: &[Event], roster: &Roster, step: Option<&Step>) {
+        if !self.is_empty() {
+            let (snapshot, events) = protocol::quantise_tick(source, events);
+            self.each(|recorder| {
+                recorder.add(Tick { snapshot: &snapshot, source, events: &events, roster, step })
+            });
+        }
     }
 
     pub fn reload(&mut self, level: &Arc<Bundle>) {

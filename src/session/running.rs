@@ -88,7 +88,7 @@ impl Session {
             (prepared(level, mode), problems, watcher)
         };
         let local = Local::new(config, name, level)?;
-        let leaderboard = config.leaderboard(&local.loaded_level().level, local.seed());
+        let leaderboard = config.leaderboard(&local.loaded_level().level, local.setup().seed);
         Ok(Self { simulation: Simulation::Local(Box::new(local)), problems, leaderboard, watcher })
     }
 
@@ -109,8 +109,8 @@ impl Session {
 fn join(mut joining: Joining, mut progress: impl FnMut(String, f32) -> Result<()>) -> Result<Simulation> {
     let mut clock = Clock::new(Instant::now());
     loop {
-        if let Some(remote) = joining.poll()? {
-            return Ok(Simulation::Remote(Box::new(remote)));
+        if let Some(simulation) = joining.poll()? {
+            return Ok(simulation);
         }
         let (status, share) = joining.status();
         progress(status, share)?;

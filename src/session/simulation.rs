@@ -1,4 +1,4 @@
-//! The source of snapshots: a local game, a remote one or a replay.
+//! The source of snapshots: a local game, a remote one, one in lockstep, or a replay.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,14 +6,15 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 
 use super::recordings::Recordings;
-use super::{Local, Playback, Remote};
+use super::{Local, Lockstep, Playback, Remote};
 use crate::assets::BunnyModel;
-use crate::game::{Command, Event, Interpolation, LoadedLevel, PlayerId, Roster};
+use crate::game::{Command, Event, Interpolation, LoadedLevel, Mode, PlayerId, Roster};
 use crate::geom::Aim;
 
 pub enum Simulation {
     Local(Box<Local>),
     Remote(Box<Remote>),
+    Lockstep(Box<Lockstep>),
     Replay(Box<Playback>),
 }
 
@@ -23,6 +24,7 @@ impl Simulation {
         match self {
             Self::Local(local) => Ok(local.step(command)),
             Self::Remote(remote) => remote.step(command),
+            Self::Lockstep(guest) => guest.step(command),
             Self::Replay(playback) => playback.step(),
         }
     }
@@ -32,6 +34,7 @@ impl Simulation {
         match self {
             Self::Local(local) => local.record(path),
             Self::Remote(remote) => remote.record(path),
+            Self::Lockstep(guest) => guest.record(path),
             Self::Replay(_) => bail!("a replay cannot be recorded again; copy its file"),
         }
     }
@@ -40,6 +43,7 @@ impl Simulation {
         match self {
             Self::Local(local) => Some(&mut local.recordings),
             Self::Remote(remote) => Some(&mut remote.recordings),
+            Self::Lockstep(guest) => Some(&mut guest.recordings),
             Self::Replay(_) => None,
         }
     }
@@ -49,9 +53,29 @@ impl Simulation {
         self.recordings().is_none_or(Recordings::finish)
     }
 
-    /// Why a recording has failed, if one has since the last call.
-    pub fn take_recording_failure(&mut self) -> Option<String> {
-        self.recordings()?.take_failure()
+    /// Something to tell the player since the last call, such as why a recording has failed.
+    pub fn take_warning(&mut self) -> Option<String> {
+        let pace = if let Self::Lockstep(guest) = self { guest.warning.take() } else { None };
+        pace.inspect(|warning| log::warn!("{warning}")).or_else(|| self.recordings()?.take_failure())
+    }
+
+    /// The mode that is played. A replay is only watched, and has none.
+    pub fn mode(&self) -> Option<Mode> {
+        match self {
+            Self::Local(local) => Some(local.setup().mode),
+            Self::Remote(_) => Some(Mode::Fighters(Default::default())),
+            Self::Lockstep(_) => Some(Mode::HORDE),
+            Self::Replay(_) => None,
+        }
+    }
+
+    /// For a game that was joined: how many bytes have come from its host.
+    pub fn received_bytes(&self) -> Option<u64> {
+        match self {
+            Self::Remote(remote) => Some(remote.client.received_bytes()),
+            Self::Lockstep(guest) => Some(guest.client.received_bytes()),
+            Self::Local(_) | Self::Replay(_) => None,
+        }
     }
 
     /// What to draw, `blend` of the way from the last tick to the next.
@@ -59,6 +83,7 @@ impl Simulation {
         match self {
             Self::Local(local) => local.interpolation(blend),
             Self::Remote(remote) => remote.interpolation(blend),
+            Self::Lockstep(guest) => guest.interpolation(blend),
             Self::Replay(playback) => playback.interpolation(blend),
         }
     }
@@ -68,6 +93,7 @@ impl Simulation {
         match self {
             Self::Local(local) => local.me(),
             Self::Remote(remote) => Some(remote.me()),
+            Self::Lockstep(guest) => Some(guest.me()),
             Self::Replay(_) => None,
         }
     }
@@ -85,6 +111,7 @@ impl Simulation {
         match self {
             Self::Local(local) => local.loaded_level(),
             Self::Remote(remote) => remote.loaded_level(),
+            Self::Lockstep(guest) => guest.loaded_level(),
             Self::Replay(playback) => playback.loaded_level(),
         }
     }
@@ -93,6 +120,7 @@ impl Simulation {
         match self {
             Self::Local(local) => local.roster(),
             Self::Remote(remote) => remote.roster(),
+            Self::Lockstep(guest) => guest.roster(),
             Self::Replay(playback) => playback.roster(),
         }
     }
@@ -101,7 +129,7 @@ impl Simulation {
     pub fn bunny(&self) -> Option<&Arc<BunnyModel>> {
         match self {
             Self::Local(local) => local.bunny(),
-            Self::Remote(_) => None,
+            Self::Remote(_) | Self::Lockstep(_) => None,
             Self::Replay(playback) => playback.bunny(),
         }
     }

@@ -180,8 +180,8 @@ fn join(host: &mut Local, name: &str) -> Simulation {
         // Gives the worker threads real time.
         std::thread::sleep(Duration::from_millis(10));
         host.step(Command::default());
-        if let Some(remote) = joining.advance(Duration::from_secs_f32(TICK)).unwrap() {
-            return Simulation::Remote(Box::new(remote));
+        if let Some(guest) = joining.advance(Duration::from_secs_f32(TICK)).unwrap() {
+            return guest;
         }
     }
 }
@@ -309,5 +309,35 @@ fn every_stored_replay_plays_to_its_end() {
     for (name, length) in lengths {
         let (playback, last, events) = watch_fixture(&format!("{name}.replay"));
         assert_eq!((playback.position(), last.tick, events.is_empty()), (length, length, false), "{name}");
+    }
+}
+
+#[test]
+fn a_replay_of_horde_seeks_to_a_thinned_crowd_and_then_shows_the_exact_one() {
+    let config = config(Mode::Horde { population: Some(3000) }, LocalPlayer::Autopilot);
+    let ((_folder, path), mut local) =
+        (file(), Local::new(&config, "", load_level("world flat size=120")).unwrap());
+    local.record(&path).unwrap();
+    let played: Vec<_> = (0..900)
+        .map(|_| (local.step(Command::default()), local.interpolation(1.0).current.clone()).1)
+        .collect();
+    assert!(local.recordings.finish());
+    assert_verifies(&path, &local);
+
+    let mut playback = Playback::open(&path).unwrap();
+    for tick in [720, 240] {
+        playback.seek(tick);
+        let [thinned, whole] =
+            [playback.interpolation(1.0).current, &played[tick as usize - 1]].map(|it| it.horde().unwrap());
+        assert_eq!((thinned.crowd.count, thinned.tally.score), (whole.crowd.count, whole.tally.score));
+        assert!(
+            thinned.crowd.members().count().abs_diff(whole.crowd.count as usize) < 300 && thinned != whole
+        );
+        let is_exact = (0..2000).any(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            playback.seek(tick);
+            *playback.interpolation(1.0).current == played[tick as usize - 1]
+        });
+        assert!(is_exact);
     }
 }

@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 pub use files::files_in;
 use files::{timestamp, write_atomically};
-use replays::RecentReplays;
+pub use replays::RecentReplays;
 use scores::Leaderboards;
 pub use scores::{HighScore, TOP};
 pub use settings::Settings;

@@ -11,6 +11,8 @@ use super::files::{files_in, unique_name};
 /// Only files with this prefix are pruned, so renaming a replay keeps it.
 const PREFIX: &str = "game-";
 const PRACTICE_SUFFIX: &str = "-practice.replay";
+/// What some system does not allow in a file's name.
+const RESERVED: &str = r#"/\:*?"<>|"#;
 const GAMES_KEPT: usize = 20;
 const PRACTICE_KEPT: usize = 10;
 
@@ -28,7 +30,7 @@ fn promoted(practice: &Path) -> PathBuf {
 }
 
 impl RecentReplays {
-    /// Newest first.
+    /// By name, which puts the automatic ones newest first.
     pub fn list(&self) -> Vec<PathBuf> {
         files_in(&self.folder, "replay").into_iter().rev().collect()
     }
@@ -50,6 +52,33 @@ impl RecentReplays {
     /// Where a recording from [`Self::next_path`] is now.
     pub fn find(&self, practice: &Path) -> PathBuf {
         if practice.exists() { practice.to_owned() } else { promoted(practice) }
+    }
+
+    /// Whether it is safe from being pruned.
+    pub fn is_kept(path: &Path) -> bool {
+        !name_of(path).starts_with(PREFIX)
+    }
+
+    /// A name under which it would be kept: its own, if it is.
+    pub fn name_to_keep(path: &Path) -> String {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        stem.strip_prefix(PREFIX)
+            .map_or(stem.to_string(), |time| format!("kept-{}", time.trim_end_matches("-practice")))
+    }
+
+    /// It is then kept. No other file is replaced.
+    pub fn rename(&self, path: &Path, name: &str) -> Result<(), String> {
+        let name = name.trim();
+        let renamed = self.folder.join(format!("{name}.replay"));
+        if name.is_empty() || name.contains(|c: char| c.is_control() || RESERVED.contains(c)) {
+            Err(format!("Give it a name with none of {RESERVED}"))
+        } else if name.starts_with(PREFIX) {
+            Err(format!("A name that starts with `{PREFIX}` would not be kept"))
+        } else if renamed != path && renamed.exists() {
+            Err(format!("There is already a replay named {name}"))
+        } else {
+            fs::rename(path, renamed).map_err(|error| format!("Cannot rename {}: {error}", path.display()))
+        }
     }
 
     fn keep_newest(&self, count: usize, is_of_kind: impl Fn(&str) -> bool) {

@@ -20,7 +20,10 @@ pub struct HighScore {
     pub board: String,
     pub name: String,
     pub points: u32,
+    /// 0 in Horde.
     pub wave: u32,
+    /// How long the game took. Of two equal scores, the quicker is better. An old score has none, and comes last.
+    pub ticks: Option<u32>,
     pub time: String,
     #[serde(skip)]
     pub replay: Option<PathBuf>,
@@ -34,9 +37,19 @@ impl HighScore {
             name: name.to_owned(),
             points,
             wave,
+            ticks: None,
             time: timestamp(),
             replay: None,
         }
+    }
+
+    pub fn taking(self, ticks: u32) -> Self {
+        Self { ticks: Some(ticks), ..self }
+    }
+
+    /// The best is the least.
+    fn standing(&self) -> (Reverse<u32>, u32) {
+        (Reverse(self.points), self.ticks.unwrap_or(u32::MAX))
     }
 }
 
@@ -60,7 +73,7 @@ impl Leaderboards {
                 Err(error) => errors.push(error),
             }
         }
-        scores.sort_by_key(|score| (score.board.clone(), Reverse(score.points)));
+        scores.sort_by_key(|score| (score.board.clone(), score.standing()));
         (scores, errors)
     }
 
@@ -68,7 +81,7 @@ impl Leaderboards {
     pub fn add(&self, score: &HighScore, replay: Option<&Path>) -> Result<(usize, Vec<String>), String> {
         let (mut rivals, errors) = self.load();
         rivals.retain(|rival| rival.board == score.board);
-        let rank = 1 + rivals.iter().filter(|rival| rival.points >= score.points).count();
+        let rank = 1 + rivals.iter().filter(|rival| rival.standing() <= score.standing()).count();
         let path = self.folder.join(format!("{}-{}.toml", unique_name(), score.points));
         write_toml(&path, &toml::to_string(score).map_err(|error| error.to_string())?)?;
         if let Some(replay) = replay.filter(|_| rank <= TOP) {

@@ -9,8 +9,8 @@ use super::toml_file::{TomlFile, read_toml, update, write_toml};
 use crate::input::{Binding, Bindings, InputSettings, variant_named};
 use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
 
-/// Version 1 has no `server` and no `gamepad`, and reads as it is.
-const VERSION: u32 = 2;
+/// Older versions read as they are. Version 2 added `server` and `gamepad`, and 3 `music` and the actions of Horde.
+const VERSION: u32 = 3;
 
 /// A `None` takes the device class's default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,6 +30,9 @@ pub struct Settings {
     /// Percent.
     #[serde(deserialize_with = "volume")]
     pub volume: u16,
+    /// Percent of the volume.
+    #[serde(deserialize_with = "volume")]
+    pub music: u16,
     pub full_screen: bool,
     pub vsync: bool,
     /// Frames a second; 0 is no cap.
@@ -55,6 +58,7 @@ impl Default for Settings {
             invert: false,
             field_of_view: 60,
             volume: 80,
+            music: 70,
             full_screen: false,
             vsync: true,
             frame_cap: None,

@@ -12,6 +12,7 @@ use crate::input::{Action, Binding};
 use crate::render::Quality;
 
 const SETTINGS_1: &str = include_str!("../../tests/fixtures/store/settings.toml");
+const SETTINGS_3: &str = include_str!("../../tests/fixtures/store/settings-3.toml");
 const SETTINGS_2: &str = include_str!("../../tests/fixtures/store/settings-2.toml");
 
 fn storage_with(settings: &str) -> (tempfile::TempDir, Storage) {
@@ -54,7 +55,7 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
 }
 
 #[test]
-fn settings_of_version_2_open_whole_and_version_1_is_saved_as_that() {
+fn settings_of_version_2_open_whole_and_version_1_is_saved_as_the_newest() {
     let (_home, storage) = storage_with(SETTINGS_2);
     let read = valid_settings(&storage);
     let bound =
@@ -64,8 +65,41 @@ fn settings_of_version_2_open_whole_and_version_1_is_saved_as_that() {
 
     let (home, older) = storage_with(SETTINGS_1);
     older.settings.save(&valid_settings(&older), &read).unwrap();
-    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 2\n"));
+    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 3\n"));
     assert_eq!(valid_settings(&older), read);
+}
+
+#[test]
+fn settings_of_version_3_open_whole() {
+    let read = valid_settings(&storage_with(SETTINGS_3).1);
+    let keys =
+        [Action::Rocket, Action::FirstChoice].map(|action| String::from(read.bindings.of(action).unwrap()));
+    assert_eq!((read.music, read.volume, keys), (25, 40, ["MouseMiddle", "KeyZ"].map(String::from)));
+}
+
+#[test]
+fn of_equal_scores_the_quicker_is_better_and_one_with_no_time_comes_last() {
+    let (_home, storage) = storage_with("");
+    let score = |name: &str| HighScore::new("arena", name, 4280, 1);
+    let scores =
+        [score("old"), score("slow").taking(900), score("quick").taking(600), score("late").taking(900)];
+    assert_eq!(scores.map(|score| storage.scores.add(&score, None).unwrap().0), [1, 1, 1, 3]);
+    let ticks: Vec<_> = storage.scores.load().0.iter().map(|score| score.ticks).collect();
+    assert_eq!(ticks, [Some(600), Some(900), Some(900), None]);
+}
+
+#[test]
+fn renaming_a_replay_replaces_nothing_and_stays_in_its_folder() {
+    let (_home, storage) = storage_with("");
+    let (replays, path) = (&storage.replays, storage.replays.next_path().unwrap());
+    for file in [&path, &replays.folder.join("best.replay")] {
+        fs::write(file, "").unwrap();
+    }
+    for name in ["best", "../up", "a\\b", " ", "game-over"] {
+        assert!(replays.rename(&path, name).is_err() && path.exists(), "{name}");
+    }
+    replays.rename(&path, " v1.2 ").unwrap();
+    assert_eq!(replays.list(), ["v1.2.replay", "best.replay"].map(|name| replays.folder.join(name)));
 }
 
 #[test]
@@ -161,7 +195,7 @@ fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
 #[test]
 fn a_save_changes_only_its_own_values_in_a_file_that_was_typed() {
     let typed = "# Mine\nVolume   = 30  # the baby sleeps\n\n# for the laptop\nquality = 'low'\n\n[Bindings] # keys\nFire = 'e' # not the mouse\n";
-    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 2\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
+    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 3\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
     for line_end in ["\n", "\r\n"] {
         let (home, storage) = storage_with(&typed.replace('\n', line_end));
         let before = valid_settings(&storage);
@@ -203,7 +237,7 @@ fn a_typo_and_a_full_disk_cost_only_the_line_with_the_typo() {
 
 #[test]
 fn settings_from_a_later_release_are_never_overwritten() {
-    let (home, storage) = storage_with("version = 3\nnew = 1");
+    let (home, storage) = storage_with("version = 4\nnew = 1");
     assert!(
         storage
             .settings
@@ -211,7 +245,7 @@ fn settings_from_a_later_release_are_never_overwritten() {
             .unwrap_err()
             .contains("later release")
     );
-    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 3\nnew = 1");
+    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 4\nnew = 1");
 }
 
 #[test]

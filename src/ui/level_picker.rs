@@ -16,7 +16,7 @@ use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
 use crate::storage::{Storage, files_in};
 use crate::view::hud::{GOLD, label};
-use crate::view::{empty_frame, static_scene};
+use crate::view::{Cast, empty_frame, static_scene};
 
 const SIZE: [u32; 2] = [424, 238];
 const MAX_LEVELS: usize = 60;
@@ -141,7 +141,7 @@ fn thumbnail(renderer: &mut Renderer, file: &Path) -> Result<ColorImage> {
         ..Camera::default()
     };
     renderer.draw(
-        &Arc::new(static_scene(&level, None)),
+        &Arc::new(static_scene(&level, &Cast::default())),
         &empty_frame(&level, camera),
         &Options::of(Quality::Low),
     )?;

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use egui::{Align2, Ui};
 
 use super::level_picker::LevelPicker;
-use super::lists::Lists;
 use super::new_game::{NewGameForm, explore_page, swarm_page};
 use super::notices::Notices;
+use super::replay_list::ReplayList;
+use super::score_list::ScoreList;
 use super::settings::SettingsPage;
 use super::{MenuAction, MenuContext, Page, focus, in_game, main_menu, widgets};
 use crate::render::DeviceOptions;
@@ -20,7 +21,8 @@ pub struct Menus {
     pub settings_page: SettingsPage,
     pub(super) form: NewGameForm,
     levels: LevelPicker,
-    lists: Lists,
+    replays: ReplayList,
+    scores: ScoreList,
     storage: Storage,
 }
 
@@ -31,7 +33,8 @@ impl Menus {
             settings_page: SettingsPage::default(),
             form: NewGameForm::default(),
             levels: LevelPicker::new(device),
-            lists: Lists::default(),
+            replays: ReplayList::default(),
+            scores: ScoreList::default(),
             storage,
         }
     }
@@ -41,9 +44,12 @@ impl Menus {
         self.settings_page.cancel_rebinding();
         self.levels.stop();
         match page {
-            Some(Page::Bunnyroids | Page::Fight | Page::Explore) => self.levels.refresh(&self.storage),
-            Some(Page::Replays | Page::Scores) => {
-                for error in self.lists.refresh(&self.storage) {
+            Some(Page::Horde | Page::Bunnyroids | Page::Fight | Page::Explore) => {
+                self.levels.refresh(&self.storage)
+            }
+            Some(Page::Replays) => self.replays.refresh(&self.storage.replays),
+            Some(Page::Scores) => {
+                for error in self.scores.refresh(&self.storage) {
                     self.notices.warn(&error);
                 }
             }
@@ -70,17 +76,20 @@ impl Menus {
     }
 
     fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
-        let Self { notices, settings_page, form, levels, lists, storage } = self;
+        let Self { notices, settings_page, form, levels, replays, scores, storage } = self;
         match page {
             Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
-            Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost => in_game::show(ui, page, context),
+            Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost | Page::RunOver => {
+                in_game::show(ui, page, context)
+            }
             Page::Bunnyroids => sub_page(ui, page, |ui| form.bunnyroids_page(ui, levels)),
             Page::Swarm => sub_page(ui, page, swarm_page),
+            Page::Horde => sub_page(ui, page, |ui| form.horde_page(ui, levels, context.settings, notices)),
             Page::Fight => sub_page(ui, page, |ui| form.fight_page(ui, levels, context.settings, notices)),
             Page::Join => sub_page(ui, page, |ui| form.join_page(ui, context.settings)),
             Page::Explore => sub_page(ui, page, |ui| explore_page(ui, levels, &storage.levels)),
-            Page::Replays => sub_page(ui, page, |ui| lists.replays(ui, storage)),
-            Page::Scores => sub_page(ui, page, |ui| lists.scores(ui)),
+            Page::Replays => sub_page(ui, page, |ui| replays.show(ui, &storage.replays, notices)),
+            Page::Scores => sub_page(ui, page, |ui| scores.show(ui)),
             Page::Settings => sub_page(ui, page, |ui| {
                 settings_page.show(ui, context);
                 None

@@ -18,6 +18,7 @@ use crate::storage::Settings;
 pub struct NewGameForm {
     is_daily: bool,
     bots: u8,
+    team_mates: u8,
     skill: Skill,
     pub(super) is_hosting: bool,
     host: String,
@@ -29,6 +30,7 @@ impl Default for NewGameForm {
         Self {
             is_daily: false,
             bots: DEFAULT_BOTS,
+            team_mates: 0,
             skill: Skill::Normal,
             is_hosting: false,
             host: "0.0.0.0:7777".to_owned(),
@@ -43,6 +45,10 @@ impl NewGameForm {
         row(ui, "Password, if any", text_field(&mut self.password).password(true));
     }
 
+    fn seed(&self) -> Seed {
+        if self.is_daily { Seed::Daily } else { Seed::Random }
+    }
+
     fn password(&self) -> Option<String> {
         Some(self.password.clone()).filter(|password| !password.is_empty())
     }
@@ -50,8 +56,11 @@ impl NewGameForm {
     pub fn bunnyroids_page(&mut self, ui: &mut Ui, levels: &mut LevelPicker) -> Option<MenuAction> {
         let level = levels.pick(ui, "arena");
         focusable(ui.checkbox(&mut self.is_daily, "Today's seed: the same bunnies for everyone"));
-        let seed = if self.is_daily { Seed::Daily } else { Seed::Random };
-        Some(MenuAction::start(LocalConfig { level: Some(level?), seed, ..LocalConfig::classic() }))
+        Some(MenuAction::start(LocalConfig {
+            level: Some(level?),
+            seed: self.seed(),
+            ..LocalConfig::classic()
+        }))
     }
 
     pub fn join_page(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<MenuAction> {
@@ -76,6 +85,49 @@ impl NewGameForm {
         })
     }
 
+    /// The rows that follow the number of bots.
+    fn company_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        let skills = [
+            (Skill::Dummy, "Dummy"),
+            (Skill::Easy, "Easy"),
+            (Skill::Normal, "Normal"),
+            (Skill::Hard, "Hard"),
+        ];
+        one_of(ui, "Their skill", &mut self.skill, &skills);
+        row(ui, "Friends", Checkbox::new(&mut self.is_hosting, "Host, so that others can join"));
+        if self.is_hosting {
+            row(ui, "Listen on", text_field(&mut self.host));
+            self.player_rows(ui, settings);
+        }
+    }
+
+    /// Starts `config` with the company that was chosen, unless the address is wrong.
+    fn start(&self, config: LocalConfig, notices: &mut Notices) -> Option<MenuAction> {
+        let address = self.is_hosting.then(|| parse_bind_address(&self.host)).transpose();
+        let address = address.map_err(|help| notices.warn(&help)).ok()?;
+        let host = address.map(|address| HostConfig { address, password: self.password() });
+        Some(MenuAction::start(LocalConfig { skill: self.skill, host, ..config }))
+    }
+
+    pub fn horde_page(
+        &mut self,
+        ui: &mut Ui,
+        levels: &mut LevelPicker,
+        settings: &mut Settings,
+        notices: &mut Notices,
+    ) -> Option<MenuAction> {
+        form(ui, "horde", |ui| {
+            row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
+            row(ui, "Bots on your side", slider(&mut self.team_mates, 0..=Mode::HORDE.max_players() - 1, ""));
+            self.company_rows(ui, settings);
+        });
+        let level = Some(levels.pick(ui, "downs")?);
+        self.start(
+            LocalConfig { level, seed: self.seed(), bots: self.team_mates, ..LocalConfig::new(Mode::HORDE) },
+            notices,
+        )
+    }
+
     pub fn fight_page(
         &mut self,
         ui: &mut Ui,
@@ -83,27 +135,13 @@ impl NewGameForm {
         settings: &mut Settings,
         notices: &mut Notices,
     ) -> Option<MenuAction> {
-        let skills = [
-            (Skill::Dummy, "Dummy"),
-            (Skill::Easy, "Easy"),
-            (Skill::Normal, "Normal"),
-            (Skill::Hard, "Hard"),
-        ];
+        let mode = Mode::Fighters(Default::default());
         form(ui, "fight", |ui| {
-            row(ui, "Bots", slider(&mut self.bots, 0..=15, ""));
-            one_of(ui, "Their skill", &mut self.skill, &skills);
-            row(ui, "Friends", Checkbox::new(&mut self.is_hosting, "Host, so that others can join"));
-            if self.is_hosting {
-                row(ui, "Listen on", text_field(&mut self.host));
-                self.player_rows(ui, settings);
-            }
+            row(ui, "Bots", slider(&mut self.bots, 0..=mode.max_players() - 1, ""));
+            self.company_rows(ui, settings);
         });
         let level = Some(levels.pick(ui, "foundry")?);
-        let address = self.is_hosting.then(|| parse_bind_address(&self.host)).transpose();
-        let address = address.map_err(|help| notices.warn(&help)).ok()?;
-        let host = address.map(|address| HostConfig { address, password: self.password() });
-        let default = LocalConfig::new(Mode::Fighters(Default::default()));
-        Some(MenuAction::start(LocalConfig { level, bots: self.bots, skill: self.skill, host, ..default }))
+        self.start(LocalConfig { level, bots: self.bots, ..LocalConfig::new(mode) }, notices)
     }
 }
 

@@ -5,9 +5,8 @@ use egui::{Align2, Color32, Painter, Rect, vec2};
 use super::{GameStatus, ReplayStatus};
 use crate::game::Mode;
 use crate::input::{Action, KeyLabels};
-use crate::session::GameConfig;
 use crate::storage::Settings;
-use crate::view::hud::{GOLD, PALE, PANEL, backed_label, clock_time, problem_strip};
+use crate::view::hud::{GOLD, HudOptions, PALE, PANEL, backed_label, clock_time, problem_strip};
 use crate::view::{View, ViewContext, debug_draw};
 
 /// A game shows its key hints for this many seconds. Explore and replays always do.
@@ -21,7 +20,7 @@ pub fn paint_overlay(
     context: &ViewContext,
     hints: &[String],
 ) {
-    let is_explore = game.config.mode() == Some(Mode::Explore);
+    let is_explore = game.mode == Some(Mode::Explore);
     if is_explore {
         readout(painter, view, context);
     }
@@ -38,10 +37,11 @@ pub fn paint_overlay(
     problem_strip(painter, game.problems);
 }
 
-/// The controls of this kind of game, each as "key: what it does".
-pub fn key_hints(config: &GameConfig, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
+/// The controls of a mode, or with none those of a replay, each as "key: what it does".
+pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
     use Action::*;
-    let of_mode: &[(&[Action], &str)] = match config.mode() {
+    let of_mode: &[(&[Action], &str)] = match mode {
+        Some(Mode::Horde { .. }) => &[(&[Fire], "fire"), (&[Jump], "jump"), (&[Scoreboard], "upgrades")],
         Some(Mode::Bunnyroids { .. }) => &[(&[Fire], "fire"), (&[Jump], "jump")],
         Some(Mode::Fighters(_)) => &[(&[Fire], "fire"), (&[Jump], "jump"), (&[Scoreboard], "scores")],
         Some(Mode::Explore) => &[
@@ -71,6 +71,16 @@ pub fn key_hints(config: &GameConfig, labels: &KeyLabels, settings: &Settings) -
     let looking = if labels.is_gamepad_active { "Right stick: look" } else { "Mouse: look" }.to_owned();
     let leaving: &[(&[Action], &str)] = &[(&[Pause], "pause"), (&[Quit], "quit")];
     [moving, looking].into_iter().chain(of_mode.iter().chain(leaving).filter_map(named)).collect()
+}
+
+/// The HUD's options, with the names of the controls that it shows.
+pub fn labelled_hud(labels: &KeyLabels, settings: &Settings) -> HudOptions {
+    let key = |action| labels.of(action, settings.input()).unwrap_or_default();
+    HudOptions {
+        weapon_keys: Action::WEAPONS.map(key),
+        choice_keys: Action::CHOICES.map(key),
+        ..HudOptions::default()
+    }
 }
 
 /// The positions of the player and the crosshair, and the level line under the crosshair.

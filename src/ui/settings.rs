@@ -124,6 +124,7 @@ fn game(ui: &mut Ui, settings: &mut Settings) {
     row(ui, "Look", Checkbox::new(&mut settings.invert, "Invert up and down"));
     row(ui, "Field of view", slider(&mut settings.field_of_view, Settings::FIELDS_OF_VIEW, "°"));
     row(ui, "Volume", slider(&mut settings.volume, Settings::VOLUMES, "%").step_by(5.0));
+    row(ui, "Music", slider(&mut settings.music, Settings::VOLUMES, "%").step_by(5.0));
     row(ui, "Comfort", Checkbox::new(&mut settings.calm, "Less shake and flashing"));
 }
 

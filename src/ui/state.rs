@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use crate::assets::Problem;
-use crate::game::PlayerId;
-use crate::game::bunnyroids::Tally;
+use crate::game::{Mode, PlayerId, Snapshot};
 use crate::input::KeyLabels;
 use crate::render::Gpu;
 use crate::session::GameConfig;
@@ -13,6 +12,7 @@ use crate::storage::Settings;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
     MainMenu,
+    Horde,
     Bunnyroids,
     Swarm,
     Fight,
@@ -25,16 +25,19 @@ pub enum Page {
     ConfirmQuit,
     Won,
     Lost,
+    /// The end of a run of Horde.
+    RunOver,
 }
 
 impl Page {
     pub fn title(self) -> &'static str {
         match self {
             Self::MainMenu => "Menu",
+            Self::Horde => "Choose a field",
             Self::Bunnyroids => "Choose a level",
             Self::Swarm => "Choose a swarm",
             Self::Fight => "Choose an arena",
-            Self::Join => "Join a fight",
+            Self::Join => "Join a game",
             Self::Explore => "Choose a world",
             Self::Replays => "Replays",
             Self::Scores => "Scores",
@@ -43,7 +46,13 @@ impl Page {
             Self::ConfirmQuit => "Quit?",
             Self::Won => "Wave cleared!",
             Self::Lost => "Caught!",
+            Self::RunOver => "The run is over",
         }
+    }
+
+    /// A result cannot be dismissed, and the game runs on behind it.
+    pub fn is_result(self) -> bool {
+        matches!(self, Self::Won | Self::Lost | Self::RunOver)
     }
 }
 
@@ -55,6 +64,7 @@ pub enum MenuAction {
     NewLevel,
     Retry,
     NextWave,
+    WatchReplay,
     Seek(u32),
     CancelLoading,
     Quit,
@@ -80,6 +90,9 @@ pub struct MenuContext<'a> {
 #[derive(Clone, Copy)]
 pub struct GameStatus<'a> {
     pub config: &'a GameConfig,
+    /// `None` for a replay.
+    pub mode: Option<Mode>,
+    pub snapshot: &'a Snapshot,
     pub problems: &'a [Problem],
     /// Tells a host where friends can join.
     pub invitation: Option<&'a str>,
@@ -87,7 +100,7 @@ pub struct GameStatus<'a> {
     pub age: Duration,
     /// The time since it was won or lost.
     pub over_for: Duration,
-    pub tally: Option<Tally>,
+    pub is_recorded: bool,
     /// The rank on the leaderboard, once the score is saved.
     pub rank: Option<usize>,
     pub replay: Option<ReplayStatus>,

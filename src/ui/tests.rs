@@ -6,6 +6,7 @@ use std::time::Duration;
 use egui::{Id, Key};
 
 use super::*;
+use crate::game::{Mode, ModeView, Snapshot};
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
 use crate::session::{GameConfig, LocalConfig, Source};
@@ -69,13 +70,22 @@ impl Screen {
         let mut action = None;
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
             let labels = &KeyLabels::default();
+            let mode = self.game.as_ref().and_then(|config| Some(config.local()?.mode));
+            let view = if mode == Some(Mode::HORDE) {
+                ModeView::Horde(Box::default())
+            } else {
+                ModeView::Bunnyroids(Default::default())
+            };
+            let snapshot = &Snapshot { mode: view, ..Snapshot::default() };
             let game = self.game.as_ref().map(|config| GameStatus {
                 config,
+                mode,
+                snapshot,
                 problems: &[],
                 invitation: None,
                 age: Duration::ZERO,
                 over_for: self.over_for,
-                tally: Some(Default::default()),
+                is_recorded: true,
                 rank: Some(2),
                 replay: None,
             });
@@ -162,7 +172,7 @@ impl Screen {
 fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
     use Page::*;
     for size in [[640, 360], [3840, 2160]] {
-        for page in [MainMenu, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
+        for page in [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
             let mut screen = Screen::showing(page, size);
             screen.menus.form.is_hosting = true;
             screen.settings.server = "far:7777".to_owned();
@@ -191,6 +201,7 @@ fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
     for page in [Page::Pause, Page::ConfirmQuit, Page::Won, Page::Lost] {
         over_a_game(page, LocalConfig::classic().into()).assert_usable(page.title());
     }
+    over_a_game(Page::RunOver, LocalConfig::new(Mode::HORDE).into()).assert_usable("Horde's result");
     over_a_game(Page::Pause, GameConfig::explore("any".into())).assert_usable("Explore's pause");
 }
 
@@ -210,13 +221,13 @@ fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
     assert!(matches!(screen.press(&[Key::Escape]), Some(MenuAction::Back)));
     screen.page = Page::MainMenu;
     screen.settle();
-    assert!(started(screen.press(&[Key::Enter])).mode() == Some(LocalConfig::classic().mode));
+    assert_eq!(started(screen.press(&[Key::Enter])).local().unwrap().mode, Mode::HORDE);
 }
 
 #[test]
 fn down_visits_every_row_of_a_form_in_turn() {
     let mut screen = Screen::showing(Page::Settings, [640, 360]);
-    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 8, "a tab, six settings and Back");
+    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 9, "a tab, seven settings and Back");
 }
 
 #[test]
@@ -238,7 +249,26 @@ fn left_and_right_keep_to_their_row() {
         Key::ArrowRight,
         Key::Enter,
     ]);
-    assert!(matches!(action, Some(MenuAction::Open(Page::Settings))));
+    assert!(matches!(action, Some(MenuAction::Open(Page::Replays))));
+}
+
+#[test]
+fn a_replay_is_kept_renamed_and_deleted_by_the_keys_alone() {
+    use Key::*;
+    let mut screen = Screen::showing(Page::Replays, [1280, 720]);
+    let replays = Storage::at(screen._home.path()).replays;
+    let names =
+        || Vec::from_iter(replays.list().iter().map(|path| path.file_name().unwrap().display().to_string()));
+    screen.press(&[ArrowRight, Enter]);
+    assert!(names()[0].starts_with("kept-20") && !names()[0].contains("practice"), "{:?}", names());
+    screen.press(&[ArrowRight, Enter]);
+    screen.frame(vec![egui::Event::Text(" Zoë's best".to_owned())]);
+    assert!(screen.press(&[Enter]).is_none());
+    assert!(names()[0].ends_with(" Zoë's best.replay"), "{:?}", names());
+    screen.press(&[ArrowRight, Enter]);
+    assert_eq!(names().len(), 1, "it asks first");
+    screen.press(&[Enter]);
+    assert!(names().is_empty());
 }
 
 #[test]

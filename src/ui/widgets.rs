@@ -3,6 +3,7 @@
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::ops::RangeInclusive;
+use std::time::SystemTime;
 
 use egui::emath::Numeric;
 use egui::{
@@ -66,6 +67,11 @@ pub fn panel<T>(
         })
     });
     shown.inner.inner
+}
+
+/// In the machine's time zone.
+pub fn local_time(time: SystemTime) -> String {
+    chrono::DateTime::<chrono::Local>::from(time).format("%Y-%m-%d %H:%M").to_string()
 }
 
 pub fn heading(ui: &mut Ui, text: &str) {

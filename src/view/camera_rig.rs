@@ -1,11 +1,16 @@
-//! The camera rig: first person with stair smoothing and shake, and a death camera.
+//! The camera rig: first person with stair smoothing and shake, a death camera, and one that circles.
 
 use glam::Vec3;
 
 use super::{ViewContext, Viewpoint};
 use crate::game::{Interpolation, ModeView, Outcome, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Ray};
+use crate::level::WorldKind;
 use crate::scene::Camera;
+
+/// In radians a second.
+const ORBIT_SPEED: f64 = 0.06;
+const CLOSING_SECONDS: f32 = 7.0;
 
 #[derive(Default)]
 pub struct CameraRig {
@@ -13,12 +18,17 @@ pub struct CameraRig {
     step_offset: [f32; 2],
     /// Seconds since the watched player died or was caught.
     seconds_dead: f32,
+    /// Seconds since a run of Horde ended.
+    seconds_over: f32,
 }
 
 impl CameraRig {
     pub fn observe(&mut self, interpolation: Interpolation, me: Option<&PlayerView>) {
         let is_dead = interpolation.current.outcome == Outcome::Lost || me.is_some_and(|me| !me.is_alive());
         self.seconds_dead = if is_dead { self.seconds_dead + TICK } else { 0.0 };
+        let is_over =
+            interpolation.current.horde().is_some() && interpolation.current.outcome != Outcome::Playing;
+        self.seconds_over = if is_over { self.seconds_over + TICK } else { 0.0 };
         self.step_offset = [
             self.step_offset[1],
             (self.step_offset[1] + stair_step_height(interpolation, me.map(|me| me.id))) * 0.8,
@@ -29,6 +39,17 @@ impl CameraRig {
     pub fn camera(&self, context: &ViewContext, shake: Vec3, killer: Option<PlayerId>) -> Camera {
         let (eye, aim) = match (context.viewpoint, context.player()) {
             (Viewpoint::Free { eye, aim }, _) => (eye, aim),
+            (Viewpoint::Orbit(id), _) => {
+                let player = context.interpolation.players().find(|player| player.id == id);
+                let yaw = (context.interpolation.seconds() * ORBIT_SPEED % std::f64::consts::TAU) as f32;
+                circling(
+                    context,
+                    player.unwrap_or_default().position + Vec3::Y * 4.0,
+                    Aim { yaw, pitch: 0.3 },
+                    15.0,
+                )
+            }
+            (_, Some(me)) if self.seconds_over > 0.0 => self.closing_camera(context, &me),
             (_, Some(me)) if self.seconds_dead > 0.0 => self.death_camera(context, &me, killer),
             (_, Some(me)) => {
                 let offset = self.step_offset[0]
@@ -43,16 +64,28 @@ impl CameraRig {
         Camera { eye, aim, field_of_view: context.field_of_view }
     }
 
+    /// Rises from the player until it shows the whole herd.
+    fn closing_camera(&self, context: &ViewContext, me: &PlayerView) -> (Vec3, Aim) {
+        let seconds = self.seconds_over + context.interpolation.blend * TICK;
+        let progress = (seconds / CLOSING_SECONDS).min(1.0);
+        let eased = progress * progress * (3.0 - 2.0 * progress);
+        let count = context.interpolation.current.crowd().map_or(0, |crowd| crowd.count);
+        let turn = if context.reduced_motion { 0.0 } else { seconds * ORBIT_SPEED as f32 };
+        let aim = Aim {
+            yaw: me.aim.yaw + turn,
+            pitch: me.aim.pitch + (0.5 - me.aim.pitch) * (4.0 * progress).min(1.0),
+        };
+        let distance = 3.0 * seconds.min(1.0) + eased * (12.0 + 0.3 * (count as f32).sqrt());
+        circling(context, context.level.body.eye_at(me.position), aim, distance)
+    }
+
     /// Pulls back from where the player died, and turns toward the killer or the bunny that caught them.
     fn death_camera(&self, context: &ViewContext, me: &PlayerView, killer: Option<PlayerId>) -> (Vec3, Aim) {
         let eye = context.level.body.eye_at(me.position);
         let (target, distance) = match &context.interpolation.current.mode {
-            ModeView::Bunnyroids(wave) => {
-                let catcher = wave.caught_by.and_then(|index| wave.bunnies.get(index as usize));
-                catcher.map_or((None, 0.0), |bunny| {
-                    (Some(bunny.pose().to_world(Vec3::Y * 0.3)), 1.0 + 1.5 * bunny.size.height())
-                })
-            }
+            ModeView::Bunnyroids(wave) => wave.catcher(me.position).map_or((None, 0.0), |bunny| {
+                (Some(bunny.pose().to_world(Vec3::Y * 0.3)), 1.0 + 1.5 * bunny.size.height())
+            }),
             _ => (
                 killer
                     .and_then(|id| context.interpolation.players().find(|p| p.id == id))
@@ -67,6 +100,21 @@ impl CameraRig {
         let eye = pull_back.at(context.level.collision.cast(pull_back).map_or(1.0, |hit| hit.fraction * 0.8));
         (eye, target.map_or(me.aim, |target| me.aim.lerp(Aim::along(target - eye), progress)))
     }
+}
+
+/// Looks at `target` along `aim`. Indoors it stops short of walls, and outdoors it stays above the hills.
+fn circling(context: &ViewContext, target: Vec3, aim: Aim, distance: f32) -> (Vec3, Aim) {
+    let back = Ray { from: target, delta: -aim.direction() * distance };
+    let eye = match context
+        .level
+        .world
+        .as_ref()
+        .filter(|world| !matches!(world.kind, WorldKind::Enclosed { .. }))
+    {
+        Some(world) => back.at(1.0).with_y(back.at(1.0).y.max(world.ground_height(back.at(1.0)) + 1.0)),
+        None => back.at(context.level.collision.cast(back).map_or(1.0, |hit| hit.fraction * 0.9)),
+    };
+    (eye, aim)
 }
 
 /// The height of a stair step in the last tick, or 0. A step is a move too steep for any walkable slope.

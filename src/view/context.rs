@@ -13,6 +13,8 @@ pub enum Viewpoint {
         id: PlayerId,
         aim: Option<Aim>,
     },
+    /// Circles that player slowly, from above.
+    Orbit(PlayerId),
     Free {
         eye: Vec3,
         aim: Aim,

@@ -1,13 +1,20 @@
-//! Fills a frame: lamps' halos, instances of props, and blob shadows.
+//! Fills a frame: lamps' halos, instances of props, a crowd, and blob shadows.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use rayon::prelude::*;
 
 use super::ViewContext;
 use super::props::PropId;
-use crate::geom::{Pose, Ray};
+use crate::game::crowd::Kind;
+use crate::geom::{CrowdTiles, Pose, Ray, Stance};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, MeshInstance, Sprite};
+
+/// In a crowd, this many get a blob shadow: the nearest to a spot ahead of the camera, within that many metres of it.
+const CROWD_SHADOWS: usize = 80;
+const CROWD_SHADOW_RANGE: f32 = 9.0;
+/// A small viewmodel close to the camera looks full size, and never clips through a wall.
+const VIEWMODEL_SCALE: f32 = 0.2;
 
 /// A frame with the halos of the level's lamps, and no props.
 pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
@@ -29,6 +36,38 @@ pub fn place_bunnies(frame: &mut Frame, poses: impl IndexedParallelIterator<Item
 
 pub fn add_instance(frame: &mut Frame, prop: PropId, pose: Pose, tint: [u8; 4]) {
     frame.instances[prop as usize].push(MeshInstance::new(pose, tint));
+}
+
+/// A weapon in the player's hands. `offset` is from the eye, and `kick` raises its muzzle, in radians.
+pub fn add_viewmodel(frame: &mut Frame, prop: PropId, (offset, kick): (Vec3, f32), tint: [u8; 4]) {
+    let aim = frame.camera.aim.rotation();
+    let position = frame.camera.eye + aim * offset * VIEWMODEL_SCALE;
+    add_instance(
+        frame,
+        prop,
+        Pose { position, rotation: aim * Quat::from_rotation_x(kick), scale: VIEWMODEL_SCALE },
+        tint,
+    );
+}
+
+pub fn add_ball(frame: &mut Frame, context: &ViewContext, position: Vec3, radius: f32, tint: [u8; 4]) {
+    // A ball starts at the camera, where at full size it would fill the screen.
+    let distance = position.distance(frame.camera.eye);
+    let scale = radius * (distance / 4.0).powi(2).min(1.0);
+    let rotation = Quat::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), position.element_sum());
+    add_instance(frame, PropId::Ball, Pose { position, rotation, scale }, tint);
+    if (6.0..30.0).contains(&distance) {
+        add_blob_shadow(frame, context, position, 2.5 * radius);
+    }
+}
+
+pub fn add_crowd(frame: &mut Frame, context: &ViewContext, crowd: &CrowdTiles) {
+    (frame.crowd, frame.crowd_lag) = (crowd.clone(), context.interpolation.crowd_lag());
+    let spot = frame.camera.eye + frame.camera.aim.forward() * (0.6 * CROWD_SHADOW_RANGE);
+    for bunny in crowd.nearest(spot, CROWD_SHADOW_RANGE, CROWD_SHADOWS, |it| it.stance != Stance::BURROWED) {
+        let Pose { position, scale, .. } = bunny.pose(Kind::of(bunny).traits().gait, crowd.tick);
+        add_blob_shadow(frame, context, position - bunny.motion_per_tick() * frame.crowd_lag, 0.62 * scale);
+    }
 }
 
 /// Adds a blob shadow on the ground below `feet`. It grows wider and fainter with height.

@@ -5,10 +5,13 @@ use glam::{Vec3, Vec4};
 use super::ViewContext;
 use super::fighters::{FLAME, player_colour};
 use crate::game::fighters::TUNING;
-use crate::game::{Event, Interpolation, ModeView, PlayerView, Random, TICK};
+use crate::game::{Event, Interpolation, ModeView, PlayerView, Random, TICK, Weapon};
 use crate::scene::{Frame, PointLight, Sprite};
 
 const MAX_PARTICLES: usize = 1500;
+const MAX_FLASHES: usize = 6;
+/// A smaller blast, in metres, is only a puff.
+const MIN_FIERY_RADIUS: f32 = 2.0;
 const FLASH_SECONDS: f32 = 0.35;
 
 /// The parameters of a burst of particles. Radius and speed are multiplied by the size of the burst.
@@ -74,6 +77,15 @@ const SPARKS: Emitter = Emitter {
     colour: Vec4::new(1.0, 0.7, 0.25, 0.3),
 };
 
+const DEBRIS: Emitter = Emitter {
+    count: 16,
+    speed: 18.0,
+    gravity: 22.0,
+    radius: [0.16, 0.13],
+    lifetime: 1.1,
+    colour: Vec4::new(0.1, 0.06, 0.03, 1.0),
+};
+
 struct Particle {
     position: Vec3,
     velocity: Vec3,
@@ -115,16 +127,7 @@ impl Effects {
 
     pub fn observe(&mut self, interpolation: Interpolation, events: &[Event], me: Option<&PlayerView>) {
         self.step();
-        if let ModeView::Fighters(view) = &interpolation.current.mode {
-            for rocket in &view.rockets {
-                let lag = interpolation.seconds_behind() + self.random.between(0.0, TICK);
-                self.emit(
-                    SMOKE,
-                    rocket.position - rocket.aim.direction() * (0.8 + TUNING.rocket_speed * lag),
-                    1.0,
-                );
-            }
-        }
+        self.trail_rockets(interpolation);
         for event in events {
             match *event {
                 Event::BunnyPopped { size, at } => {
@@ -135,14 +138,13 @@ impl Effects {
                     self.emit(Emitter { count: 16, lifetime: 1.0, ..DUST }, at, 2.0 * size.height())
                 }
                 Event::BallBurst { at } => self.emit(Emitter { count: 8, ..FLUFF }, at, 0.8),
-                Event::Exploded { at } => {
-                    self.emit(Emitter { count: 4, speed: 0.6, lifetime: 1.0, ..SMOKE }, at, 3.0);
-                    for emitter in [FIRE, SPARKS] {
-                        self.emit(emitter, at, 1.0);
-                    }
-                    self.flashes.push((at, 0.0));
-                    self.shake_strength =
-                        self.shake_strength.max(me.map_or(0.0, |me| 1.0 - me.position.distance(at) / 9.0));
+                Event::Exploded { at } => self.explode(at, 1.0, me),
+                Event::Blasted { at, radius: ..MIN_FIERY_RADIUS } => {
+                    self.emit(Emitter { count: 4, ..PUFF }, at, 2.0)
+                }
+                Event::Blasted { at, radius } => {
+                    self.explode(at, radius / 3.5, me);
+                    self.emit(DEBRIS, at + Vec3::Y * 0.5, radius / 5.0);
                 }
                 Event::Died { victim: who, at, .. } | Event::Spawned { who, at, .. }
                     if me.is_none_or(|me| me.id != who) =>
@@ -153,6 +155,34 @@ impl Effects {
                 _ => {}
             }
         }
+    }
+
+    fn trail_rockets(&mut self, interpolation: Interpolation) {
+        let rockets: Vec<_> = match &interpolation.current.mode {
+            ModeView::Fighters(view) => {
+                view.rockets.iter().map(|it| (it.position, it.aim.direction())).collect()
+            }
+            ModeView::Horde(view) => {
+                let rockets = view.shots.projectiles.iter().filter(|shot| shot.weapon == Weapon::Rocket);
+                rockets.map(|it| (it.position, it.velocity.normalize_or_zero())).collect()
+            }
+            ModeView::Bunnyroids(_) | ModeView::Walking | ModeView::Flying => Vec::new(),
+        };
+        for (position, direction) in rockets {
+            let lag = interpolation.seconds_behind() + self.random.between(0.0, TICK);
+            self.emit(SMOKE, position - direction * (0.8 + TUNING.rocket_speed * lag), 1.0);
+        }
+    }
+
+    fn explode(&mut self, at: Vec3, size: f32, me: Option<&PlayerView>) {
+        self.emit(Emitter { count: 4, speed: 0.6, lifetime: 1.0, ..SMOKE }, at, 3.0 * size);
+        for emitter in [FIRE, SPARKS] {
+            self.emit(emitter, at, size);
+        }
+        self.flashes.push((at, 0.0));
+        self.flashes.drain(..self.flashes.len().saturating_sub(MAX_FLASHES));
+        let nearness = me.map_or(0.0, |me| 1.0 - me.position.distance(at) / (9.0 * size));
+        self.shake_strength = self.shake_strength.max(nearness);
     }
 
     fn step(&mut self) {

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::ViewContext;
-use super::draw::{add_blob_shadow, add_instance};
+use super::draw::{add_blob_shadow, add_instance, add_viewmodel};
 use super::props::PropId;
 use crate::assets::{linear_from_srgb, pack_colour};
 use crate::game::fighters::{MatchView, TUNING};
@@ -50,38 +50,33 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
         draw_fighter(frame, &fighter, context);
     }
     if let Some(me) = context.player().filter(PlayerView::is_alive) {
-        // A small viewmodel close to the camera looks full size, and never clips through a wall.
-        const VIEWMODEL_SCALE: f32 = 0.2;
-        let rotation = frame.camera.aim.rotation();
         let offset = Vec3::new(TUNING.shoulder + 0.13, -0.3, -0.36 + recoil(&me, context));
-        let pose = Pose {
-            position: frame.camera.eye + rotation * offset * VIEWMODEL_SCALE,
-            rotation,
-            scale: VIEWMODEL_SCALE,
-        };
-        add_instance(frame, PropId::Viewmodel, pose, pack_colour(player_colour(me.id), 0.1));
+        add_viewmodel(frame, PropId::Viewmodel, (offset, 0.0), pack_colour(player_colour(me.id), 0.1));
     }
     for rocket in &view.rockets {
-        let direction = rocket.aim.direction();
-        let position =
-            rocket.position - direction * (TUNING.rocket_speed * context.interpolation.seconds_behind());
-        let rotation = rocket.aim.rotation() * Quat::from_rotation_z(0.4 * position.dot(direction));
-        let scale = (position.distance(frame.camera.eye) / 3.0).min(1.0);
-        add_instance(
-            frame,
-            PropId::Rocket,
-            Pose { position, rotation, scale },
-            pack_colour(player_colour(rocket.owner), 0.35),
-        );
-        let exhaust = position - direction * 0.5 * scale;
-        frame.sprites.push(Sprite::billboard(exhaust, 0.55 * scale, FLAME.extend(0.0)));
-        frame.point_lights.push(PointLight {
-            position: exhaust,
-            linear: 0.2,
-            colour: FLAME * 2.5,
-            quadratic: 0.5,
-        });
+        let behind = TUNING.rocket_speed * context.interpolation.seconds_behind();
+        draw_rocket(frame, rocket.position - rocket.aim.direction() * behind, rocket.aim, rocket.owner);
     }
+}
+
+pub fn draw_rocket(frame: &mut Frame, position: Vec3, aim: Aim, owner: PlayerId) {
+    let direction = aim.direction();
+    let rotation = aim.rotation() * Quat::from_rotation_z(0.4 * position.dot(direction));
+    let scale = (position.distance(frame.camera.eye) / 3.0).min(1.0);
+    add_instance(
+        frame,
+        PropId::Rocket,
+        Pose { position, rotation, scale },
+        pack_colour(player_colour(owner), 0.35),
+    );
+    let exhaust = position - direction * 0.5 * scale;
+    frame.sprites.push(Sprite::billboard(exhaust, 0.55 * scale, FLAME.extend(0.0)));
+    frame.point_lights.push(PointLight {
+        position: exhaust,
+        linear: 0.2,
+        colour: FLAME * 2.5,
+        quadratic: 0.5,
+    });
 }
 
 /// The launcher's recoil offset, in metres.
@@ -91,7 +86,7 @@ fn recoil(fighter: &PlayerView, context: &ViewContext) -> f32 {
     0.14 * remaining.min(1.0).powi(4)
 }
 
-fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, context: &ViewContext) {
+pub fn draw_fighter(frame: &mut Frame, fighter: &PlayerView, context: &ViewContext) {
     // Slight emission keeps a fighter visible in a dark corner. Full emission shows spawn protection.
     let tint = pack_colour(player_colour(fighter.id), if fighter.protected { 1.0 } else { 0.25 });
     let eye = context.level.body.eye_at(fighter.position);

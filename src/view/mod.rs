@@ -1,12 +1,15 @@
 //! Turns snapshots into frames: the camera, the props, effects and the HUD. It holds no game rules.
 
+mod breeds;
 mod bunnies;
 mod camera_rig;
+mod cast;
 mod context;
 pub mod debug_draw;
 mod draw;
 mod effects;
 mod fighters;
+mod horde;
 pub mod hud;
 mod level_lighting;
 mod props;
@@ -14,6 +17,7 @@ mod static_scene;
 mod world;
 
 use camera_rig::CameraRig;
+pub use cast::Cast;
 pub use context::{ViewContext, Viewpoint};
 pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
@@ -35,7 +39,7 @@ impl View {
     pub fn observe(&mut self, interpolation: Interpolation, events: &[Event], watched: Option<PlayerId>) {
         let me = watched.and_then(|id| interpolation.current.player(id));
         self.effects.observe(interpolation, events, me);
-        self.recent_events.observe(events, watched);
+        self.recent_events.observe(interpolation.current, events, watched);
         self.camera_rig.observe(interpolation, me);
     }
 
@@ -50,13 +54,14 @@ impl View {
         match &context.interpolation.current.mode {
             ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, context),
             ModeView::Fighters(view) => fighters::draw(&mut frame, view, context),
+            ModeView::Horde(view) => horde::draw(&mut frame, view, context),
             ModeView::Walking | ModeView::Flying => {}
         }
         self.effects.draw(&mut frame, context);
         frame
     }
 
-    pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, shows_scoreboard: bool) {
-        hud::paint(painter, context, &self.camera(context), &self.recent_events, shows_scoreboard);
+    pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, options: &hud::HudOptions) {
+        hud::paint(painter, context, &self.camera(context), &self.recent_events, options);
     }
 }

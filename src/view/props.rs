@@ -5,20 +5,22 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Rig, Texture};
-use crate::level::BodyShape;
-use crate::scene::Playback;
+use crate::assets::{MeshBuilder, Model, Prop, Texture};
+use crate::level::{BodyShape, Pad};
 
 /// Indices into a scene's props, in the order that they are drawn.
 #[derive(Clone, Copy)]
 pub enum PropId {
     /// The first-person launcher.
     Viewmodel,
+    /// The first-person gun of Horde.
+    Blaster,
     Ball,
     Torso,
     Head,
     Launcher,
     Rocket,
+    Carrot,
     Bunny,
 }
 
@@ -29,23 +31,16 @@ impl PropId {
 /// An animated bunny's clip plays this many times, out of step, as the first of the scene's playbacks.
 pub const BUNNY_PHASES: usize = 8;
 
-pub fn playbacks(bunny: Option<&BunnyModel>) -> Vec<Playback> {
-    let Some(rig) = bunny.and_then(|bunny| bunny.prop.lods[0].model.rig.as_ref()) else { return Vec::new() };
-    let (clip, step) = (Rig::DEFAULT_CLIP, rig.duration(Rig::DEFAULT_CLIP) / BUNNY_PHASES as f32);
-    (0..BUNNY_PHASES).map(|i| Playback { rig: rig.clone(), clip, phase: i as f32 * step }).collect()
-}
-
-pub fn props(body: BodyShape, bunny: Option<&BunnyModel>) -> Vec<Arc<Prop>> {
+/// All those before the bunny.
+pub fn props(body: BodyShape) -> impl Iterator<Item = Arc<Prop>> {
     let ball = MeshBuilder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")));
-    let viewmodel = Prop { casts_shadow: false, ..Prop::plain(launcher()) };
-    let others = [ball, torso(body), head(body), launcher(), rocket()].map(Prop::plain);
-    std::iter::once(viewmodel)
-        .chain(others)
-        .map(Arc::new)
-        .chain(bunny.map(|bunny| bunny.prop.clone()))
-        .collect()
+    let held = [launcher(), blaster()].map(|model| Prop { casts_shadow: false, ..Prop::plain(model) });
+    let others = [ball, torso(body), head(body), launcher(), rocket(), carrot()].map(Prop::plain);
+    held.into_iter().chain(others).map(Arc::new)
 }
 
+const ORANGE: [f32; 3] = [1.0, 0.5, 0.1];
+const LEAF: [f32; 3] = [0.3, 0.72, 0.22];
 const DARK: [f32; 3] = [0.3, 0.3, 0.33];
 
 /// It matches the collision cylinder, up to the neck.
@@ -101,4 +96,52 @@ fn rocket() -> Model {
     let mut mesh = MeshBuilder::default();
     mesh.polygon(&[tip, b, a]).polygon(&[tip, c, b]).polygon(&[tip, a, c]);
     mesh.emissive([1.0; 3]).polygon(&[a, b, c]).model("rocket", None)
+}
+
+/// A gun made of a carrot, in a paw. Its origin is the grip, and it points along -Z.
+fn blaster() -> Model {
+    let mut mesh = MeshBuilder::default();
+    mesh.set_transform(Affine3A::from_rotation_x(-FRAC_PI_2));
+    mesh.albedo(ORANGE).lathe(&[[0.0, -0.12], [0.06, -0.1], [0.088, -0.04], [0.086, 0.08], [0.05, 0.42]], 14);
+    for (at, radius) in [(0.05, 0.093), (0.17, 0.083), (0.29, 0.07)] {
+        mesh.albedo(DARK).lathe(&[[0.04, at], [radius, at], [radius, at + 0.015]], 14);
+        mesh.emissive([1.0, 0.85, 0.4]).lathe(&[[radius, at + 0.015], [0.04, at + 0.03]], 14);
+    }
+    mesh.albedo(DARK).lathe(&[[0.04, 0.41], [0.062, 0.42], [0.07, 0.5], [0.0, 0.47]], 14);
+    for roll in [-0.9, 0.0, 0.9] {
+        let rotation = Quat::from_rotation_z(roll) * Quat::from_rotation_x(0.9);
+        mesh.set_transform(Affine3A::from_rotation_translation(rotation, Vec3::Z * 0.09));
+        mesh.albedo(LEAF).lathe(&[[0.012, 0.0], [0.026, 0.08], [0.0, 0.15]], 6);
+    }
+    let paw = Vec3::new(0.085, 0.07, 0.13);
+    mesh.set_transform(Affine3A::from_scale_rotation_translation(
+        paw,
+        Quat::IDENTITY,
+        Vec3::new(0.0, -0.1, -0.08),
+    ));
+    mesh.albedo([0.95, 0.92, 0.88]).sphere(12).model("blaster", None)
+}
+
+/// It stands on its tip, and is 1 tall.
+fn carrot() -> Model {
+    let mut mesh = MeshBuilder::default();
+    mesh.albedo(ORANGE).lathe(&[[0.0, 0.0], [0.1, 0.3], [0.16, 0.62], [0.1, 0.7], [0.0, 0.71]], 10);
+    for turn in [0.0, 2.1, 4.2] {
+        let rotation = Quat::from_rotation_y(turn) * Quat::from_rotation_x(0.4);
+        mesh.set_transform(Affine3A::from_rotation_translation(rotation, Vec3::Y * 0.68));
+        mesh.albedo(LEAF).lathe(&[[0.02, 0.0], [0.06, 0.2], [0.0, 0.35]], 6);
+    }
+    mesh.model("carrot", None)
+}
+
+/// A jump pad, with arrowheads that hover over it. Its origin is where it is stepped on.
+pub fn pad() -> Model {
+    const RADIUS: f32 = Pad::RADIUS;
+    let mut mesh = MeshBuilder::default();
+    mesh.albedo(DARK).lathe(&[[1.5 * RADIUS, -0.5], [1.15 * RADIUS, 0.12], [RADIUS, 0.12]], 16);
+    mesh.emissive([0.25, 0.85, 1.0]).lathe(&[[RADIUS, 0.12], [0.0, 0.2]], 16);
+    for (radius, height) in [(0.6, 1.9), (0.45, 2.5), (0.3, 3.0)] {
+        mesh.lathe(&[[0.0, height + 0.5 * radius], [radius, height], [0.0, height + 0.8 * radius]], 4);
+    }
+    mesh.model("jump pad", None)
 }

@@ -7,8 +7,8 @@ use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::level_lighting::{is_indoors, level_lighting};
-use super::{props, world};
-use crate::assets::{AlphaMode, BunnyModel, MeshBuilder, Model, Prop, Texture, pack_colour};
+use super::{Cast, props, world};
+use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
 use crate::scene::{MeshInstance, Playback, Scenery, StaticScene};
@@ -26,11 +26,13 @@ const MAX_IMPOSTORS: usize = 32;
 const MIN_IMPOSTOR_INSTANCES: usize = 8;
 const MIN_IMPOSTOR_TRIANGLES: usize = 40;
 
-pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
+pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let cell_size = (level.bounds.size().xz().max_element() / MAX_CELLS_PER_SIDE).max(CELL_SIZE);
     let mut scene = SceneBuilder { groups: Vec::new(), cell_size };
-    let mut playbacks = props::playbacks(bunny);
+    let mut playbacks = cast.playbacks();
     scene.add_lamps(level);
+    let pads = level.pads.iter().map(|pad| untinted(Pose { position: pad.from, ..Pose::IDENTITY }));
+    scene.add(props::pad(), Kind::Fitting, pads.collect());
     scene.add_entities(level, &mut playbacks);
     scene.add_platforms(level);
     scene.sort_by_height();
@@ -47,7 +49,8 @@ pub fn static_scene(level: &Level, bunny: Option<&BunnyModel>) -> StaticScene {
     let is_outdoors = level.is_model || !is_indoors(level);
     StaticScene {
         scenery: scene.finish(level),
-        props: props::props(level.body, bunny),
+        props: props::props(level.body).chain(cast.props()).collect(),
+        crowd_looks: cast.crowd_looks(),
         playbacks,
         lighting: level_lighting(level),
         toward_sun: (level.lighting.sun != Vec3::ZERO && is_outdoors).then_some(level.lighting.toward_sun),
@@ -213,7 +216,7 @@ impl SceneBuilder {
 #[test]
 fn the_arena_is_2148_quads_that_each_span_their_texture() {
     let level = crate::level::load(crate::assets::Files::built_in("arena.level")).without_errors().unwrap();
-    let scene = static_scene(&level, None);
+    let scene = static_scene(&level, &Cast::default());
     let models = scene.scenery.iter().map(|scenery| &scenery.prop.lods[0].model);
     let arena: Vec<_> = models.filter(|model| ["wall", "ground"].contains(&model.name.as_str())).collect();
     assert_eq!(arena.iter().map(|model| model.triangle_count()).sum::<usize>(), 2 * 2148);

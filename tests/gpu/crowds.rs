@@ -35,3 +35,26 @@ fn levels_of_detail_stay_close_to_the_full_mesh() {
         }
     }
 }
+
+#[test]
+fn a_live_horde_is_posed_alike_on_both_classes_with_validation_silent() {
+    let game = "screenshot --mode horde --bots 2 --autopilot --tick 200 --camera 0,14,30,0,15 --no-hud --size 480x270";
+    let [gpu, cpu] = Sandbox::of_each_class()
+        .map(|sandbox| picture(&sandbox, &format!("{game} --population 20000 --quality medium -o")));
+    let bare = picture(&Sandbox::new(), &format!("{game} --quality medium -o"));
+    assert!(
+        psnr(&gpu, &cpu) > 35.0 && psnr(&gpu, &bare) < 28.0,
+        "{} {}",
+        psnr(&gpu, &cpu),
+        psnr(&gpu, &bare)
+    );
+}
+
+#[test]
+fn a_live_swarm_uploads_little_more_than_the_order_of_its_bunnies() {
+    let report = Sandbox::new().json(
+        "bench --game --swarm 100000 --frames 9 --size 320x180 --device-class gpu --quality low --validate",
+    );
+    assert!(report["tick_ms"]["p99"].is_f64() && report["triangles"].as_u64() > Some(1000), "{report}");
+    assert!(report["upload_bytes"].as_u64() < Some(4 * 100_000), "{report}");
+}

@@ -5,9 +5,18 @@ use std::process::Stdio;
 
 use crate::desktop::{Desktop, Game, Process};
 
-/// The position of a main menu button, counted in reading order after the Play button.
-fn front_button(index: u32) -> [u32; 2] {
-    [400 + 160 * (index % 4), 422 + 44 * (index / 4)]
+/// The position of the main menu's button with this name.
+fn front_button(name: &str) -> [u32; 2] {
+    let rows: [&[&str]; 3] = [
+        &["Friends and levels", "Join a game", "Rocket Fighters", "Explore"],
+        &["Classic game", "Classic levels", "Swarm", "Replays"],
+        &["Scores", "Settings", "Quit"],
+    ];
+    let place = |(row, y): (&&[&str], u32)| {
+        let column = row.iter().position(|it| *it == name)? as u32;
+        Some([720 - 80 * row.len() as u32 + 160 * column, y])
+    };
+    rows.iter().zip([422, 466, 510]).find_map(place).unwrap()
 }
 
 fn leave_for_the_menu(game: &Game) {
@@ -21,24 +30,27 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     let desktop = Desktop::new();
     desktop.files.write("home/settings.toml", "render_scale = 50");
     let game = desktop.open("", "Menu");
-    game.click([640, 360], "Playing");
+    game.click([640, 360], "Horde");
+    leave_for_the_menu(&game);
+    game.click(front_button("Classic game"), "Playing");
     leave_for_the_menu(&game);
     let modes = [
-        (0, "Choose a level", "Playing"),
-        (1, "Choose a swarm", "Swarm"),
-        (2, "Choose an arena", "Rocket Fighters"),
-        (4, "Choose a world", "Explore"),
+        ("Friends and levels", "Choose a field", "Horde"),
+        ("Classic levels", "Choose a level", "Playing"),
+        ("Swarm", "Choose a swarm", "Swarm"),
+        ("Rocket Fighters", "Choose an arena", "Rocket Fighters"),
+        ("Explore", "Choose a world", "Explore"),
     ];
     for (button, page, mode) in modes {
         game.click(front_button(button), page);
         game.press("Return", mode);
         leave_for_the_menu(&game);
     }
-    for (button, page) in [(3, "Join a fight"), (6, "Scores"), (7, "Settings")] {
-        game.click(front_button(button), page);
+    for page in ["Join a game", "Scores", "Settings"] {
+        game.click(front_button(page), page);
         game.press("Escape", "Menu");
     }
-    game.click(front_button(5), "Replays");
+    game.click(front_button("Replays"), "Replays");
     game.press("Return", "Replay");
     game.xdotool("key Up key Left key p key f key Right click 1 sleep 0.5");
     leave_for_the_menu(&game);
@@ -50,8 +62,8 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
 fn a_level_is_started_from_the_menu_and_reloads() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
-    game.click(front_button(4), "Choose a world");
-    game.xdotool("key Down sleep 0.4 key Down sleep 0.4");
+    game.click(front_button("Explore"), "Choose a world");
+    game.xdotool("key Down sleep 0.4 key Down sleep 0.4 key Down sleep 0.4");
     game.press("Return", "Explore");
     assert!(desktop.files.path("home/levels/mine-1.level").exists());
     desktop.files.write("home/levels/mine-1.level", "world hills");
@@ -63,7 +75,7 @@ fn a_level_is_started_from_the_menu_and_reloads() {
 fn a_changed_binding_is_kept_after_a_restart() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
-    game.click(front_button(7), "Settings");
+    game.click(front_button("Settings"), "Settings");
     game.xdotool("key Right sleep 0.4 key Right sleep 0.4 key Return sleep 0.6");
     game.click([525, 166], "Settings");
     game.press("i", "Settings");
@@ -96,7 +108,7 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 
     desktop.files.write("home/settings.toml", "name = 'Zoë'");
     let game = desktop.open("", "Menu");
-    game.click(front_button(3), "Join a fight");
+    game.click(front_button("Join a game"), "Join a game");
     game.xdotool(&format!("type {address}"));
     game.xdotool("key Down sleep 0.4 key Down sleep 0.4 type sesame");
     game.press("Return", "Rocket Fighters");
@@ -116,7 +128,7 @@ fn one_window_hosts_from_its_menu_and_another_joins_from_the_command_line() {
     let desktop = Desktop::new();
     desktop.files.write("home/settings.toml", "render_scale = 25");
     let host = desktop.open("", "Menu");
-    host.click(front_button(2), "Choose an arena");
+    host.click(front_button("Rocket Fighters"), "Choose an arena");
     host.xdotool("key Up sleep 0.4 key Return sleep 0.4 key Down sleep 0.4 key ctrl+a type 127.0.0.1:0");
     host.xdotool("key Down sleep 0.4 key Down sleep 0.4 key Down sleep 0.4");
     host.press("Return", "Rocket Fighters");

@@ -198,3 +198,27 @@ fn a_level_or_bunny_that_is_not_there_ends_it_with_a_message() {
         assert!(output.status.code() == Some(1) && log.lines().last().unwrap().contains("gone."), "{log}");
     }
 }
+
+#[test]
+fn a_run_of_horde_is_lost_scored_and_watched() {
+    let desktop = Desktop::new();
+    desktop
+        .files
+        .write("home/settings.toml", "render_scale = 25")
+        .write("pen.level", "world enclosed size=10");
+    let game = desktop.open("horde pen.level --seed 1", "Horde");
+    game.xdotool("mousedown 1");
+    for _ in 0..12 {
+        game.xdotool("mousemove_relative 240 0 sleep 0.25");
+    }
+    game.xdotool("mouseup 1");
+    game.await_title("The run is over");
+    game.xdotool("sleep 2 key Down sleep 0.4");
+    game.press("Return", "Replay");
+    game.xdotool("key Right sleep 0.5 key q");
+    game.await_exit();
+    let mut files =
+        std::fs::read_dir(desktop.files.path("home/scores")).unwrap().map(|it| it.unwrap().path());
+    let score = files.find(|path| path.extension().is_some_and(|end| end == "toml")).unwrap();
+    assert!(std::fs::read_to_string(score).unwrap().contains("board = \"Horde in pen.level\""));
+}

@@ -3,7 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::path_follower::PathFollower;
-use crate::game::bunnyroids::{Bunny, TUNING};
+use crate::game::bunnyroids::{Bunny, TUNING, WaveView};
 use crate::game::movement::CharacterController;
 use crate::game::{Buttons, Command, LoadedLevel, PlayerView, Random, TICK};
 use crate::geom::{Aim, flat, from_xz};
@@ -30,10 +30,11 @@ impl Autopilot {
         self.follower.clear_path();
     }
 
-    pub fn think(&mut self, me: &PlayerView, herd: &[Bunny], loaded: &LoadedLevel) -> Command {
+    pub fn think(&mut self, me: &PlayerView, wave: &WaveView, loaded: &LoadedLevel) -> Command {
         let level = &loaded.level;
         let eye = level.body.eye_at(me.position);
-        let near = nearest_bunnies(me.position, herd);
+        let herd = wave.around(me.position, level.bounds.size().length(), MAX_TRACKED);
+        let near = nearest_bunnies(me.position, &herd);
         let shots = near
             .iter()
             .map(|bunny| (bunny, lead(eye, bunny)))

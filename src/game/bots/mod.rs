@@ -2,12 +2,14 @@
 
 mod autopilot;
 mod fighter_ai;
+mod horde_ai;
 mod path_follower;
 mod perception;
 mod tactics;
 
 use autopilot::Autopilot;
 use fighter_ai::{FighterAi, SkillParams};
+use horde_ai::HordeAi;
 
 use super::{Command, Event, LoadedLevel, ModeView, PlayerId, Random, Snapshot};
 
@@ -50,6 +52,7 @@ impl Skill {
 pub struct Bot {
     pub id: PlayerId,
     fighter_ai: Option<FighterAi>,
+    horde_ai: Option<HordeAi>,
     autopilot: Autopilot,
 }
 
@@ -57,7 +60,8 @@ impl Bot {
     pub fn new(id: PlayerId, skill: Skill, seed: u64) -> Self {
         let random = Random::new(seed, 1 + u64::from(id));
         let fighter_ai = skill.params().map(|params| FighterAi::new(params, random.clone()));
-        Self { id, fighter_ai, autopilot: Autopilot::new(random) }
+        let horde_ai = skill.params().map(|params| HordeAi::new(params, random.clone()));
+        Self { id, fighter_ai, horde_ai, autopilot: Autopilot::new(random) }
     }
 
     /// Call this after a reload: paths hold node indices of the old navigation graph.
@@ -72,10 +76,14 @@ impl Bot {
     pub fn think(&mut self, snapshot: &Snapshot, events: &[Event], loaded: &LoadedLevel) -> Command {
         let Some(me) = snapshot.player(self.id) else { return Command::default() };
         match (&snapshot.mode, &mut self.fighter_ai) {
-            (ModeView::Bunnyroids(wave), _) => self.autopilot.think(me, &wave.bunnies, loaded),
+            (ModeView::Bunnyroids(wave), _) => self.autopilot.think(me, wave, loaded),
             (ModeView::Fighters(view), Some(fighter_ai)) => {
                 fighter_ai.think(me, snapshot, view, events, loaded)
             }
+            (ModeView::Horde(view), _) => match (view.survivor(self.id), &mut self.horde_ai) {
+                (Some(me), Some(horde_ai)) => horde_ai.think(me, view, loaded),
+                _ => Command::aiming(me.aim),
+            },
             (ModeView::Fighters(_), None) => Command::aiming(me.aim),
             (ModeView::Walking | ModeView::Flying, _) => self.autopilot.wander(me, loaded),
         }

@@ -1,9 +1,8 @@
-//! All the bunnies of a wave: moves them in parallel, and answers spatial queries about them.
+//! All the bunnies of a wave: moves them, and answers spatial queries about them.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use rayon::prelude::*;
 
 use super::hit_shape::HitShape;
 use super::motion::Forces;
@@ -12,22 +11,19 @@ use super::{Bunny, Size, TUNING};
 use crate::game::Event;
 use crate::geom::{Aabb, Cylinder, Ray};
 
-/// Fewer bunnies than this are not worth handing to another thread.
-pub const BUNNIES_PER_TASK: usize = 4096;
 const MAX_HOP_EVENTS_PER_TICK: usize = 3;
 
 pub struct Herd {
-    /// Shared with snapshots, which would otherwise copy a million bunnies a tick.
+    /// Shared with snapshots.
     pub bunnies: Arc<Vec<Bunny>>,
     pub shape: HitShape,
     /// Valid from [`Herd::advance`] until a bunny is added or removed.
     grid: UniformGrid,
-    largest: Size,
 }
 
 impl Herd {
-    pub fn new(shape: HitShape, largest: Size) -> Self {
-        Self { bunnies: Arc::default(), shape, grid: UniformGrid::default(), largest }
+    pub fn new(shape: HitShape) -> Self {
+        Self { bunnies: Arc::default(), shape, grid: UniformGrid::default() }
     }
 
     pub fn bunnies_mut(&mut self) -> &mut Vec<Bunny> {
@@ -41,13 +37,13 @@ impl Herd {
     pub fn advance(&mut self, forces: &Forces) {
         self.grid.sort(&self.bunnies);
         let grid = &self.grid;
-        let sorted = grid.sorted.par_iter().enumerate().with_min_len(BUNNIES_PER_TASK);
+        let sorted = grid.sorted.iter().enumerate();
         self.bunnies = Arc::new(sorted.map(|(i, bunny)| forces.advance(*bunny, grid.overlap(i))).collect());
     }
 
     /// The broad phase: the bunnies that may reach into `region`, with their indices.
     fn near(&self, region: Aabb) -> impl Iterator<Item = (usize, &Bunny)> {
-        let margin = Vec2::splat(self.largest.height() + 1.0);
+        let margin = Vec2::splat(Size::Large.height() + 1.0);
         let rows = self.grid.rows(region.min.xz() - margin, region.max.xz() + margin);
         rows.flatten().map(|i| (i, &self.bunnies[i]))
     }
@@ -55,14 +51,15 @@ impl Herd {
     /// The first bunny that a ball hits along `path`, and the fraction at which it does.
     pub fn sweep_ball(&self, path: Ray, ignored: &[usize]) -> Option<(usize, f32)> {
         let near = self.near(path.bounds()).filter(|(i, _)| !ignored.contains(i));
-        let hits = near.filter_map(|(i, bunny)| Some((i, self.shape.ball_hit(bunny, path)?)));
+        let hits =
+            near.filter_map(|(i, bunny)| Some((i, self.shape.ball_hit(bunny.pose(), bunny.velocity, path)?)));
         hits.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// A bunny that touches `body` and is past its grace period.
     pub fn catcher(&self, body: Cylinder, ignored: &[usize]) -> Option<usize> {
         let mut near = self.near(body.bounds()).filter(|(i, _)| !ignored.contains(i));
-        near.find(|(_, bunny)| !bunny.is_harmless() && self.shape.touches(bunny, body)).map(|(i, _)| i)
+        near.find(|(_, bunny)| !bunny.is_harmless() && self.shape.touches(bunny.pose(), body)).map(|(i, _)| i)
     }
 
     pub fn hop_events(&self, listener: Vec3) -> impl Iterator<Item = Event> {

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::{Bunny, TUNING};
+use super::TUNING;
 use crate::game::TICK;
-use crate::geom::{Cylinder, Ray, TriangleSet, from_xz};
+use crate::geom::{Cylinder, Pose, Ray, TriangleSet, from_xz};
 
 /// For a bunny of height 1.
 pub struct HitShape {
@@ -27,17 +27,15 @@ impl HitShape {
     }
 
     /// The fraction of this tick's `path` at which a ball first touches the bunny, which moves too.
-    pub fn ball_hit(&self, bunny: &Bunny, path: Ray) -> Option<f32> {
-        let pose = bunny.pose();
-        let moved = from_xz(bunny.velocity) * TICK;
+    pub fn ball_hit(&self, pose: Pose, velocity: Vec2, path: Ray) -> Option<f32> {
+        let moved = from_xz(velocity) * TICK;
         let path = pose.ray_to_local(Ray { from: path.from + moved, delta: path.delta - moved });
         let ball = TUNING.ball_radius / pose.scale;
         (path.distance_to(self.centre) <= self.radius + ball)
             .then(|| self.triangles.sweep_ball(path, ball))?
     }
 
-    pub fn touches(&self, bunny: &Bunny, body: Cylinder) -> bool {
-        let pose = bunny.pose();
+    pub fn touches(&self, pose: Pose, body: Cylinder) -> bool {
         let centre = pose.to_world(self.centre);
         if body.nearest_point(centre).distance(centre) > self.radius * pose.scale {
             return false;

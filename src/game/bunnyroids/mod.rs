@@ -5,6 +5,7 @@ mod herd;
 mod hit_shape;
 mod motion;
 mod spawner;
+mod swarm;
 mod tuning;
 mod uniform_grid;
 mod view;
@@ -18,7 +19,9 @@ use hit_shape::HitShape;
 use motion::Forces;
 use serde::Serialize;
 use spawner::Spawner;
-pub use tuning::TUNING;
+use swarm::Swarm;
+pub use swarm::swarm_arena_size;
+pub use tuning::{TUNING, pull};
 pub use view::{BallView, Tally, WaveView};
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -36,13 +39,17 @@ pub struct Bunnyroids {
     #[serde(skip)]
     herd: Herd,
     balls: Vec<Ball>,
-    swarm: Option<u32>,
+    /// With one, `herd` is empty.
+    swarm: Option<Swarm>,
     tally: Tally,
     outcome: Outcome,
     caught_by: Option<u32>,
     cooldown: u32,
     ticks_since_hit: u32,
     wave_ticks: u32,
+    /// It is only shown, so it stays out of the state hash.
+    #[serde(skip)]
+    played_ticks: u32,
     random: Random,
 }
 
@@ -53,28 +60,20 @@ struct Ball {
     ticks_left: u32,
 }
 
-/// The side of an arena with room for a swarm.
-pub fn swarm_arena_size(count: u32) -> f32 {
-    let clearing = std::f32::consts::PI * TUNING.start_distance * TUNING.start_distance;
-    ((count as f32 * TUNING.swarm_area + clearing).sqrt() / 30.0).ceil().max(2.0) * 30.0
-}
-
 impl Bunnyroids {
     pub fn new(loaded: &LoadedLevel, hit_shape: Arc<TriangleSet>, swarm: Option<u32>, seed: u64) -> Self {
         let mut game = Self {
             player: SoloPlayer::at_start(&loaded.level),
-            herd: Herd::new(
-                HitShape::new(hit_shape),
-                if swarm.is_some() { Size::Small } else { Size::Large },
-            ),
+            swarm: swarm.map(|count| Swarm::new(count, loaded.ground(), hit_shape.clone())),
+            herd: Herd::new(HitShape::new(hit_shape)),
             balls: Vec::new(),
-            swarm,
             tally: Tally::default(),
             outcome: Outcome::Playing,
             caught_by: None,
             cooldown: 0,
             ticks_since_hit: 0,
             wave_ticks: 0,
+            played_ticks: 0,
             random: Random::new(seed, 0),
         };
         game.start_wave(loaded);
@@ -101,16 +100,19 @@ impl Bunnyroids {
     fn start_wave(&mut self, loaded: &LoadedLevel) {
         self.tally.wave += 1;
         (self.outcome, self.ticks_since_hit, self.wave_ticks) = (Outcome::Playing, 0, 0);
-        let (swarm, count) = (self.swarm, TUNING.first_wave + self.tally.wave - 1);
+        let (count, speed_scale) = (TUNING.first_wave + self.tally.wave - 1, self.forces(loaded).speed_scale);
+        if let Some(swarm) = &mut self.swarm {
+            return swarm.spawn(loaded.ground(), self.player.body.position, speed_scale, &mut self.random);
+        }
         let (mut spawner, bunnies) = self.spawner(loaded);
-        *bunnies = match swarm {
-            Some(count) => spawner.swarm(count),
-            None => spawner.wave(count),
-        };
+        *bunnies = spawner.wave(count);
     }
 
     pub fn reload(&mut self, loaded: &LoadedLevel) {
         self.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
+        if let Some(swarm) = &mut self.swarm {
+            swarm.reload(loaded.ground(), &mut self.random);
+        }
         let (mut spawner, bunnies) = self.spawner(loaded);
         for bunny in bunnies {
             let controller = spawner.forces.controller(bunny);
@@ -133,23 +135,65 @@ impl Bunnyroids {
     fn play(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
         self.player.step(command, &loaded.level, events);
         self.throw(command, loaded, events);
-        self.herd.advance(&self.forces(loaded));
-        events.extend(self.herd.hop_events(self.player.body.position));
-        let popped = self.move_balls(loaded, events);
-        if let Some(catcher) = self.herd.catcher(loaded.level.body.at(self.player.body.position), &popped) {
-            (self.outcome, self.caught_by) = (Outcome::Lost, Some(catcher as u32));
+        self.played_ticks += 1;
+        let is_caught = match self.swarm {
+            Some(_) => self.play_swarm(loaded, events),
+            None => self.play_wave(loaded, events),
+        };
+        if is_caught {
+            self.outcome = Outcome::Lost;
             return events.push(Event::Caught);
         }
-        self.split(popped, loaded, events);
         self.ticks_since_hit += 1;
         self.wave_ticks += 1;
-        if self.herd.bunnies.is_empty() {
+        if self.herd.bunnies.is_empty()
+            && self.swarm.as_ref().is_none_or(|swarm| swarm.crowd.tiles().count == 0)
+        {
             self.outcome = Outcome::Won;
             self.balls.clear();
             events.push(Event::WaveWon);
         } else if self.wave_ticks.is_multiple_of(TICK_RATE) && !self.herd.is_crowd() {
             self.relocate_hidden(loaded, events);
         }
+    }
+
+    /// Returns whether the player is caught.
+    fn play_wave(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) -> bool {
+        self.herd.advance(&self.forces(loaded));
+        events.extend(self.herd.hop_events(self.player.body.position));
+        let mut popped = Vec::new();
+        move_balls(&mut self.balls, loaded, events, |path, limit| {
+            let hit = self.herd.sweep_ball(path, &popped).filter(|&(_, fraction)| fraction <= limit);
+            hit.map(|(bunny, _)| popped.push(bunny)).is_some()
+        });
+        let catcher = self.herd.catcher(loaded.level.body.at(self.player.body.position), &popped);
+        self.caught_by = catcher.map(|index| index as u32);
+        if catcher.is_none() {
+            self.split(popped, loaded, events);
+        }
+        catcher.is_some()
+    }
+
+    /// Returns whether the player is caught.
+    fn play_swarm(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) -> bool {
+        let (player, speed_scale) = (self.player.body.position, self.forces(loaded).speed_scale);
+        let Some(swarm) = &mut self.swarm else { return false };
+        if self.ticks_since_hit > ticks(TUNING.patience) || swarm.is_homing() {
+            swarm.home_in(loaded.ground(), player);
+        }
+        swarm.advance(loaded.ground(), player, speed_scale, events);
+        let mut popped = Vec::new();
+        move_balls(&mut self.balls, loaded, events, |path, limit| {
+            let hit = swarm.sweep_ball(path).filter(|&(_, fraction)| fraction <= limit);
+            hit.map(|(bunny, _)| popped.push(swarm.pop(bunny))).is_some()
+        });
+        if !popped.is_empty() {
+            self.ticks_since_hit = 0;
+        }
+        self.tally.hits += popped.len() as u32;
+        self.tally.score += popped.len() as u32 * Size::Small.points();
+        events.extend(popped.into_iter().map(|at| Event::BunnyPopped { size: Size::Small, at }));
+        swarm.catches(loaded.level.body.at(player))
     }
 
     fn throw(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
@@ -164,29 +208,6 @@ impl Bunnyroids {
             });
             events.push(Event::BallThrown);
         }
-    }
-
-    /// Sweeps each ball against the level and the herd, and returns the bunnies that were hit.
-    fn move_balls(&mut self, loaded: &LoadedLevel, events: &mut Vec<Event>) -> Vec<usize> {
-        let mut popped = Vec::new();
-        self.balls.retain_mut(|ball| {
-            let path = Ray { from: ball.position, delta: ball.velocity * TICK };
-            let wall = loaded.level.collision.cast(path);
-            match (self.herd.sweep_ball(path, &popped), wall) {
-                (Some((bunny, fraction)), _) if wall.is_none_or(|wall| fraction <= wall.fraction) => {
-                    popped.push(bunny)
-                }
-                (_, Some(wall)) => {
-                    events.push(Event::BallBurst { at: wall.at + wall.normal * TUNING.ball_radius })
-                }
-                _ => {
-                    (ball.position, ball.ticks_left) = (path.at(1.0), ball.ticks_left - 1);
-                    return ball.ticks_left > 0;
-                }
-            }
-            false
-        });
-        popped
     }
 
     fn split(&mut self, mut popped: Vec<usize>, loaded: &LoadedLevel, events: &mut Vec<Event>) {
@@ -229,7 +250,9 @@ impl Bunnyroids {
             .collect();
         let wave = WaveView {
             tally: self.tally,
+            ticks: self.played_ticks,
             bunnies: self.herd.bunnies.clone(),
+            swarm: self.swarm.as_ref().map(|swarm| swarm.crowd.tiles().clone()),
             balls,
             caught_by: self.caught_by,
         };
@@ -241,6 +264,26 @@ impl Bunnyroids {
         super::hash_into(hasher, self);
         hasher.update(bytemuck::cast_slice(&self.herd.bunnies));
     }
+}
+
+/// Sweeps each ball against the level. `pops` is given its path and the fraction of it before any wall, and returns
+/// whether it hit a bunny.
+fn move_balls(
+    balls: &mut Vec<Ball>,
+    loaded: &LoadedLevel,
+    events: &mut Vec<Event>,
+    mut pops: impl FnMut(Ray, f32) -> bool,
+) {
+    balls.retain_mut(|ball| {
+        let path = Ray { from: ball.position, delta: ball.velocity * TICK };
+        let wall = loaded.level.collision.cast(path);
+        if pops(path, wall.map_or(f32::INFINITY, |wall| wall.fraction)) {
+            return false;
+        }
+        events.extend(wall.map(|wall| Event::BallBurst { at: wall.at + wall.normal * TUNING.ball_radius }));
+        (ball.position, ball.ticks_left) = (path.at(1.0), ball.ticks_left - 1);
+        wall.is_none() && ball.ticks_left > 0
+    });
 }
 
 #[cfg(test)]

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
+use super::tuning::pull;
 use super::{Bunny, TUNING};
 use crate::game::TICK;
 use crate::game::movement::CharacterController;
@@ -20,12 +21,6 @@ pub struct Forces<'a> {
     pub speed_scale: f32,
     /// The homing strength: 0 leaves only the attraction, and 1 steers straight at the player.
     pub homing: f32,
-}
-
-pub fn pull(toward_player: Vec2) -> Vec2 {
-    let distance_squared = toward_player.length_squared();
-    toward_player
-        * (TUNING.pull / ((distance_squared + TUNING.pull_softening) * (distance_squared + 1e-6).sqrt()))
 }
 
 impl Forces<'_> {
@@ -72,7 +67,7 @@ impl Forces<'_> {
         }
     }
 
-    /// The fast path for an empty arena, which swarms use: only the boundary collides.
+    /// The fast path for an empty arena, where only the boundary collides.
     #[inline]
     fn translate_on_bare_floor(&self, floor: Aabb, bunny: &mut Bunny, motion: Vec2) {
         let limit = (floor.max.x - self.unit_radius * bunny.size.height()).max(0.0);

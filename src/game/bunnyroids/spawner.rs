@@ -100,20 +100,6 @@ impl Spawner<'_> {
         herd
     }
 
-    pub fn swarm(&mut self, count: u32) -> Vec<Bunny> {
-        let spawn = |_| {
-            let mut position = self.random_position(1.0);
-            for _ in 0..MAX_TRIES {
-                if self.distance(position) >= TUNING.start_distance {
-                    break;
-                }
-                position = self.random_position(1.0);
-            }
-            Bunny { age: u8::MAX, uses_player_shape: true, ..self.new_bunny(Size::Small, position) }
-        };
-        (0..count).map(spawn).collect()
-    }
-
     /// The children are thrown apart: in all directions, or in a fan away from a player who is close.
     pub fn children(&mut self, parent: &Bunny) -> Vec<Bunny> {
         let Some(size) = parent.size.next_smaller() else { return Vec::new() };

@@ -1,5 +1,7 @@
 //! The tuning parameters of Bunnyroids, in metres and seconds. Arrays run large, medium, small.
 
+use glam::Vec2;
+
 pub struct Tuning {
     /// The number of large bunnies.
     pub first_wave: u32,
@@ -84,3 +86,10 @@ pub const TUNING: Tuning = Tuning {
     swarm_speed_scale: 0.3,
     swarm_area: 4.0,
 };
+
+/// The acceleration toward what attracts a bunny.
+#[inline]
+pub fn pull(toward: Vec2) -> Vec2 {
+    let distance_squared = toward.length_squared();
+    toward * (TUNING.pull / ((distance_squared + TUNING.pull_softening) * (distance_squared + 1e-6).sqrt()))
+}

@@ -6,8 +6,8 @@ mod tuning;
 
 pub use fighter::{CommandEffects, Fighter};
 use glam::Vec3;
-pub use rocket::Rocket;
-use rocket::{Blast, splash_damage};
+use rocket::Blast;
+pub use rocket::{Rocket, splash_damage};
 use serde::Serialize;
 pub use tuning::TUNING;
 

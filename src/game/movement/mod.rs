@@ -6,14 +6,14 @@ mod tuning;
 
 pub use character_controller::{CharacterController, MoveResult};
 use glam::Vec3;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 pub use tuning::TUNING;
 
 use super::{Buttons, Command, TICK};
 use crate::geom::{flat, skin};
-use crate::level::Level;
+use crate::level::{Level, Pad};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
     /// Where the feet are.
     pub position: Vec3,
@@ -43,12 +43,18 @@ impl Body {
         self.position.y < level.fall_limit()
     }
 
-    /// Runs one tick, and returns whether the body jumped.
+    /// Runs one tick, and returns whether the body jumped, or was thrown by a pad.
     pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
         let from = self.position;
-        let jumps = self.on_ground && command.holds(Buttons::JUMP);
+        let is_underfoot = |pad: &&Pad| {
+            flat(pad.from - from).length() < Pad::RADIUS && (pad.from.y - from.y).abs() < TUNING.step_height
+        };
+        let pad = controller.pads.iter().find(is_underfoot).filter(|_| self.on_ground);
+        let jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
         let was_falling = self.velocity.y < -1.0 && !jumps;
-        if jumps {
+        if let Some(pad) = pad {
+            (self.velocity, self.on_ground) = (throw_velocity(pad.to - from), false);
+        } else if jumps {
             self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));
         }
         if self.on_ground {
@@ -90,6 +96,13 @@ impl Body {
             self.velocity += direction * shortfall.clamp(0.0, acceleration * TICK);
         }
     }
+}
+
+/// The start of an arc that ends at `offset`. A longer one is higher, so that it clears what lies between.
+fn throw_velocity(offset: Vec3) -> Vec3 {
+    let apex = offset.y.max(0.0) + (0.2 * flat(offset).length()).max(2.0);
+    let [rise, fall] = [apex, apex - offset.y].map(|height| (2.0 * height / TUNING.gravity).sqrt());
+    (flat(offset) / (rise + fall)).with_y(TUNING.gravity * rise)
 }
 
 /// The velocity of a free-flying (noclip) camera.

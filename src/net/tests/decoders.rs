@@ -13,9 +13,14 @@ proptest! {
     #![proptest_config(seeded_cases(1000))]
 
     #[test]
-    fn no_bytes_panic_a_decoder(kind in 0..6_u8, rest in vec(prop_oneof![0..36_u8, any::<u8>()], 0..200)) {
+    fn no_bytes_panic_a_decoder(kind in 0..9_u8, rest in vec(prop_oneof![0..36_u8, any::<u8>()], 0..200)) {
         crate::fuzzing::message(&rest);
         crate::fuzzing::message(&[vec![kind], rest].concat());
+    }
+
+    #[test]
+    fn no_change_to_a_state_panics_its_game(bytes in vec(prop_oneof![0..2_u8, any::<u8>()], 0..10)) {
+        crate::fuzzing::horde(&bytes);
     }
 }
 

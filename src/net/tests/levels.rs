@@ -126,6 +126,7 @@ fn a_file_is_sent_again_only_after_the_clients_cache_has_overflowed() {
 fn transfer(blob: &Blob, file: Option<File>) -> protocol::Bytes {
     let bundle = Bundle { files: [("a".to_owned(), blob.clone())].into(), ..Bundle::default() };
     let header = LevelHeader {
+        version: 1,
         setup: protocol::Setup::new(Setup { mode: Mode::Fighters(Limits::default()), seed: 0 }).unwrap(),
         manifest: Manifest::of(&bundle).delta_from(&Manifest::default()),
         evict_unused: false,

@@ -14,7 +14,7 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
-use super::{Connector, PeerEvent, Server, TICK_TIME};
+use super::{Connector, Joined, PeerEvent, Server, TICK_TIME};
 use crate::assets::Bundle;
 use crate::game::fighters::{Limits, RocketView};
 use crate::game::{
@@ -156,13 +156,18 @@ pub fn connect(
     finish_connecting(Connector::new(&address.to_string(), "Guest", password)?, each_tick)
 }
 
-pub fn finish_connecting(mut connector: Connector, mut each_tick: impl FnMut(&Connector)) -> Result<Remote> {
+pub fn finish_connecting(connector: Connector, each_tick: impl FnMut(&Connector)) -> Result<Remote> {
+    let Joined { client, level, update } = until_joined(connector, each_tick)?;
+    Ok(Remote::new(client, level, &update.unwrap()))
+}
+
+pub fn until_joined(mut connector: Connector, mut each_tick: impl FnMut(&Connector)) -> Result<Joined> {
     for _ in 0..3600 {
         while connector.is_busy() {
             std::thread::sleep(Duration::from_millis(1));
         }
         if let Some(joined) = connector.poll(TICK_TIME)? {
-            return Ok(Remote::new(joined));
+            return Ok(joined);
         }
         each_tick(&connector);
     }

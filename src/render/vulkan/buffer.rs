@@ -113,6 +113,10 @@ impl Buffer {
         self.buffer.raw
     }
 
+    pub fn capacity<T>(&self) -> usize {
+        self.size / size_of::<T>()
+    }
+
     /// Replaces a mapped buffer that is too small for `count` items, and returns whether it did.
     pub fn reserve<T>(&mut self, count: usize) -> Result<bool> {
         let size = count * size_of::<T>();

@@ -10,14 +10,14 @@ use ash::vk;
 use vk::{AccessFlags, PipelineStageFlags as Stage};
 
 use super::buffer::Buffer;
-use super::descriptors::{GRAPHICS_STAGES, Layouts, SetIndex};
+use super::descriptors::{GRAPHICS_STAGES, SetIndex};
 use super::device::Device;
 use super::errors::check_result;
 use super::image::{Image, all_mips, extent};
 use super::owned::Owned;
 use super::render_passes::Framebuffer;
 use crate::render::DrawCounts;
-use crate::render::culling::{CullConstants, DRAW_BYTES};
+use crate::render::culling::DRAW_BYTES;
 use crate::render::uniforms::PushConstants;
 
 /// One side of an image barrier: the layout, the pipeline stages and the accesses.
@@ -272,13 +272,13 @@ impl<'a> CommandEncoder<'a> {
     /// `sets` are the frame's, and then the culling set if the shader has one.
     pub fn dispatch(
         &self,
-        (layouts, pipeline): (&Layouts, &Owned<vk::Pipeline>),
+        (layout, pipeline): (&Owned<vk::PipelineLayout>, &Owned<vk::Pipeline>),
         sets: &[vk::DescriptorSet],
-        constants: &CullConstants,
+        constants: &impl bytemuck::NoUninit,
         [x, y]: [u32; 2],
     ) {
-        let (device, point, layout) = (&self.device.raw, vk::PipelineBindPoint::COMPUTE, layouts.compute.raw);
-        // SAFETY: recording, outside any pass, and every compute pipeline has this one layout.
+        let (device, point, layout) = (&self.device.raw, vk::PipelineBindPoint::COMPUTE, layout.raw);
+        // SAFETY: recording, outside any pass, and the pipeline was built with this layout.
         unsafe {
             device.cmd_bind_pipeline(self.raw, point, pipeline.raw);
             device.cmd_bind_descriptor_sets(self.raw, point, layout, 0, sets, &[]);

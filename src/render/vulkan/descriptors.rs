@@ -1,4 +1,5 @@
-//! The descriptor set layouts, and the two pipeline layouts: one for all graphics, and one for all compute.
+//! The descriptor set layouts, and the pipeline layouts: one for all graphics, one for the crowd, and one for all
+//! other compute.
 //!
 //! Instances have a set of their own because their buffer grows, and rewriting a set invalidates every
 //! command buffer that binds it.
@@ -13,6 +14,7 @@ use super::buffer::Buffer;
 use super::device::Device;
 use super::owned::Owned;
 use crate::assets::Material;
+use crate::render::crowd::CrowdConstants;
 use crate::render::culling::CullConstants;
 use crate::render::uniforms::PushConstants;
 
@@ -20,7 +22,7 @@ pub const GRAPHICS_STAGES: vk::ShaderStageFlags = vk::ShaderStageFlags::from_raw
     vk::ShaderStageFlags::VERTEX.as_raw() | vk::ShaderStageFlags::FRAGMENT.as_raw(),
 );
 
-/// The `set` number in the shaders, except for the last.
+/// The `set` number in the shaders, except for the last two.
 #[derive(Clone, Copy)]
 pub enum SetIndex {
     Frame = 0,
@@ -31,6 +33,8 @@ pub enum SetIndex {
     Deformation = 3,
     /// Set 1 of a compute shader.
     Culling = 4,
+    /// Set 0 of the crowd's compute shader.
+    Crowd = 5,
 }
 
 /// A binding's name in the shaders, and its type.
@@ -40,7 +44,7 @@ const STORAGE: Type = Type::STORAGE_BUFFER;
 const TEXTURE: Type = Type::COMBINED_IMAGE_SAMPLER;
 
 /// Each set's debug name and bindings, indexed by [`SetIndex`] and then by binding number.
-pub const BINDINGS: [(&str, &[Binding]); 5] = [
+pub const BINDINGS: [(&str, &[Binding]); 6] = [
     (
         "frame",
         &[
@@ -78,11 +82,13 @@ pub const BINDINGS: [(&str, &[Binding]); 5] = [
             ("depth_buffer", TEXTURE),
         ],
     ),
+    ("crowd", &[("members", STORAGE), ("order", STORAGE), ("looks", STORAGE), ("posed", STORAGE)]),
 ];
 
 pub struct Layouts {
     pub pipeline: Owned<vk::PipelineLayout>,
     pub compute: Owned<vk::PipelineLayout>,
+    pub crowd: Owned<vk::PipelineLayout>,
     sets: Vec<Owned<vk::DescriptorSetLayout>>,
     pub nearest_sampler: Owned<vk::Sampler>,
     linear_sampler: Owned<vk::Sampler>,
@@ -128,6 +134,7 @@ impl Layouts {
                 vk::ShaderStageFlags::COMPUTE,
                 size_of::<CullConstants>(),
             )?,
+            crowd: layout("crowd", &[Crowd], vk::ShaderStageFlags::COMPUTE, size_of::<CrowdConstants>())?,
             sets,
             nearest_sampler: Owned::new(device, "nearest", &sampler(vk::Filter::NEAREST, clamped))?,
             linear_sampler: Owned::new(device, "linear", &sampler(vk::Filter::LINEAR, clamped))?,
@@ -185,7 +192,7 @@ fn set_layout(
     let ((name, bindings), is_frame) = (BINDINGS[set], set == SetIndex::Frame as usize);
     let stages = match set {
         _ if is_frame => GRAPHICS_STAGES | vk::ShaderStageFlags::COMPUTE,
-        _ if set == SetIndex::Culling as usize => vk::ShaderStageFlags::COMPUTE,
+        _ if set >= SetIndex::Culling as usize => vk::ShaderStageFlags::COMPUTE,
         _ => GRAPHICS_STAGES,
     };
     // Without `mutableComparisonSamplers`, as on some Macs, it has to be part of the layout.

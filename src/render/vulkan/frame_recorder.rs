@@ -136,6 +136,7 @@ impl FrameRecorder<'_> {
         let [scenery, late_scenery] = self.static_commands.scenery[self.plan.lit_variant];
         let (sky, post) = (self.static_commands.sky, targets.post_process.as_ref());
         match pass {
+            Pass::Crowd => self.scene.crowd.pose(commands, layouts, pipelines, resources.index),
             Pass::Lights if self.plan.lit_variant == 0 => self.assign_lights(commands),
             Pass::Shadows => {
                 (0..=HEIGHT_MAP).try_for_each(|layer| self.draw_shadow_map(commands, culler, layer))?
@@ -161,26 +162,33 @@ impl FrameRecorder<'_> {
             Pass::ToneMap => post
                 .into_iter()
                 .for_each(|post| post.tone_map(commands, passes, pipelines, &framebuffers.output)),
-            Pass::Hud => {
-                hud.upload_textures(commands, layouts, retired)?;
-                commands.render_pass(
-                    &passes.hud,
-                    &framebuffers.output,
-                    vk::SubpassContents::INLINE,
-                    |commands| {
-                        commands.bind_pipeline(&pipelines.hud);
-                        hud.draw(commands, layouts, resources, &self.frame.hud, targets.output_size)
-                    },
-                );
-                hud.retire_freed_textures(retired);
-            }
+            Pass::Hud => self.draw_hud(commands, hud, retired)?,
         }
         Ok(())
     }
 
+    fn draw_hud(
+        &self,
+        commands: &mut CommandEncoder,
+        hud: &mut HudRenderer,
+        retired: &mut DeletionQueue,
+    ) -> Result<()> {
+        let Self { targets, resources, context: BuildContext { layouts, passes, .. }, .. } = *self;
+        hud.upload_textures(commands, layouts, retired)?;
+        let framebuffer = &targets.framebuffers[self.image_index].output;
+        commands.render_pass(&passes.hud, framebuffer, vk::SubpassContents::INLINE, |commands| {
+            commands.bind_pipeline(&self.scene.pipelines.hud);
+            hud.draw(commands, layouts, resources, &self.frame.hud, targets.output_size)
+        });
+        hud.retire_freed_textures(retired);
+        Ok(())
+    }
+
     fn assign_lights(&self, commands: &CommandEncoder) {
-        let (pipeline, sets) =
-            ((&*self.context.layouts, &*self.scene.pipelines.clusters), [self.resources.frame_set.raw]);
+        let (pipeline, sets) = (
+            (&self.context.layouts.compute, &*self.scene.pipelines.clusters),
+            [self.resources.frame_set.raw],
+        );
         commands.barrier(Access::DRAW.or(Access::COMPUTE), Access::COMPUTE);
         commands.dispatch(pipeline, &sets, &CullConstants::default(), [CLUSTERS[0], CLUSTERS[1]]);
         commands.barrier(Access::COMPUTE, Access::DRAW);

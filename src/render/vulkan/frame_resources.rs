@@ -46,7 +46,7 @@ pub struct FrameResources {
     pub uniforms: Buffer,
     _light_view: Owned<vk::BufferView>,
     pub lights: Buffer,
-    instances: Buffer,
+    pub instances: Buffer,
     pub sprites: Buffer,
     pub lines: Buffer,
     pub hud_vertices: Buffer,
@@ -132,19 +132,19 @@ impl FrameResources {
         }))
     }
 
-    /// Writes the frame's sprites and lines, and the instances that `batcher` finds visible.
+    /// Writes the frame's sprites and lines, and the instances that `batcher` finds visible. It leaves room for
+    /// `crowd` more, which the GPU writes.
     pub fn write_draw_data(
         &mut self,
         batcher: &mut Batcher,
-        frame: &Frame,
-        scene: &StaticScene,
+        (frame, scene, crowd): (&Frame, &StaticScene, usize),
         view: &ViewParams,
         options: &Options,
     ) -> Result<()> {
         self.sprites.write(&frame.sprites)?;
         self.lines.write(&frame.line_vertices)?;
         let count = frame.instances.iter().map(Vec::len).sum();
-        if self.instances.reserve::<MeshInstance>(count)? {
+        if self.instances.reserve::<MeshInstance>(count + crowd)? {
             self.instance_set.write_buffer(0, self.instances.raw());
         }
         batcher.clear();

@@ -8,6 +8,7 @@ mod adapters;
 mod buffer;
 mod cached;
 mod commands;
+mod crowd_poser;
 mod descriptors;
 mod device;
 mod dynamic_draws;

@@ -36,11 +36,11 @@ impl BuildContext {
         Owned::new(self.layouts.device(), shader.name, &vk::ShaderModuleCreateInfo::default().code(&code))
     }
 
-    pub fn compute(&self, shader: Shader) -> Result<Pipeline> {
+    pub fn compute(&self, shader: Shader, layout: &Owned<vk::PipelineLayout>) -> Result<Pipeline> {
         self.cache.get_or_build(&[self.code_of(shader)], |cache| {
             let (device, module) = (self.layouts.device(), self.module(shader)?);
             let stage = vk::PipelineShaderStageCreateInfo::default().name(c"main").module(module.raw);
-            let info = vk::ComputePipelineCreateInfo::default().layout(self.layouts.compute.raw);
+            let info = vk::ComputePipelineCreateInfo::default().layout(layout.raw);
             let info = info.stage(stage.stage(vk::ShaderStageFlags::COMPUTE));
             // SAFETY: the module and the layout are this device's, and alive.
             let built = unsafe { device.raw.create_compute_pipelines(cache, &[info], None) };
@@ -83,6 +83,7 @@ pub struct SpecialisationConstants {
     pub alpha_to_coverage: vk::Bool32,
     pub is_specialised: vk::Bool32,
     pub specialised: SpecialisedLighting,
+    pub has_crowd: vk::Bool32,
 }
 
 /// A type that can be a vertex attribute.

@@ -143,6 +143,7 @@ const TONE_MAP: PipelineDesc = PipelineDesc {
 };
 
 const CLUSTERS: Shader = shader!("clusters.comp");
+const CROWD: Shader = shader!("crowd.comp");
 const CULL: Shader = shader!("cull.comp");
 const COMPACT: Shader = shader!("compact.comp");
 const PYRAMID: Shader = shader!("pyramid.comp");
@@ -166,7 +167,7 @@ pub const ALL: &[PipelineDesc] = &[
     TONE_MAP,
 ];
 #[cfg(test)]
-pub const ALL_COMPUTE: &[Shader] = &[CLUSTERS, CULL, COMPACT, PYRAMID, PYRAMID_MULTISAMPLED];
+pub const ALL_COMPUTE: &[Shader] = &[CLUSTERS, CROWD, CULL, COMPACT, PYRAMID, PYRAMID_MULTISAMPLED];
 
 /// The options that are compiled into the shaders.
 #[derive(Clone, Copy, PartialEq)]
@@ -192,6 +193,20 @@ pub struct LitPipelines {
 }
 
 impl LitPipelines {
+    fn variants(
+        context: &BuildContext,
+        keys: &[PipelineKey],
+        constants: SpecialisationConstants,
+    ) -> Result<Vec<Self>> {
+        let variants =
+            [vk::TRUE].into_iter().chain((constants.is_specialised == vk::TRUE).then_some(vk::FALSE));
+        variants
+            .map(|has_clusters| {
+                Self::new(context, keys, SpecialisationConstants { has_clusters, ..constants })
+            })
+            .collect()
+    }
+
     fn new(context: &BuildContext, keys: &[PipelineKey], constants: SpecialisationConstants) -> Result<Self> {
         let impostor =
             |has_maps| context.graphics(IMPOSTOR, SpecialisationConstants { has_maps, ..constants });
@@ -221,6 +236,7 @@ pub struct Pipelines {
     pub tone_map: Pipeline,
     pub hud: Pipeline,
     pub clusters: Pipeline,
+    pub crowd: Option<Pipeline>,
     pub cull: Pipeline,
     pub compact: Pipeline,
     pub pyramid: Pipeline,
@@ -237,7 +253,8 @@ impl Pipelines {
     ) -> Result<Self> {
         let (scene, settings, has_shadows) =
             (&gpu_scene.scene, context.passes.settings, shading.shadow_taps > 0);
-        let is_cpu_class = context.layouts.device().is_cpu_class();
+        let (is_cpu_class, has_crowd) =
+            (context.layouts.device().is_cpu_class(), !scene.crowd_looks.is_empty());
         let specialised = is_cpu_class.then(|| SpecialisedLighting::new(&scene.lighting, lamps, has_shadows));
         // Each pipeline gets only the constants that it reads, so that a change to another rebuilds nothing.
         let none = SpecialisationConstants::default();
@@ -254,17 +271,15 @@ impl Pipelines {
             sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
             sky_occlusion: (has_shadows && scene.is_outdoors).into(),
             has_spots: lamps.iter().any(Light::is_spot).into(),
+            has_crowd: has_crowd.into(),
             ..unlit
         };
         let (shadow_keys, lit_keys): (Vec<_>, Vec<_>) =
             gpu_scene.pipeline_keys().into_iter().partition(|key| key.is_shadow);
-        let variants = [vk::TRUE].into_iter().chain(is_cpu_class.then_some(vk::FALSE));
-        let variant = |has_clusters| {
-            LitPipelines::new(context, &lit_keys, SpecialisationConstants { has_clusters, ..lit })
-        };
         let is_multisampled = settings.samples != vk::SampleCountFlags::TYPE_1;
+        let compute = |shader| context.compute(shader, &context.layouts.compute);
         Ok(Self {
-            lit: variants.map(variant).collect::<Result<_>>()?,
+            lit: LitPipelines::variants(context, &lit_keys, lit)?,
             shadows: for_submeshes(context, if has_shadows { &shadow_keys } else { &[] }, none)?,
             sky: context.graphics(SKY, unlit)?,
             sprite: context.graphics(SPRITE, unlit)?,
@@ -273,10 +288,11 @@ impl Pipelines {
             bloom_up: context.graphics(BLOOM_UP, none)?,
             tone_map: context.graphics(TONE_MAP, tone_map)?,
             hud: context.graphics(HUD, none)?,
-            clusters: context.compute(CLUSTERS)?,
-            cull: context.compute(CULL)?,
-            compact: context.compute(COMPACT)?,
-            pyramid: context.compute(if is_multisampled { PYRAMID_MULTISAMPLED } else { PYRAMID })?,
+            clusters: compute(CLUSTERS)?,
+            crowd: has_crowd.then(|| context.compute(CROWD, &context.layouts.crowd)).transpose()?,
+            cull: compute(CULL)?,
+            compact: compute(COMPACT)?,
+            pyramid: compute(if is_multisampled { PYRAMID_MULTISAMPLED } else { PYRAMID })?,
             specialised_lamps: unlit.specialised.point_light_count as usize,
         })
     }

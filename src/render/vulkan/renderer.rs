@@ -241,7 +241,11 @@ impl Renderer {
         let frozen = self.frozen_camera.filter(|_| options.view == DebugView::Frozen);
         self.frozen_camera = (options.view == DebugView::Frozen).then(|| frozen.unwrap_or(frame.camera));
         let plan = FramePlan::new(resources, scene, frame, frozen, (targets, side))?;
-        resources.write_draw_data(&mut self.batcher, frame, &scene.gpu.scene, &plan.cull_view, options)?;
+        let (view, batcher) = (&plan.cull_view, &mut self.batcher);
+        let contents =
+            (frame, &*scene.gpu.scene, scene.crowd.upload(frame, &scene.gpu.scene, view, options)?);
+        resources.write_draw_data(batcher, contents, view, options)?;
+        scene.crowd.batch(contents, (view, options), batcher, resources)?;
         stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
         HudRenderer::write_meshes(resources, &frame.hud, targets.output_size)?;
 

@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 
 use super::cached::{Cached, DeletionQueue, Version};
+use super::crowd_poser::CrowdPoser;
 use super::gpu_scene::GpuScene;
 use super::lamp_atlas::LampAtlas;
 use super::pipeline_desc::BuildContext;
@@ -22,6 +23,7 @@ use crate::scene::StaticScene;
 pub struct SceneResources {
     pub gpu: GpuScene,
     pub culling: SceneryCulling,
+    pub crowd: CrowdPoser,
     pub lamps: Vec<Light>,
     pub blended: Vec<BlendedGroup>,
     pub pipelines: Cached<(PassSettings, Shading, ShaderCode), Pipelines>,
@@ -47,6 +49,7 @@ impl SceneResources {
         let mut resources = Self {
             gpu,
             culling,
+            crowd: CrowdPoser::new(scene, &context.layouts)?,
             lamps,
             blended,
             pipelines: Cached::default(),

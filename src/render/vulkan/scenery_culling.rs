@@ -125,7 +125,7 @@ impl Culler<'_> {
         commands.labelled("cull", |commands| {
             let dispatch = |pipeline, threads: u32| {
                 commands.dispatch(
-                    (self.layouts, pipeline),
+                    (&self.layouts.compute, pipeline),
                     &self.sets,
                     &constants,
                     [threads.div_ceil(WORKGROUP), 1],
@@ -149,7 +149,7 @@ impl Culler<'_> {
                 let groups = [size.x.div_ceil(WORKGROUP), size.y];
                 commands.barrier(Access::COMPUTE, Access::COMPUTE);
                 commands.dispatch(
-                    (self.layouts, &self.pipelines.pyramid),
+                    (&self.layouts.compute, &self.pipelines.pyramid),
                     &self.sets,
                     &CullConstants { level, ..view },
                     groups,

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::mem::offset_of;
 
 use ash::vk;
-use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, UVec4, Vec2, Vec3, Vec4};
 use spirq::ReflectConfig;
 use spirq::ty::{DescriptorType, MatrixAxisOrder, ScalarType, Type};
 use spirq::var::Variable;
@@ -14,11 +14,13 @@ use spirq::var::Variable;
 use super::descriptors::{BINDINGS, SetIndex};
 use super::pipeline_desc::{Shader, SpecialisationConstants};
 use super::pipelines;
+use crate::geom::Gait;
+use crate::render::crowd::CrowdConstants;
 use crate::render::culling::{CullConstants, CullModel, CullState, DrawTemplate};
 use crate::render::materials::{MapUniforms, MaterialUniforms};
 use crate::render::specialised::{SpecialisedLight, SpecialisedLighting};
 use crate::render::uniforms::{Environment, FrameUniforms, PushConstants, SubmeshConstants};
-use crate::scene::MeshInstance;
+use crate::scene::{CrowdLook, MeshInstance};
 
 const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
 const INT: ScalarType = ScalarType::Integer { bits: 32, is_signed: true };
@@ -64,7 +66,7 @@ impl<T: Shared, const N: usize> Shared for [T; N] {
 }
 
 scalars!(f32: FLOAT, Vec2: FLOAT, Vec3: FLOAT, Vec4: FLOAT, Mat4: FLOAT, i32: INT);
-scalars!(u32: UINT, UVec2: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
+scalars!(u32: UINT, UVec2: UINT, UVec4: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
 
 structs! {
     FrameUniforms {
@@ -86,13 +88,16 @@ structs! {
     MeshInstance { position, scale, rotation, tint, playback }
     SpecialisationConstants {
         debug_view, hdr, shadow_taps, sun_shadows, sky_occlusion, has_clusters, has_spots, two_sided, surface_pass,
-        has_maps, placement, alpha_to_coverage, is_specialised, specialised
+        has_maps, placement, alpha_to_coverage, is_specialised, specialised, has_crowd
     }
     SpecialisedLighting { point_light_count, environment, point_lights }
     CullConstants {
         view_projection, eye, max_distance, size, lod_scale, impostor_scale, phase, instance_count, draw_count, level
     }
     CullModel { centre, first_instance, half_size, impostor_radius, lod_errors }
+    CrowdConstants { first_instance, count, tick, lag }
+    CrowdLook { gait, prop, coats, playbacks }
+    Gait { height, hop_height, phase_per_tick }
     CullState { model, was_visible, bucket, slot }
     DrawTemplate { index_count, first_index, first_vertex, first_instance, copies, bucket }
 }
@@ -203,19 +208,24 @@ fn descriptor_bindings_and_their_buffers_match() {
             DescriptorType::UniformTexelBuffer() => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             other => panic!("{shader}: no layout has a {other:?}"),
         };
-        let is_culling = shader.ends_with(".comp") && desc_bind.set() == 1;
-        let set = if is_culling { SetIndex::Culling as usize } else { desc_bind.set() as usize };
+        let set = match desc_bind.set() {
+            0 if shader == "crowd.comp" => SetIndex::Crowd as usize,
+            1 if shader.ends_with(".comp") => SetIndex::Culling as usize,
+            set => set as usize,
+        };
         let declared = BINDINGS[set].1[desc_bind.bind() as usize];
         assert_eq!(((name.as_str(), descriptor_type), nbind), (declared, 1), "{shader}, {desc_bind}");
         let array = format!("_{name}");
         let rust = match name.as_str() {
             "frame" => Some(rust_layout::<FrameUniforms>("")),
             "material" => Some(rust_layout::<MaterialUniforms>("")),
-            "words" | "clusters" | "counts" | "draws" => Some(rust_layout::<[u32; 2]>(&array)),
+            "words" | "clusters" | "counts" | "draws" | "order" => Some(rust_layout::<[u32; 2]>(&array)),
             "poses" => Some(rust_layout::<[Vec4; 2]>(&array)),
             "shadow_views" => Some(rust_layout::<[Mat4; 2]>(&array)),
             "pyramid" => Some(rust_layout::<[f32; 2]>(&array)),
-            "instances" | "sources" | "visible" => Some(rust_layout::<[MeshInstance; 2]>(&array)),
+            "instances" | "sources" | "visible" | "posed" => Some(rust_layout::<[MeshInstance; 2]>(&array)),
+            "members" => Some(rust_layout::<[UVec4; 2]>(&array)),
+            "looks" => Some(rust_layout::<[CrowdLook; 2]>(&array)),
             "models" => Some(rust_layout::<[CullModel; 2]>(&array)),
             "states" => Some(rust_layout::<[CullState; 2]>(&array)),
             "templates" => Some(rust_layout::<[DrawTemplate; 2]>(&array)),
@@ -236,7 +246,9 @@ fn push_constants_match() {
         all_variables().filter(|(_, it)| matches!(it, Variable::PushConstant { .. })).collect();
     assert!(!blocks.is_empty());
     for (shader, block) in blocks {
-        let rust = if shader.ends_with(".comp") {
+        let rust = if shader == "crowd.comp" {
+            rust_layout::<CrowdConstants>("")
+        } else if shader.ends_with(".comp") {
             rust_layout::<CullConstants>("")
         } else {
             rust_layout::<PushConstants>("")
@@ -307,7 +319,7 @@ fn vertex_outputs_match_fragment_inputs() {
 
 /// MoltenVK does the same with each shader.
 #[test]
-#[ignore = "needs spirv-cross; `scripts/platforms macos` runs it"]
+#[ignore = "needs spirv-cross; `.ci/run` runs it"]
 fn every_shader_translates_to_msl() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for shader in shaders() {

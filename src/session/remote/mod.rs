@@ -7,9 +7,8 @@ mod snapshot_buffer;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use glam::Vec3;
 use prediction::{Prediction, bodies_of_others};
 use rockets::PredictedRockets;
@@ -22,44 +21,12 @@ use crate::game::{
     Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot,
 };
 use crate::geom::Cylinder;
-use crate::net::{Client, Connector, Joined, TICK_TIME};
-use crate::protocol::{self, Header};
-use crate::replay::{Recorder, Tick};
-
-pub struct Joining {
-    /// Absent once it has returned its game or its error.
-    connector: Option<Connector>,
-    polled: Instant,
-}
-
-impl Joining {
-    /// `address` is a host name or an IP address, with a port.
-    pub fn start(address: &str, name: &str, password: Option<&str>) -> Result<Self> {
-        Ok(Self { connector: Some(Connector::new(address, name, password)?), polled: Instant::now() })
-    }
-
-    /// Never waits. Call it every frame until it returns the game, or an error whose text is for the player.
-    pub fn poll(&mut self) -> Result<Option<Remote>> {
-        // A stall on this side must not count toward the host's timeout.
-        let elapsed = std::mem::replace(&mut self.polled, Instant::now()).elapsed();
-        self.advance(elapsed.min(Duration::from_millis(500)))
-    }
-
-    pub(super) fn advance(&mut self, elapsed: Duration) -> Result<Option<Remote>> {
-        let mut connector = self.connector.take().context("this attempt to join is over")?;
-        let joined = connector.poll(elapsed)?;
-        self.connector = joined.is_none().then_some(connector);
-        Ok(joined.map(Remote::new))
-    }
-
-    /// A line for the player, and how much of the level has arrived, from 0 to 1.
-    pub fn status(&self) -> (String, f32) {
-        self.connector.as_ref().map_or((String::new(), 1.0), Connector::status)
-    }
-}
+use crate::net::level_transfer::ReceivedLevel;
+use crate::net::{Client, TICK_TIME};
+use crate::protocol::{self, Update};
 
 pub struct Remote {
-    client: Client,
+    pub client: Client,
     setup: protocol::Setup,
     loaded: Arc<LoadedLevel>,
     buffer: SnapshotBuffer,
@@ -73,11 +40,11 @@ pub struct Remote {
 }
 
 impl Remote {
-    pub fn new(Joined { client, level: (setup, loaded), update }: Joined) -> Self {
+    pub fn new(client: Client, (setup, loaded): ReceivedLevel, update: &Update) -> Self {
         let mut remote = Self {
             client,
             setup,
-            prediction: Prediction::new(&update, &loaded.level),
+            prediction: Prediction::new(update, &loaded.level),
             loaded,
             buffer: SnapshotBuffer::default(),
             rockets: PredictedRockets::default(),
@@ -94,13 +61,13 @@ impl Remote {
 
     /// Records what this player sees from now on.
     pub fn record(&mut self, path: &Path) -> Result<()> {
-        let level = &self.loaded.level;
-        let (level_name, players) = (level.name.clone(), vec![self.me()]);
-        let header = Header { setup: self.setup, level_name, players, ..Header::default() };
-        let start = ((&self.current).into(), self.roster());
-        let recorder = Recorder::create(path, &header, &level.bundle, None, start)?;
-        self.recordings.start(recorder);
-        Ok(())
+        let me = self.me();
+        self.recordings.start_as_guest(
+            path,
+            (self.setup, me),
+            &self.loaded.level,
+            (&self.current, &self.buffer.roster),
+        )
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
@@ -114,14 +81,9 @@ impl Remote {
         let (delayed, due) = self.buffer.advance();
         events.extend(due);
         self.predict(command, &delayed, &mut events);
-        let (first, unacked) = self.prediction.commands_to_send();
-        self.client.send_commands(first, &unacked);
+        self.prediction.unacked.send(&mut self.client);
         self.publish(delayed);
-        if !self.recordings.is_empty() {
-            let (snapshot, events) = protocol::quantise_tick(&self.current, &events);
-            let roster = &self.buffer.roster;
-            self.recordings.add(Tick { snapshot: &snapshot, events: &events, roster, step: None });
-        }
+        self.recordings.add(&self.current, &events, &self.buffer.roster, None);
         Ok(events)
     }
 

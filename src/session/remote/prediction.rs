@@ -1,34 +1,21 @@
 //! Client-side prediction: the local fighter runs ahead of the server by the unacknowledged commands.
 
-use std::collections::VecDeque;
-
-use glam::Vec3;
-
 use crate::game::fighters::{CommandEffects, Fighter};
 use crate::game::movement::CharacterController;
 use crate::game::{Command, Outcome, PlayerId, PlayerView, Snapshot};
 use crate::geom::Cylinder;
 use crate::level::Level;
-use crate::net::MAX_COMMANDS;
 use crate::protocol::Update;
-
-const MAX_UNACKED: usize = 120;
-/// The share of a correction that is still to be shown after each tick.
-const SMOOTHING: f32 = 0.85;
-/// Metres. A larger correction is shown at once.
-const MAX_SMOOTHED: f32 = 5.0;
+use crate::session::reconciliation::{Smoothing, UnackedCommands};
 
 #[derive(Default)]
 pub struct Prediction {
     pub fighter: Fighter,
-    /// Oldest first, and the last has the sequence number `sent`.
-    unacked: VecDeque<Command>,
-    sent: u32,
+    pub unacked: UnackedCommands,
     /// As of the last update.
     others: Vec<Cylinder>,
     is_playing: bool,
-    /// From where the fighter is to where it is drawn.
-    offset: Vec3,
+    smoothing: Smoothing,
 }
 
 pub fn bodies_of_others(snapshot: &Snapshot, me: PlayerId, level: &Level) -> Vec<Cylinder> {
@@ -46,27 +33,23 @@ impl Prediction {
     /// Resets to the server's state and reapplies the unacknowledged commands. Returns how many metres that
     /// moved a living fighter.
     pub fn reconcile(&mut self, update: &Update, level: &Level) -> f32 {
-        let outstanding = self.sent.saturating_sub(update.acked_command) as usize;
-        self.unacked.drain(..self.unacked.len().saturating_sub(outstanding));
+        self.unacked.acknowledge(update.acked_command);
         let (snapshot, fighter) = (Snapshot::from(&update.snapshot), Fighter::from(&update.player));
         self.others = bodies_of_others(&snapshot, fighter.id, level);
         self.is_playing = snapshot.outcome == Outcome::Playing;
         let before = std::mem::replace(&mut self.fighter, fighter);
-        for i in 0..self.unacked.len() {
-            self.apply_command(self.unacked[i], level);
+        for command in self.unacked.iter().collect::<Vec<_>>() {
+            self.apply_command(command, level);
         }
         let error = before.body.position - self.fighter.body.position;
         let is_same_life = before.is_alive() && before.score.deaths == self.fighter.score.deaths;
-        let offset = self.offset + error;
-        self.offset = if is_same_life && offset.length() < MAX_SMOOTHED { offset } else { Vec3::ZERO };
+        self.smoothing.correct(if is_same_life { error } else { -self.smoothing.offset });
         if is_same_life { error.length() } else { 0.0 }
     }
 
     pub fn step(&mut self, command: Command, level: &Level) -> CommandEffects {
-        self.sent += 1;
-        self.unacked.push_back(command);
-        self.unacked.drain(..self.unacked.len().saturating_sub(MAX_UNACKED));
-        self.offset *= SMOOTHING;
+        self.unacked.push(command);
+        self.smoothing.decay();
         self.apply_command(command, level)
     }
 
@@ -80,15 +63,7 @@ impl Prediction {
         )
     }
 
-    /// The newest unacknowledged commands, and the sequence number of the first. Each is sent again every
-    /// tick, so a lost packet costs no round trip.
-    pub fn commands_to_send(&self) -> (u32, Vec<Command>) {
-        let skipped = self.unacked.len().saturating_sub(MAX_COMMANDS);
-        let commands: Vec<_> = self.unacked.range(skipped..).copied().collect();
-        (self.sent + 1 - commands.len() as u32, commands)
-    }
-
     pub fn view(&self) -> PlayerView {
-        PlayerView { position: self.fighter.body.position + self.offset, ..self.fighter.view() }
+        PlayerView { position: self.fighter.body.position + self.smoothing.offset, ..self.fighter.view() }
     }
 }

@@ -111,8 +111,8 @@ pub struct Updates {
 impl Updates {
     pub(super) fn push(&mut self, state: TickOutput) {
         if let Some(skipped) = self.states.back_mut() {
-            skipped.previous.drop_bunnies();
-            skipped.current.drop_bunnies();
+            skipped.previous.drop_crowd();
+            skipped.current.drop_crowd();
         }
         if self.states.len() == MAX_BACKLOG {
             self.states.pop_front();

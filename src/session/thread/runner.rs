@@ -81,7 +81,7 @@ impl Runner {
                 let simulation = &mut self.session.simulation;
                 let is_recorded = simulation.finish_recordings();
                 let snapshot = simulation.interpolation(1.0).current.clone();
-                self.report_recording_failure();
+                self.report_warning();
                 let _ = reply.send(FinalState { snapshot, is_recorded });
             }
         }
@@ -119,7 +119,7 @@ impl Runner {
                 self.updates().notices.push(Notice::Failed(error));
             }
         }
-        self.report_recording_failure();
+        self.report_warning();
     }
 
     fn live_input(&self, now: Instant) -> Option<FrameInput> {
@@ -163,9 +163,9 @@ impl Runner {
         }
     }
 
-    fn report_recording_failure(&mut self) {
-        if let Some(failure) = self.session.simulation.take_recording_failure() {
-            self.updates().notices.push(Notice::Warning(failure));
+    fn report_warning(&mut self) {
+        if let Some(warning) = self.session.simulation.take_warning() {
+            self.updates().notices.push(Notice::Warning(warning));
         }
     }
 

@@ -59,7 +59,7 @@ fn play_at(frames_per_second: u32, mode: Mode, tapped: Action) -> Vec<Snapshot> 
         let time = Duration::from_secs(frame.into()) / frames_per_second;
         game.advance(time);
         snapshots.extend(game.take_states().into_iter().map(|mut state| {
-            state.current.drop_bunnies();
+            state.current.drop_crowd();
             state.current
         }));
         if frame % (frames_per_second / 2) == 0 {
@@ -112,7 +112,7 @@ fn when_the_window_stalls_a_solo_game_pauses_and_a_networked_one_goes_on_with_it
 fn a_stalled_window_holds_a_bounded_backlog_and_one_crowd() {
     let mut game = Harness::new(LocalConfig::new(Mode::Bunnyroids { swarm: Some(300) }), true);
     game.run_for(0..5);
-    let has_crowd = |state: &TickOutput| matches!(&state.current.mode, ModeView::Bunnyroids(wave) if !wave.bunnies.is_empty());
+    let has_crowd = |state: &TickOutput| state.current.crowd().unwrap().members().next().is_some();
     let states = game.take_states();
     assert_eq!((states.len(), states.iter().position(has_crowd)), (120, Some(119)));
 }

@@ -2,29 +2,20 @@
 
 use std::cmp::Reverse;
 
-use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, pos2, vec2};
-use glam::Vec3;
+use egui::{Align2, Color32, Painter, Rect, pos2, vec2};
 
+use super::players::{colour, damage_indicators, health_panel, name_tags};
 use super::recent_events::{MAX_EVENT_AGE, RecentEvents};
 use super::text::elided;
-use super::widgets::{
-    BLUE, DANGER, GOLD, MARGIN, PALE, PANEL, backed_label, clock_time, direction_arrow, label,
-    project_to_screen, stat, with_backdrop,
-};
+use super::widgets::{GOLD, MARGIN, PALE, PANEL, backed_label, bar, clock_time, label, stat, with_backdrop};
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
 use crate::scene::Camera;
 use crate::view::ViewContext;
-use crate::view::fighters::player_srgb;
 
 /// In points, for a name of size 16. Two fit in the kill feed, beside the clock of the narrowest window.
 const FEED_NAME_WIDTH: f32 = 105.0;
 const SCOREBOARD_NAME_WIDTH: f32 = 215.0;
-
-fn colour(id: PlayerId) -> Color32 {
-    let [r, g, b] = player_srgb(id);
-    Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
-}
 
 pub fn paint(
     painter: &Painter,
@@ -63,19 +54,6 @@ pub fn paint(
     }
 }
 
-fn name_tags(painter: &Painter, context: &ViewContext, camera: &Camera) {
-    let me = context.player().map(|me| me.id);
-    for fighter in
-        context.interpolation.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me)
-    {
-        let head = context.level.body.eye_at(fighter.position);
-        let at = project_to_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
-        if let Some(at) = at.filter(|_| context.level.collision.is_clear(camera.eye, head)) {
-            label(painter, at, Align2::CENTER_BOTTOM, context.name_of(fighter.id), 14.0, colour(fighter.id));
-        }
-    }
-}
-
 fn kill_feed(painter: &Painter, context: &ViewContext, recent_events: &RecentEvents) {
     let deaths = recent_events.within(MAX_EVENT_AGE).rev().filter_map(|(event, fade)| match event {
         Event::Died { victim, by, fell, .. } => Some((victim, by, fell, (5.0 * fade).min(1.0))),
@@ -103,40 +81,6 @@ fn kill_feed(painter: &Painter, context: &ViewContext, recent_events: &RecentEve
     }
 }
 
-/// Shows where damage came from: toward the attacker if there is one, or else the blast.
-fn damage_indicators(
-    painter: &Painter,
-    me: &PlayerView,
-    context: &ViewContext,
-    camera: &Camera,
-    recent_events: &RecentEvents,
-) {
-    for (event, fade) in recent_events.within(1.2) {
-        if let Event::Hurt { victim, by, damage, from } = event
-            && victim == me.id
-        {
-            let source = context
-                .interpolation
-                .current
-                .player(by)
-                .filter(|_| by != me.id)
-                .map_or(from, |attacker| attacker.position);
-            direction_arrow(
-                painter,
-                camera,
-                source,
-                Vec2::splat(110.0),
-                20.0 + f32::from(damage) / 5.0,
-                DANGER.gamma_multiply(fade),
-            );
-            if !context.reduced_motion && fade > 0.7 {
-                let flash = Stroke::new(14.0, DANGER.gamma_multiply((fade - 0.7) * 2.0));
-                painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
-            }
-        }
-    }
-}
-
 fn status_bars(painter: &Painter, me: &PlayerView, context: &ViewContext, recent_events: &RecentEvents) {
     let screen = painter.clip_rect();
     if !me.is_alive() {
@@ -153,40 +97,15 @@ fn status_bars(painter: &Painter, me: &PlayerView, context: &ViewContext, recent
         );
         return;
     }
-    let bar = |rect: Rect, fraction: f32, colour: Color32| {
-        painter.rect_filled(rect.expand(1.5), 3.0, Color32::from_black_alpha(150));
-        painter.rect_filled(
-            rect.with_max_x(rect.left() + rect.width() * fraction.clamp(0.0, 1.0)),
-            2.0,
-            colour,
-        );
-    };
-    let fraction = f32::from(me.health) / f32::from(TUNING.health);
-    let colour = if me.protected {
-        Color32::WHITE
-    } else if fraction < 0.45 {
-        DANGER
-    } else {
-        BLUE
-    };
-    let corner = screen.left_bottom() + vec2(MARGIN, -MARGIN - 12.0);
-    with_backdrop(painter, 0.8, || {
-        let health_bar = Rect::from_min_size(corner, vec2(190.0, 12.0));
-        bar(health_bar, fraction, colour);
-        let number = label(
-            painter,
-            corner - vec2(0.0, 4.0),
-            Align2::LEFT_BOTTOM,
-            &me.health.to_string(),
-            38.0,
-            colour,
-        );
-        label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
-        number.union(health_bar.expand2(vec2(0.0, 5.0)))
-    });
+    health_panel(painter, me, TUNING.health.into());
     if me.cooldown > 0 {
         let loaded = 1.0 - f32::from(me.cooldown) / ticks(TUNING.cooldown) as f32;
-        bar(Rect::from_center_size(screen.center() + vec2(0.0, 28.0), vec2(40.0, 3.0)), loaded, GOLD);
+        bar(
+            painter,
+            Rect::from_center_size(screen.center() + vec2(0.0, 28.0), vec2(40.0, 3.0)),
+            loaded,
+            GOLD,
+        );
     }
 }
 

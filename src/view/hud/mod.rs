@@ -2,6 +2,9 @@
 
 mod fighters;
 mod fonts;
+mod horde;
+mod options;
+mod players;
 mod recent_events;
 mod text;
 mod wave;
@@ -9,9 +12,10 @@ mod widgets;
 
 use egui::{Color32, Painter, Pos2, Rect, Stroke, Vec2, vec2};
 pub use fonts::FontFallback;
+pub use options::HudOptions;
 pub use recent_events::RecentEvents;
 pub use text::{elided, visual_order};
-pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, label, problem_strip};
+pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, grouped, label, problem_strip};
 
 use super::ViewContext;
 use crate::game::{Event, ModeView, Outcome};
@@ -38,7 +42,7 @@ pub(super) fn paint(
     context: &ViewContext,
     camera: &Camera,
     recent_events: &RecentEvents,
-    shows_scoreboard: bool,
+    options: &HudOptions,
 ) {
     let snapshot = context.interpolation.current;
     if let Some(me) = context.player().filter(|me| me.is_alive() && snapshot.outcome == Outcome::Playing) {
@@ -50,9 +54,12 @@ pub(super) fn paint(
         crosshair(painter, hit_marker.map_or(0.0, |(_, fade)| fade));
     }
     match &snapshot.mode {
-        ModeView::Bunnyroids(view) => wave::paint(painter, view, snapshot.outcome, camera, recent_events),
+        ModeView::Bunnyroids(view) => {
+            wave::paint(painter, view, snapshot.outcome, camera, recent_events, options.best)
+        }
+        ModeView::Horde(view) => horde::paint(painter, view, context, camera, recent_events, options),
         ModeView::Fighters(view) => {
-            fighters::paint(painter, view, context, camera, recent_events, shows_scoreboard)
+            fighters::paint(painter, view, context, camera, recent_events, options.shows_scoreboard)
         }
         ModeView::Walking | ModeView::Flying => {}
     }

@@ -1,6 +1,6 @@
 //! Recent events, for the HUD to show for a while.
 
-use crate::game::{Event, PlayerId, TICK};
+use crate::game::{Event, PlayerId, Snapshot, TICK};
 
 /// In seconds.
 pub const MAX_EVENT_AGE: f32 = 5.0;
@@ -11,10 +11,16 @@ pub struct RecentEvents {
     events: Vec<(Event, f32)>,
     /// Who last killed the watched player, unless it was a suicide.
     pub killer: Option<PlayerId>,
+    /// In Horde: how many weapons there are, and the seconds since the newest came.
+    pub(super) weapons: Option<(usize, f32)>,
 }
 
 impl RecentEvents {
-    pub fn observe(&mut self, events: &[Event], me: Option<PlayerId>) {
+    pub fn observe(&mut self, snapshot: &Snapshot, events: &[Event], me: Option<PlayerId>) {
+        self.weapons = snapshot.horde().map(|view| match self.weapons {
+            Some((before, _)) if before < view.weapons => (view.weapons, 0.0),
+            known => (view.weapons, known.map_or(f32::MAX, |(_, age)| age + TICK)),
+        });
         for (_, age) in &mut self.events {
             *age += TICK;
         }

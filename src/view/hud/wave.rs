@@ -4,8 +4,11 @@ use egui::{Align2, Color32, Painter, vec2};
 use glam::Vec3;
 
 use super::recent_events::RecentEvents;
-use super::widgets::{BLUE, DANGER, GOLD, MARGIN, direction_arrow, label, project_to_screen, stat};
-use crate::game::bunnyroids::{Bunny, WaveView};
+use super::widgets::{
+    BLUE, DANGER, GOLD, MARGIN, PALE, backed_label, clock_time, direction_arrow, grouped, label,
+    project_to_screen, score_stat, stat,
+};
+use crate::game::bunnyroids::{Bunny, Size, WaveView};
 use crate::game::{Event, Outcome};
 use crate::scene::Camera;
 
@@ -19,10 +22,21 @@ pub fn paint(
     outcome: Outcome,
     camera: &Camera,
     recent_events: &RecentEvents,
+    best: Option<u32>,
 ) {
-    stat(painter, Align2::LEFT_TOP, "SCORE", &wave.tally.score.to_string(), GOLD);
+    let count: usize = Size::ALL.map(|size| wave.count(size)).iter().sum();
+    score_stat(painter, wave.tally.score, best);
     stat(painter, Align2::CENTER_TOP, "WAVE", &wave.tally.wave.to_string(), Color32::WHITE);
-    stat(painter, Align2::RIGHT_TOP, "BUNNIES", &wave.bunnies.len().to_string(), Color32::WHITE);
+    stat(painter, Align2::RIGHT_TOP, "BUNNIES", &grouped(count as u32), Color32::WHITE);
+    let pace = format!("{}    {}% hit", clock_time(wave.ticks), wave.tally.accuracy());
+    backed_label(
+        painter,
+        painter.clip_rect().min + vec2(MARGIN, MARGIN + 58.0),
+        Align2::LEFT_TOP,
+        &pace,
+        15.0,
+        PALE,
+    );
     for (event, fade) in recent_events.within(0.9).rev().take(8) {
         if let Event::BunnyPopped { size, at } = event
             && let Some(at) = project_to_screen(painter, camera, at)
@@ -39,15 +53,17 @@ pub fn paint(
         }
     }
     if outcome == Outcome::Playing {
-        threat_indicators(painter, &wave.bunnies, camera);
+        // In a large swarm, only the near ones matter.
+        let range = if wave.count(Size::Small) < 1000 { 5000.0 } else { ALARM_DISTANCE };
+        threat_indicators(painter, &wave.around(camera.eye, range, 3 * MAX_INDICATORS), camera);
     }
 }
 
 /// Points to the nearest bunnies that are off screen.
 fn threat_indicators(painter: &Painter, herd: &[Bunny], camera: &Camera) {
     let distance = |bunny: &Bunny| bunny.position.distance(camera.eye);
-    let near = herd.iter().filter(|bunny| herd.len() < 1000 || distance(bunny) < ALARM_DISTANCE);
-    let mut off_screen: Vec<_> = near
+    let mut off_screen: Vec<_> = herd
+        .iter()
         .filter(|bunny| project_to_screen(painter, camera, bunny.pose().to_world(Vec3::Y * 0.4)).is_none())
         .collect();
     off_screen.sort_by(|a, b| distance(a).total_cmp(&distance(b)));

@@ -44,6 +44,29 @@ pub fn clock_time(ticks: u32) -> String {
     format!("{}:{:02}", ticks / TICK_RATE / 60, ticks / TICK_RATE % 60)
 }
 
+/// With commas between the thousands.
+pub fn grouped(number: u32) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+pub fn bar(painter: &Painter, rect: Rect, fraction: f32, colour: Color32) {
+    painter.rect_filled(rect.expand(1.5), 3.0, Color32::from_black_alpha(150));
+    painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * fraction.clamp(0.0, 1.0)), 2.0, colour);
+}
+
+/// The score, under the one to beat.
+pub fn score_stat(painter: &Painter, score: u32, best: Option<u32>) {
+    let caption = match best {
+        Some(best) if score > best => "A NEW BEST".to_owned(),
+        Some(best) => format!("BEST {}", grouped(best)),
+        None => "SCORE".to_owned(),
+    };
+    stat(painter, Align2::LEFT_TOP, &caption, &grouped(score), GOLD);
+}
+
 /// A caption above a large value, anchored to the top edge of the screen.
 pub fn stat(painter: &Painter, anchor: Align2, caption: &str, value: &str, colour: Color32) {
     let at = anchor.pos_in_rect(&painter.clip_rect().shrink(MARGIN));

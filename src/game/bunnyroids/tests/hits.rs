@@ -55,9 +55,11 @@ fn a_ball_hits_only_the_nearer_of_two_bunnies() {
 fn is_hit(shape: &HitShape, bunny: &Bunny, path: Ray) -> bool {
     let step = path.delta.clamp_length_max(TUNING.ball_speed * TICK);
     let steps = 0..(path.delta.length() / step.length()).ceil() as u32;
-    steps
-        .into_iter()
-        .any(|i| shape.ball_hit(bunny, Ray { from: path.from + step * i as f32, delta: step }).is_some())
+    steps.into_iter().any(|i| {
+        shape
+            .ball_hit(bunny.pose(), bunny.velocity, Ray { from: path.from + step * i as f32, delta: step })
+            .is_some()
+    })
 }
 
 fn still(size: Size, random: &mut Random) -> Bunny {

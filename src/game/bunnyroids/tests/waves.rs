@@ -102,11 +102,11 @@ fn a_touch_loses_the_game_and_shows_who_did_it() {
 
 #[test]
 fn a_swarm_is_the_same_on_any_number_of_threads() {
-    let count = 3 * herd::BUNNIES_PER_TASK as u32;
+    let count = 12_000;
     let loaded = load_level(&format!("world enclosed size={}", swarm_arena_size(count)));
     let hashes = [1, 2, 5].map(|threads| {
         let mut test = TestGame::new(&loaded, Some(count), 1);
-        assert_eq!(test.sizes(), [0, 0, count as usize]);
+        assert_eq!(test.game.snapshot().crowd().unwrap().members().count(), count as usize);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| test.hold(firing(Vec3::new(1.0, -0.04, 0.0)), 1.5));
         assert!(test.game.tally.hits > 0);

@@ -1,0 +1,69 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+// Poses the visible members of a crowd as instances. `Hopper::pose` in `geom/hopper.rs` does the same for hit tests.
+#include "mesh_instance.glsl"
+
+layout(local_size_x = 64) in;
+
+struct Gait {
+    float height, hop_height;
+    uint phase_per_tick;
+};
+
+struct CrowdLook {
+    Gait gait;
+    uint prop, coats[4], playbacks;
+};
+
+layout(push_constant) uniform CrowdConstants {
+    uint first_instance, count, tick;
+    // In ticks.
+    float lag;
+} crowd;
+
+// Two for each `Hopper`.
+layout(set = 0, binding = 0, std430) readonly buffer Members { uvec4 members[]; };
+// The member that each instance shows.
+layout(set = 0, binding = 1, std430) readonly buffer Order { uint order[]; };
+layout(set = 0, binding = 2, std430) readonly buffer Looks { CrowdLook looks[]; };
+layout(set = 0, binding = 3, std430) writeonly buffer Posed { MeshInstance posed[]; };
+
+const float VELOCITY_STEP = 1.0 / (256.0 * 60.0), AIRBORNE = 0.75, GROWING_TICKS = 15.0, BURROW_DEPTH = 0.62;
+const uint HOPPING = 0, TUMBLING = 1, BURROWED = 2;
+
+void main() {
+    uint i = gl_GlobalInvocationID.x;
+    if (i >= crowd.count) return;
+    uint member = order[i];
+    vec3 position = uintBitsToFloat(members[2 * member].xyz);
+    uvec4 fields = members[2 * member + 1];
+    ivec3 steps = ivec3(bitfieldExtract(int(fields.x), 0, 16), int(fields.x) >> 16, bitfieldExtract(int(fields.y), 0, 16));
+    float elapsed = float((crowd.tick - (fields.y >> 16)) & 0xffff) - crowd.lag;
+    vec2 facing = unpackSnorm4x8(fields.z).xy;
+    uint kind = (fields.z >> 16) & 0xff, seed = fields.z >> 24, age = fields.w & 0xff, stance = (fields.w >> 8) & 0xff;
+    Gait gait = looks[kind].gait;
+
+    float turns = float(((seed << 8) + crowd.tick * gait.phase_per_tick) & 0xffff) - crowd.lag * gait.phase_per_tick;
+    float phase = fract(turns / 65536.0), flight = min(phase / AIRBORNE, 1.0), rising = 1.0 - 2.0 * flight;
+    float vigour = stance == HOPPING ? clamp(length(vec2(steps.xz)) / (1.5 * 256.0), 0.25, 1.0) : 0.0;
+    float arc = 4.0 * flight * (1.0 - flight) * vigour;
+    position += vec3(steps) * (VELOCITY_STEP * elapsed);
+    position.y += arc * gait.hop_height - (stance == BURROWED ? BURROW_DEPTH * gait.height : 0.0);
+
+    // It stretches as it leaves the ground and as it falls, and squashes while it is down. Its ears lag behind.
+    float down = max(phase - AIRBORNE, 0.0) / (1.0 - AIRBORNE), crouch = 4.0 * down * (1.0 - down) * vigour;
+    float aloft = min(4.0 * arc, 1.0);
+    vec2 stretch_and_ears = vec2(0.16 * abs(rising) * aloft - 0.24 * crouch, (0.3 + 0.7 * rising) * aloft - 0.7 * crouch);
+
+    vec2 yaw = facing.y < 0.0 ? vec2(-facing.x, 1.0 - facing.y) : vec2(1.0 + facing.y, -facing.x);
+    vec2 pitch = vec2(0.3 * arc * rising, 1.0);
+    if (stance == TUMBLING) {
+        float angle = radians(180.0) * phase;
+        pitch = vec2(sin(angle), cos(angle));
+    }
+    vec4 rotation = normalize(vec4(yaw.y * pitch.x, yaw.x * pitch.y, -yaw.x * pitch.x, yaw.y * pitch.y));
+    float scale = gait.height * (0.3 + 0.7 * clamp((age + elapsed) / GROWING_TICKS, 0.0, 1.0));
+    uint playback = DEFORMED | packSnorm4x8(vec4(0.0, stretch_and_ears, 0.0)) | seed / 4 % looks[kind].playbacks;
+    posed[crowd.first_instance + i] = MeshInstance(
+        position, scale, packSnorm2x16(rotation.xy), packSnorm2x16(rotation.zw), looks[kind].coats[seed % 4], playback);
+}

@@ -1,0 +1,159 @@
+//! The bot for Horde, as the autopilot or as a team-mate. It keeps clear of the herd, and stays with its friends.
+
+use glam::{Vec3, Vec3Swizzles};
+
+use super::fighter_ai::SkillParams;
+use crate::game::crowd::{Kind, mood};
+use crate::game::horde::{HordeView, Survivor, TUNING, centre_of, is_target};
+use crate::game::{Buttons, Command, LoadedLevel, Random, TICK, Weapon, ticks};
+use crate::geom::{Aim, Hopper, flat};
+
+/// It considers this many of the nearest bunnies, within this many metres.
+const MAX_TRACKED: usize = 48;
+const SIGHT: f32 = 60.0;
+const DIRECTIONS: u32 = 16;
+/// How far ahead it tries each direction, in metres.
+const LOOK_AHEAD: f32 = 7.0;
+/// It stays within this distance of the leader, and out of anyone's face.
+const LEASH: f32 = 14.0;
+const ELBOW_ROOM: f32 = 6.0;
+/// A rocket at a nearer target would throw its owner.
+const MIN_ROCKET_RANGE: f32 = 5.0;
+
+/// What it decided when it last looked round.
+#[derive(Default)]
+struct Plan {
+    heading: Vec3,
+    jumps: bool,
+    /// A point that moves with the bunny that it was shooting at.
+    target: Option<(Vec3, Vec3)>,
+    aim_error: [f32; 2],
+}
+
+pub struct HordeAi {
+    skill: SkillParams,
+    random: Random,
+    plan: Plan,
+    ticks_to_plan: u32,
+    ticks_to_choose: u32,
+}
+
+impl HordeAi {
+    pub fn new(skill: SkillParams, random: Random) -> Self {
+        Self { skill, random, plan: Plan::default(), ticks_to_plan: 0, ticks_to_choose: 0 }
+    }
+
+    pub fn think(&mut self, me: &Survivor, view: &HordeView, loaded: &LoadedLevel) -> Command {
+        let eye = loaded.level.body.eye_at(me.body.position);
+        if self.ticks_to_plan == 0 && me.is_alive() {
+            self.ticks_to_plan = ticks(self.skill.reaction_time);
+            self.plan = self.replan(me, view, loaded);
+        }
+        self.ticks_to_plan = self.ticks_to_plan.saturating_sub(1);
+        let mut command = Command::aiming(me.aim);
+        if let Some((at, velocity)) = &mut self.plan.target {
+            *at += *velocity * TICK;
+            let range = at.distance(eye);
+            let lead = *at + *velocity * (range / TUNING.speeds[Weapon::Ball as usize]);
+            let goal = Aim::along(lead - eye).turned(self.plan.aim_error[0], self.plan.aim_error[1]);
+            let aim = me.aim.toward(goal, self.skill.turn_speed * TICK);
+            let is_aimed = aim.direction().dot(goal.direction()) > 0.995;
+            command = (Command::aiming(aim).pressing(Buttons::FIRE, true))
+                .pressing(Buttons::ROCKET, is_aimed && range > MIN_ROCKET_RANGE)
+                .pressing(Buttons::RAIL, is_aimed)
+                .pressing(Buttons::GRENADE, is_aimed);
+        }
+        // It takes a moment over an offer, and then takes any.
+        self.ticks_to_choose = if me.upgrades.offer.is_some() { self.ticks_to_choose + 1 } else { 0 };
+        if self.ticks_to_choose > ticks(1.0 + 4.0 * self.skill.reaction_time) {
+            self.ticks_to_choose = 0;
+            command = command.pressing(Buttons::CHOICES[self.random.below(3)], true);
+        }
+        command.heading(self.plan.heading).pressing(Buttons::JUMP, self.plan.jumps)
+    }
+
+    fn replan(&mut self, me: &Survivor, view: &HordeView, loaded: &LoadedLevel) -> Plan {
+        let (crowd, feet) = (&view.crowd, me.body.position);
+        let eye = loaded.level.body.eye_at(feet);
+        let near = crowd.nearest(feet, SIGHT, MAX_TRACKED, |bunny| bunny.health > 0);
+        let cost = |bunny: &&Hopper| {
+            let (offset, kind) = (centre_of(bunny, crowd.tick) - eye, Kind::of(bunny));
+            let turn = 1.0 - offset.normalize_or_zero().dot(me.aim.direction());
+            let worth = if kind.is_boss() {
+                0.15
+            } else if bunny.mood == mood::CHARGING || kind == Kind::Breeder {
+                1.0
+            } else {
+                2.0
+            };
+            worth * offset.length() + 3.0 * turn.max(0.0).sqrt()
+        };
+        let mut targets: Vec<_> =
+            near.iter().copied().chain(&view.bosses).filter(|bunny| is_target(bunny)).collect();
+        targets.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+        let seen = targets.iter().take(8).map(|bunny| (centre_of(bunny, crowd.tick), flat(bunny.velocity())));
+        let target = seen.into_iter().find(|(at, _)| loaded.level.collision.is_clear(eye, *at));
+        let (heading, rise) = self.safest_way(me, view, &near, loaded);
+        let is_stuck =
+            heading != Vec3::ZERO && self.plan.heading != Vec3::ZERO && flat(me.body.velocity).length() < 2.0;
+        let is_cornered =
+            near.first().is_some_and(|bunny| bunny.position_at(crowd.tick).distance(feet) < 2.0);
+        Plan {
+            heading,
+            jumps: is_stuck || rise > 0.9 || is_cornered && self.random.chance(self.skill.dodge_chance),
+            target,
+            aim_error: [1.0, 0.4].map(|share| self.random.within(share * self.skill.max_aim_error)),
+        }
+    }
+
+    /// A direction or none, and how far the ground rises in its first metre.
+    fn safest_way(
+        &self,
+        me: &Survivor,
+        view: &HordeView,
+        near: &[&Hopper],
+        loaded: &LoadedLevel,
+    ) -> (Vec3, f32) {
+        let (ground, feet, tick) = (loaded.ground(), me.body.position, view.crowd.tick);
+        let Some((node, floor)) = ground.place_under(feet) else { return (Vec3::ZERO, 0.0) };
+        let fallen = view.survivors.iter().find(|it| !it.is_alive());
+        let leader = view.survivors.first().filter(|it| it.id != me.id).map(|it| it.body.position);
+        // Alone, it keeps to the middle of the level, where it has room to run.
+        let (home, slack, pull) = match (fallen, leader) {
+            (Some(fallen), _) => (fallen.body.position, 1.0, 0.06),
+            (None, Some(leader)) => (leader, LEASH, 0.01),
+            (None, None) => (loaded.level.starts[0].position, 2.0 * LEASH, 0.0004),
+        };
+        let danger = |direction: Vec3| {
+            let end = ground.walk(node, floor, direction.xz() * LOOK_AHEAD).1;
+            let threat = |bunny: &&Hopper| {
+                let (at, reach) = (bunny.position_at(tick), 0.4 * Kind::of(bunny).height());
+                let gap = |part: f32| {
+                    (at + bunny.velocity() * (0.6 * part)).distance(floor.lerp(end, part)) - reach
+                };
+                let weight = if bunny.mood == mood::CHARGING { 1.0 } else { 0.6 };
+                [0.2, 0.55, 1.0].map(|part| weight / gap(part).max(0.3).powi(2)).iter().sum::<f32>()
+            };
+            let blocked = LOOK_AHEAD * direction.length() - flat(end - floor).length();
+            let others = view.survivors.iter().filter(|it| it.id != me.id && it.is_alive());
+            let crowding: f32 =
+                others.map(|it| 0.03 * (ELBOW_ROOM - it.body.position.distance(end)).max(0.0)).sum();
+            let effort = crowding
+                + if direction == Vec3::ZERO { 0.0 } else { 0.02 - 0.01 * direction.dot(self.plan.heading) };
+            near.iter().map(threat).sum::<f32>() * (1.0 + 0.1 * blocked)
+                + effort
+                + pull * (end.distance(home) - slack).max(0.0) * LOOK_AHEAD
+        };
+        let around = (0..DIRECTIONS)
+            .map(|i| Aim::from_yaw(i as f32 * std::f32::consts::TAU / DIRECTIONS as f32).forward());
+        let scored = around.chain([Vec3::ZERO]).map(|direction| (direction, danger(direction)));
+        let direction =
+            scored.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |(direction, _)| direction);
+        // It follows the ground's slide along a wall or an edge, and stops where that does.
+        let (step, far) = [1.0, LOOK_AHEAD]
+            .map(|length| ground.walk(node, floor, direction.xz() * length).1 - floor)
+            .into();
+        let pace = (flat(far).length() / (10.0 * self.skill.reaction_time + 1.0)).min(1.0);
+        (flat(step).normalize_or_zero() * pace, step.y)
+    }
+}

@@ -1,0 +1,295 @@
+//! The ground that a crowd walks on: a grid with a node on each floor of each cell, found once by rays. Bunnies
+//! follow its links, and never meet a triangle.
+
+use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::game::Random;
+use crate::geom::{Aabb, Ray, from_xz};
+use crate::level::Level;
+
+/// A side's index is its axis, plus 2 if it is the negative one.
+pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+pub const NO_NODE: u32 = u32::MAX;
+/// The flood fill stops at this many nodes, and this many metres from the first start along X or Z.
+const MAX_NODES: usize = 1 << 18;
+const MAX_REACH: f32 = 512.0;
+/// A level narrower than this has cells of half a metre, and any other of one.
+const SMALL_LEVEL: f32 = 100.0;
+/// In metres. A bunny hops up or down this far freely. It climbs or drops further only on its way to a player.
+const HOP: f32 = 1.2;
+const MAX_CLIMB: f32 = 12.0;
+const MIN_NORMAL_Y: f32 = 0.5;
+/// Two nodes in one cell are at least this far apart in height.
+const FLOOR_GAP: f32 = 0.9;
+/// A bunny that has cut a corner is moved out of the wall by this many metres in each move.
+const CREEP: f32 = 0.03;
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub centre: Vec3,
+    /// The rise for each metre along X and Z.
+    slope: Vec2,
+    pub links: [u32; 4],
+    /// A bit for each link that is within a hop in height.
+    pub level_links: u8,
+}
+
+pub struct Ground {
+    /// Bunnies stay within its horizontal extent.
+    pub bounds: Aabb,
+    /// Sorted by cell. There are none on a bare floor, where nothing is in the way.
+    pub nodes: Vec<Node>,
+    pub cell: f32,
+    size: IVec2,
+    /// Where each cell's nodes start, with the total at the end.
+    starts: Vec<u32>,
+    /// The nodes that can be reached from a start with no climb, which is where bunnies appear.
+    lowland: Vec<u32>,
+}
+
+impl Ground {
+    pub fn build(level: &Level) -> Self {
+        let mut ground = Self {
+            bounds: Aabb::EMPTY,
+            nodes: Vec::new(),
+            cell: 1.0,
+            size: IVec2::ZERO,
+            starts: vec![0],
+            lowland: Vec::new(),
+        };
+        if let Some(floor) = level.bare_floor().filter(|floor| floor.max.x <= 4.0 * MAX_REACH) {
+            let half = (floor.max.x - 0.45).max(0.0);
+            return Self { bounds: Aabb::centred(Vec3::ZERO, Vec3::new(half, 0.0, half)), ..ground };
+        }
+        let (start, all) =
+            (level.starts[0].position, level.world.as_ref().map_or(level.bounds, |it| it.boundary()));
+        let min = all.min.max(start - MAX_REACH).min(start - 1.0);
+        ground.bounds = Aabb { min, max: all.max.min(start + MAX_REACH).max(start + 1.0) };
+        ground.cell = if ground.bounds.size().xz().max_element() < SMALL_LEVEL { 0.5 } else { 1.0 };
+        ground.size = (ground.bounds.size().xz() / ground.cell).as_ivec2();
+        let nodes = FloodFill::new(level, &ground).run();
+        let mut ground = ground.with_nodes(nodes);
+        ground.lowland =
+            ground.level_from(level.starts.iter().filter_map(|start| ground.node_under(start.position)));
+        ground
+    }
+
+    /// All that level links lead to.
+    fn level_from(&self, starts: impl Iterator<Item = u32>) -> Vec<u32> {
+        let (mut stack, mut is_seen) = (Vec::from_iter(starts), vec![false; self.nodes.len()]);
+        while let Some(index) = stack.pop() {
+            if is_seen.get_mut(index as usize).is_some_and(|it| !std::mem::replace(it, true)) {
+                let Node { links, level_links, .. } = self.nodes[index as usize];
+                stack.extend(
+                    (0..SIDES.len()).filter(|side| level_links & (1 << side) != 0).map(|side| links[side]),
+                );
+            }
+        }
+        (0..self.nodes.len() as u32).filter(|&node| is_seen[node as usize]).collect()
+    }
+
+    /// Sorts them, so that neighbours in the world are near each other in memory.
+    fn with_nodes(mut self, nodes: Vec<Node>) -> Self {
+        let cells: Vec<_> = nodes.iter().map(|node| self.cell_at(node.centre.xz()).unwrap_or(0)).collect();
+        let mut order: Vec<usize> = (0..nodes.len()).collect();
+        order.sort_by_key(|&old| cells[old]);
+        let mut new_index = vec![0; nodes.len()];
+        self.starts = vec![0; self.size.element_product() as usize + 1];
+        for (&old, new) in order.iter().zip(0..) {
+            new_index[old] = new;
+            self.starts[cells[old] + 1] += 1;
+        }
+        for cell in 1..self.starts.len() {
+            self.starts[cell] += self.starts[cell - 1];
+        }
+        let renamed = |link: u32| new_index.get(link as usize).copied().unwrap_or(NO_NODE);
+        self.nodes =
+            order.iter().map(|&old| Node { links: nodes[old].links.map(renamed), ..nodes[old] }).collect();
+        self
+    }
+
+    fn cell_at(&self, at: Vec2) -> Option<usize> {
+        let cell = ((at - self.bounds.min.xz()) / self.cell).floor().as_ivec2();
+        let is_inside = cell.cmpge(IVec2::ZERO).all() && cell.cmplt(self.size).all();
+        is_inside.then(|| (cell.y * self.size.x + cell.x) as usize)
+    }
+
+    /// Of the lowland, in square metres.
+    pub fn area(&self) -> f32 {
+        match self.lowland.len() {
+            0 => self.bounds.size().xz().element_product(),
+            count => count as f32 * self.cell * self.cell,
+        }
+    }
+
+    /// The highest node that is not above `feet`, in its cell or else in one nearby.
+    pub fn node_under(&self, feet: Vec3) -> Option<u32> {
+        if self.nodes.is_empty() {
+            return Some(0);
+        }
+        let rings =
+            [0.0, 1.0, 2.0].into_iter().flat_map(|ring| SIDES.map(|side| side.as_vec2() * ring * self.cell));
+        rings.filter_map(|offset| self.cell_at(feet.xz() + offset)).find_map(|cell| {
+            let height = |node: &u32| self.nodes[*node as usize].centre.y;
+            let below = (self.starts[cell]..self.starts[cell + 1]).filter(|node| height(node) < feet.y + HOP);
+            below.max_by(|a, b| height(a).total_cmp(&height(b)))
+        })
+    }
+
+    /// The place on the ground under `feet`, or beside it.
+    pub fn place_under(&self, feet: Vec3) -> Option<(u32, Vec3)> {
+        let node = self.node_under(feet)?;
+        let from = self.nodes.get(node as usize).map_or(feet, |node| node.centre).xz();
+        Some(self.placed(self.slide(node, from, feet.xz() - from, |_, _| false)))
+    }
+
+    /// Where a walk by `motion` from `at` in `node` ends.
+    pub fn walk(&self, node: u32, at: Vec3, motion: Vec2) -> (u32, Vec3) {
+        self.placed(self.slide(node, at.xz(), motion, |_, _| false))
+    }
+
+    fn placed(&self, (node, at): (u32, Vec2)) -> (u32, Vec3) {
+        (node, from_xz(at).with_y(self.height(node, at)))
+    }
+
+    /// On the lowland.
+    pub fn random_place(&self, random: &mut Random) -> (u32, Vec3) {
+        let offset = Vec2::new(random.within(0.5), random.within(0.5));
+        if self.nodes.is_empty() {
+            return (0, self.bounds.centre().with_y(0.0) + from_xz(offset * self.bounds.size().xz()));
+        }
+        let node = random.pick(&self.lowland).map_or(0, |&node| node as usize);
+        self.walk(node as u32, self.nodes[node].centre, offset * self.cell)
+    }
+
+    #[inline]
+    pub fn height(&self, node: u32, at: Vec2) -> f32 {
+        self.nodes
+            .get(node as usize)
+            .map_or(0.0, |node| node.centre.y + node.slope.dot(at - node.centre.xz()))
+    }
+
+    /// Moves along the links, sliding along walls. `passes` is given a side and the node there, and says whether a
+    /// link that is not level may be taken. Toward a wall, a bunny goes no further than its cell's centre.
+    #[inline]
+    pub fn slide(
+        &self,
+        mut node: u32,
+        mut at: Vec2,
+        motion: Vec2,
+        passes: impl Fn(usize, &Node) -> bool,
+    ) -> (u32, Vec2) {
+        if self.nodes.is_empty() {
+            return (0, (at + motion).max(self.bounds.min.xz()).min(self.bounds.max.xz()));
+        }
+        let half = 0.5 * self.cell;
+        let steps = (motion.abs().max_element() / half) as u32 + 1;
+        let step = motion / steps as f32;
+        for _ in 0..steps {
+            for axis in 0..2 {
+                let here = &self.nodes[node as usize];
+                let offset = at[axis] - here.centre[2 * axis];
+                let (side, sign) = if offset + step[axis] < 0.0 { (axis + 2, -1.0) } else { (axis, 1.0) };
+                let (link, mut outward) = (here.links[side], (offset + step[axis]) * sign);
+                let is_open = here.level_links & (1 << side) != 0
+                    || self.nodes.get(link as usize).is_some_and(|next| passes(side, next));
+                if !is_open {
+                    outward = outward.min((offset * sign - CREEP).max(0.0));
+                } else if outward > half {
+                    node = link;
+                }
+                at[axis] = here.centre[2 * axis] + outward * sign;
+            }
+        }
+        (node, at)
+    }
+}
+
+/// Finds the nodes, breadth first from the starts and from the tops of the platforms.
+struct FloodFill<'a> {
+    level: &'a Level,
+    grid: &'a Ground,
+    nodes: Vec<Node>,
+    /// A linked list of each cell's nodes.
+    first_in_cell: Vec<u32>,
+    next_in_cell: Vec<u32>,
+}
+
+impl<'a> FloodFill<'a> {
+    fn new(level: &'a Level, grid: &'a Ground) -> Self {
+        let first_in_cell = vec![NO_NODE; grid.size.element_product() as usize];
+        Self { level, grid, nodes: Vec::new(), first_in_cell, next_in_cell: Vec::new() }
+    }
+
+    fn run(mut self) -> Vec<Node> {
+        let (level, origin, cell) = (self.level, self.grid.bounds.min.xz(), self.grid.cell);
+        // Over a void, a player can jump to ground that no bunny could walk to.
+        let islands = level.platforms.iter().filter(|_| level.world.is_none());
+        let islands = islands.map(|it| it.bounds.centre().with_y(it.bounds.max.y));
+        let islands = islands.filter(|&top| level.collision.fits(level.body.at(top)));
+        let mut next = 0;
+        for seed in level.starts.iter().map(|start| start.position).chain(islands) {
+            let centre = origin + (((seed.xz() - origin) / cell).floor() + 0.5) * cell;
+            if let Some(floor) =
+                self.floor_under(from_xz(centre).with_y(seed.y + HOP), seed.y - level.fall_limit())
+            {
+                self.add(floor);
+            }
+            while next < self.nodes.len() && self.nodes.len() < MAX_NODES {
+                (0..SIDES.len()).for_each(|side| self.link(next, side));
+                next += 1;
+            }
+        }
+        self.nodes
+    }
+
+    fn floor_under(&self, from: Vec3, depth: f32) -> Option<Node> {
+        self.grid.cell_at(from.xz())?;
+        let hit = self.level.collision.cast(Ray { from, delta: Vec3::NEG_Y * depth })?;
+        let (centre, slope) = (from.with_y(hit.at.y), -hit.normal.xz() / hit.normal.y);
+        let is_floor = hit.fraction > 0.0 && hit.normal.y >= MIN_NORMAL_Y;
+        is_floor.then_some(Node { centre, slope, links: [NO_NODE; 4], level_links: 0 })
+    }
+
+    /// Returns the node that is there already, if there is one.
+    fn add(&mut self, node: Node) -> usize {
+        let first = &mut self.first_in_cell[self.grid.cell_at(node.centre.xz()).expect("it is a floor")];
+        let mut existing = *first;
+        while let Some(other) = self.nodes.get(existing as usize) {
+            if (other.centre.y - node.centre.y).abs() < FLOOR_GAP {
+                return existing as usize;
+            }
+            existing = self.next_in_cell[existing as usize];
+        }
+        self.next_in_cell.push(std::mem::replace(first, self.nodes.len() as u32));
+        self.nodes.push(node);
+        self.nodes.len() - 1
+    }
+
+    /// The floor in the next cell: straight ahead or below, or else on top of the wall that is in the way.
+    fn neighbour(&self, from: Vec3, side: usize) -> Option<Node> {
+        let (collision, step) = (&self.level.collision, from_xz(SIDES[side].as_vec2() * self.grid.cell));
+        let heights = (1..=(MAX_CLIMB / HOP) as u8).map(|hops| from + Vec3::Y * (HOP * f32::from(hops)));
+        let (hops, over) = heights.enumerate().find(|(_, at)| collision.is_clear(*at, *at + step))?;
+        if hops == 0 {
+            return self.floor_under(over + step, MAX_CLIMB + HOP);
+        }
+        collision.is_clear(from + Vec3::Y * 0.1, over).then(|| self.floor_under(over + step, HOP))?
+    }
+
+    fn link(&mut self, from: usize, side: usize) {
+        let Node { centre, links, .. } = self.nodes[from];
+        let Some(floor) = (links[side] == NO_NODE).then(|| self.neighbour(centre, side)).flatten() else {
+            return;
+        };
+        let to = self.add(floor);
+        let is_level = (self.nodes[to].centre.y - centre.y).abs() <= HOP;
+        for (node, side, other) in [(from, side, to), (to, side ^ 2, from)] {
+            // The way back from a ledge is found from below, because it may lead under the ledge instead.
+            if self.nodes[node].links[side] == NO_NODE && (is_level || node == from) {
+                self.nodes[node].links[side] = other as u32;
+                self.nodes[node].level_links |= u8::from(is_level) << side;
+            }
+        }
+    }
+}

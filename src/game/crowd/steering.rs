@@ -1,0 +1,219 @@
+//! Steers one bunny: brings it up to date, and gives it a velocity that is safe until it is next steered.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::Kind;
+use super::flow_field::FlowField;
+use super::ground::{Ground, Node, SIDES};
+use super::separation::{Contact, Neighbours};
+use crate::game::bunnyroids::{TUNING, pull};
+use crate::game::{TICK, movement};
+use crate::geom::{Hopper, Stance, from_xz};
+
+/// The values of a `Hopper`'s `mood`.
+pub mod mood {
+    /// A swarm's: it keeps its course, bounces off walls, and curves toward the player.
+    pub const ROAMING: u8 = 0;
+    /// It drifts toward the players, but keeps its distance.
+    pub const GRAZING: u8 = 1;
+    pub const CHARGING: u8 = 2;
+}
+
+// In metres and seconds.
+const GRAZING_SPEED: f32 = 1.6;
+/// Grazers gather this far from a player, and charge at one who comes within `ALARM_DISTANCE`.
+const GRAZING_DISTANCE: f32 = 34.0;
+const ALARM_DISTANCE: f32 = 11.0;
+/// A charger that is left this far behind goes back to grazing, unless it is large.
+const GIVE_UP_DISTANCE: f32 = 110.0;
+/// Within this distance along the ground, a charger heads straight for the player.
+const DIRECT_DISTANCE: f32 = 5.0;
+/// A burrower comes up at this distance, and a charger leaps at a player overhead.
+const POUNCE_DISTANCE: f32 = 5.0;
+const MAX_POUNCE_HEIGHT: f32 = 7.0;
+/// The speed toward a lure is the pull of the classic game, for this many seconds.
+const LURE_PULL: f32 = 30.0;
+const SEPARATION_SPEED: f32 = 7.0;
+/// The share of the difference from the wanted velocity that is made up each second.
+const AGILITY: f32 = 9.0;
+const CLIMB_SPEED: f32 = 9.0;
+/// It keeps a bunny's path within a tile's width of where it was steered.
+pub const MAX_SPEED: f32 = 20.0;
+
+/// What all bunnies share. Each moves by this and the last tick's state alone, so the result does not depend on how
+/// the tiles are split among threads.
+pub struct Steering<'a> {
+    pub ground: &'a Ground,
+    pub flow: &'a FlowField,
+    /// The players' feet.
+    pub targets: &'a [Vec3],
+    pub lures: &'a [Vec3],
+    pub speed_scale: f32,
+}
+
+/// One tile's part of a tick.
+pub struct TileSteering<'a> {
+    pub shared: &'a Steering<'a>,
+    /// `None` if its bunnies are not kept apart.
+    pub neighbours: Option<&'a Neighbours>,
+    pub tick: u32,
+    /// The seconds until it is next steered.
+    pub horizon: f32,
+}
+
+impl TileSteering<'_> {
+    #[inline]
+    pub fn steer(&self, bunny: &mut Hopper) {
+        let ground = self.shared.ground;
+        let (seen, elapsed) = (bunny.position_at(self.tick), f32::from(bunny.ticks_until(self.tick)) * TICK);
+        let passes = |_, next: &Node| next.centre.y < seen.y + 1.5;
+        let (node, at) = ground.slide(bunny.node, bunny.position.xz(), (seen - bunny.position).xz(), passes);
+        bunny.age = bunny.age_at(self.tick).min(255) as u8;
+        (bunny.node, bunny.position, bunny.tick) = (node, from_xz(at).with_y(seen.y), self.tick as u16);
+        if bunny.stance == Stance::TUMBLING {
+            return self.fly(bunny, elapsed);
+        }
+        let nearer = |a: Vec3, b: Vec3| if b.length_squared() < a.length_squared() { b } else { a };
+        let to_target =
+            self.shared.targets.iter().map(|target| target - bunny.position).fold(Vec3::splat(1e6), nearer);
+        if bunny.mood == mood::ROAMING {
+            self.roam(bunny, to_target.xz(), seen, elapsed);
+        } else {
+            self.hunt(bunny, to_target, seen, elapsed);
+        }
+    }
+
+    #[inline]
+    fn contact(&self, at: Vec3, height: f32, ahead: Vec2) -> Contact {
+        self.neighbours.map(|neighbours| neighbours.contact(at, height, ahead)).unwrap_or_default()
+    }
+
+    fn fly(&self, bunny: &mut Hopper, elapsed: f32) {
+        let (ground, at) = (self.shared.ground, bunny.position);
+        let velocity = bunny.velocity() - Vec3::Y * (movement::TUNING.gravity * elapsed);
+        let passes = |_, next: &Node| next.centre.y < at.y;
+        let (node, end) = ground.slide(bunny.node, at.xz(), velocity.xz() * self.horizon, passes);
+        let to_floor = (ground.height(node, end) - at.y) / self.horizon;
+        if velocity.y < 0.0 && to_floor * self.horizon > -0.05 {
+            bunny.stance = Stance::HOPPING;
+        }
+        let rise = velocity.y.max(to_floor).clamp(-MAX_SPEED, MAX_SPEED);
+        bunny.set_velocity(from_xz((end - at.xz()) / self.horizon).with_y(rise));
+    }
+
+    /// `seen` is where its neighbours see it.
+    #[inline]
+    fn roam(&self, bunny: &mut Hopper, to_target: Vec2, seen: Vec3, elapsed: f32) {
+        let [cruise, top] =
+            [TUNING.start_speed[2], TUNING.top_speed[2]].map(|it| it * self.shared.speed_scale);
+        let push = self.contact(seen, 1.0, Vec2::ZERO).push;
+        let mut velocity =
+            bunny.velocity().xz() + pull(to_target) * elapsed + push * (20.0 * elapsed).min(2.0);
+        if velocity.length_squared() < 0.25 * cruise * cruise {
+            velocity += bunny.facing() * (cruise * elapsed);
+        }
+        let velocity = velocity.clamp_length_max(top);
+        let (at, motion) = (bunny.position.xz(), velocity * self.horizon);
+        let end = self.shared.ground.slide(bunny.node, at, motion, |_, _| false);
+        let is_blocked = ((end.1 - at - motion) * motion.signum()).cmplt(Vec2::splat(-1e-3));
+        if is_blocked.any() {
+            let bounced = Vec2::select(is_blocked, -motion, motion);
+            self.set_course(bunny, self.shared.ground.slide(bunny.node, at, bounced, |_, _| false), f32::MIN);
+            let kept = bunny.velocity().xz().clamp_length_max(top);
+            bunny.set_velocity(from_xz(kept).with_y(bunny.velocity().y));
+        } else {
+            bunny.set_velocity(from_xz(velocity).with_y(self.rise(bunny, end, f32::MIN)));
+        }
+        bunny.face(bunny.facing() + velocity * (10.0 * elapsed / top));
+    }
+
+    #[inline]
+    fn hunt(&self, bunny: &mut Hopper, to_target: Vec3, seen: Vec3, elapsed: f32) {
+        let (ground, kind, flow) = (self.shared.ground, Kind::of(bunny), self.shared.flow.at(bunny.node));
+        let (toward, distance) = to_target.xz().normalize_and_length();
+        let is_direct =
+            !flow.distance.is_finite() || flow.distance < DIRECT_DISTANCE && to_target.y.abs() < 1.0;
+        let way = if is_direct || distance < 20.0 && flow.direction().dot(toward) > 0.8 {
+            toward
+        } else {
+            flow.direction()
+        };
+        self.update_mood(bunny, kind, distance);
+        let is_charging = bunny.mood == mood::CHARGING;
+        if is_charging && distance < POUNCE_DISTANCE && self.pounce(bunny, to_target) {
+            return;
+        }
+        // No two neighbours are equally fast, so that a column spreads out.
+        let pace = self.shared.speed_scale * (0.85 + f32::from(bunny.seed % 16) * 0.02);
+        let urge = ((distance - GRAZING_DISTANCE) * 0.15).clamp(-1.0, 1.0);
+        let speed = pace * if is_charging { kind.traits().speed } else { GRAZING_SPEED };
+        let lured = self.shared.lures.iter().map(|lure| pull((lure - bunny.position).xz())).sum::<Vec2>();
+        let wanted = (way * if is_charging { speed } else { speed * urge } + lured * LURE_PULL)
+            .clamp_length_max(kind.traits().speed * pace);
+        let contact = self.contact(seen, kind.height(), wanted.normalize_or_zero());
+        // Slowing behind others keeps the pressure from adding up through a deep crowd.
+        let free = wanted * (1.0 - contact.blockage * if is_charging { 2.5 } else { 12.0 }).max(0.0);
+        let goal = free + contact.push * SEPARATION_SPEED.min(0.4 / self.horizon);
+        let velocity =
+            bunny.velocity().xz().lerp(goal, (AGILITY * elapsed).min(1.0)).clamp_length_max(MAX_SPEED);
+
+        let is_route = |side: usize| is_charging && flow.direction().dot(SIDES[side].as_vec2()) > 0.7;
+        let passes = |side, next: &Node| is_route(side) && next.centre.y < seen.y + 0.5;
+        let end = ground.slide(bunny.node, bunny.position.xz(), velocity * self.horizon, passes);
+        self.set_course(bunny, end, self.ledge(end.0, is_route));
+        bunny.face(bunny.facing() + (way * 0.5 + velocity / speed) * (6.0 * elapsed));
+    }
+
+    #[inline]
+    fn update_mood(&self, bunny: &mut Hopper, kind: Kind, distance: f32) {
+        if distance < ALARM_DISTANCE && kind != Kind::Breeder {
+            bunny.mood = mood::CHARGING;
+        } else if distance > GIVE_UP_DISTANCE && kind.height() < 1.5 {
+            bunny.mood = mood::GRAZING;
+        }
+        if kind == Kind::Burrower && distance > 3.0 * POUNCE_DISTANCE {
+            bunny.stance = if bunny.mood == mood::CHARGING { Stance::BURROWED } else { Stance::HOPPING };
+        }
+    }
+
+    /// A leap out of the ground, or at a player who is overhead. Returns whether it leaps.
+    fn pounce(&self, bunny: &mut Hopper, to_target: Vec3) -> bool {
+        let is_its_turn = self.tick.wrapping_add(bunny.seed.into()).is_multiple_of(64);
+        let is_overhead = (1.5..MAX_POUNCE_HEIGHT).contains(&to_target.y) && Kind::of(bunny).height() < 1.5;
+        let leaps = bunny.stance == Stance::BURROWED || is_overhead && is_its_turn;
+        if leaps {
+            let gravity = movement::TUNING.gravity;
+            let rise = (2.0 * gravity * to_target.y.clamp(1.5, MAX_POUNCE_HEIGHT)).sqrt();
+            bunny.stance = Stance::TUMBLING;
+            bunny.set_velocity((to_target * (0.6 * gravity / rise)).with_y(rise));
+            self.fly(bunny, 0.0);
+        }
+        leaps
+    }
+
+    /// The height of the wall that its route climbs from this node, if there is one.
+    #[inline]
+    fn ledge(&self, node: u32, is_route: impl Fn(usize) -> bool) -> f32 {
+        let nodes = &self.shared.ground.nodes;
+        let Some(here) = nodes.get(node as usize).filter(|it| it.level_links != 0b1111) else {
+            return f32::MIN;
+        };
+        let steep = (0..SIDES.len()).filter(|&side| here.level_links & (1 << side) == 0 && is_route(side));
+        steep
+            .filter_map(|side| nodes.get(here.links[side] as usize))
+            .map(|it| it.centre.y)
+            .fold(f32::MIN, f32::max)
+    }
+
+    #[inline]
+    fn rise(&self, bunny: &Hopper, (node, end): (u32, Vec2), ledge: f32) -> f32 {
+        let height = self.shared.ground.height(node, end).max(ledge);
+        ((height - bunny.position.y) / self.horizon).clamp(-CLIMB_SPEED, CLIMB_SPEED)
+    }
+
+    #[inline]
+    fn set_course(&self, bunny: &mut Hopper, end: (u32, Vec2), ledge: f32) {
+        let velocity = (end.1 - bunny.position.xz()) / self.horizon;
+        bunny.set_velocity(from_xz(velocity).with_y(self.rise(bunny, end, ledge)));
+    }
+}

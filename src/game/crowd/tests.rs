@@ -1,0 +1,137 @@
+//! The crowd's ground, flow field, steering and update rates.
+
+use super::*;
+use crate::game::testing::*;
+use crate::game::ticks;
+use crate::level::Level;
+
+struct TestCrowd {
+    ground: Ground,
+    flow: FlowField,
+    crowd: Crowd,
+    target: Vec3,
+    random: Random,
+}
+
+impl TestCrowd {
+    fn new(level: &Level, target: Vec3) -> Self {
+        let (ground, mut flow) = (Ground::build(level), FlowField::default());
+        flow.complete(&ground, &[target]);
+        Self { crowd: Crowd::new(&ground), ground, flow, target, random: Random::new(1, 0) }
+    }
+
+    fn add(&mut self, mood: u8, at: Vec3) {
+        self.crowd.add(bunny(Kind::Small, mood, self.ground.place_under(at).unwrap(), &mut self.random));
+    }
+
+    fn scatter(&mut self, mood: u8, count: u32) {
+        for _ in 0..count {
+            let place = self.ground.random_place(&mut self.random);
+            self.crowd.add(bunny(Kind::Small, mood, place, &mut self.random));
+        }
+    }
+
+    fn tick(&mut self) {
+        let Self { ground, flow, .. } = self;
+        self.crowd.step(&Steering { ground, flow, targets: &[self.target], lures: &[], speed_scale: 1.0 });
+    }
+
+    fn positions(&self) -> Vec<Vec3> {
+        self.crowd.tiles.members().map(|bunny| bunny.position_at(self.crowd.tiles.tick)).collect()
+    }
+
+    /// The first bunny's path to the target.
+    fn chase(&mut self, from: Vec3, seconds: f32) -> Vec<Vec3> {
+        self.add(mood::CHARGING, from);
+        let mut path = vec![from];
+        while path[path.len() - 1].distance(self.target) > 1.0 {
+            assert!(path.len() < ticks(seconds) as usize, "stuck at {}", path[path.len() - 1]);
+            self.tick();
+            path.push(self.positions()[0]);
+        }
+        path
+    }
+}
+
+#[test]
+fn a_charger_leaves_a_cul_de_sac_and_never_crosses_its_thin_walls() {
+    let level = level(
+        "world flat size=60\nf 0 0 20\np -6 0 5  6 20 5.02\np -6 0 -5  -5.98 20 5\np 6 0 -5  6.02 20 5",
+    );
+    let path = TestCrowd::new(&level, Vec3::Z * 20.0).chase(Vec3::Z * 3.0, 12.0);
+    assert!(path.iter().any(|at| at.z < -5.0));
+    assert!(path.windows(2).all(|pair| level.collision.is_clear(pair[0] + Vec3::Y, pair[1] + Vec3::Y)));
+}
+
+#[test]
+fn a_charger_goes_under_a_bridge_or_up_its_stairs_to_where_the_player_is() {
+    let step = |i: u8| Vec3::new(10.0 + f32::from(i), 9.0 - 0.5 * f32::from(i), -2.0);
+    let stairs: String = (0..18).map(|i| platform(step(i), step(i) + Vec3::new(1.0, -0.5, 4.0))).collect();
+    let level = level(&format!("world flat size=80\nf 0 0 20\np -10 8.5 -2  10 9 2\n{stairs}"));
+    let under = TestCrowd::new(&level, Vec3::Z * 10.0).chase(Vec3::Z * -10.0, 6.0);
+    assert!(under.iter().all(|at| at.y < 0.1 && at.x.abs() < 1.0));
+    assert!(TestCrowd::new(&level, Vec3::Y * 9.0).chase(Vec3::Z * -10.0, 20.0).iter().any(|at| at.x > 18.0));
+}
+
+#[test]
+fn a_tower_is_walked_round_unless_the_player_stands_on_it() {
+    let level = level("world flat size=60\nf 0 0 20\np -4 0 -4  4 9 4");
+    assert!(TestCrowd::new(&level, Vec3::Z * 20.0).chase(Vec3::Z * -9.0, 12.0).iter().all(|at| at.y < 0.1));
+    TestCrowd::new(&level, Vec3::Y * 9.0).chase(Vec3::Z * -9.0, 8.0);
+}
+
+#[test]
+fn the_flow_over_open_ground_is_straight_and_its_distance_euclidean() {
+    let mut test = TestCrowd::new(&level(&format!("f 0 0 0\n{FLOOR}")), Vec3::ZERO);
+    for _ in 0..200 {
+        let (node, at) = test.ground.random_place(&mut test.random);
+        let (flow, is_inland) = (test.flow.at(node), at.abs().max_element() < 95.0 && at.length() > 15.0);
+        assert!(!is_inland || flow.direction().normalize().dot(-at.xz().normalize()) > 0.98, "{at}");
+        assert!(!is_inland || (flow.distance - at.length()).abs() < 3.0, "{at} {}", flow.distance);
+    }
+}
+
+#[test]
+fn on_any_platforms_none_is_lost_falls_off_or_leaves_its_tiles_bounds() {
+    for seed in 0..scaled(4, 100) {
+        let level = level(&random_platforms(seed));
+        let mut test = TestCrowd::new(&level, Vec3::ZERO);
+        [mood::ROAMING, mood::GRAZING, mood::CHARGING].into_iter().for_each(|mood| test.scatter(mood, 100));
+        for _ in 0..ticks(8.0) {
+            test.tick();
+            for (id, bunny) in test.crowd.tiles.near(level.bounds.grown(20.0)) {
+                let at = bunny.position_at(test.crowd.tiles.tick);
+                assert_eq!(test.crowd.tiles.tiles[id.tile].as_ref().unwrap().bounds.distance_to(at), 0.0);
+                assert!(
+                    test.ground.nodes[bunny.node as usize].centre.xz().distance(bunny.position.xz()) < 0.8
+                );
+            }
+        }
+        assert_eq!((test.positions().len(), test.crowd.tiles.count), (300, 300));
+        assert!(test.positions().iter().all(|at| at.y > level.bounds.min.y));
+    }
+}
+
+#[test]
+fn a_distant_bunny_is_steered_seldom_but_moves_evenly_in_every_tick() {
+    let mut test = TestCrowd::new(&level("world flat size=900"), Vec3::ZERO);
+    test.add(mood::GRAZING, Vec3::X * 400.0);
+    (0..60).for_each(|_| test.tick());
+    let (mut steered, mut last) = (0, test.positions()[0]);
+    for _ in 0..160 {
+        test.tick();
+        steered += u32::from(test.crowd.tiles.members().all(|it| it.ticks_until(test.crowd.tiles.tick) == 0));
+        let speed = std::mem::replace(&mut last, test.positions()[0]).distance(last) / TICK;
+        assert!((1.2..2.0).contains(&speed), "{speed}");
+    }
+    assert_eq!(steered, 5);
+}
+
+#[test]
+fn a_thousand_chargers_on_one_spot_do_not_collapse_into_it() {
+    let mut test = TestCrowd::new(&level("world flat size=60"), Vec3::new(2.0, 0.0, 2.0));
+    test.scatter(mood::CHARGING, 1000);
+    (0..ticks(12.0)).for_each(|_| test.tick());
+    let within = |radius: f32| test.crowd.tiles.within(test.target, radius).count();
+    assert!(within(3.0) < 130 && within(14.0) > 900, "{} {}", within(3.0), within(14.0));
+}

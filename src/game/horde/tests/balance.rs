@@ -1,0 +1,89 @@
+//! Whole runs by bots on the default level. `docs/crowd.md` has the results of the long form.
+
+use super::*;
+use crate::game::bots::{Bot, Skill};
+
+const SEEDS: u64 = 20;
+
+/// It stops at `seconds`.
+fn play(loaded: &LoadedLevel, skill: Skill, seed: u64, seconds: f32) -> Horde {
+    let (mut game, mut bot) = (Horde::new(loaded, 0, seed), Bot::new(0, skill, seed));
+    game.join(0, loaded);
+    while game.outcome == Outcome::Playing && game.director.clock < ticks(seconds) {
+        let command = bot.think(&game.snapshot(), &[], loaded);
+        game.step(&[(0, command)], loaded, &mut Vec::new());
+    }
+    game
+}
+
+fn runs(skill: Skill, seeds: u64, seconds: f32) -> Vec<Horde> {
+    let loaded = load_built_in("downs");
+    // Within a run the tiles are too few to share out well, so each run has a thread to itself.
+    let alone = |seed| {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(1)
+            .build()
+            .unwrap()
+            .install(|| play(&loaded, skill, seed, seconds))
+    };
+    let halves = std::thread::scope(|scope| {
+        [0, 1]
+            .map(|half| scope.spawn(move || Vec::from_iter((half..seeds).step_by(2).map(alone))))
+            .map(|it| it.join().unwrap())
+    });
+    halves.into_iter().flatten().collect()
+}
+
+#[test]
+fn an_idle_player_is_overrun_within_two_minutes() {
+    assert!(runs(Skill::Dummy, scaled(2, SEEDS), 120.0).iter().all(|run| run.outcome == Outcome::Lost));
+}
+
+#[test]
+fn a_hard_bot_outlasts_two_minutes_with_upgrades_and_a_score_that_differ_by_seed() {
+    let runs = runs(Skill::Hard, 2, 120.0);
+    assert!(
+        runs.iter()
+            .all(|run| run.outcome == Outcome::Playing && run.weapons > 1 && run.tally.peak_bunnies > 1000)
+    );
+    assert!(runs[0].tally.score != runs[1].tally.score);
+    assert!(runs[0].survivors[0].upgrades.levels != runs[1].survivors[0].upgrades.levels);
+}
+
+#[test]
+#[ignore = "it takes many minutes; `scripts/long horde` runs it"]
+fn over_twenty_seeds_skill_pays_and_no_upgrade_decides() {
+    let [easy, normal, hard] = [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| {
+        let runs = runs(skill, SEEDS, 1200.0);
+        let sorted = |figure: fn(&Horde) -> u32| {
+            let mut figures: Vec<_> = runs.iter().map(figure).collect();
+            figures.sort_unstable();
+            figures
+        };
+        let (scores, wins) =
+            (sorted(|run| run.tally.score), runs.iter().filter(|run| run.outcome == Outcome::Won).count());
+        println!(
+            "{skill:?}: {wins} wins\n  scores {scores:?}\n  seconds {:?}",
+            sorted(|run| run.director.clock / 60)
+        );
+        println!("  peaks {:?}", sorted(|run| run.tally.peak_bunnies));
+        assert!(scores.is_sorted_by(|a, b| a < b), "a tie");
+        (scores[scores.len() / 2], wins, runs)
+    });
+    assert!(2 * normal.0 >= 3 * easy.0 && 2 * hard.0 >= 3 * normal.0);
+    assert!((4..=16).contains(&hard.1) && hard.2.iter().any(|run| run.tally.peak_bunnies > 100_000));
+    // One would decide if every winner had it and no loser did, or the reverse.
+    for &upgrade in Upgrade::ALL {
+        let has = |run: &&Horde| run.survivors[0].upgrades.level(upgrade) > 0;
+        let [winners, losers] = [Outcome::Won, Outcome::Lost]
+            .map(|outcome| hard.2.iter().filter(has).filter(|run| run.outcome == outcome).count());
+        println!(
+            "{:13} in {winners} of {} wins, and {losers} of {} losses",
+            upgrade.name(),
+            hard.1,
+            hard.2.len() - hard.1
+        );
+        let agreements = winners + (hard.2.len() - hard.1 - losers);
+        assert!((3..=17).contains(&agreements), "{upgrade:?}");
+    }
+}

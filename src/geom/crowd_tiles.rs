@@ -1,0 +1,124 @@
+//! A crowd, sorted into square tiles. A tile is copied only when it changes, so a snapshot shares all the rest,
+//! and the renderer knows by its address whether it has uploaded it.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{Aabb, Hopper};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrowdTile {
+    /// Holds every member, whole, until it is next steered.
+    pub bounds: Aabb,
+    pub members: Vec<Hopper>,
+}
+
+impl Default for CrowdTile {
+    fn default() -> Self {
+        Self { bounds: Aabb::EMPTY, members: Vec::new() }
+    }
+}
+
+/// Valid until a member is moved or removed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HopperId {
+    pub tile: usize,
+    pub index: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CrowdTiles {
+    /// The X and Z of the first tile's corner.
+    pub origin: Vec2,
+    pub size: UVec2,
+    /// Row by row. A tile may be empty, or absent.
+    pub tiles: Arc<Vec<Option<Arc<CrowdTile>>>>,
+    pub count: u32,
+    /// The crowd's own clock.
+    pub tick: u32,
+}
+
+impl CrowdTiles {
+    /// In metres. No tile's bounds reach further than this outside it.
+    pub const SIDE: f32 = 16.0;
+
+    pub fn covering(area: Aabb) -> Self {
+        let size = (area.size().xz() / Self::SIDE).as_uvec2() + 1;
+        let tiles = Arc::new(vec![None; size.element_product() as usize]);
+        Self { origin: area.min.xz(), size, tiles, count: 0, tick: 0 }
+    }
+
+    /// The nearest tile's column and row.
+    #[inline]
+    fn coordinates_of(&self, at: Vec2) -> UVec2 {
+        ((at - self.origin) * (1.0 / Self::SIDE)).as_uvec2().min(self.size.saturating_sub(UVec2::ONE))
+    }
+
+    #[inline]
+    pub fn tile_at(&self, at: Vec3) -> usize {
+        let UVec2 { x, y } = self.coordinates_of(at.xz());
+        (y * self.size.x + x) as usize
+    }
+
+    #[inline]
+    pub fn corner_of(&self, tile: usize) -> Vec2 {
+        self.origin + UVec2::new(tile as u32 % self.size.x, tile as u32 / self.size.x).as_vec2() * Self::SIDE
+    }
+
+    /// The tiles whose squares touch a rectangle.
+    pub fn tiles_in(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = (usize, &CrowdTile)> {
+        let (low, high, width) = (self.coordinates_of(min), self.coordinates_of(max), self.size.x);
+        let indices =
+            (low.y..=high.y).flat_map(move |y| (low.x..=high.x).map(move |x| (y * width + x) as usize));
+        indices.filter_map(|index| Some((index, self.tiles.get(index)?.as_deref()?)))
+    }
+
+    /// The tiles with a member that may reach into `region`.
+    pub fn tiles_near(&self, region: Aabb) -> impl Iterator<Item = (usize, &CrowdTile)> {
+        let tiles = self.tiles_in(region.min.xz() - Self::SIDE, region.max.xz() + Self::SIDE);
+        tiles.filter(move |(_, tile)| tile.bounds.intersects(region))
+    }
+
+    /// The broad phase: the members that may reach into `region`.
+    pub fn near(&self, region: Aabb) -> impl Iterator<Item = (HopperId, &Hopper)> {
+        self.tiles_near(region).flat_map(|(tile, it)| {
+            it.members.iter().enumerate().map(move |(index, member)| (HopperId { tile, index }, member))
+        })
+    }
+
+    /// Those whose feet are within `radius`.
+    pub fn within(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = &Hopper> {
+        let near = self.near(Aabb::centred(centre, Vec3::splat(radius))).map(|(_, member)| member);
+        near.filter(move |member| member.position_at(self.tick).distance_squared(centre) < radius * radius)
+    }
+
+    /// Up to `count` of the nearest that are `wanted` and within `range`, nearest first.
+    pub fn nearest(
+        &self,
+        to: Vec3,
+        range: f32,
+        count: usize,
+        wanted: impl Fn(&Hopper) -> bool,
+    ) -> Vec<&Hopper> {
+        let distance = |member: &Hopper| member.position_at(self.tick).distance_squared(to);
+        let mut radius = range.min(Self::SIDE / 2.0);
+        loop {
+            let found = self.within(to, radius).filter(|member| wanted(member));
+            let mut found: Vec<_> = found.map(|member| (distance(member), member)).collect();
+            if found.len() >= count || radius >= range {
+                found.sort_by(|a, b| a.0.total_cmp(&b.0));
+                return found.into_iter().take(count).map(|(_, member)| member).collect();
+            }
+            radius = range.min(1.5 * radius);
+        }
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = &Hopper> {
+        self.tiles.iter().flatten().flat_map(|tile| &tile.members)
+    }
+
+    pub fn tile_mut(&mut self, index: usize) -> &mut CrowdTile {
+        Arc::make_mut(Arc::make_mut(&mut self.tiles)[index].get_or_insert_default())
+    }
+}

@@ -1,0 +1,210 @@
+//! A thinned crowd, by which a replay of Horde can be watched under any rules.
+//!
+//! A sample has the bunnies nearest to one player, with their velocities. The first of each segment also has a
+//! census: how many stand in each cell of a coarse grid. Playback fills the cells with bunnies that hop in place.
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use super::quantise::{COARSE, VELOCITY};
+use crate::game::crowd::Kind;
+use crate::game::{self, Mode, ModeView, Random};
+use crate::geom::{Aabb, CrowdTiles, Hopper, Stance, from_xz};
+
+const NEAREST: usize = 320;
+/// In metres.
+const RANGE: f32 = 90.0;
+const MAX_SPREAD: f32 = 2100.0;
+const CELLS_PER_TILE_SIDE: usize = 4;
+const CELL: f32 = CrowdTiles::SIDE / CELLS_PER_TILE_SIDE as f32;
+/// A stance is stored as its index.
+const STANCES: [Stance; 3] = [Stance::HOPPING, Stance::TUMBLING, Stance::BURROWED];
+
+/// Points, by column. Each is the difference from the one before.
+#[derive(Clone, PartialEq, prost::Message)]
+struct Points {
+    #[prost(sint32, repeated, tag = 1)]
+    x: Vec<i32>,
+    #[prost(sint32, repeated, tag = 2)]
+    y: Vec<i32>,
+    #[prost(sint32, repeated, tag = 3)]
+    z: Vec<i32>,
+}
+
+impl Points {
+    fn new(points: impl Iterator<Item = [i32; 3]>) -> Self {
+        let (mut columns, mut last) = (Self::default(), [0; 3]);
+        for point in points {
+            for (axis, column) in [&mut columns.x, &mut columns.y, &mut columns.z].into_iter().enumerate() {
+                column.push(point[axis].wrapping_sub(last[axis]));
+            }
+            last = point;
+        }
+        columns
+    }
+
+    fn iter(&self) -> impl Iterator<Item = [i32; 3]> {
+        self.x.iter().zip(&self.y).zip(&self.z).scan([0_i32; 3], |last, ((&x, &y), &z)| {
+            *last = [last[0].wrapping_add(x), last[1].wrapping_add(y), last[2].wrapping_add(z)];
+            Some(*last)
+        })
+    }
+}
+
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct CrowdSample {
+    #[prost(uint32, tag = 1)]
+    tick: u32,
+    /// It has every bunny within `radius` of this one point, and every boss.
+    #[prost(message, required, tag = 2)]
+    focus: Points,
+    #[prost(sint32, tag = 3)]
+    radius: i32,
+    #[prost(message, required, tag = 4)]
+    positions: Points,
+    #[prost(message, required, tag = 5)]
+    velocities: Points,
+    /// For each bunny: its kind, seed, stance and health.
+    #[prost(bytes = "vec", tag = 6)]
+    traits: Vec<u8>,
+    /// The census: the middle of each cell's floor, and its count.
+    #[prost(message, required, tag = 7)]
+    cells: Points,
+    #[prost(bytes = "vec", tag = 8)]
+    counts: Vec<u8>,
+}
+
+impl CrowdSample {
+    /// `None` in a mode other than Horde.
+    pub fn new(tick: u32, snapshot: &game::Snapshot, focus: Vec3, has_census: bool) -> Option<Self> {
+        let (view, crowd) = (snapshot.horde()?, snapshot.crowd()?);
+        let mut near = crowd.nearest(focus, RANGE, NEAREST, |bunny| !Kind::of(bunny).is_boss());
+        let radius = near.get(NEAREST - 1).map_or(RANGE, |last| last.position_at(crowd.tick).distance(focus));
+        near.extend(&view.bosses);
+        // Neighbours in the list then differ little.
+        near.sort_by_key(|bunny| ((bunny.position.z / 2.0) as i32, (bunny.position.x * 16.0) as i32));
+        let stance = |bunny: &Hopper| STANCES.iter().position(|&it| it == bunny.stance).unwrap_or(0) as u8;
+        let cells = if has_census { census(crowd) } else { Vec::new() };
+        Some(Self {
+            tick,
+            focus: Points::new([COARSE.quantise3(focus)].into_iter()),
+            radius: COARSE.quantise(radius),
+            positions: Points::new(near.iter().map(|bunny| COARSE.quantise3(bunny.position_at(crowd.tick)))),
+            velocities: Points::new(near.iter().map(|bunny| VELOCITY.quantise3(bunny.velocity()))),
+            traits: near
+                .iter()
+                .flat_map(|bunny| [bunny.kind, bunny.seed, stance(bunny), bunny.health])
+                .collect(),
+            cells: Points::new(cells.iter().map(|&(at, _)| COARSE.quantise3(at))),
+            counts: cells.iter().map(|&(_, count)| count).collect(),
+        })
+    }
+
+    pub(super) fn is_valid(&self) -> bool {
+        let total: u64 = self.counts.iter().map(|&count| u64::from(count)).sum();
+        total <= 2 * u64::from(Mode::MAX_CROWD) && self.traits.len() <= 16 * NEAREST
+    }
+
+    fn focus(&self) -> Vec3 {
+        self.focus.iter().next().map_or(Vec3::ZERO, point)
+    }
+
+    /// The census, as bunnies. Each cell's stand in the same places from one census to the next.
+    fn backdrop(&self) -> CrowdTiles {
+        let (focus, cells) = (self.focus(), || self.cells.iter().zip(&self.counts));
+        let near = |at: Vec3| at.clamp(focus - MAX_SPREAD, focus + MAX_SPREAD);
+        let mut crowd = CrowdTiles::covering(
+            Aabb::around(cells().map(|(at, _)| near(point(at))).chain([focus])).grown(CELL),
+        );
+        for (at, &count) in cells() {
+            let mut random = Random::new(at[0] as u64, at[2] as u64);
+            for _ in 0..count {
+                let position = point(at) + random.in_cube(CELL / 2.0).with_y(0.0);
+                let mut bunny = Hopper {
+                    position,
+                    seed: random.below(256) as u8,
+                    age: u8::MAX,
+                    health: 1,
+                    ..Hopper::default()
+                };
+                bunny.face((focus - position).xz());
+                place(&mut crowd, bunny);
+            }
+        }
+        crowd
+    }
+
+    /// The backdrop, with this sample's bunnies in place of those near its focus.
+    fn over(&self, mut crowd: CrowdTiles) -> CrowdTiles {
+        let (focus, radius) = (self.focus(), COARSE.value(self.radius).clamp(0.0, RANGE));
+        let near: Vec<_> =
+            crowd.tiles_near(Aabb::centred(focus, Vec3::splat(radius))).map(|(index, _)| index).collect();
+        for index in near {
+            crowd.tile_mut(index).members.retain(|bunny| bunny.position.distance(focus) > radius);
+        }
+        let rows = self.positions.iter().zip(self.velocities.iter()).zip(self.traits.as_chunks().0);
+        for ((at, [vx, vy, vz]), &[kind, seed, stance, health]) in rows {
+            let kind = Kind::ALL.get(usize::from(kind)).map_or(0, |&kind| kind as u8);
+            let stance = STANCES.get(usize::from(stance)).copied().unwrap_or_default();
+            let (position, velocity, tick) = (point(at), VELOCITY.vec3(vx, vy, vz), self.tick as u16);
+            let mut bunny =
+                Hopper { position, tick, kind, seed, stance, health, age: u8::MAX, ..Hopper::default() };
+            bunny.set_velocity(velocity);
+            bunny.face(velocity.xz() + (focus - position).xz().normalize_or(Vec2::X));
+            place(&mut crowd, bunny);
+        }
+        crowd
+    }
+}
+
+fn point([x, y, z]: [i32; 3]) -> Vec3 {
+    COARSE.vec3(x, y, z)
+}
+
+fn place(crowd: &mut CrowdTiles, bunny: Hopper) {
+    let tile = crowd.tile_mut(crowd.tile_at(bunny.position));
+    let reach = 1.5 * Kind::of(&bunny).height() + 0.5 * bunny.velocity().length();
+    tile.bounds = tile.bounds.union(Aabb::centred(bunny.position, Vec3::splat(reach)));
+    tile.members.push(bunny);
+}
+
+fn census(crowd: &CrowdTiles) -> Vec<(Vec3, u8)> {
+    let mut cells = Vec::new();
+    for (index, tile) in crowd.tiles.iter().enumerate() {
+        let Some(tile) = tile else { continue };
+        let (corner, mut sums) =
+            (crowd.corner_of(index), [[(0.0, 0_u32); CELLS_PER_TILE_SIDE]; CELLS_PER_TILE_SIDE]);
+        for bunny in tile.members.iter().filter(|bunny| bunny.stance == Stance::HOPPING) {
+            let [x, z] = ((bunny.position.xz() - corner) / CELL)
+                .to_array()
+                .map(|it| (it as usize).min(CELLS_PER_TILE_SIDE - 1));
+            sums[z][x] = (sums[z][x].0 + bunny.position.y, sums[z][x].1 + 1);
+        }
+        for (i, &(heights, count)) in
+            sums.as_flattened().iter().enumerate().filter(|(_, (_, count))| *count > 0)
+        {
+            let cell = Vec2::new((i % CELLS_PER_TILE_SIDE) as f32, (i / CELLS_PER_TILE_SIDE) as f32);
+            cells.push((
+                from_xz(corner + (cell + 0.5) * CELL).with_y(heights / count as f32),
+                count.min(255) as u8,
+            ));
+        }
+    }
+    cells
+}
+
+/// Gives each snapshot of a segment the crowd of the latest sample.
+pub fn with_crowds(mut snapshots: Vec<game::Snapshot>, samples: &[CrowdSample]) -> Vec<game::Snapshot> {
+    let Some(backdrop) = samples.first().map(CrowdSample::backdrop) else { return snapshots };
+    let crowds: Vec<_> = samples.iter().map(|sample| sample.over(backdrop.clone())).collect();
+    for snapshot in &mut snapshots {
+        let latest = samples.iter().rposition(|sample| sample.tick <= snapshot.tick).unwrap_or(0);
+        if let ModeView::Horde(view) = &mut snapshot.mode {
+            let tick = snapshot.tick.max(samples[latest].tick);
+            view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowds[latest].clone() };
+            let is_late = view.clock >= game::ticks(game::horde::TUNING.run_length);
+            let members = is_late.then(|| view.crowd.members()).into_iter().flatten();
+            view.bosses = members.filter(|bunny| Kind::of(bunny).is_boss()).copied().collect();
+        }
+    }
+    snapshots
+}

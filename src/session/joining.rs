@@ -1,0 +1,44 @@
+//! Joins a game on another machine, whichever mode it is.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::{Lockstep, Remote, Simulation};
+use crate::net::{Connector, Joined};
+
+pub struct Joining {
+    /// Absent once it has returned its game or its error.
+    connector: Option<Connector>,
+    polled: Instant,
+}
+
+impl Joining {
+    /// `address` is a host name or an IP address, with a port.
+    pub fn start(address: &str, name: &str, password: Option<&str>) -> Result<Self> {
+        Ok(Self { connector: Some(Connector::new(address, name, password)?), polled: Instant::now() })
+    }
+
+    /// Never waits. Call it every frame until it returns the game, or an error whose text is for the player.
+    pub fn poll(&mut self) -> Result<Option<Simulation>> {
+        // A stall on this side must not count toward the host's timeout.
+        let elapsed = std::mem::replace(&mut self.polled, Instant::now()).elapsed();
+        self.advance(elapsed.min(Duration::from_millis(500)))
+    }
+
+    pub(super) fn advance(&mut self, elapsed: Duration) -> Result<Option<Simulation>> {
+        let mut connector = self.connector.take().context("this attempt to join is over")?;
+        let joined = connector.poll(elapsed)?;
+        self.connector = joined.is_none().then_some(connector);
+        let Some(Joined { client, level, update }) = joined else { return Ok(None) };
+        Ok(Some(match update {
+            Some(update) => Simulation::Remote(Box::new(Remote::new(client, level, &update))),
+            None => Simulation::Lockstep(Box::new(Lockstep::new(client, level)?)),
+        }))
+    }
+
+    /// A line for the player, and how much of the level has arrived, from 0 to 1.
+    pub fn status(&self) -> (String, f32) {
+        self.connector.as_ref().map_or((String::new(), 1.0), Connector::status)
+    }
+}

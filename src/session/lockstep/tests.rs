@@ -1,0 +1,198 @@
+//! Lockstep over a lossy network, on a synthetic clock.
+
+use glam::Vec2;
+
+use super::*;
+use crate::game::bots::{Bot, Skill};
+use crate::game::testing::{load_built_in, scaled};
+use crate::game::{Buttons, Outcome, TICK, Weapon};
+use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
+use crate::net::tests::{load_level, loopback, until_joined};
+use crate::net::{Connector, Joined};
+use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Seed};
+
+struct Guest {
+    game: Lockstep,
+    relay: Relay,
+    bot: Bot,
+    /// A stalled guest runs no ticks.
+    is_stalled: bool,
+}
+
+/// A dedicated server, and guests whom bots play.
+struct Party {
+    host: Local,
+    guests: Vec<Guest>,
+    /// The host's state hash after each tick.
+    hashes: Vec<u64>,
+}
+
+impl Party {
+    fn new(loaded: Arc<LoadedLevel>, population: Option<u32>) -> Self {
+        let host = Some(HostConfig { address: loopback(), password: None });
+        let config = LocalConfig {
+            seed: Seed::Fixed(1),
+            player: LocalPlayer::Nobody,
+            host,
+            ..LocalConfig::new(Mode::Horde { population })
+        };
+        let host = Local::new(&config, "", loaded).unwrap();
+        Self { hashes: vec![host.state_hash()], host, guests: Vec::new() }
+    }
+
+    fn small() -> Self {
+        let mut party = Self::new(load_level("world hills size=150"), Some(600));
+        party.join(LOSSY).unwrap();
+        party.join(LOSSY).unwrap();
+        party.run(2.0);
+        party
+    }
+
+    fn join(&mut self, conditions: Conditions) -> Result<()> {
+        let mut relay = Relay::new(self.host.address().unwrap(), conditions, self.guests.len() as u64);
+        let connector = Connector::new(&relay.address().to_string(), "Guest", None)?;
+        let Joined { client, level, .. } = until_joined(connector, |_| (self.tick(), relay.step()).0)?;
+        let game = Lockstep::new(client, level)?;
+        self.guests.push(Guest { bot: Bot::new(game.me(), Skill::Hard, 0), game, relay, is_stalled: false });
+        Ok(())
+    }
+
+    fn tick(&mut self) {
+        for Guest { game, relay, bot, is_stalled } in &mut self.guests {
+            if !*is_stalled {
+                game.step(bot.think(&game.current, &[], game.loaded_level())).unwrap();
+            }
+            relay.step();
+        }
+        self.step_host();
+    }
+
+    fn step_host(&mut self) {
+        self.host.server().wait_until_packed();
+        self.host.step(Command::default());
+        self.hashes.push(self.host.state_hash());
+    }
+
+    fn run(&mut self, seconds: f32) {
+        (0..ticks(seconds)).for_each(|_| self.tick());
+    }
+
+    /// Each guest has the state that the host had, under a second ago.
+    fn assert_in_step(&self) {
+        for Guest { game, .. } in &self.guests {
+            let tick = game.game.tick() as usize;
+            assert!(
+                self.hashes.len() - tick < 60,
+                "guest {} is at {tick} of {}",
+                game.me(),
+                self.hashes.len()
+            );
+            assert_eq!(game.state_hash(), self.hashes[tick]);
+        }
+    }
+
+    fn desyncs(&self) -> Vec<u32> {
+        self.guests.iter().map(|guest| guest.game.desyncs).collect()
+    }
+}
+
+/// The long form is a whole run on the default level.
+#[test]
+fn eight_guests_on_a_lossy_network_stay_in_step_on_under_20_kib_a_second() {
+    let is_long = scaled(0, 1) == 1;
+    let mut party = if is_long {
+        Party::new(load_built_in("downs"), None)
+    } else {
+        Party::new(load_built_in("arena"), Some(600))
+    };
+    (0..8).for_each(|_| party.join(LOSSY).unwrap());
+    assert!(party.join(PERFECT).unwrap_err().to_string().contains("full"));
+    let (mut seconds, mut busiest) = (0, 0);
+    while party.host.interpolation(1.0).current.outcome == Outcome::Playing && (is_long || seconds < 30) {
+        party.guests.iter_mut().for_each(|guest| guest.relay.log.clear());
+        party.run(10.0);
+        seconds += 10;
+        busiest = party.guests.iter().map(|guest| guest.relay.bytes_down() / 10).fold(busiest, usize::max);
+        party.assert_in_step();
+    }
+    let end = party.host.interpolation(1.0).current;
+    println!(
+        "{:?} after {seconds} s, with a peak of {}; at most {busiest} bytes a second",
+        end.outcome,
+        end.horde().unwrap().tally.peak_bunnies
+    );
+    assert!(busiest < 20 << 10 && end.horde().unwrap().survivors.iter().all(|it| it.kills > 0));
+    assert_eq!(party.desyncs(), [0; 8]);
+}
+
+#[test]
+fn a_step_and_a_shot_show_in_the_same_tick_and_the_shot_only_once() {
+    let mut party = Party::new(load_level("world flat size=200"), None);
+    party.join(LOSSY).unwrap();
+    let Guest { mut game, mut relay, .. } = party.guests.remove(0);
+    let mut step = |game: &mut Lockstep, command| {
+        party.step_host();
+        relay.step();
+        game.step(command).unwrap()
+    };
+    (0..60).for_each(|_| _ = step(&mut game, Command::default()));
+    let before = game.current.players[0].position;
+    let events = step(&mut game, Command::default().walking(Vec2::X).pressing(Buttons::FIRE, true));
+    let is_shot = |event: &Event| matches!(event, Event::WeaponFired { weapon: Weapon::Ball, .. });
+    assert!(events.iter().any(is_shot) && game.current.players[0].position.x > before.x);
+    assert_eq!(game.current.horde().unwrap().shots.projectiles.len(), 1);
+    for _ in 0..30 {
+        assert!(!step(&mut game, Command::default()).iter().any(is_shot));
+        assert!(
+            game.current.horde().unwrap().shots.projectiles.len() <= 1
+                && game.smoothing.offset.length() < 0.02
+        );
+    }
+}
+
+#[test]
+fn a_guest_whose_state_is_corrupted_recovers() {
+    let mut party = Party::small();
+    party.guests[0].game.game.join(7);
+    party.run(4.0);
+    assert_eq!(party.desyncs(), [1, 0]);
+    party.assert_in_step();
+}
+
+#[test]
+fn a_slow_guest_holds_nobody_up_and_is_told_and_catches_up() {
+    let mut party = Party::small();
+    for tick in 0..ticks(12.0) {
+        party.guests[0].is_stalled = tick % 12 > 0;
+        party.tick();
+        assert!(party.hashes.len() as u32 - party.guests[1].game.game.tick() < ticks(1.0));
+    }
+    assert_eq!(party.guests[0].game.warning.as_deref(), Some(TOO_SLOW));
+    party.guests[0].is_stalled = false;
+    party.run(6.0);
+    party.assert_in_step();
+}
+
+#[test]
+fn guests_follow_a_reload() {
+    let mut party = Party::small();
+    party.host.reload(load_level("world flat size=90\np 5 0 5  9 3 9")).unwrap();
+    while party.guests.iter().any(|guest| guest.game.loaded_level().level.platforms.is_empty()) {
+        assert!(party.hashes.len() < 20_000, "the level did not arrive");
+        std::thread::sleep(std::time::Duration::from_secs_f32(TICK / 10.0));
+        party.tick();
+    }
+    party.run(6.0);
+    party.assert_in_step();
+    assert_eq!(party.desyncs(), [0, 0]);
+}
+
+#[test]
+fn a_state_that_is_not_one_ends_the_game_with_a_clear_error() {
+    let mut party = Party::small();
+    let game = &mut party.guests[0].game;
+    let state = crate::protocol::File::uncompressed(&crate::assets::Blob::new(vec![0xff; 500]));
+    game.client.received.state = Some(StateTransfer { level: game.level_version, state });
+    let error = game.step(Command::default()).unwrap_err().to_string();
+    assert_eq!(error, game.client.violation(Violation::Malformed).to_string());
+}

@@ -1,0 +1,152 @@
+//! What each kind of bunny in a crowd looks like. A special kind has its own shape and dress, and not only a colour.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{Affine3A, Quat, Vec3};
+use rayon::prelude::*;
+
+use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Sides, linear_from_srgb, pack_colour};
+use crate::game::crowd::Kind;
+
+/// White, sandy, grey and cinnamon, encoded as by `pack_colour`.
+pub const COATS: [[u8; 4]; 4] = [
+    [255, 255, 255, EMISSIVE],
+    [255, 228, 176, EMISSIVE],
+    [226, 230, 245, EMISSIVE],
+    [255, 206, 176, EMISSIVE],
+];
+/// For a model whose colours are in its vertices.
+pub const OWN_COAT: [u8; 4] = COATS[0];
+/// Fur is slightly emissive, which keeps a bunny visible far from any light.
+const EMISSIVE: u8 = 90;
+/// The middle of the built-in bunny's head and of its body.
+const HEAD: Vec3 = Vec3::new(0.0, 0.515, -0.135);
+const BODY: Vec3 = Vec3::new(0.0, 0.26, 0.07);
+/// The special kinds are made from the LOD with this error.
+const SOURCE_ERROR: f32 = 0.002;
+
+struct Breed {
+    kinds: &'static [Kind],
+    /// In sRGB.
+    fur: [f32; 3],
+    stretch: [f32; 3],
+    dress: fn(&mut MeshBuilder),
+}
+
+const BREEDS: [Breed; 6] = [
+    Breed { kinds: &[Kind::Sprinter], fur: [1.0, 0.36, 0.14], stretch: [0.72, 1.0, 1.5], dress: wings },
+    Breed { kinds: &[Kind::Armoured], fur: [0.5, 0.62, 0.9], stretch: [1.3, 0.9, 1.1], dress: armour },
+    Breed { kinds: &[Kind::Burrower], fur: [0.5, 0.33, 0.22], stretch: [1.1, 1.0, 1.1], dress: drill },
+    Breed { kinds: &[Kind::Burster], fur: [0.8, 1.0, 0.3], stretch: [1.0; 3], dress: balloon },
+    Breed { kinds: &[Kind::Breeder], fur: [1.0, 0.5, 0.78], stretch: [1.25, 1.0, 1.1], dress: basket },
+    Breed {
+        kinds: &[Kind::Giant, Kind::Boss],
+        fur: [0.52, 0.36, 0.78],
+        stretch: [1.1, 1.0, 1.0],
+        dress: crown,
+    },
+];
+
+/// Its index in [`props`], or `None` if it is the plain bunny.
+pub fn index_of(kind: Kind) -> Option<usize> {
+    BREEDS.iter().position(|breed| breed.kinds.contains(&kind))
+}
+
+pub fn props() -> &'static [Arc<Prop>] {
+    static PROPS: LazyLock<Vec<Arc<Prop>>> = LazyLock::new(|| {
+        let bunny = BunnyModel::built_in().prop;
+        let plain = &bunny.lods[bunny.lod_within(SOURCE_ERROR)].model;
+        BREEDS.par_iter().map(|breed| Arc::new(Prop::for_crowd(&breed.model(plain)))).collect()
+    });
+    &PROPS
+}
+
+impl Breed {
+    fn model(&self, plain: &Model) -> Model {
+        let (mut model, mut dress) = (plain.clone(), MeshBuilder::default());
+        let fur = pack_colour(linear_from_srgb(self.fur.into()), 1.0);
+        for vertex in model.submeshes.iter_mut().flat_map(|submesh| &mut submesh.vertices) {
+            vertex.colour =
+                std::array::from_fn(|i| (u16::from(vertex.colour[i]) * u16::from(fur[i]) / 255) as u8);
+        }
+        (self.dress)(&mut dress);
+        model.submeshes.push(dress.submesh(None));
+        let stretch = Vec3::from(self.stretch);
+        for submesh in &mut model.submeshes {
+            submesh.material.sides = Sides::Front;
+            for vertex in &mut submesh.vertices {
+                (vertex.position, vertex.normal) =
+                    (vertex.position * stretch, (vertex.normal / stretch).normalize());
+            }
+        }
+        model
+    }
+}
+
+fn ellipsoid(mesh: &mut MeshBuilder, centre: Vec3, radii: [f32; 3]) {
+    mesh.set_transform(Affine3A::from_scale_rotation_translation(radii.into(), Quat::IDENTITY, centre))
+        .sphere(12);
+}
+
+fn spike(mesh: &mut MeshBuilder, base: Vec3, to_tip: Vec3, radius: f32) {
+    let rotation = Quat::from_rotation_arc(Vec3::Y, to_tip.normalize());
+    mesh.set_transform(Affine3A::from_rotation_translation(rotation, base));
+    mesh.lathe(&[[0.0, 0.0], [radius, 0.0], [0.0, to_tip.length()]], 6);
+}
+
+fn wings(mesh: &mut MeshBuilder) {
+    for side in [-1.0, 1.0] {
+        for rise in [0.05, 0.2, 0.35] {
+            let to_tip = Vec3::new(0.42 * side, rise, 0.26);
+            spike(mesh.albedo([1.0, 0.9, 0.3]), BODY + Vec3::new(0.12 * side, 0.08, -0.06), to_tip, 0.06);
+        }
+    }
+}
+
+fn armour(mesh: &mut MeshBuilder) {
+    ellipsoid(mesh.albedo([0.3, 0.36, 0.5]), BODY + Vec3::Y * 0.05, [0.29, 0.27, 0.32]);
+    ellipsoid(mesh, HEAD + Vec3::Y * 0.085, [0.19, 0.13, 0.19]);
+    mesh.albedo([0.95; 3]);
+    for [x, y, z] in [[1.0, 0.4, 0.0], [0.6, 0.8, 0.5], [0.6, 0.3, 0.9], [0.9, 0.4, -0.5]] {
+        for outward in [Vec3::new(x, y, z), Vec3::new(-x, y, z)].map(Vec3::normalize) {
+            spike(mesh, BODY + outward * 0.26, outward * 0.22, 0.06);
+        }
+    }
+}
+
+/// It shows above the ground, like a shark's fin.
+fn drill(mesh: &mut MeshBuilder) {
+    mesh.set_transform(Affine3A::from_translation(HEAD + Vec3::new(0.0, 0.09, -0.03)));
+    for (turn, colour) in (0..4_u8).map(f32::from).zip([[1.0, 0.8, 0.1], [0.15; 3]].into_iter().cycle()) {
+        let (radius, base) = (0.21 - 0.05 * turn, 0.15 * turn);
+        mesh.albedo(colour)
+            .lathe(&[[0.0, base], [radius, base], [(radius - 0.07).max(0.0), base + 0.15]], 10);
+    }
+}
+
+fn balloon(mesh: &mut MeshBuilder) {
+    let centre = BODY + Vec3::new(0.0, 0.12, 0.1);
+    ellipsoid(mesh.emissive([0.55, 0.95, 0.1]), centre, [0.42, 0.38, 0.36]);
+    spike(mesh.albedo([0.1; 3]), centre + Vec3::Y * 0.34, Vec3::new(0.0, 0.26, 0.1), 0.06);
+    ellipsoid(mesh.emissive([1.0, 0.5, 0.1]), centre + Vec3::new(0.0, 0.6, 0.1), [0.06; 3]);
+}
+
+fn basket(mesh: &mut MeshBuilder) {
+    let base = BODY + Vec3::new(0.0, 0.16, 0.17);
+    mesh.albedo([0.8, 0.56, 0.25]).set_transform(Affine3A::from_translation(base));
+    mesh.lathe(&[[0.0, 0.0], [0.15, 0.0], [0.24, 0.24], [0.0, 0.22]], 10);
+    let eggs = [(-0.13, 0.0, [0.4, 0.9, 1.0]), (0.13, 0.0, [1.0, 0.9, 0.3]), (0.0, 0.1, [0.6, 1.0, 0.6])];
+    for (x, z, colour) in eggs {
+        ellipsoid(mesh.emissive(colour), base + Vec3::new(x, 0.3, z), [0.09, 0.13, 0.09]);
+    }
+}
+
+fn crown(mesh: &mut MeshBuilder) {
+    let base = HEAD + Vec3::new(0.0, 0.11, -0.02);
+    mesh.emissive([1.0, 0.78, 0.2]).set_transform(Affine3A::from_translation(base));
+    mesh.lathe(&[[0.11, 0.0], [0.135, 0.08], [0.0, 0.07]], 12);
+    for turn in (0..7_u8).map(|i| f32::from(i) * std::f32::consts::TAU / 7.0) {
+        let outward = Quat::from_rotation_y(turn) * Vec3::NEG_Z;
+        spike(mesh, base + outward * 0.105 + Vec3::Y * 0.07, outward * 0.04 + Vec3::Y * 0.13, 0.035);
+    }
+}

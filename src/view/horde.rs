@@ -1,0 +1,115 @@
+//! Draws Horde: the herd, the players, their weapons and their shots.
+
+use glam::{Quat, Vec3};
+
+use super::ViewContext;
+use super::draw::{add_ball, add_blob_shadow, add_crowd, add_instance, add_viewmodel};
+use super::fighters::{draw_fighter, draw_rocket, player_colour};
+use super::props::PropId;
+use crate::assets::pack_colour;
+use crate::game::horde::{BEAM_TICKS, Beam, HordeView, Survivor};
+use crate::game::{Outcome, PlayerView, TICK, Weapon};
+use crate::geom::{Aim, Pose};
+use crate::scene::{Frame, Sprite};
+
+const RAIL: Vec3 = Vec3::new(0.25, 0.75, 1.0);
+const GRENADE: Vec3 = Vec3::new(0.3, 1.0, 0.2);
+/// From the eye.
+const BLASTER: Vec3 = Vec3::new(0.4, -0.36, -0.85);
+const LAUNCHER: Vec3 = Vec3::new(-0.5, -0.42, -0.55);
+
+pub fn draw(frame: &mut Frame, view: &HordeView, context: &ViewContext) {
+    add_crowd(frame, context, &view.crowd);
+    let is_playing = context.interpolation.current.outcome == Outcome::Playing;
+    let me = context.player().filter(|me| me.is_alive() && is_playing);
+    for player in context.interpolation.players().filter(|it| me.is_none_or(|me| me.id != it.id)) {
+        match player.is_alive() {
+            _ if context.level.body.eye_at(player.position).distance(frame.camera.eye) < 1.5 => {}
+            true => draw_fighter(frame, &player, context),
+            false => draw_fallen(frame, &player, context),
+        }
+    }
+    if let Some(me) = me.and_then(|me| view.survivor(me.id)) {
+        draw_weapons(frame, me, view.weapons, context);
+    }
+    let lag = context.interpolation.crowd_lag() * TICK;
+    for shot in &view.shots.projectiles {
+        let position = shot.position - shot.velocity * lag;
+        match shot.weapon {
+            Weapon::Rocket => draw_rocket(frame, position, Aim::along(shot.velocity), shot.hit.by),
+            Weapon::Grenade => {
+                add_ball(frame, context, position, 0.07 * shot.radius, pack_colour(GRENADE, 0.8))
+            }
+            Weapon::Ball | Weapon::Rail => {
+                add_ball(frame, context, position, shot.radius, [255, 255, 255, 150])
+            }
+        }
+    }
+    view.shots.beams.iter().for_each(|beam| draw_beam(frame, beam));
+    for decoy in &view.shots.decoys {
+        let rotation = Quat::from_rotation_y(0.08 * decoy.ticks_left as f32);
+        add_instance(
+            frame,
+            PropId::Carrot,
+            Pose { position: decoy.blast.at, rotation, scale: 3.5 },
+            [255, 255, 255, 170],
+        );
+    }
+}
+
+fn draw_fallen(frame: &mut Frame, player: &PlayerView, context: &ViewContext) {
+    let (body, tint) = (context.level.body, pack_colour(player_colour(player.id), 0.6));
+    let rotation = Aim::from_yaw(player.aim.yaw).rotation() * Quat::from_rotation_x(1.5);
+    let at = |height: f32| {
+        player.position + Vec3::Y * body.radius + rotation * Vec3::Y * (height - body.height / 2.0)
+    };
+    for (prop, height) in [(PropId::Torso, 0.0), (PropId::Head, body.eye)] {
+        add_instance(frame, prop, Pose { position: at(height), rotation, scale: 1.0 }, tint);
+    }
+    add_blob_shadow(frame, context, player.position, body.height);
+}
+
+/// The blaster fires all but rockets, whose launcher is in the other hand.
+fn draw_weapons(frame: &mut Frame, me: &Survivor, weapons: usize, context: &ViewContext) {
+    let recoil = |weapon: Weapon, seconds: f32| {
+        let left = me.cooldowns[weapon as usize];
+        let since = (me.cooldown_of(weapon).saturating_sub(left) as f32 + context.interpolation.blend) * TICK;
+        if left == 0 { 0.0 } else { (1.0 - since / seconds).max(0.0).powi(2) }
+    };
+    let stride = (context.interpolation.seconds() * 9.0 % std::f64::consts::TAU) as f32;
+    let is_bobbing = me.body.on_ground && !context.reduced_motion;
+    let pace = if is_bobbing { (me.body.velocity.length() / 8.0).min(1.0) } else { 0.0 };
+    let bob = Vec3::new(stride.cos(), -stride.sin().abs(), 0.0) * (0.012 * pace);
+    let held = |offset: Vec3, recoil: f32| (offset + bob + Vec3::Z * (0.14 * recoil), 0.16 * recoil);
+
+    let kick =
+        0.3 * recoil(Weapon::Ball, 0.12) + recoil(Weapon::Rail, 0.5) + 0.6 * recoil(Weapon::Grenade, 0.35);
+    add_viewmodel(frame, PropId::Blaster, held(BLASTER, kick), [255, 255, 255, 50]);
+    if weapons > Weapon::Rocket as usize {
+        let tint = pack_colour(player_colour(me.id), 0.2);
+        add_viewmodel(frame, PropId::Viewmodel, held(LAUNCHER, recoil(Weapon::Rocket, 0.45)), tint);
+    }
+}
+
+/// A bright core, and a spiral that widens as it fades.
+fn draw_beam(frame: &mut Frame, beam: &Beam) {
+    const MAX_SPRITES: f32 = 220.0;
+    let (direction, length) = (beam.to - beam.from).normalize_and_length();
+    let fade = (beam.ticks_left as f32 / BEAM_TICKS as f32).min(1.0);
+    let (across, step) = (direction.any_orthonormal_vector(), (length / MAX_SPRITES).max(0.2));
+    for along in (1..=(length / step).min(MAX_SPRITES) as u32).map(|i| i as f32 * step) {
+        let centre = beam.from + direction * along;
+        // It is thin near the camera, so that its owner can still aim.
+        let size = (centre.distance(frame.camera.eye) / 14.0).min(1.0);
+        let spiral =
+            Quat::from_axis_angle(direction, 2.0 * along) * across * (beam.radius * (1.3 - 0.6 * fade));
+        frame.sprites.extend([
+            Sprite::billboard(
+                centre - Vec3::Y * (0.25 * (1.0 - size)),
+                0.4 * size,
+                Vec3::splat(0.5 * fade).extend(0.0),
+            ),
+            Sprite::billboard(centre + spiral * size.sqrt(), 0.3 * size, (RAIL * fade).extend(0.4 * fade)),
+        ]);
+    }
+}

@@ -1,0 +1,91 @@
+//! The parts of the HUD that show players, in every mode that has several: name tags, health and damage.
+
+use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, vec2};
+use glam::Vec3;
+
+use super::recent_events::RecentEvents;
+use super::widgets::{
+    BLUE, DANGER, MARGIN, PALE, bar, direction_arrow, label, project_to_screen, with_backdrop,
+};
+use crate::game::{Event, PlayerId, PlayerView};
+use crate::scene::Camera;
+use crate::view::ViewContext;
+use crate::view::fighters::player_srgb;
+
+pub fn colour(id: PlayerId) -> Color32 {
+    let [r, g, b] = player_srgb(id);
+    Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
+}
+
+pub fn name_tags(painter: &Painter, context: &ViewContext, camera: &Camera) {
+    let me = context.player().map(|me| me.id);
+    for fighter in
+        context.interpolation.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me)
+    {
+        let head = context.level.body.eye_at(fighter.position);
+        let at = project_to_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
+        if let Some(at) = at.filter(|_| context.level.collision.is_clear(camera.eye, head)) {
+            label(painter, at, Align2::CENTER_BOTTOM, context.name_of(fighter.id), 14.0, colour(fighter.id));
+        }
+    }
+}
+
+/// Shows where damage came from: toward the attacker if there is one, or else the blast.
+pub fn damage_indicators(
+    painter: &Painter,
+    me: &PlayerView,
+    context: &ViewContext,
+    camera: &Camera,
+    recent_events: &RecentEvents,
+) {
+    for (event, fade) in recent_events.within(1.2) {
+        if let Event::Hurt { victim, by, damage, from } = event
+            && victim == me.id
+        {
+            let source = context
+                .interpolation
+                .current
+                .player(by)
+                .filter(|_| by != me.id)
+                .map_or(from, |attacker| attacker.position);
+            direction_arrow(
+                painter,
+                camera,
+                source,
+                Vec2::splat(110.0),
+                20.0 + f32::from(damage) / 5.0,
+                DANGER.gamma_multiply(fade),
+            );
+            if !context.reduced_motion && fade > 0.7 {
+                let flash = Stroke::new(14.0, DANGER.gamma_multiply((fade - 0.7) * 2.0));
+                painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
+            }
+        }
+    }
+}
+
+pub fn health_panel(painter: &Painter, me: &PlayerView, max_health: f32) {
+    let fraction = f32::from(me.health) / max_health;
+    let colour = if me.protected {
+        Color32::WHITE
+    } else if fraction < 0.45 {
+        DANGER
+    } else {
+        BLUE
+    };
+    let corner = painter.clip_rect().left_bottom() + vec2(MARGIN, -MARGIN - 12.0);
+    with_backdrop(painter, 0.8, || {
+        let health_bar = Rect::from_min_size(corner, vec2(190.0, 12.0));
+        bar(painter, health_bar, fraction, colour);
+        let number = label(
+            painter,
+            corner - vec2(0.0, 4.0),
+            Align2::LEFT_BOTTOM,
+            &me.health.to_string(),
+            38.0,
+            colour,
+        );
+        label(painter, number.right_bottom() + vec2(8.0, -6.0), Align2::LEFT_BOTTOM, "HEALTH", 13.0, PALE);
+        number.union(health_bar.expand2(vec2(0.0, 5.0)))
+    });
+}
