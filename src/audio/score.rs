@@ -79,7 +79,7 @@ impl Stem {
             }
             (Self::Fury, _) => {
                 let arpeggio = note(root + 12.0 + [0.0, 7.0, 12.0, 12.0 + third][step % 4], 1.6, 0.05);
-                let tom = tone(0.2, [170.0, 80.0], if step % 3 == 0 { 0.2 } else { 0.0 });
+                let tom = tone(0.2, [170.0, 80.0], if step.is_multiple_of(3) { 0.2 } else { 0.0 });
                 vec![arpeggio, tom, noise(0.03, [7000.0; 2], 0.07)]
             }
             (Self::Rumble, _) => vec![

@@ -35,13 +35,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
     }
     add_scene_nodes(&mut description, &sources, file, problems);
     let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
-
-    let mut colliders = world.as_ref().map(World::colliders).unwrap_or_default();
-    colliders.reserve_exact(description.platforms.len() + description.entities.len());
-    colliders
-        .extend(description.platforms.iter().map(|p| Collider { shape: Shape::Box(p.bounds), line: p.line }));
-    colliders.extend(entity_colliders(&description, &models, true));
-    let collision = CollisionWorld::new(colliders, world.as_ref().map(World::boundary));
+    let collision = solids(&description, &models, world.as_ref());
 
     Level {
         name: String::new(),
@@ -78,6 +72,15 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         collision,
         bounds,
     }
+}
+
+fn solids(description: &Description, models: &[LevelModel], world: Option<&World>) -> CollisionWorld {
+    let mut colliders = world.map(World::colliders).unwrap_or_default();
+    colliders.reserve_exact(description.platforms.len() + description.entities.len());
+    colliders
+        .extend(description.platforms.iter().map(|p| Collider { shape: Shape::Box(p.bounds), line: p.line }));
+    colliders.extend(entity_colliders(description, models, true));
+    CollisionWorld::new(colliders, world.map(World::boundary))
 }
 
 fn placed_pad(pad: Pad, ground: Option<&World>) -> Pad {

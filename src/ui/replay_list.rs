@@ -119,8 +119,7 @@ impl ReplayList {
             return false;
         }
         let Entry { path, modified, summary } = &self.entries[index];
-        let name =
-            RecentReplays::is_kept(path).then(|| RecentReplays::name_to_keep(path)).unwrap_or_default();
+        let name = given_name(path);
         let lines = [summary.clone(), format!("{}   {name}", local_time(*modified))];
         let text = lines
             .map(|line| visual_order(&elided(ui.painter(), line.trim_end(), 16.0, WIDTH - 24.0)))
@@ -155,7 +154,7 @@ impl ReplayList {
                 return Some(replays.rename(path, name));
             }
             _ if rename.clicked() => {
-                let name = is_kept.then(|| RecentReplays::name_to_keep(path)).unwrap_or_default();
+                let name = given_name(path);
                 self.edit = Some((index, Edit::Renaming(name)));
                 self.focuses_name = true;
             }
@@ -163,4 +162,9 @@ impl ReplayList {
         }
         None
     }
+}
+
+/// Empty until the replay is kept.
+fn given_name(path: &Path) -> String {
+    if RecentReplays::is_kept(path) { RecentReplays::name_to_keep(path) } else { String::new() }
 }

@@ -1,5 +1,7 @@
 //! The director: breeds the herd, sends stampedes at the players, and brings on breeders and the boss.
 
+use std::f32::consts::SQRT_2;
+
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
@@ -31,6 +33,8 @@ pub struct Stage<'a, 'b> {
     pub flow: &'a FlowField,
     /// The feet of the players who are up. There is at least one.
     pub players: &'a [Vec3],
+    /// Bunnies are sent from within 45 degrees of this heading, or from all round if it is zero.
+    pub ahead: Vec3,
 }
 
 impl Director {
@@ -42,6 +46,12 @@ impl Director {
         self.clock < u32::MAX / 2 && (0.0..1e5).contains(&self.births) && self.charges >= 0.0
     }
 
+    /// The share of its full damage that a bite does.
+    pub fn bite_strength(&self) -> f32 {
+        let (first, ramp_time) = TUNING.bite_ramp;
+        (first + (1.0 - first) * self.seconds() / ramp_time).min(1.0)
+    }
+
     fn is_due(&self, interval: f32) -> bool {
         self.clock.is_multiple_of(ticks(interval))
     }
@@ -49,7 +59,7 @@ impl Director {
     /// The first bunnies, and `population` more that graze.
     pub fn open(population: u32, stage: &mut Stage) {
         for _ in 0..OPENING_BUNNIES {
-            stage.send(Kind::Large, 0.6 * TUNING.spawn_distance);
+            stage.send(Kind::Large, 0.8 * TUNING.spawn_distance);
         }
         for _ in 0..population.saturating_sub(OPENING_BUNNIES) {
             let (kind, place) =
@@ -130,9 +140,9 @@ impl Stage<'_, '_> {
             return self.place_between(distance, distance);
         };
         let anywhere = self.place_between(distance, distance);
-        let walks: Vec<_> = (0..4)
-            .map(|_| self.field.ground.walk(node, feet, self.field.random.heading().xz() * distance))
-            .collect();
+        let mut heading = || (self.field.random.heading() + self.ahead * SQRT_2).xz().normalize();
+        let headings = [(); 4].map(|()| heading());
+        let walks = headings.map(|heading| self.field.ground.walk(node, feet, heading * distance));
         let error = |place: &(u32, Vec3)| (self.distance_to_players(place.1) - distance).abs();
         let places = walks.into_iter().chain(self.flow.reaches(anywhere.0).then_some(anywhere));
         places.min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(anywhere)

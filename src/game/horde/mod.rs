@@ -105,7 +105,9 @@ impl Horde {
             kills: Vec::new(),
             pop_events: 0,
         };
-        Director::open(population, &mut Stage { field, flow, players });
+        // A new player should see the first bunnies come.
+        let ahead = loaded.level.starts[0].aim.forward();
+        Director::open(population, &mut Stage { field, flow, players, ahead });
         game.tally.peak_bunnies = game.crowd.tiles().count;
         game
     }
@@ -157,16 +159,7 @@ impl Horde {
     /// A player acts once for each of their commands, so a server can let a late one catch up.
     pub fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
         if self.outcome != Outcome::Playing {
-            self.result_ticks = self.result_ticks.saturating_sub(1);
-            if self.result_ticks == 0 && commands.iter().any(|(_, command)| command.holds(Buttons::CONTINUE))
-            {
-                self.restart(loaded);
-                events.extend(self.survivors.iter().map(|it| Event::Spawned {
-                    who: it.id,
-                    at: it.body.position,
-                    aim: it.aim,
-                }));
-            }
+            self.await_restart(commands, loaded, events);
         }
         let (ground, level, players) = (loaded.ground(), &loaded.level, &self.positions());
         self.flow.advance(ground, players);
@@ -192,9 +185,9 @@ impl Horde {
                     .map(|&(_, command)| command)
                     .collect();
                 act(survivor, (own, *weapons, director.clock), shots, level, &mut field);
-                suffer_bites(survivor, level, &mut field);
+                suffer_bites(survivor, director.bite_strength(), level, &mut field);
             }
-            director.advance(&mut Stage { field: &mut field, flow, players });
+            director.advance(&mut Stage { field: &mut field, flow, players, ahead: Vec3::ZERO });
             call_out(players, director.clock, &mut field);
         }
         for blast in shots.advance(level, &mut field) {
@@ -211,6 +204,21 @@ impl Horde {
         }
         if self.outcome == Outcome::Playing && !self.survivors.is_empty() {
             self.judge(events);
+        }
+    }
+
+    /// Once the result has been shown for a while, any player may start the next run.
+    fn await_restart(
+        &mut self,
+        commands: &[(PlayerId, Command)],
+        loaded: &LoadedLevel,
+        events: &mut Vec<Event>,
+    ) {
+        self.result_ticks = self.result_ticks.saturating_sub(1);
+        if self.result_ticks == 0 && commands.iter().any(|(_, command)| command.holds(Buttons::CONTINUE)) {
+            self.restart(loaded);
+            let spawned = |it: &Survivor| Event::Spawned { who: it.id, at: it.body.position, aim: it.aim };
+            events.extend(self.survivors.iter().map(spawned));
         }
     }
 
@@ -347,7 +355,7 @@ fn act(
 }
 
 /// The worst biter that touches the player bites, and each of the others adds a little.
-fn suffer_bites(survivor: &mut Survivor, level: &Level, field: &mut Field) {
+fn suffer_bites(survivor: &mut Survivor, strength: f32, level: &Level, field: &mut Field) {
     let (body, tiles) = (level.body.at(survivor.body.position), field.crowd.tiles());
     let touching = tiles.near(body.bounds()).filter(|(_, bunny)| {
         let centre = centre_of(bunny, tiles.tick);
@@ -358,11 +366,8 @@ fn suffer_bites(survivor: &mut Survivor, level: &Level, field: &mut Field) {
     let ids: Vec<_> = touching.map(|(id, _)| id).filter(|_| survivor.is_vulnerable()).collect();
     let biters = field.crowd.take(&ids, field.ground);
     let Some(worst) = biters.iter().max_by_key(|bunny| Kind::of(bunny).traits().bite) else { return };
-    survivor.hurt(
-        Kind::of(worst).traits().bite + (biters.len() - 1).min(6) as u8,
-        worst.position,
-        field.events,
-    );
+    let bite = Kind::of(worst).traits().bite + (biters.len() - 1).min(6) as u8;
+    survivor.hurt((f32::from(bite) * strength).ceil() as u8, worst.position, field.events);
     let away = |from: Vec3| flat(body.base - from).normalize_or(Vec3::X);
     survivor.body.push((away(worst.position) + Vec3::Y * 0.4) * TUNING.bite_shove);
     for mut biter in biters {

@@ -30,6 +30,8 @@ pub struct Tuning {
     /// A bite cannot follow another for this long, nor come from a bunny younger than this.
     pub bite_interval: f32,
     pub bite_shove: f32,
+    /// Bites start at this share of their damage, and grow to all of it by this time.
+    pub bite_ramp: (f32, f32),
     /// Health returns at this rate, from this long after the last bite.
     pub regeneration: f32,
     pub regeneration_delay: f32,
@@ -72,7 +74,7 @@ pub const TUNING: Tuning = Tuning {
         (Kind::Armoured, 0.035, 130.0),
         (Kind::Burrower, 0.02, 190.0),
     ],
-    charge_rate: [0.8, 130.0],
+    charge_rate: [0.8, 125.0],
     stampede_interval: 3.5,
     large_interval: 14.0,
     breeder_interval: 40.0,
@@ -83,6 +85,7 @@ pub const TUNING: Tuning = Tuning {
     health: 100,
     bite_interval: 0.45,
     bite_shove: 7.0,
+    bite_ramp: (0.3, 180.0),
     regeneration: 2.0,
     regeneration_delay: 4.0,
     fall_damage: 30,
@@ -94,7 +97,7 @@ pub const TUNING: Tuning = Tuning {
 
     unlocks: [(0.0, 0), (50.0, 500), (135.0, 5000), (225.0, 20_000)],
     cooldowns: [0.13, 1.3, 3.5, 6.0],
-    speeds: [55.0, 34.0, 0.0, 21.0],
+    speeds: [55.0, 34.0, 0.0, 30.0],
     lifetimes: [1.4, 2.5, 0.35, 2.5],
     damages: [1, 8, 14, 6],
     radii: [0.16, 5.5, 0.7, 4.5],

@@ -1,5 +1,7 @@
 //! Whole runs by bots on the default level. `docs/crowd.md` has the results of the long form.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::*;
 use crate::game::bots::{Bot, Skill};
 
@@ -13,6 +15,7 @@ fn play(loaded: &LoadedLevel, skill: Skill, seed: u64, seconds: f32) -> Horde {
         let command = bot.think(&game.snapshot(), &[], loaded);
         game.step(&[(0, command)], loaded, &mut Vec::new());
     }
+    println!("{skill:?}, seed {seed}: {:?} at {} s", game.outcome, game.director.clock / 60);
     game
 }
 
@@ -26,17 +29,19 @@ fn runs(skill: Skill, seeds: u64, seconds: f32) -> Vec<Horde> {
             .unwrap()
             .install(|| play(&loaded, skill, seed, seconds))
     };
-    let halves = std::thread::scope(|scope| {
-        [0, 1]
-            .map(|half| scope.spawn(move || Vec::from_iter((half..seeds).step_by(2).map(alone))))
-            .map(|it| it.join().unwrap())
-    });
-    halves.into_iter().flatten().collect()
+    let next = AtomicU64::new(0);
+    let take = || Some(next.fetch_add(1, Ordering::Relaxed)).filter(|&seed| seed < seeds);
+    std::thread::scope(|scope| {
+        let worker = |_| scope.spawn(|| Vec::from_iter(std::iter::from_fn(take).map(alone)));
+        let workers: Vec<_> = (0..rayon::current_num_threads()).map(worker).collect();
+        workers.into_iter().flat_map(|it| it.join().unwrap()).collect()
+    })
 }
 
 #[test]
-fn an_idle_player_is_overrun_within_two_minutes() {
-    assert!(runs(Skill::Dummy, scaled(2, SEEDS), 120.0).iter().all(|run| run.outcome == Outcome::Lost));
+fn an_idle_player_has_time_to_look_round_and_is_overrun_within_two_minutes() {
+    let runs = runs(Skill::Dummy, scaled(2, SEEDS), 120.0);
+    assert!(runs.iter().all(|run| run.outcome == Outcome::Lost && run.director.clock > ticks(12.0)));
 }
 
 #[test]
@@ -53,7 +58,7 @@ fn a_hard_bot_outlasts_two_minutes_with_upgrades_and_a_score_that_differ_by_seed
 #[test]
 #[ignore = "it takes many minutes; `scripts/long horde` runs it"]
 fn over_twenty_seeds_skill_pays_and_no_upgrade_decides() {
-    let [easy, normal, hard] = [Skill::Easy, Skill::Normal, Skill::Hard].map(|skill| {
+    let [hard, easy, normal] = [Skill::Hard, Skill::Easy, Skill::Normal].map(|skill| {
         let runs = runs(skill, SEEDS, 1200.0);
         let sorted = |figure: fn(&Horde) -> u32| {
             let mut figures: Vec<_> = runs.iter().map(figure).collect();

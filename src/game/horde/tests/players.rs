@@ -12,10 +12,19 @@ fn bitten(mut run: TestRun) -> TestRun {
 #[test]
 fn a_bite_hurts_shoves_and_breaks_the_chain() {
     let mut run = bitten(TestRun::new());
-    assert_eq!((run.me().health, run.me().multiplier()), (94.0, 1));
+    assert_eq!((run.me().health, run.me().multiplier()), (98.0, 1));
     assert!(run.me().body.position.x < -0.2);
     assert_eq!(bitten(TestRun::with(Upgrade::CoolHead)).me().chain, 25);
     assert_eq!(bitten(TestRun::with(Upgrade::Thorns)).game.tally.kills, 1);
+}
+
+#[test]
+fn bites_grow_to_their_full_damage_and_no_further() {
+    for (seconds, health) in [(1.0, 98.0), (91.0, 96.0), (181.0, 94.0), (400.0, 94.0)] {
+        let mut run = TestRun::new();
+        run.game.director.clock = ticks(seconds);
+        assert_eq!(bitten(run).me().health, health, "{seconds}");
+    }
 }
 
 #[test]
