@@ -1,4 +1,4 @@
-//! Times the rules: `cargo bench --bench rules [-- fight|horde|navigation|load|reload|statues|swarm|frame]`.
+//! Times the rules: `cargo bench --bench rules [-- fight|horde|seek|navigation|load|reload|statues|swarm|frame]`.
 
 use std::hint::black_box;
 use std::process::Command;
@@ -14,9 +14,10 @@ fn main() {
     {
         return print_peak_memory(what, count.parse().expect("a count"));
     }
-    let benchmarks: [(&str, fn()); 8] = [
+    let benchmarks: [(&str, fn()); 9] = [
         ("fight", fight),
         ("horde", horde),
+        ("seek", seek),
         ("navigation", navigation),
         ("load", load),
         ("reload", reload),
@@ -154,4 +155,15 @@ fn horde() {
     let ticks = times(3600, workloads::horde_tick(100_000));
     let (median, p99) = (median(&ticks), ticks[ticks.len() * 99 / 100]);
     println!("  median {median:.2} ms, p99 {p99:.2} ms, which is {:.2} of a tick", p99 * 0.06);
+}
+
+fn seek() {
+    println!("A replay of a whole run of Horde");
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let file = folder.path().join("run.replay");
+    let (length, mut seek) = workloads::horde_replay(&file);
+    let mut ticks = (1..).map(|i| length / 41 * (i * 17 % 41));
+    let seeks = times(40, || seek(ticks.next().expect("it has no end")));
+    let mib = fs::metadata(&file).expect("it was recorded").len() as f64 / (1024.0 * 1024.0);
+    println!("  {} s in {mib:.1} MiB; a seek takes {:.0} to {:.0} ms", length / 60, seeks[0], seeks[39]);
 }

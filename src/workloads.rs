@@ -13,7 +13,7 @@ use crate::game::navigation::NavGraph;
 use crate::game::{Command, Game, LoadedLevel, Mode, Outcome, Setup};
 use crate::level::{self, Level};
 use crate::render::{DeviceClass, DeviceOptions, Options, Quality, Renderer};
-use crate::session::{Local, LocalConfig, LocalPlayer, Seed, load_level};
+use crate::session::{Local, LocalConfig, LocalPlayer, Playback, Seed, load_level};
 
 pub fn levels() -> impl Iterator<Item = &'static str> {
     level::built_in_levels()
@@ -105,6 +105,29 @@ pub fn horde_tick(population: u32) -> impl FnMut() {
         bots: 7,
         skill: Skill::Hard,
         ..LocalConfig::new(Mode::Horde { population: Some(population) })
+    })
+}
+
+/// Records a whole run of Horde by four hard bots in `file`. Returns its ticks, and a function that seeks in it.
+pub fn horde_replay(file: &Path) -> (u32, impl FnMut(u32) + use<>) {
+    let config = LocalConfig {
+        bots: 3,
+        skill: Skill::Hard,
+        seed: Seed::Fixed(0),
+        player: LocalPlayer::Autopilot,
+        ..LocalConfig::new(Mode::HORDE)
+    };
+    let mut game =
+        Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file");
+    game.record(file).expect("a writable folder");
+    while game.interpolation(1.0).current.outcome == Outcome::Playing {
+        game.step(Command::default());
+    }
+    assert!(game.recordings.finish());
+    let mut playback = Playback::open(file).expect("a valid replay");
+    (playback.length(), move |tick| {
+        playback.seek(tick);
+        playback.step().expect("a valid replay");
     })
 }
 

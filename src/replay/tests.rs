@@ -112,7 +112,7 @@ fn fixture(name: &str) -> PathBuf {
 
 #[test]
 fn the_stored_replays_give_the_same_verdict_by_snapshots_alone() {
-    for name in ["bunnyroids-1", "explore-1", "match-1", "fighters-1", "bunnyroids-2", "match-2"] {
+    for name in ["bunnyroids-1", "explore-1", "match-1", "fighters-1", "bunnyroids-2", "match-2", "horde-2"] {
         let mut replay = Replay::open(&fixture(name)).unwrap();
         let by_hashes = verify(&mut replay).unwrap().first_difference;
         replay.header.state_hash_version += 1;

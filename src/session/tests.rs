@@ -305,7 +305,8 @@ fn a_wave_in_format_1_still_plays() {
 
 #[test]
 fn every_stored_replay_plays_to_its_end() {
-    let lengths = [("explore-1", 420), ("match-1", 720), ("bunnyroids-2", 240), ("match-2", 480)];
+    let lengths =
+        [("explore-1", 420), ("match-1", 720), ("bunnyroids-2", 240), ("match-2", 480), ("horde-2", 300)];
     for (name, length) in lengths {
         let (playback, last, events) = watch_fixture(&format!("{name}.replay"));
         assert_eq!((playback.position(), last.tick, events.is_empty()), (length, length, false), "{name}");
