@@ -59,8 +59,10 @@ fn a_match_lists_the_player_first_and_stops_at_its_end() {
     let fighters = report["fighters"].as_array().unwrap();
     let starts = [[0.0, 0.0, 0.0], [10.0, 0.0, 0.0], [0.0, 0.0, 10.0]];
     assert_eq!(fighters.iter().map(|fighter| fighter["position"].clone()).collect::<Value>(), json!(starts));
-    let expected =
-        json!({ "name": "Pip", "position": starts[0], "health": 125, "frags": 0, "deaths": 0, "falls": 0 });
+    let expected = json!({
+        "name": "Pip", "position": starts[0], "health": 125, "armour": 0, "pickups": 0,
+        "frags": 0, "deaths": 0, "falls": 0,
+    });
     assert_eq!(fighters[0], expected);
 }
 

@@ -155,7 +155,13 @@ fn cue(event: &Event, listener: &Listener) -> Option<Cue> {
         }
         Event::BunnyCalled { kind, at: position } => at(voice_of(kind), position, 12.0 * kind.height()),
         Event::Rewarded { who } if Some(who) == me => non_positional(Sound::Reward),
-        Event::Hurt { .. } | Event::Spawned { .. } | Event::Rewarded { .. } => return None,
+        Event::PickedUp { kind, at: position, .. } => {
+            Cue { pitch: 1.2 - 0.15 * f32::from(kind as u8), ..at(Sound::PickUp, position, 12.0) }
+        }
+        Event::Teleported { to, .. } => at(Sound::Teleport, to, 14.0),
+        Event::Hurt { .. } | Event::Spawned { .. } | Event::Rewarded { .. } | Event::Railed { .. } => {
+            return None;
+        }
     })
 }
 

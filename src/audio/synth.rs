@@ -33,6 +33,8 @@ pub enum Sound {
     Fizz,
     Coo,
     Roar,
+    PickUp,
+    Teleport,
 }
 
 /// One layer of a sound. Its frequency sweeps between two values as it decays.
@@ -73,11 +75,11 @@ fn melody(notes: &[f32], beat: f32) -> Vec<Voice> {
 }
 
 impl Sound {
-    pub const ALL: [Self; 22] = {
+    pub const ALL: [Self; 24] = {
         use Sound::*;
         [
             Throw, Tap, Hop, Pop, Jump, Launch, Explosion, Hit, Hurt, Win, Loss, Step, Rail, Lob, Thud,
-            Reward, Whistle, Clank, Scrape, Fizz, Coo, Roar,
+            Reward, Whistle, Clank, Scrape, Fizz, Coo, Roar, PickUp, Teleport,
         ]
     };
 
@@ -116,6 +118,8 @@ impl Sound {
                 tone(0.07, [880.0; 2], 0.3).at(0.15),
             ],
             Self::Coo => vec![tone(0.3, [520.0, 700.0], 0.3), tone(0.45, [700.0, 440.0], 0.3).at(0.2)],
+            Self::PickUp => melody(&[19.0, 24.0], 0.06),
+            Self::Teleport => vec![tone(0.45, [180.0, 2200.0], 0.3), noise(0.4, [600.0, 8000.0], 0.2)],
             Self::Roar => vec![
                 tone(1.6, [110.0, 48.0], 0.6),
                 tone(1.6, [117.0, 52.0], 0.5),

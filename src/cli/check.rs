@@ -80,6 +80,7 @@ fn counts(level: &Level) -> serde_json::Value {
         "area": models.values().fold(0.0, |area, model| area + model.area()),
         "size": size(level).to_array(),
         "lights": level.lighting.lamps.len(),
+        "items": level.triggers.items.len(),
         "files": level.bundle.files.keys().collect::<Vec<_>>(),
     })
 }

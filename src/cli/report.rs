@@ -64,6 +64,8 @@ pub fn fighter(name: &str, player: &PlayerView) -> Value {
         "name": name,
         "position": position(player),
         "health": player.health,
+        "armour": player.inventory.armour,
+        "pickups": player.inventory.pickups,
         "frags": player.score.frags,
         "deaths": player.score.deaths,
         "falls": player.score.falls,

@@ -6,6 +6,7 @@ use super::bunnyroids::Size;
 use super::crowd::Kind;
 use super::{PlayerId, Weapon};
 use crate::geom::Aim;
+use crate::level::ItemKind;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -78,4 +79,34 @@ pub enum Event {
     Rewarded {
         who: PlayerId,
     },
+    PickedUp {
+        who: PlayerId,
+        kind: ItemKind,
+        at: Vec3,
+    },
+    /// There is an `aim` if the teleporter turned the player.
+    Teleported {
+        who: PlayerId,
+        from: Vec3,
+        to: Vec3,
+        aim: Option<Aim>,
+    },
+    /// The path of a fighter's rail.
+    Railed {
+        by: PlayerId,
+        from: Vec3,
+        to: Vec3,
+    },
+}
+
+impl Event {
+    /// Whether it follows from this player's commands alone, so that their own machine shows it at once.
+    pub fn is_predicted_by(&self, me: PlayerId) -> bool {
+        match *self {
+            Self::Jumped { who, .. } | Self::Teleported { who, .. } | Self::WeaponFired { by: who, .. } => {
+                who == me
+            }
+            _ => false,
+        }
+    }
 }

@@ -12,6 +12,7 @@ mod explore;
 pub mod fighters;
 pub mod horde;
 mod interpolation;
+pub mod items;
 mod loaded_level;
 pub mod movement;
 pub mod navigation;
@@ -20,6 +21,7 @@ mod random;
 mod snapshot;
 mod solo_player;
 mod tick;
+mod triggers;
 mod weapon;
 
 use std::sync::Arc;

@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use super::items::Inventory;
 use super::movement::Body;
 use crate::geom::Aim;
 
@@ -31,6 +32,7 @@ pub struct PlayerView {
     /// Ticks until the next shot.
     pub cooldown: u8,
     pub score: Score,
+    pub inventory: Inventory,
 }
 
 impl PlayerView {

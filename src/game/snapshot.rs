@@ -4,7 +4,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::bunnyroids::WaveView;
+use super::bunnyroids::{BallView, WaveView};
 use super::crowd::Kind;
 use super::horde::HordeView;
 use super::player::{PlayerId, PlayerView};
@@ -15,6 +15,8 @@ pub struct Snapshot {
     pub tick: u32,
     pub outcome: Outcome,
     pub players: Vec<PlayerView>,
+    /// The level's items that are away, by index.
+    pub taken_items: Vec<u8>,
     pub mode: ModeView,
 }
 
@@ -77,6 +79,7 @@ pub enum ModeView {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct MatchView {
     pub rockets: Vec<RocketView>,
+    pub grenades: Vec<BallView>,
     /// Ticks until the match ends or, during the intermission, until the next one starts.
     pub ticks_left: u32,
     pub frag_limit: u16,

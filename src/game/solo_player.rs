@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::movement::{Body, CharacterController};
+use super::triggers::move_player;
 use super::{Command, Event, PlayerView};
 use crate::geom::Aim;
 use crate::level::Level;
@@ -23,10 +24,12 @@ impl SoloPlayer {
 
     /// Falling out returns the player to the start.
     pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
-        self.aim = command.aim();
-        if self.body.step(command, &CharacterController::for_level(level)) {
-            events.push(Event::Jumped { who: 0, at: self.body.position });
-        }
+        move_player(
+            (0, &mut self.body, &mut self.aim),
+            command,
+            &CharacterController::for_level(level),
+            events,
+        );
         if self.body.has_fallen_out(level) {
             *self = Self::at_start(level);
             events.push(Event::Spawned { who: 0, at: self.body.position, aim: self.aim });

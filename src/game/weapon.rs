@@ -1,4 +1,4 @@
-//! The weapons that a player can hold. Each has a button and a cooldown of its own, so there is no switching.
+//! The weapons that a player can hold. Each has a button of its own, so there is no switching.
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::description::{Description, EntityLine, start_warning};
 use super::scene_nodes::add_scene_nodes;
-use super::{Entity, Level, LevelModel, Pad, Start, World};
+use super::{Entity, Level, LevelModel, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Problems, Rig, Texture};
 use crate::geom::{Aabb, Collider, CollisionWorld, Shape};
@@ -56,11 +56,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
             .collect(),
         platforms: description.platforms,
         bunny_starts: description.bunny_starts,
-        pads: description
-            .pads
-            .iter()
-            .map(|&(pad, on_ground)| placed_pad(pad, world.as_ref().filter(|_| on_ground)))
-            .collect(),
+        triggers: description.triggers.finish(|at| world.as_ref().map_or(0.0, |it| it.ground_height(at))),
         body: description.body,
         lighting: description.lighting.finish(bounds.size().xz().max_element()),
         is_model: false,
@@ -81,11 +77,6 @@ fn solids(description: &Description, models: &[LevelModel], world: Option<&World
         .extend(description.platforms.iter().map(|p| Collider { shape: Shape::Box(p.bounds), line: p.line }));
     colliders.extend(entity_colliders(description, models, true));
     CollisionWorld::new(colliders, world.map(World::boundary))
-}
-
-fn placed_pad(pad: Pad, ground: Option<&World>) -> Pad {
-    let raised = |at: Vec3| at + Vec3::Y * ground.map_or(0.0, |world| world.ground_height(at));
-    Pad { from: raised(pad.from), to: raised(pad.to) }
 }
 
 fn clip(entity: &EntityLine, models: &[LevelModel], problems: &mut Problems) -> usize {

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::lighting::LightingLines;
+use super::triggers::TriggerLines;
 use super::world::WorldLine;
 use crate::assets::Problem;
 use crate::assets::text::{Line, quoted};
@@ -19,8 +20,7 @@ pub struct Description<'a> {
     pub player: Option<(Start, Line<'a>)>,
     pub starts: Vec<(Start, Line<'a>)>,
     pub bunny_starts: Vec<Vec3>,
-    /// Each with whether its heights are measured from the terrain.
-    pub pads: Vec<(Pad, bool)>,
+    pub triggers: TriggerLines,
     pub body: BodyShape,
     /// The height above the feet of the position that an `f` line gives.
     pub start_height: f32,
@@ -62,19 +62,6 @@ pub struct Platform {
     pub tile: f32,
     pub emissive: bool,
     pub line: u32,
-}
-
-/// A jump pad. It throws whoever steps on `from` so that they land on `to`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pad {
-    pub from: Vec3,
-    pub to: Vec3,
-}
-
-impl Pad {
-    /// In metres.
-    pub const RADIUS: f32 = 1.1;
-    pub const MAX_THROW: f32 = 200.0;
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -7,16 +7,18 @@ mod lighting;
 mod load;
 mod parse;
 mod scene_nodes;
+mod triggers;
 mod words;
 mod world;
 
 use std::sync::{Arc, OnceLock};
 
-pub use description::{BodyShape, Pad, Platform, Start};
+pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
 pub use scene_nodes::is_scene_level;
+pub use triggers::{ItemKind, Pad, Teleporter, Triggers};
 pub use world::{Terrain, World, WorldKind};
 
 pub use crate::assets::Problem;
@@ -41,7 +43,7 @@ pub struct Level {
     /// For each start that is a node of a scene, its name.
     start_nodes: Vec<String>,
     pub bunny_starts: Vec<Vec3>,
-    pub pads: Vec<Pad>,
+    pub triggers: Triggers,
     pub body: BodyShape,
     pub lighting: Lighting,
     pub collision: CollisionWorld,

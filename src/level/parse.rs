@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
-use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Pad, Platform, Start};
+use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Platform, Start};
 use super::words::{MAX_COORDINATE, Words, keywords, split, strip_comment, unquoted};
 use super::world::{WorldKeyword, WorldLine};
 use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
 use crate::assets::{Loader, foreign_format, is_model_name};
-use crate::geom::{Aabb, Aim, Pose, rotation};
+use crate::geom::{Aim, Pose, rotation};
 
 keywords! {
     /// The first word of a line.
@@ -22,6 +22,9 @@ keywords! {
         Texture = "texture", "texture FILE [tile=N]";
         Bunny = "bunny", "bunny X Y Z";
         Pad = "pad", "pad X Y Z  X Y Z [ground]";
+        Teleport = "teleport", "teleport X Y Z  X Y Z  YAW [ground]";
+        Hurt = "hurt", "hurt X Y Z  X Y Z [damage=N] [ground]";
+        Item = "item", "item KIND X Y Z [ground]";
         Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
         Ambient = "ambient", "ambient R G B";
         Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
@@ -72,11 +75,10 @@ impl<'a> Parser<'a, '_> {
             (level.platforms.len() > 20_000, "20,000 platforms"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
-            (level.pads.len() > 256, "256 pads"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
             (self.loader.problems.has_too_many_errors(), "1,000 errors"),
         ];
-        limits.into_iter().find_map(|(passed, name)| passed.then_some(name))
+        limits.into_iter().find_map(|(passed, name)| passed.then_some(name)).or(level.triggers.limit_passed())
     }
 
     fn line(&mut self, line: Line<'a>) -> Parsed<()> {
@@ -97,7 +99,10 @@ impl<'a> Parser<'a, '_> {
             Keyword::World => self.world(line, rest),
             Keyword::Texture => self.platform_texture(line, rest),
             Keyword::Bunny => self.bunny(&words()?),
-            Keyword::Pad => self.pad(&words()?),
+            Keyword::Pad => self.level.triggers.pad(&words()?),
+            Keyword::Teleport => self.teleporter(&words()?),
+            Keyword::Hurt => self.level.triggers.hurt_zone(&words()?),
+            Keyword::Item => self.item(line, rest),
             Keyword::Sun => self.level.lighting.sun(&words()?),
             Keyword::Ambient => self.level.lighting.ambient(&words()?),
             Keyword::Light => self.level.lighting.light(&words()?),
@@ -203,16 +208,21 @@ impl<'a> Parser<'a, '_> {
         Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
     }
 
-    /// The angles after a position. One of over a full turn in radians was probably meant as degrees.
+    /// The angles after a position.
     fn angles(&mut self, words: &Words) -> Parsed<Vec3> {
+        let angles = words.angles(3)?;
+        self.doubt_radians(words.line, words.values.get(3..6).unwrap_or_default());
+        Ok(angles)
+    }
+
+    /// An angle of over a full turn in radians was probably meant as degrees.
+    fn doubt_radians(&mut self, line: Line, angles: &[&str]) {
         let is_doubtful =
             |word: &&&str| text::parse_number::<f32>(word).is_some_and(|angle| angle.abs() > 6.3);
-        let angles = words.angles(3)?;
-        if let Some(word) = words.values.iter().skip(3).take(3).find(is_doubtful) {
-            let problem = words.line.error(word, format!("{} is read as radians", quoted(word)));
+        if let Some(word) = angles.iter().find(is_doubtful) {
+            let problem = line.error(word, format!("{} is read as radians", quoted(word)));
             self.loader.problems.add(problem.help(format!("write `{word}deg` for degrees")).warning());
         }
-        Ok(angles)
     }
 
     /// buffdog and severin gave `i` three meanings and no version mark, so the values decide which is meant.
@@ -243,12 +253,7 @@ impl<'a> Parser<'a, '_> {
 
     fn platform(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[6, 9])?;
-        let bounds = Aabb::around([words.point(0)?, words.point(3)?]);
-        if bounds.size().min_element() == 0.0 {
-            let axis = bounds.size().min_position();
-            let help = format!("give its corners different values of {}", ["X", "Y", "Z"][axis]);
-            return words.line.fail(words.values[3 + axis], "this box has no volume", help);
-        }
+        let bounds = words.volume(0)?;
         let colour = words.colour(6)?;
         let emissive = words.option("glow").is_some();
         let texture = self.texture;
@@ -280,15 +285,16 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn pad(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[6])?;
-        let pad = Pad { from: words.point(0)?, to: words.point(3)? };
-        if pad.from.distance(pad.to) > Pad::MAX_THROW {
-            let message = format!("a pad throws at most {} m", Pad::MAX_THROW);
-            return words.line.fail(words.values[3], message, "land on a second pad, to go further");
-        }
-        self.level.pads.push((pad, words.option("ground").is_some()));
-        Ok(())
+    fn teleporter(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[6, 7])?;
+        let yaw = words.values.get(6).map(|word| words.angle_in(word)).transpose()?;
+        self.doubt_radians(words.line, &words.values[6..]);
+        self.level.triggers.teleporter(words, yaw)
+    }
+
+    fn item(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
+        let kind = split(rest).next().unwrap_or(rest);
+        self.level.triggers.item(kind, &Words::new(line, &rest[kind.len()..], Keyword::Item.form())?)
     }
 
     fn world(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use crate::assets::linear_from_srgb;
 use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted};
+use crate::geom::Aabb;
 
 pub const MAX_COORDINATE: f32 = 100_000.0;
 const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
@@ -134,6 +135,17 @@ impl<'a> Words<'a> {
                 self.line.fail(word, message, "lengths are in metres")
             }
         })
+    }
+
+    /// The box between two opposite corners.
+    pub fn volume(&self, from: usize) -> Parsed<Aabb> {
+        let bounds = Aabb::around([self.point(from)?, self.point(from + 3)?]);
+        if bounds.size().min_element() == 0.0 {
+            let axis = bounds.size().min_position();
+            let help = format!("give its corners different values of {}", ["X", "Y", "Z"][axis]);
+            return self.line.fail(self.values[from + 3 + axis], "this box has no volume", help);
+        }
+        Ok(bounds)
     }
 
     fn angle(&self, index: usize) -> Parsed<f32> {

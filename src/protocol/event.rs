@@ -5,6 +5,8 @@ use glam::Vec3;
 use super::quantise::{POSITION, aim, quantise_aim};
 use super::snapshot::{decode_size, encode_size};
 use crate::game::{Event as GameEvent, PlayerId, Weapon, crowd};
+use crate::geom::Aim;
+use crate::level::ItemKind;
 
 #[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
 pub enum Kind {
@@ -27,6 +29,9 @@ pub enum Kind {
     Blasted = 16,
     BunnyCalled = 17,
     Rewarded = 18,
+    PickedUp = 19,
+    Teleported = 20,
+    Railed = 21,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -56,14 +61,34 @@ pub struct Event {
     pub damage: u32,
     #[prost(bool, tag = 12)]
     pub fell: bool,
-    /// Which weapon, or which kind of bunny.
+    /// Which weapon, or which kind of bunny or item. For a teleport, 1 if it has an aim.
     #[prost(uint32, tag = 13)]
     pub variant: u32,
     #[prost(sint32, tag = 14)]
     pub radius: i32,
+    #[prost(sint32, tag = 15)]
+    pub end_x: i32,
+    #[prost(sint32, tag = 16)]
+    pub end_y: i32,
+    #[prost(sint32, tag = 17)]
+    pub end_z: i32,
 }
 
 impl Event {
+    fn ending_at(self, end: Vec3) -> Self {
+        let [end_x, end_y, end_z] = POSITION.quantise3(end);
+        Self { end_x, end_y, end_z, ..self }
+    }
+
+    fn aimed(self, aim: Aim) -> Self {
+        let [yaw, pitch] = quantise_aim(aim);
+        Self { yaw, pitch, ..self }
+    }
+
+    fn of(self, variant: u32) -> Self {
+        Self { variant, ..self }
+    }
+
     pub fn new(tick: u32, event: GameEvent) -> Self {
         let new = |kind: Kind, player: PlayerId, position: Vec3| {
             let [x, y, z] = POSITION.quantise3(position);
@@ -87,21 +112,20 @@ impl Event {
             GameEvent::Died { victim, by, fell, at } => {
                 Self { attacker: by.into(), fell, ..new(Kind::Died, victim, at) }
             }
-            GameEvent::Spawned { who, at, aim } => {
-                let [yaw, pitch] = quantise_aim(aim);
-                Self { yaw, pitch, ..new(Kind::Spawned, who, at) }
-            }
+            GameEvent::Spawned { who, at, aim } => new(Kind::Spawned, who, at).aimed(aim),
             GameEvent::MatchOver => new(Kind::MatchOver, 0, Vec3::ZERO),
-            GameEvent::WeaponFired { by, weapon, at } => {
-                Self { variant: weapon as u32, ..new(Kind::WeaponFired, by, at) }
-            }
+            GameEvent::WeaponFired { by, weapon, at } => new(Kind::WeaponFired, by, at).of(weapon as u32),
             GameEvent::Blasted { at, radius } => {
                 Self { radius: POSITION.quantise(radius), ..new(Kind::Blasted, 0, at) }
             }
-            GameEvent::BunnyCalled { kind, at } => {
-                Self { variant: kind as u32, ..new(Kind::BunnyCalled, 0, at) }
-            }
+            GameEvent::BunnyCalled { kind, at } => new(Kind::BunnyCalled, 0, at).of(kind as u32),
             GameEvent::Rewarded { who } => new(Kind::Rewarded, who, Vec3::ZERO),
+            GameEvent::PickedUp { who, kind, at } => new(Kind::PickedUp, who, at).of(kind as u32),
+            GameEvent::Teleported { who, from, to, aim } => new(Kind::Teleported, who, from)
+                .ending_at(to)
+                .aimed(aim.unwrap_or_default())
+                .of(aim.is_some().into()),
+            GameEvent::Railed { by, from, to } => new(Kind::Railed, by, from).ending_at(to),
         }
     }
 
@@ -109,6 +133,7 @@ impl Event {
     pub fn to_game(self) -> Option<GameEvent> {
         let (who, by) = (self.player as PlayerId, self.attacker as PlayerId);
         let (at, size) = (POSITION.vec3(self.x, self.y, self.z), decode_size(self.size));
+        let (to, aim) = (POSITION.vec3(self.end_x, self.end_y, self.end_z), aim(self.yaw, self.pitch));
         Some(match self.kind() {
             Kind::Unspecified => return None,
             Kind::Jumped => GameEvent::Jumped { who, at },
@@ -123,7 +148,7 @@ impl Event {
             Kind::Exploded => GameEvent::Exploded { at },
             Kind::Hurt => GameEvent::Hurt { victim: who, by, damage: self.damage as u8, from: at },
             Kind::Died => GameEvent::Died { victim: who, by, fell: self.fell, at },
-            Kind::Spawned => GameEvent::Spawned { who, at, aim: aim(self.yaw, self.pitch) },
+            Kind::Spawned => GameEvent::Spawned { who, at, aim },
             Kind::MatchOver => GameEvent::MatchOver,
             Kind::WeaponFired => {
                 GameEvent::WeaponFired { by: who, weapon: *Weapon::ALL.get(self.variant as usize)?, at }
@@ -133,6 +158,13 @@ impl Event {
                 GameEvent::BunnyCalled { kind: *crowd::Kind::ALL.get(self.variant as usize)?, at }
             }
             Kind::Rewarded => GameEvent::Rewarded { who },
+            Kind::PickedUp => {
+                GameEvent::PickedUp { who, kind: *ItemKind::ALL.get(self.variant as usize)?, at }
+            }
+            Kind::Teleported => {
+                GameEvent::Teleported { who, from: at, to, aim: (self.variant == 1).then_some(aim) }
+            }
+            Kind::Railed => GameEvent::Railed { by: who, from: at, to },
         })
     }
 }

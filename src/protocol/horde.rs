@@ -150,6 +150,7 @@ impl Survivor {
             kills,
             revive_ticks,
             cooldowns,
+            inventory: player.inventory,
             ..Default::default()
         };
         let digit = |i: usize| {

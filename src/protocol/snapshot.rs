@@ -8,7 +8,8 @@ use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantis
 use super::setup::{MAX_PLAYERS, Mode};
 use crate::game::bunnyroids::{self, BallView, Size, Tally, WaveView};
 use crate::game::fighters::{MatchView, RocketView};
-use crate::game::{self, ModeView, Outcome, PlayerView, Score};
+use crate::game::items::Inventory;
+use crate::game::{self, ModeView, Outcome, PlayerView, Score, Weapon};
 
 const MAX_ENTITIES: usize = 8192;
 
@@ -38,6 +39,7 @@ pub struct Snapshot {
     pub rockets: Vec<Rocket>,
     #[prost(message, repeated, tag = 5)]
     pub bunnies: Vec<Bunny>,
+    /// In Rocket Fighters these are grenades.
     #[prost(message, repeated, tag = 6)]
     pub balls: Vec<Ball>,
     /// In Horde there is one.
@@ -47,6 +49,9 @@ pub struct Snapshot {
     pub survivors: Vec<Survivor>,
     #[prost(message, repeated, tag = 9)]
     pub shots: Vec<Shot>,
+    /// The items that are away, by index. A delta has the whole list.
+    #[prost(bytes = "vec", tag = 10)]
+    pub taken_items: Vec<u8>,
 }
 
 entity! {
@@ -77,6 +82,7 @@ entity! {
         health = 13,
         cooldown = 14,
         frags = 15, deaths = 16, falls = 17,
+        armour = 18, rail_ammo = 19, grenade_ammo = 20, pickups = 21,
     }
 }
 
@@ -120,6 +126,7 @@ impl Snapshot {
             runs: delta::encode(&self.runs, &baseline.runs),
             survivors: delta::encode(&self.survivors, &baseline.survivors),
             shots: delta::encode(&self.shots, &baseline.shots),
+            taken_items: self.taken_items.clone(),
         }
     }
 
@@ -134,6 +141,7 @@ impl Snapshot {
             runs: delta::decode(&delta.runs, &self.runs),
             survivors: delta::decode(&delta.survivors, &self.survivors),
             shots: delta::decode(&delta.shots, &self.shots),
+            taken_items: delta.taken_items.clone(),
         }
     }
 
@@ -159,6 +167,7 @@ impl Snapshot {
             self.runs.len(),
             self.survivors.len(),
             self.shots.len(),
+            self.taken_items.len(),
         ];
         fits_mode && lists.iter().sum::<usize>() <= MAX_ENTITIES
     }
@@ -198,7 +207,8 @@ pub(super) fn decode_size(index: i32) -> Size {
 impl From<&game::Snapshot> for Snapshot {
     fn from(snapshot: &game::Snapshot) -> Self {
         let players = snapshot.players.iter().map(Player::from).collect();
-        let mut out = Self { tick: snapshot.tick, players, ..Self::default() };
+        let taken_items = snapshot.taken_items.clone();
+        let mut out = Self { tick: snapshot.tick, players, taken_items, ..Self::default() };
         let globals = &mut out.globals;
         globals.outcome = index_in(&OUTCOMES, snapshot.outcome);
         let view = match &snapshot.mode {
@@ -221,6 +231,7 @@ impl From<&game::Snapshot> for Snapshot {
             ModeView::Fighters(view) => {
                 (globals.ticks_left, globals.frag_limit) = (view.ticks_left as i32, view.frag_limit.into());
                 out.rockets = view.rockets.iter().map(Rocket::from).collect();
+                out.balls = view.grenades.iter().map(Ball::from).collect();
                 ViewKind::Match
             }
         };
@@ -254,12 +265,13 @@ impl From<&Snapshot> for game::Snapshot {
             }
             ViewKind::Match => ModeView::Fighters(MatchView {
                 rockets: snapshot.rockets.iter().map(Into::into).collect(),
+                grenades: snapshot.balls.iter().map(Into::into).collect(),
                 ticks_left: globals.ticks_left as u32,
                 frag_limit: globals.frag_limit as u16,
             }),
         };
         let outcome = OUTCOMES.get(globals.outcome as usize).copied().unwrap_or_default();
-        Self { tick: snapshot.tick, outcome, players, mode }
+        Self { tick: snapshot.tick, outcome, players, taken_items: snapshot.taken_items.clone(), mode }
     }
 }
 
@@ -274,6 +286,10 @@ impl From<&PlayerView> for Player {
             frags: view.score.frags.into(),
             deaths: view.score.deaths.into(),
             falls: view.score.falls.into(),
+            armour: view.inventory.armour.into(),
+            rail_ammo: view.inventory.ammo[Weapon::Rail as usize].into(),
+            grenade_ammo: view.inventory.ammo[Weapon::Grenade as usize].into(),
+            pickups: view.inventory.pickups.into(),
             ..Self::default()
         };
         [player.x, player.y, player.z] = POSITION.quantise3(view.position);
@@ -298,6 +314,11 @@ impl From<&Player> for PlayerView {
                 frags: player.frags as u16,
                 deaths: player.deaths as u16,
                 falls: player.falls as u16,
+            },
+            inventory: Inventory {
+                armour: player.armour as u8,
+                ammo: [0, 0, player.rail_ammo as u8, player.grenade_ammo as u8],
+                pickups: player.pickups as u16,
             },
         }
     }

@@ -74,6 +74,14 @@ fn every_event_survives_a_round_trip() {
         GameEvent::Died { victim: 1, by: 2, fell: true, at },
         GameEvent::Spawned { who: 5, at, aim: Aim { yaw: 0.5, pitch: -0.25 } },
         GameEvent::MatchOver,
+        GameEvent::WeaponFired { by: 2, weapon: crate::game::Weapon::Rail, at },
+        GameEvent::Blasted { at, radius: 5.5 },
+        GameEvent::BunnyCalled { kind: crate::game::crowd::Kind::Burster, at },
+        GameEvent::Rewarded { who: 6 },
+        GameEvent::PickedUp { who: 1, kind: crate::level::ItemKind::Armour, at },
+        GameEvent::Teleported { who: 1, from: at, to: -at, aim: None },
+        GameEvent::Teleported { who: 1, from: at, to: -at, aim: Some(Aim::default()) },
+        GameEvent::Railed { by: 7, from: at, to: -at },
     ] {
         assert_eq!(Event::decode(&Event::new(7, event).encode_to_vec()[..]).unwrap().to_game(), Some(event));
     }

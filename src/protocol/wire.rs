@@ -10,6 +10,7 @@ use super::setup::{Mode, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::Steps;
 use crate::game::fighters::Fighter;
+use crate::game::items::Inventory;
 use crate::game::movement::Body;
 use crate::game::{PlayerId, Score};
 use crate::geom::Aim;
@@ -122,6 +123,11 @@ pub struct PlayerState {
     /// Lets the client detect a respawn, across which it smooths no correction.
     #[prost(uint32, tag = 14)]
     deaths: u32,
+    #[prost(uint32, tag = 15)]
+    armour: u32,
+    /// By weapon.
+    #[prost(fixed32, tag = 16)]
+    ammo: u32,
 }
 
 impl From<&Fighter> for PlayerState {
@@ -137,11 +143,29 @@ impl From<&Fighter> for PlayerState {
             protection,
             respawn: _,
             pushed_by: _,
+            inventory: Inventory { armour, ammo, pickups: _ },
         } = *fighter;
         let ([x, y, z], [vx, vy, vz]) = (body.position.to_array(), body.velocity.to_array());
         let (id, health, deaths) = (id.into(), health.into(), score.deaths.into());
-        let on_ground = body.on_ground;
-        Self { id, x, y, z, vx, vy, vz, on_ground, yaw, pitch, health, cooldown, protection, deaths }
+        let (on_ground, armour, ammo) = (body.on_ground, armour.into(), u32::from_le_bytes(ammo));
+        Self {
+            id,
+            x,
+            y,
+            z,
+            vx,
+            vy,
+            vz,
+            on_ground,
+            yaw,
+            pitch,
+            health,
+            cooldown,
+            protection,
+            deaths,
+            armour,
+            ammo,
+        }
     }
 }
 
@@ -156,6 +180,7 @@ impl From<&PlayerState> for Fighter {
             score: Score { deaths: state.deaths as u16, ..Score::default() },
             cooldown,
             protection,
+            inventory: Inventory { armour: state.armour as u8, ammo: state.ammo.to_le_bytes(), pickups: 0 },
             ..Self::default()
         }
     }

@@ -98,10 +98,14 @@ impl Simulation {
         }
     }
 
-    /// The local player's new aim, if these events respawned them.
+    /// The local player's new aim, if these events respawned or teleported them.
     pub fn aim_after(&self, events: &[Event]) -> Option<Aim> {
         events.iter().rev().find_map(|event| match *event {
-            Event::Spawned { who, aim, .. } if Some(who) == self.me() => Some(aim),
+            Event::Spawned { who, aim, .. } | Event::Teleported { who, aim: Some(aim), .. }
+                if Some(who) == self.me() =>
+            {
+                Some(aim)
+            }
             _ => None,
         })
     }

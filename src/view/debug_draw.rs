@@ -84,19 +84,22 @@ fn grid(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
 fn collision_shapes(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
     let region = Aabb::centred(eye, Vec3::splat(RANGE));
     level.collision.visit(region, |solid| match &solid.shape {
-        Shape::Box(bounds) => {
-            let corners = bounds.corners();
-            let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)));
-            for (from, to) in edges.filter(|(from, to)| from != to) {
-                line(corners[from], corners[to], SOLID);
-            }
-        }
+        Shape::Box(bounds) => outline(*bounds, SOLID, line),
         Shape::Mesh(mesh, pose) => mesh.visit(*pose, region, |triangle| {
             for corner in 0..3 {
                 line(triangle.0[corner], triangle.0[(corner + 1) % 3], SOLID);
             }
         }),
     });
+    level.triggers.hurt_zones.iter().for_each(|zone| outline(zone.bounds, ORANGE, line));
+}
+
+fn outline(bounds: Aabb, colour: [u8; 4], line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    let corners = bounds.corners();
+    let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)));
+    for (from, to) in edges.filter(|(from, to)| from != to) {
+        line(corners[from], corners[to], colour);
+    }
 }
 
 /// Walks are blue lines, drops white, and jumps orange arcs. Draws nothing until the graph is built.

@@ -1,4 +1,4 @@
-//! Fills a frame: lamps' halos, instances of props, a crowd, and blob shadows.
+//! Fills a frame: lamps' halos, instances of props, a crowd, beams and blob shadows.
 
 use glam::{Quat, Vec3};
 use rayon::prelude::*;
@@ -10,6 +10,8 @@ use crate::geom::{CrowdTiles, Pose, Ray, Stance};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, MeshInstance, Sprite};
 
+pub const RAIL: Vec3 = Vec3::new(0.25, 0.75, 1.0);
+pub const GRENADE: Vec3 = Vec3::new(0.3, 1.0, 0.2);
 /// In a crowd, this many get a blob shadow: the nearest to a spot ahead of the camera, within that many metres of it.
 const CROWD_SHADOWS: usize = 80;
 const CROWD_SHADOW_RANGE: f32 = 9.0;
@@ -87,5 +89,26 @@ pub fn add_blob_shadow(frame: &mut Frame, context: &ViewContext, feet: Vec3, rad
             normal: ground.normal,
             colour: [0.0, 0.0, 0.0, darkness],
         });
+    }
+}
+
+/// A bright core, and a spiral that widens as `fade` falls from 1 to 0.
+pub fn add_beam(frame: &mut Frame, beam: Ray, radius: f32, fade: f32) {
+    const MAX_SPRITES: f32 = 220.0;
+    let (direction, length) = beam.delta.normalize_and_length();
+    let (across, step) = (direction.any_orthonormal_vector(), (length / MAX_SPRITES).max(0.2));
+    for along in (1..=(length / step).min(MAX_SPRITES) as u32).map(|i| i as f32 * step) {
+        let centre = beam.from + direction * along;
+        // It is thin near the camera, so that its owner can still aim.
+        let size = (centre.distance(frame.camera.eye) / 14.0).min(1.0);
+        let spiral = Quat::from_axis_angle(direction, 2.0 * along) * across * (radius * (1.3 - 0.6 * fade));
+        frame.sprites.extend([
+            Sprite::billboard(
+                centre - Vec3::Y * (0.25 * (1.0 - size)),
+                0.4 * size,
+                Vec3::splat(0.5 * fade).extend(0.0),
+            ),
+            Sprite::billboard(centre + spiral * size.sqrt(), 0.3 * size, (RAIL * fade).extend(0.4 * fade)),
+        ]);
     }
 }

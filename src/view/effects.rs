@@ -1,11 +1,13 @@
-//! Particles, explosion flashes and camera shake. Events start them, and they advance once a tick.
+//! Particles, explosion flashes, fighters' beams and camera shake. Events start them, and they advance once a tick.
 
 use glam::{Vec3, Vec4};
 
 use super::ViewContext;
+use super::draw::add_beam;
 use super::fighters::{FLAME, player_colour};
 use crate::game::fighters::TUNING;
 use crate::game::{Event, Interpolation, ModeView, PlayerView, Random, TICK, Weapon};
+use crate::geom::Ray;
 use crate::scene::{Frame, PointLight, Sprite};
 
 const MAX_PARTICLES: usize = 1500;
@@ -13,6 +15,7 @@ const MAX_FLASHES: usize = 6;
 /// A smaller blast, in metres, is only a puff.
 const MIN_FIERY_RADIUS: f32 = 2.0;
 const FLASH_SECONDS: f32 = 0.35;
+const BEAM_SECONDS: f32 = 0.6;
 
 /// The parameters of a burst of particles. Radius and speed are multiplied by the size of the burst.
 #[derive(Clone, Copy)]
@@ -98,6 +101,7 @@ pub struct Effects {
     particles: Vec<Particle>,
     /// Each flash's position, and its age in seconds.
     flashes: Vec<(Vec3, f32)>,
+    beams: Vec<(Ray, f32)>,
     /// From 0 to 1.
     shake_strength: f32,
     shake: Vec3,
@@ -109,6 +113,7 @@ impl Default for Effects {
         Self {
             particles: Vec::new(),
             flashes: Vec::new(),
+            beams: Vec::new(),
             shake_strength: 0.0,
             shake: Vec3::ZERO,
             random: Random::new(0, 0),
@@ -152,6 +157,16 @@ impl Effects {
                     let colour = player_colour(who).extend(0.9);
                     self.emit(Emitter { count: 30, gravity: 6.0, colour, ..FLUFF }, at + Vec3::Y, 2.2);
                 }
+                Event::Teleported { from, to, .. } => {
+                    let sparkle = Emitter {
+                        speed: 5.0,
+                        gravity: -3.0,
+                        colour: Vec4::new(0.8, 0.4, 1.0, 0.3),
+                        ..SPARKS
+                    };
+                    [from, to].into_iter().for_each(|at| self.emit(sparkle, at + Vec3::Y, 1.0));
+                }
+                Event::Railed { from, to, .. } => self.beams.push((Ray::between(from, to), 0.0)),
                 _ => {}
             }
         }
@@ -197,6 +212,8 @@ impl Effects {
             *age += TICK;
         }
         self.flashes.retain(|&(_, age)| age < FLASH_SECONDS);
+        self.beams.iter_mut().for_each(|(_, age)| *age += TICK);
+        self.beams.retain(|&(_, age)| age < BEAM_SECONDS);
         self.shake_strength *= 0.85;
         self.shake = self.random.in_cube(0.06 * self.shake_strength);
     }
@@ -217,6 +234,9 @@ impl Effects {
             if opacity > 0.0 {
                 frame.sprites.push(Sprite::billboard(centre, radius, emitter.colour * opacity));
             }
+        }
+        for &(beam, age) in &self.beams {
+            add_beam(frame, beam, 0.2, 1.0 - age / BEAM_SECONDS);
         }
         for &(position, age) in &self.flashes {
             let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.reduced_motion { 1.5 } else { 5.0 };

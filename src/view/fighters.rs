@@ -1,9 +1,9 @@
-//! Draws Rocket Fighters: the fighters and their rockets.
+//! Draws Rocket Fighters: the fighters and their shots.
 
 use glam::{Quat, Vec3};
 
 use super::ViewContext;
-use super::draw::{add_blob_shadow, add_instance, add_viewmodel};
+use super::draw::{GRENADE, add_ball, add_blob_shadow, add_instance, add_viewmodel};
 use super::props::PropId;
 use crate::assets::{linear_from_srgb, pack_colour};
 use crate::game::fighters::{MatchView, TUNING};
@@ -56,6 +56,10 @@ pub fn draw(frame: &mut Frame, view: &MatchView, context: &ViewContext) {
     for rocket in &view.rockets {
         let behind = TUNING.rocket_speed * context.interpolation.seconds_behind();
         draw_rocket(frame, rocket.position - rocket.aim.direction() * behind, rocket.aim, rocket.owner);
+    }
+    for grenade in &view.grenades {
+        let position = grenade.position - grenade.velocity * context.interpolation.seconds_behind();
+        add_ball(frame, context, position + Vec3::Y * 0.14, 0.16, pack_colour(GRENADE, 0.8));
     }
 }
 

@@ -3,17 +3,15 @@
 use glam::{Quat, Vec3};
 
 use super::ViewContext;
-use super::draw::{add_ball, add_blob_shadow, add_crowd, add_instance, add_viewmodel};
+use super::draw::{GRENADE, add_ball, add_beam, add_blob_shadow, add_crowd, add_instance, add_viewmodel};
 use super::fighters::{draw_fighter, draw_rocket, player_colour};
 use super::props::PropId;
 use crate::assets::pack_colour;
-use crate::game::horde::{BEAM_TICKS, Beam, HordeView, Survivor};
+use crate::game::horde::{BEAM_TICKS, HordeView, Survivor};
 use crate::game::{Outcome, PlayerView, TICK, Weapon};
-use crate::geom::{Aim, Pose};
-use crate::scene::{Frame, Sprite};
+use crate::geom::{Aim, Pose, Ray};
+use crate::scene::Frame;
 
-const RAIL: Vec3 = Vec3::new(0.25, 0.75, 1.0);
-const GRENADE: Vec3 = Vec3::new(0.3, 1.0, 0.2);
 /// From the eye.
 const BLASTER: Vec3 = Vec3::new(0.4, -0.36, -0.85);
 const LAUNCHER: Vec3 = Vec3::new(-0.5, -0.42, -0.55);
@@ -45,7 +43,10 @@ pub fn draw(frame: &mut Frame, view: &HordeView, context: &ViewContext) {
             }
         }
     }
-    view.shots.beams.iter().for_each(|beam| draw_beam(frame, beam));
+    for beam in &view.shots.beams {
+        let fade = (beam.ticks_left as f32 / BEAM_TICKS as f32).min(1.0);
+        add_beam(frame, Ray::between(beam.from, beam.to), beam.radius, fade);
+    }
     for decoy in &view.shots.decoys {
         let rotation = Quat::from_rotation_y(0.08 * decoy.ticks_left as f32);
         add_instance(
@@ -88,28 +89,5 @@ fn draw_weapons(frame: &mut Frame, me: &Survivor, weapons: usize, context: &View
     if weapons > Weapon::Rocket as usize {
         let tint = pack_colour(player_colour(me.id), 0.2);
         add_viewmodel(frame, PropId::Viewmodel, held(LAUNCHER, recoil(Weapon::Rocket, 0.45)), tint);
-    }
-}
-
-/// A bright core, and a spiral that widens as it fades.
-fn draw_beam(frame: &mut Frame, beam: &Beam) {
-    const MAX_SPRITES: f32 = 220.0;
-    let (direction, length) = (beam.to - beam.from).normalize_and_length();
-    let fade = (beam.ticks_left as f32 / BEAM_TICKS as f32).min(1.0);
-    let (across, step) = (direction.any_orthonormal_vector(), (length / MAX_SPRITES).max(0.2));
-    for along in (1..=(length / step).min(MAX_SPRITES) as u32).map(|i| i as f32 * step) {
-        let centre = beam.from + direction * along;
-        // It is thin near the camera, so that its owner can still aim.
-        let size = (centre.distance(frame.camera.eye) / 14.0).min(1.0);
-        let spiral =
-            Quat::from_axis_angle(direction, 2.0 * along) * across * (beam.radius * (1.3 - 0.6 * fade));
-        frame.sprites.extend([
-            Sprite::billboard(
-                centre - Vec3::Y * (0.25 * (1.0 - size)),
-                0.4 * size,
-                Vec3::splat(0.5 * fade).extend(0.0),
-            ),
-            Sprite::billboard(centre + spiral * size.sqrt(), 0.3 * size, (RAIL * fade).extend(0.4 * fade)),
-        ]);
     }
 }

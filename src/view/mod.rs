@@ -11,6 +11,7 @@ mod effects;
 mod fighters;
 mod horde;
 pub mod hud;
+mod items;
 mod level_lighting;
 mod props;
 mod static_scene;
@@ -56,6 +57,10 @@ impl View {
             ModeView::Fighters(view) => fighters::draw(&mut frame, view, context),
             ModeView::Horde(view) => horde::draw(&mut frame, view, context),
             ModeView::Walking | ModeView::Flying => {}
+        }
+        // The classic game has no health or weapons to give.
+        if !matches!(context.interpolation.current.mode, ModeView::Bunnyroids(_)) {
+            items::draw(&mut frame, context);
         }
         self.effects.draw(&mut frame, context);
         frame

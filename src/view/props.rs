@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Quat, Vec3};
 
 use crate::assets::{MeshBuilder, Model, Prop, Texture};
-use crate::level::{BodyShape, Pad};
+use crate::level::{BodyShape, Pad, Teleporter};
 
 /// Indices into a scene's props, in the order that they are drawn.
 #[derive(Clone, Copy)]
@@ -21,6 +21,8 @@ pub enum PropId {
     Launcher,
     Rocket,
     Carrot,
+    Cross,
+    Shield,
     Bunny,
 }
 
@@ -35,7 +37,8 @@ pub const BUNNY_PHASES: usize = 8;
 pub fn props(body: BodyShape) -> impl Iterator<Item = Arc<Prop>> {
     let ball = MeshBuilder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")));
     let held = [launcher(), blaster()].map(|model| Prop { casts_shadow: false, ..Prop::plain(model) });
-    let others = [ball, torso(body), head(body), launcher(), rocket(), carrot()].map(Prop::plain);
+    let others =
+        [ball, torso(body), head(body), launcher(), rocket(), carrot(), cross(), shield()].map(Prop::plain);
     held.into_iter().chain(others).map(Arc::new)
 }
 
@@ -132,6 +135,39 @@ fn carrot() -> Model {
         mesh.albedo(LEAF).lathe(&[[0.02, 0.0], [0.06, 0.2], [0.0, 0.35]], 6);
     }
     mesh.model("carrot", None)
+}
+
+/// It is 1 across, about its origin.
+fn cross() -> Model {
+    let mut mesh = MeshBuilder::default();
+    mesh.cuboid([-0.5, -0.17, -0.14], [0.5, 0.17, 0.14]).cuboid([-0.17, -0.5, -0.15], [0.17, 0.5, 0.15]);
+    mesh.model("cross", None)
+}
+
+/// It is 1 tall, about its origin, and ridged on both sides.
+fn shield() -> Model {
+    let outline = [(0.0, 0.5), (-0.42, 0.38), (-0.38, -0.12), (0.0, -0.5), (0.38, -0.12), (0.42, 0.38)];
+    let (rim, boss) = (outline.map(|(x, y)| Vec3::new(x, y, 0.0)), Vec3::new(0.0, 0.05, 0.2));
+    let mut mesh = MeshBuilder::default();
+    for (i, &corner) in rim.iter().enumerate() {
+        let next = rim[(i + 1) % rim.len()];
+        mesh.albedo([if i % 2 == 0 { 1.0 } else { 0.8 }; 3]);
+        mesh.polygon(&[boss, corner, next]).polygon(&[boss.with_z(-boss.z), next, corner]);
+    }
+    mesh.model("shield", None)
+}
+
+/// A stack of glowing hoops. Its origin is where it is stepped on.
+pub fn teleporter() -> Model {
+    const RADIUS: f32 = Teleporter::RADIUS;
+    let mut mesh = MeshBuilder::default();
+    mesh.albedo(DARK).lathe(&[[1.5 * RADIUS, -0.5], [1.2 * RADIUS, 0.1], [RADIUS, 0.1]], 20);
+    mesh.emissive([0.8, 0.45, 1.0]).lathe(&[[RADIUS, 0.1], [0.0, 0.12]], 20);
+    for y in [0.25, 0.5, 1.0].map(|share| share * Teleporter::HEIGHT) {
+        let hoop = [(0.0, -0.04), (0.05, 0.0), (0.0, 0.04), (-0.05, 0.0), (0.0, -0.04)];
+        mesh.lathe(&hoop.map(|(out, up)| [RADIUS + out, y + up]), 20);
+    }
+    mesh.model("teleporter", None)
 }
 
 /// A jump pad, with arrowheads that hover over it. Its origin is where it is stepped on.

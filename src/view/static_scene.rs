@@ -31,8 +31,13 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let mut scene = SceneBuilder { groups: Vec::new(), cell_size };
     let mut playbacks = cast.playbacks();
     scene.add_lamps(level);
-    let pads = level.pads.iter().map(|pad| untinted(Pose { position: pad.from, ..Pose::IDENTITY }));
-    scene.add(props::pad(), Kind::Fitting, pads.collect());
+    let (triggers, at) = (&level.triggers, |position| untinted(Pose { position, ..Pose::IDENTITY }));
+    scene.add(props::pad(), Kind::Fitting, triggers.pads.iter().map(|it| at(it.from)).collect());
+    scene.add(
+        props::teleporter(),
+        Kind::Fitting,
+        triggers.teleporters.iter().map(|it| at(it.from)).collect(),
+    );
     scene.add_entities(level, &mut playbacks);
     scene.add_platforms(level);
     scene.sort_by_height();

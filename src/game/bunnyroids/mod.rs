@@ -257,7 +257,8 @@ impl Bunnyroids {
             caught_by: self.caught_by,
         };
         let player = PlayerView { cooldown: self.cooldown as u8, ..self.player.view() };
-        Snapshot { tick: 0, outcome: self.outcome, players: vec![player], mode: ModeView::Bunnyroids(wave) }
+        let mode = ModeView::Bunnyroids(wave);
+        Snapshot { outcome: self.outcome, players: vec![player], mode, ..Snapshot::default() }
     }
 
     pub fn hash_into(&self, hasher: &mut Xxh3Default) {

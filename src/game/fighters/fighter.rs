@@ -3,8 +3,10 @@
 use serde::Serialize;
 
 use super::TUNING;
+use crate::game::items::Inventory;
 use crate::game::movement::{Body, CharacterController};
-use crate::game::{Buttons, Command, PlayerId, PlayerView, Score, ticks};
+use crate::game::triggers::move_player;
+use crate::game::{Buttons, Command, Event, PlayerId, PlayerView, Score, Weapon, ticks};
 use crate::geom::Aim;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -20,12 +22,9 @@ pub struct Fighter {
     pub respawn: u32,
     /// Who gets the frag if this fighter falls, and the ticks on the ground until that credit expires.
     pub pushed_by: Option<(PlayerId, u32)>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct CommandEffects {
-    pub jumped: bool,
-    pub fired: bool,
+    /// Left out when empty, so that the state hashes of a level with no items never change.
+    #[serde(skip_serializing_if = "Inventory::is_empty")]
+    pub inventory: Inventory,
 }
 
 impl Fighter {
@@ -33,18 +32,27 @@ impl Fighter {
         self.health > 0
     }
 
-    pub fn apply_command(&mut self, command: Command, controller: &CharacterController) -> CommandEffects {
+    /// Returns the weapon that it fires. All share one cooldown.
+    pub fn apply_command(
+        &mut self,
+        command: Command,
+        controller: &CharacterController,
+        events: &mut Vec<Event>,
+    ) -> Option<Weapon> {
         if !self.is_alive() {
-            return CommandEffects::default();
+            return None;
         }
-        self.aim = command.aim();
-        let jumped = self.body.step(command, controller);
+        move_player((self.id, &mut self.body, &mut self.aim), command, controller, events);
         self.cooldown = self.cooldown.saturating_sub(1);
-        let fired = command.holds(Buttons::FIRE) && self.cooldown == 0;
-        if fired {
-            self.cooldown = ticks(TUNING.cooldown);
+        if self.cooldown > 0 {
+            return None;
         }
-        CommandEffects { jumped, fired }
+        let picked_up = [Weapon::Rail, Weapon::Grenade]
+            .into_iter()
+            .find(|&weapon| command.holds(weapon.button()) && self.inventory.spend(weapon));
+        let weapon = picked_up.or(command.holds(Buttons::FIRE).then_some(Weapon::Rocket))?;
+        self.cooldown = ticks(if weapon == Weapon::Rail { TUNING.rail_cooldown } else { TUNING.cooldown });
+        Some(weapon)
     }
 
     pub(super) fn count_down(&mut self) {
@@ -60,6 +68,7 @@ impl Fighter {
             id: self.id,
             health: self.health,
             score: self.score,
+            inventory: self.inventory,
             protected: self.protection > 0,
             cooldown: self.cooldown as u8,
             ..PlayerView::solo(self.body, self.aim)

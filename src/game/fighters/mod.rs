@@ -1,22 +1,29 @@
-//! Rocket Fighters: the match, which applies commands, moves rockets, deals damage and respawns the dead.
+//! Rocket Fighters: the match, which applies commands, moves shots, deals damage and respawns the dead.
 
 mod fighter;
+mod grenade;
 mod rocket;
 mod tuning;
 
-pub use fighter::{CommandEffects, Fighter};
+use std::mem::take;
+
+pub use fighter::Fighter;
 use glam::Vec3;
-use rocket::Blast;
+use grenade::Grenade;
+use rocket::{Blast, first_hit};
 pub use rocket::{Rocket, splash_damage};
 use serde::Serialize;
 pub use tuning::TUNING;
 
+use super::items::{Collector, Inventory, Items};
 use super::movement::{Body, CharacterController};
 pub use super::snapshot::{MatchView, RocketView};
+use super::triggers::hazard_damage;
 use super::{
-    Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE, ticks,
+    Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE, Weapon,
+    ticks,
 };
-use crate::geom::Cylinder;
+use crate::geom::{Cylinder, Ray};
 use crate::level::{Level, Start};
 
 pub const MAX_FIGHTERS: usize = 16;
@@ -50,6 +57,11 @@ pub struct Fighters {
     /// Until the first tick, fighters take the level's starts in order.
     has_begun: bool,
     random: Random,
+    // Left out when empty, so that the state hashes of a level with no items never change.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    grenades: Vec<Grenade>,
+    #[serde(skip_serializing_if = "Items::is_empty")]
+    items: Items,
 }
 
 impl Fighters {
@@ -62,6 +74,8 @@ impl Fighters {
             ticks_left: limits.ticks(),
             has_begun: false,
             random: Random::new(seed, 0),
+            grenades: Vec::new(),
+            items: Items::default(),
         }
     }
 
@@ -96,6 +110,7 @@ impl Fighters {
     pub fn leave(&mut self, id: PlayerId) {
         self.fighters.retain(|fighter| fighter.id != id);
         self.rockets.retain(|rocket| rocket.owner != id);
+        self.grenades.retain(|grenade| grenade.owner != id);
         // The id may be reused, and its next holder must not get the frag.
         for fighter in &mut self.fighters {
             fighter.pushed_by.take_if(|(by, _)| *by == id);
@@ -103,6 +118,7 @@ impl Fighters {
     }
 
     pub fn reload(&mut self, loaded: &LoadedLevel) {
+        self.items = Items::default();
         for i in 0..self.fighters.len() {
             let (_, others) = self.others(self.fighters[i].id, &loaded.level);
             self.fighters[i].body.depenetrate(&CharacterController {
@@ -124,13 +140,13 @@ impl Fighters {
         for &(id, command) in commands {
             self.apply_command(id, command, &loaded.level, events);
         }
-        self.fly_rockets(&loaded.level, events);
+        self.fly_shots(&loaded.level, events);
+        self.items.count_down();
         for i in 0..self.fighters.len() {
             self.fighters[i].count_down();
-            let fighter = self.fighters[i];
-            if fighter.is_alive() && fighter.body.has_fallen_out(&loaded.level) {
-                self.kill(i, fighter.pushed_by.map_or(fighter.id, |(by, _)| by), true, events);
-            } else if !fighter.is_alive() && fighter.respawn == 0 {
+            if self.fighters[i].is_alive() {
+                self.meet_level(i, &loaded.level, events);
+            } else if self.fighters[i].respawn == 0 {
                 self.respawn(i, loaded, events);
             }
         }
@@ -140,15 +156,17 @@ impl Fighters {
             self.outcome = Outcome::Finished;
             self.ticks_left = ticks(TUNING.intermission);
             self.rockets.clear();
+            self.grenades.clear();
             events.push(Event::MatchOver);
         }
     }
 
     fn restart(&mut self) {
         self.outcome = Outcome::Playing;
-        self.ticks_left = self.limits.ticks();
+        (self.ticks_left, self.items) = (self.limits.ticks(), Items::default());
         for fighter in &mut self.fighters {
             (fighter.score, fighter.health, fighter.respawn) = (Score::default(), 0, 0);
+            fighter.inventory = Inventory::default();
         }
     }
 
@@ -156,66 +174,106 @@ impl Fighters {
         let Some(i) = self.index_of(id) else { return };
         let (_, others) = self.others(id, level);
         let fighter = &mut self.fighters[i];
-        let effects = fighter.apply_command(
-            command,
-            &CharacterController { others: &others, ..CharacterController::for_level(level) },
-        );
-        if effects.jumped {
-            events.push(Event::Jumped { who: id, at: fighter.body.position });
-        }
-        if effects.fired {
-            let rocket = Rocket::launch(
+        let controller = CharacterController { others: &others, ..CharacterController::for_level(level) };
+        let Some(weapon) = fighter.apply_command(command, &controller, events) else { return };
+        let (eye, aim) = (level.body.eye_at(fighter.body.position), fighter.aim);
+        match weapon {
+            Weapon::Ball | Weapon::Rocket => {
+                let rocket = Rocket::launch(id, eye, aim, &level.collision, &others);
+                self.rockets.push(rocket);
+                return events.push(Event::RocketFired { by: id, at: rocket.position });
+            }
+            Weapon::Rail => self.fire_rail(
                 id,
-                level.body.eye_at(fighter.body.position),
-                fighter.aim,
-                &level.collision,
-                &others,
-            );
-            events.push(Event::RocketFired { by: id, at: rocket.position });
-            self.rockets.push(rocket);
+                Ray { from: eye, delta: aim.direction() * TUNING.rail_range },
+                level,
+                events,
+            ),
+            Weapon::Grenade => self.grenades.push(Grenade::throw(id, eye, aim)),
+        }
+        events.push(Event::WeaponFired { by: id, weapon, at: eye });
+    }
+
+    fn fire_rail(&mut self, by: PlayerId, ray: Ray, level: &Level, events: &mut Vec<Event>) {
+        let (indices, bodies) = self.others(by, level);
+        let hit = first_hit(ray, &level.collision, &bodies);
+        events.push(Event::Railed { by, from: ray.from, to: hit.map_or(ray.at(1.0), |(hit, _)| hit.at) });
+        if let Some((_, Some(i))) = hit {
+            self.strike(indices[i], by, (ray.from, TUNING.damage), level, events);
         }
     }
 
-    fn fly_rockets(&mut self, level: &Level, events: &mut Vec<Event>) {
-        let mut rockets = std::mem::take(&mut self.rockets);
-        rockets.retain_mut(|rocket| {
-            let (indices, bodies) = self.others(rocket.owner, level);
-            let Some(blast) = rocket.fly(&level.collision, &bodies) else { return true };
+    fn fly_shots(&mut self, level: &Level, events: &mut Vec<Event>) {
+        let (mut rockets, mut grenades) = (take(&mut self.rockets), take(&mut self.grenades));
+        let mut flies_on = |owner: PlayerId, fly: &mut dyn FnMut(&[Cylinder]) -> Option<Blast>| {
+            let (indices, bodies) = self.others(owner, level);
+            let Some(blast) = fly(&bodies) else { return true };
             self.explode(
-                rocket.owner,
+                owner,
                 Blast { direct_hit: blast.direct_hit.map(|i| indices[i]), ..blast },
                 level,
                 events,
             );
             false
-        });
-        self.rockets = rockets;
+        };
+        rockets.retain_mut(|it| flies_on(it.owner, &mut |bodies| it.fly(&level.collision, bodies)));
+        grenades.retain_mut(|it| flies_on(it.owner, &mut |bodies| it.fly(&level.collision, bodies)));
+        (self.rockets, self.grenades) = (rockets, grenades);
     }
 
     fn explode(&mut self, by: PlayerId, blast: Blast, level: &Level, events: &mut Vec<Event>) {
         events.push(Event::Exploded { at: blast.at });
         for i in 0..self.fighters.len() {
-            let victim = &mut self.fighters[i];
-            let body = level.body.at(victim.body.position);
-            let is_own = victim.id == by;
             let force = if blast.direct_hit == Some(i) {
                 TUNING.damage
             } else {
-                splash_damage(blast.at, body, &level.collision)
+                splash_damage(blast.at, level.body.at(self.fighters[i].body.position), &level.collision)
             };
-            if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
-                continue;
-            }
-            victim.body.push((body.centre() - blast.at).normalize_or(Vec3::Y) * force * TUNING.knockback);
-            if !is_own {
-                victim.pushed_by = Some((by, ticks(TUNING.fall_credit)));
-            }
-            let damage = (force * if is_own { TUNING.self_damage } else { 1.0 }).round() as u8;
-            victim.health = victim.health.saturating_sub(damage);
-            events.push(Event::Hurt { victim: victim.id, by, damage, from: blast.at });
-            if !victim.is_alive() {
-                self.kill(i, by, false, events);
-            }
+            self.strike(i, by, (blast.at, force), level, events);
+        }
+    }
+
+    /// Hurts a fighter, and knocks it away from a point.
+    fn strike(
+        &mut self,
+        i: usize,
+        by: PlayerId,
+        (from, force): (Vec3, f32),
+        level: &Level,
+        events: &mut Vec<Event>,
+    ) {
+        let victim = &mut self.fighters[i];
+        let is_own = victim.id == by;
+        if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
+            return;
+        }
+        let centre = level.body.at(victim.body.position).centre();
+        victim.body.push((centre - from).normalize_or(Vec3::Y) * force * TUNING.knockback);
+        if !is_own {
+            victim.pushed_by = Some((by, ticks(TUNING.fall_credit)));
+        }
+        let damage = (force * if is_own { TUNING.self_damage } else { 1.0 }).round() as u8;
+        victim.health = victim.health.saturating_sub(victim.inventory.absorb(damage));
+        events.push(Event::Hurt { victim: victim.id, by, damage, from });
+        if !victim.is_alive() {
+            self.kill(i, by, false, events);
+        }
+    }
+
+    /// Items, hurt zones and the void. A death by the level counts as a fall.
+    fn meet_level(&mut self, i: usize, level: &Level, events: &mut Vec<Event>) {
+        let Fighter { id, body, health, inventory, pushed_by, .. } = &mut self.fighters[i];
+        let (id, feet, clock) = (*id, body.position, self.ticks_left);
+        let player =
+            Collector { id, feet, health: (*health).into(), max_health: TUNING.health.into(), inventory };
+        *health = self.items.supply(player, level, clock, events) as u8;
+        if let damage @ 1.. = hazard_damage(level, feet, clock) {
+            *health = health.saturating_sub(damage);
+            events.push(Event::Hurt { victim: id, by: id, damage, from: feet });
+        }
+        if *health == 0 || body.has_fallen_out(level) {
+            let by = pushed_by.map_or(id, |(by, _)| by);
+            self.kill(i, by, true, events);
         }
     }
 
@@ -231,14 +289,15 @@ impl Fighters {
     }
 
     fn spawn(&mut self, i: usize, start: Start, level: &Level) {
-        let Fighter { id, score, .. } = self.fighters[i];
+        let Fighter { id, score, inventory, .. } = self.fighters[i];
         let (_, others) = self.others(id, level);
         let body = Body::spawn(
             start.position,
             &CharacterController { others: &others, ..CharacterController::for_level(level) },
         );
+        let (health, inventory) = (TUNING.health, inventory.after_death());
         self.fighters[i] =
-            Fighter { id, body, aim: start.aim, health: TUNING.health, score, ..Fighter::default() };
+            Fighter { id, body, aim: start.aim, health, score, inventory, ..Fighter::default() };
     }
 
     /// Picks at random among the spawn points that are nearly the furthest from any enemy.
@@ -260,6 +319,7 @@ impl Fighters {
         let rockets = self.rockets.iter().map(Rocket::view).collect();
         let mode = ModeView::Fighters(MatchView {
             rockets,
+            grenades: self.grenades.iter().map(Grenade::view).collect(),
             ticks_left: self.ticks_left,
             frag_limit: self.limits.frags,
         });
@@ -267,6 +327,7 @@ impl Fighters {
             tick: 0,
             outcome: self.outcome,
             players: self.fighters.iter().map(Fighter::view).collect(),
+            taken_items: self.items.taken(),
             mode,
         }
     }

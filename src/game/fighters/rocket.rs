@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::TUNING;
 use crate::game::snapshot::RocketView;
 use crate::game::{PlayerId, TICK};
-use crate::geom::{Aim, CollisionWorld, Cylinder, Ray, nearest, skin};
+use crate::geom::{Aim, CollisionWorld, Cylinder, Hit, Ray, skin};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Rocket {
@@ -32,13 +32,7 @@ impl Rocket {
         targets: &[Cylinder],
     ) -> Self {
         let crosshair = Ray { from: eye, delta: aim.direction() * TUNING.rocket_range };
-        let aimed_at = nearest(
-            targets
-                .iter()
-                .filter_map(|target| crosshair.hit_cylinder(*target))
-                .chain(collision.cast(crosshair)),
-        );
-        let goal = aimed_at.map_or(crosshair.at(1.0), |hit| hit.at);
+        let goal = first_hit(crosshair, collision, targets).map_or(crosshair.at(1.0), |(hit, _)| hit.at);
         // The shoulder may stick out of the body, and so through a wall.
         let arm = Ray { from: eye, delta: aim.right() * (TUNING.shoulder + 0.02) };
         let reach = collision.cast(arm).map_or(1.0, |hit| hit.fraction) * (TUNING.shoulder + 0.02) - 0.02;
@@ -50,10 +44,7 @@ impl Rocket {
     pub fn fly(&mut self, collision: &CollisionWorld, targets: &[Cylinder]) -> Option<Blast> {
         let length = (TUNING.rocket_speed * TICK).min(TUNING.rocket_range - self.flown);
         let path = Ray { from: self.position, delta: self.direction * length };
-        let bodies =
-            targets.iter().enumerate().filter_map(|(i, target)| Some((path.hit_cylinder(*target)?, Some(i))));
-        let hits = collision.cast(path).map(|hit| (hit, None)).into_iter().chain(bodies);
-        if let Some((hit, direct_hit)) = hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction)) {
+        if let Some((hit, direct_hit)) = first_hit(path, collision, targets) {
             // Back along its path, so that the blast is on this side of the thinnest wall.
             let clearance = 2.0 * skin(hit.at);
             return Some(Blast { at: hit.at + (hit.normal * 0.5 - self.direction) * clearance, direct_hit });
@@ -65,6 +56,18 @@ impl Rocket {
     pub fn view(&self) -> RocketView {
         RocketView { owner: self.owner, position: self.position, aim: Aim::along(self.direction) }
     }
+}
+
+/// What a shot meets first, with the index of the target if it is one.
+pub fn first_hit(
+    path: Ray,
+    collision: &CollisionWorld,
+    targets: &[Cylinder],
+) -> Option<(Hit, Option<usize>)> {
+    let bodies =
+        targets.iter().enumerate().filter_map(|(i, target)| Some((path.hit_cylinder(*target)?, Some(i))));
+    let hits = collision.cast(path).map(|hit| (hit, None)).into_iter().chain(bodies);
+    hits.min_by(|a, b| a.0.fraction.total_cmp(&b.0.fraction))
 }
 
 /// Falls linearly with the distance to the body's nearest point, and needs a clear line to some part of it.

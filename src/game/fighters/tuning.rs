@@ -7,13 +7,21 @@ pub struct Tuning {
     /// How far to the right of the eye the launcher is.
     pub shoulder: f32,
     pub health: u8,
-    /// Damage of a direct hit, and of splash at zero distance.
+    /// Damage of a direct hit by any weapon, and of splash at zero distance.
     pub damage: f32,
     pub splash_radius: f32,
     /// Speed gained for each point of damage.
     pub knockback: f32,
     /// Scales the damage from a fighter's own rocket. Knockback is not scaled.
     pub self_damage: f32,
+    pub rail_cooldown: f32,
+    pub rail_range: f32,
+    /// It is thrown this many radians above the aim.
+    pub grenade_lob: f32,
+    pub grenade_speed: f32,
+    pub grenade_fuse: f32,
+    /// The share of its speed that a grenade keeps in a bounce.
+    pub grenade_bounce: f32,
     pub respawn_delay: f32,
     pub protection: f32,
     /// A fall within this long of being hit, or before landing from the hit, is the attacker's frag.
@@ -34,6 +42,12 @@ pub const TUNING: Tuning = Tuning {
     splash_radius: 3.75,
     knockback: 0.156,
     self_damage: 0.5,
+    rail_cooldown: 1.5,
+    rail_range: 250.0,
+    grenade_lob: 0.2,
+    grenade_speed: 21.0,
+    grenade_fuse: 2.5,
+    grenade_bounce: 0.6,
     respawn_delay: 1.7,
     protection: 1.0,
     fall_credit: 1.0,

@@ -26,6 +26,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::crowd::{Crowd, FlowField, Kind, Steering, mood};
 use super::fighters::{self, splash_damage};
+use super::items::Items;
 use super::movement::CharacterController;
 use super::{Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Snapshot, ticks};
 use crate::geom::{Hopper, Stance, flat};
@@ -48,6 +49,7 @@ pub struct Horde {
     flow: FlowField,
     director: Director,
     shots: Shots,
+    items: Items,
     blasts: VecDeque<Blast>,
     weapons: usize,
     tally: RunTally,
@@ -85,6 +87,7 @@ impl Horde {
             flow: FlowField::default(),
             director: Director::default(),
             shots: Shots::default(),
+            items: Items::default(),
             blasts: VecDeque::new(),
             weapons: 1,
             tally: RunTally::default(),
@@ -140,7 +143,7 @@ impl Horde {
         let controller = CharacterController::for_level(&loaded.level);
         self.survivors.iter_mut().for_each(|survivor| survivor.body.depenetrate(&controller));
         self.crowd.move_to(loaded.ground(), &mut self.random);
-        self.flow = FlowField::default();
+        (self.flow, self.items) = Default::default();
     }
 
     fn positions(&self) -> Vec<Vec3> {
@@ -200,6 +203,7 @@ impl Horde {
         if is_playing {
             let kills = field.kills;
             self.score(&kills);
+            self.meet_level(level, events);
             self.reward(events);
         }
         if self.outcome == Outcome::Playing && !self.survivors.is_empty() {
@@ -237,6 +241,13 @@ impl Horde {
         self.tally.peak_bunnies = self.tally.peak_bunnies.max(self.crowd.tiles().count);
         if self.director.clock % TICKS_PER_POPULATION_SAMPLE == 1 {
             Arc::make_mut(&mut self.tally.populations).push(self.crowd.tiles().count);
+        }
+    }
+
+    fn meet_level(&mut self, level: &Level, events: &mut Vec<Event>) {
+        self.items.count_down();
+        for survivor in self.survivors.iter_mut().filter(|it| it.is_alive()) {
+            survivor.meet_level(&mut self.items, level, self.director.clock, events);
         }
     }
 
@@ -305,6 +316,7 @@ impl Horde {
             && game.survivors.len() <= MAX_SURVIVORS.into()
             && game.survivors.iter().all(|it| it.id < MAX_SURVIVORS && it.is_valid())
             && game.shots.is_valid()
+            && game.items.is_valid(&loaded.level)
             && game.blasts.iter().all(Blast::is_valid);
         game.crowd = is_valid.then(|| Crowd::restore(crowd, loaded.ground()))??;
         game.flow.rebuild(loaded.ground())?;
@@ -322,7 +334,8 @@ impl Horde {
             tally: self.tally.clone(),
         };
         let players = self.survivors.iter().map(Survivor::view).collect();
-        Snapshot { tick: 0, outcome: self.outcome, players, mode: ModeView::Horde(Box::new(view)) }
+        let (taken_items, mode) = (self.items.taken(), ModeView::Horde(Box::new(view)));
+        Snapshot { tick: 0, outcome: self.outcome, players, taken_items, mode }
     }
 }
 
@@ -367,7 +380,8 @@ fn suffer_bites(survivor: &mut Survivor, strength: f32, level: &Level, field: &m
     let biters = field.crowd.take(&ids, field.ground);
     let Some(worst) = biters.iter().max_by_key(|bunny| Kind::of(bunny).traits().bite) else { return };
     let bite = Kind::of(worst).traits().bite + (biters.len() - 1).min(6) as u8;
-    survivor.hurt((f32::from(bite) * strength).ceil() as u8, worst.position, field.events);
+    let damage = survivor.inventory.absorb((f32::from(bite) * strength).ceil() as u8);
+    survivor.hurt(damage, worst.position, field.events);
     let away = |from: Vec3| flat(body.base - from).normalize_or(Vec3::X);
     survivor.body.push((away(worst.position) + Vec3::Y * 0.4) * TUNING.bite_shove);
     for mut biter in biters {

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::TUNING;
 use super::field::is_sane;
 use super::upgrades::{Upgrade, Upgrades};
+use crate::game::items::{Collector, Inventory, Items};
 use crate::game::movement::{Body, CharacterController};
+use crate::game::triggers::{hazard_damage, move_player};
 use crate::game::{Buttons, Command, Event, PlayerId, PlayerView, TICK, Weapon, ticks};
 use crate::geom::Aim;
 use crate::level::Level;
@@ -22,6 +24,7 @@ pub struct Survivor {
     /// 0 when fallen.
     pub health: f32,
     pub upgrades: Upgrades,
+    pub inventory: Inventory,
     /// By weapon, in ticks.
     pub cooldowns: [u32; 4],
     pub ticks_since_hurt: u32,
@@ -59,7 +62,7 @@ impl Survivor {
             && self.body.velocity.length() < 1e4
             && self.aim.yaw.abs() + self.aim.pitch.abs() < 1e3)
             && self.upgrades.is_valid()
-            && (0.0..=self.max_health()).contains(&self.health)
+            && (0.0..=self.max_health().max(u8::MAX.into())).contains(&self.health)
             && counts.iter().all(|&count| count < 1 << 30)
     }
 
@@ -89,10 +92,8 @@ impl Survivor {
         self.choose(command, events);
         let command = if self.is_alive() { command } else { Command::aiming(self.aim) };
         let fall_speed = -self.body.velocity.y;
-        self.aim = command.aim();
-        if self.body.step(command, &CharacterController::for_level(level)) {
-            events.push(Event::Jumped { who: self.id, at: self.body.position });
-        }
+        let controller = CharacterController::for_level(level);
+        move_player((self.id, &mut self.body, &mut self.aim), command, &controller, events);
         if self.body.has_fallen_out(level) {
             let Self { body, aim, .. } =
                 Self::new(self.id, level.starts[0].position, level.starts[0].aim, level);
@@ -101,10 +102,15 @@ impl Survivor {
             self.hurt(TUNING.fall_damage, body.position, events);
         }
         let mut actions = Actions::default();
-        for &weapon in &Weapon::ALL[..weapons] {
-            self.cooldowns[weapon as usize] = self.cooldowns[weapon as usize].saturating_sub(1);
-            if command.holds(weapon.button()) && self.cooldowns[weapon as usize] == 0 {
-                self.cooldowns[weapon as usize] = self.cooldown_of(weapon);
+        for weapon in Weapon::ALL {
+            let (i, full) = (weapon as usize, self.cooldown_of(weapon));
+            self.cooldowns[i] = self.cooldowns[i].saturating_sub(1);
+            // A picked-up shot needs only a third of the reload, and no unlocking.
+            if command.holds(weapon.button())
+                && (i < weapons && self.cooldowns[i] == 0
+                    || self.cooldowns[i] <= full - full / 3 && self.inventory.spend(weapon))
+            {
+                self.cooldowns[i] = full;
                 actions.fired.push(weapon);
             }
         }
@@ -142,9 +148,25 @@ impl Survivor {
         }
     }
 
+    /// Items and hurt zones.
+    pub(super) fn meet_level(
+        &mut self,
+        items: &mut Items,
+        level: &Level,
+        clock: u32,
+        events: &mut Vec<Event>,
+    ) {
+        let (id, feet, health, max_health) = (self.id, self.body.position, self.health, self.max_health());
+        let player = Collector { id, feet, health, max_health, inventory: &mut self.inventory };
+        self.health = items.supply(player, level, clock, events);
+        if let damage @ 1.. = hazard_damage(level, feet, clock) {
+            self.hurt(damage, feet, events);
+        }
+    }
+
     pub(super) fn heal(&mut self, amount: f32) {
         if self.is_alive() {
-            self.health = self.max_health().min(self.health + amount);
+            self.health = self.max_health().min(self.health + amount).max(self.health);
         }
     }
 
@@ -171,6 +193,7 @@ impl Survivor {
     }
 
     pub fn view(&self) -> PlayerView {
-        PlayerView { id: self.id, health: self.health.ceil() as u8, ..PlayerView::solo(self.body, self.aim) }
+        let (id, health, inventory) = (self.id, self.health.ceil() as u8, self.inventory);
+        PlayerView { id, health, inventory, ..PlayerView::solo(self.body, self.aim) }
     }
 }

@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::TUNING;
 use crate::geom::{CollisionWorld, Cylinder, Hit, flat, nearest, skin};
-use crate::level::{Level, Pad};
+use crate::level::{Level, Triggers};
 
 /// A surface is walkable if it is no steeper than about 45°.
 const MIN_GROUND_NORMAL_Y: f32 = 0.7;
@@ -22,7 +22,7 @@ pub struct CharacterController<'a> {
     /// The radius and height. Its base is ignored.
     pub shape: Cylinder,
     pub step_height: f32,
-    pub pads: &'a [Pad],
+    pub triggers: &'a Triggers,
 }
 
 /// Where a move ended, and the normals of the surfaces that it hit.
@@ -74,7 +74,7 @@ impl<'a> CharacterController<'a> {
             others: &[],
             shape: level.body.at(Vec3::ZERO),
             step_height: TUNING.step_height,
-            pads: &level.pads,
+            triggers: &level.triggers,
         }
     }
 

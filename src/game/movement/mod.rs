@@ -49,7 +49,7 @@ impl Body {
         let is_underfoot = |pad: &&Pad| {
             flat(pad.from - from).length() < Pad::RADIUS && (pad.from.y - from.y).abs() < TUNING.step_height
         };
-        let pad = controller.pads.iter().find(is_underfoot).filter(|_| self.on_ground);
+        let pad = controller.triggers.pads.iter().find(is_underfoot).filter(|_| self.on_ground);
         let jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
         let was_falling = self.velocity.y < -1.0 && !jumps;
         if let Some(pad) = pad {

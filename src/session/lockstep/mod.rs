@@ -107,7 +107,7 @@ impl Lockstep {
         self.unacked.send(&mut self.client);
 
         let (me, prediction) = (self.me, self.predict());
-        let is_predicted = |event: &Event| matches!(*event, Event::Jumped { who, .. } | Event::WeaponFired { by: who, .. } if who == me);
+        let is_predicted = |event: &Event| event.is_predicted_by(me);
         events.retain(|event| !is_predicted(event));
         events.extend(prediction.iter().flat_map(|it| &it.events).copied().filter(is_predicted));
         self.publish(prediction);

@@ -18,7 +18,7 @@ use super::names::cleaned_roster;
 use super::recordings::Recordings;
 use crate::game::fighters::Rocket;
 use crate::game::{
-    Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot,
+    Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot, Weapon,
 };
 use crate::geom::Cylinder;
 use crate::net::level_transfer::ReceivedLevel;
@@ -108,7 +108,7 @@ impl Remote {
         for received in std::mem::take(&mut self.client.received.events) {
             let Some(event) = received.to_game() else { continue };
             match event {
-                Event::Jumped { who, .. } if who == me => {}
+                _ if event.is_predicted_by(me) => {}
                 Event::Exploded { at } if self.rockets.confirm_explosion(at) => {}
                 Event::RocketFired { by, at } if by == me => {
                     if !self.rockets.confirm_launch(at) {
@@ -120,6 +120,8 @@ impl Remote {
                 Event::Hurt { victim: who, .. }
                 | Event::Died { victim: who, .. }
                 | Event::Spawned { who, .. }
+                | Event::PickedUp { who, .. }
+                | Event::Railed { by: who, .. }
                     if who == me =>
                 {
                     immediate.push(event)
@@ -132,12 +134,14 @@ impl Remote {
 
     fn predict(&mut self, command: Command, delayed: &Snapshot, events: &mut Vec<Event>) {
         let others = bodies_of_others(delayed, self.me(), &self.loaded.level);
-        let effects = self.prediction.step(command, &self.loaded.level);
-        if effects.jumped {
-            events.push(Event::Jumped { who: self.me(), at: self.prediction.fighter.body.position });
-        }
-        if effects.fired {
-            events.push(Event::RocketFired { by: self.me(), at: self.fire(&others) });
+        let (by, level) = (self.me(), &self.loaded.level);
+        match self.prediction.step(command, level, events) {
+            Some(Weapon::Rocket) => events.push(Event::RocketFired { by, at: self.fire(&others) }),
+            Some(weapon) => {
+                let at = level.body.eye_at(self.prediction.fighter.body.position);
+                events.push(Event::WeaponFired { by, weapon, at });
+            }
+            None => {}
         }
         if delayed.outcome != Outcome::Playing {
             self.rockets = PredictedRockets::default();
@@ -162,7 +166,7 @@ impl Remote {
         match snapshot.players.iter_mut().find(|player| player.id == own.id) {
             Some(player) => {
                 // Every row of the scoreboard comes from the same tick.
-                own.score = player.score;
+                (own.score, own.inventory.pickups) = (player.score, player.inventory.pickups);
                 *player = own;
             }
             None => snapshot.players.push(own),

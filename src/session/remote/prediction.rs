@@ -1,8 +1,8 @@
 //! Client-side prediction: the local fighter runs ahead of the server by the unacknowledged commands.
 
-use crate::game::fighters::{CommandEffects, Fighter};
+use crate::game::fighters::Fighter;
 use crate::game::movement::CharacterController;
-use crate::game::{Command, Outcome, PlayerId, PlayerView, Snapshot};
+use crate::game::{Command, Event, Outcome, PlayerId, PlayerView, Snapshot, Weapon};
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::protocol::Update;
@@ -39,7 +39,7 @@ impl Prediction {
         self.is_playing = snapshot.outcome == Outcome::Playing;
         let before = std::mem::replace(&mut self.fighter, fighter);
         for command in self.unacked.iter().collect::<Vec<_>>() {
-            self.apply_command(command, level);
+            self.apply_command(command, level, &mut Vec::new());
         }
         let error = before.body.position - self.fighter.body.position;
         let is_same_life = before.is_alive() && before.score.deaths == self.fighter.score.deaths;
@@ -47,20 +47,17 @@ impl Prediction {
         if is_same_life { error.length() } else { 0.0 }
     }
 
-    pub fn step(&mut self, command: Command, level: &Level) -> CommandEffects {
+    /// Returns the weapon that it fires.
+    pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) -> Option<Weapon> {
         self.unacked.push(command);
         self.smoothing.decay();
-        self.apply_command(command, level)
+        self.apply_command(command, level, events)
     }
 
-    fn apply_command(&mut self, command: Command, level: &Level) -> CommandEffects {
-        if !self.is_playing {
-            return CommandEffects::default();
-        }
-        self.fighter.apply_command(
-            command,
-            &CharacterController { others: &self.others, ..CharacterController::for_level(level) },
-        )
+    fn apply_command(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) -> Option<Weapon> {
+        let controller =
+            CharacterController { others: &self.others, ..CharacterController::for_level(level) };
+        self.is_playing.then(|| self.fighter.apply_command(command, &controller, events))?
     }
 
     pub fn view(&self) -> PlayerView {

@@ -84,6 +84,8 @@ impl SnapshotBuffer {
             for rocket in &mut shown.rockets {
                 rocket.position += rocket.aim.direction() * (TUNING.rocket_speed * TICK * ahead);
             }
+            shown.grenades.clone_from(&before.grenades);
+            shown.grenades.iter_mut().for_each(|it| it.position += it.velocity * (TICK * ahead));
         }
         snapshot
     }

@@ -228,6 +228,27 @@ fn so_do_sixteen_who_fill_the_sky_with_rockets_far_from_the_origin() {
 }
 
 #[test]
+fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
+    let lines = "item rail 0 0 0\nteleport 0 0 -2  0 0 -50";
+    let mut host = Host::new(load_level(&format!("{FLOOR}{lines}")), 0, None, Limits::default());
+    let mut guest = settled_guest(&mut host);
+    let (mut seen, mut done) = (Vec::new(), Vec::new());
+    for tick in 0..80 {
+        guest.step(forward().pressing(Buttons::RAIL, tick == 0));
+        host.step();
+        let is_action = |it: &&Event| it.is_predicted_by(guest.client.me());
+        seen.extend(guest.events.iter().filter(is_action).map(|_| tick));
+        done.extend(host.events.iter().filter(is_action).map(|_| tick));
+    }
+    assert!(seen.len() == 2 && done.len() == 2 && seen[0] == 0 && seen[1] < done[1], "{seen:?} {done:?}");
+    let snapshot = shown(&guest.client);
+    assert_eq!(
+        (&snapshot.taken_items, snapshot.players[0].inventory),
+        (&vec![0], host.snapshot.players[0].inventory)
+    );
+}
+
+#[test]
 fn any_update_that_is_accepted_can_be_played() {
     let mut host = Host::new(load_level(FLOOR), 3, None, Limits::default());
     host.step_with(vec![(1, forward().pressing(Buttons::FIRE, true))]);
@@ -241,9 +262,9 @@ fn any_update_that_is_accepted_can_be_played() {
         }
         if let Some(changed) = Update::decode(&bytes[..]).ok().filter(Update::is_valid) {
             let (mut prediction, mut buffer) = (Prediction::new(&valid, level), SnapshotBuffer::default());
-            prediction.step(forward(), level);
+            prediction.step(forward(), level, &mut Vec::new());
             prediction.reconcile(&changed, level);
-            prediction.step(forward(), level);
+            prediction.step(forward(), level, &mut Vec::new());
             prop_assert!(prediction.view().position.is_finite());
             buffer.add_roster(0, (0..16).map(|id| (id, PlayerInfo::default())).collect());
             buffer.add((&valid.snapshot).into());

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use egui::{Align2, Color32, Painter, Rect, pos2, vec2};
 
-use super::players::{colour, damage_indicators, health_panel, name_tags};
+use super::options::HudOptions;
+use super::players::{colour, damage_indicators, health_panel, name_tags, weapon_slots};
 use super::recent_events::{MAX_EVENT_AGE, RecentEvents};
 use super::text::elided;
 use super::widgets::{GOLD, MARGIN, PALE, PANEL, backed_label, bar, clock_time, label, stat, with_backdrop};
@@ -23,7 +24,7 @@ pub fn paint(
     context: &ViewContext,
     camera: &Camera,
     recent_events: &RecentEvents,
-    shows_scoreboard: bool,
+    options: &HudOptions,
 ) {
     let snapshot = context.interpolation.current;
     let mut ranked: Vec<&PlayerView> = snapshot.players.iter().collect();
@@ -48,8 +49,9 @@ pub fn paint(
         stat(painter, Align2::LEFT_TOP, &caption, &format!("{} / {}", me.score.frags, view.frag_limit), GOLD);
         damage_indicators(painter, &me, context, camera, recent_events);
         status_bars(painter, &me, context, recent_events);
+        weapon_slots(painter, &me, |_| None, options);
     }
-    if shows_scoreboard {
+    if options.shows_scoreboard {
         scoreboard(painter, &context.level.name, &ranked, context);
     }
 }

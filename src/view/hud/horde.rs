@@ -4,7 +4,7 @@ use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec3;
 
 use super::options::HudOptions;
-use super::players::{colour, damage_indicators, health_panel, name_tags};
+use super::players::{colour, damage_indicators, health_panel, name_tags, weapon_slots};
 use super::recent_events::RecentEvents;
 use super::text::elided;
 use super::widgets::{
@@ -63,7 +63,8 @@ pub fn paint(
     damage_indicators(painter, &player, context, camera, recent_events);
     health_panel(painter, &player, me.max_health());
     multiplier(painter, me);
-    weapons(painter, me, view.weapons, options);
+    let loaded = |weapon: Weapon| 1.0 - me.cooldowns[weapon as usize] as f32 / me.cooldown_of(weapon) as f32;
+    weapon_slots(painter, &player, |it| ((it as usize) < view.weapons).then(|| loaded(it)), options);
     offer(painter, me, options);
     if let Some((count, ..NEW_WEAPON_SECONDS)) = recent_events.weapons {
         let (name, key) = (Weapon::ALL[count - 1].name(), &options.weapon_keys[count - 1]);
@@ -175,27 +176,6 @@ fn threats(painter: &Painter, view: &HordeView, camera: &Camera) {
             let size = if Kind::of(bunny).is_boss() { 30.0 } else { 8.0 + 16.0 * alarm };
             direction_arrow(painter, camera, at, radii, size, GOLD.lerp_to_gamma(DANGER, alarm));
         }
-    }
-}
-
-/// Each heavy weapon fills as it reloads.
-fn weapons(painter: &Painter, me: &Survivor, count: usize, options: &HudOptions) {
-    for (&weapon, column) in Weapon::ALL[..count].iter().skip(1).rev().zip(0_u8..) {
-        let corner =
-            painter.clip_rect().right_bottom() - vec2(MARGIN + 96.0 * f32::from(column) - 7.0, MARGIN - 6.0);
-        let slot = Rect::from_two_pos(corner, corner - vec2(90.0, 52.0));
-        let loaded = 1.0 - me.cooldowns[weapon as usize] as f32 / me.cooldown_of(weapon) as f32;
-        let colour = if loaded >= 1.0 { GOLD } else { PALE.gamma_multiply(0.7) };
-        painter.rect_filled(slot, 6.0, PANEL.gamma_multiply(0.75));
-        label(painter, slot.center_top() + vec2(0.0, 4.0), Align2::CENTER_TOP, weapon.name(), 16.0, colour);
-        let key = &options.weapon_keys[weapon as usize];
-        label(painter, slot.center_top() + vec2(0.0, 23.0), Align2::CENTER_TOP, key, 12.0, PALE);
-        bar(
-            painter,
-            Rect::from_center_size(slot.center_bottom() - vec2(0.0, 8.0), vec2(74.0, 4.0)),
-            loaded,
-            colour,
-        );
     }
 }
 

@@ -58,9 +58,7 @@ pub(super) fn paint(
             wave::paint(painter, view, snapshot.outcome, camera, recent_events, options.best)
         }
         ModeView::Horde(view) => horde::paint(painter, view, context, camera, recent_events, options),
-        ModeView::Fighters(view) => {
-            fighters::paint(painter, view, context, camera, recent_events, options.shows_scoreboard)
-        }
+        ModeView::Fighters(view) => fighters::paint(painter, view, context, camera, recent_events, options),
         ModeView::Walking | ModeView::Flying => {}
     }
 }

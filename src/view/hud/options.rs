@@ -3,7 +3,7 @@
 #[derive(Default)]
 pub struct HudOptions {
     pub shows_scoreboard: bool,
-    /// The controls of Horde's weapons and of its three choices. An empty one is not shown.
+    /// The controls of the weapons and of Horde's three choices. An empty one is not shown.
     pub weapon_keys: [String; 4],
     pub choice_keys: [String; 3],
     /// The best score on this game's leaderboard.

@@ -93,8 +93,8 @@ fn something_charges_from_the_first_second_on_every_built_in_level() {
 #[test]
 fn every_pad_of_the_downs_lands_its_rider_where_it_says() {
     let loaded = load_built_in("downs");
-    assert!(loaded.level.pads.len() > 5);
-    for pad in &loaded.level.pads {
+    assert!(loaded.level.triggers.pads.len() > 5);
+    for pad in &loaded.level.triggers.pads {
         let mut rider = Survivor::new(0, pad.from + Vec3::Y * 0.3, Default::default(), &loaded.level);
         for _ in 0..ticks(6.0) {
             rider.apply_command(idle(), 1, &loaded.level, &mut Vec::new());

@@ -1,0 +1,49 @@
+//! What a level's triggers do to a player, in every mode. Pads are part of movement, in `Body::step`.
+
+use glam::Vec3;
+
+use super::movement::{self, Body, CharacterController};
+use super::{Command, Event, PlayerId, TICK_RATE};
+use crate::geom::{Aim, flat};
+use crate::level::{Level, Teleporter};
+
+/// A hurt zone deals its damage in steps of this much, so that each is seen and heard.
+const HURT_STEP: u64 = 5;
+
+/// Moves a player by one command. A teleporter takes only one who enters it, so two can lead to each other.
+pub fn move_player(
+    (who, body, aim): (PlayerId, &mut Body, &mut Aim),
+    command: Command,
+    controller: &CharacterController,
+    events: &mut Vec<Event>,
+) {
+    let before = body.position;
+    *aim = command.aim();
+    if body.step(command, controller) {
+        events.push(Event::Jumped { who, at: body.position });
+    }
+    let is_entered = |it: &&Teleporter| is_within(it, body.position) && !is_within(it, before);
+    let Some(teleporter) = controller.triggers.teleporters.iter().find(is_entered) else { return };
+    let (from, turned) = (body.position, teleporter.yaw.map(|yaw| Aim::default().turned(yaw, 0.0)));
+    let velocity = turned.map_or(flat(body.velocity), |aim| aim.forward() * flat(body.velocity).length());
+    (*body, *aim) = (Body { velocity, ..Body::spawn(teleporter.to, controller) }, turned.unwrap_or(*aim));
+    events.push(Event::Teleported { who, from, to: body.position, aim: turned });
+}
+
+fn is_within(teleporter: &Teleporter, feet: Vec3) -> bool {
+    let offset = feet - teleporter.from;
+    flat(offset).length() < Teleporter::RADIUS
+        && (-movement::TUNING.step_height..Teleporter::HEIGHT).contains(&offset.y)
+}
+
+/// The damage from hurt zones in one tick. It is spread over the `clock`, so a player needs no timer for it.
+pub fn hazard_damage(level: &Level, feet: Vec3, clock: u32) -> u8 {
+    let body = level.body.at(feet).bounds();
+    let zones = level.triggers.hurt_zones.iter().filter(|zone| zone.bounds.intersects(body));
+    let rate = u64::from(zones.map(|zone| zone.damage).max().unwrap_or(0));
+    let dealt_by = |tick: u64| tick * rate / (u64::from(TICK_RATE) * HURT_STEP) * HURT_STEP;
+    (dealt_by(u64::from(clock) + 1) - dealt_by(clock.into())).min(u8::MAX.into()) as u8
+}
+
+#[cfg(test)]
+mod tests;

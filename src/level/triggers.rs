@@ -1,0 +1,161 @@
+//! What acts on a player who touches it: jump pads, teleporters, hurt zones and items.
+
+use glam::Vec3;
+
+use super::words::Words;
+use crate::assets::text::{Parsed, nearest_word, quoted};
+use crate::geom::Aabb;
+
+/// Of each kind. An item's index must fit a byte.
+const MAX_TRIGGERS: usize = 256;
+
+#[derive(Default)]
+pub struct Triggers {
+    pub pads: Vec<Pad>,
+    pub teleporters: Vec<Teleporter>,
+    pub hurt_zones: Vec<HurtZone>,
+    pub items: Vec<Item>,
+}
+
+/// A jump pad. It throws whoever steps on `from` so that they land on `to`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pad {
+    pub from: Vec3,
+    pub to: Vec3,
+}
+
+impl Pad {
+    /// In metres.
+    pub const RADIUS: f32 = 1.1;
+    pub const MAX_THROW: f32 = 200.0;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Teleporter {
+    pub from: Vec3,
+    pub to: Vec3,
+    /// Which way the traveller faces. With none, they keep their aim.
+    pub yaw: Option<f32>,
+}
+
+impl Teleporter {
+    /// In metres.
+    pub const RADIUS: f32 = 0.9;
+    pub const HEIGHT: f32 = 2.4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HurtZone {
+    pub bounds: Aabb,
+    /// Each second.
+    pub damage: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Item {
+    pub kind: ItemKind,
+    /// It hovers over this point.
+    pub position: Vec3,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ItemKind {
+    Health,
+    Megahealth,
+    Armour,
+    Rail,
+    Grenades,
+}
+
+impl ItemKind {
+    /// A kind is stored as its index, so this may only grow at the end.
+    pub const ALL: [Self; 5] = [Self::Health, Self::Megahealth, Self::Armour, Self::Rail, Self::Grenades];
+    const NAMES: [(&str, Self); 6] = [
+        ("health", Self::Health),
+        ("megahealth", Self::Megahealth),
+        ("armour", Self::Armour),
+        ("armor", Self::Armour),
+        ("rail", Self::Rail),
+        ("grenades", Self::Grenades),
+    ];
+}
+
+/// The triggers as written, before the terrain is known.
+#[derive(Default)]
+pub struct TriggerLines {
+    absolute: Triggers,
+    /// Their heights are measured from the terrain.
+    on_ground: Triggers,
+}
+
+impl TriggerLines {
+    fn list_for(&mut self, words: &Words) -> &mut Triggers {
+        if words.option("ground").is_some() { &mut self.on_ground } else { &mut self.absolute }
+    }
+
+    pub fn limit_passed(&self) -> Option<&'static str> {
+        let counts =
+            |it: &Triggers| [it.pads.len(), it.teleporters.len(), it.hurt_zones.len(), it.items.len()];
+        let (absolute, on_ground) = (counts(&self.absolute), counts(&self.on_ground));
+        let kind = (0..absolute.len()).find(|&i| absolute[i] + on_ground[i] > MAX_TRIGGERS)?;
+        Some(["256 pads", "256 teleporters", "256 hurt zones", "256 items"][kind])
+    }
+
+    pub fn pad(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[6])?;
+        let pad = Pad { from: words.point(0)?, to: words.point(3)? };
+        if pad.from.distance(pad.to) > Pad::MAX_THROW {
+            let message = format!("a pad throws at most {} m", Pad::MAX_THROW);
+            return words.line.fail(words.values[3], message, "land on a second pad, to go further");
+        }
+        self.list_for(words).pads.push(pad);
+        Ok(())
+    }
+
+    pub fn teleporter(&mut self, words: &Words, yaw: Option<f32>) -> Parsed<()> {
+        let teleporter = Teleporter { from: words.point(0)?, to: words.point(3)?, yaw };
+        self.list_for(words).teleporters.push(teleporter);
+        Ok(())
+    }
+
+    pub fn hurt_zone(&mut self, words: &Words) -> Parsed<()> {
+        words.expect(&[6])?;
+        let damage = words.option_in("damage", 1.0..=10_000.0)?.map_or(50, |damage| damage.round() as u32);
+        let zone = HurtZone { bounds: words.volume(0)?, damage };
+        self.list_for(words).hurt_zones.push(zone);
+        Ok(())
+    }
+
+    /// `words` are those after the `kind`.
+    pub fn item(&mut self, kind: &str, words: &Words) -> Parsed<()> {
+        let Some(&(_, kind)) = ItemKind::NAMES.iter().find(|(name, _)| kind.eq_ignore_ascii_case(name))
+        else {
+            let help = match nearest_word(kind, ItemKind::NAMES.map(|(name, _)| name)) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => "write health, megahealth, armour, rail or grenades after `item`".to_owned(),
+            };
+            return words.line.fail(kind, format!("{} is not a kind of item", quoted(kind)), help);
+        };
+        words.expect(&[3])?;
+        let item = Item { kind, position: words.point(0)? };
+        self.list_for(words).items.push(item);
+        Ok(())
+    }
+
+    pub fn finish(self, ground_height: impl Fn(Vec3) -> f32) -> Triggers {
+        let Self { absolute: mut all, on_ground: Triggers { pads, teleporters, hurt_zones, items } } = self;
+        let raised = |at: Vec3| at + Vec3::Y * ground_height(at);
+        all.pads.extend(pads.iter().map(|it| Pad { from: raised(it.from), to: raised(it.to) }));
+        all.teleporters.extend(teleporters.iter().map(|it| Teleporter {
+            from: raised(it.from),
+            to: raised(it.to),
+            ..*it
+        }));
+        all.hurt_zones.extend(hurt_zones.iter().map(|it| HurtZone {
+            bounds: Aabb::centred(raised(it.bounds.centre()), it.bounds.size() / 2.0),
+            ..*it
+        }));
+        all.items.extend(items.iter().map(|it| Item { position: raised(it.position), ..*it }));
+        all
+    }
+}
