@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::items::Inventory;
+use super::Inventory;
 use super::movement::Body;
 use crate::geom::Aim;
 

@@ -8,8 +8,7 @@ use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantis
 use super::setup::{MAX_PLAYERS, Mode};
 use crate::game::bunnyroids::{self, BallView, Size, Tally, WaveView};
 use crate::game::fighters::{MatchView, RocketView};
-use crate::game::items::Inventory;
-use crate::game::{self, ModeView, Outcome, PlayerView, Score, Weapon};
+use crate::game::{self, Inventory, ModeView, Outcome, PlayerView, Score, Weapon};
 
 const MAX_ENTITIES: usize = 8192;
 

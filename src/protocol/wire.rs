@@ -10,9 +10,8 @@ use super::setup::{Mode, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::Steps;
 use crate::game::fighters::Fighter;
-use crate::game::items::Inventory;
 use crate::game::movement::Body;
-use crate::game::{PlayerId, Score};
+use crate::game::{Inventory, PlayerId, Score};
 use crate::geom::Aim;
 
 /// The server's half of the handshake, sent in the clear.

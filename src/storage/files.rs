@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::SystemTime;
 
 use crate::assets::replace_file;
@@ -12,9 +13,11 @@ pub(super) fn timestamp() -> String {
     humantime::format_rfc3339_millis(SystemTime::now()).to_string()
 }
 
-/// Sorts by time, and is not shared with another running game.
+/// Sorts by time, and is not shared with another running game or with another call in the same millisecond.
 pub(super) fn unique_name() -> String {
-    format!("{}-{}", timestamp().replace([':', '.'], "-"), std::process::id())
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    let call = CALLS.fetch_add(1, Ordering::Relaxed);
+    format!("{}-{}-{call}", timestamp().replace([':', '.'], "-"), std::process::id())
 }
 
 /// Sorted by name.
@@ -30,4 +33,10 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
 pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
     replace_file(path, |file| Ok(file.write_all(bytes)?)).map(drop)
+}
+
+#[test]
+fn names_made_in_one_millisecond_differ() {
+    let names: std::collections::BTreeSet<_> = (0..100).map(|_| unique_name()).collect();
+    assert_eq!(names.len(), 100);
 }

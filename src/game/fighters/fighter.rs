@@ -3,10 +3,9 @@
 use serde::Serialize;
 
 use super::TUNING;
-use crate::game::items::Inventory;
 use crate::game::movement::{Body, CharacterController};
 use crate::game::triggers::move_player;
-use crate::game::{Buttons, Command, Event, PlayerId, PlayerView, Score, Weapon, ticks};
+use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, Score, Weapon, ticks};
 use crate::geom::Aim;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

@@ -15,13 +15,13 @@ pub use rocket::{Rocket, splash_damage};
 use serde::Serialize;
 pub use tuning::TUNING;
 
-use super::items::{Collector, Inventory, Items};
+use super::items::{Collector, Items};
 use super::movement::{Body, CharacterController};
 pub use super::snapshot::{MatchView, RocketView};
 use super::triggers::hazard_damage;
 use super::{
-    Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE, Weapon,
-    ticks,
+    Command, Event, Inventory, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE,
+    Weapon, ticks,
 };
 use crate::geom::{Cylinder, Ray};
 use crate::level::{Level, Start};

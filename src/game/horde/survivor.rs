@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::TUNING;
 use super::field::is_sane;
 use super::upgrades::{Upgrade, Upgrades};
-use crate::game::items::{Collector, Inventory, Items};
+use crate::game::items::{Collector, Items};
 use crate::game::movement::{Body, CharacterController};
 use crate::game::triggers::{hazard_damage, move_player};
-use crate::game::{Buttons, Command, Event, PlayerId, PlayerView, TICK, Weapon, ticks};
+use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, TICK, Weapon, ticks};
 use crate::geom::Aim;
 use crate::level::Level;
 

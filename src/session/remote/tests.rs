@@ -229,8 +229,8 @@ fn so_do_sixteen_who_fill_the_sky_with_rockets_far_from_the_origin() {
 
 #[test]
 fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
-    let lines = "item rail 0 0 0\nteleport 0 0 -2  0 0 -50";
-    let mut host = Host::new(load_level(&format!("{FLOOR}{lines}")), 0, None, Limits::default());
+    let text = "p -99 -1 -99  99 0 99\nf 0 0 0\nf 0 0 0\nitem rail 0 0 0\nteleport 0 0 -2  0 0 -50";
+    let mut host = Host::new(load_level(text), 0, None, Limits::default());
     let mut guest = settled_guest(&mut host);
     let (mut seen, mut done) = (Vec::new(), Vec::new());
     for tick in 0..80 {
