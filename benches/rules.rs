@@ -115,23 +115,33 @@ fn print_peak_memory(what: &str, count: usize) {
 }
 
 /// The milliseconds that one copy of 36 MB takes, which is the unit for a million bunnies.
-fn copy_ms() -> f64 {
+fn copy_ms() -> impl FnMut() -> f64 {
     let (from, mut to) = (vec![1_u8; 36_000_000], vec![2_u8; 36_000_000]);
-    median(&times(31, || black_box(&mut to).copy_from_slice(black_box(&from))))
+    move || median(&times(5, || black_box(&mut to).copy_from_slice(black_box(&from))))
+}
+
+/// The median of each measure. They take turns, so that a change in the machine's speed affects all alike.
+fn interleaved<const N: usize>(rounds: usize, mut measures: [&mut dyn FnMut() -> f64; N]) -> [f64; N] {
+    let rows: Vec<_> = (0..rounds).map(|_| measures.each_mut().map(|measure| measure())).collect();
+    std::array::from_fn(|i| {
+        let mut column: Vec<_> = rows.iter().map(|row| row[i]).collect();
+        column.sort_by(f64::total_cmp);
+        median(&column)
+    })
 }
 
 fn swarm() {
     println!("A swarm's tick, on {} threads", rayon::current_num_threads());
-    let tick = |level, count| {
-        // Distant tiles are steered once in 16 ticks, so the mean is the fair figure.
-        let ticks = times(96, workloads::swarm_tick(level, count));
-        ticks.iter().sum::<f64>() / ticks.len() as f64
+    let tick_ms = |level, count| {
+        let mut tick = workloads::swarm_tick(level, count);
+        // Distant tiles are steered once in 32 ticks, so the mean of that many is the fair figure.
+        move || times(32, &mut tick).iter().sum::<f64>() / 32.0
     };
-    let (million, copy) = (tick("arena", 1_000_000), copy_ms());
+    let [million, copy] = interleaved(9, [&mut tick_ms("arena", 1_000_000), &mut copy_ms()]);
     println!("  a million: {million:.2} ms, which is {:.2} copies of 36 MB at {copy:.2} ms", million / copy);
-    let arena = tick("arena", 10_000);
-    for level in ["meadow", "town"] {
-        let ms = tick(level, 10_000);
+    let [mut arena, mut meadow, mut town] = ["arena", "meadow", "town"].map(|level| tick_ms(level, 10_000));
+    let [arena, meadow, town] = interleaved(9, [&mut arena, &mut meadow, &mut town]);
+    for (level, ms) in [("meadow", meadow), ("town", town)] {
         println!(
             "  10,000 on {level}: {ms:.2} ms, which is {:.2} times the arena's {arena:.2} ms",
             ms / arena
@@ -144,9 +154,7 @@ fn swarm() {
 fn frame() {
     println!("The main thread's work for a frame of a million, on the GPU's path");
     let mut draw = workloads::swarm_frame(1_000_000);
-    let mut frames: Vec<_> = (0..34).map(|_| draw().as_secs_f64() * 1000.0).skip(2).collect();
-    frames.sort_by(f64::total_cmp);
-    let (ms, copy) = (median(&frames), copy_ms());
+    let [ms, copy] = interleaved(35, [&mut || draw().as_secs_f64() * 1000.0, &mut copy_ms()]);
     println!("  {ms:.2} ms, which is {:.2} copies of 36 MB at {copy:.2} ms", ms / copy);
 }
 

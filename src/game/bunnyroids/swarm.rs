@@ -74,7 +74,9 @@ impl Swarm {
     }
 
     pub fn advance(&mut self, ground: &Ground, player: Vec3, speed_scale: f32, events: &mut Vec<Event>) {
-        self.crowd.step(&Steering { ground, flow: &self.flow, targets: &[player], lures: &[], speed_scale });
+        let (flow, targets) = (&self.flow, &[player]);
+        // A swarm turns gently, so 30 steerings a second look like 60.
+        self.crowd.step(&Steering { ground, flow, targets, lures: &[], speed_scale, min_period: 2 });
         let tiles = self.crowd.tiles();
         let heard = tiles.within(player, TUNING.hearing_range / 3.0);
         let landed = heard.filter(|bunny| bunny.just_landed(Kind::Small.traits().gait, tiles.tick));

@@ -183,6 +183,12 @@ impl Ground {
             return (0, (at + motion).max(self.bounds.min.xz()).min(self.bounds.max.xz()));
         }
         let half = 0.5 * self.cell;
+        // Most moves stay inside one open cell. This gives them what the loop would, to the last bit.
+        let here = &self.nodes[node as usize];
+        let offset = at - here.centre.xz() + motion;
+        if here.level_links == 0b1111 && offset.abs().max(motion.abs()).cmplt(Vec2::splat(half)).all() {
+            return (node, here.centre.xz() + offset);
+        }
         let steps = (motion.abs().max_element() / half) as u32 + 1;
         let step = motion / steps as f32;
         for _ in 0..steps {

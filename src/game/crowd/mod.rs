@@ -20,7 +20,7 @@ pub use steering::{MAX_SPEED, Steering, mood};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Random, TICK};
-use crate::geom::{Aabb, CrowdTile, CrowdTiles, Hopper, HopperId, Stance};
+use crate::geom::{Aabb, CrowdTile, CrowdTiles, Hopper, HopperId, Stance, flat};
 
 /// A tile is steered every tick within the first of these distances from a player, in metres, every second tick
 /// within the next, and so on.
@@ -61,9 +61,11 @@ pub fn bunny(kind: Kind, mood: u8, (node, position): (u32, Vec3), random: &mut R
 
 #[inline]
 fn is_calm(bunny: &Hopper) -> bool {
+    // A roamer never climbs. Its hop onto a kerb would keep most of a town's tiles awake.
+    let velocity = if bunny.mood == mood::ROAMING { flat(bunny.velocity()) } else { bunny.velocity() };
     bunny.mood != mood::CHARGING
         && bunny.stance == Stance::HOPPING
-        && bunny.velocity().length_squared() < MAX_CALM_SPEED * MAX_CALM_SPEED
+        && velocity.length_squared() < MAX_CALM_SPEED * MAX_CALM_SPEED
 }
 
 /// The ticks between two steerings of what is this far from the nearest player.
@@ -218,7 +220,11 @@ impl Crowd {
         self.tiles.tick += 1;
         let steer = |neighbours: &mut Neighbours, (index, period, clock): (usize, u32, u32)| {
             let can_wait = period > 1 && self.members_of(index).iter().all(is_calm);
-            let period = if can_wait { MAX_CALM_PERIOD.min(CALM_FACTOR * period) } else { period };
+            let period = if can_wait {
+                MAX_CALM_PERIOD.min(CALM_FACTOR * period)
+            } else {
+                period.max(steering.min_period)
+            };
             clock.is_multiple_of(period).then(|| self.steer(index, period, steering, neighbours))
         };
         let due = self.due_tiles(steering.targets).into_par_iter();

@@ -49,6 +49,8 @@ pub struct Steering<'a> {
     pub targets: &'a [Vec3],
     pub lures: &'a [Vec3],
     pub speed_scale: f32,
+    /// The fewest ticks between two steerings of a tile: a power of two.
+    pub min_period: u32,
 }
 
 /// One tile's part of a tick.

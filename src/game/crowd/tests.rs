@@ -33,7 +33,14 @@ impl TestCrowd {
 
     fn tick(&mut self) {
         let Self { ground, flow, .. } = self;
-        self.crowd.step(&Steering { ground, flow, targets: &[self.target], lures: &[], speed_scale: 1.0 });
+        self.crowd.step(&Steering {
+            ground,
+            flow,
+            targets: &[self.target],
+            lures: &[],
+            speed_scale: 1.0,
+            min_period: 1,
+        });
     }
 
     fn positions(&self) -> Vec<Vec3> {

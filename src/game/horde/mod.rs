@@ -173,6 +173,7 @@ impl Horde {
             targets: players,
             lures: &lures,
             speed_scale: 1.0,
+            min_period: 1,
         });
 
         let Self { survivors, crowd, random, blasts, shots, director, flow, weapons, .. } = self;
