@@ -39,7 +39,8 @@ pub fn draw(frame: &mut Frame, view: &HordeView, context: &ViewContext) {
                 add_ball(frame, context, position, 0.07 * shot.radius, pack_colour(GRENADE, 0.8))
             }
             Weapon::Ball | Weapon::Rail => {
-                add_ball(frame, context, position, shot.radius, [255, 255, 255, 150])
+                // At its full size, a volley of heavy balls would hide what is under the crosshair.
+                add_ball(frame, context, position, 0.08 + 0.4 * shot.radius, [255, 255, 255, 70])
             }
         }
     }
