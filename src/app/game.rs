@@ -262,7 +262,7 @@ impl ActiveGame {
         let has_ended = snapshot.outcome == Outcome::Lost
             || snapshot.outcome == Outcome::Won && snapshot.horde().is_some();
         let first_person = Viewpoint::Player { id, aim: (!has_ended).then_some(aim) };
-        let own = if self.config.is_demo() { Viewpoint::Orbit(id) } else { first_person };
+        let own = if self.config.is_demo() { Viewpoint::Orbit } else { first_person };
         ViewContext {
             interpolation: self.state.interpolation(Instant::now()),
             level: &self.level.loaded.level,

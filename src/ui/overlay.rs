@@ -9,7 +9,7 @@ use crate::storage::Settings;
 use crate::view::hud::{GOLD, HudOptions, PALE, PANEL, backed_label, clock_time, problem_strip};
 use crate::view::{View, ViewContext, debug_draw};
 
-/// A game shows its key hints for this many seconds. Explore and replays always do.
+/// A game shows its key hints for this many seconds. Explore always does, and so does a replay that is held.
 const HINT_SECONDS: u64 = 6;
 
 /// Pass no `hints` while a menu is open.
@@ -27,8 +27,8 @@ pub fn paint_overlay(
     if let Some(replay) = game.replay {
         replay_bar(painter, replay, context);
     }
-    if game.problems.is_empty() && (is_explore || game.replay.is_some() || game.age.as_secs() < HINT_SECONDS)
-    {
+    let is_held = game.replay.is_some_and(|it| it.is_paused || it.position == it.length);
+    if game.problems.is_empty() && (is_explore || is_held || game.age.as_secs() < HINT_SECONDS) {
         for (row, hints) in hints.chunks(7).rev().enumerate() {
             let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
             backed_label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);

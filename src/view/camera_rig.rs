@@ -39,15 +39,9 @@ impl CameraRig {
     pub fn camera(&self, context: &ViewContext, shake: Vec3, killer: Option<PlayerId>) -> Camera {
         let (eye, aim) = match (context.viewpoint, context.player()) {
             (Viewpoint::Free { eye, aim }, _) => (eye, aim),
-            (Viewpoint::Orbit(id), _) => {
-                let player = context.interpolation.players().find(|player| player.id == id);
+            (Viewpoint::Orbit, _) => {
                 let yaw = (context.interpolation.seconds() * ORBIT_SPEED % std::f64::consts::TAU) as f32;
-                circling(
-                    context,
-                    player.unwrap_or_default().position + Vec3::Y * 4.0,
-                    Aim { yaw, pitch: 0.3 },
-                    15.0,
-                )
+                circling(context, Vec3::Y * 5.5, Aim { yaw, pitch: 0.3 }, 9.0)
             }
             (_, Some(me)) if self.seconds_over > 0.0 => self.closing_camera(context, &me),
             (_, Some(me)) if self.seconds_dead > 0.0 => self.death_camera(context, &me, killer),

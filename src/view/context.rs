@@ -13,8 +13,8 @@ pub enum Viewpoint {
         id: PlayerId,
         aim: Option<Aim>,
     },
-    /// Circles that player slowly, from above.
-    Orbit(PlayerId),
+    /// Circles the middle of the world slowly, from above.
+    Orbit,
     Free {
         eye: Vec3,
         aim: Aim,
