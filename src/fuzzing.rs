@@ -131,6 +131,7 @@ pub fn horde(bytes: &[u8]) {
                 yaw: angle,
                 pitch: !angle,
                 buttons: Buttons(angle.cast_unsigned()),
+                seen: None,
             };
             let change =
                 if byte % 2 == 0 { Membership::Joined(byte / 16) } else { Membership::Left(byte / 16) };

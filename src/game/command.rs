@@ -27,6 +27,24 @@ impl Buttons {
     pub const CHOICES: [Self; 3] = [Self(256), Self(512), Self(1024)];
 }
 
+/// A time in the recent past, in sixteenths of a tick. It wraps after about a minute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment(pub u16);
+
+impl Moment {
+    const STEPS_PER_TICK: u8 = 16;
+
+    pub fn at(tick: f64) -> Self {
+        Self((tick * f64::from(Self::STEPS_PER_TICK)) as u64 as u16)
+    }
+
+    /// 0 if it lies after that tick.
+    pub fn ticks_before(self, tick: u32) -> f32 {
+        let steps = Self::at(tick.into()).0.wrapping_sub(self.0).cast_signed();
+        f32::from(steps.max(0)) / f32::from(Self::STEPS_PER_TICK)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Command {
     /// The movement stick, from -127 to 127.
@@ -36,6 +54,8 @@ pub struct Command {
     pub yaw: i16,
     pub pitch: i16,
     pub buttons: Buttons,
+    /// The moment at which a guest saw the others. It is sent only with a shot that is lag-compensated.
+    pub seen: Option<Moment>,
 }
 
 impl Command {

@@ -28,7 +28,7 @@ mod weapon;
 use std::sync::Arc;
 
 use bunnyroids::Bunnyroids;
-pub use command::{Buttons, Command};
+pub use command::{Buttons, Command, Moment};
 pub use event::Event;
 use explore::Explore;
 use fighters::Fighters;

@@ -9,8 +9,11 @@ use crate::game::Command;
 
 /// After waiting this many ticks, a player is treated as idle.
 const MAX_CREDIT: usize = 20;
-/// This many commands may stay queued, so that network jitter does not show in the player's movement.
-const JITTER_BUFFER: usize = 3;
+/// An adaptive jitter buffer: up to the most commands may stay queued, so that jitter does not show in the
+/// player's movement. It shrinks to the least when the rest have not been needed for `CALM_TICKS`.
+const LEAST_BUFFERED: usize = 3;
+const MOST_BUFFERED: usize = 6;
+const CALM_TICKS: u32 = 60;
 /// Commands beyond the credit only add latency, so past this many the oldest are dropped.
 const MAX_SURPLUS: usize = 6;
 
@@ -21,6 +24,8 @@ pub struct CommandQueue {
     newest: u32,
     /// Ticks that passed with no command applied.
     credit: usize,
+    /// Ticks for which more than the least have been queued.
+    calm_ticks: u32,
     /// The sequence number of the last command released.
     pub acked: u32,
 }
@@ -42,10 +47,35 @@ impl CommandQueue {
             return vec![idle];
         }
         self.credit += 1;
-        let wanted = if self.queue.len() > JITTER_BUFFER { 2 } else { 1 };
+        self.calm_ticks =
+            if self.queue.len() > LEAST_BUFFERED { self.calm_ticks.saturating_add(1) } else { 0 };
+        let wanted = if self.queue.len() > MOST_BUFFERED || self.calm_ticks > CALM_TICKS { 2 } else { 1 };
         let count = wanted.min(self.queue.len()).min(self.credit);
         self.credit -= count;
         let taken = self.queue.drain(..count).inspect(|&(sequence, _)| self.acked = sequence);
         taken.map(|(_, command)| command).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// How many commands are released in each tick, as this many arrive.
+    fn released(arrivals: impl Iterator<Item = usize>) -> Vec<usize> {
+        let mut queue = CommandQueue::default();
+        let tick = |count| {
+            queue.add(queue.newest + 1, vec![Command::default(); count]);
+            queue.take(Command::default()).len()
+        };
+        arrivals.map(tick).collect()
+    }
+
+    #[test]
+    fn bursts_are_evened_out_and_the_delay_is_given_back_when_they_stop() {
+        let bursts = [0, 0, 0, 0, 0, 6].into_iter().cycle().take(120);
+        let released = released(bursts.chain([1; 120]));
+        assert_eq!(released[5..170], [1; 165]);
+        assert_eq!(240 - released.iter().sum::<usize>(), LEAST_BUFFERED - 1);
     }
 }

@@ -226,7 +226,14 @@ fn step(actions: Vec<Action>, state_hash: [u8; 4]) -> Step {
             Action::Join(id) => step.membership.push(Membership::Joined(id)),
             Action::Leave(id) => step.membership.push(Membership::Left(id)),
             Action::Command { player, right, forward, yaw, pitch, buttons } => {
-                let command = game::Command { right, forward, yaw, pitch, buttons: Buttons(buttons.into()) };
+                let command = game::Command {
+                    right,
+                    forward,
+                    yaw,
+                    pitch,
+                    buttons: Buttons(buttons.into()),
+                    seen: None,
+                };
                 step.commands.push((player, command));
             }
         }

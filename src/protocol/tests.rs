@@ -23,12 +23,8 @@ fn snapshots() -> impl Strategy<Value = Snapshot> {
 }
 
 fn commands() -> impl Strategy<Value = Command> {
-    any::<(i8, i8, i16, i16, u16)>().prop_map(|(right, forward, yaw, pitch, buttons)| Command {
-        right,
-        forward,
-        yaw,
-        pitch,
-        buttons: Buttons(buttons),
+    any::<(i8, i8, i16, i16, u16, Option<u16>)>().prop_map(|(right, forward, yaw, pitch, buttons, seen)| {
+        Command { right, forward, yaw, pitch, buttons: Buttons(buttons), seen: seen.map(crate::game::Moment) }
     })
 }
 

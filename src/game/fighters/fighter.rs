@@ -1,5 +1,6 @@
-//! One fighter, and what its own commands do to it. Client-side prediction runs only this part.
+//! One fighter, and what its own commands do to it.
 
+use glam::Vec3;
 use serde::Serialize;
 
 use super::TUNING;
@@ -7,6 +8,7 @@ use crate::game::movement::{Body, CharacterController};
 use crate::game::triggers::move_player;
 use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, Score, Weapon, ticks};
 use crate::geom::Aim;
+use crate::level::Level;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Fighter {
@@ -52,6 +54,16 @@ impl Fighter {
         let weapon = picked_up.or(command.holds(Buttons::FIRE).then_some(Weapon::Rocket))?;
         self.cooldown = ticks(if weapon == Weapon::Rail { TUNING.rail_cooldown } else { TUNING.cooldown });
         Some(weapon)
+    }
+
+    /// Returns whether the blast has any effect.
+    pub(super) fn knock_back(&mut self, from: Vec3, force: f32, level: &Level) -> bool {
+        let is_felt = force >= 1.0 && self.is_alive();
+        if is_felt {
+            let centre = level.body.at(self.body.position).centre();
+            self.body.push((centre - from).normalize_or(Vec3::Y) * force * TUNING.knockback);
+        }
+        is_felt
     }
 
     pub(super) fn count_down(&mut self) {

@@ -1,15 +1,19 @@
 //! Rocket Fighters: the match, which applies commands, moves shots, deals damage and respawns the dead.
 
 mod fighter;
+mod forecast;
 mod grenade;
+mod rewind;
 mod rocket;
 mod tuning;
 
 use std::mem::take;
 
 pub use fighter::Fighter;
+pub use forecast::Forecast;
 use glam::Vec3;
 use grenade::Grenade;
+use rewind::History;
 use rocket::{Blast, first_hit};
 pub use rocket::{Rocket, splash_damage};
 use serde::Serialize;
@@ -20,8 +24,8 @@ use super::movement::{Body, CharacterController};
 pub use super::snapshot::{MatchView, RocketView};
 use super::triggers::hazard_damage;
 use super::{
-    Command, Event, Inventory, LoadedLevel, ModeView, Outcome, PlayerId, Random, Score, Snapshot, TICK_RATE,
-    Weapon, ticks,
+    Command, Event, Inventory, LoadedLevel, ModeView, Moment, Outcome, PlayerId, Random, Score, Snapshot,
+    TICK_RATE, Weapon, ticks,
 };
 use crate::geom::{Cylinder, Ray};
 use crate::level::{Level, Start};
@@ -62,6 +66,9 @@ pub struct Fighters {
     grenades: Vec<Grenade>,
     #[serde(skip_serializing_if = "Items::is_empty")]
     items: Items,
+    /// It repeats earlier states, so it is not hashed.
+    #[serde(skip)]
+    history: History,
 }
 
 impl Fighters {
@@ -76,6 +83,7 @@ impl Fighters {
             random: Random::new(seed, 0),
             grenades: Vec::new(),
             items: Items::default(),
+            history: History::default(),
         }
     }
 
@@ -130,6 +138,7 @@ impl Fighters {
 
     pub fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
         self.has_begun = true;
+        self.history.record(&self.fighters);
         self.ticks_left = self.ticks_left.saturating_sub(1);
         if self.outcome == Outcome::Finished {
             if self.ticks_left == 0 {
@@ -183,19 +192,30 @@ impl Fighters {
                 self.rockets.push(rocket);
                 return events.push(Event::RocketFired { by: id, at: rocket.position });
             }
-            Weapon::Rail => self.fire_rail(
-                id,
-                Ray { from: eye, delta: aim.direction() * TUNING.rail_range },
-                level,
-                events,
-            ),
+            Weapon::Rail => {
+                let ray = Ray { from: eye, delta: aim.direction() * TUNING.rail_range };
+                self.fire_rail(id, ray, command.seen, level, events);
+            }
             Weapon::Grenade => self.grenades.push(Grenade::throw(id, eye, aim)),
         }
         events.push(Event::WeaponFired { by: id, weapon, at: eye });
     }
 
-    fn fire_rail(&mut self, by: PlayerId, ray: Ray, level: &Level, events: &mut Vec<Event>) {
-        let (indices, bodies) = self.others(by, level);
+    fn fire_rail(
+        &mut self,
+        by: PlayerId,
+        ray: Ray,
+        seen: Option<Moment>,
+        level: &Level,
+        events: &mut Vec<Event>,
+    ) {
+        let as_seen = |i: usize| {
+            let other = &self.fighters[i];
+            let feet = seen.map_or(Some(other.body.position), |seen| self.history.position(other, seen))?;
+            Some((i, level.body.at(feet)))
+        };
+        let (indices, bodies): (Vec<_>, Vec<_>) =
+            self.others(by, level).0.into_iter().filter_map(as_seen).unzip();
         let hit = first_hit(ray, &level.collision, &bodies);
         events.push(Event::Railed { by, from: ray.from, to: hit.map_or(ray.at(1.0), |(hit, _)| hit.at) });
         if let Some((_, Some(i))) = hit {
@@ -244,11 +264,9 @@ impl Fighters {
     ) {
         let victim = &mut self.fighters[i];
         let is_own = victim.id == by;
-        if force < 1.0 || !victim.is_alive() || (victim.protection > 0 && !is_own) {
+        if (victim.protection > 0 && !is_own) || !victim.knock_back(from, force, level) {
             return;
         }
-        let centre = level.body.at(victim.body.position).centre();
-        victim.body.push((centre - from).normalize_or(Vec3::Y) * force * TUNING.knockback);
         if !is_own {
             victim.pushed_by = Some((by, ticks(TUNING.fall_credit)));
         }

@@ -58,6 +58,13 @@ impl Rocket {
     }
 }
 
+impl From<&RocketView> for Rocket {
+    /// A view does not say how far it has flown, so its range starts again.
+    fn from(view: &RocketView) -> Self {
+        Self { owner: view.owner, position: view.position, direction: view.aim.direction(), flown: 0.0 }
+    }
+}
+
 /// What a shot meets first, with the index of the target if it is one.
 pub fn first_hit(
     path: Ray,

@@ -16,6 +16,8 @@ pub struct Tuning {
     pub self_damage: f32,
     pub rail_cooldown: f32,
     pub rail_range: f32,
+    /// A rail meets the others where its shooter saw them, up to this long ago.
+    pub max_rewind: f32,
     /// It is thrown this many radians above the aim.
     pub grenade_lob: f32,
     pub grenade_speed: f32,
@@ -44,6 +46,7 @@ pub const TUNING: Tuning = Tuning {
     self_damage: 0.5,
     rail_cooldown: 1.5,
     rail_range: 250.0,
+    max_rewind: 0.5,
     grenade_lob: 0.2,
     grenade_speed: 21.0,
     grenade_fuse: 2.5,

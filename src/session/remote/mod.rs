@@ -18,7 +18,8 @@ use super::names::cleaned_roster;
 use super::recordings::Recordings;
 use crate::game::fighters::Rocket;
 use crate::game::{
-    Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot, Weapon,
+    Buttons, Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot,
+    Weapon,
 };
 use crate::geom::Cylinder;
 use crate::net::level_transfer::ReceivedLevel;
@@ -71,6 +72,7 @@ impl Remote {
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
+        let command = Command { seen: command.holds(Buttons::RAIL).then(|| self.buffer.drawn()), ..command };
         self.client.receive(TICK_TIME)?;
         if let Some((_, loaded)) = self.client.received.level.take() {
             self.recordings.reload(&loaded.level.bundle);
@@ -138,7 +140,7 @@ impl Remote {
         match self.prediction.step(command, level, events) {
             Some(Weapon::Rocket) => events.push(Event::RocketFired { by, at: self.fire(&others) }),
             Some(weapon) => {
-                let at = level.body.eye_at(self.prediction.fighter.body.position);
+                let at = level.body.eye_at(self.prediction.fighter().body.position);
                 events.push(Event::WeaponFired { by, weapon, at });
             }
             None => {}
@@ -152,7 +154,7 @@ impl Remote {
 
     /// Returns where the rocket starts.
     fn fire(&mut self, others: &[Cylinder]) -> Vec3 {
-        let fighter = &self.prediction.fighter;
+        let fighter = self.prediction.fighter();
         let level = &self.loaded.level;
         let eye = level.body.eye_at(fighter.body.position);
         let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.collision, others);
@@ -184,7 +186,7 @@ impl Remote {
     }
 
     pub fn me(&self) -> PlayerId {
-        self.prediction.fighter.id
+        self.prediction.fighter().id
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {

@@ -1,8 +1,7 @@
 //! Client-side prediction: the local fighter runs ahead of the server by the unacknowledged commands.
 
-use crate::game::fighters::Fighter;
-use crate::game::movement::CharacterController;
-use crate::game::{Command, Event, Outcome, PlayerId, PlayerView, Snapshot, Weapon};
+use crate::game::fighters::{Fighter, Forecast};
+use crate::game::{Command, Event, ModeView, Outcome, PlayerId, PlayerView, Snapshot, Weapon};
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::protocol::Update;
@@ -10,7 +9,7 @@ use crate::session::reconciliation::{Smoothing, UnackedCommands};
 
 #[derive(Default)]
 pub struct Prediction {
-    pub fighter: Fighter,
+    forecast: Forecast,
     pub unacked: UnackedCommands,
     /// As of the last update.
     others: Vec<Cylinder>,
@@ -25,7 +24,8 @@ pub fn bodies_of_others(snapshot: &Snapshot, me: PlayerId, level: &Level) -> Vec
 
 impl Prediction {
     pub fn new(update: &Update, level: &Level) -> Self {
-        let mut prediction = Self { fighter: (&update.player).into(), ..Self::default() };
+        let mut prediction =
+            Self { forecast: Forecast::new((&update.player).into(), &[]), ..Self::default() };
         prediction.reconcile(update, level);
         prediction
     }
@@ -37,12 +37,13 @@ impl Prediction {
         let (snapshot, fighter) = (Snapshot::from(&update.snapshot), Fighter::from(&update.player));
         self.others = bodies_of_others(&snapshot, fighter.id, level);
         self.is_playing = snapshot.outcome == Outcome::Playing;
-        let before = std::mem::replace(&mut self.fighter, fighter);
+        let rockets = if let ModeView::Fighters(view) = &snapshot.mode { &view.rockets[..] } else { &[] };
+        let before = std::mem::replace(&mut self.forecast, Forecast::new(fighter, rockets)).fighter;
         for command in self.unacked.iter().collect::<Vec<_>>() {
             self.apply_command(command, level, &mut Vec::new());
         }
-        let error = before.body.position - self.fighter.body.position;
-        let is_same_life = before.is_alive() && before.score.deaths == self.fighter.score.deaths;
+        let error = before.body.position - self.fighter().body.position;
+        let is_same_life = before.is_alive() && before.score.deaths == self.fighter().score.deaths;
         self.smoothing.correct(if is_same_life { error } else { -self.smoothing.offset });
         if is_same_life { error.length() } else { 0.0 }
     }
@@ -55,12 +56,14 @@ impl Prediction {
     }
 
     fn apply_command(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) -> Option<Weapon> {
-        let controller =
-            CharacterController { others: &self.others, ..CharacterController::for_level(level) };
-        self.is_playing.then(|| self.fighter.apply_command(command, &controller, events))?
+        self.is_playing.then(|| self.forecast.step(command, level, &self.others, events))?
+    }
+
+    pub fn fighter(&self) -> &Fighter {
+        &self.forecast.fighter
     }
 
     pub fn view(&self) -> PlayerView {
-        PlayerView { position: self.fighter.body.position + self.smoothing.offset, ..self.fighter.view() }
+        PlayerView { position: self.fighter().body.position + self.smoothing.offset, ..self.fighter().view() }
     }
 }

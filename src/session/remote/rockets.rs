@@ -1,4 +1,4 @@
-//! The local player's rockets, predicted so that they appear at once. Only the server's copies do damage.
+//! The local player's rockets, predicted so that they appear at once. These are for the eye alone.
 
 use glam::Vec3;
 

@@ -4,7 +4,7 @@
 use std::collections::VecDeque;
 
 use crate::game::fighters::TUNING;
-use crate::game::{Event, Interpolation, ModeView, Roster, Snapshot, TICK};
+use crate::game::{Event, Interpolation, ModeView, Moment, Roster, Snapshot, TICK};
 
 /// Ticks behind the newest snapshot: enough to hide the loss of one.
 const INTERPOLATION_DELAY: f64 = 6.5;
@@ -67,6 +67,11 @@ impl SnapshotBuffer {
         snapshot.players.retain(|player| self.roster.contains_key(&player.id));
         let due = std::iter::from_fn(|| self.events.pop_front_if(|(tick, _)| f64::from(*tick) <= self.clock));
         (snapshot, due.map(|(_, event)| event).collect())
+    }
+
+    /// What is on the screen. Frames blend from the tick before to the clock's, so this is halfway.
+    pub fn drawn(&self) -> Moment {
+        Moment::at(self.clock - 0.5)
     }
 
     fn interpolated(&self) -> Snapshot {

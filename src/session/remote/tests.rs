@@ -141,19 +141,93 @@ fn what_was_predicted_is_not_shown_again_when_the_server_agrees() {
 }
 
 #[test]
-fn a_blast_is_eased_in() {
-    let mut host = Host::plain();
+fn anothers_blast_is_eased_in() {
+    let level = load_level("p -99 -1 -99  99 0 99\nf 0 0 2\nf 0 0 0");
+    let mut host = Host::new(level, 1, None, Limits::default());
     let mut guest = settled_guest(&mut host);
+    let level = &host.game.loaded_level().level;
+    let shot =
+        Aim::along(host.position(&guest.client) - level.body.eye_at(host.snapshot.players[0].position));
     let (mut largest_correction, mut largest_step) = (0.0_f32, 0.0_f32);
     for tick in 0..180 {
         let before = own_position(&guest.client);
-        guest.step(Command::aiming(Aim { yaw: 0.0, pitch: 1.5 }).pressing(Buttons::FIRE, tick == 0));
-        host.step();
+        guest.step(Command::default());
+        host.step_with(vec![(0, Command::aiming(shot).pressing(Buttons::FIRE, tick == 0))]);
         largest_correction = largest_correction.max(guest.client.correction().unwrap_or(0.0));
         largest_step = largest_step.max(own_position(&guest.client).distance(before));
     }
     assert!(largest_correction > 1.0 && largest_step < largest_correction / 3.0, "{largest_step}");
     assert!(own_position(&guest.client).distance(host.position(&guest.client)) < 0.001);
+}
+
+/// A round trip of 200 ms.
+const SLOW: Conditions = Conditions { delay: 0.1, ..LOSSY };
+
+/// The corrections while a guest on a slow link is in the air.
+fn corrections_in_flight(text: &str, script: impl Fn(u32, Vec3) -> Command) -> Vec<f32> {
+    let mut host = Host::new(load_level(text), 0, None, Limits { frags: 100, seconds: 3600 });
+    let (mut guest, mut corrections, mut highest) =
+        (guests(&mut host, 1, SLOW).remove(0), Vec::new(), 0.0_f32);
+    for tick in 0..ticks(300.0) {
+        guest.step(script(tick, own_position(&guest.client)));
+        host.step();
+        let me = *shown(&guest.client).player(guest.client.me()).unwrap();
+        corrections.extend(guest.client.correction().filter(|_| me.is_alive() && !me.on_ground));
+        highest = highest.max(me.position.y);
+    }
+    assert!(highest > 5.0, "it only reached {highest} m");
+    corrections
+}
+
+fn assert_nearly_all_small(corrections: &[f32]) {
+    let small = corrections.iter().filter(|&&metres| metres < 0.1).count();
+    println!("{small} of {} corrections are under 10 cm", corrections.len());
+    assert!(corrections.len() > 500 && small * 100 >= corrections.len() * 99);
+}
+
+#[test]
+fn on_a_slow_link_ones_own_rocket_jumps_are_predicted() {
+    let jump = |tick: u32, _| {
+        let round = (tick / 151) as f32;
+        let aim = Aim { yaw: round * 2.4, pitch: 1.1 + 0.1 * (round % 5.0) };
+        let goes = tick % 151 == 150;
+        Command::aiming(aim).walking(-Vec2::Y).pressing(Buttons::FIRE, goes).pressing(Buttons::JUMP, goes)
+    };
+    assert_nearly_all_small(&corrections_in_flight("p -999 -1 -999  999 0 999\nf 0 0 0\nf 0 0 0", jump));
+}
+
+#[test]
+fn so_are_ones_flights_from_pads() {
+    let text = "p -99 -1 -99  99 0 99\nf 0 0 0\nf 0 0 0\npad 0 0 -5  0 0 25";
+    let to_the_pad = |_, at: Vec3| Command::default().heading(Vec3::NEG_Z * 5.0 - at.with_y(0.0));
+    assert_nearly_all_small(&corrections_in_flight(text, to_the_pad));
+}
+
+#[test]
+fn on_a_slow_link_a_rail_hits_a_strafing_target_where_it_is_drawn() {
+    let racks = "item rail 0 0 0\n".repeat(3);
+    let text = format!("p -999 -1 -999  999 0 999\nf 0 0 -25\nf 0 0 0\n{racks}");
+    let mut host = Host::new(load_level(&text), 1, None, Limits { frags: 1000, seconds: 3600 });
+    let mut guest = guests(&mut host, 1, SLOW).remove(0);
+    let (mut random, mut side, mut shots, mut hits) = (crate::game::Random::new(1, 0), 1.0, 0, 0);
+    let body = host.game.loaded_level().level.body;
+    for _ in 0..ticks(300.0) {
+        // A frame may be drawn anywhere between two ticks.
+        let drawn: Vec<_> = guest.client.interpolation(random.between(0.0, 1.0)).players().collect();
+        let target = drawn.iter().find(|it| it.id == 0 && it.is_alive() && !it.protected);
+        let eye = body.eye_at(own_position(&guest.client));
+        let aim = target.map(|target| Aim::along(body.at(target.position).centre() - eye));
+        let can_be_hit = host.snapshot.players[0].is_alive() && !host.snapshot.players[0].protected;
+        guest.step(
+            Command::aiming(aim.unwrap_or_default()).pressing(Buttons::RAIL, aim.is_some() && can_be_hit),
+        );
+        side = if random.chance(0.03) { -side } else { side };
+        host.step_with(vec![(0, Command::default().walking(Vec2::X * side))]);
+        shots += host.events.iter().filter(|it| matches!(it, Event::Railed { .. })).count();
+        hits += host.events.iter().filter(|it| matches!(it, Event::Hurt { victim: 0, .. })).count();
+    }
+    println!("{hits} of {shots} rails hit");
+    assert!(shots > 80 && hits * 100 >= shots * 95);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bodies;
 mod matches;
+mod rewind;
 mod rockets;
 
 use std::sync::Arc;
