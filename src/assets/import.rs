@@ -27,6 +27,8 @@ pub struct Empty {
     pub position: Vec3,
     /// Its -Z axis.
     pub forward: Vec3,
+    /// Half the size of the box around it, as Blender draws a cube empty: 2 m wide at a scale of 1.
+    pub half_size: Vec3,
 }
 
 pub struct Light {

@@ -41,7 +41,7 @@ pub use decoded_model::{DecodedModel, is_model_name};
 pub use files::{BUILT_IN, Bundle, Files, built_in_names, join};
 pub use foreign::{foreign_file, foreign_format};
 pub use gltf::empty_names;
-pub use import::{Cone, Light, LightKind, SceneNodes};
+pub use import::{Cone, Empty, Light, LightKind, SceneNodes};
 pub use loader::Loader;
 pub use material::{AlphaMode, Filter, Map, Material, Sampler, Sides, Specular, Wrap};
 pub use mesh_builder::MeshBuilder;

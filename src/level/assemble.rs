@@ -6,6 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::description::{Description, EntityLine, start_warning};
 use super::scene_nodes::add_scene_nodes;
+use super::scene_triggers::add_scene_triggers;
 use super::{Entity, Level, LevelModel, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Problems, Rig, Texture};
@@ -34,6 +35,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
             world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
     }
     add_scene_nodes(&mut description, &sources, file, problems);
+    add_scene_triggers(&mut description, &sources, file, problems);
     let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
     let collision = solids(&description, &models, world.as_ref());
 

@@ -7,6 +7,7 @@ mod lighting;
 mod load;
 mod parse;
 mod scene_nodes;
+mod scene_triggers;
 mod triggers;
 mod words;
 mod world;
@@ -18,7 +19,7 @@ use glam::Vec3;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
 pub use scene_nodes::is_scene_level;
-pub use triggers::{ItemKind, Pad, Teleporter, Triggers};
+pub use triggers::{Item, ItemKind, Pad, Ride, Teleporter, Triggers};
 pub use world::{Terrain, World, WorldKind};
 
 pub use crate::assets::Problem;

@@ -9,7 +9,7 @@ use super::description::{Description, Start};
 use super::lighting::Lamp;
 use crate::assets::text::Line;
 use crate::assets::{
-    Cone, DecodedModel, Files, Light, LightKind, Problem, Problems, SceneNodes, empty_names,
+    Cone, DecodedModel, Empty, Files, Light, LightKind, Problem, Problems, SceneNodes, empty_names,
 };
 use crate::geom::{Aim, Pose, flat};
 
@@ -99,13 +99,16 @@ fn starts_of<'a>(
     file: &'a str,
 ) -> impl Iterator<Item = (Start, Line<'a>)> {
     scene.empties.iter().filter(|empty| is_start(&empty.name)).map(move |empty| {
-        let forward = flat(pose.rotation * empty.forward.normalize_or_zero());
-        let aim = if forward.length() > 0.01 { Aim::along(forward) } else { Aim::default() };
         (
-            Start { position: pose.to_world(empty.position), aim, line: 0 },
+            Start { position: pose.to_world(empty.position), aim: facing(empty, pose), line: 0 },
             Line { file, number: 0, text: &empty.name },
         )
     })
+}
+
+pub fn facing(empty: &Empty, pose: Pose) -> Aim {
+    let forward = flat(pose.rotation * empty.forward.normalize_or_zero());
+    if forward.length() > 0.01 { Aim::along(forward) } else { Aim::default() }
 }
 
 /// It is scaled with its entity, so that the model is lit alike at any size.

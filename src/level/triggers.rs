@@ -17,6 +17,26 @@ pub struct Triggers {
     pub items: Vec<Item>,
 }
 
+impl Triggers {
+    /// The pads, then the teleporters.
+    pub fn rides(&self) -> impl Iterator<Item = Ride> {
+        let pads = self.pads.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: false });
+        pads.chain(self.teleporters.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: true }))
+    }
+
+    fn counts(&self) -> [usize; 4] {
+        [self.pads.len(), self.teleporters.len(), self.hurt_zones.len(), self.items.len()]
+    }
+}
+
+/// Whatever carries a player from one point to another.
+#[derive(Clone, Copy)]
+pub struct Ride {
+    pub from: Vec3,
+    pub to: Vec3,
+    pub is_instant: bool,
+}
+
 /// A jump pad. It throws whoever steps on `from` so that they land on `to`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pad {
@@ -51,6 +71,10 @@ pub struct HurtZone {
     pub damage: u32,
 }
 
+impl HurtZone {
+    pub const DEFAULT_DAMAGE: u32 = 50;
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Item {
     pub kind: ItemKind,
@@ -78,6 +102,17 @@ impl ItemKind {
         ("rail", Self::Rail),
         ("grenades", Self::Grenades),
     ];
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|&(_, kind)| kind)
+    }
+}
+
+pub enum Trigger {
+    Pad(Pad),
+    Teleporter(Teleporter),
+    HurtZone(HurtZone),
+    Item(Item),
 }
 
 /// The triggers as written, before the terrain is known.
@@ -94,11 +129,21 @@ impl TriggerLines {
     }
 
     pub fn limit_passed(&self) -> Option<&'static str> {
-        let counts =
-            |it: &Triggers| [it.pads.len(), it.teleporters.len(), it.hurt_zones.len(), it.items.len()];
-        let (absolute, on_ground) = (counts(&self.absolute), counts(&self.on_ground));
+        let (absolute, on_ground) = (self.absolute.counts(), self.on_ground.counts());
         let kind = (0..absolute.len()).find(|&i| absolute[i] + on_ground[i] > MAX_TRIGGERS)?;
         Some(["256 pads", "256 teleporters", "256 hurt zones", "256 items"][kind])
+    }
+
+    /// Adds a scene's trigger, and returns the limit that this passes, if any.
+    pub fn add(&mut self, trigger: Trigger) -> Option<&'static str> {
+        let Triggers { pads, teleporters, hurt_zones, items } = &mut self.absolute;
+        match trigger {
+            Trigger::Pad(pad) => pads.push(pad),
+            Trigger::Teleporter(teleporter) => teleporters.push(teleporter),
+            Trigger::HurtZone(zone) => hurt_zones.push(zone),
+            Trigger::Item(item) => items.push(item),
+        }
+        self.limit_passed()
     }
 
     pub fn pad(&mut self, words: &Words) -> Parsed<()> {
@@ -120,7 +165,9 @@ impl TriggerLines {
 
     pub fn hurt_zone(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[6])?;
-        let damage = words.option_in("damage", 1.0..=10_000.0)?.map_or(50, |damage| damage.round() as u32);
+        let damage = words
+            .option_in("damage", 1.0..=10_000.0)?
+            .map_or(HurtZone::DEFAULT_DAMAGE, |damage| damage.round() as u32);
         let zone = HurtZone { bounds: words.volume(0)?, damage };
         self.list_for(words).hurt_zones.push(zone);
         Ok(())
@@ -128,8 +175,7 @@ impl TriggerLines {
 
     /// `words` are those after the `kind`.
     pub fn item(&mut self, kind: &str, words: &Words) -> Parsed<()> {
-        let Some(&(_, kind)) = ItemKind::NAMES.iter().find(|(name, _)| kind.eq_ignore_ascii_case(name))
-        else {
+        let Some(kind) = ItemKind::named(kind) else {
             let help = match nearest_word(kind, ItemKind::NAMES.map(|(name, _)| name)) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
                 None => "write health, megahealth, armour, rail or grenades after `item`".to_owned(),

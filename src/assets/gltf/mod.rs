@@ -59,7 +59,13 @@ fn import(document: &Document, loader: &mut Loader, name: &str) -> Parsed<Import
     import.scene.lights = lights::read(document, &hierarchy, &moves)?;
     let empty = |index: usize| {
         let (name, transform) = (json.nodes[index].name.clone(), hierarchy.transforms[index]);
-        Empty { name, position: transform.translation.into(), forward: -Vec3::from(transform.z_axis) }
+        let half_size = transform.matrix3.abs() * Vec3::ONE;
+        Empty {
+            name,
+            position: transform.translation.into(),
+            forward: -Vec3::from(transform.z_axis),
+            half_size,
+        }
     };
     import.scene.empties = empties(json, &hierarchy).map(empty).collect();
 

@@ -136,3 +136,48 @@ fn a_model_far_from_its_origin_is_placed_where_its_file_says() {
     assert_near(ground_at(&level, 9.99, 0.0).unwrap(), 3.0, 1e-4);
     assert_eq!(ground_at(&level, 10.01, 0.0), Some(0.0));
 }
+
+fn scene_with(nodes: impl IntoIterator<Item = serde_json::Value>) -> Gltf {
+    let mut file = scene();
+    file.json["nodes"].as_array_mut().unwrap().extend(nodes);
+    file
+}
+
+#[test]
+fn named_empties_place_what_the_lines_do() {
+    let half = 0.5_f32.sqrt();
+    let file = scene_with([
+        json!({"name": "item_health.001", "translation": [1, 3, 1]}),
+        json!({"name": "Item Armor", "translation": [2, 3, 1]}),
+        json!({"name": "pad_roof", "translation": [3, 3, 1]}),
+        json!({"name": "Target_Roof", "translation": [4, 9, 1]}),
+        json!({"name": "teleport.002", "translation": [5, 3, 1]}),
+        json!({"name": "target.002", "translation": [6, 3, 1], "rotation": [0, half, 0, half]}),
+        json!({"name": "hurt", "translation": [7, 3, 1], "scale": [1, 0.5, 2]}),
+        json!({"name": "paddle"}),
+    ]);
+    let placed = load_with("a.level", "m a.glb\ne 10 0 0", &file);
+    assert_eq!(placed.problems.list(), []);
+    let lines = "item health 11 3 1\nitem armour 12 3 1\npad 13 3 1  14 9 1\nhurt 16 2.5 -1  18 3.5 3";
+    let (found, typed) = (placed.level.triggers, load_with("a.level", lines, &file).level.triggers);
+    assert_eq!((found.items, found.pads, found.hurt_zones), (typed.items, typed.pads, typed.hurt_zones));
+    let [Teleporter { from, to, yaw: Some(yaw) }] = found.teleporters[..] else { panic!("no teleporter") };
+    assert_eq!((from, to), (Vec3::new(15.0, 3.0, 1.0), Vec3::new(16.0, 3.0, 1.0)));
+    assert_near(yaw, placed.level.starts[0].aim.yaw, 1e-5);
+}
+
+#[test]
+fn a_node_that_cannot_be_placed_is_named() {
+    let far = json!({"name": "target", "translation": [300, 0, 0]});
+    let cases = [
+        (vec![json!({"name": "item_helth"})], "`item_helth` places no item"),
+        (vec![json!({"name": "pad.004"})], "named `target.004`"),
+        (vec![json!({"name": "pad"}), far], "further than 200 m"),
+        (vec![json!({"name": "item_rail"}); 257], "more than 256 items"),
+    ];
+    for (nodes, expected) in cases {
+        let problems = load_with("a.glb", "", &scene_with(nodes)).problems;
+        let [problem] = problems.list() else { panic!("{:?}", problems.list()) };
+        assert!(format!("{problem:?}").contains(expected), "{problem:?}");
+    }
+}

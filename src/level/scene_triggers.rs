@@ -1,0 +1,104 @@
+//! The items, pads, teleporters and hurt zones that a glTF scene places by the names of its empties.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::description::Description;
+use super::scene_nodes::facing;
+use super::triggers::{HurtZone, Item, ItemKind, Pad, Teleporter, Trigger};
+use crate::assets::text::quoted;
+use crate::assets::{DecodedModel, Empty, Problem, Problems, SceneNodes};
+use crate::geom::{Aabb, Pose};
+
+/// A trigger in its scene's own space.
+enum Node<'a> {
+    Item(ItemKind, &'a Empty),
+    /// With its target.
+    Pad(&'a Empty, &'a Empty),
+    Teleporter(&'a Empty, &'a Empty),
+    HurtZone(&'a Empty),
+}
+
+/// `sources` has the decoded file of each model, and `file` is the level's path.
+pub fn add_scene_triggers(
+    description: &mut Description,
+    sources: &[Option<Arc<DecodedModel>>],
+    file: &str,
+    problems: &mut Problems,
+) {
+    let nodes: Vec<_> = (sources.iter())
+        .map(|source| source.as_ref().map_or(Vec::new(), |it| nodes_of(&it.scene, file, problems)))
+        .collect();
+    for entity in &description.entities {
+        for node in &nodes[entity.model] {
+            let trigger = node.placed(entity.pose);
+            if let (Node::Pad(empty, _), Trigger::Pad(pad)) = (node, &trigger)
+                && pad.from.distance(pad.to) > Pad::MAX_THROW
+            {
+                let cause = format!("{} throws further than {} m", quoted(&empty.name), Pad::MAX_THROW);
+                return problems.add(Problem::in_file(file, cause).help("move its target nearer"));
+            }
+            if let Some(limit) = description.triggers.add(trigger) {
+                let cause = format!("with its scenes' nodes, the level has more than {limit}");
+                return problems.add(Problem::in_file(file, cause).help("remove some"));
+            }
+        }
+    }
+}
+
+/// A name's first word in lower case, and the rest: `Pad_roof.001` gives `pad` and `_roof.001`.
+fn split(name: &str) -> (String, String) {
+    let (word, rest) = name.split_at(name.find(|c: char| !c.is_alphabetic()).unwrap_or(name.len()));
+    (word.to_lowercase(), rest.to_lowercase())
+}
+
+fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> Vec<Node<'a>> {
+    let named = || scene.empties.iter().map(|empty| (split(&empty.name), empty));
+    let targets: BTreeMap<_, _> =
+        named().filter(|((word, _), _)| word == "target").map(|((_, rest), empty)| (rest, empty)).collect();
+    let nodes = named().filter_map(|((word, rest), empty)| {
+        let target = || {
+            targets
+                .get(&rest)
+                .copied()
+                .ok_or(format!("add an empty named {}", quoted(&format!("target{rest}"))))
+        };
+        let node = match word.as_str() {
+            "item" => ItemKind::named(&split(rest.trim_start_matches(['_', '-', ' ', '.'])).0)
+                .map(|kind| Node::Item(kind, empty))
+                .ok_or(
+                    "name it item_health, item_megahealth, item_armour, item_rail or item_grenades"
+                        .to_owned(),
+                ),
+            "pad" => target().map(|target| Node::Pad(empty, target)),
+            "teleport" | "teleporter" => target().map(|target| Node::Teleporter(empty, target)),
+            "hurt" => Ok(Node::HurtZone(empty)),
+            _ => return None,
+        };
+        let ignored = |help| {
+            let cause = format!("the node {} places no {word}", quoted(&empty.name));
+            problems.add(Problem::in_file(file, cause).help(help).warning());
+        };
+        node.map_err(ignored).ok()
+    });
+    nodes.collect()
+}
+
+impl Node<'_> {
+    fn placed(&self, pose: Pose) -> Trigger {
+        let at = |empty: &Empty| pose.to_world(empty.position);
+        match *self {
+            Self::Item(kind, empty) => Trigger::Item(Item { kind, position: at(empty) }),
+            Self::Pad(from, to) => Trigger::Pad(Pad { from: at(from), to: at(to) }),
+            Self::Teleporter(from, to) => Trigger::Teleporter(Teleporter {
+                from: at(from),
+                to: at(to),
+                yaw: Some(facing(to, pose).yaw),
+            }),
+            Self::HurtZone(empty) => Trigger::HurtZone(HurtZone {
+                bounds: pose.box_to_world(Aabb::centred(empty.position, empty.half_size)),
+                damage: HurtZone::DEFAULT_DAMAGE,
+            }),
+        }
+    }
+}
