@@ -1,17 +1,20 @@
-//! The bot for Rocket Fighters: it hunts, leads its shots, strafes, dodges and takes cover.
+//! The bot for Rocket Fighters: it hunts, leads its shots, strafes, dodges, takes cover and fetches items.
 
 use glam::Vec3;
 
+use super::errands::{Errands, need};
 use super::path_follower::PathFollower;
 use super::perception::Perception;
 use super::tactics::{
-    aim_point, dodge_direction, find_cover, is_blast_unsafe, patrol_goal, positions_on_same_floor,
+    aim_point, choose_weapon, dodge_direction, find_cover, grenade_aim, is_blast_unsafe,
+    is_in_rocket_jump_range, patrol_goal, positions_on_same_floor, rocket_jump,
 };
 use crate::game::fighters::{MatchView, TUNING};
 use crate::game::movement::CharacterController;
-use crate::game::{Buttons, Command, Event, LoadedLevel, PlayerView, Random, Snapshot, TICK, ticks};
+use crate::game::navigation::can_walk;
+use crate::game::{Buttons, Command, Event, LoadedLevel, PlayerView, Random, Snapshot, TICK, Weapon, ticks};
 use crate::geom::{Aim, flat};
-use crate::level::Level;
+use crate::level::{Item, Level};
 
 /// Metres: nearer than the first it backs off, and beyond the second it closes in.
 const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
@@ -19,6 +22,10 @@ const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
 /// After this long within this many metres of one spot, it wanders off, so that it cannot stall.
 const MAX_LOITER_SECONDS: f32 = 3.0;
 const LOITER_RADIUS: f32 = 5.0;
+
+/// It rocket-jumps only with this much health, and only for an item that it needs this much.
+const JUMP_HEALTH: u8 = 90;
+const JUMP_NEED: f32 = 1.2;
 
 /// The parameters of one skill level.
 #[derive(Clone, Copy)]
@@ -31,6 +38,7 @@ pub struct SkillParams {
     pub turn_speed: f32,
     /// The chance of noticing a rocket in time to dodge it.
     pub dodge_chance: f32,
+    pub rocket_jumps: bool,
 }
 
 pub struct FighterAi {
@@ -38,6 +46,9 @@ pub struct FighterAi {
     random: Random,
     perception: Perception,
     follower: PathFollower,
+    errands: Errands,
+    /// The item that it is going for.
+    errand: Option<Item>,
     /// The yaw and pitch error of the next shot.
     aim_error: [f32; 2],
     /// The strafe direction, 1 or -1, and the ticks until it reverses.
@@ -58,6 +69,8 @@ impl FighterAi {
             random,
             perception: Perception::default(),
             follower: PathFollower::default(),
+            errands: Errands::default(),
+            errand: None,
             aim_error: [0.0; 2],
             strafe_side: 1.0,
             strafe_ticks: 0,
@@ -71,7 +84,7 @@ impl FighterAi {
 
     pub fn clear_path(&mut self) {
         self.follower.clear_path();
-        (self.patrol, self.cover) = (None, None);
+        (self.patrol, self.cover, self.errands) = (None, None, Errands::default());
     }
 
     pub fn think(
@@ -91,13 +104,32 @@ impl FighterAi {
         self.perception.update(me, snapshot, events, level, self.params.reaction_time);
         self.update_state(me, loaded);
         let enemy = self.perception.enemy();
-        let (aim, fires) = match &enemy {
-            Some(enemy) => self.take_aim(me, enemy, level),
-            None => (self.look_around(me), false),
+        self.errand = self.errands.choose(me, enemy.is_some(), snapshot, level);
+        let perch = self.perch(me).filter(|_| enemy.is_none());
+        let (aim, trigger) = match (&enemy, perch) {
+            (Some(enemy), _) => self.take_aim(me, enemy, level),
+            (None, Some(_)) => (
+                me.aim.toward(me.aim.turned(0.0, 2.0 * Aim::MAX_PITCH), self.params.turn_speed * TICK),
+                Buttons::default(),
+            ),
+            (None, None) => (self.look_around(me), Buttons::default()),
         };
         let airborne = self.follower.steer_in_air(&me.body(), aim, loaded);
+        if let Some(goal) = perch.filter(|_| airborne.is_none() && me.cooldown == 0 && aim.pitch > 1.5)
+            && let Some(launch) = rocket_jump(me, aim, goal, level)
+        {
+            self.follower.fly_to(goal);
+            return launch;
+        }
         let command = airborne.unwrap_or_else(|| self.steer(me, enemy, view, aim, loaded));
-        self.follower.avoid_falling(&me.body(), command, loaded).pressing(Buttons::FIRE, fires)
+        self.follower.avoid_falling(&me.body(), command, loaded).pressing(trigger, true)
+    }
+
+    /// Where its item is, if that is worth a rocket jump from here.
+    fn perch(&self, me: &PlayerView) -> Option<Vec3> {
+        let item = self.errand.filter(|item| need(item.kind, me) >= JUMP_NEED)?;
+        let is_able = self.params.rocket_jumps && me.health >= JUMP_HEALTH;
+        (is_able && is_in_rocket_jump_range(me, item.position)).then_some(item.position)
     }
 
     fn update_state(&mut self, me: &PlayerView, loaded: &LoadedLevel) {
@@ -126,10 +158,20 @@ impl FighterAi {
         }
     }
 
-    fn take_aim(&self, me: &PlayerView, enemy: &PlayerView, level: &Level) -> (Aim, bool) {
-        let eye = level.body.eye_at(me.position);
+    /// Returns its aim, and the button of the weapon that it fires, if any.
+    fn take_aim(&self, me: &PlayerView, enemy: &PlayerView, level: &Level) -> (Aim, Buttons) {
+        let (eye, weapon) = (level.body.eye_at(me.position), choose_weapon(me, enemy));
+        if weapon == Weapon::Rail {
+            return self.aim_rail(me, enemy, level);
+        }
         let point = aim_point(eye, enemy, level);
-        let wanted = Aim::along(point - eye).turned(self.aim_error[0], self.aim_error[1]);
+        let is_grenade = weapon == Weapon::Grenade;
+        let exact = if is_grenade {
+            grenade_aim(eye, point.with_y(enemy.position.y + 0.9))
+        } else {
+            Aim::along(point - eye)
+        };
+        let wanted = exact.turned(self.aim_error[0], self.aim_error[1]);
         let aim = me.aim.toward(wanted, self.params.turn_speed * TICK);
         let distance = eye.distance(point);
         // Hold fire if a wall or the floor is within splash range, unless the enemy is that close too.
@@ -141,7 +183,19 @@ impl FighterAi {
         });
         let is_on_target = aim.direction().dot(wanted.direction()) > 0.999;
         let is_safe = has_clearance && !is_blast_unsafe(me, point, level);
-        (aim, is_on_target && is_safe && distance < TUNING.rocket_range && !enemy.protected)
+        let fires = is_on_target && is_safe && distance < TUNING.rocket_range && !enemy.protected;
+        let button = if is_grenade { Buttons::GRENADE } else { Buttons::FIRE };
+        (aim, if fires { button } else { Buttons::default() })
+    }
+
+    fn aim_rail(&self, me: &PlayerView, enemy: &PlayerView, level: &Level) -> (Aim, Buttons) {
+        let (eye, chest) = (level.body.eye_at(me.position), level.body.at(enemy.position).centre());
+        let point =
+            if level.collision.is_clear(eye, chest) { chest } else { level.body.eye_at(enemy.position) };
+        let wanted = Aim::along(point - eye).turned(self.aim_error[0] / 2.0, self.aim_error[1] / 2.0);
+        let aim = me.aim.toward(wanted, self.params.turn_speed * TICK);
+        let fires = aim.direction().dot(wanted.direction()) > 0.99999 && !enemy.protected;
+        (aim, if fires { Buttons::RAIL } else { Buttons::default() })
     }
 
     fn look_around(&self, me: &PlayerView) -> Aim {
@@ -178,12 +232,14 @@ impl FighterAi {
             {
                 return command;
             }
-            if let Some(enemy) =
-                enemy.filter(|enemy| enemy.position.distance(me.position) < FIGHTING_RANGE[1])
-            {
+            let is_close = |enemy: &PlayerView| enemy.position.distance(me.position) < FIGHTING_RANGE[1];
+            if let Some(enemy) = enemy.filter(|enemy| is_close(enemy) && self.errand.is_none()) {
                 self.follower.clear_path();
                 return self.circle_strafe(me, enemy.position, aim, loaded);
             }
+        }
+        if let Some(command) = self.fetch(me, aim, loaded) {
+            return command;
         }
         if let Some(command) =
             self.perception.last_known.and_then(|at| self.follower.follow_path(&body, at, aim, loaded))
@@ -195,6 +251,26 @@ impl FighterAi {
         }
         self.perception.last_known = None;
         self.wander(me, aim, loaded)
+    }
+
+    fn fetch(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
+        let (goal, body) = (self.errand?.position, me.body());
+        let is_a_step_away = goal.distance(me.position) < 3.0
+            && !self.follower.is_leaping()
+            && can_walk(&CharacterController::for_level(&loaded.level), me.position, goal);
+        if is_a_step_away {
+            self.follower.clear_path();
+            return Some(Command::aiming(aim).heading(flat(goal - me.position).normalize_or_zero()));
+        }
+        self.follower.follow_path(&body, goal, aim, loaded).or_else(|| {
+            // Under a perch it keeps moving, until a jump works out or its patience ends.
+            if self.perch(me).is_some() {
+                return Some(self.circle_strafe(me, goal, aim, loaded));
+            }
+            self.errands.give_up();
+            self.follower.clear_path();
+            None
+        })
     }
 
     fn wander(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Command {

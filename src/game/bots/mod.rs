@@ -1,6 +1,7 @@
 //! Bots. They read snapshots, events and the level, and produce the same commands as a keyboard.
 
 mod autopilot;
+mod errands;
 mod fighter_ai;
 mod horde_ai;
 mod path_follower;
@@ -32,18 +33,21 @@ impl Skill {
                 max_aim_error: 0.16,
                 turn_speed: 3.0,
                 dodge_chance: 0.0,
+                rocket_jumps: false,
             }),
             Self::Normal => Some(SkillParams {
                 reaction_time: 0.3,
                 max_aim_error: 0.06,
                 turn_speed: 6.0,
                 dodge_chance: 0.3,
+                rocket_jumps: true,
             }),
             Self::Hard => Some(SkillParams {
                 reaction_time: 0.12,
                 max_aim_error: 0.012,
                 turn_speed: 12.0,
                 dodge_chance: 0.9,
+                rocket_jumps: true,
             }),
         }
     }
@@ -75,6 +79,9 @@ impl Bot {
     /// `events` are those of the last tick.
     pub fn think(&mut self, snapshot: &Snapshot, events: &[Event], loaded: &LoadedLevel) -> Command {
         let Some(me) = snapshot.player(self.id) else { return Command::default() };
+        if events.iter().any(|event| matches!(*event, Event::Teleported { who, .. } if who == self.id)) {
+            self.clear_paths();
+        }
         match (&snapshot.mode, &mut self.fighter_ai) {
             (ModeView::Bunnyroids(wave), _) => self.autopilot.think(me, wave, loaded),
             (ModeView::Fighters(view), Some(fighter_ai)) => {

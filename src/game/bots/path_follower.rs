@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use glam::Vec3;
 
 use crate::game::movement::{Body, CharacterController, TUNING};
-use crate::game::navigation::{EdgeKind, Leap, NavEdge, NavGraph, can_walk, has_footing};
+use crate::game::navigation::{
+    EdgeKind, Leap, NavEdge, NavGraph, can_walk, has_footing, is_in_hurt_zone, is_trap,
+};
 use crate::game::{Buttons, Command, LoadedLevel, ticks};
 use crate::geom::{Aim, flat};
 
@@ -41,16 +43,25 @@ impl PathFollower {
         self.leap.is_some()
     }
 
+    /// Steers for `goal` from the next tick on, in a flight that the caller has begun.
+    pub fn fly_to(&mut self, goal: Vec3) {
+        self.leap = Some(Leap { goal, jumps: false });
+    }
+
     /// Continues a leap, or steers for somewhere to land. Returns `None` on the ground.
     pub fn steer_in_air(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
         let has_landed = std::mem::replace(&mut self.was_airborne, !body.on_ground) && body.on_ground;
         if has_landed && self.leap.take().is_some() {
             self.path.clear();
         }
+        let controller = CharacterController::for_level(&loaded.level);
+        if let Some(pad) = body.pad_underfoot(&controller) {
+            self.fly_to(pad.to);
+            return Some(Command::aiming(aim));
+        }
         if body.on_ground {
             return None;
         }
-        let controller = CharacterController::for_level(&loaded.level);
         let drift = body.position + flat(body.velocity) * 0.4;
         let landing = self.leap.or_else(|| {
             let is_safe = [body.position, drift].iter().all(|&at| has_footing(&controller, at, 12.0));
@@ -64,10 +75,12 @@ impl PathFollower {
         Some(landing.map_or(Command::aiming(aim), |leap| leap.command(body, aim, &controller)))
     }
 
-    /// Whether running along `direction` keeps ground underfoot for long enough to stop.
+    /// Whether running along `direction` keeps ground underfoot for long enough to stop, and enters no hurt zone.
     pub fn is_safe(body: &Body, direction: Vec3, loaded: &LoadedLevel) -> bool {
         let ahead = body.position + flat(body.velocity) * 0.06 + direction * 0.7;
-        has_footing(&CharacterController::for_level(&loaded.level), ahead, 1.0)
+        let controller = CharacterController::for_level(&loaded.level);
+        has_footing(&controller, ahead, 1.0)
+            && (!is_in_hurt_zone(&controller, ahead) || is_in_hurt_zone(&controller, body.position))
     }
 
     /// Runs along `direction`, or the nearest safe direction, or else stops.
@@ -89,7 +102,9 @@ impl PathFollower {
         let (controller, mut future) = (CharacterController::for_level(&loaded.level), *body);
         future.step(command, &controller);
         for _ in 0..ticks(0.2) {
-            if future.on_ground && future.velocity.length() < 0.3 {
+            if (future.on_ground && future.velocity.length() < 0.3)
+                || future.pad_underfoot(&controller).is_some()
+            {
                 break;
             }
             future.step(braking(&future, command), &controller);
@@ -124,6 +139,9 @@ impl PathFollower {
         self.skip_ahead(body, navigation, &controller);
         let edge = *self.path.front()?;
         let next = navigation.nodes[edge.to].position;
+        if let EdgeKind::Ride(index) = edge.kind {
+            return Some(approach(body, loaded.level.triggers.rides().nth(index)?.from, 1.0, aim));
+        }
         if edge.kind == EdgeKind::Walk {
             let pace =
                 if self.path.get(1).is_some_and(|after| after.kind == EdgeKind::Walk) { 1.0 } else { 0.6 };
@@ -195,7 +213,8 @@ impl PathFollower {
             let to = navigation.nodes[self.path[i].to].position;
             let steps = (to.distance(body.position) / 0.7).ceil();
             let mut along = (1..steps as u32).map(|step| body.position.lerp(to, step as f32 / steps));
-            along.all(|at| has_footing(controller, at, 1.0)) && can_walk(controller, body.position, to)
+            along.all(|at| has_footing(controller, at, 1.0) && !is_trap(controller, at))
+                && can_walk(controller, body.position, to)
         };
         self.advance((1..walks).rev().find(is_straight).unwrap_or(0));
     }

@@ -61,7 +61,7 @@ impl Perception {
 
         let within = |range: f32, at: Vec3| (at.distance(me.position) < range).then_some(at);
         let noise = events.iter().find_map(|event| match *event {
-            Event::RocketFired { by, at } if by != me.id => {
+            Event::RocketFired { by, at } | Event::WeaponFired { by, at, .. } if by != me.id => {
                 within(LAUNCH_RANGE, at - Vec3::Y * level.body.eye)
             }
             Event::Jumped { who, at } if who != me.id => within(JUMP_RANGE, at),

@@ -1,14 +1,54 @@
-//! A fighter bot's tactics: where to aim, when to hold fire, and where to run.
+//! A fighter bot's tactics: which weapon, where to aim, when to hold fire, and where to run.
 
 use glam::Vec3;
 
 use super::perception::can_see;
-use crate::game::fighters::{RocketView, TUNING};
+use crate::game::fighters::{Fighter, Forecast, RocketView, TUNING};
 use crate::game::movement::{self, CharacterController};
-use crate::game::navigation::has_footing;
-use crate::game::{LoadedLevel, PlayerView, Random};
-use crate::geom::{Ray, flat};
+use crate::game::navigation::{Leap, can_walk, has_footing};
+use crate::game::{Buttons, Command, LoadedLevel, PlayerView, Random, Weapon, ticks};
+use crate::geom::{Aim, Ray, flat};
 use crate::level::Level;
+
+/// The rail at long range, where rockets are dodged; grenades at short range, on level ground or downhill.
+pub fn choose_weapon(me: &PlayerView, enemy: &PlayerView) -> Weapon {
+    let has = |weapon: Weapon| me.inventory.ammo[weapon as usize] > 0;
+    match me.position.distance(enemy.position) {
+        11.0.. if has(Weapon::Rail) => Weapon::Rail,
+        4.0..11.0 if has(Weapon::Grenade) && enemy.position.y < me.position.y + 0.5 => Weapon::Grenade,
+        _ => Weapon::Rocket,
+    }
+}
+
+/// The aim that throws a grenade through `point` on the lower arc, or as far toward it as it goes.
+pub fn grenade_aim(eye: Vec3, point: Vec3) -> Aim {
+    let (direction, range) = flat(point - eye).normalize_and_length();
+    let (gravity, speed_squared) = (movement::TUNING.gravity, TUNING.grenade_speed * TUNING.grenade_speed);
+    let drop = gravity * (gravity * range * range + 2.0 * (point.y - eye.y) * speed_squared);
+    let root = (speed_squared * speed_squared - drop).max(0.0).sqrt();
+    Aim::along(direction * (gravity * range) + Vec3::Y * (speed_squared - root))
+        .turned(0.0, TUNING.grenade_lob)
+}
+
+/// Whether `goal` is too high for a jump, but perhaps not for a rocket jump.
+pub fn is_in_rocket_jump_range(me: &PlayerView, goal: Vec3) -> bool {
+    (2.0..7.0).contains(&(goal.y - me.position.y)) && flat(goal - me.position).length() < 14.0
+}
+
+/// The command that begins a rocket jump with this `aim`, if trying it out lands within a walk of `goal`.
+pub fn rocket_jump(me: &PlayerView, aim: Aim, goal: Vec3, level: &Level) -> Option<Command> {
+    let controller = CharacterController::for_level(level);
+    let launch = Command::aiming(aim).pressing(Buttons::FIRE, true).pressing(Buttons::JUMP, true);
+    let fighter = Fighter { body: me.body(), health: me.health, ..Fighter::default() };
+    let (mut forecast, mut command) = (Forecast::new(fighter, &[]), launch);
+    let landing = (0..ticks(2.5)).find_map(|_| {
+        forecast.step(command, level, &[], &mut Vec::new());
+        let body = forecast.fighter.body;
+        command = Leap { goal, jumps: false }.command(&body, aim, &controller);
+        body.on_ground.then_some(body.position)
+    })?;
+    (landing.distance(goal) < 1.5 && can_walk(&controller, landing, goal)).then_some(launch)
+}
 
 /// Where the enemy will be when a rocket gets there: its feet if they can be seen, so that a miss splashes.
 pub fn aim_point(eye: Vec3, enemy: &PlayerView, level: &Level) -> Vec3 {

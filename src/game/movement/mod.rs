@@ -43,13 +43,19 @@ impl Body {
         self.position.y < level.fall_limit()
     }
 
+    /// The pad that will throw it in the next tick.
+    pub fn pad_underfoot(&self, controller: &CharacterController) -> Option<Pad> {
+        let is_underfoot = |pad: &Pad| {
+            let offset = pad.from - self.position;
+            flat(offset).length() < Pad::RADIUS && offset.y.abs() < TUNING.step_height
+        };
+        self.on_ground.then(|| controller.triggers.pads.iter().copied().find(is_underfoot))?
+    }
+
     /// Runs one tick, and returns whether the body jumped, or was thrown by a pad.
     pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
         let from = self.position;
-        let is_underfoot = |pad: &&Pad| {
-            flat(pad.from - from).length() < Pad::RADIUS && (pad.from.y - from.y).abs() < TUNING.step_height
-        };
-        let pad = controller.triggers.pads.iter().find(is_underfoot).filter(|_| self.on_ground);
+        let pad = self.pad_underfoot(controller);
         let jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
         let was_falling = self.velocity.y < -1.0 && !jumps;
         if let Some(pad) = pad {

@@ -1,9 +1,13 @@
 //! Builds the navigation graph by a flood fill from the starts, cell by cell.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
-use super::traversal::{Leap, can_walk, floor_under, has_footing, walk_toward};
+use super::traversal::{
+    Leap, can_walk, floor_under, has_footing, is_at_ride, is_trap, ride_landing, walk_toward,
+};
 use crate::game::movement::{Body, CharacterController};
 use crate::geom::{Aabb, CollisionWorld, flat, from_xz};
 use crate::level::{Level, Start};
@@ -27,6 +31,8 @@ pub(super) struct FloodFill<'a> {
     pub grid: NodeGrid,
     controller: CharacterController<'a>,
     boundary: Option<Aabb>,
+    /// The node at which each ride that has been tried ends, by its index.
+    landings: BTreeMap<usize, Option<usize>>,
     leaps: usize,
     primitives: usize,
 }
@@ -47,6 +53,7 @@ impl<'a> FloodFill<'a> {
             grid: NodeGrid::new(spacing),
             controller: CharacterController { collision, ..CharacterController::for_level(level) },
             boundary: level.world.as_ref().map(|world| world.boundary()),
+            landings: BTreeMap::new(),
             leaps: 0,
             primitives: 0,
         }
@@ -56,7 +63,7 @@ impl<'a> FloodFill<'a> {
     pub fn add_starts(&mut self, level: &Level) -> Vec<Option<usize>> {
         let add = |&Start { position, .. }| {
             let ground = self.controller.ground_below(position, position.y - level.fall_limit())?;
-            Some(self.start_node(ground))
+            Some(self.node_on(ground))
         };
         level.starts.iter().map(add).collect()
     }
@@ -91,13 +98,17 @@ impl<'a> FloodFill<'a> {
 
     fn add_node(&mut self, position: Vec3) -> usize {
         let node = self.nodes.len();
-        self.nodes.push(NavNode { position, edges: Vec::with_capacity(4) });
+        self.nodes.push(NavNode {
+            position,
+            edges: Vec::with_capacity(4),
+            is_trap: is_trap(&self.controller, position),
+        });
         self.grid.insert(node, position);
         node
     }
 
-    /// Two starts in one cell share a node only if no wall is between them.
-    fn start_node(&mut self, ground: Vec3) -> usize {
+    /// Two points in one cell share a node only if no wall is between them.
+    fn node_on(&mut self, ground: Vec3) -> usize {
         let existing = self
             .node_at(ground)
             .filter(|&existing| can_walk(&self.controller, ground, self.position(existing)));
@@ -118,6 +129,7 @@ impl<'a> FloodFill<'a> {
 
     fn expand(&mut self, node: usize) {
         self.count_primitives_at(self.position(node));
+        self.ride(node);
         let sides = SIDES.map(|side| self.walk(node, side));
         for (i, side) in SIDES.into_iter().enumerate() {
             if sides[i] != Neighbour::Open {
@@ -125,6 +137,21 @@ impl<'a> FloodFill<'a> {
             }
             if sides[i] == Neighbour::Drop || sides[(i + 1) % 4] == Neighbour::Drop {
                 self.leap(node, side + SIDES[(i + 1) % 4]);
+            }
+        }
+    }
+
+    fn ride(&mut self, node: usize) {
+        let from = self.position(node);
+        for (index, ride) in
+            self.controller.triggers.rides().enumerate().filter(|&(_, it)| is_at_ride(it, from))
+        {
+            if !self.landings.contains_key(&index) {
+                let landing = ride_landing(ride, &self.controller).map(|ground| self.node_on(ground));
+                self.landings.insert(index, landing);
+            }
+            if let Some(landing) = self.landings[&index] {
+                self.add_edge(node, landing, EdgeKind::Ride(index));
             }
         }
     }

@@ -1,5 +1,5 @@
-//! The navigation graph: nodes where a body can stand, joined by walks, drops and jumps. Each edge is
-//! validated by running the real character movement along it, so a level needs no prepared navmesh.
+//! The navigation graph: nodes where a body can stand, joined by walks, drops, jumps and rides. Each edge
+//! is validated by running the real character movement along it, so a level needs no prepared navmesh.
 
 mod flood_fill;
 mod nodes;
@@ -10,13 +10,16 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use nodes::NodeGrid;
 pub use nodes::{EdgeKind, NavEdge, NavNode};
 use pathfinding::prelude::{astar, bfs_reach};
-pub use traversal::{Leap, can_walk, has_footing};
+pub use traversal::{Leap, can_walk, has_footing, is_in_hurt_zone, is_trap};
 
 use crate::geom::CollisionWorld;
 use crate::level::{Level, Problem};
 
 /// Edges are proved against dense meshes that have been simplified by this many metres.
 const MESH_ERROR: f32 = 0.05;
+/// What a ride costs in a path, and what crossing a trap does, as metres of walking.
+const RIDE_COST: f32 = 8.0;
+const TRAP_COST: f32 = 25.0;
 
 pub struct NavGraph {
     pub nodes: Vec<NavNode>,
@@ -24,6 +27,8 @@ pub struct NavGraph {
     /// The node under each of the level's starts.
     starts: Vec<Option<usize>>,
     open_positions: Vec<Vec3>,
+    /// The nodes at the two ends of every edge that is a ride.
+    rides: Vec<[usize; 2]>,
     /// Whether the flood fill covered all reachable ground within its budgets.
     is_complete: bool,
 }
@@ -40,8 +45,19 @@ impl NavGraph {
         let mut fill = FloodFill::new(level, collision);
         let starts = fill.add_starts(level);
         let is_complete = fill.run();
-        let mut navigation =
-            Self { nodes: fill.nodes, grid: fill.grid, starts, open_positions: Vec::new(), is_complete };
+        let rides = fill.nodes.iter().enumerate().flat_map(|(from, node)| {
+            let rides = node.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Ride(_)));
+            rides.map(move |edge| [from, edge.to])
+        });
+        let rides = rides.collect();
+        let mut navigation = Self {
+            nodes: fill.nodes,
+            grid: fill.grid,
+            starts,
+            rides,
+            open_positions: Vec::new(),
+            is_complete,
+        };
         let nodes = &navigation.nodes;
         let first_start = navigation.starts.iter().flatten().next().copied();
         let reached = navigation.reachable_from(first_start);
@@ -117,8 +133,8 @@ impl NavGraph {
         nodes
     }
 
-    /// A* pathfinding. Leaps and nodes beside a wall or a drop cost a little extra, and `avoided` nodes a
-    /// lot.
+    /// A* pathfinding. Leaps and nodes beside a wall or a drop cost a little extra, and traps and
+    /// `avoided` nodes a lot.
     pub fn find_path(&self, from: usize, to: usize, avoided: &[usize]) -> Option<Vec<NavEdge>> {
         let length =
             |a: usize, b: usize| (self.nodes[a].position - self.nodes[b].position).xz().abs().element_sum();
@@ -127,13 +143,23 @@ impl NavGraph {
                 let risk = if edge.kind == EdgeKind::Walk { 0.0 } else { 4.0 };
                 let exposure = if self.nodes[edge.to].is_open() { 0.0 } else { 0.7 };
                 let penalty = if avoided.contains(&edge.to) { 100.0 } else { 0.0 };
-                (edge.to, (100.0 * (length(node, edge.to) + risk + exposure + penalty)) as u32)
+                let trap = if self.nodes[node].is_trap { TRAP_COST } else { 0.0 };
+                let cost = match edge.kind {
+                    EdgeKind::Ride(_) => RIDE_COST,
+                    _ => length(node, edge.to) + risk + exposure + trap,
+                };
+                (edge.to, (100.0 * (cost + penalty)) as u32)
             })
         };
         // A slight overestimate breaks ties in favour of the straight line to the goal.
+        let estimate = |a: usize, b: usize| {
+            100.0 * length(a, b) + 20.0 * self.nodes[a].position.distance(self.nodes[b].position)
+        };
+        // The way to a ride may lead away from the goal, so the one that ends nearest to it counts too.
+        let ride = self.rides.iter().min_by(|a, b| estimate(a[1], to).total_cmp(&estimate(b[1], to)));
         let heuristic = |&node: &usize| {
-            (100.0 * length(node, to) + 20.0 * self.nodes[node].position.distance(self.nodes[to].position))
-                as u32
+            let by_ride = ride.map(|&[on, off]| estimate(node, on) + 100.0 * RIDE_COST + estimate(off, to));
+            estimate(node, to).min(by_ride.unwrap_or(f32::INFINITY)) as u32
         };
         let (path, _) = astar(&from, successors, heuristic, |&node| node == to)?;
         path.windows(2)
@@ -141,7 +167,8 @@ impl NavGraph {
             .collect()
     }
 
-    /// The warnings that `check` gives for starts that have no ground or are cut off from the first.
+    /// The warnings that `check` gives for starts that have no ground or are cut off from the first, and for
+    /// a graph that stopped at its limit.
     pub fn problems(&self, level: &Level) -> Vec<Problem> {
         let first_start = self.starts.iter().flatten().next().copied();
         let reached = self.reachable_from(first_start);
@@ -163,7 +190,15 @@ impl NavGraph {
             };
             Some(level.start_warning(start, cause)?.help(help))
         });
-        warnings.collect()
+        // Nobody expects bots to know all of a wide landscape, so long as its starts are joined.
+        let is_joined = self.starts.iter().flatten().all(|&node| reached[node] && returning[node]);
+        let limit = (!self.is_complete && (level.world.is_none() || !is_joined)).then(|| {
+            let cause = format!("navigation stopped at its limit, after {} nodes", self.nodes.len());
+            let help =
+                "bots keep to the ground around the starts; make the level smaller or simpler for them";
+            Problem::in_file(&level.file, cause).help(help).warning()
+        });
+        warnings.chain(limit).collect()
     }
 }
 

@@ -9,6 +9,8 @@ pub enum EdgeKind {
     Walk,
     Drop,
     Jump,
+    /// By a pad or a teleporter: its index among the level's rides.
+    Ride(usize),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +22,8 @@ pub struct NavEdge {
 pub struct NavNode {
     pub position: Vec3,
     pub edges: Vec<NavEdge>,
+    /// Whether a hurt zone or a ride is in the way of one who walks through.
+    pub is_trap: bool,
 }
 
 impl NavNode {

@@ -76,7 +76,7 @@ fn found_starts_are_not_where_there_is_no_way_back() {
 fn a_huge_level_is_flooded_only_as_far_as_the_budget() {
     let loaded = LoadedLevel::new(level("world flat size=100000\nf 0 0 0\nf 40000 0 0"));
     assert!((MAX_NODES..MAX_NODES + 100).contains(&loaded.navigation().nodes.len()));
-    assert!(loaded.navigation().problems(&loaded.level).is_empty());
+    assert!(loaded.navigation().problems(&loaded.level).iter().all(|problem| problem.line == 0));
 }
 
 #[test]
@@ -150,4 +150,40 @@ fn a_dense_mesh_is_navigated_in_a_simplified_form_with_its_doorway_open() {
     let full = positions(&NavGraph::build_against(&level, &level.collision));
     assert_eq!(positions(LoadedLevel::navigating_full_meshes(level).navigation()), full);
     assert!(load_built_in("meadow").level.collision.simplified(MESH_ERROR).is_none());
+}
+
+#[test]
+fn pads_and_teleporters_are_edges_if_they_deliver() {
+    let (island, goal) = ("p 30 5 -5  40 6 5\n", Vec3::new(38.0, 6.0, 0.0));
+    for (more, expected) in [
+        ("", None),
+        ("pad 3 0 0  34 6 0", Some(vec![EdgeKind::Ride(0)])),
+        ("teleport 3 0 0  34 9 0", Some(vec![EdgeKind::Ride(0)])),
+        ("pad 3 0 0  34 6 0\np 15 -9 -9  16 40 9", None),
+    ] {
+        assert_eq!(leaps_to(&format!("{YARD}{island}{more}"), goal), expected, "{more}");
+    }
+}
+
+#[test]
+fn a_path_takes_a_teleporter_that_lies_the_other_way_and_goes_round_one_that_does_not_help() {
+    let hall = "p -9 -1 -5  60 0 5\nf 0 0 0\n";
+    assert_eq!(
+        leaps_to(&format!("{hall}teleport -5 0 0  55 0 0"), Vec3::X * 58.0),
+        Some(vec![EdgeKind::Ride(0)])
+    );
+    let navigation = NavGraph::build(&level(&format!("{hall}teleport 9 0 0  -5 0 0\nhurt 20 0 -3  22 1 5")));
+    let path = navigation.find_path(0, navigation.nodes_near(Vec3::X * 30.0, 1)[0], &[]).unwrap();
+    assert!(navigation.nodes.iter().filter(|node| node.is_trap).count() > 20);
+    assert!(path.iter().all(|edge| edge.kind == EdgeKind::Walk && !navigation.nodes[edge.to].is_trap));
+}
+
+#[test]
+fn a_graph_that_stops_at_its_limit_is_warned_of() {
+    for text in ["p -300 -1 -300  300 0 300\nf 0 0 0", "world flat size=900\nf -400 0 0\nf 400 0 0"] {
+        let warnings = warnings(&level(text));
+        assert!(
+            matches!(&warnings[..], [(0, cause)] if cause.starts_with("navigation stopped at its limit"))
+        );
+    }
 }

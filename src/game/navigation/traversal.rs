@@ -1,10 +1,11 @@
-//! Traversing an edge: walks and leaps. The flood fill validates each edge with the code that bots run.
+//! Traversing an edge: walks, leaps and rides. The flood fill validates each edge with the code that bots run.
 
 use glam::Vec3;
 
 use crate::game::movement::{Body, CharacterController, TUNING};
 use crate::game::{Buttons, Command, TICK, ticks};
 use crate::geom::{Aim, Ray, flat};
+use crate::level::{Pad, Ride};
 
 /// The length of one simulated step of a walk. The short step is for where a long one might skip a gap.
 const STEP: f32 = 0.75;
@@ -16,6 +17,30 @@ const LANDING_TOLERANCE: f32 = 1.5;
 pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> bool {
     let lift = controller.step_height;
     !controller.collision.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
+}
+
+pub fn is_in_hurt_zone(controller: &CharacterController, feet: Vec3) -> bool {
+    let body = controller.shape.at(feet).bounds().grown(0.2);
+    controller.triggers.hurt_zones.iter().any(|zone| zone.bounds.intersects(body))
+}
+
+/// Whether a body here is carried off, or nearly. That includes a node on the widest grid.
+pub(super) fn is_at_ride(ride: Ride, feet: Vec3) -> bool {
+    flat(ride.from - feet).length() < Pad::RADIUS + 0.35 && (ride.from.y - feet.y).abs() < 0.9
+}
+
+/// Whether a hurt zone or a ride is in the way of one who walks through here.
+pub fn is_trap(controller: &CharacterController, feet: Vec3) -> bool {
+    is_in_hurt_zone(controller, feet) || controller.triggers.rides().any(|ride| is_at_ride(ride, feet))
+}
+
+/// Where one who takes the ride and does not steer comes down. A ceiling may cut a throw short.
+pub(super) fn ride_landing(ride: Ride, controller: &CharacterController) -> Option<Vec3> {
+    let mut body = Body::spawn(if ride.is_instant { ride.to } else { ride.from }, controller);
+    (0..ticks(8.0)).find_map(|_| {
+        body.step(Command::default(), controller);
+        body.on_ground.then_some(body.position)
+    })
 }
 
 pub(super) struct WalkResult {

@@ -3,6 +3,7 @@
 mod autopilot;
 mod behaviour;
 mod duels;
+mod items;
 
 use std::sync::Arc;
 

@@ -1,0 +1,75 @@
+//! Which item a fighter bot goes for. It knows which are away, as a player who times them does.
+
+use glam::Vec3;
+
+use crate::game::fighters::TUNING;
+use crate::game::{PlayerView, Snapshot, Weapon, ticks};
+use crate::level::{Item, ItemKind, Level};
+
+/// It gives up after the first, and then leaves that item alone for the second.
+const PATIENCE: u32 = ticks(10.0);
+const SHUN_TIME: u32 = ticks(15.0);
+/// The least appeal that is worth a detour: in peace, and with an enemy in sight.
+const MIN_APPEAL: [f32; 2] = [0.02, 0.055];
+/// So that it does not dither between two items.
+const COMMITMENT: f32 = 1.5;
+
+#[derive(Default)]
+pub struct Errands {
+    /// The index of the item that it is going for, and the ticks spent on it.
+    current: Option<(usize, u32)>,
+    /// Items that it failed to reach, and the ticks until it may try again.
+    shunned: Vec<(usize, u32)>,
+}
+
+/// 0 for an item of no use, and 2 for one that it badly wants.
+pub fn need(kind: ItemKind, me: &PlayerView) -> f32 {
+    let shots = |weapon: Weapon| f32::from(me.inventory.ammo[weapon as usize]);
+    let need = match kind {
+        ItemKind::Health => f32::from(TUNING.health.saturating_sub(me.health)) / 45.0,
+        ItemKind::Megahealth => 2.0,
+        ItemKind::Armour => 1.4 - f32::from(me.inventory.armour) / 70.0,
+        ItemKind::Rail => 1.3 - shots(Weapon::Rail) / 4.0,
+        ItemKind::Grenades => 0.9 - shots(Weapon::Grenade) / 5.0,
+    };
+    need.clamp(0.0, 2.0)
+}
+
+impl Errands {
+    /// Call this once a tick.
+    pub fn choose(
+        &mut self,
+        me: &PlayerView,
+        is_fighting: bool,
+        snapshot: &Snapshot,
+        level: &Level,
+    ) -> Option<Item> {
+        self.shunned.retain_mut(|(_, left)| {
+            *left -= 1;
+            *left > 0
+        });
+        if self.current.is_some_and(|(_, spent)| spent > PATIENCE) {
+            self.give_up();
+        }
+        let (items, current) = (&level.triggers.items, self.current);
+        let is_there = |&index: &usize| {
+            !snapshot.taken_items.contains(&(index as u8)) && self.shunned.iter().all(|&(it, _)| it != index)
+        };
+        let appeal = |index: usize| {
+            // Another floor is further than it looks.
+            let distance = ((items[index].position - me.position) * Vec3::new(1.0, 2.0, 1.0)).length();
+            let commitment = if current.is_some_and(|(it, _)| it == index) { COMMITMENT } else { 1.0 };
+            (index, commitment * need(items[index].kind, me) / (distance + 10.0))
+        };
+        let best = (0..items.len()).filter(is_there).map(appeal).max_by(|a, b| a.1.total_cmp(&b.1));
+        self.current =
+            best.filter(|&(_, appeal)| appeal > MIN_APPEAL[usize::from(is_fighting)]).map(|(index, _)| {
+                (index, current.filter(|&(it, _)| it == index).map_or(0, |(_, spent)| spent + 1))
+            });
+        self.current.map(|(index, _)| items[index])
+    }
+
+    pub fn give_up(&mut self) {
+        self.shunned.extend(self.current.take().map(|(index, _)| (index, SHUN_TIME)));
+    }
+}
