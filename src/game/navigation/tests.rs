@@ -3,6 +3,7 @@
 use super::flood_fill::MAX_NODES;
 use super::*;
 use crate::game::LoadedLevel;
+use crate::game::movement::CharacterController;
 use crate::game::testing::*;
 use crate::level::built_in_levels;
 
@@ -185,5 +186,20 @@ fn a_graph_that_stops_at_its_limit_is_warned_of() {
         assert!(
             matches!(&warnings[..], [(0, cause)] if cause.starts_with("navigation stopped at its limit"))
         );
+    }
+}
+
+#[test]
+fn every_built_in_pad_and_teleporter_delivers_where_it_says() {
+    for name in built_in_levels() {
+        let level = &load_built_in(name).level;
+        for ride in level.triggers.rides() {
+            let landing = traversal::ride_landing(ride, &CharacterController::for_level(level));
+            assert!(
+                landing.is_some_and(|at| at.distance(ride.to) < 1.0),
+                "{name}: {} to {landing:?}",
+                ride.from
+            );
+        }
     }
 }
