@@ -61,7 +61,7 @@ fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> V
             targets
                 .get(&rest)
                 .copied()
-                .ok_or(format!("add an empty named {}", quoted(&format!("target{rest}"))))
+                .ok_or_else(|| format!("add an empty named {}", quoted(&format!("target{rest}"))))
         };
         let node = match word.as_str() {
             "item" => ItemKind::named(&split(rest.trim_start_matches(['_', '-', ' ', '.'])).0)

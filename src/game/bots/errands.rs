@@ -14,10 +14,16 @@ const MIN_APPEAL: [f32; 2] = [0.02, 0.055];
 /// So that it does not dither between two items.
 const COMMITMENT: f32 = 1.5;
 
+#[derive(Clone, Copy)]
+struct Errand {
+    index: usize,
+    item: Item,
+    ticks_spent: u32,
+}
+
 #[derive(Default)]
 pub struct Errands {
-    /// The index of the item that it is going for, and the ticks spent on it.
-    current: Option<(usize, u32)>,
+    current: Option<Errand>,
     /// Items that it failed to reach, and the ticks until it may try again.
     shunned: Vec<(usize, u32)>,
 }
@@ -37,39 +43,42 @@ pub fn need(kind: ItemKind, me: &PlayerView) -> f32 {
 
 impl Errands {
     /// Call this once a tick.
-    pub fn choose(
-        &mut self,
-        me: &PlayerView,
-        is_fighting: bool,
-        snapshot: &Snapshot,
-        level: &Level,
-    ) -> Option<Item> {
+    pub fn choose(&mut self, me: &PlayerView, is_fighting: bool, snapshot: &Snapshot, level: &Level) {
         self.shunned.retain_mut(|(_, left)| {
             *left -= 1;
             *left > 0
         });
-        if self.current.is_some_and(|(_, spent)| spent > PATIENCE) {
+        if self.current.is_some_and(|errand| errand.ticks_spent > PATIENCE) {
             self.give_up();
         }
         let (items, current) = (&level.triggers.items, self.current);
+        let under_way = |index: usize| current.filter(|errand| errand.index == index);
         let is_there = |&index: &usize| {
             !snapshot.taken_items.contains(&(index as u8)) && self.shunned.iter().all(|&(it, _)| it != index)
         };
         let appeal = |index: usize| {
             // Another floor is further than it looks.
             let distance = ((items[index].position - me.position) * Vec3::new(1.0, 2.0, 1.0)).length();
-            let commitment = if current.is_some_and(|(it, _)| it == index) { COMMITMENT } else { 1.0 };
+            let commitment = if under_way(index).is_some() { COMMITMENT } else { 1.0 };
             (index, commitment * need(items[index].kind, me) / (distance + 10.0))
         };
         let best = (0..items.len()).filter(is_there).map(appeal).max_by(|a, b| a.1.total_cmp(&b.1));
         self.current =
             best.filter(|&(_, appeal)| appeal > MIN_APPEAL[usize::from(is_fighting)]).map(|(index, _)| {
-                (index, current.filter(|&(it, _)| it == index).map_or(0, |(_, spent)| spent + 1))
+                Errand {
+                    index,
+                    item: items[index],
+                    ticks_spent: under_way(index).map_or(0, |it| it.ticks_spent + 1),
+                }
             });
-        self.current.map(|(index, _)| items[index])
+    }
+
+    /// The item that it is going for.
+    pub fn item(&self) -> Option<Item> {
+        self.current.map(|errand| errand.item)
     }
 
     pub fn give_up(&mut self) {
-        self.shunned.extend(self.current.take().map(|(index, _)| (index, SHUN_TIME)));
+        self.shunned.extend(self.current.take().map(|errand| (errand.index, SHUN_TIME)));
     }
 }

@@ -14,7 +14,7 @@ use crate::game::movement::CharacterController;
 use crate::game::navigation::can_walk;
 use crate::game::{Buttons, Command, Event, LoadedLevel, PlayerView, Random, Snapshot, TICK, Weapon, ticks};
 use crate::geom::{Aim, flat};
-use crate::level::{Item, Level};
+use crate::level::Level;
 
 /// Metres: nearer than the first it backs off, and beyond the second it closes in.
 const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
@@ -47,8 +47,6 @@ pub struct FighterAi {
     perception: Perception,
     follower: PathFollower,
     errands: Errands,
-    /// The item that it is going for.
-    errand: Option<Item>,
     /// The yaw and pitch error of the next shot.
     aim_error: [f32; 2],
     /// The strafe direction, 1 or -1, and the ticks until it reverses.
@@ -70,7 +68,6 @@ impl FighterAi {
             perception: Perception::default(),
             follower: PathFollower::default(),
             errands: Errands::default(),
-            errand: None,
             aim_error: [0.0; 2],
             strafe_side: 1.0,
             strafe_ticks: 0,
@@ -104,7 +101,7 @@ impl FighterAi {
         self.perception.update(me, snapshot, events, level, self.params.reaction_time);
         self.update_state(me, loaded);
         let enemy = self.perception.enemy();
-        self.errand = self.errands.choose(me, enemy.is_some(), snapshot, level);
+        self.errands.choose(me, enemy.is_some(), snapshot, level);
         let perch = self.perch(me).filter(|_| enemy.is_none());
         let (aim, trigger) = match (&enemy, perch) {
             (Some(enemy), _) => self.take_aim(me, enemy, level),
@@ -127,7 +124,7 @@ impl FighterAi {
 
     /// Where its item is, if that is worth a rocket jump from here.
     fn perch(&self, me: &PlayerView) -> Option<Vec3> {
-        let item = self.errand.filter(|item| need(item.kind, me) >= JUMP_NEED)?;
+        let item = self.errands.item().filter(|item| need(item.kind, me) >= JUMP_NEED)?;
         let is_able = self.params.rocket_jumps && me.health >= JUMP_HEALTH;
         (is_able && is_in_rocket_jump_range(me, item.position)).then_some(item.position)
     }
@@ -233,7 +230,7 @@ impl FighterAi {
                 return command;
             }
             let is_close = |enemy: &PlayerView| enemy.position.distance(me.position) < FIGHTING_RANGE[1];
-            if let Some(enemy) = enemy.filter(|enemy| is_close(enemy) && self.errand.is_none()) {
+            if let Some(enemy) = enemy.filter(|enemy| is_close(enemy) && self.errands.item().is_none()) {
                 self.follower.clear_path();
                 return self.circle_strafe(me, enemy.position, aim, loaded);
             }
@@ -254,7 +251,7 @@ impl FighterAi {
     }
 
     fn fetch(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
-        let (goal, body) = (self.errand?.position, me.body());
+        let (goal, body) = (self.errands.item()?.position, me.body());
         let is_a_step_away = goal.distance(me.position) < 3.0
             && !self.follower.is_leaping()
             && can_walk(&CharacterController::for_level(&loaded.level), me.position, goal);

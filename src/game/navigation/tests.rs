@@ -77,7 +77,8 @@ fn found_starts_are_not_where_there_is_no_way_back() {
 fn a_huge_level_is_flooded_only_as_far_as_the_budget() {
     let loaded = LoadedLevel::new(level("world flat size=100000\nf 0 0 0\nf 40000 0 0"));
     assert!((MAX_NODES..MAX_NODES + 100).contains(&loaded.navigation().nodes.len()));
-    assert!(loaded.navigation().problems(&loaded.level).iter().all(|problem| problem.line == 0));
+    let problems = loaded.navigation().problems(&loaded.level);
+    assert!(matches!(&problems[..], [only] if only.message.starts_with("navigation stopped at its limit")));
 }
 
 #[test]

@@ -24,8 +24,7 @@ pub fn bodies_of_others(snapshot: &Snapshot, me: PlayerId, level: &Level) -> Vec
 
 impl Prediction {
     pub fn new(update: &Update, level: &Level) -> Self {
-        let mut prediction =
-            Self { forecast: Forecast::new((&update.player).into(), &[]), ..Self::default() };
+        let mut prediction = Self::default();
         prediction.reconcile(update, level);
         prediction
     }
