@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, Rig, built_in_names};
 use crate::game::{
-    self, Buttons, Command, Game, LoadedLevel, Membership, Mode, ModeView, PlayerView, RULES_VERSION,
+    self, Buttons, Change, Command, Game, LoadedLevel, Mode, ModeView, PlayerView, RULES_VERSION,
     STATE_HASH_VERSION,
 };
 use crate::net::channels::{self, Channels};
@@ -111,7 +111,7 @@ pub fn horde(bytes: &[u8]) {
         let level = crate::level::load_text("a.level", "texture none\np -9 -1 -9 9 0 9\np 2 0 2 4 2 4").level;
         let setup = game::Setup { mode: Mode::Horde { population: Some(600) }, seed: 0 };
         let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
-        game.step_with(&[Membership::Joined(0)], &[]);
+        game.step_with(&[Change::Joined(0)], &[]);
         (0..40).for_each(|_| {
             _ = game.step(&[(0, Command { buttons: Buttons(u16::MAX), ..Command::default() })])
         });
@@ -133,8 +133,7 @@ pub fn horde(bytes: &[u8]) {
                 buttons: Buttons(angle.cast_unsigned()),
                 seen: None,
             };
-            let change =
-                if byte % 2 == 0 { Membership::Joined(byte / 16) } else { Membership::Left(byte / 16) };
+            let change = if byte % 2 == 0 { Change::Joined(byte / 16) } else { Change::Left(byte / 16) };
             game.step_with(&[change], &[(0, command), (byte, command)]);
         }
         let _ = (game.snapshot(), game.state_hash());

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::assets::Files;
 use crate::cli::OffScreenGame;
 use crate::game::bots::{Bot, Skill};
-use crate::game::fighters::Limits;
+use crate::game::fighters::MatchRules;
 use crate::game::navigation::NavGraph;
 use crate::game::{Command, Game, LoadedLevel, Mode, Outcome, Setup};
 use crate::level::{self, Level};
@@ -26,7 +26,7 @@ fn built_in(name: &str) -> Level {
 /// A tick of sixteen normal bots, their thinking included.
 pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
     let loaded = Arc::new(LoadedLevel::new(built_in(level)));
-    let limits = Limits { frags: u16::MAX, seconds: 86_400 };
+    let limits = MatchRules { frags: u16::MAX, seconds: 86_400, ..MatchRules::DEFAULT };
     loaded.navigation();
     let mut game = Game::new(Setup { mode: Mode::Fighters(limits), seed: 0 }, loaded, || unreachable!());
     let mut bots: Vec<Bot> = (0..16).map(|id| Bot::new(id, Skill::Normal, 0)).collect();

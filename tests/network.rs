@@ -2,7 +2,7 @@
 
 mod common;
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
@@ -19,7 +19,7 @@ struct Process(Child);
 impl Process {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
         let mut command = sandbox.command(&format!("{arguments} --json"));
-        Self(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+        Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
     /// Returns the server and its address.
@@ -84,10 +84,83 @@ fn real_processes_play_a_match_to_its_end_and_agree_on_the_scoreboard() {
     assert!(away.path("").read_dir().unwrap().next().is_none(), "a joiner writes nothing");
 }
 
+/// A server's console, and all that it has logged so far.
+#[cfg(unix)]
+struct Console {
+    input: std::process::ChildStdin,
+    lines: std::io::Lines<BufReader<std::process::ChildStderr>>,
+    log: Vec<String>,
+}
+
+#[cfg(unix)]
+impl Console {
+    fn of(server: &mut Process) -> Self {
+        let lines = BufReader::new(server.0.stderr.take().unwrap()).lines();
+        Self { input: server.0.stdin.take().unwrap(), lines, log: Vec::new() }
+    }
+
+    /// Returns the rest of the line. The server's `--seconds` ends a wait in vain.
+    fn await_log(&mut self, text: &str) -> String {
+        loop {
+            if let Some((_, rest)) = self.log.iter().find_map(|line| line.split_once(text)) {
+                return rest.to_owned();
+            }
+            let line = self.lines.next().unwrap_or_else(|| panic!("no `{text}` in {:#?}", self.log));
+            self.log.push(line.unwrap());
+        }
+    }
+
+    fn order(&mut self, line: &str) {
+        write!(self.input, "{line}\r\n").unwrap();
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn real_processes_play_an_evening_on_one_connection_each() {
+    let (home, away) = (Sandbox::new(), Sandbox::new());
+    let rules =
+        "foundry --rotation skyway,ramparts --bots 3 --skill hard --seconds 300 --record night.replay";
+    let mut server = Process::start(&home, &format!("serve --bind 127.0.0.1:0 {rules}"));
+    let mut console = Console::of(&mut server);
+    let address = console.await_log("listening on ");
+    let join = |more: &str| {
+        let mut command = away.command(&format!("sim --join {address} --stay --name {more}"));
+        command.args(more.contains("Ada").then_some("--say=/kick Bo"));
+        Process(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap())
+    };
+    let guests = ["Ada --player bot --say hello", "Bo", "Cy --say /spectate"].map(join);
+    for text in ["<Ada> hello", "Bo joined", "Cy is watching"] {
+        console.await_log(text);
+    }
+    console.order("time 5");
+    console.await_log("Deathmatch on foundry: ");
+    console.order("kick Bo");
+    console.order("rules teams");
+    console.await_log("Team deathmatch on skyway: ");
+    console.order("rules ctf");
+    console.await_log("Capture the flag on ramparts: ");
+    let served = server.stop("TERM");
+
+    let matches = served["matches"].as_array().unwrap();
+    let played =
+        matches.iter().map(|it| json!([it["level"], it["rules"], it["fighters"].as_array().unwrap().len()]));
+    let expected =
+        [json!(["foundry", "deathmatch", 5]), json!(["skyway", "teams", 4]), json!(["ramparts", "ctf", 4])];
+    assert!(played.rev().take(3).eq(expected.into_iter().rev()), "{served}");
+    assert_eq!(console.log.iter().filter(|line| line.ends_with(" joined")).count(), 3, "{:#?}", console.log);
+    let [ada, bo, cy] =
+        guests.map(|mut guest| std::io::read_to_string(guest.0.stderr.take().unwrap()).unwrap());
+    assert!(ada.contains("Refused: only the host") && ada.contains("Bo was kicked"), "{ada}");
+    assert!(bo.contains("removed you"), "{bo}");
+    assert!(cy.contains("Next: Capture the flag on ramparts") && !cy.contains("Refused"), "{cy}");
+    assert_eq!(home.json("replay night.replay --verify")["ticks"], served["ticks"]);
+}
+
 #[test]
 fn a_server_stops_when_its_time_is_up() {
     let report = Sandbox::new().json("serve --bind 127.0.0.1:0 --seconds 1");
-    assert_eq!(report, json!({ "ticks": 60, "fighters": [] }));
+    assert_eq!(report, json!({ "ticks": 60, "fighters": [], "matches": [] }));
 }
 
 #[cfg(unix)]

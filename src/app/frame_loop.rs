@@ -18,7 +18,7 @@ use crate::game::{Mode, Outcome};
 use crate::input::Action;
 use crate::render::DeviceOptions;
 use crate::session::{GameConfig, Request, Source};
-use crate::ui::{MenuAction, MenuContext, Menus, Page, key_hints, labelled_hud, paint_overlay};
+use crate::ui::{MenuAction, MenuContext, Menus, Page, game_hints, labelled_hud, paint_overlay};
 use crate::view::hud::HudOptions;
 
 /// The result screen waits this long, so that the end is seen and a late click hits no button.
@@ -151,10 +151,10 @@ impl App {
     }
 
     fn exchange_with_simulation(&mut self, elapsed: Duration) {
-        let (input, notices) = (&mut self.router.input, &mut self.menus.notices);
+        let (input, Menus { notices, chat, .. }) = (&mut self.router.input, &mut self.menus);
         self.user.take_warnings().for_each(|warning| notices.alert(&warning));
         let Some(game) = &mut self.game else { return };
-        match game.receive(&mut input.aim, &self.user, &mut self.audio, notices) {
+        match game.receive(&mut input.aim, &self.user, &mut self.audio, (notices, chat)) {
             Ok(()) => game.send_input(input, elapsed, self.screens.pauses_game()),
             Err(error) => {
                 notices.warn(&format!("{error:#}"));
@@ -210,9 +210,15 @@ impl App {
         frame.hud = display.run_egui(|ui| {
             let (page, labels, settings) = (screens.page(), &router.labels, &mut user.settings);
             if let Some((game, context)) = view.as_ref().filter(|(game, _)| !game.config.is_demo()) {
-                let hints = if page.is_none() { key_hints(game.mode, labels, settings) } else { Vec::new() };
+                let hints =
+                    if page.is_none() { game_hints(game.status(), labels, settings) } else { Vec::new() };
                 let shows_scoreboard = router.input.holds(Action::Scoreboard);
-                let hud = HudOptions { shows_scoreboard, best: game.best, ..labelled_hud(labels, settings) };
+                let hud = HudOptions {
+                    shows_scoreboard,
+                    best: game.best,
+                    lobby: game.state.lobby.clone(),
+                    ..labelled_hud(labels, settings)
+                };
                 game.view.paint_hud(ui.painter(), context, &hud);
                 paint_overlay(ui.painter(), game.status(), &game.view, context, &hints);
             }
@@ -262,6 +268,9 @@ impl App {
             (Action::Pause, ..) => self.transition(Transition::TogglePause),
             (Action::Retry, Screen::Menu(Page::Lost | Page::RunOver), _) => self.choose(MenuAction::Retry),
             (Action::Retry, Screen::Menu(Page::Won), _) => self.choose(MenuAction::NextWave),
+            (Action::Chat, Screen::Playing, Some(game)) if game.config.is_networked() => {
+                self.transition(Transition::Open(Page::Chat))
+            }
             (Action::FullScreen, ..) => self.user.settings.full_screen ^= true,
             (Action::Profiler, ..) => self.display.profiler.is_shown ^= true,
             (Action::DebugView, ..) => self.display.cycle_debug_view(&mut self.menus.notices),
@@ -276,6 +285,17 @@ impl App {
         }
     }
 
+    fn explore_new_level(&mut self) {
+        match self.user.storage.new_level() {
+            Ok(file) => {
+                let help = format!("Open {} in an editor. Each save shows here at once.", file.display());
+                self.menus.notices.alert(&help);
+                self.start(GameConfig::explore(file));
+            }
+            Err(error) => self.menus.notices.warn(&format!("{error:#}")),
+        }
+    }
+
     fn choose(&mut self, action: MenuAction) {
         match (action, &self.game) {
             (MenuAction::Open(page), _) => self.transition(Transition::Open(page)),
@@ -284,14 +304,7 @@ impl App {
                 self.menus.notices.clear();
                 self.start(*config);
             }
-            (MenuAction::NewLevel, _) => match self.user.storage.new_level() {
-                Ok(file) => {
-                    let help = format!("Open {} in an editor. Each save shows here at once.", file.display());
-                    self.menus.notices.alert(&help);
-                    self.start(GameConfig::explore(file));
-                }
-                Err(error) => self.menus.notices.warn(&format!("{error:#}")),
-            },
+            (MenuAction::NewLevel, _) => self.explore_new_level(),
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
             (MenuAction::WatchReplay, Some(game)) => {
                 self.user.flush();
@@ -302,16 +315,21 @@ impl App {
             // A retry must not overwrite the recording that was asked for.
             (MenuAction::Retry, Some(game)) => self.start(GameConfig { record: None, ..game.config.clone() }),
             (MenuAction::NextWave, Some(game)) => game.send(Request::NextWave),
+            (MenuAction::Say(line), Some(game)) => {
+                game.send(Request::Say(line));
+                self.transition(Transition::Resume);
+            }
+            (MenuAction::Order(order), Some(game)) => {
+                game.send(Request::Order(order));
+                self.transition(Transition::Resume);
+            }
             (MenuAction::Seek(tick), Some(game)) => game.send(Request::Seek(tick)),
             (MenuAction::CancelLoading, Some(_)) => {
                 self.loading = None;
                 self.transition(Transition::StopLoading);
             }
             (MenuAction::CancelLoading | MenuAction::Quit, _) => self.is_quitting = true,
-            (
-                MenuAction::Retry | MenuAction::NextWave | MenuAction::WatchReplay | MenuAction::Seek(_),
-                None,
-            ) => {}
+            (_, None) => {}
         }
     }
 
@@ -324,6 +342,7 @@ impl App {
     fn replace_game(&mut self, game: Option<ActiveGame>) {
         if let Some(old) = std::mem::replace(&mut self.game, game) {
             old.stop(&self.user);
+            self.menus.chat = Default::default();
         }
     }
 

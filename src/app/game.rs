@@ -12,10 +12,11 @@ use super::level_scene::LevelScene;
 use super::lobby::{invitation, roster_changes};
 use super::replay_controls::ReplayControls;
 use super::results::Results;
+use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::Problem;
 use crate::audio::{Audio, Listener};
-use crate::game::{Mode, Outcome, PlayerId};
+use crate::game::{Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::scene::Frame;
@@ -24,7 +25,7 @@ use crate::session::{
     TickOutput,
 };
 use crate::storage::{Settings, Storage};
-use crate::ui::{GameStatus, Notices};
+use crate::ui::{Chat, GameStatus, Notices};
 use crate::view::debug_draw::{self, DebugDraw};
 use crate::view::{Cast, View, ViewContext, Viewpoint};
 
@@ -47,6 +48,8 @@ pub struct ActiveGame {
     me: Option<PlayerId>,
     debug_draw: DebugDraw,
     replay: Option<ReplayControls>,
+    /// In a replay, and while the player sits out a match.
+    spectator: Option<Spectator>,
     problems: Vec<Problem>,
     invitation: Option<String>,
     has_begun: bool,
@@ -66,9 +69,12 @@ impl ActiveGame {
         warnings.extend(recording.err().map(|error| format!("{error:#}")));
         let (me, mode, bunny) =
             (session.simulation.me(), session.simulation.mode(), session.simulation.bunny().cloned());
-        let replay = match &session.simulation {
-            Simulation::Replay(replay) => Some(ReplayControls::new(replay)),
-            _ => None,
+        let (replay, spectator) = match &session.simulation {
+            Simulation::Replay(it) => (
+                Some(ReplayControls::new(it)),
+                Some(Spectator::new(it.default_followed(), it.loaded_level())),
+            ),
+            _ => (None, None),
         };
         let address = session.address().inspect(|address| log::info!("listening on {address}"));
         let problems = logged(std::mem::take(&mut session.problems));
@@ -93,6 +99,7 @@ impl ActiveGame {
             simulation,
             me,
             replay,
+            spectator,
             problems,
         };
         Ok((game, warnings))
@@ -104,9 +111,10 @@ impl ActiveGame {
         aim: &mut Aim,
         user: &UserData,
         audio: &mut Audio,
-        notices: &mut Notices,
+        (notices, chat): (&mut Notices, &mut Chat),
     ) -> Result<()> {
         let updates = self.simulation.poll();
+        updates.chat.into_iter().for_each(|line| chat.add(line));
         for state in updates.states {
             if state.spawn.count != self.state.spawn.count {
                 *aim = state.spawn.aim;
@@ -134,9 +142,16 @@ impl ActiveGame {
     }
 
     fn observe(&mut self, aim: Aim, user: &UserData, audio: &mut Audio) {
-        if let Some(replay) = &mut self.replay {
-            replay.observe(&self.state.current, self.state.playhead);
+        let (snapshot, is_spectating) = (&self.state.current, self.status().is_spectating());
+        match &mut self.replay {
+            Some(replay) => replay.status.position = self.state.playhead,
+            None if is_spectating => {
+                let first = snapshot.players.first().map(|player| player.id);
+                self.spectator.get_or_insert_with(|| Spectator::new(first, &self.state.level));
+            }
+            None => self.spectator = None,
         }
+        self.spectator.iter_mut().for_each(|spectator| spectator.observe(snapshot));
         if let Some(results) = &mut self.results {
             results.observe(&self.state.current, self.age, user);
         }
@@ -163,8 +178,8 @@ impl ActiveGame {
         let speed = if is_running { self.replay.as_ref().map_or(1.0, ReplayControls::speed) } else { 0.0 };
         let spawns_seen = self.state.spawn.count;
         self.simulation.send(Request::Input(FrameInput { held, pressed, spawns_seen, speed }));
-        if let Some(replay) = &mut self.replay {
-            replay.fly(held.merged(pressed), elapsed);
+        if let Some(spectator) = &mut self.spectator {
+            spectator.fly(held.merged(pressed), elapsed);
         }
         if is_running {
             (self.frames, self.age) = (self.frames + 1, self.age + elapsed);
@@ -177,7 +192,7 @@ impl ActiveGame {
         self.simulation.send(request);
     }
 
-    /// The keys of the replay viewer and of Explore. Returns text for the clipboard, if the key copies some.
+    /// The keys of a spectator, a voter and Explore. Returns text for the clipboard, if the key copies some.
     pub fn handle_tool_action(
         &mut self,
         action: Action,
@@ -186,8 +201,17 @@ impl ActiveGame {
         notices: &mut Notices,
     ) -> Option<String> {
         let camera = self.view.camera(&self.view_context(*aim, settings, false));
+        if self.spectator.as_mut().is_some_and(|it| it.apply(action, &self.state.current, camera, aim)) {
+            // Its effects belong to the other player's view.
+            self.view = View::default();
+        }
+        if let Some(choice) =
+            Action::CHOICES.iter().take(self.state.lobby.ballot.len()).position(|&it| it == action)
+        {
+            self.send(Request::Say(format!("/vote {}", choice + 1)));
+        }
         if let Some(replay) = &mut self.replay {
-            let tick = replay.apply(action, &self.state.current, camera, aim)?;
+            let tick = replay.apply(action)?;
             // The next key press may come before the simulation has answered.
             replay.status.position = tick.min(replay.status.length);
             self.send(Request::Seek(tick));
@@ -246,6 +270,9 @@ impl ActiveGame {
             config: &self.config,
             mode: self.mode,
             snapshot: &self.state.current,
+            roster: &self.state.roster,
+            me: self.me,
+            plan: self.state.plan.as_ref(),
             problems: &self.problems,
             invitation: self.invitation.as_deref(),
             age: self.age,
@@ -267,7 +294,7 @@ impl ActiveGame {
             interpolation: self.state.interpolation(Instant::now()),
             level: &self.level.loaded.level,
             roster: &self.state.roster,
-            viewpoint: self.replay.as_ref().map_or(own, |replay| replay.viewpoint(aim)),
+            viewpoint: self.spectator.as_ref().map_or(own, |spectator| spectator.viewpoint(aim)),
             field_of_view: f32::from(settings.field_of_view).to_radians(),
             has_sun_shadows: has_shadows && self.level.scene.toward_sun.is_some(),
             reduced_motion: settings.calm,
@@ -283,17 +310,17 @@ impl ActiveGame {
 
     /// The player that the camera follows.
     fn watched(&self) -> Option<PlayerId> {
-        self.replay.as_ref().map_or(self.me, |replay| replay.status.followed)
+        self.spectator.as_ref().map_or(self.me, |spectator| spectator.followed)
     }
 
     pub fn listener(&self, aim: Aim, settings: &Settings) -> Listener {
         let (camera, player) = (self.view.camera(&self.view_context(aim, settings, false)), self.watched());
         let snapshot = &self.state.current;
         let me = player.and_then(|id| snapshot.player(id));
-        let is_trailing =
-            me.is_some_and(|me| snapshot.players.iter().any(|it| it.score.frags > me.score.frags));
+        let is_trailing = me.is_some_and(|me| snapshot.leader().is_some_and(|leader| leader != Side::of(me)));
+        let team = me.and_then(|me| me.team);
         let [volume, music] = [settings.volume, settings.music].map(|percent| f32::from(percent) / 100.0);
-        Listener { position: camera.eye, aim: camera.aim, player, is_trailing, volume, music }
+        Listener { position: camera.eye, aim: camera.aim, player, team, is_trailing, volume, music }
     }
 }
 

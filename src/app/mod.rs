@@ -13,6 +13,7 @@ mod pacing;
 mod replay_controls;
 mod results;
 mod screen;
+mod spectator;
 mod user_data;
 
 use std::time::Instant;

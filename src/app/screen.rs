@@ -21,6 +21,8 @@ pub enum Transition {
     EnterMainMenu,
     Open(Page),
     Back,
+    /// Closes every page down to the game, or to its result.
+    Resume,
     TogglePause,
     LoseFocus,
     /// The game has ended, in a mode that has this result screen.
@@ -64,6 +66,7 @@ impl Screens {
             (_, Transition::EnterMainMenu) => *self = Self { pages: vec![Page::MainMenu], is_loading: false },
             (_, Transition::Open(page)) => self.pages.push(page),
             (_, Transition::Back) => _ = self.pages.pop_if(|it| *it != Page::MainMenu && !it.is_result()),
+            (_, Transition::Resume) => self.pages.retain(|page| page.is_result()),
             (Playing, Transition::TogglePause | Transition::LoseFocus) => self.pages.push(Page::Pause),
             (Playing, Transition::ShowResult(page)) => self.pages.push(page),
             (Menu(Page::Pause), Transition::TogglePause) => self.pages.clear(),

@@ -15,7 +15,7 @@ use kira::{AudioManager, AudioManagerSettings, Frame};
 use synth::Sound;
 
 use crate::game::crowd::Kind;
-use crate::game::{Event, PlayerId, PlayerView, Random, TICK, Weapon};
+use crate::game::{Event, FlagEvent, ItemKind, PlayerId, PlayerView, Random, TICK, Team, Weapon};
 use crate::geom::Aim;
 
 /// More of one sound in a tick would add only loudness, and take the voices of the rest.
@@ -30,6 +30,7 @@ pub struct Listener {
     pub position: Vec3,
     pub aim: Aim,
     pub player: Option<PlayerId>,
+    pub team: Option<Team>,
     /// Whether the end of a match would be a defeat.
     pub is_trailing: bool,
     /// From 0 to 1.
@@ -139,6 +140,7 @@ fn cue(event: &Event, listener: &Listener) -> Option<Cue> {
         Event::Hurt { victim, .. } if Some(victim) == me => non_positional(Sound::Hurt),
         Event::Hurt { by, .. } if Some(by) == me => non_positional(Sound::Hit),
         Event::Died { victim, .. } if Some(victim) == me => Cue { pitch: 1.5, ..non_positional(Sound::Loss) },
+        Event::Died { by, .. } if Some(by) == me => non_positional(Sound::Frag),
         Event::Died { at: position, .. } => Cue { pitch: 0.7, ..at(Sound::Pop, position, 25.0) },
         Event::MatchOver if listener.is_trailing => non_positional(Sound::Loss),
         Event::WaveWon | Event::MatchOver => non_positional(Sound::Win),
@@ -155,14 +157,33 @@ fn cue(event: &Event, listener: &Listener) -> Option<Cue> {
         }
         Event::BunnyCalled { kind, at: position } => at(voice_of(kind), position, 12.0 * kind.height()),
         Event::Rewarded { who } if Some(who) == me => non_positional(Sound::Reward),
-        Event::PickedUp { kind, at: position, .. } => {
-            Cue { pitch: 1.2 - 0.15 * f32::from(kind as u8), ..at(Sound::PickUp, position, 12.0) }
-        }
+        Event::PickedUp { kind, at: position, .. } => at(sound_of(kind), position, 12.0),
+        Event::Flag { team, what, .. } => non_positional(flag_sound(what, listener.team == Some(team))),
         Event::Teleported { to, .. } => at(Sound::Teleport, to, 14.0),
         Event::Hurt { .. } | Event::Spawned { .. } | Event::Rewarded { .. } | Event::Railed { .. } => {
             return None;
         }
     })
+}
+
+fn sound_of(kind: ItemKind) -> Sound {
+    match kind {
+        ItemKind::Health => Sound::Heal,
+        ItemKind::Megahealth => Sound::Surge,
+        ItemKind::Armour => Sound::Buckle,
+        ItemKind::Rail => Sound::Charge,
+        ItemKind::Grenades => Sound::Rattle,
+    }
+}
+
+fn flag_sound(what: FlagEvent, is_own: bool) -> Sound {
+    match (what, is_own) {
+        (FlagEvent::Taken, true) => Sound::Alarm,
+        (FlagEvent::Captured, true) => Sound::Loss,
+        (FlagEvent::Captured, false) => Sound::Fanfare,
+        (FlagEvent::Taken, false) | (FlagEvent::Returned, true) => Sound::Reward,
+        (FlagEvent::Dropped, _) | (FlagEvent::Returned, false) => Sound::Clank,
+    }
 }
 
 fn voice_of(kind: Kind) -> Sound {

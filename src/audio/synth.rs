@@ -33,8 +33,15 @@ pub enum Sound {
     Fizz,
     Coo,
     Roar,
-    PickUp,
     Teleport,
+    Heal,
+    Surge,
+    Buckle,
+    Charge,
+    Rattle,
+    Frag,
+    Alarm,
+    Fanfare,
 }
 
 /// One layer of a sound. Its frequency sweeps between two values as it decays.
@@ -75,14 +82,16 @@ fn melody(notes: &[f32], beat: f32) -> Vec<Voice> {
 }
 
 impl Sound {
-    pub const ALL: [Self; 24] = {
+    pub const ALL: [Self; 31] = {
         use Sound::*;
         [
             Throw, Tap, Hop, Pop, Jump, Launch, Explosion, Hit, Hurt, Win, Loss, Step, Rail, Lob, Thud,
-            Reward, Whistle, Clank, Scrape, Fizz, Coo, Roar, PickUp, Teleport,
+            Reward, Whistle, Clank, Scrape, Fizz, Coo, Roar, Teleport, Heal, Surge, Buckle, Charge, Rattle,
+            Frag, Alarm, Fanfare,
         ]
     };
 
+    #[expect(clippy::too_many_lines, reason = "it is a table")]
     fn voices(self) -> Vec<Voice> {
         match self {
             Self::Throw => vec![tone(0.12, [620.0, 210.0], 0.25), noise(0.08, [3000.0, 700.0], 0.2)],
@@ -118,7 +127,24 @@ impl Sound {
                 tone(0.07, [880.0; 2], 0.3).at(0.15),
             ],
             Self::Coo => vec![tone(0.3, [520.0, 700.0], 0.3), tone(0.45, [700.0, 440.0], 0.3).at(0.2)],
-            Self::PickUp => melody(&[19.0, 24.0], 0.06),
+            Self::Heal => melody(&[19.0, 24.0], 0.06),
+            Self::Surge => {
+                [0.0, 7.0, 12.0].map(|note| tone(0.9, [hertz_of(note - 12.0), hertz_of(note)], 0.22)).into()
+            }
+            Self::Buckle => vec![
+                noise(0.07, [4000.0, 2000.0], 0.4),
+                tone(0.35, [392.0; 2], 0.3).at(0.07),
+                tone(0.3, [1047.0; 2], 0.15).at(0.07),
+            ],
+            Self::Charge => vec![tone(0.5, [300.0, 2600.0], 0.3), tone(0.12, [2600.0; 2], 0.2).at(0.3)],
+            Self::Rattle => [0.0, 0.06, 0.14].map(|start| tone(0.08, [560.0, 300.0], 0.4).at(start)).into(),
+            Self::Frag => vec![
+                tone(0.15, [880.0; 2], 0.3),
+                tone(0.5, [1760.0; 2], 0.3).at(0.08),
+                tone(0.3, [110.0, 55.0], 0.4),
+            ],
+            Self::Alarm => melody(&[17.0, 11.0, 17.0, 11.0], 0.14),
+            Self::Fanfare => melody(&[7.0, 12.0, 16.0, 19.0], 0.09),
             Self::Teleport => vec![tone(0.45, [180.0, 2200.0], 0.3), noise(0.4, [600.0, 8000.0], 0.2)],
             Self::Roar => vec![
                 tone(1.6, [110.0, 48.0], 0.6),

@@ -23,6 +23,7 @@ impl Backend for TestBackend {
 }
 
 const LISTENER: Listener = Listener {
+    team: None,
     position: Vec3::ZERO,
     aim: Aim { yaw: 0.0, pitch: 0.0 },
     player: Some(0),
@@ -114,6 +115,18 @@ fn the_music_builds_with_the_herd_and_has_a_volume_of_its_own() {
     assert!(quiet > 10.0 && middle > 1.2 * quiet && loud > 1.2 * middle, "{quiet} {middle} {loud}");
     assert_eq!([heard(Some(1.0), 0.0, 0.0), heard(None, 0.0, 1.0)], [0.0; 2]);
     assert!(heard(None, 1.0, 0.0) > 10.0, "a crowd rumbles with the music off");
+}
+
+#[test]
+fn each_weapon_each_item_and_a_frag_have_a_sound_of_their_own() {
+    let at = Vec3::ZERO;
+    let shots = Weapon::ALL.map(|weapon| Event::WeaponFired { by: 1, weapon, at });
+    let pickups = ItemKind::ALL.map(|kind| Event::PickedUp { who: 1, kind, at });
+    let deaths = [(1, 0), (0, 1), (1, 2)].map(|(victim, by)| Event::Died { victim, by, fell: false, at });
+    let (events, listener) =
+        (shots.iter().chain(&pickups).chain(&deaths), Listener { player: Some(0), ..LISTENER });
+    let sounds: Vec<_> = events.map(|event| cue(event, &listener).unwrap().sound).collect();
+    assert!(sounds.iter().enumerate().all(|(i, sound)| !sounds[..i].contains(sound)), "{sounds:?}");
 }
 
 #[test]

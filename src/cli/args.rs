@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::game::Mode;
 use crate::game::bots::Skill;
-use crate::game::fighters::Limits;
+use crate::game::fighters::{MatchKind, MatchRules};
 use crate::geom::Aim;
 use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
 use crate::scene::Camera;
@@ -59,6 +59,11 @@ macro_rules! value_enum {
 }
 
 value_enum!(Skill: Dummy = "dummy": "Stands still and never fires", Easy = "easy", Normal = "normal", Hard = "hard");
+value_enum!(MatchKind:
+    Deathmatch = "deathmatch",
+    Teams = "teams": "Team deathmatch",
+    CaptureTheFlag = "ctf": "Capture the flag",
+);
 value_enum!(Quality:
     Low = "low": "Soft discs for shadows",
     Medium = "medium": "Shadows from the sun and lamps, sky occlusion, bloom and tone mapping",
@@ -85,7 +90,12 @@ value_enum!(DeviceClass:
 impl ValueEnum for Mode {
     fn value_variants<'a>() -> &'a [Self] {
         static MODES: LazyLock<[Mode; 4]> = LazyLock::new(|| {
-            [Mode::Bunnyroids { swarm: None }, Mode::Fighters(Limits::default()), Mode::Explore, Mode::HORDE]
+            [
+                Mode::Bunnyroids { swarm: None },
+                Mode::Fighters(MatchRules::default()),
+                Mode::Explore,
+                Mode::HORDE,
+            ]
         });
         &*MODES
     }
@@ -142,10 +152,9 @@ impl HostedArgs {
         let (most, fight) = (mode.max_players() - 1, &self.fight);
         match mode {
             Mode::Horde { .. } if fight.bots > Some(most) => Some(format!("Horde has room for {most} bots")),
-            Mode::Horde { .. } if fight.frag_limit.is_some() => {
-                Some("--frag-limit needs --mode fighters".to_owned())
+            Mode::Horde { .. } => {
+                fight.first_match_flag().map(|flag| format!("{flag} needs --mode fighters"))
             }
-            Mode::Horde { .. } => fight.time_limit.map(|_| "--time-limit needs --mode fighters".to_owned()),
             _ => self.population.map(|_| "--population needs --mode horde".to_owned()),
         }
     }
@@ -193,11 +202,17 @@ pub struct FightRules {
     /// How well the bots play
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub skill: Skill,
-    /// End the match at this many frags [default: 20]
+    /// The kind of match [default: deathmatch]
+    #[arg(long = "rules", value_name = "RULES", value_enum, ignore_case = true)]
+    pub kind: Option<MatchKind>,
+    /// End capture the flag at this many captures [default: 5]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub capture_limit: Option<u16>,
+    /// End the match when a fighter, or a team, has this many frags [default: 20]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub frag_limit: Option<u16>,
     /// End the match after this long [default: 600]
-    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=86_400))]
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..=i64::from(MatchRules::MAX_SECONDS)))]
     pub time_limit: Option<u32>,
 }
 
@@ -208,15 +223,43 @@ impl BunnyArgs {
     }
 }
 
+#[derive(Args)]
+pub struct RotationArg {
+    /// The levels that follow the first, in a loop
+    #[arg(long, value_name = "LEVEL,LEVEL", value_delimiter = ',', value_parser = level_in_list)]
+    pub rotation: Vec<PathBuf>,
+}
+
+fn level_in_list(text: &str) -> Result<PathBuf, &'static str> {
+    (!text.trim().is_empty())
+        .then(|| text.trim().into())
+        .ok_or("write levels with one comma between each two")
+}
+
 impl FightRules {
+    /// The ids of the flags that only a match has.
+    pub const MATCH_FLAGS: [&str; 4] = ["frag_limit", "time_limit", "kind", "capture_limit"];
+
+    pub fn first_match_flag(&self) -> Option<&'static str> {
+        let flags = [
+            ("--frag-limit", self.frag_limit.is_some()),
+            ("--time-limit", self.time_limit.is_some()),
+            ("--rules", self.kind.is_some()),
+            ("--capture-limit", self.capture_limit.is_some()),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
     pub fn config(&self, default_bots: u8) -> LocalConfig {
-        let default = Limits::default();
-        let limits = Limits {
+        let default = MatchRules::default();
+        let rules = MatchRules {
+            kind: self.kind.unwrap_or(default.kind),
+            captures: self.capture_limit.unwrap_or(default.captures),
             frags: self.frag_limit.unwrap_or(default.frags),
             seconds: self.time_limit.unwrap_or(default.seconds),
         };
         let bots = self.bots.unwrap_or(default_bots);
-        LocalConfig { bots, skill: self.skill, ..LocalConfig::new(Mode::Fighters(limits)) }
+        LocalConfig { bots, skill: self.skill, ..LocalConfig::new(Mode::Fighters(rules)) }
     }
 }
 

@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod check;
+mod console;
 mod doctor;
 mod new;
 mod offscreen;
@@ -12,6 +13,7 @@ mod report;
 mod screenshot;
 mod script;
 mod serve;
+mod servers;
 mod sim;
 
 use std::path::PathBuf;
@@ -60,8 +62,10 @@ enum Command {
     New(new::NewArgs),
     /// Run the rules with no picture
     Sim(sim::SimArgs),
-    /// Run a dedicated server for Rocket Fighters or Horde
+    /// Run a dedicated server for Rocket Fighters or Horde; type `help` for its commands
     Serve(serve::ServeArgs),
+    /// List the games on the local network
+    Servers(servers::ServersArgs),
     /// Watch a recorded game, or check it against the rules
     Replay(replay::ReplayArgs),
     /// Print the script that completes commands in a shell
@@ -112,6 +116,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::New(args) => new::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Serve(args) => serve::run(&args),
+        Command::Servers(args) => servers::run(&args),
         Command::Replay(args) => replay::run(args, device),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::args::{BunnyArgs, FightRules, SwarmArg};
+use super::args::{BunnyArgs, FightRules, RotationArg, SwarmArg};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::session::{DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, Seed, Source, parse_bind_address};
@@ -52,12 +52,14 @@ pub struct PlayArgs {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("join", |join| join.conflicts_with_all(["frag_limit", "time_limit"])))]
+#[command(mut_arg("join", |join| join.conflicts_with_all(FightRules::MATCH_FLAGS).conflicts_with("rotation")))]
 pub struct FightArgs {
     /// A level file, or the name of a built-in level
     level: Option<PathBuf>,
     #[command(flatten)]
     rules: FightRules,
+    #[command(flatten)]
+    rotation: RotationArg,
     #[command(flatten)]
     network: NetworkArgs,
 }
@@ -107,8 +109,8 @@ impl From<PlayArgs> for GameConfig {
 }
 
 impl From<FightArgs> for GameConfig {
-    fn from(FightArgs { level, rules, network }: FightArgs) -> Self {
-        network.config(LocalConfig { level, ..rules.config(DEFAULT_BOTS) })
+    fn from(FightArgs { level, rules, rotation: RotationArg { rotation }, network }: FightArgs) -> Self {
+        network.config(LocalConfig { level, rotation, ..rules.config(DEFAULT_BOTS) })
     }
 }
 

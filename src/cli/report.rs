@@ -10,6 +10,7 @@ use crate::assets::text::printable;
 use crate::game::bunnyroids::Size;
 use crate::game::horde::HordeView;
 use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
+use crate::session::MatchResult;
 
 /// Prints a line. A closed pipe, as after `head`, is not an error, but a full disk is.
 pub fn print_line(line: impl Display) -> Result<()> {
@@ -43,7 +44,10 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
             report["score"] = json!(wave.tally.score);
             report["bunnies"] = json!({ "large": large, "medium": medium, "small": small });
         }
-        ModeView::Fighters(_) => {
+        ModeView::Fighters(view) => {
+            if view.kind.has_teams() {
+                report["teams"] = team_scores(view.team_scores);
+            }
             let name = |id| roster.get(&id).map_or("", |info| &info.name);
             report["fighters"] = players.iter().map(|player| fighter(name(player.id), player)).collect();
         }
@@ -60,7 +64,7 @@ pub fn add_run(report: &mut Value, run: &HordeView) {
 }
 
 pub fn fighter(name: &str, player: &PlayerView) -> Value {
-    json!({
+    let mut report = json!({
         "name": name,
         "position": position(player),
         "health": player.health,
@@ -69,7 +73,24 @@ pub fn fighter(name: &str, player: &PlayerView) -> Value {
         "frags": player.score.frags,
         "deaths": player.score.deaths,
         "falls": player.score.falls,
-    })
+    });
+    if let Some(team) = player.team {
+        (report["team"], report["captures"]) = (json!(team.name()), json!(player.score.captures));
+    }
+    report
+}
+
+fn team_scores([red, blue]: [u16; 2]) -> Value {
+    json!({ "red": red, "blue": blue })
+}
+
+pub fn finished_match(result: &MatchResult) -> Value {
+    let fighters: Vec<_> = result.fighters.iter().map(|(name, player)| fighter(name, player)).collect();
+    let mut report = json!({ "level": result.level, "rules": result.kind.name(), "winner": result.winner, "fighters": fighters });
+    if result.kind.has_teams() {
+        report["teams"] = team_scores(result.team_scores);
+    }
+    report
 }
 
 /// To a tenth of a millimetre, past which the digits are noise.
@@ -84,8 +105,9 @@ pub fn print(report: &Value, as_json: bool) -> Result<()> {
 fn lines(report: &Value) -> Vec<String> {
     let entries = report.as_object().into_iter().flatten().filter(|(key, _)| *key != "fighters");
     let fighters = report["fighters"].as_array().into_iter().flatten().map(|fighter| {
-        let counts = ["frags", "deaths", "falls", "health", "position"];
-        let counts = counts.map(|key| format!("{key} {}", plain(&fighter[key])));
+        let keys = ["frags", "deaths", "falls", "health", "position", "team", "captures"];
+        let counts: Vec<_> =
+            keys.iter().filter_map(|key| Some(format!("{key} {}", plain(fighter.get(key)?)))).collect();
         format!("{}: {}", plain(&fighter["name"]), counts.join(", "))
     });
     entries.map(|(key, value)| format!("{key}: {}", plain(value))).chain(fighters).collect()

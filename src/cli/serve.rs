@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::args::{HostedArgs, refuse};
-use super::report;
+use super::args::{HostedArgs, RotationArg, refuse};
+use super::{console, report};
 use crate::app::interrupt;
 use crate::game::{Command, Mode, PlayerView, TICK_RATE};
 use crate::session::{
@@ -32,6 +32,8 @@ pub struct ServeArgs {
     mode: Mode,
     #[command(flatten)]
     hosted: HostedArgs,
+    #[command(flatten)]
+    rotation: RotationArg,
     /// Let in only those who know this
     #[arg(long, value_name = "P")]
     password: Option<String>,
@@ -55,6 +57,8 @@ pub fn run(args: &ServeArgs) -> Result<()> {
             .then(|| "only --mode fighters and --mode horde can be served".to_owned()),
     );
     refuse(args.hosted.conflict(args.mode));
+    let may_rotate = matches!(args.mode, Mode::Fighters(_)) || args.rotation.rotation.is_empty();
+    refuse((!may_rotate).then(|| "--rotation needs --mode fighters".to_owned()));
     let mut log = log_progress();
     let progress = move |step, share| {
         log(step, share);
@@ -65,6 +69,21 @@ pub fn run(args: &ServeArgs) -> Result<()> {
     eprintln!("listening on {}", session.address().unwrap_or(args.bind));
 
     let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
+    let mut result = serve(&mut session, limit)?;
+    if let Some(run) = session.simulation.interpolation(1.0).current.horde() {
+        report::add_run(&mut result, run);
+    } else if let Some(local) = session.simulation.local().filter(|_| args.json) {
+        // Without `--json`, the log has them.
+        result["matches"] = local.matches().map(report::finished_match).collect();
+    }
+    report::print(&result, args.json)?;
+    ensure!(session.simulation.finish_recordings(), "the replay could not be written to its end");
+    Ok(())
+}
+
+/// Runs for at most `limit` ticks, and returns the report.
+fn serve(session: &mut Session, limit: u64) -> Result<Value> {
+    let console = console::lines();
     let (mut clock, mut ticks, mut departed) = (Clock::new(Instant::now()), 0, VecDeque::new());
     while ticks < limit && !interrupt::is_requested() {
         if let Some(save) = session.apply_save() {
@@ -77,27 +96,27 @@ pub fn run(args: &ServeArgs) -> Result<()> {
         }
         let simulation = &mut session.simulation;
         let before = scoreboard(simulation);
+        // One a tick, so that a script cannot send guests more than they can take.
+        if let Ok(line) = console.try_recv() {
+            simulation.say(&format!("/{}", line.trim_start_matches('/')));
+        }
         simulation.step(Command::default())?;
-        departed
-            .extend(before.into_iter().filter(|(_, player)| !simulation.roster().contains_key(&player.id)));
+        let now = scoreboard(simulation);
+        let is_present = |name: &str| now.iter().any(|(other, _)| other == name);
+        departed.extend(before.into_iter().filter(|(name, _)| !is_present(name)));
         departed.drain(..departed.len().saturating_sub(MAX_DEPARTED));
         ticks += 1;
         clock.wait();
     }
     let everyone = scoreboard(&session.simulation).into_iter().chain(departed);
     let fighters: Vec<_> = everyone.map(|(name, player)| report::fighter(&name, &player)).collect();
-    let mut result = json!({ "ticks": ticks, "fighters": fighters });
-    if let Some(run) = session.simulation.interpolation(1.0).current.horde() {
-        report::add_run(&mut result, run);
-    }
-    report::print(&result, args.json)?;
-    ensure!(session.simulation.finish_recordings(), "the replay could not be written to its end");
-    Ok(())
+    Ok(json!({ "ticks": ticks, "fighters": fighters }))
 }
 
 fn config(args: &ServeArgs) -> GameConfig {
     let local = LocalConfig {
         level: args.level.clone(),
+        rotation: args.rotation.rotation.clone(),
         seed: Seed::Fixed(args.seed),
         player: LocalPlayer::Nobody,
         host: Some(HostConfig { address: args.bind, password: args.password.clone() }),

@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{ModeArgs, mode_name, refuse};
+use super::args::{FightRules, ModeArgs, mode_name, refuse};
 use super::report;
 use super::script::Script;
 use crate::app::interrupt;
@@ -49,8 +49,14 @@ pub struct SimArgs {
     record: Option<PathBuf>,
     /// Play on this server, in real time
     #[arg(long, value_name = "ADDR:PORT")]
-    #[arg(conflicts_with_all = ["level", "bots", "population", "frag_limit", "time_limit", "swarm", "bunny"])]
+    #[arg(conflicts_with_all = ["level", "bots", "population", "swarm", "bunny"], conflicts_with_all = FightRules::MATCH_FLAGS)]
     join: Option<String>,
+    /// Keep the seat from match to match, until the ticks run out
+    #[arg(long, requires = "join")]
+    stay: bool,
+    /// Say this in the chat, or give an order such as /spectate; several are sent in turn
+    #[arg(long, value_name = "TEXT", requires = "join")]
+    say: Vec<String>,
     /// The player's name
     #[arg(long, default_value = "Player")]
     name: String,
@@ -95,8 +101,7 @@ impl SimArgs {
             ("--join", self.join.is_some(), &["fighters", "horde"]),
             ("--bots", fight.bots.is_some_and(|bots| bots > 0), &["fighters", "horde"]),
             ("--skill", fight.skill != Skill::default(), &["fighters", "horde"]),
-            ("--frag-limit", fight.frag_limit.is_some(), &["fighters"]),
-            ("--time-limit", fight.time_limit.is_some(), &["fighters"]),
+            (fight.first_match_flag().unwrap_or_default(), fight.first_match_flag().is_some(), &["fighters"]),
             ("--waves", self.waves > 1, &["bunnyroids"]),
             ("--swarm", self.modes.swarm.swarm.is_some(), &["bunnyroids"]),
             ("--bunny", bunny.bunny.is_some(), &["bunnyroids"]),
@@ -126,7 +131,8 @@ pub fn run(args: &SimArgs) -> Result<()> {
     };
     let is_horde = matches!(simulation.mode(), Some(Mode::Horde { .. }));
     let limit = args.ticks.unwrap_or(if is_horde { 72_000 } else { 36_000 });
-    let ticks = play(&mut simulation, driver, limit, args.waves)?;
+    args.say.iter().for_each(|line| simulation.say(line));
+    let ticks = play(&mut simulation, driver, limit, args)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
     ensure!(!interrupt::is_requested(), "interrupted after {ticks} ticks, which the replay holds");
     let snapshot = simulation.interpolation(1.0).current;
@@ -155,13 +161,13 @@ fn progress_printer() -> impl FnMut(String, f32) -> Result<()> {
 }
 
 /// Returns the number of ticks that ran. A client that joins between two matches plays the next.
-fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, waves: u32) -> Result<u32> {
+fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, args: &SimArgs) -> Result<u32> {
     let is_playing =
         |simulation: &Simulation| simulation.interpolation(1.0).current.outcome == Outcome::Playing;
     let has_next_wave = |simulation: &Simulation| {
         let snapshot = simulation.interpolation(1.0).current;
         snapshot.outcome == Outcome::Won
-            && matches!(&snapshot.mode, ModeView::Bunnyroids(it) if it.tally.wave < waves)
+            && matches!(&snapshot.mode, ModeView::Bunnyroids(it) if it.tally.wave < args.waves)
     };
     let mut clock = simulation.received_bytes().is_some().then(|| Clock::new(Instant::now()));
     let mut events = Vec::new();
@@ -170,8 +176,9 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, waves: u32)
         let command = driver.command(simulation, &events);
         events = simulation.step(command.pressing(Buttons::CONTINUE, has_next_wave(simulation)))?;
         simulation.take_warning();
-        if (was_playing && !is_playing(simulation) && !has_next_wave(simulation)) || interrupt::is_requested()
-        {
+        simulation.take_chat().iter().for_each(|line| log::info!("{line}"));
+        let has_ended = was_playing && !is_playing(simulation) && !has_next_wave(simulation);
+        if (has_ended && !args.stay) || interrupt::is_requested() {
             return Ok(tick);
         }
         if let Some(clock) = &mut clock {

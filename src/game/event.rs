@@ -6,7 +6,7 @@ use super::bunnyroids::Size;
 use super::crowd::Kind;
 use super::{PlayerId, Weapon};
 use crate::geom::Aim;
-use crate::level::ItemKind;
+use crate::level::{ItemKind, Team};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -97,6 +97,25 @@ pub enum Event {
         from: Vec3,
         to: Vec3,
     },
+    /// `team` owns the flag. One that returns by itself has no `by`.
+    Flag {
+        team: Team,
+        what: FlagEvent,
+        by: Option<PlayerId>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FlagEvent {
+    Taken,
+    Dropped,
+    Returned,
+    Captured,
+}
+
+impl FlagEvent {
+    /// One is stored as its index, so this may only grow at the end.
+    pub const ALL: [Self; 4] = [Self::Taken, Self::Dropped, Self::Returned, Self::Captured];
 }
 
 impl Event {

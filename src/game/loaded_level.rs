@@ -1,5 +1,5 @@
-//! A level, with data that the rules derive from it on first use: the navigation graph, the crowd's ground and
-//! the spawn points.
+//! A level, with data that the rules derive from it on first use: the navigation graph, the crowd's ground, the
+//! spawn points and the teams' bases.
 
 use std::sync::OnceLock;
 
@@ -19,6 +19,7 @@ pub struct LoadedLevel {
     navigation: OnceLock<NavGraph>,
     ground: OnceLock<Ground>,
     spawns: OnceLock<Vec<Start>>,
+    bases: OnceLock<[Vec3; 2]>,
     navigates_full_meshes: bool,
 }
 
@@ -29,6 +30,7 @@ impl LoadedLevel {
             navigation: OnceLock::new(),
             ground: OnceLock::new(),
             spawns: OnceLock::new(),
+            bases: OnceLock::new(),
             navigates_full_meshes: false,
         }
     }
@@ -62,6 +64,19 @@ impl LoadedLevel {
         } else {
             self.spawns.get_or_init(|| self.generate_spawns())
         }
+    }
+
+    /// By team. A base that the level does not give is the spawn point furthest from the other.
+    pub fn bases(&self) -> [Vec3; 2] {
+        let furthest_from = |point: Vec3| {
+            let spawns = self.spawns().iter().map(|start| start.position);
+            spawns.max_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
+        };
+        *self.bases.get_or_init(|| {
+            let [red, blue] = self.level.triggers.flags;
+            let red = red.unwrap_or_else(|| furthest_from(blue.unwrap_or(self.level.starts[0].position)));
+            [red, blue.unwrap_or_else(|| furthest_from(red))]
+        })
     }
 
     /// Farthest-point sampling: each new spawn point is the furthest from those already chosen.

@@ -15,6 +15,7 @@ mod interpolation;
 mod inventory;
 pub mod items;
 mod loaded_level;
+mod lobby;
 pub mod movement;
 pub mod navigation;
 mod player;
@@ -29,29 +30,31 @@ use std::sync::Arc;
 
 use bunnyroids::Bunnyroids;
 pub use command::{Buttons, Command, Moment};
-pub use event::Event;
+pub use event::{Event, FlagEvent};
 use explore::Explore;
 use fighters::Fighters;
 use horde::Horde;
 pub use interpolation::Interpolation;
 pub use inventory::Inventory;
 pub use loaded_level::LoadedLevel;
+pub use lobby::{Candidate, ChatLine, Lobby, Standing};
 pub use player::{PlayerId, PlayerInfo, PlayerView, Roster, Score};
 pub use random::Random;
-pub use snapshot::{ModeView, Outcome, Snapshot};
+pub use snapshot::{FlagView, ModeView, Outcome, Side, Snapshot};
 use tick::hash_into;
 pub use tick::{RULES_VERSION, STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
 pub use weapon::Weapon;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
+pub use crate::level::{ItemKind, Team};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Bunnyroids {
         swarm: Option<u32>,
     },
-    Fighters(fighters::Limits),
+    Fighters(fighters::MatchRules),
     Explore,
     /// With a `population`, it starts with that many bunnies and is not scored.
     Horde {
@@ -93,15 +96,19 @@ pub struct Setup {
     pub seed: u64,
 }
 
+/// What the host does to a game between two ticks. Like a command, it is recorded.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Membership {
+pub enum Change {
     Joined(PlayerId),
     Left(PlayerId),
+    SwitchedTeam(PlayerId),
+    /// Ends the match, if it is on. The next has these rules, and begins after so many ticks.
+    Intermission(fighters::MatchRules, u32),
 }
 
 enum Rules {
     Bunnyroids(Box<Bunnyroids>),
-    Fighters(Fighters),
+    Fighters(Box<Fighters>),
     Explore(Explore),
     Horde(Box<Horde>),
 }
@@ -119,7 +126,7 @@ impl Game {
             Mode::Bunnyroids { swarm } => {
                 Rules::Bunnyroids(Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)))
             }
-            Mode::Fighters(limits) => Rules::Fighters(Fighters::new(limits, setup.seed)),
+            Mode::Fighters(rules) => Rules::Fighters(Box::new(Fighters::new(rules, setup.seed, &loaded))),
             Mode::Horde { population } => {
                 Rules::Horde(Box::new(Horde::new(&loaded, population.unwrap_or(0), setup.seed)))
             }
@@ -197,14 +204,21 @@ impl Game {
         self.tick
     }
 
-    /// Runs a tick, after the players who came or went since the last.
-    pub fn step_with(&mut self, membership: &[Membership], commands: &[(PlayerId, Command)]) -> Vec<Event> {
-        for &change in membership {
-            match change {
-                Membership::Joined(id) => self.join(id),
-                Membership::Left(id) => self.leave(id),
+    pub fn apply(&mut self, change: Change) {
+        match (change, &mut self.rules) {
+            (Change::Joined(id), _) => self.join(id),
+            (Change::Left(id), _) => self.leave(id),
+            (Change::SwitchedTeam(id), Rules::Fighters(game)) => game.switch_team(id),
+            (Change::Intermission(next, ticks), Rules::Fighters(game)) => {
+                game.start_intermission(next, ticks)
             }
+            (Change::SwitchedTeam(_) | Change::Intermission(..), _) => {}
         }
+    }
+
+    /// Runs a tick, after the changes since the last.
+    pub fn step_with(&mut self, changes: &[Change], commands: &[(PlayerId, Command)]) -> Vec<Event> {
+        changes.iter().for_each(|&change| self.apply(change));
         self.step(commands)
     }
 

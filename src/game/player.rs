@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Inventory;
 use super::movement::Body;
 use crate::geom::Aim;
+use crate::level::Team;
 
 pub type PlayerId = u8;
 
@@ -33,6 +34,7 @@ pub struct PlayerView {
     pub cooldown: u8,
     pub score: Score,
     pub inventory: Inventory,
+    pub team: Option<Team>,
 }
 
 impl PlayerView {
@@ -49,6 +51,10 @@ impl PlayerView {
     pub fn is_alive(&self) -> bool {
         self.health > 0
     }
+
+    pub fn is_enemy_of(&self, other: &Self) -> bool {
+        self.id != other.id && (self.team.is_none() || self.team != other.team)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -56,4 +62,11 @@ pub struct Score {
     pub frags: u16,
     pub deaths: u16,
     pub falls: u16,
+    /// Left out when 0, so that a deathmatch's state hashes never change.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub captures: u16,
+}
+
+fn is_zero(count: &u16) -> bool {
+    *count == 0
 }

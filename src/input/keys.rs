@@ -51,6 +51,7 @@ impl Control for Binding {
             (Quit, Key(K::KeyQ)),
             (Retry, Key(K::KeyR)),
             (Scoreboard, Key(K::Tab)),
+            (Chat, Key(K::KeyT)),
             (Fly, Key(K::KeyF)),
             (Sink, Key(K::ShiftLeft)),
             (Grid, Key(K::KeyG)),

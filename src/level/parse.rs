@@ -25,6 +25,7 @@ keywords! {
         Teleport = "teleport", "teleport X Y Z  X Y Z  YAW [ground]";
         Hurt = "hurt", "hurt X Y Z  X Y Z [damage=N] [ground]";
         Item = "item", "item KIND X Y Z [ground]";
+        Flag = "flag", "flag TEAM X Y Z [ground]";
         Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
         Ambient = "ambient", "ambient R G B";
         Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
@@ -103,6 +104,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::Teleport => self.teleporter(&words()?),
             Keyword::Hurt => self.level.triggers.hurt_zone(&words()?),
             Keyword::Item => self.item(line, rest),
+            Keyword::Flag => self.flag(line, rest),
             Keyword::Sun => self.level.lighting.sun(&words()?),
             Keyword::Ambient => self.level.lighting.ambient(&words()?),
             Keyword::Light => self.level.lighting.light(&words()?),
@@ -295,6 +297,11 @@ impl<'a> Parser<'a, '_> {
     fn item(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
         let kind = split(rest).next().unwrap_or(rest);
         self.level.triggers.item(kind, &Words::new(line, &rest[kind.len()..], Keyword::Item.form())?)
+    }
+
+    fn flag(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
+        let team = split(rest).next().unwrap_or(rest);
+        self.level.triggers.flag(team, &Words::new(line, &rest[team.len()..], Keyword::Flag.form())?)
     }
 
     fn world(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {

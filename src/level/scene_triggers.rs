@@ -1,11 +1,11 @@
-//! The items, pads, teleporters and hurt zones that a glTF scene places by the names of its empties.
+//! The items, pads, teleporters, hurt zones and flags that a glTF scene places by the names of its empties.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::description::Description;
 use super::scene_nodes::facing;
-use super::triggers::{HurtZone, Item, ItemKind, Pad, Teleporter, Trigger};
+use super::triggers::{HurtZone, Item, ItemKind, Pad, Team, Teleporter, Trigger};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Empty, Problem, Problems, SceneNodes};
 use crate::geom::{Aabb, Pose};
@@ -17,6 +17,7 @@ enum Node<'a> {
     Pad(&'a Empty, &'a Empty),
     Teleporter(&'a Empty, &'a Empty),
     HurtZone(&'a Empty),
+    Flag(Team, &'a Empty),
 }
 
 /// `sources` has the decoded file of each model, and `file` is the level's path.
@@ -63,13 +64,13 @@ fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> V
                 .copied()
                 .ok_or_else(|| format!("add an empty named {}", quoted(&format!("target{rest}"))))
         };
+        let second_word = split(rest.trim_start_matches(['_', '-', ' ', '.'])).0;
         let node = match word.as_str() {
-            "item" => ItemKind::named(&split(rest.trim_start_matches(['_', '-', ' ', '.'])).0)
-                .map(|kind| Node::Item(kind, empty))
-                .ok_or(
-                    "name it item_health, item_megahealth, item_armour, item_rail or item_grenades"
-                        .to_owned(),
-                ),
+            // A plain `Flag` is more likely the parent of some scenery.
+            "flag" => Ok(Node::Flag(Team::named(&second_word)?, empty)),
+            "item" => ItemKind::named(&second_word).map(|kind| Node::Item(kind, empty)).ok_or(
+                "name it item_health, item_megahealth, item_armour, item_rail or item_grenades".to_owned(),
+            ),
             "pad" => target().map(|target| Node::Pad(empty, target)),
             "teleport" | "teleporter" => target().map(|target| Node::Teleporter(empty, target)),
             "hurt" => Ok(Node::HurtZone(empty)),
@@ -89,6 +90,7 @@ impl Node<'_> {
         let at = |empty: &Empty| pose.to_world(empty.position);
         match *self {
             Self::Item(kind, empty) => Trigger::Item(Item { kind, position: at(empty) }),
+            Self::Flag(team, empty) => Trigger::Flag(team, at(empty)),
             Self::Pad(from, to) => Trigger::Pad(Pad { from: at(from), to: at(to) }),
             Self::Teleporter(from, to) => Trigger::Teleporter(Teleporter {
                 from: at(from),

@@ -1,6 +1,7 @@
-//! What acts on a player who touches it: jump pads, teleporters, hurt zones and items.
+//! What acts on a player who touches it: jump pads, teleporters, hurt zones, items and flags.
 
 use glam::Vec3;
+use serde::Serialize;
 
 use super::words::Words;
 use crate::assets::text::{Parsed, nearest_word, quoted};
@@ -15,6 +16,8 @@ pub struct Triggers {
     pub teleporters: Vec<Teleporter>,
     pub hurt_zones: Vec<HurtZone>,
     pub items: Vec<Item>,
+    /// Each team's base.
+    pub flags: [Option<Vec3>; 2],
 }
 
 impl Triggers {
@@ -108,7 +111,34 @@ impl ItemKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Team {
+    Red,
+    Blue,
+}
+
+impl Team {
+    pub const ALL: [Self; 2] = [Self::Red, Self::Blue];
+
+    pub fn name(self) -> &'static str {
+        ["red", "blue"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Red", "Blue"][self as usize]
+    }
+
+    pub fn named(word: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|team| word.eq_ignore_ascii_case(team.name()))
+    }
+
+    pub fn other(self) -> Self {
+        Self::ALL[1 - self as usize]
+    }
+}
+
 pub enum Trigger {
+    Flag(Team, Vec3),
     Pad(Pad),
     Teleporter(Teleporter),
     HurtZone(HurtZone),
@@ -136,8 +166,14 @@ impl TriggerLines {
 
     /// Adds a scene's trigger, and returns the limit that this passes, if any.
     pub fn add(&mut self, trigger: Trigger) -> Option<&'static str> {
-        let Triggers { pads, teleporters, hurt_zones, items } = &mut self.absolute;
+        let Triggers { pads, teleporters, hurt_zones, items, flags } = &mut self.absolute;
         match trigger {
+            Trigger::Flag(team, _)
+                if flags[team as usize].or(self.on_ground.flags[team as usize]).is_some() =>
+            {
+                return Some("one flag for each team");
+            }
+            Trigger::Flag(team, at) => flags[team as usize] = Some(at),
             Trigger::Pad(pad) => pads.push(pad),
             Trigger::Teleporter(teleporter) => teleporters.push(teleporter),
             Trigger::HurtZone(zone) => hurt_zones.push(zone),
@@ -188,8 +224,26 @@ impl TriggerLines {
         Ok(())
     }
 
+    /// `words` are those after the `team`.
+    pub fn flag(&mut self, word: &str, words: &Words) -> Parsed<()> {
+        let Some(team) = Team::named(word) else {
+            return words.line.fail(
+                word,
+                format!("{} is not a team", quoted(word)),
+                "write red or blue after `flag`",
+            );
+        };
+        words.expect(&[3])?;
+        if self.absolute.flags[team as usize].or(self.on_ground.flags[team as usize]).is_some() {
+            return words.line.fail(word, format!("there is a {} flag already", team.name()), "remove one");
+        }
+        self.list_for(words).flags[team as usize] = Some(words.point(0)?);
+        Ok(())
+    }
+
     pub fn finish(self, ground_height: impl Fn(Vec3) -> f32) -> Triggers {
-        let Self { absolute: mut all, on_ground: Triggers { pads, teleporters, hurt_zones, items } } = self;
+        let Self { absolute: mut all, on_ground: Triggers { pads, teleporters, hurt_zones, items, flags } } =
+            self;
         let raised = |at: Vec3| at + Vec3::Y * ground_height(at);
         all.pads.extend(pads.iter().map(|it| Pad { from: raised(it.from), to: raised(it.to) }));
         all.teleporters.extend(teleporters.iter().map(|it| Teleporter {
@@ -202,6 +256,7 @@ impl TriggerLines {
             ..*it
         }));
         all.items.extend(items.iter().map(|it| Item { position: raised(it.position), ..*it }));
+        all.flags = [0, 1].map(|team| all.flags[team].or(flags[team].map(raised)));
         all
     }
 }

@@ -6,8 +6,10 @@ use std::time::Duration;
 use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 
 use super::error::Violation;
+use crate::game::ChatLine;
 use crate::protocol::{
-    ClientMessage, LevelChunk, Message, ReliableMessage, Roster, SnapshotFragment, StateChunk, StepBatch,
+    ClientMessage, LevelChunk, Lobby, Message, ReliableMessage, Roster, SnapshotFragment, StateChunk,
+    StepBatch,
 };
 
 /// `renet` would slice a larger message.
@@ -34,7 +36,9 @@ impl ChannelMessage for ClientMessage {
     const CHANNEL: u8 = 0;
 
     fn is_valid(&self) -> bool {
-        self.first_command < u32::MAX / 2 && self.commands.count() <= MAX_COMMANDS
+        self.first_command < u32::MAX / 2
+            && self.commands.count() <= MAX_COMMANDS
+            && self.line.len() <= ChatLine::MAX_BYTES
     }
 }
 
@@ -50,7 +54,7 @@ impl ChannelMessage for ReliableMessage {
     const CHANNEL: u8 = 1;
 
     fn is_valid(&self) -> bool {
-        self.roster.as_ref().is_none_or(Roster::is_valid)
+        self.roster.as_ref().is_none_or(Roster::is_valid) && self.lobby.as_ref().is_none_or(Lobby::is_valid)
     }
 }
 

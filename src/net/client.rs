@@ -9,16 +9,18 @@ use super::error::{NetError, Violation};
 use super::level_transfer::{Download, ReceivedLevel};
 use super::lockstep::MAX_STATE_BYTES;
 use super::transfer::Incoming;
-use crate::game::Command;
+use crate::game::{self, Command};
 use crate::protocol::{
-    ClientMessage, Commands, Event, Message, ReliableMessage, Roster, StateChunk, StateTransfer, StepBatch,
-    Update,
+    ChatLine, ClientMessage, Commands, Event, Lobby, Message, ReliableMessage, Roster, StateChunk,
+    StateTransfer, StepBatch, Update,
 };
 
 const MAX_UPDATES: usize = 64;
 const MAX_ROSTERS: usize = 64;
 const MAX_EVENTS: usize = 4096;
 const MAX_BATCHES: usize = 1200;
+/// In each direction.
+const MAX_LINES: usize = 64;
 
 /// What has arrived since it was last taken, in order of arrival.
 #[derive(Default)]
@@ -29,6 +31,9 @@ pub struct Received {
     pub events: Vec<Event>,
     pub batches: VecDeque<StepBatch>,
     pub state: Option<StateTransfer>,
+    pub chat: Vec<ChatLine>,
+    /// The newest. It is never taken.
+    pub lobby: Lobby,
 }
 
 /// A client that has everything it needs to show the game.
@@ -48,12 +53,26 @@ pub struct Client {
     /// In lockstep. Joining is the first.
     pub state_requests: u32,
     pub received: Received,
+    /// Lines that the server has yet to acknowledge. One is sent at a time.
+    outbox: VecDeque<String>,
+    acked_line: u32,
+    is_kicked: bool,
 }
 
 impl Client {
     pub(super) fn new(transport: ClientTransport) -> Self {
-        let (download, snapshots, state, received) = Default::default();
-        Self { transport, download, snapshots, state, state_requests: 1, received }
+        let (download, snapshots, state, received, outbox) = Default::default();
+        Self {
+            transport,
+            download,
+            snapshots,
+            state,
+            state_requests: 1,
+            received,
+            outbox,
+            acked_line: 0,
+            is_kicked: false,
+        }
     }
 
     /// Takes the level once it has loaded, if there is also an update and a roster that lists this player.
@@ -83,8 +102,14 @@ impl Client {
     }
 
     pub fn receive(&mut self, elapsed: Duration) -> Result<(), NetError> {
-        self.transport.receive(elapsed)?;
-        self.read_messages().map_err(|violation| self.transport.violation(violation))?;
+        let connection = self.transport.receive(elapsed);
+        // A kick may come in the same tick as the end of the connection, and explains it.
+        let messages = self.read_messages();
+        if self.is_kicked {
+            return Err(NetError::Kicked(self.transport.host.clone()));
+        }
+        connection?;
+        messages.map_err(|violation| self.transport.violation(violation))?;
         self.received.level = self.download.poll()?.or(self.received.level.take());
         Ok(())
     }
@@ -95,7 +120,18 @@ impl Client {
             received.updates.extend(self.snapshots.add(fragment)?);
             received.updates.drain(..received.updates.len().saturating_sub(MAX_UPDATES));
         }
-        while let Some(ReliableMessage { events, roster }) = channels.receive()? {
+        while let Some(ReliableMessage { events, roster, chat, lobby, acked_line, is_kicked }) =
+            channels.receive()?
+        {
+            if acked_line > self.acked_line && self.outbox.pop_front().is_some() {
+                self.acked_line += 1;
+            }
+            self.is_kicked |= is_kicked;
+            received.chat.extend(chat);
+            received.chat.drain(..received.chat.len().saturating_sub(MAX_LINES));
+            if let Some(lobby) = lobby {
+                received.lobby = lobby;
+            }
             received.events.extend(events);
             received.events.truncate(MAX_EVENTS);
             received.rosters.extend(roster);
@@ -116,6 +152,13 @@ impl Client {
         Ok(())
     }
 
+    /// Queues chat, or a typed command, to go out with the next commands.
+    pub fn say(&mut self, line: &str) {
+        if self.outbox.len() < MAX_LINES {
+            self.outbox.push_back(line.chars().take(game::ChatLine::MAX_CHARACTERS).collect());
+        }
+    }
+
     /// Sends commands numbered from `first_command`, and acknowledges the newest snapshot.
     pub fn send_commands(&mut self, first_command: u32, commands: &[Command]) {
         let commands: Vec<_> = commands.iter().map(|&command| (0, command)).collect();
@@ -125,6 +168,9 @@ impl Client {
             first_command,
             commands: Commands::new(&commands),
             state_requests: self.state_requests,
+            line: self.outbox.front().cloned().unwrap_or_default(),
+            line_number: if self.outbox.is_empty() { 0 } else { self.acked_line + 1 },
+            level: self.level_version(),
         });
     }
 }

@@ -19,7 +19,7 @@ pub struct ClientTransport {
     /// In datagrams, without their UDP and IP headers.
     pub received_bytes: u64,
     /// As the player wrote it.
-    host: String,
+    pub(super) host: String,
     pub(super) socket: Socket,
     pub(super) netcode: NetcodeClient,
 }

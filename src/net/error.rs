@@ -44,6 +44,10 @@ pub enum NetError {
     Closed(String),
     #[error("lost the host: {0} has stopped sending the game")]
     Stalled(String),
+    #[error("the host at {0} has removed you from the game")]
+    Kicked(String),
+    #[error("cannot search the local network: {0}")]
+    Discovery(#[from] mdns_sd::Error),
     #[error("left {0}, because it {1}")]
     HostViolation(String, Violation),
     #[error("cannot load the host's level: {reason}")]

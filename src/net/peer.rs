@@ -26,6 +26,8 @@ pub enum PeerState {
     Unconfirmed,
     Loading,
     Playing,
+    /// It is out of the game, and stays connected for this many more ticks so that it hears why.
+    Kicked(u32),
 }
 
 pub struct Peer {
@@ -35,6 +37,11 @@ pub struct Peer {
     pub commands: CommandQueue,
     pub channels: Channels,
     pub lockstep: LockstepSender,
+    /// Chat and typed commands, until they are taken.
+    pub lines: Vec<String>,
+    /// The version that it has loaded.
+    pub level: u32,
+    acked_line: u32,
     upload: Upload,
     acked_tick: u32,
     tokens: u32,
@@ -50,6 +57,9 @@ impl Peer {
             commands: CommandQueue::default(),
             channels: Channels::for_server(),
             lockstep: LockstepSender::default(),
+            lines: Vec::new(),
+            level: 0,
+            acked_line: 0,
             upload: Upload::default(),
             acked_tick: 0,
             tokens: MAX_TOKENS,
@@ -60,6 +70,9 @@ impl Peer {
     pub fn tick(&mut self) {
         self.channels.0.update(TICK_TIME);
         self.refill(Instant::now());
+        if let PeerState::Kicked(ticks) = &mut self.state {
+            *ticks = ticks.saturating_sub(1);
+        }
     }
 
     /// A client sends in real time, however slowly this server ticks.
@@ -82,6 +95,13 @@ impl Peer {
                 self.commands.add(message.first_command, message.commands.iter().map(|(_, command)| command));
                 self.acked_tick = self.acked_tick.max(message.acked_tick);
                 self.lockstep.state_requests = self.lockstep.state_requests.max(message.state_requests);
+                self.level = self.level.max(message.level);
+                if message.line_number > self.acked_line && self.state == PeerState::Playing {
+                    self.acked_line = message.line_number;
+                    self.channels
+                        .send(&ReliableMessage { acked_line: self.acked_line, ..Default::default() });
+                    self.lines.push(message.line);
+                }
                 is_ready = true;
             }
         }
@@ -96,7 +116,7 @@ impl Peer {
     pub fn is_unresponsive(&self) -> bool {
         let backlog =
             self.channels.unacked_bytes::<ReliableMessage>() + self.channels.unacked_bytes::<StepBatch>();
-        self.channels.0.is_disconnected() || backlog > MAX_BACKLOG
+        self.channels.0.is_disconnected() || backlog > MAX_BACKLOG || self.state == PeerState::Kicked(0)
     }
 
     /// The round trip in milliseconds, less the tick that an acknowledgement waits to be read.

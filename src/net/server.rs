@@ -6,21 +6,28 @@ use std::sync::Arc;
 
 use super::channels::MAX_PAYLOAD;
 use super::delta_snapshots::SnapshotHistory;
+use super::discovery::Announcement;
 use super::error::{NetError, Violation};
 use super::level_transfer::PackedLevel;
 use super::lockstep::pack_state;
 use super::peer::{Peer, PeerState};
 use super::server_transport::{ClientId, ServerTransport, TransportEvent};
 use crate::assets::Bundle;
-use crate::game::{self, Command, Game, PlayerId};
-use crate::protocol::{Event, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot, Step};
+use crate::game::fighters::Fighter;
+use crate::game::{self, Command, Game, PlayerId, ticks};
+use crate::protocol::{
+    ChatLine, Event, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot, Step,
+};
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const TICKS_PER_PING: u32 = 40 * TICKS_PER_SNAPSHOT;
+const KICK_NOTICE_TICKS: u32 = ticks(1.0);
 
+/// Its text is untrusted, and must be sanitised before it is shown.
 #[derive(Debug, PartialEq)]
 pub enum PeerEvent {
-    /// The name is untrusted, and must be sanitised before it is shown.
+    Said(PlayerId, String),
+    /// The id is a bot's if no other was free.
     Joined(PlayerId, String),
     Left(PlayerId, DisconnectReason),
 }
@@ -39,16 +46,20 @@ pub enum DisconnectReason {
 pub struct Server {
     transport: ServerTransport,
     pub(super) level: Arc<PackedLevel>,
-    /// The ids that the host and its bots have not taken.
+    /// The ids that the host has not taken.
     guest_ids: Vec<PlayerId>,
     peers: BTreeMap<ClientId, Peer>,
     history: SnapshotHistory,
     /// The events since the last snapshot was sent.
     events: Vec<Event>,
-    roster_has_changed: bool,
+    /// As they were last sent.
+    roster: game::Roster,
+    lobby: Lobby,
+    _announcement: Option<Announcement>,
 }
 
 impl Server {
+    /// `local_players` keep their seats, so they do not include bots.
     pub fn bind(
         address: SocketAddr,
         password: Option<&str>,
@@ -59,14 +70,17 @@ impl Server {
         let level = Arc::new(PackedLevel::new(setup, level, &PackedLevel::default())?);
         let guest_ids: Vec<_> =
             (0..setup.max_players()).filter(|id| !local_players.contains_key(id)).collect();
+        let transport = ServerTransport::bind(address, password, guest_ids.len())?;
         Ok(Self {
-            transport: ServerTransport::bind(address, password, guest_ids.len())?,
+            _announcement: Announcement::start(transport.address),
+            transport,
             level,
             guest_ids,
             peers: BTreeMap::new(),
             history: SnapshotHistory::default(),
             events: Vec::new(),
-            roster_has_changed: false,
+            roster: game::Roster::new(),
+            lobby: Lobby::default(),
         })
     }
 
@@ -80,25 +94,72 @@ impl Server {
         Ok(())
     }
 
-    pub fn receive(&mut self) -> Vec<PeerEvent> {
+    /// Whether every player has loaded the newest level.
+    pub fn is_level_delivered(&self) -> bool {
+        self.peers.values().all(|peer| peer.state != PeerState::Playing || peer.level >= self.level.version)
+    }
+
+    /// Whether a guest has this id, or will have once they have loaded the level.
+    pub fn holds(&self, id: PlayerId) -> bool {
+        self.peers.values().any(|peer| peer.id == id)
+    }
+
+    /// Sets what a list of servers shows.
+    pub fn describe(&mut self, game: GameInfo) {
+        self.transport.info.game = game;
+    }
+
+    pub fn kick(&mut self, id: PlayerId) {
+        self.send_to(Some(id), &ReliableMessage { is_kicked: true, ..Default::default() });
+        playing(&mut self.peers)
+            .filter(|peer| peer.id == id)
+            .for_each(|peer| peer.state = PeerState::Kicked(KICK_NOTICE_TICKS));
+    }
+
+    /// To one guest, or to all.
+    pub fn tell(&mut self, to: Option<PlayerId>, line: &game::ChatLine) {
+        let chat = Some(ChatLine { from: line.from.clone(), text: line.text.clone() });
+        self.send_to(to, &ReliableMessage { chat, ..Default::default() });
+    }
+
+    /// Sends it if it has changed.
+    pub fn share(&mut self, lobby: &game::Lobby) {
+        let lobby = Lobby::new(lobby);
+        if lobby != self.lobby {
+            self.send_to(None, &ReliableMessage { lobby: Some(lobby.clone()), ..Default::default() });
+            self.lobby = lobby;
+        }
+    }
+
+    fn send_to(&mut self, to: Option<PlayerId>, message: &ReliableMessage) {
+        for peer in playing(&mut self.peers).filter(|peer| to.is_none_or(|id| id == peer.id)) {
+            peer.channels.send(message);
+        }
+    }
+
+    /// A newcomer gets an id that is not in the `roster`, if there is one.
+    pub fn receive(&mut self, roster: &game::Roster) -> Vec<PeerEvent> {
         self.peers.values_mut().for_each(Peer::tick);
         let unresponsive = self.peers.iter().filter(|(_, peer)| peer.is_unresponsive());
         let mut events: Vec<_> =
             unresponsive.map(|(&client, _)| (client, TransportEvent::TimedOut)).collect();
         events.extend(self.transport.receive());
         let events = events.into_iter().filter_map(|(client, event)| match event {
-            TransportEvent::Connected { name } => self.add_peer(client, name),
+            TransportEvent::Connected { name } => self.add_peer(client, name, roster),
             TransportEvent::Packet(packet) => self.process_packet(client, &packet),
             TransportEvent::Disconnected => self.remove_peer(client, DisconnectReason::Left),
             TransportEvent::TimedOut => self.remove_peer(client, DisconnectReason::TimedOut),
         });
-        let events: Vec<_> = events.collect();
-        self.roster_has_changed |= !events.is_empty();
+        let mut events: Vec<_> = events.collect();
+        for Peer { id, lines, .. } in playing(&mut self.peers) {
+            events.extend(lines.drain(..).map(|line| PeerEvent::Said(*id, line)));
+        }
         events
     }
 
-    fn add_peer(&mut self, client: ClientId, name: String) -> Option<PeerEvent> {
-        let free_id = self.guest_ids.iter().find(|&&id| self.peers.values().all(|peer| peer.id != id));
+    fn add_peer(&mut self, client: ClientId, name: String, roster: &game::Roster) -> Option<PeerEvent> {
+        let free_id =
+            self.guest_ids.iter().filter(|&&id| !self.holds(id)).min_by_key(|id| roster.contains_key(id));
         match free_id.filter(|_| !self.peers.contains_key(&client)) {
             Some(&id) => {
                 self.peers.insert(client, Peer::new(id, name));
@@ -111,8 +172,11 @@ impl Server {
     fn process_packet(&mut self, client: ClientId, packet: &[u8]) -> Option<PeerEvent> {
         let peer = self.peers.get_mut(&client)?;
         match peer.process_packet(packet) {
-            Ok(true) if peer.state != PeerState::Playing => {
+            Ok(true) if peer.state == PeerState::Loading => {
                 peer.state = PeerState::Playing;
+                peer.channels
+                    .send(&ReliableMessage { lobby: Some(self.lobby.clone()), ..Default::default() });
+                self.roster.clear();
                 Some(PeerEvent::Joined(peer.id, peer.name.clone()))
             }
             Ok(_) => None,
@@ -154,9 +218,8 @@ impl Server {
                 for message in &messages {
                     peer.channels.send(message);
                 }
-                if let Some(state) = state_of(peer.id) {
-                    peer.send_snapshot(&self.history, state);
-                }
+                let spectator = || (&Fighter { id: peer.id, ..Fighter::default() }).into();
+                peer.send_snapshot(&self.history, state_of(peer.id).unwrap_or_else(spectator));
             }
         }
         self.send_packets(is_snapshot_tick);
@@ -199,18 +262,19 @@ impl Server {
 
     fn reliable_messages(&mut self, tick: u32, roster: &mut game::Roster) -> Vec<ReliableMessage> {
         let mut messages = Vec::new();
-        if std::mem::take(&mut self.roster_has_changed) || tick.is_multiple_of(TICKS_PER_PING) {
+        if *roster != self.roster || tick.is_multiple_of(TICKS_PER_PING) {
             for peer in playing(&mut self.peers) {
                 roster.entry(peer.id).and_modify(|info| info.ping = Some(peer.ping()));
             }
-            messages.push(ReliableMessage { roster: Some(Roster::new(tick, roster)), events: Vec::new() });
+            self.roster.clone_from(roster);
+            messages.push(ReliableMessage { roster: Some(Roster::new(tick, roster)), ..Default::default() });
         }
         for event in self.events.drain(..) {
             match messages.last_mut() {
                 Some(last) if last.encoded_len() + event.encoded_len() <= MAX_PAYLOAD => {
                     last.events.push(event)
                 }
-                _ => messages.push(ReliableMessage { roster: None, events: vec![event] }),
+                _ => messages.push(ReliableMessage { events: vec![event], ..Default::default() }),
             }
         }
         messages

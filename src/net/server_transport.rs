@@ -27,7 +27,7 @@ pub struct ServerTransport {
     pub address: SocketAddr,
     socket: Socket,
     netcode: NetcodeServer,
-    info: ServerInfo,
+    pub info: ServerInfo,
 }
 
 impl ServerTransport {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::quantise::{POSITION, aim, quantise_aim};
 use super::snapshot::{decode_size, encode_size};
-use crate::game::{Event as GameEvent, PlayerId, Weapon, crowd};
+use crate::game::{Event as GameEvent, FlagEvent, PlayerId, Team, Weapon, crowd};
 use crate::geom::Aim;
 use crate::level::ItemKind;
 
@@ -32,6 +32,7 @@ pub enum Kind {
     PickedUp = 19,
     Teleported = 20,
     Railed = 21,
+    Flag = 22,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -61,7 +62,7 @@ pub struct Event {
     pub damage: u32,
     #[prost(bool, tag = 12)]
     pub fell: bool,
-    /// Which weapon, or which kind of bunny or item. For a teleport, 1 if it has an aim.
+    /// Which weapon, flag event, or kind of bunny or item. For a teleport, 1 if it has an aim.
     #[prost(uint32, tag = 13)]
     pub variant: u32,
     #[prost(sint32, tag = 14)]
@@ -72,6 +73,11 @@ pub struct Event {
     pub end_y: i32,
     #[prost(sint32, tag = 17)]
     pub end_z: i32,
+    #[prost(uint32, tag = 18)]
+    pub team: u32,
+    /// Set if no player did it.
+    #[prost(bool, tag = 19)]
+    pub is_automatic: bool,
 }
 
 impl Event {
@@ -126,6 +132,11 @@ impl Event {
                 .aimed(aim.unwrap_or_default())
                 .of(aim.is_some().into()),
             GameEvent::Railed { by, from, to } => new(Kind::Railed, by, from).ending_at(to),
+            GameEvent::Flag { team, what, by } => Self {
+                team: team as u32,
+                is_automatic: by.is_none(),
+                ..new(Kind::Flag, by.unwrap_or(0), Vec3::ZERO).of(what as u32)
+            },
         }
     }
 
@@ -165,6 +176,11 @@ impl Event {
                 GameEvent::Teleported { who, from: at, to, aim: (self.variant == 1).then_some(aim) }
             }
             Kind::Railed => GameEvent::Railed { by: who, from: at, to },
+            Kind::Flag => GameEvent::Flag {
+                team: *Team::ALL.get(self.team as usize)?,
+                what: *FlagEvent::ALL.get(self.variant as usize)?,
+                by: (!self.is_automatic).then_some(who),
+            },
         })
     }
 }

@@ -14,7 +14,7 @@ use super::setup::{self, RosterEntry};
 use super::snapshot::{self, ViewKind};
 use super::steps::Step;
 use crate::assets::{self, Blob};
-use crate::game::Membership;
+use crate::game::Change;
 use crate::game::{self, Buttons};
 
 const MAX_ROWS: usize = 128;
@@ -223,8 +223,8 @@ fn step(actions: Vec<Action>, state_hash: [u8; 4]) -> Step {
     let mut step = Step { state_hash: u32::from_le_bytes(state_hash), ..Step::default() };
     for action in actions {
         match action {
-            Action::Join(id) => step.membership.push(Membership::Joined(id)),
-            Action::Leave(id) => step.membership.push(Membership::Left(id)),
+            Action::Join(id) => step.changes.push(Change::Joined(id)),
+            Action::Leave(id) => step.changes.push(Change::Left(id)),
             Action::Command { player, right, forward, yaw, pitch, buttons } => {
                 let command = game::Command {
                     right,
@@ -285,7 +285,7 @@ impl Snapshot {
                 ViewKind::Wave
             }
             ModeView::Match { rockets, ticks_left, frag_limit } => {
-                (globals.ticks_left, globals.frag_limit) = (ticks_left as i32, frag_limit.into());
+                (globals.ticks_left, globals.score_limit) = (ticks_left as i32, frag_limit.into());
                 for (owner, [x, y, z], [yaw, pitch]) in rockets {
                     let owner = owner.into();
                     out.rockets.push(snapshot::Rocket { owner, x, y, z, yaw, pitch, ..Default::default() });

@@ -11,6 +11,7 @@ mod event;
 mod files;
 pub mod format1;
 mod horde;
+mod lobby;
 mod quantise;
 mod records;
 mod setup;
@@ -22,6 +23,7 @@ pub use commands::Commands;
 pub use crowd::{CrowdSample, with_crowds};
 pub use event::Event;
 pub use files::{File, Manifest, ManifestDelta};
+pub use lobby::{ChatLine, Lobby};
 pub use prost::Message;
 pub use prost::bytes::Bytes;
 pub use records::{EnemyModel, Header, Segment};
@@ -29,8 +31,8 @@ pub use setup::{Roster, Setup};
 pub use snapshot::Snapshot;
 pub use steps::{Step, Steps};
 pub use wire::{
-    ClientMessage, LevelChunk, LevelHeader, PlayerState, ReliableMessage, ServerInfo, SnapshotFragment,
-    StateChunk, StateTransfer, StepBatch, Update,
+    ClientMessage, GameInfo, LevelChunk, LevelHeader, PlayerState, ReliableMessage, ServerInfo,
+    SnapshotFragment, StateChunk, StateTransfer, StepBatch, Update,
 };
 
 use crate::game::{self, RULES_VERSION};
@@ -38,7 +40,7 @@ use crate::game::{self, RULES_VERSION};
 /// Raise this only for a change that an older reader cannot skip, and keep a reader for the older format.
 pub const REPLAY_FORMAT: u16 = 2;
 /// Raise this only for a change that an older peer cannot skip.
-const WIRE_VERSION: u32 = 3;
+const WIRE_VERSION: u32 = 4;
 /// Both ends must agree on this. It includes the rules, because a client runs them to predict.
 pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32 | RULES_VERSION as u64;
 

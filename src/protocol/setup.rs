@@ -1,6 +1,6 @@
 //! Which game is played, and by whom.
 
-use crate::game::fighters::{Limits, MAX_FIGHTERS};
+use crate::game::fighters::{MAX_FIGHTERS, MatchKind, MatchRules};
 use crate::game::{self, PlayerId, PlayerInfo};
 
 pub const MAX_PLAYERS: usize = MAX_FIGHTERS;
@@ -27,6 +27,11 @@ pub struct Setup {
     pub time_limit: u32,
     #[prost(uint32, optional, tag = 5)]
     pub population: Option<u32>,
+    /// An index into `MatchKind::ALL`.
+    #[prost(uint32, tag = 6)]
+    pub match_kind: u32,
+    #[prost(uint32, optional, tag = 7)]
+    pub capture_limit: Option<u32>,
 }
 
 impl Setup {
@@ -37,9 +42,13 @@ impl Setup {
             game::Mode::Bunnyroids { swarm: Some(_) } => return None,
             game::Mode::Horde { population } => Self { population, ..of_mode(Mode::Horde) },
             game::Mode::Bunnyroids { swarm: None } => of_mode(Mode::Bunnyroids),
-            game::Mode::Fighters(Limits { frags, seconds }) => {
-                Self { frag_limit: frags.into(), time_limit: seconds, ..of_mode(Mode::Fighters) }
-            }
+            game::Mode::Fighters(MatchRules { frags, seconds, kind, captures }) => Self {
+                frag_limit: frags.into(),
+                time_limit: seconds,
+                match_kind: kind as u32,
+                capture_limit: Some(captures.into()),
+                ..of_mode(Mode::Fighters)
+            },
             game::Mode::Explore => of_mode(Mode::Explore),
         })
     }
@@ -49,9 +58,12 @@ impl Setup {
         let mode = match self.mode() {
             Mode::Unspecified => return None,
             Mode::Bunnyroids => game::Mode::Bunnyroids { swarm: None },
-            Mode::Fighters => {
-                game::Mode::Fighters(Limits { frags: self.frag_limit as u16, seconds: self.time_limit })
-            }
+            Mode::Fighters => game::Mode::Fighters(MatchRules {
+                frags: self.frag_limit as u16,
+                seconds: self.time_limit,
+                kind: *MatchKind::ALL.get(self.match_kind as usize)?,
+                captures: self.capture_limit.map_or(MatchRules::DEFAULT.captures, |limit| limit as u16),
+            }),
             Mode::Explore => game::Mode::Explore,
             Mode::Horde if self.population > Some(game::Mode::MAX_CROWD) => return None,
             Mode::Horde => game::Mode::Horde { population: self.population },

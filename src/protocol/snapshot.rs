@@ -7,8 +7,8 @@ use super::horde::{self, Run, Shot, Survivor};
 use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantise_aim};
 use super::setup::{MAX_PLAYERS, Mode};
 use crate::game::bunnyroids::{self, BallView, Size, Tally, WaveView};
-use crate::game::fighters::{MatchView, RocketView};
-use crate::game::{self, Inventory, ModeView, Outcome, PlayerView, Score, Weapon};
+use crate::game::fighters::{MatchKind, MatchView, RocketView};
+use crate::game::{self, FlagView, Inventory, ModeView, Outcome, PlayerView, Score, Team, Weapon};
 
 const MAX_ENTITIES: usize = 8192;
 
@@ -51,6 +51,8 @@ pub struct Snapshot {
     /// The items that are away, by index. A delta has the whole list.
     #[prost(bytes = "vec", tag = 10)]
     pub taken_items: Vec<u8>,
+    #[prost(message, repeated, tag = 11)]
+    pub flags: Vec<Flag>,
 }
 
 entity! {
@@ -59,7 +61,7 @@ entity! {
         view = 2,
         outcome = 3,
         ticks_left = 4,
-        frag_limit = 5,
+        score_limit = 5,
         wave = 6,
         score = 7,
         hits = 8,
@@ -67,6 +69,8 @@ entity! {
         /// One more than the bunny's index, or 0 for none.
         caught_by = 10,
         ticks_played = 11,
+        match_kind = 12,
+        red_score = 13, blue_score = 14,
     }
 }
 
@@ -82,6 +86,19 @@ entity! {
         cooldown = 14,
         frags = 15, deaths = 16, falls = 17,
         armour = 18, rail_ammo = 19, grenade_ammo = 20, pickups = 21,
+        /// One more than the team's index, or 0 for none.
+        team = 22,
+        captures = 23,
+    }
+}
+
+entity! {
+    Flag, key(team) {
+        team = 2,
+        x = 3, y = 4, z = 5,
+        home_x = 6, home_y = 7, home_z = 8,
+        /// One more than the player's id, or 0 for none.
+        carrier = 9,
     }
 }
 
@@ -126,6 +143,7 @@ impl Snapshot {
             survivors: delta::encode(&self.survivors, &baseline.survivors),
             shots: delta::encode(&self.shots, &baseline.shots),
             taken_items: self.taken_items.clone(),
+            flags: delta::encode(&self.flags, &baseline.flags),
         }
     }
 
@@ -141,6 +159,7 @@ impl Snapshot {
             survivors: delta::decode(&delta.survivors, &self.survivors),
             shots: delta::decode(&delta.shots, &self.shots),
             taken_items: delta.taken_items.clone(),
+            flags: delta::decode(&delta.flags, &self.flags),
         }
     }
 
@@ -168,7 +187,7 @@ impl Snapshot {
             self.shots.len(),
             self.taken_items.len(),
         ];
-        fits_mode && lists.iter().sum::<usize>() <= MAX_ENTITIES
+        fits_mode && self.flags.len() <= Team::ALL.len() && lists.iter().sum::<usize>() <= MAX_ENTITIES
     }
 
     /// Compares only fields that every replay format has. A field added later must stay out of this, since
@@ -228,7 +247,10 @@ impl From<&game::Snapshot> for Snapshot {
                 ViewKind::Wave
             }
             ModeView::Fighters(view) => {
-                (globals.ticks_left, globals.frag_limit) = (view.ticks_left as i32, view.frag_limit.into());
+                (globals.ticks_left, globals.score_limit) = (view.ticks_left as i32, view.score_limit.into());
+                [globals.red_score, globals.blue_score] = view.team_scores.map(Into::into);
+                globals.match_kind = view.kind as i32;
+                out.flags = view.flags.iter().map(Flag::from).collect();
                 out.rockets = view.rockets.iter().map(Rocket::from).collect();
                 out.balls = view.grenades.iter().map(Ball::from).collect();
                 ViewKind::Match
@@ -266,7 +288,10 @@ impl From<&Snapshot> for game::Snapshot {
                 rockets: snapshot.rockets.iter().map(Into::into).collect(),
                 grenades: snapshot.balls.iter().map(Into::into).collect(),
                 ticks_left: globals.ticks_left as u32,
-                frag_limit: globals.frag_limit as u16,
+                kind: MatchKind::ALL.get(globals.match_kind as usize).copied().unwrap_or_default(),
+                score_limit: globals.score_limit as u16,
+                team_scores: [globals.red_score as u16, globals.blue_score as u16],
+                flags: snapshot.flags.iter().map(Into::into).collect(),
             }),
         };
         let outcome = OUTCOMES.get(globals.outcome as usize).copied().unwrap_or_default();
@@ -289,6 +314,8 @@ impl From<&PlayerView> for Player {
             rail_ammo: view.inventory.ammo[Weapon::Rail as usize].into(),
             grenade_ammo: view.inventory.ammo[Weapon::Grenade as usize].into(),
             pickups: view.inventory.pickups.into(),
+            team: view.team.map_or(0, |team| team as i32 + 1),
+            captures: view.score.captures.into(),
             ..Self::default()
         };
         [player.x, player.y, player.z] = POSITION.quantise3(view.position);
@@ -313,12 +340,34 @@ impl From<&Player> for PlayerView {
                 frags: player.frags as u16,
                 deaths: player.deaths as u16,
                 falls: player.falls as u16,
+                captures: player.captures as u16,
             },
+            team: Team::ALL.get((player.team as usize).wrapping_sub(1)).copied(),
             inventory: Inventory {
                 armour: player.armour as u8,
                 ammo: [0, 0, player.rail_ammo as u8, player.grenade_ammo as u8],
                 pickups: player.pickups as u16,
             },
+        }
+    }
+}
+
+impl From<&FlagView> for Flag {
+    fn from(view: &FlagView) -> Self {
+        let [[x, y, z], [home_x, home_y, home_z]] =
+            [view.position, view.home].map(|at| POSITION.quantise3(at));
+        let (team, carrier) = (view.team as i32, view.carrier.map_or(0, |id| i32::from(id) + 1));
+        Self { baseline_offset: 0, team, x, y, z, home_x, home_y, home_z, carrier }
+    }
+}
+
+impl From<&Flag> for FlagView {
+    fn from(flag: &Flag) -> Self {
+        Self {
+            team: if flag.team == 0 { Team::Red } else { Team::Blue },
+            home: POSITION.vec3(flag.home_x, flag.home_y, flag.home_z),
+            position: POSITION.vec3(flag.x, flag.y, flag.z),
+            carrier: (flag.carrier as u8).checked_sub(1),
         }
     }
 }

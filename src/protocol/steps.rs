@@ -1,8 +1,8 @@
 //! What the rules were given, tick by tick. Replays store it, and lockstep sends it.
 
 use super::commands::Commands;
-use super::setup::MAX_PLAYERS;
-use crate::game::{Command, Membership, PlayerId};
+use super::setup::{MAX_PLAYERS, Setup};
+use crate::game::{self, Change, Command, Mode, PlayerId};
 
 /// A server applies at most two commands of each player in a tick.
 const MAX_COMMANDS_PER_TICK: usize = 4 * MAX_PLAYERS;
@@ -10,7 +10,7 @@ const MAX_COMMANDS_PER_TICK: usize = 4 * MAX_PLAYERS;
 /// What the rules were given in one tick, and the low half of the state hash that resulted.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Step {
-    pub membership: Vec<Membership>,
+    pub changes: Vec<Change>,
     pub commands: Vec<(PlayerId, Command)>,
     pub state_hash: u32,
 }
@@ -19,7 +19,7 @@ pub struct Step {
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct Steps {
     #[prost(message, repeated, tag = 4)]
-    membership: Vec<MembershipRecord>,
+    changes: Vec<ChangeRecord>,
     /// How many of the `commands` belong to each step.
     #[prost(uint32, repeated, tag = 5)]
     command_counts: Vec<u32>,
@@ -30,26 +30,59 @@ pub struct Steps {
 }
 
 #[derive(Clone, PartialEq, prost::Message)]
-struct MembershipRecord {
+struct ChangeRecord {
     #[prost(uint32, tag = 1)]
     step: u32,
     #[prost(uint32, tag = 2)]
     player: u32,
     #[prost(bool, tag = 3)]
     has_left: bool,
+    #[prost(bool, tag = 4)]
+    has_switched_team: bool,
+    /// An intermission has the next match, and its own length in ticks.
+    #[prost(message, optional, tag = 5)]
+    next_match: Option<Setup>,
+    #[prost(uint32, tag = 6)]
+    ticks: u32,
+}
+
+impl ChangeRecord {
+    fn new(step: u32, change: Change) -> Self {
+        let of = |player: PlayerId| Self { step, player: player.into(), ..Self::default() };
+        match change {
+            Change::Joined(id) => of(id),
+            Change::Left(id) => Self { has_left: true, ..of(id) },
+            Change::SwitchedTeam(id) => Self { has_switched_team: true, ..of(id) },
+            Change::Intermission(rules, ticks) => Self {
+                next_match: Setup::new(game::Setup { mode: Mode::Fighters(rules), seed: 0 }),
+                ticks,
+                ..of(0)
+            },
+        }
+    }
+
+    fn to_game(&self) -> Option<Change> {
+        let id = self.player.try_into().ok()?;
+        Some(match self.next_match {
+            Some(next) => {
+                let Mode::Fighters(rules) = next.to_game()?.mode else { return None };
+                Change::Intermission(rules, self.ticks)
+            }
+            None if self.has_switched_team => Change::SwitchedTeam(id),
+            None if self.has_left => Change::Left(id),
+            None => Change::Joined(id),
+        })
+    }
 }
 
 impl Steps {
     pub fn new(steps: &[Step]) -> Self {
         let commands: Vec<_> = steps.iter().flat_map(|step| &step.commands).copied().collect();
-        let membership = (0..).zip(steps).flat_map(|(step, Step { membership, .. })| {
-            membership.iter().map(move |&change| {
-                let (Membership::Joined(id) | Membership::Left(id)) = change;
-                MembershipRecord { step, player: id.into(), has_left: change == Membership::Left(id) }
-            })
+        let changes = (0..).zip(steps).flat_map(|(step, Step { changes, .. })| {
+            changes.iter().map(move |&change| ChangeRecord::new(step, change))
         });
         Self {
-            membership: membership.collect(),
+            changes: changes.collect(),
             command_counts: steps.iter().map(|step| step.commands.len() as u32).collect(),
             commands: Commands::new(&commands),
             state_hashes: steps.iter().map(|step| step.state_hash).collect(),
@@ -68,14 +101,13 @@ impl Steps {
         }
         let mut commands = self.commands.iter();
         let steps = counts.zip(&self.state_hashes).map(|(count, &state_hash)| Step {
-            membership: Vec::new(),
+            changes: Vec::new(),
             commands: commands.by_ref().take(count).collect(),
             state_hash,
         });
         let mut steps: Vec<_> = steps.collect();
-        for &MembershipRecord { step, player, has_left } in &self.membership {
-            let change = if has_left { Membership::Left } else { Membership::Joined };
-            steps.get_mut(step as usize)?.membership.push(change(player.try_into().ok()?));
+        for record in &self.changes {
+            steps.get_mut(record.step as usize)?.changes.push(record.to_game()?);
         }
         Some(steps)
     }

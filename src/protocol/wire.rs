@@ -6,7 +6,8 @@ use prost::bytes::Bytes;
 use super::commands::Commands;
 use super::event::Event;
 use super::files::{File, ManifestDelta};
-use super::setup::{Mode, Roster, Setup};
+use super::lobby::{ChatLine, Lobby};
+use super::setup::{MAX_PLAYERS, Mode, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::Steps;
 use crate::game::fighters::Fighter;
@@ -27,6 +28,44 @@ pub struct ServerInfo {
     /// Set in the reply to a connect token that was sealed with the wrong key.
     #[prost(bool, tag = 4)]
     pub is_wrong_key: bool,
+    #[prost(message, required, tag = 5)]
+    pub game: GameInfo,
+}
+
+/// What a list of servers shows.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct GameInfo {
+    /// At most `MAX_LEVEL_BYTES`, so that the reply stays smaller than its request.
+    #[prost(string, tag = 1)]
+    pub level: String,
+    #[prost(enumeration = "Mode", tag = 2)]
+    pub mode: i32,
+    #[prost(uint32, tag = 3)]
+    pub match_kind: u32,
+    #[prost(uint32, tag = 4)]
+    pub people: u32,
+    #[prost(uint32, tag = 5)]
+    pub bots: u32,
+}
+
+impl GameInfo {
+    const MAX_LEVEL_BYTES: usize = 40;
+
+    pub fn new(level: &str, setup: Setup, [people, bots]: [usize; 2]) -> Self {
+        let level = level[..level.floor_char_boundary(Self::MAX_LEVEL_BYTES)].to_owned();
+        Self {
+            level,
+            mode: setup.mode,
+            match_kind: setup.match_kind,
+            people: people as u32,
+            bots: bots as u32,
+        }
+    }
+
+    /// Its limits are not sent.
+    pub fn game_mode(&self) -> Option<crate::game::Mode> {
+        Some(Setup { mode: self.mode, match_kind: self.match_kind, ..Setup::default() }.to_game()?.mode)
+    }
 }
 
 /// The only message that a client sends. Unreliable.
@@ -47,6 +86,14 @@ pub struct ClientMessage {
     /// In lockstep: how many times it has asked for the whole state.
     #[prost(uint32, tag = 5)]
     pub state_requests: u32,
+    /// Chat or a typed command. It is repeated until its number, which counts from 1, is acknowledged.
+    #[prost(string, tag = 6)]
+    pub line: String,
+    #[prost(uint32, tag = 7)]
+    pub line_number: u32,
+    /// The version of the last level that it has loaded.
+    #[prost(uint32, tag = 8)]
+    pub level: u32,
 }
 
 /// One datagram's share of an encoded [`Update`]. Unreliable.
@@ -71,7 +118,7 @@ pub struct Update {
     pub baseline_tick: u32,
     #[prost(message, required, tag = 2)]
     pub snapshot: Snapshot,
-    /// The client's own player, after the command numbered `acked_command`.
+    /// The client's own player, after the command numbered `acked_command`. A spectator's is not in the snapshot.
     #[prost(message, required, tag = 3)]
     pub player: PlayerState,
     #[prost(uint32, tag = 4)]
@@ -83,7 +130,7 @@ impl Update {
     pub fn is_valid(&self) -> bool {
         let Fighter { body, aim, .. } = Fighter::from(&self.player);
         self.snapshot.is_valid(Mode::Fighters)
-            && self.snapshot.players.iter().any(|player| player.id as u32 == self.player.id)
+            && self.player.id < MAX_PLAYERS as u32
             && body.position.length() < 1e7
             && body.velocity.length() < 1e4
             && aim.yaw.abs() + aim.pitch.abs() < 1e3
@@ -142,6 +189,7 @@ impl From<&Fighter> for PlayerState {
             protection,
             respawn: _,
             pushed_by: _,
+            team: _,
             inventory: Inventory { armour, ammo, pickups: _ },
         } = *fighter;
         let ([x, y, z], [vx, vy, vz]) = (body.position.to_array(), body.velocity.to_array());
@@ -185,13 +233,21 @@ impl From<&PlayerState> for Fighter {
     }
 }
 
-/// Events and roster changes. Reliable and ordered.
+/// Events, chat, and changes to the roster and the lobby. Reliable and ordered.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct ReliableMessage {
     #[prost(message, repeated, tag = 1)]
     pub events: Vec<Event>,
     #[prost(message, optional, tag = 2)]
     pub roster: Option<Roster>,
+    #[prost(message, optional, tag = 3)]
+    pub chat: Option<ChatLine>,
+    #[prost(message, optional, tag = 4)]
+    pub lobby: Option<Lobby>,
+    #[prost(uint32, tag = 5)]
+    pub acked_line: u32,
+    #[prost(bool, tag = 6)]
+    pub is_kicked: bool,
 }
 
 /// Part of a level transfer, which is a [`LevelHeader`] and then files, each with a length prefix. Reliable

@@ -116,7 +116,7 @@ impl Runner {
         }
         let segment = &self.segment.1;
         let step = segment.steps.get((tick - segment.snapshots[0].tick - 1) as usize)?;
-        let events = self.game.step_with(&step.membership, &step.commands);
+        let events = self.game.step_with(&step.changes, &step.commands);
         (self.game.state_hash() as u32 == step.state_hash).then_some(())?;
         if tick.is_multiple_of(KEYFRAME_INTERVAL) && !self.keyframes.contains_key(&tick) {
             self.keyframes.insert(tick, (self.level, self.game.save()?));

@@ -60,7 +60,7 @@ impl Recording {
             let command = command.pressing(Buttons::FIRE, true);
             let events = game.step(&[(0, command)]);
             let commands = vec![(0, if wrong_tick == Some(tick) { Command::default() } else { command })];
-            let step = Step { membership: Vec::new(), commands, state_hash: game.state_hash() as u32 };
+            let step = Step { changes: Vec::new(), commands, state_hash: game.state_hash() as u32 };
             let (snapshot, events) = protocol::quantise_tick(&game.snapshot(), &events);
             recorder
                 .add(Tick {

@@ -60,7 +60,7 @@ fn first_difference(game: &mut Game, segment: &Segment, compare_hashes: bool) ->
     let mut snapshots = segment.snapshots[1..].iter().peekable();
     for (count, step) in (1..).zip(&segment.steps) {
         let tick = segment.snapshots[0].tick + count;
-        game.step_with(&step.membership, &step.commands);
+        game.step_with(&step.changes, &step.commands);
         let recorded = snapshots.next_if(|snapshot| snapshot.tick == tick);
         if recorded.is_some_and(|recorded| !Snapshot::from(&game.snapshot()).agrees_with(recorded))
             || (compare_hashes && game.state_hash() as u32 != step.state_hash)

@@ -42,6 +42,8 @@ pub struct LocalConfig {
     pub mode: Mode,
     /// A file or a built-in level. Each mode has a default.
     pub level: Option<PathBuf>,
+    /// In Rocket Fighters: the levels that follow, in a loop.
+    pub rotation: Vec<PathBuf>,
     pub seed: Seed,
     pub player: LocalPlayer,
     /// Opponents in Rocket Fighters, and team-mates in Horde.
@@ -141,6 +143,7 @@ impl LocalConfig {
         Self {
             mode,
             level: None,
+            rotation: Vec::new(),
             seed: Seed::Random,
             player: LocalPlayer::Human,
             bots: if matches!(mode, Mode::Fighters(_)) { DEFAULT_BOTS } else { 0 },
@@ -162,7 +165,7 @@ impl LocalConfig {
             (Mode::Horde { population: None }, LocalPlayer::Human, None) => ("Horde in ", None),
             _ => return None,
         };
-        let skill = format!("{:?}", self.skill).to_lowercase();
+        let skill = self.skill.name();
         let team = (self.bots > 0)
             .then(|| format!(" with {} {skill} bot{}", self.bots, if self.bots == 1 { "" } else { "s" }));
         let is_built_in = level.file.starts_with(BUILT_IN) || (self.level.is_none() && swarm.is_some());

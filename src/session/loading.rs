@@ -1,28 +1,63 @@
 //! Finds and loads the level of a local game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
 use super::config::LocalConfig;
+use super::watch::LevelWatcher;
 use crate::assets::text::printable;
-use crate::assets::{Bundle, Files};
+use crate::assets::{BUILT_IN, Bundle, Files, Problem};
 use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::{LoadedLevel, Mode};
 use crate::level::{self, Level, LoadResult};
+
+/// A level that is ready to play, and reloads on each save.
+pub struct OpenedLevel {
+    pub loaded: Arc<LoadedLevel>,
+    pub problems: Vec<Problem>,
+    pub watcher: Option<LevelWatcher<Arc<LoadedLevel>>>,
+}
+
+impl OpenedLevel {
+    /// `result` is the load of `file`. With `shows_errors`, it opens unless it could not be read at all.
+    pub fn new(file: Option<&Path>, result: LoadResult, mode: Mode, shows_errors: bool) -> Result<Self> {
+        let watcher = LevelWatcher::start(file, &result, move |level| prepared(level, mode));
+        let problems = result.problems.list().to_vec();
+        let is_shown = shows_errors && !result.level.bundle.main_bytes().is_empty();
+        let level = if is_shown { result.level } else { without_errors(result)? };
+        Ok(Self { loaded: prepared(level, mode), problems, watcher })
+    }
+}
+
+/// For a change of level in a running game. It must have no errors.
+pub fn open_level(file: &Path, mode: Mode) -> Result<OpenedLevel> {
+    OpenedLevel::new(Some(file), level::load(level::files_for(file)), mode, false)
+}
+
+/// What a level's file is called in the menus.
+pub fn level_name(file: &Path) -> String {
+    file.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches(BUILT_IN).to_owned()
+}
+
+pub fn default_level(mode: Mode) -> PathBuf {
+    match mode {
+        Mode::Fighters(_) => format!("{BUILT_IN}foundry.level").into(),
+        Mode::Horde { .. } => format!("{BUILT_IN}downs.level").into(),
+        Mode::Bunnyroids { .. } | Mode::Explore => "arena".into(),
+    }
+}
 
 /// The named level, or the mode's default.
 pub fn level_files(config: &LocalConfig) -> Files {
     let name = config.level.as_deref();
     match (name, config.mode) {
-        (None, Mode::Fighters(_)) => Files::built_in("foundry.level"),
-        (None, Mode::Horde { .. }) => Files::built_in("downs.level"),
         (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
             swarm_arena(count)
         }
-        _ => level::files_for(name.unwrap_or(Path::new("arena"))),
+        _ => level::files_for(name.unwrap_or(&default_level(config.mode))),
     }
 }
 

@@ -1,4 +1,4 @@
-//! A game whose rules run here, with its bots, its recordings and its server.
+//! A game whose rules run here, with its players, its evening and its recordings.
 
 use std::net::SocketAddr;
 use std::path::Path;
@@ -8,30 +8,34 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 
 use super::config::{LocalConfig, LocalPlayer};
-use super::names::{BOT_NAMES, free_name};
+use super::evening::{Evening, MatchPlan, MatchResult, Order, Speaker};
+use super::loading::{OpenedLevel, default_level};
 use super::recordings::Recordings;
+use super::seats::{Audience, Seats};
 use crate::assets::BunnyModel;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Buttons, Command, Event, Game, Interpolation, LoadedLevel, Membership, Mode, PlayerId, PlayerInfo,
+    Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Lobby, Mode, PlayerId,
     RULES_VERSION, Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
-use crate::net::{PeerEvent, Server};
-use crate::protocol::{self, EnemyModel, Header, Step};
+use crate::net::Server;
+use crate::protocol::{self, EnemyModel, GameInfo, Header, Step};
 use crate::replay::Recorder;
 
 pub struct Local {
     game: Game,
     setup: Setup,
     player: LocalPlayer,
-    bots: Vec<Bot>,
-    roster: Roster,
+    autopilot: Option<Bot>,
+    seats: Seats,
+    evening: Evening,
     bunny: Option<Arc<BunnyModel>>,
     previous: Snapshot,
     current: Snapshot,
     events: Vec<Event>,
     pub recordings: Recordings,
-    server: Option<Server>,
+    /// The level that the evening has moved on to, until the session takes over its watcher.
+    pub(super) new_level: Option<OpenedLevel>,
 }
 
 impl Local {
@@ -42,34 +46,29 @@ impl Local {
         let bunny = matches!(mode, Mode::Bunnyroids { .. }).then(|| config.bunny.load()).transpose()?;
         let hit_shape = || bunny.as_ref().expect("only Bunnyroids asks for it").hit_shape.clone();
         let mut game = Game::new(setup, loaded, hit_shape);
-        let bot_ids = 1..=bots.min(mode.max_players() - 1);
-        let mut bots: Vec<Bot> = bot_ids.clone().map(|id| Bot::new(id, skill, setup.seed)).collect();
         let name = match player {
             LocalPlayer::Human => Some(name),
-            LocalPlayer::Autopilot => {
-                // In Rocket Fighters, the skill is that of its opponents.
-                let skill = if matches!(mode, Mode::Horde { .. }) { skill } else { Skill::Normal };
-                bots.insert(0, Bot::new(0, skill, setup.seed));
-                Some("Autopilot")
-            }
+            LocalPlayer::Autopilot => Some("Autopilot"),
             LocalPlayer::Nobody => None,
         };
-        let mut roster = Roster::new();
-        for (id, name) in name.map(|name| (0, name)).into_iter().chain(bot_ids.zip(BOT_NAMES)) {
-            roster.insert(id, PlayerInfo { name: free_name(name, &roster), ping: None });
-            game.join(id);
-        }
+        // In Rocket Fighters, the skill is that of its opponents.
+        let own_skill = if matches!(mode, Mode::Horde { .. }) { skill } else { Skill::Normal };
+        let mut seats = Seats::new(setup, name, bots, skill);
+        seats.take_changes().into_iter().for_each(|change| game.apply(change));
+        let level = config.level.clone().unwrap_or_else(|| default_level(mode));
+        let rules = if let Mode::Fighters(rules) = mode { rules } else { Default::default() };
         let mut local = Self {
             previous: game.snapshot(),
             current: game.snapshot(),
             events: Vec::new(),
             recordings: Recordings::default(),
-            server: None,
+            autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
+            evening: Evening::new(MatchPlan { level, rules, bots, skill, rotation: config.rotation.clone() }),
+            new_level: None,
             game,
             setup,
             player,
-            bots,
-            roster,
+            seats,
             bunny,
         };
         if let Some(host) = &config.host {
@@ -87,10 +86,10 @@ impl Local {
             level_name: level.name.clone(),
             rules_version: Some(RULES_VERSION),
             state_hash_version: STATE_HASH_VERSION,
-            players: self.roster.keys().copied().collect(),
+            players: self.seats.roster.keys().copied().collect(),
         };
         let model = self.bunny.as_deref().map(|model| (EnemyModel::new(model), &*model.bundle));
-        let start = ((&self.current).into(), &self.roster);
+        let start = ((&self.current).into(), &self.seats.roster);
         self.recordings.start(Recorder::create(path, &header, &level.bundle, model, start)?);
         Ok(())
     }
@@ -104,67 +103,73 @@ impl Local {
             self.loaded_level().spawns();
         }
         let level = &self.loaded_level().level.bundle;
-        self.server = Some(Server::bind(address, password, setup, level, &self.roster)?);
+        let mut own = self.seats.roster.clone();
+        own.retain(|&id, _| Some(id) == self.me());
+        self.seats.server = Some(Server::bind(address, password, setup, level, &own)?);
         Ok(())
     }
 
     /// Where others can join, with the port that was actually bound.
     pub fn address(&self) -> Option<SocketAddr> {
-        self.server.as_ref().map(Server::address)
+        self.seats.server.as_ref().map(Server::address)
     }
 
     pub fn step(&mut self, command: Command) -> Vec<Event> {
-        let membership = self.update_membership();
-        let commands = self.commands(command);
+        for (id, line) in self.seats.update(&self.current) {
+            self.evening.hear(Speaker::Guest(id), &line, &self.current, &mut self.seats);
+        }
+        self.follow_schedule();
+        let (changes, commands) = (self.seats.take_changes(), self.commands(command));
         // Dropping the older snapshot first saves one copy of a swarm.
         self.previous = std::mem::take(&mut self.current);
-        self.events = self.game.step(&commands);
+        self.events = self.game.step_with(&changes, &commands);
         self.current = self.game.snapshot();
-        if self.server.is_some() || !self.recordings.is_empty() {
-            self.send_and_record(membership, commands);
+        let level = &self.game.loaded_level().level.name;
+        self.evening.observe([&self.previous, &self.current], &self.events, level, &mut self.seats);
+        if self.seats.server.is_some() || !self.recordings.is_empty() {
+            self.send_and_record(changes, commands);
         }
         self.events.clone()
     }
 
-    fn send_and_record(&mut self, membership: Vec<Membership>, commands: Vec<(PlayerId, Command)>) {
+    fn follow_schedule(&mut self) {
+        let Some((file, level)) = self.evening.schedule.advance(&self.current, &mut self.seats) else {
+            return;
+        };
+        match self.reload(level.loaded.clone()) {
+            Ok(()) => (self.evening.schedule.plan.level, self.new_level) = (file, Some(level)),
+            Err(error) => self.seats.tell(Audience::All, &format!("{error:#}")),
+        }
+    }
+
+    fn send_and_record(&mut self, changes: Vec<Change>, commands: Vec<(PlayerId, Command)>) {
         let is_lockstep = self.game.horde().is_some();
         let state_hash =
             if is_lockstep || !self.recordings.is_empty() { self.game.state_hash() as u32 } else { 0 };
-        let step = Step { membership, commands, state_hash };
-        match &mut self.server {
-            Some(server) if is_lockstep => server.send_step(&self.game, &step, &mut self.roster),
-            Some(server) => {
+        let (step, lobby, info) = (Step { changes, commands, state_hash }, self.lobby(), self.game_info());
+        if let Seats { server: Some(server), roster, .. } = &mut self.seats {
+            server.share(&lobby);
+            server.describe(info);
+            if is_lockstep {
+                server.send_step(&self.game, &step, roster);
+            } else {
                 let (snapshot, events) = protocol::quantise_tick(&self.current, &self.events);
-                server.send(&snapshot, &events, &mut self.roster, |id| self.game.fighter(id).map(Into::into));
+                server.send(&snapshot, &events, roster, |id| self.game.fighter(id).map(Into::into));
             }
-            None => {}
         }
-        self.recordings.add(&self.current, &self.events, &self.roster, Some(&step));
+        self.recordings.add(&self.current, &self.events, &self.seats.roster, Some(&step));
     }
 
-    fn update_membership(&mut self) -> Vec<Membership> {
-        let events = self.server.as_mut().map(Server::receive).unwrap_or_default();
-        let changes = events.into_iter().map(|event| match event {
-            PeerEvent::Joined(id, name) => {
-                let name = free_name(&name, &self.roster);
-                log::info!("{name} joined");
-                self.roster.insert(id, PlayerInfo { name, ping: Some(0) });
-                self.game.join(id);
-                Membership::Joined(id)
-            }
-            PeerEvent::Left(id, reason) => {
-                let PlayerInfo { name, .. } = self.roster.remove(&id).unwrap_or_default();
-                log::info!("{name} {reason}");
-                self.game.leave(id);
-                Membership::Left(id)
-            }
-        });
-        changes.collect()
+    fn game_info(&self) -> GameInfo {
+        let mode = self.current.fight().map_or(self.setup.mode, |_| Mode::Fighters(self.plan().rules));
+        let setup = protocol::Setup::new(Setup { mode, seed: 0 }).unwrap_or_default();
+        let bots = self.seats.bots.len();
+        GameInfo::new(&self.loaded_level().level.name, setup, [self.seats.roster.len() - bots, bots])
     }
 
     fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
         let mut commands = Vec::from_iter((self.player == LocalPlayer::Human).then_some((0, own)));
-        for bot in &mut self.bots {
+        for bot in self.autopilot.iter_mut().chain(&mut self.seats.bots) {
             let command = bot.think(&self.current, &self.events, self.game.loaded_level());
             // The autopilot does not decide whether to play on.
             commands.push((
@@ -172,7 +177,7 @@ impl Local {
                 command.pressing(Buttons::CONTINUE, bot.id == 0 && own.holds(Buttons::CONTINUE)),
             ));
         }
-        if let Some(server) = &mut self.server {
+        if let Some(server) = &mut self.seats.server {
             commands.extend(server.commands(&self.current));
         }
         commands
@@ -180,14 +185,40 @@ impl Local {
 
     /// A host keeps the level that it has if the new one is too large to send.
     pub fn reload(&mut self, loaded: Arc<LoadedLevel>) -> Result<()> {
-        if let Some(server) = &mut self.server {
+        if let Some(server) = &mut self.seats.server {
             server.reload(&loaded.level.bundle).context("the old level stays")?;
         }
         self.recordings.reload(&loaded.level.bundle);
         self.game.reload(loaded);
-        self.bots.iter_mut().for_each(Bot::clear_paths);
+        self.autopilot.iter_mut().chain(&mut self.seats.bots).for_each(Bot::clear_paths);
         self.current = self.game.snapshot();
         Ok(())
+    }
+
+    /// The host's chat, or with a slash the host's order.
+    pub fn say(&mut self, line: &str) {
+        self.evening.hear(Speaker::Host(self.me()), line, &self.current, &mut self.seats);
+    }
+
+    pub fn obey(&mut self, order: Order) {
+        self.evening.obey(Speaker::Host(self.me()), order, &self.current, &mut self.seats);
+    }
+
+    pub fn take_chat(&mut self) -> Vec<ChatLine> {
+        self.seats.unread.drain(..).collect()
+    }
+
+    pub fn lobby(&self) -> Lobby {
+        self.evening.lobby(&self.seats)
+    }
+
+    pub fn plan(&self) -> &MatchPlan {
+        &self.evening.schedule.plan
+    }
+
+    /// Those that have finished, oldest first.
+    pub fn matches(&self) -> impl Iterator<Item = &MatchResult> {
+        self.evening.tally.matches.iter()
     }
 
     pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
@@ -207,7 +238,7 @@ impl Local {
     }
 
     pub fn roster(&self) -> &Roster {
-        &self.roster
+        &self.seats.roster
     }
 
     pub fn bunny(&self) -> Option<&Arc<BunnyModel>> {
@@ -222,6 +253,11 @@ impl Local {
 #[cfg(test)]
 impl Local {
     pub fn server(&self) -> &Server {
-        self.server.as_ref().unwrap()
+        self.seats.server.as_ref().unwrap()
+    }
+
+    pub fn wait_for_workers(&self) {
+        self.evening.schedule.wait_for_loader();
+        self.seats.server.iter().for_each(Server::wait_until_packed);
     }
 }

@@ -3,6 +3,7 @@
 
 mod clock;
 mod config;
+mod evening;
 mod joining;
 mod loading;
 mod local;
@@ -13,6 +14,7 @@ mod reconciliation;
 mod recordings;
 mod remote;
 mod running;
+mod seats;
 mod simulation;
 mod thread;
 mod watch;
@@ -22,8 +24,9 @@ pub use config::{
     BunnyConfig, DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, LocalPlayer, Seed, Source,
     parse_bind_address,
 };
+pub use evening::{MatchPlan, MatchResult, Order};
 pub use joining::Joining;
-pub use loading::{load_level, log_progress};
+pub use loading::{default_level, level_name, load_level, log_progress};
 pub use local::Local;
 pub use lockstep::Lockstep;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
@@ -32,6 +35,8 @@ pub use remote::Remote;
 pub use running::{Purpose, Session};
 pub use simulation::Simulation;
 pub use thread::{Cause, FinalState, FrameInput, Notice, Request, SimulationThread, TickOutput};
+
+pub use crate::net::{Browser, Listing};
 
 #[cfg(test)]
 mod tests;

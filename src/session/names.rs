@@ -1,10 +1,11 @@
-//! Sanitises player names, which may come from the network or a replay.
+//! Sanitises player names and chat, which may come from the network or a replay.
 
 use unicode_general_category::{GeneralCategory, get_general_category};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::assets::text::printable;
-use crate::game::{PlayerInfo, Roster};
+use crate::game::{ChatLine, Lobby, PlayerInfo, Roster};
+use crate::protocol;
 
 pub const BOT_NAMES: [&str; 15] = [
     "Clover", "Thistle", "Bramble", "Nettle", "Sorrel", "Burdock", "Teasel", "Yarrow", "Fennel", "Radish",
@@ -49,10 +50,18 @@ fn visible_part(word: &str) -> String {
     kept.trim_end_matches(is_invisible).to_owned()
 }
 
+fn visible_text(text: &str, max_characters: usize) -> String {
+    let text: String = printable(text).nfc().collect();
+    let words: Vec<_> = text.split_whitespace().map(visible_part).filter(|word| !word.is_empty()).collect();
+    words.join(" ").chars().take(max_characters).collect()
+}
+
+pub fn clean_line(text: &str) -> String {
+    visible_text(text, ChatLine::MAX_CHARACTERS)
+}
+
 fn cleaned(name: &str, suffix: &str) -> String {
-    let name: String = printable(name).nfc().collect();
-    let words: Vec<_> = name.split_whitespace().map(visible_part).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join(" ").chars().take(MAX_CHARACTERS - suffix.len()).collect();
+    let name = visible_text(name, MAX_CHARACTERS - suffix.len());
     let name = name[..name.floor_char_boundary(MAX_BYTES - suffix.len())].trim_end();
     format!("{}{suffix}", if name.is_empty() { "Player" } else { name })
 }
@@ -73,4 +82,14 @@ pub fn cleaned_roster(roster: &Roster) -> Roster {
         .iter()
         .map(|(&id, info)| (id, PlayerInfo { name: clean_name(&info.name), ping: info.ping }))
         .collect()
+}
+
+pub fn cleaned_chat(line: &protocol::ChatLine) -> ChatLine {
+    ChatLine { from: line.from.as_deref().map(clean_name), text: clean_line(&line.text) }
+}
+
+pub fn cleaned_lobby(lobby: &protocol::Lobby) -> Lobby {
+    let mut lobby = lobby.to_game();
+    lobby.ballot.iter_mut().for_each(|candidate| candidate.level = clean_name(&candidate.level));
+    lobby
 }

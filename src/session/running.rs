@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::clock::Clock;
 use super::config::{GameConfig, LocalConfig, Source};
-use super::loading::{level_files, load_level, prepared, without_errors};
+use super::loading::{OpenedLevel, level_files, load_level};
 use super::watch::LevelWatcher;
 use super::{Joining, Local, Playback, Simulation};
 use crate::assets::Problem;
@@ -77,29 +77,34 @@ impl Session {
         purpose: Purpose,
         progress: impl FnMut(String, f32) + 'static,
     ) -> Result<Self> {
-        let (level, problems, watcher) = if purpose == Purpose::Batch {
-            (load_level(config)?, Vec::new(), None)
+        for file in &config.rotation {
+            // Better to hear of a wrong name now than in the middle of the evening.
+            level::load(level::files_for(file)).without_errors()?;
+        }
+        let OpenedLevel { loaded, problems, watcher } = if purpose == Purpose::Batch {
+            OpenedLevel { loaded: load_level(config)?, problems: Vec::new(), watcher: None }
         } else {
-            let (mode, result) = (config.mode, level::load(level_files(config).with_progress(progress)));
-            let watcher = LevelWatcher::start(config.level.as_deref(), &result, move |it| prepared(it, mode));
-            let problems = result.problems.list().to_vec();
-            let is_shown = purpose == Purpose::Window && !result.level.bundle.main_bytes().is_empty();
-            let level = if is_shown { result.level } else { without_errors(result)? };
-            (prepared(level, mode), problems, watcher)
+            let result = level::load(level_files(config).with_progress(progress));
+            OpenedLevel::new(config.level.as_deref(), result, config.mode, purpose == Purpose::Window)?
         };
-        let local = Local::new(config, name, level)?;
+        let local = Local::new(config, name, loaded)?;
         let leaderboard = config.leaderboard(&local.loaded_level().level, local.setup().seed);
         Ok(Self { simulation: Simulation::Local(Box::new(local)), problems, leaderboard, watcher })
     }
 
     /// Where others can join, with the port that was really bound.
     pub fn address(&self) -> Option<SocketAddr> {
-        if let Simulation::Local(local) = &self.simulation { local.address() } else { None }
+        self.simulation.local()?.address()
     }
 
-    /// Swaps in the level of a save that has finished loading, if there is one. Never waits.
+    /// Swaps in the level of a save that has finished loading, if there is one. Never waits. After a change of
+    /// level, it watches the new one and returns its problems.
     pub fn apply_save(&mut self) -> Option<Save> {
         let Simulation::Local(local) = &mut self.simulation else { return None };
+        if let Some(OpenedLevel { problems, watcher, .. }) = local.new_level.take() {
+            self.watcher = watcher;
+            return Some(Save { problems, applied: Ok(None) });
+        }
         let reload = self.watcher.as_ref()?.poll()?;
         let applied = reload.level.map(|level| local.reload(level).map(|()| reload.saved_at)).transpose();
         Some(Save { problems: reload.problems, applied })

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
+use super::names::{cleaned_chat, cleaned_lobby};
 use super::recordings::Recordings;
 use super::{Local, Lockstep, Playback, Remote};
 use crate::assets::BunnyModel;
-use crate::game::{Command, Event, Interpolation, LoadedLevel, Mode, PlayerId, Roster};
+use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Mode, PlayerId, Roster};
 use crate::geom::Aim;
+use crate::net::Client;
 
 pub enum Simulation {
     Local(Box<Local>),
@@ -69,13 +71,47 @@ impl Simulation {
         }
     }
 
-    /// For a game that was joined: how many bytes have come from its host.
-    pub fn received_bytes(&self) -> Option<u64> {
+    pub fn local(&self) -> Option<&Local> {
+        if let Self::Local(local) = self { Some(local) } else { None }
+    }
+
+    fn client(&self) -> Option<&Client> {
         match self {
-            Self::Remote(remote) => Some(remote.client.received_bytes()),
-            Self::Lockstep(guest) => Some(guest.client.received_bytes()),
+            Self::Remote(remote) => Some(&remote.client),
+            Self::Lockstep(guest) => Some(&guest.client),
             Self::Local(_) | Self::Replay(_) => None,
         }
+    }
+
+    /// For a game that was joined: how many bytes have come from its host.
+    pub fn received_bytes(&self) -> Option<u64> {
+        self.client().map(Client::received_bytes)
+    }
+
+    /// Chat, or with a slash an order.
+    pub fn say(&mut self, line: &str) {
+        match self {
+            Self::Local(local) => local.say(line),
+            Self::Remote(remote) => remote.client.say(line),
+            Self::Lockstep(guest) => guest.client.say(line),
+            Self::Replay(_) => {}
+        }
+    }
+
+    /// Chat and the server's news since the last call. Neither is recorded.
+    pub fn take_chat(&mut self) -> Vec<ChatLine> {
+        let client = match self {
+            Self::Local(local) => return local.take_chat(),
+            Self::Remote(remote) => &mut remote.client,
+            Self::Lockstep(guest) => &mut guest.client,
+            Self::Replay(_) => return Vec::new(),
+        };
+        client.received.chat.drain(..).map(|line| cleaned_chat(&line)).collect()
+    }
+
+    pub fn lobby(&self) -> Lobby {
+        let received = || self.client().map(|client| cleaned_lobby(&client.received.lobby));
+        self.local().map(Local::lobby).or_else(received).unwrap_or_default()
     }
 
     /// What to draw, `blend` of the way from the last tick to the next.

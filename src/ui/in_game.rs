@@ -3,12 +3,12 @@
 use egui::{Align2, RichText, Ui};
 
 use super::focus::{default_focus, focusable};
-use super::widgets::{button, heading, panel};
-use super::{MenuAction, MenuContext, Page, ReplayStatus, key_hints, results};
+use super::widgets::{button, form, heading, panel};
+use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
 use crate::game::{Mode, Outcome, TICK_RATE};
 use crate::input::Action;
-use crate::session::GameConfig;
-use crate::view::hud::clock_time;
+use crate::session::{GameConfig, Order};
+use crate::view::hud::{clock_time, visual_order};
 
 pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction> {
     let game = context.game?;
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction
         );
         let action = match page {
             Page::ConfirmQuit => return confirm_quit(ui, context),
-            Page::Pause => pause(ui),
+            Page::Pause => match_buttons(ui, game).or(pause(ui)),
             _ => results::show(ui, page, game, context),
         };
         let leave = if game.invitation.is_some() { "End the game for all" } else { "Main menu" };
@@ -40,7 +40,7 @@ pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction
         let seek = game.replay.and_then(|replay| seek_bar(ui, replay));
         if page != Page::RunOver {
             ui.separator();
-            let hints = key_hints(game.mode, context.labels, context.settings);
+            let hints = game_hints(game, context.labels, context.settings);
             let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
             ui.label(RichText::new(hints.join("     ")).size(14.0));
         }
@@ -62,6 +62,52 @@ fn confirm_quit(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
 fn pause(ui: &mut Ui) -> Option<MenuAction> {
     let back = default_focus(button(ui, "Resume")).clicked().then_some(MenuAction::Back);
     back.or(button(ui, "Settings").clicked().then_some(MenuAction::Open(Page::Settings)))
+}
+
+/// What a player can do about their seat, and the host about the match. Two share a row.
+fn match_buttons(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
+    let (is_match, say) = (game.snapshot.fight().is_some(), |line: &str| MenuAction::Say(line.to_owned()));
+    let me = game.me.and_then(|me| game.snapshot.player(me));
+    let buttons = [
+        (is_match && game.plan.is_some(), "Change the match", MenuAction::Open(Page::Match)),
+        (game.invitation.is_some(), "Guests", MenuAction::Open(Page::Guests)),
+        (is_match && me.is_some(), "Watch", say("/spectate")),
+        (game.is_spectating(), "Play", say("/play")),
+        (me.is_some_and(|me| me.team.is_some()), "Switch team", say("/team")),
+    ];
+    let (mut buttons, mut chosen) = (buttons.into_iter().filter(|(is_shown, ..)| *is_shown).peekable(), None);
+    while buttons.peek().is_some() {
+        let row: Vec<_> = buttons.by_ref().take(2).collect();
+        ui.horizontal(|ui| {
+            ui.add_space(if row.len() == 1 { 72.0 } else { 0.0 });
+            for (_, name, action) in row {
+                let button = egui::Button::new(RichText::new(name).size(14.0));
+                if focusable(ui.add_sized([136.0, 26.0], button)).clicked() {
+                    chosen = Some(action);
+                }
+            }
+        });
+    }
+    chosen
+}
+
+pub fn guests(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
+    let guests: Vec<_> = game.roster.values().filter_map(|info| Some((&info.name, info.ping?))).collect();
+    if guests.is_empty() {
+        ui.label("Nobody has joined yet.");
+    }
+    let mut kicked = None;
+    form(ui, "guests", |ui| {
+        for (name, ping) in guests {
+            ui.label(visual_order(name));
+            ui.label(format!("{ping} ms"));
+            if button(ui, "Kick").clicked() {
+                kicked = Some(MenuAction::Order(Order::Kick(name.clone())));
+            }
+            ui.end_row();
+        }
+    });
+    kicked
 }
 
 fn seek_bar(ui: &mut Ui, replay: ReplayStatus) -> Option<MenuAction> {

@@ -14,11 +14,13 @@ use crate::assets::BUILT_IN;
 use crate::level;
 use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
+use crate::session::level_name;
 use crate::storage::{Storage, files_in};
 use crate::view::hud::{GOLD, label};
 use crate::view::{Cast, empty_frame, static_scene};
 
 const SIZE: [u32; 2] = [424, 238];
+const CARD: egui::Vec2 = vec2(218.0, 123.0);
 const MAX_LEVELS: usize = 60;
 
 pub struct LevelPicker {
@@ -28,10 +30,6 @@ pub struct LevelPicker {
     found: Option<Receiver<(PathBuf, Option<ColorImage>)>>,
     workers: Vec<JoinHandle<Option<()>>>,
     device: DeviceOptions,
-}
-
-fn name_of(level: &Path) -> String {
-    level.file_stem().unwrap_or_default().to_string_lossy().trim_start_matches(BUILT_IN).to_owned()
 }
 
 impl LevelPicker {
@@ -79,22 +77,45 @@ impl LevelPicker {
         self.workers.retain(|thread| !thread.is_finished());
     }
 
-    /// Shows the levels, `default` first, and returns the one that was picked.
-    pub fn pick(&mut self, ui: &mut Ui, default: &str) -> Option<PathBuf> {
+    fn take_found(&mut self, ui: &Ui) {
         match self.found.as_ref().and_then(|found| found.try_recv().ok()) {
             Some((level, Some(thumbnail))) => {
-                let texture = ui.ctx().load_texture(name_of(&level), thumbnail, Default::default());
+                let texture = ui.ctx().load_texture(level_name(&level), thumbnail, Default::default());
                 self.thumbnails.insert(level, texture);
             }
             Some((scene, None)) => self.levels.push(scene),
             None => {}
         }
-        self.levels.sort_by_key(|level| name_of(level) != default);
+    }
+
+    /// Shows one level, with buttons that go to its neighbours. Returns whether one was pressed.
+    pub fn step_through(&mut self, ui: &mut Ui, level: &mut PathBuf) -> bool {
+        self.take_found(ui);
+        let is_same =
+            |other: &PathBuf| other == level || (!level.is_file() && level_name(other) == level_name(level));
+        let (index, count) = (self.levels.iter().position(is_same), self.levels.len());
+        let thumbnail = index.and_then(|index| self.thumbnails.get(&self.levels[index]));
+        let (rect, _) = ui.allocate_exact_size(CARD, Sense::hover());
+        paint_card(ui, rect, &level_name(level), thumbnail);
+        let steps = ui.horizontal(|ui| {
+            let mut is_pressed =
+                |text| focusable(ui.add_sized([105.0, 26.0], egui::Button::new(text))).clicked();
+            usize::from(is_pressed("Previous")) * count.saturating_sub(1) + usize::from(is_pressed("Next"))
+        });
+        let next =
+            (steps.inner > 0 && count > 0).then(|| index.map_or(0, |index| (index + steps.inner) % count));
+        next.inspect(|&next| level.clone_from(&self.levels[next])).is_some()
+    }
+
+    /// Shows the levels, `default` first, and returns the one that was picked.
+    pub fn pick(&mut self, ui: &mut Ui, default: &str) -> Option<PathBuf> {
+        self.take_found(ui);
+        self.levels.sort_by_key(|level| level_name(level) != default);
         let mut picked = None;
         for levels in self.levels.chunks(3) {
             ui.horizontal(|ui| {
                 for level in levels {
-                    if card(ui, &name_of(level), self.thumbnails.get(level)) {
+                    if card(ui, &level_name(level), self.thumbnails.get(level)) {
                         picked = Some(level.clone());
                     }
                 }
@@ -114,9 +135,7 @@ impl Drop for LevelPicker {
     }
 }
 
-fn card(ui: &mut Ui, name: &str, thumbnail: Option<&TextureHandle>) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(218.0, 123.0), Sense::click());
-    let response = focusable(default_focus(response));
+fn paint_card(ui: &Ui, rect: Rect, name: &str, thumbnail: Option<&TextureHandle>) {
     ui.painter().rect_filled(rect, 0.0, Color32::from_gray(40));
     match thumbnail {
         Some(thumbnail) => egui::Image::new(thumbnail).paint_at(ui, rect),
@@ -125,6 +144,12 @@ fn card(ui: &mut Ui, name: &str, thumbnail: Option<&TextureHandle>) -> bool {
     let strip = rect.with_min_y(rect.bottom() - 24.0);
     ui.painter().rect_filled(strip, 0.0, Color32::from_black_alpha(170));
     label(&ui.painter_at(strip), strip.center(), Align2::CENTER_CENTER, name, 16.0, Color32::WHITE);
+}
+
+fn card(ui: &mut Ui, name: &str, thumbnail: Option<&TextureHandle>) -> bool {
+    let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
+    let response = focusable(default_focus(response));
+    paint_card(ui, rect, name, thumbnail);
     if response.has_focus() || response.hovered() {
         let colour = if response.has_focus() { GOLD } else { Color32::WHITE };
         ui.painter().rect_stroke(rect, 0.0, Stroke::new(3.0, colour), StrokeKind::Inside);
@@ -158,6 +183,6 @@ fn a_gltf_file_is_listed_only_if_it_has_a_start() {
     std::fs::write(storage.levels.join("Yard.GLB"), Gltf::level([1.0; 3]).glb()).unwrap();
     let mut picker = LevelPicker::new(DeviceOptions { gpu: Some("none".into()), ..DeviceOptions::default() });
     picker.refresh(&storage);
-    let found: Vec<_> = picker.found.take().unwrap().iter().map(|(level, _)| name_of(&level)).collect();
+    let found: Vec<_> = picker.found.take().unwrap().iter().map(|(level, _)| level_name(&level)).collect();
     assert_eq!(found, ["Yard"]);
 }

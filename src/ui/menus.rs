@@ -4,21 +4,27 @@ use std::path::PathBuf;
 
 use egui::{Align2, Ui};
 
+use super::chat::Chat;
+use super::join::JoinPage;
 use super::level_picker::LevelPicker;
 use super::new_game::{NewGameForm, explore_page, swarm_page};
 use super::notices::Notices;
 use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
 use super::settings::SettingsPage;
-use super::{MenuAction, MenuContext, Page, focus, in_game, main_menu, widgets};
+use super::{MenuAction, MenuContext, Page, focus, in_game, main_menu, match_form, widgets};
 use crate::render::DeviceOptions;
-use crate::session::GameConfig;
+use crate::session::{GameConfig, MatchPlan};
 use crate::storage::Storage;
 
 /// What the pages remember between frames.
 pub struct Menus {
     pub notices: Notices,
+    pub chat: Chat,
     pub settings_page: SettingsPage,
+    join: JoinPage,
+    /// The host's changes to a running match, until they are made.
+    draft: Option<MatchPlan>,
     pub(super) form: NewGameForm,
     levels: LevelPicker,
     replays: ReplayList,
@@ -30,7 +36,10 @@ impl Menus {
     pub fn new(storage: Storage, device: DeviceOptions) -> Self {
         Self {
             notices: Notices::default(),
+            chat: Chat::default(),
             settings_page: SettingsPage::default(),
+            join: JoinPage::default(),
+            draft: None,
             form: NewGameForm::default(),
             levels: LevelPicker::new(device),
             replays: ReplayList::default(),
@@ -43,8 +52,10 @@ impl Menus {
     pub fn enter(&mut self, page: Option<Page>) {
         self.settings_page.cancel_rebinding();
         self.levels.stop();
+        self.join.stop_searching();
+        self.draft = None;
         match page {
-            Some(Page::Horde | Page::Bunnyroids | Page::Fight | Page::Explore) => {
+            Some(Page::Horde | Page::Bunnyroids | Page::Fight | Page::Match | Page::Explore) => {
                 self.levels.refresh(&self.storage)
             }
             Some(Page::Replays) => self.replays.refresh(&self.storage.replays),
@@ -59,6 +70,9 @@ impl Menus {
 
     pub fn show(&mut self, ui: &mut Ui, mut context: MenuContext) -> Option<MenuAction> {
         self.notices.show(ui);
+        if matches!(context.page, None | Some(Page::Chat)) {
+            self.chat.paint(ui, context.page.is_some());
+        }
         focus::navigate(ui.ctx());
         let is_escape = ui.input(|input| {
             input.events.iter().any(|event| {
@@ -76,7 +90,7 @@ impl Menus {
     }
 
     fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
-        let Self { notices, settings_page, form, levels, replays, scores, storage } = self;
+        let Self { notices, chat, settings_page, join, draft, form, levels, replays, scores, storage } = self;
         match page {
             Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
             Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost | Page::RunOver => {
@@ -85,8 +99,11 @@ impl Menus {
             Page::Bunnyroids => sub_page(ui, page, |ui| form.bunnyroids_page(ui, levels)),
             Page::Swarm => sub_page(ui, page, swarm_page),
             Page::Horde => sub_page(ui, page, |ui| form.horde_page(ui, levels, context.settings, notices)),
-            Page::Fight => sub_page(ui, page, |ui| form.fight_page(ui, levels, context.settings, notices)),
-            Page::Join => sub_page(ui, page, |ui| form.join_page(ui, context.settings)),
+            Page::Fight => titled(ui, page, |ui| form.fight_page(ui, levels, context.settings, notices)),
+            Page::Match => titled(ui, page, |ui| match_form::running_page(ui, draft, levels, context.game?)),
+            Page::Guests => sub_page(ui, page, |ui| in_game::guests(ui, context.game?)),
+            Page::Chat => chat.show_box(ui),
+            Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
             Page::Explore => sub_page(ui, page, |ui| explore_page(ui, levels, &storage.levels)),
             Page::Replays => sub_page(ui, page, |ui| replays.show(ui, &storage.replays, notices)),
             Page::Scores => sub_page(ui, page, |ui| scores.show(ui)),
@@ -98,12 +115,19 @@ impl Menus {
     }
 }
 
-/// A panel with the page's title, its scrolling contents and a Back button.
-fn sub_page(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
-    // The settings' tabs differ in height. Anchored at the top, they stay under the pointer.
-    let anchor = if page == Page::Settings { Align2::CENTER_TOP } else { Align2::CENTER_CENTER };
+fn titled(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
+    // The settings' tabs and the list of games vary in height. Anchored at the top, they stay under the pointer.
+    let anchor =
+        if matches!(page, Page::Settings | Page::Join) { Align2::CENTER_TOP } else { Align2::CENTER_CENTER };
     widgets::panel(ui, page, anchor, 680.0, |ui| {
         widgets::heading(ui, page.title());
+        contents(ui)
+    })
+}
+
+/// A panel with the page's title, its scrolling contents and a Back button.
+fn sub_page(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
+    titled(ui, page, |ui| {
         let height = ui.ctx().content_rect().height() - 150.0;
         let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
         let action = scrolled.show(ui, contents).inner;

@@ -1,11 +1,14 @@
 //! The screens, drawn with egui: menus, the overlay and the profiler. They read state and return a
 //! [`MenuAction`]; `app` decides which one is shown.
 
+mod chat;
 mod focus;
 mod in_game;
+mod join;
 mod level_picker;
 mod logo;
 mod main_menu;
+mod match_form;
 mod menus;
 mod new_game;
 mod notices;
@@ -18,10 +21,11 @@ mod settings;
 mod state;
 mod widgets;
 
+pub use chat::Chat;
 pub use focus::take_late_arrows;
 pub use menus::Menus;
 pub use notices::Notices;
-pub use overlay::{key_hints, labelled_hud, paint_overlay};
+pub use overlay::{game_hints, key_hints, labelled_hud, paint_overlay};
 pub use profiler::Profiler;
 pub use state::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus};
 pub use widgets::apply_style;

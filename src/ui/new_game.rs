@@ -4,53 +4,73 @@ use std::path::Path;
 
 use egui::{Checkbox, Ui};
 
-use super::MenuAction;
 use super::focus::{default_focus, focusable};
 use super::level_picker::LevelPicker;
 use super::notices::Notices;
-use super::widgets::{button, form, name_row, one_of, row, slider, text_field};
+use super::widgets::{button, form, name_row, password_row, row, skill_row, slider, text_field};
+use super::{MenuAction, match_form};
 use crate::game::Mode;
 use crate::game::bots::Skill;
-use crate::session::{DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, Seed, Source, parse_bind_address};
+use crate::game::fighters::MatchRules;
+use crate::session::{
+    DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, parse_bind_address,
+};
 use crate::storage::Settings;
 
 /// What has been chosen so far. It lasts until the window closes.
 pub struct NewGameForm {
     is_daily: bool,
-    bots: u8,
+    plan: MatchPlan,
     team_mates: u8,
     skill: Skill,
-    pub(super) is_hosting: bool,
-    host: String,
+    pub(super) hosting: HostForm,
+}
+
+pub(super) struct HostForm {
+    pub is_on: bool,
+    address: String,
     password: String,
 }
 
 impl Default for NewGameForm {
     fn default() -> Self {
+        let (rules, skill) = (MatchRules::DEFAULT, Skill::Normal);
+        let level = default_level(Mode::Fighters(rules));
         Self {
             is_daily: false,
-            bots: DEFAULT_BOTS,
+            plan: MatchPlan { level, rules, bots: DEFAULT_BOTS, skill, rotation: Vec::new() },
             team_mates: 0,
-            skill: Skill::Normal,
-            is_hosting: false,
-            host: "0.0.0.0:7777".to_owned(),
-            password: String::new(),
+            skill,
+            hosting: HostForm { is_on: false, address: "0.0.0.0:7777".to_owned(), password: String::new() },
         }
     }
 }
 
-impl NewGameForm {
-    fn player_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
-        name_row(ui, &mut settings.name);
-        row(ui, "Password, if any", text_field(&mut self.password).password(true));
+impl HostForm {
+    fn rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        row(ui, "Friends", Checkbox::new(&mut self.is_on, "Host, so that others can join"));
+        if self.is_on {
+            row(ui, "Listen on", text_field(&mut self.address));
+            name_row(ui, &mut settings.name);
+            password_row(ui, &mut self.password);
+        }
     }
 
+    /// Starts `config`, hosted if that was chosen, unless the address is wrong.
+    fn start(&self, config: LocalConfig, notices: &mut Notices) -> Option<MenuAction> {
+        let address = self.is_on.then(|| parse_bind_address(&self.address)).transpose();
+        let address = address.map_err(|help| notices.warn(&help)).ok()?;
+        let password = Some(self.password.clone()).filter(|password| !password.is_empty());
+        Some(MenuAction::start(LocalConfig {
+            host: address.map(|address| HostConfig { address, password }),
+            ..config
+        }))
+    }
+}
+
+impl NewGameForm {
     fn seed(&self) -> Seed {
         if self.is_daily { Seed::Daily } else { Seed::Random }
-    }
-
-    fn password(&self) -> Option<String> {
-        Some(self.password.clone()).filter(|password| !password.is_empty())
     }
 
     pub fn bunnyroids_page(&mut self, ui: &mut Ui, levels: &mut LevelPicker) -> Option<MenuAction> {
@@ -63,52 +83,6 @@ impl NewGameForm {
         }))
     }
 
-    pub fn join_page(&mut self, ui: &mut Ui, settings: &mut Settings) -> Option<MenuAction> {
-        let has_address = !settings.server.trim().is_empty();
-        form(ui, "join", |ui| {
-            let field = row(
-                ui,
-                "Host and port",
-                text_field(&mut settings.server).hint_text("like 192.168.1.20:7777"),
-            );
-            if !has_address {
-                default_focus(field);
-            }
-            self.player_rows(ui, settings);
-        });
-        // Enter in a text field drops the focus, which this button then takes.
-        let join = default_focus(ui.add_enabled_ui(has_address, |ui| button(ui, "Join")).inner);
-        let is_entered = join.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-        (join.clicked() || is_entered).then(|| {
-            let address = settings.server.trim().to_owned();
-            MenuAction::start(Source::Remote { address, password: self.password() })
-        })
-    }
-
-    /// The rows that follow the number of bots.
-    fn company_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
-        let skills = [
-            (Skill::Dummy, "Dummy"),
-            (Skill::Easy, "Easy"),
-            (Skill::Normal, "Normal"),
-            (Skill::Hard, "Hard"),
-        ];
-        one_of(ui, "Their skill", &mut self.skill, &skills);
-        row(ui, "Friends", Checkbox::new(&mut self.is_hosting, "Host, so that others can join"));
-        if self.is_hosting {
-            row(ui, "Listen on", text_field(&mut self.host));
-            self.player_rows(ui, settings);
-        }
-    }
-
-    /// Starts `config` with the company that was chosen, unless the address is wrong.
-    fn start(&self, config: LocalConfig, notices: &mut Notices) -> Option<MenuAction> {
-        let address = self.is_hosting.then(|| parse_bind_address(&self.host)).transpose();
-        let address = address.map_err(|help| notices.warn(&help)).ok()?;
-        let host = address.map(|address| HostConfig { address, password: self.password() });
-        Some(MenuAction::start(LocalConfig { skill: self.skill, host, ..config }))
-    }
-
     pub fn horde_page(
         &mut self,
         ui: &mut Ui,
@@ -119,11 +93,18 @@ impl NewGameForm {
         form(ui, "horde", |ui| {
             row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
             row(ui, "Bots on your side", slider(&mut self.team_mates, 0..=Mode::HORDE.max_players() - 1, ""));
-            self.company_rows(ui, settings);
+            skill_row(ui, &mut self.skill);
+            self.hosting.rows(ui, settings);
         });
         let level = Some(levels.pick(ui, "downs")?);
-        self.start(
-            LocalConfig { level, seed: self.seed(), bots: self.team_mates, ..LocalConfig::new(Mode::HORDE) },
+        self.hosting.start(
+            LocalConfig {
+                level,
+                seed: self.seed(),
+                bots: self.team_mates,
+                skill: self.skill,
+                ..LocalConfig::new(Mode::HORDE)
+            },
             notices,
         )
     }
@@ -135,13 +116,20 @@ impl NewGameForm {
         settings: &mut Settings,
         notices: &mut Notices,
     ) -> Option<MenuAction> {
-        let mode = Mode::Fighters(Default::default());
-        form(ui, "fight", |ui| {
-            row(ui, "Bots", slider(&mut self.bots, 0..=mode.max_players() - 1, ""));
-            self.company_rows(ui, settings);
-        });
-        let level = Some(levels.pick(ui, "foundry")?);
-        self.start(LocalConfig { level, bots: self.bots, ..LocalConfig::new(mode) }, notices)
+        match_form::show(ui, &mut self.plan, levels, |ui| self.hosting.rows(ui, settings));
+        let [is_started, is_back] = match_form::buttons(ui, "Start");
+        if !is_started {
+            return is_back.then_some(MenuAction::Back);
+        }
+        let MatchPlan { level, rules, bots, skill, rotation } = self.plan.clone();
+        let config = LocalConfig {
+            level: Some(level),
+            bots,
+            skill,
+            rotation,
+            ..LocalConfig::new(Mode::Fighters(rules))
+        };
+        self.hosting.start(config, notices)
     }
 }
 

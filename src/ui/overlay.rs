@@ -27,14 +27,43 @@ pub fn paint_overlay(
     if let Some(replay) = game.replay {
         replay_bar(painter, replay, context);
     }
+    if game.is_spectating() {
+        let text = format!("Watching: {}. Join in from the pause menu.", followed_name(context));
+        let at = painter.clip_rect().center_bottom() - vec2(0.0, 60.0);
+        backed_label(painter, at, Align2::CENTER_BOTTOM, &text, 16.0, PALE);
+    }
     let is_held = game.replay.is_some_and(|it| it.is_paused || it.position == it.length);
-    if game.problems.is_empty() && (is_explore || is_held || game.age.as_secs() < HINT_SECONDS) {
+    if game.problems.is_empty()
+        && (is_explore || is_held || game.is_spectating() || game.age.as_secs() < HINT_SECONDS)
+    {
         for (row, hints) in hints.chunks(7).rev().enumerate() {
             let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
             backed_label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
         }
     }
     problem_strip(painter, game.problems);
+}
+
+fn followed_name<'a>(context: &ViewContext<'a>) -> &'a str {
+    context.player().and_then(|it| context.roster.get(&it.id)).map_or("flying free", |info| &info.name)
+}
+
+fn hint((actions, what): (&[Action], &str), labels: &KeyLabels, settings: &Settings) -> Option<String> {
+    let keys: Option<Vec<_>> = actions.iter().map(|&action| labels.of(action, settings.input())).collect();
+    Some(format!("{}: {what}", keys?.join(" ")))
+}
+
+/// The controls that apply to this player now.
+pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
+    let named = |action, what| hint((&[action], what), labels, settings);
+    let mut hints = if game.is_spectating() {
+        let keys = [(Action::Fire, "follow next"), (Action::Fly, "fly"), (Action::Pause, "pause")];
+        keys.into_iter().filter_map(|(action, what)| named(action, what)).collect()
+    } else {
+        key_hints(game.mode, labels, settings)
+    };
+    hints.extend(named(Action::Chat, "chat").filter(|_| game.config.is_networked()));
+    hints
 }
 
 /// The controls of a mode, or with none those of a replay, each as "key: what it does".
@@ -62,11 +91,7 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
             (&[Retry], "restart"),
         ],
     };
-    let named = |&(actions, what): &(&[Action], &str)| {
-        let keys: Option<Vec<_>> =
-            actions.iter().map(|&action| labels.of(action, settings.input())).collect();
-        Some(format!("{}: {what}", keys?.join(" ")))
-    };
+    let named = |&it: &(&[Action], &str)| hint(it, labels, settings);
     let moving = named(&(&[Forward, Left, Back, Right], "move")).unwrap_or("Left stick: move".to_owned());
     let looking = if labels.is_gamepad_active { "Right stick: look" } else { "Mouse: look" }.to_owned();
     let leaving: &[(&[Action], &str)] = &[(&[Pause], "pause"), (&[Quit], "quit")];
@@ -112,7 +137,7 @@ fn replay_bar(painter: &Painter, replay: ReplayStatus, context: &ViewContext) {
         2.0,
         GOLD,
     );
-    let who = replay.followed.and_then(|id| context.roster.get(&id)).map_or("flying free", |info| &info.name);
+    let who = followed_name(context);
     let speed = if replay.position == replay.length {
         "the end".to_owned()
     } else if replay.is_paused {

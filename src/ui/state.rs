@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use crate::assets::Problem;
-use crate::game::{Mode, PlayerId, Snapshot};
+use crate::game::{Mode, PlayerId, Roster, Snapshot};
 use crate::input::KeyLabels;
 use crate::render::Gpu;
-use crate::session::GameConfig;
+use crate::session::{GameConfig, MatchPlan, Order};
 use crate::storage::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +22,10 @@ pub enum Page {
     Scores,
     Settings,
     Pause,
+    Chat,
+    /// The host's, over a running match.
+    Match,
+    Guests,
     ConfirmQuit,
     Won,
     Lost,
@@ -43,6 +47,9 @@ impl Page {
             Self::Scores => "Scores",
             Self::Settings => "Settings",
             Self::Pause => "Paused",
+            Self::Chat => "Chat",
+            Self::Match => "Change the match",
+            Self::Guests => "Guests",
             Self::ConfirmQuit => "Quit?",
             Self::Won => "Wave cleared!",
             Self::Lost => "Caught!",
@@ -66,6 +73,9 @@ pub enum MenuAction {
     NextWave,
     WatchReplay,
     Seek(u32),
+    /// Chat, or with a slash an order that any player may give.
+    Say(String),
+    Order(Order),
     CancelLoading,
     Quit,
 }
@@ -93,6 +103,10 @@ pub struct GameStatus<'a> {
     /// `None` for a replay.
     pub mode: Option<Mode>,
     pub snapshot: &'a Snapshot,
+    pub roster: &'a Roster,
+    pub me: Option<PlayerId>,
+    /// Present if the rules run here.
+    pub plan: Option<&'a MatchPlan>,
     pub problems: &'a [Problem],
     /// Tells a host where friends can join.
     pub invitation: Option<&'a str>,
@@ -106,6 +120,13 @@ pub struct GameStatus<'a> {
     pub replay: Option<ReplayStatus>,
 }
 
+impl GameStatus<'_> {
+    /// Whether the player is sitting out a match.
+    pub fn is_spectating(&self) -> bool {
+        self.snapshot.fight().is_some() && self.me.is_some_and(|me| self.snapshot.player(me).is_none())
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct ReplayStatus {
     /// In ticks.
@@ -113,5 +134,4 @@ pub struct ReplayStatus {
     pub length: u32,
     pub speed: f32,
     pub is_paused: bool,
-    pub followed: Option<PlayerId>,
 }

@@ -6,10 +6,10 @@ use std::time::Duration;
 use egui::{Id, Key};
 
 use super::*;
-use crate::game::{Mode, ModeView, Snapshot};
+use crate::game::{Mode, ModeView, PlayerInfo, PlayerView, Snapshot, Team};
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
-use crate::session::{GameConfig, LocalConfig, Source};
+use crate::session::{GameConfig, HostConfig, LocalConfig, MatchPlan, Order, Source};
 use crate::storage::{HighScore, Settings, Storage};
 use crate::view::hud::input_without_window;
 
@@ -27,6 +27,16 @@ struct Screen {
 fn started(action: Option<MenuAction>) -> GameConfig {
     let Some(MenuAction::Start(config)) = action else { panic!("no game was started") };
     *config
+}
+
+fn running_plan() -> MatchPlan {
+    MatchPlan {
+        level: "skyway".into(),
+        rules: Default::default(),
+        bots: 3,
+        skill: Default::default(),
+        rotation: Vec::new(),
+    }
 }
 
 impl Screen {
@@ -71,18 +81,26 @@ impl Screen {
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
             let labels = &KeyLabels::default();
             let mode = self.game.as_ref().and_then(|config| Some(config.local()?.mode));
-            let view = if mode == Some(Mode::HORDE) {
-                ModeView::Horde(Box::default())
-            } else {
-                ModeView::Bunnyroids(Default::default())
+            let view = match mode {
+                Some(Mode::HORDE) => ModeView::Horde(Box::default()),
+                Some(Mode::Fighters(_)) => ModeView::Fighters(Default::default()),
+                _ => ModeView::Bunnyroids(Default::default()),
             };
-            let snapshot = &Snapshot { mode: view, ..Snapshot::default() };
+            let players = vec![PlayerView { team: Some(Team::Red), ..PlayerView::default() }];
+            let snapshot = &Snapshot { mode: view, players, ..Snapshot::default() };
+            let guest = |id| (id, PlayerInfo { name: format!("Guest {id}"), ping: Some(20) });
+            let (roster, plan) = (&(1..16).map(guest).collect(), &running_plan());
             let game = self.game.as_ref().map(|config| GameStatus {
                 config,
                 mode,
                 snapshot,
+                roster,
+                me: Some(0),
+                plan: Some(plan),
                 problems: &[],
-                invitation: None,
+                invitation: config
+                    .is_networked()
+                    .then_some("Friends can join at 192.168.100.120:7777 or 10.8.0.2:7777"),
                 age: Duration::ZERO,
                 over_for: self.over_for,
                 is_recorded: true,
@@ -174,7 +192,7 @@ fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k
     for size in [[640, 360], [3840, 2160]] {
         for page in [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
             let mut screen = Screen::showing(page, size);
-            screen.menus.form.is_hosting = true;
+            screen.menus.form.hosting.is_on = true;
             screen.settings.server = "far:7777".to_owned();
             screen.settle();
             screen.assert_usable(page.title());
@@ -203,6 +221,37 @@ fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
     }
     over_a_game(Page::RunOver, LocalConfig::new(Mode::HORDE).into()).assert_usable("Horde's result");
     over_a_game(Page::Pause, GameConfig::explore("any".into())).assert_usable("Explore's pause");
+}
+
+fn hosted_match() -> GameConfig {
+    let host = Some(HostConfig { address: ([127, 0, 0, 1], 0).into(), password: None });
+    LocalConfig { host, ..LocalConfig::new(Mode::Fighters(Default::default())) }.into()
+}
+
+#[test]
+fn the_hosts_pages_fit_and_change_the_match_and_kick() {
+    use Key::*;
+    for page in [Page::Pause, Page::Match, Page::Guests] {
+        over_a_game(page, hosted_match()).assert_usable(page.title());
+    }
+    let order = |page, keys: &[Key]| match over_a_game(page, hosted_match()).press(keys) {
+        Some(MenuAction::Order(order)) => order,
+        _ => panic!("no order after {keys:?}"),
+    };
+    assert_eq!(order(Page::Match, &[Enter]), Order::Restart);
+    let more_bots =
+        order(Page::Match, &[ArrowUp, ArrowUp, ArrowRight, ArrowDown, ArrowDown, ArrowLeft, Enter]);
+    assert_eq!(more_bots, Order::Plan(MatchPlan { bots: 4, ..running_plan() }));
+    let mut guests = over_a_game(Page::Guests, hosted_match());
+    let kick = guests.press(&[ArrowUp, Enter]);
+    assert!(matches!(kick, Some(MenuAction::Order(Order::Kick(name))) if name == "Guest 15"));
+}
+
+#[test]
+fn the_chat_box_takes_typing_at_once_and_enter_sends_it() {
+    let mut screen = over_a_game(Page::Chat, hosted_match());
+    screen.frame(vec![egui::Event::Text("é".repeat(200))]);
+    assert!(matches!(screen.press(&[Key::Enter]), Some(MenuAction::Say(line)) if line == "é".repeat(160)));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use egui::{
 };
 
 use super::focus::focusable;
+use crate::game::bots::Skill;
 use crate::session::MAX_NAME_CHARACTERS;
 use crate::view::hud::{GOLD, PALE, PANEL};
 
@@ -127,4 +128,14 @@ pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
     }
     ui.end_row();
     response
+}
+
+pub fn password_row(ui: &mut Ui, password: &mut String) {
+    row(ui, "Password, if any", text_field(password).password(true));
+}
+
+pub fn skill_row(ui: &mut Ui, skill: &mut Skill) {
+    let skills =
+        [(Skill::Dummy, "Dummy"), (Skill::Easy, "Easy"), (Skill::Normal, "Normal"), (Skill::Hard, "Hard")];
+    one_of(ui, "Their skill", skill, &skills);
 }

@@ -11,6 +11,8 @@ use crate::scene::Camera;
 /// In radians a second.
 const ORBIT_SPEED: f64 = 0.06;
 const CLOSING_SECONDS: f32 = 7.0;
+/// After a match the camera leaves the player by this time, because the level may change around them.
+const LAST_LOOK_SECONDS: f32 = 1.5;
 
 #[derive(Default)]
 pub struct CameraRig {
@@ -18,7 +20,7 @@ pub struct CameraRig {
     step_offset: [f32; 2],
     /// Seconds since the watched player died or was caught.
     seconds_dead: f32,
-    /// Seconds since a run of Horde ended.
+    /// Seconds since a match or a run of Horde ended.
     seconds_over: f32,
 }
 
@@ -26,8 +28,8 @@ impl CameraRig {
     pub fn observe(&mut self, interpolation: Interpolation, me: Option<&PlayerView>) {
         let is_dead = interpolation.current.outcome == Outcome::Lost || me.is_some_and(|me| !me.is_alive());
         self.seconds_dead = if is_dead { self.seconds_dead + TICK } else { 0.0 };
-        let is_over =
-            interpolation.current.horde().is_some() && interpolation.current.outcome != Outcome::Playing;
+        let (outcome, is_horde) = (interpolation.current.outcome, interpolation.current.horde().is_some());
+        let is_over = outcome == Outcome::Finished || (is_horde && outcome != Outcome::Playing);
         self.seconds_over = if is_over { self.seconds_over + TICK } else { 0.0 };
         self.step_offset = [
             self.step_offset[1],
@@ -37,13 +39,15 @@ impl CameraRig {
 
     /// The death camera turns toward `killer`.
     pub fn camera(&self, context: &ViewContext, shake: Vec3, killer: Option<PlayerId>) -> Camera {
-        let (eye, aim) = match (context.viewpoint, context.player()) {
+        let is_horde = context.interpolation.current.horde().is_some();
+        let player = context.player().filter(|_| is_horde || self.seconds_over < LAST_LOOK_SECONDS);
+        let (eye, aim) = match (context.viewpoint, player) {
             (Viewpoint::Free { eye, aim }, _) => (eye, aim),
             (Viewpoint::Orbit, _) => {
                 let yaw = (context.interpolation.seconds() * ORBIT_SPEED % std::f64::consts::TAU) as f32;
                 circling(context, Vec3::Y * 5.5, Aim { yaw, pitch: 0.3 }, 9.0)
             }
-            (_, Some(me)) if self.seconds_over > 0.0 => self.closing_camera(context, &me),
+            (_, Some(me)) if is_horde && self.seconds_over > 0.0 => self.closing_camera(context, &me),
             (_, Some(me)) if self.seconds_dead > 0.0 => self.death_camera(context, &me, killer),
             (_, Some(me)) => {
                 let offset = self.step_offset[0]
@@ -84,13 +88,17 @@ impl CameraRig {
                 killer
                     .and_then(|id| context.interpolation.players().find(|p| p.id == id))
                     .map(|p| p.position + Vec3::Y),
-                2.0,
+                3.2,
             ),
         };
+        let is_match = context.interpolation.current.fight().is_some();
+        let rise = if is_match { 0.3 } else { 0.15 };
+        // With nobody to blame, a fighter looks at its own body.
+        let target = target.or(is_match.then_some(me.position + me.aim.forward()));
         let progress = 1.0 - (-4.0 * self.seconds_dead).exp();
         let away =
             target.map_or(-me.aim.forward(), |target| (eye - target).with_y(0.0).normalize_or(Vec3::Z));
-        let pull_back = Ray { from: eye, delta: (away + Vec3::Y * 0.15) * distance * progress };
+        let pull_back = Ray { from: eye, delta: (away + Vec3::Y * rise) * distance * progress };
         let eye = pull_back.at(context.level.collision.cast(pull_back).map_or(1.0, |hit| hit.fraction * 0.8));
         (eye, target.map_or(me.aim, |target| me.aim.lerp(Aim::along(target - eye), progress)))
     }

@@ -3,8 +3,9 @@
 use glam::{Vec3, Vec4};
 
 use super::ViewContext;
+use super::colours::player_colour;
 use super::draw::add_beam;
-use super::fighters::{FLAME, player_colour};
+use super::fighters::FLAME;
 use crate::game::fighters::TUNING;
 use crate::game::{Event, Interpolation, ModeView, PlayerView, Random, TICK, Weapon};
 use crate::geom::Ray;
@@ -154,7 +155,7 @@ impl Effects {
                 Event::Died { victim: who, at, .. } | Event::Spawned { who, at, .. }
                     if me.is_none_or(|me| me.id != who) =>
                 {
-                    let colour = player_colour(who).extend(0.9);
+                    let colour = player_colour(interpolation.current, who).extend(0.9);
                     self.emit(Emitter { count: 30, gravity: 6.0, colour, ..FLUFF }, at + Vec3::Y, 2.2);
                 }
                 Event::Teleported { from, to, .. } => {

@@ -3,12 +3,14 @@
 use glam::{Quat, Vec3};
 
 use super::ViewContext;
-use super::draw::{GRENADE, add_ball, add_beam, add_blob_shadow, add_crowd, add_instance, add_viewmodel};
-use super::fighters::{draw_fighter, draw_rocket, player_colour};
+use super::colours::player_colour;
+use super::draw::{GRENADE, add_ball, add_beam, add_crowd, add_instance, add_viewmodel};
+use super::fighters::draw_rocket;
 use super::props::PropId;
+use super::soldier::Soldiers;
 use crate::assets::pack_colour;
 use crate::game::horde::{BEAM_TICKS, HordeView, Survivor};
-use crate::game::{Outcome, PlayerView, TICK, Weapon};
+use crate::game::{Outcome, TICK, Weapon};
 use crate::geom::{Aim, Pose, Ray};
 use crate::scene::Frame;
 
@@ -16,15 +18,13 @@ use crate::scene::Frame;
 const BLASTER: Vec3 = Vec3::new(0.4, -0.36, -0.85);
 const LAUNCHER: Vec3 = Vec3::new(-0.5, -0.42, -0.55);
 
-pub fn draw(frame: &mut Frame, view: &HordeView, context: &ViewContext) {
+pub fn draw(frame: &mut Frame, view: &HordeView, soldiers: &Soldiers, context: &ViewContext) {
     add_crowd(frame, context, &view.crowd);
     let is_playing = context.interpolation.current.outcome == Outcome::Playing;
     let me = context.player().filter(|me| me.is_alive() && is_playing);
     for player in context.interpolation.players().filter(|it| me.is_none_or(|me| me.id != it.id)) {
-        match player.is_alive() {
-            _ if context.level.body.eye_at(player.position).distance(frame.camera.eye) < 1.5 => {}
-            true => draw_fighter(frame, &player, context),
-            false => draw_fallen(frame, &player, context),
+        if context.level.body.eye_at(player.position).distance(frame.camera.eye) >= 1.5 {
+            soldiers.draw(frame, &player, context);
         }
     }
     if let Some(me) = me.and_then(|me| view.survivor(me.id)) {
@@ -34,7 +34,12 @@ pub fn draw(frame: &mut Frame, view: &HordeView, context: &ViewContext) {
     for shot in &view.shots.projectiles {
         let position = shot.position - shot.velocity * lag;
         match shot.weapon {
-            Weapon::Rocket => draw_rocket(frame, position, Aim::along(shot.velocity), shot.hit.by),
+            Weapon::Rocket => draw_rocket(
+                frame,
+                position,
+                Aim::along(shot.velocity),
+                player_colour(context.interpolation.current, shot.hit.by),
+            ),
             Weapon::Grenade => {
                 add_ball(frame, context, position, 0.07 * shot.radius, pack_colour(GRENADE, 0.8))
             }
@@ -59,18 +64,6 @@ pub fn draw(frame: &mut Frame, view: &HordeView, context: &ViewContext) {
     }
 }
 
-fn draw_fallen(frame: &mut Frame, player: &PlayerView, context: &ViewContext) {
-    let (body, tint) = (context.level.body, pack_colour(player_colour(player.id), 0.6));
-    let rotation = Aim::from_yaw(player.aim.yaw).rotation() * Quat::from_rotation_x(1.5);
-    let at = |height: f32| {
-        player.position + Vec3::Y * body.radius + rotation * Vec3::Y * (height - body.height / 2.0)
-    };
-    for (prop, height) in [(PropId::Torso, 0.0), (PropId::Head, body.eye)] {
-        add_instance(frame, prop, Pose { position: at(height), rotation, scale: 1.0 }, tint);
-    }
-    add_blob_shadow(frame, context, player.position, body.height);
-}
-
 /// The blaster fires all but rockets, whose launcher is in the other hand.
 fn draw_weapons(frame: &mut Frame, me: &Survivor, weapons: usize, context: &ViewContext) {
     let recoil = |weapon: Weapon, seconds: f32| {
@@ -88,7 +81,7 @@ fn draw_weapons(frame: &mut Frame, me: &Survivor, weapons: usize, context: &View
         0.3 * recoil(Weapon::Ball, 0.12) + recoil(Weapon::Rail, 0.5) + 0.6 * recoil(Weapon::Grenade, 0.35);
     add_viewmodel(frame, PropId::Blaster, held(BLASTER, kick), [255, 255, 255, 50]);
     if weapons > Weapon::Rocket as usize {
-        let tint = pack_colour(player_colour(me.id), 0.2);
+        let tint = pack_colour(player_colour(context.interpolation.current, me.id), 0.2);
         add_viewmodel(frame, PropId::Viewmodel, held(LAUNCHER, recoil(Weapon::Rocket, 0.45)), tint);
     }
 }

@@ -4,6 +4,7 @@ mod breeds;
 mod bunnies;
 mod camera_rig;
 mod cast;
+mod colours;
 mod context;
 pub mod debug_draw;
 mod draw;
@@ -14,6 +15,8 @@ pub mod hud;
 mod items;
 mod level_lighting;
 mod props;
+mod soldier;
+mod soldier_parts;
 mod static_scene;
 mod world;
 
@@ -22,6 +25,7 @@ pub use cast::Cast;
 pub use context::{ViewContext, Viewpoint};
 pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
+use soldier::Soldiers;
 pub use static_scene::static_scene;
 
 use crate::game::{Event, Interpolation, ModeView, PlayerId};
@@ -33,6 +37,7 @@ pub struct View {
     effects: Effects,
     recent_events: hud::RecentEvents,
     camera_rig: CameraRig,
+    soldiers: Soldiers,
 }
 
 impl View {
@@ -42,10 +47,15 @@ impl View {
         self.effects.observe(interpolation, events, me);
         self.recent_events.observe(interpolation.current, events, watched);
         self.camera_rig.observe(interpolation, me);
+        self.soldiers.observe(interpolation.current, events);
     }
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
-        self.camera_rig.camera(context, self.effects.shake(), self.recent_events.killer)
+        self.camera_rig.camera(
+            context,
+            self.effects.shake(),
+            self.recent_events.killer.map(|killer| killer.id),
+        )
     }
 
     /// Builds the frame, without its HUD.
@@ -54,8 +64,8 @@ impl View {
         frame.seconds = context.interpolation.seconds();
         match &context.interpolation.current.mode {
             ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, context),
-            ModeView::Fighters(view) => fighters::draw(&mut frame, view, context),
-            ModeView::Horde(view) => horde::draw(&mut frame, view, context),
+            ModeView::Fighters(view) => fighters::draw(&mut frame, view, &self.soldiers, context),
+            ModeView::Horde(view) => horde::draw(&mut frame, view, &self.soldiers, context),
             ModeView::Walking | ModeView::Flying => {}
         }
         // The classic game has no health or weapons to give.

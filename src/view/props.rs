@@ -1,12 +1,14 @@
-//! Props: the models that move, and so are instanced every frame. All but the bunny are built here.
+//! Props: the models that move, and so are instanced every frame. All but the soldier and the
+//! bunny are built here.
 
 use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::soldier_parts as parts;
 use crate::assets::{MeshBuilder, Model, Prop, Texture};
-use crate::level::{BodyShape, Pad, Teleporter};
+use crate::level::{Pad, Teleporter};
 
 /// Indices into a scene's props, in the order that they are drawn.
 #[derive(Clone, Copy)]
@@ -18,11 +20,17 @@ pub enum PropId {
     Ball,
     Torso,
     Head,
+    Helmet,
+    Ear,
+    Bone,
+    Foot,
+    Tuft,
     Launcher,
     Rocket,
     Carrot,
     Cross,
     Shield,
+    Flag,
     Bunny,
 }
 
@@ -34,49 +42,44 @@ impl PropId {
 pub const BUNNY_PHASES: usize = 8;
 
 /// All those before the bunny.
-pub fn props(body: BodyShape) -> impl Iterator<Item = Arc<Prop>> {
+pub fn props() -> impl Iterator<Item = Arc<Prop>> {
     let ball = MeshBuilder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")));
     let held = [launcher(), blaster()].map(|model| Prop { casts_shadow: false, ..Prop::plain(model) });
-    let others =
-        [ball, torso(body), head(body), launcher(), rocket(), carrot(), cross(), shield()].map(Prop::plain);
-    held.into_iter().chain(others).map(Arc::new)
+    let soldier = [
+        parts::torso(),
+        parts::head(),
+        parts::helmet(),
+        parts::ear(),
+        parts::bone(),
+        parts::foot(),
+        parts::tuft(),
+    ];
+    let others = [launcher(), rocket(), carrot(), cross(), shield(), flag()];
+    let in_the_world = [ball].into_iter().chain(soldier).chain(others).map(Prop::plain);
+    held.into_iter().chain(in_the_world).map(Arc::new)
 }
 
 const ORANGE: [f32; 3] = [1.0, 0.5, 0.1];
 const LEAF: [f32; 3] = [0.3, 0.72, 0.22];
 const DARK: [f32; 3] = [0.3, 0.3, 0.33];
 
-/// It matches the collision cylinder, up to the neck.
-fn torso(BodyShape { height, radius, eye }: BodyShape) -> Model {
-    let neck = (eye - 0.8 * radius).max(0.5 * height);
-    let boots = 0.1 * neck;
-    let belt = 0.55 * neck;
+/// A pennant that streams along +Z, on a pole whose foot is the origin.
+fn flag() -> Model {
+    const STRIPS: u8 = 8;
     let mut mesh = MeshBuilder::default();
-    mesh.albedo(DARK).lathe(&[[0.0, 0.0], [radius, 0.0], [radius, boots]], 16);
-    mesh.albedo([0.85; 3]).lathe(&[[radius, boots], [radius, belt]], 16);
-    mesh.emissive([1.0; 3]).lathe(&[[radius, belt], [radius, belt + 0.07 * neck]], 16);
-    mesh.albedo([1.0; 3])
-        .lathe(&[[radius, belt + 0.07 * neck], [radius, neck - 0.04], [0.7 * radius, neck], [0.0, neck]], 16);
-    mesh.model("fighter", None)
-}
-
-/// A helmet with a visor and ears. Its origin is the eye, and it faces -Z.
-fn head(BodyShape { radius, .. }: BodyShape) -> Model {
-    let ellipsoid = |size: [f32; 3], roll: f32, at: [f32; 3]| {
-        Affine3A::from_scale_rotation_translation(
-            Vec3::from(size) * radius,
-            Quat::from_rotation_z(roll),
-            Vec3::from(at) * radius,
-        )
+    mesh.albedo([0.45; 3]).lathe(&[[0.0, 0.0], [0.04, 0.0], [0.035, 2.6]], 8);
+    mesh.emissive([1.0; 3]).lathe(&[[0.035, 2.6], [0.1, 2.7], [0.0, 2.85]], 8);
+    let edge = |strip: u8| {
+        let along = f32::from(strip) / f32::from(STRIPS);
+        let at =
+            |up: f32| Vec3::new(0.13 * (7.0 * along).sin(), 2.05 + up * (0.5 - 0.3 * along), 1.4 * along);
+        [at(-1.0), at(1.0)]
     };
-    let mut mesh = MeshBuilder::default();
-    mesh.set_transform(ellipsoid([1.0, 0.9, 1.0], 0.0, [0.0; 3])).sphere(14);
-    for side in [-1.0, 1.0] {
-        mesh.set_transform(ellipsoid([0.24, 0.75, 0.14], -0.2 * side, [0.48 * side, 1.3, 0.15])).sphere(8);
+    mesh.albedo([1.0; 3]);
+    for ([a, b], [c, d]) in (0..STRIPS).map(|strip| (edge(strip), edge(strip + 1))) {
+        mesh.polygon(&[a, b, d, c]).polygon(&[a, c, d, b]);
     }
-    mesh.albedo([0.05; 3]).set_transform(ellipsoid([0.88, 0.42, 0.62], 0.0, [0.0, 0.05, -0.5])).sphere(12);
-    mesh.emissive([1.0; 3]).set_transform(ellipsoid([0.66, 0.1, 0.4], 0.0, [0.0, 0.05, -0.77])).sphere(10);
-    mesh.model("helmet", None)
+    mesh.model("flag", None)
 }
 
 /// Its origin is the shoulder, and it points along -Z.

@@ -54,7 +54,7 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let is_outdoors = level.is_model || !is_indoors(level);
     StaticScene {
         scenery: scene.finish(level),
-        props: props::props(level.body).chain(cast.props()).collect(),
+        props: props::props().chain(cast.props()).collect(),
         crowd_looks: cast.crowd_looks(),
         playbacks,
         lighting: level_lighting(level),

@@ -5,7 +5,7 @@ use crate::{picture, psnr};
 
 #[test]
 fn every_built_in_level_draws_the_same_fight_on_both_classes() {
-    let levels = ["arena", "foundry", "hall", "meadow", "skyway", "town", "downs"];
+    let levels = ["arena", "foundry", "hall", "meadow", "skyway", "ramparts", "town", "downs"];
     let qualities = ["low", "medium", "high"];
     let is_long = std::env::var_os("BUNNYROIDS_LONG").is_some();
     for (i, level) in levels.iter().enumerate() {

@@ -1,8 +1,10 @@
-//! The bot for Rocket Fighters: it hunts, leads its shots, strafes, dodges, takes cover and fetches items.
+//! The bot for Rocket Fighters: it hunts, leads its shots, strafes, dodges, takes cover, fetches items
+//! and runs flags.
 
 use glam::Vec3;
 
 use super::errands::{Errands, need};
+use super::objectives::{Objective, objective};
 use super::path_follower::PathFollower;
 use super::perception::Perception;
 use super::tactics::{
@@ -47,6 +49,7 @@ pub struct FighterAi {
     perception: Perception,
     follower: PathFollower,
     errands: Errands,
+    objective: Option<Objective>,
     /// The yaw and pitch error of the next shot.
     aim_error: [f32; 2],
     /// The strafe direction, 1 or -1, and the ticks until it reverses.
@@ -68,6 +71,7 @@ impl FighterAi {
             perception: Perception::default(),
             follower: PathFollower::default(),
             errands: Errands::default(),
+            objective: None,
             aim_error: [0.0; 2],
             strafe_side: 1.0,
             strafe_ticks: 0,
@@ -101,7 +105,12 @@ impl FighterAi {
         self.perception.update(me, snapshot, events, level, self.params.reaction_time);
         self.update_state(me, loaded);
         let enemy = self.perception.enemy();
-        self.errands.choose(me, enemy.is_some(), snapshot, level);
+        self.objective = objective(me, snapshot, view);
+        if self.objective.is_some_and(|objective| objective.is_urgent) {
+            self.errands = Errands::default();
+        } else {
+            self.errands.choose(me, enemy.is_some() || self.objective.is_some(), snapshot, level);
+        }
         let perch = self.perch(me).filter(|_| enemy.is_none());
         let (aim, trigger) = match (&enemy, perch) {
             (Some(enemy), _) => self.take_aim(me, enemy, level),
@@ -229,13 +238,17 @@ impl FighterAi {
             {
                 return command;
             }
+            let is_free = self.errands.item().is_none() && self.objective.is_none();
             let is_close = |enemy: &PlayerView| enemy.position.distance(me.position) < FIGHTING_RANGE[1];
-            if let Some(enemy) = enemy.filter(|enemy| is_close(enemy) && self.errands.item().is_none()) {
+            if let Some(enemy) = enemy.filter(|enemy| is_close(enemy) && is_free) {
                 self.follower.clear_path();
                 return self.circle_strafe(me, enemy.position, aim, loaded);
             }
         }
         if let Some(command) = self.fetch(me, aim, loaded) {
+            return command;
+        }
+        if let Some(command) = self.objective.and_then(|it| self.approach(me, it.goal, aim, loaded)) {
             return command;
         }
         if let Some(command) =
@@ -250,8 +263,8 @@ impl FighterAi {
         self.wander(me, aim, loaded)
     }
 
-    fn fetch(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
-        let (goal, body) = (self.errands.item()?.position, me.body());
+    /// Goes all the way to a point, which may lie between the graph's nodes.
+    fn approach(&mut self, me: &PlayerView, goal: Vec3, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
         let is_a_step_away = goal.distance(me.position) < 3.0
             && !self.follower.is_leaping()
             && can_walk(&CharacterController::for_level(&loaded.level), me.position, goal);
@@ -259,7 +272,12 @@ impl FighterAi {
             self.follower.clear_path();
             return Some(Command::aiming(aim).heading(flat(goal - me.position).normalize_or_zero()));
         }
-        self.follower.follow_path(&body, goal, aim, loaded).or_else(|| {
+        self.follower.follow_path(&me.body(), goal, aim, loaded)
+    }
+
+    fn fetch(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
+        let goal = self.errands.item()?.position;
+        self.approach(me, goal, aim, loaded).or_else(|| {
             // Under a perch it keeps moving, until a jump works out or its patience ends.
             if self.perch(me).is_some() {
                 return Some(self.circle_strafe(me, goal, aim, loaded));

@@ -4,6 +4,7 @@ mod autopilot;
 mod errands;
 mod fighter_ai;
 mod horde_ai;
+mod objectives;
 mod path_follower;
 mod perception;
 mod tactics;
@@ -25,6 +26,13 @@ pub enum Skill {
 }
 
 impl Skill {
+    pub const ALL: [Self; 4] = [Self::Dummy, Self::Easy, Self::Normal, Self::Hard];
+
+    /// As it is typed.
+    pub fn name(self) -> &'static str {
+        ["dummy", "easy", "normal", "hard"][self as usize]
+    }
+
     fn params(self) -> Option<SkillParams> {
         match self {
             Self::Dummy => None,

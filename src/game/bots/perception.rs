@@ -44,7 +44,7 @@ impl Perception {
         let distance = |enemy: &&PlayerView| enemy.position.distance(me.position);
         let is_visible = |enemy: &&PlayerView| {
             let points = [0.9, 0.4].map(|fraction| enemy.position + Vec3::Y * (fraction * level.body.height));
-            enemy.id != me.id && enemy.is_alive() && points.iter().any(|&point| can_see(me, point, level))
+            enemy.is_enemy_of(me) && enemy.is_alive() && points.iter().any(|&point| can_see(me, point, level))
         };
         let tracked = self.sightings.back().copied().flatten().and_then(|last| snapshot.player(last.id));
         let mut seen = tracked.filter(is_visible);
@@ -60,15 +60,18 @@ impl Perception {
         }
 
         let within = |range: f32, at: Vec3| (at.distance(me.position) < range).then_some(at);
+        let is_enemy = |id| id != me.id && snapshot.player(id).is_none_or(|other| other.is_enemy_of(me));
         let noise = events.iter().find_map(|event| match *event {
-            Event::RocketFired { by, at } | Event::WeaponFired { by, at, .. } if by != me.id => {
+            Event::RocketFired { by, at } | Event::WeaponFired { by, at, .. } if is_enemy(by) => {
                 within(LAUNCH_RANGE, at - Vec3::Y * level.body.eye)
             }
-            Event::Jumped { who, at } if who != me.id => within(JUMP_RANGE, at),
+            Event::Jumped { who, at } if is_enemy(who) => within(JUMP_RANGE, at),
             _ => None,
         });
-        let mut runners =
-            snapshot.players.iter().filter(|p| p.id != me.id && p.is_alive() && p.velocity.length() > 3.0);
+        let mut runners = snapshot
+            .players
+            .iter()
+            .filter(|p| p.is_enemy_of(me) && p.is_alive() && p.velocity.length() > 3.0);
         let steps = runners.find_map(|runner| within(FOOTSTEP_RANGE, runner.position));
         self.last_known = seen.map(|enemy| enemy.position).or(steps).or(noise).or(self.last_known);
         if events.iter().any(

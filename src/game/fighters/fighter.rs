@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::TUNING;
 use crate::game::movement::{Body, CharacterController};
 use crate::game::triggers::move_player;
-use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, Score, Weapon, ticks};
+use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, Score, Team, Weapon, ticks};
 use crate::geom::Aim;
 use crate::level::Level;
 
@@ -26,11 +26,17 @@ pub struct Fighter {
     /// Left out when empty, so that the state hashes of a level with no items never change.
     #[serde(skip_serializing_if = "Inventory::is_empty")]
     pub inventory: Inventory,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub team: Option<Team>,
 }
 
 impl Fighter {
     pub fn is_alive(&self) -> bool {
         self.health > 0
+    }
+
+    pub(super) fn is_ally_of(&self, other: &Self) -> bool {
+        self.id != other.id && self.team.is_some() && self.team == other.team
     }
 
     /// Returns the weapon that it fires. All share one cooldown.
@@ -80,6 +86,7 @@ impl Fighter {
             health: self.health,
             score: self.score,
             inventory: self.inventory,
+            team: self.team,
             protected: self.protection > 0,
             cooldown: self.cooldown as u8,
             ..PlayerView::solo(self.body, self.aim)

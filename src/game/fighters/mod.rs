@@ -1,10 +1,13 @@
 //! Rocket Fighters: the match, which applies commands, moves shots, deals damage and respawns the dead.
 
 mod fighter;
+mod flag;
 mod forecast;
 mod grenade;
+mod match_rules;
 mod rewind;
 mod rocket;
+mod teams;
 mod tuning;
 
 use std::mem::take;
@@ -13,10 +16,12 @@ pub use fighter::Fighter;
 pub use forecast::Forecast;
 use glam::Vec3;
 use grenade::Grenade;
+pub use match_rules::{MatchKind, MatchRules};
 use rewind::History;
 use rocket::{Blast, first_hit};
 pub use rocket::{Rocket, splash_damage};
 use serde::Serialize;
+use teams::{Teams, home_spawns};
 pub use tuning::TUNING;
 
 use super::items::{Collector, Items};
@@ -25,37 +30,18 @@ pub use super::snapshot::{MatchView, RocketView};
 use super::triggers::hazard_damage;
 use super::{
     Command, Event, Inventory, LoadedLevel, ModeView, Moment, Outcome, PlayerId, Random, Score, Snapshot,
-    TICK_RATE, Weapon, ticks,
+    Weapon, ticks,
 };
 use crate::geom::{Cylinder, Ray};
 use crate::level::{Level, Start};
 
 pub const MAX_FIGHTERS: usize = 16;
 
-/// A match ends at whichever comes first.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Limits {
-    pub frags: u16,
-    pub seconds: u32,
-}
-
-impl Limits {
-    fn ticks(self) -> u32 {
-        self.seconds.saturating_mul(TICK_RATE)
-    }
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Self { frags: TUNING.frag_limit, seconds: TUNING.time_limit }
-    }
-}
-
 #[derive(Serialize)]
 pub struct Fighters {
     fighters: Vec<Fighter>,
     rockets: Vec<Rocket>,
-    limits: Limits,
+    rules: MatchRules,
     outcome: Outcome,
     ticks_left: u32,
     /// Until the first tick, fighters take the level's starts in order.
@@ -66,23 +52,30 @@ pub struct Fighters {
     grenades: Vec<Grenade>,
     #[serde(skip_serializing_if = "Items::is_empty")]
     items: Items,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    teams: Option<Teams>,
+    /// The host's choice for the next match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_rules: Option<MatchRules>,
     /// It repeats earlier states, so it is not hashed.
     #[serde(skip)]
     history: History,
 }
 
 impl Fighters {
-    pub fn new(limits: Limits, seed: u64) -> Self {
+    pub fn new(rules: MatchRules, seed: u64, loaded: &LoadedLevel) -> Self {
         Self {
             fighters: Vec::new(),
             rockets: Vec::new(),
-            limits,
+            rules,
             outcome: Outcome::Playing,
-            ticks_left: limits.ticks(),
+            ticks_left: rules.ticks(),
             has_begun: false,
             random: Random::new(seed, 0),
             grenades: Vec::new(),
             items: Items::default(),
+            teams: Teams::new(rules.kind, loaded),
+            next_rules: None,
             history: History::default(),
         }
     }
@@ -106,11 +99,14 @@ impl Fighters {
         if self.index_of(id).is_some() || self.fighters.len() == MAX_FIGHTERS {
             return;
         }
-        self.fighters.push(Fighter { id, ..Fighter::default() });
+        let (i, team) = (self.fighters.len(), self.teams.as_ref().map(|it| it.for_newcomer(&self.fighters)));
+        self.fighters.push(Fighter { id, team, ..Fighter::default() });
         if !self.has_begun {
-            let i = self.fighters.len() - 1;
-            let start =
-                if i == 0 { loaded.level.starts[0] } else { loaded.spawns()[i % loaded.spawns().len()] };
+            let start = match team.map(|team| home_spawns(team, loaded)) {
+                Some(starts) => starts[i / 2 % starts.len()],
+                None if i == 0 => loaded.level.starts[0],
+                None => loaded.spawns()[i % loaded.spawns().len()],
+            };
             self.spawn(i, start, &loaded.level);
         }
     }
@@ -125,8 +121,25 @@ impl Fighters {
         }
     }
 
+    /// The fighter respawns on the other side, and its shots vanish.
+    pub fn switch_team(&mut self, id: PlayerId) {
+        let Some(&Fighter { team: Some(team), score, inventory, body, aim, .. }) = self.fighter(id) else {
+            return;
+        };
+        self.leave(id);
+        let (team, respawn) = (Some(team.other()), ticks(TUNING.respawn_delay));
+        self.fighters.push(Fighter { id, team, score, inventory, body, aim, respawn, ..Fighter::default() });
+    }
+
+    /// Ends the match, if it is on. The next begins after `ticks`.
+    pub fn start_intermission(&mut self, next: MatchRules, ticks: u32) {
+        self.finish(ticks);
+        self.next_rules = Some(next);
+    }
+
     pub fn reload(&mut self, loaded: &LoadedLevel) {
         self.items = Items::default();
+        self.teams.iter_mut().for_each(|teams| teams.reload(loaded));
         for i in 0..self.fighters.len() {
             let (_, others) = self.others(self.fighters[i].id, &loaded.level);
             self.fighters[i].body.depenetrate(&CharacterController {
@@ -142,7 +155,7 @@ impl Fighters {
         self.ticks_left = self.ticks_left.saturating_sub(1);
         if self.outcome == Outcome::Finished {
             if self.ticks_left == 0 {
-                self.restart();
+                self.restart(loaded);
             }
             return;
         }
@@ -151,6 +164,9 @@ impl Fighters {
         }
         self.fly_shots(&loaded.level, events);
         self.items.count_down();
+        if let Some(teams) = &mut self.teams {
+            teams.step_flags(&mut self.fighters, &loaded.level, events);
+        }
         for i in 0..self.fighters.len() {
             self.fighters[i].count_down();
             if self.fighters[i].is_alive() {
@@ -159,23 +175,32 @@ impl Fighters {
                 self.respawn(i, loaded, events);
             }
         }
-        if self.ticks_left == 0
-            || self.fighters.iter().any(|fighter| fighter.score.frags >= self.limits.frags)
-        {
-            self.outcome = Outcome::Finished;
-            self.ticks_left = ticks(TUNING.intermission);
-            self.rockets.clear();
-            self.grenades.clear();
+        let frags = || self.fighters.iter().map(|fighter| fighter.score.frags).max();
+        let best = self.teams.as_ref().map_or_else(frags, |teams| teams.scores.into_iter().max());
+        if self.ticks_left == 0 || best >= Some(self.rules.score_limit()) {
+            self.finish(ticks(TUNING.intermission));
             events.push(Event::MatchOver);
         }
     }
 
-    fn restart(&mut self) {
-        self.outcome = Outcome::Playing;
-        (self.ticks_left, self.items) = (self.limits.ticks(), Items::default());
+    fn finish(&mut self, intermission: u32) {
+        (self.outcome, self.ticks_left) = (Outcome::Finished, intermission);
+        self.rockets.clear();
+        self.grenades.clear();
+    }
+
+    fn restart(&mut self, loaded: &LoadedLevel) {
+        self.rules = self.next_rules.take().unwrap_or(self.rules);
+        (self.outcome, self.ticks_left, self.items) =
+            (Outcome::Playing, self.rules.ticks(), Items::default());
+        self.teams = Teams::new(self.rules.kind, loaded);
         for fighter in &mut self.fighters {
             (fighter.score, fighter.health, fighter.respawn) = (Score::default(), 0, 0);
             fighter.inventory = Inventory::default();
+        }
+        match &self.teams {
+            Some(teams) => teams.balance(&mut self.fighters),
+            None => self.fighters.iter_mut().for_each(|fighter| fighter.team = None),
         }
     }
 
@@ -253,7 +278,7 @@ impl Fighters {
         }
     }
 
-    /// Hurts a fighter, and knocks it away from a point.
+    /// Hurts a fighter, and knocks it away from a point. A team-mate feels nothing.
     fn strike(
         &mut self,
         i: usize,
@@ -262,9 +287,10 @@ impl Fighters {
         level: &Level,
         events: &mut Vec<Event>,
     ) {
+        let is_ally = self.fighter(by).is_some_and(|attacker| attacker.is_ally_of(&self.fighters[i]));
         let victim = &mut self.fighters[i];
         let is_own = victim.id == by;
-        if (victim.protection > 0 && !is_own) || !victim.knock_back(from, force, level) {
+        if is_ally || (victim.protection > 0 && !is_own) || !victim.knock_back(from, force, level) {
             return;
         }
         if !is_own {
@@ -303,11 +329,16 @@ impl Fighters {
         events.push(Event::Died { victim: victim.id, by, fell, at: victim.body.position });
         if let Some(killer) = self.index_of(by).filter(|&killer| killer != i) {
             self.fighters[killer].score.frags = self.fighters[killer].score.frags.saturating_add(1);
+            if let (MatchKind::Teams, Some(teams), Some(team)) =
+                (self.rules.kind, &mut self.teams, self.fighters[killer].team)
+            {
+                teams.score(team);
+            }
         }
     }
 
     fn spawn(&mut self, i: usize, start: Start, level: &Level) {
-        let Fighter { id, score, inventory, .. } = self.fighters[i];
+        let Fighter { id, score, inventory, team, .. } = self.fighters[i];
         let (_, others) = self.others(id, level);
         let body = Body::spawn(
             start.position,
@@ -315,17 +346,21 @@ impl Fighters {
         );
         let (health, inventory) = (TUNING.health, inventory.after_death());
         self.fighters[i] =
-            Fighter { id, body, aim: start.aim, health, score, inventory, ..Fighter::default() };
+            Fighter { id, body, aim: start.aim, health, score, inventory, team, ..Fighter::default() };
     }
 
     /// Picks at random among the spawn points that are nearly the furthest from any enemy.
     fn respawn(&mut self, i: usize, loaded: &LoadedLevel, events: &mut Vec<Event>) {
-        let (_, enemies) = self.others(self.fighters[i].id, &loaded.level);
-        let clearance = |start: &Start| {
-            enemies.iter().map(|enemy| enemy.base.distance(start.position)).fold(1e9, f32::min)
-        };
-        let most = loaded.spawns().iter().map(clearance).fold(0.0, f32::max);
-        let starts: Vec<_> = loaded.spawns().iter().filter(|start| clearance(start) >= 0.7 * most).collect();
+        let me = &self.fighters[i];
+        let is_enemy = |other: &&Fighter| other.is_alive() && !other.is_ally_of(me);
+        let enemies: Vec<_> =
+            self.fighters.iter().filter(is_enemy).map(|enemy| enemy.body.position).collect();
+        let home = me.team.filter(|_| self.rules.kind == MatchKind::CaptureTheFlag);
+        let spawns = home.map_or_else(|| loaded.spawns().to_vec(), |team| home_spawns(team, loaded));
+        let clearance =
+            |start: &Start| enemies.iter().map(|enemy| enemy.distance(start.position)).fold(1e9, f32::min);
+        let most = spawns.iter().map(clearance).fold(0.0, f32::max);
+        let starts: Vec<_> = spawns.iter().filter(|start| clearance(start) >= 0.7 * most).collect();
         let start = *starts[self.random.below(starts.len())];
         self.spawn(i, start, &loaded.level);
         let fighter = &mut self.fighters[i];
@@ -339,7 +374,10 @@ impl Fighters {
             rockets,
             grenades: self.grenades.iter().map(Grenade::view).collect(),
             ticks_left: self.ticks_left,
-            frag_limit: self.limits.frags,
+            kind: self.rules.kind,
+            score_limit: self.rules.score_limit(),
+            team_scores: self.teams.as_ref().map_or([0; 2], |teams| teams.scores),
+            flags: self.teams.as_ref().map_or(Vec::new(), Teams::flags),
         });
         Snapshot {
             tick: 0,

@@ -32,6 +32,9 @@ pub struct Tuning {
     pub intermission: f32,
     pub frag_limit: u16,
     pub time_limit: u32,
+    pub capture_limit: u16,
+    /// A dropped flag goes home after this long.
+    pub flag_return: f32,
 }
 
 pub const TUNING: Tuning = Tuning {
@@ -57,4 +60,6 @@ pub const TUNING: Tuning = Tuning {
     intermission: 8.0,
     frag_limit: 20,
     time_limit: 600,
+    capture_limit: 5,
+    flag_return: 20.0,
 };

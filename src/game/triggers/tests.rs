@@ -1,12 +1,12 @@
 //! Items and triggers, by scripted input, in each mode that has them.
 
 use super::*;
-use crate::game::fighters::Limits;
+use crate::game::fighters::MatchRules;
 use crate::game::testing::*;
 use crate::game::{Buttons, Game, Mode, ModeView, PlayerView, Setup, Weapon, ticks};
 use crate::level::ItemKind;
 
-const FIGHTERS: Mode = Mode::Fighters(Limits { frags: 20, seconds: 600 });
+const FIGHTERS: Mode = Mode::Fighters(MatchRules { frags: 20, seconds: 600, ..MatchRules::DEFAULT });
 /// With the most health of each.
 const ARMED_MODES: [(Mode, u8); 2] = [(FIGHTERS, 125), (Mode::HORDE, 100)];
 

@@ -23,6 +23,7 @@ fn an_error_gives_the_file_the_line_the_text_at_fault_and_a_fix() {
         ("p 0 0 0  1 1 1  255 0 0", "255", "from 0 to 1"),
         ("item helth 0 0 0", "helth", "`health`"),
         ("item 0 0 0", "0", "megahealth"),
+        ("flag green 0 0 0", "green", "red or blue"),
         ("item rail 0 0", "item rail 0 0", "item KIND"),
         ("hurt 0 0 0  1 1 1 damage=0.1", "0.1", "from 1 to"),
         ("hurt 0 1 0  5 1.0 5", "1.0", "different values of Y"),

@@ -154,13 +154,17 @@ fn named_empties_place_what_the_lines_do() {
         json!({"name": "teleport.002", "translation": [5, 3, 1]}),
         json!({"name": "target.002", "translation": [6, 3, 1], "rotation": [0, half, 0, half]}),
         json!({"name": "hurt", "translation": [7, 3, 1], "scale": [1, 0.5, 2]}),
+        json!({"name": "Flag_Blue.001", "translation": [8, 3, 1]}),
         json!({"name": "paddle"}),
+        json!({"name": "Flag"}),
     ]);
     let placed = load_with("a.level", "m a.glb\ne 10 0 0", &file);
     assert_eq!(placed.problems.list(), []);
-    let lines = "item health 11 3 1\nitem armour 12 3 1\npad 13 3 1  14 9 1\nhurt 16 2.5 -1  18 3.5 3";
+    let lines = "item health 11 3 1\nitem armour 12 3 1\npad 13 3 1  14 9 1\nhurt 16 2.5 -1  18 3.5 3
+        FLAG Blue 18 3 1";
     let (found, typed) = (placed.level.triggers, load_with("a.level", lines, &file).level.triggers);
     assert_eq!((found.items, found.pads, found.hurt_zones), (typed.items, typed.pads, typed.hurt_zones));
+    assert_eq!([found.flags, typed.flags], [[None, Some(Vec3::new(18.0, 3.0, 1.0))]; 2]);
     let [Teleporter { from, to, yaw: Some(yaw) }] = found.teleporters[..] else { panic!("no teleporter") };
     assert_eq!((from, to), (Vec3::new(15.0, 3.0, 1.0), Vec3::new(16.0, 3.0, 1.0)));
     assert_near(yaw, placed.level.starts[0].aim.yaw, 1e-5);
@@ -173,6 +177,7 @@ fn a_node_that_cannot_be_placed_is_named() {
         (vec![json!({"name": "item_helth"})], "`item_helth` places no item"),
         (vec![json!({"name": "pad.004"})], "named `target.004`"),
         (vec![json!({"name": "pad"}), far], "further than 200 m"),
+        (vec![json!({"name": "flag_red"}); 2], "one flag for each team"),
         (vec![json!({"name": "item_rail"}); 257], "more than 256 items"),
     ];
     for (nodes, expected) in cases {

@@ -32,8 +32,7 @@ fn send_raw(client: &mut Remote, message: Vec<u8>) {
 fn a_malformed_message_costs_its_sender_the_connection() {
     let play = |first_command, count| {
         let commands = Commands::new(&vec![(0, forward()); count]);
-        ClientMessage { is_ready: true, acked_tick: 0, first_command, commands, state_requests: 0 }
-            .encode_to_vec()
+        ClientMessage { is_ready: true, first_command, commands, ..Default::default() }.encode_to_vec()
     };
     for message in [vec![0x22, 9], vec![0xff; 9], vec![0, 0], play(1, 17), play(u32::MAX, 2)] {
         let reasons = disconnects_after(|client| send_raw(client, message.clone()));

@@ -46,5 +46,5 @@ fn an_unknown_field_is_skipped() {
 fn the_largest_roster_fits_in_one_message() {
     let info = PlayerInfo { name: "n".repeat(60), ping: Some(u16::MAX) };
     let roster = protocol::Roster::new(u32::MAX, &(0..16).map(|id| (id, info.clone())).collect());
-    assert!(ReliableMessage { roster: Some(roster), events: Vec::new() }.encoded_len() <= MAX_MESSAGE);
+    assert!(ReliableMessage { roster: Some(roster), ..Default::default() }.encoded_len() <= MAX_MESSAGE);
 }

@@ -10,7 +10,7 @@ use crate::protocol::PROTOCOL_ID;
 
 #[test]
 fn the_password_lets_in_only_those_who_know_it() {
-    let mut host = Host::new(load_level(FLOOR), 0, Some("carrot cake"), Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 0, Some("carrot cake"), MatchRules::default());
     assert!(failure(host.try_join(Some("carrot"))).starts_with("wrong password"));
     assert!(failure(host.try_join(None)).ends_with("needs a password"));
     assert!(host.roster.is_empty());
@@ -19,7 +19,7 @@ fn the_password_lets_in_only_those_who_know_it() {
 
 #[test]
 fn neither_the_password_nor_a_name_travels_in_the_clear() {
-    let mut host = Host::new(load_level(FLOOR), 0, Some("carrot cake"), Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 0, Some("carrot cake"), MatchRules::default());
     let mut relay = Relay::new(host.server.address(), PERFECT, 0);
     connect(relay.address(), Some("carrot cake"), |_| (host.step(), relay.step()).0).unwrap();
     for (_, datagram) in &relay.log {
@@ -57,7 +57,7 @@ fn every_address_of_a_name_is_tried() {
 
 #[test]
 fn the_seventeenth_fighter_is_told_that_the_server_is_full() {
-    let mut host = Host::new(load_level(FLOOR), 15, None, Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 15, None, MatchRules::default());
     let sixteenth = host.join();
     assert!(failure(host.try_join(None)).contains("is full"));
     drop(sixteenth);
@@ -102,7 +102,7 @@ fn a_host_that_falls_silent_or_closes_is_lost() {
 #[test]
 fn a_host_that_connects_but_sends_no_game_is_given_up() {
     let mut host = Host::plain();
-    let error = failure(connect(host.server.address(), None, |_| drop(host.server.receive())));
+    let error = failure(connect(host.server.address(), None, |_| drop(host.server.receive(&host.roster))));
     assert!(error.ends_with("has stopped sending the game"), "{error}");
 }
 

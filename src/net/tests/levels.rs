@@ -16,7 +16,7 @@ fn large_text(bytes: usize) -> String {
 
 #[test]
 fn a_large_level_crosses_a_lossy_network_with_progress_shown() {
-    let mut host = Host::new(load_level(&large_text(1 << 20)), 0, None, Limits::default());
+    let mut host = Host::new(load_level(&large_text(1 << 20)), 0, None, MatchRules::default());
     let (mut relay, mut progress) = (Relay::new(host.server.address(), LOSSY, 1), Vec::new());
     let client = connect(relay.address(), None, |connector| {
         progress.push(connector.status().1);
@@ -127,7 +127,7 @@ fn transfer(blob: &Blob, file: Option<File>) -> protocol::Bytes {
     let bundle = Bundle { files: [("a".to_owned(), blob.clone())].into(), ..Bundle::default() };
     let header = LevelHeader {
         version: 1,
-        setup: protocol::Setup::new(Setup { mode: Mode::Fighters(Limits::default()), seed: 0 }).unwrap(),
+        setup: protocol::Setup::new(Setup { mode: Mode::Fighters(MatchRules::default()), seed: 0 }).unwrap(),
         manifest: Manifest::of(&bundle).delta_from(&Manifest::default()),
         evict_unused: false,
     };

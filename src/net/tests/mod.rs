@@ -16,7 +16,7 @@ use glam::{Vec2, Vec3};
 
 use super::{Connector, Joined, PeerEvent, Server, TICK_TIME};
 use crate::assets::Bundle;
-use crate::game::fighters::{Limits, RocketView};
+use crate::game::fighters::{MatchRules, RocketView};
 use crate::game::{
     Command, Event, Game, LoadedLevel, Mode, ModeView, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
 };
@@ -57,7 +57,7 @@ impl Host {
         loaded: Arc<LoadedLevel>,
         local_players: PlayerId,
         password: Option<&str>,
-        limits: Limits,
+        limits: MatchRules,
     ) -> Self {
         let setup = Setup { mode: Mode::Fighters(limits), seed: 1 };
         let roster: Roster = (0..local_players).map(|id| (id, PlayerInfo::default())).collect();
@@ -85,7 +85,7 @@ impl Host {
     }
 
     pub fn plain() -> Self {
-        Self::new(load_level(FLOOR), 0, None, Limits::default())
+        Self::new(load_level(FLOOR), 0, None, MatchRules::default())
     }
 
     /// Sends clients this bundle as the level, without loading it.
@@ -101,8 +101,9 @@ impl Host {
 
     pub fn step_with(&mut self, mut commands: Vec<(PlayerId, Command)>) {
         self.server.level.wait_until_packed();
-        for event in self.server.receive() {
+        for event in self.server.receive(&self.roster) {
             match event {
+                PeerEvent::Said(..) => {}
                 PeerEvent::Joined(id, name) => {
                     self.roster.insert(id, PlayerInfo { name, ping: None });
                     self.game.join(id);

@@ -156,7 +156,7 @@ impl Lockstep {
                 self.request_state();
                 break;
             };
-            events.extend(self.game.step_with(&next.step.membership, &next.step.commands));
+            events.extend(self.game.step_with(&next.step.changes, &next.step.commands));
             self.unacked.acknowledge(next.acked_command);
             if !self.is_awaiting_state && self.game.state_hash() as u32 != next.step.state_hash {
                 log::warn!("out of step with the host at tick {}; asking for its state", self.game.tick());

@@ -166,9 +166,11 @@ impl Remote {
     fn publish(&mut self, mut snapshot: Snapshot) {
         let mut own = self.prediction.view();
         match snapshot.players.iter_mut().find(|player| player.id == own.id) {
+            _ if self.prediction.is_spectating => snapshot.players.retain(|player| player.id != own.id),
             Some(player) => {
                 // Every row of the scoreboard comes from the same tick.
-                (own.score, own.inventory.pickups) = (player.score, player.inventory.pickups);
+                (own.score, own.team, own.inventory.pickups) =
+                    (player.score, player.team, player.inventory.pickups);
                 *player = own;
             }
             None => snapshot.players.push(own),

@@ -1,7 +1,7 @@
 //! Client-side prediction: the local fighter runs ahead of the server by the unacknowledged commands.
 
 use crate::game::fighters::{Fighter, Forecast};
-use crate::game::{Command, Event, ModeView, Outcome, PlayerId, PlayerView, Snapshot, Weapon};
+use crate::game::{Command, Event, Outcome, PlayerId, PlayerView, Snapshot, Weapon};
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::protocol::Update;
@@ -14,6 +14,7 @@ pub struct Prediction {
     /// As of the last update.
     others: Vec<Cylinder>,
     is_playing: bool,
+    pub is_spectating: bool,
     smoothing: Smoothing,
 }
 
@@ -36,7 +37,8 @@ impl Prediction {
         let (snapshot, fighter) = (Snapshot::from(&update.snapshot), Fighter::from(&update.player));
         self.others = bodies_of_others(&snapshot, fighter.id, level);
         self.is_playing = snapshot.outcome == Outcome::Playing;
-        let rockets = if let ModeView::Fighters(view) = &snapshot.mode { &view.rockets[..] } else { &[] };
+        self.is_spectating = snapshot.player(fighter.id).is_none();
+        let rockets = snapshot.fight().map_or(&[][..], |view| &view.rockets);
         let before = std::mem::replace(&mut self.forecast, Forecast::new(fighter, rockets)).fighter;
         for command in self.unacked.iter().collect::<Vec<_>>() {
             self.apply_command(command, level, &mut Vec::new());

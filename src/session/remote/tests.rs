@@ -7,7 +7,7 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::game::bots::{Bot, Skill};
-use crate::game::fighters::{Limits, RocketView};
+use crate::game::fighters::{MatchRules, RocketView};
 use crate::game::{Buttons, PlayerInfo, Score, ticks};
 use crate::geom::Aim;
 use crate::geom::testing::seeded_cases;
@@ -77,7 +77,8 @@ fn is_disturbed(host: &Host, id: PlayerId) -> bool {
 
 #[test]
 fn over_a_lossy_network_corrections_are_small_and_all_agree_on_the_scoreboard() {
-    let mut host = Host::new(foundry(), 0, None, Limits { frags: 100, seconds: 90 });
+    let mut host =
+        Host::new(foundry(), 0, None, MatchRules { frags: 100, seconds: 90, ..MatchRules::DEFAULT });
     let mut guests = guests(&mut host, 4, LOSSY);
     let mut bots: Vec<_> = guests.iter().map(|guest| Bot::new(guest.client.me(), Skill::Normal, 5)).collect();
     let (mut undisturbed, mut corrections) = ([0; 4], Vec::new());
@@ -143,7 +144,7 @@ fn what_was_predicted_is_not_shown_again_when_the_server_agrees() {
 #[test]
 fn anothers_blast_is_eased_in() {
     let level = load_level("p -99 -1 -99  99 0 99\nf 0 0 2\nf 0 0 0");
-    let mut host = Host::new(level, 1, None, Limits::default());
+    let mut host = Host::new(level, 1, None, MatchRules::default());
     let mut guest = settled_guest(&mut host);
     let level = &host.game.loaded_level().level;
     let shot =
@@ -165,7 +166,8 @@ const SLOW: Conditions = Conditions { delay: 0.1, ..LOSSY };
 
 /// The corrections while a guest on a slow link is in the air.
 fn corrections_in_flight(text: &str, script: impl Fn(u32, Vec3) -> Command) -> Vec<f32> {
-    let mut host = Host::new(load_level(text), 0, None, Limits { frags: 100, seconds: 3600 });
+    let mut host =
+        Host::new(load_level(text), 0, None, MatchRules { frags: 100, seconds: 3600, ..MatchRules::DEFAULT });
     let (mut guest, mut corrections, mut highest) =
         (guests(&mut host, 1, SLOW).remove(0), Vec::new(), 0.0_f32);
     for tick in 0..ticks(300.0) {
@@ -207,7 +209,12 @@ fn so_are_ones_flights_from_pads() {
 fn on_a_slow_link_a_rail_hits_a_strafing_target_where_it_is_drawn() {
     let racks = "item rail 0 0 0\n".repeat(3);
     let text = format!("p -999 -1 -999  999 0 999\nf 0 0 -25\nf 0 0 0\n{racks}");
-    let mut host = Host::new(load_level(&text), 1, None, Limits { frags: 1000, seconds: 3600 });
+    let mut host = Host::new(
+        load_level(&text),
+        1,
+        None,
+        MatchRules { frags: 1000, seconds: 3600, ..MatchRules::DEFAULT },
+    );
     let mut guest = guests(&mut host, 1, SLOW).remove(0);
     let (mut random, mut side, mut shots, mut hits) = (crate::game::Random::new(1, 0), 1.0, 0, 0);
     let body = host.game.loaded_level().level.body;
@@ -232,7 +239,7 @@ fn on_a_slow_link_a_rail_hits_a_strafing_target_where_it_is_drawn() {
 
 #[test]
 fn others_move_evenly_between_snapshots() {
-    let mut host = Host::new(load_level(FLOOR), 1, None, Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 1, None, MatchRules::default());
     let (mut guest, mut steps) = (settled_guest(&mut host), Vec::new());
     for _ in 0..1200 {
         guest.step(Command::default());
@@ -264,7 +271,8 @@ fn prediction_recovers_from_an_outage() {
 /// Bytes a second to the sixteenth fighter, while `drive` commands the other fifteen.
 fn bandwidth(loaded: Arc<LoadedLevel>, mut drive: impl FnMut(&Host, PlayerId) -> Command) -> usize {
     const SECONDS: usize = 20;
-    let mut host = Host::new(loaded, 15, None, Limits { frags: 1000, seconds: 600 });
+    let mut host =
+        Host::new(loaded, 15, None, MatchRules { frags: 1000, seconds: 600, ..MatchRules::DEFAULT });
     for info in host.roster.values_mut() {
         info.name = "n".repeat(60);
     }
@@ -304,7 +312,7 @@ fn so_do_sixteen_who_fill_the_sky_with_rockets_far_from_the_origin() {
 #[test]
 fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
     let text = "p -99 -1 -99  99 0 99\nf 0 0 0\nf 0 0 0\nitem rail 0 0 0\nteleport 0 0 -2  0 0 -50";
-    let mut host = Host::new(load_level(text), 0, None, Limits::default());
+    let mut host = Host::new(load_level(text), 0, None, MatchRules::default());
     let mut guest = settled_guest(&mut host);
     let (mut seen, mut done) = (Vec::new(), Vec::new());
     for tick in 0..80 {
@@ -324,7 +332,7 @@ fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
 
 #[test]
 fn any_update_that_is_accepted_can_be_played() {
-    let mut host = Host::new(load_level(FLOOR), 3, None, Limits::default());
+    let mut host = Host::new(load_level(FLOOR), 3, None, MatchRules::default());
     host.step_with(vec![(1, forward().pressing(Buttons::FIRE, true))]);
     let (level, player) = (&host.game.loaded_level().level, host.game.fighter(0).unwrap().into());
     let valid = Update { baseline_tick: 0, snapshot: (&host.snapshot).into(), player, acked_command: 1 };

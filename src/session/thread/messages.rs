@@ -6,8 +6,9 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use crate::assets::Problem;
-use crate::game::{Command, Event, Interpolation, LoadedLevel, Roster, Snapshot};
+use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Roster, Snapshot};
 use crate::geom::Aim;
+use crate::session::evening::{MatchPlan, Order};
 
 /// Two seconds of ticks. A window that falls further behind misses the effects of the oldest.
 const MAX_BACKLOG: usize = 120;
@@ -29,6 +30,10 @@ pub struct FrameInput {
 pub enum Request {
     Input(FrameInput),
     NextWave,
+    /// Chat, or with a slash an order.
+    Say(String),
+    /// From the host's menu.
+    Order(Order),
     /// Moves a replay to this tick.
     Seek(u32),
     /// Closes the recordings, and replies. The game itself runs on.
@@ -71,6 +76,9 @@ pub struct TickOutput {
     /// How long the last tick took to run.
     pub tick_cost: Duration,
     pub roster: Roster,
+    pub lobby: Lobby,
+    /// Present if the rules run here.
+    pub plan: Option<MatchPlan>,
     pub level: Arc<LoadedLevel>,
     /// When `level` was saved, if it came from a hot reload.
     pub saved_at: Option<Instant>,
@@ -106,9 +114,15 @@ pub struct Updates {
     /// Oldest first. Only the last has its crowd.
     pub states: VecDeque<TickOutput>,
     pub notices: Vec<Notice>,
+    pub chat: Vec<ChatLine>,
 }
 
 impl Updates {
+    pub(super) fn add_chat(&mut self, lines: Vec<ChatLine>) {
+        self.chat.extend(lines);
+        self.chat.drain(..self.chat.len().saturating_sub(MAX_BACKLOG));
+    }
+
     pub(super) fn push(&mut self, state: TickOutput) {
         if let Some(skipped) = self.states.back_mut() {
             skipped.previous.drop_crowd();

@@ -76,6 +76,12 @@ impl Runner {
                 let (input, _) = self.input.get_or_insert((FrameInput::default(), now));
                 input.pressed = input.pressed.pressing(Buttons::CONTINUE, true);
             }
+            Request::Say(line) => self.session.simulation.say(&line),
+            Request::Order(order) => {
+                if let Simulation::Local(local) = &mut self.session.simulation {
+                    local.obey(order);
+                }
+            }
             Request::Seek(tick) => self.pending_seek = Some(tick),
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
@@ -119,6 +125,8 @@ impl Runner {
                 self.updates().notices.push(Notice::Failed(error));
             }
         }
+        let chat = self.session.simulation.take_chat();
+        self.updates().add_chat(chat);
         self.report_warning();
     }
 
@@ -191,6 +199,8 @@ impl Runner {
             duration: Duration::from_secs_f32((TICK / self.speed(now)).min(1.0)).max(self.tick_cost),
             tick_cost: self.tick_cost,
             roster: simulation.roster().clone(),
+            lobby: simulation.lobby(),
+            plan: simulation.local().map(|local| local.plan().clone()),
             level: simulation.loaded_level().clone(),
             saved_at: self.saved_at,
             spawn: self.spawn,

@@ -131,14 +131,14 @@ fn team(painter: &Painter, view: &HordeView, context: &ViewContext, camera: &Cam
         }
         with_backdrop(painter, 0.8, || {
             let health = Rect::from_min_size(at + vec2(0.0, 18.0), vec2(120.0, 3.0));
-            bar(painter, health, friend.health / friend.max_health(), colour(friend.id));
+            bar(painter, health, friend.health / friend.max_health(), colour(context, friend.id));
             label(
                 painter,
                 at,
                 Align2::LEFT_TOP,
                 &text,
                 14.0,
-                if friend.is_alive() { colour(friend.id) } else { DANGER },
+                if friend.is_alive() { colour(context, friend.id) } else { DANGER },
             ) | health
         });
         let place = friend.body.position + Vec3::Y;
@@ -151,7 +151,7 @@ fn team(painter: &Painter, view: &HordeView, context: &ViewContext, camera: &Cam
                     Align2::CENTER_BOTTOM,
                     "Stand by to revive",
                     15.0,
-                    colour(friend.id),
+                    colour(context, friend.id),
                 );
                 bar(
                     painter,
@@ -160,7 +160,9 @@ fn team(painter: &Painter, view: &HordeView, context: &ViewContext, camera: &Cam
                     BLUE,
                 );
             }
-            None => direction_arrow(painter, camera, place, vec2(170.0, 170.0), 22.0, colour(friend.id)),
+            None => {
+                direction_arrow(painter, camera, place, vec2(170.0, 170.0), 22.0, colour(context, friend.id))
+            }
         }
     }
 }

@@ -6,6 +6,8 @@ mod horde;
 mod options;
 mod players;
 mod recent_events;
+mod scoreboard;
+mod teams;
 mod text;
 mod wave;
 mod widgets;
@@ -77,6 +79,9 @@ fn crosshair(painter: &Painter, hit_marker: f32) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;
 
 #[test]
 fn the_hud_follows_the_screens_scale_grows_with_the_window_and_always_fits() {

@@ -1,33 +1,57 @@
 //! The parts of the HUD that show players, in every mode that has several: name tags, health, weapons and damage.
 
-use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, Vec2, vec2};
+use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::Vec3;
 
 use super::options::HudOptions;
 use super::recent_events::RecentEvents;
+use super::text::elided;
 use super::widgets::{
     BLUE, DANGER, GOLD, MARGIN, PALE, PANEL, backed_label, bar, direction_arrow, label, project_to_screen,
     with_backdrop,
 };
-use crate::game::{Event, PlayerId, PlayerView, Weapon};
+use crate::game::{Event, PlayerId, PlayerView, Team, Weapon};
 use crate::scene::Camera;
 use crate::view::ViewContext;
-use crate::view::fighters::player_srgb;
+use crate::view::colours::{player_srgb, team_srgb};
 
-pub fn colour(id: PlayerId) -> Color32 {
-    let [r, g, b] = player_srgb(id);
+const TAG_WIDTH: f32 = 150.0;
+
+fn lightened([r, g, b]: [u8; 3]) -> Color32 {
     Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
 }
 
+pub fn colour(context: &ViewContext, id: PlayerId) -> Color32 {
+    lightened(player_srgb(context.interpolation.current, id))
+}
+
+pub fn team_colour(team: Team) -> Color32 {
+    lightened(team_srgb(team))
+}
+
+/// A tag that would overlap a nearer one is left out. A team-mate's has a wedge under it.
 pub fn name_tags(painter: &Painter, context: &ViewContext, camera: &Camera) {
-    let me = context.player().map(|me| me.id);
-    for fighter in
-        context.interpolation.players().filter(|fighter| fighter.is_alive() && Some(fighter.id) != me)
-    {
-        let head = context.level.body.eye_at(fighter.position);
-        let at = project_to_screen(painter, camera, head + Vec3::Y * 2.3 * context.level.body.radius);
-        if let Some(at) = at.filter(|_| context.level.collision.is_clear(camera.eye, head)) {
-            label(painter, at, Align2::CENTER_BOTTOM, context.name_of(fighter.id), 14.0, colour(fighter.id));
+    let me = context.player();
+    let is_other = |it: &PlayerView| it.is_alive() && me.is_none_or(|me| me.id != it.id);
+    let mut fighters: Vec<_> = context.interpolation.players().filter(is_other).collect();
+    fighters.sort_by(|a, b| a.position.distance(camera.eye).total_cmp(&b.position.distance(camera.eye)));
+    let mut placed: Vec<Rect> = Vec::new();
+    for fighter in fighters {
+        let (body, colour) = (context.level.body, colour(context, fighter.id));
+        let at = project_to_screen(painter, camera, fighter.position + Vec3::Y * 1.25 * body.height);
+        let is_in_sight = context.level.collision.is_clear(camera.eye, body.eye_at(fighter.position));
+        let Some(mut at) = at.filter(|_| is_in_sight) else { continue };
+        if me.is_some_and(|me| !me.is_enemy_of(&fighter)) {
+            let wedge = vec![at, at + vec2(-6.0, -8.0), at + vec2(6.0, -8.0)];
+            painter.add(Shape::convex_polygon(wedge, Color32::WHITE, Stroke::new(1.5, Color32::BLACK)));
+            at.y -= 9.0;
+        }
+        let name = elided(painter, context.name_of(fighter.id), 14.0, TAG_WIDTH);
+        let size = painter.layout_no_wrap(name.clone(), FontId::proportional(14.0), colour).size();
+        let bounds = Align2::CENTER_BOTTOM.anchor_size(at, size).expand2(vec2(7.0, 1.5));
+        if placed.iter().all(|other| !other.intersects(bounds)) {
+            placed.push(bounds);
+            with_backdrop(painter, 0.6, || label(painter, at, Align2::CENTER_BOTTOM, &name, 14.0, colour));
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Recent events, for the HUD to show for a while.
 
-use crate::game::{Event, PlayerId, Snapshot, TICK};
+use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK};
 
 /// In seconds.
 pub const MAX_EVENT_AGE: f32 = 5.0;
@@ -9,8 +9,8 @@ pub const MAX_EVENT_AGE: f32 = 5.0;
 pub struct RecentEvents {
     /// Each with its age in seconds.
     events: Vec<(Event, f32)>,
-    /// Who last killed the watched player, unless it was a suicide.
-    pub killer: Option<PlayerId>,
+    /// Who last killed the watched player, as they were then, unless it was a suicide.
+    pub killer: Option<PlayerView>,
     /// In Horde: how many weapons there are, and the seconds since the newest came.
     pub(super) weapons: Option<(usize, f32)>,
 }
@@ -28,9 +28,9 @@ impl RecentEvents {
         for &event in events {
             match event {
                 Event::Died { victim, by, .. } if Some(victim) == me => {
-                    self.killer = (by != victim).then_some(by)
+                    self.killer = snapshot.player(by).copied().filter(|_| by != victim)
                 }
-                Event::Died { .. } | Event::Hurt { .. } | Event::BunnyPopped { .. } => {}
+                Event::Died { .. } | Event::Hurt { .. } | Event::BunnyPopped { .. } | Event::Flag { .. } => {}
                 _ => continue,
             }
             self.events.push((event, 0.0));

@@ -81,7 +81,8 @@ fn each_skill_beats_the_one_below_three_matches_in_four() {
     let arenas = [load_built_in("foundry"), load_level(&terrace_with_stairs())];
     for pair in [Skill::Dummy, Skill::Easy, Skill::Normal, Skill::Hard].windows(2) {
         let matches = scaled(4, 40);
-        let limits = scaled(Limits { frags: 10, seconds: 300 }, Limits::default());
+        let limits =
+            scaled(MatchRules { frags: 10, seconds: 300, ..MatchRules::DEFAULT }, MatchRules::default());
         let wins = |&seed: &usize| {
             let (better, mode) = (seed % 2, Mode::Fighters(limits));
             let skills = [pair[1 - better], pair[better]];

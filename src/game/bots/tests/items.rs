@@ -87,7 +87,7 @@ fn a_bot_rails_what_is_far_and_throws_grenades_at_what_is_near_and_hits() {
 
 #[test]
 fn in_every_arena_bots_take_every_item_and_few_die_as_they_spawn() {
-    for name in ["foundry", "skyway"] {
+    for name in ARENAS {
         let loaded = load_built_in(name);
         let triggers = &loaded.level.triggers;
         let (mut deaths, mut early, mut unforced, mut taken) = (0, 0, 0, vec![0; triggers.items.len()]);

@@ -4,15 +4,18 @@ mod autopilot;
 mod behaviour;
 mod duels;
 mod items;
+mod teams;
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
 use super::*;
-use crate::game::fighters::Limits;
+use crate::game::fighters::MatchRules;
 use crate::game::testing::*;
 use crate::game::{Game, Mode, Outcome, Setup, ticks};
+
+const ARENAS: [&str; 3] = ["foundry", "skyway", "ramparts"];
 
 struct BotGame {
     game: Game,
@@ -33,7 +36,12 @@ impl BotGame {
 
     /// A match that does not end.
     fn fight(loaded: &Arc<LoadedLevel>, skills: &[Skill], seed: u64) -> Self {
-        Self::new(Mode::Fighters(Limits { frags: u16::MAX, seconds: 86_400 }), loaded, skills, seed)
+        Self::new(
+            Mode::Fighters(MatchRules { frags: u16::MAX, seconds: 86_400, ..MatchRules::DEFAULT }),
+            loaded,
+            skills,
+            seed,
+        )
     }
 
     fn tick(&mut self) {

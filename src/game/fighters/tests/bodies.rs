@@ -26,7 +26,8 @@ fn a_fighter_blocks_another_and_can_be_stood_on() {
 #[test]
 fn sixteen_fighters_fighting_in_a_tiny_room_never_overlap() {
     let text = "world enclosed size=4 height=4 roof\nf 0 0 0\nf 0.1 0 0";
-    let mut fixture = Fixture::in_level(text, 16, Limits { frags: u16::MAX, seconds: 3600 });
+    let mut fixture =
+        Fixture::in_level(text, 16, MatchRules { frags: u16::MAX, seconds: 3600, ..MatchRules::DEFAULT });
     let mut random = Random::new(0, 0);
     for _ in 0..scaled(60, 2000) {
         let command = |id| {

@@ -6,7 +6,7 @@ const LEDGE: &str = "p -9 -1 -9  9 0 9\nf 0 0 0\nf 0 0 -8.8";
 
 #[test]
 fn fighters_take_the_starts_in_order_and_share_them_when_there_are_too_few() {
-    let fixture = Fixture::in_level(&format!("{FLOOR}f 1 0 0  0 90deg 0\nf 9 0 0"), 4, Limits::default());
+    let fixture = Fixture::in_level(&format!("{FLOOR}f 1 0 0  0 90deg 0\nf 9 0 0"), 4, MatchRules::default());
     assert_eq!([fixture.position(0), fixture.position(1)], [Vec3::X, Vec3::X * 9.0]);
     assert!(fixture.game.fighters[0].aim.forward().abs_diff_eq(Vec3::X, 1e-5));
     for i in 0..2 {
@@ -16,12 +16,12 @@ fn fighters_take_the_starts_in_order_and_share_them_when_there_are_too_few() {
 
 #[test]
 fn a_match_holds_sixteen() {
-    assert_eq!(Fixture::in_level(LEDGE, 20, Limits::default()).game.fighters.len(), 16);
+    assert_eq!(Fixture::in_level(LEDGE, 20, MatchRules::default()).game.fighters.len(), 16);
 }
 
 #[test]
 fn falling_30_metres_below_the_lowest_solid_kills() {
-    let mut fixture = Fixture::in_level(LEDGE, 2, Limits::default());
+    let mut fixture = Fixture::in_level(LEDGE, 2, MatchRules::default());
     while fixture.health(0) > 0 {
         assert!(fixture.position(0).y >= -31.0);
         fixture.tick(running(Vec3::X));
@@ -32,7 +32,7 @@ fn falling_30_metres_below_the_lowest_solid_kills() {
 
 #[test]
 fn whoever_knocks_a_fighter_off_gets_the_frag() {
-    let mut fixture = Fixture::in_level(LEDGE, 2, Limits::default());
+    let mut fixture = Fixture::in_level(LEDGE, 2, MatchRules::default());
     fixture.shoot(ahead(8.0));
     fixture.hold(idle(), 3.0);
     assert_eq!((fixture.score(0), fixture.score(1)), ([1, 0, 0], [0, 1, 1]));
@@ -92,7 +92,8 @@ fn a_match_ends_at_20_frags_or_10_minutes() {
 
 #[test]
 fn a_finished_match_shows_its_scoreboard_and_starts_again() {
-    let mut fixture = Fixture::in_level(LEDGE, 2, Limits { frags: 1, seconds: 60 });
+    let mut fixture =
+        Fixture::in_level(LEDGE, 2, MatchRules { frags: 1, seconds: 60, ..MatchRules::DEFAULT });
     fixture.game.kill(1, 0, false, &mut Vec::new());
     fixture.hold(idle(), TUNING.intermission);
     assert_eq!((fixture.game.outcome, fixture.score(0)), (Outcome::Finished, [1, 0, 0]));
@@ -102,7 +103,7 @@ fn a_finished_match_shows_its_scoreboard_and_starts_again() {
 
 #[test]
 fn leaving_removes_a_fighters_rockets_and_fall_credit() {
-    let mut fixture = Fixture::in_level(LEDGE, 2, Limits::default());
+    let mut fixture = Fixture::in_level(LEDGE, 2, MatchRules::default());
     fixture.shoot(ahead(8.0));
     fixture.game.fighters[0].cooldown = 0;
     fixture.tick(firing(Vec3::X));

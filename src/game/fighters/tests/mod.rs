@@ -4,6 +4,7 @@ mod bodies;
 mod matches;
 mod rewind;
 mod rockets;
+mod teams;
 
 use std::sync::Arc;
 
@@ -17,8 +18,9 @@ struct Fixture {
 }
 
 impl Fixture {
-    fn in_level(text: &str, count: usize, limits: Limits) -> Self {
-        let (loaded, mut game) = (load_level(text), Fighters::new(limits, 0));
+    fn in_level(text: &str, count: usize, limits: MatchRules) -> Self {
+        let loaded = load_level(text);
+        let mut game = Fighters::new(limits, 0, &loaded);
         for id in 0..count {
             game.join(id as PlayerId, &loaded);
         }
@@ -28,7 +30,7 @@ impl Fixture {
     /// On the floor with `more`: fighter 0 at the origin, and one at each of `others`.
     fn new(others: &[Vec3], more: &str) -> Self {
         let starts: String = others.iter().map(|&at| format!("f {}\n", words(at))).collect();
-        Self::in_level(&format!("{FLOOR}f 0 0 0\n{starts}{more}"), others.len() + 1, Limits::default())
+        Self::in_level(&format!("{FLOOR}f 0 0 0\n{starts}{more}"), others.len() + 1, MatchRules::default())
     }
 
     /// Fighter 0 gets `command`, and the rest are idle.
@@ -69,7 +71,7 @@ impl Fixture {
     }
 
     fn score(&self, i: usize) -> [u16; 3] {
-        let Score { frags, deaths, falls } = self.game.fighters[i].score;
+        let Score { frags, deaths, falls, .. } = self.game.fighters[i].score;
         [frags, deaths, falls]
     }
 }

@@ -102,7 +102,8 @@ fn a_point_blank_rocket_never_passes_the_wall() {
     for wall in ["p 0.2 0 -90  0.21 90 90", "m shape.obj\ne 0 0 0"] {
         let loaded = Arc::new(LoadedLevel::new(level_with(&format!("{starts}{wall}"), &wall_quad)));
         for _ in 0..300 {
-            let mut fixture = Fixture { game: Fighters::new(Limits::default(), 0), loaded: loaded.clone() };
+            let mut fixture =
+                Fixture { game: Fighters::new(MatchRules::default(), 0, &loaded), loaded: loaded.clone() };
             for id in 0..2 {
                 fixture.game.join(id, &loaded);
             }

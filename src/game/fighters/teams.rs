@@ -1,0 +1,77 @@
+//! The two sides of a team match: who is on which, where they spawn, their scores and their flags.
+
+use serde::Serialize;
+
+use super::flag::Flag;
+use super::{Fighter, MatchKind};
+use crate::game::{Event, FlagView, LoadedLevel, Team};
+use crate::level::{Level, Start};
+
+#[derive(Serialize)]
+pub struct Teams {
+    /// Frags or captures, by team. They stay when a fighter leaves.
+    pub scores: [u16; 2],
+    flags: Option<[Flag; 2]>,
+}
+
+fn size(team: Team, fighters: &[Fighter]) -> usize {
+    fighters.iter().filter(|fighter| fighter.team == Some(team)).count()
+}
+
+/// The spawn points on a team's half of the level, or all of them if it has none.
+pub fn home_spawns(team: Team, loaded: &LoadedLevel) -> Vec<Start> {
+    let distance = |start: &Start, team: Team| start.position.distance(loaded.bases()[team as usize]);
+    let is_own = |start: &Start| distance(start, team) < distance(start, team.other());
+    let own: Vec<_> = loaded.spawns().iter().copied().filter(is_own).collect();
+    if own.is_empty() { loaded.spawns().to_vec() } else { own }
+}
+
+impl Teams {
+    /// `None` in a deathmatch.
+    pub fn new(kind: MatchKind, loaded: &LoadedLevel) -> Option<Self> {
+        let flags = (kind == MatchKind::CaptureTheFlag)
+            .then(|| Team::ALL.map(|team| Flag::new(team, loaded.bases()[team as usize])));
+        kind.has_teams().then_some(Self { scores: [0; 2], flags })
+    }
+
+    /// The flags go to their new bases.
+    pub fn reload(&mut self, loaded: &LoadedLevel) {
+        for (flag, team) in self.flags.iter_mut().flatten().zip(Team::ALL) {
+            *flag = Flag::new(team, loaded.bases()[team as usize]);
+        }
+    }
+
+    /// The smaller team, or else the one that is behind.
+    pub fn for_newcomer(&self, fighters: &[Fighter]) -> Team {
+        let need = |team: Team| (size(team, fighters), self.scores[team as usize]);
+        if need(Team::Blue) < need(Team::Red) { Team::Blue } else { Team::Red }
+    }
+
+    /// Those who joined first keep their team, as far as it has room.
+    pub fn balance(&self, fighters: &mut [Fighter]) {
+        let room = fighters.len().div_ceil(2);
+        for i in 0..fighters.len() {
+            let kept = fighters[i].team.filter(|&team| size(team, &fighters[..i]) < room);
+            fighters[i].team = kept.or(Some(self.for_newcomer(&fighters[..i])));
+        }
+    }
+
+    pub fn score(&mut self, team: Team) {
+        self.scores[team as usize] = self.scores[team as usize].saturating_add(1);
+    }
+
+    pub fn step_flags(&mut self, fighters: &mut [Fighter], level: &Level, events: &mut Vec<Event>) {
+        let Some([red, blue]) = &mut self.flags else { return };
+        red.step(fighters, level, events);
+        blue.step(fighters, level, events);
+        if blue.try_capture(red, fighters, level, events) {
+            self.score(Team::Red);
+        } else if red.try_capture(blue, fighters, level, events) {
+            self.score(Team::Blue);
+        }
+    }
+
+    pub fn flags(&self) -> Vec<FlagView> {
+        self.flags.iter().flatten().map(Flag::view).collect()
+    }
+}

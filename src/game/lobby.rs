@@ -1,0 +1,50 @@
+//! What the players of an evening share besides the game. The rules do not use it.
+
+use std::collections::BTreeMap;
+
+use super::PlayerId;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lobby {
+    /// Over the evening's finished matches.
+    pub standings: BTreeMap<PlayerId, Standing>,
+    /// The levels that may come next, while there is a vote.
+    pub ballot: Vec<Candidate>,
+}
+
+impl Lobby {
+    pub const MAX_CANDIDATES: usize = 3;
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Standing {
+    pub wins: u32,
+    pub frags: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Candidate {
+    pub level: String,
+    pub votes: u32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ChatLine {
+    /// `None` for news from the server, which no player can imitate.
+    pub from: Option<String>,
+    pub text: String,
+}
+
+impl ChatLine {
+    pub const MAX_CHARACTERS: usize = 160;
+    pub const MAX_BYTES: usize = 4 * Self::MAX_CHARACTERS;
+}
+
+impl std::fmt::Display for ChatLine {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match &self.from {
+            Some(name) => write!(out, "<{name}> {}", self.text),
+            None => write!(out, "{}", self.text),
+        }
+    }
+}

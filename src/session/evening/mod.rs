@@ -1,0 +1,183 @@
+//! An evening of games on one connection. It carries out what the host and the players say, and keeps the tally.
+
+mod orders;
+mod schedule;
+mod tally;
+
+use std::collections::BTreeMap;
+
+pub use orders::{MatchPlan, Order};
+use schedule::Schedule;
+pub use tally::MatchResult;
+use tally::Tally;
+
+use super::loading::level_name;
+use super::names::clean_line;
+use super::seats::{Audience, Seats};
+use crate::game::{Change, ChatLine, Event, Lobby, Outcome, PlayerId, Snapshot, ticks};
+
+/// A guest may send this many lines at once, and then one in each interval.
+const LINE_BURST: u32 = 5;
+const LINE_INTERVAL: u32 = ticks(1.5);
+
+#[derive(Clone, Copy)]
+pub enum Speaker {
+    /// With their player, unless the server is dedicated.
+    Host(Option<PlayerId>),
+    Guest(PlayerId),
+}
+
+impl Speaker {
+    fn id(self) -> Option<PlayerId> {
+        match self {
+            Self::Host(id) => id,
+            Self::Guest(id) => Some(id),
+        }
+    }
+
+    fn audience(self) -> Audience {
+        if let Self::Guest(id) = self { Audience::Guest(id) } else { Audience::Host }
+    }
+}
+
+pub struct Evening {
+    pub schedule: Schedule,
+    pub tally: Tally,
+    /// A leaky bucket for each guest: the tick by which it will have drained.
+    drained_at: BTreeMap<PlayerId, u32>,
+}
+
+impl Evening {
+    pub fn new(plan: MatchPlan) -> Self {
+        Self { schedule: Schedule::new(plan), tally: Tally::default(), drained_at: BTreeMap::new() }
+    }
+
+    pub fn lobby(&self, seats: &Seats) -> Lobby {
+        Lobby { standings: self.tally.standings(&seats.roster), ballot: self.schedule.ballot() }
+    }
+
+    /// A line is an order if it begins with a slash, and otherwise chat.
+    pub fn hear(&mut self, speaker: Speaker, line: &str, snapshot: &Snapshot, seats: &mut Seats) {
+        let order = match (speaker, line.trim().strip_prefix('/')) {
+            (Speaker::Guest(id), _) if !self.may_speak(id, snapshot.tick) => {
+                Err("you are sending too fast; wait a moment".to_owned())
+            }
+            (_, Some(order)) => Order::parse(order, &self.schedule.plan, matches!(speaker, Speaker::Host(_))),
+            (_, None) => Ok(Order::Say(line.to_owned())),
+        };
+        match order {
+            Ok(order) => self.obey(speaker, order, snapshot, seats),
+            Err(reason) => refuse(speaker, &reason, seats),
+        }
+    }
+
+    fn may_speak(&mut self, id: PlayerId, now: u32) -> bool {
+        let drained_at = self.drained_at.entry(id).or_default();
+        let has_room = drained_at.saturating_sub(now) <= (LINE_BURST - 1) * LINE_INTERVAL;
+        if has_room {
+            *drained_at = now.max(*drained_at).saturating_add(LINE_INTERVAL);
+        }
+        has_room
+    }
+
+    /// The speaker has the right to give it.
+    pub fn obey(&mut self, speaker: Speaker, order: Order, snapshot: &Snapshot, seats: &mut Seats) {
+        if let Err(reason) = self.carry_out(speaker, order, snapshot, seats) {
+            refuse(speaker, &reason, seats);
+        }
+    }
+
+    fn carry_out(
+        &mut self,
+        speaker: Speaker,
+        order: Order,
+        snapshot: &Snapshot,
+        seats: &mut Seats,
+    ) -> Result<(), String> {
+        let player = || speaker.id().ok_or("only a player can do that");
+        let in_a_match = || snapshot.fight().ok_or("that is only for Rocket Fighters");
+        match order {
+            Order::Say(text) => {
+                let name = speaker.id().and_then(|id| seats.roster.get(&id)).map(|info| info.name.clone());
+                let line =
+                    ChatLine { from: Some(name.unwrap_or("Server".to_owned())), text: clean_line(&text) };
+                if !line.text.is_empty() {
+                    seats.send(Audience::All, line);
+                }
+            }
+            Order::Help => {
+                let lines = orders::help(matches!(speaker, Speaker::Host(_)));
+                lines.iter().for_each(|line| seats.tell(speaker.audience(), line));
+            }
+            Order::Status => {
+                self.status(snapshot, seats).iter().for_each(|line| seats.tell(speaker.audience(), line))
+            }
+            Order::Vote(choice) => self.schedule.vote(player()?, choice)?,
+            Order::Spectate | Order::Play => {
+                in_a_match().and(player()).map(|id| seats.set_spectating(id, order == Order::Spectate))?
+            }
+            Order::SwitchTeam => {
+                let me =
+                    snapshot.player(player()?).filter(|me| me.team.is_some()).ok_or("you are in no team")?;
+                seats.change(Change::SwitchedTeam(me.id));
+            }
+            Order::Plan(plan) => {
+                let MatchPlan { level, rules, rotation, .. } = &self.schedule.plan;
+                if (level, rules, rotation) != (&plan.level, &plan.rules, &plan.rotation) {
+                    in_a_match()?;
+                }
+                seats.set_bots(plan.bots, plan.skill);
+                self.schedule.adopt(plan);
+            }
+            Order::Next => in_a_match().map(|_| self.schedule.skip())?,
+            Order::Restart => in_a_match().map(|_| self.schedule.restart())?,
+            Order::Kick(name) => seats.kick(&name)?,
+        }
+        Ok(())
+    }
+
+    fn status(&self, snapshot: &Snapshot, seats: &Seats) -> Vec<String> {
+        let MatchPlan { level, rules, bots, skill, .. } = &self.schedule.plan;
+        let game = snapshot.fight().map_or("Horde".to_owned(), |_| {
+            format!("{} to {} or {} s", rules.kind.title(), rules.score_limit(), rules.seconds)
+        });
+        let standings = self.tally.standings(&seats.roster);
+        let players = seats.roster.iter().map(|(id, info)| {
+            let frags =
+                snapshot.player(*id).map_or("watching".to_owned(), |it| format!("frags {}", it.score.frags));
+            let standing = standings.get(id).copied().unwrap_or_default();
+            format!("{}: {frags}; earlier, wins {} and frags {}", info.name, standing.wins, standing.frags)
+        });
+        let game = format!("{game} on {}; bots {bots}, {}", level_name(level), skill.name());
+        std::iter::once(game).chain(players).collect()
+    }
+
+    /// Call it after each tick. A match that the host has ended counts only if somebody scored.
+    pub fn observe(
+        &mut self,
+        [before, now]: [&Snapshot; 2],
+        events: &[Event],
+        level: &str,
+        seats: &mut Seats,
+    ) {
+        let has_run_out = events.contains(&Event::MatchOver);
+        let is_cut_short = (before.outcome, now.outcome) == (Outcome::Playing, Outcome::Finished)
+            && now.players.iter().any(|it| it.score.frags > 0 || it.score.captures > 0);
+        if (has_run_out || is_cut_short)
+            && let Some(result) = self.tally.add(level, now, &seats.roster)
+            && seats.server.is_some()
+        {
+            log::info!("{result}");
+        }
+        if has_run_out {
+            self.schedule.match_over(seats);
+        }
+    }
+}
+
+fn refuse(speaker: Speaker, reason: &str, seats: &mut Seats) {
+    seats.tell(speaker.audience(), &format!("Refused: {reason}"));
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,165 @@
+//! Which match comes next: the host's plan, the rotation and its vote, and the change of level between matches.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::thread::JoinHandle;
+
+use anyhow::{Result, anyhow};
+
+use super::orders::MatchPlan;
+use crate::game::{Candidate, Change, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
+use crate::net::Server;
+use crate::session::loading::{OpenedLevel, level_name, open_level};
+use crate::session::names::clean_name;
+use crate::session::seats::{Audience, Seats};
+
+/// The level changes when the intermission has this long to run. Its clock then waits until everyone has the level.
+const COUNTDOWN: u32 = ticks(2.0);
+const VOTING_TIME: u32 = ticks(8.0);
+/// From the host's ending a match to the countdown.
+const NOTICE: u32 = ticks(2.0);
+/// A guest who takes longer than this to load a level holds nobody up.
+const MAX_DELIVERY: u32 = ticks(20.0);
+
+pub struct Schedule {
+    /// Its level is the one being played.
+    pub plan: MatchPlan,
+    /// The index in the rotation that is due.
+    turn: usize,
+    /// Indices into the rotation.
+    ballot: Vec<usize>,
+    votes: BTreeMap<PlayerId, usize>,
+    loading: Option<(PathBuf, JoinHandle<Result<OpenedLevel>>)>,
+    loaded: Option<(PathBuf, OpenedLevel)>,
+    /// A new match is to be announced, and the present one ended.
+    is_due: bool,
+    /// Ticks left to wait for guests to load the level.
+    delivery: u32,
+}
+
+impl Schedule {
+    pub fn new(plan: MatchPlan) -> Self {
+        let (ballot, votes) = Default::default();
+        Self { plan, turn: 0, ballot, votes, loading: None, loaded: None, is_due: false, delivery: 0 }
+    }
+
+    /// Other rules or another level end the match. A level that fails to load does not.
+    pub fn adopt(&mut self, plan: MatchPlan) {
+        self.is_due |= plan.rules != self.plan.rules;
+        if plan.rotation != self.plan.rotation {
+            (self.turn, self.ballot) = (0, Vec::new());
+        }
+        if plan.level != self.plan.level {
+            self.go_to(plan.level.clone());
+        }
+        self.plan = MatchPlan { level: std::mem::take(&mut self.plan.level), ..plan };
+    }
+
+    pub fn restart(&mut self) {
+        self.is_due = true;
+    }
+
+    /// Goes on to the rotation's next level, or with no rotation starts again.
+    pub fn skip(&mut self) {
+        if self.plan.rotation.is_empty() { self.restart() } else { self.take_turn(self.turn) }
+    }
+
+    fn take_turn(&mut self, turn: usize) {
+        self.turn = (turn + 1) % self.plan.rotation.len();
+        self.go_to(self.plan.rotation[turn].clone());
+    }
+
+    fn go_to(&mut self, level: PathBuf) {
+        (self.ballot, self.loading, self.loaded) = (Vec::new(), None, None);
+        if level == self.plan.level {
+            return self.restart();
+        }
+        let (file, mode) = (level.clone(), Mode::Fighters(self.plan.rules));
+        self.loading = Some((level, std::thread::spawn(move || open_level(&file, mode))));
+    }
+
+    /// Call it when a match has run to its limit.
+    pub fn match_over(&mut self, seats: &mut Seats) {
+        if self.loading.is_some() {
+            return;
+        }
+        let rotation = &self.plan.rotation;
+        (self.ballot, self.votes) = Default::default();
+        for turn in (self.turn..rotation.len()).chain(0..self.turn) {
+            if self.ballot.len() < Lobby::MAX_CANDIDATES
+                && self.ballot.iter().all(|&it| rotation[it] != rotation[turn])
+            {
+                self.ballot.push(turn);
+            }
+        }
+        match self.ballot[..] {
+            [] => {}
+            [only] => self.take_turn(only),
+            _ => seats.change(Change::Intermission(self.plan.rules, VOTING_TIME + COUNTDOWN)),
+        }
+    }
+
+    pub fn vote(&mut self, voter: PlayerId, choice: usize) -> Result<(), String> {
+        self.ballot.get(choice).ok_or("there is no such level to vote for now")?;
+        self.votes.insert(voter, choice);
+        Ok(())
+    }
+
+    fn count(&self, choice: usize) -> u32 {
+        self.votes.values().filter(|&&vote| vote == choice).count() as u32
+    }
+
+    pub fn ballot(&self) -> Vec<Candidate> {
+        let candidate = |(choice, &turn): (usize, &usize)| Candidate {
+            level: clean_name(&level_name(&self.plan.rotation[turn])),
+            votes: self.count(choice),
+        };
+        self.ballot.iter().enumerate().map(candidate).collect()
+    }
+
+    /// Call it before each tick. Returns a level, with its file, when that is to be swapped in.
+    pub fn advance(&mut self, snapshot: &Snapshot, seats: &mut Seats) -> Option<(PathBuf, OpenedLevel)> {
+        let left = Some(snapshot.fight()?.ticks_left).filter(|_| snapshot.outcome == Outcome::Finished);
+        let is_counting_down = left.is_some_and(|left| left <= COUNTDOWN);
+        self.votes.retain(|voter, _| seats.roster.contains_key(voter));
+        // A tie goes to the level that was due.
+        if is_counting_down
+            && let Some(choice) = (0..self.ballot.len()).rev().max_by_key(|&it| self.count(it))
+        {
+            self.take_turn(self.ballot[choice]);
+        }
+        self.poll_loader(seats);
+        let is_announced = self.loading.is_none() && std::mem::take(&mut self.is_due);
+        if is_announced {
+            let level = level_name(self.loaded.as_ref().map_or(&self.plan.level, |(file, _)| file));
+            seats.tell(Audience::All, &format!("Next: {} on {level}", self.plan.rules.kind.title()));
+        }
+        let swapped = self.loaded.take_if(|_| is_counting_down);
+        self.delivery = match &seats.server {
+            _ if swapped.is_some() => MAX_DELIVERY,
+            server if server.as_ref().is_none_or(Server::is_level_delivered) => 0,
+            _ => self.delivery.saturating_sub(1),
+        };
+        if is_announced || (is_counting_down && (self.loading.is_some() || self.delivery > 0)) {
+            let ticks = left.map_or(NOTICE + COUNTDOWN, |left| left.max(COUNTDOWN));
+            seats.change(Change::Intermission(self.plan.rules, ticks));
+        }
+        swapped
+    }
+
+    fn poll_loader(&mut self, seats: &mut Seats) {
+        let Some((file, loader)) = self.loading.take_if(|(_, loader)| loader.is_finished()) else { return };
+        match loader.join().unwrap_or_else(|_| Err(anyhow!("the loader failed"))) {
+            Ok(level) => (self.loaded, self.is_due) = (Some((file, level)), true),
+            Err(error) => seats.tell(Audience::Host, &format!("The level stays as it is: {error:#}")),
+        }
+    }
+
+    /// Stops a test's clock while a level loads.
+    #[cfg(test)]
+    pub fn wait_for_loader(&self) {
+        while self.loading.as_ref().is_some_and(|(_, loader)| !loader.is_finished()) {
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+    }
+}

@@ -1,0 +1,287 @@
+//! A dedicated server and its guests, on loopback and a synthetic clock.
+
+use std::path::PathBuf;
+
+use crate::game::bots::Skill;
+use crate::game::fighters::{MatchKind, MatchRules};
+use crate::game::{ChatLine, Command, Mode, Outcome, Snapshot, Team, ticks};
+use crate::net::Connector;
+use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
+use crate::net::tests::{finish_connecting, loopback, wait_for_loader};
+use crate::replay::{Replay, verify};
+use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Seed, Simulation, load_level};
+
+struct Guest {
+    simulation: Simulation,
+    relay: Relay,
+    heard: Vec<String>,
+    /// Why it lost the host.
+    error: Option<String>,
+}
+
+struct Night {
+    folder: tempfile::TempDir,
+    host: Local,
+    guests: Vec<Guest>,
+    link: Conditions,
+}
+
+impl Night {
+    /// The levels `a` to `d` exist, with one to four platforms, and `a` is played first.
+    fn new(bots: u8, seconds: u32, rotation: &[&str]) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str| folder.path().join(format!("{name}.level"));
+        for (name, count) in ["a", "b", "c", "d"].into_iter().zip(1..) {
+            let floor = "p -12 -1 -12  12 0 12\n".repeat(count);
+            std::fs::write(file(name), format!("texture none\n{floor}f -8 0 0\nf 8 0 0\nf 0 0 8\nf 0 0 -8"))
+                .unwrap();
+        }
+        let config = LocalConfig {
+            level: Some(file("a")),
+            rotation: rotation.iter().map(|name| file(name)).collect(),
+            seed: Seed::Fixed(1),
+            player: LocalPlayer::Nobody,
+            host: Some(HostConfig { address: loopback(), password: None }),
+            bots,
+            skill: Skill::Hard,
+            ..LocalConfig::new(Mode::Fighters(MatchRules { seconds, ..MatchRules::DEFAULT }))
+        };
+        let host = Local::new(&config, "", load_level(&config).unwrap()).unwrap();
+        Self { folder, host, guests: Vec::new(), link: PERFECT }
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    fn join(&mut self, name: &str) {
+        let mut relay = Relay::new(self.host.address().unwrap(), self.link, self.guests.len() as u64);
+        let connector = Connector::new(&relay.address().to_string(), name, None).unwrap();
+        let each_tick = |_: &Connector| (self.step(), relay.step()).0;
+        let simulation = Simulation::Remote(Box::new(finish_connecting(connector, each_tick).unwrap()));
+        self.guests.push(Guest { simulation, relay, heard: Vec::new(), error: None });
+    }
+
+    fn step(&mut self) {
+        self.host.wait_for_workers();
+        self.host.step(Command::default());
+        for guest in self.guests.iter_mut().filter(|guest| guest.error.is_none()) {
+            guest.relay.step();
+            if let Simulation::Remote(remote) = &mut guest.simulation {
+                wait_for_loader(remote);
+            }
+            guest.error = guest.simulation.step(Command::default()).err().map(|error| error.to_string());
+            guest.heard.extend(guest.simulation.take_chat().iter().map(ChatLine::to_string));
+        }
+    }
+
+    fn wait(&mut self, seconds: f32) {
+        (0..ticks(seconds)).for_each(|_| self.step());
+    }
+
+    fn until(&mut self, outcome: Outcome) {
+        assert!((0..ticks(120.0)).any(|_| (self.step(), self.snapshot().outcome == outcome).1));
+    }
+
+    fn snapshot(&self) -> &Snapshot {
+        self.host.interpolation(1.0).current
+    }
+
+    /// Returns all that the guest hears next.
+    fn say(&mut self, guest: usize, line: &str) -> Vec<String> {
+        self.guests[guest].heard.clear();
+        self.guests[guest].simulation.say(line);
+        self.wait(1.5);
+        self.guests[guest].heard.clone()
+    }
+
+    fn order(&mut self, line: &str) -> String {
+        self.host.take_chat();
+        self.host.say(line);
+        self.wait(0.5);
+        self.host.take_chat().iter().map(ChatLine::to_string).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The one that the host and all the guests have.
+    fn level(&self) -> String {
+        let level = &self.host.loaded_level().level;
+        for guest in &self.guests {
+            assert_eq!(
+                (&guest.error, guest.simulation.loaded_level().level.platforms.len()),
+                (&None, level.platforms.len())
+            );
+        }
+        level.name.clone()
+    }
+}
+
+#[test]
+fn chat_reaches_everyone_once_and_in_order_through_loss_and_stays_text() {
+    let mut night = Night { link: LOSSY, ..Night::new(0, 600, &[]) };
+    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    for line in ["one", "\x1b[2Jtwo\u{202e}\nthree", "  ", &"é".repeat(999)] {
+        night.guests[0].simulation.say(line);
+    }
+    night.wait(5.0);
+    night.order("good game");
+    night.wait(2.0);
+    let long = format!("<Ada> {}", "é".repeat(ChatLine::MAX_CHARACTERS));
+    for guest in &night.guests {
+        assert_eq!(guest.heard, ["<Ada> one", "<Ada> ?[2Jtwo??three", &long, "<Server> good game"]);
+    }
+}
+
+#[test]
+fn a_flood_of_chat_is_cut_off_and_its_sender_may_go_on_later() {
+    let mut night = Night::new(0, 600, &[]);
+    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    (0..20).for_each(|_| night.guests[0].simulation.say("spam"));
+    night.wait(4.0);
+    assert!((5..=6).contains(&night.guests[1].heard.len()), "{:?}", night.guests[1].heard);
+    assert!(night.guests[0].heard.iter().any(|line| line.contains("too fast")));
+    assert_eq!(night.say(0, "sorry"), ["<Ada> sorry"]);
+}
+
+#[test]
+fn a_guest_is_refused_every_order_of_the_hosts() {
+    let mut night = Night::new(1, 600, &["b"]);
+    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    let plan = night.host.plan().clone();
+    let orders = "level foundry,RULES ctf,frags 1,captures 1,time 1,bots 9,skill easy,rotation off,next,restart,kick Bo";
+    for order in orders.split(',') {
+        let heard = night.say(0, &format!(" /{order}"));
+        assert!(
+            matches!(&heard[..], [line] if line.starts_with("Refused: only the host")),
+            "{order}: {heard:?}"
+        );
+    }
+    assert_eq!((night.host.plan(), night.snapshot().outcome), (&plan, Outcome::Playing));
+    assert_eq!((night.host.roster().len(), night.guests[1].heard.len()), (3, 0));
+}
+
+#[test]
+fn a_wrong_order_names_its_cause_and_the_match_goes_on() {
+    let mut night = Night::new(1, 600, &[]);
+    std::fs::write(night.file("bad.level"), "p 1 2").unwrap();
+    let (plan, bad) =
+        (night.host.plan().clone(), format!("/level \"{}\"", night.file("bad.level").display()));
+    let cases = [
+        ("/levle a", "did you mean `/level`"),
+        ("/level", "write it like `/level LEVEL`"),
+        ("/level nowhere", "nowhere"),
+        (&bad, "bad.level:1"),
+        ("/rules race", "deathmatch, teams, ctf"),
+        ("/bots 16", "from 0 to 15"),
+        ("/time -1", "from 1 to"),
+        ("/kick Clover", "no guest is called"),
+        ("/vote 1", "only a player"),
+    ];
+    for (order, expected) in cases {
+        let answer = night.order(order);
+        assert!(answer.contains(expected), "{order}: {answer}");
+    }
+    assert_eq!((night.host.plan(), night.snapshot().outcome), (&plan, Outcome::Playing));
+}
+
+#[test]
+fn the_host_changes_everything_while_guests_stay_and_the_replay_verifies() {
+    let mut night = Night { link: LOSSY, ..Night::new(1, 600, &[]) };
+    let replay = night.file("night.replay");
+    night.host.record(&replay).unwrap();
+    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    night.order("/Bots 4");
+    assert_eq!((night.snapshot().players.len(), night.snapshot().outcome), (6, Outcome::Playing));
+    for order in
+        ["/rules CTF", "/captures 2", "/time 90", &format!("/level {}", night.file("c.level").display())]
+    {
+        night.order(order);
+    }
+    night.until(Outcome::Playing);
+    night.wait(2.0);
+    let seen = night.guests[0].simulation.interpolation(1.0).current.fight().unwrap().clone();
+    assert_eq!((seen.kind, seen.score_limit, seen.flags.len()), (MatchKind::CaptureTheFlag, 2, 2));
+    assert_eq!((night.level().as_str(), seen.ticks_left.div_ceil(ticks(5.0))), ("c", 18));
+    night.say(0, "/team");
+    night.wait(20.0);
+    let reds = night.snapshot().players.iter().filter(|it| it.team == Some(Team::Red)).count();
+    assert_eq!(reds, 3, "a bot evens the teams");
+    assert!(night.host.recordings.finish());
+    let verdict = verify(&mut Replay::open(&replay).unwrap()).unwrap();
+    assert_eq!((verdict.first_difference, verdict.game.state_hash()), (None, night.host.state_hash()));
+}
+
+#[test]
+fn levels_rotate_in_a_loop_unless_a_vote_picks_another() {
+    let mut night = Night::new(0, 3, &["b", "c", "d"]);
+    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    let mut levels = Vec::new();
+    for votes in [&[][..], &[], &[], &[], &[3, 3], &[1, 2]] {
+        night.until(Outcome::Finished);
+        for (guest, vote) in votes.iter().enumerate() {
+            night.say(guest, &format!("/vote {vote}"));
+        }
+        night.wait(0.5);
+        let ballot = night.guests[0].simulation.lobby().ballot;
+        assert_eq!((ballot.len(), ballot.iter().map(|it| it.votes).sum()), (3, votes.len() as u32));
+        night.until(Outcome::Playing);
+        levels.push(night.level());
+    }
+    assert_eq!(levels, ["b", "c", "d", "b", "b", "c"]);
+    assert!(night.say(0, "/vote 1")[0].contains("no such level"));
+}
+
+#[test]
+fn a_missing_level_in_the_rotation_is_passed_over() {
+    let mut night = Night::new(0, 1, &["b", "c"]);
+    std::fs::remove_file(night.file("b.level")).unwrap();
+    let levels =
+        [0, 1].map(|_| (night.until(Outcome::Finished), night.until(Outcome::Playing), night.level()).2);
+    assert_eq!(levels, ["a", "c"]);
+    assert!(night.host.take_chat().iter().any(|line| line.text.contains("b.level")));
+}
+
+#[test]
+fn a_bot_gives_up_its_seat_and_takes_it_back_after_a_kick() {
+    let mut night = Night::new(15, 600, &[]);
+    ["Ada", "Bo", "Cy"].into_iter().for_each(|name| night.join(name));
+    let bots = |night: &Night| night.host.roster().values().filter(|info| info.ping.is_none()).count();
+    assert_eq!((bots(&night), night.snapshot().players.len()), (13, 16));
+    assert_eq!(night.order("/kick bo"), "Bo was kicked");
+    night.wait(3.0);
+    assert_eq!((bots(&night), night.snapshot().players.len()), (14, 16));
+    let errors: Vec<_> = night.guests.iter().map(|guest| guest.error.as_deref()).collect();
+    assert!(matches!(errors[..], [None, Some(error), None] if error.contains("removed you")), "{errors:?}");
+}
+
+#[test]
+fn a_spectator_leaves_the_match_still_sees_it_and_can_come_back() {
+    let mut night = Night::new(2, 600, &[]);
+    night.join("Ada");
+    assert_eq!(night.say(0, "/spectate"), ["Ada is watching"]);
+    let seen = |night: &Night| night.guests[0].simulation.interpolation(1.0).current.clone();
+    let before = seen(&night);
+    night.wait(15.0);
+    assert_eq!((night.snapshot().players.len(), seen(&night).players.len()), (2, 2));
+    assert_ne!(before.players[0].position, seen(&night).players[0].position);
+    night.say(0, "/play");
+    assert_eq!((night.snapshot().players.len(), seen(&night).players.len()), (3, 3));
+}
+
+#[test]
+fn the_tally_adds_up_the_matches_and_guests_see_it() {
+    let mut night = Night::new(2, 30, &[]);
+    night.join("Ada");
+    for outcome in [Outcome::Finished, Outcome::Playing, Outcome::Finished] {
+        night.until(outcome);
+    }
+    night.wait(1.0);
+    let (standings, matches) =
+        (night.guests[0].simulation.lobby().standings, Vec::from_iter(night.host.matches()));
+    for (id, info) in night.host.roster() {
+        let wins = matches.iter().filter(|it| it.winner.as_ref() == Some(&info.name)).count();
+        let played = matches.iter().flat_map(|it| &it.fighters).filter(|(name, _)| *name == info.name);
+        let frags: u16 = played.map(|(_, fighter)| fighter.score.frags).sum();
+        assert_eq!((standings[id].wins, standings[id].frags), (wins as u32, frags.into()));
+    }
+    assert!(matches.len() == 2 && standings.values().any(|it| it.wins > 0 && it.frags > 0));
+}

@@ -1,0 +1,173 @@
+//! Who is in a game that runs here: the host, the bots, and the guests with the server that reaches them.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use super::names::{BOT_NAMES, clean_line, clean_name, free_name};
+use crate::assets::text::{printable, quoted};
+use crate::game::bots::{Bot, Skill};
+use crate::game::{Change, ChatLine, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team};
+use crate::net::{PeerEvent, Server};
+
+const MAX_UNREAD: usize = 64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    All,
+    Host,
+    Guest(PlayerId),
+}
+
+pub struct Seats {
+    /// Spectators included.
+    pub roster: Roster,
+    /// In order of id.
+    pub bots: Vec<Bot>,
+    pub server: Option<Server>,
+    /// Chat and news for the host, until it is taken.
+    pub unread: VecDeque<ChatLine>,
+    setup: Setup,
+    /// There are fewer while people need the seats.
+    wanted_bots: u8,
+    skill: Skill,
+    spectators: BTreeSet<PlayerId>,
+    /// For the next tick.
+    changes: Vec<Change>,
+}
+
+impl Seats {
+    /// `host` is the name of player 0, if there is one.
+    pub fn new(setup: Setup, host: Option<&str>, wanted_bots: u8, skill: Skill) -> Self {
+        let (roster, bots, unread, spectators, changes) = Default::default();
+        let mut seats =
+            Self { roster, bots, server: None, unread, setup, wanted_bots, skill, spectators, changes };
+        if let Some(name) = host {
+            seats.add(0, name, None);
+        }
+        seats.fill_with_bots();
+        seats
+    }
+
+    pub fn change(&mut self, change: Change) {
+        self.changes.push(change);
+    }
+
+    pub fn take_changes(&mut self) -> Vec<Change> {
+        std::mem::take(&mut self.changes)
+    }
+
+    fn add(&mut self, id: PlayerId, name: &str, ping: Option<u16>) -> String {
+        let name = free_name(name, &self.roster);
+        self.roster.insert(id, PlayerInfo { name: name.clone(), ping });
+        self.change(Change::Joined(id));
+        name
+    }
+
+    fn remove(&mut self, id: PlayerId) -> Option<String> {
+        let PlayerInfo { name, .. } = self.roster.remove(&id)?;
+        self.bots.retain(|bot| bot.id != id);
+        self.spectators.remove(&id);
+        self.change(Change::Left(id));
+        Some(name)
+    }
+
+    /// Seats those who have come, and returns what the guests have said.
+    pub fn update(&mut self, snapshot: &Snapshot) -> Vec<(PlayerId, String)> {
+        let mut said = Vec::new();
+        for event in self.server.as_mut().map(|server| server.receive(&self.roster)).unwrap_or_default() {
+            match event {
+                PeerEvent::Joined(id, name) => {
+                    self.remove(id).inspect(|bot| log::info!("{bot} gave up its seat"));
+                    let name = self.add(id, &name, Some(0));
+                    log::info!("{name} joined");
+                }
+                PeerEvent::Left(id, reason) => {
+                    _ = self.remove(id).inspect(|name| log::info!("{name} {reason}"))
+                }
+                PeerEvent::Said(id, line) => said.push((id, line)),
+            }
+        }
+        self.fill_with_bots();
+        // Otherwise the snapshot's teams are out of date.
+        if self.changes.is_empty() {
+            self.even_teams(snapshot);
+        }
+        said
+    }
+
+    fn fill_with_bots(&mut self) {
+        while let Some(bot) = self.bots.last().filter(|_| self.bots.len() > self.wanted_bots.into()) {
+            self.remove(bot.id);
+        }
+        for (id, name) in (1..self.setup.mode.max_players()).zip(BOT_NAMES) {
+            if self.bots.len() < self.wanted_bots.into()
+                && !self.roster.contains_key(&id)
+                && !self.server.as_ref().is_some_and(|server| server.holds(id))
+            {
+                self.add(id, name, None);
+                let place = self.bots.partition_point(|bot| bot.id < id);
+                self.bots.insert(place, Bot::new(id, self.skill, self.setup.seed));
+            }
+        }
+    }
+
+    /// A bot leaves a team that is two ahead in numbers. People are moved only between matches.
+    fn even_teams(&mut self, snapshot: &Snapshot) {
+        let members = |team: Team| snapshot.players.iter().filter(move |player| player.team == Some(team));
+        let larger =
+            Team::ALL.into_iter().find(|&team| members(team).count() >= members(team.other()).count() + 2);
+        let is_bot = |id: &PlayerId| self.bots.iter().any(|bot| bot.id == *id);
+        if let Some(id) = larger.and_then(|team| members(team).map(|player| player.id).rfind(is_bot)) {
+            self.change(Change::SwitchedTeam(id));
+        }
+    }
+
+    pub fn set_bots(&mut self, count: u8, skill: Skill) {
+        self.wanted_bots = count;
+        if std::mem::replace(&mut self.skill, skill) != skill {
+            self.bots.iter_mut().for_each(|bot| *bot = Bot::new(bot.id, skill, self.setup.seed));
+        }
+    }
+
+    pub fn set_spectating(&mut self, id: PlayerId, is_spectating: bool) {
+        let has_changed =
+            if is_spectating { self.spectators.insert(id) } else { self.spectators.remove(&id) };
+        let Some(info) = self.roster.get(&id).filter(|_| has_changed) else { return };
+        let news = format!("{} is {}", info.name, if is_spectating { "watching" } else { "playing" });
+        self.change(if is_spectating { Change::Left(id) } else { Change::Joined(id) });
+        self.tell(Audience::All, &news);
+    }
+
+    /// The name may be in any letter case, unless two guests differ only by that.
+    pub fn kick(&mut self, name: &str) -> Result<(), String> {
+        let (name, guests) =
+            (clean_name(name), || self.roster.iter().filter(|(_, info)| info.ping.is_some()));
+        let alike: Vec<_> =
+            guests().filter(|(_, info)| info.name.to_lowercase() == name.to_lowercase()).collect();
+        let found = alike.iter().find(|(_, info)| alike.len() == 1 || info.name == name);
+        let &(&id, _) =
+            found.ok_or_else(|| format!("no guest is called {}; `/status` lists everyone", quoted(&name)))?;
+        self.server.iter_mut().for_each(|server| server.kick(id));
+        let name = self.remove(id).unwrap_or(name);
+        self.tell(Audience::All, &format!("{name} was kicked"));
+        Ok(())
+    }
+
+    /// News from the server. Only the host gets all of a long text.
+    pub fn tell(&mut self, to: Audience, text: &str) {
+        let text = if to == Audience::Host { printable(text) } else { clean_line(text) };
+        self.send(to, ChatLine { from: None, text });
+    }
+
+    pub fn send(&mut self, to: Audience, line: ChatLine) {
+        match (&mut self.server, to) {
+            (Some(server), Audience::Guest(id)) => return server.tell(Some(id), &line),
+            (Some(server), Audience::All) => server.tell(None, &line),
+            _ => {}
+        }
+        if self.server.is_some() {
+            log::info!("{line}");
+        }
+        self.unread.push_back(line);
+        self.unread.drain(..self.unread.len().saturating_sub(MAX_UNREAD));
+    }
+}

@@ -1,0 +1,96 @@
+//! What the HUD of a match writes, and where.
+
+use egui::{Painter, Rect};
+use glam::Vec3;
+
+use super::{HudOptions, RecentEvents, input_without_window};
+use crate::game::fighters::MatchView;
+use crate::game::{
+    Candidate, Event, Interpolation, Lobby, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot,
+    Standing,
+};
+use crate::scene::Camera;
+use crate::view::{ViewContext, Viewpoint};
+
+const SIZE: [u32; 2] = [760, 430];
+
+/// Player 0 is at the origin, and looks at a row of `count - 1` others, 20 m away.
+fn line_up(count: u8, spacing: f32) -> Snapshot {
+    let player = |id: u8| {
+        let position = if id == 0 { Vec3::ZERO } else { Vec3::new(spacing * f32::from(id - 1), 0.0, -20.0) };
+        PlayerView { id, position, health: 70, ..PlayerView::default() }
+    };
+    let mode = ModeView::Fighters(MatchView::default());
+    Snapshot { players: (0..count).map(player).collect(), mode, ..Snapshot::default() }
+}
+
+/// Each text once, without its shadow.
+fn texts(snapshot: &Snapshot, events: &[Event], options: &HudOptions) -> Vec<(String, Rect)> {
+    let level = &crate::level::load_text("flat.level", "world flat").level;
+    let info = |id| PlayerInfo { name: format!("{id}{}", "W".repeat(22)), ping: Some(999) };
+    let roster: &Roster = &(0..16).map(|id| (id, info(id))).collect();
+    let context = ViewContext {
+        interpolation: Interpolation { previous: snapshot, current: snapshot, blend: 1.0 },
+        level,
+        roster,
+        viewpoint: Viewpoint::Player { id: 0, aim: None },
+        field_of_view: 1.0,
+        has_sun_shadows: false,
+        reduced_motion: false,
+    };
+    let (mut recent, camera) = (RecentEvents::default(), Camera { eye: Vec3::Y, ..Camera::default() });
+    recent.observe(snapshot, events, Some(0));
+    let paint = |painter: &Painter| super::paint(painter, &context, &camera, &recent, options);
+    let mut output = egui::Context::default().run_ui(input_without_window(SIZE), |ui| paint(ui.painter()));
+    output.textures_delta.clear();
+    let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {
+        egui::Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
+        _ => None,
+    });
+    texts.skip(2).step_by(3).collect()
+}
+
+fn assert_apart_and_on_screen(texts: &[(String, Rect)]) {
+    let screen = input_without_window(SIZE).screen_rect.unwrap();
+    for (i, (text, bounds)) in texts.iter().enumerate() {
+        assert!(screen.contains_rect(*bounds), "{text} is at {bounds}");
+        let overlapped = texts[..i].iter().find(|(_, other)| other.shrink(1.0).intersects(*bounds));
+        assert_eq!(overlapped, None, "{text}");
+    }
+}
+
+#[test]
+fn the_fullest_scoreboard_fits_the_smallest_screen_and_nothing_overlaps() {
+    let lobby = Lobby {
+        standings: (0..16).map(|id| (id, Standing { wins: 99, frags: 9999 })).collect(),
+        ballot: vec![Candidate { level: "W".repeat(24), votes: 16 }; 3],
+    };
+    let snapshot = Snapshot { outcome: Outcome::Finished, ..line_up(15, 1.0) };
+    let texts = texts(&snapshot, &[], &HudOptions { lobby, ..HudOptions::default() });
+    for end in ["…  (you)", "…  (watching)", "9999", "16 votes"] {
+        assert!(texts.iter().any(|(text, _)| text.ends_with(end)), "{end}");
+    }
+    assert_apart_and_on_screen(&texts);
+}
+
+#[test]
+fn name_tags_do_not_pile_up() {
+    let tags = |snapshot| {
+        let mut texts = texts(&snapshot, &[], &HudOptions::default());
+        texts.retain(|(text, _)| text.contains("WWW"));
+        assert_apart_and_on_screen(&texts);
+        texts.into_iter().map(|(text, _)| text[..2].to_owned()).collect::<Vec<_>>()
+    };
+    assert_eq!(tags(line_up(16, 0.1)), ["1W"]);
+    assert_eq!(tags(line_up(3, 12.0)), ["1W", "2W"]);
+}
+
+#[test]
+fn a_death_says_who_did_it_and_from_where() {
+    let mut snapshot = line_up(2, 0.0);
+    (snapshot.players[0].health, snapshot.players[1].position.y) = (0, 4.0);
+    let death = Event::Died { victim: 0, by: 1, fell: false, at: Vec3::ZERO };
+    let texts = texts(&snapshot, &[death], &HudOptions::default());
+    assert!(texts.iter().any(|(text, _)| text.starts_with("Fragged by 1W")));
+    assert!(texts.iter().any(|(text, _)| text == "From 20 m, above you, with 70 health left"), "{texts:?}");
+}
