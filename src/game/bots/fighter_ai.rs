@@ -4,7 +4,7 @@
 use glam::Vec3;
 
 use super::errands::{Errands, need};
-use super::objectives::{Objective, objective};
+use super::objectives::{Flank, Objective, objective};
 use super::path_follower::PathFollower;
 use super::perception::Perception;
 use super::tactics::{
@@ -50,6 +50,7 @@ pub struct FighterAi {
     follower: PathFollower,
     errands: Errands,
     objective: Option<Objective>,
+    flank: Flank,
     /// The yaw and pitch error of the next shot.
     aim_error: [f32; 2],
     /// The strafe direction, 1 or -1, and the ticks until it reverses.
@@ -72,6 +73,7 @@ impl FighterAi {
             follower: PathFollower::default(),
             errands: Errands::default(),
             objective: None,
+            flank: Flank::default(),
             aim_error: [0.0; 2],
             strafe_side: 1.0,
             strafe_ticks: 0,
@@ -85,7 +87,7 @@ impl FighterAi {
 
     pub fn clear_path(&mut self) {
         self.follower.clear_path();
-        (self.patrol, self.cover, self.errands) = (None, None, Errands::default());
+        (self.patrol, self.cover, self.errands, self.flank) = Default::default();
     }
 
     pub fn think(
@@ -245,10 +247,8 @@ impl FighterAi {
                 return self.circle_strafe(me, enemy.position, aim, loaded);
             }
         }
-        if let Some(command) = self.fetch(me, aim, loaded) {
-            return command;
-        }
-        if let Some(command) = self.objective.and_then(|it| self.approach(me, it.goal, aim, loaded)) {
+        if let Some(command) = self.fetch(me, aim, loaded).or_else(|| self.pursue_objective(me, aim, loaded))
+        {
             return command;
         }
         if let Some(command) =
@@ -273,6 +273,15 @@ impl FighterAi {
             return Some(Command::aiming(aim).heading(flat(goal - me.position).normalize_or_zero()));
         }
         self.follower.follow_path(&me.body(), goal, aim, loaded)
+    }
+
+    fn pursue_objective(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
+        let goal = self.flank.next(me.position, self.objective?.goal, &mut self.random, loaded);
+        let command = self.approach(me, goal, aim, loaded);
+        if command.is_none() {
+            self.flank.give_up();
+        }
+        command
     }
 
     fn fetch(&mut self, me: &PlayerView, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {

@@ -2,14 +2,17 @@
 
 use glam::Vec3;
 
+use super::tactics::patrol_goal;
 use crate::game::fighters::MatchView;
-use crate::game::{PlayerView, Snapshot};
+use crate::game::{LoadedLevel, PlayerView, Random, Snapshot};
 
 /// A defender stays within this many metres of its base.
 const GUARD_RANGE: f32 = 11.0;
 /// Within this many metres of its own stray flag, an attacker turns to get it back.
 const RESCUE_RANGE: f32 = 18.0;
 const ESCORT_RANGE: f32 = 7.0;
+/// A flank is at most this many times as long as the straight way between the bases.
+const MAX_DETOUR: f32 = 1.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Objective {
@@ -39,5 +42,35 @@ pub fn objective(me: &PlayerView, snapshot: &Snapshot, view: &MatchView) -> Opti
         _ if is_defender => unless_within(GUARD_RANGE, own.home),
         _ if theirs.carrier.is_some() => unless_within(ESCORT_RANGE, theirs.position),
         _ => Some(Objective { goal: theirs.position, is_urgent: !theirs.is_home() }),
+    }
+}
+
+/// A random waypoint in the midfield. Without one, both teams would file down the same path and meet head on.
+#[derive(Default)]
+pub struct Flank {
+    /// The base that it leads to.
+    base: Option<Vec3>,
+    waypoint: Option<Vec3>,
+}
+
+impl Flank {
+    /// Where to head for now, on the way to `goal`.
+    pub fn next(&mut self, position: Vec3, goal: Vec3, random: &mut Random, loaded: &LoadedLevel) -> Vec3 {
+        let bases = loaded.bases();
+        let base = bases.contains(&goal).then_some(goal);
+        if std::mem::replace(&mut self.base, base) != base {
+            let span = bases[0].distance(bases[1]);
+            let is_midfield = |point: &Vec3| {
+                let [red, blue] = bases.map(|base| base.distance(*point));
+                (red - blue).abs() < 0.3 * span && red + blue < MAX_DETOUR * span
+            };
+            self.waypoint = base.and_then(|_| (0..32).map(|_| patrol_goal(random, loaded)).find(is_midfield));
+        }
+        self.waypoint.take_if(|waypoint| position.distance(goal) < waypoint.distance(goal) + 3.0);
+        self.waypoint.unwrap_or(goal)
+    }
+
+    pub fn give_up(&mut self) {
+        self.waypoint = None;
     }
 }
