@@ -33,9 +33,11 @@ impl Chat {
         self.lines.drain(..self.lines.len().saturating_sub(MAX_LINES));
     }
 
-    pub(super) fn paint(&self, ui: &Ui, is_open: bool) {
+    /// Between matches there is no health panel, and the lines move down to clear the scoreboard.
+    pub(super) fn paint(&self, ui: &Ui, is_open: bool, is_between_matches: bool) {
         let painter = ui.ctx().layer_painter(LayerId::new(Order::Middle, "chat".into()));
-        let mut corner = painter.clip_rect().left_bottom() + BOX_OFFSET + vec2(6.0, -36.0);
+        let height = if is_between_matches && !is_open { 12.0 } else { 36.0 - BOX_OFFSET.y };
+        let mut corner = painter.clip_rect().left_bottom() + vec2(BOX_OFFSET.x + 6.0, -height);
         let is_shown = |&(age, (_, at)): &(usize, &(ChatLine, Instant))| {
             is_open || (age < RECENT_LINES && at.elapsed() < SHOWN_FOR)
         };

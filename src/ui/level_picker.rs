@@ -88,9 +88,12 @@ impl LevelPicker {
         }
     }
 
-    /// Shows one level, with buttons that go to its neighbours. Returns whether one was pressed.
-    pub fn step_through(&mut self, ui: &mut Ui, level: &mut PathBuf) -> bool {
+    /// Shows one level, with buttons that go to its neighbours, of which `first` lead. Returns whether one was pressed.
+    pub fn step_through(&mut self, ui: &mut Ui, level: &mut PathBuf, first: &[&str]) -> bool {
         self.take_found(ui);
+        self.levels.sort_by_key(|level| {
+            first.iter().position(|&name| name == level_name(level)).unwrap_or(usize::MAX)
+        });
         let is_same =
             |other: &PathBuf| other == level || (!level.is_file() && level_name(other) == level_name(level));
         let (index, count) = (self.levels.iter().position(is_same), self.levels.len());

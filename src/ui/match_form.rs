@@ -28,7 +28,7 @@ fn rotation_from(level: &std::path::Path) -> Vec<PathBuf> {
 pub fn show(ui: &mut Ui, plan: &mut MatchPlan, levels: &mut LevelPicker, more_rows: impl FnOnce(&mut Ui)) {
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
-            let has_stepped = levels.step_through(ui, &mut plan.level);
+            let has_stepped = levels.step_through(ui, &mut plan.level, &ARENAS);
             let mut rotates = !plan.rotation.is_empty();
             let is_toggled =
                 focusable(ui.add(Checkbox::new(&mut rotates, "Vote on the next arena"))).changed();
@@ -52,7 +52,7 @@ fn rule_rows(ui: &mut Ui, MatchPlan { rules, bots, skill, .. }: &mut MatchPlan) 
     ];
     one_of(ui, "Rules", &mut rules.kind, &kinds);
     if rules.kind == MatchKind::CaptureTheFlag {
-        row(ui, "Captures to win", slider(&mut rules.captures, 1..=20, ""));
+        row(ui, "Flags to win", slider(&mut rules.captures, 1..=20, ""));
     } else {
         row(ui, "Frags to win", slider(&mut rules.frags, 1..=100, ""));
     }

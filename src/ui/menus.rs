@@ -13,6 +13,7 @@ use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
 use super::settings::SettingsPage;
 use super::{MenuAction, MenuContext, Page, focus, in_game, main_menu, match_form, widgets};
+use crate::game::Outcome;
 use crate::render::DeviceOptions;
 use crate::session::{GameConfig, MatchPlan};
 use crate::storage::Storage;
@@ -71,7 +72,9 @@ impl Menus {
     pub fn show(&mut self, ui: &mut Ui, mut context: MenuContext) -> Option<MenuAction> {
         self.notices.show(ui);
         if matches!(context.page, None | Some(Page::Chat)) {
-            self.chat.paint(ui, context.page.is_some());
+            let is_between_matches =
+                context.game.is_some_and(|game| game.snapshot.outcome == Outcome::Finished);
+            self.chat.paint(ui, context.page.is_some(), is_between_matches);
         }
         focus::navigate(ui.ctx());
         let is_escape = ui.input(|input| {

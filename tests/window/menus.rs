@@ -124,15 +124,37 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 }
 
 #[test]
-fn one_window_hosts_from_its_menu_and_another_joins_from_the_command_line() {
+fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rules() {
     let desktop = Desktop::new();
     desktop.files.write("home/settings.toml", "render_scale = 25");
     let host = desktop.open("", "Menu");
     host.click(front_button("Rocket Fighters"), "Choose an arena");
-    host.xdotool("key Up sleep 0.4 key Return sleep 0.4 key Down sleep 0.4 key ctrl+a type 127.0.0.1:0");
-    host.xdotool("key Down sleep 0.4 key Down sleep 0.4 key Down sleep 0.4");
-    host.press("Return", "Rocket Fighters");
-    desktop.open(&format!("fight --join {} --name Guest", host.address()), "Rocket Fighters").quit();
+    host.click([700, 439], "Choose an arena");
+    host.click([796, 427], "Choose an arena");
+    host.xdotool("key ctrl+a type 127.0.0.1:0");
+    // The default address would announce the game to the real network, so make sure before starting.
+    host.xdotool("sleep 0.4 key ctrl+a sleep 0.4 key ctrl+c sleep 0.6");
+    assert_eq!(desktop.run("xclip -out -selection clipboard"), "127.0.0.1:0");
+    host.click([536, 523], "Rocket Fighters");
+    let guest = desktop.open(&format!("fight --join {} --name Guest", host.address()), "Rocket Fighters");
+    let say = |game: &Game, words: &str| {
+        game.press("t", "Chat");
+        words
+            .split(' ')
+            .for_each(|word| _ = game.xdotool(&format!("type {word}")) + &game.xdotool("key space"));
+        game.press("Return", "Rocket Fighters");
+    };
+    say(&guest, "quick wow");
+    host.await_log("<Guest> quick wow", 1);
+    guest.press("Escape", "Paused");
+    host.xdotool("windowactivate --sync WINDOW");
+    host.await_title("Paused");
+    host.press("Escape", "Rocket Fighters");
+    say(&host, "/rules teams");
+    host.await_log("Next: Team deathmatch on foundry", 1);
+    guest.xdotool("windowactivate --sync WINDOW");
+    guest.press("Escape", "Rocket Fighters");
+    guest.quit();
     host.await_log("Guest left", 1);
 }
 

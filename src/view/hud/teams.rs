@@ -92,7 +92,8 @@ fn marker(painter: &Painter, flag: &FlagView, me: Option<&PlayerView>, view: &Ma
     };
     let diamond = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].map(|corner| at + corner * 7.0 - vec2(0.0, 24.0));
     painter.add(Shape::convex_polygon(diamond.to_vec(), colour, Stroke::new(1.5, Color32::BLACK)));
-    with_backdrop(painter, 0.7, || {
-        label(painter, at - vec2(0.0, 34.0), Align2::CENTER_BOTTOM, verb, 13.0, colour)
-    });
+    // One label is above its diamond and one below, so that both can be read when the flags are in line.
+    let (rise, anchor) =
+        if flag.team == Team::Red { (34.0, Align2::CENTER_BOTTOM) } else { (14.0, Align2::CENTER_TOP) };
+    with_backdrop(painter, 0.7, || label(painter, at - vec2(0.0, rise), anchor, verb, 13.0, colour));
 }

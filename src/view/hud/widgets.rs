@@ -94,7 +94,7 @@ pub fn direction_arrow(
     let bearing = wrap_angle(yaw_of(point - camera.eye) - camera.aim.yaw);
     let direction = vec2(bearing.sin(), -bearing.cos());
     let tip = painter.clip_rect().center() + direction * radii;
-    let [left, right] = [-0.6, 0.6].map(|side| tip - direction * size + direction.rot90() * (size * side));
+    let [left, right] = [-0.5, 0.5].map(|side| tip + (direction.rot90() * side - direction * 1.4) * size);
     painter.add(Shape::convex_polygon(
         vec![tip, left, right],
         colour,
