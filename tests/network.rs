@@ -142,6 +142,7 @@ fn real_processes_play_an_evening_on_one_connection_each() {
     console.await_log("Capture the flag on ramparts: ");
     let served = server.stop("TERM");
 
+    assert_eq!(scoreboard(&served).len(), 6, "{served}");
     let matches = served["matches"].as_array().unwrap();
     let played =
         matches.iter().map(|it| json!([it["level"], it["rules"], it["fighters"].as_array().unwrap().len()]));

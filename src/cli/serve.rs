@@ -1,6 +1,6 @@
 //! `serve`: a dedicated server.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::args::{HostedArgs, RotationArg, refuse};
 use super::{console, report};
 use crate::app::interrupt;
-use crate::game::{Command, Mode, PlayerView, TICK_RATE};
+use crate::game::{Command, Mode, PlayerId, PlayerView, TICK_RATE};
 use crate::session::{
     Clock, GameConfig, HostConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
     log_progress, parse_bind_address,
@@ -85,6 +85,8 @@ pub fn run(args: &ServeArgs) -> Result<()> {
 fn serve(session: &mut Session, limit: u64) -> Result<Value> {
     let console = console::lines();
     let (mut clock, mut ticks, mut departed) = (Clock::new(Instant::now()), 0, VecDeque::new());
+    // A spectator is present, with the score that they last had.
+    let mut present = BTreeMap::from_iter(scoreboard(&session.simulation));
     while ticks < limit && !interrupt::is_requested() {
         if let Some(save) = session.apply_save() {
             for problem in &save.problems {
@@ -95,20 +97,21 @@ fn serve(session: &mut Session, limit: u64) -> Result<Value> {
             }
         }
         let simulation = &mut session.simulation;
-        let before = scoreboard(simulation);
         // One a tick, so that a script cannot send guests more than they can take.
         if let Ok(line) = console.try_recv() {
             simulation.say(&format!("/{}", line.trim_start_matches('/')));
         }
         simulation.step(Command::default())?;
-        let now = scoreboard(simulation);
-        let is_present = |name: &str| now.iter().any(|(other, _)| other == name);
-        departed.extend(before.into_iter().filter(|(name, _)| !is_present(name)));
+        let is_gone = |id: &PlayerId, (name, _): &mut (String, PlayerView)| {
+            simulation.roster().get(id).is_none_or(|info| info.name != *name)
+        };
+        departed.extend(present.extract_if(.., is_gone).map(|(_, fighter)| fighter));
+        present.extend(scoreboard(simulation));
         departed.drain(..departed.len().saturating_sub(MAX_DEPARTED));
         ticks += 1;
         clock.wait();
     }
-    let everyone = scoreboard(&session.simulation).into_iter().chain(departed);
+    let everyone = present.into_values().chain(departed);
     let fighters: Vec<_> = everyone.map(|(name, player)| report::fighter(&name, &player)).collect();
     Ok(json!({ "ticks": ticks, "fighters": fighters }))
 }
@@ -125,7 +128,9 @@ fn config(args: &ServeArgs) -> GameConfig {
     GameConfig { record: args.record.clone(), ..local.into() }
 }
 
-fn scoreboard(simulation: &Simulation) -> Vec<(String, PlayerView)> {
+fn scoreboard(simulation: &Simulation) -> Vec<(PlayerId, (String, PlayerView))> {
     let players = simulation.interpolation(1.0).current.players.iter();
-    players.filter_map(|player| Some((simulation.roster().get(&player.id)?.name.clone(), *player))).collect()
+    players
+        .filter_map(|player| Some((player.id, (simulation.roster().get(&player.id)?.name.clone(), *player))))
+        .collect()
 }

@@ -64,6 +64,13 @@ pub fn files_for(name: &Path) -> Files {
     }
 }
 
+/// Whether there is a file or a built-in level of this name.
+pub fn exists(name: &Path) -> bool {
+    let text = name.to_string_lossy().to_lowercase();
+    name.is_file()
+        || built_in_levels().any(|level| text == level || text == format!("{BUILT_IN}{level}.level"))
+}
+
 pub fn load_text(name: &str, text: &str) -> LoadResult {
     load(Files::in_memory(Arc::new(Bundle::of(&[(name, text.as_bytes())]))))
 }

@@ -17,7 +17,7 @@ use std::sync::{Arc, OnceLock};
 pub use description::{BodyShape, Platform, Start};
 use glam::Vec3;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
-pub use load::{LoadResult, built_in_levels, files_for, load, load_text};
+pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};
 pub use scene_nodes::is_scene_level;
 pub use triggers::{Item, ItemKind, Pad, Ride, Team, Teleporter, Triggers};
 pub use world::{Terrain, World, WorldKind};

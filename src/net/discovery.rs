@@ -51,6 +51,8 @@ impl Announcement {
         let name = format!("bunnyroids-{:08x}", u32::from_le_bytes(renetcode2::generate_random_bytes()));
         let (host, port) = (format!("{name}.local."), address.port());
         let info = if address.ip().is_unspecified() {
+            // An IPv4 socket does not answer at the machine's IPv6 addresses.
+            address.is_ipv4().then(|| daemon.0.disable_interface(IfKind::IPv6)).transpose()?;
             ServiceInfo::new(SERVICE, &name, &host, (), port, None)?.enable_addr_auto()
         } else {
             daemon.0.disable_interface(IfKind::All)?;

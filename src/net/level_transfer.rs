@@ -45,14 +45,19 @@ pub struct PackedLevel {
     files: BTreeMap<ContentHash, Arc<PackedFile>>,
 }
 
+pub fn check_level_size(level: &Bundle) -> Result<(), NetError> {
+    let bytes = level_bytes(level);
+    if bytes > MAX_LEVEL_BYTES {
+        let (mib, limit_mib) = (bytes.div_ceil(1 << 20), MAX_LEVEL_BYTES >> 20);
+        return Err(NetError::LevelTooLarge { name: level.main.clone(), mib, limit_mib });
+    }
+    Ok(())
+}
+
 impl PackedLevel {
     /// Returns at once. A worker compresses the files that `previous` does not have.
     pub fn new(setup: Setup, level: &Bundle, previous: &Self) -> Result<Self, NetError> {
-        let bytes = level_bytes(level);
-        if bytes > MAX_LEVEL_BYTES {
-            let (mib, limit_mib) = (bytes.div_ceil(1 << 20), MAX_LEVEL_BYTES >> 20);
-            return Err(NetError::LevelTooLarge { name: level.main.clone(), mib, limit_mib });
-        }
+        check_level_size(level)?;
         let (mut files, mut jobs) = (BTreeMap::new(), Vec::new());
         for blob in level.files.values() {
             files.entry(blob.hash()).or_insert_with(|| {

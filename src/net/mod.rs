@@ -28,6 +28,7 @@ pub use client::{Client, Joined};
 pub use connector::Connector;
 pub use discovery::{Browser, Listing};
 pub use error::Violation;
+pub use level_transfer::check_level_size;
 pub use lockstep::MAX_STATE_BYTES;
 pub use server::{PeerEvent, Server};
 

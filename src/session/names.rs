@@ -53,7 +53,8 @@ fn visible_part(word: &str) -> String {
 fn visible_text(text: &str, max_characters: usize) -> String {
     let text: String = printable(text).nfc().collect();
     let words: Vec<_> = text.split_whitespace().map(visible_part).filter(|word| !word.is_empty()).collect();
-    words.join(" ").chars().take(max_characters).collect()
+    // Dropping a character may have brought a letter and its accent together.
+    words.join(" ").nfc().take(max_characters).collect()
 }
 
 pub fn clean_line(text: &str) -> String {
@@ -62,7 +63,8 @@ pub fn clean_line(text: &str) -> String {
 
 fn cleaned(name: &str, suffix: &str) -> String {
     let name = visible_text(name, MAX_CHARACTERS - suffix.len());
-    let name = name[..name.floor_char_boundary(MAX_BYTES - suffix.len())].trim_end();
+    let name = name[..name.floor_char_boundary(MAX_BYTES - suffix.len())]
+        .trim_end_matches(|c| c == ' ' || is_invisible(c));
     format!("{}{suffix}", if name.is_empty() { "Player" } else { name })
 }
 

@@ -1,14 +1,16 @@
 //! Who is in a game that runs here: the host, the bots, and the guests with the server that reaches them.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use super::names::{BOT_NAMES, clean_line, clean_name, free_name};
 use crate::assets::text::{printable, quoted};
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Change, ChatLine, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team};
+use crate::game::{Change, ChatLine, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team, ticks};
 use crate::net::{PeerEvent, Server};
 
 const MAX_UNREAD: usize = 64;
+/// Or watching would be a way to dodge a rocket.
+const MIN_WATCH_SECONDS: f32 = 4.0;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Audience {
@@ -29,7 +31,8 @@ pub struct Seats {
     /// There are fewer while people need the seats.
     wanted_bots: u8,
     skill: Skill,
-    spectators: BTreeSet<PlayerId>,
+    /// With the tick from which each may play again.
+    spectators: BTreeMap<PlayerId, u32>,
     /// For the next tick.
     changes: Vec<Change>,
 }
@@ -121,19 +124,36 @@ impl Seats {
         }
     }
 
-    pub fn set_bots(&mut self, count: u8, skill: Skill) {
+    pub fn set_bots(&mut self, count: u8, skill: Skill) -> Result<(), String> {
+        if count >= self.setup.mode.max_players() {
+            return Err(format!("there is room for {} bots", self.setup.mode.max_players() - 1));
+        }
         self.wanted_bots = count;
         if std::mem::replace(&mut self.skill, skill) != skill {
             self.bots.iter_mut().for_each(|bot| *bot = Bot::new(bot.id, skill, self.setup.seed));
         }
+        Ok(())
     }
 
-    pub fn set_spectating(&mut self, id: PlayerId, is_spectating: bool) {
-        let has_changed =
-            if is_spectating { self.spectators.insert(id) } else { self.spectators.remove(&id) };
-        let Some(info) = self.roster.get(&id).filter(|_| has_changed) else { return };
-        let news = format!("{} is {}", info.name, if is_spectating { "watching" } else { "playing" });
-        self.change(if is_spectating { Change::Left(id) } else { Change::Joined(id) });
+    pub fn spectate(&mut self, id: PlayerId, now: u32) {
+        if self.spectators.insert(id, now.saturating_add(ticks(MIN_WATCH_SECONDS))).is_none() {
+            self.announce(id, Change::Left(id), "watching");
+        }
+    }
+
+    pub fn play(&mut self, id: PlayerId, now: u32) -> Result<(), String> {
+        if self.spectators.get(&id).is_some_and(|&from| now < from) {
+            return Err(format!("you can play again {MIN_WATCH_SECONDS} s after you began to watch"));
+        }
+        if self.spectators.remove(&id).is_some() {
+            self.announce(id, Change::Joined(id), "playing");
+        }
+        Ok(())
+    }
+
+    fn announce(&mut self, id: PlayerId, change: Change, state: &str) {
+        let Some(news) = self.roster.get(&id).map(|info| format!("{} is {state}", info.name)) else { return };
+        self.change(change);
         self.tell(Audience::All, &news);
     }
 

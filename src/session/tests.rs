@@ -164,13 +164,23 @@ fn a_name_cannot_be_invisible_or_differ_invisibly() {
     ] {
         assert_eq!(free_name(blank, &roster), "Player", "{blank:?}");
     }
-    for twin in ["Z\u{200d}oë\u{200c}", "Zoe\u{308}", "\u{3164} Zoë"] {
+    for twin in ["Z\u{200d}oë\u{200c}", "Zoe\u{308}", "Zoe\u{200b}\u{308}", "\u{3164} Zoë"] {
         assert_eq!(free_name(twin, &roster), "Zoë 2", "{twin:?}");
     }
     assert_eq!(free_name(&format!("x{}", "\u{30d}".repeat(20)), &roster).chars().count(), 4);
     for name in ["山田 さくら", "김민준", "علی\u{200c}رضا", "שָׂרָה", "अनन्या", "Nguyễn Thị"]
     {
         assert_eq!(free_name(name, &roster), name);
+    }
+}
+
+#[test]
+fn a_clean_name_stays_as_it_is() {
+    let mut random = crate::game::Random::new(0, 0);
+    let pieces = ["e", "é", " ", "\u{301}", "\u{323}", "\u{200b}", "\u{200d}", "🐇", "long-word", "\t"];
+    for _ in 0..5000 {
+        let name = clean_name(&(0..random.below(20)).map(|_| pieces[random.below(10)]).collect::<String>());
+        assert_eq!(clean_name(&name), name);
     }
 }
 

@@ -14,7 +14,9 @@ use tally::Tally;
 use super::loading::level_name;
 use super::names::clean_line;
 use super::seats::{Audience, Seats};
+use crate::assets::text::quoted;
 use crate::game::{Change, ChatLine, Event, Lobby, Outcome, PlayerId, Snapshot, ticks};
+use crate::level;
 
 /// A guest may send this many lines at once, and then one in each interval.
 const LINE_BURST: u32 = 5;
@@ -97,14 +99,7 @@ impl Evening {
         let player = || speaker.id().ok_or("only a player can do that");
         let in_a_match = || snapshot.fight().ok_or("that is only for Rocket Fighters");
         match order {
-            Order::Say(text) => {
-                let name = speaker.id().and_then(|id| seats.roster.get(&id)).map(|info| info.name.clone());
-                let line =
-                    ChatLine { from: Some(name.unwrap_or("Server".to_owned())), text: clean_line(&text) };
-                if !line.text.is_empty() {
-                    seats.send(Audience::All, line);
-                }
-            }
+            Order::Say(text) => say(speaker, &clean_line(&text), seats),
             Order::Help => {
                 let lines = orders::help(matches!(speaker, Speaker::Host(_)));
                 lines.iter().for_each(|line| seats.tell(speaker.audience(), line));
@@ -113,9 +108,8 @@ impl Evening {
                 self.status(snapshot, seats).iter().for_each(|line| seats.tell(speaker.audience(), line))
             }
             Order::Vote(choice) => self.schedule.vote(player()?, choice)?,
-            Order::Spectate | Order::Play => {
-                in_a_match().and(player()).map(|id| seats.set_spectating(id, order == Order::Spectate))?
-            }
+            Order::Spectate => in_a_match().and(player()).map(|id| seats.spectate(id, snapshot.tick))?,
+            Order::Play => seats.play(player()?, snapshot.tick)?,
             Order::SwitchTeam => {
                 let me =
                     snapshot.player(player()?).filter(|me| me.team.is_some()).ok_or("you are in no team")?;
@@ -126,9 +120,15 @@ impl Evening {
                 if (level, rules, rotation) != (&plan.level, &plan.rules, &plan.rotation) {
                     in_a_match()?;
                 }
-                seats.set_bots(plan.bots, plan.skill);
+                if let Some(missing) =
+                    plan.rotation.iter().find(|&it| !rotation.contains(it) && !level::exists(it))
+                {
+                    return Err(format!("there is no level {}", quoted(&missing.to_string_lossy())));
+                }
+                seats.set_bots(plan.bots, plan.skill)?;
                 self.schedule.adopt(plan);
             }
+            Order::Level(level) => in_a_match().map(|_| self.schedule.go_to(level))?,
             Order::Next => in_a_match().map(|_| self.schedule.skip())?,
             Order::Restart => in_a_match().map(|_| self.schedule.restart())?,
             Order::Kick(name) => seats.kick(&name)?,
@@ -172,6 +172,15 @@ impl Evening {
         if has_run_out {
             self.schedule.match_over(seats);
         }
+    }
+}
+
+/// A dedicated server speaks as news, which a guest cannot imitate by taking its name.
+fn say(speaker: Speaker, text: &str, seats: &mut Seats) {
+    match speaker.id().and_then(|id| seats.roster.get(&id)).map(|info| info.name.clone()) {
+        _ if text.is_empty() => {}
+        None => seats.tell(Audience::All, &format!("Server: {text}")),
+        from => seats.send(Audience::All, ChatLine { from, text: text.to_owned() }),
     }
 }
 

@@ -32,6 +32,7 @@ pub enum Order {
     SwitchTeam,
     // The rest are the host's.
     Plan(MatchPlan),
+    Level(PathBuf),
     Next,
     Restart,
     Kick(String),
@@ -106,6 +107,7 @@ impl Order {
             "team" => Self::SwitchTeam,
             "status" => Self::Status,
             "help" => Self::Help,
+            "level" => Self::Level(unquoted(rest).into()),
             "next" => Self::Next,
             "restart" => Self::Restart,
             "kick" => Self::Kick(rest.trim().to_owned()),
@@ -118,7 +120,6 @@ impl MatchPlan {
     fn with(mut self, setting: &str, value: &str) -> Result<Self, String> {
         let score = || number(value, 1..=u16::MAX.into()).map(|limit| limit as u16);
         match setting {
-            "level" => self.level = unquoted(value).into(),
             "rules" => self.rules.kind = one_of(value, &MatchKind::ALL, MatchKind::name)?,
             "frags" => self.rules.frags = score()?,
             "captures" => self.rules.captures = score()?,

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 
 use super::orders::MatchPlan;
 use crate::game::{Candidate, Change, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
-use crate::net::Server;
+use crate::net::{Server, check_level_size};
 use crate::session::loading::{OpenedLevel, level_name, open_level};
 use crate::session::names::clean_name;
 use crate::session::seats::{Audience, Seats};
@@ -55,8 +55,9 @@ impl Schedule {
         self.plan = MatchPlan { level: std::mem::take(&mut self.plan.level), ..plan };
     }
 
+    /// It cancels a vote, and a change of level.
     pub fn restart(&mut self) {
-        self.is_due = true;
+        (self.ballot, self.loading, self.loaded, self.is_due) = (Vec::new(), None, None, true);
     }
 
     /// Goes on to the rotation's next level, or with no rotation starts again.
@@ -65,12 +66,12 @@ impl Schedule {
     }
 
     fn take_turn(&mut self, turn: usize) {
-        self.turn = (turn + 1) % self.plan.rotation.len();
+        (self.turn, self.ballot) = ((turn + 1) % self.plan.rotation.len(), Vec::new());
         self.go_to(self.plan.rotation[turn].clone());
     }
 
-    fn go_to(&mut self, level: PathBuf) {
-        (self.ballot, self.loading, self.loaded) = (Vec::new(), None, None);
+    /// Nothing else changes until the level has loaded.
+    pub fn go_to(&mut self, level: PathBuf) {
         if level == self.plan.level {
             return self.restart();
         }
@@ -122,19 +123,21 @@ impl Schedule {
         let left = Some(snapshot.fight()?.ticks_left).filter(|_| snapshot.outcome == Outcome::Finished);
         let is_counting_down = left.is_some_and(|left| left <= COUNTDOWN);
         self.votes.retain(|voter, _| seats.roster.contains_key(voter));
+        self.poll_loader(seats);
         // A tie goes to the level that was due.
         if is_counting_down
+            && self.loading.is_none()
             && let Some(choice) = (0..self.ballot.len()).rev().max_by_key(|&it| self.count(it))
         {
             self.take_turn(self.ballot[choice]);
         }
-        self.poll_loader(seats);
         let is_announced = self.loading.is_none() && std::mem::take(&mut self.is_due);
         if is_announced {
             let level = level_name(self.loaded.as_ref().map_or(&self.plan.level, |(file, _)| file));
-            seats.tell(Audience::All, &format!("Next: {} on {level}", self.plan.rules.kind.title()));
+            let place = if self.ballot.is_empty() { format!(" on {level}") } else { String::new() };
+            seats.tell(Audience::All, &format!("Next: {}{place}", self.plan.rules.kind.title()));
         }
-        let swapped = self.loaded.take_if(|_| is_counting_down);
+        let swapped = self.loaded.take_if(|_| is_counting_down && self.loading.is_none());
         self.delivery = match &seats.server {
             _ if swapped.is_some() => MAX_DELIVERY,
             server if server.as_ref().is_none_or(Server::is_level_delivered) => 0,
@@ -149,9 +152,17 @@ impl Schedule {
 
     fn poll_loader(&mut self, seats: &mut Seats) {
         let Some((file, loader)) = self.loading.take_if(|(_, loader)| loader.is_finished()) else { return };
-        match loader.join().unwrap_or_else(|_| Err(anyhow!("the loader failed"))) {
-            Ok(level) => (self.loaded, self.is_due) = (Some((file, level)), true),
-            Err(error) => seats.tell(Audience::Host, &format!("The level stays as it is: {error:#}")),
+        let opened = loader.join().unwrap_or_else(|_| Err(anyhow!("the loader failed"))).and_then(|level| {
+            seats.server.iter().try_for_each(|_| check_level_size(&level.loaded.level.bundle))?;
+            Ok(level)
+        });
+        match opened {
+            Ok(level) => (self.loaded, self.ballot, self.is_due) = (Some((file, level)), Vec::new(), true),
+            Err(error) => {
+                seats.tell(Audience::All, &format!("{} could not be loaded", level_name(&file)));
+                // The cause has the host's paths.
+                seats.tell(Audience::Host, &format!("{error:#}"));
+            }
         }
     }
 

@@ -127,7 +127,7 @@ fn chat_reaches_everyone_once_and_in_order_through_loss_and_stays_text() {
     night.wait(2.0);
     let long = format!("<Ada> {}", "é".repeat(ChatLine::MAX_CHARACTERS));
     for guest in &night.guests {
-        assert_eq!(guest.heard, ["<Ada> one", "<Ada> ?[2Jtwo??three", &long, "<Server> good game"]);
+        assert_eq!(guest.heard, ["<Ada> one", "<Ada> ?[2Jtwo??three", &long, "Server: good game"]);
     }
 }
 
@@ -170,6 +170,7 @@ fn a_wrong_order_names_its_cause_and_the_match_goes_on() {
         ("/level", "write it like `/level LEVEL`"),
         ("/level nowhere", "nowhere"),
         (&bad, "bad.level:1"),
+        ("/rotation skyway,nope", "no level `nope`"),
         ("/rules race", "deathmatch, teams, ctf"),
         ("/bots 16", "from 0 to 15"),
         ("/time -1", "from 1 to"),
@@ -231,6 +232,24 @@ fn levels_rotate_in_a_loop_unless_a_vote_picks_another() {
 }
 
 #[test]
+fn the_last_order_that_can_be_carried_out_decides_the_next_level() {
+    let cases: [(&[&str], _); 5] =
+        [(&["nowhere"], "b"), (&["d", "nowhere"], "d"), (&["d", "a"], "a"), (&["d", "c"], "c"), (&[], "a")];
+    for (levels, expected) in cases {
+        let mut night = Night::new(0, 1, &["b", "c"]);
+        night.until(Outcome::Finished);
+        for level in levels {
+            night.order(&format!("/level {}", night.file(&format!("{level}.level")).display()));
+        }
+        if levels.is_empty() {
+            assert_eq!(night.order("/restart"), "Next: Deathmatch on a");
+        }
+        night.until(Outcome::Playing);
+        assert_eq!(night.level(), expected, "{levels:?}");
+    }
+}
+
+#[test]
 fn a_missing_level_in_the_rotation_is_passed_over() {
     let mut night = Night::new(0, 1, &["b", "c"]);
     std::fs::remove_file(night.file("b.level")).unwrap();
@@ -258,6 +277,7 @@ fn a_spectator_leaves_the_match_still_sees_it_and_can_come_back() {
     let mut night = Night::new(2, 600, &[]);
     night.join("Ada");
     assert_eq!(night.say(0, "/spectate"), ["Ada is watching"]);
+    assert!(night.say(0, "/play")[0].contains("4 s after"));
     let seen = |night: &Night| night.guests[0].simulation.interpolation(1.0).current.clone();
     let before = seen(&night);
     night.wait(15.0);
