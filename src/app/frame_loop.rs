@@ -305,6 +305,16 @@ impl App {
                 self.start(*config);
             }
             (MenuAction::NewLevel, _) => self.explore_new_level(),
+            (MenuAction::KeepLevel, Some(game)) => {
+                let loaded = game.state.level.clone();
+                self.user.queue(move |storage| {
+                    let kept = storage.keep_level(&loaded.level.name, &loaded.level.bundle);
+                    vec![kept.map_or_else(
+                        |error| format!("{error:#}"),
+                        |path| format!("Kept as {}", path.display()),
+                    )]
+                });
+            }
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
             (MenuAction::WatchReplay, Some(game)) => {
                 self.user.flush();

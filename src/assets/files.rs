@@ -1,4 +1,4 @@
-//! Where loaders get their bytes: a folder, the built-in files, or a bundle in memory.
+//! Where loaders get their bytes: a folder, a zip, the built-in files, or a bundle in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,7 +8,8 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Blob, memory};
+use super::pack::{self, Pack, is_pack_name};
+use super::{Blob, ContentHash, memory};
 
 /// The prefix of the name of a file that is built into the game.
 pub const BUILT_IN: &str = "builtin:";
@@ -68,11 +69,24 @@ impl Bundle {
     pub fn main_bytes(&self) -> &[u8] {
         self.files.get(&self.main).map_or(&[], |bytes| bytes)
     }
+
+    /// As a zip, without the files that every copy of the game has.
+    pub fn pack(&self, out: impl io::Write + io::Seek) -> io::Result<()> {
+        let main = (self.main.trim_start_matches(BUILT_IN), self.main_bytes());
+        let others = self.files.iter().filter(|(name, _)| !name.starts_with(BUILT_IN));
+        pack::write(
+            [main].into_iter().chain(others.map(|(name, blob)| (name.as_str(), &**blob))),
+            &self.folders,
+            out,
+        )
+    }
 }
 
 enum Source {
     Folder(PathBuf),
     Memory(Arc<Bundle>),
+    /// The zip's path, and what opening it gave.
+    Pack(PathBuf, io::Result<Box<Pack>>),
 }
 
 pub struct Files {
@@ -98,6 +112,12 @@ impl Files {
 
     pub fn on_disk(main: &Path) -> Self {
         let name = main.file_name().unwrap_or(main.as_os_str()).to_string_lossy().into_owned();
+        if is_pack_name(main) {
+            let opened = Pack::open(main);
+            let name = opened.as_ref().map_or(name, |(_, level)| level.clone());
+            let source = Source::Pack(main.to_owned(), opened.map(|(pack, _)| Box::new(pack)));
+            return Self { paths: [main.to_owned()].into(), ..Self::new(source, name) };
+        }
         Self::new(Source::Folder(main.parent().unwrap_or(Path::new("")).to_owned()), name)
     }
 
@@ -123,6 +143,10 @@ impl Files {
         &self.read.main
     }
 
+    pub fn is_main(&self, hash: ContentHash) -> bool {
+        self.read.files.get(self.main()).is_some_and(|main| main.hash() == hash)
+    }
+
     /// Whether the main file is there, even if it was too large to read.
     pub fn has_main(&self) -> bool {
         self.has_read(self.main())
@@ -142,13 +166,18 @@ impl Files {
 
     /// The file's path, for messages.
     pub fn display(&self, name: &str) -> String {
-        self.base_of(name).map_or(name.to_owned(), |base| base.join(name).display().to_string())
+        match &self.source {
+            Source::Pack(path, Ok(_)) if !name.starts_with(BUILT_IN) => format!("{}/{name}", path.display()),
+            Source::Pack(path, Err(_)) if name == self.main() => path.display().to_string(),
+            _ => self.base_of(name).map_or(name.to_owned(), |base| base.join(name).display().to_string()),
+        }
     }
 
     /// Whether `name` is a folder: beside the main file, or else in the working directory.
     pub fn find_folder(&mut self, name: &str) -> bool {
         let found = match &self.source {
             Source::Memory(bundle) => bundle.folders.contains(name),
+            Source::Pack(_, pack) => pack.as_ref().is_ok_and(|pack| pack.has_folder(name)),
             Source::Folder(base) => {
                 self.paths.insert(base.join(name));
                 let is_beside = locate(base, name).is_dir();
@@ -172,22 +201,27 @@ impl Files {
                 Err(io::Error::other(format!("it is larger than the limit of {limit_mib} MiB for {what}")))
             }
         };
-        let bytes = match (&self.source, self.base_of(name)) {
-            _ if self.has_read(name) => self.read.files[name].clone(),
+        let admit = |size: u64| {
+            within_limit(size)?;
+            // Making the blob copies the bytes.
+            let peak = 2 * size as usize;
+            if memory::is_available(peak) { Ok(()) } else { Err(io::Error::other(memory::shortage(peak))) }
+        };
+        let on_disk = self.base_of(name).filter(|_| !self.has_read(name)).map(|base| locate(base, name));
+        let bytes = match (&mut self.source, on_disk) {
+            _ if self.read.files.contains_key(name) => self.read.files[name].clone(),
             (Source::Memory(bundle), _) if bundle.files.contains_key(name) => bundle.files[name].clone(),
-            (_, Some(base)) => {
-                let path = locate(base, name);
+            (Source::Pack(_, pack), _) if !name.starts_with(BUILT_IN) => {
+                let pack = pack.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
+                Blob::new(pack.read(name, admit)?)
+            }
+            (_, Some(path)) => {
                 self.paths.insert(path.clone());
                 let metadata = fs::metadata(&path)?;
                 if !metadata.is_file() {
                     return Err(io::Error::other("it is not a file"));
                 }
-                within_limit(metadata.len())?;
-                // Making the blob copies the bytes.
-                let peak = 2 * metadata.len() as usize;
-                if !memory::is_available(peak) {
-                    return Err(io::Error::other(memory::shortage(peak)));
-                }
+                admit(metadata.len())?;
                 Blob::new(fs::read(path)?)
             }
             _ => Blob::new(built_in(name).ok_or(io::ErrorKind::NotFound)?),

@@ -79,7 +79,7 @@ impl MeshBuilder {
 
     pub fn cuboid(&mut self, min: impl Into<Vec3>, max: impl Into<Vec3>) -> &mut Self {
         let corners = Aabb::around([min.into(), max.into()]).corners();
-        for face in [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]] {
+        for face in Aabb::FACES {
             self.polygon(&face.map(|corner| corners[corner]));
         }
         self

@@ -23,6 +23,7 @@ mod mipmaps;
 mod model;
 mod mtl;
 mod obj;
+mod pack;
 mod problem;
 mod prop;
 mod rasteriser;
@@ -47,6 +48,7 @@ pub use material::{AlphaMode, Filter, Map, Material, Sampler, Sides, Specular, W
 pub use mesh_builder::MeshBuilder;
 pub use mipmaps::{Usage, linear_from_srgb};
 pub use model::Model;
+pub use pack::is_pack_name;
 pub use problem::{Problem, Problems, Severity};
 pub use prop::Prop;
 pub use rig::{Rig, matrix_rows};

@@ -7,6 +7,7 @@ mod console;
 mod doctor;
 mod new;
 mod offscreen;
+mod pack;
 mod play;
 mod replay;
 mod report;
@@ -60,6 +61,8 @@ enum Command {
     Check(check::CheckArgs),
     /// Write a commented level to start from
     New(new::NewArgs),
+    /// Write a level and all that it names as one zip, which opens as a level does
+    Pack(pack::PackArgs),
     /// Run the rules with no picture
     Sim(sim::SimArgs),
     /// Run a dedicated server for Rocket Fighters or Horde; type `help` for its commands
@@ -114,6 +117,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Doctor => doctor::run(device),
         Command::Check(args) => check::run(&args),
         Command::New(args) => new::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Sim(args) => sim::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Servers(args) => servers::run(&args),

@@ -9,6 +9,9 @@ pub struct Aabb {
 }
 
 impl Aabb {
+    /// Indices into [`Self::corners`], counter-clockwise from outside.
+    pub const FACES: [[usize; 4]; 6] =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
     pub const EMPTY: Self = Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY };
 
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Self {

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::description::{Description, EntityLine, start_warning};
 use super::scene_nodes::add_scene_nodes;
 use super::scene_triggers::add_scene_triggers;
-use super::{Entity, Level, LevelModel, Start, World};
+use super::{Entity, Level, LevelModel, Platform, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Problems, Rig, Texture};
 use crate::geom::{Aabb, Collider, CollisionWorld, Shape};
@@ -48,7 +48,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
             .filter(|(_, line)| line.number == 0)
             .map(|(_, line)| line.text.to_owned())
             .collect(),
-        ghosts: CollisionWorld::new(entity_colliders(&description, &models, false).collect(), None),
+        ghosts: CollisionWorld::new(colliders(&description, &models, false).collect(), None),
         entities: (description.entities.iter())
             .map(|entity| Entity {
                 model: entity.model,
@@ -56,6 +56,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
                 clip: clip(entity, &models, problems),
             })
             .collect(),
+        credits: description.credits,
         platforms: description.platforms,
         bunny_starts: description.bunny_starts,
         triggers: description.triggers.finish(|at| world.as_ref().map_or(0.0, |it| it.ground_height(at))),
@@ -73,12 +74,10 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
 }
 
 fn solids(description: &Description, models: &[LevelModel], world: Option<&World>) -> CollisionWorld {
-    let mut colliders = world.map(World::colliders).unwrap_or_default();
-    colliders.reserve_exact(description.platforms.len() + description.entities.len());
-    colliders
-        .extend(description.platforms.iter().map(|p| Collider { shape: Shape::Box(p.bounds), line: p.line }));
-    colliders.extend(entity_colliders(description, models, true));
-    CollisionWorld::new(colliders, world.map(World::boundary))
+    let mut all = world.map(World::colliders).unwrap_or_default();
+    all.reserve_exact(description.platforms.len() + description.entities.len());
+    all.extend(colliders(description, models, true));
+    CollisionWorld::new(all, world.map(World::boundary))
 }
 
 fn clip(entity: &EntityLine, models: &[LevelModel], problems: &mut Problems) -> usize {
@@ -105,19 +104,22 @@ fn placed_bounds(description: &Description, model_bounds: &[Aabb]) -> Aabb {
     let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
     let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
     let points = Aabb::around(starts.chain(description.bunny_starts.iter().copied()));
-    entities.chain(description.platforms.iter().map(|platform| platform.bounds)).fold(points, Aabb::union)
+    entities.chain(description.platforms.iter().map(Platform::world_bounds)).fold(points, Aabb::union)
 }
 
-/// The colliders of the solid entities, or else of the ghosts.
-fn entity_colliders(
+/// Those of the solid platforms and entities, or else of the ghosts.
+fn colliders(
     description: &Description,
     models: &[LevelModel],
     solid: bool,
 ) -> impl Iterator<Item = Collider> {
-    description.entities.iter().filter(move |entity| entity.solid == solid).filter_map(|entity| {
-        let shape = Shape::Mesh(models[entity.model].collision.clone()?, entity.pose);
-        Some(Collider { shape, line: entity.line.number })
-    })
+    let platforms = description.platforms.iter().filter(move |platform| platform.is_solid == solid);
+    let entities =
+        description.entities.iter().filter(move |entity| entity.solid == solid).filter_map(|entity| {
+            let shape = Shape::Mesh(models[entity.model].collision.clone()?, entity.pose);
+            Some(Collider { shape, line: entity.placed_by })
+        });
+    platforms.flat_map(|it| it.shapes().map(|shape| Collider { shape, line: it.line })).chain(entities)
 }
 
 fn starts(
@@ -150,7 +152,11 @@ fn starts(
     let mut starts: Vec<Start> = written.collect();
     if starts.is_empty() {
         let area = |bounds: &Aabb| bounds.size().xz().element_product();
-        let boxes = description.platforms.iter().map(|platform| platform.bounds).filter(|_| world.is_none());
+        let boxes = description
+            .platforms
+            .iter()
+            .filter(|it| it.is_solid && world.is_none())
+            .map(Platform::world_bounds);
         let floor = boxes.max_by(|a, b| area(a).total_cmp(&area(b)).then(b.max.y.total_cmp(&a.max.y)));
         let position = floor.map_or(Vec3::ZERO, |floor| floor.centre().with_y(floor.max.y));
         starts.push(Start { position: depenetrated(above_terrain(position)), ..Start::default() });

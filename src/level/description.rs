@@ -3,14 +3,16 @@
 use glam::Vec3;
 
 use super::lighting::LightingLines;
+use super::platform::Platform;
 use super::triggers::TriggerLines;
 use super::world::WorldLine;
 use crate::assets::Problem;
 use crate::assets::text::{Line, quoted};
-use crate::geom::{Aabb, Aim, Cylinder, Pose};
+use crate::geom::{Aim, Cylinder, Pose};
 
 #[derive(Default)]
 pub struct Description<'a> {
+    pub credits: Credits,
     pub world: Option<WorldLine>,
     pub folders: Vec<(String, Line<'a>)>,
     pub models: Vec<ModelLine<'a>>,
@@ -32,8 +34,23 @@ pub struct Description<'a> {
 pub struct FileRef<'a> {
     pub name: &'a str,
     pub line: Line<'a>,
-    /// Which of the assets directories it is in.
-    pub folder: usize,
+    pub folder: Folder<'a>,
+}
+
+/// What a file's name is relative to.
+#[derive(Clone, Copy)]
+pub enum Folder<'a> {
+    /// One of the level's assets directories, if it has any.
+    Assets(usize),
+    /// An included file, or its assets directory.
+    Beside(&'a str),
+}
+
+/// For the menus. Both are printable.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Credits {
+    pub title: Option<String>,
+    pub author: Option<String>,
 }
 
 pub struct ModelLine<'a> {
@@ -50,18 +67,8 @@ pub struct EntityLine<'a> {
     /// The name of the clip that it plays, if not the default.
     pub animation: Option<&'a str>,
     pub line: Line<'a>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Platform {
-    pub bounds: Aabb,
-    /// In linear RGB.
-    pub colour: Option<Vec3>,
-    pub texture: Option<usize>,
-    /// Metres covered by one repeat of the texture.
-    pub tile: f32,
-    pub emissive: bool,
-    pub line: u32,
+    /// The number of its line in the level's file, or else that of the `include`.
+    pub placed_by: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use typed_arena::Arena;
 
 use super::assemble::{Assets, assemble};
-use super::description::{Description, EntityLine, FileRef};
+use super::description::{Description, EntityLine, FileRef, Folder};
+use super::includes::MAX_LEVEL_MIB;
 use super::parse::parse;
 use super::scene_nodes::has_starts;
 use super::words::MAX_COORDINATE;
@@ -20,7 +22,6 @@ use crate::assets::{
 };
 use crate::geom::{Aabb, Aim, Pose};
 
-const MAX_LEVEL_MIB: u64 = 16;
 const NO_LINE: Line = Line { file: "", number: 0, text: "" };
 /// A mid-blue all round, so that a white, a grey and a black model each stand out.
 const VIEWER: &str = "world flat texture=builtin:grid.png tile=1 size=200
@@ -131,7 +132,8 @@ impl LevelLoader {
             let problem = Problem::in_file(file, "the file is empty").help("start it with `world flat`");
             self.loader.problems.add(problem.warning());
         }
-        let description = parse(file, &text, &mut self.loader).unwrap_or_default();
+        let arena = Arena::new();
+        let description = parse(file, &text, &arena, &mut self.loader).unwrap_or_default();
         self.level(description, file)
     }
 
@@ -151,12 +153,12 @@ impl LevelLoader {
         }
         let is_scene: Vec<_> =
             assets.sources.iter().map(|it| it.as_ref().is_some_and(|it| has_starts(&it.scene))).collect();
-        let has_ground = description.world.is_some() || !description.platforms.is_empty();
+        let has_ground = description.world.is_some() || description.platforms.iter().any(|it| it.is_solid);
         let has_own_starts = description.player.is_some() || !description.starts.is_empty();
         if !has_ground
             && (has_own_starts || !description.entities.iter().any(|entity| is_scene[entity.model]))
         {
-            let grass = FileRef { name: "builtin:grass.png", line: NO_LINE, folder: 0 };
+            let grass = FileRef { name: "builtin:grass.png", line: NO_LINE, folder: Folder::Assets(0) };
             description.world = Some(WorldLine::flat(assets.textures.len()));
             assets.textures.push(self.texture(&description, &grass));
         }
@@ -181,8 +183,13 @@ impl LevelLoader {
     }
 
     fn folder(&self, description: &Description, file_ref: &FileRef) -> String {
-        let folder = description.folders.get(file_ref.folder).map_or("", |(folder, _)| folder);
-        join(self.loader.files.main(), folder)
+        match file_ref.folder {
+            Folder::Assets(index) => join(
+                self.loader.files.main(),
+                description.folders.get(index).map_or("", |(folder, _)| folder),
+            ),
+            Folder::Beside(file) => file.to_owned(),
+        }
     }
 
     /// Adds the distinct models, and returns which of them each `m` line stands for.
@@ -223,7 +230,8 @@ impl LevelLoader {
         let bounds = Some(model.mesh.bounds()).filter(|bounds| bounds.size() != Vec3::ZERO);
         let bounds = bounds.unwrap_or_else(|| model.mesh.bounds_during(Rig::DEFAULT_CLIP));
         let (text, pose) = if is_level { ("", Pose::IDENTITY) } else { (VIEWER, viewer_pose(bounds)) };
-        let description = parse("", text, &mut self.loader).unwrap_or_default();
+        let arena = Arena::new();
+        let description = parse("", text, &arena, &mut self.loader).unwrap_or_default();
         let textures =
             description.textures.iter().map(|file_ref| self.texture(&description, file_ref)).collect();
         let entities = vec![EntityLine {
@@ -233,6 +241,7 @@ impl LevelLoader {
             on_ground: false,
             animation: None,
             line: NO_LINE,
+            placed_by: 0,
         }];
         let assets = Assets { models: vec![model], sources: vec![decoded], textures };
         let mut level =
@@ -284,8 +293,9 @@ fn warn_of_duplicates(description: &Description, problems: &mut Problems) {
     let mut positions: Vec<_> = positions.zip(0_usize..).collect();
     positions.sort_unstable();
     for pair in positions.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-        let [first, second] = [0, 1].map(|i| description.entities[pair[i].1].line);
-        let problem = second.error("", format!("the entity of line {} is in the same spot", first.number));
+        let [first, second] = [0, 1].map(|i| &description.entities[pair[i].1]);
+        let problem =
+            second.line.error("", format!("the entity of line {} is in the same spot", first.placed_by));
         problems.add(problem.help("move or remove one").warning());
     }
 }

@@ -3,9 +3,12 @@
 
 mod assemble;
 mod description;
+mod includes;
+mod keyword;
 mod lighting;
 mod load;
 mod parse;
+mod platform;
 mod scene_nodes;
 mod scene_triggers;
 mod triggers;
@@ -14,11 +17,12 @@ mod world;
 
 use std::sync::{Arc, OnceLock};
 
-pub use description::{BodyShape, Platform, Start};
+pub use description::{BodyShape, Credits, Start};
 use glam::Vec3;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};
-pub use scene_nodes::is_scene_level;
+pub use platform::Platform;
+pub use scene_nodes::holds_level;
 pub use triggers::{Item, ItemKind, Pad, Ride, Team, Teleporter, Triggers};
 pub use world::{Terrain, World, WorldKind};
 
@@ -32,6 +36,7 @@ pub struct Level {
     pub name: String,
     /// The file's path, for messages.
     pub file: String,
+    pub credits: Credits,
     pub bundle: Arc<Bundle>,
     pub world: Option<World>,
     pub platforms: Vec<Platform>,
@@ -48,7 +53,7 @@ pub struct Level {
     pub body: BodyShape,
     pub lighting: Lighting,
     pub collision: CollisionWorld,
-    /// The `ghost` entities. They block nothing, but the level tools can pick them.
+    /// What is `ghost`. They block nothing, but the level tools can pick them.
     pub ghosts: CollisionWorld,
     /// The bounds of the walkable ground and of everything placed.
     pub bounds: Aabb,
@@ -90,7 +95,7 @@ impl Level {
     /// The floor's bounds, if it is flat and only the boundary can be hit.
     pub fn bare_floor(&self) -> Option<Aabb> {
         let world = self.world.as_ref().filter(|world| !matches!(world.kind, WorldKind::Hills { .. }))?;
-        (self.platforms.is_empty() && self.entities.is_empty()).then(|| world.boundary())
+        (self.platforms.iter().all(|it| !it.is_solid) && self.entities.is_empty()).then(|| world.boundary())
     }
 
     /// The starts that its author placed, as lines or as nodes.

@@ -1,101 +1,166 @@
 //! Parses a level's lines into a [`Description`], and collects every problem.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
+use typed_arena::Arena;
 
-use super::description::{BodyShape, Description, EntityLine, FileRef, ModelLine, Platform, Start};
-use super::words::{MAX_COORDINATE, Words, keywords, split, strip_comment, unquoted};
+use super::description::{BodyShape, Description, EntityLine, FileRef, Folder, ModelLine, Start};
+use super::includes::{Includes, Placement};
+use super::keyword::Keyword;
+use super::platform::{Form, Platform, Rise};
+use super::words::{MAX_COORDINATE, Words, split, split_file_name, strip_comment, unquoted};
 use super::world::{WorldKeyword, WorldLine};
-use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
-use crate::assets::{Loader, foreign_format, is_model_name};
-use crate::geom::{Aim, Pose, rotation};
+use crate::assets::text::{self, Line, Parsed, nearest_word, printable, quoted};
+use crate::assets::{Loader, Problem, foreign_format, is_model_name, join};
+use crate::geom::{Aabb, Aim, Pose, rotation};
 
-keywords! {
-    /// The first word of a line.
-    enum Keyword {
-        Model = "m", "m MODEL.obj TEXTURE.png";
-        Entity = "e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost] [animation=NAME]";
-        Body = "i", "i HEIGHT WIDTH EYE";
-        Platform = "p", "p X Y Z  X Y Z  R G B [glow]";
-        PlatformAlias = "h", "h X Y Z  X Y Z  R G B [glow]";
-        Start = "f", "f X Y Z  PITCH YAW ROLL";
-        World = "world", "world flat, world hills or world enclosed";
-        Texture = "texture", "texture FILE [tile=N]";
-        Bunny = "bunny", "bunny X Y Z";
-        Pad = "pad", "pad X Y Z  X Y Z [ground]";
-        Teleport = "teleport", "teleport X Y Z  X Y Z  YAW [ground]";
-        Hurt = "hurt", "hurt X Y Z  X Y Z [damage=N] [ground]";
-        Item = "item", "item KIND X Y Z [ground]";
-        Flag = "flag", "flag TEAM X Y Z [ground]";
-        Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
-        Ambient = "ambient", "ambient R G B";
-        Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
-        Spot = "spot", "spot X Y Z  X Y Z  R G B [angle=45deg] [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
-        Sky = "sky", "sky [day] [dusk] [night] R G B  R G B";
-        Fog = "fog", "fog METRES [off]";
-    }
-}
+const MAX_CREDIT_CHARACTERS: usize = 80;
 
-/// Returns `None` when the text is past a limit.
-pub fn parse<'a>(file: &'a str, text: &'a str, loader: &mut Loader) -> Option<Description<'a>> {
-    let mut parser = Parser { level: Description::default(), loader, model: None, texture: None, tile: 2.0 };
-    for line in text::lines(file, text) {
-        let result = parser.line(line).or_else(|problem| {
-            if parser.loader.files.find_folder(&folder_of(line)) { parser.folder(line) } else { Err(problem) }
-        });
-        if let Err(problem) = result {
-            parser.loader.problems.add(*problem);
-        }
-        if let Some(limit) = parser.limit_passed() {
-            let problem = line.error("", format!("this line is past the limit of {limit}"));
-            parser.loader.problems.add(problem.help("split the level, or remove some"));
-            return None;
-        }
-    }
-    Some(parser.level)
+/// Returns `None` when the text is past a limit. `arena` gets the included files.
+pub fn parse<'a>(
+    file: &'a str,
+    text: &'a str,
+    arena: &'a Arena<String>,
+    loader: &mut Loader,
+) -> Option<Description<'a>> {
+    let (level, reported, includes) = (Description::default(), BTreeSet::new(), Includes::new(arena));
+    let mut parser =
+        Parser { level, loader, includes, scope: Scope::new(None), pieces: 0, reported, has_stopped: false };
+    parser.file(file, text);
+    (!parser.has_stopped).then_some(parser.level)
 }
 
 fn folder_of(line: Line) -> String {
     format!("{}/", unquoted(strip_comment(line)).replace('\\', "/").trim_end_matches('/'))
 }
 
+fn credit(line: Line, text: &str) -> Parsed<String> {
+    match unquoted(text).chars().count() {
+        1..=MAX_CREDIT_CHARACTERS => Ok(printable(unquoted(text))),
+        0 => line.fail("", "this line has no text", "put text with a `#` in double quotes"),
+        _ => line.fail(text, format!("this is longer than {MAX_CREDIT_CHARACTERS} characters"), "shorten it"),
+    }
+}
+
 struct Parser<'a, 'l> {
     level: Description<'a>,
     loader: &'l mut Loader,
+    includes: Includes<'a>,
+    scope: Scope<'a>,
+    /// Boxes, ramps and steps.
+    pieces: usize,
+    /// Lines of included files. Each is reported once, however often it is included.
+    reported: BTreeSet<(String, u32)>,
+    has_stopped: bool,
+}
+
+/// What a line sets for those after it in the same file.
+struct Scope<'a> {
     /// The model for `e` lines. It is `Some(None)` after a bad `m` line, whose entities are dropped.
     model: Option<Option<usize>>,
-    /// The texture for `p` lines.
+    /// The texture for platforms.
     texture: Option<usize>,
     tile: f32,
+    included: Option<Included<'a>>,
+}
+
+#[derive(Clone, Copy)]
+struct Included<'a> {
+    name: &'a str,
+    /// The file, or its assets directory.
+    beside: &'a str,
+    placement: Placement,
+    /// The number of the outermost `include` line.
+    placed_by: u32,
+}
+
+impl<'a> Scope<'a> {
+    fn new(included: Option<Included<'a>>) -> Self {
+        Self { model: None, texture: None, tile: 2.0, included }
+    }
 }
 
 impl<'a> Parser<'a, '_> {
+    fn file(&mut self, file: &'a str, text: &'a str) {
+        for line in text::lines(file, text) {
+            if let Err(problem) = self.line(line) {
+                let is_folder =
+                    self.scope.included.is_none() && self.loader.files.find_folder(&folder_of(line));
+                if is_folder { self.folder(line) } else { self.report(*problem) }
+            }
+            if self.has_stopped || self.stop_if_past_a_limit(line) {
+                return;
+            }
+        }
+    }
+
+    fn report(&mut self, problem: Problem) {
+        if self.scope.included.is_none() || self.reported.insert((problem.file.clone(), problem.line)) {
+            self.loader.problems.add(problem);
+        }
+    }
+
+    fn stop_if_past_a_limit(&mut self, line: Line) -> bool {
+        if let Some(limit) = self.limit_passed() {
+            let problem = line.error("", format!("this line is past the limit of {limit}"));
+            self.loader.problems.add(problem.help("split the level, or remove some"));
+            self.has_stopped = true;
+        }
+        self.has_stopped
+    }
+
+    fn words(&self, line: Line<'a>, text: &'a str, keyword: Keyword) -> Parsed<Words<'a>> {
+        Ok(Words::new(line, text, keyword.form())?
+            .with(self.scope.included.map(|included| included.placement)))
+    }
+
+    fn placed_by(&self, line: Line) -> u32 {
+        self.scope.included.map_or(line.number, |included| included.placed_by)
+    }
+
     fn limit_passed(&self) -> Option<&'static str> {
         let level = &self.level;
         let limits = [
             (level.entities.len() > 200_000, "200,000 entities"),
             (level.platforms.len() > 20_000, "20,000 platforms"),
+            (self.pieces > 100_000, "100,000 platforms and steps"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
             (self.loader.problems.has_too_many_errors(), "1,000 errors"),
         ];
-        limits.into_iter().find_map(|(passed, name)| passed.then_some(name)).or(level.triggers.limit_passed())
+        let own = limits.into_iter().find_map(|(passed, name)| passed.then_some(name));
+        own.or(level.triggers.limit_passed()).or(self.includes.limit_passed())
     }
 
     fn line(&mut self, line: Line<'a>) -> Parsed<()> {
         let code = strip_comment(line);
         let Some(first) = split(code).next() else { return Ok(()) };
         if unquoted(code).ends_with(['/', '\\']) {
-            return self.folder(line);
+            self.folder(line);
+            return Ok(());
         }
-        let Some(keyword) = Keyword::parse(first) else { return self.bare_line(line, code, first) };
+        let keyword = Keyword::parse(first);
+        let is_global = keyword.map_or(text::parse_number::<f32>(first).is_some(), Keyword::is_global);
+        if is_global && self.scope.included.is_some() {
+            let problem = line.error(first, "this line has no effect in an included file");
+            return Err(problem.help("move it to the level's own file").warning().into());
+        }
+        let Some(keyword) = keyword else { return self.bare_line(line, code, first) };
         let rest = code[first.len()..].trim_start();
-        let words = || Words::new(line, rest, keyword.form());
+        let placement = self.scope.included.map(|included| included.placement);
+        let words = || Words::new(line, rest, keyword.form()).map(|words| words.with(placement));
         match keyword {
             Keyword::Model => self.model(line, rest),
             Keyword::Entity => self.entity(&words()?),
             Keyword::Body => self.body(&words()?),
-            Keyword::Platform | Keyword::PlatformAlias => self.platform(&words()?),
+            Keyword::Platform | Keyword::PlatformAlias => self.platform(&words()?, |_| Ok(Form::Block)),
+            Keyword::Ramp => self.platform(&words()?, |words| Rise::parse(words).map(Form::Ramp)),
+            Keyword::Stairs => self.platform(&words()?, |words| Rise::parse(words).map(Form::Stairs)),
+            Keyword::Include => self.include(line, rest),
+            Keyword::Title => credit(line, rest).map(|text| self.level.credits.title = Some(text)),
+            Keyword::Author => credit(line, rest).map(|text| self.level.credits.author = Some(text)),
             Keyword::Start => self.start(&words()?).map(|start| self.level.starts.push((start, line))),
             Keyword::World => self.world(line, rest),
             Keyword::Texture => self.platform_texture(line, rest),
@@ -142,13 +207,52 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn folder(&mut self, line: Line<'a>) -> Parsed<()> {
-        self.level.folders.push((folder_of(line), line));
+    fn folder(&mut self, line: Line<'a>) {
+        match &mut self.scope.included {
+            Some(included) => included.beside = self.includes.keep(join(included.name, &folder_of(line))),
+            None => self.level.folders.push((folder_of(line), line)),
+        }
+    }
+
+    fn include(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
+        let (written, numbers) = split_file_name(rest);
+        let words = self.words(line, numbers, Keyword::Include)?;
+        if written.is_empty() {
+            return words.fail("", "this names no file");
+        }
+        let position = if words.expect(&[0, 3, 4])? > 0 { words.point(0) } else { words.placed(Vec3::ZERO) }?;
+        let placement = Placement {
+            position,
+            yaw: self.yaw(&words, words.values.get(3).copied())?.unwrap_or(words.yaw()),
+        };
+        let name =
+            join(self.scope.included.map_or(self.loader.files.main(), |it| it.name), unquoted(written));
+        let part = self.includes.open(&name, (line, written), self.loader)?;
+        if !self.stop_if_past_a_limit(line) {
+            let (name, placed_by) = (part.name, self.placed_by(line));
+            let inner = Scope::new(Some(Included { name, beside: name, placement, placed_by }));
+            let outer = std::mem::replace(&mut self.scope, inner);
+            self.file(part.file, part.text);
+            self.scope = outer;
+        }
+        self.includes.close();
         Ok(())
     }
 
+    /// An angle that may be left out, with the turn of the `include` that it is in.
+    fn yaw(&mut self, words: &Words, word: Option<&str>) -> Parsed<Option<f32>> {
+        let yaw = word.map(|word| words.angle_in(word)).transpose()?;
+        self.doubt_radians(words.line, word.as_slice());
+        Ok(yaw.map(|yaw| yaw + words.yaw()))
+    }
+
     fn file_ref(&self, name: &'a str, line: Line<'a>) -> FileRef<'a> {
-        FileRef { name: unquoted(name), line, folder: self.level.folders.len().saturating_sub(1) }
+        let own = Folder::Assets(self.level.folders.len().saturating_sub(1));
+        FileRef {
+            name: unquoted(name),
+            line,
+            folder: self.scope.included.map_or(own, |it| Folder::Beside(it.beside)),
+        }
     }
 
     fn add_texture(&mut self, name: &'a str, line: Line<'a>) -> usize {
@@ -157,7 +261,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn model(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        self.model = Some(None);
+        self.scope.model = Some(None);
         let end_of = |word: &str| word.as_ptr().addr() - rest.as_ptr().addr() + word.len();
         let Some(last) = split(rest).find(|word| is_model_name(unquoted(word).trim_end_matches('\''))) else {
             if let Some((word, (what, help))) =
@@ -174,12 +278,12 @@ impl<'a> Parser<'a, '_> {
         let (name, texture) = rest.split_at(end_of(last));
         let texture = (!texture.is_empty()).then(|| self.add_texture(texture, line));
         self.level.models.push(ModelLine { file: self.file_ref(name, line), texture });
-        self.model = Some(Some(self.level.models.len() - 1));
+        self.scope.model = Some(Some(self.level.models.len() - 1));
         Ok(())
     }
 
     fn entity(&mut self, words: &Words<'a>) -> Parsed<()> {
-        let Some(model) = self.model else {
+        let Some(model) = self.scope.model else {
             return words.line.fail(
                 "",
                 "this entity comes before any model",
@@ -193,13 +297,15 @@ impl<'a> Parser<'a, '_> {
             .values
             .get(6)
             .map_or(Ok(1.0), |word| words.number_in(word, 1e-6..=MAX_COORDINATE, "a scale"))?;
+        let placed_by = self.placed_by(words.line);
         self.level.entities.extend(model.map(|model| EntityLine {
             model,
-            pose: Pose { position, rotation: rotation(angles.x, angles.y, angles.z), scale },
+            pose: Pose { position, rotation: rotation(angles.x, angles.y + words.yaw(), angles.z), scale },
             solid: words.option("ghost").is_none(),
             on_ground: words.option("ground").is_some(),
             animation,
             line: words.line,
+            placed_by,
         }));
         Ok(())
     }
@@ -223,7 +329,7 @@ impl<'a> Parser<'a, '_> {
             |word: &&&str| text::parse_number::<f32>(word).is_some_and(|angle| angle.abs() > 6.3);
         if let Some(word) = angles.iter().find(is_doubtful) {
             let problem = line.error(word, format!("{} is read as radians", quoted(word)));
-            self.loader.problems.add(problem.help(format!("write `{word}deg` for degrees")).warning());
+            self.report(problem.help(format!("write `{word}deg` for degrees")).warning());
         }
     }
 
@@ -253,22 +359,38 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn platform(&mut self, words: &Words) -> Parsed<()> {
+    fn platform(&mut self, words: &Words, form: fn(&Words) -> Parsed<Form>) -> Parsed<()> {
         words.expect(&[6, 9])?;
-        let bounds = words.volume(0)?;
-        let colour = words.colour(6)?;
-        let emissive = words.option("glow").is_some();
-        let texture = self.texture;
-        let tile = self.tile;
-        let line = words.line.number;
-        self.level.platforms.push(Platform { bounds, colour, texture, tile, emissive, line });
+        let mut bounds = words.written_volume(0)?;
+        if words.placement.is_some() {
+            let shift = words.placed(bounds.centre())? - bounds.centre();
+            bounds = Aabb { min: bounds.min + shift, max: bounds.max + shift };
+        }
+        let platform = Platform {
+            bounds,
+            form: form(words)?,
+            yaw: self.yaw(words, words.value_of("yaw")?)?.unwrap_or(words.yaw()),
+            colour: words.colour(6)?,
+            texture: self.scope.texture,
+            tile: self.scope.tile,
+            emissive: words.option("glow").is_some(),
+            is_solid: words.option("ghost").is_none(),
+            is_visible: words.option("invisible").is_none(),
+            line: self.placed_by(words.line),
+        };
+        if platform.is_too_steep() {
+            let problem = words.line.error("", "this is too steep to walk up");
+            self.report(problem.help("make it longer, or check its `rise`").warning());
+        }
+        self.pieces += platform.piece_count();
+        self.level.platforms.push(platform.squared());
         Ok(())
     }
 
     fn platform_texture(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
         let option = split(rest).last().filter(|word| word.contains('=')).unwrap_or("");
         let words = Words::new(line, option, Keyword::Texture.form())?;
-        self.tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(2.0);
+        self.scope.tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(2.0);
         let name = if words.option("tile").is_some() {
             rest.rsplit_once(char::is_whitespace).unzip().0
         } else {
@@ -277,7 +399,8 @@ impl<'a> Parser<'a, '_> {
         let Some(name) = name.filter(|name| !name.is_empty()) else {
             return words.fail("", "this names no texture");
         };
-        self.texture = (!name.trim().eq_ignore_ascii_case("none")).then(|| self.add_texture(name, line));
+        self.scope.texture =
+            (!name.trim().eq_ignore_ascii_case("none")).then(|| self.add_texture(name, line));
         Ok(())
     }
 
@@ -289,19 +412,18 @@ impl<'a> Parser<'a, '_> {
 
     fn teleporter(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[6, 7])?;
-        let yaw = words.values.get(6).map(|word| words.angle_in(word)).transpose()?;
-        self.doubt_radians(words.line, &words.values[6..]);
+        let yaw = self.yaw(words, words.values.get(6).copied())?;
         self.level.triggers.teleporter(words, yaw)
     }
 
     fn item(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
         let kind = split(rest).next().unwrap_or(rest);
-        self.level.triggers.item(kind, &Words::new(line, &rest[kind.len()..], Keyword::Item.form())?)
+        self.level.triggers.item(kind, &self.words(line, &rest[kind.len()..], Keyword::Item)?)
     }
 
     fn flag(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
         let team = split(rest).next().unwrap_or(rest);
-        self.level.triggers.flag(team, &Words::new(line, &rest[team.len()..], Keyword::Flag.form())?)
+        self.level.triggers.flag(team, &self.words(line, &rest[team.len()..], Keyword::Flag)?)
     }
 
     fn world(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
@@ -323,14 +445,5 @@ impl<'a> Parser<'a, '_> {
         let words = Words::new(line, &rest[written.len()..], kind.form())?;
         self.level.world = Some(WorldLine::parse(kind, &words, |name| self.add_texture(name, line))?);
         Ok(())
-    }
-}
-
-#[test]
-fn every_keyword_starts_its_own_form_and_is_in_the_manual() {
-    let manual = include_str!("../../docs/levels.md");
-    for name in Keyword::names() {
-        assert_eq!(Keyword::parse(&name.to_uppercase()).unwrap().form().split(' ').next(), Some(name));
-        assert!([" ", "`"].iter().any(|end| manual.contains(&format!("`{name}{end}"))), "{name}");
     }
 }

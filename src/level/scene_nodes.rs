@@ -32,10 +32,13 @@ pub fn has_starts(scene: &SceneNodes) -> bool {
     scene.empties.iter().any(|empty| is_start(&empty.name))
 }
 
-/// Whether a glTF file is a level and not a model, without loading it.
-pub fn is_scene_level(path: &Path) -> bool {
+/// Whether a glTF file or a zip holds a level, without loading it.
+pub fn holds_level(path: &Path) -> bool {
     let mut files = Files::on_disk(path);
     let name = files.main().to_owned();
+    if name.to_lowercase().ends_with(".level") {
+        return true;
+    }
     let bytes = files.read(&name, MAX_LISTED_MIB, "a model").ok();
     bytes.and_then(|bytes| empty_names(&bytes)).is_some_and(|names| names.iter().any(|name| is_start(name)))
 }

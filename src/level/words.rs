@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
+use super::includes::Placement;
 use crate::assets::linear_from_srgb;
 use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted};
 use crate::geom::Aabb;
@@ -16,7 +17,7 @@ const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
 macro_rules! keywords {
     ($(#[$doc:meta])* enum $keyword:ident { $($variant:ident = $name:literal, $form:literal;)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy)]
+        #[derive(Clone, Copy, Debug, PartialEq)]
         pub enum $keyword {
             $($variant,)*
         }
@@ -66,12 +67,25 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !word.is_empty())
 }
 
+/// A name, which may have spaces, and the words after it. It ends at `.level`, or else before the first number.
+pub fn split_file_name(text: &str) -> (&str, &str) {
+    let start_of = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+    let last =
+        split(text).find(|word| unquoted(word).to_lowercase().trim_end_matches('\'').ends_with(".level"));
+    let number = || split(text).skip(1).find(|word| parse_number::<f32>(word).is_some()).map(start_of);
+    let (name, rest) =
+        text.split_at(last.map(|word| start_of(word) + word.len()).or_else(number).unwrap_or(text.len()));
+    (name.trim_end(), rest)
+}
+
 pub struct Words<'a> {
     pub line: Line<'a>,
     pub values: Vec<&'a str>,
     options: Vec<(&'a str, &'a str)>,
     /// The line's syntax, shown as help for an error.
     form: &'static str,
+    /// In an included file, it applies to every point.
+    pub placement: Option<Placement>,
 }
 
 impl<'a> Words<'a> {
@@ -80,7 +94,7 @@ impl<'a> Words<'a> {
         let is_option = |word: &&str| word.starts_with('[') && word.ends_with(']');
         let known =
             || form.split(' ').filter(is_option).filter_map(|word| word[1..].split(['=', ']']).next());
-        let mut words = Self { line, values: Vec::new(), options: Vec::new(), form };
+        let mut words = Self { line, values: Vec::new(), options: Vec::new(), form, placement: None };
         for word in split(text) {
             let (name, value) = word.split_once('=').unwrap_or((word, &word[word.len()..]));
             let is_word = word.starts_with(char::is_alphabetic) && parse_number::<f32>(word).is_none();
@@ -95,6 +109,10 @@ impl<'a> Words<'a> {
             }
         }
         Ok(words)
+    }
+
+    pub fn with(self, placement: Option<Placement>) -> Self {
+        Self { placement, ..self }
     }
 
     pub fn fail<T>(&self, word: &str, message: impl Into<String>) -> Parsed<T> {
@@ -128,6 +146,27 @@ impl<'a> Words<'a> {
     }
 
     pub fn point(&self, from: usize) -> Parsed<Vec3> {
+        self.placed(self.written_point(from)?)
+    }
+
+    pub fn placed(&self, point: Vec3) -> Parsed<Vec3> {
+        let point = self.placement.map_or(point, |placement| placement.apply(point));
+        if point.abs().max_element() > MAX_COORDINATE {
+            return self.line.fail(
+                "",
+                "its `include` puts this beyond the limit of 100 km",
+                "lengths are in metres",
+            );
+        }
+        Ok(point)
+    }
+
+    /// What an included file's angles are turned by.
+    pub fn yaw(&self) -> f32 {
+        self.placement.map_or(0.0, |placement| placement.yaw)
+    }
+
+    fn written_point(&self, from: usize) -> Parsed<Vec3> {
         Self::vector(from, |index| match (self.values[index], self.line.number(self.values[index])?) {
             (_, value) if value.abs() <= MAX_COORDINATE => Ok(value),
             (word, _) => {
@@ -137,9 +176,14 @@ impl<'a> Words<'a> {
         })
     }
 
-    /// The box between two opposite corners.
+    /// The box between two opposite corners. If an `include` turns it, this is the box around that.
     pub fn volume(&self, from: usize) -> Parsed<Aabb> {
-        let bounds = Aabb::around([self.point(from)?, self.point(from + 3)?]);
+        let corners = self.written_volume(from)?.corners().map(|corner| self.placed(corner));
+        Ok(Aabb::around(corners.into_iter().collect::<Parsed<Vec<_>>>()?))
+    }
+
+    pub fn written_volume(&self, from: usize) -> Parsed<Aabb> {
+        let bounds = Aabb::around([self.written_point(from)?, self.written_point(from + 3)?]);
         if bounds.size().min_element() == 0.0 {
             let axis = bounds.size().min_position();
             let help = format!("give its corners different values of {}", ["X", "Y", "Z"][axis]);

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use crate::assets::{BUILT_IN, BunnyModel, Files, foreign_format, is_model_name};
+use crate::assets::{BUILT_IN, BunnyModel, Files, foreign_format, is_model_name, is_pack_name};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::level::{self, Level};
@@ -117,7 +117,7 @@ impl GameConfig {
         let is_level = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("level"));
         let name = file.to_string_lossy();
         // Another program's model is loaded too, for the message that says what it is.
-        if is_level || is_model_name(&name) || foreign_format(&name).is_some() {
+        if is_level || is_pack_name(&file) || is_model_name(&name) || foreign_format(&name).is_some() {
             Self::explore(file)
         } else {
             Source::Replay(file).into()

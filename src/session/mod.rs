@@ -26,7 +26,7 @@ pub use config::{
 };
 pub use evening::{MatchPlan, MatchResult, Order};
 pub use joining::Joining;
-pub use loading::{default_level, level_name, load_level, log_progress};
+pub use loading::{default_level, level_name, load_level, log_progress, without_errors};
 pub use local::Local;
 pub use lockstep::Lockstep;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};

@@ -30,6 +30,16 @@ pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     paths
 }
 
+/// `folder`, and those under it to this depth. Hidden ones are left out.
+pub fn folders_under(folder: &Path, depth: u32) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten().take_while(|_| depth > 0);
+    let is_shown = |entry: &fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+    let mut inner: Vec<_> =
+        entries.filter(is_shown).map(|entry| entry.path()).filter(|it| it.is_dir()).collect();
+    inner.sort();
+    [folder.to_owned()].into_iter().chain(inner.iter().flat_map(|it| folders_under(it, depth - 1))).collect()
+}
+
 pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     fs::create_dir_all(path.parent().unwrap_or(Path::new("")))?;
     replace_file(path, |file| Ok(file.write_all(bytes)?)).map(drop)

@@ -11,7 +11,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-pub use files::files_in;
+pub use files::{files_in, folders_under};
 use files::{timestamp, write_atomically};
 pub use replays::RecentReplays;
 use scores::Leaderboards;
@@ -19,7 +19,7 @@ pub use scores::{HighScore, TOP};
 pub use settings::Settings;
 use settings::SettingsFile;
 
-use crate::assets::remove_temp_files;
+use crate::assets::{Bundle, remove_temp_files};
 
 #[derive(Clone)]
 pub struct Storage {
@@ -78,6 +78,19 @@ impl Storage {
         let path = paths.find(|path| !path.exists()).expect("numbers do not run out");
         let written = fs::create_dir_all(&self.levels).and_then(|()| write_starter(&path));
         written.with_context(|| format!("cannot write {}", path.display()))?;
+        Ok(path)
+    }
+
+    /// Keeps a level that was received, as a zip. It replaces no other, and the same level is kept once.
+    pub fn keep_level(&self, name: &str, bundle: &Bundle) -> Result<PathBuf> {
+        let mut zip = std::io::Cursor::new(Vec::new());
+        bundle.pack(&mut zip)?;
+        let name: String = name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        // With a number, no name is empty or one that Windows reserves.
+        let mut paths = (1..).map(|number| self.levels.join(format!("{name}-{number}.zip")));
+        let is_free = |path: &PathBuf| !path.exists() || fs::read(path).is_ok_and(|it| it == *zip.get_ref());
+        let path = paths.find(is_free).expect("numbers do not run out");
+        write_atomically(&path, zip.get_ref()).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 

@@ -7,7 +7,7 @@ use super::widgets::{button, form, heading, panel};
 use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
 use crate::game::{Mode, Outcome, TICK_RATE};
 use crate::input::Action;
-use crate::session::{GameConfig, Order};
+use crate::session::{GameConfig, Order, Source};
 use crate::view::hud::{clock_time, visual_order};
 
 pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction> {
@@ -74,6 +74,7 @@ fn match_buttons(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
         (is_match && me.is_some(), "Watch", say("/spectate")),
         (game.is_spectating(), "Play", say("/play")),
         (me.is_some_and(|me| me.team.is_some()), "Switch team", say("/team")),
+        (matches!(game.config.source, Source::Remote { .. }), "Keep this level", MenuAction::KeepLevel),
     ];
     let (mut buttons, mut chosen) = (buttons.into_iter().filter(|(is_shown, ..)| *is_shown).peekable(), None);
     while buttons.peek().is_some() {

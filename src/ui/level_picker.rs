@@ -11,23 +11,26 @@ use egui::{Align2, Color32, ColorImage, Rect, Sense, Stroke, StrokeKind, Texture
 
 use super::focus::{default_focus, focusable};
 use crate::assets::BUILT_IN;
-use crate::level;
+use crate::level::{self, Credits};
 use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
 use crate::session::level_name;
-use crate::storage::{Storage, files_in};
-use crate::view::hud::{GOLD, label};
+use crate::storage::{Storage, files_in, folders_under};
+use crate::view::hud::{GOLD, PALE, elided, label};
 use crate::view::{Cast, empty_frame, static_scene};
 
 const SIZE: [u32; 2] = [424, 238];
 const CARD: egui::Vec2 = vec2(218.0, 123.0);
-const MAX_LEVELS: usize = 60;
+const MAX_LEVELS: usize = 120;
+const MAX_FOLDER_DEPTH: u32 = 3;
+
+type Thumbnail<Picture> = (Picture, Credits);
 
 pub struct LevelPicker {
     levels: Vec<PathBuf>,
-    thumbnails: BTreeMap<PathBuf, TextureHandle>,
-    /// From the worker: a scene that is a level, or a level with its thumbnail.
-    found: Option<Receiver<(PathBuf, Option<ColorImage>)>>,
+    thumbnails: BTreeMap<PathBuf, Thumbnail<TextureHandle>>,
+    /// From the worker: a scene or a zip that holds a level, or a level with its thumbnail.
+    found: Option<Receiver<(PathBuf, Option<Thumbnail<ColorImage>>)>>,
     workers: Vec<JoinHandle<Option<()>>>,
     device: DeviceOptions,
 }
@@ -43,22 +46,22 @@ impl LevelPicker {
         }
     }
 
-    /// The built-in levels, then the user's: those in their levels folder and in the working directory.
-    /// A glTF file is listed once the worker has found a start in it.
+    /// The built-in levels, then the user's: those under their levels folder and in the working directory.
+    /// A glTF file or a zip is listed once the worker has found a level in it.
     pub fn refresh(&mut self, storage: &Storage) {
         self.stop();
         let _ = std::fs::create_dir_all(&storage.levels);
         let built_in = level::built_in_levels().map(|name| PathBuf::from(format!("{BUILT_IN}{name}.level")));
-        let folders = [storage.levels.clone(), ".".into()];
+        let folders = [folders_under(&storage.levels, MAX_FOLDER_DEPTH), vec![".".into()]].concat();
         let own = |extension| folders.iter().flat_map(move |folder| files_in(folder, extension));
         self.levels = built_in.chain(own("level")).take(MAX_LEVELS).collect();
-        let scenes: Vec<_> = own("glb").chain(own("gltf")).collect();
+        let scenes: Vec<_> = own("glb").chain(own("gltf")).chain(own("zip")).collect();
         let may_have_changed = |level: &&PathBuf| level.is_file() || !self.thumbnails.contains_key(*level);
         let mut wanted: Vec<_> = self.levels.iter().filter(may_have_changed).cloned().collect();
         let (device, room) = (self.device.clone(), MAX_LEVELS - self.levels.len());
         let (sender, found) = sync_channel(0);
         let thread = std::thread::spawn(move || -> Option<()> {
-            for scene in scenes.into_iter().filter(|scene| level::is_scene_level(scene)).take(room) {
+            for scene in scenes.into_iter().filter(|scene| level::holds_level(scene)).take(room) {
                 sender.send((scene.clone(), None)).ok()?;
                 wanted.push(scene);
             }
@@ -79,9 +82,9 @@ impl LevelPicker {
 
     fn take_found(&mut self, ui: &Ui) {
         match self.found.as_ref().and_then(|found| found.try_recv().ok()) {
-            Some((level, Some(thumbnail))) => {
-                let texture = ui.ctx().load_texture(level_name(&level), thumbnail, Default::default());
-                self.thumbnails.insert(level, texture);
+            Some((level, Some((picture, credits)))) => {
+                let texture = ui.ctx().load_texture(level_name(&level), picture, Default::default());
+                self.thumbnails.insert(level, (texture, credits));
             }
             Some((scene, None)) => self.levels.push(scene),
             None => {}
@@ -138,18 +141,31 @@ impl Drop for LevelPicker {
     }
 }
 
-fn paint_card(ui: &Ui, rect: Rect, name: &str, thumbnail: Option<&TextureHandle>) {
+fn paint_card(ui: &Ui, rect: Rect, name: &str, thumbnail: Option<&Thumbnail<TextureHandle>>) {
     ui.painter().rect_filled(rect, 0.0, Color32::from_gray(40));
     match thumbnail {
-        Some(thumbnail) => egui::Image::new(thumbnail).paint_at(ui, rect),
+        Some((picture, _)) => egui::Image::new(picture).paint_at(ui, rect),
         None => egui::Spinner::new().paint_at(ui, Rect::from_center_size(rect.center(), vec2(28.0, 28.0))),
     }
-    let strip = rect.with_min_y(rect.bottom() - 24.0);
+    let Credits { title, author } = thumbnail.map(|(_, credits)| credits.clone()).unwrap_or_default();
+    let strip = rect.with_min_y(rect.bottom() - if author.is_some() { 38.0 } else { 24.0 });
     ui.painter().rect_filled(strip, 0.0, Color32::from_black_alpha(170));
-    label(&ui.painter_at(strip), strip.center(), Align2::CENTER_CENTER, name, 16.0, Color32::WHITE);
+    let line = |text: &str, below: f32, size, colour| {
+        let text = elided(ui.painter(), text, size, rect.width() - 8.0);
+        label(
+            ui.painter(),
+            strip.center_top() + vec2(0.0, below),
+            Align2::CENTER_CENTER,
+            &text,
+            size,
+            colour,
+        );
+    };
+    line(title.as_deref().unwrap_or(name), 12.0, 16.0, Color32::WHITE);
+    author.inspect(|author| line(&format!("by {author}"), 29.0, 12.0, PALE));
 }
 
-fn card(ui: &mut Ui, name: &str, thumbnail: Option<&TextureHandle>) -> bool {
+fn card(ui: &mut Ui, name: &str, thumbnail: Option<&Thumbnail<TextureHandle>>) -> bool {
     let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
     let response = focusable(default_focus(response));
     paint_card(ui, rect, name, thumbnail);
@@ -161,7 +177,7 @@ fn card(ui: &mut Ui, name: &str, thumbnail: Option<&TextureHandle>) -> bool {
 }
 
 /// The view from the level's start.
-fn thumbnail(renderer: &mut Renderer, file: &Path) -> Result<ColorImage> {
+fn thumbnail(renderer: &mut Renderer, file: &Path) -> Result<Thumbnail<ColorImage>> {
     let level = level::load(level::files_for(file)).level;
     let camera = Camera {
         eye: level.body.eye_at(level.starts[0].position),
@@ -173,19 +189,26 @@ fn thumbnail(renderer: &mut Renderer, file: &Path) -> Result<ColorImage> {
         &empty_frame(&level, camera),
         &Options::of(Quality::Low),
     )?;
-    Ok(ColorImage::from_rgb(SIZE.map(|side| side as usize), &renderer.read_back()?))
+    Ok((ColorImage::from_rgb(SIZE.map(|side| side as usize), &renderer.read_back()?), level.credits))
 }
 
 #[test]
-fn a_gltf_file_is_listed_only_if_it_has_a_start() {
+fn sub_folders_are_searched_and_a_gltf_file_or_a_zip_is_listed_only_if_it_holds_a_level() {
     use crate::assets::tests::Gltf;
     let home = tempfile::tempdir().unwrap();
     let storage = Storage::at(home.path());
     std::fs::create_dir_all(&storage.levels).unwrap();
     std::fs::write(storage.levels.join("chair.glb"), Gltf::square().glb()).unwrap();
     std::fs::write(storage.levels.join("Yard.GLB"), Gltf::level([1.0; 3]).glb()).unwrap();
+    let bundle = crate::assets::Bundle::of(&[("a.level", b"world flat")]);
+    let kept = ["../pit", "../pit"].map(|name| storage.keep_level(name, &bundle).unwrap());
+    assert!(kept[0] == kept[1] && kept[0].parent() == Some(&*storage.levels));
+    std::fs::write(storage.levels.join("photos.zip"), "PK").unwrap();
+    std::fs::create_dir_all(storage.levels.join("mine/old")).unwrap();
+    std::fs::write(storage.levels.join("mine/old/deep.level"), "").unwrap();
     let mut picker = LevelPicker::new(DeviceOptions { gpu: Some("none".into()), ..DeviceOptions::default() });
     picker.refresh(&storage);
     let found: Vec<_> = picker.found.take().unwrap().iter().map(|(level, _)| level_name(&level)).collect();
-    assert_eq!(found, ["Yard"]);
+    assert_eq!(found, ["Yard", "---pit-1"]);
+    assert!(picker.levels.iter().any(|level| level.ends_with("mine/old/deep.level")));
 }

@@ -69,6 +69,8 @@ pub enum MenuAction {
     Back,
     Start(Box<GameConfig>),
     NewLevel,
+    /// Saves the level that a host has sent.
+    KeepLevel,
     Retry,
     NextWave,
     WatchReplay,

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::level_lighting::{is_indoors, level_lighting};
@@ -132,7 +132,7 @@ impl SceneBuilder {
     fn add_platforms(&mut self, level: &Level) {
         let mut meshes: BTreeMap<_, (MeshBuilder, Arc<Texture>)> = BTreeMap::new();
         let default_texture = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
-        let mut platforms: Vec<_> = level.platforms.iter().collect();
+        let mut platforms: Vec<_> = level.platforms.iter().filter(|it| it.is_visible).collect();
         // For the same reason as in `sort_by_height`.
         platforms.sort_by(|a, b| b.bounds.max.y.total_cmp(&a.bounds.max.y));
         for platform in platforms {
@@ -147,7 +147,9 @@ impl SceneBuilder {
             let (mesh, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
             mesh.colour = pack_colour(colour, platform.emissive.into());
             mesh.tile = platform.tile;
-            mesh.cuboid(platform.bounds.min, platform.bounds.max);
+            let Pose { position, rotation, .. } = platform.pose();
+            mesh.transform = Affine3A::from_rotation_translation(rotation, position);
+            platform.faces().for_each(|face| _ = mesh.polygon(&face));
         }
         for ((glows, ..), (mesh, texture)) in meshes {
             let tint = pack_colour(Vec3::ONE, if glows { PLATFORM_GLOW } else { 0.0 });

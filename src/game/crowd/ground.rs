@@ -230,7 +230,7 @@ impl<'a> FloodFill<'a> {
     fn run(mut self) -> Vec<Node> {
         let (level, origin, cell) = (self.level, self.grid.bounds.min.xz(), self.grid.cell);
         // Over a void, a player can jump to ground that no bunny could walk to.
-        let islands = level.platforms.iter().filter(|_| level.world.is_none());
+        let islands = level.platforms.iter().filter(|it| it.is_solid && level.world.is_none());
         let islands = islands.map(|it| it.bounds.centre().with_y(it.bounds.max.y));
         let islands = islands.filter(|&top| level.collision.fits(level.body.at(top)));
         let mut next = 0;

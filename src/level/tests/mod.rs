@@ -2,7 +2,10 @@
 
 mod cache;
 mod files;
+mod includes;
 mod lines;
+mod packs;
+mod platforms;
 mod problems;
 mod scenes;
 

@@ -51,6 +51,22 @@ fn a_bot_goes_round_a_hurt_zone_and_a_pad_that_is_in_its_way() {
 }
 
 #[test]
+fn a_bot_walks_up_ramps_and_stairs_however_they_are_turned() {
+    for (form, run) in [("ramp", 8.0), ("ramp", 4.0), ("stairs", 8.0), ("stairs", 2.0)] {
+        for yaw in [0.0_f32, 30.0, 90.0, 200.0] {
+            let at = |along: f32| Vec3::new(0.0, 0.0, -along).rotate_y(-yaw.to_radians());
+            let block = |centre: Vec3, half: Vec3| {
+                format!("{} {} yaw={yaw}deg", words(centre - half), words((centre + half).with_y(4.0)))
+            };
+            let climb = block(at(10.0 - run / 2.0), Vec3::new(1.5, 0.0, run / 2.0));
+            let (top, item) = (block(at(12.0), Vec3::new(2.0, 0.0, 2.0)), words(at(12.0).with_y(4.0)));
+            let more = format!("{form} {climb} rise=-z\np {top}\nitem armour {item}");
+            assert_eq!(way_to_item(&more, Skill::Easy, 0).map(|way| way.len()), Some(1), "{more}");
+        }
+    }
+}
+
+#[test]
 fn all_but_an_easy_bot_rocket_jump_to_a_perch() {
     for (seed, height) in (0..).zip([2.5, 4.0, 5.0, 6.0]) {
         let more = format!("p 8 0 8  11 {height} 11\nitem megahealth 9.5 {height} 9.5");

@@ -1,0 +1,148 @@
+//! A level with all that it names, as one zip. It is read in memory, so no name in it is ever a path.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+const MAX_ENTRIES: usize = 50_000;
+const MAX_UNPACKED_MIB: u64 = 1024;
+
+pub fn is_pack_name(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))
+}
+
+/// Where a name is kept. What a level takes from above its folder goes under `_up`, or under `_root`.
+fn entry_name(name: &str) -> String {
+    let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
+    let (mut prefix, mut steps) = (if is_absolute { vec!["_root"] } else { Vec::new() }, Vec::new());
+    for step in name.split(['/', '\\', ':']).filter(|step| !matches!(*step, "" | ".")) {
+        match step {
+            ".." => prefix.extend(steps.pop().is_none().then_some("_up")),
+            _ => steps.push(step),
+        }
+    }
+    [prefix, steps].concat().join("/")
+}
+
+/// As on a disk, a name matches in any letter case and Unicode normalisation.
+fn key(name: &str) -> String {
+    entry_name(name).to_lowercase().nfc().collect()
+}
+
+/// The first of `files` is the level. The zip's comment names it, because its parts are levels too.
+pub fn write<'a>(
+    files: impl Iterator<Item = (&'a str, &'a [u8])>,
+    folders: &BTreeSet<String>,
+    out: impl Write + Seek,
+) -> io::Result<()> {
+    let (mut zip, mut written) = (ZipWriter::new(out), BTreeMap::new());
+    for (name, bytes) in files {
+        if written.is_empty() {
+            zip.set_comment(entry_name(name))?;
+        }
+        match written.insert(key(name), bytes) {
+            None => zip.start_file(entry_name(name), SimpleFileOptions::default())?,
+            Some(earlier) if earlier == bytes => continue,
+            Some(_) => {
+                return Err(io::Error::other(format!("two files would be called `{name}`; rename one")));
+            }
+        }
+        zip.write_all(bytes)?;
+    }
+    for folder in folders.iter().filter(|it| !key(it).is_empty() && written.insert(key(it), &[]).is_none()) {
+        zip.add_directory(entry_name(folder), SimpleFileOptions::default())?;
+    }
+    Ok(zip.finish().map(drop)?)
+}
+
+pub struct Pack {
+    archive: ZipArchive<File>,
+    /// By key: its index, and its size when unpacked.
+    entries: BTreeMap<String, (usize, u64)>,
+    /// The level's folder in the zip, which is empty or ends in a slash.
+    folder: String,
+}
+
+impl Pack {
+    /// Also returns the level's name. Nothing is unpacked yet.
+    pub fn open(path: &Path) -> io::Result<(Self, String)> {
+        let damaged = |error| io::Error::other(format!("it is damaged, or not a zip ({error})"));
+        let mut archive = ZipArchive::new(File::open(path)?).map_err(damaged)?;
+        if archive.len() > MAX_ENTRIES {
+            return Err(io::Error::other(format!("it has more than the limit of {MAX_ENTRIES} files")));
+        }
+        let (mut entries, mut names, mut total) = (BTreeMap::new(), Vec::new(), 0_u64);
+        for index in 0..archive.len() {
+            let entry = archive.by_index_raw(index).map_err(damaged)?;
+            let name = entry.name().map_err(damaged)?.into_owned();
+            total = total.saturating_add(entry.size());
+            entries.insert(key(&name), (index, entry.size()));
+            names.push(entry_name(&name));
+        }
+        if total > MAX_UNPACKED_MIB << 20 {
+            return Err(io::Error::other(format!(
+                "it unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB"
+            )));
+        }
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let main = main_file(&names, &String::from_utf8_lossy(archive.comment()), &stem)?;
+        let (folder, name) = main.split_at(main.rfind('/').map_or(0, |slash| slash + 1));
+        Ok((Self { archive, entries, folder: folder.to_owned() }, name.to_owned()))
+    }
+
+    fn key(&self, name: &str) -> String {
+        key(&format!("{}{name}", self.folder))
+    }
+
+    pub fn has_folder(&self, name: &str) -> bool {
+        let (key, inside) = (self.key(name), self.key(name) + "/");
+        let next = self.entries.range(inside.clone()..).next();
+        key.is_empty()
+            || self.entries.contains_key(&key)
+            || next.is_some_and(|(it, _)| it.starts_with(&inside))
+    }
+
+    /// `admit` is given the size first, and may refuse it.
+    pub fn read(&mut self, name: &str, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Vec<u8>> {
+        let &(index, size) = self.entries.get(&self.key(name)).ok_or(io::ErrorKind::NotFound)?;
+        admit(size)?;
+        let mut bytes = Vec::new();
+        // The size is only what the zip claims.
+        self.archive.by_index(index)?.take(size + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 == size { Ok(bytes) } else { Err(io::Error::other("the zip is damaged")) }
+    }
+}
+
+/// The one that the comment names. In a zip from another program, it is the outermost level or else scene.
+fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> io::Result<&'a str> {
+    let rank = |name: &str| {
+        let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
+        let (own_stem, extension) = file.rsplit_once('.')?;
+        let kind =
+            ["level", "glb", "gltf", "obj"].iter().position(|it| extension.eq_ignore_ascii_case(it))?;
+        // macOS adds a hidden twin of each file.
+        let depth = (!file.starts_with("._")).then(|| folder.split_terminator('/').count())?;
+        Some((name != comment, kind, depth, !own_stem.eq_ignore_ascii_case(stem)))
+    };
+    let mut ranked: Vec<_> = names.iter().filter_map(|name| Some((rank(name)?, name.as_str()))).collect();
+    ranked.sort_unstable();
+    match ranked[..] {
+        [] => Err(io::Error::other("there is no level in it")),
+        [(best, first), (next, second), ..] if best == next => Err(io::Error::other(format!(
+            "it has both `{first}` and `{second}`; give the zip the name of the one to open"
+        ))),
+        [(_, name), ..] => Ok(name),
+    }
+}
+
+#[test]
+fn no_entry_can_leave_the_folder_that_it_is_unpacked_in() {
+    let names = ["a/./b//c", "a/../b", "../../a/../b", "/etc/x", "C:/x", "..\\x", "a/../../b", "/../x"];
+    let entries = ["a/b/c", "b", "_up/_up/b", "_root/etc/x", "_root/C/x", "_up/x", "_up/b", "_root/_up/x"];
+    assert_eq!(names.map(entry_name), entries);
+}

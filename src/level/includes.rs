@@ -1,0 +1,119 @@
+//! The files that `include` lines name: where each is placed, and the limits on their nesting.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use typed_arena::Arena;
+
+use super::platform::quarter_turns;
+use crate::assets::text::{self, Line, Parsed, quoted};
+use crate::assets::{ContentHash, Loader, is_model_name};
+use crate::geom::rotation;
+
+pub const MAX_LEVEL_MIB: u64 = 16;
+const MAX_DEPTH: usize = 8;
+/// Of all included text, counted each time that it is included.
+const MAX_LINES: usize = 1_000_000;
+const MAX_BYTES: usize = 64 << 20;
+
+/// A turn about the Y axis, and then a move.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    pub position: Vec3,
+    pub yaw: f32,
+}
+
+impl Placement {
+    /// Exact for quarter turns, so that parts meet with no gap.
+    pub fn apply(self, point: Vec3) -> Vec3 {
+        let by_quarters = |turns| (0..turns).fold(point, |at: Vec3, _| Vec3::new(-at.z, at.y, at.x));
+        self.position
+            + quarter_turns(self.yaw).map_or_else(|| rotation(0.0, self.yaw, 0.0) * point, by_quarters)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Part<'a> {
+    pub name: &'a str,
+    /// Its path, for messages.
+    pub file: &'a str,
+    pub text: &'a str,
+    hash: ContentHash,
+    lines: usize,
+}
+
+pub struct Includes<'a> {
+    /// It outlives the parser, because a description quotes the lines.
+    arena: &'a Arena<String>,
+    parts: BTreeMap<String, Part<'a>>,
+    /// Those that are being read, outermost first.
+    open: Vec<ContentHash>,
+    lines: usize,
+    bytes: usize,
+}
+
+impl<'a> Includes<'a> {
+    pub fn new(arena: &'a Arena<String>) -> Self {
+        Self { arena, parts: BTreeMap::new(), open: Vec::new(), lines: 0, bytes: 0 }
+    }
+
+    pub fn keep(&self, text: String) -> &'a str {
+        self.arena.alloc(text)
+    }
+
+    /// `written` is `name` as `line` has it. Call `close` after its last line.
+    pub fn open(
+        &mut self,
+        name: &str,
+        (line, written): (Line, &str),
+        loader: &mut Loader,
+    ) -> Parsed<Part<'a>> {
+        if is_model_name(name) {
+            return line.fail(
+                written,
+                format!("{} is a model", quoted(written)),
+                "place it with `m` and `e`",
+            );
+        }
+        let part = self.read(name, (line, written), loader)?;
+        // By content, because a file has many names.
+        if self.open.contains(&part.hash) || loader.files.is_main(part.hash) {
+            return line.fail(written, format!("{} includes itself", quoted(written)), "remove this line");
+        }
+        if self.open.len() == MAX_DEPTH {
+            let message = format!("includes are nested more than {MAX_DEPTH} deep");
+            return line.fail(written, message, "include the inner parts directly");
+        }
+        self.open.push(part.hash);
+        (self.lines, self.bytes) = (self.lines + part.lines, self.bytes + part.text.len());
+        Ok(part)
+    }
+
+    pub fn close(&mut self) {
+        self.open.pop();
+    }
+
+    fn read(&mut self, name: &str, (line, written): (Line, &str), loader: &mut Loader) -> Parsed<Part<'a>> {
+        if let Some(part) = self.parts.get(name) {
+            return Ok(*part);
+        }
+        let bytes = loader.files.read(name, MAX_LEVEL_MIB, "a level");
+        let bytes = bytes
+            .map_err(|error| loader.unreadable(name, &error, &|message| line.error(written, message)))?;
+        let (file, text) =
+            (self.keep(loader.files.display(name)), self.keep(text::decode(&bytes).into_owned()));
+        let part = Part {
+            name: self.keep(name.to_owned()),
+            file,
+            text,
+            hash: bytes.hash(),
+            lines: text::lines(file, text).count(),
+        };
+        Ok(*self.parts.entry(name.to_owned()).or_insert(part))
+    }
+
+    pub fn limit_passed(&self) -> Option<&'static str> {
+        (self.lines > MAX_LINES || self.bytes > MAX_BYTES)
+            .then_some("a million lines or 64 MiB of included text")
+    }
+}

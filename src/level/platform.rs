@@ -1,0 +1,162 @@
+//! Boxes, ramps and stairs. Each is a few convex pieces, from which it is both drawn and made solid.
+
+use std::f32::consts::FRAC_PI_2;
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::words::Words;
+use crate::assets::text::{Parsed, quoted};
+use crate::geom::{Aabb, CollisionMesh, Pose, Shape, Triangle, rotation};
+
+/// In metres.
+const MAX_STEP: f32 = 0.25;
+
+/// A direction along the ground, in the order in which a positive yaw turns.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Rise(u8);
+
+impl Rise {
+    pub const ALL: [Self; 4] = [Self(0), Self(1), Self(2), Self(3)];
+
+    pub fn name(self) -> &'static str {
+        ["-z", "+x", "+z", "-x"][usize::from(self.0)]
+    }
+
+    pub fn direction(self) -> Vec3 {
+        [Vec3::NEG_Z, Vec3::X, Vec3::Z, Vec3::NEG_X][usize::from(self.0)]
+    }
+
+    /// The plus may be left out.
+    pub fn named(word: &str) -> Option<Self> {
+        let word = word.trim_start_matches('+').replace(['\u{2212}', '\u{2013}'], "-");
+        Self::ALL.into_iter().find(|rise| rise.name().trim_start_matches('+').eq_ignore_ascii_case(&word))
+    }
+
+    pub(super) fn parse(words: &Words) -> Parsed<Self> {
+        let help = "write rise=+x, rise=-x, rise=+z or rise=-z";
+        let Some(word) = words.value_of("rise")? else {
+            return words.line.fail("", "this does not say which way it climbs", help);
+        };
+        Self::named(word)
+            .map_or_else(|| words.line.fail(word, format!("{} is not a direction", quoted(word)), help), Ok)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Form {
+    Block,
+    Ramp(Rise),
+    Stairs(Rise),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Platform {
+    /// Before it is turned.
+    pub bounds: Aabb,
+    pub form: Form,
+    /// About its centre.
+    pub yaw: f32,
+    /// In linear RGB.
+    pub colour: Option<Vec3>,
+    pub texture: Option<usize>,
+    /// Metres covered by one repeat of the texture.
+    pub tile: f32,
+    pub emissive: bool,
+    pub is_solid: bool,
+    pub is_visible: bool,
+    /// Its line of the level's file, or else that of the `include`.
+    pub line: u32,
+}
+
+/// The number of quarter turns, if `yaw` is a whole number of them.
+pub fn quarter_turns(yaw: f32) -> Option<u8> {
+    let turns = yaw / FRAC_PI_2;
+    ((turns - turns.round()).abs() < 1e-5).then(|| turns.round().rem_euclid(4.0) as u8)
+}
+
+impl Platform {
+    /// Whole quarter turns are taken into its box, which then stays exact and cheap to collide with.
+    pub(super) fn squared(self) -> Self {
+        let Some(turns) = quarter_turns(self.yaw) else { return self };
+        let turned = |Rise(index)| Rise((index + turns) % 4);
+        let form = match self.form {
+            Form::Block => Form::Block,
+            Form::Ramp(rise) => Form::Ramp(turned(rise)),
+            Form::Stairs(rise) => Form::Stairs(turned(rise)),
+        };
+        let Vec3 { x, y, z } = self.bounds.size() / 2.0;
+        let swapped = Aabb::centred(self.bounds.centre(), Vec3::new(z, y, x));
+        Self { bounds: if turns % 2 == 1 { swapped } else { self.bounds }, form, yaw: 0.0, ..self }
+    }
+
+    /// From the space of `bounds` to the level's.
+    pub fn pose(&self) -> Pose {
+        let (centre, rotation) = (self.bounds.centre(), rotation(0.0, self.yaw, 0.0));
+        if self.yaw == 0.0 {
+            Pose::IDENTITY
+        } else {
+            Pose { position: centre - rotation * centre, rotation, scale: 1.0 }
+        }
+    }
+
+    pub fn world_bounds(&self) -> Aabb {
+        if self.yaw == 0.0 { self.bounds } else { self.pose().box_to_world(self.bounds) }
+    }
+
+    pub(super) fn piece_count(&self) -> usize {
+        let steps = || (self.bounds.size().y / MAX_STEP - 1e-3).ceil().max(1.0) as usize;
+        if let Form::Stairs(_) = self.form { steps() } else { 1 }
+    }
+
+    /// The box around each piece. A step reaches down to the bottom.
+    fn pieces(&self) -> impl Iterator<Item = Aabb> {
+        let (Self { bounds, form, .. }, count) = (*self, self.piece_count());
+        (0..count).map(move |step| {
+            let Form::Stairs(rise) = form else { return bounds };
+            let [near, far] = [step, step + 1].map(|edge| edge as f32 / count as f32);
+            let (along, is_negative) = (rise.direction().abs(), rise.direction().min_element() < 0.0);
+            let (from, to) = if is_negative { (1.0 - far, 1.0 - near) } else { (near, far) };
+            let at = |shares: Vec3| bounds.min * (1.0 - shares) + bounds.max * shares;
+            Aabb { min: at(along * from), max: at((Vec3::ONE - along + along * to).with_y(far)) }
+        })
+    }
+
+    /// Convex, and counter-clockwise from outside. A ramp is a box whose low end has no height.
+    fn faces_of(&self, piece: Aabb) -> impl Iterator<Item = Vec<Vec3>> + use<> {
+        let corners = piece.corners().map(|corner| match self.form {
+            Form::Ramp(rise) if (corner - piece.centre()).dot(rise.direction()) < 0.0 => {
+                corner.with_y(piece.min.y)
+            }
+            _ => corner,
+        });
+        Aabb::FACES.into_iter().filter_map(move |face| {
+            let distinct = (0..4).filter(|&i| corners[face[i]] != corners[face[(i + 1) % 4]]);
+            Some(distinct.map(|i| corners[face[i]]).collect::<Vec<_>>()).filter(|points| points.len() > 2)
+        })
+    }
+
+    /// In the space of `bounds`.
+    pub fn faces(&self) -> impl Iterator<Item = Vec<Vec3>> {
+        self.pieces().flat_map(|piece| self.faces_of(piece))
+    }
+
+    pub(super) fn shapes(&self) -> impl Iterator<Item = Shape> {
+        self.pieces().map(|piece| {
+            if self.yaw == 0.0 && !matches!(self.form, Form::Ramp(_)) {
+                return Shape::Box(piece);
+            }
+            let fan =
+                |face: Vec<Vec3>| (2..face.len()).map(move |i| Triangle([face[0], face[i - 1], face[i]]));
+            Shape::Mesh(Arc::new(CollisionMesh::of(self.faces_of(piece).flat_map(fan))), self.pose())
+        })
+    }
+
+    /// Whether it climbs at over 45°, or in steps too shallow to stand on.
+    pub(super) fn is_too_steep(&self) -> bool {
+        let (Form::Ramp(rise) | Form::Stairs(rise)) = self.form else { return false };
+        let (height, run) = (self.bounds.size().y, self.bounds.size().dot(rise.direction().abs()));
+        let steepest = if let Form::Ramp(_) = self.form { 1.0 } else { 2.0 };
+        self.is_solid && height > 0.5 && height > steepest * run * 1.001
+    }
+}
