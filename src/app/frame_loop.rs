@@ -8,6 +8,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
 use super::display::Display;
+use super::editing::{Editing, editable_file};
 use super::game::ActiveGame;
 use super::input_router::{InputRouter, Targets};
 use super::loading::Loading;
@@ -17,9 +18,11 @@ use crate::audio::{Ambience, Audio};
 use crate::game::{Mode, Outcome};
 use crate::input::Action;
 use crate::render::DeviceOptions;
-use crate::session::{GameConfig, Request, Source};
+use crate::session::{GameConfig, Order, Request, Source};
+use crate::storage::Settings;
 use crate::ui::{MenuAction, MenuContext, Menus, Page, game_hints, labelled_hud, paint_overlay};
-use crate::view::hud::HudOptions;
+use crate::view::ViewContext;
+use crate::view::hud::{HudOptions, problem_strip};
 
 /// The result screen waits this long, so that the end is seen and a late click hits no button.
 const RESULT_DELAY: Duration = Duration::from_millis(900);
@@ -34,6 +37,8 @@ pub struct App {
     menus: Menus,
     pub display: Display,
     router: InputRouter,
+    editing: Option<Editing>,
+    device: DeviceOptions,
     audio: Audio,
     user: UserData,
     pub is_quitting: bool,
@@ -51,6 +56,8 @@ impl App {
             menus: Menus::new(user.storage.clone(), device.clone()),
             display: Display::open(events, &DeviceOptions { pipeline_cache, ..device.clone() })?,
             router: InputRouter::new(),
+            editing: None,
+            device: device.clone(),
             audio: Audio::open(),
             user,
             is_quitting: false,
@@ -64,6 +71,7 @@ impl App {
         self.finish_loading()?;
         self.exchange_with_simulation(elapsed);
         self.follow_outcome();
+        self.follow_editor();
         self.play_ambience();
         if self.display.pacer.may_draw(now) {
             self.draw(elapsed)?;
@@ -143,10 +151,14 @@ impl App {
                 Transition::EnterGame
             });
         }
+        let is_edited = game.config.local().is_some_and(|local| local.is_edited);
+        self.replace_game(Some(game));
+        if is_edited {
+            self.toggle_editor();
+        }
         if self.display.has_lost_focus {
             self.transition(Transition::LoseFocus);
         }
-        self.replace_game(Some(game));
         Ok(())
     }
 
@@ -188,6 +200,52 @@ impl App {
         }
     }
 
+    fn follow_editor(&mut self) {
+        let editing = self.editing.as_mut().zip(self.game.as_ref()).filter(|_| self.screens.is_editing());
+        if editing.is_some_and(|(editing, game)| !editing.follow(game, &mut self.menus.notices)) {
+            self.transition(Transition::Resume);
+        }
+    }
+
+    /// A hosted game goes on under the editor. Alone, the editor has a game of Explore, and a play-test is a new game.
+    fn toggle_editor(&mut self) {
+        let Some(game) = self.game.as_ref().filter(|game| !game.config.is_demo() && self.loading.is_none())
+        else {
+            return;
+        };
+        let Some(file) = game.level_file() else {
+            return self.menus.notices.info("Only the host can edit a level");
+        };
+        let is_hosted = game.config.is_networked();
+        if let Some(editing) = self.editing.as_mut().filter(|_| self.screens.is_editing()) {
+            let play_test = (!is_hosted).then(|| editing.play_test());
+            return match play_test {
+                Some(config) => self.start(config),
+                None => self.transition(Transition::Resume),
+            };
+        }
+        if !is_hosted && (game.mode != Some(Mode::Explore) || !file.is_file()) {
+            return self.start(GameConfig::edit(file.to_owned()));
+        }
+        let camera = game.view.camera(&game.view_context(self.router.input.aim, &self.user.settings, false));
+        let opened = editable_file(file, &self.user.storage).and_then(|copy| {
+            if copy != file {
+                game.send(Request::Order(Order::Level(copy.clone())));
+                anyhow::bail!(
+                    "The level is copied to {}. Edit it once the game has moved there.",
+                    copy.display()
+                );
+            }
+            Editing::open(&mut self.editing, file, game, camera, &self.device)
+        });
+        match opened {
+            Ok(()) => [Transition::Resume, Transition::Open(Page::Editor)]
+                .into_iter()
+                .for_each(|it| self.transition(it)),
+            Err(error) => self.menus.notices.alert(&format!("{error:#}")),
+        }
+    }
+
     fn play_ambience(&mut self) {
         let Some(game) = &self.game else { return };
         let listener = game.listener(self.router.input.aim, &self.user.settings);
@@ -198,29 +256,30 @@ impl App {
 
     fn draw(&mut self, elapsed: Duration) -> Result<()> {
         let started = Instant::now();
-        let Self { screens, game, loading, menus, display, router, user, .. } = self;
+        let Self { screens, game, loading, menus, display, router, user, editing, .. } = self;
+        let mut editing = editing.as_mut().filter(|_| screens.is_editing());
         let (gpu, options) = (display.renderer.gpu().clone(), display.options(&user.settings));
         if let Some(game) = game {
             game.level.adopt_when_prepared(|scene| display.renderer.prepare(scene, &options))?;
         }
-        let view =
+        let mut view =
             game.as_ref().map(|it| (it, it.view_context(router.input.aim, &user.settings, options.shadows)));
+        editing.iter_mut().zip(&mut view).for_each(|(editing, (_, context))| editing.look_through(context));
         let mut frame = view.as_ref().map(|(game, context)| game.frame(context)).unwrap_or_default();
+        editing.iter().for_each(|editing| editing.draw(&mut frame));
         let mut action = None;
         frame.hud = display.run_egui(|ui| {
             let (page, labels, settings) = (screens.page(), &router.labels, &mut user.settings);
-            if let Some((game, context)) = view.as_ref().filter(|(game, _)| !game.config.is_demo()) {
-                let hints =
-                    if page.is_none() { game_hints(game.status(), labels, settings) } else { Vec::new() };
-                let shows_scoreboard = router.input.holds(Action::Scoreboard);
-                let hud = HudOptions {
-                    shows_scoreboard,
-                    best: game.best,
-                    lobby: game.state.lobby.clone(),
-                    ..labelled_hud(labels, settings)
-                };
-                game.view.paint_hud(ui.painter(), context, &hud);
-                paint_overlay(ui.painter(), game.status(), &game.view, context, &hints);
+            match (&view, &mut editing) {
+                (Some((game, _)), Some(editing)) if screens.current() == Screen::Menu(Page::Editor) => {
+                    let play_key = labels.of(Action::Edit, settings.input()).unwrap_or_default();
+                    action = action.take().or(editing.show(ui, &router.input, &play_key));
+                    problem_strip(ui.painter(), game.status().problems);
+                }
+                (Some((game, context)), None) if !game.config.is_demo() => {
+                    paint_hud(ui.painter(), game, context, page, router, settings)
+                }
+                _ => {}
             }
             let (game, progress) =
                 (game.as_ref().map(ActiveGame::status), loading.as_ref().and_then(Loading::progress));
@@ -271,6 +330,12 @@ impl App {
             (Action::Chat, Screen::Playing, Some(game)) if game.config.is_networked() => {
                 self.transition(Transition::Open(Page::Chat))
             }
+            (
+                Action::Edit,
+                Screen::Playing
+                | Screen::Menu(Page::Editor | Page::Pause | Page::Won | Page::Lost | Page::RunOver),
+                _,
+            ) => self.toggle_editor(),
             (Action::FullScreen, ..) => self.user.settings.full_screen ^= true,
             (Action::Profiler, ..) => self.display.profiler.is_shown ^= true,
             (Action::DebugView, ..) => self.display.cycle_debug_view(&mut self.menus.notices),
@@ -285,17 +350,6 @@ impl App {
         }
     }
 
-    fn explore_new_level(&mut self) {
-        match self.user.storage.new_level() {
-            Ok(file) => {
-                let help = format!("Open {} in an editor. Each save shows here at once.", file.display());
-                self.menus.notices.alert(&help);
-                self.start(GameConfig::explore(file));
-            }
-            Err(error) => self.menus.notices.warn(&format!("{error:#}")),
-        }
-    }
-
     fn choose(&mut self, action: MenuAction) {
         match (action, &self.game) {
             (MenuAction::Open(page), _) => self.transition(Transition::Open(page)),
@@ -304,17 +358,13 @@ impl App {
                 self.menus.notices.clear();
                 self.start(*config);
             }
-            (MenuAction::NewLevel, _) => self.explore_new_level(),
-            (MenuAction::KeepLevel, Some(game)) => {
-                let loaded = game.state.level.clone();
-                self.user.queue(move |storage| {
-                    let kept = storage.keep_level(&loaded.level.name, &loaded.level.bundle);
-                    vec![kept.map_or_else(
-                        |error| format!("{error:#}"),
-                        |path| format!("Kept as {}", path.display()),
-                    )]
-                });
-            }
+            (MenuAction::NewLevel, _) => match self.user.storage.new_level() {
+                Ok(file) => self.start(GameConfig::edit(file)),
+                Err(error) => self.menus.notices.warn(&format!("{error:#}")),
+            },
+            (MenuAction::ToggleEditor, _) => self.toggle_editor(),
+            (MenuAction::PackLevel, _) => self.editing.iter().for_each(|editing| editing.pack(&self.user)),
+            (MenuAction::KeepLevel, Some(game)) => game.keep_level(&self.user),
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
             (MenuAction::WatchReplay, Some(game)) => {
                 self.user.flush();
@@ -369,4 +419,23 @@ impl App {
             self.menus.enter(page);
         }
     }
+}
+
+fn paint_hud(
+    painter: &egui::Painter,
+    game: &ActiveGame,
+    context: &ViewContext,
+    page: Option<Page>,
+    router: &InputRouter,
+    settings: &Settings,
+) {
+    let hints = if page.is_none() { game_hints(game.status(), &router.labels, settings) } else { Vec::new() };
+    let hud = HudOptions {
+        shows_scoreboard: router.input.holds(Action::Scoreboard),
+        best: game.best,
+        lobby: game.state.lobby.clone(),
+        ..labelled_hud(&router.labels, settings)
+    };
+    game.view.paint_hud(painter, context, &hud);
+    paint_overlay(painter, game.status(), &game.view, context, &hints);
 }

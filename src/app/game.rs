@@ -1,7 +1,7 @@
 //! The main thread's side of a running game: it sends input to the simulation thread, and turns the states
 //! that come back into pictures and sound.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::channel;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -254,6 +254,15 @@ impl ActiveGame {
         });
     }
 
+    /// Saves a copy of the level that was received, in the background.
+    pub fn keep_level(&self, user: &UserData) {
+        let loaded = self.state.level.clone();
+        user.queue(move |storage| {
+            let kept = storage.keep_level(&loaded.level.name, &loaded.level.bundle);
+            vec![kept.map_or_else(|error| format!("{error:#}"), |path| format!("Kept as {}", path.display()))]
+        });
+    }
+
     /// Ends the game without waiting. [`UserData::flush`] waits for it.
     pub fn stop(mut self, user: &UserData) {
         log::debug!("{} frames and {} ticks in {:.1?}", self.frames, self.state.current.tick, self.age);
@@ -263,6 +272,11 @@ impl ActiveGame {
             let _ = thread.join();
             Vec::new()
         });
+    }
+
+    /// The file or the built-in level that is being played, if the rules run here.
+    pub fn level_file(&self) -> Option<&Path> {
+        self.state.plan.as_ref().map(|plan| plan.level.as_path())
     }
 
     pub fn status(&self) -> GameStatus<'_> {

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
 
+use super::editing::editable_file;
 use super::game::ActiveGame;
-use crate::session::{GameConfig, Purpose, Session};
+use crate::session::{GameConfig, LocalConfig, Purpose, Session, Source};
 use crate::storage::Storage;
 
 /// A quicker load shows no progress panel, which would only flash.
@@ -22,7 +23,7 @@ pub struct Loading {
 }
 
 impl Loading {
-    pub fn start(config: GameConfig, storage: Storage) -> Self {
+    pub fn start(mut config: GameConfig, storage: Storage) -> Self {
         let started = (!config.is_demo()).then(Instant::now);
         let progress = Arc::new(Mutex::new(None));
         let shared = Arc::downgrade(&progress);
@@ -32,6 +33,10 @@ impl Loading {
             Ok(())
         };
         let worker = std::thread::spawn(move || {
+            if let Source::Local(LocalConfig { level: Some(level), is_edited: true, .. }) = &mut config.source
+            {
+                *level = editable_file(level, &storage)?;
+            }
             let session = Session::start(&config, Purpose::Window, report)?;
             ActiveGame::new(config, session, &storage)
         });

@@ -2,6 +2,7 @@
 
 mod cursor;
 mod display;
+mod editing;
 mod frame_loop;
 mod game;
 mod input_router;

@@ -51,6 +51,11 @@ impl Screens {
         self.pages.last().copied()
     }
 
+    /// Whether the editor is shown, or is under the page that is.
+    pub fn is_editing(&self) -> bool {
+        self.pages.contains(&Page::Editor)
+    }
+
     /// Whether this screen pauses a solo game. The demo and the result screens keep their game running.
     pub fn pauses_game(&self) -> bool {
         let is_over_demo = self.pages.first() == Some(&Page::MainMenu);

@@ -130,6 +130,15 @@ impl Files {
         Self::new(Source::Memory(bundle), main)
     }
 
+    /// With `bytes`, the main file is not read, though it is still watched.
+    pub fn with_main(mut self, bytes: Option<Blob>) -> Self {
+        if let Some(bytes) = bytes {
+            self.paths.extend(self.base_of(self.main()).map(|base| base.join(self.main())));
+            self.read.files.insert(self.main().to_owned(), bytes);
+        }
+        self
+    }
+
     /// `progress` is told each step of the load, and how much of that step is done, from 0 to 1.
     pub fn with_progress(self, progress: impl FnMut(String, f32) + 'static) -> Self {
         Self { progress: Box::new(progress), ..self }

@@ -1,7 +1,7 @@
 //! Lines, words and numbers, for every text format.
 
 use std::borrow::Cow;
-use std::ops::Neg;
+use std::ops::{Neg, Range};
 use std::str::FromStr;
 
 use super::Problem;
@@ -34,6 +34,12 @@ pub struct Line<'a> {
     pub file: &'a str,
     pub number: u32,
     pub text: &'a str,
+}
+
+/// Where `part`, a slice of `whole`, lies in it.
+pub fn range_of(part: &str, whole: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - whole.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// Lines may end in LF, CRLF or CR.

@@ -51,6 +51,11 @@ enum Command {
         #[arg(value_name = "LEVEL|MODEL")]
         level: PathBuf,
     },
+    /// Build a level in the window; each edit is saved to its text
+    Edit {
+        /// A level file, which is begun if it is not there, or a built-in level, which is copied
+        level: PathBuf,
+    },
     /// Draw one frame to a PNG file
     Screenshot(screenshot::ScreenshotArgs),
     /// Time the benchmark scene off screen
@@ -112,6 +117,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Play(args) => app::run(args.into(), device),
         Command::Fight(args) => app::run(args.into(), device),
         Command::Explore { level } => app::run(GameConfig::explore(level), device),
+        Command::Edit { level } => app::run(GameConfig::edit(level), device),
         Command::Screenshot(args) => screenshot::run(&args, device),
         Command::Bench(args) => bench::run(&args, device),
         Command::Doctor => doctor::run(device),

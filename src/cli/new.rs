@@ -26,5 +26,5 @@ pub fn run(args: &NewArgs) -> Result<()> {
     }
     written.with_context(|| format!("cannot write {name}"))?;
     let argument = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
-    print_line(format_args!("Wrote {name}. Open it in an editor, and run: bunnyroids explore {argument}"))
+    print_line(format_args!("Wrote {name}. To build on it, run: bunnyroids edit {argument}"))
 }

@@ -64,6 +64,7 @@ impl Control for Binding {
             (Skip, Key(K::ArrowRight)),
             (Slower, Key(K::ArrowDown)),
             (Faster, Key(K::ArrowUp)),
+            (Edit, Key(K::F5)),
             (Profiler, Key(K::F3)),
             (DebugView, Key(K::F4)),
             (Capture, Key(K::F9)),

@@ -12,16 +12,17 @@ mod platform;
 mod scene_nodes;
 mod scene_triggers;
 mod triggers;
-mod words;
+pub mod words;
 mod world;
 
 use std::sync::{Arc, OnceLock};
 
 pub use description::{BodyShape, Credits, Start};
 use glam::Vec3;
+pub use keyword::Keyword;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};
-pub use platform::Platform;
+pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
 pub use triggers::{Item, ItemKind, Pad, Ride, Team, Teleporter, Triggers};
 pub use world::{Terrain, World, WorldKind};
@@ -29,7 +30,7 @@ pub use world::{Terrain, World, WorldKind};
 pub use crate::assets::Problem;
 use crate::assets::text::{self, Line};
 use crate::assets::{Bundle, DecodedModel, Model, Texture, is_model_name};
-use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Pose};
+use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Hit, Pose, Ray};
 
 pub struct Level {
     /// The file's name without its folder or extension.
@@ -90,6 +91,13 @@ impl Level {
     /// The kill plane: a body below this height has fallen out.
     pub fn fall_limit(&self) -> f32 {
         self.collision.bounds().min.y.min(self.bounds.min.y) - 30.0
+    }
+
+    /// The first surface that the ray meets, solid or not, with its line. That of the `world` is 0 if it has none.
+    pub fn pick(&self, ray: Ray) -> Option<(Hit, u32)> {
+        let hits = [&self.collision, &self.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
+        hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))
+            .map(|(hit, collider)| (hit, collider.line))
     }
 
     /// The floor's bounds, if it is flat and only the boundary can be hit.

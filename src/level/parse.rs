@@ -262,7 +262,6 @@ impl<'a> Parser<'a, '_> {
 
     fn model(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
         self.scope.model = Some(None);
-        let end_of = |word: &str| word.as_ptr().addr() - rest.as_ptr().addr() + word.len();
         let Some(last) = split(rest).find(|word| is_model_name(unquoted(word).trim_end_matches('\''))) else {
             if let Some((word, (what, help))) =
                 split(rest).find_map(|it| Some((it, foreign_format(unquoted(it))?)))
@@ -275,7 +274,7 @@ impl<'a> Parser<'a, '_> {
             }
             return line.fail(rest, "this names no model", "give a file that ends in .obj, .gltf or .glb");
         };
-        let (name, texture) = rest.split_at(end_of(last));
+        let (name, texture) = rest.split_at(text::range_of(last, rest).end);
         let texture = (!texture.is_empty()).then(|| self.add_texture(texture, line));
         self.level.models.push(ModelLine { file: self.file_ref(name, line), texture });
         self.scope.model = Some(Some(self.level.models.len() - 1));

@@ -33,6 +33,11 @@ impl Rise {
         Self::ALL.into_iter().find(|rise| rise.name().trim_start_matches('+').eq_ignore_ascii_case(&word))
     }
 
+    pub fn nearest(direction: Vec3) -> Self {
+        let along = |rise: &Self| rise.direction().dot(direction);
+        Self::ALL.into_iter().max_by(|a, b| along(a).total_cmp(&along(b))).unwrap_or(Self(0))
+    }
+
     pub(super) fn parse(words: &Words) -> Parsed<Self> {
         let help = "write rise=+x, rise=-x, rise=+z or rise=-z";
         let Some(word) = words.value_of("rise")? else {
@@ -48,6 +53,20 @@ pub enum Form {
     Block,
     Ramp(Rise),
     Stairs(Rise),
+}
+
+impl Form {
+    pub fn rise(self) -> Option<Rise> {
+        if let Self::Ramp(rise) | Self::Stairs(rise) = self { Some(rise) } else { None }
+    }
+
+    pub fn with_rise(self, change: impl FnOnce(Rise) -> Rise) -> Self {
+        match self {
+            Self::Block => self,
+            Self::Ramp(rise) => Self::Ramp(change(rise)),
+            Self::Stairs(rise) => Self::Stairs(change(rise)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -76,15 +95,27 @@ pub fn quarter_turns(yaw: f32) -> Option<u8> {
 }
 
 impl Platform {
+    /// Solid and visible, with no paint.
+    pub fn new(bounds: Aabb, form: Form, yaw: f32) -> Self {
+        let (colour, texture, tile, line) = (None, None, 2.0, 0);
+        Self {
+            bounds,
+            form,
+            yaw,
+            colour,
+            texture,
+            tile,
+            emissive: false,
+            is_solid: true,
+            is_visible: true,
+            line,
+        }
+    }
+
     /// Whole quarter turns are taken into its box, which then stays exact and cheap to collide with.
-    pub(super) fn squared(self) -> Self {
+    pub fn squared(self) -> Self {
         let Some(turns) = quarter_turns(self.yaw) else { return self };
-        let turned = |Rise(index)| Rise((index + turns) % 4);
-        let form = match self.form {
-            Form::Block => Form::Block,
-            Form::Ramp(rise) => Form::Ramp(turned(rise)),
-            Form::Stairs(rise) => Form::Stairs(turned(rise)),
-        };
+        let form = self.form.with_rise(|Rise(index)| Rise((index + turns) % 4));
         let Vec3 { x, y, z } = self.bounds.size() / 2.0;
         let swapped = Aabb::centred(self.bounds.centre(), Vec3::new(z, y, x));
         Self { bounds: if turns % 2 == 1 { swapped } else { self.bounds }, form, yaw: 0.0, ..self }
@@ -154,7 +185,7 @@ impl Platform {
 
     /// Whether it climbs at over 45°, or in steps too shallow to stand on.
     pub(super) fn is_too_steep(&self) -> bool {
-        let (Form::Ramp(rise) | Form::Stairs(rise)) = self.form else { return false };
+        let Some(rise) = self.form.rise() else { return false };
         let (height, run) = (self.bounds.size().y, self.bounds.size().dot(rise.direction().abs()));
         let steepest = if let Form::Ramp(_) = self.form { 1.0 } else { 2.0 };
         self.is_solid && height > 0.5 && height > steepest * run * 1.001

@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::includes::Placement;
 use crate::assets::linear_from_srgb;
-use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted};
+use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted, range_of};
 use crate::geom::Aabb;
 
 pub const MAX_COORDINATE: f32 = 100_000.0;
@@ -69,7 +69,7 @@ pub fn split(text: &str) -> impl Iterator<Item = &str> {
 
 /// A name, which may have spaces, and the words after it. It ends at `.level`, or else before the first number.
 pub fn split_file_name(text: &str) -> (&str, &str) {
-    let start_of = |word: &str| word.as_ptr().addr() - text.as_ptr().addr();
+    let start_of = |word| range_of(word, text).start;
     let last =
         split(text).find(|word| unquoted(word).to_lowercase().trim_end_matches('\'').ends_with(".level"));
     let number = || split(text).skip(1).find(|word| parse_number::<f32>(word).is_some()).map(start_of);

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 
-use crate::assets::{BUILT_IN, BunnyModel, Files, foreign_format, is_model_name, is_pack_name};
+use crate::assets::{BUILT_IN, Blob, BunnyModel, Files, foreign_format, is_model_name, is_pack_name};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::level::{self, Level};
@@ -42,6 +42,10 @@ pub struct LocalConfig {
     pub mode: Mode,
     /// A file or a built-in level. Each mode has a default.
     pub level: Option<PathBuf>,
+    /// For a play-test: read in place of the level's own file, until that is saved. Such a game is not scored.
+    pub text: Option<Blob>,
+    /// Whether the window opens the editor on it.
+    pub is_edited: bool,
     /// In Rocket Fighters: the levels that follow, in a loop.
     pub rotation: Vec<PathBuf>,
     pub seed: Seed,
@@ -112,6 +116,10 @@ impl GameConfig {
         LocalConfig { level: Some(level), ..LocalConfig::new(Mode::Explore) }.into()
     }
 
+    pub fn edit(level: PathBuf) -> Self {
+        LocalConfig { level: Some(level), is_edited: true, ..LocalConfig::new(Mode::Explore) }.into()
+    }
+
     /// For a file that is dropped or pasted on the window.
     pub fn open(file: PathBuf) -> Self {
         let is_level = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("level"));
@@ -143,6 +151,8 @@ impl LocalConfig {
         Self {
             mode,
             level: None,
+            text: None,
+            is_edited: false,
             rotation: Vec::new(),
             seed: Seed::Random,
             player: LocalPlayer::Human,
@@ -161,6 +171,7 @@ impl LocalConfig {
     /// The name of the leaderboard that this game's score goes on, if any.
     pub fn leaderboard(&self, level: &Level, seed: u64) -> Option<String> {
         let (horde, swarm) = match (self.mode, self.player, &self.host) {
+            _ if self.text.is_some() => return None,
             (Mode::Bunnyroids { swarm }, LocalPlayer::Human, None) => ("", swarm),
             (Mode::Horde { population: None }, LocalPlayer::Human, None) => ("Horde in ", None),
             _ => return None,

@@ -57,7 +57,7 @@ pub fn level_files(config: &LocalConfig) -> Files {
         (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
             swarm_arena(count)
         }
-        _ => level::files_for(name.unwrap_or(&default_level(config.mode))),
+        _ => level::files_for(name.unwrap_or(&default_level(config.mode))).with_main(config.text.clone()),
     }
 }
 

@@ -21,6 +21,8 @@ use settings::SettingsFile;
 
 use crate::assets::{Bundle, remove_temp_files};
 
+const STARTER: &[u8] = include_bytes!("starter.level");
+
 #[derive(Clone)]
 pub struct Storage {
     pub settings: SettingsFile,
@@ -64,6 +66,7 @@ impl Storage {
         for folder in [
             &self.config,
             &self.data,
+            &self.levels,
             &self.scores.folder,
             &self.replays.folder,
             &self.pipeline_cache.with_file_name(""),
@@ -74,10 +77,14 @@ impl Storage {
 
     /// Writes the starter level under the first name that is free.
     pub fn new_level(&self) -> Result<PathBuf> {
-        let mut paths = (1..).map(|number| self.levels.join(format!("mine-{number}.level")));
+        self.add_level("mine", STARTER)
+    }
+
+    /// Writes a level under `name`, with the first number that is free.
+    pub fn add_level(&self, name: &str, text: &[u8]) -> Result<PathBuf> {
+        let mut paths = (1..).map(|number| self.levels.join(format!("{name}-{number}.level")));
         let path = paths.find(|path| !path.exists()).expect("numbers do not run out");
-        let written = fs::create_dir_all(&self.levels).and_then(|()| write_starter(&path));
-        written.with_context(|| format!("cannot write {}", path.display()))?;
+        write_atomically(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 
@@ -111,7 +118,7 @@ impl Storage {
 
 /// Writes a commented level to start from. It never overwrites a file.
 pub fn write_starter(path: &Path) -> io::Result<()> {
-    File::create_new(path)?.write_all(include_bytes!("starter.level"))
+    File::create_new(path)?.write_all(STARTER)
 }
 
 #[cfg(test)]

@@ -70,6 +70,7 @@ fn match_buttons(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
     let me = game.me.and_then(|me| game.snapshot.player(me));
     let buttons = [
         (is_match && game.plan.is_some(), "Change the match", MenuAction::Open(Page::Match)),
+        (game.config.local().is_some(), "Edit or play", MenuAction::ToggleEditor),
         (game.invitation.is_some(), "Guests", MenuAction::Open(Page::Guests)),
         (is_match && me.is_some(), "Watch", say("/spectate")),
         (game.is_spectating(), "Play", say("/play")),

@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
         ("Classic levels", MenuAction::Open(Page::Bunnyroids)),
         ("Swarm", MenuAction::Open(Page::Swarm)),
         ("Replays", MenuAction::Open(Page::Replays)),
+        ("Level editor", MenuAction::Open(Page::ChooseEdit)),
         ("Scores", MenuAction::Open(Page::Scores)),
         ("Settings", MenuAction::Open(Page::Settings)),
         ("Quit", MenuAction::Quit),

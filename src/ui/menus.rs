@@ -7,7 +7,7 @@ use egui::{Align2, Ui};
 use super::chat::Chat;
 use super::join::JoinPage;
 use super::level_picker::LevelPicker;
-use super::new_game::{NewGameForm, explore_page, swarm_page};
+use super::new_game::{NewGameForm, edit_page, explore_page, swarm_page};
 use super::notices::Notices;
 use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
@@ -52,13 +52,13 @@ impl Menus {
     /// Call it when the page changes. It reads from disk what the new page lists.
     pub fn enter(&mut self, page: Option<Page>) {
         self.settings_page.cancel_rebinding();
-        self.levels.stop();
+        self.levels.thumbnails.stop();
         self.join.stop_searching();
         self.draft = None;
         match page {
-            Some(Page::Horde | Page::Bunnyroids | Page::Fight | Page::Match | Page::Explore) => {
-                self.levels.refresh(&self.storage)
-            }
+            Some(
+                Page::Horde | Page::Bunnyroids | Page::Fight | Page::Match | Page::Explore | Page::ChooseEdit,
+            ) => self.levels.refresh(&self.storage),
             Some(Page::Replays) => self.replays.refresh(&self.storage.replays),
             Some(Page::Scores) => {
                 for error in self.scores.refresh(&self.storage) {
@@ -75,6 +75,9 @@ impl Menus {
             let is_between_matches =
                 context.game.is_some_and(|game| game.snapshot.outcome == Outcome::Finished);
             self.chat.paint(ui, context.page.is_some(), is_between_matches);
+        }
+        if context.page == Some(Page::Editor) && context.progress.is_none() {
+            return None;
         }
         focus::navigate(ui.ctx());
         let is_escape = ui.input(|input| {
@@ -108,6 +111,8 @@ impl Menus {
             Page::Chat => chat.show_box(ui),
             Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
             Page::Explore => sub_page(ui, page, |ui| explore_page(ui, levels, &storage.levels)),
+            Page::ChooseEdit => sub_page(ui, page, |ui| edit_page(ui, levels)),
+            Page::Editor => None,
             Page::Replays => sub_page(ui, page, |ui| replays.show(ui, &storage.replays, notices)),
             Page::Scores => sub_page(ui, page, |ui| scores.show(ui)),
             Page::Settings => sub_page(ui, page, |ui| {

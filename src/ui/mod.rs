@@ -2,6 +2,7 @@
 //! [`MenuAction`]; `app` decides which one is shown.
 
 mod chat;
+mod editor;
 mod focus;
 mod in_game;
 mod join;
@@ -19,9 +20,11 @@ mod results;
 mod score_list;
 mod settings;
 mod state;
+mod thumbnails;
 mod widgets;
 
 pub use chat::Chat;
+pub use editor::EditorScreen;
 pub use focus::take_late_arrows;
 pub use menus::Menus;
 pub use notices::Notices;

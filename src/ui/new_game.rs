@@ -136,8 +136,17 @@ impl NewGameForm {
 pub fn explore_page(ui: &mut Ui, levels: &mut LevelPicker, folder: &Path) -> Option<MenuAction> {
     let level = levels.pick(ui, "town");
     ui.label(format!("Drop a level or a model on this window, or keep levels in {}", folder.display()));
-    let is_new = button(ui, "Make a new level").clicked();
-    level.map(GameConfig::explore).map(MenuAction::start).or(is_new.then_some(MenuAction::NewLevel))
+    level.map(GameConfig::explore).map(MenuAction::start)
+}
+
+pub fn edit_page(ui: &mut Ui, levels: &mut LevelPicker) -> Option<MenuAction> {
+    let is_new = default_focus(button(ui, "Make a new level")).clicked();
+    ui.label("Or pick one. A built-in level is copied first.");
+    levels
+        .pick(ui, "")
+        .map(GameConfig::edit)
+        .map(MenuAction::start)
+        .or(is_new.then_some(MenuAction::NewLevel))
 }
 
 pub fn swarm_page(ui: &mut Ui) -> Option<MenuAction> {

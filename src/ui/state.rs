@@ -18,6 +18,9 @@ pub enum Page {
     Fight,
     Join,
     Explore,
+    ChooseEdit,
+    /// It covers the window, and `EditorScreen` shows it.
+    Editor,
     Replays,
     Scores,
     Settings,
@@ -43,6 +46,8 @@ impl Page {
             Self::Fight => "Choose an arena",
             Self::Join => "Join a game",
             Self::Explore => "Choose a world",
+            Self::ChooseEdit => "Choose a level to edit",
+            Self::Editor => "Editor",
             Self::Replays => "Replays",
             Self::Scores => "Scores",
             Self::Settings => "Settings",
@@ -71,6 +76,9 @@ pub enum MenuAction {
     NewLevel,
     /// Saves the level that a host has sent.
     KeepLevel,
+    /// Opens the editor on the game that is running, or leaves it to play.
+    ToggleEditor,
+    PackLevel,
     Retry,
     NextWave,
     WatchReplay,

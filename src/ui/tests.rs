@@ -190,7 +190,7 @@ impl Screen {
 fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
     use Page::*;
     for size in [[640, 360], [3840, 2160]] {
-        for page in [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, Replays, Scores] {
+        for page in [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, ChooseEdit, Replays, Scores] {
             let mut screen = Screen::showing(page, size);
             screen.menus.form.hosting.is_on = true;
             screen.settings.server = "far:7777".to_owned();

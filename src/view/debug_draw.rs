@@ -33,9 +33,7 @@ pub struct Pick {
 
 pub fn pick(level: &Level, camera: &Camera) -> Option<Pick> {
     let ray = Ray { from: camera.eye, delta: camera.aim.direction() * 2000.0 };
-    let hits = [&level.collision, &level.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
-    let (hit, solid) = hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))?;
-    Some(Pick { position: hit.at, line: solid.line })
+    level.pick(ray).map(|(hit, line)| Pick { position: hit.at, line })
 }
 
 impl Pick {

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desktop;
+mod editing;
 mod making;
 mod menus;
 mod playing;

@@ -10,7 +10,7 @@ fn front_button(name: &str) -> [u32; 2] {
     let rows: [&[&str]; 3] = [
         &["Friends and levels", "Join a game", "Rocket Fighters", "Explore"],
         &["Classic game", "Classic levels", "Swarm", "Replays"],
-        &["Scores", "Settings", "Quit"],
+        &["Level editor", "Scores", "Settings", "Quit"],
     ];
     let place = |(row, y): (&&[&str], u32)| {
         let column = row.iter().position(|it| *it == name)? as u32;
@@ -62,9 +62,8 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
 fn a_level_is_started_from_the_menu_and_reloads() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
-    game.click(front_button("Explore"), "Choose a world");
-    game.xdotool("key Down sleep 0.4 key Down sleep 0.4 key Down sleep 0.4");
-    game.press("Return", "Explore");
+    game.click(front_button("Level editor"), "Choose a level to edit");
+    game.press("Return", "Editor");
     assert!(desktop.files.path("home/levels/mine-1.level").exists());
     desktop.files.write("home/levels/mine-1.level", "world hills");
     game.await_log("reloaded", 1);

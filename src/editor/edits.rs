@@ -1,0 +1,163 @@
+//! Edits that depend on the lines around them, each as a [`Patch`].
+
+use std::collections::BTreeSet;
+
+use glam::Vec3;
+
+use super::document::{Document, NewLine, Patch};
+use super::motion::Motion;
+use super::statement::{Statement, degrees, keyword_of, short_point};
+use crate::geom::{Aabb, Aim};
+use crate::level::{Keyword, Platform};
+
+/// What follows `texture` when no such line is in force.
+pub const NO_TEXTURE: &str = "none";
+
+/// The arguments of the `texture` and `m` lines that new things get.
+pub struct Brush {
+    pub texture: String,
+    pub model: String,
+}
+
+fn is_platform(keyword: Keyword) -> bool {
+    matches!(keyword, Keyword::Platform | Keyword::PlatformAlias | Keyword::Ramp | Keyword::Stairs)
+}
+
+pub fn statement(document: &Document, number: u32) -> Option<Statement> {
+    Statement::parse(document.line(number)?.text)
+}
+
+/// The last line of this kind, which is the one in force at the end.
+pub fn last(document: &Document, keyword: Keyword) -> Option<(u32, Statement)> {
+    let line = document.lines().rfind(|line| keyword_of(line.text) == Some(keyword))?;
+    Some((line.number, Statement::parse(line.text)?))
+}
+
+/// Replaces each of the lines with what `change` makes of it.
+pub fn each(document: &Document, lines: &BTreeSet<u32>, change: impl Fn(Statement) -> Vec<NewLine>) -> Patch {
+    let replaced = lines.iter().filter_map(|&number| Some((number, change(statement(document, number)?))));
+    Patch { replaced: replaced.collect(), appended: Vec::new() }
+}
+
+/// A copy goes right after its original, where it has the same model and texture.
+pub fn duplicate(document: &Document, lines: &BTreeSet<u32>, offset: Vec3) -> Patch {
+    each(document, lines, |original| {
+        let keyword = if original.has_keyword() { "" } else { "f " };
+        let mut copy = Statement { text: format!("{keyword}{}", original.code()), ..original };
+        Motion::Move(offset).apply(&mut copy, None);
+        let copy = (original.keyword != Keyword::Flag).then(|| NewLine::selected(copy.text));
+        [NewLine::plain(original.text)].into_iter().chain(copy).collect()
+    })
+}
+
+/// Adds a line at the end, after the `texture` or `m` line that it needs. A flag takes the place of its team's.
+pub fn add(document: &Document, new: Statement, brush: &Brush) -> Patch {
+    let is_same_flag =
+        |old: &Statement| old.keyword == Keyword::Flag && old.kind().eq_ignore_ascii_case(new.kind());
+    let mut old_flags = document
+        .lines()
+        .filter_map(|line| Some((line.number, Statement::parse(line.text).filter(is_same_flag)?)));
+    if let Some((number, mut old)) = (new.keyword == Keyword::Flag).then(|| old_flags.next()).flatten() {
+        old.set_rest(new.rest());
+        return Patch {
+            replaced: [(number, vec![NewLine::selected(old.text)])].into(),
+            appended: Vec::new(),
+        };
+    }
+    let scope = |keyword, word: &str, wanted: &str| {
+        let current = last(document, keyword).map_or(NO_TEXTURE.to_owned(), |(_, it)| it.rest().to_owned());
+        (current != wanted).then(|| NewLine::plain(format!("{word} {wanted}")))
+    };
+    let scope = match new.keyword {
+        Keyword::Entity => scope(Keyword::Model, "m", &brush.model),
+        keyword if is_platform(keyword) => scope(Keyword::Texture, "texture", &brush.texture),
+        _ => None,
+    };
+    Patch { appended: scope.into_iter().chain([NewLine::selected(new.text)]).collect(), ..Patch::default() }
+}
+
+/// Gives the platforms among `lines` a texture, with as few `texture` lines as leave the others as they were.
+pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Patch {
+    let mut patch = each(document, lines, |statement| vec![NewLine::selected(statement.text)]);
+    let (mut before, mut after) = (NO_TEXTURE.to_owned(), NO_TEXTURE.to_owned());
+    // A `texture` line that no platform has used yet.
+    let mut unused = None;
+    for line in document.lines() {
+        let Some(statement) = Statement::parse(line.text) else { continue };
+        if statement.keyword == Keyword::Texture {
+            (before, after) = (statement.rest().to_owned(), statement.rest().to_owned());
+            unused = Some((line.number, statement));
+        } else if is_platform(statement.keyword) {
+            let is_selected = lines.contains(&line.number);
+            let wanted = if is_selected { texture } else { &before };
+            match unused.take() {
+                _ if wanted == after => {}
+                Some((number, mut unused)) => {
+                    unused.set_rest(wanted);
+                    patch.replaced.insert(number, vec![NewLine::plain(unused.text)]);
+                }
+                None => {
+                    let lines = vec![
+                        NewLine::plain(format!("texture {wanted}")),
+                        NewLine { text: statement.text, is_selected },
+                    ];
+                    patch.replaced.insert(line.number, lines);
+                }
+            }
+            after = wanted.to_owned();
+        }
+    }
+    patch
+}
+
+/// Sets or removes the level's one line of this kind, such as `sky`.
+pub fn set_global(document: &Document, word: &str, rest: Option<&str>) -> Patch {
+    let Some((number, mut old)) = Keyword::parse(word).and_then(|keyword| last(document, keyword)) else {
+        return Patch {
+            appended: Vec::from_iter(rest.map(|rest| NewLine::plain(format!("{word} {rest}")))),
+            ..Patch::default()
+        };
+    };
+    let new = rest.map(|rest| {
+        old.set_rest(rest);
+        NewLine::plain(old.text)
+    });
+    Patch { replaced: [(number, Vec::from_iter(new))].into(), appended: Vec::new() }
+}
+
+/// Makes this the player's start.
+pub fn start_at(document: &Document, feet: Vec3, aim: Aim) -> Patch {
+    let is_players = |text| Statement::parse(text).is_some_and(|it| !it.has_keyword());
+    let new =
+        vec![NewLine::plain(format!("{}  {} {} 0", short_point(feet), degrees(aim.pitch), degrees(aim.yaw)))];
+    match document.lines().find(|line| is_players(line.text)) {
+        Some(old) => Patch { replaced: [(old.number, new)].into(), appended: Vec::new() },
+        None => Patch { appended: new, ..Patch::default() },
+    }
+}
+
+/// What is left of a box around a hole, which is in the box's own space. The first piece keeps the comment.
+pub fn cut(wall: &Statement, hole: Aabb) -> Vec<Statement> {
+    let Some(shape) = wall.shape() else { return vec![wall.clone()] };
+    let (mut rest, mut pieces) = (shape.bounds, Vec::new());
+    // The sides come first, so that they reach from floor to ceiling.
+    for axis in [0, 2, 1] {
+        let (mut low, mut high) = (rest, rest);
+        low.max[axis] = hole.min[axis].clamp(rest.min[axis], rest.max[axis]);
+        high.min[axis] = hole.max[axis].clamp(rest.min[axis], rest.max[axis]);
+        (rest.min[axis], rest.max[axis]) = (low.max[axis], high.min[axis]);
+        pieces.extend([low, high].into_iter().filter(|piece| piece.size().min_element() >= 0.01));
+    }
+    let pieces = pieces.into_iter().enumerate().map(|(index, piece)| {
+        let mut statement =
+            Statement { text: if index == 0 { &wall.text } else { wall.code() }.to_owned(), ..*wall };
+        statement.set_shape(with_bounds(shape, piece));
+        statement
+    });
+    pieces.collect()
+}
+
+/// `bounds` are in the shape's own space. It turns about their centre, so that has to be put in place.
+pub fn with_bounds(shape: Platform, bounds: Aabb) -> Platform {
+    Platform { bounds: Aabb::centred(shape.pose().to_world(bounds.centre()), bounds.size() / 2.0), ..shape }
+}

@@ -1,0 +1,328 @@
+//! The level editor, without its screen. Each edit is a [`Patch`] to the file's text, and the picture follows by
+//! the same hot reload as after a save from any other program.
+
+mod document;
+mod edits;
+mod encoding;
+mod gesture;
+mod motion;
+mod outline;
+mod statement;
+pub mod survey;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Result;
+use document::{Document, NewLine, Patch};
+pub use edits::{Brush, NO_TEXTURE};
+use gesture::Gesture;
+pub use gesture::Tool;
+use glam::Vec3;
+pub use motion::Motion;
+pub use outline::{Marker, Segment};
+pub use statement::{Statement, short};
+
+use crate::assets::Blob;
+use crate::game::LoadedLevel;
+use crate::geom::{Aabb, Aim, Hit, Ray};
+use crate::level::Keyword;
+
+#[derive(Clone, Default)]
+pub struct Selection {
+    pub lines: BTreeSet<u32>,
+    /// For one line with two points: the one that was clicked, which moves alone.
+    pub point: Option<usize>,
+}
+
+/// What follows from the text, the selection and the level. It is made again when one of them changes.
+#[derive(Default)]
+pub struct Outlines {
+    pub markers: Vec<Marker>,
+    pub selected: Vec<Segment>,
+    pub arcs: Vec<Segment>,
+}
+
+pub struct Editor {
+    pub tool: Tool,
+    pub brush: Brush,
+    /// The grid, in metres.
+    pub step: f32,
+    pub lens: survey::Lens,
+    /// For the user, until they are taken.
+    pub messages: Vec<String>,
+    document: Document,
+    /// It lags the document by one reload.
+    loaded: Arc<LoadedLevel>,
+    selection: Selection,
+    outlines: Outlines,
+    gesture: Option<Gesture>,
+    /// From the last original to its copy, while that copy is selected.
+    stride: Option<Vec3>,
+}
+
+impl Editor {
+    pub fn open(file: &Path, loaded: Arc<LoadedLevel>) -> Result<Self> {
+        let brush = Brush { texture: "builtin:stone.png".to_owned(), model: "builtin:crate.obj".to_owned() };
+        let (lens, messages, selection, outlines, gesture, stride) = Default::default();
+        let (tool, document) = (Tool::Select, Document::open(file)?);
+        let mut editor = Self {
+            tool,
+            brush,
+            step: 0.5,
+            lens,
+            messages,
+            document,
+            loaded,
+            selection,
+            outlines,
+            gesture,
+            stride,
+        };
+        editor.refresh();
+        Ok(editor)
+    }
+
+    pub fn file(&self) -> &Path {
+        &self.document.path
+    }
+
+    pub fn loaded(&self) -> &Arc<LoadedLevel> {
+        &self.loaded
+    }
+
+    pub fn selection(&self) -> &Selection {
+        &self.selection
+    }
+
+    pub fn outlines(&self) -> &Outlines {
+        &self.outlines
+    }
+
+    /// The folder that the names in new lines are relative to.
+    pub fn assets_folder(&self) -> PathBuf {
+        let mut code = self.document.lines().map(|line| line.without_comment().trim_matches('"'));
+        let folder = code.rfind(|code| code.ends_with(['/', '\\'])).unwrap_or_default();
+        Path::new(".").join(self.file().with_file_name("")).join(folder.replace('\\', "/"))
+    }
+
+    /// Call it once a frame, with the level that the game has.
+    pub fn follow(&mut self, loaded: &Arc<LoadedLevel>) {
+        self.lens.follow(loaded);
+        if self.document.poll() {
+            (self.selection, self.gesture) = Default::default();
+            self.messages.push("Another program saved the file. Undo takes that back too.".to_owned());
+            self.refresh();
+        }
+        if !Arc::ptr_eq(&std::mem::replace(&mut self.loaded, loaded.clone()), loaded) {
+            self.refresh();
+        }
+    }
+
+    /// Whether the level's line numbers are the document's.
+    pub fn is_current(&self) -> bool {
+        let bundle = &self.loaded.level.bundle;
+        bundle.files.get(&bundle.main).is_some_and(|main| main.hash() == self.document.hash())
+    }
+
+    fn refresh(&mut self) {
+        let level = &self.loaded.level;
+        let mut selected: Vec<_> =
+            self.selected().flat_map(|(_, it)| outline::of_statement(&it, level)).collect();
+        let placed =
+            self.selected().filter(|(_, it)| matches!(it.keyword, Keyword::Entity | Keyword::Include));
+        let placed: BTreeSet<_> = placed.map(|(line, _)| line).collect();
+        if self.is_current() && !placed.is_empty() {
+            selected.extend(outline::of_colliders(level, |line| placed.contains(&line)));
+        }
+        self.outlines = Outlines {
+            markers: outline::markers(&self.document, level),
+            selected,
+            arcs: outline::pad_arcs(level),
+        };
+    }
+
+    pub fn selected(&self) -> impl Iterator<Item = (u32, Statement)> {
+        self.selection.lines.iter().filter_map(|&line| Some((line, edits::statement(&self.document, line)?)))
+    }
+
+    pub fn select(&mut self, mut selection: Selection) {
+        selection
+            .lines
+            .retain(|&line| edits::statement(&self.document, line).is_some_and(|it| !it.points().is_empty()));
+        (self.selection, self.stride) = (selection, None);
+        self.refresh();
+    }
+
+    /// The lines whose position, or whose box's centre, `is_inside` accepts.
+    pub fn lines_where(&self, is_inside: impl Fn(Vec3) -> bool) -> BTreeSet<u32> {
+        let is_chosen = |it: Statement| {
+            outline::anchors(&it, &self.loaded.level).first().is_some_and(|&at| is_inside(at))
+        };
+        self.document
+            .lines()
+            .filter(|line| Statement::parse(line.text).is_some_and(is_chosen))
+            .map(|line| line.number)
+            .collect()
+    }
+
+    /// What the selection turns and scales about: the middle of its foot, or its one point.
+    pub fn pivot(&self) -> Option<Vec3> {
+        let (_, first) = self.selected().next()?;
+        if self.selection.lines.len() == 1 && first.shape().is_none() {
+            return outline::anchors(&first, &self.loaded.level)
+                .get(self.selection.point.unwrap_or(0))
+                .copied();
+        }
+        Some(self.bounds()).map(|bounds| bounds.centre().with_y(bounds.min.y))
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        Aabb::around(self.outlines.selected.iter().flatten().copied())
+    }
+
+    /// The nearest surface, solid or not, with its line if that is known. Over a void it is the plane at height 0.
+    pub fn pick(&self, ray: Ray) -> Option<(Hit, Option<u32>)> {
+        let ground = || ray.hit_box(Aabb { min: Vec3::splat(-1e4), max: Vec3::new(1e4, 0.0, 1e4) });
+        let found =
+            self.loaded.level.pick(ray).map(|(hit, line)| (hit, Some(line).filter(|_| self.is_current())));
+        found.or_else(|| Some((ground().filter(|hit| hit.fraction > 0.0)?, None)))
+    }
+
+    /// Begins to use the tool, unless that has begun.
+    pub fn press(&mut self, ray: Ray) {
+        let Some((hit, line)) = self.pick(ray).filter(|_| self.gesture.is_none()) else { return };
+        let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
+        match Gesture::begin(self.tool, ray, hit, under, self.step) {
+            Ok(gesture) => self.gesture = Some(gesture),
+            Err(need) => self.messages.push(need.to_owned()),
+        }
+    }
+
+    pub fn drag(&mut self, ray: Ray) {
+        let hit = self.gesture.as_ref().and_then(|_| self.pick(ray));
+        self.gesture.iter_mut().for_each(|gesture| gesture.drag(ray, hit.map(|(hit, _)| hit)));
+    }
+
+    pub fn release(&mut self, ray: Ray) {
+        self.drag(ray);
+        let Some(gesture) = self.gesture.take_if(Gesture::release) else { return };
+        let mut made = gesture.statements();
+        let patch = match (gesture.target, made.pop()) {
+            (Some((line, _)), last) => {
+                let lines = made.into_iter().chain(last).map(|it| NewLine::selected(it.text));
+                Patch { replaced: [(line, lines.collect())].into(), appended: Vec::new() }
+            }
+            (None, Some(new)) => edits::add(&self.document, new, &self.brush),
+            (None, None) => return,
+        };
+        self.commit(&patch);
+        self.selection.point = None;
+    }
+
+    /// What the tool would make now. Before a press, that is what a click would.
+    pub fn preview(&self, pointer: Ray) -> Vec<Statement> {
+        let hovering = || {
+            let (hit, line) = self.pick(pointer)?;
+            let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
+            Some(Gesture::begin(self.tool, pointer, hit, under, self.step).ok()?.statements())
+        };
+        self.gesture.as_ref().map(Gesture::statements).or_else(hovering).unwrap_or_default()
+    }
+
+    pub fn outline_of(&self, statement: &Statement) -> Vec<Segment> {
+        outline::of_statement(statement, &self.loaded.level)
+    }
+
+    /// Drops the gesture, or else the tool, or else the selection. Returns whether there was any.
+    pub fn cancel(&mut self) -> bool {
+        if self.gesture.take().is_some() || std::mem::replace(&mut self.tool, Tool::Select) != Tool::Select {
+            return true;
+        }
+        let had_selection = !self.selection.lines.is_empty();
+        self.select(Selection::default());
+        had_selection
+    }
+
+    pub fn choose(&mut self, tool: Tool) {
+        (self.tool, self.gesture) = (tool, None);
+    }
+
+    fn commit(&mut self, patch: &Patch) {
+        let result = self.document.apply(patch).inspect_err(|error| self.messages.push(format!("{error:#}")));
+        (self.selection.lines, self.gesture) = (result.unwrap_or_default().into_iter().collect(), None);
+        self.refresh();
+    }
+
+    /// Changes each selected line.
+    pub fn change(&mut self, change: impl Fn(&mut Statement)) {
+        self.commit(&edits::each(&self.document, &self.selection.lines, |mut statement| {
+            change(&mut statement);
+            vec![NewLine::selected(statement.text)]
+        }));
+    }
+
+    pub fn transform(&mut self, motion: Motion) {
+        if let (Motion::Move(offset), Some(stride)) = (motion, &mut self.stride) {
+            *stride += offset;
+        }
+        let point = self.selection.point;
+        self.change(|statement| motion.apply(statement, point));
+    }
+
+    /// The copy lies beside its original, toward `side`. A copy of that copy is as far again, which makes a row.
+    pub fn duplicate(&mut self, side: Vec3) {
+        let width = (self.bounds().size().dot(side.abs()) / self.step - 1e-3).ceil().max(1.0) * self.step;
+        let stride = *self.stride.get_or_insert(side * width);
+        self.selection.point = None;
+        self.commit(&edits::duplicate(&self.document, &self.selection.lines, stride));
+    }
+
+    pub fn delete(&mut self) {
+        self.commit(&edits::each(&self.document, &self.selection.lines, |_| Vec::new()));
+    }
+
+    /// Paints the selection, and what is drawn next.
+    pub fn paint(&mut self, texture: &str) {
+        self.brush.texture = texture.to_owned();
+        self.commit(&edits::paint(&self.document, &self.selection.lines, texture));
+    }
+
+    pub fn global(&self, keyword: Keyword) -> Option<Statement> {
+        edits::last(&self.document, keyword).map(|(_, statement)| statement)
+    }
+
+    /// Sets the level's one line that begins with `word`, or with no `rest` removes it.
+    pub fn set_global(&mut self, word: &str, rest: Option<&str>) {
+        self.commit(&edits::set_global(&self.document, word, rest));
+    }
+
+    /// Undo, or with `is_forward` redo.
+    pub fn travel(&mut self, is_forward: bool) {
+        match self.document.travel(is_forward) {
+            Ok(true) => {}
+            Ok(false) => self
+                .messages
+                .push(format!("There is nothing to {}", if is_forward { "redo" } else { "undo" })),
+            Err(error) => self.messages.push(format!("{error:#}")),
+        }
+        self.gesture = None;
+        self.select(Selection::default());
+    }
+
+    /// The file as it would be if the player began under this eye, or at their own start if nothing is under it.
+    pub fn starting_at(&self, eye: Vec3, aim: Aim) -> Blob {
+        let level = &self.loaded.level;
+        let ground = level.collision.cast(Ray { from: eye, delta: Vec3::NEG_Y * 500.0 });
+        let feet = ground.map(|hit| {
+            level.collision.nearest_free_position(level.body.at(hit.at + Vec3::Y * 0.01), |_| true)
+        });
+        self.document.preview(&feet.map_or(Patch::default(), |feet| {
+            edits::start_at(&self.document, feet + Vec3::Y * 0.01, Aim { pitch: 0.0, ..aim })
+        }))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,103 @@
+//! What the editor draws over the level: markers for what has no surface, wireframes, and the pads' arcs.
+
+use glam::Vec3;
+
+use super::document::Document;
+use super::statement::{Statement, keyword_of};
+use crate::game::movement::{Body, CharacterController};
+use crate::game::{Command, ticks};
+use crate::geom::{Aabb, Aim, Pose, Shape};
+use crate::level::{Form, Keyword, Level, Platform};
+
+pub type Segment = [Vec3; 2];
+
+/// A point of a line that can be clicked.
+#[derive(Clone, Copy)]
+pub struct Marker {
+    pub line: u32,
+    pub keyword: Keyword,
+    /// Which of the line's points it is.
+    pub index: usize,
+    pub position: Vec3,
+}
+
+/// Its points as they are in the level, on the terrain if it says `ground`. A box has only its centre.
+pub fn anchors(statement: &Statement, level: &Level) -> Vec<Vec3> {
+    let world = level.world.as_ref().filter(|_| statement.option("ground").is_some());
+    let points = statement.shape().map_or_else(|| statement.points(), |shape| vec![shape.bounds.centre()]);
+    points.into_iter().map(|at| at + Vec3::Y * world.map_or(0.0, |world| world.ground_height(at))).collect()
+}
+
+pub fn markers(document: &Document, level: &Level) -> Vec<Marker> {
+    use Keyword::*;
+    let has_marker = |keyword| {
+        matches!(keyword, Start | Bunny | Item | Flag | Light | Spot | Pad | Teleport | Hurt | Include)
+    };
+    let lines = document.lines().filter(|line| keyword_of(line.text).is_some_and(has_marker));
+    let markers =
+        lines.filter_map(|line| Some((line.number, Statement::parse(line.text)?))).flat_map(|(line, it)| {
+            let anchors = anchors(&it, level).into_iter().enumerate();
+            anchors.map(move |(index, position)| Marker { line, keyword: it.keyword, index, position })
+        });
+    markers.collect()
+}
+
+fn edges(shape: Platform, pose: Pose) -> Vec<Segment> {
+    let sides = |face: Vec<Vec3>| {
+        (0..face.len()).map(move |i| [i, (i + 1) % face.len()].map(|i| pose.to_world(face[i])))
+    };
+    shape.faces().flat_map(sides).collect()
+}
+
+fn box_edges(bounds: Aabb, pose: Pose) -> Vec<Segment> {
+    edges(Platform::new(bounds, Form::Block, 0.0), pose)
+}
+
+/// From its text alone, so it is up to date before the level has reloaded.
+pub fn of_statement(statement: &Statement, level: &Level) -> Vec<Segment> {
+    let anchors = anchors(statement, level);
+    if let Some(shape) = statement.shape() {
+        let lift = anchors[0] - shape.bounds.centre();
+        return edges(shape, Pose { position: shape.pose().position + lift, ..shape.pose() });
+    }
+    let mut segments: Vec<_> =
+        anchors.iter().flat_map(|&at| Vec3::AXES.map(|axis| [at - axis * 0.2, at + axis * 0.2])).collect();
+    segments.extend(anchors.first_chunk::<2>());
+    if let Some((&at, yaw)) = anchors.last().zip(statement.yaw()) {
+        segments.push([at, at + Aim::from_yaw(yaw).forward() * 1.2]);
+    }
+    if let (Keyword::Start, &[feet]) = (statement.keyword, &anchors[..]) {
+        segments.extend(box_edges(level.body.at(feet).bounds(), Pose::IDENTITY));
+    }
+    segments
+}
+
+/// The boxes around what the lines that `is_wanted` accepts have placed: their models, and their parts.
+pub fn of_colliders(level: &Level, is_wanted: impl Fn(u32) -> bool) -> Vec<Segment> {
+    let mut segments = Vec::new();
+    for world in [&level.collision, &level.ghosts] {
+        world.visit(world.bounds(), |collider| match &collider.shape {
+            _ if !is_wanted(collider.line) => {}
+            Shape::Box(bounds) => segments.extend(box_edges(*bounds, Pose::IDENTITY)),
+            Shape::Mesh(mesh, pose) => segments.extend(box_edges(mesh.bounds(), *pose)),
+        });
+    }
+    segments
+}
+
+/// The flight from each pad, by the game's own movement, so it shows what is in the way.
+pub fn pad_arcs(level: &Level) -> Vec<Segment> {
+    let (controller, mut segments) = (CharacterController::for_level(level), Vec::new());
+    for pad in &level.triggers.pads {
+        let mut body = Body::spawn(pad.from, &controller);
+        for _ in 0..ticks(10.0) / 3 {
+            let from = body.position;
+            let is_flying = (0..3).all(|_| (body.step(Command::default(), &controller), !body.on_ground).1);
+            segments.push([from, body.position]);
+            if !is_flying || body.has_fallen_out(level) {
+                break;
+            }
+        }
+    }
+    segments
+}

@@ -1,0 +1,150 @@
+//! The level editor's screen: the view that is clicked in, its keys, and its panels.
+
+mod gizmo;
+mod inspector;
+mod keys;
+mod palette;
+mod panels;
+mod viewport;
+mod wireframe;
+
+use egui::{Align2, Color32, Ui, vec2};
+use glam::Vec3;
+use inspector::Inspector;
+use palette::Palette;
+use panels::{cell, grid, side_panel};
+use viewport::Viewport;
+
+use super::{MenuAction, Page};
+use crate::editor::{Editor, Tool};
+use crate::game::Mode;
+use crate::render::DeviceOptions;
+use crate::scene::Camera;
+use crate::view::hud::backed_label;
+
+/// The first nine are on the number keys.
+const TOOLS: [(&str, Tool); 22] = [
+    ("1 Select", Tool::Select),
+    ("2 Box", Tool::Draw("p")),
+    ("3 Ramp", Tool::Draw("ramp")),
+    ("4 Stairs", Tool::Draw("stairs")),
+    ("5 Push, pull", Tool::Pull),
+    ("6 Doorway", Tool::Door),
+    ("7 Window", Tool::Window),
+    ("8 Lamp", Tool::Place("light")),
+    ("9 Start", Tool::Place("f")),
+    ("Model", Tool::MODEL),
+    ("Spotlight", Tool::Link("spot")),
+    ("Jump pad", Tool::Link("pad")),
+    ("Teleporter", Tool::Link("teleport")),
+    ("Hurt zone", Tool::Draw("hurt")),
+    ("Health", Tool::Place("item health")),
+    ("Megahealth", Tool::Place("item megahealth")),
+    ("Armour", Tool::Place("item armour")),
+    ("Rail", Tool::Place("item rail")),
+    ("Grenades", Tool::Place("item grenades")),
+    ("Bunny", Tool::Place("bunny")),
+    ("Red flag", Tool::Place("flag red")),
+    ("Blue flag", Tool::Place("flag blue")),
+];
+const STEPS: [f32; 4] = [0.1, 0.25, 0.5, 1.0];
+
+pub struct EditorScreen {
+    /// What the play key starts.
+    pub mode: Mode,
+    viewport: Viewport,
+    inspector: Inspector,
+    palette: Palette,
+}
+
+impl EditorScreen {
+    pub fn new(camera: Camera, device: DeviceOptions) -> Self {
+        Self {
+            mode: Mode::Explore,
+            viewport: Viewport::new(camera),
+            inspector: Inspector::default(),
+            palette: Palette::new(device),
+        }
+    }
+
+    pub fn camera(&mut self) -> &mut Camera {
+        &mut self.viewport.camera
+    }
+
+    /// `walk` is what the movement keys hold: to the right, and ahead. `play_key` is that key's name.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        editor: &mut Editor,
+        walk: glam::Vec2,
+        play_key: &str,
+    ) -> Option<MenuAction> {
+        let is_typing = ui.ctx().text_edit_focused();
+        let is_leaving =
+            !is_typing && keys::apply(ui, editor, &mut self.viewport, &TOOLS.map(|(_, tool)| tool));
+        if !is_typing {
+            self.viewport.fly(ui, Vec3::new(walk.x, 0.0, walk.y));
+        }
+        self.viewport.show(ui, editor);
+        let action = side_panel(ui, "tools", Align2::LEFT_TOP, |ui| {
+            tool_buttons(ui, editor);
+            self.level_buttons(ui, editor, play_key)
+        });
+        side_panel(ui, "inspector", Align2::RIGHT_TOP, |ui| {
+            if editor.tool == Tool::MODEL {
+                return self.palette.models(ui, editor);
+            }
+            self.inspector.show(ui, editor, &mut self.viewport);
+            self.palette.textures(ui, editor);
+        });
+        let hints = [
+            editor.lens.summary().unwrap_or(editor.tool.hint()),
+            "Right-drag: look     W A S D, wheel: fly     Space, C: up, down     Esc: back",
+        ];
+        for (hint, rise) in hints.into_iter().zip([32.0, 10.0]) {
+            let at = ui.painter().clip_rect().center_bottom() - vec2(0.0, rise);
+            backed_label(ui.painter(), at, Align2::CENTER_BOTTOM, hint, 14.0, Color32::WHITE);
+        }
+        action.or(is_leaving.then_some(MenuAction::Open(Page::Pause)))
+    }
+
+    fn level_buttons(&mut self, ui: &mut Ui, editor: &mut Editor, play_key: &str) -> Option<MenuAction> {
+        ui.horizontal(|ui| {
+            ui.label("Grid");
+            STEPS
+                .into_iter()
+                .for_each(|step| _ = ui.selectable_value(&mut editor.step, step, step.to_string()));
+        });
+        ui.separator();
+        keys::buttons(ui, editor, &mut self.viewport, &keys::FOR_THE_LEVEL);
+        ui.separator();
+        let modes = [
+            Mode::Explore,
+            Mode::Fighters(Default::default()),
+            Mode::HORDE,
+            Mode::Bunnyroids { swarm: None },
+        ];
+        grid(ui, modes, |ui, mode| {
+            if cell(ui, mode.title(), self.mode == mode) {
+                self.mode = mode;
+            }
+        });
+        let mut chosen = None;
+        let buttons = [
+            (format!("{play_key} Play here"), MenuAction::ToggleEditor),
+            ("Pack as a zip".to_owned(), MenuAction::PackLevel),
+        ];
+        grid(ui, buttons, |ui, (name, action)| {
+            chosen = chosen.take().or(cell(ui, &name, false).then_some(action))
+        });
+        chosen
+    }
+}
+
+fn tool_buttons(ui: &mut Ui, editor: &mut Editor) {
+    grid(ui, TOOLS, |ui, (name, tool)| {
+        if cell(ui, name, editor.tool == tool) {
+            editor.choose(tool);
+        }
+    });
+}

@@ -1,0 +1,39 @@
+//! The layout of the editor's panels.
+
+use egui::{Align2, Button, FontId, TextStyle, Ui, Vec2, vec2};
+
+use crate::view::hud::PANEL;
+
+pub const CELL: Vec2 = vec2(104.0, 21.0);
+
+/// It scrolls in a small window.
+pub fn side_panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -6.0).fade_in(false);
+    let height = ui.ctx().content_rect().height() - 84.0;
+    let shown = area.show(ui.ctx(), |ui| {
+        let style = ui.style_mut();
+        style
+            .text_styles
+            .extend([TextStyle::Body, TextStyle::Button].map(|text| (text, FontId::proportional(13.0))));
+        (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(4.0, 4.0), vec2(5.0, 2.0));
+        (style.spacing.slider_width, style.spacing.interact_size.y) = (90.0, 20.0);
+        egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8).show(ui, |ui| {
+            let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+            scrolled.show(ui, |ui| (ui.set_width(2.0 * CELL.x + 4.0), contents(ui)).1).inner
+        })
+    });
+    shown.inner.inner
+}
+
+/// Two to a row.
+pub fn grid<T>(ui: &mut Ui, items: impl IntoIterator<Item = T>, mut show: impl FnMut(&mut Ui, T)) {
+    let mut items = items.into_iter().peekable();
+    while items.peek().is_some() {
+        ui.horizontal(|ui| items.by_ref().take(2).for_each(|item| show(ui, item)));
+    }
+}
+
+/// Returns whether it was clicked.
+pub fn cell(ui: &mut Ui, name: &str, is_selected: bool) -> bool {
+    ui.add_sized(CELL, Button::new(name).selected(is_selected).truncate()).clicked()
+}

@@ -1,0 +1,171 @@
+//! The view of the level: its camera, and what the mouse does in it.
+
+use egui::{Align2, Color32, Event, Key, Order, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
+use glam::Vec3;
+
+use super::gizmo::Gizmo;
+use super::wireframe::{MARKER_RADIUS, Wireframe};
+use crate::editor::{Editor, Selection, Tool, short};
+use crate::geom::Ray;
+use crate::scene::Camera;
+use crate::view::hud::{BLUE, GOLD, backed_label};
+
+/// Metres a second; radians and metres for each point that the mouse and its wheel move.
+const FLY_SPEED: f32 = 12.0;
+const LOOK_SPEED: f32 = 0.005;
+const WHEEL_SPEED: f32 = 0.04;
+/// In points. A shorter drag is a click.
+const MIN_DRAG: f32 = 6.0;
+
+pub struct Viewport {
+    pub camera: Camera,
+    pub gizmo: Gizmo,
+    /// Where the button went down, if that was in the view and not on a handle.
+    pressed_at: Option<Pos2>,
+}
+
+fn is_in_view(ui: &Ui, at: Pos2) -> bool {
+    ui.ctx().layer_id_at(at).is_none_or(|layer| layer.order == Order::Background)
+}
+
+impl Viewport {
+    pub fn new(camera: Camera) -> Self {
+        Self { camera, gizmo: Gizmo::default(), pressed_at: None }
+    }
+
+    /// `walk` is to the right, up and ahead.
+    pub fn fly(&mut self, ui: &Ui, walk: Vec3) {
+        let is_over_view = ui.ctx().pointer_hover_pos().is_some_and(|at| is_in_view(ui, at));
+        ui.input(|input| {
+            let Camera { eye, aim, .. } = &mut self.camera;
+            if input.pointer.secondary_down() && !input.pointer.secondary_pressed() {
+                *aim = aim.turned(input.pointer.delta().x * LOOK_SPEED, input.pointer.delta().y * LOOK_SPEED);
+            }
+            let rise = f32::from(input.key_down(Key::Space)) - f32::from(input.key_down(Key::C));
+            let speed = if input.modifiers.command {
+                0.0
+            } else {
+                FLY_SPEED * (1.0 + 3.0 * f32::from(input.modifiers.shift))
+            };
+            *eye += (aim.right() * walk.x + Vec3::Y * rise + aim.direction() * walk.z)
+                * speed
+                * input.unstable_dt.min(0.1);
+            *eye += aim.direction() * input.smooth_scroll_delta.y * WHEEL_SPEED * f32::from(is_over_view);
+        });
+    }
+
+    fn ray(&self, screen: Rect, at: Pos2) -> Ray {
+        let (camera, offset) =
+            (&self.camera, (at - screen.center()) / (screen.height() / 2.0) * self.camera.tan_half_fov());
+        let direction = camera.aim.direction() + camera.aim.right() * offset.x - camera.up() * offset.y;
+        Ray { from: camera.eye, delta: direction.normalize() * 2000.0 }
+    }
+
+    pub fn show(&mut self, ui: &Ui, editor: &mut Editor) {
+        let pointer = ui.ctx().pointer_hover_pos();
+        let wireframe = Wireframe::new(ui.painter(), &self.camera);
+        let (outlines, motion) = (editor.outlines(), self.gizmo.motion());
+        wireframe.lines(outlines.arcs.iter().copied(), BLUE);
+        wireframe.lines(
+            outlines.selected.iter().map(|it| it.map(|at| motion.map_or(at, |it| it.point(at)))),
+            GOLD,
+        );
+        outlines.markers.iter().for_each(|marker| wireframe.marker(marker));
+        let pivot = editor.pivot().filter(|_| editor.tool == Tool::Select);
+        if let Some(motion) = pivot.and_then(|pivot| {
+            self.gizmo.show(
+                ui,
+                &self.camera,
+                pivot,
+                editor.step,
+                pointer.is_some_and(|at| is_in_view(ui, at)),
+            )
+        }) {
+            editor.transform(motion);
+        }
+        self.take_clicks(ui, editor, &wireframe, pivot.is_some() && self.gizmo.is_under_pointer());
+        self.follow_pointer(ui, editor, &wireframe);
+    }
+
+    /// One by one, because a press and its release may come in one frame.
+    fn take_clicks(&mut self, ui: &Ui, editor: &mut Editor, wireframe: &Wireframe, is_on_handle: bool) {
+        let screen = ui.clip_rect();
+        for event in ui.input(|input| input.events.clone()) {
+            let Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers } = event
+            else {
+                continue;
+            };
+            let is_free = is_in_view(ui, pos) && !is_on_handle;
+            match (
+                std::mem::replace(&mut self.pressed_at, Some(pos).filter(|_| pressed && is_free)),
+                editor.tool,
+            ) {
+                (Some(from), Tool::Select) if !pressed => {
+                    self.select(editor, wireframe, screen, [from, pos], modifiers.shift)
+                }
+                (Some(_), _) if !pressed => editor.release(self.ray(screen, pos)),
+                (_, tool) if pressed && is_free && tool != Tool::Select => {
+                    editor.press(self.ray(screen, pos))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Draws the box that selects, or what the tool would make.
+    fn follow_pointer(&self, ui: &Ui, editor: &mut Editor, wireframe: &Wireframe) {
+        let (screen, pointer) = (ui.clip_rect(), ui.ctx().pointer_hover_pos());
+        if let (Tool::Select, Some(from), Some(to)) = (editor.tool, self.pressed_at, pointer) {
+            ui.painter().rect_stroke(
+                Rect::from_two_pos(from, to),
+                0.0,
+                Stroke::new(1.0, Color32::WHITE),
+                StrokeKind::Middle,
+            );
+        } else if let Some(at) = pointer.filter(|&at| is_in_view(ui, at)) {
+            editor.drag(self.ray(screen, at));
+            let preview = editor.preview(self.ray(screen, at));
+            wireframe
+                .lines(preview.iter().flat_map(|statement| editor.outline_of(statement)), Color32::WHITE);
+            if let Some(shape) = preview.first().filter(|_| preview.len() == 1).and_then(|it| it.shape()) {
+                let size = shape.bounds.size().to_array().map(short).join(" × ");
+                backed_label(
+                    ui.painter(),
+                    at + vec2(22.0, 14.0),
+                    Align2::LEFT_TOP,
+                    &size,
+                    14.0,
+                    Color32::WHITE,
+                );
+            }
+        }
+    }
+
+    /// A click takes a marker, or else a surface. With `is_adding`, it also takes back what was selected.
+    fn select(
+        &self,
+        editor: &mut Editor,
+        wireframe: &Wireframe,
+        screen: Rect,
+        [from, to]: [Pos2; 2],
+        is_adding: bool,
+    ) {
+        let before = if is_adding { editor.selection().lines.clone() } else { Default::default() };
+        if from.distance(to) > MIN_DRAG {
+            let is_inside =
+                |at| wireframe.project(at).is_some_and(|at| Rect::from_two_pos(from, to).contains(at));
+            return editor.select(Selection { lines: &before | &editor.lines_where(is_inside), point: None });
+        }
+        let markers = editor
+            .outlines()
+            .markers
+            .iter()
+            .filter_map(|it| Some((wireframe.place_of(it)?.distance(to), it)));
+        let marker = markers
+            .filter(|&(distance, _)| distance < MARKER_RADIUS + 2.0)
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        let point = marker.filter(|_| before.is_empty()).map(|(_, marker)| marker.index);
+        let line = marker.map(|(_, marker)| marker.line).or_else(|| editor.pick(self.ray(screen, to))?.1);
+        editor.select(Selection { lines: &before ^ &line.into_iter().collect(), point });
+    }
+}

@@ -1,0 +1,86 @@
+//! The editor's lines and markers. They are painted over the picture, so that nothing hides them.
+
+use egui::{Align2, Color32, Painter, Pos2, Stroke, vec2};
+use glam::{Mat4, Vec3, Vec4};
+
+use crate::editor::{Marker, Segment};
+use crate::level::Keyword;
+use crate::scene::Camera;
+use crate::view::hud::label;
+
+const NEAR: f32 = 0.1;
+const MAX_SEGMENTS: usize = 10_000;
+/// In metres, and in points.
+const MARKER_RANGE: f32 = 70.0;
+pub const MARKER_RADIUS: f32 = 8.0;
+
+pub struct Wireframe<'a> {
+    painter: &'a Painter,
+    eye: Vec3,
+    view_projection: Mat4,
+}
+
+impl<'a> Wireframe<'a> {
+    pub fn new(painter: &'a Painter, camera: &Camera) -> Self {
+        Self {
+            painter,
+            eye: camera.eye,
+            view_projection: camera.view_projection(painter.clip_rect().aspect_ratio()),
+        }
+    }
+
+    fn on_screen(&self, clip: Vec4) -> Pos2 {
+        let screen = self.painter.clip_rect();
+        screen.center() + vec2(clip.x, clip.y) / clip.w * screen.size() / 2.0
+    }
+
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        Some(self.view_projection * point.extend(1.0))
+            .filter(|clip| clip.w > NEAR)
+            .map(|clip| self.on_screen(clip))
+    }
+
+    pub fn lines(&self, segments: impl IntoIterator<Item = Segment>, colour: Color32) {
+        for segment in segments.into_iter().take(MAX_SEGMENTS) {
+            let [a, b] = segment.map(|point| self.view_projection * point.extend(1.0));
+            let clipped = |end: Vec4, other: Vec4| {
+                if end.w < NEAR { end.lerp(other, (NEAR - end.w) / (other.w - end.w)) } else { end }
+            };
+            if a.w.max(b.w) > NEAR {
+                self.painter.line_segment(
+                    [clipped(a, b), clipped(b, a)].map(|end| self.on_screen(end)),
+                    Stroke::new(1.5, colour),
+                );
+            }
+        }
+    }
+
+    /// Where it is drawn, if it is.
+    pub fn place_of(&self, marker: &Marker) -> Option<Pos2> {
+        self.project(marker.position).filter(|_| marker.position.distance(self.eye) < MARKER_RANGE)
+    }
+
+    pub fn marker(&self, marker: &Marker) {
+        let Some(at) = self.place_of(marker) else { return };
+        let (letter, [r, g, b]) = match marker.keyword {
+            Keyword::Light | Keyword::Spot => ("L", [190, 140, 10]),
+            Keyword::Start => ("S", [30, 140, 60]),
+            Keyword::Pad => ("J", [20, 120, 200]),
+            Keyword::Teleport => ("T", [140, 60, 200]),
+            Keyword::Hurt => ("H", [200, 40, 30]),
+            Keyword::Item => ("+", [200, 70, 130]),
+            Keyword::Flag => ("F", [90, 90, 110]),
+            Keyword::Bunny => ("B", [130, 100, 70]),
+            _ => ("P", [20, 130, 130]),
+        };
+        self.painter.circle(at, MARKER_RADIUS, Color32::from_rgb(r, g, b), Stroke::new(1.0, Color32::WHITE));
+        label(
+            self.painter,
+            at,
+            Align2::CENTER_CENTER,
+            if marker.index == 0 { letter } else { "×" },
+            11.0,
+            Color32::WHITE,
+        );
+    }
+}
