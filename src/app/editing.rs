@@ -24,6 +24,8 @@ use crate::view::{ViewContext, Viewpoint};
 pub struct Editing {
     editor: Editor,
     screen: EditorScreen,
+    /// Where it has been packed. No other zip is replaced.
+    zip: Option<PathBuf>,
 }
 
 /// The file to edit for this level. A built-in level is copied, and a file that is not there is begun.
@@ -59,7 +61,7 @@ impl Editing {
         if this.as_ref().is_none_or(|it| it.editor.file() != file) {
             let editor = Editor::open(file, game.state.level.clone())?;
             log::info!("editing {}", file.display());
-            *this = Some(Self { editor, screen: EditorScreen::new(camera, device.clone()) });
+            *this = Some(Self { editor, screen: EditorScreen::new(camera, device.clone()), zip: None });
         }
         Ok(())
     }
@@ -100,10 +102,16 @@ impl Editing {
     }
 
     /// Writes the zip beside the level, in the background.
-    pub fn pack(&self, user: &UserData) {
+    pub fn pack(&mut self, user: &UserData) {
         let file = self.editor.file().to_owned();
+        let mut names = ["zip".to_owned()].into_iter().chain((2..).map(|number| format!("{number}.zip")));
+        let free = || {
+            names
+                .find_map(|end| Some(file.with_extension(end)).filter(|it| !it.exists()))
+                .expect("numbers do not run out")
+        };
+        let zip = self.zip.get_or_insert_with(free).clone();
         user.queue(move |_| {
-            let zip = file.with_extension("zip");
             let level = without_errors(level::load(level::files_for(&file)));
             let packed = level.and_then(|level| replace_file(&zip, |out| Ok(level.bundle.pack(out)?)));
             vec![packed.map_or_else(

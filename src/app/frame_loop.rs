@@ -224,7 +224,8 @@ impl App {
                 None => self.transition(Transition::Resume),
             };
         }
-        if !is_hosted && (game.mode != Some(Mode::Explore) || !file.is_file()) {
+        let is_as_saved = file.is_file() && game.config.local().is_some_and(|local| local.text.is_none());
+        if !is_hosted && (game.mode != Some(Mode::Explore) || !is_as_saved) {
             return self.start(GameConfig::edit(file.to_owned()));
         }
         let camera = game.view.camera(&game.view_context(self.router.input.aim, &self.user.settings, false));
@@ -363,7 +364,9 @@ impl App {
                 Err(error) => self.menus.notices.warn(&format!("{error:#}")),
             },
             (MenuAction::ToggleEditor, _) => self.toggle_editor(),
-            (MenuAction::PackLevel, _) => self.editing.iter().for_each(|editing| editing.pack(&self.user)),
+            (MenuAction::PackLevel, _) => {
+                self.editing.iter_mut().for_each(|editing| editing.pack(&self.user))
+            }
             (MenuAction::KeepLevel, Some(game)) => game.keep_level(&self.user),
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
             (MenuAction::WatchReplay, Some(game)) => {

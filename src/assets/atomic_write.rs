@@ -17,6 +17,10 @@ pub fn replace_file(path: &Path, mut write: impl FnMut(&mut File) -> Result<()>)
         let mut temp =
             tempfile::Builder::new().suffix(TEMP_SUFFIX).make_in(folder, |path| File::create_new(path))?;
         write(temp.as_file_mut())?;
+        if let Ok(old) = fs::metadata(&path) {
+            // Some file systems have no permissions.
+            let _ = temp.as_file().set_permissions(old.permissions());
+        }
         temp.as_file().sync_all()?;
         match temp.persist(&path) {
             // Another process's `remove_temp_files` removed the temporary file, so write it again.

@@ -222,7 +222,7 @@ impl Files {
             (Source::Memory(bundle), _) if bundle.files.contains_key(name) => bundle.files[name].clone(),
             (Source::Pack(_, pack), _) if !name.starts_with(BUILT_IN) => {
                 let pack = pack.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
-                Blob::new(pack.read(name, admit)?)
+                pack.read(name, admit)?
             }
             (_, Some(path)) => {
                 self.paths.insert(path.clone());

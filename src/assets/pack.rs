@@ -9,6 +9,8 @@ use unicode_normalization::UnicodeNormalization;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
+use super::Blob;
+
 const MAX_ENTRIES: usize = 50_000;
 const MAX_UNPACKED_MIB: u64 = 1024;
 
@@ -64,6 +66,8 @@ pub struct Pack {
     archive: ZipArchive<File>,
     /// By key: its index, and its size when unpacked.
     entries: BTreeMap<String, (usize, u64)>,
+    /// A file has many names, and is unpacked once.
+    unpacked: BTreeMap<usize, Blob>,
     /// The level's folder in the zip, which is empty or ends in a slash.
     folder: String,
 }
@@ -81,7 +85,7 @@ impl Pack {
             let entry = archive.by_index_raw(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.into_owned();
             total = total.saturating_add(entry.size());
-            entries.insert(key(&name), (index, entry.size()));
+            entries.insert(key(&name) + if entry.is_dir() { "/" } else { "" }, (index, entry.size()));
             names.push(entry_name(&name));
         }
         if total > MAX_UNPACKED_MIB << 20 {
@@ -92,7 +96,7 @@ impl Pack {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let main = main_file(&names, &String::from_utf8_lossy(archive.comment()), &stem)?;
         let (folder, name) = main.split_at(main.rfind('/').map_or(0, |slash| slash + 1));
-        Ok((Self { archive, entries, folder: folder.to_owned() }, name.to_owned()))
+        Ok((Self { archive, entries, unpacked: BTreeMap::new(), folder: folder.to_owned() }, name.to_owned()))
     }
 
     fn key(&self, name: &str) -> String {
@@ -102,24 +106,31 @@ impl Pack {
     pub fn has_folder(&self, name: &str) -> bool {
         let (key, inside) = (self.key(name), self.key(name) + "/");
         let next = self.entries.range(inside.clone()..).next();
-        key.is_empty()
-            || self.entries.contains_key(&key)
-            || next.is_some_and(|(it, _)| it.starts_with(&inside))
+        key.is_empty() || next.is_some_and(|(it, _)| it.starts_with(&inside))
     }
 
     /// `admit` is given the size first, and may refuse it.
-    pub fn read(&mut self, name: &str, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Vec<u8>> {
+    pub fn read(&mut self, name: &str, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Blob> {
         let &(index, size) = self.entries.get(&self.key(name)).ok_or(io::ErrorKind::NotFound)?;
+        if let Some(blob) = self.unpacked.get(&index) {
+            return Ok(blob.clone());
+        }
         admit(size)?;
         let mut bytes = Vec::new();
         // The size is only what the zip claims.
         self.archive.by_index(index)?.take(size + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 == size { Ok(bytes) } else { Err(io::Error::other("the zip is damaged")) }
+        if bytes.len() as u64 != size {
+            return Err(io::Error::other("the zip is damaged"));
+        }
+        Ok(self.unpacked.entry(index).or_insert(Blob::new(bytes)).clone())
     }
 }
 
 /// The one that the comment names. In a zip from another program, it is the outermost level or else scene.
 fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> io::Result<&'a str> {
+    if let Some(named) = names.iter().find(|name| !name.is_empty() && *name == comment) {
+        return Ok(named);
+    }
     let rank = |name: &str| {
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
         let (own_stem, extension) = file.rsplit_once('.')?;
@@ -127,7 +138,7 @@ fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> io::Result<&
             ["level", "glb", "gltf", "obj"].iter().position(|it| extension.eq_ignore_ascii_case(it))?;
         // macOS adds a hidden twin of each file.
         let depth = (!file.starts_with("._")).then(|| folder.split_terminator('/').count())?;
-        Some((name != comment, kind, depth, !own_stem.eq_ignore_ascii_case(stem)))
+        Some((kind, depth, !own_stem.eq_ignore_ascii_case(stem)))
     };
     let mut ranked: Vec<_> = names.iter().filter_map(|name| Some((rank(name)?, name.as_str()))).collect();
     ranked.sort_unstable();

@@ -121,9 +121,10 @@ impl Document {
             shift += lines.len() as i64 - 1;
         }
         if let Some(last) = self.lines.last().filter(|_| !patch.appended.is_empty()) {
-            // The file goes on ending with a line end, or without one. The last of some CRs is not a line.
+            // The file goes on ending with a line end, or without one. CRs at its very end are not yet lines.
             let is_ended = last.is_empty() || last.end < self.text.len();
-            let text = joined(self.lines.len() as i64 + shift + i64::from(!last.is_empty()), &patch.appended);
+            let below = (self.text.len() - last.end).max(usize::from(!last.is_empty()));
+            let text = joined((self.lines.len() + below) as i64 + shift, &patch.appended);
             let text = if is_ended { text + line_end } else { format!("{line_end}{text}") };
             splices.push((self.text.len()..self.text.len(), text));
         }
@@ -168,6 +169,9 @@ impl Document {
     }
 
     fn save(&mut self, text: String) -> Result<()> {
+        if fs::metadata(&self.path).is_ok_and(|it| it.permissions().readonly()) {
+            bail!("cannot write {}: it is read-only", self.path.display());
+        }
         self.hash = self.write(&self.path, &text)?;
         (self.lines, self.text) = (line_ranges(&text), text);
         Ok(())

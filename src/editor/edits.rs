@@ -7,7 +7,9 @@ use glam::Vec3;
 use super::document::{Document, NewLine, Patch};
 use super::motion::Motion;
 use super::statement::{Statement, degrees, keyword_of, short_point};
+use crate::assets::BUILT_IN;
 use crate::geom::{Aabb, Aim};
+use crate::level::words::{strip_comment, unquoted};
 use crate::level::{Keyword, Platform};
 
 /// What follows `texture` when no such line is in force.
@@ -25,6 +27,13 @@ fn is_platform(keyword: Keyword) -> bool {
 
 pub fn statement(document: &Document, number: u32) -> Option<Statement> {
     Statement::parse(document.line(number)?.text)
+}
+
+/// The assets directories. One may have no slash, so that is any line with no keyword.
+pub fn folders(document: &Document) -> impl Iterator<Item = &str> {
+    let is_folder =
+        |code: &&str| code.ends_with(['/', '\\']) || (!code.is_empty() && keyword_of(code).is_none());
+    document.lines().map(|line| unquoted(strip_comment(line))).filter(is_folder)
 }
 
 /// The last line of this kind, which is the one in force at the end.
@@ -77,7 +86,10 @@ pub fn add(document: &Document, new: Statement, brush: &Brush) -> Patch {
 }
 
 /// Gives the platforms among `lines` a texture, with as few `texture` lines as leave the others as they were.
-pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Patch {
+/// `None` if a name might come to lie under another assets directory, and so mean another file.
+pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Option<Patch> {
+    let is_unsafe = |name: &str| name != NO_TEXTURE && !name.to_lowercase().starts_with(BUILT_IN);
+    let has_several_folders = folders(document).count() > 1;
     let mut patch = each(document, lines, |statement| vec![NewLine::selected(statement.text)]);
     let (mut before, mut after) = (NO_TEXTURE.to_owned(), NO_TEXTURE.to_owned());
     // A `texture` line that no platform has used yet.
@@ -92,6 +104,7 @@ pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Patch
             let wanted = if is_selected { texture } else { &before };
             match unused.take() {
                 _ if wanted == after => {}
+                _ if has_several_folders && is_unsafe(wanted) => return None,
                 Some((number, mut unused)) => {
                     unused.set_rest(wanted);
                     patch.replaced.insert(number, vec![NewLine::plain(unused.text)]);
@@ -107,7 +120,7 @@ pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Patch
             after = wanted.to_owned();
         }
     }
-    patch
+    Some(patch)
 }
 
 /// Sets or removes the level's one line of this kind, such as `sky`.

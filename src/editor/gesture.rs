@@ -33,9 +33,8 @@ impl Tool {
     pub fn hint(self) -> &'static str {
         match self {
             Self::Select => "Click to select; Shift adds; drag to select all in a box",
-            Self::Draw(_) => {
-                "Drag out the base on any surface, let go, and click at the height. It climbs the way that you drag."
-            }
+            Self::Draw("p" | "hurt") => "Drag out the base on any surface, let go, and click at the height",
+            Self::Draw(_) => "Drag out the base from its foot to its head, let go, and click at the height",
             Self::Pull => "Drag a face of a box in or out",
             Self::Door | Self::Window => "Click a box to cut through it, or drag out the opening",
             Self::Place(_) => "Click a surface",

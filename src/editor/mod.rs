@@ -28,6 +28,7 @@ use crate::assets::Blob;
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
+use crate::level::words::MAX_COORDINATE;
 
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -56,7 +57,11 @@ pub struct Editor {
     /// It lags the document by one reload.
     loaded: Arc<LoadedLevel>,
     selection: Selection,
+    /// It counts the changes of selection and of text. A drag that began before one must be dropped.
+    pub revision: u64,
     outlines: Outlines,
+    /// The lines about the whole level, which its panel reads every frame.
+    globals: Vec<Statement>,
     gesture: Option<Gesture>,
     /// From the last original to its copy, while that copy is selected.
     stride: Option<Vec3>,
@@ -65,18 +70,20 @@ pub struct Editor {
 impl Editor {
     pub fn open(file: &Path, loaded: Arc<LoadedLevel>) -> Result<Self> {
         let brush = Brush { texture: "builtin:stone.png".to_owned(), model: "builtin:crate.obj".to_owned() };
-        let (lens, messages, selection, outlines, gesture, stride) = Default::default();
+        let (lens, messages, selection, outlines, globals, gesture, stride) = Default::default();
         let (tool, document) = (Tool::Select, Document::open(file)?);
         let mut editor = Self {
             tool,
             brush,
             step: 0.5,
+            revision: 0,
             lens,
             messages,
             document,
             loaded,
             selection,
             outlines,
+            globals,
             gesture,
             stride,
         };
@@ -102,8 +109,7 @@ impl Editor {
 
     /// The folder that the names in new lines are relative to.
     pub fn assets_folder(&self) -> PathBuf {
-        let mut code = self.document.lines().map(|line| line.without_comment().trim_matches('"'));
-        let folder = code.rfind(|code| code.ends_with(['/', '\\'])).unwrap_or_default();
+        let folder = edits::folders(&self.document).last().unwrap_or_default();
         Path::new(".").join(self.file().with_file_name("")).join(folder.replace('\\', "/"))
     }
 
@@ -111,9 +117,9 @@ impl Editor {
     pub fn follow(&mut self, loaded: &Arc<LoadedLevel>) {
         self.lens.follow(loaded);
         if self.document.poll() {
-            (self.selection, self.gesture) = Default::default();
+            self.gesture = None;
             self.messages.push("Another program saved the file. Undo takes that back too.".to_owned());
-            self.refresh();
+            self.select(Selection::default());
         }
         if !Arc::ptr_eq(&std::mem::replace(&mut self.loaded, loaded.clone()), loaded) {
             self.refresh();
@@ -127,6 +133,16 @@ impl Editor {
     }
 
     fn refresh(&mut self) {
+        let is_global = |text: &&str| {
+            statement::keyword_of(text).is_some_and(|it| it.is_global() && it != Keyword::Start)
+        };
+        self.globals = self
+            .document
+            .lines()
+            .map(|line| line.text)
+            .filter(is_global)
+            .filter_map(Statement::parse)
+            .collect();
         let level = &self.loaded.level;
         let mut selected: Vec<_> =
             self.selected().flat_map(|(_, it)| outline::of_statement(&it, level)).collect();
@@ -151,7 +167,7 @@ impl Editor {
         selection
             .lines
             .retain(|&line| edits::statement(&self.document, line).is_some_and(|it| !it.points().is_empty()));
-        (self.selection, self.stride) = (selection, None);
+        (self.selection, self.stride, self.revision) = (selection, None, self.revision + 1);
         self.refresh();
     }
 
@@ -250,6 +266,7 @@ impl Editor {
     }
 
     fn commit(&mut self, patch: &Patch) {
+        self.revision += 1;
         let result = self.document.apply(patch).inspect_err(|error| self.messages.push(format!("{error:#}")));
         (self.selection.lines, self.gesture) = (result.unwrap_or_default().into_iter().collect(), None);
         self.refresh();
@@ -264,6 +281,14 @@ impl Editor {
     }
 
     pub fn transform(&mut self, motion: Motion) {
+        if self
+            .bounds()
+            .corners()
+            .iter()
+            .any(|&corner| motion.point(corner).abs().max_element() > MAX_COORDINATE)
+        {
+            return self.messages.push("That would reach past the limit of 100 km".to_owned());
+        }
         if let (Motion::Move(offset), Some(stride)) = (motion, &mut self.stride) {
             *stride += offset;
         }
@@ -286,11 +311,16 @@ impl Editor {
     /// Paints the selection, and what is drawn next.
     pub fn paint(&mut self, texture: &str) {
         self.brush.texture = texture.to_owned();
-        self.commit(&edits::paint(&self.document, &self.selection.lines, texture));
+        match edits::paint(&self.document, &self.selection.lines, texture) {
+            Some(patch) => self.commit(&patch),
+            None => self.messages.push(
+                "This level has several assets directories, so set its textures in the text".to_owned(),
+            ),
+        }
     }
 
     pub fn global(&self, keyword: Keyword) -> Option<Statement> {
-        edits::last(&self.document, keyword).map(|(_, statement)| statement)
+        self.globals.iter().rfind(|it| it.keyword == keyword).cloned()
     }
 
     /// Sets the level's one line that begins with `word`, or with no `rest` removes it.

@@ -9,6 +9,9 @@ use crate::game::{Command, ticks};
 use crate::geom::{Aabb, Aim, Pose, Shape};
 use crate::level::{Form, Keyword, Level, Platform};
 
+/// In metres. Higher stairs are outlined as a ramp.
+const MAX_STEPPED_HEIGHT: f32 = 12.0;
+
 pub type Segment = [Vec3; 2];
 
 /// A point of a line that can be clicked.
@@ -43,6 +46,11 @@ pub fn markers(document: &Document, level: &Level) -> Vec<Marker> {
 }
 
 fn edges(shape: Platform, pose: Pose) -> Vec<Segment> {
+    let has_many_steps = shape.bounds.size().y > MAX_STEPPED_HEIGHT;
+    let shape = Platform {
+        form: shape.form.rise().filter(|_| has_many_steps).map_or(shape.form, Form::Ramp),
+        ..shape
+    };
     let sides = |face: Vec<Vec3>| {
         (0..face.len()).map(move |i| [i, (i + 1) % face.len()].map(|i| pose.to_world(face[i])))
     };

@@ -110,7 +110,8 @@ impl Statement {
     }
 
     pub fn set_rest(&mut self, rest: &str) {
-        self.text.replace_range(range_of(self.rest(), &self.text), rest);
+        let gap = if self.rest().is_empty() { " " } else { "" };
+        self.text.replace_range(range_of(self.rest(), &self.text), &format!("{gap}{rest}"));
     }
 
     /// Writes out a group of values that was left off.
@@ -233,7 +234,7 @@ impl Statement {
     pub fn set_shape(&mut self, shape: Platform) {
         let (Some(old), [first, second]) = (self.shape(), &self.points()[..]) else { return };
         let (min, is_ascending) = (shape.bounds.min, first.cmple(*second));
-        let max = shape.bounds.max.max(min + 0.01);
+        let max = shape.bounds.max.max(min + old.bounds.size().clamp(Vec3::splat(0.002), Vec3::splat(0.01)));
         self.set_point(0, Vec3::select(is_ascending, min, max));
         self.set_point(1, Vec3::select(is_ascending, max, min));
         if let Some(rise) = shape.form.rise().filter(|_| shape.form != old.form) {

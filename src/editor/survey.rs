@@ -18,8 +18,9 @@ const MATCH_SECONDS: u32 = 300;
 const CELL: f32 = 1.0;
 const MAX_SAMPLES: usize = 50_000;
 
-const COLD: Vec3 = Vec3::new(0.0, 0.25, 1.0);
-const HOT: Vec3 = Vec3::new(1.0, 0.85, 0.0);
+const COLD: Vec3 = Vec3::new(0.0, 0.05, 0.8);
+const WARM: Vec3 = Vec3::new(0.0, 0.6, 0.1);
+const HOT: Vec3 = Vec3::new(1.0, 0.65, 0.0);
 const DEATH: Vec3 = Vec3::new(1.0, 0.0, 0.0);
 const UNREACHED: Vec3 = Vec3::new(0.9, 0.0, 0.9);
 
@@ -90,6 +91,11 @@ fn disc(at: Vec3, radius: f32, colour: Vec3) -> Sprite {
     }
 }
 
+/// By way of green, because blue and yellow mix to grey.
+fn heat(share: f32) -> Vec3 {
+    if share < 0.5 { COLD.lerp(WARM, 2.0 * share) } else { WARM.lerp(HOT, 2.0 * share - 1.0) }
+}
+
 fn cell_of(at: Vec3) -> [i32; 3] {
     (at / CELL).round().as_ivec3().to_array()
 }
@@ -153,7 +159,7 @@ fn heat_map(loaded: &Arc<LoadedLevel>) -> Survey {
     let floor = loaded.navigation().nodes.iter().map(|node| node.position).chain(cut_off(loaded));
     let most = visits.values().fold(2.0_f32, |most, &(_, ticks)| most.max(ticks));
     let mut discs: Vec<_> = floor.filter(|&at| !is_visited(at)).map(|at| disc(at, 0.45, UNREACHED)).collect();
-    discs.extend(visits.values().map(|&(at, ticks)| disc(at, CELL, COLD.lerp(HOT, ticks.log(most).powi(2)))));
+    discs.extend(visits.values().map(|&(at, ticks)| disc(at, CELL, heat(ticks.log(most).powi(2)))));
     discs.extend(deaths.iter().map(|&at| Sprite::billboard(at + Vec3::Y * 0.4, 0.3, DEATH.extend(1.0))));
     let summary = format!(
         "{BOTS} bots, {} minutes. Yellow is busy, blue is quiet, and purple was never reached. Red: {} deaths.",

@@ -210,6 +210,21 @@ fn an_edit_that_cannot_be_saved_says_so_and_is_not_made() {
 }
 
 #[test]
+fn edits_that_would_damage_the_level_are_refused() {
+    let text = "A/\ntexture t.png\nB/\nstairs 0 0 0 9 3 1 rise=+x\np 4 0 0 5 1 1\n";
+    let mut bench = Bench::new(text);
+    bench.select(&[4]).paint("none");
+    bench.editor.transform(Motion::Scale { pivot: Vec3::ZERO, factors: Vec3::splat(1e5) });
+    let mut permissions = fs::metadata(bench.editor.file()).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(bench.editor.file(), permissions).unwrap();
+    bench.editor.delete();
+    let causes = ["assets directories", "100 km", "read-only"];
+    assert!((0..3).all(|i| bench.editor.messages[i].contains(causes[i])), "{:?}", bench.editor.messages);
+    assert_eq!(bench.text(), text);
+}
+
+#[test]
 fn a_play_test_begins_under_the_camera_and_leaves_the_file_alone() {
     for text in ["world flat\nf 9 0 9", "world flat\n9 0 9 # me\n"] {
         let bench = Bench::new(text);

@@ -1,6 +1,7 @@
 //! The files that `include` lines name: where each is placed, and the limits on their nesting.
 
 use std::collections::BTreeMap;
+use std::io;
 
 use glam::Vec3;
 use typed_arena::Arena;
@@ -45,7 +46,8 @@ pub struct Part<'a> {
 pub struct Includes<'a> {
     /// It outlives the parser, because a description quotes the lines.
     arena: &'a Arena<String>,
-    parts: BTreeMap<String, Part<'a>>,
+    /// A failure is kept too, because a search for a missing file is slow.
+    parts: BTreeMap<String, io::Result<Part<'a>>>,
     /// Those that are being read, outermost first.
     open: Vec<ContentHash>,
     lines: usize,
@@ -75,7 +77,12 @@ impl<'a> Includes<'a> {
                 "place it with `m` and `e`",
             );
         }
-        let part = self.read(name, (line, written), loader)?;
+        if !self.parts.contains_key(name) {
+            self.parts.insert(name.to_owned(), self.read(name, loader));
+        }
+        let unreadable = |error| loader.unreadable(name, error, &|message| line.error(written, message));
+        let part = *self.parts[name].as_ref().map_err(unreadable)?;
+        (self.lines, self.bytes) = (self.lines + part.lines, self.bytes + part.text.len());
         // By content, because a file has many names.
         if self.open.contains(&part.hash) || loader.files.is_main(part.hash) {
             return line.fail(written, format!("{} includes itself", quoted(written)), "remove this line");
@@ -85,7 +92,6 @@ impl<'a> Includes<'a> {
             return line.fail(written, message, "include the inner parts directly");
         }
         self.open.push(part.hash);
-        (self.lines, self.bytes) = (self.lines + part.lines, self.bytes + part.text.len());
         Ok(part)
     }
 
@@ -93,23 +99,12 @@ impl<'a> Includes<'a> {
         self.open.pop();
     }
 
-    fn read(&mut self, name: &str, (line, written): (Line, &str), loader: &mut Loader) -> Parsed<Part<'a>> {
-        if let Some(part) = self.parts.get(name) {
-            return Ok(*part);
-        }
-        let bytes = loader.files.read(name, MAX_LEVEL_MIB, "a level");
-        let bytes = bytes
-            .map_err(|error| loader.unreadable(name, &error, &|message| line.error(written, message)))?;
-        let (file, text) =
-            (self.keep(loader.files.display(name)), self.keep(text::decode(&bytes).into_owned()));
-        let part = Part {
-            name: self.keep(name.to_owned()),
-            file,
-            text,
-            hash: bytes.hash(),
-            lines: text::lines(file, text).count(),
-        };
-        Ok(*self.parts.entry(name.to_owned()).or_insert(part))
+    fn read(&self, name: &str, loader: &mut Loader) -> io::Result<Part<'a>> {
+        let bytes = loader.files.read(name, MAX_LEVEL_MIB, "a level")?;
+        let [name, file, text] =
+            [name.to_owned(), loader.files.display(name), text::decode(&bytes).into_owned()]
+                .map(|it| self.keep(it));
+        Ok(Part { name, file, text, hash: bytes.hash(), lines: text::lines(file, text).count() })
     }
 
     pub fn limit_passed(&self) -> Option<&'static str> {

@@ -35,7 +35,7 @@ keywords! {
 
 impl Keyword {
     /// Whether it is about the level as a whole, and so has no effect in an included file.
-    pub(super) fn is_global(self) -> bool {
+    pub fn is_global(self) -> bool {
         use Keyword::*;
         matches!(self, Body | Start | World | Bunny | Flag | Sun | Ambient | Sky | Fog | Title | Author)
     }

@@ -1,6 +1,6 @@
 //! Parses a level's lines into a [`Description`], and collects every problem.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use typed_arena::Arena;
@@ -25,8 +25,16 @@ pub fn parse<'a>(
     loader: &mut Loader,
 ) -> Option<Description<'a>> {
     let (level, reported, includes) = (Description::default(), BTreeSet::new(), Includes::new(arena));
-    let mut parser =
-        Parser { level, loader, includes, scope: Scope::new(None), pieces: 0, reported, has_stopped: false };
+    let mut parser = Parser {
+        level,
+        loader,
+        includes,
+        scope: Scope::new(None),
+        pieces: 0,
+        reported,
+        named: BTreeMap::new(),
+        has_stopped: false,
+    };
     parser.file(file, text);
     (!parser.has_stopped).then_some(parser.level)
 }
@@ -52,6 +60,8 @@ struct Parser<'a, 'l> {
     pieces: usize,
     /// Lines of included files. Each is reported once, however often it is included.
     reported: BTreeSet<(String, u32)>,
+    /// The index that each name of a model or a texture got, by its address. A part names them anew each time.
+    named: BTreeMap<usize, usize>,
     has_stopped: bool,
 }
 
@@ -137,11 +147,16 @@ impl<'a> Parser<'a, '_> {
     fn line(&mut self, line: Line<'a>) -> Parsed<()> {
         let code = strip_comment(line);
         let Some(first) = split(code).next() else { return Ok(()) };
-        if unquoted(code).ends_with(['/', '\\']) {
+        let keyword = Keyword::parse(first);
+        // A credit is free text, so it is a folder only if there is one of that name.
+        let is_folder = match keyword {
+            Some(Keyword::Title | Keyword::Author) => self.loader.files.find_folder(&folder_of(line)),
+            _ => unquoted(code).ends_with(['/', '\\']),
+        };
+        if is_folder {
             self.folder(line);
             return Ok(());
         }
-        let keyword = Keyword::parse(first);
         let is_global = keyword.map_or(text::parse_number::<f32>(first).is_some(), Keyword::is_global);
         if is_global && self.scope.included.is_some() {
             let problem = line.error(first, "this line has no effect in an included file");
@@ -256,8 +271,8 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn add_texture(&mut self, name: &'a str, line: Line<'a>) -> usize {
-        self.level.textures.push(self.file_ref(name, line));
-        self.level.textures.len() - 1
+        let (file, textures) = (self.file_ref(name, line), &mut self.level.textures);
+        *self.named.entry(name.as_ptr().addr()).or_insert_with(|| (textures.push(file), textures.len() - 1).1)
     }
 
     fn model(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
@@ -276,8 +291,13 @@ impl<'a> Parser<'a, '_> {
         };
         let (name, texture) = rest.split_at(text::range_of(last, rest).end);
         let texture = (!texture.is_empty()).then(|| self.add_texture(texture, line));
-        self.level.models.push(ModelLine { file: self.file_ref(name, line), texture });
-        self.scope.model = Some(Some(self.level.models.len() - 1));
+        let (model, models) =
+            (ModelLine { file: self.file_ref(name, line), texture }, &mut self.level.models);
+        let index = self
+            .named
+            .entry(name.as_ptr().addr())
+            .or_insert_with(|| (models.push(model), models.len() - 1).1);
+        self.scope.model = Some(Some(*index));
         Ok(())
     }
 

@@ -66,6 +66,8 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
     assert_eq!(room, YARD.to_owned() + &added.replace('\n', "\r\n"));
 
     let game = &builder.game;
+    game.press("F5", "Explore");
+    game.press("F5", "Editor");
     game.xdotool(&format!("key 1 {} click 1 sleep 0.5", pixel([-4.0, 1.5, -4.5])));
     assert!(builder.edit("key Up").contains("p -6 0 -5.5  6 3 -5\r\n"));
     assert_eq!(builder.edit("key ctrl+z"), room);

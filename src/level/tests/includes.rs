@@ -81,3 +81,26 @@ fn an_include_that_loops_nests_too_deep_or_multiplies_is_refused_at_its_line() {
         assert!(matches!(&problems[..], [problem] if problem.contains(expected)), "{problems:?}");
     }
 }
+
+#[test]
+fn a_part_names_its_model_once_and_a_refused_include_counts_against_the_limit() {
+    let many: String = (0..10_500).map(|x| format!("include b.level {x} 0 0\n")).collect();
+    assert_eq!(
+        problems_of(&[("a.level", &many), ("b.level", "m b.obj builtin:stone.png\ne 0 9 0")]),
+        [""; 0]
+    );
+    let looping = "include b.level\n".repeat(99) + &"#".repeat(1 << 20);
+    let problems = problems_of(&[("a.level", "include b.level"), ("b.level", &looping)]);
+    assert!(problems.last().unwrap().contains("b.level:63: this line is past the limit"), "{problems:?}");
+}
+
+#[test]
+fn a_line_that_looks_like_a_credit_is_a_folder_only_if_there_is_one() {
+    let mut bundle = Bundle::of(&[
+        ("a.level", b"title art\nm a.obj\nauthor see example.org/"),
+        ("title art/a.obj", TRIANGLE),
+    ]);
+    bundle.folders.insert("title art/".to_owned());
+    let credits = load(Files::in_memory(Arc::new(bundle))).without_errors().unwrap().credits;
+    assert_eq!(credits, Credits { title: None, author: Some("see example.org/".to_owned()) });
+}

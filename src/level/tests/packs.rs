@@ -94,3 +94,12 @@ fn a_zip_that_unpacks_past_a_limit_or_lies_about_its_size_is_refused() {
         assert!(problem_in(&zip).contains(expected), "{}", problem_in(&zip));
     }
 }
+
+#[test]
+fn a_packed_level_opens_whatever_its_extension_and_a_file_is_not_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let zip = folder.path().join("a.zip");
+    let bundle = Bundle::of(&[("old.txt", b"a.level"), ("a.level", b"world flat")]);
+    bundle.pack(File::create(&zip).unwrap()).unwrap();
+    assert!(problem_in(&zip).contains("old.txt:1: `a.level` is not a keyword"));
+}

@@ -24,6 +24,12 @@ impl Gizmo {
         self.handles.is_focused()
     }
 
+    pub fn cancel(&mut self) {
+        if self.drag.take().is_some() {
+            self.handles = Default::default();
+        }
+    }
+
     pub fn motion(&self) -> Option<Motion> {
         self.drag.map(|(_, motion)| motion)
     }

@@ -49,12 +49,16 @@ impl Setting {
 pub struct Inspector {
     /// While a slider is held. It is one edit, made when that is let go.
     pending: Option<Setting>,
+    /// The editor's, when that was set.
+    revision: u64,
     /// The title and the author, while they are typed.
     credits: [String; 2],
 }
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport) {
+        self.pending.take_if(|_| self.revision != editor.revision);
+        self.revision = editor.revision;
         let Some((line, mut first)) = editor.selected().next() else { return self.level(ui, editor) };
         let count = editor.selection().lines.len();
         ui.label(
@@ -126,10 +130,7 @@ impl Inspector {
             if field.lost_focus() {
                 let text = printable(draft.trim()).replace(['"', '\u{201c}', '\u{201d}'], "'");
                 let text = if text.contains('#') { format!("\"{text}\"") } else { text };
-                editor.set_global(
-                    word,
-                    Some(text.trim_end_matches(['/', '\\'])).filter(|text| !text.is_empty()),
-                );
+                editor.set_global(word, Some(text.as_str()).filter(|text| !text.is_empty()));
             } else if !field.has_focus() {
                 *draft = editor.global(keyword).map(|it| unquoted(it.rest()).to_owned()).unwrap_or_default();
             }

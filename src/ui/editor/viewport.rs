@@ -22,6 +22,8 @@ pub struct Viewport {
     pub gizmo: Gizmo,
     /// Where the button went down, if that was in the view and not on a handle.
     pressed_at: Option<Pos2>,
+    /// What the handles were last shown for.
+    shown_for: (u64, Tool),
 }
 
 fn is_in_view(ui: &Ui, at: Pos2) -> bool {
@@ -30,7 +32,7 @@ fn is_in_view(ui: &Ui, at: Pos2) -> bool {
 
 impl Viewport {
     pub fn new(camera: Camera) -> Self {
-        Self { camera, gizmo: Gizmo::default(), pressed_at: None }
+        Self { camera, gizmo: Gizmo::default(), pressed_at: None, shown_for: (0, Tool::Select) }
     }
 
     /// `walk` is to the right, up and ahead.
@@ -62,6 +64,9 @@ impl Viewport {
     }
 
     pub fn show(&mut self, ui: &Ui, editor: &mut Editor) {
+        if std::mem::replace(&mut self.shown_for, (editor.revision, editor.tool)) != self.shown_for {
+            self.gizmo.cancel();
+        }
         let pointer = ui.ctx().pointer_hover_pos();
         let wireframe = Wireframe::new(ui.painter(), &self.camera);
         let (outlines, motion) = (editor.outlines(), self.gizmo.motion());
@@ -70,7 +75,7 @@ impl Viewport {
             outlines.selected.iter().map(|it| it.map(|at| motion.map_or(at, |it| it.point(at)))),
             GOLD,
         );
-        outlines.markers.iter().for_each(|marker| wireframe.marker(marker));
+        outlines.markers.iter().for_each(|marker| wireframe.marker(marker, &editor.loaded().level));
         let pivot = editor.pivot().filter(|_| editor.tool == Tool::Select);
         if let Some(motion) = pivot.and_then(|pivot| {
             self.gizmo.show(
@@ -162,7 +167,9 @@ impl Viewport {
             .iter()
             .filter_map(|it| Some((wireframe.place_of(it)?.distance(to), it)));
         let marker = markers
-            .filter(|&(distance, _)| distance < MARKER_RADIUS + 2.0)
+            .filter(|&(distance, it)| {
+                distance < MARKER_RADIUS + 2.0 && wireframe.is_in_sight(it, &editor.loaded().level)
+            })
             .min_by(|a, b| a.0.total_cmp(&b.0));
         let point = marker.filter(|_| before.is_empty()).map(|(_, marker)| marker.index);
         let line = marker.map(|(_, marker)| marker.line).or_else(|| editor.pick(self.ray(screen, to))?.1);

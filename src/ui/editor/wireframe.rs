@@ -4,7 +4,8 @@ use egui::{Align2, Color32, Painter, Pos2, Stroke, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
 use crate::editor::{Marker, Segment};
-use crate::level::Keyword;
+use crate::geom::Ray;
+use crate::level::{Keyword, Level};
 use crate::scene::Camera;
 use crate::view::hud::label;
 
@@ -57,10 +58,20 @@ impl<'a> Wireframe<'a> {
 
     /// Where it is drawn, if it is.
     pub fn place_of(&self, marker: &Marker) -> Option<Pos2> {
-        self.project(marker.position).filter(|_| marker.position.distance(self.eye) < MARKER_RANGE)
+        let at = self.project(marker.position).filter(|&at| self.painter.clip_rect().contains(at));
+        at.filter(|_| marker.position.distance(self.eye) < MARKER_RANGE)
     }
 
-    pub fn marker(&self, marker: &Marker) {
+    /// Whether nothing solid is in front of it, except what is within a metre, such as a lamp's housing.
+    pub fn is_in_sight(&self, marker: &Marker, level: &Level) -> bool {
+        let ray = Ray::between(self.eye, marker.position);
+        // A part's or a zone's marker often lies inside it.
+        matches!(marker.keyword, Keyword::Include | Keyword::Hurt)
+            || level.collision.cast(ray).is_none_or(|hit| hit.at.distance(marker.position) < 1.0)
+    }
+
+    /// One that is out of sight is only a dot.
+    pub fn marker(&self, marker: &Marker, level: &Level) {
         let Some(at) = self.place_of(marker) else { return };
         let (letter, [r, g, b]) = match marker.keyword {
             Keyword::Light | Keyword::Spot => ("L", [190, 140, 10]),
@@ -73,6 +84,10 @@ impl<'a> Wireframe<'a> {
             Keyword::Bunny => ("B", [130, 100, 70]),
             _ => ("P", [20, 130, 130]),
         };
+        if !self.is_in_sight(marker, level) {
+            self.painter.circle_filled(at, 2.5, Color32::from_rgb(r, g, b));
+            return;
+        }
         self.painter.circle(at, MARKER_RADIUS, Color32::from_rgb(r, g, b), Stroke::new(1.0, Color32::WHITE));
         label(
             self.painter,
