@@ -121,3 +121,18 @@ impl Editing {
         });
     }
 }
+
+#[test]
+fn a_built_in_level_is_copied_whole_and_a_zip_or_a_model_is_refused() {
+    let home = tempfile::tempdir().unwrap();
+    let storage = Storage::at(home.path());
+    for name in level::built_in_levels() {
+        let copy = editable_file(name.as_ref(), &storage).unwrap();
+        assert_eq!(copy, storage.levels.join(format!("{name}-1.level")));
+        assert_eq!(level::load(level::files_for(&copy)).problems.list(), []);
+    }
+    for (name, cause) in [("a.zip", "unzip it"), ("a.GLB", "Model tool"), ("twon", "cannot find")] {
+        let error = editable_file(&home.path().join(name), &storage).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}

@@ -281,6 +281,9 @@ impl Editor {
     }
 
     pub fn transform(&mut self, motion: Motion) {
+        if self.selection.lines.is_empty() {
+            return;
+        }
         if self
             .bounds()
             .corners()
