@@ -1,37 +1,18 @@
-//! The files that `include` lines name: where each is placed, and the limits on their nesting.
+//! The files that `include` lines name, and the limits on their nesting.
 
 use std::collections::BTreeMap;
 use std::io;
 
-use glam::Vec3;
 use typed_arena::Arena;
 
-use super::platform::quarter_turns;
 use crate::assets::text::{self, Line, Parsed, quoted};
 use crate::assets::{ContentHash, Loader, is_model_name};
-use crate::geom::rotation;
 
 pub const MAX_LEVEL_MIB: u64 = 16;
 const MAX_DEPTH: usize = 8;
 /// Of all included text, counted each time that it is included.
 const MAX_LINES: usize = 1_000_000;
 const MAX_BYTES: usize = 64 << 20;
-
-/// A turn about the Y axis, and then a move.
-#[derive(Clone, Copy, Default)]
-pub struct Placement {
-    pub position: Vec3,
-    pub yaw: f32,
-}
-
-impl Placement {
-    /// Exact for quarter turns, so that parts meet with no gap.
-    pub fn apply(self, point: Vec3) -> Vec3 {
-        let by_quarters = |turns| (0..turns).fold(point, |at: Vec3, _| Vec3::new(-at.z, at.y, at.x));
-        self.position
-            + quarter_turns(self.yaw).map_or_else(|| rotation(0.0, self.yaw, 0.0) * point, by_quarters)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Part<'a> {

@@ -8,6 +8,7 @@ mod keyword;
 mod lighting;
 mod load;
 mod parse;
+mod placement;
 mod platform;
 mod scene_nodes;
 mod scene_triggers;

@@ -6,8 +6,9 @@ use glam::Vec3;
 use typed_arena::Arena;
 
 use super::description::{BodyShape, Description, EntityLine, FileRef, Folder, ModelLine, Start};
-use super::includes::{Includes, Placement};
+use super::includes::Includes;
 use super::keyword::Keyword;
+use super::placement::Placement;
 use super::platform::{Form, Platform, Rise};
 use super::words::{MAX_COORDINATE, Words, split, split_file_name, strip_comment, unquoted};
 use super::world::{WorldKeyword, WorldLine};

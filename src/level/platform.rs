@@ -1,10 +1,10 @@
 //! Boxes, ramps and stairs. Each is a few convex pieces, from which it is both drawn and made solid.
 
-use std::f32::consts::FRAC_PI_2;
 use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::placement::quarter_turns;
 use super::words::Words;
 use crate::assets::text::{Parsed, quoted};
 use crate::geom::{Aabb, CollisionMesh, Pose, Shape, Triangle, rotation};
@@ -86,12 +86,6 @@ pub struct Platform {
     pub is_visible: bool,
     /// Its line of the level's file, or else that of the `include`.
     pub line: u32,
-}
-
-/// The number of quarter turns, if `yaw` is a whole number of them.
-pub fn quarter_turns(yaw: f32) -> Option<u8> {
-    let turns = yaw / FRAC_PI_2;
-    ((turns - turns.round()).abs() < 1e-5).then(|| turns.round().rem_euclid(4.0) as u8)
 }
 
 impl Platform {

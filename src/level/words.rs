@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::Vec3;
 
-use super::includes::Placement;
+use super::placement::Placement;
 use crate::assets::linear_from_srgb;
 use crate::assets::text::{Line, Parsed, nearest_word, parse_number, quoted, range_of};
 use crate::geom::Aabb;
