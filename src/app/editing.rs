@@ -35,7 +35,9 @@ pub fn editable_file(level: &Path, storage: &Storage) -> Result<PathBuf> {
     ensure!(!is_pack_name(level), "a zip cannot be edited; unzip it, and edit the level in it");
     ensure!(!is_model_name(&name), "a model cannot be edited; place it in a level with the Model tool");
     if let Some(built_in) = name.strip_prefix(BUILT_IN) {
-        let text = files.read(&name, 16, "a level").with_context(|| format!("there is no level {name}"))?;
+        let text = files
+            .read(&name, level::MAX_LEVEL_MIB, "a level")
+            .with_context(|| format!("there is no level {name}"))?;
         return storage.add_level(built_in.trim_end_matches(".level"), &text);
     }
     if !level.exists() {

@@ -104,7 +104,8 @@ impl Pack {
     }
 
     pub fn has_folder(&self, name: &str) -> bool {
-        let (key, inside) = (self.key(name), self.key(name) + "/");
+        let key = self.key(name);
+        let inside = format!("{key}/");
         let next = self.entries.range(inside.clone()..).next();
         key.is_empty() || next.is_some_and(|(it, _)| it.starts_with(&inside))
     }

@@ -20,6 +20,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use description::{BodyShape, Credits, Start};
 use glam::Vec3;
+pub use includes::MAX_LEVEL_MIB;
 pub use keyword::Keyword;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};

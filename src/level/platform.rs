@@ -117,12 +117,11 @@ impl Platform {
 
     /// From the space of `bounds` to the level's.
     pub fn pose(&self) -> Pose {
-        let (centre, rotation) = (self.bounds.centre(), rotation(0.0, self.yaw, 0.0));
         if self.yaw == 0.0 {
-            Pose::IDENTITY
-        } else {
-            Pose { position: centre - rotation * centre, rotation, scale: 1.0 }
+            return Pose::IDENTITY;
         }
+        let (centre, rotation) = (self.bounds.centre(), rotation(0.0, self.yaw, 0.0));
+        Pose { position: centre - rotation * centre, rotation, scale: 1.0 }
     }
 
     pub fn world_bounds(&self) -> Aabb {

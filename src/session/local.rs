@@ -146,8 +146,9 @@ impl Local {
         let is_lockstep = self.game.horde().is_some();
         let state_hash =
             if is_lockstep || !self.recordings.is_empty() { self.game.state_hash() as u32 } else { 0 };
-        let (step, lobby, info) = (Step { changes, commands, state_hash }, self.lobby(), self.game_info());
-        if let Seats { server: Some(server), roster, .. } = &mut self.seats {
+        let step = Step { changes, commands, state_hash };
+        let shared = self.seats.server.is_some().then(|| (self.lobby(), self.game_info()));
+        if let (Seats { server: Some(server), roster, .. }, Some((lobby, info))) = (&mut self.seats, shared) {
             server.share(&lobby);
             server.describe(info);
             if is_lockstep {
