@@ -25,6 +25,9 @@ const IMPOSTOR_ERROR: f32 = 0.02;
 /// Past these, scenery would take too long to simplify, and its coarse LOD too long to bake.
 const MAX_SIMPLIFIED_TRIANGLES: usize = 2_000_000;
 const MAX_IMPOSTOR_TRIANGLES: usize = 50_000;
+/// meshopt's time at a position grows as the square of its valence. This bounds the sum of those squares, and allows
+/// a fan of 14,000 triangles.
+const MAX_SQUARED_VALENCES: u64 = 200_000_000;
 
 /// By the address of the full model, which the prop keeps alive, and whether it has an impostor.
 static SCENERY: WeakCache<(usize, bool), Prop> = WeakCache::new();
@@ -90,7 +93,9 @@ impl Prop {
     pub fn scenery(model: &Arc<Model>, has_impostor: bool) -> Arc<Self> {
         SCENERY.get_or_insert_with((Arc::as_ptr(model).addr(), has_impostor), || {
             let mut prop = Self::plain(model.clone());
-            if model.triangle_count() < MAX_SIMPLIFIED_TRIANGLES {
+            if model.triangle_count() < MAX_SIMPLIFIED_TRIANGLES
+                && model.submeshes.iter().map(squared_valences).sum::<u64>() < MAX_SQUARED_VALENCES
+            {
                 prop.add_scenery_lods(model);
             }
             if model.triangle_count() < LOW_POLY_TRIANGLES {
@@ -157,6 +162,15 @@ impl Prop {
     }
 }
 
+/// The sum, over its positions, of the square of the number of triangles that meet there.
+fn squared_valences(submesh: &Submesh) -> u64 {
+    let mut valences: Vec<_> =
+        submesh.vertices.iter().map(|vertex| (vertex.position.to_array().map(f32::to_bits), 0_u64)).collect();
+    submesh.indices.iter().for_each(|&index| valences[index as usize].1 += 1);
+    valences.sort_unstable();
+    valences.chunk_by(|a, b| a.0 == b.0).map(|same| same.iter().map(|it| it.1).sum::<u64>().pow(2)).sum()
+}
+
 fn map_submeshes(model: &Model, change: impl Fn(&Submesh) -> Submesh) -> Model {
     let submeshes =
         model.submeshes.iter().map(change).filter(|submesh| !submesh.indices.is_empty()).collect();
@@ -210,4 +224,21 @@ fn smooth_normals(submesh: &mut Submesh) {
 /// In vertex-cache order, without unused vertices.
 fn reordered(submesh: &Submesh, indices: &[u32]) -> Submesh {
     submesh.with_indices(meshopt::optimize_vertex_cache(indices, submesh.vertices.len()))
+}
+
+#[test]
+fn a_fan_that_would_take_minutes_to_simplify_keeps_its_one_lod() {
+    let lods = |triangles: u32| {
+        let rim = (0..=triangles).map(|i| glam::Vec2::from_angle(i as f32 / triangles as f32).extend(0.0));
+        let vertex = |position| Vertex { position, normal: Vec3::Z, ..bytemuck::Zeroable::zeroed() };
+        let submesh = Submesh {
+            vertices: [Vec3::ZERO].into_iter().chain(rim).map(vertex).collect(),
+            indices: (1..=triangles).flat_map(|i| [0, i, i + 1]).collect(),
+            ..Submesh::default()
+        };
+        assert_eq!(squared_valences(&submesh), u64::from(triangles).pow(2) + 4 * u64::from(triangles) - 2);
+        let model = Arc::new(Model { name: String::new(), submeshes: vec![submesh], rig: None });
+        Prop::scenery(&model, false).lods.len()
+    };
+    assert!(lods(2000) > 1 && lods(200_000) == 1);
 }
