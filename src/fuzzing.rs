@@ -63,6 +63,12 @@ pub fn level(bytes: &[u8]) {
     check_spans(&loaded.problems);
 }
 
+pub fn pack(bytes: &[u8]) {
+    let file = tempfile::Builder::new().suffix(".zip").tempfile().expect("a temporary file");
+    std::fs::write(&file, bytes).expect("it is writable");
+    check_spans(&crate::level::load(crate::level::files_for(file.path())).problems);
+}
+
 pub fn obj(bytes: &[u8]) {
     model(files(&[("a.obj", bytes), ("a.mtl", b"newmtl a\nKd 1 0 0")]));
 }

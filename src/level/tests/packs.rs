@@ -103,3 +103,17 @@ fn a_packed_level_opens_whatever_its_extension_and_a_file_is_not_a_folder() {
     bundle.pack(File::create(&zip).unwrap()).unwrap();
     assert!(problem_in(&zip).contains("old.txt:1: `a.level` is not a keyword"));
 }
+
+#[test]
+fn a_zip_that_is_cut_or_has_a_byte_changed_gives_no_panic() {
+    let seed = include_bytes!("../../../fuzz/seeds/pack/room.zip");
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("room.zip"), seed).unwrap();
+    let whole = crate::level::load(crate::level::files_for(&folder.path().join("room.zip")));
+    assert_eq!(whole.without_errors().unwrap().entities.len(), 1);
+    for at in 0..seed.len() {
+        let mut changed = seed.to_vec();
+        changed[at] ^= 1 << (at % 8);
+        [&changed[..], &seed[..at]].into_iter().for_each(crate::fuzzing::pack);
+    }
+}
