@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
-use unicode_normalization::UnicodeNormalization;
 
 use super::pack::{self, Pack, is_pack_name};
 use super::{Blob, ContentHash, memory};
@@ -253,7 +252,7 @@ impl Files {
 /// Resolves `name` from `base`. Where the exact name is absent, it ignores letter case and Unicode
 /// normalisation.
 fn locate(base: &Path, name: &str) -> PathBuf {
-    let folded = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
+    let folded = |name: &std::ffi::OsStr| super::text::folded(&name.to_string_lossy());
     Path::new(name).iter().fold(base.to_owned(), |folder, step| {
         let exact = folder.join(step);
         if exact.exists() {

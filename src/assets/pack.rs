@@ -5,11 +5,11 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::Blob;
+use super::text::folded;
 
 const MAX_ENTRIES: usize = 50_000;
 const MAX_UNPACKED_MIB: u64 = 1024;
@@ -31,9 +31,8 @@ fn entry_name(name: &str) -> String {
     [prefix, steps].concat().join("/")
 }
 
-/// As on a disk, a name matches in any letter case and Unicode normalisation.
 fn key(name: &str) -> String {
-    entry_name(name).to_lowercase().nfc().collect()
+    folded(&entry_name(name))
 }
 
 /// The first of `files` is the level. The zip's comment names it, because its parts are levels too.

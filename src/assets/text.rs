@@ -4,10 +4,17 @@ use std::borrow::Cow;
 use std::ops::{Neg, Range};
 use std::str::FromStr;
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::Problem;
 pub use super::problem::printable;
 
 pub type Parsed<T> = Result<T, Box<Problem>>;
+
+/// A file's name as it is compared: in any letter case and Unicode normalisation.
+pub fn folded(name: &str) -> String {
+    name.to_lowercase().nfc().collect()
+}
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
