@@ -42,11 +42,13 @@ impl LevelPicker {
     /// Shows one level, with buttons that go to its neighbours, of which `first` lead. Returns whether one was pressed.
     pub fn step_through(&mut self, ui: &mut Ui, level: &mut PathBuf, first: &[&str]) -> bool {
         self.levels.extend(self.thumbnails.poll(ui));
-        self.levels.sort_by_key(|level| {
-            first.iter().position(|&name| name == level_name(level)).unwrap_or(usize::MAX)
+        self.levels.sort_by_cached_key(|level| {
+            let own = level_name(level);
+            first.iter().position(|&name| name == own).unwrap_or(usize::MAX)
         });
+        let built_in = (!level.is_file()).then(|| level_name(level));
         let is_same =
-            |other: &PathBuf| other == level || (!level.is_file() && level_name(other) == level_name(level));
+            |other: &PathBuf| other == level || built_in.as_ref().is_some_and(|it| *it == level_name(other));
         let (index, count) = (self.levels.iter().position(is_same), self.levels.len());
         let (rect, _) = ui.allocate_exact_size(CARD, Sense::hover());
         self.thumbnails.paint(ui, rect, index.map_or(level, |index| &self.levels[index]));

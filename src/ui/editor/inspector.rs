@@ -137,7 +137,7 @@ impl Inspector {
         }
         let sky = editor.global(Keyword::Sky).map_or("day".to_owned(), |sky| sky.rest().to_lowercase());
         grid(ui, ["day", "dusk", "night"], |ui, hour| {
-            if cell(ui, &format!("Sky: {hour}"), sky.starts_with(hour)) {
+            if cell(ui, &format!("Sky: {hour}"), sky.starts_with(hour)) && !sky.starts_with(hour) {
                 editor.set_global("sky", Some(hour));
             }
         });
