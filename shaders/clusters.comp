@@ -10,13 +10,11 @@ layout(local_size_x = 32) in;
 
 shared uint in_tile[MAX_LIGHTS / 32];
 
-// In view space, with X right, Y down and Z ahead.
-vec3 view_position(vec3 position) {
-    return (position - frame.eye) * mat3(normalize(frame.right), -normalize(frame.up), frame.forward);
-}
-
 void main() {
-    uint slice = gl_LocalInvocationIndex, mask_words = (frame.light_count + 31) / 32;
+    uint slice = gl_LocalInvocationIndex, light_count = frame.light_count, mask_words = (light_count + 31) / 32;
+    // To view space, with X right, Y down and Z ahead. lavapipe would read each uniform again in a loop.
+    mat3 to_view = mat3(normalize(frame.right), -normalize(frame.up), frame.forward);
+    vec3 eye = frame.eye;
     // The tile's edges, at a depth of 1.
     vec2 half_view = vec2(length(frame.right), length(frame.up));
     vec2 low = (vec2(gl_WorkGroupID.xy) * 2.0 / vec2(CLUSTERS.xy) - 1.0) * half_view;
@@ -24,9 +22,9 @@ void main() {
 
     for (uint word = slice; word < mask_words; word += 32) in_tile[word] = 0;
     barrier();
-    for (uint i = slice; i < frame.light_count; i += 32) {
+    for (uint i = slice; i < light_count; i += 32) {
         Light light = light_at(i);
-        vec3 centre = view_position(light.position);
+        vec3 centre = (light.position - eye) * to_view;
         vec2 outside = max((low * centre.z - centre.xy) * inversesqrt(1.0 + low * low),
                            (centre.xy - high * centre.z) * inversesqrt(1.0 + high * high));
         float gap = max(max(outside.x, outside.y), 0.0);
@@ -36,18 +34,24 @@ void main() {
 
     float near = slice_start(slice), far = slice == CLUSTERS.z - 1 ? 1e7 : slice_start(slice + 1);
     vec3 box_min = vec3(min(low * near, low * far), near), box_max = vec3(max(high * near, high * far), far);
-    uint list = first_word(uvec3(gl_WorkGroupID.xy, slice)), count = 0, first = 0, pair = 0;
+    ivec2 at = first_texel(gl_WorkGroupID.xy, slice);
+    uvec2 texel = uvec2(0);
+    uint count = 0;
     for (uint word = 0; word < mask_words; word++) {
         for (uint mask = in_tile[word]; mask != 0; mask &= mask - 1) {
             uint i = 32 * word + findLSB(mask);
             Light light = light_at(i);
-            vec3 centre = view_position(light.position), gap = centre - clamp(centre, box_min, box_max);
+            vec3 centre = (light.position - eye) * to_view, gap = centre - clamp(centre, box_min, box_max);
             if (dot(gap, gap) * light.inverse_radius_squared >= 1.0) continue;
+            if (count == LIGHTS_PER_TEXEL) {
+                imageStore(clusters, at, uvec4(texel.x, texel.y | HAS_NEXT, 0, 0));
+                at += NEXT_TEXEL;
+                texel = uvec2(0);
+                count = 0;
+            }
+            texel = push_light(texel, i);
             count++;
-            pair = count % 2 == 0 ? i : pair | i << 16;
-            if (count == 1) first = pair;
-            else clusters[list + count / 2] = pair;
         }
     }
-    clusters[list] = first | count;
+    imageStore(clusters, at, uvec4(texel, 0, 0));
 }

@@ -3,8 +3,11 @@
 
 const uvec3 CLUSTERS = uvec3(24, 14, 32);
 const uint MAX_LIGHTS = 1088;
-// A list is 16-bit numbers: its length, then indices of lights. It has room for every light.
-const uint CLUSTER_WORDS = MAX_LIGHTS / 2 + 1;
+// A list is a column of texels, with room for every light. A texel is 64 bits: up to five lights, each as its index
+// plus one, and a flag that another texel follows.
+const uint LIGHTS_PER_TEXEL = 5;
+const uint INDEX_BITS = 11, HAS_NEXT = 1u << 31;
+const ivec2 NEXT_TEXEL = ivec2(0, CLUSTERS.y);
 const float NO_SHADOW = -1.0;
 
 struct Light {
@@ -34,9 +37,32 @@ Light light_at(uint index) {
 #else
 #define CLUSTER_ACCESS readonly
 #endif
-layout(set = 0, binding = 1, std430) CLUSTER_ACCESS buffer Clusters {
-    uint clusters[];
-};
+// An image, because lavapipe reads a storage buffer lane by lane, which took a third of the fragment shader.
+layout(set = 0, binding = 1, rg32ui) uniform CLUSTER_ACCESS uimage2D clusters;
+
+uvec2 push_light(uvec2 texel, uint index) {
+    return uvec2(texel.x << INDEX_BITS | (index + 1), texel.y << INDEX_BITS | texel.x >> (32 - INDEX_BITS));
+}
+
+uint pop_light(inout uvec2 texel) {
+    uint index = (texel.x & ((1 << INDEX_BITS) - 1)) - 1;
+    texel = uvec2(texel.x >> INDEX_BITS | texel.y << (32 - INDEX_BITS), texel.y >> INDEX_BITS);
+    return index;
+}
+
+// Runs `action` on the index of each light in a list. lavapipe runs the body of a `for` loop one extra time, so
+// these are do-whiles.
+#define FOR_EACH_CLUSTERED_LIGHT(cluster, action) { \
+    ivec2 at = cluster; \
+    bool has_next; \
+    do { \
+        uvec2 texel = imageLoad(clusters, at).xy; \
+        at += NEXT_TEXEL; \
+        has_next = texel.y >= HAS_NEXT; \
+        texel.y &= ~HAS_NEXT; \
+        if (texel.x != 0) do { action(pop_light(texel)); } while (texel.x != 0); \
+    } while (has_next); \
+}
 
 // Four slices to each doubling of depth, from 1 m. The top bits of a float approximate its logarithm.
 const uint SLICE_SHIFT = 21;
@@ -45,18 +71,18 @@ float slice_start(uint slice) {
     return slice == 0 ? 0.0 : uintBitsToFloat(floatBitsToUint(1.0) + (slice << SLICE_SHIFT));
 }
 
-uint first_word(uvec3 cluster) {
-    return ((cluster.z * CLUSTERS.y + cluster.y) * CLUSTERS.x + cluster.x) * CLUSTER_WORDS;
+ivec2 first_texel(uvec2 tile, uint slice) {
+    return ivec2(tile.x + slice * CLUSTERS.x, tile.y);
 }
 
-// The first word of the list for a point. `uv` runs from 0 to 1 across the view.
-uint cluster_at(vec2 uv, float depth) {
+// The first texel of the list for a point. `uv` runs from 0 to 1 across the view.
+ivec2 cluster_at(vec2 uv, float depth) {
     uint slice = (floatBitsToUint(max(depth, 1.0)) - floatBitsToUint(1.0)) >> SLICE_SHIFT;
     vec2 tile = clamp(uv * vec2(CLUSTERS.xy), vec2(0.0), vec2(CLUSTERS.xy - 1));
-    return first_word(uvec3(ivec2(tile), min(slice, CLUSTERS.z - 1)));
+    return first_texel(ivec2(tile), min(slice, CLUSTERS.z - 1));
 }
 
-uint cluster_at(vec4 clip_position) {
+ivec2 cluster_at(vec4 clip_position) {
     return cluster_at(clip_position.xy / max(clip_position.w, 1e-3) * 0.5 + 0.5, clip_position.w);
 }
 

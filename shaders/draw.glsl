@@ -23,5 +23,5 @@ layout(push_constant) uniform PushConstants {
 } draw;
 
 layout(constant_id = 7) const bool TWO_SIDED = false;
-// Whether the material has any map but the colour map.
+// Whether it has any map that the shader can do without: for `surface.frag` the colour map, and otherwise the others.
 layout(constant_id = 9) const bool HAS_MAPS = false;

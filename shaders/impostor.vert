@@ -25,8 +25,8 @@ void main() {
     float size = draw.radius * instance.scale;
     vec3 toward_eye = fast_normalize(frame.eye - centre);
     vec3 view = rotate(instance_rotation(instance) * vec4(1, 1, 1, -1), -toward_eye);
-    float column = mod(round(atan(view.x, -view.z) * (ATLAS_TILES.x / radians(360.0))), ATLAS_TILES.x);
-    float row = clamp(round(-view.y / PITCH_STEP), 0.0, ATLAS_TILES.y - 1.0);
+    float row = mod(round(atan(view.x, -view.z) * (ATLAS_TILES.y / radians(360.0))), ATLAS_TILES.y);
+    float column = clamp(round(-view.y / PITCH_STEP), 0.0, ATLAS_TILES.x - 1.0);
 
     // The function is fitted to the lighting at three normals: up, left and right. On lavapipe the third costs a
     // tenth of the frame at 100,000 bunnies, but makes impostors match the meshes beside them.

@@ -20,11 +20,11 @@ Surface default_surface(vec3 albedo) {
 // A point that is lit: where it is, its cluster, and how much of the sun and the sky it sees.
 struct ShadingPoint {
     vec3 position;
-    uint cluster;
+    ivec2 cluster;
     float sun, sky;
 };
 
-ShadingPoint shading_point(vec3 position, vec3 normal, uint cluster) {
+ShadingPoint shading_point(vec3 position, vec3 normal, ivec2 cluster) {
     return ShadingPoint(position, cluster, sun_visibility(position, normal), sky_visibility(position, normal));
 }
 
@@ -74,14 +74,8 @@ vec3 phong(Surface surface, ShadingPoint point, vec3 normal, vec3 from_eye) {
     light += environment().sun * (sunlight * point.sun);
 #define ADD(source) light += light_term(source, surface, point.position, normal, reflected_view)
     FOR_EACH_SPECIALISED_LIGHT(ADD)
-    if (HAS_CLUSTERS) {
-        uint pair = clusters[point.cluster], count = pair & 0xffff, i = 1;
-        // lavapipe runs the body of a `for` loop one extra time, so this is a do-while.
-        if (count > 0) do {
-            if (i % 2 == 0) pair = clusters[point.cluster + i / 2];
-            ADD(light_at(i % 2 == 0 ? pair & 0xffff : pair >> 16));
-        } while (++i <= count);
-    }
+#define ADD_BY_INDEX(index) ADD(light_at(index))
+    if (HAS_CLUSTERS) FOR_EACH_CLUSTERED_LIGHT(point.cluster, ADD_BY_INDEX)
     return light;
 }
 
@@ -97,7 +91,9 @@ vec3 seen_colour(vec3 colour, ShadingPoint point, vec3 normal, vec3 from_eye) {
     float shade = 0.3 + 0.7 * min(colour.g, 1.0);
     if (DEBUG_VIEW == VIEW_CLUSTERS) {
         // Grey for no light, then from blue for one, through green for 8, to red for 64.
-        float count = HAS_CLUSTERS ? float(clusters[point.cluster] & 0xffff) : 0.0;
+        float count = 0.0;
+#define COUNT(index) count += float(index < MAX_LIGHTS)
+        if (HAS_CLUSTERS) FOR_EACH_CLUSTERED_LIGHT(point.cluster, COUNT)
         vec3 heat = max(1.0 - abs(min(log2(max(count, 1.0)), 6.0) - vec3(6.0, 3.0, 0.0)) / 3.0, 0.02);
         return shade * (count == 0.0 ? vec3(0.2) : heat);
     }

@@ -14,7 +14,7 @@ use winit::window::{Fullscreen, Icon, Window};
 use super::cursor::Cursor;
 use super::pacing::Pacer;
 use crate::input::tap;
-use crate::render::{Capture, DebugView, DeviceOptions, Options, Renderer, ShaderWatch};
+use crate::render::{Capture, DebugView, DeviceOptions, Options, Renderer, SceneLoader, ShaderWatch};
 use crate::scene::{Frame, Hud, StaticScene};
 use crate::storage::Settings;
 use crate::ui::{Notices, Profiler, apply_style, take_late_arrows};
@@ -45,7 +45,7 @@ pub struct Display {
 }
 
 impl Display {
-    pub fn open(events: &ActiveEventLoop, device: &DeviceOptions) -> Result<Self> {
+    pub fn open(events: &ActiveEventLoop, device: &DeviceOptions, loader: SceneLoader) -> Result<Self> {
         let icon = image::load_from_memory(include_bytes!("../../assets/icon.png"))?.into_rgba8();
         let icon = Icon::from_rgba(icon.to_vec(), icon.width(), icon.height())?;
         let attributes = Window::default_attributes().with_title("Bunnyroids").with_window_icon(Some(icon));
@@ -58,7 +58,7 @@ impl Display {
         apply_style(&context);
         let fonts = FontFallback::new(&context);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
-        let renderer = Renderer::for_window(window.clone(), device)?;
+        let renderer = Renderer::for_window(window.clone(), device)?.with_loader(loader);
         Ok(Self {
             renderer,
             egui,
@@ -139,6 +139,7 @@ impl Display {
         &mut self,
         scene: Option<&Arc<StaticScene>>,
         frame: &Frame,
+        options: &Options,
         settings: &Settings,
         notices: &mut Notices,
     ) -> Result<()> {
@@ -147,7 +148,7 @@ impl Display {
         let capture =
             std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
         let scene = scene.unwrap_or(&self.empty_scene).clone();
-        self.submit(&scene, frame, &self.options(settings), settings.frame_cap(self.renderer.gpu()))?;
+        self.submit(&scene, frame, options, settings.frame_cap(self.renderer.gpu()))?;
         match capture.map(|capture| capture?.end()) {
             Some(Ok(path)) => notices.info(&format!("Captured {}", path.display())),
             Some(Err(error)) => notices.warn(&error.to_string()),

@@ -1,20 +1,21 @@
 //! The editor in the window. It lies over a game on its level, whose hot reload shows each edit.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
 use super::game::ActiveGame;
 use super::user_data::UserData;
-use crate::assets::{BUILT_IN, is_model_name, is_pack_name, replace_file};
+use crate::assets::{BUILT_IN, first_free_path, is_model_name, is_pack_name};
 use crate::editor::Editor;
 use crate::editor::survey::Kind;
 use crate::input::{Action, Input};
 use crate::level;
 use crate::render::DeviceOptions;
 use crate::scene::{Camera, Frame};
-use crate::session::{GameConfig, LocalConfig, without_errors};
+use crate::session::{GameConfig, LocalConfig, Request, pack_level};
 use crate::storage::Storage;
 use crate::ui::{EditorScreen, MenuAction, Notices};
 use crate::view::debug_draw::DebugDraw;
@@ -90,10 +91,21 @@ impl Editing {
         DebugDraw { routes: lens.kind == Some(Kind::Routes), ..DebugDraw::default() }.draw(frame, loaded);
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, input: &Input, play_key: &str) -> Option<MenuAction> {
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        game: &ActiveGame,
+        input: &Input,
+        play_key: &str,
+    ) -> Option<MenuAction> {
         let axis = |more, less| f32::from(input.holds(more)) - f32::from(input.holds(less));
         let walk = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
-        self.screen.show(ui, &mut self.editor, walk, play_key)
+        let (before, began) = (self.editor.hash(), Instant::now());
+        let action = self.screen.show(ui, &mut self.editor, walk, play_key);
+        if self.editor.hash() != before {
+            game.send(Request::Saved(began));
+        }
+        action
     }
 
     /// A game that begins under the camera.
@@ -106,16 +118,12 @@ impl Editing {
     /// Writes the zip beside the level, in the background.
     pub fn pack(&mut self, user: &UserData) {
         let file = self.editor.file().to_owned();
-        let mut names = ["zip".to_owned()].into_iter().chain((2..).map(|number| format!("{number}.zip")));
-        let free = || {
-            names
-                .find_map(|end| Some(file.with_extension(end)).filter(|it| !it.exists()))
-                .expect("numbers do not run out")
+        let numbered = |number| {
+            file.with_extension(if number == 1 { "zip".to_owned() } else { format!("{number}.zip") })
         };
-        let zip = self.zip.get_or_insert_with(free).clone();
+        let zip = self.zip.get_or_insert_with(|| first_free_path(numbered)).clone();
         user.queue(move |_| {
-            let level = without_errors(level::load(level::files_for(&file)));
-            let packed = level.and_then(|level| replace_file(&zip, |out| Ok(level.bundle.pack(out)?)));
+            let packed = pack_level(&file, &zip);
             vec![packed.map_or_else(
                 |error| format!("Cannot pack it: {error:#}"),
                 |_| format!("Packed as {}", zip.display()),

@@ -17,7 +17,7 @@ use super::user_data::UserData;
 use crate::audio::{Ambience, Audio};
 use crate::game::{Mode, Outcome};
 use crate::input::Action;
-use crate::render::DeviceOptions;
+use crate::render::{DeviceOptions, Options, SceneLoader};
 use crate::session::{GameConfig, Order, Request, Source};
 use crate::storage::Settings;
 use crate::ui::{MenuAction, MenuContext, Menus, Page, game_hints, labelled_hud, paint_overlay};
@@ -39,6 +39,7 @@ pub struct App {
     router: InputRouter,
     editing: Option<Editing>,
     device: DeviceOptions,
+    loader: SceneLoader,
     audio: Audio,
     user: UserData,
     pub is_quitting: bool,
@@ -49,15 +50,21 @@ impl App {
         let user = UserData::open()?;
         config.name.get_or_insert_with(|| user.settings.name.clone());
         let pipeline_cache = Some(user.storage.pipeline_cache.clone());
+        let loader = SceneLoader::default();
         Ok(Self {
             screens: Screens::new(),
             game: None,
-            loading: Some(Loading::start(config, user.storage.clone())),
+            loading: Some(Loading::start(config, user.storage.clone(), loader.clone())),
             menus: Menus::new(user.storage.clone(), device.clone()),
-            display: Display::open(events, &DeviceOptions { pipeline_cache, ..device.clone() })?,
+            display: Display::open(
+                events,
+                &DeviceOptions { pipeline_cache, ..device.clone() },
+                loader.clone(),
+            )?,
             router: InputRouter::new(),
             editing: None,
             device: device.clone(),
+            loader,
             audio: Audio::open(),
             user,
             is_quitting: false,
@@ -67,6 +74,7 @@ impl App {
     pub fn frame(&mut self) -> Result<()> {
         let now = Instant::now();
         let elapsed = self.display.pacer.start_frame(now);
+        log::trace!("the last frame took {:.2} ms", elapsed.as_secs_f32() * 1e3);
         self.read_gamepads(elapsed);
         self.finish_loading()?;
         self.exchange_with_simulation(elapsed);
@@ -181,7 +189,8 @@ impl App {
         let (outcome, over_for) = (game.state.current.outcome, game.status().over_for);
         if game.config.is_demo() {
             let is_due = over_for > DEMO_RESTART_DELAY;
-            self.loading = is_due.then(|| Loading::start(game.config.clone(), self.user.storage.clone()));
+            self.loading = is_due
+                .then(|| Loading::start(game.config.clone(), self.user.storage.clone(), self.loader.clone()));
             return;
         }
         let page = match (game.mode, outcome) {
@@ -231,6 +240,11 @@ impl App {
         let camera = game.view.camera(&game.view_context(self.router.input.aim, &self.user.settings, false));
         let opened = editable_file(file, &self.user.storage).and_then(|copy| {
             if copy != file {
+                anyhow::ensure!(
+                    game.state.current.fight().is_some(),
+                    "A run stays on its level. It is copied to {}; host that to edit it with your guests.",
+                    copy.display()
+                );
                 game.send(Request::Order(Order::Level(copy.clone())));
                 anyhow::bail!(
                     "The level is copied to {}. Edit it once the game has moved there.",
@@ -259,10 +273,8 @@ impl App {
         let started = Instant::now();
         let Self { screens, game, loading, menus, display, router, user, editing, .. } = self;
         let mut editing = editing.as_mut().filter(|_| screens.is_editing());
-        let (gpu, options) = (display.renderer.gpu().clone(), display.options(&user.settings));
-        if let Some(game) = game {
-            game.level.adopt_when_prepared(|scene| display.renderer.prepare(scene, &options))?;
-        }
+        let gpu = display.renderer.gpu().clone();
+        let options = Options { specialised_lighting: editing.is_none(), ..display.options(&user.settings) };
         let mut view =
             game.as_ref().map(|it| (it, it.view_context(router.input.aim, &user.settings, options.shadows)));
         editing.iter_mut().zip(&mut view).for_each(|(editing, (_, context))| editing.look_through(context));
@@ -274,7 +286,7 @@ impl App {
             match (&view, &mut editing) {
                 (Some((game, _)), Some(editing)) if screens.current() == Screen::Menu(Page::Editor) => {
                     let play_key = labels.of(Action::Edit, settings.input()).unwrap_or_default();
-                    action = action.take().or(editing.show(ui, &router.input, &play_key));
+                    action = action.take().or(editing.show(ui, game, &router.input, &play_key));
                     problem_strip(ui.painter(), game.status().problems);
                 }
                 (Some((game, context)), None) if !game.config.is_demo() => {
@@ -291,7 +303,7 @@ impl App {
         let tick_cost = game.as_ref().map(|game| game.state.tick_cost).unwrap_or_default();
         display.profiler.record_frame(elapsed, tick_cost, started.elapsed());
         let scene = game.as_ref().map(|game| &game.level.scene);
-        display.present(scene, &frame, &user.settings, &mut menus.notices)?;
+        display.present(scene, &frame, &options, &user.settings, &mut menus.notices)?;
         if let Some(saved_at) = game.as_mut().and_then(|game| game.level.saved_at.take()) {
             log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());
         }
@@ -398,7 +410,7 @@ impl App {
 
     fn start(&mut self, mut config: GameConfig) {
         config.name.get_or_insert_with(|| self.user.settings.name.clone());
-        self.loading = Some(Loading::start(config, self.user.storage.clone()));
+        self.loading = Some(Loading::start(config, self.user.storage.clone(), self.loader.clone()));
         self.transition(Transition::StartLoading);
     }
 

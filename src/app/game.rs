@@ -19,6 +19,7 @@ use crate::audio::{Audio, Listener};
 use crate::game::{Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
+use crate::render::SceneLoader;
 use crate::scene::Frame;
 use crate::session::{
     Cause, FinalState, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread,
@@ -63,7 +64,12 @@ pub struct ActiveGame {
 
 impl ActiveGame {
     /// Builds the scene, so call it on a worker. Also returns warnings, such as that it cannot be recorded.
-    pub fn new(config: GameConfig, mut session: Session, storage: &Storage) -> Result<(Self, Vec<String>)> {
+    pub fn new(
+        config: GameConfig,
+        mut session: Session,
+        storage: &Storage,
+        loader: SceneLoader,
+    ) -> Result<(Self, Vec<String>)> {
         let (results, recording) = Results::start(&config, &mut session, storage);
         let (best, mut warnings) = results.best(storage);
         warnings.extend(recording.err().map(|error| format!("{error:#}")));
@@ -79,9 +85,11 @@ impl ActiveGame {
         let address = session.address().inspect(|address| log::info!("listening on {address}"));
         let problems = logged(std::mem::take(&mut session.problems));
         // A networked game has to be served while its scene is built.
-        let (simulation, state) = SimulationThread::spawn(session, config.is_networked())?;
+        let (on_level_change, level_changes) = channel();
+        let (simulation, state) = SimulationThread::spawn(session, config.is_networked(), on_level_change)?;
+        let cast = Cast::new(bunny.as_ref(), &state.current);
         let game = Self {
-            level: LevelScene::build(state.level.clone(), Cast::new(bunny.as_ref(), &state.current), None),
+            level: LevelScene::new(state.level.clone(), level_changes, cast, loader)?,
             view: View::default(),
             debug_draw: DebugDraw::default(),
             invitation: address.map(invitation),
@@ -127,7 +135,9 @@ impl ActiveGame {
             self.state = state;
             self.observe(*aim, user, audio);
         }
-        self.level.follow(&self.state.level, self.state.saved_at);
+        if let Err(error) = self.level.follow() {
+            notices.warn(&format!("The picture stays as it was: {error:#}"));
+        }
         if self.debug_draw.routes {
             self.level.request_navigation();
         }
@@ -172,7 +182,7 @@ impl ActiveGame {
     /// Call it once a frame. A networked game cannot pause.
     pub fn send_input(&mut self, input: &mut Input, elapsed: Duration, is_paused: bool) {
         let (held, pressed) = input.take_commands();
-        // The first frame blocks on the scene's upload, so a solo game stays paused until it is done.
+        // The first frame may block on the scene's upload, so a solo game stays paused until it is done.
         let is_first_frame = !std::mem::replace(&mut self.has_begun, true);
         let is_running = !(is_paused || is_first_frame) || self.config.is_networked();
         let speed = if is_running { self.replay.as_ref().map_or(1.0, ReplayControls::speed) } else { 0.0 };

@@ -1,14 +1,17 @@
-//! The level that is being drawn. After a reload, the old one stays until workers have built the new scene and
+//! The level that is being drawn. After a reload, the old one stays until a worker has built the new scene and
 //! uploaded it.
 
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
 use std::thread::JoinHandle;
 use std::time::Instant;
 
 use anyhow::Result;
 
 use crate::game::LoadedLevel;
+use crate::render::SceneLoader;
 use crate::scene::StaticScene;
+use crate::session::LevelChange;
 use crate::view::{Cast, static_scene};
 
 pub struct LevelScene {
@@ -16,39 +19,42 @@ pub struct LevelScene {
     pub scene: Arc<StaticScene>,
     /// When this level was saved, until its first frame has been drawn.
     pub saved_at: Option<Instant>,
-    cast: Cast,
-    next: Option<JoinHandle<Self>>,
-    /// Built, but not yet on the GPU.
-    built: Option<Box<Self>>,
+    built: Receiver<Result<(LevelChange, Arc<StaticScene>)>>,
+    /// It ends with the simulation.
+    scene_worker: Option<JoinHandle<()>>,
     navigation_worker: Option<JoinHandle<()>>,
 }
 
 impl LevelScene {
-    pub fn build(level: Arc<LoadedLevel>, cast: Cast, saved_at: Option<Instant>) -> Self {
-        let scene = Arc::new(static_scene(&level.level, &cast));
-        Self { loaded: level, scene, saved_at, cast, next: None, built: None, navigation_worker: None }
+    /// Blocks while it builds the first scene.
+    pub fn new(
+        loaded: Arc<LoadedLevel>,
+        changes: Receiver<LevelChange>,
+        cast: Cast,
+        loader: SceneLoader,
+    ) -> Result<Self> {
+        let build = move |loaded: &LoadedLevel| {
+            let scene = Arc::new(static_scene(&loaded.level, &cast));
+            loader.prepare(&scene).map(|()| scene)
+        };
+        let (scene, (results, built)) = (build(&loaded)?, channel());
+        let worker = std::thread::Builder::new().name("scene".to_owned()).spawn(move || {
+            while let Ok(change) = changes.recv() {
+                let newest = changes.try_iter().last().unwrap_or(change);
+                let _ = results.send(build(&newest.level).map(|scene| (newest, scene)));
+            }
+        })?;
+        Ok(Self { loaded, scene, saved_at: None, built, scene_worker: Some(worker), navigation_worker: None })
     }
 
-    /// Catches up with the level that the simulation runs on. Never waits.
-    pub fn follow(&mut self, level: &Arc<LoadedLevel>, saved_at: Option<Instant>) {
-        if let Some(worker) = self.next.take_if(|worker| worker.is_finished()) {
-            self.built =
-                Some(Box::new(worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+    /// Switches to the newest scene that can be drawn with no wait. After an error the old one stays.
+    pub fn follow(&mut self) -> Result<()> {
+        if let Some(worker) = self.scene_worker.take_if(|worker| worker.is_finished()) {
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
-        if self.next.is_none() && self.built.is_none() && !Arc::ptr_eq(&self.loaded, level) {
-            let (level, cast) = (level.clone(), self.cast.clone());
-            self.next = Some(std::thread::spawn(move || Self::build(level, cast, saved_at)));
-        }
-    }
-
-    /// Switches to the next scene once `prepare` says that it can be drawn with no wait.
-    pub fn adopt_when_prepared(
-        &mut self,
-        prepare: impl FnOnce(&Arc<StaticScene>) -> Result<bool>,
-    ) -> Result<()> {
-        let is_prepared = self.built.as_ref().map_or(Ok(false), |built| prepare(&built.scene))?;
-        if let Some(built) = self.built.take_if(|_| is_prepared) {
-            *self = *built;
+        if let Some((change, scene)) = self.built.try_iter().last().transpose()? {
+            (self.loaded, self.saved_at, self.scene) = (change.level, change.saved_at, scene);
+            self.navigation_worker = None;
         }
         Ok(())
     }

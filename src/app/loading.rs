@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow};
 
 use super::editing::editable_file;
 use super::game::ActiveGame;
+use crate::render::SceneLoader;
 use crate::session::{GameConfig, LocalConfig, Purpose, Session, Source};
 use crate::storage::Storage;
 
@@ -23,7 +24,7 @@ pub struct Loading {
 }
 
 impl Loading {
-    pub fn start(mut config: GameConfig, storage: Storage) -> Self {
+    pub fn start(mut config: GameConfig, storage: Storage, loader: SceneLoader) -> Self {
         let started = (!config.is_demo()).then(Instant::now);
         let progress = Arc::new(Mutex::new(None));
         let shared = Arc::downgrade(&progress);
@@ -38,7 +39,7 @@ impl Loading {
                 *level = editable_file(level, &storage)?;
             }
             let session = Session::start(&config, Purpose::Window, report)?;
-            ActiveGame::new(config, session, &storage)
+            ActiveGame::new(config, session, &storage, loader)
         });
         Self { worker, progress, started }
     }

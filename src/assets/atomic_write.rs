@@ -1,7 +1,7 @@
 //! Atomic file writes: to a temporary file in the same folder, which is then renamed.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -28,6 +28,11 @@ pub fn replace_file(path: &Path, mut write: impl FnMut(&mut File) -> Result<()>)
             result => return Ok(result.map_err(|failure| failure.error)?),
         }
     }
+}
+
+/// The path of the lowest number, from 1, that no file has.
+pub fn first_free_path(path_of: impl Fn(u32) -> PathBuf) -> PathBuf {
+    (1..).map(path_of).find(|path| !path.exists()).expect("numbers do not run out")
 }
 
 /// Removes the temporary files that a killed process has left in `folder`.

@@ -11,10 +11,10 @@ use super::rasteriser::{SIDE, Sample, faces, rasterise};
 use super::{Filter, Map, Material, Model, Sampler, Texture, pack_colour};
 use crate::geom::Aim;
 
-// `shaders/impostor.glsl` has the same layout: a column of tiles for each yaw, and a row for each pitch.
+// `shaders/impostor.glsl` has the same layout: a row of tiles for each yaw, and a column for each pitch.
 const YAWS: u32 = 64;
 const PITCHES: u32 = 4;
-/// Radians between rows. The first row is horizontal.
+/// Radians between columns. The first is horizontal.
 const PITCH_STEP: f32 = 0.25;
 /// The last has tiles of four texels a side.
 const MIPS: u32 = 4;
@@ -82,8 +82,8 @@ fn halved(tile: &[Sample]) -> Vec<Sample> {
 fn atlas(mips: &[Vec<Vec<Sample>>], encode: impl Fn(Vec4, Vec4) -> [u8; 4]) -> Map {
     let image = |(tiles, level): (&Vec<Vec<Sample>>, u32)| {
         let side = SIDE >> level;
-        RgbaImage::from_fn(YAWS * side, PITCHES * side, |x, y| {
-            let tile = &tiles[(y / side * YAWS + x / side) as usize];
+        RgbaImage::from_fn(PITCHES * side, YAWS * side, |x, y| {
+            let tile = &tiles[(x / side * YAWS + y / side) as usize];
             let Sample { colour, normal, .. } = tile[(y % side * side + x % side) as usize];
             let coverage = normal.w.max(f32::MIN_POSITIVE);
             Rgba(encode(colour / coverage, (normal / coverage).with_w(coverage)))

@@ -33,7 +33,7 @@ pub mod text;
 mod texture;
 mod triangle_soup;
 
-pub use atomic_write::{remove_temp_files, replace_file};
+pub use atomic_write::{first_free_path, remove_temp_files, replace_file};
 pub use blob::{Blob, ContentHash};
 pub use bunny::BunnyModel;
 pub use cache::WeakCache;

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::report::print_line;
+use crate::assets::is_pack_name;
 use crate::assets::text::printable;
-use crate::assets::{is_pack_name, replace_file};
-use crate::level;
-use crate::session::{log_progress, without_errors};
+use crate::session::pack_level;
 
 #[derive(clap::Args)]
 pub struct PackArgs {
@@ -22,11 +21,6 @@ pub struct PackArgs {
 pub fn run(PackArgs { level, output }: &PackArgs) -> Result<()> {
     let name = printable(&output.to_string_lossy());
     ensure!(is_pack_name(output), "{name} would not be opened as a zip; end the name in .zip");
-    let level = without_errors(level::load(level::files_for(level).with_progress(log_progress())))?;
-    let file = replace_file(output, |file| Ok(level.bundle.pack(file)?))
-        .with_context(|| format!("cannot write {name}"))?;
-    print_line(format_args!(
-        "Wrote {name}, of {} KiB. It opens wherever a level does.",
-        file.metadata()?.len().div_ceil(1024)
-    ))
+    let kib = pack_level(level, output)?.div_ceil(1024);
+    print_line(format_args!("Wrote {name}, of {kib} KiB. It opens wherever a level does."))
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail};
 
 use super::encoding::Encoding;
 use crate::assets::text::{self, Line};
-use crate::assets::{Blob, ContentHash, replace_file};
+use crate::assets::{Blob, ContentHash, first_free_path, replace_file};
 
 pub struct NewLine {
     pub text: String,
@@ -156,8 +156,7 @@ impl Document {
     }
 
     fn set_aside(&self, text: &str) -> Result<PathBuf> {
-        let mut paths = (1..).map(|number| self.path.with_extension(format!("conflict-{number}.level")));
-        let path = paths.find(|path| !path.exists()).expect("numbers do not run out");
+        let path = first_free_path(|number| self.path.with_extension(format!("conflict-{number}.level")));
         self.write(&path, text).map(|_| path)
     }
 

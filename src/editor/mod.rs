@@ -24,7 +24,7 @@ pub use motion::Motion;
 pub use outline::{Marker, Segment};
 pub use statement::{Statement, short};
 
-use crate::assets::Blob;
+use crate::assets::{Blob, ContentHash};
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
@@ -95,6 +95,11 @@ impl Editor {
         &self.document.path
     }
 
+    /// Of the file, as it was last read or saved.
+    pub fn hash(&self) -> ContentHash {
+        self.document.hash()
+    }
+
     pub fn loaded(&self) -> &Arc<LoadedLevel> {
         &self.loaded
     }
@@ -117,9 +122,8 @@ impl Editor {
     pub fn follow(&mut self, loaded: &Arc<LoadedLevel>) {
         self.lens.follow(loaded);
         if self.document.poll() {
-            self.gesture = None;
             self.messages.push("Another program saved the file. Undo takes that back too.".to_owned());
-            self.select(Selection::default());
+            self.start_afresh();
         }
         if !Arc::ptr_eq(&std::mem::replace(&mut self.loaded, loaded.clone()), loaded) {
             self.refresh();
@@ -132,6 +136,7 @@ impl Editor {
         bundle.files.get(&bundle.main).is_some_and(|main| main.hash() == self.document.hash())
     }
 
+    /// After a change of the text or of the level.
     fn refresh(&mut self) {
         let is_global = |text: &&str| {
             statement::keyword_of(text).is_some_and(|it| it.is_global() && it != Keyword::Start)
@@ -143,6 +148,12 @@ impl Editor {
             .filter(is_global)
             .filter_map(Statement::parse)
             .collect();
+        self.outlines.markers = outline::markers(&self.document, &self.loaded.level);
+        self.outlines.arcs = outline::pad_arcs(&self.loaded.level);
+        self.outline_selection();
+    }
+
+    fn outline_selection(&mut self) {
         let level = &self.loaded.level;
         let mut selected: Vec<_> =
             self.selected().flat_map(|(_, it)| outline::of_statement(&it, level)).collect();
@@ -152,11 +163,7 @@ impl Editor {
         if self.is_current() && !placed.is_empty() {
             selected.extend(outline::of_colliders(level, |line| placed.contains(&line)));
         }
-        self.outlines = Outlines {
-            markers: outline::markers(&self.document, level),
-            selected,
-            arcs: outline::pad_arcs(level),
-        };
+        self.outlines.selected = selected;
     }
 
     pub fn selected(&self) -> impl Iterator<Item = (u32, Statement)> {
@@ -168,7 +175,7 @@ impl Editor {
             .lines
             .retain(|&line| edits::statement(&self.document, line).is_some_and(|it| !it.points().is_empty()));
         (self.selection, self.stride, self.revision) = (selection, None, self.revision + 1);
-        self.refresh();
+        self.outline_selection();
     }
 
     /// The lines whose position, or whose box's centre, `is_inside` accepts.
@@ -206,13 +213,19 @@ impl Editor {
         found.or_else(|| Some((ground().filter(|hit| hit.fraction > 0.0)?, None)))
     }
 
+    /// What a press here would begin, or what the tool needs. `None` if nothing is there.
+    fn gesture_at(&self, ray: Ray) -> Option<Result<Gesture, &'static str>> {
+        let (hit, line) = self.pick(ray)?;
+        let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
+        Some(Gesture::begin(self.tool, ray, hit, under, self.step))
+    }
+
     /// Begins to use the tool, unless that has begun.
     pub fn press(&mut self, ray: Ray) {
-        let Some((hit, line)) = self.pick(ray).filter(|_| self.gesture.is_none()) else { return };
-        let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
-        match Gesture::begin(self.tool, ray, hit, under, self.step) {
-            Ok(gesture) => self.gesture = Some(gesture),
-            Err(need) => self.messages.push(need.to_owned()),
+        match self.gesture_at(ray).filter(|_| self.gesture.is_none()) {
+            Some(Ok(gesture)) => self.gesture = Some(gesture),
+            Some(Err(need)) => self.messages.push(need.to_owned()),
+            None => {}
         }
     }
 
@@ -239,11 +252,7 @@ impl Editor {
 
     /// What the tool would make now. Before a press, that is what a click would.
     pub fn preview(&self, pointer: Ray) -> Vec<Statement> {
-        let hovering = || {
-            let (hit, line) = self.pick(pointer)?;
-            let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
-            Some(Gesture::begin(self.tool, pointer, hit, under, self.step).ok()?.statements())
-        };
+        let hovering = || Some(self.gesture_at(pointer)?.ok()?.statements());
         self.gesture.as_ref().map(Gesture::statements).or_else(hovering).unwrap_or_default()
     }
 
@@ -340,8 +349,14 @@ impl Editor {
                 .push(format!("There is nothing to {}", if is_forward { "redo" } else { "undo" })),
             Err(error) => self.messages.push(format!("{error:#}")),
         }
+        self.start_afresh();
+    }
+
+    /// After a change that may have moved any line.
+    fn start_afresh(&mut self) {
         self.gesture = None;
         self.select(Selection::default());
+        self.refresh();
     }
 
     /// The file as it would be if the player began under this eye, or at their own start if nothing is under it.

@@ -14,9 +14,9 @@ use crate::scene::MeshInstance;
 
 /// A model is lit per vertex when its bounding sphere is under this many pixels across, times `lod_error`.
 /// A bunny's height is about 0.7 of that diameter.
-const PER_VERTEX_BELOW: f32 = 30.0;
+const PER_VERTEX_BELOW: f32 = 48.0;
 /// The same threshold for drawing it as an impostor.
-pub const IMPOSTOR_BELOW: f32 = 24.0;
+pub const IMPOSTOR_BELOW: f32 = 27.0;
 /// And as a splat.
 const SPLAT_BELOW: f32 = 3.4;
 const INSTANCES_PER_TASK: usize = 8192;

@@ -151,6 +151,7 @@ fn any_number_of_lamps_fits_in_the_atlas_and_with_the_clusters_in_256_mib() {
         let layout = AtlasLayout::new(lamps, 16_384);
         let ([x, y], [width, height]) = (layout.corner_of(6 * lamps as u32 - 1), layout.size);
         assert!(layout.tile >= 64 && x + layout.tile <= width && y + layout.tile <= height, "{lamps}");
-        assert!(4 * (width * height) as usize + super::lights::CLUSTER_BYTES < 256 << 20, "{lamps}");
+        let clusters: u32 = super::lights::CLUSTER_IMAGE_SIZE.iter().product();
+        assert!(4 * width * height + 8 * clusters < 256 << 20, "{lamps}");
     }
 }

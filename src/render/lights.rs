@@ -11,8 +11,10 @@ const MAX_DYNAMIC_LIGHTS: usize = 64;
 pub const MAX_LIGHTS: usize = MAX_LAMPS + MAX_DYNAMIC_LIGHTS;
 /// Tiles across, tiles down, and depth slices.
 pub const CLUSTERS: [u32; 3] = [24, 14, 32];
-pub const CLUSTER_BYTES: usize =
-    4 * (MAX_LIGHTS / 2 + 1) * (CLUSTERS[0] * CLUSTERS[1] * CLUSTERS[2]) as usize;
+const LIGHTS_PER_TEXEL: usize = 5;
+/// The image that holds their lists. It is within the 4,096 texels a side that every device allows.
+pub const CLUSTER_IMAGE_SIZE: [u32; 2] =
+    [CLUSTERS[0] * CLUSTERS[2], CLUSTERS[1] * MAX_LIGHTS.div_ceil(LIGHTS_PER_TEXEL) as u32];
 const NO_SHADOW: f32 = -1.0;
 /// A light with no radius ends where it has fallen to this share of the ambient light, or to `MIN_INTENSITY` in
 /// the dark. Either is about one step of an 8-bit picture.
@@ -127,6 +129,9 @@ mod tests {
         let source = include_str!("../../shaders/clusters.glsl");
         let [x, y, z] = CLUSTERS;
         assert!(source.contains(&format!("MAX_LIGHTS = {MAX_LIGHTS};")));
+        assert!(source.contains(&format!("LIGHTS_PER_TEXEL = {LIGHTS_PER_TEXEL};")));
+        assert!(source.contains(&format!("INDEX_BITS = {},", MAX_LIGHTS.ilog2() + 1)));
+        assert!(CLUSTER_IMAGE_SIZE.iter().all(|&side| side <= 4096));
         assert!(source.contains(&format!("CLUSTERS = uvec3({x}, {y}, {z});")));
     }
 }

@@ -102,6 +102,7 @@ pub struct PipelineKey {
     pub pass: SurfacePass,
     pub cull: Cull,
     pub is_two_sided: bool,
+    /// Whether it has any map that its shaders can do without. For the short ones, that is the colour map.
     pub has_maps: bool,
     /// The shaders' `PLACEMENT` constant.
     pub placement: u32,
@@ -132,13 +133,14 @@ impl PipelineKeys {
         let is_plain_paint = !has_maps
             && (material.emissive, material.specular) == (Vec3::ZERO, Specular::Default)
             && material.colour_map.as_ref().is_none_or(|map| map.transform == Affine2::IDENTITY);
+        let is_plain = is_plain_shape && is_plain_paint;
         let solid = PipelineKey {
-            is_plain: is_plain_shape && is_plain_paint,
+            is_plain,
             is_shadow: false,
             pass: if is_opaque { SurfacePass::Opaque } else { SurfacePass::Mask },
             cull: if is_two_sided { Cull::None } else { Cull::Back },
             is_two_sided,
-            has_maps,
+            has_maps: if is_plain { material.colour_map.is_some() } else { has_maps },
             placement,
         };
         let shadow = PipelineKey {

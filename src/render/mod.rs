@@ -26,7 +26,7 @@ pub use capture::Capture;
 pub use gpus::{DeviceClass, DeviceOptions, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
 pub use shader_watch::ShaderWatch;
-pub use vulkan::{Renderer, VulkanInfo, validation_failures, vulkan_info};
+pub use vulkan::{Renderer, SceneLoader, VulkanInfo, validation_failures, vulkan_info};
 
 /// A stage of the frame, with a debug label and a GPU timestamp. Its discriminant is its index in [`PASSES`].
 #[derive(Clone, Copy)]
@@ -49,7 +49,7 @@ pub enum Pass {
     Hud,
 }
 
-/// In the order that they run. One that the options or the level do not need records nothing.
+/// In the order that they run. A frame leaves out those that it does not need.
 pub const PASSES: [Pass; 9] = {
     use Pass::*;
     [Crowd, Lights, Shadows, Scene, Occlusion, LateScene, Bloom, ToneMap, Hud]
@@ -80,6 +80,8 @@ pub struct Stats {
     pub upload_bytes: u64,
     /// How often a static secondary command buffer has been recorded.
     pub static_recordings: u64,
+    /// How many pipelines have been built.
+    pub pipeline_builds: u64,
     /// Of the last frame that the GPU has finished.
     pub finished: FrameResults,
 }

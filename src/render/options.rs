@@ -62,6 +62,8 @@ pub struct Options {
     pub scale: f32,
     /// The screen-space error allowed for a LOD, in pixels. At 0 only full meshes are drawn.
     pub lod_error: f32,
+    /// Whether the CPU device class compiles the lighting in. Frames are then quicker, but a change to it is slow.
+    pub specialised_lighting: bool,
     pub vsync: bool,
     pub view: DebugView,
 }
@@ -77,9 +79,9 @@ impl Options {
             anisotropy: quality == Quality::High,
             // Not lowered even on Low, because upscaling blurs the picture.
             scale: 1.0,
-            // On Low, 1.5 pixels with 36-pixel impostors draws 134,000 triangles for 1,000 bunnies. One pixel
-            // with 20-pixel impostors draws 296,000, and gains only 0.6 dB.
+            // On Low, one pixel would draw about twice the triangles for 1,000 bunnies, and gain under 1 dB.
             lod_error: [1.5, 1.0, 0.5][quality as usize],
+            specialised_lighting: true,
             vsync: true,
             view: DebugView::Normal,
         }

@@ -77,6 +77,7 @@ fn a_replaced_scene_is_freed_only_when_its_frames_have_finished() {
         let mut running = renderer(Some(class));
         let (old, new) = (sphere_scene(&[-2.0]), sphere_scene(&[2.0]));
         draw(&mut running, &old, &[-2.0], medium);
+        running.finish().unwrap();
         let memory = running.memory_bytes();
         // The renderer's copy of a scene holds a reference to it.
         let references = [(); 3].map(|()| {
@@ -159,15 +160,69 @@ fn no_option_uploads_the_scene_again_and_only_some_record_it_again() {
 #[test]
 fn a_scene_is_prepared_on_a_worker_while_the_old_one_is_drawn() {
     let (old, new, medium) = (sphere_scene(&[-2.0]), sphere_scene(&[2.0]), Options::of(Quality::Medium));
-    let mut running = renderer(None);
+    let loader = SceneLoader::default();
+    let mut running = renderer(None).with_loader(loader.clone());
     let before = picture(&mut running, &old, &[], medium);
-    while !running.prepare(&new, &medium).unwrap() {
-        assert!(picture(&mut running, &old, &[], medium) == before);
-    }
+    std::thread::scope(|scope| {
+        let worker = scope.spawn(|| loader.prepare(&new).unwrap());
+        while !worker.is_finished() {
+            assert!(picture(&mut running, &old, &[], medium) == before);
+        }
+    });
     // This frame takes over the count of what the worker uploaded.
     draw(&mut running, &old, &[], medium);
     assert!(picture(&mut running, &new, &[], medium) == picture(&mut renderer(None), &new, &[], medium));
     assert!(running.stats().upload_bytes < 2000 && validation_failures() == 0, "{:?}", running.stats());
+}
+
+fn scene_of(text: &str) -> Arc<StaticScene> {
+    Arc::new(crate::view::static_scene(
+        &crate::level::load_text("test.level", text).level,
+        &Default::default(),
+    ))
+}
+
+#[test]
+fn a_prepared_scene_may_be_dropped_or_drawn_with_other_options_or_outlive_the_renderer() {
+    let [low, high] = [Quality::Low, Quality::High].map(Options::of);
+    let (old, loader) = (sphere_scene(&[-2.0]), SceneLoader::default());
+    let mut running = renderer(None).with_loader(loader.clone());
+    for (before, after) in [(high, low), (low, high)] {
+        // More lamps than one submit draws.
+        let (new, skipped) = (sphere_scene(&[2.0; 20]), sphere_scene(&[0.0]));
+        draw(&mut running, &old, &[], before);
+        [&skipped, &new].into_iter().for_each(|scene| loader.prepare(scene).unwrap());
+        let was_skipped = Arc::downgrade(&{ skipped });
+        (0..3).for_each(|_| draw(&mut running, &old, &[], after));
+        assert!(picture(&mut running, &new, &[], after) == picture(&mut renderer(None), &new, &[], after));
+        assert_eq!(was_skipped.strong_count(), 0);
+    }
+    loader.prepare(&old).unwrap();
+    drop(running);
+    loader.prepare(&old).unwrap();
+    assert_eq!((Arc::strong_count(&old), validation_failures()), (1, 0));
+}
+
+#[test]
+fn an_edit_uploads_no_texture_again_and_builds_no_pipeline() {
+    let level = "world flat size=20\ntexture builtin:stone.png\np -1 0 -3  1 2 -2\n";
+    let edits = ["", "p 2 0 -3  3 1 -2", "light 0 2 -1", "spot 0 3 0  0 0 -2", "sky night\nsun 0 1 1"];
+    let scenes = edits.map(|edit| scene_of(&format!("{level}{edit}")));
+    let frame = looking(Vec3::Y, 0.0);
+    for (class, specialised_lighting) in [(DeviceClass::Gpu, true), (DeviceClass::Cpu, false)] {
+        let (mut running, low) = (renderer(Some(class)), Options::of(Quality::Low));
+        let costs = scenes.each_ref().map(|scene| {
+            running.draw(scene, &frame, &Options { specialised_lighting, ..low }).unwrap();
+            let (picture, mut fresh) = (running.read_back().unwrap(), renderer(Some(class)));
+            fresh.draw(scene, &frame, &low).unwrap();
+            let expected = fresh.read_back().unwrap();
+            assert!(picture.iter().zip(expected.iter()).all(|(a, b)| a.abs_diff(*b) <= 1), "{class:?}");
+            (running.stats().upload_bytes, running.stats().pipeline_builds)
+        });
+        let (whole, builds) = costs[0];
+        assert!(costs[1..].iter().all(|it| it.0 < whole / 4 && it.1 == builds), "{class:?}: {costs:?}");
+    }
+    assert_eq!(validation_failures(), 0);
 }
 
 #[test]
@@ -199,11 +254,10 @@ fn streets() -> Arc<StaticScene> {
         };
         format!("m builtin:{model}.obj\n{}", (0..count * count).map(at).collect::<String>())
     };
-    let text =
-        format!("world flat size=300\nf 0 0 0\n{}{}", rows("house", 12, 16, 8), rows("statue", 12, 16, 2));
-    Arc::new(crate::view::static_scene(
-        &crate::level::load_text("streets.level", &text).level,
-        &Default::default(),
+    scene_of(&format!(
+        "world flat size=300\nf 0 0 0\n{}{}",
+        rows("house", 12, 16, 8),
+        rows("statue", 12, 16, 2)
     ))
 }
 

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::config::LocalConfig;
 use super::watch::LevelWatcher;
 use crate::assets::text::printable;
-use crate::assets::{BUILT_IN, Bundle, Files, Problem};
+use crate::assets::{BUILT_IN, Bundle, Files, Problem, replace_file};
 use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::{LoadedLevel, Mode};
 use crate::level::{self, Level, LoadResult};
@@ -108,6 +108,14 @@ pub fn load_level(config: &LocalConfig) -> Result<Arc<LoadedLevel>> {
     Ok(Arc::new(LoadedLevel::new(without_errors(level::load(
         level_files(config).with_progress(log_progress()),
     ))?)))
+}
+
+/// Writes a level that has no errors as one zip, and returns its size in bytes.
+pub fn pack_level(level: &Path, zip: &Path) -> Result<u64> {
+    let level = without_errors(level::load(level::files_for(level).with_progress(log_progress())))?;
+    let file = replace_file(zip, |file| Ok(level.bundle.pack(file)?))
+        .with_context(|| format!("cannot write {}", printable(&zip.to_string_lossy())))?;
+    Ok(file.metadata()?.len())
 }
 
 /// Builds the navigation graph, the ground and the spawn points now, if the mode needs them, so that no tick has to.

@@ -26,7 +26,7 @@ pub use config::{
 };
 pub use evening::{MatchPlan, MatchResult, Order};
 pub use joining::Joining;
-pub use loading::{default_level, level_name, load_level, log_progress, without_errors};
+pub use loading::{default_level, level_name, load_level, log_progress, pack_level};
 pub use local::Local;
 pub use lockstep::Lockstep;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
@@ -34,7 +34,7 @@ pub use playback::Playback;
 pub use remote::Remote;
 pub use running::{Purpose, Session};
 pub use simulation::Simulation;
-pub use thread::{Cause, FinalState, FrameInput, Notice, Request, SimulationThread, TickOutput};
+pub use thread::{Cause, FinalState, FrameInput, LevelChange, Notice, Request, SimulationThread, TickOutput};
 
 pub use crate::net::{Browser, Listing};
 

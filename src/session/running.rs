@@ -97,6 +97,11 @@ impl Session {
         self.simulation.local()?.address()
     }
 
+    /// Says that a save of the level, which began `at`, is whole.
+    pub fn saved(&self, at: Instant) {
+        self.watcher.iter().for_each(|watcher| watcher.saved(at));
+    }
+
     /// Swaps in the level of a save that has finished loading, if there is one. Never waits. After a change of
     /// level, it watches the new one and returns its problems.
     pub fn apply_save(&mut self) -> Option<Save> {

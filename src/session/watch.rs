@@ -26,6 +26,8 @@ pub struct Reload<T> {
 
 enum Signal {
     Changed(Vec<PathBuf>),
+    /// A save that began at this time is known to be whole.
+    Saved(Instant),
     Stop,
 }
 
@@ -63,6 +65,7 @@ impl<T: Send + 'static> LevelWatcher<T> {
             folders: BTreeSet::new(),
             paths: BTreeSet::new(),
             current,
+            whole_save: None,
         };
         watch.follow(&first.paths);
         std::thread::Builder::new().name("reload".to_owned()).spawn(move || {
@@ -71,6 +74,11 @@ impl<T: Send + 'static> LevelWatcher<T> {
             }
         })?;
         Ok(Self { reloads, signals })
+    }
+
+    /// Loads a save that is known to be whole, with no wait for more of it. It began `at`.
+    pub fn saved(&self, at: Instant) {
+        let _ = self.signals.send(Signal::Saved(at));
     }
 
     pub fn poll(&self) -> Option<Reload<T>> {
@@ -92,6 +100,8 @@ struct WatchThread {
     /// Resolved, and in lower case, since a name in a level matches a file in any case.
     paths: BTreeSet<PathBuf>,
     current: (Arc<Bundle>, Vec<Problem>),
+    /// When the last save began, if it is known to be whole and has not been loaded.
+    whole_save: Option<Instant>,
 }
 
 fn lower_case(path: &Path) -> PathBuf {
@@ -124,11 +134,15 @@ impl WatchThread {
     }
 
     /// Whether a watched file changed within `limit`, or `None` once the watcher is dropped.
-    fn changes_within(&self, limit: Duration) -> Option<bool> {
+    fn changes_within(&mut self, limit: Duration) -> Option<bool> {
         let start = Instant::now();
         loop {
             match self.signals_in.recv_timeout(limit.saturating_sub(start.elapsed())) {
                 Ok(Signal::Stop) => return None,
+                Ok(Signal::Saved(at)) => {
+                    self.whole_save = Some(at);
+                    return Some(true);
+                }
                 Ok(Signal::Changed(paths)) if paths.iter().any(|path| self.is_watched(&lower_case(path))) => {
                     return Some(true);
                 }
@@ -146,14 +160,15 @@ impl WatchThread {
         while !self.changes_within(Duration::from_secs(3600))? {}
         loop {
             let mut saved_at = Instant::now();
-            while self.changes_within(DEBOUNCE)? {
+            while self.changes_within(self.whole_save.map_or(DEBOUNCE, |_| Duration::ZERO))? {
                 saved_at = Instant::now();
             }
+            let whole_save = self.whole_save.take();
             let LoadResult { level, problems, is_usable, paths } = level::load(Files::on_disk(&self.file));
             self.follow(&paths);
             let is_new = |problem: &Problem| self.current.1.iter().all(|old| old.message != problem.message);
             let is_suspect = level.bundle.main_bytes().is_empty() || problems.list().iter().any(is_new);
-            if is_suspect && self.changes_within(PARTIAL_SAVE_GRACE)? {
+            if is_suspect && whole_save.is_none() && self.changes_within(PARTIAL_SAVE_GRACE)? {
                 continue;
             }
             let current = (level.bundle.clone(), problems.list().to_vec());
@@ -162,7 +177,7 @@ impl WatchThread {
                 return Some(Reload {
                     level: is_usable.then_some(level),
                     problems: self.current.1.clone(),
-                    saved_at,
+                    saved_at: whole_save.unwrap_or(saved_at),
                 });
             }
             while !self.changes_within(Duration::from_secs(3600))? {}
@@ -204,6 +219,17 @@ mod tests {
         assert!(broken.level.is_none() && broken.problems[0].line == 2);
         let fixed = fixture.save("a.level", "p 0 0 0 1.5 1 1");
         assert!(fixed.problems.is_empty() && fixed.level.unwrap().platforms[0].bounds.max.x == 1.5);
+    }
+
+    #[test]
+    fn a_save_that_is_announced_is_loaded_once_with_its_own_time() {
+        let (fixture, began) = (Fixture::with("p 0 0 0 1 1 1"), Instant::now());
+        // A new problem makes any other save suspect, which leaves time for the announcement.
+        fs::write(fixture.0.path().join("a.level"), "p 0 0 0 1,5 1 1").unwrap();
+        fixture.1.saved(began);
+        assert_eq!(fixture.1.reloads.recv_timeout(Duration::from_secs(30)).unwrap().saved_at, began);
+        let next = fixture.save("a.level", "p 0 0 0 2 1 1");
+        assert!(next.problems.is_empty() && next.saved_at > began);
     }
 
     #[test]

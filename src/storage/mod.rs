@@ -19,7 +19,7 @@ pub use scores::{HighScore, TOP};
 pub use settings::Settings;
 use settings::SettingsFile;
 
-use crate::assets::{Bundle, remove_temp_files};
+use crate::assets::{Bundle, first_free_path, remove_temp_files};
 
 const STARTER: &[u8] = include_bytes!("starter.level");
 
@@ -82,8 +82,7 @@ impl Storage {
 
     /// Writes a level under `name`, with the first number that is free.
     pub fn add_level(&self, name: &str, text: &[u8]) -> Result<PathBuf> {
-        let mut paths = (1..).map(|number| self.levels.join(format!("{name}-{number}.level")));
-        let path = paths.find(|path| !path.exists()).expect("numbers do not run out");
+        let path = first_free_path(|number| self.levels.join(format!("{name}-{number}.level")));
         write_atomically(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }

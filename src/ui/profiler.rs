@@ -52,7 +52,8 @@ impl Profiler {
 
     fn text(&self, gpu: &Gpu, view: DebugView) -> String {
         let mean = self.frame_ms.iter().sum::<f32>() / self.frame_ms.len().max(1) as f32;
-        let Stats { cull_ms, cpu_ms, upload_bytes, static_recordings, finished } = self.stats;
+        let Stats { cull_ms, cpu_ms, upload_bytes, static_recordings, pipeline_builds, finished } =
+            self.stats;
         let FrameResults { counts, gpu_ms, .. } = finished;
         let mut lines =
             vec![format!("{:.34}", gpu.name), format!("{mean:.1} ms a frame, {:.0} a second", 1e3 / mean)];
@@ -70,6 +71,7 @@ impl Profiler {
             ("triangles", counts.triangles),
             ("uploaded, KiB", upload_bytes >> 10),
             ("static recordings", static_recordings),
+            ("pipelines built", pipeline_builds),
             ("GPU memory, MiB", self.gpu_bytes >> 20),
         ];
         lines.extend(rows.map(|(name, count)| format!("{name:<18}{count:>12}")));

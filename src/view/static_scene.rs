@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::level_lighting::{is_indoors, level_lighting};
 use super::{Cast, props, world};
-use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, pack_colour};
+use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, WeakCache, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
 use crate::scene::{MeshInstance, Playback, Scenery, StaticScene};
@@ -25,6 +25,9 @@ const PLATFORM_GLOW: f32 = 0.5;
 const MAX_IMPOSTORS: usize = 32;
 const MIN_IMPOSTOR_INSTANCES: usize = 8;
 const MIN_IMPOSTOR_TRIANGLES: usize = 40;
+
+/// The globe, and the posts by their height. A reload finds the same models, and so their LODs and impostors.
+static LAMP_PARTS: WeakCache<Option<u32>, Model> = WeakCache::new();
 
 pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let cell_size = (level.bounds.size().xz().max_element() / MAX_CELLS_PER_SIDE).max(CELL_SIZE);
@@ -74,9 +77,9 @@ fn untinted(pose: Pose) -> MeshInstance {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
-    /// A model that the level names.
+    /// A model that the level names, or a lamp's globe. It may get an impostor.
     Entity,
-    /// A small one that the game adds, such as a lamp's globe.
+    /// One that the game adds, and that is too flat or thin for an impostor.
     Fitting,
     /// Platforms, or a piece of the world. It has no LODs, which would open cracks between neighbours.
     Merged,
@@ -95,8 +98,9 @@ struct SceneBuilder {
 }
 
 impl SceneBuilder {
-    fn add(&mut self, model: Model, kind: Kind, instances: Vec<MeshInstance>) {
-        self.groups.push(Group { bounds: model.bounds(), model: Arc::new(model), kind, instances });
+    fn add(&mut self, model: impl Into<Arc<Model>>, kind: Kind, instances: Vec<MeshInstance>) {
+        let model = model.into();
+        self.groups.push(Group { bounds: model.bounds(), model, kind, instances });
     }
 
     fn cell_at(&self, position: Vec3) -> [i32; 2] {
@@ -170,13 +174,15 @@ impl SceneBuilder {
                 posts.entry(top.to_bits()).or_default().push(untinted(pose));
             }
         }
-        self.add(MeshBuilder::default().sphere(12).model("lamp", None), Kind::Fitting, globes);
-        for (top, instances) in posts {
-            let top = f32::from_bits(top);
+        let globe = || MeshBuilder::default().sphere(12).model("lamp", None);
+        self.add(LAMP_PARTS.get_or_insert_with(None, globe), Kind::Entity, globes);
+        for (bits, instances) in posts {
+            let top = f32::from_bits(bits);
             let profile = [[0.8, 0.0], [0.6, 0.5], [0.2, 1.0], [0.16, top - 0.6], [0.65, top], [0.0, top]];
-            let post =
-                MeshBuilder::default().albedo([0.36, 0.35, 0.4]).lathe(&profile, 8).model("lamp post", None);
-            self.add(post, Kind::Fitting, instances);
+            let post = || {
+                MeshBuilder::default().albedo([0.36, 0.35, 0.4]).lathe(&profile, 8).model("lamp post", None)
+            };
+            self.add(LAMP_PARTS.get_or_insert_with(Some(bits), post), Kind::Fitting, instances);
         }
     }
 

@@ -38,6 +38,15 @@ impl ImageState {
         vk::PipelineStageFlags::TRANSFER,
         vk::AccessFlags::TRANSFER_WRITE,
     );
+    pub const STORAGE: Self = {
+        let Access(stages, accesses) = Access::COMPUTE.or(Access::DRAW);
+        Self(vk::ImageLayout::GENERAL, stages, accesses)
+    };
+
+    /// A transition from it waits for the same work, but need not keep the contents.
+    pub fn discarded(self) -> Self {
+        Self(vk::ImageLayout::UNDEFINED, self.1, self.2)
+    }
 }
 
 /// One side of a memory barrier: the pipeline stages and the accesses.
@@ -305,7 +314,7 @@ impl<'a> CommandEncoder<'a> {
         unsafe { self.device.raw.cmd_copy_buffer(self.raw, from.raw(), to.raw(), &[region]) };
     }
 
-    fn transition(
+    pub fn transition(
         &self,
         image: vk::Image,
         ImageState(old, from, src_access): ImageState,

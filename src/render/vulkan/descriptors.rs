@@ -49,7 +49,7 @@ pub const BINDINGS: [(&str, &[Binding]); 6] = [
         "frame",
         &[
             ("frame", Type::UNIFORM_BUFFER),
-            ("clusters", STORAGE),
+            ("clusters", Type::STORAGE_IMAGE),
             ("light_texels", Type::UNIFORM_TEXEL_BUFFER),
             ("shadow_maps", TEXTURE),
             ("lamp_atlas", TEXTURE),
@@ -231,11 +231,11 @@ impl DescriptorSet {
     }
 
     pub fn write_image(&self, binding: u32, view: vk::ImageView, sampler: vk::Sampler) {
-        let info = [vk::DescriptorImageInfo {
-            sampler,
-            image_view: view,
-            image_layout: vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
-        }];
+        let image_layout = match self.bindings[binding as usize].1 {
+            Type::STORAGE_IMAGE => vk::ImageLayout::GENERAL,
+            _ => vk::ImageLayout::SHADER_READ_ONLY_OPTIMAL,
+        };
+        let info = [vk::DescriptorImageInfo { sampler, image_view: view, image_layout }];
         self.write(binding, vk::WriteDescriptorSet::default().image_info(&info));
     }
 

@@ -4,13 +4,15 @@ use std::time::Instant;
 
 use anyhow::Result;
 use ash::vk;
+use glam::Mat4;
 
 use super::cached::{DeletionQueue, Version};
-use super::commands::{Access, CommandEncoder, RecordedCommands};
+use super::commands::{CommandEncoder, RecordedCommands};
 use super::dynamic_draws;
 use super::fragment_queries::ScenePart;
 use super::frame_resources::{FrameResources, Workload};
 use super::hud::HudRenderer;
+use super::light_clusters::LightClusters;
 use super::owned::Owned;
 use super::pipeline_desc::BuildContext;
 use super::render_targets::RenderTargets;
@@ -21,7 +23,7 @@ use super::static_commands::StaticCommands;
 use crate::render::batches::Batcher;
 use crate::render::cascades::{HEIGHT_MAP, ShadowViews};
 use crate::render::culling::{CullConstants, Phase};
-use crate::render::lights::{self, CLUSTERS};
+use crate::render::lights;
 use crate::render::uniforms::{FrameUniforms, ViewParams};
 use crate::render::{Options, PASSES, Pass, Stats, blending};
 use crate::scene::{Camera, Frame};
@@ -79,6 +81,7 @@ pub struct FrameRecorder<'a> {
     pub scene: &'a SceneResources,
     pub pipelines_version: Version,
     pub static_commands: &'a StaticCommands,
+    pub clusters: &'a LightClusters,
     pub shadow_maps: &'a ShadowMaps,
     pub targets: &'a RenderTargets,
     pub resources: &'a FrameResources,
@@ -109,16 +112,35 @@ impl FrameRecorder<'_> {
             read_back: &resources.cull_counts,
             culls: 0,
         };
-        for pass in PASSES {
+        self.clusters.discard(&commands);
+        stats.cpu_ms = Default::default();
+        for pass in PASSES.into_iter().filter(|&pass| self.needs(pass)) {
             let start = Instant::now();
             commands.labelled(pass.name(), |commands| {
                 self.record_pass(pass, commands, &mut culler, (hud, retired))
             })?;
-            resources.timestamps.end_pass(&commands, pass as usize);
+            resources.timestamps.end_pass(&commands, pass);
             stats.cpu_ms[pass as usize] = start.elapsed().as_secs_f32() * 1e3;
         }
         let bucket_triangles = scene.culling.tables.bucket_triangles.clone();
         Ok(Workload { counts: commands.end()?.counts, culls: culler.culls, bucket_triangles })
+    }
+
+    fn occludes(&self) -> bool {
+        self.options.occlusion_culling && self.scene.culling.occludes
+    }
+
+    fn needs(&self, pass: Pass) -> bool {
+        match pass {
+            Pass::Crowd => !self.scene.gpu.scene.crowd_looks.is_empty(),
+            Pass::Lights => self.plan.lit_variant == 0,
+            Pass::Shadows => (0..=HEIGHT_MAP).any(|layer| self.is_stale(layer)),
+            // A frozen camera keeps the visibility that it had, so it has no late phase.
+            Pass::Occlusion | Pass::LateScene => self.occludes() && !self.plan.is_frozen,
+            Pass::Bloom => self.context.passes.settings.is_hdr,
+            Pass::ToneMap => self.targets.post_process.is_some(),
+            Pass::Scene | Pass::Hud => true,
+        }
     }
 
     fn record_pass(
@@ -130,34 +152,35 @@ impl FrameRecorder<'_> {
     ) -> Result<()> {
         let Self { targets, resources, context: BuildContext { layouts, passes, .. }, .. } = *self;
         let (pipelines, framebuffers) = (&*self.scene.pipelines, &targets.framebuffers[self.image_index]);
-        let occludes = self.options.occlusion_culling && self.scene.culling.occludes;
-        // A frozen camera keeps the visibility that it had, so it has no late phase.
-        let has_late_phase = occludes && !self.plan.is_frozen;
         let [scenery, late_scenery] = self.static_commands.scenery[self.plan.lit_variant];
         let (sky, post) = (self.static_commands.sky, targets.post_process.as_ref());
         match pass {
             Pass::Crowd => self.scene.crowd.pose(commands, layouts, pipelines, resources.index),
-            Pass::Lights if self.plan.lit_variant == 0 => self.assign_lights(commands),
-            Pass::Shadows => {
-                (0..=HEIGHT_MAP).try_for_each(|layer| self.draw_shadow_map(commands, culler, layer))?
+            Pass::Lights => {
+                LightClusters::assign(commands, layouts, &pipelines.clusters, &resources.frame_set)
             }
+            Pass::Shadows => (0..=HEIGHT_MAP)
+                .filter(|&layer| self.is_stale(layer))
+                .try_for_each(|layer| self.draw_shadow_map(commands, culler, layer))?,
             // Props are drawn first, because they occlude more of the level than it occludes of them.
             Pass::Scene => {
-                culler.cull(commands, self.camera_cull(if occludes { Phase::Early } else { Phase::Only }));
-                if has_late_phase {
+                culler.cull(
+                    commands,
+                    self.camera_cull(if self.occludes() { Phase::Early } else { Phase::Only }),
+                );
+                if self.needs(Pass::LateScene) {
                     self.draw_scene(commands, &passes.early_scene, &[self.props()?, scenery]);
                 } else {
                     self.draw_scene(commands, &passes.scene, &[self.props()?, scenery, sky, self.effects()?]);
                 }
             }
-            Pass::Occlusion if has_late_phase => {
+            Pass::Occlusion => {
                 culler.build_depth_pyramid(commands, self.camera_cull(Phase::Late));
                 culler.cull(commands, self.camera_cull(Phase::Late));
             }
-            Pass::LateScene if has_late_phase => {
+            Pass::LateScene => {
                 self.draw_scene(commands, &passes.late_scene, &[late_scenery, sky, self.effects()?])
             }
-            Pass::Lights | Pass::Occlusion | Pass::LateScene => {}
             Pass::Bloom => post.into_iter().for_each(|post| post.bloom(commands, passes, pipelines)),
             Pass::ToneMap => post
                 .into_iter()
@@ -184,14 +207,25 @@ impl FrameRecorder<'_> {
         Ok(())
     }
 
-    fn assign_lights(&self, commands: &CommandEncoder) {
-        let (pipeline, sets) = (
-            (&self.context.layouts.compute, &*self.scene.pipelines.clusters),
-            [self.resources.frame_set.raw],
-        );
-        commands.barrier(Access::DRAW.or(Access::COMPUTE), Access::COMPUTE);
-        commands.dispatch(pipeline, &sets, &CullConstants::default(), [CLUSTERS[0], CLUSTERS[1]]);
-        commands.barrier(Access::COMPUTE, Access::DRAW);
+    /// Whether this layer of the shadow maps is in use, and whether props cast shadows in it.
+    fn shadow_casters(&self, layer: usize) -> (bool, bool) {
+        let (gpu, is_cascade) = (&self.scene.gpu, layer != HEIGHT_MAP);
+        let is_used = self.options.shadows
+            && if is_cascade { gpu.scene.toward_sun.is_some() } else { gpu.scene.is_outdoors };
+        let mut props = dynamic_draws::shadow_casters(&self.batcher.batches, gpu);
+        (is_used, is_used && is_cascade && props.next().is_some())
+    }
+
+    /// What tells this frame's layer from another frame's. `None` if it holds something that moves.
+    fn shadow_contents(&self, layer: usize) -> Option<(Version, Option<Mat4>)> {
+        let (is_used, has_props) = self.shadow_casters(layer);
+        let moves = has_props || is_used && layer != HEIGHT_MAP && !self.scene.gpu.scene.playbacks.is_empty();
+        (!moves).then(|| (self.pipelines_version, is_used.then_some(self.plan.shadow_views.matrices[layer])))
+    }
+
+    fn is_stale(&self, layer: usize) -> bool {
+        let contents = self.shadow_contents(layer);
+        contents.is_none() || self.shadow_maps.layers[layer].contents.get() != contents
     }
 
     /// A layer that is not in use is cleared once, which puts it in the layout for sampling.
@@ -204,15 +238,8 @@ impl FrameRecorder<'_> {
         let (SceneResources { gpu, pipelines, .. }, batches) = (self.scene, &self.batcher.batches);
         let (layer, pass, views) =
             (&self.shadow_maps.layers[index], &self.context.passes.shadow, &self.plan.shadow_views);
-        let is_cascade = index != HEIGHT_MAP;
-        let is_used = self.options.shadows
-            && if is_cascade { gpu.scene.toward_sun.is_some() } else { gpu.scene.is_outdoors };
-        let has_props = is_used && is_cascade && dynamic_draws::shadow_casters(batches, gpu).next().is_some();
-        let moves = has_props || is_used && is_cascade && !gpu.scene.playbacks.is_empty();
-        let contents = (!moves).then(|| (self.pipelines_version, is_used.then_some(views.matrices[index])));
-        if layer.contents.replace(contents) == contents && !moves {
-            return Ok(());
-        }
+        let (is_used, has_props) = self.shadow_casters(index);
+        layer.contents.set(self.shadow_contents(index));
         let mut secondaries = Vec::new();
         if is_used {
             culler.cull(

@@ -14,6 +14,7 @@ use super::commands::CommandPool;
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::errors::check_result;
 use super::fragment_queries::FragmentQueries;
+use super::light_clusters::LightClusters;
 use super::owned::Owned;
 use super::rasteriser_wakers::RasteriserWakers;
 use super::timestamps::Timestamps;
@@ -66,7 +67,7 @@ pub struct FrameResources {
 }
 
 impl FrameResources {
-    pub fn new(layouts: &Layouts, clusters: &Buffer, index: usize) -> Result<Self> {
+    pub fn new(layouts: &Layouts, clusters: &LightClusters, index: usize) -> Result<Self> {
         let (device, name) = (layouts.device(), |what: &str| format!("frame {index}: {what}"));
         let buffer = |what, size, usage| Buffer::mapped(device, &name(what), size, usage);
         let pool = CommandPool::new(device, &name("commands"))?;
@@ -75,7 +76,8 @@ impl FrameResources {
         let lights = buffer("lights", MAX_LIGHTS * size_of::<Light>(), Usage::UNIFORM_TEXEL_BUFFER)?;
         let info = vk::BufferViewCreateInfo::default().buffer(lights.raw()).range(vk::WHOLE_SIZE);
         let light_view = Owned::new(device, &name("lights"), &info.format(vk::Format::R32G32B32A32_SFLOAT))?;
-        let frame_set = layouts.buffer_set(SetIndex::Frame, &name("frame set"), &[&uniforms, clusters])?;
+        let frame_set = layouts.buffer_set(SetIndex::Frame, &name("frame set"), &[&uniforms])?;
+        frame_set.write_image(1, clusters.image.view.raw, vk::Sampler::null());
         frame_set.write_texel_buffer(2, light_view.raw);
         let instances = buffer("instances", 0, Usage::STORAGE_BUFFER)?;
         Ok(Self {
@@ -187,7 +189,7 @@ fn a_frame_that_timed_out_is_still_waited_for() {
     let options = crate::render::DeviceOptions::default();
     let instance = Arc::new(super::instance::Instance::new(&options, &[]).unwrap());
     let device = super::device::Device::new(instance, None, &options).unwrap();
-    let clusters = Buffer::storage(&device, "clusters", 0, Default::default()).unwrap();
+    let clusters = LightClusters::new(&device).unwrap();
     let mut resources = FrameResources::new(&Layouts::new(&device).unwrap(), &clusters, 0).unwrap();
     // Nothing will signal the fence, as if the GPU had hung.
     resources.in_flight = Some(Workload::default());

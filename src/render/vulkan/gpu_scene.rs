@@ -15,7 +15,7 @@ use super::cached::{Cached, DeletionQueue, Version};
 use super::commands::CommandEncoder;
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
-use super::material_sets::{MaterialData, MaterialSets};
+use super::material_sets::{Images, MaterialData, MaterialSets};
 use super::owned::Owned;
 use super::upload::Uploader;
 use crate::render::cascades::CASCADES;
@@ -43,14 +43,19 @@ pub struct GpuScene {
     /// One for each frame in flight.
     deformations: Vec<Deformation>,
     material_sets: Cached<bool, MaterialSets>,
-    materials: MaterialData,
+    pub materials: MaterialData,
     vertices: Arc<Buffer>,
     indices: Arc<Buffer>,
     words: Arc<Buffer>,
 }
 
 impl GpuScene {
-    pub fn new(scene: &Arc<StaticScene>, layouts: &Layouts, uploader: &mut Uploader) -> Result<Self> {
+    pub fn new(
+        scene: &Arc<StaticScene>,
+        layouts: &Layouts,
+        uploader: &mut Uploader,
+        resident: &Images,
+    ) -> Result<Self> {
         let (data, packed) = pack(scene);
         let limit = layouts.device().adapter.limits.max_storage_buffer_range as usize;
         ensure!(
@@ -67,7 +72,7 @@ impl GpuScene {
             instance_buffer,
             deformations: Vec::new(),
             material_sets: Cached::default(),
-            materials: MaterialData::new(uploader, data.materials)?,
+            materials: MaterialData::new(uploader, data.materials, resident)?,
             vertices: uploader.buffer("vertices", &data.vertices, Usage::VERTEX_BUFFER)?,
             indices: uploader.buffer("indices", &data.indices, Usage::INDEX_BUFFER)?,
             words: uploader.buffer("vertex streams", &data.words, Usage::STORAGE_BUFFER)?,

@@ -1,5 +1,7 @@
 //! The lamps' shadow atlas. It is drawn when a level loads, from what never moves, and then only sampled.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use ash::vk;
 
@@ -11,7 +13,7 @@ use super::image::{Image, ImageDesc};
 use super::pipeline_desc::BuildContext;
 use super::pipelines::Pipelines;
 use super::render_passes::Framebuffer;
-use super::upload::submit_and_wait;
+use super::upload::Uploader;
 use crate::render::lamp_shadows::{AtlasLayout, Face, Planner};
 use crate::render::lights::Light;
 use crate::render::uniforms::PushConstants;
@@ -25,12 +27,13 @@ pub struct LampAtlas {
 }
 
 impl LampAtlas {
-    /// `lamps` are all of the scene's, or none. Blocks until it is drawn.
+    /// `lamps` are all of the scene's, or none. It waits for all but the last few of them to be drawn.
     pub fn new(
         context: &BuildContext,
         gpu_scene: &GpuScene,
         pipelines: &Pipelines,
         lamps: &[Light],
+        uploader: &mut Uploader,
     ) -> Result<Self> {
         let (device, passes) = (context.layouts.device(), &context.passes);
         let lamps =
@@ -41,12 +44,16 @@ impl LampAtlas {
         let image =
             Image::new(device, "lamp atlas", ImageDesc::new(layout.size, device.depth_format, usage))?;
         let framebuffer = Framebuffer::new("lamp atlas", &passes.shadow, &[image.view.raw], layout.size)?;
-        submit_and_wait(device, "clear the lamp atlas", |commands| {
-            commands.render_pass(&passes.shadow, &framebuffer, vk::SubpassContents::INLINE, |_| ())
+        let target = Arc::new((framebuffer, passes.clone()));
+        uploader.record("clear the lamp atlas", target.clone(), |commands, _| {
+            commands.render_pass(&passes.shadow, &target.0, vk::SubpassContents::INLINE, |_| ())
         })?;
         let atlas = Self { image, layout };
         let planner = std::cell::LazyCell::new(|| Planner::new(&gpu_scene.scene, layout));
-        for some in lamps.chunks(LAMPS_PER_SUBMIT) {
+        for (index, some) in lamps.chunks(LAMPS_PER_SUBMIT).enumerate() {
+            if index > 0 {
+                uploader.flush()?;
+            }
             let faces = planner.faces(some);
             let all: Vec<_> = faces.iter().flat_map(|face| &face.instances).copied().collect();
             let mut instances =
@@ -56,13 +63,14 @@ impl LampAtlas {
                 context.layouts.buffer_set(SetIndex::Instances, "lamp casters", &[&instances])?;
             let mut deformation = gpu_scene.new_deformation(&context.layouts, "lamp atlas", faces.len())?;
             deformation.shadow_views.write(&faces.iter().map(|face| face.matrix).collect::<Vec<_>>())?;
-            submit_and_wait(device, "lamp shadows", |commands| {
+            let used = (instance_set, deformation, instances, target.clone());
+            uploader.record("lamp shadows", used, |commands, (instance_set, deformation, ..)| {
                 commands.render_pass(
                     &passes.more_shadow,
-                    &framebuffer,
+                    &target.0,
                     vk::SubpassContents::INLINE,
                     |commands| {
-                        gpu_scene.bind_geometry(commands, &instance_set, &deformation);
+                        gpu_scene.bind_geometry(commands, instance_set, deformation);
                         atlas.draw_faces(commands, &faces, gpu_scene, pipelines);
                     },
                 )

@@ -19,12 +19,14 @@ use crate::render::materials::MaterialUniforms;
 /// The largest `minUniformBufferOffsetAlignment` that a device may have.
 const BLOCK_STRIDE: usize = 256;
 
+/// Textures on the GPU, by the address of each, which its entry keeps from being used again.
+pub type Images = BTreeMap<usize, (Arc<Texture>, Arc<Image>)>;
+
 /// What is uploaded, once for a scene.
 pub struct MaterialData {
     materials: Vec<Material>,
     blocks: Arc<Buffer>,
-    /// By the texture's address.
-    images: BTreeMap<usize, Arc<Image>>,
+    pub images: Arc<Images>,
 }
 
 /// Each of a material's maps, with white for those that it lacks.
@@ -33,7 +35,8 @@ fn maps_of(material: &Material) -> [Map; Material::MAPS] {
 }
 
 impl MaterialData {
-    pub fn new(uploader: &mut Uploader, materials: Vec<Material>) -> Result<Self> {
+    /// It uploads only the textures that are not `resident`.
+    pub fn new(uploader: &mut Uploader, materials: Vec<Material>, resident: &Images) -> Result<Self> {
         let mut bytes = vec![0; materials.len() * BLOCK_STRIDE];
         for (block, material) in bytes.chunks_mut(BLOCK_STRIDE).zip(&materials) {
             block[..size_of::<MaterialUniforms>()]
@@ -42,9 +45,13 @@ impl MaterialData {
         let blocks = uploader.buffer("materials", &bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
         let mut images = BTreeMap::new();
         for Map { texture, .. } in materials.iter().flat_map(maps_of) {
-            get_or_add(images.entry(Arc::as_ptr(&texture).addr()), || uploader.texture(&texture))?;
+            let address = Arc::as_ptr(&texture).addr();
+            get_or_add(images.entry(address), || match resident.get(&address) {
+                Some(shared) => Ok(shared.clone()),
+                None => uploader.texture(&texture).map(|image| (texture, image)),
+            })?;
         }
-        Ok(Self { materials, blocks, images })
+        Ok(Self { materials, blocks, images: Arc::new(images) })
     }
 }
 
@@ -66,7 +73,7 @@ impl MaterialSets {
                 let key = (Sampler { filter, ..sampler }, texture.mips().len() > 1);
                 let sampler =
                     get_or_add(samplers.entry(key), || create_sampler(layouts.device(), key, anisotropy))?;
-                set.write_image(binding, data.images[&Arc::as_ptr(&texture).addr()].view.raw, sampler.raw);
+                set.write_image(binding, data.images[&Arc::as_ptr(&texture).addr()].1.view.raw, sampler.raw);
             }
             let (offset, size) = ((index * BLOCK_STRIDE) as u64, size_of::<MaterialUniforms>() as u64);
             set.write_buffer_range(Material::MAPS as u32, data.blocks.raw(), offset, size);

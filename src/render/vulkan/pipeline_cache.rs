@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use ash::vk;
@@ -25,7 +25,7 @@ pub struct PipelineCache {
     alive: WeakCache<u128, Owned<vk::Pipeline>>,
     driver: Owned<vk::PipelineCache>,
     file: Option<PathBuf>,
-    has_grown: AtomicBool,
+    builds: AtomicU64,
 }
 
 impl PipelineCache {
@@ -33,7 +33,7 @@ impl PipelineCache {
         let bytes = file.as_ref().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
         let info = vk::PipelineCacheCreateInfo::default().initial_data(unwrapped(&bytes).unwrap_or_default());
         let driver = Owned::new(device, "pipeline cache", &info)?;
-        Ok(Self { alive: WeakCache::new(), driver, file, has_grown: AtomicBool::new(false) })
+        Ok(Self { alive: WeakCache::new(), driver, file, builds: AtomicU64::new(0) })
     }
 
     /// `inputs` are all that the pipeline is built from.
@@ -47,13 +47,17 @@ impl PipelineCache {
         if let Some(pipeline) = self.alive.get(&hasher.digest128()).next() {
             return Ok(pipeline);
         }
-        self.has_grown.store(true, Ordering::Relaxed);
+        self.builds.fetch_add(1, Ordering::Relaxed);
         Ok(self.alive.insert(hasher.digest128(), build(self.driver.raw)?))
+    }
+
+    pub fn builds(&self) -> u64 {
+        self.builds.load(Ordering::Relaxed)
     }
 
     /// A failure costs only time at the next start, so it is not passed on.
     pub fn save(&self) {
-        let Some(path) = self.file.as_ref().filter(|_| self.has_grown.swap(false, Ordering::Relaxed)) else {
+        let Some(path) = self.file.as_ref().filter(|_| self.builds() > 0) else {
             return;
         };
         let write = || {

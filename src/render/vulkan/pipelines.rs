@@ -6,6 +6,7 @@ use anyhow::Result;
 use ash::vk;
 use vk::PrimitiveTopology as Topology;
 
+use super::device::Device;
 use super::gpu_scene::GpuScene;
 use super::hud::HudVertex;
 use super::owned::Owned;
@@ -174,12 +175,17 @@ pub const ALL_COMPUTE: &[Shader] = &[CLUSTERS, CROWD, CULL, COMPACT, PYRAMID, PY
 pub struct Shading {
     view: DebugView,
     shadow_taps: i32,
+    is_specialised: bool,
 }
 
 impl Shading {
-    pub fn new(options: &Options) -> Self {
+    pub fn new(options: &Options, device: &Device) -> Self {
         let taps = if options.fine_shadows { 3 } else { 2 };
-        Self { view: options.view.shading(), shadow_taps: if options.shadows { taps } else { 0 } }
+        Self {
+            view: options.view.shading(),
+            shadow_taps: if options.shadows { taps } else { 0 },
+            is_specialised: options.specialised_lighting && device.is_cpu_class(),
+        }
     }
 }
 
@@ -225,7 +231,7 @@ impl LitPipelines {
 
 /// All that one scene needs. Most are shared with the scene before it, through the cache.
 pub struct Pipelines {
-    /// The first reads the clusters. The CPU device class has a second, for frames in which they are empty.
+    /// The first reads the clusters. Specialised lighting has a second, for frames in which they are empty.
     pub lit: Vec<LitPipelines>,
     shadows: BTreeMap<PipelineKey, Pipeline>,
     pub sky: Pipeline,
@@ -253,16 +259,16 @@ impl Pipelines {
     ) -> Result<Self> {
         let (scene, settings, has_shadows) =
             (&gpu_scene.scene, context.passes.settings, shading.shadow_taps > 0);
-        let (is_cpu_class, has_crowd) =
-            (context.layouts.device().is_cpu_class(), !scene.crowd_looks.is_empty());
-        let specialised = is_cpu_class.then(|| SpecialisedLighting::new(&scene.lighting, lamps, has_shadows));
+        let (is_specialised, has_crowd) = (shading.is_specialised, !scene.crowd_looks.is_empty());
+        let specialised =
+            is_specialised.then(|| SpecialisedLighting::new(&scene.lighting, lamps, has_shadows));
         // Each pipeline gets only the constants that it reads, so that a change to another rebuilds nothing.
         let none = SpecialisationConstants::default();
         let output =
             SpecialisationConstants { debug_view: shading.view as u32, hdr: settings.is_hdr.into(), ..none };
         let tone_map = if settings.is_hdr { output } else { none };
         let unlit = SpecialisationConstants {
-            is_specialised: is_cpu_class.into(),
+            is_specialised: is_specialised.into(),
             specialised: specialised.unwrap_or_default(),
             ..output
         };
@@ -270,7 +276,7 @@ impl Pipelines {
             shadow_taps: shading.shadow_taps,
             sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
             sky_occlusion: (has_shadows && scene.is_outdoors).into(),
-            has_spots: lamps.iter().any(Light::is_spot).into(),
+            has_spots: (!is_specialised || lamps.iter().any(Light::is_spot)).into(),
             has_crowd: has_crowd.into(),
             ..unlit
         };

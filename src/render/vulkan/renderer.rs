@@ -8,7 +8,6 @@ use anyhow::{Context, Result, bail, ensure};
 use image::{RgbImage, RgbaImage, buffer::ConvertBuffer};
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
-use super::buffer::Buffer;
 use super::cached::{Cached, DeletionQueue, Version};
 use super::descriptors::Layouts;
 use super::device::Device;
@@ -17,12 +16,14 @@ use super::frame_recorder::{FramePlan, FrameRecorder};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources, Workload};
 use super::hud::HudRenderer;
 use super::instance::Instance;
+use super::light_clusters::LightClusters;
 use super::output::Output;
 use super::pipeline_cache::PipelineCache;
 use super::pipeline_desc::BuildContext;
 use super::render_passes::{PassSettings, RenderPasses};
 use super::render_targets::RenderTargets;
-use super::scene_resources::{PendingScene, SceneResources, SceneVersions};
+use super::scene_loader::{SceneLoader, Target};
+use super::scene_resources::{SceneResources, SceneVersions};
 use super::shadow_maps::ShadowMaps;
 use super::static_commands::StaticCommands;
 use super::surface::{self, Surface};
@@ -30,7 +31,7 @@ use super::swapchain::Swapchain;
 use super::upload;
 use crate::render::batches::Batcher;
 use crate::render::shader_watch::ShaderCode;
-use crate::render::{DebugView, DeviceOptions, Gpu, Options, Stats, lights};
+use crate::render::{DebugView, DeviceOptions, Gpu, Options, Stats};
 use crate::scene::{Camera, Frame, StaticScene};
 
 /// Fields drop in order, each before what it refers to. The key of a [`Cached`] is what it depends on.
@@ -38,7 +39,7 @@ pub struct Renderer {
     /// By the scene, the render targets and the shadow maps.
     static_commands: [Cached<(SceneVersions, Version, Version), StaticCommands>; FRAMES_IN_FLIGHT],
     scene: Option<SceneResources>,
-    pending: Option<PendingScene>,
+    loader: SceneLoader,
     /// By the passes and the render scale. It is also cleared when the swapchain is rebuilt.
     targets: Cached<(PassSettings, f32), RenderTargets>,
     /// By their size.
@@ -48,7 +49,7 @@ pub struct Renderer {
     retired: DeletionQueue,
     hud: HudRenderer,
     frames: Vec<FrameResources>,
-    _clusters: Buffer,
+    clusters: LightClusters,
     pipeline_cache: Arc<PipelineCache>,
     layouts: Arc<Layouts>,
     output: Output,
@@ -82,19 +83,19 @@ impl Renderer {
 
     fn new(device: Arc<Device>, output: Output, options: &DeviceOptions) -> Result<Self> {
         let layouts = Arc::new(Layouts::new(&device)?);
-        let clusters = Buffer::storage(&device, "light clusters", lights::CLUSTER_BYTES, Default::default())?;
+        let clusters = LightClusters::new(&device)?;
         let frames = (0..FRAMES_IN_FLIGHT).map(|index| FrameResources::new(&layouts, &clusters, index));
         Ok(Self {
             static_commands: Default::default(),
             scene: None,
-            pending: None,
+            loader: SceneLoader::default(),
             targets: Cached::default(),
             shadow_maps: Cached::default(),
             passes: Cached::default(),
             retired: DeletionQueue::default(),
             hud: HudRenderer::default(),
             frames: frames.collect::<Result<_>>()?,
-            _clusters: clusters,
+            clusters,
             pipeline_cache: Arc::new(PipelineCache::open(&device, options.pipeline_cache.clone())?),
             batcher: Batcher::new(device.adapter.supports_impostors()),
             layouts,
@@ -108,12 +109,18 @@ impl Renderer {
         })
     }
 
+    /// It will draw the scenes that `loader` prepares.
+    pub fn with_loader(mut self, loader: SceneLoader) -> Self {
+        self.loader = loader;
+        self
+    }
+
     pub fn gpu(&self) -> &Gpu {
         &self.device.adapter.gpu
     }
 
     pub fn stats(&self) -> Stats {
-        self.stats
+        Stats { pipeline_builds: self.pipeline_cache.builds(), ..self.stats }
     }
 
     pub fn memory_bytes(&self) -> u64 {
@@ -147,27 +154,6 @@ impl Renderer {
         Ok(())
     }
 
-    /// Has a worker upload `scene` and build its pipelines, and returns whether that is done. Never waits.
-    pub fn prepare(&mut self, scene: &Arc<StaticScene>, options: &Options) -> Result<bool> {
-        if self.is_current(scene) {
-            return Ok(true);
-        }
-        self.drop_pending_unless(scene);
-        let context = self.build_context(options)?;
-        let pending = self.pending.get_or_insert_with(|| PendingScene::start(scene, context, *options));
-        Ok(Arc::ptr_eq(&pending.scene, scene) && pending.is_finished())
-    }
-
-    /// One scene is built at a time. One that is no longer wanted was never drawn, so it needs no deletion queue.
-    fn drop_pending_unless(&mut self, wanted: &Arc<StaticScene>) {
-        let unwanted = self.pending.take_if(|it| !Arc::ptr_eq(&it.scene, wanted) && it.is_finished());
-        drop(unwanted.map(PendingScene::wait));
-    }
-
-    fn is_current(&self, scene: &Arc<StaticScene>) -> bool {
-        self.scene.as_ref().is_some_and(|current| Arc::ptr_eq(&current.gpu.scene, scene))
-    }
-
     fn build_context(&mut self, options: &Options) -> Result<BuildContext> {
         let settings = PassSettings::new(&self.output, options);
         self.passes.refresh(settings, &mut self.retired, || {
@@ -182,7 +168,7 @@ impl Renderer {
     }
 
     /// Records and submits a frame. Returns false if there was no image to draw to, as for a hidden window.
-    /// It waits for a scene that has not been prepared.
+    /// It first loads a scene that has not been prepared.
     pub fn draw(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options) -> Result<bool> {
         ensure!(validation_failures() == 0, "Vulkan validation failed");
         self.hud.queue_texture_updates(&frame.hud);
@@ -192,18 +178,30 @@ impl Renderer {
         self.wait_for_frame()?;
         let Some(image_index) = self.output.acquired_image() else { return Ok(false) };
         let context = self.build_context(options)?;
-        if !self.is_current(scene) {
-            let pending = self.pending.take_if(|pending| Arc::ptr_eq(&pending.scene, scene));
-            let next =
-                pending.unwrap_or_else(|| PendingScene::start(scene, context.clone(), *options)).wait()?;
-            self.retired.push(self.scene.replace(next));
-            self.frozen_camera = None;
-            self.drop_pending_unless(scene);
-        }
+        self.show(scene, &context, options)?;
         let workload = self.record(image_index, &context, frame, options)?;
         self.stats.upload_bytes = self.device.uploaded_bytes.swap(0, Ordering::Relaxed);
         self.submit(image_index, workload)?;
         Ok(true)
+    }
+
+    /// Makes `scene` the one that is drawn. The next will share its textures.
+    fn show(&mut self, scene: &Arc<StaticScene>, context: &BuildContext, options: &Options) -> Result<()> {
+        let images = |scene: &Option<SceneResources>| {
+            scene.as_ref().map(|it| it.gpu.materials.images.clone()).unwrap_or_default()
+        };
+        if self.scene.as_ref().is_none_or(|current| !Arc::ptr_eq(&current.gpu.scene, scene)) {
+            let load = || SceneResources::new(scene, context, options, &images(&self.scene));
+            let next = self.loader.take(scene).map_or_else(load, Ok)?;
+            self.retired.push(self.scene.replace(next));
+            self.frozen_camera = None;
+        }
+        self.loader.set_target(Target {
+            context: context.clone(),
+            options: *options,
+            images: images(&self.scene),
+        });
+        Ok(())
     }
 
     /// Returns whether there is anything to draw to.
@@ -232,6 +230,7 @@ impl Renderer {
             })?,
             shadow_maps.refresh(side, retired, || ShadowMaps::new(passes, side))?,
         );
+        scene.uploader.submit(retired)?;
         static_commands.refresh(versions, retired, || {
             StaticCommands::record(context, (scene, targets, shadow_maps), resources, options)
                 .inspect(|recorded| stats.static_recordings += recorded.count())
@@ -258,6 +257,7 @@ impl Renderer {
             scene,
             pipelines_version: versions.0.pipelines,
             static_commands,
+            clusters: &self.clusters,
             shadow_maps,
             targets,
             resources,
@@ -301,7 +301,7 @@ impl Drop for Renderer {
         if let Output::Window(swapchain) = &mut self.output {
             let _ = swapchain.abandon_acquired();
         }
-        let _ = self.pending.take().map(PendingScene::wait);
+        self.loader.close();
         let _ = self.device.wait_idle();
         self.pipeline_cache.save();
     }

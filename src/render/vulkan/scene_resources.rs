@@ -1,7 +1,6 @@
-//! All that the GPU holds for one scene, and the worker thread that builds it while another scene is drawn.
+//! All that the GPU holds for one scene.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use anyhow::Result;
 
@@ -9,6 +8,7 @@ use super::cached::{Cached, DeletionQueue, Version};
 use super::crowd_poser::CrowdPoser;
 use super::gpu_scene::GpuScene;
 use super::lamp_atlas::LampAtlas;
+use super::material_sets::Images;
 use super::pipeline_desc::BuildContext;
 use super::pipelines::{Pipelines, Shading};
 use super::render_passes::PassSettings;
@@ -21,6 +21,8 @@ use crate::render::shader_watch::ShaderCode;
 use crate::scene::StaticScene;
 
 pub struct SceneResources {
+    /// The last of its uploads wait here for its first frame, so that a small scene never waits for the queue.
+    pub uploader: Uploader,
     pub gpu: GpuScene,
     pub culling: SceneryCulling,
     pub crowd: CrowdPoser,
@@ -40,13 +42,18 @@ pub struct SceneVersions {
 }
 
 impl SceneResources {
-    fn new(scene: &Arc<StaticScene>, context: &BuildContext, options: &Options) -> Result<Self> {
+    pub fn new(
+        scene: &Arc<StaticScene>,
+        context: &BuildContext,
+        options: &Options,
+        resident: &Images,
+    ) -> Result<Self> {
         let mut uploader = Uploader::new(context.layouts.device());
-        let gpu = GpuScene::new(scene, &context.layouts, &mut uploader)?;
+        let gpu = GpuScene::new(scene, &context.layouts, &mut uploader, resident)?;
         let culling = SceneryCulling::new(&gpu, &context.layouts, &mut uploader)?;
-        uploader.flush()?;
         let (lamps, blended) = (lights::lamps(&scene.lighting), blending::groups(scene, &gpu.packed));
         let mut resources = Self {
+            uploader,
             gpu,
             culling,
             crowd: CrowdPoser::new(scene, &context.layouts)?,
@@ -66,7 +73,7 @@ impl SceneResources {
         options: &Options,
         retired: &mut DeletionQueue,
     ) -> Result<SceneVersions> {
-        let (shading, lamps) = (Shading::new(options), &self.lamps[..]);
+        let (shading, lamps) = (Shading::new(options, context.layouts.device()), &self.lamps[..]);
         let key = (context.passes.settings, shading, context.reloaded.clone());
         Ok(SceneVersions {
             pipelines: self
@@ -74,30 +81,9 @@ impl SceneResources {
                 .refresh(key, retired, || Pipelines::new(context, &self.gpu, lamps, shading))?,
             samplers: self.gpu.refresh_samplers(&context.layouts, options.anisotropy, retired)?,
             lamp_atlas: self.lamp_atlas.refresh(options.shadows, retired, || {
-                LampAtlas::new(context, &self.gpu, &self.pipelines, if options.shadows { lamps } else { &[] })
+                let lamps = if options.shadows { lamps } else { &[] };
+                LampAtlas::new(context, &self.gpu, &self.pipelines, lamps, &mut self.uploader)
             })?,
         })
-    }
-}
-
-/// A scene whose resources a worker is building.
-pub struct PendingScene {
-    pub scene: Arc<StaticScene>,
-    worker: JoinHandle<Result<SceneResources>>,
-}
-
-impl PendingScene {
-    pub fn start(scene: &Arc<StaticScene>, context: BuildContext, options: Options) -> Self {
-        let shared = scene.clone();
-        let worker = std::thread::spawn(move || SceneResources::new(&shared, &context, &options));
-        Self { scene: scene.clone(), worker }
-    }
-
-    pub fn is_finished(&self) -> bool {
-        self.worker.is_finished()
-    }
-
-    pub fn wait(self) -> Result<SceneResources> {
-        self.worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }

@@ -205,6 +205,7 @@ fn descriptor_bindings_and_their_buffers_match() {
             DescriptorType::UniformBuffer() => vk::DescriptorType::UNIFORM_BUFFER,
             DescriptorType::StorageBuffer(_) => vk::DescriptorType::STORAGE_BUFFER,
             DescriptorType::CombinedImageSampler() => vk::DescriptorType::COMBINED_IMAGE_SAMPLER,
+            DescriptorType::StorageImage(_) => vk::DescriptorType::STORAGE_IMAGE,
             DescriptorType::UniformTexelBuffer() => vk::DescriptorType::UNIFORM_TEXEL_BUFFER,
             other => panic!("{shader}: no layout has a {other:?}"),
         };
@@ -219,7 +220,7 @@ fn descriptor_bindings_and_their_buffers_match() {
         let rust = match name.as_str() {
             "frame" => Some(rust_layout::<FrameUniforms>("")),
             "material" => Some(rust_layout::<MaterialUniforms>("")),
-            "words" | "clusters" | "counts" | "draws" | "order" => Some(rust_layout::<[u32; 2]>(&array)),
+            "words" | "counts" | "draws" | "order" => Some(rust_layout::<[u32; 2]>(&array)),
             "poses" => Some(rust_layout::<[Vec4; 2]>(&array)),
             "shadow_views" => Some(rust_layout::<[Mat4; 2]>(&array)),
             "pyramid" => Some(rust_layout::<[f32; 2]>(&array)),

@@ -1,4 +1,4 @@
-//! Uploads and read-backs outside any frame. They block the calling thread, which during play is a worker.
+//! Work for the queue outside any frame: uploads, the lamps' shadows and read-backs.
 
 use std::sync::Arc;
 
@@ -8,6 +8,7 @@ use bytemuck::Pod;
 use gpu_allocator::MemoryLocation;
 
 use super::buffer::Buffer;
+use super::cached::DeletionQueue;
 use super::commands::{Access, CommandEncoder, CommandPool, ImageState};
 use super::device::Device;
 use super::errors::check_result;
@@ -18,23 +19,11 @@ use crate::assets::Texture;
 /// A batch is submitted once it has staged this much, which bounds the staging memory.
 const BATCH_BYTES: usize = 64 << 20;
 
-/// Records a one-time command buffer, submits it and waits for its fence.
-pub fn submit_and_wait(
-    device: &Arc<Device>,
-    name: &str,
-    record: impl FnOnce(&mut CommandEncoder),
-) -> Result<()> {
-    let pool = CommandPool::new(device, name)?;
-    let mut commands =
-        CommandEncoder::primary(device, pool.allocate(name, vk::CommandBufferLevel::PRIMARY)?)?;
-    commands.labelled(name, record);
-    let buffers = [commands.end()?.raw];
-    let fence = Owned::new(device, name, &vk::FenceCreateInfo::default())?;
-    let submit = vk::SubmitInfo::default().command_buffers(&buffers);
-    // SAFETY: the buffer is executable, and all that it uses outlives the wait below.
-    check_result(unsafe { device.raw.queue_submit(*device.queue(), &[submit], fence.raw) })?;
-    // After a timeout, the pool and the caller's buffers must still outlive the work.
-    device.wait_for(fence.raw, device.timeout()).inspect_err(|_| _ = device.wait_idle())
+/// A command buffer that is submitted once, with what must outlive it.
+struct OneTimeCommands {
+    raw: vk::CommandBuffer,
+    _pool: CommandPool,
+    _used: Box<dyn Send>,
 }
 
 pub fn staging_buffer(device: &Arc<Device>, bytes: &[u8]) -> Result<Buffer> {
@@ -48,16 +37,18 @@ enum Destination {
     Texture(Arc<Image>, Vec<vk::BufferImageCopy>),
 }
 
-/// Batches copies into few submits. What it returns may be used only after [`Self::flush`].
-pub struct Uploader<'a> {
-    device: &'a Arc<Device>,
+/// Batches work into few submits, in the order that it was asked for. What it returns may be used only after
+/// [`Self::flush`] or [`Self::submit`].
+pub struct Uploader {
+    recorded: Vec<OneTimeCommands>,
     copies: Vec<(Buffer, Destination)>,
     staged_bytes: usize,
+    device: Arc<Device>,
 }
 
-impl<'a> Uploader<'a> {
-    pub fn new(device: &'a Arc<Device>) -> Self {
-        Self { device, copies: Vec::new(), staged_bytes: 0 }
+impl Uploader {
+    pub fn new(device: &Arc<Device>) -> Self {
+        Self { recorded: Vec::new(), copies: Vec::new(), staged_bytes: 0, device: device.clone() }
     }
 
     pub fn buffer<T: Pod>(
@@ -67,7 +58,7 @@ impl<'a> Uploader<'a> {
         usage: vk::BufferUsageFlags,
     ) -> Result<Arc<Buffer>> {
         let (size, usage) = (size_of_val(items), usage | vk::BufferUsageFlags::TRANSFER_DST);
-        let buffer = Arc::new(Buffer::new(self.device, name, size, usage, MemoryLocation::GpuOnly)?);
+        let buffer = Arc::new(Buffer::new(&self.device, name, size, usage, MemoryLocation::GpuOnly)?);
         self.stage(bytemuck::cast_slice(items), Destination::Buffer(buffer.clone(), size.max(4)))?;
         Ok(buffer)
     }
@@ -84,22 +75,40 @@ impl<'a> Uploader<'a> {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
         let desc = ImageDesc::new(texture.mips()[0].dimensions().into(), vk::Format::R8G8B8A8_UNORM, usage);
         let desc = ImageDesc { mip_levels: regions.len() as u32, ..desc };
-        let image = Arc::new(Image::new(self.device, &texture.name, desc)?);
+        let image = Arc::new(Image::new(&self.device, &texture.name, desc)?);
         self.stage(&bytes, Destination::Texture(image.clone(), regions))?;
         Ok(image)
     }
 
     fn stage(&mut self, bytes: &[u8], destination: Destination) -> Result<()> {
-        self.copies.push((staging_buffer(self.device, bytes)?, destination));
+        self.copies.push((staging_buffer(&self.device, bytes)?, destination));
         self.staged_bytes += bytes.len();
         if self.staged_bytes >= BATCH_BYTES { self.flush() } else { Ok(()) }
     }
 
-    pub fn flush(&mut self) -> Result<()> {
+    /// Records commands that follow all the uploads so far. `used` is kept until they have run.
+    pub fn record<T: Send + 'static>(
+        &mut self,
+        name: &str,
+        used: T,
+        record: impl FnOnce(&mut CommandEncoder, &T),
+    ) -> Result<()> {
+        self.record_copies()?;
+        let pool = CommandPool::new(&self.device, name)?;
+        let mut commands =
+            CommandEncoder::primary(&self.device, pool.allocate(name, vk::CommandBufferLevel::PRIMARY)?)?;
+        commands.labelled(name, |commands| record(commands, &used));
+        self.recorded.push(OneTimeCommands { raw: commands.end()?.raw, _pool: pool, _used: Box::new(used) });
+        Ok(())
+    }
+
+    fn record_copies(&mut self) -> Result<()> {
         let copies = std::mem::take(&mut self.copies);
-        self.staged_bytes = 0;
-        submit_and_wait(self.device, "upload", |commands| {
-            for (staging, destination) in &copies {
+        if copies.is_empty() {
+            return Ok(());
+        }
+        self.record("upload", copies, |commands, copies| {
+            for (staging, destination) in copies {
                 match destination {
                     Destination::Buffer(buffer, size) => commands.copy_buffer(staging, buffer, 0, *size),
                     Destination::Texture(image, regions) => {
@@ -110,13 +119,40 @@ impl<'a> Uploader<'a> {
             commands.barrier(Access::TRANSFER, Access::DRAW.or(Access::COMPUTE));
         })
     }
+
+    fn submit_with(&mut self, fence: vk::Fence) -> Result<Vec<OneTimeCommands>> {
+        self.record_copies()?;
+        let buffers: Vec<_> = self.recorded.iter().map(|commands| commands.raw).collect();
+        let info = vk::SubmitInfo::default().command_buffers(&buffers);
+        // SAFETY: the buffers are executable, and both callers keep them until they have run.
+        check_result(unsafe { self.device.raw.queue_submit(*self.device.queue(), &[info], fence) })?;
+        self.staged_bytes = 0;
+        Ok(std::mem::take(&mut self.recorded))
+    }
+
+    /// Submits all that there is, and waits for it.
+    pub fn flush(&mut self) -> Result<()> {
+        let fence = Owned::new(&self.device, "upload", &vk::FenceCreateInfo::default())?;
+        let (_running, device) = (self.submit_with(fence.raw)?, &self.device);
+        // After a timeout, the commands and the caller's buffers must still outlive the work.
+        device.wait_for(fence.raw, device.timeout()).inspect_err(|_| _ = device.wait_idle())
+    }
+
+    /// Submits what is left ahead of the next frame, whose fence then covers it. Never waits.
+    pub fn submit(&mut self, retired: &mut DeletionQueue) -> Result<()> {
+        if !(self.recorded.is_empty() && self.copies.is_empty()) {
+            retired.push(self.submit_with(vk::Fence::null())?);
+        }
+        Ok(())
+    }
 }
 
 /// Reads an image that has four bytes a pixel and is in the `TRANSFER_SRC_OPTIMAL` layout.
 pub fn read_back(device: &Arc<Device>, image: vk::Image, size: [u32; 2]) -> Result<Vec<u8>> {
     let length = size[0] as usize * size[1] as usize * 4;
     let mut buffer = Buffer::read_back(device, "read back", length)?;
-    submit_and_wait(device, "read back", |commands| {
+    let mut uploader = Uploader::new(device);
+    uploader.record("read back", (), |commands, ()| {
         let region =
             vk::BufferImageCopy::default().image_subresource(colour_mip(0)).image_extent(extent(size).into());
         let layout = vk::ImageLayout::TRANSFER_SRC_OPTIMAL;
@@ -124,5 +160,6 @@ pub fn read_back(device: &Arc<Device>, image: vk::Image, size: [u32; 2]) -> Resu
         unsafe { device.raw.cmd_copy_image_to_buffer(commands.raw, image, layout, buffer.raw(), &[region]) };
         commands.barrier(Access::TRANSFER, Access::HOST_READ);
     })?;
+    uploader.flush()?;
     Ok(buffer.items(length).to_vec())
 }

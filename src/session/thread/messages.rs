@@ -34,6 +34,8 @@ pub enum Request {
     Say(String),
     /// From the host's menu.
     Order(Order),
+    /// The editor has saved the level. It began at this time.
+    Saved(Instant),
     /// Moves a replay to this tick.
     Seek(u32),
     /// Closes the recordings, and replies. The game itself runs on.
@@ -80,8 +82,6 @@ pub struct TickOutput {
     /// Present if the rules run here.
     pub plan: Option<MatchPlan>,
     pub level: Arc<LoadedLevel>,
-    /// When `level` was saved, if it came from a hot reload.
-    pub saved_at: Option<Instant>,
     pub spawn: Spawn,
     /// The position in a replay, in ticks.
     pub playhead: u32,
@@ -97,6 +97,13 @@ impl TickOutput {
     pub fn tick_end(&self) -> Interpolation<'_> {
         Interpolation { previous: &self.previous, current: &self.current, blend: self.blend[1] }
     }
+}
+
+/// The game has moved to this level. It goes straight to the worker that builds its scene, not by way of a frame.
+pub struct LevelChange {
+    pub level: Arc<LoadedLevel>,
+    /// If it came from a hot reload.
+    pub saved_at: Option<Instant>,
 }
 
 pub enum Notice {

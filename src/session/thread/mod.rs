@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
-pub use messages::{Cause, FinalState, FrameInput, Notice, Request, TickOutput, Updates};
+pub use messages::{Cause, FinalState, FrameInput, LevelChange, Notice, Request, TickOutput, Updates};
 use runner::Runner;
 
 use super::running::Session;
@@ -24,8 +24,12 @@ pub struct SimulationThread {
 
 impl SimulationThread {
     /// Also returns the first state. A networked game runs from now on, and a solo game from its first input.
-    pub fn spawn(session: Session, is_networked: bool) -> Result<(Self, TickOutput)> {
-        let mut runner = Runner::new(session, is_networked, Instant::now());
+    pub fn spawn(
+        session: Session,
+        is_networked: bool,
+        level_changes: Sender<LevelChange>,
+    ) -> Result<(Self, TickOutput)> {
+        let mut runner = Runner::new(session, is_networked, level_changes, Instant::now());
         let delay =
             std::env::var("BUNNYROIDS_TICK_DELAY_MS").map_or(Ok(0), |text| text.trim().parse::<u16>());
         runner.tick_delay = Duration::from_millis(delay.context("BUNNYROIDS_TICK_DELAY_MS")?.into());

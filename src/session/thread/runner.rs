@@ -1,11 +1,13 @@
 //! The simulation thread's loop: take requests, run the tick that is due, publish its state.
 
-use std::sync::mpsc::{Receiver, TryRecvError};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::messages::{Cause, FinalState, FrameInput, Notice, Request, Spawn, TickOutput, Updates};
-use crate::game::{Buttons, Command, TICK};
+use super::messages::{
+    Cause, FinalState, FrameInput, LevelChange, Notice, Request, Spawn, TickOutput, Updates,
+};
+use crate::game::{Buttons, Command, LoadedLevel, TICK};
 use crate::session::Simulation;
 use crate::session::clock::Clock;
 use crate::session::running::Session;
@@ -13,6 +15,8 @@ use crate::session::running::Session;
 /// A window that sends no input for this long has stalled, and its player cannot see. A solo game then
 /// pauses. In a networked one, the player stands still.
 const INPUT_TIMEOUT: Duration = Duration::from_millis(500);
+/// Between ticks it looks for a request or a save this often.
+const MAX_SLEEP: Duration = Duration::from_millis(3);
 
 pub struct Runner {
     session: Session,
@@ -22,7 +26,9 @@ pub struct Runner {
     /// The latest, with the presses of every frame since the last tick, and when it came.
     input: Option<(FrameInput, Instant)>,
     spawn: Spawn,
-    saved_at: Option<Instant>,
+    /// The level of the last state, and who is told of the next.
+    level: Arc<LoadedLevel>,
+    level_changes: Sender<LevelChange>,
     /// Only the latest counts, because a seek may load a level, and dragging sends one each frame.
     pending_seek: Option<u32>,
     tick_cost: Duration,
@@ -33,15 +39,21 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub fn new(session: Session, is_networked: bool, now: Instant) -> Self {
+    pub fn new(
+        session: Session,
+        is_networked: bool,
+        level_changes: Sender<LevelChange>,
+        now: Instant,
+    ) -> Self {
         Self {
+            level: session.simulation.loaded_level().clone(),
             session,
             is_networked,
             has_failed: false,
             clock: Clock::new(now),
             input: None,
             spawn: Spawn::default(),
-            saved_at: None,
+            level_changes,
             pending_seek: None,
             tick_cost: Duration::ZERO,
             tick_delay: Duration::ZERO,
@@ -58,7 +70,7 @@ impl Runner {
                 Err(TryRecvError::Disconnected) => return,
                 // Not `recv_timeout`, which on Windows wakes only every 15.6 ms.
                 Err(TryRecvError::Empty) if !self.advance(now) => {
-                    std::thread::sleep(self.clock.time_to_next_tick(self.speed(now)));
+                    std::thread::sleep(self.clock.time_to_next_tick(self.speed(now)).min(MAX_SLEEP));
                 }
                 Err(TryRecvError::Empty) => {}
             }
@@ -82,6 +94,7 @@ impl Runner {
                     local.obey(order);
                 }
             }
+            Request::Saved(at) => self.session.saved(at),
             Request::Seek(tick) => self.pending_seek = Some(tick),
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
@@ -161,7 +174,7 @@ impl Runner {
         match save.applied {
             Ok(None) => {}
             Ok(saved_at) => {
-                self.saved_at = saved_at;
+                self.report_level(saved_at);
                 self.publish(Cause::Reload, now);
             }
             Err(error) => {
@@ -202,13 +215,21 @@ impl Runner {
             lobby: simulation.lobby(),
             plan: simulation.local().map(|local| local.plan().clone()),
             level: simulation.loaded_level().clone(),
-            saved_at: self.saved_at,
             spawn: self.spawn,
             playhead: if let Simulation::Replay(replay) = simulation { replay.position() } else { 0 },
         }
     }
 
-    fn publish(&self, cause: Cause, now: Instant) {
+    fn report_level(&mut self, saved_at: Option<Instant>) {
+        let level = self.session.simulation.loaded_level();
+        if !Arc::ptr_eq(&self.level, level) {
+            self.level = level.clone();
+            let _ = self.level_changes.send(LevelChange { level: level.clone(), saved_at });
+        }
+    }
+
+    fn publish(&mut self, cause: Cause, now: Instant) {
+        self.report_level(None);
         let state = self.state(cause, now);
         self.updates().push(state);
     }

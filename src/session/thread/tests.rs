@@ -19,7 +19,12 @@ impl Harness {
         let config = LocalConfig { seed: Seed::Fixed(3), ..config };
         let local = Local::new(&config, "Pip", load_level(&config).unwrap()).unwrap();
         let start = Instant::now();
-        let mut runner = Runner::new(Session::new(Simulation::Local(Box::new(local))), is_networked, start);
+        let mut runner = Runner::new(
+            Session::new(Simulation::Local(Box::new(local))),
+            is_networked,
+            std::sync::mpsc::channel().0,
+            start,
+        );
         let mut input = Input::default();
         input.aim = runner.first_state(start).spawn.aim;
         Self { runner, start, input }
