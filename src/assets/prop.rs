@@ -229,7 +229,8 @@ fn reordered(submesh: &Submesh, indices: &[u32]) -> Submesh {
 #[test]
 fn a_fan_that_would_take_minutes_to_simplify_keeps_its_one_lod() {
     let lods = |triangles: u32| {
-        let rim = (0..=triangles).map(|i| glam::Vec2::from_angle(i as f32 / triangles as f32).extend(0.0));
+        let rim =
+            (0..=triangles).map(|i| glam::Vec2::from_angle(6.0 * i as f32 / triangles as f32).extend(0.0));
         let vertex = |position| Vertex { position, normal: Vec3::Z, ..bytemuck::Zeroable::zeroed() };
         let submesh = Submesh {
             vertices: [Vec3::ZERO].into_iter().chain(rim).map(vertex).collect(),

@@ -248,8 +248,8 @@ mod tests {
     #[test]
     fn instances_behind_are_culled_and_the_rest_go_front_to_back_with_coarser_lods() {
         let radius = BunnyModel::built_in().prop.radius;
-        // Where the bunny is 40 pixels across.
-        let small = 2.0 * radius * 623.5 / 40.0;
+        // Where the bunny is 50 pixels across.
+        let small = 2.0 * radius * 623.5 / 50.0;
         let (batches, drawn) =
             batched(&[1e6, small, -10.0, 1.0, 2.0 * small, 8.0], Options::of(Quality::Low));
         assert_eq!(
