@@ -78,7 +78,7 @@ fn a_replaced_scene_is_freed_only_when_its_frames_have_finished() {
         let (old, new) = (sphere_scene(&[-2.0]), sphere_scene(&[2.0]));
         draw(&mut running, &old, &[-2.0], medium);
         running.finish().unwrap();
-        let memory = running.memory_bytes();
+        let allocations = running.allocation_count();
         // The renderer's copy of a scene holds a reference to it.
         let references = [(); 3].map(|()| {
             draw(&mut running, &new, &[2.0], medium);
@@ -91,8 +91,8 @@ fn a_replaced_scene_is_freed_only_when_its_frames_have_finished() {
         }
         let fresh = picture(&mut renderer(Some(class)), &new, &[2.0], medium);
         assert!(picture(&mut running, &new, &[2.0], medium) == fresh, "{class:?}");
-        // The total includes alignment padding, which varies. One scene is several times this tolerance.
-        assert!(running.memory_bytes().abs_diff(memory) < 1024, "{class:?}");
+        // Not their bytes, which include padding that varies with the driver.
+        assert_eq!(running.allocation_count(), allocations, "{class:?}");
     }
     assert_eq!(validation_failures(), 0);
 }

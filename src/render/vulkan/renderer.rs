@@ -127,6 +127,11 @@ impl Renderer {
         self.device.allocator().generate_report().total_allocated_bytes
     }
 
+    #[cfg(all(test, feature = "gpu-tests"))]
+    pub fn allocation_count(&self) -> usize {
+        self.device.allocator().generate_report().allocations.len()
+    }
+
     /// In physical pixels. It takes effect at the next frame.
     pub fn resize(&mut self, window_size: [u32; 2]) {
         self.window_size = window_size;
