@@ -16,7 +16,7 @@ mod options;
 mod packing;
 mod shader_watch;
 mod specialised;
-#[cfg(all(test, feature = "gpu-tests"))]
+#[cfg(test)]
 mod tests;
 mod uniforms;
 #[allow(unsafe_code)]

@@ -55,6 +55,7 @@ fn picture(
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn point_lights_may_come_go_and_move_with_nothing_recorded_again() {
     let (scene, mut running, low) = (sphere_scene(&[-2.0]), renderer(None), Options::of(Quality::Low));
     let [first, _] = [(); 2].map(|()| picture(&mut running, &scene, &[], low));
@@ -71,6 +72,7 @@ fn point_lights_may_come_go_and_move_with_nothing_recorded_again() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_replaced_scene_is_freed_only_when_its_frames_have_finished() {
     let medium = Options::of(Quality::Medium);
     for class in [DeviceClass::Gpu, DeviceClass::Cpu] {
@@ -98,6 +100,7 @@ fn a_replaced_scene_is_freed_only_when_its_frames_have_finished() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_scaled_scene_still_fills_the_output() {
     let (scene, mut renderer) = (sphere_scene(&[0.0]), renderer(None));
     let [whole, half] = [1.0, 0.5]
@@ -109,6 +112,7 @@ fn a_scaled_scene_still_fills_the_output() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn scenery_is_animated_with_nothing_recorded_again() {
     let level = crate::level::load_text("mill.level", "m builtin:windmill.glb\ne 0 0 0  0 180deg 0").level;
     let (scene, medium) =
@@ -126,6 +130,7 @@ fn scenery_is_animated_with_nothing_recorded_again() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn no_option_uploads_the_scene_again_and_only_some_record_it_again() {
     let (scene, mut renderer, high) = (sphere_scene(&[2.0]), renderer(None), Options::of(Quality::High));
     let mut after = |options: Options| {
@@ -158,6 +163,7 @@ fn no_option_uploads_the_scene_again_and_only_some_record_it_again() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_scene_is_prepared_on_a_worker_while_the_old_one_is_drawn() {
     let (old, new, medium) = (sphere_scene(&[-2.0]), sphere_scene(&[2.0]), Options::of(Quality::Medium));
     let loader = SceneLoader::default();
@@ -183,6 +189,7 @@ fn scene_of(text: &str) -> Arc<StaticScene> {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_prepared_scene_may_be_dropped_or_drawn_with_other_options_or_outlive_the_renderer() {
     let [low, high] = [Quality::Low, Quality::High].map(Options::of);
     let (old, loader) = (sphere_scene(&[-2.0]), SceneLoader::default());
@@ -204,6 +211,7 @@ fn a_prepared_scene_may_be_dropped_or_drawn_with_other_options_or_outlive_the_re
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn an_edit_uploads_no_texture_again_and_builds_no_pipeline() {
     let level = "world flat size=20\ntexture builtin:stone.png\np -1 0 -3  1 2 -2\n";
     let edits = ["", "p 2 0 -3  3 1 -2", "light 0 2 -1", "spot 0 3 0  0 0 -2", "sky night\nsun 0 1 1"];
@@ -226,6 +234,7 @@ fn an_edit_uploads_no_texture_again_and_builds_no_pipeline() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_pipeline_cache_is_saved_and_a_damaged_one_is_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("cache/pipelines.bin");
@@ -266,6 +275,7 @@ fn looking(eye: Vec3, yaw: f32) -> Frame {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn in_a_fast_turn_no_frame_lacks_what_is_drawn_without_occlusion_culling() {
     let scene = streets();
     for (class, multisampling) in [(DeviceClass::Gpu, true), (DeviceClass::Cpu, false)] {
@@ -294,6 +304,7 @@ fn in_a_fast_turn_no_frame_lacks_what_is_drawn_without_occlusion_culling() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_frozen_culling_camera_keeps_drawing_what_it_saw() {
     let (scene, mut renderer) = (streets(), renderer(None));
     let mut triangles = |view, yaw| {

@@ -1,4 +1,4 @@
-//! Node, skin and morph animation, as the CPU poses it. `tests/gpu/animation.rs` covers the shaders.
+//! Node, skin and morph animation, as the CPU poses it. `tests/integration/gpu/animation.rs` covers the shaders.
 
 use std::f32::consts::FRAC_1_SQRT_2 as ROOT_HALF;
 
@@ -148,7 +148,7 @@ fn the_built_in_windmill_gear_and_banner_move_under_either_name() {
 /// Every vertex of each export of `tests/blender/scene.py`, against where Blender has it.
 #[test]
 #[ignore = "needs Blender: `scripts/blender` runs it"]
-fn every_vertex_is_within_a_millimetre_of_blenders() {
+fn on_request_every_vertex_is_within_a_millimetre_of_blenders() {
     let folder = std::path::Path::new("target/blender");
     let frames: serde_json::Value =
         serde_json::from_slice(&std::fs::read(folder.join("blender.json")).unwrap()).unwrap();

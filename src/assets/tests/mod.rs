@@ -1,7 +1,7 @@
 //! Model files, read from bundles in memory.
 
 mod animation;
-#[path = "../../../tests/common/gltf.rs"]
+#[path = "../../../tests/integration/common/gltf.rs"]
 mod builder;
 mod gltf;
 mod gltf_geometry;

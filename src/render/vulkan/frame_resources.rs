@@ -183,8 +183,8 @@ impl FrameResources {
     }
 }
 
-#[cfg(feature = "gpu-tests")]
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_frame_that_timed_out_is_still_waited_for() {
     let options = crate::render::DeviceOptions::default();
     let instance = Arc::new(super::instance::Instance::new(&options, &[]).unwrap());

@@ -43,7 +43,7 @@ mod static_commands;
 mod surface;
 mod swapchain;
 mod swapchain_policy;
-#[cfg(all(test, feature = "gpu-tests", target_os = "linux"))]
+#[cfg(all(test, target_os = "linux"))]
 mod swapchain_tests;
 mod timestamps;
 mod upload;

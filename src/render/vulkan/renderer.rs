@@ -127,7 +127,7 @@ impl Renderer {
         self.device.allocator().generate_report().total_allocated_bytes
     }
 
-    #[cfg(all(test, feature = "gpu-tests"))]
+    #[cfg(test)]
     pub fn allocation_count(&self) -> usize {
         self.device.allocator().generate_report().allocations.len()
     }

@@ -320,7 +320,7 @@ fn vertex_outputs_match_fragment_inputs() {
 
 /// MoltenVK does the same with each shader.
 #[test]
-#[ignore = "needs spirv-cross; `.ci/run` runs it"]
+#[ignore = "needs spirv-cross: scripts/test runs it"]
 fn every_shader_translates_to_msl() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for shader in shaders() {

@@ -73,6 +73,7 @@ impl HasWindowHandle for TestWindow {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn anything_may_happen_between_waiting_for_a_frame_and_drawing_it() {
     #[expect(clippy::arc_with_non_send_sync, reason = "`for_window` takes an `Arc`")]
     let window = Arc::new(TestWindow::open());

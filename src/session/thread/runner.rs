@@ -131,6 +131,7 @@ impl Runner {
                     self.spawn = Spawn { count: self.spawn.count + 1, aim };
                 }
                 self.tick_cost = started.elapsed();
+                log::trace!("a tick took {:.2} ms", self.tick_cost.as_secs_f32() * 1e3);
                 self.publish(Cause::Tick(events), now + self.tick_cost);
             }
             Err(error) => {

@@ -126,9 +126,8 @@ mod tests {
         assert!(finder.fonts_for("Zoë × 90° … Ада".chars().collect()).is_empty() && finder.system.is_none());
     }
 
-    /// It needs the fonts that `scripts/setup --test` installs.
-    #[cfg(feature = "gpu-tests")]
     #[test]
+    #[ignore = "needs the Noto fonts: scripts/test runs it"]
     fn names_in_any_script_get_their_glyphs() {
         let names = "さくら 山田 王伟 김민준 محمد שרה अनन्या Nguyễn";
         let (context, font) = (egui::Context::default(), egui::FontId::proportional(16.0));

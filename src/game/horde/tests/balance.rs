@@ -57,7 +57,7 @@ fn a_hard_bot_outlasts_two_minutes_with_upgrades_and_a_score_that_differ_by_seed
 
 #[test]
 #[ignore = "it takes many minutes; `scripts/long horde` runs it"]
-fn over_twenty_seeds_skill_pays_and_no_upgrade_decides() {
+fn on_request_over_twenty_seeds_skill_pays_and_no_upgrade_decides() {
     let [hard, easy, normal] = [Skill::Hard, Skill::Easy, Skill::Normal].map(|skill| {
         let runs = runs(skill, SEEDS, 1200.0);
         let sorted = |figure: fn(&Horde) -> u32| {

@@ -6,8 +6,8 @@ use std::os::unix::fs::DirBuilderExt;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
+use super::desktop::{Desktop, Process, eventually};
 use crate::common::send_signal;
-use crate::desktop::{Desktop, Process, eventually};
 
 /// Finds the game's window, if it is visible. Weston places it at random, and has no magenta of its own.
 fn top_right_of_sky(desktop: &Desktop) -> Option<[u32; 2]> {
@@ -17,6 +17,7 @@ fn top_right_of_sky(desktop: &Desktop) -> Option<[u32; 2]> {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_minimised_host_with_vsync_on_keeps_its_guests() {
     let desktop = Desktop::new();
     let files = &desktop.files;

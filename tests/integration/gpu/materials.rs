@@ -3,9 +3,9 @@
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
+use super::screenshot;
 use crate::common::Sandbox;
 use crate::common::gltf::Gltf;
-use crate::screenshot;
 
 /// A black sky, and light that makes a white surface facing +Z read as white.
 pub const DARK_ROOM: &str =
@@ -51,6 +51,7 @@ fn textured(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4], sampler: Value)
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn samplers_filter_and_wrap_as_they_are_told() {
     for sandbox in Sandbox::of_each_class() {
         let nearest = textured([2, 1], red_then_blue, json!({"magFilter": 9728}));
@@ -66,6 +67,7 @@ fn samplers_filter_and_wrap_as_they_are_told() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn each_map_takes_its_own_uv_set() {
     let mut file = textured([2, 1], red_then_blue, json!({"magFilter": 9728}));
     file.primitive()["attributes"]["TEXCOORD_1"] =
@@ -77,6 +79,7 @@ fn each_map_takes_its_own_uv_set() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn emission_and_unlit_colours_show_with_no_light() {
     for sandbox in Sandbox::of_each_class() {
         let mut file = Gltf::square();
@@ -90,6 +93,7 @@ fn emission_and_unlit_colours_show_with_no_light() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn mtl_maps_tile_glow_and_cut_out_from_every_image_format() {
     let sandbox = Sandbox::new();
     for name in ["t.png", "t.tga", "t.bmp", "t.webp"] {
@@ -109,6 +113,7 @@ fn mtl_maps_tile_glow_and_cut_out_from_every_image_format() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn only_a_two_sided_material_shows_its_back_and_a_mirrored_node_its_front() {
     let sandbox = Sandbox::new();
     let mut file = Gltf::square();
@@ -121,6 +126,7 @@ fn only_a_two_sided_material_shows_its_back_and_a_mirrored_node_its_front() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_cut_out_has_holes_in_itself_and_in_its_shadow() {
     let mut file = textured([32, 1], |x, _| [255, 255, 255, if x < 16 { 255 } else { 0 }], json!({}));
     file.material()["alphaMode"] = json!("MASK");
@@ -144,6 +150,7 @@ fn a_cut_out_has_holes_in_itself_and_in_its_shadow() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_fine_mesh_keeps_its_coverage_in_the_distance() {
     let mut file = textured([256, 256], |x, _| [255, 255, 255, if x % 4 == 0 { 255 } else { 0 }], json!({}));
     file.material()["alphaMode"] = json!("MASK");
@@ -154,6 +161,7 @@ fn a_fine_mesh_keeps_its_coverage_in_the_distance() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn blended_surfaces_are_drawn_from_back_to_front_whatever_their_order_in_the_file() {
     for (sandbox, step) in Sandbox::of_each_class().into_iter().zip([0.2, -0.2]) {
         // Three panes of one material, so that they become one submesh.
@@ -174,6 +182,7 @@ fn blended_surfaces_are_drawn_from_back_to_front_whatever_their_order_in_the_fil
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_solid_part_of_a_blended_surface_is_opaque_and_vertex_alpha_fades_it() {
     let sandbox = Sandbox::new();
     let mut file = textured([2, 1], |x, _| [255, 0, 0, [255, 128][x as usize]], json!({"magFilter": 9728}));
@@ -184,6 +193,7 @@ fn the_solid_part_of_a_blended_surface_is_opaque_and_vertex_alpha_fades_it() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_normal_map_tilts_right_with_red_and_up_with_green() {
     let mut file = Gltf::square();
     file.material()["normalTexture"] =
@@ -198,6 +208,7 @@ fn a_normal_map_tilts_right_with_red_and_up_with_green() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn highlights_follow_roughness_metalness_glossiness_or_ks_and_ns() {
     let (sandbox, light) = (Sandbox::new(), "ambient 0 0 0\nsun 0 0 1  1 1 1 power=0.5");
     // The green of a red surface is all highlight: in the middle, and 14° from there.
@@ -232,13 +243,14 @@ fn highlights_follow_roughness_metalness_glossiness_or_ks_and_ns() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_viewer_shows_a_white_and_a_black_model_against_its_floor() {
     let sandbox = Sandbox::new();
     for grey in [0, 1] {
         let mut file = Gltf::square();
         file.material()["pbrMetallicRoughness"]["baseColorFactor"] = json!([grey, grey, grey, 1]);
         let picture =
-            crate::picture(sandbox.write("a.glb", file.glb()), "screenshot a.glb --no-hud --size 96x54 -o");
+            super::picture(sandbox.write("a.glb", file.glb()), "screenshot a.glb --no-hud --size 96x54 -o");
         let green = |x, y| picture[(x, y)].0[1];
         assert!([(6, 48), (90, 30), (6, 3)].iter().all(|&(x, y)| green(x, y).abs_diff(green(48, 27)) > 50));
     }

@@ -6,9 +6,9 @@ use std::ops::RangeInclusive;
 
 use image::RgbImage;
 
-use crate::desktop::{Desktop, Game};
+use super::desktop::{Desktop, Game};
 
-const TOWN: &str = include_str!("../../levels/town.level");
+const TOWN: &str = include_str!("../../../levels/town.level");
 const RELOADED: &str = "reloaded, and drawn";
 
 /// A glowing wall that fills the view, red, green or blue.
@@ -22,6 +22,7 @@ fn shows(channel: usize) -> impl Fn(&RgbImage) -> bool {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn every_way_of_saving_reloads_and_a_broken_save_keeps_the_world() {
     let desktop = Desktop::new();
     let (files, path) = (desktop.files.write("my.level", wall(0)), desktop.files.path("my.level"));
@@ -64,6 +65,7 @@ fn save_the_town(desktop: &Desktop, game: &Game, saves: RangeInclusive<usize>) -
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_hundred_reloads_leave_validation_silent() {
     let desktop = Desktop::new();
     desktop.files.write("town.level", TOWN).write("home/settings.toml", "render_scale = 25");
@@ -74,6 +76,7 @@ fn a_hundred_reloads_leave_validation_silent() {
 
 /// Without validation, whose own memory grows. Also the benchmark of a reload: run it with `--nocapture`.
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_hundred_reloads_leave_memory_flat() {
     let desktop = Desktop::new();
     desktop.files.write("town.level", TOWN);
@@ -94,6 +97,7 @@ fn a_hundred_reloads_leave_memory_flat() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn the_tools_draw_and_a_key_copies_a_line_for_the_spot() {
     let desktop = Desktop::new();
     desktop.files.write("my.level", wall(2));
@@ -111,6 +115,7 @@ fn the_tools_draw_and_a_key_copies_a_line_for_the_spot() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_match_goes_on_through_a_save_and_its_replay_still_verifies() {
     let desktop = Desktop::new();
     desktop.files.write("my.level", wall(0));
@@ -123,6 +128,7 @@ fn a_match_goes_on_through_a_save_and_its_replay_still_verifies() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_scene_reloads_on_each_export_and_outlives_a_half_written_one() {
     let desktop = Desktop::new();
     let [red, green] =
@@ -142,6 +148,7 @@ fn a_scene_reloads_on_each_export_and_outlives_a_half_written_one() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_saved_shader_shows_at_once_and_a_broken_one_leaves_the_last_drawing() {
     let desktop = Desktop::new();
     let files = desktop.files.write("my.level", wall(0));

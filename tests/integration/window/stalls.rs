@@ -1,6 +1,6 @@
 //! The window and the simulation run on their own threads, and neither holds up the other.
 
-use crate::desktop::Desktop;
+use super::desktop::Desktop;
 
 const YARD: &str = "p -30 -1 -30  30 0 30\nf 0 0 0\nf 0 0 9\nsun off";
 
@@ -12,6 +12,7 @@ fn frames_and_ticks(log: &str) -> [u32; 2] {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn with_the_hosts_x_server_stopped_a_guest_joins_and_plays_at_full_speed() {
     let desktop = Desktop::new();
     desktop.files.write("yard.level", YARD).write("walk.txt", "60\n120 forward yaw=90");
@@ -28,6 +29,7 @@ fn with_the_hosts_x_server_stopped_a_guest_joins_and_plays_at_full_speed() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn slow_ticks_slow_the_game_and_not_the_frames() {
     let desktop = Desktop::new();
     desktop.files.write("yard.level", YARD).write("home/settings.toml", "render_scale = 25");

@@ -34,6 +34,7 @@ fn lavapipe_manifest() -> PathBuf {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_portability_driver_such_as_moltenvk_is_found() {
     let (sandbox, original) = (Sandbox::new(), lavapipe_manifest());
     let mut manifest: Value = serde_json::from_slice(&std::fs::read(&original).unwrap()).unwrap();
@@ -48,6 +49,7 @@ fn a_portability_driver_such_as_moltenvk_is_found() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn with_no_driver_each_command_says_what_to_install() {
     for arguments in [DRAW, "bench --validate", "doctor"] {
         let output = with_driver(&Sandbox::new(), arguments, "absent.json");
@@ -57,11 +59,13 @@ fn with_no_driver_each_command_says_what_to_install() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn an_unknown_gpu_lists_the_known_ones() {
     assert_one_error(&Sandbox::new().failure(&format!("{DRAW} --gpu abacus"), 1), "choose from 0 (");
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_bad_flag_is_wrong_usage() {
     for (flag, about) in [("--size 0x9", "1280x720"), ("--frames 0", "--frames"), ("--bunies 3", "--bunnies")]
     {
@@ -70,6 +74,7 @@ fn a_bad_flag_is_wrong_usage() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_bad_model_is_named() {
     let sandbox = Sandbox::new();
     sandbox.write("broken.obj", "v 0 0 0\nf 1 2 3\n");
@@ -80,6 +85,7 @@ fn a_bad_model_is_named() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn doctor_lists_the_gpus_and_says_which_it_chose_and_what_is_missing() {
     let output = Sandbox::new().run("doctor --validate");
     let report = String::from_utf8_lossy(&output.stdout);

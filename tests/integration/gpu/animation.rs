@@ -5,9 +5,9 @@ use std::f32::consts::FRAC_1_SQRT_2 as ROOT_HALF;
 use image::RgbImage;
 use serde_json::{Value, json};
 
+use super::{picture, psnr, screenshot};
 use crate::common::Sandbox;
 use crate::common::gltf::Gltf;
-use crate::{picture, psnr, screenshot};
 
 const YARD: &str = "world flat size=30\nf 0 0 9\nsun 0.5 1 1\nm a.glb\n";
 
@@ -18,6 +18,7 @@ fn shown(sandbox: &Sandbox, file: &Gltf, options: &str, tick: u32) -> RgbImage {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn node_skin_and_morph_animation_draw_and_shade_as_the_same_pose_held_still() {
     let turn = [ROOT_HALF, 0.0, 0.0, ROOT_HALF];
     let half_turn = json!([0.382_683_43, 0, 0, 0.923_879_5]);
@@ -40,6 +41,7 @@ fn node_skin_and_morph_animation_draw_and_shade_as_the_same_pose_held_still() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn copies_of_a_mesh_draw_as_baked_ones() {
     let [baked, copied] = [Gltf::square(), Gltf::square().dense()].map(|mut file| {
         file.json["nodes"] = json!([
@@ -53,6 +55,7 @@ fn copies_of_a_mesh_draw_as_baked_ones() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_bunny_is_animated_and_may_be_blended() {
     let mut still = Gltf::square().morphed();
     still.material()["doubleSided"] = json!(true);
@@ -73,7 +76,7 @@ fn a_bunny_is_animated_and_may_be_blended() {
 /// Compares the mean colour around each object of `tests/blender/scene.py` with Blender's own picture.
 #[test]
 #[ignore = "needs Blender: `scripts/blender` runs it"]
-fn each_object_looks_as_in_blender() {
+fn on_request_each_object_looks_as_in_blender() {
     let open = |name: &str| image::open(format!("target/blender/{name}.png")).unwrap().into_rgb8();
     let frames: Value =
         serde_json::from_slice(&std::fs::read("target/blender/blender.json").unwrap()).unwrap();

@@ -1,8 +1,6 @@
 //! `--record` and `replay --verify`.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 
 const YARD: &str = "texture none\np -20 -1 -20 20 0 20\nf 0 0 0\nf 10 0 0\nm lump.obj\ne 5 0 5 0 0 0 2\n";
 const LUMP: &str = "v -1 0 -1\nv 1 0 -1\nv 0 0 1\nv 0 2 0\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n";
@@ -24,7 +22,7 @@ fn assert_verifies(sandbox: &Sandbox, arguments: &str) {
 
 #[test]
 fn seeded_games_verify_in_every_mode() {
-    for seed in 0..if std::env::var_os("BUNNYROIDS_LONG").is_some() { 34 } else { 2 } {
+    for seed in 0..crate::common::scaled(2, 34) {
         for mode in ["bunnyroids", "fighters --bots 3", "explore"] {
             assert_verifies(&yard(), &format!("--mode {mode} --player bot --seed {seed} --ticks 900"));
         }
@@ -125,8 +123,8 @@ fn ctrl_c_finishes_the_replay_of_a_sim() {
     while !sandbox.path("game.replay").exists() {
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    common::send_signal(&sim, "INT");
-    let message = common::stderr(&sim.wait_with_output().unwrap());
+    crate::common::send_signal(&sim, "INT");
+    let message = crate::common::stderr(&sim.wait_with_output().unwrap());
     let ticks = &sandbox.json("replay game.replay --verify")["ticks"];
     assert!(message.contains(&format!("interrupted after {ticks} ticks")), "{ticks}: {message}");
 }

@@ -1,7 +1,7 @@
 //! Entities are culled and simplified on the GPU, as `bench LEVEL` reports.
 
+use super::{picture, psnr};
 use crate::common::Sandbox;
-use crate::{picture, psnr};
 
 /// A grid of this many models a side over 50 m, ahead of the start.
 fn grid(model: &str, side: u32, scale: f32) -> String {
@@ -16,6 +16,7 @@ fn grid(model: &str, side: u32, scale: f32) -> String {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_wall_removes_nine_tenths_of_the_triangles_and_changes_no_pixel() {
     for sandbox in Sandbox::of_each_class() {
         sandbox.write("a.level", grid("statue", 30, 0.3) + "p -30 0 25.5  30 9 26");
@@ -30,6 +31,7 @@ fn a_wall_removes_nine_tenths_of_the_triangles_and_changes_no_pixel() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn lods_and_impostors_of_one_hue_or_many_stay_close_to_the_full_mesh() {
     // A house has beams a pixel wide, so it scores less wherever they fall on other pixels.
     for (sandbox, (model, scale, min_psnr)) in
@@ -50,6 +52,7 @@ fn lods_and_impostors_of_one_hue_or_many_stay_close_to_the_full_mesh() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn neither_draws_recordings_nor_uploads_grow_with_entities_or_frames() {
     for sandbox in Sandbox::of_each_class() {
         let [few, many] = [(15, 2), (150, 9)].map(|(side, frames)| {

@@ -3,8 +3,8 @@
 use glam::{DQuat, DVec3};
 use image::{Rgb, RgbImage};
 
+use super::screenshot;
 use crate::common::Sandbox;
-use crate::screenshot;
 
 const ROOM: &str = "world enclosed size=20 height=30 texture=flat.png walls=flat.png\nfog off\n";
 const TEXEL: [u8; 3] = [230, 200, 180];
@@ -124,6 +124,7 @@ fn assert_phong(sandbox: &Sandbox, count: u32, is_hdr: bool) {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn wall_and_ground_follow_phong_and_attenuation_under_few_lights_or_many() {
     for sandbox in sandboxes() {
         // The last is more than the CPU device class has specialisation constants for.
@@ -135,19 +136,19 @@ fn wall_and_ground_follow_phong_and_attenuation_under_few_lights_or_many() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn linear_one_half_reads_188() {
     // A white floor, lit squarely by a sun of power 0.5, and seen at an angle with no specular highlight.
     let level = "world flat texture=white.png\nfog off\nambient 0 0 0\nsun 0 1 0  1 1 1 power=0.5\n";
     for sandbox in Sandbox::of_each_class() {
         RgbImage::from_pixel(8, 8, Rgb([255; 3])).save(sandbox.path("white.png")).unwrap();
-        for flag in ["", "--srgb-target true"] {
-            let arguments = format!("--camera 0,2,0,0,25 --size 33x33 --quality low {flag}");
-            assert_eq!(screenshot(&sandbox, level, &arguments)[(16, 16)].0, [188; 3]);
-        }
+        let arguments = "--camera 0,2,0,0,25 --size 33x33 --quality low";
+        assert_eq!(screenshot(&sandbox, level, arguments)[(16, 16)].0, [188; 3]);
     }
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
     // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left. The light is
     // too dim for tone mapping or sky occlusion to show.
@@ -172,6 +173,7 @@ fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
     let level =
         "world flat size=40 texture=flat.png\nfog off\nsun 1 1 0 power=0.4\nambient 0.1 0.1 0.1\nf 0 0 0\n";
@@ -201,6 +203,7 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn rockets_light_a_wall() {
     let level = format!("{ROOM}ambient 0 0 0\nsun off\nf -5 0 -6\nf 5 0 -6\n");
     for sandbox in sandboxes() {

@@ -1,13 +1,10 @@
 //! `servers`, between two network namespaces that the test makes. No packet can leave them.
 //! `scripts/test-discovery` runs this, because not every Linux lets a user make namespaces.
-#![cfg(target_os = "linux")]
-
-mod common;
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::{Value, json};
 
 struct Process(Child);
@@ -58,7 +55,7 @@ impl Namespace {
 
     fn json(&self, files: &Sandbox, arguments: &str) -> Value {
         let output = self.game(files, &format!("{arguments} --json")).output().unwrap();
-        assert!(output.status.success(), "{}", common::stderr(&output));
+        assert!(output.status.success(), "{}", crate::common::stderr(&output));
         serde_json::from_slice(&output.stdout).unwrap()
     }
 

@@ -1,9 +1,10 @@
 //! Draw calls and recordings do not grow with the crowd, and LODs cost little image quality.
 
+use super::{picture, psnr};
 use crate::common::Sandbox;
-use crate::{picture, psnr};
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
     for sandbox in Sandbox::of_each_class() {
         let runs = [(0, 1), (50, 12), (3000, 2), (200_000, 1)].map(|(bunnies, frames)| {
@@ -21,6 +22,7 @@ fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn levels_of_detail_stay_close_to_the_full_mesh() {
     for sandbox in Sandbox::of_each_class() {
         for (bunnies, size, min_psnr) in [(50, "1280x720", 30.0), (400, "640x360", 25.0)] {
@@ -37,6 +39,7 @@ fn levels_of_detail_stay_close_to_the_full_mesh() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_live_horde_is_posed_alike_on_both_classes_with_validation_silent() {
     let game = "screenshot --mode horde --bots 2 --autopilot --tick 200 --camera 0,14,30,0,15 --no-hud --size 480x270";
     let [gpu, cpu] = Sandbox::of_each_class()
@@ -52,6 +55,7 @@ fn a_live_horde_is_posed_alike_on_both_classes_with_validation_silent() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_live_swarm_uploads_little_more_than_the_order_of_its_bunnies() {
     let report = Sandbox::new().json(
         "bench --game --swarm 100000 --frames 9 --size 320x180 --device-class gpu --quality low --validate",

@@ -2,8 +2,6 @@
 
 mod animation;
 mod capture;
-#[path = "../common/mod.rs"]
-mod common;
 mod crowds;
 mod device_classes;
 mod errors;
@@ -13,7 +11,7 @@ mod materials;
 mod references;
 mod scenery;
 
-use common::{Sandbox, stderr};
+use crate::common::{Sandbox, stderr};
 use image::RgbImage;
 
 /// Runs a command whose last word is the flag for its output image, and loads that image.

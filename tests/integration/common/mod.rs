@@ -1,5 +1,4 @@
 //! Runs the real binary in a folder of its own.
-#![allow(dead_code, reason = "each test binary uses its own share of this")]
 
 pub mod gltf;
 
@@ -64,6 +63,11 @@ impl Sandbox {
         assert_eq!(output.status.code(), Some(status), "{arguments}: {}", stderr(&output));
         stderr(&output)
     }
+}
+
+/// The size of a test: `long` when `BUNNYROIDS_LONG` is set.
+pub fn scaled<T>(short: T, long: T) -> T {
+    if std::env::var_os("BUNNYROIDS_LONG").is_some() { long } else { short }
 }
 
 pub fn stderr(output: &Output) -> String {

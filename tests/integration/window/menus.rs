@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use crate::desktop::{Desktop, Game, Process};
+use super::desktop::{Desktop, Game, Process};
 
 /// The position of the main menu's button with this name.
 fn front_button(name: &str) -> [u32; 2] {
@@ -26,6 +26,7 @@ fn leave_for_the_menu(game: &Game) {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     let desktop = Desktop::new();
     desktop.files.write("home/settings.toml", "render_scale = 50");
@@ -59,6 +60,7 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_level_is_started_from_the_menu_and_reloads() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
@@ -71,6 +73,7 @@ fn a_level_is_started_from_the_menu_and_reloads() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_changed_binding_is_kept_after_a_restart() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
@@ -96,6 +99,7 @@ fn a_changed_binding_is_kept_after_a_restart() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
     let desktop = Desktop::new();
     desktop.files.write("yard.level", "world enclosed\nf 0 0 0\nf 0 0 9");
@@ -123,6 +127,7 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rules() {
     let desktop = Desktop::new();
     desktop.files.write("home/settings.toml", "render_scale = 25");
@@ -158,6 +163,7 @@ fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rule
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_hosting_window_is_joined_and_plays_on_behind_its_menu() {
     let desktop = Desktop::new();
     let game = desktop.open("fight --host 127.0.0.1:0 --bots 1 --name Host", "Rocket Fighters");

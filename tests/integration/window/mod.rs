@@ -1,7 +1,5 @@
 //! The real window, under Xvfb, driven by xdotool.
 
-#[path = "../common/mod.rs"]
-mod common;
 mod desktop;
 mod editing;
 mod making;

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use image::{Rgb, RgbImage};
 
+use super::{picture, psnr, screenshot};
 use crate::common::Sandbox;
-use crate::{picture, psnr, screenshot};
 
 const YARD: &str = "
 world enclosed size=24 height=3 texture=checks.png walls=checks.png
@@ -42,6 +42,7 @@ fn assert_matches(name: &str, picture: &RgbImage) {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn each_quality_matches_its_reference() {
     for quality in ["low", "medium", "high"] {
         for sandbox in Sandbox::of_each_class() {
@@ -51,6 +52,7 @@ fn each_quality_matches_its_reference() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_crowd_matches_its_reference() {
     let arguments = "bench --bunnies 400 --frames 1 --size 320x180 --screenshot";
     for sandbox in Sandbox::of_each_class() {
@@ -59,6 +61,7 @@ fn a_crowd_matches_its_reference() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn every_debug_view_is_distinct() {
     let views = [
         ("normal", "low"),

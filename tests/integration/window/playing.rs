@@ -1,7 +1,7 @@
 //! Playing in the window, and the ways in which desktops differ.
 
+use super::desktop::{Desktop, Game};
 use crate::common::send_signal;
-use crate::desktop::{Desktop, Game};
 
 /// Bare ground under a sky of linear 0.5.
 const PLAIN: &str = "p -50 -1 -50  50 0 50  0 0 0\nsky 0.7354 0.7354 0.7354  0.7354 0.7354 0.7354\nsun off";
@@ -25,6 +25,7 @@ fn position(desktop: &Desktop) -> [f64; 3] {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_player_moves_looks_fires_resizes_and_quits() {
     let desktop = Desktop::new();
     let game = desktop.open("play --seed 0 --record game.replay", "Playing");
@@ -47,6 +48,7 @@ fn a_player_moves_looks_fires_resizes_and_quits() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
     let desktop = Desktop::new();
     let game = win_a_wave(&desktop);
@@ -58,6 +60,7 @@ fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_signal_saves_the_score_and_finishes_the_replay() {
     for signal in ["INT", "TERM", "HUP"] {
         let desktop = Desktop::new();
@@ -77,6 +80,7 @@ fn a_signal_saves_the_score_and_finishes_the_replay() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn the_cursor_is_centred_before_it_is_held() {
     let desktop = Desktop::new();
     let game = desktop.open("fight --bots 0", "Rocket Fighters");
@@ -89,13 +93,14 @@ fn the_cursor_is_centred_before_it_is_held() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_loss_is_shown_and_one_key_retries() {
     let desktop = Desktop::new();
     desktop.files.write("pen.level", "world enclosed size=12");
     let game = desktop.open("play pen.level --seed 1", "Caught!");
     game.xdotool("key r");
     let recordings = || std::fs::read_dir(desktop.files.path("home/replays")).unwrap().count();
-    crate::desktop::eventually("a second game", || (recordings() >= 2).then_some(()));
+    super::desktop::eventually("a second game", || (recordings() >= 2).then_some(()));
     game.xdotool("sleep 0.5");
     game.await_title("Caught!");
     game.xdotool("key q");
@@ -110,6 +115,7 @@ fn a_loss_is_shown_and_one_key_retries() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn losing_focus_pauses_and_lets_go_of_the_keys() {
     let desktop = Desktop::new();
     desktop.files.write("plain.level", PLAIN.replace("50", "500"));
@@ -124,6 +130,7 @@ fn losing_focus_pauses_and_lets_go_of_the_keys() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
     let desktop = Desktop::new();
     desktop.run("setxkbmap fr");
@@ -139,6 +146,7 @@ fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn linear_half_reads_188_on_either_class_of_device() {
     let desktop = Desktop::new();
     desktop.files.write("plain.level", PLAIN);
@@ -152,6 +160,7 @@ fn linear_half_reads_188_on_either_class_of_device() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn the_hud_doubles_on_a_dense_screen() {
     let desktop = Desktop::new();
     desktop.files.write("plain.level", PLAIN);
@@ -167,6 +176,7 @@ fn the_hud_doubles_on_a_dense_screen() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn with_no_sound_device_and_no_home_it_warns_and_plays() {
     let desktop = Desktop::new();
     desktop.files.write("home", "a file, where a folder should be");
@@ -182,6 +192,7 @@ fn with_no_sound_device_and_no_home_it_warns_and_plays() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn with_no_display_there_is_one_clear_message() {
     for command in ["", "play", "fight", "explore town"] {
         let message = crate::common::Sandbox::new().failure(command, 1);
@@ -190,6 +201,7 @@ fn with_no_display_there_is_one_clear_message() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_level_or_bunny_that_is_not_there_ends_it_with_a_message() {
     let desktop = Desktop::new();
     for command in ["play gone.level", "play --bunny gone.obj", "replay gone.replay"] {
@@ -200,6 +212,7 @@ fn a_level_or_bunny_that_is_not_there_ends_it_with_a_message() {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_run_of_horde_is_lost_scored_and_watched() {
     let desktop = Desktop::new();
     desktop

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::desktop::{Desktop, Game, eventually};
+use super::desktop::{Desktop, Game, eventually};
 
 /// The editor opens at the player's eye, which this puts high over the origin.
 const YARD: &str = "# My yard\r\nWORLD flat size=40\r\n0 14 14  0.8 0 0\r\n";
@@ -47,6 +47,7 @@ impl Builder<'_> {
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone() {
     let desktop = Desktop::new();
     desktop.files.write("my/yard.level", YARD).write("home/settings.toml", "render_scale = 25");
@@ -91,6 +92,7 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
 }
 
 #[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_host_edits_during_a_match_and_a_guest_is_sent_the_change() {
     let desktop = Desktop::new();
     desktop

@@ -1,8 +1,6 @@
 //! `check` and `new`, through the binary.
 
-mod common;
-
-use common::{Sandbox, stderr};
+use crate::common::{Sandbox, stderr};
 use serde_json::{Value, json};
 
 const SQUARE: &str = "v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4\n";
@@ -144,7 +142,7 @@ fn under_a_memory_cap_a_huge_texture_loads_and_a_huge_model_is_refused() {
     let mut encoder = png::Encoder::new(std::fs::File::create(sandbox.path("a.png")).unwrap(), 16_384, 4096);
     encoder.set_depth(png::BitDepth::One);
     encoder.write_header().unwrap().write_image_data(&vec![0; 2048 * 4096]).unwrap();
-    let mut file = common::gltf::Gltf::square();
+    let mut file = crate::common::gltf::Gltf::square();
     let zeros = file.add("accessors", json!({"componentType": 5126, "type": "VEC3", "count": 29_000_001}));
     *file.primitive() = json!({"attributes": {"POSITION": zeros}});
     sandbox.write("a.glb", file.glb()).write("a.level", "world flat texture=a.png");

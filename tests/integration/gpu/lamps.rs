@@ -2,8 +2,8 @@
 
 use image::{Rgb, RgbImage};
 
+use super::screenshot;
 use crate::common::Sandbox;
-use crate::screenshot;
 
 const DARK: &str = "ambient 0 0 0\nsun off\n";
 
@@ -38,6 +38,7 @@ impl Plan {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn each_of_1024_lamps_lights_its_own_pool_and_no_more() {
     let places: Vec<_> =
         (0..1024).map(|i| [i % 32, i / 32].map(|step| f64::from(step) * 4.0 - 62.0)).collect();
@@ -56,6 +57,7 @@ fn each_of_1024_lamps_lights_its_own_pool_and_no_more() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn many_lamps_with_no_radius_all_shine_alike() {
     let places: Vec<_> = (0..64).map(|i| [i % 8, i / 8].map(|step| f64::from(step) * 6.0 - 21.0)).collect();
     let lamp = |[x, z]: &[f64; 2]| format!("light {x} 1 {z} power=1 linear=0 quadratic=2 size=0\n");
@@ -67,6 +69,7 @@ fn many_lamps_with_no_radius_all_shine_alike() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_spot_lights_only_its_cone() {
     // It is aimed at 2 m along X, and its cone meets the floor from 0.5 m to 4.2 m.
     let level = format!("{DARK}spot 0 4 0  2 0 0 angle=20deg size=0");
@@ -81,6 +84,7 @@ fn a_spot_lights_only_its_cone() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn walls_block_a_lamp_from_medium_quality_up_unless_it_has_noshadow() {
     let walls =
         "p -1.2 0 -1.2  1.2 3 -1\np -1.2 0 1  1.2 3 1.2\np -1.2 0 -1.2  -1 3 1.2\np 1 0 -1.2  1.2 3 1.2\n";
@@ -96,6 +100,7 @@ fn walls_block_a_lamp_from_medium_quality_up_unless_it_has_noshadow() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_lamps_shadow_falls_away_from_it_on_every_side() {
     let places = [(2.0, 0.0), (-2.0, 0.0), (0.0, 2.0), (0.0, -2.0)];
     let slab = |&(x, z): &(f64, f64)| format!("p {} 0.9 {}  {} 1 {}\n", x - 0.3, z - 0.3, x + 0.3, z + 0.3);
@@ -107,6 +112,7 @@ fn a_lamps_shadow_falls_away_from_it_on_every_side() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_lamps_own_housing_does_not_put_it_out() {
     let housings = [
         "",
@@ -122,6 +128,7 @@ fn a_lamps_own_housing_does_not_put_it_out() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_bright_lamp_keeps_its_colour_and_its_gradient() {
     let level = format!("{DARK}light 0 2 0  1 0.5 0.2 power=8 size=0");
     let [low, high] =
@@ -135,6 +142,7 @@ fn a_bright_lamp_keeps_its_colour_and_its_gradient() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_ground_is_darker_beside_a_box_and_under_a_roof() {
     let level = "sun off\nambient 0.6 0.6 0.6\np -1 0 -1  1 1.5 1\np 20 2.5 -8  36 2.8 8\n";
     for sandbox in Sandbox::of_each_class() {
@@ -152,6 +160,7 @@ fn the_ground_is_darker_beside_a_box_and_under_a_roof() {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn in_a_2_km_level_a_caster_far_outside_the_view_has_a_sharp_shadow() {
     // The slab is 60 m up and the sun at 45 degrees, so the edge of its shadow is the line X = 0.
     let level = "ambient 0 0 0\nsun 1 1 0\np 60 60 -9  70 60.01 9\np -1000 0 -1000  -999 1 -999\np 999 0 999  1000 1 1000";

@@ -18,6 +18,7 @@ fn argument<'a>(call: &'a str, name: &str) -> &'a str {
 }
 
 #[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_capture_holds_the_labels_the_secondaries_and_the_instanced_draws() {
     for sandbox in Sandbox::of_each_class() {
         let bench = "bench --bunnies 1000 --frames 1 --capture frame.rdc";

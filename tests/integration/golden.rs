@@ -8,12 +8,10 @@
 //! of the starts. Today's rule picks another start at tick 567, so the correct result is a difference there.
 //! The other replays verify.
 
-mod common;
-
 use std::collections::BTreeMap;
 use std::fs;
 
-use common::{Sandbox, stderr};
+use crate::common::{Sandbox, stderr};
 use serde_json::Value;
 
 const GOLDEN: &str = "tests/fixtures/golden.json";

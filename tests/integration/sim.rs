@@ -1,8 +1,6 @@
 //! `sim`, and scripted input.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::{Value, json};
 
 /// The start faces +X.
@@ -159,7 +157,7 @@ fn without_json_the_report_is_text() {
 fn a_scene_plays_in_every_mode_and_its_replay_needs_no_file() {
     let sandbox = Sandbox::new();
     for mode in ["explore", "bunnyroids", "fighters --bots 2"] {
-        sandbox.write("my.glb", common::gltf::Gltf::level([1.0; 3]).glb());
+        sandbox.write("my.glb", crate::common::gltf::Gltf::level([1.0; 3]).glb());
         let report =
             sandbox.json(&format!("sim my.glb --mode {mode} --player bot --ticks 300 --record a.replay"));
         assert!(report["player"]["position"][1].as_f64().unwrap() >= -0.01, "{report}");

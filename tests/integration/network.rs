@@ -1,13 +1,11 @@
 //! `serve` and `sim --join`, as real processes on loopback.
 
-mod common;
-
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
-use common::Sandbox;
+use crate::common::Sandbox;
 use serde_json::{Value, json};
 
 const PIT: &str =
@@ -45,7 +43,7 @@ impl Process {
 
     #[cfg(unix)]
     fn stop(self, signal: &str) -> Value {
-        common::send_signal(&self.0, signal);
+        crate::common::send_signal(&self.0, signal);
         self.report()
     }
 }
@@ -198,7 +196,7 @@ fn each_failure_has_its_own_message_and_status_1() {
 #[cfg(target_os = "linux")]
 #[test]
 fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
-    let seconds = if std::env::var_os("BUNNYROIDS_LONG").is_some() { 600 } else { 12 };
+    let seconds = crate::common::scaled(12, 600);
     let sandbox = Sandbox::new();
     let (server, address) = Process::serve(&sandbox, &format!("--bots 4 --seconds {}", seconds + 120));
     let resident_kib = || -> u64 {
@@ -223,7 +221,7 @@ fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
 #[test]
 fn a_guest_is_sent_a_gltf_scene_and_stands_on_its_floor() {
     let (home, away) = (Sandbox::new(), Sandbox::new());
-    home.write("my.glb", common::gltf::Gltf::level([1.0; 3]).glb());
+    home.write("my.glb", crate::common::gltf::Gltf::level([1.0; 3]).glb());
     let (_server, address) = Process::serve(&home, "my.glb --bots 0 --seconds 120");
     let report = away.json(&format!("sim --join {address} --ticks 90"));
     let [x, y, z] = serde_json::from_value::<[f32; 3]>(report["player"]["position"].clone()).unwrap();

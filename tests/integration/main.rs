@@ -1,0 +1,15 @@
+//! Every test that runs the real binary, and the checks of the source's layout. They are one program, so that
+//! they are linked once and run side by side.
+
+mod check;
+mod common;
+#[cfg(target_os = "linux")]
+mod discovery;
+mod golden;
+mod gpu;
+mod layout;
+mod network;
+mod replay;
+mod sim;
+#[cfg(target_os = "linux")]
+mod window;
