@@ -80,6 +80,7 @@ impl App {
         self.exchange_with_simulation(elapsed);
         self.follow_outcome();
         self.follow_editor();
+        self.audio.reconnect(elapsed);
         self.play_ambience();
         if self.display.pacer.may_draw(now) {
             self.draw(elapsed)?;

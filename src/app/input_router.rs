@@ -7,7 +7,7 @@ use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::display::Display;
-use crate::input::{Action, Binding, GamepadEvent, Gamepads, Input, KeyLabels, MenuNavigator};
+use crate::input::{Action, Binding, Device, GamepadEvent, Gamepads, Input, KeyLabels, MenuNavigator};
 use crate::storage::Settings;
 use crate::ui::Menus;
 
@@ -93,7 +93,7 @@ impl InputRouter {
         let is_for_menu =
             is_pressed && !self.is_playing() && (to.display.is_typing() || is_menu_key(binding));
         let actions = (!is_for_menu).then(|| to.settings.bindings.actions(binding))?;
-        self.input.set_all(&actions, is_pressed)
+        self.input.set_all(Device::KeyboardAndMouse, &actions, is_pressed)
     }
 
     /// Reads gamepad events up to the next press of an action's button, and returns that action.
@@ -122,7 +122,7 @@ impl InputRouter {
         // In a menu, a button that navigates does nothing else.
         let (actions, is_pressed) =
             self.input.gamepad(event, to.settings.input()).filter(|_| menu_key.is_none())?;
-        self.input.set_all(&actions, is_pressed)
+        self.input.set_all(Device::Gamepad, &actions, is_pressed)
     }
 
     /// Applies what is held on a gamepad: the look stick, or a repeating arrow.

@@ -1,17 +1,18 @@
 //! Turns events into sound, spatialised around the listener.
 
 mod ambience;
+mod output;
 mod score;
 mod synth;
+
+use std::time::Duration;
 
 pub use ambience::Ambience;
 use ambience::{Loops, decibels};
 use glam::Vec3;
-use kira::backend::{Backend, DefaultBackend};
-use kira::effect::Effect;
+use kira::backend::DefaultBackend;
 use kira::sound::static_sound::StaticSoundData;
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Frame};
+use output::{Driver, Output};
 use synth::Sound;
 
 use crate::game::crowd::Kind;
@@ -38,9 +39,8 @@ pub struct Listener {
     pub music: f32,
 }
 
-pub struct Audio<B: Backend = DefaultBackend> {
-    /// Absent when there is no device.
-    mixer: Option<AudioManager<B>>,
+pub struct Audio<B: Driver = DefaultBackend> {
+    output: Output<B>,
     sounds: [StaticSoundData; Sound::ALL.len()],
     loops: Loops,
     random: Random,
@@ -48,16 +48,10 @@ pub struct Audio<B: Backend = DefaultBackend> {
     walked: f32,
 }
 
-impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
+impl<B: Driver> Audio<B> {
     pub fn open() -> Self {
-        // With no device, ALSA would print many errors of its own before the one warning below.
-        #[cfg(target_os = "linux")]
-        let _ = alsa::Output::local_error_handler();
-        let main_track_builder = MainTrackBuilder::new().with_built_effect(Box::new(SoftClip));
-        let mixer = AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() });
-        let mixer = mixer.inspect_err(|error| log::warn!("no sound, so playing in silence: {error}")).ok();
         Self {
-            mixer,
+            output: Output::open(),
             sounds: Sound::ALL.map(Sound::synthesise),
             loops: Loops::default(),
             random: Random::new(0, 0),
@@ -87,9 +81,16 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
         }
     }
 
+    /// Call it once a frame. Sound returns a few seconds after a device does.
+    pub fn reconnect(&mut self, elapsed: Duration) {
+        if self.output.reconnect(elapsed) {
+            self.loops = Loops::default();
+        }
+    }
+
     /// Call it once a frame.
     pub fn follow(&mut self, ambience: Ambience, listener: &Listener) {
-        if let Some(mixer) = &mut self.mixer {
+        if let Some(mixer) = &mut self.output.mixer {
             self.loops.follow(mixer, ambience, [listener.volume, listener.music]);
         }
     }
@@ -105,6 +106,7 @@ impl<B: Backend<Settings: Default, Error: std::fmt::Display>> Audio<B> {
         // It fails only when every voice is busy, and one more would not be heard then.
         gain > 0.003
             && self
+                .output
                 .mixer
                 .as_mut()
                 .is_some_and(|it| it.play(sound.playback_rate(f64::from(cue.pitch * pitch))).is_ok())
@@ -205,17 +207,6 @@ fn spatialise(at: Vec3, range: f32, listener: &Listener) -> (f32, f32, f32) {
     let behind = (-direction.dot(listener.aim.forward())).max(0.0);
     let gain = (1.0 + 0.4 * behind) / (1.0 + offset.length_squared() / (range * range));
     (gain, 0.85 * direction.dot(listener.aim.right()), 1.0 - 0.12 * behind)
-}
-
-/// A tanh soft clipper, so that the mix never clips however many sounds play at once.
-struct SoftClip;
-
-impl Effect for SoftClip {
-    fn process(&mut self, frames: &mut [Frame], _: f64, _: &kira::info::Info) {
-        for frame in frames {
-            *frame = Frame::new(frame.left.tanh(), frame.right.tanh()) * 0.95;
-        }
-    }
 }
 
 #[cfg(test)]

@@ -1,18 +1,26 @@
 //! The mix, rendered to samples.
 
-use kira::backend::Renderer;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use kira::backend::{Backend, Renderer};
 
 use super::*;
 use crate::game::bunnyroids::Size;
 
 /// A backend that hands its mixer to the test.
-struct TestBackend(Option<Renderer>);
+struct TestBackend<const IS_REMOVABLE: bool = false>(Option<Renderer>);
 
-impl Backend for TestBackend {
+/// Whether the removable backend has no device. Only one test uses that backend.
+static IS_UNPLUGGED: AtomicBool = AtomicBool::new(false);
+
+impl<const IS_REMOVABLE: bool> Backend for TestBackend<IS_REMOVABLE> {
     type Settings = ();
     type Error = &'static str;
 
     fn setup((): (), _: usize) -> Result<(Self, u32), Self::Error> {
+        if IS_REMOVABLE && IS_UNPLUGGED.load(Ordering::Relaxed) {
+            return Err("no device");
+        }
         Ok((Self(None), synth::SAMPLE_RATE))
     }
 
@@ -39,8 +47,8 @@ fn mix(events: &[Event], listener: Listener) -> [Vec<f32>; 2] {
     render(&mut audio)
 }
 
-fn render(audio: &mut Audio<TestBackend>) -> [Vec<f32>; 2] {
-    let renderer = audio.mixer.as_mut().unwrap().backend_mut().0.as_mut().unwrap();
+fn render<const IS_REMOVABLE: bool>(audio: &mut Audio<TestBackend<IS_REMOVABLE>>) -> [Vec<f32>; 2] {
+    let renderer = audio.output.mixer.as_mut().unwrap().backend_mut().0.as_mut().unwrap();
     let mut samples = vec![0.0; synth::SAMPLE_RATE as usize];
     renderer.on_start_processing();
     renderer.process(&mut samples, 2);
@@ -144,9 +152,41 @@ fn each_special_kind_has_a_voice_of_its_own_and_a_runner_has_footsteps() {
     assert!(voices.iter().enumerate().all(|(i, voice)| !voices[..i].contains(voice)));
     let is_heard = |on_ground| {
         let (mut audio, runner) =
-            (Audio::open(), PlayerView { velocity: Vec3::X * 8.0, on_ground, ..PlayerView::default() });
+            (Audio::<TestBackend>::open(), PlayerView { velocity: Vec3::X * 8.0, on_ground, ..PlayerView::default() });
         (0..30).for_each(|_| audio.walk(Some(&runner), &LISTENER));
         render(&mut audio)[0].iter().any(|&sample| sample > 0.01)
     };
     assert_eq!([true, false].map(is_heard), [true, false]);
+}
+
+/// Half a second passes, and any attempt to open the device ends.
+fn pass_time(audio: &mut Audio<TestBackend<true>>) {
+    audio.reconnect(Duration::from_millis(500));
+    while audio.output.opening.is_some() {
+        std::thread::yield_now();
+        audio.reconnect(Duration::ZERO);
+    }
+}
+
+#[test]
+fn sound_comes_when_a_device_is_plugged_in_and_returns_after_it_was_unplugged() {
+    IS_UNPLUGGED.store(true, Ordering::Relaxed);
+    let mut audio = Audio::<TestBackend<true>>::open();
+    for _ in 0..2 {
+        (0..20).for_each(|_| pass_time(&mut audio));
+        assert!(audio.output.mixer.is_none());
+        IS_UNPLUGGED.store(false, Ordering::Relaxed);
+        (0..4).for_each(|_| pass_time(&mut audio));
+        assert!(matches!(audio.loops, Loops::Unused), "the music has to start again on the new mixer");
+        audio.play(&[Event::WaveWon], &LISTENER);
+        assert!(render(&mut audio)[0].iter().any(|&sample| sample > 0.01));
+
+        // A device that goes on asking for samples is kept, although no other could be opened.
+        IS_UNPLUGGED.store(true, Ordering::Relaxed);
+        for _ in 0..6 {
+            pass_time(&mut audio);
+            render(&mut audio);
+        }
+        audio.loops = Loops::Synthesising(std::thread::spawn(|| score::Stem::ALL.map(|_| Sound::Tap.synthesise())));
+    }
 }

@@ -1,10 +1,10 @@
 //! In a menu, a gamepad works as the arrow keys, Enter and Escape.
 
 use egui::Key;
-use gilrs::{Axis, Button};
+use gilrs::Button;
 use glam::Vec2;
 
-use super::GamepadEvent;
+use super::{GamepadEvent, Stick};
 
 /// Hysteresis: the stick presses an arrow past the first deflection, and releases it below the second.
 const PRESS_THRESHOLD: f32 = 0.6;
@@ -15,7 +15,6 @@ const REPEAT_INTERVAL: f32 = 0.06;
 
 #[derive(Default)]
 pub struct MenuNavigator {
-    stick: Vec2,
     is_deflected: bool,
     /// The arrow that is held, and the seconds until it repeats.
     held: Option<(Key, f32)>,
@@ -28,13 +27,8 @@ impl MenuNavigator {
             GamepadEvent::Button(Button::South, true) => return Some(Key::Enter),
             GamepadEvent::Button(Button::East | Button::Start, true) => return Some(Key::Escape),
             GamepadEvent::Button(button, is_pressed) => Some(arrow_of(button)?).filter(|_| is_pressed),
-            GamepadEvent::Axis(Axis::LeftStickX, x) => self.move_stick(self.stick.with_x(x))?,
-            GamepadEvent::Axis(Axis::LeftStickY, y) => self.move_stick(self.stick.with_y(y))?,
-            GamepadEvent::Axis(..) => return None,
-            GamepadEvent::Unplugged => {
-                *self = Self::default();
-                None
-            }
+            GamepadEvent::Stick(Stick::Left, position) => self.move_stick(position)?,
+            GamepadEvent::Stick(Stick::Right, _) => return None,
         };
         self.held = arrow.map(|arrow| (arrow, REPEAT_DELAY));
         arrow
@@ -42,7 +36,6 @@ impl MenuNavigator {
 
     /// `Some` when the stick's arrow has changed, with the arrow that is now held.
     fn move_stick(&mut self, stick: Vec2) -> Option<Option<Key>> {
-        self.stick = stick;
         let is_deflected =
             stick.length() > if self.is_deflected { RELEASE_THRESHOLD } else { PRESS_THRESHOLD };
         let has_changed = std::mem::replace(&mut self.is_deflected, is_deflected) != is_deflected;

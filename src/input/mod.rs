@@ -11,12 +11,12 @@ mod state;
 
 pub use action::Action;
 pub use bindings::{Bindings, Control, variant_named};
-pub use gamepad::{GamepadEvent, Gamepads};
+pub use gamepad::{GamepadEvent, Gamepads, Stick};
 pub use keys::Binding;
 pub use labels::KeyLabels;
 pub use menu_navigator::{MenuNavigator, tap};
 pub use mouse::MouseFilter;
-pub use state::{Input, InputSettings};
+pub use state::{Device, Input, InputSettings};
 
 #[cfg(test)]
 mod tests;

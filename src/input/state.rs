@@ -2,11 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use gilrs::{Axis, Button};
+use gilrs::Button;
 use glam::Vec2;
 
-use super::gamepad::apply_dead_zone;
-use super::{Action, Binding, Bindings, GamepadEvent};
+use super::{Action, Binding, Bindings, GamepadEvent, Stick};
 use crate::game::{Buttons, Command, Weapon};
 use crate::geom::Aim;
 
@@ -24,13 +23,20 @@ pub struct InputSettings<'a> {
     pub invert: bool,
 }
 
+/// What holds an action down. One device's release leaves the other's hold alone.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Device {
+    KeyboardAndMouse,
+    Gamepad,
+}
+
 #[derive(Default)]
 pub struct Input {
     /// Updated every frame, not every tick, so that the view follows the mouse at once.
     pub aim: Aim,
     /// Set while a menu is open: keys are still tracked, but give no commands.
     pub is_suppressed: bool,
-    held: BTreeSet<Action>,
+    held: BTreeSet<(Action, Device)>,
     /// Pressed since the last frame, so that a click between two frames is not lost.
     pressed: BTreeSet<Action>,
     walk_stick: Vec2,
@@ -38,23 +44,27 @@ pub struct Input {
 }
 
 impl Input {
+    /// Presses or releases a key that has only this action.
+    #[cfg(test)]
     pub fn set(&mut self, action: Action, is_pressed: bool) {
-        if is_pressed {
-            self.held.insert(action);
-            self.pressed.extend((!self.is_suppressed).then_some(action));
-        } else {
-            self.held.remove(&action);
-        }
+        self.set_all(Device::KeyboardAndMouse, &[action], is_pressed);
     }
 
     /// Sets all the actions of one control. Returns the one for the app to carry out, if they went down.
-    pub fn set_all(&mut self, actions: &[Action], is_pressed: bool) -> Option<Action> {
-        actions.iter().for_each(|&action| self.set(action, is_pressed));
-        actions.last().copied().filter(|_| is_pressed)
+    pub fn set_all(&mut self, device: Device, actions: &[Action], is_pressed: bool) -> Option<Action> {
+        if !is_pressed {
+            self.held.retain(|(action, holder)| *holder != device || !actions.contains(action));
+            return None;
+        }
+        self.held.extend(actions.iter().map(|&action| (action, device)));
+        if !self.is_suppressed {
+            self.pressed.extend(actions);
+        }
+        actions.last().copied()
     }
 
     pub fn holds(&self, action: Action) -> bool {
-        self.held.contains(&action)
+        self.held.iter().any(|&(held, _)| held == action)
     }
 
     /// For when release events may be missed, as after losing the focus.
@@ -68,12 +78,8 @@ impl Input {
             GamepadEvent::Button(button, is_pressed) => {
                 return Some((settings.gamepad.actions(button), is_pressed));
             }
-            GamepadEvent::Axis(Axis::LeftStickX, value) => self.walk_stick.x = value,
-            GamepadEvent::Axis(Axis::LeftStickY, value) => self.walk_stick.y = value,
-            GamepadEvent::Axis(Axis::RightStickX, value) => self.look_stick.x = value,
-            GamepadEvent::Axis(Axis::RightStickY, value) => self.look_stick.y = -value,
-            GamepadEvent::Axis(..) => {}
-            GamepadEvent::Unplugged => self.release_all(),
+            GamepadEvent::Stick(Stick::Left, position) => self.walk_stick = position,
+            GamepadEvent::Stick(Stick::Right, position) => self.look_stick = position.with_y(-position.y),
         }
         None
     }
@@ -84,7 +90,7 @@ impl Input {
 
     /// The stick is squared, for fine aim near its middle.
     pub fn look_with_stick(&mut self, seconds: f32, settings: InputSettings) {
-        let stick = apply_dead_zone(self.look_stick);
+        let stick = self.look_stick;
         self.turn(stick * stick.length() * STICK_TURN * seconds, settings);
     }
 
@@ -113,6 +119,7 @@ impl Input {
         };
         // Flying is a toggle, so holding its key must not repeat it.
         let presses = command(&pressed, Vec2::ZERO).pressing(Buttons::FLY, pressed.contains(&Action::Fly));
-        (command(&self.held, apply_dead_zone(self.walk_stick)), presses)
+        let held = self.held.iter().map(|&(action, _)| action).collect();
+        (command(&held, self.walk_stick), presses)
     }
 }

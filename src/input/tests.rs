@@ -4,6 +4,7 @@ use gilrs::{Axis, Button};
 use glam::Vec2;
 use winit::keyboard::KeyCode;
 
+use super::gamepad::{MergedPads, Report};
 use super::*;
 use crate::game::{Buttons, Command};
 use crate::geom::Aim;
@@ -85,32 +86,72 @@ fn a_key_held_in_a_menu_works_once_it_closes() {
     assert_eq!(command(&mut input).stick(), Vec2::Y);
 }
 
+/// The game's input, fed by pads as their driver reports them.
+#[derive(Default)]
+struct Pads {
+    merged: MergedPads,
+    input: Input,
+}
+
+impl Pads {
+    fn report(&mut self, pad: usize, report: Report) {
+        self.merged.apply(pad, report);
+        for event in self.merged.events.drain(..) {
+            if let Some((actions, is_pressed)) = self.input.gamepad(event, Settings::default().input()) {
+                self.input.set_all(Device::Gamepad, &actions, is_pressed);
+            }
+        }
+    }
+}
+
 #[test]
 fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
-    let mut input = Input::default();
+    let mut pads = Pads::default();
     for axis in [Axis::LeftStickY, Axis::RightStickX] {
-        input.gamepad(GamepadEvent::Axis(axis, 0.15), Settings::default().input());
+        pads.report(0, Report::Axis(axis, 0.15));
     }
-    input.look_with_stick(1.0, Settings::default().input());
-    assert_eq!(command(&mut input), Command::default());
+    pads.input.look_with_stick(1.0, Settings::default().input());
+    assert_eq!(command(&mut pads.input), Command::default());
     for axis in [Axis::LeftStickY, Axis::RightStickY] {
-        input.gamepad(GamepadEvent::Axis(axis, 1.0), Settings::default().input());
+        pads.report(0, Report::Axis(axis, 1.0));
     }
-    input.look_with_stick(0.1, Settings::default().input());
-    assert!(command(&mut input).stick() == Vec2::Y && input.aim.pitch < -0.3);
+    pads.input.look_with_stick(0.1, Settings::default().input());
+    assert!(command(&mut pads.input).stick() == Vec2::Y && pads.input.aim.pitch < -0.3);
+}
+
+#[test]
+fn a_stick_has_one_dead_zone_and_an_idle_pads_drift_does_not_disturb_it() {
+    let mut pads = Pads::default();
+    for (deflection, speed) in [(0.22, 0.05), (0.59, 0.5)] {
+        pads.report(0, Report::Axis(Axis::LeftStickY, deflection));
+        pads.report(1, Report::Axis(Axis::LeftStickY, -0.03));
+        let walk = command(&mut pads.input).stick().y;
+        assert!((walk - speed).abs() < 0.01, "{deflection} gives {walk}");
+    }
 }
 
 #[test]
 fn the_trigger_fires_until_the_pad_is_unplugged() {
-    let mut input = Input::default();
-    let (actions, is_pressed) = input
-        .gamepad(GamepadEvent::Button(Button::RightTrigger2, true), Settings::default().input())
-        .unwrap();
-    input.set_all(&actions, is_pressed);
-    input.gamepad(GamepadEvent::Axis(Axis::LeftStickX, 1.0), Settings::default().input());
-    assert!(command(&mut input).holds(Buttons::FIRE));
-    input.gamepad(GamepadEvent::Unplugged, Settings::default().input());
-    assert_eq!(command(&mut input), Command::default());
+    let mut pads = Pads::default();
+    pads.report(0, Report::Button(Button::RightTrigger2, true));
+    pads.report(0, Report::Axis(Axis::LeftStickX, 1.0));
+    assert!(command(&mut pads.input).holds(Buttons::FIRE));
+    pads.report(0, Report::Unplugged);
+    assert_eq!(command(&mut pads.input), Command::default());
+}
+
+#[test]
+fn unplugging_a_pad_leaves_what_the_keyboard_and_other_pads_hold() {
+    let mut pads = Pads::default();
+    pads.input.set(Action::Forward, true);
+    pads.input.set(Action::Jump, true);
+    pads.report(1, Report::Button(Button::RightTrigger2, true));
+    for button in [Button::South, Button::RightTrigger2, Button::West] {
+        pads.report(0, Report::Button(button, true));
+    }
+    pads.report(0, Report::Unplugged);
+    let held = [Action::Forward, Action::Jump, Action::Fire, Action::Rail].map(|it| pads.input.holds(it));
+    assert_eq!(held, [true, true, true, false]);
 }
 
 #[test]
@@ -120,11 +161,11 @@ fn a_pad_works_a_menu_with_its_buttons_or_its_stick_and_a_held_arrow_repeats() {
     let keys = [Button::South, Button::East].map(|button| pad.key_of(GamepadEvent::Button(button, true)));
     assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::Enter), Some(Key::Escape)], None));
 
-    let keys = [-0.3, -0.7, -0.55, -1.0].map(|y| pad.key_of(GamepadEvent::Axis(Axis::LeftStickY, y)));
+    let keys = [-0.3, -0.7, -0.55, -1.0].map(|y| pad.key_of(GamepadEvent::Stick(Stick::Left, Vec2::Y * y)));
     assert_eq!(keys, [None, Some(Key::ArrowDown), None, None], "a wobble is one press");
     let repeats = [0.3, 0.2, 0.01, 0.1].map(|seconds| pad.repeat(seconds));
     assert_eq!(repeats, [None, Some(Key::ArrowDown), None, Some(Key::ArrowDown)]);
-    assert_eq!((pad.key_of(GamepadEvent::Axis(Axis::LeftStickY, 0.0)), pad.repeat(9.0)), (None, None));
+    assert_eq!((pad.key_of(GamepadEvent::Stick(Stick::Left, Vec2::ZERO)), pad.repeat(9.0)), (None, None));
 
     let keys = [true, false].map(|is_pressed| pad.key_of(GamepadEvent::Button(Button::DPadLeft, is_pressed)));
     assert_eq!((keys, pad.repeat(9.0)), ([Some(Key::ArrowLeft), None], None));
