@@ -1,13 +1,16 @@
 //! Saves a game's results: its automatic replay, and its score.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::user_data::UserData;
+use crate::assets::Bundle;
 use crate::game::{Mode, ModeView, Outcome, Snapshot};
-use crate::session::{FinalState, GameConfig, Session};
+use crate::level::Level;
+use crate::session::{FinalState, GameConfig, LocalConfig, Session};
 use crate::storage::{HighScore, Storage};
 
 /// A game that is left unfinished sooner than this was abandoned, and its replay is kept only as practice.
@@ -15,8 +18,10 @@ const MIN_REAL_GAME: Duration = Duration::from_secs(30);
 
 pub struct Results {
     leaderboard: Option<String>,
+    /// The files of the level that the leaderboard is for.
+    level: Arc<Bundle>,
     replay: Option<PathBuf>,
-    /// Until the replay has been promoted from practice. Explore's never is.
+    /// Until the replay has been promoted from practice. Explore's and a play-test's never are.
     may_promote: bool,
 }
 
@@ -24,18 +29,29 @@ impl Results {
     /// Starts the automatic recording. The game goes on without it after an error.
     pub fn start(config: &GameConfig, session: &mut Session, storage: &Storage) -> (Self, Result<()>) {
         let mode = session.simulation.mode();
-        let is_recorded =
-            !config.is_demo() && !matches!(mode, None | Some(Mode::Bunnyroids { swarm: Some(_) }));
+        let is_play_test = config.local().is_some_and(LocalConfig::is_play_test);
+        // Nobody plays the games under the main menu and under the editor.
+        let is_backdrop = config.is_demo() || config.local().is_some_and(|local| local.is_edited);
+        let is_recorded = !is_backdrop && !matches!(mode, None | Some(Mode::Bunnyroids { swarm: Some(_) }));
         let replay = is_recorded.then(|| {
-            let path = storage.replays.next_path()?;
+            let replays = &storage.replays;
+            let path = if is_play_test { replays.next_play_test_path() } else { replays.next_path() }?;
             session.simulation.record(&path).map(|()| path)
         });
         let (replay, status) = match replay.transpose() {
             Ok(replay) => (replay, Ok(())),
             Err(error) => (None, Err(error.context("this game is not being recorded"))),
         };
-        let may_promote = mode != Some(Mode::Explore);
-        (Self { leaderboard: session.leaderboard.take(), replay, may_promote }, status)
+        let may_promote = mode != Some(Mode::Explore) && !is_play_test;
+        let level = session.simulation.loaded_level().level.bundle.clone();
+        (Self { leaderboard: session.leaderboard.take(), level, replay, may_promote }, status)
+    }
+
+    /// A game whose level changes under it belongs on no board. Returns true if this has cost it its board.
+    pub fn follow_level(&mut self, level: &Level) -> bool {
+        let before = std::mem::replace(&mut self.level, level.bundle.clone());
+        let is_same = Arc::ptr_eq(&before, &self.level) || before.files == self.level.files;
+        !is_same && self.leaderboard.take().is_some()
     }
 
     /// Where it is being recorded, if it is.
@@ -85,5 +101,64 @@ impl Results {
             Some(Err(error)) => (None, vec![error]),
             None => Default::default(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::Blob;
+    use crate::level;
+    use crate::session::Purpose;
+
+    fn start(config: LocalConfig, storage: &Storage) -> (Results, Session) {
+        let config = GameConfig::from(config);
+        let mut session = Session::start(&config, Purpose::Batch, |_, _| Ok(())).unwrap();
+        let (results, recording) = Results::start(&config, &mut session, storage);
+        recording.unwrap();
+        (results, session)
+    }
+
+    #[test]
+    fn the_editor_and_its_play_tests_evict_no_other_replay() {
+        let home = tempfile::tempdir().unwrap();
+        let user = UserData::new(Storage::at(home.path())).unwrap();
+        let replays = &user.storage.replays;
+        for number in 0..30 {
+            let path = replays.next_path().unwrap();
+            std::fs::write(&path, "").unwrap();
+            if number < 20 {
+                replays.promote(&path).unwrap();
+            }
+        }
+        let (before, level) = (replays.list(), home.path().join("pit.level"));
+        std::fs::write(&level, "world flat").unwrap();
+        let editor = GameConfig::edit(level).local().unwrap().clone();
+        let play_test =
+            LocalConfig { text: Some(Blob::new(*b"world flat")), is_edited: false, ..editor.clone() };
+        let fight = LocalConfig { mode: Mode::Fighters(Default::default()), ..play_test.clone() };
+        for config in [editor, fight].into_iter().chain(std::iter::repeat_n(play_test, 11)) {
+            let (mut results, _session) = start(config, &user.storage);
+            results.observe(&Snapshot::default(), MIN_REAL_GAME, &user);
+            user.flush();
+        }
+        let after = replays.list();
+        assert!(before.len() == 30 && before.iter().all(|path| after.contains(path)), "{after:?}");
+        assert_eq!(after.len(), 40, "the last ten play-tests are kept besides");
+    }
+
+    #[test]
+    fn a_game_leaves_its_board_when_its_level_is_edited_but_not_when_it_is_only_saved() {
+        let home = tempfile::tempdir().unwrap();
+        let file = home.path().join("pit.level");
+        let save = |text| {
+            std::fs::write(&file, text).unwrap();
+            level::load(level::files_for(&file)).level
+        };
+        save("world flat");
+        let config = LocalConfig { level: Some(file.clone()), ..LocalConfig::classic() };
+        let (mut results, _session) = start(config, &Storage::at(home.path()));
+        assert!(!results.follow_level(&save("world flat")) && results.leaderboard.is_some());
+        assert!(results.follow_level(&save("world flat size=9")) && results.leaderboard.is_none());
     }
 }

@@ -22,6 +22,10 @@ impl UserData {
         let storage = Storage::locate();
         storage.log_crashes();
         storage.remove_temp_files();
+        Self::new(storage)
+    }
+
+    pub fn new(storage: Storage) -> Result<Self> {
         let (settings, warning) = storage.settings.load();
         let ((jobs, queue), (sender, warnings)) = (channel::<Job>(), channel());
         let worker_storage = storage.clone();

@@ -3,18 +3,18 @@
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::Result;
 
 use crate::assets::{BUILT_IN, Blob, BunnyModel, Files, foreign_format, is_model_name, is_pack_name};
 use crate::game::Mode;
 use crate::game::bots::Skill;
-use crate::level::{self, Level};
+use crate::level;
 
 pub const DEFAULT_BOTS: u8 = 3;
 const DEMO_POPULATION: u32 = 2500;
-const SECONDS_PER_DAY: u64 = 86_400;
+pub(super) const SECONDS_PER_DAY: u64 = 86_400;
 
 #[derive(Clone)]
 pub struct GameConfig {
@@ -168,37 +168,8 @@ impl LocalConfig {
         Self::new(Mode::Bunnyroids { swarm: None })
     }
 
-    /// The name of the leaderboard that this game's score goes on, if any.
-    pub fn leaderboard(&self, level: &Level, seed: u64) -> Option<String> {
-        let (horde, swarm) = match (self.mode, self.player, &self.host) {
-            _ if self.text.is_some() => return None,
-            (Mode::Bunnyroids { swarm }, LocalPlayer::Human, None) => ("", swarm),
-            (Mode::Horde { population: None }, LocalPlayer::Human, None) => ("Horde in ", None),
-            _ => return None,
-        };
-        let skill = self.skill.name();
-        let team = (self.bots > 0)
-            .then(|| format!(" with {} {skill} bot{}", self.bots, if self.bots == 1 { "" } else { "s" }));
-        let is_built_in = level.file.starts_with(BUILT_IN) || (self.level.is_none() && swarm.is_some());
-        let is_scene = is_model_name(&level.file) && !level.is_model;
-        let extension = if is_built_in {
-            ""
-        } else if is_scene {
-            ".glb"
-        } else {
-            ".level"
-        };
-        let swarm = swarm.map(|count| format!(" of {count}")).unwrap_or_default();
-        let day = (self.seed == Seed::Daily).then(|| {
-            let midnight = SystemTime::UNIX_EPOCH + Duration::from_secs(seed * SECONDS_PER_DAY);
-            format!(", daily {:.10}", humantime::format_rfc3339(midnight).to_string())
-        });
-        Some(format!(
-            "{horde}{}{extension}{swarm}{}{}",
-            level.name,
-            team.unwrap_or_default(),
-            day.unwrap_or_default()
-        ))
+    pub fn is_play_test(&self) -> bool {
+        self.text.is_some()
     }
 }
 
@@ -231,18 +202,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_leaderboard_has_the_seeds_day_and_a_users_level_never_shares_a_built_in_one() {
-        let own = level::load_text("arena.level", "").level;
-        let built_in = level::load(Files::built_in("arena.level")).level;
-        let daily = LocalConfig { seed: Seed::Daily, ..LocalConfig::classic() };
-        assert_eq!(daily.leaderboard(&built_in, 21_915).unwrap(), "arena, daily 2030-01-01");
-        assert_eq!(LocalConfig::classic().leaderboard(&own, 0).unwrap(), "arena.level");
-        assert_eq!(GameConfig::demo().local().unwrap().leaderboard(&built_in, 0), None);
-    }
-
-    #[test]
     fn the_daily_seed_holds_for_one_day_in_utc() {
-        let seed = |time| Seed::Daily.value(humantime::parse_rfc3339(time).unwrap());
+        let seed = |time| Seed::Daily.value(chrono::DateTime::parse_from_rfc3339(time).unwrap().into());
         assert_eq!(
             ["2030-01-01T00:00:00Z", "2030-01-01T23:59:59Z", "2030-01-02T00:00:00Z"].map(seed),
             [21_915, 21_915, 21_916]

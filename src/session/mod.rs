@@ -5,6 +5,7 @@ mod clock;
 mod config;
 mod evening;
 mod joining;
+mod leaderboard;
 mod loading;
 mod local;
 mod lockstep;

@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::clock::Clock;
 use super::config::{GameConfig, LocalConfig, Source};
+use super::leaderboard::leaderboard;
 use super::loading::{OpenedLevel, level_files, load_level};
 use super::watch::LevelWatcher;
 use super::{Joining, Local, Playback, Simulation};
@@ -88,7 +89,7 @@ impl Session {
             OpenedLevel::new(config.level.as_deref(), result, config.mode, purpose == Purpose::Window)?
         };
         let local = Local::new(config, name, loaded)?;
-        let leaderboard = config.leaderboard(&local.loaded_level().level, local.setup().seed);
+        let leaderboard = leaderboard(config, &local.loaded_level().level, local.bunny().map(|it| &**it), local.setup().seed);
         Ok(Self { simulation: Simulation::Local(Box::new(local)), problems, leaderboard, watcher })
     }
 

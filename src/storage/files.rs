@@ -4,13 +4,14 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::SystemTime;
+
+use chrono::{SecondsFormat, Utc};
 
 use crate::assets::replace_file;
 
 /// Now, in UTC, like `2030-01-31T18:30:00.123Z`.
 pub(super) fn timestamp() -> String {
-    humantime::format_rfc3339_millis(SystemTime::now()).to_string()
+    Utc::now().to_rfc3339_opts(SecondsFormat::Millis, true)
 }
 
 /// Sorts by time, and is not shared with another running game or with another call in the same millisecond.
@@ -18,6 +19,17 @@ pub(super) fn unique_name() -> String {
     static CALLS: AtomicU32 = AtomicU32::new(0);
     let call = CALLS.fetch_add(1, Ordering::Relaxed);
     format!("{}-{}-{call}", timestamp().replace([':', '.'], "-"), std::process::id())
+}
+
+/// A short part of a file's name that every system allows, from any text.
+pub(super) fn safe_name(name: &str) -> String {
+    name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect()
+}
+
+/// It reads the file only if the size is right.
+pub(super) fn has_contents(path: &Path, bytes: &[u8]) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() == bytes.len() as u64)
+        && fs::read(path).is_ok_and(|read| read == bytes)
 }
 
 /// Sorted by name.
@@ -49,4 +61,9 @@ pub(super) fn write_atomically(path: &Path, bytes: &[u8]) -> anyhow::Result<()> 
 fn names_made_in_one_millisecond_differ() {
     let names: std::collections::BTreeSet<_> = (0..100).map(|_| unique_name()).collect();
     assert_eq!(names.len(), 100);
+}
+
+#[test]
+fn a_timestamp_has_the_form_that_released_scores_have() {
+    assert_eq!(timestamp().replace(|c: char| c.is_ascii_digit(), "0"), "0000-00-00T00:00:00.000Z");
 }

@@ -6,13 +6,13 @@ mod scores;
 mod settings;
 mod toml_file;
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use files::{files_in, folders_under};
-use files::{timestamp, write_atomically};
+use files::{has_contents, safe_name, timestamp, write_atomically};
 pub use replays::RecentReplays;
 use scores::Leaderboards;
 pub use scores::{HighScore, TOP};
@@ -82,21 +82,25 @@ impl Storage {
 
     /// Writes a level under `name`, with the first number that is free.
     pub fn add_level(&self, name: &str, text: &[u8]) -> Result<PathBuf> {
-        let path = first_free_path(|number| self.levels.join(format!("{name}-{number}.level")));
-        write_atomically(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(path)
+        self.add_to_levels(name, "level", text)
     }
 
     /// Keeps a level that was received, as a zip. It replaces no other, and the same level is kept once.
     pub fn keep_level(&self, name: &str, bundle: &Bundle) -> Result<PathBuf> {
-        let mut zip = std::io::Cursor::new(Vec::new());
+        let mut zip = io::Cursor::new(Vec::new());
         bundle.pack(&mut zip)?;
-        let name: String = name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        let zip = zip.into_inner();
+        match files_in(&self.levels, "zip").into_iter().find(|path| has_contents(path, &zip)) {
+            Some(kept) => Ok(kept),
+            None => self.add_to_levels(name, "zip", &zip),
+        }
+    }
+
+    fn add_to_levels(&self, name: &str, extension: &str, bytes: &[u8]) -> Result<PathBuf> {
         // With a number, no name is empty or one that Windows reserves.
-        let mut paths = (1..).map(|number| self.levels.join(format!("{name}-{number}.zip")));
-        let is_free = |path: &PathBuf| !path.exists() || fs::read(path).is_ok_and(|it| it == *zip.get_ref());
-        let path = paths.find(is_free).expect("numbers do not run out");
-        write_atomically(&path, zip.get_ref()).with_context(|| format!("cannot write {}", path.display()))?;
+        let name = safe_name(name);
+        let path = first_free_path(|number| self.levels.join(format!("{name}-{number}.{extension}")));
+        write_atomically(&path, bytes).with_context(|| format!("cannot write {}", path.display()))?;
         Ok(path)
     }
 

@@ -1,7 +1,7 @@
 //! The recent replays, which are recorded automatically.
 //!
-//! Games and practice are counted apart, so that Explore and abandoned retries do not push real games out.
-//! Every recording starts as practice, and is promoted as soon as it counts as a real game.
+//! Games, practice and the editor's play-tests are counted apart, so that one kind never pushes out another.
+//! Any other recording starts as practice, and is promoted as soon as it counts as a real game.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -11,10 +11,28 @@ use super::files::{files_in, unique_name};
 /// Only files with this prefix are pruned, so renaming a replay keeps it.
 const PREFIX: &str = "game-";
 const PRACTICE_SUFFIX: &str = "-practice.replay";
+const PLAY_TEST_SUFFIX: &str = "-test-practice.replay";
 /// What some system does not allow in a file's name.
 const RESERVED: &str = r#"/\:*?"<>|"#;
 const GAMES_KEPT: usize = 20;
 const PRACTICE_KEPT: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Game,
+    Practice,
+    PlayTest,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Self {
+        match name_of(path) {
+            name if name.ends_with(PLAY_TEST_SUFFIX) => Self::PlayTest,
+            name if name.ends_with(PRACTICE_SUFFIX) => Self::Practice,
+            _ => Self::Game,
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct RecentReplays {
@@ -37,15 +55,24 @@ impl RecentReplays {
 
     /// Where to record the game that is starting. It makes room by removing the oldest practice.
     pub fn next_path(&self) -> io::Result<PathBuf> {
+        self.make_room(Kind::Practice, PRACTICE_SUFFIX)
+    }
+
+    /// Where to record a play-test. It makes room by removing the oldest play-test.
+    pub fn next_play_test_path(&self) -> io::Result<PathBuf> {
+        self.make_room(Kind::PlayTest, PLAY_TEST_SUFFIX)
+    }
+
+    fn make_room(&self, kind: Kind, suffix: &str) -> io::Result<PathBuf> {
         fs::create_dir_all(&self.folder)?;
-        self.keep_newest(PRACTICE_KEPT - 1, |name| name.ends_with(PRACTICE_SUFFIX));
-        Ok(self.folder.join(format!("{PREFIX}{}{PRACTICE_SUFFIX}", unique_name())))
+        self.keep_newest(PRACTICE_KEPT - 1, kind);
+        Ok(self.folder.join(format!("{PREFIX}{}{suffix}", unique_name())))
     }
 
     /// Counts a recording from [`Self::next_path`] among the real games. It may still be open.
     pub fn promote(&self, practice: &Path) -> io::Result<()> {
         fs::rename(practice, promoted(practice))?;
-        self.keep_newest(GAMES_KEPT, |name| !name.ends_with(PRACTICE_SUFFIX));
+        self.keep_newest(GAMES_KEPT, Kind::Game);
         Ok(())
     }
 
@@ -81,8 +108,8 @@ impl RecentReplays {
         }
     }
 
-    fn keep_newest(&self, count: usize, is_of_kind: impl Fn(&str) -> bool) {
-        let is_counted = |path: &PathBuf| name_of(path).starts_with(PREFIX) && is_of_kind(name_of(path));
+    fn keep_newest(&self, count: usize, kind: Kind) {
+        let is_counted = |path: &PathBuf| !Self::is_kept(path) && Kind::of(path) == kind;
         for old in self.list().into_iter().filter(is_counted).skip(count) {
             let _ = fs::remove_file(old);
         }

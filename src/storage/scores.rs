@@ -16,7 +16,7 @@ pub const TOP: usize = 10;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct HighScore {
     version: u32,
-    /// Its leaderboard: a level, a size of swarm, or a day's seed.
+    /// The name of its leaderboard, which says all that makes one game differ from another.
     pub board: String,
     pub name: String,
     pub points: u32,

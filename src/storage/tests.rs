@@ -1,5 +1,6 @@
 //! The user's files, with typos, killed processes and unwritable folders.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 

@@ -62,7 +62,7 @@ pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> 
     } else {
         key_hints(game.mode, labels, settings)
     };
-    let is_own = game.config.local().is_some_and(|local| local.text.is_some() || local.mode == Mode::Explore);
+    let is_own = game.config.local().is_some_and(|local| local.is_play_test() || local.mode == Mode::Explore);
     hints.extend(named(Action::Edit, "edit").filter(|_| is_own));
     hints.extend(named(Action::Chat, "chat").filter(|_| game.config.is_networked()));
     hints

@@ -40,7 +40,8 @@ impl ScoreList {
                     ui.label(if score.wave > 0 { score.wave.to_string() } else { String::new() });
                     ui.label(score.ticks.map(clock_time).unwrap_or_default());
                     ui.label(visual_order(&elided(ui.painter(), &clean_name(&score.name), 16.0, 150.0)));
-                    ui.label(humantime::parse_rfc3339(&score.time).map(local_time).unwrap_or_default());
+                    let time = chrono::DateTime::parse_from_rfc3339(&score.time);
+                    ui.label(time.map(|time| local_time(time.into())).unwrap_or_default());
                     // A row with no replay has its button too, so that the arrows can scroll to it.
                     let text = if score.replay.is_some() { "Watch" } else { "No replay" };
                     if focusable(default_focus(

@@ -1,0 +1,149 @@
+//! Names the leaderboard of a game. Two games share a board only if nothing but a random seed differs.
+//!
+//! The name is stored in each score. A built-in level with no options keeps the name that it was released with, so
+//! that its scores stay comparable.
+
+use std::fmt::Write;
+
+use super::config::{LocalConfig, LocalPlayer, SECONDS_PER_DAY, Seed};
+use crate::assets::{BUILT_IN, Bundle, BunnyModel, is_model_name};
+use crate::game::Mode;
+use crate::level::Level;
+
+/// `None` if the game is not scored. `seed` is the value of the config's.
+pub fn leaderboard(config: &LocalConfig, level: &Level, bunny: Option<&BunnyModel>, seed: u64) -> Option<String> {
+    if config.is_play_test() || config.player != LocalPlayer::Human || config.host.is_some() {
+        return None;
+    }
+    let mut name = match config.mode {
+        Mode::Bunnyroids { swarm: None } => level_title(level),
+        // That arena is generated for the size of the swarm.
+        Mode::Bunnyroids { swarm: Some(count) } if config.level.as_deref().is_none_or(|it| it == "arena") => {
+            format!("swarm of {count}")
+        }
+        Mode::Bunnyroids { swarm: Some(count) } => format!("{} of {count}", level_title(level)),
+        Mode::Horde { population: None } => format!("Horde in {}", level_title(level)),
+        Mode::Horde { population: Some(_) } | Mode::Fighters(_) | Mode::Explore => return None,
+    };
+    if config.bots > 0 {
+        let plural = if config.bots == 1 { "" } else { "s" };
+        write!(name, " with {} {} bot{plural}", config.bots, config.skill.name()).ok()?;
+    }
+    match config.seed {
+        Seed::Random => {}
+        Seed::Fixed(_) => write!(name, ", seed {seed}").ok()?,
+        Seed::Daily => {
+            let midnight = chrono::DateTime::from_timestamp((seed * SECONDS_PER_DAY) as i64, 0)?;
+            write!(name, ", daily {}", midnight.date_naive()).ok()?;
+        }
+    }
+    if let Some(bunny) = bunny {
+        if config.bunny.file.is_some() {
+            write!(name, ", bunny {} #{}", bunny.bundle.main, fingerprint(&bunny.bundle)).ok()?;
+        }
+        if config.bunny.yaw_degrees != 0.0 {
+            write!(name, ", bunny turned {}°", config.bunny.yaw_degrees).ok()?;
+        }
+    }
+    Some(name)
+}
+
+fn level_title(level: &Level) -> String {
+    if level.file.starts_with(BUILT_IN) {
+        return level.name.clone();
+    }
+    let is_scene = is_model_name(&level.file) && !level.is_model;
+    let extension = if is_scene { "glb" } else { "level" };
+    format!("{}.{extension} #{}", level.name, fingerprint(&level.bundle))
+}
+
+/// Eight hex digits of a hash of the user's own files. Built-in ones are left out, so a release can redraw them.
+fn fingerprint(bundle: &Bundle) -> String {
+    let mut hasher = blake3::Hasher::new();
+    for (name, blob) in bundle.files.iter().filter(|(name, _)| !name.starts_with(BUILT_IN)) {
+        hasher.update(blake3::hash(name.as_bytes()).as_bytes());
+        hasher.update(&<[u8; 32]>::from(blob.hash()));
+    }
+    hasher.finalize().to_hex()[..8].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::fs;
+
+    use super::*;
+    use crate::assets::Blob;
+    use crate::session::{BunnyConfig, GameConfig, load_level};
+
+    fn board(config: &LocalConfig) -> Option<String> {
+        let seed = if let Seed::Fixed(seed) = config.seed { seed } else { 21_915 };
+        let bunny = config.bunny.file.is_some().then(|| config.bunny.load().unwrap());
+        leaderboard(config, &load_level(config).unwrap().level, bunny.as_deref(), seed)
+    }
+
+    #[test]
+    fn built_in_levels_keep_the_boards_that_they_were_released_with() {
+        let swarm = LocalConfig::new(Mode::Bunnyroids { swarm: Some(300) });
+        let horde = LocalConfig { level: Some("arena".into()), ..LocalConfig::new(Mode::HORDE) };
+        for (config, released) in [
+            (LocalConfig::classic(), "arena"),
+            (LocalConfig { seed: Seed::Daily, ..LocalConfig::classic() }, "arena, daily 2030-01-01"),
+            (LocalConfig { level: Some("arena".into()), ..swarm.clone() }, "swarm of 300"),
+            (swarm, "swarm of 300"),
+            (LocalConfig { bots: 2, ..horde.clone() }, "Horde in arena with 2 normal bots"),
+            (horde, "Horde in arena"),
+        ] {
+            assert_eq!(board(&config).unwrap(), released);
+        }
+    }
+
+    #[test]
+    fn whatever_changes_the_game_changes_its_board_and_moving_its_folder_does_not() {
+        let home = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| {
+            let path = home.path().join(name);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(&path, text).unwrap();
+            Some(path)
+        };
+        let own = |folder: &str, size: u32, part: &str| {
+            write(&format!("{folder}/part.level"), part);
+            let level = write(&format!("{folder}/arena.level"), &format!("world flat size={size}\ninclude part.level 0 0 0"));
+            LocalConfig { level, ..LocalConfig::classic() }
+        };
+        let with_bunny = |folder: &str, height: u32, yaw_degrees| {
+            let file = write(&format!("{folder}/cat.obj"), &format!("v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3"));
+            LocalConfig { bunny: BunnyConfig { file, yaw_degrees }, ..LocalConfig::classic() }
+        };
+        let seeded = |seed| LocalConfig { seed: Seed::Fixed(seed), ..LocalConfig::classic() };
+        let games = [
+            LocalConfig::classic(),
+            own("a", 40, "p 5 0 5  6 1 6"),
+            own("b", 41, "p 5 0 5  6 1 6"),
+            own("c", 40, "p 5 0 5  6 2 6"),
+            seeded(1),
+            seeded(2),
+            with_bunny("a", 1, 0.0),
+            with_bunny("b", 2, 0.0),
+            with_bunny("a", 1, 90.0),
+        ];
+        let boards: BTreeSet<_> = games.iter().map(|game| board(game).unwrap()).collect();
+        assert_eq!(boards.len(), games.len(), "{boards:?}");
+        assert_eq!(board(&own("moved", 40, "p 5 0 5  6 1 6")), board(&games[1]));
+    }
+
+    /// Stored scores hold this name, so a change to the fingerprint would strand them.
+    #[test]
+    fn the_board_of_a_users_level_has_a_stable_name() {
+        let level = crate::level::load_text("pit.level", "world flat\ntexture builtin:stone.png").level;
+        assert_eq!(leaderboard(&LocalConfig::classic(), &level, None, 0).unwrap(), "pit.level #00000000");
+    }
+
+    #[test]
+    fn the_demo_and_a_play_test_have_no_board() {
+        let play_test = LocalConfig { text: Some(Blob::new(*b"world flat")), ..LocalConfig::classic() };
+        let demo = LocalConfig { level: Some("arena".into()), ..GameConfig::demo().local().unwrap().clone() };
+        assert_eq!([play_test, demo].map(|config| board(&config)), [None, None]);
+    }
+}
