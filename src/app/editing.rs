@@ -1,6 +1,7 @@
 //! The editor in the window. It lies over a game on its level, whose hot reload shows each edit.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -8,23 +9,28 @@ use glam::Vec2;
 
 use super::game::ActiveGame;
 use super::user_data::UserData;
-use crate::assets::{BUILT_IN, first_free_path, is_model_name, is_pack_name};
+use crate::assets::{BUILT_IN, Blob, first_free_path, is_model_name, is_pack_name};
 use crate::editor::Editor;
 use crate::editor::survey::Kind;
+use crate::game::LoadedLevel;
 use crate::input::{Action, Input};
 use crate::level;
-use crate::render::DeviceOptions;
 use crate::scene::{Camera, Frame};
 use crate::session::{GameConfig, LocalConfig, Request, pack_level};
-use crate::storage::Storage;
+use crate::storage::{BackupReason, Storage};
 use crate::ui::{EditorScreen, MenuAction, Notices};
 use crate::view::debug_draw::DebugDraw;
 use crate::view::{ViewContext, Viewpoint};
+
+/// A change that leaves less than this share of the file is preceded by a backup.
+const LARGE_DELETION: f32 = 0.75;
 
 /// It outlasts a play-test, with its history and its camera.
 pub struct Editing {
     editor: Editor,
     screen: EditorScreen,
+    /// The file as it was before the latest change.
+    previous: Blob,
     /// Where it has been packed. No other zip is replaced.
     zip: Option<PathBuf>,
 }
@@ -53,27 +59,58 @@ pub fn editable_file(level: &Path, storage: &Storage) -> Result<PathBuf> {
 }
 
 impl Editing {
-    /// Opens `file`, the level of `game`, unless that is open.
+    /// Opens `file`, from which `loaded` came, and keeps a backup of it.
     pub fn open(
-        this: &mut Option<Self>,
         file: &Path,
-        game: &ActiveGame,
-        camera: Camera,
-        device: &DeviceOptions,
-    ) -> Result<()> {
-        if this.as_ref().is_none_or(|it| it.editor.file() != file) {
-            let editor = Editor::open(file, game.state.level.clone())?;
-            log::info!("editing {}", file.display());
-            *this = Some(Self { editor, screen: EditorScreen::new(camera, device.clone()), zip: None });
+        loaded: Arc<LoadedLevel>,
+        screen: EditorScreen,
+        user: &UserData,
+    ) -> Result<Self> {
+        let editor = Editor::open(file, loaded)?;
+        log::info!("editing {}", file.display());
+        let editing = Self { previous: editor.bytes().clone(), editor, screen, zip: None };
+        editing.back_up(editing.previous.clone(), BackupReason::Opened, user);
+        Ok(editing)
+    }
+
+    pub fn file(&self) -> &Path {
+        self.editor.file()
+    }
+
+    fn back_up(&self, bytes: Blob, reason: BackupReason, user: &UserData) {
+        let file = self.file().to_owned();
+        user.queue(move |storage| {
+            let error = storage.backups.keep(&file, &bytes, reason).err();
+            Vec::from_iter(error.map(|error| format!("The level has no backup: {error:#}")))
+        });
+    }
+
+    /// Call it after anything that may have changed the file. Returns whether that did.
+    fn take_change(&mut self, user: &UserData) -> bool {
+        let before = std::mem::replace(&mut self.previous, self.editor.bytes().clone());
+        let has_changed = before != self.previous;
+        if (self.previous.len() as f32) < LARGE_DELETION * before.len() as f32 {
+            self.back_up(before, BackupReason::Deletion, user);
         }
+        has_changed
+    }
+
+    /// Puts a backup in place of the file, which is itself backed up.
+    pub fn restore(&mut self, backup: &Path, user: &UserData) -> Result<()> {
+        let bytes = std::fs::read(backup).with_context(|| format!("cannot read {}", backup.display()))?;
+        let before = self.editor.bytes().clone();
+        self.editor.restore(&bytes)?;
+        self.back_up(before, BackupReason::Restore, user);
+        self.previous = self.editor.bytes().clone();
         Ok(())
     }
 
     /// Returns false if the game has gone on to another level.
-    pub fn follow(&mut self, game: &ActiveGame, notices: &mut Notices) -> bool {
+    pub fn follow(&mut self, game: &ActiveGame, user: &UserData, notices: &mut Notices) -> bool {
         let is_same = game.level_file() == Some(self.editor.file());
         if is_same {
             self.editor.follow(&game.state.level);
+            self.take_change(user);
         }
         self.editor.messages.drain(..).for_each(|message| notices.alert(&message));
         is_same
@@ -97,12 +134,13 @@ impl Editing {
         game: &ActiveGame,
         input: &Input,
         play_key: &str,
+        user: &UserData,
     ) -> Option<MenuAction> {
         let axis = |more, less| f32::from(input.holds(more)) - f32::from(input.holds(less));
         let walk = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
-        let (before, began) = (self.editor.hash(), Instant::now());
+        let began = Instant::now();
         let action = self.screen.show(ui, &mut self.editor, walk, play_key);
-        if self.editor.hash() != before {
+        if self.take_change(user) {
             game.send(Request::Saved(began));
         }
         action
@@ -144,5 +182,51 @@ fn a_built_in_level_is_copied_whole_and_a_zip_or_a_model_is_refused() {
     for (name, cause) in [("a.zip", "unzip it"), ("a.GLB", "Model tool"), ("twon", "cannot find")] {
         let error = editable_file(&home.path().join(name), &storage).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[cfg(test)]
+mod backup_tests {
+    use std::fs;
+
+    use super::*;
+    use crate::editor::Selection;
+    use crate::render::DeviceOptions;
+
+    fn open(file: &Path, user: &UserData) -> Editing {
+        let loaded = Arc::new(LoadedLevel::new(level::load(level::files_for(file)).level));
+        let device = DeviceOptions { gpu: Some("none".into()), ..DeviceOptions::default() };
+        Editing::open(file, loaded, EditorScreen::new(Camera::default(), device), user).unwrap()
+    }
+
+    fn delete_all(editing: &mut Editing, user: &UserData) {
+        editing.editor.select(Selection { lines: editing.editor.lines_where(|_| true), point: None });
+        editing.editor.delete();
+        editing.take_change(user);
+    }
+
+    #[test]
+    fn a_level_that_is_emptied_closed_and_reopened_is_restored_to_the_byte() {
+        const OPENED: &[u8] = b"p 0 0 0  9 1 9 # caf\xe9\r\np 0 1 0  1 3 9\r\nf 5 1 5\r\n";
+        let home = tempfile::tempdir().unwrap();
+        let (user, file) = (UserData::new(Storage::at(home.path())).unwrap(), home.path().join("pit.level"));
+        fs::write(&file, OPENED).unwrap();
+        let mut editing = open(&file, &user);
+        editing.editor.set_global("sky", Some("dusk"));
+        editing.take_change(&user);
+        let built = fs::read(&file).unwrap();
+        delete_all(&mut editing, &user);
+        let emptied = fs::read(&file).unwrap();
+        assert_eq!(emptied, b"sky dusk\r\n");
+
+        let mut editing = open(&file, &user);
+        user.flush();
+        let backups = user.storage.backups.list(&file);
+        let kept: Vec<_> = backups.iter().map(|it| fs::read(&it.path).unwrap()).collect();
+        assert_eq!(kept, [&emptied[..], &built, OPENED]);
+        editing.restore(&backups[2].path, &user).unwrap();
+        assert_eq!(fs::read(&file).unwrap(), OPENED);
+        editing.editor.travel(false);
+        assert_eq!(fs::read(&file).unwrap(), emptied);
     }
 }

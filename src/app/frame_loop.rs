@@ -1,8 +1,9 @@
 //! The frame loop, [`App::frame`], and the actions that move between screens and games.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 use glam::Vec2;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -20,7 +21,10 @@ use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
 use crate::session::{GameConfig, Order, Request, Source};
 use crate::storage::Settings;
-use crate::ui::{MenuAction, MenuContext, Menus, Page, game_hints, labelled_hud, paint_overlay};
+use crate::ui::{
+    Dialog, EditorScreen, MenuAction, MenuContext, Menus, Page, confirm, game_hints, labelled_hud,
+    paint_overlay,
+};
 use crate::view::ViewContext;
 use crate::view::hud::{HudOptions, problem_strip};
 
@@ -104,7 +108,7 @@ impl App {
     pub fn window_event(&mut self, event: &WindowEvent) {
         self.display.window_event(event);
         match event {
-            WindowEvent::CloseRequested => self.is_quitting = true,
+            WindowEvent::CloseRequested => self.quit(),
             WindowEvent::DroppedFile(file) => self.choose(MenuAction::start(GameConfig::open(file.clone()))),
             WindowEvent::Focused(_) if self.display.has_lost_focus => {
                 self.router.release_all();
@@ -212,7 +216,7 @@ impl App {
 
     fn follow_editor(&mut self) {
         let editing = self.editing.as_mut().zip(self.game.as_ref()).filter(|_| self.screens.is_editing());
-        if editing.is_some_and(|(editing, game)| !editing.follow(game, &mut self.menus.notices)) {
+        if editing.is_some_and(|(editing, game)| !editing.follow(game, &self.user, &mut self.menus.notices)) {
             self.transition(Transition::Resume);
         }
     }
@@ -234,31 +238,53 @@ impl App {
                 None => self.transition(Transition::Resume),
             };
         }
-        let is_as_saved = file.is_file() && game.config.local().is_some_and(|local| local.text.is_none());
+        let is_as_saved = file.is_file() && game.config.local().is_some_and(|local| !local.is_play_test());
         if !is_hosted && (game.mode != Some(Mode::Explore) || !is_as_saved) {
-            return self.start(GameConfig::edit(file.to_owned()));
+            return self.choose(MenuAction::start(GameConfig::edit(file.to_owned())));
         }
-        let camera = game.view.camera(&game.view_context(self.router.input.aim, &self.user.settings, false));
-        let opened = editable_file(file, &self.user.storage).and_then(|copy| {
-            if copy != file {
-                anyhow::ensure!(
-                    game.state.current.fight().is_some(),
-                    "A run stays on its level. It is copied to {}; host that to edit it with your guests.",
-                    copy.display()
-                );
-                game.send(Request::Order(Order::Level(copy.clone())));
-                anyhow::bail!(
-                    "The level is copied to {}. Edit it once the game has moved there.",
-                    copy.display()
-                );
+        if let Err(error) = self.edit_running_game() {
+            self.menus.notices.alert(&format!("{error:#}"));
+        }
+    }
+
+    /// Lays the editor over the game. A match on a built-in level has to move to a copy first.
+    fn edit_running_game(&mut self) -> Result<()> {
+        let Some((game, file)) = self.game.as_ref().and_then(|game| Some((game, game.level_file()?))) else {
+            return Ok(());
+        };
+        let copy = editable_file(file, &self.user.storage)?;
+        if copy != file {
+            let copied = format!("The level is copied to {}", copy.display());
+            ensure!(
+                game.state.current.fight().is_some(),
+                "{copied}. A run stays on its level, so host the copy to edit it with your guests."
+            );
+            self.choose(MenuAction::Order(Order::Level(copy)));
+            bail!("{copied}. Edit it once the game has moved there.");
+        }
+        if self.editing.as_ref().is_none_or(|editing| editing.file() != file) {
+            let camera =
+                game.view.camera(&game.view_context(self.router.input.aim, &self.user.settings, false));
+            let screen = EditorScreen::new(camera, self.device.clone());
+            self.editing = Some(Editing::open(file, game.state.level.clone(), screen, &self.user)?);
+        }
+        self.show_editor();
+        Ok(())
+    }
+
+    fn show_editor(&mut self) {
+        self.transition(Transition::Resume);
+        self.transition(Transition::Open(Page::Editor));
+    }
+
+    fn restore(&mut self, backup: &Path) {
+        let Some(editing) = &mut self.editing else { return };
+        match editing.restore(backup, &self.user) {
+            Ok(()) => {
+                self.menus.notices.info("Restored. Undo takes that back.");
+                self.show_editor();
             }
-            Editing::open(&mut self.editing, file, game, camera, &self.device)
-        });
-        match opened {
-            Ok(()) => [Transition::Resume, Transition::Open(Page::Editor)]
-                .into_iter()
-                .for_each(|it| self.transition(it)),
-            Err(error) => self.menus.notices.alert(&format!("{error:#}")),
+            Err(error) => self.menus.notices.warn(&format!("{error:#}")),
         }
     }
 
@@ -283,11 +309,11 @@ impl App {
         editing.iter().for_each(|editing| editing.draw(&mut frame));
         let mut action = None;
         frame.hud = display.run_egui(|ui| {
-            let (page, labels, settings) = (screens.page(), &router.labels, &mut user.settings);
+            let (page, labels, settings) = (screens.page(), &router.labels, &user.settings);
             match (&view, &mut editing) {
                 (Some((game, _)), Some(editing)) if screens.current() == Screen::Menu(Page::Editor) => {
                     let play_key = labels.of(Action::Edit, settings.input()).unwrap_or_default();
-                    action = action.take().or(editing.show(ui, game, &router.input, &play_key));
+                    action = action.take().or(editing.show(ui, game, &router.input, &play_key, user));
                     problem_strip(ui.painter(), game.status().problems);
                 }
                 (Some((game, context)), None) if !game.config.is_demo() => {
@@ -295,11 +321,16 @@ impl App {
                 }
                 _ => {}
             }
-            let (game, progress) =
-                (game.as_ref().map(ActiveGame::status), loading.as_ref().and_then(Loading::progress));
-            action = action
-                .take()
-                .or(menus.show(ui, MenuContext { page, settings, labels, gpu: &gpu, game, progress }));
+            let context = MenuContext {
+                page,
+                settings: &mut user.settings,
+                labels,
+                gpu: &gpu,
+                game: game.as_ref().map(ActiveGame::status),
+                edited: editing.as_ref().map(|editing| editing.file()),
+                progress: loading.as_ref().and_then(Loading::progress),
+            };
+            action = action.take().or(menus.show(ui, context));
         });
         let tick_cost = game.as_ref().map(|game| game.state.tick_cost).unwrap_or_default();
         display.profiler.record_frame(elapsed, tick_cost, started.elapsed());
@@ -329,15 +360,8 @@ impl App {
 
     /// Handles the action of a key or a button that was just pressed.
     fn act(&mut self, action: Action) {
-        let screen = self.screens.current();
-        let is_in_progress = |game: &ActiveGame| {
-            game.mode.is_some() && !game.config.is_demo() && game.state.current.outcome != Outcome::Lost
-        };
-        let asks_first =
-            self.screens.page() != Some(Page::ConfirmQuit) && self.game.as_ref().is_some_and(is_in_progress);
-        match (action, screen, &mut self.game) {
-            (Action::Quit, ..) if asks_first => self.transition(Transition::Open(Page::ConfirmQuit)),
-            (Action::Quit, ..) => self.is_quitting = true,
+        match (action, self.screens.current(), &mut self.game) {
+            (Action::Quit, ..) => self.quit(),
             (Action::Pause, ..) => self.transition(Transition::TogglePause),
             (Action::Retry, Screen::Menu(Page::Lost | Page::RunOver), _) => self.choose(MenuAction::Retry),
             (Action::Retry, Screen::Menu(Page::Won), _) => self.choose(MenuAction::NextWave),
@@ -364,8 +388,44 @@ impl App {
         }
     }
 
+    /// For the key and the window's own button. The second press answers the question that the first one asked.
+    fn quit(&mut self) {
+        let is_asking = self.menus.dialog.as_ref().is_some_and(|it| matches!(it.action, MenuAction::Quit));
+        self.choose(if is_asking { MenuAction::Accept } else { MenuAction::Quit });
+    }
+
+    /// The way in for all that the user chooses. It asks first if that would end a game in progress.
     fn choose(&mut self, action: MenuAction) {
+        // Once another game is loading, the end of this one has been agreed to.
+        let confirmed = match &self.game {
+            Some(game) if self.loading.is_none() => confirm(action, game.status()),
+            _ => Ok(action),
+        };
+        match confirmed {
+            Ok(action) => self.carry_out(action),
+            Err(dialog) => self.ask(*dialog),
+        }
+    }
+
+    /// A new question takes the place of one that is open.
+    fn ask(&mut self, dialog: Dialog) {
+        self.close_dialog();
+        self.transition(Transition::Open(dialog.page()));
+        self.menus.dialog = Some(dialog);
+    }
+
+    fn close_dialog(&mut self) -> Option<Dialog> {
+        let dialog = self.menus.dialog.take()?;
+        self.transition(Transition::Back);
+        Some(dialog)
+    }
+
+    fn carry_out(&mut self, action: MenuAction) {
         match (action, &self.game) {
+            (MenuAction::Accept, _) => {
+                self.close_dialog().into_iter().for_each(|it| self.carry_out(it.action))
+            }
+            (MenuAction::Restore(backup), _) => self.restore(&backup),
             (MenuAction::Open(page), _) => self.transition(Transition::Open(page)),
             (MenuAction::Back, _) => self.transition(Transition::Back),
             (MenuAction::Start(config), _) => {
@@ -428,8 +488,8 @@ impl App {
         self.router.input.is_suppressed = self.screens.current() != Screen::Playing;
         let page = self.screens.page();
         if page != before {
-            if matches!(page, Some(Page::Replays | Page::Scores)) {
-                // These pages list the last game, whose save may still be queued.
+            if matches!(page, Some(Page::Replays | Page::Scores | Page::Backups)) {
+                // These pages list files whose saves may still be queued.
                 self.user.flush();
             }
             self.menus.enter(page);

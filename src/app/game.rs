@@ -135,7 +135,9 @@ impl ActiveGame {
             self.state = state;
             if self.results.as_mut().is_some_and(|results| results.follow_level(&self.state.level.level)) {
                 self.best = None;
-                notices.alert("The level has changed, so this game is not scored. Restart to score on the new one.");
+                notices.alert(
+                    "The level has changed, so this game is not scored. Restart to score on the new one.",
+                );
             }
             self.observe(*aim, user, audio);
         }

@@ -111,7 +111,7 @@ mod tests {
             after(&[EnterMainMenu, Open(Page::Join), Back, Back]),
             (Screen::Menu(Page::MainMenu), false)
         );
-        let lost = [EnterGame, ShowResult(Page::Lost), Open(Page::ConfirmQuit), Back, Back, TogglePause];
+        let lost = [EnterGame, ShowResult(Page::Lost), Open(Page::Dialog("Quit?")), Back, Back, TogglePause];
         assert_eq!(after(&lost), (Screen::Menu(Page::Lost), false));
     }
 

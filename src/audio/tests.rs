@@ -151,8 +151,10 @@ fn each_special_kind_has_a_voice_of_its_own_and_a_runner_has_footsteps() {
     .map(voice_of);
     assert!(voices.iter().enumerate().all(|(i, voice)| !voices[..i].contains(voice)));
     let is_heard = |on_ground| {
-        let (mut audio, runner) =
-            (Audio::<TestBackend>::open(), PlayerView { velocity: Vec3::X * 8.0, on_ground, ..PlayerView::default() });
+        let (mut audio, runner) = (
+            Audio::<TestBackend>::open(),
+            PlayerView { velocity: Vec3::X * 8.0, on_ground, ..PlayerView::default() },
+        );
         (0..30).for_each(|_| audio.walk(Some(&runner), &LISTENER));
         render(&mut audio)[0].iter().any(|&sample| sample > 0.01)
     };
@@ -187,6 +189,7 @@ fn sound_comes_when_a_device_is_plugged_in_and_returns_after_it_was_unplugged() 
             pass_time(&mut audio);
             render(&mut audio);
         }
-        audio.loops = Loops::Synthesising(std::thread::spawn(|| score::Stem::ALL.map(|_| Sound::Tap.synthesise())));
+        audio.loops =
+            Loops::Synthesising(std::thread::spawn(|| score::Stem::ALL.map(|_| Sound::Tap.synthesise())));
     }
 }

@@ -68,8 +68,8 @@ pub struct Document {
     text: String,
     /// Without their line ends. There is always one.
     lines: Vec<Range<usize>>,
-    /// Of the file, as it was last read or written.
-    hash: ContentHash,
+    /// The file, as it was last read or written.
+    bytes: Blob,
     modified: Option<SystemTime>,
     undo: Vec<Splices>,
     redo: Vec<Splices>,
@@ -80,11 +80,15 @@ impl Document {
         let bytes = Blob::new(fs::read(path).with_context(|| format!("cannot read {}", path.display()))?);
         let (encoding, text) = Encoding::decode(&bytes);
         let (lines, modified, undo, redo) = (line_ranges(&text), None, Vec::new(), Vec::new());
-        Ok(Self { path: path.to_owned(), encoding, text, lines, hash: bytes.hash(), modified, undo, redo })
+        Ok(Self { path: path.to_owned(), encoding, text, lines, bytes, modified, undo, redo })
     }
 
     pub fn hash(&self) -> ContentHash {
-        self.hash
+        self.bytes.hash()
+    }
+
+    pub fn bytes(&self) -> &Blob {
+        &self.bytes
     }
 
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = Line<'_>> {
@@ -155,23 +159,37 @@ impl Document {
         Ok(if has_merged { Vec::new() } else { selected })
     }
 
+    /// Saves another version of the whole file, as one step of the history.
+    pub fn replace(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.take_outside_change() {
+            bail!("another program has just changed the file; look at it first");
+        }
+        let (encoding, text) = Encoding::decode(bytes);
+        let inverse = Splices::between(&text, &self.text);
+        let previous = std::mem::replace(&mut self.encoding, encoding);
+        self.save(text).inspect_err(|_| self.encoding = previous)?;
+        self.undo.push(inverse);
+        self.redo.clear();
+        Ok(())
+    }
+
     fn set_aside(&self, text: &str) -> Result<PathBuf> {
         let path = first_free_path(|number| self.path.with_extension(format!("conflict-{number}.level")));
         self.write(&path, text).map(|_| path)
     }
 
-    fn write(&self, path: &Path, text: &str) -> Result<ContentHash> {
+    fn write(&self, path: &Path, text: &str) -> Result<Blob> {
         let bytes = Blob::new(self.encoding.encode(text));
         replace_file(path, |file| Ok(file.write_all(&bytes)?))
             .with_context(|| format!("cannot write {}", path.display()))?;
-        Ok(bytes.hash())
+        Ok(bytes)
     }
 
     fn save(&mut self, text: String) -> Result<()> {
         if fs::metadata(&self.path).is_ok_and(|it| it.permissions().readonly()) {
             bail!("cannot write {}: it is read-only", self.path.display());
         }
-        self.hash = self.write(&self.path, &text)?;
+        self.bytes = self.write(&self.path, &text)?;
         (self.lines, self.text) = (line_ranges(&text), text);
         Ok(())
     }
@@ -201,12 +219,11 @@ impl Document {
     fn take_outside_change(&mut self) -> bool {
         // A file that is missing or empty is half saved.
         let bytes = fs::read(&self.path).ok().filter(|bytes| !bytes.is_empty()).map(Blob::new);
-        let Some(bytes) = bytes.filter(|bytes| bytes.hash() != self.hash) else { return false };
+        let Some(bytes) = bytes.filter(|bytes| *bytes != self.bytes) else { return false };
         let (encoding, text) = Encoding::decode(&bytes);
         self.undo.push(Splices::between(&text, &self.text));
         self.redo.clear();
-        (self.encoding, self.hash, self.lines, self.text) =
-            (encoding, bytes.hash(), line_ranges(&text), text);
+        (self.encoding, self.bytes, self.lines, self.text) = (encoding, bytes, line_ranges(&text), text);
         true
     }
 }

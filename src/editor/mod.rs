@@ -24,7 +24,7 @@ pub use motion::Motion;
 pub use outline::{Marker, Segment};
 pub use statement::{Statement, short};
 
-use crate::assets::{Blob, ContentHash};
+use crate::assets::Blob;
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
@@ -95,9 +95,9 @@ impl Editor {
         &self.document.path
     }
 
-    /// Of the file, as it was last read or saved.
-    pub fn hash(&self) -> ContentHash {
-        self.document.hash()
+    /// The file, as it was last read or saved.
+    pub fn bytes(&self) -> &Blob {
+        self.document.bytes()
     }
 
     pub fn loaded(&self) -> &Arc<LoadedLevel> {
@@ -350,6 +350,13 @@ impl Editor {
             Err(error) => self.messages.push(format!("{error:#}")),
         }
         self.start_afresh();
+    }
+
+    /// Puts an earlier version in place of the whole file. Undo takes that back.
+    pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
+        let result = self.document.replace(bytes);
+        self.start_afresh();
+        result
     }
 
     /// After a change that may have moved any line.

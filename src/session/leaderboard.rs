@@ -11,7 +11,12 @@ use crate::game::Mode;
 use crate::level::Level;
 
 /// `None` if the game is not scored. `seed` is the value of the config's.
-pub fn leaderboard(config: &LocalConfig, level: &Level, bunny: Option<&BunnyModel>, seed: u64) -> Option<String> {
+pub fn leaderboard(
+    config: &LocalConfig,
+    level: &Level,
+    bunny: Option<&BunnyModel>,
+    seed: u64,
+) -> Option<String> {
     if config.is_play_test() || config.player != LocalPlayer::Human || config.host.is_some() {
         return None;
     }
@@ -109,11 +114,15 @@ mod tests {
         };
         let own = |folder: &str, size: u32, part: &str| {
             write(&format!("{folder}/part.level"), part);
-            let level = write(&format!("{folder}/arena.level"), &format!("world flat size={size}\ninclude part.level 0 0 0"));
+            let level = write(
+                &format!("{folder}/arena.level"),
+                &format!("world flat size={size}\ninclude part.level 0 0 0"),
+            );
             LocalConfig { level, ..LocalConfig::classic() }
         };
         let with_bunny = |folder: &str, height: u32, yaw_degrees| {
-            let file = write(&format!("{folder}/cat.obj"), &format!("v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3"));
+            let file =
+                write(&format!("{folder}/cat.obj"), &format!("v 0 0 0\nv 1 0 0\nv 0 {height} 0\nf 1 2 3"));
             LocalConfig { bunny: BunnyConfig { file, yaw_degrees }, ..LocalConfig::classic() }
         };
         let seeded = |seed| LocalConfig { seed: Seed::Fixed(seed), ..LocalConfig::classic() };

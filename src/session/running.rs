@@ -89,7 +89,12 @@ impl Session {
             OpenedLevel::new(config.level.as_deref(), result, config.mode, purpose == Purpose::Window)?
         };
         let local = Local::new(config, name, loaded)?;
-        let leaderboard = leaderboard(config, &local.loaded_level().level, local.bunny().map(|it| &**it), local.setup().seed);
+        let leaderboard = leaderboard(
+            config,
+            &local.loaded_level().level,
+            local.bunny().map(|it| &**it),
+            local.setup().seed,
+        );
         Ok(Self { simulation: Simulation::Local(Box::new(local)), problems, leaderboard, watcher })
     }
 

@@ -1,5 +1,6 @@
-//! The user's own files: settings, scores, replays and levels. An error here never stops play.
+//! The user's own files: settings, scores, replays, levels and their backups. An error here never stops play.
 
+mod backups;
 mod files;
 mod replays;
 mod scores;
@@ -11,6 +12,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+pub use backups::{BackupReason, Backups};
 pub use files::{files_in, folders_under};
 use files::{has_contents, safe_name, timestamp, write_atomically};
 pub use replays::RecentReplays;
@@ -28,6 +30,7 @@ pub struct Storage {
     pub settings: SettingsFile,
     pub scores: Leaderboards,
     pub replays: RecentReplays,
+    pub backups: Backups,
     /// The folder of the user's own levels.
     pub levels: PathBuf,
     /// The renderer's compiled pipelines, which are safe to delete.
@@ -54,6 +57,7 @@ impl Storage {
             settings: SettingsFile { path: config.join("settings.toml") },
             scores: Leaderboards { folder: data.join("scores") },
             replays: RecentReplays { folder: data.join("replays") },
+            backups: Backups { folder: data.join("backups") },
             levels: data.join("levels"),
             pipeline_cache: cache.join("pipelines.bin"),
             config: config.into(),
@@ -69,6 +73,7 @@ impl Storage {
             &self.levels,
             &self.scores.folder,
             &self.replays.folder,
+            &self.backups.folder,
             &self.pipeline_cache.with_file_name(""),
         ] {
             remove_temp_files(folder);

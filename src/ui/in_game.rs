@@ -1,4 +1,4 @@
-//! The pages over a game: paused, asked to quit, won and lost.
+//! The pages over a game: paused, won and lost.
 
 use egui::{Align2, RichText, Ui};
 
@@ -6,7 +6,6 @@ use super::focus::{default_focus, focusable};
 use super::widgets::{button, form, heading, panel};
 use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
 use crate::game::{Mode, Outcome, TICK_RATE};
-use crate::input::Action;
 use crate::session::{GameConfig, Order, Source};
 use crate::view::hud::{clock_time, visual_order};
 
@@ -27,10 +26,10 @@ pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction
                 _ => page.title(),
             },
         );
-        let action = match page {
-            Page::ConfirmQuit => return confirm_quit(ui, context),
-            Page::Pause => match_buttons(ui, game).or(pause(ui)),
-            _ => results::show(ui, page, game, context),
+        let action = if is_end {
+            results::show(ui, page, game, context)
+        } else {
+            pause(ui, game, context.edited.is_some())
         };
         let leave = if game.invitation.is_some() { "End the game for all" } else { "Main menu" };
         let leave = button(ui, leave).clicked().then(|| MenuAction::start(GameConfig::demo()));
@@ -51,26 +50,33 @@ pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction
     })
 }
 
-fn confirm_quit(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
-    if let Some(key) = context.labels.of(Action::Quit, context.settings.input()) {
-        ui.label(format!("Press {key} again to quit, or Esc to go on."));
+fn pause(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<MenuAction> {
+    let resume = default_focus(button(ui, "Resume")).clicked().then_some(MenuAction::Back);
+    let restart = restart(game).filter(|_| button(ui, "Restart").clicked());
+    let settings = button(ui, "Settings").clicked().then_some(MenuAction::Open(Page::Settings));
+    resume.or(restart).or(settings).or(match_buttons(ui, game, is_editing))
+}
+
+/// How this game is begun again, if this player can do that.
+fn restart(game: GameStatus) -> Option<MenuAction> {
+    match game.config.local()?.mode {
+        Mode::Fighters(_) => Some(MenuAction::Order(Order::Restart)),
+        Mode::Explore => None,
+        Mode::Bunnyroids { .. } | Mode::Horde { .. } => {
+            (!game.config.is_networked()).then_some(MenuAction::Retry)
+        }
     }
-    let back = default_focus(button(ui, "Go on")).clicked().then_some(MenuAction::Back);
-    back.or(button(ui, "Quit").clicked().then_some(MenuAction::Quit))
 }
 
-fn pause(ui: &mut Ui) -> Option<MenuAction> {
-    let back = default_focus(button(ui, "Resume")).clicked().then_some(MenuAction::Back);
-    back.or(button(ui, "Settings").clicked().then_some(MenuAction::Open(Page::Settings)))
-}
-
-/// What a player can do about their seat, and the host about the match. Two share a row.
-fn match_buttons(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
+/// What a player can do about their seat, and the host about the match and its level. Two share a row.
+fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<MenuAction> {
     let (is_match, say) = (game.snapshot.fight().is_some(), |line: &str| MenuAction::Say(line.to_owned()));
     let me = game.me.and_then(|me| game.snapshot.player(me));
     let buttons = [
         (is_match && game.plan.is_some(), "Change the match", MenuAction::Open(Page::Match)),
-        (game.config.local().is_some(), "Edit or play", MenuAction::ToggleEditor),
+        (game.config.local().is_some() && !is_editing, "Edit the level", MenuAction::ToggleEditor),
+        (is_editing, "Play the level", MenuAction::ToggleEditor),
+        (is_editing, "Earlier versions", MenuAction::Open(Page::Backups)),
         (game.invitation.is_some(), "Guests", MenuAction::Open(Page::Guests)),
         (is_match && me.is_some(), "Watch", say("/spectate")),
         (game.is_spectating(), "Play", say("/play")),

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Align2, Ui};
 
+use super::backup_list::BackupList;
 use super::chat::Chat;
 use super::join::JoinPage;
 use super::level_picker::LevelPicker;
@@ -12,7 +13,7 @@ use super::notices::Notices;
 use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
 use super::settings::SettingsPage;
-use super::{MenuAction, MenuContext, Page, focus, in_game, main_menu, match_form, widgets};
+use super::{Dialog, MenuAction, MenuContext, Page, focus, in_game, main_menu, match_form, widgets};
 use crate::game::Outcome;
 use crate::render::DeviceOptions;
 use crate::session::{GameConfig, MatchPlan};
@@ -23,6 +24,10 @@ pub struct Menus {
     pub notices: Notices,
     pub chat: Chat,
     pub settings_page: SettingsPage,
+    /// What `Page::Dialog` shows.
+    pub dialog: Option<Dialog>,
+    /// It is read when its page is first shown.
+    backups: Option<BackupList>,
     join: JoinPage,
     /// The host's changes to a running match, until they are made.
     draft: Option<MatchPlan>,
@@ -39,6 +44,8 @@ impl Menus {
             notices: Notices::default(),
             chat: Chat::default(),
             settings_page: SettingsPage::default(),
+            dialog: None,
+            backups: None,
             join: JoinPage::default(),
             draft: None,
             form: NewGameForm::default(),
@@ -54,7 +61,11 @@ impl Menus {
         self.settings_page.cancel_rebinding();
         self.levels.thumbnails.stop();
         self.join.stop_searching();
-        self.draft = None;
+        (self.dialog, self.backups) = (None, None);
+        // The form's changes last while a dialog asks about them.
+        if !matches!(page, Some(Page::Match | Page::Dialog(_))) {
+            self.draft = None;
+        }
         match page {
             Some(
                 Page::Horde | Page::Bunnyroids | Page::Fight | Page::Match | Page::Explore | Page::ChooseEdit,
@@ -96,11 +107,17 @@ impl Menus {
     }
 
     fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
-        let Self { notices, chat, settings_page, join, draft, form, levels, replays, scores, storage } = self;
+        let Self {
+            notices, chat, settings_page, join, draft, form, levels, replays, scores, storage, ..
+        } = self;
         match page {
             Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
-            Page::Pause | Page::ConfirmQuit | Page::Won | Page::Lost | Page::RunOver => {
-                in_game::show(ui, page, context)
+            Page::Pause | Page::Won | Page::Lost | Page::RunOver => in_game::show(ui, page, context),
+            Page::Dialog(_) => self.dialog.as_ref()?.show(ui, context),
+            Page::Backups => {
+                let level = context.edited?;
+                let list = self.backups.get_or_insert_with(|| BackupList::read(&storage.backups, level));
+                sub_page(ui, page, |ui| list.show(ui))
             }
             Page::Bunnyroids => sub_page(ui, page, |ui| form.bunnyroids_page(ui, levels)),
             Page::Swarm => sub_page(ui, page, swarm_page),

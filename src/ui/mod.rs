@@ -1,7 +1,10 @@
 //! The screens, drawn with egui: menus, the overlay and the profiler. They read state and return a
 //! [`MenuAction`]; `app` decides which one is shown.
 
+mod backup_list;
 mod chat;
+mod confirmation;
+mod dialog;
 mod editor;
 mod focus;
 mod in_game;
@@ -24,6 +27,8 @@ mod thumbnails;
 mod widgets;
 
 pub use chat::Chat;
+pub use confirmation::confirm;
+pub use dialog::Dialog;
 pub use editor::EditorScreen;
 pub use focus::take_late_arrows;
 pub use menus::Menus;

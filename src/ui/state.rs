@@ -1,5 +1,6 @@
 //! What the screens read, and the actions that they return.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::assets::Problem;
@@ -21,6 +22,8 @@ pub enum Page {
     ChooseEdit,
     /// It covers the window, and `EditorScreen` shows it.
     Editor,
+    /// Of the level in the editor.
+    Backups,
     Replays,
     Scores,
     Settings,
@@ -29,7 +32,8 @@ pub enum Page {
     /// The host's, over a running match.
     Match,
     Guests,
-    ConfirmQuit,
+    /// The confirmation dialog, with its title.
+    Dialog(&'static str),
     Won,
     Lost,
     /// The end of a run of Horde.
@@ -48,6 +52,7 @@ impl Page {
             Self::Explore => "Choose a world",
             Self::ChooseEdit => "Choose a level to edit",
             Self::Editor => "Editor",
+            Self::Backups => "Earlier versions",
             Self::Replays => "Replays",
             Self::Scores => "Scores",
             Self::Settings => "Settings",
@@ -55,7 +60,7 @@ impl Page {
             Self::Chat => "Chat",
             Self::Match => "Change the match",
             Self::Guests => "Guests",
-            Self::ConfirmQuit => "Quit?",
+            Self::Dialog(title) => title,
             Self::Won => "Wave cleared!",
             Self::Lost => "Caught!",
             Self::RunOver => "The run is over",
@@ -72,6 +77,8 @@ impl Page {
 pub enum MenuAction {
     Open(Page),
     Back,
+    /// Carries out the action of the dialog that is open.
+    Accept,
     Start(Box<GameConfig>),
     NewLevel,
     /// Saves the level that a host has sent.
@@ -79,6 +86,8 @@ pub enum MenuAction {
     /// Opens the editor on the game that is running, or leaves it to play.
     ToggleEditor,
     PackLevel,
+    /// Puts this backup in place of the level in the editor.
+    Restore(PathBuf),
     Retry,
     NextWave,
     WatchReplay,
@@ -102,6 +111,8 @@ pub struct MenuContext<'a> {
     pub labels: &'a KeyLabels,
     pub gpu: &'a Gpu,
     pub game: Option<GameStatus<'a>>,
+    /// The level in the editor, if that is under the page.
+    pub edited: Option<&'a Path>,
     /// While a game loads or is joined: a line of text, and the progress from 0 to 1.
     pub progress: Option<(String, f32)>,
 }

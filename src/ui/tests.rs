@@ -1,16 +1,17 @@
 //! The menus with no window, driven by the keys that a gamepad maps to.
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use egui::{Id, Key};
 
 use super::*;
-use crate::game::{Mode, ModeView, PlayerInfo, PlayerView, Snapshot, Team};
+use crate::game::{Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot, Team};
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
 use crate::session::{GameConfig, HostConfig, LocalConfig, MatchPlan, Order, Source};
-use crate::storage::{HighScore, Settings, Storage};
+use crate::storage::{BackupReason, HighScore, Settings, Storage};
 use crate::view::hud::input_without_window;
 
 struct Screen {
@@ -18,6 +19,8 @@ struct Screen {
     page: Page,
     settings: Settings,
     game: Option<GameConfig>,
+    outcome: Outcome,
+    edited: Option<PathBuf>,
     over_for: Duration,
     egui: egui::Context,
     size: [u32; 2],
@@ -36,6 +39,50 @@ fn running_plan() -> MatchPlan {
         bots: 3,
         skill: Default::default(),
         rotation: Vec::new(),
+    }
+}
+
+/// All that a [`GameStatus`] borrows.
+struct FakeGame {
+    config: GameConfig,
+    snapshot: Snapshot,
+    roster: Roster,
+    plan: MatchPlan,
+    over_for: Duration,
+}
+
+impl FakeGame {
+    fn new(config: GameConfig, outcome: Outcome, over_for: Duration) -> Self {
+        let mode = match config.local().map(|local| local.mode) {
+            Some(Mode::HORDE) => ModeView::Horde(Box::default()),
+            Some(Mode::Fighters(_)) => ModeView::Fighters(Default::default()),
+            _ => ModeView::Bunnyroids(Default::default()),
+        };
+        let players = vec![PlayerView { team: Some(Team::Red), ..PlayerView::default() }];
+        let snapshot = Snapshot { mode, players, outcome, ..Snapshot::default() };
+        let guest = |id| (id, PlayerInfo { name: format!("Guest {id}"), ping: Some(20) });
+        Self { config, snapshot, roster: (1..16).map(guest).collect(), plan: running_plan(), over_for }
+    }
+
+    fn status(&self) -> GameStatus<'_> {
+        GameStatus {
+            config: &self.config,
+            mode: self.config.local().map(|local| local.mode),
+            snapshot: &self.snapshot,
+            roster: &self.roster,
+            me: Some(0),
+            plan: Some(&self.plan),
+            problems: &[],
+            invitation: self
+                .config
+                .is_networked()
+                .then_some("Friends can join at 192.168.100.120:7777 or 10.8.0.2:7777"),
+            age: Duration::ZERO,
+            over_for: self.over_for,
+            is_recorded: true,
+            rank: Some(2),
+            replay: None,
+        }
     }
 }
 
@@ -59,6 +106,8 @@ impl Screen {
             settings: Settings::default(),
             page,
             game: None,
+            outcome: Outcome::Playing,
+            edited: None,
             over_for: Duration::ZERO,
             egui: egui::Context::default(),
             size,
@@ -77,42 +126,17 @@ impl Screen {
             vulkan: (1, 1),
             unusable_reason: None,
         };
+        let game = self.game.clone().map(|config| FakeGame::new(config, self.outcome, self.over_for));
         let mut action = None;
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
             let labels = &KeyLabels::default();
-            let mode = self.game.as_ref().and_then(|config| Some(config.local()?.mode));
-            let view = match mode {
-                Some(Mode::HORDE) => ModeView::Horde(Box::default()),
-                Some(Mode::Fighters(_)) => ModeView::Fighters(Default::default()),
-                _ => ModeView::Bunnyroids(Default::default()),
-            };
-            let players = vec![PlayerView { team: Some(Team::Red), ..PlayerView::default() }];
-            let snapshot = &Snapshot { mode: view, players, ..Snapshot::default() };
-            let guest = |id| (id, PlayerInfo { name: format!("Guest {id}"), ping: Some(20) });
-            let (roster, plan) = (&(1..16).map(guest).collect(), &running_plan());
-            let game = self.game.as_ref().map(|config| GameStatus {
-                config,
-                mode,
-                snapshot,
-                roster,
-                me: Some(0),
-                plan: Some(plan),
-                problems: &[],
-                invitation: config
-                    .is_networked()
-                    .then_some("Friends can join at 192.168.100.120:7777 or 10.8.0.2:7777"),
-                age: Duration::ZERO,
-                over_for: self.over_for,
-                is_recorded: true,
-                rank: Some(2),
-                replay: None,
-            });
             let context = MenuContext {
                 page: Some(self.page),
                 settings: &mut self.settings,
                 labels,
                 gpu,
-                game,
+                game: game.as_ref().map(FakeGame::status),
+                edited: self.edited.as_deref(),
                 progress: None,
             };
             action = action.take().or(self.menus.show(ui, context));
@@ -216,7 +240,7 @@ fn over_a_game(page: Page, config: GameConfig) -> Screen {
 
 #[test]
 fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
-    for page in [Page::Pause, Page::ConfirmQuit, Page::Won, Page::Lost] {
+    for page in [Page::Pause, Page::Won, Page::Lost] {
         over_a_game(page, LocalConfig::classic().into()).assert_usable(page.title());
     }
     over_a_game(Page::RunOver, LocalConfig::new(Mode::HORDE).into()).assert_usable("Horde's result");
@@ -345,4 +369,106 @@ fn a_pasted_file_opens_as_a_dropped_one_does() {
         assert_eq!(started(action).local().unwrap().level.as_ref(), Some(&file));
     }
     assert!(screen.frame(vec![egui::Event::Paste("no such file".into())]).is_none());
+}
+
+fn horde() -> GameConfig {
+    LocalConfig::new(Mode::HORDE).into()
+}
+
+/// The title of the dialog that comes before this action, if one does.
+fn question(action: MenuAction, config: &GameConfig, outcome: Outcome) -> Option<&'static str> {
+    let game = FakeGame::new(config.clone(), outcome, Duration::ZERO);
+    confirm(action, game.status()).err().map(|dialog| dialog.title)
+}
+
+#[test]
+fn the_pause_menu_begins_with_resume_and_restart_and_all_that_ends_the_run_asks() {
+    use Key::*;
+    let chosen = |keys: &[Key]| over_a_game(Page::Pause, horde()).press(keys).expect("a button");
+    over_a_game(Page::Pause, horde()).assert_usable("Horde's pause");
+    assert!(matches!(chosen(&[ArrowUp, Enter]), MenuAction::Back), "nothing is above Resume");
+    let restart = chosen(&[ArrowDown, Enter]);
+    assert_eq!(question(restart, &horde(), Outcome::Playing), Some("Restart?"));
+    let leave = chosen(&[ArrowDown, ArrowDown, ArrowDown, ArrowDown, Enter]);
+    assert_eq!(question(leave, &horde(), Outcome::Playing), Some("Leave the game?"));
+}
+
+#[test]
+fn only_a_game_in_progress_is_asked_about() {
+    let asked = |config: GameConfig, outcome| {
+        let dropped = MenuAction::start(GameConfig::open("a.replay".into()));
+        let edit = MenuAction::start(GameConfig::edit("a.level".into()));
+        let leave = MenuAction::start(GameConfig::demo());
+        [dropped, edit, leave, MenuAction::Quit].map(|action| question(action, &config, outcome).is_some())
+    };
+    let classic = || GameConfig::from(LocalConfig::classic());
+    let play_test = LocalConfig { text: Some(crate::assets::Blob::new([])), ..LocalConfig::classic() };
+    assert_eq!(asked(horde(), Outcome::Playing), [true; 4]);
+    assert_eq!(asked(classic(), Outcome::Won), [true; 4], "another wave follows");
+    assert_eq!(asked(hosted_match(), Outcome::Finished), [true; 4], "the guests would be sent away");
+    assert_eq!(asked(horde(), Outcome::Won), [false; 4]);
+    assert_eq!(asked(classic(), Outcome::Lost), [false; 4]);
+    assert_eq!(asked(GameConfig::demo(), Outcome::Playing), [false; 4]);
+    assert_eq!(asked(Source::Replay("a.replay".into()).into(), Outcome::Playing), [false; 4]);
+    for practice in [GameConfig::explore("town".into()), play_test.into()] {
+        assert_eq!(asked(practice, Outcome::Playing), [false, false, false, true]);
+    }
+}
+
+#[test]
+fn a_host_is_asked_before_a_match_is_ended_but_not_before_a_bot_is_added() {
+    let asked = |outcome| {
+        let plans = [
+            MatchPlan { level: "foundry".into(), ..running_plan() },
+            MatchPlan { bots: 4, ..running_plan() },
+        ];
+        let [another, more_bots] = plans.map(Order::Plan);
+        [Order::Restart, another, more_bots]
+            .map(|order| question(MenuAction::Order(order), &hosted_match(), outcome).is_some())
+    };
+    assert_eq!([Outcome::Playing, Outcome::Finished].map(asked), [[true, true, false], [false; 3]]);
+}
+
+fn asking(dialog: Dialog) -> Screen {
+    let mut screen = Screen::showing(dialog.page(), [640, 360]);
+    screen.menus.dialog = Some(dialog);
+    screen.settle();
+    screen
+}
+
+#[test]
+fn a_dialog_fits_with_any_list_and_accepts_only_on_purpose() {
+    use Key::*;
+    for count in [0, 12] {
+        let files = (0..count).map(|n| format!("/home/{}{n}.png", "long/".repeat(4 * n))).collect();
+        let (title, text) = ("Quit?", "This game ends here, and cannot be continued.");
+        let mut screen =
+            asking(Dialog { title, text, files, decline: "Go on", accept: "Quit", action: MenuAction::Quit });
+        screen.assert_usable("a dialog");
+        for stray in [Enter, Space, Escape] {
+            assert!(matches!(screen.press(&[stray]), Some(MenuAction::Back)), "{stray:?}");
+            screen.settle();
+        }
+        assert!(matches!(screen.press(&[ArrowRight, Enter]), Some(MenuAction::Accept)));
+    }
+}
+
+#[test]
+fn the_editors_menu_leads_to_its_backups_and_enter_restores_the_newest_that_differs() {
+    use Key::*;
+    let mut screen = over_a_game(Page::Pause, GameConfig::edit("any".into()));
+    let (level, backups) = (screen._home.path().join("a.level"), Storage::at(screen._home.path()).backups);
+    for text in ["first", "whole", "# emptied"] {
+        std::fs::write(&level, text).unwrap();
+        backups.keep(&level, text.as_bytes(), BackupReason::Opened).unwrap();
+    }
+    screen.edited = Some(level);
+    screen.settle();
+    let opened = screen.press(&[ArrowDown, ArrowDown, ArrowRight, Enter]);
+    assert!(matches!(opened, Some(MenuAction::Open(Page::Backups))));
+    screen.page = Page::Backups;
+    screen.settle();
+    screen.assert_usable("Earlier versions");
+    let Some(MenuAction::Restore(backup)) = screen.press(&[Enter]) else { panic!("nothing was restored") };
+    assert_eq!(std::fs::read_to_string(backup).unwrap(), "whole");
 }

@@ -133,6 +133,7 @@ impl EditorScreen {
         let buttons = [
             (format!("{play_key} Play here"), MenuAction::ToggleEditor),
             ("Pack as a zip".to_owned(), MenuAction::PackLevel),
+            ("Earlier versions".to_owned(), MenuAction::Open(Page::Backups)),
         ];
         grid(ui, buttons, |ui, (name, action)| {
             chosen = chosen.take().or(cell(ui, &name, false).then_some(action))

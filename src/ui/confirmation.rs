@@ -1,0 +1,89 @@
+//! Which actions ask first, and what they ask. Every button, key and dropped file passes through [`confirm`].
+
+use super::{Dialog, GameStatus, MenuAction};
+use crate::game::{Mode, Outcome};
+use crate::session::{LocalConfig, Order};
+
+/// What an action would end, with its dialog's title and the label of its button.
+enum Ending {
+    /// This machine leaves the game that it is running or has joined.
+    Game(&'static str, &'static str),
+    /// The match ends, and the same players begin another.
+    Match(&'static str, &'static str),
+}
+
+/// Gives the action back if it can be carried out at once, and otherwise the dialog that asks about it.
+pub fn confirm(action: MenuAction, game: GameStatus) -> Result<MenuAction, Box<Dialog>> {
+    let (title, accept, text) = match ending(&action, game) {
+        Some(Ending::Game(title, accept)) => (title, accept, cost_of_leaving(&action, game)),
+        Some(Ending::Match(title, accept)) if game.snapshot.outcome == Outcome::Playing => {
+            (title, accept, Some("This match ends now, and the next begins from nothing."))
+        }
+        Some(Ending::Match(..)) | None => return Ok(action),
+    };
+    match text {
+        Some(text) => {
+            Err(Box::new(Dialog { title, text, files: Vec::new(), decline: "Go on", accept, action }))
+        }
+        None => Ok(action),
+    }
+}
+
+/// It names every action, so that a new one cannot end a game unasked by an oversight.
+fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
+    use MenuAction::*;
+    match action {
+        Quit => Some(Ending::Game("Quit?", "Quit")),
+        Start(config) if config.is_demo() => Some(Ending::Game("Leave the game?", "Leave")),
+        Start(config) if config.local().is_some_and(|local| local.is_edited) => {
+            Some(Ending::Game("Leave for the editor?", "Edit"))
+        }
+        Start(_) | NewLevel | WatchReplay => Some(Ending::Game("Open another game?", "Open")),
+        // With friends, it only asks the rules for another run once this one is over.
+        Retry if game.config.is_networked() => None,
+        Retry => Some(Ending::Game("Restart?", "Restart")),
+        MenuAction::Order(order) => ending_of_order(order, game),
+        // The editor itself chooses `Start` or `Order` when it needs another game.
+        ToggleEditor => None,
+        Open(_) | Back | Accept | KeepLevel | PackLevel | Restore(_) | NextWave | Seek(_) | Say(_)
+        | CancelLoading => None,
+    }
+}
+
+fn ending_of_order(order: &Order, game: GameStatus) -> Option<Ending> {
+    let another = Ending::Match("Start another match?", "Start");
+    match order {
+        Order::Restart => Some(Ending::Match("Restart?", "Restart")),
+        Order::Level(_) | Order::Next => Some(another),
+        Order::Plan(new) => {
+            let is_same_match =
+                game.plan.is_some_and(|old| (&old.level, old.rules) == (&new.level, new.rules));
+            (!is_same_match).then_some(another)
+        }
+        _ => None,
+    }
+}
+
+/// `None` if nothing would be lost.
+fn cost_of_leaving(action: &MenuAction, game: GameStatus) -> Option<&'static str> {
+    let is_over = match game.snapshot.outcome {
+        Outcome::Lost => true,
+        // A wave that is won leads to the next.
+        Outcome::Won => game.snapshot.horde().is_some(),
+        Outcome::Playing | Outcome::Finished => false,
+    };
+    let is_practice =
+        game.mode == Some(Mode::Explore) || game.config.local().is_some_and(LocalConfig::is_play_test);
+    if game.invitation.is_some() {
+        Some("You are the host, so the game ends for everyone.")
+    } else if is_over || game.mode.is_none() || game.config.is_demo() {
+        None
+    } else if game.config.is_networked() {
+        Some("The others play on without you.")
+    } else if is_practice {
+        // Quit's key is next to the movement keys, and is easily hit.
+        matches!(action, MenuAction::Quit).then_some("")
+    } else {
+        Some("This game ends here, and cannot be continued.")
+    }
+}
