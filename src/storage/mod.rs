@@ -116,10 +116,12 @@ impl Storage {
             let version = env!("CARGO_PKG_VERSION");
             let trace = std::backtrace::Backtrace::force_capture();
             let report = format!("Bunnyroids {version}, {}\n{panic}\n{trace}\n", timestamp());
-            match write_atomically(&path, report.as_bytes()) {
-                Ok(()) => eprintln!("error: Bunnyroids crashed. The log is in {}", path.display()),
-                Err(_) => eprintln!("error: Bunnyroids crashed.\n{report}"),
-            }
+            let details = match write_atomically(&path, report.as_bytes()) {
+                Ok(()) => format!(" The log is in {}", path.display()),
+                Err(_) => format!("\n{report}"),
+            };
+            // `eprintln!` would panic again on a closed pipe, and so abort.
+            let _ = writeln!(io::stderr(), "error: Bunnyroids crashed.{details}");
         }));
     }
 }
