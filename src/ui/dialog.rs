@@ -44,14 +44,16 @@ impl Dialog {
                 self.file_list(ui);
             }
             ui.add_space(6.0);
-            let answer = ui.horizontal(|ui| {
-                ui.add_space((width - WIDTH) / 2.0);
-                let is_declined = default_focus(button(ui, self.decline)).clicked();
-                let is_accepted = button(ui, self.accept).clicked();
-                is_declined.then_some(MenuAction::Back).or(is_accepted.then_some(MenuAction::Accept))
-            });
-            answer.inner
+            // With another list they are other buttons, so a new question never opens on a yes.
+            ui.push_id(&self.files, |ui| ui.horizontal(|ui| self.buttons(ui)).inner).inner
         })
+    }
+
+    fn buttons(&self, ui: &mut Ui) -> Option<MenuAction> {
+        ui.add_space((ui.available_width() - WIDTH) / 2.0);
+        let is_declined = default_focus(button(ui, self.decline)).clicked();
+        let is_accepted = button(ui, self.accept).clicked();
+        is_declined.then_some(MenuAction::Back).or(is_accepted.then_some(MenuAction::Accept))
     }
 
     fn file_list(&self, ui: &mut Ui) {
