@@ -3,6 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::triggers::Trail;
 use super::{Event, Inventory, PlayerId, TICK_RATE, Weapon, ticks};
 use crate::level::{ItemKind, Level};
 
@@ -25,6 +26,7 @@ fn terms(kind: ItemKind) -> (u8, f32) {
 pub struct Collector<'a> {
     pub id: PlayerId,
     pub feet: Vec3,
+    pub trail: &'a Trail,
     pub health: f32,
     pub max_health: f32,
     pub inventory: &'a mut Inventory,
@@ -89,7 +91,7 @@ impl Items {
         let body = level.body.at(player.feet);
         for (item, index) in level.triggers.items.iter().zip(0..=u8::MAX) {
             let at = item.position + Vec3::Y * HOVER_HEIGHT;
-            if body.nearest_point(at).distance(at) < REACH
+            if player.trail.comes_near(body, at, REACH, &level.collision)
                 && self.0.iter().all(|&(taken, _)| taken != index)
                 && player.take(item.kind)
             {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::movement::{Body, CharacterController};
-use super::triggers::move_player;
+use super::triggers::{Trail, move_player};
 use super::{Command, Event, PlayerView};
 use crate::geom::Aim;
 use crate::level::Level;
@@ -28,6 +28,7 @@ impl SoloPlayer {
             (0, &mut self.body, &mut self.aim),
             command,
             &CharacterController::for_level(level),
+            &mut Trail::default(),
             events,
         );
         if self.body.has_fallen_out(level) {

@@ -130,6 +130,20 @@ impl CollisionWorld {
         self.bvh.cast(ray, |i| Some(self.colliders[i].cast(ray)?.fraction)).is_none()
     }
 
+    /// The reach test: whether there is a clear line from a point to the middle, the nearest point or the top of a
+    /// body. Whatever acts by distance asks this of those in range, so that it does not act through a wall.
+    pub fn reaches(&self, from: Vec3, body: Cylinder) -> bool {
+        let core = body.core();
+        let parts = [core.centre(), core.nearest_point(from), core.base + Vec3::Y * core.height];
+        parts.into_iter().any(|part| self.is_clear(from, part))
+    }
+
+    /// `to` if the line to it is clear, or else a point nine tenths of the way to what blocks it.
+    pub fn furthest_clear_point(&self, from: Vec3, to: Vec3) -> Vec3 {
+        let ray = Ray::between(from, to);
+        self.cast(ray).map_or(to, |hit| ray.at(0.9 * hit.fraction))
+    }
+
     pub fn sweep(&self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
         let mut first = None::<Hit>;
         let body = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
@@ -176,6 +190,15 @@ impl CollisionWorld {
         };
         let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
         sees_back(Vec3::Y) && sides.into_iter().filter(|&side| sees_back(side)).count() >= 3
+    }
+
+    /// Whether a point is inside a box or a closed model, or under the terrain.
+    pub fn contains(&self, point: Vec3) -> bool {
+        let mut is_in_box = false;
+        self.visit(Aabb::around([point]), |collider| {
+            is_in_box |= matches!(collider.shape, Shape::Box(bounds) if bounds.distance_to(point) == 0.0);
+        });
+        is_in_box || self.encloses(point)
     }
 
     pub fn fits(&self, body: Cylinder) -> bool {

@@ -13,7 +13,23 @@ pub struct Cylinder {
     pub height: f32,
 }
 
+/// Bounds the work for a tiny or absurdly fast body.
+const MAX_SUBSTEPS: f32 = 1024.0;
+
 impl Cylinder {
+    /// A cylinder whose core is a vertical line.
+    pub fn axis(base: Vec3, height: f32) -> Self {
+        Self { base, radius: skin(base), height }
+    }
+
+    /// The positions strictly between this one and `end`, close enough that each cylinder overlaps the last by half.
+    /// A move of ordinary length has none.
+    pub fn substeps(self, end: Vec3) -> impl Iterator<Item = Vec3> {
+        let spacing = self.radius.min(self.height / 2.0);
+        let count = (self.base.distance(end) / spacing).ceil().min(MAX_SUBSTEPS);
+        (1..count as u32).map(move |step| self.base + (end - self.base) * (step as f32 / count))
+    }
+
     pub fn at(self, base: Vec3) -> Self {
         Self { base, ..self }
     }

@@ -4,13 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::description::{Description, EntityLine, start_warning};
+use super::description::{Description, EntityLine};
+use super::origin::warning_about;
 use super::scene_nodes::add_scene_nodes;
 use super::scene_triggers::add_scene_triggers;
 use super::{Entity, Level, LevelModel, Platform, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Problems, Rig, Texture};
-use crate::geom::{Aabb, Collider, CollisionWorld, Shape};
+use crate::geom::{Aabb, Collider, CollisionWorld, Cylinder, Shape};
 
 /// What a description's indices refer to.
 pub struct Assets {
@@ -133,7 +134,14 @@ fn starts(
         Some(terrain) => at.with_y(at.y.max(terrain.height(at) + description.body.radius)),
         None => at,
     };
-    let depenetrated = |at: Vec3| collision.nearest_free_position(description.body.at(at), |_| true);
+    // The nearest free place to a buried start may be under the floor, where a player would fall for ever.
+    let depenetrated = |at: Vec3| {
+        let is_over_ground = |body: Cylinder| {
+            !collision.is_clear(body.centre(), body.base.with_y(collision.bounds().min.y - 1.0))
+        };
+        collision
+            .nearest_free_position(description.body.at(at), |body| body.base == at || is_over_ground(body))
+    };
     let fighters = description.starts.iter().map(|&(start, line)| {
         (Start { position: start.position - Vec3::Y * description.start_height, ..start }, line)
     });
@@ -145,7 +153,7 @@ fn starts(
                 "it moves to the nearest free place, {:.2} {:.2} {:.2}",
                 position.x, position.y, position.z
             );
-            problems.add(start_warning(line, "is inside something solid").help(help));
+            problems.add(warning_about("start", line, "is inside something solid").help(help));
         }
         Start { position, ..start }
     });

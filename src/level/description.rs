@@ -6,8 +6,7 @@ use super::lighting::LightingLines;
 use super::platform::Platform;
 use super::triggers::TriggerLines;
 use super::world::WorldLine;
-use crate::assets::Problem;
-use crate::assets::text::{Line, quoted};
+use crate::assets::text::Line;
 use crate::geom::{Aim, Cylinder, Pose};
 
 #[derive(Default)]
@@ -77,14 +76,6 @@ pub struct Start {
     pub aim: Aim,
     /// 0 for a node of a scene, or a generated start.
     pub line: u32,
-}
-
-/// A line with the number 0 stands for a node of a scene, and its text is the node's name.
-pub fn start_warning(line: Line, cause: &str) -> Problem {
-    match line.number {
-        0 => Problem::in_file(line.file, format!("the start {} {cause}", quoted(line.text))).warning(),
-        _ => line.error("", format!("this start {cause}")).warning(),
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,6 +7,7 @@ mod includes;
 mod keyword;
 mod lighting;
 mod load;
+mod origin;
 mod parse;
 mod placement;
 mod platform;
@@ -24,6 +25,7 @@ pub use includes::MAX_LEVEL_MIB;
 pub use keyword::Keyword;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};
+pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
 pub use triggers::{Item, ItemKind, Pad, Ride, Team, Teleporter, Triggers};
@@ -116,7 +118,7 @@ impl Level {
     /// `None` for a generated start.
     pub fn start_warning(&self, index: usize, cause: &str) -> Option<Problem> {
         let node = self.start_nodes.get(index).map(|name| Line { file: &self.file, number: 0, text: name });
-        Some(description::start_warning(node.or_else(|| self.line(self.starts[index].line))?, cause))
+        Some(origin::warning_about("start", node.or_else(|| self.line(self.starts[index].line))?, cause))
     }
 
     /// A line of the level's file, counted from 1.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::description::Description;
 use super::scene_nodes::facing;
 use super::triggers::{HurtZone, Item, ItemKind, Pad, Team, Teleporter, Trigger};
-use crate::assets::text::quoted;
+use crate::assets::text::{Line, quoted};
 use crate::assets::{DecodedModel, Empty, Problem, Problems, SceneNodes};
 use crate::geom::{Aabb, Pose};
 
@@ -39,7 +39,9 @@ pub fn add_scene_triggers(
                 let cause = format!("{} throws further than {} m", quoted(&empty.name), Pad::MAX_THROW);
                 return problems.add(Problem::in_file(file, cause).help("move its target nearer"));
             }
-            if let Some(limit) = description.triggers.add(trigger) {
+            if let Some(limit) =
+                description.triggers.add(trigger, Line { file, number: 0, text: node.name() })
+            {
                 let cause = format!("with its scenes' nodes, the level has more than {limit}");
                 return problems.add(Problem::in_file(file, cause).help("remove some"));
             }
@@ -48,21 +50,21 @@ pub fn add_scene_triggers(
 }
 
 /// A name's first word in lower case, and the rest: `Pad_roof.001` gives `pad` and `_roof.001`.
-fn split(name: &str) -> (String, String) {
+fn split(name: &str) -> (String, &str) {
     let (word, rest) = name.split_at(name.find(|c: char| !c.is_alphabetic()).unwrap_or(name.len()));
-    (word.to_lowercase(), rest.to_lowercase())
+    (word.to_lowercase(), rest)
 }
 
 fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> Vec<Node<'a>> {
     let named = || scene.empties.iter().map(|empty| (split(&empty.name), empty));
-    let targets: BTreeMap<_, _> =
-        named().filter(|((word, _), _)| word == "target").map(|((_, rest), empty)| (rest, empty)).collect();
+    let targets =
+        || named().filter(|((word, _), _)| word == "target").map(|((_, rest), empty)| (rest, empty));
+    let exact: BTreeMap<_, _> = targets().collect();
+    let in_any_case: BTreeMap<_, _> = targets().map(|(rest, empty)| (rest.to_lowercase(), empty)).collect();
     let nodes = named().filter_map(|((word, rest), empty)| {
         let target = || {
-            targets
-                .get(&rest)
-                .copied()
-                .ok_or_else(|| format!("add an empty named {}", quoted(&format!("target{rest}"))))
+            let found = exact.get(rest).or_else(|| in_any_case.get(&rest.to_lowercase()));
+            found.copied().ok_or_else(|| format!("add an empty named {}", quoted(&format!("target{rest}"))))
         };
         let second_word = split(rest.trim_start_matches(['_', '-', ' ', '.'])).0;
         let node = match word.as_str() {
@@ -86,6 +88,15 @@ fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> V
 }
 
 impl Node<'_> {
+    fn name(&self) -> &str {
+        let (Self::Item(_, empty)
+        | Self::Flag(_, empty)
+        | Self::Pad(empty, _)
+        | Self::Teleporter(empty, _)
+        | Self::HurtZone(empty)) = self;
+        &empty.name
+    }
+
     fn placed(&self, pose: Pose) -> Trigger {
         let at = |empty: &Empty| pose.to_world(empty.position);
         match *self {

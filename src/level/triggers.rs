@@ -3,8 +3,9 @@
 use glam::Vec3;
 use serde::Serialize;
 
+use super::origin::Origin;
 use super::words::Words;
-use crate::assets::text::{Parsed, nearest_word, quoted};
+use crate::assets::text::{Line, Parsed, nearest_word, quoted};
 use crate::geom::Aabb;
 
 /// Of each kind. An item's index must fit a byte.
@@ -18,6 +19,16 @@ pub struct Triggers {
     pub items: Vec<Item>,
     /// Each team's base.
     pub flags: [Option<Vec3>; 2],
+    pub origins: Origins,
+}
+
+/// Where the triggers were written, each at its trigger's index.
+#[derive(Default)]
+pub struct Origins {
+    pub pads: Vec<Origin>,
+    pub teleporters: Vec<Origin>,
+    pub items: Vec<Origin>,
+    pub flags: [Option<Origin>; 2],
 }
 
 impl Triggers {
@@ -25,6 +36,29 @@ impl Triggers {
     pub fn rides(&self) -> impl Iterator<Item = Ride> {
         let pads = self.pads.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: false });
         pads.chain(self.teleporters.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: true }))
+    }
+
+    fn push(&mut self, trigger: Trigger, line: Line) {
+        let origin = Origin::new(line);
+        match trigger {
+            Trigger::Flag(team, at) => {
+                self.flags[team as usize] = Some(at);
+                self.origins.flags[team as usize] = Some(origin);
+            }
+            Trigger::Pad(pad) => {
+                self.pads.push(pad);
+                self.origins.pads.push(origin);
+            }
+            Trigger::Teleporter(teleporter) => {
+                self.teleporters.push(teleporter);
+                self.origins.teleporters.push(origin);
+            }
+            Trigger::Item(item) => {
+                self.items.push(item);
+                self.origins.items.push(origin);
+            }
+            Trigger::HurtZone(zone) => self.hurt_zones.push(zone),
+        }
     }
 
     fn counts(&self) -> [usize; 4] {
@@ -154,8 +188,13 @@ pub struct TriggerLines {
 }
 
 impl TriggerLines {
-    fn list_for(&mut self, words: &Words) -> &mut Triggers {
-        if words.option("ground").is_some() { &mut self.on_ground } else { &mut self.absolute }
+    fn push(&mut self, trigger: Trigger, words: &Words) {
+        let list = if words.option("ground").is_some() { &mut self.on_ground } else { &mut self.absolute };
+        list.push(trigger, words.line);
+    }
+
+    fn has_flag(&self, team: Team) -> bool {
+        self.absolute.flags[team as usize].or(self.on_ground.flags[team as usize]).is_some()
     }
 
     pub fn limit_passed(&self) -> Option<&'static str> {
@@ -165,20 +204,11 @@ impl TriggerLines {
     }
 
     /// Adds a scene's trigger, and returns the limit that this passes, if any.
-    pub fn add(&mut self, trigger: Trigger) -> Option<&'static str> {
-        let Triggers { pads, teleporters, hurt_zones, items, flags } = &mut self.absolute;
-        match trigger {
-            Trigger::Flag(team, _)
-                if flags[team as usize].or(self.on_ground.flags[team as usize]).is_some() =>
-            {
-                return Some("one flag for each team");
-            }
-            Trigger::Flag(team, at) => flags[team as usize] = Some(at),
-            Trigger::Pad(pad) => pads.push(pad),
-            Trigger::Teleporter(teleporter) => teleporters.push(teleporter),
-            Trigger::HurtZone(zone) => hurt_zones.push(zone),
-            Trigger::Item(item) => items.push(item),
+    pub fn add(&mut self, trigger: Trigger, node: Line) -> Option<&'static str> {
+        if matches!(trigger, Trigger::Flag(team, _) if self.has_flag(team)) {
+            return Some("one flag for each team");
         }
+        self.absolute.push(trigger, node);
         self.limit_passed()
     }
 
@@ -189,13 +219,13 @@ impl TriggerLines {
             let message = format!("a pad throws at most {} m", Pad::MAX_THROW);
             return words.line.fail(words.values[3], message, "land on a second pad, to go further");
         }
-        self.list_for(words).pads.push(pad);
+        self.push(Trigger::Pad(pad), words);
         Ok(())
     }
 
     pub fn teleporter(&mut self, words: &Words, yaw: Option<f32>) -> Parsed<()> {
         let teleporter = Teleporter { from: words.point(0)?, to: words.point(3)?, yaw };
-        self.list_for(words).teleporters.push(teleporter);
+        self.push(Trigger::Teleporter(teleporter), words);
         Ok(())
     }
 
@@ -205,7 +235,7 @@ impl TriggerLines {
             .option_in("damage", 1.0..=10_000.0)?
             .map_or(HurtZone::DEFAULT_DAMAGE, |damage| damage.round() as u32);
         let zone = HurtZone { bounds: words.volume(0)?, damage };
-        self.list_for(words).hurt_zones.push(zone);
+        self.push(Trigger::HurtZone(zone), words);
         Ok(())
     }
 
@@ -220,7 +250,7 @@ impl TriggerLines {
         };
         words.expect(&[3])?;
         let item = Item { kind, position: words.point(0)? };
-        self.list_for(words).items.push(item);
+        self.push(Trigger::Item(item), words);
         Ok(())
     }
 
@@ -234,16 +264,16 @@ impl TriggerLines {
             );
         };
         words.expect(&[3])?;
-        if self.absolute.flags[team as usize].or(self.on_ground.flags[team as usize]).is_some() {
+        if self.has_flag(team) {
             return words.line.fail(word, format!("there is a {} flag already", team.name()), "remove one");
         }
-        self.list_for(words).flags[team as usize] = Some(words.point(0)?);
+        self.push(Trigger::Flag(team, words.point(0)?), words);
         Ok(())
     }
 
     pub fn finish(self, ground_height: impl Fn(Vec3) -> f32) -> Triggers {
-        let Self { absolute: mut all, on_ground: Triggers { pads, teleporters, hurt_zones, items, flags } } =
-            self;
+        let mut all = self.absolute;
+        let Triggers { pads, teleporters, hurt_zones, items, flags, origins } = self.on_ground;
         let raised = |at: Vec3| at + Vec3::Y * ground_height(at);
         all.pads.extend(pads.iter().map(|it| Pad { from: raised(it.from), to: raised(it.to) }));
         all.teleporters.extend(teleporters.iter().map(|it| Teleporter {
@@ -257,6 +287,12 @@ impl TriggerLines {
         }));
         all.items.extend(items.iter().map(|it| Item { position: raised(it.position), ..*it }));
         all.flags = [0, 1].map(|team| all.flags[team].or(flags[team].map(raised)));
+        all.origins.pads.extend(origins.pads);
+        all.origins.teleporters.extend(origins.teleporters);
+        all.origins.items.extend(origins.items);
+        for (known, origin) in all.origins.flags.iter_mut().zip(origins.flags) {
+            *known = known.take().or(origin);
+        }
         all
     }
 }

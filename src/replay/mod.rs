@@ -1,5 +1,5 @@
 //! Replay files. A replay holds snapshots, which can be watched under any later rules, and also commands and
-//! state hashes, which can be verified under the same rules.
+//! state hashes, which can be verified under any rules that give the same game.
 
 pub mod chunks;
 mod reader;

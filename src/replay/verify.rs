@@ -13,15 +13,32 @@ pub struct Verdict {
     pub game: Game,
     pub roster: Roster,
     pub first_difference: Option<u32>,
+    /// The version of the rules that it was recorded under, if that is an earlier one.
+    earlier_rules: Option<u32>,
 }
 
-/// The game before its first tick. It fails unless these rules are the ones that ran.
+impl Verdict {
+    /// Why it does not verify, for the user.
+    pub fn failure(&self) -> Option<String> {
+        let difference =
+            format!("the state first differs from the recording at tick {}", self.first_difference?);
+        Some(match self.earlier_rules {
+            Some(version) => format!(
+                "{difference}; it was recorded under version {version} of the rules, and this game has version \
+                 {RULES_VERSION}, which plays some games differently; it can still be watched"
+            ),
+            None => difference,
+        })
+    }
+}
+
+/// The game before its first tick. Earlier rules give most games as these do, so their replays are tried.
 pub(super) fn first_state(replay: &mut Replay) -> Result<Game> {
     let version = (replay.header.rules_version).context(
         "it was recorded by a player who joined, so it can only be watched; verify the host's replay",
     )?;
     ensure!(
-        version == RULES_VERSION,
+        version <= RULES_VERSION,
         "it was recorded under version {version} of the rules, and this game has version {RULES_VERSION}; it \
          can still be watched"
     );
@@ -39,7 +56,8 @@ pub(super) fn first_state(replay: &mut Replay) -> Result<Game> {
 pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     let game = first_state(replay)?;
     let compare_hashes = replay.header.state_hash_version == STATE_HASH_VERSION;
-    let mut verdict = Verdict { game, roster: Roster::new(), first_difference: None };
+    let earlier_rules = replay.header.rules_version.filter(|&version| version < RULES_VERSION);
+    let mut verdict = Verdict { game, roster: Roster::new(), first_difference: None, earlier_rules };
     let mut level = 0;
     for index in 0..replay.segment_count() {
         while level < replay.level_of(index) {

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::hit_shape::HitShape;
+use super::hit_shape::{HitShape, head_toward};
 use super::motion::Forces;
 use super::uniform_grid::UniformGrid;
 use super::{Bunny, Size, TUNING};
 use crate::game::Event;
-use crate::geom::{Aabb, Cylinder, Ray};
+use crate::geom::{Aabb, CollisionWorld, Ray};
 
 const MAX_HOP_EVENTS_PER_TICK: usize = 3;
 
@@ -49,17 +49,32 @@ impl Herd {
     }
 
     /// The first bunny that a ball hits along `path`, and the fraction at which it does.
-    pub fn sweep_ball(&self, path: Ray, ignored: &[usize]) -> Option<(usize, f32)> {
+    pub fn sweep_ball(
+        &self,
+        path: Ray,
+        ignored: &[usize],
+        collision: &CollisionWorld,
+    ) -> Option<(usize, f32)> {
         let near = self.near(path.bounds()).filter(|(i, _)| !ignored.contains(i));
-        let hits =
-            near.filter_map(|(i, bunny)| Some((i, self.shape.ball_hit(bunny.pose(), bunny.velocity, path)?)));
+        let hits = near.filter_map(|(i, bunny)| {
+            Some((i, self.shape.ball_hit_in_reach(bunny.pose(), bunny.velocity, path, collision)?))
+        });
         hits.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// A bunny that touches `body` and is past its grace period.
-    pub fn catcher(&self, body: Cylinder, ignored: &[usize]) -> Option<usize> {
+    /// A bunny that touches the player, not through a wall, and is past its grace period.
+    pub fn catcher(&self, forces: &Forces, ignored: &[usize]) -> Option<usize> {
+        let (body, collision) = (forces.level.body.at(forces.player), &forces.level.collision);
+        // Only the shape that it collides with is sure to be on its own side of a wall.
+        let reaches = |bunny: &Bunny| {
+            let middle = forces.controller(bunny).shape.at(bunny.position).centre();
+            collision.reaches(collision.furthest_clear_point(middle, head_toward(bunny.pose(), body)), body)
+        };
         let mut near = self.near(body.bounds()).filter(|(i, _)| !ignored.contains(i));
-        near.find(|(_, bunny)| !bunny.is_harmless() && self.shape.touches(bunny.pose(), body)).map(|(i, _)| i)
+        near.find(|(_, bunny)| {
+            !bunny.is_harmless() && self.shape.touches(bunny.pose(), body) && reaches(bunny)
+        })
+        .map(|(i, _)| i)
     }
 
     pub fn hop_events(&self, listener: Vec3) -> impl Iterator<Item = Event> {

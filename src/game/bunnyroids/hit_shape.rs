@@ -6,7 +6,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::TUNING;
 use crate::game::TICK;
-use crate::geom::{Cylinder, Pose, Ray, TriangleSet, from_xz};
+use crate::geom::{CollisionWorld, Cylinder, Pose, Ray, TriangleSet, from_xz};
+
+/// The point on a bunny's axis that is nearest to a player, from which it catches them.
+pub fn head_toward(pose: Pose, body: Cylinder) -> Vec3 {
+    Cylinder::axis(pose.position, pose.scale).nearest_point(body.centre())
+}
 
 /// For a bunny of height 1.
 pub struct HitShape {
@@ -33,6 +38,20 @@ impl HitShape {
         let ball = TUNING.ball_radius / pose.scale;
         (path.distance_to(self.centre) <= self.radius + ball)
             .then(|| self.triangles.sweep_ball(path, ball))?
+    }
+
+    /// The same, unless the ball would touch it through a wall that is thinner than the ball.
+    pub fn ball_hit_in_reach(
+        &self,
+        pose: Pose,
+        velocity: Vec2,
+        path: Ray,
+        collision: &CollisionWorld,
+    ) -> Option<f32> {
+        let fraction = self.ball_hit(pose, velocity, path)?;
+        let body =
+            Cylinder { base: pose.position, radius: self.horizontal_radius * pose.scale, height: pose.scale };
+        collision.reaches(path.at(fraction), body).then_some(fraction)
     }
 
     pub fn touches(&self, pose: Pose, body: Cylinder) -> bool {

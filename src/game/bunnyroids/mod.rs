@@ -163,10 +163,13 @@ impl Bunnyroids {
         events.extend(self.herd.hop_events(self.player.body.position));
         let mut popped = Vec::new();
         move_balls(&mut self.balls, loaded, events, |path, limit| {
-            let hit = self.herd.sweep_ball(path, &popped).filter(|&(_, fraction)| fraction <= limit);
+            let hit = self
+                .herd
+                .sweep_ball(path, &popped, &loaded.level.collision)
+                .filter(|&(_, fraction)| fraction <= limit);
             hit.map(|(bunny, _)| popped.push(bunny)).is_some()
         });
-        let catcher = self.herd.catcher(loaded.level.body.at(self.player.body.position), &popped);
+        let catcher = self.herd.catcher(&self.forces(loaded), &popped);
         self.caught_by = catcher.map(|index| index as u32);
         if catcher.is_none() {
             self.split(popped, loaded, events);
@@ -179,12 +182,13 @@ impl Bunnyroids {
         let (player, speed_scale) = (self.player.body.position, self.forces(loaded).speed_scale);
         let Some(swarm) = &mut self.swarm else { return false };
         if self.ticks_since_hit > ticks(TUNING.patience) || swarm.is_homing() {
-            swarm.home_in(loaded.ground(), player);
+            swarm.home_in(loaded, player);
         }
         swarm.advance(loaded.ground(), player, speed_scale, events);
         let mut popped = Vec::new();
         move_balls(&mut self.balls, loaded, events, |path, limit| {
-            let hit = swarm.sweep_ball(path).filter(|&(_, fraction)| fraction <= limit);
+            let hit =
+                swarm.sweep_ball(path, &loaded.level.collision).filter(|&(_, fraction)| fraction <= limit);
             hit.map(|(bunny, _)| popped.push(swarm.pop(bunny))).is_some()
         });
         if !popped.is_empty() {
@@ -193,7 +197,7 @@ impl Bunnyroids {
         self.tally.hits += popped.len() as u32;
         self.tally.score += popped.len() as u32 * Size::Small.points();
         events.extend(popped.into_iter().map(|at| Event::BunnyPopped { size: Size::Small, at }));
-        swarm.catches(loaded.level.body.at(player))
+        swarm.catches(loaded.level.body.at(player), loaded)
     }
 
     fn throw(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {

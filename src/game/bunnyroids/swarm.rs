@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
 
-use super::hit_shape::HitShape;
+use super::hit_shape::{HitShape, head_toward};
 use super::{Size, TUNING};
 use crate::game::crowd::{self, Crowd, FlowField, Ground, Kind, Steering, mood};
-use crate::game::{Event, Random, ticks};
-use crate::geom::{Cylinder, Hopper, HopperId, Ray, TriangleSet, from_xz};
+use crate::game::{Event, LoadedLevel, Random, ticks};
+use crate::geom::{CollisionWorld, Cylinder, Hopper, HopperId, Ray, TriangleSet, from_xz};
 
 const MAX_TRIES: usize = 60;
 const MAX_HOP_EVENTS_PER_TICK: usize = 3;
@@ -66,9 +66,9 @@ impl Swarm {
     }
 
     /// Once few are left, it sends them at the player, so that a wave can be finished on any level.
-    pub fn home_in(&mut self, ground: &Ground, player: Vec3) {
+    pub fn home_in(&mut self, loaded: &LoadedLevel, player: Vec3) {
         if self.crowd.tiles().count as usize <= TUNING.crowd_threshold {
-            self.flow.advance(ground, &[player]);
+            self.flow.advance(loaded.ground(), &[loaded.ground().foothold(player, &loaded.level)]);
             self.crowd.set_mood(mood::CHARGING);
         }
     }
@@ -86,13 +86,14 @@ impl Swarm {
     }
 
     /// The first bunny that a ball hits along `path`, and the fraction at which it does.
-    pub fn sweep_ball(&self, path: Ray) -> Option<(HopperId, f32)> {
+    pub fn sweep_ball(&self, path: Ray, collision: &CollisionWorld) -> Option<(HopperId, f32)> {
         let (tiles, gait) = (self.crowd.tiles(), Kind::Small.traits().gait);
         let near = tiles.near(path.bounds().grown(TUNING.ball_radius));
         let near =
             near.filter(|(_, bunny)| path.distance_to(bunny.position_at(tiles.tick)) < 2.0 * gait.height);
-        let hit =
-            |bunny: &Hopper| self.shape.ball_hit(bunny.pose(gait, tiles.tick), bunny.velocity().xz(), path);
+        let hit = |bunny: &Hopper| {
+            self.shape.ball_hit_in_reach(bunny.pose(gait, tiles.tick), bunny.velocity().xz(), path, collision)
+        };
         near.filter_map(|(id, bunny)| Some((id, hit(bunny)?))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
@@ -101,11 +102,13 @@ impl Swarm {
         self.crowd.remove(id).pose(Kind::Small.traits().gait, self.crowd.tiles().tick).to_world(Vec3::Y * 0.4)
     }
 
-    pub fn catches(&self, body: Cylinder) -> bool {
+    pub fn catches(&self, body: Cylinder, loaded: &LoadedLevel) -> bool {
         let (tiles, gait) = (self.crowd.tiles(), Kind::Small.traits().gait);
         tiles.within(body.base, body.height + body.radius + 2.0 * gait.height).any(|bunny| {
+            let pose = bunny.pose(gait, tiles.tick);
             bunny.age_at(tiles.tick) >= ticks(TUNING.grace_period)
-                && self.shape.touches(bunny.pose(gait, tiles.tick), body)
+                && self.shape.touches(pose, body)
+                && loaded.ground().reaches(bunny.node, head_toward(pose, body), body, &loaded.level.collision)
         })
     }
 }

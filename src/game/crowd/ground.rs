@@ -4,7 +4,7 @@
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::game::Random;
-use crate::geom::{Aabb, Ray, from_xz};
+use crate::geom::{Aabb, CollisionWorld, Cylinder, Ray, from_xz};
 use crate::level::Level;
 
 /// A side's index is its axis, plus 2 if it is the negative one.
@@ -23,6 +23,10 @@ const MIN_NORMAL_Y: f32 = 0.5;
 const FLOOR_GAP: f32 = 0.9;
 /// A bunny that has cut a corner is moved out of the wall by this many metres in each move.
 const CREEP: f32 = 0.03;
+/// The cells that are searched for ground beside a point lie up to this many from its own.
+const SEARCH_CELLS: i32 = 2;
+/// A line from a node starts this many metres above it, to clear bumps in the floor.
+const NODE_CLEARANCE: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -63,14 +67,14 @@ impl Ground {
         }
         let (start, all) =
             (level.starts[0].position, level.world.as_ref().map_or(level.bounds, |it| it.boundary()));
-        let min = all.min.max(start - MAX_REACH).min(start - 1.0);
-        ground.bounds = Aabb { min, max: all.max.min(start + MAX_REACH).max(start + 1.0) };
+        let within_reach =
+            Aabb::around([all.min.max(start - MAX_REACH), all.max.min(start + MAX_REACH), start]);
+        ground.bounds = within_reach.union(Aabb::centred(within_reach.centre(), Vec3::ONE));
         ground.cell = if ground.bounds.size().xz().max_element() < SMALL_LEVEL { 0.5 } else { 1.0 };
         ground.size = (ground.bounds.size().xz() / ground.cell).as_ivec2();
-        let nodes = FloodFill::new(level, &ground).run();
+        let (nodes, homes) = FloodFill::new(level, &ground).run();
         let mut ground = ground.with_nodes(nodes);
-        ground.lowland =
-            ground.level_from(level.starts.iter().filter_map(|start| ground.node_under(start.position)));
+        ground.lowland = ground.level_from(homes.into_iter().filter_map(|home| ground.node_under(home)));
         ground
     }
 
@@ -114,7 +118,20 @@ impl Ground {
         is_inside.then(|| (cell.y * self.size.x + cell.x) as usize)
     }
 
-    /// Of the lowland, in square metres.
+    fn centre_of(&self, cell: IVec2) -> Vec2 {
+        self.bounds.min.xz() + (cell.as_vec2() + 0.5) * self.cell
+    }
+
+    /// The centres of the cell that holds a point and then of those around it, nearest first.
+    fn centres_around(&self, at: Vec2) -> Vec<Vec2> {
+        let own = ((at - self.bounds.min.xz()) / self.cell).floor().as_ivec2();
+        let span = || -SEARCH_CELLS..=SEARCH_CELLS;
+        let mut cells: Vec<_> = span().flat_map(|x| span().map(move |z| own + IVec2::new(x, z))).collect();
+        cells.sort_by_key(|&cell| (cell != own, self.centre_of(cell).distance_squared(at).to_bits()));
+        cells.into_iter().map(|cell| self.centre_of(cell)).collect()
+    }
+
+    /// Area of the ground that can be reached without climbing, in square metres.
     pub fn area(&self) -> f32 {
         match self.lowland.len() {
             0 => self.bounds.size().xz().element_product(),
@@ -127,12 +144,40 @@ impl Ground {
         if self.nodes.is_empty() {
             return Some(0);
         }
-        let rings =
+        let mut rings =
             [0.0, 1.0, 2.0].into_iter().flat_map(|ring| SIDES.map(|side| side.as_vec2() * ring * self.cell));
-        rings.filter_map(|offset| self.cell_at(feet.xz() + offset)).find_map(|cell| {
-            let height = |node: &u32| self.nodes[*node as usize].centre.y;
-            let below = (self.starts[cell]..self.starts[cell + 1]).filter(|node| height(node) < feet.y + HOP);
-            below.max_by(|a, b| height(a).total_cmp(&height(b)))
+        rings.find_map(|offset| self.node_in_cell_under(feet + from_xz(offset)))
+    }
+
+    fn node_in_cell_under(&self, feet: Vec3) -> Option<u32> {
+        let cell = self.cell_at(feet.xz())?;
+        let height = |node: &u32| self.nodes[*node as usize].centre.y;
+        let below = (self.starts[cell]..self.starts[cell + 1]).filter(|node| height(node) < feet.y + HOP);
+        below.max_by(|a, b| height(a).total_cmp(&height(b)))
+    }
+
+    /// Where to look for the ground under a player: at their feet, unless the node there is behind a wall and one
+    /// nearby is not. Otherwise the herd would gather on the wrong side of the wall.
+    pub fn foothold(&self, feet: Vec3, level: &Level) -> Vec3 {
+        if self.nodes.is_empty() {
+            return feet;
+        }
+        let centre = |node: u32| self.nodes[node as usize].centre;
+        let is_in_sight =
+            |at: &Vec3| level.collision.reaches(at + Vec3::Y * NODE_CLEARANCE, level.body.at(feet));
+        if self.node_under(feet).map(centre).is_some_and(|at| is_in_sight(&at)) {
+            return feet;
+        }
+        let cells = self.centres_around(feet.xz()).into_iter().map(|at| from_xz(at).with_y(feet.y));
+        cells.filter_map(|at| self.node_in_cell_under(at)).map(centre).find(is_in_sight).unwrap_or(feet)
+    }
+
+    /// The reach test, for a bunny on `node` that touches a player. Its `head` may stick through a wall or a ceiling,
+    /// because it never meets a triangle, so the test starts on the node's side of that.
+    pub fn reaches(&self, node: u32, head: Vec3, body: Cylinder, collision: &CollisionWorld) -> bool {
+        self.nodes.get(node as usize).is_none_or(|node| {
+            collision
+                .reaches(collision.furthest_clear_point(node.centre + Vec3::Y * NODE_CLEARANCE, head), body)
         })
     }
 
@@ -227,26 +272,52 @@ impl<'a> FloodFill<'a> {
         Self { level, grid, nodes: Vec::new(), first_in_cell, next_in_cell: Vec::new() }
     }
 
-    fn run(mut self) -> Vec<Node> {
-        let (level, origin, cell) = (self.level, self.grid.bounds.min.xz(), self.grid.cell);
+    /// Returns the nodes, and the centres of those from which the lowland spreads.
+    fn run(mut self) -> (Vec<Node>, Vec<Vec3>) {
+        let level = self.level;
+        let mut homes: Vec<_> =
+            level.starts.iter().filter_map(|start| self.floor_beside(start.position)).collect();
+        if homes.is_empty() {
+            homes.extend(self.nearest_top_floor(level.starts[0].position));
+        }
         // Over a void, a player can jump to ground that no bunny could walk to.
         let islands = level.platforms.iter().filter(|it| it.is_solid && level.world.is_none());
         let islands = islands.map(|it| it.bounds.centre().with_y(it.bounds.max.y));
         let islands = islands.filter(|&top| level.collision.fits(level.body.at(top)));
+        let islands: Vec<_> = islands.filter_map(|top| self.floor_beside(top)).collect();
         let mut next = 0;
-        for seed in level.starts.iter().map(|start| start.position).chain(islands) {
-            let centre = origin + (((seed.xz() - origin) / cell).floor() + 0.5) * cell;
-            if let Some(floor) =
-                self.floor_under(from_xz(centre).with_y(seed.y + HOP), seed.y - level.fall_limit())
-            {
-                self.add(floor);
-            }
+        for &seed in homes.iter().chain(&islands) {
+            self.add(seed);
             while next < self.nodes.len() && self.nodes.len() < MAX_NODES {
                 (0..SIDES.len()).for_each(|side| self.link(next, side));
                 next += 1;
             }
         }
-        self.nodes
+        (self.nodes, homes.iter().map(|home| home.centre).collect())
+    }
+
+    /// A node on the floor that a player at `feet` stands or lands on. The centre of their own cell may be in a wall,
+    /// behind one or over a drop, so it can be in another.
+    fn floor_beside(&self, feet: Vec3) -> Option<Node> {
+        let (collision, depth) = (&self.level.collision, feet.y - self.level.fall_limit());
+        let from = feet + Vec3::Y * HOP.min(0.9 * self.level.body.height);
+        let fall = Vec3::NEG_Y * depth;
+        let landing = collision.sweep(self.level.body.at(feet).core(), fall).map(|hit| hit.at.y);
+        let centres = self.grid.centres_around(feet.xz()).into_iter().map(|at| from_xz(at).with_y(from.y));
+        let mut floors =
+            centres.filter(|&at| collision.is_clear(from, at)).filter_map(|at| self.floor_under(at, depth));
+        let is_same_floor =
+            |floor: &Node| landing.is_none_or(|height| (floor.centre.y - height).abs() <= HOP);
+        floors.clone().find(is_same_floor).or_else(|| floors.next())
+    }
+
+    /// The floor nearest to a point, of all that can be seen from above. It is for starts that have none under them.
+    fn nearest_top_floor(&self, to: Vec3) -> Option<Node> {
+        let (top, size) = (self.level.collision.bounds().max.y + HOP, self.grid.size);
+        let cells = (0..size.y).flat_map(|z| (0..size.x).map(move |x| IVec2::new(x, z)));
+        let above = cells.map(|cell| from_xz(self.grid.centre_of(cell)).with_y(top));
+        let floors = above.filter_map(|from| self.floor_under(from, top - self.level.fall_limit()));
+        floors.min_by(|a, b| a.centre.distance_squared(to).total_cmp(&b.centre.distance_squared(to)))
     }
 
     fn floor_under(&self, from: Vec3, depth: f32) -> Option<Node> {

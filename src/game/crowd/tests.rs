@@ -142,3 +142,46 @@ fn a_thousand_chargers_on_one_spot_do_not_collapse_into_it() {
     let within = |radius: f32| test.crowd.tiles.within(test.target, radius).count();
     assert!(within(3.0) < 130 && within(14.0) > 900, "{} {}", within(3.0), within(14.0));
 }
+
+#[test]
+fn the_ground_is_the_same_wherever_on_a_deck_the_start_is() {
+    const DECK: &str =
+        "world flat size=100\np -12 0 -12  12 20 12\np 0.3 20 -5  1.5 23 5\np 5.3 20 -5  5.32 23 5\n";
+    let ground = |start: &str| {
+        let ground = Ground::build(&level(&format!("{DECK}f {start}")));
+        let mut random = Random::new(0, 0);
+        assert!((0..20).all(|_| (ground.random_place(&mut random).1.y - 20.0).abs() < 0.01), "{start}");
+        (ground.nodes.len(), ground.area())
+    };
+    let expected = ground("-6 20 0");
+    // By a wall, by a thin one, in one, in the deck, over its edge, and in the air.
+    for start in ["0 20 0", "5.02 20 0", "0.6 20 0", "-6 19 0", "12.1 20 0", "0 90 0"] {
+        assert_eq!(ground(start), expected, "{start}");
+    }
+}
+
+#[test]
+fn a_start_that_is_buried_or_over_nothing_leaves_the_herd_on_a_real_floor() {
+    for start in ["5 8.2 0", "5 -30 0", "14 12 0"] {
+        let level =
+            level(&format!("p -9 8 -9  9 12 9\np -1 12 -1  1 13.3 1\np -1 14 -1  1 14.1 1\nf {start}"));
+        let ground = Ground::build(&level);
+        assert!(ground.nodes.len() > 1000 && ground.area() < 18.0 * 18.0, "{start}");
+        assert_eq!(ground.random_place(&mut Random::new(0, 0)).1.y, 12.0, "{start}");
+    }
+}
+
+#[test]
+fn from_any_start_among_any_walls_the_herd_appears_on_the_floor() {
+    for seed in 0..scaled(20, 500) {
+        let mut random = Random::new(seed, 0);
+        let mut text = format!("p -6 4 -6  6 5 6\nf {}\n", words(random.in_cube(2.0).with_y(5.0)));
+        for _ in 0..3 {
+            let foot = random.in_cube(2.0).with_y(5.0);
+            text +=
+                &platform(foot, foot + Vec3::new(random.between(0.02, 1.5), 30.0, random.between(0.02, 1.5)));
+        }
+        let ground = Ground::build(&level(&text));
+        assert_eq!(ground.random_place(&mut random).1.y, 5.0, "{text}");
+    }
+}

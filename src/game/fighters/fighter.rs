@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::TUNING;
 use crate::game::movement::{Body, CharacterController};
-use crate::game::triggers::move_player;
+use crate::game::triggers::{Trail, move_player};
 use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, Score, Team, Weapon, ticks};
 use crate::geom::Aim;
 use crate::level::Level;
@@ -44,12 +44,13 @@ impl Fighter {
         &mut self,
         command: Command,
         controller: &CharacterController,
+        trail: &mut Trail,
         events: &mut Vec<Event>,
     ) -> Option<Weapon> {
         if !self.is_alive() {
             return None;
         }
-        move_player((self.id, &mut self.body, &mut self.aim), command, controller, events);
+        move_player((self.id, &mut self.body, &mut self.aim), command, controller, trail, events);
         self.cooldown = self.cooldown.saturating_sub(1);
         if self.cooldown > 0 {
             return None;

@@ -4,6 +4,7 @@ use glam::Vec3;
 use serde::Serialize;
 
 use super::{Fighter, TUNING};
+use crate::game::triggers::{FLAG_MIDDLE_HEIGHT, Trail};
 use crate::game::{Event, FlagEvent, FlagView, PlayerId, Team, ticks};
 use crate::geom::Ray;
 use crate::level::Level;
@@ -28,9 +29,9 @@ pub struct Flag {
     state: State,
 }
 
-fn touches(fighter: &Fighter, foot: Vec3, level: &Level) -> bool {
-    let middle = foot + Vec3::Y * 0.9;
-    fighter.is_alive() && level.body.at(fighter.body.position).nearest_point(middle).distance(middle) < REACH
+fn touches(fighter: &Fighter, trail: &Trail, foot: Vec3, level: &Level) -> bool {
+    let (body, middle) = (level.body.at(fighter.body.position), foot + Vec3::Y * FLAG_MIDDLE_HEIGHT);
+    fighter.is_alive() && trail.comes_near(body, middle, REACH, &level.collision)
 }
 
 impl Flag {
@@ -38,10 +39,10 @@ impl Flag {
         Self { team, home, position: home, state: State::Home }
     }
 
-    pub fn step(&mut self, fighters: &[Fighter], level: &Level, events: &mut Vec<Event>) {
+    pub fn step(&mut self, fighters: &[Fighter], trails: &[Trail], level: &Level, events: &mut Vec<Event>) {
         let toucher = |team| {
-            let found = fighters.iter().find(|it| it.team == Some(team) && touches(it, self.position, level));
-            found.map(|fighter| fighter.id)
+            let mut side = fighters.iter().zip(trails).filter(|(it, _)| it.team == Some(team));
+            side.find(|(it, trail)| touches(it, trail, self.position, level)).map(|(it, _)| it.id)
         };
         match (self.state, toucher(self.team), toucher(self.team.other())) {
             (State::Carried(id), ..) => match fighters.iter().find(|it| it.id == id && it.is_alive()) {
@@ -75,15 +76,16 @@ impl Flag {
         &mut self,
         own: &Self,
         fighters: &mut [Fighter],
+        trails: &[Trail],
         level: &Level,
         events: &mut Vec<Event>,
     ) -> bool {
-        let is_capturing = |fighter: &&mut Fighter| {
+        let is_capturing = |(fighter, trail): &(&mut Fighter, &Trail)| {
             self.state == State::Carried(fighter.id)
                 && own.state == State::Home
-                && touches(fighter, own.home, level)
+                && touches(fighter, trail, own.home, level)
         };
-        let Some(carrier) = fighters.iter_mut().find(is_capturing) else { return false };
+        let Some((carrier, _)) = fighters.iter_mut().zip(trails).find(is_capturing) else { return false };
         carrier.score.captures = carrier.score.captures.saturating_add(1);
         self.go_home(FlagEvent::Captured, Some(carrier.id), events);
         true

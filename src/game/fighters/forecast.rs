@@ -3,6 +3,7 @@
 
 use super::{Fighter, Rocket, RocketView, splash_damage};
 use crate::game::movement::CharacterController;
+use crate::game::triggers::Trail;
 use crate::game::{Command, Event, Weapon};
 use crate::geom::Cylinder;
 use crate::level::Level;
@@ -30,7 +31,7 @@ impl Forecast {
     ) -> Option<Weapon> {
         let Self { fighter, rockets } = self;
         let controller = CharacterController { others, ..CharacterController::for_level(level) };
-        let weapon = fighter.apply_command(command, &controller, events);
+        let weapon = fighter.apply_command(command, &controller, &mut Trail::default(), events);
         if weapon == Some(Weapon::Rocket) {
             let eye = level.body.eye_at(fighter.body.position);
             rockets.push(Rocket::launch(fighter.id, eye, fighter.aim, &level.collision, others));

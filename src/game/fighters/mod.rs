@@ -27,7 +27,7 @@ pub use tuning::TUNING;
 use super::items::{Collector, Items};
 use super::movement::{Body, CharacterController};
 pub use super::snapshot::{MatchView, RocketView};
-use super::triggers::hazard_damage;
+use super::triggers::{Trail, hazard_damage};
 use super::{
     Command, Event, Inventory, LoadedLevel, ModeView, Moment, Outcome, PlayerId, Random, Score, Snapshot,
     Weapon, ticks,
@@ -159,18 +159,21 @@ impl Fighters {
             }
             return;
         }
+        let mut trails: Vec<_> = self.fighters.iter().map(|_| Trail::default()).collect();
         for &(id, command) in commands {
-            self.apply_command(id, command, &loaded.level, events);
+            if let Some(i) = self.index_of(id) {
+                self.apply_command(i, command, &loaded.level, &mut trails[i], events);
+            }
         }
         self.fly_shots(&loaded.level, events);
         self.items.count_down();
         if let Some(teams) = &mut self.teams {
-            teams.step_flags(&mut self.fighters, &loaded.level, events);
+            teams.step_flags(&mut self.fighters, &trails, &loaded.level, events);
         }
-        for i in 0..self.fighters.len() {
+        for (i, trail) in trails.iter().enumerate() {
             self.fighters[i].count_down();
             if self.fighters[i].is_alive() {
-                self.meet_level(i, &loaded.level, events);
+                self.meet_level(i, trail, &loaded.level, events);
             } else if self.fighters[i].respawn == 0 {
                 self.respawn(i, loaded, events);
             }
@@ -204,12 +207,19 @@ impl Fighters {
         }
     }
 
-    fn apply_command(&mut self, id: PlayerId, command: Command, level: &Level, events: &mut Vec<Event>) {
-        let Some(i) = self.index_of(id) else { return };
+    fn apply_command(
+        &mut self,
+        i: usize,
+        command: Command,
+        level: &Level,
+        trail: &mut Trail,
+        events: &mut Vec<Event>,
+    ) {
+        let id = self.fighters[i].id;
         let (_, others) = self.others(id, level);
         let fighter = &mut self.fighters[i];
         let controller = CharacterController { others: &others, ..CharacterController::for_level(level) };
-        let Some(weapon) = fighter.apply_command(command, &controller, events) else { return };
+        let Some(weapon) = fighter.apply_command(command, &controller, trail, events) else { return };
         let (eye, aim) = (level.body.eye_at(fighter.body.position), fighter.aim);
         match weapon {
             Weapon::Ball | Weapon::Rocket => {
@@ -305,13 +315,19 @@ impl Fighters {
     }
 
     /// Items, hurt zones and the void. A death by the level counts as a fall.
-    fn meet_level(&mut self, i: usize, level: &Level, events: &mut Vec<Event>) {
+    fn meet_level(&mut self, i: usize, trail: &Trail, level: &Level, events: &mut Vec<Event>) {
         let Fighter { id, body, health, inventory, pushed_by, .. } = &mut self.fighters[i];
         let (id, feet, clock) = (*id, body.position, self.ticks_left);
-        let player =
-            Collector { id, feet, health: (*health).into(), max_health: TUNING.health.into(), inventory };
+        let player = Collector {
+            id,
+            feet,
+            trail,
+            health: (*health).into(),
+            max_health: TUNING.health.into(),
+            inventory,
+        };
         *health = self.items.supply(player, level, clock, events) as u8;
-        if let damage @ 1.. = hazard_damage(level, feet, clock) {
+        if let damage @ 1.. = hazard_damage(level, feet, trail, clock) {
             *health = health.saturating_sub(damage);
             events.push(Event::Hurt { victim: id, by: id, damage, from: feet });
         }

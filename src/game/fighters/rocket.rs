@@ -80,11 +80,5 @@ pub fn first_hit(
 /// Falls linearly with the distance to the body's nearest point, and needs a clear line to some part of it.
 pub fn splash_damage(blast: Vec3, body: Cylinder, collision: &CollisionWorld) -> f32 {
     let strength = 1.0 - body.nearest_point(blast).distance(blast) / TUNING.splash_radius;
-    let core = body.core();
-    let parts = [core.centre(), core.nearest_point(blast), core.base + Vec3::Y * core.height];
-    if strength > 0.0 && parts.iter().any(|&part| collision.is_clear(blast, part)) {
-        TUNING.damage * strength
-    } else {
-        0.0
-    }
+    if strength > 0.0 && collision.reaches(blast, body) { TUNING.damage * strength } else { 0.0 }
 }

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::flag::Flag;
 use super::{Fighter, MatchKind};
+use crate::game::triggers::Trail;
 use crate::game::{Event, FlagView, LoadedLevel, Team};
 use crate::level::{Level, Start};
 
@@ -60,13 +61,20 @@ impl Teams {
         self.scores[team as usize] = self.scores[team as usize].saturating_add(1);
     }
 
-    pub fn step_flags(&mut self, fighters: &mut [Fighter], level: &Level, events: &mut Vec<Event>) {
+    /// `trails` has one for each fighter.
+    pub fn step_flags(
+        &mut self,
+        fighters: &mut [Fighter],
+        trails: &[Trail],
+        level: &Level,
+        events: &mut Vec<Event>,
+    ) {
         let Some([red, blue]) = &mut self.flags else { return };
-        red.step(fighters, level, events);
-        blue.step(fighters, level, events);
-        if blue.try_capture(red, fighters, level, events) {
+        red.step(fighters, trails, level, events);
+        blue.step(fighters, trails, level, events);
+        if blue.try_capture(red, fighters, trails, level, events) {
             self.score(Team::Red);
-        } else if red.try_capture(blue, fighters, level, events) {
+        } else if red.try_capture(blue, fighters, trails, level, events) {
             self.score(Team::Blue);
         }
     }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::TUNING;
 use crate::game::crowd::{self, Crowd, Ground, Kind, MAX_SPEED, mood};
-use crate::game::{Event, PlayerId, Random};
-use crate::geom::{Aabb, Hopper, HopperId, Ray, Stance, flat};
+use crate::game::{Event, LoadedLevel, PlayerId, Random};
+use crate::geom::{Aabb, CollisionWorld, Cylinder, Hopper, HopperId, Ray, Stance, flat};
 
 /// A bunny is hit as a sphere of this radius, in heights, which stands on its feet.
 const HIT_RADIUS: f32 = 0.45;
@@ -18,6 +18,8 @@ const BLAST_CORE: f32 = 0.35;
 const MAX_POP_EVENTS_PER_TICK: usize = 6;
 /// Any more wait for the next tick, so a chain reaction spreads as a ripple and cannot stall the game.
 const MAX_BLASTS_PER_TICK: usize = 12;
+/// A path may end on a wall, so the reach test starts at least this many metres before its end.
+const PATH_MARGIN: f32 = 0.05;
 const CHAIN_CHANCE: f32 = 0.12;
 const CHAIN_RADIUS: f32 = 1.5;
 
@@ -51,12 +53,13 @@ impl Blast {
 pub struct Field<'a> {
     pub crowd: &'a mut Crowd,
     pub ground: &'a Ground,
+    collision: &'a CollisionWorld,
     pub random: &'a mut Random,
     pub events: &'a mut Vec<Event>,
     pub blasts: &'a mut VecDeque<Blast>,
     /// Of this tick.
     pub kills: Vec<(PlayerId, Kind)>,
-    pub pop_events: usize,
+    pop_events: usize,
 }
 
 pub fn is_target(bunny: &Hopper) -> bool {
@@ -70,16 +73,36 @@ pub fn centre_of(bunny: &Hopper, tick: u32) -> Vec3 {
     bunny.position_at(tick) + Vec3::Y * (HIT_RADIUS * gait.height + 0.4 * gait.hop_height)
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
+    pub fn new(
+        crowd: &'a mut Crowd,
+        loaded: &'a LoadedLevel,
+        random: &'a mut Random,
+        events: &'a mut Vec<Event>,
+        blasts: &'a mut VecDeque<Blast>,
+    ) -> Self {
+        let (ground, collision) = (loaded.ground(), &loaded.level.collision);
+        Self { crowd, ground, collision, random, events, blasts, kills: Vec::new(), pop_events: 0 }
+    }
+
+    /// The reach test, for a bunny that is in range of a shot or a blast.
+    pub fn reaches(&self, from: Vec3, bunny: &Hopper) -> bool {
+        let feet = bunny.position_at(self.crowd.tiles().tick);
+        self.collision.reaches(from, Cylinder::axis(feet, Kind::of(bunny).height()))
+    }
+
     /// Every bunny that a ball of this radius touches along `path`, with the fraction at which it passes.
     pub fn along(&self, path: Ray, radius: f32) -> impl Iterator<Item = (HopperId, f32)> {
         let (tiles, length) = (self.crowd.tiles(), path.delta.length_squared().max(f32::MIN_POSITIVE));
+        let last_fraction = (1.0 - PATH_MARGIN / length.sqrt()).max(0.0);
         tiles.near(path.bounds().grown(radius)).filter_map(move |(id, bunny)| {
             let centre = centre_of(bunny, tiles.tick);
             let fraction = ((centre - path.from).dot(path.delta) / length).clamp(0.0, 1.0);
             let reach = radius + HIT_RADIUS * Kind::of(bunny).height();
-            (path.at(fraction).distance_squared(centre) < reach * reach && is_target(bunny))
-                .then_some((id, fraction))
+            let is_hit = path.at(fraction).distance_squared(centre) < reach * reach
+                && is_target(bunny)
+                && self.reaches(path.at(fraction.min(last_fraction)), bunny);
+            is_hit.then_some((id, fraction))
         })
     }
 
@@ -99,7 +122,9 @@ impl Field<'_> {
             let tiles = self.crowd.tiles();
             let caught = tiles.near(Aabb::centred(at, Vec3::splat(radius))).filter(|(_, bunny)| {
                 let reach = radius + HIT_RADIUS * Kind::of(bunny).height();
-                centre_of(bunny, tiles.tick).distance_squared(at) < reach * reach && bunny.health > 0
+                centre_of(bunny, tiles.tick).distance_squared(at) < reach * reach
+                    && bunny.health > 0
+                    && self.reaches(at, bunny)
             });
             let ids: Vec<_> = caught.map(|(id, _)| id).collect();
             for bunny in self.crowd.take(&ids, self.ground) {

@@ -16,8 +16,8 @@ use field::Field;
 pub use field::{Blast, Hit, centre_of, is_target};
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-use shots::blast_by;
 pub use shots::{BEAM_TICKS, Beam, Decoy, Projectile, Shots};
+use shots::{BLAST_LIFT, blast_by};
 pub use survivor::Survivor;
 pub use tuning::TUNING;
 pub use upgrades::Upgrade;
@@ -28,6 +28,7 @@ use super::crowd::{Crowd, FlowField, Kind, Steering, mood};
 use super::fighters::{self, splash_damage};
 use super::items::Items;
 use super::movement::CharacterController;
+use super::triggers::Trail;
 use super::{Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Snapshot, ticks};
 use crate::geom::{Hopper, Stance, flat};
 use crate::level::Level;
@@ -73,6 +74,10 @@ fn bosses(crowd: &Crowd, clock: u32) -> Vec<Hopper> {
     members.into_iter().flatten().filter(|bunny| Kind::of(bunny).is_boss()).copied().collect()
 }
 
+fn footholds(players: &[Vec3], loaded: &LoadedLevel) -> Vec<Vec3> {
+    players.iter().map(|&feet| loaded.ground().foothold(feet, &loaded.level)).collect()
+}
+
 /// The first offer of upgrades comes after half an interval.
 fn offers_by(clock: u32) -> u32 {
     (clock + ticks(TUNING.upgrade_interval / 2.0)) / ticks(TUNING.upgrade_interval)
@@ -96,18 +101,10 @@ impl Horde {
             random: Random::new(seed, 0),
         };
         let players = &[loaded.level.starts[0].position];
-        game.flow.complete(loaded.ground(), players);
+        game.flow.complete(loaded.ground(), &footholds(players, loaded));
         let Self { crowd, random, blasts, flow, .. } = &mut game;
         let events = &mut Vec::new();
-        let field = &mut Field {
-            crowd,
-            ground: loaded.ground(),
-            random,
-            events,
-            blasts,
-            kills: Vec::new(),
-            pop_events: 0,
-        };
+        let field = &mut Field::new(crowd, loaded, random, events, blasts);
         // A new player should see the first bunnies come.
         let ahead = loaded.level.starts[0].aim.forward();
         Director::open(population, &mut Stage { field, flow, players, ahead });
@@ -129,7 +126,8 @@ impl Horde {
         let (at, aim) = friend.unwrap_or((start.position, start.aim));
         let side = f32::from(id.div_ceil(2)) * if id % 2 == 1 { 1.5 } else { -1.5 };
         let beside = |(node, feet)| ground.walk(node, feet, (aim.right() * side - aim.forward()).xz()).1;
-        let position = ground.place_under(at).filter(|_| friend.is_some()).map_or(at, beside);
+        let position =
+            friend.and_then(|_| ground.place_under(ground.foothold(at, &loaded.level))).map_or(at, beside);
         let mut survivor = Survivor::new(id, position, aim, &loaded.level);
         survivor.upgrades.owed = offers_by(self.director.clock).min(u8::MAX.into()) as u8;
         self.survivors.push(survivor);
@@ -165,7 +163,7 @@ impl Horde {
             self.await_restart(commands, loaded, events);
         }
         let (ground, level, players) = (loaded.ground(), &loaded.level, &self.positions());
-        self.flow.advance(ground, players);
+        self.flow.advance(ground, &footholds(players, loaded));
         let lures: Vec<_> = self.shots.decoys.iter().map(|decoy| decoy.blast.at).collect();
         let landed = self.crowd.step(&Steering {
             ground,
@@ -177,18 +175,16 @@ impl Horde {
         });
 
         let Self { survivors, crowd, random, blasts, shots, director, flow, weapons, .. } = self;
-        let mut field = Field { crowd, ground, random, events, blasts, kills: Vec::new(), pop_events: 0 };
+        let mut field = Field::new(crowd, loaded, random, events, blasts);
         landed.iter().for_each(|bunny| field.pop(bunny));
         // The herd lives on under the closing camera.
         let is_playing = self.outcome == Outcome::Playing && !players.is_empty();
+        let mut trails = Vec::new();
         if is_playing {
             for survivor in survivors.iter_mut() {
-                let own = commands
-                    .iter()
-                    .filter(|(id, _)| *id == survivor.id)
-                    .map(|&(_, command)| command)
-                    .collect();
-                act(survivor, (own, *weapons, director.clock), shots, level, &mut field);
+                let own = commands.iter().filter(|(id, _)| *id == survivor.id);
+                let own = own.map(|&(_, command)| command).collect();
+                trails.push(act(survivor, (own, *weapons, director.clock), shots, level, &mut field));
                 suffer_bites(survivor, director.bite_strength(), level, &mut field);
             }
             director.advance(&mut Stage { field: &mut field, flow, players, ahead: Vec3::ZERO });
@@ -204,8 +200,8 @@ impl Horde {
         if is_playing {
             let kills = field.kills;
             self.score(&kills);
-            self.meet_level(level, events);
-            self.reward(events);
+            self.meet_level(&trails, level, events);
+            self.reward(level, events);
         }
         if self.outcome == Outcome::Playing && !self.survivors.is_empty() {
             self.judge(events);
@@ -245,15 +241,16 @@ impl Horde {
         }
     }
 
-    fn meet_level(&mut self, level: &Level, events: &mut Vec<Event>) {
+    /// `trails` has one for each player.
+    fn meet_level(&mut self, trails: &[Trail], level: &Level, events: &mut Vec<Event>) {
         self.items.count_down();
-        for survivor in self.survivors.iter_mut().filter(|it| it.is_alive()) {
-            survivor.meet_level(&mut self.items, level, self.director.clock, events);
+        for (survivor, trail) in self.survivors.iter_mut().zip(trails).filter(|(it, _)| it.is_alive()) {
+            survivor.meet_level(&mut self.items, trail, level, self.director.clock, events);
         }
     }
 
     /// Gives weapons, offers upgrades, and revives.
-    fn reward(&mut self, events: &mut Vec<Event>) {
+    fn reward(&mut self, level: &Level, events: &mut Vec<Event>) {
         let (clock, standing) = (self.director.clock, self.positions());
         let is_earned = |&(time, herd): &(f32, u32)| clock >= ticks(time) || self.tally.peak_bunnies >= herd;
         let has_new_weapon = TUNING.unlocks.get(self.weapons).is_some_and(is_earned);
@@ -264,8 +261,12 @@ impl Horde {
             if survivor.upgrades.deal(self.weapons, &mut self.random) || has_new_weapon {
                 events.push(Event::Rewarded { who: survivor.id });
             }
-            let is_attended =
-                standing.iter().any(|at| at.distance(survivor.body.position) < TUNING.revive_distance);
+            let body = level.body.at(survivor.body.position);
+            let is_beside = |&feet: &Vec3| {
+                feet.distance(body.base) < TUNING.revive_distance
+                    && level.collision.reaches(level.body.eye_at(feet), body)
+            };
+            let is_attended = !survivor.is_alive() && standing.iter().any(is_beside);
             survivor.count_down(is_attended, events);
         }
     }
@@ -294,7 +295,8 @@ impl Horde {
         let (mut shots, mut events) = (self.shots.clone().split_off(id), Vec::new());
         for command in commands.filter(|_| self.outcome == Outcome::Playing) {
             events.clear();
-            for weapon in survivor.apply_command(command, self.weapons, level, &mut events).fired {
+            let trail = &mut Trail::default();
+            for weapon in survivor.apply_command(command, self.weapons, level, trail, &mut events).fired {
                 shots.fire(weapon, &survivor, level, &mut events);
             }
             shots.coast(level).into_iter().for_each(|blast| rocket_jump(&mut survivor, blast, level));
@@ -347,37 +349,43 @@ fn act(
     shots: &mut Shots,
     level: &Level,
     field: &mut Field,
-) {
+) -> Trail {
+    let mut trail = Trail::default();
     let [stomp, decoys] =
         [Upgrade::Stomp, Upgrade::CarrotDecoy].map(|it| f32::from(survivor.upgrades.level(it)));
     for command in commands {
-        let actions = survivor.apply_command(command, weapons, level, field.events);
+        let actions = survivor.apply_command(command, weapons, level, &mut trail, field.events);
         for weapon in actions.fired {
             shots.fire(weapon, survivor, level, field.events);
         }
         if let Some(speed) = actions.stomp.filter(|_| stomp > 0.0) {
             field.blasts.push_back(blast_by(
                 survivor,
-                survivor.body.position,
+                survivor.body.position + Vec3::Y * BLAST_LIFT,
                 0.6 * stomp + 0.2 * speed.min(25.0),
             ));
         }
     }
     if decoys > 0.0 && survivor.is_alive() && clock.is_multiple_of(ticks(TUNING.decoy_interval / decoys)) {
-        shots.plant_decoy(survivor, field);
+        shots.plant_decoy(survivor, level, field);
     }
+    trail
 }
 
 /// The worst biter that touches the player bites, and each of the others adds a little.
 fn suffer_bites(survivor: &mut Survivor, strength: f32, level: &Level, field: &mut Field) {
+    if !survivor.is_vulnerable() {
+        return;
+    }
     let (body, tiles) = (level.body.at(survivor.body.position), field.crowd.tiles());
     let touching = tiles.near(body.bounds()).filter(|(_, bunny)| {
         let centre = centre_of(bunny, tiles.tick);
         body.nearest_point(centre).distance(centre) < BITE_REACH * Kind::of(bunny).height() + 0.15
             && is_target(bunny)
             && bunny.age_at(tiles.tick) >= ticks(TUNING.bite_interval)
+            && field.ground.reaches(bunny.node, centre, body, &level.collision)
     });
-    let ids: Vec<_> = touching.map(|(id, _)| id).filter(|_| survivor.is_vulnerable()).collect();
+    let ids: Vec<_> = touching.map(|(id, _)| id).collect();
     let biters = field.crowd.take(&ids, field.ground);
     let Some(worst) = biters.iter().max_by_key(|bunny| Kind::of(bunny).traits().bite) else { return };
     let bite = Kind::of(worst).traits().bite + (biters.len() - 1).min(6) as u8;
@@ -388,7 +396,8 @@ fn suffer_bites(survivor: &mut Survivor, strength: f32, level: &Level, field: &m
     for mut biter in biters {
         if Kind::of(&biter) == Kind::Burster {
             let hit = Hit { by: survivor.id, damage: 4, chains: 0 };
-            field.blasts.push_back(Blast { at: biter.position, radius: TUNING.burster_radius, hit });
+            let at = centre_of(&biter, field.crowd.tiles().tick);
+            field.blasts.push_back(Blast { at, radius: TUNING.burster_radius, hit });
         } else if Kind::of(&biter).height() < 1.5 {
             biter.stance = Stance::TUMBLING;
             biter.set_velocity((Vec3::Y - away(biter.position)) * 5.0);

@@ -15,7 +15,7 @@ const BALL_SPREAD: f32 = 0.045;
 const ROCKET_SPREAD: f32 = 0.2;
 const RICOCHET_RANGE: f32 = 8.0;
 /// A blast on a wall is this far off it, so that the wall gives no cover.
-const BLAST_LIFT: f32 = 0.05;
+pub(super) const BLAST_LIFT: f32 = 0.05;
 const GRENADE_GENERATIONS: u8 = 2;
 const DECOY_DISTANCE: f32 = 18.0;
 pub const BEAM_TICKS: u32 = ticks(TUNING.lifetimes[Weapon::Rail as usize]);
@@ -180,8 +180,9 @@ impl Shots {
     }
 
     /// On the ground ahead of the player.
-    pub(super) fn plant_decoy(&mut self, by: &Survivor, field: &Field) {
-        let Some((node, feet)) = field.ground.place_under(by.body.position) else { return };
+    pub(super) fn plant_decoy(&mut self, by: &Survivor, level: &Level, field: &Field) {
+        let foothold = field.ground.foothold(by.body.position, level);
+        let Some((node, feet)) = field.ground.place_under(foothold) else { return };
         let ahead = Aim::from_yaw(by.aim.yaw).forward() * DECOY_DISTANCE;
         let (_, at) = field.ground.walk(node, feet, ahead.xz());
         let blast = blast_by(by, at + Vec3::Y * 0.5, TUNING.radii[Weapon::Rocket as usize]);
@@ -256,13 +257,18 @@ impl Projectile {
         wall.is_none() && self.ticks_left > 0
     }
 
-    /// Turns toward the nearest bunny, if it may bounce again.
+    /// Turns toward the nearest bunny in sight, if it may bounce again.
     fn bounce(&mut self, field: &Field) -> bool {
+        if self.bounces == 0 {
+            return false;
+        }
         let tiles = field.crowd.tiles();
-        let near = (self.bounces > 0)
-            .then(|| tiles.within(self.position, RICOCHET_RANGE).filter(|it| is_target(it)));
-        let offsets = near.into_iter().flatten().map(|bunny| centre_of(bunny, tiles.tick) - self.position);
-        let Some(offset) = offsets.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())) else {
+        let near = tiles.within(self.position, RICOCHET_RANGE).filter(|it| is_target(it));
+        let mut near: Vec<_> =
+            near.map(|bunny| (centre_of(bunny, tiles.tick) - self.position, bunny)).collect();
+        near.sort_by(|a, b| a.0.length_squared().total_cmp(&b.0.length_squared()));
+        let Some((offset, _)) = near.into_iter().find(|(_, bunny)| field.reaches(self.position, bunny))
+        else {
             return false;
         };
         self.velocity = offset.normalize_or(Vec3::Y) * self.velocity.length();
@@ -275,9 +281,11 @@ impl Projectile {
         // A fragment rises through the bunnies that its parent has thrown.
         let is_armed = self.weapon == Weapon::Rocket || self.velocity.y < 0.0;
         let bunny = is_armed.then(|| field.along(path, 0.1).map(|(_, it)| it).reduce(f32::min)).flatten();
-        let at = bunny
-            .map(|fraction| path.at(fraction))
-            .or(wall.map(|normal| self.position + normal * BLAST_LIFT));
+        let on_wall = wall.map(|normal| self.position + normal * BLAST_LIFT);
+        let at = match bunny {
+            Some(fraction) if fraction < 1.0 || wall.is_none() => Some(path.at(fraction)),
+            _ => on_wall,
+        };
         let at = at.or((self.ticks_left == 0).then_some(self.position))?;
         Some(Blast { at, radius: self.radius, hit: self.hit })
     }

@@ -8,7 +8,7 @@ use super::field::is_sane;
 use super::upgrades::{Upgrade, Upgrades};
 use crate::game::items::{Collector, Items};
 use crate::game::movement::{Body, CharacterController};
-use crate::game::triggers::{hazard_damage, move_player};
+use crate::game::triggers::{Trail, hazard_damage, move_player};
 use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, TICK, Weapon, ticks};
 use crate::geom::Aim;
 use crate::level::Level;
@@ -87,13 +87,14 @@ impl Survivor {
         command: Command,
         weapons: usize,
         level: &Level,
+        trail: &mut Trail,
         events: &mut Vec<Event>,
     ) -> Actions {
         self.choose(command, events);
         let command = if self.is_alive() { command } else { Command::aiming(self.aim) };
         let fall_speed = -self.body.velocity.y;
         let controller = CharacterController::for_level(level);
-        move_player((self.id, &mut self.body, &mut self.aim), command, &controller, events);
+        move_player((self.id, &mut self.body, &mut self.aim), command, &controller, trail, events);
         if self.body.has_fallen_out(level) {
             let Self { body, aim, .. } =
                 Self::new(self.id, level.starts[0].position, level.starts[0].aim, level);
@@ -152,14 +153,15 @@ impl Survivor {
     pub(super) fn meet_level(
         &mut self,
         items: &mut Items,
+        trail: &Trail,
         level: &Level,
         clock: u32,
         events: &mut Vec<Event>,
     ) {
         let (id, feet, health, max_health) = (self.id, self.body.position, self.health, self.max_health());
-        let player = Collector { id, feet, health, max_health, inventory: &mut self.inventory };
+        let player = Collector { id, feet, trail, health, max_health, inventory: &mut self.inventory };
         self.health = items.supply(player, level, clock, events);
-        if let damage @ 1.. = hazard_damage(level, feet, clock) {
+        if let damage @ 1.. = hazard_damage(level, feet, trail, clock) {
             self.hurt(damage, feet, events);
         }
     }

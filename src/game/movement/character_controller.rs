@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::TUNING;
 use crate::geom::{CollisionWorld, Cylinder, Hit, flat, nearest, skin};
-use crate::level::{Level, Triggers};
+use crate::level::{Level, Teleporter, Triggers};
 
 /// A surface is walkable if it is no steeper than about 45°.
 const MIN_GROUND_NORMAL_Y: f32 = 0.7;
@@ -81,6 +81,14 @@ impl<'a> CharacterController<'a> {
     pub fn nearest_free_position(&self, position: Vec3) -> Vec3 {
         let is_free = |body: Cylinder| !self.others.iter().any(|other| body.overlaps_cylinder(*other));
         self.collision.nearest_free_position(self.shape.at(position), |body| is_free(body.core()))
+    }
+
+    /// The reach test for a pad or a teleporter that stands at `foot`. One that is set into a wall works from where it
+    /// sticks out.
+    pub fn is_reached_by_ride(&self, foot: Vec3, feet: Vec3) -> bool {
+        let body = self.shape.at(feet);
+        let origin = foot.with_y(body.centre().y.min(foot.y + Teleporter::HEIGHT));
+        self.collision.reaches(origin, body) || self.collision.contains(origin)
     }
 
     /// Ignores a character that already overlaps this one, which can happen under prediction.

@@ -45,11 +45,21 @@ impl Body {
 
     /// The pad that will throw it in the next tick.
     pub fn pad_underfoot(&self, controller: &CharacterController) -> Option<Pad> {
-        let is_underfoot = |pad: &Pad| {
-            let offset = pad.from - self.position;
-            flat(offset).length() < Pad::RADIUS && offset.y.abs() < TUNING.step_height
-        };
-        self.on_ground.then(|| controller.triggers.pads.iter().copied().find(is_underfoot))?
+        self.on_ground.then(|| pad_at(self.position, controller))?
+    }
+
+    /// A move from `from` that would cross a pad in one tick ends on it instead.
+    fn stop_on_crossed_pad(&mut self, from: Vec3, controller: &CharacterController) {
+        let mut substeps = controller.shape.at(from).substeps(self.position);
+        let ground = substeps.find_map(|feet| {
+            pad_at(feet, controller)?;
+            controller.ground_below(feet + Vec3::Y * (TUNING.step_height / 2.0), TUNING.step_height)
+        });
+        if let Some(position) = ground
+            && self.pad_underfoot(controller).is_none()
+        {
+            *self = Self { position, velocity: flat(self.velocity), on_ground: true };
+        }
     }
 
     /// Runs one tick, and returns whether the body jumped, or was thrown by a pad.
@@ -63,7 +73,8 @@ impl Body {
         } else if jumps {
             self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));
         }
-        if self.on_ground {
+        let walks = self.on_ground;
+        if walks {
             self.apply_friction();
             self.accelerate(command.wish(), TUNING.ground_acceleration);
             let moved = controller.walk(self.position, self.velocity * TICK);
@@ -75,6 +86,9 @@ impl Body {
             let moved = controller.move_in_air(self.position, (self.velocity + gravity / 2.0) * TICK);
             let velocity = moved.clip(self.velocity + gravity);
             self.apply_move(moved, if moved.on_ground { flat(velocity) } else { velocity });
+        }
+        if pad.is_none() && (walks || self.on_ground) {
+            self.stop_on_crossed_pad(from, controller);
         }
         self.position = controller.resolve_penetration(from, self.position);
         // A falling body that did not move is supported, even if rounding hides the contact, so let it jump.
@@ -102,6 +116,15 @@ impl Body {
             self.velocity += direction * shortfall.clamp(0.0, acceleration * TICK);
         }
     }
+}
+
+fn pad_at(feet: Vec3, controller: &CharacterController) -> Option<Pad> {
+    controller.triggers.pads.iter().copied().find(|pad| {
+        let offset = pad.from - feet;
+        flat(offset).length() < Pad::RADIUS
+            && offset.y.abs() < TUNING.step_height
+            && controller.is_reached_by_ride(pad.from, feet)
+    })
 }
 
 /// The start of an arc that ends at `offset`. A longer one is higher, so that it clears what lies between.

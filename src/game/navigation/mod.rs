@@ -4,6 +4,7 @@
 mod flood_fill;
 mod nodes;
 mod traversal;
+mod trigger_checks;
 
 use flood_fill::FloodFill;
 use glam::{IVec2, Vec3, Vec3Swizzles};
@@ -167,8 +168,8 @@ impl NavGraph {
             .collect()
     }
 
-    /// The warnings that `check` gives for starts that have no ground or are cut off from the first, and for
-    /// a graph that stopped at its limit.
+    /// The warnings that `check` gives for starts that have no ground or are cut off from the first, for triggers that
+    /// cannot work, and for a graph that stopped at its limit.
     pub fn problems(&self, level: &Level) -> Vec<Problem> {
         let first_start = self.starts.iter().flatten().next().copied();
         let reached = self.reachable_from(first_start);
@@ -198,7 +199,7 @@ impl NavGraph {
                 "bots keep to the ground around the starts; make the level smaller or simpler for them";
             Problem::in_file(&level.file, cause).help(help).warning()
         });
-        warnings.chain(limit).collect()
+        warnings.chain(trigger_checks::problems(level)).chain(limit).collect()
     }
 }
 

@@ -204,3 +204,26 @@ fn every_built_in_pad_and_teleporter_delivers_where_it_says() {
         }
     }
 }
+
+#[test]
+fn a_trigger_that_cannot_work_is_warned_of_at_its_line() {
+    const ROOF: &str = "\np -4 3 -4  4 3.5 4";
+    const BOX: &str = "\np 2 0 2  5 6 5";
+    let cases = [
+        (format!("pad 2 0 2  0 3.5 -3{ROOF}"), "pad cannot throw a player to its target"),
+        ("pad 2 4 2  0 0 -3".to_owned(), "pad cannot be stepped on"),
+        ("pad 2 0 2  30 0 0".to_owned(), "pad throws a player out of the level"),
+        (format!("item rail 3 1 3{BOX}"), "item is inside something solid"),
+        (format!("item rail 3 1 3 ground\nitem health -3 0 -3{BOX}"), "item is inside something solid"),
+        (format!("flag blue 3 0 3{BOX}"), "flag is inside something solid"),
+        ("item rail 90 0 0\nworld flat size=20".to_owned(), "item is out of the world"),
+        ("teleport 2 0 2  900 0 0\nworld flat size=20".to_owned(), "teleporter leads out of the world"),
+        ("teleport 2 0 2  30 0 0".to_owned(), "teleporter has no ground under its exit"),
+        ("teleport 2 0 2  30 0 0\np 20 -9 -9  40 9 9".to_owned(), "teleporter leads into something solid"),
+    ];
+    for (lines, cause) in cases {
+        assert_eq!(warnings(&level(&format!("{YARD}{lines}"))), [(3, format!("this {cause}"))]);
+    }
+    let sound = "pad 2 0 2  -3 0 -3\nitem rail 3 0 -3\nflag red -3 0 3\nteleport 4 0 0  -4 5 0";
+    assert_eq!(warnings(&level(&format!("{YARD}{sound}"))), []);
+}

@@ -1,6 +1,9 @@
 //! What a level's triggers do to a player, in every mode. Pads are part of movement, in `Body::step`.
 
+mod trail;
+
 use glam::Vec3;
+pub use trail::Trail;
 
 use super::movement::{self, Body, CharacterController};
 use super::{Command, Event, PlayerId, TICK_RATE};
@@ -9,37 +12,49 @@ use crate::level::{Level, Teleporter};
 
 /// A hurt zone deals its damage in steps of this much, so that each is seen and heard.
 const HURT_STEP: u64 = 5;
+/// The height of the middle of a flag's pole, in metres.
+pub const FLAG_MIDDLE_HEIGHT: f32 = 0.9;
 
-/// Moves a player by one command. A teleporter takes only one who enters it, so two can lead to each other.
+/// Moves a player by one command, and adds the move to their `trail`. A teleporter takes only one who enters it, so
+/// two can lead to each other.
 pub fn move_player(
     (who, body, aim): (PlayerId, &mut Body, &mut Aim),
     command: Command,
     controller: &CharacterController,
+    trail: &mut Trail,
     events: &mut Vec<Event>,
 ) {
     let before = body.position;
+    trail.push(before);
     *aim = command.aim();
     if body.step(command, controller) {
         events.push(Event::Jumped { who, at: body.position });
     }
-    let is_entered = |it: &&Teleporter| is_within(it, body.position) && !is_within(it, before);
-    let Some(teleporter) = controller.triggers.teleporters.iter().find(is_entered) else { return };
-    let (from, turned) = (body.position, teleporter.yaw.map(|yaw| Aim::default().turned(yaw, 0.0)));
+    let entry = controller.shape.at(before).substeps(body.position).chain([body.position]).find_map(|feet| {
+        trail.push(feet);
+        let is_entered =
+            |it: &&Teleporter| is_within(it, feet, controller) && !is_within(it, before, controller);
+        Some((controller.triggers.teleporters.iter().find(is_entered)?, feet))
+    });
+    let Some((teleporter, from)) = entry else { return };
+    let turned = teleporter.yaw.map(|yaw| Aim::default().turned(yaw, 0.0));
     let velocity = turned.map_or(flat(body.velocity), |aim| aim.forward() * flat(body.velocity).length());
     (*body, *aim) = (Body { velocity, ..Body::spawn(teleporter.to, controller) }, turned.unwrap_or(*aim));
     events.push(Event::Teleported { who, from, to: body.position, aim: turned });
 }
 
-fn is_within(teleporter: &Teleporter, feet: Vec3) -> bool {
+fn is_within(teleporter: &Teleporter, feet: Vec3, controller: &CharacterController) -> bool {
     let offset = feet - teleporter.from;
     flat(offset).length() < Teleporter::RADIUS
         && (-movement::TUNING.step_height..Teleporter::HEIGHT).contains(&offset.y)
+        && controller.is_reached_by_ride(teleporter.from, feet)
 }
 
 /// The damage from hurt zones in one tick. It is spread over the `clock`, so a player needs no timer for it.
-pub fn hazard_damage(level: &Level, feet: Vec3, clock: u32) -> u8 {
-    let body = level.body.at(feet).bounds();
-    let zones = level.triggers.hurt_zones.iter().filter(|zone| zone.bounds.intersects(body));
+pub fn hazard_damage(level: &Level, feet: Vec3, trail: &Trail, clock: u32) -> u8 {
+    let zones = level.triggers.hurt_zones.iter();
+    let zones =
+        zones.filter(|zone| trail.touches(level.body.at(feet), |body| zone.bounds.intersects(body.bounds())));
     let rate = u64::from(zones.map(|zone| zone.damage).max().unwrap_or(0));
     let dealt_by = |tick: u64| tick * rate / (u64::from(TICK_RATE) * HURT_STEP) * HURT_STEP;
     (dealt_by(u64::from(clock) + 1) - dealt_by(clock.into())).min(u8::MAX.into()) as u8

@@ -1,7 +1,7 @@
 //! Items and triggers, by scripted input, in each mode that has them.
 
 use super::*;
-use crate::game::fighters::MatchRules;
+use crate::game::fighters::{MatchKind, MatchRules};
 use crate::game::testing::*;
 use crate::game::{Buttons, Game, Mode, ModeView, PlayerView, Setup, Weapon, ticks};
 use crate::level::ItemKind;
@@ -183,4 +183,87 @@ fn a_restored_horde_keeps_its_items() {
     trial.hold(idle(), 0.5);
     let copy = Game::restore(&trial.0.save().unwrap(), trial.0.loaded_level().clone()).unwrap();
     assert_eq!((copy.state_hash(), copy.snapshot().taken_items), (trial.0.state_hash(), vec![0, 1]));
+}
+
+const CAPTURE: Mode = Mode::Fighters(MatchRules { kind: MatchKind::CaptureTheFlag, ..MatchRules::DEFAULT });
+/// It touches a player who stands at the origin.
+const THIN_WALL: &str = "p 0.26 0 -3  0.3 3 3\n";
+
+/// All that happens to a lone player who does nothing, from a start at this height over the origin.
+fn events_from(height: f32, mode: Mode, lines: &str, seconds: f32) -> Vec<Event> {
+    let loaded =
+        load_level(&format!("p -9 -1 -9  9 0 9\nf 0 {height} 0\nf -8 0 -8\nflag red 0 {height} 1\n{lines}"));
+    let mut game = Game::new(Setup { mode, seed: 1 }, loaded, || unreachable!());
+    game.join(0);
+    (0..ticks(seconds)).flat_map(|_| game.step(&[(0, idle())])).collect()
+}
+
+fn is_triggered(event: &Event) -> bool {
+    use Event::*;
+    matches!(
+        event,
+        PickedUp { .. } | Flag { .. } | Teleported { .. } | Jumped { .. } | Died { fell: true, .. }
+    )
+}
+
+#[test]
+fn no_item_flag_or_pad_works_through_a_wall() {
+    for (mode, line) in [
+        (FIGHTERS, "item rail 0.8 0 0"),
+        (Mode::HORDE, "item rail 0.8 0 0"),
+        (CAPTURE, "flag blue 0.8 0 0"),
+        (Mode::Explore, "pad 0.8 0 0  5 0 0"),
+    ] {
+        let triggers = |wall: &str| {
+            let loaded =
+                load_level(&format!("p -9 -1 -9  9 0 9\nf 0 0 0\nf 8 0 8\nflag red 0 0 3\n{wall}{line}"));
+            let mut game = Game::new(Setup { mode, seed: 1 }, loaded, || unreachable!());
+            game.join(0);
+            count(&game.step(&[(0, idle())]), is_triggered)
+        };
+        assert_eq!((triggers(""), triggers(THIN_WALL)), (1, 0), "{mode:?}: {line}");
+    }
+}
+
+#[test]
+fn a_teleporter_does_not_work_through_a_wall_but_does_when_set_into_one() {
+    for (wall, expected) in [("", 1), ("p 2.6 0 -3  2.65 3 3", 0), ("p 2.6 0 -3  4 3 3", 1)] {
+        let mut trial = Trial::new(Mode::Explore, &format!("teleport 3 0 0  -50 0 0\n{wall}"));
+        assert_eq!(count(&trial.hold(running(Vec3::X), 1.0), is_triggered), expected, "{wall}");
+    }
+}
+
+#[test]
+fn a_long_fall_skips_no_trigger_and_sets_each_off_once() {
+    // From these heights a tick is over 4 m, and each ends at another point of its last one.
+    for height in [1400.0, 1401.0, 1402.0, 1403.0] {
+        for (mode, line) in [
+            (FIGHTERS, "hurt -2 20 -2  2 20.1 2 damage=10000"),
+            (FIGHTERS, "item rail 0 20 0"),
+            (Mode::HORDE, "item rail 0 20 0"),
+            (CAPTURE, "flag blue 0 20 0"),
+            (Mode::Explore, "teleport 0 20 0  5 0 5"),
+        ] {
+            let events = events_from(height, mode, line, 10.7);
+            assert_eq!(count(&events, is_triggered), 1, "{mode:?} from {height}: {line}");
+        }
+        let events = events_from(height, Mode::HORDE, "hurt -2 20 -2  2 20.1 2 damage=10000", 10.7);
+        assert_eq!(count(&events, |it| matches!(it, Event::Died { .. })), 1, "{height}");
+    }
+}
+
+#[test]
+fn a_slide_that_would_cross_a_pad_in_one_tick_is_thrown() {
+    let level = level(&format!("{FLOOR}pad 0 0 0  0 0 -20"));
+    let controller = CharacterController::for_level(&level);
+    let mut body = Body { velocity: Vec3::X * 300.0, ..Body::spawn(Vec3::X * -2.0, &controller) };
+    assert!((0..2).any(|_| body.step(idle(), &controller)), "{body:?}");
+}
+
+#[test]
+fn a_late_players_commands_in_one_tick_skip_no_item() {
+    for (mode, _) in ARMED_MODES {
+        let mut trial = Trial::new(mode, "item rail 0 0 -2");
+        assert_eq!(count(&trial.0.step(&[(0, running(Vec3::NEG_Z)); 30]), is_triggered), 1, "{mode:?}");
+    }
 }

@@ -162,3 +162,9 @@ fn a_load_reports_each_model_and_texture_as_it_goes() {
         assert!(steps.iter().any(|(step, share)| step.starts_with(start) && (0.0..1.0).contains(share)));
     }
 }
+
+#[test]
+fn a_buried_start_moves_to_where_there_is_ground_under_it() {
+    let start = loaded("world flat\np -20 0 -20  20 12 20\nf 0 0 0").level.starts[0].position;
+    assert!((12.0..14.0).contains(&start.y), "{start}");
+}

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::assets::BunnyModel;
-use crate::geom::Aim;
+use crate::game::crowd;
+use crate::geom::{Aim, Hopper};
 
 fn far_bunny() -> [(Size, Vec3, Vec3); 1] {
     [(Size::Large, Vec3::new(-25.0, 0.0, 25.0), Vec3::ZERO)]
@@ -109,4 +110,45 @@ fn hit_or_miss_agrees_with_the_drawn_mesh() {
     let (agreed, hits) = agreement(bunny_model());
     println!("agreed {agreed}, hit {hits}");
     assert!(agreed >= 0.97 && (0.3..0.7).contains(&hits), "{agreed} {hits}");
+}
+
+/// A closed yard with a thin wall across it, right in front of the player.
+const DIVIDED: &str = "world enclosed size=20\nf 0 0 -0.2\nf 0 0 -9\np -10 0 -0.46  10 7 -0.48";
+
+#[test]
+fn a_bunny_that_sticks_through_a_wall_catches_nobody_behind_it() {
+    for (text, outcome) in
+        [("world enclosed size=20\nf 0 0 -0.2", Outcome::Lost), (DIVIDED, Outcome::Playing)]
+    {
+        let mut test = TestGame::new(&load_level(text), None, 0).with(&[(Size::Large, ahead(1.0), Vec3::Z)]);
+        test.game.herd.bunnies_mut()[0].uses_player_shape = true;
+        test.hold(idle(), 0.5);
+        assert_eq!(test.game.outcome, outcome);
+
+        let mut test = TestGame::new(&load_level(text), Some(0), 0);
+        let place = test.loaded.ground().place_under(ahead(0.75)).unwrap();
+        let mut bunny =
+            crowd::bunny(crowd::Kind::Small, crowd::mood::CHARGING, place, &mut Random::new(0, 0));
+        bunny.face(Vec2::Y);
+        test.game.swarm.as_mut().unwrap().crowd.add(Hopper { age: u8::MAX, ..bunny });
+        test.hold(idle(), 0.5);
+        assert_eq!(test.game.outcome, outcome, "in a swarm");
+    }
+}
+
+#[test]
+fn a_ball_does_not_touch_a_bunny_through_a_wall_thinner_than_itself() {
+    let shape = HitShape::new(bunny_model().hit_shape.clone());
+    let pose = Bunny { hop: 0, ..still(Size::Small, &mut Random::new(0, 0)) }.pose();
+    let corners = bunny_model().hit_shape.triangles().iter().flat_map(|it| it.0).map(|at| pose.to_world(at));
+    let tip = corners.max_by(|a, b| a.xz().length().total_cmp(&b.xz().length())).unwrap();
+    let outward = flat(tip).normalize();
+    let path = Ray::between(tip + outward, tip + outward * 0.04);
+    let (middle, along) = (flat(tip) + outward * 0.02, outward.cross(Vec3::Y) * 3.0);
+    let [left, right] = [middle - along, middle + along];
+    let wall = quad([left, right, right + Vec3::Y * 3.0, left + Vec3::Y * 3.0].map(Vec3::into));
+    for (text, is_hit) in [("f 9 0 9", true), ("f 9 0 9\nm shape.obj\ne 0 0 0", false)] {
+        let hit = shape.ball_hit_in_reach(pose, Vec2::ZERO, path, &level_with(text, &wall).collision);
+        assert_eq!(hit.is_some(), is_hit);
+    }
 }

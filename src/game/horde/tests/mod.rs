@@ -3,6 +3,7 @@
 mod balance;
 mod players;
 mod state;
+mod walls;
 mod weapons;
 
 use super::*;
@@ -19,7 +20,11 @@ struct TestRun {
 
 impl TestRun {
     fn new() -> Self {
-        let loaded = load_level("world flat size=300\nf 0 0 0");
+        Self::on("world flat size=300\nf 0 0 0")
+    }
+
+    fn on(level: &str) -> Self {
+        let loaded = load_level(level);
         let mut game = Horde { crowd: Crowd::new(loaded.ground()), weapons: 4, ..Horde::new(&loaded, 0, 1) };
         game.join(0, &loaded);
         Self { game, loaded, events: Vec::new() }

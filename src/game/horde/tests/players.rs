@@ -97,7 +97,7 @@ fn every_pad_of_the_downs_lands_its_rider_where_it_says() {
     for pad in &loaded.level.triggers.pads {
         let mut rider = Survivor::new(0, pad.from + Vec3::Y * 0.3, Default::default(), &loaded.level);
         for _ in 0..ticks(6.0) {
-            rider.apply_command(idle(), 1, &loaded.level, &mut Vec::new());
+            rider.apply_command(idle(), 1, &loaded.level, &mut Trail::default(), &mut Vec::new());
         }
         assert!(
             rider.body.on_ground && rider.body.position.distance(pad.to) < 8.0,
