@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine2, Vec2, Vec3};
 
-use super::text::{self, Line, Parsed, parse_number, quoted};
+use super::text::{self, Line, Parsed, folded, parse_number, quoted};
 use super::{AlphaMode, Loader, Map, Material, Sampler, Sides, Specular, Usage, Wrap, linear_from_srgb};
 
 /// Statements that exporters write for every material, and that are left out with no warning.
@@ -31,6 +31,8 @@ impl Default for Paint {
 #[derive(Default)]
 pub struct Materials {
     by_name: BTreeMap<String, Paint>,
+    /// For each of the [`spellings`], the exact name of the first material that has it.
+    by_spelling: [BTreeMap<String, String>; 4],
     libraries: BTreeSet<String>,
     /// Suppresses the warnings of unknown materials, which a missing library explains.
     has_missing_library: bool,
@@ -42,8 +44,11 @@ fn clean_name(name: &str) -> &str {
     name[..comment.map_or(name.len(), |(at, _)| at)].trim().trim_matches('"')
 }
 
-fn key(name: &str) -> String {
-    name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ")
+/// The forms in which two names are compared, strictest first: as written and without a comment, and then both of
+/// those in any letter case and spacing.
+fn spellings(name: &str) -> [String; 4] {
+    let loose = |name: &str| folded(name).split_whitespace().collect::<Vec<_>>().join(" ");
+    [name.to_owned(), clean_name(name).to_owned(), loose(name), loose(clean_name(name))]
 }
 
 impl Materials {
@@ -69,34 +74,36 @@ impl Materials {
     fn read(&mut self, loader: &mut Loader, library: &str, text: &str) {
         let file = loader.files.display(library);
         let is_from_blender = text.trim_start().starts_with("# Blender");
-        let mut definitions: BTreeMap<String, (&str, Vec<Statement>)> = BTreeMap::new();
+        let mut definitions: BTreeMap<&str, Vec<Statement>> = BTreeMap::new();
         let mut current = "";
         for line in text::lines(&file, text) {
             let Some(keyword) = line.without_comment().split_whitespace().next() else { continue };
             if keyword.eq_ignore_ascii_case("newmtl") {
                 current = line.after(keyword);
+                for (known, spelling) in self.by_spelling.iter_mut().zip(spellings(current)) {
+                    known.entry(spelling).or_insert_with(|| current.to_owned());
+                }
             }
             let statement = Statement { keyword, line };
-            definitions.entry(key(current)).or_insert((clean_name(current), Vec::new())).1.push(statement);
+            definitions.entry(current).or_default().push(statement);
         }
-        for (key, (name, statements)) in definitions {
-            self.by_name
-                .insert(key, Definition { loader, library, name, statements, is_from_blender }.paint());
+        for (name, statements) in definitions {
+            let definition =
+                Definition { loader, library, name: clean_name(name), statements, is_from_blender };
+            self.by_name.insert(name.to_owned(), definition.paint());
         }
     }
 
     pub fn find(&mut self, loader: &mut Loader, line: Line, name: &str) -> Paint {
-        let plain = key(clean_name(name));
-        let loosely =
-            || self.by_name.range(plain.clone()..).next().filter(|(known, _)| clean_name(known) == plain);
-        if let Some(paint) = self.by_name.get(&key(name)).or_else(|| Some(loosely()?.1)) {
+        let defined = self.by_spelling.iter().zip(spellings(name)).find_map(|(known, it)| known.get(&it));
+        if let Some(paint) = self.by_name.get(defined.map_or(name, String::as_str)) {
             return paint.clone();
         }
         if !self.has_missing_library && !self.libraries.is_empty() {
             let problem = line.error(name, format!("there is no material {}", quoted(name)));
             loader.report(problem.help("add it to the MTL file with `newmtl`").warning());
         }
-        self.by_name.entry(key(name)).or_default().clone()
+        self.by_name.entry(name.to_owned()).or_default().clone()
     }
 }
 

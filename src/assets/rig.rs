@@ -154,8 +154,12 @@ impl Rig {
     }
 }
 
-/// Exporters add the armature's name, as in `Idle_Armature` or `Armature|Idle`, so a part of a name will do.
+/// Exporters add the armature's name, as in `Idle_Armature` or `Armature|Idle`, so a part of a name will do, in any letter
+/// case. An exact name wins.
 fn find(clips: &[Clip], name: &str) -> Option<usize> {
+    if let Some(exact) = clips.iter().position(|clip| clip.name == name) {
+        return Some(exact);
+    }
     let name = name.to_lowercase();
     let names = || clips.iter().map(|clip| clip.name.to_lowercase());
     let by_part =

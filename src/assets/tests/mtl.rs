@@ -150,3 +150,16 @@ fn an_image_that_is_not_what_its_statement_suggests_does_no_harm() {
     let (model, problems) = read(&[("a.obj", OBJ), ("a.mtl", b"newmtl paint\nKe 1 1 1\nmap_Ke gone.png")]);
     assert_eq!((model.unwrap().submeshes[0].material.emissive, problems.len()), (Vec3::ZERO, 1));
 }
+
+#[test]
+fn an_exact_name_wins_over_one_in_another_letter_case_or_spacing() {
+    let mtl =
+        b"newmtl Wood\nKd 1 0 0\nnewmtl wood # pine\nKd 0 0 1\nnewmtl a b\nKd 0 1 0\nnewmtl a  b\nKd 1 1 0";
+    let (red, blue) = ([255, 0, 0, 0], [0, 0, 255, 0]);
+    for (name, colour) in
+        [("Wood", red), ("wood", blue), ("WOOD", red), ("a b", [0, 255, 0, 0]), ("a  b", [255, 255, 0, 0])]
+    {
+        let obj = format!("mtllib a.mtl\n{CORNERS}usemtl {name}\nf 1 2 3");
+        assert_eq!(corners(&model(&[("a.obj", obj.as_bytes()), ("a.mtl", mtl)]))[0].colour, colour, "{name}");
+    }
+}

@@ -186,3 +186,15 @@ fn a_node_that_cannot_be_placed_is_named() {
         assert!(format!("{problem:?}").contains(expected), "{problem:?}");
     }
 }
+
+#[test]
+fn an_exact_name_wins_among_targets_and_clips() {
+    let node = |name: &str, x: u8| json!({"name": name, "translation": [x, 3, 1]});
+    let mut file = scene_with([node("pad_A", 1), node("pad_a", 2), node("target_A", 3), node("target_a", 4)]);
+    for name in ["Lift", "lift"] {
+        file.animate(name, 0, "translation", &[[0.0, 8.0, 10.0], [0.0, 9.0, 10.0]]);
+    }
+    let level = load_with("a.level", "m a.glb\ne 0 0 0 animation=Lift\ne 0 30 0 animation=lift", &file).level;
+    assert_eq!(level.triggers.pads[..2].iter().map(|pad| pad.to.x).collect::<Vec<_>>(), [3.0, 4.0]);
+    assert_eq!(level.entities.iter().map(|entity| entity.clip).collect::<Vec<_>>(), [1, 2]);
+}
