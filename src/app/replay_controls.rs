@@ -13,7 +13,7 @@ pub struct ReplayControls {
 
 impl ReplayControls {
     pub fn new(replay: &Playback) -> Self {
-        Self { status: ReplayStatus { position: 0, length: replay.length(), speed: 1.0, is_paused: false } }
+        Self { status: ReplayStatus { position: 0, length: replay.duration(), speed: 1.0, is_paused: false } }
     }
 
     pub fn speed(&self) -> f32 {
@@ -34,5 +34,42 @@ impl ReplayControls {
             _ => {}
         }
         None
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::game::{Command, Event, LoadedLevel, Mode, Outcome};
+    use crate::session::{Local, LocalConfig, LocalPlayer, Seed};
+
+    #[test]
+    fn a_replay_that_ends_on_the_winning_tick_runs_on_to_show_the_last_pop() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("won.replay");
+        let level = crate::level::load_text("a.level", "world enclosed").level;
+        let config = LocalConfig::new(Mode::Bunnyroids { swarm: None });
+        let config = LocalConfig { seed: Seed::Fixed(0), player: LocalPlayer::Autopilot, ..config };
+        let mut game = Local::new(&config, "", Arc::new(LoadedLevel::new(level))).unwrap();
+        game.record(&path).unwrap();
+        assert!((0..ticks(90.0)).any(|_| game.step(Command::default()).contains(&Event::WaveWon)));
+        drop(game);
+
+        let mut playback = Playback::open(&path).unwrap();
+        let (mut controls, mut last_pop) = (ReplayControls::new(&playback), 0);
+        while controls.speed() > 0.0 {
+            if playback.step().unwrap().iter().any(|event| matches!(event, Event::BunnyPopped { .. })) {
+                last_pop = playback.position();
+            }
+            controls.status.position = playback.position();
+        }
+        assert!(last_pop > 0 && playback.position() - last_pop > ticks(1.0));
+        assert_eq!(playback.interpolation(0.5).current.outcome, Outcome::Won);
+        for tick in [0, playback.length() + 1, playback.duration()] {
+            playback.seek(tick);
+            assert_eq!(playback.position(), tick);
+        }
     }
 }

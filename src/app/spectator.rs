@@ -25,7 +25,7 @@ impl Spectator {
 
     pub fn viewpoint(&self, aim: Aim) -> Viewpoint {
         let free = Viewpoint::Free { eye: self.eye, aim };
-        self.followed.map_or(free, |id| Viewpoint::Player { id, aim: None })
+        self.followed.map_or(free, |id| Viewpoint::Spectating { id })
     }
 
     pub fn observe(&mut self, snapshot: &Snapshot) {

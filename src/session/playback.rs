@@ -5,12 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use glam::Vec3;
 
 use super::names::cleaned_roster;
 use crate::assets::BunnyModel;
-use crate::game::{Event, Interpolation, LoadedLevel, PlayerId, Roster, Snapshot};
+use crate::game::{Event, Interpolation, LoadedLevel, Outcome, PlayerId, Roster, Snapshot, ticks};
 use crate::protocol::{Segment, with_crowds};
 use crate::replay::{Replay, Rerun, RerunTick};
+
+/// A recording may stop at the tick that wins or loses the game. Playback holds that state for this long, so that the
+/// last pop and the closing camera are seen.
+const EPILOGUE_TICKS: u32 = ticks(3.0);
 
 pub struct Playback {
     replay: Replay,
@@ -24,7 +29,9 @@ pub struct Playback {
     /// The tick that leads up to the position, if the rerun has it.
     exact: Option<RerunTick>,
     roster: Roster,
+    /// In the epilogue it is past the recording's length.
     position: u32,
+    duration: u32,
     /// Set after a seek and at the end, when there is no tick to interpolate across.
     is_at_rest: bool,
     /// The next step reports it.
@@ -49,7 +56,12 @@ impl Playback {
             replay.enemy_model()?.map(|(model, bundle)| model.load(bundle)).transpose()?.map(Arc::new);
         let (loaded, segment) = (replay.loaded_level(0)?, replay.segment(0)?);
         let roster = cleaned_roster(&segment.rosters[0].to_game());
+        // Damage to the last segment is reported when playback gets there.
+        let last = replay.segment(replay.segment_count() - 1).ok().and_then(|mut it| it.snapshots.pop());
+        let is_decided =
+            last.is_some_and(|it| matches!(Snapshot::from(&it).outcome, Outcome::Won | Outcome::Lost));
         Ok(Self {
+            duration: replay.length() + if is_decided { EPILOGUE_TICKS } else { 0 },
             replay,
             bunny,
             loaded,
@@ -76,20 +88,31 @@ impl Playback {
         self.position
     }
 
-    /// In ticks.
+    /// The recording's length, in ticks.
     pub fn length(&self) -> u32 {
         self.replay.length()
+    }
+
+    /// The ticks that it takes to watch, with the epilogue.
+    pub fn duration(&self) -> u32 {
+        self.duration
     }
 
     /// Stops at the end.
     pub fn seek(&mut self, tick: u32) {
         self.seek_error = self.go_to(tick.min(self.length())).err();
         self.is_at_rest = true;
+        if self.seek_error.is_none() && tick > self.length() {
+            self.go_to_epilogue(tick);
+        }
     }
 
     /// Events come with the snapshot that first shows their result.
     pub fn step(&mut self) -> Result<Vec<Event>> {
-        self.is_at_rest = self.position == self.length();
+        self.is_at_rest = self.position >= self.length();
+        if self.is_at_rest {
+            self.go_to_epilogue(self.position + 1);
+        }
         let moved = if self.is_at_rest { Ok(()) } else { self.go_to(self.position + 1) };
         self.seek_error.take().map_or(moved, Err).context("cannot play the rest of the replay")?;
         if let Some(exact) = &mut self.exact {
@@ -100,6 +123,15 @@ impl Playback {
         let events =
             self.segment.events.iter().filter(|event| is_new && from < event.tick && event.tick <= to);
         Ok(events.filter_map(|event| event.to_game()).collect())
+    }
+
+    /// The last state must be showing. Its players stop, or they would be heard running on the spot.
+    fn go_to_epilogue(&mut self, tick: u32) {
+        self.position = tick.min(self.duration);
+        if self.position > self.length() {
+            let shown = self.exact.as_mut().map(|exact| &mut exact.current).or(self.snapshots.last_mut());
+            shown.into_iter().flat_map(|it| &mut it.players).for_each(|player| player.velocity = Vec3::ZERO);
+        }
     }
 
     fn go_to(&mut self, tick: u32) -> Result<()> {
@@ -127,13 +159,14 @@ impl Playback {
             return [&exact.previous, &exact.current];
         }
         let snapshots = &self.snapshots;
-        let next = snapshots.partition_point(|snapshot| snapshot.tick < self.position);
+        let next = snapshots.partition_point(|snapshot| snapshot.tick < self.position.min(self.length()));
         [&snapshots[next.saturating_sub(1)], &snapshots[next]]
     }
 
     pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
         let [previous, current] = self.span();
-        let behind = (current.tick - self.position) as f32 + if self.is_at_rest { 0.0 } else { 1.0 - blend };
+        let behind = current.tick.saturating_sub(self.position) as f32
+            + if self.is_at_rest { 0.0 } else { 1.0 - blend };
         Interpolation {
             previous,
             current,

@@ -5,7 +5,6 @@ use glam::Vec3;
 use super::{ViewContext, Viewpoint};
 use crate::game::{Interpolation, ModeView, Outcome, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Ray};
-use crate::level::WorldKind;
 use crate::scene::Camera;
 
 /// In radians a second.
@@ -104,19 +103,13 @@ impl CameraRig {
     }
 }
 
-/// Looks at `target` along `aim`. Indoors it stops short of walls, and outdoors it stays above the hills.
+/// Looks at `target` along `aim`. It stays above the hills, and stops short of walls.
 fn circling(context: &ViewContext, target: Vec3, aim: Aim, distance: f32) -> (Vec3, Aim) {
-    let back = Ray { from: target, delta: -aim.direction() * distance };
-    let eye = match context
-        .level
-        .world
-        .as_ref()
-        .filter(|world| !matches!(world.kind, WorldKind::Enclosed { .. }))
-    {
-        Some(world) => back.at(1.0).with_y(back.at(1.0).y.max(world.ground_height(back.at(1.0)) + 1.0)),
-        None => back.at(context.level.collision.cast(back).map_or(1.0, |hit| hit.fraction * 0.9)),
-    };
-    (eye, aim)
+    let mut eye = target - aim.direction() * distance;
+    if let Some(world) = &context.level.world {
+        eye.y = eye.y.max(world.ground_height(eye) + 1.0);
+    }
+    (context.level.collision.furthest_clear_point(target, eye), aim)
 }
 
 /// The height of a stair step in the last tick, or 0. A step is a move too steep for any walkable slope.
@@ -128,4 +121,52 @@ fn stair_step_height(interpolation: Interpolation, id: Option<PlayerId>) -> f32 
         .zip(grounded(interpolation.previous))
         .map_or(Vec3::ZERO, |(now, before)| now - before);
     if moved.y.abs() > moved.with_y(0.0).length() && moved.y.abs() < 0.7 { moved.y } else { 0.0 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::testing::{load_built_in, load_level};
+    use crate::game::{Game, LoadedLevel, Mode, Roster, Setup, ticks};
+
+    /// The camera at each tick after a run of Horde is lost.
+    fn closing_eyes(loaded: std::sync::Arc<LoadedLevel>, viewpoint: Viewpoint, seconds: f32) -> Vec<Vec3> {
+        let mut game = Game::new(Setup { mode: Mode::HORDE, seed: 0 }, loaded.clone(), || unreachable!());
+        game.join(0);
+        let (mut snapshot, mut rig) =
+            (Snapshot { outcome: Outcome::Lost, ..game.snapshot() }, CameraRig::default());
+        let eye_at = |tick| {
+            snapshot.tick = tick;
+            let interpolation = Interpolation { previous: &snapshot, current: &snapshot, blend: 1.0 };
+            rig.observe(interpolation, snapshot.player(0));
+            let context = ViewContext {
+                interpolation,
+                level: &loaded.level,
+                roster: &Roster::new(),
+                viewpoint,
+                field_of_view: 1.0,
+                has_sun_shadows: false,
+                reduced_motion: false,
+            };
+            rig.camera(&context, Vec3::ZERO, None).eye
+        };
+        (0..ticks(seconds)).map(eye_at).collect()
+    }
+
+    #[test]
+    fn the_closing_camera_stops_short_of_a_wall_out_of_doors() {
+        let furthest = |wall: &str| {
+            let loaded = load_level(&format!("world flat size=40\nf 0 0 0\n{wall}"));
+            let eyes = closing_eyes(loaded, Viewpoint::Player { id: 0, aim: None }, CLOSING_SECONDS);
+            eyes.iter().map(|eye| eye.z).fold(0.0, f32::max)
+        };
+        assert!(furthest("") > 10.0);
+        assert!((2.0..3.0).contains(&furthest("p -20 0 3  20 30 4")));
+    }
+
+    #[test]
+    fn nothing_on_the_meadow_jolts_the_camera_behind_the_menus() {
+        let eyes = closing_eyes(load_built_in("meadow"), Viewpoint::Orbit, 110.0);
+        assert!(eyes.iter().all(|eye| (eye.distance(Vec3::Y * 5.5) - 9.0).abs() < 0.01));
+    }
 }

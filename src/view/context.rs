@@ -13,6 +13,10 @@ pub enum Viewpoint {
         id: PlayerId,
         aim: Option<Aim>,
     },
+    /// First person, for someone who only watches that player.
+    Spectating {
+        id: PlayerId,
+    },
     /// Circles the middle of the world slowly, from above.
     Orbit,
     Free {
@@ -38,9 +42,18 @@ pub struct ViewContext<'a> {
 impl ViewContext<'_> {
     /// The player that the camera follows, interpolated.
     pub fn player(&self) -> Option<PlayerView> {
-        let Viewpoint::Player { id, aim } = self.viewpoint else { return None };
+        let (id, aim) = match self.viewpoint {
+            Viewpoint::Player { id, aim } => (id, aim),
+            Viewpoint::Spectating { id } => (id, None),
+            Viewpoint::Orbit | Viewpoint::Free { .. } => return None,
+        };
         let player = self.interpolation.players().find(|player| player.id == id)?;
         Some(PlayerView { aim: aim.unwrap_or(player.aim), ..player })
+    }
+
+    /// Whether the viewer plays as this player, so that the HUD may call them "you".
+    pub(super) fn is_viewer(&self, player: PlayerId) -> bool {
+        matches!(self.viewpoint, Viewpoint::Player { id, .. } if id == player)
     }
 
     pub(super) fn name_of(&self, id: PlayerId) -> &str {

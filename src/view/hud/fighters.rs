@@ -107,12 +107,21 @@ fn death_notice(
     if !recent_events.within(TUNING.respawn_delay + 0.5).any(is_my_death) {
         return;
     }
-    let Some(killer) = recent_events.killer else { return line(130.0, "You did that yourself", 26.0) };
+    let is_viewer = context.is_viewer(me.id);
+    let Some(killer) = recent_events.killer else {
+        return line(
+            130.0,
+            if is_viewer { "You did that yourself" } else { "They did that themselves" },
+            26.0,
+        );
+    };
     line(130.0, &format!("Fragged by {}", elided(painter, context.name_of(killer.id), 26.0, 400.0)), 26.0);
     let offset = killer.position - me.position;
     let height = match offset.y {
-        2.0.. => ", above you",
-        ..-2.0 => ", below you",
+        2.0.. if is_viewer => ", above you",
+        2.0.. => ", above them",
+        ..-2.0 if is_viewer => ", below you",
+        ..-2.0 => ", below them",
         _ => "",
     };
     line(160.0, &format!("From {:.0} m{height}, with {} health left", offset.length(), killer.health), 16.0);

@@ -44,14 +44,9 @@ pub fn paint(
     };
     if !me.is_alive() {
         let at = painter.clip_rect().center() + vec2(0.0, 70.0);
-        backed_label(
-            painter,
-            at,
-            Align2::CENTER_BOTTOM,
-            "Down! A friend can revive you",
-            26.0,
-            Color32::WHITE,
-        );
+        let whom = if context.is_viewer(me.id) { "you" } else { "them" };
+        let text = format!("Down! A friend can revive {whom}");
+        backed_label(painter, at, Align2::CENTER_BOTTOM, &text, 26.0, Color32::WHITE);
         return bar(
             painter,
             Rect::from_center_size(at + vec2(0.0, 14.0), vec2(200.0, 8.0)),

@@ -11,6 +11,7 @@ use super::widgets::{
     with_backdrop,
 };
 use crate::game::{Event, PlayerId, PlayerView, Team, Weapon};
+use crate::geom::Cylinder;
 use crate::scene::Camera;
 use crate::view::ViewContext;
 use crate::view::colours::{player_srgb, team_srgb};
@@ -29,26 +30,44 @@ pub fn team_colour(team: Team) -> Color32 {
     lightened(team_srgb(team))
 }
 
-/// A tag that would overlap a nearer one is left out. A team-mate's has a wedge under it.
+/// The part of the screen that a body covers. It is empty if the body is behind the camera.
+fn screen_bounds(painter: &Painter, camera: &Camera, body: Cylinder) -> Rect {
+    let screen = painter.clip_rect();
+    let corners =
+        body.bounds().corners().into_iter().filter_map(|at| camera.project(at, screen.aspect_ratio()));
+    corners.fold(Rect::NOTHING, |all, at| {
+        all | Rect::from_pos(screen.center() + vec2(at.x, at.y) * screen.size() / 2.0)
+    })
+}
+
+/// A tag that would overlap a nearer fighter, or their tag, is left out. A team-mate's has a wedge under it.
 pub fn name_tags(painter: &Painter, context: &ViewContext, camera: &Camera) {
     let me = context.player();
     let is_other = |it: &PlayerView| it.is_alive() && me.is_none_or(|me| me.id != it.id);
     let mut fighters: Vec<_> = context.interpolation.players().filter(is_other).collect();
     fighters.sort_by(|a, b| a.position.distance(camera.eye).total_cmp(&b.position.distance(camera.eye)));
-    let mut placed: Vec<Rect> = Vec::new();
+    let (mut placed, mut nearer_bodies) = (Vec::<Rect>::new(), Vec::<Rect>::new());
     for fighter in fighters {
         let (body, colour) = (context.level.body, colour(context, fighter.id));
-        let at = project_to_screen(painter, camera, fighter.position + Vec3::Y * 1.25 * body.height);
-        let is_in_sight = context.level.collision.is_clear(camera.eye, body.eye_at(fighter.position));
-        let Some(mut at) = at.filter(|_| is_in_sight) else { continue };
-        if me.is_some_and(|me| !me.is_enemy_of(&fighter)) {
-            let wedge = vec![at, at + vec2(-6.0, -8.0), at + vec2(6.0, -8.0)];
-            painter.add(Shape::convex_polygon(wedge, Color32::WHITE, Stroke::new(1.5, Color32::BLACK)));
-            at.y -= 9.0;
+        if !context.level.collision.is_clear(camera.eye, body.eye_at(fighter.position)) {
+            continue;
         }
+        let nearer = nearer_bodies.len();
+        nearer_bodies.push(screen_bounds(painter, camera, body.at(fighter.position)));
+        let above = fighter.position + Vec3::Y * 1.25 * body.height;
+        let Some(tip) = project_to_screen(painter, camera, above) else { continue };
+        let is_friend = me.is_some_and(|me| !me.is_enemy_of(&fighter));
+        let at = tip - vec2(0.0, if is_friend { 9.0 } else { 0.0 });
         let name = elided(painter, context.name_of(fighter.id), 14.0, TAG_WIDTH);
         let size = painter.layout_no_wrap(name.clone(), FontId::proportional(14.0), colour).size();
         let bounds = Align2::CENTER_BOTTOM.anchor_size(at, size).expand2(vec2(7.0, 1.5));
+        if nearer_bodies[..nearer].iter().any(|other| other.intersects(bounds)) {
+            continue;
+        }
+        if is_friend {
+            let wedge = vec![tip, tip + vec2(-6.0, -8.0), tip + vec2(6.0, -8.0)];
+            painter.add(Shape::convex_polygon(wedge, Color32::WHITE, Stroke::new(1.5, Color32::BLACK)));
+        }
         if placed.iter().all(|other| !other.intersects(bounds)) {
             placed.push(bounds);
             with_backdrop(painter, 0.6, || label(painter, at, Align2::CENTER_BOTTOM, &name, 14.0, colour));

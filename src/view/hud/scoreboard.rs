@@ -84,7 +84,7 @@ pub fn paint(painter: &Painter, view: &MatchView, context: &ViewContext, options
     for (row, &(id, fighter)) in rows.iter().enumerate() {
         let (note, room) = match fighter {
             None => ("  (watching)", 86.0),
-            Some(_) if context.player().is_some_and(|me| me.id == id) => ("  (you)", 46.0),
+            Some(_) if context.is_viewer(id) => ("  (you)", 46.0),
             Some(_) => ("", 0.0),
         };
         let name = elided(painter, context.name_of(id), 16.0, NAME_WIDTH - room) + note;

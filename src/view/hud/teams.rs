@@ -24,7 +24,10 @@ pub fn paint(
     let me = context.player();
     with_backdrop(painter, 0.8, || {
         let corner = painter.clip_rect().min + Vec2::splat(MARGIN);
-        let side = me.and_then(|me| me.team).map(|team| format!("YOU ARE {}, ", team.name().to_uppercase()));
+        let side = me.and_then(|me| {
+            let role = if context.is_viewer(me.id) { "YOU ARE" } else { "WATCHING" };
+            Some(format!("{role} {}, ", me.team?.name().to_uppercase()))
+        });
         let caption = format!("{}FIRST TO {}", side.unwrap_or_default(), view.score_limit);
         let caption = label(painter, corner, Align2::LEFT_TOP, &caption, 13.0, PALE);
         let mut scores = egui::Rect::from_pos(corner + vec2(0.0, 16.0));
@@ -50,7 +53,7 @@ fn news(
     context: &ViewContext,
     recent_events: &RecentEvents,
 ) -> Option<(String, Team)> {
-    let me = context.player().map(|me| me.id);
+    let me = context.player().map(|me| me.id).filter(|&id| context.is_viewer(id));
     let latest = recent_events.within(NEWS_SECONDS).rev().find_map(|(event, _)| {
         let Event::Flag { team, what, by } = event else { return None };
         let Some(by) = by else { return Some((format!("The {} flag is back", team.name()), team)) };

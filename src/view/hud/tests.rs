@@ -4,10 +4,10 @@ use egui::{Painter, Rect};
 use glam::Vec3;
 
 use super::{HudOptions, RecentEvents, input_without_window};
-use crate::game::fighters::MatchView;
+use crate::game::fighters::{MatchKind, MatchView};
 use crate::game::{
-    Candidate, Event, Interpolation, Lobby, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot,
-    Standing,
+    Candidate, Event, FlagEvent, Interpolation, Lobby, ModeView, Outcome, PlayerInfo, PlayerView, Roster,
+    Snapshot, Standing, Team,
 };
 use crate::scene::Camera;
 use crate::view::{ViewContext, Viewpoint};
@@ -26,6 +26,15 @@ fn line_up(count: u8, spacing: f32) -> Snapshot {
 
 /// Each text once, without its shadow.
 fn texts(snapshot: &Snapshot, events: &[Event], options: &HudOptions) -> Vec<(String, Rect)> {
+    texts_from(Viewpoint::Player { id: 0, aim: None }, snapshot, events, options)
+}
+
+fn texts_from(
+    viewpoint: Viewpoint,
+    snapshot: &Snapshot,
+    events: &[Event],
+    options: &HudOptions,
+) -> Vec<(String, Rect)> {
     let level = &crate::level::load_text("flat.level", "world flat").level;
     let info = |id| PlayerInfo { name: format!("{id}{}", "W".repeat(22)), ping: Some(999) };
     let roster: &Roster = &(0..16).map(|id| (id, info(id))).collect();
@@ -33,7 +42,7 @@ fn texts(snapshot: &Snapshot, events: &[Event], options: &HudOptions) -> Vec<(St
         interpolation: Interpolation { previous: snapshot, current: snapshot, blend: 1.0 },
         level,
         roster,
-        viewpoint: Viewpoint::Player { id: 0, aim: None },
+        viewpoint,
         field_of_view: 1.0,
         has_sun_shadows: false,
         reduced_motion: false,
@@ -83,6 +92,10 @@ fn name_tags_do_not_pile_up() {
     };
     assert_eq!(tags(line_up(16, 0.1)), ["1W"]);
     assert_eq!(tags(line_up(3, 12.0)), ["1W", "2W"]);
+
+    let mut in_line = line_up(3, 0.0);
+    in_line.players[1].position.z = -3.0;
+    assert_eq!(tags(in_line), ["1W"], "the far tag would lie on the near fighter");
 }
 
 #[test]
@@ -93,4 +106,24 @@ fn a_death_says_who_did_it_and_from_where() {
     let texts = texts(&snapshot, &[death], &HudOptions::default());
     assert!(texts.iter().any(|(text, _)| text.starts_with("Fragged by 1W")));
     assert!(texts.iter().any(|(text, _)| text == "From 20 m, above you, with 70 health left"), "{texts:?}");
+}
+
+#[test]
+fn a_spectator_is_never_told_that_they_are_the_watched_player() {
+    let mut snapshot = line_up(2, 0.0);
+    snapshot.mode = ModeView::Fighters(MatchView { kind: MatchKind::CaptureTheFlag, ..MatchView::default() });
+    (snapshot.players[0].health, snapshot.players[0].team) = (0, Some(Team::Red));
+    let events = [
+        Event::Flag { team: Team::Blue, what: FlagEvent::Dropped, by: Some(0) },
+        Event::Died { victim: 0, by: 0, fell: false, at: Vec3::ZERO },
+    ];
+    let options = HudOptions { shows_scoreboard: true, ..HudOptions::default() };
+    let count = |viewpoint| {
+        let texts = texts_from(viewpoint, &snapshot, &events, &options);
+        texts.iter().filter(|(text, _)| text.to_lowercase().contains("you")).count()
+    };
+    assert_eq!(
+        (count(Viewpoint::Player { id: 0, aim: None }), count(Viewpoint::Spectating { id: 0 })),
+        (4, 0)
+    );
 }
