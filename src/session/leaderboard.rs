@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn the_board_of_a_users_level_has_a_stable_name() {
         let level = crate::level::load_text("pit.level", "world flat\ntexture builtin:stone.png").level;
-        assert_eq!(leaderboard(&LocalConfig::classic(), &level, None, 0).unwrap(), "pit.level #00000000");
+        assert_eq!(leaderboard(&LocalConfig::classic(), &level, None, 0).unwrap(), "pit.level #394a28bc");
     }
 
     #[test]
