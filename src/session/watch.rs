@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
+use crate::assets::text::folded;
 use crate::assets::{Bundle, Files, Problem};
 use crate::level::{self, Level, LoadResult};
 
@@ -17,6 +18,7 @@ const DEBOUNCE: Duration = Duration::from_millis(15);
 /// A file that is absent, empty or broken may be half written, so it is reported only after this long.
 const PARTIAL_SAVE_GRACE: Duration = Duration::from_millis(400);
 
+#[derive(Clone)]
 pub struct Reload<T> {
     /// Absent after a broken save, which leaves the last good level in place.
     pub level: Option<T>,
@@ -26,9 +28,23 @@ pub struct Reload<T> {
 
 enum Signal {
     Changed(Vec<PathBuf>),
+    /// Events were lost, as when the system's queue overflows, so any file may have changed.
+    Overflowed,
     /// A save that began at this time is known to be whole.
     Saved(Instant),
     Stop,
+}
+
+impl Signal {
+    fn of(event: notify::Result<notify::Event>) -> Option<Self> {
+        match event {
+            Ok(event) if event.need_rescan() => Some(Self::Overflowed),
+            // Reading a file is an event too, and loading reads them all.
+            Ok(event) if matches!(event.kind, EventKind::Access(_)) => None,
+            Ok(event) => Some(Self::Changed(event.paths)),
+            Err(_) => None,
+        }
+    }
 }
 
 pub struct LevelWatcher<T> {
@@ -52,9 +68,8 @@ impl<T: Send + 'static> LevelWatcher<T> {
         let ((signals, signals_in), (reloads_out, reloads)) = (channel(), channel());
         let changes = signals.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            // Reading a file is an event too, and loading reads them all.
-            if let Some(event) = event.ok().filter(|event| !matches!(event.kind, EventKind::Access(_))) {
-                let _ = changes.send(Signal::Changed(event.paths));
+            if let Some(signal) = Signal::of(event) {
+                let _ = changes.send(signal);
             }
         })?;
         let current = (first.level.bundle.clone(), first.problems.list().to_vec());
@@ -97,15 +112,15 @@ struct WatchThread {
     watcher: RecommendedWatcher,
     signals_in: Receiver<Signal>,
     folders: BTreeSet<PathBuf>,
-    /// Resolved, and in lower case, since a name in a level matches a file in any case.
+    /// Resolved and folded, since a name in a level matches a file in any case.
     paths: BTreeSet<PathBuf>,
     current: (Arc<Bundle>, Vec<Problem>),
     /// When the last save began, if it is known to be whole and has not been loaded.
     whole_save: Option<Instant>,
 }
 
-fn lower_case(path: &Path) -> PathBuf {
-    path.to_string_lossy().to_lowercase().into()
+fn folded_path(path: &Path) -> PathBuf {
+    folded(&path.to_string_lossy()).into()
 }
 
 impl WatchThread {
@@ -117,7 +132,7 @@ impl WatchThread {
         let resolved = as_written.chain(linked_to).filter_map(|path| {
             let folder = path.ancestors().skip(1).find(|folder| folder.is_dir())?;
             let real = folder.canonicalize().ok()?;
-            Some((lower_case(&real.join(path.strip_prefix(folder).ok()?)), real))
+            Some((folded_path(&real.join(path.strip_prefix(folder).ok()?)), real))
         });
         let folders: BTreeSet<PathBuf>;
         (self.paths, folders) = resolved.unzip();
@@ -143,9 +158,12 @@ impl WatchThread {
                     self.whole_save = Some(at);
                     return Some(true);
                 }
-                Ok(Signal::Changed(paths)) if paths.iter().any(|path| self.is_watched(&lower_case(path))) => {
+                Ok(Signal::Changed(paths))
+                    if paths.iter().any(|path| self.is_watched(&folded_path(path))) =>
+                {
                     return Some(true);
                 }
+                Ok(Signal::Overflowed) => return Some(true),
                 Ok(Signal::Changed(_)) => {}
                 Err(_) => return Some(false),
             }
@@ -230,6 +248,18 @@ mod tests {
         assert_eq!(fixture.1.reloads.recv_timeout(Duration::from_secs(30)).unwrap().saved_at, began);
         let next = fixture.save("a.level", "p 0 0 0 2 1 1");
         assert!(next.problems.is_empty() && next.saved_at > began);
+    }
+
+    #[test]
+    fn a_save_whose_events_were_lost_is_loaded_after_an_overflow() {
+        let (fixture, elsewhere) = (Fixture::with("p 0 0 0 1 1 1"), tempfile::tempdir().unwrap());
+        // A write through a hard link in another folder raises no event in the level's own.
+        fs::hard_link(fixture.0.path().join("a.level"), elsewhere.path().join("link")).unwrap();
+        fs::write(elsewhere.path().join("link"), "p 0 0 0 2 1 1").unwrap();
+        let overflow = notify::Event::new(EventKind::Other).set_flag(notify::event::Flag::Rescan);
+        fixture.1.signals.send(Signal::of(Ok(overflow)).unwrap()).unwrap();
+        let reload = fixture.1.reloads.recv_timeout(Duration::from_secs(30)).unwrap();
+        assert_eq!(reload.level.unwrap().platforms[0].bounds.max.x, 2.0);
     }
 
     #[test]
