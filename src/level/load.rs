@@ -285,11 +285,11 @@ fn level_model(decoded: Option<&DecodedModel>, texture: Option<Arc<Texture>>) ->
     LevelModel { mesh, collision: decoded.map(DecodedModel::collision) }
 }
 
+/// Different models share a spot in any kit, as a wall does with its floor.
 fn warn_of_duplicates(description: &Description, problems: &mut Problems) {
-    let positions = description
-        .entities
-        .iter()
-        .map(|entity| (entity.pose.position * 1000.0).round().as_ivec3().to_array());
+    let positions = description.entities.iter().map(|entity| {
+        (entity.model, entity.on_ground, (entity.pose.position * 1000.0).round().as_ivec3().to_array())
+    });
     let mut positions: Vec<_> = positions.zip(0_usize..).collect();
     positions.sort_unstable();
     for pair in positions.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
