@@ -29,6 +29,10 @@ pub struct DecodedModel {
 
 impl DecodedModel {
     pub fn load(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
+        Self::decode(loader, name, problem_at).inspect(|decoded| loader.keep_model(name, &decoded.trace))
+    }
+
+    fn decode(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
         let bytes = loader.files.read(name, MAX_MODEL_MIB, "a model").inspect_err(|error| {
             loader.missing_models += usize::from(error.kind() == io::ErrorKind::NotFound);
             loader.problems.add(loader.unreadable(name, error, problem_at));

@@ -7,11 +7,9 @@ use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
 
-use super::pack::{self, Pack, is_pack_name};
-use super::{Blob, ContentHash, memory};
-
-/// The prefix of the name of a file that is built into the game.
-pub const BUILT_IN: &str = "builtin:";
+use super::disk::Disk;
+use super::pack::{Pack, is_pack_name};
+use super::{BUILT_IN, Blob, Bundle, ContentHash, memory};
 
 static BUILT_IN_FOLDERS: [Dir; 3] = [
     include_dir!("$CARGO_MANIFEST_DIR/levels"),
@@ -47,54 +45,22 @@ pub fn join(beside: &str, name: &str) -> String {
     }
 }
 
-/// Every file that one load read, by the name that it asked for. Loading it again gives the same result with
-/// no disk, so this is what gets sent and recorded. Its names are only keys, never paths.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Bundle {
-    pub main: String,
-    pub files: BTreeMap<String, Blob>,
-    /// The assets directories that were found.
-    pub folders: BTreeSet<String>,
-}
-
-impl Bundle {
-    /// The first file is the main one.
-    pub fn of(files: &[(&str, &[u8])]) -> Self {
-        let main = files.first().map_or("", |(name, _)| name).to_owned();
-        let files = files.iter().map(|&(name, bytes)| (name.to_owned(), Blob::new(bytes))).collect();
-        Self { main, files, folders: BTreeSet::new() }
-    }
-
-    pub fn main_bytes(&self) -> &[u8] {
-        self.files.get(&self.main).map_or(&[], |bytes| bytes)
-    }
-
-    /// As a zip, without the files that every copy of the game has.
-    pub fn pack(&self, out: impl io::Write + io::Seek) -> io::Result<()> {
-        let main = (self.main.trim_start_matches(BUILT_IN), self.main_bytes());
-        let others = self.files.iter().filter(|(name, _)| !name.starts_with(BUILT_IN));
-        pack::write(
-            [main].into_iter().chain(others.map(|(name, blob)| (name.as_str(), &**blob))),
-            &self.folders,
-            out,
-        )
-    }
-}
-
 enum Source {
-    Folder(PathBuf),
+    Folder(Disk),
     Memory(Arc<Bundle>),
     /// The zip's path, and what opening it gave.
     Pack(PathBuf, io::Result<Box<Pack>>),
 }
 
+/// Reading a file does not put it in the bundle. Its reader [keeps](Self::keep) it once it has decoded.
 pub struct Files {
     source: Source,
-    read: Bundle,
+    bundle: Bundle,
+    read: BTreeMap<String, Blob>,
+    /// The real path of each name that led out of the level's folder.
+    outside: BTreeMap<String, PathBuf>,
     /// Every path looked for, found or not: a change to any of them may change the result.
     paths: BTreeSet<PathBuf>,
-    /// The folders that were found in the working directory, and not beside the main file.
-    in_working_directory: BTreeSet<String>,
     progress: Box<dyn FnMut(String, f32)>,
 }
 
@@ -102,9 +68,10 @@ impl Files {
     fn new(source: Source, main: String) -> Self {
         Self {
             source,
-            read: Bundle { main, ..Bundle::default() },
+            bundle: Bundle { main, ..Bundle::default() },
+            read: BTreeMap::new(),
+            outside: BTreeMap::new(),
             paths: BTreeSet::new(),
-            in_working_directory: BTreeSet::new(),
             progress: Box::new(|_, _| {}),
         }
     }
@@ -115,9 +82,11 @@ impl Files {
             let opened = Pack::open(main);
             let name = opened.as_ref().map_or(name, |(_, level)| level.clone());
             let source = Source::Pack(main.to_owned(), opened.map(|(pack, _)| Box::new(pack)));
-            return Self { paths: [main.to_owned()].into(), ..Self::new(source, name) };
+            let mut files = Self { paths: [main.to_owned()].into(), ..Self::new(source, name) };
+            files.bundle.origin.read.extend(main.canonicalize());
+            return files;
         }
-        Self::new(Source::Folder(main.parent().unwrap_or(Path::new("")).to_owned()), name)
+        Self::new(Source::Folder(Disk::new(main.parent().unwrap_or(Path::new("")))), name)
     }
 
     pub fn built_in(name: &str) -> Self {
@@ -132,8 +101,9 @@ impl Files {
     /// With `bytes`, the main file is not read, though it is still watched.
     pub fn with_main(mut self, bytes: Option<Blob>) -> Self {
         if let Some(bytes) = bytes {
-            self.paths.extend(self.base_of(self.main()).map(|base| base.join(self.main())));
-            self.read.files.insert(self.main().to_owned(), bytes);
+            let main = self.main().to_owned();
+            let _ = self.find_on_disk(&main);
+            self.read.insert(main, bytes);
         }
         self
     }
@@ -148,54 +118,44 @@ impl Files {
     }
 
     pub fn main(&self) -> &str {
-        &self.read.main
+        &self.bundle.main
     }
 
     pub fn is_main(&self, hash: ContentHash) -> bool {
-        self.read.files.get(self.main()).is_some_and(|main| main.hash() == hash)
+        self.read.get(self.main()).is_some_and(|main| main.hash() == hash)
     }
 
     /// Whether the main file is there, even if it was too large to read.
     pub fn has_main(&self) -> bool {
-        self.has_read(self.main())
-            || self.base_of(self.main()).is_some_and(|base| base.join(self.main()).is_file())
-    }
-
-    /// The folder that `name` is relative to, unless it is not on a disk.
-    fn base_of(&self, name: &str) -> Option<&Path> {
-        match &self.source {
-            Source::Folder(_) if self.in_working_directory.iter().any(|folder| name.starts_with(folder)) => {
-                Some(Path::new(""))
-            }
-            Source::Folder(base) if !name.starts_with(BUILT_IN) => Some(base),
-            _ => None,
-        }
+        self.read.contains_key(self.main())
+            || matches!(&self.source, Source::Folder(disk) if disk.path_of(self.main()).is_file())
     }
 
     /// The file's path, for messages.
     pub fn display(&self, name: &str) -> String {
         match &self.source {
-            Source::Pack(path, Ok(_)) if !name.starts_with(BUILT_IN) => format!("{}/{name}", path.display()),
+            _ if name.starts_with(BUILT_IN) => name.to_owned(),
+            Source::Pack(path, Ok(_)) => format!("{}/{name}", path.display()),
             Source::Pack(path, Err(_)) if name == self.main() => path.display().to_string(),
-            _ => self.base_of(name).map_or(name.to_owned(), |base| base.join(name).display().to_string()),
+            Source::Folder(disk) => disk.path_of(name).display().to_string(),
+            _ => name.to_owned(),
         }
     }
 
     /// Whether `name` is a folder: beside the main file, or else in the working directory.
     pub fn find_folder(&mut self, name: &str) -> bool {
-        let found = match &self.source {
+        let found = match &mut self.source {
             Source::Memory(bundle) => bundle.folders.contains(name),
             Source::Pack(_, pack) => pack.as_ref().is_ok_and(|pack| pack.has_folder(name)),
-            Source::Folder(base) => {
-                self.paths.insert(base.join(name));
-                let is_beside = locate(base, name).is_dir();
-                let is_in_working_directory = !is_beside && locate(Path::new(""), name).is_dir();
-                self.in_working_directory.extend(is_in_working_directory.then(|| name.to_owned()));
-                is_beside || is_in_working_directory
+            Source::Folder(disk) => {
+                let beside = disk.path_of(name);
+                let Ok(found) = disk.find_folder(name) else { return false };
+                self.paths.insert(beside);
+                found
             }
         };
         if found {
-            self.read.folders.insert(name.to_owned());
+            self.bundle.folders.insert(name.to_owned());
         }
         found
     }
@@ -215,51 +175,62 @@ impl Files {
             let peak = 2 * size as usize;
             if memory::is_available(peak) { Ok(()) } else { Err(io::Error::other(memory::shortage(peak))) }
         };
-        let on_disk = self.base_of(name).filter(|_| !self.has_read(name)).map(|base| locate(base, name));
-        let bytes = match (&mut self.source, on_disk) {
-            _ if self.read.files.contains_key(name) => self.read.files[name].clone(),
-            (Source::Memory(bundle), _) if bundle.files.contains_key(name) => bundle.files[name].clone(),
-            (Source::Pack(_, pack), _) if !name.starts_with(BUILT_IN) => {
+        let bytes = match &mut self.source {
+            _ if self.read.contains_key(name) => self.read[name].clone(),
+            Source::Memory(bundle) if bundle.files.contains_key(name) => bundle.files[name].clone(),
+            Source::Pack(_, pack) if !name.starts_with(BUILT_IN) => {
                 let pack = pack.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
                 pack.read(name, admit)?
             }
-            (_, Some(path)) => {
-                self.paths.insert(path.clone());
-                let metadata = fs::metadata(&path)?;
-                if !metadata.is_file() {
-                    return Err(io::Error::other("it is not a file"));
-                }
-                admit(metadata.len())?;
+            Source::Folder(_) if !name.starts_with(BUILT_IN) => {
+                let path = self.find_on_disk(name)?;
+                admit(path.metadata()?.len())?;
                 Blob::new(fs::read(path)?)
             }
             _ => Blob::new(built_in(name).ok_or(io::ErrorKind::NotFound)?),
         };
         within_limit(bytes.len() as u64)?;
-        self.read.files.insert(name.to_owned(), bytes.clone());
+        self.read.insert(name.to_owned(), bytes.clone());
         Ok(bytes)
     }
 
-    fn has_read(&self, name: &str) -> bool {
-        self.read.files.contains_key(name)
-    }
-
-    /// What was read, and the paths to watch for changes to it.
-    pub fn finish(self) -> (Bundle, BTreeSet<PathBuf>) {
-        (self.read, self.paths)
-    }
-}
-
-/// Resolves `name` from `base`. Where the exact name is absent, it ignores letter case and Unicode
-/// normalisation.
-fn locate(base: &Path, name: &str) -> PathBuf {
-    let folded = |name: &std::ffi::OsStr| super::text::folded(&name.to_string_lossy());
-    Path::new(name).iter().fold(base.to_owned(), |folder, step| {
-        let exact = folder.join(step);
-        if exact.exists() {
-            return exact;
+    /// Returns the file's real path, and notes where that lies.
+    fn find_on_disk(&mut self, name: &str) -> io::Result<PathBuf> {
+        let Source::Folder(disk) = &mut self.source else { return Err(io::ErrorKind::NotFound.into()) };
+        let path = disk.locate(name)?;
+        self.paths.insert(path.clone());
+        if !path.metadata()?.is_file() {
+            return Err(io::Error::other("it is not a file"));
         }
-        let entries = fs::read_dir(Path::new(".").join(&folder)).into_iter().flatten().flatten();
-        let matches = entries.map(|entry| entry.file_name()).filter(|entry| folded(entry) == folded(step));
-        matches.min().map_or(exact, |entry| folder.join(entry))
-    })
+        // Where links cannot be followed, the file might be anywhere.
+        let real = path.canonicalize().ok();
+        let is_inside = real.as_ref().is_some_and(|real| disk.is_inside(real));
+        let path = real.unwrap_or(path);
+        if !is_inside {
+            self.outside.insert(name.to_owned(), path.clone());
+        }
+        self.bundle.origin.read.insert(path.clone());
+        Ok(path)
+    }
+
+    /// Puts a file that has been read in the bundle. Call it only for one that decoded as its kind, and is used.
+    pub fn keep(&mut self, name: &str) {
+        if let Some(bytes) = self.read.get(name) {
+            self.bundle.files.insert(name.to_owned(), bytes.clone());
+            self.bundle.origin.needing_consent.extend(self.outside.get(name).cloned());
+        }
+    }
+
+    /// For a file that has to be there but gives the level nothing: the bundle gets an empty one of its name.
+    pub fn keep_empty(&mut self, name: &str) {
+        self.bundle.files.entry(name.to_owned()).or_insert_with(|| Blob::new([]));
+    }
+
+    /// The main file with all that was kept, and the paths to watch for changes.
+    pub fn finish(mut self) -> (Bundle, BTreeSet<PathBuf>) {
+        let main = self.main().to_owned();
+        self.keep(&main);
+        self.bundle.origin.outside = self.outside.into_values().collect();
+        (self.bundle, self.paths)
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use image::ImageError;
 use rayon::prelude::*;
 
-use super::text::{Parsed, nearest_word, quoted};
+use super::text::{self, Parsed, nearest_word, quoted};
 use super::texture::DecodeError;
 use super::{
     BUILT_IN, Blob, ContentHash, Files, Problem, Problems, Severity, Texture, Usage, built_in_names,
@@ -54,6 +54,10 @@ pub struct Trace {
     /// In the order of reading.
     dependencies: Vec<Dependency>,
     effects: Vec<Effect>,
+    /// The files that belong in a bundle with the model, besides its textures.
+    used: BTreeSet<String>,
+    /// The material libraries that define nothing.
+    blank: BTreeSet<String>,
     /// These two keep repeats out of the lists.
     files_seen: BTreeSet<String>,
     textures_seen: BTreeSet<TextureKey>,
@@ -155,7 +159,7 @@ impl Loader {
     /// Reads a file that `referrer` names, and returns the name that it was found under. Exporters often
     /// write a path from their own machine or from a project's root, so the file is also looked for beside
     /// `referrer`, and from the folder above.
-    pub(super) fn read_referenced(&mut self, referrer: &str, name: &str) -> (String, io::Result<Blob>) {
+    pub(super) fn read_beside(&mut self, referrer: &str, name: &str) -> (String, io::Result<Blob>) {
         let mut read = |name: &str| {
             let name = join(referrer, name);
             let bytes = self.read_traced(&name);
@@ -171,6 +175,33 @@ impl Loader {
         .unwrap_or(as_written)
     }
 
+    /// Reads an MTL file. Any text would pass for one, so it counts as used only if it defines a material.
+    pub(super) fn read_referenced(&mut self, model: &str, name: &str) -> (String, io::Result<Blob>) {
+        let (name, bytes) = self.read_beside(model, name);
+        if let (Some(trace), Ok(bytes)) = (&mut self.trace, &bytes) {
+            let text = text::decode(bytes);
+            let mut keywords =
+                text::lines("", &text).filter_map(|line| line.without_comment().split_whitespace().next());
+            let is_library = keywords.any(|word| word.eq_ignore_ascii_case("newmtl"));
+            if is_library { &mut trace.used } else { &mut trace.blank }.insert(name.clone());
+        }
+        (name, bytes)
+    }
+
+    /// Says that the model being decoded needs this file. It enters the bundle only if that model decodes.
+    pub(super) fn mark_used(&mut self, name: &str) {
+        if let Some(trace) = &mut self.trace {
+            trace.used.insert(name.to_owned());
+        }
+    }
+
+    /// Puts a model that has decoded in the bundle, with the files that it needs.
+    pub(super) fn keep_model(&mut self, name: &str, trace: &Trace) {
+        self.files.keep(name);
+        trace.used.iter().for_each(|name| self.files.keep(name));
+        trace.blank.iter().for_each(|name| self.files.keep_empty(name));
+    }
+
     /// A missing or damaged texture is a warning, and one past a limit is an error.
     pub fn texture(
         &mut self,
@@ -179,7 +210,7 @@ impl Loader {
         usage: Usage,
         problem_at: ProblemAt,
     ) -> Option<Arc<Texture>> {
-        let (name, bytes) = self.read_referenced(referrer, name);
+        let (name, bytes) = self.read_beside(referrer, name);
         self.texture_from(&name, bytes.as_ref(), usage, problem_at)
     }
 
@@ -246,7 +277,8 @@ impl Loader {
         }
     }
 
-    /// Decodes every texture that has been opened. A load that is past the limit for them all skips this.
+    /// Decodes every texture that has been opened, and keeps the files of those that are whole. A load that is past
+    /// the limit for them all skips this.
     pub fn decode_textures(&mut self) {
         let all: Vec<_> = self.textures.values().flatten().cloned().collect();
         let mut left =
@@ -264,7 +296,10 @@ impl Loader {
                 batch.par_iter().for_each(|texture| _ = texture.decode());
             }
             for texture in batch {
-                let Err(error) = texture.decode() else { continue };
+                let Err(error) = texture.decode() else {
+                    self.files.keep(&texture.name);
+                    continue;
+                };
                 let problem =
                     Problem::in_file(&self.files.display(&texture.name), format!("cannot use it: {error}"));
                 if let DecodeError::OutOfMemory(_) = error {
@@ -294,7 +329,7 @@ impl Loader {
     }
 
     /// Replays a trace that has no errors, unless decoding would now give another result. The reads stop
-    /// at the first file that differs, so they add nothing to the bundle that decoding would not.
+    /// at the first file that differs, so they touch no file that decoding would not.
     pub(super) fn replay(&mut self, trace: &Trace) -> bool {
         let has_problems = trace.problems().next().is_some();
         let is_unchanged = |then: &Dependency| {

@@ -6,13 +6,16 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
-use zip::{ZipArchive, ZipWriter};
+use zip::{DateTime, ZipArchive, ZipWriter};
 
 use super::Blob;
 use super::text::folded;
 
 const MAX_ENTRIES: usize = 50_000;
 const MAX_UNPACKED_MIB: u64 = 1024;
+/// A zip does not say which code page it uses, and a guess could open the wrong file.
+const LEGACY_NAMES: &str = "the names in this zip are encoded in an old code page, not in UTF-8; unzip it on the \
+    computer that made it, and use `bunnyroids pack`";
 
 pub fn is_pack_name(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip"))
@@ -42,12 +45,13 @@ pub fn write<'a>(
     out: impl Write + Seek,
 ) -> io::Result<()> {
     let (mut zip, mut written) = (ZipWriter::new(out), BTreeMap::new());
+    let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
     for (name, bytes) in files {
         if written.is_empty() {
             zip.set_comment(entry_name(name))?;
         }
         match written.insert(key(name), bytes) {
-            None => zip.start_file(entry_name(name), SimpleFileOptions::default())?,
+            None => zip.start_file(entry_name(name), options)?,
             Some(earlier) if earlier == bytes => continue,
             Some(_) => {
                 return Err(io::Error::other(format!("two files would be called `{name}`; rename one")));
@@ -56,9 +60,20 @@ pub fn write<'a>(
         zip.write_all(bytes)?;
     }
     for folder in folders.iter().filter(|it| !key(it).is_empty() && written.insert(key(it), &[]).is_none()) {
-        zip.add_directory(entry_name(folder), SimpleFileOptions::default())?;
+        zip.add_directory(entry_name(folder), options)?;
     }
     Ok(zip.finish().map(drop)?)
+}
+
+/// Whether [`write`] made this zip of the level `main`. It gives its entries no date, so a dated one was added later.
+pub fn is_pack_of(zip: &Path, main: &str) -> bool {
+    let Some(mut archive) = File::open(zip).ok().and_then(|file| ZipArchive::new(file).ok()) else {
+        return false;
+    };
+    key(&String::from_utf8_lossy(archive.comment())) == key(main)
+        && (0..archive.len()).all(|index| {
+            archive.by_index_raw(index).is_ok_and(|entry| entry.last_modified() == Some(DateTime::default()))
+        })
 }
 
 pub struct Pack {
@@ -69,6 +84,8 @@ pub struct Pack {
     unpacked: BTreeMap<usize, Blob>,
     /// The level's folder in the zip, which is empty or ends in a slash.
     folder: String,
+    /// Whether some name is not UTF-8.
+    has_legacy_names: bool,
 }
 
 impl Pack {
@@ -80,9 +97,11 @@ impl Pack {
             return Err(io::Error::other(format!("it has more than the limit of {MAX_ENTRIES} files")));
         }
         let (mut entries, mut names, mut total) = (BTreeMap::new(), Vec::new(), 0_u64);
+        let mut has_legacy_names = false;
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).map_err(damaged)?;
             let name = entry.name().map_err(damaged)?.into_owned();
+            has_legacy_names |= str::from_utf8(entry.name_raw()).is_err();
             total = total.saturating_add(entry.size());
             entries.insert(key(&name) + if entry.is_dir() { "/" } else { "" }, (index, entry.size()));
             names.push(entry_name(&name));
@@ -93,9 +112,14 @@ impl Pack {
             )));
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let main = main_file(&names, &String::from_utf8_lossy(archive.comment()), &stem)?;
+        let main =
+            main_file(&names, &String::from_utf8_lossy(archive.comment()), &stem).map_err(|cause| {
+                io::Error::other(if has_legacy_names { format!("{cause} ({LEGACY_NAMES})") } else { cause })
+            })?;
         let (folder, name) = main.split_at(main.rfind('/').map_or(0, |slash| slash + 1));
-        Ok((Self { archive, entries, unpacked: BTreeMap::new(), folder: folder.to_owned() }, name.to_owned()))
+        let pack =
+            Self { archive, entries, unpacked: BTreeMap::new(), folder: folder.to_owned(), has_legacy_names };
+        Ok((pack, name.to_owned()))
     }
 
     fn key(&self, name: &str) -> String {
@@ -111,7 +135,14 @@ impl Pack {
 
     /// `admit` is given the size first, and may refuse it.
     pub fn read(&mut self, name: &str, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Blob> {
-        let &(index, size) = self.entries.get(&self.key(name)).ok_or(io::ErrorKind::NotFound)?;
+        let Some(&(index, size)) = self.entries.get(&self.key(name)) else {
+            let may_be_there = self.has_legacy_names && !name.is_ascii();
+            return Err(if may_be_there {
+                io::Error::other(LEGACY_NAMES)
+            } else {
+                io::ErrorKind::NotFound.into()
+            });
+        };
         if let Some(blob) = self.unpacked.get(&index) {
             return Ok(blob.clone());
         }
@@ -127,7 +158,7 @@ impl Pack {
 }
 
 /// The one that the comment names. In a zip from another program, it is the outermost level or else scene.
-fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> io::Result<&'a str> {
+fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> Result<&'a str, String> {
     if let Some(named) = names.iter().find(|name| !name.is_empty() && *name == comment) {
         return Ok(named);
     }
@@ -138,15 +169,15 @@ fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> io::Result<&
             ["level", "glb", "gltf", "obj"].iter().position(|it| extension.eq_ignore_ascii_case(it))?;
         // macOS adds a hidden twin of each file.
         let depth = (!file.starts_with("._")).then(|| folder.split_terminator('/').count())?;
-        Some((kind, depth, !own_stem.eq_ignore_ascii_case(stem)))
+        Some((kind, depth, folded(own_stem) != folded(stem)))
     };
     let mut ranked: Vec<_> = names.iter().filter_map(|name| Some((rank(name)?, name.as_str()))).collect();
     ranked.sort_unstable();
     match ranked[..] {
-        [] => Err(io::Error::other("there is no level in it")),
-        [(best, first), (next, second), ..] if best == next => Err(io::Error::other(format!(
-            "it has both `{first}` and `{second}`; give the zip the name of the one to open"
-        ))),
+        [] => Err("there is no level in it".to_owned()),
+        [(best, first), (next, second), ..] if best == next => {
+            Err(format!("it has both `{first}` and `{second}`; give the zip the name of the one to open"))
+        }
         [(_, name), ..] => Ok(name),
     }
 }

@@ -30,13 +30,10 @@ pub struct DeviceArgs {
     /// Load RenderDoc, so that F9 captures a frame
     #[arg(long, global = true)]
     renderdoc: bool,
-    /// Accepted for scripts that pass it; every target is UNORM
-    #[arg(long, global = true, hide = true)]
-    srgb_target: Option<bool>,
 }
 
 impl From<DeviceArgs> for DeviceOptions {
-    fn from(DeviceArgs { gpu, device_class, validate, renderdoc, srgb_target: _ }: DeviceArgs) -> Self {
+    fn from(DeviceArgs { gpu, device_class, validate, renderdoc }: DeviceArgs) -> Self {
         Self { gpu, device_class, validate, renderdoc, pipeline_cache: None }
     }
 }
@@ -103,6 +100,11 @@ impl ValueEnum for Mode {
     fn to_possible_value(&self) -> Option<PossibleValue> {
         Some(PossibleValue::new(mode_name(*self)))
     }
+}
+
+/// The mode where `--mode` is left out and has no default of its own.
+pub fn default_mode(is_joining: bool) -> Mode {
+    if is_joining { Mode::Fighters(MatchRules::default()) } else { Mode::Bunnyroids { swarm: None } }
 }
 
 pub fn mode_name(mode: Mode) -> &'static str {
@@ -203,7 +205,7 @@ pub struct FightRules {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub skill: Skill,
     /// The kind of match [default: deathmatch]
-    #[arg(long = "rules", value_name = "RULES", value_enum, ignore_case = true)]
+    #[arg(id = "rules", long = "rules", value_name = "RULES", value_enum, ignore_case = true)]
     pub kind: Option<MatchKind>,
     /// End capture the flag at this many captures [default: 5]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
@@ -238,7 +240,7 @@ fn level_in_list(text: &str) -> Result<PathBuf, &'static str> {
 
 impl FightRules {
     /// The ids of the flags that only a match has.
-    pub const MATCH_FLAGS: [&str; 4] = ["frag_limit", "time_limit", "kind", "capture_limit"];
+    pub const MATCH_FLAGS: [&str; 4] = ["frag_limit", "time_limit", "rules", "capture_limit"];
 
     pub fn first_match_flag(&self) -> Option<&'static str> {
         let flags = [

@@ -1,6 +1,8 @@
 //! `bench`: times a field of turning bunnies in the classic arena, the classic game, or any level.
 
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -9,10 +11,13 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::args::{BunnyArgs, SwarmArg, camera, size};
-use super::offscreen::{OffScreenGame, save_picture};
+use super::offscreen::OffScreenGame;
+use super::picture_file::PictureFile;
 use super::report::print_line;
+use crate::assets::Output;
 use crate::game::{LoadedLevel, Mode};
 use crate::geom::Pose;
+use crate::level::Level;
 use crate::render::{Capture, DeviceOptions, Options, PASSES, Quality, Renderer};
 use crate::scene::{Camera, Frame};
 use crate::session::{Local, LocalConfig, LocalPlayer, Seed, load_level};
@@ -67,6 +72,14 @@ impl BenchArgs {
         if self.level.is_some() { 0 } else { self.swarm.swarm.unwrap_or(self.bunnies) }
     }
 
+    fn camera(&self, level: &Level) -> Camera {
+        let start = &level.starts[0];
+        self.camera.unwrap_or(match self.level {
+            Some(_) => Camera { eye: level.body.eye_at(start.position), aim: start.aim, ..Camera::default() },
+            None => Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() },
+        })
+    }
+
     fn config(&self) -> LocalConfig {
         let classic = LocalConfig {
             level: self.swarm.swarm.is_none().then(|| "builtin:arena.level".into()),
@@ -85,6 +98,8 @@ pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
     let config = args.config();
     let loaded = load_level(&config)?;
     let mut game = OffScreenGame::new(Local::new(&config, "", loaded.clone())?, None);
+    let picture = args.screenshot.as_ref().map(|path| PictureFile::new(path, game.inputs())).transpose()?;
+    let capture = args.capture.as_ref().map(|path| capture_file(path, &game)).transpose()?;
     let device = DeviceOptions { renderdoc: device.renderdoc || args.capture.is_some(), ..device.clone() };
     let mut renderer = Renderer::off_screen(args.size, &device)?;
     let quality = if args.game { renderer.gpu().class.default_quality() } else { Quality::Low };
@@ -93,13 +108,7 @@ pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
     if args.no_lod {
         options.lod_error = 0.0;
     }
-    let start = &loaded.level.starts[0];
-    let camera = args.camera.unwrap_or(match args.level {
-        Some(_) => {
-            Camera { eye: loaded.level.body.eye_at(start.position), aim: start.aim, ..Camera::default() }
-        }
-        None => Camera { eye: Vec3::new(0.0, 1.7, 28.0), ..Camera::default() },
-    });
+    let camera = args.camera(&loaded.level);
     let mut draw = |renderer: &mut Renderer, number: i64| {
         let start = Instant::now();
         let (tick, frame) = if args.game {
@@ -112,16 +121,30 @@ pub fn run(args: &BenchArgs, device: &DeviceOptions) -> Result<()> {
     };
 
     let report = measure(args, &mut renderer, &mut draw)?;
-    if let Some(path) = &args.screenshot {
-        save_picture(&mut renderer, path)?;
+    if let Some(picture) = picture {
+        picture.save(&renderer.read_back()?)?;
     }
-    if let Some(path) = &args.capture {
-        let capture = Capture::begin(path)?;
+    if let Some(output) = capture {
+        // RenderDoc adds to the name that it is given, and overwrites what it finds there.
+        let folder = tempfile::tempdir()?;
+        let capture = Capture::begin(&folder.path().join("capture"))?;
         draw(&mut renderer, args.frames.into())?;
         renderer.finish()?;
-        std::fs::rename(capture.end()?, path).with_context(|| format!("cannot write {}", path.display()))?;
+        output
+            .write(&std::fs::read(capture.end()?)?)
+            .with_context(|| format!("cannot write {}", output.path().display()))?;
     }
     print_line(if args.json { report.to_string() } else { as_text(&report) })
+}
+
+fn capture_file(path: &Path, game: &OffScreenGame) -> Result<Output> {
+    let is_capture = |path: &Path| {
+        let mut magic = [0; 4];
+        File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok() && magic == *b"RDOC"
+    };
+    let refusal = "that would overwrite a file that is not a RenderDoc capture; choose another name";
+    Output::new(path, game.inputs(), is_capture, refusal)
+        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// Waits for each frame to finish before it starts the next, as the programs in `benches/peers` do. `draw` returns

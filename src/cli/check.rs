@@ -11,8 +11,8 @@ use miette::{
 };
 use serde_json::json;
 
-use super::report::print_line;
-use crate::assets::text::printable;
+use super::report::{print_line, print_status};
+use crate::assets::text::{folded, printable};
 use crate::assets::{Problem, Severity, is_model_name};
 use crate::game::navigation::NavGraph;
 use crate::geom::Aabb;
@@ -31,6 +31,7 @@ pub struct CheckArgs {
 pub fn run(args: &CheckArgs) -> Result<()> {
     let LoadResult { level, mut problems, .. } =
         level::load(level::files_for(&args.file).with_progress(log_progress()));
+    outside_files(&level).for_each(|problem| problems.add(problem));
     if problems.errors() == 0 && !level.is_model {
         for problem in NavGraph::build(&level).problems(&level) {
             problems.add(problem);
@@ -52,7 +53,7 @@ pub fn run(args: &CheckArgs) -> Result<()> {
         print_line(report)?;
     } else {
         for problem in problems.list() {
-            eprintln!("{:?}", diagnostic(problem));
+            print_status(format_args!("{:?}", diagnostic(problem)));
         }
         let keys = ["platforms", "starts", "models", "entities", "triangles", "lights"];
         let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
@@ -66,11 +67,25 @@ pub fn run(args: &CheckArgs) -> Result<()> {
     Ok(())
 }
 
+fn outside_files(level: &Level) -> impl Iterator<Item = Problem> {
+    level.bundle.origin.outside().map(|(path, is_used)| {
+        let help = if is_used {
+            "move it there, or give --allow-outside to host, pack or record it"
+        } else {
+            "nothing in it is used, so it is never shared"
+        };
+        Problem::in_file(&level.file, format!("`{}` is outside this file's folder", path.display()))
+            .help(help)
+            .warning()
+    })
+}
+
 fn counts(level: &Level) -> serde_json::Value {
     // One file may be named in several letter cases, and with several textures.
     let read = level.models.iter().filter(|model| model.collision.is_some()).map(|model| &model.mesh);
-    let models: BTreeMap<_, _> =
-        read.map(|model| ((model.name.to_lowercase(), model.triangle_count()), model)).collect();
+    let models: BTreeMap<_, _> = read
+        .map(|model| ((folded(&model.name), model.triangle_count(), model.area().to_bits()), model))
+        .collect();
     json!({
         "platforms": level.platforms.len(),
         "starts": level.authored_starts(),

@@ -5,9 +5,11 @@ mod bench;
 mod check;
 mod console;
 mod doctor;
+mod flags;
 mod new;
 mod offscreen;
 mod pack;
+mod picture_file;
 mod play;
 mod replay;
 mod report;
@@ -21,10 +23,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use args::DeviceArgs;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use offscreen::OffScreenGame;
 
 use crate::app;
+use crate::assets::Consent;
 use crate::assets::text::printable;
 use crate::session::GameConfig;
 
@@ -34,6 +37,9 @@ use crate::session::GameConfig;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Let files from outside the level's folder be hosted, packed or recorded
+    #[arg(long, global = true)]
+    allow_outside: bool,
     #[command(flatten)]
     device: DeviceArgs,
 }
@@ -81,12 +87,14 @@ enum Command {
 }
 
 pub fn run() -> ExitCode {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    args::refuse(flags::conflict(&matches));
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     log_to_stderr();
     match dispatch(cli).and_then(|()| check_validation()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {}", printable(&format!("{error:#}")));
+            report::print_status(format_args!("error: {}", printable(&format!("{error:#}"))));
             ExitCode::FAILURE
         }
     }
@@ -111,23 +119,25 @@ fn check_validation() -> anyhow::Result<()> {
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
     let device = &cli.device.into();
-    let Some(command) = cli.command else { return app::run(GameConfig::demo(), device) };
+    let consent = if cli.allow_outside { Consent::ALL } else { Consent::default() };
+    let window = |config| app::run(GameConfig { consent: consent.clone(), ..config }, device);
+    let Some(command) = cli.command else { return window(GameConfig::demo()) };
     match command {
-        Command::Horde(args) => app::run(args.into(), device),
-        Command::Play(args) => app::run(args.into(), device),
-        Command::Fight(args) => app::run(args.into(), device),
-        Command::Explore { level } => app::run(GameConfig::explore(level), device),
-        Command::Edit { level } => app::run(GameConfig::edit(level), device),
+        Command::Horde(args) => window(args.into()),
+        Command::Play(args) => window(args.into()),
+        Command::Fight(args) => window(args.into()),
+        Command::Explore { level } => window(GameConfig::explore(level)),
+        Command::Edit { level } => window(GameConfig::edit(level)),
         Command::Screenshot(args) => screenshot::run(&args, device),
         Command::Bench(args) => bench::run(&args, device),
         Command::Doctor => doctor::run(device),
         Command::Check(args) => check::run(&args),
         Command::New(args) => new::run(&args),
-        Command::Pack(args) => pack::run(&args),
-        Command::Sim(args) => sim::run(&args),
+        Command::Pack(args) => pack::run(&args, consent),
+        Command::Sim(args) => sim::run(&args, consent),
         Command::Serve(args) => serve::run(&args),
         Command::Servers(args) => servers::run(&args),
-        Command::Replay(args) => replay::run(args, device),
+        Command::Replay(args) => replay::run(args, window),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "bunnyroids", &mut script);

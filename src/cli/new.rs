@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::report::print_line;
-use crate::assets::is_model_name;
 use crate::assets::text::printable;
+use crate::assets::{is_model_name, is_pack_name};
 use crate::storage::write_starter;
 
 #[derive(clap::Args)]
@@ -20,6 +20,7 @@ pub struct NewArgs {
 pub fn run(args: &NewArgs) -> Result<()> {
     let name = printable(&args.file.to_string_lossy());
     ensure!(!is_model_name(&name), "{name} would be read as a model; end the name in .level");
+    ensure!(!is_pack_name(&args.file), "{name} would be read as a zip; end the name in .level");
     let written = write_starter(&args.file);
     if written.as_ref().is_err_and(|error| error.kind() == ErrorKind::AlreadyExists) {
         bail!("{name} already exists; choose another name");

@@ -3,10 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::{Context, Result, ensure};
-
 use crate::game::Command;
-use crate::render::{Options, Renderer};
+use crate::render::Options;
 use crate::scene::{Camera, Frame, Hud, StaticScene};
 use crate::session::Local;
 use crate::view::{Cast, View, ViewContext, Viewpoint, hud, static_scene};
@@ -25,6 +23,12 @@ impl OffScreenGame {
         let cast = Cast::new(game.bunny(), game.interpolation(1.0).current);
         let scene = Arc::new(static_scene(&game.loaded_level().level, &cast));
         Self { scene, game, view: View::default(), camera, egui: egui::Context::default() }
+    }
+
+    /// The files that the game was loaded from.
+    pub fn inputs(&self) -> impl Iterator<Item = &Path> {
+        let bunny = self.game.bunny().into_iter().flat_map(|bunny| bunny.bundle.origin.read());
+        self.game.loaded_level().level.bundle.origin.read().chain(bunny)
     }
 
     /// A player who is not the autopilot stands still.
@@ -52,12 +56,4 @@ impl OffScreenGame {
         });
         Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&context) }
     }
-}
-
-pub fn save_picture(renderer: &mut Renderer, path: &Path) -> Result<()> {
-    let format = image::ImageFormat::from_path(path);
-    ensure!(format.is_ok() || !path.is_file(), "{} is not a picture, and is left as it is", path.display());
-    let picture = renderer.read_back()?;
-    let format = format.unwrap_or(image::ImageFormat::Png);
-    picture.save_with_format(path, format).with_context(|| format!("cannot write {}", path.display()))
 }

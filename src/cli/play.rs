@@ -98,7 +98,7 @@ impl NetworkArgs {
                 ..local
             }),
         };
-        GameConfig { source, name, record }
+        GameConfig { name, record, ..source.into() }
     }
 }
 

@@ -6,10 +6,8 @@ use anyhow::{Context, Result, anyhow};
 use serde_json::json;
 
 use super::report;
-use crate::app;
-use crate::render::DeviceOptions;
 use crate::replay::{self, Replay};
-use crate::session::Source;
+use crate::session::{GameConfig, Source};
 
 #[derive(clap::Args)]
 pub struct ReplayArgs {
@@ -22,12 +20,8 @@ pub struct ReplayArgs {
     json: bool,
 }
 
-pub fn run(args: ReplayArgs, device: &DeviceOptions) -> Result<()> {
-    if args.verify {
-        verify(&args.file, args.json)
-    } else {
-        app::run(Source::Replay(args.file).into(), device)
-    }
+pub fn run(args: ReplayArgs, window: impl FnOnce(GameConfig) -> Result<()>) -> Result<()> {
+    if args.verify { verify(&args.file, args.json) } else { window(Source::Replay(args.file).into()) }
 }
 
 fn verify(path: &Path, json: bool) -> Result<()> {

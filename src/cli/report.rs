@@ -1,7 +1,7 @@
 //! What the commands print: lines, and how a game ended, as JSON or as text.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write, stdout};
+use std::io::{ErrorKind, Write, stderr, stdout};
 
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
@@ -18,6 +18,11 @@ pub fn print_line(line: impl Display) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write to standard output"),
     }
+}
+
+/// Prints a line on standard error. If that fails there is nowhere left to say so, and `eprintln!` would panic.
+pub fn print_status(line: impl Display) {
+    let _ = writeln!(stderr(), "{line}");
 }
 
 /// `me` is listed first. If there is no such player, `player` is the first one.

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::args::{ModeArgs, camera, refuse, size};
-use super::offscreen::{OffScreenGame, save_picture};
+use super::offscreen::OffScreenGame;
+use super::picture_file::PictureFile;
 use crate::game::Mode;
 use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
@@ -46,7 +47,6 @@ pub struct ScreenshotArgs {
 }
 
 pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
-    refuse(args.modes.hosted.conflict(args.mode));
     let mut config = LocalConfig {
         level: args.level.clone(),
         seed: Seed::Fixed(args.seed),
@@ -55,10 +55,18 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     };
     let loaded = load_level(&config)?;
     if loaded.level.is_model {
+        let ModeArgs { hosted, swarm, bunny } = &args.modes;
+        let adds_others = bunny.bunny.is_some()
+            || swarm.swarm.or(hosted.population).is_some()
+            || hosted.fight.bots > Some(0);
+        refuse(adds_others.then(|| {
+            "a model is shown alone, so --bunny, --swarm, --population and --bots need a level".to_owned()
+        }));
         config.mode = Mode::Explore;
     }
     let viewpoint = args.camera.map(|Camera { eye, aim, .. }| Viewpoint::Free { eye, aim });
     let mut game = OffScreenGame::new(Local::new(&config, "Player", loaded)?, viewpoint);
+    let file = PictureFile::new(&args.output, game.inputs())?;
     let mut renderer = Renderer::off_screen(args.size, device)?;
     for _ in 0..args.tick {
         game.step();
@@ -69,5 +77,5 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     };
     let frame = game.frame(&options, (!args.no_hud).then_some(args.size));
     renderer.draw(&game.scene, &frame, &options)?;
-    save_picture(&mut renderer, &args.output)
+    file.save(&renderer.read_back()?)
 }

@@ -4,15 +4,16 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{FightRules, ModeArgs, mode_name, refuse};
+use super::args::{FightRules, ModeArgs, default_mode};
 use super::report;
 use super::script::Script;
 use crate::app::interrupt;
 use crate::assets::text::printable;
+use crate::assets::{Consent, ensure_not_an_input};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, ModeView, Outcome};
 use crate::geom::Aim;
@@ -76,7 +77,7 @@ enum Player {
 }
 
 impl SimArgs {
-    fn config(&self) -> GameConfig {
+    fn config(&self, consent: Consent) -> GameConfig {
         let source = match &self.join {
             Some(address) => Source::Remote { address: address.clone(), password: self.password.clone() },
             None => Source::Local(LocalConfig {
@@ -86,41 +87,22 @@ impl SimArgs {
                 ..self.modes.config(self.mode(), 0)
             }),
         };
-        GameConfig { source, name: Some(self.name.clone()), record: self.record.clone() }
+        GameConfig { source, name: Some(self.name.clone()), record: self.record.clone(), consent }
     }
 
     fn mode(&self) -> Mode {
-        let joined = self.join.as_ref().map(|_| Mode::Fighters(Default::default()));
-        self.mode.or(joined).unwrap_or(Mode::Bunnyroids { swarm: None })
-    }
-
-    /// The conflicts that depend on a flag's value, which clap cannot express.
-    fn conflict(&self) -> Option<String> {
-        let (fight, bunny) = (&self.modes.hosted.fight, &self.modes.bunny);
-        let needs: [(_, _, &[_]); _] = [
-            ("--join", self.join.is_some(), &["fighters", "horde"]),
-            ("--bots", fight.bots.is_some_and(|bots| bots > 0), &["fighters", "horde"]),
-            ("--skill", fight.skill != Skill::default(), &["fighters", "horde"]),
-            (fight.first_match_flag().unwrap_or_default(), fight.first_match_flag().is_some(), &["fighters"]),
-            ("--waves", self.waves > 1, &["bunnyroids"]),
-            ("--swarm", self.modes.swarm.swarm.is_some(), &["bunnyroids"]),
-            ("--bunny", bunny.bunny.is_some(), &["bunnyroids"]),
-            ("--bunny-yaw", bunny.bunny_yaw != 0.0, &["bunnyroids"]),
-        ];
-        if let Some((flag, _, modes)) =
-            needs.iter().find(|(_, given, modes)| *given && !modes.contains(&mode_name(self.mode())))
-        {
-            return Some(format!("{flag} needs --mode {}", modes.join(" or ")));
-        }
-        (self.input.is_some() && self.player == Player::Bot)
-            .then(|| "--input and --player bot would both drive the player; give only one".to_owned())
+        self.mode.unwrap_or(default_mode(self.join.is_some()))
     }
 }
 
-pub fn run(args: &SimArgs) -> Result<()> {
-    refuse(args.conflict().or_else(|| args.modes.hosted.conflict(args.mode())));
+pub fn run(args: &SimArgs, consent: Consent) -> Result<()> {
+    if let Some(record) = &args.record {
+        ensure_not_an_input(record, args.input.as_deref())
+            .with_context(|| format!("cannot record to {}", record.display()))?;
+    }
     let script = args.input.as_deref().map(Script::read).transpose()?.unwrap_or_default();
-    let mut simulation = Session::start(&args.config(), Purpose::Batch, progress_printer())?.simulation;
+    let mut simulation =
+        Session::start(&args.config(consent), Purpose::Batch, progress_printer())?.simulation;
     if args.record.is_some() {
         interrupt::catch()?;
     }
@@ -154,7 +136,7 @@ fn progress_printer() -> impl FnMut(String, f32) -> Result<()> {
         let latest = Some((status.clone(), (progress * 4.0) as u8));
         if std::mem::replace(&mut printed, latest.clone()) != latest {
             let share = if progress > 0.0 { format!(": {:.0}%", progress * 100.0) } else { String::new() };
-            eprintln!("{}{share}", printable(&status));
+            report::print_status(printable(&status) + &share);
         }
         Ok(())
     }

@@ -5,6 +5,8 @@ use std::io;
 
 use typed_arena::Arena;
 
+use super::keyword::Keyword;
+use super::words::{split, strip_comment, unquoted};
 use crate::assets::text::{self, Line, Parsed, quoted};
 use crate::assets::{ContentHash, Loader, is_model_name};
 
@@ -85,6 +87,11 @@ impl<'a> Includes<'a> {
         let [name, file, text] =
             [name.to_owned(), loader.files.display(name), text::decode(&bytes).into_owned()]
                 .map(|it| self.keep(it));
+        if is_level_text(text) {
+            loader.files.keep(name);
+        } else {
+            loader.files.keep_empty(name);
+        }
         Ok(Part { name, file, text, hash: bytes.hash(), lines: text::lines(file, text).count() })
     }
 
@@ -92,4 +99,20 @@ impl<'a> Includes<'a> {
         (self.lines > MAX_LINES || self.bytes > MAX_BYTES)
             .then_some("a million lines or 64 MiB of included text")
     }
+}
+
+/// Whether some line starts with a keyword, and no more lines start with an unknown word than with one. Any other
+/// text either places nothing or has errors, so a level without errors is the same without it.
+fn is_level_text(text: &str) -> bool {
+    let (mut known, mut unknown) = (0, 0);
+    for code in text::lines("", text).map(strip_comment) {
+        let Some(first) = split(code).next() else { continue };
+        let is_folder = unquoted(code).ends_with(['/', '\\']);
+        if Keyword::parse(first).is_some() {
+            known += 1;
+        } else if !is_folder && text::parse_number::<f32>(first).is_none() {
+            unknown += 1;
+        }
+    }
+    known > 0 && known >= unknown
 }

@@ -109,6 +109,6 @@ impl Manifest {
     pub fn to_bundle(&self, blobs: &BTreeMap<ContentHash, Blob>) -> Option<Bundle> {
         let files = self.files.iter().map(|(name, hash)| Some((name.clone(), blobs.get(hash)?.clone())));
         let files = files.collect::<Option<_>>()?;
-        Some(Bundle { main: self.main.clone(), files, folders: self.folders.clone() })
+        Some(Bundle { main: self.main.clone(), files, folders: self.folders.clone(), ..Bundle::default() })
     }
 }

@@ -262,7 +262,7 @@ impl Columns<'_> {
 impl Bundle<'_> {
     fn convert(self) -> assets::Bundle {
         let files = self.files.into_iter().map(|(name, bytes)| (name, Blob::new(bytes))).collect();
-        assets::Bundle { main: self.main, files, folders: self.folders }
+        assets::Bundle { main: self.main, files, folders: self.folders, ..Default::default() }
     }
 }
 

@@ -57,6 +57,12 @@ pub fn write_signature(out: &mut impl Write) -> io::Result<()> {
     out.write_all(&[MAGIC.as_slice(), &REPLAY_FORMAT.to_le_bytes()].concat())
 }
 
+/// Whether it is a replay, of any format.
+pub fn has_signature(mut file: impl Read) -> bool {
+    let mut magic = [0; MAGIC.len()];
+    file.read_exact(&mut magic).is_ok() && magic == *MAGIC
+}
+
 pub fn write(out: &mut impl Write, kind: Kind, tick: u32, record: &[u8]) -> Result<()> {
     if record.len() <= kind.max_inflated() {
         write_body(out, kind, tick, true, &compress_to_vec(record, 6))

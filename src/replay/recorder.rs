@@ -1,13 +1,14 @@
 //! Gathers a game's ticks into segments, and queues them for the writer thread.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use super::chunks;
 use super::writer::{Encoder, Job, WriteQueue};
-use crate::assets::{Bundle, is_model_name, remove_temp_files, replace_file};
+use crate::assets::{Output, Shareable};
 use crate::game::{self, PlayerId};
 use crate::protocol::{CrowdSample, EnemyModel, Event, Header, Roster, Segment, Snapshot, Step};
 
@@ -42,26 +43,28 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    /// Writes the start of the replay before it returns. An existing file is replaced only once that is done.
+    /// Writes the start of the replay before it returns. An earlier replay is replaced only once that is done.
     pub fn create(
         path: &Path,
         header: &Header,
-        level: &Bundle,
-        enemy_model: Option<(EnemyModel, &Bundle)>,
+        level: &Shareable,
+        enemy_model: Option<(EnemyModel, &Shareable)>,
         (snapshot, roster): (Snapshot, &game::Roster),
     ) -> Result<Self> {
         let latest = Snapshot { tick: 0, ..snapshot };
         let segment = Segment::starting_with(latest.clone(), Roster::new(0, roster));
-        remove_temp_files(&Path::new(".").join(path).with_file_name(""));
-        let mut encoder = Encoder::default();
-        let file = replace_file(path, |file| {
-            ensure!(!is_level_or_model(path), "that would overwrite a level or a model");
-            encoder = Encoder::start(file, header, enemy_model.as_ref())?;
-            encoder.write_level(file, level)?;
-            encoder.write_segment(file, &segment)
-        });
-        let queue = file.and_then(|file| WriteQueue::spawn(encoder, file, MAX_LAG));
-        let queue = queue.with_context(|| cannot_record(path))?;
+        let start = || {
+            let bundles = [level].into_iter().chain(enemy_model.as_ref().map(|&(_, bundle)| bundle));
+            let inputs = bundles.flat_map(|bundle| bundle.origin.read());
+            let refusal = "that would overwrite a file that is not a replay; choose another name";
+            let output = Output::new(path, inputs, is_replay, refusal)?;
+            let mut bytes = Vec::new();
+            let mut encoder = Encoder::start(&mut bytes, header, enemy_model.as_ref())?;
+            encoder.write_level(&mut bytes, level)?;
+            encoder.write_segment(&mut bytes, &segment)?;
+            WriteQueue::spawn(encoder, output.write(&bytes)?, MAX_LAG)
+        };
+        let queue = start().with_context(|| cannot_record(path))?;
         Ok(Self {
             path: path.to_owned(),
             queue,
@@ -94,7 +97,7 @@ impl Recorder {
         result.with_context(|| cannot_record(&self.path))
     }
 
-    pub fn reload(&mut self, level: &Arc<Bundle>) -> Result<()> {
+    pub fn reload(&mut self, level: &Shareable) -> Result<()> {
         let result = self.end_segment().and_then(|()| self.queue.push(Job::Reload(level.clone())));
         result.with_context(|| cannot_record(&self.path))
     }
@@ -121,7 +124,6 @@ fn cannot_record(path: &Path) -> String {
     format!("cannot record to {}", path.display())
 }
 
-fn is_level_or_model(path: &Path) -> bool {
-    let name = path.canonicalize().unwrap_or_default().to_string_lossy().to_lowercase();
-    name.ends_with(".level") || is_model_name(&name)
+fn is_replay(path: &Path) -> bool {
+    File::open(path).is_ok_and(chunks::has_signature)
 }

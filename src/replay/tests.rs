@@ -13,7 +13,7 @@ use proptest::sample::Index;
 use super::chunks::{self, Kind};
 use super::writer::{Encoder, Job, WriteQueue};
 use super::*;
-use crate::assets::Bundle;
+use crate::assets::{Bundle, Consent, Shareable};
 use crate::fuzzing::{self, read_replay, replay_around};
 use crate::game::{
     Buttons, Command, Game, LoadedLevel, Mode, RULES_VERSION, Roster, STATE_HASH_VERSION, Setup,
@@ -50,7 +50,7 @@ impl Recording {
         let mut recorder = Recorder::create(
             &path,
             &header,
-            &loaded.level.bundle,
+            &loaded.level.bundle.share(&Consent::default()).unwrap(),
             None,
             ((&game.snapshot()).into(), &roster),
         )
@@ -236,7 +236,7 @@ fn a_chunk_that_inflates_past_the_limit_is_damage() {
 #[test]
 fn files_that_inflate_past_the_limit_are_damage_and_are_never_written() {
     let level =
-        Bundle::of(&[("a.level", FLOOR.as_bytes()), ("b", &vec![0; 33 << 20]), ("c", &vec![1; 33 << 20])]);
+        Shareable::of(&[("a.level", FLOOR.as_bytes()), ("b", &vec![0; 33 << 20]), ("c", &vec![1; 33 << 20])]);
     let mut replay = read(&Recording::correct(0).bytes).unwrap();
     let (header, start) = (replay.header.clone(), replay.segment(0).unwrap());
     let load = |write_level: &dyn Fn(&mut Encoder, &mut Vec<u8>)| {
@@ -258,6 +258,7 @@ fn files_that_inflate_past_the_limit_are_damage_and_are_never_written() {
 
     let mut repeated = Bundle::of(&[("a.level", FLOOR.as_bytes())]);
     repeated.files.extend((0..9).map(|copy| (copy.to_string(), level.files["b"].clone())));
+    let repeated = Arc::new(repeated).share(&Consent::default()).unwrap();
     assert!(
         failure(load(&|encoder, file| encoder.write_level(file, &repeated).unwrap())).contains("duplicate")
     );
@@ -282,7 +283,7 @@ fn a_stalled_disk_does_not_block_the_game_and_ends_the_recording_only_after_the_
     let stalled = |max_lag| {
         let (stall, disk) = mpsc::channel();
         let mut queue = WriteQueue::spawn(Encoder::default(), StalledDisk(disk), max_lag).unwrap();
-        queue.push(Job::Reload(Arc::default())).unwrap();
+        queue.push(Job::Reload(Shareable::default())).unwrap();
         (queue, stall)
     };
     let (mut queue, stall) = stalled(Duration::from_secs(3600));

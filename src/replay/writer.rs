@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::chunks::{self, Kind, MAX_INFLATED_FILES};
-use crate::assets::{Bundle, ContentHash};
+use crate::assets::{ContentHash, Shareable};
 use crate::protocol::{EnemyModel, File, Header, Manifest, Message, Segment};
 
 /// The first reload after this much file data ends the recording, so that editing cannot fill the disk.
@@ -32,7 +31,7 @@ impl Encoder {
     pub fn start(
         out: &mut impl Write,
         header: &Header,
-        model: Option<&(EnemyModel, &Bundle)>,
+        model: Option<&(EnemyModel, &Shareable)>,
     ) -> Result<Self> {
         let mut encoder = Self::default();
         chunks::write_signature(out)?;
@@ -44,7 +43,7 @@ impl Encoder {
         Ok(encoder)
     }
 
-    pub fn write_level(&mut self, out: &mut impl Write, level: &Bundle) -> Result<()> {
+    pub fn write_level(&mut self, out: &mut impl Write, level: &Shareable) -> Result<()> {
         self.write_new_files(out, level)?;
         let previous = std::mem::replace(&mut self.manifest, Manifest::of(level));
         chunks::write(out, Kind::LEVEL, self.tick, &self.manifest.delta_from(&previous).encode_to_vec())
@@ -57,7 +56,7 @@ impl Encoder {
         chunks::write(out, Kind::SEGMENT, self.tick, &record)
     }
 
-    fn write_new_files(&mut self, out: &mut impl Write, bundle: &Bundle) -> Result<()> {
+    fn write_new_files(&mut self, out: &mut impl Write, bundle: &Shareable) -> Result<()> {
         for blob in bundle.files.values().filter(|blob| self.stored_files.insert(blob.hash())) {
             let may_deflate = self.inflated_bytes + blob.len() <= MAX_INFLATED_FILES;
             let file = if may_deflate { File::compressed(blob) } else { File::uncompressed(blob) };
@@ -81,7 +80,7 @@ impl Encoder {
 
 pub enum Job {
     Segment(Segment),
-    Reload(Arc<Bundle>),
+    Reload(Shareable),
 }
 
 /// A bounded queue of jobs for the writer thread, which stops at its first error or when this is dropped.

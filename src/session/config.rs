@@ -7,7 +7,9 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use crate::assets::{BUILT_IN, Blob, BunnyModel, Files, foreign_format, is_model_name, is_pack_name};
+use crate::assets::{
+    BUILT_IN, Blob, BunnyModel, Consent, Files, foreign_format, is_model_name, is_pack_name,
+};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::level;
@@ -23,6 +25,8 @@ pub struct GameConfig {
     pub name: Option<String>,
     /// A replay to write. If it cannot be created, the game does not start.
     pub record: Option<PathBuf>,
+    /// Which files from outside the level's folder may be hosted or recorded.
+    pub consent: Consent,
 }
 
 /// Where the rules run.
@@ -90,7 +94,7 @@ pub struct BunnyConfig {
 
 impl From<Source> for GameConfig {
     fn from(source: Source) -> Self {
-        Self { source, name: None, record: None }
+        Self { source, name: None, record: None, consent: Consent::default() }
     }
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::config::LocalConfig;
 use super::watch::LevelWatcher;
 use crate::assets::text::printable;
-use crate::assets::{BUILT_IN, Bundle, Files, Problem, replace_file};
+use crate::assets::{BUILT_IN, Bundle, Consent, Files, Output, Problem};
 use crate::game::bunnyroids::swarm_arena_size;
 use crate::game::{LoadedLevel, Mode};
 use crate::level::{self, Level, LoadResult};
@@ -110,12 +110,32 @@ pub fn load_level(config: &LocalConfig) -> Result<Arc<LoadedLevel>> {
     ))?)))
 }
 
+#[derive(Clone, Default)]
+pub struct PackOptions {
+    pub consent: Consent,
+    /// Replaces a file that is not an earlier pack of this level.
+    pub force: bool,
+}
+
 /// Writes a level that has no errors as one zip, and returns its size in bytes.
-pub fn pack_level(level: &Path, zip: &Path) -> Result<u64> {
+pub fn write_pack(level: &Path, zip: &Path, options: &PackOptions) -> Result<u64> {
     let level = without_errors(level::load(level::files_for(level).with_progress(log_progress())))?;
-    let file = replace_file(zip, |file| Ok(level.bundle.pack(file)?))
-        .with_context(|| format!("cannot write {}", printable(&zip.to_string_lossy())))?;
-    Ok(file.metadata()?.len())
+    let write = || {
+        let level = level.bundle.share(&options.consent)?;
+        let refusal = "that would overwrite a file that is not an earlier pack of this level; choose another name, \
+            or give --force";
+        let is_replaceable = |zip: &Path| options.force || level.was_packed_as(zip);
+        let output = Output::new(zip, level.origin.read(), is_replaceable, refusal)?;
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        level.pack(&mut bytes)?;
+        output.write(bytes.get_ref())?;
+        anyhow::Ok(bytes.get_ref().len() as u64)
+    };
+    write().with_context(|| format!("cannot write {}", printable(&zip.to_string_lossy())))
+}
+
+pub fn pack_level(level: &Path, zip: &Path) -> Result<u64> {
+    write_pack(level, zip, &PackOptions::default())
 }
 
 /// Builds the navigation graph, the ground and the spawn points now, if the mode needs them, so that no tick has to.

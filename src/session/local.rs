@@ -12,7 +12,8 @@ use super::evening::{Evening, MatchPlan, MatchResult, Order, Speaker};
 use super::loading::{OpenedLevel, default_level};
 use super::recordings::Recordings;
 use super::seats::{Audience, Seats};
-use crate::assets::BunnyModel;
+use super::sharing::Sharing;
+use crate::assets::{BunnyModel, Consent, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
     Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Lobby, Mode, PlayerId,
@@ -34,6 +35,7 @@ pub struct Local {
     current: Snapshot,
     events: Vec<Event>,
     pub recordings: Recordings,
+    pub(super) sharing: Sharing,
     /// The level that the evening has moved on to, until the session takes over its watcher.
     pub(super) new_level: Option<OpenedLevel>,
 }
@@ -41,6 +43,15 @@ pub struct Local {
 impl Local {
     /// Loads the bunny, and starts to listen if the game is hosted. `name` is a human player's.
     pub fn new(config: &LocalConfig, name: &str, loaded: Arc<LoadedLevel>) -> Result<Self> {
+        Self::with_consent(config, name, loaded, Consent::default())
+    }
+
+    pub fn with_consent(
+        config: &LocalConfig,
+        name: &str,
+        loaded: Arc<LoadedLevel>,
+        consent: Consent,
+    ) -> Result<Self> {
         let LocalConfig { mode, player, bots, skill, .. } = *config;
         let setup = Setup { mode, seed: config.seed.value(SystemTime::now()) };
         let bunny = matches!(mode, Mode::Bunnyroids { .. }).then(|| config.bunny.load()).transpose()?;
@@ -62,6 +73,7 @@ impl Local {
             current: game.snapshot(),
             events: Vec::new(),
             recordings: Recordings::default(),
+            sharing: Sharing::new(consent),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
             evening: Evening::new(MatchPlan { level, rules, bots, skill, rotation: config.rotation.clone() }),
             new_level: None,
@@ -88,9 +100,13 @@ impl Local {
             state_hash_version: STATE_HASH_VERSION,
             players: self.seats.roster.keys().copied().collect(),
         };
-        let model = self.bunny.as_deref().map(|model| (EnemyModel::new(model), &*model.bundle));
+        let (consent, bunny) = (self.sharing.consent(), self.bunny.as_deref());
+        consent.check([&level.bundle.origin].into_iter().chain(bunny.map(|it| &it.bundle.origin)))?;
+        let (level, bunny_files) =
+            (level.bundle.share(consent)?, bunny.map(|it| it.bundle.share(consent)).transpose()?);
+        let model = bunny.map(EnemyModel::new).zip(bunny_files.as_ref());
         let start = ((&self.current).into(), &self.seats.roster);
-        self.recordings.start(Recorder::create(path, &header, &level.bundle, model, start)?);
+        self.recordings.start(Recorder::create(path, &header, &level, model, start)?);
         Ok(())
     }
 
@@ -102,7 +118,8 @@ impl Local {
         if !setup.is_lockstep() {
             self.loaded_level().spawns();
         }
-        let level = &self.loaded_level().level.bundle;
+        let level =
+            &self.loaded_level().level.bundle.share(self.sharing.consent()).context("cannot host it")?;
         let mut own = self.seats.roster.clone();
         own.retain(|&id, _| Some(id) == self.me());
         self.seats.server = Some(Server::bind(address, password, setup, level, &own)?);
@@ -138,7 +155,8 @@ impl Local {
         };
         match self.reload(level.loaded.clone()) {
             Ok(()) => (self.evening.schedule.plan.level, self.new_level) = (file, Some(level)),
-            Err(error) => self.seats.tell(Audience::All, &format!("{error:#}")),
+            // The cause has the host's paths.
+            Err(error) => self.seats.tell(Audience::Host, &format!("{error:#}")),
         }
     }
 
@@ -184,16 +202,24 @@ impl Local {
         commands
     }
 
-    /// A host keeps the level that it has if the new one is too large to send.
+    /// A host keeps the level that it has if the new one is too large to send, or may not be shared.
     pub fn reload(&mut self, loaded: Arc<LoadedLevel>) -> Result<()> {
         if let Some(server) = &mut self.seats.server {
-            server.reload(&loaded.level.bundle).context("the old level stays")?;
+            let level = self.sharing.admit(&loaded.level.bundle).context("the old level stays")?;
+            server.reload(&level).context("the old level stays")?;
         }
-        self.recordings.reload(&loaded.level.bundle);
+        self.recordings.reload_with_consent(&loaded.level.bundle, self.sharing.consent());
         self.game.reload(loaded);
         self.autopilot.iter_mut().chain(&mut self.seats.bots).for_each(Bot::clear_paths);
         self.current = self.game.snapshot();
         Ok(())
+    }
+
+    /// Lets these files be shared, and goes on with a change of level that was waiting for them.
+    pub(super) fn allow(&mut self, files: &OutsideFiles) {
+        if let Some(level) = self.sharing.allow(files) {
+            self.obey(Order::Level(level));
+        }
     }
 
     /// The host's chat, or with a slash the host's order.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::assets::Bundle;
+use crate::assets::{Bundle, Consent};
 use crate::game::{Event, PlayerId, Roster, Snapshot};
 use crate::level::Level;
 use crate::protocol::{self, Header, Setup, Step};
@@ -33,7 +33,8 @@ impl Recordings {
         (snapshot, roster): (&Snapshot, &Roster),
     ) -> Result<()> {
         let header = Header { setup, level_name: level.name.clone(), players: vec![me], ..Header::default() };
-        self.start(Recorder::create(path, &header, &level.bundle, None, (snapshot.into(), roster))?);
+        let level = level.bundle.share(&Consent::default())?;
+        self.start(Recorder::create(path, &header, &level, None, (snapshot.into(), roster))?);
         Ok(())
     }
 
@@ -51,8 +52,20 @@ impl Recordings {
         }
     }
 
+    /// For a level that was received, which has no files from this machine's disk.
     pub fn reload(&mut self, level: &Arc<Bundle>) {
-        self.each(|recorder| recorder.reload(level));
+        self.reload_with_consent(level, &Consent::default());
+    }
+
+    /// A level that may not be shared ends the recordings, which keep all that came before it.
+    pub fn reload_with_consent(&mut self, level: &Arc<Bundle>, consent: &Consent) {
+        match level.share(consent) {
+            Ok(level) => self.each(|recorder| recorder.reload(&level)),
+            Err(outside) => self.each(|recorder| {
+                recorder.finish()?;
+                Err(anyhow::Error::new(outside.clone()).context("cannot record this level"))
+            }),
+        }
     }
 
     /// Waits for the writer threads, and returns whether every file is complete.

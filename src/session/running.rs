@@ -4,15 +4,15 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use super::clock::Clock;
 use super::config::{GameConfig, LocalConfig, Source};
 use super::leaderboard::leaderboard;
 use super::loading::{OpenedLevel, level_files, load_level};
-use super::watch::LevelWatcher;
+use super::watch::{LevelWatcher, Reload};
 use super::{Joining, Local, Playback, Simulation};
-use crate::assets::Problem;
+use crate::assets::{OutsideFiles, Problem, ensure_not_an_input};
 use crate::game::LoadedLevel;
 use crate::level;
 
@@ -35,6 +35,8 @@ pub struct Session {
     /// The leaderboard that the score goes on, if any.
     pub leaderboard: Option<String>,
     watcher: Option<LevelWatcher<Arc<LoadedLevel>>>,
+    /// The latest save, if it could not go to the guests for want of consent.
+    withheld_save: Option<Reload<Arc<LoadedLevel>>>,
 }
 
 /// The result of one save of the level's files.
@@ -46,7 +48,7 @@ pub struct Save {
 
 impl Session {
     /// Blocks while it loads or joins. `progress` gets each step and how much of it is done, and can cancel
-    /// a join with an error.
+    /// a join with an error. A game that would host or record files without consent fails with [`OutsideFiles`].
     pub fn start(
         config: &GameConfig,
         purpose: Purpose,
@@ -55,7 +57,7 @@ impl Session {
         let name = config.name.as_deref().unwrap_or_default();
         let mut session = match &config.source {
             Source::Local(local) => {
-                Self::local(local, name, purpose, move |step, share| _ = progress(step, share))?
+                Self::local(config, local, purpose, move |step, share| _ = progress(step, share))?
             }
             Source::Remote { address, password } => {
                 Self::new(join(Joining::start(address, name, password.as_deref())?, progress)?)
@@ -69,18 +71,19 @@ impl Session {
     }
 
     pub fn new(simulation: Simulation) -> Self {
-        Self { simulation, problems: Vec::new(), leaderboard: None, watcher: None }
+        Self { simulation, problems: Vec::new(), leaderboard: None, watcher: None, withheld_save: None }
     }
 
     fn local(
+        game: &GameConfig,
         config: &LocalConfig,
-        name: &str,
         purpose: Purpose,
         progress: impl FnMut(String, f32) + 'static,
     ) -> Result<Self> {
+        let mut rotation = Vec::new();
         for file in &config.rotation {
             // Better to hear of a wrong name now than in the middle of the evening.
-            level::load(level::files_for(file)).without_errors()?;
+            rotation.push(level::load(level::files_for(file)).without_errors()?.bundle.origin.clone());
         }
         let OpenedLevel { loaded, problems, watcher } = if purpose == Purpose::Batch {
             OpenedLevel { loaded: load_level(config)?, problems: Vec::new(), watcher: None }
@@ -88,14 +91,22 @@ impl Session {
             let result = level::load(level_files(config).with_progress(progress));
             OpenedLevel::new(config.level.as_deref(), result, config.mode, purpose == Purpose::Window)?
         };
-        let local = Local::new(config, name, loaded)?;
+        if !rotation.is_empty() && (config.host.is_some() || game.record.is_some()) {
+            game.consent.check(rotation.iter().chain([&loaded.level.bundle.origin]))?;
+        }
+        if let Some(file) = &game.record {
+            ensure_not_an_input(file, rotation.iter().flat_map(|origin| origin.read()))
+                .with_context(|| format!("cannot record to {}", file.display()))?;
+        }
+        let name = game.name.as_deref().unwrap_or_default();
+        let local = Local::with_consent(config, name, loaded, game.consent.clone())?;
         let leaderboard = leaderboard(
             config,
             &local.loaded_level().level,
             local.bunny().map(|it| &**it),
             local.setup().seed,
         );
-        Ok(Self { simulation: Simulation::Local(Box::new(local)), problems, leaderboard, watcher })
+        Ok(Self { problems, leaderboard, watcher, ..Self::new(Simulation::Local(Box::new(local))) })
     }
 
     /// Where others can join, with the port that was really bound.
@@ -108,16 +119,37 @@ impl Session {
         self.watcher.iter().for_each(|watcher| watcher.saved(at));
     }
 
+    /// The files for which a hosted game has refused a save or a change of level since the last call.
+    pub fn take_withheld(&mut self) -> Option<OutsideFiles> {
+        let Simulation::Local(local) = &mut self.simulation else { return None };
+        local.sharing.take_unasked()
+    }
+
+    /// Lets these files be shared. A save or a change of level that was waiting for them then goes ahead.
+    pub fn allow(&mut self, files: &OutsideFiles) {
+        if let Simulation::Local(local) = &mut self.simulation {
+            local.allow(files);
+        }
+    }
+
     /// Swaps in the level of a save that has finished loading, if there is one. Never waits. After a change of
     /// level, it watches the new one and returns its problems.
     pub fn apply_save(&mut self) -> Option<Save> {
         let Simulation::Local(local) = &mut self.simulation else { return None };
         if let Some(OpenedLevel { problems, watcher, .. }) = local.new_level.take() {
-            self.watcher = watcher;
+            (self.watcher, self.withheld_save) = (watcher, None);
             return Some(Save { problems, applied: Ok(None) });
         }
-        let reload = self.watcher.as_ref()?.poll()?;
-        let applied = reload.level.map(|level| local.reload(level).map(|()| reload.saved_at)).transpose();
+        let consent = local.sharing.consent();
+        let may_be_shared = |save: &Reload<Arc<LoadedLevel>>| {
+            save.level.as_ref().is_none_or(|loaded| loaded.level.bundle.share(consent).is_ok())
+        };
+        let reload =
+            self.watcher.as_ref()?.poll().or_else(|| self.withheld_save.take_if(|it| may_be_shared(it)))?;
+        let applied =
+            reload.level.clone().map(|level| local.reload(level).map(|()| reload.saved_at)).transpose();
+        let is_withheld = applied.as_ref().is_err_and(|error| error.is::<OutsideFiles>());
+        self.withheld_save = is_withheld.then(|| reload.clone());
         Some(Save { problems: reload.problems, applied })
     }
 }

@@ -87,6 +87,24 @@ fn a_closed_pipe_is_no_error_but_a_full_disk_is() {
 }
 
 #[test]
+fn a_closed_pipe_for_messages_does_not_change_the_status() {
+    let sandbox = Sandbox::new();
+    sandbox.write("bad.level", "wrold").write("odd.level", "texture gone.png");
+    for (arguments, status) in [
+        ("check bad.level", 1),
+        ("check odd.level", 0),
+        ("sim odd.level --ticks 1", 0),
+        ("sim bad.level", 1),
+        ("sim --bots 2", 2),
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let mut command = sandbox.command(arguments);
+        let ended = command.stdout(closed.try_clone().unwrap()).stderr(closed).status().unwrap();
+        assert_eq!(ended.code(), Some(status), "{arguments}");
+    }
+}
+
+#[test]
 fn new_writes_a_level_with_no_problems() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("new my.level").status.success());

@@ -9,7 +9,9 @@ mod golden;
 mod gpu;
 mod layout;
 mod network;
+mod outputs;
 mod replay;
+mod sharing;
 mod sim;
 #[cfg(target_os = "linux")]
 mod window;

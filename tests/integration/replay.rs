@@ -86,7 +86,7 @@ fn a_path_that_cannot_be_written_is_an_error_before_the_game() {
     for (path, message) in [
         ("absent/game.replay", "its folder does not exist"),
         ("folder", "not a file"),
-        ("yard.level", "would overwrite a level"),
+        ("yard.level", "would overwrite a file that is not a replay"),
     ] {
         assert!(sandbox.failure(&format!("sim --mode explore --record {path}"), 1).contains(message));
     }
@@ -106,9 +106,10 @@ fn a_full_disk_spoils_neither_an_older_file_nor_what_was_written() {
             Some(1)
         );
     };
-    sandbox.write("game.replay", "keep");
+    sandbox.json("sim yard.level --ticks 1 --record game.replay");
+    let older = std::fs::read(sandbox.path("game.replay")).unwrap();
     record_within(0);
-    assert_eq!(std::fs::read(sandbox.path("game.replay")).unwrap(), b"keep");
+    assert_eq!(std::fs::read(sandbox.path("game.replay")).unwrap(), older);
     record_within(30);
     assert!((120..3000).contains(&sandbox.json("replay game.replay --verify")["ticks"].as_u64().unwrap()));
 }

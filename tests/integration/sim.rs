@@ -176,7 +176,7 @@ fn the_autopilot_plays_on_to_the_wave_that_is_asked_for() {
 }
 
 #[test]
-fn a_flag_that_horde_has_no_use_for_is_wrong_usage() {
+fn a_flag_that_would_have_no_effect_is_wrong_usage() {
     for (arguments, cause) in [
         ("sim --population 5", "--population needs --mode horde"),
         ("sim --mode horde --bots 8", "room for 7 bots"),
@@ -184,6 +184,26 @@ fn a_flag_that_horde_has_no_use_for_is_wrong_usage() {
         ("serve --mode explore --bind 127.0.0.1:0", "can be served"),
         ("horde --join 127.0.0.1:9 --daily", "--daily"),
         ("fight --join 127.0.0.1:9 --frag-limit 3", "--frag-limit"),
+        ("screenshot --mode horde --bunny a.obj -o a.png", "--bunny needs --mode bunnyroids"),
+        ("screenshot --mode fighters --swarm 9 -o a.png", "--swarm needs --mode bunnyroids"),
+        ("screenshot --bots 2 -o a.png", "--bots needs --mode fighters or horde"),
+        ("screenshot --mode explore --rules ctf -o a.png", "--rules needs --mode fighters"),
+        ("screenshot --autopilot -o a.png", "--autopilot needs --tick"),
+        ("screenshot --view frozen -o a.png", "needs a window"),
+        ("screenshot builtin:crate.obj --swarm 9 -o a.png", "a model is shown alone"),
+        ("bench arena --bunny-yaw 9", "--bunny-yaw needs bunnies"),
+        ("fight --password hay", "--password needs --host or --join"),
+        ("horde --skill hard", "--skill needs --bots"),
+        (
+            "serve --mode horde --rotation town --bind 127.0.0.1:0 --seconds 0",
+            "--rotation needs --mode fighters",
+        ),
+        ("sim --mode fighters --capture-limit 2", "--capture-limit needs --rules ctf"),
+        ("sim --mode fighters --rules ctf --frag-limit 2", "--frag-limit needs --rules deathmatch"),
+        ("sim --mode fighters --player bot --skill hard", "--skill needs --bots"),
+        ("sim --player bot --name Pip", "--name needs --join"),
+        ("sim --join 127.0.0.1:9 --seed 3", "--seed needs --player bot"),
+        ("sim --srgb-target true", "--srgb-target"),
     ] {
         assert!(Sandbox::new().failure(arguments, 2).contains(cause), "{arguments}");
     }

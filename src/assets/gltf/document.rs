@@ -113,9 +113,31 @@ fn tidy(value: &mut Value) {
     }
 }
 
+struct Buffer<'a> {
+    /// A file that cannot be read is an error only if something needs it. A bundle lacks those that nothing did.
+    bytes: Parsed<Box<dyn Deref<Target = [u8]> + 'a>>,
+    file: Option<String>,
+    is_used: Cell<bool>,
+}
+
+impl<'a> Buffer<'a> {
+    fn within_model(bytes: impl Deref<Target = [u8]> + 'a) -> Self {
+        Self { bytes: Ok(Box::new(bytes)), file: None, is_used: Cell::new(false) }
+    }
+
+    fn from_file(loader: &mut Loader, model: &str, uri: &str) -> Self {
+        let (name, bytes) = loader.read_beside(model, &unescaped(uri));
+        let bytes = match bytes {
+            Ok(bytes) => Ok(Box::new(bytes) as _),
+            Err(error) => Err(loader.unreadable(&name, &error, &|it| Problem::in_file("", it)).into()),
+        };
+        Self { bytes, file: Some(name), is_used: Cell::new(false) }
+    }
+}
+
 pub struct Document<'a> {
     pub json: Root<'a>,
-    buffers: Vec<Box<dyn Deref<Target = [u8]> + 'a>>,
+    buffers: Vec<Buffer<'a>>,
     /// For each buffer view, its bytes once they have been decompressed.
     decompressed: Vec<OnceCell<Vec<u8>>>,
     unpacked_bytes: Cell<usize>,
@@ -134,21 +156,16 @@ impl<'a> Document<'a> {
                 return Err(Problem::in_file("", message).help("export it again without that").into());
             }
         }
-        let mut buffers: Vec<Box<dyn Deref<Target = [u8]>>> = Vec::new();
+        let mut buffers = Vec::new();
         // A compressed view's own buffer is a fallback, which need not exist.
         let used: BTreeSet<_> = (json.buffer_views.iter())
             .map(|view| view.extensions.meshopt.as_ref().map_or(view.buffer, |packed| packed.buffer))
             .collect();
         for (index, buffer) in json.buffers.iter().enumerate() {
             buffers.push(match &*buffer.uri {
-                uri if uri.is_empty() || !used.contains(&index) => Box::new(binary),
-                uri if is_embedded(uri) => Box::new(embedded(uri)?),
-                uri => match loader.read_referenced(name, &unescaped(uri)) {
-                    (_, Ok(bytes)) => Box::new(bytes),
-                    (name, Err(error)) => {
-                        return Err(loader.unreadable(&name, &error, &|it| Problem::in_file("", it)).into());
-                    }
-                },
+                uri if uri.is_empty() || !used.contains(&index) => Buffer::within_model(binary),
+                uri if is_embedded(uri) => Buffer::within_model(embedded(uri)?),
+                uri => Buffer::from_file(loader, name, uri),
             });
         }
         let decompressed = vec![OnceCell::new(); json.buffer_views.len()];
@@ -184,8 +201,17 @@ impl<'a> Document<'a> {
     }
 
     fn slice(&self, buffer: usize, offset: usize, length: usize) -> Parsed<&[u8]> {
-        let bytes = item(&self.buffers, buffer, "a buffer")?.get(offset..);
-        bytes.and_then(|bytes| bytes.get(..length)).ok_or_else(|| damaged("a buffer is too short"))
+        let buffer = item(&self.buffers, buffer, "a buffer")?;
+        let bytes = buffer.bytes.as_ref().map_err(Box::clone)?.get(offset..);
+        let bytes =
+            bytes.and_then(|bytes| bytes.get(..length)).ok_or_else(|| damaged("a buffer is too short"))?;
+        buffer.is_used.set(true);
+        Ok(bytes)
+    }
+
+    /// The files of the buffers that something has been read from.
+    pub fn used_files(&self) -> impl Iterator<Item = &str> {
+        self.buffers.iter().filter(|buffer| buffer.is_used.get()).filter_map(|buffer| buffer.file.as_deref())
     }
 
     pub fn view(&self, index: usize) -> Parsed<&[u8]> {

@@ -30,6 +30,7 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Parsed<Import> {
     let mut document = Document::open(loader, name, bytes).map_err(in_file)?;
     show_loose_meshes(&mut document.json);
     let import = import(&document, loader, name).map_err(in_file)?;
+    document.used_files().for_each(|name| loader.mark_used(name));
     for (message, help) in document.warnings.take() {
         loader.report(Problem::in_file(&file, message).help(help).warning());
     }

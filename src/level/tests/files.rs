@@ -65,6 +65,81 @@ fn a_bundle_gives_the_same_level_with_no_disk() {
 }
 
 #[test]
+fn only_what_is_used_and_decodes_as_its_kind_enters_the_bundle() {
+    const SECRET: &[u8] = b"-----BEGIN KEY-----\nsesame\n-----END KEY-----\n";
+    let corners = [0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_le_bytes).concat();
+    let gltf = r#"{"asset": {"version": "2.0"}, "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}, {"buffer": 1, "byteLength": 1}],
+        "buffers": [{"byteLength": 36, "uri": "corners.bin"}, {"byteLength": 1, "uri": "key.txt"}]}"#;
+    let folder = folder_of(&[
+        ("key.txt", SECRET),
+        ("key.obj", SECRET),
+        ("cut.png", &[&png()[..45], SECRET].concat()),
+        ("notes.txt", b"# sesame"),
+        ("corners.bin", &corners),
+        ("gift.gltf", gltf.as_bytes()),
+        ("library.obj", &[b"mtllib key.txt\n", TRIANGLE].concat()),
+    ]);
+    let lines = [
+        "m gift.gltf",
+        "m library.obj",
+        "m key.obj",
+        "texture key.txt",
+        "texture cut.png",
+        "include key.txt",
+        "include notes.txt",
+    ];
+    for line in lines {
+        fs::write(folder.path().join("a.level"), line).unwrap();
+        // The second load comes from the decode cache.
+        let loads = [(); 2].map(|()| load(files_for(&folder.path().join("a.level"))));
+        let bundle = loads[0].level.bundle.clone();
+        assert_eq!(bundle, loads[1].level.bundle, "{line}");
+        assert!(!bundle.files.values().any(|file| file.windows(6).any(|it| it == b"sesame")), "{line}");
+        let was_whole = loads[0].problems.errors() == 0;
+        drop(loads);
+        assert!(!was_whole || load(Files::in_memory(bundle)).problems.errors() == 0, "{line}");
+    }
+}
+
+/// On Unix these names would find the files, so finding none shows that nothing was looked for.
+#[cfg(unix)]
+#[test]
+fn a_network_path_is_neither_opened_nor_watched() {
+    let folder =
+        folder_of(&[("share/a.obj", TRIANGLE), ("share/a.png", &png()), ("share/b.level", b"light 0 1 0")]);
+    let share = format!("/{}/share", folder.path().display());
+    std::os::unix::fs::symlink(&share, folder.path().join("link")).unwrap();
+    std::os::unix::fs::symlink("link/a.obj", folder.path().join("chain.obj")).unwrap();
+    let level = folder.path().join("a.level");
+    for text in [
+        "m SHARE/a.obj",
+        "texture SHARE/a.png",
+        "include SHARE/b.level",
+        "SHARE/\nm a.obj",
+        "m link/a.obj",
+        "m chain.obj",
+    ] {
+        for share in [share.clone(), share.replace('/', "\\")] {
+            fs::write(&level, text.replace("SHARE", &share)).unwrap();
+            let LoadResult { problems, paths, level: loaded, .. } = load(files_for(&level));
+            assert!(
+                problems.list().iter().any(|it| it.message.contains("network path")),
+                "{text}: {problems:?}"
+            );
+            assert!(loaded.bundle.folders.is_empty() && loaded.bundle.origin.read().count() == 1, "{text}");
+            assert!(
+                paths
+                    .iter()
+                    .all(|path| path.starts_with(folder.path()) && (*path == level || !path.exists())),
+                "{text}: {paths:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_names_in_a_bundle_never_reach_the_disk() {
     let folder = folder_of(&[("private.obj", TRIANGLE)]);
     let path = folder.path().display();

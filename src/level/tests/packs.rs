@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 
 use super::*;
+use crate::assets::{Consent, Shareable};
 
 fn zipped(folder: &Path, name: &str, entries: &[(&str, &[u8])]) -> std::path::PathBuf {
     let mut zip = zip::ZipWriter::new(File::create(folder.join(name)).unwrap());
@@ -40,11 +41,17 @@ fn a_packed_level_opens_the_same_with_its_folder_gone() {
         fs::write(work.path().join(name), bytes).unwrap();
     }
     let (before, zip) = (load(files_for(&work.path().join("my/yard.level"))), kept.path().join("lamp.ZIP"));
-    before.level.bundle.pack(File::create(&zip).unwrap()).unwrap();
+    before.level.bundle.share(&Consent::ALL).unwrap().pack(File::create(&zip).unwrap()).unwrap();
     drop(work);
     let after = load(files_for(&zip));
     assert_eq!((before.problems.list(), after.problems.list()), (&[][..], &[][..]));
-    assert!(after.level.bundle == before.level.bundle && after.level.entities.len() == 3);
+    // A zip holds its files, so it can be passed on with no consent.
+    let (before, unpacked) = (before.level.bundle, after.level.bundle.share(&Consent::default()).unwrap());
+    assert_eq!(
+        (&unpacked.main, &unpacked.files, &unpacked.folders),
+        (&before.main, &before.files, &before.folders)
+    );
+    assert_eq!(after.level.entities.len(), 3);
 }
 
 #[test]
@@ -67,6 +74,30 @@ fn a_folder_that_was_zipped_by_hand_opens_or_says_why_not() {
     assert!(problem("b.zip", &two).is_empty() && problem("x.zip", &[]).contains("no level in it"));
     fs::write(folder.path().join("x.zip"), "world flat").unwrap();
     assert!(problem_in(&folder.path().join("x.zip")).contains("not a zip"));
+}
+
+#[test]
+fn the_level_that_a_zip_is_named_after_is_found_in_any_normalisation() {
+    let folder = tempfile::tempdir().unwrap();
+    let entries: [(_, &[u8]); 2] = [("cha\u{302}teau.level", b"world flat"), ("wall.level", b"oops")];
+    assert_eq!(problem_in(&zipped(folder.path(), "CH\u{c2}TEAU.zip", &entries)), "");
+}
+
+#[test]
+fn a_name_in_an_old_code_page_is_reported_and_not_guessed() {
+    let folder = tempfile::tempdir().unwrap();
+    let problem = |level: &str| {
+        let zip = zipped(folder.path(), "a.zip", &[("a.level", level.as_bytes()), ("@@@.obj", TRIANGLE)]);
+        let mut bytes = fs::read(&zip).unwrap();
+        while let Some(at) = bytes.windows(7).position(|it| it == b"@@@.obj") {
+            // This is "дом" in code page 866.
+            bytes[at..at + 3].copy_from_slice(&[0xa4, 0xae, 0xac]);
+        }
+        fs::write(&zip, bytes).unwrap();
+        problem_in(&zip)
+    };
+    assert!(problem("m дом.obj").contains("old code page, not in UTF-8"), "{}", problem("m дом.obj"));
+    assert!(problem("m gone.obj").contains("cannot find") && problem("world flat").is_empty());
 }
 
 #[test]
@@ -99,7 +130,7 @@ fn a_zip_that_unpacks_past_a_limit_or_lies_about_its_size_is_refused() {
 fn a_packed_level_opens_whatever_its_extension_and_a_file_is_not_a_folder() {
     let folder = tempfile::tempdir().unwrap();
     let zip = folder.path().join("a.zip");
-    let bundle = Bundle::of(&[("old.txt", b"a.level"), ("a.level", b"world flat")]);
+    let bundle = Shareable::of(&[("old.txt", b"a.level"), ("a.level", b"world flat")]);
     bundle.pack(File::create(&zip).unwrap()).unwrap();
     assert!(problem_in(&zip).contains("old.txt:1: `a.level` is not a keyword"));
 }

@@ -1,0 +1,137 @@
+//! Refuses a flag that would have no effect. clap cannot, where that depends on another flag's value.
+
+use clap::ArgMatches;
+use clap::parser::ValueSource;
+
+use super::args::{default_mode, mode_name};
+use crate::game::Mode;
+use crate::game::fighters::MatchKind;
+use crate::render::DebugView;
+
+/// The flags that belong to some modes, in every command that has `--mode`.
+const MODES_OF_FLAGS: [(&str, &[&str]); 13] = [
+    ("join", &["fighters", "horde"]),
+    ("bots", &["fighters", "horde"]),
+    ("skill", &["fighters", "horde"]),
+    ("rules", &["fighters"]),
+    ("frag_limit", &["fighters"]),
+    ("capture_limit", &["fighters"]),
+    ("time_limit", &["fighters"]),
+    ("rotation", &["fighters"]),
+    ("population", &["horde"]),
+    ("waves", &["bunnyroids"]),
+    ("swarm", &["bunnyroids"]),
+    ("bunny", &["bunnyroids"]),
+    ("bunny_yaw", &["bunnyroids"]),
+];
+/// These ask for what happens anyway, so a script can pass them to every mode.
+const NEUTRAL_VALUES: [(&str, &str); 5] =
+    [("bots", "0"), ("skill", "normal"), ("waves", "1"), ("bunny_yaw", "0"), ("seed", "0")];
+
+/// Why this command line is wrong usage, if it is.
+pub fn conflict(matches: &ArgMatches) -> Option<String> {
+    let (command, matches) = matches.subcommand()?;
+    let flags = Flags(matches);
+    match command {
+        "horde" => flags.password().or_else(|| flags.needs("skill", flags.any(&["bots", "host"]), "--bots")),
+        "fight" => flags.password(),
+        "bench" => ["bunny", "bunny_yaw"].iter().find_map(|flag| {
+            flags.needs(flag, !flags.has("level"), "bunnies, and a LEVEL is timed without them")
+        }),
+        "serve" if flags.mode().max_players() == 1 => {
+            Some("only --mode fighters and --mode horde can be served".to_owned())
+        }
+        "serve" => flags.of_other_modes(),
+        "sim" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.sim()),
+        "screenshot" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.screenshot()),
+        _ => None,
+    }
+}
+
+/// The flags of one command, by their ids.
+struct Flags<'a>(&'a ArgMatches);
+
+impl Flags<'_> {
+    /// The text that was typed for it.
+    fn typed(&self, flag: &str) -> Option<String> {
+        let is_known = self.0.ids().any(|id| id == flag);
+        if !is_known || self.0.value_source(flag) != Some(ValueSource::CommandLine) {
+            return None;
+        }
+        let value = self.0.get_raw(flag).and_then(|mut values| values.next()).unwrap_or_default();
+        Some(value.to_string_lossy().to_lowercase())
+    }
+
+    fn has(&self, flag: &str) -> bool {
+        self.typed(flag).is_some_and(|value| !NEUTRAL_VALUES.contains(&(flag, &value)))
+    }
+
+    /// Whether any of them was typed, whatever its value.
+    fn any(&self, flags: &[&str]) -> bool {
+        flags.iter().any(|flag| self.typed(flag).is_some())
+    }
+
+    fn value<T: Copy + Send + Sync + 'static>(&self, flag: &str) -> Option<T> {
+        self.0.get_one(flag).copied()
+    }
+
+    fn needs(&self, flag: &str, is_met: bool, what: &str) -> Option<String> {
+        (self.has(flag) && !is_met).then(|| format!("--{} needs {what}", flag.replace('_', "-")))
+    }
+
+    fn mode(&self) -> Mode {
+        self.value("mode").unwrap_or_else(|| default_mode(self.has("join")))
+    }
+
+    fn of_other_modes(&self) -> Option<String> {
+        let mode = self.mode();
+        let misplaced = MODES_OF_FLAGS.iter().find_map(|(flag, modes)| {
+            self.needs(flag, modes.contains(&mode_name(mode)), &format!("--mode {}", modes.join(" or ")))
+        });
+        let room = mode.max_players() - 1;
+        let is_overfull = matches!(mode, Mode::Horde { .. }) && self.value("bots") > Some(room);
+        misplaced.or_else(|| is_overfull.then(|| format!("Horde has room for {room} bots")))
+    }
+
+    fn password(&self) -> Option<String> {
+        self.needs("password", self.any(&["host", "join"]), "--host or --join")
+    }
+
+    /// For a command in which no host can change the rules later.
+    fn limits(&self) -> Option<String> {
+        let is_ctf = self.value("rules") == Some(MatchKind::CaptureTheFlag);
+        self.needs("capture_limit", is_ctf, "--rules ctf")
+            .or_else(|| self.needs("frag_limit", !is_ctf, "--rules deathmatch or teams"))
+    }
+
+    /// In a match that runs here, the autopilot's own skill is fixed.
+    fn skill(&self, has_autopilot: bool, has_bots: bool) -> Option<String> {
+        let is_autopilots = has_autopilot && (self.has("join") || matches!(self.mode(), Mode::Horde { .. }));
+        self.needs(
+            "skill",
+            has_bots || is_autopilots,
+            if self.has("join") { "--player bot" } else { "--bots" },
+        )
+    }
+
+    fn sim(&self) -> Option<String> {
+        let (is_bot, is_guest) = (self.typed("player").is_some_and(|it| it == "bot"), self.has("join"));
+        if is_bot && self.has("input") {
+            return Some("--input and --player bot would both drive the player; give only one".to_owned());
+        }
+        self.skill(is_bot, self.any(&["bots"]))
+            .or_else(|| self.needs("seed", is_bot || !is_guest, "--player bot, or a game that runs here"))
+            .or_else(|| {
+                self.needs("name", is_guest || !is_bot, "--join, or a player other than the autopilot")
+            })
+    }
+
+    fn screenshot(&self) -> Option<String> {
+        if self.value("view") == Some(DebugView::Frozen) {
+            return Some("--view frozen needs a window".to_owned());
+        }
+        let has_bots = self.any(&["bots"]) || matches!(self.mode(), Mode::Fighters(_));
+        self.skill(self.has("autopilot"), has_bots)
+            .or_else(|| self.needs("autopilot", self.has("tick"), "--tick"))
+    }
+}
