@@ -159,7 +159,7 @@ impl Loader {
     /// Reads a file that `referrer` names, and returns the name that it was found under. Exporters often
     /// write a path from their own machine or from a project's root, so the file is also looked for beside
     /// `referrer`, and from the folder above.
-    pub(super) fn read_beside(&mut self, referrer: &str, name: &str) -> (String, io::Result<Blob>) {
+    pub(super) fn read_referenced(&mut self, referrer: &str, name: &str) -> (String, io::Result<Blob>) {
         let mut read = |name: &str| {
             let name = join(referrer, name);
             let bytes = self.read_traced(&name);
@@ -176,8 +176,8 @@ impl Loader {
     }
 
     /// Reads an MTL file. Any text would pass for one, so it counts as used only if it defines a material.
-    pub(super) fn read_referenced(&mut self, model: &str, name: &str) -> (String, io::Result<Blob>) {
-        let (name, bytes) = self.read_beside(model, name);
+    pub(super) fn read_library(&mut self, model: &str, name: &str) -> (String, io::Result<Blob>) {
+        let (name, bytes) = self.read_referenced(model, name);
         if let (Some(trace), Ok(bytes)) = (&mut self.trace, &bytes) {
             let text = text::decode(bytes);
             let mut keywords =
@@ -210,7 +210,7 @@ impl Loader {
         usage: Usage,
         problem_at: ProblemAt,
     ) -> Option<Arc<Texture>> {
-        let (name, bytes) = self.read_beside(referrer, name);
+        let (name, bytes) = self.read_referenced(referrer, name);
         self.texture_from(&name, bytes.as_ref(), usage, problem_at)
     }
 

@@ -60,7 +60,7 @@ impl Materials {
             if !self.libraries.insert(written.to_owned()) {
                 continue;
             }
-            match loader.read_referenced(model, written) {
+            match loader.read_library(model, written) {
                 (name, Ok(bytes)) => self.read(loader, &name, &text::decode(&bytes)),
                 (name, Err(error)) => {
                     let problem = loader.unreadable(&name, &error, &|message| line.error(written, message));

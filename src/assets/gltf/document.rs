@@ -126,7 +126,7 @@ impl<'a> Buffer<'a> {
     }
 
     fn from_file(loader: &mut Loader, model: &str, uri: &str) -> Self {
-        let (name, bytes) = loader.read_beside(model, &unescaped(uri));
+        let (name, bytes) = loader.read_referenced(model, &unescaped(uri));
         let bytes = match bytes {
             Ok(bytes) => Ok(Box::new(bytes) as _),
             Err(error) => Err(loader.unreadable(&name, &error, &|it| Problem::in_file("", it)).into()),
