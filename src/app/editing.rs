@@ -9,14 +9,14 @@ use glam::Vec2;
 
 use super::game::ActiveGame;
 use super::user_data::UserData;
-use crate::assets::{BUILT_IN, Blob, first_free_path, is_model_name, is_pack_name};
+use crate::assets::{BUILT_IN, Blob, Consent, OutsideFiles, first_free_path, is_model_name, is_pack_name};
 use crate::editor::Editor;
 use crate::editor::survey::Kind;
 use crate::game::LoadedLevel;
 use crate::input::{Action, Input};
 use crate::level;
 use crate::scene::{Camera, Frame};
-use crate::session::{GameConfig, LocalConfig, Request, pack_level};
+use crate::session::{GameConfig, LocalConfig, PackOptions, Request, write_pack};
 use crate::storage::{BackupReason, Storage};
 use crate::ui::{EditorScreen, MenuAction, Notices};
 use crate::view::debug_draw::DebugDraw;
@@ -153,20 +153,23 @@ impl Editing {
         LocalConfig { level, text, ..LocalConfig::new(self.screen.mode) }.into()
     }
 
-    /// Writes the zip beside the level, in the background.
-    pub fn pack(&mut self, user: &UserData) {
+    /// Writes the zip beside the level, in the background, unless it needs more consent than this.
+    pub fn pack(&mut self, consent: &Consent, user: &UserData) -> Result<(), OutsideFiles> {
+        self.editor.loaded().level.bundle.share(consent)?;
+        let options = PackOptions { consent: consent.clone(), force: false };
         let file = self.editor.file().to_owned();
         let numbered = |number| {
             file.with_extension(if number == 1 { "zip".to_owned() } else { format!("{number}.zip") })
         };
         let zip = self.zip.get_or_insert_with(|| first_free_path(numbered)).clone();
         user.queue(move |_| {
-            let packed = pack_level(&file, &zip);
+            let packed = write_pack(&file, &zip, &options);
             vec![packed.map_or_else(
                 |error| format!("Cannot pack it: {error:#}"),
                 |_| format!("Packed as {}", zip.display()),
             )]
         });
+        Ok(())
     }
 }
 

@@ -15,6 +15,7 @@ use super::input_router::{InputRouter, Targets};
 use super::loading::Loading;
 use super::screen::{Screen, Screens, Transition};
 use super::user_data::UserData;
+use crate::assets::{Consent, OutsideFiles};
 use crate::audio::{Ambience, Audio};
 use crate::game::{Mode, Outcome};
 use crate::input::Action;
@@ -22,8 +23,8 @@ use crate::render::{DeviceOptions, Options, SceneLoader};
 use crate::session::{GameConfig, Order, Request, Source};
 use crate::storage::Settings;
 use crate::ui::{
-    Dialog, EditorScreen, MenuAction, MenuContext, Menus, Page, confirm, game_hints, labelled_hud,
-    paint_overlay,
+    Dialog, EditorScreen, MenuAction, MenuContext, Menus, Page, Sharing, ask_consent, confirm, game_hints,
+    labelled_hud, paint_overlay,
 };
 use crate::view::ViewContext;
 use crate::view::hud::{HudOptions, problem_strip};
@@ -42,6 +43,8 @@ pub struct App {
     pub display: Display,
     router: InputRouter,
     editing: Option<Editing>,
+    /// From the command line. Each game starts with this, and what a dialog adds lasts for that game only.
+    consent: Consent,
     device: DeviceOptions,
     loader: SceneLoader,
     audio: Audio,
@@ -58,6 +61,7 @@ impl App {
         Ok(Self {
             screens: Screens::new(),
             game: None,
+            consent: config.consent.clone(),
             loading: Some(Loading::start(config, user.storage.clone(), loader.clone())),
             menus: Menus::new(user.storage.clone(), device.clone()),
             display: Display::open(
@@ -141,15 +145,23 @@ impl App {
         router.advance(elapsed, targets);
     }
 
-    /// The first game has to start, or the program fails.
+    /// The first game has to start, or the program fails, unless it lacks only consent.
     fn finish_loading(&mut self) -> Result<()> {
+        if self.game.is_none() && self.loading.is_none() && self.menus.dialog.is_none() {
+            // The first game was refused its consent.
+            self.start(GameConfig::demo());
+        }
         let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) else { return Ok(()) };
+        let config = Box::new(loading.config.clone());
         let (game, warnings) = match loading.finish() {
             Ok(loaded) => loaded,
-            Err(error) if self.game.is_none() => return Err(error),
             Err(error) => {
-                self.menus.notices.warn(&format!("{error:#}"));
                 self.transition(Transition::StopLoading);
+                match error.downcast_ref::<OutsideFiles>() {
+                    Some(files) => self.ask(ask_consent(files.clone(), Sharing::Start(config))),
+                    None if self.game.is_none() => return Err(error),
+                    None => self.menus.notices.warn(&format!("{error:#}")),
+                }
                 return Ok(());
             }
         };
@@ -186,6 +198,9 @@ impl App {
                 self.replace_game(None);
                 self.start(GameConfig::demo());
             }
+        }
+        if let Some(files) = self.game.as_mut().and_then(|game| game.withheld.take()) {
+            self.ask(ask_consent(files, Sharing::Send));
         }
     }
 
@@ -437,9 +452,11 @@ impl App {
                 Err(error) => self.menus.notices.warn(&format!("{error:#}")),
             },
             (MenuAction::ToggleEditor, _) => self.toggle_editor(),
-            (MenuAction::PackLevel, _) => {
-                self.editing.iter_mut().for_each(|editing| editing.pack(&self.user))
+            (MenuAction::PackLevel, _) => self.pack(),
+            (MenuAction::Record, Some(game)) => {
+                game.unrecorded.clone().into_iter().for_each(|it| self.ask(ask_consent(it, Sharing::Record)))
             }
+            (MenuAction::Allow(files, sharing), _) => self.allow(files, sharing),
             (MenuAction::KeepLevel, Some(game)) => game.keep_level(&self.user),
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
             (MenuAction::WatchReplay, Some(game)) => {
@@ -448,8 +465,7 @@ impl App {
                     self.start(Source::Replay(self.user.storage.replays.find(path)).into());
                 }
             }
-            // A retry must not overwrite the recording that was asked for.
-            (MenuAction::Retry, Some(game)) => self.start(GameConfig { record: None, ..game.config.clone() }),
+            (MenuAction::Retry, _) => self.restart(),
             (MenuAction::NextWave, Some(game)) => game.send(Request::NextWave),
             (MenuAction::Say(line), Some(game)) => {
                 game.send(Request::Say(line));
@@ -469,7 +485,40 @@ impl App {
         }
     }
 
-    fn start(&mut self, mut config: GameConfig) {
+    fn pack(&mut self) {
+        let Some((editing, game)) = self.editing.as_mut().zip(self.game.as_ref()) else { return };
+        if let Err(files) = editing.pack(&game.config.consent, &self.user) {
+            self.ask(ask_consent(files, Sharing::Pack));
+        }
+    }
+
+    fn allow(&mut self, files: OutsideFiles, sharing: Sharing) {
+        if let Sharing::Start(mut config) = sharing {
+            config.consent.allow(&files);
+            return self.load(*config);
+        }
+        let Some(game) = &mut self.game else { return };
+        game.config.consent.allow(&files);
+        match sharing {
+            Sharing::Send => game.send(Request::Allow(files)),
+            Sharing::Pack => self.pack(),
+            Sharing::Record | Sharing::Start(_) => self.restart(),
+        }
+    }
+
+    /// The same game again, with the consent that it has been given.
+    fn restart(&mut self) {
+        if let Some(game) = &self.game {
+            // It must not overwrite the recording that was asked for.
+            self.load(GameConfig { record: None, ..game.config.clone() });
+        }
+    }
+
+    fn start(&mut self, config: GameConfig) {
+        self.load(GameConfig { consent: self.consent.clone(), ..config });
+    }
+
+    fn load(&mut self, mut config: GameConfig) {
         config.name.get_or_insert_with(|| self.user.settings.name.clone());
         self.loading = Some(Loading::start(config, self.user.storage.clone(), self.loader.clone()));
         self.transition(Transition::StartLoading);

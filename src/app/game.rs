@@ -14,7 +14,7 @@ use super::replay_controls::ReplayControls;
 use super::results::Results;
 use super::spectator::Spectator;
 use super::user_data::UserData;
-use crate::assets::Problem;
+use crate::assets::{Consent, OutsideFiles, Problem};
 use crate::audio::{Audio, Listener};
 use crate::game::{Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
@@ -41,6 +41,10 @@ pub struct ActiveGame {
     pub best: Option<u32>,
     /// The path that its automatic recording began with.
     pub recording: Option<PathBuf>,
+    /// The files for want of whose consent it is not being recorded.
+    pub unrecorded: Option<OutsideFiles>,
+    /// The files that a new level would send to the guests, until the host has been asked.
+    pub withheld: Option<OutsideFiles>,
     pub view: View,
     pub level: LevelScene,
     /// The newest state from the simulation thread.
@@ -72,7 +76,8 @@ impl ActiveGame {
     ) -> Result<(Self, Vec<String>)> {
         let (results, recording) = Results::start(&config, &mut session, storage);
         let (best, mut warnings) = results.best(storage);
-        warnings.extend(recording.err().map(|error| format!("{error:#}")));
+        let unrecorded = recording.as_ref().err().and_then(|error| error.downcast_ref().cloned());
+        warnings.extend(recording.err().map(|error| recording_warning(&error)));
         let (me, mode, bunny) =
             (session.simulation.me(), session.simulation.mode(), session.simulation.bunny().cloned());
         let (replay, spectator) = match &session.simulation {
@@ -99,6 +104,8 @@ impl ActiveGame {
             over_for: Duration::ZERO,
             recording: results.replay(),
             results: Some(results),
+            unrecorded,
+            withheld: None,
             rank: Arc::default(),
             config,
             mode,
@@ -151,6 +158,7 @@ impl ActiveGame {
             match notice {
                 Notice::Problems(problems) => self.problems = logged(problems),
                 Notice::Warning(warning) => notices.alert(&warning),
+                Notice::Withheld(files) => self.withheld = Some(files),
                 Notice::Failed(error) => return Err(error),
             }
         }
@@ -274,7 +282,8 @@ impl ActiveGame {
     pub fn keep_level(&self, user: &UserData) {
         let loaded = self.state.level.clone();
         user.queue(move |storage| {
-            let kept = storage.keep_level(&loaded.level.name, &loaded.level.bundle);
+            let bundle = loaded.level.bundle.share(&Consent::default()).map_err(Into::into);
+            let kept = bundle.and_then(|bundle| storage.keep_level(&loaded.level.name, &bundle));
             vec![kept.map_or_else(|error| format!("{error:#}"), |path| format!("Kept as {}", path.display()))]
         });
     }
@@ -308,6 +317,7 @@ impl ActiveGame {
             age: self.age,
             over_for: self.over_for,
             is_recorded: self.recording.is_some(),
+            lacks_consent: self.unrecorded.is_some(),
             rank: self.rank.get().copied(),
             replay: self.replay.as_ref().map(|replay| replay.status),
         }
@@ -351,6 +361,15 @@ impl ActiveGame {
         let team = me.and_then(|me| me.team);
         let [volume, music] = [settings.volume, settings.music].map(|percent| f32::from(percent) / 100.0);
         Listener { position: camera.eye, aim: camera.aim, player, team, is_trailing, volume, music }
+    }
+}
+
+fn recording_warning(error: &anyhow::Error) -> String {
+    if error.is::<OutsideFiles>() {
+        "This game is not being recorded, because it uses files from outside its folder. The pause menu can allow that."
+            .to_owned()
+    } else {
+        format!("{error:#}")
     }
 }
 

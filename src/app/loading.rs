@@ -17,6 +17,7 @@ const SHOW_PROGRESS_AFTER: Duration = Duration::from_millis(400);
 
 /// Dropping it cancels a join, and discards whatever a load gives.
 pub struct Loading {
+    pub config: GameConfig,
     worker: JoinHandle<Result<(ActiveGame, Vec<String>)>>,
     progress: Arc<Mutex<Option<(String, f32)>>>,
     /// `None` for the demo, which shows no progress panel.
@@ -24,7 +25,7 @@ pub struct Loading {
 }
 
 impl Loading {
-    pub fn start(mut config: GameConfig, storage: Storage, loader: SceneLoader) -> Self {
+    pub fn start(config: GameConfig, storage: Storage, loader: SceneLoader) -> Self {
         let started = (!config.is_demo()).then(Instant::now);
         let progress = Arc::new(Mutex::new(None));
         let shared = Arc::downgrade(&progress);
@@ -33,7 +34,9 @@ impl Loading {
             *progress.lock().unwrap_or_else(PoisonError::into_inner) = Some((status, share));
             Ok(())
         };
+        let own = config.clone();
         let worker = std::thread::spawn(move || {
+            let mut config = own;
             if let Source::Local(LocalConfig { level: Some(level), is_edited: true, .. }) = &mut config.source
             {
                 *level = editable_file(level, &storage)?;
@@ -41,7 +44,7 @@ impl Loading {
             let session = Session::start(&config, Purpose::Window, report)?;
             ActiveGame::new(config, session, &storage, loader)
         });
-        Self { worker, progress, started }
+        Self { config, worker, progress, started }
     }
 
     pub fn is_finished(&self) -> bool {

@@ -24,7 +24,7 @@ pub use motion::Motion;
 pub use outline::{Marker, Segment};
 pub use statement::{Statement, short};
 
-use crate::assets::Blob;
+use crate::assets::{Blob, is_network_path};
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
@@ -112,10 +112,10 @@ impl Editor {
         &self.outlines
     }
 
-    /// The folder that the names in new lines are relative to.
-    pub fn assets_folder(&self) -> PathBuf {
-        let folder = edits::folders(&self.document).last().unwrap_or_default();
-        Path::new(".").join(self.file().with_file_name("")).join(folder.replace('\\', "/"))
+    /// The folder that the names in new lines are relative to, unless it is a network path, which is never opened.
+    pub fn assets_folder(&self) -> Option<PathBuf> {
+        let folder = edits::folders(&self.document).last().unwrap_or_default().replace('\\', "/");
+        (!is_network_path(&folder)).then(|| Path::new(".").join(self.file().with_file_name("")).join(folder))
     }
 
     /// Call it once a frame, with the level that the game has.

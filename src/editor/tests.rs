@@ -382,3 +382,12 @@ fn assert_shown_as_loaded(editor: &Editor) {
         editor.selection().lines.len()
     );
 }
+
+#[test]
+fn the_palette_is_given_no_network_path_to_list() {
+    let bench = Bench::new("world flat");
+    assert!(bench.editor.assets_folder().is_some());
+    fs::write(bench.editor.file(), "//host/share/\nworld flat").unwrap();
+    let editor = Editor::open(bench.editor.file(), bench.editor.loaded().clone()).unwrap();
+    assert_eq!(editor.assets_folder(), None);
+}

@@ -134,10 +134,6 @@ pub fn write_pack(level: &Path, zip: &Path, options: &PackOptions) -> Result<u64
     write().with_context(|| format!("cannot write {}", printable(&zip.to_string_lossy())))
 }
 
-pub fn pack_level(level: &Path, zip: &Path) -> Result<u64> {
-    write_pack(level, zip, &PackOptions::default())
-}
-
 /// Builds the navigation graph, the ground and the spawn points now, if the mode needs them, so that no tick has to.
 pub fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
     let loaded = LoadedLevel::new(level);

@@ -28,7 +28,7 @@ pub use config::{
 };
 pub use evening::{MatchPlan, MatchResult, Order};
 pub use joining::Joining;
-pub use loading::{PackOptions, default_level, level_name, load_level, log_progress, pack_level, write_pack};
+pub use loading::{PackOptions, default_level, level_name, load_level, log_progress, write_pack};
 pub use local::Local;
 pub use lockstep::Lockstep;
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};

@@ -7,7 +7,6 @@ mod scores;
 mod settings;
 mod toml_file;
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -21,7 +20,7 @@ pub use scores::{HighScore, TOP};
 pub use settings::Settings;
 use settings::SettingsFile;
 
-use crate::assets::{Bundle, first_free_path, remove_temp_files};
+use crate::assets::{Shareable, create_file, first_free_path, remove_temp_files};
 
 const STARTER: &[u8] = include_bytes!("starter.level");
 
@@ -91,7 +90,7 @@ impl Storage {
     }
 
     /// Keeps a level that was received, as a zip. It replaces no other, and the same level is kept once.
-    pub fn keep_level(&self, name: &str, bundle: &Bundle) -> Result<PathBuf> {
+    pub fn keep_level(&self, name: &str, bundle: &Shareable) -> Result<PathBuf> {
         let mut zip = io::Cursor::new(Vec::new());
         bundle.pack(&mut zip)?;
         let zip = zip.into_inner();
@@ -128,7 +127,7 @@ impl Storage {
 
 /// Writes a commented level to start from. It never overwrites a file.
 pub fn write_starter(path: &Path) -> io::Result<()> {
-    File::create_new(path)?.write_all(STARTER)
+    create_file(path, STARTER)
 }
 
 #[cfg(test)]

@@ -1,6 +1,8 @@
-//! Which actions ask first, and what they ask. Every button, key and dropped file passes through [`confirm`].
+//! What is asked before a game is ended or a private file is shared. Every button, key and dropped file passes
+//! through [`confirm`].
 
-use super::{Dialog, GameStatus, MenuAction};
+use super::{Dialog, GameStatus, MenuAction, Sharing};
+use crate::assets::OutsideFiles;
 use crate::game::{Mode, Outcome};
 use crate::session::{LocalConfig, Order};
 
@@ -45,6 +47,8 @@ fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
         MenuAction::Order(order) => ending_of_order(order, game),
         // The editor itself chooses `Start` or `Order` when it needs another game.
         ToggleEditor => None,
+        // The dialog that asks for consent also says whether the game ends.
+        Record | Allow(..) => None,
         Open(_) | Back | Accept | KeepLevel | PackLevel | Restore(_) | NextWave | Seek(_) | Say(_)
         | CancelLoading => None,
     }
@@ -85,5 +89,35 @@ fn cost_of_leaving(action: &MenuAction, game: GameStatus) -> Option<&'static str
         matches!(action, MenuAction::Quit).then_some("")
     } else {
         Some("This game ends here, and cannot be continued.")
+    }
+}
+
+/// Lists the files by their real paths, and says who could then read them.
+pub fn ask_consent(files: OutsideFiles, sharing: Sharing) -> Dialog {
+    const TITLE: &str = "Share files from outside the level's folder?";
+    let (accept, text) = match &sharing {
+        Sharing::Start(config) if config.is_networked() => {
+            ("Share and host", "Everyone who joins gets a copy of these files, and so does the replay.")
+        }
+        Sharing::Start(_) => {
+            ("Share and record", "These files go into the replay, and to whoever is given it.")
+        }
+        Sharing::Record => (
+            "Restart and record",
+            "These files go into the replay, and to whoever is given it. This game ends, and begins again.",
+        ),
+        Sharing::Send => (
+            "Share and go on",
+            "The new level sends these files to every guest, and into the replay. Until then the old one stays.",
+        ),
+        Sharing::Pack => ("Share and pack", "These files go into the zip, and to whoever is given it."),
+    };
+    Dialog {
+        title: TITLE,
+        text,
+        files: files.paths().map(|path| path.display().to_string()).collect(),
+        decline: "Keep them private",
+        accept,
+        action: MenuAction::Allow(files, sharing),
     }
 }

@@ -77,6 +77,7 @@ fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<Menu
         (game.config.local().is_some() && !is_editing, "Edit the level", MenuAction::ToggleEditor),
         (is_editing, "Play the level", MenuAction::ToggleEditor),
         (is_editing, "Earlier versions", MenuAction::Open(Page::Backups)),
+        (game.lacks_consent && !is_editing, "Allow recording", MenuAction::Record),
         (game.invitation.is_some(), "Guests", MenuAction::Open(Page::Guests)),
         (is_match && me.is_some(), "Watch", say("/spectate")),
         (game.is_spectating(), "Play", say("/play")),

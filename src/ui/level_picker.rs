@@ -99,7 +99,7 @@ fn sub_folders_are_searched_and_a_gltf_file_or_a_zip_is_listed_only_if_it_holds_
     std::fs::create_dir_all(&storage.levels).unwrap();
     std::fs::write(storage.levels.join("chair.glb"), Gltf::square().glb()).unwrap();
     std::fs::write(storage.levels.join("Yard.GLB"), Gltf::level([1.0; 3]).glb()).unwrap();
-    let bundle = crate::assets::Bundle::of(&[("a.level", b"world flat")]);
+    let bundle = crate::assets::Shareable::of(&[("a.level", b"world flat")]);
     let kept = ["../pit", "../pit"].map(|name| storage.keep_level(name, &bundle).unwrap());
     assert!(kept[0] == kept[1] && kept[0].parent() == Some(&*storage.levels));
     std::fs::write(storage.levels.join("photos.zip"), "PK").unwrap();

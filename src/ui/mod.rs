@@ -27,7 +27,7 @@ mod thumbnails;
 mod widgets;
 
 pub use chat::Chat;
-pub use confirmation::confirm;
+pub use confirmation::{ask_consent, confirm};
 pub use dialog::Dialog;
 pub use editor::EditorScreen;
 pub use focus::take_late_arrows;
@@ -35,7 +35,7 @@ pub use menus::Menus;
 pub use notices::Notices;
 pub use overlay::{game_hints, key_hints, labelled_hud, paint_overlay};
 pub use profiler::Profiler;
-pub use state::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus};
+pub use state::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, Sharing};
 pub use widgets::apply_style;
 
 #[cfg(test)]

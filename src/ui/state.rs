@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::assets::Problem;
+use crate::assets::{OutsideFiles, Problem};
 use crate::game::{Mode, PlayerId, Roster, Snapshot};
 use crate::input::KeyLabels;
 use crate::render::Gpu;
@@ -86,6 +86,10 @@ pub enum MenuAction {
     /// Opens the editor on the game that is running, or leaves it to play.
     ToggleEditor,
     PackLevel,
+    /// Asks for the consent that this game lacks to be recorded.
+    Record,
+    /// Gives consent for these files, and goes on with what needed it.
+    Allow(OutsideFiles, Sharing),
     /// Puts this backup in place of the level in the editor.
     Restore(PathBuf),
     Retry,
@@ -97,6 +101,17 @@ pub enum MenuAction {
     Order(Order),
     CancelLoading,
     Quit,
+}
+
+/// What would take files from outside a level's folder off this machine.
+pub enum Sharing {
+    /// A game that is hosted or has `--record`, and could not start.
+    Start(Box<GameConfig>),
+    /// The running game, which has to begin again to be recorded.
+    Record,
+    /// A save or a change of level, in the game that is being hosted.
+    Send,
+    Pack,
 }
 
 impl MenuAction {
@@ -136,6 +151,8 @@ pub struct GameStatus<'a> {
     /// The time since it was won or lost.
     pub over_for: Duration,
     pub is_recorded: bool,
+    /// Whether it would be recorded if its files from outside the level's folder had consent.
+    pub lacks_consent: bool,
     /// The rank on the leaderboard, once the score is saved.
     pub rank: Option<usize>,
     pub replay: Option<ReplayStatus>,

@@ -80,6 +80,7 @@ impl FakeGame {
             age: Duration::ZERO,
             over_for: self.over_for,
             is_recorded: true,
+            lacks_consent: false,
             rank: Some(2),
             replay: None,
         }
@@ -471,4 +472,23 @@ fn the_editors_menu_leads_to_its_backups_and_enter_restores_the_newest_that_diff
     screen.assert_usable("Earlier versions");
     let Some(MenuAction::Restore(backup)) = screen.press(&[Enter]) else { panic!("nothing was restored") };
     assert_eq!(std::fs::read_to_string(backup).unwrap(), "whole");
+}
+
+#[test]
+fn the_consent_dialog_lists_the_real_file_and_enter_keeps_it_private() {
+    let home = tempfile::tempdir().unwrap();
+    let (level, private) = (home.path().join("gift/gift.level"), home.path().join("private.level"));
+    std::fs::create_dir(home.path().join("gift")).unwrap();
+    std::fs::write(&level, "world flat\ninclude ../private.level").unwrap();
+    std::fs::write(&private, "p 4 0 4  5 1 5").unwrap();
+    let bundle = crate::level::load(crate::level::files_for(&level)).level.bundle;
+    let files = bundle.share(&Default::default()).unwrap_err();
+    for sharing in [Sharing::Start(Box::new(hosted_match())), Sharing::Record, Sharing::Send, Sharing::Pack] {
+        let dialog = ask_consent(files.clone(), sharing);
+        assert_eq!(dialog.files, [private.canonicalize().unwrap().display().to_string()]);
+        assert!(matches!(&dialog.action, MenuAction::Allow(allowed, _) if *allowed == files));
+        let mut screen = asking(dialog);
+        screen.assert_usable("the consent dialog");
+        assert!(matches!(screen.press(&[Key::Enter]), Some(MenuAction::Back)));
+    }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
-use crate::assets::Problem;
+use crate::assets::{OutsideFiles, Problem};
 use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Roster, Snapshot};
 use crate::geom::Aim;
 use crate::session::evening::{MatchPlan, Order};
@@ -36,6 +36,8 @@ pub enum Request {
     Order(Order),
     /// The editor has saved the level. It began at this time.
     Saved(Instant),
+    /// The user lets these files be shared.
+    Allow(OutsideFiles),
     /// Moves a replay to this tick.
     Seek(u32),
     /// Closes the recordings, and replies. The game itself runs on.
@@ -111,6 +113,8 @@ pub enum Notice {
     Problems(Vec<Problem>),
     /// For the player. It has been logged.
     Warning(String),
+    /// A save or a change of level waits for [`Request::Allow`], because it would send these to the guests.
+    Withheld(OutsideFiles),
     /// The game cannot go on, as when its host has gone.
     Failed(anyhow::Error),
 }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use super::messages::{
     Cause, FinalState, FrameInput, LevelChange, Notice, Request, Spawn, TickOutput, Updates,
 };
+use crate::assets::OutsideFiles;
 use crate::game::{Buttons, Command, LoadedLevel, TICK};
 use crate::session::Simulation;
 use crate::session::clock::Clock;
@@ -95,6 +96,7 @@ impl Runner {
                 }
             }
             Request::Saved(at) => self.session.saved(at),
+            Request::Allow(files) => self.session.allow(&files),
             Request::Seek(tick) => self.pending_seek = Some(tick),
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
@@ -118,6 +120,9 @@ impl Runner {
         let is_due = self.clock.take_tick(now, self.speed(now));
         if is_due {
             self.tick(now);
+        }
+        if let Some(files) = self.session.take_withheld() {
+            self.updates().notices.push(Notice::Withheld(files));
         }
         is_due
     }
@@ -180,7 +185,10 @@ impl Runner {
             }
             Err(error) => {
                 log::warn!("{error:#}");
-                self.updates().notices.push(Notice::Warning(format!("{error:#}")));
+                // A save that lacks consent gets a dialog instead.
+                if !error.is::<OutsideFiles>() {
+                    self.updates().notices.push(Notice::Warning(format!("{error:#}")));
+                }
             }
         }
     }

@@ -151,3 +151,36 @@ fn a_respawn_turns_the_player_until_the_window_has_seen_it() {
     assert!((yaw(1, spawns) - spawn_aim.yaw).abs() < 1e-3);
     assert!((yaw(2, spawns + 1) + 1.0).abs() < 1e-3);
 }
+
+#[test]
+fn a_hosts_save_that_names_an_outside_file_reaches_the_window_as_a_question_and_goes_on_after_a_yes() {
+    use crate::session::{HostConfig, Purpose};
+    let home = tempfile::tempdir().unwrap();
+    let file = home.path().join("mine/pit.level");
+    std::fs::create_dir(home.path().join("mine")).unwrap();
+    std::fs::write(home.path().join("private.level"), "p 4 0 4  5 1 5").unwrap();
+    std::fs::write(&file, "p -9 -1 -9  9 0 9").unwrap();
+    let host = Some(HostConfig { address: ([127, 0, 0, 1], 0).into(), password: None });
+    let fight = LocalConfig::new(Mode::Fighters(Default::default()));
+    let config = LocalConfig { level: Some(file.clone()), host, bots: 0, ..fight };
+    let session = Session::start(&config.into(), Purpose::Window, |_, _| Ok(())).unwrap();
+    let (now, (level_changes, new_levels)) = (Instant::now(), std::sync::mpsc::channel());
+    let mut runner = Runner::new(session, true, level_changes, now);
+
+    std::fs::write(&file, "p -9 -1 -9  9 0 9\ninclude ../private.level").unwrap();
+    runner.handle(Request::Saved(now), now);
+    let files = loop {
+        assert!(now.elapsed() < Duration::from_secs(60), "the save was never loaded");
+        runner.advance(now);
+        let notices = std::mem::take(&mut runner.updates.lock().unwrap().notices);
+        assert!(!notices.iter().any(|notice| matches!(notice, Notice::Warning(_))));
+        if let Some(Notice::Withheld(files)) = notices.into_iter().last() {
+            break files;
+        }
+        std::thread::yield_now();
+    };
+    assert!(files.paths().all(|path| path.ends_with("private.level")) && new_levels.try_recv().is_err());
+    runner.handle(Request::Allow(files), now);
+    runner.advance(now);
+    assert_eq!(new_levels.try_recv().unwrap().level.level.bundle.origin.outside().count(), 1);
+}

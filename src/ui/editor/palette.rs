@@ -1,6 +1,6 @@
 //! The models and textures to build with: those in the level's folder, and then the built-in ones.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::{ColorImage, Sense, Stroke, StrokeKind, TextureHandle, Ui, vec2};
 
@@ -26,7 +26,8 @@ pub struct Palette {
     thumbnails: Thumbnails,
 }
 
-fn own_files(folder: &Path, extensions: &[&str]) -> Vec<(PathBuf, String)> {
+fn own_files(editor: &Editor, extensions: &[&str]) -> Vec<(PathBuf, String)> {
+    let Some(folder) = &editor.assets_folder() else { return Vec::new() };
     let folders = folders_under(folder, 1);
     let files = folders.iter().flat_map(|folder| extensions.iter().flat_map(|it| files_in(folder, it)));
     let named = files.filter_map(|file| {
@@ -53,7 +54,7 @@ impl Palette {
         let models = self.models.get_or_insert_with(|| {
             let built_in =
                 built_in_names().filter(|name| is_model_name(name)).map(|name| format!("{BUILT_IN}{name}"));
-            let mut models = own_files(&editor.assets_folder(), &["obj", "gltf", "glb"]);
+            let mut models = own_files(editor, &["obj", "gltf", "glb"]);
             models.extend(built_in.map(|name| (PathBuf::from(&name), name)));
             self.thumbnails.start(
                 &models.iter().map(|(file, _)| file.clone()).collect::<Vec<_>>(),
@@ -95,9 +96,9 @@ impl Palette {
                 chosen = chosen.take().or(response.on_hover_text(name).clicked().then_some(written));
             }
         });
-        let own = self.own_textures.get_or_insert_with(|| {
-            own_files(&editor.assets_folder(), &["png", "jpg", "jpeg", "tga", "bmp", "webp"])
-        });
+        let own = self
+            .own_textures
+            .get_or_insert_with(|| own_files(editor, &["png", "jpg", "jpeg", "tga", "bmp", "webp"]));
         grid(ui, [NO_TEXTURE].into_iter().chain(own.iter().map(|(_, name)| name.as_str())), |ui, name| {
             chosen = chosen.take().or(cell(ui, name, editor.brush.texture == name).then(|| name.to_owned()));
         });
