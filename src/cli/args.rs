@@ -148,18 +148,6 @@ impl HostedArgs {
             Mode::Bunnyroids { .. } | Mode::Explore => LocalConfig::new(mode),
         }
     }
-
-    /// What Horde's flags have against this mode, which clap cannot express.
-    pub fn conflict(&self, mode: Mode) -> Option<String> {
-        let (most, fight) = (mode.max_players() - 1, &self.fight);
-        match mode {
-            Mode::Horde { .. } if fight.bots > Some(most) => Some(format!("Horde has room for {most} bots")),
-            Mode::Horde { .. } => {
-                fight.first_match_flag().map(|flag| format!("{flag} needs --mode fighters"))
-            }
-            _ => self.population.map(|_| "--population needs --mode horde".to_owned()),
-        }
-    }
 }
 
 impl ModeArgs {
@@ -241,16 +229,6 @@ fn level_in_list(text: &str) -> Result<PathBuf, &'static str> {
 impl FightRules {
     /// The ids of the flags that only a match has.
     pub const MATCH_FLAGS: [&str; 4] = ["frag_limit", "time_limit", "rules", "capture_limit"];
-
-    pub fn first_match_flag(&self) -> Option<&'static str> {
-        let flags = [
-            ("--frag-limit", self.frag_limit.is_some()),
-            ("--time-limit", self.time_limit.is_some()),
-            ("--rules", self.kind.is_some()),
-            ("--capture-limit", self.capture_limit.is_some()),
-        ];
-        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
-    }
 
     pub fn config(&self, default_bots: u8) -> LocalConfig {
         let default = MatchRules::default();

@@ -135,7 +135,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::New(args) => new::run(&args),
         Command::Pack(args) => pack::run(&args, consent),
         Command::Sim(args) => sim::run(&args, consent),
-        Command::Serve(args) => serve::run(&args),
+        Command::Serve(args) => serve::run(&args, consent),
         Command::Servers(args) => servers::run(&args),
         Command::Replay(args) => replay::run(args, window),
         Command::Completions { shell } => {

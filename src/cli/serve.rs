@@ -8,12 +8,13 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::args::{HostedArgs, RotationArg, refuse};
+use super::args::{HostedArgs, RotationArg};
 use super::{console, report};
 use crate::app::interrupt;
+use crate::assets::Consent;
 use crate::game::{Command, Mode, PlayerId, PlayerView, TICK_RATE};
 use crate::session::{
-    Clock, GameConfig, HostConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
+    Clock, GameConfig, HostConfig, Local, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
     log_progress, parse_bind_address,
 };
 
@@ -51,22 +52,15 @@ pub struct ServeArgs {
     json: bool,
 }
 
-pub fn run(args: &ServeArgs) -> Result<()> {
-    refuse(
-        (args.mode.max_players() == 1)
-            .then(|| "only --mode fighters and --mode horde can be served".to_owned()),
-    );
-    refuse(args.hosted.conflict(args.mode));
-    let may_rotate = matches!(args.mode, Mode::Fighters(_)) || args.rotation.rotation.is_empty();
-    refuse((!may_rotate).then(|| "--rotation needs --mode fighters".to_owned()));
+pub fn run(args: &ServeArgs, consent: Consent) -> Result<()> {
     let mut log = log_progress();
     let progress = move |step, share| {
         log(step, share);
         Ok(())
     };
-    let mut session = Session::start(&config(args), Purpose::Server, progress)?;
+    let mut session = Session::start(&config(args, consent), Purpose::Server, progress)?;
     interrupt::catch()?;
-    eprintln!("listening on {}", session.address().unwrap_or(args.bind));
+    report::print_status(format!("listening on {}", session.address().unwrap_or(args.bind)));
 
     let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
     let mut result = serve(&mut session, limit)?;
@@ -101,6 +95,9 @@ fn serve(session: &mut Session, limit: u64) -> Result<Value> {
         if let Ok(line) = console.try_recv() {
             simulation.say(&format!("/{}", line.trim_start_matches('/')));
         }
+        if simulation.local().is_some_and(Local::is_stopped) {
+            break;
+        }
         simulation.step(Command::default())?;
         let is_gone = |id: &PlayerId, (name, _): &mut (String, PlayerView)| {
             simulation.roster().get(id).is_none_or(|info| info.name != *name)
@@ -116,7 +113,7 @@ fn serve(session: &mut Session, limit: u64) -> Result<Value> {
     Ok(json!({ "ticks": ticks, "fighters": fighters }))
 }
 
-fn config(args: &ServeArgs) -> GameConfig {
+fn config(args: &ServeArgs, consent: Consent) -> GameConfig {
     let local = LocalConfig {
         level: args.level.clone(),
         rotation: args.rotation.rotation.clone(),
@@ -125,7 +122,7 @@ fn config(args: &ServeArgs) -> GameConfig {
         host: Some(HostConfig { address: args.bind, password: args.password.clone() }),
         ..args.hosted.config(args.mode, 0)
     };
-    GameConfig { record: args.record.clone(), ..local.into() }
+    GameConfig { record: args.record.clone(), consent, ..local.into() }
 }
 
 fn scoreboard(simulation: &Simulation) -> Vec<(PlayerId, (String, PlayerView))> {

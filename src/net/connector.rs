@@ -67,7 +67,7 @@ impl Connector {
         Ok(Self {
             host: host.clone(),
             name: name.to_owned(),
-            password: password.filter(|password| !password.is_empty()).map(str::to_owned),
+            password: password.map(str::to_owned),
             state: State::Resolving(thread::spawn(move || resolve(&host))),
             since_send: HANDSHAKE_INTERVAL,
             since_progress: Duration::ZERO,
@@ -117,6 +117,9 @@ impl Connector {
         let reply =
             |socket: &Socket| socket.receive().iter().find_map(|(_, bytes)| handshake::decode_reply(bytes));
         match sockets.iter().enumerate().find_map(|(index, socket)| Some((index, reply(socket)?))) {
+            Some((_, Reply::Info(info))) if info.is_banned => {
+                return Err(NetError::Banned(self.host.clone()));
+            }
             Some((_, Reply::Info(info))) if info.needs_password && self.password.is_none() => {
                 return Err(NetError::PasswordNeeded(self.host.clone()));
             }

@@ -204,8 +204,14 @@ fn the_longest_reply_is_no_larger_than_its_request_and_its_level_stays_text() {
     use crate::protocol::{GameInfo, ServerInfo, Setup};
     let setup = Setup { mode: 2, match_kind: 2, ..Setup::default() };
     let game = GameInfo::new(&format!("\x1b[2J{}", "é".repeat(200)), setup, [16, 15]);
-    let info =
-        ServerInfo { salt: vec![1; 32], needs_password: true, seconds: u32::MAX, is_wrong_key: false, game };
+    let info = ServerInfo {
+        salt: vec![1; 32],
+        needs_password: true,
+        seconds: u32::MAX,
+        is_wrong_key: false,
+        game,
+        is_banned: true,
+    };
     let reply = handshake::encode_reply(&info);
     assert!(reply.len() <= handshake::request().len(), "{}", reply.len());
     let listed =

@@ -31,6 +31,8 @@ pub enum NetError {
     PasswordNeeded(String),
     #[error("wrong password for {0}")]
     WrongPassword(String),
+    #[error("the host at {0} has banned this address")]
+    Banned(String),
     #[error("the server at {0} is full")]
     ServerFull(String),
     #[error(transparent)]
@@ -67,4 +69,6 @@ pub enum Violation {
     ExcessLevelData,
     #[error("connected twice")]
     ConnectedTwice,
+    #[error("took too long to load the level")]
+    NeverReady,
 }

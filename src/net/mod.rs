@@ -15,6 +15,7 @@ mod error;
 pub mod handshake;
 pub mod level_transfer;
 mod lockstep;
+mod password;
 mod peer;
 mod server;
 mod server_transport;
@@ -30,7 +31,9 @@ pub use discovery::{Browser, Listing};
 pub use error::Violation;
 pub use level_transfer::check_level_size;
 pub use lockstep::MAX_STATE_BYTES;
+pub use password::{parse_password, propose_password};
 pub use server::{PeerEvent, Server};
+pub use server_transport::Ban;
 
 use crate::game::TICK_RATE;
 

@@ -10,7 +10,7 @@ use super::delta_snapshots::SnapshotHistory;
 use super::error::Violation;
 use super::level_transfer::{PackedLevel, Upload};
 use super::lockstep::LockstepSender;
-use crate::game::PlayerId;
+use crate::game::{PlayerId, TICK_RATE, ticks};
 use crate::protocol::{ClientMessage, LevelChunk, PlayerState, ReliableMessage, StateChunk, StepBatch};
 
 /// The rate limit is a token bucket, in which each packet and each message costs one. A correct client spends
@@ -19,6 +19,10 @@ const TOKENS_PER_TICK: u32 = 12;
 const MAX_TOKENS: u32 = 2000;
 /// A client with this many bytes of reliable messages unacknowledged is dropped.
 const MAX_BACKLOG: usize = 64 << 10;
+/// A client has this long to say that it is ready, plus the time that its level takes at the slowest rate.
+const JOIN_TICKS: u32 = ticks(60.0);
+/// A slower link could not carry the game either.
+const MIN_BYTES_PER_TICK: usize = (16 << 10) / TICK_RATE as usize;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PeerState {
@@ -30,9 +34,14 @@ pub enum PeerState {
     Kicked(u32),
 }
 
+impl PeerState {
+    pub fn is_kicked(self) -> bool {
+        matches!(self, Self::Kicked(_))
+    }
+}
+
 pub struct Peer {
     pub id: PlayerId,
-    pub name: String,
     pub state: PeerState,
     pub commands: CommandQueue,
     pub channels: Channels,
@@ -41,6 +50,10 @@ pub struct Peer {
     pub lines: Vec<String>,
     /// The version that it has loaded.
     pub level: u32,
+    /// Ticks since it connected.
+    age: u32,
+    /// How much level it has been sent. The window keeps this close to what it has acknowledged.
+    level_bytes: usize,
     acked_line: u32,
     upload: Upload,
     acked_tick: u32,
@@ -49,16 +62,17 @@ pub struct Peer {
 }
 
 impl Peer {
-    pub fn new(id: PlayerId, name: String) -> Self {
+    pub fn new(id: PlayerId) -> Self {
         Self {
             id,
-            name,
             state: PeerState::Unconfirmed,
             commands: CommandQueue::default(),
             channels: Channels::for_server(),
             lockstep: LockstepSender::default(),
             lines: Vec::new(),
             level: 0,
+            age: 0,
+            level_bytes: 0,
             acked_line: 0,
             upload: Upload::default(),
             acked_tick: 0,
@@ -70,6 +84,7 @@ impl Peer {
     pub fn tick(&mut self) {
         self.channels.0.update(TICK_TIME);
         self.refill(Instant::now());
+        self.age = self.age.saturating_add(1);
         if let PeerState::Kicked(ticks) = &mut self.state {
             *ticks = ticks.saturating_sub(1);
         }
@@ -119,6 +134,12 @@ impl Peer {
         self.channels.0.is_disconnected() || backlog > MAX_BACKLOG || self.state == PeerState::Kicked(0)
     }
 
+    /// Whether it holds a seat without playing for longer than its level can explain.
+    pub fn is_overdue(&self) -> bool {
+        let allowed = JOIN_TICKS as usize + self.level_bytes / MIN_BYTES_PER_TICK;
+        matches!(self.state, PeerState::Unconfirmed | PeerState::Loading) && self.age as usize > allowed
+    }
+
     /// The round trip in milliseconds, less the tick that an acknowledgement waits to be read.
     pub fn ping(&self) -> u16 {
         ((self.channels.0.rtt() - TICK_TIME.as_secs_f64()) * 1000.0).round() as u16
@@ -135,7 +156,11 @@ impl Peer {
         if self.state == PeerState::Unconfirmed {
             return Vec::new();
         }
-        self.upload.feed(level, &mut self.channels);
+        if !self.state.is_kicked() {
+            let unacked = self.channels.unacked_bytes::<LevelChunk>();
+            self.upload.feed(level, &mut self.channels);
+            self.level_bytes += self.channels.unacked_bytes::<LevelChunk>() - unacked;
+        }
         let is_due = is_snapshot_tick
             || self.channels.unacked_bytes::<LevelChunk>() + self.channels.unacked_bytes::<StateChunk>() > 0;
         if is_due { self.channels.0.get_packets_to_send() } else { Vec::new() }
@@ -144,7 +169,7 @@ impl Peer {
 
 #[test]
 fn a_correct_client_is_no_flood_to_a_server_at_a_tenth_of_its_speed() {
-    let mut peer = Peer::new(1, String::new());
+    let mut peer = Peer::new(1);
     for _ in 0..1000 {
         peer.refill(peer.refilled + 10 * TICK_TIME);
         assert!((0..10 * 3).all(|_| peer.spend_token().is_ok()));

@@ -1,7 +1,7 @@
 //! The host's end. Each tick: `receive`, `commands`, the rules, then `send` or, in lockstep, `send_step`.
 
 use std::collections::BTreeMap;
-use std::net::SocketAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use super::channels::MAX_PAYLOAD;
@@ -11,8 +11,8 @@ use super::error::{NetError, Violation};
 use super::level_transfer::PackedLevel;
 use super::lockstep::pack_state;
 use super::peer::{Peer, PeerState};
-use super::server_transport::{ClientId, ServerTransport, TransportEvent};
-use crate::assets::Bundle;
+use super::server_transport::{Ban, ClientId, ServerTransport, TransportEvent};
+use crate::assets::Shareable;
 use crate::game::fighters::Fighter;
 use crate::game::{self, Command, Game, PlayerId, ticks};
 use crate::protocol::{
@@ -26,9 +26,16 @@ const KICK_NOTICE_TICKS: u32 = ticks(1.0);
 /// Its text is untrusted, and must be sanitised before it is shown.
 #[derive(Debug, PartialEq)]
 pub enum PeerEvent {
+    /// It holds this id from now on, and is sent the level. The id is a bot's if no other was free.
+    Connected {
+        id: PlayerId,
+        name: String,
+        address: IpAddr,
+    },
+    /// It has loaded the level.
+    Joined(PlayerId),
     Said(PlayerId, String),
-    /// The id is a bot's if no other was free.
-    Joined(PlayerId, String),
+    /// It may leave before it has joined. A kick is not reported.
     Left(PlayerId, DisconnectReason),
 }
 
@@ -64,7 +71,7 @@ impl Server {
         address: SocketAddr,
         password: Option<&str>,
         setup: Setup,
-        level: &Bundle,
+        level: &Shareable,
         local_players: &game::Roster,
     ) -> Result<Self, NetError> {
         let level = Arc::new(PackedLevel::new(setup, level, &PackedLevel::default())?);
@@ -89,7 +96,7 @@ impl Server {
     }
 
     /// Each client is sent the files that it lacks. After an error nothing has changed.
-    pub fn reload(&mut self, level: &Bundle) -> Result<(), NetError> {
+    pub fn reload(&mut self, level: &Shareable) -> Result<(), NetError> {
         self.level = Arc::new(PackedLevel::new(self.level.setup(), level, &self.level)?);
         Ok(())
     }
@@ -106,14 +113,37 @@ impl Server {
 
     /// Sets what a list of servers shows.
     pub fn describe(&mut self, game: GameInfo) {
-        self.transport.info.game = game;
+        self.transport.game = game;
     }
 
+    /// It also removes a guest who is still loading.
     pub fn kick(&mut self, id: PlayerId) {
-        self.send_to(Some(id), &ReliableMessage { is_kicked: true, ..Default::default() });
-        playing(&mut self.peers)
-            .filter(|peer| peer.id == id)
-            .for_each(|peer| peer.state = PeerState::Kicked(KICK_NOTICE_TICKS));
+        for peer in self.peers.values_mut().filter(|peer| peer.id == id) {
+            peer.channels.send(&ReliableMessage { is_kicked: true, ..Default::default() });
+            peer.state = PeerState::Kicked(KICK_NOTICE_TICKS);
+        }
+    }
+
+    pub fn bans(&self) -> &[Ban] {
+        &self.transport.bans
+    }
+
+    /// Refuses new connections from its address. Those that exist stay.
+    pub fn ban(&mut self, ban: Ban) {
+        self.transport.bans.push(ban);
+    }
+
+    pub fn unban(&mut self, address: IpAddr) {
+        self.transport.bans.retain(|ban| ban.address != address);
+    }
+
+    pub fn password(&self) -> Option<&str> {
+        self.transport.password()
+    }
+
+    /// It applies to new connections only.
+    pub fn set_password(&mut self, password: Option<&str>) -> Result<(), NetError> {
+        self.transport.set_password(password)
     }
 
     /// To one guest, or to all.
@@ -145,25 +175,35 @@ impl Server {
             unresponsive.map(|(&client, _)| (client, TransportEvent::TimedOut)).collect();
         events.extend(self.transport.receive());
         let events = events.into_iter().filter_map(|(client, event)| match event {
-            TransportEvent::Connected { name } => self.add_peer(client, name, roster),
+            TransportEvent::Connected { name, address } => self.add_peer(client, name, address, roster),
             TransportEvent::Packet(packet) => self.process_packet(client, &packet),
             TransportEvent::Disconnected => self.remove_peer(client, DisconnectReason::Left),
             TransportEvent::TimedOut => self.remove_peer(client, DisconnectReason::TimedOut),
         });
         let mut events: Vec<_> = events.collect();
+        let overdue = self.peers.iter().filter(|(_, peer)| peer.is_overdue());
+        for client in overdue.map(|(&client, _)| client).collect::<Vec<_>>() {
+            events.extend(self.remove_peer(client, DisconnectReason::Dropped(Violation::NeverReady)));
+        }
         for Peer { id, lines, .. } in playing(&mut self.peers) {
             events.extend(lines.drain(..).map(|line| PeerEvent::Said(*id, line)));
         }
         events
     }
 
-    fn add_peer(&mut self, client: ClientId, name: String, roster: &game::Roster) -> Option<PeerEvent> {
+    fn add_peer(
+        &mut self,
+        client: ClientId,
+        name: String,
+        address: IpAddr,
+        roster: &game::Roster,
+    ) -> Option<PeerEvent> {
         let free_id =
             self.guest_ids.iter().filter(|&&id| !self.holds(id)).min_by_key(|id| roster.contains_key(id));
         match free_id.filter(|_| !self.peers.contains_key(&client)) {
             Some(&id) => {
-                self.peers.insert(client, Peer::new(id, name));
-                None
+                self.peers.insert(client, Peer::new(id));
+                Some(PeerEvent::Connected { id, name, address })
             }
             None => self.remove_peer(client, DisconnectReason::Dropped(Violation::ConnectedTwice)),
         }
@@ -177,7 +217,7 @@ impl Server {
                 peer.channels
                     .send(&ReliableMessage { lobby: Some(self.lobby.clone()), ..Default::default() });
                 self.roster.clear();
-                Some(PeerEvent::Joined(peer.id, peer.name.clone()))
+                Some(PeerEvent::Joined(peer.id))
             }
             Ok(_) => None,
             Err(violation) => self.remove_peer(client, DisconnectReason::Dropped(violation)),
@@ -186,7 +226,7 @@ impl Server {
 
     fn remove_peer(&mut self, client: ClientId, reason: DisconnectReason) -> Option<PeerEvent> {
         self.transport.disconnect(client);
-        let peer = self.peers.remove(&client).filter(|peer| peer.state == PeerState::Playing)?;
+        let peer = self.peers.remove(&client).filter(|peer| !peer.state.is_kicked())?;
         Some(PeerEvent::Left(peer.id, reason))
     }
 

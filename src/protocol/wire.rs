@@ -30,6 +30,9 @@ pub struct ServerInfo {
     pub is_wrong_key: bool,
     #[prost(message, required, tag = 5)]
     pub game: GameInfo,
+    /// Whether the host has banned the address that asked.
+    #[prost(bool, tag = 6)]
+    pub is_banned: bool,
 }
 
 /// What a list of servers shows.

@@ -11,7 +11,7 @@ use super::config::{LocalConfig, LocalPlayer};
 use super::evening::{Evening, MatchPlan, MatchResult, Order, Speaker};
 use super::loading::{OpenedLevel, default_level};
 use super::recordings::Recordings;
-use super::seats::{Audience, Seats};
+use super::seats::{Audience, HostStatus, Seats};
 use super::sharing::Sharing;
 use crate::assets::{BunnyModel, Consent, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
@@ -150,7 +150,9 @@ impl Local {
     }
 
     fn follow_schedule(&mut self) {
-        let Some((file, level)) = self.evening.schedule.advance(&self.current, &mut self.seats) else {
+        let Some((file, level)) =
+            self.evening.schedule.advance(&self.current, &mut self.seats, &mut self.sharing)
+        else {
             return;
         };
         match self.reload(level.loaded.clone()) {
@@ -229,6 +231,15 @@ impl Local {
 
     pub fn obey(&mut self, order: Order) {
         self.evening.obey(Speaker::Host(self.me()), order, &self.current, &mut self.seats);
+    }
+
+    /// Whether the host has ordered the end of the game.
+    pub fn is_stopped(&self) -> bool {
+        self.evening.is_stopped
+    }
+
+    pub fn host_status(&self) -> Option<HostStatus> {
+        self.seats.host_status()
     }
 
     pub fn take_chat(&mut self) -> Vec<ChatLine> {

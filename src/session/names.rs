@@ -73,10 +73,18 @@ pub fn clean_name(name: &str) -> String {
 }
 
 /// A name that is taken gets a number.
-pub fn free_name(wanted: &str, roster: &Roster) -> String {
+pub fn free_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let suffixes = std::iter::once(String::new()).chain((2..).map(|number| format!(" {number}")));
     let mut names = suffixes.map(|suffix| cleaned(wanted, &suffix));
-    names.find(|name| roster.values().all(|info| info.name != *name)).expect("numbers do not run out")
+    names.find(|name| !is_taken(name)).expect("numbers do not run out")
+}
+
+/// Picks the items that have the name as it was typed or, if none has, those that have it in another letter case.
+pub fn named<'a, T>(typed: &str, items: impl Iterator<Item = T>, name_of: impl Fn(&T) -> &'a str) -> Vec<T> {
+    let typed = clean_name(typed);
+    let alike = items.filter(|item| name_of(item).to_lowercase() == typed.to_lowercase());
+    let (exact, others): (Vec<_>, Vec<_>) = alike.partition(|item| name_of(item) == typed);
+    if exact.is_empty() { others } else { exact }
 }
 
 pub fn cleaned_roster(roster: &Roster) -> Roster {

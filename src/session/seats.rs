@@ -1,12 +1,13 @@
 //! Who is in a game that runs here: the host, the bots, and the guests with the server that reaches them.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::net::IpAddr;
 
-use super::names::{BOT_NAMES, clean_line, clean_name, free_name};
+use super::names::{BOT_NAMES, clean_line, free_name, named};
 use crate::assets::text::{printable, quoted};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{Change, ChatLine, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team, ticks};
-use crate::net::{PeerEvent, Server};
+use crate::net::{Ban, PeerEvent, Server};
 
 const MAX_UNREAD: usize = 64;
 /// Or watching would be a way to dodge a rocket.
@@ -19,11 +20,30 @@ pub enum Audience {
     Guest(PlayerId),
 }
 
+/// Someone who is connected to this host.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Guest {
+    pub name: String,
+    pub address: IpAddr,
+    /// It holds a seat, but is not in the roster yet.
+    pub is_loading: bool,
+}
+
+/// What only the host may see.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct HostStatus {
+    pub guests: BTreeMap<PlayerId, Guest>,
+    pub bans: Vec<Ban>,
+    pub password: Option<String>,
+}
+
 pub struct Seats {
     /// Spectators included.
     pub roster: Roster,
     /// In order of id.
     pub bots: Vec<Bot>,
+    /// One who is loading may have the id of a bot, which plays until then.
+    pub guests: BTreeMap<PlayerId, Guest>,
     pub server: Option<Server>,
     /// Chat and news for the host, until it is taken.
     pub unread: VecDeque<ChatLine>,
@@ -40,11 +60,21 @@ pub struct Seats {
 impl Seats {
     /// `host` is the name of player 0, if there is one.
     pub fn new(setup: Setup, host: Option<&str>, wanted_bots: u8, skill: Skill) -> Self {
-        let (roster, bots, unread, spectators, changes) = Default::default();
-        let mut seats =
-            Self { roster, bots, server: None, unread, setup, wanted_bots, skill, spectators, changes };
+        let (roster, bots, guests, unread, spectators, changes) = Default::default();
+        let mut seats = Self {
+            roster,
+            bots,
+            guests,
+            server: None,
+            unread,
+            setup,
+            wanted_bots,
+            skill,
+            spectators,
+            changes,
+        };
         if let Some(name) = host {
-            seats.add(0, name, None);
+            seats.add(0, seats.free_name(name), None);
         }
         seats.fill_with_bots();
         seats
@@ -58,11 +88,16 @@ impl Seats {
         std::mem::take(&mut self.changes)
     }
 
-    fn add(&mut self, id: PlayerId, name: &str, ping: Option<u16>) -> String {
-        let name = free_name(name, &self.roster);
-        self.roster.insert(id, PlayerInfo { name: name.clone(), ping });
+    fn free_name(&self, wanted: &str) -> String {
+        free_name(wanted, |name| {
+            self.roster.values().any(|info| info.name == name)
+                || self.guests.values().any(|guest| guest.name == name)
+        })
+    }
+
+    fn add(&mut self, id: PlayerId, name: String, ping: Option<u16>) {
+        self.roster.insert(id, PlayerInfo { name, ping });
         self.change(Change::Joined(id));
-        name
     }
 
     fn remove(&mut self, id: PlayerId) -> Option<String> {
@@ -78,13 +113,16 @@ impl Seats {
         let mut said = Vec::new();
         for event in self.server.as_mut().map(|server| server.receive(&self.roster)).unwrap_or_default() {
             match event {
-                PeerEvent::Joined(id, name) => {
-                    self.remove(id).inspect(|bot| log::info!("{bot} gave up its seat"));
-                    let name = self.add(id, &name, Some(0));
-                    log::info!("{name} joined");
+                PeerEvent::Connected { id, name, address } => {
+                    let name = self.free_name(&name);
+                    log::info!("{name} is connecting from {address}");
+                    self.guests.insert(id, Guest { name, address, is_loading: true });
                 }
+                PeerEvent::Joined(id) => self.seat_guest(id),
                 PeerEvent::Left(id, reason) => {
-                    _ = self.remove(id).inspect(|name| log::info!("{name} {reason}"))
+                    if let Some(guest) = self.remove_guest(id) {
+                        log::info!("{} {reason}", guest.name);
+                    }
                 }
                 PeerEvent::Said(id, line) => said.push((id, line)),
             }
@@ -97,6 +135,25 @@ impl Seats {
         said
     }
 
+    fn seat_guest(&mut self, id: PlayerId) {
+        let Some(guest) = self.guests.get_mut(&id) else { return };
+        guest.is_loading = false;
+        let name = guest.name.clone();
+        if let Some(bot) = self.remove(id) {
+            log::info!("{bot} gave up its seat");
+        }
+        log::info!("{name} joined");
+        self.add(id, name, Some(0));
+    }
+
+    fn remove_guest(&mut self, id: PlayerId) -> Option<Guest> {
+        let guest = self.guests.remove(&id)?;
+        if !guest.is_loading {
+            self.remove(id);
+        }
+        Some(guest)
+    }
+
     fn fill_with_bots(&mut self) {
         while let Some(bot) = self.bots.last().filter(|_| self.bots.len() > self.wanted_bots.into()) {
             self.remove(bot.id);
@@ -106,7 +163,7 @@ impl Seats {
                 && !self.roster.contains_key(&id)
                 && !self.server.as_ref().is_some_and(|server| server.holds(id))
             {
-                self.add(id, name, None);
+                self.add(id, self.free_name(name), None);
                 let place = self.bots.partition_point(|bot| bot.id < id);
                 self.bots.insert(place, Bot::new(id, self.skill, self.setup.seed));
             }
@@ -157,18 +214,63 @@ impl Seats {
         self.tell(Audience::All, &news);
     }
 
-    /// The name may be in any letter case, unless two guests differ only by that.
+    /// `None` unless the game is hosted.
+    pub fn host_status(&self) -> Option<HostStatus> {
+        let server = self.server.as_ref()?;
+        let password = server.password().map(str::to_owned);
+        Some(HostStatus { guests: self.guests.clone(), bans: server.bans().to_vec(), password })
+    }
+
+    pub fn hosted(&mut self) -> Result<&mut Server, String> {
+        self.server.as_mut().ok_or_else(|| "that is only for a hosted game".to_owned())
+    }
+
     pub fn kick(&mut self, name: &str) -> Result<(), String> {
-        let (name, guests) =
-            (clean_name(name), || self.roster.iter().filter(|(_, info)| info.ping.is_some()));
-        let alike: Vec<_> =
-            guests().filter(|(_, info)| info.name.to_lowercase() == name.to_lowercase()).collect();
-        let found = alike.iter().find(|(_, info)| alike.len() == 1 || info.name == name);
-        let &(&id, _) =
-            found.ok_or_else(|| format!("no guest is called {}; `/status` lists everyone", quoted(&name)))?;
-        self.server.iter_mut().for_each(|server| server.kick(id));
-        let name = self.remove(id).unwrap_or(name);
-        self.tell(Audience::All, &format!("{name} was kicked"));
+        let guest = self.disconnect(name)?;
+        self.tell(Audience::All, &format!("{} was kicked", guest.name));
+        Ok(())
+    }
+
+    /// Others who are already connected from the same address stay.
+    pub fn ban(&mut self, name: &str) -> Result<(), String> {
+        let Guest { name, address, .. } = self.disconnect(name)?;
+        self.tell(Audience::All, &format!("{name} was banned"));
+        self.hosted()?.ban(Ban { address, name });
+        Ok(())
+    }
+
+    /// The name may be in any letter case, unless two guests differ only by that.
+    fn disconnect(&mut self, name: &str) -> Result<Guest, String> {
+        let unknown = || format!("no guest is called {}; `/status` lists everyone", quoted(name));
+        let [(&id, _)] = named(name, self.guests.iter(), |&(_, guest)| &guest.name)[..] else {
+            return Err(unknown());
+        };
+        self.hosted()?.kick(id);
+        self.remove_guest(id).ok_or_else(unknown)
+    }
+
+    /// It lets in every address that was banned under this name.
+    pub fn unban(&mut self, name: &str) -> Result<(), String> {
+        let bans = named(name, self.hosted()?.bans().iter(), |&ban| &ban.name);
+        let bans: Vec<_> = bans.into_iter().cloned().collect();
+        if bans.is_empty() {
+            return Err(format!("nobody called {} is banned; `/status` lists the bans", quoted(name)));
+        }
+        for Ban { address, name } in bans {
+            self.hosted()?.unban(address);
+            self.tell(Audience::Host, &format!("{name} may join again from {address}"));
+        }
+        Ok(())
+    }
+
+    /// The news does not repeat the password, because it is logged.
+    pub fn set_password(&mut self, password: Option<&str>) -> Result<(), String> {
+        self.hosted()?.set_password(password).map_err(|error| error.to_string())?;
+        let news = match password {
+            Some(_) => "The password is changed; those who are here stay",
+            None => "There is no password now: anyone can join",
+        };
+        self.tell(Audience::Host, news);
         Ok(())
     }
 

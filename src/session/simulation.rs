@@ -24,6 +24,7 @@ impl Simulation {
     /// Runs one tick. An error ends the simulation, and its text is for the player.
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
         match self {
+            Self::Local(local) if local.is_stopped() => bail!("you have stopped the game"),
             Self::Local(local) => Ok(local.step(command)),
             Self::Remote(remote) => remote.step(command),
             Self::Lockstep(guest) => guest.step(command),

@@ -8,7 +8,7 @@ use super::names::free_name;
 use super::*;
 use crate::assets::{Bundle, Files};
 use crate::game::bots::Skill;
-use crate::game::{Command, Event, LoadedLevel, Mode, ModeView, Outcome, PlayerInfo, Roster, Snapshot, TICK};
+use crate::game::{Command, Event, LoadedLevel, Mode, ModeView, Outcome, Snapshot, TICK};
 use crate::net::tests::relay::{PERFECT, Relay};
 use crate::net::tests::{connect, noise, wait_for_loader};
 use crate::replay::{Replay, verify};
@@ -144,16 +144,16 @@ fn a_swarm_is_not_recorded_and_the_file_that_was_there_stays() {
 
 #[test]
 fn names_are_short_distinct_and_only_text() {
-    let roster = Roster::from([(0, PlayerInfo { name: "n".repeat(24), ping: None })]);
-    assert_eq!(free_name(" Pip \t Hop\u{1b}[2J\u{202e}", &roster), "Pip Hop?[2J?");
-    assert_eq!(free_name("  ", &roster), "Player");
-    assert_eq!(free_name(&"n".repeat(500), &roster), "n".repeat(22) + " 2");
-    assert_eq!(free_name(&"🐇".repeat(500), &roster), "🐇".repeat(15));
+    let is_taken = |name: &str| name == "n".repeat(24);
+    assert_eq!(free_name(" Pip \t Hop\u{1b}[2J\u{202e}", is_taken), "Pip Hop?[2J?");
+    assert_eq!(free_name("  ", is_taken), "Player");
+    assert_eq!(free_name(&"n".repeat(500), is_taken), "n".repeat(22) + " 2");
+    assert_eq!(free_name(&"🐇".repeat(500), is_taken), "🐇".repeat(15));
 }
 
 #[test]
 fn a_name_cannot_be_invisible_or_differ_invisibly() {
-    let roster = Roster::from([(0, PlayerInfo { name: "Zoë".to_owned(), ping: None })]);
+    let is_taken = |name: &str| name == "Zoë";
     for blank in [
         "\u{200b}",
         "\u{3164}\u{2800}",
@@ -162,15 +162,15 @@ fn a_name_cannot_be_invisible_or_differ_invisibly() {
         "\u{3000}\u{ad}",
         "\u{e0041}",
     ] {
-        assert_eq!(free_name(blank, &roster), "Player", "{blank:?}");
+        assert_eq!(free_name(blank, is_taken), "Player", "{blank:?}");
     }
     for twin in ["Z\u{200d}oë\u{200c}", "Zoe\u{308}", "Zoe\u{200b}\u{308}", "\u{3164} Zoë"] {
-        assert_eq!(free_name(twin, &roster), "Zoë 2", "{twin:?}");
+        assert_eq!(free_name(twin, is_taken), "Zoë 2", "{twin:?}");
     }
-    assert_eq!(free_name(&format!("x{}", "\u{30d}".repeat(20)), &roster).chars().count(), 4);
+    assert_eq!(free_name(&format!("x{}", "\u{30d}".repeat(20)), is_taken).chars().count(), 4);
     for name in ["山田 さくら", "김민준", "علی\u{200c}رضا", "שָׂרָה", "अनन्या", "Nguyễn Thị"]
     {
-        assert_eq!(free_name(name, &roster), name);
+        assert_eq!(free_name(name, is_taken), name);
     }
 }
 

@@ -121,3 +121,27 @@ fn games_beyond_loopback_are_listed_and_can_be_joined() {
     drop(arena);
     assert_eq!(listed(&away), [horde]);
 }
+
+#[test]
+#[ignore = "needs network namespaces: run scripts/test-discovery"]
+fn a_host_on_every_network_answers_from_the_address_that_was_asked() {
+    let (files, [home, away]) = (Sandbox::new(), local_network());
+    home.ip("address add 10.9.0.3/24 dev cable");
+    // Windows has this default.
+    let only_v6 = home.command("sh -c").arg("echo 1 > /proc/sys/net/ipv6/bindv6only").status();
+    assert!(only_v6.unwrap().success());
+    files.write("pit.level", "texture none\np -9 -1 -9 9 0 9\nf 0 0 0\n");
+    let pit = files.path("pit.level");
+    let _servers = ["0.0.0.0:7001", "[::]:7002"]
+        .map(|bind| home.serve(&files, &format!("{} --bind {bind}", pit.display())));
+    let joins = [
+        (&home, "127.0.1.1:7001"),
+        (&away, "10.9.0.3:7001"),
+        (&home, "127.0.1.1:7002"),
+        (&away, "10.9.0.3:7002"),
+        (&home, "[::1]:7002"),
+    ];
+    for (machine, address) in joins {
+        assert_eq!(machine.json(&files, &format!("sim --join {address} --ticks 5"))["ticks"], 5, "{address}");
+    }
+}

@@ -156,6 +156,41 @@ fn real_processes_play_an_evening_on_one_connection_each() {
     assert_eq!(home.json("replay night.replay --verify")["ticks"], served["ticks"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_server_under_nohup_outlives_its_terminal_logs_who_connects_and_obeys_stop() {
+    let sandbox = Sandbox::new();
+    let game =
+        sandbox.write("pit.level", PIT).command("serve pit.level --bind 127.0.0.1:0 --seconds 120 --json");
+    let mut nohup = std::process::Command::new("nohup");
+    nohup.arg(game.get_program()).args(game.get_args()).current_dir(sandbox.path(""));
+    nohup.env("BUNNYROIDS_HOME", sandbox.path("home"));
+    let mut server =
+        Process(nohup.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
+    let mut console = Console::of(&mut server);
+    let address = console.await_log("listening on ");
+    crate::common::send_signal(&server.0, "HUP");
+    assert_eq!(sandbox.json(&format!("sim --join {address} --name Ada --ticks 10"))["ticks"], 10);
+    assert_eq!(console.await_log("Ada is connecting from "), "127.0.0.1");
+    console.order("stop");
+    let report = server.report();
+    assert!(report["fighters"][0]["name"] == "Ada" && report["ticks"] != 120 * 60, "{report}");
+}
+
+#[test]
+fn an_empty_password_is_a_usage_error() {
+    let commands = [
+        "serve --bind 127.0.0.1:0 --seconds 1",
+        "fight --host 127.0.0.1:0",
+        "horde --host 127.0.0.1:0",
+        "sim --join 127.0.0.1:0",
+    ];
+    for command in commands {
+        let message = Sandbox::new().failure(&format!("{command} --password="), 2);
+        assert!(message.contains("a password cannot be empty"), "{message}");
+    }
+}
+
 #[test]
 fn a_server_stops_when_its_time_is_up() {
     let report = Sandbox::new().json("serve --bind 127.0.0.1:0 --seconds 1");

@@ -116,3 +116,22 @@ fn however_commands_are_timed_a_fighter_never_moves_more_often_than_the_server_t
         }
     }
 }
+
+/// Returns how many seconds a client that is never ready keeps its seat.
+fn seconds_of_lurking(level_bytes: usize) -> u32 {
+    let mut host = Host::sending(&Shareable::of(&[("a.level", &noise(level_bytes, 1))]));
+    let mut lurker = Lurker::connect(host.server.address(), "Lurker", || host.step());
+    let ticks = (0..crate::game::ticks(200.0)).find(|_| {
+        lurker.step();
+        host.step();
+        !host.disconnects.is_empty()
+    });
+    assert_eq!(host.disconnects, ["was dropped: it took too long to load the level"]);
+    assert!(!host.server.holds(0) && !lurker.step());
+    ticks.unwrap() / crate::game::TICK_RATE
+}
+
+#[test]
+fn a_client_that_is_never_ready_loses_its_seat_and_a_larger_level_gets_more_time() {
+    assert_eq!([100, 320 << 10].map(seconds_of_lurking), [60, 80]);
+}

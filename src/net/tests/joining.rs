@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 
 use super::relay::{LOSSY, PERFECT, Relay};
 use super::*;
-use crate::net::handshake;
-use crate::net::socket::{self, Socket};
+use crate::net::Ban;
+use crate::net::socket::{self, Read, Route};
 use crate::protocol::PROTOCOL_ID;
 
 #[test]
@@ -156,7 +156,68 @@ fn others_are_seen_to_come_and_go() {
 fn a_failed_read_does_not_end_the_reading() {
     let mut reads =
         [Ok(3), Err(ErrorKind::ConnectionReset), Ok(1301), Err(ErrorKind::Other), Ok(5)].into_iter();
-    let datagrams = socket::drain(|_| Ok((reads.next().unwrap_or(Err(ErrorKind::WouldBlock))?, loopback())));
+    let datagrams = socket::drain(|_| {
+        let length = reads.next().unwrap_or(Err(ErrorKind::WouldBlock))?;
+        Ok(Read { route: Route { peer: loopback(), local: None }, length, stride: length })
+    });
     assert_eq!(datagrams.iter().map(|(_, bytes)| bytes.len()).collect::<Vec<_>>(), [3, 5]);
     assert!(socket::drain(|_| Err(ErrorKind::ConnectionReset.into())).is_empty());
+}
+
+#[test]
+fn a_read_of_coalesced_datagrams_is_split() {
+    let mut reads =
+        [Read { route: Route { peer: loopback(), local: None }, length: 2500, stride: 1200 }].into_iter();
+    let datagrams = socket::drain(|_| reads.next().ok_or(ErrorKind::WouldBlock.into()));
+    assert_eq!(datagrams.iter().map(|(_, bytes)| bytes.len()).collect::<Vec<_>>(), [1200, 1200, 100]);
+}
+
+#[test]
+fn a_socket_with_packet_info_knows_the_address_that_was_asked_and_answers() {
+    let server = Socket::bind(loopback()).unwrap().with_packet_info();
+    let client = Socket::connect(server.address().unwrap()).unwrap();
+    client.send(b"ping");
+    let route = Route { peer: client.address().unwrap(), local: Some(loopback().ip()) };
+    assert_eq!(server.receive(), [(route, b"ping".to_vec())]);
+    server.send_to(route, b"pong");
+    assert_eq!(client.receive()[0].1, b"pong");
+}
+
+#[test]
+fn a_new_password_applies_to_new_joins_while_guests_play_on_and_keep_their_seats() {
+    let mut host = Host::new(load_level(FLOOR), 13, None, MatchRules::default());
+    let mut first = host.join();
+    host.run(120, &mut [&mut first], forward());
+    host.server.set_password(Some("hay")).unwrap();
+    assert!(failure(host.try_join(None)).ends_with("needs a password"));
+    let mut second = host.try_join(Some("hay")).unwrap();
+    host.server.set_password(Some("oats")).unwrap();
+    assert!(failure(host.try_join(Some("hay"))).starts_with("wrong password"));
+    host.server.set_password(None).unwrap();
+    let mut third = host.join();
+    assert!(failure(host.try_join(None)).contains("is full"));
+    let start = host.position(&first);
+    // Other fighters stand in the way ahead.
+    host.run(700, &mut [&mut first, &mut second, &mut third], forward().walking(Vec2::NEG_Y));
+    assert_eq!(host.disconnects, [""; 0]);
+    assert!(host.position(&first).distance(start) > 50.0, "{start} to {}", host.position(&first));
+    drop(first);
+    host.run(2, &mut [&mut second, &mut third], forward());
+    assert_eq!(host.join().me(), 13);
+}
+
+#[test]
+fn a_ban_stops_a_client_that_ignores_the_handshake_and_no_other_address() {
+    let mut host = Host::plain();
+    host.server.ban(Ban { address: [192, 0, 2, 1].into(), name: "Far".to_owned() });
+    let mut resident = host.join();
+    host.server.ban(Ban { address: loopback().ip(), name: "Near".to_owned() });
+    assert!(failure(host.try_join(None)).ends_with("has banned this address"));
+    let mut lurker = Lurker::connect(host.server.address(), "Near", || host.step());
+    for _ in 0..60 {
+        host.run(1, &mut [&mut resident], forward());
+        assert!(!lurker.step());
+    }
+    host.server.unban(loopback().ip());
+    assert_eq!((host.join().me(), host.disconnects.len()), (1, 0));
 }

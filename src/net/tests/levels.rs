@@ -24,18 +24,18 @@ fn a_large_level_crosses_a_lossy_network_with_progress_shown() {
     });
     assert!(client.unwrap().loaded_level().level.bundle == host.game.loaded_level().level.bundle);
     assert!(progress.is_sorted() && progress.iter().any(|share| (0.2..0.8).contains(share)));
-    assert!(relay.largest() <= 1300);
+    assert!(relay.largest() <= MAX_UNFRAGMENTED);
 }
 
 #[test]
 fn a_level_over_the_limit_is_refused_by_the_host() {
-    let bundle = Bundle::of(&[("vast.level", &vec![b' '; 64 << 20])]);
+    let bundle = Shareable::of(&[("vast.level", &vec![b' '; 64 << 20])]);
     assert!(failure(Host::plain().server.reload(&bundle).map_err(Into::into)).contains("only 64 MiB"));
 }
 
 #[test]
 fn a_level_that_does_not_load_is_an_error_for_the_joiner() {
-    let mut host = Host::sending(&Bundle::of(&[("bad.level", b"p 1 2 three")]));
+    let mut host = Host::sending(&Shareable::of(&[("bad.level", b"p 1 2 three")]));
     assert!(failure(host.try_join(None)).starts_with("cannot load the host's level: bad.level:1"));
 }
 
@@ -46,7 +46,7 @@ fn names_in_a_level_neither_read_nor_write_the_joiners_disk() {
     std::fs::write(path("private.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n").unwrap();
     let text =
         format!("{FLOOR}m \"{}\"\ne 9 0 9 0 0 0 1\nm private.obj\ne 7 0 9 0 0 0 1\n", path("private.obj"));
-    let bundle = Bundle::of(&[(&path("sent.level"), text.as_bytes()), (&path("planted.obj"), b"v 0 0 0")]);
+    let bundle = Shareable::of(&[(&path("sent.level"), text.as_bytes()), (&path("planted.obj"), b"v 0 0 0")]);
     let client = Host::sending(&bundle).join();
     let models = &client.loaded_level().level.models;
     assert!(!models.is_empty() && models.iter().all(|model| model.collision.is_none()));
@@ -63,7 +63,7 @@ fn a_reload_reaches_everyone_and_the_match_goes_on() {
     let (mut first, mut second) = (host.join(), host.join());
     // The second reload comes during the transfer of the first.
     for text in [large_text(1 << 20), format!("{FLOOR}p 5 0 5 6 1 6\n")] {
-        host.server.reload(&load_level(&text).level.bundle).unwrap();
+        host.server.reload(&shared(&load_level(&text))).unwrap();
         host.game.reload(load_level(&text));
         host.run(3, &mut [&mut first, &mut second], forward());
     }
@@ -83,7 +83,7 @@ fn a_client_gets_in_while_the_host_saves_faster_than_the_level_can_be_sent() {
     let mut save = |host: &mut Host| {
         saves += 1;
         let text = format!("{text}\n# save {saves}\n");
-        host.server.reload(&Bundle::of(&[("test.level", text.as_bytes())])).unwrap();
+        host.server.reload(&Shareable::of(&[("test.level", text.as_bytes())])).unwrap();
     };
     let client = connect(host.server.address(), None, |_| {
         save(&mut host);
@@ -96,7 +96,7 @@ fn a_client_gets_in_while_the_host_saves_faster_than_the_level_can_be_sent() {
 /// Reloads with `extra` beside the text, and returns how many bytes the client received until it had loaded.
 fn reload_with(extra: &[u8], host: &mut Host, client: &mut Remote, relay: &mut Relay) -> usize {
     let (old, before) = (client.loaded_level().clone(), relay.bytes_down());
-    host.server.reload(&Bundle::of(&[("test.level", FLOOR.as_bytes()), ("extra", extra)])).unwrap();
+    host.server.reload(&Shareable::of(&[("test.level", FLOOR.as_bytes()), ("extra", extra)])).unwrap();
     for _ in 0..600 {
         wait_for_loader(client);
         host.run(1, &mut [client], Command::default());

@@ -14,8 +14,10 @@ use std::time::Duration;
 use anyhow::Result;
 use glam::{Vec2, Vec3};
 
-use super::{Connector, Joined, PeerEvent, Server, TICK_TIME};
-use crate::assets::Bundle;
+use super::client_transport::ClientTransport;
+use super::socket::Socket;
+use super::{Connector, Joined, PeerEvent, Server, TICK_TIME, handshake};
+use crate::assets::{Bundle, Consent, Shareable};
 use crate::game::fighters::{MatchRules, RocketView};
 use crate::game::{
     Command, Event, Game, LoadedLevel, Mode, ModeView, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
@@ -27,12 +29,19 @@ use crate::{level, protocol};
 
 pub const FLOOR: &str = "texture none\np -500 -1 -500 500 0 500\nf 0 0 0\nf 20 0 0\nf -20 0 0\nf 40 0 0\n";
 
+/// What fits a link of 1,280 bytes under IPv6's headers. A wildcard socket does not fragment.
+const MAX_UNFRAGMENTED: usize = 1232;
+
 pub fn loopback() -> SocketAddr {
     ([127, 0, 0, 1], 0).into()
 }
 
 pub fn load_level(text: &str) -> Arc<LoadedLevel> {
     Arc::new(LoadedLevel::new(level::load_text("test.level", text).without_errors().unwrap()))
+}
+
+fn shared(loaded: &LoadedLevel) -> Shareable {
+    loaded.level.bundle.share(&Consent::default()).unwrap()
 }
 
 pub fn forward() -> Command {
@@ -65,7 +74,7 @@ impl Host {
             loopback(),
             password,
             protocol::Setup::new(setup).unwrap(),
-            &loaded.level.bundle,
+            &shared(&loaded),
             &roster,
         )
         .unwrap();
@@ -89,7 +98,7 @@ impl Host {
     }
 
     /// Sends clients this bundle as the level, without loading it.
-    pub fn sending(bundle: &Bundle) -> Self {
+    pub fn sending(bundle: &Shareable) -> Self {
         let mut host = Self::plain();
         host.server.reload(bundle).unwrap();
         host
@@ -103,9 +112,9 @@ impl Host {
         self.server.level.wait_until_packed();
         for event in self.server.receive(&self.roster) {
             match event {
-                PeerEvent::Said(..) => {}
-                PeerEvent::Joined(id, name) => {
-                    self.roster.insert(id, PlayerInfo { name, ping: None });
+                PeerEvent::Connected { .. } | PeerEvent::Said(..) => {}
+                PeerEvent::Joined(id) => {
+                    self.roster.insert(id, PlayerInfo { name: "Guest".to_owned(), ping: None });
                     self.game.join(id);
                 }
                 PeerEvent::Left(id, reason) => {
@@ -173,6 +182,39 @@ pub fn until_joined(mut connector: Connector, mut each_tick: impl FnMut(&Connect
         each_tick(&connector);
     }
     panic!("a minute has passed with neither a game nor an error");
+}
+
+/// A client that takes the level and keeps its connection alive, but never says that it is ready.
+pub struct Lurker(ClientTransport);
+
+impl Lurker {
+    pub fn connect(address: SocketAddr, name: &str, step_host: impl FnOnce()) -> Self {
+        let socket = Socket::connect(address).unwrap();
+        let info = ask(&socket, step_host);
+        let key = handshake::derive_key(None, &info.salt).unwrap();
+        Self(
+            ClientTransport::new(socket, "host", name, Duration::from_secs(info.seconds.into()), key)
+                .unwrap(),
+        )
+    }
+
+    /// Returns whether it is connected.
+    pub fn step(&mut self) -> bool {
+        if self.0.receive(TICK_TIME).is_ok() {
+            self.0.send(&protocol::ClientMessage::default());
+        }
+        self.0.is_connected()
+    }
+}
+
+/// Does the handshake on a connected socket.
+fn ask(socket: &Socket, step_host: impl FnOnce()) -> protocol::ServerInfo {
+    socket.send(&handshake::request());
+    step_host();
+    match handshake::decode_reply(&socket.receive()[0].1) {
+        Some(handshake::Reply::Info(info)) => info,
+        other => panic!("{other:?}"),
+    }
 }
 
 /// Stops the synthetic clock while a worker loads a level.

@@ -46,7 +46,12 @@ fn a_thousand_rockets_cross_a_lossy_network_exactly() {
     let (full, each) = (updates[0].snapshot.encoded_len(), (relay.bytes_down() - before) / 200);
     // A snapshot needs all of its dozen fragments, so 5% loss takes about half of the snapshots.
     println!("{} of 200 snapshots arrived, at {each} bytes each; a full one has {full}", updates.len());
-    assert!(updates.len() > 80 && full > 15 * MAX_PAYLOAD && each < full * 3 / 4 && relay.largest() <= 1300);
+    assert!(
+        updates.len() > 80
+            && full > 15 * MAX_PAYLOAD
+            && each < full * 3 / 4
+            && relay.largest() <= MAX_UNFRAGMENTED
+    );
     assert!(
         updates
             .iter()

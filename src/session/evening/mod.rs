@@ -1,5 +1,6 @@
 //! An evening of games on one connection. It carries out what the host and the players say, and keeps the tally.
 
+mod loader;
 mod orders;
 mod schedule;
 mod tally;
@@ -45,13 +46,20 @@ impl Speaker {
 pub struct Evening {
     pub schedule: Schedule,
     pub tally: Tally,
+    /// The host has ordered the end of the game.
+    pub is_stopped: bool,
     /// A leaky bucket for each guest: the tick by which it will have drained.
     drained_at: BTreeMap<PlayerId, u32>,
 }
 
 impl Evening {
     pub fn new(plan: MatchPlan) -> Self {
-        Self { schedule: Schedule::new(plan), tally: Tally::default(), drained_at: BTreeMap::new() }
+        Self {
+            schedule: Schedule::new(plan),
+            tally: Tally::default(),
+            is_stopped: false,
+            drained_at: BTreeMap::new(),
+        }
     }
 
     pub fn lobby(&self, seats: &Seats) -> Lobby {
@@ -97,46 +105,57 @@ impl Evening {
         seats: &mut Seats,
     ) -> Result<(), String> {
         let player = || speaker.id().ok_or("only a player can do that");
-        let in_a_match = || snapshot.fight().ok_or("that is only for Rocket Fighters");
         match order {
             Order::Say(text) => say(speaker, &clean_line(&text), seats),
             Order::Help => {
                 let lines = orders::help(matches!(speaker, Speaker::Host(_)));
                 lines.iter().for_each(|line| seats.tell(speaker.audience(), line));
             }
-            Order::Status => {
-                self.status(snapshot, seats).iter().for_each(|line| seats.tell(speaker.audience(), line))
-            }
+            Order::Status => self
+                .status(speaker, snapshot, seats)
+                .iter()
+                .for_each(|line| seats.tell(speaker.audience(), line)),
             Order::Vote(choice) => self.schedule.vote(player()?, choice)?,
-            Order::Spectate => in_a_match().and(player()).map(|id| seats.spectate(id, snapshot.tick))?,
+            Order::Spectate => {
+                in_a_match(snapshot).and(player()).map(|id| seats.spectate(id, snapshot.tick))?
+            }
             Order::Play => seats.play(player()?, snapshot.tick)?,
             Order::SwitchTeam => {
                 let me =
                     snapshot.player(player()?).filter(|me| me.team.is_some()).ok_or("you are in no team")?;
                 seats.change(Change::SwitchedTeam(me.id));
             }
-            Order::Plan(plan) => {
-                let MatchPlan { level, rules, rotation, .. } = &self.schedule.plan;
-                if (level, rules, rotation) != (&plan.level, &plan.rules, &plan.rotation) {
-                    in_a_match()?;
-                }
-                if let Some(missing) =
-                    plan.rotation.iter().find(|&it| !rotation.contains(it) && !level::exists(it))
-                {
-                    return Err(format!("there is no level {}", quoted(&missing.to_string_lossy())));
-                }
-                seats.set_bots(plan.bots, plan.skill)?;
-                self.schedule.adopt(plan);
-            }
-            Order::Level(level) => in_a_match().map(|_| self.schedule.go_to(level))?,
-            Order::Next => in_a_match().map(|_| self.schedule.skip())?,
-            Order::Restart => in_a_match().map(|_| self.schedule.restart())?,
+            Order::Plan(plan) => self.change_plan(plan, snapshot, seats)?,
+            Order::Level(level) => in_a_match(snapshot).map(|()| self.schedule.go_to(level))?,
+            Order::Next => in_a_match(snapshot).map(|()| self.schedule.skip())?,
+            Order::Restart => in_a_match(snapshot).map(|()| self.schedule.restart())?,
             Order::Kick(name) => seats.kick(&name)?,
+            Order::Ban(name) => seats.ban(&name)?,
+            Order::Unban(name) => seats.unban(&name)?,
+            Order::Password(password) => seats.set_password(password.as_deref())?,
+            Order::Stop => {
+                seats.hosted()?;
+                self.is_stopped = true;
+            }
         }
         Ok(())
     }
 
-    fn status(&self, snapshot: &Snapshot, seats: &Seats) -> Vec<String> {
+    fn change_plan(&mut self, plan: MatchPlan, snapshot: &Snapshot, seats: &mut Seats) -> Result<(), String> {
+        let MatchPlan { level, rules, rotation, .. } = &self.schedule.plan;
+        if (level, rules, rotation) != (&plan.level, &plan.rules, &plan.rotation) {
+            in_a_match(snapshot)?;
+        }
+        if let Some(missing) = plan.rotation.iter().find(|&it| !rotation.contains(it) && !level::exists(it)) {
+            return Err(format!("there is no level {}", quoted(&missing.to_string_lossy())));
+        }
+        seats.set_bots(plan.bots, plan.skill)?;
+        self.schedule.adopt(plan);
+        Ok(())
+    }
+
+    /// Only the host is told of bans, because they have addresses.
+    fn status(&self, speaker: Speaker, snapshot: &Snapshot, seats: &Seats) -> Vec<String> {
         let MatchPlan { level, rules, bots, skill, .. } = &self.schedule.plan;
         let game = snapshot.fight().map_or("Horde".to_owned(), |_| {
             format!("{} to {} or {} s", rules.kind.title(), rules.score_limit(), rules.seconds)
@@ -149,7 +168,13 @@ impl Evening {
             format!("{}: {frags}; earlier, wins {} and frags {}", info.name, standing.wins, standing.frags)
         });
         let game = format!("{game} on {}; bots {bots}, {}", level_name(level), skill.name());
-        std::iter::once(game).chain(players).collect()
+        let loading = seats.guests.values().filter(|guest| guest.is_loading);
+        let mut lines = vec![game];
+        lines.extend(players.chain(loading.map(|guest| format!("{}: loading the level", guest.name))));
+        if let (Speaker::Host(_), Some(server)) = (speaker, &seats.server) {
+            lines.extend(server.bans().iter().map(|ban| format!("{}: banned at {}", ban.name, ban.address)));
+        }
+        lines
     }
 
     /// Call it after each tick. A match that the host has ended counts only if somebody scored.
@@ -173,6 +198,10 @@ impl Evening {
             self.schedule.match_over(seats);
         }
     }
+}
+
+fn in_a_match(snapshot: &Snapshot) -> Result<(), &'static str> {
+    snapshot.fight().map(drop).ok_or("that is only for Rocket Fighters")
 }
 
 /// A dedicated server speaks as news, which a guest cannot imitate by taking its name.

@@ -7,6 +7,7 @@ use crate::assets::text::{nearest_word, quoted};
 use crate::game::Lobby;
 use crate::game::bots::Skill;
 use crate::game::fighters::{MAX_FIGHTERS, MatchKind, MatchRules};
+use crate::net::parse_password;
 
 /// All that the host can change while the game runs.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,10 +37,17 @@ pub enum Order {
     Next,
     Restart,
     Kick(String),
+    Ban(String),
+    Unban(String),
+    /// `None` lets anyone join.
+    Password(Option<String>),
+    Stop,
 }
 
+const QUOTES: [char; 2] = ['"', '\''];
+/// A value in brackets is optional.
 const FOR_ALL: [&str; 7] = ["say TEXT", "vote N", "spectate", "play", "team", "status", "help"];
-const FOR_THE_HOST: [&str; 11] = [
+const FOR_THE_HOST: [&str; 15] = [
     "level LEVEL",
     "rules deathmatch|teams|ctf",
     "frags N",
@@ -51,6 +59,10 @@ const FOR_THE_HOST: [&str; 11] = [
     "next",
     "restart",
     "kick NAME",
+    "ban NAME",
+    "unban NAME",
+    "password [P]",
+    "stop",
 ];
 
 /// Each fits a line of chat.
@@ -77,9 +89,26 @@ fn one_of<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result
     found.ok_or_else(|| format!("{} is not one of {}", quoted(text), names()))
 }
 
+/// Every value is read by this, so any may be in quotes.
 fn unquoted(text: &str) -> &str {
     let text = text.trim();
-    ['"', '\''].into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)).unwrap_or(text)
+    QUOTES.into_iter().find_map(|mark| text.strip_prefix(mark)?.strip_suffix(mark)).unwrap_or(text)
+}
+
+/// Splits values at commas, except those in quotes.
+fn list(mut text: &str) -> Vec<&str> {
+    let mut values = Vec::new();
+    while !text.is_empty() {
+        text = text.trim_start();
+        let closing_quote =
+            QUOTES.into_iter().find_map(|mark| Some(text.strip_prefix(mark)?.find(mark)? + 1));
+        let from = closing_quote.unwrap_or(0);
+        let end = text[from..].find(',').map_or(text.len(), |comma| from + comma);
+        values.push(unquoted(&text[..end]));
+        text = text.get(end + 1..).unwrap_or_default();
+    }
+    values.retain(|value| !value.is_empty());
+    values
 }
 
 impl Order {
@@ -96,28 +125,37 @@ impl Order {
         if !is_host && FOR_THE_HOST.contains(&form) {
             return Err(format!("only the host can use `/{verb}`"));
         }
-        if rest.is_empty() != (verb == form) {
+        let value = unquoted(rest);
+        let is_complete =
+            if verb == form { rest.is_empty() } else { form.ends_with(']') || !value.is_empty() };
+        if !is_complete {
             return Err(format!("write it like `/{form}`"));
         }
         Ok(match verb {
             "say" => Self::Say(rest.to_owned()),
-            "vote" => Self::Vote(number(rest.trim(), 1..=Lobby::MAX_CANDIDATES as u32)? as usize - 1),
+            "vote" => Self::Vote(number(value, 1..=Lobby::MAX_CANDIDATES as u32)? as usize - 1),
             "spectate" => Self::Spectate,
             "play" => Self::Play,
             "team" => Self::SwitchTeam,
             "status" => Self::Status,
             "help" => Self::Help,
-            "level" => Self::Level(unquoted(rest).into()),
+            "level" => Self::Level(value.into()),
             "next" => Self::Next,
             "restart" => Self::Restart,
-            "kick" => Self::Kick(rest.trim().to_owned()),
-            _ => Self::Plan(plan.clone().with(verb, rest.trim())?),
+            "kick" => Self::Kick(value.to_owned()),
+            "ban" => Self::Ban(value.to_owned()),
+            "unban" => Self::Unban(value.to_owned()),
+            "password" if rest.is_empty() => Self::Password(None),
+            "password" => Self::Password(Some(parse_password(value)?)),
+            "stop" => Self::Stop,
+            _ => Self::Plan(plan.clone().with(verb, rest)?),
         })
     }
 }
 
 impl MatchPlan {
-    fn with(mut self, setting: &str, value: &str) -> Result<Self, String> {
+    fn with(mut self, setting: &str, text: &str) -> Result<Self, String> {
+        let value = unquoted(text);
         let score = || number(value, 1..=u16::MAX.into()).map(|limit| limit as u16);
         match setting {
             "rules" => self.rules.kind = one_of(value, &MatchKind::ALL, MatchKind::name)?,
@@ -127,11 +165,59 @@ impl MatchPlan {
             "bots" => self.bots = number(value, 0..=MAX_FIGHTERS as u32 - 1)? as u8,
             "skill" => self.skill = one_of(value, &Skill::ALL, Skill::name)?,
             _ if value.eq_ignore_ascii_case("off") => self.rotation.clear(),
-            _ => {
-                self.rotation =
-                    value.split(',').map(unquoted).filter(|it| !it.is_empty()).map(Into::into).collect()
-            }
+            _ => self.rotation = list(text).into_iter().map(Into::into).collect(),
         }
         Ok(self)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(line: &str) -> Result<Order, String> {
+        let (level, rules, skill, rotation) = Default::default();
+        Order::parse(line, &MatchPlan { level, rules, bots: 0, skill, rotation }, true)
+    }
+
+    #[test]
+    fn every_order_reads_its_value_alike_with_quotes_or_without() {
+        for form in FOR_THE_HOST.into_iter().chain(["vote N"]) {
+            let Some((verb, placeholder)) = form.split_once(' ') else { continue };
+            let value = match placeholder {
+                "N" | "SECONDS" => "2",
+                _ => placeholder.rsplit_once('|').map_or("Big Dee", |(_, last)| last),
+            };
+            let plain = parse(&format!("{verb} {value}")).unwrap();
+            for mark in QUOTES {
+                assert_eq!(parse(&format!("{verb}  {mark}{value}{mark} ")).as_ref(), Ok(&plain));
+                assert!(parse(&format!("{verb} {mark}{mark}")).is_err(), "{verb}");
+            }
+        }
+        assert_eq!(parse("kick '\"Dee\"'"), Ok(Order::Kick("\"Dee\"".into())));
+        assert_eq!(parse("say \"hi\""), Ok(Order::Say("\"hi\"".into())), "chat is sent as it was typed");
+    }
+
+    #[test]
+    fn a_list_splits_at_the_commas_outside_quotes() {
+        assert_eq!(list(r#""a b", 'c,d' ,bo's,al's,,"é"#), ["a b", "c,d", "bo's", "al's", "\"é"]);
+    }
+
+    #[test]
+    fn no_line_panics_and_any_list_survives_quoting() {
+        let mut random = crate::game::Random::new(1, 0);
+        let mut text = |letters: &[char]| -> String {
+            (0..=random.below(8)).map(|_| letters[random.below(letters.len())]).collect()
+        };
+        for _ in 0..2000 {
+            let _ = parse(&format!("rotation {}", text(&['a', 'é', ' ', ',', '"', '\''])));
+            let values = [(); 3].map(|()| text(&['a', 'é', ' ', ',', '\'']));
+            assert_eq!(list(&format!("\"{}\"", values.join("\", \""))), values);
+        }
+    }
+
+    #[test]
+    fn each_line_of_help_fits_the_chat() {
+        assert!(help(true).iter().all(|line| line.len() <= crate::game::ChatLine::MAX_CHARACTERS));
     }
 }

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::thread::JoinHandle;
 
 use anyhow::{Result, anyhow};
 
+use super::loader::Loader;
 use super::orders::MatchPlan;
 use crate::game::{Candidate, Change, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
-use crate::net::{Server, check_level_size};
+use crate::net::Server;
 use crate::session::loading::{OpenedLevel, level_name, open_level};
 use crate::session::names::clean_name;
 use crate::session::seats::{Audience, Seats};
+use crate::session::sharing::Sharing;
 
 /// The level changes when the intermission has this long to run. Its clock then waits until everyone has the level.
 const COUNTDOWN: u32 = ticks(2.0);
@@ -29,7 +30,11 @@ pub struct Schedule {
     /// Indices into the rotation.
     ballot: Vec<usize>,
     votes: BTreeMap<PlayerId, usize>,
-    loading: Option<(PathBuf, JoinHandle<Result<OpenedLevel>>)>,
+    loader: Loader<Result<OpenedLevel>>,
+    /// The file that the loader was last asked for, until it answers.
+    loading: Option<PathBuf>,
+    /// If that load fails, this many more of the rotation's levels are tried.
+    fallbacks: usize,
     loaded: Option<(PathBuf, OpenedLevel)>,
     /// A new match is to be announced, and the present one ended.
     is_due: bool,
@@ -40,7 +45,18 @@ pub struct Schedule {
 impl Schedule {
     pub fn new(plan: MatchPlan) -> Self {
         let (ballot, votes) = Default::default();
-        Self { plan, turn: 0, ballot, votes, loading: None, loaded: None, is_due: false, delivery: 0 }
+        Self {
+            plan,
+            turn: 0,
+            ballot,
+            votes,
+            loader: Loader::new(),
+            loading: None,
+            fallbacks: 0,
+            loaded: None,
+            is_due: false,
+            delivery: 0,
+        }
     }
 
     /// Other rules or another level end the match. A level that fails to load does not.
@@ -58,11 +74,19 @@ impl Schedule {
     /// It cancels a vote, and a change of level.
     pub fn restart(&mut self) {
         (self.ballot, self.loading, self.loaded, self.is_due) = (Vec::new(), None, None, true);
+        self.fallbacks = 0;
+        self.loader.cancel();
     }
 
     /// Goes on to the rotation's next level, or with no rotation starts again.
     pub fn skip(&mut self) {
-        if self.plan.rotation.is_empty() { self.restart() } else { self.take_turn(self.turn) }
+        if self.plan.rotation.is_empty() { self.restart() } else { self.rotate_to(self.turn) }
+    }
+
+    /// Goes to this level of the rotation or, if it does not load, to the first after it that does.
+    fn rotate_to(&mut self, turn: usize) {
+        self.fallbacks = self.plan.rotation.len() - 1;
+        self.take_turn(turn);
     }
 
     fn take_turn(&mut self, turn: usize) {
@@ -76,12 +100,14 @@ impl Schedule {
             return self.restart();
         }
         let (file, mode) = (level.clone(), Mode::Fighters(self.plan.rules));
-        self.loading = Some((level, std::thread::spawn(move || open_level(&file, mode))));
+        self.loader.request(move || open_level(&file, mode));
+        self.loading = Some(level);
     }
 
     /// Call it when a match has run to its limit.
     pub fn match_over(&mut self, seats: &mut Seats) {
         if self.loading.is_some() {
+            self.fallbacks = self.plan.rotation.len();
             return;
         }
         let rotation = &self.plan.rotation;
@@ -95,7 +121,7 @@ impl Schedule {
         }
         match self.ballot[..] {
             [] => {}
-            [only] => self.take_turn(only),
+            [only] => self.rotate_to(only),
             _ => seats.change(Change::Intermission(self.plan.rules, VOTING_TIME + COUNTDOWN)),
         }
     }
@@ -119,17 +145,22 @@ impl Schedule {
     }
 
     /// Call it before each tick. Returns a level, with its file, when that is to be swapped in.
-    pub fn advance(&mut self, snapshot: &Snapshot, seats: &mut Seats) -> Option<(PathBuf, OpenedLevel)> {
+    pub fn advance(
+        &mut self,
+        snapshot: &Snapshot,
+        seats: &mut Seats,
+        sharing: &mut Sharing,
+    ) -> Option<(PathBuf, OpenedLevel)> {
         let left = Some(snapshot.fight()?.ticks_left).filter(|_| snapshot.outcome == Outcome::Finished);
         let is_counting_down = left.is_some_and(|left| left <= COUNTDOWN);
         self.votes.retain(|voter, _| seats.roster.contains_key(voter));
-        self.poll_loader(seats);
+        self.poll_loader(seats, sharing);
         // A tie goes to the level that was due.
         if is_counting_down
             && self.loading.is_none()
             && let Some(choice) = (0..self.ballot.len()).rev().max_by_key(|&it| self.count(it))
         {
-            self.take_turn(self.ballot[choice]);
+            self.rotate_to(self.ballot[choice]);
         }
         let is_announced = self.loading.is_none() && std::mem::take(&mut self.is_due);
         if is_announced {
@@ -150,10 +181,14 @@ impl Schedule {
         swapped
     }
 
-    fn poll_loader(&mut self, seats: &mut Seats) {
-        let Some((file, loader)) = self.loading.take_if(|(_, loader)| loader.is_finished()) else { return };
-        let opened = loader.join().unwrap_or_else(|_| Err(anyhow!("the loader failed"))).and_then(|level| {
-            seats.server.iter().try_for_each(|_| check_level_size(&level.loaded.level.bundle))?;
+    fn poll_loader(&mut self, seats: &mut Seats, sharing: &mut Sharing) {
+        let Some(result) = self.loader.poll() else { return };
+        let Some(file) = self.loading.take() else { return };
+        let fallbacks = std::mem::take(&mut self.fallbacks).min(self.plan.rotation.len());
+        let opened = result.unwrap_or_else(|_| Err(anyhow!("the loader failed"))).and_then(|level| {
+            if seats.server.is_some() {
+                sharing.admit_level(&file, &level)?;
+            }
             Ok(level)
         });
         match opened {
@@ -162,6 +197,10 @@ impl Schedule {
                 seats.tell(Audience::All, &format!("{} could not be loaded", level_name(&file)));
                 // The cause has the host's paths.
                 seats.tell(Audience::Host, &format!("{error:#}"));
+                if fallbacks > 0 {
+                    self.fallbacks = fallbacks - 1;
+                    self.take_turn(self.turn);
+                }
             }
         }
     }
@@ -169,8 +208,6 @@ impl Schedule {
     /// Stops a test's clock while a level loads.
     #[cfg(test)]
     pub fn wait_for_loader(&self) {
-        while self.loading.as_ref().is_some_and(|(_, loader)| !loader.is_finished()) {
-            std::thread::sleep(std::time::Duration::from_millis(1));
-        }
+        self.loader.wait();
     }
 }

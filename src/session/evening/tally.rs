@@ -43,7 +43,7 @@ pub struct Tally {
 impl Tally {
     /// `last` is the snapshot in which the match ended.
     pub fn add(&mut self, level: &str, last: &Snapshot, roster: &Roster) -> Option<&MatchResult> {
-        let (view, leader) = (last.fight()?, last.leader().filter(|_| last.players.len() > 1));
+        let (view, leader) = (last.fight()?, last.leader());
         let name = |id| roster.get(&id).map(|info| info.name.clone());
         let mut fighters: Vec<_> = last.players.iter().filter_map(|it| Some((name(it.id)?, *it))).collect();
         fighters.sort_by_key(|(_, fighter)| Reverse(fighter.score.frags));

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use crate::game::bots::Skill;
 use crate::game::fighters::{MatchKind, MatchRules};
 use crate::game::{ChatLine, Command, Mode, Outcome, Snapshot, Team, ticks};
+use crate::geom::testing::failure;
 use crate::net::Connector;
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
-use crate::net::tests::{finish_connecting, loopback, wait_for_loader};
+use crate::net::tests::{Lurker, finish_connecting, loopback, wait_for_loader};
 use crate::replay::{Replay, verify};
 use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Seed, Simulation, load_level};
 
@@ -55,11 +56,16 @@ impl Night {
     }
 
     fn join(&mut self, name: &str) {
+        self.try_join(name, None).unwrap();
+    }
+
+    fn try_join(&mut self, name: &str, password: Option<&str>) -> anyhow::Result<()> {
         let mut relay = Relay::new(self.host.address().unwrap(), self.link, self.guests.len() as u64);
-        let connector = Connector::new(&relay.address().to_string(), name, None).unwrap();
+        let connector = Connector::new(&relay.address().to_string(), name, password).unwrap();
         let each_tick = |_: &Connector| (self.step(), relay.step()).0;
-        let simulation = Simulation::Remote(Box::new(finish_connecting(connector, each_tick).unwrap()));
+        let simulation = Simulation::Remote(Box::new(finish_connecting(connector, each_tick)?));
         self.guests.push(Guest { simulation, relay, heard: Vec::new(), error: None });
+        Ok(())
     }
 
     fn step(&mut self) {
@@ -147,7 +153,7 @@ fn a_guest_is_refused_every_order_of_the_hosts() {
     let mut night = Night::new(1, 600, &["b"]);
     ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
     let plan = night.host.plan().clone();
-    let orders = "level foundry,RULES ctf,frags 1,captures 1,time 1,bots 9,skill easy,rotation off,next,restart,kick Bo";
+    let orders = "level foundry,RULES ctf,frags 1,captures 1,time 1,bots 9,skill easy,rotation off,next,restart,kick Bo,ban Bo,unban Bo,password,stop";
     for order in orders.split(',') {
         let heard = night.say(0, &format!(" /{order}"));
         assert!(
@@ -175,6 +181,10 @@ fn a_wrong_order_names_its_cause_and_the_match_goes_on() {
         ("/bots 16", "from 0 to 15"),
         ("/time -1", "from 1 to"),
         ("/kick Clover", "no guest is called"),
+        ("/ban Clover", "no guest is called"),
+        ("/unban Clover", "nobody called `Clover` is banned"),
+        ("/password \"\"", "cannot be empty"),
+        ("/stop now", "write it like `/stop`"),
         ("/vote 1", "only a player"),
     ];
     for (order, expected) in cases {
@@ -251,11 +261,11 @@ fn the_last_order_that_can_be_carried_out_decides_the_next_level() {
 
 #[test]
 fn a_missing_level_in_the_rotation_is_passed_over() {
-    let mut night = Night::new(0, 1, &["b", "c"]);
+    let mut night = Night::new(0, 1, &["b", "c", "d"]);
     std::fs::remove_file(night.file("b.level")).unwrap();
     let levels =
         [0, 1].map(|_| (night.until(Outcome::Finished), night.until(Outcome::Playing), night.level()).2);
-    assert_eq!(levels, ["a", "c"]);
+    assert_eq!(levels, ["c", "d"]);
     assert!(night.host.take_chat().iter().any(|line| line.text.contains("b.level")));
 }
 
@@ -304,4 +314,82 @@ fn the_tally_adds_up_the_matches_and_guests_see_it() {
         assert_eq!((standings[id].wins, standings[id].frags), (wins as u32, frags.into()));
     }
     assert!(matches.len() == 2 && standings.values().any(|it| it.wins > 0 && it.frags > 0));
+}
+
+#[test]
+fn a_rotation_with_no_level_left_tries_each_once_and_plays_on() {
+    let mut night = Night::new(0, 600, &["b", "c"]);
+    for name in ["b.level", "c.level"] {
+        std::fs::remove_file(night.file(name)).unwrap();
+    }
+    assert_eq!(night.order("/next").matches("could not be loaded").count(), 2);
+    assert_eq!((night.level().as_str(), night.snapshot().outcome), ("a", Outcome::Playing));
+}
+
+#[test]
+fn the_rotation_moves_on_when_the_hosts_level_fails_as_the_match_ends() {
+    let mut night = Night::new(0, 1, &["b"]);
+    while night.snapshot().outcome == Outcome::Playing {
+        night.host.say("/level nowhere");
+        night.step();
+    }
+    night.until(Outcome::Playing);
+    assert_eq!(night.level(), "b");
+}
+
+#[test]
+fn a_lone_winner_is_in_the_tally() {
+    let mut night = Night::new(0, 2, &[]);
+    night.join("Ada");
+    night.until(Outcome::Finished);
+    assert_eq!(night.host.matches().next().unwrap().winner.as_deref(), Some("Ada"));
+    assert_eq!(Vec::from_iter(night.host.lobby().standings.values().map(|it| it.wins)), [1]);
+}
+
+#[test]
+fn a_banned_guest_stays_out_under_any_name_until_unbanned() {
+    let mut night = Night::new(0, 600, &[]);
+    ["Ada", "Big Dee"].into_iter().for_each(|name| night.join(name));
+    assert_eq!(night.order("/ban \"big dee\""), "Big Dee was banned");
+    assert!(night.guests[1].error.as_ref().unwrap().contains("removed you"));
+    assert!(failure(night.try_join("Small Dee", None)).contains("has banned this address"));
+    assert!(night.order("/status").ends_with("Big Dee: banned at 127.0.0.1"));
+    let told = night.say(0, "/status");
+    assert!(told.len() == 2 && !told.concat().contains("127."), "a guest sees no address: {told:?}");
+    assert_eq!(night.order("/unban 'Big Dee'"), "Big Dee may join again from 127.0.0.1");
+    night.join("Big Dee");
+    assert_eq!(night.order("/kick \"Big Dee\""), "Big Dee was kicked");
+}
+
+#[test]
+fn the_password_changes_and_nobody_is_told_it() {
+    let mut night = Night::new(0, 600, &[]);
+    night.join("Ada");
+    assert!(!night.order("/password \"carrot cake\"").contains("carrot"));
+    assert!(failure(night.try_join("Bo", None)).ends_with("needs a password"));
+    night.try_join("Bo", Some("carrot cake")).unwrap();
+    assert!(night.order("/password").contains("anyone can join"));
+    night.join("Cy");
+    assert!(night.guests.iter().all(|guest| guest.error.is_none() && guest.heard.is_empty()));
+}
+
+#[test]
+fn a_guest_who_is_never_ready_is_listed_and_can_be_removed() {
+    let mut night = Night::new(15, 600, &[]);
+    night.join("Ada");
+    let mut lurker = Lurker::connect(night.host.address().unwrap(), "Ada", || night.step());
+    let mut stays_for = |night: &mut Night, seconds: f32| {
+        for _ in 0..ticks(seconds) {
+            lurker.step();
+            night.step();
+        }
+        lurker.step()
+    };
+    assert!(stays_for(&mut night, 0.5));
+    assert!(night.order("/status").ends_with("Ada 2: loading the level"));
+    let roster = Vec::from_iter(night.host.roster().values().map(|info| info.name.clone()));
+    assert_eq!(night.order("/kick ada 2"), "Ada 2 was kicked");
+    assert!(!stays_for(&mut night, 1.0));
+    assert!(night.host.roster().values().map(|info| &info.name).eq(&roster), "the bot in its seat plays on");
+    assert!(!night.order("/status").contains("Ada 2"));
 }
