@@ -39,7 +39,5 @@ fn verify(path: &Path, json: bool) -> Result<()> {
         report["first_difference"] = json!(tick);
     }
     report::print(&report, json)?;
-    verdict.first_difference.map_or(Ok(()), |tick| {
-        Err(anyhow!("{}: the state first differs from the recording at tick {tick}", path.display()))
-    })
+    verdict.failure().map_or(Ok(()), |failure| Err(anyhow!("{}: {failure}", path.display())))
 }

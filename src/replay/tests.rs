@@ -174,10 +174,21 @@ fn a_stored_replay_with_unknown_fields_events_and_records_still_plays_and_verifi
 }
 
 #[test]
-fn a_replay_of_other_rules_can_be_watched_but_not_verified() {
+fn a_replay_of_later_rules_can_be_watched_but_not_verified() {
     let mut replay = read(&Recording::new(10, RULES_VERSION + 1, None).bytes).unwrap();
     assert_eq!(replay.segment(1).unwrap().snapshots.last().unwrap().tick, 10);
     assert!(failure(verify(&mut replay)).ends_with("it can still be watched"));
+}
+
+#[test]
+fn a_replay_of_earlier_rules_verifies_unless_its_game_has_changed_and_then_says_so() {
+    let failure_of = |version, wrong_tick| {
+        verify(&mut read(&Recording::new(10, version, wrong_tick).bytes).unwrap()).unwrap().failure()
+    };
+    assert_eq!(failure_of(RULES_VERSION - 1, None), None);
+    let changed = failure_of(RULES_VERSION - 1, Some(5)).unwrap();
+    assert!(changed.contains("tick 5") && changed.ends_with("it can still be watched"), "{changed}");
+    assert!(!failure_of(RULES_VERSION, Some(5)).unwrap().contains("version"));
 }
 
 #[test]

@@ -66,6 +66,21 @@ impl Hierarchy {
         Ok(())
     }
 
+    /// For each node, whether it is a mesh or only holds meshes. Optimisers such as gltfpack move a node's mesh to a
+    /// new child with no name, so a node with such a child is a mesh whatever else it holds.
+    pub fn mesh_nodes(&self, json: &Root) -> Vec<bool> {
+        let mut is_mesh = vec![false; json.nodes.len()];
+        let is_moved_mesh =
+            |node: &Node| node.mesh.is_some() && node.name.is_empty() && node.children.is_empty();
+        for &index in self.order.iter().rev() {
+            let Node { mesh, children, .. } = &json.nodes[index];
+            is_mesh[index] = mesh.is_some()
+                || !children.is_empty() && children.iter().all(|&child| is_mesh[child])
+                || children.iter().any(|&child| is_moved_mesh(&json.nodes[child]));
+        }
+        is_mesh
+    }
+
     /// Measures every transform from `origin`.
     pub fn move_origin(&mut self, origin: DVec3) {
         for (transform, exact) in self.transforms.iter_mut().zip(&self.exact) {

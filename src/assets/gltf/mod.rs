@@ -86,13 +86,14 @@ fn import(document: &Document, loader: &mut Loader, name: &str) -> Parsed<Import
     Ok(import)
 }
 
-/// The named nodes of the scene that have no mesh or light and are not joints, in the file's order.
+/// The named nodes of the scene that are not meshes, lights or joints, in the file's order.
 fn empties(json: &Root, hierarchy: &Hierarchy) -> impl Iterator<Item = usize> {
     let joints: BTreeSet<_> = json.skins.iter().flat_map(|skin| skin.joints.iter().copied()).collect();
+    let is_mesh = hierarchy.mesh_nodes(json);
     (0..json.nodes.len()).filter(move |index| {
         let node = &json.nodes[*index];
         hierarchy.is_shown[*index]
-            && node.mesh.is_none()
+            && !is_mesh[*index]
             && node.extensions.light.is_none()
             && !node.name.is_empty()
             && !joints.contains(index)

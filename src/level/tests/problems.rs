@@ -168,3 +168,8 @@ fn a_buried_start_moves_to_where_there_is_ground_under_it() {
     let start = loaded("world flat\np -20 0 -20  20 12 20\nf 0 0 0").level.starts[0].position;
     assert!((12.0..14.0).contains(&start.y), "{start}");
 }
+
+#[test]
+fn two_different_models_may_share_a_spot() {
+    assert_eq!(clean("m a.obj\ne 5 0 5\nm old hut.v2.obj\ne 5 0 5").entities.len(), 2);
+}

@@ -198,3 +198,21 @@ fn an_exact_name_wins_among_targets_and_clips() {
     assert_eq!(level.triggers.pads[..2].iter().map(|pad| pad.to.x).collect::<Vec<_>>(), [3.0, 4.0]);
     assert_eq!(level.entities.iter().map(|entity| entity.clip).collect::<Vec<_>>(), [1, 2]);
 }
+
+#[test]
+fn a_node_that_only_holds_meshes_is_no_marker() {
+    // The first two are as gltfpack writes a mesh node, without and with a child of its own.
+    let file = scene_with([
+        json!({"name": "Start_Gate", "children": [10]}),
+        json!({"name": "Hurt_Sign", "children": [11, 12]}),
+        json!({"name": "Spawn_Hall", "children": [9]}),
+        json!({"name": "item_shelf", "children": [13]}),
+        json!({"mesh": 0}),
+        json!({"mesh": 0}),
+        json!({"name": "item_rail", "translation": [0, 3, 0]}),
+        json!({"name": "plank", "mesh": 0}),
+    ]);
+    let LoadResult { level, problems, .. } = load_with("a.glb", "", &file);
+    assert_eq!(problems.list(), []);
+    assert_eq!((level.starts.len(), level.triggers.hurt_zones.len(), level.triggers.items.len()), (2, 0, 1));
+}
