@@ -216,7 +216,7 @@ fn no_item_flag_or_pad_works_through_a_wall() {
     ] {
         let triggers = |wall: &str| {
             let loaded =
-                load_level(&format!("p -9 -1 -9  9 0 9\nf 0 0 0\nf 8 0 8\nflag red 0 0 3\n{wall}{line}"));
+                load_level(&format!("p -9 -1 -9  9 0 9\nf 0 0 0\nf 8 0 8\nflag red -9 0 -9\n{wall}{line}"));
             let mut game = Game::new(Setup { mode, seed: 1 }, loaded, || unreachable!());
             game.join(0);
             count(&game.step(&[(0, idle())]), is_triggered)
