@@ -77,17 +77,6 @@ impl Bundle {
     pub fn was_packed_as(&self, zip: &Path) -> bool {
         pack::is_pack_of(zip, self.main.trim_start_matches(BUILT_IN))
     }
-
-    /// As a zip, without the files that every copy of the game has.
-    pub fn pack(&self, out: impl io::Write + io::Seek) -> io::Result<()> {
-        let main = (self.main.trim_start_matches(BUILT_IN), self.main_bytes());
-        let others = self.files.iter().filter(|(name, _)| !name.starts_with(BUILT_IN));
-        pack::write(
-            [main].into_iter().chain(others.map(|(name, blob)| (name.as_str(), &**blob))),
-            &self.folders,
-            out,
-        )
-    }
 }
 
 /// A bundle that may be hosted, packed or recorded.
@@ -98,6 +87,17 @@ impl Shareable {
     #[cfg(test)]
     pub fn of(files: &[(&str, &[u8])]) -> Self {
         Self(Arc::new(Bundle::of(files)))
+    }
+
+    /// As a zip, without the files that every copy of the game has.
+    pub fn pack(&self, out: impl io::Write + io::Seek) -> io::Result<()> {
+        let main = (self.main.trim_start_matches(BUILT_IN), self.main_bytes());
+        let others = self.files.iter().filter(|(name, _)| !name.starts_with(BUILT_IN));
+        pack::write(
+            [main].into_iter().chain(others.map(|(name, blob)| (name.as_str(), &**blob))),
+            &self.folders,
+            out,
+        )
     }
 }
 

@@ -10,7 +10,7 @@ use std::thread::{self, JoinHandle};
 use super::channels::Channels;
 use super::error::{NetError, Violation};
 use super::transfer::{Incoming, Outgoing, WINDOW};
-use crate::assets::{Blob, Bundle, ContentHash, Files};
+use crate::assets::{Blob, Bundle, ContentHash, Files, Shareable};
 use crate::game::LoadedLevel;
 use crate::level;
 use crate::protocol::{Bytes, File, LevelChunk, LevelHeader, Manifest, Message, Setup};
@@ -56,7 +56,7 @@ pub fn check_level_size(level: &Bundle) -> Result<(), NetError> {
 
 impl PackedLevel {
     /// Returns at once. A worker compresses the files that `previous` does not have.
-    pub fn new(setup: Setup, level: &Bundle, previous: &Self) -> Result<Self, NetError> {
+    pub fn new(setup: Setup, level: &Shareable, previous: &Self) -> Result<Self, NetError> {
         check_level_size(level)?;
         let (mut files, mut jobs) = (BTreeMap::new(), Vec::new());
         for blob in level.files.values() {

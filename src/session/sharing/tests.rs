@@ -247,6 +247,15 @@ mod property {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_level_that_is_itself_a_link_to_elsewhere_is_outside() {
+    let disk = Disk::new();
+    std::os::unix::fs::symlink("../level-private/a.level", disk.path("level/my.level")).unwrap();
+    let error = disk.packed(&Consent::default()).unwrap_err();
+    assert_eq!(paths(error.downcast_ref().unwrap()), [disk.path("level-private/a.level")]);
+}
+
 #[test]
 fn a_save_while_hosting_waits_for_consent_to_each_new_file() {
     let disk = Disk::new();
