@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::level_scene::LevelScene;
-use super::lobby::{invitation, roster_changes};
+use super::lobby::{Invitation, roster_changes};
 use super::replay_controls::ReplayControls;
 use super::results::Results;
 use super::spectator::Spectator;
@@ -56,7 +56,7 @@ pub struct ActiveGame {
     /// In a replay, and while the player sits out a match.
     spectator: Option<Spectator>,
     problems: Vec<Problem>,
-    invitation: Option<String>,
+    invitation: Option<Invitation>,
     has_begun: bool,
     frames: u64,
     age: Duration,
@@ -97,7 +97,7 @@ impl ActiveGame {
             level: LevelScene::new(state.level.clone(), level_changes, cast, loader)?,
             view: View::default(),
             debug_draw: DebugDraw::default(),
-            invitation: address.map(invitation),
+            invitation: address.map(|address| Invitation::new(address, state.hosting.as_ref())),
             has_begun: false,
             frames: 0,
             age: Duration::ZERO,
@@ -139,6 +139,7 @@ impl ActiveGame {
             {
                 notices.info(&changes.join(", "));
             }
+            self.invitation.iter_mut().for_each(|invitation| invitation.update(state.hosting.as_ref()));
             self.state = state;
             if self.results.as_mut().is_some_and(|results| results.follow_level(&self.state.level.level)) {
                 self.best = None;
@@ -313,7 +314,8 @@ impl ActiveGame {
             me: self.me,
             plan: self.state.plan.as_ref(),
             problems: &self.problems,
-            invitation: self.invitation.as_deref(),
+            invitation: self.invitation.as_ref().map(Invitation::text),
+            hosting: self.state.hosting.as_ref(),
             age: self.age,
             over_for: self.over_for,
             is_recorded: self.recording.is_some(),

@@ -2,25 +2,51 @@
 
 use std::net::{IpAddr, SocketAddr};
 
+use crate::assets::text::printable;
 use crate::game::Roster;
+use crate::session::HostStatus;
 
 const MAX_LISTED: usize = 3;
 
-pub fn invitation(bound: SocketAddr) -> String {
-    let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-    invitation_text(bound, &interfaces.iter().map(if_addrs::Interface::ip).collect::<Vec<_>>())
+/// Tells the host where friends can join, and with what password.
+pub struct Invitation {
+    bound: SocketAddr,
+    /// The machine's addresses.
+    own: Vec<IpAddr>,
+    text: String,
 }
 
-/// Nobody can connect to `0.0.0.0`, so the machine's `own` addresses are listed in its place.
-fn invitation_text(bound: SocketAddr, own: &[IpAddr]) -> String {
-    let candidates = if bound.ip().is_unspecified() { own } else { &[bound.ip()] };
-    let reachable = candidates.iter().filter(|ip| !ip.is_loopback() && ip.is_ipv4() == bound.is_ipv4());
+impl Invitation {
+    pub fn new(bound: SocketAddr, hosting: Option<&HostStatus>) -> Self {
+        let own = if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
+        let mut invitation = Self { bound, own, text: String::new() };
+        invitation.update(hosting);
+        invitation
+    }
+
+    /// The password can change during the game.
+    pub fn update(&mut self, hosting: Option<&HostStatus>) {
+        self.text = invitation_text(self.bound, &self.own, hosting.and_then(|it| it.password.as_deref()));
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+/// Nobody can connect to `0.0.0.0` or `[::]`, so the machine's `own` addresses are listed in their place.
+fn invitation_text(bound: SocketAddr, own: &[IpAddr], password: Option<&str>) -> String {
+    let mut reachable = if bound.ip().is_unspecified() { own.to_vec() } else { vec![bound.ip()] };
+    reachable.retain(|ip| !ip.is_loopback() && (ip.is_ipv4() || bound.is_ipv6()));
+    // IPv4 addresses are easier to type.
+    reachable.sort_by_key(IpAddr::is_ipv6);
     let reachable: Vec<_> =
-        reachable.take(MAX_LISTED).map(|&ip| SocketAddr::new(ip, bound.port()).to_string()).collect();
+        reachable.iter().take(MAX_LISTED).map(|&ip| SocketAddr::new(ip, bound.port()).to_string()).collect();
+    let password = password.map(|it| format!(", with the password {}", printable(it))).unwrap_or_default();
     if reachable.is_empty() {
-        format!("Only this machine can join, at {bound}")
+        format!("Only this machine can join, at {bound}{password}")
     } else {
-        format!("Friends can join at {}", reachable.join(" or "))
+        format!("Friends can join at {}{password}", reachable.join(" or "))
     }
 }
 
@@ -44,8 +70,13 @@ fn a_seat_that_changes_hands_is_two_changes_and_a_new_ping_is_none() {
 #[test]
 fn a_host_is_told_an_address_that_friends_can_connect_to() {
     let own = ["127.0.0.1", "192.168.1.20", "fe80::1", "10.8.0.2"].map(|ip| ip.parse().unwrap());
-    let told = |bound: &str| invitation_text(bound.parse().unwrap(), &own);
+    let told = |bound: &str| invitation_text(bound.parse().unwrap(), &own, None);
     assert_eq!(told("0.0.0.0:7777"), "Friends can join at 192.168.1.20:7777 or 10.8.0.2:7777");
     assert_eq!(told("10.8.0.2:9"), "Friends can join at 10.8.0.2:9");
     assert_eq!(told("127.0.0.1:9"), "Only this machine can join, at 127.0.0.1:9");
+    assert_eq!(told("[::]:9"), "Friends can join at 192.168.1.20:9 or 10.8.0.2:9 or [fe80::1]:9");
+    assert_eq!(
+        invitation_text("10.8.0.2:9".parse().unwrap(), &own, Some("hay\x1b")),
+        "Friends can join at 10.8.0.2:9, with the password hay?"
+    );
 }

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use super::args::{BunnyArgs, FightRules, RotationArg, SwarmArg};
 use crate::game::Mode;
 use crate::game::bots::Skill;
-use crate::session::{DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, Seed, Source, parse_bind_address};
+use crate::session::{
+    DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, Seed, Source, parse_bind_address, parse_password,
+};
 
 #[derive(clap::Args)]
 pub struct SeedArgs {
@@ -29,7 +31,8 @@ pub struct NetworkArgs {
     /// What others see you as [default: the name in the settings]
     #[arg(long)]
     name: Option<String>,
-    #[arg(long, value_name = "P")]
+    /// The host's password: one to set with --host, or to give with --join
+    #[arg(long, value_name = "P", value_parser = parse_password)]
     password: Option<String>,
     /// Write a replay
     #[arg(long, value_name = "FILE")]

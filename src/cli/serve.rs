@@ -15,7 +15,7 @@ use crate::assets::Consent;
 use crate::game::{Command, Mode, PlayerId, PlayerView, TICK_RATE};
 use crate::session::{
     Clock, GameConfig, HostConfig, Local, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation,
-    log_progress, parse_bind_address,
+    log_progress, parse_bind_address, parse_password,
 };
 
 /// The final report lists at most this many of the players who have left.
@@ -36,7 +36,7 @@ pub struct ServeArgs {
     #[command(flatten)]
     rotation: RotationArg,
     /// Let in only those who know this
-    #[arg(long, value_name = "P")]
+    #[arg(long, value_name = "P", value_parser = parse_password)]
     password: Option<String>,
     /// Stop after this long
     #[arg(long, value_name = "N")]

@@ -18,7 +18,7 @@ use crate::game::bots::{Bot, Skill};
 use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, ModeView, Outcome};
 use crate::geom::Aim;
 use crate::session::{
-    Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation, Source,
+    Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation, Source, parse_password,
 };
 
 #[derive(clap::Args)]
@@ -62,7 +62,7 @@ pub struct SimArgs {
     #[arg(long, default_value = "Player")]
     name: String,
     /// The server's password
-    #[arg(long, value_name = "P", requires = "join")]
+    #[arg(long, value_name = "P", value_parser = parse_password, requires = "join")]
     password: Option<String>,
     /// Print one JSON object
     #[arg(long)]

@@ -35,10 +35,14 @@ pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
 pub use playback::Playback;
 pub use remote::Remote;
 pub use running::{Purpose, Session};
+pub use seats::HostStatus;
 pub use simulation::Simulation;
 pub use thread::{Cause, FinalState, FrameInput, LevelChange, Notice, Request, SimulationThread, TickOutput};
 
-pub use crate::net::{Browser, Listing};
+#[cfg(test)]
+pub use {crate::net::Ban, seats::Guest};
+
+pub use crate::net::{Browser, Listing, parse_password, propose_password};
 
 #[cfg(test)]
 mod tests;

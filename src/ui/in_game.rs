@@ -3,11 +3,11 @@
 use egui::{Align2, RichText, Ui};
 
 use super::focus::{default_focus, focusable};
-use super::widgets::{button, form, heading, panel};
+use super::widgets::{button, heading, panel};
 use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
 use crate::game::{Mode, Outcome, TICK_RATE};
 use crate::session::{GameConfig, Order, Source};
-use crate::view::hud::{clock_time, visual_order};
+use crate::view::hud::clock_time;
 
 pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction> {
     let game = context.game?;
@@ -98,25 +98,6 @@ fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<Menu
         });
     }
     chosen
-}
-
-pub fn guests(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
-    let guests: Vec<_> = game.roster.values().filter_map(|info| Some((&info.name, info.ping?))).collect();
-    if guests.is_empty() {
-        ui.label("Nobody has joined yet.");
-    }
-    let mut kicked = None;
-    form(ui, "guests", |ui| {
-        for (name, ping) in guests {
-            ui.label(visual_order(name));
-            ui.label(format!("{ping} ms"));
-            if button(ui, "Kick").clicked() {
-                kicked = Some(MenuAction::Order(Order::Kick(name.clone())));
-            }
-            ui.end_row();
-        }
-    });
-    kicked
 }
 
 fn seek_bar(ui: &mut Ui, replay: ReplayStatus) -> Option<MenuAction> {

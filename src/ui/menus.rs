@@ -13,7 +13,7 @@ use super::notices::Notices;
 use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
 use super::settings::SettingsPage;
-use super::{Dialog, MenuAction, MenuContext, Page, focus, in_game, main_menu, match_form, widgets};
+use super::{Dialog, MenuAction, MenuContext, Page, focus, guests, in_game, main_menu, match_form, widgets};
 use crate::game::Outcome;
 use crate::render::DeviceOptions;
 use crate::session::{GameConfig, MatchPlan};
@@ -124,7 +124,7 @@ impl Menus {
             Page::Horde => sub_page(ui, page, |ui| form.horde_page(ui, levels, context.settings, notices)),
             Page::Fight => titled(ui, page, |ui| form.fight_page(ui, levels, context.settings, notices)),
             Page::Match => titled(ui, page, |ui| match_form::running_page(ui, draft, levels, context.game?)),
-            Page::Guests => sub_page(ui, page, |ui| in_game::guests(ui, context.game?)),
+            Page::Guests => sub_page(ui, page, |ui| guests::show(ui, context.game?)),
             Page::Chat => chat.show_box(ui),
             Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
             Page::Explore => sub_page(ui, page, |ui| explore_page(ui, levels, &storage.levels)),

@@ -7,6 +7,7 @@ mod confirmation;
 mod dialog;
 mod editor;
 mod focus;
+mod guests;
 mod in_game;
 mod join;
 mod level_picker;

@@ -7,13 +7,14 @@ use egui::{Checkbox, Ui};
 use super::focus::{default_focus, focusable};
 use super::level_picker::LevelPicker;
 use super::notices::Notices;
-use super::widgets::{button, form, name_row, password_row, row, skill_row, slider, text_field};
+use super::widgets::{button, form, name_row, row, skill_row, slider, text_field};
 use super::{MenuAction, match_form};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::game::fighters::MatchRules;
 use crate::session::{
     DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, parse_bind_address,
+    propose_password,
 };
 use crate::storage::Settings;
 
@@ -41,7 +42,11 @@ impl Default for NewGameForm {
             plan: MatchPlan { level, rules, bots: DEFAULT_BOTS, skill, rotation: Vec::new() },
             team_mates: 0,
             skill,
-            hosting: HostForm { is_on: false, address: "0.0.0.0:7777".to_owned(), password: String::new() },
+            hosting: HostForm {
+                is_on: false,
+                address: "0.0.0.0:7777".to_owned(),
+                password: propose_password(),
+            },
         }
     }
 }
@@ -52,7 +57,8 @@ impl HostForm {
         if self.is_on {
             row(ui, "Listen on", text_field(&mut self.address));
             name_row(ui, &mut settings.name);
-            password_row(ui, &mut self.password);
+            // It is not masked, because the host has to pass it on.
+            row(ui, "Password", text_field(&mut self.password).hint_text("none: anyone can join"));
         }
     }
 
@@ -160,4 +166,18 @@ pub fn swarm_page(ui: &mut Ui) -> Option<MenuAction> {
         }
     }
     Some(MenuAction::start(LocalConfig::new(Mode::Bunnyroids { swarm: Some(chosen?) })))
+}
+
+#[test]
+fn a_game_hosted_from_the_menus_has_a_new_password_unless_the_host_clears_it() {
+    let password_of = |form: &HostForm| {
+        let action = form.start(LocalConfig::new(Mode::HORDE), &mut Notices::default());
+        let Some(MenuAction::Start(config)) = action else { panic!("no game was started") };
+        config.local().unwrap().host.clone().unwrap().password
+    };
+    let [mut first, second] = [(); 2].map(|()| HostForm { is_on: true, ..NewGameForm::default().hosting });
+    assert_eq!(password_of(&first).map(|password| password.len()), Some(6));
+    assert_ne!(password_of(&first), password_of(&second));
+    first.password.clear();
+    assert_eq!(password_of(&first), None);
 }

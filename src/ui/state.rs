@@ -7,7 +7,7 @@ use crate::assets::{OutsideFiles, Problem};
 use crate::game::{Mode, PlayerId, Roster, Snapshot};
 use crate::input::KeyLabels;
 use crate::render::Gpu;
-use crate::session::{GameConfig, MatchPlan, Order};
+use crate::session::{GameConfig, HostStatus, MatchPlan, Order};
 use crate::storage::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -146,6 +146,7 @@ pub struct GameStatus<'a> {
     pub problems: &'a [Problem],
     /// Tells a host where friends can join.
     pub invitation: Option<&'a str>,
+    pub hosting: Option<&'a HostStatus>,
     /// The time played so far.
     pub age: Duration,
     /// The time since it was won or lost.

@@ -10,7 +10,7 @@ use super::*;
 use crate::game::{Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot, Team};
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
-use crate::session::{GameConfig, HostConfig, LocalConfig, MatchPlan, Order, Source};
+use crate::session::{Ban, GameConfig, Guest, HostConfig, HostStatus, LocalConfig, MatchPlan, Order, Source};
 use crate::storage::{BackupReason, HighScore, Settings, Storage};
 use crate::view::hud::input_without_window;
 
@@ -42,12 +42,20 @@ fn running_plan() -> MatchPlan {
     }
 }
 
+fn host_status() -> HostStatus {
+    let address = [192, 168, 1, 20].into();
+    let guest = |id| (id, Guest { name: format!("Guest {id}"), address, is_loading: false });
+    let bans = vec![Ban { address, name: "Pest".to_owned() }];
+    HostStatus { guests: (1..16).map(guest).collect(), bans, password: None }
+}
+
 /// All that a [`GameStatus`] borrows.
 struct FakeGame {
     config: GameConfig,
     snapshot: Snapshot,
     roster: Roster,
     plan: MatchPlan,
+    hosting: HostStatus,
     over_for: Duration,
 }
 
@@ -61,7 +69,14 @@ impl FakeGame {
         let players = vec![PlayerView { team: Some(Team::Red), ..PlayerView::default() }];
         let snapshot = Snapshot { mode, players, outcome, ..Snapshot::default() };
         let guest = |id| (id, PlayerInfo { name: format!("Guest {id}"), ping: Some(20) });
-        Self { config, snapshot, roster: (1..16).map(guest).collect(), plan: running_plan(), over_for }
+        Self {
+            config,
+            snapshot,
+            roster: (1..16).map(guest).collect(),
+            plan: running_plan(),
+            hosting: host_status(),
+            over_for,
+        }
     }
 
     fn status(&self) -> GameStatus<'_> {
@@ -73,10 +88,10 @@ impl FakeGame {
             me: Some(0),
             plan: Some(&self.plan),
             problems: &[],
-            invitation: self
-                .config
-                .is_networked()
-                .then_some("Friends can join at 192.168.100.120:7777 or 10.8.0.2:7777"),
+            invitation: self.config.is_networked().then_some(
+                "Friends can join at 192.168.100.120:7777 or 10.8.0.2:7777, with the password k7mq2x",
+            ),
+            hosting: Some(&self.hosting),
             age: Duration::ZERO,
             over_for: self.over_for,
             is_recorded: true,
@@ -254,7 +269,7 @@ fn hosted_match() -> GameConfig {
 }
 
 #[test]
-fn the_hosts_pages_fit_and_change_the_match_and_kick() {
+fn the_hosts_pages_fit_and_change_the_match_and_ban() {
     use Key::*;
     for page in [Page::Pause, Page::Match, Page::Guests] {
         over_a_game(page, hosted_match()).assert_usable(page.title());
@@ -267,9 +282,12 @@ fn the_hosts_pages_fit_and_change_the_match_and_kick() {
     let more_bots =
         order(Page::Match, &[ArrowUp, ArrowUp, ArrowRight, ArrowDown, ArrowDown, ArrowLeft, Enter]);
     assert_eq!(more_bots, Order::Plan(MatchPlan { bots: 4, ..running_plan() }));
-    let mut guests = over_a_game(Page::Guests, hosted_match());
-    let kick = guests.press(&[ArrowUp, Enter]);
-    assert!(matches!(kick, Some(MenuAction::Order(Order::Kick(name))) if name == "Guest 15"));
+    assert_eq!(order(Page::Guests, &[ArrowUp, Enter]), Order::Unban("Pest".to_owned()));
+    assert_eq!(order(Page::Guests, &[ArrowUp, ArrowUp, Enter]), Order::Ban("Guest 15".to_owned()));
+    assert_eq!(
+        order(Page::Guests, &[ArrowUp, ArrowUp, ArrowRight, Enter]),
+        Order::Kick("Guest 15".to_owned())
+    );
 }
 
 #[test]

@@ -9,6 +9,7 @@ use crate::assets::{OutsideFiles, Problem};
 use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Roster, Snapshot};
 use crate::geom::Aim;
 use crate::session::evening::{MatchPlan, Order};
+use crate::session::seats::HostStatus;
 
 /// Two seconds of ticks. A window that falls further behind misses the effects of the oldest.
 const MAX_BACKLOG: usize = 120;
@@ -83,6 +84,8 @@ pub struct TickOutput {
     pub lobby: Lobby,
     /// Present if the rules run here.
     pub plan: Option<MatchPlan>,
+    /// Present if the game is hosted here.
+    pub hosting: Option<HostStatus>,
     pub level: Arc<LoadedLevel>,
     pub spawn: Spawn,
     /// The position in a replay, in ticks.

@@ -223,6 +223,7 @@ impl Runner {
             roster: simulation.roster().clone(),
             lobby: simulation.lobby(),
             plan: simulation.local().map(|local| local.plan().clone()),
+            hosting: simulation.local().and_then(|local| local.host_status()),
             level: simulation.loaded_level().clone(),
             spawn: self.spawn,
             playhead: if let Simulation::Replay(replay) = simulation { replay.position() } else { 0 },
