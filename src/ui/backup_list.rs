@@ -46,7 +46,7 @@ impl BackupList {
             "Restoring one loses nothing: the level as it is now joins this list."
         });
         let mut chosen = None;
-        egui::Grid::new("backups").min_col_width(120.0).spacing([30.0, 7.0]).show(ui, |ui| {
+        egui::Grid::new("backups").min_col_width(140.0).spacing([30.0, 7.0]).show(ui, |ui| {
             for entry in &self.0 {
                 ui.label(local_time(entry.modified));
                 ui.label(match entry.reason {

@@ -25,7 +25,7 @@ pub fn confirm(action: MenuAction, game: GameStatus) -> Result<MenuAction, Box<D
     };
     match text {
         Some(text) => {
-            Err(Box::new(Dialog { title, text, files: Vec::new(), decline: "Go on", accept, action }))
+            Err(Box::new(Dialog { title, text, files: Vec::new(), decline: "Cancel", accept, action }))
         }
         None => Ok(action),
     }
@@ -107,8 +107,8 @@ pub fn ask_consent(files: OutsideFiles, sharing: Sharing) -> Dialog {
             "These files go into the replay, and to whoever is given it. This game ends, and begins again.",
         ),
         Sharing::Send => (
-            "Share and go on",
-            "The new level sends these files to every guest, and into the replay. Until then the old one stays.",
+            "Share with guests",
+            "The new level would send these files to every guest. The old one stays until you agree.",
         ),
         Sharing::Pack => ("Share and pack", "These files go into the zip, and to whoever is given it."),
     };
