@@ -25,19 +25,19 @@ pub struct Bundle {
     pub files: BTreeMap<String, Blob>,
     /// The assets directories that were found.
     pub folders: BTreeSet<String>,
-    pub origin: Origin,
+    pub provenance: Provenance,
 }
 
 /// The files that a load read from the disk, by their real paths. It is never stored or sent.
 #[derive(Clone, Debug, Default)]
-pub struct Origin {
+pub struct Provenance {
     pub(super) read: BTreeSet<PathBuf>,
     pub(super) outside: BTreeSet<PathBuf>,
     /// The outside files whose bytes are in the bundle.
     pub(super) needing_consent: BTreeSet<PathBuf>,
 }
 
-impl Origin {
+impl Provenance {
     /// It includes those that turned out to be damaged or unused.
     pub fn read(&self) -> impl Iterator<Item = &Path> {
         self.read.iter().map(PathBuf::as_path)
@@ -53,7 +53,7 @@ impl Origin {
 impl PartialEq for Bundle {
     fn eq(&self, other: &Self) -> bool {
         (&self.main, &self.files, &self.folders) == (&other.main, &other.files, &other.folders)
-            && self.origin.needing_consent == other.origin.needing_consent
+            && self.provenance.needing_consent == other.provenance.needing_consent
     }
 }
 
@@ -70,7 +70,7 @@ impl Bundle {
     }
 
     pub fn share(self: &Arc<Self>, consent: &Consent) -> Result<Shareable, OutsideFiles> {
-        consent.check([&self.origin]).map(|()| Shareable(self.clone()))
+        consent.check([&self.provenance]).map(|()| Shareable(self.clone()))
     }
 
     /// Whether `zip` is as an earlier pack of this level left it.
@@ -130,8 +130,9 @@ impl Consent {
     }
 
     /// Checks several loads at once, so that the user is asked only once.
-    pub fn check<'a>(&self, origins: impl IntoIterator<Item = &'a Origin>) -> Result<(), OutsideFiles> {
-        let needed = origins.into_iter().flat_map(|origin| origin.needing_consent.difference(&self.files));
+    pub fn check<'a>(&self, loads: impl IntoIterator<Item = &'a Provenance>) -> Result<(), OutsideFiles> {
+        let needed =
+            loads.into_iter().flat_map(|provenance| provenance.needing_consent.difference(&self.files));
         let missing = OutsideFiles(needed.cloned().collect());
         if self.covers(&missing) { Ok(()) } else { Err(missing) }
     }

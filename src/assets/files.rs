@@ -83,7 +83,7 @@ impl Files {
             let name = opened.as_ref().map_or(name, |(_, level)| level.clone());
             let source = Source::Pack(main.to_owned(), opened.map(|(pack, _)| Box::new(pack)));
             let mut files = Self { paths: [main.to_owned()].into(), ..Self::new(source, name) };
-            files.bundle.origin.read.extend(main.canonicalize());
+            files.bundle.provenance.read.extend(main.canonicalize());
             return files;
         }
         Self::new(Source::Folder(Disk::new(main.parent().unwrap_or(Path::new("")))), name)
@@ -209,7 +209,7 @@ impl Files {
         if !is_inside {
             self.outside.insert(name.to_owned(), path.clone());
         }
-        self.bundle.origin.read.insert(path.clone());
+        self.bundle.provenance.read.insert(path.clone());
         Ok(path)
     }
 
@@ -217,7 +217,7 @@ impl Files {
     pub fn keep(&mut self, name: &str) {
         if let Some(bytes) = self.read.get(name) {
             self.bundle.files.insert(name.to_owned(), bytes.clone());
-            self.bundle.origin.needing_consent.extend(self.outside.get(name).cloned());
+            self.bundle.provenance.needing_consent.extend(self.outside.get(name).cloned());
         }
     }
 
@@ -230,7 +230,7 @@ impl Files {
     pub fn finish(mut self) -> (Bundle, BTreeSet<PathBuf>) {
         let main = self.main().to_owned();
         self.keep(&main);
-        self.bundle.origin.outside = self.outside.into_values().collect();
+        self.bundle.provenance.outside = self.outside.into_values().collect();
         (self.bundle, self.paths)
     }
 }

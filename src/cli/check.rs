@@ -68,7 +68,7 @@ pub fn run(args: &CheckArgs) -> Result<()> {
 }
 
 fn outside_files(level: &Level) -> impl Iterator<Item = Problem> {
-    level.bundle.origin.outside().map(|(path, is_used)| {
+    level.bundle.provenance.outside().map(|(path, is_used)| {
         let help = if is_used {
             "move it there, or give --allow-outside to host, pack or record it"
         } else {

@@ -27,8 +27,8 @@ impl OffScreenGame {
 
     /// The files that the game was loaded from.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let bunny = self.game.bunny().into_iter().flat_map(|bunny| bunny.bundle.origin.read());
-        self.game.loaded_level().level.bundle.origin.read().chain(bunny)
+        let bunny = self.game.bunny().into_iter().flat_map(|bunny| bunny.bundle.provenance.read());
+        self.game.loaded_level().level.bundle.provenance.read().chain(bunny)
     }
 
     /// A player who is not the autopilot stands still.

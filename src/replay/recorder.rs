@@ -55,7 +55,7 @@ impl Recorder {
         let segment = Segment::starting_with(latest.clone(), Roster::new(0, roster));
         let start = || {
             let bundles = [level].into_iter().chain(enemy_model.as_ref().map(|&(_, bundle)| bundle));
-            let inputs = bundles.flat_map(|bundle| bundle.origin.read());
+            let inputs = bundles.flat_map(|bundle| bundle.provenance.read());
             let refusal = "that would overwrite a file that is not a replay; choose another name";
             let output = Output::new(path, inputs, is_replay, refusal)?;
             let mut bytes = Vec::new();

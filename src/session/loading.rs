@@ -125,7 +125,7 @@ pub fn write_pack(level: &Path, zip: &Path, options: &PackOptions) -> Result<u64
         let refusal = "that would overwrite a file that is not an earlier pack of this level; choose another name, \
             or give --force";
         let is_replaceable = |zip: &Path| options.force || level.was_packed_as(zip);
-        let output = Output::new(zip, level.origin.read(), is_replaceable, refusal)?;
+        let output = Output::new(zip, level.provenance.read(), is_replaceable, refusal)?;
         let mut bytes = std::io::Cursor::new(Vec::new());
         level.pack(&mut bytes)?;
         output.write(bytes.get_ref())?;

@@ -101,7 +101,7 @@ impl Local {
             players: self.seats.roster.keys().copied().collect(),
         };
         let (consent, bunny) = (self.sharing.consent(), self.bunny.as_deref());
-        consent.check([&level.bundle.origin].into_iter().chain(bunny.map(|it| &it.bundle.origin)))?;
+        consent.check([&level.bundle.provenance].into_iter().chain(bunny.map(|it| &it.bundle.provenance)))?;
         let (level, bunny_files) =
             (level.bundle.share(consent)?, bunny.map(|it| it.bundle.share(consent)).transpose()?);
         let model = bunny.map(EnemyModel::new).zip(bunny_files.as_ref());

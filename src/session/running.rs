@@ -83,7 +83,7 @@ impl Session {
         let mut rotation = Vec::new();
         for file in &config.rotation {
             // Better to hear of a wrong name now than in the middle of the evening.
-            rotation.push(level::load(level::files_for(file)).without_errors()?.bundle.origin.clone());
+            rotation.push(level::load(level::files_for(file)).without_errors()?.bundle.provenance.clone());
         }
         let OpenedLevel { loaded, problems, watcher } = if purpose == Purpose::Batch {
             OpenedLevel { loaded: load_level(config)?, problems: Vec::new(), watcher: None }
@@ -92,10 +92,10 @@ impl Session {
             OpenedLevel::new(config.level.as_deref(), result, config.mode, purpose == Purpose::Window)?
         };
         if !rotation.is_empty() && (config.host.is_some() || game.record.is_some()) {
-            game.consent.check(rotation.iter().chain([&loaded.level.bundle.origin]))?;
+            game.consent.check(rotation.iter().chain([&loaded.level.bundle.provenance]))?;
         }
         if let Some(file) = &game.record {
-            ensure_not_an_input(file, rotation.iter().flat_map(|origin| origin.read()))
+            ensure_not_an_input(file, rotation.iter().flat_map(|provenance| provenance.read()))
                 .with_context(|| format!("cannot record to {}", file.display()))?;
         }
         let name = game.name.as_deref().unwrap_or_default();

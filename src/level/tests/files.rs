@@ -128,7 +128,10 @@ fn a_network_path_is_neither_opened_nor_watched() {
                 problems.list().iter().any(|it| it.message.contains("network path")),
                 "{text}: {problems:?}"
             );
-            assert!(loaded.bundle.folders.is_empty() && loaded.bundle.origin.read().count() == 1, "{text}");
+            assert!(
+                loaded.bundle.folders.is_empty() && loaded.bundle.provenance.read().count() == 1,
+                "{text}"
+            );
             assert!(
                 paths
                     .iter()

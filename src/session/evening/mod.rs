@@ -1,6 +1,6 @@
 //! An evening of games on one connection. It carries out what the host and the players say, and keeps the tally.
 
-mod loader;
+mod load_queue;
 mod orders;
 mod schedule;
 mod tally;

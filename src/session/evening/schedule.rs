@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
-use super::loader::Loader;
+use super::load_queue::LoadQueue;
 use super::orders::MatchPlan;
 use crate::game::{Candidate, Change, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
 use crate::net::Server;
@@ -30,7 +30,7 @@ pub struct Schedule {
     /// Indices into the rotation.
     ballot: Vec<usize>,
     votes: BTreeMap<PlayerId, usize>,
-    loader: Loader<Result<OpenedLevel>>,
+    loader: LoadQueue<Result<OpenedLevel>>,
     /// The file that the loader was last asked for, until it answers.
     loading: Option<PathBuf>,
     /// If that load fails, this many more of the rotation's levels are tried.
@@ -50,7 +50,7 @@ impl Schedule {
             turn: 0,
             ballot,
             votes,
-            loader: Loader::new(),
+            loader: LoadQueue::new(),
             loading: None,
             fallbacks: 0,
             loaded: None,

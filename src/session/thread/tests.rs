@@ -182,5 +182,5 @@ fn a_hosts_save_that_names_an_outside_file_reaches_the_window_as_a_question_and_
     assert!(files.paths().all(|path| path.ends_with("private.level")) && new_levels.try_recv().is_err());
     runner.handle(Request::Allow(files), now);
     runner.advance(now);
-    assert_eq!(new_levels.try_recv().unwrap().level.level.bundle.origin.outside().count(), 1);
+    assert_eq!(new_levels.try_recv().unwrap().level.level.bundle.provenance.outside().count(), 1);
 }

@@ -3,14 +3,14 @@
 use std::thread::{self, JoinHandle};
 
 /// A load cannot be interrupted, so a new request waits for the one that runs, whose result is then dropped.
-pub struct Loader<T> {
+pub struct LoadQueue<T> {
     running: Option<JoinHandle<T>>,
     /// Whether the result of the running load is still wanted.
     is_wanted: bool,
     queued: Option<Box<dyn FnOnce() -> T + Send>>,
 }
 
-impl<T: Send + 'static> Loader<T> {
+impl<T: Send + 'static> LoadQueue<T> {
     pub fn new() -> Self {
         Self { running: None, is_wanted: false, queued: None }
     }
@@ -52,7 +52,7 @@ impl<T: Send + 'static> Loader<T> {
 #[test]
 fn of_forty_requests_during_a_load_only_the_last_runs() {
     use std::sync::mpsc::channel;
-    let (mut loader, (release, released), (log, started)) = (Loader::new(), channel(), channel());
+    let (mut loader, (release, released), (log, started)) = (LoadQueue::new(), channel(), channel());
     loader.request(move || released.recv().unwrap());
     assert!(loader.poll().is_none());
     for number in 1..=40 {
