@@ -1,18 +1,15 @@
 //! `serve` and `sim --join`, as real processes on loopback.
 
 use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::thread::sleep;
 use std::time::Duration;
 
-use crate::common::Sandbox;
+use crate::common::{Process, Sandbox, eventually};
 use serde_json::{Value, json};
 
 const PIT: &str =
     "texture none\np -9 -1 -9 9 0 9\nf -6 0 0 0 90deg 0\nf 6 0 0 0 -90deg 0\nf 0 0 6\nf 0 0 -6 0 180deg 0\n";
-
-/// Killed when dropped, so that a failed test leaves nothing running.
-struct Process(Child);
 
 impl Process {
     fn start(sandbox: &Sandbox, arguments: &str) -> Self {
@@ -45,12 +42,6 @@ impl Process {
     fn stop(self, signal: &str) -> Value {
         crate::common::send_signal(&self.0, signal);
         self.report()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
     }
 }
 
@@ -203,10 +194,10 @@ fn an_interrupted_server_reports_and_its_players_are_told() {
     let sandbox = Sandbox::new();
     let (server, address) = Process::serve(&sandbox, "pit.level --seconds 120");
     let mut player = Process::start(&sandbox, &format!("sim --join {address} --record seen.replay"));
-    while !sandbox.path("seen.replay").exists() {
+    eventually("the guest's replay", || {
         assert!(player.0.try_wait().unwrap().is_none());
-        sleep(Duration::from_millis(20));
-    }
+        sandbox.path("seen.replay").exists().then_some(())
+    });
     assert_eq!(server.stop("INT")["fighters"][0]["name"], "Player");
     let errors = std::io::read_to_string(player.0.stderr.take().unwrap()).unwrap();
     assert!(errors.contains("lost the host") && player.0.wait().unwrap().code() == Some(1), "{errors}");

@@ -3,7 +3,8 @@
 pub mod gltf;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -16,6 +17,8 @@ pub struct Sandbox {
 
 impl Sandbox {
     pub fn new() -> Self {
+        #[cfg(unix)]
+        stop_ignoring_signals();
         Self { folder: tempfile::tempdir().unwrap(), class: None }
     }
 
@@ -65,6 +68,28 @@ impl Sandbox {
     }
 }
 
+/// Ends a process when the test ends, however it ends.
+pub struct Process(pub Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Polls until `attempt` returns a value. The timeout only ends a test that has failed.
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let start = Instant::now();
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
 /// The size of a test: `long` when `BUNNYROIDS_LONG` is set.
 pub fn scaled<T>(short: T, long: T) -> T {
     if std::env::var_os("BUNNYROIDS_LONG").is_some() { long } else { short }
@@ -74,9 +99,23 @@ pub fn stderr(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
+/// The game goes on ignoring a signal that its parent ignores, as the tests do under `nohup`. A child inherits no
+/// handler, so this gives every game the default.
+#[cfg(unix)]
+fn stop_ignoring_signals() {
+    use signal_hook::consts::{SIGHUP, SIGINT};
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        for signal in [SIGHUP, SIGINT] {
+            signal_hook::flag::register_conditional_default(signal, std::sync::Arc::new(true.into()))
+                .unwrap();
+        }
+    });
+}
+
 /// `signal` is a name such as `TERM`.
 #[cfg(unix)]
-pub fn send_signal(process: &std::process::Child, signal: &str) {
+pub fn send_signal(process: &Child, signal: &str) {
     let kill = format!("kill -{signal} {}", process.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
 }

@@ -1,49 +1,33 @@
 //! A private X server with a window manager, and the game's window on it.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
 use image::RgbImage;
-use tempfile::NamedTempFile;
 
-use crate::common::{Sandbox, send_signal};
-
-/// Ends a process when the test ends, however it ends.
-pub struct Process(pub Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
-/// Polls until `attempt` returns a value. The timeout only ends a test that has failed.
-pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
-    let start = Instant::now();
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(start.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
-        std::thread::sleep(Duration::from_millis(30));
-    }
-}
+use super::log::Log;
+use crate::common::{Process, Sandbox, eventually, send_signal};
 
 pub struct Desktop {
     pub files: Sandbox,
     pub display: String,
     processes: [Process; 2],
-    /// A game drawn on the CPU uses every core, so these tests take turns.
-    _turn: MutexGuard<'static, ()>,
 }
 
 impl Desktop {
+    /// Its games draw few pixels and few frames, which leaves the cores to the tests that run beside it.
     pub fn new() -> Self {
-        static TURN: Mutex<()> = Mutex::new(());
-        let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+        let desktop = Self::with_default_settings();
+        desktop.set("");
+        desktop
+    }
+
+    /// Writes these lines to the settings, after those that make drawing cheap.
+    pub fn set(&self, settings: &str) {
+        self.files.write("home/settings.toml", format!("render_scale = 25\nframe_cap = 10\n{settings}"));
+    }
+
+    pub fn with_default_settings() -> Self {
         let mut server = Command::new("Xvfb");
         server.args("-displayfd 1 -screen 0 1600x900x24 -nolisten tcp -noreset".split(' '));
         let mut server = Process(
@@ -57,8 +41,7 @@ impl Desktop {
             format!(":{}", BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap());
         let manager =
             Command::new("openbox").env("DISPLAY", &display).stdout(Stdio::null()).spawn().expect("openbox");
-        let desktop =
-            Self { files: Sandbox::new(), display, processes: [Process(manager), server], _turn: turn };
+        let desktop = Self { files: Sandbox::new(), display, processes: [Process(manager), server] };
         eventually("the window manager", || desktop.try_run("xdotool get_num_desktops"));
         desktop
     }
@@ -87,8 +70,8 @@ impl Desktop {
     }
 
     pub fn picture(&self, window: &str) -> RgbImage {
-        let png = self.try_run(&format!("import -silent -window {window} png24:-")).expect("import");
-        image::load_from_memory(&png).unwrap().into_rgb8()
+        let file = self.try_run(&format!("import -silent -window {window} bmp3:-")).expect("import");
+        image::load_from_memory(&file).unwrap().into_rgb8()
     }
 
     pub fn command(&self, arguments: &str) -> Command {
@@ -110,8 +93,8 @@ impl Desktop {
 
     pub fn start(&self, mut command: Command, title: &str) -> Game<'_> {
         command.env("DISPLAY", &self.display);
-        let log = NamedTempFile::new().unwrap();
-        let process = Process(command.stderr(log.reopen().unwrap()).spawn().unwrap());
+        let log = Log::of(&mut command);
+        let process = Process(command.spawn().unwrap());
         let search = format!("xdotool search --onlyvisible --all --pid {} --name Bunnyroids", process.0.id());
         let window =
             String::from_utf8(eventually("the window", || self.try_run(&search))).unwrap().trim().to_owned();
@@ -126,7 +109,7 @@ pub struct Game<'a> {
     desktop: &'a Desktop,
     pub process: Process,
     window: String,
-    log: NamedTempFile,
+    pub log: Log,
 }
 
 impl Game<'_> {
@@ -134,29 +117,28 @@ impl Game<'_> {
         self.desktop.run(&format!("xdotool {}", line.replace("WINDOW", &self.window)))
     }
 
-    pub fn log(&self) -> String {
-        std::fs::read_to_string(self.log.path()).unwrap()
+    /// Runs xdotool's commands, which commas separate. The game takes in each before the next is run.
+    pub fn input(&self, commands: &str) {
+        for command in commands.split(", ") {
+            self.xdotool(command);
+            self.log.await_frame();
+        }
     }
 
-    /// The address that it listens on.
-    pub fn address(&self) -> String {
-        self.log().lines().find_map(|line| Some(line.split_once("listening on ")?.1.to_owned())).unwrap()
-    }
-
-    pub fn await_log(&self, text: &str, count: usize) {
-        eventually(&format!("{count} of `{text}`"), || {
-            (self.log().matches(text).count() >= count).then_some(())
-        });
+    pub fn hold(&self, key: &str, ticks: usize) {
+        self.input(&format!("keydown {key}"));
+        self.log.await_ticks(ticks);
+        self.input(&format!("keyup {key}"));
     }
 
     pub fn await_title(&self, title: &str) {
         eventually(title, || {
             let name = self.desktop.try_run(&format!("xdotool getwindowname {}", self.window));
-            let name = name.unwrap_or_else(|| panic!("the window closed before `{title}`:\n{}", self.log()));
+            let name = name.unwrap_or_else(|| panic!("the window closed before `{title}`"));
             (name == format!("Bunnyroids - {title}\n").as_bytes()).then_some(())
         });
         // A page is laid out on its first frame, and takes input from its second.
-        self.xdotool("sleep 0.4");
+        self.log.await_frame();
     }
 
     pub fn press(&self, key: &str, title: &str) {
@@ -166,7 +148,8 @@ impl Game<'_> {
 
     /// Clicks at a position in a window of the default size.
     pub fn click(&self, [x, y]: [u32; 2], title: &str) {
-        self.xdotool(&format!("mousemove --window WINDOW {x} {y} sleep 0.2 click 1"));
+        self.input(&format!("mousemove --window WINDOW {x} {y}"));
+        self.xdotool("click 1");
         self.await_title(title);
     }
 
@@ -189,8 +172,8 @@ impl Game<'_> {
     /// Expects success, which also means no validation messages. Returns the log.
     pub fn await_exit(mut self) -> String {
         let status = eventually("the game to end", || self.process.0.try_wait().unwrap());
-        assert!(status.success(), "{}", self.log());
-        self.log()
+        assert!(status.success());
+        self.log.text()
     }
 
     /// Quits a running game, and confirms the prompt.

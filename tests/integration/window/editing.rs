@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use super::desktop::{Desktop, Game, eventually};
+use super::desktop::{Desktop, Game};
+use crate::common::eventually;
 
 /// The editor opens at the player's eye, which this puts high over the origin.
 const YARD: &str = "# My yard\r\nWORLD flat size=40\r\n0 14 14  0.8 0 0\r\n";
@@ -16,7 +17,7 @@ struct Builder<'a> {
 fn pixel(point: [f32; 3]) -> String {
     let seen = (Vec3::from(point) - Vec3::new(0.0, 15.5, 14.0)).rotate_x(0.8);
     let scale = 360.0 / 30_f32.to_radians().tan() / -seen.z;
-    format!("mousemove --window WINDOW {:.0} {:.0} sleep 0.3", 640.0 + seen.x * scale, 360.0 - seen.y * scale)
+    format!("mousemove --window WINDOW {:.0} {:.0}", 640.0 + seen.x * scale, 360.0 - seen.y * scale)
 }
 
 impl Builder<'_> {
@@ -26,23 +27,21 @@ impl Builder<'_> {
 
     /// Waits for the edit to be saved and drawn.
     fn edit(&self, input: &str) -> String {
-        let (before, reloads) = (self.text(), self.game.log().matches("reloaded").count());
-        self.game.xdotool(input);
+        let (before, reloads) = (self.text(), self.game.log.count("reloaded"));
+        self.game.input(input);
         eventually(input, || (self.text() != before).then_some(()));
-        self.game.await_log("reloaded", reloads + 1);
+        self.game.log.await_count("reloaded", reloads + 1);
         self.text()
     }
 
     fn click(&self, tool: u8, at: [f32; 3]) -> String {
-        self.edit(&format!("key {tool} {} click 1", pixel(at)))
+        self.edit(&format!("key {tool} {}, click 1", pixel(at)))
     }
 
     /// It is 3 m high.
     fn draw(&self, tool: u8, from: [f32; 3], to: [f32; 3]) {
         let [from, base, top] = [from, to, [to[0], 3.0, to[2]]].map(pixel);
-        self.edit(&format!(
-            "key {tool} {from} mousedown 1 sleep 0.3 {base} mouseup 1 sleep 0.3 {top} click 1"
-        ));
+        self.edit(&format!("key {tool} {from}, mousedown 1, {base}, mouseup 1 {top}, click 1"));
     }
 }
 
@@ -50,7 +49,7 @@ impl Builder<'_> {
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone() {
     let desktop = Desktop::new();
-    desktop.files.write("my/yard.level", YARD).write("home/settings.toml", "render_scale = 25");
+    desktop.files.write("my/yard.level", YARD);
     let builder = Builder { game: desktop.open("edit my/yard.level", "Editor"), desktop: &desktop };
     builder.draw(2, [-6.0, 0.0, -5.0], [6.0, 0.0, -5.0]);
     builder.draw(4, [2.0, 0.0, 2.0], [4.0, 0.0, -4.5]);
@@ -69,7 +68,7 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
     let game = &builder.game;
     game.press("F5", "Explore");
     game.press("F5", "Editor");
-    game.xdotool(&format!("key 1 {} click 1 sleep 0.5", pixel([-4.0, 1.5, -4.5])));
+    game.input(&format!("key 1 {}, click 1", pixel([-4.0, 1.5, -4.5])));
     assert!(builder.edit("key Up").contains("p -6 0 -5.5  6 3 -5\r\n"));
     assert_eq!(builder.edit("key ctrl+z"), room);
     assert!(builder.edit("key ctrl+z").ends_with("p -6 0 5  6 3 5.5\r\n"));
@@ -77,7 +76,8 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
 
     game.click([170, 387], "Editor");
     game.press("F5", "Rocket Fighters");
-    game.xdotool("keydown w click 1 sleep 1 keyup w");
+    game.input("click 1");
+    game.hold("w", 60);
     game.press("F5", "Editor");
     game.click([170, 437], "Editor");
     eventually("the zip", || desktop.files.path("my/yard.zip").exists().then_some(()));
@@ -95,18 +95,15 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_host_edits_during_a_match_and_a_guest_is_sent_the_change() {
     let desktop = Desktop::new();
-    desktop
-        .files
-        .write("my/yard.level", "p -9 -1 -9  9 0 9\nf 0 0 0\nf 0 0 6\n")
-        .write("home/settings.toml", "render_scale = 25");
+    desktop.files.write("my/yard.level", "p -9 -1 -9  9 0 9\nf 0 0 0\nf 0 0 6\n");
     let game = desktop.open("fight my/yard.level --bots 0 --host 127.0.0.1:0", "Rocket Fighters");
     game.press("F5", "Editor");
     let builder = Builder { game, desktop: &desktop };
     let mut guest =
-        desktop.files.command(&format!("sim --join {} --ticks 900 --json", builder.game.address()));
+        desktop.files.command(&format!("sim --join {} --ticks 900 --json", builder.game.log.address()));
     let guest = guest.stdout(std::process::Stdio::piped()).spawn().unwrap();
-    builder.game.await_log(" joined", 1);
-    builder.edit("key ctrl+a sleep 0.5 key shift+Down");
+    builder.game.log.await_count(" joined", 1);
+    builder.edit("key ctrl+a, key shift+Down");
     let report: serde_json::Value =
         serde_json::from_slice(&guest.wait_with_output().unwrap().stdout).unwrap();
     assert_eq!(report["player"]["position"][1], -0.5, "{report}");

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 use image::RgbImage;
 
 use super::desktop::{Desktop, Game};
+use crate::common::scaled;
 
 const TOWN: &str = include_str!("../../../levels/town.level");
 const RELOADED: &str = "reloaded, and drawn";
@@ -33,32 +34,34 @@ fn every_way_of_saving_reloads_and_a_broken_save_keeps_the_world() {
     game.await_picture("a save by rename", shows(1));
 
     fs::remove_file(&path).unwrap();
-    game.xdotool("sleep 0.1");
+    game.log.await_ticks(6);
     files.write("my.level", wall(2));
     game.await_picture("a save by delete and create", shows(2));
 
     let mut slow = fs::File::create(&path).unwrap();
     for piece in wall(0).as_bytes().chunks(9) {
         slow.write_all(piece).unwrap();
-        game.xdotool("sleep 0.08");
+        game.log.await_ticks(5);
     }
     game.await_picture("a slow save", shows(0));
 
     let has_strip = |picture: &RgbImage| picture[(1270, 712)].0.iter().all(|&part| part < 75);
     assert!(!has_strip(&game.picture()));
     files.write("my.level", wall(1) + "p 1,5 0 0  2 2 2");
-    game.await_log("my.level:4: `1,5` is not a number", 1);
+    game.log.await_count("my.level:4: `1,5` is not a number", 1);
     game.await_picture("the problem over the old world", |picture| has_strip(picture) && shows(0)(picture));
     files.write("my.level", wall(1));
     game.await_picture("the fixed world", |picture| !has_strip(picture) && shows(1)(picture));
     game.quit();
 }
 
-/// Saves the town again and again, moving a light every tenth time. Returns the least memory seen, in KiB.
+/// Saves the town again and again, moving a light every so often. Returns the least memory seen, in KiB.
 fn save_the_town(desktop: &Desktop, game: &Game, saves: RangeInclusive<usize>) -> u64 {
     let after_each = saves.map(|save| {
-        desktop.files.write("town.level", format!("{TOWN}\np 0 0 0  1 {save} 1\nlight 0 {} 0", save / 10));
-        game.await_log(RELOADED, save);
+        desktop
+            .files
+            .write("town.level", format!("{TOWN}\np 0 0 0  1 {save} 1\nlight 0 {} 0", save / scaled(4, 10)));
+        game.log.await_count(RELOADED, save);
         game.resident_kib()
     });
     after_each.min().unwrap()
@@ -66,33 +69,35 @@ fn save_the_town(desktop: &Desktop, game: &Game, saves: RangeInclusive<usize>) -
 
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
-fn a_hundred_reloads_leave_validation_silent() {
+fn many_reloads_leave_validation_silent() {
     let desktop = Desktop::new();
-    desktop.files.write("town.level", TOWN).write("home/settings.toml", "render_scale = 25");
+    desktop.files.write("town.level", TOWN);
     let game = desktop.open("explore town.level", "Explore");
-    save_the_town(&desktop, &game, 1..=100);
+    save_the_town(&desktop, &game, 1..=scaled(5, 100));
     assert!(!game.quit().contains("Validation"));
 }
 
 /// Without validation, whose own memory grows. Also the benchmark of a reload: run it with `--nocapture`.
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
-fn a_hundred_reloads_leave_memory_flat() {
-    let desktop = Desktop::new();
+fn many_reloads_leave_memory_flat() {
+    let desktop = scaled(Desktop::new as fn() -> Desktop, Desktop::with_default_settings)();
     desktop.files.write("town.level", TOWN);
     let mut command = desktop.files.command("explore town.level");
     command.env("WINIT_X11_SCALE_FACTOR", "1");
     let game = desktop.start(command, "Explore");
-    let [_, early, _, late] =
-        [1..=20, 21..=40, 41..=80, 81..=100].map(|saves| save_the_town(&desktop, &game, saves));
+    let stages = scaled([1..=4, 5..=6, 7..=12, 13..=14], [1..=20, 21..=40, 41..=80, 81..=100]);
+    let [_, early, _, late] = stages.map(|saves| save_the_town(&desktop, &game, saves));
     let time = |line: &str| line.split_once(RELOADED)?.1.split(' ').nth(1)?.parse().ok();
     let mut times: Vec<u32> = game.quit().lines().filter_map(time).collect();
     times.sort_unstable();
     println!(
         "from save to screen: median {} ms, worst {} ms; {early} KiB, then {late} KiB",
-        times[50], times[99]
+        times[times.len() / 2],
+        times[times.len() - 1]
     );
-    // The town takes 8 MiB on the GPU alone, so keeping even one load in ten would exceed this.
+    // The town takes 8 MiB on the GPU alone, so keeping every load would exceed this, or in the long form
+    // one in ten.
     assert!(late < early + 32 * 1024, "{early} KiB, then {late} KiB");
 }
 
@@ -109,7 +114,7 @@ fn the_tools_draw_and_a_key_copies_a_line_for_the_spot() {
         game.xdotool(&format!("key {key}"));
         game.await_picture("the plain view again", |picture| *picture == plain);
     }
-    game.xdotool("key x sleep 0.5");
+    game.input("key x");
     assert_eq!(desktop.run("xclip -o -selection clipboard"), "f 0 1.5 -8  0 0deg 0");
     game.quit();
 }
@@ -121,8 +126,8 @@ fn a_match_goes_on_through_a_save_and_its_replay_still_verifies() {
     desktop.files.write("my.level", wall(0));
     let game = desktop.open("fight my.level --bots 2 --record game.replay", "Rocket Fighters");
     desktop.files.write("my.level", wall(1) + "p 5 0 5  7 1 7");
-    game.await_log(RELOADED, 1);
-    game.xdotool("sleep 1");
+    game.log.await_count(RELOADED, 1);
+    game.log.await_ticks(60);
     game.quit();
     assert_eq!(desktop.files.json("replay --verify game.replay")["fighters"].as_array().unwrap().len(), 3);
 }
@@ -140,7 +145,7 @@ fn a_scene_reloads_on_each_export_and_outlives_a_half_written_one() {
     let game = desktop.open("explore my.glb", "Explore");
     game.await_picture("the first export", has_floor(0));
     desktop.files.write("my.glb", &green[..100]);
-    game.await_log("not as long as its header says", 1);
+    game.log.await_count("not as long as its header says", 1);
     assert!(has_floor(0)(&game.picture()));
     desktop.files.write("my.glb", &green);
     game.await_picture("the second export", has_floor(1));
@@ -150,7 +155,7 @@ fn a_scene_reloads_on_each_export_and_outlives_a_half_written_one() {
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_saved_shader_shows_at_once_and_a_broken_one_leaves_the_last_drawing() {
-    let desktop = Desktop::new();
+    let desktop = Desktop::with_default_settings();
     let files = desktop.files.write("my.level", wall(0));
     for entry in fs::read_dir("shaders").unwrap().map(Result::unwrap) {
         files.write(&format!("shaders/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
@@ -166,7 +171,7 @@ fn a_saved_shader_shows_at_once_and_a_broken_one_leaves_the_last_drawing() {
     let has_notice = |picture: &RgbImage| (90..112).any(|y| (500..780).any(|x| picture[(x, y)].0[0] > 200));
     assert!(!has_notice(&game.picture()));
     files.write("shaders/surface.frag", swizzled("oops"));
-    game.await_log("surface.frag:", 1);
+    game.log.await_count("surface.frag:", 1);
     game.await_picture("the error over the last shader", |picture| has_notice(picture) && shows(1)(picture));
 
     files.write("shaders/surface.frag", swizzled("bgra"));

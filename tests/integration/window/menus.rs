@@ -3,7 +3,8 @@
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use super::desktop::{Desktop, Game, Process};
+use super::desktop::{Desktop, Game};
+use crate::common::{Process, scaled};
 
 /// The position of the main menu's button with this name.
 fn front_button(name: &str) -> [u32; 2] {
@@ -19,33 +20,66 @@ fn front_button(name: &str) -> [u32; 2] {
     rows.iter().zip([422, 466, 510]).find_map(place).unwrap()
 }
 
-fn leave_for_the_menu(game: &Game) {
+/// The arrows stop at the pause menu's last button, which leaves. A game in progress asks first.
+fn leave_for_the_menu(game: &Game, mode: &str) {
     game.press("Escape", "Paused");
-    game.xdotool("key Down sleep 0.3 key Down sleep 0.3");
+    // A replay has its seek bar under that button.
+    (0..if mode == "Replay" { 2 } else { 5 }).for_each(|_| game.input("key Down"));
+    if !["Explore", "Replay"].contains(&mode) {
+        game.press("Return", "Leave the game?");
+        game.input("key Right");
+    }
     game.press("Return", "Menu");
+}
+
+#[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
+fn nothing_ends_a_run_without_asking_and_the_pause_menu_resumes_or_restarts() {
+    let desktop = Desktop::new();
+    // The herd cannot reach this start.
+    desktop.files.write("perch.level", "world flat size=40\np -1 30 -1  1 31 1\nf 0 31 0");
+    let game = desktop.open("horde perch.level", "Horde");
+    let ended_games = || game.log.count(" frames and ");
+    game.press("Escape", "Paused");
+    game.press("Return", "Horde");
+    game.press("F5", "Leave for the editor?");
+    game.press("Return", "Horde");
+    game.press("Escape", "Paused");
+    game.press("alt+F4", "Quit?");
+    game.press("Return", "Paused");
+    game.input("key Down");
+    game.press("Return", "Restart?");
+    assert_eq!(ended_games(), 0);
+    game.input("key Right");
+    game.press("Return", "Horde");
+    assert_eq!(ended_games(), 1);
+    game.press("alt+F4", "Quit?");
+    game.xdotool("key alt+F4");
+    game.await_exit();
 }
 
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     let desktop = Desktop::new();
-    desktop.files.write("home/settings.toml", "render_scale = 50");
     let game = desktop.open("", "Menu");
     game.click([640, 360], "Horde");
-    leave_for_the_menu(&game);
-    game.click(front_button("Classic game"), "Playing");
-    leave_for_the_menu(&game);
+    leave_for_the_menu(&game, "Horde");
+    if scaled(false, true) {
+        game.click(front_button("Classic game"), "Playing");
+        leave_for_the_menu(&game, "Playing");
+    }
     let modes = [
-        ("Friends and levels", "Choose a field", "Horde"),
         ("Classic levels", "Choose a level", "Playing"),
+        ("Friends and levels", "Choose a field", "Horde"),
         ("Swarm", "Choose a swarm", "Swarm"),
         ("Rocket Fighters", "Choose an arena", "Rocket Fighters"),
         ("Explore", "Choose a world", "Explore"),
     ];
-    for (button, page, mode) in modes {
+    for (button, page, mode) in modes.into_iter().take(scaled(1, modes.len())) {
         game.click(front_button(button), page);
         game.press("Return", mode);
-        leave_for_the_menu(&game);
+        leave_for_the_menu(&game, mode);
     }
     for page in ["Join a game", "Scores", "Settings"] {
         game.click(front_button(page), page);
@@ -53,8 +87,8 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     }
     game.click(front_button("Replays"), "Replays");
     game.press("Return", "Replay");
-    game.xdotool("key Up key Left key p key f key Right click 1 sleep 0.5");
-    leave_for_the_menu(&game);
+    game.input("key Up key Left key p key f key Right click 1");
+    leave_for_the_menu(&game, "Replay");
     game.xdotool("key q");
     game.await_exit();
 }
@@ -68,7 +102,7 @@ fn a_level_is_started_from_the_menu_and_reloads() {
     game.press("Return", "Editor");
     assert!(desktop.files.path("home/levels/mine-1.level").exists());
     desktop.files.write("home/levels/mine-1.level", "world hills");
-    game.await_log("reloaded", 1);
+    game.log.await_count("reloaded", 1);
     game.quit();
 }
 
@@ -78,7 +112,7 @@ fn a_changed_binding_is_kept_after_a_restart() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
     game.click(front_button("Settings"), "Settings");
-    game.xdotool("key Right sleep 0.4 key Right sleep 0.4 key Return sleep 0.6");
+    game.input("key Right, key Right, key Return");
     game.click([525, 166], "Settings");
     game.press("i", "Settings");
     game.press("Escape", "Menu");
@@ -91,7 +125,7 @@ fn a_changed_binding_is_kept_after_a_restart() {
     );
 
     let game = desktop.open("play --record game.replay", "Playing");
-    game.xdotool("keydown i sleep 0.6 keyup i");
+    game.hold("i", 36);
     game.quit();
     assert!(
         desktop.files.json("replay --verify game.replay")["player"]["position"][2].as_f64().unwrap() < -1.0
@@ -109,13 +143,14 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
     let mut said = BufReader::new(server.0.stderr.take().unwrap()).lines().map(Result::unwrap);
     let address = said.find_map(|line| Some(line.strip_prefix("listening on ")?.to_owned())).unwrap();
 
-    desktop.files.write("home/settings.toml", "name = 'Zoë'");
+    desktop.set("name = 'Zoë'");
     let game = desktop.open("", "Menu");
     game.click(front_button("Join a game"), "Join a game");
-    game.xdotool(&format!("type {address}"));
-    game.xdotool("key Down sleep 0.4 key Down sleep 0.4 type sesame");
+    game.input(&format!("type {address}"));
+    game.input("key Down, key Down, type sesame");
     game.press("Return", "Rocket Fighters");
-    game.xdotool("keydown d sleep 1 keyup d sleep 1");
+    game.hold("d", 60);
+    game.log.await_ticks(60);
     desktop.run(&format!("kill -TERM {}", server.0.id()));
     let report: serde_json::Value = serde_json::from_reader(server.0.stdout.take().unwrap()).unwrap();
     let fighter = &report["fighters"][0];
@@ -130,36 +165,37 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rules() {
     let desktop = Desktop::new();
-    desktop.files.write("home/settings.toml", "render_scale = 25");
     let host = desktop.open("", "Menu");
     host.click(front_button("Rocket Fighters"), "Choose an arena");
     host.click([700, 439], "Choose an arena");
     host.click([796, 427], "Choose an arena");
-    host.xdotool("key ctrl+a type 127.0.0.1:0");
+    host.input("key ctrl+a type 127.0.0.1:0");
     // The default address would announce the game to the real network, so make sure before starting.
-    host.xdotool("sleep 0.4 key ctrl+a sleep 0.4 key ctrl+c sleep 0.6");
+    host.input("key ctrl+a, key ctrl+c");
     assert_eq!(desktop.run("xclip -out -selection clipboard"), "127.0.0.1:0");
     host.click([536, 523], "Rocket Fighters");
-    let guest = desktop.open(&format!("fight --join {} --name Guest", host.address()), "Rocket Fighters");
     let say = |game: &Game, words: &str| {
         game.press("t", "Chat");
-        words
-            .split(' ')
-            .for_each(|word| _ = game.xdotool(&format!("type {word}")) + &game.xdotool("key space"));
+        words.split(' ').for_each(|word| game.input(&format!("type {word}, key space")));
         game.press("Return", "Rocket Fighters");
     };
+    let join = format!("--join {} --name Guest", host.log.address());
+    assert!(desktop.files.failure(&format!("sim {join}"), 1).contains("needs a password"));
+    say(&host, "/password hay");
+    host.log.await_count("The password is changed", 1);
+    let guest = desktop.open(&format!("fight {join} --password hay"), "Rocket Fighters");
     say(&guest, "quick wow");
-    host.await_log("<Guest> quick wow", 1);
+    host.log.await_count("<Guest> quick wow", 1);
     guest.press("Escape", "Paused");
-    host.xdotool("windowactivate --sync WINDOW");
+    host.input("windowactivate --sync WINDOW");
     host.await_title("Paused");
     host.press("Escape", "Rocket Fighters");
     say(&host, "/rules teams");
-    host.await_log("Next: Team deathmatch on foundry", 1);
-    guest.xdotool("windowactivate --sync WINDOW");
+    host.log.await_count("Next: Team deathmatch on foundry", 1);
+    guest.input("windowactivate --sync WINDOW");
     guest.press("Escape", "Rocket Fighters");
     guest.quit();
-    host.await_log("Guest left", 1);
+    host.log.await_count("Guest left", 1);
 }
 
 #[test]
@@ -168,7 +204,7 @@ fn a_hosting_window_is_joined_and_plays_on_behind_its_menu() {
     let desktop = Desktop::new();
     let game = desktop.open("fight --host 127.0.0.1:0 --bots 1 --name Host", "Rocket Fighters");
     game.press("Escape", "Paused");
-    let address = game.address();
+    let address = game.log.address();
     let report = desktop
         .files
         .json(&format!("sim --mode fighters --join {address} --name Guest --player bot --ticks 120"));

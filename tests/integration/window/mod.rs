@@ -2,6 +2,7 @@
 
 mod desktop;
 mod editing;
+mod log;
 mod making;
 mod menus;
 mod playing;

@@ -1,7 +1,7 @@
 //! Playing in the window, and the ways in which desktops differ.
 
 use super::desktop::{Desktop, Game};
-use crate::common::send_signal;
+use crate::common::{eventually, scaled, send_signal};
 
 /// Bare ground under a sky of linear 0.5.
 const PLAIN: &str = "p -50 -1 -50  50 0 50  0 0 0\nsky 0.7354 0.7354 0.7354  0.7354 0.7354 0.7354\nsun off";
@@ -27,13 +27,17 @@ fn position(desktop: &Desktop) -> [f64; 3] {
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_player_moves_looks_fires_resizes_and_quits() {
-    let desktop = Desktop::new();
+    let desktop = Desktop::with_default_settings();
     let game = desktop.open("play --seed 0 --record game.replay", "Playing");
     // 0.0022 radians a count makes this 45°, which would be 90° if each report were counted twice.
-    game.xdotool("mousemove_relative 157 0 sleep 0.1 mousemove_relative 200 0 sleep 0.3");
-    game.xdotool("keydown w sleep 0.8 keyup w click 1 sleep 0.8 click 1 sleep 0.5");
+    game.input("mousemove_relative 157 0, mousemove_relative 200 0");
+    game.hold("w", 48);
+    for _ in 0..2 {
+        game.input("click 1");
+        game.log.await_ticks(36);
+    }
     game.press("Escape", "Paused");
-    for step in 0..200 {
+    for step in 0..scaled(40, 200) {
         game.xdotool(&format!("windowsize WINDOW {} {}", 1 + step * 37 % 900, 1 + step * 53 % 700));
     }
     game.xdotool("windowsize WINDOW 640 360");
@@ -62,7 +66,7 @@ fn a_win_offers_a_harder_wave_and_the_score_is_kept() {
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_signal_saves_the_score_and_finishes_the_replay() {
-    for signal in ["INT", "TERM", "HUP"] {
+    for &signal in scaled(&["HUP"][..], &["INT", "TERM", "HUP"]) {
         let desktop = Desktop::new();
         let game = win_a_wave(&desktop);
         game.press("r", "Swarm");
@@ -72,7 +76,8 @@ fn a_signal_saves_the_score_and_finishes_the_replay() {
 
         // Less than the two seconds after which a replay is written anyway.
         let game = desktop.open("play --seed 0 --record game.replay", "Playing");
-        game.xdotool("click 1 sleep 0.4");
+        game.input("click 1");
+        game.log.await_ticks(2);
         send_signal(&game.process.0, signal);
         game.await_exit();
         assert_eq!(desktop.files.json("replay --verify game.replay")["shots"], 1, "{signal}");
@@ -100,8 +105,10 @@ fn a_loss_is_shown_and_one_key_retries() {
     let game = desktop.open("play pen.level --seed 1", "Caught!");
     game.xdotool("key r");
     let recordings = || std::fs::read_dir(desktop.files.path("home/replays")).unwrap().count();
-    super::desktop::eventually("a second game", || (recordings() >= 2).then_some(()));
-    game.xdotool("sleep 0.5");
+    eventually("a second game", || (recordings() >= 2).then_some(()));
+    // The first game has ended, and the next frame takes its title down.
+    game.log.await_count(" frames and ", 1);
+    game.log.await_frame();
     game.await_title("Caught!");
     game.xdotool("key q");
     game.await_exit();
@@ -120,11 +127,13 @@ fn losing_focus_pauses_and_lets_go_of_the_keys() {
     let desktop = Desktop::new();
     desktop.files.write("plain.level", PLAIN.replace("50", "500"));
     let game = desktop.open("fight plain.level --bots 0 --record game.replay", "Rocket Fighters");
-    game.xdotool("keydown w sleep 0.3 windowminimize WINDOW");
+    game.xdotool("keydown w");
+    game.log.await_ticks(18);
+    game.xdotool("windowminimize WINDOW");
     game.await_title("Paused");
-    game.xdotool("keyup w windowactivate --sync WINDOW sleep 0.5");
+    game.input("keyup w windowactivate --sync WINDOW");
     game.press("Escape", "Rocket Fighters");
-    game.xdotool("sleep 4");
+    game.log.await_ticks(240);
     game.quit();
     assert!((-20.0..-0.1).contains(&position(&desktop)[2]), "{:?}", position(&desktop));
 }
@@ -137,7 +146,7 @@ fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
     desktop.files.write("plain.level", PLAIN);
     let game = desktop.open("fight plain.level --bots 0 --record game.replay", "Rocket Fighters");
     // These are the X11 key codes of A and Q on a US keyboard.
-    game.xdotool("keydown 38 sleep 0.6 keyup 38");
+    game.hold("38", 36);
     game.press("24", "Quit?");
     game.xdotool("key 24");
     game.await_exit();
@@ -148,7 +157,7 @@ fn on_azerty_the_key_left_of_s_strafes_although_it_says_q() {
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn linear_half_reads_188_on_either_class_of_device() {
-    let desktop = Desktop::new();
+    let desktop = Desktop::with_default_settings();
     desktop.files.write("plain.level", PLAIN);
     for class in ["gpu", "cpu"] {
         let game = desktop.open(&format!("explore plain.level --device-class {class}"), "Explore");
@@ -178,10 +187,10 @@ fn the_hud_doubles_on_a_dense_screen() {
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn with_no_sound_device_and_no_home_it_warns_and_plays() {
-    let desktop = Desktop::new();
+    let desktop = Desktop::with_default_settings();
     desktop.files.write("home", "a file, where a folder should be");
     let game = desktop.open_with(&[("ALSA_CONFIG_PATH", "/dev/null")], "play", "Playing");
-    game.xdotool("click --repeat 3 --delay 250 1");
+    game.input("click 1, click 1, click 1");
     let log = game.quit();
     assert!(
         log.matches("no sound").count() == 1
@@ -215,23 +224,25 @@ fn a_level_or_bunny_that_is_not_there_ends_it_with_a_message() {
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_run_of_horde_is_lost_scored_and_watched() {
     let desktop = Desktop::new();
-    desktop
-        .files
-        .write("home/settings.toml", "render_scale = 25")
-        .write("pen.level", "world enclosed size=10");
+    desktop.files.write("pen.level", "world enclosed size=10");
     let game = desktop.open("horde pen.level --seed 1", "Horde");
     game.xdotool("mousedown 1");
     for _ in 0..12 {
-        game.xdotool("mousemove_relative 240 0 sleep 0.25");
+        game.xdotool("mousemove_relative 240 0");
+        game.log.await_ticks(15);
     }
     game.xdotool("mouseup 1");
     game.await_title("The run is over");
-    game.xdotool("sleep 2 key Down sleep 0.4");
+    // The results ignore keys for their first two seconds.
+    game.log.await_ticks(120);
+    game.input("key Down");
     game.press("Return", "Replay");
-    game.xdotool("key Right sleep 0.5 key q");
+    game.input("key Right");
+    game.xdotool("key q");
     game.await_exit();
     let mut files =
         std::fs::read_dir(desktop.files.path("home/scores")).unwrap().map(|it| it.unwrap().path());
     let score = files.find(|path| path.extension().is_some_and(|end| end == "toml")).unwrap();
-    assert!(std::fs::read_to_string(score).unwrap().contains("board = \"Horde in pen.level\""));
+    let score = std::fs::read_to_string(score).unwrap();
+    assert!(score.contains("board = \"Horde in pen.level #") && score.contains(", seed 1\"\n"), "{score}");
 }
