@@ -3,11 +3,11 @@
 
 mod check;
 mod common;
-#[cfg(target_os = "linux")]
-mod discovery;
 mod golden;
 mod gpu;
 mod layout;
+#[cfg(target_os = "linux")]
+mod namespaces;
 mod network;
 mod outputs;
 mod replay;

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_1_SQRT_2 as ROOT_HALF;
 use image::RgbImage;
 use serde_json::{Value, json};
 
-use super::{picture, psnr, screenshot};
+use super::{gpu_class_or_both, picture, psnr, screenshot};
 use crate::common::Sandbox;
 use crate::common::gltf::Gltf;
 
@@ -30,7 +30,7 @@ fn node_skin_and_morph_animation_draw_and_shade_as_the_same_pose_held_still() {
     cases[1].1.json["nodes"][2]["rotation"] = half_turn;
     cases[2].0.animate("", 0, "weights", &[[0.0; 2], [1.0, 2.0]]);
     cases[2].1.json["nodes"][0]["weights"] = json!([0.5, 1]);
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         for (animated, still) in &cases {
             let (moved, expected) = (shown(&sandbox, animated, "", 90), shown(&sandbox, still, "", 0));
             // The two shadow maps differ along the edges of shadows.

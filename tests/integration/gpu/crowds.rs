@@ -1,12 +1,12 @@
 //! Draw calls and recordings do not grow with the crowd, and LODs cost little image quality.
 
-use super::{picture, psnr};
+use super::{gpu_class_or_both, picture, psnr};
 use crate::common::Sandbox;
 
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let runs = [(0, 1), (50, 12), (3000, 2), (200_000, 1)].map(|(bunnies, frames)| {
             sandbox.json(&format!("bench --bunnies {bunnies} --frames {frames} --validate"))
         });
@@ -24,7 +24,7 @@ fn neither_static_recordings_nor_draw_calls_grow_with_frames_or_bunnies() {
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn levels_of_detail_stay_close_to_the_full_mesh() {
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         for (bunnies, size, min_psnr) in [(50, "1280x720", 30.0), (400, "640x360", 25.0)] {
             let [coarse, full] = ["", "--no-lod"].map(|flag| {
                 picture(

@@ -5,11 +5,11 @@ use crate::common::{Sandbox, scaled};
 
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
-fn every_built_in_level_draws_the_same_fight_on_both_classes() {
-    let levels = ["arena", "foundry", "hall", "meadow", "skyway", "ramparts", "town", "downs"];
+fn built_in_levels_draw_the_same_fight_on_both_classes() {
+    let levels = ["town", "hall", "foundry", "arena", "meadow", "skyway", "ramparts", "downs"];
     let qualities = ["low", "medium", "high"];
-    for (i, level) in levels.iter().enumerate() {
-        for quality in scaled(&qualities[i % 3..=i % 3], &qualities) {
+    for (i, level) in levels.iter().take(scaled(3, levels.len())).enumerate() {
+        for quality in scaled(&qualities[i % 3..][..1], &qualities) {
             let game = format!("{level} --mode fighters --autopilot --bots 7 --tick 900 --quality {quality}");
             let [gpu, cpu] = Sandbox::of_each_class()
                 .map(|sandbox| picture(&sandbox, &format!("screenshot {game} --size 640x360 -o")));

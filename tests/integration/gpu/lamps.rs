@@ -2,7 +2,7 @@
 
 use image::{Rgb, RgbImage};
 
-use super::screenshot;
+use super::{gpu_class_or_both, screenshot};
 use crate::common::Sandbox;
 
 const DARK: &str = "ambient 0 0 0\nsun off\n";
@@ -62,7 +62,7 @@ fn many_lamps_with_no_radius_all_shine_alike() {
     let places: Vec<_> = (0..64).map(|i| [i % 8, i / 8].map(|step| f64::from(step) * 6.0 - 21.0)).collect();
     let lamp = |[x, z]: &[f64; 2]| format!("light {x} 1 {z} power=1 linear=0 quadratic=2 size=0\n");
     let level = DARK.to_owned() + &places.iter().map(lamp).collect::<String>();
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let plan = Plan::new(&sandbox, &level, 25.0, "--quality low");
         assert!(places.iter().all(|&[x, z]| plan.red(x, z) > 145 && plan.red(x + 3.0, z + 3.0) < 60));
     }
@@ -88,7 +88,7 @@ fn a_spot_lights_only_its_cone() {
 fn walls_block_a_lamp_from_medium_quality_up_unless_it_has_noshadow() {
     let walls =
         "p -1.2 0 -1.2  1.2 3 -1\np -1.2 0 1  1.2 3 1.2\np -1.2 0 -1.2  -1 3 1.2\np 1 0 -1.2  1.2 3 1.2\n";
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let outside = |options: &str, quality: &str| {
             let level = format!("{DARK}{walls}p -1.2 3 -1.2  1.2 3.2 1.2\nlight 0 2 0  1 0 0 {options}");
             let plan = Plan::new(&sandbox, &level, 8.0, &format!("--quality {quality}"));
@@ -145,7 +145,7 @@ fn a_bright_lamp_keeps_its_colour_and_its_gradient() {
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_ground_is_darker_beside_a_box_and_under_a_roof() {
     let level = "sun off\nambient 0.6 0.6 0.6\np -1 0 -1  1 1.5 1\np 20 2.5 -8  36 2.8 8\n";
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let [low, medium] =
             ["low", "medium"].map(|it| Plan::new(&sandbox, level, 10.0, &format!("--quality {it}")));
         assert!(
@@ -164,7 +164,7 @@ fn the_ground_is_darker_beside_a_box_and_under_a_roof() {
 fn in_a_2_km_level_a_caster_far_outside_the_view_has_a_sharp_shadow() {
     // The slab is 60 m up and the sun at 45 degrees, so the edge of its shadow is the line X = 0.
     let level = "ambient 0 0 0\nsun 1 1 0\np 60 60 -9  70 60.01 9\np -1000 0 -1000  -999 1 -999\np 999 0 999  1000 1 1000";
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let plan = Plan::new(&sandbox, level, 1.0, "--quality high");
         assert!(
             plan.red(-0.05, 0.0) > 180 && plan.red(0.05, 0.0) < 10,

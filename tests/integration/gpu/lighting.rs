@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3};
 use image::{Rgb, RgbImage};
 
-use super::screenshot;
+use super::{gpu_class_or_both, screenshot};
 use crate::common::Sandbox;
 
 const ROOM: &str = "world enclosed size=20 height=30 texture=flat.png walls=flat.png\nfog off\n";
@@ -82,11 +82,9 @@ fn phong((point, normal): (DVec3, DVec3), lights: &[PointLight], specular: f64, 
         * 255.0
 }
 
-fn sandboxes() -> [Sandbox; 2] {
-    Sandbox::of_each_class().map(|sandbox| {
-        RgbImage::from_pixel(8, 8, Rgb(TEXEL)).save(sandbox.path("flat.png")).unwrap();
-        sandbox
-    })
+fn with_flat_texture(sandbox: Sandbox) -> Sandbox {
+    RgbImage::from_pixel(8, 8, Rgb(TEXEL)).save(sandbox.path("flat.png")).unwrap();
+    sandbox
 }
 
 /// With `is_hdr`, the lights are four times as bright, so that they pass white, and the picture is the high-range
@@ -126,7 +124,7 @@ fn assert_phong(sandbox: &Sandbox, count: u32, is_hdr: bool) {
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn wall_and_ground_follow_phong_and_attenuation_under_few_lights_or_many() {
-    for sandbox in sandboxes() {
+    for sandbox in Sandbox::of_each_class().map(with_flat_texture) {
         // The last is more than the CPU device class has specialisation constants for.
         for count in [4, 16, 24] {
             assert_phong(&sandbox, count, false);
@@ -153,7 +151,7 @@ fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
     // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left. The light is
     // too dim for tone mapping or sky occlusion to show.
     let level = "world flat texture=flat.png\nsun 1 1 0 power=0.6\nambient 0.1 0.1 0.1\nf 0 0 9\np -1 4 -1  1 4.1 1\n";
-    for sandbox in sandboxes() {
+    for sandbox in gpu_class_or_both().map(with_flat_texture) {
         let ground = |quality: &str| {
             let arguments = format!("--camera -4,3,3,0,45 --size 161x91 --quality {quality}");
             let picture = screenshot(&sandbox, level, &arguments);
@@ -179,7 +177,7 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
         "world flat size=40 texture=flat.png\nfog off\nsun 1 1 0 power=0.4\nambient 0.1 0.1 0.1\nf 0 0 0\n";
     // Straight down from this high, a metre of ground is 20 pixels.
     let (side, height) = (200, 5.0 / 30_f64.to_radians().tan());
-    for sandbox in sandboxes() {
+    for sandbox in gpu_class_or_both().map(with_flat_texture) {
         sandbox.write("test.level", level);
         let game = "--mode fighters --bots 1 --skill easy --seed 3";
         let positions = [150, 240].map(|tick| {
@@ -206,7 +204,7 @@ fn a_fighters_shadow_falls_away_from_the_sun_and_moves_with_it() {
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn rockets_light_a_wall() {
     let level = format!("{ROOM}ambient 0 0 0\nsun off\nf -5 0 -6\nf 5 0 -6\n");
-    for sandbox in sandboxes() {
+    for sandbox in Sandbox::of_each_class().map(with_flat_texture) {
         // The camera is so close to the wall that nothing can occlude it.
         let wall = |bots: u32, tick: u32| {
             let game = format!("--mode fighters --autopilot --skill hard --bots {bots} --tick {tick}");

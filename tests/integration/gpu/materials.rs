@@ -3,7 +3,7 @@
 use image::{Rgb, RgbImage};
 use serde_json::{Value, json};
 
-use super::screenshot;
+use super::{gpu_class_or_both, screenshot};
 use crate::common::Sandbox;
 use crate::common::gltf::Gltf;
 
@@ -53,7 +53,7 @@ fn textured(size: [u32; 2], texel: impl Fn(u32, u32) -> [u8; 4], sampler: Value)
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn samplers_filter_and_wrap_as_they_are_told() {
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let nearest = textured([2, 1], red_then_blue, json!({"magFilter": 9728}));
         assert_row(&shown(&sandbox, &nearest, ""), &[(17, RED), (31, RED), (32, BLUE), (46, BLUE)]);
         assert!(shown(&sandbox, &textured([2, 1], red_then_blue, json!({})), "")[(31, 32)].0[2] > 80);
@@ -81,7 +81,7 @@ fn each_map_takes_its_own_uv_set() {
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn emission_and_unlit_colours_show_with_no_light() {
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let mut file = Gltf::square();
         file.material()["emissiveFactor"] = json!([0, 0.25, 0.125]);
         file.material()["extensions"] = json!({"KHR_materials_emissive_strength": {"emissiveStrength": 4}});
@@ -130,7 +130,7 @@ fn only_a_two_sided_material_shows_its_back_and_a_mirrored_node_its_front() {
 fn a_cut_out_has_holes_in_itself_and_in_its_shadow() {
     let mut file = textured([32, 1], |x, _| [255, 255, 255, if x < 16 { 255 } else { 0 }], json!({}));
     file.material()["alphaMode"] = json!("MASK");
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         assert_row(&shown(&sandbox, &file, ""), &[(24, [255; 3]), (40, BLACK)]);
         let edge = screenshot(
             &sandbox,
@@ -154,7 +154,7 @@ fn a_cut_out_has_holes_in_itself_and_in_its_shadow() {
 fn a_fine_mesh_keeps_its_coverage_in_the_distance() {
     let mut file = textured([256, 256], |x, _| [255, 255, 255, if x % 4 == 0 { 255 } else { 0 }], json!({}));
     file.material()["alphaMode"] = json!("MASK");
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let covered = shown(&sandbox, &file, "").pixels().filter(|pixel| pixel.0[0] > 128).count();
         assert!((170..350).contains(&covered), "{covered} of 1,024");
     }
@@ -198,7 +198,7 @@ fn a_normal_map_tilts_right_with_red_and_up_with_green() {
     let mut file = Gltf::square();
     file.material()["normalTexture"] =
         file.texture([32, 1], |x, _| if x < 16 { [218, 128, 218, 255] } else { [128, 218, 218, 255] });
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         // A normal that faces the light gives the sun's power, and one at 60° to it half of that.
         for (sun, left, right) in [("1 0 1", 188, 137), ("0 1 1", 137, 188)] {
             let picture = shown(&sandbox, &file, &format!("ambient 0 0 0\nsun {sun}  1 1 1 power=0.5"));

@@ -11,8 +11,13 @@ mod materials;
 mod references;
 mod scenery;
 
-use crate::common::{Sandbox, stderr};
+use crate::common::{Sandbox, scaled, stderr};
 use image::RgbImage;
+
+/// For a test that draws many pictures: the GPU class, which players have, and in the long form the CPU class too.
+fn gpu_class_or_both() -> impl Iterator<Item = Sandbox> {
+    Sandbox::of_each_class().into_iter().take(scaled(1, 2))
+}
 
 /// Runs a command whose last word is the flag for its output image, and loads that image.
 fn picture(sandbox: &Sandbox, arguments: &str) -> RgbImage {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use image::{Rgb, RgbImage};
 
-use super::{picture, psnr, screenshot};
+use super::{gpu_class_or_both, picture, psnr, screenshot};
 use crate::common::Sandbox;
 
 const YARD: &str = "
@@ -74,7 +74,7 @@ fn every_debug_view_is_distinct() {
         ("cascades", "medium"),
         ("hdr", "low"),
     ];
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let pictures = views.map(|(view, quality)| {
             picture(
                 &sandbox,

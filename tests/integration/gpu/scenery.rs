@@ -1,6 +1,6 @@
 //! Entities are culled and simplified on the GPU, as `bench LEVEL` reports.
 
-use super::{picture, psnr};
+use super::{gpu_class_or_both, picture, psnr};
 use crate::common::Sandbox;
 
 /// A grid of this many models a side over 50 m, ahead of the start.
@@ -18,7 +18,7 @@ fn grid(model: &str, side: u32, scale: f32) -> String {
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_wall_removes_nine_tenths_of_the_triangles_and_changes_no_pixel() {
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         sandbox.write("a.level", grid("statue", 30, 0.3) + "p -30 0 25.5  30 9 26");
         let [culled, whole] = ["", "--no-occlusion"].map(|flag| {
             let report = sandbox.json(&format!(
@@ -54,7 +54,7 @@ fn lods_and_impostors_of_one_hue_or_many_stay_close_to_the_full_mesh() {
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn neither_draws_recordings_nor_uploads_grow_with_entities_or_frames() {
-    for sandbox in Sandbox::of_each_class() {
+    for sandbox in gpu_class_or_both() {
         let [few, many] = [(15, 2), (150, 9)].map(|(side, frames)| {
             sandbox.write("a.level", grid("statue", side, 0.05));
             sandbox.json(&format!("bench a.level --size 320x180 --frames {frames} --validate"))

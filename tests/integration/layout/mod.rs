@@ -90,6 +90,14 @@ fn each_library_stays_in_its_folder() {
 }
 
 #[test]
+fn plain_cargo_test_leaves_out_every_test_that_draws() {
+    for path in ["gpu", "window"].iter().flat_map(|it| rust_files(&Path::new("tests/integration").join(it))) {
+        let code = fs::read_to_string(&path).unwrap();
+        assert_eq!(code.matches("#[test]").count(), code.matches("#[ignore = ").count(), "{path:?}");
+    }
+}
+
+#[test]
 fn the_rules_use_no_clock_hash_order_or_platform_trigonometry() {
     let banned = [
         "Instant",

@@ -1,19 +1,10 @@
-//! `servers`, between two network namespaces that the test makes. No packet can leave them.
-//! `scripts/test-discovery` runs this, because not every Linux lets a user make namespaces.
+//! Discovery and hosting beyond loopback, between network namespaces that the tests make. No packet can leave them.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
-use crate::common::Sandbox;
+use crate::common::{Process, Sandbox};
 use serde_json::{Value, json};
-
-struct Process(Child);
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        let _ = (self.0.kill(), self.0.wait());
-    }
-}
 
 /// It lasts as long as the process that holds it.
 struct Namespace(Process);
@@ -91,7 +82,7 @@ fn local_network() -> [Namespace; 2] {
 }
 
 #[test]
-#[ignore = "needs network namespaces: run scripts/test-discovery"]
+#[ignore = "needs network namespaces: scripts/test runs it"]
 fn games_beyond_loopback_are_listed_and_can_be_joined() {
     let (files, [home, away]) = (Sandbox::new(), local_network());
     let _private = home.serve(&files, "--bind 127.0.0.1:7001");
@@ -123,7 +114,7 @@ fn games_beyond_loopback_are_listed_and_can_be_joined() {
 }
 
 #[test]
-#[ignore = "needs network namespaces: run scripts/test-discovery"]
+#[ignore = "needs network namespaces: scripts/test runs it"]
 fn a_host_on_every_network_answers_from_the_address_that_was_asked() {
     let (files, [home, away]) = (Sandbox::new(), local_network());
     home.ip("address add 10.9.0.3/24 dev cable");
