@@ -64,6 +64,10 @@ pub fn level(bytes: &[u8]) {
 }
 
 pub fn pack(bytes: &[u8]) {
+    // While this lives, the default textures stay in the decode cache. Decoding them would take all the time.
+    static DEFAULTS: LazyLock<crate::level::LoadResult> =
+        LazyLock::new(|| crate::level::load_text("a.level", "world enclosed\np 0 0 0  1 1 1"));
+    LazyLock::force(&DEFAULTS);
     let file = tempfile::Builder::new().suffix(".zip").tempfile().expect("a temporary file");
     std::fs::write(&file, bytes).expect("it is writable");
     check_spans(&crate::level::load(crate::level::files_for(file.path())).problems);
