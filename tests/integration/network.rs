@@ -2,8 +2,6 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::Stdio;
-use std::thread::sleep;
-use std::time::Duration;
 
 use crate::common::{Process, Sandbox, eventually};
 use serde_json::{Value, json};
@@ -235,7 +233,8 @@ fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
         let ticks = if round % 3 == 0 { 36_000 } else { 60 };
         clients.push_back(Process::start(&sandbox, &format!("sim --join {address} --ticks {ticks}")));
         clients.drain(..clients.len().saturating_sub(3));
-        sleep(Duration::from_secs(1));
+        // This is the rate of joins, and not a wait for anything.
+        std::thread::sleep(std::time::Duration::from_secs(1));
         readings.push(resident_kib());
     }
     let (warm, last) = (readings[seconds / 3], readings[seconds - 1]);

@@ -121,9 +121,7 @@ fn ctrl_c_finishes_the_replay_of_a_sim() {
     let mut command =
         sandbox.command("sim yard.level --mode explore --player bot --ticks 200000000 --record game.replay");
     let sim = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
-    while !sandbox.path("game.replay").exists() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
+    crate::common::eventually("the replay", || sandbox.path("game.replay").exists().then_some(()));
     crate::common::send_signal(&sim, "INT");
     let message = crate::common::stderr(&sim.wait_with_output().unwrap());
     let ticks = &sandbox.json("replay game.replay --verify")["ticks"];
