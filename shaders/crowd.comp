@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Poses the visible members of a crowd as instances. `Hopper::pose` in `geom/hopper.rs` does the same for hit tests.
+// Poses the visible members of a crowd as instances. `Agent::pose` in `geom/agent.rs` does the same for hit tests.
 #include "mesh_instance.glsl"
 
 layout(local_size_x = 64) in;
@@ -21,7 +21,7 @@ layout(push_constant) uniform CrowdConstants {
     float lag;
 } crowd;
 
-// Two for each `Hopper`.
+// Two for each `Agent`.
 layout(set = 0, binding = 0, std430) readonly buffer Members { uvec4 members[]; };
 // The member that each instance shows.
 layout(set = 0, binding = 1, std430) readonly buffer Order { uint order[]; };

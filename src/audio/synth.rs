@@ -91,7 +91,6 @@ impl Sound {
         ]
     };
 
-    #[expect(clippy::too_many_lines, reason = "it is a table")]
     fn voices(self) -> Vec<Voice> {
         match self {
             Self::Throw => vec![tone(0.12, [620.0, 210.0], 0.25), noise(0.08, [3000.0, 700.0], 0.2)],

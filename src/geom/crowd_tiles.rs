@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Aabb, Hopper};
+use super::{Aabb, Agent};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CrowdTile {
     /// Holds every member, whole, until it is next steered.
     pub bounds: Aabb,
-    pub members: Vec<Hopper>,
+    pub members: Vec<Agent>,
 }
 
 impl Default for CrowdTile {
@@ -22,7 +22,7 @@ impl Default for CrowdTile {
 
 /// Valid until a member is moved or removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct HopperId {
+pub struct AgentId {
     pub tile: usize,
     pub index: usize,
 }
@@ -81,14 +81,14 @@ impl CrowdTiles {
     }
 
     /// The broad phase: the members that may reach into `region`.
-    pub fn near(&self, region: Aabb) -> impl Iterator<Item = (HopperId, &Hopper)> {
+    pub fn near(&self, region: Aabb) -> impl Iterator<Item = (AgentId, &Agent)> {
         self.tiles_near(region).flat_map(|(tile, it)| {
-            it.members.iter().enumerate().map(move |(index, member)| (HopperId { tile, index }, member))
+            it.members.iter().enumerate().map(move |(index, member)| (AgentId { tile, index }, member))
         })
     }
 
     /// Those whose feet are within `radius`.
-    pub fn within(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = &Hopper> {
+    pub fn within(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = &Agent> {
         let near = self.near(Aabb::centred(centre, Vec3::splat(radius))).map(|(_, member)| member);
         near.filter(move |member| member.position_at(self.tick).distance_squared(centre) < radius * radius)
     }
@@ -99,9 +99,9 @@ impl CrowdTiles {
         to: Vec3,
         range: f32,
         count: usize,
-        wanted: impl Fn(&Hopper) -> bool,
-    ) -> Vec<&Hopper> {
-        let distance = |member: &Hopper| member.position_at(self.tick).distance_squared(to);
+        wanted: impl Fn(&Agent) -> bool,
+    ) -> Vec<&Agent> {
+        let distance = |member: &Agent| member.position_at(self.tick).distance_squared(to);
         let mut radius = range.min(Self::SIDE / 2.0);
         loop {
             let found = self.within(to, radius).filter(|member| wanted(member));
@@ -114,7 +114,7 @@ impl CrowdTiles {
         }
     }
 
-    pub fn members(&self) -> impl Iterator<Item = &Hopper> {
+    pub fn members(&self) -> impl Iterator<Item = &Agent> {
         self.tiles.iter().flatten().flat_map(|tile| &tile.members)
     }
 

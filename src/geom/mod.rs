@@ -1,6 +1,7 @@
 //! Shapes, swept collision tests and the BVH. Units are metres and radians, with Y up.
 
 mod aabb;
+mod agent;
 mod aim;
 mod bvh;
 mod collision_mesh;
@@ -8,7 +9,6 @@ mod collision_world;
 mod crowd_tiles;
 mod cylinder;
 mod frustum;
-mod hopper;
 mod pose;
 mod ray;
 mod sweep;
@@ -16,13 +16,13 @@ mod triangle;
 mod triangle_set;
 
 pub use aabb::Aabb;
+pub use agent::{Agent, Gait, Stance};
 pub use aim::{Aim, flat, from_xz, rotation, wrap_angle, yaw_of};
 pub use collision_mesh::{CollisionMesh, MeshCopy};
 pub use collision_world::{Collider, CollisionWorld, Shape};
-pub use crowd_tiles::{CrowdTile, CrowdTiles, HopperId};
+pub use crowd_tiles::{AgentId, CrowdTile, CrowdTiles};
 pub use cylinder::Cylinder;
 pub use frustum::Frustum;
-pub use hopper::{Gait, Hopper, Stance};
 pub use pose::Pose;
 pub use ray::Ray;
 pub use sweep::{Hit, nearest, skin};

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::quantise::{COARSE, VELOCITY};
 use crate::game::crowd::Kind;
 use crate::game::{self, Mode, ModeView, Random};
-use crate::geom::{Aabb, CrowdTiles, Hopper, Stance, from_xz};
+use crate::geom::{Aabb, Agent, CrowdTiles, Stance, from_xz};
 
 const NEAREST: usize = 320;
 /// In metres.
@@ -82,7 +82,7 @@ impl CrowdSample {
         near.extend(&view.bosses);
         // Neighbours in the list then differ little.
         near.sort_by_key(|bunny| ((bunny.position.z / 2.0) as i32, (bunny.position.x * 16.0) as i32));
-        let stance = |bunny: &Hopper| STANCES.iter().position(|&it| it == bunny.stance).unwrap_or(0) as u8;
+        let stance = |bunny: &Agent| STANCES.iter().position(|&it| it == bunny.stance).unwrap_or(0) as u8;
         let cells = if has_census { census(crowd) } else { Vec::new() };
         Some(Self {
             tick,
@@ -119,12 +119,12 @@ impl CrowdSample {
             let mut random = Random::new(at[0] as u64, at[2] as u64);
             for _ in 0..count {
                 let position = point(at) + random.in_cube(CELL / 2.0).with_y(0.0);
-                let mut bunny = Hopper {
+                let mut bunny = Agent {
                     position,
                     seed: random.below(256) as u8,
                     age: u8::MAX,
                     health: 1,
-                    ..Hopper::default()
+                    ..Agent::default()
                 };
                 bunny.face((focus - position).xz());
                 place(&mut crowd, bunny);
@@ -147,7 +147,7 @@ impl CrowdSample {
             let stance = STANCES.get(usize::from(stance)).copied().unwrap_or_default();
             let (position, velocity, tick) = (point(at), VELOCITY.vec3(vx, vy, vz), self.tick as u16);
             let mut bunny =
-                Hopper { position, tick, kind, seed, stance, health, age: u8::MAX, ..Hopper::default() };
+                Agent { position, tick, kind, seed, stance, health, age: u8::MAX, ..Agent::default() };
             bunny.set_velocity(velocity);
             bunny.face(velocity.xz() + (focus - position).xz().normalize_or(Vec2::X));
             place(&mut crowd, bunny);
@@ -160,7 +160,7 @@ fn point([x, y, z]: [i32; 3]) -> Vec3 {
     COARSE.vec3(x, y, z)
 }
 
-fn place(crowd: &mut CrowdTiles, bunny: Hopper) {
+fn place(crowd: &mut CrowdTiles, bunny: Agent) {
     let tile = crowd.tile_mut(crowd.tile_at(bunny.position));
     let reach = 1.5 * Kind::of(&bunny).height() + 0.5 * bunny.velocity().length();
     tile.bounds = tile.bounds.union(Aabb::centred(bunny.position, Vec3::splat(reach)));

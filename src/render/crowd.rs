@@ -11,7 +11,7 @@ use glam::Vec3;
 use super::Options;
 use super::batches::{Batcher, Binner, CULLED};
 use super::uniforms::ViewParams;
-use crate::geom::{CrowdTile, CrowdTiles, Hopper};
+use crate::geom::{Agent, CrowdTile, CrowdTiles};
 use crate::scene::StaticScene;
 
 /// In metres. The members of a nearer tile are culled and sorted one by one.
@@ -82,7 +82,7 @@ impl CrowdPlanner {
 
     /// Appends the visible tiles that have changed, and returns how many members that was. It overwrites nothing,
     /// so a frame in flight may still read the arena.
-    pub fn upload(&mut self, crowd: &CrowdTiles, kinds: usize, arena: &mut [Hopper]) -> usize {
+    pub fn upload(&mut self, crowd: &CrowdTiles, kinds: usize, arena: &mut [Agent]) -> usize {
         let before = self.used;
         for &index in &self.visible {
             let (Some(tile), resident) = (&crowd.tiles[index], &mut self.residents[index]) else { continue };

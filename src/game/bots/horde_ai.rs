@@ -6,7 +6,7 @@ use super::fighter_ai::SkillParams;
 use crate::game::crowd::{Kind, mood};
 use crate::game::horde::{HordeView, Survivor, TUNING, centre_of, is_target};
 use crate::game::{Buttons, Command, LoadedLevel, Random, TICK, Weapon, ticks};
-use crate::geom::{Aim, Hopper, flat};
+use crate::geom::{Agent, Aim, flat};
 
 /// It considers this many of the nearest bunnies, within this many metres.
 const MAX_TRACKED: usize = 48;
@@ -76,7 +76,7 @@ impl HordeAi {
         let (crowd, feet) = (&view.crowd, me.body.position);
         let eye = loaded.level.body.eye_at(feet);
         let near = crowd.nearest(feet, SIGHT, MAX_TRACKED, |bunny| bunny.health > 0);
-        let cost = |bunny: &&Hopper| {
+        let cost = |bunny: &&Agent| {
             let (offset, kind) = (centre_of(bunny, crowd.tick) - eye, Kind::of(bunny));
             let turn = 1.0 - offset.normalize_or_zero().dot(me.aim.direction());
             let worth = if kind.is_boss() {
@@ -111,7 +111,7 @@ impl HordeAi {
         &self,
         me: &Survivor,
         view: &HordeView,
-        near: &[&Hopper],
+        near: &[&Agent],
         loaded: &LoadedLevel,
     ) -> (Vec3, f32) {
         let (ground, feet, tick) = (loaded.ground(), me.body.position, view.crowd.tick);
@@ -126,7 +126,7 @@ impl HordeAi {
         };
         let danger = |direction: Vec3| {
             let end = ground.walk(node, floor, direction.xz() * LOOK_AHEAD).1;
-            let threat = |bunny: &&Hopper| {
+            let threat = |bunny: &&Agent| {
                 let (at, reach) = (bunny.position_at(tick), 0.4 * Kind::of(bunny).height());
                 let gap = |part: f32| {
                     (at + bunny.velocity() * (0.6 * part)).distance(floor.lerp(end, part)) - reach

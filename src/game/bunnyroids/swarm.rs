@@ -9,7 +9,7 @@ use super::hit_shape::{HitShape, head_toward};
 use super::{Size, TUNING};
 use crate::game::crowd::{self, Crowd, FlowField, Ground, Kind, Steering, mood};
 use crate::game::{Event, LoadedLevel, Random, ticks};
-use crate::geom::{CollisionWorld, Cylinder, Hopper, HopperId, Ray, TriangleSet, from_xz};
+use crate::geom::{Agent, AgentId, CollisionWorld, Cylinder, Ray, TriangleSet, from_xz};
 
 const MAX_TRIES: usize = 60;
 const MAX_HOP_EVENTS_PER_TICK: usize = 3;
@@ -49,8 +49,7 @@ impl Swarm {
                     distance(a).total_cmp(&distance(b))
                 });
             }
-            let mut bunny =
-                Hopper { age: u8::MAX, ..crowd::bunny(Kind::Small, mood::ROAMING, place, random) };
+            let mut bunny = Agent { age: u8::MAX, ..crowd::bunny(Kind::Small, mood::ROAMING, place, random) };
             bunny.set_velocity(from_xz(bunny.facing()) * TUNING.start_speed[2] * speed_scale);
             self.crowd.add(bunny);
         }
@@ -86,19 +85,19 @@ impl Swarm {
     }
 
     /// The first bunny that a ball hits along `path`, and the fraction at which it does.
-    pub fn sweep_ball(&self, path: Ray, collision: &CollisionWorld) -> Option<(HopperId, f32)> {
+    pub fn sweep_ball(&self, path: Ray, collision: &CollisionWorld) -> Option<(AgentId, f32)> {
         let (tiles, gait) = (self.crowd.tiles(), Kind::Small.traits().gait);
         let near = tiles.near(path.bounds().grown(TUNING.ball_radius));
         let near =
             near.filter(|(_, bunny)| path.distance_to(bunny.position_at(tiles.tick)) < 2.0 * gait.height);
-        let hit = |bunny: &Hopper| {
+        let hit = |bunny: &Agent| {
             self.shape.ball_hit_in_reach(bunny.pose(gait, tiles.tick), bunny.velocity().xz(), path, collision)
         };
         near.filter_map(|(id, bunny)| Some((id, hit(bunny)?))).min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// Returns where it was.
-    pub fn pop(&mut self, id: HopperId) -> Vec3 {
+    pub fn pop(&mut self, id: AgentId) -> Vec3 {
         self.crowd.remove(id).pose(Kind::Small.traits().gait, self.crowd.tiles().tick).to_world(Vec3::Y * 0.4)
     }
 

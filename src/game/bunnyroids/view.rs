@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
 
 use super::{Bunny, Size};
-use crate::geom::{CrowdTiles, Hopper};
+use crate::geom::{Agent, CrowdTiles};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct WaveView {
@@ -31,7 +31,7 @@ impl WaveView {
     /// All of a wave, or the `count` of a swarm that are nearest to a point and within `range`.
     pub fn around(&self, point: Vec3, range: f32, count: usize) -> Cow<'_, [Bunny]> {
         let Some(swarm) = &self.swarm else { return Cow::Borrowed(&self.bunnies) };
-        let bunny = |it: &Hopper| Bunny {
+        let bunny = |it: &Agent| Bunny {
             position: it.position_at(swarm.tick),
             velocity: it.velocity().xz(),
             facing: it.facing(),

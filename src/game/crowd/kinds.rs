@@ -1,9 +1,9 @@
 //! The kinds of bunny in a crowd, in metres and seconds.
 
 use crate::game::bunnyroids::Size;
-use crate::geom::{Gait, Hopper};
+use crate::geom::{Agent, Gait};
 
-/// A `Hopper`'s `kind` is the discriminant. Replays store it, so a new kind goes at the end.
+/// An `Agent`'s `kind` is the discriminant. Replays store it, so a new kind goes at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub enum Kind {
     Small,
@@ -56,7 +56,7 @@ impl Kind {
     };
 
     #[inline]
-    pub fn of(bunny: &Hopper) -> Self {
+    pub fn of(bunny: &Agent) -> Self {
         Self::ALL[usize::from(bunny.kind)]
     }
 

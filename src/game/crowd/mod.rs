@@ -20,7 +20,7 @@ pub use steering::{MAX_SPEED, Steering, mood};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Random, TICK};
-use crate::geom::{Aabb, CrowdTile, CrowdTiles, Hopper, HopperId, Stance, flat};
+use crate::geom::{Aabb, Agent, AgentId, CrowdTile, CrowdTiles, Stance, flat};
 
 /// A tile is steered every tick within the first of these distances from a player, in metres, every second tick
 /// within the next, and so on.
@@ -47,20 +47,20 @@ type TileHead = (u32, [Vec3; 2], u32);
 struct Steered {
     index: usize,
     tile: CrowdTile,
-    migrants: Vec<Hopper>,
-    landed_dead: Vec<Hopper>,
+    migrants: Vec<Agent>,
+    landed_dead: Vec<Agent>,
 }
 
 /// A newborn, at rest.
-pub fn bunny(kind: Kind, mood: u8, (node, position): (u32, Vec3), random: &mut Random) -> Hopper {
+pub fn bunny(kind: Kind, mood: u8, (node, position): (u32, Vec3), random: &mut Random) -> Agent {
     let (health, seed) = (kind.traits().health, random.below(256) as u8);
-    let mut bunny = Hopper { position, node, kind: kind as u8, seed, health, mood, ..Hopper::default() };
+    let mut bunny = Agent { position, node, kind: kind as u8, seed, health, mood, ..Agent::default() };
     bunny.face(Vec2::new(random.within(1.0), random.within(1.0)) + 1e-4);
     bunny
 }
 
 #[inline]
-fn is_calm(bunny: &Hopper) -> bool {
+fn is_calm(bunny: &Agent) -> bool {
     // A roamer never climbs. Its hop onto a kerb would keep most of a town's tiles awake.
     let velocity = if bunny.mood == mood::ROAMING { flat(bunny.velocity()) } else { bunny.velocity() };
     bunny.mood != mood::CHARGING
@@ -75,7 +75,7 @@ fn period_at(distance_squared: f32) -> u32 {
 
 /// All that a bunny can reach before it is next steered. A migrant may wait out two periods.
 #[inline]
-fn reach_of(bunny: &Hopper) -> Aabb {
+fn reach_of(bunny: &Agent) -> Aabb {
     let gait = Kind::of(bunny).traits().gait;
     let period = if is_calm(bunny) { MAX_CALM_PERIOD } else { MAX_PERIOD };
     let end = bunny.position + bunny.motion_per_tick() * (2 * period) as f32;
@@ -93,26 +93,26 @@ impl Crowd {
     }
 
     /// Its position is taken as that of this tick.
-    pub fn add(&mut self, bunny: Hopper) {
-        self.insert(Hopper { tick: self.tiles.tick as u16, ..bunny });
+    pub fn add(&mut self, bunny: Agent) {
+        self.insert(Agent { tick: self.tiles.tick as u16, ..bunny });
         self.tiles.count += 1;
     }
 
-    fn insert(&mut self, bunny: Hopper) {
+    fn insert(&mut self, bunny: Agent) {
         let tile = self.tiles.tile_mut(self.tiles.tile_at(bunny.position));
         tile.bounds = tile.bounds.union(reach_of(&bunny));
         tile.members.push(bunny);
     }
 
     /// It changes the id of the last bunny in the same tile.
-    pub fn remove(&mut self, id: HopperId) -> Hopper {
+    pub fn remove(&mut self, id: AgentId) -> Agent {
         self.tiles.count -= 1;
         self.tiles.tile_mut(id.tile).members.swap_remove(id.index)
     }
 
     /// Removes bunnies, and returns each with its position brought up to this tick. `ids` must be ascending, as
     /// queries give them.
-    pub fn take(&mut self, ids: &[HopperId], ground: &Ground) -> Vec<Hopper> {
+    pub fn take(&mut self, ids: &[AgentId], ground: &Ground) -> Vec<Agent> {
         let tick = self.tiles.tick;
         let taken = ids.iter().rev().map(|&id| {
             let bunny = self.remove(id);
@@ -121,7 +121,7 @@ impl Crowd {
             let (node, at) =
                 ground.slide(bunny.node, bunny.position.xz(), (seen - bunny.position).xz(), passes);
             let (position, age) = (Vec3::new(at.x, seen.y, at.y), bunny.age_at(tick).min(255) as u8);
-            Hopper { node, position, age, tick: tick as u16, ..bunny }
+            Agent { node, position, age, tick: tick as u16, ..bunny }
         });
         taken.collect()
     }
@@ -140,7 +140,7 @@ impl Crowd {
         for bunny in old.members() {
             let place = ground.place_under(bunny.position_at(old.tick));
             let (node, position) = place.unwrap_or_else(|| ground.random_place(random));
-            self.add(Hopper { node, position, ..*bunny });
+            self.add(Agent { node, position, ..*bunny });
         }
     }
 
@@ -153,8 +153,8 @@ impl Crowd {
             .collect();
         let mut out = postcard::to_extend(&(self.tiles.tick, heads), out).expect("it is plain data");
         for tile in self.tiles.tiles.iter().flatten() {
-            let rows: &[[u8; size_of::<Hopper>()]] = bytemuck::cast_slice(&tile.members);
-            (0..size_of::<Hopper>()).for_each(|plane| out.extend(rows.iter().map(|row| row[plane])));
+            let rows: &[[u8; size_of::<Agent>()]] = bytemuck::cast_slice(&tile.members);
+            (0..size_of::<Agent>()).for_each(|plane| out.extend(rows.iter().map(|row| row[plane])));
         }
         out
     }
@@ -163,7 +163,7 @@ impl Crowd {
     pub fn restore(bytes: &[u8], ground: &Ground) -> Option<Self> {
         let ((tick, heads), mut rest) = postcard::take_from_bytes::<(u32, Vec<TileHead>)>(bytes).ok()?;
         let (mut crowd, region) = (Self::new(ground), ground.bounds.grown(2000.0));
-        let is_valid = |bunny: &Hopper| {
+        let is_valid = |bunny: &Agent| {
             usize::from(bunny.kind) < Kind::ALL.len()
                 && (bunny.node as usize) < ground.nodes.len().max(1)
                 && u32::from(bunny.ticks_until(tick)) <= 4 * MAX_CALM_PERIOD
@@ -171,9 +171,9 @@ impl Crowd {
         };
         (tick < u32::MAX / 2 && heads.is_sorted_by(|a, b| a.0 < b.0)).then_some(())?;
         for (index, [min, max], count) in heads {
-            let planes = rest.split_off(..(count as usize).checked_mul(size_of::<Hopper>())?)?;
+            let planes = rest.split_off(..(count as usize).checked_mul(size_of::<Agent>())?)?;
             let member = |row: usize| {
-                bytemuck::cast::<[u8; size_of::<Hopper>()], Hopper>(std::array::from_fn(|plane| {
+                bytemuck::cast::<[u8; size_of::<Agent>()], Agent>(std::array::from_fn(|plane| {
                     planes[plane * count as usize + row]
                 }))
             };
@@ -186,7 +186,7 @@ impl Crowd {
         rest.is_empty().then_some(crowd)
     }
 
-    fn members_of(&self, tile: usize) -> &[Hopper] {
+    fn members_of(&self, tile: usize) -> &[Agent] {
         self.tiles.tiles[tile].as_ref().map_or(&[], |tile| &tile.members)
     }
 
@@ -216,7 +216,7 @@ impl Crowd {
     }
 
     /// Runs one tick. Returns the dead bunnies that have landed, which are gone.
-    pub fn step(&mut self, steering: &Steering) -> Vec<Hopper> {
+    pub fn step(&mut self, steering: &Steering) -> Vec<Agent> {
         self.tiles.tick += 1;
         let steer = |neighbours: &mut Neighbours, (index, period, clock): (usize, u32, u32)| {
             let can_wait = period > 1 && self.members_of(index).iter().all(is_calm);

@@ -8,9 +8,9 @@ use super::ground::{Ground, Node, SIDES};
 use super::separation::{Contact, Neighbours};
 use crate::game::bunnyroids::{TUNING, pull};
 use crate::game::{TICK, movement};
-use crate::geom::{Hopper, Stance, from_xz};
+use crate::geom::{Agent, Stance, from_xz};
 
-/// The values of a `Hopper`'s `mood`.
+/// The values of an `Agent`'s `mood`.
 pub mod mood {
     /// A swarm's: it keeps its course, bounces off walls, and curves toward the player.
     pub const ROAMING: u8 = 0;
@@ -65,7 +65,7 @@ pub struct TileSteering<'a> {
 
 impl TileSteering<'_> {
     #[inline]
-    pub fn steer(&self, bunny: &mut Hopper) {
+    pub fn steer(&self, bunny: &mut Agent) {
         let ground = self.shared.ground;
         let (seen, elapsed) = (bunny.position_at(self.tick), f32::from(bunny.ticks_until(self.tick)) * TICK);
         let passes = |_, next: &Node| next.centre.y < seen.y + 1.5;
@@ -90,7 +90,7 @@ impl TileSteering<'_> {
         self.neighbours.map(|neighbours| neighbours.contact(at, height, ahead)).unwrap_or_default()
     }
 
-    fn fly(&self, bunny: &mut Hopper, elapsed: f32) {
+    fn fly(&self, bunny: &mut Agent, elapsed: f32) {
         let (ground, at) = (self.shared.ground, bunny.position);
         let velocity = bunny.velocity() - Vec3::Y * (movement::TUNING.gravity * elapsed);
         let passes = |_, next: &Node| next.centre.y < at.y;
@@ -105,7 +105,7 @@ impl TileSteering<'_> {
 
     /// `seen` is where its neighbours see it.
     #[inline]
-    fn roam(&self, bunny: &mut Hopper, to_target: Vec2, seen: Vec3, elapsed: f32) {
+    fn roam(&self, bunny: &mut Agent, to_target: Vec2, seen: Vec3, elapsed: f32) {
         let [cruise, top] =
             [TUNING.start_speed[2], TUNING.top_speed[2]].map(|it| it * self.shared.speed_scale);
         let push = self.contact(seen, 1.0, Vec2::ZERO).push;
@@ -130,7 +130,7 @@ impl TileSteering<'_> {
     }
 
     #[inline]
-    fn hunt(&self, bunny: &mut Hopper, to_target: Vec3, seen: Vec3, elapsed: f32) {
+    fn hunt(&self, bunny: &mut Agent, to_target: Vec3, seen: Vec3, elapsed: f32) {
         let (ground, kind, flow) = (self.shared.ground, Kind::of(bunny), self.shared.flow.at(bunny.node));
         let (toward, distance) = to_target.xz().normalize_and_length();
         let is_direct =
@@ -167,7 +167,7 @@ impl TileSteering<'_> {
     }
 
     #[inline]
-    fn update_mood(&self, bunny: &mut Hopper, kind: Kind, distance: f32) {
+    fn update_mood(&self, bunny: &mut Agent, kind: Kind, distance: f32) {
         if distance < ALARM_DISTANCE && kind != Kind::Breeder {
             bunny.mood = mood::CHARGING;
         } else if distance > GIVE_UP_DISTANCE && kind.height() < 1.5 {
@@ -179,7 +179,7 @@ impl TileSteering<'_> {
     }
 
     /// A leap out of the ground, or at a player who is overhead. Returns whether it leaps.
-    fn pounce(&self, bunny: &mut Hopper, to_target: Vec3) -> bool {
+    fn pounce(&self, bunny: &mut Agent, to_target: Vec3) -> bool {
         let is_its_turn = self.tick.wrapping_add(bunny.seed.into()).is_multiple_of(64);
         let is_overhead = (1.5..MAX_POUNCE_HEIGHT).contains(&to_target.y) && Kind::of(bunny).height() < 1.5;
         let leaps = bunny.stance == Stance::BURROWED || is_overhead && is_its_turn;
@@ -208,13 +208,13 @@ impl TileSteering<'_> {
     }
 
     #[inline]
-    fn rise(&self, bunny: &Hopper, (node, end): (u32, Vec2), ledge: f32) -> f32 {
+    fn rise(&self, bunny: &Agent, (node, end): (u32, Vec2), ledge: f32) -> f32 {
         let height = self.shared.ground.height(node, end).max(ledge);
         ((height - bunny.position.y) / self.horizon).clamp(-CLIMB_SPEED, CLIMB_SPEED)
     }
 
     #[inline]
-    fn set_course(&self, bunny: &mut Hopper, end: (u32, Vec2), ledge: f32) {
+    fn set_course(&self, bunny: &mut Agent, end: (u32, Vec2), ledge: f32) {
         let velocity = (end.1 - bunny.position.xz()) / self.horizon;
         bunny.set_velocity(from_xz(velocity).with_y(self.rise(bunny, end, ledge)));
     }

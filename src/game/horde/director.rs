@@ -9,7 +9,7 @@ use super::TUNING;
 use super::field::Field;
 use crate::game::crowd::{self, FlowField, Kind, mood};
 use crate::game::{Event, TICK, ticks};
-use crate::geom::{Aabb, Hopper};
+use crate::geom::{Aabb, Agent};
 
 const OPENING_BUNNIES: u32 = 4;
 const PLACE_TRIES: usize = 16;
@@ -65,7 +65,7 @@ impl Director {
             let (kind, place) =
                 (stage.random_kind(f32::MAX), stage.place_between(TUNING.spawn_distance, f32::MAX));
             let bunny = crowd::bunny(kind, mood::GRAZING, place, stage.field.random);
-            stage.field.crowd.add(Hopper { age: u8::MAX, ..bunny });
+            stage.field.crowd.add(Agent { age: u8::MAX, ..bunny });
         }
     }
 
@@ -197,7 +197,7 @@ impl Stage<'_, '_> {
         let mut ids: Vec<_> = willing.iter().take(count).map(|&(_, id)| id).collect();
         ids.sort_by_key(|id| (id.tile, id.index));
         for bunny in self.field.crowd.take(&ids, self.field.ground) {
-            self.field.crowd.add(Hopper { mood: mood::CHARGING, ..bunny });
+            self.field.crowd.add(Agent { mood: mood::CHARGING, ..bunny });
         }
         let room = TUNING.max_density * self.field.ground.area() - self.field.crowd.tiles().count as f32;
         let (node, burrow) = self.place_near_player(TUNING.spawn_distance);
@@ -209,7 +209,7 @@ impl Stage<'_, '_> {
         }
     }
 
-    fn all_of(&self, kinds: &[Kind]) -> Vec<Hopper> {
+    fn all_of(&self, kinds: &[Kind]) -> Vec<Agent> {
         self.field.crowd.tiles().members().filter(|it| kinds.contains(&Kind::of(it))).copied().collect()
     }
 
@@ -234,7 +234,7 @@ impl Stage<'_, '_> {
         let ids: Vec<_> = stranded.map(|(id, _)| id).collect();
         for boss in self.field.crowd.take(&ids, self.field.ground) {
             let (node, position) = self.place_near_player(TUNING.spawn_distance);
-            self.field.crowd.add(Hopper { node, position, age: 0, ..boss });
+            self.field.crowd.add(Agent { node, position, age: 0, ..boss });
         }
     }
 }

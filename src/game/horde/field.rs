@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::TUNING;
 use crate::game::crowd::{self, Crowd, Ground, Kind, MAX_SPEED, mood};
 use crate::game::{Event, LoadedLevel, PlayerId, Random};
-use crate::geom::{Aabb, CollisionWorld, Cylinder, Hopper, HopperId, Ray, Stance, flat};
+use crate::geom::{Aabb, Agent, AgentId, CollisionWorld, Cylinder, Ray, Stance, flat};
 
 /// A bunny is hit as a sphere of this radius, in heights, which stands on its feet.
 const HIT_RADIUS: f32 = 0.45;
@@ -62,13 +62,13 @@ pub struct Field<'a> {
     pop_events: usize,
 }
 
-pub fn is_target(bunny: &Hopper) -> bool {
+pub fn is_target(bunny: &Agent) -> bool {
     bunny.health > 0 && bunny.stance != Stance::BURROWED
 }
 
 /// The middle of its body, with half of its hop.
 #[inline]
-pub fn centre_of(bunny: &Hopper, tick: u32) -> Vec3 {
+pub fn centre_of(bunny: &Agent, tick: u32) -> Vec3 {
     let gait = Kind::of(bunny).traits().gait;
     bunny.position_at(tick) + Vec3::Y * (HIT_RADIUS * gait.height + 0.4 * gait.hop_height)
 }
@@ -86,13 +86,13 @@ impl<'a> Field<'a> {
     }
 
     /// The reach test, for a bunny that is in range of a shot or a blast.
-    pub fn reaches(&self, from: Vec3, bunny: &Hopper) -> bool {
+    pub fn reaches(&self, from: Vec3, bunny: &Agent) -> bool {
         let feet = bunny.position_at(self.crowd.tiles().tick);
         self.collision.reaches(from, Cylinder::axis(feet, Kind::of(bunny).height()))
     }
 
     /// Every bunny that a ball of this radius touches along `path`, with the fraction at which it passes.
-    pub fn along(&self, path: Ray, radius: f32) -> impl Iterator<Item = (HopperId, f32)> {
+    pub fn along(&self, path: Ray, radius: f32) -> impl Iterator<Item = (AgentId, f32)> {
         let (tiles, length) = (self.crowd.tiles(), path.delta.length_squared().max(f32::MIN_POSITIVE));
         let last_fraction = (1.0 - PATH_MARGIN / length.sqrt()).max(0.0);
         tiles.near(path.bounds().grown(radius)).filter_map(move |(id, bunny)| {
@@ -107,7 +107,7 @@ impl<'a> Field<'a> {
     }
 
     /// `ids` must be ascending. Returns whether every one of them popped.
-    pub fn strike(&mut self, ids: &[HopperId], hit: Hit) -> bool {
+    pub fn strike(&mut self, ids: &[AgentId], hit: Hit) -> bool {
         let before = self.kills.len();
         for bunny in self.crowd.take(ids, self.ground) {
             self.hurt(bunny, hit, None);
@@ -137,7 +137,7 @@ impl<'a> Field<'a> {
     }
 
     /// The bunny has been taken out of the crowd. What is left of it goes back.
-    fn hurt(&mut self, mut bunny: Hopper, hit: Hit, throw: Option<Vec3>) {
+    fn hurt(&mut self, mut bunny: Agent, hit: Hit, throw: Option<Vec3>) {
         let kind = Kind::of(&bunny);
         // A health is one byte, so a boss takes a share of the damage, rounded at random.
         let damage = if kind.is_boss() {
@@ -153,7 +153,7 @@ impl<'a> Field<'a> {
         }
         if bunny.health > 0 {
             let mood = if kind == Kind::Breeder { bunny.mood } else { mood::CHARGING };
-            return self.crowd.add(Hopper { mood, ..bunny });
+            return self.crowd.add(Agent { mood, ..bunny });
         }
         self.kills.push((hit.by, kind));
         if throw.is_some() {
@@ -172,7 +172,7 @@ impl<'a> Field<'a> {
         self.split(&bunny);
     }
 
-    pub fn pop(&mut self, bunny: &Hopper) {
+    pub fn pop(&mut self, bunny: &Agent) {
         let kind = Kind::of(bunny);
         self.pop_events += 1;
         if self.pop_events <= MAX_POP_EVENTS_PER_TICK || kind.height() > 2.5 {
@@ -183,7 +183,7 @@ impl<'a> Field<'a> {
         }
     }
 
-    fn split(&mut self, parent: &Hopper) {
+    fn split(&mut self, parent: &Agent) {
         let Some((kind, count)) = Kind::of(parent).traits().children else { return };
         for _ in 0..count {
             let outward = self.random.heading();

@@ -30,7 +30,7 @@ use super::items::Items;
 use super::movement::CharacterController;
 use super::triggers::Trail;
 use super::{Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Snapshot, ticks};
-use crate::geom::{Hopper, Stance, flat};
+use crate::geom::{Agent, Stance, flat};
 use crate::level::Level;
 
 pub const MAX_SURVIVORS: u8 = 8;
@@ -69,7 +69,7 @@ pub struct Prediction {
     pub events: Vec<Event>,
 }
 
-fn bosses(crowd: &Crowd, clock: u32) -> Vec<Hopper> {
+fn bosses(crowd: &Crowd, clock: u32) -> Vec<Agent> {
     let members = (clock >= ticks(TUNING.run_length)).then(|| crowd.tiles().members());
     members.into_iter().flatten().filter(|bunny| Kind::of(bunny).is_boss()).copied().collect()
 }
@@ -424,7 +424,7 @@ fn rocket_jump(survivor: &mut Survivor, blast: Vec3, level: &Level) {
 fn call_out(players: &[Vec3], clock: u32, field: &mut Field) {
     for &player in players.iter().filter(|_| clock.is_multiple_of(ticks(0.5))) {
         let is_special =
-            |it: &Hopper| it.mood == mood::CHARGING && it.health > 0 && it.kind > Kind::Large as u8;
+            |it: &Agent| it.mood == mood::CHARGING && it.health > 0 && it.kind > Kind::Large as u8;
         let nearest = field.crowd.tiles().nearest(player, CALL_RANGE, 1, is_special);
         field
             .events

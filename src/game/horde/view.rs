@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Shots, Survivor};
 use crate::game::PlayerId;
-use crate::geom::{CrowdTiles, Hopper};
+use crate::geom::{Agent, CrowdTiles};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HordeView {
@@ -18,7 +18,7 @@ pub struct HordeView {
     /// The players have this many of `Weapon::ALL`.
     pub weapons: usize,
     /// The boss, or its giants.
-    pub bosses: Vec<Hopper>,
+    pub bosses: Vec<Agent>,
     pub tally: RunTally,
 }
 

@@ -8,7 +8,7 @@ use super::commands::{Access, CommandEncoder};
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
 use super::pipelines::Pipelines;
-use crate::geom::Hopper;
+use crate::geom::Agent;
 use crate::render::Options;
 use crate::render::batches::Batcher;
 use crate::render::crowd::{CrowdConstants, CrowdPlanner};
@@ -55,16 +55,16 @@ impl CrowdPoser {
         options: &Options,
     ) -> Result<usize> {
         let (members, needed) = self.planner.cull(&frame.crowd, view, options);
-        if needed > self.arenas[self.current].capacity::<Hopper>() {
+        if needed > self.arenas[self.current].capacity::<Agent>() {
             self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
             self.planner.evict_all();
             let room = (ARENA_ROOM * members).min(frame.crowd.count as usize * 5 / 4).max(members);
-            self.arenas[self.current].reserve::<Hopper>(room)?;
+            self.arenas[self.current].reserve::<Agent>(room)?;
         }
         let arena = &mut self.arenas[self.current];
-        let capacity = arena.capacity::<Hopper>();
+        let capacity = arena.capacity::<Agent>();
         let uploaded = self.planner.upload(&frame.crowd, scene.crowd_looks.len(), arena.items(capacity));
-        arena.count_upload::<Hopper>(uploaded);
+        arena.count_upload::<Agent>(uploaded);
         Ok(members)
     }
 

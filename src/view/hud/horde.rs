@@ -14,7 +14,7 @@ use super::widgets::{
 use crate::game::crowd::{Kind, mood};
 use crate::game::horde::{HordeView, Survivor, TUNING, Upgrade, centre_of};
 use crate::game::{Outcome, TICK_RATE, Weapon, ticks};
-use crate::geom::Hopper;
+use crate::geom::Agent;
 use crate::scene::Camera;
 use crate::view::ViewContext;
 
@@ -163,7 +163,7 @@ fn team(painter: &Painter, view: &HordeView, context: &ViewContext, camera: &Cam
 }
 
 fn threats(painter: &Painter, view: &HordeView, camera: &Camera) {
-    let is_charging = |bunny: &Hopper| bunny.mood == mood::CHARGING && bunny.health > 0;
+    let is_charging = |bunny: &Agent| bunny.mood == mood::CHARGING && bunny.health > 0;
     let near = view.crowd.nearest(camera.eye, ALARM_DISTANCE, MAX_THREATS, is_charging);
     let radii = painter.clip_rect().size() * vec2(0.24, 0.3);
     for bunny in near.into_iter().rev().chain(&view.bosses) {

@@ -3,7 +3,7 @@
 use super::*;
 use crate::assets::BunnyModel;
 use crate::game::crowd;
-use crate::geom::{Aim, Hopper};
+use crate::geom::{Agent, Aim};
 
 fn far_bunny() -> [(Size, Vec3, Vec3); 1] {
     [(Size::Large, Vec3::new(-25.0, 0.0, 25.0), Vec3::ZERO)]
@@ -130,7 +130,7 @@ fn a_bunny_that_sticks_through_a_wall_catches_nobody_behind_it() {
         let mut bunny =
             crowd::bunny(crowd::Kind::Small, crowd::mood::CHARGING, place, &mut Random::new(0, 0));
         bunny.face(Vec2::Y);
-        test.game.swarm.as_mut().unwrap().crowd.add(Hopper { age: u8::MAX, ..bunny });
+        test.game.swarm.as_mut().unwrap().crowd.add(Agent { age: u8::MAX, ..bunny });
         test.hold(idle(), 0.5);
         assert_eq!(test.game.outcome, outcome, "in a swarm");
     }

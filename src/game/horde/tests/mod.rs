@@ -43,7 +43,7 @@ impl TestRun {
     fn add(&mut self, kind: Kind, at: Vec3) {
         let place = self.loaded.ground().place_under(at).unwrap();
         let bunny = crowd::bunny(kind, mood::GRAZING, place, &mut self.game.random);
-        self.game.crowd.add(Hopper { age: u8::MAX, ..bunny });
+        self.game.crowd.add(Agent { age: u8::MAX, ..bunny });
     }
 
     /// A square of small bunnies a metre apart, `2 * reach + 1` to a side.

@@ -17,7 +17,7 @@ const BURROW_DEPTH: f32 = 0.62;
 /// It moves in a straight line from `tick` on, so it has a position at every tick, however seldom it is steered.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-pub struct Hopper {
+pub struct Agent {
     /// Of the feet, at `tick`, without the height of the hop.
     pub position: Vec3,
     /// Its place in the ground's graph. Only the rules read it.
@@ -64,7 +64,7 @@ impl Gait {
     }
 }
 
-impl Hopper {
+impl Agent {
     #[inline]
     pub fn motion_per_tick(&self) -> Vec3 {
         let [x, y, z] = self.velocity;
