@@ -73,7 +73,7 @@ impl LoadedLevel {
             spawns.max_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
         };
         *self.bases.get_or_init(|| {
-            let [red, blue] = self.level.triggers.flags;
+            let [red, blue] = self.level.triggers.flag_positions();
             let red = red.unwrap_or_else(|| furthest_from(blue.unwrap_or(self.level.starts[0].position)));
             [red, blue.unwrap_or_else(|| furthest_from(red))]
         })

@@ -1,5 +1,7 @@
 //! Warnings about what a line or a scene's node has placed.
 
+use std::sync::Arc;
+
 use crate::assets::Problem;
 use crate::assets::text::{Line, quoted};
 
@@ -14,16 +16,17 @@ pub fn warning_about(noun: &str, line: Line, cause: &str) -> Problem {
     }
 }
 
-/// A trigger's line, or its node of a scene, kept for warnings.
+/// A trigger's line, or its node of a scene, kept for warnings. It is cheap to clone.
+#[derive(Clone, Debug)]
 pub struct Origin {
-    file: String,
+    file: Arc<str>,
     number: u32,
-    text: String,
+    text: Arc<str>,
 }
 
 impl Origin {
     pub(super) fn new(Line { file, number, text }: Line) -> Self {
-        Self { file: file.to_owned(), number, text: text[..text.floor_char_boundary(MAX_TEXT)].to_owned() }
+        Self { file: file.into(), number, text: text[..text.floor_char_boundary(MAX_TEXT)].into() }
     }
 
     /// As in "this pad has no ground under it".

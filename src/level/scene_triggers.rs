@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::description::Description;
+use super::origin::Origin;
 use super::scene_nodes::facing;
-use super::triggers::{HurtZone, Item, ItemKind, Pad, Team, Teleporter, Trigger};
+use super::triggers::{Base, HurtZone, Item, ItemKind, Pad, Team, Teleporter, Trigger};
 use crate::assets::text::{Line, quoted};
 use crate::assets::{DecodedModel, Empty, Problem, Problems, SceneNodes};
 use crate::geom::{Aabb, Pose};
@@ -32,16 +33,14 @@ pub fn add_scene_triggers(
         .collect();
     for entity in &description.entities {
         for node in &nodes[entity.model] {
-            let trigger = node.placed(entity.pose);
+            let trigger = node.placed(entity.pose, file);
             if let (Node::Pad(empty, _), Trigger::Pad(pad)) = (node, &trigger)
                 && pad.from.distance(pad.to) > Pad::MAX_THROW
             {
                 let cause = format!("{} throws further than {} m", quoted(&empty.name), Pad::MAX_THROW);
                 return problems.add(Problem::in_file(file, cause).help("move its target nearer"));
             }
-            if let Some(limit) =
-                description.triggers.add(trigger, Line { file, number: 0, text: node.name() })
-            {
+            if let Some(limit) = description.triggers.add(trigger) {
                 let cause = format!("with its scenes' nodes, the level has more than {limit}");
                 return problems.add(Problem::in_file(file, cause).help("remove some"));
             }
@@ -97,16 +96,18 @@ impl Node<'_> {
         &empty.name
     }
 
-    fn placed(&self, pose: Pose) -> Trigger {
+    fn placed(&self, pose: Pose, file: &str) -> Trigger {
+        let origin = Origin::new(Line { file, number: 0, text: self.name() });
         let at = |empty: &Empty| pose.to_world(empty.position);
         match *self {
-            Self::Item(kind, empty) => Trigger::Item(Item { kind, position: at(empty) }),
-            Self::Flag(team, empty) => Trigger::Flag(team, at(empty)),
-            Self::Pad(from, to) => Trigger::Pad(Pad { from: at(from), to: at(to) }),
+            Self::Item(kind, empty) => Trigger::Item(Item { kind, position: at(empty), origin }),
+            Self::Flag(team, empty) => Trigger::Base(team, Base { position: at(empty), origin }),
+            Self::Pad(from, to) => Trigger::Pad(Pad { from: at(from), to: at(to), origin }),
             Self::Teleporter(from, to) => Trigger::Teleporter(Teleporter {
                 from: at(from),
                 to: at(to),
                 yaw: Some(facing(to, pose).yaw),
+                origin,
             }),
             Self::HurtZone(empty) => Trigger::HurtZone(HurtZone {
                 bounds: pose.box_to_world(Aabb::centred(empty.position, empty.half_size)),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::origin::Origin;
 use super::words::Words;
-use crate::assets::text::{Line, Parsed, nearest_word, quoted};
+use crate::assets::text::{Parsed, nearest_word, quoted};
 use crate::geom::Aabb;
 
 /// Of each kind. An item's index must fit a byte.
@@ -17,18 +17,8 @@ pub struct Triggers {
     pub teleporters: Vec<Teleporter>,
     pub hurt_zones: Vec<HurtZone>,
     pub items: Vec<Item>,
-    /// Each team's base.
-    pub flags: [Option<Vec3>; 2],
-    pub origins: Origins,
-}
-
-/// Where the triggers were written, each at its trigger's index.
-#[derive(Default)]
-pub struct Origins {
-    pub pads: Vec<Origin>,
-    pub teleporters: Vec<Origin>,
-    pub items: Vec<Origin>,
-    pub flags: [Option<Origin>; 2],
+    /// By team.
+    pub bases: [Option<Base>; 2],
 }
 
 impl Triggers {
@@ -38,25 +28,17 @@ impl Triggers {
         pads.chain(self.teleporters.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: true }))
     }
 
-    fn push(&mut self, trigger: Trigger, line: Line) {
-        let origin = Origin::new(line);
+    /// Where each team's flag stands, if the level says.
+    pub fn flag_positions(&self) -> [Option<Vec3>; 2] {
+        self.bases.each_ref().map(|base| base.as_ref().map(|base| base.position))
+    }
+
+    fn push(&mut self, trigger: Trigger) {
         match trigger {
-            Trigger::Flag(team, at) => {
-                self.flags[team as usize] = Some(at);
-                self.origins.flags[team as usize] = Some(origin);
-            }
-            Trigger::Pad(pad) => {
-                self.pads.push(pad);
-                self.origins.pads.push(origin);
-            }
-            Trigger::Teleporter(teleporter) => {
-                self.teleporters.push(teleporter);
-                self.origins.teleporters.push(origin);
-            }
-            Trigger::Item(item) => {
-                self.items.push(item);
-                self.origins.items.push(origin);
-            }
+            Trigger::Base(team, base) => self.bases[team as usize] = Some(base),
+            Trigger::Pad(pad) => self.pads.push(pad),
+            Trigger::Teleporter(teleporter) => self.teleporters.push(teleporter),
+            Trigger::Item(item) => self.items.push(item),
             Trigger::HurtZone(zone) => self.hurt_zones.push(zone),
         }
     }
@@ -75,10 +57,11 @@ pub struct Ride {
 }
 
 /// A jump pad. It throws whoever steps on `from` so that they land on `to`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Pad {
     pub from: Vec3,
     pub to: Vec3,
+    pub origin: Origin,
 }
 
 impl Pad {
@@ -87,12 +70,13 @@ impl Pad {
     pub const MAX_THROW: f32 = 200.0;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Debug)]
 pub struct Teleporter {
     pub from: Vec3,
     pub to: Vec3,
     /// Which way the traveller faces. With none, they keep their aim.
     pub yaw: Option<f32>,
+    pub origin: Origin,
 }
 
 impl Teleporter {
@@ -112,11 +96,19 @@ impl HurtZone {
     pub const DEFAULT_DAMAGE: u32 = 50;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Item {
     pub kind: ItemKind,
     /// It hovers over this point.
     pub position: Vec3,
+    pub origin: Origin,
+}
+
+/// Where a team's flag stands.
+#[derive(Debug)]
+pub struct Base {
+    pub position: Vec3,
+    pub origin: Origin,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -172,7 +164,7 @@ impl Team {
 }
 
 pub enum Trigger {
-    Flag(Team, Vec3),
+    Base(Team, Base),
     Pad(Pad),
     Teleporter(Teleporter),
     HurtZone(HurtZone),
@@ -190,11 +182,11 @@ pub struct TriggerLines {
 impl TriggerLines {
     fn push(&mut self, trigger: Trigger, words: &Words) {
         let list = if words.option("ground").is_some() { &mut self.on_ground } else { &mut self.absolute };
-        list.push(trigger, words.line);
+        list.push(trigger);
     }
 
     fn has_flag(&self, team: Team) -> bool {
-        self.absolute.flags[team as usize].or(self.on_ground.flags[team as usize]).is_some()
+        self.absolute.bases[team as usize].is_some() || self.on_ground.bases[team as usize].is_some()
     }
 
     pub fn limit_passed(&self) -> Option<&'static str> {
@@ -204,17 +196,17 @@ impl TriggerLines {
     }
 
     /// Adds a scene's trigger, and returns the limit that this passes, if any.
-    pub fn add(&mut self, trigger: Trigger, node: Line) -> Option<&'static str> {
-        if matches!(trigger, Trigger::Flag(team, _) if self.has_flag(team)) {
+    pub fn add(&mut self, trigger: Trigger) -> Option<&'static str> {
+        if matches!(trigger, Trigger::Base(team, _) if self.has_flag(team)) {
             return Some("one flag for each team");
         }
-        self.absolute.push(trigger, node);
+        self.absolute.push(trigger);
         self.limit_passed()
     }
 
     pub fn pad(&mut self, words: &Words) -> Parsed<()> {
         words.expect(&[6])?;
-        let pad = Pad { from: words.point(0)?, to: words.point(3)? };
+        let pad = Pad { from: words.point(0)?, to: words.point(3)?, origin: Origin::new(words.line) };
         if pad.from.distance(pad.to) > Pad::MAX_THROW {
             let message = format!("a pad throws at most {} m", Pad::MAX_THROW);
             return words.line.fail(words.values[3], message, "land on a second pad, to go further");
@@ -224,7 +216,8 @@ impl TriggerLines {
     }
 
     pub fn teleporter(&mut self, words: &Words, yaw: Option<f32>) -> Parsed<()> {
-        let teleporter = Teleporter { from: words.point(0)?, to: words.point(3)?, yaw };
+        let teleporter =
+            Teleporter { from: words.point(0)?, to: words.point(3)?, yaw, origin: Origin::new(words.line) };
         self.push(Trigger::Teleporter(teleporter), words);
         Ok(())
     }
@@ -249,7 +242,7 @@ impl TriggerLines {
             return words.line.fail(kind, format!("{} is not a kind of item", quoted(kind)), help);
         };
         words.expect(&[3])?;
-        let item = Item { kind, position: words.point(0)? };
+        let item = Item { kind, position: words.point(0)?, origin: Origin::new(words.line) };
         self.push(Trigger::Item(item), words);
         Ok(())
     }
@@ -267,31 +260,36 @@ impl TriggerLines {
         if self.has_flag(team) {
             return words.line.fail(word, format!("there is a {} flag already", team.name()), "remove one");
         }
-        self.push(Trigger::Flag(team, words.point(0)?), words);
+        self.push(
+            Trigger::Base(team, Base { position: words.point(0)?, origin: Origin::new(words.line) }),
+            words,
+        );
         Ok(())
     }
 
+    /// Those on the ground come after the others. Replays store an item's index, so that order must stay.
     pub fn finish(self, ground_height: impl Fn(Vec3) -> f32) -> Triggers {
         let mut all = self.absolute;
-        let Triggers { pads, teleporters, hurt_zones, items, flags, origins } = self.on_ground;
+        let Triggers { pads, teleporters, hurt_zones, items, bases } = self.on_ground;
         let raised = |at: Vec3| at + Vec3::Y * ground_height(at);
-        all.pads.extend(pads.iter().map(|it| Pad { from: raised(it.from), to: raised(it.to) }));
-        all.teleporters.extend(teleporters.iter().map(|it| Teleporter {
-            from: raised(it.from),
-            to: raised(it.to),
-            ..*it
-        }));
-        all.hurt_zones.extend(hurt_zones.iter().map(|it| HurtZone {
-            bounds: Aabb::centred(raised(it.bounds.centre()), it.bounds.size() / 2.0),
-            ..*it
-        }));
-        all.items.extend(items.iter().map(|it| Item { position: raised(it.position), ..*it }));
-        all.flags = [0, 1].map(|team| all.flags[team].or(flags[team].map(raised)));
-        all.origins.pads.extend(origins.pads);
-        all.origins.teleporters.extend(origins.teleporters);
-        all.origins.items.extend(origins.items);
-        for (known, origin) in all.origins.flags.iter_mut().zip(origins.flags) {
-            *known = known.take().or(origin);
+        for pad in pads {
+            all.pads.push(Pad { from: raised(pad.from), to: raised(pad.to), ..pad });
+        }
+        for teleporter in teleporters {
+            let (from, to) = (raised(teleporter.from), raised(teleporter.to));
+            all.teleporters.push(Teleporter { from, to, ..teleporter });
+        }
+        for zone in hurt_zones {
+            let bounds = Aabb::centred(raised(zone.bounds.centre()), zone.bounds.size() / 2.0);
+            all.hurt_zones.push(HurtZone { bounds, ..zone });
+        }
+        for item in items {
+            all.items.push(Item { position: raised(item.position), ..item });
+        }
+        for (team, base) in Team::ALL.into_iter().zip(bases) {
+            if let Some(base) = base {
+                all.push(Trigger::Base(team, Base { position: raised(base.position), ..base }));
+            }
         }
         all
     }

@@ -14,7 +14,6 @@ const MIN_APPEAL: [f32; 2] = [0.02, 0.055];
 /// So that it does not dither between two items.
 const COMMITMENT: f32 = 1.5;
 
-#[derive(Clone, Copy)]
 struct Errand {
     index: usize,
     item: Item,
@@ -48,10 +47,10 @@ impl Errands {
             *left -= 1;
             *left > 0
         });
-        if self.current.is_some_and(|errand| errand.ticks_spent > PATIENCE) {
+        if self.current.as_ref().is_some_and(|errand| errand.ticks_spent > PATIENCE) {
             self.give_up();
         }
-        let (items, current) = (&level.triggers.items, self.current);
+        let (items, current) = (&level.triggers.items, self.current.as_ref());
         let under_way = |index: usize| current.filter(|errand| errand.index == index);
         let is_there = |&index: &usize| {
             !snapshot.taken_items.contains(&(index as u8)) && self.shunned.iter().all(|&(it, _)| it != index)
@@ -67,15 +66,15 @@ impl Errands {
             best.filter(|&(_, appeal)| appeal > MIN_APPEAL[usize::from(is_fighting)]).map(|(index, _)| {
                 Errand {
                     index,
-                    item: items[index],
+                    item: items[index].clone(),
                     ticks_spent: under_way(index).map_or(0, |it| it.ticks_spent + 1),
                 }
             });
     }
 
     /// The item that it is going for.
-    pub fn item(&self) -> Option<Item> {
-        self.current.map(|errand| errand.item)
+    pub fn item(&self) -> Option<&Item> {
+        self.current.as_ref().map(|errand| &errand.item)
     }
 
     pub fn give_up(&mut self) {

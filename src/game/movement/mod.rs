@@ -44,7 +44,7 @@ impl Body {
     }
 
     /// The pad that will throw it in the next tick.
-    pub fn pad_underfoot(&self, controller: &CharacterController) -> Option<Pad> {
+    pub fn pad_underfoot<'a>(&self, controller: &CharacterController<'a>) -> Option<&'a Pad> {
         self.on_ground.then(|| pad_at(self.position, controller))?
     }
 
@@ -118,8 +118,8 @@ impl Body {
     }
 }
 
-fn pad_at(feet: Vec3, controller: &CharacterController) -> Option<Pad> {
-    controller.triggers.pads.iter().copied().find(|pad| {
+fn pad_at<'a>(feet: Vec3, controller: &CharacterController<'a>) -> Option<&'a Pad> {
+    controller.triggers.pads.iter().find(|pad| {
         let offset = pad.from - feet;
         flat(offset).length() < Pad::RADIUS
             && offset.y.abs() < TUNING.step_height

@@ -19,22 +19,22 @@ const MAX_FLIGHT: f32 = 12.0;
 type Fault = (&'static str, &'static str);
 
 pub fn problems(level: &Level) -> Vec<Problem> {
-    let (triggers, origins) = (&level.triggers, &level.triggers.origins);
+    let triggers = &level.triggers;
     let mut problems = Vec::new();
     let mut warn = |origin: &Origin, noun: &str, fault: Option<Fault>| {
         problems.extend(fault.map(|(cause, help)| origin.warning(noun, cause).help(help)));
     };
-    for (pad, origin) in triggers.pads.iter().zip(&origins.pads) {
-        warn(origin, "pad", pad_fault(pad, level));
+    for pad in &triggers.pads {
+        warn(&pad.origin, "pad", pad_fault(pad, level));
     }
-    for (teleporter, origin) in triggers.teleporters.iter().zip(&origins.teleporters) {
-        warn(origin, "teleporter", teleporter_fault(teleporter, level));
+    for teleporter in &triggers.teleporters {
+        warn(&teleporter.origin, "teleporter", teleporter_fault(teleporter, level));
     }
-    for (item, origin) in triggers.items.iter().zip(&origins.items) {
-        warn(origin, "item", pickup_fault(item.position + Vec3::Y * HOVER_HEIGHT, level));
+    for item in &triggers.items {
+        warn(&item.origin, "item", pickup_fault(item.position + Vec3::Y * HOVER_HEIGHT, level));
     }
-    for (foot, origin) in triggers.flags.iter().flatten().zip(origins.flags.iter().flatten()) {
-        warn(origin, "flag", pickup_fault(foot + Vec3::Y * FLAG_MIDDLE_HEIGHT, level));
+    for base in triggers.bases.iter().flatten() {
+        warn(&base.origin, "flag", pickup_fault(base.position + Vec3::Y * FLAG_MIDDLE_HEIGHT, level));
     }
     problems
 }

@@ -30,8 +30,10 @@ fn a_part_is_placed_as_its_lines_would_be_and_keeps_its_model_and_texture_to_its
         (found.entities[0].pose, &found.lighting.lamps),
         (typed.entities[0].pose, &typed.lighting.lamps)
     );
-    let triggers = |it: &Triggers| (it.items.clone(), it.hurt_zones.clone(), it.teleporters.clone());
-    assert_eq!(triggers(&found.triggers), triggers(&typed.triggers));
+    assert_eq!(placed_triggers(&found.triggers), placed_triggers(&typed.triggers));
+    let teleporters =
+        |level: &Level| Vec::from_iter(level.triggers.teleporters.iter().map(|it| (it.from, it.to, it.yaw)));
+    assert_eq!(teleporters(&found), teleporters(&typed));
     assert_eq!((found.entities[1].model, found.platforms[1].texture), (0, None));
     assert!(found.bundle.files.contains_key("parts/art/a.obj"));
 }

@@ -36,6 +36,13 @@ fn ground_at(level: &Level, x: f32, z: f32) -> Option<f32> {
     Some(level.collision.cast(Ray::between(Vec3::new(x, 99.0, z), Vec3::new(x, -99.0, z)))?.at.y)
 }
 
+/// The triggers without their origins, which differ between a part, a scene and typed lines.
+fn placed_triggers(triggers: &Triggers) -> impl PartialEq + std::fmt::Debug {
+    let items: Vec<_> = triggers.items.iter().map(|item| (item.kind, item.position)).collect();
+    let pads: Vec<_> = triggers.pads.iter().map(|pad| (pad.from, pad.to)).collect();
+    (items, pads, triggers.hurt_zones.clone())
+}
+
 #[track_caller]
 fn clean(text: &str) -> Level {
     let LoadResult { level, problems, .. } = loaded(text);

@@ -163,9 +163,14 @@ fn named_empties_place_what_the_lines_do() {
     let lines = "item health 11 3 1\nitem armour 12 3 1\npad 13 3 1  14 9 1\nhurt 16 2.5 -1  18 3.5 3
         FLAG Blue 18 3 1";
     let (found, typed) = (placed.level.triggers, load_with("a.level", lines, &file).level.triggers);
-    assert_eq!((found.items, found.pads, found.hurt_zones), (typed.items, typed.pads, typed.hurt_zones));
-    assert_eq!([found.flags, typed.flags], [[None, Some(Vec3::new(18.0, 3.0, 1.0))]; 2]);
-    let [Teleporter { from, to, yaw: Some(yaw) }] = found.teleporters[..] else { panic!("no teleporter") };
+    assert_eq!(placed_triggers(&found), placed_triggers(&typed));
+    assert_eq!(
+        [found.flag_positions(), typed.flag_positions()],
+        [[None, Some(Vec3::new(18.0, 3.0, 1.0))]; 2]
+    );
+    let [Teleporter { from, to, yaw: Some(yaw), .. }] = found.teleporters[..] else {
+        panic!("no teleporter")
+    };
     assert_eq!((from, to), (Vec3::new(15.0, 3.0, 1.0), Vec3::new(16.0, 3.0, 1.0)));
     assert_near(yaw, placed.level.starts[0].aim.yaw, 1e-5);
 }
