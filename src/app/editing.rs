@@ -109,7 +109,7 @@ impl Editing {
     pub fn follow(&mut self, game: &ActiveGame, user: &UserData, notices: &mut Notices) -> bool {
         let is_same = game.level_file() == Some(self.editor.file());
         if is_same {
-            self.editor.follow(&game.state.level);
+            self.editor.update(&game.state.level);
             self.take_change(user);
         }
         self.editor.messages.drain(..).for_each(|message| notices.alert(&message));
@@ -123,9 +123,9 @@ impl Editing {
     }
 
     pub fn draw(&self, frame: &mut Frame) {
-        let (lens, loaded) = (&self.editor.lens, self.editor.loaded());
-        frame.sprites.extend(lens.discs());
-        DebugDraw { routes: lens.kind == Some(Kind::Routes), ..DebugDraw::default() }.draw(frame, loaded);
+        let (overlay, loaded) = (&self.editor.overlay, self.editor.loaded());
+        frame.sprites.extend(overlay.discs());
+        DebugDraw { routes: overlay.kind == Some(Kind::Routes), ..DebugDraw::default() }.draw(frame, loaded);
     }
 
     pub fn show(
@@ -229,7 +229,7 @@ mod backup_tests {
         assert_eq!(kept, [&emptied[..], &built, OPENED]);
         editing.restore(&backups[2].path, &user).unwrap();
         assert_eq!(fs::read(&file).unwrap(), OPENED);
-        editing.editor.travel(false);
+        editing.editor.undo();
         assert_eq!(fs::read(&file).unwrap(), emptied);
     }
 }

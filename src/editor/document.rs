@@ -143,12 +143,12 @@ impl Document {
             return Ok(selected);
         }
         let base = self.text.clone();
-        let has_merged = self.take_outside_change();
+        let has_merged = self.read_outside_change();
         if has_merged {
             let Ok(merged) = diffy::merge(&base, &text, &self.text) else {
                 bail!(
                     "another program changed the same lines; your edit is in {}",
-                    self.set_aside(&text)?.display()
+                    self.save_conflict_copy(&text)?.display()
                 );
             };
             (inverse, text) = (Splices::between(&merged, &self.text), merged);
@@ -161,9 +161,7 @@ impl Document {
 
     /// Saves another version of the whole file, as one step of the history.
     pub fn replace(&mut self, bytes: &[u8]) -> Result<()> {
-        if self.take_outside_change() {
-            bail!("another program has just changed the file; look at it first");
-        }
+        self.refuse_outside_change()?;
         let (encoding, text) = Encoding::decode(bytes);
         let inverse = Splices::between(&text, &self.text);
         let previous = std::mem::replace(&mut self.encoding, encoding);
@@ -173,7 +171,7 @@ impl Document {
         Ok(())
     }
 
-    fn set_aside(&self, text: &str) -> Result<PathBuf> {
+    fn save_conflict_copy(&self, text: &str) -> Result<PathBuf> {
         let path = first_free_path(|number| self.path.with_extension(format!("conflict-{number}.level")));
         self.write(&path, text).map(|_| path)
     }
@@ -194,29 +192,44 @@ impl Document {
         Ok(())
     }
 
-    /// One step back, or with `is_forward` one step of redo. Returns whether there was one.
-    pub fn travel(&mut self, is_forward: bool) -> Result<bool> {
-        if self.take_outside_change() {
-            bail!("another program has just changed the file; look at it first");
-        }
-        let Some(step) = (if is_forward { &self.redo } else { &self.undo }).last() else { return Ok(false) };
+    /// Returns whether there was a step to undo.
+    pub fn undo(&mut self) -> Result<bool> {
+        self.refuse_outside_change()?;
+        let Some(step) = self.undo.last() else { return Ok(false) };
         let (text, inverse) = step.apply(&self.text);
         self.save(text)?;
-        let (from, to) =
-            if is_forward { (&mut self.redo, &mut self.undo) } else { (&mut self.undo, &mut self.redo) };
-        from.pop();
-        to.push(inverse);
+        self.undo.pop();
+        self.redo.push(inverse);
         Ok(true)
+    }
+
+    /// Returns whether there was a step to redo.
+    pub fn redo(&mut self) -> Result<bool> {
+        self.refuse_outside_change()?;
+        let Some(step) = self.redo.last() else { return Ok(false) };
+        let (text, inverse) = step.apply(&self.text);
+        self.save(text)?;
+        self.redo.pop();
+        self.undo.push(inverse);
+        Ok(true)
+    }
+
+    /// Fails if another program has saved the file since the user last saw it.
+    fn refuse_outside_change(&mut self) -> Result<()> {
+        if self.read_outside_change() {
+            bail!("another program has just changed the file; look at it first");
+        }
+        Ok(())
     }
 
     /// Whether another program has saved the file. It reads the file only if its time has changed.
     pub fn poll(&mut self) -> bool {
         let modified = fs::metadata(&self.path).and_then(|it| it.modified()).ok();
-        std::mem::replace(&mut self.modified, modified) != modified && self.take_outside_change()
+        std::mem::replace(&mut self.modified, modified) != modified && self.read_outside_change()
     }
 
     /// Another program's save becomes a step of the history, so one that overwrote edits can be undone.
-    fn take_outside_change(&mut self) -> bool {
+    fn read_outside_change(&mut self) -> bool {
         // A file that is missing or empty is half saved.
         let bytes = fs::read(&self.path).ok().filter(|bytes| !bytes.is_empty()).map(Blob::new);
         let Some(bytes) = bytes.filter(|bytes| *bytes != self.bytes) else { return false };

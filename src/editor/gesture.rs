@@ -103,7 +103,7 @@ pub struct Gesture {
     height: Option<f32>,
     /// The way that the user faces.
     forward: Vec3,
-    has_let_go: bool,
+    was_released: bool,
 }
 
 impl Gesture {
@@ -132,7 +132,7 @@ impl Gesture {
             to: face.on_grid(face.point),
             height: None,
             forward: flat(ray.delta),
-            has_let_go: false,
+            was_released: false,
         })
     }
 
@@ -141,7 +141,7 @@ impl Gesture {
         let face = self.face;
         match self.tool {
             Tool::Pull => self.height = face.along(face.point, ray).or(self.height),
-            Tool::Draw(_) if self.has_let_go => self.height = face.along(self.to, ray).or(self.height),
+            Tool::Draw(_) if self.was_released => self.height = face.along(self.to, ray).or(self.height),
             Tool::Link(_) => {
                 let on_grid = |hit| Face::new(Pose::IDENTITY, hit, face.step).on_grid(hit.at);
                 self.to = hit.map_or(self.to, on_grid);
@@ -152,7 +152,7 @@ impl Gesture {
 
     /// Returns whether that finishes it. Otherwise the next click does.
     pub fn release(&mut self) -> bool {
-        let is_first = !std::mem::replace(&mut self.has_let_go, true);
+        let is_first = !std::mem::replace(&mut self.was_released, true);
         !(is_first && matches!(self.tool, Tool::Draw(_) | Tool::Link(_)))
     }
 

@@ -50,7 +50,7 @@ pub struct Editor {
     pub brush: Brush,
     /// The grid, in metres.
     pub step: f32,
-    pub lens: survey::Lens,
+    pub overlay: survey::SurveyOverlay,
     /// For the user, until they are taken.
     pub messages: Vec<String>,
     document: Document,
@@ -64,20 +64,20 @@ pub struct Editor {
     globals: Vec<Statement>,
     gesture: Option<Gesture>,
     /// From the last original to its copy, while that copy is selected.
-    stride: Option<Vec3>,
+    copy_offset: Option<Vec3>,
 }
 
 impl Editor {
     pub fn open(file: &Path, loaded: Arc<LoadedLevel>) -> Result<Self> {
         let brush = Brush { texture: "builtin:stone.png".to_owned(), model: "builtin:crate.obj".to_owned() };
-        let (lens, messages, selection, outlines, globals, gesture, stride) = Default::default();
+        let (overlay, messages, selection, outlines, globals, gesture, copy_offset) = Default::default();
         let (tool, document) = (Tool::Select, Document::open(file)?);
         let mut editor = Self {
             tool,
             brush,
             step: 0.5,
             revision: 0,
-            lens,
+            overlay,
             messages,
             document,
             loaded,
@@ -85,7 +85,7 @@ impl Editor {
             outlines,
             globals,
             gesture,
-            stride,
+            copy_offset,
         };
         editor.refresh();
         Ok(editor)
@@ -119,11 +119,11 @@ impl Editor {
     }
 
     /// Call it once a frame, with the level that the game has.
-    pub fn follow(&mut self, loaded: &Arc<LoadedLevel>) {
-        self.lens.follow(loaded);
+    pub fn update(&mut self, loaded: &Arc<LoadedLevel>) {
+        self.overlay.update(loaded);
         if self.document.poll() {
             self.messages.push("Another program saved the file. Undo takes that back too.".to_owned());
-            self.start_afresh();
+            self.reset_selection();
         }
         if !Arc::ptr_eq(&std::mem::replace(&mut self.loaded, loaded.clone()), loaded) {
             self.refresh();
@@ -174,7 +174,7 @@ impl Editor {
         selection
             .lines
             .retain(|&line| edits::statement(&self.document, line).is_some_and(|it| !it.points().is_empty()));
-        (self.selection, self.stride, self.revision) = (selection, None, self.revision + 1);
+        (self.selection, self.copy_offset, self.revision) = (selection, None, self.revision + 1);
         self.outline_selection();
     }
 
@@ -301,8 +301,8 @@ impl Editor {
         {
             return self.messages.push("That would reach past the limit of 100 km".to_owned());
         }
-        if let (Motion::Move(offset), Some(stride)) = (motion, &mut self.stride) {
-            *stride += offset;
+        if let (Motion::Move(offset), Some(copy_offset)) = (motion, &mut self.copy_offset) {
+            *copy_offset += offset;
         }
         let point = self.selection.point;
         self.change(|statement| motion.apply(statement, point));
@@ -311,9 +311,9 @@ impl Editor {
     /// The copy lies beside its original, toward `side`. A copy of that copy is as far again, which makes a row.
     pub fn duplicate(&mut self, side: Vec3) {
         let width = (self.bounds().size().dot(side.abs()) / self.step - 1e-3).ceil().max(1.0) * self.step;
-        let stride = *self.stride.get_or_insert(side * width);
+        let copy_offset = *self.copy_offset.get_or_insert(side * width);
         self.selection.point = None;
-        self.commit(&edits::duplicate(&self.document, &self.selection.lines, stride));
+        self.commit(&edits::duplicate(&self.document, &self.selection.lines, copy_offset));
     }
 
     pub fn delete(&mut self) {
@@ -340,27 +340,34 @@ impl Editor {
         self.commit(&edits::set_global(&self.document, word, rest));
     }
 
-    /// Undo, or with `is_forward` redo.
-    pub fn travel(&mut self, is_forward: bool) {
-        match self.document.travel(is_forward) {
+    pub fn undo(&mut self) {
+        let result = self.document.undo();
+        self.after_history_step(result, "undo");
+    }
+
+    pub fn redo(&mut self) {
+        let result = self.document.redo();
+        self.after_history_step(result, "redo");
+    }
+
+    fn after_history_step(&mut self, result: Result<bool>, verb: &str) {
+        match result {
             Ok(true) => {}
-            Ok(false) => self
-                .messages
-                .push(format!("There is nothing to {}", if is_forward { "redo" } else { "undo" })),
+            Ok(false) => self.messages.push(format!("There is nothing to {verb}")),
             Err(error) => self.messages.push(format!("{error:#}")),
         }
-        self.start_afresh();
+        self.reset_selection();
     }
 
     /// Puts an earlier version in place of the whole file. Undo takes that back.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         let result = self.document.replace(bytes);
-        self.start_afresh();
+        self.reset_selection();
         result
     }
 
     /// After a change that may have moved any line.
-    fn start_afresh(&mut self) {
+    fn reset_selection(&mut self) {
         self.gesture = None;
         self.select(Selection::default());
         self.refresh();

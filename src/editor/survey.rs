@@ -40,29 +40,29 @@ pub enum Kind {
 
 /// The survey that is shown. A worker makes it again after each edit.
 #[derive(Default)]
-pub struct Lens {
+pub struct SurveyOverlay {
     pub kind: Option<Kind>,
     shown: Option<Survey>,
     /// What the last worker was given.
-    asked: Option<Arc<LoadedLevel>>,
+    surveyed: Option<Arc<LoadedLevel>>,
     worker: Option<JoinHandle<Survey>>,
 }
 
-impl Lens {
+impl SurveyOverlay {
     /// Goes to the next of these kinds, and after the last to none.
     pub fn cycle(&mut self, kinds: &[Kind]) {
         let next = kinds.iter().position(|&kind| Some(kind) == self.kind).map_or(0, |index| index + 1);
         *self = Self { kind: kinds.get(next).copied(), ..Self::default() };
     }
 
-    pub(super) fn follow(&mut self, loaded: &Arc<LoadedLevel>) {
+    pub(super) fn update(&mut self, loaded: &Arc<LoadedLevel>) {
         if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
             self.shown = worker.join().ok();
         }
-        let is_asked = self.asked.as_ref().is_some_and(|level| Arc::ptr_eq(level, loaded));
-        if let Some(kind) = self.kind.filter(|_| !is_asked && self.worker.is_none()) {
+        let is_surveyed = self.surveyed.as_ref().is_some_and(|level| Arc::ptr_eq(level, loaded));
+        if let Some(kind) = self.kind.filter(|_| !is_surveyed && self.worker.is_none()) {
             let (survey, level) = ([heat_map, routes, unreachable][kind as usize], loaded.clone());
-            (self.asked, self.worker) =
+            (self.surveyed, self.worker) =
                 (Some(loaded.clone()), Some(std::thread::spawn(move || survey(&level))));
         }
     }

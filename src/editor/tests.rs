@@ -9,7 +9,7 @@ use crate::assets::Files;
 use crate::assets::text::{decode, lines};
 use crate::level::{self, Level};
 
-struct Bench {
+struct Fixture {
     folder: tempfile::TempDir,
     editor: Editor,
 }
@@ -27,7 +27,7 @@ fn toward(point: [f32; 3]) -> Ray {
     Ray { from, delta: (Vec3::from(point) - from) * 100.0 }
 }
 
-impl Bench {
+impl Fixture {
     fn new(bytes: impl AsRef<[u8]>) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.level");
@@ -45,7 +45,7 @@ impl Bench {
     }
 
     fn reload(&mut self) -> &Level {
-        self.editor.follow(&load(self.editor.file()));
+        self.editor.update(&load(self.editor.file()));
         &self.editor.loaded().level
     }
 
@@ -96,30 +96,30 @@ fn an_edit_changes_only_the_words_that_it_has_to() {
         ("teleport 1 0 0  2 0 0", turn, "teleport 0 0 1  0 0 2"),
     ];
     for (before, motion, after) in cases {
-        let mut bench = Bench::new(format!("m builtin:crate.obj\r\n{before}\r\n"));
-        bench.select(&[2]).transform(motion);
-        assert_eq!(bench.text(), format!("m builtin:crate.obj\r\n{after}\r\n"));
+        let mut fixture = Fixture::new(format!("m builtin:crate.obj\r\n{before}\r\n"));
+        fixture.select(&[2]).transform(motion);
+        assert_eq!(fixture.text(), format!("m builtin:crate.obj\r\n{after}\r\n"));
     }
 }
 
 #[test]
 fn the_tools_draw_pull_cut_and_place() {
-    let mut bench = Bench::new("world flat\n");
-    bench.use_tool(Tool::Draw("p"), &[[[-4.1, 0.0, 0.1], [3.9, 0.0, -0.1]], [[4.0, 2.9, 0.0]; 2]]);
-    assert_eq!(bench.text(), "world flat\ntexture builtin:stone.png\np -4 0 0  4 3 0.5\n");
-    bench.use_tool(Tool::Pull, &[[[0.0, 3.0, 0.25], [0.0, 4.1, 0.25]]]);
-    bench.use_tool(Tool::Door, &[[[-2.0, 1.0, 0.5]; 2]]);
-    bench.use_tool(Tool::Window, &[[[1.0, 1.0, 0.5], [3.0, 2.0, 0.5]]]);
+    let mut fixture = Fixture::new("world flat\n");
+    fixture.use_tool(Tool::Draw("p"), &[[[-4.1, 0.0, 0.1], [3.9, 0.0, -0.1]], [[4.0, 2.9, 0.0]; 2]]);
+    assert_eq!(fixture.text(), "world flat\ntexture builtin:stone.png\np -4 0 0  4 3 0.5\n");
+    fixture.use_tool(Tool::Pull, &[[[0.0, 3.0, 0.25], [0.0, 4.1, 0.25]]]);
+    fixture.use_tool(Tool::Door, &[[[-2.0, 1.0, 0.5]; 2]]);
+    fixture.use_tool(Tool::Window, &[[[1.0, 1.0, 0.5], [3.0, 2.0, 0.5]]]);
     let is_open =
         |level: &Level, x: f32, y: f32| level.collision.is_clear(Vec3::new(x, y, 2.0), Vec3::new(x, y, -2.0));
     let openings =
         [[-2.0, 0.1], [-2.0, 2.4], [2.0, 1.5], [-2.0, 2.6], [-3.1, 1.0], [2.0, 0.9], [0.0, 3.9], [0.0, 4.1]];
     assert_eq!(
-        openings.map(|[x, y]| is_open(bench.reload(), x, y)),
+        openings.map(|[x, y]| is_open(fixture.reload(), x, y)),
         [true, true, true, false, false, false, false, true]
     );
-    bench.use_tool(Tool::Draw("stairs"), &[[[9.0, 0.0, 8.0], [7.0, 0.0, 2.0]], [[7.0, 3.0, 2.0]; 2]]);
-    bench.use_tool(Tool::Link("pad"), &[[[-9.0, 0.0, 9.0]; 2], [[-9.0, 0.0, -3.0]; 2]]);
+    fixture.use_tool(Tool::Draw("stairs"), &[[[9.0, 0.0, 8.0], [7.0, 0.0, 2.0]], [[7.0, 3.0, 2.0]; 2]]);
+    fixture.use_tool(Tool::Link("pad"), &[[[-9.0, 0.0, 9.0]; 2], [[-9.0, 0.0, -3.0]; 2]]);
     for (tool, x) in [
         (Tool::Place("light"), 1.0),
         (Tool::MODEL, 2.0),
@@ -127,24 +127,24 @@ fn the_tools_draw_pull_cut_and_place() {
         (Tool::Place("flag red"), 0.0),
         (Tool::Place("flag red"), -3.0),
     ] {
-        bench.use_tool(tool, &[[[x, 0.0, 20.0]; 2]]);
+        fixture.use_tool(tool, &[[[x, 0.0, 20.0]; 2]]);
     }
     let added = "stairs 7 0 2  9 3 8  rise=-z\npad -9 0 9  -9 0 -3\nlight 1 2.5 20  1 0.9 0.7\nm builtin:crate.obj\n\
         e 2 0 20  0 180deg 0\ne 4 0 20  0 180deg 0\nflag red -3 0 20\n";
-    assert!(bench.text().ends_with(added), "{}", bench.text());
-    let [_, landing] = *bench.editor.outlines().arcs.last().unwrap();
+    assert!(fixture.text().ends_with(added), "{}", fixture.text());
+    let [_, landing] = *fixture.editor.outlines().arcs.last().unwrap();
     assert!(landing.distance(Vec3::new(-9.0, 0.0, -3.0)) < 0.5, "{landing}");
 }
 
 #[test]
 fn a_doorway_through_a_turned_wall_leaves_the_rest_where_it_was() {
-    let mut bench = Bench::new("p -4 0 -0.25  4 4 0.25 yaw=30deg # wall");
+    let mut fixture = Fixture::new("p -4 0 -0.25  4 4 0.25 yaw=30deg # wall");
     let volume =
         |level: &Level| level.platforms.iter().map(|it| it.bounds.size().element_product()).sum::<f32>();
-    let (pose, before) = (bench.reload().platforms[0].pose(), volume(bench.reload()));
-    bench.use_tool(Tool::Door, &[[pose.to_world(Vec3::new(1.0, 1.0, 0.25)).into(); 2]]);
-    assert_eq!(bench.text().matches("# wall").count(), 1);
-    let level = bench.reload();
+    let (pose, before) = (fixture.reload().platforms[0].pose(), volume(fixture.reload()));
+    fixture.use_tool(Tool::Door, &[[pose.to_world(Vec3::new(1.0, 1.0, 0.25)).into(); 2]]);
+    assert_eq!(fixture.text().matches("# wall").count(), 1);
+    let level = fixture.reload();
     let is_open = |x: f32| {
         level
             .collision
@@ -159,23 +159,23 @@ fn a_doorway_through_a_turned_wall_leaves_the_rest_where_it_was() {
 
 #[test]
 fn repeating_a_copy_that_was_moved_makes_a_row() {
-    let mut bench = Bench::new("p 0 0 0  1 3 1 # post\nlight 0 4 0");
-    bench.select(&[1]).duplicate(Vec3::X);
-    bench.editor.transform(Motion::Move(Vec3::X * 2.0));
-    bench.editor.duplicate(Vec3::Z);
-    assert_eq!(bench.text(), "p 0 0 0  1 3 1 # post\np 3 0 0  4 3 1\np 6 0 0  7 3 1\nlight 0 4 0");
+    let mut fixture = Fixture::new("p 0 0 0  1 3 1 # post\nlight 0 4 0");
+    fixture.select(&[1]).duplicate(Vec3::X);
+    fixture.editor.transform(Motion::Move(Vec3::X * 2.0));
+    fixture.editor.duplicate(Vec3::Z);
+    assert_eq!(fixture.text(), "p 0 0 0  1 3 1 # post\np 3 0 0  4 3 1\np 6 0 0  7 3 1\nlight 0 4 0");
 }
 
 #[test]
 fn painting_leaves_the_other_platforms_their_texture_and_no_dead_lines() {
-    let mut bench =
-        Bench::new("texture builtin:stone.png tile=3 # old\np 0 0 0 1 1 1\np 2 0 0 3 1 1\np 4 0 0 5 1 1\n");
-    bench.select(&[3]).paint("builtin:lava.png");
-    bench.editor.paint("none");
+    let mut fixture =
+        Fixture::new("texture builtin:stone.png tile=3 # old\np 0 0 0 1 1 1\np 2 0 0 3 1 1\np 4 0 0 5 1 1\n");
+    fixture.select(&[3]).paint("builtin:lava.png");
+    fixture.editor.paint("none");
     let expected = "texture builtin:stone.png tile=3 # old\np 0 0 0 1 1 1\ntexture none\np 2 0 0 3 1 1\n\
         texture builtin:stone.png tile=3\np 4 0 0 5 1 1\n";
     assert_eq!(
-        (bench.text().as_str(), Vec::from_iter(bench.editor.selection().lines.clone())),
+        (fixture.text().as_str(), Vec::from_iter(fixture.editor.selection().lines.clone())),
         (expected, vec![4])
     );
 }
@@ -183,60 +183,60 @@ fn painting_leaves_the_other_platforms_their_texture_and_no_dead_lines() {
 #[test]
 fn neither_sides_work_is_lost_when_another_program_saves() {
     let text = |first: u8, last: u8| format!("p 0 0 0 {first} 1 1\n\n\n\nlight 0 {last} 0\n");
-    let mut bench = Bench::new(text(1, 4));
-    let file = bench.editor.file().to_owned();
+    let mut fixture = Fixture::new(text(1, 4));
+    let file = fixture.editor.file().to_owned();
     fs::write(&file, text(2, 4)).unwrap();
-    bench.select(&[5]).transform(Motion::Move(Vec3::Y));
-    assert_eq!(bench.text(), text(2, 5), "other lines are merged");
+    fixture.select(&[5]).transform(Motion::Move(Vec3::Y));
+    assert_eq!(fixture.text(), text(2, 5), "other lines are merged");
     fs::write(&file, text(2, 9)).unwrap();
-    bench.select(&[5]).transform(Motion::Move(Vec3::Y));
-    let aside = fs::read_to_string(bench.folder.path().join("a.conflict-1.level")).unwrap();
-    assert_eq!((bench.text(), aside), (text(2, 9), text(2, 6)), "the same line is not");
-    assert!(bench.editor.messages[0].contains("a.conflict-1.level"));
+    fixture.select(&[5]).transform(Motion::Move(Vec3::Y));
+    let aside = fs::read_to_string(fixture.folder.path().join("a.conflict-1.level")).unwrap();
+    assert_eq!((fixture.text(), aside), (text(2, 9), text(2, 6)), "the same line is not");
+    assert!(fixture.editor.messages[0].contains("a.conflict-1.level"));
     // A text editor saves its stale buffer.
     fs::write(&file, text(1, 4)).unwrap();
-    bench.reload();
-    bench.editor.travel(false);
-    assert_eq!(bench.text(), text(2, 9));
+    fixture.reload();
+    fixture.editor.undo();
+    assert_eq!(fixture.text(), text(2, 9));
 }
 
 #[test]
 fn an_edit_that_cannot_be_saved_says_so_and_is_not_made() {
-    let mut bench = Bench::new("light 0 4 0");
-    fs::remove_dir_all(bench.folder.path()).unwrap();
-    bench.select(&[1]).delete();
-    assert!(bench.editor.messages[0].contains("cannot write"));
-    assert_eq!(bench.editor.lines_where(|_| true), [1].into());
+    let mut fixture = Fixture::new("light 0 4 0");
+    fs::remove_dir_all(fixture.folder.path()).unwrap();
+    fixture.select(&[1]).delete();
+    assert!(fixture.editor.messages[0].contains("cannot write"));
+    assert_eq!(fixture.editor.lines_where(|_| true), [1].into());
 }
 
 #[test]
 fn edits_that_would_damage_the_level_are_refused() {
     let text = "A/\ntexture t.png\nB/\nstairs 0 0 0 9 3 1 rise=+x\np 4 0 0 5 1 1\n";
-    let mut bench = Bench::new(text);
-    bench.select(&[4]).paint("none");
-    bench.editor.transform(Motion::Scale { pivot: Vec3::ZERO, factors: Vec3::splat(1e5) });
-    let mut permissions = fs::metadata(bench.editor.file()).unwrap().permissions();
+    let mut fixture = Fixture::new(text);
+    fixture.select(&[4]).paint("none");
+    fixture.editor.transform(Motion::Scale { pivot: Vec3::ZERO, factors: Vec3::splat(1e5) });
+    let mut permissions = fs::metadata(fixture.editor.file()).unwrap().permissions();
     permissions.set_readonly(true);
-    fs::set_permissions(bench.editor.file(), permissions).unwrap();
-    bench.editor.delete();
+    fs::set_permissions(fixture.editor.file(), permissions).unwrap();
+    fixture.editor.delete();
     let causes = ["assets directories", "100 km", "read-only"];
-    assert!((0..3).all(|i| bench.editor.messages[i].contains(causes[i])), "{:?}", bench.editor.messages);
-    assert_eq!(bench.text(), text);
+    assert!((0..3).all(|i| fixture.editor.messages[i].contains(causes[i])), "{:?}", fixture.editor.messages);
+    assert_eq!(fixture.text(), text);
 }
 
 #[test]
 fn a_play_test_begins_under_the_camera_and_leaves_the_file_alone() {
     for text in ["world flat\nf 9 0 9", "world flat\n9 0 9 # me\n"] {
-        let bench = Bench::new(text);
-        let test = bench.editor.starting_at(Vec3::new(3.0, 20.0, 4.0), Aim { yaw: 1.0, pitch: 1.0 });
-        let start = level::load(Files::on_disk(bench.editor.file()).with_main(Some(test)))
+        let fixture = Fixture::new(text);
+        let test = fixture.editor.starting_at(Vec3::new(3.0, 20.0, 4.0), Aim { yaw: 1.0, pitch: 1.0 });
+        let start = level::load(Files::on_disk(fixture.editor.file()).with_main(Some(test)))
             .without_errors()
             .unwrap()
             .starts[0];
         assert!(
             start.position.distance(Vec3::new(3.0, 0.0, 4.0)) < 0.05 && (start.aim.yaw - 1.0).abs() < 1e-3
         );
-        assert_eq!(bench.text(), text);
+        assert_eq!(fixture.text(), text);
     }
 }
 
@@ -295,8 +295,8 @@ fn odd_file() -> impl Strategy<Value = Vec<u8>> {
     )
 }
 
-fn apply(bench: &mut Bench, action: u8, at: Vec3) {
-    let (pivot, editor) = (bench.editor.pivot().unwrap_or_default(), &mut bench.editor);
+fn apply(fixture: &mut Fixture, action: u8, at: Vec3) {
+    let (pivot, editor) = (fixture.editor.pivot().unwrap_or_default(), &mut fixture.editor);
     let drags = [[at.with_y(0.0).into(), (at + 2.0).with_y(0.0).into()], [(at + 2.0).into(); 2]];
     match action {
         0 => editor.transform(Motion::Move(at)),
@@ -308,8 +308,8 @@ fn apply(bench: &mut Bench, action: u8, at: Vec3) {
         6 => editor.delete(),
         7 => editor.change(|it| it.set_colour(at.abs() / 9.0)),
         8 => editor.paint("builtin:lava.png"),
-        9 => bench.use_tool(Tool::Draw("ramp"), &drags),
-        10 => bench.use_tool(Tool::MODEL, &drags[..1]),
+        9 => fixture.use_tool(Tool::Draw("ramp"), &drags),
+        10 => fixture.use_tool(Tool::MODEL, &drags[..1]),
         _ => editor.set_global("sky", Some("dusk")),
     }
 }
@@ -326,17 +326,17 @@ fn random_edits_parse_as_shown_touch_no_other_line_and_undo_to_the_byte() {
     let checked = proptest::test_runner::TestRunner::new_with_rng(config, rng).run(
         &(odd_file(), prop::collection::vec(edit, 1..8)),
         |(file, edits)| {
-            let mut bench = Bench::new(&file);
+            let mut fixture = Fixture::new(&file);
             for (action, chosen, at) in edits {
-                let before = bench.text();
-                let chosen = bench.select(&Vec::from_iter(chosen)).selection().lines.clone();
-                apply(&mut bench, action, at.into());
+                let before = fixture.text();
+                let chosen = fixture.select(&Vec::from_iter(chosen)).selection().lines.clone();
+                apply(&mut fixture, action, at.into());
                 let is_touched = |line: &crate::assets::text::Line| {
                     chosen.contains(&line.number)
                         || line.text.is_empty()
                         || (action == 8 && line.text.contains("texture"))
                 };
-                let after = bench.text();
+                let after = fixture.text();
                 let mut rest = lines("", &after);
                 prop_assert!(
                     lines("", &before)
@@ -348,15 +348,15 @@ fn random_edits_parse_as_shown_touch_no_other_line_and_undo_to_the_byte() {
                     ["\r", "\n"].map(|end| after.contains(end)),
                     ["\r", "\n"].map(|end| before.contains(end))
                 );
-                bench.reload();
-                prop_assert!(bench.editor.is_current() && bench.editor.messages.is_empty());
-                assert_shown_as_loaded(&bench.editor);
+                fixture.reload();
+                prop_assert!(fixture.editor.is_current() && fixture.editor.messages.is_empty());
+                assert_shown_as_loaded(&fixture.editor);
             }
-            let last = bench.bytes();
-            (0..8).for_each(|_| bench.editor.travel(false));
-            prop_assert_eq!(bench.bytes(), file);
-            (0..8).for_each(|_| bench.editor.travel(true));
-            prop_assert_eq!(bench.bytes(), last);
+            let last = fixture.bytes();
+            (0..8).for_each(|_| fixture.editor.undo());
+            prop_assert_eq!(fixture.bytes(), file);
+            (0..8).for_each(|_| fixture.editor.redo());
+            prop_assert_eq!(fixture.bytes(), last);
             Ok(())
         },
     );
@@ -385,9 +385,9 @@ fn assert_shown_as_loaded(editor: &Editor) {
 
 #[test]
 fn the_palette_is_given_no_network_path_to_list() {
-    let bench = Bench::new("world flat");
-    assert!(bench.editor.assets_folder().is_some());
-    fs::write(bench.editor.file(), "//host/share/\nworld flat").unwrap();
-    let editor = Editor::open(bench.editor.file(), bench.editor.loaded().clone()).unwrap();
+    let fixture = Fixture::new("world flat");
+    assert!(fixture.editor.assets_folder().is_some());
+    fs::write(fixture.editor.file(), "//host/share/\nworld flat").unwrap();
+    let editor = Editor::open(fixture.editor.file(), fixture.editor.loaded().clone()).unwrap();
     assert_eq!(editor.assets_folder(), None);
 }

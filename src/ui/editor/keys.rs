@@ -100,10 +100,10 @@ fn run(command: Command, editor: &mut Editor, viewport: &mut Viewport) {
     let ahead = Rise::nearest(viewport.camera.aim.forward()).direction();
     let right = ahead.cross(Vec3::Y);
     match (command, editor.pivot()) {
-        (Command::Undo, _) => editor.travel(false),
-        (Command::Redo, _) => editor.travel(true),
-        (Command::HeatMap, _) => editor.lens.cycle(&[Kind::HeatMap]),
-        (Command::Routes, _) => editor.lens.cycle(&[Kind::Routes, Kind::Unreachable]),
+        (Command::Undo, _) => editor.undo(),
+        (Command::Redo, _) => editor.redo(),
+        (Command::HeatMap, _) => editor.overlay.cycle(&[Kind::HeatMap]),
+        (Command::Routes, _) => editor.overlay.cycle(&[Kind::Routes, Kind::Unreachable]),
         (Command::SelectAll, _) => {
             editor.select(Selection { lines: editor.lines_where(|_| true), point: None })
         }

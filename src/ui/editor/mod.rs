@@ -98,7 +98,7 @@ impl EditorScreen {
             self.palette.textures(ui, editor);
         });
         let hints = [
-            editor.lens.summary().unwrap_or(editor.tool.hint()),
+            editor.overlay.summary().unwrap_or(editor.tool.hint()),
             "Right-drag: look     W A S D, wheel: fly     Space, C: up, down     Esc: back",
         ];
         for (hint, rise) in hints.into_iter().zip([32.0, 10.0]) {

@@ -88,12 +88,12 @@ impl Viewport {
         }) {
             editor.transform(motion);
         }
-        self.take_clicks(ui, editor, &wireframe, pivot.is_some() && self.gizmo.is_under_pointer());
-        self.follow_pointer(ui, editor, &wireframe);
+        self.handle_clicks(ui, editor, &wireframe, pivot.is_some() && self.gizmo.is_under_pointer());
+        self.show_drag_preview(ui, editor, &wireframe);
     }
 
     /// One by one, because a press and its release may come in one frame.
-    fn take_clicks(&mut self, ui: &Ui, editor: &mut Editor, wireframe: &Wireframe, is_on_handle: bool) {
+    fn handle_clicks(&mut self, ui: &Ui, editor: &mut Editor, wireframe: &Wireframe, is_on_handle: bool) {
         let screen = ui.clip_rect();
         for event in ui.input(|input| input.events.clone()) {
             let Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers } = event
@@ -118,7 +118,7 @@ impl Viewport {
     }
 
     /// Draws the box that selects, or what the tool would make.
-    fn follow_pointer(&self, ui: &Ui, editor: &mut Editor, wireframe: &Wireframe) {
+    fn show_drag_preview(&self, ui: &Ui, editor: &mut Editor, wireframe: &Wireframe) {
         let (screen, pointer) = (ui.clip_rect(), ui.ctx().pointer_hover_pos());
         if let (Tool::Select, Some(from), Some(to)) = (editor.tool, self.pressed_at, pointer) {
             ui.painter().rect_stroke(
