@@ -116,7 +116,7 @@ impl Display {
     }
 
     /// After a failure, the last shaders that compiled go on drawing.
-    fn follow_shaders(&mut self) {
+    fn reload_shaders(&mut self) {
         let Some(result) = self.shader_watch.as_ref().and_then(ShaderWatch::poll) else { return };
         self.shader_error =
             result.map(|code| self.renderer.reload_shaders(code)).err().map(|error| format!("{error:#}"));
@@ -143,7 +143,7 @@ impl Display {
         settings: &Settings,
         notices: &mut Notices,
     ) -> Result<()> {
-        self.follow_shaders();
+        self.reload_shaders();
         self.shader_error.as_deref().into_iter().for_each(|error| notices.keep_shown(error));
         let capture =
             std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));

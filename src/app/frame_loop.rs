@@ -20,11 +20,11 @@ use crate::audio::{Ambience, Audio};
 use crate::game::{Mode, Outcome};
 use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
-use crate::session::{GameConfig, Order, Request, Source};
+use crate::session::{GameConfig, Request, ServerCommand, Source};
 use crate::storage::Settings;
 use crate::ui::{
-    Dialog, EditorScreen, MenuAction, MenuContext, Menus, Page, Sharing, ask_consent, confirm, game_hints,
-    labelled_hud, paint_overlay,
+    ConsentPurpose, Dialog, EditorScreen, MenuAction, MenuContext, Menus, Page, ask_consent, confirm,
+    game_hints, labelled_hud, paint_overlay,
 };
 use crate::view::ViewContext;
 use crate::view::hud::{HudOptions, problem_strip};
@@ -158,7 +158,7 @@ impl App {
             Err(error) => {
                 self.transition(Transition::StopLoading);
                 match error.downcast_ref::<OutsideFiles>() {
-                    Some(files) => self.ask(ask_consent(files.clone(), Sharing::Start(config))),
+                    Some(files) => self.ask(ask_consent(files.clone(), ConsentPurpose::Start(config))),
                     None if self.game.is_none() => return Err(error),
                     None => self.menus.notices.warn(&format!("{error:#}")),
                 }
@@ -200,7 +200,7 @@ impl App {
             }
         }
         if let Some(files) = self.game.as_mut().and_then(|game| game.withheld.take()) {
-            self.ask(ask_consent(files, Sharing::Send));
+            self.ask(ask_consent(files, ConsentPurpose::Send));
         }
     }
 
@@ -274,7 +274,7 @@ impl App {
                 game.state.current.fight().is_some(),
                 "{copied}. A run stays on its level, so host the copy to edit it with your guests."
             );
-            self.choose(MenuAction::Order(Order::Level(copy)));
+            self.choose(MenuAction::Command(ServerCommand::Level(copy)));
             bail!("{copied}. Edit it once the game has moved there.");
         }
         if self.editing.as_ref().is_none_or(|editing| editing.file() != file) {
@@ -453,10 +453,12 @@ impl App {
             },
             (MenuAction::ToggleEditor, _) => self.toggle_editor(),
             (MenuAction::PackLevel, _) => self.pack(),
-            (MenuAction::Record, Some(game)) => {
-                game.unrecorded.clone().into_iter().for_each(|it| self.ask(ask_consent(it, Sharing::Record)))
-            }
-            (MenuAction::Allow(files, sharing), _) => self.allow(files, sharing),
+            (MenuAction::Record, Some(game)) => game
+                .unrecorded
+                .clone()
+                .into_iter()
+                .for_each(|it| self.ask(ask_consent(it, ConsentPurpose::Record))),
+            (MenuAction::Allow(files, purpose), _) => self.allow(files, purpose),
             (MenuAction::KeepLevel, Some(game)) => game.keep_level(&self.user),
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
             (MenuAction::WatchReplay, Some(game)) => {
@@ -471,8 +473,8 @@ impl App {
                 game.send(Request::Say(line));
                 self.transition(Transition::Resume);
             }
-            (MenuAction::Order(order), Some(game)) => {
-                game.send(Request::Order(order));
+            (MenuAction::Command(command), Some(game)) => {
+                game.send(Request::Command(command));
                 self.transition(Transition::Resume);
             }
             (MenuAction::Seek(tick), Some(game)) => game.send(Request::Seek(tick)),
@@ -488,21 +490,21 @@ impl App {
     fn pack(&mut self) {
         let Some((editing, game)) = self.editing.as_mut().zip(self.game.as_ref()) else { return };
         if let Err(files) = editing.pack(&game.config.consent, &self.user) {
-            self.ask(ask_consent(files, Sharing::Pack));
+            self.ask(ask_consent(files, ConsentPurpose::Pack));
         }
     }
 
-    fn allow(&mut self, files: OutsideFiles, sharing: Sharing) {
-        if let Sharing::Start(mut config) = sharing {
+    fn allow(&mut self, files: OutsideFiles, purpose: ConsentPurpose) {
+        if let ConsentPurpose::Start(mut config) = purpose {
             config.consent.allow(&files);
             return self.load(*config);
         }
         let Some(game) = &mut self.game else { return };
         game.config.consent.allow(&files);
-        match sharing {
-            Sharing::Send => game.send(Request::Allow(files)),
-            Sharing::Pack => self.pack(),
-            Sharing::Record | Sharing::Start(_) => self.restart(),
+        match purpose {
+            ConsentPurpose::Send => game.send(Request::Allow(files)),
+            ConsentPurpose::Pack => self.pack(),
+            ConsentPurpose::Record | ConsentPurpose::Start(_) => self.restart(),
         }
     }
 

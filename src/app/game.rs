@@ -97,7 +97,7 @@ impl ActiveGame {
             level: LevelScene::new(state.level.clone(), level_changes, cast, loader)?,
             view: View::default(),
             debug_draw: DebugDraw::default(),
-            invitation: address.map(|address| Invitation::new(address, state.hosting.as_ref())),
+            invitation: address.map(|address| Invitation::new(address, state.hosting.as_deref())),
             has_begun: false,
             frames: 0,
             age: Duration::ZERO,
@@ -139,9 +139,15 @@ impl ActiveGame {
             {
                 notices.info(&changes.join(", "));
             }
-            self.invitation.iter_mut().for_each(|invitation| invitation.update(state.hosting.as_ref()));
+            if let Some(invitation) = &mut self.invitation {
+                invitation.update(state.hosting.as_deref());
+            }
             self.state = state;
-            if self.results.as_mut().is_some_and(|results| results.follow_level(&self.state.level.level)) {
+            if self
+                .results
+                .as_mut()
+                .is_some_and(|results| results.forfeit_if_changed(&self.state.level.level))
+            {
                 self.best = None;
                 notices.alert(
                     "The level has changed, so this game is not scored. Restart to score on the new one.",
@@ -149,7 +155,7 @@ impl ActiveGame {
             }
             self.observe(*aim, user, audio);
         }
-        if let Err(error) = self.level.follow() {
+        if let Err(error) = self.level.swap_in_newest() {
             notices.warn(&format!("The picture stays as it was: {error:#}"));
         }
         if self.debug_draw.routes {
@@ -315,7 +321,7 @@ impl ActiveGame {
             plan: self.state.plan.as_ref(),
             problems: &self.problems,
             invitation: self.invitation.as_ref().map(Invitation::text),
-            hosting: self.state.hosting.as_ref(),
+            hosting: self.state.hosting.as_deref(),
             age: self.age,
             over_for: self.over_for,
             is_recorded: self.recording.is_some(),

@@ -48,7 +48,7 @@ impl LevelScene {
     }
 
     /// Switches to the newest scene that can be drawn with no wait. After an error the old one stays.
-    pub fn follow(&mut self) -> Result<()> {
+    pub fn swap_in_newest(&mut self) -> Result<()> {
         if let Some(worker) = self.scene_worker.take_if(|worker| worker.is_finished()) {
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }

@@ -13,20 +13,26 @@ pub struct Invitation {
     bound: SocketAddr,
     /// The machine's addresses.
     own: Vec<IpAddr>,
+    password: Option<String>,
     text: String,
 }
 
 impl Invitation {
     pub fn new(bound: SocketAddr, hosting: Option<&HostStatus>) -> Self {
-        let own = if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
-        let mut invitation = Self { bound, own, text: String::new() };
-        invitation.update(hosting);
-        invitation
+        let own: Vec<_> =
+            if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
+        let password = hosting.and_then(|it| it.password.clone());
+        let text = invitation_text(bound, &own, password.as_deref());
+        Self { bound, own, password, text }
     }
 
     /// The password can change during the game.
     pub fn update(&mut self, hosting: Option<&HostStatus>) {
-        self.text = invitation_text(self.bound, &self.own, hosting.and_then(|it| it.password.as_deref()));
+        let password = hosting.and_then(|it| it.password.as_deref());
+        if password != self.password.as_deref() {
+            self.password = password.map(str::to_owned);
+            self.text = invitation_text(self.bound, &self.own, password);
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -65,6 +71,15 @@ fn a_seat_that_changes_hands_is_two_changes_and_a_new_ping_is_none() {
     let before = Roster::from([(0, info("Ada", 10)), (1, info("Bo", 10))]);
     let now = Roster::from([(0, info("Ada", 20)), (1, info("Cy", 10))]);
     assert_eq!(roster_changes(&before, &now), ["Bo left", "Cy joined"]);
+}
+
+#[test]
+fn the_invitation_changes_with_the_password() {
+    let mut invitation = Invitation::new("10.8.0.2:9".parse().unwrap(), None);
+    invitation.update(Some(&HostStatus { password: Some("hay".to_owned()), ..HostStatus::default() }));
+    assert_eq!(invitation.text(), "Friends can join at 10.8.0.2:9, with the password hay");
+    invitation.update(Some(&HostStatus::default()));
+    assert_eq!(invitation.text(), "Friends can join at 10.8.0.2:9");
 }
 
 #[test]

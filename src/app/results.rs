@@ -48,7 +48,7 @@ impl Results {
     }
 
     /// A game whose level changes under it belongs on no board. Returns true if this has cost it its board.
-    pub fn follow_level(&mut self, level: &Level) -> bool {
+    pub fn forfeit_if_changed(&mut self, level: &Level) -> bool {
         let before = std::mem::replace(&mut self.level, level.bundle.clone());
         let is_same = Arc::ptr_eq(&before, &self.level) || before.files == self.level.files;
         !is_same && self.leaderboard.take().is_some()
@@ -158,7 +158,7 @@ mod tests {
         save("world flat");
         let config = LocalConfig { level: Some(file.clone()), ..LocalConfig::classic() };
         let (mut results, _session) = start(config, &Storage::at(home.path()));
-        assert!(!results.follow_level(&save("world flat")) && results.leaderboard.is_some());
-        assert!(results.follow_level(&save("world flat size=9")) && results.leaderboard.is_none());
+        assert!(!results.forfeit_if_changed(&save("world flat")) && results.leaderboard.is_some());
+        assert!(results.forfeit_if_changed(&save("world flat size=9")) && results.leaderboard.is_none());
     }
 }

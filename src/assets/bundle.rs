@@ -73,6 +73,16 @@ impl Bundle {
         consent.check([&self.provenance]).map(|()| Shareable(self.clone()))
     }
 
+    /// Shares this bundle together with another, so that one refusal lists the files of both.
+    pub fn share_with(
+        self: &Arc<Self>,
+        other: Option<&Arc<Self>>,
+        consent: &Consent,
+    ) -> Result<(Shareable, Option<Shareable>), OutsideFiles> {
+        consent.check(std::iter::once(self).chain(other).map(|bundle| &bundle.provenance))?;
+        Ok((Shareable(self.clone()), other.cloned().map(Shareable)))
+    }
+
     /// Whether `zip` is as an earlier pack of this level left it.
     pub fn was_packed_as(&self, zip: &Path) -> bool {
         pack::is_pack_of(zip, self.main.trim_start_matches(BUILT_IN))

@@ -55,7 +55,7 @@ pub struct SimArgs {
     /// Keep the seat from match to match, until the ticks run out
     #[arg(long, requires = "join")]
     stay: bool,
-    /// Say this in the chat, or give an order such as /spectate; up to five are sent in turn
+    /// Say this in the chat, or give a command such as /spectate; up to five are sent in turn
     #[arg(long, value_name = "TEXT", requires = "join")]
     say: Vec<String>,
     /// The player's name

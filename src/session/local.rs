@@ -1,4 +1,4 @@
-//! A game whose rules run here, with its players, its evening and its recordings.
+//! A game whose rules run here, with its players, its matches and its recordings.
 
 use std::net::SocketAddr;
 use std::path::Path;
@@ -8,11 +8,11 @@ use std::time::SystemTime;
 use anyhow::{Context, Result, ensure};
 
 use super::config::{LocalConfig, LocalPlayer};
-use super::evening::{Evening, MatchPlan, MatchResult, Order, Speaker};
+use super::consent_gate::ConsentGate;
 use super::loading::{OpenedLevel, default_level};
+use super::matches::{MatchController, MatchPlan, MatchResult, ServerCommand, Speaker};
 use super::recordings::Recordings;
 use super::seats::{Audience, HostStatus, Seats};
-use super::sharing::Sharing;
 use crate::assets::{BunnyModel, Consent, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
@@ -29,14 +29,14 @@ pub struct Local {
     player: LocalPlayer,
     autopilot: Option<Bot>,
     seats: Seats,
-    evening: Evening,
+    controller: MatchController,
     bunny: Option<Arc<BunnyModel>>,
     previous: Snapshot,
     current: Snapshot,
     events: Vec<Event>,
     pub recordings: Recordings,
-    pub(super) sharing: Sharing,
-    /// The level that the evening has moved on to, until the session takes over its watcher.
+    pub(super) consent_gate: ConsentGate,
+    /// The level that the schedule has moved on to, until the session takes over its watcher.
     pub(super) new_level: Option<OpenedLevel>,
 }
 
@@ -73,9 +73,15 @@ impl Local {
             current: game.snapshot(),
             events: Vec::new(),
             recordings: Recordings::default(),
-            sharing: Sharing::new(consent),
+            consent_gate: ConsentGate::new(consent),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
-            evening: Evening::new(MatchPlan { level, rules, bots, skill, rotation: config.rotation.clone() }),
+            controller: MatchController::new(MatchPlan {
+                level,
+                rules,
+                bots,
+                skill,
+                rotation: config.rotation.clone(),
+            }),
             new_level: None,
             game,
             setup,
@@ -100,10 +106,9 @@ impl Local {
             state_hash_version: STATE_HASH_VERSION,
             players: self.seats.roster.keys().copied().collect(),
         };
-        let (consent, bunny) = (self.sharing.consent(), self.bunny.as_deref());
-        consent.check([&level.bundle.provenance].into_iter().chain(bunny.map(|it| &it.bundle.provenance)))?;
+        let bunny = self.bunny.as_deref();
         let (level, bunny_files) =
-            (level.bundle.share(consent)?, bunny.map(|it| it.bundle.share(consent)).transpose()?);
+            level.bundle.share_with(bunny.map(|it| &it.bundle), self.consent_gate.consent())?;
         let model = bunny.map(EnemyModel::new).zip(bunny_files.as_ref());
         let start = ((&self.current).into(), &self.seats.roster);
         self.recordings.start(Recorder::create(path, &header, &level, model, start)?);
@@ -119,7 +124,7 @@ impl Local {
             self.loaded_level().spawns();
         }
         let level =
-            &self.loaded_level().level.bundle.share(self.sharing.consent()).context("cannot host it")?;
+            &self.loaded_level().level.bundle.share(self.consent_gate.consent()).context("cannot host it")?;
         let mut own = self.seats.roster.clone();
         own.retain(|&id, _| Some(id) == self.me());
         self.seats.server = Some(Server::bind(address, password, setup, level, &own)?);
@@ -133,30 +138,30 @@ impl Local {
 
     pub fn step(&mut self, command: Command) -> Vec<Event> {
         for (id, line) in self.seats.update(&self.current) {
-            self.evening.hear(Speaker::Guest(id), &line, &self.current, &mut self.seats);
+            self.controller.handle_line(Speaker::Guest(id), &line, &self.current, &mut self.seats);
         }
-        self.follow_schedule();
+        self.advance_schedule();
         let (changes, commands) = (self.seats.take_changes(), self.commands(command));
         // Dropping the older snapshot first saves one copy of a swarm.
         self.previous = std::mem::take(&mut self.current);
         self.events = self.game.step_with(&changes, &commands);
         self.current = self.game.snapshot();
         let level = &self.game.loaded_level().level.name;
-        self.evening.observe([&self.previous, &self.current], &self.events, level, &mut self.seats);
+        self.controller.observe([&self.previous, &self.current], &self.events, level, &mut self.seats);
         if self.seats.server.is_some() || !self.recordings.is_empty() {
             self.send_and_record(changes, commands);
         }
         self.events.clone()
     }
 
-    fn follow_schedule(&mut self) {
+    fn advance_schedule(&mut self) {
         let Some((file, level)) =
-            self.evening.schedule.advance(&self.current, &mut self.seats, &mut self.sharing)
+            self.controller.schedule.advance(&self.current, &mut self.seats, &mut self.consent_gate)
         else {
             return;
         };
         match self.reload(level.loaded.clone()) {
-            Ok(()) => (self.evening.schedule.plan.level, self.new_level) = (file, Some(level)),
+            Ok(()) => (self.controller.schedule.plan.level, self.new_level) = (file, Some(level)),
             // The cause has the host's paths.
             Err(error) => self.seats.tell(Audience::Host, &format!("{error:#}")),
         }
@@ -207,10 +212,10 @@ impl Local {
     /// A host keeps the level that it has if the new one is too large to send, or may not be shared.
     pub fn reload(&mut self, loaded: Arc<LoadedLevel>) -> Result<()> {
         if let Some(server) = &mut self.seats.server {
-            let level = self.sharing.admit(&loaded.level.bundle).context("the old level stays")?;
+            let level = self.consent_gate.admit(&loaded.level.bundle).context("the old level stays")?;
             server.reload(&level).context("the old level stays")?;
         }
-        self.recordings.reload_with_consent(&loaded.level.bundle, self.sharing.consent());
+        self.recordings.reload_with_consent(&loaded.level.bundle, self.consent_gate.consent());
         self.game.reload(loaded);
         self.autopilot.iter_mut().chain(&mut self.seats.bots).for_each(Bot::clear_paths);
         self.current = self.game.snapshot();
@@ -219,26 +224,26 @@ impl Local {
 
     /// Lets these files be shared, and goes on with a change of level that was waiting for them.
     pub(super) fn allow(&mut self, files: &OutsideFiles) {
-        if let Some(level) = self.sharing.allow(files) {
-            self.obey(Order::Level(level));
+        if let Some(level) = self.consent_gate.allow(files) {
+            self.execute(ServerCommand::Level(level));
         }
     }
 
-    /// The host's chat, or with a slash the host's order.
+    /// The host's chat, or with a slash a server command.
     pub fn say(&mut self, line: &str) {
-        self.evening.hear(Speaker::Host(self.me()), line, &self.current, &mut self.seats);
+        self.controller.handle_line(Speaker::Host(self.me()), line, &self.current, &mut self.seats);
     }
 
-    pub fn obey(&mut self, order: Order) {
-        self.evening.obey(Speaker::Host(self.me()), order, &self.current, &mut self.seats);
+    pub fn execute(&mut self, command: ServerCommand) {
+        self.controller.execute(Speaker::Host(self.me()), command, &self.current, &mut self.seats);
     }
 
-    /// Whether the host has ordered the end of the game.
+    /// Whether the host has given the `stop` command.
     pub fn is_stopped(&self) -> bool {
-        self.evening.is_stopped
+        self.controller.is_stopped
     }
 
-    pub fn host_status(&self) -> Option<HostStatus> {
+    pub fn host_status(&mut self) -> Option<Arc<HostStatus>> {
         self.seats.host_status()
     }
 
@@ -247,16 +252,16 @@ impl Local {
     }
 
     pub fn lobby(&self) -> Lobby {
-        self.evening.lobby(&self.seats)
+        self.controller.lobby(&self.seats)
     }
 
     pub fn plan(&self) -> &MatchPlan {
-        &self.evening.schedule.plan
+        &self.controller.schedule.plan
     }
 
     /// Those that have finished, oldest first.
     pub fn matches(&self) -> impl Iterator<Item = &MatchResult> {
-        self.evening.tally.matches.iter()
+        self.controller.tally.matches.iter()
     }
 
     pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
@@ -295,7 +300,7 @@ impl Local {
     }
 
     pub fn wait_for_workers(&self) {
-        self.evening.schedule.wait_for_loader();
+        self.controller.schedule.wait_for_loader();
         self.seats.server.iter().for_each(Server::wait_until_packed);
     }
 }

@@ -3,12 +3,13 @@
 
 mod clock;
 mod config;
-mod evening;
+mod consent_gate;
 mod joining;
 mod leaderboard;
 mod loading;
 mod local;
 mod lockstep;
+mod matches;
 mod names;
 mod playback;
 mod reconciliation;
@@ -16,7 +17,6 @@ mod recordings;
 mod remote;
 mod running;
 mod seats;
-mod sharing;
 mod simulation;
 mod thread;
 mod watch;
@@ -26,11 +26,11 @@ pub use config::{
     BunnyConfig, DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, LocalPlayer, Seed, Source,
     parse_bind_address,
 };
-pub use evening::{MatchPlan, MatchResult, Order};
 pub use joining::Joining;
 pub use loading::{PackOptions, default_level, level_name, load_level, log_progress, write_pack};
 pub use local::Local;
 pub use lockstep::Lockstep;
+pub use matches::{MatchPlan, MatchResult, ServerCommand};
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};
 pub use playback::Playback;
 pub use remote::Remote;

@@ -82,7 +82,7 @@ impl Session {
     ) -> Result<Self> {
         let mut rotation = Vec::new();
         for file in &config.rotation {
-            // Better to hear of a wrong name now than in the middle of the evening.
+            // A wrong name is reported now, and not hours later when its turn comes.
             rotation.push(level::load(level::files_for(file)).without_errors()?.bundle.provenance.clone());
         }
         let OpenedLevel { loaded, problems, watcher } = if purpose == Purpose::Batch {
@@ -122,7 +122,7 @@ impl Session {
     /// The files for which a hosted game has refused a save or a change of level since the last call.
     pub fn take_withheld(&mut self) -> Option<OutsideFiles> {
         let Simulation::Local(local) = &mut self.simulation else { return None };
-        local.sharing.take_unasked()
+        local.consent_gate.take_unasked()
     }
 
     /// Lets these files be shared. A save or a change of level that was waiting for them then goes ahead.
@@ -140,7 +140,7 @@ impl Session {
             (self.watcher, self.withheld_save) = (watcher, None);
             return Some(Save { problems, applied: Ok(None) });
         }
-        let consent = local.sharing.consent();
+        let consent = local.consent_gate.consent();
         let may_be_shared = |save: &Reload<Arc<LoadedLevel>>| {
             save.level.as_ref().is_none_or(|loaded| loaded.level.bundle.share(consent).is_ok())
         };

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::net::IpAddr;
+use std::sync::Arc;
 
 use super::names::{BOT_NAMES, clean_line, free_name, named};
 use crate::assets::text::{printable, quoted};
@@ -55,6 +56,8 @@ pub struct Seats {
     spectators: BTreeMap<PlayerId, u32>,
     /// For the next tick.
     changes: Vec<Change>,
+    /// The status as it was last asked for.
+    host_status: Arc<HostStatus>,
 }
 
 impl Seats {
@@ -72,6 +75,7 @@ impl Seats {
             skill,
             spectators,
             changes,
+            host_status: Arc::default(),
         };
         if let Some(name) = host {
             seats.add(0, seats.free_name(name), None);
@@ -215,10 +219,16 @@ impl Seats {
     }
 
     /// `None` unless the game is hosted.
-    pub fn host_status(&self) -> Option<HostStatus> {
+    /// The window gets the status every tick, so one copy is shared until something in it changes.
+    pub fn host_status(&mut self) -> Option<Arc<HostStatus>> {
         let server = self.server.as_ref()?;
-        let password = server.password().map(str::to_owned);
-        Some(HostStatus { guests: self.guests.clone(), bans: server.bans().to_vec(), password })
+        let (guests, bans, password) = (&self.guests, server.bans(), server.password());
+        let last = &self.host_status;
+        if last.guests != *guests || last.bans != bans || last.password.as_deref() != password {
+            let password = password.map(str::to_owned);
+            self.host_status = Arc::new(HostStatus { guests: guests.clone(), bans: bans.to_vec(), password });
+        }
+        Some(self.host_status.clone())
     }
 
     pub fn hosted(&mut self) -> Result<&mut Server, String> {

@@ -76,6 +76,10 @@ impl Simulation {
         if let Self::Local(local) = self { Some(local) } else { None }
     }
 
+    pub fn local_mut(&mut self) -> Option<&mut Local> {
+        if let Self::Local(local) = self { Some(local) } else { None }
+    }
+
     fn client(&self) -> Option<&Client> {
         match self {
             Self::Remote(remote) => Some(&remote.client),
@@ -89,7 +93,7 @@ impl Simulation {
         self.client().map(Client::received_bytes)
     }
 
-    /// Chat, or with a slash an order.
+    /// Chat, or with a slash a server command.
     pub fn say(&mut self, line: &str) {
         match self {
             Self::Local(local) => local.say(line),

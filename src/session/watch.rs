@@ -82,7 +82,7 @@ impl<T: Send + 'static> LevelWatcher<T> {
             current,
             whole_save: None,
         };
-        watch.follow(&first.paths);
+        watch.watch_folders_of(&first.paths);
         std::thread::Builder::new().name("reload".to_owned()).spawn(move || {
             while let Some(Reload { level, problems, saved_at }) = watch.next_reload() {
                 let _ = reloads_out.send(Reload { level: level.map(&prepare), problems, saved_at });
@@ -126,7 +126,7 @@ fn folded_path(path: &Path) -> PathBuf {
 impl WatchThread {
     /// Watches folders, not files, because an editor may replace the file. For a path that is not there
     /// yet, it watches the nearest folder that is.
-    fn follow(&mut self, paths: &BTreeSet<PathBuf>) {
+    fn watch_folders_of(&mut self, paths: &BTreeSet<PathBuf>) {
         let as_written = paths.iter().filter_map(|path| std::path::absolute(path).ok());
         let linked_to = paths.iter().filter_map(|path| path.canonicalize().ok());
         let resolved = as_written.chain(linked_to).filter_map(|path| {
@@ -183,7 +183,7 @@ impl WatchThread {
             }
             let whole_save = self.whole_save.take();
             let LoadResult { level, problems, is_usable, paths } = level::load(Files::on_disk(&self.file));
-            self.follow(&paths);
+            self.watch_folders_of(&paths);
             let is_new = |problem: &Problem| self.current.1.iter().all(|old| old.message != problem.message);
             let is_suspect = level.bundle.main_bytes().is_empty() || problems.list().iter().any(is_new);
             if is_suspect && whole_save.is_none() && self.changes_within(PARTIAL_SAVE_GRACE)? {

@@ -1,10 +1,10 @@
 //! What is asked before a game is ended or a private file is shared. Every button, key and dropped file passes
 //! through [`confirm`].
 
-use super::{Dialog, GameStatus, MenuAction, Sharing};
+use super::{ConsentPurpose, Dialog, GameStatus, MenuAction};
 use crate::assets::OutsideFiles;
 use crate::game::{Mode, Outcome};
-use crate::session::{LocalConfig, Order};
+use crate::session::{LocalConfig, ServerCommand};
 
 /// What an action would end, with its dialog's title and the label of its button.
 enum Ending {
@@ -44,8 +44,8 @@ fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
         // With friends, it only asks the rules for another run once this one is over.
         Retry if game.config.is_networked() => None,
         Retry => Some(Ending::Game("Restart?", "Restart")),
-        MenuAction::Order(order) => ending_of_order(order, game),
-        // The editor itself chooses `Start` or `Order` when it needs another game.
+        MenuAction::Command(command) => ending_of_command(command, game),
+        // The editor itself chooses `Start` or `Command` when it needs another game.
         ToggleEditor => None,
         // The dialog that asks for consent also says whether the game ends.
         Record | Allow(..) => None,
@@ -54,12 +54,12 @@ fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
     }
 }
 
-fn ending_of_order(order: &Order, game: GameStatus) -> Option<Ending> {
+fn ending_of_command(command: &ServerCommand, game: GameStatus) -> Option<Ending> {
     let another = Ending::Match("Start another match?", "Start");
-    match order {
-        Order::Restart => Some(Ending::Match("Restart?", "Restart")),
-        Order::Level(_) | Order::Next => Some(another),
-        Order::Plan(new) => {
+    match command {
+        ServerCommand::Restart => Some(Ending::Match("Restart?", "Restart")),
+        ServerCommand::Level(_) | ServerCommand::Next => Some(another),
+        ServerCommand::Plan(new) => {
             let is_same_match =
                 game.plan.is_some_and(|old| (&old.level, old.rules) == (&new.level, new.rules));
             (!is_same_match).then_some(another)
@@ -93,24 +93,26 @@ fn cost_of_leaving(action: &MenuAction, game: GameStatus) -> Option<&'static str
 }
 
 /// Lists the files by their real paths, and says who could then read them.
-pub fn ask_consent(files: OutsideFiles, sharing: Sharing) -> Dialog {
+pub fn ask_consent(files: OutsideFiles, purpose: ConsentPurpose) -> Dialog {
     const TITLE: &str = "Share files from outside the level's folder?";
-    let (accept, text) = match &sharing {
-        Sharing::Start(config) if config.is_networked() => {
+    let (accept, text) = match &purpose {
+        ConsentPurpose::Start(config) if config.is_networked() => {
             ("Share and host", "Everyone who joins gets a copy of these files, and so does the replay.")
         }
-        Sharing::Start(_) => {
+        ConsentPurpose::Start(_) => {
             ("Share and record", "These files go into the replay, and to whoever is given it.")
         }
-        Sharing::Record => (
+        ConsentPurpose::Record => (
             "Restart and record",
             "These files go into the replay, and to whoever is given it. This game ends, and begins again.",
         ),
-        Sharing::Send => (
+        ConsentPurpose::Send => (
             "Share with guests",
             "The new level would send these files to every guest. The old one stays until you agree.",
         ),
-        Sharing::Pack => ("Share and pack", "These files go into the zip, and to whoever is given it."),
+        ConsentPurpose::Pack => {
+            ("Share and pack", "These files go into the zip, and to whoever is given it.")
+        }
     };
     Dialog {
         title: TITLE,
@@ -118,6 +120,6 @@ pub fn ask_consent(files: OutsideFiles, sharing: Sharing) -> Dialog {
         files: files.paths().map(|path| path.display().to_string()).collect(),
         decline: "Keep them private",
         accept,
-        action: MenuAction::Allow(files, sharing),
+        action: MenuAction::Allow(files, purpose),
     }
 }

@@ -4,7 +4,7 @@ use egui::{Button, Ui};
 
 use super::focus::focusable;
 use super::{GameStatus, MenuAction};
-use crate::session::Order;
+use crate::session::ServerCommand;
 use crate::view::hud::visual_order;
 
 pub fn show(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
@@ -13,9 +13,9 @@ pub fn show(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
         ui.label("No guest is here.");
     }
     let mut chosen = None;
-    let mut button = |ui: &mut Ui, text: &str, order: Order| {
+    let mut button = |ui: &mut Ui, text: &str, command: ServerCommand| {
         if focusable(ui.add_sized([90.0, 30.0], Button::new(text))).clicked() {
-            chosen = Some(MenuAction::Order(order));
+            chosen = Some(MenuAction::Command(command));
         }
     };
     egui::Grid::new("guests").num_columns(4).min_col_width(110.0).show(ui, |ui| {
@@ -23,14 +23,14 @@ pub fn show(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
             let ping = game.roster.get(id).and_then(|info| info.ping);
             ui.label(visual_order(&guest.name));
             ui.label(ping.map_or("loading".to_owned(), |ping| format!("{ping} ms")));
-            button(ui, "Ban", Order::Ban(guest.name.clone()));
-            button(ui, "Kick", Order::Kick(guest.name.clone()));
+            button(ui, "Ban", ServerCommand::Ban(guest.name.clone()));
+            button(ui, "Kick", ServerCommand::Kick(guest.name.clone()));
             ui.end_row();
         }
         for ban in &hosting.bans {
             ui.label(visual_order(&ban.name));
             ui.label("banned");
-            button(ui, "Unban", Order::Unban(ban.name.clone()));
+            button(ui, "Unban", ServerCommand::Unban(ban.name.clone()));
             ui.end_row();
         }
     });

@@ -6,7 +6,7 @@ use super::focus::{default_focus, focusable};
 use super::widgets::{button, heading, panel};
 use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
 use crate::game::{Mode, Outcome, TICK_RATE};
-use crate::session::{GameConfig, Order, Source};
+use crate::session::{GameConfig, ServerCommand, Source};
 use crate::view::hud::clock_time;
 
 pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction> {
@@ -60,7 +60,7 @@ fn pause(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<MenuAction> 
 /// How this game is begun again, if this player can do that.
 fn restart(game: GameStatus) -> Option<MenuAction> {
     match game.config.local()?.mode {
-        Mode::Fighters(_) => Some(MenuAction::Order(Order::Restart)),
+        Mode::Fighters(_) => Some(MenuAction::Command(ServerCommand::Restart)),
         Mode::Explore => None,
         Mode::Bunnyroids { .. } | Mode::Horde { .. } => {
             (!game.config.is_networked()).then_some(MenuAction::Retry)

@@ -10,7 +10,7 @@ use super::widgets::{button, one_of, row, skill_row, slider};
 use super::{GameStatus, MenuAction};
 use crate::assets::BUILT_IN;
 use crate::game::fighters::{MAX_FIGHTERS, MatchKind};
-use crate::session::{MatchPlan, Order, level_name};
+use crate::session::{MatchPlan, ServerCommand, level_name};
 
 const ARENAS: [&str; 3] = ["foundry", "skyway", "ramparts"];
 
@@ -84,13 +84,13 @@ pub fn running_page(
     let plan = draft.get_or_insert_with(|| current.clone());
     show(ui, plan, levels, |_| {});
     let is_same_match = (&plan.level, plan.rules) == (&current.level, current.rules);
-    let (label, order) = match is_same_match {
-        _ if plan == current => ("Start again", Order::Restart),
-        true => ("Apply", Order::Plan(plan.clone())),
-        false => ("Start", Order::Plan(plan.clone())),
+    let (label, command) = match is_same_match {
+        _ if plan == current => ("Start again", ServerCommand::Restart),
+        true => ("Apply", ServerCommand::Plan(plan.clone())),
+        false => ("Start", ServerCommand::Plan(plan.clone())),
     };
     let [is_done, is_back] = buttons(ui, label);
-    is_done.then_some(MenuAction::Order(order)).or(is_back.then_some(MenuAction::Back))
+    is_done.then_some(MenuAction::Command(command)).or(is_back.then_some(MenuAction::Back))
 }
 
 #[test]

@@ -36,7 +36,7 @@ pub use menus::Menus;
 pub use notices::Notices;
 pub use overlay::{game_hints, key_hints, labelled_hud, paint_overlay};
 pub use profiler::Profiler;
-pub use state::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, Sharing};
+pub use state::{ConsentPurpose, GameStatus, MenuAction, MenuContext, Page, ReplayStatus};
 pub use widgets::apply_style;
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::assets::{OutsideFiles, Problem};
 use crate::game::{Mode, PlayerId, Roster, Snapshot};
 use crate::input::KeyLabels;
 use crate::render::Gpu;
-use crate::session::{GameConfig, HostStatus, MatchPlan, Order};
+use crate::session::{GameConfig, HostStatus, MatchPlan, ServerCommand};
 use crate::storage::Settings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,22 +89,22 @@ pub enum MenuAction {
     /// Asks for the consent that this game lacks to be recorded.
     Record,
     /// Gives consent for these files, and goes on with what needed it.
-    Allow(OutsideFiles, Sharing),
+    Allow(OutsideFiles, ConsentPurpose),
     /// Puts this backup in place of the level in the editor.
     Restore(PathBuf),
     Retry,
     NextWave,
     WatchReplay,
     Seek(u32),
-    /// Chat, or with a slash an order that any player may give.
+    /// Chat, or with a slash a server command that any player may give.
     Say(String),
-    Order(Order),
+    Command(ServerCommand),
     CancelLoading,
     Quit,
 }
 
 /// What would take files from outside a level's folder off this machine.
-pub enum Sharing {
+pub enum ConsentPurpose {
     /// A game that is hosted or has `--record`, and could not start.
     Start(Box<GameConfig>),
     /// The running game, which has to begin again to be recorded.

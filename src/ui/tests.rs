@@ -10,7 +10,9 @@ use super::*;
 use crate::game::{Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot, Team};
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
-use crate::session::{Ban, GameConfig, Guest, HostConfig, HostStatus, LocalConfig, MatchPlan, Order, Source};
+use crate::session::{
+    Ban, GameConfig, Guest, HostConfig, HostStatus, LocalConfig, MatchPlan, ServerCommand, Source,
+};
 use crate::storage::{BackupReason, HighScore, Settings, Storage};
 use crate::view::hud::input_without_window;
 
@@ -274,19 +276,19 @@ fn the_hosts_pages_fit_and_change_the_match_and_ban() {
     for page in [Page::Pause, Page::Match, Page::Guests] {
         over_a_game(page, hosted_match()).assert_usable(page.title());
     }
-    let order = |page, keys: &[Key]| match over_a_game(page, hosted_match()).press(keys) {
-        Some(MenuAction::Order(order)) => order,
-        _ => panic!("no order after {keys:?}"),
+    let command = |page, keys: &[Key]| match over_a_game(page, hosted_match()).press(keys) {
+        Some(MenuAction::Command(command)) => command,
+        _ => panic!("no command after {keys:?}"),
     };
-    assert_eq!(order(Page::Match, &[Enter]), Order::Restart);
+    assert_eq!(command(Page::Match, &[Enter]), ServerCommand::Restart);
     let more_bots =
-        order(Page::Match, &[ArrowUp, ArrowUp, ArrowRight, ArrowDown, ArrowDown, ArrowLeft, Enter]);
-    assert_eq!(more_bots, Order::Plan(MatchPlan { bots: 4, ..running_plan() }));
-    assert_eq!(order(Page::Guests, &[ArrowUp, Enter]), Order::Unban("Pest".to_owned()));
-    assert_eq!(order(Page::Guests, &[ArrowUp, ArrowUp, Enter]), Order::Ban("Guest 15".to_owned()));
+        command(Page::Match, &[ArrowUp, ArrowUp, ArrowRight, ArrowDown, ArrowDown, ArrowLeft, Enter]);
+    assert_eq!(more_bots, ServerCommand::Plan(MatchPlan { bots: 4, ..running_plan() }));
+    assert_eq!(command(Page::Guests, &[ArrowUp, Enter]), ServerCommand::Unban("Pest".to_owned()));
+    assert_eq!(command(Page::Guests, &[ArrowUp, ArrowUp, Enter]), ServerCommand::Ban("Guest 15".to_owned()));
     assert_eq!(
-        order(Page::Guests, &[ArrowUp, ArrowUp, ArrowRight, Enter]),
-        Order::Kick("Guest 15".to_owned())
+        command(Page::Guests, &[ArrowUp, ArrowUp, ArrowRight, Enter]),
+        ServerCommand::Kick("Guest 15".to_owned())
     );
 }
 
@@ -441,9 +443,9 @@ fn a_host_is_asked_before_a_match_is_ended_but_not_before_a_bot_is_added() {
             MatchPlan { level: "foundry".into(), ..running_plan() },
             MatchPlan { bots: 4, ..running_plan() },
         ];
-        let [another, more_bots] = plans.map(Order::Plan);
-        [Order::Restart, another, more_bots]
-            .map(|order| question(MenuAction::Order(order), &hosted_match(), outcome).is_some())
+        let [another, more_bots] = plans.map(ServerCommand::Plan);
+        [ServerCommand::Restart, another, more_bots]
+            .map(|command| question(MenuAction::Command(command), &hosted_match(), outcome).is_some())
     };
     assert_eq!([Outcome::Playing, Outcome::Finished].map(asked), [[true, true, false], [false; 3]]);
 }
@@ -501,8 +503,13 @@ fn the_consent_dialog_lists_the_real_file_and_enter_keeps_it_private() {
     std::fs::write(&private, "p 4 0 4  5 1 5").unwrap();
     let bundle = crate::level::load(crate::level::files_for(&level)).level.bundle;
     let files = bundle.share(&Default::default()).unwrap_err();
-    for sharing in [Sharing::Start(Box::new(hosted_match())), Sharing::Record, Sharing::Send, Sharing::Pack] {
-        let dialog = ask_consent(files.clone(), sharing);
+    for purpose in [
+        ConsentPurpose::Start(Box::new(hosted_match())),
+        ConsentPurpose::Record,
+        ConsentPurpose::Send,
+        ConsentPurpose::Pack,
+    ] {
+        let dialog = ask_consent(files.clone(), purpose);
         assert_eq!(dialog.files, [private.canonicalize().unwrap().display().to_string()]);
         assert!(matches!(&dialog.action, MenuAction::Allow(allowed, _) if *allowed == files));
         let mut screen = asking(dialog);

@@ -97,14 +97,14 @@ impl Console {
         }
     }
 
-    fn order(&mut self, line: &str) {
+    fn command(&mut self, line: &str) {
         write!(self.input, "{line}\r\n").unwrap();
     }
 }
 
 #[cfg(unix)]
 #[test]
-fn real_processes_play_an_evening_on_one_connection_each() {
+fn real_processes_play_several_matches_on_one_connection_each() {
     let (home, away) = (Sandbox::new(), Sandbox::new());
     let rules =
         "foundry --rotation skyway,ramparts --bots 3 --skill hard --seconds 300 --record night.replay";
@@ -120,12 +120,12 @@ fn real_processes_play_an_evening_on_one_connection_each() {
     for text in ["<Ada> hello", "Bo joined", "Cy is watching"] {
         console.await_log(text);
     }
-    console.order("time 5");
+    console.command("time 5");
     console.await_log("Deathmatch on foundry: ");
-    console.order("kick Bo");
-    console.order("rules teams");
+    console.command("kick Bo");
+    console.command("rules teams");
     console.await_log("Team deathmatch on skyway: ");
-    console.order("rules ctf");
+    console.command("rules ctf");
     console.await_log("Capture the flag on ramparts: ");
     let served = server.stop("TERM");
 
@@ -161,7 +161,7 @@ fn a_server_under_nohup_outlives_its_terminal_logs_who_connects_and_obeys_stop()
     crate::common::send_signal(&server.0, "HUP");
     assert_eq!(sandbox.json(&format!("sim --join {address} --name Ada --ticks 10"))["ticks"], 10);
     assert_eq!(console.await_log("Ada is connecting from "), "127.0.0.1");
-    console.order("stop");
+    console.command("stop");
     let report = server.report();
     assert!(report["fighters"][0]["name"] == "Ada" && report["ticks"] != 120 * 60, "{report}");
 }

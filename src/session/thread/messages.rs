@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use crate::assets::{OutsideFiles, Problem};
 use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Roster, Snapshot};
 use crate::geom::Aim;
-use crate::session::evening::{MatchPlan, Order};
+use crate::session::matches::{MatchPlan, ServerCommand};
 use crate::session::seats::HostStatus;
 
 /// Two seconds of ticks. A window that falls further behind misses the effects of the oldest.
@@ -31,10 +31,10 @@ pub struct FrameInput {
 pub enum Request {
     Input(FrameInput),
     NextWave,
-    /// Chat, or with a slash an order.
+    /// Chat, or with a slash a server command.
     Say(String),
     /// From the host's menu.
-    Order(Order),
+    Command(ServerCommand),
     /// The editor has saved the level. It began at this time.
     Saved(Instant),
     /// The user lets these files be shared.
@@ -85,7 +85,7 @@ pub struct TickOutput {
     /// Present if the rules run here.
     pub plan: Option<MatchPlan>,
     /// Present if the game is hosted here.
-    pub hosting: Option<HostStatus>,
+    pub hosting: Option<Arc<HostStatus>>,
     pub level: Arc<LoadedLevel>,
     pub spawn: Spawn,
     /// The position in a replay, in ticks.

@@ -9,9 +9,9 @@ use super::messages::{
 };
 use crate::assets::OutsideFiles;
 use crate::game::{Buttons, Command, LoadedLevel, TICK};
-use crate::session::Simulation;
 use crate::session::clock::Clock;
 use crate::session::running::Session;
+use crate::session::{Local, Simulation};
 
 /// A window that sends no input for this long has stalled, and its player cannot see. A solo game then
 /// pauses. In a networked one, the player stands still.
@@ -90,9 +90,9 @@ impl Runner {
                 input.pressed = input.pressed.pressing(Buttons::CONTINUE, true);
             }
             Request::Say(line) => self.session.simulation.say(&line),
-            Request::Order(order) => {
-                if let Simulation::Local(local) = &mut self.session.simulation {
-                    local.obey(order);
+            Request::Command(command) => {
+                if let Some(local) = self.session.simulation.local_mut() {
+                    local.execute(command);
                 }
             }
             Request::Saved(at) => self.session.saved(at),
@@ -207,7 +207,8 @@ impl Runner {
         self.state(Cause::Jump, now)
     }
 
-    fn state(&self, cause: Cause, now: Instant) -> TickOutput {
+    fn state(&mut self, cause: Cause, now: Instant) -> TickOutput {
+        let hosting = self.session.simulation.local_mut().and_then(Local::host_status);
         let simulation = &self.session.simulation;
         let end = simulation.interpolation(1.0);
         let is_tick = matches!(cause, Cause::Tick(_));
@@ -223,7 +224,7 @@ impl Runner {
             roster: simulation.roster().clone(),
             lobby: simulation.lobby(),
             plan: simulation.local().map(|local| local.plan().clone()),
-            hosting: simulation.local().and_then(|local| local.host_status()),
+            hosting,
             level: simulation.loaded_level().clone(),
             spawn: self.spawn,
             playhead: if let Simulation::Replay(replay) = simulation { replay.position() } else { 0 },

@@ -5,14 +5,14 @@ use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
+use super::commands::MatchPlan;
 use super::load_queue::LoadQueue;
-use super::orders::MatchPlan;
 use crate::game::{Candidate, Change, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
 use crate::net::Server;
+use crate::session::consent_gate::ConsentGate;
 use crate::session::loading::{OpenedLevel, level_name, open_level};
 use crate::session::names::clean_name;
 use crate::session::seats::{Audience, Seats};
-use crate::session::sharing::Sharing;
 
 /// The level changes when the intermission has this long to run. Its clock then waits until everyone has the level.
 const COUNTDOWN: u32 = ticks(2.0);
@@ -149,12 +149,12 @@ impl Schedule {
         &mut self,
         snapshot: &Snapshot,
         seats: &mut Seats,
-        sharing: &mut Sharing,
+        consent_gate: &mut ConsentGate,
     ) -> Option<(PathBuf, OpenedLevel)> {
         let left = Some(snapshot.fight()?.ticks_left).filter(|_| snapshot.outcome == Outcome::Finished);
         let is_counting_down = left.is_some_and(|left| left <= COUNTDOWN);
         self.votes.retain(|voter, _| seats.roster.contains_key(voter));
-        self.poll_loader(seats, sharing);
+        self.poll_loader(seats, consent_gate);
         // A tie goes to the level that was due.
         if is_counting_down
             && self.loading.is_none()
@@ -181,13 +181,13 @@ impl Schedule {
         swapped
     }
 
-    fn poll_loader(&mut self, seats: &mut Seats, sharing: &mut Sharing) {
+    fn poll_loader(&mut self, seats: &mut Seats, consent_gate: &mut ConsentGate) {
         let Some(result) = self.loader.poll() else { return };
         let Some(file) = self.loading.take() else { return };
         let fallbacks = std::mem::take(&mut self.fallbacks).min(self.plan.rotation.len());
         let opened = result.unwrap_or_else(|_| Err(anyhow!("the loader failed"))).and_then(|level| {
             if seats.server.is_some() {
-                sharing.admit_level(&file, &level)?;
+                consent_gate.admit_level(&file, &level)?;
             }
             Ok(level)
         });

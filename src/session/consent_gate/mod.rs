@@ -10,7 +10,7 @@ use crate::assets::{Bundle, Consent, OutsideFiles, Shareable};
 use crate::net::check_level_size;
 
 #[derive(Default)]
-pub struct Sharing {
+pub struct ConsentGate {
     consent: Consent,
     /// The files of the latest refusal, until the host has been asked about them.
     unasked: Option<OutsideFiles>,
@@ -18,7 +18,7 @@ pub struct Sharing {
     refused_level: Option<(PathBuf, OutsideFiles)>,
 }
 
-impl Sharing {
+impl ConsentGate {
     pub fn new(consent: Consent) -> Self {
         Self { consent, ..Self::default() }
     }

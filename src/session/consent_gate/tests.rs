@@ -314,7 +314,7 @@ fn a_change_of_level_waits_for_consent_and_the_match_goes_on() {
     disk.write("level/next.level", format!("{FLOOR}m ../level-private/a.obj"));
     let mut host = start(&disk.config(true, &Consent::default())).unwrap();
     let Simulation::Local(local) = &mut host.simulation else { unreachable!() };
-    local.obey(crate::session::Order::Level(disk.path("level/next.level")));
+    local.execute(crate::session::ServerCommand::Level(disk.path("level/next.level")));
     (0..400).for_each(|_| step(&mut host));
     assert_eq!(bundle(&host).main, "my.level");
     let files = host.take_withheld().unwrap();

@@ -1,13 +1,13 @@
-//! An evening of games on one connection. It carries out what the host and the players say, and keeps the tally.
+//! Runs match after match on one connection: the chat, the server's commands, the level rotation and the tally.
 
+mod commands;
 mod load_queue;
-mod orders;
 mod schedule;
 mod tally;
 
 use std::collections::BTreeMap;
 
-pub use orders::{MatchPlan, Order};
+pub use commands::{MatchPlan, ServerCommand};
 use schedule::Schedule;
 pub use tally::MatchResult;
 use tally::Tally;
@@ -43,16 +43,16 @@ impl Speaker {
     }
 }
 
-pub struct Evening {
+pub struct MatchController {
     pub schedule: Schedule,
     pub tally: Tally,
-    /// The host has ordered the end of the game.
+    /// The host has given the `stop` command.
     pub is_stopped: bool,
     /// A leaky bucket for each guest: the tick by which it will have drained.
     drained_at: BTreeMap<PlayerId, u32>,
 }
 
-impl Evening {
+impl MatchController {
     pub fn new(plan: MatchPlan) -> Self {
         Self {
             schedule: Schedule::new(plan),
@@ -66,17 +66,19 @@ impl Evening {
         Lobby { standings: self.tally.standings(&seats.roster), ballot: self.schedule.ballot() }
     }
 
-    /// A line is an order if it begins with a slash, and otherwise chat.
-    pub fn hear(&mut self, speaker: Speaker, line: &str, snapshot: &Snapshot, seats: &mut Seats) {
-        let order = match (speaker, line.trim().strip_prefix('/')) {
+    /// A line is a command if it begins with a slash, and otherwise chat.
+    pub fn handle_line(&mut self, speaker: Speaker, line: &str, snapshot: &Snapshot, seats: &mut Seats) {
+        let command = match (speaker, line.trim().strip_prefix('/')) {
             (Speaker::Guest(id), _) if !self.may_speak(id, snapshot.tick) => {
                 Err("you are sending too fast; wait a moment".to_owned())
             }
-            (_, Some(order)) => Order::parse(order, &self.schedule.plan, matches!(speaker, Speaker::Host(_))),
-            (_, None) => Ok(Order::Say(line.to_owned())),
+            (_, Some(command)) => {
+                ServerCommand::parse(command, &self.schedule.plan, matches!(speaker, Speaker::Host(_)))
+            }
+            (_, None) => Ok(ServerCommand::Say(line.to_owned())),
         };
-        match order {
-            Ok(order) => self.obey(speaker, order, snapshot, seats),
+        match command {
+            Ok(command) => self.execute(speaker, command, snapshot, seats),
             Err(reason) => refuse(speaker, &reason, seats),
         }
     }
@@ -90,50 +92,56 @@ impl Evening {
         has_room
     }
 
-    /// The speaker has the right to give it.
-    pub fn obey(&mut self, speaker: Speaker, order: Order, snapshot: &Snapshot, seats: &mut Seats) {
-        if let Err(reason) = self.carry_out(speaker, order, snapshot, seats) {
+    /// The caller has checked that the speaker may give this command.
+    pub fn execute(
+        &mut self,
+        speaker: Speaker,
+        command: ServerCommand,
+        snapshot: &Snapshot,
+        seats: &mut Seats,
+    ) {
+        if let Err(reason) = self.try_execute(speaker, command, snapshot, seats) {
             refuse(speaker, &reason, seats);
         }
     }
 
-    fn carry_out(
+    fn try_execute(
         &mut self,
         speaker: Speaker,
-        order: Order,
+        command: ServerCommand,
         snapshot: &Snapshot,
         seats: &mut Seats,
     ) -> Result<(), String> {
         let player = || speaker.id().ok_or("only a player can do that");
-        match order {
-            Order::Say(text) => say(speaker, &clean_line(&text), seats),
-            Order::Help => {
-                let lines = orders::help(matches!(speaker, Speaker::Host(_)));
+        match command {
+            ServerCommand::Say(text) => say(speaker, &clean_line(&text), seats),
+            ServerCommand::Help => {
+                let lines = commands::help(matches!(speaker, Speaker::Host(_)));
                 lines.iter().for_each(|line| seats.tell(speaker.audience(), line));
             }
-            Order::Status => self
+            ServerCommand::Status => self
                 .status(speaker, snapshot, seats)
                 .iter()
                 .for_each(|line| seats.tell(speaker.audience(), line)),
-            Order::Vote(choice) => self.schedule.vote(player()?, choice)?,
-            Order::Spectate => {
+            ServerCommand::Vote(choice) => self.schedule.vote(player()?, choice)?,
+            ServerCommand::Spectate => {
                 in_a_match(snapshot).and(player()).map(|id| seats.spectate(id, snapshot.tick))?
             }
-            Order::Play => seats.play(player()?, snapshot.tick)?,
-            Order::SwitchTeam => {
+            ServerCommand::Play => seats.play(player()?, snapshot.tick)?,
+            ServerCommand::SwitchTeam => {
                 let me =
                     snapshot.player(player()?).filter(|me| me.team.is_some()).ok_or("you are in no team")?;
                 seats.change(Change::SwitchedTeam(me.id));
             }
-            Order::Plan(plan) => self.change_plan(plan, snapshot, seats)?,
-            Order::Level(level) => in_a_match(snapshot).map(|()| self.schedule.go_to(level))?,
-            Order::Next => in_a_match(snapshot).map(|()| self.schedule.skip())?,
-            Order::Restart => in_a_match(snapshot).map(|()| self.schedule.restart())?,
-            Order::Kick(name) => seats.kick(&name)?,
-            Order::Ban(name) => seats.ban(&name)?,
-            Order::Unban(name) => seats.unban(&name)?,
-            Order::Password(password) => seats.set_password(password.as_deref())?,
-            Order::Stop => {
+            ServerCommand::Plan(plan) => self.change_plan(plan, snapshot, seats)?,
+            ServerCommand::Level(level) => in_a_match(snapshot).map(|()| self.schedule.go_to(level))?,
+            ServerCommand::Next => in_a_match(snapshot).map(|()| self.schedule.skip())?,
+            ServerCommand::Restart => in_a_match(snapshot).map(|()| self.schedule.restart())?,
+            ServerCommand::Kick(name) => seats.kick(&name)?,
+            ServerCommand::Ban(name) => seats.ban(&name)?,
+            ServerCommand::Unban(name) => seats.unban(&name)?,
+            ServerCommand::Password(password) => seats.set_password(password.as_deref())?,
+            ServerCommand::Stop => {
                 seats.hosted()?;
                 self.is_stopped = true;
             }

@@ -20,14 +20,14 @@ struct Guest {
     error: Option<String>,
 }
 
-struct Night {
+struct HostedGame {
     folder: tempfile::TempDir,
     host: Local,
     guests: Vec<Guest>,
     link: Conditions,
 }
 
-impl Night {
+impl HostedGame {
     /// The levels `a` to `d` exist, with one to four platforms, and `a` is played first.
     fn new(bots: u8, seconds: u32, rotation: &[&str]) -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -101,7 +101,7 @@ impl Night {
         self.guests[guest].heard.clone()
     }
 
-    fn order(&mut self, line: &str) -> String {
+    fn command(&mut self, line: &str) -> String {
         self.host.take_chat();
         self.host.say(line);
         self.wait(0.5);
@@ -123,54 +123,53 @@ impl Night {
 
 #[test]
 fn chat_reaches_everyone_once_and_in_order_through_loss_and_stays_text() {
-    let mut night = Night { link: LOSSY, ..Night::new(0, 600, &[]) };
-    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    let mut game = HostedGame { link: LOSSY, ..HostedGame::new(0, 600, &[]) };
+    ["Ada", "Bo"].into_iter().for_each(|name| game.join(name));
     for line in ["one", "\x1b[2Jtwo\u{202e}\nthree", "  ", &"é".repeat(999)] {
-        night.guests[0].simulation.say(line);
+        game.guests[0].simulation.say(line);
     }
-    night.wait(5.0);
-    night.order("good game");
-    night.wait(2.0);
+    game.wait(5.0);
+    game.command("good game");
+    game.wait(2.0);
     let long = format!("<Ada> {}", "é".repeat(ChatLine::MAX_CHARACTERS));
-    for guest in &night.guests {
+    for guest in &game.guests {
         assert_eq!(guest.heard, ["<Ada> one", "<Ada> ?[2Jtwo??three", &long, "Server: good game"]);
     }
 }
 
 #[test]
 fn a_flood_of_chat_is_cut_off_and_its_sender_may_go_on_later() {
-    let mut night = Night::new(0, 600, &[]);
-    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
-    (0..20).for_each(|_| night.guests[0].simulation.say("spam"));
-    night.wait(4.0);
-    assert!((5..=6).contains(&night.guests[1].heard.len()), "{:?}", night.guests[1].heard);
-    assert!(night.guests[0].heard.iter().any(|line| line.contains("too fast")));
-    assert_eq!(night.say(0, "sorry"), ["<Ada> sorry"]);
+    let mut game = HostedGame::new(0, 600, &[]);
+    ["Ada", "Bo"].into_iter().for_each(|name| game.join(name));
+    (0..20).for_each(|_| game.guests[0].simulation.say("spam"));
+    game.wait(4.0);
+    assert!((5..=6).contains(&game.guests[1].heard.len()), "{:?}", game.guests[1].heard);
+    assert!(game.guests[0].heard.iter().any(|line| line.contains("too fast")));
+    assert_eq!(game.say(0, "sorry"), ["<Ada> sorry"]);
 }
 
 #[test]
-fn a_guest_is_refused_every_order_of_the_hosts() {
-    let mut night = Night::new(1, 600, &["b"]);
-    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
-    let plan = night.host.plan().clone();
-    let orders = "level foundry,RULES ctf,frags 1,captures 1,time 1,bots 9,skill easy,rotation off,next,restart,kick Bo,ban Bo,unban Bo,password,stop";
-    for order in orders.split(',') {
-        let heard = night.say(0, &format!(" /{order}"));
+fn a_guest_is_refused_every_command_of_the_hosts() {
+    let mut game = HostedGame::new(1, 600, &["b"]);
+    ["Ada", "Bo"].into_iter().for_each(|name| game.join(name));
+    let plan = game.host.plan().clone();
+    let commands = "level foundry,RULES ctf,frags 1,captures 1,time 1,bots 9,skill easy,rotation off,next,restart,kick Bo,ban Bo,unban Bo,password,stop";
+    for command in commands.split(',') {
+        let heard = game.say(0, &format!(" /{command}"));
         assert!(
             matches!(&heard[..], [line] if line.starts_with("Refused: only the host")),
-            "{order}: {heard:?}"
+            "{command}: {heard:?}"
         );
     }
-    assert_eq!((night.host.plan(), night.snapshot().outcome), (&plan, Outcome::Playing));
-    assert_eq!((night.host.roster().len(), night.guests[1].heard.len()), (3, 0));
+    assert_eq!((game.host.plan(), game.snapshot().outcome), (&plan, Outcome::Playing));
+    assert_eq!((game.host.roster().len(), game.guests[1].heard.len()), (3, 0));
 }
 
 #[test]
-fn a_wrong_order_names_its_cause_and_the_match_goes_on() {
-    let mut night = Night::new(1, 600, &[]);
-    std::fs::write(night.file("bad.level"), "p 1 2").unwrap();
-    let (plan, bad) =
-        (night.host.plan().clone(), format!("/level \"{}\"", night.file("bad.level").display()));
+fn a_wrong_command_names_its_cause_and_the_match_goes_on() {
+    let mut game = HostedGame::new(1, 600, &[]);
+    std::fs::write(game.file("bad.level"), "p 1 2").unwrap();
+    let (plan, bad) = (game.host.plan().clone(), format!("/level \"{}\"", game.file("bad.level").display()));
     let cases = [
         ("/levle a", "did you mean `/level`"),
         ("/level", "write it like `/level LEVEL`"),
@@ -187,127 +186,127 @@ fn a_wrong_order_names_its_cause_and_the_match_goes_on() {
         ("/stop now", "write it like `/stop`"),
         ("/vote 1", "only a player"),
     ];
-    for (order, expected) in cases {
-        let answer = night.order(order);
-        assert!(answer.contains(expected), "{order}: {answer}");
+    for (command, expected) in cases {
+        let answer = game.command(command);
+        assert!(answer.contains(expected), "{command}: {answer}");
     }
-    assert_eq!((night.host.plan(), night.snapshot().outcome), (&plan, Outcome::Playing));
+    assert_eq!((game.host.plan(), game.snapshot().outcome), (&plan, Outcome::Playing));
 }
 
 #[test]
 fn the_host_changes_everything_while_guests_stay_and_the_replay_verifies() {
-    let mut night = Night { link: LOSSY, ..Night::new(1, 600, &[]) };
-    let replay = night.file("night.replay");
-    night.host.record(&replay).unwrap();
-    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
-    night.order("/Bots 4");
-    assert_eq!((night.snapshot().players.len(), night.snapshot().outcome), (6, Outcome::Playing));
-    for order in
-        ["/rules CTF", "/captures 2", "/time 90", &format!("/level {}", night.file("c.level").display())]
+    let mut game = HostedGame { link: LOSSY, ..HostedGame::new(1, 600, &[]) };
+    let replay = game.file("game.replay");
+    game.host.record(&replay).unwrap();
+    ["Ada", "Bo"].into_iter().for_each(|name| game.join(name));
+    game.command("/Bots 4");
+    assert_eq!((game.snapshot().players.len(), game.snapshot().outcome), (6, Outcome::Playing));
+    for command in
+        ["/rules CTF", "/captures 2", "/time 90", &format!("/level {}", game.file("c.level").display())]
     {
-        night.order(order);
+        game.command(command);
     }
-    night.until(Outcome::Playing);
-    night.wait(2.0);
-    let seen = night.guests[0].simulation.interpolation(1.0).current.fight().unwrap().clone();
+    game.until(Outcome::Playing);
+    game.wait(2.0);
+    let seen = game.guests[0].simulation.interpolation(1.0).current.fight().unwrap().clone();
     assert_eq!((seen.kind, seen.score_limit, seen.flags.len()), (MatchKind::CaptureTheFlag, 2, 2));
-    assert_eq!((night.level().as_str(), seen.ticks_left.div_ceil(ticks(5.0))), ("c", 18));
-    night.say(0, "/team");
-    night.wait(20.0);
-    let reds = night.snapshot().players.iter().filter(|it| it.team == Some(Team::Red)).count();
+    assert_eq!((game.level().as_str(), seen.ticks_left.div_ceil(ticks(5.0))), ("c", 18));
+    game.say(0, "/team");
+    game.wait(20.0);
+    let reds = game.snapshot().players.iter().filter(|it| it.team == Some(Team::Red)).count();
     assert_eq!(reds, 3, "a bot evens the teams");
-    assert!(night.host.recordings.finish());
+    assert!(game.host.recordings.finish());
     let verdict = verify(&mut Replay::open(&replay).unwrap()).unwrap();
-    assert_eq!((verdict.first_difference, verdict.game.state_hash()), (None, night.host.state_hash()));
+    assert_eq!((verdict.first_difference, verdict.game.state_hash()), (None, game.host.state_hash()));
 }
 
 #[test]
 fn levels_rotate_in_a_loop_unless_a_vote_picks_another() {
-    let mut night = Night::new(0, 3, &["b", "c", "d"]);
-    ["Ada", "Bo"].into_iter().for_each(|name| night.join(name));
+    let mut game = HostedGame::new(0, 3, &["b", "c", "d"]);
+    ["Ada", "Bo"].into_iter().for_each(|name| game.join(name));
     let mut levels = Vec::new();
     for votes in [&[][..], &[], &[], &[], &[3, 3], &[1, 2]] {
-        night.until(Outcome::Finished);
+        game.until(Outcome::Finished);
         for (guest, vote) in votes.iter().enumerate() {
-            night.say(guest, &format!("/vote {vote}"));
+            game.say(guest, &format!("/vote {vote}"));
         }
-        night.wait(0.5);
-        let ballot = night.guests[0].simulation.lobby().ballot;
+        game.wait(0.5);
+        let ballot = game.guests[0].simulation.lobby().ballot;
         assert_eq!((ballot.len(), ballot.iter().map(|it| it.votes).sum()), (3, votes.len() as u32));
-        night.until(Outcome::Playing);
-        levels.push(night.level());
+        game.until(Outcome::Playing);
+        levels.push(game.level());
     }
     assert_eq!(levels, ["b", "c", "d", "b", "b", "c"]);
-    assert!(night.say(0, "/vote 1")[0].contains("no such level"));
+    assert!(game.say(0, "/vote 1")[0].contains("no such level"));
 }
 
 #[test]
-fn the_last_order_that_can_be_carried_out_decides_the_next_level() {
+fn the_last_command_that_can_be_carried_out_decides_the_next_level() {
     let cases: [(&[&str], _); 5] =
         [(&["nowhere"], "b"), (&["d", "nowhere"], "d"), (&["d", "a"], "a"), (&["d", "c"], "c"), (&[], "a")];
     for (levels, expected) in cases {
-        let mut night = Night::new(0, 1, &["b", "c"]);
-        night.until(Outcome::Finished);
+        let mut game = HostedGame::new(0, 1, &["b", "c"]);
+        game.until(Outcome::Finished);
         for level in levels {
-            night.order(&format!("/level {}", night.file(&format!("{level}.level")).display()));
+            game.command(&format!("/level {}", game.file(&format!("{level}.level")).display()));
         }
         if levels.is_empty() {
-            assert_eq!(night.order("/restart"), "Next: Deathmatch on a");
+            assert_eq!(game.command("/restart"), "Next: Deathmatch on a");
         }
-        night.until(Outcome::Playing);
-        assert_eq!(night.level(), expected, "{levels:?}");
+        game.until(Outcome::Playing);
+        assert_eq!(game.level(), expected, "{levels:?}");
     }
 }
 
 #[test]
 fn a_missing_level_in_the_rotation_is_passed_over() {
-    let mut night = Night::new(0, 1, &["b", "c", "d"]);
-    std::fs::remove_file(night.file("b.level")).unwrap();
+    let mut game = HostedGame::new(0, 1, &["b", "c", "d"]);
+    std::fs::remove_file(game.file("b.level")).unwrap();
     let levels =
-        [0, 1].map(|_| (night.until(Outcome::Finished), night.until(Outcome::Playing), night.level()).2);
+        [0, 1].map(|_| (game.until(Outcome::Finished), game.until(Outcome::Playing), game.level()).2);
     assert_eq!(levels, ["c", "d"]);
-    assert!(night.host.take_chat().iter().any(|line| line.text.contains("b.level")));
+    assert!(game.host.take_chat().iter().any(|line| line.text.contains("b.level")));
 }
 
 #[test]
 fn a_bot_gives_up_its_seat_and_takes_it_back_after_a_kick() {
-    let mut night = Night::new(15, 600, &[]);
-    ["Ada", "Bo", "Cy"].into_iter().for_each(|name| night.join(name));
-    let bots = |night: &Night| night.host.roster().values().filter(|info| info.ping.is_none()).count();
-    assert_eq!((bots(&night), night.snapshot().players.len()), (13, 16));
-    assert_eq!(night.order("/kick bo"), "Bo was kicked");
-    night.wait(3.0);
-    assert_eq!((bots(&night), night.snapshot().players.len()), (14, 16));
-    let errors: Vec<_> = night.guests.iter().map(|guest| guest.error.as_deref()).collect();
+    let mut game = HostedGame::new(15, 600, &[]);
+    ["Ada", "Bo", "Cy"].into_iter().for_each(|name| game.join(name));
+    let bots = |game: &HostedGame| game.host.roster().values().filter(|info| info.ping.is_none()).count();
+    assert_eq!((bots(&game), game.snapshot().players.len()), (13, 16));
+    assert_eq!(game.command("/kick bo"), "Bo was kicked");
+    game.wait(3.0);
+    assert_eq!((bots(&game), game.snapshot().players.len()), (14, 16));
+    let errors: Vec<_> = game.guests.iter().map(|guest| guest.error.as_deref()).collect();
     assert!(matches!(errors[..], [None, Some(error), None] if error.contains("removed you")), "{errors:?}");
 }
 
 #[test]
 fn a_spectator_leaves_the_match_still_sees_it_and_can_come_back() {
-    let mut night = Night::new(2, 600, &[]);
-    night.join("Ada");
-    assert_eq!(night.say(0, "/spectate"), ["Ada is watching"]);
-    assert!(night.say(0, "/play")[0].contains("4 s after"));
-    let seen = |night: &Night| night.guests[0].simulation.interpolation(1.0).current.clone();
-    let before = seen(&night);
-    night.wait(15.0);
-    assert_eq!((night.snapshot().players.len(), seen(&night).players.len()), (2, 2));
-    assert_ne!(before.players[0].position, seen(&night).players[0].position);
-    night.say(0, "/play");
-    assert_eq!((night.snapshot().players.len(), seen(&night).players.len()), (3, 3));
+    let mut game = HostedGame::new(2, 600, &[]);
+    game.join("Ada");
+    assert_eq!(game.say(0, "/spectate"), ["Ada is watching"]);
+    assert!(game.say(0, "/play")[0].contains("4 s after"));
+    let seen = |game: &HostedGame| game.guests[0].simulation.interpolation(1.0).current.clone();
+    let before = seen(&game);
+    game.wait(15.0);
+    assert_eq!((game.snapshot().players.len(), seen(&game).players.len()), (2, 2));
+    assert_ne!(before.players[0].position, seen(&game).players[0].position);
+    game.say(0, "/play");
+    assert_eq!((game.snapshot().players.len(), seen(&game).players.len()), (3, 3));
 }
 
 #[test]
 fn the_tally_adds_up_the_matches_and_guests_see_it() {
-    let mut night = Night::new(2, 30, &[]);
-    night.join("Ada");
+    let mut game = HostedGame::new(2, 30, &[]);
+    game.join("Ada");
     for outcome in [Outcome::Finished, Outcome::Playing, Outcome::Finished] {
-        night.until(outcome);
+        game.until(outcome);
     }
-    night.wait(1.0);
+    game.wait(1.0);
     let (standings, matches) =
-        (night.guests[0].simulation.lobby().standings, Vec::from_iter(night.host.matches()));
-    for (id, info) in night.host.roster() {
+        (game.guests[0].simulation.lobby().standings, Vec::from_iter(game.host.matches()));
+    for (id, info) in game.host.roster() {
         let wins = matches.iter().filter(|it| it.winner.as_ref() == Some(&info.name)).count();
         let played = matches.iter().flat_map(|it| &it.fighters).filter(|(name, _)| *name == info.name);
         let frags: u16 = played.map(|(_, fighter)| fighter.score.frags).sum();
@@ -318,78 +317,78 @@ fn the_tally_adds_up_the_matches_and_guests_see_it() {
 
 #[test]
 fn a_rotation_with_no_level_left_tries_each_once_and_plays_on() {
-    let mut night = Night::new(0, 600, &["b", "c"]);
+    let mut game = HostedGame::new(0, 600, &["b", "c"]);
     for name in ["b.level", "c.level"] {
-        std::fs::remove_file(night.file(name)).unwrap();
+        std::fs::remove_file(game.file(name)).unwrap();
     }
-    assert_eq!(night.order("/next").matches("could not be loaded").count(), 2);
-    assert_eq!((night.level().as_str(), night.snapshot().outcome), ("a", Outcome::Playing));
+    assert_eq!(game.command("/next").matches("could not be loaded").count(), 2);
+    assert_eq!((game.level().as_str(), game.snapshot().outcome), ("a", Outcome::Playing));
 }
 
 #[test]
 fn the_rotation_moves_on_when_the_hosts_level_fails_as_the_match_ends() {
-    let mut night = Night::new(0, 1, &["b"]);
-    while night.snapshot().outcome == Outcome::Playing {
-        night.host.say("/level nowhere");
-        night.step();
+    let mut game = HostedGame::new(0, 1, &["b"]);
+    while game.snapshot().outcome == Outcome::Playing {
+        game.host.say("/level nowhere");
+        game.step();
     }
-    night.until(Outcome::Playing);
-    assert_eq!(night.level(), "b");
+    game.until(Outcome::Playing);
+    assert_eq!(game.level(), "b");
 }
 
 #[test]
 fn a_lone_winner_is_in_the_tally() {
-    let mut night = Night::new(0, 2, &[]);
-    night.join("Ada");
-    night.until(Outcome::Finished);
-    assert_eq!(night.host.matches().next().unwrap().winner.as_deref(), Some("Ada"));
-    assert_eq!(Vec::from_iter(night.host.lobby().standings.values().map(|it| it.wins)), [1]);
+    let mut game = HostedGame::new(0, 2, &[]);
+    game.join("Ada");
+    game.until(Outcome::Finished);
+    assert_eq!(game.host.matches().next().unwrap().winner.as_deref(), Some("Ada"));
+    assert_eq!(Vec::from_iter(game.host.lobby().standings.values().map(|it| it.wins)), [1]);
 }
 
 #[test]
 fn a_banned_guest_stays_out_under_any_name_until_unbanned() {
-    let mut night = Night::new(0, 600, &[]);
-    ["Ada", "Big Dee"].into_iter().for_each(|name| night.join(name));
-    assert_eq!(night.order("/ban \"big dee\""), "Big Dee was banned");
-    assert!(night.guests[1].error.as_ref().unwrap().contains("removed you"));
-    assert!(failure(night.try_join("Small Dee", None)).contains("has banned this address"));
-    assert!(night.order("/status").ends_with("Big Dee: banned at 127.0.0.1"));
-    let told = night.say(0, "/status");
+    let mut game = HostedGame::new(0, 600, &[]);
+    ["Ada", "Big Dee"].into_iter().for_each(|name| game.join(name));
+    assert_eq!(game.command("/ban \"big dee\""), "Big Dee was banned");
+    assert!(game.guests[1].error.as_ref().unwrap().contains("removed you"));
+    assert!(failure(game.try_join("Small Dee", None)).contains("has banned this address"));
+    assert!(game.command("/status").ends_with("Big Dee: banned at 127.0.0.1"));
+    let told = game.say(0, "/status");
     assert!(told.len() == 2 && !told.concat().contains("127."), "a guest sees no address: {told:?}");
-    assert_eq!(night.order("/unban 'Big Dee'"), "Big Dee may join again from 127.0.0.1");
-    night.join("Big Dee");
-    assert_eq!(night.order("/kick \"Big Dee\""), "Big Dee was kicked");
+    assert_eq!(game.command("/unban 'Big Dee'"), "Big Dee may join again from 127.0.0.1");
+    game.join("Big Dee");
+    assert_eq!(game.command("/kick \"Big Dee\""), "Big Dee was kicked");
 }
 
 #[test]
 fn the_password_changes_and_nobody_is_told_it() {
-    let mut night = Night::new(0, 600, &[]);
-    night.join("Ada");
-    assert!(!night.order("/password \"carrot cake\"").contains("carrot"));
-    assert!(failure(night.try_join("Bo", None)).ends_with("needs a password"));
-    night.try_join("Bo", Some("carrot cake")).unwrap();
-    assert!(night.order("/password").contains("anyone can join"));
-    night.join("Cy");
-    assert!(night.guests.iter().all(|guest| guest.error.is_none() && guest.heard.is_empty()));
+    let mut game = HostedGame::new(0, 600, &[]);
+    game.join("Ada");
+    assert!(!game.command("/password \"carrot cake\"").contains("carrot"));
+    assert!(failure(game.try_join("Bo", None)).ends_with("needs a password"));
+    game.try_join("Bo", Some("carrot cake")).unwrap();
+    assert!(game.command("/password").contains("anyone can join"));
+    game.join("Cy");
+    assert!(game.guests.iter().all(|guest| guest.error.is_none() && guest.heard.is_empty()));
 }
 
 #[test]
 fn a_guest_who_is_never_ready_is_listed_and_can_be_removed() {
-    let mut night = Night::new(15, 600, &[]);
-    night.join("Ada");
-    let mut lurker = Lurker::connect(night.host.address().unwrap(), "Ada", || night.step());
-    let mut stays_for = |night: &mut Night, seconds: f32| {
+    let mut game = HostedGame::new(15, 600, &[]);
+    game.join("Ada");
+    let mut lurker = Lurker::connect(game.host.address().unwrap(), "Ada", || game.step());
+    let mut stays_for = |game: &mut HostedGame, seconds: f32| {
         for _ in 0..ticks(seconds) {
             lurker.step();
-            night.step();
+            game.step();
         }
         lurker.step()
     };
-    assert!(stays_for(&mut night, 0.5));
-    assert!(night.order("/status").ends_with("Ada 2: loading the level"));
-    let roster = Vec::from_iter(night.host.roster().values().map(|info| info.name.clone()));
-    assert_eq!(night.order("/kick ada 2"), "Ada 2 was kicked");
-    assert!(!stays_for(&mut night, 1.0));
-    assert!(night.host.roster().values().map(|info| &info.name).eq(&roster), "the bot in its seat plays on");
-    assert!(!night.order("/status").contains("Ada 2"));
+    assert!(stays_for(&mut game, 0.5));
+    assert!(game.command("/status").ends_with("Ada 2: loading the level"));
+    let roster = Vec::from_iter(game.host.roster().values().map(|info| info.name.clone()));
+    assert_eq!(game.command("/kick ada 2"), "Ada 2 was kicked");
+    assert!(!stays_for(&mut game, 1.0));
+    assert!(game.host.roster().values().map(|info| &info.name).eq(&roster), "the bot in its seat plays on");
+    assert!(!game.command("/status").contains("Ada 2"));
 }

@@ -22,7 +22,7 @@ pub struct MatchPlan {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Order {
+pub enum ServerCommand {
     Say(String),
     Help,
     Status,
@@ -111,8 +111,8 @@ fn list(mut text: &str) -> Vec<&str> {
     values
 }
 
-impl Order {
-    /// `line` has no slash. An order that changes the match is given as a whole plan, made from `plan`.
+impl ServerCommand {
+    /// `line` has no slash. A command that changes the match is given as a whole plan, made from `plan`.
     pub fn parse(line: &str, plan: &MatchPlan, is_host: bool) -> Result<Self, String> {
         let (word, rest) = line.trim().split_once(char::is_whitespace).unwrap_or((line.trim(), ""));
         let forms = || FOR_ALL.into_iter().chain(FOR_THE_HOST);
@@ -175,13 +175,13 @@ impl MatchPlan {
 mod tests {
     use super::*;
 
-    fn parse(line: &str) -> Result<Order, String> {
+    fn parse(line: &str) -> Result<ServerCommand, String> {
         let (level, rules, skill, rotation) = Default::default();
-        Order::parse(line, &MatchPlan { level, rules, bots: 0, skill, rotation }, true)
+        ServerCommand::parse(line, &MatchPlan { level, rules, bots: 0, skill, rotation }, true)
     }
 
     #[test]
-    fn every_order_reads_its_value_alike_with_quotes_or_without() {
+    fn every_command_reads_its_value_alike_with_quotes_or_without() {
         for form in FOR_THE_HOST.into_iter().chain(["vote N"]) {
             let Some((verb, placeholder)) = form.split_once(' ') else { continue };
             let value = match placeholder {
@@ -194,8 +194,12 @@ mod tests {
                 assert!(parse(&format!("{verb} {mark}{mark}")).is_err(), "{verb}");
             }
         }
-        assert_eq!(parse("kick '\"Dee\"'"), Ok(Order::Kick("\"Dee\"".into())));
-        assert_eq!(parse("say \"hi\""), Ok(Order::Say("\"hi\"".into())), "chat is sent as it was typed");
+        assert_eq!(parse("kick '\"Dee\"'"), Ok(ServerCommand::Kick("\"Dee\"".into())));
+        assert_eq!(
+            parse("say \"hi\""),
+            Ok(ServerCommand::Say("\"hi\"".into())),
+            "chat is sent as it was typed"
+        );
     }
 
     #[test]

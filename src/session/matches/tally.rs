@@ -1,4 +1,4 @@
-//! The results of an evening's matches.
+//! The results of the matches that a server has run.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use crate::game::fighters::MatchKind;
 use crate::game::{PlayerId, PlayerView, Roster, Side, Snapshot, Standing};
 
-/// Of matches, and of names.
+/// At most this many matches are kept, and as many names.
 const MAX_KEPT: usize = 1000;
 
 pub struct MatchResult {
