@@ -1,37 +1,27 @@
 //! The frame loop, [`App::frame`], and the actions that move between screens and games.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use glam::Vec2;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 
 use super::display::Display;
-use super::editing::{Editing, editable_file};
+use super::editor_overlay::{EditorOverlay, EditorRequest};
 use super::game::ActiveGame;
 use super::input_router::{InputRouter, Targets};
 use super::loading::Loading;
 use super::screen::{Screen, Screens, Transition};
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles};
-use crate::audio::{Ambience, Audio};
-use crate::game::{Mode, Outcome};
+use crate::audio::Audio;
+use crate::game::Mode;
 use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
-use crate::session::{GameConfig, Request, ServerCommand, Source};
-use crate::storage::Settings;
-use crate::ui::{
-    ConsentPurpose, Dialog, EditorScreen, MenuAction, MenuContext, Menus, Page, ask_consent, confirm,
-    game_hints, labelled_hud, paint_overlay,
-};
-use crate::view::ViewContext;
-use crate::view::hud::{HudOptions, problem_strip};
-
-/// The result screen waits this long, so that the end is seen and a late click hits no button.
-const RESULT_DELAY: Duration = Duration::from_millis(900);
-const DEMO_RESTART_DELAY: Duration = Duration::from_secs(2);
+use crate::session::{GameConfig, Request, Source};
+use crate::ui::{ConsentPurpose, Dialog, MenuAction, MenuContext, Menus, Page, ask_consent, confirm};
+use crate::view::hud::problem_strip;
 
 pub struct App {
     screens: Screens,
@@ -42,10 +32,9 @@ pub struct App {
     menus: Menus,
     pub display: Display,
     router: InputRouter,
-    editing: Option<Editing>,
+    editor: EditorOverlay,
     /// From the command line. Each game starts with this, and what a dialog adds lasts for that game only.
     consent: Consent,
-    device: DeviceOptions,
     loader: SceneLoader,
     audio: Audio,
     user: UserData,
@@ -70,8 +59,7 @@ impl App {
                 loader.clone(),
             )?,
             router: InputRouter::new(),
-            editing: None,
-            device: device.clone(),
+            editor: EditorOverlay::new(device.clone()),
             loader,
             audio: Audio::open(),
             user,
@@ -86,10 +74,9 @@ impl App {
         self.read_gamepads(elapsed);
         self.finish_loading()?;
         self.exchange_with_simulation(elapsed);
-        self.follow_outcome();
-        self.follow_editor();
-        self.audio.reconnect(elapsed);
-        self.play_ambience();
+        self.show_result();
+        self.update_editor();
+        self.play_ambience(elapsed);
         if self.display.pacer.may_draw(now) {
             self.draw(elapsed)?;
         }
@@ -188,13 +175,13 @@ impl App {
     }
 
     fn exchange_with_simulation(&mut self, elapsed: Duration) {
-        let (input, Menus { notices, chat, .. }) = (&mut self.router.input, &mut self.menus);
-        self.user.take_warnings().for_each(|warning| notices.alert(&warning));
+        let (input, menus) = (&mut self.router.input, &mut self.menus);
+        self.user.take_warnings().for_each(|warning| menus.notices.alert(&warning));
         let Some(game) = &mut self.game else { return };
-        match game.receive(&mut input.aim, &self.user, &mut self.audio, (notices, chat)) {
+        match game.receive(&mut input.aim, &self.user, &mut self.audio, &mut menus.notices, &mut menus.chat) {
             Ok(()) => game.send_input(input, elapsed, self.screens.pauses_game()),
             Err(error) => {
-                notices.warn(&format!("{error:#}"));
+                menus.notices.warn(&format!("{error:#}"));
                 self.replace_game(None);
                 self.start(GameConfig::demo());
             }
@@ -204,124 +191,66 @@ impl App {
         }
     }
 
-    fn follow_outcome(&mut self) {
-        let Some(game) = self.game.as_mut().filter(|_| self.loading.is_none()) else { return };
-        let (outcome, over_for) = (game.state.current.outcome, game.status().over_for);
-        if game.config.is_demo() {
-            let is_due = over_for > DEMO_RESTART_DELAY;
-            self.loading = is_due
-                .then(|| Loading::start(game.config.clone(), self.user.storage.clone(), self.loader.clone()));
-            return;
-        }
-        let page = match (game.mode, outcome) {
-            (_, Outcome::Playing) => return self.transition(Transition::PlayOn),
-            (Some(Mode::Bunnyroids { .. }), Outcome::Won) => Page::Won,
-            (Some(Mode::Bunnyroids { .. }), _) => Page::Lost,
-            (Some(Mode::Horde { .. }), _) => Page::RunOver,
-            _ => return,
-        };
-        if over_for >= RESULT_DELAY {
-            // After a wave that is won, or a run with friends, the same game may go on.
-            if page != Page::Won && !game.config.is_networked() {
-                game.save_results(&self.user);
-            }
-            self.transition(Transition::ShowResult(page));
+    /// Shows the result of a game that has ended. The demo has none, and starts again.
+    fn show_result(&mut self) {
+        let (Some(game), None) = (&mut self.game, &self.loading) else { return };
+        if game.is_demo_over() {
+            let (storage, loader) = (self.user.storage.clone(), self.loader.clone());
+            self.loading = Some(Loading::start(game.config.clone(), storage, loader));
+        } else if let Some(transition) = game.result_transition(&self.user) {
+            self.transition(transition);
         }
     }
 
-    fn follow_editor(&mut self) {
-        let editing = self.editing.as_mut().zip(self.game.as_ref()).filter(|_| self.screens.is_editing());
-        if editing.is_some_and(|(editing, game)| !editing.follow(game, &self.user, &mut self.menus.notices)) {
-            self.transition(Transition::Resume);
-        }
-    }
-
-    /// A hosted game goes on under the editor. Alone, the editor has a game of Explore, and a play-test is a new game.
-    fn toggle_editor(&mut self) {
-        let Some(game) = self.game.as_ref().filter(|game| !game.config.is_demo() && self.loading.is_none())
-        else {
-            return;
-        };
-        let Some(file) = game.level_file() else {
-            return self.menus.notices.info("Only the host can edit a level");
-        };
-        let is_hosted = game.config.is_networked();
-        if let Some(editing) = self.editing.as_mut().filter(|_| self.screens.is_editing()) {
-            let play_test = (!is_hosted).then(|| editing.play_test());
-            return match play_test {
-                Some(config) => self.start(config),
-                None => self.transition(Transition::Resume),
-            };
-        }
-        let is_as_saved = file.is_file() && game.config.local().is_some_and(|local| !local.is_play_test());
-        if !is_hosted && (game.mode != Some(Mode::Explore) || !is_as_saved) {
-            return self.choose(MenuAction::start(GameConfig::edit(file.to_owned())));
-        }
-        if let Err(error) = self.edit_running_game() {
-            self.menus.notices.alert(&format!("{error:#}"));
-        }
-    }
-
-    /// Lays the editor over the game. A match on a built-in level has to move to a copy first.
-    fn edit_running_game(&mut self) -> Result<()> {
-        let Some((game, file)) = self.game.as_ref().and_then(|game| Some((game, game.level_file()?))) else {
-            return Ok(());
-        };
-        let copy = editable_file(file, &self.user.storage)?;
-        if copy != file {
-            let copied = format!("The level is copied to {}", copy.display());
-            ensure!(
-                game.state.current.fight().is_some(),
-                "{copied}. A run stays on its level, so host the copy to edit it with your guests."
-            );
-            self.choose(MenuAction::Command(ServerCommand::Level(copy)));
-            bail!("{copied}. Edit it once the game has moved there.");
-        }
-        if self.editing.as_ref().is_none_or(|editing| editing.file() != file) {
-            let camera =
-                game.view.camera(&game.view_context(self.router.input.aim, &self.user.settings, false));
-            let screen = EditorScreen::new(camera, self.device.clone());
-            self.editing = Some(Editing::open(file, game.state.level.clone(), screen, &self.user)?);
-        }
-        self.show_editor();
-        Ok(())
-    }
-
-    fn show_editor(&mut self) {
-        self.transition(Transition::Resume);
-        self.transition(Transition::Open(Page::Editor));
-    }
-
-    fn restore(&mut self, backup: &Path) {
-        let Some(editing) = &mut self.editing else { return };
-        match editing.restore(backup, &self.user) {
-            Ok(()) => {
-                self.menus.notices.info("Restored. Undo takes that back.");
-                self.show_editor();
-            }
-            Err(error) => self.menus.notices.warn(&format!("{error:#}")),
-        }
-    }
-
-    fn play_ambience(&mut self) {
+    fn update_editor(&mut self) {
         let Some(game) = &self.game else { return };
-        let listener = game.listener(self.router.input.aim, &self.user.settings);
-        let is_still = game.config.is_demo() || self.screens.pauses_game() && !game.config.is_networked();
-        let ambience = Ambience::of(&game.state.current, listener.position);
-        self.audio.follow(if is_still { ambience.calmed() } else { ambience }, &listener);
+        let request = self.editor.update(game, &self.screens, &self.user, &mut self.menus.notices);
+        self.serve_editor(request);
+    }
+
+    fn toggle_editor(&mut self) {
+        let (Some(game), None) = (&self.game, &self.loading) else { return };
+        let camera = game.camera(self.router.input.aim, &self.user.settings);
+        let request = self.editor.toggle(game, camera, &self.screens, &self.user, &mut self.menus.notices);
+        self.serve_editor(request);
+    }
+
+    fn serve_editor(&mut self, request: Option<EditorRequest>) {
+        match request {
+            Some(EditorRequest::Show) => {
+                self.transition(Transition::Resume);
+                self.transition(Transition::Open(Page::Editor));
+            }
+            Some(EditorRequest::Hide) => self.transition(Transition::Resume),
+            Some(EditorRequest::PlayTest(config)) => self.start(*config),
+            Some(EditorRequest::Choose(action)) => self.choose(action),
+            None => {}
+        }
+    }
+
+    fn play_ambience(&mut self, elapsed: Duration) {
+        self.audio.reconnect(elapsed);
+        if let Some(game) = &self.game {
+            let (aim, is_paused) = (self.router.input.aim, self.screens.pauses_game());
+            game.play_ambience(&mut self.audio, aim, &self.user.settings, is_paused);
+        }
     }
 
     fn draw(&mut self, elapsed: Duration) -> Result<()> {
         let started = Instant::now();
-        let Self { screens, game, loading, menus, display, router, user, editing, .. } = self;
-        let mut editing = editing.as_mut().filter(|_| screens.is_editing());
+        let Self { screens, game, loading, menus, display, router, user, editor, .. } = self;
+        let mut editing = editor.shown(screens);
         let gpu = display.renderer.gpu().clone();
         let options = Options { specialised_lighting: editing.is_none(), ..display.options(&user.settings) };
         let mut view =
             game.as_ref().map(|it| (it, it.view_context(router.input.aim, &user.settings, options.shadows)));
-        editing.iter_mut().zip(&mut view).for_each(|(editing, (_, context))| editing.look_through(context));
+        if let (Some(editing), Some((_, context))) = (&mut editing, &mut view) {
+            editing.look_through(context);
+        }
         let mut frame = view.as_ref().map(|(game, context)| game.frame(context)).unwrap_or_default();
-        editing.iter().for_each(|editing| editing.draw(&mut frame));
+        if let Some(editing) = &editing {
+            editing.draw(&mut frame);
+        }
         let mut action = None;
         frame.hud = display.run_egui(|ui| {
             let (page, labels, settings) = (screens.page(), &router.labels, &user.settings);
@@ -332,7 +261,7 @@ impl App {
                     problem_strip(ui.painter(), game.status().problems);
                 }
                 (Some((game, context)), None) if !game.config.is_demo() => {
-                    paint_hud(ui.painter(), game, context, page, router, settings)
+                    game.paint_hud(ui.painter(), context, page, router, settings)
                 }
                 _ => {}
             }
@@ -438,9 +367,14 @@ impl App {
     fn carry_out(&mut self, action: MenuAction) {
         match (action, &self.game) {
             (MenuAction::Accept, _) => {
-                self.close_dialog().into_iter().for_each(|it| self.carry_out(it.action))
+                if let Some(dialog) = self.close_dialog() {
+                    self.carry_out(dialog.action);
+                }
             }
-            (MenuAction::Restore(backup), _) => self.restore(&backup),
+            (MenuAction::Restore(backup), _) => {
+                let request = self.editor.restore(&backup, &self.user, &mut self.menus.notices);
+                self.serve_editor(request);
+            }
             (MenuAction::Open(page), _) => self.transition(Transition::Open(page)),
             (MenuAction::Back, _) => self.transition(Transition::Back),
             (MenuAction::Start(config), _) => {
@@ -453,11 +387,11 @@ impl App {
             },
             (MenuAction::ToggleEditor, _) => self.toggle_editor(),
             (MenuAction::PackLevel, _) => self.pack(),
-            (MenuAction::Record, Some(game)) => game
-                .unrecorded
-                .clone()
-                .into_iter()
-                .for_each(|it| self.ask(ask_consent(it, ConsentPurpose::Record))),
+            (MenuAction::Record, Some(game)) => {
+                if let Some(files) = game.unrecorded.clone() {
+                    self.ask(ask_consent(files, ConsentPurpose::Record));
+                }
+            }
             (MenuAction::Allow(files, purpose), _) => self.allow(files, purpose),
             (MenuAction::KeepLevel, Some(game)) => game.keep_level(&self.user),
             (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
@@ -488,8 +422,8 @@ impl App {
     }
 
     fn pack(&mut self) {
-        let Some((editing, game)) = self.editing.as_mut().zip(self.game.as_ref()) else { return };
-        if let Err(files) = editing.pack(&game.config.consent, &self.user) {
+        let Some(game) = &self.game else { return };
+        if let Err(files) = self.editor.pack(game, &self.user) {
             self.ask(ask_consent(files, ConsentPurpose::Pack));
         }
     }
@@ -546,23 +480,4 @@ impl App {
             self.menus.enter(page);
         }
     }
-}
-
-fn paint_hud(
-    painter: &egui::Painter,
-    game: &ActiveGame,
-    context: &ViewContext,
-    page: Option<Page>,
-    router: &InputRouter,
-    settings: &Settings,
-) {
-    let hints = if page.is_none() { game_hints(game.status(), &router.labels, settings) } else { Vec::new() };
-    let hud = HudOptions {
-        shows_scoreboard: router.input.holds(Action::Scoreboard),
-        best: game.best,
-        lobby: game.state.lobby.clone(),
-        ..labelled_hud(&router.labels, settings)
-    };
-    game.view.paint_hud(painter, context, &hud);
-    paint_overlay(painter, game.status(), &game.view, context, &hints);
 }

@@ -8,37 +8,41 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::input_router::InputRouter;
 use super::level_scene::LevelScene;
 use super::lobby::{Invitation, roster_changes};
 use super::replay_controls::ReplayControls;
-use super::results::Results;
+use super::results::{RESULT_DELAY, Results, result_page};
+use super::screen::Transition;
 use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles, Problem};
-use crate::audio::{Audio, Listener};
+use crate::audio::{Ambience, Audio, Listener};
 use crate::game::{Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::render::SceneLoader;
-use crate::scene::Frame;
+use crate::scene::{Camera, Frame};
 use crate::session::{
     Cause, FinalState, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread,
     TickOutput,
 };
 use crate::storage::{Settings, Storage};
-use crate::ui::{Chat, GameStatus, Notices};
+use crate::ui::{Chat, GameStatus, Notices, Page, game_hints, labelled_hud, paint_overlay};
 use crate::view::debug_draw::{self, DebugDraw};
+use crate::view::hud::HudOptions;
 use crate::view::{Cast, View, ViewContext, Viewpoint};
 
 /// Sounds older than this are dropped, so that a stalled window does not play them all at once.
 const MAX_SOUND_DELAY: Duration = Duration::from_millis(300);
+const DEMO_RESTART_DELAY: Duration = Duration::from_secs(2);
 
 pub struct ActiveGame {
     pub config: GameConfig,
     /// `None` for a replay.
     pub mode: Option<Mode>,
     /// The score to beat.
-    pub best: Option<u32>,
+    best: Option<u32>,
     /// The path that its automatic recording began with.
     pub recording: Option<PathBuf>,
     /// The files for want of whose consent it is not being recorded.
@@ -126,7 +130,8 @@ impl ActiveGame {
         aim: &mut Aim,
         user: &UserData,
         audio: &mut Audio,
-        (notices, chat): (&mut Notices, &mut Chat),
+        notices: &mut Notices,
+        chat: &mut Chat,
     ) -> Result<()> {
         let updates = self.simulation.poll();
         updates.chat.into_iter().for_each(|line| chat.add(line));
@@ -231,7 +236,7 @@ impl ActiveGame {
         settings: &Settings,
         notices: &mut Notices,
     ) -> Option<String> {
-        let camera = self.view.camera(&self.view_context(*aim, settings, false));
+        let camera = self.camera(*aim, settings);
         if self.spectator.as_mut().is_some_and(|it| it.apply(action, &self.state.current, camera, aim)) {
             // Its effects belong to the other player's view.
             self.view = View::default();
@@ -270,8 +275,32 @@ impl ActiveGame {
         None
     }
 
+    pub fn is_demo_over(&self) -> bool {
+        self.config.is_demo() && self.over_for > DEMO_RESTART_DELAY
+    }
+
+    /// What the game's outcome does to the screen. A game that cannot go on also saves its results.
+    pub fn result_transition(&mut self, user: &UserData) -> Option<Transition> {
+        if self.config.is_demo() {
+            return None;
+        }
+        let outcome = self.state.current.outcome;
+        if outcome == Outcome::Playing {
+            return Some(Transition::PlayOn);
+        }
+        let page = result_page(self.mode?, outcome)?;
+        if self.over_for < RESULT_DELAY {
+            return None;
+        }
+        // After a wave that is won, or a run with friends, the same game may go on.
+        if page != Page::Won && !self.config.is_networked() {
+            self.save_results(user);
+        }
+        Some(Transition::ShowResult(page))
+    }
+
     /// Closes the recordings and saves the score, once, in the background.
-    pub fn save_results(&mut self, user: &UserData) {
+    fn save_results(&mut self, user: &UserData) {
         let Some(results) = self.results.take() else { return };
         let (reply, final_state) = channel();
         self.send(Request::Finish(reply));
@@ -356,13 +385,45 @@ impl ActiveGame {
         frame
     }
 
+    /// The key hints are hidden while a `page` is open.
+    pub fn paint_hud(
+        &self,
+        painter: &egui::Painter,
+        context: &ViewContext,
+        page: Option<Page>,
+        router: &InputRouter,
+        settings: &Settings,
+    ) {
+        let hints =
+            if page.is_none() { game_hints(self.status(), &router.labels, settings) } else { Vec::new() };
+        let hud = HudOptions {
+            shows_scoreboard: router.input.holds(Action::Scoreboard),
+            best: self.best,
+            lobby: self.state.lobby.clone(),
+            ..labelled_hud(&router.labels, settings)
+        };
+        self.view.paint_hud(painter, context, &hud);
+        paint_overlay(painter, self.status(), &self.view, context, &hints);
+    }
+
+    pub fn play_ambience(&self, audio: &mut Audio, aim: Aim, settings: &Settings, is_paused: bool) {
+        let listener = self.listener(aim, settings);
+        let is_still = self.config.is_demo() || is_paused && !self.config.is_networked();
+        let ambience = Ambience::of(&self.state.current, listener.position);
+        audio.follow(if is_still { ambience.calmed() } else { ambience }, &listener);
+    }
+
+    pub fn camera(&self, aim: Aim, settings: &Settings) -> Camera {
+        self.view.camera(&self.view_context(aim, settings, false))
+    }
+
     /// The player that the camera follows.
     fn watched(&self) -> Option<PlayerId> {
         self.spectator.as_ref().map_or(self.me, |spectator| spectator.followed)
     }
 
-    pub fn listener(&self, aim: Aim, settings: &Settings) -> Listener {
-        let (camera, player) = (self.view.camera(&self.view_context(aim, settings, false)), self.watched());
+    fn listener(&self, aim: Aim, settings: &Settings) -> Listener {
+        let (camera, player) = (self.camera(aim, settings), self.watched());
         let snapshot = &self.state.current;
         let me = player.and_then(|id| snapshot.player(id));
         let is_trailing = me.is_some_and(|me| snapshot.leader().is_some_and(|leader| leader != Side::of(me)));

@@ -3,6 +3,7 @@
 mod cursor;
 mod display;
 mod editing;
+mod editor_overlay;
 mod frame_loop;
 mod game;
 mod input_router;

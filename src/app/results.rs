@@ -1,4 +1,4 @@
-//! Saves a game's results: its automatic replay, and its score.
+//! A game's results: the page that shows them, its automatic replay, and its score.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -12,9 +12,22 @@ use crate::game::{Mode, ModeView, Outcome, Snapshot};
 use crate::level::Level;
 use crate::session::{FinalState, GameConfig, LocalConfig, Session};
 use crate::storage::{HighScore, Storage};
+use crate::ui::Page;
 
 /// A game that is left unfinished sooner than this was abandoned, and its replay is kept only as practice.
 const MIN_REAL_GAME: Duration = Duration::from_secs(30);
+/// The result screen waits this long, so that the end is seen and a late click hits no button.
+pub const RESULT_DELAY: Duration = Duration::from_millis(900);
+
+/// The page for a game that has ended in this way, if its mode has one.
+pub fn result_page(mode: Mode, outcome: Outcome) -> Option<Page> {
+    match (mode, outcome) {
+        (Mode::Bunnyroids { .. }, Outcome::Won) => Some(Page::Won),
+        (Mode::Bunnyroids { .. }, _) => Some(Page::Lost),
+        (Mode::Horde { .. }, _) => Some(Page::RunOver),
+        _ => None,
+    }
+}
 
 pub struct Results {
     leaderboard: Option<String>,
