@@ -152,7 +152,7 @@ impl Statement {
             Include if self.values().is_empty() => return vec![Vec3::ZERO],
             Entity | Start | Bunny | Item | Flag | Light | Include => 1,
             Platform | PlatformAlias | Ramp | Stairs | Hurt | Pad | Teleport | Spot => 2,
-            Model | Body | World | Texture | Sun | Ambient | Sky | Fog | Title | Author => 0,
+            Model | Body | World | Texture | Sun | Ambient | Sky | Fog | Title | Author | Mod => 0,
         };
         (0..count).map(|index| self.vector(3 * index)).collect::<Option<_>>().unwrap_or_default()
     }

@@ -14,6 +14,8 @@ pub struct Description<'a> {
     pub credits: Credits,
     pub world: Option<WorldLine>,
     pub folders: Vec<(String, Line<'a>)>,
+    /// The files that change the rules, in the order in which they apply.
+    pub mods: Vec<FileRef<'a>>,
     pub models: Vec<ModelLine<'a>>,
     pub entities: Vec<EntityLine<'a>>,
     pub platforms: Vec<Platform>,

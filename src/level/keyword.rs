@@ -15,6 +15,7 @@ keywords! {
         Include = "include", "include FILE  X Y Z  YAW";
         Title = "title", "title TEXT";
         Author = "author", "author TEXT";
+        Mod = "mod", "mod FILE";
         Start = "f", "f X Y Z  PITCH YAW ROLL";
         World = "world", "world flat, world hills or world enclosed";
         Texture = "texture", "texture FILE [tile=N]";
@@ -37,7 +38,7 @@ impl Keyword {
     /// Whether it is about the level as a whole, and so has no effect in an included file.
     pub fn is_global(self) -> bool {
         use Keyword::*;
-        matches!(self, Body | Start | World | Bunny | Flag | Sun | Ambient | Sky | Fog | Title | Author)
+        matches!(self, Body | Start | World | Bunny | Flag | Sun | Ambient | Sky | Fog | Title | Author | Mod)
     }
 }
 

@@ -138,6 +138,7 @@ impl<'a> Parser<'a, '_> {
             (self.pieces > 100_000, "100,000 platforms and steps"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
+            (level.mods.len() > 64, "64 mods"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
             (self.loader.problems.has_too_many_errors(), "1,000 errors"),
         ];
@@ -177,6 +178,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::Include => self.include(line, rest),
             Keyword::Title => credit(line, rest).map(|text| self.level.credits.title = Some(text)),
             Keyword::Author => credit(line, rest).map(|text| self.level.credits.author = Some(text)),
+            Keyword::Mod => self.mod_file(line, rest),
             Keyword::Start => self.start(&words()?).map(|start| self.level.starts.push((start, line))),
             Keyword::World => self.world(line, rest),
             Keyword::Texture => self.platform_texture(line, rest),
@@ -299,6 +301,14 @@ impl<'a> Parser<'a, '_> {
             .entry(name.as_ptr().addr())
             .or_insert_with(|| (models.push(model), models.len() - 1).1);
         self.scope.model = Some(Some(*index));
+        Ok(())
+    }
+
+    fn mod_file(&mut self, line: Line<'a>, name: &'a str) -> Parsed<()> {
+        if unquoted(name).is_empty() {
+            return line.fail("", "this names no file", "write `mod FILE`");
+        }
+        self.level.mods.push(self.file_ref(name, line));
         Ok(())
     }
 
