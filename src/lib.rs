@@ -14,6 +14,7 @@ mod net;
 mod protocol;
 mod render;
 mod replay;
+mod rules;
 mod scene;
 mod session;
 mod storage;

@@ -12,6 +12,7 @@ use super::{Entity, Level, LevelModel, Platform, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Problems, Rig, Texture};
 use crate::geom::{Aabb, Collider, CollisionWorld, Cylinder, Shape};
+use crate::rules::Ruleset;
 
 /// What a description's indices refer to.
 pub struct Assets {
@@ -44,6 +45,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         name: String::new(),
         file: file.to_owned(),
         bundle: Arc::default(),
+        rules: Ruleset::built_in().clone(),
         starts: starts(&description, world.as_ref(), &collision, problems),
         start_nodes: (description.starts.iter())
             .filter(|(_, line)| line.number == 0)

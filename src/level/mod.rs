@@ -35,6 +35,7 @@ pub use crate::assets::Problem;
 use crate::assets::text::{self, Line};
 use crate::assets::{Bundle, DecodedModel, Model, Texture, is_model_name};
 use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Hit, Pose, Ray};
+use crate::rules::Ruleset;
 
 pub struct Level {
     /// The file's name without its folder or extension.
@@ -43,6 +44,8 @@ pub struct Level {
     pub file: String,
     pub credits: Credits,
     pub bundle: Arc<Bundle>,
+    /// The built-in rules, with any mods laid over them.
+    pub rules: Arc<Ruleset>,
     pub world: Option<World>,
     pub platforms: Vec<Platform>,
     pub models: Vec<LevelModel>,

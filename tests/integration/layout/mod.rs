@@ -114,7 +114,7 @@ fn the_rules_use_no_clock_hash_order_or_platform_trigonometry() {
         ".exp(",
     ];
     // Loaded data becomes colliders and hit shapes, so loading must be deterministic too.
-    let folders = ["game", "geom", "level", "assets"];
+    let folders = ["game", "geom", "level", "rules", "assets"];
     let is_rule = |path: &Path| folders.iter().any(|folder| path.starts_with(folder)) && !is_test(path);
     for (path, code) in sources().iter().filter(|(path, _)| is_rule(path)) {
         assert_eq!(banned.iter().find(|name| code.contains(**name)), None, "{path:?}");

@@ -1,0 +1,146 @@
+//! The definitions of an enemy of Horde, and of an effect. An enemy has effects, and an effect may spawn an enemy.
+
+use super::catalog::Id;
+use super::looks::{Asset, ENEMY_MODEL, EnemyModel, SOUND, Sound};
+use super::schema::{Shape, choice, number, table, whole};
+use super::weapon::{MAX_BLAST_RADIUS, MAX_DAMAGE};
+use crate::geom::Gait;
+
+pub type EnemyId = Id<EnemyDef>;
+
+pub const ENEMIES: Shape = Shape::Catalog { entry: &EnemyDef::SHAPE, max: 64 };
+pub const ENEMY: Shape = Shape::Reference("horde.enemies");
+
+table! {
+    pub struct EnemyDef {
+        /// Its height in metres. A model is scaled so that its longest side is this long.
+        height: f32 = number(0.3, 14.0),
+        /// How high it hops, in metres.
+        hop_height: f32 = number(0.0, 4.0).or(0.35),
+        /// How often it hops.
+        hops_per_second: f32 = number(0.1, 10.0).or(2.1),
+        /// Metres a second, when it charges.
+        speed: f32 = number(0.1, 20.0),
+        /// The damage that pops it.
+        health: u8 = whole(1, 255).or(1.0),
+        /// It takes this many times less damage, rounded at random.
+        toughness: f32 = number(1.0, 100.0).or(1.0),
+        /// The damage of its bite.
+        bite: u8 = whole(0, 200).or(6.0),
+        /// The score for popping it.
+        points: u32 = whole(0, 100_000).or(10.0),
+        /// Its share of the births. Those that no enemy has a share of are of the common one.
+        share: f32 = number(0.0, 1.0).or(0.0),
+        /// Seconds into the run before it is first born.
+        appears: f32 = number(0.0, 7200.0).or(0.0),
+        /// Whether blasts throw it, and it bounces back from its own bite.
+        throwable: bool = Shape::Flag,
+        /// Whether it leaps at a player overhead.
+        pounces: bool = Shape::Flag,
+        /// Whether it goes on charging however far behind it is left.
+        relentless: bool = Shape::Flag,
+        /// Whether it charges under the ground, where only blasts reach it.
+        burrows: bool = Shape::Flag,
+        /// Whether it only ever grazes.
+        passive: bool = Shape::Flag,
+        /// Whether it has to be popped to win, once the time is up.
+        boss: bool = Shape::Flag,
+        /// Whether its arrival and its pop are always seen and heard.
+        announced: bool = Shape::Flag,
+        /// Whether it gives itself away with its voice as it charges.
+        calls: bool = Shape::Flag,
+        /// The young that it sends at the players.
+        litter: Option<Litter> = Shape::Optional(&Litter::SHAPE),
+        /// What happens when it is popped, or bites.
+        effects: Vec<Effect> = EFFECTS,
+        /// What it looks like. A file's first animation is played.
+        model: Asset<EnemyModel> = ENEMY_MODEL,
+        /// Degrees by which to turn a model so that it faces forward.
+        model_yaw: f32 = number(-360.0, 360.0).or(0.0),
+        /// The sound of its call.
+        voice: Asset<Sound> = SOUND,
+    }
+}
+
+table! {
+    pub struct Litter {
+        /// Which enemy the young are.
+        enemy: EnemyId = ENEMY,
+        /// Seconds between litters.
+        every: f32 = number(0.5, 600.0),
+        /// How many a litter has at the start of a run.
+        count: u32 = whole(0, 50).or(1.0),
+        /// How many more it has when the time is up.
+        growth: f32 = number(0.0, 50.0).or(0.0),
+        /// A player has to be within this many metres.
+        range: f32 = number(1.0, 500.0).or(70.0),
+    }
+}
+
+impl EnemyDef {
+    pub fn gait(&self) -> Gait {
+        Gait::new(self.height, self.hop_height, self.hops_per_second)
+    }
+
+    pub fn effects_on(&self, trigger: Trigger) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().filter(move |effect| effect.on == trigger)
+    }
+}
+
+choice! {
+    pub enum Trigger {
+        /// An enemy dies, or its killer has the upgrade.
+        Pop = "pop",
+        /// An enemy bites, or its victim has the upgrade.
+        Bite = "bite",
+        /// The player chooses the upgrade.
+        Taken = "taken",
+        /// The player lands hard.
+        Landing = "landing",
+        Timer = "timer",
+    }
+}
+
+choice! {
+    pub enum Action {
+        Blast = "blast",
+        /// A carrot that draws the herd, and then explodes.
+        Decoy = "decoy",
+        /// Heals the player concerned.
+        Heal = "heal",
+        Spawn = "spawn",
+    }
+}
+
+pub const EFFECTS: Shape = Shape::List { item: &Effect::SHAPE, min: 0, max: 4 };
+
+table! {
+    pub struct Effect {
+        /// What sets it off. Only "pop" and "bite" happen to an enemy.
+        on: Trigger = Trigger::SHAPE,
+        /// What happens then.
+        action: Action = Action::SHAPE,
+        /// The chance that it does.
+        chance: f32 = number(0.0, 1.0).or(1.0),
+        /// timer: seconds between two, which is divided by the upgrade's level.
+        interval: f32 = number(0.1, 600.0).or(10.0),
+        /// blast and decoy: the damage.
+        damage: u16 = whole(0, MAX_DAMAGE as u32).or(6.0),
+        /// blast and decoy: the radius, in metres.
+        radius: f32 = number(0.0, MAX_BLAST_RADIUS as f64).or(0.0),
+        /// Metres more for each level of the upgrade.
+        radius_per_level: f32 = number(0.0, 10.0).or(0.0),
+        /// Metres more for each metre a second of a landing.
+        radius_per_speed: f32 = number(0.0, 1.0).or(0.0),
+        /// decoy: how many metres ahead it is planted.
+        distance: f32 = number(0.0, 50.0).or(0.0),
+        /// decoy: seconds until it explodes.
+        lifetime: f32 = number(0.1, 60.0).or(7.0),
+        /// heal: the health that is given.
+        health: u8 = whole(0, 255).or(10.0),
+        /// spawn: which enemy appears. With none, it is the common one.
+        enemy: Option<EnemyId> = Shape::Optional(&ENEMY),
+        /// spawn: how many appear.
+        count: u8 = whole(1, 16).or(1.0),
+    }
+}

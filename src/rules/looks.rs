@@ -1,0 +1,86 @@
+//! The names of the built-in models, trails and sounds. `view/` and `audio/` make them.
+
+use serde::{Deserialize, Serialize};
+
+use super::schema::{FileKind, Shape, choice, number};
+
+/// A model or a sound.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Asset<T> {
+    BuiltIn(T),
+    /// An index into the files that the rules name.
+    File(usize),
+}
+
+pub const PROP_MODEL: Shape = Shape::Asset(FileKind::PropModel, PropModel::WORDS);
+pub const ENEMY_MODEL: Shape = Shape::Asset(FileKind::EnemyModel, EnemyModel::WORDS);
+pub const SOUND: Shape = Shape::Asset(FileKind::Sound, Sound::WORDS);
+pub const COLOUR: Shape = Shape::Optional(&Shape::List { item: &number(0.0, 1.0), min: 3, max: 3 });
+
+choice! {
+    /// What a weapon, a shot or an item can look like.
+    pub enum PropModel {
+        Ball = "ball",
+        Rocket = "rocket",
+        Blaster = "blaster",
+        Launcher = "launcher",
+        Carrot = "carrot",
+        Cross = "cross",
+        Shield = "shield",
+    }
+}
+
+choice! {
+    pub enum EnemyModel {
+        Bunny = "bunny",
+        Sprinter = "sprinter",
+        Armoured = "armoured",
+        Burrower = "burrower",
+        Burster = "burster",
+        Breeder = "breeder",
+        King = "king",
+    }
+}
+
+choice! {
+    pub enum Trail {
+        None = "none",
+        Smoke = "smoke",
+    }
+}
+
+choice! {
+    pub enum Sound {
+        Throw = "throw",
+        Tap = "tap",
+        Hop = "hop",
+        Pop = "pop",
+        Jump = "jump",
+        Launch = "launch",
+        Explosion = "explosion",
+        Hit = "hit",
+        Hurt = "hurt",
+        Win = "win",
+        Loss = "loss",
+        Step = "step",
+        Rail = "rail",
+        Lob = "lob",
+        Thud = "thud",
+        Reward = "reward",
+        Whistle = "whistle",
+        Clank = "clank",
+        Scrape = "scrape",
+        Fizz = "fizz",
+        Coo = "coo",
+        Roar = "roar",
+        Teleport = "teleport",
+        Heal = "heal",
+        Surge = "surge",
+        Buckle = "buckle",
+        Charge = "charge",
+        Rattle = "rattle",
+        Frag = "frag",
+        Alarm = "alarm",
+        Fanfare = "fanfare",
+    }
+}
