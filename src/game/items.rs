@@ -91,13 +91,14 @@ impl Items {
         let body = level.body.at(player.feet);
         for (item, index) in level.triggers.items.iter().zip(0..=u8::MAX) {
             let at = item.position + Vec3::Y * HOVER_HEIGHT;
+            let kind = ItemKind::of(item.kind);
             if player.trail.comes_near(body, at, REACH, &level.collision)
                 && self.0.iter().all(|&(taken, _)| taken != index)
-                && player.take(item.kind)
+                && player.take(kind)
             {
-                self.0.push((index, ticks(terms(item.kind).1)));
+                self.0.push((index, ticks(terms(kind).1)));
                 player.inventory.pickups = player.inventory.pickups.saturating_add(1);
-                events.push(Event::PickedUp { who: player.id, kind: item.kind, at });
+                events.push(Event::PickedUp { who: player.id, kind, at });
             }
         }
         player.health

@@ -37,7 +37,9 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
             world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
     }
     add_scene_nodes(&mut description, &sources, file, problems);
-    add_scene_triggers(&mut description, &sources, file, problems);
+    let rules = Ruleset::built_in().clone();
+    description.triggers.resolve_items(&rules.items, problems);
+    add_scene_triggers(&mut description, &sources, &rules.items, file, problems);
     let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
     let collision = solids(&description, &models, world.as_ref());
 
@@ -45,7 +47,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         name: String::new(),
         file: file.to_owned(),
         bundle: Arc::default(),
-        rules: Ruleset::built_in().clone(),
+        rules,
         starts: starts(&description, world.as_ref(), &collision, problems),
         start_nodes: (description.starts.iter())
             .filter(|(_, line)| line.number == 0)

@@ -4,6 +4,7 @@
 mod assemble;
 mod description;
 mod includes;
+mod item_kind;
 mod keyword;
 mod lighting;
 mod load;
@@ -22,13 +23,14 @@ use std::sync::{Arc, OnceLock};
 pub use description::{BodyShape, Credits, Start};
 use glam::Vec3;
 pub use includes::MAX_LEVEL_MIB;
+pub use item_kind::ItemKind;
 pub use keyword::Keyword;
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
-pub use triggers::{Item, ItemKind, Pad, Ride, Team, Teleporter, Triggers};
+pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers};
 pub use world::{Terrain, World, WorldKind};
 
 pub use crate::assets::Problem;

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use super::description::Description;
 use super::origin::Origin;
 use super::scene_nodes::facing;
-use super::triggers::{Base, HurtZone, Item, ItemKind, Pad, Team, Teleporter, Trigger};
+use super::triggers::{Base, HurtZone, Item, Pad, Team, Teleporter, Trigger, item_named};
 use crate::assets::text::{Line, quoted};
 use crate::assets::{DecodedModel, Empty, Problem, Problems, SceneNodes};
 use crate::geom::{Aabb, Pose};
+use crate::rules::{Catalog, ItemDef, ItemId};
 
 /// A trigger in its scene's own space.
 enum Node<'a> {
-    Item(ItemKind, &'a Empty),
+    Item(ItemId, &'a Empty),
     /// With its target.
     Pad(&'a Empty, &'a Empty),
     Teleporter(&'a Empty, &'a Empty),
@@ -25,11 +26,14 @@ enum Node<'a> {
 pub fn add_scene_triggers(
     description: &mut Description,
     sources: &[Option<Arc<DecodedModel>>],
+    item_kinds: &Catalog<ItemDef>,
     file: &str,
     problems: &mut Problems,
 ) {
     let nodes: Vec<_> = (sources.iter())
-        .map(|source| source.as_ref().map_or(Vec::new(), |it| nodes_of(&it.scene, file, problems)))
+        .map(|source| {
+            source.as_ref().map_or(Vec::new(), |it| nodes_of(&it.scene, item_kinds, file, problems))
+        })
         .collect();
     for entity in &description.entities {
         for node in &nodes[entity.model] {
@@ -54,7 +58,20 @@ fn split(name: &str) -> (String, &str) {
     (word.to_lowercase(), rest)
 }
 
-fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> Vec<Node<'a>> {
+/// The kind that a node names after `item`. A kind's name may have digits and `_`, so the longest one wins.
+fn item_at_start(kinds: &Catalog<ItemDef>, text: &str) -> Option<ItemId> {
+    // A kind's name has at most 32 characters, of up to 4 bytes each.
+    let text = &text[..text.floor_char_boundary(256)];
+    let word_ends = text.match_indices(|c: char| !c.is_alphabetic()).map(|(end, _)| end);
+    word_ends.chain([text.len()]).rev().find_map(|end| item_named(kinds, &text[..end]))
+}
+
+fn nodes_of<'a>(
+    scene: &'a SceneNodes,
+    item_kinds: &Catalog<ItemDef>,
+    file: &str,
+    problems: &mut Problems,
+) -> Vec<Node<'a>> {
     let named = || scene.empties.iter().map(|empty| (split(&empty.name), empty));
     let targets =
         || named().filter(|((word, _), _)| word == "target").map(|((_, rest), empty)| (rest, empty));
@@ -65,13 +82,13 @@ fn nodes_of<'a>(scene: &'a SceneNodes, file: &str, problems: &mut Problems) -> V
             let found = exact.get(rest).or_else(|| in_any_case.get(&rest.to_lowercase()));
             found.copied().ok_or_else(|| format!("add an empty named {}", quoted(&format!("target{rest}"))))
         };
-        let second_word = split(rest.trim_start_matches(['_', '-', ' ', '.'])).0;
+        let argument = rest.trim_start_matches(['_', '-', ' ', '.']);
         let node = match word.as_str() {
             // A plain `Flag` is more likely the parent of some scenery.
-            "flag" => Ok(Node::Flag(Team::named(&second_word)?, empty)),
-            "item" => ItemKind::named(&second_word).map(|kind| Node::Item(kind, empty)).ok_or(
-                "name it item_health, item_megahealth, item_armour, item_rail or item_grenades".to_owned(),
-            ),
+            "flag" => Ok(Node::Flag(Team::named(&split(argument).0)?, empty)),
+            "item" => item_at_start(item_kinds, argument)
+                .map(|kind| Node::Item(kind, empty))
+                .ok_or_else(|| format!("name it one of item_{}", item_kinds.names().join(", item_"))),
             "pad" => target().map(|target| Node::Pad(empty, target)),
             "teleport" | "teleporter" => target().map(|target| Node::Teleporter(empty, target)),
             "hurt" => Ok(Node::HurtZone(empty)),

@@ -1,12 +1,16 @@
 //! What acts on a player who touches it: jump pads, teleporters, hurt zones, items and flags.
 
+use std::collections::BTreeSet;
+
 use glam::Vec3;
 use serde::Serialize;
 
 use super::origin::Origin;
 use super::words::Words;
-use crate::assets::text::{Parsed, nearest_word, quoted};
+use crate::assets::Problems;
+use crate::assets::text::{Line, Parsed, folded, nearest_word, parse_number, quoted};
 use crate::geom::Aabb;
+use crate::rules::{Catalog, ItemDef, ItemId};
 
 /// Of each kind. An item's index must fit a byte.
 const MAX_TRIGGERS: usize = 256;
@@ -41,10 +45,6 @@ impl Triggers {
             Trigger::Item(item) => self.items.push(item),
             Trigger::HurtZone(zone) => self.hurt_zones.push(zone),
         }
-    }
-
-    fn counts(&self) -> [usize; 4] {
-        [self.pads.len(), self.teleporters.len(), self.hurt_zones.len(), self.items.len()]
     }
 }
 
@@ -98,7 +98,7 @@ impl HurtZone {
 
 #[derive(Clone, Debug)]
 pub struct Item {
-    pub kind: ItemKind,
+    pub kind: ItemId,
     /// It hovers over this point.
     pub position: Vec3,
     pub origin: Origin,
@@ -111,30 +111,10 @@ pub struct Base {
     pub origin: Origin,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ItemKind {
-    Health,
-    Megahealth,
-    Armour,
-    Rail,
-    Grenades,
-}
-
-impl ItemKind {
-    /// A kind is stored as its index, so this may only grow at the end.
-    pub const ALL: [Self; 5] = [Self::Health, Self::Megahealth, Self::Armour, Self::Rail, Self::Grenades];
-    const NAMES: [(&str, Self); 6] = [
-        ("health", Self::Health),
-        ("megahealth", Self::Megahealth),
-        ("armour", Self::Armour),
-        ("armor", Self::Armour),
-        ("rail", Self::Rail),
-        ("grenades", Self::Grenades),
-    ];
-
-    pub fn named(word: &str) -> Option<Self> {
-        Self::NAMES.iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|&(_, kind)| kind)
-    }
+/// The kind of item that a word names, in any letter case.
+pub fn item_named(kinds: &Catalog<ItemDef>, word: &str) -> Option<ItemId> {
+    let name = folded(word);
+    kinds.id_of(&name).or_else(|| if name == "armor" { kinds.id_of("armour") } else { None })
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -171,18 +151,30 @@ pub enum Trigger {
     Item(Item),
 }
 
-/// The triggers as written, before the terrain is known.
+/// An `item` line. A mod can add kinds, so its kind stays a word until the mods are loaded.
+struct ItemLine<'a> {
+    kind: &'a str,
+    position: Vec3,
+    is_on_ground: bool,
+    line: Line<'a>,
+}
+
+/// The triggers as written, before the terrain and the rules are known.
 #[derive(Default)]
-pub struct TriggerLines {
+pub struct TriggerLines<'a> {
     absolute: Triggers,
     /// Their heights are measured from the terrain.
     on_ground: Triggers,
+    unresolved_items: Vec<ItemLine<'a>>,
 }
 
-impl TriggerLines {
+impl<'a> TriggerLines<'a> {
+    fn list(&mut self, is_on_ground: bool) -> &mut Triggers {
+        if is_on_ground { &mut self.on_ground } else { &mut self.absolute }
+    }
+
     fn push(&mut self, trigger: Trigger, words: &Words) {
-        let list = if words.option("ground").is_some() { &mut self.on_ground } else { &mut self.absolute };
-        list.push(trigger);
+        self.list(words.option("ground").is_some()).push(trigger);
     }
 
     fn has_flag(&self, team: Team) -> bool {
@@ -190,9 +182,14 @@ impl TriggerLines {
     }
 
     pub fn limit_passed(&self) -> Option<&'static str> {
-        let (absolute, on_ground) = (self.absolute.counts(), self.on_ground.counts());
-        let kind = (0..absolute.len()).find(|&i| absolute[i] + on_ground[i] > MAX_TRIGGERS)?;
-        Some(["256 pads", "256 teleporters", "256 hurt zones", "256 items"][kind])
+        let (absolute, on_ground) = (&self.absolute, &self.on_ground);
+        let counts = [
+            (absolute.pads.len() + on_ground.pads.len(), "256 pads"),
+            (absolute.teleporters.len() + on_ground.teleporters.len(), "256 teleporters"),
+            (absolute.hurt_zones.len() + on_ground.hurt_zones.len(), "256 hurt zones"),
+            (absolute.items.len() + on_ground.items.len() + self.unresolved_items.len(), "256 items"),
+        ];
+        counts.into_iter().find_map(|(count, limit)| (count > MAX_TRIGGERS).then_some(limit))
     }
 
     /// Adds a scene's trigger, and returns the limit that this passes, if any.
@@ -233,18 +230,36 @@ impl TriggerLines {
     }
 
     /// `words` are those after the `kind`.
-    pub fn item(&mut self, kind: &str, words: &Words) -> Parsed<()> {
-        let Some(kind) = ItemKind::named(kind) else {
-            let help = match nearest_word(kind, ItemKind::NAMES.map(|(name, _)| name)) {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => "write health, megahealth, armour, rail or grenades after `item`".to_owned(),
-            };
+    pub fn item(&mut self, kind: &'a str, words: &Words<'a>) -> Parsed<()> {
+        if words.values.len() != 3 && parse_number::<f32>(kind).is_some() {
+            let help = "write a name such as megahealth after `item`";
             return words.line.fail(kind, format!("{} is not a kind of item", quoted(kind)), help);
-        };
+        }
         words.expect(&[3])?;
-        let item = Item { kind, position: words.point(0)?, origin: Origin::new(words.line) };
-        self.push(Trigger::Item(item), words);
+        self.unresolved_items.push(ItemLine {
+            kind,
+            position: words.point(0)?,
+            is_on_ground: words.option("ground").is_some(),
+            line: words.line,
+        });
         Ok(())
+    }
+
+    /// Looks up the kind of each `item` line. Call it before a scene's items are added, which come after these.
+    pub fn resolve_items(&mut self, kinds: &Catalog<ItemDef>, problems: &mut Problems) {
+        // A part's line is reported once, however often the part is included.
+        let mut reported = BTreeSet::new();
+        for ItemLine { kind, position, is_on_ground, line } in std::mem::take(&mut self.unresolved_items) {
+            if let Some(kind) = item_named(kinds, kind) {
+                self.list(is_on_ground).items.push(Item { kind, position, origin: Origin::new(line) });
+            } else if reported.insert((line.file, line.number)) {
+                let help = match nearest_word(kind, kinds.names().iter().map(String::as_str)) {
+                    Some(nearest) => format!("did you mean `{nearest}`?"),
+                    None => format!("write one of {} after `item`", kinds.names().join(", ")),
+                };
+                problems.add(line.error(kind, format!("{} is not a kind of item", quoted(kind))).help(help));
+            }
+        }
     }
 
     /// `words` are those after the `team`.

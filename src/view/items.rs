@@ -27,7 +27,7 @@ fn look(kind: ItemKind) -> (PropId, f32, Vec3) {
 pub fn draw(frame: &mut Frame, context: &ViewContext) {
     let turn = (context.interpolation.seconds() * 2.0 % TAU) as f32;
     for (item, index) in context.level.triggers.items.iter().zip(0..=u8::MAX) {
-        let (prop, scale, colour) = look(item.kind);
+        let (prop, scale, colour) = look(ItemKind::of(item.kind));
         // The glow stays when the item has gone, to mark where it will return.
         let glow = Sprite::billboard(item.position + Vec3::Y * 0.04, 0.75, (colour * 0.6).extend(0.3));
         frame.sprites.push(Sprite { normal: Vec3::Y, ..glow });

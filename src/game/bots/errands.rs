@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::game::fighters::TUNING;
 use crate::game::{PlayerView, Snapshot, Weapon, ticks};
 use crate::level::{Item, ItemKind, Level};
+use crate::rules::ItemId;
 
 /// It gives up after the first, and then leaves that item alone for the second.
 const PATIENCE: u32 = ticks(10.0);
@@ -28,9 +29,9 @@ pub struct Errands {
 }
 
 /// 0 for an item of no use, and 2 for one that it badly wants.
-pub fn need(kind: ItemKind, me: &PlayerView) -> f32 {
+pub fn need(kind: ItemId, me: &PlayerView) -> f32 {
     let shots = |weapon: Weapon| f32::from(me.inventory.ammo[weapon as usize]);
-    let need = match kind {
+    let need = match ItemKind::of(kind) {
         ItemKind::Health => f32::from(TUNING.health.saturating_sub(me.health)) / 45.0,
         ItemKind::Megahealth => 2.0,
         ItemKind::Armour => 1.4 - f32::from(me.inventory.armour) / 70.0,

@@ -174,7 +174,7 @@ fn a_trigger_on_the_ground_is_measured_from_the_terrain() {
     let level =
         clean("world hills\nITEM Armor 20 1 9 ground\nitem rail 20 1 9\nteleport 20 1 9  0 0 0 ground");
     let Triggers { items, teleporters, .. } = &level.triggers;
-    assert_eq!((items[0].position.y, items[1].kind), (1.0, ItemKind::Armour));
+    assert_eq!((items[0].position.y, items[1].kind), (1.0, level.rules.items.id_of("armour").unwrap()));
     assert_near(items[1].position.y, ground_at(&level, 20.0, 9.0).unwrap() + 1.0, 1e-3);
     assert_eq!((teleporters[0].from, teleporters[0].yaw), (items[1].position, None));
     let crowded = "item rail 0 0 0\n".repeat(256);
