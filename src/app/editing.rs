@@ -215,7 +215,7 @@ mod backup_tests {
         let (user, file) = (UserData::new(Storage::at(home.path())).unwrap(), home.path().join("pit.level"));
         fs::write(&file, OPENED).unwrap();
         let mut editing = open(&file, &user);
-        editing.editor.set_global("sky", Some("dusk"));
+        editing.editor.set_global(crate::level::Keyword::Sky, Some("dusk"));
         editing.take_change(&user);
         let built = fs::read(&file).unwrap();
         delete_all(&mut editing, &user);

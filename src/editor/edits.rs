@@ -9,8 +9,8 @@ use super::motion::Motion;
 use super::statement::{Statement, degrees, keyword_of, short_point};
 use crate::assets::BUILT_IN;
 use crate::geom::{Aabb, Aim};
-use crate::level::words::{strip_comment, unquoted};
-use crate::level::{Keyword, Platform};
+use crate::level::tokens::{strip_comment, unquoted};
+use crate::level::{Keyword, Platform, Team};
 
 /// What follows `texture` when no such line is in force.
 pub const NO_TEXTURE: &str = "none";
@@ -19,10 +19,6 @@ pub const NO_TEXTURE: &str = "none";
 pub struct Brush {
     pub texture: String,
     pub model: String,
-}
-
-fn is_platform(keyword: Keyword) -> bool {
-    matches!(keyword, Keyword::Platform | Keyword::PlatformAlias | Keyword::Ramp | Keyword::Stairs)
 }
 
 pub fn statement(document: &Document, number: u32) -> Option<Statement> {
@@ -61,28 +57,33 @@ pub fn duplicate(document: &Document, lines: &BTreeSet<u32>, offset: Vec3) -> Pa
 
 /// Adds a line at the end, after the `texture` or `m` line that it needs. A flag takes the place of its team's.
 pub fn add(document: &Document, new: Statement, brush: &Brush) -> Patch {
-    let is_same_flag =
-        |old: &Statement| old.keyword == Keyword::Flag && old.kind().eq_ignore_ascii_case(new.kind());
-    let mut old_flags = document
-        .lines()
-        .filter_map(|line| Some((line.number, Statement::parse(line.text).filter(is_same_flag)?)));
-    if let Some((number, mut old)) = (new.keyword == Keyword::Flag).then(|| old_flags.next()).flatten() {
+    if new.keyword == Keyword::Flag
+        && let Some((number, mut old)) = same_flag(document, &new)
+    {
         old.set_rest(new.rest());
         return Patch {
             replaced: [(number, vec![NewLine::selected(old.text)])].into(),
             appended: Vec::new(),
         };
     }
-    let scope = |keyword, word: &str, wanted: &str| {
+    let mut appended = Vec::new();
+    if let Some(keyword) = new.schema().depends_on {
+        let wanted = if keyword == Keyword::Model { &brush.model } else { &brush.texture };
         let current = last(document, keyword).map_or(NO_TEXTURE.to_owned(), |(_, it)| it.rest().to_owned());
-        (current != wanted).then(|| NewLine::plain(format!("{word} {wanted}")))
-    };
-    let scope = match new.keyword {
-        Keyword::Entity => scope(Keyword::Model, "m", &brush.model),
-        keyword if is_platform(keyword) => scope(Keyword::Texture, "texture", &brush.texture),
-        _ => None,
-    };
-    Patch { appended: scope.into_iter().chain([NewLine::selected(new.text)]).collect(), ..Patch::default() }
+        if current != *wanted {
+            appended.push(NewLine::plain(format!("{} {wanted}", keyword.name())));
+        }
+    }
+    appended.push(NewLine::selected(new.text));
+    Patch { appended, ..Patch::default() }
+}
+
+/// The line that has the flag of the same team.
+fn same_flag(document: &Document, flag: &Statement) -> Option<(u32, Statement)> {
+    let team = |flag: &Statement| flag.words().choice("team", Team::named).ok();
+    let mut statements =
+        document.lines().filter_map(|line| Some((line.number, Statement::parse(line.text)?)));
+    statements.find(|(_, old)| old.keyword == Keyword::Flag && team(old) == team(flag))
 }
 
 /// Gives the platforms among `lines` a texture, with as few `texture` lines as leave the others as they were.
@@ -99,7 +100,7 @@ pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Optio
         if statement.keyword == Keyword::Texture {
             (before, after) = (statement.rest().to_owned(), statement.rest().to_owned());
             unused = Some((line.number, statement));
-        } else if is_platform(statement.keyword) {
+        } else if statement.schema().depends_on == Some(Keyword::Texture) {
             let is_selected = lines.contains(&line.number);
             let wanted = if is_selected { texture } else { &before };
             match unused.take() {
@@ -124,18 +125,18 @@ pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Optio
 }
 
 /// Sets or removes the level's one line of this kind, such as `sky`.
-pub fn set_global(document: &Document, word: &str, rest: Option<&str>) -> Patch {
-    let Some((number, mut old)) = Keyword::parse(word).and_then(|keyword| last(document, keyword)) else {
-        return Patch {
-            appended: Vec::from_iter(rest.map(|rest| NewLine::plain(format!("{word} {rest}")))),
-            ..Patch::default()
-        };
-    };
-    let new = rest.map(|rest| {
-        old.set_rest(rest);
-        NewLine::plain(old.text)
-    });
-    Patch { replaced: [(number, Vec::from_iter(new))].into(), appended: Vec::new() }
+pub fn set_global(document: &Document, keyword: Keyword, rest: Option<&str>) -> Patch {
+    let mut patch = Patch::default();
+    match (last(document, keyword), rest) {
+        (Some((number, mut old)), Some(rest)) => {
+            old.set_rest(rest);
+            patch.replaced.insert(number, vec![NewLine::plain(old.text)]);
+        }
+        (Some((number, _)), None) => _ = patch.replaced.insert(number, Vec::new()),
+        (None, Some(rest)) => patch.appended.push(NewLine::plain(format!("{} {rest}", keyword.name()))),
+        (None, None) => {}
+    }
+    patch
 }
 
 /// Makes this the player's start.

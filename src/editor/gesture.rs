@@ -1,47 +1,18 @@
-//! The tools, and what each makes of a press, a drag and a release.
+//! What each tool makes of a press, a drag and a release.
 
 use glam::Vec3;
 
 use super::edits::{cut, with_bounds};
 use super::statement::{Statement, degrees, short_point};
+use super::tool::{Input, Tool};
 use crate::geom::{Aabb, Hit, Pose, Ray, flat, yaw_of};
+use crate::level::schema::{Kind, Schema, Stance};
 use crate::level::{Form, Rise};
 
 /// Width and height in metres, for a click with no drag.
 const DOOR: [f32; 2] = [2.0, 2.5];
 const WINDOW: [f32; 2] = [2.0, 1.0];
 const LAMP_DISTANCE: f32 = 2.5;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tool {
-    Select,
-    /// A box, with this keyword.
-    Draw(&'static str),
-    Pull,
-    Door,
-    Window,
-    /// One point, after these words.
-    Place(&'static str),
-    /// Two points, with this keyword.
-    Link(&'static str),
-}
-
-impl Tool {
-    pub const MODEL: Self = Self::Place("e");
-
-    /// What to do next.
-    pub fn hint(self) -> &'static str {
-        match self {
-            Self::Select => "Click to select; Shift adds; drag to select all in a box",
-            Self::Draw("p" | "hurt") => "Drag out the base on any surface, let go, and click at the height",
-            Self::Draw(_) => "Drag out the base from its foot to its head, let go, and click at the height",
-            Self::Pull => "Drag a face of a box in or out",
-            Self::Door | Self::Window => "Click a box to cut through it, or drag out the opening",
-            Self::Place(_) => "Click a surface",
-            Self::Link(_) => "Click where it is, and then where it leads",
-        }
-    }
-}
 
 fn snapped(value: Vec3, step: f32) -> Vec3 {
     (value / step).round() * step
@@ -95,6 +66,8 @@ impl Face {
 /// From the first press until the edit is made.
 pub struct Gesture {
     tool: Tool,
+    /// The words that a new line starts with, such as `item rail`.
+    first_words: String,
     face: Face,
     /// The line that it changes, if it adds none.
     pub target: Option<(u32, Statement)>,
@@ -110,6 +83,7 @@ impl Gesture {
     /// `under` is the line that was hit. An error says what the tool needs.
     pub fn begin(
         tool: Tool,
+        first_words: String,
         ray: Ray,
         hit: Hit,
         under: Option<(u32, Statement)>,
@@ -127,6 +101,7 @@ impl Gesture {
         let face = Face::new(pose, hit, step);
         Ok(Self {
             tool,
+            first_words,
             face,
             target,
             to: face.on_grid(face.point),
@@ -139,10 +114,12 @@ impl Gesture {
     /// `hit` is what the ray meets in the level.
     pub fn drag(&mut self, ray: Ray, hit: Option<Hit>) {
         let face = self.face;
-        match self.tool {
-            Tool::Pull => self.height = face.along(face.point, ray).or(self.height),
-            Tool::Draw(_) if self.was_released => self.height = face.along(self.to, ray).or(self.height),
-            Tool::Link(_) => {
+        match (self.tool, self.tool.input()) {
+            (Tool::Pull, _) => self.height = face.along(face.point, ray).or(self.height),
+            (_, Some(Input::Box)) if self.was_released => {
+                self.height = face.along(self.to, ray).or(self.height)
+            }
+            (_, Some(Input::TwoPoints)) => {
                 let on_grid = |hit| Face::new(Pose::IDENTITY, hit, face.step).on_grid(hit.at);
                 self.to = hit.map_or(self.to, on_grid);
             }
@@ -153,32 +130,46 @@ impl Gesture {
     /// Returns whether that finishes it. Otherwise the next click does.
     pub fn release(&mut self) -> bool {
         let is_first = !std::mem::replace(&mut self.was_released, true);
-        !(is_first && matches!(self.tool, Tool::Draw(_) | Tool::Link(_)))
+        !(is_first && matches!(self.tool.input(), Some(Input::Box | Input::TwoPoints)))
     }
 
     /// The lines that it makes, as it stands.
     pub fn statements(&self) -> Vec<Statement> {
         let from = self.face.on_grid(self.face.point);
-        let text = match (self.tool, &self.target) {
-            (Tool::Pull, Some((_, statement))) => return vec![self.pulled(statement.clone())],
+        match (self.tool, &self.target) {
+            (Tool::Pull, Some((_, statement))) => vec![self.pulled(statement.clone())],
             (_, Some((_, wall))) => {
-                return wall.shape().map_or(Vec::new(), |it| cut(wall, self.opening(from, it.bounds)));
+                wall.shape().map_or(Vec::new(), |it| cut(wall, self.opening(from, it.bounds)))
             }
-            (Tool::Draw(keyword), _) => self.drawn(keyword, from),
-            (Tool::Link("spot"), _) => {
-                format!("spot {}  {}", short_point(self.lifted(from)), short_point(self.to))
-            }
-            (Tool::Link(keyword), _) => format!("{keyword} {}  {}", short_point(from), short_point(self.to)),
-            (Tool::Place("light"), _) => format!("light {}  1 0.9 0.7", short_point(self.lifted(from))),
-            (Tool::Place(keyword @ ("f" | "e")), _) => {
-                // A start looks the way that the user does, and a model looks back.
-                let facing = Rise::nearest(if keyword == "f" { self.forward } else { -self.forward });
-                format!("{keyword} {}  0 {} 0", short_point(from), degrees(yaw_of(facing.direction())))
-            }
-            (Tool::Place(words), _) => format!("{words} {}", short_point(from)),
-            (Tool::Select | Tool::Pull | Tool::Door | Tool::Window, None) => String::new(),
+            (Tool::Add { keyword, .. }, None) => Vec::from_iter(self.added(keyword.schema(), from)),
+            (_, None) => Vec::new(),
+        }
+    }
+
+    fn added(&self, schema: &Schema, from: Vec3) -> Option<Statement> {
+        let spec = schema.tool?;
+        let position = if spec.stance == Stance::Hanging { self.lifted(from) } else { from };
+        let points = match self.tool.input()? {
+            Input::Point => vec![position],
+            Input::TwoPoints => vec![position, self.to],
+            Input::Box => self.drawn_corners(from).to_vec(),
         };
-        Vec::from_iter(Statement::parse(&text))
+        let mut groups: Vec<String> = points.into_iter().map(short_point).collect();
+        let facing = match spec.stance {
+            Stance::FacingAway => Some(self.forward),
+            Stance::FacingUser => Some(-self.forward),
+            Stance::Resting | Stance::Hanging => None,
+        };
+        if let Some(facing) = facing {
+            let yaw = degrees(yaw_of(Rise::nearest(facing).direction()));
+            groups.push(if schema.field_of(Kind::Angles).is_some() { format!("0 {yaw} 0") } else { yaw });
+        }
+        if !spec.suffix.is_empty() {
+            groups.push(spec.suffix.to_owned());
+        }
+        let mut statement = Statement::parse(&format!("{} {}", self.first_words, groups.join("  ")))?;
+        statement.set_option("rise", Some(self.drawn_rise(from).name()));
+        Some(statement)
     }
 
     /// A lamp hangs high over a floor, and close to a wall or a ceiling.
@@ -187,15 +178,18 @@ impl Gesture {
     }
 
     /// No side is thinner than one step of the grid.
-    fn drawn(&self, keyword: &str, from: Vec3) -> String {
-        let (Face { normal, step, .. }, base) = (self.face, self.to - from);
+    fn drawn_corners(&self, from: Vec3) -> [Vec3; 2] {
+        let Face { normal, step, .. } = self.face;
         let height = self.height.filter(|&height| height != 0.0).unwrap_or(step);
-        let size = base + normal * height;
+        let size = self.to - from + normal * height;
         let to = from + Vec3::select(size.abs().cmplt(Vec3::splat(1e-3)), Vec3::splat(step), size);
-        let toward = [-flat(normal), flat(base), self.forward].into_iter().find(|&it| it != Vec3::ZERO);
-        let rise = format!("  rise={}", Rise::nearest(toward.unwrap_or_default()).name());
-        let rise = if ["ramp", "stairs"].contains(&keyword) { &rise } else { "" };
-        format!("{keyword} {}  {}{rise}", short_point(from.min(to)), short_point(from.max(to)))
+        [from.min(to), from.max(to)]
+    }
+
+    /// A slope climbs toward its wall, or else along the drag, or else away from the user.
+    fn drawn_rise(&self, from: Vec3) -> Rise {
+        let candidates = [-flat(self.face.normal), flat(self.to - from), self.forward];
+        Rise::nearest(candidates.into_iter().find(|&it| it != Vec3::ZERO).unwrap_or_default())
     }
 
     fn pulled(&self, mut statement: Statement) -> Statement {

@@ -9,6 +9,7 @@ mod motion;
 mod outline;
 mod statement;
 pub mod survey;
+mod tool;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -18,11 +19,11 @@ use anyhow::Result;
 use document::{Document, NewLine, Patch};
 pub use edits::{Brush, NO_TEXTURE};
 use gesture::Gesture;
-pub use gesture::Tool;
 use glam::Vec3;
 pub use motion::Motion;
 pub use outline::{Marker, Segment};
 pub use statement::{Statement, short};
+pub use tool::Tool;
 
 use crate::assets::{Blob, is_network_path};
 use crate::game::LoadedLevel;
@@ -70,22 +71,20 @@ pub struct Editor {
 impl Editor {
     pub fn open(file: &Path, loaded: Arc<LoadedLevel>) -> Result<Self> {
         let brush = Brush { texture: "builtin:stone.png".to_owned(), model: "builtin:crate.obj".to_owned() };
-        let (overlay, messages, selection, outlines, globals, gesture, copy_offset) = Default::default();
-        let (tool, document) = (Tool::Select, Document::open(file)?);
         let mut editor = Self {
-            tool,
+            tool: Tool::Select,
             brush,
             step: 0.5,
             revision: 0,
-            overlay,
-            messages,
-            document,
+            overlay: Default::default(),
+            messages: Vec::new(),
+            document: Document::open(file)?,
             loaded,
-            selection,
-            outlines,
-            globals,
-            gesture,
-            copy_offset,
+            selection: Selection::default(),
+            outlines: Outlines::default(),
+            globals: Vec::new(),
+            gesture: None,
+            copy_offset: None,
         };
         editor.refresh();
         Ok(editor)
@@ -139,7 +138,7 @@ impl Editor {
     /// After a change of the text or of the level.
     fn refresh(&mut self) {
         let is_global = |text: &&str| {
-            statement::keyword_of(text).is_some_and(|it| it.is_global() && it != Keyword::Start)
+            statement::keyword_of(text).is_some_and(|it| it.schema().is_global && !it.schema().is_placed())
         };
         self.globals = self
             .document
@@ -217,7 +216,7 @@ impl Editor {
     fn gesture_at(&self, ray: Ray) -> Option<Result<Gesture, &'static str>> {
         let (hit, line) = self.pick(ray)?;
         let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
-        Some(Gesture::begin(self.tool, ray, hit, under, self.step))
+        Some(Gesture::begin(self.tool, self.tool.first_words(&self.loaded.level), ray, hit, under, self.step))
     }
 
     /// Begins to use the tool, unless that has begun.
@@ -335,9 +334,9 @@ impl Editor {
         self.globals.iter().rfind(|it| it.keyword == keyword).cloned()
     }
 
-    /// Sets the level's one line that begins with `word`, or with no `rest` removes it.
-    pub fn set_global(&mut self, word: &str, rest: Option<&str>) {
-        self.commit(&edits::set_global(&self.document, word, rest));
+    /// Sets the level's one line with this keyword, or with no `rest` removes it.
+    pub fn set_global(&mut self, keyword: Keyword, rest: Option<&str>) {
+        self.commit(&edits::set_global(&self.document, keyword, rest));
     }
 
     pub fn undo(&mut self) {

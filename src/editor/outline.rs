@@ -7,6 +7,7 @@ use super::statement::{Statement, keyword_of};
 use crate::game::movement::{Body, CharacterController};
 use crate::game::{Command, ticks};
 use crate::geom::{Aabb, Aim, Pose, Shape};
+use crate::level::schema::MarkerStyle;
 use crate::level::{Form, Keyword, Level, Platform};
 
 /// In metres. Higher stairs are outlined as a ramp.
@@ -18,7 +19,7 @@ pub type Segment = [Vec3; 2];
 #[derive(Clone, Copy)]
 pub struct Marker {
     pub line: u32,
-    pub keyword: Keyword,
+    pub style: MarkerStyle,
     /// Which of the line's points it is.
     pub index: usize,
     pub position: Vec3,
@@ -26,23 +27,23 @@ pub struct Marker {
 
 /// Its points as they are in the level, on the terrain if it says `ground`. A box has only its centre.
 pub fn anchors(statement: &Statement, level: &Level) -> Vec<Vec3> {
-    let world = level.world.as_ref().filter(|_| statement.option("ground").is_some());
+    let world = level.world.as_ref().filter(|_| statement.words().has("ground"));
     let points = statement.shape().map_or_else(|| statement.points(), |shape| vec![shape.bounds.centre()]);
     points.into_iter().map(|at| at + Vec3::Y * world.map_or(0.0, |world| world.ground_height(at))).collect()
 }
 
 pub fn markers(document: &Document, level: &Level) -> Vec<Marker> {
-    use Keyword::*;
-    let has_marker = |keyword| {
-        matches!(keyword, Start | Bunny | Item | Flag | Light | Spot | Pad | Teleport | Hurt | Include)
-    };
-    let lines = document.lines().filter(|line| keyword_of(line.text).is_some_and(has_marker));
-    let markers =
-        lines.filter_map(|line| Some((line.number, Statement::parse(line.text)?))).flat_map(|(line, it)| {
-            let anchors = anchors(&it, level).into_iter().enumerate();
-            anchors.map(move |(index, position)| Marker { line, keyword: it.keyword, index, position })
-        });
-    markers.collect()
+    let mut markers = Vec::new();
+    for line in document.lines() {
+        if let Some(style) = keyword_of(line.text).and_then(|keyword| keyword.schema().marker)
+            && let Some(statement) = Statement::parse(line.text)
+        {
+            for (index, position) in anchors(&statement, level).into_iter().enumerate() {
+                markers.push(Marker { line: line.number, style, index, position });
+            }
+        }
+    }
+    markers
 }
 
 fn edges(shape: Platform, pose: Pose) -> Vec<Segment> {
@@ -100,7 +101,10 @@ pub fn pad_arcs(level: &Level) -> Vec<Segment> {
         let mut body = Body::spawn(pad.from, &controller);
         for _ in 0..ticks(10.0) / 3 {
             let from = body.position;
-            let is_flying = (0..3).all(|_| (body.step(Command::default(), &controller), !body.on_ground).1);
+            let is_flying = (0..3).all(|_| {
+                body.step(Command::default(), &controller);
+                !body.on_ground
+            });
             segments.push([from, body.position]);
             if !is_flying || body.has_fallen_out(level) {
                 break;

@@ -1,13 +1,20 @@
 //! One line of a level, changed a word at a time, so that its spacing, letter case and comment stay.
+//!
+//! It is read by the parser's own [`Words`], and its [`Schema`] says which words are points, colours and options.
 
 use std::ops::Range;
 
 use glam::Vec3;
 
-use crate::assets::text::{Line, parse_number, range_of};
+use crate::assets::text::{Line, range_of};
 use crate::geom::{Aabb, wrap_angle};
-use crate::level::words::{Words, split, split_file_name, strip_comment};
-use crate::level::{Form, Keyword, Platform, Rise};
+use crate::level::schema::{Field, Kind, Schema};
+use crate::level::tokens::{split_keyword, strip_comment};
+use crate::level::words::Words;
+use crate::level::{Form, Keyword, Platform};
+
+/// The least positive number that [`short`] can write.
+const SMALLEST: f32 = 0.001;
 
 /// To the millimetre, with no trailing zeros.
 pub fn short(value: f32) -> String {
@@ -35,8 +42,7 @@ fn line(text: &str) -> Line<'_> {
 
 /// `None` for a blank line, a comment or a folder. The player's start has no keyword, and counts as an `f`.
 pub fn keyword_of(text: &str) -> Option<Keyword> {
-    let first = split(strip_comment(line(text))).next()?;
-    Keyword::parse(first).or(parse_number::<f32>(first).map(|_| Keyword::Start))
+    split_keyword(strip_comment(line(text))).map(|(keyword, _)| keyword)
 }
 
 impl Statement {
@@ -44,204 +50,218 @@ impl Statement {
         Some(Self { keyword: keyword_of(text)?, text: text.to_owned() })
     }
 
-    /// Without its comment.
+    /// The line without its comment.
     pub fn code(&self) -> &str {
         strip_comment(line(&self.text))
     }
 
-    /// All after the keyword.
+    /// All the code after the keyword.
     pub fn rest(&self) -> &str {
-        let keyword = split(self.code()).next().filter(|first| Keyword::parse(first).is_some());
-        self.code()[keyword.map_or(0, str::len)..].trim_start()
+        split_keyword(self.code()).map_or(self.code(), |(_, rest)| rest)
     }
 
     pub fn has_keyword(&self) -> bool {
         self.rest().len() < self.code().len()
     }
 
-    /// The name or the kind that comes before the numbers, and then the rest.
-    fn head(&self) -> (&str, &str) {
-        match self.keyword {
-            Keyword::Include => split_file_name(self.rest()),
-            Keyword::Item | Keyword::Flag | Keyword::World => {
-                self.rest().split_at(split(self.rest()).next().map_or(0, str::len))
-            }
-            _ => self.rest().split_at(0),
-        }
+    pub fn words(&self) -> Words<'_> {
+        Words::new(line(&self.text), self.keyword, self.rest())
     }
 
-    pub fn kind(&self) -> &str {
-        self.head().0
+    /// The schema of its keyword, or of the variant that it names.
+    pub fn schema(&self) -> &'static Schema {
+        if self.keyword.schema().variants.is_empty() { self.keyword.schema() } else { self.words().schema }
     }
 
-    fn values(&self) -> Vec<&str> {
-        split(self.head().1).filter(|word| !word.starts_with(char::is_alphabetic)).collect()
-    }
-
-    fn option_word(&self, name: &str) -> Option<&str> {
-        split(self.head().1)
-            .filter(|word| word.split('=').next().is_some_and(|it| it.eq_ignore_ascii_case(name)))
-            .last()
-    }
-
-    pub fn option(&self, name: &str) -> Option<&str> {
-        self.option_word(name).map(|word| word.split_once('=').map_or("", |(_, value)| value))
-    }
-
-    pub fn takes(&self, option: &str) -> bool {
-        self.keyword.form().split(['[', '=', ']']).any(|word| word == option)
-    }
-
-    fn end_of(&self, part: &str) -> Range<usize> {
-        let end = range_of(part, &self.text).end;
-        end..end
-    }
-
-    /// `Some("")` is an option with no value, and `None` removes it.
-    pub fn set_option(&mut self, name: &str, value: Option<&str>) {
-        let written = |value: &str| if value.is_empty() { String::new() } else { format!("={value}") };
-        let (range, new) = match (self.option_word(name).map(|word| range_of(word, &self.text)), value) {
-            (Some(word), Some(value)) => (word.start + name.len()..word.end, written(value)),
-            (Some(word), None) => (self.text[..word.start].trim_end().len()..word.end, String::new()),
-            (None, Some(value)) => (self.end_of(self.code()), format!("  {name}{}", written(value))),
-            (None, None) => return,
-        };
-        self.text.replace_range(range, &new);
+    fn range_of(&self, part: &str) -> Range<usize> {
+        range_of(part, &self.text)
     }
 
     pub fn set_rest(&mut self, rest: &str) {
         let gap = if self.rest().is_empty() { " " } else { "" };
-        self.text.replace_range(range_of(self.rest(), &self.text), &format!("{gap}{rest}"));
+        self.text.replace_range(self.range_of(self.rest()), &format!("{gap}{rest}"));
     }
 
-    /// Writes out a group of values that was left off.
-    fn fill(&mut self, count: usize, group: &str) {
-        let values = self.values();
-        if values.len() < count {
-            let end = self.end_of(values.last().copied().unwrap_or(self.kind()));
-            self.text.replace_range(end, &format!("  {group}"));
+    /// `Some("")` is a switch, and `None` removes the option. One that the line does not take is ignored.
+    pub fn set_option(&mut self, name: &str, value: Option<&str>) {
+        if self.schema().option(name).is_none() {
+            return;
         }
-    }
-
-    fn number(&self, index: usize) -> Option<f32> {
-        parse_number::<f32>(self.values().get(index)?).filter(|number| number.is_finite())
-    }
-
-    /// A value that has not changed stays as it was typed.
-    fn set_number(&mut self, index: usize, value: f32) {
-        if let Some(word) =
-            self.values().get(index).filter(|_| self.number(index).map(short) != Some(short(value)))
-        {
-            self.text.replace_range(range_of(word, &self.text), &short(value));
-        }
-    }
-
-    fn vector(&self, from: usize) -> Option<Vec3> {
-        Some(Vec3::new(self.number(from)?, self.number(from + 1)?, self.number(from + 2)?))
-    }
-
-    fn set_vector(&mut self, from: usize, vector: Vec3) {
-        self.fill(from + 3, &short_point(vector));
-        (0..3).for_each(|axis| self.set_number(from + axis, vector[axis]));
-    }
-
-    /// Its position, and its target or its opposite corner. There are none if it is not a thing in the level.
-    pub fn points(&self) -> Vec<Vec3> {
-        use Keyword::*;
-        let count = match self.keyword {
-            Include if self.values().is_empty() => return vec![Vec3::ZERO],
-            Entity | Start | Bunny | Item | Flag | Light | Include => 1,
-            Platform | PlatformAlias | Ramp | Stairs | Hurt | Pad | Teleport | Spot => 2,
-            Model | Body | World | Texture | Sun | Ambient | Sky | Fog | Title | Author | Mod => 0,
+        let Some(value) = value else {
+            // An option may be written more than once.
+            while let Some(word) = self.words().option_word(name).map(|word| self.range_of(word)) {
+                self.text.replace_range(self.text[..word.start].trim_end().len()..word.end, "");
+            }
+            return;
         };
-        (0..count).map(|index| self.vector(3 * index)).collect::<Option<_>>().unwrap_or_default()
-    }
-
-    pub fn set_point(&mut self, index: usize, point: Vec3) {
-        self.set_vector(3 * index, point);
-    }
-
-    fn angle(&self, word: &str) -> Option<f32> {
-        Words::new(line(&self.text), "", "").ok()?.angle_in(word).ok()
-    }
-
-    /// Where the yaw is among its values, and the group that it is part of.
-    fn yaw_place(&self) -> Option<(usize, &'static str)> {
-        match self.keyword {
-            Keyword::Entity | Keyword::Start => Some((4, "0 0 0")),
-            Keyword::Include => Some((3, "0")),
-            // Without one, a traveller keeps their own.
-            Keyword::Teleport if self.values().len() > 6 => Some((6, "")),
-            _ => None,
+        let assignment = if value.is_empty() { String::new() } else { format!("={value}") };
+        match self.words().option_word(name).map(|word| self.range_of(word)) {
+            Some(word) => self.text.replace_range(word.start + name.len()..word.end, &assignment),
+            None => self.text.insert_str(self.range_of(self.code()).end, &format!("  {name}{assignment}")),
         }
+    }
+
+    /// Writes out a value that was left off, after the defaults of any others that come before it.
+    fn write_out(&mut self, name: &str, text: &str) {
+        for (field, indices) in self.schema().layout() {
+            let values = self.words().values;
+            let filler = if field.name == name { Some(text) } else { field.default };
+            if let Some(filler) = filler
+                && let Some(last) = values.last()
+                && values.len() == indices.start
+            {
+                let end = self.range_of(last).end;
+                self.text.insert_str(end, &format!("  {filler}"));
+            }
+            if field.name == name {
+                return;
+            }
+        }
+    }
+
+    /// Replaces one word of a value, if the line has that value.
+    fn set_word(&mut self, name: &str, index: usize, text: &str) {
+        if let Some(word) = self.words().written(name).get(index).map(|word| self.range_of(word)) {
+            self.text.replace_range(word, text);
+        }
+    }
+
+    /// Sets some of a value's numbers. One that has not changed stays as it was typed.
+    fn set_numbers(&mut self, name: &str, first: usize, numbers: &[f32]) {
+        for (index, &number) in (first..).zip(numbers) {
+            let words = self.words();
+            let old = words.written(name).get(index).and_then(|word| words.line.number(word).ok());
+            if old.map(short) != Some(short(number)) {
+                self.set_word(name, index, &short(number));
+            }
+        }
+    }
+
+    fn set_vector(&mut self, name: &str, vector: Vec3) {
+        self.write_out(name, &short_point(vector));
+        self.set_numbers(name, 0, &vector.to_array());
+    }
+
+    /// The value of a field that has a range, or its default. An angle is in degrees.
+    pub fn number(&self, name: &str) -> Option<f32> {
+        match self.schema().field(name)?.kind {
+            Kind::Angle(_) => self.words().angle(name).ok().map(f32::to_degrees),
+            _ => self.words().number(name).ok(),
+        }
+    }
+
+    /// Sets a field that has a range to the nearest value that the parser takes. An angle is in degrees.
+    pub fn set_number(&mut self, name: &str, value: f32) {
+        let Some(field) = self.schema().field(name) else { return };
+        let Some(range) = field.kind.range() else { return };
+        let min = if range.min > 0.0 { range.min.max(SMALLEST) } else { range.min };
+        let value = value.clamp(min, range.max);
+        let text = match field.kind {
+            Kind::Angle(_) => format!("{}deg", short(value)),
+            Kind::Integer(_) => short(value.round()),
+            _ => short(value),
+        };
+        if self.schema().option(name).is_some() {
+            self.set_option(name, Some(&text));
+        } else {
+            self.write_out(name, &text);
+            self.set_word(name, 0, &text);
+        }
+    }
+
+    fn point_fields(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        self.schema().values().filter(|field| field.kind == Kind::Point)
+    }
+
+    /// Its position and its target, or the corners of its box. There are none if it has no place in the level.
+    pub fn points(&self) -> Vec<Vec3> {
+        let words = self.words();
+        let points = match words.schema.field_of(Kind::Corners) {
+            Some(field) => words.corners(field.name).map(Vec::from),
+            None => self.point_fields().map(|field| words.vector(field.name)).collect(),
+        };
+        points.unwrap_or_default()
+    }
+
+    /// `index` is that of one of its [`points`](Self::points).
+    pub fn set_point(&mut self, index: usize, point: Vec3) {
+        if let Some(field) = self.schema().field_of(Kind::Corners) {
+            self.set_numbers(field.name, 3 * index, &point.to_array());
+        } else if let Some(field) = self.point_fields().nth(index) {
+            self.set_vector(field.name, point);
+        }
+    }
+
+    /// The value that says which way it faces.
+    fn facing_field(&self) -> Option<&'static Field> {
+        self.schema().values().find(|field| matches!(field.kind, Kind::Angles | Kind::Yaw))
     }
 
     /// The way that it faces, if it has a front.
     pub fn yaw(&self) -> Option<f32> {
-        self.values().get(self.yaw_place()?.0).map_or(Some(0.0), |word| self.angle(word))
+        let field = self.facing_field()?;
+        match field.kind {
+            Kind::Angles => self.words().angles(field.name).ok().map(|angles| angles.y),
+            _ => self.words().angle(field.name).ok(),
+        }
     }
 
     pub fn set_yaw(&mut self, yaw: f32) {
-        let Some((index, group)) = self.yaw_place().filter(|_| self.yaw().map(degrees) != Some(degrees(yaw)))
-        else {
-            return;
-        };
-        self.fill(3, "0 0 0");
-        self.fill(index + 1, group);
-        if let Some(word) = self.values().get(index) {
-            self.text.replace_range(range_of(word, &self.text), &degrees(yaw));
+        let (Some(field), Some(old)) = (self.facing_field(), self.yaw()) else { return };
+        if degrees(old) != degrees(yaw) {
+            if let Some(default) = field.default {
+                self.write_out(field.name, default);
+            }
+            self.set_word(field.name, if field.kind == Kind::Angles { 1 } else { 0 }, &degrees(yaw));
         }
     }
 
-    /// Only an entity has a scale of its own.
+    /// This changes only a line that has a scale of its own.
     pub fn scale_by(&mut self, factor: f32) {
-        if self.keyword == Keyword::Entity && factor != 1.0 {
-            self.fill(6, "0 0 0");
-            self.fill(7, "1");
-            self.set_number(6, (self.number(6).unwrap_or(1.0) * factor).max(0.001));
+        if let Some(scale) = self.number("scale")
+            && factor != 1.0
+        {
+            self.set_number("scale", scale * factor);
         }
     }
 
-    fn colour_place(&self) -> Option<usize> {
-        self.keyword.form().contains("R G B").then(|| 3 * self.points().len()).filter(|&index| index > 0)
-    }
-
-    /// In sRGB, if it can have one.
+    /// Its first colour in sRGB, if it can have one. That is white until it is written.
     pub fn colour(&self) -> Option<Vec3> {
-        Some(self.vector(self.colour_place()?).unwrap_or(Vec3::ONE))
+        let field = self.schema().field_of(Kind::Colour)?;
+        Some(self.words().srgb(field.name).ok().flatten().unwrap_or(Vec3::ONE))
     }
 
     pub fn set_colour(&mut self, colour: Vec3) {
-        if let Some(index) = self.colour_place() {
-            self.set_vector(index, (colour * 100.0).round() / 100.0);
+        if let Some(field) = self.schema().field_of(Kind::Colour) {
+            self.set_vector(field.name, (colour * 100.0).round() / 100.0);
         }
     }
 
-    /// The shape of a platform or a hurt zone.
+    /// The shape of a line that has a box.
     pub fn shape(&self) -> Option<Platform> {
-        let rise = || Rise::named(self.option("rise")?);
-        let form = match self.keyword {
-            Keyword::Platform | Keyword::PlatformAlias | Keyword::Hurt => Form::Block,
-            Keyword::Ramp => Form::Ramp(rise()?),
-            Keyword::Stairs => Form::Stairs(rise()?),
-            _ => return None,
-        };
-        let yaw = self.option("yaw").map_or(Some(0.0), |word| self.angle(word))?;
-        Some(Platform::new(Aabb::around([self.vector(0)?, self.vector(3)?]), form, yaw))
+        let field = self.schema().field_of(Kind::Corners)?;
+        let words = self.words();
+        let bounds = Aabb::around(words.corners(field.name).ok()?);
+        let yaw = words.optional_angle("yaw").ok()?.unwrap_or(0.0);
+        Some(Platform::new(bounds, Form::read(&words).ok()?, yaw))
     }
 
     /// The corners keep their order, and the box keeps some thickness.
     pub fn set_shape(&mut self, shape: Platform) {
         let (Some(old), [first, second]) = (self.shape(), &self.points()[..]) else { return };
-        let (min, is_ascending) = (shape.bounds.min, first.cmple(*second));
+        let is_ascending = first.cmple(*second);
+        let min = shape.bounds.min;
         let max = shape.bounds.max.max(min + old.bounds.size().clamp(Vec3::splat(0.002), Vec3::splat(0.01)));
         self.set_point(0, Vec3::select(is_ascending, min, max));
         self.set_point(1, Vec3::select(is_ascending, max, min));
-        if let Some(rise) = shape.form.rise().filter(|_| shape.form != old.form) {
+        if let Some(rise) = shape.form.rise()
+            && shape.form != old.form
+        {
             self.set_option("rise", Some(rise.name()));
         }
-        if self.takes("yaw") && degrees(shape.yaw) != degrees(old.yaw) {
-            self.set_option("yaw", Some(degrees(shape.yaw)).filter(|yaw| yaw != "0").as_deref());
+        let yaw = degrees(shape.yaw);
+        if yaw != degrees(old.yaw) {
+            self.set_option("yaw", (yaw != "0").then_some(&yaw));
         }
     }
 }

@@ -6,7 +6,7 @@ use std::io;
 use typed_arena::Arena;
 
 use super::keyword::Keyword;
-use super::words::{split, strip_comment, unquoted};
+use super::tokens::{split, strip_comment, unquoted};
 use crate::assets::text::{self, Line, Parsed, quoted};
 use crate::assets::{ContentHash, Loader, is_model_name};
 

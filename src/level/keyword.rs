@@ -1,52 +1,173 @@
-//! The kinds of line in a level, each with its syntax.
+//! The kinds of line in a level. Each has one row here, which the parser, its help and the editor all follow.
 
-use super::words::keywords;
+use super::schema::{Field, Kind, Range, Role, Schema, Stance, keywords};
+use super::words::MAX_COORDINATE;
+
+pub const MAX_CREDIT_CHARACTERS: usize = 80;
+/// The most quads along one side of an enclosed world's wall or ground.
+pub const MAX_QUADS: u32 = 512;
+
+const POSITION: Field = Field::new("position", Kind::Point);
+const TARGET: Field = Field::new("target", Kind::Point);
+const CORNERS: Field = Field::new("corners", Kind::Corners);
+const COLOUR: Field = Field::new("colour", Kind::Colour);
+const ANGLES: Field = Field::new("angles", Kind::Angles).or("0 0 0");
+const YAW: Field = Field::new("yaw", Kind::Yaw);
+const FILE: Field = Field::new("file", Kind::File);
+const CREDIT: Field = Field::new("text", Kind::Text(MAX_CREDIT_CHARACTERS));
+const TILE: Field = Field::number("tile", 0.01, MAX_COORDINATE);
+const GROUND: Field = Field::switch("ground");
+const OFF: Field = Field::switch("off").role(Role::Exclusive);
+
+const GLOW: Field = Field::switch("glow");
+const GHOST: Field = Field::switch("ghost");
+const INVISIBLE: Field = Field::switch("invisible");
+const RISE: Field =
+    Field::new("rise", Kind::Choice(&["+x", "-x", "+z", "-z"])).called("a direction").role(Role::Required);
+const BLOCK_OPTIONS: &[Field] = &[YAW.or("0"), GLOW, GHOST, INVISIBLE];
+const SLOPE_OPTIONS: &[Field] = &[RISE, YAW.or("0"), GLOW, GHOST, INVISIBLE];
+
+const POWER: Field = Field::number("power", 0.0, 1000.0).or("3").slider(0.0, 20.0);
+const LINEAR: Field = Field::number("linear", 0.0, 100.0).or("0.1").slider(0.0, 1.0);
+const QUADRATIC: Field = Field::number("quadratic", 0.0, 100.0).or("0.08").slider(0.0, 1.0);
+const GLOBE: Field = Field::number("size", 0.0, 100.0).or("0.25").slider(0.0, 1.0);
+const RADIUS: Field = Field::number("radius", 0.01, MAX_COORDINATE).slider(1.0, 60.0);
+const NO_SHADOW: Field = Field::switch("noshadow");
+const BEAM: Field =
+    Field::new("angle", Kind::Angle(Range { min: 0.5, max: 180.0 })).or("45deg").slider(5.0, 90.0);
+
+const fn platform(name: &'static str, options: &'static [Field]) -> Schema {
+    Schema::new(name, &[CORNERS]).optional(&[COLOUR]).options(options).depends_on(Keyword::Texture)
+}
 
 keywords! {
-    /// The first word of a line.
+    /// The first word of a line. The editor lists its tools in this order.
     enum Keyword {
-        Model = "m", "m MODEL.obj TEXTURE.png";
-        Entity = "e", "e X Y Z  PITCH YAW ROLL  SCALE [ground] [ghost] [animation=NAME]";
-        Body = "i", "i HEIGHT WIDTH EYE";
-        Platform = "p", "p X Y Z  X Y Z  R G B [yaw=A] [glow] [ghost] [invisible]";
-        PlatformAlias = "h", "h X Y Z  X Y Z  R G B [yaw=A] [glow] [ghost] [invisible]";
-        Ramp = "ramp", "ramp X Y Z  X Y Z  R G B [rise=+x] [yaw=A] [glow] [ghost] [invisible]";
-        Stairs = "stairs", "stairs X Y Z  X Y Z  R G B [rise=+x] [yaw=A] [glow] [ghost] [invisible]";
-        Include = "include", "include FILE  X Y Z  YAW";
-        Title = "title", "title TEXT";
-        Author = "author", "author TEXT";
-        Mod = "mod", "mod FILE";
-        Start = "f", "f X Y Z  PITCH YAW ROLL";
-        World = "world", "world flat, world hills or world enclosed";
-        Texture = "texture", "texture FILE [tile=N]";
-        Bunny = "bunny", "bunny X Y Z";
-        Pad = "pad", "pad X Y Z  X Y Z [ground]";
-        Teleport = "teleport", "teleport X Y Z  X Y Z  YAW [ground]";
-        Hurt = "hurt", "hurt X Y Z  X Y Z [damage=N] [ground]";
-        Item = "item", "item KIND X Y Z [ground]";
-        Flag = "flag", "flag TEAM X Y Z [ground]";
-        Sun = "sun", "sun X Y Z  R G B [power=N] [off]";
-        Ambient = "ambient", "ambient R G B";
-        Light = "light", "light X Y Z  R G B [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
-        Spot = "spot", "spot X Y Z  X Y Z  R G B [angle=45deg] [power=N] [linear=N] [quadratic=N] [size=N] [radius=M] [noshadow]";
-        Sky = "sky", "sky [day] [dusk] [night] R G B  R G B";
-        Fog = "fog", "fog METRES [off]";
+        Model => Schema::new("m", &[Field::new("model", Kind::Model)])
+            .optional(&[Field::new("texture", Kind::File)]),
+        Entity => Schema::new("e", &[POSITION])
+            .optional(&[
+                ANGLES,
+                Field::number("scale", 1e-6, MAX_COORDINATE).or("1").called("a scale").slider(0.1, 10.0),
+            ])
+            .options(&[GROUND, GHOST, Field::new("animation", Kind::Word)])
+            .depends_on(Keyword::Model)
+            .tool_with("Model", Stance::FacingUser, ""),
+        Body => Schema::new("i", &[
+                Field::number("height", 0.1, 20.0).called("a height"),
+                Field::number("width", 0.05, 20.0).called("a width"),
+                Field::number("eye", 0.0, 20.0).called("an eye height"),
+            ])
+            .global(),
+        Platform => platform("p", BLOCK_OPTIONS).tool("Box"),
+        PlatformAlias => platform("h", BLOCK_OPTIONS),
+        Ramp => platform("ramp", SLOPE_OPTIONS).tool("Ramp"),
+        Stairs => platform("stairs", SLOPE_OPTIONS).tool("Stairs"),
+        Texture => Schema::new("texture", &[FILE]).options(&[TILE.or("2")]),
+        Include => Schema::new("include", &[Field::new("file", Kind::Part)])
+            .optional(&[POSITION.or("0 0 0"), YAW.or("0")])
+            .marker_never_hidden("P", [20, 130, 130]),
+        Title => Schema::new("title", &[CREDIT]).global(),
+        Author => Schema::new("author", &[CREDIT]).global(),
+        Mod => Schema::new("mod", &[FILE]).global(),
+        Start => Schema::new("f", &[POSITION])
+            .optional(&[ANGLES])
+            .global()
+            .marker("S", [30, 140, 60])
+            .tool_with("Start", Stance::FacingAway, ""),
+        World => Schema::new("world", &[]).variants(WorldKeyword::SCHEMAS).global(),
+        Sun => Schema::new("sun", &[Field::new("direction", Kind::Direction)])
+            .optional(&[COLOUR])
+            .options(&[Field::number("power", 0.0, 100.0).or("0.8"), OFF])
+            .global(),
+        Ambient => Schema::new("ambient", &[COLOUR]).global(),
+        Sky => Schema::new("sky", &[Field::new("zenith", Kind::Colour), Field::new("horizon", Kind::Colour)])
+            .options(&[
+                Field::switch("day").role(Role::Preset),
+                Field::switch("dusk").role(Role::Preset),
+                Field::switch("night").role(Role::Preset),
+            ])
+            .global(),
+        Fog => Schema::new("fog", &[Field::number("metres", 1.0, 1e6).called("fog")]).options(&[OFF]).global(),
+        Light => Schema::new("light", &[POSITION])
+            .optional(&[COLOUR])
+            .options(&[POWER, LINEAR, QUADRATIC, GLOBE, RADIUS, NO_SHADOW])
+            .marker("L", [190, 140, 10])
+            .tool_with("Lamp", Stance::Hanging, "1 0.9 0.7"),
+        Spot => Schema::new("spot", &[POSITION, TARGET])
+            .optional(&[COLOUR])
+            .options(&[BEAM, POWER, LINEAR, QUADRATIC, GLOBE, RADIUS, NO_SHADOW])
+            .marker("L", [190, 140, 10])
+            .tool_with("Spotlight", Stance::Hanging, ""),
+        Pad => Schema::new("pad", &[POSITION, TARGET])
+            .options(&[GROUND])
+            .marker("J", [20, 120, 200])
+            .tool("Jump pad"),
+        Teleport => Schema::new("teleport", &[POSITION, TARGET])
+            .optional(&[YAW])
+            .options(&[GROUND])
+            .marker("T", [140, 60, 200])
+            .tool("Teleporter"),
+        Hurt => Schema::new("hurt", &[CORNERS])
+            .options(&[Field::integer("damage", 1.0, 10_000.0).or("50").slider(5.0, 500.0), GROUND])
+            .marker_never_hidden("H", [200, 40, 30])
+            .tool("Hurt zone"),
+        Item => Schema::new("item", &[Field::new("kind", Kind::Item).called("a kind of item"), POSITION])
+            .options(&[GROUND])
+            .marker("+", [200, 70, 130])
+            .tool("{}"),
+        Bunny => Schema::new("bunny", &[POSITION]).global().marker("B", [130, 100, 70]).tool("Bunny"),
+        Flag => Schema::new("flag", &[Field::new("team", Kind::Choice(&["red", "blue"])).called("a team"), POSITION])
+            .options(&[GROUND])
+            .global()
+            .marker("F", [90, 90, 110])
+            .tool("{} flag"),
     }
 }
 
-impl Keyword {
-    /// Whether it is about the level as a whole, and so has no effect in an included file.
-    pub fn is_global(self) -> bool {
-        use Keyword::*;
-        matches!(self, Body | Start | World | Bunny | Flag | Sun | Ambient | Sky | Fog | Title | Author | Mod)
+const SIZE: Field = Field::number("size", 4.0, 2.0 * MAX_COORDINATE).slider(20.0, 400.0);
+const HEIGHT: Field = Field::number("height", 0.0, 1000.0).slider(3.0, 30.0);
+const GROUND_TEXTURE: Field = Field::new("texture", Kind::File).or("builtin:grass.png");
+const GROUND_TILE: Field = TILE.or("6").slider(1.0, 20.0);
+
+keywords! {
+    /// The word after `world`.
+    enum WorldKeyword {
+        Flat => Schema::new("flat", &[]).options(&[SIZE, GROUND_TEXTURE, GROUND_TILE]),
+        Hills => Schema::new("hills", &[]).options(&[
+            SIZE,
+            HEIGHT.or("7"),
+            Field::integer("seed", 0.0, 16_000_000.0).or("1").slider(0.0, 100.0),
+            GROUND_TEXTURE,
+            GROUND_TILE,
+        ]),
+        Enclosed => Schema::new("enclosed", &[]).options(&[
+            SIZE.or("60"),
+            HEIGHT.or("7.5"),
+            GROUND_TEXTURE,
+            Field::new("walls", Kind::File).or("builtin:cinder.png"),
+            Field::new("roof", Kind::SwitchOrFile).or("builtin:planks.png"),
+            Field::new("wall_quads", Kind::Grid(MAX_QUADS)).called("a count of quads"),
+            Field::new("ground_quads", Kind::Grid(MAX_QUADS)).called("a count of quads"),
+        ]),
     }
 }
 
 #[test]
-fn every_keyword_starts_its_own_form_and_is_in_the_manual() {
+fn the_manual_has_every_keyword_and_every_option_with_its_default() {
     let manual = include_str!("../../docs/levels.md");
-    for name in Keyword::names() {
-        assert_eq!(Keyword::parse(&name.to_uppercase()).unwrap().form().split(' ').next(), Some(name));
+    for schema in Keyword::SCHEMAS {
+        let name = schema.name;
         assert!([" ", "`"].iter().any(|end| manual.contains(&format!("`{name}{end}"))), "{name}");
+        for variant in schema.variants {
+            assert!(manual.contains(&format!("`{name} {}", variant.name)), "{}", variant.name);
+        }
+        for option in schema.variants.iter().chain([schema]).flat_map(|it| it.options) {
+            let expected = match (option.kind, option.default) {
+                (Kind::Yaw | Kind::SwitchOrFile, _) | (_, None) => option.name.to_owned(),
+                (_, Some(default)) => format!("{}={default}", option.name),
+            };
+            assert!(manual.contains(&expected), "{name}: {expected}");
+        }
     }
 }

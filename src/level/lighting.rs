@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::words::Words;
-use crate::assets::text::{Parsed, quoted};
+use crate::assets::text::Parsed;
 use crate::assets::{Cone, linear_from_srgb};
 
 pub const MAX_LAMPS: usize = 1024;
@@ -69,59 +69,40 @@ pub struct LightingLines {
 
 impl LightingLines {
     pub fn sun(&mut self, words: &Words) -> Parsed<()> {
-        if words.option("off").is_some() {
+        if words.has("off") {
             self.sun = Some((Vec3::Y, Vec3::ZERO));
-            return words.expect(&[0]).map(drop);
+            return Ok(());
         }
-        words.expect(&[3, 6])?;
-        let Some(toward) = words.point(0)?.try_normalize() else {
+        let Some(toward) = words.vector("direction")?.try_normalize() else {
             return words.fail("", "the direction to the sun has no length");
         };
-        let power = words.option_in("power", 0.0..=100.0)?.unwrap_or(0.8);
-        self.sun = Some((toward, words.colour(3)?.unwrap_or(Vec3::ONE) * power));
+        self.sun = Some((toward, words.colour("colour")?.unwrap_or(Vec3::ONE) * words.number("power")?));
         Ok(())
     }
 
     pub fn ambient(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[3])?;
-        self.ambient = words.colour(0)?;
+        self.ambient = words.colour("colour")?;
         Ok(())
     }
 
-    pub fn light(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[3, 6])?;
-        self.lamp(words, None)
-    }
-
     pub fn spot(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[6, 9])?;
-        let Some(axis) = (words.point(3)? - words.point(0)?).try_normalize() else {
+        let Some(axis) = (words.point("target")? - words.point("position")?).try_normalize() else {
             return words.line.fail("", "the spot is aimed at itself", "give it two different points");
         };
-        let written = words.value_of("angle")?.unwrap_or("45deg");
-        let outer = words.angle_in(written)?;
-        if !(0.5..=180.01).contains(&outer.to_degrees()) {
-            let message = format!("`angle` cannot be {}", quoted(written));
-            return words.line.fail(
-                written,
-                message,
-                "write an angle from 1deg to 180deg, as in `angle=30deg`",
-            );
-        }
+        let outer = words.angle("angle")?;
         self.lamp(words, Some(Cone { axis, inner: SPOT_CORE * outer, outer }))
     }
 
-    fn lamp(&mut self, words: &Words, cone: Option<Cone>) -> Parsed<()> {
+    pub fn lamp(&mut self, words: &Words, cone: Option<Cone>) -> Parsed<()> {
         let lamp = Lamp {
-            position: words.point(0)?,
-            colour: words.colour(if cone.is_some() { 6 } else { 3 })?.unwrap_or(Vec3::ONE)
-                * words.option_in("power", 0.0..=1000.0)?.unwrap_or(3.0),
-            linear: words.option_in("linear", 0.0..=100.0)?.unwrap_or(0.1),
-            quadratic: words.option_in("quadratic", 0.0..=100.0)?.unwrap_or(0.08),
-            size: words.option_in("size", 0.0..=100.0)?.unwrap_or(0.25),
-            radius: words.option_in("radius", 0.01..=100_000.0)?,
+            position: words.point("position")?,
+            colour: words.colour("colour")?.unwrap_or(Vec3::ONE) * words.number("power")?,
+            linear: words.number("linear")?,
+            quadratic: words.number("quadratic")?,
+            size: words.number("size")?,
+            radius: words.optional_number("radius")?,
             cone,
-            casts_shadows: words.option("noshadow").is_none(),
+            casts_shadows: !words.has("noshadow"),
         };
         if !self.add_lamp(lamp) {
             return words.line.fail("", "this is past the limit of 1,024 lights", "use fewer, stronger ones");
@@ -132,7 +113,9 @@ impl LightingLines {
     /// Returns false if the level has no room for it.
     pub fn add_lamp(&mut self, lamp: Lamp) -> bool {
         let has_room = self.lamps.len() < MAX_LAMPS;
-        self.lamps.extend(has_room.then_some(lamp));
+        if has_room {
+            self.lamps.push(lamp);
+        }
         has_room
     }
 
@@ -151,18 +134,14 @@ impl LightingLines {
 
     pub fn sky(&mut self, words: &Words) -> Parsed<()> {
         let presets = [("day", TimeOfDay::Day), ("dusk", TimeOfDay::Dusk), ("night", TimeOfDay::Night)];
-        let preset = presets.into_iter().find(|(name, _)| words.option(name).is_some());
-        words.expect(if preset.is_some() { &[0, 6] } else { &[6] })?;
+        let preset = presets.into_iter().find(|(name, _)| words.has(name));
         self.time_of_day = Some(preset.map_or(TimeOfDay::Day, |(_, time_of_day)| time_of_day));
-        self.sky = words.colour(0)?.zip(words.colour(3)?).map(Into::into);
+        self.sky = words.colour("zenith")?.zip(words.colour("horizon")?).map(Into::into);
         Ok(())
     }
 
     pub fn fog(&mut self, words: &Words) -> Parsed<()> {
-        let off = words.option("off").is_some();
-        words.expect(&[usize::from(!off)])?;
-        self.fog =
-            Some(if off { f32::INFINITY } else { words.number_in(words.values[0], 1.0..=1e6, "fog")? });
+        self.fog = Some(if words.has("off") { f32::INFINITY } else { words.number("metres")? });
         Ok(())
     }
 

@@ -9,14 +9,15 @@ use super::description::{BodyShape, Description, EntityLine, FileRef, Folder, Mo
 use super::includes::Includes;
 use super::keyword::Keyword;
 use super::placement::Placement;
-use super::platform::{Form, Platform, Rise};
-use super::words::{MAX_COORDINATE, Words, split, split_file_name, strip_comment, unquoted};
-use super::world::{WorldKeyword, WorldLine};
-use crate::assets::text::{self, Line, Parsed, nearest_word, printable, quoted};
-use crate::assets::{Loader, Problem, foreign_format, is_model_name, join};
-use crate::geom::{Aabb, Aim, Pose, rotation};
-
-const MAX_CREDIT_CHARACTERS: usize = 80;
+use super::platform::Platform;
+use super::tokens::{
+    ends_model_name, is_alphabetic, split, split_keyword, split_word, strip_comment, unquoted,
+};
+use super::words::Words;
+use super::world::WorldLine;
+use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
+use crate::assets::{Loader, Problem, foreign_format, join};
+use crate::geom::{Aim, Pose, rotation};
 
 /// Returns `None` when the text is past a limit. `arena` gets the included files.
 pub fn parse<'a>(
@@ -25,14 +26,13 @@ pub fn parse<'a>(
     arena: &'a Arena<String>,
     loader: &mut Loader,
 ) -> Option<Description<'a>> {
-    let (level, reported, includes) = (Description::default(), BTreeSet::new(), Includes::new(arena));
     let mut parser = Parser {
-        level,
+        level: Description::default(),
         loader,
-        includes,
+        includes: Includes::new(arena),
         scope: Scope::new(None),
         pieces: 0,
-        reported,
+        reported: BTreeSet::new(),
         named: BTreeMap::new(),
         has_stopped: false,
     };
@@ -44,12 +44,21 @@ fn folder_of(line: Line) -> String {
     format!("{}/", unquoted(strip_comment(line)).replace('\\', "/").trim_end_matches('/'))
 }
 
-fn credit(line: Line, text: &str) -> Parsed<String> {
-    match unquoted(text).chars().count() {
-        1..=MAX_CREDIT_CHARACTERS => Ok(printable(unquoted(text))),
-        0 => line.fail("", "this line has no text", "put text with a `#` in double quotes"),
-        _ => line.fail(text, format!("this is longer than {MAX_CREDIT_CHARACTERS} characters"), "shorten it"),
-    }
+fn unknown_keyword<T>(line: Line, word: &str) -> Parsed<T> {
+    let spelled_out = [("model", "m"), ("entity", "e"), ("platform", "p"), ("start", "f"), ("fighter", "f")];
+    let mut names = spelled_out.into_iter().chain(Keyword::ALL.iter().map(|it| (it.name(), it.name())));
+    let nearest = nearest_word(word, names.clone().map(|(name, _)| name));
+    let help = match names.find(|&(name, _)| Some(name) == nearest) {
+        Some((_, keyword)) => format!("did you mean `{keyword}`?"),
+        None => "start a comment with `#`, and end the name of the assets directory with `/`".to_owned(),
+    };
+    line.fail(word, format!("{} is not a keyword", quoted(word)), help)
+}
+
+fn read_start(words: &Words) -> Parsed<Start> {
+    let position = words.point("position")?;
+    let Vec3 { x: pitch, y: yaw, .. } = words.angles("angles")?;
+    Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
 }
 
 struct Parser<'a, 'l> {
@@ -121,11 +130,6 @@ impl<'a> Parser<'a, '_> {
         self.has_stopped
     }
 
-    fn words(&self, line: Line<'a>, text: &'a str, keyword: Keyword) -> Parsed<Words<'a>> {
-        Ok(Words::new(line, text, keyword.form())?
-            .with(self.scope.included.map(|included| included.placement)))
-    }
-
     fn placed_by(&self, line: Line) -> u32 {
         self.scope.included.map_or(line.number, |included| included.placed_by)
     }
@@ -148,80 +152,97 @@ impl<'a> Parser<'a, '_> {
 
     fn line(&mut self, line: Line<'a>) -> Parsed<()> {
         let code = strip_comment(line);
-        let Some(first) = split(code).next() else { return Ok(()) };
-        let keyword = Keyword::parse(first);
-        // A credit is free text, so it is a folder only if there is one of that name.
-        let is_folder = match keyword {
-            Some(Keyword::Title | Keyword::Author) => self.loader.files.find_folder(&folder_of(line)),
-            _ => unquoted(code).ends_with(['/', '\\']),
-        };
-        if is_folder {
+        if code.is_empty() {
+            return Ok(());
+        }
+        let first = split_word(code).0;
+        if self.names_folder(line, code, Keyword::parse(first)) {
             self.folder(line);
             return Ok(());
         }
-        let is_global = keyword.map_or(text::parse_number::<f32>(first).is_some(), Keyword::is_global);
-        if is_global && self.scope.included.is_some() {
-            let problem = line.error(first, "this line has no effect in an included file");
-            return Err(problem.help("move it to the level's own file").warning().into());
+        let (keyword, rest) = match split_keyword(code) {
+            Some(found) => found,
+            None if is_alphabetic(first) => return unknown_keyword(line, first),
+            // Anything else, such as `1,5`, is taken for a start, so that the error is about its number.
+            None => (Keyword::Start, code),
+        };
+        let mut words = Words::new(line, keyword, rest);
+        if let Some(included) = self.scope.included {
+            if keyword.schema().is_global && split_keyword(code).is_some() {
+                let problem = line.error(first, "this line has no effect in an included file");
+                return Err(problem.help("move it to the level's own file").warning().into());
+            }
+            words.placement = Some(included.placement);
         }
-        let Some(keyword) = keyword else { return self.bare_line(line, code, first) };
-        let rest = code[first.len()..].trim_start();
-        let placement = self.scope.included.map(|included| included.placement);
-        let words = || Words::new(line, rest, keyword.form()).map(|words| words.with(placement));
+        if keyword == Keyword::Model {
+            // If the line is wrong, its entities must not get the model before it.
+            self.scope.model = Some(None);
+        }
+        words.check()?;
+        self.apply(&words, rest.len() < code.len())?;
+        if let Some(warning) = words.radians_warning() {
+            self.report(warning);
+        }
+        Ok(())
+    }
+
+    /// Whether a line is an assets directory. A line that fails is also tried as one.
+    fn names_folder(&mut self, line: Line, code: &str, keyword: Option<Keyword>) -> bool {
+        let has_slash = unquoted(code).ends_with(['/', '\\']);
         match keyword {
-            Keyword::Model => self.model(line, rest),
-            Keyword::Entity => self.entity(&words()?),
-            Keyword::Body => self.body(&words()?),
-            Keyword::Platform | Keyword::PlatformAlias => self.platform(&words()?, |_| Ok(Form::Block)),
-            Keyword::Ramp => self.platform(&words()?, |words| Rise::parse(words).map(Form::Ramp)),
-            Keyword::Stairs => self.platform(&words()?, |words| Rise::parse(words).map(Form::Stairs)),
-            Keyword::Include => self.include(line, rest),
-            Keyword::Title => credit(line, rest).map(|text| self.level.credits.title = Some(text)),
-            Keyword::Author => credit(line, rest).map(|text| self.level.credits.author = Some(text)),
-            Keyword::Mod => self.mod_file(line, rest),
-            Keyword::Start => self.start(&words()?).map(|start| self.level.starts.push((start, line))),
-            Keyword::World => self.world(line, rest),
-            Keyword::Texture => self.platform_texture(line, rest),
-            Keyword::Bunny => self.bunny(&words()?),
-            Keyword::Pad => self.level.triggers.pad(&words()?),
-            Keyword::Teleport => self.teleporter(&words()?),
-            Keyword::Hurt => self.level.triggers.hurt_zone(&words()?),
-            Keyword::Item => self.item(line, rest),
-            Keyword::Flag => self.flag(line, rest),
-            Keyword::Sun => self.level.lighting.sun(&words()?),
-            Keyword::Ambient => self.level.lighting.ambient(&words()?),
-            Keyword::Light => self.level.lighting.light(&words()?),
-            Keyword::Spot => self.level.lighting.spot(&words()?),
-            Keyword::Sky => self.level.lighting.sky(&words()?),
-            Keyword::Fog => self.level.lighting.fog(&words()?),
+            // A credit is free text, so it is a folder only if there is one of that name.
+            Some(Keyword::Title | Keyword::Author) => self.loader.files.find_folder(&folder_of(line)),
+            // Any text is a valid file name, so a folder such as `mod files` would never be tried.
+            Some(Keyword::Mod) => has_slash || self.loader.files.find_folder(&folder_of(line)),
+            _ => has_slash,
         }
     }
 
-    /// A line with no keyword is the player's start, or a mistake.
-    fn bare_line(&mut self, line: Line<'a>, code: &'a str, first: &str) -> Parsed<()> {
-        if first.starts_with(char::is_alphabetic) && text::parse_number::<f32>(first).is_none() {
-            let spelled_out =
-                [("model", "m"), ("entity", "e"), ("platform", "p"), ("start", "f"), ("fighter", "f")];
-            let names = spelled_out.into_iter().chain(Keyword::names().map(|name| (name, name)));
-            let nearest = nearest_word(first, names.clone().map(|(name, _)| name));
-            let help = match names.into_iter().find(|&(name, _)| Some(name) == nearest) {
-                Some((_, keyword)) => format!("did you mean `{keyword}`?"),
-                None => {
-                    "start a comment with `#`, and end the name of the assets directory with `/`".to_owned()
-                }
-            };
-            return line.fail(first, format!("{} is not a keyword", quoted(first)), help);
+    /// Adds a checked line to the description.
+    fn apply(&mut self, words: &Words<'a>, has_keyword: bool) -> Parsed<()> {
+        let level = &mut self.level;
+        match words.keyword {
+            Keyword::Model => self.model(words)?,
+            Keyword::Entity => self.entity(words)?,
+            Keyword::Body => self.body(words)?,
+            Keyword::Platform | Keyword::PlatformAlias | Keyword::Ramp | Keyword::Stairs => {
+                self.platform(words)?
+            }
+            Keyword::Texture => self.platform_texture(words)?,
+            Keyword::Include => self.include(words)?,
+            Keyword::Title => level.credits.title = Some(words.text("text")?),
+            Keyword::Author => level.credits.author = Some(words.text("text")?),
+            Keyword::Mod => {
+                let file = self.file_ref(words.name("file")?, words.line);
+                self.level.mods.push(file);
+            }
+            Keyword::Start if has_keyword => level.starts.push((read_start(words)?, words.line)),
+            Keyword::Start => self.player_start(words)?,
+            Keyword::World => self.world(words)?,
+            Keyword::Sun => level.lighting.sun(words)?,
+            Keyword::Ambient => level.lighting.ambient(words)?,
+            Keyword::Sky => level.lighting.sky(words)?,
+            Keyword::Fog => level.lighting.fog(words)?,
+            Keyword::Light => level.lighting.lamp(words, None)?,
+            Keyword::Spot => level.lighting.spot(words)?,
+            Keyword::Pad => level.triggers.pad(words)?,
+            Keyword::Teleport => level.triggers.teleporter(words)?,
+            Keyword::Hurt => level.triggers.hurt_zone(words)?,
+            Keyword::Item => level.triggers.item(words)?,
+            Keyword::Bunny => level.bunny_starts.push(words.point("position")?),
+            Keyword::Flag => level.triggers.flag(words)?,
         }
-        let start = self.start(&Words::new(line, code, "X Y Z  PITCH YAW ROLL")?)?;
+        Ok(())
+    }
+
+    fn player_start(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let start = read_start(words)?;
         if let Some((_, earlier)) = self.level.player {
             let message = format!("line {} already gives the player's position", earlier.number);
-            return line.fail(
-                "",
-                message,
-                "start this line with `f` for another start, or `e` for an entity",
-            );
+            let help = "start this line with `f` for another start, or `e` for an entity";
+            return words.line.fail("", message, help);
         }
-        self.level.player = Some((start, line));
+        self.level.player = Some((start, words.line));
         Ok(())
     }
 
@@ -232,17 +253,10 @@ impl<'a> Parser<'a, '_> {
         }
     }
 
-    fn include(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        let (written, numbers) = split_file_name(rest);
-        let words = self.words(line, numbers, Keyword::Include)?;
-        if written.is_empty() {
-            return words.fail("", "this names no file");
-        }
-        let position = if words.expect(&[0, 3, 4])? > 0 { words.point(0) } else { words.placed(Vec3::ZERO) }?;
-        let placement = Placement {
-            position,
-            yaw: self.yaw(&words, words.values.get(3).copied())?.unwrap_or(words.yaw()),
-        };
+    fn include(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let (line, written) = (words.line, words.name("file")?);
+        let placement =
+            Placement { position: words.point("position")?, yaw: words.angle("yaw")? + words.turn() };
         let name =
             join(self.scope.included.map_or(self.loader.files.main(), |it| it.name), unquoted(written));
         let part = self.includes.open(&name, (line, written), self.loader)?;
@@ -257,13 +271,6 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    /// An angle that may be left out, with the turn of the `include` that it is in.
-    fn yaw(&mut self, words: &Words, word: Option<&str>) -> Parsed<Option<f32>> {
-        let yaw = word.map(|word| words.angle_in(word)).transpose()?;
-        self.doubt_radians(words.line, word.as_slice());
-        Ok(yaw.map(|yaw| yaw + words.yaw()))
-    }
-
     fn file_ref(&self, name: &'a str, line: Line<'a>) -> FileRef<'a> {
         let own = Folder::Assets(self.level.folders.len().saturating_sub(1));
         FileRef {
@@ -274,114 +281,76 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn add_texture(&mut self, name: &'a str, line: Line<'a>) -> usize {
-        let (file, textures) = (self.file_ref(name, line), &mut self.level.textures);
-        *self.named.entry(name.as_ptr().addr()).or_insert_with(|| (textures.push(file), textures.len() - 1).1)
+        let file = self.file_ref(name, line);
+        *self.named.entry(name.as_ptr().addr()).or_insert_with(|| {
+            self.level.textures.push(file);
+            self.level.textures.len() - 1
+        })
     }
 
-    fn model(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        self.scope.model = Some(None);
-        let Some(last) = split(rest).find(|word| is_model_name(unquoted(word).trim_end_matches('\''))) else {
-            if let Some((word, (what, help))) =
-                split(rest).find_map(|it| Some((it, foreign_format(unquoted(it))?)))
-            {
-                return line.fail(
-                    word,
-                    format!("{} is {what}, not a model that can be placed", quoted(word)),
-                    help,
-                );
+    fn model(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let (line, name) = (words.line, words.name("model")?);
+        if !split(name).any(ends_model_name) {
+            for word in split(name) {
+                if let Some((what, help)) = foreign_format(unquoted(word)) {
+                    let message = format!("{} is {what}, not a model that can be placed", quoted(word));
+                    return line.fail(word, message, help);
+                }
             }
-            return line.fail(rest, "this names no model", "give a file that ends in .obj, .gltf or .glb");
-        };
-        let (name, texture) = rest.split_at(text::range_of(last, rest).end);
-        let texture = (!texture.is_empty()).then(|| self.add_texture(texture, line));
-        let (model, models) =
-            (ModelLine { file: self.file_ref(name, line), texture }, &mut self.level.models);
-        let index = self
-            .named
-            .entry(name.as_ptr().addr())
-            .or_insert_with(|| (models.push(model), models.len() - 1).1);
-        self.scope.model = Some(Some(*index));
-        Ok(())
-    }
-
-    fn mod_file(&mut self, line: Line<'a>, name: &'a str) -> Parsed<()> {
-        if unquoted(name).is_empty() {
-            return line.fail("", "this names no file", "write `mod FILE`");
+            return line.fail(name, "this names no model", "give a file that ends in .obj, .gltf or .glb");
         }
-        self.level.mods.push(self.file_ref(name, line));
+        let texture = words.optional_name("texture")?.map(|texture| self.add_texture(texture, line));
+        let model = ModelLine { file: self.file_ref(name, line), texture };
+        let index = self.named.entry(name.as_ptr().addr()).or_insert_with(|| {
+            self.level.models.push(model);
+            self.level.models.len() - 1
+        });
+        self.scope.model = Some(Some(*index));
         Ok(())
     }
 
     fn entity(&mut self, words: &Words<'a>) -> Parsed<()> {
         let Some(model) = self.scope.model else {
-            return words.line.fail(
-                "",
-                "this entity comes before any model",
-                "put a line like `m house.obj` above it",
-            );
+            let help = "put a line like `m house.obj` above it";
+            return words.line.fail("", "this entity comes before any model", help);
         };
-        words.expect(&[3, 6, 7])?;
-        let (position, angles, animation) =
-            (words.point(0)?, self.angles(words)?, words.value_of("animation")?);
-        let scale = words
-            .values
-            .get(6)
-            .map_or(Ok(1.0), |word| words.number_in(word, 1e-6..=MAX_COORDINATE, "a scale"))?;
-        let placed_by = self.placed_by(words.line);
-        self.level.entities.extend(model.map(|model| EntityLine {
-            model,
-            pose: Pose { position, rotation: rotation(angles.x, angles.y + words.yaw(), angles.z), scale },
-            solid: words.option("ghost").is_none(),
-            on_ground: words.option("ground").is_some(),
-            animation,
-            line: words.line,
-            placed_by,
-        }));
-        Ok(())
-    }
-
-    fn start(&mut self, words: &Words) -> Parsed<Start> {
-        words.expect(&[3, 6])?;
-        let (position, Vec3 { x: pitch, y: yaw, .. }) = (words.point(0)?, self.angles(words)?);
-        Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
-    }
-
-    /// The angles after a position.
-    fn angles(&mut self, words: &Words) -> Parsed<Vec3> {
-        let angles = words.angles(3)?;
-        self.doubt_radians(words.line, words.values.get(3..6).unwrap_or_default());
-        Ok(angles)
-    }
-
-    /// An angle of over a full turn in radians was probably meant as degrees.
-    fn doubt_radians(&mut self, line: Line, angles: &[&str]) {
-        let is_doubtful =
-            |word: &&&str| text::parse_number::<f32>(word).is_some_and(|angle| angle.abs() > 6.3);
-        if let Some(word) = angles.iter().find(is_doubtful) {
-            let problem = line.error(word, format!("{} is read as radians", quoted(word)));
-            self.report(problem.help(format!("write `{word}deg` for degrees")).warning());
+        let position = words.point("position")?;
+        let angles = words.angles("angles")?;
+        let rotation = rotation(angles.x, angles.y + words.turn(), angles.z);
+        let pose = Pose { position, rotation, scale: words.number("scale")? };
+        let animation = words.optional_name("animation")?;
+        if let Some(model) = model {
+            self.level.entities.push(EntityLine {
+                model,
+                pose,
+                solid: !words.has("ghost"),
+                on_ground: words.has("ground"),
+                animation,
+                line: words.line,
+                placed_by: self.placed_by(words.line),
+            });
         }
+        Ok(())
     }
 
     /// buffdog and severin gave `i` three meanings and no version mark, so the values decide which is meant.
     fn body(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[3])?;
-        let height = words.number_in(words.values[0], 0.1..=20.0, "a height")?;
-        let width = words.number_in(words.values[1], 0.05..=20.0, "a width")?;
-        let eye = words.number_in(words.values[2], 0.0..=height, "an eye height")?;
+        let height = words.number("height")?;
+        let width = words.number("width")?;
+        let eye = words.number_up_to("eye", height)?;
         let mut warn = |word, message: String, help: &str| {
             self.loader.problems.add(words.line.error(word, message).help(help).warning());
         };
         let (is_half_width, is_from_centre) = (width <= 0.3, eye <= height / 2.0);
         if is_half_width {
             let message = format!("read as buffdog's half-width, so fighters are {} m wide", 2.0 * width);
-            warn(words.values[1], message, "write the full width to remove the doubt");
+            warn(words.name("width")?, message, "write the full width to remove the doubt");
         }
         let start_height = if is_from_centre { height / 2.0 } else { 0.0 };
         if is_from_centre {
             let message =
                 "read as late severin: the eye and the `f` positions are measured from the body's centre";
-            warn(words.values[2], message.to_owned(), "measure both from the feet to remove the doubt");
+            warn(words.name("eye")?, message.to_owned(), "measure both from the feet to remove the doubt");
         }
         let radius = if is_half_width { width } else { width / 2.0 };
         self.level.body = BodyShape { height, radius, eye: (eye + start_height).min(height - 0.01) };
@@ -389,24 +358,12 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn platform(&mut self, words: &Words, form: fn(&Words) -> Parsed<Form>) -> Parsed<()> {
-        words.expect(&[6, 9])?;
-        let mut bounds = words.written_volume(0)?;
-        if words.placement.is_some() {
-            let shift = words.placed(bounds.centre())? - bounds.centre();
-            bounds = Aabb { min: bounds.min + shift, max: bounds.max + shift };
-        }
+    fn platform(&mut self, words: &Words) -> Parsed<()> {
         let platform = Platform {
-            bounds,
-            form: form(words)?,
-            yaw: self.yaw(words, words.value_of("yaw")?)?.unwrap_or(words.yaw()),
-            colour: words.colour(6)?,
             texture: self.scope.texture,
             tile: self.scope.tile,
-            emissive: words.option("glow").is_some(),
-            is_solid: words.option("ghost").is_none(),
-            is_visible: words.option("invisible").is_none(),
             line: self.placed_by(words.line),
+            ..Platform::read(words)?
         };
         if platform.is_too_steep() {
             let problem = words.line.error("", "this is too steep to walk up");
@@ -417,63 +374,19 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn platform_texture(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        let option = split(rest).last().filter(|word| word.contains('=')).unwrap_or("");
-        let words = Words::new(line, option, Keyword::Texture.form())?;
-        self.scope.tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(2.0);
-        let name = if words.option("tile").is_some() {
-            rest.rsplit_once(char::is_whitespace).unzip().0
-        } else {
-            Some(rest)
-        };
-        let Some(name) = name.filter(|name| !name.is_empty()) else {
-            return words.fail("", "this names no texture");
-        };
-        self.scope.texture =
-            (!name.trim().eq_ignore_ascii_case("none")).then(|| self.add_texture(name, line));
+    fn platform_texture(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let name = words.name("file")?;
+        self.scope.tile = words.number("tile")?;
+        self.scope.texture = (!name.eq_ignore_ascii_case("none")).then(|| self.add_texture(name, words.line));
         Ok(())
     }
 
-    fn bunny(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[3])?;
-        self.level.bunny_starts.push(words.point(0)?);
-        Ok(())
-    }
-
-    fn teleporter(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[6, 7])?;
-        let yaw = self.yaw(words, words.values.get(6).copied())?;
-        self.level.triggers.teleporter(words, yaw)
-    }
-
-    fn item(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        let kind = split(rest).next().unwrap_or(rest);
-        self.level.triggers.item(kind, &self.words(line, &rest[kind.len()..], Keyword::Item)?)
-    }
-
-    fn flag(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        let team = split(rest).next().unwrap_or(rest);
-        self.level.triggers.flag(team, &self.words(line, &rest[team.len()..], Keyword::Flag)?)
-    }
-
-    fn world(&mut self, line: Line<'a>, rest: &'a str) -> Parsed<()> {
-        let written = split(rest).next().unwrap_or(rest);
-        let Some(kind) = WorldKeyword::parse(written) else {
-            let help = match nearest_word(written, WorldKeyword::names()) {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!("write {}", Keyword::World.form()),
-            };
-            return line.fail(written, format!("{} is not a kind of world", quoted(written)), help);
-        };
+    fn world(&mut self, words: &Words<'a>) -> Parsed<()> {
         if self.level.world.is_some() {
-            return line.fail(
-                "",
-                "a level has one world, and this is a second",
-                "remove one of the two lines",
-            );
+            let message = "a level has one world, and this is a second";
+            return words.line.fail("", message, "remove one of the two lines");
         }
-        let words = Words::new(line, &rest[written.len()..], kind.form())?;
-        self.level.world = Some(WorldLine::parse(kind, &words, |name| self.add_texture(name, line))?);
+        self.level.world = Some(WorldLine::read(words, |name| self.add_texture(name, words.line))?);
         Ok(())
     }
 }

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::keyword::Keyword;
 use super::placement::quarter_turns;
 use super::words::Words;
-use crate::assets::text::{Parsed, quoted};
+use crate::assets::text::Parsed;
 use crate::geom::{Aabb, CollisionMesh, Pose, Shape, Triangle, rotation};
 
 /// In metres.
@@ -37,15 +38,6 @@ impl Rise {
         let along = |rise: &Self| rise.direction().dot(direction);
         Self::ALL.into_iter().max_by(|a, b| along(a).total_cmp(&along(b))).unwrap_or(Self(0))
     }
-
-    pub(super) fn parse(words: &Words) -> Parsed<Self> {
-        let help = "write rise=+x, rise=-x, rise=+z or rise=-z";
-        let Some(word) = words.value_of("rise")? else {
-            return words.line.fail("", "this does not say which way it climbs", help);
-        };
-        Self::named(word)
-            .map_or_else(|| words.line.fail(word, format!("{} is not a direction", quoted(word)), help), Ok)
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,6 +48,15 @@ pub enum Form {
 }
 
 impl Form {
+    /// The form of any line that has a box.
+    pub fn read(words: &Words) -> Parsed<Self> {
+        Ok(match words.keyword {
+            Keyword::Ramp => Self::Ramp(words.choice("rise", Rise::named)?),
+            Keyword::Stairs => Self::Stairs(words.choice("rise", Rise::named)?),
+            _ => Self::Block,
+        })
+    }
+
     pub fn rise(self) -> Option<Rise> {
         if let Self::Ramp(rise) | Self::Stairs(rise) = self { Some(rise) } else { None }
     }
@@ -91,19 +92,34 @@ pub struct Platform {
 impl Platform {
     /// Solid and visible, with no paint.
     pub fn new(bounds: Aabb, form: Form, yaw: f32) -> Self {
-        let (colour, texture, tile, line) = (None, None, 2.0, 0);
         Self {
             bounds,
             form,
             yaw,
-            colour,
-            texture,
-            tile,
+            colour: None,
+            texture: None,
+            tile: 2.0,
             emissive: false,
             is_solid: true,
             is_visible: true,
-            line,
+            line: 0,
         }
+    }
+
+    /// Reads a `p`, `ramp` or `stairs` line. The caller adds what depends on other lines.
+    pub(super) fn read(words: &Words) -> Parsed<Self> {
+        let mut bounds = words.written_volume("corners")?;
+        if words.placement.is_some() {
+            let shift = words.placed(bounds.centre())? - bounds.centre();
+            bounds = Aabb { min: bounds.min + shift, max: bounds.max + shift };
+        }
+        Ok(Self {
+            colour: words.colour("colour")?,
+            emissive: words.has("glow"),
+            is_solid: !words.has("ghost"),
+            is_visible: !words.has("invisible"),
+            ..Self::new(bounds, Form::read(words)?, words.angle("yaw")? + words.turn())
+        })
     }
 
     /// Whole quarter turns are taken into its box, which then stays exact and cheap to collide with.

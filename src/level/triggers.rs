@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::origin::Origin;
 use super::words::Words;
 use crate::assets::Problems;
-use crate::assets::text::{Line, Parsed, folded, nearest_word, parse_number, quoted};
+use crate::assets::text::{Line, Parsed, folded, nearest_word, quoted};
 use crate::geom::Aabb;
 use crate::rules::{Catalog, ItemDef, ItemId};
 
@@ -93,6 +93,7 @@ pub struct HurtZone {
 }
 
 impl HurtZone {
+    /// The damage of a zone that a scene places. A `hurt` line has the same default.
     pub const DEFAULT_DAMAGE: u32 = 50;
 }
 
@@ -174,7 +175,7 @@ impl<'a> TriggerLines<'a> {
     }
 
     fn push(&mut self, trigger: Trigger, words: &Words) {
-        self.list(words.option("ground").is_some()).push(trigger);
+        self.list(words.has("ground")).push(trigger);
     }
 
     fn has_flag(&self, team: Team) -> bool {
@@ -202,44 +203,46 @@ impl<'a> TriggerLines<'a> {
     }
 
     pub fn pad(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[6])?;
-        let pad = Pad { from: words.point(0)?, to: words.point(3)?, origin: Origin::new(words.line) };
+        let pad = Pad {
+            from: words.point("position")?,
+            to: words.point("target")?,
+            origin: Origin::new(words.line),
+        };
         if pad.from.distance(pad.to) > Pad::MAX_THROW {
             let message = format!("a pad throws at most {} m", Pad::MAX_THROW);
-            return words.line.fail(words.values[3], message, "land on a second pad, to go further");
+            return words.line.fail(
+                words.written("target")[0],
+                message,
+                "land on a second pad, to go further",
+            );
         }
         self.push(Trigger::Pad(pad), words);
         Ok(())
     }
 
-    pub fn teleporter(&mut self, words: &Words, yaw: Option<f32>) -> Parsed<()> {
-        let teleporter =
-            Teleporter { from: words.point(0)?, to: words.point(3)?, yaw, origin: Origin::new(words.line) };
+    pub fn teleporter(&mut self, words: &Words) -> Parsed<()> {
+        let teleporter = Teleporter {
+            from: words.point("position")?,
+            to: words.point("target")?,
+            yaw: words.optional_angle("yaw")?.map(|yaw| yaw + words.turn()),
+            origin: Origin::new(words.line),
+        };
         self.push(Trigger::Teleporter(teleporter), words);
         Ok(())
     }
 
     pub fn hurt_zone(&mut self, words: &Words) -> Parsed<()> {
-        words.expect(&[6])?;
-        let damage = words
-            .option_in("damage", 1.0..=10_000.0)?
-            .map_or(HurtZone::DEFAULT_DAMAGE, |damage| damage.round() as u32);
-        let zone = HurtZone { bounds: words.volume(0)?, damage };
+        let zone =
+            HurtZone { bounds: words.volume("corners")?, damage: words.number("damage")?.round() as u32 };
         self.push(Trigger::HurtZone(zone), words);
         Ok(())
     }
 
-    /// `words` are those after the `kind`.
-    pub fn item(&mut self, kind: &'a str, words: &Words<'a>) -> Parsed<()> {
-        if words.values.len() != 3 && parse_number::<f32>(kind).is_some() {
-            let help = "write a name such as megahealth after `item`";
-            return words.line.fail(kind, format!("{} is not a kind of item", quoted(kind)), help);
-        }
-        words.expect(&[3])?;
+    pub fn item(&mut self, words: &Words<'a>) -> Parsed<()> {
         self.unresolved_items.push(ItemLine {
-            kind,
-            position: words.point(0)?,
-            is_on_ground: words.option("ground").is_some(),
+            kind: words.name("kind")?,
+            position: words.point("position")?,
+            is_on_ground: words.has("ground"),
             line: words.line,
         });
         Ok(())
@@ -262,23 +265,14 @@ impl<'a> TriggerLines<'a> {
         }
     }
 
-    /// `words` are those after the `team`.
-    pub fn flag(&mut self, word: &str, words: &Words) -> Parsed<()> {
-        let Some(team) = Team::named(word) else {
-            return words.line.fail(
-                word,
-                format!("{} is not a team", quoted(word)),
-                "write red or blue after `flag`",
-            );
-        };
-        words.expect(&[3])?;
+    pub fn flag(&mut self, words: &Words) -> Parsed<()> {
+        let team = words.choice("team", Team::named)?;
         if self.has_flag(team) {
-            return words.line.fail(word, format!("there is a {} flag already", team.name()), "remove one");
+            let message = format!("there is a {} flag already", team.name());
+            return words.line.fail(words.name("team")?, message, "remove one");
         }
-        self.push(
-            Trigger::Base(team, Base { position: words.point(0)?, origin: Origin::new(words.line) }),
-            words,
-        );
+        let base = Base { position: words.point("position")?, origin: Origin::new(words.line) };
+        self.push(Trigger::Base(team, base), words);
         Ok(())
     }
 

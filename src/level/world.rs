@@ -5,13 +5,15 @@ use std::sync::Arc;
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use glam::{Vec2, Vec3};
 
-use super::words::{MAX_COORDINATE, Words, keywords};
-use crate::assets::text::{Parsed, quoted};
+use super::keyword::{MAX_QUADS, WorldKeyword};
+use super::words::Words;
+use crate::assets::text::Parsed;
 use crate::geom::{Aabb, Collider, CollisionMesh, Pose, Shape, Triangle};
 
-const MAX_QUADS: u32 = 512;
 /// The ground goes on this far past an open world's boundary, for rockets and balls to land on.
 const FLAT_MARGIN: f32 = 100.0;
+/// Metres covered by one repeat of the ground's texture, for a world that takes no `tile`.
+const DEFAULT_TILE: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum WorldKind {
@@ -30,16 +32,6 @@ pub enum WorldKind {
     },
 }
 
-keywords! {
-    /// The word after `world`.
-    enum WorldKeyword {
-        Flat = "flat", "world flat [size=N] [texture=FILE] [tile=N]";
-        Hills = "hills", "world hills [size=N] [height=N] [seed=N] [texture=FILE] [tile=N]";
-        Enclosed = "enclosed", "world enclosed [size=N] [height=N] [texture=FILE] [walls=FILE] [roof=FILE] \
-            [wall_quads=64x8] [ground_quads=10x10]";
-    }
-}
-
 pub struct WorldLine {
     kind: WorldKind,
     size: Option<f32>,
@@ -50,44 +42,38 @@ pub struct WorldLine {
 
 impl WorldLine {
     pub fn flat(texture: usize) -> Self {
-        Self { kind: WorldKind::Flat, size: None, texture, tile: 6.0, line: 0 }
+        Self { kind: WorldKind::Flat, size: None, texture, tile: DEFAULT_TILE, line: 0 }
     }
 
-    /// `texture` registers a texture's name and returns its index.
-    pub fn parse<'a>(
-        kind: WorldKeyword,
-        words: &Words<'a>,
-        mut texture: impl FnMut(&'a str) -> usize,
-    ) -> Parsed<Self> {
-        let mut size = words.option_in("size", 4.0..=2.0 * MAX_COORDINATE)?;
-        let height = words.option_in("height", 0.0..=1000.0)?;
-        let kind = match kind {
+    /// `words` must have passed their check. `texture` registers a texture's name and returns its index.
+    pub fn read<'a>(words: &Words<'a>, mut texture: impl FnMut(&'a str) -> usize) -> Parsed<Self> {
+        let kind = match WorldKeyword::parse(words.variant).expect("the check refuses any other word") {
             WorldKeyword::Flat => WorldKind::Flat,
             WorldKeyword::Hills => {
-                let seed = words.option_in("seed", 0.0..=16_000_000.0)?.unwrap_or(1.0) as i32;
-                WorldKind::Hills { height: height.unwrap_or(7.0), seed }
+                WorldKind::Hills { height: words.number("height")?, seed: words.number("seed")? as i32 }
             }
             WorldKeyword::Enclosed => {
-                let width = *size.get_or_insert(60.0);
-                let height = height.unwrap_or(7.5).max(0.5);
+                let width = words.number("size")?;
+                let height = words.number("height")?.max(0.5);
                 let count = |length: f32, quad: f32| ((length / quad).round() as u32).clamp(1, MAX_QUADS);
-                let roof = words
-                    .option("roof")
-                    .map(|name| if name.is_empty() { "builtin:planks.png" } else { name });
                 WorldKind::Enclosed {
                     height,
-                    wall_quads: quads(words, "wall_quads")?
+                    wall_quads: words
+                        .grid("wall_quads")?
                         .unwrap_or([width, height].map(|side| count(side, 0.9375))),
-                    ground_quads: quads(words, "ground_quads")?.unwrap_or([count(width, 6.0); 2]),
-                    walls: texture(words.value_of("walls")?.unwrap_or("builtin:cinder.png")),
-                    roof: roof.map(&mut texture),
+                    ground_quads: words.grid("ground_quads")?.unwrap_or([count(width, 6.0); 2]),
+                    walls: texture(words.name("walls")?),
+                    roof: words.optional_name("roof")?.map(&mut texture),
                 }
             }
         };
-        let ground = texture(words.value_of("texture")?.unwrap_or("builtin:grass.png"));
-        let tile = words.option_in("tile", 0.01..=MAX_COORDINATE)?.unwrap_or(6.0);
-        words.expect(&[0])?;
-        Ok(Self { kind, size, texture: ground, tile, line: words.line.number })
+        Ok(Self {
+            size: words.optional_number("size")?,
+            tile: words.optional_number("tile")?.unwrap_or(DEFAULT_TILE),
+            line: words.line.number,
+            texture: texture(words.name("texture")?),
+            kind,
+        })
     }
 
     /// `reach` is how far from the origin, along X or Z, anything is placed.
@@ -98,19 +84,6 @@ impl WorldLine {
             _ => None,
         };
         World { kind: self.kind, size, texture: self.texture, tile: self.tile, terrain, line: self.line }
-    }
-}
-
-fn quads(words: &Words, name: &str) -> Parsed<Option<[u32; 2]>> {
-    let Some(word) = words.value_of(name)? else { return Ok(None) };
-    let count = |text: &str| text.parse().ok().filter(|count| (1..=MAX_QUADS).contains(count));
-    match word.split_once(['x', 'X', '×']).and_then(|(across, up)| Some([count(across)?, count(up)?])) {
-        Some(counts) => Ok(Some(counts)),
-        None => words.line.fail(
-            word,
-            format!("{} is not a count of quads", quoted(word)),
-            "write `64x8`, up to 512 each",
-        ),
     }
 }
 

@@ -69,7 +69,7 @@ fn command_of(key: Key, modifiers: egui::Modifiers) -> Option<Command> {
 }
 
 /// Returns whether Esc was pressed with nothing left to cancel.
-pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport, tools: &[Tool]) -> bool {
+pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport) -> bool {
     let mut is_leaving = false;
     // The arrows and Space belong to the level, and not to a button that was clicked.
     ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
@@ -78,7 +78,7 @@ pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport, tools: &[Too
         // By position, because on some layouts a digit needs Shift.
         let digit =
             physical_key.unwrap_or(key).name().parse::<usize>().ok().and_then(|digit| digit.checked_sub(1));
-        if let Some(&tool) = digit.and_then(|index| tools.get(index)) {
+        if let Some(&tool) = digit.and_then(|index| Tool::NUMBERED.get(index)) {
             editor.choose(tool);
         } else if let Some(command) = command_of(key, modifiers) {
             run(command, editor, viewport);

@@ -22,31 +22,6 @@ use crate::render::DeviceOptions;
 use crate::scene::Camera;
 use crate::view::hud::backed_label;
 
-/// The first nine are on the number keys.
-const TOOLS: [(&str, Tool); 22] = [
-    ("1 Select", Tool::Select),
-    ("2 Box", Tool::Draw("p")),
-    ("3 Ramp", Tool::Draw("ramp")),
-    ("4 Stairs", Tool::Draw("stairs")),
-    ("5 Push, pull", Tool::Pull),
-    ("6 Doorway", Tool::Door),
-    ("7 Window", Tool::Window),
-    ("8 Lamp", Tool::Place("light")),
-    ("9 Start", Tool::Place("f")),
-    ("Model", Tool::MODEL),
-    ("Spotlight", Tool::Link("spot")),
-    ("Jump pad", Tool::Link("pad")),
-    ("Teleporter", Tool::Link("teleport")),
-    ("Hurt zone", Tool::Draw("hurt")),
-    ("Health", Tool::Place("item health")),
-    ("Megahealth", Tool::Place("item megahealth")),
-    ("Armour", Tool::Place("item armour")),
-    ("Rail", Tool::Place("item rail")),
-    ("Grenades", Tool::Place("item grenades")),
-    ("Bunny", Tool::Place("bunny")),
-    ("Red flag", Tool::Place("flag red")),
-    ("Blue flag", Tool::Place("flag blue")),
-];
 const STEPS: [f32; 4] = [0.1, 0.25, 0.5, 1.0];
 
 pub struct EditorScreen {
@@ -80,8 +55,7 @@ impl EditorScreen {
         play_key: &str,
     ) -> Option<MenuAction> {
         let is_typing = ui.ctx().text_edit_focused();
-        let is_leaving =
-            !is_typing && keys::apply(ui, editor, &mut self.viewport, &TOOLS.map(|(_, tool)| tool));
+        let is_leaving = !is_typing && keys::apply(ui, editor, &mut self.viewport);
         if !is_typing {
             self.viewport.fly(ui, Vec3::new(walk.x, 0.0, walk.y));
         }
@@ -143,8 +117,9 @@ impl EditorScreen {
 }
 
 fn tool_buttons(ui: &mut Ui, editor: &mut Editor) {
-    grid(ui, TOOLS, |ui, (name, tool)| {
-        if cell(ui, name, editor.tool == tool) {
+    let loaded = editor.loaded().clone();
+    grid(ui, Tool::all(&loaded.level), |ui, tool| {
+        if cell(ui, &tool.label(&loaded.level), editor.tool == tool) {
             editor.choose(tool);
         }
     });

@@ -5,7 +5,8 @@ use glam::{Mat4, Vec3, Vec4};
 
 use crate::editor::{Marker, Segment};
 use crate::geom::Ray;
-use crate::level::{Keyword, Level};
+use crate::level::Level;
+use crate::level::schema::MarkerStyle;
 use crate::scene::Camera;
 use crate::view::hud::label;
 
@@ -65,25 +66,14 @@ impl<'a> Wireframe<'a> {
     /// Whether nothing solid is in front of it, except what is within a metre, such as a lamp's housing.
     pub fn is_in_sight(&self, marker: &Marker, level: &Level) -> bool {
         let ray = Ray::between(self.eye, marker.position);
-        // A part's or a zone's marker often lies inside it.
-        matches!(marker.keyword, Keyword::Include | Keyword::Hurt)
+        marker.style.is_never_hidden
             || level.collision.cast(ray).is_none_or(|hit| hit.at.distance(marker.position) < 1.0)
     }
 
     /// One that is out of sight is only a dot.
     pub fn marker(&self, marker: &Marker, level: &Level) {
         let Some(at) = self.place_of(marker) else { return };
-        let (letter, [r, g, b]) = match marker.keyword {
-            Keyword::Light | Keyword::Spot => ("L", [190, 140, 10]),
-            Keyword::Start => ("S", [30, 140, 60]),
-            Keyword::Pad => ("J", [20, 120, 200]),
-            Keyword::Teleport => ("T", [140, 60, 200]),
-            Keyword::Hurt => ("H", [200, 40, 30]),
-            Keyword::Item => ("+", [200, 70, 130]),
-            Keyword::Flag => ("F", [90, 90, 110]),
-            Keyword::Bunny => ("B", [130, 100, 70]),
-            _ => ("P", [20, 130, 130]),
-        };
+        let MarkerStyle { letter, colour: [r, g, b], .. } = marker.style;
         if !self.is_in_sight(marker, level) {
             self.painter.circle_filled(at, 2.5, Color32::from_rgb(r, g, b));
             return;

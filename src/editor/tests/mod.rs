@@ -1,5 +1,7 @@
 //! The editor, by rays and commands, on real files.
 
+mod schema;
+
 use std::fs;
 
 use proptest::prelude::*;
@@ -105,7 +107,10 @@ fn an_edit_changes_only_the_words_that_it_has_to() {
 #[test]
 fn the_tools_draw_pull_cut_and_place() {
     let mut fixture = Fixture::new("world flat\n");
-    fixture.use_tool(Tool::Draw("p"), &[[[-4.1, 0.0, 0.1], [3.9, 0.0, -0.1]], [[4.0, 2.9, 0.0]; 2]]);
+    fixture.use_tool(
+        Tool::add(Keyword::Platform),
+        &[[[-4.1, 0.0, 0.1], [3.9, 0.0, -0.1]], [[4.0, 2.9, 0.0]; 2]],
+    );
     assert_eq!(fixture.text(), "world flat\ntexture builtin:stone.png\np -4 0 0  4 3 0.5\n");
     fixture.use_tool(Tool::Pull, &[[[0.0, 3.0, 0.25], [0.0, 4.1, 0.25]]]);
     fixture.use_tool(Tool::Door, &[[[-2.0, 1.0, 0.5]; 2]]);
@@ -118,14 +123,14 @@ fn the_tools_draw_pull_cut_and_place() {
         openings.map(|[x, y]| is_open(fixture.reload(), x, y)),
         [true, true, true, false, false, false, false, true]
     );
-    fixture.use_tool(Tool::Draw("stairs"), &[[[9.0, 0.0, 8.0], [7.0, 0.0, 2.0]], [[7.0, 3.0, 2.0]; 2]]);
-    fixture.use_tool(Tool::Link("pad"), &[[[-9.0, 0.0, 9.0]; 2], [[-9.0, 0.0, -3.0]; 2]]);
+    fixture.use_tool(Tool::add(Keyword::Stairs), &[[[9.0, 0.0, 8.0], [7.0, 0.0, 2.0]], [[7.0, 3.0, 2.0]; 2]]);
+    fixture.use_tool(Tool::add(Keyword::Pad), &[[[-9.0, 0.0, 9.0]; 2], [[-9.0, 0.0, -3.0]; 2]]);
     for (tool, x) in [
-        (Tool::Place("light"), 1.0),
+        (Tool::add(Keyword::Light), 1.0),
         (Tool::MODEL, 2.0),
         (Tool::MODEL, 4.0),
-        (Tool::Place("flag red"), 0.0),
-        (Tool::Place("flag red"), -3.0),
+        (Tool::add(Keyword::Flag), 0.0),
+        (Tool::add(Keyword::Flag), -3.0),
     ] {
         fixture.use_tool(tool, &[[[x, 0.0, 20.0]; 2]]);
     }
@@ -308,9 +313,9 @@ fn apply(fixture: &mut Fixture, action: u8, at: Vec3) {
         6 => editor.delete(),
         7 => editor.change(|it| it.set_colour(at.abs() / 9.0)),
         8 => editor.paint("builtin:lava.png"),
-        9 => fixture.use_tool(Tool::Draw("ramp"), &drags),
+        9 => fixture.use_tool(Tool::add(Keyword::Ramp), &drags),
         10 => fixture.use_tool(Tool::MODEL, &drags[..1]),
-        _ => editor.set_global("sky", Some("dusk")),
+        _ => editor.set_global(Keyword::Sky, Some("dusk")),
     }
 }
 
@@ -374,8 +379,7 @@ fn assert_shown_as_loaded(editor: &Editor) {
             + it.max.distance(real.max)
             < 1e-4));
     }
-    let lamps =
-        editor.outlines().markers.iter().filter(|it| it.keyword == Keyword::Light).map(|it| it.position);
+    let lamps = editor.outlines().markers.iter().filter(|it| it.style.letter == "L").map(|it| it.position);
     assert!(lamps.eq(level.lighting.lamps.iter().map(|lamp| lamp.position)));
     assert_eq!(
         editor.selected().filter(|(_, it)| !it.points().is_empty()).count(),
