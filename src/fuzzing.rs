@@ -5,7 +5,9 @@ use std::sync::{Arc, LazyLock};
 
 use anyhow::Result;
 
-use crate::assets::{BUILT_IN, Bundle, DecodedModel, Files, Loader, Problems, Rig, built_in_names};
+use crate::assets::{
+    BUILT_IN, Bundle, DecodedModel, Files, Loader, Problem, Problems, Rig, SoundClip, built_in_names,
+};
 use crate::game::{
     self, Buttons, Change, Command, Game, LoadedLevel, Mode, ModeView, PlayerView, RULES_VERSION,
     STATE_HASH_VERSION,
@@ -20,6 +22,7 @@ use crate::protocol::{
 };
 use crate::replay::chunks::{self, Kind};
 use crate::replay::{Replay, verify};
+use crate::rules::as_mod_file;
 
 const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
 
@@ -61,6 +64,28 @@ pub fn level(bytes: &[u8]) {
     let loaded = crate::level::load(files(&[("a.level", bytes), ("a.obj", TRIANGLE)]));
     assert!(loaded.level.starts[0].position.is_finite());
     check_spans(&loaded.problems);
+}
+
+/// A mod with no errors has to print as one that gives the same rules.
+pub fn mod_file(bytes: &[u8]) {
+    let load = |bytes| {
+        let level = b"texture none\np -4 -1 -4 4 0 4\nitem rail 0 0 0\nmod a.toml";
+        crate::level::load(files(&[("a.level", level), ("a.toml", bytes), ("a.obj", TRIANGLE)]))
+    };
+    let loaded = load(bytes);
+    check_spans(&loaded.problems);
+    let Ok(level) = loaded.without_errors() else { return };
+    assert!((0..level.rules.files.len()).all(|index| level.rule_files.model(index).is_some()));
+    let printed = as_mod_file(&level.rules);
+    assert_eq!(**load(printed.as_bytes()).without_errors().expect("it is valid").rules, **level.rules);
+}
+
+pub fn sound(bytes: &[u8]) {
+    let mut loader = Loader::new(files(&[("a.wav", bytes)]));
+    match SoundClip::load(&mut loader, "a.wav", &|message| Problem::in_file("a.toml", message)) {
+        Some(clip) => assert!(clip.seconds() > 0.0 && clip.samples.iter().all(|sample| sample.abs() <= 1.0)),
+        None => assert!(loader.problems.errors() > 0),
+    }
 }
 
 pub fn pack(bytes: &[u8]) {

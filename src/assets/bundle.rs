@@ -1,7 +1,7 @@
 //! The files of one load, and the one rule for which of them may leave this machine.
 //!
 //! A level can name any file on the disk. So servers, replays and zips take only a [`Shareable`], which a
-//! [`Bundle`] becomes when its files are all from the level's own folder, or have the user's [`Consent`].
+//! [`Bundle`] becomes when its files are all from the level's or a mod's own folder, or have the user's [`Consent`].
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
@@ -10,10 +10,8 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use super::text::printable;
-use super::{Blob, pack};
+use super::{BUILT_IN, Blob, pack};
 
-/// The prefix of the name of a file that is built into the game.
-pub const BUILT_IN: &str = "builtin:";
 /// A message names this many files, and counts the rest.
 const MAX_NAMED: usize = 10;
 
@@ -25,6 +23,8 @@ pub struct Bundle {
     pub files: BTreeMap<String, Blob>,
     /// The assets directories that were found.
     pub folders: BTreeSet<String>,
+    /// The mods that apply after the level's own, in order.
+    pub mods: Vec<String>,
     pub provenance: Provenance,
 }
 
@@ -53,6 +53,7 @@ impl Provenance {
 impl PartialEq for Bundle {
     fn eq(&self, other: &Self) -> bool {
         (&self.main, &self.files, &self.folders) == (&other.main, &other.files, &other.folders)
+            && self.mods == other.mods
             && self.provenance.needing_consent == other.provenance.needing_consent
     }
 }
@@ -106,6 +107,7 @@ impl Shareable {
         pack::write(
             [main].into_iter().chain(others.map(|(name, blob)| (name.as_str(), &**blob))),
             &self.folders,
+            &self.mods,
             out,
         )
     }
@@ -168,7 +170,7 @@ impl fmt::Display for OutsideFiles {
         let (files, them) = if self.0.len() == 1 { ("a file", "it") } else { ("files", "them") };
         write!(
             f,
-            "that would share {files} from outside the level's or the model's folder: {}; move {them} into the \
+            "that would share {files} from outside the level's, the mod's or the model's folder: {}; move {them} into the \
              folder, or give --allow-outside",
             names.join(", ")
         )

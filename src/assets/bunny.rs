@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
 
+use super::fitted_model::{cull_back_faces, stand_on_origin};
 use super::triangle_soup::{MAX_TRIANGLES, too_many_triangles};
 use super::{
-    AlphaMode, Bundle, DecodedModel, Files, Loader, Map, Model, Problem, Problems, Prop, Sides, Submesh,
-    Texture, Vertex, WeakCache,
+    Bundle, DecodedModel, Files, Loader, Map, Model, Problem, Problems, Prop, Submesh, Texture, Vertex,
+    WeakCache,
 };
-use crate::geom::{Aabb, Aim, Triangle, TriangleSet};
+use crate::geom::TriangleSet;
 
 /// The hit shape's simplification error, as a fraction of the bunny's size.
 const HIT_SHAPE_ERROR: f32 = 0.004;
@@ -74,34 +75,13 @@ impl Baked {
             if submesh.material.maps().iter().all(Option::is_none) {
                 apply_fur(submesh, &rest_pose);
             }
-            // Back-face culling halves the cost of a crowd.
-            if submesh.material.sides == Sides::Unstated && submesh.alpha_mode() == AlphaMode::Opaque {
-                submesh.material.sides = Sides::Front;
-            }
         }
+        cull_back_faces(&mut model);
 
         let prop = Prop::for_crowd(&model);
         let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
         let hit_shape = Arc::new(TriangleSet::new(coarse.triangles()));
         Self { prop: Arc::new(prop), hit_shape, _source: source }
-    }
-}
-
-fn stand_on_origin(model: &mut Model, yaw: f32) {
-    let rotation = Aim::from_yaw(yaw).rotation();
-    let bounds = Aabb::around(model.positions().map(|at| rotation * at));
-    let feet = bounds.centre().with_y(bounds.min.y);
-    model.place(|at| (rotation * at - feet) / bounds.size().max_element(), rotation);
-    // A model with reversed winding has a negative volume, and back-face culling would show its far side.
-    let volume: f32 =
-        model.triangles().map(|Triangle([a, b, c])| (a - Vec3::Y / 2.0).dot((b - a).cross(c - a))).sum();
-    if volume < 0.0 {
-        for submesh in model.submeshes.iter_mut().filter(|it| it.material.sides == Sides::Unstated) {
-            submesh.indices.reverse();
-            for vertex in &mut submesh.vertices {
-                vertex.normal = -vertex.normal;
-            }
-        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::text::folded;
 /// No system follows more links than this in one path.
 const MAX_LINKS: u32 = 64;
 
-/// The disk, as one load sees it from its level's folder.
+/// The disk, as one load sees it from its level's folder, or from a mod's.
 pub struct Disk {
     folder: PathBuf,
     /// The folder's path with every link followed.
@@ -69,7 +69,8 @@ impl Disk {
     }
 
     fn locate_from(&mut self, mut path: PathBuf, name: &str) -> io::Result<PathBuf> {
-        let refusal = || io::Error::other("a level cannot name a network path; copy the file to its folder");
+        let refusal =
+            || io::Error::other("a level or a mod cannot name a network path; copy the file to its folder");
         if is_network_path(name) {
             return Err(refusal());
         }

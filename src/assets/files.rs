@@ -8,12 +8,14 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 
 use super::disk::Disk;
+use super::names::{mod_folder, split_mod_folder};
 use super::pack::{Pack, is_pack_name};
 use super::{BUILT_IN, Blob, Bundle, ContentHash, memory};
 
-static BUILT_IN_FOLDERS: [Dir; 3] = [
+static BUILT_IN_FOLDERS: [Dir; 4] = [
     include_dir!("$CARGO_MANIFEST_DIR/levels"),
     include_dir!("$CARGO_MANIFEST_DIR/assets/models"),
+    include_dir!("$CARGO_MANIFEST_DIR/assets/mods"),
     include_dir!("$CARGO_MANIFEST_DIR/assets/textures"),
 ];
 
@@ -31,18 +33,28 @@ pub(super) fn built_in(name: &str) -> Option<&'static [u8]> {
     BUILT_IN_FOLDERS.iter().find_map(|folder| folder.get_file(name)).map(|file| file.contents())
 }
 
-/// Resolves `name` relative to `beside`, which is a file or ends in a slash.
-pub fn join(beside: &str, name: &str) -> String {
-    let name = name.replace('\\', "/");
-    if let Some((_, rest)) = name.split_once(':').filter(|_| name.to_lowercase().starts_with(BUILT_IN)) {
-        format!("{BUILT_IN}{rest}")
-    } else if beside.starts_with(BUILT_IN) {
-        format!("{BUILT_IN}{name}")
-    } else if name.starts_with('/') || name.get(1..3) == Some(":/") {
-        name
-    } else {
-        format!("{}{name}", &beside[..beside.rfind('/').map_or(0, |slash| slash + 1)])
+/// The built-in files with this extension, each by its name without it.
+pub fn built_in_stems(extension: &str) -> impl Iterator<Item = &'static str> {
+    built_in_names().filter_map(move |name| name.strip_suffix(extension)?.strip_suffix('.'))
+}
+
+/// The built-in file that the user means by `name`, unless there is a file of that name. One with this
+/// `extension` may be named by its stem.
+pub fn built_in_meant_by(name: &Path, extension: &str) -> Option<String> {
+    if name.is_file() {
+        return None;
     }
+    let text = name.to_string_lossy().to_lowercase();
+    match text.strip_prefix(BUILT_IN) {
+        Some(built_in) => Some(built_in.to_owned()),
+        None => built_in_stems(extension).any(|stem| stem == text).then(|| format!("{text}.{extension}")),
+    }
+}
+
+/// The disk as it is seen from this file's folder, and the file's name there.
+fn disk_around(file: &Path) -> (Disk, String) {
+    let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy().into_owned();
+    (Disk::new(file.parent().unwrap_or(Path::new(""))), name)
 }
 
 enum Source {
@@ -55,9 +67,11 @@ enum Source {
 /// Reading a file does not put it in the bundle. Its reader [keeps](Self::keep) it once it has decoded.
 pub struct Files {
     source: Source,
+    /// The folders of the mods that the user chose, by the prefixes that stand for them.
+    mod_folders: BTreeMap<String, Disk>,
     bundle: Bundle,
     read: BTreeMap<String, Blob>,
-    /// The real path of each name that led out of the level's folder.
+    /// The real path of each name that led out of its level's or its mod's folder.
     outside: BTreeMap<String, PathBuf>,
     /// Every path looked for, found or not: a change to any of them may change the result.
     paths: BTreeSet<PathBuf>,
@@ -66,9 +80,15 @@ pub struct Files {
 
 impl Files {
     fn new(source: Source, main: String) -> Self {
+        let mods = match &source {
+            Source::Memory(bundle) => bundle.mods.clone(),
+            Source::Pack(_, Ok(pack)) => pack.mods.clone(),
+            Source::Folder(_) | Source::Pack(_, Err(_)) => Vec::new(),
+        };
         Self {
             source,
-            bundle: Bundle { main, ..Bundle::default() },
+            mod_folders: BTreeMap::new(),
+            bundle: Bundle { main, mods, ..Bundle::default() },
             read: BTreeMap::new(),
             outside: BTreeMap::new(),
             paths: BTreeSet::new(),
@@ -77,7 +97,7 @@ impl Files {
     }
 
     pub fn on_disk(main: &Path) -> Self {
-        let name = main.file_name().unwrap_or(main.as_os_str()).to_string_lossy().into_owned();
+        let (disk, name) = disk_around(main);
         if is_pack_name(main) {
             let opened = Pack::open(main);
             let name = opened.as_ref().map_or(name, |(_, level)| level.clone());
@@ -86,7 +106,7 @@ impl Files {
             files.bundle.provenance.read.extend(main.canonicalize());
             return files;
         }
-        Self::new(Source::Folder(Disk::new(main.parent().unwrap_or(Path::new("")))), name)
+        Self::new(Source::Folder(disk), name)
     }
 
     pub fn built_in(name: &str) -> Self {
@@ -96,6 +116,22 @@ impl Files {
     pub fn in_memory(bundle: Arc<Bundle>) -> Self {
         let main = bundle.main.clone();
         Self::new(Source::Memory(bundle), main)
+    }
+
+    /// Adds mods that apply after the level's own. Each is a file's path, or the name of a built-in mod.
+    pub fn with_mods(mut self, mods: &[PathBuf]) -> Self {
+        for path in mods {
+            let name = match built_in_meant_by(path, "toml") {
+                Some(name) => format!("{BUILT_IN}{name}"),
+                None => {
+                    let (folder, (disk, name)) = (mod_folder(self.bundle.mods.len() + 1), disk_around(path));
+                    self.mod_folders.insert(folder.clone(), disk);
+                    folder + &name
+                }
+            };
+            self.bundle.mods.push(name);
+        }
+        self
     }
 
     /// With `bytes`, the main file is not read, though it is still watched.
@@ -121,6 +157,11 @@ impl Files {
         &self.bundle.main
     }
 
+    /// The mods that apply after the level's own.
+    pub fn mods(&self) -> &[String] {
+        &self.bundle.mods
+    }
+
     pub fn is_main(&self, hash: ContentHash) -> bool {
         self.read.get(self.main()).is_some_and(|main| main.hash() == hash)
     }
@@ -133,6 +174,10 @@ impl Files {
 
     /// The file's path, for messages.
     pub fn display(&self, name: &str) -> String {
+        let (folder, rest) = split_mod_folder(name);
+        if let Some(disk) = self.mod_folders.get(folder) {
+            return disk.path_of(rest).display().to_string();
+        }
         match &self.source {
             _ if name.starts_with(BUILT_IN) => name.to_owned(),
             Source::Pack(path, Ok(_)) => format!("{}/{name}", path.display()),
@@ -175,17 +220,18 @@ impl Files {
             let peak = 2 * size as usize;
             if memory::is_available(peak) { Ok(()) } else { Err(io::Error::other(memory::shortage(peak))) }
         };
+        let is_on_disk = self.disk_of(name).is_some();
         let bytes = match &mut self.source {
             _ if self.read.contains_key(name) => self.read[name].clone(),
+            _ if is_on_disk => {
+                let path = self.find_on_disk(name)?;
+                admit(path.metadata()?.len())?;
+                Blob::new(fs::read(path)?)
+            }
             Source::Memory(bundle) if bundle.files.contains_key(name) => bundle.files[name].clone(),
             Source::Pack(_, pack) if !name.starts_with(BUILT_IN) => {
                 let pack = pack.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
                 pack.read(name, admit)?
-            }
-            Source::Folder(_) if !name.starts_with(BUILT_IN) => {
-                let path = self.find_on_disk(name)?;
-                admit(path.metadata()?.len())?;
-                Blob::new(fs::read(path)?)
             }
             _ => Blob::new(built_in(name).ok_or(io::ErrorKind::NotFound)?),
         };
@@ -194,17 +240,27 @@ impl Files {
         Ok(bytes)
     }
 
+    /// The folder that `name` is read from, and its name there.
+    fn disk_of<'a>(&mut self, name: &'a str) -> Option<(&mut Disk, &'a str)> {
+        let (folder, rest) = split_mod_folder(name);
+        match (self.mod_folders.get_mut(folder), &mut self.source) {
+            (Some(disk), _) => Some((disk, rest)),
+            (None, Source::Folder(disk)) if !name.starts_with(BUILT_IN) => Some((disk, name)),
+            (None, _) => None,
+        }
+    }
+
     /// Returns the file's real path, and notes where that lies.
     fn find_on_disk(&mut self, name: &str) -> io::Result<PathBuf> {
-        let Source::Folder(disk) = &mut self.source else { return Err(io::ErrorKind::NotFound.into()) };
-        let path = disk.locate(name)?;
+        let (disk, rest) = self.disk_of(name).ok_or(io::ErrorKind::NotFound)?;
+        let path = disk.locate(rest)?;
+        // Where links cannot be followed, the file might be anywhere.
+        let real = path.canonicalize().ok();
+        let is_inside = real.as_ref().is_some_and(|real| disk.is_inside(real));
         self.paths.insert(path.clone());
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
-        // Where links cannot be followed, the file might be anywhere.
-        let real = path.canonicalize().ok();
-        let is_inside = real.as_ref().is_some_and(|real| disk.is_inside(real));
         let path = real.unwrap_or(path);
         if !is_inside {
             self.outside.insert(name.to_owned(), path.clone());

@@ -1,6 +1,6 @@
 //! Files that are neither levels nor readable models. Each gets one line that says what it is.
 
-use super::Problem;
+use super::{Problem, is_mod_name};
 
 const CONVERT: &str = "import it into Blender, and export it as glTF 2.0 (.glb)";
 
@@ -32,6 +32,10 @@ pub fn foreign_format(name: &str) -> Option<(&'static str, &'static str)> {
 }
 
 pub fn foreign_file(file: &str) -> Option<Problem> {
+    if is_mod_name(file) {
+        let help = "give it with --mod, name it in a level's `mod` line, or put it in your mods folder";
+        return Some(Problem::in_file(file, "this is a mod, not a level or a model").help(help));
+    }
     let (what, help) = foreign_format(file)?;
     Some(Problem::in_file(file, format!("this is {what}, which the game does not open")).help(help))
 }

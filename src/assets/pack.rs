@@ -8,11 +8,14 @@ use std::path::Path;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipArchive, ZipWriter};
 
-use super::Blob;
+use super::names::{is_absolute, split_mod_folder};
 use super::text::folded;
+use super::{BUILT_IN, Blob, join};
 
 const MAX_ENTRIES: usize = 50_000;
 const MAX_UNPACKED_MIB: u64 = 1024;
+/// In the zip's comment, this comes before each mod that applies after the level's own.
+const MOD_LINE: &str = "\nmod ";
 /// A zip does not say which code page it uses, and a guess could open the wrong file.
 const LEGACY_NAMES: &str = "the names in this zip are encoded in an old code page, not in UTF-8; unzip it on the \
     computer that made it, and use `bunnyroids pack`";
@@ -23,8 +26,11 @@ pub fn is_pack_name(path: &Path) -> bool {
 
 /// Where a name is kept. What a level takes from above its folder goes under `_up`, or under `_root`.
 fn entry_name(name: &str) -> String {
-    let is_absolute = name.starts_with('/') || name.get(1..3) == Some(":/");
-    let (mut prefix, mut steps) = (if is_absolute { vec!["_root"] } else { Vec::new() }, Vec::new());
+    let (name, mut prefix) = match split_mod_folder(name) {
+        (_, rest) if is_absolute(rest) => (rest, vec!["_root"]),
+        _ => (name, Vec::new()),
+    };
+    let mut steps = Vec::new();
     for step in name.split(['/', '\\', ':']).filter(|step| !matches!(*step, "" | ".")) {
         match step {
             ".." => prefix.extend(steps.pop().is_none().then_some("_up")),
@@ -38,17 +44,27 @@ fn key(name: &str) -> String {
     folded(&entry_name(name))
 }
 
+/// The level's name, and the names of its extra mods.
+fn parse_comment(comment: &[u8]) -> (String, Vec<String>) {
+    let comment = String::from_utf8_lossy(comment);
+    let mut parts = comment.split(MOD_LINE);
+    (parts.next().unwrap_or_default().to_owned(), parts.map(|name| join("", name)).collect())
+}
+
 /// The first of `files` is the level. The zip's comment names it, because its parts are levels too.
 pub fn write<'a>(
     files: impl Iterator<Item = (&'a str, &'a [u8])>,
     folders: &BTreeSet<String>,
+    mods: &[String],
     out: impl Write + Seek,
 ) -> io::Result<()> {
     let (mut zip, mut written) = (ZipWriter::new(out), BTreeMap::new());
     let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
     for (name, bytes) in files {
         if written.is_empty() {
-            zip.set_comment(entry_name(name))?;
+            let mods =
+                mods.iter().map(|it| if it.starts_with(BUILT_IN) { it.clone() } else { entry_name(it) });
+            zip.set_comment([entry_name(name)].into_iter().chain(mods).collect::<Vec<_>>().join(MOD_LINE))?;
         }
         match written.insert(key(name), bytes) {
             None => zip.start_file(entry_name(name), options)?,
@@ -70,7 +86,7 @@ pub fn is_pack_of(zip: &Path, main: &str) -> bool {
     let Some(mut archive) = File::open(zip).ok().and_then(|file| ZipArchive::new(file).ok()) else {
         return false;
     };
-    key(&String::from_utf8_lossy(archive.comment())) == key(main)
+    key(&parse_comment(archive.comment()).0) == key(main)
         && (0..archive.len()).all(|index| {
             archive.by_index_raw(index).is_ok_and(|entry| entry.last_modified() == Some(DateTime::default()))
         })
@@ -86,6 +102,8 @@ pub struct Pack {
     folder: String,
     /// Whether some name is not UTF-8.
     has_legacy_names: bool,
+    /// Those that apply after the level's own.
+    pub mods: Vec<String>,
 }
 
 impl Pack {
@@ -112,13 +130,21 @@ impl Pack {
             )));
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let main =
-            main_file(&names, &String::from_utf8_lossy(archive.comment()), &stem).map_err(|cause| {
-                io::Error::other(if has_legacy_names { format!("{cause} ({LEGACY_NAMES})") } else { cause })
-            })?;
+        let (named, mods) = parse_comment(archive.comment());
+        let main = main_file(&names, &named, &stem).map_err(|cause| {
+            io::Error::other(if has_legacy_names { format!("{cause} ({LEGACY_NAMES})") } else { cause })
+        })?;
         let (folder, name) = main.split_at(main.rfind('/').map_or(0, |slash| slash + 1));
-        let pack =
-            Self { archive, entries, unpacked: BTreeMap::new(), folder: folder.to_owned(), has_legacy_names };
+        // Another program's comment may say anything.
+        let mods = if main == named { mods } else { Vec::new() };
+        let pack = Self {
+            archive,
+            entries,
+            unpacked: BTreeMap::new(),
+            folder: folder.to_owned(),
+            has_legacy_names,
+            mods,
+        };
         Ok((pack, name.to_owned()))
     }
 

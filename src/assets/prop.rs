@@ -93,9 +93,7 @@ impl Prop {
     pub fn scenery(model: &Arc<Model>, has_impostor: bool) -> Arc<Self> {
         SCENERY.get_or_insert_with((Arc::as_ptr(model).addr(), has_impostor), || {
             let mut prop = Self::plain(model.clone());
-            if model.triangle_count() < MAX_SIMPLIFIED_TRIANGLES
-                && model.submeshes.iter().map(squared_valences).sum::<u64>() < MAX_SQUARED_VALENCES
-            {
+            if model.triangle_count() < MAX_SIMPLIFIED_TRIANGLES && !has_huge_fans(model) {
                 prop.add_scenery_lods(model);
             }
             if model.triangle_count() < LOW_POLY_TRIANGLES {
@@ -114,7 +112,9 @@ impl Prop {
     fn with_lods(model: &Model) -> Self {
         let first = Arc::new(map_submeshes(model, |submesh| reordered(submesh, &submesh.indices)));
         let mut prop = Self::plain(first.clone());
-        prop.add_lods(&first, Uvs::Ignored);
+        if !has_huge_fans(model) {
+            prop.add_lods(&first, Uvs::Ignored);
+        }
         prop
     }
 
@@ -160,6 +160,10 @@ impl Prop {
     pub fn lod_within(&self, error: f32) -> usize {
         self.lods.iter().rposition(|lod| lod.error <= error).unwrap_or(0)
     }
+}
+
+fn has_huge_fans(model: &Model) -> bool {
+    model.submeshes.iter().map(squared_valences).sum::<u64>() >= MAX_SQUARED_VALENCES
 }
 
 /// The sum, over its positions, of the square of the number of triangles that meet there.

@@ -116,6 +116,13 @@ pub fn mode_name(mode: Mode) -> &'static str {
     }
 }
 
+#[derive(Args)]
+pub struct ModsArg {
+    /// Lay this file, or a built-in mod, over the rules; it may be repeated
+    #[arg(long = "mod", value_name = "FILE")]
+    pub mods: Vec<PathBuf>,
+}
+
 /// The flags of the modes that can be hosted.
 #[derive(Args)]
 pub struct HostedArgs {

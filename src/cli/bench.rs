@@ -10,7 +10,7 @@ use glam::{Quat, Vec3};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use super::args::{BunnyArgs, SwarmArg, camera, size};
+use super::args::{BunnyArgs, ModsArg, SwarmArg, camera, size};
 use super::offscreen::OffScreenGame;
 use super::picture_file::PictureFile;
 use super::report::print_line;
@@ -56,6 +56,8 @@ pub struct BenchArgs {
     game: bool,
     #[command(flatten)]
     swarm: SwarmArg,
+    #[command(flatten)]
+    mods: ModsArg,
     /// Save the last frame
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -83,6 +85,7 @@ impl BenchArgs {
     fn config(&self) -> LocalConfig {
         let classic = LocalConfig {
             level: self.swarm.swarm.is_none().then(|| "builtin:arena.level".into()),
+            mods: self.mods.mods.clone(),
             player: LocalPlayer::Autopilot,
             seed: Seed::Fixed(0),
             ..self.bunny.config(self.swarm.swarm)

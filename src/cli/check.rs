@@ -1,7 +1,7 @@
-//! `check`: loads a level or a model, and reports every problem.
+//! `check`: loads a level, a model or a mod, and reports every problem.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
@@ -11,9 +11,10 @@ use miette::{
 };
 use serde_json::json;
 
+use super::args::ModsArg;
 use super::report::{print_line, print_status};
 use crate::assets::text::{folded, printable};
-use crate::assets::{Problem, Severity, is_model_name};
+use crate::assets::{Bundle, Problem, Problems, Severity, built_in_meant_by, is_mod_name, is_model_name};
 use crate::game::navigation::NavGraph;
 use crate::geom::Aabb;
 use crate::level::{self, Level, LoadResult};
@@ -21,25 +22,63 @@ use crate::session::log_progress;
 
 #[derive(clap::Args)]
 pub struct CheckArgs {
-    #[arg(value_name = "LEVEL|MODEL")]
-    file: PathBuf,
+    #[arg(value_name = "LEVEL|MODEL|MOD", required_unless_present = "mods")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    mods: ModsArg,
     /// Print one JSON object
     #[arg(long)]
     json: bool,
 }
 
-pub fn run(args: &CheckArgs) -> Result<()> {
+/// What has been found out about a file.
+struct Findings {
+    /// Its path, for messages.
+    file: String,
+    problems: Problems,
+    /// The JSON keys besides `ok` and `problems`.
+    report: serde_json::Value,
+    /// The same, as text.
+    summary: String,
+}
+
+fn check_level(file: &Path, mods: &[PathBuf]) -> Findings {
     let LoadResult { level, mut problems, .. } =
-        level::load(level::files_for(&args.file).with_progress(log_progress()));
-    outside_files(&level).for_each(|problem| problems.add(problem));
+        level::load(level::files_for(file).with_mods(mods).with_progress(log_progress()));
+    outside_files(&level.file, &level.bundle).for_each(|problem| problems.add(problem));
     if problems.errors() == 0 && !level.is_model {
         for problem in NavGraph::build(&level).problems(&level) {
             problems.add(problem);
         }
     }
+    let report = counts(&level);
+    let keys = ["platforms", "starts", "models", "entities", "triangles", "lights"];
+    let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
+    let size = size(&level).to_array().map(|side| side.to_string()).join(" × ");
+    Findings { file: level.file, problems, report, summary: format!("{counts}, size {size} m") }
+}
+
+fn check_mod(first: &Path, others: &[PathBuf]) -> Findings {
+    let (_, bundle, mut problems) = level::load_mod(first, others);
+    let file = first.display().to_string();
+    outside_files(&file, &bundle).for_each(|problem| problems.add(problem));
+    let report = json!({ "files": bundle.files.keys().collect::<Vec<_>>() });
+    Findings { file, problems, report, summary: format!("a mod, files {}", bundle.files.len()) }
+}
+
+fn is_mod(file: &Path) -> bool {
+    is_mod_name(&built_in_meant_by(file, "toml").unwrap_or_else(|| file.display().to_string()))
+}
+
+pub fn run(args: &CheckArgs) -> Result<()> {
+    let mods = &args.mods.mods;
+    let Findings { file, problems, mut report, summary } = match &args.file {
+        Some(file) if is_mod(file) => check_mod(file, mods),
+        Some(file) => check_level(file, mods),
+        None => check_mod(&mods[0], &mods[1..]),
+    };
     let errors = problems.errors();
     let warnings = problems.count(Severity::Warning);
-    let mut report = counts(&level);
     if args.json {
         let listed = problems.list().iter().map(|problem| {
             json!({
@@ -55,26 +94,20 @@ pub fn run(args: &CheckArgs) -> Result<()> {
         for problem in problems.list() {
             print_status(format_args!("{:?}", diagnostic(problem)));
         }
-        let keys = ["platforms", "starts", "models", "entities", "triangles", "lights"];
-        let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
-        let size = size(&level).to_array().map(|side| side.to_string()).join(" × ");
-        print_line(format_args!(
-            "{}: {counts}, size {size} m; errors {errors}, warnings {warnings}",
-            printable(&level.file)
-        ))?;
+        print_line(format_args!("{}: {summary}; errors {errors}, warnings {warnings}", printable(&file)))?;
     }
-    ensure!(errors == 0, "{} has {errors} error{}", level.file, if errors == 1 { "" } else { "s" });
+    ensure!(errors == 0, "{file} has {errors} error{}", if errors == 1 { "" } else { "s" });
     Ok(())
 }
 
-fn outside_files(level: &Level) -> impl Iterator<Item = Problem> {
-    level.bundle.provenance.outside().map(|(path, is_used)| {
+fn outside_files(file: &str, bundle: &Bundle) -> impl Iterator<Item = Problem> {
+    bundle.provenance.outside().map(|(path, is_used)| {
         let help = if is_used {
             "move it there, or give --allow-outside to host, pack or record it"
         } else {
             "nothing in it is used, so it is never shared"
         };
-        Problem::in_file(&level.file, format!("`{}` is outside this file's folder", path.display()))
+        Problem::in_file(file, format!("`{}` is outside this file's folder", path.display()))
             .help(help)
             .warning()
     })

@@ -13,6 +13,7 @@ mod picture_file;
 mod play;
 mod replay;
 mod report;
+mod rules;
 mod screenshot;
 mod script;
 mod serve;
@@ -53,10 +54,7 @@ enum Command {
     /// Play Rocket Fighters, against bots or friends
     Fight(play::FightArgs),
     /// Walk a level or look at a model; it reloads on each save
-    Explore {
-        #[arg(value_name = "LEVEL|MODEL")]
-        level: PathBuf,
-    },
+    Explore(play::ExploreArgs),
     /// Build a level in the window; each edit is saved to its text
     Edit {
         /// A level file, which is begun if it is not there, or a built-in level, which is copied
@@ -68,8 +66,10 @@ enum Command {
     Bench(bench::BenchArgs),
     /// List the GPUs, the one chosen, and anything that is missing
     Doctor,
-    /// Load a level or a model with all that it names, and report every problem
+    /// Load a level, a model or a mod with all that it names, and report every problem
     Check(check::CheckArgs),
+    /// Print the rules, as a commented mod file
+    Rules(args::ModsArg),
     /// Write a commented level to start from
     New(new::NewArgs),
     /// Write a level and all that it names as one zip, which opens as a level does
@@ -126,12 +126,13 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Horde(args) => window(args.into()),
         Command::Play(args) => window(args.into()),
         Command::Fight(args) => window(args.into()),
-        Command::Explore { level } => window(GameConfig::explore(level)),
+        Command::Explore(args) => window(args.into()),
         Command::Edit { level } => window(GameConfig::edit(level)),
         Command::Screenshot(args) => screenshot::run(&args, device),
         Command::Bench(args) => bench::run(&args, device),
         Command::Doctor => doctor::run(device),
         Command::Check(args) => check::run(&args),
+        Command::Rules(args) => rules::run(&args),
         Command::New(args) => new::run(&args),
         Command::Pack(args) => pack::run(&args, consent),
         Command::Sim(args) => sim::run(&args, consent),

@@ -1,9 +1,9 @@
-//! `horde`, `play` and `fight`, which open the window on a game.
+//! `horde`, `play`, `fight` and `explore`, which open the window on a game.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::args::{BunnyArgs, FightRules, RotationArg, SwarmArg};
+use super::args::{BunnyArgs, FightRules, ModsArg, RotationArg, SwarmArg};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::session::{
@@ -26,7 +26,7 @@ pub struct NetworkArgs {
     #[arg(long, value_name = "ADDR:PORT", value_parser = parse_bind_address)]
     host: Option<SocketAddr>,
     /// Join the game there
-    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["host", "level", "bots", "skill"])]
+    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["host", "level", "mods", "bots", "skill"])]
     join: Option<String>,
     /// What others see you as [default: the name in the settings]
     #[arg(long)]
@@ -44,6 +44,8 @@ pub struct PlayArgs {
     /// A level file, or the name of a built-in level
     level: Option<PathBuf>,
     #[command(flatten)]
+    mods: ModsArg,
+    #[command(flatten)]
     seed: SeedArgs,
     #[command(flatten)]
     bunny: BunnyArgs,
@@ -60,6 +62,8 @@ pub struct FightArgs {
     /// A level file, or the name of a built-in level
     level: Option<PathBuf>,
     #[command(flatten)]
+    mods: ModsArg,
+    #[command(flatten)]
     rules: FightRules,
     #[command(flatten)]
     rotation: RotationArg,
@@ -73,6 +77,8 @@ pub struct HordeArgs {
     /// A level file, or the name of a built-in level
     level: Option<PathBuf>,
     #[command(flatten)]
+    mods: ModsArg,
+    #[command(flatten)]
     seed: SeedArgs,
     /// How many bots play on your side, up to 7
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..i64::from(Mode::HORDE.max_players())))]
@@ -82,6 +88,14 @@ pub struct HordeArgs {
     skill: Skill,
     #[command(flatten)]
     network: NetworkArgs,
+}
+
+#[derive(clap::Args)]
+pub struct ExploreArgs {
+    #[arg(value_name = "LEVEL|MODEL")]
+    level: PathBuf,
+    #[command(flatten)]
+    mods: ModsArg,
 }
 
 impl From<SeedArgs> for Seed {
@@ -106,19 +120,34 @@ impl NetworkArgs {
 }
 
 impl From<PlayArgs> for GameConfig {
-    fn from(PlayArgs { level, seed, bunny, swarm, record }: PlayArgs) -> Self {
-        Self { record, ..LocalConfig { level, seed: seed.into(), ..bunny.config(swarm.swarm) }.into() }
+    fn from(PlayArgs { level, mods: ModsArg { mods }, seed, bunny, swarm, record }: PlayArgs) -> Self {
+        Self { record, ..LocalConfig { level, mods, seed: seed.into(), ..bunny.config(swarm.swarm) }.into() }
     }
 }
 
 impl From<FightArgs> for GameConfig {
-    fn from(FightArgs { level, rules, rotation: RotationArg { rotation }, network }: FightArgs) -> Self {
-        network.config(LocalConfig { level, rotation, ..rules.config(DEFAULT_BOTS) })
+    fn from(
+        FightArgs { level, mods: ModsArg { mods }, rules, rotation: RotationArg { rotation }, network }: FightArgs,
+    ) -> Self {
+        network.config(LocalConfig { level, mods, rotation, ..rules.config(DEFAULT_BOTS) })
     }
 }
 
 impl From<HordeArgs> for GameConfig {
-    fn from(HordeArgs { level, seed, bots, skill, network }: HordeArgs) -> Self {
-        network.config(LocalConfig { level, seed: seed.into(), bots, skill, ..LocalConfig::new(Mode::HORDE) })
+    fn from(HordeArgs { level, mods: ModsArg { mods }, seed, bots, skill, network }: HordeArgs) -> Self {
+        network.config(LocalConfig {
+            level,
+            mods,
+            seed: seed.into(),
+            bots,
+            skill,
+            ..LocalConfig::new(Mode::HORDE)
+        })
+    }
+}
+
+impl From<ExploreArgs> for GameConfig {
+    fn from(ExploreArgs { level, mods: ModsArg { mods } }: ExploreArgs) -> Self {
+        LocalConfig { level: Some(level), mods, ..LocalConfig::new(Mode::Explore) }.into()
     }
 }

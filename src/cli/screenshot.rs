@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{ModeArgs, camera, refuse, size};
+use super::args::{ModeArgs, ModsArg, camera, refuse, size};
 use super::offscreen::OffScreenGame;
 use super::picture_file::PictureFile;
 use crate::game::Mode;
@@ -44,11 +44,14 @@ pub struct ScreenshotArgs {
     view: DebugView,
     #[command(flatten)]
     modes: ModeArgs,
+    #[command(flatten)]
+    mods: ModsArg,
 }
 
 pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     let mut config = LocalConfig {
         level: args.level.clone(),
+        mods: args.mods.mods.clone(),
         seed: Seed::Fixed(args.seed),
         player: if args.autopilot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
         ..args.modes.config(args.mode, DEFAULT_BOTS)

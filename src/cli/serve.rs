@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::args::{HostedArgs, RotationArg};
+use super::args::{HostedArgs, ModsArg, RotationArg};
 use super::{console, report};
 use crate::app::interrupt;
 use crate::assets::Consent;
@@ -33,6 +33,8 @@ pub struct ServeArgs {
     mode: Mode,
     #[command(flatten)]
     hosted: HostedArgs,
+    #[command(flatten)]
+    mods: ModsArg,
     #[command(flatten)]
     rotation: RotationArg,
     /// Let in only those who know this
@@ -116,6 +118,7 @@ fn serve(session: &mut Session, limit: u64) -> Result<Value> {
 fn config(args: &ServeArgs, consent: Consent) -> GameConfig {
     let local = LocalConfig {
         level: args.level.clone(),
+        mods: args.mods.mods.clone(),
         rotation: args.rotation.rotation.clone(),
         seed: Seed::Fixed(args.seed),
         player: LocalPlayer::Nobody,

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{FightRules, ModeArgs, default_mode};
+use super::args::{FightRules, ModeArgs, ModsArg, default_mode};
 use super::report;
 use super::script::Script;
 use crate::app::interrupt;
@@ -45,12 +45,14 @@ pub struct SimArgs {
     input: Option<PathBuf>,
     #[command(flatten)]
     modes: ModeArgs,
+    #[command(flatten)]
+    mods: ModsArg,
     /// Write a replay
     #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
     record: Option<PathBuf>,
     /// Play on this server, in real time
     #[arg(long, value_name = "ADDR:PORT")]
-    #[arg(conflicts_with_all = ["level", "bots", "population", "swarm", "bunny"], conflicts_with_all = FightRules::MATCH_FLAGS)]
+    #[arg(conflicts_with_all = ["level", "mods", "bots", "population", "swarm", "bunny"], conflicts_with_all = FightRules::MATCH_FLAGS)]
     join: Option<String>,
     /// Keep the seat from match to match, until the ticks run out
     #[arg(long, requires = "join")]
@@ -82,6 +84,7 @@ impl SimArgs {
             Some(address) => Source::Remote { address: address.clone(), password: self.password.clone() },
             None => Source::Local(LocalConfig {
                 level: self.level.clone(),
+                mods: self.mods.mods.clone(),
                 seed: Seed::Fixed(self.seed),
                 player: if self.player == Player::Bot { LocalPlayer::Autopilot } else { LocalPlayer::Human },
                 ..self.modes.config(self.mode(), 0)

@@ -8,7 +8,7 @@ use super::description::{Description, EntityLine};
 use super::origin::warning_about;
 use super::scene_nodes::add_scene_nodes;
 use super::scene_triggers::add_scene_triggers;
-use super::{Entity, Level, LevelModel, Platform, Start, World};
+use super::{Entity, Level, LevelModel, Platform, RuleFiles, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Problems, Rig, Texture};
 use crate::geom::{Aabb, Collider, CollisionWorld, Cylinder, Shape};
@@ -20,11 +20,13 @@ pub struct Assets {
     /// The decoded file of each model. A placeholder has none.
     pub sources: Vec<Option<Arc<DecodedModel>>>,
     pub textures: Vec<Option<Arc<Texture>>>,
+    pub rules: Arc<Ruleset>,
+    pub rule_files: RuleFiles,
 }
 
 /// `file` is the level's path, for messages.
 pub fn assemble(description: Description, assets: Assets, file: &str, problems: &mut Problems) -> Level {
-    let Assets { models, sources, textures } = assets;
+    let Assets { models, sources, textures, rules, rule_files } = assets;
     let mut description: Description = description;
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.mesh.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
@@ -37,7 +39,6 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
             world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
     }
     add_scene_nodes(&mut description, &sources, file, problems);
-    let rules = Ruleset::built_in().clone();
     description.triggers.resolve_items(&rules.items, problems);
     add_scene_triggers(&mut description, &sources, &rules.items, file, problems);
     let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
@@ -47,7 +48,6 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         name: String::new(),
         file: file.to_owned(),
         bundle: Arc::default(),
-        rules,
         starts: starts(&description, world.as_ref(), &collision, problems),
         start_nodes: (description.starts.iter())
             .filter(|(_, line)| line.number == 0)
@@ -70,6 +70,8 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         is_model: false,
         lines: OnceLock::new(),
         cache_pins: Vec::new(),
+        rules,
+        rule_files,
         world,
         models,
         textures,

@@ -10,6 +10,7 @@ use typed_arena::Arena;
 use super::assemble::{Assets, assemble};
 use super::description::{Description, EntityLine, FileRef, Folder};
 use super::includes::MAX_LEVEL_MIB;
+use super::mods::load_rules;
 use super::parse::parse;
 use super::scene_nodes::has_starts;
 use super::words::MAX_COORDINATE;
@@ -18,9 +19,10 @@ use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};
 use crate::assets::{
     BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Rig, Texture, Usage,
-    WeakCache, built_in_names, is_model_name, join,
+    WeakCache, built_in_meant_by, built_in_stems, is_model_name, join, stem,
 };
 use crate::geom::{Aabb, Aim, Pose};
+use crate::rules::Ruleset;
 
 const NO_LINE: Line = Line { file: "", number: 0, text: "" };
 /// A mid-blue all round, so that a white, a grey and a black model each stand out.
@@ -48,21 +50,12 @@ impl LoadResult {
 }
 
 pub fn built_in_levels() -> impl Iterator<Item = &'static str> {
-    built_in_names().filter_map(|name| name.strip_suffix(".level"))
+    built_in_stems("level")
 }
 
 /// A file by that name, or else a built-in level or model.
 pub fn files_for(name: &Path) -> Files {
-    let text = name.to_string_lossy().to_lowercase();
-    if name.is_file() {
-        Files::on_disk(name)
-    } else if let Some(built_in) = text.strip_prefix(BUILT_IN) {
-        Files::built_in(built_in)
-    } else if built_in_levels().any(|level| level == text) {
-        Files::built_in(&format!("{text}.level"))
-    } else {
-        Files::on_disk(name)
-    }
+    built_in_meant_by(name, "level").map_or_else(|| Files::on_disk(name), |name| Files::built_in(&name))
 }
 
 /// Whether there is a file or a built-in level of this name.
@@ -85,13 +78,23 @@ pub fn load(files: Files) -> LoadResult {
     load.loader.explain_foreign_main_file();
     let Loader { files, problems, missing_models, .. } = load.loader;
     let (bundle, paths) = files.finish();
-    let name = main.rsplit([':', '/']).next().unwrap_or(&main);
-    level.name = name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned();
+    level.name = stem(&main).to_owned();
     level.bundle = Arc::new(bundle);
     let is_usable =
         !load.is_blank && problems.errors() == if is_model_name(&main) { 0 } else { missing_models };
     level.cache_pins = cache_pins(&level, load.decoded, problems.errors() == 0 && !load.is_blank);
     LoadResult { level, is_usable, problems, paths }
+}
+
+/// Loads a mod with no level, and then `others` over it. Each is a file's path, or the name of a built-in mod.
+pub fn load_mod(first: &Path, others: &[PathBuf]) -> (Arc<Ruleset>, Bundle, Problems) {
+    let files =
+        built_in_meant_by(first, "toml").map_or_else(|| Files::on_disk(first), |it| Files::built_in(&it));
+    let mut loader = Loader::new(files.with_mods(others));
+    let own = vec![(loader.files.main().to_owned(), None)];
+    let (rules, _) = load_rules(&mut loader, own);
+    loader.decode_textures();
+    (rules, loader.files.finish().0, loader.problems)
 }
 
 /// A save with a mistyped model name replaces the live level. It pins the last good load too, so that the
@@ -146,7 +149,11 @@ impl LevelLoader {
         }
         let textures =
             description.textures.iter().map(|file_ref| self.texture(&description, file_ref)).collect();
-        let mut assets = Assets { models: Vec::new(), sources: Vec::new(), textures };
+        let mods =
+            description.mods.iter().map(|it| (join(&self.folder(&description, it), it.name), Some(*it)));
+        let mods = mods.collect();
+        let (rules, rule_files) = load_rules(&mut self.loader, mods);
+        let mut assets = Assets { models: Vec::new(), sources: Vec::new(), textures, rules, rule_files };
         let model_of_line = self.add_models(&description, &mut assets);
         for entity in &mut description.entities {
             entity.model = model_of_line[entity.model];
@@ -243,7 +250,8 @@ impl LevelLoader {
             line: NO_LINE,
             placed_by: 0,
         }];
-        let assets = Assets { models: vec![model], sources: vec![decoded], textures };
+        let (rules, rule_files) = load_rules(&mut self.loader, Vec::new());
+        let assets = Assets { models: vec![model], sources: vec![decoded], textures, rules, rule_files };
         let mut level =
             assemble(Description { entities, ..description }, assets, file, &mut self.loader.problems);
         if !is_level {

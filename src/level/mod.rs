@@ -8,6 +8,7 @@ mod item_kind;
 mod keyword;
 mod lighting;
 mod load;
+mod mods;
 mod origin;
 mod parse;
 mod placement;
@@ -28,7 +29,8 @@ pub use includes::MAX_LEVEL_MIB;
 pub use item_kind::ItemKind;
 pub use keyword::{Keyword, MAX_CREDIT_CHARACTERS};
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
-pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_text};
+pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text};
+pub use mods::{MAX_MOD_MIB, RuleFiles, built_in_mods};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
@@ -50,6 +52,8 @@ pub struct Level {
     pub bundle: Arc<Bundle>,
     /// The built-in rules, with any mods laid over them.
     pub rules: Arc<Ruleset>,
+    /// The models and sounds that those name.
+    pub rule_files: RuleFiles,
     pub world: Option<World>,
     pub platforms: Vec<Platform>,
     pub models: Vec<LevelModel>,

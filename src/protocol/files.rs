@@ -58,6 +58,7 @@ impl File {
 pub struct Manifest {
     main: String,
     folders: BTreeSet<String>,
+    mods: Vec<String>,
     files: BTreeMap<String, ContentHash>,
 }
 
@@ -72,12 +73,15 @@ pub struct ManifestDelta {
     changed: BTreeMap<String, Vec<u8>>,
     #[prost(string, repeated, tag = 4)]
     removed: Vec<String>,
+    /// All of them, and not only those that changed.
+    #[prost(string, repeated, tag = 5)]
+    mods: Vec<String>,
 }
 
 impl Manifest {
     pub fn of(bundle: &Bundle) -> Self {
         let files = bundle.files.iter().map(|(name, blob)| (name.clone(), blob.hash())).collect();
-        Self { main: bundle.main.clone(), folders: bundle.folders.clone(), files }
+        Self { main: bundle.main.clone(), folders: bundle.folders.clone(), mods: bundle.mods.clone(), files }
     }
 
     pub fn hashes(&self) -> BTreeSet<ContentHash> {
@@ -89,6 +93,7 @@ impl Manifest {
         ManifestDelta {
             main: self.main.clone(),
             folders: self.folders.iter().cloned().collect(),
+            mods: self.mods.clone(),
             changed: changed.map(|(name, &hash)| (name.clone(), hash_bytes(hash))).collect(),
             removed: old.files.keys().filter(|&name| !self.files.contains_key(name)).cloned().collect(),
         }
@@ -102,13 +107,24 @@ impl Manifest {
         for (name, hash) in delta.changed {
             self.files.insert(name, hash[..].try_into().ok()?);
         }
-        Some(Self { main: delta.main, folders: delta.folders.into_iter().collect(), files: self.files })
+        Some(Self {
+            main: delta.main,
+            folders: delta.folders.into_iter().collect(),
+            mods: delta.mods,
+            files: self.files,
+        })
     }
 
     /// `None` if one of its files is not among the `blobs`.
     pub fn to_bundle(&self, blobs: &BTreeMap<ContentHash, Blob>) -> Option<Bundle> {
         let files = self.files.iter().map(|(name, hash)| Some((name.clone(), blobs.get(hash)?.clone())));
         let files = files.collect::<Option<_>>()?;
-        Some(Bundle { main: self.main.clone(), files, folders: self.folders.clone(), ..Bundle::default() })
+        Some(Bundle {
+            main: self.main.clone(),
+            files,
+            folders: self.folders.clone(),
+            mods: self.mods.clone(),
+            ..Bundle::default()
+        })
     }
 }

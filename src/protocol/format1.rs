@@ -181,7 +181,14 @@ pub fn header(bytes: &[u8]) -> Option<records::Header> {
         }
         Mode::Explore => of_mode(setup::Mode::Explore),
     };
-    Some(records::Header { setup, level_name, rules_version, players, state_hash_version: 1 })
+    Some(records::Header {
+        setup,
+        level_name,
+        rules_version,
+        players,
+        state_hash_version: 1,
+        ..Default::default()
+    })
 }
 
 pub fn level(bytes: &[u8]) -> Option<assets::Bundle> {

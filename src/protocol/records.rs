@@ -32,6 +32,9 @@ pub struct Header {
     /// The `STATE_HASH_VERSION` under which the state hashes were taken.
     #[prost(uint32, tag = 5)]
     pub state_hash_version: u32,
+    /// The names of the mods that the game began with, for lists. Their files are in the level's bundle.
+    #[prost(string, repeated, tag = 15)]
+    pub mods: Vec<String>,
 }
 
 /// The model of a mode's enemies.

@@ -23,6 +23,7 @@ const TOO_SHORT: &str = "it is damaged: it ends before the game begins";
 pub struct ReplayInfo {
     pub mode: Mode,
     pub level_name: String,
+    pub mods: Vec<String>,
     pub ticks: u32,
     /// How it stood at the end, unless that part is damaged.
     pub last: Option<Snapshot>,
@@ -33,11 +34,12 @@ pub fn summary(path: &Path) -> Result<ReplayInfo> {
     let mut source = open(path).with_context(|| cannot_play(path))?;
     let (format, header, setup) = read_header(&mut source).with_context(|| cannot_play(path))?;
     let level_name = printable(&header.level_name);
+    let mods = header.mods.iter().map(|name| printable(name)).collect();
     let chunk = chunks::last_segment(&mut source);
     let segment = chunk.and_then(|chunk| chunk.read(&mut source, segment_decoder(format)).ok());
     let last = segment.and_then(|mut it| it.snapshots.pop()).filter(|it| it.is_valid(header.setup.mode()));
     let (ticks, last) = (chunk.map_or(0, |chunk| chunk.tick), last.as_ref().map(Into::into));
-    Ok(ReplayInfo { mode: setup.mode, level_name, ticks, last })
+    Ok(ReplayInfo { mode: setup.mode, level_name, mods, ticks, last })
 }
 
 fn segment_decoder(format: u16) -> fn(&[u8]) -> Option<Segment> {

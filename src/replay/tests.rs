@@ -44,6 +44,7 @@ impl Recording {
             level_name: "floor".into(),
             rules_version: Some(rules_version),
             players: vec![0],
+            ..Header::default()
         };
         let mut game = Game::new(setup, loaded.clone(), || unreachable!());
         game.join(0);

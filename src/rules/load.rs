@@ -4,11 +4,11 @@ use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
 use super::definitions::Rules;
-use super::overlay::lay_over;
+use super::overlay::{ROOT, lay_over};
 use super::resolve::{NamedFile, Resolver};
-use super::schema::{Field, Shape};
 use super::tree::{Source, Table};
-use crate::assets::{BUILT_IN, Problems};
+use crate::assets::text::printable;
+use crate::assets::{BUILT_IN, Problems, stem};
 
 const BUILT_IN_FILES: [(&str, &str); 4] = [
     ("common.toml", include_str!("../../assets/rules/common.toml")),
@@ -16,10 +16,6 @@ const BUILT_IN_FILES: [(&str, &str); 4] = [
     ("fighters.toml", include_str!("../../assets/rules/fighters.toml")),
     ("horde.toml", include_str!("../../assets/rules/horde.toml")),
 ];
-pub(super) const ROOT: &[Field] = match Rules::SHAPE {
-    Shape::Table(fields) => fields,
-    _ => unreachable!(),
-};
 
 /// One mod, as it was read.
 pub struct ModFile<'a> {
@@ -35,6 +31,8 @@ pub struct Ruleset {
     rules: Rules,
     /// What an `Asset::File` is an index into.
     pub files: Vec<NamedFile>,
+    /// What the mods are called, in order, for the screen.
+    pub mods: Vec<String>,
     pub(super) tree: Table,
 }
 
@@ -48,7 +46,7 @@ impl Ruleset {
             let mut problems = Problems::default();
             let rules = Ruleset::over(Table::default(), &files, &mut problems);
             assert!(problems.list().is_empty(), "the built-in rules are checked by the tests: {problems}");
-            Arc::new(rules.expect("there is no problem"))
+            Arc::new(Ruleset { mods: Vec::new(), ..rules.expect("there is no problem") })
         });
         &RULES
     }
@@ -65,12 +63,13 @@ impl Ruleset {
 
     fn over(mut tree: Table, files: &[ModFile], problems: &mut Problems) -> Option<Self> {
         for ModFile { name, file, bytes } in files {
-            tree = lay_over(tree, ROOT, &Source::new(name, file, bytes), problems);
+            tree = lay_over(tree, &Source::new(name, file, bytes), problems);
         }
         let mut resolver = Resolver { root: &tree, problems, files: Vec::new() };
         let data = resolver.table(ROOT, &tree).ok()?;
         let rules = serde_json::from_value(data).expect("each field's type holds every value of its shape");
-        Some(Self { rules, files: resolver.files, tree })
+        let mods = files.iter().map(|file| printable(stem(file.name))).collect();
+        Some(Self { rules, files: resolver.files, mods, tree })
     }
 }
 

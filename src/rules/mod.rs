@@ -11,6 +11,7 @@ mod item;
 mod load;
 mod looks;
 mod modes;
+mod outline;
 mod overlay;
 mod print;
 mod resolve;
@@ -26,10 +27,13 @@ pub use item::{Gift, ItemDef, ItemId};
 pub use load::{ModFile, Ruleset};
 pub use looks::{Asset, EnemyModel, PropModel, Sound, Trail};
 pub use modes::{Arrival, Attraction, BunnyDef, BunnyroidsRules, FightersRules, HordeRules};
+pub use outline::Outline;
 pub use print::as_mod_file;
 pub use resolve::NamedFile;
 pub use upgrade::{Bonuses, Stat, UpgradeDef, UpgradeId};
 pub use weapon::{Button, MAX_WEAPONS, Travel, WeaponDef, WeaponId, Weapons, main_weapon};
 
+#[cfg(test)]
+mod property_tests;
 #[cfg(test)]
 pub mod tests;

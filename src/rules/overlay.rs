@@ -5,12 +5,18 @@ use std::sync::Arc;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
+use super::definitions::Rules;
 use super::schema::{Field, Shape, TITLE};
 use super::tree::{Node, Place, Source, Table, Value};
 use crate::assets::text::{folded, nearest_word, printable, quoted};
 use crate::assets::{Problem, Problems};
 
+pub const ROOT: &[Field] = match Rules::SHAPE {
+    Shape::Table(fields) => fields,
+    _ => unreachable!(),
+};
 const MAX_NAME_CHARACTERS: usize = 32;
 const LIKE: &str = "like";
 
@@ -30,25 +36,56 @@ struct Overlay<'a> {
     root: Table,
 }
 
-/// `fields` are those of the root.
-pub fn lay_over(root: Table, fields: &[Field], source: &Arc<Source>, problems: &mut Problems) -> Table {
+pub fn lay_over(root: Table, source: &Arc<Source>, problems: &mut Problems) -> Table {
     let mut overlay = Overlay { source, problems, root };
-    match DeTable::parse(&source.text) {
+    match source.parse() {
         Ok(written) => {
-            for entry in overlay.entries(written.get_ref()) {
+            for entry in overlay.entries(&written) {
                 let mut root = overlay.root.clone();
-                overlay.field(&mut root, fields, &entry, "");
+                overlay.field(&mut root, ROOT, &entry, "");
                 overlay.root = root;
             }
         }
         Err(error) => {
             let problem = overlay.place(error.span().unwrap_or_default()).error(error.message());
-            overlay
-                .problems
-                .add(problem.help("a mod is a TOML file, like the one that `bunnyroids rules` prints"));
+            let help = syntax_help(&problem.source);
+            overlay.problems.add(problem.help(help));
         }
     }
     overlay.root
+}
+
+/// The likely fix for a line that is not TOML.
+fn syntax_help(line: &str) -> &'static str {
+    let code = line.split('#').next().unwrap_or_default().trim();
+    let (key, value) = code.split_once('=').map_or((code, ""), |(key, value)| (key, value.trim()));
+    if code.contains(['“', '”', '„', '‘', '’']) {
+        "write straight quotation marks, like \"this\""
+    } else if line.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
+        "this line has a no-break space; type an ordinary one"
+    } else if !key.is_ascii() && !key.contains(['"', '\'', '\u{fffd}']) {
+        "put a name that has accents in quotes, like \"fée\""
+    } else if value.starts_with(|it: char| it.is_ascii_digit() || "-−–.".contains(it)) {
+        "TOML takes one value for each name, and numbers like `1.5`, `-0.5` and `10_000`, with no unit"
+    } else if value.starts_with(char::is_alphabetic) {
+        "put text in quotes, and write `true` and `false` in lower case"
+    } else {
+        "a mod is a TOML file, like the one that `bunnyroids rules` prints"
+    }
+}
+
+/// The fields of each entry, if `path` is that of a catalog.
+fn catalog_fields(path: &str) -> Option<&'static [Field]> {
+    let shape = path.split('.').try_fold(Rules::SHAPE, |shape, key| match shape {
+        Shape::Table(fields) => Some(fields.iter().find(|field| field.name == key)?.shape),
+        _ => None,
+    })?;
+    if let Shape::Catalog { entry: &Shape::Table(fields), .. } = shape { Some(fields) } else { None }
+}
+
+fn hold_the_same_kind(paths: [&str; 2]) -> bool {
+    let [first, second] = paths.map(|path| catalog_fields(path).unwrap_or_default().iter().map(|it| it.name));
+    first.eq(second)
 }
 
 /// The likely fix for a word that is not among the `known`.
@@ -86,6 +123,9 @@ impl Overlay<'_> {
 
     /// In the order of the file, so that `like` can name an entry above it.
     fn entries<'a>(&mut self, table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
+        if self.problems.has_too_many_errors() {
+            return Vec::new();
+        }
         let mut entries: Vec<_> = (table.iter())
             .map(|(key, value)| Entry { key: folded(key.get_ref()), place: self.place(key.span()), value })
             .collect();
@@ -145,10 +185,14 @@ impl Overlay<'_> {
                 Some(number) => Value::Number(number),
             },
             (Shape::Flag, &DeValue::Boolean(flag)) => Value::Flag(flag),
-            (Shape::Text(max), DeValue::String(text)) if text.chars().count() > max => {
+            (_, DeValue::String(text)) if text.contains('\u{fffd}') => {
+                let problem = place.error(format!("the accents of {name} were lost"));
+                return self.reject(problem.help("save the file as UTF-8"));
+            }
+            (Shape::Text(max), DeValue::String(text)) if text.nfc().count() > max => {
                 return self.reject(wrong("is too long"));
             }
-            (Shape::Text(_), DeValue::String(text)) => Value::Text(printable(text)),
+            (Shape::Text(_), DeValue::String(text)) => Value::Text(printable(text).nfc().collect()),
             (Shape::Choice(words), DeValue::String(word))
                 if !words.contains(&folded(word.trim()).as_str()) =>
             {
@@ -241,7 +285,7 @@ impl Overlay<'_> {
         let original = match name.rsplit_once('.') {
             None => catalog.at(&name),
             Some((other, name)) if other == path => catalog.at(name),
-            Some((other, _)) if other.rsplit('.').next() == path.rsplit('.').next() => self.root.at(&name),
+            Some((other, _)) if hold_the_same_kind([other, path]) => self.root.at(&name),
             Some(_) => None,
         };
         let Some(mut copy) = original.cloned() else {

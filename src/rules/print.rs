@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use super::load::{ROOT, Ruleset};
+use super::load::Ruleset;
+use super::overlay::ROOT;
 use super::schema::{Field, Shape};
 use super::tree::{Node, Table, Value};
 
@@ -11,10 +12,11 @@ const INTRODUCTION: &str = "The rules of Bunnyroids. This is a valid mod, but yo
     A new weapon, enemy, upgrade or item starts from another with `like = \"NAME\"`. \
     File names are relative to the mod. Each field is explained where it first occurs.";
 
+/// Laid over the built-in rules, the result gives these.
 pub fn as_mod_file(rules: &Ruleset) -> String {
     let mut printer = Printer::default();
     printer.comment(INTRODUCTION);
-    printer.table("", ROOT, &rules.tree);
+    printer.table("", ROOT, &rules.tree, Some(&Ruleset::built_in().tree));
     printer.out
 }
 
@@ -25,20 +27,34 @@ struct Printer {
     explained: BTreeSet<Vec<&'static str>>,
 }
 
-fn inline(node: &Node) -> String {
-    let list = |items: Vec<String>| items.join(", ");
+/// `built_in` is the value that it will be laid over.
+fn inline(shape: &Shape, node: &Node, built_in: Option<&Node>) -> String {
     match &node.value {
         Value::Number(number) => number.to_string(),
         Value::Flag(flag) => flag.to_string(),
         Value::Text(text) => toml::Value::from(text.as_str()).to_string(),
-        Value::List(items) => format!("[{}]", list(items.iter().map(inline).collect())),
+        Value::List(items) => {
+            format!("[{}]", items.iter().map(|it| inline(shape, it, None)).collect::<Vec<_>>().join(", "))
+        }
         Value::Table(table) => {
-            format!(
-                "{{ {} }}",
-                list(table.0.iter().map(|(key, it)| format!("{key} = {}", inline(it))).collect())
-            )
+            let fields = inner_fields(shape).iter();
+            let fields =
+                fields.filter_map(|field| assignment(field, table, built_in.and_then(Node::table), false));
+            format!("{{ {} }}", fields.collect::<Vec<_>>().join(", "))
         }
     }
+}
+
+/// A field that is not given is left out, unless `shows_default` is set or that would restore its built-in value.
+fn assignment(field: &Field, table: &Table, built_in: Option<&Table>, shows_default: bool) -> Option<String> {
+    let built_in = built_in.and_then(|table| table.get(field.name));
+    let value = match table.get(field.name) {
+        Some(node) => inline(&field.shape, node, built_in),
+        None if built_in.is_some() && matches!(field.shape, Shape::Text(_)) => "\"\"".to_owned(),
+        None if built_in.is_some() || shows_default => default_text(&field.shape)?,
+        None => return None,
+    };
+    Some(format!("{} = {value}", field.name))
 }
 
 fn doc_of(field: &Field) -> String {
@@ -99,32 +115,38 @@ impl Printer {
         }
     }
 
-    fn table(&mut self, prefix: &str, fields: &[Field], table: &Table) {
+    fn table(&mut self, prefix: &str, fields: &[Field], table: &Table, built_in: Option<&Table>) {
         let has_heading = |field: &&Field| matches!(field.shape, Shape::Table(_) | Shape::Catalog { .. });
         let explains = self.should_explain(fields);
         for field in fields.iter().filter(|field| !has_heading(field)) {
             if explains {
                 self.explain(field);
             }
-            match (table.get(field.name), default_text(&field.shape)) {
-                (Some(node), _) => self.out += &format!("{} = {}\n", field.name, inline(node)),
-                (None, Some(default)) if explains => self.out += &format!("{} = {default}\n", field.name),
-                (None, _) => {}
+            if let Some(line) = assignment(field, table, built_in, explains) {
+                self.out += &(line + "\n");
             }
         }
         for field in fields.iter().filter(has_heading) {
             let Some(inner) = table.get(field.name).and_then(Node::table) else { continue };
+            let built_in = built_in.and_then(|table| table.at(field.name));
             let path = format!("{prefix}{}", field.name);
             self.out.push('\n');
             self.comment(&doc_of(field));
             if let Shape::Catalog { entry, .. } = field.shape {
                 for (index, (name, node)) in inner.0.iter().enumerate() {
-                    self.out += &format!("{}[{path}.{name}]\n", if index > 0 { "\n" } else { "" });
-                    self.table("", inner_fields(entry), node.table().unwrap_or(&Table::default()));
+                    let (gap, key) = (if index > 0 { "\n" } else { "" }, toml_edit::Key::new(name));
+                    self.out += &format!("{gap}[{path}.{key}]\n");
+                    let Some(definition) = node.table() else { continue };
+                    self.table(
+                        "",
+                        inner_fields(entry),
+                        definition,
+                        built_in.and_then(|table| table.at(name)),
+                    );
                 }
             } else {
                 self.out += &format!("[{path}]\n");
-                self.table(&format!("{path}."), inner_fields(&field.shape), inner);
+                self.table(&format!("{path}."), inner_fields(&field.shape), inner, built_in);
             }
         }
     }

@@ -8,12 +8,17 @@ use super::tree::{Node, Place, Table, Value};
 use crate::assets::text::quoted;
 use crate::assets::{Problem, Problems, join};
 
+/// The field that turns the model of the same table.
+const MODEL_YAW: &str = "model_yaw";
+
 /// A model or a sound that a mod names.
 #[derive(Clone, Debug)]
 pub struct NamedFile {
     pub kind: FileKind,
     /// Its name in the bundle.
     pub name: String,
+    /// The turn that makes an enemy's model face forward. A file is listed once for each turn.
+    pub yaw_degrees: f32,
     /// Points at where it is first named, and has no message yet.
     pub problem: Problem,
 }
@@ -54,15 +59,16 @@ impl Resolver<'_> {
             |field: &&Field| table.get(field.name).is_none() && default_of(&field.shape).is_none();
         let missing: Vec<_> = fields.iter().filter(is_missing).map(|field| field.name).collect();
         let values = all(fields.iter().map(|field| match table.get(field.name) {
-            Some(node) => self.value(&field.shape, node),
+            Some(node) => self.value(&field.shape, node, table),
             None => default_of(&field.shape),
         }));
         Ok(fields.iter().map(|field| field.name).zip(values.ok_or(missing)?).collect())
     }
 
-    fn value(&mut self, shape: &Shape, node: &Node) -> Option<Json> {
+    /// `owner` is the table that the value is in.
+    fn value(&mut self, shape: &Shape, node: &Node, owner: &Table) -> Option<Json> {
         Some(match (*shape, &node.value) {
-            (Shape::Optional(inner), _) => self.value(inner, node)?,
+            (Shape::Optional(inner), _) => self.value(inner, node, owner)?,
             (Shape::Number { is_whole, .. }, &Value::Number(value)) => number(value, is_whole),
             (Shape::Flag, Value::Flag(flag)) => json!(flag),
             (Shape::Text(_) | Shape::Choice(_), Value::Text(text)) => json!(text),
@@ -70,7 +76,7 @@ impl Resolver<'_> {
                 json!({ "BuiltIn": word })
             }
             (Shape::Asset(kind, _), Value::Text(name)) => {
-                json!({ "File": self.file(kind, name, &node.place) })
+                json!({ "File": self.file(kind, name, &node.place, owner) })
             }
             (Shape::Reference(path), Value::Text(name)) => json!(self.index(&[path], name, &node.place)?),
             (Shape::NameIn(paths), Value::Text(name)) => {
@@ -78,7 +84,7 @@ impl Resolver<'_> {
                 json!(name)
             }
             (Shape::List { item, .. }, Value::List(items)) => {
-                json!(all(items.iter().map(|it| self.value(item, it)))?)
+                json!(all(items.iter().map(|it| self.value(item, it, owner)))?)
             }
             (Shape::Table(fields), Value::Table(table)) => {
                 let result = self.table(fields, table);
@@ -124,7 +130,7 @@ impl Resolver<'_> {
     fn index(&mut self, paths: &[&str], name: &str, place: &Place) -> Option<usize> {
         let names = || paths.iter().filter_map(|path| self.root.at(path)).flat_map(Table::keys);
         let index = names().position(|known| known == name);
-        if index.is_none() {
+        if index.is_none() && !self.problems.has_too_many_errors() {
             let problem = place.error(format!("there is no {} in [{}]", quoted(name), paths.join("] or [")));
             let problem = problem.help(suggestion(name, names()));
             // An entry that is `like` another has the same mistake at the same place.
@@ -135,10 +141,16 @@ impl Resolver<'_> {
         index
     }
 
-    fn file(&mut self, kind: FileKind, written: &str, place: &Place) -> usize {
+    fn file(&mut self, kind: FileKind, written: &str, place: &Place, owner: &Table) -> usize {
         let name = join(&place.source.name, written);
-        self.files.iter().position(|file| file.kind == kind && file.name == name).unwrap_or_else(|| {
-            self.files.push(NamedFile { kind, name, problem: place.error("") });
+        let yaw_degrees = match (kind, owner.get(MODEL_YAW).map(|node| &node.value)) {
+            (FileKind::EnemyModel, Some(&Value::Number(degrees))) => degrees as f32,
+            _ => 0.0,
+        };
+        let is_same =
+            |file: &NamedFile| (file.kind, &file.name, file.yaw_degrees) == (kind, &name, yaw_degrees);
+        self.files.iter().position(is_same).unwrap_or_else(|| {
+            self.files.push(NamedFile { kind, name, yaw_degrees, problem: place.error("") });
             self.files.len() - 1
         })
     }

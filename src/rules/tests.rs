@@ -71,11 +71,34 @@ fn a_mistake_is_reported_with_its_line_and_likely_fix() {
         ("[horde.enemies.a]\nlike = 'sprintr'", 2, "no `sprintr`", "`sprinter`"),
         ("[horde.enemies.small]\nmodel = 'kign'", 2, "neither built in", "`king`"),
         ("[horde.weapons]\nspeed = 3", 2, "named tables", "[horde.weapons.NAME]"),
-        ("[horde]\nlength = 1,5", 2, "", "TOML"),
+        ("[horde]\nlength = 1,5", 2, "", "`1.5`"),
+        ("[horde]\nlength = 120 s", 2, "", "no unit"),
+        ("[horde]\nboss = giant", 2, "", "in quotes"),
+        ("[horde]\nboss = “giant”", 2, "", "straight"),
+        ("[horde]\nlength\u{a0}= 120", 2, "", "no-break space"),
+        ("[horde.enemies.fée]", 1, "", "in quotes"),
+        ("[horde", 1, "", "TOML"),
+        ("[horde.weapons.ball]\ntitle = 'F\u{fffd}e'", 2, "accents", "UTF-8"),
+        ("[horde.weapons]\nweapons.like = 'rocket'\nb.like = 'horde.weapons.weapons.boost'", 3, "no `", ""),
     ] {
         let (_, problems) = load(&[text]);
         let [problem] = &problems[..] else { panic!("{text}: {problems:?}") };
         assert!(problem.line == line && problem.message.contains(cause), "{text}: {problem}");
         assert!(problem.help.contains(fix), "{text}: {problem}");
     }
+}
+
+#[test]
+fn a_files_name_may_have_backslashes_in_either_kind_of_quotes() {
+    for written in [r#""new\bé.glb""#, r#""new\\bé.glb""#, r"'new\bé.glb'", r#""new/b\u00e9.glb""#] {
+        assert_eq!(modded(&format!("items.rail.model = {written}")).files[0].name, "new/bé.glb");
+    }
+}
+
+#[test]
+fn an_outline_has_the_first_comment_and_tells_which_modes_a_mod_is_for() {
+    let modes = |text: &str| ["horde", "fighters"].map(|mode| Outline::of(text.as_bytes()).concerns(mode));
+    assert_eq!(["[movement]", "[items]\n[Horde]"].map(modes), [[true, true], [true, false]]);
+    assert_eq!(Outline::of(b"\xef\xbb\xbf\r\n## Fast\x1b. \r\n# More").description, "Fast?.");
+    assert!(!Outline::of(b"[package]\nname = 'horde'").is_mod());
 }

@@ -1,7 +1,10 @@
 //! The values of rules files after they have been checked and laid over one another, each with where it was written.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
+
+use toml::de::DeTable;
 
 use crate::assets::Problem;
 use crate::assets::text::{self, Line};
@@ -14,6 +17,8 @@ pub struct Source {
     file: String,
     /// Every line ends in a line feed.
     pub text: String,
+    /// The same bytes at the same offsets, but with slashes in Windows paths.
+    toml: String,
     line_starts: Vec<usize>,
 }
 
@@ -25,7 +30,27 @@ impl Source {
             text += line.text;
             text.push('\n');
         }
-        Arc::new(Self { name: name.to_owned(), file: file.to_owned(), text, line_starts })
+        let toml = text.split('"').map(with_slashes).collect::<Vec<_>>().join("\"");
+        Arc::new(Self { name: name.to_owned(), file: file.to_owned(), text, toml, line_starts })
+    }
+
+    pub fn parse(&self) -> Result<DeTable<'_>, toml::de::Error> {
+        DeTable::parse(&self.toml).map(toml::Spanned::into_inner)
+    }
+}
+
+/// In double quotes, TOML refuses `art\knight.glb` and finds a line break in `art\new.glb`. So a file's name is read
+/// as it is written, unless its escapes make sense. `quoted` is the text between two quotation marks.
+fn with_slashes(quoted: &str) -> Cow<'_, str> {
+    let end = quoted.trim_end().rsplit_once('.').map_or("", |(_, end)| end);
+    let is_file_name = (3..=5).contains(&end.len()) && end.bytes().all(|it| it.is_ascii_alphanumeric());
+    if !is_file_name || !quoted.contains('\\') || quoted.contains('\n') {
+        return quoted.into();
+    }
+    let unescaped = format!("\"{quoted}\"").parse::<toml::Value>();
+    match unescaped.as_ref().ok().and_then(toml::Value::as_str) {
+        Some(name) if !name.contains(char::is_control) => quoted.into(),
+        _ => quoted.replace('\\', "/").into(),
     }
 }
 
@@ -57,13 +82,13 @@ pub enum Value {
     Number(f64),
     Flag(bool),
     Text(String),
-    List(Vec<Node>),
+    List(Arc<[Node]>),
     Table(Table),
 }
 
-/// A table's fields or a catalog's entries, in the order in which they were first written.
+/// A table's fields or a catalog's entries, in the order in which they were first written. A clone shares them.
 #[derive(Clone, Default)]
-pub struct Table(pub Vec<(String, Node)>);
+pub struct Table(pub Arc<Vec<(String, Node)>>);
 
 impl Table {
     pub fn get(&self, key: &str) -> Option<&Node> {
@@ -72,10 +97,11 @@ impl Table {
 
     /// `None` removes the key.
     pub fn set(&mut self, key: &str, node: Option<Node>) {
-        match (self.0.iter().position(|(known, _)| known == key), node) {
-            (Some(index), Some(node)) => self.0[index].1 = node,
-            (Some(index), None) => drop(self.0.remove(index)),
-            (None, node) => self.0.extend(node.map(|node| (key.to_owned(), node))),
+        let entries = Arc::make_mut(&mut self.0);
+        match (entries.iter().position(|(known, _)| known == key), node) {
+            (Some(index), Some(node)) => entries[index].1 = node,
+            (Some(index), None) => drop(entries.remove(index)),
+            (None, node) => entries.extend(node.map(|node| (key.to_owned(), node))),
         }
     }
 

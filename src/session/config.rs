@@ -7,9 +7,7 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
-use crate::assets::{
-    BUILT_IN, Blob, BunnyModel, Consent, Files, foreign_format, is_model_name, is_pack_name,
-};
+use crate::assets::{BUILT_IN, Blob, BunnyModel, Consent, Files, foreign_file, is_model_name, is_pack_name};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::level;
@@ -46,6 +44,8 @@ pub struct LocalConfig {
     pub mode: Mode,
     /// A file or a built-in level. Each mode has a default.
     pub level: Option<PathBuf>,
+    /// Files or built-in mods, which apply after the own mods of every level that is played.
+    pub mods: Vec<PathBuf>,
     /// For a play-test: read in place of the level's own file, until that is saved. Such a game is not scored.
     pub text: Option<Blob>,
     /// Whether the window opens the editor on it.
@@ -128,8 +128,8 @@ impl GameConfig {
     pub fn open(file: PathBuf) -> Self {
         let is_level = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("level"));
         let name = file.to_string_lossy();
-        // Another program's model is loaded too, for the message that says what it is.
-        if is_level || is_pack_name(&file) || is_model_name(&name) || foreign_format(&name).is_some() {
+        // A mod or another program's model is loaded too, for the message that says what it is.
+        if is_level || is_pack_name(&file) || is_model_name(&name) || foreign_file(&name).is_some() {
             Self::explore(file)
         } else {
             Source::Replay(file).into()
@@ -155,6 +155,7 @@ impl LocalConfig {
         Self {
             mode,
             level: None,
+            mods: Vec::new(),
             text: None,
             is_edited: false,
             rotation: Vec::new(),

@@ -6,7 +6,8 @@
 use std::fmt::Write;
 
 use super::config::{LocalConfig, LocalPlayer, SECONDS_PER_DAY, Seed};
-use crate::assets::{BUILT_IN, Bundle, BunnyModel, is_model_name};
+use crate::assets::text::printable;
+use crate::assets::{BUILT_IN, Bundle, BunnyModel, is_model_name, stem};
 use crate::game::Mode;
 use crate::level::Level;
 
@@ -30,6 +31,14 @@ pub fn leaderboard(
         Mode::Horde { population: None } => format!("Horde in {}", level_title(level)),
         Mode::Horde { population: Some(_) } | Mode::Fighters(_) | Mode::Explore => return None,
     };
+    // A level's own mods are among its files, which its title already tells apart.
+    let mods = &level.bundle.mods;
+    for file in mods {
+        write!(name, " + {}", printable(stem(file))).ok()?;
+    }
+    if mods.iter().any(|file| !file.starts_with(BUILT_IN)) {
+        write!(name, " #{}", fingerprint(&level.bundle)).ok()?;
+    }
     if config.bots > 0 {
         let plural = if config.bots == 1 { "" } else { "s" };
         write!(name, " with {} {} bot{plural}", config.bots, config.skill.name()).ok()?;
@@ -76,6 +85,7 @@ fn fingerprint(bundle: &Bundle) -> String {
 mod tests {
     use std::collections::BTreeSet;
     use std::fs;
+    use std::path::PathBuf;
 
     use super::*;
     use crate::assets::Blob;
@@ -126,6 +136,17 @@ mod tests {
             LocalConfig { bunny: BunnyConfig { file, yaw_degrees }, ..LocalConfig::classic() }
         };
         let seeded = |seed| LocalConfig { seed: Seed::Fixed(seed), ..LocalConfig::classic() };
+        let modded = |mods: &[&Option<PathBuf>]| LocalConfig {
+            mods: mods.iter().copied().flatten().cloned().collect(),
+            ..LocalConfig::classic()
+        };
+        let gravity = |file: &str, value: u32| write(file, &format!("movement.gravity = {value}"));
+        let [light, heavy] = [gravity("a/low-gravity.toml", 5), gravity("b/low-gravity.toml", 50)];
+        let with_mod_line = |folder: &str, value| {
+            gravity(&format!("{folder}/own.toml"), value);
+            let level = write(&format!("{folder}/arena.level"), "mod own.toml");
+            LocalConfig { level, ..LocalConfig::classic() }
+        };
         let games = [
             LocalConfig::classic(),
             own("a", 40, "p 5 0 5  6 1 6"),
@@ -136,10 +157,19 @@ mod tests {
             with_bunny("a", 1, 0.0),
             with_bunny("b", 2, 0.0),
             with_bunny("a", 1, 90.0),
+            modded(&[&light]),
+            modded(&[&heavy]),
+            modded(&[&light, &heavy]),
+            modded(&[&heavy, &light]),
+            modded(&[&Some("low-gravity".into())]),
+            with_mod_line("d", 5),
+            with_mod_line("e", 50),
         ];
         let boards: BTreeSet<_> = games.iter().map(|game| board(game).unwrap()).collect();
         assert_eq!(boards.len(), games.len(), "{boards:?}");
         assert_eq!(board(&own("moved", 40, "p 5 0 5  6 1 6")), board(&games[1]));
+        assert_eq!(board(&modded(&[&gravity("moved/low-gravity.toml", 5)])), board(&modded(&[&light])));
+        assert!(boards.contains("arena + low-gravity"), "{boards:?}");
     }
 
     /// Stored scores hold this name, so a change to the fingerprint would strand them.

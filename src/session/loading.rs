@@ -22,9 +22,11 @@ pub struct OpenedLevel {
 }
 
 impl OpenedLevel {
-    /// `result` is the load of `file`. With `shows_errors`, it opens unless it could not be read at all.
-    pub fn new(file: Option<&Path>, result: LoadResult, mode: Mode, shows_errors: bool) -> Result<Self> {
-        let watcher = LevelWatcher::start(file, &result, move |level| prepared(level, mode));
+    /// `result` is a load of the level of `config`. With `shows_errors`, it opens unless it could not be read at all.
+    pub fn new(config: &LocalConfig, result: LoadResult, shows_errors: bool) -> Result<Self> {
+        let (mode, as_saved) = (config.mode, LocalConfig { text: None, ..config.clone() });
+        let watcher =
+            LevelWatcher::start(&result, move || level_files(&as_saved), move |it| prepared(it, mode));
         let problems = result.problems.list().to_vec();
         let is_shown = shows_errors && !result.level.bundle.main_bytes().is_empty();
         let level = if is_shown { result.level } else { without_errors(result)? };
@@ -33,8 +35,9 @@ impl OpenedLevel {
 }
 
 /// For a change of level in a running game. It must have no errors.
-pub fn open_level(file: &Path, mode: Mode) -> Result<OpenedLevel> {
-    OpenedLevel::new(Some(file), level::load(level::files_for(file)), mode, false)
+pub fn open_level(file: PathBuf, mods: Vec<PathBuf>, mode: Mode) -> Result<OpenedLevel> {
+    let config = LocalConfig { level: Some(file), mods, ..LocalConfig::new(mode) };
+    OpenedLevel::new(&config, level::load(level_files(&config)), false)
 }
 
 /// What a level's file is called in the menus.
@@ -50,15 +53,16 @@ pub fn default_level(mode: Mode) -> PathBuf {
     }
 }
 
-/// The named level, or the mode's default.
+/// The named level or the mode's default, with the game's mods.
 pub fn level_files(config: &LocalConfig) -> Files {
     let name = config.level.as_deref();
-    match (name, config.mode) {
+    let files = match (name, config.mode) {
         (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
             swarm_arena(count)
         }
         _ => level::files_for(name.unwrap_or(&default_level(config.mode))).with_main(config.text.clone()),
-    }
+    };
+    files.with_mods(&config.mods)
 }
 
 /// An arena sized for the swarm. Its four lamps are too far apart to light it, so it has a sun too.

@@ -68,6 +68,7 @@ impl Local {
         seats.take_changes().into_iter().for_each(|change| game.apply(change));
         let level = config.level.clone().unwrap_or_else(|| default_level(mode));
         let rules = if let Mode::Fighters(rules) = mode { rules } else { Default::default() };
+        let plan = MatchPlan { level, rules, bots, skill, rotation: config.rotation.clone() };
         let mut local = Self {
             previous: game.snapshot(),
             current: game.snapshot(),
@@ -75,13 +76,7 @@ impl Local {
             recordings: Recordings::default(),
             consent_gate: ConsentGate::new(consent),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
-            controller: MatchController::new(MatchPlan {
-                level,
-                rules,
-                bots,
-                skill,
-                rotation: config.rotation.clone(),
-            }),
+            controller: MatchController::new(plan, config.mods.clone()),
             new_level: None,
             game,
             setup,
@@ -102,6 +97,7 @@ impl Local {
         let header = Header {
             setup: protocol::Setup::new(self.setup).context("a swarm cannot be recorded")?,
             level_name: level.name.clone(),
+            mods: level.rules.mods.clone(),
             rules_version: Some(RULES_VERSION),
             state_hash_version: STATE_HASH_VERSION,
             players: self.seats.roster.keys().copied().collect(),

@@ -32,7 +32,8 @@ impl Recordings {
         level: &Level,
         (snapshot, roster): (&Snapshot, &Roster),
     ) -> Result<()> {
-        let header = Header { setup, level_name: level.name.clone(), players: vec![me], ..Header::default() };
+        let (level_name, mods) = (level.name.clone(), level.rules.mods.clone());
+        let header = Header { setup, level_name, mods, players: vec![me], ..Header::default() };
         let level = level.bundle.share(&Consent::default())?;
         self.start(Recorder::create(path, &header, &level, None, (snapshot.into(), roster))?);
         Ok(())

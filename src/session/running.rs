@@ -83,13 +83,14 @@ impl Session {
         let mut rotation = Vec::new();
         for file in &config.rotation {
             // A wrong name is reported now, and not hours later when its turn comes.
-            rotation.push(level::load(level::files_for(file)).without_errors()?.bundle.provenance.clone());
+            let files = level::files_for(file).with_mods(&config.mods);
+            rotation.push(level::load(files).without_errors()?.bundle.provenance.clone());
         }
         let OpenedLevel { loaded, problems, watcher } = if purpose == Purpose::Batch {
             OpenedLevel { loaded: load_level(config)?, problems: Vec::new(), watcher: None }
         } else {
             let result = level::load(level_files(config).with_progress(progress));
-            OpenedLevel::new(config.level.as_deref(), result, config.mode, purpose == Purpose::Window)?
+            OpenedLevel::new(config, result, purpose == Purpose::Window)?
         };
         if !rotation.is_empty() && (config.host.is_some() || game.record.is_some()) {
             game.consent.check(rotation.iter().chain([&loaded.level.bundle.provenance]))?;

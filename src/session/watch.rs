@@ -18,6 +18,8 @@ const DEBOUNCE: Duration = Duration::from_millis(15);
 /// A file that is absent, empty or broken may be half written, so it is reported only after this long.
 const PARTIAL_SAVE_GRACE: Duration = Duration::from_millis(400);
 
+type OpenFiles = Box<dyn Fn() -> Files + Send>;
+
 #[derive(Clone)]
 pub struct Reload<T> {
     /// Absent after a broken save, which leaves the last good level in place.
@@ -53,18 +55,25 @@ pub struct LevelWatcher<T> {
 }
 
 impl<T: Send + 'static> LevelWatcher<T> {
-    /// `first` is the load of `file` that is in use. `prepare` runs on the worker too. A built-in
-    /// level has nothing to watch.
+    /// `first` is the load that is in use, and `files` opens its files again. `prepare` runs on the worker too. A
+    /// load of only built-in files has nothing to watch.
     pub fn start(
-        file: Option<&Path>,
         first: &LoadResult,
+        files: impl Fn() -> Files + Send + 'static,
         prepare: impl Fn(Level) -> T + Send + 'static,
     ) -> Option<Self> {
-        let started = Self::spawn(file.filter(|_| !first.paths.is_empty())?, first, prepare);
+        if first.paths.is_empty() {
+            return None;
+        }
+        let started = Self::spawn(first, Box::new(files), prepare);
         started.inspect_err(|error| log::warn!("saves will not be noticed: {error}")).ok()
     }
 
-    fn spawn(file: &Path, first: &LoadResult, prepare: impl Fn(Level) -> T + Send + 'static) -> Result<Self> {
+    fn spawn(
+        first: &LoadResult,
+        files: OpenFiles,
+        prepare: impl Fn(Level) -> T + Send + 'static,
+    ) -> Result<Self> {
         let ((signals, signals_in), (reloads_out, reloads)) = (channel(), channel());
         let changes = signals.clone();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
@@ -74,7 +83,7 @@ impl<T: Send + 'static> LevelWatcher<T> {
         })?;
         let current = (first.level.bundle.clone(), first.problems.list().to_vec());
         let mut watch = WatchThread {
-            file: file.to_owned(),
+            files,
             watcher,
             signals_in,
             folders: BTreeSet::new(),
@@ -108,7 +117,7 @@ impl<T> Drop for LevelWatcher<T> {
 }
 
 struct WatchThread {
-    file: PathBuf,
+    files: OpenFiles,
     watcher: RecommendedWatcher,
     signals_in: Receiver<Signal>,
     folders: BTreeSet<PathBuf>,
@@ -182,7 +191,7 @@ impl WatchThread {
                 saved_at = Instant::now();
             }
             let whole_save = self.whole_save.take();
-            let LoadResult { level, problems, is_usable, paths } = level::load(Files::on_disk(&self.file));
+            let LoadResult { level, problems, is_usable, paths } = level::load((self.files)());
             self.watch_folders_of(&paths);
             let is_new = |problem: &Problem| self.current.1.iter().all(|old| old.message != problem.message);
             let is_suspect = level.bundle.main_bytes().is_empty() || problems.list().iter().any(is_new);
@@ -218,10 +227,8 @@ mod tests {
             let folder = tempfile::tempdir().unwrap();
             let file = folder.path().join("a.level");
             fs::write(&file, text).unwrap();
-            Self(
-                folder,
-                LevelWatcher::start(Some(&file), &level::load(Files::on_disk(&file)), |level| level).unwrap(),
-            )
+            let files = move || Files::on_disk(&file);
+            Self(folder, LevelWatcher::start(&level::load(files()), files, |level| level).unwrap())
         }
 
         fn save(&self, name: &str, contents: impl AsRef<[u8]>) -> Reload<Level> {
@@ -260,6 +267,20 @@ mod tests {
         fixture.1.signals.send(Signal::of(Ok(overflow)).unwrap()).unwrap();
         let reload = fixture.1.reloads.recv_timeout(Duration::from_secs(30)).unwrap();
         assert_eq!(reload.level.unwrap().platforms[0].bounds.max.x, 2.0);
+    }
+
+    #[test]
+    fn a_mod_of_a_built_in_level_and_the_files_that_it_names_are_watched() {
+        let folder = tempfile::tempdir().unwrap();
+        let mods = [folder.path().join("a.toml")];
+        fs::write(&mods[0], "movement.gravity = 5").unwrap();
+        let files = move || level::files_for("arena".as_ref()).with_mods(&mods);
+        let fixture =
+            Fixture(folder, LevelWatcher::start(&level::load(files()), files, |level| level).unwrap());
+        let broken = fixture.save("a.toml", "movement.gravity = 6\nitems.rail.model = 'a.obj'");
+        assert!(broken.level.is_none() && broken.problems[0].line == 2);
+        let level = fixture.save("a.obj", TRIANGLE).level.unwrap();
+        assert!(level.rules.movement.gravity == 6.0 && level.rule_files.model(0).is_some());
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod gltf;
 mod gltf_geometry;
 mod mtl;
 mod obj;
+mod sounds;
 mod textures;
 
 use std::io::Cursor;
@@ -16,6 +17,7 @@ pub use builder::Gltf;
 use glam::{Vec2, Vec3};
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::{Value, json};
+pub use sounds::wav;
 
 use super::*;
 
@@ -69,7 +71,7 @@ fn texel_at_top(model: &Model) -> Vec3 {
 
 #[test]
 fn every_built_in_model_and_texture_loads_with_no_problem() {
-    for name in built_in_names().filter(|name| !name.ends_with(".level") && !name.ends_with(".mtl")) {
+    for name in built_in_names().filter(|name| is_model_name(name) || name.ends_with(".png")) {
         let mut loader = Loader::new(Files::built_in(name));
         let is_loaded = if is_model_name(name) {
             DecodedModel::load_main(&mut loader).is_some()

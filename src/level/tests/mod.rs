@@ -4,6 +4,7 @@ mod cache;
 mod files;
 mod includes;
 mod lines;
+mod mods;
 mod packs;
 mod platforms;
 mod problems;

@@ -6,6 +6,7 @@ mod schedule;
 mod tally;
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 pub use commands::{MatchPlan, ServerCommand};
 use schedule::Schedule;
@@ -53,9 +54,9 @@ pub struct MatchController {
 }
 
 impl MatchController {
-    pub fn new(plan: MatchPlan) -> Self {
+    pub fn new(plan: MatchPlan, mods: Vec<PathBuf>) -> Self {
         Self {
-            schedule: Schedule::new(plan),
+            schedule: Schedule::new(plan, mods),
             tally: Tally::default(),
             is_stopped: false,
             drained_at: BTreeMap::new(),

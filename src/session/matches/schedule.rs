@@ -25,6 +25,8 @@ const MAX_DELIVERY: u32 = ticks(20.0);
 pub struct Schedule {
     /// Its level is the one being played.
     pub plan: MatchPlan,
+    /// They apply to every level.
+    mods: Vec<PathBuf>,
     /// The index in the rotation that is due.
     turn: usize,
     /// Indices into the rotation.
@@ -43,10 +45,11 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(plan: MatchPlan) -> Self {
+    pub fn new(plan: MatchPlan, mods: Vec<PathBuf>) -> Self {
         let (ballot, votes) = Default::default();
         Self {
             plan,
+            mods,
             turn: 0,
             ballot,
             votes,
@@ -99,8 +102,8 @@ impl Schedule {
         if level == self.plan.level {
             return self.restart();
         }
-        let (file, mode) = (level.clone(), Mode::Fighters(self.plan.rules));
-        self.loader.request(move || open_level(&file, mode));
+        let (file, mods, mode) = (level.clone(), self.mods.clone(), Mode::Fighters(self.plan.rules));
+        self.loader.request(move || open_level(file, mods, mode));
         self.loading = Some(level);
     }
 

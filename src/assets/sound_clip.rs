@@ -1,0 +1,102 @@
+//! Sound files, which are WAV or Ogg Vorbis, decoded through the decode cache.
+
+use std::io::{Cursor, ErrorKind};
+use std::sync::Arc;
+
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::io::MediaSourceStream;
+
+use super::text::quoted;
+use super::{ContentHash, Loader, ProblemAt, WeakCache};
+
+const MAX_MIB: u64 = 16;
+const MAX_SECONDS: usize = 30;
+const MAX_CHANNELS: usize = 8;
+const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1000..=192_000;
+
+static CACHE: WeakCache<ContentHash, SoundClip> = WeakCache::new();
+
+pub struct SoundClip {
+    /// Samples a second.
+    pub sample_rate: u32,
+    /// From -1 to 1, and never empty. The file's channels are mixed to one, because the game places the sound itself.
+    pub samples: Vec<f32>,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Refusal {
+    #[error("it is not a WAV or Ogg Vorbis sound, or it is damaged ({0})")]
+    Undecodable(#[from] Error),
+    #[error("it has no sound in it")]
+    Empty,
+    #[error("it is longer than the limit of {MAX_SECONDS} seconds")]
+    TooLong,
+    #[error("it has more than {MAX_CHANNELS} channels, or a sample rate outside 1 to 192 kHz")]
+    Format,
+}
+
+impl SoundClip {
+    pub fn load(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
+        let read = loader.files.read(name, MAX_MIB, "a sound");
+        let bytes =
+            read.map_err(|error| loader.problems.add(loader.unreadable(name, &error, problem_at))).ok()?;
+        let key = bytes.hash();
+        let cached = CACHE.get(&key).next();
+        match cached.map_or_else(|| decode(&bytes).map(|clip| CACHE.insert(key, clip)), Ok) {
+            Ok(clip) => {
+                loader.files.keep(name);
+                Some(clip)
+            }
+            Err(refusal) => {
+                let problem =
+                    problem_at(format!("cannot use {}: {refusal}", quoted(&loader.files.display(name))));
+                loader.problems.add(problem.help("export a short sound as 16-bit WAV or as Ogg Vorbis"));
+                None
+            }
+        }
+    }
+
+    pub fn seconds(&self) -> f32 {
+        self.samples.len() as f32 / self.sample_rate as f32
+    }
+}
+
+fn decode(bytes: &[u8]) -> Result<SoundClip, Refusal> {
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let probe = symphonia::default::get_probe();
+    let mut reader = probe.probe(&Default::default(), stream, Default::default(), Default::default())?;
+    let track = reader.default_track(TrackType::Audio).ok_or(Refusal::Empty)?;
+    let (track_id, format) =
+        (track.id, track.codec_params.as_ref().and_then(|it| it.audio()).ok_or(Refusal::Empty)?);
+    let (sample_rate, channels) =
+        (format.sample_rate.unwrap_or(0), format.channels.as_ref().map_or(0, |it| it.count()));
+    if !SAMPLE_RATES.contains(&sample_rate) || !(1..=MAX_CHANNELS).contains(&channels) {
+        return Err(Refusal::Format);
+    }
+    let mut decoder = symphonia::default::get_codecs().make_audio_decoder(format, &Default::default())?;
+    let (mut samples, mut interleaved) = (Vec::new(), Vec::<f32>::new());
+    loop {
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id == track_id => packet,
+            Ok(Some(_)) => continue,
+            Ok(None) => break,
+            // A program that writes a WAV file to a pipe cannot state its length.
+            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break,
+            Err(error) => return Err(error.into()),
+        };
+        let buffer = decoder.decode(&packet)?;
+        interleaved.resize(buffer.samples_interleaved(), 0.0);
+        buffer.copy_to_slice_interleaved(&mut interleaved);
+        samples.extend(interleaved.chunks_exact(channels).map(mixed));
+        if samples.len() > MAX_SECONDS * sample_rate as usize {
+            return Err(Refusal::TooLong);
+        }
+    }
+    if samples.is_empty() { Err(Refusal::Empty) } else { Ok(SoundClip { sample_rate, samples }) }
+}
+
+fn mixed(channels: &[f32]) -> f32 {
+    let mean = channels.iter().sum::<f32>() / channels.len() as f32;
+    if mean.is_nan() { 0.0 } else { mean.clamp(-1.0, 1.0) }
+}
