@@ -63,7 +63,13 @@ fn item_at_start(kinds: &Catalog<ItemDef>, text: &str) -> Option<ItemId> {
     // A kind's name has at most 32 characters, of up to 4 bytes each.
     let text = &text[..text.floor_char_boundary(256)];
     let word_ends = text.match_indices(|c: char| !c.is_alphabetic()).map(|(end, _)| end);
-    word_ends.chain([text.len()]).rev().find_map(|end| item_named(kinds, &text[..end]))
+    let is_digit = |c: char| c.is_ascii_digit();
+    let splits_number = |end: usize| text[..end].ends_with(is_digit) && text[end..].starts_with(is_digit);
+    word_ends
+        .filter(|&end| !splits_number(end))
+        .chain([text.len()])
+        .rev()
+        .find_map(|end| item_named(kinds, &text[..end]))
 }
 
 fn nodes_of<'a>(
@@ -132,4 +138,15 @@ impl Node<'_> {
             }),
         }
     }
+}
+
+#[test]
+fn a_node_names_the_longest_kind_of_item_that_its_name_starts_with() {
+    use crate::rules::{ModFile, Ruleset};
+
+    let bytes = b"[items.rail_2]\nlike = \"rail\"";
+    let rules = Ruleset::load(&[ModFile { name: "a.toml", file: "a.toml", bytes }], &mut Problems::default());
+    let found = ["Rail_2.001", "rail_21", "rail.002", "Armor", "railing"]
+        .map(|text| item_at_start(&rules.items, text).map(|id| rules.items.name_of(id)));
+    assert_eq!(found, [Some("rail_2"), Some("rail"), Some("rail"), Some("armour"), None]);
 }

@@ -10,9 +10,16 @@ use crate::level::{LoadResult, WorldKind};
 /// A part that shows where it was placed, and how it was turned.
 const PART: &str = "teleport 0 0 0  1 0 0  0";
 
+/// The files are tiny, and a platform far below stands in for the default world, so that a load is quick.
 fn load_line(line: &str) -> LoadResult {
-    let text = format!("m builtin:crate.obj\n{line}");
-    let files = [("a.level", text.as_bytes()), ("a part.level", PART.as_bytes()), ("my rules.toml", b"")];
+    let text = format!("m a hut.obj\n{line}\np 0 -99 0  1 -98 1");
+    let files = [
+        ("a.level", text.as_bytes()),
+        ("a part.level", PART.as_bytes()),
+        ("my rules.toml", b""),
+        ("a hut.obj", b"v 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3"),
+        ("brick.png", &crate::assets::tests::png()),
+    ];
     level::load(Files::in_memory(Arc::new(Bundle::of(&files))))
 }
 
@@ -46,7 +53,12 @@ fn valid_text(keyword: Keyword, field: &Field) -> BoxedStrategy<String> {
     let usual = |range: Range| field.slider.unwrap_or(Range { min: range.min + 0.01, ..range });
     match field.kind {
         Kind::Point | Kind::Direction => point(),
-        Kind::Corners => joined(vec![point(), point()]),
+        // The corners differ on every axis, so that the box has a volume.
+        Kind::Corners => {
+            let first = [number(-30.0, -1.0), number(6.0, 9.0), number(1.0, 30.0)];
+            let second = [number(1.0, 30.0), number(1.0, 5.0), number(-30.0, -1.0)];
+            joined([first, second].concat())
+        }
         Kind::Colour => joined(vec![number(0.0, 1.0); 3]),
         Kind::Angles => joined(vec![angle(); 3]),
         Kind::Yaw => angle(),
@@ -60,8 +72,8 @@ fn valid_text(keyword: Keyword, field: &Field) -> BoxedStrategy<String> {
         Kind::Item => one_of(&["health", "Armor", "RAIL"]),
         Kind::Word => one_of(&["none"]),
         Kind::File if keyword == Keyword::Mod => one_of(&["my rules.toml", "\"my rules.toml\""]),
-        Kind::File | Kind::SwitchOrFile => one_of(&["builtin:stone.png", "\"builtin:stone.png\""]),
-        Kind::Model => one_of(&["builtin:crate.obj"]),
+        Kind::File | Kind::SwitchOrFile => one_of(&["brick.png", "\"brick.png\""]),
+        Kind::Model => one_of(&["a hut.obj", "'a hut.obj'"]),
         Kind::Part => one_of(&["a part.level", "\"a part.level\""]),
         Kind::Text(_) => one_of(&["Pit 2 of size=3", "\"Pit #2\""]),
         Kind::Switch => one_of(&[""]),
@@ -209,7 +221,8 @@ fn assert_agreement(statement: &Statement) {
         let (_, real) = loaded.numbers.iter().find(|(name, _)| *name == field.name).expect(field.name);
         let shown = statement.number(field.name);
         // An open world with no size grows, and an enclosed one has a least height.
-        let is_adjusted = statement.keyword == Keyword::World && shown.is_none_or(|shown| shown == 0.0);
+        let is_adjusted = statement.keyword == Keyword::World
+            && shown.is_none_or(|shown| field.name == "height" && shown < 0.5);
         assert!(shown == *real || is_adjusted, "{text}: {} is {real:?}", field.name);
     }
 }
