@@ -349,6 +349,7 @@ impl ActiveGame {
             me: self.me,
             plan: self.state.plan.as_ref(),
             problems: &self.problems,
+            mods: &self.state.level.level.rules.mods,
             invitation: self.invitation.as_ref().map(Invitation::text),
             hosting: self.state.hosting.as_deref(),
             age: self.age,

@@ -10,7 +10,7 @@ use typed_arena::Arena;
 use super::assemble::{Assets, assemble};
 use super::description::{Description, EntityLine, FileRef, Folder};
 use super::includes::MAX_LEVEL_MIB;
-use super::mods::load_rules;
+use super::mods::{MAX_MOD_MIB, load_rules};
 use super::parse::parse;
 use super::scene_nodes::has_starts;
 use super::words::MAX_COORDINATE;
@@ -22,7 +22,7 @@ use crate::assets::{
     WeakCache, built_in_meant_by, built_in_stems, is_model_name, join, stem,
 };
 use crate::geom::{Aabb, Aim, Pose};
-use crate::rules::Ruleset;
+use crate::rules::{Outline, Ruleset};
 
 const NO_LINE: Line = Line { file: "", number: 0, text: "" };
 /// A mid-blue all round, so that a white, a grey and a black model each stand out.
@@ -86,11 +86,20 @@ pub fn load(files: Files) -> LoadResult {
     LoadResult { level, is_usable, problems, paths }
 }
 
+fn files_for_mod(name: &Path) -> Files {
+    built_in_meant_by(name, "toml").map_or_else(|| Files::on_disk(name), |name| Files::built_in(&name))
+}
+
+/// That of a mod that cannot be read is empty.
+pub fn outline_of_mod(name: &Path) -> Outline {
+    let mut files = files_for_mod(name);
+    let main = files.main().to_owned();
+    Outline::of(files.read(&main, MAX_MOD_MIB, "a mod").as_deref().unwrap_or_default())
+}
+
 /// Loads a mod with no level, and then `others` over it. Each is a file's path, or the name of a built-in mod.
 pub fn load_mod(first: &Path, others: &[PathBuf]) -> (Arc<Ruleset>, Bundle, Problems) {
-    let files =
-        built_in_meant_by(first, "toml").map_or_else(|| Files::on_disk(first), |it| Files::built_in(&it));
-    let mut loader = Loader::new(files.with_mods(others));
+    let mut loader = Loader::new(files_for_mod(first).with_mods(others));
     let own = vec![(loader.files.main().to_owned(), None)];
     let (rules, _) = load_rules(&mut loader, own);
     loader.decode_textures();

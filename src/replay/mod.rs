@@ -8,7 +8,7 @@ mod rerun;
 mod verify;
 mod writer;
 
-pub use reader::{Replay, summary};
+pub use reader::{Replay, ReplayInfo, summary};
 pub use recorder::{Recorder, Tick};
 pub use rerun::{Rerun, RerunTick};
 pub use verify::verify;

@@ -1,4 +1,4 @@
-//! The user's own files: settings, scores, replays, levels and their backups. An error here never stops play.
+//! The user's own files: settings, scores, replays, mods, levels and their backups. An error here never stops play.
 
 mod backups;
 mod files;
@@ -32,6 +32,8 @@ pub struct Storage {
     pub backups: Backups,
     /// The folder of the user's own levels.
     pub levels: PathBuf,
+    /// The folder of the user's own mods.
+    pub mods: PathBuf,
     /// The renderer's compiled pipelines, which are safe to delete.
     pub pipeline_cache: PathBuf,
     config: PathBuf,
@@ -58,6 +60,7 @@ impl Storage {
             replays: RecentReplays { folder: data.join("replays") },
             backups: Backups { folder: data.join("backups") },
             levels: data.join("levels"),
+            mods: data.join("mods"),
             pipeline_cache: cache.join("pipelines.bin"),
             config: config.into(),
             data: data.into(),

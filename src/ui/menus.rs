@@ -8,6 +8,7 @@ use super::backup_list::BackupList;
 use super::chat::Chat;
 use super::join::JoinPage;
 use super::level_picker::LevelPicker;
+use super::mod_picker::ModPicker;
 use super::new_game::{NewGameForm, edit_page, explore_page, swarm_page};
 use super::notices::Notices;
 use super::replay_list::ReplayList;
@@ -33,6 +34,7 @@ pub struct Menus {
     draft: Option<MatchPlan>,
     pub(super) form: NewGameForm,
     levels: LevelPicker,
+    mods: ModPicker,
     replays: ReplayList,
     scores: ScoreList,
     storage: Storage,
@@ -50,6 +52,7 @@ impl Menus {
             draft: None,
             form: NewGameForm::default(),
             levels: LevelPicker::new(device),
+            mods: ModPicker::default(),
             replays: ReplayList::default(),
             scores: ScoreList::default(),
             storage,
@@ -69,7 +72,11 @@ impl Menus {
         match page {
             Some(
                 Page::Horde | Page::Bunnyroids | Page::Fight | Page::Match | Page::Explore | Page::ChooseEdit,
-            ) => self.levels.refresh(&self.storage),
+            ) => {
+                self.levels.refresh(&self.storage);
+                self.mods.refresh(&self.storage.mods);
+            }
+            Some(Page::Swarm | Page::Mods(_)) => self.mods.refresh(&self.storage.mods),
             Some(Page::Replays) => self.replays.refresh(&self.storage.replays),
             Some(Page::Scores) => {
                 for error in self.scores.refresh(&self.storage) {
@@ -108,7 +115,18 @@ impl Menus {
 
     fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
         let Self {
-            notices, chat, settings_page, join, draft, form, levels, replays, scores, storage, ..
+            notices,
+            chat,
+            settings_page,
+            join,
+            draft,
+            form,
+            levels,
+            mods,
+            replays,
+            scores,
+            storage,
+            ..
         } = self;
         match page {
             Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
@@ -119,16 +137,26 @@ impl Menus {
                 let list = self.backups.get_or_insert_with(|| BackupList::read(&storage.backups, level));
                 sub_page(ui, page, |ui| list.show(ui))
             }
-            Page::Bunnyroids => sub_page(ui, page, |ui| form.bunnyroids_page(ui, levels)),
-            Page::Swarm => sub_page(ui, page, swarm_page),
-            Page::Horde => sub_page(ui, page, |ui| form.horde_page(ui, levels, context.settings, notices)),
-            Page::Fight => titled(ui, page, |ui| form.fight_page(ui, levels, context.settings, notices)),
+            Page::Bunnyroids => moddable(ui, page, mods, "bunnyroids", |ui| form.bunnyroids_page(ui, levels)),
+            Page::Swarm => moddable(ui, page, mods, "bunnyroids", swarm_page),
+            Page::Horde => {
+                moddable(ui, page, mods, "horde", |ui| form.horde_page(ui, levels, context.settings, notices))
+            }
+            Page::Fight => titled(ui, page, |ui| {
+                mods.with_button(ui, "fighters", |ui| form.fight_page(ui, levels, context.settings, notices))
+            }),
             Page::Match => titled(ui, page, |ui| match_form::running_page(ui, draft, levels, context.game?)),
             Page::Guests => sub_page(ui, page, |ui| guests::show(ui, context.game?)),
             Page::Chat => chat.show_box(ui),
             Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
-            Page::Explore => sub_page(ui, page, |ui| explore_page(ui, levels, &storage.levels)),
+            Page::Explore => {
+                moddable(ui, page, mods, "explore", |ui| explore_page(ui, levels, &storage.levels))
+            }
             Page::ChooseEdit => sub_page(ui, page, |ui| edit_page(ui, levels)),
+            Page::Mods(section) => sub_page(ui, page, |ui| {
+                mods.show_list(ui, section, &storage.mods);
+                None
+            }),
             Page::Editor => None,
             Page::Replays => sub_page(ui, page, |ui| replays.show(ui, &storage.replays, notices)),
             Page::Scores => sub_page(ui, page, |ui| scores.show(ui)),
@@ -152,13 +180,26 @@ fn titled(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuActi
 
 /// A panel with the page's title, its scrolling contents and a Back button.
 fn sub_page(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
-    titled(ui, page, |ui| {
-        let height = ui.ctx().content_rect().height() - 150.0;
-        let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        let action = scrolled.show(ui, contents).inner;
-        let is_back = focus::default_focus(widgets::button(ui, "Back")).clicked();
-        action.or(is_back.then_some(MenuAction::Back))
-    })
+    titled(ui, page, |ui| scrolled(ui, contents))
+}
+
+/// A sub-page that starts a game of the mode whose table in the rules is `section`.
+fn moddable(
+    ui: &Ui,
+    page: Page,
+    mods: &ModPicker,
+    section: &'static str,
+    contents: impl FnOnce(&mut Ui) -> Option<MenuAction>,
+) -> Option<MenuAction> {
+    titled(ui, page, |ui| mods.with_button(ui, section, |ui| scrolled(ui, contents)))
+}
+
+fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
+    let height = ui.ctx().content_rect().height() - 150.0;
+    let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    let action = area.show(ui, contents).inner;
+    let is_back = focus::default_focus(widgets::button(ui, "Back")).clicked();
+    action.or(is_back.then_some(MenuAction::Back))
 }
 
 /// Pasting opens a file as dropping it does, because winit reports no drops under Wayland.

@@ -15,6 +15,7 @@ mod logo;
 mod main_menu;
 mod match_form;
 mod menus;
+mod mod_picker;
 mod new_game;
 mod notices;
 mod overlay;

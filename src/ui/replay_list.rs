@@ -11,7 +11,7 @@ use super::focus::{default_focus, focusable};
 use super::notices::Notices;
 use super::widgets::{local_time, text_field};
 use crate::game::{ModeView, Outcome, Snapshot};
-use crate::replay;
+use crate::replay::{self, ReplayInfo};
 use crate::session::Source;
 use crate::storage::RecentReplays;
 use crate::view::hud::{clock_time, elided, grouped, visual_order};
@@ -24,6 +24,8 @@ struct Entry {
     modified: SystemTime,
     /// The mode, the level and the result.
     summary: String,
+    /// Empty unless the game was modded.
+    mods: String,
 }
 
 /// What is being done to one replay.
@@ -60,26 +62,32 @@ fn result_of(snapshot: &Snapshot) -> Option<String> {
     }
 }
 
-fn summary(path: &Path) -> String {
-    replay::summary(path).map_or("A damaged replay".to_owned(), |summary| {
-        let result = summary.last.as_ref().and_then(result_of).map(|result| format!(": {result}"));
-        let mode = summary.mode.title();
-        format!(
-            "{mode} in {}, {}{}",
-            summary.level_name,
-            clock_time(summary.ticks),
-            result.unwrap_or_default()
-        )
-    })
+fn summary(info: &ReplayInfo) -> String {
+    let result = info.last.as_ref().and_then(result_of).map(|result| format!(": {result}"));
+    format!(
+        "{} in {}, {}{}",
+        info.mode.title(),
+        info.level_name,
+        clock_time(info.ticks),
+        result.unwrap_or_default()
+    )
+}
+
+impl Entry {
+    fn read(path: PathBuf) -> Self {
+        let modified = path.metadata().and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
+        let (summary, mods) = match replay::summary(&path) {
+            Ok(info) if info.mods.is_empty() => (summary(&info), String::new()),
+            Ok(info) => (summary(&info), format!("Modded: {}   ", info.mods.join(", "))),
+            Err(_) => ("A damaged replay".to_owned(), String::new()),
+        };
+        Self { path, modified, summary, mods }
+    }
 }
 
 impl ReplayList {
     pub fn refresh(&mut self, replays: &RecentReplays) {
-        let entry = |path: PathBuf| {
-            let modified = path.metadata().and_then(|file| file.modified()).unwrap_or(SystemTime::UNIX_EPOCH);
-            Entry { summary: summary(&path), modified, path }
-        };
-        *self = Self { entries: replays.list().into_iter().map(entry).collect(), ..Self::default() };
+        *self = Self { entries: replays.list().into_iter().map(Entry::read).collect(), ..Self::default() };
         self.entries.sort_by_key(|entry| Reverse(entry.modified));
     }
 
@@ -118,9 +126,9 @@ impl ReplayList {
             }
             return false;
         }
-        let Entry { path, modified, summary } = &self.entries[index];
+        let Entry { path, modified, summary, mods } = &self.entries[index];
         let name = given_name(path);
-        let lines = [summary.clone(), format!("{}   {name}", local_time(*modified))];
+        let lines = [summary.clone(), format!("{}   {mods}{name}", local_time(*modified))];
         let text = lines
             .map(|line| visual_order(&elided(ui.painter(), line.trim_end(), 16.0, WIDTH - 24.0)))
             .join("\n");
@@ -167,4 +175,21 @@ impl ReplayList {
 /// Empty until the replay is kept.
 fn given_name(path: &Path) -> String {
     if RecentReplays::is_kept(path) { RecentReplays::name_to_keep(path) } else { String::new() }
+}
+
+#[test]
+fn the_replay_of_a_modded_game_is_listed_with_its_mods() {
+    use crate::session::{GameConfig, LocalConfig, Purpose, Session};
+    let folder = tempfile::tempdir().unwrap();
+    let listed = |mods| {
+        let path = folder.path().join("a.replay");
+        let explore = GameConfig::explore("arena".into()).local().unwrap().clone();
+        let config = GameConfig { record: Some(path.clone()), ..LocalConfig { mods, ..explore }.into() };
+        assert!(
+            Session::start(&config, Purpose::Batch, |_, _| Ok(())).unwrap().simulation.finish_recordings()
+        );
+        Entry::read(path).mods
+    };
+    assert_eq!(listed(Vec::new()), "");
+    assert_eq!(listed(vec!["low-gravity".into()]).trim_end(), "Modded: low-gravity");
 }

@@ -9,7 +9,7 @@ use crate::game::ModeView;
 use crate::game::horde::HordeView;
 use crate::input::Action;
 use crate::storage::TOP;
-use crate::view::hud::{BLUE, PALE, clock_time, grouped};
+use crate::view::hud::{BLUE, PALE, clock_time, elided, grouped, visual_order};
 
 pub fn show(ui: &mut Ui, page: Page, game: GameStatus, context: &MenuContext) -> Option<MenuAction> {
     let points = |ui: &mut Ui, score| {
@@ -29,6 +29,12 @@ pub fn show(ui: &mut Ui, page: Page, game: GameStatus, context: &MenuContext) ->
             population_graph(ui, run);
         }
         ModeView::Fighters(_) | ModeView::Walking | ModeView::Flying => {}
+    }
+    if !game.mods.is_empty() {
+        let mods = format!("Modded: {}", game.mods.join(", "));
+        ui.label(
+            RichText::new(visual_order(&elided(ui.painter(), &mods, 16.0, ui.available_width()))).color(BLUE),
+        );
     }
     match game.rank {
         Some(1) => _ = ui.label("A new high score!"),

@@ -20,6 +20,8 @@ pub enum Page {
     Join,
     Explore,
     ChooseEdit,
+    /// Those for the mode whose table in the rules has this name.
+    Mods(&'static str),
     /// It covers the window, and `EditorScreen` shows it.
     Editor,
     /// Of the level in the editor.
@@ -51,6 +53,7 @@ impl Page {
             Self::Join => "Join a game",
             Self::Explore => "Choose a world",
             Self::ChooseEdit => "Choose a level to edit",
+            Self::Mods(_) => "Choose mods",
             Self::Editor => "Editor",
             Self::Backups => "Earlier versions",
             Self::Replays => "Replays",
@@ -144,6 +147,8 @@ pub struct GameStatus<'a> {
     /// Present if the rules run here.
     pub plan: Option<&'a MatchPlan>,
     pub problems: &'a [Problem],
+    /// The names of the mods that apply.
+    pub mods: &'a [String],
     /// Tells a host where friends can join.
     pub invitation: Option<&'a str>,
     pub hosting: Option<&'a HostStatus>,

@@ -58,6 +58,7 @@ struct FakeGame {
     roster: Roster,
     plan: MatchPlan,
     hosting: HostStatus,
+    mods: Vec<String>,
     over_for: Duration,
 }
 
@@ -77,6 +78,7 @@ impl FakeGame {
             roster: (1..16).map(guest).collect(),
             plan: running_plan(),
             hosting: host_status(),
+            mods: vec!["low-gravity".to_owned(); 9],
             over_for,
         }
     }
@@ -90,6 +92,7 @@ impl FakeGame {
             me: Some(0),
             plan: Some(&self.plan),
             problems: &[],
+            mods: &self.mods,
             invitation: self.config.is_networked().then_some(
                 "Friends can join at 192.168.100.120:7777 or 10.8.0.2:7777, with the password k7mq2x",
             ),
@@ -290,6 +293,31 @@ fn the_hosts_pages_fit_and_change_the_match_and_ban() {
         command(Page::Guests, &[ArrowUp, ArrowUp, ArrowRight, Enter]),
         ServerCommand::Kick("Guest 15".to_owned())
     );
+}
+
+#[test]
+fn the_mods_that_are_ticked_apply_in_that_order_to_the_modes_that_they_concern() {
+    use Key::*;
+    let mut screen = Screen::showing(Page::Swarm, [640, 360]);
+    let own = screen._home.path().join("mods/mine/tough.toml");
+    std::fs::create_dir_all(own.parent().unwrap()).unwrap();
+    std::fs::write(&own, format!("# {}\nfighters.health = 200", "Long. ".repeat(99))).unwrap();
+    let open = |screen: &mut Screen, page| {
+        screen.page = page;
+        screen.menus.enter(Some(page));
+        screen.settle();
+    };
+    assert!(matches!(screen.press(&[ArrowUp, Enter]), Some(MenuAction::Open(Page::Mods("bunnyroids")))));
+    open(&mut screen, Page::Mods("fighters"));
+    screen.assert_usable("The mods");
+    // The list has instagib, low gravity and the user's own.
+    screen.press(&[ArrowDown, ArrowDown, Enter, ArrowUp, Enter, ArrowUp, Enter, Enter]);
+    let low_gravity = PathBuf::from("builtin:low-gravity.toml");
+    for (page, mods) in [(Page::Fight, vec![own, low_gravity.clone()]), (Page::Horde, vec![low_gravity])] {
+        screen.menus.form.hosting.is_on = page == Page::Fight;
+        open(&mut screen, page);
+        assert_eq!(started(screen.press(&[Enter])).local().unwrap().mods, mods);
+    }
 }
 
 #[test]

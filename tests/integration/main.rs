@@ -6,6 +6,7 @@ mod common;
 mod golden;
 mod gpu;
 mod layout;
+mod mods;
 #[cfg(target_os = "linux")]
 mod namespaces;
 mod network;

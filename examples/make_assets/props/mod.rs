@@ -5,6 +5,7 @@ mod hall;
 mod houses;
 mod landmarks;
 mod nature;
+mod toys;
 mod works;
 
 use crate::prop_builder::{Colour, PropBuilder};
@@ -39,6 +40,7 @@ pub const ALL: &[(&str, Build)] = &[
     ("buttercups", |kit| nature::flowers(kit, [1.0, 0.86, 0.2], 1)),
     ("carrots", nature::carrots),
     ("chandelier", hall::chandelier),
+    ("chick", toys::chick),
     ("column", hall::column),
     ("cottage", |kit| houses::COTTAGE.build(kit)),
     ("crag", nature::crag),
@@ -62,6 +64,7 @@ pub const ALL: &[(&str, Build)] = &[
     ("pipe", works::pipe),
     ("pond", nature::pond),
     ("poppies", |kit| nature::flowers(kit, [1.0, 0.25, 0.2], 3)),
+    ("robot", toys::robot),
     ("rock", nature::rock),
     ("shop", |kit| houses::SHOP.build(kit)),
     ("skylight", works::skylight),

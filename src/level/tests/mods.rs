@@ -176,9 +176,21 @@ fn sounds_past_their_total_length_are_refused() {
     assert!(problems.contains("extra.toml:12: ") && problems.contains("300 seconds"), "{problems}");
 }
 
+/// The page builds one file step by step, so each example is loaded after all those above it.
+#[test]
+fn every_mod_in_the_docs_loads_with_no_problem() {
+    let page = include_str!("../../../docs/mods.md");
+    let blocks: Vec<_> =
+        page.split("```toml").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
+    assert!(blocks.len() >= 4);
+    for count in 1..=blocks.len() {
+        assert_eq!(Folder::new().load("", &blocks[..count].concat()).problems.list(), []);
+    }
+}
+
 #[test]
 fn every_built_in_mod_loads_with_no_problem() {
-    assert!(built_in_mods().count() >= 2);
+    assert!(built_in_mods().count() >= 3);
     for name in built_in_mods() {
         let (rules, _, problems) = load_mod(name.as_ref(), &[]);
         assert_eq!((problems.list(), &rules.mods[..]), (&[][..], &[name.to_owned()][..]));
