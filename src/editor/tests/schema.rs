@@ -340,3 +340,16 @@ fn every_tool_adds_a_line_that_loads_as_it_is_shown() {
 fn clicks(tool: Tool) -> usize {
     if tool.input() == Some(tool::Input::Point) { 1 } else { 2 }
 }
+
+#[test]
+fn an_item_that_a_mod_adds_has_a_tool() {
+    let mut fixture = Fixture::new("p -9 -1 -9  9 0 9\n");
+    fs::write(fixture.folder.path().join("a.toml"), "[items.carrot]\nlike = \"health\"").unwrap();
+    fixture.editor.set_global(Keyword::Mod, Some("a.toml"));
+    let level = fixture.reload();
+    let carrot = Tool::all(level).into_iter().find(|tool| tool.label(level) == "Carrot").unwrap();
+    fixture.use_tool(carrot, &[[[1.0, 0.0, 2.0]; 2]]);
+    assert!(fixture.text().ends_with("item carrot 1 0 2\n"));
+    let level = fixture.reload();
+    assert_eq!(level.rules.items.name_of(level.triggers.items[0].kind), "carrot");
+}
