@@ -29,6 +29,7 @@ mod names;
 mod obj;
 mod output;
 mod pack;
+mod panic_guard;
 mod problem;
 mod prop;
 mod rasteriser;

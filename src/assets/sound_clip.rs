@@ -7,6 +7,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
+use super::panic_guard::guarded;
 use super::text::quoted;
 use super::{ContentHash, Loader, ProblemAt, WeakCache};
 
@@ -28,6 +29,9 @@ pub struct SoundClip {
 enum Refusal {
     #[error("it is not a WAV or Ogg Vorbis sound, or it is damaged ({0})")]
     Undecodable(#[from] Error),
+    /// Some invalid Vorbis headers make the decoder panic.
+    #[error("it is damaged")]
+    Malformed,
     #[error("it has no sound in it")]
     Empty,
     #[error("it is longer than the limit of {MAX_SECONDS} seconds")]
@@ -41,9 +45,13 @@ impl SoundClip {
         let read = loader.files.read(name, MAX_MIB, "a sound");
         let bytes =
             read.map_err(|error| loader.problems.add(loader.unreadable(name, &error, problem_at))).ok()?;
-        let key = bytes.hash();
-        let cached = CACHE.get(&key).next();
-        match cached.map_or_else(|| decode(&bytes).map(|clip| CACHE.insert(key, clip)), Ok) {
+        let decoded = match CACHE.get(&bytes.hash()).next() {
+            Some(cached) => Ok(cached),
+            None => guarded(|| decode(&bytes))
+                .unwrap_or(Err(Refusal::Malformed))
+                .map(|clip| CACHE.insert(bytes.hash(), clip)),
+        };
+        match decoded {
             Ok(clip) => {
                 loader.files.keep(name);
                 Some(clip)

@@ -14,6 +14,7 @@ pub fn run(args: &ModsArg) -> Result<()> {
         if problems.errors() > 0 {
             return Err(problems.into());
         }
+        problems.list().iter().for_each(|warning| log::warn!("{warning}"));
         rules = modded;
     }
     print_line(as_mod_file(&rules).trim_end())

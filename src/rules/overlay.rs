@@ -175,6 +175,7 @@ impl Overlay<'_> {
         let shape = if let Shape::Optional(inner) = declared { inner } else { declared };
         let value = match (*shape, written.get_ref()) {
             (Shape::Number { min, max, is_whole, .. }, written) => match number_of(written) {
+                None if written.is_str() => return self.reject(wrong("is in quotes, so it is not a number")),
                 None => return self.reject(wrong("is not a number")),
                 Some(number) if !(min..=max).contains(&number) => {
                     return self.reject(wrong("is out of range"));

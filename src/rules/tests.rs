@@ -62,7 +62,7 @@ fn a_mistake_is_reported_with_its_line_and_likely_fix() {
         ("[horde]\n\nlenght = 5", 3, "[horde] has no `lenght`", "`length`"),
         ("[horde]\nlength = 1", 2, "out of range", "from 10 to 7200"),
         ("[horde]\nlength = nan", 2, "out of range", "from 10 to 7200"),
-        ("[horde]\nlength = '120'", 2, "not a number", "from 10 to 7200"),
+        ("[horde]\nlength = '120'", 2, "in quotes, so it is not a number", "from 10 to 7200"),
         ("[horde]\nhealth = 2.5", 2, "fraction", "whole number"),
         ("[horde]\nhealth = 2\nHealth = 3", 3, "twice", "remove"),
         ("[horde]\nboss = 'gaint'", 2, "no `gaint` in [horde.enemies]", "`giant`"),

@@ -11,6 +11,8 @@ use crate::geom::testing::seeded_cases;
 
 /// A quarter of a second of 440 Hz at half volume, in two channels of 22,050 Hz, encoded by `oggenc -q 2`.
 const TONE: &[u8] = include_bytes!("../../../fuzz/seeds/sound/tone.ogg");
+/// The same with one byte of its setup header changed, and a checksum that fits.
+const BAD_SETUP: &[u8] = include_bytes!("../../../fuzz/seeds/sound/bad-setup.ogg");
 const INTEGER: u16 = 1;
 const FLOAT: u16 = 3;
 
@@ -66,6 +68,7 @@ fn a_sound_that_cannot_be_used_says_why() {
     assert_eq!(load(&wav(30)).unwrap().seconds(), 30.0);
     for (bytes, cause) in [
         (wav(31), "limit of 30 seconds"),
+        (BAD_SETUP.to_vec(), "it is damaged"),
         (wav(0), "no sound"),
         (wav_with(INTEGER, 1, 999, 16, &[0; 8]), "sample rate"),
         (b"ID3 and then an MP3".to_vec(), "not a WAV or Ogg Vorbis"),
