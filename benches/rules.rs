@@ -1,4 +1,4 @@
-//! Times the rules: `cargo bench --bench rules [-- fight|horde|seek|navigation|load|reload|statues|swarm|frame]`.
+//! Times the rules: `cargo bench --bench rules [-- fight|horde|mods|seek|navigation|load|reload|statues|swarm|frame]`.
 
 use std::hint::black_box;
 use std::process::Command;
@@ -14,9 +14,10 @@ fn main() {
     {
         return print_peak_memory(what, count.parse().expect("a count"));
     }
-    let benchmarks: [(&str, fn()); 9] = [
+    let benchmarks: [(&str, fn()); 10] = [
         ("fight", fight),
         ("horde", horde),
+        ("mods", mods),
         ("seek", seek),
         ("navigation", navigation),
         ("load", load),
@@ -163,6 +164,20 @@ fn horde() {
     let ticks = times(3600, workloads::horde_tick(100_000));
     let (median, p99) = (median(&ticks), ticks[ticks.len() * 99 / 100]);
     println!("  median {median:.2} ms, p99 {p99:.2} ms, which is {:.2} of a tick", p99 * 0.06);
+}
+
+fn mods() {
+    println!("Five seconds of Horde under extreme mods, with eight players who fire everything");
+    let usual = median(&times(300, workloads::modded_tick("")));
+    println!("  no mod: median {usual:.2} ms");
+    for (name, rules) in workloads::extreme_mods() {
+        let ticks = times(300, workloads::modded_tick(&rules));
+        let (median, slowest) = (median(&ticks), ticks[ticks.len() - 1]);
+        println!(
+            "  {name:14} median {median:5.1} ms, slowest {slowest:5.1} ms, which is {:.0} usual ticks",
+            slowest / usual
+        );
+    }
 }
 
 fn seek() {

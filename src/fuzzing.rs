@@ -17,12 +17,12 @@ use crate::net::delta_snapshots::SnapshotDecoder;
 use crate::net::handshake;
 use crate::net::level_transfer::FileCache;
 use crate::protocol::{
-    Bytes, ClientMessage, EnemyModel, File, Header, LevelChunk, Manifest, Message, ReliableMessage, Roster,
-    Segment, Setup, SnapshotFragment, StateChunk, StateTransfer, StepBatch, format1, with_crowds,
+    Bytes, ClientMessage, EnemyModel, File, Header, LevelChunk, Manifest, Message, Names, ReliableMessage,
+    Roster, Segment, Setup, SnapshotFragment, StateChunk, StateTransfer, StepBatch, format1, with_crowds,
 };
 use crate::replay::chunks::{self, Kind};
 use crate::replay::{Replay, verify};
-use crate::rules::as_mod_file;
+use crate::rules::{Ruleset, as_mod_file};
 
 const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
 
@@ -193,7 +193,11 @@ pub(crate) fn read_replay(file: Vec<u8>) -> Result<()> {
     let mut replay = Replay::read(Box::new(Cursor::new(file)))?;
     for index in 0..replay.segment_count() {
         let segment = replay.segment(index)?;
-        with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds);
+        with_crowds(
+            segment.snapshots.iter().map(Into::into).collect(),
+            &segment.crowds,
+            &Ruleset::built_in().horde,
+        );
     }
     verify(&mut replay).map(drop)
 }
@@ -216,12 +220,14 @@ pub(crate) fn replay_around(choice: u8, tick: u32, record: &[u8]) -> Result<Vec<
     let hit_shape = glam::Mat3::IDENTITY.to_cols_array().into();
     let level = Bundle::of(&[("floor.level", b"texture none\np -4 -1 -4 4 0 4\nf 0 0 0\nf 2 0 2\n")]);
     let start = game::Snapshot { players: vec![PlayerView::default()], mode: view, ..Default::default() };
+    let start = (&start).into();
+    let names = Names::new(&start, Ruleset::built_in());
     let mut records = vec![
         (Kind::HEADER, 0, header.encode_to_vec()),
         (Kind::ENEMY_MODEL, 0, EnemyModel { hit_shape, ..Default::default() }.encode_to_vec()),
         (Kind::FILE, 0, File::uncompressed(&level.files[&level.main]).encode_to_vec()),
         (Kind::LEVEL, 0, Manifest::of(&level).delta_from(&Manifest::default()).encode_to_vec()),
-        (Kind::SEGMENT, 0, Segment::starting_with((&start).into(), Roster::default()).encode()),
+        (Kind::SEGMENT, 0, Segment::starting_with(start, Roster::default(), names).encode()),
     ];
     match usize::from(choice % 5) {
         4 => records.push((Kind::SEGMENT, tick, record.to_vec())),

@@ -5,14 +5,17 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::assets::Files;
+use crate::assets::{Bundle, Files};
 use crate::cli::OffScreenGame;
+use crate::game::MatchRules;
 use crate::game::bots::{Bot, Skill};
-use crate::game::fighters::MatchRules;
 use crate::game::navigation::NavGraph;
-use crate::game::{Command, Game, LoadedLevel, Mode, Outcome, Setup};
+use crate::game::{Buttons, Command, Game, LoadedLevel, Mode, Outcome, Random, Setup};
+use crate::geom::Aim;
 use crate::level::{self, Level};
 use crate::render::{DeviceClass, DeviceOptions, Options, Quality, Renderer};
+use crate::rules::Button;
+use crate::rules::extremes::{CHAIN_REACTION, corner};
 use crate::session::{Local, LocalConfig, LocalPlayer, Playback, Seed, load_level};
 
 pub fn levels() -> impl Iterator<Item = &'static str> {
@@ -129,6 +132,42 @@ pub fn horde_replay(file: &Path) -> (u32, impl FnMut(u32) + use<>) {
         playback.seek(tick);
         playback.step().expect("a valid replay");
     })
+}
+
+/// The worst mods that are known, each with its name.
+pub fn extreme_mods() -> Vec<(String, String)> {
+    let mixed = (0..8).map(|seed| {
+        let mut random = Random::new(seed, 0);
+        (format!("mixed {seed}"), corner(&mut |options| random.below(options)))
+    });
+    let named = [
+        ("chain reaction", CHAIN_REACTION.to_owned()),
+        ("least", corner(&mut |_| 0)),
+        ("most", corner(&mut |it| it - 1)),
+    ];
+    named.map(|(name, rules)| (name.to_owned(), rules)).into_iter().chain(mixed).collect()
+}
+
+/// A tick of Horde under a mod, among 100,000 bunnies. Eight players turn round, and hold every trigger.
+pub fn modded_tick(rules: &str) -> impl FnMut() + use<> {
+    let files = [("a.level", &b"world hills size=300\nmod a.toml"[..]), ("a.toml", rules.as_bytes())];
+    let level =
+        level::load(Files::in_memory(Arc::new(Bundle::of(&files)))).without_errors().expect("a valid mod");
+    let setup = Setup { mode: Mode::Horde { population: Some(100_000) }, seed: 0 };
+    let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
+    (0..8).for_each(|id| game.join(id));
+    move || {
+        let command = |id: u8| {
+            let aim = Aim { yaw: 0.02 * game.tick() as f32 + 0.8 * f32::from(id), pitch: 0.02 };
+            (
+                id,
+                Button::ALL
+                    .into_iter()
+                    .fold(Command::aiming(aim), |it, button| it.pressing(Buttons::of(button), true)),
+            )
+        };
+        game.step(&(0..8).map(command).collect::<Vec<_>>());
+    }
 }
 
 fn crowd_tick(config: LocalConfig) -> impl FnMut() {

@@ -17,7 +17,7 @@ use super::screen::Transition;
 use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles, Problem};
-use crate::audio::{Ambience, Audio, Listener};
+use crate::audio::{Ambience, Audio, Listener, Sources};
 use crate::game::{Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
@@ -193,10 +193,11 @@ impl ActiveGame {
         }
         match &self.state.cause {
             Cause::Tick(events) => {
-                self.view.observe(self.state.tick_end(), events, self.watched());
+                let level = &self.state.level.level;
+                self.view.observe(self.state.tick_end(), events, self.watched(), &level.rules);
                 if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
                     let listener = self.listener(aim, &user.settings);
-                    audio.play(events, &listener);
+                    audio.play(events, &Sources::new(&snapshot.mode, &level.rules), &listener);
                     audio.walk(listener.player.and_then(|id| self.state.current.player(id)), &listener);
                 }
             }
@@ -215,7 +216,7 @@ impl ActiveGame {
         let spawns_seen = self.state.spawn.count;
         self.simulation.send(Request::Input(FrameInput { held, pressed, spawns_seen, speed }));
         if let Some(spectator) = &mut self.spectator {
-            spectator.fly(held.merged(pressed), elapsed);
+            spectator.fly(held.merged(pressed), elapsed, &self.state.level.level.rules.movement);
         }
         if is_running {
             (self.frames, self.age) = (self.frames + 1, self.age + elapsed);
@@ -410,7 +411,7 @@ impl ActiveGame {
     pub fn play_ambience(&self, audio: &mut Audio, aim: Aim, settings: &Settings, is_paused: bool) {
         let listener = self.listener(aim, settings);
         let is_still = self.config.is_demo() || is_paused && !self.config.is_networked();
-        let ambience = Ambience::of(&self.state.current, listener.position);
+        let ambience = Ambience::of(&self.state.current, &self.state.level.level.rules, listener.position);
         audio.follow(if is_still { ambience.calmed() } else { ambience }, &listener);
     }
 

@@ -8,6 +8,7 @@ use crate::game::movement::flying_velocity;
 use crate::game::{Command, LoadedLevel, PlayerId, Snapshot};
 use crate::geom::Aim;
 use crate::input::Action;
+use crate::rules::Movement;
 use crate::scene::Camera;
 use crate::view::Viewpoint;
 
@@ -33,8 +34,8 @@ impl Spectator {
     }
 
     /// The free camera moves in real time, whatever a replay's speed.
-    pub fn fly(&mut self, command: Command, elapsed: Duration) {
-        self.eye += flying_velocity(command) * elapsed.as_secs_f32().min(0.1);
+    pub fn fly(&mut self, command: Command, elapsed: Duration, rules: &Movement) {
+        self.eye += flying_velocity(command, rules) * elapsed.as_secs_f32().min(0.1);
     }
 
     /// `camera` is the current one, which a free camera starts from. Returns whether it now follows another player.

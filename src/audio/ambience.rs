@@ -11,9 +11,9 @@ use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, Decibels, Tween};
 
 use super::score::Stem;
-use crate::game::horde::TUNING;
-use crate::game::{Outcome, Snapshot, ticks};
+use crate::game::{Outcome, Snapshot};
 use crate::geom::Aabb;
+use crate::rules::Rules;
 
 const FADE: Duration = Duration::from_millis(700);
 /// The rumble is at its loudest with this many bunnies within about this many metres.
@@ -29,16 +29,12 @@ pub struct Ambience {
 }
 
 impl Ambience {
-    pub fn of(snapshot: &Snapshot, listener: Vec3) -> Self {
+    pub fn of(snapshot: &Snapshot, rules: &Rules, listener: Vec3) -> Self {
         let Some(crowd) = snapshot.crowd() else { return Self::default() };
         let near = crowd.tiles_near(Aabb::centred(listener, Vec3::splat(RUMBLE_RANGE)));
         let rumble =
             (near.map(|(_, tile)| tile.members.len()).sum::<usize>() as f32 / RUMBLE_COUNT).sqrt().min(1.0);
-        // The herd grows with the cube of the time. On a level that holds few, the clock leads.
-        let growth = (crowd.count as f32 / TUNING.peak_population).cbrt();
-        let intensity =
-            snapshot.horde().map(|run| growth.max(run.clock as f32 / ticks(TUNING.run_length) as f32));
-        let ambience = Self { intensity, rumble };
+        let ambience = Self { intensity: snapshot.mode.progress(rules), rumble };
         if snapshot.outcome == Outcome::Playing { ambience } else { ambience.calmed() }
     }
 

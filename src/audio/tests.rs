@@ -2,10 +2,13 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use glam::Vec3;
 use kira::backend::{Backend, Renderer};
 
 use super::*;
-use crate::game::bunnyroids::Size;
+use crate::game::{ModeView, Size};
+use crate::geom::Aim;
+use crate::rules::Ruleset;
 
 /// A backend that hands its mixer to the test.
 struct TestBackend<const IS_REMOVABLE: bool = false>(Option<Renderer>);
@@ -40,10 +43,14 @@ const LISTENER: Listener = Listener {
     music: 1.0,
 };
 
+fn built_in() -> Sources<'static> {
+    Sources::new(&ModeView::Horde(Box::default()), Ruleset::built_in())
+}
+
 /// Half a second of the left and right channels.
 fn mix(events: &[Event], listener: Listener) -> [Vec<f32>; 2] {
     let mut audio = Audio::<TestBackend>::open();
-    audio.play(events, &listener);
+    audio.play(events, &built_in(), &listener);
     render(&mut audio)
 }
 
@@ -89,7 +96,7 @@ fn a_larger_bunny_has_a_lower_pitch() {
 
 #[test]
 fn sixty_explosions_at_once_do_not_clip() {
-    let peak = mix(&[Event::Exploded { at: Vec3::X }; 60], LISTENER)
+    let peak = mix(&[Event::Blasted { at: Vec3::X, radius: 3.75 }; 60], LISTENER)
         .concat()
         .into_iter()
         .fold(0.0, |peak, s| s.abs().max(peak));
@@ -99,7 +106,7 @@ fn sixty_explosions_at_once_do_not_clip() {
 #[test]
 fn every_sound_is_audible_and_zero_volume_is_silent() {
     for sound in Sound::ALL {
-        assert!(sound.synthesise().frames.iter().any(|frame| frame.left > 0.05), "{sound:?}");
+        assert!(synth::synthesise(sound).frames.iter().any(|frame| frame.left > 0.05), "{sound:?}");
     }
     assert_eq!(loudness(&[Event::WaveWon], Listener { volume: 0.0, ..LISTENER }), [0.0; 2]);
 }
@@ -125,30 +132,26 @@ fn the_music_builds_with_the_herd_and_has_a_volume_of_its_own() {
     assert!(heard(None, 1.0, 0.0) > 10.0, "a crowd rumbles with the music off");
 }
 
+fn sound_of(event: Event) -> Sound {
+    cue(&event, &built_in(), &LISTENER).unwrap().sound
+}
+
 #[test]
 fn each_weapon_each_item_and_a_frag_have_a_sound_of_their_own() {
-    let at = Vec3::ZERO;
-    let shots = Weapon::ALL.map(|weapon| Event::WeaponFired { by: 1, weapon, at });
-    let pickups = ItemKind::ALL.map(|kind| Event::PickedUp { who: 1, kind, at });
+    let (at, rules) = (Vec3::ZERO, Ruleset::built_in());
+    let shots = rules.horde.weapons.iter().map(|(weapon, _)| Event::Fired { by: 1, weapon, at });
+    let pickups = rules.items.iter().map(|(kind, _)| Event::PickedUp { who: 1, kind, at });
     let deaths = [(1, 0), (0, 1), (1, 2)].map(|(victim, by)| Event::Died { victim, by, fell: false, at });
-    let (events, listener) =
-        (shots.iter().chain(&pickups).chain(&deaths), Listener { player: Some(0), ..LISTENER });
-    let sounds: Vec<_> = events.map(|event| cue(event, &listener).unwrap().sound).collect();
+    let sounds: Vec<_> = shots.chain(pickups).chain(deaths).map(sound_of).collect();
     assert!(sounds.iter().enumerate().all(|(i, sound)| !sounds[..i].contains(sound)), "{sounds:?}");
 }
 
 #[test]
 fn each_special_kind_has_a_voice_of_its_own_and_a_runner_has_footsteps() {
-    let voices = [
-        Kind::Small,
-        Kind::Sprinter,
-        Kind::Armoured,
-        Kind::Burrower,
-        Kind::Burster,
-        Kind::Breeder,
-        Kind::Boss,
-    ]
-    .map(voice_of);
+    let voices = ["small", "sprinter", "armoured", "burrower", "burster", "breeder", "boss"].map(|name| {
+        let kind = Ruleset::built_in().horde.enemies.id_of(name).unwrap();
+        sound_of(Event::BunnyCalled { kind, at: Vec3::ZERO })
+    });
     assert!(voices.iter().enumerate().all(|(i, voice)| !voices[..i].contains(voice)));
     let is_heard = |on_ground| {
         let (mut audio, runner) = (
@@ -180,7 +183,7 @@ fn sound_comes_when_a_device_is_plugged_in_and_returns_after_it_was_unplugged() 
         IS_UNPLUGGED.store(false, Ordering::Relaxed);
         (0..4).for_each(|_| pass_time(&mut audio));
         assert!(matches!(audio.loops, Loops::Unused), "the music has to start again on the new mixer");
-        audio.play(&[Event::WaveWon], &LISTENER);
+        audio.play(&[Event::WaveWon], &built_in(), &LISTENER);
         assert!(render(&mut audio)[0].iter().any(|&sample| sample > 0.01));
 
         // A device that goes on asking for samples is kept, although no other could be opened.
@@ -189,7 +192,8 @@ fn sound_comes_when_a_device_is_plugged_in_and_returns_after_it_was_unplugged() 
             pass_time(&mut audio);
             render(&mut audio);
         }
-        audio.loops =
-            Loops::Synthesising(std::thread::spawn(|| score::Stem::ALL.map(|_| Sound::Tap.synthesise())));
+        audio.loops = Loops::Synthesising(std::thread::spawn(|| {
+            score::Stem::ALL.map(|_| synth::synthesise(Sound::Tap))
+        }));
     }
 }

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use crate::game::Mode;
 use crate::game::bots::Skill;
-use crate::game::fighters::{MatchKind, MatchRules};
+use crate::game::{MatchKind, MatchRules};
 use crate::geom::Aim;
 use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
 use crate::scene::Camera;

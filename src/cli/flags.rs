@@ -4,8 +4,8 @@ use clap::ArgMatches;
 use clap::parser::ValueSource;
 
 use super::args::{default_mode, mode_name};
+use crate::game::MatchKind;
 use crate::game::Mode;
-use crate::game::fighters::MatchKind;
 use crate::render::DebugView;
 
 /// The flags that belong to some modes, in every command that has `--mode`.

@@ -35,7 +35,8 @@ impl OffScreenGame {
     pub fn step(&mut self) {
         let aim = self.game.interpolation(1.0).current.player(0).map(|me| me.aim).unwrap_or_default();
         let events = self.game.step(Command::aiming(aim));
-        self.view.observe(self.game.interpolation(1.0), &events, self.camera.is_none().then_some(0));
+        let (watched, level) = (self.camera.is_none().then_some(0), &self.game.loaded_level().level);
+        self.view.observe(self.game.interpolation(1.0), &events, watched, &level.rules);
     }
 
     /// It has a HUD if `hud_size` is given.

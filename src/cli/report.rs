@@ -7,8 +7,8 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::assets::text::printable;
-use crate::game::bunnyroids::Size;
-use crate::game::horde::HordeView;
+use crate::game::HordeView;
+use crate::game::Size;
 use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
 use crate::session::MatchResult;
 

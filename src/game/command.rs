@@ -5,6 +5,9 @@ use std::f32::consts::PI;
 use glam::{Vec2, Vec3};
 
 use crate::geom::{Aim, wrap_angle};
+use crate::rules::Button;
+
+pub type PlayerId = u8;
 
 const STEPS_PER_RADIAN: f32 = 32_768.0 / PI;
 
@@ -25,6 +28,15 @@ impl Buttons {
     pub const GRENADE: Self = Self(128);
     /// Each takes one of the upgrades on offer, in Horde.
     pub const CHOICES: [Self; 3] = [Self(256), Self(512), Self(1024)];
+
+    pub fn of(button: Button) -> Self {
+        match button {
+            Button::Fire => Self::FIRE,
+            Button::Rocket => Self::ROCKET,
+            Button::Rail => Self::RAIL,
+            Button::Grenade => Self::GRENADE,
+        }
+    }
 }
 
 /// A time in the recent past, in sixteenths of a tick. It wraps after about a minute.
@@ -59,6 +71,11 @@ pub struct Command {
 }
 
 impl Command {
+    /// The command of a mode's only player. With none, they stand still.
+    pub fn first_of(commands: &[(PlayerId, Self)]) -> Self {
+        commands.first().map(|&(_, command)| command).unwrap_or_default()
+    }
+
     pub fn aiming(aim: Aim) -> Self {
         let steps = |angle: f32| (wrap_angle(angle) * STEPS_PER_RADIAN).round() as i16;
         Self { yaw: steps(aim.yaw), pitch: steps(aim.pitch), ..Self::default() }

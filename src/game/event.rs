@@ -2,11 +2,10 @@
 
 use glam::Vec3;
 
-use super::bunnyroids::Size;
-use super::crowd::Kind;
-use super::{PlayerId, Weapon};
+use super::{PlayerId, Size};
 use crate::geom::Aim;
-use crate::level::{ItemKind, Team};
+use crate::level::Team;
+use crate::rules::{EnemyId, ItemId, WeaponId};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -14,8 +13,8 @@ pub enum Event {
         who: PlayerId,
         at: Vec3,
     },
-    BallThrown,
-    BallBurst {
+    /// A projectile that does not explode was stopped here.
+    ShotBurst {
         at: Vec3,
     },
     BunnyHopped {
@@ -33,17 +32,10 @@ pub enum Event {
     },
     WaveWon,
     Caught,
-    RocketFired {
-        by: PlayerId,
-        at: Vec3,
-    },
-    Exploded {
-        at: Vec3,
-    },
     Hurt {
         victim: PlayerId,
         by: PlayerId,
-        damage: u8,
+        damage: u16,
         from: Vec3,
     },
     /// `by` is the victim if nobody else caused the death.
@@ -60,9 +52,10 @@ pub enum Event {
         aim: Aim,
     },
     MatchOver,
-    WeaponFired {
+    /// `at` is the muzzle.
+    Fired {
         by: PlayerId,
-        weapon: Weapon,
+        weapon: WeaponId,
         at: Vec3,
     },
     /// An explosion of any size. `radius` is in metres.
@@ -72,7 +65,7 @@ pub enum Event {
     },
     /// The voice of a bunny that has arrived, or is close.
     BunnyCalled {
-        kind: Kind,
+        kind: EnemyId,
         at: Vec3,
     },
     /// The player has a new weapon, upgrade or offer of upgrades.
@@ -81,7 +74,7 @@ pub enum Event {
     },
     PickedUp {
         who: PlayerId,
-        kind: ItemKind,
+        kind: ItemId,
         at: Vec3,
     },
     /// There is an `aim` if the teleporter turned the player.
@@ -91,11 +84,13 @@ pub enum Event {
         to: Vec3,
         aim: Option<Aim>,
     },
-    /// The path of a fighter's rail.
-    Railed {
+    /// One straight part of a hitscan shot. `radius` is in metres.
+    Beam {
         by: PlayerId,
+        weapon: WeaponId,
         from: Vec3,
         to: Vec3,
+        radius: f32,
     },
     /// `team` owns the flag. One that returns by itself has no `by`.
     Flag {
@@ -122,10 +117,24 @@ impl Event {
     /// Whether it follows from this player's commands alone, so that their own machine shows it at once.
     pub fn is_predicted_by(&self, me: PlayerId) -> bool {
         match *self {
-            Self::Jumped { who, .. } | Self::Teleported { who, .. } | Self::WeaponFired { by: who, .. } => {
-                who == me
-            }
+            Self::Jumped { who, .. } | Self::Teleported { who, .. } => who == me,
+            Self::Fired { by, .. } | Self::Beam { by, .. } => by == me,
             _ => false,
         }
+    }
+
+    /// Whether it is one of many alike, which are only seen and heard.
+    pub(super) fn is_cosmetic(&self) -> bool {
+        matches!(
+            self,
+            Self::Fired { .. }
+                | Self::Beam { .. }
+                | Self::ShotBurst { .. }
+                | Self::Blasted { .. }
+                | Self::Hurt { .. }
+                | Self::BunnyPopped { .. }
+                | Self::BunnyBurrowed { .. }
+                | Self::BunnyCalled { .. }
+        )
     }
 }

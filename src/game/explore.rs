@@ -1,51 +1,69 @@
 //! Explore: walk or fly through a level, with no enemies.
 
 use serde::Serialize;
+use xxhash_rust::xxh3::Xxh3Default;
 
 use super::movement::{Body, CharacterController, flying_velocity};
-use super::solo_player::SoloPlayer;
-use super::{Buttons, Command, Event, ModeView, Snapshot, TICK};
+use super::triggers::Trail;
+use super::{
+    Buttons, Command, Event, GameMode, LoadedLevel, ModeView, Player, PlayerId, Snapshot, TICK, hash_into,
+};
 use crate::level::Level;
+use crate::rules::Rules;
 
 #[derive(Serialize)]
 pub struct Explore {
-    player: SoloPlayer,
+    player: Player,
     flying: bool,
 }
 
 impl Explore {
     pub fn new(level: &Level) -> Self {
-        let mut player = SoloPlayer::at_start(level);
+        let mut player = Player::solo(level);
         if level.is_model {
             player.body = Body { position: level.starts[0].position, ..Body::default() };
         }
         Self { player, flying: level.is_model }
     }
 
-    pub fn reload(&mut self, level: &Level) {
+    /// A flier may be inside something, but a walker may not.
+    fn make_room(&mut self, level: &Level) {
         if !self.flying {
             self.player.body.depenetrate(&CharacterController::for_level(level));
         }
     }
+}
 
-    pub fn step(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
+impl GameMode for Explore {
+    fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        let (command, level) = (Command::first_of(commands), &loaded.level);
         if command.holds(Buttons::FLY) {
             self.flying = !self.flying;
-            self.reload(level);
+            self.make_room(level);
         }
         if !self.flying {
-            return self.player.step(command, level, events);
+            self.player.roam(command, level, &mut Trail::default(), events);
+            return;
         }
-        let body = &mut self.player.body;
+        let (body, wanted) = (&mut self.player.body, flying_velocity(command, &level.rules.movement));
         // Speed builds up, so that a tap moves a little and a hold crosses the level.
-        body.velocity = body.velocity.move_towards(flying_velocity(command), 50.0 * TICK);
+        body.velocity = body.velocity.move_towards(wanted, 50.0 * TICK);
         body.position += body.velocity * TICK;
-        (body.on_ground, self.player.aim) = (false, command.aim());
+        body.on_ground = false;
+        self.player.aim = command.aim();
     }
 
-    pub fn snapshot(&self) -> Snapshot {
+    fn reload(&mut self, loaded: &LoadedLevel, _: &Rules) {
+        self.make_room(&loaded.level);
+    }
+
+    fn snapshot(&self, _: &Rules) -> Snapshot {
         let mode = if self.flying { ModeView::Flying } else { ModeView::Walking };
         Snapshot { players: vec![self.player.view()], mode, ..Snapshot::default() }
+    }
+
+    fn hash_into(&self, hasher: &mut Xxh3Default) {
+        hash_into(hasher, self);
     }
 }
 

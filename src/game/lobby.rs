@@ -1,12 +1,22 @@
-//! What the players of an evening share besides the game. The rules do not use it.
+//! What the players on a server share besides the game. The rules do not use it.
 
 use std::collections::BTreeMap;
 
 use super::PlayerId;
 
+/// Each player's name and ping. The rules do not use it, so it is kept apart from the snapshots.
+pub type Roster = BTreeMap<PlayerId, PlayerInfo>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PlayerInfo {
+    pub name: String,
+    /// The round trip in milliseconds, for someone who plays over the network.
+    pub ping: Option<u16>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Lobby {
-    /// Over the evening's finished matches.
+    /// Over the server's finished matches.
     pub standings: BTreeMap<PlayerId, Standing>,
     /// The levels that may come next, while there is a vote.
     pub ballot: Vec<Candidate>,

@@ -4,57 +4,71 @@
 //! map or calls the platform's trigonometry.
 
 pub mod bots;
-pub mod bunnyroids;
+mod bunny;
+mod bunnyroids;
+pub mod combat;
 mod command;
 pub mod crowd;
 mod event;
 mod explore;
-pub mod fighters;
-pub mod horde;
+mod fighters;
+mod forecast;
+mod game_mode;
+mod horde;
 mod interpolation;
-mod inventory;
 pub mod items;
 mod loaded_level;
 mod lobby;
+mod match_rules;
 pub mod movement;
 pub mod navigation;
-mod player;
 mod random;
 mod snapshot;
-mod solo_player;
 mod tick;
 mod triggers;
-mod weapon;
+mod upgrades;
 
 use std::sync::Arc;
 
+pub use bunny::{Bunny, Size};
 use bunnyroids::Bunnyroids;
-pub use command::{Buttons, Command, Moment};
+pub use bunnyroids::swarm_arena_size;
+pub use combat::{Inventory, Player, PlayerView, Score, WeaponSlot};
+pub use command::{Buttons, Command, Moment, PlayerId};
 pub use event::{Event, FlagEvent};
 use explore::Explore;
 use fighters::Fighters;
+pub use forecast::Forecast;
+pub use game_mode::Change;
+use game_mode::GameMode;
 use horde::Horde;
 pub use interpolation::Interpolation;
-pub use inventory::Inventory;
 pub use loaded_level::LoadedLevel;
-pub use lobby::{Candidate, ChatLine, Lobby, Standing};
-pub use player::{PlayerId, PlayerInfo, PlayerView, Roster, Score};
+pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
+use match_rules::MAX_MATCH_PROJECTILES;
+pub use match_rules::{MAX_FIGHTERS, MatchKind, MatchRules};
 pub use random::Random;
-pub use snapshot::{FlagView, ModeView, Outcome, Side, Snapshot};
+pub use snapshot::{
+    Decoy, FlagView, HordeView, MatchView, ModeView, Outcome, Prediction, RunTally, Side, Snapshot,
+    SurvivorView, Tally, WaveView,
+};
 use tick::hash_into;
 pub use tick::{RULES_VERSION, STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
-pub use weapon::Weapon;
+pub use upgrades::Upgrades;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
-pub use crate::level::{ItemKind, Team};
+pub use crate::level::Team;
+
+/// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
+const MAX_COSMETIC_EVENTS: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
     Bunnyroids {
         swarm: Option<u32>,
     },
-    Fighters(fighters::MatchRules),
+    Fighters(MatchRules),
     Explore,
     /// With a `population`, it starts with that many bunnies and is not scored.
     Horde {
@@ -63,7 +77,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    pub const MAX_CROWD: u32 = 1_000_000;
+    pub const MAX_CROWD: u32 = crowd::MAX_CROWD;
     pub const HORDE: Self = Self::Horde { population: None };
 
     pub fn title(self) -> &'static str {
@@ -84,7 +98,7 @@ impl Mode {
     pub fn max_players(self) -> u8 {
         match self {
             Self::Bunnyroids { .. } | Self::Explore => 1,
-            Self::Fighters(_) => fighters::MAX_FIGHTERS as u8,
+            Self::Fighters(_) => MAX_FIGHTERS as u8,
             Self::Horde { .. } => horde::MAX_SURVIVORS,
         }
     }
@@ -96,124 +110,57 @@ pub struct Setup {
     pub seed: u64,
 }
 
-/// What the host does to a game between two ticks. Like a command, it is recorded.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Change {
-    Joined(PlayerId),
-    Left(PlayerId),
-    SwitchedTeam(PlayerId),
-    /// Ends the match, if it is on. The next has these rules, and begins after so many ticks.
-    Intermission(fighters::MatchRules, u32),
-}
-
-enum Rules {
-    Bunnyroids(Box<Bunnyroids>),
-    Fighters(Box<Fighters>),
-    Explore(Explore),
-    Horde(Box<Horde>),
-}
-
 pub struct Game {
     loaded: Arc<LoadedLevel>,
-    rules: Rules,
+    mode: Box<dyn GameMode>,
     tick: u32,
 }
 
 impl Game {
     /// Only Bunnyroids calls `hit_shape`.
     pub fn new(setup: Setup, loaded: Arc<LoadedLevel>, hit_shape: impl FnOnce() -> Arc<TriangleSet>) -> Self {
-        let rules = match setup.mode {
-            Mode::Bunnyroids { swarm } => {
-                Rules::Bunnyroids(Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)))
-            }
-            Mode::Fighters(rules) => Rules::Fighters(Box::new(Fighters::new(rules, setup.seed, &loaded))),
-            Mode::Horde { population } => {
-                Rules::Horde(Box::new(Horde::new(&loaded, population.unwrap_or(0), setup.seed)))
-            }
-            Mode::Explore => Rules::Explore(Explore::new(&loaded.level)),
+        let mode: Box<dyn GameMode> = match setup.mode {
+            Mode::Bunnyroids { swarm } => Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)),
+            Mode::Fighters(rules) => Box::new(Fighters::new(rules, setup.seed, &loaded)),
+            Mode::Horde { population } => Box::new(Horde::new(&loaded, population.unwrap_or(0), setup.seed)),
+            Mode::Explore => Box::new(Explore::new(&loaded.level)),
         };
-        Self { loaded, rules, tick: 0 }
+        Self { loaded, mode, tick: 0 }
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
         &self.loaded
     }
 
-    /// The solo modes have their one player from the start.
-    pub fn join(&mut self, id: PlayerId) {
-        match &mut self.rules {
-            Rules::Fighters(game) => game.join(id, &self.loaded),
-            Rules::Horde(game) => game.join(id, &self.loaded),
-            Rules::Bunnyroids(_) | Rules::Explore(_) => {}
-        }
-    }
-
-    pub fn leave(&mut self, id: PlayerId) {
-        match &mut self.rules {
-            Rules::Fighters(game) => game.leave(id),
-            Rules::Horde(game) => game.leave(id),
-            Rules::Bunnyroids(_) | Rules::Explore(_) => {}
-        }
-    }
-
-    /// Swaps the level under a running game. Everyone stays where they are, if there is room.
-    pub fn reload(&mut self, loaded: Arc<LoadedLevel>) {
-        match &mut self.rules {
-            Rules::Bunnyroids(game) => game.reload(&loaded),
-            Rules::Fighters(game) => game.reload(&loaded),
-            Rules::Horde(game) => game.reload(&loaded),
-            Rules::Explore(game) => game.reload(&loaded.level),
-        }
-        self.loaded = loaded;
-    }
-
-    /// Runs one tick. A fighter moves once for each of its commands, so a server can let a late
-    /// client catch up.
-    pub fn step(&mut self, commands: &[(PlayerId, Command)]) -> Vec<Event> {
-        let mut events = Vec::new();
-        let solo = commands.first().map(|&(_, command)| command).unwrap_or_default();
-        match &mut self.rules {
-            Rules::Bunnyroids(game) => game.step(solo, &self.loaded, &mut events),
-            Rules::Fighters(game) => game.step(commands, &self.loaded, &mut events),
-            Rules::Horde(game) => game.step(commands, &self.loaded, &mut events),
-            Rules::Explore(game) => game.step(solo, &self.loaded.level, &mut events),
-        }
-        self.tick += 1;
-        events
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
-        let snapshot = match &self.rules {
-            Rules::Bunnyroids(game) => game.snapshot(),
-            Rules::Fighters(game) => game.snapshot(),
-            Rules::Horde(game) => game.snapshot(),
-            Rules::Explore(game) => game.snapshot(),
-        };
-        Snapshot { tick: self.tick, ..snapshot }
-    }
-
-    /// A fighter's exact state, which a client predicts from.
-    pub fn fighter(&self, id: PlayerId) -> Option<&fighters::Fighter> {
-        match &self.rules {
-            Rules::Fighters(game) => game.fighter(id),
-            _ => None,
-        }
-    }
-
     pub fn tick(&self) -> u32 {
         self.tick
     }
 
+    /// The single-player modes have their one player from the start.
+    pub fn join(&mut self, id: PlayerId) {
+        self.apply(Change::Joined(id));
+    }
+
     pub fn apply(&mut self, change: Change) {
-        match (change, &mut self.rules) {
-            (Change::Joined(id), _) => self.join(id),
-            (Change::Left(id), _) => self.leave(id),
-            (Change::SwitchedTeam(id), Rules::Fighters(game)) => game.switch_team(id),
-            (Change::Intermission(next, ticks), Rules::Fighters(game)) => {
-                game.start_intermission(next, ticks)
-            }
-            (Change::SwitchedTeam(_) | Change::Intermission(..), _) => {}
-        }
+        self.mode.apply(change, &self.loaded);
+    }
+
+    /// Swaps the level and the rules under a running game. Everyone stays where they are, if there is room.
+    pub fn reload(&mut self, loaded: Arc<LoadedLevel>) {
+        self.mode.reload(&loaded, &self.loaded.level.rules);
+        self.loaded = loaded;
+    }
+
+    pub fn step(&mut self, commands: &[(PlayerId, Command)]) -> Vec<Event> {
+        let mut events = Vec::new();
+        self.mode.step(commands, &self.loaded, &mut events);
+        self.tick += 1;
+        let mut cosmetic = 0;
+        events.retain(|event| {
+            cosmetic += usize::from(event.is_cosmetic());
+            cosmetic <= MAX_COSMETIC_EVENTS || !event.is_cosmetic()
+        });
+        events
     }
 
     /// Runs a tick, after the changes since the last.
@@ -222,33 +169,41 @@ impl Game {
         self.step(commands)
     }
 
-    pub fn horde(&self) -> Option<&Horde> {
-        if let Rules::Horde(game) = &self.rules { Some(game) } else { None }
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { tick: self.tick, ..self.mode.snapshot(&self.loaded.level.rules) }
     }
 
-    /// The whole state of a Horde game. Only the same rules can read it, so it is sent but never stored.
+    /// See [`GameMode::player`].
+    pub fn player(&self, id: PlayerId) -> Option<&Player> {
+        self.mode.player(id)
+    }
+
+    /// See [`GameMode::predict`].
+    pub fn predict(&self, id: PlayerId, commands: &[Command]) -> Option<Prediction> {
+        self.mode.predict(id, commands, &self.loaded.level)
+    }
+
+    /// See [`GameMode::save`].
     pub fn save(&self) -> Option<Vec<u8>> {
-        Some(self.horde()?.save(self.tick))
+        self.mode.save(self.tick.to_le_bytes().to_vec())
     }
 
     /// `None` if the bytes are not a state that a game on this level could have.
     pub fn restore(bytes: &[u8], loaded: Arc<LoadedLevel>) -> Option<Self> {
-        let (game, tick) = Horde::restore(bytes, &loaded)?;
-        Some(Self { loaded, rules: Rules::Horde(Box::new(game)), tick })
+        let (&tick, state) = bytes.split_first_chunk()?;
+        let (tick, mode) = (u32::from_le_bytes(tick), Box::new(Horde::restore(state, &loaded)?));
+        (tick < u32::MAX / 2).then_some(Self { loaded, mode, tick })
     }
 
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         hash_into(&mut hasher, &self.tick);
-        match &self.rules {
-            Rules::Bunnyroids(game) => game.hash_into(&mut hasher),
-            Rules::Fighters(game) => hash_into(&mut hasher, game),
-            Rules::Horde(game) => game.hash_into(&mut hasher),
-            Rules::Explore(game) => hash_into(&mut hasher, game),
-        }
+        self.mode.hash_into(&mut hasher);
         hasher.digest()
     }
 }
 
+#[cfg(test)]
+mod extremes_tests;
 #[cfg(test)]
 pub mod testing;

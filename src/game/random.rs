@@ -5,11 +5,11 @@ use std::f32::consts::PI;
 use glam::Vec3;
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use crate::geom::Aim;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Random(Pcg32);
 
 impl Random {
@@ -38,15 +38,6 @@ impl Random {
         items.get(self.below(items.len()))
     }
 
-    /// For serde: the whole state, which `restore` reads back.
-    pub fn save<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-
-    pub fn restore<'de, D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        Pcg32::deserialize(source).map(Self)
-    }
-
     /// A horizontal unit vector.
     pub fn heading(&mut self) -> Vec3 {
         Aim::from_yaw(self.within(PI)).forward()
@@ -54,12 +45,5 @@ impl Random {
 
     pub fn in_cube(&mut self, half_side: f32) -> Vec3 {
         Vec3::new(self.within(half_side), self.within(half_side), self.within(half_side))
-    }
-}
-
-/// The state hash uses the next output in place of the generator's private state.
-impl Serialize for Random {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.clone().next_u64().serialize(serializer)
     }
 }

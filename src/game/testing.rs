@@ -4,11 +4,13 @@ use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec3};
 
-use super::{Buttons, Command, LoadedLevel, Random};
+use super::combat::{Arsenal, Projectile};
+use super::{Buttons, Command, LoadedLevel, PlayerId, Random};
 use crate::assets::{Bundle, BunnyModel, Files};
 pub use crate::geom::testing::{assert_near, scaled};
 use crate::geom::{Aim, Triangle};
 use crate::level::{self, Level};
+use crate::rules::{Rules, Ruleset, WeaponId, Weapons};
 
 /// A slab 200 m square with its top at 0.
 pub const FLOOR: &str = "p -100 -1 -100  100 0 100\n";
@@ -33,6 +35,34 @@ pub fn level_with(text: &str, triangles: &[Triangle]) -> Level {
 
 pub fn load_level(text: &str) -> Arc<LoadedLevel> {
     Arc::new(LoadedLevel::new(level(text)))
+}
+
+/// The level has a `mod` line for these rules.
+pub fn load_modded(text: &str, rules: &str) -> Arc<LoadedLevel> {
+    let text = format!("mod test.toml\n{text}");
+    let bundle = Bundle::of(&[("test.level", text.as_bytes()), ("test.toml", rules.as_bytes())]);
+    Arc::new(LoadedLevel::new(loaded(Files::in_memory(Arc::new(bundle)))))
+}
+
+/// The built-in rules.
+pub fn rules() -> &'static Rules {
+    Ruleset::built_in()
+}
+
+pub fn weapon_named(weapons: &Weapons, name: &str) -> WeaponId {
+    weapons.id_of(name).unwrap_or_else(|| panic!("there is no {name}"))
+}
+
+/// A rocket of Rocket Fighters, as it is fired.
+pub fn rocket(owner: PlayerId, position: Vec3, direction: Vec3) -> Projectile {
+    let weapons = &rules().fighters.weapons;
+    Projectile::new(
+        weapon_named(weapons, "rocket"),
+        owner,
+        position,
+        direction.normalize(),
+        Arsenal::new(weapons),
+    )
 }
 
 pub fn load_built_in(name: &str) -> Arc<LoadedLevel> {

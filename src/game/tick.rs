@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 pub const RULES_VERSION: u32 = 2;
 /// Raise this whenever the layout of the hashed state changes but play does not. Older replays are then
 /// verified by their snapshots alone.
-pub const STATE_HASH_VERSION: u32 = 1;
+pub const STATE_HASH_VERSION: u32 = 2;
 pub const TICK_RATE: u32 = 60;
 /// Seconds.
 pub const TICK: f32 = 1.0 / TICK_RATE as f32;

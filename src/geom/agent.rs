@@ -59,12 +59,20 @@ pub struct Gait {
 }
 
 impl Gait {
+    /// A body is taken as a sphere that stands on its feet, with a radius of this share of its height.
+    pub const BODY_RADIUS: f32 = 0.45;
+
     pub const fn new(height: f32, hop_height: f32, hops_per_second: f32) -> Self {
         Self { height, hop_height, phase_per_tick: (hops_per_second * 65_536.0 / TICKS_PER_SECOND) as u32 }
     }
 }
 
 impl Agent {
+    /// Whether a shot can hit it: it is alive, and above the ground.
+    pub fn is_exposed(&self) -> bool {
+        self.health > 0 && self.stance != Stance::BURROWED
+    }
+
     #[inline]
     pub fn motion_per_tick(&self) -> Vec3 {
         let [x, y, z] = self.velocity;

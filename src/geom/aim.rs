@@ -84,3 +84,8 @@ pub fn flat(vector: Vec3) -> Vec3 {
 pub fn from_xz(ground: Vec2) -> Vec3 {
     Vec3::new(ground.x, 0.0, ground.y)
 }
+
+/// Whether a received position is one that the rules can work with. NaN is not.
+pub fn is_sane(position: Vec3) -> bool {
+    position.length() < 1e7
+}

@@ -125,6 +125,18 @@ impl CollisionWorld {
         self.pick(ray).map(|(hit, _)| hit)
     }
 
+    /// The nearest of the `points` that is within `range`, with nothing in between.
+    pub fn nearest_in_sight(
+        &self,
+        from: Vec3,
+        range: f32,
+        points: impl Iterator<Item = Vec3>,
+    ) -> Option<Vec3> {
+        let mut points: Vec<_> = points.filter(|point| point.distance(from) < range).collect();
+        points.sort_by(|a, b| a.distance_squared(from).total_cmp(&b.distance_squared(from)));
+        points.into_iter().find(|&point| self.is_clear(from, point))
+    }
+
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
         let ray = Ray::between(from, to);
         self.bvh.cast(ray, |i| Some(self.colliders[i].cast(ray)?.fraction)).is_none()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Aabb, Agent};
+use super::{Aabb, Agent, Gait};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CrowdTile {
@@ -34,6 +34,8 @@ pub struct CrowdTiles {
     pub size: UVec2,
     /// Row by row. A tile may be empty, or absent.
     pub tiles: Arc<Vec<Option<Arc<CrowdTile>>>>,
+    /// By kind.
+    pub gaits: Arc<[Gait]>,
     pub count: u32,
     /// The crowd's own clock.
     pub tick: u32,
@@ -43,10 +45,23 @@ impl CrowdTiles {
     /// In metres. No tile's bounds reach further than this outside it.
     pub const SIDE: f32 = 16.0;
 
-    pub fn covering(area: Aabb) -> Self {
+    pub fn covering(area: Aabb, gaits: Arc<[Gait]>) -> Self {
         let size = (area.size().xz() / Self::SIDE).as_uvec2() + 1;
         let tiles = Arc::new(vec![None; size.element_product() as usize]);
-        Self { origin: area.min.xz(), size, tiles, count: 0, tick: 0 }
+        Self { origin: area.min.xz(), size, tiles, gaits, count: 0, tick: 0 }
+    }
+
+    /// A kind that is not known, as a damaged replay may hold, is 1 m tall.
+    #[inline]
+    pub fn gait_of(&self, member: &Agent) -> Gait {
+        self.gaits.get(usize::from(member.kind)).copied().unwrap_or(Gait::new(1.0, 0.0, 1.0))
+    }
+
+    /// The middle of a member's body, with half of its hop.
+    #[inline]
+    pub fn centre_of(&self, member: &Agent) -> Vec3 {
+        let gait = self.gait_of(member);
+        member.position_at(self.tick) + Vec3::Y * (Gait::BODY_RADIUS * gait.height + 0.4 * gait.hop_height)
     }
 
     /// The nearest tile's column and row.

@@ -17,7 +17,7 @@ mod triangle_set;
 
 pub use aabb::Aabb;
 pub use agent::{Agent, Gait, Stance};
-pub use aim::{Aim, flat, from_xz, rotation, wrap_angle, yaw_of};
+pub use aim::{Aim, flat, from_xz, is_sane, rotation, wrap_angle, yaw_of};
 pub use collision_mesh::{CollisionMesh, MeshCopy};
 pub use collision_world::{Collider, CollisionWorld, Shape};
 pub use crowd_tiles::{AgentId, CrowdTile, CrowdTiles};

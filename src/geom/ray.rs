@@ -6,7 +6,7 @@ use super::sweep::LineSegment;
 use super::{Aabb, Cylinder, Hit};
 
 /// The segment from `from` to `from + delta`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
     pub from: Vec3,
     pub delta: Vec3,

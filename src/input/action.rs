@@ -43,7 +43,7 @@ pub enum Action {
 }
 
 impl Action {
-    /// In the order of `Weapon::ALL`.
+    /// In the order of `Button::ALL`.
     pub const WEAPONS: [Self; 4] = [Self::Fire, Self::Rocket, Self::Rail, Self::Grenade];
     pub const CHOICES: [Self; 3] = [Self::FirstChoice, Self::SecondChoice, Self::ThirdChoice];
 

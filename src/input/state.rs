@@ -6,8 +6,9 @@ use gilrs::Button;
 use glam::Vec2;
 
 use super::{Action, Binding, Bindings, GamepadEvent, Stick};
-use crate::game::{Buttons, Command, Weapon};
+use crate::game::{Buttons, Command};
 use crate::geom::Aim;
+use crate::rules;
 
 /// Radians for each count of the mouse, and radians a second at a stick's rim, at 100% sensitivity.
 const MOUSE_TURN: f32 = 0.0022;
@@ -110,7 +111,7 @@ impl Input {
             let is_on = |action| actions.contains(&action);
             let axis = |more, less| f32::from(is_on(more)) - f32::from(is_on(less));
             let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
-            let buttons = (Action::WEAPONS.into_iter().zip(Weapon::ALL.map(Weapon::button)))
+            let buttons = (Action::WEAPONS.into_iter().zip(rules::Button::ALL.map(Buttons::of)))
                 .chain(Action::CHOICES.into_iter().zip(Buttons::CHOICES))
                 .chain([(Action::Jump, Buttons::JUMP), (Action::Sink, Buttons::SINK)]);
             buttons.fold(aiming.walking(keys + stick), |command, (action, button)| {

@@ -4,7 +4,6 @@
 mod assemble;
 mod description;
 mod includes;
-mod item_kind;
 mod keyword;
 mod lighting;
 mod load;
@@ -26,7 +25,6 @@ use std::sync::{Arc, OnceLock};
 pub use description::{BodyShape, Credits, Start};
 use glam::Vec3;
 pub use includes::MAX_LEVEL_MIB;
-pub use item_kind::ItemKind;
 pub use keyword::{Keyword, MAX_CREDIT_CHARACTERS};
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text, outline_of_mod};

@@ -13,7 +13,6 @@ use super::lockstep::pack_state;
 use super::peer::{Peer, PeerState};
 use super::server_transport::{Ban, ClientId, ServerTransport, TransportEvent};
 use crate::assets::Shareable;
-use crate::game::fighters::Fighter;
 use crate::game::{self, Command, Game, PlayerId, ticks};
 use crate::protocol::{
     ChatLine, Event, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot, Step,
@@ -258,7 +257,7 @@ impl Server {
                 for message in &messages {
                     peer.channels.send(message);
                 }
-                let spectator = || (&Fighter { id: peer.id, ..Fighter::default() }).into();
+                let spectator = || PlayerState::absent(peer.id);
                 peer.send_snapshot(&self.history, state_of(peer.id).unwrap_or_else(spectator));
             }
         }

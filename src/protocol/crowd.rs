@@ -6,9 +6,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::quantise::{COARSE, VELOCITY};
-use crate::game::crowd::Kind;
-use crate::game::{self, Mode, ModeView, Random};
+use crate::game::{self, HordeView, Mode, ModeView, Random};
 use crate::geom::{Aabb, Agent, CrowdTiles, Stance, from_xz};
+use crate::rules::{EnemyDef, EnemyId, HordeRules, IdMap};
 
 const NEAREST: usize = 320;
 /// In metres.
@@ -77,7 +77,8 @@ impl CrowdSample {
     /// `None` in a mode other than Horde.
     pub fn new(tick: u32, snapshot: &game::Snapshot, focus: Vec3, has_census: bool) -> Option<Self> {
         let (view, crowd) = (snapshot.horde()?, snapshot.crowd()?);
-        let mut near = crowd.nearest(focus, RANGE, NEAREST, |bunny| !Kind::of(bunny).is_boss());
+        let is_boss = |bunny: &Agent| view.bosses.iter().any(|boss| boss.kind == bunny.kind);
+        let mut near = crowd.nearest(focus, RANGE, NEAREST, |bunny| !is_boss(bunny));
         let radius = near.get(NEAREST - 1).map_or(RANGE, |last| last.position_at(crowd.tick).distance(focus));
         near.extend(&view.bosses);
         // Neighbours in the list then differ little.
@@ -104,16 +105,24 @@ impl CrowdSample {
         total <= 2 * u64::from(Mode::MAX_CROWD) && self.traits.len() <= 16 * NEAREST
     }
 
+    /// An enemy that has no name any more becomes the first.
+    pub(super) fn renumber(&mut self, enemies: &IdMap) {
+        for [kind, ..] in self.traits.as_chunks_mut::<4>().0 {
+            *kind = enemies.index(*kind).unwrap_or(0);
+        }
+    }
+
     fn focus(&self) -> Vec3 {
         self.focus.iter().next().map_or(Vec3::ZERO, point)
     }
 
     /// The census, as bunnies. Each cell's stand in the same places from one census to the next.
-    fn backdrop(&self) -> CrowdTiles {
+    fn backdrop(&self, rules: &HordeRules) -> CrowdTiles {
         let (focus, cells) = (self.focus(), || self.cells.iter().zip(&self.counts));
         let near = |at: Vec3| at.clamp(focus - MAX_SPREAD, focus + MAX_SPREAD);
         let mut crowd = CrowdTiles::covering(
             Aabb::around(cells().map(|(at, _)| near(point(at))).chain([focus])).grown(CELL),
+            rules.enemies.entries().iter().map(EnemyDef::gait).collect(),
         );
         for (at, &count) in cells() {
             let mut random = Random::new(at[0] as u64, at[2] as u64);
@@ -121,6 +130,7 @@ impl CrowdSample {
                 let position = point(at) + random.in_cube(CELL / 2.0).with_y(0.0);
                 let mut bunny = Agent {
                     position,
+                    kind: rules.common_enemy.index,
                     seed: random.below(256) as u8,
                     age: u8::MAX,
                     health: 1,
@@ -143,7 +153,6 @@ impl CrowdSample {
         }
         let rows = self.positions.iter().zip(self.velocities.iter()).zip(self.traits.as_chunks().0);
         for ((at, [vx, vy, vz]), &[kind, seed, stance, health]) in rows {
-            let kind = Kind::ALL.get(usize::from(kind)).map_or(0, |&kind| kind as u8);
             let stance = STANCES.get(usize::from(stance)).copied().unwrap_or_default();
             let (position, velocity, tick) = (point(at), VELOCITY.vec3(vx, vy, vz), self.tick as u16);
             let mut bunny =
@@ -161,8 +170,8 @@ fn point([x, y, z]: [i32; 3]) -> Vec3 {
 }
 
 fn place(crowd: &mut CrowdTiles, bunny: Agent) {
+    let reach = 1.5 * crowd.gait_of(&bunny).height + 0.5 * bunny.velocity().length();
     let tile = crowd.tile_mut(crowd.tile_at(bunny.position));
-    let reach = 1.5 * Kind::of(&bunny).height() + 0.5 * bunny.velocity().length();
     tile.bounds = tile.bounds.union(Aabb::centred(bunny.position, Vec3::splat(reach)));
     tile.members.push(bunny);
 }
@@ -192,18 +201,23 @@ fn census(crowd: &CrowdTiles) -> Vec<(Vec3, u8)> {
     cells
 }
 
-/// Gives each snapshot of a segment the crowd of the latest sample.
-pub fn with_crowds(mut snapshots: Vec<game::Snapshot>, samples: &[CrowdSample]) -> Vec<game::Snapshot> {
-    let Some(backdrop) = samples.first().map(CrowdSample::backdrop) else { return snapshots };
+/// Gives each snapshot of a segment the crowd of the latest sample. The segment must have the ids of these rules.
+pub fn with_crowds(
+    mut snapshots: Vec<game::Snapshot>,
+    samples: &[CrowdSample],
+    rules: &HordeRules,
+) -> Vec<game::Snapshot> {
+    let Some(backdrop) = samples.first().map(|first| first.backdrop(rules)) else { return snapshots };
     let crowds: Vec<_> = samples.iter().map(|sample| sample.over(backdrop.clone())).collect();
     for snapshot in &mut snapshots {
         let latest = samples.iter().rposition(|sample| sample.tick <= snapshot.tick).unwrap_or(0);
         if let ModeView::Horde(view) = &mut snapshot.mode {
             let tick = snapshot.tick.max(samples[latest].tick);
             view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowds[latest].clone() };
-            let is_late = view.clock >= game::ticks(game::horde::TUNING.run_length);
+            let is_late = view.clock >= game::ticks(rules.length);
             let members = is_late.then(|| view.crowd.members()).into_iter().flatten();
-            view.bosses = members.filter(|bunny| Kind::of(bunny).is_boss()).copied().collect();
+            let bosses = members.filter(|bunny| rules.is_boss(EnemyId::new(bunny.kind)));
+            view.bosses = bosses.take(HordeView::MAX_BOSSES).copied().collect();
         }
     }
     snapshots

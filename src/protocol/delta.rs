@@ -30,7 +30,7 @@ macro_rules! entity {
 
         impl Entity for $name {
             fn key(&self) -> impl Ord + use<> {
-                ($(self.$key,)*)
+                [$(self.$key),*] as [i32; _]
             }
 
             fn baseline_offset(&self) -> i32 {

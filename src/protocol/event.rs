@@ -4,34 +4,32 @@ use glam::Vec3;
 
 use super::quantise::{POSITION, aim, quantise_aim};
 use super::snapshot::{decode_size, encode_size};
-use crate::game::{Event as GameEvent, FlagEvent, PlayerId, Team, Weapon, crowd};
+use crate::game::{Event as GameEvent, FlagEvent, PlayerId, Team};
 use crate::geom::Aim;
-use crate::level::ItemKind;
+use crate::rules::Id;
 
+/// Replay format 2 used the numbers 2, 9 and 10.
 #[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
 pub enum Kind {
     Unspecified = 0,
     Jumped = 1,
-    BallThrown = 2,
-    BallBurst = 3,
+    ShotBurst = 3,
     BunnyHopped = 4,
     BunnyPopped = 5,
     BunnyBurrowed = 6,
     WaveWon = 7,
     Caught = 8,
-    RocketFired = 9,
-    Exploded = 10,
     Hurt = 11,
     Died = 12,
     Spawned = 13,
     MatchOver = 14,
-    WeaponFired = 15,
+    Fired = 15,
     Blasted = 16,
     BunnyCalled = 17,
     Rewarded = 18,
     PickedUp = 19,
     Teleported = 20,
-    Railed = 21,
+    Beam = 21,
     Flag = 22,
 }
 
@@ -62,7 +60,7 @@ pub struct Event {
     pub damage: u32,
     #[prost(bool, tag = 12)]
     pub fell: bool,
-    /// Which weapon, flag event, or kind of bunny or item. For a teleport, 1 if it has an aim.
+    /// The id of a weapon, enemy or item, or which flag event it is. For a teleport, 1 if it has an aim.
     #[prost(uint32, tag = 13)]
     pub variant: u32,
     #[prost(sint32, tag = 14)]
@@ -91,6 +89,10 @@ impl Event {
         Self { yaw, pitch, ..self }
     }
 
+    fn sized(self, radius: f32) -> Self {
+        Self { radius: POSITION.quantise(radius), ..self }
+    }
+
     fn of(self, variant: u32) -> Self {
         Self { variant, ..self }
     }
@@ -103,15 +105,12 @@ impl Event {
         let bunny = |kind, size, at| Self { size: encode_size(size), ..new(kind, 0, at) };
         match event {
             GameEvent::Jumped { who, at } => new(Kind::Jumped, who, at),
-            GameEvent::BallThrown => new(Kind::BallThrown, 0, Vec3::ZERO),
-            GameEvent::BallBurst { at } => new(Kind::BallBurst, 0, at),
+            GameEvent::ShotBurst { at } => new(Kind::ShotBurst, 0, at),
             GameEvent::BunnyHopped { size, at } => bunny(Kind::BunnyHopped, size, at),
             GameEvent::BunnyPopped { size, at } => bunny(Kind::BunnyPopped, size, at),
             GameEvent::BunnyBurrowed { size, at } => bunny(Kind::BunnyBurrowed, size, at),
             GameEvent::WaveWon => new(Kind::WaveWon, 0, Vec3::ZERO),
             GameEvent::Caught => new(Kind::Caught, 0, Vec3::ZERO),
-            GameEvent::RocketFired { by, at } => new(Kind::RocketFired, by, at),
-            GameEvent::Exploded { at } => new(Kind::Exploded, 0, at),
             GameEvent::Hurt { victim, by, damage, from } => {
                 Self { attacker: by.into(), damage: damage.into(), ..new(Kind::Hurt, victim, from) }
             }
@@ -120,18 +119,18 @@ impl Event {
             }
             GameEvent::Spawned { who, at, aim } => new(Kind::Spawned, who, at).aimed(aim),
             GameEvent::MatchOver => new(Kind::MatchOver, 0, Vec3::ZERO),
-            GameEvent::WeaponFired { by, weapon, at } => new(Kind::WeaponFired, by, at).of(weapon as u32),
-            GameEvent::Blasted { at, radius } => {
-                Self { radius: POSITION.quantise(radius), ..new(Kind::Blasted, 0, at) }
-            }
-            GameEvent::BunnyCalled { kind, at } => new(Kind::BunnyCalled, 0, at).of(kind as u32),
+            GameEvent::Fired { by, weapon, at } => new(Kind::Fired, by, at).of(weapon.index.into()),
+            GameEvent::Blasted { at, radius } => new(Kind::Blasted, 0, at).sized(radius),
+            GameEvent::BunnyCalled { kind, at } => new(Kind::BunnyCalled, 0, at).of(kind.index.into()),
             GameEvent::Rewarded { who } => new(Kind::Rewarded, who, Vec3::ZERO),
-            GameEvent::PickedUp { who, kind, at } => new(Kind::PickedUp, who, at).of(kind as u32),
+            GameEvent::PickedUp { who, kind, at } => new(Kind::PickedUp, who, at).of(kind.index.into()),
             GameEvent::Teleported { who, from, to, aim } => new(Kind::Teleported, who, from)
                 .ending_at(to)
                 .aimed(aim.unwrap_or_default())
                 .of(aim.is_some().into()),
-            GameEvent::Railed { by, from, to } => new(Kind::Railed, by, from).ending_at(to),
+            GameEvent::Beam { by, weapon, from, to, radius } => {
+                new(Kind::Beam, by, from).ending_at(to).of(weapon.index.into()).sized(radius)
+            }
             GameEvent::Flag { team, what, by } => Self {
                 team: team as u32,
                 is_automatic: by.is_none(),
@@ -145,37 +144,29 @@ impl Event {
         let (who, by) = (self.player as PlayerId, self.attacker as PlayerId);
         let (at, size) = (POSITION.vec3(self.x, self.y, self.z), decode_size(self.size));
         let (to, aim) = (POSITION.vec3(self.end_x, self.end_y, self.end_z), aim(self.yaw, self.pitch));
+        let (index, radius) = (self.variant as u8, POSITION.radius(self.radius));
         Some(match self.kind() {
             Kind::Unspecified => return None,
             Kind::Jumped => GameEvent::Jumped { who, at },
-            Kind::BallThrown => GameEvent::BallThrown,
-            Kind::BallBurst => GameEvent::BallBurst { at },
+            Kind::ShotBurst => GameEvent::ShotBurst { at },
             Kind::BunnyHopped => GameEvent::BunnyHopped { size, at },
             Kind::BunnyPopped => GameEvent::BunnyPopped { size, at },
             Kind::BunnyBurrowed => GameEvent::BunnyBurrowed { size, at },
             Kind::WaveWon => GameEvent::WaveWon,
             Kind::Caught => GameEvent::Caught,
-            Kind::RocketFired => GameEvent::RocketFired { by: who, at },
-            Kind::Exploded => GameEvent::Exploded { at },
-            Kind::Hurt => GameEvent::Hurt { victim: who, by, damage: self.damage as u8, from: at },
+            Kind::Hurt => GameEvent::Hurt { victim: who, by, damage: self.damage as u16, from: at },
             Kind::Died => GameEvent::Died { victim: who, by, fell: self.fell, at },
             Kind::Spawned => GameEvent::Spawned { who, at, aim },
             Kind::MatchOver => GameEvent::MatchOver,
-            Kind::WeaponFired => {
-                GameEvent::WeaponFired { by: who, weapon: *Weapon::ALL.get(self.variant as usize)?, at }
-            }
-            Kind::Blasted => GameEvent::Blasted { at, radius: POSITION.value(self.radius).clamp(0.1, 100.0) },
-            Kind::BunnyCalled => {
-                GameEvent::BunnyCalled { kind: *crowd::Kind::ALL.get(self.variant as usize)?, at }
-            }
+            Kind::Fired => GameEvent::Fired { by: who, weapon: Id::new(index), at },
+            Kind::Blasted => GameEvent::Blasted { at, radius: radius.max(0.1) },
+            Kind::BunnyCalled => GameEvent::BunnyCalled { kind: Id::new(index), at },
             Kind::Rewarded => GameEvent::Rewarded { who },
-            Kind::PickedUp => {
-                GameEvent::PickedUp { who, kind: *ItemKind::ALL.get(self.variant as usize)?, at }
-            }
+            Kind::PickedUp => GameEvent::PickedUp { who, kind: Id::new(index), at },
             Kind::Teleported => {
                 GameEvent::Teleported { who, from: at, to, aim: (self.variant == 1).then_some(aim) }
             }
-            Kind::Railed => GameEvent::Railed { by: who, from: at, to },
+            Kind::Beam => GameEvent::Beam { by: who, weapon: Id::new(index), from: at, to, radius },
             Kind::Flag => GameEvent::Flag {
                 team: *Team::ALL.get(self.team as usize)?,
                 what: *FlagEvent::ALL.get(self.variant as usize)?,

@@ -1,7 +1,7 @@
 //! The reader of replay format 1, whose records are postcard.
 //!
 //! Postcard has no tags, so the order and types of the fields and variants here are the format: never change
-//! them. They share nothing with the game's types. Numbers have the same scales as in format 2.
+//! them. They share nothing with the game's types. It is read into format 2, whose scales it has.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::event::{self, Kind};
+use super::format2::{self, OldSnapshot};
 use super::records;
 use super::setup::{self, RosterEntry};
 use super::snapshot::{self, ViewKind};
@@ -204,9 +205,9 @@ pub fn enemy_model(bytes: &[u8]) -> Option<(records::EnemyModel, assets::Bundle)
 pub fn segment(bytes: &[u8]) -> Option<records::Segment> {
     let segment: Segment = postcard::from_bytes(bytes).ok()?;
     let actions = segment.actions.rows().filter(|rows| rows.len() == segment.state_hashes.len())?;
-    Some(records::Segment {
-        crowds: Vec::new(),
-        snapshots: segment.snapshots.rows()?.into_iter().map(Snapshot::convert).collect(),
+    let (snapshots, old): (_, Vec<_>) = segment.snapshots.rows()?.into_iter().map(Snapshot::convert).unzip();
+    let converted = records::Segment {
+        snapshots,
         events: segment.events.into_iter().map(|(tick, event)| event.convert(tick)).collect(),
         rosters: segment.rosters.into_iter().map(|(tick, names)| roster(tick, names)).collect(),
         steps: actions
@@ -214,7 +215,9 @@ pub fn segment(bytes: &[u8]) -> Option<records::Segment> {
             .zip(segment.state_hashes)
             .map(|(actions, hash)| step(actions, hash))
             .collect(),
-    })
+        ..Default::default()
+    };
+    format2::migrate(converted, &old)
 }
 
 fn roster(tick: u32, roster: Roster) -> setup::Roster {
@@ -274,7 +277,14 @@ impl Bundle<'_> {
 }
 
 impl Snapshot {
-    fn convert(self) -> snapshot::Snapshot {
+    fn convert(self) -> (snapshot::Snapshot, OldSnapshot) {
+        let cooldown = |it: &Player| format2::Player {
+            id: it.id.into(),
+            cooldown: it.cooldown.into(),
+            ..Default::default()
+        };
+        let mut old =
+            OldSnapshot { players: self.players.iter().map(cooldown).collect(), ..Default::default() };
         let players = self.players.iter().map(Player::convert).collect();
         let mut out = snapshot::Snapshot { tick: self.tick, players, ..Default::default() };
         let globals = &mut out.globals;
@@ -287,7 +297,7 @@ impl Snapshot {
                 globals.caught_by = caught_by.map_or(0, |index| index.saturating_add(1) as i32);
                 out.bunnies = bunnies.iter().map(Bunny::convert).collect();
                 for [[x, y, z], [vx, vy, vz]] in balls {
-                    out.balls.push(snapshot::Ball { x, y, z, vx, vy, vz, ..Default::default() });
+                    old.balls.push(format2::Ball { x, y, z, vx, vy, vz, ..Default::default() });
                 }
                 ViewKind::Wave
             }
@@ -295,13 +305,13 @@ impl Snapshot {
                 (globals.ticks_left, globals.score_limit) = (ticks_left as i32, frag_limit.into());
                 for (owner, [x, y, z], [yaw, pitch]) in rockets {
                     let owner = owner.into();
-                    out.rockets.push(snapshot::Rocket { owner, x, y, z, yaw, pitch, ..Default::default() });
+                    old.rockets.push(format2::Rocket { owner, x, y, z, yaw, pitch, ..Default::default() });
                 }
                 ViewKind::Match
             }
         };
         globals.view = view.into();
-        out
+        (out, old)
     }
 }
 
@@ -311,7 +321,7 @@ impl Player {
         [out.x, out.y, out.z] = self.position;
         [out.vx, out.vy, out.vz] = self.velocity;
         [out.yaw, out.pitch] = self.aim;
-        [out.id, out.health, out.cooldown] = [self.id, self.health, self.cooldown].map(i32::from);
+        [out.id, out.health] = [self.id, self.health].map(i32::from);
         [out.on_ground, out.protected] = [self.on_ground, self.protected].map(i32::from);
         [out.frags, out.deaths, out.falls] = self.score.map(i32::from);
         out
@@ -342,17 +352,18 @@ impl Event {
             ..Default::default()
         };
         let bunny = |kind, size: Size, at| event::Event { size: size as i32, ..new(kind, 0, at) };
+        let retired = |kind, player, at| event::Event { kind, ..new(Kind::Unspecified, player, at) };
         match self {
             Self::Jumped(who, at) => new(Kind::Jumped, who, at),
-            Self::BallThrown => new(Kind::BallThrown, 0, [0; 3]),
-            Self::BallBurst(at) => new(Kind::BallBurst, 0, at),
+            Self::BallThrown => retired(format2::BALL_THROWN, 0, [0; 3]),
+            Self::BallBurst(at) => new(Kind::ShotBurst, 0, at),
             Self::BunnyHopped(size, at) => bunny(Kind::BunnyHopped, size, at),
             Self::BunnyPopped(size, at) => bunny(Kind::BunnyPopped, size, at),
             Self::BunnyBurrowed(size, at) => bunny(Kind::BunnyBurrowed, size, at),
             Self::WaveWon => new(Kind::WaveWon, 0, [0; 3]),
             Self::Caught => new(Kind::Caught, 0, [0; 3]),
-            Self::RocketFired(by, at) => new(Kind::RocketFired, by, at),
-            Self::Exploded(at) => new(Kind::Exploded, 0, at),
+            Self::RocketFired(by, at) => retired(format2::ROCKET_FIRED, by, at),
+            Self::Exploded(at) => retired(format2::EXPLODED, 0, at),
             Self::Hurt { victim, by, damage, from } => {
                 event::Event { attacker: by.into(), damage: damage.into(), ..new(Kind::Hurt, victim, from) }
             }

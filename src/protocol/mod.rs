@@ -4,14 +4,17 @@
 //! not know and reads a missing one as zero, so a field, an event or an entity list can be added with no new
 //! version. Never reuse a tag, and never change a field's type, scale or meaning.
 
+mod combat;
 mod commands;
 mod crowd;
 mod delta;
 mod event;
 mod files;
 pub mod format1;
+pub mod format2;
 mod horde;
 mod lobby;
+mod names;
 mod quantise;
 mod records;
 mod setup;
@@ -24,6 +27,7 @@ pub use crowd::{CrowdSample, with_crowds};
 pub use event::Event;
 pub use files::{File, Manifest, ManifestDelta};
 pub use lobby::{ChatLine, Lobby};
+pub use names::Names;
 pub use prost::Message;
 pub use prost::bytes::Bytes;
 pub use records::{EnemyModel, Header, Segment};
@@ -38,9 +42,9 @@ pub use wire::{
 use crate::game::{self, RULES_VERSION};
 
 /// Raise this only for a change that an older reader cannot skip, and keep a reader for the older format.
-pub const REPLAY_FORMAT: u16 = 2;
+pub const REPLAY_FORMAT: u16 = 3;
 /// Raise this only for a change that an older peer cannot skip.
-const WIRE_VERSION: u32 = 4;
+const WIRE_VERSION: u32 = 5;
 /// Both ends must agree on this. It includes the rules, because a client runs them to predict.
 pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32 | RULES_VERSION as u64;
 

@@ -24,6 +24,11 @@ impl Scale {
         steps as f32 / self.0
     }
 
+    /// A radius that is safe to draw and to search within, whatever was stored.
+    pub fn radius(self, steps: i32) -> f32 {
+        self.value(steps).clamp(0.0, 100.0)
+    }
+
     pub fn quantise3(self, value: Vec3) -> [i32; 3] {
         (value * self.0).round().as_ivec3().to_array()
     }

@@ -9,12 +9,14 @@ use prost::Message;
 use super::crowd::CrowdSample;
 use super::event::Event;
 use super::files::{Manifest, ManifestDelta};
+use super::names::{Names, Renumbering};
 use super::setup::{Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::{Step, Steps};
 use crate::assets::{Bundle, BunnyModel, Files};
 use crate::game::PlayerId;
 use crate::geom::{Triangle, TriangleSet};
+use crate::rules::Rules;
 
 #[derive(Clone, PartialEq, Message)]
 pub struct Header {
@@ -90,6 +92,8 @@ pub struct Segment {
     pub crowds: Vec<CrowdSample>,
     /// One for each tick after the first snapshot, if the replay can be verified.
     pub steps: Vec<Step>,
+    /// What its ids stand for.
+    pub names: Names,
 }
 
 /// The stored form of a [`Segment`]. The fields of [`Steps`] follow in the same record.
@@ -104,6 +108,8 @@ struct SegmentRecord {
     rosters: Vec<Roster>,
     #[prost(message, repeated, tag = 8)]
     crowds: Vec<CrowdSample>,
+    #[prost(message, required, tag = 16)]
+    names: Names,
 }
 
 impl Segment {
@@ -112,8 +118,18 @@ impl Segment {
     /// The limit on an encoded segment, before compression.
     pub const MAX_BYTES: usize = 2 << 20;
 
-    pub fn starting_with(snapshot: Snapshot, roster: Roster) -> Self {
-        Self { snapshots: vec![snapshot], rosters: vec![roster], ..Self::default() }
+    pub fn starting_with(snapshot: Snapshot, roster: Roster, names: Names) -> Self {
+        Self { snapshots: vec![snapshot], rosters: vec![roster], names, ..Self::default() }
+    }
+
+    /// The same, with the ids that these rules give to its names. It must be valid.
+    pub fn renumbered_for(mut self, rules: &Rules) -> Self {
+        let names = Names::new(&self.snapshots[0], rules);
+        let renumbering = Renumbering::new(&self.names, &names);
+        self.snapshots.iter_mut().for_each(|snapshot| renumbering.snapshot(snapshot));
+        self.events.iter_mut().for_each(|event| renumbering.event(event));
+        self.crowds.iter_mut().for_each(|crowd| crowd.renumber(&renumbering.enemies));
+        Self { names, ..self }
     }
 
     pub fn encode(&self) -> Vec<u8> {
@@ -124,6 +140,7 @@ impl Segment {
             events: self.events.clone(),
             rosters: self.rosters.clone(),
             crowds: self.crowds.clone(),
+            names: self.names.clone(),
         };
         [record.encode_to_vec(), Steps::new(&self.steps).encode_to_vec()].concat()
     }
@@ -141,7 +158,8 @@ impl Segment {
         for delta in &record.snapshots {
             snapshots.push(snapshots.last().unwrap_or(&empty).apply_delta(delta));
         }
-        Some(Self { snapshots, events: record.events, rosters: record.rosters, crowds: record.crowds, steps })
+        let SegmentRecord { events, rosters, crowds, names, .. } = record;
+        Some(Self { snapshots, events, rosters, crowds, steps, names })
     }
 
     /// Whether it covers exactly these ticks, and holds nothing that the header's game could not produce.
@@ -154,6 +172,7 @@ impl Segment {
             && self.rosters.first().is_some_and(|roster| roster.tick == first)
             && self.rosters.iter().all(Roster::is_valid)
             && self.steps.len() == steps
+            && self.names.is_valid()
             && self.crowds.len() <= 16
             && self.crowds.iter().all(CrowdSample::is_valid)
     }

@@ -1,7 +1,6 @@
 //! Which game is played, and by whom.
 
-use crate::game::fighters::{MAX_FIGHTERS, MatchKind, MatchRules};
-use crate::game::{self, PlayerId, PlayerInfo};
+use crate::game::{self, MAX_FIGHTERS, MatchKind, MatchRules, PlayerId, PlayerInfo};
 
 pub const MAX_PLAYERS: usize = MAX_FIGHTERS;
 

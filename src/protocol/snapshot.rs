@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use super::combat::{self, Projectile, WeaponSlot};
 use super::delta::{self, Entity, entity};
-use super::horde::{self, Run, Shot, Survivor};
+use super::horde::{self, Decoy, Offer, Run, Survivor, UpgradeLevel};
 use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantise_aim};
 use super::setup::{MAX_PLAYERS, Mode};
-use crate::game::bunnyroids::{self, BallView, Size, Tally, WaveView};
-use crate::game::fighters::{MatchKind, MatchView, RocketView};
-use crate::game::{self, FlagView, Inventory, ModeView, Outcome, PlayerView, Score, Team, Weapon};
+use crate::game::{
+    self, FlagView, Inventory, MatchKind, MatchView, ModeView, Outcome, PlayerView, Score, Size, Tally, Team,
+    WaveView,
+};
 
 const MAX_ENTITIES: usize = 8192;
 
@@ -26,33 +28,61 @@ pub enum ViewKind {
     Horde = 4,
 }
 
-#[derive(Clone, PartialEq, prost::Message)]
-pub struct Snapshot {
-    #[prost(uint32, tag = 1)]
-    pub tick: u32,
-    #[prost(message, required, tag = 2)]
-    pub globals: Globals,
-    #[prost(message, repeated, tag = 3)]
-    pub players: Vec<Player>,
-    #[prost(message, repeated, tag = 4)]
-    pub rockets: Vec<Rocket>,
-    #[prost(message, repeated, tag = 5)]
-    pub bunnies: Vec<Bunny>,
-    /// In Rocket Fighters these are grenades.
-    #[prost(message, repeated, tag = 6)]
-    pub balls: Vec<Ball>,
+/// Declares [`Snapshot`] from its lists of entities, so that no list can be left out of a delta or a limit.
+macro_rules! snapshot {
+    ($($(#[$doc:meta])* $list:ident: $entity:ident = $tag:tt,)+) => {
+        #[derive(Clone, PartialEq, prost::Message)]
+        pub struct Snapshot {
+            #[prost(uint32, tag = 1)]
+            pub tick: u32,
+            #[prost(message, required, tag = 2)]
+            pub globals: Globals,
+            /// The items that are away, by index. A delta has the whole list.
+            #[prost(bytes = "vec", tag = 10)]
+            pub taken_items: Vec<u8>,
+            $($(#[$doc])* #[prost(message, repeated, tag = $tag)] pub $list: Vec<$entity>,)+
+        }
+
+        impl Snapshot {
+            /// What [`apply_delta`](Self::apply_delta) turns back into `self`, given the same baseline.
+            pub fn delta_from(&self, baseline: &Self) -> Self {
+                Self {
+                    tick: self.tick.wrapping_sub(baseline.tick),
+                    globals: self.globals.combine(&baseline.globals, i32::wrapping_sub, 0),
+                    taken_items: self.taken_items.clone(),
+                    $($list: delta::encode(&self.$list, &baseline.$list),)+
+                }
+            }
+
+            pub fn apply_delta(&self, delta: &Self) -> Self {
+                Self {
+                    tick: delta.tick.wrapping_add(self.tick),
+                    globals: delta.globals.combine(&self.globals, i32::wrapping_add, 0),
+                    taken_items: delta.taken_items.clone(),
+                    $($list: delta::decode(&delta.$list, &self.$list),)+
+                }
+            }
+
+            fn entity_count(&self) -> usize {
+                self.taken_items.len() $(+ self.$list.len())+
+            }
+        }
+    };
+}
+
+// Replay format 2 used the tags 4, 6 and 9.
+snapshot! {
+    players: Player = 3,
+    bunnies: Bunny = 5,
     /// In Horde there is one.
-    #[prost(message, repeated, tag = 7)]
-    pub runs: Vec<Run>,
-    #[prost(message, repeated, tag = 8)]
-    pub survivors: Vec<Survivor>,
-    #[prost(message, repeated, tag = 9)]
-    pub shots: Vec<Shot>,
-    /// The items that are away, by index. A delta has the whole list.
-    #[prost(bytes = "vec", tag = 10)]
-    pub taken_items: Vec<u8>,
-    #[prost(message, repeated, tag = 11)]
-    pub flags: Vec<Flag>,
+    runs: Run = 7,
+    survivors: Survivor = 8,
+    flags: Flag = 11,
+    projectiles: Projectile = 12,
+    weapon_slots: WeaponSlot = 13,
+    upgrade_levels: UpgradeLevel = 14,
+    offers: Offer = 15,
+    decoys: Decoy = 16,
 }
 
 entity! {
@@ -75,6 +105,7 @@ entity! {
 }
 
 entity! {
+    /// Replay format 2 used the tags 14, 19 and 20.
     Player, key(id) {
         id = 2,
         x = 3, y = 4, z = 5,
@@ -83,9 +114,8 @@ entity! {
         on_ground = 11,
         protected = 12,
         health = 13,
-        cooldown = 14,
         frags = 15, deaths = 16, falls = 17,
-        armour = 18, rail_ammo = 19, grenade_ammo = 20, pickups = 21,
+        armour = 18, pickups = 21,
         /// One more than the team's index, or 0 for none.
         team = 22,
         captures = 23,
@@ -103,14 +133,6 @@ entity! {
 }
 
 entity! {
-    Rocket, key(owner, yaw, pitch) {
-        owner = 2,
-        x = 3, y = 4, z = 5,
-        yaw = 6, pitch = 7,
-    }
-}
-
-entity! {
     Bunny, key(coat, size) {
         x = 2, y = 3, z = 4,
         vx = 5, vz = 6,
@@ -122,47 +144,7 @@ entity! {
     }
 }
 
-entity! {
-    Ball, key(vx, vy, vz) {
-        x = 2, y = 3, z = 4,
-        vx = 5, vy = 6, vz = 7,
-    }
-}
-
 impl Snapshot {
-    /// What [`apply_delta`](Self::apply_delta) turns back into `self`, given the same baseline.
-    pub fn delta_from(&self, baseline: &Self) -> Self {
-        Self {
-            tick: self.tick.wrapping_sub(baseline.tick),
-            globals: self.globals.combine(&baseline.globals, i32::wrapping_sub, 0),
-            players: delta::encode(&self.players, &baseline.players),
-            rockets: delta::encode(&self.rockets, &baseline.rockets),
-            bunnies: delta::encode(&self.bunnies, &baseline.bunnies),
-            balls: delta::encode(&self.balls, &baseline.balls),
-            runs: delta::encode(&self.runs, &baseline.runs),
-            survivors: delta::encode(&self.survivors, &baseline.survivors),
-            shots: delta::encode(&self.shots, &baseline.shots),
-            taken_items: self.taken_items.clone(),
-            flags: delta::encode(&self.flags, &baseline.flags),
-        }
-    }
-
-    pub fn apply_delta(&self, delta: &Self) -> Self {
-        Self {
-            tick: delta.tick.wrapping_add(self.tick),
-            globals: delta.globals.combine(&self.globals, i32::wrapping_add, 0),
-            players: delta::decode(&delta.players, &self.players),
-            rockets: delta::decode(&delta.rockets, &self.rockets),
-            bunnies: delta::decode(&delta.bunnies, &self.bunnies),
-            balls: delta::decode(&delta.balls, &self.balls),
-            runs: delta::decode(&delta.runs, &self.runs),
-            survivors: delta::decode(&delta.survivors, &self.survivors),
-            shots: delta::decode(&delta.shots, &self.shots),
-            taken_items: delta.taken_items.clone(),
-            flags: delta::decode(&delta.flags, &self.flags),
-        }
-    }
-
     /// Whether a game of this mode could have produced it.
     pub fn is_valid(&self, mode: Mode) -> bool {
         let is_solo = matches!(self.players[..], [player] if player.id == 0);
@@ -178,16 +160,7 @@ impl Snapshot {
             // No wildcard, so that a new mode does not compile without its arm.
             (_, Mode::Unspecified | Mode::Explore | Mode::Bunnyroids | Mode::Fighters | Mode::Horde) => false,
         };
-        let lists = [
-            self.rockets.len(),
-            self.bunnies.len(),
-            self.balls.len(),
-            self.runs.len(),
-            self.survivors.len(),
-            self.shots.len(),
-            self.taken_items.len(),
-        ];
-        fits_mode && self.flags.len() <= Team::ALL.len() && lists.iter().sum::<usize>() <= MAX_ENTITIES
+        fits_mode && self.flags.len() <= Team::ALL.len() && self.entity_count() <= MAX_ENTITIES
     }
 
     /// Compares only fields that every replay format has. A field added later must stay out of this, since
@@ -199,12 +172,12 @@ impl Snapshot {
                 let Player { id, x, y, z, vx, vy, vz, yaw, pitch, health, frags, deaths, .. } = *player;
                 [id, x, y, z, vx, vy, vz, yaw, pitch, health, frags, deaths]
             });
-            let positions: [Vec<_>; 3] = [
-                snapshot.rockets.iter().map(|rocket| [rocket.x, rocket.y, rocket.z]).collect(),
+            let others: [Vec<_>; 3] = [
+                snapshot.projectiles.iter().map(|it| [it.x, it.y, it.z]).collect(),
                 snapshot.bunnies.iter().map(|bunny| [bunny.x, bunny.y, bunny.z]).collect(),
-                snapshot.balls.iter().map(|ball| [ball.x, ball.y, ball.z]).collect(),
+                snapshot.runs.iter().map(|run| [run.bunnies, run.kills, run.score]).collect(),
             ];
-            ([outcome, wave, score, hits, shots], players.collect::<Vec<_>>(), positions)
+            ([outcome, wave, score, hits, shots], players.collect::<Vec<_>>(), others)
         };
         essentials(self) == essentials(recorded)
     }
@@ -224,15 +197,28 @@ pub(super) fn decode_size(index: i32) -> Size {
 
 impl From<&game::Snapshot> for Snapshot {
     fn from(snapshot: &game::Snapshot) -> Self {
-        let players = snapshot.players.iter().map(Player::from).collect();
-        let taken_items = snapshot.taken_items.clone();
-        let mut out = Self { tick: snapshot.tick, players, taken_items, ..Self::default() };
-        let globals = &mut out.globals;
+        let mut out = Self {
+            tick: snapshot.tick,
+            players: snapshot.players.iter().map(Player::from).collect(),
+            weapon_slots: snapshot
+                .players
+                .iter()
+                .flat_map(|it| combat::encode_slots(it.id, &it.inventory))
+                .collect(),
+            taken_items: snapshot.taken_items.clone(),
+            ..Self::default()
+        };
+        let (globals, mut projectiles) = (&mut out.globals, &snapshot.projectiles[..]);
         globals.outcome = index_in(&OUTCOMES, snapshot.outcome);
         let view = match &snapshot.mode {
             ModeView::Walking => ViewKind::Walking,
             ModeView::Horde(view) => {
-                (out.runs, out.survivors, out.shots) = horde::encode(view);
+                projectiles = &projectiles[projectiles.len().saturating_sub(horde::MAX_PROJECTILES)..];
+                out.runs = vec![Run::from(&**view)];
+                out.survivors = view.survivors.iter().map(Survivor::from).collect();
+                out.upgrade_levels = view.survivors.iter().flat_map(UpgradeLevel::all_of).collect();
+                out.offers = view.survivors.iter().flat_map(Offer::all_of).collect();
+                out.decoys = view.decoys.iter().map(Decoy::from).collect();
                 ViewKind::Horde
             }
             ModeView::Flying => ViewKind::Flying,
@@ -243,7 +229,6 @@ impl From<&game::Snapshot> for Snapshot {
                 globals.caught_by = view.caught_by.map_or(0, |index| index as i32 + 1);
                 globals.ticks_played = view.ticks.cast_signed();
                 out.bunnies = view.bunnies.iter().map(Bunny::from).collect();
-                out.balls = view.balls.iter().map(Ball::from).collect();
                 ViewKind::Wave
             }
             ModeView::Fighters(view) => {
@@ -251,12 +236,11 @@ impl From<&game::Snapshot> for Snapshot {
                 [globals.red_score, globals.blue_score] = view.team_scores.map(Into::into);
                 globals.match_kind = view.kind as i32;
                 out.flags = view.flags.iter().map(Flag::from).collect();
-                out.rockets = view.rockets.iter().map(Rocket::from).collect();
-                out.balls = view.grenades.iter().map(Ball::from).collect();
                 ViewKind::Match
             }
         };
         globals.view = view.into();
+        out.projectiles = projectiles.iter().map(Projectile::from).collect();
         out
     }
 }
@@ -264,7 +248,10 @@ impl From<&game::Snapshot> for Snapshot {
 impl From<&Snapshot> for game::Snapshot {
     fn from(snapshot: &Snapshot) -> Self {
         let globals = &snapshot.globals;
-        let players: Vec<_> = snapshot.players.iter().map(Into::into).collect();
+        let mut players: Vec<PlayerView> = snapshot.players.iter().map(Into::into).collect();
+        for player in &mut players {
+            combat::decode_slots(player.id, &snapshot.weapon_slots, &mut player.inventory);
+        }
         let mode = match ViewKind::try_from(globals.view).unwrap_or_default() {
             ViewKind::Walking => ModeView::Walking,
             ViewKind::Flying => ModeView::Flying,
@@ -276,17 +263,22 @@ impl From<&Snapshot> for game::Snapshot {
                     bunnies: Arc::new(snapshot.bunnies.iter().map(Into::into).collect()),
                     ticks: globals.ticks_played.cast_unsigned(),
                     swarm: None,
-                    balls: snapshot.balls.iter().map(Into::into).collect(),
                     caught_by: (globals.caught_by as u32).checked_sub(1),
                 })
             }
             ViewKind::Horde => {
-                let run = snapshot.runs.first().copied().unwrap_or_default();
-                ModeView::Horde(Box::new(horde::decode(run, &snapshot.survivors, &snapshot.shots, &players)))
+                let survivor =
+                    |player: &PlayerView| snapshot.survivors.iter().find(|it| it.id == i32::from(player.id));
+                let survivors = players.iter().filter_map(survivor);
+                ModeView::Horde(Box::new(game::HordeView {
+                    survivors: survivors
+                        .map(|it| it.to_game(&snapshot.upgrade_levels, &snapshot.offers))
+                        .collect(),
+                    decoys: snapshot.decoys.iter().map(Into::into).collect(),
+                    ..snapshot.runs.first().copied().unwrap_or_default().into()
+                }))
             }
             ViewKind::Match => ModeView::Fighters(MatchView {
-                rockets: snapshot.rockets.iter().map(Into::into).collect(),
-                grenades: snapshot.balls.iter().map(Into::into).collect(),
                 ticks_left: globals.ticks_left as u32,
                 kind: MatchKind::ALL.get(globals.match_kind as usize).copied().unwrap_or_default(),
                 score_limit: globals.score_limit as u16,
@@ -295,7 +287,15 @@ impl From<&Snapshot> for game::Snapshot {
             }),
         };
         let outcome = OUTCOMES.get(globals.outcome as usize).copied().unwrap_or_default();
-        Self { tick: snapshot.tick, outcome, players, taken_items: snapshot.taken_items.clone(), mode }
+        let projectiles = snapshot.projectiles.iter().map(Into::into).collect();
+        Self {
+            tick: snapshot.tick,
+            outcome,
+            players,
+            projectiles,
+            taken_items: snapshot.taken_items.clone(),
+            mode,
+        }
     }
 }
 
@@ -306,13 +306,10 @@ impl From<&PlayerView> for Player {
             on_ground: view.on_ground.into(),
             protected: view.protected.into(),
             health: view.health.into(),
-            cooldown: view.cooldown.into(),
             frags: view.score.frags.into(),
             deaths: view.score.deaths.into(),
             falls: view.score.falls.into(),
             armour: view.inventory.armour.into(),
-            rail_ammo: view.inventory.ammo[Weapon::Rail as usize].into(),
-            grenade_ammo: view.inventory.ammo[Weapon::Grenade as usize].into(),
             pickups: view.inventory.pickups.into(),
             team: view.team.map_or(0, |team| team as i32 + 1),
             captures: view.score.captures.into(),
@@ -335,7 +332,6 @@ impl From<&Player> for PlayerView {
             on_ground: player.on_ground != 0,
             protected: player.protected != 0,
             health: player.health as u8,
-            cooldown: player.cooldown as u8,
             score: Score {
                 frags: player.frags as u16,
                 deaths: player.deaths as u16,
@@ -345,8 +341,8 @@ impl From<&Player> for PlayerView {
             team: Team::ALL.get((player.team as usize).wrapping_sub(1)).copied(),
             inventory: Inventory {
                 armour: player.armour as u8,
-                ammo: [0, 0, player.rail_ammo as u8, player.grenade_ammo as u8],
                 pickups: player.pickups as u16,
+                ..Inventory::default()
             },
         }
     }
@@ -372,21 +368,8 @@ impl From<&Flag> for FlagView {
     }
 }
 
-impl From<&RocketView> for Rocket {
-    fn from(view: &RocketView) -> Self {
-        let ([x, y, z], [yaw, pitch]) = (POSITION.quantise3(view.position), quantise_aim(view.aim));
-        Self { baseline_offset: 0, owner: view.owner.into(), x, y, z, yaw, pitch }
-    }
-}
-
-impl From<&Rocket> for RocketView {
-    fn from(&Rocket { owner, x, y, z, yaw, pitch, .. }: &Rocket) -> Self {
-        Self { owner: owner as u8, position: POSITION.vec3(x, y, z), aim: aim(yaw, pitch) }
-    }
-}
-
-impl From<&bunnyroids::Bunny> for Bunny {
-    fn from(bunny: &bunnyroids::Bunny) -> Self {
+impl From<&game::Bunny> for Bunny {
+    fn from(bunny: &game::Bunny) -> Self {
         let [x, y, z] = POSITION.quantise3(bunny.position);
         let [vx, vz] = FINE_VELOCITY.quantise2(bunny.velocity);
         let [facing_x, facing_z] = DIRECTION.quantise2(bunny.facing);
@@ -396,7 +379,7 @@ impl From<&bunnyroids::Bunny> for Bunny {
     }
 }
 
-impl From<&Bunny> for bunnyroids::Bunny {
+impl From<&Bunny> for game::Bunny {
     fn from(bunny: &Bunny) -> Self {
         Self {
             position: POSITION.vec3(bunny.x, bunny.y, bunny.z),
@@ -410,19 +393,5 @@ impl From<&Bunny> for bunnyroids::Bunny {
             hidden_seconds: 0,
             uses_player_shape: false,
         }
-    }
-}
-
-impl From<&BallView> for Ball {
-    fn from(view: &BallView) -> Self {
-        let ([x, y, z], [vx, vy, vz]) =
-            (POSITION.quantise3(view.position), VELOCITY.quantise3(view.velocity));
-        Self { baseline_offset: 0, x, y, z, vx, vy, vz }
-    }
-}
-
-impl From<&Ball> for BallView {
-    fn from(&Ball { x, y, z, vx, vy, vz, .. }: &Ball) -> Self {
-        Self { position: POSITION.vec3(x, y, z), velocity: VELOCITY.vec3(vx, vy, vz) }
     }
 }

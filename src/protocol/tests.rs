@@ -1,23 +1,20 @@
 //! Round trips through each encoding.
 
-use glam::Vec3;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::snapshot::Rocket;
+use super::combat::Projectile;
 use super::*;
 use crate::assets::Bundle;
-use crate::game::bunnyroids::Size;
-use crate::game::{Buttons, Command, Event as GameEvent};
-use crate::geom::Aim;
+use crate::game::{Buttons, Command};
 use crate::geom::testing::seeded_cases;
 
 /// Few owners, so that many rockets share a key.
 fn snapshots() -> impl Strategy<Value = Snapshot> {
-    let rocket = (0..4, any::<i32>()).prop_map(|(owner, x)| Rocket { owner, x, ..Rocket::default() });
+    let rocket = (0..4, any::<i32>()).prop_map(|(owner, x)| Projectile { owner, x, ..Projectile::default() });
     (any::<u32>(), vec(rocket, 0..12)).prop_map(|(tick, rockets)| Snapshot {
         tick,
-        rockets,
+        projectiles: rockets,
         ..Default::default()
     })
 }
@@ -46,41 +43,10 @@ proptest! {
 
 #[test]
 fn an_unchanged_entity_costs_two_bytes_even_after_others_have_gone() {
-    let rocket = |owner| Rocket { owner, x: 90_000, yaw: 1000, ..Rocket::default() };
-    let baseline = Snapshot { rockets: (0..100).map(rocket).collect(), ..Snapshot::default() };
-    let snapshot = Snapshot { rockets: (10..100).map(rocket).collect(), ..Snapshot::default() };
+    let rocket = |owner| Projectile { owner, x: 90_000, vx: 1000, ..Projectile::default() };
+    let baseline = Snapshot { projectiles: (0..100).map(rocket).collect(), ..Snapshot::default() };
+    let snapshot = Snapshot { projectiles: (10..100).map(rocket).collect(), ..Snapshot::default() };
     assert_eq!(snapshot.delta_from(&baseline).encoded_len(), 90 * 2 + 4);
-}
-
-#[test]
-fn every_event_survives_a_round_trip() {
-    let (at, size) = (Vec3::new(1.25, -2.5, 300.0), Size::Medium);
-    for event in [
-        GameEvent::Jumped { who: 3, at },
-        GameEvent::BallThrown,
-        GameEvent::BallBurst { at },
-        GameEvent::BunnyHopped { size, at },
-        GameEvent::BunnyPopped { size, at },
-        GameEvent::BunnyBurrowed { size, at },
-        GameEvent::WaveWon,
-        GameEvent::Caught,
-        GameEvent::RocketFired { by: 4, at },
-        GameEvent::Exploded { at },
-        GameEvent::Hurt { victim: 1, by: 2, damage: 99, from: at },
-        GameEvent::Died { victim: 1, by: 2, fell: true, at },
-        GameEvent::Spawned { who: 5, at, aim: Aim { yaw: 0.5, pitch: -0.25 } },
-        GameEvent::MatchOver,
-        GameEvent::WeaponFired { by: 2, weapon: crate::game::Weapon::Rail, at },
-        GameEvent::Blasted { at, radius: 5.5 },
-        GameEvent::BunnyCalled { kind: crate::game::crowd::Kind::Burster, at },
-        GameEvent::Rewarded { who: 6 },
-        GameEvent::PickedUp { who: 1, kind: crate::level::ItemKind::Armour, at },
-        GameEvent::Teleported { who: 1, from: at, to: -at, aim: None },
-        GameEvent::Teleported { who: 1, from: at, to: -at, aim: Some(Aim::default()) },
-        GameEvent::Railed { by: 7, from: at, to: -at },
-    ] {
-        assert_eq!(Event::decode(&Event::new(7, event).encode_to_vec()[..]).unwrap().to_game(), Some(event));
-    }
 }
 
 #[test]

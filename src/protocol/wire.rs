@@ -3,6 +3,7 @@
 use glam::Vec3;
 use prost::bytes::Bytes;
 
+use super::combat::{self, WeaponSlot};
 use super::commands::Commands;
 use super::event::Event;
 use super::files::{File, ManifestDelta};
@@ -10,9 +11,8 @@ use super::lobby::{ChatLine, Lobby};
 use super::setup::{MAX_PLAYERS, Mode, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::Steps;
-use crate::game::fighters::Fighter;
 use crate::game::movement::Body;
-use crate::game::{Inventory, PlayerId, Score};
+use crate::game::{Inventory, Player, PlayerId};
 use crate::geom::Aim;
 
 /// The server's half of the handshake, sent in the clear.
@@ -129,19 +129,16 @@ pub struct Update {
 }
 
 impl Update {
-    /// Call it after the delta has been applied. The comparisons also reject NaN.
+    /// Call it after the delta has been applied.
     pub fn is_valid(&self) -> bool {
-        let Fighter { body, aim, .. } = Fighter::from(&self.player);
         self.snapshot.is_valid(Mode::Fighters)
             && self.player.id < MAX_PLAYERS as u32
-            && body.position.length() < 1e7
-            && body.velocity.length() < 1e4
-            && aim.yaw.abs() + aim.pitch.abs() < 1e3
+            && Player::from(&self.player).is_valid()
     }
 }
 
 /// The state that prediction starts from. It is not quantised, so the client computes what the server will.
-#[derive(Clone, Copy, PartialEq, prost::Message)]
+#[derive(Clone, PartialEq, prost::Message)]
 pub struct PlayerState {
     #[prost(uint32, tag = 1)]
     pub id: u32,
@@ -163,43 +160,36 @@ pub struct PlayerState {
     yaw: f32,
     #[prost(float, tag = 10)]
     pitch: f32,
-    #[prost(uint32, tag = 11)]
-    health: u32,
+    #[prost(float, tag = 11)]
+    health: f32,
     #[prost(uint32, tag = 12)]
-    cooldown: u32,
-    #[prost(uint32, tag = 13)]
-    protection: u32,
-    /// Lets the client detect a respawn, across which it smooths no correction.
-    #[prost(uint32, tag = 14)]
-    deaths: u32,
-    #[prost(uint32, tag = 15)]
     armour: u32,
-    /// By weapon.
-    #[prost(fixed32, tag = 16)]
-    ammo: u32,
+    #[prost(message, repeated, tag = 13)]
+    weapon_slots: Vec<WeaponSlot>,
 }
 
-impl From<&Fighter> for PlayerState {
-    fn from(fighter: &Fighter) -> Self {
+impl PlayerState {
+    /// The state of someone who only watches.
+    pub fn absent(id: PlayerId) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+}
+
+impl From<&Player> for PlayerState {
+    fn from(player: &Player) -> Self {
         // No `..`, so that a new field does not compile until it is sent or ignored here.
-        let Fighter {
+        let Player {
             id,
-            body,
+            body: Body { position, velocity, on_ground },
             aim: Aim { yaw, pitch },
             health,
-            score,
-            cooldown,
-            protection,
-            respawn: _,
-            pushed_by: _,
-            team: _,
-            inventory: Inventory { armour, ammo, pickups: _ },
-        } = *fighter;
-        let ([x, y, z], [vx, vy, vz]) = (body.position.to_array(), body.velocity.to_array());
-        let (id, health, deaths) = (id.into(), health.into(), score.deaths.into());
-        let (on_ground, armour, ammo) = (body.on_ground, armour.into(), u32::from_le_bytes(ammo));
+            inventory,
+        } = *player;
+        let Inventory { armour, pickups: _, slots: _ } = inventory;
+        let ([x, y, z], [vx, vy, vz]) = (position.to_array(), velocity.to_array());
+        let weapon_slots = combat::encode_slots(id, &inventory).collect();
         Self {
-            id,
+            id: id.into(),
             x,
             y,
             z,
@@ -210,29 +200,20 @@ impl From<&Fighter> for PlayerState {
             yaw,
             pitch,
             health,
-            cooldown,
-            protection,
-            deaths,
-            armour,
-            ammo,
+            armour: armour.into(),
+            weapon_slots,
         }
     }
 }
 
-impl From<&PlayerState> for Fighter {
+impl From<&PlayerState> for Player {
     fn from(state: &PlayerState) -> Self {
-        let PlayerState { x, y, z, vx, vy, vz, on_ground, yaw, pitch, cooldown, protection, .. } = *state;
-        Self {
-            id: state.id as PlayerId,
-            body: Body { position: Vec3::new(x, y, z), velocity: Vec3::new(vx, vy, vz), on_ground },
-            aim: Aim { yaw, pitch },
-            health: state.health as u8,
-            score: Score { deaths: state.deaths as u16, ..Score::default() },
-            cooldown,
-            protection,
-            inventory: Inventory { armour: state.armour as u8, ammo: state.ammo.to_le_bytes(), pickups: 0 },
-            ..Self::default()
-        }
+        let PlayerState { x, y, z, vx, vy, vz, on_ground, yaw, pitch, health, .. } = *state;
+        let (id, mut inventory) =
+            (state.id as PlayerId, Inventory { armour: state.armour as u8, ..Inventory::default() });
+        combat::decode_slots(id, &state.weapon_slots, &mut inventory);
+        let body = Body { position: Vec3::new(x, y, z), velocity: Vec3::new(vx, vy, vz), on_ground };
+        Self { id, body, aim: Aim { yaw, pitch }, health, inventory }
     }
 }
 

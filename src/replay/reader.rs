@@ -12,7 +12,9 @@ use crate::assets::text::printable;
 use crate::assets::{Blob, Bundle, ContentHash, Files};
 use crate::game::{LoadedLevel, Mode, Setup, Snapshot};
 use crate::level;
-use crate::protocol::{Bytes, EnemyModel, File, Header, Manifest, ManifestDelta, Message, Segment, format1};
+use crate::protocol::{
+    Bytes, EnemyModel, File, Header, Manifest, ManifestDelta, Message, Segment, format1, format2,
+};
 
 /// A file is stored once but decoded for each of its names, so a small replay could name a great deal of work.
 const MAX_REPEATED_FILES: usize = 256 << 20;
@@ -43,7 +45,11 @@ pub fn summary(path: &Path) -> Result<ReplayInfo> {
 }
 
 fn segment_decoder(format: u16) -> fn(&[u8]) -> Option<Segment> {
-    if format == 1 { format1::segment } else { Segment::decode }
+    match format {
+        1 => format1::segment,
+        2 => format2::segment,
+        _ => Segment::decode,
+    }
 }
 
 fn open(path: &Path) -> Result<BufReader<std::fs::File>> {

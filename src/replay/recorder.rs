@@ -10,7 +10,8 @@ use super::chunks;
 use super::writer::{Encoder, Job, WriteQueue};
 use crate::assets::{Output, Shareable};
 use crate::game::{self, PlayerId};
-use crate::protocol::{CrowdSample, EnemyModel, Event, Header, Roster, Segment, Snapshot, Step};
+use crate::protocol::{CrowdSample, EnemyModel, Event, Header, Names, Roster, Segment, Snapshot, Step};
+use crate::rules::Rules;
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const TICKS_PER_CROWD_SAMPLE: u32 = 20;
@@ -48,11 +49,13 @@ impl Recorder {
         path: &Path,
         header: &Header,
         level: &Shareable,
+        rules: &Rules,
         enemy_model: Option<(EnemyModel, &Shareable)>,
         (snapshot, roster): (Snapshot, &game::Roster),
     ) -> Result<Self> {
         let latest = Snapshot { tick: 0, ..snapshot };
-        let segment = Segment::starting_with(latest.clone(), Roster::new(0, roster));
+        let segment =
+            Segment::starting_with(latest.clone(), Roster::new(0, roster), Names::new(&latest, rules));
         let start = || {
             let bundles = [level].into_iter().chain(enemy_model.as_ref().map(|&(_, bundle)| bundle));
             let inputs = bundles.flat_map(|bundle| bundle.provenance.read());
@@ -97,8 +100,9 @@ impl Recorder {
         result.with_context(|| cannot_record(&self.path))
     }
 
-    pub fn reload(&mut self, level: &Shareable) -> Result<()> {
+    pub fn reload(&mut self, level: &Shareable, rules: &Rules) -> Result<()> {
         let result = self.end_segment().and_then(|()| self.queue.push(Job::Reload(level.clone())));
+        self.segment.names = Names::new(&self.latest, rules);
         result.with_context(|| cannot_record(&self.path))
     }
 
@@ -112,7 +116,8 @@ impl Recorder {
         if self.segment.snapshots[0].tick == tick {
             return Ok(());
         }
-        let next = Segment::starting_with(self.latest.clone(), Roster::new(tick, &self.roster));
+        let roster = Roster::new(tick, &self.roster);
+        let next = Segment::starting_with(self.latest.clone(), roster, self.segment.names.clone());
         let mut segment = std::mem::replace(&mut self.segment, next);
         segment.snapshots.pop_if(|last| last.tick == tick);
         segment.snapshots.push(self.latest.clone());

@@ -10,7 +10,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread::{self, JoinHandle};
 
 use super::reader::Replay;
-use super::verify::first_state;
+use super::verify::{first_state, is_as_recorded};
 use crate::game::{Event, Game, Snapshot, ticks};
 use crate::protocol::Segment;
 
@@ -115,9 +115,12 @@ impl Runner {
             self.game.reload(self.replay.loaded_level(self.level).ok()?);
         }
         let segment = &self.segment.1;
-        let step = segment.steps.get((tick - segment.snapshots[0].tick - 1) as usize)?;
+        let steps_run = tick - segment.snapshots[0].tick;
+        let step = segment.steps.get(steps_run as usize - 1)?;
         let events = self.game.step_with(&step.changes, &step.commands);
-        (self.game.state_hash() as u32 == step.state_hash).then_some(())?;
+        if !is_as_recorded(&self.game, steps_run, segment, &self.replay.header) {
+            return None;
+        }
         if tick.is_multiple_of(KEYFRAME_INTERVAL) && !self.keyframes.contains_key(&tick) {
             self.keyframes.insert(tick, (self.level, self.game.save()?));
             self.evict(tick);

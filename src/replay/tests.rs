@@ -16,7 +16,8 @@ use super::*;
 use crate::assets::{Bundle, Consent, Shareable};
 use crate::fuzzing::{self, read_replay, replay_around};
 use crate::game::{
-    Buttons, Command, Game, LoadedLevel, Mode, RULES_VERSION, Roster, STATE_HASH_VERSION, Setup,
+    Buttons, Command, Event, Game, LoadedLevel, Mode, RULES_VERSION, Roster, STATE_HASH_VERSION, Setup,
+    Snapshot,
 };
 use crate::geom::Aim;
 use crate::geom::testing::{failure, seeded_cases};
@@ -52,6 +53,7 @@ impl Recording {
             &path,
             &header,
             &loaded.level.bundle.share(&Consent::default()).unwrap(),
+            &loaded.level.rules,
             None,
             ((&game.snapshot()).into(), &roster),
         )
@@ -111,13 +113,57 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/replays/{name}.replay"))
 }
 
+/// The rules are run again beside the playback, so each shot, weapon and upgrade has an oracle.
 #[test]
-fn the_stored_replays_give_the_same_verdict_by_snapshots_alone() {
-    for name in ["bunnyroids-1", "explore-1", "match-1", "fighters-1", "bunnyroids-2", "match-2", "horde-2"] {
+fn a_stored_replay_of_each_format_shows_the_weapons_and_upgrades_that_its_game_had() {
+    let shown = |snapshot: &Snapshot| {
+        let weapons = snapshot
+            .players
+            .iter()
+            .map(|it| (it.inventory.cooldown(), it.inventory.slots.map(|it| (it.is_unlocked, it.ammo))));
+        let shots = snapshot.projectiles.iter().rev().take(48).map(|it| it.weapon);
+        let upgrades = snapshot.horde().map(|run| {
+            (run.survivors[0].upgrades.taken().collect::<Vec<_>>(), run.survivors[0].upgrades.offer)
+        });
+        (weapons.collect::<Vec<_>>(), shots.collect::<Vec<_>>(), upgrades)
+    };
+    let weapon_of = |event: Event| match event {
+        Event::Fired { weapon, .. } => Some((false, weapon.index)),
+        Event::Beam { weapon, .. } => Some((true, weapon.index)),
+        _ => None,
+    };
+    for (name, weapons) in [
+        ("bunnyroids-1", 1),
+        ("match-1", 1),
+        ("items-2", 3),
+        ("upgrades-2", 4),
+        ("match-3", 3),
+        ("modded-3", 1),
+    ] {
         let mut replay = Replay::open(&fixture(name)).unwrap();
-        let by_hashes = verify(&mut replay).unwrap().first_difference;
-        replay.header.state_hash_version += 1;
-        assert_eq!(verify(&mut replay).unwrap().first_difference, by_hashes, "{name}");
+        let (mut game, mut played, mut stored) =
+            (super::verify::first_state(&mut replay).unwrap(), Vec::new(), Vec::new());
+        for index in 0..replay.segment_count() {
+            let segment = replay.segment(index).unwrap().renumbered_for(&game.loaded_level().level.rules);
+            stored.extend(segment.events.iter().filter_map(|event| weapon_of(event.to_game()?)));
+            for step in &segment.steps {
+                played
+                    .extend(game.step_with(&step.changes, &step.commands).into_iter().filter_map(weapon_of));
+                if let Some(recorded) = segment.snapshots.iter().find(|it| it.tick == game.tick()) {
+                    assert_eq!(
+                        shown(&recorded.into()),
+                        shown(&game.snapshot()),
+                        "{name}, tick {}",
+                        game.tick()
+                    );
+                }
+            }
+        }
+        played.sort_unstable();
+        stored.sort_unstable();
+        assert_eq!(stored, played, "{name}");
+        played.dedup();
+        assert!(played.iter().filter(|(is_beam, _)| !is_beam).count() >= weapons, "{name}: {played:?}");
     }
 }
 
@@ -145,7 +191,7 @@ fn segment_from_the_future(mut record: &[u8], tick: u32) -> Vec<u8> {
 
 #[test]
 fn a_stored_replay_with_unknown_fields_events_and_records_still_plays_and_verifies() {
-    let (original, folder) = (fixture("match-2"), tempfile::tempdir().unwrap());
+    let (original, folder) = (fixture("match-3"), tempfile::tempdir().unwrap());
     let (mut source, mut grown) = (Cursor::new(std::fs::read(&original).unwrap()), Vec::new());
     chunks::read_signature(&mut source).unwrap();
     chunks::write_signature(&mut grown).unwrap();

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::reader::Replay;
 use crate::game::{Game, RULES_VERSION, Roster, STATE_HASH_VERSION};
-use crate::protocol::{Segment, Snapshot};
+use crate::protocol::{Header, Segment, Snapshot};
 
 pub struct Verdict {
     /// At the end of the replay, or at the first difference.
@@ -55,7 +55,6 @@ pub(super) fn first_state(replay: &mut Replay) -> Result<Game> {
 /// were taken from another layout of the state.
 pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     let game = first_state(replay)?;
-    let compare_hashes = replay.header.state_hash_version == STATE_HASH_VERSION;
     let earlier_rules = replay.header.rules_version.filter(|&version| version < RULES_VERSION);
     let mut verdict = Verdict { game, roster: Roster::new(), first_difference: None, earlier_rules };
     let mut level = 0;
@@ -66,7 +65,7 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
         }
         let segment = replay.segment(index)?;
         verdict.roster = segment.rosters.last().map(|roster| roster.to_game()).unwrap_or_default();
-        verdict.first_difference = first_difference(&mut verdict.game, &segment, compare_hashes);
+        verdict.first_difference = first_difference(&mut verdict.game, &segment, &replay.header);
         if verdict.first_difference.is_some() {
             break;
         }
@@ -74,17 +73,21 @@ pub fn verify(replay: &mut Replay) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn first_difference(game: &mut Game, segment: &Segment, compare_hashes: bool) -> Option<u32> {
-    let mut snapshots = segment.snapshots[1..].iter().peekable();
+fn first_difference(game: &mut Game, segment: &Segment, header: &Header) -> Option<u32> {
     for (count, step) in (1..).zip(&segment.steps) {
-        let tick = segment.snapshots[0].tick + count;
         game.step_with(&step.changes, &step.commands);
-        let recorded = snapshots.next_if(|snapshot| snapshot.tick == tick);
-        if recorded.is_some_and(|recorded| !Snapshot::from(&game.snapshot()).agrees_with(recorded))
-            || (compare_hashes && game.state_hash() as u32 != step.state_hash)
-        {
-            return Some(tick);
+        if !is_as_recorded(game, count, segment, header) {
+            return Some(segment.snapshots[0].tick + count);
         }
     }
     None
+}
+
+/// Whether a game that has run this many of a segment's steps is where the recording was.
+pub(super) fn is_as_recorded(game: &Game, steps_run: u32, segment: &Segment, header: &Header) -> bool {
+    let tick = segment.snapshots[0].tick + steps_run;
+    let recorded = segment.snapshots.iter().find(|snapshot| snapshot.tick == tick);
+    let has_same_layout = header.state_hash_version == STATE_HASH_VERSION;
+    recorded.is_none_or(|recorded| Snapshot::from(&game.snapshot()).agrees_with(recorded))
+        && (!has_same_layout || game.state_hash() as u32 == segment.steps[steps_run as usize - 1].state_hash)
 }

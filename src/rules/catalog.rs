@@ -91,6 +91,9 @@ impl IdMap {
         Self(old.iter().map(find).collect())
     }
 
+    /// It has no names, so every id has gone.
+    pub const EMPTY: Self = Self(Vec::new());
+
     pub fn between<T>(old: &Catalog<T>, new: &Catalog<T>) -> Self {
         Self::new(&old.names, &new.names)
     }

@@ -7,6 +7,7 @@
 mod catalog;
 mod definitions;
 mod enemy;
+pub mod extremes;
 mod item;
 mod load;
 mod looks;
@@ -26,7 +27,7 @@ pub use enemy::{Action, Effect, EnemyDef, EnemyId, Trigger};
 pub use item::{Gift, ItemDef, ItemId};
 pub use load::{ModFile, Ruleset};
 pub use looks::{Asset, EnemyModel, PropModel, Sound, Trail};
-pub use modes::{Arrival, Attraction, BunnyDef, BunnyroidsRules, FightersRules, HordeRules};
+pub use modes::{Arrival, Attraction, BunnyDef, BunnyroidsRules, HordeRules};
 pub use outline::Outline;
 pub use print::as_mod_file;
 pub use resolve::NamedFile;

@@ -4,8 +4,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::{Lockstep, Remote, Simulation};
-use crate::net::{Connector, Joined};
+use super::Simulation;
+use crate::net::Connector;
 
 pub struct Joining {
     /// Absent once it has returned its game or its error.
@@ -30,11 +30,7 @@ impl Joining {
         let mut connector = self.connector.take().context("this attempt to join is over")?;
         let joined = connector.poll(elapsed)?;
         self.connector = joined.is_none().then_some(connector);
-        let Some(Joined { client, level, update }) = joined else { return Ok(None) };
-        Ok(Some(match update {
-            Some(update) => Simulation::Remote(Box::new(Remote::new(client, level, &update))),
-            None => Simulation::Lockstep(Box::new(Lockstep::new(client, level)?)),
-        }))
+        joined.map(Simulation::joined).transpose()
     }
 
     /// A line for the player, and how much of the level has arrived, from 0 to 1.

@@ -103,11 +103,11 @@ impl Local {
             players: self.seats.roster.keys().copied().collect(),
         };
         let bunny = self.bunny.as_deref();
-        let (level, bunny_files) =
+        let (files, bunny_files) =
             level.bundle.share_with(bunny.map(|it| &it.bundle), self.consent_gate.consent())?;
         let model = bunny.map(EnemyModel::new).zip(bunny_files.as_ref());
         let start = ((&self.current).into(), &self.seats.roster);
-        self.recordings.start(Recorder::create(path, &header, &level, model, start)?);
+        self.recordings.start(Recorder::create(path, &header, &files, &level.rules, model, start)?);
         Ok(())
     }
 
@@ -164,7 +164,7 @@ impl Local {
     }
 
     fn send_and_record(&mut self, changes: Vec<Change>, commands: Vec<(PlayerId, Command)>) {
-        let is_lockstep = self.game.horde().is_some();
+        let is_lockstep = self.current.horde().is_some();
         let state_hash =
             if is_lockstep || !self.recordings.is_empty() { self.game.state_hash() as u32 } else { 0 };
         let step = Step { changes, commands, state_hash };
@@ -176,7 +176,7 @@ impl Local {
                 server.send_step(&self.game, &step, roster);
             } else {
                 let (snapshot, events) = protocol::quantise_tick(&self.current, &self.events);
-                server.send(&snapshot, &events, roster, |id| self.game.fighter(id).map(Into::into));
+                server.send(&snapshot, &events, roster, |id| self.game.player(id).map(Into::into));
             }
         }
         self.recordings.add(&self.current, &self.events, &self.seats.roster, Some(&step));
@@ -211,7 +211,7 @@ impl Local {
             let level = self.consent_gate.admit(&loaded.level.bundle).context("the old level stays")?;
             server.reload(&level).context("the old level stays")?;
         }
-        self.recordings.reload_with_consent(&loaded.level.bundle, self.consent_gate.consent());
+        self.recordings.reload_with_consent(&loaded.level, self.consent_gate.consent());
         self.game.reload(loaded);
         self.autopilot.iter_mut().chain(&mut self.seats.bots).for_each(Bot::clear_paths);
         self.current = self.game.snapshot();

@@ -45,4 +45,6 @@ pub use {crate::net::Ban, seats::Guest};
 pub use crate::net::{Browser, Listing, parse_password, propose_password};
 
 #[cfg(test)]
+mod modded_tests;
+#[cfg(test)]
 mod tests;

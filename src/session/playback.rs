@@ -38,8 +38,12 @@ pub struct Playback {
     seek_error: Option<anyhow::Error>,
 }
 
-fn snapshots_of(segment: &Segment) -> Vec<Snapshot> {
-    with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds)
+fn snapshots_of(segment: &Segment, loaded: &LoadedLevel) -> Vec<Snapshot> {
+    with_crowds(
+        segment.snapshots.iter().map(Into::into).collect(),
+        &segment.crowds,
+        &loaded.level.rules.horde,
+    )
 }
 
 impl Playback {
@@ -54,7 +58,8 @@ impl Playback {
     fn of(mut replay: Replay) -> Result<Self> {
         let bunny =
             replay.enemy_model()?.map(|(model, bundle)| model.load(bundle)).transpose()?.map(Arc::new);
-        let (loaded, segment) = (replay.loaded_level(0)?, replay.segment(0)?);
+        let loaded = replay.loaded_level(0)?;
+        let segment = replay.segment(0)?.renumbered_for(&loaded.level.rules);
         let roster = cleaned_roster(&segment.rosters[0].to_game());
         // Damage to the last segment is reported when playback gets there.
         let last = replay.segment(replay.segment_count() - 1).ok().and_then(|mut it| it.snapshots.pop());
@@ -64,8 +69,8 @@ impl Playback {
             duration: replay.length() + if is_decided { EPILOGUE_TICKS } else { 0 },
             replay,
             bunny,
+            snapshots: snapshots_of(&segment, &loaded),
             loaded,
-            snapshots: snapshots_of(&segment),
             rerun: Rerun::default(),
             exact: None,
             segment,
@@ -142,7 +147,8 @@ impl Playback {
             if level != self.replay.level_of(self.segment_index) {
                 self.loaded = self.replay.loaded_level(level)?;
             }
-            self.snapshots = snapshots_of(&segment);
+            let segment = segment.renumbered_for(&self.loaded.level.rules);
+            self.snapshots = snapshots_of(&segment, &self.loaded);
             (self.segment, self.segment_index) = (segment, index);
         }
         (self.position, self.exact) = (tick, self.rerun.follow(tick));

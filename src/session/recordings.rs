@@ -1,11 +1,10 @@
 //! The replays that a game is being recorded to. One that fails is dropped, and the game goes on.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::assets::{Bundle, Consent};
+use crate::assets::Consent;
 use crate::game::{Event, PlayerId, Roster, Snapshot};
 use crate::level::Level;
 use crate::protocol::{self, Header, Setup, Step};
@@ -34,8 +33,8 @@ impl Recordings {
     ) -> Result<()> {
         let (level_name, mods) = (level.name.clone(), level.rules.mods.clone());
         let header = Header { setup, level_name, mods, players: vec![me], ..Header::default() };
-        let level = level.bundle.share(&Consent::default())?;
-        self.start(Recorder::create(path, &header, &level, None, (snapshot.into(), roster))?);
+        let files = level.bundle.share(&Consent::default())?;
+        self.start(Recorder::create(path, &header, &files, &level.rules, None, (snapshot.into(), roster))?);
         Ok(())
     }
 
@@ -54,14 +53,14 @@ impl Recordings {
     }
 
     /// For a level that was received, which has no files from this machine's disk.
-    pub fn reload(&mut self, level: &Arc<Bundle>) {
+    pub fn reload(&mut self, level: &Level) {
         self.reload_with_consent(level, &Consent::default());
     }
 
     /// A level that may not be shared ends the recordings, which keep all that came before it.
-    pub fn reload_with_consent(&mut self, level: &Arc<Bundle>, consent: &Consent) {
-        match level.share(consent) {
-            Ok(level) => self.each(|recorder| recorder.reload(&level)),
+    pub fn reload_with_consent(&mut self, level: &Level, consent: &Consent) {
+        match level.bundle.share(consent) {
+            Ok(files) => self.each(|recorder| recorder.reload(&files, &level.rules)),
             Err(outside) => self.each(|recorder| {
                 recorder.finish()?;
                 Err(anyhow::Error::new(outside.clone()).context("cannot record this level"))

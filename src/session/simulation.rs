@@ -11,7 +11,7 @@ use super::{Local, Lockstep, Playback, Remote};
 use crate::assets::BunnyModel;
 use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Mode, PlayerId, Roster};
 use crate::geom::Aim;
-use crate::net::Client;
+use crate::net::{Client, Joined};
 
 pub enum Simulation {
     Local(Box<Local>),
@@ -21,6 +21,14 @@ pub enum Simulation {
 }
 
 impl Simulation {
+    /// The game of a guest who has just joined.
+    pub(super) fn joined(Joined { client, level, update }: Joined) -> Result<Self> {
+        Ok(match update {
+            Some(update) => Self::Remote(Box::new(Remote::new(client, level, &update))),
+            None => Self::Lockstep(Box::new(Lockstep::new(client, level)?)),
+        })
+    }
+
     /// Runs one tick. An error ends the simulation, and its text is for the player.
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
         match self {

@@ -9,7 +9,7 @@ use super::level_picker::LevelPicker;
 use super::widgets::{button, one_of, row, skill_row, slider};
 use super::{GameStatus, MenuAction};
 use crate::assets::BUILT_IN;
-use crate::game::fighters::{MAX_FIGHTERS, MatchKind};
+use crate::game::{MAX_FIGHTERS, MatchKind};
 use crate::session::{MatchPlan, ServerCommand, level_name};
 
 const ARENAS: [&str; 3] = ["foundry", "skyway", "ramparts"];

@@ -5,8 +5,8 @@ use egui::{Align2, Color32, FontId, RichText, Sense, Shape, Stroke, Ui, pos2, ve
 use super::focus::default_focus;
 use super::widgets::button;
 use super::{GameStatus, MenuAction, MenuContext, Page};
+use crate::game::HordeView;
 use crate::game::ModeView;
-use crate::game::horde::HordeView;
 use crate::input::Action;
 use crate::storage::TOP;
 use crate::view::hud::{BLUE, PALE, clock_time, elided, grouped, visual_order};

@@ -6,7 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use rayon::prelude::*;
 
 use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Sides, linear_from_srgb, pack_colour};
-use crate::game::crowd::Kind;
+use crate::rules::EnemyModel;
 
 /// White, sandy, grey and cinnamon, encoded as by `pack_colour`.
 pub const COATS: [[u8; 4]; 4] = [
@@ -26,7 +26,7 @@ const BODY: Vec3 = Vec3::new(0.0, 0.26, 0.07);
 const SOURCE_ERROR: f32 = 0.002;
 
 struct Breed {
-    kinds: &'static [Kind],
+    name: EnemyModel,
     /// In sRGB.
     fur: [f32; 3],
     stretch: [f32; 3],
@@ -34,22 +34,17 @@ struct Breed {
 }
 
 const BREEDS: [Breed; 6] = [
-    Breed { kinds: &[Kind::Sprinter], fur: [1.0, 0.36, 0.14], stretch: [0.72, 1.0, 1.5], dress: wings },
-    Breed { kinds: &[Kind::Armoured], fur: [0.5, 0.62, 0.9], stretch: [1.3, 0.9, 1.1], dress: armour },
-    Breed { kinds: &[Kind::Burrower], fur: [0.5, 0.33, 0.22], stretch: [1.1, 1.0, 1.1], dress: drill },
-    Breed { kinds: &[Kind::Burster], fur: [0.8, 1.0, 0.3], stretch: [1.0; 3], dress: balloon },
-    Breed { kinds: &[Kind::Breeder], fur: [1.0, 0.5, 0.78], stretch: [1.25, 1.0, 1.1], dress: basket },
-    Breed {
-        kinds: &[Kind::Giant, Kind::Boss],
-        fur: [0.52, 0.36, 0.78],
-        stretch: [1.1, 1.0, 1.0],
-        dress: crown,
-    },
+    Breed { name: EnemyModel::Sprinter, fur: [1.0, 0.36, 0.14], stretch: [0.72, 1.0, 1.5], dress: wings },
+    Breed { name: EnemyModel::Armoured, fur: [0.5, 0.62, 0.9], stretch: [1.3, 0.9, 1.1], dress: armour },
+    Breed { name: EnemyModel::Burrower, fur: [0.5, 0.33, 0.22], stretch: [1.1, 1.0, 1.1], dress: drill },
+    Breed { name: EnemyModel::Burster, fur: [0.8, 1.0, 0.3], stretch: [1.0; 3], dress: balloon },
+    Breed { name: EnemyModel::Breeder, fur: [1.0, 0.5, 0.78], stretch: [1.25, 1.0, 1.1], dress: basket },
+    Breed { name: EnemyModel::King, fur: [0.52, 0.36, 0.78], stretch: [1.1, 1.0, 1.0], dress: crown },
 ];
 
 /// Its index in [`props`], or `None` if it is the plain bunny.
-pub fn index_of(kind: Kind) -> Option<usize> {
-    BREEDS.iter().position(|breed| breed.kinds.contains(&kind))
+pub fn index_of(model: EnemyModel) -> Option<usize> {
+    BREEDS.iter().position(|breed| breed.name == model)
 }
 
 pub fn props() -> &'static [Arc<Prop>] {

@@ -2,8 +2,9 @@
 
 use glam::Vec3;
 
+use super::modes::{Style, catcher};
 use super::{ViewContext, Viewpoint};
-use crate::game::{Interpolation, ModeView, Outcome, PlayerId, PlayerView, Snapshot, TICK};
+use crate::game::{Interpolation, Outcome, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Ray};
 use crate::scene::Camera;
 
@@ -19,7 +20,7 @@ pub struct CameraRig {
     step_offset: [f32; 2],
     /// Seconds since the watched player died or was caught.
     seconds_dead: f32,
-    /// Seconds since a match or a run of Horde ended.
+    /// Seconds since a match or a run ended.
     seconds_over: f32,
 }
 
@@ -27,8 +28,9 @@ impl CameraRig {
     pub fn observe(&mut self, interpolation: Interpolation, me: Option<&PlayerView>) {
         let is_dead = interpolation.current.outcome == Outcome::Lost || me.is_some_and(|me| !me.is_alive());
         self.seconds_dead = if is_dead { self.seconds_dead + TICK } else { 0.0 };
-        let (outcome, is_horde) = (interpolation.current.outcome, interpolation.current.horde().is_some());
-        let is_over = outcome == Outcome::Finished || (is_horde && outcome != Outcome::Playing);
+        let (outcome, style) = (interpolation.current.outcome, Style::of(&interpolation.current.mode));
+        let is_over =
+            outcome == Outcome::Finished || (style.has_closing_camera && outcome != Outcome::Playing);
         self.seconds_over = if is_over { self.seconds_over + TICK } else { 0.0 };
         self.step_offset = [
             self.step_offset[1],
@@ -38,15 +40,15 @@ impl CameraRig {
 
     /// The death camera turns toward `killer`.
     pub fn camera(&self, context: &ViewContext, shake: Vec3, killer: Option<PlayerId>) -> Camera {
-        let is_horde = context.interpolation.current.horde().is_some();
-        let player = context.player().filter(|_| is_horde || self.seconds_over < LAST_LOOK_SECONDS);
+        let closes = Style::of(&context.interpolation.current.mode).has_closing_camera;
+        let player = context.player().filter(|_| closes || self.seconds_over < LAST_LOOK_SECONDS);
         let (eye, aim) = match (context.viewpoint, player) {
             (Viewpoint::Free { eye, aim }, _) => (eye, aim),
             (Viewpoint::Orbit, _) => {
                 let yaw = (context.interpolation.seconds() * ORBIT_SPEED % std::f64::consts::TAU) as f32;
                 circling(context, Vec3::Y * 5.5, Aim { yaw, pitch: 0.3 }, 9.0)
             }
-            (_, Some(me)) if is_horde && self.seconds_over > 0.0 => self.closing_camera(context, &me),
+            (_, Some(me)) if closes && self.seconds_over > 0.0 => self.closing_camera(context, &me),
             (_, Some(me)) if self.seconds_dead > 0.0 => self.death_camera(context, &me, killer),
             (_, Some(me)) => {
                 let offset = self.step_offset[0]
@@ -79,21 +81,12 @@ impl CameraRig {
     /// Pulls back from where the player died, and turns toward the killer or the bunny that caught them.
     fn death_camera(&self, context: &ViewContext, me: &PlayerView, killer: Option<PlayerId>) -> (Vec3, Aim) {
         let eye = context.level.body.eye_at(me.position);
-        let (target, distance) = match &context.interpolation.current.mode {
-            ModeView::Bunnyroids(wave) => wave.catcher(me.position).map_or((None, 0.0), |bunny| {
-                (Some(bunny.pose().to_world(Vec3::Y * 0.3)), 1.0 + 1.5 * bunny.size.height())
-            }),
-            _ => (
-                killer
-                    .and_then(|id| context.interpolation.players().find(|p| p.id == id))
-                    .map(|p| p.position + Vec3::Y),
-                3.2,
-            ),
-        };
-        let is_match = context.interpolation.current.fight().is_some();
-        let rise = if is_match { 0.3 } else { 0.15 };
-        // With nobody to blame, a fighter looks at its own body.
-        let target = target.or(is_match.then_some(me.position + me.aim.forward()));
+        let killer = context.interpolation.players().find(|player| Some(player.id) == killer);
+        let (target, distance) =
+            catcher(context, me).unwrap_or((killer.map(|it| it.position + Vec3::Y), 3.2));
+        let shows_own_body = Style::of(&context.interpolation.current.mode).shows_own_body;
+        let rise = if shows_own_body { 0.3 } else { 0.15 };
+        let target = target.or(shows_own_body.then_some(me.position + me.aim.forward()));
         let progress = 1.0 - (-4.0 * self.seconds_dead).exp();
         let away =
             target.map_or(-me.aim.forward(), |target| (eye - target).with_y(0.0).normalize_or(Vec3::Z));

@@ -3,32 +3,35 @@
 use std::sync::Arc;
 
 use super::breeds::{self, COATS, OWN_COAT};
+use super::modes::{CrowdKinds, KindLook, crowd_kinds};
 use super::props::{BUNNY_PHASES, PropId};
 use crate::assets::{BunnyModel, Prop, Rig};
 use crate::game::Snapshot;
-use crate::game::crowd::Kind;
+use crate::level::Level;
+use crate::rules::Asset;
 use crate::scene::{CrowdLook, Playback};
 
 #[derive(Clone, Default)]
 pub struct Cast {
     bunny: Option<Arc<BunnyModel>>,
-    /// Those that its crowd can have.
-    kinds: &'static [Kind],
+    /// `None` if it has no crowd.
+    kinds: Option<CrowdKinds>,
 }
 
 impl Cast {
     /// A crowd with no model of its own gets the built-in one.
     pub fn new(bunny: Option<&Arc<BunnyModel>>, snapshot: &Snapshot) -> Self {
-        let kinds = snapshot.crowd_kinds();
-        Self {
-            bunny: bunny.cloned().or_else(|| kinds.first().map(|_| Arc::new(BunnyModel::built_in()))),
-            kinds,
-        }
+        let kinds = crowd_kinds(&snapshot.mode);
+        Self { bunny: bunny.cloned().or_else(|| kinds.map(|_| Arc::new(BunnyModel::built_in()))), kinds }
+    }
+
+    fn kinds(&self, level: &Level) -> Vec<KindLook> {
+        self.kinds.map(|kinds| kinds(&level.rules)).unwrap_or_default()
     }
 
     /// They follow the other props, from `PropId::Bunny` on.
-    pub(super) fn props(&self) -> impl Iterator<Item = Arc<Prop>> {
-        let has_breeds = self.kinds.iter().any(|&kind| breeds::index_of(kind).is_some());
+    pub(super) fn props(&self, level: &Level) -> impl Iterator<Item = Arc<Prop>> {
+        let has_breeds = self.kinds(level).iter().any(|kind| breed_of(kind).is_some());
         let breeds = if has_breeds { breeds::props() } else { &[] };
         self.bunny.iter().map(|bunny| &bunny.prop).chain(breeds).cloned()
     }
@@ -40,18 +43,19 @@ impl Cast {
         (0..BUNNY_PHASES).map(|i| Playback { rig: rig.clone(), clip, phase: i as f32 * step }).collect()
     }
 
-    pub(super) fn crowd_looks(&self) -> Vec<CrowdLook> {
+    pub(super) fn crowd_looks(&self, level: &Level) -> Vec<CrowdLook> {
         let playbacks = self.playbacks().len().max(1) as u32;
-        let look = |&kind: &Kind| {
-            let (offset, coats) =
-                breeds::index_of(kind).map_or((0, COATS), |breed| (1 + breed, [OWN_COAT; 4]));
-            CrowdLook {
-                gait: kind.traits().gait,
-                prop: (PropId::Bunny as usize + offset) as u32,
-                coats,
-                playbacks,
-            }
+        let look = |kind: &KindLook| {
+            let (offset, coats) = breed_of(kind).map_or((0, COATS), |breed| (1 + breed, [OWN_COAT; 4]));
+            CrowdLook { gait: kind.gait, prop: (PropId::Bunny.index() + offset) as u32, coats, playbacks }
         };
-        self.kinds.iter().map(look).collect()
+        self.kinds(level).iter().map(look).collect()
+    }
+}
+
+fn breed_of(kind: &KindLook) -> Option<usize> {
+    match kind.model {
+        Asset::BuiltIn(model) => breeds::index_of(model),
+        Asset::File(_) => None,
     }
 }

@@ -5,6 +5,7 @@ use glam::Vec3;
 use crate::game::{Interpolation, PlayerId, PlayerView, Roster};
 use crate::geom::Aim;
 use crate::level::Level;
+use crate::rules::{Asset, PropModel, Weapons};
 
 #[derive(Clone, Copy)]
 pub enum Viewpoint {
@@ -49,6 +50,18 @@ impl ViewContext<'_> {
         };
         let player = self.interpolation.players().find(|player| player.id == id)?;
         Some(PlayerView { aim: aim.unwrap_or(player.aim), ..player })
+    }
+
+    pub(super) fn weapons(&self) -> &Weapons {
+        self.interpolation.current.mode.weapons(&self.level.rules)
+    }
+
+    /// The model that a definition names, or `fallback` if its file is missing.
+    pub(super) fn model_or(&self, model: Asset<PropModel>, fallback: PropModel) -> Asset<PropModel> {
+        match model {
+            Asset::BuiltIn(_) => model,
+            Asset::File(_) => Asset::BuiltIn(fallback),
+        }
     }
 
     /// Whether the viewer plays as this player, so that the HUD may call them "you".

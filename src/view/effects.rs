@@ -1,14 +1,14 @@
-//! Particles, explosion flashes, fighters' beams and camera shake. Events start them, and they advance once a tick.
+//! Particles, explosion flashes, beams and camera shake. Events start them, and they advance once a tick.
 
 use glam::{Vec3, Vec4};
 
 use super::ViewContext;
 use super::colours::player_colour;
-use super::draw::add_beam;
-use super::fighters::FLAME;
-use crate::game::fighters::TUNING;
-use crate::game::{Event, Interpolation, ModeView, PlayerView, Random, TICK, Weapon};
+use super::modes::Style;
+use super::shots::{FLAME, add_beam};
+use crate::game::{Event, Interpolation, PlayerView, Random, TICK};
 use crate::geom::Ray;
+use crate::rules::{Rules, Trail, Weapons};
 use crate::scene::{Frame, PointLight, Sprite};
 
 const MAX_PARTICLES: usize = 1500;
@@ -16,7 +16,9 @@ const MAX_FLASHES: usize = 6;
 /// A smaller blast, in metres, is only a puff.
 const MIN_FIERY_RADIUS: f32 = 2.0;
 const FLASH_SECONDS: f32 = 0.35;
-const BEAM_SECONDS: f32 = 0.6;
+const MAX_BEAMS: usize = 64;
+/// A thinner beam, in metres, is drawn with this radius.
+const MIN_BEAM_RADIUS: f32 = 0.2;
 
 /// The parameters of a burst of particles. Radius and speed are multiplied by the size of the burst.
 #[derive(Clone, Copy)]
@@ -98,11 +100,20 @@ struct Particle {
     emitter: Emitter,
 }
 
+struct Beam {
+    path: Ray,
+    radius: f32,
+    colour: Vec3,
+    /// In seconds.
+    age: f32,
+    lifetime: f32,
+}
+
 pub struct Effects {
     particles: Vec<Particle>,
     /// Each flash's position, and its age in seconds.
     flashes: Vec<(Vec3, f32)>,
-    beams: Vec<(Ray, f32)>,
+    beams: Vec<Beam>,
     /// From 0 to 1.
     shake_strength: f32,
     shake: Vec3,
@@ -131,26 +142,35 @@ impl Effects {
         }
     }
 
-    pub fn observe(&mut self, interpolation: Interpolation, events: &[Event], me: Option<&PlayerView>) {
+    pub fn observe(
+        &mut self,
+        interpolation: Interpolation,
+        events: &[Event],
+        me: Option<&PlayerView>,
+        rules: &Rules,
+    ) {
+        let (style, weapons) =
+            (Style::of(&interpolation.current.mode), interpolation.current.mode.weapons(rules));
         self.step();
-        self.trail_rockets(interpolation);
+        self.leave_trails(interpolation, weapons);
         for event in events {
             match *event {
                 Event::BunnyPopped { size, at } => {
-                    self.emit(PUFF, at, size.height());
-                    self.emit(FLUFF, at, size.height());
+                    self.emit(PUFF, at, size.nominal_height());
+                    self.emit(FLUFF, at, size.nominal_height());
                 }
                 Event::BunnyBurrowed { size, at } => {
-                    self.emit(Emitter { count: 16, lifetime: 1.0, ..DUST }, at, 2.0 * size.height())
+                    self.emit(Emitter { count: 16, lifetime: 1.0, ..DUST }, at, 2.0 * size.nominal_height())
                 }
-                Event::BallBurst { at } => self.emit(Emitter { count: 8, ..FLUFF }, at, 0.8),
-                Event::Exploded { at } => self.explode(at, 1.0, me),
+                Event::ShotBurst { at } => self.emit(Emitter { count: 8, ..FLUFF }, at, 0.8),
                 Event::Blasted { at, radius: ..MIN_FIERY_RADIUS } => {
                     self.emit(Emitter { count: 4, ..PUFF }, at, 2.0)
                 }
                 Event::Blasted { at, radius } => {
                     self.explode(at, radius / 3.5, me);
-                    self.emit(DEBRIS, at + Vec3::Y * 0.5, radius / 5.0);
+                    if style.blasts_throw_earth {
+                        self.emit(DEBRIS, at + Vec3::Y * 0.5, radius / 5.0);
+                    }
                 }
                 Event::Died { victim: who, at, .. } | Event::Spawned { who, at, .. }
                     if me.is_none_or(|me| me.id != who) =>
@@ -167,26 +187,28 @@ impl Effects {
                     };
                     [from, to].into_iter().for_each(|at| self.emit(sparkle, at + Vec3::Y, 1.0));
                 }
-                Event::Railed { from, to, .. } => self.beams.push((Ray::between(from, to), 0.0)),
+                Event::Beam { by, weapon, from, to, radius } => {
+                    let def = &weapons[weapon];
+                    self.beams.push(Beam {
+                        path: Ray::between(from, to),
+                        radius: radius.max(MIN_BEAM_RADIUS),
+                        colour: def.colour.map_or(player_colour(interpolation.current, by), Vec3::from),
+                        age: 0.0,
+                        lifetime: def.lifetime,
+                    });
+                    self.beams.drain(..self.beams.len().saturating_sub(MAX_BEAMS));
+                }
                 _ => {}
             }
         }
     }
 
-    fn trail_rockets(&mut self, interpolation: Interpolation) {
-        let rockets: Vec<_> = match &interpolation.current.mode {
-            ModeView::Fighters(view) => {
-                view.rockets.iter().map(|it| (it.position, it.aim.direction())).collect()
+    fn leave_trails(&mut self, interpolation: Interpolation, weapons: &Weapons) {
+        for shot in &interpolation.current.projectiles {
+            if weapons[shot.weapon].trail == Trail::Smoke {
+                let lag = interpolation.seconds_behind() + self.random.between(0.0, TICK);
+                self.emit(SMOKE, shot.position - shot.direction() * 0.8 - shot.velocity * lag, 1.0);
             }
-            ModeView::Horde(view) => {
-                let rockets = view.shots.projectiles.iter().filter(|shot| shot.weapon == Weapon::Rocket);
-                rockets.map(|it| (it.position, it.velocity.normalize_or_zero())).collect()
-            }
-            ModeView::Bunnyroids(_) | ModeView::Walking | ModeView::Flying => Vec::new(),
-        };
-        for (position, direction) in rockets {
-            let lag = interpolation.seconds_behind() + self.random.between(0.0, TICK);
-            self.emit(SMOKE, position - direction * (0.8 + TUNING.rocket_speed * lag), 1.0);
         }
     }
 
@@ -213,8 +235,8 @@ impl Effects {
             *age += TICK;
         }
         self.flashes.retain(|&(_, age)| age < FLASH_SECONDS);
-        self.beams.iter_mut().for_each(|(_, age)| *age += TICK);
-        self.beams.retain(|&(_, age)| age < BEAM_SECONDS);
+        self.beams.iter_mut().for_each(|beam| beam.age += TICK);
+        self.beams.retain(|beam| beam.age < beam.lifetime);
         self.shake_strength *= 0.85;
         self.shake = self.random.in_cube(0.06 * self.shake_strength);
     }
@@ -236,8 +258,8 @@ impl Effects {
                 frame.sprites.push(Sprite::billboard(centre, radius, emitter.colour * opacity));
             }
         }
-        for &(beam, age) in &self.beams {
-            add_beam(frame, beam, 0.2, 1.0 - age / BEAM_SECONDS);
+        for beam in &self.beams {
+            add_beam(frame, beam.path, beam.radius, beam.colour, 1.0 - beam.age / beam.lifetime);
         }
         for &(position, age) in &self.flashes {
             let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.reduced_motion { 1.5 } else { 5.0 };

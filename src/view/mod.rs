@@ -9,12 +9,14 @@ mod context;
 pub mod debug_draw;
 mod draw;
 mod effects;
-mod fighters;
-mod horde;
+mod flags;
+mod hands;
 pub mod hud;
 mod items;
 mod level_lighting;
+mod modes;
 mod props;
+mod shots;
 mod soldier;
 mod soldier_parts;
 mod static_scene;
@@ -25,10 +27,13 @@ pub use cast::Cast;
 pub use context::{ViewContext, Viewpoint};
 pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
+use hands::Hands;
+use modes::Style;
 use soldier::Soldiers;
 pub use static_scene::static_scene;
 
-use crate::game::{Event, Interpolation, ModeView, PlayerId};
+use crate::game::{Event, Interpolation, Outcome, PlayerId, PlayerView};
+use crate::rules::Rules;
 use crate::scene::{Camera, Frame};
 
 /// The visual state that persists from tick to tick.
@@ -38,16 +43,24 @@ pub struct View {
     recent_events: hud::RecentEvents,
     camera_rig: CameraRig,
     soldiers: Soldiers,
+    hands: Hands,
 }
 
 impl View {
     /// Advances by one tick. `watched` is the player that the camera follows.
-    pub fn observe(&mut self, interpolation: Interpolation, events: &[Event], watched: Option<PlayerId>) {
+    pub fn observe(
+        &mut self,
+        interpolation: Interpolation,
+        events: &[Event],
+        watched: Option<PlayerId>,
+        rules: &Rules,
+    ) {
         let me = watched.and_then(|id| interpolation.current.player(id));
-        self.effects.observe(interpolation, events, me);
+        self.effects.observe(interpolation, events, me, rules);
         self.recent_events.observe(interpolation.current, events, watched);
         self.camera_rig.observe(interpolation, me);
         self.soldiers.observe(interpolation.current, events);
+        self.hands.observe(interpolation.current, events);
     }
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
@@ -62,21 +75,39 @@ impl View {
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let mut frame = empty_frame(context.level, self.camera(context));
         frame.seconds = context.interpolation.seconds();
-        match &context.interpolation.current.mode {
-            ModeView::Bunnyroids(wave) => bunnies::draw(&mut frame, wave, context),
-            ModeView::Fighters(view) => fighters::draw(&mut frame, view, &self.soldiers, context),
-            ModeView::Horde(view) => horde::draw(&mut frame, view, &self.soldiers, context),
-            ModeView::Walking | ModeView::Flying => {}
+        if let Some(crowd) = context.interpolation.current.crowd() {
+            draw::add_crowd(&mut frame, context, crowd);
         }
-        // The classic game has no health or weapons to give.
-        if !matches!(context.interpolation.current.mode, ModeView::Bunnyroids(_)) {
+        self.draw_players(&mut frame, context);
+        modes::draw(&mut frame, context);
+        shots::draw(&mut frame, context);
+        if Style::of(&context.interpolation.current.mode).shows_items {
             items::draw(&mut frame, context);
         }
         self.effects.draw(&mut frame, context);
         frame
     }
 
+    fn draw_players(&self, frame: &mut Frame, context: &ViewContext) {
+        let (snapshot, me) = (context.interpolation.current, context.player().filter(PlayerView::is_alive));
+        let style = Style::of(&snapshot.mode);
+        let is_playing = snapshot.outcome == Outcome::Playing;
+        let hidden = if is_playing || !style.has_closing_camera { me.map(|me| me.id) } else { None };
+        for player in context.interpolation.players().filter(|it| Some(it.id) != hidden) {
+            let distance = context.level.body.eye_at(player.position).distance(frame.camera.eye);
+            if style.soldier_clearance.is_some_and(|clearance| distance > clearance) {
+                self.soldiers.draw(frame, &player, self.hands.shouldered(&player, context), context);
+            }
+        }
+        if let Some(me) = me
+            && is_playing
+            && style.is_armed
+        {
+            self.hands.draw(frame, &me, context);
+        }
+    }
+
     pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, options: &hud::HudOptions) {
-        hud::paint(painter, context, &self.camera(context), &self.recent_events, options);
+        modes::paint_hud(painter, context, &self.camera(context), &self.recent_events, options);
     }
 }

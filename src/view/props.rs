@@ -6,36 +6,39 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::soldier_parts as parts;
+use super::soldier_parts::Part;
 use crate::assets::{MeshBuilder, Model, Prop, Texture};
 use crate::level::{Pad, Teleporter};
+use crate::rules::{Asset, PropModel};
 
-/// Indices into a scene's props, in the order that they are drawn.
+/// One of a scene's props, which are drawn in this order.
 #[derive(Clone, Copy)]
 pub enum PropId {
-    /// The first-person launcher.
-    Viewmodel,
-    /// The first-person gun of Horde.
-    Blaster,
-    Ball,
-    Torso,
-    Head,
-    Helmet,
-    Ear,
-    Bone,
-    Foot,
-    Tuft,
-    Launcher,
-    Rocket,
-    Carrot,
-    Cross,
-    Shield,
+    /// A weapon in the first-person view. It casts no shadow.
+    Viewmodel(Asset<PropModel>),
+    /// A weapon, a shot or an item in the world.
+    Object(Asset<PropModel>),
+    Soldier(Part),
     Flag,
+    /// The other kinds of a crowd follow it.
     Bunny,
 }
 
 impl PropId {
-    pub const COUNT: usize = Self::Bunny as usize + 1;
+    pub fn index(self) -> usize {
+        let models = PropModel::ALL.len();
+        let place = |model| match model {
+            Asset::BuiltIn(model) => model as usize,
+            Asset::File(_) => 0,
+        };
+        match self {
+            Self::Viewmodel(model) => place(model),
+            Self::Object(model) => models + place(model),
+            Self::Soldier(part) => 2 * models + part as usize,
+            Self::Flag => 2 * models + Part::ALL.len(),
+            Self::Bunny => 2 * models + Part::ALL.len() + 1,
+        }
+    }
 }
 
 /// An animated bunny's clip plays this many times, out of step, as the first of the scene's playbacks.
@@ -43,20 +46,24 @@ pub const BUNNY_PHASES: usize = 8;
 
 /// All those before the bunny.
 pub fn props() -> impl Iterator<Item = Arc<Prop>> {
-    let ball = MeshBuilder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")));
-    let held = [launcher(), blaster()].map(|model| Prop { casts_shadow: false, ..Prop::plain(model) });
-    let soldier = [
-        parts::torso(),
-        parts::head(),
-        parts::helmet(),
-        parts::ear(),
-        parts::bone(),
-        parts::foot(),
-        parts::tuft(),
-    ];
-    let others = [launcher(), rocket(), carrot(), cross(), shield(), flag()];
-    let in_the_world = [ball].into_iter().chain(soldier).chain(others).map(Prop::plain);
-    held.into_iter().chain(in_the_world).map(Arc::new)
+    let models = PropModel::ALL.map(|model| Arc::new(built_in(model)));
+    let viewmodels = models.clone().map(|model| Prop { casts_shadow: false, ..Prop::plain(model) });
+    let others = Part::ALL.map(Part::model).into_iter().chain([flag()]).map(Prop::plain);
+    viewmodels.into_iter().chain(models.map(Prop::plain)).chain(others).map(Arc::new)
+}
+
+fn built_in(model: PropModel) -> Model {
+    match model {
+        PropModel::Ball => {
+            MeshBuilder::default().sphere(14).model("ball", Some(Texture::built_in("ball.png")))
+        }
+        PropModel::Rocket => rocket(),
+        PropModel::Blaster => blaster(),
+        PropModel::Launcher => launcher(),
+        PropModel::Carrot => carrot(),
+        PropModel::Cross => cross(),
+        PropModel::Shield => shield(),
+    }
 }
 
 const ORANGE: [f32; 3] = [1.0, 0.5, 0.1];

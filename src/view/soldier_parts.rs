@@ -9,15 +9,43 @@ use crate::assets::{MeshBuilder, Model, Vertex};
 pub const BONE: f32 = 0.34;
 const OUTLINE: f32 = 0.014;
 
+#[derive(Clone, Copy, PartialEq)]
+pub enum Part {
+    Torso,
+    Head,
+    Helmet,
+    Ear,
+    Bone,
+    Foot,
+    Tuft,
+}
+
+impl Part {
+    pub const ALL: [Self; 7] =
+        [Self::Torso, Self::Head, Self::Helmet, Self::Ear, Self::Bone, Self::Foot, Self::Tuft];
+
+    pub fn model(self) -> Model {
+        match self {
+            Self::Torso => torso(),
+            Self::Head => head(),
+            Self::Helmet => helmet(),
+            Self::Ear => ear(),
+            Self::Bone => bone(),
+            Self::Foot => foot(),
+            Self::Tuft => tuft(),
+        }
+    }
+}
+
 const ARMOUR: [f32; 3] = [1.0; 3];
 const STRAP: [f32; 3] = [0.3, 0.3, 0.34];
 const FUR: [f32; 3] = [0.98, 0.95, 0.9];
 const PINK: [f32; 3] = [1.0, 0.55, 0.62];
 
 #[derive(Default)]
-struct Part(MeshBuilder);
+struct PartBuilder(MeshBuilder);
 
-impl Part {
+impl PartBuilder {
     fn ellipsoid(&mut self, radii: [f32; 3], at: [f32; 3]) -> &mut Self {
         let transform = Affine3A::from_scale_rotation_translation(radii.into(), Quat::IDENTITY, at.into());
         self.0.set_transform(transform).sphere(if radii[0] > 0.11 { 12 } else { 8 });
@@ -46,8 +74,8 @@ impl Part {
 }
 
 /// From the hips up, with a belt and a pack.
-pub fn torso() -> Model {
-    let mut part = Part::default();
+fn torso() -> Model {
+    let mut part = PartBuilder::default();
     part.shape(ARMOUR, [0.235, 0.3, 0.2], [0.0, 0.3, 0.0]).shape(
         [0.75; 3],
         [0.22, 0.17, 0.19],
@@ -62,8 +90,8 @@ pub fn torso() -> Model {
     part.0.model("soldier's torso", None)
 }
 
-pub fn head() -> Model {
-    let mut part = Part::default();
+fn head() -> Model {
+    let mut part = PartBuilder::default();
     part.shape(FUR, [0.19, 0.175, 0.185], [0.0, 0.15, 0.0]);
     for side in [-1.0, 1.0] {
         part.detail(FUR, [0.075, 0.06, 0.07], [0.055 * side, 0.085, -0.15]);
@@ -74,16 +102,16 @@ pub fn head() -> Model {
 }
 
 /// It shares the head's joint.
-pub fn helmet() -> Model {
-    let mut part = Part::default();
+fn helmet() -> Model {
+    let mut part = PartBuilder::default();
     part.shape(ARMOUR, [0.205, 0.135, 0.195], [0.0, 0.25, 0.025]);
     part.detail([0.7; 3], [0.215, 0.03, 0.235], [0.0, 0.235, -0.005])
         .lamp([0.04, 0.035, 0.03], [0.0, 0.3, -0.15]);
     part.0.model("soldier's helmet", None)
 }
 
-pub fn ear() -> Model {
-    let mut part = Part::default();
+fn ear() -> Model {
+    let mut part = PartBuilder::default();
     part.shape(FUR, [0.062, 0.21, 0.035], [0.0, 0.18, 0.0]).detail(
         PINK,
         [0.036, 0.15, 0.022],
@@ -93,18 +121,18 @@ pub fn ear() -> Model {
 }
 
 /// Half of an arm or a leg. It runs down from its joint.
-pub fn bone() -> Model {
-    let mut part = Part::default();
+fn bone() -> Model {
+    let mut part = PartBuilder::default();
     part.shape([0.85; 3], [0.095, 0.62 * BONE, 0.1], [0.0, -BONE / 2.0, 0.0]);
     part.detail(STRAP, [0.075; 3], [0.0, -BONE, 0.0]).0.model("soldier's limb", None)
 }
 
 /// From the ankle.
-pub fn foot() -> Model {
-    Part::default().shape(FUR, [0.09, 0.07, 0.2], [0.0, -0.03, -0.09]).0.model("soldier's foot", None)
+fn foot() -> Model {
+    PartBuilder::default().shape(FUR, [0.09, 0.07, 0.2], [0.0, -0.03, -0.09]).0.model("soldier's foot", None)
 }
 
 /// A paw, or the tail.
-pub fn tuft() -> Model {
-    Part::default().shape(FUR, [0.09; 3], [0.0; 3]).0.model("soldier's paw", None)
+fn tuft() -> Model {
+    PartBuilder::default().shape(FUR, [0.09; 3], [0.0; 3]).0.model("soldier's paw", None)
 }

@@ -57,8 +57,8 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let is_outdoors = level.is_model || !is_indoors(level);
     StaticScene {
         scenery: scene.finish(level),
-        props: props::props().chain(cast.props()).collect(),
-        crowd_looks: cast.crowd_looks(),
+        props: props::props().chain(cast.props(level)).collect(),
+        crowd_looks: cast.crowd_looks(level),
         playbacks,
         lighting: level_lighting(level),
         toward_sun: (level.lighting.sun != Vec3::ZERO && is_outdoors).then_some(level.lighting.toward_sun),

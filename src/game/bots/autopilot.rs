@@ -3,10 +3,11 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::path_follower::PathFollower;
-use crate::game::bunnyroids::{Bunny, TUNING, WaveView};
+use super::tactics::{flight_time, lob_at};
 use crate::game::movement::CharacterController;
-use crate::game::{Buttons, Command, LoadedLevel, PlayerView, Random, TICK};
+use crate::game::{Bunny, Buttons, Command, LoadedLevel, PlayerView, Random, TICK, WaveView};
 use crate::geom::{Aim, flat, from_xz};
+use crate::rules::{BunnyroidsRules, WeaponDef, main_weapon};
 
 /// Radians a second.
 const TURN_SPEED: f32 = 5.0;
@@ -31,13 +32,14 @@ impl Autopilot {
     }
 
     pub fn think(&mut self, me: &PlayerView, wave: &WaveView, loaded: &LoadedLevel) -> Command {
-        let level = &loaded.level;
+        let (level, rules) = (&loaded.level, &loaded.level.rules.bunnyroids);
+        let weapon = &rules.weapons[main_weapon(&rules.weapons)];
         let eye = level.body.eye_at(me.position);
         let herd = wave.around(me.position, level.bounds.size().length(), MAX_TRACKED);
         let near = nearest_bunnies(me.position, &herd);
         let shots = near
             .iter()
-            .map(|bunny| (bunny, lead(eye, bunny)))
+            .map(|bunny| (bunny, lead(eye, bunny, weapon, rules)))
             .filter(|(_, at)| level.collision.is_clear(eye, *at));
         let cost = |(bunny, at): &(&&Bunny, Vec3)| {
             let turn = 1.0 - (at - eye).normalize_or_zero().dot(me.aim.direction());
@@ -45,12 +47,13 @@ impl Autopilot {
         };
         let target = shots.min_by(|a, b| cost(a).total_cmp(&cost(b)));
         let watched = target.map(|(_, at)| at).or(near.first().map(|bunny| bunny.position.with_y(eye.y)));
-        let aim = watched.map_or(me.aim, |at| me.aim.toward(Aim::along(at - eye), TURN_SPEED * TICK));
-        let fires = target.is_some_and(|(bunny, at)| {
-            (eye + aim.direction() * at.distance(eye)).distance(at) < 0.25 * bunny.size.height()
+        let wanted = watched.map(|at| lob_at(eye, at, weapon, level));
+        let aim = wanted.map_or(me.aim, |wanted| me.aim.toward(wanted, TURN_SPEED * TICK));
+        let fires = target.zip(wanted).is_some_and(|((bunny, at), wanted)| {
+            aim.direction().distance(wanted.direction()) * at.distance(eye) < 0.25 * bunny.height(rules)
         });
         let command = self.steer(me, &near, target.is_some(), aim, loaded);
-        self.follower.avoid_falling(&me.body(), command, loaded).pressing(Buttons::FIRE, fires)
+        self.follower.avoid_falling(&me.body(), command, loaded).pressing(Buttons::of(weapon.button), fires)
     }
 
     fn steer(
@@ -114,11 +117,11 @@ fn nearest_bunnies(to: Vec3, herd: &[Bunny]) -> Vec<&Bunny> {
     nearest
 }
 
-/// The point to aim at, leading the bunny by the ball's flight time.
-fn lead(eye: Vec3, bunny: &Bunny) -> Vec3 {
-    let body =
-        bunny.position + Vec3::Y * (0.3 * bunny.size.height() + 0.5 * TUNING.hop_height[bunny.size as usize]);
-    (0..2).fold(body, |at, _| body + from_xz(bunny.velocity) * (at.distance(eye) / TUNING.ball_speed))
+/// The point to aim at, leading the bunny by the shot's flight time.
+fn lead(eye: Vec3, bunny: &Bunny, weapon: &WeaponDef, rules: &BunnyroidsRules) -> Vec3 {
+    let def = bunny.size.def(rules);
+    let body = bunny.position + Vec3::Y * (0.3 * def.height + 0.5 * def.hop_height);
+    (0..2).fold(body, |at, _| body + from_xz(bunny.velocity) * flight_time(weapon, at.distance(eye)))
 }
 
 /// Of twelve directions, the one that leads furthest from where the bunnies are about to be.
@@ -129,7 +132,9 @@ fn safest_direction(me: &PlayerView, near: &[&Bunny], loaded: &LoadedLevel) -> V
         let threat = |bunny: &&Bunny| {
             let gaps = [0.15, 0.5, 1.0].map(|fraction| {
                 let there = bunny.position.xz() + bunny.velocity * (0.5 * fraction);
-                (there.distance(me.position.lerp(end, fraction).xz()) - 0.5 * bunny.size.height()).max(0.2)
+                (there.distance(me.position.lerp(end, fraction).xz())
+                    - 0.5 * bunny.height(&loaded.level.rules.bunnyroids))
+                .max(0.2)
             });
             gaps.iter().map(|gap| 1.0 / (gap * gap)).sum::<f32>()
         };

@@ -2,10 +2,9 @@
 
 use glam::Vec3;
 
-use crate::game::fighters::TUNING;
-use crate::game::{PlayerView, Snapshot, Weapon, ticks};
-use crate::level::{Item, ItemKind, Level};
-use crate::rules::ItemId;
+use crate::game::{PlayerView, Snapshot, ticks};
+use crate::level::{Item, Level};
+use crate::rules::{Gift, Rules};
 
 /// It gives up after the first, and then leaves that item alone for the second.
 const PATIENCE: u32 = ticks(10.0);
@@ -29,14 +28,15 @@ pub struct Errands {
 }
 
 /// 0 for an item of no use, and 2 for one that it badly wants.
-pub fn need(kind: ItemId, me: &PlayerView) -> f32 {
-    let shots = |weapon: Weapon| f32::from(me.inventory.ammo[weapon as usize]);
-    let need = match ItemKind::of(kind) {
-        ItemKind::Health => f32::from(TUNING.health.saturating_sub(me.health)) / 45.0,
-        ItemKind::Megahealth => 2.0,
-        ItemKind::Armour => 1.4 - f32::from(me.inventory.armour) / 70.0,
-        ItemKind::Rail => 1.3 - shots(Weapon::Rail) / 4.0,
-        ItemKind::Grenades => 0.9 - shots(Weapon::Grenade) / 5.0,
+pub fn need(item: &Item, me: &PlayerView, rules: &Rules) -> f32 {
+    let (def, weapons) = (&rules.items[item.kind], &rules.fighters.weapons);
+    let shots = || def.weapon_in(weapons).map_or(0, |weapon| me.inventory.slot(weapon).ammo);
+    let need = match def.gives {
+        _ if !def.is_present_with(weapons) => 0.0,
+        Gift::Health => f32::from(rules.fighters.health.saturating_sub(me.health)) / 45.0,
+        Gift::Megahealth => 2.0,
+        Gift::Armour => 1.4 - f32::from(me.inventory.armour) / 70.0,
+        Gift::Ammo => def.bot_appeal - f32::from(shots()) / def.bot_stock,
     };
     need.clamp(0.0, 2.0)
 }
@@ -60,7 +60,7 @@ impl Errands {
             // Another floor is further than it looks.
             let distance = ((items[index].position - me.position) * Vec3::new(1.0, 2.0, 1.0)).length();
             let commitment = if under_way(index).is_some() { COMMITMENT } else { 1.0 };
-            (index, commitment * need(items[index].kind, me) / (distance + 10.0))
+            (index, commitment * need(&items[index], me, &level.rules) / (distance + 10.0))
         };
         let best = (0..items.len()).filter(is_there).map(appeal).max_by(|a, b| a.1.total_cmp(&b.1));
         self.current =

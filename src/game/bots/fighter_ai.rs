@@ -8,15 +8,18 @@ use super::objectives::{Flank, Objective, objective};
 use super::path_follower::PathFollower;
 use super::perception::Perception;
 use super::tactics::{
-    aim_point, choose_weapon, dodge_direction, find_cover, grenade_aim, is_blast_unsafe,
-    is_in_rocket_jump_range, patrol_goal, positions_on_same_floor, rocket_jump,
+    aim_point, choose_weapon, dodge_direction, find_cover, is_blast_unsafe, is_in_rocket_jump_range,
+    jumping_weapon, lob_at, patrol_goal, positions_on_same_floor, rocket_jump,
 };
-use crate::game::fighters::{MatchView, TUNING};
+use crate::game::combat::Projectile;
 use crate::game::movement::CharacterController;
 use crate::game::navigation::can_walk;
-use crate::game::{Buttons, Command, Event, LoadedLevel, PlayerView, Random, Snapshot, TICK, Weapon, ticks};
+use crate::game::{
+    Buttons, Command, Event, LoadedLevel, MatchView, PlayerView, Random, Snapshot, TICK, ticks,
+};
 use crate::geom::{Aim, flat};
 use crate::level::Level;
+use crate::rules::{Travel, WeaponDef, main_weapon};
 
 /// Metres: nearer than the first it backs off, and beyond the second it closes in.
 const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
@@ -28,6 +31,9 @@ const LOITER_RADIUS: f32 = 5.0;
 /// It rocket-jumps only with this much health, and only for an item that it needs this much.
 const JUMP_HEALTH: u8 = 90;
 const JUMP_NEED: f32 = 1.2;
+
+/// It holds fire if there is a wall within this many metres to the right of its line of fire.
+const SIDE_CLEARANCE: f32 = 0.25;
 
 /// The parameters of one skill level.
 #[derive(Clone, Copy)]
@@ -113,7 +119,7 @@ impl FighterAi {
         } else {
             self.errands.choose(me, enemy.is_some() || self.objective.is_some(), snapshot, level);
         }
-        let perch = self.perch(me).filter(|_| enemy.is_none());
+        let perch = if enemy.is_none() { self.perch(me, level) } else { None };
         let (aim, trigger) = match (&enemy, perch) {
             (Some(enemy), _) => self.take_aim(me, enemy, level),
             (None, Some(_)) => (
@@ -123,20 +129,24 @@ impl FighterAi {
             (None, None) => (self.look_around(me), Buttons::default()),
         };
         let airborne = self.follower.steer_in_air(&me.body(), aim, loaded);
-        if let Some(goal) = perch.filter(|_| airborne.is_none() && me.cooldown == 0 && aim.pitch > 1.5)
+        let is_ready_to_jump = airborne.is_none() && me.inventory.cooldown() == 0 && aim.pitch > 1.5;
+        if is_ready_to_jump
+            && let Some(goal) = perch
             && let Some(launch) = rocket_jump(me, aim, goal, level)
         {
             self.follower.fly_to(goal);
             return launch;
         }
-        let command = airborne.unwrap_or_else(|| self.steer(me, enemy, view, aim, loaded));
+        let command = airborne.unwrap_or_else(|| self.steer(me, enemy, &snapshot.projectiles, aim, loaded));
         self.follower.avoid_falling(&me.body(), command, loaded).pressing(trigger, true)
     }
 
     /// Where its item is, if that is worth a rocket jump from here.
-    fn perch(&self, me: &PlayerView) -> Option<Vec3> {
-        let item = self.errands.item().filter(|item| need(item.kind, me) >= JUMP_NEED)?;
-        let is_able = self.params.rocket_jumps && me.health >= JUMP_HEALTH;
+    fn perch(&self, me: &PlayerView, level: &Level) -> Option<Vec3> {
+        let item = self.errands.item().filter(|item| need(item, me, &level.rules) >= JUMP_NEED)?;
+        let is_able = self.params.rocket_jumps
+            && me.health >= JUMP_HEALTH
+            && jumping_weapon(&level.rules.fighters.weapons).is_some();
         (is_able && is_in_rocket_jump_range(me, item.position)).then_some(item.position)
     }
 
@@ -152,58 +162,85 @@ impl FighterAi {
             self.strafe_ticks = ticks(self.random.between(0.5, 1.6));
             self.is_alert = self.random.chance(self.params.dodge_chance);
         }
-        if u32::from(me.cooldown) == ticks(TUNING.cooldown) {
+        // Once for each shot, it draws the next one's error and thinks of taking cover.
+        let (rules, cooldown) = (&loaded.level.rules.fighters, me.inventory.cooldown());
+        let usual_cooldown = ticks(rules.weapons[main_weapon(&rules.weapons)].cooldown);
+        if u32::from(cooldown) == usual_cooldown {
             self.aim_error =
                 [1.0, 0.5].map(|fraction| self.random.within(self.params.max_aim_error * fraction));
-            let is_hurt = me.health < TUNING.health / 2;
-            self.cover = self
-                .perception
-                .last_known
-                .filter(|_| is_hurt && self.is_alert)
-                .and_then(|enemy| find_cover(me, enemy, loaded));
-        } else if me.cooldown == 0 {
+            let wants_cover = me.health < rules.health / 2 && self.is_alert;
+            let threat = if wants_cover { self.perception.last_known } else { None };
+            self.cover = threat.and_then(|enemy| find_cover(me, enemy, loaded));
+        } else if cooldown == 0 {
             self.cover = None;
         }
     }
 
     /// Returns its aim, and the button of the weapon that it fires, if any.
     fn take_aim(&self, me: &PlayerView, enemy: &PlayerView, level: &Level) -> (Aim, Buttons) {
-        let (eye, weapon) = (level.body.eye_at(me.position), choose_weapon(me, enemy));
-        if weapon == Weapon::Rail {
-            return self.aim_rail(me, enemy, level);
-        }
-        let point = aim_point(eye, enemy, level);
-        let is_grenade = weapon == Weapon::Grenade;
-        let exact = if is_grenade {
-            grenade_aim(eye, point.with_y(enemy.position.y + 0.9))
-        } else {
-            Aim::along(point - eye)
+        let Some(weapon) = choose_weapon(me, enemy, &level.rules.fighters.weapons) else {
+            return (self.look_around(me), Buttons::default());
         };
+        let (aim, is_lined_up) = if weapon.travel == Travel::Hitscan {
+            self.aim_beam(me, enemy, weapon, level)
+        } else {
+            self.aim_projectile(me, enemy, weapon, level)
+        };
+        (aim, if is_lined_up && !enemy.protected { Buttons::of(weapon.button) } else { Buttons::default() })
+    }
+
+    /// Returns its aim, and whether a shot would be good.
+    fn aim_projectile(
+        &self,
+        me: &PlayerView,
+        enemy: &PlayerView,
+        weapon: &WeaponDef,
+        level: &Level,
+    ) -> (Aim, bool) {
+        let eye = level.body.eye_at(me.position);
+        let point = aim_point(eye, enemy, weapon, level);
+        let exact = lob_at(
+            eye,
+            if weapon.falls() { point.with_y(enemy.position.y + 0.9) } else { point },
+            weapon,
+            level,
+        );
         let wanted = exact.turned(self.aim_error[0], self.aim_error[1]);
         let aim = me.aim.toward(wanted, self.params.turn_speed * TICK);
         let distance = eye.distance(point);
         // Hold fire if a wall or the floor is within splash range, unless the enemy is that close too.
-        let clearance = (0.8 * distance).min(TUNING.splash_radius + 1.0);
-        let has_clearance = [0.0, TUNING.shoulder].iter().all(|&side| {
+        let clearance = (0.8 * distance).min(weapon.blast_radius + 1.0);
+        let has_clearance = [0.0, weapon.shoulder.max(SIDE_CLEARANCE)].iter().all(|&side| {
             level
                 .collision
                 .is_clear(eye + aim.right() * side, eye + aim.right() * side + aim.direction() * clearance)
         });
         let is_on_target = aim.direction().dot(wanted.direction()) > 0.999;
-        let is_safe = has_clearance && !is_blast_unsafe(me, point, level);
-        let fires = is_on_target && is_safe && distance < TUNING.rocket_range && !enemy.protected;
-        let button = if is_grenade { Buttons::GRENADE } else { Buttons::FIRE };
-        (aim, if fires { button } else { Buttons::default() })
+        let is_safe = has_clearance && !is_blast_unsafe(me, point, weapon, level);
+        (aim, is_on_target && is_safe && distance < weapon.reach())
     }
 
-    fn aim_rail(&self, me: &PlayerView, enemy: &PlayerView, level: &Level) -> (Aim, Buttons) {
+    /// Returns its aim, and whether a shot would be good.
+    fn aim_beam(
+        &self,
+        me: &PlayerView,
+        enemy: &PlayerView,
+        weapon: &WeaponDef,
+        level: &Level,
+    ) -> (Aim, bool) {
         let (eye, chest) = (level.body.eye_at(me.position), level.body.at(enemy.position).centre());
         let point =
             if level.collision.is_clear(eye, chest) { chest } else { level.body.eye_at(enemy.position) };
-        let wanted = Aim::along(point - eye).turned(self.aim_error[0] / 2.0, self.aim_error[1] / 2.0);
+        let wanted =
+            lob_at(eye, point, weapon, level).turned(self.aim_error[0] / 2.0, self.aim_error[1] / 2.0);
         let aim = me.aim.toward(wanted, self.params.turn_speed * TICK);
-        let fires = aim.direction().dot(wanted.direction()) > 0.99999 && !enemy.protected;
-        (aim, if fires { Buttons::RAIL } else { Buttons::default() })
+        let is_on_target = aim.direction().dot(wanted.direction()) > 0.99999;
+        (
+            aim,
+            is_on_target
+                && eye.distance(point) < weapon.reach()
+                && !is_blast_unsafe(me, point, weapon, level),
+        )
     }
 
     fn look_around(&self, me: &PlayerView) -> Aim {
@@ -221,7 +258,7 @@ impl FighterAi {
         &mut self,
         me: &PlayerView,
         enemy: Option<PlayerView>,
-        view: &MatchView,
+        projectiles: &[Projectile],
         aim: Aim,
         loaded: &LoadedLevel,
     ) -> Command {
@@ -230,8 +267,10 @@ impl FighterAi {
             return self.wander(me, aim, loaded);
         }
         if !self.follower.is_leaping() {
-            let mut rockets = view.rockets.iter().filter(|rocket| self.is_alert && rocket.owner != me.id);
-            if let Some(escape) = rockets.find_map(|rocket| dodge_direction(rocket, me, &loaded.level)) {
+            let mut threats = projectiles.iter().filter(|shot| shot.owner() != me.id);
+            if self.is_alert
+                && let Some(escape) = threats.find_map(|shot| dodge_direction(shot, me, &loaded.level))
+            {
                 self.follower.clear_path();
                 return PathFollower::run(&body, escape, aim, loaded);
             }
@@ -288,7 +327,7 @@ impl FighterAi {
         let goal = self.errands.item()?.position;
         self.approach(me, goal, aim, loaded).or_else(|| {
             // Under a perch it keeps moving, until a jump works out or its patience ends.
-            if self.perch(me).is_some() {
+            if self.perch(me, &loaded.level).is_some() {
                 return Some(self.circle_strafe(me, goal, aim, loaded));
             }
             self.errands.give_up();

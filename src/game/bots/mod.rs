@@ -95,9 +95,9 @@ impl Bot {
             (ModeView::Fighters(view), Some(fighter_ai)) => {
                 fighter_ai.think(me, snapshot, view, events, loaded)
             }
-            (ModeView::Horde(view), _) => match (view.survivor(self.id), &mut self.horde_ai) {
-                (Some(me), Some(horde_ai)) => horde_ai.think(me, view, loaded),
-                _ => Command::aiming(me.aim),
+            (ModeView::Horde(view), _) => match &mut self.horde_ai {
+                Some(horde_ai) => horde_ai.think(me, &snapshot.players, view, loaded),
+                None => Command::aiming(me.aim),
             },
             (ModeView::Fighters(_), None) => Command::aiming(me.aim),
             (ModeView::Walking | ModeView::Flying, _) => self.autopilot.wander(me, loaded),

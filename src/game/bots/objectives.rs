@@ -3,8 +3,7 @@
 use glam::Vec3;
 
 use super::tactics::patrol_goal;
-use crate::game::fighters::MatchView;
-use crate::game::{LoadedLevel, PlayerView, Random, Snapshot};
+use crate::game::{LoadedLevel, MatchView, PlayerView, Random, Snapshot};
 
 /// A defender stays within this many metres of its base.
 const GUARD_RANGE: f32 = 11.0;

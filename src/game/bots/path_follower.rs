@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use crate::game::movement::{Body, CharacterController, TUNING};
+use crate::game::movement::{Body, CharacterController};
 use crate::game::navigation::{
     EdgeKind, Leap, NavEdge, NavGraph, can_walk, has_footing, is_in_hurt_zone, is_trap,
 };
@@ -89,7 +89,8 @@ impl PathFollower {
         let choices =
             [direction, (direction + side) * 0.7, (direction - side) * 0.7, side, -side, -direction];
         let safe = choices.into_iter().find(|&choice| Self::is_safe(body, choice, loaded));
-        Command::aiming(aim).heading(safe.unwrap_or(-flat(body.velocity) / TUNING.run_speed))
+        Command::aiming(aim)
+            .heading(safe.unwrap_or(-flat(body.velocity) / loaded.level.rules.movement.run_speed))
     }
 
     /// Returns `command` if the body could still stop on the ground after it, and otherwise brakes.
@@ -140,12 +141,12 @@ impl PathFollower {
         let edge = *self.path.front()?;
         let next = navigation.nodes[edge.to].position;
         if let EdgeKind::Ride(index) = edge.kind {
-            return Some(approach(body, loaded.level.triggers.rides().nth(index)?.from, 1.0, aim));
+            return Some(approach(body, loaded.level.triggers.rides().nth(index)?.from, 1.0, aim, loaded));
         }
         if edge.kind == EdgeKind::Walk {
             let pace =
                 if self.path.get(1).is_some_and(|after| after.kind == EdgeKind::Walk) { 1.0 } else { 0.6 };
-            return Some(approach(body, next, pace, aim));
+            return Some(approach(body, next, pace, aim, loaded));
         }
         // The leap was validated from rest at its node. If it would fail from here, stop there first.
         let leap = Leap { goal: next, jumps: edge.kind == EdgeKind::Jump };
@@ -153,7 +154,7 @@ impl PathFollower {
             self.leap = Some(leap);
             return Some(leap.command(body, aim, &controller));
         }
-        Some(approach(body, navigation.nodes[self.last_node].position, 0.4, aim))
+        Some(approach(body, navigation.nodes[self.last_node].position, 0.4, aim, loaded))
     }
 
     /// Tries a jump to the next node. Failing that, it steps aside and replans around that node.
@@ -236,11 +237,12 @@ fn recovery_leap(body: &Body, navigation: &NavGraph, controller: &CharacterContr
 }
 
 /// Heads for a point, cancelling sideways drift.
-fn approach(body: &Body, point: Vec3, pace: f32, aim: Aim) -> Command {
+fn approach(body: &Body, point: Vec3, pace: f32, aim: Aim, loaded: &LoadedLevel) -> Command {
+    let run_speed = loaded.level.rules.movement.run_speed;
     let (direction, distance) = flat(point - body.position).normalize_and_length();
-    let speed = (pace * TUNING.run_speed).min(1.0 + 12.0 * distance);
+    let speed = (pace * run_speed).min(1.0 + 12.0 * distance);
     let drift = flat(body.velocity).reject_from_normalized(direction);
-    Command::aiming(aim).heading((direction * speed - drift * 2.0) / TUNING.run_speed)
+    Command::aiming(aim).heading((direction * speed - drift * 2.0) / run_speed)
 }
 
 /// Eases off at low speed, or the body would reverse.

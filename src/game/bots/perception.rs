@@ -62,7 +62,7 @@ impl Perception {
         let within = |range: f32, at: Vec3| (at.distance(me.position) < range).then_some(at);
         let is_enemy = |id| id != me.id && snapshot.player(id).is_none_or(|other| other.is_enemy_of(me));
         let noise = events.iter().find_map(|event| match *event {
-            Event::RocketFired { by, at } | Event::WeaponFired { by, at, .. } if is_enemy(by) => {
+            Event::Fired { by, at, .. } if is_enemy(by) => {
                 within(LAUNCH_RANGE, at - Vec3::Y * level.body.eye)
             }
             Event::Jumped { who, at } if is_enemy(who) => within(JUMP_RANGE, at),

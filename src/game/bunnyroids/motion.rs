@@ -2,17 +2,17 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::tuning::pull;
-use super::{Bunny, TUNING};
-use crate::game::TICK;
 use crate::game::movement::CharacterController;
+use crate::game::{Bunny, TICK};
 use crate::geom::{Aabb, Cylinder, from_xz};
 use crate::level::Level;
+use crate::rules::BunnyroidsRules;
 
 /// The inputs that all bunnies share. Each moves by these and the last tick's state alone, so the result does
 /// not depend on how the herd is split among threads.
 pub struct Forces<'a> {
     pub level: &'a Level,
+    pub rules: &'a BunnyroidsRules,
     pub bare_floor: Option<Aabb>,
     /// The collision radius of a bunny of height 1.
     pub unit_radius: f32,
@@ -28,10 +28,11 @@ impl Forces<'_> {
     #[inline]
     pub fn advance(&self, mut bunny: Bunny, overlap: Vec2) -> Bunny {
         let toward_player = (self.player - bunny.position).xz();
-        let [cruise, top] = [TUNING.start_speed, TUNING.top_speed]
-            .map(|speeds| speeds[bunny.size as usize] * self.speed_scale);
-        let mut velocity =
-            bunny.velocity + pull(toward_player) * TICK + overlap * (TUNING.separation_stiffness * TICK);
+        let def = bunny.size.def(self.rules);
+        let [cruise, top] = [def.start_speed, def.top_speed].map(|speed| speed * self.speed_scale);
+        let mut velocity = bunny.velocity
+            + self.rules.attraction.pull(toward_player) * TICK
+            + overlap * (self.rules.separation_stiffness * TICK);
         if self.homing > 0.0 {
             velocity = velocity.lerp(toward_player.normalize_or_zero() * top, self.homing * TICK);
         }
@@ -43,7 +44,7 @@ impl Forces<'_> {
         let motion = bunny.velocity * TICK + overlap * 0.5;
         self.translate(&mut bunny, motion);
         bunny.facing = (bunny.facing + bunny.velocity * (10.0 * TICK / top)).normalize_or(bunny.facing);
-        bunny.hop = bunny.hop.wrapping_add(bunny.hop_phase_per_tick());
+        bunny.hop = bunny.hop.wrapping_add(bunny.hop_phase_per_tick(self.rules));
         bunny.age = bunny.age.saturating_add(1);
         bunny
     }
@@ -58,7 +59,7 @@ impl Forces<'_> {
 
     pub fn controller(&self, bunny: &Bunny) -> CharacterController<'_> {
         let player = CharacterController::for_level(self.level);
-        let height = bunny.size.height();
+        let height = bunny.height(self.rules);
         let shape = Cylinder { base: Vec3::ZERO, radius: self.unit_radius * height, height };
         if bunny.uses_player_shape {
             player
@@ -70,7 +71,7 @@ impl Forces<'_> {
     /// The fast path for an empty arena, where only the boundary collides.
     #[inline]
     fn translate_on_bare_floor(&self, floor: Aabb, bunny: &mut Bunny, motion: Vec2) {
-        let limit = (floor.max.x - self.unit_radius * bunny.size.height()).max(0.0);
+        let limit = (floor.max.x - self.unit_radius * bunny.height(self.rules)).max(0.0);
         let free = bunny.position.xz() + motion;
         let outward = free.abs().cmpgt(Vec2::splat(limit)) & (free * bunny.velocity).cmpgt(Vec2::ZERO);
         bunny.velocity = Vec2::select(outward, -bunny.velocity, bunny.velocity);
@@ -85,16 +86,16 @@ impl Forces<'_> {
             shape: Cylinder { radius: 0.2_f32.min(controller.shape.radius), ..controller.shape },
             ..controller
         };
-        if middle.ground_below(moved.end, TUNING.max_drop).is_none() {
+        if middle.ground_below(moved.end, self.rules.max_drop).is_none() {
             let onward = from_xz(motion).normalize_or_zero() * controller.shape.radius;
-            let is_heading_inland = || middle.ground_below(moved.end + onward, TUNING.max_drop).is_some();
+            let is_heading_inland = || middle.ground_below(moved.end + onward, self.rules.max_drop).is_some();
             if !moved.on_ground || !is_heading_inland() {
                 // Turn by less than 180°, or it would go back and forth along one line for ever.
                 bunny.velocity = Vec2::new(-0.96, 0.28).rotate(bunny.velocity);
                 return;
             }
         }
-        let fall = Vec3::NEG_Y * (TUNING.fall_speed * TICK);
+        let fall = Vec3::NEG_Y * (self.rules.fall_speed * TICK);
         bunny.position =
             if moved.on_ground { moved.end } else { controller.move_in_air(moved.end, fall).end };
         if let Some(wall) = moved.wall_normal().map(|normal| normal.xz().normalize_or_zero()) {

@@ -5,8 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::motion::Forces;
-use super::{Bunny, Size, TUNING};
-use crate::game::{LoadedLevel, Random};
+use crate::game::{Bunny, LoadedLevel, Random, Size};
 use crate::geom::{Aim, flat, from_xz, yaw_of};
 
 const MAX_TRIES: usize = 60;
@@ -48,10 +47,10 @@ impl Spawner<'_> {
     /// visible if `in_sight`.
     pub fn relocated(&mut self, bunny: Bunny, others: &[Bunny], in_sight: bool) -> Bunny {
         let level = &self.loaded.level;
-        let eye = level.body.eye_at(self.forces.player);
+        let (eye, rules) = (level.body.eye_at(self.forces.player), self.forces.rules);
         let mut best: Option<(f32, Bunny)> = None;
         for _ in 0..MAX_TRIES {
-            let position = self.random_position(self.forces.unit_radius * bunny.size.height() + 0.1);
+            let position = self.random_position(self.forces.unit_radius * bunny.height(rules) + 0.1);
             let fitted = [false, true]
                 .into_iter()
                 .find_map(|uses_player_shape| self.grounded(Bunny { uses_player_shape, ..bunny }, position));
@@ -59,9 +58,9 @@ impl Spawner<'_> {
             let distance = self.distance(position);
             let is_hidden = in_sight && !level.collision.is_clear(eye, moved.position + Vec3::Y * 0.5);
             let crowding =
-                others.iter().filter(|other| other.position.distance(position) < bunny.size.height());
-            let cost = 2.0 * (TUNING.start_distance - distance).max(0.0)
-                + 0.1 * (distance - 2.0 * TUNING.start_distance).max(0.0)
+                others.iter().filter(|other| other.position.distance(position) < bunny.height(rules));
+            let cost = 2.0 * (rules.start_distance - distance).max(0.0)
+                + 0.1 * (distance - 2.0 * rules.start_distance).max(0.0)
                 + 4.0 * crowding.count() as f32
                 + 10.0 * f32::from(moved.uses_player_shape)
                 + 30.0 * f32::from(is_hidden);
@@ -76,7 +75,8 @@ impl Spawner<'_> {
     }
 
     fn new_bunny(&mut self, size: Size, position: Vec3) -> Bunny {
-        let velocity = self.random.heading() * TUNING.start_speed[size as usize] * self.forces.speed_scale;
+        let velocity =
+            self.random.heading() * size.def(self.forces.rules).start_speed * self.forces.speed_scale;
         Bunny::new(size, position, velocity, self.random)
     }
 
@@ -89,7 +89,7 @@ impl Spawner<'_> {
                 .level
                 .bunny_starts
                 .get(i)
-                .filter(|&&position| self.distance(position) > 0.6 * TUNING.start_distance);
+                .filter(|&&position| self.distance(position) > 0.6 * self.forces.rules.start_distance);
             let ground = |at: &Vec3| {
                 at.with_y(at.y.max(self.loaded.level.world.as_ref().map_or(at.y, |w| w.ground_height(*at))))
             };
@@ -104,21 +104,22 @@ impl Spawner<'_> {
     pub fn children(&mut self, parent: &Bunny) -> Vec<Bunny> {
         let Some(size) = parent.size.next_smaller() else { return Vec::new() };
         let away = flat(parent.position - self.forces.player).normalize_or(Vec3::X);
-        let count = TUNING.children_per_split;
-        let radius = self.forces.unit_radius * size.height();
-        let (first, apart) = if self.distance(parent.position) < TUNING.fan_distance {
+        let rules = self.forces.rules;
+        let count = rules.children_per_split;
+        let radius = self.forces.unit_radius * size.def(rules).height;
+        let (first, apart) = if self.distance(parent.position) < rules.fan_distance {
             (yaw_of(away) - 1.1, 2.2 / (count - 1) as f32)
         } else {
             (self.random.within(TAU), TAU / count as f32)
         };
         let throw = |i: u32| {
             let direction = Aim::from_yaw(first + apart * i as f32 + self.random.within(0.2)).forward();
-            let velocity = direction * TUNING.start_speed[size as usize] * self.forces.speed_scale
+            let velocity = direction * size.def(rules).start_speed * self.forces.speed_scale
                 + from_xz(parent.velocity) * 0.2;
             let child = Bunny::new(size, parent.position, velocity, self.random);
             let mut bunny = Bunny { coat: parent.coat, uses_player_shape: parent.uses_player_shape, ..child };
             self.forces.translate(&mut bunny, direction.xz() * radius);
-            let safe = radius + self.loaded.level.body.radius + TUNING.child_clearance;
+            let safe = radius + self.loaded.level.body.radius + rules.child_clearance;
             let shortfall = safe - self.distance(bunny.position);
             if shortfall > 0.0 {
                 let outward = (bunny.position - self.forces.player).xz().normalize_or(away.xz());

@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3Swizzles};
 
-use super::{Bunny, TUNING};
+use crate::game::Bunny;
+use crate::rules::BunnyroidsRules;
 
 /// Neighbours are compared this many at a time, in a loop that compiles to vector instructions.
 const LANES: usize = 4;
@@ -28,8 +29,8 @@ pub struct UniformGrid {
 
 impl UniformGrid {
     /// A counting sort. The herd is nearly in order from the last tick, so it reads and writes in order.
-    pub fn sort(&mut self, herd: &[Bunny]) {
-        self.fit(herd);
+    pub fn sort(&mut self, herd: &[Bunny], rules: &BunnyroidsRules) {
+        self.fit(herd, rules);
         self.starts.clear();
         self.starts.resize(self.size.element_product() as usize + 2, 0);
         for bunny in herd {
@@ -52,22 +53,22 @@ impl UniformGrid {
             self.starts[next] += 1;
             self.sorted[i] = *bunny;
             (self.x[i], self.z[i]) = (bunny.position.x, bunny.position.z);
-            self.radius[i] = bunny.size.height() * TUNING.separation_radius;
+            self.radius[i] = bunny.height(rules) * rules.separation_radius;
         }
     }
 
     /// A cell is as wide as the widest bunny, or wider if cells would outnumber bunnies four to one.
-    fn fit(&mut self, herd: &[Bunny]) {
+    fn fit(&mut self, herd: &[Bunny], rules: &BunnyroidsRules) {
         let mut min = Vec2::splat(f32::MAX);
         let mut max = Vec2::splat(f32::MIN);
         let mut tallest = 0.0_f32;
         for bunny in herd {
             min = min.min(bunny.position.xz());
             max = max.max(bunny.position.xz());
-            tallest = tallest.max(bunny.size.height());
+            tallest = tallest.max(bunny.height(rules));
         }
         let extent = (max - min).max(Vec2::ONE);
-        let cell = (2.0 * TUNING.separation_radius * tallest)
+        let cell = (2.0 * rules.separation_radius * tallest)
             .max(extent.max_element() / (4.0 * herd.len() as f32 + 1.0).sqrt());
         (self.origin, self.cells_per_metre) = (min, 1.0 / cell);
         self.size = (extent / cell).as_uvec2() + 1;

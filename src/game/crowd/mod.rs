@@ -20,8 +20,10 @@ pub use steering::{MAX_SPEED, Steering, mood};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::{Random, TICK};
-use crate::geom::{Aabb, Agent, AgentId, CrowdTile, CrowdTiles, Stance, flat};
+use crate::geom::{Aabb, Agent, AgentId, CrowdTile, CrowdTiles, Gait, Stance, flat};
+use crate::rules::IdMap;
 
+pub const MAX_CROWD: u32 = 1_000_000;
 /// A tile is steered every tick within the first of these distances from a player, in metres, every second tick
 /// within the next, and so on.
 const RATE_DISTANCES: [f32; 4] = [20.0, 48.0, 96.0, 192.0];
@@ -38,6 +40,8 @@ const SPARSE: usize = 90;
 #[derive(Default)]
 pub struct Crowd {
     tiles: CrowdTiles,
+    /// Every member's `kind` is an index into it.
+    kinds: Vec<Kind>,
 }
 
 /// In a saved crowd: a tile's index, its bounds, and how many members it has.
@@ -49,14 +53,6 @@ struct Steered {
     tile: CrowdTile,
     migrants: Vec<Agent>,
     landed_dead: Vec<Agent>,
-}
-
-/// A newborn, at rest.
-pub fn bunny(kind: Kind, mood: u8, (node, position): (u32, Vec3), random: &mut Random) -> Agent {
-    let (health, seed) = (kind.traits().health, random.below(256) as u8);
-    let mut bunny = Agent { position, node, kind: kind as u8, seed, health, mood, ..Agent::default() };
-    bunny.face(Vec2::new(random.within(1.0), random.within(1.0)) + 1e-4);
-    bunny
 }
 
 #[inline]
@@ -75,8 +71,7 @@ fn period_at(distance_squared: f32) -> u32 {
 
 /// All that a bunny can reach before it is next steered. A migrant may wait out two periods.
 #[inline]
-fn reach_of(bunny: &Agent) -> Aabb {
-    let gait = Kind::of(bunny).traits().gait;
+fn reach_of(bunny: &Agent, gait: Gait) -> Aabb {
     let period = if is_calm(bunny) { MAX_CALM_PERIOD } else { MAX_PERIOD };
     let end = bunny.position + bunny.motion_per_tick() * (2 * period) as f32;
     let top = Vec3::new(0.5 * gait.height, gait.height + gait.hop_height, 0.5 * gait.height);
@@ -84,8 +79,17 @@ fn reach_of(bunny: &Agent) -> Aabb {
 }
 
 impl Crowd {
-    pub fn new(ground: &Ground) -> Self {
-        Self { tiles: CrowdTiles::covering(ground.bounds) }
+    pub fn new(ground: &Ground, kinds: Vec<Kind>) -> Self {
+        let gaits = kinds.iter().map(|kind| kind.gait).collect();
+        Self { tiles: CrowdTiles::covering(ground.bounds, gaits), kinds }
+    }
+
+    /// A newborn at rest, which has yet to be added.
+    pub fn newborn(&self, kind: u8, mood: u8, (node, position): (u32, Vec3), random: &mut Random) -> Agent {
+        let (health, seed) = (self.kinds[usize::from(kind)].health, random.below(256) as u8);
+        let mut bunny = Agent { position, node, kind, seed, health, mood, ..Agent::default() };
+        bunny.face(Vec2::new(random.within(1.0), random.within(1.0)) + 1e-4);
+        bunny
     }
 
     pub fn tiles(&self) -> &CrowdTiles {
@@ -99,8 +103,9 @@ impl Crowd {
     }
 
     fn insert(&mut self, bunny: Agent) {
+        let reach = reach_of(&bunny, self.tiles.gait_of(&bunny));
         let tile = self.tiles.tile_mut(self.tiles.tile_at(bunny.position));
-        tile.bounds = tile.bounds.union(reach_of(&bunny));
+        tile.bounds = tile.bounds.union(reach);
         tile.members.push(bunny);
     }
 
@@ -133,14 +138,15 @@ impl Crowd {
         }
     }
 
-    /// Puts every bunny on new ground: where it is if there is ground there, or else anywhere.
-    pub fn move_to(&mut self, ground: &Ground, random: &mut Random) {
-        let old = std::mem::replace(&mut self.tiles, CrowdTiles::covering(ground.bounds));
+    /// Puts every bunny on new ground: where it is if there is ground there, or else anywhere. `ids` lead from the old
+    /// kinds to the new ones, and a bunny whose kind has gone becomes one of the first.
+    pub fn reload(&mut self, ground: &Ground, kinds: Vec<Kind>, ids: &IdMap, random: &mut Random) {
+        let old = std::mem::replace(self, Self::new(ground, kinds)).tiles;
         self.tiles.tick = old.tick;
         for bunny in old.members() {
             let place = ground.place_under(bunny.position_at(old.tick));
             let (node, position) = place.unwrap_or_else(|| ground.random_place(random));
-            self.add(Agent { node, position, ..*bunny });
+            self.add(Agent { node, position, kind: ids.index(bunny.kind).unwrap_or(0), ..*bunny });
         }
     }
 
@@ -160,11 +166,12 @@ impl Crowd {
     }
 
     /// `None` unless `bytes` are exactly a crowd that could be on this ground.
-    pub fn restore(bytes: &[u8], ground: &Ground) -> Option<Self> {
+    pub fn restore(bytes: &[u8], ground: &Ground, kinds: Vec<Kind>) -> Option<Self> {
         let ((tick, heads), mut rest) = postcard::take_from_bytes::<(u32, Vec<TileHead>)>(bytes).ok()?;
-        let (mut crowd, region) = (Self::new(ground), ground.bounds.grown(2000.0));
+        let (kind_count, region) = (kinds.len(), ground.bounds.grown(2000.0));
+        let mut crowd = Self::new(ground, kinds);
         let is_valid = |bunny: &Agent| {
-            usize::from(bunny.kind) < Kind::ALL.len()
+            usize::from(bunny.kind) < kind_count
                 && (bunny.node as usize) < ground.nodes.len().max(1)
                 && u32::from(bunny.ticks_until(tick)) <= 4 * MAX_CALM_PERIOD
                 && region.intersects(Aabb { min: bunny.position, max: bunny.position })
@@ -253,11 +260,12 @@ impl Crowd {
         };
         let mut out = Steered { index, tile, migrants: Vec::new(), landed_dead: Vec::new() };
         for mut bunny in members.iter().copied() {
-            steering.steer(&mut bunny);
+            let kind = &self.kinds[usize::from(bunny.kind)];
+            steering.steer(&mut bunny, kind);
             if bunny.health == 0 && bunny.stance != Stance::TUMBLING {
                 out.landed_dead.push(bunny);
             } else if self.tiles.tile_at(bunny.position) == index {
-                out.tile.bounds = out.tile.bounds.union(reach_of(&bunny));
+                out.tile.bounds = out.tile.bounds.union(reach_of(&bunny, kind.gait));
                 out.tile.members.push(bunny);
             } else {
                 out.migrants.push(bunny);

@@ -4,7 +4,6 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wide::f32x4;
 
-use super::Kind;
 use crate::geom::CrowdTiles;
 
 /// Small bunnies push each other when they are nearer than this, in metres. It must not exceed a cell, of 1 m.
@@ -52,7 +51,7 @@ impl Neighbours {
         let (half, middle) = (CELLS as f32 / 2.0, self.corner + CELLS as f32 / 2.0);
         for (_, tile) in crowd.tiles_in(self.corner, self.corner + CELLS as f32 - 0.5) {
             for bunny in &tile.members {
-                let (at, height) = (bunny.position_at(crowd.tick), Kind::of(bunny).height());
+                let (at, height) = (bunny.position_at(crowd.tick), crowd.gait_of(bunny).height);
                 let outside = (at.x - middle.x).abs().max((at.z - middle.y).abs()) - half;
                 if height > MAX_SMALL_HEIGHT {
                     if outside < height && self.large.len() < MAX_LARGE {

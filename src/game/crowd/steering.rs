@@ -6,9 +6,9 @@ use super::Kind;
 use super::flow_field::FlowField;
 use super::ground::{Ground, Node, SIDES};
 use super::separation::{Contact, Neighbours};
-use crate::game::bunnyroids::{TUNING, pull};
-use crate::game::{TICK, movement};
+use crate::game::TICK;
 use crate::geom::{Agent, Stance, from_xz};
+use crate::rules::Attraction;
 
 /// The values of an `Agent`'s `mood`.
 pub mod mood {
@@ -24,14 +24,14 @@ const GRAZING_SPEED: f32 = 1.6;
 /// Grazers gather this far from a player, and charge at one who comes within `ALARM_DISTANCE`.
 const GRAZING_DISTANCE: f32 = 34.0;
 const ALARM_DISTANCE: f32 = 11.0;
-/// A charger that is left this far behind goes back to grazing, unless it is large.
+/// A charger that is left this far behind goes back to grazing, unless it is relentless.
 const GIVE_UP_DISTANCE: f32 = 110.0;
 /// Within this distance along the ground, a charger heads straight for the player.
 const DIRECT_DISTANCE: f32 = 5.0;
 /// A burrower comes up at this distance, and a charger leaps at a player overhead.
 const POUNCE_DISTANCE: f32 = 5.0;
 const MAX_POUNCE_HEIGHT: f32 = 7.0;
-/// The speed toward a lure is the pull of the classic game, for this many seconds.
+/// The speed toward a lure is what its attraction would give in this many seconds.
 const LURE_PULL: f32 = 30.0;
 const SEPARATION_SPEED: f32 = 7.0;
 /// The share of the difference from the wanted velocity that is made up each second.
@@ -48,6 +48,9 @@ pub struct Steering<'a> {
     /// The players' feet.
     pub targets: &'a [Vec3],
     pub lures: &'a [Vec3],
+    /// That of the players on a roamer, and of the lures on any other bunny.
+    pub attraction: Attraction,
+    pub gravity: f32,
     pub speed_scale: f32,
     /// The fewest ticks between two steerings of a tile: a power of two.
     pub min_period: u32,
@@ -65,7 +68,7 @@ pub struct TileSteering<'a> {
 
 impl TileSteering<'_> {
     #[inline]
-    pub fn steer(&self, bunny: &mut Agent) {
+    pub fn steer(&self, bunny: &mut Agent, kind: &Kind) {
         let ground = self.shared.ground;
         let (seen, elapsed) = (bunny.position_at(self.tick), f32::from(bunny.ticks_until(self.tick)) * TICK);
         let passes = |_, next: &Node| next.centre.y < seen.y + 1.5;
@@ -79,9 +82,9 @@ impl TileSteering<'_> {
         let to_target =
             self.shared.targets.iter().map(|target| target - bunny.position).fold(Vec3::splat(1e6), nearer);
         if bunny.mood == mood::ROAMING {
-            self.roam(bunny, to_target.xz(), seen, elapsed);
+            self.roam(bunny, kind, to_target.xz(), seen, elapsed);
         } else {
-            self.hunt(bunny, to_target, seen, elapsed);
+            self.hunt(bunny, kind, to_target, seen, elapsed);
         }
     }
 
@@ -92,7 +95,7 @@ impl TileSteering<'_> {
 
     fn fly(&self, bunny: &mut Agent, elapsed: f32) {
         let (ground, at) = (self.shared.ground, bunny.position);
-        let velocity = bunny.velocity() - Vec3::Y * (movement::TUNING.gravity * elapsed);
+        let velocity = bunny.velocity() - Vec3::Y * (self.shared.gravity * elapsed);
         let passes = |_, next: &Node| next.centre.y < at.y;
         let (node, end) = ground.slide(bunny.node, at.xz(), velocity.xz() * self.horizon, passes);
         let to_floor = (ground.height(node, end) - at.y) / self.horizon;
@@ -105,12 +108,12 @@ impl TileSteering<'_> {
 
     /// `seen` is where its neighbours see it.
     #[inline]
-    fn roam(&self, bunny: &mut Agent, to_target: Vec2, seen: Vec3, elapsed: f32) {
-        let [cruise, top] =
-            [TUNING.start_speed[2], TUNING.top_speed[2]].map(|it| it * self.shared.speed_scale);
-        let push = self.contact(seen, 1.0, Vec2::ZERO).push;
-        let mut velocity =
-            bunny.velocity().xz() + pull(to_target) * elapsed + push * (20.0 * elapsed).min(2.0);
+    fn roam(&self, bunny: &mut Agent, kind: &Kind, to_target: Vec2, seen: Vec3, elapsed: f32) {
+        let [cruise, top] = [kind.cruise_speed, kind.top_speed].map(|it| it * self.shared.speed_scale);
+        let push = self.contact(seen, kind.gait.height, Vec2::ZERO).push;
+        let mut velocity = bunny.velocity().xz()
+            + self.shared.attraction.pull(to_target) * elapsed
+            + push * (20.0 * elapsed).min(2.0);
         if velocity.length_squared() < 0.25 * cruise * cruise {
             velocity += bunny.facing() * (cruise * elapsed);
         }
@@ -130,8 +133,8 @@ impl TileSteering<'_> {
     }
 
     #[inline]
-    fn hunt(&self, bunny: &mut Agent, to_target: Vec3, seen: Vec3, elapsed: f32) {
-        let (ground, kind, flow) = (self.shared.ground, Kind::of(bunny), self.shared.flow.at(bunny.node));
+    fn hunt(&self, bunny: &mut Agent, kind: &Kind, to_target: Vec3, seen: Vec3, elapsed: f32) {
+        let (ground, flow) = (self.shared.ground, self.shared.flow.at(bunny.node));
         let (toward, distance) = to_target.xz().normalize_and_length();
         let is_direct =
             !flow.distance.is_finite() || flow.distance < DIRECT_DISTANCE && to_target.y.abs() < 1.0;
@@ -142,17 +145,22 @@ impl TileSteering<'_> {
         };
         self.update_mood(bunny, kind, distance);
         let is_charging = bunny.mood == mood::CHARGING;
-        if is_charging && distance < POUNCE_DISTANCE && self.pounce(bunny, to_target) {
+        if is_charging && distance < POUNCE_DISTANCE && self.pounce(bunny, kind, to_target) {
             return;
         }
         // No two neighbours are equally fast, so that a column spreads out.
         let pace = self.shared.speed_scale * (0.85 + f32::from(bunny.seed % 16) * 0.02);
         let urge = ((distance - GRAZING_DISTANCE) * 0.15).clamp(-1.0, 1.0);
-        let speed = pace * if is_charging { kind.traits().speed } else { GRAZING_SPEED };
-        let lured = self.shared.lures.iter().map(|lure| pull((lure - bunny.position).xz())).sum::<Vec2>();
+        let speed = pace * if is_charging { kind.charge_speed } else { GRAZING_SPEED };
+        let lured = self
+            .shared
+            .lures
+            .iter()
+            .map(|lure| self.shared.attraction.pull((lure - bunny.position).xz()))
+            .sum::<Vec2>();
         let wanted = (way * if is_charging { speed } else { speed * urge } + lured * LURE_PULL)
-            .clamp_length_max(kind.traits().speed * pace);
-        let contact = self.contact(seen, kind.height(), wanted.normalize_or_zero());
+            .clamp_length_max(kind.charge_speed * pace);
+        let contact = self.contact(seen, kind.gait.height, wanted.normalize_or_zero());
         // Slowing behind others keeps the pressure from adding up through a deep crowd.
         let free = wanted * (1.0 - contact.blockage * if is_charging { 2.5 } else { 12.0 }).max(0.0);
         let goal = free + contact.push * SEPARATION_SPEED.min(0.4 / self.horizon);
@@ -167,24 +175,24 @@ impl TileSteering<'_> {
     }
 
     #[inline]
-    fn update_mood(&self, bunny: &mut Agent, kind: Kind, distance: f32) {
-        if distance < ALARM_DISTANCE && kind != Kind::Breeder {
+    fn update_mood(&self, bunny: &mut Agent, kind: &Kind, distance: f32) {
+        if distance < ALARM_DISTANCE && !kind.passive {
             bunny.mood = mood::CHARGING;
-        } else if distance > GIVE_UP_DISTANCE && kind.height() < 1.5 {
+        } else if distance > GIVE_UP_DISTANCE && !kind.relentless {
             bunny.mood = mood::GRAZING;
         }
-        if kind == Kind::Burrower && distance > 3.0 * POUNCE_DISTANCE {
+        if kind.burrows && distance > 3.0 * POUNCE_DISTANCE {
             bunny.stance = if bunny.mood == mood::CHARGING { Stance::BURROWED } else { Stance::HOPPING };
         }
     }
 
     /// A leap out of the ground, or at a player who is overhead. Returns whether it leaps.
-    fn pounce(&self, bunny: &mut Agent, to_target: Vec3) -> bool {
+    fn pounce(&self, bunny: &mut Agent, kind: &Kind, to_target: Vec3) -> bool {
         let is_its_turn = self.tick.wrapping_add(bunny.seed.into()).is_multiple_of(64);
-        let is_overhead = (1.5..MAX_POUNCE_HEIGHT).contains(&to_target.y) && Kind::of(bunny).height() < 1.5;
+        let is_overhead = (1.5..MAX_POUNCE_HEIGHT).contains(&to_target.y) && kind.pounces;
         let leaps = bunny.stance == Stance::BURROWED || is_overhead && is_its_turn;
         if leaps {
-            let gravity = movement::TUNING.gravity;
+            let gravity = self.shared.gravity;
             let rise = (2.0 * gravity * to_target.y.clamp(1.5, MAX_POUNCE_HEIGHT)).sqrt();
             bunny.stance = Stance::TUMBLING;
             bunny.set_velocity((to_target * (0.6 * gravity / rise)).with_y(rise));

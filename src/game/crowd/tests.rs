@@ -17,17 +17,19 @@ impl TestCrowd {
     fn new(level: &Level, target: Vec3) -> Self {
         let (ground, mut flow) = (Ground::build(level), FlowField::default());
         flow.complete(&ground, &[target]);
-        Self { crowd: Crowd::new(&ground), ground, flow, target, random: Random::new(1, 0) }
+        let small =
+            Kind { cruise_speed: 5.0, top_speed: 7.0, ..Kind::from(&rules().horde.enemies.entries()[0]) };
+        Self { crowd: Crowd::new(&ground, vec![small]), ground, flow, target, random: Random::new(1, 0) }
     }
 
     fn add(&mut self, mood: u8, at: Vec3) {
-        self.crowd.add(bunny(Kind::Small, mood, self.ground.place_under(at).unwrap(), &mut self.random));
+        self.crowd.add(self.crowd.newborn(0, mood, self.ground.place_under(at).unwrap(), &mut self.random));
     }
 
     fn scatter(&mut self, mood: u8, count: u32) {
         for _ in 0..count {
             let place = self.ground.random_place(&mut self.random);
-            self.crowd.add(bunny(Kind::Small, mood, place, &mut self.random));
+            self.crowd.add(self.crowd.newborn(0, mood, place, &mut self.random));
         }
     }
 
@@ -38,6 +40,8 @@ impl TestCrowd {
             flow,
             targets: &[self.target],
             lures: &[],
+            attraction: rules().bunnyroids.attraction,
+            gravity: rules().movement.gravity,
             speed_scale: 1.0,
             min_period: 1,
         });

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::Serialize;
 
-use super::{Fighter, TUNING};
+use super::fighter::Fighter;
 use crate::game::triggers::{FLAG_MIDDLE_HEIGHT, Trail};
 use crate::game::{Event, FlagEvent, FlagView, PlayerId, Team, ticks};
 use crate::geom::Ray;
@@ -30,7 +30,7 @@ pub struct Flag {
 }
 
 fn touches(fighter: &Fighter, trail: &Trail, foot: Vec3, level: &Level) -> bool {
-    let (body, middle) = (level.body.at(fighter.body.position), foot + Vec3::Y * FLAG_MIDDLE_HEIGHT);
+    let (body, middle) = (fighter.player.cylinder(level), foot + Vec3::Y * FLAG_MIDDLE_HEIGHT);
     fighter.is_alive() && trail.comes_near(body, middle, REACH, &level.collision)
 }
 
@@ -42,13 +42,15 @@ impl Flag {
     pub fn step(&mut self, fighters: &[Fighter], trails: &[Trail], level: &Level, events: &mut Vec<Event>) {
         let toucher = |team| {
             let mut side = fighters.iter().zip(trails).filter(|(it, _)| it.team == Some(team));
-            side.find(|(it, trail)| touches(it, trail, self.position, level)).map(|(it, _)| it.id)
+            side.find(|(it, trail)| touches(it, trail, self.position, level)).map(|(it, _)| it.player.id)
         };
         match (self.state, toucher(self.team), toucher(self.team.other())) {
-            (State::Carried(id), ..) => match fighters.iter().find(|it| it.id == id && it.is_alive()) {
-                Some(carrier) => self.position = carrier.body.position,
-                None => self.drop_to_ground(id, level, events),
-            },
+            (State::Carried(id), ..) => {
+                match fighters.iter().find(|it| it.player.id == id && it.is_alive()) {
+                    Some(carrier) => self.position = carrier.player.body.position,
+                    None => self.drop_to_ground(id, level, events),
+                }
+            }
             (State::Dropped(_), by @ Some(_), _) | (State::Dropped(0), by, _) => {
                 self.go_home(FlagEvent::Returned, by, events)
             }
@@ -67,7 +69,7 @@ impl Flag {
         let Some(ground) = level.collision.cast(down) else {
             return self.go_home(FlagEvent::Returned, None, events);
         };
-        (self.position, self.state) = (ground.at, State::Dropped(ticks(TUNING.flag_return)));
+        (self.position, self.state) = (ground.at, State::Dropped(ticks(level.rules.fighters.flag_return)));
         self.tell(FlagEvent::Dropped, Some(by), events);
     }
 
@@ -81,13 +83,13 @@ impl Flag {
         events: &mut Vec<Event>,
     ) -> bool {
         let is_capturing = |(fighter, trail): &(&mut Fighter, &Trail)| {
-            self.state == State::Carried(fighter.id)
+            self.state == State::Carried(fighter.player.id)
                 && own.state == State::Home
                 && touches(fighter, trail, own.home, level)
         };
         let Some((carrier, _)) = fighters.iter_mut().zip(trails).find(is_capturing) else { return false };
         carrier.score.captures = carrier.score.captures.saturating_add(1);
-        self.go_home(FlagEvent::Captured, Some(carrier.id), events);
+        self.go_home(FlagEvent::Captured, Some(carrier.player.id), events);
         true
     }
 

@@ -1,11 +1,11 @@
-//! Lag compensation: where the fighters were a moment ago, so that a rail hits what its shooter saw.
+//! Lag compensation: where the fighters were a moment ago, so that a beam hits what its shooter saw.
 
 use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::{Fighter, TUNING};
-use crate::game::{Moment, PlayerId, ticks};
+use super::fighter::Fighter;
+use crate::game::{Moment, PlayerId};
 
 /// A fighter in one life: its id, and its deaths so far.
 type Life = (PlayerId, u16);
@@ -19,15 +19,15 @@ pub struct History {
 }
 
 fn life(fighter: &Fighter) -> Life {
-    (fighter.id, fighter.score.deaths)
+    (fighter.player.id, fighter.score.deaths)
 }
 
 impl History {
     /// Call this before every tick, so that the frames are numbered as the snapshots are.
-    pub fn record(&mut self, fighters: &[Fighter]) {
+    pub fn record(&mut self, fighters: &[Fighter], max_rewind_ticks: u32) {
         let living = fighters.iter().filter(|fighter| fighter.is_alive());
-        self.frames.truncate(ticks(TUNING.max_rewind) as usize);
-        self.frames.push_front(living.map(|fighter| (life(fighter), fighter.body.position)).collect());
+        self.frames.truncate(max_rewind_ticks as usize);
+        self.frames.push_front(living.map(|fighter| (life(fighter), fighter.player.body.position)).collect());
         self.count += 1;
     }
 

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
+use super::fighter::Fighter;
 use super::flag::Flag;
-use super::{Fighter, MatchKind};
 use crate::game::triggers::Trail;
-use crate::game::{Event, FlagView, LoadedLevel, Team};
+use crate::game::{Event, FlagView, LoadedLevel, MatchKind, Team};
 use crate::level::{Level, Start};
 
 #[derive(Serialize)]

@@ -1,77 +1,67 @@
-//! Horde: outlast a herd that multiplies for ten minutes, and then its boss.
+//! Horde: outlast a herd that multiplies until the time is up, and then its boss.
 
+mod battle;
+mod budget;
 mod director;
-mod field;
-mod shots;
+mod spawner;
 mod survivor;
-mod tuning;
-mod upgrades;
-mod view;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use director::{Director, Stage};
-use field::Field;
-pub use field::{Blast, Hit, centre_of, is_target};
+use battle::{Battle, Explosives, boost_of, enemy_of};
+use budget::Budget;
+use director::Director;
 use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
-pub use shots::{BEAM_TICKS, Beam, Decoy, Projectile, Shots};
-use shots::{BLAST_LIFT, blast_by};
-pub use survivor::Survivor;
-pub use tuning::TUNING;
-pub use upgrades::Upgrade;
-pub use view::{HordeView, RunTally};
+use spawner::Spawner;
+use survivor::Survivor;
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::crowd::{Crowd, FlowField, Kind, Steering, mood};
-use super::fighters::{self, splash_damage};
+use super::combat::{Blast, Obstacles, Shots};
+use super::crowd::{Crowd, FlowField, Kind, MAX_CROWD, Steering, mood};
 use super::items::Items;
 use super::movement::CharacterController;
 use super::triggers::Trail;
-use super::{Buttons, Command, Event, LoadedLevel, ModeView, Outcome, PlayerId, Random, Snapshot, ticks};
-use crate::geom::{Agent, Stance, flat};
-use crate::level::Level;
+use super::{
+    Buttons, Change, Command, Event, GameMode, HordeView, LoadedLevel, ModeView, Outcome, PlayerId,
+    Prediction, Random, RunTally, Snapshot, hash_into, ticks,
+};
+use crate::geom::Agent;
+use crate::level::{Level, Start};
+use crate::rules::{HordeRules, IdMap, Rules, WeaponDef, WeaponId};
 
 pub const MAX_SURVIVORS: u8 = 8;
+const MAX_PROJECTILES: usize = 2048;
 const TICKS_PER_POPULATION_SAMPLE: u32 = ticks(5.0);
-/// A bunny bites within this many times its height of a player's body.
-const BITE_REACH: f32 = 0.4;
+/// Twice a second, the nearest charger within this many metres that `calls` gives itself away.
 const CALL_RANGE: f32 = 22.0;
-
 /// After the end, another run can start only this much later, so that everyone sees the result.
 const RESULT_TICKS: u32 = ticks(3.0);
 
 #[derive(Serialize, Deserialize)]
 pub struct Horde {
     survivors: Vec<Survivor>,
+    /// It is saved apart, in a form that compresses well.
     #[serde(skip)]
     crowd: Crowd,
+    /// The herd that the run was asked to begin with.
+    population: u32,
     flow: FlowField,
     director: Director,
-    shots: Shots,
+    shots: Shots<MAX_PROJECTILES>,
+    explosives: Explosives,
     items: Items,
-    blasts: VecDeque<Blast>,
-    weapons: usize,
+    /// The weapons that everyone has been given, and that a newcomer gets.
+    unlocked: Vec<WeaponId>,
     tally: RunTally,
     outcome: Outcome,
     /// Ticks until another run may start.
     result_ticks: u32,
-    #[serde(serialize_with = "Random::save", deserialize_with = "Random::restore")]
     random: Random,
 }
 
-/// One player and their shots, run ahead of the game.
-pub struct Prediction {
-    pub survivor: Survivor,
-    pub shots: Shots,
-    /// Those of the last command.
-    pub events: Vec<Event>,
-}
-
-fn bosses(crowd: &Crowd, clock: u32) -> Vec<Agent> {
-    let members = (clock >= ticks(TUNING.run_length)).then(|| crowd.tiles().members());
-    members.into_iter().flatten().filter(|bunny| Kind::of(bunny).is_boss()).copied().collect()
+fn kinds(rules: &HordeRules) -> Vec<Kind> {
+    rules.enemies.entries().iter().map(Kind::from).collect()
 }
 
 fn footholds(players: &[Vec3], loaded: &LoadedLevel) -> Vec<Vec3> {
@@ -79,132 +69,107 @@ fn footholds(players: &[Vec3], loaded: &LoadedLevel) -> Vec<Vec3> {
 }
 
 /// The first offer of upgrades comes after half an interval.
-fn offers_by(clock: u32) -> u32 {
-    (clock + ticks(TUNING.upgrade_interval / 2.0)) / ticks(TUNING.upgrade_interval)
+fn offers_by(clock: u32, rules: &HordeRules) -> u32 {
+    (clock + ticks(rules.upgrade_interval / 2.0)) / ticks(rules.upgrade_interval)
 }
 
 impl Horde {
-    /// It starts with `population` bunnies, or with its few large ones if that is more.
+    /// It starts with `population` bunnies, or with the schedule's first few if those are more.
     pub fn new(loaded: &LoadedLevel, population: u32, seed: u64) -> Self {
         let mut game = Self {
             survivors: Vec::new(),
-            crowd: Crowd::new(loaded.ground()),
+            crowd: Crowd::new(loaded.ground(), kinds(&loaded.level.rules.horde)),
+            population,
             flow: FlowField::default(),
             director: Director::default(),
             shots: Shots::default(),
+            explosives: Explosives::default(),
             items: Items::default(),
-            blasts: VecDeque::new(),
-            weapons: 1,
+            unlocked: Vec::new(),
             tally: RunTally::default(),
             outcome: Outcome::Playing,
             result_ticks: RESULT_TICKS,
             random: Random::new(seed, 0),
         };
-        let players = &[loaded.level.starts[0].position];
-        game.flow.complete(loaded.ground(), &footholds(players, loaded));
-        let Self { crowd, random, blasts, flow, .. } = &mut game;
+        let start = loaded.level.starts[0];
+        game.flow.complete(loaded.ground(), &footholds(&[start.position], loaded));
+        let Self { crowd, explosives, random, flow, director, .. } = &mut game;
         let events = &mut Vec::new();
-        let field = &mut Field::new(crowd, loaded, random, events, blasts);
+        let battle = &mut Battle::new(crowd, explosives, random, events, loaded, Budget::new(population));
         // A new player should see the first bunnies come.
-        let ahead = loaded.level.starts[0].aim.forward();
-        Director::open(population, &mut Stage { field, flow, players, ahead });
+        director.open(
+            population,
+            &mut Spawner { battle, flow, players: &[start.position], ahead: start.aim.forward() },
+        );
         game.tally.peak_bunnies = game.crowd.tiles().count;
         game
     }
 
-    /// At the first start, or in mid-run beside a friend and with every offer so far still to choose from. The
-    /// first to come to a run that all have left gets a new one.
-    pub fn join(&mut self, id: PlayerId, loaded: &LoadedLevel) {
-        if id >= MAX_SURVIVORS || self.survivors.iter().any(|survivor| survivor.id == id) {
+    /// `None` if the bytes are not a state that a run on this level could have.
+    pub fn restore(bytes: &[u8], loaded: &LoadedLevel) -> Option<Self> {
+        let (mut game, crowd) = postcard::take_from_bytes::<Self>(bytes).ok()?;
+        let is_valid = game.director.is_valid()
+            && game.population <= MAX_CROWD
+            && game.survivors.len() <= MAX_SURVIVORS.into()
+            && game.survivors.iter().all(|it| it.player.id < MAX_SURVIVORS && it.player.is_valid())
+            && game.shots.is_valid()
+            && game.items.is_valid(&loaded.level)
+            && game.explosives.is_valid();
+        if !is_valid {
+            return None;
+        }
+        game.crowd = Crowd::restore(crowd, loaded.ground(), kinds(&loaded.level.rules.horde))?;
+        game.flow.rebuild(loaded.ground())?;
+        Some(game)
+    }
+
+    /// A player starts at the first start, or in mid-run beside a friend and with every offer so far still to choose
+    /// from. Joining an abandoned run starts a new one.
+    fn join(&mut self, id: PlayerId, loaded: &LoadedLevel) {
+        if id >= MAX_SURVIVORS || self.survivors.iter().any(|survivor| survivor.player.id == id) {
             return;
         }
         if self.survivors.is_empty() && self.director.clock > 0 {
             self.restart(loaded);
         }
-        let (start, ground) = (loaded.level.starts[0], loaded.ground());
-        let friend = self.survivors.iter().find(|it| it.is_alive()).map(|it| (it.body.position, it.aim));
-        let (at, aim) = friend.unwrap_or((start.position, start.aim));
-        let side = f32::from(id.div_ceil(2)) * if id % 2 == 1 { 1.5 } else { -1.5 };
-        let beside = |(node, feet)| ground.walk(node, feet, (aim.right() * side - aim.forward()).xz()).1;
-        let position =
-            friend.and_then(|_| ground.place_under(ground.foothold(at, &loaded.level))).map_or(at, beside);
-        let mut survivor = Survivor::new(id, position, aim, &loaded.level);
-        survivor.upgrades.owed = offers_by(self.director.clock).min(u8::MAX.into()) as u8;
+        let mut survivor = Survivor::new(id, self.start_for(id, loaded), &loaded.level);
+        survivor.upgrades.owed =
+            offers_by(self.director.clock, &loaded.level.rules.horde).min(u8::MAX.into()) as u8;
+        for &weapon in &self.unlocked {
+            survivor.player.inventory.slot_mut(weapon).is_unlocked = true;
+        }
         self.survivors.push(survivor);
     }
 
-    pub fn leave(&mut self, id: PlayerId) {
-        self.survivors.retain(|survivor| survivor.id != id);
+    fn start_for(&self, id: PlayerId, loaded: &LoadedLevel) -> Start {
+        let Some(friend) = self.survivors.iter().find(|it| it.is_alive()) else {
+            return loaded.level.starts[0];
+        };
+        let (ground, aim) = (loaded.ground(), friend.player.aim);
+        let side = f32::from(id.div_ceil(2)) * if id % 2 == 1 { 1.5 } else { -1.5 };
+        let beside = |(node, feet)| ground.walk(node, feet, (aim.right() * side - aim.forward()).xz()).1;
+        let position =
+            ground.place_under(ground.foothold(friend.feet(), &loaded.level)).map_or(friend.feet(), beside);
+        Start { position, aim, line: 0 }
     }
 
-    pub fn reload(&mut self, loaded: &LoadedLevel) {
-        let controller = CharacterController::for_level(&loaded.level);
-        self.survivors.iter_mut().for_each(|survivor| survivor.body.depenetrate(&controller));
-        self.crowd.move_to(loaded.ground(), &mut self.random);
-        (self.flow, self.items) = Default::default();
-    }
-
+    /// The feet of the players whom the herd is after.
     fn positions(&self) -> Vec<Vec3> {
         let is_over = self.outcome != Outcome::Playing;
-        self.survivors.iter().filter(|it| it.is_alive() || is_over).map(|it| it.body.position).collect()
+        self.survivors.iter().filter(|it| it.is_alive() || is_over).map(Survivor::feet).collect()
+    }
+
+    /// The enemies that have to be popped to win. Until the boss has come, there are none.
+    fn bosses(&self, rules: &HordeRules) -> impl Iterator<Item = &Agent> {
+        let herd = self.director.has_sent_boss.then(|| self.crowd.tiles().members());
+        herd.into_iter().flatten().filter(|bunny| rules.is_boss(enemy_of(bunny)))
     }
 
     /// A new run, with the same players.
     fn restart(&mut self, loaded: &LoadedLevel) {
         let next = Self::new(loaded, 0, self.random.below(1 << 31) as u64);
         for survivor in std::mem::replace(self, next).survivors {
-            self.join(survivor.id, loaded);
-        }
-    }
-
-    /// A player acts once for each of their commands, so a server can let a late one catch up.
-    pub fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
-        if self.outcome != Outcome::Playing {
-            self.await_restart(commands, loaded, events);
-        }
-        let (ground, level, players) = (loaded.ground(), &loaded.level, &self.positions());
-        self.flow.advance(ground, &footholds(players, loaded));
-        let lures: Vec<_> = self.shots.decoys.iter().map(|decoy| decoy.blast.at).collect();
-        let landed = self.crowd.step(&Steering {
-            ground,
-            flow: &self.flow,
-            targets: players,
-            lures: &lures,
-            speed_scale: 1.0,
-            min_period: 1,
-        });
-
-        let Self { survivors, crowd, random, blasts, shots, director, flow, weapons, .. } = self;
-        let mut field = Field::new(crowd, loaded, random, events, blasts);
-        landed.iter().for_each(|bunny| field.pop(bunny));
-        // The herd lives on under the closing camera.
-        let is_playing = self.outcome == Outcome::Playing && !players.is_empty();
-        let mut trails = Vec::new();
-        if is_playing {
-            for survivor in survivors.iter_mut() {
-                let own = commands.iter().filter(|(id, _)| *id == survivor.id);
-                let own = own.map(|&(_, command)| command).collect();
-                trails.push(act(survivor, (own, *weapons, director.clock), shots, level, &mut field));
-                suffer_bites(survivor, director.bite_strength(), level, &mut field);
-            }
-            director.advance(&mut Stage { field: &mut field, flow, players, ahead: Vec3::ZERO });
-            call_out(players, director.clock, &mut field);
-        }
-        for blast in shots.advance(level, &mut field) {
-            survivors
-                .iter_mut()
-                .filter(|it| it.id == blast.hit.by)
-                .for_each(|it| rocket_jump(it, blast.at, level));
-        }
-        field.set_off_blasts();
-        if is_playing {
-            let kills = field.kills;
-            self.score(&kills);
-            self.meet_level(&trails, level, events);
-            self.reward(level, events);
-        }
-        if self.outcome == Outcome::Playing && !self.survivors.is_empty() {
-            self.judge(events);
+            self.join(survivor.player.id, loaded);
         }
     }
 
@@ -218,26 +183,32 @@ impl Horde {
         self.result_ticks = self.result_ticks.saturating_sub(1);
         if self.result_ticks == 0 && commands.iter().any(|(_, command)| command.holds(Buttons::CONTINUE)) {
             self.restart(loaded);
-            let spawned = |it: &Survivor| Event::Spawned { who: it.id, at: it.body.position, aim: it.aim };
-            events.extend(self.survivors.iter().map(spawned));
+            events.extend(self.survivors.iter().map(|survivor| survivor.player.spawned()));
         }
     }
 
-    fn score(&mut self, kills: &[(PlayerId, Kind)]) {
-        for &(by, kind) in kills {
-            let Some(survivor) = self.survivors.iter_mut().find(|survivor| survivor.id == by) else {
-                continue;
-            };
-            self.tally.score = self.tally.score.saturating_add(survivor.count_kill(kind.traits().points));
-            self.tally.best_chain = self.tally.best_chain.max(survivor.chain);
-            if kind == Kind::Breeder {
-                survivor.heal(TUNING.breeder_health.into());
-            }
-        }
-        self.tally.kills += kills.len() as u32;
-        self.tally.peak_bunnies = self.tally.peak_bunnies.max(self.crowd.tiles().count);
+    /// Moves the herd. Returns the dead that have landed.
+    fn steer_herd(&mut self, players: &[Vec3], loaded: &LoadedLevel) -> Vec<Agent> {
+        let (ground, rules) = (loaded.ground(), &loaded.level.rules);
+        self.flow.advance(ground, &footholds(players, loaded));
+        let lures: Vec<_> = self.explosives.decoys.iter().map(|decoy| decoy.blast.at).collect();
+        self.crowd.step(&Steering {
+            ground,
+            flow: &self.flow,
+            targets: players,
+            lures: &lures,
+            attraction: rules.horde.lure,
+            gravity: rules.movement.gravity,
+            speed_scale: 1.0,
+            min_period: 1,
+        })
+    }
+
+    fn count_herd(&mut self) {
+        let count = self.crowd.tiles().count;
+        self.tally.peak_bunnies = self.tally.peak_bunnies.max(count);
         if self.director.clock % TICKS_PER_POPULATION_SAMPLE == 1 {
-            Arc::make_mut(&mut self.tally.populations).push(self.crowd.tiles().count);
+            Arc::make_mut(&mut self.tally.populations).push(count);
         }
     }
 
@@ -249,186 +220,226 @@ impl Horde {
         }
     }
 
+    /// At most one weapon is given in a tick, so that each is announced.
+    fn unlock_next(&mut self, rules: &HordeRules) -> Option<WeaponId> {
+        let is_earned = |def: &WeaponDef| {
+            def.unlock.as_ref().is_some_and(|unlock| {
+                self.director.clock >= ticks(unlock.time)
+                    || unlock.herd.is_some_and(|it| self.tally.peak_bunnies >= it)
+            })
+        };
+        let mut locked = rules.weapons.iter().filter(|(id, def)| !def.start && !self.unlocked.contains(id));
+        let (weapon, _) = locked.find(|(_, def)| is_earned(def))?;
+        self.unlocked.push(weapon);
+        Some(weapon)
+    }
+
     /// Gives weapons, offers upgrades, and revives.
     fn reward(&mut self, level: &Level, events: &mut Vec<Event>) {
-        let (clock, standing) = (self.director.clock, self.positions());
-        let is_earned = |&(time, herd): &(f32, u32)| clock >= ticks(time) || self.tally.peak_bunnies >= herd;
-        let has_new_weapon = TUNING.unlocks.get(self.weapons).is_some_and(is_earned);
-        self.weapons += usize::from(has_new_weapon);
+        let (rules, clock, standing) = (&level.rules.horde, self.director.clock, self.positions());
+        let new_weapon = self.unlock_next(rules);
+        let is_offer_due = offers_by(clock, rules) > offers_by(clock - 1, rules);
         for survivor in &mut self.survivors {
-            let is_due = offers_by(clock) > offers_by(clock - 1);
-            survivor.upgrades.owed = survivor.upgrades.owed.saturating_add(is_due.into());
-            if survivor.upgrades.deal(self.weapons, &mut self.random) || has_new_weapon {
-                events.push(Event::Rewarded { who: survivor.id });
+            let Survivor { player, upgrades, .. } = survivor;
+            if let Some(weapon) = new_weapon {
+                player.inventory.slot_mut(weapon).is_unlocked = true;
             }
-            let body = level.body.at(survivor.body.position);
+            upgrades.owed = upgrades.owed.saturating_add(is_offer_due.into());
+            if upgrades.deal(&player.inventory, rules, &mut self.random) || new_weapon.is_some() {
+                events.push(Event::Rewarded { who: player.id });
+            }
+            let body = player.cylinder(level);
             let is_beside = |&feet: &Vec3| {
-                feet.distance(body.base) < TUNING.revive_distance
+                feet.distance(body.base) < rules.revive_distance
                     && level.collision.reaches(level.body.eye_at(feet), body)
             };
             let is_attended = !survivor.is_alive() && standing.iter().any(is_beside);
-            survivor.count_down(is_attended, events);
+            survivor.count_down(is_attended, rules, events);
         }
     }
 
-    fn judge(&mut self, events: &mut Vec<Event>) {
+    fn judge(&mut self, rules: &HordeRules, events: &mut Vec<Event>) {
         if !self.survivors.iter().any(Survivor::is_alive) {
             self.outcome = Outcome::Lost;
             events.push(Event::Caught);
-        } else if self.director.clock >= ticks(TUNING.run_length)
-            && bosses(&self.crowd, self.director.clock).is_empty()
-        {
+        } else if self.director.has_sent_boss && self.bosses(rules).next().is_none() {
             self.outcome = Outcome::Won;
             self.crowd.set_mood(mood::GRAZING);
             events.push(Event::WaveWon);
         }
     }
+}
 
-    /// Runs one player ahead by commands that the game has yet to apply. It meets only the level.
-    pub fn predict(
-        &self,
-        id: PlayerId,
-        commands: impl Iterator<Item = Command>,
-        level: &Level,
-    ) -> Option<Prediction> {
-        let mut survivor = *self.survivors.iter().find(|survivor| survivor.id == id)?;
-        let (mut shots, mut events) = (self.shots.clone().split_off(id), Vec::new());
-        for command in commands.filter(|_| self.outcome == Outcome::Playing) {
-            events.clear();
-            let trail = &mut Trail::default();
-            for weapon in survivor.apply_command(command, self.weapons, level, trail, &mut events).fired {
-                shots.fire(weapon, &survivor, level, &mut events);
-            }
-            shots.coast(level).into_iter().for_each(|blast| rocket_jump(&mut survivor, blast, level));
+impl GameMode for Horde {
+    fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
+        if self.outcome != Outcome::Playing {
+            self.await_restart(commands, loaded, events);
         }
-        Some(Prediction { survivor, shots, events })
+        let (level, rules, players) = (&loaded.level, &loaded.level.rules.horde, &self.positions());
+        let landed = self.steer_herd(players, loaded);
+
+        let Self { survivors, crowd, explosives, random, shots, director, flow, tally, .. } = self;
+        let battle =
+            &mut Battle::new(crowd, explosives, random, events, loaded, Budget::new(self.population));
+        landed.iter().for_each(|bunny| battle.show_pop(bunny));
+        // The herd lives on under the closing camera.
+        let is_playing = self.outcome == Outcome::Playing && !players.is_empty();
+        let mut trails = Vec::new();
+        if is_playing {
+            for survivor in survivors.iter_mut() {
+                trails.push(apply_commands(survivor, commands, shots, battle));
+                if survivor.is_alive() {
+                    survivor.run_timers(director.clock, battle);
+                }
+                survivor.suffer_bites(director.bite_strength(rules), battle);
+            }
+            director.advance(&mut Spawner { battle, flow, players, ahead: Vec3::ZERO });
+            if director.clock.is_multiple_of(ticks(0.5)) {
+                call_out(players, battle);
+            }
+        }
+        shots.strike_beams(&rules.weapons, level, battle);
+        battle.explosives.burn_decoys();
+        shots.advance(&rules.weapons, level, battle);
+        for &blast in &battle.boosts {
+            if let Some(owner) = survivors.iter_mut().find(|it| it.player.id == blast.hit.by) {
+                owner.boost(blast, level);
+            }
+        }
+        battle.set_off_blasts();
+        if is_playing {
+            score(survivors, tally, battle);
+            self.count_herd();
+            self.meet_level(&trails, level, events);
+            self.reward(level, events);
+        }
+        if self.outcome == Outcome::Playing && !self.survivors.is_empty() {
+            self.judge(rules, events);
+        }
     }
 
-    pub(super) fn hash_into(&self, hasher: &mut Xxh3Default) {
-        super::hash_into(hasher, &(self, &self.crowd));
+    fn reload(&mut self, loaded: &LoadedLevel, old: &Rules) {
+        let (old, rules) = (&old.horde, &loaded.level.rules.horde);
+        let (weapons, upgrades) =
+            (IdMap::between(&old.weapons, &rules.weapons), IdMap::between(&old.upgrades, &rules.upgrades));
+        for survivor in &mut self.survivors {
+            survivor.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
+            survivor.player.inventory.renumber(&weapons);
+            survivor.upgrades.renumber(&upgrades);
+        }
+        self.unlocked = self.unlocked.iter().filter_map(|&weapon| weapons.id(weapon)).collect();
+        self.shots.renumber(&weapons);
+        let enemies = IdMap::between(&old.enemies, &rules.enemies);
+        self.crowd.reload(loaded.ground(), kinds(rules), &enemies, &mut self.random);
+        self.flow = FlowField::default();
+        self.items = Items::default();
+        // If the boss's kind has gone, the new one has to come, or the run would be won by saving a file.
+        self.director.has_sent_boss &= enemies.id(old.boss).is_some_and(|boss| rules.is_boss(boss));
     }
 
-    pub(super) fn save(&self, tick: u32) -> Vec<u8> {
-        self.crowd.save(postcard::to_stdvec(&(tick, self)).expect("game state is plain data"))
-    }
-
-    pub(super) fn restore(bytes: &[u8], loaded: &LoadedLevel) -> Option<(Self, u32)> {
-        let ((tick, mut game), crowd) = postcard::take_from_bytes::<(u32, Self)>(bytes).ok()?;
-        let is_valid = (tick.max(game.tally.kills) < u32::MAX / 2 && game.director.is_valid())
-            && (1..=TUNING.unlocks.len()).contains(&game.weapons)
-            && game.survivors.len() <= MAX_SURVIVORS.into()
-            && game.survivors.iter().all(|it| it.id < MAX_SURVIVORS && it.is_valid())
-            && game.shots.is_valid()
-            && game.items.is_valid(&loaded.level)
-            && game.blasts.iter().all(Blast::is_valid);
-        game.crowd = is_valid.then(|| Crowd::restore(crowd, loaded.ground()))??;
-        game.flow.rebuild(loaded.ground())?;
-        Some((game, tick))
-    }
-
-    pub fn snapshot(&self) -> Snapshot {
+    fn snapshot(&self, rules: &Rules) -> Snapshot {
         let view = HordeView {
             crowd: self.crowd.tiles().clone(),
-            survivors: self.survivors.clone(),
-            shots: self.shots.clone(),
+            survivors: self.survivors.iter().map(Survivor::view).collect(),
+            decoys: self.explosives.decoys.clone(),
             clock: self.director.clock,
-            weapons: self.weapons,
-            bosses: bosses(&self.crowd, self.director.clock),
+            bosses: self.bosses(&rules.horde).take(HordeView::MAX_BOSSES).copied().collect(),
             tally: self.tally.clone(),
         };
-        let players = self.survivors.iter().map(Survivor::view).collect();
-        let (taken_items, mode) = (self.items.taken(), ModeView::Horde(Box::new(view)));
-        Snapshot { tick: 0, outcome: self.outcome, players, taken_items, mode }
+        Snapshot {
+            tick: 0,
+            outcome: self.outcome,
+            players: self.survivors.iter().map(|survivor| survivor.player.view()).collect(),
+            projectiles: self.shots.projectiles.clone(),
+            taken_items: self.items.taken(),
+            mode: ModeView::Horde(Box::new(view)),
+        }
+    }
+
+    fn hash_into(&self, hasher: &mut Xxh3Default) {
+        hash_into(hasher, &(self, &self.crowd));
+    }
+
+    fn apply(&mut self, change: Change, loaded: &LoadedLevel) {
+        match change {
+            Change::Joined(id) => self.join(id, loaded),
+            Change::Left(id) => self.survivors.retain(|survivor| survivor.player.id != id),
+            Change::SwitchedTeam(_) | Change::Intermission(..) => {}
+        }
+    }
+
+    fn save(&self, out: Vec<u8>) -> Option<Vec<u8>> {
+        Some(self.crowd.save(postcard::to_extend(self, out).expect("game state is plain data")))
+    }
+
+    /// The player's shots meet only the level.
+    fn predict(&self, id: PlayerId, commands: &[Command], level: &Level) -> Option<Prediction> {
+        let rules = &level.rules.horde;
+        let mut survivor = self.survivors.iter().find(|survivor| survivor.player.id == id)?.clone();
+        let own = self.shots.projectiles.iter().filter(|projectile| projectile.owner() == id);
+        let (mut shots, mut events) = (Shots::<MAX_PROJECTILES>::of(own.copied()), Vec::new());
+        for &command in if self.outcome == Outcome::Playing { commands } else { &[] } {
+            events.clear();
+            survivor.choose(command, &mut events);
+            let actions = survivor.act(command, level, &mut Trail::default(), &mut events);
+            let mut boosts = Vec::new();
+            let on_blast = |blast: Blast, weapon: &WeaponDef| boosts.extend(boost_of(blast, weapon));
+            let walls =
+                &mut Obstacles { bodies: &[], collision: &level.collision, events: &mut events, on_blast };
+            for weapon in actions.fired {
+                shots.fire(weapon, &survivor.player, survivor.upgrades.arsenal(rules), level, walls);
+            }
+            shots.advance(&rules.weapons, level, walls);
+            boosts.into_iter().for_each(|blast| survivor.boost(blast, level));
+        }
+        let Survivor { player, upgrades, .. } = survivor;
+        Some(Prediction { player, projectiles: shots.projectiles, upgrades: Some(upgrades), events })
     }
 }
 
-/// Moves a player, and fires what they fire.
-fn act(
+/// Applies those of the commands that are this player's. Returns where they went.
+fn apply_commands(
     survivor: &mut Survivor,
-    (commands, weapons, clock): (Vec<Command>, usize, u32),
-    shots: &mut Shots,
-    level: &Level,
-    field: &mut Field,
+    commands: &[(PlayerId, Command)],
+    shots: &mut Shots<MAX_PROJECTILES>,
+    battle: &mut Battle,
 ) -> Trail {
-    let mut trail = Trail::default();
-    let [stomp, decoys] =
-        [Upgrade::Stomp, Upgrade::CarrotDecoy].map(|it| f32::from(survivor.upgrades.level(it)));
-    for command in commands {
-        let actions = survivor.apply_command(command, weapons, level, &mut trail, field.events);
+    let (id, level, mut trail) = (survivor.player.id, battle.level, Trail::default());
+    for &(_, command) in commands.iter().filter(|(owner, _)| *owner == id) {
+        if let Some(upgrade) = survivor.choose(command, battle.events) {
+            survivor.on_taken(upgrade, battle);
+        }
+        let actions = survivor.act(command, level, &mut trail, battle.events);
         for weapon in actions.fired {
-            shots.fire(weapon, survivor, level, field.events);
+            shots.fire(weapon, &survivor.player, survivor.upgrades.arsenal(battle.rules), level, battle);
         }
-        if let Some(speed) = actions.stomp.filter(|_| stomp > 0.0) {
-            field.blasts.push_back(blast_by(
-                survivor,
-                survivor.body.position + Vec3::Y * BLAST_LIFT,
-                0.6 * stomp + 0.2 * speed.min(25.0),
-            ));
+        if let Some(speed) = actions.landing {
+            survivor.on_landing(speed, battle);
         }
-    }
-    if decoys > 0.0 && survivor.is_alive() && clock.is_multiple_of(ticks(TUNING.decoy_interval / decoys)) {
-        shots.plant_decoy(survivor, level, field);
     }
     trail
 }
 
-/// The worst biter that touches the player bites, and each of the others adds a little.
-fn suffer_bites(survivor: &mut Survivor, strength: f32, level: &Level, field: &mut Field) {
-    if !survivor.is_vulnerable() {
-        return;
-    }
-    let (body, tiles) = (level.body.at(survivor.body.position), field.crowd.tiles());
-    let touching = tiles.near(body.bounds()).filter(|(_, bunny)| {
-        let centre = centre_of(bunny, tiles.tick);
-        body.nearest_point(centre).distance(centre) < BITE_REACH * Kind::of(bunny).height() + 0.15
-            && is_target(bunny)
-            && bunny.age_at(tiles.tick) >= ticks(TUNING.bite_interval)
-            && field.ground.reaches(bunny.node, centre, body, &level.collision)
-    });
-    let ids: Vec<_> = touching.map(|(id, _)| id).collect();
-    let biters = field.crowd.take(&ids, field.ground);
-    let Some(worst) = biters.iter().max_by_key(|bunny| Kind::of(bunny).traits().bite) else { return };
-    let bite = Kind::of(worst).traits().bite + (biters.len() - 1).min(6) as u8;
-    let damage = survivor.inventory.absorb((f32::from(bite) * strength).ceil() as u8);
-    survivor.hurt(damage, worst.position, field.events);
-    let away = |from: Vec3| flat(body.base - from).normalize_or(Vec3::X);
-    survivor.body.push((away(worst.position) + Vec3::Y * 0.4) * TUNING.bite_shove);
-    for mut biter in biters {
-        if Kind::of(&biter) == Kind::Burster {
-            let hit = Hit { by: survivor.id, damage: 4, chains: 0 };
-            let at = centre_of(&biter, field.crowd.tiles().tick);
-            field.blasts.push_back(Blast { at, radius: TUNING.burster_radius, hit });
-        } else if Kind::of(&biter).height() < 1.5 {
-            biter.stance = Stance::TUMBLING;
-            biter.set_velocity((Vec3::Y - away(biter.position)) * 5.0);
+/// Credits this tick's pops to their players.
+fn score(survivors: &mut [Survivor], tally: &mut RunTally, battle: &mut Battle) {
+    for kill in std::mem::take(&mut battle.kills) {
+        tally.kills = tally.kills.saturating_add(1);
+        if let Some(survivor) = survivors.iter_mut().find(|survivor| survivor.player.id == kill.by) {
+            let points = survivor.on_kill(battle.rules.enemies[kill.enemy].points, kill.at, battle);
+            tally.score = tally.score.saturating_add(points);
+            tally.best_chain = tally.best_chain.max(survivor.chain);
         }
-        field.crowd.add(biter);
     }
-    if let thorns @ 1.. = survivor.upgrades.level(Upgrade::Thorns) {
-        field.blasts.push_back(blast_by(survivor, body.centre(), 1.2 + 0.8 * f32::from(thorns)));
-    }
+    survivors.iter_mut().for_each(|survivor| survivor.take_heals(battle));
 }
 
-/// A player's own rocket throws them as in Rocket Fighters, but does no harm.
-fn rocket_jump(survivor: &mut Survivor, blast: Vec3, level: &Level) {
-    let body = level.body.at(survivor.body.position);
-    let force = splash_damage(blast, body, &level.collision) * fighters::TUNING.knockback;
-    if force > 0.0 {
-        // Twin rockets do not add up, or they would throw a player out of the level.
-        let push = (body.centre() - blast).normalize_or(Vec3::Y) * force;
-        survivor.body.push(push * (1.0 - survivor.body.velocity.dot(push) / (30.0 * force)).clamp(0.0, 1.0));
-    }
-}
-
-/// Twice a second, the nearest charger of a special kind gives itself away.
-fn call_out(players: &[Vec3], clock: u32, field: &mut Field) {
-    for &player in players.iter().filter(|_| clock.is_multiple_of(ticks(0.5))) {
-        let is_special =
-            |it: &Agent| it.mood == mood::CHARGING && it.health > 0 && it.kind > Kind::Large as u8;
-        let nearest = field.crowd.tiles().nearest(player, CALL_RANGE, 1, is_special);
-        field
+fn call_out(players: &[Vec3], battle: &mut Battle) {
+    for &player in players {
+        let calls = |it: &Agent| it.mood == mood::CHARGING && it.health > 0 && battle.def(it).calls;
+        let nearest = battle.crowd.tiles().nearest(player, CALL_RANGE, 1, calls);
+        battle
             .events
-            .extend(nearest.iter().map(|it| Event::BunnyCalled { kind: Kind::of(it), at: it.position }));
+            .extend(nearest.iter().map(|it| Event::BunnyCalled { kind: enemy_of(it), at: it.position }));
     }
 }
 

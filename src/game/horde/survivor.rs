@@ -1,32 +1,32 @@
-//! One player of Horde: movement, health, cooldowns and the chain of pops.
+//! What Horde adds to a player: upgrades, regeneration, revival and the chain of pops.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::TUNING;
-use super::field::is_sane;
-use super::upgrades::{Upgrade, Upgrades};
+use super::battle::{Battle, Cause};
+use crate::game::combat::{BLAST_LIFT, Blast};
 use crate::game::items::{Collector, Items};
-use crate::game::movement::{Body, CharacterController};
-use crate::game::triggers::{Trail, hazard_damage, move_player};
-use crate::game::{Buttons, Command, Event, Inventory, PlayerId, PlayerView, TICK, Weapon, ticks};
-use crate::geom::Aim;
-use crate::level::Level;
+use crate::game::movement::CharacterController;
+use crate::game::triggers::{Trail, hazard_damage};
+use crate::game::{Buttons, Command, Event, Player, PlayerId, SurvivorView, TICK, Upgrades, ticks};
+use crate::geom::{Agent, Aim, Stance, flat};
+use crate::level::{Level, Start};
+use crate::rules::{HordeRules, Stat, Trigger, UpgradeId, WeaponId};
 
-/// A landing at this many metres a second is a stomp.
-const STOMP_SPEED: f32 = 6.0;
+/// A landing is hard from the first of these speeds, in metres a second, and grows no harder past the second.
+const HARD_LANDING: f32 = 6.0;
+const HARDEST_LANDING: f32 = 25.0;
+/// A bunny bites within this many times its height of a player's body.
+const BITE_REACH: f32 = 0.4;
+/// Each biter besides the worst adds a point of damage, up to this many.
+const MAX_EXTRA_BITES: usize = 6;
+/// Blasts stop throwing a player who is this fast, in metres a second.
+const MAX_BOOSTED_SPEED: f32 = 30.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survivor {
-    pub id: PlayerId,
-    pub body: Body,
-    pub aim: Aim,
-    /// 0 when fallen.
-    pub health: f32,
+    pub player: Player,
     pub upgrades: Upgrades,
-    pub inventory: Inventory,
-    /// By weapon, in ticks.
-    pub cooldowns: [u32; 4],
     pub ticks_since_hurt: u32,
     /// How long a friend has stood by since the fall.
     pub revive_ticks: u32,
@@ -37,120 +37,199 @@ pub struct Survivor {
     pub is_choosing: bool,
 }
 
-#[derive(Default)]
+/// What one command made a player do.
 pub struct Actions {
-    pub fired: Vec<Weapon>,
+    pub fired: Vec<WeaponId>,
     /// The speed of a hard landing.
-    pub stomp: Option<f32>,
+    pub landing: Option<f32>,
 }
 
 impl Survivor {
-    pub fn new(id: PlayerId, position: Vec3, aim: Aim, level: &Level) -> Self {
-        let body = Body::spawn(position, &CharacterController::for_level(level));
-        let ticks_since_hurt = ticks(TUNING.bite_interval);
-        Self { id, body, aim, health: TUNING.health.into(), ticks_since_hurt, ..Self::default() }
+    pub fn new(id: PlayerId, start: Start, level: &Level) -> Self {
+        let rules = &level.rules.horde;
+        let mut player = Player { id, health: rules.health.into(), ..Player::default() };
+        player.place(start, &CharacterController::for_level(level));
+        Self { player, ticks_since_hurt: ticks(rules.bite_interval), ..Self::default() }
     }
 
     pub fn is_alive(&self) -> bool {
-        self.health > 0.0
+        self.player.is_alive()
     }
 
-    pub(super) fn is_valid(&self) -> bool {
-        let counts =
-            [self.ticks_since_hurt, self.ticks_since_kill, self.revive_ticks, self.kills, self.chain];
-        (is_sane(self.body.position)
-            && self.body.velocity.length() < 1e4
-            && self.aim.yaw.abs() + self.aim.pitch.abs() < 1e3)
-            && self.upgrades.is_valid()
-            && (0.0..=self.max_health().max(u8::MAX.into())).contains(&self.health)
-            && counts.iter().all(|&count| count < 1 << 30)
+    pub fn feet(&self) -> Vec3 {
+        self.player.body.position
     }
 
-    pub fn max_health(&self) -> f32 {
-        f32::from(TUNING.health) * self.upgrades.factor(Upgrade::ThickCoat, 0.25)
+    /// Returns the upgrade that the command takes.
+    pub fn choose(&mut self, command: Command, events: &mut Vec<Event>) -> Option<UpgradeId> {
+        let choice = Buttons::CHOICES.iter().position(|&button| command.holds(button));
+        if std::mem::replace(&mut self.is_choosing, choice.is_some()) {
+            return None;
+        }
+        let upgrade = self.upgrades.choose(choice?)?;
+        events.push(Event::Rewarded { who: self.player.id });
+        Some(upgrade)
     }
 
-    pub fn multiplier(&self) -> u32 {
-        1 + TUNING.chain_steps.iter().filter(|&&step| self.chain >= step).count() as u32
-    }
-
-    /// In ticks.
-    pub fn cooldown_of(&self, weapon: Weapon) -> u32 {
-        let (upgrade, step) =
-            if weapon == Weapon::Ball { (Upgrade::RapidFire, 0.25) } else { (Upgrade::QuickHands, 0.2) };
-        ticks(TUNING.cooldowns[weapon as usize] / self.upgrades.factor(upgrade, step))
-    }
-
-    /// The player has the first `weapons`.
-    pub(super) fn apply_command(
+    /// Moves, and pulls the triggers.
+    pub fn act(
         &mut self,
         command: Command,
-        weapons: usize,
         level: &Level,
         trail: &mut Trail,
         events: &mut Vec<Event>,
     ) -> Actions {
-        self.choose(command, events);
-        let command = if self.is_alive() { command } else { Command::aiming(self.aim) };
-        let fall_speed = -self.body.velocity.y;
-        let controller = CharacterController::for_level(level);
-        move_player((self.id, &mut self.body, &mut self.aim), command, &controller, trail, events);
-        if self.body.has_fallen_out(level) {
-            let Self { body, aim, .. } =
-                Self::new(self.id, level.starts[0].position, level.starts[0].aim, level);
-            (self.body, self.aim) = (body, aim);
-            events.push(Event::Spawned { who: self.id, at: body.position, aim });
-            self.hurt(TUNING.fall_damage, body.position, events);
+        let rules = &level.rules.horde;
+        let command = if self.is_alive() { command } else { Command::aiming(self.player.aim) };
+        let fall_speed = -self.player.body.velocity.y;
+        if self.player.roam(command, level, trail, events) {
+            self.hurt(rules.fall_damage.into(), self.feet(), rules, events);
         }
-        let mut actions = Actions::default();
-        for weapon in Weapon::ALL {
-            let (i, full) = (weapon as usize, self.cooldown_of(weapon));
-            self.cooldowns[i] = self.cooldowns[i].saturating_sub(1);
-            // A picked-up shot needs only a third of the reload, and no unlocking.
-            if command.holds(weapon.button())
-                && (i < weapons && self.cooldowns[i] == 0
-                    || self.cooldowns[i] <= full - full / 3 && self.inventory.spend(weapon))
-            {
-                self.cooldowns[i] = full;
-                actions.fired.push(weapon);
-            }
+        let has_landed = self.is_alive() && self.player.body.on_ground && fall_speed > HARD_LANDING;
+        Actions {
+            fired: self.player.inventory.fire_all(command, self.upgrades.arsenal(rules)),
+            landing: has_landed.then_some(fall_speed.min(HARDEST_LANDING)),
         }
-        actions.stomp =
-            (self.is_alive() && self.body.on_ground && fall_speed > STOMP_SPEED).then_some(fall_speed);
-        actions
     }
 
-    fn choose(&mut self, command: Command, events: &mut Vec<Event>) {
-        let choice = Buttons::CHOICES.iter().position(|&button| command.holds(button));
-        let was_choosing = std::mem::replace(&mut self.is_choosing, choice.is_some());
-        let Some((offer, choice)) = self.upgrades.offer.zip(choice).filter(|_| !was_choosing) else { return };
-        self.upgrades.take(offer[choice]);
-        if offer[choice] == Upgrade::ThickCoat {
-            self.heal(self.max_health());
+    /// The cause of an effect that happens where the player is.
+    fn cause<'a>(&'a self, battle: &Battle<'a>) -> Cause<'a> {
+        Cause {
+            by: self.player.id,
+            centre: self.player.cylinder(battle.level).centre(),
+            feet: self.feet(),
+            heading: Aim::from_yaw(self.player.aim.yaw).forward(),
+            bonuses: self.upgrades.bonuses(battle.rules),
+            ..Cause::default()
         }
-        events.push(Event::Rewarded { who: self.id });
+    }
+
+    /// Sets off the effects that the player's upgrades have for this trigger.
+    fn trigger(&self, trigger: Trigger, battle: &mut Battle, adjust: impl Fn(Cause) -> Cause) {
+        for (upgrade, level) in self.upgrades.bonuses(battle.rules).taken() {
+            for effect in upgrade.effects.iter().filter(|effect| effect.on == trigger) {
+                battle.apply(effect, &adjust(Cause { level, ..self.cause(battle) }));
+            }
+        }
+    }
+
+    pub fn on_taken(&mut self, upgrade: UpgradeId, battle: &mut Battle) {
+        let (effects, level) = (&battle.rules.upgrades[upgrade].effects, self.upgrades.level(upgrade));
+        for effect in effects.iter().filter(|effect| effect.on == Trigger::Taken) {
+            battle.apply(effect, &Cause { level, ..self.cause(battle) });
+        }
+        self.take_heals(battle);
+    }
+
+    pub fn on_landing(&self, speed: f32, battle: &mut Battle) {
+        let centre = self.feet() + Vec3::Y * BLAST_LIFT;
+        self.trigger(Trigger::Landing, battle, |cause| Cause { centre, speed, ..cause });
+    }
+
+    /// `clock` counts the ticks of the run.
+    pub fn run_timers(&self, clock: u32, battle: &mut Battle) {
+        for (upgrade, level) in self.upgrades.bonuses(battle.rules).taken() {
+            for effect in upgrade.effects.iter().filter(|effect| effect.on == Trigger::Timer) {
+                if clock.is_multiple_of(ticks(effect.interval / f32::from(level)).max(1)) {
+                    battle.apply(effect, &Cause { level, ..self.cause(battle) });
+                }
+            }
+        }
+    }
+
+    /// Counts a pop at this place. Returns its points, with the multiplier.
+    pub fn on_kill(&mut self, points: u32, at: Vec3, battle: &mut Battle) -> u32 {
+        self.kills = self.kills.saturating_add(1);
+        self.chain = self.chain.saturating_add(1);
+        self.ticks_since_kill = 0;
+        if !battle.budget.effects.is_spent() {
+            self.trigger(Trigger::Pop, battle, |cause| Cause { centre: at, feet: at, ..cause });
+        }
+        points * battle.rules.multiplier(self.chain)
+    }
+
+    pub fn take_heals(&mut self, battle: &mut Battle) {
+        let id = self.player.id;
+        for (_, health) in battle.heals.extract_if(.., |(who, _)| *who == id) {
+            self.heal(health.into(), battle.rules);
+        }
+    }
+
+    /// The worst biter that touches the player bites. `strength` is the share of its damage that a bite does.
+    pub fn suffer_bites(&mut self, strength: f32, battle: &mut Battle) {
+        let rules = battle.rules;
+        if !self.is_alive() || self.ticks_since_hurt < ticks(rules.bite_interval) {
+            return;
+        }
+        let biters = self.take_biters(battle);
+        let Some(worst) = biters.iter().max_by_key(|bunny| battle.def(bunny).bite) else { return };
+        let bite = battle.def(worst).bite + (biters.len() - 1).min(MAX_EXTRA_BITES) as u8;
+        let damage = self.player.inventory.absorb((f32::from(bite) * strength).ceil() as u16);
+        self.hurt(damage, worst.position, rules, battle.events);
+        let feet = self.feet();
+        let away = |from: Vec3| flat(feet - from).normalize_or(Vec3::X);
+        self.player.body.push((away(worst.position) + Vec3::Y * 0.4) * rules.bite_shove);
+        for mut biter in biters {
+            battle.trigger(&biter, Trigger::Bite, self.player.id);
+            if battle.def(&biter).throwable {
+                biter.stance = Stance::TUMBLING;
+                biter.set_velocity((Vec3::Y - away(biter.position)) * 5.0);
+            }
+            battle.crowd.add(biter);
+        }
+        self.trigger(Trigger::Bite, battle, |cause| cause);
+    }
+
+    /// Takes the bunnies that touch the player out of the crowd.
+    fn take_biters(&self, battle: &mut Battle) -> Vec<Agent> {
+        let (body, tiles) = (self.player.cylinder(battle.level), battle.crowd.tiles());
+        let min_age = ticks(battle.rules.bite_interval);
+        let touching = tiles.near(body.bounds()).filter(|(_, bunny)| {
+            let centre = tiles.centre_of(bunny);
+            body.nearest_point(centre).distance(centre) < BITE_REACH * tiles.gait_of(bunny).height + 0.15
+                && bunny.is_exposed()
+                && bunny.age_at(tiles.tick) >= min_age
+                && battle.budget.reach_tests.spend(1)
+                && battle.ground.reaches(bunny.node, centre, body, &battle.level.collision)
+        });
+        let ids: Vec<_> = touching.map(|(id, _)| id).collect();
+        battle.crowd.take(&ids, battle.ground)
+    }
+
+    /// The player's own blast throws them, but does no harm.
+    pub fn boost(&mut self, blast: Blast, level: &Level) {
+        let body = self.player.cylinder(level);
+        let speed = blast.splash(body, &level.collision) * blast.hit.knockback;
+        if speed > 0.0 {
+            // Twin rockets do not add up, or they would throw a player out of the level.
+            let push = (body.centre() - blast.at).normalize_or(Vec3::Y) * speed;
+            let share = 1.0 - self.player.body.velocity.dot(push) / (MAX_BOOSTED_SPEED * speed);
+            self.player.body.push(push * share.clamp(0.0, 1.0));
+        }
     }
 
     /// Runs its timers for one tick. `is_attended` says whether a friend stands by.
-    pub(super) fn count_down(&mut self, is_attended: bool, events: &mut Vec<Event>) {
-        (self.ticks_since_hurt, self.ticks_since_kill) =
-            (self.ticks_since_hurt + 1, self.ticks_since_kill + 1);
-        let snack = self.upgrades.factor(Upgrade::Snack, 0.5);
-        if self.ticks_since_hurt > ticks(TUNING.regeneration_delay / snack) {
-            self.heal(TUNING.regeneration * snack * TICK);
+    pub fn count_down(&mut self, is_attended: bool, rules: &HordeRules, events: &mut Vec<Event>) {
+        self.ticks_since_hurt = self.ticks_since_hurt.saturating_add(1);
+        self.ticks_since_kill = self.ticks_since_kill.saturating_add(1);
+        let vigour = self.upgrades.bonuses(rules).apply(Stat::Regeneration, None, 1.0);
+        if self.ticks_since_hurt > ticks(rules.regeneration_delay / vigour) {
+            self.heal(rules.regeneration * vigour * TICK, rules);
         }
-        if self.ticks_since_kill > ticks(TUNING.chain_timeout) {
+        if self.ticks_since_kill > ticks(rules.chain_timeout) {
             self.chain = 0;
         }
-        self.revive_ticks = if is_attended && !self.is_alive() { self.revive_ticks + 1 } else { 0 };
-        if self.revive_ticks >= ticks(TUNING.revive_time) {
-            (self.health, self.ticks_since_hurt) = (self.max_health() / 2.0, 0);
-            events.push(Event::Spawned { who: self.id, at: self.body.position, aim: self.aim });
+        let is_reviving = is_attended && !self.is_alive();
+        self.revive_ticks = if is_reviving { self.revive_ticks.saturating_add(1) } else { 0 };
+        if self.revive_ticks >= ticks(rules.revive_time) {
+            self.player.health = self.upgrades.max_health(rules) / 2.0;
+            self.ticks_since_hurt = 0;
+            events.push(self.player.spawned());
         }
     }
 
     /// Items and hurt zones.
-    pub(super) fn meet_level(
+    pub fn meet_level(
         &mut self,
         items: &mut Items,
         trail: &Trail,
@@ -158,44 +237,38 @@ impl Survivor {
         clock: u32,
         events: &mut Vec<Event>,
     ) {
-        let (id, feet, health, max_health) = (self.id, self.body.position, self.health, self.max_health());
-        let player = Collector { id, feet, trail, health, max_health, inventory: &mut self.inventory };
-        self.health = items.supply(player, level, clock, events);
-        if let damage @ 1.. = hazard_damage(level, feet, trail, clock) {
-            self.hurt(damage, feet, events);
+        let rules = &level.rules.horde;
+        let (player, max_health) = (&mut self.player, self.upgrades.max_health(rules));
+        items.supply(Collector { player, trail, max_health, weapons: &rules.weapons }, level, clock, events);
+        if let damage @ 1.. = hazard_damage(level, self.feet(), trail, clock) {
+            self.hurt(damage, self.feet(), rules, events);
         }
     }
 
-    pub(super) fn heal(&mut self, amount: f32) {
+    fn heal(&mut self, amount: f32, rules: &HordeRules) {
         if self.is_alive() {
-            self.health = self.max_health().min(self.health + amount).max(self.health);
+            let health = self.player.health;
+            self.player.health = self.upgrades.max_health(rules).min(health + amount).max(health);
         }
     }
 
-    pub(super) fn is_vulnerable(&self) -> bool {
-        self.is_alive() && self.ticks_since_hurt >= ticks(TUNING.bite_interval)
-    }
-
-    pub(super) fn hurt(&mut self, damage: u8, from: Vec3, events: &mut Vec<Event>) {
+    pub fn hurt(&mut self, damage: u16, from: Vec3, rules: &HordeRules, events: &mut Vec<Event>) {
         if !self.is_alive() {
             return;
         }
-        (self.health, self.ticks_since_hurt) = ((self.health - f32::from(damage)).max(0.0), 0);
-        self.chain = self.chain * u32::from(self.upgrades.level(Upgrade::CoolHead)) / 4;
-        events.push(Event::Hurt { victim: self.id, by: self.id, damage, from });
+        let id = self.player.id;
+        self.player.wound(damage);
+        self.ticks_since_hurt = 0;
+        let kept = self.upgrades.bonuses(rules).apply(Stat::ChainKept, None, 0.0);
+        self.chain = (f64::from(self.chain) * f64::from(kept)) as u32;
+        events.push(Event::Hurt { victim: id, by: id, damage, from });
         if !self.is_alive() {
-            events.push(Event::Died { victim: self.id, by: self.id, fell: false, at: self.body.position });
+            events.push(Event::Died { victim: id, by: id, fell: false, at: self.feet() });
         }
     }
 
-    /// Returns the points, with the multiplier.
-    pub(super) fn count_kill(&mut self, points: u32) -> u32 {
-        (self.kills, self.chain, self.ticks_since_kill) = (self.kills + 1, self.chain + 1, 0);
-        points * self.multiplier()
-    }
-
-    pub fn view(&self) -> PlayerView {
-        let (id, health, inventory) = (self.id, self.health.ceil() as u8, self.inventory);
-        PlayerView { id, health, inventory, ..PlayerView::solo(self.body, self.aim) }
+    pub fn view(&self) -> SurvivorView {
+        let Self { kills, chain, revive_ticks, .. } = *self;
+        SurvivorView { id: self.player.id, upgrades: self.upgrades.clone(), kills, chain, revive_ticks }
     }
 }

@@ -6,10 +6,12 @@
 
 use glam::Vec3;
 
-use super::TUNING;
 use crate::geom::{CollisionWorld, Cylinder, Hit, flat, nearest, skin};
 use crate::level::{Level, Teleporter, Triggers};
+use crate::rules::Movement;
 
+/// A player walks up a ledge of this many metres. Levels are built around it, so no mod changes it.
+pub const STEP_HEIGHT: f32 = 0.56;
 /// A surface is walkable if it is no steeper than about 45°.
 const MIN_GROUND_NORMAL_Y: f32 = 0.7;
 const MAX_CLIP_PLANES: usize = 5;
@@ -23,6 +25,7 @@ pub struct CharacterController<'a> {
     pub shape: Cylinder,
     pub step_height: f32,
     pub triggers: &'a Triggers,
+    pub movement: &'a Movement,
 }
 
 /// Where a move ended, and the normals of the surfaces that it hit.
@@ -73,9 +76,15 @@ impl<'a> CharacterController<'a> {
             collision: &level.collision,
             others: &[],
             shape: level.body.at(Vec3::ZERO),
-            step_height: TUNING.step_height,
+            step_height: STEP_HEIGHT,
             triggers: &level.triggers,
+            movement: &level.rules.movement,
         }
+    }
+
+    /// The same, for a player whom these others block.
+    pub fn among(others: &'a [Cylinder], level: &'a Level) -> Self {
+        Self { others, ..Self::for_level(level) }
     }
 
     pub fn nearest_free_position(&self, position: Vec3) -> Vec3 {

@@ -2,16 +2,18 @@
 //! client-side prediction.
 
 mod character_controller;
-mod tuning;
 
-pub use character_controller::{CharacterController, MoveResult};
+pub use character_controller::{CharacterController, MoveResult, STEP_HEIGHT};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
-pub use tuning::TUNING;
 
 use super::{Buttons, Command, TICK};
 use crate::geom::{flat, skin};
 use crate::level::{Level, Pad};
+use crate::rules::Movement;
+
+/// No push makes a body faster than this many metres a second.
+const MAX_PUSHED_SPEED: f32 = 1000.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Body {
@@ -35,7 +37,7 @@ impl Body {
     }
 
     pub fn push(&mut self, change: Vec3) {
-        self.velocity += change;
+        self.velocity = (self.velocity + change).clamp_length_max(MAX_PUSHED_SPEED);
         self.on_ground &= change.y <= 0.0;
     }
 
@@ -53,7 +55,7 @@ impl Body {
         let mut substeps = controller.shape.at(from).substeps(self.position);
         let ground = substeps.find_map(|feet| {
             pad_at(feet, controller)?;
-            controller.ground_below(feet + Vec3::Y * (TUNING.step_height / 2.0), TUNING.step_height)
+            controller.ground_below(feet + Vec3::Y * (STEP_HEIGHT / 2.0), STEP_HEIGHT)
         });
         if let Some(position) = ground
             && self.pad_underfoot(controller).is_none()
@@ -64,25 +66,25 @@ impl Body {
 
     /// Runs one tick, and returns whether the body jumped, or was thrown by a pad.
     pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
-        let from = self.position;
+        let (from, rules) = (self.position, controller.movement);
         let pad = self.pad_underfoot(controller);
         let jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
         let was_falling = self.velocity.y < -1.0 && !jumps;
         if let Some(pad) = pad {
-            (self.velocity, self.on_ground) = (throw_velocity(pad.to - from), false);
+            (self.velocity, self.on_ground) = (throw_velocity(pad.to - from, rules.gravity), false);
         } else if jumps {
-            self.push(Vec3::Y * (TUNING.jump_speed - self.velocity.y.min(0.0)));
+            self.push(Vec3::Y * (rules.jump_speed - self.velocity.y.min(0.0)));
         }
         let walks = self.on_ground;
         if walks {
-            self.apply_friction();
-            self.accelerate(command.wish(), TUNING.ground_acceleration);
+            self.apply_friction(rules);
+            self.accelerate(command.wish(), rules.run_speed, rules.ground_acceleration);
             let moved = controller.walk(self.position, self.velocity * TICK);
             self.apply_move(moved, flat(moved.clip(self.velocity)));
         } else {
-            self.accelerate(command.wish(), TUNING.air_acceleration);
+            self.accelerate(command.wish(), rules.run_speed, rules.air_acceleration);
             // Moving by the mean of the two speeds makes the arc an exact parabola.
-            let gravity = Vec3::NEG_Y * (TUNING.gravity * TICK);
+            let gravity = Vec3::NEG_Y * (rules.gravity * TICK);
             let moved = controller.move_in_air(self.position, (self.velocity + gravity / 2.0) * TICK);
             let velocity = moved.clip(self.velocity + gravity);
             self.apply_move(moved, if moved.on_ground { flat(velocity) } else { velocity });
@@ -102,17 +104,17 @@ impl Body {
         *self = Self { position: moved.end, velocity, on_ground: moved.on_ground };
     }
 
-    fn apply_friction(&mut self) {
+    fn apply_friction(&mut self, rules: &Movement) {
         let speed = flat(self.velocity).length();
-        let loss = speed.max(TUNING.stop_speed) * TUNING.friction * TICK;
+        let loss = speed.max(rules.stop_speed) * rules.friction * TICK;
         self.velocity = flat(self.velocity).clamp_length_max((speed - loss).max(0.0));
     }
 
     /// As in Quake, only the speed along the wished direction is limited, which allows steering in the air.
-    fn accelerate(&mut self, wish: Vec3, acceleration: f32) {
+    fn accelerate(&mut self, wish: Vec3, run_speed: f32, acceleration: f32) {
         let (direction, amount) = wish.normalize_and_length();
         if amount > 0.0 {
-            let shortfall = TUNING.run_speed * amount - self.velocity.dot(direction);
+            let shortfall = run_speed * amount - self.velocity.dot(direction);
             self.velocity += direction * shortfall.clamp(0.0, acceleration * TICK);
         }
     }
@@ -122,24 +124,24 @@ fn pad_at<'a>(feet: Vec3, controller: &CharacterController<'a>) -> Option<&'a Pa
     controller.triggers.pads.iter().find(|pad| {
         let offset = pad.from - feet;
         flat(offset).length() < Pad::RADIUS
-            && offset.y.abs() < TUNING.step_height
+            && offset.y.abs() < STEP_HEIGHT
             && controller.is_reached_by_ride(pad.from, feet)
     })
 }
 
 /// The start of an arc that ends at `offset`. A longer one is higher, so that it clears what lies between.
-fn throw_velocity(offset: Vec3) -> Vec3 {
+fn throw_velocity(offset: Vec3, gravity: f32) -> Vec3 {
     let apex = offset.y.max(0.0) + (0.2 * flat(offset).length()).max(2.0);
-    let [rise, fall] = [apex, apex - offset.y].map(|height| (2.0 * height / TUNING.gravity).sqrt());
-    (flat(offset) / (rise + fall)).with_y(TUNING.gravity * rise)
+    let [rise, fall] = [apex, apex - offset.y].map(|height| (2.0 * height / gravity).sqrt());
+    (flat(offset) / (rise + fall)).with_y(gravity * rise)
 }
 
 /// The velocity of a free-flying (noclip) camera.
-pub fn flying_velocity(command: Command) -> Vec3 {
+pub fn flying_velocity(command: Command, rules: &Movement) -> Vec3 {
     let (stick, aim) = (command.stick(), command.aim());
     let rise = f32::from(command.holds(Buttons::JUMP)) - f32::from(command.holds(Buttons::SINK));
     (aim.direction() * stick.y + aim.right() * stick.x + Vec3::Y * rise).clamp_length_max(1.0)
-        * TUNING.fly_speed
+        * rules.fly_speed
 }
 
 #[cfg(test)]

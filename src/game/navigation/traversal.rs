@@ -2,10 +2,11 @@
 
 use glam::Vec3;
 
-use crate::game::movement::{Body, CharacterController, TUNING};
+use crate::game::movement::{Body, CharacterController};
 use crate::game::{Buttons, Command, TICK, ticks};
 use crate::geom::{Aim, Ray, flat};
 use crate::level::{Pad, Ride};
+use crate::rules::Movement;
 
 /// The length of one simulated step of a walk. The short step is for where a long one might skip a gap.
 const STEP: f32 = 0.75;
@@ -85,15 +86,16 @@ pub struct Leap {
 
 impl Leap {
     /// The horizontal velocity that would cover the distance in the remaining flight time.
-    fn needed_velocity(self, body: &Body) -> Vec3 {
-        let rise = if body.on_ground && self.jumps { TUNING.jump_speed } else { body.velocity.y };
-        let impact = (rise * rise - 2.0 * TUNING.gravity * (self.goal.y - body.position.y)).max(0.0).sqrt();
-        flat(self.goal - body.position) / ((rise + impact) / TUNING.gravity).max(0.1)
+    fn needed_velocity(self, body: &Body, rules: &Movement) -> Vec3 {
+        let rise = if body.on_ground && self.jumps { rules.jump_speed } else { body.velocity.y };
+        let impact = (rise * rise - 2.0 * rules.gravity * (self.goal.y - body.position.y)).max(0.0).sqrt();
+        flat(self.goal - body.position) / ((rise + impact) / rules.gravity).max(0.1)
     }
 
     /// The command for this tick. It steers the same whatever the `aim`.
     pub fn command(self, body: &Body, aim: Aim, controller: &CharacterController) -> Command {
-        let needed = self.needed_velocity(body);
+        let rules = controller.movement;
+        let needed = self.needed_velocity(body, rules);
         let velocity = flat(body.velocity);
         if !body.on_ground {
             let error = needed - velocity;
@@ -112,16 +114,16 @@ impl Leap {
         };
         let is_blocked = || controller.walk(body.position, direction * 0.1).wall_normal().is_some();
         let jumps = self.jumps && (is_ready || at_edge() || is_blocked());
-        Command::aiming(aim).heading((needed - sideways) / TUNING.run_speed).pressing(Buttons::JUMP, jumps)
+        Command::aiming(aim).heading((needed - sideways) / rules.run_speed).pressing(Buttons::JUMP, jumps)
     }
 
     /// Whether it would fall short even with all the steering that the air allows.
-    fn is_out_of_reach(self, body: &Body) -> bool {
+    fn is_out_of_reach(self, body: &Body, rules: &Movement) -> bool {
         let rise = body.velocity.y;
         let lowest = self.goal.y - body.position.y - 1.0;
-        let impact_squared = rise * rise - 2.0 * TUNING.gravity * lowest;
-        let time = (rise + impact_squared.max(0.0).sqrt()) / TUNING.gravity;
-        let reach = (flat(body.velocity).length() + TUNING.air_acceleration * time / 2.0) * time;
+        let impact_squared = rise * rise - 2.0 * rules.gravity * lowest;
+        let time = (rise + impact_squared.max(0.0).sqrt()) / rules.gravity;
+        let reach = (flat(body.velocity).length() + rules.air_acceleration * time / 2.0) * time;
         let is_short = flat(self.goal - body.position).length() > reach + LANDING_TOLERANCE;
         !body.on_ground && (time < 0.0 || impact_squared < 0.0 || is_short)
     }
@@ -139,7 +141,7 @@ impl Leap {
             }
             has_left |= !body.on_ground;
             let is_stalled = !has_left && (tick > ticks(0.8) || (tick > 8 && body.velocity.length() < 1.0));
-            if is_stalled || self.is_out_of_reach(&body) {
+            if is_stalled || self.is_out_of_reach(&body, controller.movement) {
                 return false;
             }
         }

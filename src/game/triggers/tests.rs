@@ -1,10 +1,9 @@
 //! Items and triggers, by scripted input, in each mode that has them.
 
 use super::*;
-use crate::game::fighters::{MatchKind, MatchRules};
 use crate::game::testing::*;
-use crate::game::{Buttons, Game, Mode, ModeView, PlayerView, Setup, Weapon, ticks};
-use crate::level::ItemKind;
+use crate::game::{Buttons, Game, Mode, PlayerView, Setup, ticks};
+use crate::game::{MatchKind, MatchRules};
 
 const FIGHTERS: Mode = Mode::Fighters(MatchRules { frags: 20, seconds: 600, ..MatchRules::DEFAULT });
 /// With the most health of each.
@@ -85,10 +84,13 @@ fn health_is_left_for_someone_who_needs_it() {
         trial.hold(idle(), 0.1);
         assert!(trial.0.snapshot().taken_items.is_empty());
         let events = trial.hold(running(Vec3::NEG_Z), 1.5);
-        let lost: u8 =
+        let lost: u16 =
             events.iter().map(|it| if let Event::Hurt { damage, .. } = it { *damage } else { 0 }).sum();
         assert!(lost > 25);
-        assert_eq!((trial.player(0).health, trial.0.snapshot().taken_items), (health - lost + 25, vec![1]));
+        assert_eq!(
+            (trial.player(0).health, trial.0.snapshot().taken_items),
+            (health - lost as u8 + 25, vec![1])
+        );
     }
 }
 
@@ -97,7 +99,13 @@ fn megahealth_passes_the_maximum_and_wears_off() {
     for (mode, health) in ARMED_MODES {
         let mut trial = Trial::new(mode, "item megahealth 0 0 0");
         let events = trial.hold(idle(), 0.0);
-        assert_eq!(count(&events, |it| matches!(it, Event::PickedUp { kind: ItemKind::Megahealth, .. })), 1);
+        assert_eq!(
+            count(
+                &events,
+                |it| matches!(it, Event::PickedUp { kind, .. } if rules().items.name_of(*kind) == "megahealth")
+            ),
+            1
+        );
         assert_eq!(trial.player(0).health, health + 100);
         trial.hold(idle(), 2.0);
         assert_eq!(trial.player(0).health, health + 98, "{mode:?}");
@@ -133,16 +141,13 @@ fn armour_softens_bites() {
 #[test]
 fn a_picked_up_weapon_has_a_few_shots_and_the_launcher_stays() {
     for (mode, _) in ARMED_MODES {
-        for (name, weapon, shots) in [("rail", Weapon::Rail, 5), ("grenades", Weapon::Grenade, 6)] {
+        for (name, button, shots) in [("rail", Buttons::RAIL, 5), ("grenades", Buttons::GRENADE, 6)] {
             let fired = |lines: &str| {
                 let mut trial = Trial::new(mode, lines);
-                let events = trial.hold(pressing(weapon.button(), Vec3::NEG_Z), 12.0);
-                assert_eq!(
-                    count(&trial.hold(firing(Vec3::Z), 1.6), |it| matches!(it, Event::RocketFired { .. }))
-                        > 0,
-                    mode == FIGHTERS
-                );
-                count(&events, |it| matches!(it, Event::WeaponFired { weapon: it, .. } if *it == weapon))
+                let events = trial.hold(pressing(button, Vec3::NEG_Z), 12.0);
+                let is_shot = |event: &Event| matches!(event, Event::Fired { .. });
+                assert!(count(&trial.hold(firing(Vec3::Z), 1.6), is_shot) > 0);
+                count(&events, is_shot)
             };
             assert_eq!((fired(""), fired(&format!("item {name} 0 0 0"))), (0, shots), "{mode:?}, {name}");
         }
@@ -155,7 +160,7 @@ fn a_fighters_rail_does_100_at_once_but_not_through_a_wall() {
         let mut trial = Trial::new(FIGHTERS, &format!("item rail 0 0 0\n{wall}"));
         trial.hold(idle(), 0.0);
         trial.hold(pressing(Buttons::RAIL, Vec3::X), 0.0);
-        assert_eq!((trial.player(1).health, trial.player(0).cooldown), (health, 90));
+        assert_eq!((trial.player(1).health, trial.player(0).inventory.cooldown()), (health, 90));
     }
 }
 
@@ -166,10 +171,10 @@ fn a_fighters_grenade_bounces_until_its_fuse_ends_or_it_meets_a_fighter() {
         trial.hold(idle(), 0.0);
         trial.hold(pressing(Buttons::GRENADE, direction), 0.0);
         let flight = (1..).take_while(|_| {
-            let ModeView::Fighters(view) = trial.0.snapshot().mode else { unreachable!() };
+            let grenades = trial.0.snapshot().projectiles;
             trial.hold(idle(), 0.0);
-            assert!(view.grenades.iter().all(|it| it.position.y > 0.0 && it.position.z > -6.0));
-            !view.grenades.is_empty()
+            assert!(grenades.iter().all(|it| it.position.y > 0.0 && it.position.z > -6.0));
+            !grenades.is_empty()
         });
         (flight.count() as u32 + 1, trial.player(1).health)
     };

@@ -18,9 +18,10 @@ use super::client_transport::ClientTransport;
 use super::socket::Socket;
 use super::{Connector, Joined, PeerEvent, Server, TICK_TIME, handshake};
 use crate::assets::{Bundle, Consent, Shareable};
-use crate::game::fighters::{MatchRules, RocketView};
+use crate::game::combat::Projectile;
+use crate::game::{Change, MatchRules};
 use crate::game::{
-    Command, Event, Game, LoadedLevel, Mode, ModeView, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
+    Command, Event, Game, LoadedLevel, Mode, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
 };
 use crate::geom::Aim;
 use crate::geom::testing::failure;
@@ -56,7 +57,7 @@ pub struct Host {
     pub snapshot: Snapshot,
     pub events: Vec<Event>,
     /// Added to every snapshot that is sent.
-    pub extra_rockets: Vec<RocketView>,
+    pub extra_rockets: Vec<Projectile>,
     /// The reason for each disconnect.
     pub disconnects: Vec<String>,
 }
@@ -119,7 +120,7 @@ impl Host {
                 }
                 PeerEvent::Left(id, reason) => {
                     self.roster.remove(&id);
-                    self.game.leave(id);
+                    self.game.apply(Change::Left(id));
                     self.disconnects.push(reason.to_string());
                 }
             }
@@ -127,11 +128,9 @@ impl Host {
         commands.extend(self.server.commands(&self.snapshot));
         self.events = self.game.step(&commands);
         self.snapshot = self.game.snapshot();
-        if let ModeView::Fighters(view) = &mut self.snapshot.mode {
-            view.rockets.extend(&self.extra_rockets);
-        }
+        self.snapshot.projectiles.extend(&self.extra_rockets);
         let (snapshot, events) = protocol::quantise_tick(&self.snapshot, &self.events);
-        self.server.send(&snapshot, &events, &mut self.roster, |id| self.game.fighter(id).map(Into::into));
+        self.server.send(&snapshot, &events, &mut self.roster, |id| self.game.player(id).map(Into::into));
     }
 
     pub fn try_join(&mut self, password: Option<&str>) -> Result<Remote> {

@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 
 use super::relay::{LOSSY, Relay};
 use super::*;
+use crate::game::testing::rocket;
 use crate::net::channels::MAX_PAYLOAD;
 use crate::protocol::Message;
 
 /// Moves a stream of rockets on by a tick: the oldest five explode, and five are fired.
-fn fly(rockets: &mut Vec<RocketView>, count: usize, random: &mut Random) {
+fn fly(rockets: &mut Vec<Projectile>, count: usize, random: &mut Random) {
     rockets.drain(..rockets.len().min(5));
     while rockets.len() < count {
-        let aim = Aim::along(random.in_cube(1.0));
-        rockets.push(RocketView { owner: 15, position: random.in_cube(100.0), aim });
+        rockets.push(rocket(15, random.in_cube(100.0), random.in_cube(1.0)));
     }
     for rocket in rockets {
-        rocket.position += rocket.aim.direction() * 0.47;
+        rocket.position += rocket.direction() * 0.47;
     }
 }
 
@@ -33,7 +33,7 @@ fn a_thousand_rockets_cross_a_lossy_network_exactly() {
     for _ in 0..60 {
         remote.step(Command::default()).unwrap();
         step(&mut relay);
-        assert!(matches!(&shown(&remote).mode, ModeView::Fighters(view) if view.rockets.len() == 1000));
+        assert_eq!(shown(&remote).projectiles.len(), 1000);
     }
 
     let (client, before, mut updates) = (remote.client(), relay.bytes_down(), Vec::new());

@@ -12,9 +12,9 @@ use step_queue::StepQueue;
 use super::names::cleaned_roster;
 use super::reconciliation::{Smoothing, UnackedCommands};
 use super::recordings::Recordings;
-use crate::game::horde::Prediction;
 use crate::game::{
-    self, Command, Event, Game, Interpolation, LoadedLevel, Mode, ModeView, PlayerId, Roster, Snapshot, ticks,
+    self, Command, Event, Game, Interpolation, LoadedLevel, Mode, PlayerId, Prediction, Roster, Snapshot,
+    ticks,
 };
 use crate::net::level_transfer::ReceivedLevel;
 use crate::net::{Client, MAX_STATE_BYTES, TICK_TIME, Violation};
@@ -100,7 +100,7 @@ impl Lockstep {
         self.take_received()?;
         let mut events = self.run_due_steps();
         if let Some((expected, now)) = expected.zip(self.predict()) {
-            self.smoothing.correct(expected.survivor.body.position - now.survivor.body.position);
+            self.smoothing.correct(expected.player.body.position - now.player.body.position);
         }
         self.smoothing.decay();
         self.unacked.push(command);
@@ -133,7 +133,7 @@ impl Lockstep {
         }
         self.game = restore(&state, &self.newest_level, &self.client)?;
         if std::mem::replace(&mut self.level_version, version) != version {
-            self.recordings.reload(&self.newest_level.level.bundle);
+            self.recordings.reload(&self.newest_level.level);
         }
         Ok(())
     }
@@ -172,17 +172,14 @@ impl Lockstep {
     }
 
     fn predict(&self) -> Option<Prediction> {
-        self.game.horde()?.predict(self.me, self.unacked.iter(), &self.loaded_level().level)
+        self.game.predict(self.me, &self.unacked.iter().collect::<Vec<_>>())
     }
 
     fn publish(&mut self, prediction: Option<Prediction>) {
         let mut snapshot = Snapshot { tick: self.current.tick.wrapping_add(1), ..self.game.snapshot() };
-        if let (Some(Prediction { mut survivor, shots, .. }), ModeView::Horde(view)) =
-            (prediction, &mut snapshot.mode)
-        {
-            survivor.body.position += self.smoothing.offset;
-            view.overlay(survivor, shots);
-            snapshot.players = view.survivors.iter().map(|survivor| survivor.view()).collect();
+        if let Some(mut prediction) = prediction {
+            prediction.player.body.position += self.smoothing.offset;
+            snapshot.overlay(prediction);
         }
         self.previous = std::mem::replace(&mut self.current, snapshot);
     }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::*;
 use crate::game::bots::{Bot, Skill};
 use crate::game::testing::{load_built_in, scaled};
-use crate::game::{Buttons, Outcome, TICK, Weapon};
+use crate::game::{Buttons, Outcome, TICK};
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
 use crate::net::tests::{load_level, loopback, until_joined};
 use crate::net::{Connector, Joined};
@@ -138,15 +138,12 @@ fn a_step_and_a_shot_show_in_the_same_tick_and_the_shot_only_once() {
     (0..60).for_each(|_| _ = step(&mut game, Command::default()));
     let before = game.current.players[0].position;
     let events = step(&mut game, Command::default().walking(Vec2::X).pressing(Buttons::FIRE, true));
-    let is_shot = |event: &Event| matches!(event, Event::WeaponFired { weapon: Weapon::Ball, .. });
+    let is_shot = |event: &Event| matches!(event, Event::Fired { .. });
     assert!(events.iter().any(is_shot) && game.current.players[0].position.x > before.x);
-    assert_eq!(game.current.horde().unwrap().shots.projectiles.len(), 1);
+    assert_eq!(game.current.projectiles.len(), 1);
     for _ in 0..30 {
         assert!(!step(&mut game, Command::default()).iter().any(is_shot));
-        assert!(
-            game.current.horde().unwrap().shots.projectiles.len() <= 1
-                && game.smoothing.offset.length() < 0.02
-        );
+        assert!(game.current.projectiles.len() <= 1 && game.smoothing.offset.length() < 0.02);
     }
 }
 

@@ -1,38 +1,33 @@
-//! A game whose rules run on another machine. Each tick it builds one snapshot: the local fighter and its
-//! rockets as predicted, among everything else as the server had it a moment ago.
+//! A game whose rules run on another machine. Each tick it builds one snapshot: the local player and their
+//! shots as predicted, among everything else as the server had it a moment ago.
 
-mod prediction;
-mod rockets;
+mod predictor;
+mod shown_blasts;
 mod snapshot_buffer;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use glam::Vec3;
-use prediction::{Prediction, bodies_of_others};
-use rockets::PredictedRockets;
+use predictor::Predictor;
+use shown_blasts::ShownBlasts;
 use snapshot_buffer::SnapshotBuffer;
 
 use super::names::cleaned_roster;
 use super::recordings::Recordings;
-use crate::game::fighters::Rocket;
-use crate::game::{
-    Buttons, Command, Event, Interpolation, LoadedLevel, ModeView, Outcome, PlayerId, Roster, Snapshot,
-    Weapon,
-};
-use crate::geom::Cylinder;
+use crate::game::{Buttons, Command, Event, Interpolation, LoadedLevel, PlayerId, Roster, Snapshot};
 use crate::net::level_transfer::ReceivedLevel;
 use crate::net::{Client, TICK_TIME};
 use crate::protocol::{self, Update};
+use crate::rules::Travel;
 
 pub struct Remote {
     pub client: Client,
     setup: protocol::Setup,
     loaded: Arc<LoadedLevel>,
     buffer: SnapshotBuffer,
-    prediction: Prediction,
-    rockets: PredictedRockets,
+    predictor: Predictor,
+    shown_blasts: ShownBlasts,
     previous: Snapshot,
     current: Snapshot,
     /// Metres by which the server corrected the prediction in the last tick, if an update came.
@@ -45,10 +40,10 @@ impl Remote {
         let mut remote = Self {
             client,
             setup,
-            prediction: Prediction::new(update, &loaded.level),
+            predictor: Predictor::new(update, &loaded.level),
             loaded,
             buffer: SnapshotBuffer::default(),
-            rockets: PredictedRockets::default(),
+            shown_blasts: ShownBlasts::default(),
             previous: Snapshot::default(),
             current: Snapshot::default(),
             correction: None,
@@ -72,21 +67,28 @@ impl Remote {
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
-        let command = Command { seen: command.holds(Buttons::RAIL).then(|| self.buffer.drawn()), ..command };
+        let command = Command { seen: self.may_fire_beam(command).then(|| self.buffer.drawn()), ..command };
         self.client.receive(TICK_TIME)?;
         if let Some((_, loaded)) = self.client.received.level.take() {
-            self.recordings.reload(&loaded.level.bundle);
+            self.recordings.reload(&loaded.level);
             self.loaded = loaded;
         }
         self.take_updates();
         let mut events = self.take_events();
-        let (delayed, due) = self.buffer.advance();
+        let (mut snapshot, due) = self.buffer.advance();
         events.extend(due);
-        self.predict(command, &delayed, &mut events);
-        self.prediction.unacked.send(&mut self.client);
-        self.publish(delayed);
+        self.predict(command, &mut snapshot, &mut events);
+        self.predictor.unacked.send(&mut self.client);
+        snapshot.tick = self.current.tick.wrapping_add(1);
+        self.previous = std::mem::replace(&mut self.current, snapshot);
         self.recordings.add(&self.current, &events, &self.buffer.roster, None);
         Ok(events)
+    }
+
+    /// Only a beam is lag-compensated, so only then does the server need to know what was on the screen.
+    fn may_fire_beam(&self, command: Command) -> bool {
+        let weapons = self.current.mode.weapons(&self.loaded.level.rules).entries();
+        weapons.iter().any(|it| it.travel == Travel::Hitscan && command.holds(Buttons::of(it.button)))
     }
 
     /// Buffers the snapshots and rosters that have arrived, and reconciles the prediction with the newest.
@@ -100,7 +102,7 @@ impl Remote {
                 newest = Some(update);
             }
         }
-        self.correction = newest.map(|update| self.prediction.reconcile(&update, &self.loaded.level));
+        self.correction = newest.map(|update| self.predictor.reconcile(&update, &self.loaded.level));
     }
 
     /// Returns the local player's events, which skip the interpolation delay. Other events are buffered,
@@ -111,19 +113,11 @@ impl Remote {
             let Some(event) = received.to_game() else { continue };
             match event {
                 _ if event.is_predicted_by(me) => {}
-                Event::Exploded { at } if self.rockets.confirm_explosion(at) => {}
-                Event::RocketFired { by, at } if by == me => {
-                    if !self.rockets.confirm_launch(at) {
-                        let muzzle = self.fire(&[]);
-                        self.rockets.confirm_launch(muzzle);
-                        immediate.push(event);
-                    }
-                }
+                Event::Blasted { at, .. } if self.shown_blasts.confirm(at) => {}
                 Event::Hurt { victim: who, .. }
                 | Event::Died { victim: who, .. }
                 | Event::Spawned { who, .. }
                 | Event::PickedUp { who, .. }
-                | Event::Railed { by: who, .. }
                     if who == me =>
                 {
                     immediate.push(event)
@@ -134,53 +128,18 @@ impl Remote {
         immediate
     }
 
-    fn predict(&mut self, command: Command, delayed: &Snapshot, events: &mut Vec<Event>) {
-        let others = bodies_of_others(delayed, self.me(), &self.loaded.level);
-        let (by, level) = (self.me(), &self.loaded.level);
-        match self.prediction.step(command, level, events) {
-            Some(Weapon::Rocket) => events.push(Event::RocketFired { by, at: self.fire(&others) }),
-            Some(weapon) => {
-                let at = level.body.eye_at(self.prediction.fighter().body.position);
-                events.push(Event::WeaponFired { by, weapon, at });
-            }
-            None => {}
-        }
-        if delayed.outcome != Outcome::Playing {
-            self.rockets = PredictedRockets::default();
-        }
-        let explosions = self.rockets.fly(&self.loaded.level.collision, &others);
-        events.extend(explosions.into_iter().map(|at| Event::Exploded { at }));
-    }
-
-    /// Returns where the rocket starts.
-    fn fire(&mut self, others: &[Cylinder]) -> Vec3 {
-        let fighter = self.prediction.fighter();
-        let level = &self.loaded.level;
-        let eye = level.body.eye_at(fighter.body.position);
-        let rocket = Rocket::launch(fighter.id, eye, fighter.aim, &level.collision, others);
-        self.rockets.launch(rocket);
-        rocket.position
-    }
-
-    /// Replaces the server's copies of the local fighter and its rockets with the predicted ones.
-    fn publish(&mut self, mut snapshot: Snapshot) {
-        let mut own = self.prediction.view();
-        match snapshot.players.iter_mut().find(|player| player.id == own.id) {
-            _ if self.prediction.is_spectating => snapshot.players.retain(|player| player.id != own.id),
-            Some(player) => {
-                // Every row of the scoreboard comes from the same tick.
-                (own.score, own.team, own.inventory.pickups) =
-                    (player.score, player.team, player.inventory.pickups);
-                *player = own;
-            }
-            None => snapshot.players.push(own),
-        }
-        if let ModeView::Fighters(view) = &mut snapshot.mode {
-            view.rockets.retain(|rocket| rocket.owner != own.id);
-            view.rockets.extend(self.rockets.in_flight());
-        }
-        snapshot.tick = self.current.tick.wrapping_add(1);
-        self.previous = std::mem::replace(&mut self.current, snapshot);
+    /// Replaces the server's copies of the local player and their shots with predicted ones.
+    fn predict(&mut self, command: Command, snapshot: &mut Snapshot, events: &mut Vec<Event>) {
+        let me = self.me();
+        self.shown_blasts.grow_older();
+        let Some(prediction) = self.predictor.step(command, &self.loaded.level) else {
+            return snapshot.players.retain(|player| player.id != me);
+        };
+        events.extend(prediction.events.iter().filter(|event| match **event {
+            Event::Blasted { at, .. } => self.shown_blasts.predict(at),
+            _ => event.is_predicted_by(me),
+        }));
+        snapshot.overlay(prediction);
     }
 
     pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
@@ -188,7 +147,7 @@ impl Remote {
     }
 
     pub fn me(&self) -> PlayerId {
-        self.prediction.fighter().id
+        self.predictor.player().id
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {

@@ -3,8 +3,7 @@
 
 use std::collections::VecDeque;
 
-use crate::game::fighters::TUNING;
-use crate::game::{Event, Interpolation, ModeView, Moment, Roster, Snapshot, TICK};
+use crate::game::{Event, Interpolation, Moment, Roster, Snapshot, TICK};
 
 /// Ticks behind the newest snapshot: enough to hide the loss of one.
 const INTERPOLATION_DELAY: f64 = 6.5;
@@ -80,18 +79,10 @@ impl SnapshotBuffer {
         let current = self.snapshots.get(1).filter(|_| ahead > 0.0).unwrap_or(previous);
         let blend = (ahead / (current.tick - previous.tick).max(1) as f32).min(1.0);
         let players = Interpolation { previous, current, blend }.players().collect();
-        let mut snapshot = Snapshot { players, ..current.clone() };
-        // Rockets are extrapolated from the older snapshot. Rewinding the newer one would put a fresh rocket
-        // behind the fighter who fired it.
-        if let (ModeView::Fighters(shown), ModeView::Fighters(before)) = (&mut snapshot.mode, &previous.mode)
-        {
-            shown.rockets.clone_from(&before.rockets);
-            for rocket in &mut shown.rockets {
-                rocket.position += rocket.aim.direction() * (TUNING.rocket_speed * TICK * ahead);
-            }
-            shown.grenades.clone_from(&before.grenades);
-            shown.grenades.iter_mut().for_each(|it| it.position += it.velocity * (TICK * ahead));
-        }
-        snapshot
+        // Projectiles are extrapolated from the older snapshot. Rewinding the newer one would put a fresh one
+        // behind the player who fired it.
+        let mut projectiles = previous.projectiles.clone();
+        projectiles.iter_mut().for_each(|it| it.position += it.velocity * (TICK * ahead));
+        Snapshot { players, projectiles, ..current.clone() }
     }
 }

@@ -1,14 +1,14 @@
 //! Prediction, smoothness and traffic over a lossy network.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
 use super::*;
 use crate::game::bots::{Bot, Skill};
-use crate::game::fighters::{MatchRules, RocketView};
 use crate::game::{Buttons, PlayerInfo, Score, ticks};
+use crate::game::{MatchRules, Outcome};
 use crate::geom::Aim;
 use crate::geom::testing::seeded_cases;
 use crate::level;
@@ -60,11 +60,6 @@ fn settled_guest(host: &mut Host) -> Guest {
 
 fn scoreboard(snapshot: &Snapshot) -> Vec<(PlayerId, Score)> {
     snapshot.players.iter().map(|player| (player.id, player.score)).collect()
-}
-
-fn rockets(snapshot: &Snapshot) -> &[RocketView] {
-    let ModeView::Fighters(view) = &snapshot.mode else { panic!("not a match") };
-    &view.rockets
 }
 
 /// Whether a blast has just hit this fighter, or another is near enough to be bumped into.
@@ -121,8 +116,8 @@ fn movement_and_a_shot_respond_in_the_same_tick() {
     let start = own_position(&guest.client);
     guest.step(forward().pressing(Buttons::FIRE, true).pressing(Buttons::JUMP, true));
     assert!(own_position(&guest.client).z < start.z && own_position(&guest.client).y > start.y);
-    assert!(matches!(guest.events[..], [Event::Jumped { .. }, Event::RocketFired { .. }]));
-    assert_eq!((rockets(shown(&guest.client)).len(), host.position(&guest.client)), (1, start));
+    assert!(matches!(guest.events[..], [Event::Jumped { .. }, Event::Fired { .. }]));
+    assert_eq!((shown(&guest.client).projectiles.len(), host.position(&guest.client)), (1, start));
 }
 
 #[test]
@@ -134,10 +129,9 @@ fn what_was_predicted_is_not_shown_again_when_the_server_agrees() {
         guest.step(aim.pressing(Buttons::FIRE, tick == 0).pressing(Buttons::JUMP, tick == 0));
         host.step();
         events.extend(&guest.events);
-        assert!(rockets(shown(&guest.client)).len() <= 1);
+        assert!(shown(&guest.client).projectiles.len() <= 1);
     }
-    let once =
-        matches!(events[..], [Event::Jumped { .. }, Event::RocketFired { .. }, Event::Exploded { .. }]);
+    let once = matches!(events[..], [Event::Jumped { .. }, Event::Fired { .. }, Event::Blasted { .. }]);
     assert!(once, "{events:?}");
 }
 
@@ -230,7 +224,7 @@ fn on_a_slow_link_a_rail_hits_a_strafing_target_where_it_is_drawn() {
         );
         side = if random.chance(0.03) { -side } else { side };
         host.step_with(vec![(0, Command::default().walking(Vec2::X * side))]);
-        shots += host.events.iter().filter(|it| matches!(it, Event::Railed { .. })).count();
+        shots += host.events.iter().filter(|it| matches!(it, Event::Beam { .. })).count();
         hits += host.events.iter().filter(|it| matches!(it, Event::Hurt { victim: 0, .. })).count();
     }
     println!("{hits} of {shots} rails hit");
@@ -322,7 +316,11 @@ fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
         seen.extend(guest.events.iter().filter(is_action).map(|_| tick));
         done.extend(host.events.iter().filter(is_action).map(|_| tick));
     }
-    assert!(seen.len() == 2 && done.len() == 2 && seen[0] == 0 && seen[1] < done[1], "{seen:?} {done:?}");
+    // The shot, its beam and the teleport.
+    assert!(
+        matches!((&seen[..], &done[..]), ([0, 0, shown], [_, _, happened]) if shown < happened),
+        "{seen:?} {done:?}"
+    );
     let snapshot = shown(&guest.client);
     assert_eq!(
         (&snapshot.taken_items, snapshot.players[0].inventory),
@@ -334,7 +332,7 @@ fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
 fn any_update_that_is_accepted_can_be_played() {
     let mut host = Host::new(load_level(FLOOR), 3, None, MatchRules::default());
     host.step_with(vec![(1, forward().pressing(Buttons::FIRE, true))]);
-    let (level, player) = (&host.game.loaded_level().level, host.game.fighter(0).unwrap().into());
+    let (level, player) = (&host.game.loaded_level().level, host.game.player(0).unwrap().into());
     let valid = Update { baseline_tick: 0, snapshot: (&host.snapshot).into(), player, acked_command: 1 };
     assert!(valid.is_valid());
     proptest!(seeded_cases(1000), |(changes in vec(any::<(Index, u8)>(), 1..4))| {
@@ -343,11 +341,11 @@ fn any_update_that_is_accepted_can_be_played() {
             *index.get_mut(&mut bytes) = byte;
         }
         if let Some(changed) = Update::decode(&bytes[..]).ok().filter(Update::is_valid) {
-            let (mut prediction, mut buffer) = (Prediction::new(&valid, level), SnapshotBuffer::default());
-            prediction.step(forward(), level, &mut Vec::new());
+            let (mut prediction, mut buffer) = (Predictor::new(&valid, level), SnapshotBuffer::default());
+            prediction.step(forward(), level);
             prediction.reconcile(&changed, level);
-            prediction.step(forward(), level, &mut Vec::new());
-            prop_assert!(prediction.view().position.is_finite());
+            prediction.step(forward(), level);
+            prop_assert!(prediction.player().body.position.is_finite());
             buffer.add_roster(0, (0..16).map(|id| (id, PlayerInfo::default())).collect());
             buffer.add((&valid.snapshot).into());
             buffer.add((&changed.snapshot).into());

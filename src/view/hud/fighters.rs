@@ -4,15 +4,15 @@ use egui::{Align2, Color32, Painter, Rect, Stroke, vec2};
 use glam::Vec3;
 
 use super::options::HudOptions;
-use super::players::{colour, damage_indicators, health_panel, name_tags, weapon_slots};
+use super::players::{colour, damage_indicators, health_panel, name_tags};
 use super::recent_events::{MAX_EVENT_AGE, RecentEvents};
 use super::text::elided;
+use super::weapons::{loaded, weapon_slots};
 use super::widgets::{
     DANGER, GOLD, MARGIN, PALE, backed_label, bar, clock_time, label, project_to_screen, stat, with_backdrop,
 };
 use super::{scoreboard, teams};
-use crate::game::fighters::{MatchView, TUNING};
-use crate::game::{Event, Outcome, PlayerId, PlayerView, TICK_RATE, ticks};
+use crate::game::{Event, MatchView, Outcome, PlayerId, PlayerView, TICK_RATE};
 use crate::scene::Camera;
 use crate::view::ViewContext;
 
@@ -51,8 +51,9 @@ pub fn paint(
     if let Some(me) = context.player() {
         damage_indicators(painter, &me, context, camera, recent_events);
         if me.is_alive() {
-            status_bars(painter, &me);
-            weapon_slots(painter, &me, |_| None, options);
+            health_panel(painter, &me, context);
+            reload_bar(painter, &me, context);
+            weapon_slots(painter, &me, context, options);
         } else {
             death_notice(painter, &me, context, camera, recent_events);
         }
@@ -104,7 +105,7 @@ fn death_notice(
     let is_my_death =
         |(event, _): (Event, f32)| matches!(event, Event::Died { victim, .. } if victim == me.id);
     // A fighter also waits to spawn after joining, or changing sides.
-    if !recent_events.within(TUNING.respawn_delay + 0.5).any(is_my_death) {
+    if !recent_events.within(context.level.rules.fighters.respawn_delay + 0.5).any(is_my_death) {
         return;
     }
     let is_viewer = context.is_viewer(me.id);
@@ -132,16 +133,10 @@ fn death_notice(
     }
 }
 
-fn status_bars(painter: &Painter, me: &PlayerView) {
-    let screen = painter.clip_rect();
-    health_panel(painter, me, TUNING.health.into());
-    if me.cooldown > 0 {
-        let loaded = 1.0 - f32::from(me.cooldown) / ticks(TUNING.cooldown) as f32;
-        bar(
-            painter,
-            Rect::from_center_size(screen.center() + vec2(0.0, 28.0), vec2(40.0, 3.0)),
-            loaded,
-            GOLD,
-        );
+/// One weapon fires at a time, so the wait for any of them is shown under the crosshair.
+fn reload_bar(painter: &Painter, me: &PlayerView, context: &ViewContext) {
+    if let Some((weapon, _)) = me.inventory.used_slots().find(|(_, slot)| slot.cooldown > 0) {
+        let gauge = Rect::from_center_size(painter.clip_rect().center() + vec2(0.0, 28.0), vec2(40.0, 3.0));
+        bar(painter, gauge, loaded(me, weapon, context), GOLD);
     }
 }

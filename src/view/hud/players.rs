@@ -1,16 +1,14 @@
-//! The parts of the HUD that show players, in every mode that has several: name tags, health, weapons and damage.
+//! The parts of the HUD that show players, in every mode that has several: name tags, health and damage.
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::Vec3;
 
-use super::options::HudOptions;
 use super::recent_events::RecentEvents;
 use super::text::elided;
 use super::widgets::{
-    BLUE, DANGER, GOLD, MARGIN, PALE, PANEL, backed_label, bar, direction_arrow, label, project_to_screen,
-    with_backdrop,
+    BLUE, DANGER, GOLD, MARGIN, PALE, bar, direction_arrow, label, project_to_screen, with_backdrop,
 };
-use crate::game::{Event, PlayerId, PlayerView, Team, Weapon};
+use crate::game::{Event, PlayerId, PlayerView, Team};
 use crate::geom::Cylinder;
 use crate::scene::Camera;
 use crate::view::ViewContext;
@@ -109,8 +107,12 @@ pub fn damage_indicators(
     }
 }
 
-pub fn health_panel(painter: &Painter, me: &PlayerView, max_health: f32) {
-    let fraction = f32::from(me.health) / max_health;
+pub fn health_fraction(player: &PlayerView, context: &ViewContext) -> f32 {
+    f32::from(player.health) / context.interpolation.current.max_health(player.id, &context.level.rules)
+}
+
+pub fn health_panel(painter: &Painter, me: &PlayerView, context: &ViewContext) {
+    let fraction = health_fraction(me, context);
     let colour = if me.protected {
         Color32::WHITE
     } else if fraction < 0.45 {
@@ -144,37 +146,4 @@ pub fn health_panel(painter: &Painter, me: &PlayerView, max_health: f32) {
         }
         number.union(health_bar.expand2(vec2(0.0, 5.0)))
     });
-}
-
-/// A slot for each heavy weapon that the player has. `loaded` gives how far it has reloaded, or `None` if they
-/// have only what they pick up of it.
-pub fn weapon_slots(
-    painter: &Painter,
-    me: &PlayerView,
-    loaded: impl Fn(Weapon) -> Option<f32>,
-    options: &HudOptions,
-) {
-    let ammo = |weapon: Weapon| me.inventory.ammo[weapon as usize];
-    let held = Weapon::ALL.into_iter().skip(1).filter(|&it| loaded(it).is_some() || ammo(it) > 0);
-    for (weapon, column) in held.rev().zip(0_u8..) {
-        let corner =
-            painter.clip_rect().right_bottom() - vec2(MARGIN + 96.0 * f32::from(column) - 7.0, MARGIN - 6.0);
-        let (slot, loaded) =
-            (Rect::from_two_pos(corner, corner - vec2(90.0, 52.0)), loaded(weapon).unwrap_or(1.0));
-        let colour = if loaded >= 1.0 { GOLD } else { PALE.gamma_multiply(0.7) };
-        painter.rect_filled(slot, 6.0, PANEL.gamma_multiply(0.75));
-        label(painter, slot.center_top() + vec2(0.0, 4.0), Align2::CENTER_TOP, weapon.name(), 16.0, colour);
-        let key = &options.weapon_keys[weapon as usize];
-        label(painter, slot.center_top() + vec2(0.0, 23.0), Align2::CENTER_TOP, key, 12.0, PALE);
-        bar(
-            painter,
-            Rect::from_center_size(slot.center_bottom() - vec2(0.0, 8.0), vec2(74.0, 4.0)),
-            loaded,
-            colour,
-        );
-        if let count @ 1.. = ammo(weapon) {
-            let at = slot.center_top() - vec2(0.0, 4.0);
-            backed_label(painter, at, Align2::CENTER_BOTTOM, &format!("× {count}"), 20.0, GOLD);
-        }
-    }
 }

@@ -1,6 +1,7 @@
 //! Recent events, for the HUD to show for a while.
 
 use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK};
+use crate::rules::WeaponId;
 
 /// In seconds.
 pub const MAX_EVENT_AGE: f32 = 5.0;
@@ -11,16 +12,15 @@ pub struct RecentEvents {
     events: Vec<(Event, f32)>,
     /// Who last killed the watched player, as they were then, unless it was a suicide.
     pub killer: Option<PlayerView>,
-    /// In Horde: how many weapons there are, and the seconds since the newest came.
-    pub(super) weapons: Option<(usize, f32)>,
+    /// The weapons that the watched player had been given at the last tick.
+    unlocked: Option<Vec<WeaponId>>,
+    /// The newest of those, and the seconds since it came.
+    pub(super) new_weapon: Option<(WeaponId, f32)>,
 }
 
 impl RecentEvents {
     pub fn observe(&mut self, snapshot: &Snapshot, events: &[Event], me: Option<PlayerId>) {
-        self.weapons = snapshot.horde().map(|view| match self.weapons {
-            Some((before, _)) if before < view.weapons => (view.weapons, 0.0),
-            known => (view.weapons, known.map_or(f32::MAX, |(_, age)| age + TICK)),
-        });
+        self.observe_weapons(me.and_then(|id| snapshot.player(id)));
         for (_, age) in &mut self.events {
             *age += TICK;
         }
@@ -35,6 +35,24 @@ impl RecentEvents {
             }
             self.events.push((event, 0.0));
         }
+    }
+
+    fn observe_weapons(&mut self, me: Option<&PlayerView>) {
+        let unlocked = me.map(|me| {
+            me.inventory
+                .used_slots()
+                .filter(|(_, slot)| slot.is_unlocked)
+                .map(|(id, _)| id)
+                .collect::<Vec<_>>()
+        });
+        self.new_weapon = match (&self.unlocked, &unlocked) {
+            // A reload may renumber them, so only a longer list holds a new one.
+            (Some(before), Some(now)) if now.len() > before.len() => {
+                now.iter().find(|id| !before.contains(id)).map(|&id| (id, 0.0))
+            }
+            _ => self.new_weapon.map(|(id, age)| (id, age + TICK)),
+        };
+        self.unlocked = unlocked;
     }
 
     /// The events of the last `seconds`, each with a fade that falls from 1 to 0 over that time.

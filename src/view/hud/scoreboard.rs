@@ -8,7 +8,7 @@ use super::options::HudOptions;
 use super::players::colour;
 use super::text::elided;
 use super::widgets::{GOLD, PALE, PANEL, label};
-use crate::game::fighters::{MatchKind, MatchView};
+use crate::game::{MatchKind, MatchView};
 use crate::game::{Outcome, PlayerId, PlayerView, Side, TICK_RATE};
 use crate::view::ViewContext;
 

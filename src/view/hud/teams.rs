@@ -7,7 +7,7 @@ use super::players::team_colour;
 use super::recent_events::RecentEvents;
 use super::text::elided;
 use super::widgets::{MARGIN, PALE, backed_label, direction_arrow, label, project_to_screen, with_backdrop};
-use crate::game::fighters::MatchView;
+use crate::game::MatchView;
 use crate::game::{Event, FlagEvent, FlagView, PlayerView, Team};
 use crate::scene::Camera;
 use crate::view::ViewContext;

@@ -4,12 +4,12 @@ use egui::{Painter, Rect};
 use glam::Vec3;
 
 use super::{HudOptions, RecentEvents, input_without_window};
-use crate::game::fighters::{MatchKind, MatchView};
 use crate::game::{
-    Candidate, Event, FlagEvent, Interpolation, Lobby, ModeView, Outcome, PlayerInfo, PlayerView, Roster,
-    Snapshot, Standing, Team,
+    Candidate, Event, FlagEvent, Interpolation, Lobby, MatchKind, MatchView, ModeView, Outcome, PlayerInfo,
+    PlayerView, Roster, Snapshot, Standing, Team,
 };
 use crate::scene::Camera;
+use crate::view::modes::paint_hud;
 use crate::view::{ViewContext, Viewpoint};
 
 const SIZE: [u32; 2] = [760, 430];
@@ -49,7 +49,7 @@ fn texts_from(
     };
     let (mut recent, camera) = (RecentEvents::default(), Camera { eye: Vec3::Y, ..Camera::default() });
     recent.observe(snapshot, events, Some(0));
-    let paint = |painter: &Painter| super::paint(painter, &context, &camera, &recent, options);
+    let paint = |painter: &Painter| paint_hud(painter, &context, &camera, &recent, options);
     let mut output = egui::Context::default().run_ui(input_without_window(SIZE), |ui| paint(ui.painter()));
     output.textures_delta.clear();
     let texts = output.shapes.iter().filter_map(|clipped| match &clipped.shape {

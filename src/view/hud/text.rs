@@ -35,12 +35,21 @@ fn mirrored(c: char) -> char {
     BRACKETS.iter().position(|&bracket| char::from(bracket) == c).map_or(c, |at| BRACKETS[at ^ 1].into())
 }
 
+pub fn text_width(painter: &Painter, text: &str, size: f32) -> f32 {
+    painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), Color32::PLACEHOLDER).size().x
+}
+
+/// The text and the font size with which it is at most `width` points wide. It shrinks first, and is then truncated.
+pub fn fitted(painter: &Painter, text: &str, size: f32, width: f32) -> (String, f32) {
+    const MIN_SIZE: f32 = 10.0;
+    // Sizes are whole, because each new one rasterises its glyphs again.
+    let size = (size * width / text_width(painter, text, size).max(1.0)).floor().max(MIN_SIZE).min(size);
+    (elided(painter, text, size, width), size)
+}
+
 /// Truncates with an ellipsis, if it would be more than `width` points wide at this font size.
 pub fn elided(painter: &Painter, text: &str, size: f32, width: f32) -> String {
-    let fits = |text: &String| {
-        painter.layout_no_wrap(text.clone(), FontId::proportional(size), Color32::PLACEHOLDER).size().x
-            <= width
-    };
+    let fits = |text: &String| text_width(painter, text, size) <= width;
     let cuts = text.grapheme_indices(true).rev().map(|(end, _)| format!("{}…", text[..end].trim_end()));
     std::iter::once(text.to_owned()).chain(cuts).find(fits).unwrap_or_default()
 }

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
 use glam::Vec3;
 
-use super::text::visual_order;
+use super::text::{fitted, visual_order};
 use crate::assets::{Problem, Severity};
 use crate::game::TICK_RATE;
 use crate::geom::{wrap_angle, yaw_of};
@@ -26,6 +26,12 @@ pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32,
     painter.galley(rect.min + vec2(size / 30.0, 0.0), galley.clone(), colour);
     painter.galley(rect.min, galley, colour);
     rect
+}
+
+/// A label that is no wider than `room`, in which it is anchored.
+pub fn fitted_label(painter: &Painter, room: Rect, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    let (text, size) = fitted(painter, text, size, room.width());
+    label(painter, anchor.pos_in_rect(&room), anchor, &text, size, colour);
 }
 
 /// Puts a dark backdrop behind what `paint` draws, for contrast over bright scenery. `paint` returns its bounds.

@@ -11,10 +11,11 @@ use skeleton::Motion;
 use super::ViewContext;
 use super::colours::player_colour;
 use super::draw::{add_blob_shadow, add_instance};
+use super::hands::Held;
 use super::props::PropId;
+use super::soldier_parts::Part;
 use crate::assets::pack_colour;
-use crate::game::fighters::TUNING;
-use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK, ticks};
+use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Pose, Ray, flat};
 use crate::scene::Frame;
 
@@ -41,13 +42,6 @@ fn stride_rate(player: &PlayerView) -> f32 {
     flat(player.velocity).length() / STRIDE * TAU
 }
 
-/// The launcher's recoil offset, in metres.
-pub fn recoil(player: &PlayerView, context: &ViewContext) -> f32 {
-    let remaining = (f32::from(player.cooldown) + context.interpolation.seconds_behind() / TICK)
-        / ticks(TUNING.cooldown) as f32;
-    0.14 * remaining.min(1.0).powi(4)
-}
-
 impl Soldiers {
     /// Advances by one tick.
     pub fn observe(&mut self, snapshot: &Snapshot, events: &[Event]) {
@@ -66,7 +60,7 @@ impl Soldiers {
         }
     }
 
-    pub fn draw(&self, frame: &mut Frame, player: &PlayerView, context: &ViewContext) {
+    pub fn draw(&self, frame: &mut Frame, player: &PlayerView, weapon: Option<Held>, context: &ViewContext) {
         let (it, behind) =
             (self.0.get(&player.id).copied().unwrap_or_default(), context.interpolation.seconds_behind());
         let (body, upright) = (context.level.body, Aim::from_yaw(player.aim.yaw).rotation());
@@ -80,7 +74,7 @@ impl Soldiers {
                 airborne: it.airborne,
                 flinch: it.flinch * it.flinch,
                 limp: 0.0,
-                recoil: recoil(player, context),
+                recoil: weapon.map_or(0.0, Held::setback),
             }
         } else {
             let seconds = it.dead_for.map_or(f32::INFINITY, |seconds| (seconds - behind).max(0.0));
@@ -90,12 +84,21 @@ impl Soldiers {
         };
         // Emission keeps a soldier visible in a dark corner. At its full it shows spawn protection, or a hit.
         let glow = if player.protected { 1.0 } else { 0.35 + 0.65 * motion.flinch - 0.2 * motion.limp };
-        let armour = pack_colour(player_colour(context.interpolation.current, player.id), glow);
-        for (prop, local) in skeleton::pose(motion) {
-            let is_fur = matches!(prop, PropId::Head | PropId::Ear | PropId::Foot | PropId::Tuft);
-            let (position, rotation) = (root.to_world(local.position), root.rotation * local.rotation);
-            let pose = Pose { position, rotation, scale: root.scale * local.scale };
-            add_instance(frame, prop, pose, if is_fur { pack_colour(Vec3::ONE, glow) } else { armour });
+        let colour = player_colour(context.interpolation.current, player.id);
+        let placed = |local: Pose| Pose {
+            position: root.to_world(local.position),
+            rotation: root.rotation * local.rotation,
+            scale: root.scale * local.scale,
+        };
+        let posture = skeleton::pose(motion);
+        for (part, local) in posture.parts {
+            let is_fur = matches!(part, Part::Head | Part::Ear | Part::Foot | Part::Tuft);
+            let tint = pack_colour(if is_fur { Vec3::ONE } else { colour }, glow);
+            add_instance(frame, context, PropId::Soldier(part), placed(local), tint);
+        }
+        if let Some(weapon) = weapon {
+            let pose = placed(Pose { scale: weapon.scale(), ..posture.weapon });
+            add_instance(frame, context, PropId::Object(weapon.model), pose, weapon.tint(colour, glow));
         }
         add_blob_shadow(frame, context, player.position, (2.6 + motion.limp) * body.radius);
     }

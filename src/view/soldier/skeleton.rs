@@ -4,8 +4,7 @@
 use glam::{Quat, Vec3};
 
 use crate::geom::{Pose, flat};
-use crate::view::props::PropId;
-use crate::view::soldier_parts::BONE;
+use crate::view::soldier_parts::{BONE, Part};
 
 /// In metres, without the ears.
 pub const HEIGHT: f32 = 1.7;
@@ -26,7 +25,7 @@ pub struct Motion {
     pub airborne: f32,
     pub flinch: f32,
     pub limp: f32,
-    /// Metres by which the launcher is pushed back.
+    /// Metres by which the weapon is pushed back.
     pub recoil: f32,
 }
 
@@ -49,8 +48,13 @@ fn limb(root: Vec3, target: Vec3, pole: Vec3, scale: f32) -> ([Pose; 2], Vec3) {
     ([bone(root, middle), bone(middle, end)], end)
 }
 
-/// Every part, with the soldier's feet at the origin.
-pub fn pose(motion: Motion) -> Vec<(PropId, Pose)> {
+/// The soldier's feet are at the origin.
+pub struct Posture {
+    pub parts: Vec<(Part, Pose)>,
+    pub weapon: Pose,
+}
+
+pub fn pose(motion: Motion) -> Posture {
     let Motion { velocity, pitch, stride, airborne, flinch, limp, recoil } = motion;
     let (heading, pace) =
         (flat(velocity).normalize_or_zero(), (flat(velocity).length() / FULL_SPEED).min(1.0));
@@ -63,21 +67,15 @@ pub fn pose(motion: Motion) -> Vec<(PropId, Pose)> {
     let head = Pose { rotation: gaze, ..child(torso, Vec3::Y * 0.56, Quat::IDENTITY) };
     let aim = Quat::from_rotation_x(1.4 * limp - pitch);
     let mount = torso.to_world(Vec3::new(0.27, 0.62, 0.0).lerp(Vec3::new(0.6, 0.3, 0.1), limp));
-    let launcher = Pose { position: mount + aim * Vec3::Z * recoil, rotation: aim, scale: 1.0 };
+    let weapon = Pose { position: mount + aim * Vec3::Z * recoil, rotation: aim, scale: 1.0 };
     let tail = child(torso, Vec3::new(0.0, 0.03, 0.22), Quat::IDENTITY);
-    let mut parts = vec![
-        (PropId::Torso, torso),
-        (PropId::Head, head),
-        (PropId::Helmet, head),
-        (PropId::Launcher, launcher),
-        (PropId::Tuft, tail),
-    ];
+    let mut parts = vec![(Part::Torso, torso), (Part::Head, head), (Part::Helmet, head), (Part::Tuft, tail)];
     let trail = 0.1 + 0.5 * pace + (0.07 * velocity.y).clamp(-0.3, 0.6) - 0.9 * flinch;
     for side in [-1.0, 1.0] {
         let (sin, cos) = (stride + side * std::f32::consts::FRAC_PI_2).sin_cos();
         let droop = Quat::from_rotation_z(-side * (0.16 + 0.8 * limp))
             * Quat::from_rotation_x(trail + 0.2 * running * sin);
-        parts.push((PropId::Ear, child(head, Vec3::new(0.085 * side, 0.33, 0.03), droop)));
+        parts.push((Part::Ear, child(head, Vec3::new(0.085 * side, 0.33, 0.03), droop)));
 
         let planted = Vec3::new(side * (0.14 + 0.15 * limp), ANKLE_HEIGHT, 0.0);
         let step = (heading * (0.36 * cos) + Vec3::Y * (0.26 * (-sin).max(0.0))) * running;
@@ -85,17 +83,17 @@ pub fn pose(motion: Motion) -> Vec<(PropId, Pose)> {
         let (leg, ankle) = limb(hips + Vec3::X * (0.12 * side), planted + step + tucked, Vec3::NEG_Z, 1.0);
         let toes =
             Quat::from_rotation_y(-0.2 * side) * Quat::from_rotation_x(-2.5 * (ankle.y - ANKLE_HEIGHT));
-        parts.push((PropId::Foot, Pose { position: ankle, rotation: toes, scale: 1.0 }));
+        parts.push((Part::Foot, Pose { position: ankle, rotation: toes, scale: 1.0 }));
 
         let shoulder = torso.to_world(Vec3::new(0.23 * side, 0.45, 0.0));
         let swinging = shoulder + Vec3::new(-0.1, -0.33, -0.14 + 0.22 * running * cos);
-        let held = if side > 0.0 { launcher.to_world(Vec3::new(0.02, -0.12, -0.27)) } else { swinging };
+        let held = if side > 0.0 { weapon.to_world(Vec3::new(0.02, -0.12, -0.27)) } else { swinging };
         let flung = shoulder + Vec3::new(0.42 * side, 0.15, 0.05);
         let (arm, paw) = limb(shoulder, held.lerp(flung, limp), Vec3::new(side, -1.0, 0.6), ARM_SCALE);
-        parts.push((PropId::Tuft, Pose { position: paw, rotation: Quat::IDENTITY, scale: 0.8 }));
-        parts.extend(leg.into_iter().chain(arm).map(|bone| (PropId::Bone, bone)));
+        parts.push((Part::Tuft, Pose { position: paw, rotation: Quat::IDENTITY, scale: 0.8 }));
+        parts.extend(leg.into_iter().chain(arm).map(|bone| (Part::Bone, bone)));
     }
-    parts
+    Posture { parts, weapon }
 }
 
 #[cfg(test)]
@@ -103,8 +101,8 @@ mod tests {
     use super::*;
     use crate::game::Random;
 
-    fn joints(motion: Motion, part: PropId) -> Vec<Pose> {
-        pose(motion).into_iter().filter(|&(prop, _)| prop as u8 == part as u8).map(|(_, pose)| pose).collect()
+    fn joints(motion: Motion, part: Part) -> Vec<Pose> {
+        pose(motion).parts.into_iter().filter(|&(it, _)| it == part).map(|(_, pose)| pose).collect()
     }
 
     #[test]
@@ -125,7 +123,7 @@ mod tests {
     #[test]
     fn a_runner_steps_along_its_way_with_one_foot_down_and_a_jumper_lifts_both() {
         for velocity in [Vec3::NEG_Z * 9.0, Vec3::X * 9.0] {
-            let feet = |stride| joints(Motion { velocity, stride, ..Motion::default() }, PropId::Foot);
+            let feet = |stride| joints(Motion { velocity, stride, ..Motion::default() }, Part::Foot);
             for feet in (0..20_u8).map(|step| feet(0.33 * f32::from(step))) {
                 let lowest = feet[0].position.y.min(feet[1].position.y);
                 assert!((lowest - ANKLE_HEIGHT).abs() < 0.03, "{lowest}");
@@ -133,16 +131,16 @@ mod tests {
             let swing = feet(1.57)[0].position - feet(-1.57)[0].position;
             assert!(swing.dot(velocity.normalize()) > 0.6, "{swing}");
         }
-        let feet = joints(Motion { airborne: 1.0, ..Motion::default() }, PropId::Foot);
+        let feet = joints(Motion { airborne: 1.0, ..Motion::default() }, Part::Foot);
         assert!(feet.iter().all(|foot| foot.position.y > 0.2));
     }
 
     #[test]
-    fn the_launcher_is_on_the_shoulder_and_points_along_the_aim() {
+    fn the_weapon_is_on_the_shoulder_and_points_along_the_aim() {
         for pitch in [-1.2, 0.0, 0.8] {
-            let launcher = joints(Motion { pitch, ..Motion::default() }, PropId::Launcher)[0];
+            let weapon = pose(Motion { pitch, ..Motion::default() }).weapon;
             let aim = crate::geom::Aim { yaw: 0.0, pitch }.direction();
-            assert!((launcher.rotation * Vec3::NEG_Z).distance(aim) < 1e-4 && launcher.position.y > 1.3);
+            assert!((weapon.rotation * Vec3::NEG_Z).distance(aim) < 1e-4 && weapon.position.y > 1.3);
         }
     }
 }

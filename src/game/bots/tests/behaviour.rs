@@ -1,9 +1,8 @@
 //! Perception and tactics.
 
 use super::*;
-use crate::game::fighters::{MatchView, RocketView};
-use crate::game::{Buttons, PlayerView};
-use crate::geom::Aim;
+use crate::game::combat::Projectile;
+use crate::game::{Buttons, MatchView, PlayerView};
 
 fn fighter(id: PlayerId, position: Vec3, velocity: Vec3) -> PlayerView {
     PlayerView { id, position, velocity, health: 125, on_ground: true, ..PlayerView::default() }
@@ -13,12 +12,12 @@ fn fighter(id: PlayerId, position: Vec3, velocity: Vec3) -> PlayerView {
 fn commands(
     loaded: &Arc<LoadedLevel>,
     enemy: PlayerView,
-    rockets: &[RocketView],
+    rockets: &[Projectile],
     events: &[Event],
 ) -> Vec<Command> {
-    let mode = ModeView::Fighters(MatchView { rockets: rockets.to_vec(), ..MatchView::default() });
+    let mode = ModeView::Fighters(MatchView::default());
     let players = vec![fighter(0, Vec3::ZERO, Vec3::ZERO), enemy];
-    let mut snapshot = Snapshot { players, mode, ..Snapshot::default() };
+    let mut snapshot = Snapshot { players, projectiles: rockets.to_vec(), mode, ..Snapshot::default() };
     let mut bot = Bot::new(0, Skill::Hard, 0);
     let think = |tick| {
         snapshot.tick = tick;
@@ -37,7 +36,10 @@ fn a_dummy_stands_still_and_never_fires() {
     let start = run.snapshot.players.clone();
     run.play(5.0);
     assert!(
-        start.iter().zip(&run.snapshot.players).all(|(a, b)| a.position == b.position && b.cooldown == 0)
+        start
+            .iter()
+            .zip(&run.snapshot.players)
+            .all(|(a, b)| a.position == b.position && b.inventory.cooldown() == 0)
     );
 }
 
@@ -46,7 +48,8 @@ fn a_bot_does_not_know_where_a_hidden_silent_enemy_is_until_it_makes_a_noise() {
     let loaded = load_level(&format!("{YARD}p -20 0 -5  20 9 -6"));
     let [left, right] = [-10.0, 10.0].map(|x| fighter(1, Vec3::new(x, 0.0, -10.0), Vec3::ZERO));
     assert_eq!(commands(&loaded, left, &[], &[]), commands(&loaded, right, &[], &[]));
-    let noise = [Event::RocketFired { by: 1, at: right.position + Vec3::Y * 1.5 }];
+    let noise =
+        [Event::Fired { by: 1, weapon: crate::rules::WeaponId::new(0), at: right.position + Vec3::Y * 1.5 }];
     let last = *commands(&loaded, right, &[], &noise).last().unwrap();
     assert!(last.aim().direction().dot(right.position.normalize()) > 0.99 && !last.holds(Buttons::FIRE));
 }
@@ -69,8 +72,7 @@ fn a_bot_strafes_in_a_fight() {
 #[test]
 fn a_bot_dodges_away_from_the_path_of_a_rocket() {
     for side in [-1.0, 1.0] {
-        let aim = Aim::along(Vec3::Z);
-        let rocket = RocketView { owner: 1, position: Vec3::new(0.5 * side, 1.0, -9.0), aim };
+        let rocket = rocket(1, Vec3::new(0.5 * side, 1.0, -9.0), Vec3::Z);
         let sent = commands(&load_level(YARD), fighter(1, Vec3::NEG_Z * 19.0, Vec3::ZERO), &[rocket], &[]);
         assert!(sent[..20].iter().all(|command| command.wish().x * side < -0.9), "{sent:?}");
     }
@@ -85,7 +87,8 @@ fn a_hurt_bot_waits_out_its_cooldown_behind_cover() {
     let mut bot = Bot::new(0, Skill::Hard, 0);
     let mut body = fighter(0, Vec3::ZERO, Vec3::ZERO).body();
     for cooldown in (1..=48).rev() {
-        snapshot.players[0] = PlayerView { cooldown, health: 25, ..fighter(0, body.position, body.velocity) };
+        snapshot.players[0] = PlayerView { health: 25, ..fighter(0, body.position, body.velocity) };
+        snapshot.players[0].inventory.slots[0].cooldown = cooldown;
         body.step(
             bot.think(&snapshot, &[], &loaded),
             &crate::game::movement::CharacterController::for_level(&loaded.level),

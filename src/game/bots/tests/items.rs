@@ -1,8 +1,6 @@
 //! Bots on levels with items, pads, teleporters and hurt zones.
 
 use super::*;
-use crate::game::Weapon;
-use crate::level::ItemKind;
 
 const YARD: &str = "p -15 -1 -15  15 0 15\nf 0 0 0\nf 0 0 0\n";
 
@@ -29,7 +27,10 @@ fn is_hurt(event: &Event) -> bool {
 #[test]
 fn a_bot_takes_what_it_needs_and_passes_what_it_does_not() {
     let way = way_to_item("item health 2 0 0\nitem grenades 0 0 -12\nitem armour 0 0 12", Skill::Easy, 0);
-    assert!(matches!(way.as_deref(), Some([Event::PickedUp { kind: ItemKind::Armour, .. }])), "{way:?}");
+    assert!(
+        matches!(way.as_deref(), Some([Event::PickedUp { kind, .. }]) if rules().items.name_of(*kind) == "armour"),
+        "{way:?}"
+    );
 }
 
 #[test]
@@ -80,7 +81,7 @@ fn all_but_an_easy_bot_rocket_jump_to_a_perch() {
 
 #[test]
 fn a_bot_rails_what_is_far_and_throws_grenades_at_what_is_near_and_hits() {
-    for (distance, expected) in [(25.0, Weapon::Rail), (9.0, Weapon::Grenade)] {
+    for (distance, expected) in [(25.0, "rail"), (9.0, "grenade")] {
         let islands =
             format!("p -1.5 -1 -1.5  1.5 0 1.5\np -1 -5 -{}  1 0 -{}\n", distance + 1.0, distance - 0.3);
         let text = format!("{islands}f 0 0 0\nf 0 0 -{distance}\nitem rail 0 0 0\nitem grenades 0 0 0");
@@ -92,8 +93,7 @@ fn a_bot_rails_what_is_far_and_throws_grenades_at_what_is_near_and_hits() {
         while run.frags(0) == 0 && run.snapshot.tick < ticks(6.0) && run.snapshot.players[1].health == 125 {
             run.tick();
             fired.extend(run.events.iter().filter_map(|event| match *event {
-                Event::WeaponFired { weapon, .. } => Some(weapon),
-                Event::RocketFired { .. } => Some(Weapon::Rocket),
+                Event::Fired { weapon, .. } => Some(rules().fighters.weapons.name_of(weapon)),
                 _ => None,
             }));
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::*;
-use crate::game::fighters::MatchRules;
+use crate::game::MatchRules;
 use crate::game::testing::*;
 use crate::game::{Game, Mode, Outcome, Setup, ticks};
 

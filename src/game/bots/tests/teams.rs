@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::game::FlagEvent;
-use crate::game::fighters::MatchKind;
+use crate::game::MatchKind;
 
 fn capture_the_flag(loaded: &Arc<LoadedLevel>, skills: &[Skill], seed: u64) -> BotGame {
     let rules = MatchRules { kind: MatchKind::CaptureTheFlag, captures: u16::MAX, ..MatchRules::DEFAULT };
@@ -18,7 +18,7 @@ fn team_mates_hold_their_fire() {
     run.snapshot = run.game.snapshot();
     for _ in 0..ticks(10.0) {
         run.tick();
-        assert!(!run.events.iter().any(|event| matches!(event, Event::RocketFired { .. })));
+        assert!(!run.events.iter().any(|event| matches!(event, Event::Fired { .. })));
     }
 }
 

@@ -2,7 +2,8 @@
 
 use super::*;
 use crate::assets::BunnyModel;
-use crate::game::crowd;
+use crate::game::combat::Sweep;
+use crate::game::crowd::mood;
 use crate::geom::{Agent, Aim};
 
 fn far_bunny() -> [(Size, Vec3, Vec3); 1] {
@@ -12,9 +13,11 @@ fn far_bunny() -> [(Size, Vec3, Vec3); 1] {
 #[test]
 fn a_ball_flies_straight_from_the_eye_along_the_line_of_sight() {
     let (mut test, direction) = (TestGame::arena(0).with(&far_bunny()), Vec3::new(0.6, 0.8, 0.0));
-    assert!(test.tick(firing(direction)).contains(&Event::BallThrown));
+    assert!(test.tick(firing(direction)).iter().any(|event| matches!(event, Event::Fired { .. })));
     test.hold(running(Vec3::Z), 0.5 - TICK);
-    assert!(test.game.balls[0].position.abs_diff_eq(Vec3::Y * 1.5 + direction * 20.0, 0.01));
+    assert!(
+        test.game.gunner.shots.projectiles[0].position.abs_diff_eq(Vec3::Y * 1.5 + direction * 20.0, 0.01)
+    );
 }
 
 #[test]
@@ -28,8 +31,8 @@ fn at_most_five_balls_are_thrown_a_second() {
 fn a_ball_thrown_at_the_sky_does_not_last() {
     let mut test = TestGame::arena(0).with(&far_bunny());
     test.tick(firing(Vec3::Y));
-    test.hold(idle(), TUNING.ball_life);
-    assert!(test.game.balls.is_empty());
+    test.hold(idle(), ball().lifetime);
+    assert!(test.game.gunner.shots.projectiles.is_empty());
 }
 
 #[test]
@@ -39,7 +42,7 @@ fn a_ball_vanishes_on_the_thinnest_wall_and_spares_the_bunny_behind_it() {
         let mut test = TestGame::new(&loaded, None, 0).with(&[(Size::Large, ahead(9.0), Vec3::ZERO)]);
         test.tick(firing(Vec3::NEG_Z));
         test.hold(idle(), 0.5);
-        assert_eq!((test.game.tally.hits, test.game.balls.len()), (hits, 0), "{wall}");
+        assert_eq!((test.game.tally.hits, test.game.gunner.shots.projectiles.len()), (hits, 0), "{wall}");
     }
 }
 
@@ -54,11 +57,16 @@ fn a_ball_hits_only_the_nearer_of_two_bunnies() {
 
 /// Flies a ball along `path` in the steps that the game takes.
 fn is_hit(shape: &HitShape, bunny: &Bunny, path: Ray) -> bool {
-    let step = path.delta.clamp_length_max(TUNING.ball_speed * TICK);
+    let step = path.delta.clamp_length_max(ball().speed * TICK);
     let steps = 0..(path.delta.length() / step.length()).ceil() as u32;
     steps.into_iter().any(|i| {
         shape
-            .ball_hit(bunny.pose(), bunny.velocity, Ray { from: path.from + step * i as f32, delta: step })
+            .ball_hit(
+                bunny.pose(classic()),
+                bunny.velocity,
+                Ray { from: path.from + step * i as f32, delta: step },
+                ball().radius,
+            )
             .is_some()
     })
 }
@@ -86,13 +94,14 @@ fn agreement(model: &BunnyModel) -> (f32, f32) {
     let (mut agreed, mut hits) = (0, 0);
     for _ in 0..SHOTS {
         let bunny = Bunny { facing: random.heading().xz(), ..still(Size::ALL[random.below(3)], &mut random) };
-        let (pose, aim) = (bunny.pose(), Aim { yaw: random.within(3.15), pitch: random.within(0.6) });
+        let (pose, aim) =
+            (bunny.pose(classic()), Aim { yaw: random.within(3.15), pitch: random.within(0.6) });
         let (centre, radius) = (pose.to_world(model.prop.centre), model.prop.radius * pose.scale);
         let off = random.heading().xz() * random.between(0.0, 1.0).sqrt() * radius;
         let through = centre + aim.rotation() * off.extend(0.0);
         let path = Ray::between(through - aim.direction() * 4.0, through + aim.direction() * 4.0);
         // A bundle of rays as wide as the ball, which shares no code with the sweep.
-        let (local, ball) = (pose.ray_to_local(path), TUNING.ball_radius / pose.scale);
+        let (local, ball) = (pose.ray_to_local(path), ball().radius / pose.scale);
         let ring =
             (0..24).map(|i| Vec2::from_angle(i as f32 * std::f32::consts::TAU / 12.0) / (1 + i / 12) as f32);
         let touches = ring.chain([Vec2::ZERO]).any(|side| {
@@ -127,10 +136,10 @@ fn a_bunny_that_sticks_through_a_wall_catches_nobody_behind_it() {
 
         let mut test = TestGame::new(&load_level(text), Some(0), 0);
         let place = test.loaded.ground().place_under(ahead(0.75)).unwrap();
-        let mut bunny =
-            crowd::bunny(crowd::Kind::Small, crowd::mood::CHARGING, place, &mut Random::new(0, 0));
+        let crowd = &mut test.game.swarm.as_mut().unwrap().crowd;
+        let mut bunny = crowd.newborn(0, mood::CHARGING, place, &mut Random::new(0, 0));
         bunny.face(Vec2::Y);
-        test.game.swarm.as_mut().unwrap().crowd.add(Agent { age: u8::MAX, ..bunny });
+        crowd.add(Agent { age: u8::MAX, ..bunny });
         test.hold(idle(), 0.5);
         assert_eq!(test.game.outcome, outcome, "in a swarm");
     }
@@ -139,7 +148,7 @@ fn a_bunny_that_sticks_through_a_wall_catches_nobody_behind_it() {
 #[test]
 fn a_ball_does_not_touch_a_bunny_through_a_wall_thinner_than_itself() {
     let shape = HitShape::new(bunny_model().hit_shape.clone());
-    let pose = Bunny { hop: 0, ..still(Size::Small, &mut Random::new(0, 0)) }.pose();
+    let pose = Bunny { hop: 0, ..still(Size::Small, &mut Random::new(0, 0)) }.pose(classic());
     let corners = bunny_model().hit_shape.triangles().iter().flat_map(|it| it.0).map(|at| pose.to_world(at));
     let tip = corners.max_by(|a, b| a.xz().length().total_cmp(&b.xz().length())).unwrap();
     let outward = flat(tip).normalize();
@@ -148,7 +157,8 @@ fn a_ball_does_not_touch_a_bunny_through_a_wall_thinner_than_itself() {
     let [left, right] = [middle - along, middle + along];
     let wall = quad([left, right, right + Vec3::Y * 3.0, left + Vec3::Y * 3.0].map(Vec3::into));
     for (text, is_hit) in [("f 9 0 9", true), ("f 9 0 9\nm shape.obj\ne 0 0 0", false)] {
-        let hit = shape.ball_hit_in_reach(pose, Vec2::ZERO, path, &level_with(text, &wall).collision);
+        let sweep = Sweep { path, radius: ball().radius, wall: None, by: 0 };
+        let hit = shape.contact(pose, Vec2::ZERO, &sweep, &level_with(text, &wall).collision);
         assert_eq!(hit.is_some(), is_hit);
     }
 }

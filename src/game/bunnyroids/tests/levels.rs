@@ -74,7 +74,7 @@ fn a_bunny_that_is_shut_away_burrows_out_to_where_it_can_be_shot() {
     let loaded = load_level(&format!("world enclosed\n{pen}"));
     let mut test =
         TestGame::new(&loaded, None, 0).with(&[(Size::Small, Vec3::new(15.0, 0.0, 15.0), Vec3::X)]);
-    let events = test.hold(idle(), TUNING.hiding_limit);
+    let events = test.hold(idle(), classic().hiding_limit);
     assert_eq!(events.iter().filter(|event| matches!(event, Event::BunnyBurrowed { .. })).count(), 2);
     let position = test.game.herd.bunnies[0].position;
     assert!(
@@ -96,10 +96,10 @@ fn bunny_lines_say_where_a_wave_starts() {
 fn a_reload_keeps_the_player_and_the_score_and_moves_only_the_bunnies_in_the_way() {
     let herd = [(Size::Small, ahead(9.0), Vec3::ZERO), (Size::Large, ahead(20.0), Vec3::ZERO)];
     let mut test = TestGame::arena(0).with(&herd);
-    (test.game.player.body.position, test.game.tally.score) = (Vec3::X * 3.0, 70);
+    (test.game.gunner.player.body.position, test.game.tally.score) = (Vec3::X * 3.0, 70);
     let loaded = load_level("world enclosed\nf 9 0 9\np -5 0 -25  5 9 -15");
-    test.game.reload(&loaded);
-    assert_eq!((test.game.player.body.position, test.game.tally.score), (Vec3::X * 3.0, 70));
+    test.game.reload(&loaded, rules());
+    assert_eq!((test.game.gunner.player.body.position, test.game.tally.score), (Vec3::X * 3.0, 70));
     assert_eq!(test.game.herd.bunnies[0].position, ahead(9.0));
     let moved = &test.game.herd.bunnies[1];
     assert_clear_and_over_ground(moved, &test.game.forces(&loaded).controller(moved));

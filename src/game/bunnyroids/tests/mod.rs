@@ -8,8 +8,18 @@ mod waves;
 use glam::{Vec2, Vec3Swizzles};
 
 use super::*;
+use crate::game::combat::{Fuse, Projectile};
 use crate::game::testing::*;
-use crate::geom::flat;
+use crate::geom::{Ray, flat};
+use crate::rules::{BunnyroidsRules, WeaponDef, WeaponId};
+
+fn classic() -> &'static BunnyroidsRules {
+    &rules().bunnyroids
+}
+
+fn ball() -> &'static WeaponDef {
+    &classic().weapons.entries()[0]
+}
 
 struct TestGame {
     game: Bunnyroids,
@@ -41,7 +51,7 @@ impl TestGame {
 
     fn tick(&mut self, command: Command) -> Vec<Event> {
         let mut events = Vec::new();
-        self.game.step(command, &self.loaded, &mut events);
+        self.game.step(&[(0, command)], &self.loaded, &mut events);
         events
     }
 
@@ -57,9 +67,12 @@ impl TestGame {
 
     /// Puts a ball where it hits the first bunny in this tick.
     fn pop_first(&mut self) -> Vec<Event> {
-        let pose = self.game.herd.bunnies[0].pose();
+        let pose = self.game.herd.bunnies[0].pose(classic());
         let position = pose.to_world(Vec3::Y * 0.3) + Vec3::Y * pose.scale;
-        self.game.balls = vec![Ball { position, velocity: Vec3::NEG_Y * pose.scale / TICK, ticks_left: 1 }];
+        let ball =
+            Projectile::new(WeaponId::new(0), 0, position, Vec3::NEG_Y, Arsenal::new(&classic().weapons));
+        self.game.gunner.shots.projectiles =
+            vec![Projectile { velocity: Vec3::NEG_Y * pose.scale / TICK, fuse: Fuse::Ticks(1), ..ball }];
         self.tick(idle())
     }
 

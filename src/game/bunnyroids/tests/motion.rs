@@ -52,12 +52,15 @@ fn nothing_leaves_the_arena_and_no_bunny_passes_its_top_speed() {
         for _ in 0..30 {
             let command = running(random.heading()).pressing(Buttons::JUMP, random.chance(0.5));
             for _ in 0..ticks(4.0) {
-                test.game.player.step(command, &test.loaded.level, &mut Vec::new());
-                assert!(test.game.player.body.position.xz().abs().max_element() <= 29.751);
+                test.game.walk(command, &test.loaded, &mut Vec::new());
+                assert!(test.game.gunner.player.body.position.xz().abs().max_element() <= 29.751);
                 let reach = test.game.herd.shape.horizontal_radius;
                 for bunny in test.drift() {
-                    assert!(bunny.position.abs().max_element() + reach * bunny.size.height() <= 30.001);
-                    assert!(bunny.velocity.length() <= TUNING.top_speed[bunny.size as usize] + 1e-3);
+                    assert!(
+                        bunny.position.abs().max_element() + reach * bunny.size.def(classic()).height
+                            <= 30.001
+                    );
+                    assert!(bunny.velocity.length() <= bunny.size.def(classic()).top_speed + 1e-3);
                 }
             }
         }
@@ -70,7 +73,7 @@ fn a_bunny_faces_where_it_goes_and_hops() {
         let direction = crate::geom::Aim::from_yaw((degrees as f32).to_radians()).forward();
         let mut test = TestGame::arena(0).with(&[(Size::Small, direction * 10.0, direction * 5.0)]);
         test.game.herd.bunnies_mut()[0].facing = direction.xz().perp();
-        let poses: Vec<_> = (0..ticks(2.0)).map(|_| test.drift()[0].pose()).collect();
+        let poses: Vec<_> = (0..ticks(2.0)).map(|_| test.drift()[0].pose(classic())).collect();
         let heights = || poses.iter().map(|pose| pose.position.y);
         assert!(heights().any(|y| y == 0.0) && heights().any(|y| y > 0.3));
         assert!(flat(poses[poses.len() - 1].rotation * Vec3::NEG_Z).normalize().dot(direction) > 0.99);
@@ -86,7 +89,10 @@ fn bunnies_separate_instead_of_overlapping() {
         for _ in 0..ticks(3.0) {
             let herd = test.drift();
             let gap = herd[0].position.distance(herd[1].position);
-            assert!(gap > 0.6 * TUNING.separation_radius * (a.height() + b.height()), "{a:?} {b:?} {gap}");
+            assert!(
+                gap > 0.6 * classic().separation_radius * (a.def(classic()).height + b.def(classic()).height),
+                "{a:?} {b:?} {gap}"
+            );
         }
     }
 }

@@ -6,9 +6,9 @@ use super::*;
 fn a_game_starts_with_four_large_slow_bunnies_well_away_from_the_player() {
     for seed in 0..50 {
         let test = TestGame::arena(seed);
-        assert_eq!((test.sizes(), test.game.player.body.position), ([4, 0, 0], Vec3::ZERO));
+        assert_eq!((test.sizes(), test.game.gunner.player.body.position), ([4, 0, 0], Vec3::ZERO));
         for bunny in test.game.herd.bunnies.iter() {
-            assert!(bunny.position.length() >= 20.0 && bunny.pose().scale == 4.0, "{bunny:?}");
+            assert!(bunny.position.length() >= 20.0 && bunny.pose(classic()).scale == 4.0, "{bunny:?}");
             assert_near(bunny.velocity.length(), 1.5, 1e-3);
         }
     }
@@ -44,13 +44,14 @@ fn children_never_appear_within_reach() {
     for seed in 0..200 {
         let (size, player) = (Size::ALL[random.below(2)], flat(random.in_cube(27.0)));
         let mut test = TestGame::arena(seed);
-        let (reach, bound) = (test.game.herd.shape.horizontal_radius * size.height(), Vec3::splat(30.0));
+        let (reach, bound) =
+            (test.game.herd.shape.horizontal_radius * size.def(classic()).height, Vec3::splat(30.0));
         let position = (player + random.heading() * (reach + 0.6)).clamp(reach - bound, bound - reach);
         if flat(position - player).length() < reach + 0.5 {
             continue;
         }
         test = test.with(&[(size, flat(position), Vec3::ZERO)]);
-        test.game.player.body.position = player;
+        test.game.gunner.player.body.position = player;
         test.pop_first();
         assert_eq!(test.game.herd.bunnies.len(), 3);
         for child in test.game.herd.bunnies.iter() {
@@ -95,9 +96,9 @@ fn a_touch_loses_the_game_and_shows_who_did_it() {
     assert_eq!(test.game.outcome, Outcome::Lost);
     assert_eq!(test.game.herd.bunnies[test.game.caught_by.unwrap() as usize].size, Size::Small);
 
-    let end = test.game.snapshot();
+    let end = test.game.snapshot(rules());
     test.hold(running(Vec3::X), 1.0);
-    assert_eq!(test.game.snapshot(), end);
+    assert_eq!(test.game.snapshot(rules()), end);
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn a_swarm_is_the_same_on_any_number_of_threads() {
     let loaded = load_level(&format!("world enclosed size={}", swarm_arena_size(count)));
     let hashes = [1, 2, 5].map(|threads| {
         let mut test = TestGame::new(&loaded, Some(count), 1);
-        assert_eq!(test.game.snapshot().crowd().unwrap().members().count(), count as usize);
+        assert_eq!(test.game.snapshot(rules()).crowd().unwrap().members().count(), count as usize);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| test.hold(firing(Vec3::new(1.0, -0.04, 0.0)), 1.5));
         assert!(test.game.tally.hits > 0);

@@ -4,9 +4,9 @@ use super::*;
 use crate::game::Buttons;
 
 fn assert_apart(fixture: &Fixture) {
-    for fighter in fixture.game.fighters.iter().filter(|fighter| fighter.is_alive()) {
-        let body = fixture.loaded.level.body.at(fighter.body.position).core();
-        let (_, others) = fixture.game.others(fighter.id, &fixture.loaded.level);
+    for (i, fighter) in fixture.game.fighters.iter().enumerate().filter(|(_, fighter)| fighter.is_alive()) {
+        let body = fixture.loaded.level.body.at(fighter.player.body.position).core();
+        let others = fixture.game.others(i, &fixture.loaded.level);
         assert!(!others.iter().any(|other| body.overlaps_cylinder(other.core())), "{fighter:?} {others:?}");
         assert!(!fixture.loaded.level.collision.overlaps(body), "{fighter:?}");
     }
@@ -17,10 +17,10 @@ fn a_fighter_blocks_another_and_can_be_stood_on() {
     let mut fixture = Fixture::new(&[ahead(3.0)], "");
     fixture.hold(running(Vec3::NEG_Z), 1.0);
     assert_near(fixture.position(0).z, -2.5, 0.002);
-    fixture.game.fighters[0].body = Body { position: Vec3::new(0.3, 4.0, -3.0), ..Body::default() };
+    fixture.game.fighters[0].player.body = Body { position: Vec3::new(0.3, 4.0, -3.0), ..Body::default() };
     fixture.hold(idle(), 1.0);
     assert_near(fixture.position(0).y, 1.7, 1e-5);
-    assert!(fixture.game.fighters[0].body.on_ground);
+    assert!(fixture.game.fighters[0].player.body.on_ground);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_reload_moves_only_those_in_the_way_and_the_match_goes_on() {
     let mut fixture = Fixture::new(&[ahead(10.0), ahead(20.0)], "");
     fixture.shoot(ahead(10.0) + Vec3::Y);
     fixture.loaded = load_level(&format!("{FLOOR}p -1 0 -21  1 5 -19"));
-    fixture.game.reload(&fixture.loaded);
+    fixture.game.reload(&fixture.loaded, rules());
     assert_apart(&fixture);
     assert_eq!((fixture.position(0), fixture.health(1)), (Vec3::ZERO, 25));
     assert_near(fixture.position(2).distance(ahead(20.0)), 1.35, 0.11);

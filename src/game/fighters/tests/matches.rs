@@ -8,7 +8,7 @@ const LEDGE: &str = "p -9 -1 -9  9 0 9\nf 0 0 0\nf 0 0 -8.8";
 fn fighters_take_the_starts_in_order_and_share_them_when_there_are_too_few() {
     let fixture = Fixture::in_level(&format!("{FLOOR}f 1 0 0  0 90deg 0\nf 9 0 0"), 4, MatchRules::default());
     assert_eq!([fixture.position(0), fixture.position(1)], [Vec3::X, Vec3::X * 9.0]);
-    assert!(fixture.game.fighters[0].aim.forward().abs_diff_eq(Vec3::X, 1e-5));
+    assert!(fixture.game.fighters[0].player.aim.forward().abs_diff_eq(Vec3::X, 1e-5));
     for i in 0..2 {
         assert_near(fixture.position(i + 2).distance(fixture.position(i)), 0.55, 0.06);
     }
@@ -67,10 +67,10 @@ fn the_dead_respawn_after_a_wait_far_from_enemies_with_a_second_of_protection() 
 #[test]
 fn the_dead_neither_move_nor_fire_nor_block() {
     let mut fixture = Fixture::new(&[ahead(2.0)], "");
-    fixture.game.kill(1, 1, false, &mut Vec::new());
+    fixture.kill(1, 1);
     fixture.hold(running(Vec3::NEG_Z), 0.6);
     assert!(fixture.position(0).z < -4.0);
-    fixture.game.kill(0, 0, false, &mut Vec::new());
+    fixture.kill(0, 0);
     let position = fixture.position(0);
     assert!(fixture.hold(jumping(firing(Vec3::X)), 0.5).is_empty() && fixture.position(0) == position);
 }
@@ -79,10 +79,10 @@ fn the_dead_neither_move_nor_fire_nor_block() {
 fn a_match_ends_at_20_frags_or_10_minutes() {
     let mut fixture = Fixture::new(&[ahead(10.0)], "");
     for _ in 0..19 {
-        fixture.game.kill(1, 0, false, &mut Vec::new());
+        fixture.kill(1, 0);
     }
     assert!(!fixture.tick(idle()).contains(&Event::MatchOver));
-    fixture.game.kill(1, 0, false, &mut Vec::new());
+    fixture.kill(1, 0);
     assert!(fixture.tick(idle()).contains(&Event::MatchOver));
 
     let mut fixture = Fixture::new(&[], "");
@@ -94,8 +94,8 @@ fn a_match_ends_at_20_frags_or_10_minutes() {
 fn a_finished_match_shows_its_scoreboard_and_starts_again() {
     let mut fixture =
         Fixture::in_level(LEDGE, 2, MatchRules { frags: 1, seconds: 60, ..MatchRules::DEFAULT });
-    fixture.game.kill(1, 0, false, &mut Vec::new());
-    fixture.hold(idle(), TUNING.intermission);
+    fixture.kill(1, 0);
+    fixture.hold(idle(), rules().fighters.intermission);
     assert_eq!((fixture.game.outcome, fixture.score(0)), (Outcome::Finished, [1, 0, 0]));
     fixture.hold(idle(), 2.0 * TICK);
     assert_eq!((fixture.game.outcome, fixture.score(0), fixture.health(1)), (Outcome::Playing, [0; 3], 125));
@@ -105,10 +105,10 @@ fn a_finished_match_shows_its_scoreboard_and_starts_again() {
 fn leaving_removes_a_fighters_rockets_and_fall_credit() {
     let mut fixture = Fixture::in_level(LEDGE, 2, MatchRules::default());
     fixture.shoot(ahead(8.0));
-    fixture.game.fighters[0].cooldown = 0;
+    fixture.game.fighters[0].player.inventory.slots = Default::default();
     fixture.tick(firing(Vec3::X));
     fixture.game.leave(0);
-    assert!(fixture.game.rockets.is_empty());
+    assert!(fixture.game.shots.projectiles.is_empty());
     fixture.game.join(0, &fixture.loaded);
     fixture.hold(idle(), 3.0);
     assert_eq!((fixture.score(0), fixture.score(1), fixture.health(1)), ([0, 1, 1], [0; 3], 125));

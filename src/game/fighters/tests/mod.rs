@@ -8,9 +8,14 @@ mod teams;
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::*;
 use crate::game::TICK;
+use crate::game::combat::{Blast, Targets};
+use crate::game::movement::Body;
 use crate::game::testing::*;
+use crate::rules::WeaponId;
 
 struct Fixture {
     game: Fighters,
@@ -35,7 +40,8 @@ impl Fixture {
 
     /// Fighter 0 gets `command`, and the rest are idle.
     fn tick(&mut self, command: Command) -> Vec<Event> {
-        let command_of = |fighter: &Fighter| (fighter.id, if fighter.id == 0 { command } else { idle() });
+        let command_of =
+            |fighter: &Fighter| (fighter.player.id, if fighter.player.id == 0 { command } else { idle() });
         let (commands, mut events): (Vec<_>, _) =
             (self.game.fighters.iter().map(command_of).collect(), Vec::new());
         self.game.step(&commands, &self.loaded, &mut events);
@@ -48,26 +54,38 @@ impl Fixture {
 
     /// Fires at a point, steps until the rocket explodes, and returns where.
     fn shoot(&mut self, at: Vec3) -> Vec3 {
-        self.game.fighters[0].cooldown = 0;
+        self.game.fighters[0].player.inventory.slots = Default::default();
         let mut command = firing(at - self.loaded.level.body.eye_at(self.position(0)));
         let blast = (0..ticks(3.0)).find_map(|_| {
             let events = self.tick(std::mem::take(&mut command));
-            events.iter().find_map(|event| if let Event::Exploded { at } = event { Some(*at) } else { None })
+            events
+                .iter()
+                .find_map(|event| if let Event::Blasted { at, .. } = event { Some(*at) } else { None })
         });
         blast.expect("every rocket explodes")
     }
 
     /// A rocket of fighter 0 explodes in the air.
     fn blast(&mut self, at: Vec3) {
-        self.game.explode(0, Blast { at, direct_hit: None }, &self.loaded.level, &mut Vec::new());
+        let (shot, mut events) = (rocket(0, at, Vec3::X), Vec::new());
+        let (_, mut arena) = self.game.arena(None, &self.loaded.level, &mut events);
+        arena.explode(
+            Blast { at, radius: shot.blast_radius, hit: shot.hit },
+            None,
+            &rules().fighters.weapons[shot.weapon],
+        );
+    }
+
+    fn kill(&mut self, victim: usize, by: PlayerId) {
+        self.game.arena(None, &self.loaded.level, &mut Vec::new()).1.kill(victim, by, false);
     }
 
     fn position(&self, i: usize) -> Vec3 {
-        self.game.fighters[i].body.position
+        self.game.fighters[i].player.body.position
     }
 
     fn health(&self, i: usize) -> u8 {
-        self.game.fighters[i].health
+        self.game.fighters[i].view().health
     }
 
     fn score(&self, i: usize) -> [u16; 3] {

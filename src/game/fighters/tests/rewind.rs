@@ -18,7 +18,7 @@ fn rail_hits(fixture: &mut Fixture, feet: Vec3, seen: Option<f64>) -> bool {
     let aim = crate::geom::Aim::along(body.at(feet).centre() - body.eye_at(fixture.position(0)));
     let command = Command { seen: seen.map(Moment::at), ..Command::aiming(aim) };
     let events = fixture.tick(command.pressing(crate::game::Buttons::RAIL, true));
-    assert!(events.iter().any(|event| matches!(event, Event::Railed { .. })));
+    assert!(events.iter().any(|event| matches!(event, Event::Beam { .. })));
     events.iter().any(|event| matches!(event, Event::Hurt { victim: 1, .. }))
 }
 

@@ -7,7 +7,7 @@ fn a_rocket_flies_straight_at_28_metres_a_second_and_explodes_at_50_metres() {
     let mut fixture = Fixture::new(&[], "");
     fixture.tick(firing(Vec3::NEG_Z));
     fixture.hold(idle(), 1.0 - TICK);
-    assert!(fixture.game.rockets[0].position.abs_diff_eq(Vec3::new(0.11, 1.5, -28.0), 0.01));
+    assert!(fixture.game.shots.projectiles[0].position.abs_diff_eq(Vec3::new(0.11, 1.5, -28.0), 0.01));
     fixture.hold(idle(), 1.0);
     assert!(fixture.shoot(Vec3::new(0.0, 1.5, -1.0)).abs_diff_eq(Vec3::new(0.0, 1.5, -50.0), 0.01));
 }
@@ -15,7 +15,7 @@ fn a_rocket_flies_straight_at_28_metres_a_second_and_explodes_at_50_metres() {
 #[test]
 fn one_rocket_is_fired_every_eight_tenths_of_a_second() {
     let events = Fixture::new(&[], "").hold(firing(Vec3::X), 8.0);
-    assert_eq!(events.iter().filter(|event| matches!(event, Event::RocketFired { .. })).count(), 10);
+    assert_eq!(events.iter().filter(|event| matches!(event, Event::Fired { .. })).count(), 10);
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn a_rocket_leaves_the_shoulder_and_goes_to_what_the_crosshair_is_on() {
     let mut fixture = Fixture::new(&[], "p -0.02 0 -9  0.02 5 -10");
     assert_eq!(
         fixture.tick(firing(Vec3::NEG_Z)),
-        [Event::RocketFired { by: 0, at: Vec3::new(0.25, 1.5, 0.0) }]
+        [Event::Fired { by: 0, weapon: WeaponId::new(0), at: Vec3::new(0.25, 1.5, 0.0) }]
     );
     fixture.hold(idle(), 1.0);
     let post = Vec3::new(0.0, 3.0, -9.0);
@@ -56,7 +56,7 @@ fn splash_falls_linearly_to_nothing_from_the_nearest_point_of_the_body() {
 fn knockback_pushes_from_the_blast_toward_the_centre_of_the_body() {
     let mut fixture = Fixture::new(&[ahead(30.0)], "");
     fixture.blast(ahead(30.0) + Vec3::new(-0.25 - 1.875, 0.85, 0.0));
-    assert!(fixture.game.fighters[1].body.velocity.abs_diff_eq(Vec3::X * 7.8, 0.01));
+    assert!(fixture.game.fighters[1].player.body.velocity.abs_diff_eq(Vec3::X * 7.8, 0.01));
 }
 
 #[test]
@@ -64,14 +64,17 @@ fn ones_own_rocket_hurts_half_as_much_and_pushes_fully() {
     let mut fixture = Fixture::new(&[], "");
     fixture.blast(Vec3::Y * 0.001);
     assert_eq!(fixture.health(0), 75);
-    assert_near(fixture.game.fighters[0].body.velocity.y, 15.6, 0.01);
+    assert_near(fixture.game.fighters[0].player.body.velocity.y, 15.6, 0.01);
 }
 
 #[test]
 fn a_rocket_jump_reaches_seven_metres() {
     let mut fixture = Fixture::new(&[], "");
     fixture.tick(jumping(firing(Vec3::NEG_Y)));
-    let heights = (0..ticks(3.0)).map(|_| (fixture.tick(idle()), fixture.position(0).y).1);
+    let heights = (0..ticks(3.0)).map(|_| {
+        fixture.tick(idle());
+        fixture.position(0).y
+    });
     let highest = heights.fold(0.0, f32::max);
     assert!(highest >= 7.0, "{highest}");
     assert!(fixture.health(0) >= 75 && fixture.position(0).y == 0.0, "there is no fall damage");

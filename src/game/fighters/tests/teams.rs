@@ -14,7 +14,7 @@ impl Fixture {
     }
 
     fn view(&self) -> MatchView {
-        self.game.snapshot().fight().unwrap().clone()
+        self.game.snapshot(rules()).fight().unwrap().clone()
     }
 
     fn flag(&self, team: Team) -> FlagView {
@@ -36,12 +36,12 @@ impl Fixture {
     }
 
     fn put(&mut self, i: usize, at: Vec3) -> Vec<FlagEvent> {
-        self.game.fighters[i].body.position = at;
+        self.game.fighters[i].player.body.position = at;
         flag_events(&self.tick(idle()))
     }
 
     fn frag(&mut self, victim: usize, by: PlayerId) -> Vec<FlagEvent> {
-        self.game.kill(victim, by, false, &mut Vec::new());
+        self.kill(victim, by);
         flag_events(&self.tick(idle()))
     }
 }
@@ -83,7 +83,7 @@ fn a_teams_frags_add_up_outlast_its_fighters_and_end_the_match() {
     assert_eq!((run.view().team_scores, run.game.outcome), ([1, 0], Outcome::Playing));
     run.frag(2, 0);
     assert_eq!((run.view().team_scores, run.game.outcome), ([2, 0], Outcome::Finished));
-    assert_eq!(run.game.snapshot().leader(), Some(Side::Team(Team::Red)));
+    assert_eq!(run.game.snapshot(rules()).leader(), Some(Side::Team(Team::Red)));
 }
 
 #[test]
@@ -130,11 +130,11 @@ fn a_dropped_flag_falls_to_the_ground_and_returns_after_20_s_or_from_the_void_at
 
 #[test]
 fn a_carrier_who_leaves_or_changes_sides_drops_the_flag_for_a_team_mate() {
-    for quit in [Fighters::leave, Fighters::switch_team] {
+    for quit in [Change::Left, Change::SwitchedTeam] {
         let mut run = Fixture::with_teams(MatchKind::CaptureTheFlag, 3);
         run.put(2, BLUE_BASE);
         run.put(2, Vec3::ZERO);
-        quit(&mut run.game, 2);
+        run.game.apply(quit(2), &run.loaded);
         assert_eq!(run.run_to(Vec3::ZERO), [FlagEvent::Dropped, FlagEvent::Taken]);
     }
 }
@@ -143,13 +143,14 @@ fn a_carrier_who_leaves_or_changes_sides_drops_the_flag_for_a_team_mate() {
 fn new_rules_begin_with_the_next_match_and_its_teams_are_even() {
     let mut run = Fixture::with_teams(MatchKind::Deathmatch, 4);
     let next = |run: &mut Fixture, kind| {
-        run.game.start_intermission(MatchRules { kind, ..MatchRules::DEFAULT }, ticks(1.0));
+        run.game
+            .apply(Change::Intermission(MatchRules { kind, ..MatchRules::DEFAULT }, ticks(1.0)), &run.loaded);
         assert_eq!((run.game.outcome, run.view().ticks_left), (Outcome::Finished, 60));
         run.hold(idle(), 1.1);
         (run.teams(), run.view().flags.len())
     };
     assert_eq!(next(&mut run, MatchKind::Teams), ("rbrb".to_owned(), 0));
-    run.game.switch_team(1);
+    run.game.apply(Change::SwitchedTeam(1), &run.loaded);
     assert_eq!(run.teams(), "rrbr");
     assert_eq!(next(&mut run, MatchKind::CaptureTheFlag), ("rrbb".to_owned(), 2));
     assert_eq!(next(&mut run, MatchKind::Deathmatch), ("----".to_owned(), 0));

@@ -12,7 +12,7 @@ fn play(loaded: &LoadedLevel, skill: Skill, seed: u64, seconds: f32) -> Horde {
     let (mut game, mut bot) = (Horde::new(loaded, 0, seed), Bot::new(0, skill, seed));
     game.join(0, loaded);
     while game.outcome == Outcome::Playing && game.director.clock < ticks(seconds) {
-        let command = bot.think(&game.snapshot(), &[], loaded);
+        let command = bot.think(&game.snapshot(rules()), &[], loaded);
         game.step(&[(0, command)], loaded, &mut Vec::new());
     }
     println!("{skill:?}, seed {seed}: {:?} at {} s", game.outcome, game.director.clock / 60);
@@ -47,12 +47,11 @@ fn an_idle_player_has_time_to_look_round_and_is_overrun_within_two_minutes() {
 #[test]
 fn a_hard_bot_outlasts_two_minutes_with_upgrades_and_a_score_that_differ_by_seed() {
     let runs = runs(Skill::Hard, 2, 120.0);
-    assert!(
-        runs.iter()
-            .all(|run| run.outcome == Outcome::Playing && run.weapons > 1 && run.tally.peak_bunnies > 1000)
-    );
+    assert!(runs.iter().all(|run| run.outcome == Outcome::Playing
+        && !run.unlocked.is_empty()
+        && run.tally.peak_bunnies > 1000));
     assert!(runs[0].tally.score != runs[1].tally.score);
-    assert!(runs[0].survivors[0].upgrades.levels != runs[1].survivors[0].upgrades.levels);
+    assert!(runs[0].survivors[0].upgrades != runs[1].survivors[0].upgrades);
 }
 
 #[test]
@@ -78,17 +77,17 @@ fn on_request_over_twenty_seeds_skill_pays_and_no_upgrade_decides() {
     assert!(2 * normal.0 >= 3 * easy.0 && 2 * hard.0 >= 3 * normal.0);
     assert!((4..=16).contains(&hard.1) && hard.2.iter().any(|run| run.tally.peak_bunnies > 100_000));
     // One would decide if every winner had it and no loser did, or the reverse.
-    for &upgrade in Upgrade::ALL {
+    for (upgrade, def) in rules().horde.upgrades.iter() {
         let has = |run: &&Horde| run.survivors[0].upgrades.level(upgrade) > 0;
         let [winners, losers] = [Outcome::Won, Outcome::Lost]
             .map(|outcome| hard.2.iter().filter(has).filter(|run| run.outcome == outcome).count());
         println!(
             "{:13} in {winners} of {} wins, and {losers} of {} losses",
-            upgrade.name(),
+            def.title,
             hard.1,
             hard.2.len() - hard.1
         );
         let agreements = winners + (hard.2.len() - hard.1 - losers);
-        assert!((3..=17).contains(&agreements), "{upgrade:?}");
+        assert!((3..=17).contains(&agreements), "{}", def.title);
     }
 }

@@ -4,7 +4,7 @@ use super::*;
 
 fn bitten(mut run: TestRun) -> TestRun {
     run.me().chain = 100;
-    run.add(Kind::Small, Vec3::X * 0.4);
+    run.add("small", Vec3::X * 0.4);
     run.run(0.1, idle());
     run
 }
@@ -12,10 +12,10 @@ fn bitten(mut run: TestRun) -> TestRun {
 #[test]
 fn a_bite_hurts_shoves_and_breaks_the_chain() {
     let mut run = bitten(TestRun::new());
-    assert_eq!((run.me().health, run.me().multiplier()), (98.0, 1));
-    assert!(run.me().body.position.x < -0.2);
-    assert_eq!(bitten(TestRun::with(Upgrade::CoolHead)).me().chain, 25);
-    assert_eq!(bitten(TestRun::with(Upgrade::Thorns)).game.tally.kills, 1);
+    assert_eq!((run.me().player.health, run.me().chain), (98.0, 0));
+    assert!(run.me().player.body.position.x < -0.2);
+    assert_eq!(bitten(TestRun::with("cool_head")).me().chain, 25);
+    assert_eq!(bitten(TestRun::with("thorns")).game.tally.kills, 1);
 }
 
 #[test]
@@ -23,14 +23,18 @@ fn bites_grow_to_their_full_damage_and_no_further() {
     for (seconds, health) in [(1.0, 98.0), (91.0, 96.0), (181.0, 94.0), (400.0, 94.0)] {
         let mut run = TestRun::new();
         run.game.director.clock = ticks(seconds);
-        assert_eq!(bitten(run).me().health, health, "{seconds}");
+        assert_eq!(bitten(run).me().player.health, health, "{seconds}");
     }
 }
 
 #[test]
 fn a_chain_multiplies_the_score() {
     let mut run = TestRun::new();
-    run.game.score(&[(0, Kind::Small); 30]);
+    run.add_square(Vec3::X * 40.0, 2);
+    (0..5).for_each(|_| run.add("small", Vec3::X * 40.0));
+    let hit = Hit { damage: 1, ..Hit::default() };
+    run.game.explosives.blasts.push_back(Blast { at: Vec3::new(40.0, 1.0, 0.0), radius: 9.0, hit });
+    run.run(0.0, idle());
     assert_eq!(run.game.tally.score, 10 * (9 + 2 * 20 + 3));
 }
 
@@ -42,36 +46,36 @@ fn an_offer_waits_and_a_held_button_takes_only_one() {
     let offer = run.me().upgrades.offer.unwrap();
     assert!(offer[0] != offer[1] && offer[1] != offer[2] && offer[0] != offer[2]);
     run.run(1.0, idle().pressing(Buttons::CHOICES[2], true));
-    let upgrades = run.me().upgrades;
-    assert_eq!(
-        (upgrades.level(offer[2]), upgrades.levels.iter().sum::<u8>(), upgrades.offer.is_some()),
-        (1, 1, true)
-    );
+    let upgrades = &run.me().upgrades;
+    assert_eq!((upgrades.level(offer[2]), upgrades.taken().count(), upgrades.offer.is_some()), (1, 1, true));
 }
 
 #[test]
 fn a_friend_who_stands_by_revives_and_the_run_is_lost_only_when_all_are_down() {
     let mut run = TestRun::new();
     run.game.join(1, &run.loaded);
-    run.me().health = 0.0;
-    run.run(TUNING.revive_time + 0.1, idle());
-    assert_eq!((run.me().health, run.game.outcome), (50.0, Outcome::Playing));
-    run.game.survivors.iter_mut().for_each(|survivor| survivor.health = 0.0);
+    run.me().player.health = 0.0;
+    run.run(rules().horde.revive_time + 0.1, idle());
+    assert_eq!((run.me().player.health, run.game.outcome), (50.0, Outcome::Playing));
+    run.game.survivors.iter_mut().for_each(|survivor| survivor.player.health = 0.0);
     let next = idle().pressing(Buttons::CONTINUE, true);
     run.run(2.0, next);
     assert_eq!(run.game.outcome, Outcome::Lost, "everyone sees the result first");
     run.run(1.5, next);
     assert!(run.game.outcome == Outcome::Playing && run.game.director.clock < 60);
-    assert!(run.game.survivors.iter().map(|it| it.health).eq([100.0; 2]));
+    assert!(run.game.survivors.iter().map(|it| it.player.health).eq([100.0; 2]));
 }
 
 #[test]
 fn a_late_joiner_comes_beside_a_friend_with_the_offers_that_they_missed() {
     let mut run = TestRun::new();
-    (run.game.director.clock, run.me().body.position) = (ticks(120.0), Vec3::X * 70.0);
+    (run.game.director.clock, run.me().player.body.position) = (ticks(120.0), Vec3::X * 70.0);
     run.game.join(5, &run.loaded);
-    let joiner = run.game.survivors[1];
-    assert!(joiner.body.position.distance(Vec3::X * 70.0) < 6.0 && joiner.upgrades.owed == 4, "{joiner:?}");
+    let joiner = &run.game.survivors[1];
+    assert!(
+        joiner.player.body.position.distance(Vec3::X * 70.0) < 6.0 && joiner.upgrades.owed == 4,
+        "{joiner:?}"
+    );
 }
 
 #[test]
@@ -95,14 +99,15 @@ fn every_pad_of_the_downs_lands_its_rider_where_it_says() {
     let loaded = load_built_in("downs");
     assert!(loaded.level.triggers.pads.len() > 5);
     for pad in &loaded.level.triggers.pads {
-        let mut rider = Survivor::new(0, pad.from + Vec3::Y * 0.3, Default::default(), &loaded.level);
+        let mut rider =
+            Survivor::new(0, Start { position: pad.from + Vec3::Y * 0.3, ..Start::default() }, &loaded.level);
         for _ in 0..ticks(6.0) {
-            rider.apply_command(idle(), 1, &loaded.level, &mut Trail::default(), &mut Vec::new());
+            rider.act(idle(), &loaded.level, &mut Trail::default(), &mut Vec::new());
         }
         assert!(
-            rider.body.on_ground && rider.body.position.distance(pad.to) < 8.0,
+            rider.player.body.on_ground && rider.player.body.position.distance(pad.to) < 8.0,
             "{pad:?} {:?}",
-            rider.body
+            rider.player.body
         );
     }
 }

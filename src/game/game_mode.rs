@@ -1,0 +1,49 @@
+//! What a mode's rules do. [`Game`](super::Game) holds one, and knows nothing else about it.
+
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::{Command, Event, LoadedLevel, MatchRules, Player, PlayerId, Prediction, Snapshot};
+use crate::level::Level;
+use crate::rules::Rules;
+
+/// What the host does to a game between two ticks. Like a command, it is recorded.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Change {
+    Joined(PlayerId),
+    Left(PlayerId),
+    SwitchedTeam(PlayerId),
+    /// Ends the match, if it is on. The next has these rules, and begins after so many ticks.
+    Intermission(MatchRules, u32),
+}
+
+/// A single-player mode needs only the first four methods.
+pub trait GameMode: Send {
+    /// Runs one tick. A player acts once for each of their commands, so a server can let a late one catch up.
+    fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>);
+
+    /// Carries on in another level, whose rules may give other ids to the names in the `old` ones.
+    fn reload(&mut self, loaded: &LoadedLevel, old: &Rules);
+
+    /// Its tick is left at 0.
+    fn snapshot(&self, rules: &Rules) -> Snapshot;
+
+    /// Hashes all the state that later ticks depend on.
+    fn hash_into(&self, hasher: &mut Xxh3Default);
+
+    fn apply(&mut self, _change: Change, _loaded: &LoadedLevel) {}
+
+    /// For snapshot netcode: a player's exact state, which their machine predicts from.
+    fn player(&self, _id: PlayerId) -> Option<&Player> {
+        None
+    }
+
+    /// For lockstep: appends the whole state. Only the same build can read it, so it is sent but never stored.
+    fn save(&self, _out: Vec<u8>) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// For lockstep: runs one player ahead, by commands that the game has yet to apply.
+    fn predict(&self, _id: PlayerId, _commands: &[Command], _level: &Level) -> Option<Prediction> {
+        None
+    }
+}

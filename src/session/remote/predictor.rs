@@ -1,0 +1,69 @@
+//! Client-side prediction: the local player runs ahead of the server by the unacknowledged commands.
+
+use crate::game::{Command, Event, Forecast, Outcome, Player, Prediction, Snapshot};
+use crate::geom::Cylinder;
+use crate::level::Level;
+use crate::protocol::Update;
+use crate::session::reconciliation::{Smoothing, UnackedCommands};
+
+#[derive(Default)]
+pub struct Predictor {
+    forecast: Forecast,
+    pub unacked: UnackedCommands,
+    /// The bodies of the other players, as of the last update.
+    others: Vec<Cylinder>,
+    is_playing: bool,
+    /// How often the player has died. `None` for a spectator.
+    deaths: Option<u16>,
+    smoothing: Smoothing,
+}
+
+impl Predictor {
+    pub fn new(update: &Update, level: &Level) -> Self {
+        let mut predictor = Self::default();
+        predictor.reconcile(update, level);
+        predictor
+    }
+
+    /// Resets to the server's state and reapplies the unacknowledged commands. Returns how many metres that
+    /// moved a living player.
+    pub fn reconcile(&mut self, update: &Update, level: &Level) -> f32 {
+        self.unacked.acknowledge(update.acked_command);
+        let (snapshot, player) = (Snapshot::from(&update.snapshot), Player::from(&update.player));
+        let others = snapshot.players.iter().filter(|other| other.id != player.id && other.is_alive());
+        self.others = others.map(|other| level.body.at(other.position)).collect();
+        self.is_playing = snapshot.outcome == Outcome::Playing;
+        let deaths = snapshot.player(player.id).map(|me| me.score.deaths);
+        let before =
+            std::mem::replace(&mut self.forecast, Forecast::new(player, &snapshot.projectiles, level)).player;
+        for command in self.unacked.iter().collect::<Vec<_>>() {
+            self.apply_command(command, level, &mut Vec::new());
+        }
+        let error = before.body.position - self.player().body.position;
+        let is_same_life = std::mem::replace(&mut self.deaths, deaths) == deaths && before.is_alive();
+        self.smoothing.correct(if is_same_life { error } else { -self.smoothing.offset });
+        if is_same_life { error.length() } else { 0.0 }
+    }
+
+    /// Runs one more command. There is no prediction for a spectator.
+    pub fn step(&mut self, command: Command, level: &Level) -> Option<Prediction> {
+        let mut events = Vec::new();
+        self.unacked.push(command);
+        self.smoothing.decay();
+        self.apply_command(command, level, &mut events);
+        let mut player = *self.player();
+        player.body.position += self.smoothing.offset;
+        let projectiles = self.forecast.shots.projectiles.clone();
+        self.deaths.is_some().then_some(Prediction { player, projectiles, upgrades: None, events })
+    }
+
+    fn apply_command(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
+        if self.is_playing {
+            self.forecast.step(command, level, &self.others, events);
+        }
+    }
+
+    pub fn player(&self) -> &Player {
+        &self.forecast.player
+    }
+}

@@ -1,0 +1,127 @@
+//! The one place where the view asks which mode is being played. All else works from the shared parts of a snapshot.
+
+use egui::Painter;
+use glam::Vec3;
+
+use super::hud::{self, HudOptions, RecentEvents};
+use super::{ViewContext, bunnies, flags, items};
+use crate::game::{ModeView, PlayerView};
+use crate::geom::Gait;
+use crate::rules::{Asset, EnemyDef, EnemyModel, Rules};
+use crate::scene::{Camera, Frame};
+
+/// How the shared parts of the view behave in one mode.
+#[derive(Clone, Copy)]
+pub struct Style {
+    pub shows_items: bool,
+    pub is_armed: bool,
+    /// A player is drawn if their eye is further than this from the camera, in metres. With `None`, nobody is.
+    pub soldier_clearance: Option<f32>,
+    /// Whether shots run on the crowd's clock, which goes on after the end and stops while a guest waits.
+    pub shots_follow_crowd: bool,
+    pub blasts_throw_earth: bool,
+    /// Whether the camera rises over the crowd at the end.
+    pub has_closing_camera: bool,
+    /// Whether the death camera looks down on the body, if there is nobody to blame.
+    pub shows_own_body: bool,
+}
+
+impl Style {
+    const PLAIN: Self = Self {
+        shows_items: true,
+        is_armed: true,
+        soldier_clearance: None,
+        shots_follow_crowd: false,
+        blasts_throw_earth: true,
+        has_closing_camera: false,
+        shows_own_body: false,
+    };
+
+    pub fn of(mode: &ModeView) -> Self {
+        match mode {
+            ModeView::Walking | ModeView::Flying => Self { is_armed: false, ..Self::PLAIN },
+            // The classic game has no health or weapons to give.
+            ModeView::Bunnyroids(_) => Self { shows_items: false, ..Self::PLAIN },
+            // A camera that pulls back from a body begins inside its head.
+            ModeView::Fighters(_) => Self {
+                soldier_clearance: Some(0.45),
+                blasts_throw_earth: false,
+                shows_own_body: true,
+                ..Self::PLAIN
+            },
+            // Friends pass through each other.
+            ModeView::Horde(_) => Self {
+                soldier_clearance: Some(1.5),
+                shots_follow_crowd: true,
+                has_closing_camera: true,
+                ..Self::PLAIN
+            },
+        }
+    }
+}
+
+/// What the rules say of the look of one kind in a crowd.
+#[derive(Clone, Copy)]
+pub struct KindLook {
+    pub gait: Gait,
+    pub model: Asset<EnemyModel>,
+}
+
+/// Lists the kinds of a crowd. It is a function, because a reload changes the rules.
+pub type CrowdKinds = fn(&Rules) -> Vec<KindLook>;
+
+pub fn crowd_kinds(mode: &ModeView) -> Option<CrowdKinds> {
+    match mode {
+        ModeView::Bunnyroids(wave) if wave.swarm.is_some() => Some(|rules| {
+            let gait = rules.bunnyroids.small.gait();
+            vec![KindLook { gait, model: Asset::BuiltIn(EnemyModel::Bunny) }]
+        }),
+        ModeView::Horde(_) => Some(|rules| {
+            let look = |def: &EnemyDef| KindLook { gait: def.gait(), model: def.model };
+            rules.horde.enemies.entries().iter().map(look).collect()
+        }),
+        _ => None,
+    }
+}
+
+/// Draws what only this mode has.
+pub fn draw(frame: &mut Frame, context: &ViewContext) {
+    match &context.interpolation.current.mode {
+        ModeView::Bunnyroids(wave) => {
+            let (rules, lag) = (&context.level.rules.bunnyroids, context.interpolation.seconds_behind());
+            bunnies::draw(frame, &wave.bunnies, |bunny| bunny.pose_before(lag, rules), context);
+        }
+        ModeView::Fighters(view) => flags::draw(frame, &view.flags, context),
+        ModeView::Horde(run) => items::draw_decoys(frame, &run.decoys, context),
+        ModeView::Walking | ModeView::Flying => {}
+    }
+}
+
+pub fn paint_hud(
+    painter: &Painter,
+    context: &ViewContext,
+    camera: &Camera,
+    recent_events: &RecentEvents,
+    options: &HudOptions,
+) {
+    hud::paint_crosshair(painter, context, recent_events);
+    match &context.interpolation.current.mode {
+        ModeView::Bunnyroids(view) => {
+            hud::wave::paint(painter, view, context, camera, recent_events, options)
+        }
+        ModeView::Fighters(view) => {
+            hud::fighters::paint(painter, view, context, camera, recent_events, options)
+        }
+        ModeView::Horde(view) => hud::horde::paint(painter, view, context, camera, recent_events, options),
+        ModeView::Walking | ModeView::Flying => {}
+    }
+}
+
+/// The point that the death camera turns to if a bunny has caught the player, and how far it pulls back.
+pub fn catcher(context: &ViewContext, me: &PlayerView) -> Option<(Option<Vec3>, f32)> {
+    let ModeView::Bunnyroids(wave) = &context.interpolation.current.mode else { return None };
+    let rules = &context.level.rules.bunnyroids;
+    Some(wave.catcher(me.position).map_or((None, 0.0), |bunny| {
+        (Some(bunny.pose(rules).to_world(Vec3::Y * 0.3)), 1.0 + 1.5 * bunny.height(rules))
+    }))
+}
