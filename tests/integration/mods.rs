@@ -1,4 +1,6 @@
-//! Mods on the command line: `rules`, `check`, `--mod`.
+//! Mods on the command line: `rules`, `check`, `--mod`, and mods in zips and replays.
+
+use std::fs;
 
 use serde_json::json;
 
@@ -61,4 +63,57 @@ fn a_file_from_outside_a_mods_folder_is_recorded_only_with_the_flag() {
     let command = "sim --mode explore --ticks 1 --mod gift/a.toml --record a.replay";
     assert!(sandbox.failure(command, 1).contains("key.obj"));
     sandbox.json(&format!("{command} --allow-outside"));
+}
+
+/// The distance that the player runs in a second.
+fn distance_run(sandbox: &Sandbox, arguments: &str) -> f64 {
+    let report =
+        sandbox.write("run.txt", "60 forward").json(&format!("sim {arguments} --input run.txt --ticks 60"));
+    -report["player"]["position"][2].as_f64().unwrap()
+}
+
+#[test]
+fn play_follows_the_last_mod_in_every_mode_and_its_replay_verifies_without_the_file() {
+    for mode in ["explore", "bunnyroids", "fighters", "horde"] {
+        let sandbox = Sandbox::new();
+        sandbox.write("levels/a.level", format!("{FLOOR}mod slow.toml")).write("mods/a.obj", TRIANGLE);
+        sandbox.write("levels/slow.toml", "movement.run_speed = 4");
+        sandbox.write("mods/fast.toml", "movement.run_speed = 14\nhorde.enemies.small.model = 'a.obj'");
+        let game = format!("levels/a.level --mode {mode}");
+        let slow = distance_run(&sandbox, &game);
+        let fast = distance_run(&sandbox, &format!("{game} --mod mods/fast.toml --record a.replay"));
+        assert!((3.0..4.1).contains(&slow) && (11.0..14.1).contains(&fast), "{mode}: {slow}, {fast}");
+        ["levels", "mods"]
+            .map(|name| sandbox.path(name))
+            .iter()
+            .for_each(|it| fs::remove_dir_all(it).unwrap());
+        assert_eq!(sandbox.json("replay a.replay --verify")["player"]["position"][2], -fast);
+    }
+}
+
+#[test]
+fn play_in_a_packed_level_follows_its_mod() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my/a.level", format!("{FLOOR}mod rules/slow.toml")).write("my/rules/a.obj", TRIANGLE);
+    sandbox.write("my/rules/slow.toml", "movement.run_speed = 4\nitems.rail.model = 'a.obj'");
+    printed(&sandbox, "pack my/a.level -o a.zip");
+    fs::remove_dir_all(sandbox.path("my")).unwrap();
+    assert_eq!(sandbox.json("check a.zip")["files"], json!(["a.level", "rules/a.obj", "rules/slow.toml"]));
+    assert!((3.0..4.1).contains(&distance_run(&sandbox, "a.zip --mode explore")));
+}
+
+#[test]
+fn play_in_instagib_has_no_pickups_and_no_wounded() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.level",
+        "texture none\np -9 -1 -9 9 0 9\nf 0 0 6\nf 0 0 -6\nitem armour 0 0 6\nitem rail 0 0 -6",
+    );
+    let report = sandbox.json("sim a.level --mode fighters --mod instagib --bots 2 --skill hard --ticks 600");
+    let fighters = report["fighters"].as_array().unwrap();
+    assert!(
+        fighters.iter().all(|it| it["pickups"] == 0 && (it["health"] == 0 || it["health"] == 125)),
+        "{report}"
+    );
+    assert!(fighters.iter().any(|it| it["frags"].as_i64() > Some(0)), "{report}");
 }

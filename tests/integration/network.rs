@@ -273,3 +273,49 @@ fn real_processes_join_a_run_of_horde_and_stay_in_step() {
     let served = server.stop("TERM");
     assert_eq!(sandbox.json("replay run.replay --verify")["score"], served["score"]);
 }
+
+/// A guest runs and jumps at a wall, which only the saved mod's jump clears.
+#[cfg(unix)]
+#[test]
+fn play_follows_a_mod_that_is_saved_during_each_kind_of_network_game() {
+    for mode in ["fighters", "horde"] {
+        let (home, away) = (Sandbox::new(), Sandbox::new());
+        home.write("wall.level", "world flat size=40\np -20 0 -4  20 3 -3\nf 0 0 0\nf 3 0 0");
+        home.write("mods/a.toml", "movement.jump_speed = 2");
+        away.write("hop.txt", "20 forward jump\n10 forward\n".repeat(20));
+        let game = format!("wall.level --mode {mode} --mod mods/a.toml --seconds 120 --record a.replay");
+        let mut server = Process::start(&home, &format!("serve --bind 127.0.0.1:0 {game}"));
+        let mut console = Console::of(&mut server);
+        let address = console.await_log("listening on ");
+        let guest = Process::start(&away, &format!("sim --join {address} --input hop.txt --ticks 600"));
+        console.await_log("Player joined");
+        home.write(
+            "mods/a.toml",
+            "movement.jump_speed = 16\nhorde.enemies.new = { like = 'small', share = 1 }",
+        );
+        let report = guest.report();
+        assert!(report["player"]["position"][2].as_f64().unwrap() < -4.0, "{mode}: {report}");
+        assert!(mode != "horde" || report["desyncs"] == 0, "{report}");
+        let served = server.stop("TERM");
+        std::fs::remove_dir_all(home.path("mods")).unwrap();
+        assert_eq!(home.json("replay a.replay --verify")["ticks"], served["ticks"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn play_on_the_next_level_of_a_rotation_follows_the_servers_mod_for_a_guest_who_has_no_copy() {
+    let (home, away) = (Sandbox::new(), Sandbox::new());
+    home.write("a.level", PIT)
+        .write("b.level", "texture none\np -9 9 -9 9 10 9\nf 0 10 0\nf 0 10 4")
+        .write("mods/a.toml", "fighters.health = 77");
+    let game = "a.level --rotation b.level --mod mods/a.toml --seconds 120";
+    let mut server = Process::start(&home, &format!("serve --bind 127.0.0.1:0 {game}"));
+    let mut console = Console::of(&mut server);
+    let join = format!("sim --join {} --ticks 30", console.await_log("listening on "));
+    console.command("next");
+    eventually("the second level", || {
+        let me = &away.json(&join)["fighters"][0];
+        (me["position"][1].as_f64() > Some(9.0)).then(|| assert_eq!(me["health"], 77))
+    });
+}
