@@ -88,6 +88,8 @@ table! {
         ricochets: u8 = whole(0, MAX_REPEATS as u32).or(0.0),
         /// Horde: how many times over a pop may set off its neighbours.
         chains: u8 = whole(0, MAX_REPEATS as u32).or(0.0),
+        /// Radians a second at which a projectile turns toward the nearest target in sight.
+        homing: f32 = number(0.0, 30.0).or(0.0),
         /// The share of its speed that a bouncing shot keeps.
         bounce: f32 = number(0.0, 1.0).or(0.6),
         /// Whether a projectile passes through every target for as long as it rises.

@@ -16,6 +16,8 @@ const BOUNCE_CLEARANCE: f32 = 0.02;
 /// A ricochet looks for a target within this many metres, and then flies for this long.
 const RICOCHET_RANGE: f32 = 8.0;
 const RICOCHET_TICKS: u32 = ticks(0.25);
+/// A homing projectile notices a target within this many metres.
+const HOMING_RANGE: f32 = 12.0;
 
 /// What ends a projectile that meets nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -100,6 +102,9 @@ impl Projectile {
         targets: &mut T,
         fragments: &mut Vec<Self>,
     ) -> bool {
+        if def.homing > 0.0 {
+            self.home_in(def.homing, targets);
+        }
         let path = self.next_path(def, level.rules.movement.gravity);
         let sweep = Sweep::new(path, self.radius, self.owner(), &level.collision);
         let is_armed = !def.passes_while_rising || self.velocity.y < 0.0;
@@ -143,6 +148,17 @@ impl Projectile {
             self.explode(self.position, None, def, targets, fragments);
         }
         !is_spent
+    }
+
+    /// `rate` is in radians a second.
+    fn home_in(&mut self, rate: f32, targets: &mut impl Targets) {
+        let Some(goal) = targets.nearest_in_sight(self.position, HOMING_RANGE, self.owner()) else { return };
+        let (heading, wanted) = (self.direction(), (goal - self.position).normalize_or_zero());
+        let turned = heading.move_towards(wanted, rate * TICK).normalize_or(heading);
+        self.velocity = turned * self.velocity.length();
+        if let Fuse::Distance { direction, .. } = &mut self.fuse {
+            *direction = turned;
+        }
     }
 
     /// Applies gravity and burns the fuse. Returns where it would go in this tick.

@@ -52,6 +52,15 @@ fn behaviours_that_horde_uses_work_against_fighters() {
 }
 
 #[test]
+fn a_homing_shot_turns_to_a_target_that_it_would_miss() {
+    for (weapon, health) in [("homing = 0", 125), ("homing = 8", 115), ("homing = 8\nrange = 30", 115)] {
+        let mut game = range(&format!("damage = 10\nspeed = 15\n{weapon}"), "");
+        shoot(&mut game, Vec3::new(-0.5, 0.0, -1.0), 1.0);
+        assert_eq!(game.snapshot().players[1].health, health, "{weapon}");
+    }
+}
+
+#[test]
 fn a_wide_shot_touches_nobody_through_a_wall() {
     let wide = "damage = 10\ntravel = 'hitscan'\nthrough = true\nradius = 3";
     assert_eq!(damages(wide, "p 1 0 -30  1.01 9 9"), [10, 10, 10, 0]);
