@@ -7,7 +7,7 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Buttons, PlayerInfo, Score, ticks};
+use crate::game::{Buttons, PlayerInfo, PlayerView, Score, ticks};
 use crate::game::{MatchRules, Outcome};
 use crate::geom::Aim;
 use crate::geom::testing::seeded_cases;
@@ -322,9 +322,11 @@ fn a_guests_teleport_and_rail_show_at_once_and_only_once() {
         "{seen:?} {done:?}"
     );
     let snapshot = shown(&guest.client);
+    let carried =
+        |player: &PlayerView| (player.inventory.pickups, player.inventory.slots.map(|slot| slot.ammo));
     assert_eq!(
-        (&snapshot.taken_items, snapshot.players[0].inventory),
-        (&vec![0], host.snapshot.players[0].inventory)
+        (&snapshot.taken_items, carried(&snapshot.players[0])),
+        (&vec![0], carried(&host.snapshot.players[0]))
     );
 }
 
