@@ -9,8 +9,7 @@ use crate::assets::{
     BUILT_IN, Bundle, DecodedModel, Files, Loader, Problem, Problems, Rig, SoundClip, built_in_names,
 };
 use crate::game::{
-    self, Buttons, Change, Command, Game, LoadedLevel, Mode, ModeView, PlayerView, RULES_VERSION,
-    STATE_HASH_VERSION,
+    self, Buttons, Change, Command, Game, LoadedLevel, Mode, ModeView, PlayerView, STATE_HASH_VERSION,
 };
 use crate::net::channels::{self, Channels};
 use crate::net::delta_snapshots::SnapshotDecoder;
@@ -212,7 +211,7 @@ pub(crate) fn replay_around(choice: u8, tick: u32, record: &[u8]) -> Result<Vec<
     };
     let header = Header {
         setup: Setup::new(game::Setup { mode, seed: 0 }).expect("it is not a swarm"),
-        rules_version: Some(RULES_VERSION),
+        rules_version: Some(mode.info().rules_version),
         state_hash_version: STATE_HASH_VERSION,
         players: vec![0],
         ..Header::default()

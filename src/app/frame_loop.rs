@@ -295,7 +295,7 @@ impl App {
             (Screen::Loading, _) => "Loading",
             (Screen::Menu(page), _) => page.title(),
             (Screen::Playing, Some(Mode::Bunnyroids { swarm: None })) => "Playing",
-            (Screen::Playing, Some(mode)) => mode.title(),
+            (Screen::Playing, Some(mode)) => mode.info().title,
             (Screen::Playing, None) => "Replay",
         });
         self.display.cursor.set_captured(self.screens.current() == Screen::Playing);

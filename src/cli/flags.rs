@@ -38,7 +38,7 @@ pub fn conflict(matches: &ArgMatches) -> Option<String> {
         "bench" => ["bunny", "bunny_yaw"].iter().find_map(|flag| {
             flags.needs(flag, !flags.has("level"), "bunnies, and a LEVEL is timed without them")
         }),
-        "serve" if flags.mode().max_players() == 1 => {
+        "serve" if flags.mode().info().max_players == 1 => {
             Some("only --mode fighters and --mode horde can be served".to_owned())
         }
         "serve" => flags.of_other_modes(),
@@ -88,7 +88,7 @@ impl Flags<'_> {
         let misplaced = MODES_OF_FLAGS.iter().find_map(|(flag, modes)| {
             self.needs(flag, modes.contains(&mode_name(mode)), &format!("--mode {}", modes.join(" or ")))
         });
-        let room = mode.max_players() - 1;
+        let room = mode.info().max_players - 1;
         let is_overfull = matches!(mode, Mode::Horde { .. }) && self.value("bots") > Some(room);
         misplaced.or_else(|| is_overfull.then(|| format!("Horde has room for {room} bots")))
     }

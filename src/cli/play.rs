@@ -81,7 +81,7 @@ pub struct HordeArgs {
     #[command(flatten)]
     seed: SeedArgs,
     /// How many bots play on your side, up to 7
-    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..i64::from(Mode::HORDE.max_players())))]
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..i64::from(Mode::HORDE.info().max_players)))]
     bots: u8,
     /// How well the bots play
     #[arg(long, value_enum, default_value_t, ignore_case = true)]

@@ -32,7 +32,7 @@ fn start(mode: Mode, loaded: &Arc<LoadedLevel>) -> Game {
 /// Bots play, and hold every trigger too. Each tick stays within its limits, and a guest could take it.
 fn play(game: &mut Game, mode: Mode, seconds: f32, name: &str) {
     let mut bots: Vec<_> =
-        (0..PLAYERS.min(mode.max_players())).map(|id| Bot::new(id, Skill::Hard, 0)).collect();
+        (0..PLAYERS.min(mode.info().max_players)).map(|id| Bot::new(id, Skill::Hard, 0)).collect();
     let triggers = Buttons(Buttons::FIRE.0 | Buttons::ROCKET.0 | Buttons::RAIL.0 | Buttons::GRENADE.0);
     let stored_mode = protocol::Setup::new(Setup { mode, seed: 0 }).map(|setup| setup.mode());
     let (mut guest, mut events) = (None::<Game>, Vec::new());

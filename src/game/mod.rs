@@ -20,6 +20,8 @@ pub mod items;
 mod loaded_level;
 mod lobby;
 mod match_rules;
+#[allow(dead_code)]
+mod mode;
 pub mod movement;
 pub mod navigation;
 mod random;
@@ -47,13 +49,15 @@ pub use loaded_level::LoadedLevel;
 pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
 use match_rules::MAX_MATCH_PROJECTILES;
 pub use match_rules::{MAX_FIGHTERS, MatchKind, MatchRules};
+#[allow(unused_imports)]
+pub use mode::{Mode, ModeInfo, Netcode};
 pub use random::Random;
 pub use snapshot::{
     Decoy, FlagView, HordeView, MatchView, ModeView, Outcome, Prediction, RunTally, Side, Snapshot,
     SurvivorView, Tally, WaveView,
 };
 use tick::hash_into;
-pub use tick::{RULES_VERSION, STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
+pub use tick::{STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
 pub use upgrades::Upgrades;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -62,47 +66,6 @@ pub use crate::level::Team;
 
 /// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
 const MAX_COSMETIC_EVENTS: usize = 48;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mode {
-    Bunnyroids {
-        swarm: Option<u32>,
-    },
-    Fighters(MatchRules),
-    Explore,
-    /// With a `population`, it starts with that many bunnies and is not scored.
-    Horde {
-        population: Option<u32>,
-    },
-}
-
-impl Mode {
-    pub const MAX_CROWD: u32 = crowd::MAX_CROWD;
-    pub const HORDE: Self = Self::Horde { population: None };
-
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Bunnyroids { swarm: None } => "Bunnyroids",
-            Self::Bunnyroids { swarm: Some(_) } => "Swarm",
-            Self::Fighters(_) => "Rocket Fighters",
-            Self::Explore => "Explore",
-            Self::Horde { .. } => "Horde",
-        }
-    }
-
-    pub fn has_crowd(self) -> bool {
-        matches!(self, Self::Bunnyroids { swarm: Some(_) } | Self::Horde { .. })
-    }
-
-    /// Bots included.
-    pub fn max_players(self) -> u8 {
-        match self {
-            Self::Bunnyroids { .. } | Self::Explore => 1,
-            Self::Fighters(_) => MAX_FIGHTERS as u8,
-            Self::Horde { .. } => horde::MAX_SURVIVORS,
-        }
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {

@@ -3,9 +3,6 @@
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
-/// Raise this whenever the same commands could give a different state. Builds that differ in it cannot play together.
-/// An older replay still verifies if the change did not touch its game.
-pub const RULES_VERSION: u32 = 2;
 /// Raise this whenever the layout of the hashed state changes but play does not. Older replays are then
 /// verified by their snapshots alone.
 pub const STATE_HASH_VERSION: u32 = 2;

@@ -85,7 +85,7 @@ impl std::fmt::Display for Listing {
         let Self { level, people, bots, .. } = self;
         let game = match self.mode {
             Some(Mode::Fighters(rules)) => rules.kind.title(),
-            Some(mode) => mode.title(),
+            Some(mode) => mode.info().title,
             None => return write!(out, "Another version of Bunnyroids"),
         };
         let people = format!("{people} player{}", if *people == 1 { "" } else { "s" });

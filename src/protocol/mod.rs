@@ -39,14 +39,14 @@ pub use wire::{
     SnapshotFragment, StateChunk, StateTransfer, StepBatch, Update,
 };
 
-use crate::game::{self, RULES_VERSION};
+use crate::game::{self, Mode};
 
 /// Raise this only for a change that an older reader cannot skip, and keep a reader for the older format.
 pub const REPLAY_FORMAT: u16 = 3;
 /// Raise this only for a change that an older peer cannot skip.
 const WIRE_VERSION: u32 = 5;
 /// Both ends must agree on this. It includes the rules, because a client runs them to predict.
-pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32 | RULES_VERSION as u64;
+pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32 | Mode::HORDE.info().rules_version as u64;
 
 /// One tick's results, in the form that is sent and recorded.
 pub fn quantise_tick(snapshot: &game::Snapshot, events: &[game::Event]) -> (Snapshot, Vec<Event>) {

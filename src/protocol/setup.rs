@@ -75,7 +75,7 @@ impl Setup {
     }
 
     pub fn max_players(&self) -> PlayerId {
-        self.to_game().map_or(0, |setup| setup.mode.max_players())
+        self.to_game().map_or(0, |setup| setup.mode.info().max_players)
     }
 
     /// Whether every client runs the rules, and is sent commands in place of snapshots.

@@ -16,8 +16,7 @@ use super::*;
 use crate::assets::{Bundle, Consent, Shareable};
 use crate::fuzzing::{self, read_replay, replay_around};
 use crate::game::{
-    Buttons, Command, Event, Game, LoadedLevel, Mode, RULES_VERSION, Roster, STATE_HASH_VERSION, Setup,
-    Snapshot,
+    Buttons, Command, Event, Game, LoadedLevel, Mode, Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
 use crate::geom::Aim;
 use crate::geom::testing::{failure, seeded_cases};
@@ -25,6 +24,7 @@ use crate::level;
 use crate::protocol::{self, File, Header, Manifest, Message, Step};
 use crate::session::Playback;
 
+const RULES_VERSION: u32 = Mode::FIGHTERS.info().rules_version;
 const FLOOR: &str = "texture none\np -4 -1 -4 4 0 4\nf 0 0 0\nf 2 0 2\n";
 
 struct Recording {
@@ -236,6 +236,27 @@ fn a_replay_of_earlier_rules_verifies_unless_its_game_has_changed_and_then_says_
     let changed = failure_of(RULES_VERSION - 1, Some(5)).unwrap();
     assert!(changed.contains("tick 5") && changed.ends_with("it can still be watched"), "{changed}");
     assert!(!failure_of(RULES_VERSION, Some(5)).unwrap().contains("version"));
+}
+
+#[test]
+fn a_change_to_the_rules_of_one_mode_touches_no_other_modes_replays() {
+    let verdict = |name: &str, is_altered: bool, horde_version: u32| {
+        let mut replay = Replay::open(&fixture(name)).unwrap();
+        replay.setup.seed += u64::from(is_altered);
+        let version_of = |mode: Mode| match mode {
+            Mode::Horde { .. } => horde_version,
+            _ => mode.info().rules_version,
+        };
+        super::verify::verify_under(&mut replay, version_of).map(|verdict| verdict.failure())
+    };
+    let today = Mode::HORDE.info().rules_version;
+    let difference = verdict("bunnyroids-2", true, today).unwrap();
+    assert!(difference.is_some());
+    for horde_version in [0, today + 1] {
+        assert_eq!(verdict("bunnyroids-2", false, horde_version).unwrap(), None);
+        assert_eq!(verdict("bunnyroids-2", true, horde_version).unwrap(), difference);
+    }
+    assert!(failure(verdict("horde-2", false, 0)).contains("this game has version 0"));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::reader::Replay;
-use crate::game::{Game, RULES_VERSION, Roster, STATE_HASH_VERSION};
+use crate::game::{Game, Mode, Roster, STATE_HASH_VERSION};
 use crate::protocol::{Header, Segment, Snapshot};
 
 pub struct Verdict {
@@ -15,6 +15,8 @@ pub struct Verdict {
     pub first_difference: Option<u32>,
     /// The version of the rules that it was recorded under, if that is an earlier one.
     earlier_rules: Option<u32>,
+    /// The version of its mode's rules in this build.
+    current_rules: u32,
 }
 
 impl Verdict {
@@ -25,23 +27,35 @@ impl Verdict {
         Some(match self.earlier_rules {
             Some(version) => format!(
                 "{difference}; it was recorded under version {version} of the rules, and this game has version \
-                 {RULES_VERSION}, which plays some games differently; it can still be watched"
+                 {}, which plays some games differently; it can still be watched",
+                self.current_rules
             ),
             None => difference,
         })
     }
 }
 
-/// The game before its first tick. Earlier rules give most games as these do, so their replays are tried.
+/// The game before its first tick.
 pub(super) fn first_state(replay: &mut Replay) -> Result<Game> {
+    recorded_rules(replay, replay.setup.mode.info().rules_version)?;
+    new_game(replay)
+}
+
+/// The version of the rules that it was recorded under. Earlier rules give most games as the `current` ones do, so
+/// only later ones are an error.
+fn recorded_rules(replay: &Replay, current: u32) -> Result<u32> {
     let version = (replay.header.rules_version).context(
         "it was recorded by a player who joined, so it can only be watched; verify the host's replay",
     )?;
     ensure!(
-        version <= RULES_VERSION,
-        "it was recorded under version {version} of the rules, and this game has version {RULES_VERSION}; it \
+        version <= current,
+        "it was recorded under version {version} of the rules, and this game has version {current}; it \
          can still be watched"
     );
+    Ok(version)
+}
+
+fn new_game(replay: &mut Replay) -> Result<Game> {
     let (loaded, model) = (replay.loaded_level(0)?, replay.enemy_model()?);
     let hit_shape = || Arc::new(model.expect("checked on opening").0.hit_shape());
     let mut game = Game::new(replay.setup, loaded, hit_shape);
@@ -54,9 +68,16 @@ pub(super) fn first_state(replay: &mut Replay) -> Result<Game> {
 /// Compares every recorded snapshot. It also compares the state hash of every tick, unless the replay's hashes
 /// were taken from another layout of the state.
 pub fn verify(replay: &mut Replay) -> Result<Verdict> {
-    let game = first_state(replay)?;
-    let earlier_rules = replay.header.rules_version.filter(|&version| version < RULES_VERSION);
-    let mut verdict = Verdict { game, roster: Roster::new(), first_difference: None, earlier_rules };
+    verify_under(replay, |mode| mode.info().rules_version)
+}
+
+/// `version_of` gives the version of each mode's rules.
+pub(super) fn verify_under(replay: &mut Replay, version_of: impl Fn(Mode) -> u32) -> Result<Verdict> {
+    let current_rules = version_of(replay.setup.mode);
+    let earlier_rules = Some(recorded_rules(replay, current_rules)?).filter(|&it| it < current_rules);
+    let game = new_game(replay)?;
+    let mut verdict =
+        Verdict { game, roster: Roster::new(), first_difference: None, earlier_rules, current_rules };
     let mut level = 0;
     for index in 0..replay.segment_count() {
         while level < replay.level_of(index) {

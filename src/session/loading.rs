@@ -146,7 +146,7 @@ pub fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
         Mode::Fighters(_) => true,
         Mode::Bunnyroids { swarm: Some(_) } | Mode::Explore | Mode::Horde { .. } => false,
     };
-    if mode.has_crowd() {
+    if mode.info().has_crowd {
         loaded.ground();
     }
     if needs_navigation {

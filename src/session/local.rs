@@ -17,7 +17,7 @@ use crate::assets::{BunnyModel, Consent, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
     Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Lobby, Mode, PlayerId,
-    RULES_VERSION, Roster, STATE_HASH_VERSION, Setup, Snapshot,
+    Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
 use crate::net::Server;
 use crate::protocol::{self, EnemyModel, GameInfo, Header, Step};
@@ -98,7 +98,7 @@ impl Local {
             setup: protocol::Setup::new(self.setup).context("a swarm cannot be recorded")?,
             level_name: level.name.clone(),
             mods: level.rules.mods.clone(),
-            rules_version: Some(RULES_VERSION),
+            rules_version: Some(self.setup.mode.info().rules_version),
             state_hash_version: STATE_HASH_VERSION,
             players: self.seats.roster.keys().copied().collect(),
         };

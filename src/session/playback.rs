@@ -51,7 +51,7 @@ impl Playback {
         let playback =
             Self::of(Replay::open(path)?).with_context(|| format!("cannot play {}", path.display()))?;
         let rerun =
-            if playback.replay.setup.mode.has_crowd() { Rerun::start(path) } else { Rerun::default() };
+            if playback.replay.setup.mode.info().has_crowd { Rerun::start(path) } else { Rerun::default() };
         Ok(Self { rerun, ..playback })
     }
 

@@ -162,7 +162,7 @@ impl Seats {
         while let Some(bot) = self.bots.last().filter(|_| self.bots.len() > self.wanted_bots.into()) {
             self.remove(bot.id);
         }
-        for (id, name) in (1..self.setup.mode.max_players()).zip(BOT_NAMES) {
+        for (id, name) in (1..self.setup.mode.info().max_players).zip(BOT_NAMES) {
             if self.bots.len() < self.wanted_bots.into()
                 && !self.roster.contains_key(&id)
                 && !self.server.as_ref().is_some_and(|server| server.holds(id))
@@ -186,8 +186,8 @@ impl Seats {
     }
 
     pub fn set_bots(&mut self, count: u8, skill: Skill) -> Result<(), String> {
-        if count >= self.setup.mode.max_players() {
-            return Err(format!("there is room for {} bots", self.setup.mode.max_players() - 1));
+        if count >= self.setup.mode.info().max_players {
+            return Err(format!("there is room for {} bots", self.setup.mode.info().max_players - 1));
         }
         self.wanted_bots = count;
         if std::mem::replace(&mut self.skill, skill) != skill {

@@ -98,7 +98,11 @@ impl NewGameForm {
     ) -> Option<MenuAction> {
         form(ui, "horde", |ui| {
             row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
-            row(ui, "Bots on your side", slider(&mut self.team_mates, 0..=Mode::HORDE.max_players() - 1, ""));
+            row(
+                ui,
+                "Bots on your side",
+                slider(&mut self.team_mates, 0..=Mode::HORDE.info().max_players - 1, ""),
+            );
             skill_row(ui, &mut self.skill);
             self.hosting.rows(ui, settings);
         });

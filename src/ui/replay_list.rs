@@ -66,7 +66,7 @@ fn summary(info: &ReplayInfo) -> String {
     let result = info.last.as_ref().and_then(result_of).map(|result| format!(": {result}"));
     format!(
         "{} in {}, {}{}",
-        info.mode.title(),
+        info.mode.info().title,
         info.level_name,
         clock_time(info.ticks),
         result.unwrap_or_default()

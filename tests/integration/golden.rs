@@ -1,7 +1,7 @@
 //! Seeded games give the results in `fixtures/golden.json`, to the last bit, on every platform and in
 //! every profile. `scripts/platforms` runs these against the other builds.
 //!
-//! A failure means that the rules have changed. If that is intended, raise `RULES_VERSION` or
+//! A failure means that the rules have changed. If that is intended, raise the mode's `rules_version` or
 //! `STATE_HASH_VERSION`, and set `BUNNYROIDS_UPDATE_GOLDEN` to write the file again. See `docs/replays.md`.
 //!
 //! `fighters-1.replay` was recorded before the first release, when a fighter respawned in the furthest third

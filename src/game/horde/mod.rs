@@ -23,14 +23,14 @@ use super::items::Items;
 use super::movement::CharacterController;
 use super::triggers::Trail;
 use super::{
-    Buttons, Change, Command, Event, GameMode, HordeView, LoadedLevel, ModeView, Outcome, PlayerId,
+    Buttons, Change, Command, Event, GameMode, HordeView, LoadedLevel, Mode, ModeView, Outcome, PlayerId,
     Prediction, Random, RunTally, Snapshot, hash_into, ticks,
 };
 use crate::geom::Agent;
 use crate::level::{Level, Start};
 use crate::rules::{HordeRules, IdMap, Rules, WeaponDef, WeaponId};
 
-pub const MAX_SURVIVORS: u8 = 8;
+const MAX_SURVIVORS: u8 = Mode::HORDE.info().max_players;
 const MAX_PROJECTILES: usize = 2048;
 const TICKS_PER_POPULATION_SAMPLE: u32 = ticks(5.0);
 /// Twice a second, the nearest charger within this many metres that `calls` gives itself away.

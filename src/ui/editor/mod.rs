@@ -99,7 +99,7 @@ impl EditorScreen {
             Mode::Bunnyroids { swarm: None },
         ];
         grid(ui, modes, |ui, mode| {
-            if cell(ui, mode.title(), self.mode == mode) {
+            if cell(ui, mode.info().title, self.mode == mode) {
                 self.mode = mode;
             }
         });
