@@ -12,7 +12,8 @@ struct Gait {
 
 struct CrowdLook {
     Gait gait;
-    uint prop, coats[4], playbacks;
+    uint prop, coats[4], first_playback, playbacks;
+    float bounce, ear_bend;
 };
 
 layout(push_constant) uniform CrowdConstants {
@@ -21,7 +22,7 @@ layout(push_constant) uniform CrowdConstants {
     float lag;
 } crowd;
 
-// Two for each `Agent`.
+// Two for each `Agent`. The upload has given each a kind that has a look.
 layout(set = 0, binding = 0, std430) readonly buffer Members { uvec4 members[]; };
 // The member that each instance shows.
 layout(set = 0, binding = 1, std430) readonly buffer Order { uint order[]; };
@@ -54,16 +55,18 @@ void main() {
     float down = max(phase - AIRBORNE, 0.0) / (1.0 - AIRBORNE), crouch = 4.0 * down * (1.0 - down) * vigour;
     float aloft = min(4.0 * arc, 1.0);
     vec2 stretch_and_ears = vec2(0.16 * abs(rising) * aloft - 0.24 * crouch, (0.3 + 0.7 * rising) * aloft - 0.7 * crouch);
+    stretch_and_ears *= vec2(looks[kind].bounce, looks[kind].ear_bend);
 
     vec2 yaw = facing.y < 0.0 ? vec2(-facing.x, 1.0 - facing.y) : vec2(1.0 + facing.y, -facing.x);
-    vec2 pitch = vec2(0.3 * arc * rising, 1.0);
+    vec2 pitch = vec2(0.3 * arc * rising * looks[kind].bounce, 1.0);
     if (stance == TUMBLING) {
         float angle = radians(180.0) * phase;
         pitch = vec2(sin(angle), cos(angle));
     }
     vec4 rotation = normalize(vec4(yaw.y * pitch.x, yaw.x * pitch.y, -yaw.x * pitch.x, yaw.y * pitch.y));
     float scale = gait.height * (0.3 + 0.7 * clamp((age + elapsed) / GROWING_TICKS, 0.0, 1.0));
-    uint playback = DEFORMED | packSnorm4x8(vec4(0.0, stretch_and_ears, 0.0)) | seed / 4 % looks[kind].playbacks;
+    uint index = looks[kind].first_playback + seed / 4 % looks[kind].playbacks;
+    uint playback = DEFORMED | index << 16 | packSnorm4x8(vec4(stretch_and_ears, 0.0, 0.0));
     posed[crowd.first_instance + i] = MeshInstance(
         position, scale, packSnorm2x16(rotation.xy), packSnorm2x16(rotation.zw), looks[kind].coats[seed % 4], playback);
 }

@@ -10,7 +10,7 @@ layout(constant_id = 178) const bool HAS_CROWD = false;
 // Squashes or stretches a crowd's member, which is 1 tall, and bends what is above its head.
 vec3 deformed(MeshInstance instance, vec3 point) {
     if (!HAS_CROWD) return point;
-    vec2 amounts = instance.playback >= DEFORMED ? unpackSnorm4x8(instance.playback).yz : vec2(0.0);
+    vec2 amounts = instance.playback >= DEFORMED ? unpackSnorm4x8(instance.playback).xy : vec2(0.0);
     float ear = max(point.y - 0.6, 0.0), bend = amounts.y * ear * ear * 1.4;
     point += vec3(0.0, -0.5 * bend * amounts.y, bend);
     return point * (1.0 + amounts.x * vec3(-0.5, 1.0, -0.5));

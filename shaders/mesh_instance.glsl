@@ -9,11 +9,11 @@ struct MeshInstance {
     uint playback;
 };
 
-// With this bit, `playback` has its index in the first byte, and the stretch and the ears' bend in the next two.
+// With this bit, `playback` has the stretch and the ears' bend in its first two bytes, and its index in the rest.
 const uint DEFORMED = 0x80000000u;
 
 uint playback_index(MeshInstance instance) {
-    return instance.playback & (instance.playback >= DEFORMED ? 0xffu : ~0u);
+    return instance.playback >= DEFORMED ? (instance.playback - DEFORMED) >> 16 : instance.playback;
 }
 
 vec4 instance_rotation(MeshInstance instance) {

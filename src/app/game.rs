@@ -197,7 +197,7 @@ impl ActiveGame {
                 self.view.observe(self.state.tick_end(), events, self.watched(), &level.rules);
                 if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
                     let listener = self.listener(aim, &user.settings);
-                    audio.play(events, &Sources::new(&snapshot.mode, &level.rules), &listener);
+                    audio.play(events, &Sources::new(&snapshot.mode, level), &listener);
                     audio.walk(listener.player.and_then(|id| self.state.current.player(id)), &listener);
                 }
             }

@@ -51,6 +51,8 @@ pub struct Prop {
     pub lods: Vec<Lod>,
     /// Drawn instead when the model is a few pixels tall.
     pub impostor: Option<Impostor>,
+    /// The size of the bounding box.
+    pub size: Vec3,
     /// The bounding sphere.
     pub centre: Vec3,
     pub radius: f32,
@@ -82,6 +84,7 @@ impl Prop {
         Self {
             lods: vec![Lod { model, error: 0.0 }],
             impostor: None,
+            size: bounds.size(),
             centre,
             radius,
             reach,
@@ -153,6 +156,10 @@ impl Prop {
 
     fn with_impostor(self) -> Self {
         Self { impostor: Some(Impostor::bake(self.impostor_source(), self.centre, self.radius)), ..self }
+    }
+
+    pub fn rig(&self) -> Option<&Arc<Rig>> {
+        self.lods[0].model.rig.as_ref()
     }
 
     /// The coarsest LOD whose error is at most `error`.

@@ -1,35 +1,43 @@
 //! Which sound each event makes, and where.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::Listener;
+use crate::assets::SoundClip;
 use crate::game::{Event, FlagEvent, ModeView};
-use crate::rules::{Asset, Catalog, EnemyDef, ItemDef, Rules, Sound, Weapons};
+use crate::level::Level;
+use crate::rules::{Asset, EnemyDef, Sound, Weapons};
 
 /// The definitions that events refer to, which name their sounds.
 pub struct Sources<'a> {
     weapons: &'a Weapons,
     enemies: &'a [EnemyDef],
-    items: &'a Catalog<ItemDef>,
+    level: &'a Level,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(mode: &ModeView, rules: &'a Rules) -> Self {
-        Self { weapons: mode.weapons(rules), enemies: mode.enemies(rules), items: &rules.items }
+    pub fn new(mode: &ModeView, level: &'a Level) -> Self {
+        Self { weapons: mode.weapons(&level.rules), enemies: mode.enemies(&level.rules), level }
+    }
+
+    pub(super) fn clip(&self, file: usize) -> Option<&'a Arc<SoundClip>> {
+        self.level.rule_files.sound(file)
     }
 
     /// The sound that a definition names, or `fallback` if its file is missing.
-    fn sound_or(&self, sound: Asset<Sound>, fallback: Sound) -> Sound {
+    fn sound_or(&self, sound: Asset<Sound>, fallback: Sound) -> Asset<Sound> {
         match sound {
-            Asset::BuiltIn(sound) => sound,
-            Asset::File(_) => fallback,
+            Asset::File(file) if self.clip(file).is_none() => Asset::BuiltIn(fallback),
+            _ => sound,
         }
     }
 }
 
 /// The sound for an event.
 pub struct Cue {
-    pub sound: Sound,
+    pub sound: Asset<Sound>,
     pub pitch: f32,
     /// Its position, and the distance at which its gain halves. `None` for a non-positional sound.
     pub source: Option<(Vec3, f32)>,
@@ -37,8 +45,9 @@ pub struct Cue {
 
 pub fn cue(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue> {
     let me = listener.player;
-    let non_positional = |sound| Cue { sound, pitch: 1.0, source: None };
-    let at = |sound, position, range| Cue { sound, pitch: 1.0, source: Some((position, range)) };
+    let non_positional = |sound| Cue { sound: Asset::BuiltIn(sound), pitch: 1.0, source: None };
+    let placed = |sound, position, range| Cue { sound, pitch: 1.0, source: Some((position, range)) };
+    let at = |sound, position, range| placed(Asset::BuiltIn(sound), position, range);
     let pitch_of = |height: f32| 1.5 / height.sqrt();
     Some(match *event {
         Event::ShotBurst { at: position } => at(Sound::Tap, position, 8.0),
@@ -61,7 +70,7 @@ pub fn cue(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue>
         Event::Caught => non_positional(Sound::Loss),
         Event::Fired { weapon, at: position, .. } => {
             let def = &sources.weapons[weapon];
-            at(sources.sound_or(def.sound, Sound::Throw), position, def.sound_range)
+            placed(sources.sound_or(def.sound, Sound::Throw), position, def.sound_range)
         }
         Event::Blasted { at: position, radius: ..3.5 } => at(Sound::Thud, position, 16.0),
         Event::Blasted { at: position, radius } => {
@@ -71,11 +80,11 @@ pub fn cue(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue>
         }
         Event::BunnyCalled { kind, at: position } => {
             let def = sources.enemies.get(usize::from(kind.index))?;
-            at(sources.sound_or(def.voice, Sound::Hop), position, 12.0 * def.height)
+            placed(sources.sound_or(def.voice, Sound::Hop), position, 12.0 * def.height)
         }
         Event::Rewarded { who } if Some(who) == me => non_positional(Sound::Reward),
         Event::PickedUp { kind, at: position, .. } => {
-            at(sources.sound_or(sources.items[kind].sound, Sound::Reward), position, 12.0)
+            placed(sources.sound_or(sources.level.rules.items[kind].sound, Sound::Reward), position, 12.0)
         }
         Event::Flag { team, what, .. } => non_positional(flag_sound(what, listener.team == Some(team))),
         Event::Teleported { to, .. } => at(Sound::Teleport, to, 14.0),

@@ -1,14 +1,17 @@
 //! The mix, rendered to samples.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use glam::Vec3;
 use kira::backend::{Backend, Renderer};
 
 use super::*;
+use crate::assets::{Bundle, Files};
 use crate::game::{ModeView, Size};
 use crate::geom::Aim;
-use crate::rules::Ruleset;
+use crate::level::{self, Level};
+use crate::rules::{Id, Ruleset};
 
 /// A backend that hands its mixer to the test.
 struct TestBackend<const IS_REMOVABLE: bool = false>(Option<Renderer>);
@@ -33,6 +36,10 @@ impl<const IS_REMOVABLE: bool> Backend for TestBackend<IS_REMOVABLE> {
     }
 }
 
+const FLOOR: &str = "texture none\np -9 -1 -9  9 0 9\n";
+/// A quarter of a second of 440 Hz.
+const TONE: &[u8] = include_bytes!("../../fuzz/seeds/sound/tone.ogg");
+
 const LISTENER: Listener = Listener {
     team: None,
     position: Vec3::ZERO,
@@ -44,7 +51,8 @@ const LISTENER: Listener = Listener {
 };
 
 fn built_in() -> Sources<'static> {
-    Sources::new(&ModeView::Horde(Box::default()), Ruleset::built_in())
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| level::load_text("a.level", FLOOR).level);
+    Sources::new(&ModeView::Horde(Box::default()), &LEVEL)
 }
 
 /// Half a second of the left and right channels.
@@ -132,7 +140,7 @@ fn the_music_builds_with_the_herd_and_has_a_volume_of_its_own() {
     assert!(heard(None, 1.0, 0.0) > 10.0, "a crowd rumbles with the music off");
 }
 
-fn sound_of(event: Event) -> Sound {
+fn sound_of(event: Event) -> Asset<Sound> {
     cue(&event, &built_in(), &LISTENER).unwrap().sound
 }
 
@@ -162,6 +170,53 @@ fn each_special_kind_has_a_voice_of_its_own_and_a_runner_has_footsteps() {
         render(&mut audio)[0].iter().any(|&sample| sample > 0.01)
     };
     assert_eq!([true, false].map(is_heard), [true, false]);
+}
+
+/// Its first weapon, enemy and item have the sound `a.ogg`, which is missing if there are no bytes.
+fn modded(sound: Option<&[u8]>) -> Level {
+    let rules = "[horde.weapons.ball]\nsound = 'a.ogg'\n[horde.enemies.small]\nvoice = 'a.ogg'\n[items.health]\nsound = 'a.ogg'";
+    let text = format!("mod a.toml\n{FLOOR}");
+    let mut files = vec![("a.level", text.as_bytes()), ("a.toml", rules.as_bytes())];
+    files.extend(sound.map(|bytes| ("a.ogg", bytes)));
+    level::load(Files::in_memory(Arc::new(Bundle::of(&files)))).level
+}
+
+#[test]
+fn a_weapon_an_enemy_and_an_item_play_their_file_or_else_a_built_in_sound() {
+    let (at, mode) = (Vec3::ZERO, ModeView::Horde(Box::default()));
+    let (with_file, without) = (modded(Some(TONE)), modded(None));
+    let mut audio = Audio::<TestBackend>::open();
+    for (event, fallback) in [
+        (Event::Fired { by: 0, weapon: Id::new(0), at }, Sound::Throw),
+        (Event::BunnyCalled { kind: Id::new(0), at }, Sound::Hop),
+        (Event::PickedUp { who: 0, kind: Id::new(0), at }, Sound::Reward),
+    ] {
+        audio.play(&[event], &Sources::new(&mode, &with_file), &LISTENER);
+        let [left, _] = render(&mut audio);
+        let fifth_of_a_second = &left[..synth::SAMPLE_RATE as usize / 5];
+        let hertz = 5 * fifth_of_a_second.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+        assert!((400..480).contains(&hertz), "{event:?} is at {hertz} Hz");
+
+        let missing = cue(&event, &Sources::new(&mode, &without), &LISTENER).unwrap();
+        assert_eq!(missing.sound, Asset::BuiltIn(fallback));
+    }
+}
+
+#[test]
+fn a_changed_file_is_heard_and_a_long_one_leaves_voices_for_the_other_sounds() {
+    let (mode, mut audio) = (ModeView::Horde(Box::default()), Audio::<TestBackend>::open());
+    let shot = [Event::Fired { by: 0, weapon: Id::new(0), at: Vec3::ZERO }];
+    let is_heard = |audio: &mut Audio<TestBackend>| render(audio)[0].iter().any(|&sample| sample > 0.01);
+    audio.play(&shot, &Sources::new(&mode, &modded(Some(TONE))), &LISTENER);
+    assert!(is_heard(&mut audio));
+
+    let silent = modded(Some(&crate::assets::tests::wav(30)));
+    for _ in 0..3 {
+        (0..48).for_each(|_| audio.play(&shot, &Sources::new(&mode, &silent), &LISTENER));
+        assert!(!is_heard(&mut audio) && !is_heard(&mut audio));
+    }
+    audio.play(&[Event::WaveWon], &built_in(), &LISTENER);
+    assert!(is_heard(&mut audio));
 }
 
 /// Half a second passes, and any attempt to open the device ends.

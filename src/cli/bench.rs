@@ -212,7 +212,7 @@ fn field(loaded: &LoadedLevel, camera: Camera, count: u32, number: i64) -> Frame
         }
     };
     let mut frame = empty_frame(&loaded.level, camera);
-    place_bunnies(&mut frame, (0..count).into_par_iter().with_min_len(8192).map(pose));
+    place_bunnies(&mut frame, &loaded.level, (0..count).into_par_iter().with_min_len(8192).map(pose));
     frame
 }
 

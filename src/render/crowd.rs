@@ -52,11 +52,25 @@ pub struct CrowdPlanner {
     spans: Vec<Vec<Span>>,
 }
 
+/// The index of a member's look, of which there must be at least one.
+#[inline]
+fn look_of(member: &Agent, looks: usize) -> usize {
+    if usize::from(member.kind) < looks { member.kind.into() } else { 0 }
+}
+
 impl CrowdPlanner {
     /// Culls the tiles. Returns how many members the visible ones have, and how much room in the arena they need.
-    pub fn cull(&mut self, crowd: &CrowdTiles, view: &ViewParams, options: &Options) -> (usize, usize) {
+    pub fn cull(
+        &mut self,
+        (crowd, scene): (&CrowdTiles, &StaticScene),
+        view: &ViewParams,
+        options: &Options,
+    ) -> (usize, usize) {
         self.residents.resize_with(crowd.tiles.len(), Resident::default);
         self.visible.clear();
+        if scene.crowd_looks.is_empty() {
+            return (0, 0);
+        }
         let (mut members, mut stale) = (0, 0);
         for (index, tile) in crowd.tiles.iter().enumerate() {
             let Some(tile) = tile else { continue };
@@ -94,12 +108,13 @@ impl CrowdPlanner {
             let starts = &mut resident.starts;
             starts.clear();
             starts.resize(kinds + 2, 0);
-            tile.members.iter().for_each(|member| starts[usize::from(member.kind) + 2] += 1);
+            tile.members.iter().for_each(|member| starts[look_of(member, kinds) + 2] += 1);
             starts[0] = self.used as u32;
             (1..starts.len()).for_each(|kind| starts[kind] += starts[kind - 1]);
             for member in &tile.members {
-                let next = &mut starts[usize::from(member.kind) + 1];
-                arena[*next as usize] = *member;
+                let kind = look_of(member, kinds);
+                let next = &mut starts[kind + 1];
+                arena[*next as usize] = Agent { kind: kind as u8, ..*member };
                 *next += 1;
             }
             self.used += tile.members.len();
@@ -148,7 +163,7 @@ impl CrowdPlanner {
             if tile.bounds.distance_to(view.camera.eye) < NEAR_TILE {
                 let mut next = starts.clone();
                 for member in &tile.members {
-                    let (kind, at) = (usize::from(member.kind), member.position_at(crowd.tick));
+                    let (kind, at) = (look_of(member, looks.len()), member.position_at(crowd.tick));
                     let gait = looks[kind].gait;
                     let bin = binners[kind].bin(
                         at + Vec3::Y * (0.5 * gait.hop_height),
@@ -166,6 +181,44 @@ impl CrowdPlanner {
                     add(kind, Span { bin, first, count: starts[kind + 1] - first });
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::assets::{MeshBuilder, Prop};
+    use crate::geom::{Aabb, Gait};
+    use crate::render::Quality;
+    use crate::scene::{Camera, CrowdLook};
+
+    #[test]
+    fn a_kind_that_has_no_look_is_drawn_with_the_first() {
+        let (view, options) = (ViewParams::new(Camera::default(), [160, 90]), Options::of(Quality::Low));
+        let mut crowd = CrowdTiles::covering(Aabb::centred(Vec3::ZERO, Vec3::splat(99.0)), Arc::default());
+        // One tile is near, and one is culled whole.
+        for position in [Vec3::NEG_Z * 9.0, Vec3::NEG_Z * 90.0] {
+            let tile = crowd.tile_mut(crowd.tile_at(position));
+            tile.bounds = Aabb::centred(position, Vec3::ONE);
+            tile.members.extend((0..=u8::MAX).map(|kind| Agent { position, kind, ..Agent::default() }));
+        }
+        for looks in [0, 1, 64] {
+            let look = CrowdLook { gait: Gait::new(1.0, 0.3, 2.0), ..CrowdLook::zeroed() };
+            let prop = Arc::new(Prop::plain(MeshBuilder::default().sphere(6).model("sphere", None)));
+            let scene =
+                StaticScene { props: vec![prop], crowd_looks: vec![look; looks], ..StaticScene::default() };
+            let (mut planner, mut batcher) = (CrowdPlanner::default(), Batcher::new(true));
+            let (members, room) = planner.cull((&crowd, &scene), &view, &options);
+            let (mut arena, mut order) = (vec![Agent::default(); room], vec![0; members]);
+            planner.upload(&crowd, looks, &mut arena);
+            planner.batch((&crowd, &scene), (&view, &options), &mut batcher, &mut order);
+
+            order.sort_unstable();
+            assert_eq!(order, Vec::from_iter(0..if looks == 0 { 0 } else { 512 }));
+            assert_eq!(batcher.instance_count(), order.len());
+            let count = |kind: usize| arena.iter().filter(|it| usize::from(it.kind) == kind).count();
+            assert!((1..looks).all(|kind| count(kind) == 2) && (looks..256).all(|kind| count(kind) == 0));
         }
     }
 }

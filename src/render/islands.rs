@@ -11,6 +11,7 @@ use crate::geom::Aabb;
 const MAX_ISLANDS: usize = 2048;
 
 /// One connected part of one copy of a submesh.
+#[derive(Clone)]
 pub struct Island {
     pub indices: Range<u32>,
     pub copy: u32,

@@ -24,6 +24,8 @@ pub struct SceneData {
     pub instances: Vec<MeshInstance>,
     pub materials: Vec<Material>,
     material_indices: BTreeMap<String, usize>,
+    /// By the address of the model, so that props that share one upload it once.
+    meshes: BTreeMap<usize, PackedMesh>,
 }
 
 /// What is kept, to record draws from.
@@ -36,11 +38,13 @@ pub struct SceneLayout {
     pub pose_rows: usize,
 }
 
+#[derive(Clone)]
 pub struct PackedMesh {
     pub name: String,
     pub submeshes: Vec<PackedSubmesh>,
 }
 
+#[derive(Clone)]
 pub struct PackedSubmesh {
     pub indices: Range<u32>,
     pub material: usize,
@@ -113,8 +117,12 @@ impl SceneData {
     }
 
     fn add_mesh(&mut self, model: &Model) -> PackedMesh {
-        let submeshes = model.submeshes.iter().map(|submesh| self.add_submesh(submesh, model));
-        PackedMesh { name: model.name.clone(), submeshes: submeshes.collect() }
+        let address = std::ptr::from_ref(model).addr();
+        if !self.meshes.contains_key(&address) {
+            let submeshes = model.submeshes.iter().map(|submesh| self.add_submesh(submesh, model)).collect();
+            self.meshes.insert(address, PackedMesh { name: model.name.clone(), submeshes });
+        }
+        self.meshes[&address].clone()
     }
 
     fn add_submesh(&mut self, submesh: &Submesh, model: &Model) -> PackedSubmesh {

@@ -21,7 +21,8 @@ pub struct StaticScene {
     pub props: Vec<Arc<Prop>>,
     /// Every animation that runs. Instances that play the same one share its pose.
     pub playbacks: Vec<Playback>,
-    /// For each kind of member of the frames' crowd. There are none if they have no crowd.
+    /// For each kind of member of the frames' crowd. There are none if they have no crowd. A kind that has no look,
+    /// as while a changed mod's scene is being built, is drawn with the first.
     pub crowd_looks: Vec<CrowdLook>,
     pub lighting: Lighting,
     /// Absent when there is no sun to cast shadows.
@@ -62,9 +63,13 @@ pub struct CrowdLook {
     pub gait: Gait,
     /// An index into the scene's props.
     pub prop: u32,
-    /// A member's seed picks one of these tints, and one of the scene's first `playbacks`.
+    /// A member's seed picks one of these tints, and one of so many `playbacks` from the first.
     pub coats: [[u8; 4]; 4],
+    pub first_playback: u32,
     pub playbacks: u32,
+    /// How much it tilts, squashes and stretches as it hops, and how much its top bends. Each is from 0 to 1.
+    pub bounce: f32,
+    pub ear_bend: f32,
 }
 
 /// A model that stays where the level put it, with every instance of it.

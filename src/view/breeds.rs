@@ -42,18 +42,14 @@ const BREEDS: [Breed; 6] = [
     Breed { name: EnemyModel::King, fur: [0.52, 0.36, 0.78], stretch: [1.1, 1.0, 1.0], dress: crown },
 ];
 
-/// Its index in [`props`], or `None` if it is the plain bunny.
-pub fn index_of(model: EnemyModel) -> Option<usize> {
-    BREEDS.iter().position(|breed| breed.name == model)
-}
-
-pub fn props() -> &'static [Arc<Prop>] {
+/// `None` for the plain bunny.
+pub fn prop_of(model: EnemyModel) -> Option<&'static Arc<Prop>> {
     static PROPS: LazyLock<Vec<Arc<Prop>>> = LazyLock::new(|| {
         let bunny = BunnyModel::built_in().prop;
         let plain = &bunny.lods[bunny.lod_within(SOURCE_ERROR)].model;
         BREEDS.par_iter().map(|breed| Arc::new(Prop::for_crowd(&breed.model(plain)))).collect()
     });
-    &PROPS
+    BREEDS.iter().position(|breed| breed.name == model).map(|index| &PROPS[index])
 }
 
 impl Breed {

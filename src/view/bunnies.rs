@@ -20,10 +20,10 @@ pub fn draw(
     pose: impl Fn(&Bunny) -> Pose + Sync,
     context: &ViewContext,
 ) {
-    let camera = frame.camera;
+    let (camera, first_playback) = (frame.camera, PropId::Bunny.playback(context.level));
     let instance = |bunny: &Bunny| {
         let (coat, phase) = (usize::from(bunny.coat) % COATS.len(), usize::from(bunny.coat) / COATS.len());
-        let playback = (phase % BUNNY_PHASES) as u32;
+        let playback = first_playback + (phase % BUNNY_PHASES) as u32;
         MeshInstance { playback, ..MeshInstance::new(pose(bunny), COATS[coat]) }
     };
     let herd: Vec<MeshInstance> = bunnies.par_iter().with_min_len(8192).map(instance).collect();
@@ -37,5 +37,5 @@ pub fn draw(
     for bunny in in_view.take(MAX_SHADOWS) {
         add_blob_shadow(frame, context, bunny.position, 0.62 * bunny.scale);
     }
-    frame.instances[PropId::Bunny.index()] = herd;
+    frame.instances[PropId::Bunny.index(context.level)] = herd;
 }

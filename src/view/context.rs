@@ -5,7 +5,7 @@ use glam::Vec3;
 use crate::game::{Interpolation, PlayerId, PlayerView, Roster};
 use crate::geom::Aim;
 use crate::level::Level;
-use crate::rules::{Asset, PropModel, Weapons};
+use crate::rules::Weapons;
 
 #[derive(Clone, Copy)]
 pub enum Viewpoint {
@@ -54,14 +54,6 @@ impl ViewContext<'_> {
 
     pub(super) fn weapons(&self) -> &Weapons {
         self.interpolation.current.mode.weapons(&self.level.rules)
-    }
-
-    /// The model that a definition names, or `fallback` if its file is missing.
-    pub(super) fn model_or(&self, model: Asset<PropModel>, fallback: PropModel) -> Asset<PropModel> {
-        match model {
-            Asset::BuiltIn(_) => model,
-            Asset::File(_) => Asset::BuiltIn(fallback),
-        }
     }
 
     /// Whether the viewer plays as this player, so that the HUD may call them "you".

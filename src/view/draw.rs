@@ -24,20 +24,22 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
     });
     Frame {
         camera,
-        instances: vec![Vec::new(); PropId::Bunny.index() + 1],
+        instances: vec![Vec::new(); PropId::Bunny.index(level) + 1],
         sprites: halos.collect(),
         ..Frame::default()
     }
 }
 
 /// Fills a frame with untinted bunnies, for the benchmark.
-pub fn place_bunnies(frame: &mut Frame, poses: impl IndexedParallelIterator<Item = Pose>) {
-    frame.instances[PropId::Bunny.index()] =
-        poses.map(|pose| MeshInstance::new(pose, MeshInstance::UNTINTED)).collect();
+pub fn place_bunnies(frame: &mut Frame, level: &Level, poses: impl IndexedParallelIterator<Item = Pose>) {
+    let playback = PropId::Bunny.playback(level);
+    let instance = |pose| MeshInstance { playback, ..MeshInstance::new(pose, MeshInstance::UNTINTED) };
+    frame.instances[PropId::Bunny.index(level)] = poses.map(instance).collect();
 }
 
-pub fn add_instance(frame: &mut Frame, _context: &ViewContext, prop: PropId, pose: Pose, tint: [u8; 4]) {
-    frame.instances[prop.index()].push(MeshInstance::new(pose, tint));
+pub fn add_instance(frame: &mut Frame, context: &ViewContext, prop: PropId, pose: Pose, tint: [u8; 4]) {
+    let instance = MeshInstance { playback: prop.playback(context.level), ..MeshInstance::new(pose, tint) };
+    frame.instances[prop.index(context.level)].push(instance);
 }
 
 pub fn add_crowd(frame: &mut Frame, context: &ViewContext, crowd: &CrowdTiles) {

@@ -12,10 +12,11 @@ use glam::{Quat, Vec3};
 use super::ViewContext;
 use super::colours::player_colour;
 use super::draw::add_instance;
-use super::props::PropId;
+use super::props::{PropId, file_model, model_or};
 use crate::assets::pack_colour;
 use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::Pose;
+use crate::level::Level;
 use crate::rules::{Asset, MAX_WEAPONS, PropModel, WeaponId, main_weapon};
 use crate::scene::Frame;
 
@@ -25,6 +26,9 @@ const VIEWMODEL_SCALE: f32 = 0.2;
 const RECOIL_SECONDS: f32 = 0.45;
 const RECOIL_METRES: f32 = 0.14;
 const RECOIL_RADIANS: f32 = 0.16;
+/// A model from a file is scaled to be at most this many metres long, and this many wide or high.
+const MAX_LENGTH: f32 = 0.8;
+const MAX_GIRTH: f32 = 0.32;
 // These are from the eye.
 const ON_SHOULDER: Vec3 = Vec3::new(0.38, -0.3, -0.36);
 const UNDER_LEFT_ARM: Vec3 = Vec3::new(-0.5, -0.42, -0.55);
@@ -47,18 +51,22 @@ impl Held {
     }
 
     /// The scale at which the model fits a hand.
-    pub fn scale(self) -> f32 {
+    pub fn scale(self, level: &Level) -> f32 {
         match self.model {
-            Asset::BuiltIn(PropModel::Launcher | PropModel::Blaster | PropModel::Rocket) => 1.0,
+            Asset::BuiltIn(PropModel::Launcher | PropModel::Blaster) => 1.0,
+            Asset::BuiltIn(PropModel::Rocket) => 0.7,
             Asset::BuiltIn(PropModel::Ball) => 0.12,
             Asset::BuiltIn(PropModel::Carrot | PropModel::Cross | PropModel::Shield) => 0.35,
-            Asset::File(_) => 0.75,
+            Asset::File(file) => file_model(file, level)
+                .map_or(1.0, |prop| (MAX_GIRTH / prop.size.x.max(prop.size.y)).min(MAX_LENGTH)),
         }
     }
 
-    /// Only the launcher is painted in its owner's colour.
+    /// A model that has no colours of its own is painted in its owner's.
     pub fn tint(self, owner: Vec3, glow: f32) -> [u8; 4] {
-        pack_colour(if self.model == LAUNCHER { owner } else { Vec3::ONE }, glow)
+        use PropModel::{Cross, Launcher, Rocket, Shield};
+        let is_plain = matches!(self.model, Asset::BuiltIn(Launcher | Rocket | Cross | Shield));
+        pack_colour(if is_plain { owner } else { Vec3::ONE }, glow)
     }
 }
 
@@ -121,7 +129,7 @@ impl Hands {
             let pose = Pose {
                 position: frame.camera.eye + aim * (offset + Vec3::Z * held.setback()) * VIEWMODEL_SCALE,
                 rotation: aim * Quat::from_rotation_x(kick),
-                scale: VIEWMODEL_SCALE * held.scale(),
+                scale: VIEWMODEL_SCALE * held.scale(context.level),
             };
             add_instance(frame, context, PropId::Viewmodel(held.model), pose, held.tint(colour, glow));
         }
@@ -134,7 +142,7 @@ fn carried(player: &PlayerView, context: &ViewContext) -> Vec<(WeaponId, Asset<P
     let has =
         |id| inventory.owns(id, weapons) || inventory.slot(id).ammo > 0 || inventory.slot(id).cooldown > 0;
     let mut carried: Vec<_> = (weapons.iter().filter(|&(id, _)| has(id)))
-        .filter_map(|(id, def)| Some((id, context.model_or(def.model?, PropModel::Launcher))))
+        .filter_map(|(id, def)| Some((id, model_or(def.model?, PropModel::Launcher, context.level))))
         .collect();
     let main = main_weapon(weapons);
     carried.sort_by_key(|&(id, _)| id != main);

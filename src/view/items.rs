@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::ViewContext;
 use super::draw::{add_blob_shadow, add_instance};
-use super::props::PropId;
+use super::props::{PropId, model_or};
 use crate::assets::pack_colour;
 use crate::game::Decoy;
 use crate::game::items::HOVER_HEIGHT;
@@ -28,7 +28,7 @@ pub fn draw(frame: &mut Frame, context: &ViewContext) {
         if !context.interpolation.current.taken_items.contains(&index) {
             let position = item.position + Vec3::Y * (HOVER_HEIGHT + 0.08 * turn.sin());
             let pose = Pose { position, rotation: Quat::from_rotation_y(turn), scale: def.size };
-            let prop = PropId::Object(context.model_or(def.model, PropModel::Cross));
+            let prop = PropId::Object(model_or(def.model, PropModel::Cross, context.level));
             add_instance(frame, context, prop, pose, pack_colour(colour, 0.5));
             add_blob_shadow(frame, context, position, 0.3);
         }

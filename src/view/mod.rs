@@ -15,6 +15,7 @@ pub mod hud;
 mod items;
 mod level_lighting;
 mod modes;
+mod prop_models;
 mod props;
 mod shots;
 mod soldier;
@@ -111,3 +112,6 @@ impl View {
         modes::paint_hud(painter, context, &self.camera(context), &self.recent_events, options);
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -8,7 +8,7 @@ use super::ViewContext;
 use super::colours::player_colour;
 use super::draw::{add_blob_shadow, add_instance};
 use super::modes::Style;
-use super::props::PropId;
+use super::props::{PropId, model_or};
 use crate::assets::pack_colour;
 use crate::game::TICK;
 use crate::game::combat::Projectile;
@@ -50,7 +50,7 @@ fn size_of(shot: &Projectile, def: &WeaponDef) -> f32 {
 
 fn draw_projectile(frame: &mut Frame, shot: &Projectile, def: &WeaponDef, at: Vec3, context: &ViewContext) {
     let (size, direction) = (size_of(shot, def), shot.direction().normalize_or(Vec3::NEG_Z));
-    let model = context.model_or(def.shot_model, PropModel::Ball);
+    let model = model_or(def.shot_model, PropModel::Ball, context.level);
     let is_ball = model == Asset::BuiltIn(PropModel::Ball);
     // The rules bounce a point, which would leave half of the model in the floor.
     let half_height = size * if is_ball { 0.875 } else { 0.25 };

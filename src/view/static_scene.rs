@@ -7,7 +7,7 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::level_lighting::{is_indoors, level_lighting};
-use super::{Cast, props, world};
+use super::{Cast, prop_models, props, world};
 use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, WeakCache, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
@@ -32,12 +32,13 @@ static LAMP_PARTS: WeakCache<Option<u32>, Model> = WeakCache::new();
 pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let cell_size = (level.bounds.size().xz().max_element() / MAX_CELLS_PER_SIDE).max(CELL_SIZE);
     let mut scene = SceneBuilder { groups: Vec::new(), cell_size };
-    let mut playbacks = cast.playbacks();
+    let (mut props, mut playbacks) = (props::props(level), props::playbacks(level));
+    let crowd_looks = cast.add_to(&mut props, &mut playbacks, level);
     scene.add_lamps(level);
     let (triggers, at) = (&level.triggers, |position| untinted(Pose { position, ..Pose::IDENTITY }));
-    scene.add(props::pad(), Kind::Fitting, triggers.pads.iter().map(|it| at(it.from)).collect());
+    scene.add(prop_models::pad(), Kind::Fitting, triggers.pads.iter().map(|it| at(it.from)).collect());
     scene.add(
-        props::teleporter(),
+        prop_models::teleporter(),
         Kind::Fitting,
         triggers.teleporters.iter().map(|it| at(it.from)).collect(),
     );
@@ -57,8 +58,8 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let is_outdoors = level.is_model || !is_indoors(level);
     StaticScene {
         scenery: scene.finish(level),
-        props: props::props().chain(cast.props(level)).collect(),
-        crowd_looks: cast.crowd_looks(level),
+        props,
+        crowd_looks,
         playbacks,
         lighting: level_lighting(level),
         toward_sun: (level.lighting.sun != Vec3::ZERO && is_outdoors).then_some(level.lighting.toward_sun),

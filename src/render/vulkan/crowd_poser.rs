@@ -54,7 +54,7 @@ impl CrowdPoser {
         view: &ViewParams,
         options: &Options,
     ) -> Result<usize> {
-        let (members, needed) = self.planner.cull(&frame.crowd, view, options);
+        let (members, needed) = self.planner.cull((&frame.crowd, scene), view, options);
         if needed > self.arenas[self.current].capacity::<Agent>() {
             self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
             self.planner.evict_all();

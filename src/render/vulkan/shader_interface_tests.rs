@@ -96,7 +96,7 @@ structs! {
     }
     CullModel { centre, first_instance, half_size, impostor_radius, lod_errors }
     CrowdConstants { first_instance, count, tick, lag }
-    CrowdLook { gait, prop, coats, playbacks }
+    CrowdLook { gait, prop, coats, first_playback, playbacks, bounce, ear_bend }
     Gait { height, hop_height, phase_per_tick }
     CullState { model, was_visible, bucket, slot }
     DrawTemplate { index_count, first_index, first_vertex, first_instance, copies, bucket }

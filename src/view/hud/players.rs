@@ -15,6 +15,8 @@ use crate::view::ViewContext;
 use crate::view::colours::{player_srgb, team_srgb};
 
 const TAG_WIDTH: f32 = 150.0;
+/// The arrow for a harder hit is no larger, or it would cover the view.
+const MAX_SHOWN_DAMAGE: u16 = 100;
 
 fn lightened([r, g, b]: [u8; 3]) -> Color32 {
     Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
@@ -96,7 +98,7 @@ pub fn damage_indicators(
                 camera,
                 source,
                 Vec2::splat(110.0),
-                20.0 + f32::from(damage) / 5.0,
+                20.0 + f32::from(damage.min(MAX_SHOWN_DAMAGE)) / 5.0,
                 DANGER.gamma_multiply(fade),
             );
             if !context.reduced_motion && fade > 0.7 {

@@ -1,13 +1,18 @@
-//! What the HUD of a match writes, and where.
+//! What the HUD writes, and where.
+
+use std::sync::Arc;
 
 use egui::{Painter, Rect};
 use glam::Vec3;
 
 use super::{HudOptions, RecentEvents, input_without_window};
+use crate::assets::{Bundle, Files};
 use crate::game::{
-    Candidate, Event, FlagEvent, Interpolation, Lobby, MatchKind, MatchView, ModeView, Outcome, PlayerInfo,
-    PlayerView, Roster, Snapshot, Standing, Team,
+    Candidate, Event, FlagEvent, HordeView, Interpolation, Lobby, MatchKind, MatchView, ModeView, Outcome,
+    PlayerInfo, PlayerView, Roster, Snapshot, Standing, SurvivorView, Team, Upgrades, WeaponSlot,
 };
+use crate::level::{self, Level};
+use crate::rules::{Button, Id, MAX_WEAPONS};
 use crate::scene::Camera;
 use crate::view::modes::paint_hud;
 use crate::view::{ViewContext, Viewpoint};
@@ -35,11 +40,25 @@ fn texts_from(
     events: &[Event],
     options: &HudOptions,
 ) -> Vec<(String, Rect)> {
-    let level = &crate::level::load_text("flat.level", "world flat").level;
+    texts_on(&modded(""), viewpoint, [snapshot; 2], events, options)
+}
+
+fn modded(rules: &str) -> Level {
+    let files = [("flat.level", b"mod a.toml\nworld flat".as_slice()), ("a.toml", rules.as_bytes())];
+    level::load(Files::in_memory(Arc::new(Bundle::of(&files)))).without_errors().unwrap()
+}
+
+fn texts_on(
+    level: &Level,
+    viewpoint: Viewpoint,
+    [previous, snapshot]: [&Snapshot; 2],
+    events: &[Event],
+    options: &HudOptions,
+) -> Vec<(String, Rect)> {
     let info = |id| PlayerInfo { name: format!("{id}{}", "W".repeat(22)), ping: Some(999) };
     let roster: &Roster = &(0..16).map(|id| (id, info(id))).collect();
     let context = ViewContext {
-        interpolation: Interpolation { previous: snapshot, current: snapshot, blend: 1.0 },
+        interpolation: Interpolation { previous, current: snapshot, blend: 1.0 },
         level,
         roster,
         viewpoint,
@@ -48,6 +67,7 @@ fn texts_from(
         reduced_motion: false,
     };
     let (mut recent, camera) = (RecentEvents::default(), Camera { eye: Vec3::Y, ..Camera::default() });
+    recent.observe(previous, &[], Some(0));
     recent.observe(snapshot, events, Some(0));
     let paint = |painter: &Painter| paint_hud(painter, &context, &camera, &recent, options);
     let mut output = egui::Context::default().run_ui(input_without_window(SIZE), |ui| paint(ui.painter()));
@@ -56,7 +76,10 @@ fn texts_from(
         egui::Shape::Text(text) => Some((text.galley.text().to_owned(), text.visual_bounding_rect())),
         _ => None,
     });
-    texts.skip(2).step_by(3).collect()
+    let mut texts: Vec<(String, Rect)> = texts.rev().collect();
+    texts.dedup_by(|(a, here), (b, there)| a == b && here.min.distance(there.min) < 3.0);
+    texts.reverse();
+    texts
 }
 
 fn assert_apart_and_on_screen(texts: &[(String, Rect)]) {
@@ -126,4 +149,79 @@ fn a_spectator_is_never_told_that_they_are_the_watched_player() {
         (count(Viewpoint::Player { id: 0, aim: None }), count(Viewpoint::Spectating { id: 0 })),
         (4, 0)
     );
+}
+
+/// A run of Horde with one player, whose upgrades these are.
+fn run(upgrades: Upgrades) -> Snapshot {
+    let survivors = vec![SurvivorView { upgrades, ..SurvivorView::default() }];
+    Snapshot {
+        mode: ModeView::Horde(Box::new(HordeView { survivors, ..HordeView::default() })),
+        ..line_up(1, 0.0)
+    }
+}
+
+/// Horde has the most weapons and upgrades that rules allow, and the new ones have the widest titles.
+fn fullest_rules() -> Level {
+    let weapon = |i| {
+        let (title, button) = (format!("{i:W<16}"), Button::WORDS[i % 3]);
+        format!("[horde.weapons.w{i}]\ntitle = '{title}'\nbutton = '{button}'\ncooldown = 1\ndamage = 1\n")
+    };
+    let upgrade = |i| format!("[horde.upgrades.u{i}]\ntitle = '{i:W<24}'\ndescription = '{i:W<44}'\n");
+    modded(&(4..MAX_WEAPONS).map(weapon).chain((17..200).map(upgrade)).collect::<String>())
+}
+
+fn with_keys() -> HudOptions {
+    let weapon_keys = ["Left click", "Right click", "Middle click", "Right trigger"].map(str::to_owned);
+    HudOptions {
+        weapon_keys,
+        choice_keys: ["1", "2", "D-pad right"].map(str::to_owned),
+        ..HudOptions::default()
+    }
+}
+
+const FIRST_PERSON: Viewpoint = Viewpoint::Player { id: 0, aim: None };
+
+#[test]
+fn any_number_of_weapons_and_the_widest_offer_fit_the_smallest_screen() {
+    let (level, mut upgrades) = (fullest_rules(), Upgrades::default());
+    upgrades.offer = Some([197, 198, 199].map(Id::new));
+    for count in [1, 5, 6, MAX_WEAPONS] {
+        let mut snapshot = run(upgrades.clone());
+        let slot = WeaponSlot { is_unlocked: true, ammo: 240, cooldown: 9 };
+        snapshot.players[0].inventory.slots[MAX_WEAPONS - count..].fill(slot);
+        let texts = texts_on(&level, FIRST_PERSON, [&snapshot; 2], &[], &with_keys());
+        assert_apart_and_on_screen(&texts);
+        assert_eq!(texts.iter().filter(|(text, _)| text.ends_with("240")).count(), count);
+        for start in ["31W", "199W", "Right click"] {
+            assert!(texts.iter().any(|(text, _)| text.starts_with(start)), "{start} with {count}");
+        }
+    }
+}
+
+#[test]
+fn the_list_of_upgrades_counts_those_that_it_has_no_room_for() {
+    let mut upgrades = Upgrades::default();
+    (0..200).for_each(|index| upgrades.set_level(Id::new(index), 1));
+    let options = HudOptions { shows_scoreboard: true, ..HudOptions::default() };
+    let texts = texts_on(&fullest_rules(), FIRST_PERSON, [&run(upgrades); 2], &[], &options);
+    assert_apart_and_on_screen(&texts);
+    let names = texts.iter().flat_map(|(text, _)| text.split("     "));
+    let listed = names.filter(|name| name.ends_with(" 1") && !name.starts_with("CHAIN")).count();
+    assert!(texts.iter().any(|(text, _)| *text == format!("and {} more", 200 - listed)), "{texts:?}");
+}
+
+#[test]
+fn a_new_weapon_is_announced_with_its_control_and_a_renumbered_one_is_not() {
+    let unlocking = |slots: &[usize]| {
+        let mut snapshot = run(Upgrades::default());
+        slots.iter().for_each(|&slot| snapshot.players[0].inventory.slots[slot].is_unlocked = true);
+        snapshot
+    };
+    let news = |before: &[usize], after: &[usize]| {
+        let texts =
+            texts_on(&modded(""), FIRST_PERSON, [&unlocking(before), &unlocking(after)], &[], &with_keys());
+        texts.into_iter().map(|(text, _)| text).find(|text| text.contains('!'))
+    };
+    assert_eq!(news(&[3], &[1, 3]).as_deref(), Some("Rockets!   Right click"));
+    assert_eq!(news(&[3], &[2]), None);
 }

@@ -97,7 +97,7 @@ impl Soldiers {
             add_instance(frame, context, PropId::Soldier(part), placed(local), tint);
         }
         if let Some(weapon) = weapon {
-            let pose = placed(Pose { scale: weapon.scale(), ..posture.weapon });
+            let pose = placed(Pose { scale: weapon.scale(context.level), ..posture.weapon });
             add_instance(frame, context, PropId::Object(weapon.model), pose, weapon.tint(colour, glow));
         }
         add_blob_shadow(frame, context, player.position, (2.6 + motion.limp) * body.radius);

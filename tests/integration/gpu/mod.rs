@@ -8,6 +8,7 @@ mod errors;
 mod lamps;
 mod lighting;
 mod materials;
+mod mods;
 mod references;
 mod scenery;
 

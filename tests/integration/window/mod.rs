@@ -3,6 +3,7 @@
 mod desktop;
 mod editing;
 mod log;
+mod looks;
 mod making;
 mod menus;
 mod playing;
