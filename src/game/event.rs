@@ -124,7 +124,7 @@ impl Event {
     }
 
     /// Whether it is one of many alike, which are only seen and heard.
-    pub(super) fn is_cosmetic(&self) -> bool {
+    pub fn is_cosmetic(&self) -> bool {
         matches!(
             self,
             Self::Fired { .. }

@@ -47,8 +47,7 @@ use horde::Horde;
 pub use interpolation::Interpolation;
 pub use loaded_level::LoadedLevel;
 pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
-use match_rules::MAX_MATCH_PROJECTILES;
-pub use match_rules::{MAX_FIGHTERS, MatchKind, MatchRules};
+pub use match_rules::{MAX_FIGHTERS, MAX_MATCH_PROJECTILES, MatchKind, MatchRules};
 #[allow(unused_imports)]
 pub use mode::{Mode, ModeInfo, Netcode};
 pub use random::Random;
@@ -65,7 +64,7 @@ use crate::geom::TriangleSet;
 pub use crate::level::Team;
 
 /// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
-const MAX_COSMETIC_EVENTS: usize = 48;
+pub const MAX_COSMETIC_EVENTS: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {

@@ -15,6 +15,9 @@ use crate::rules::{Rules, Ruleset, WeaponId, Weapons};
 /// A slab 200 m square with its top at 0.
 pub const FLOOR: &str = "p -100 -1 -100  100 0 100\n";
 
+/// Its coordinates take the most bytes to store.
+pub const FAR_FLOOR: &str = "p 9000 499 9000  9200 500 9200\nf 9100 500 9100\nf 9120 500 9120\n";
+
 fn loaded(files: Files) -> Level {
     level::load(files).without_errors().unwrap_or_else(|problems| panic!("{problems}"))
 }
@@ -98,6 +101,13 @@ pub fn running(direction: Vec3) -> Command {
 
 pub fn firing(direction: Vec3) -> Command {
     Command::aiming(Aim::along(direction)).pressing(Buttons::FIRE, true)
+}
+
+/// Under the mod `BARRAGE`, half of the fighters fire projectiles upward and half fire beams, on both odd and even ticks.
+pub fn barrage(id: PlayerId, tick: u32) -> Command {
+    let (button, pitch) = if id % 2 == 1 { (Buttons::FIRE, -0.8) } else { (Buttons::RAIL, 0.0) };
+    let aim = Aim { yaw: f32::from(id) + tick as f32 / 50.0, pitch };
+    Command::aiming(aim).pressing(button, tick % 2 == u32::from(id / 2 % 2))
 }
 
 pub fn jumping(command: Command) -> Command {

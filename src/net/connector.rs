@@ -129,7 +129,9 @@ impl Connector {
                 let key = thread::spawn(move || handshake::derive_key(password.as_deref(), &info.salt));
                 return Ok(State::DerivingKey { socket: sockets.swap_remove(index), server_time, key });
             }
-            Some((_, Reply::OtherVersion)) => return Err(NetError::OtherVersion(self.host.clone())),
+            Some((_, Reply::OtherVersion(mismatch))) => {
+                return Err(NetError::OtherVersion(self.host.clone(), mismatch));
+            }
             _ if self.since_send < HANDSHAKE_INTERVAL => {}
             _ if attempts == MAX_HANDSHAKE_ATTEMPTS => return Err(NetError::NoAnswer(self.host.clone())),
             _ => {

@@ -201,7 +201,7 @@ fn only_a_server_beyond_loopback_is_announced() {
 
 #[test]
 fn the_longest_reply_is_no_larger_than_its_request_and_its_level_stays_text() {
-    use crate::protocol::{GameInfo, ServerInfo, Setup};
+    use crate::protocol::{Compatibility, GameInfo, ServerInfo, Setup};
     let setup = Setup { mode: 2, match_kind: 2, ..Setup::default() };
     let game = GameInfo::new(&format!("\x1b[2J{}", "é".repeat(200)), setup, [16, 15]);
     let info = ServerInfo {
@@ -211,9 +211,15 @@ fn the_longest_reply_is_no_larger_than_its_request_and_its_level_stays_text() {
         is_wrong_key: false,
         game,
         is_banned: true,
+        compatibility: Compatibility::new(setup, crate::rules::Ruleset::built_in()),
     };
+    let compatibility = Compatibility { rules_version: u32::MAX, state_layout: 1, ..info.compatibility };
+    let longest = handshake::encode_reply(&ServerInfo { compatibility, ..info.clone() });
+    assert!(longest.len() <= handshake::request().len(), "{}", longest.len());
+    let other =
+        listing(([127, 0, 0, 1], 1).into(), handshake::decode_reply(&longest).unwrap(), Duration::ZERO);
+    assert_eq!(other.to_string(), "Another version of Bunnyroids");
     let reply = handshake::encode_reply(&info);
-    assert!(reply.len() <= handshake::request().len(), "{}", reply.len());
     let listed =
         listing(([127, 0, 0, 1], 1).into(), handshake::decode_reply(&reply).unwrap(), Duration::ZERO);
     assert!(listed.to_string().starts_with("Capture the flag on ?[2Jé"), "{listed:?}");

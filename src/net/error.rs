@@ -6,6 +6,7 @@ use std::net::SocketAddr;
 use thiserror::Error;
 
 use super::TIMEOUT;
+use crate::protocol::Mismatch;
 
 /// A `String` with no name is the host's address, as the player wrote it.
 #[derive(Debug, Error)]
@@ -25,8 +26,8 @@ pub enum NetError {
     NoRoute(String),
     #[error("no answer from {0}; check the address, and that the host lets UDP in on that port")]
     NoAnswer(String),
-    #[error("{0} runs another version of Bunnyroids; everyone needs the same one")]
-    OtherVersion(String),
+    #[error("{0} runs another version of Bunnyroids: {1}; everyone needs the same version")]
+    OtherVersion(String, Mismatch),
     #[error("{0} needs a password")]
     PasswordNeeded(String),
     #[error("wrong password for {0}")]

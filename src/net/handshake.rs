@@ -4,13 +4,17 @@
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 
 use super::error::NetError;
-use crate::protocol::{Message, PROTOCOL_ID, ServerInfo};
+use crate::protocol::{Message, Mismatch, PROTOCOL_ID, ServerInfo};
+use crate::rules::Ruleset;
 
 // Every version must keep these, and the protocol id after the reply's magic. That is how any two versions
 // can report that they differ.
 const REQUEST_MAGIC: &[u8] = b"\xffBunnyroids?";
 const REPLY_MAGIC: &[u8] = b"\xffBunnyroids!";
-const REQUEST_BYTES: usize = 128;
+const MIN_REQUEST_BYTES: usize = 128;
+
+/// A request is padded to this size, which leaves room for the longest reply.
+const REQUEST_BYTES: usize = 256;
 
 /// A connect token must name an address of the server, which does not know its own behind NAT. So both ends
 /// use this placeholder, to which nothing is ever sent.
@@ -25,7 +29,7 @@ pub type Key = [u8; 32];
 pub enum Reply {
     Info(ServerInfo),
     WrongKey,
-    OtherVersion,
+    OtherVersion(Mismatch),
 }
 
 pub fn request() -> Vec<u8> {
@@ -35,23 +39,36 @@ pub fn request() -> Vec<u8> {
 }
 
 pub fn is_request(datagram: &[u8]) -> bool {
-    datagram.len() >= REQUEST_BYTES && datagram.starts_with(REQUEST_MAGIC)
+    datagram.len() >= MIN_REQUEST_BYTES && datagram.starts_with(REQUEST_MAGIC)
 }
 
 pub fn encode_reply(info: &ServerInfo) -> Vec<u8> {
     [REPLY_MAGIC, &PROTOCOL_ID.to_le_bytes(), &info.encode_to_vec()].concat()
 }
 
+/// A shorter request is from another version, which reads only as far as the protocol id.
+pub fn reply_to(request: &[u8], info: &ServerInfo) -> Vec<u8> {
+    let mut reply = encode_reply(info);
+    reply.truncate(request.len());
+    reply
+}
+
 pub fn decode_reply(datagram: &[u8]) -> Option<Reply> {
     let (protocol_id, body) = datagram.strip_prefix(REPLY_MAGIC)?.split_first_chunk()?;
     if u64::from_le_bytes(*protocol_id) != PROTOCOL_ID {
-        return Some(Reply::OtherVersion);
+        return Some(Reply::OtherVersion(Mismatch::Wire));
     }
     let info = ServerInfo::decode(body).ok()?;
     if info.is_wrong_key {
         return Some(Reply::WrongKey);
     }
-    (info.salt.len() == size_of::<Key>()).then_some(Reply::Info(info))
+    if info.salt.len() != size_of::<Key>() {
+        return None;
+    }
+    Some(match info.compatibility.check(Ruleset::built_in()) {
+        Ok(()) => Reply::Info(info),
+        Err(mismatch) => Reply::OtherVersion(mismatch),
+    })
 }
 
 /// The key that seals a client's connect token. Argon2 is slow on purpose, to slow down guessing. The salt must

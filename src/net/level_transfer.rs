@@ -13,7 +13,8 @@ use super::transfer::{Incoming, Outgoing, WINDOW};
 use crate::assets::{Blob, Bundle, ContentHash, Files, Shareable};
 use crate::game::LoadedLevel;
 use crate::level;
-use crate::protocol::{Bytes, File, LevelChunk, LevelHeader, Manifest, Message, Setup};
+use crate::protocol::{Bytes, Compatibility, File, LevelChunk, LevelHeader, Manifest, Message, Setup};
+use crate::rules::Rules;
 
 const MAX_LEVEL_BYTES: usize = 64 << 20;
 const MAX_TRANSFER_BYTES: usize = MAX_LEVEL_BYTES + (1 << 20);
@@ -40,6 +41,7 @@ struct PackedFile {
 #[derive(Default)]
 pub struct PackedLevel {
     setup: Setup,
+    compatibility: Compatibility,
     pub version: u32,
     manifest: Manifest,
     files: BTreeMap<ContentHash, Arc<PackedFile>>,
@@ -56,7 +58,7 @@ pub fn check_level_size(level: &Bundle) -> Result<(), NetError> {
 
 impl PackedLevel {
     /// Returns at once. A worker compresses the files that `previous` does not have.
-    pub fn new(setup: Setup, level: &Shareable, previous: &Self) -> Result<Self, NetError> {
+    pub fn new(setup: Setup, level: &Shareable, rules: &Rules, previous: &Self) -> Result<Self, NetError> {
         check_level_size(level)?;
         let (mut files, mut jobs) = (BTreeMap::new(), Vec::new());
         for blob in level.files.values() {
@@ -73,7 +75,13 @@ impl PackedLevel {
                 file.message.get_or_init(|| File::compressed(&blob).encode_length_delimited_to_vec().into());
             }
         });
-        Ok(Self { setup, version: previous.version + 1, manifest: Manifest::of(level), files })
+        Ok(Self {
+            setup,
+            compatibility: Compatibility::new(setup, rules),
+            version: previous.version + 1,
+            manifest: Manifest::of(level),
+            files,
+        })
     }
 
     pub fn setup(&self) -> Setup {
@@ -127,7 +135,13 @@ impl Upload {
             self.client_files.retain(|hash, _| level.files.contains_key(hash));
         }
         let manifest = level.manifest.delta_from(&self.level.manifest);
-        let header = LevelHeader { setup: level.setup, manifest, evict_unused, version: level.version };
+        let header = LevelHeader {
+            setup: level.setup,
+            manifest,
+            evict_unused,
+            version: level.version,
+            compatibility: level.compatibility,
+        };
         self.planned = Some((header.encode_length_delimited_to_vec().into(), missing));
         self.level = level.clone();
     }
@@ -137,6 +151,7 @@ impl Upload {
 #[derive(Default)]
 pub struct FileCache {
     version: u32,
+    compatibility: Compatibility,
     manifest: Manifest,
     files: BTreeMap<ContentHash, Blob>,
 }
@@ -148,6 +163,7 @@ impl FileCache {
         let setup = Some(header.setup).filter(Setup::is_multiplayer)?;
         self.manifest = std::mem::take(&mut self.manifest).apply_delta(header.manifest)?;
         self.version = header.version;
+        self.compatibility = header.compatibility;
         if header.evict_unused {
             let used = self.manifest.hashes();
             self.files.retain(|hash, _| used.contains(hash));
@@ -170,6 +186,9 @@ impl FileCache {
         let loaded = level::load(Files::in_memory(Arc::new(bundle)));
         if !loaded.is_usable {
             return Err(loaded.problems.to_string());
+        }
+        if let Err(mismatch) = self.compatibility.check(&loaded.level.rules) {
+            return Err(format!("the host runs another version of Bunnyroids: {mismatch}"));
         }
         let loaded = LoadedLevel::new(loaded.level);
         if setup.is_lockstep() {

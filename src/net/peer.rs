@@ -19,6 +19,8 @@ const TOKENS_PER_TICK: u32 = 12;
 const MAX_TOKENS: u32 = 2000;
 /// A client with this many bytes of reliable messages unacknowledged is dropped.
 const MAX_BACKLOG: usize = 64 << 10;
+/// From this many on, it is sent no cosmetic events. Under a mod they would fill the backlog in any short outage.
+const CONGESTED_BACKLOG: usize = MAX_BACKLOG / 2;
 /// A client has this long to say that it is ready, plus the time that its level takes at the slowest rate.
 const JOIN_TICKS: u32 = ticks(60.0);
 /// A slower link could not carry the game either.
@@ -126,6 +128,10 @@ impl Peer {
     fn spend_token(&mut self) -> Result<(), Violation> {
         self.tokens = self.tokens.checked_sub(1).ok_or(Violation::Flood)?;
         Ok(())
+    }
+
+    pub fn is_congested(&self) -> bool {
+        self.channels.unacked_bytes::<ReliableMessage>() > CONGESTED_BACKLOG
     }
 
     pub fn is_unresponsive(&self) -> bool {

@@ -15,8 +15,10 @@ use super::server_transport::{Ban, ClientId, ServerTransport, TransportEvent};
 use crate::assets::Shareable;
 use crate::game::{self, Command, Game, PlayerId, ticks};
 use crate::protocol::{
-    ChatLine, Event, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster, Setup, Snapshot, Step,
+    ChatLine, Compatibility, Event, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster, Setup,
+    Snapshot, Step,
 };
+use crate::rules::{Rules, Ruleset};
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const TICKS_PER_PING: u32 = 40 * TICKS_PER_SNAPSHOT;
@@ -70,13 +72,14 @@ impl Server {
         address: SocketAddr,
         password: Option<&str>,
         setup: Setup,
-        level: &Shareable,
+        (level, rules): (&Shareable, &Rules),
         local_players: &game::Roster,
     ) -> Result<Self, NetError> {
-        let level = Arc::new(PackedLevel::new(setup, level, &PackedLevel::default())?);
+        let level = Arc::new(PackedLevel::new(setup, level, rules, &PackedLevel::default())?);
         let guest_ids: Vec<_> =
             (0..setup.max_players()).filter(|id| !local_players.contains_key(id)).collect();
-        let transport = ServerTransport::bind(address, password, guest_ids.len())?;
+        let compatibility = Compatibility::new(setup, Ruleset::built_in());
+        let transport = ServerTransport::bind(address, password, guest_ids.len(), compatibility)?;
         Ok(Self {
             _announcement: Announcement::start(transport.address),
             transport,
@@ -95,8 +98,8 @@ impl Server {
     }
 
     /// Each client is sent the files that it lacks. After an error nothing has changed.
-    pub fn reload(&mut self, level: &Shareable) -> Result<(), NetError> {
-        self.level = Arc::new(PackedLevel::new(self.level.setup(), level, &self.level)?);
+    pub fn reload(&mut self, level: &Shareable, rules: &Rules) -> Result<(), NetError> {
+        self.level = Arc::new(PackedLevel::new(self.level.setup(), level, rules, &self.level)?);
         Ok(())
     }
 
@@ -251,10 +254,15 @@ impl Server {
         self.events.extend(events);
         let is_snapshot_tick = snapshot.tick.is_multiple_of(TICKS_PER_SNAPSHOT);
         if is_snapshot_tick {
-            let messages = self.reliable_messages(snapshot.tick, roster);
+            let (news, events) =
+                (self.roster_message(snapshot.tick, roster), std::mem::take(&mut self.events));
+            let is_essential = |event: &Event| event.to_game().is_some_and(|event| !event.is_cosmetic());
+            let all = event_messages(events.iter().copied());
+            let essential = event_messages(events.into_iter().filter(is_essential));
             self.history.push(snapshot.clone());
             for peer in playing(&mut self.peers) {
-                for message in &messages {
+                let events = if peer.is_congested() { &essential } else { &all };
+                for message in news.iter().chain(events) {
                     peer.channels.send(message);
                 }
                 let spectator = || PlayerState::absent(peer.id);
@@ -268,10 +276,10 @@ impl Server {
     pub fn send_step(&mut self, game: &Game, step: &Step, roster: &mut game::Roster) {
         let (tick, level) = (game.tick(), self.level.version);
         let is_batch_tick = tick.is_multiple_of(TICKS_PER_SNAPSHOT);
-        let messages = if is_batch_tick { self.reliable_messages(tick, roster) } else { Vec::new() };
+        let news = if is_batch_tick { self.roster_message(tick, roster) } else { None };
         let state = std::cell::LazyCell::new(|| pack_state(game, level));
         for Peer { id, commands, channels, lockstep, .. } in playing(&mut self.peers) {
-            messages.iter().for_each(|message| channels.send(message));
+            news.iter().for_each(|message| channels.send(message));
             lockstep.add(step, [tick, level, commands.acked], *id, channels);
             if is_batch_tick {
                 lockstep.flush(channels);
@@ -299,25 +307,29 @@ impl Server {
         }
     }
 
-    fn reliable_messages(&mut self, tick: u32, roster: &mut game::Roster) -> Vec<ReliableMessage> {
-        let mut messages = Vec::new();
-        if *roster != self.roster || tick.is_multiple_of(TICKS_PER_PING) {
-            for peer in playing(&mut self.peers) {
-                roster.entry(peer.id).and_modify(|info| info.ping = Some(peer.ping()));
-            }
-            self.roster.clone_from(roster);
-            messages.push(ReliableMessage { roster: Some(Roster::new(tick, roster)), ..Default::default() });
+    /// There is one if the roster has changed, or the pings are due.
+    fn roster_message(&mut self, tick: u32, roster: &mut game::Roster) -> Option<ReliableMessage> {
+        if *roster == self.roster && !tick.is_multiple_of(TICKS_PER_PING) {
+            return None;
         }
-        for event in self.events.drain(..) {
-            match messages.last_mut() {
-                Some(last) if last.encoded_len() + event.encoded_len() <= MAX_PAYLOAD => {
-                    last.events.push(event)
-                }
-                _ => messages.push(ReliableMessage { events: vec![event], ..Default::default() }),
-            }
+        for peer in playing(&mut self.peers) {
+            roster.entry(peer.id).and_modify(|info| info.ping = Some(peer.ping()));
         }
-        messages
+        self.roster.clone_from(roster);
+        Some(ReliableMessage { roster: Some(Roster::new(tick, roster)), ..Default::default() })
     }
+}
+
+/// Packs events into as few messages as hold them.
+fn event_messages(events: impl Iterator<Item = Event>) -> Vec<ReliableMessage> {
+    let mut messages: Vec<ReliableMessage> = Vec::new();
+    for event in events {
+        match messages.last_mut() {
+            Some(last) if last.encoded_len() + event.encoded_len() <= MAX_PAYLOAD => last.events.push(event),
+            _ => messages.push(ReliableMessage { events: vec![event], ..Default::default() }),
+        }
+    }
+    messages
 }
 
 fn playing(peers: &mut BTreeMap<ClientId, Peer>) -> impl Iterator<Item = &mut Peer> {

@@ -13,7 +13,7 @@ use super::error::NetError;
 use super::handshake::{self, Key, SOCKET_ID, TOKEN_ADDRESS, TOKEN_SECONDS};
 use super::socket::{Route, Socket, is_well_framed};
 use super::{TICK_TIME, TIMEOUT};
-use crate::protocol::{GameInfo, PROTOCOL_ID, ServerInfo};
+use crate::protocol::{Compatibility, GameInfo, PROTOCOL_ID, ServerInfo};
 
 pub type ClientId = u64;
 
@@ -37,6 +37,7 @@ pub struct ServerTransport {
     /// Sent in each handshake.
     pub game: GameInfo,
     pub bans: Vec<Ban>,
+    compatibility: Compatibility,
     socket: Socket,
     max_clients: usize,
     /// Accepts new clients.
@@ -46,13 +47,19 @@ pub struct ServerTransport {
 }
 
 impl ServerTransport {
-    pub fn bind(address: SocketAddr, password: Option<&str>, max_clients: usize) -> Result<Self, NetError> {
+    pub fn bind(
+        address: SocketAddr,
+        password: Option<&str>,
+        max_clients: usize,
+        compatibility: Compatibility,
+    ) -> Result<Self, NetError> {
         let cannot_listen = |error| NetError::Listen(address, error);
         let socket = Socket::listen(address).map_err(cannot_listen)?;
         Ok(Self {
             address: socket.address().map_err(cannot_listen)?,
             game: GameInfo::default(),
             bans: Vec::new(),
+            compatibility,
             socket,
             max_clients,
             current: Endpoint::new(password, max_clients, Duration::ZERO)?,
@@ -92,8 +99,13 @@ impl ServerTransport {
     fn read(&mut self, route: Route, datagram: &mut [u8]) -> Option<(ClientId, TransportEvent)> {
         let is_banned = self.bans.iter().any(|ban| ban.address == route.peer.ip().to_canonical());
         if handshake::is_request(datagram) {
-            let info = ServerInfo { game: self.game.clone(), is_banned, ..self.current.info() };
-            self.socket.send_to(route, &handshake::encode_reply(&info));
+            let info = ServerInfo {
+                game: self.game.clone(),
+                is_banned,
+                compatibility: self.compatibility,
+                ..self.current.info()
+            };
+            self.socket.send_to(route, &handshake::reply_to(datagram, &info));
             return None;
         }
         if !is_well_framed(datagram) {

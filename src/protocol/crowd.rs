@@ -50,6 +50,7 @@ impl Points {
     }
 }
 
+/// Replay format 2 used the tag 6.
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct CrowdSample {
     #[prost(uint32, tag = 1)]
@@ -63,9 +64,15 @@ pub struct CrowdSample {
     positions: Points,
     #[prost(message, required, tag = 5)]
     velocities: Points,
-    /// For each bunny: its kind, seed, stance and health.
-    #[prost(bytes = "vec", tag = 6)]
-    traits: Vec<u8>,
+    /// These four have one value for each bunny too.
+    #[prost(bytes = "vec", tag = 9)]
+    pub(super) kinds: Vec<u8>,
+    #[prost(bytes = "vec", tag = 10)]
+    pub(super) seeds: Vec<u8>,
+    #[prost(bytes = "vec", tag = 11)]
+    pub(super) stances: Vec<u8>,
+    #[prost(bytes = "vec", tag = 12)]
+    pub(super) healths: Vec<u8>,
     /// The census: the middle of each cell's floor, and its count.
     #[prost(message, required, tag = 7)]
     cells: Points,
@@ -91,10 +98,10 @@ impl CrowdSample {
             radius: COARSE.quantise(radius),
             positions: Points::new(near.iter().map(|bunny| COARSE.quantise3(bunny.position_at(crowd.tick)))),
             velocities: Points::new(near.iter().map(|bunny| VELOCITY.quantise3(bunny.velocity()))),
-            traits: near
-                .iter()
-                .flat_map(|bunny| [bunny.kind, bunny.seed, stance(bunny), bunny.health])
-                .collect(),
+            kinds: near.iter().map(|bunny| bunny.kind).collect(),
+            seeds: near.iter().map(|bunny| bunny.seed).collect(),
+            stances: near.iter().map(|bunny| stance(bunny)).collect(),
+            healths: near.iter().map(|bunny| bunny.health).collect(),
             cells: Points::new(cells.iter().map(|&(at, _)| COARSE.quantise3(at))),
             counts: cells.iter().map(|&(_, count)| count).collect(),
         })
@@ -102,12 +109,12 @@ impl CrowdSample {
 
     pub(super) fn is_valid(&self) -> bool {
         let total: u64 = self.counts.iter().map(|&count| u64::from(count)).sum();
-        total <= 2 * u64::from(Mode::MAX_CROWD) && self.traits.len() <= 16 * NEAREST
+        total <= 2 * u64::from(Mode::MAX_CROWD) && self.kinds.len() <= 4 * NEAREST
     }
 
     /// An enemy that has no name any more becomes the first.
     pub(super) fn renumber(&mut self, enemies: &IdMap) {
-        for [kind, ..] in self.traits.as_chunks_mut::<4>().0 {
+        for kind in &mut self.kinds {
             *kind = enemies.index(*kind).unwrap_or(0);
         }
     }
@@ -151,8 +158,10 @@ impl CrowdSample {
         for index in near {
             crowd.tile_mut(index).members.retain(|bunny| bunny.position.distance(focus) > radius);
         }
-        let rows = self.positions.iter().zip(self.velocities.iter()).zip(self.traits.as_chunks().0);
-        for ((at, [vx, vy, vz]), &[kind, seed, stance, health]) in rows {
+        let rows = self.positions.iter().zip(self.velocities.iter()).zip(&self.kinds);
+        for (row, ((at, [vx, vy, vz]), &kind)) in rows.enumerate() {
+            let [seed, stance, health] = [&self.seeds, &self.stances, &self.healths]
+                .map(|column| column.get(row).copied().unwrap_or(0));
             let stance = STANCES.get(usize::from(stance)).copied().unwrap_or_default();
             let (position, velocity, tick) = (point(at), VELOCITY.vec3(vx, vy, vz), self.tick as u16);
             let mut bunny =
@@ -169,7 +178,7 @@ fn point([x, y, z]: [i32; 3]) -> Vec3 {
     COARSE.vec3(x, y, z)
 }
 
-fn place(crowd: &mut CrowdTiles, bunny: Agent) {
+pub(super) fn place(crowd: &mut CrowdTiles, bunny: Agent) {
     let reach = 1.5 * crowd.gait_of(&bunny).height + 0.5 * bunny.velocity().length();
     let tile = crowd.tile_mut(crowd.tile_at(bunny.position));
     tile.bounds = tile.bounds.union(Aabb::centred(bunny.position, Vec3::splat(reach)));

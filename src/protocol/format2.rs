@@ -44,6 +44,15 @@ const DECOY: i32 = -2;
 struct OldSegment {
     #[prost(message, repeated, tag = 1)]
     snapshots: Vec<OldSnapshot>,
+    #[prost(message, repeated, tag = 8)]
+    crowds: Vec<OldCrowdSample>,
+}
+
+#[derive(Clone, PartialEq, Message)]
+struct OldCrowdSample {
+    /// For each bunny: its kind, seed, stance and health.
+    #[prost(bytes = "vec", tag = 6)]
+    traits: Vec<u8>,
 }
 
 /// The fields that today's snapshot does not have.
@@ -94,9 +103,13 @@ entity! {
 }
 
 pub fn segment(bytes: &[u8]) -> Option<Segment> {
-    let segment = Segment::decode(bytes)?;
+    let (mut segment, record) = (Segment::decode(bytes)?, OldSegment::decode(bytes).ok()?);
+    for (sample, old) in segment.crowds.iter_mut().zip(&record.crowds) {
+        [sample.kinds, sample.seeds, sample.stances, sample.healths] =
+            [0, 1, 2, 3].map(|column| old.traits.iter().copied().skip(column).step_by(4).collect());
+    }
     let (mut old, empty) = (Vec::<OldSnapshot>::new(), OldSnapshot::default());
-    for delta in OldSegment::decode(bytes).ok()?.snapshots {
+    for delta in record.snapshots {
         let baseline = old.last().unwrap_or(&empty);
         old.push(OldSnapshot {
             players: delta::decode(&delta.players, &baseline.players),

@@ -6,6 +6,7 @@
 
 mod combat;
 mod commands;
+mod compatibility;
 mod crowd;
 mod delta;
 mod event;
@@ -23,6 +24,9 @@ mod steps;
 mod wire;
 
 pub use commands::Commands;
+#[cfg(test)]
+pub use compatibility::LOCKSTEP_STATE_LAYOUT;
+pub use compatibility::{Compatibility, Mismatch};
 pub use crowd::{CrowdSample, with_crowds};
 pub use event::Event;
 pub use files::{File, Manifest, ManifestDelta};
@@ -39,14 +43,14 @@ pub use wire::{
     SnapshotFragment, StateChunk, StateTransfer, StepBatch, Update,
 };
 
-use crate::game::{self, Mode};
+use crate::game;
 
 /// Raise this only for a change that an older reader cannot skip, and keep a reader for the older format.
 pub const REPLAY_FORMAT: u16 = 3;
 /// Raise this only for a change that an older peer cannot skip.
 const WIRE_VERSION: u32 = 5;
-/// Both ends must agree on this. It includes the rules, because a client runs them to predict.
-pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32 | Mode::HORDE.info().rules_version as u64;
+/// Both ends must agree on this, and then on the [`Compatibility`] of the mode that is played.
+pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32;
 
 /// One tick's results, in the form that is sent and recorded.
 pub fn quantise_tick(snapshot: &game::Snapshot, events: &[game::Event]) -> (Snapshot, Vec<Event>) {

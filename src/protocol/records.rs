@@ -98,7 +98,7 @@ pub struct Segment {
 
 /// The stored form of a [`Segment`]. The fields of [`Steps`] follow in the same record.
 #[derive(Clone, PartialEq, Message)]
-struct SegmentRecord {
+pub(super) struct SegmentRecord {
     /// Each is a delta from the one before, and the first from an empty snapshot.
     #[prost(message, repeated, tag = 1)]
     snapshots: Vec<Snapshot>,

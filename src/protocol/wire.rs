@@ -5,6 +5,7 @@ use prost::bytes::Bytes;
 
 use super::combat::{self, WeaponSlot};
 use super::commands::Commands;
+use super::compatibility::Compatibility;
 use super::event::Event;
 use super::files::{File, ManifestDelta};
 use super::lobby::{ChatLine, Lobby};
@@ -33,6 +34,9 @@ pub struct ServerInfo {
     /// Whether the host has banned the address that asked.
     #[prost(bool, tag = 6)]
     pub is_banned: bool,
+    /// Under the built-in rules.
+    #[prost(message, required, tag = 7)]
+    pub compatibility: Compatibility,
 }
 
 /// What a list of servers shows.
@@ -258,6 +262,9 @@ pub struct LevelHeader {
     /// It rises with each reload.
     #[prost(uint32, tag = 4)]
     pub version: u32,
+    /// Under this level's mods, which the client has to read as the server did.
+    #[prost(message, required, tag = 5)]
+    pub compatibility: Compatibility,
 }
 
 /// In lockstep: the next few ticks. Reliable and ordered.

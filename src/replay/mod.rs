@@ -14,4 +14,6 @@ pub use rerun::{Rerun, RerunTick};
 pub use verify::verify;
 
 #[cfg(test)]
+mod extremes_tests;
+#[cfg(test)]
 mod tests;

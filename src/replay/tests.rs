@@ -221,6 +221,55 @@ fn a_stored_replay_with_unknown_fields_events_and_records_still_plays_and_verifi
 }
 
 #[test]
+fn a_stored_replay_whose_weapons_and_items_were_numbered_otherwise_plays_the_same() {
+    let mut other_rules = serde_json::to_value(crate::game::testing::rules()).unwrap();
+    for names in ["/fighters/weapons/names", "/items/names"] {
+        other_rules.pointer_mut(names).unwrap().as_array_mut().unwrap().rotate_left(1);
+    }
+    let other_rules = serde_json::from_value(other_rules).unwrap();
+    let (original, folder) = (fixture("match-3"), tempfile::tempdir().unwrap());
+    let (mut source, mut renumbered) = (Cursor::new(std::fs::read(&original).unwrap()), Vec::new());
+    chunks::read_signature(&mut source).unwrap();
+    chunks::write_signature(&mut renumbered).unwrap();
+    while let Some((chunk, _)) = chunks::next(&mut source).unwrap() {
+        let mut record = chunk.read(&mut source, |bytes| Some(bytes.to_vec())).unwrap();
+        if chunk.kind == Kind::SEGMENT {
+            let segment = protocol::Segment::decode(&record).unwrap().renumbered_for(&other_rules);
+            assert_eq!(segment.names.weapons[0], "rail");
+            record = segment.encode();
+        }
+        chunks::write(&mut renumbered, chunk.kind, chunk.tick, &record).unwrap();
+    }
+    let path = folder.path().join("renumbered.replay");
+    std::fs::write(&path, renumbered).unwrap();
+
+    let [mut old, mut new] = [&original, &path].map(|path| Playback::open(path).unwrap());
+    for _ in 0..old.length() {
+        assert_eq!(new.step().unwrap(), old.step().unwrap());
+        assert_eq!(new.interpolation(1.0).current, old.interpolation(1.0).current);
+    }
+}
+
+#[test]
+fn the_stored_crowd_of_each_format_has_the_bunnies_that_its_game_had() {
+    let traits = |bunny: &crate::geom::Agent| (bunny.kind, bunny.seed, bunny.stance, bunny.health);
+    for name in ["upgrades-2", "modded-3"] {
+        let mut replay = Replay::open(&fixture(name)).unwrap();
+        let mut game = super::verify::first_state(&mut replay).unwrap();
+        let rules = game.loaded_level().level.rules.clone();
+        let segment = replay.segment(1).unwrap().renumbered_for(&rules);
+        // The first sample is of the first tick.
+        game.step_with(&segment.steps[0].changes, &segment.steps[0].commands);
+        let played = game.snapshot();
+        let shown =
+            protocol::with_crowds(vec![(&segment.snapshots[0]).into()], &segment.crowds, &rules.horde);
+        let near = played.crowd().unwrap().nearest(played.players[0].position, 60.0, 50, |_| true);
+        let is_shown = |bunny| shown[0].crowd().unwrap().members().any(|it| traits(it) == traits(bunny));
+        assert!(near.len() > 2 && near.iter().copied().all(is_shown), "{name}");
+    }
+}
+
+#[test]
 fn a_replay_of_later_rules_can_be_watched_but_not_verified() {
     let mut replay = read(&Recording::new(10, RULES_VERSION + 1, None).bytes).unwrap();
     assert_eq!(replay.segment(1).unwrap().snapshots.last().unwrap().tick, 10);

@@ -56,6 +56,26 @@ pub const CHAIN_REACTION: &str = "
     radius = 4
 ";
 
+/// Each fighter fires 16 projectiles or 16 beams every other tick.
+#[cfg(test)]
+pub const BARRAGE: &str = "
+    [fighters.weapons.rocket]
+    cooldown = 0.03
+    count = 16
+    spread = 0.2
+    speed = 300
+    damage = 1
+
+    [fighters.weapons.rail]
+    start = true
+    cooldown = 0.03
+    count = 16
+    spread = 0.2
+    radius = 1
+    damage = 1
+    knockback = 0
+";
+
 /// A mod that gives every field of the rules. `pick` is given a number of options, of
 /// which the first is the least and the last the most, and returns the index of one.
 pub fn corner(pick: &mut dyn FnMut(usize) -> usize) -> String {

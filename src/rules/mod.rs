@@ -8,6 +8,7 @@ mod catalog;
 mod definitions;
 mod enemy;
 pub mod extremes;
+pub mod fingerprint;
 mod item;
 mod load;
 mod looks;

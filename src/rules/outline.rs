@@ -5,7 +5,7 @@ use super::tree::Source;
 use crate::assets::text::{folded, printable};
 
 /// The top-level tables that are not one mode's.
-const SHARED: [&str; 2] = ["movement", "items"];
+pub const SHARED: [&str; 2] = ["movement", "items"];
 
 pub struct Outline {
     /// Its first line that is not blank, if that is a comment.

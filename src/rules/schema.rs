@@ -1,7 +1,9 @@
 //! What a rules file may hold. [`table!`] and [`choice!`] declare a Rust type together with its [`Shape`], from which
 //! follow the checks, the error messages, the defaults and the comments that `bunnyroids rules` prints.
 
-#[derive(Clone, Copy)]
+use serde::Serialize;
+
+#[derive(Clone, Copy, Serialize)]
 pub enum Shape {
     /// With no default, it has to be given.
     Number {
@@ -38,7 +40,7 @@ pub enum Shape {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum FileKind {
     /// A model that is drawn in a crowd.
     EnemyModel,
@@ -46,9 +48,11 @@ pub enum FileKind {
     Sound,
 }
 
+#[derive(Serialize)]
 pub struct Field {
     pub name: &'static str,
     /// The lines of its doc comment.
+    #[serde(skip)]
     pub doc: &'static [&'static str],
     pub shape: Shape,
 }

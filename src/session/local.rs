@@ -123,7 +123,8 @@ impl Local {
             &self.loaded_level().level.bundle.share(self.consent_gate.consent()).context("cannot host it")?;
         let mut own = self.seats.roster.clone();
         own.retain(|&id, _| Some(id) == self.me());
-        self.seats.server = Some(Server::bind(address, password, setup, level, &own)?);
+        let rules = &self.game.loaded_level().level.rules;
+        self.seats.server = Some(Server::bind(address, password, setup, (level, rules), &own)?);
         Ok(())
     }
 
@@ -209,7 +210,7 @@ impl Local {
     pub fn reload(&mut self, loaded: Arc<LoadedLevel>) -> Result<()> {
         if let Some(server) = &mut self.seats.server {
             let level = self.consent_gate.admit(&loaded.level.bundle).context("the old level stays")?;
-            server.reload(&level).context("the old level stays")?;
+            server.reload(&level, &loaded.level.rules).context("the old level stays")?;
         }
         self.recordings.reload_with_consent(&loaded.level, self.consent_gate.consent());
         self.game.reload(loaded);

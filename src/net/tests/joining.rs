@@ -6,7 +6,6 @@ use super::relay::{LOSSY, PERFECT, Relay};
 use super::*;
 use crate::net::Ban;
 use crate::net::socket::{self, Read, Route};
-use crate::protocol::PROTOCOL_ID;
 
 #[test]
 fn the_password_lets_in_only_those_who_know_it() {
@@ -65,25 +64,6 @@ fn the_seventeenth_fighter_is_told_that_the_server_is_full() {
 }
 
 #[test]
-fn another_version_is_reported_at_either_end() {
-    let other = Socket::bind(loopback()).unwrap();
-    // What wire version 2 replies, and all that it reads of a reply before it compares versions.
-    let prefix = |protocol_id: u64| [&b"\xffBunnyroids!"[..], &protocol_id.to_le_bytes()].concat();
-    let reply = |_: &Connector| {
-        for (from, _) in other.receive() {
-            other.send_to(from, &[prefix(2 << 32 | 1), vec![0; 35]].concat());
-        }
-    };
-    assert!(failure(connect(other.address().unwrap(), None, reply)).contains("another version"));
-
-    let mut host = Host::plain();
-    let old_client = Socket::connect(host.server.address()).unwrap();
-    old_client.send(&[&b"\xffBunnyroids?"[..], &[0; 116]].concat());
-    host.step();
-    assert!(old_client.receive()[0].1.starts_with(&prefix(PROTOCOL_ID)));
-}
-
-#[test]
 fn silence_is_no_answer() {
     let silent = Socket::bind(loopback()).unwrap();
     assert!(failure(connect(silent.address().unwrap(), None, |_| {})).starts_with("no answer"));
@@ -121,12 +101,16 @@ fn an_address_needs_a_port() {
 fn no_handshake_reply_is_larger_than_its_request() {
     let (mut host, request) = (Host::plain(), handshake::request());
     let socket = Socket::connect(host.server.address()).unwrap();
+    host.server.describe(protocol::GameInfo::new(&"n".repeat(99), Default::default(), [16, 16]));
+    let mut answered = 0;
     for length in 1..=request.len() {
         socket.send(&request[..length]);
+        host.step();
+        let replies = socket.receive();
+        assert!(replies.iter().map(|(_, reply)| reply.len()).sum::<usize>() <= length);
+        answered += replies.len();
     }
-    host.step();
-    let replies = socket.receive();
-    assert!(matches!(&replies[..], [(_, reply)] if reply.len() <= request.len()));
+    assert!(answered > 0);
 }
 
 #[test]

@@ -30,7 +30,9 @@ fn a_large_level_crosses_a_lossy_network_with_progress_shown() {
 #[test]
 fn a_level_over_the_limit_is_refused_by_the_host() {
     let bundle = Shareable::of(&[("vast.level", &vec![b' '; 64 << 20])]);
-    assert!(failure(Host::plain().server.reload(&bundle).map_err(Into::into)).contains("only 64 MiB"));
+    assert!(
+        failure(Host::plain().server.reload(&bundle, rules()).map_err(Into::into)).contains("only 64 MiB")
+    );
 }
 
 #[test]
@@ -63,7 +65,7 @@ fn a_reload_reaches_everyone_and_the_match_goes_on() {
     let (mut first, mut second) = (host.join(), host.join());
     // The second reload comes during the transfer of the first.
     for text in [large_text(1 << 20), format!("{FLOOR}p 5 0 5 6 1 6\n")] {
-        host.server.reload(&shared(&load_level(&text))).unwrap();
+        host.server.reload(&shared(&load_level(&text)), rules()).unwrap();
         host.game.reload(load_level(&text));
         host.run(3, &mut [&mut first, &mut second], forward());
     }
@@ -83,7 +85,7 @@ fn a_client_gets_in_while_the_host_saves_faster_than_the_level_can_be_sent() {
     let mut save = |host: &mut Host| {
         saves += 1;
         let text = format!("{text}\n# save {saves}\n");
-        host.server.reload(&Shareable::of(&[("test.level", text.as_bytes())])).unwrap();
+        host.server.reload(&Shareable::of(&[("test.level", text.as_bytes())]), rules()).unwrap();
     };
     let client = connect(host.server.address(), None, |_| {
         save(&mut host);
@@ -96,7 +98,9 @@ fn a_client_gets_in_while_the_host_saves_faster_than_the_level_can_be_sent() {
 /// Reloads with `extra` beside the text, and returns how many bytes the client received until it had loaded.
 fn reload_with(extra: &[u8], host: &mut Host, client: &mut Remote, relay: &mut Relay) -> usize {
     let (old, before) = (client.loaded_level().clone(), relay.bytes_down());
-    host.server.reload(&Shareable::of(&[("test.level", FLOOR.as_bytes()), ("extra", extra)])).unwrap();
+    host.server
+        .reload(&Shareable::of(&[("test.level", FLOOR.as_bytes()), ("extra", extra)]), rules())
+        .unwrap();
     for _ in 0..600 {
         wait_for_loader(client);
         host.run(1, &mut [client], Command::default());
@@ -126,6 +130,7 @@ fn a_file_is_sent_again_only_after_the_clients_cache_has_overflowed() {
 fn transfer(blob: &Blob, file: Option<File>) -> protocol::Bytes {
     let bundle = Bundle { files: [("a".to_owned(), blob.clone())].into(), ..Bundle::default() };
     let header = LevelHeader {
+        compatibility: Default::default(),
         version: 1,
         setup: protocol::Setup::new(Setup { mode: Mode::Fighters(MatchRules::default()), seed: 0 }).unwrap(),
         manifest: Manifest::of(&bundle).delta_from(&Manifest::default()),

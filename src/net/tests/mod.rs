@@ -2,10 +2,12 @@
 
 mod bad_clients;
 mod decoders;
+mod extremes;
 mod joining;
 mod levels;
 pub mod relay;
 mod snapshots;
+mod versions;
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -19,6 +21,7 @@ use super::socket::Socket;
 use super::{Connector, Joined, PeerEvent, Server, TICK_TIME, handshake};
 use crate::assets::{Bundle, Consent, Shareable};
 use crate::game::combat::Projectile;
+use crate::game::testing::rules;
 use crate::game::{Change, MatchRules};
 use crate::game::{
     Command, Event, Game, LoadedLevel, Mode, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
@@ -75,7 +78,7 @@ impl Host {
             loopback(),
             password,
             protocol::Setup::new(setup).unwrap(),
-            &shared(&loaded),
+            (&shared(&loaded), &loaded.level.rules),
             &roster,
         )
         .unwrap();
@@ -101,7 +104,7 @@ impl Host {
     /// Sends clients this bundle as the level, without loading it.
     pub fn sending(bundle: &Shareable) -> Self {
         let mut host = Self::plain();
-        host.server.reload(bundle).unwrap();
+        host.server.reload(bundle, rules()).unwrap();
         host
     }
 

@@ -2,6 +2,7 @@
 
 mod balance;
 mod effects;
+mod layout;
 mod players;
 mod state;
 mod walls;

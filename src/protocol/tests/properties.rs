@@ -1,13 +1,13 @@
-//! Round trips through each encoding.
+//! Deltas and columns of commands, on random input.
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::combat::Projectile;
-use super::*;
 use crate::assets::Bundle;
 use crate::game::{Buttons, Command};
 use crate::geom::testing::seeded_cases;
+use crate::protocol::combat::Projectile;
+use crate::protocol::*;
 
 /// Few owners, so that many rockets share a key.
 fn snapshots() -> impl Strategy<Value = Snapshot> {

@@ -1,0 +1,6 @@
+//! Round trips through each encoding.
+
+mod coverage;
+mod properties;
+mod round_trips;
+mod samples;

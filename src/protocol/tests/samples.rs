@@ -1,0 +1,310 @@
+//! A value of each variant of the game's types that are stored or sent.
+//!
+//! No struct here is written with `..`, so a new field does not compile until it has a value. Each value lies on its
+//! grid, so it has to come back exactly. A field that is not stored has the value that it is read as, and a comment.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+
+use crate::game::combat::{Blast, Fuse, Hit, Projectile};
+use crate::game::movement::Body;
+use crate::game::*;
+use crate::geom::{Agent, Aim, CrowdTiles, Stance};
+use crate::protocol::{Names, crowd, quantise};
+use crate::rules::{Id, MAX_WEAPONS};
+
+/// A list of an enum's values. It does not compile unless it has every variant.
+macro_rules! every_variant {
+    ($type:ident: $($variant:ident $({ $($named:tt)* })? $(( $($unnamed:tt)* ))?),+ $(,)?) => {{
+        #[allow(unreachable_patterns, reason = "a variant may be given twice")]
+        let _ = |value: $type| match value { $($type::$variant { .. } => {})+ };
+        Vec::from([$($type::$variant $({ $($named)* })? $(( $($unnamed)* ))?),+])
+    }};
+}
+
+pub const HERE: Vec3 = Vec3::new(1.25, -2.5, 9000.75);
+const THERE: Vec3 = Vec3::new(-40.5, 6.25, -7.75);
+const VELOCITY: Vec3 = Vec3::new(1.5, -0.5, 2.0);
+
+fn aim() -> Aim {
+    quantise::aim(512, -256)
+}
+
+fn id<T>(names: &[String], name: &str) -> Id<T> {
+    Id::new(names.iter().position(|known| known == name).unwrap() as u8)
+}
+
+fn sizes() -> Vec<Size> {
+    every_variant![Size: Large, Medium, Small]
+}
+
+fn teams() -> Vec<Team> {
+    every_variant![Team: Red, Blue]
+}
+
+fn match_kinds() -> Vec<MatchKind> {
+    every_variant![MatchKind: Deathmatch, Teams, CaptureTheFlag]
+}
+
+pub fn events(names: &Names) -> Vec<Event> {
+    let (at, size, weapon) = (HERE, Size::Medium, id(&names.weapons, "rail"));
+    let mut events = every_variant![Event:
+        Jumped { who: 1, at },
+        ShotBurst { at },
+        BunnyHopped { size, at },
+        BunnyPopped { size, at },
+        BunnyBurrowed { size, at },
+        WaveWon,
+        Caught,
+        Hurt { victim: 2, by: 3, damage: u16::MAX, from: at },
+        Died { victim: 4, by: 5, fell: true, at },
+        Died { victim: 0, by: 0, fell: false, at },
+        Spawned { who: 6, at, aim: aim() },
+        MatchOver,
+        Fired { by: 7, weapon, at },
+        Blasted { at, radius: 3.75 },
+        BunnyCalled { kind: id(&names.enemies, "sprinter"), at },
+        Rewarded { who: 8 },
+        PickedUp { who: 9, kind: id(&names.items, "megahealth"), at },
+        Teleported { who: 10, from: at, to: THERE, aim: Some(aim()) },
+        Teleported { who: 10, from: at, to: THERE, aim: None },
+        Beam { by: 11, weapon, from: at, to: THERE, radius: 0.25 },
+        Flag { team: Team::Red, what: FlagEvent::Returned, by: None },
+    ];
+    events.extend(sizes().into_iter().map(|size| Event::BunnyPopped { size, at }));
+    for what in every_variant![FlagEvent: Taken, Dropped, Returned, Captured] {
+        events.extend(teams().into_iter().map(|team| Event::Flag { team, what, by: Some(team as PlayerId) }));
+    }
+    events
+}
+
+fn match_rules(kind: MatchKind) -> MatchRules {
+    MatchRules { frags: u16::MAX, seconds: MatchRules::MAX_SECONDS, kind, captures: 7 }
+}
+
+/// A swarm is left out, as it is neither stored nor sent.
+pub fn setups() -> Vec<Setup> {
+    let mut modes = every_variant![Mode:
+        Bunnyroids { swarm: None },
+        Fighters(MatchRules::DEFAULT),
+        Explore,
+        Horde { population: None },
+        Horde { population: Some(0) },
+        Horde { population: Some(Mode::MAX_CROWD) },
+    ];
+    modes.extend(match_kinds().into_iter().map(|kind| Mode::Fighters(match_rules(kind))));
+    modes.into_iter().map(|mode| Setup { mode, seed: u64::MAX }).collect()
+}
+
+pub fn changes() -> Vec<Change> {
+    let mut changes =
+        every_variant![Change: Joined(1), Left(2), SwitchedTeam(3), Intermission(MatchRules::DEFAULT, 0)];
+    changes.extend(match_kinds().into_iter().map(|kind| Change::Intermission(match_rules(kind), 480)));
+    changes
+}
+
+pub fn command() -> Command {
+    Command {
+        right: -127,
+        forward: 5,
+        yaw: i16::MIN,
+        pitch: 300,
+        buttons: Buttons(u16::MAX),
+        seen: Some(Moment(0)),
+    }
+}
+
+/// It has every weapon that there is a name for, each with ammo of its own.
+fn inventory(names: &Names, pickups: u16) -> Inventory {
+    let mut slots = [WeaponSlot::default(); MAX_WEAPONS];
+    for (slot, name) in slots.iter_mut().zip(&names.weapons) {
+        let ammo = name.bytes().fold(0, u8::wrapping_add);
+        *slot = WeaponSlot { is_unlocked: ammo % 2 == 0, ammo, cooldown: 3600 };
+    }
+    Inventory { armour: 200, pickups, slots }
+}
+
+/// Nothing of it is quantised. Its count of pickups comes with the snapshot instead.
+pub fn player(names: &Names) -> Player {
+    Player {
+        id: 15,
+        body: Body { position: HERE / 7.0, velocity: VELOCITY / 7.0, on_ground: true },
+        aim: Aim { yaw: 0.123_456, pitch: -0.654_321 },
+        health: 99.3,
+        inventory: inventory(names, 0),
+    }
+}
+
+fn player_views(names: &Names) -> Vec<PlayerView> {
+    let view = |(team, id): (Option<Team>, PlayerId)| PlayerView {
+        id,
+        position: HERE,
+        velocity: VELOCITY,
+        aim: aim(),
+        on_ground: id % 2 == 0,
+        protected: id % 3 == 0,
+        health: 255 - id,
+        score: Score { frags: u16::MAX, deaths: 2, falls: 3, captures: 4 },
+        inventory: Inventory { armour: id, ..inventory(names, 5) },
+        team,
+    };
+    teams().into_iter().map(Some).chain([None]).zip(5..).map(view).collect()
+}
+
+fn projectiles(names: &Names) -> Vec<Projectile> {
+    let projectile = |fuse| Projectile {
+        weapon: id(&names.weapons, "grenade"),
+        position: THERE,
+        velocity: VELOCITY,
+        fuse,
+        radius: 0.25,
+        blast_radius: 3.75,
+        generation: 2,
+        // What it does to a target is for the rules alone.
+        hit: Hit { by: 6, damage: 0, chains: 0, knockback: 0.0 },
+        pierces: 0,
+        ricochets: 0,
+        fragments: 0,
+    };
+    let fuses =
+        every_variant![Fuse: Ticks(1), Distance { direction: VELOCITY.normalize_or_zero(), flown: 12.5 }];
+    fuses.into_iter().map(projectile).collect()
+}
+
+fn wave() -> WaveView {
+    let bunny = |size| Bunny {
+        position: HERE,
+        velocity: Vec2::new(0.25, -3.5),
+        facing: Vec2::new(1.0, -1.0),
+        hop: u16::MAX,
+        coat: 40_000,
+        size,
+        age: 255,
+        // Only the rules use these.
+        hidden_seconds: 0,
+        uses_player_shape: false,
+    };
+    WaveView {
+        tally: Tally { wave: 1, score: u32::MAX, hits: 3, shots: 4 },
+        ticks: 5,
+        bunnies: Arc::new(sizes().into_iter().map(bunny).collect()),
+        caught_by: Some(0),
+        // A swarm is not stored.
+        swarm: None,
+    }
+}
+
+fn fight(kind: MatchKind) -> MatchView {
+    let flag =
+        |team| FlagView { team, home: HERE, position: THERE, carrier: (team == Team::Blue).then_some(0) };
+    let flags = teams().into_iter().map(flag).collect();
+    MatchView { ticks_left: 600, kind, score_limit: u16::MAX, team_scores: [2, 3], flags }
+}
+
+fn run(names: &Names) -> HordeView {
+    let survivor = |player: &PlayerView| {
+        let mut upgrades = Upgrades::default();
+        for name in &names.upgrades {
+            upgrades.set_level(id(&names.upgrades, name), player.id + name.len() as u8);
+        }
+        let offer = ["snack", "ricochet", "thorns"].map(|name| id(&names.upgrades, name));
+        (upgrades.offer, upgrades.owed) = (player.team.is_some().then_some(offer), 255);
+        SurvivorView { id: player.id, upgrades, kills: u32::MAX, chain: 2, revive_ticks: 3 }
+    };
+    // What a decoy's blast does is for the rules alone.
+    let decoy = Decoy { blast: Blast { at: THERE, radius: 4.5, hit: Hit::default() }, ticks_left: 90 };
+    let mut crowd = CrowdTiles::default();
+    crowd.count = Mode::MAX_CROWD;
+    HordeView {
+        survivors: player_views(names).iter().map(survivor).collect(),
+        decoys: vec![decoy; 2],
+        clock: 36_000,
+        // The chart of the herd's size is not stored.
+        tally: RunTally {
+            score: u32::MAX,
+            kills: 2,
+            peak_bunnies: 3,
+            best_chain: 4,
+            populations: Arc::default(),
+        },
+        // The crowd's members, and with them its bosses, come from a sample.
+        crowd,
+        bosses: Vec::new(),
+    }
+}
+
+/// The last is of Horde.
+pub fn snapshots(names: &Names) -> Vec<Snapshot> {
+    let mut views: Vec<_> = match_kinds().into_iter().map(|kind| ModeView::Fighters(fight(kind))).collect();
+    views.extend(every_variant![ModeView:
+        Walking,
+        Flying,
+        Bunnyroids(wave()),
+        Bunnyroids(WaveView::default()),
+        Fighters(MatchView::default()),
+        Horde(Box::new(run(names))),
+    ]);
+    let outcomes = every_variant![Outcome: Playing, Won, Lost, Finished];
+    let snapshot = |mode: &ModeView, outcome| Snapshot {
+        tick: 300,
+        outcome,
+        players: player_views(names),
+        projectiles: projectiles(names),
+        taken_items: vec![0, 255],
+        mode: mode.clone(),
+    };
+    views.iter().flat_map(|mode| outcomes.iter().map(|&outcome| snapshot(mode, outcome))).collect()
+}
+
+/// One bunny in each stance near [`HERE`], in the order of a sample.
+pub fn near_bunnies(names: &Names, tick: u32) -> Vec<Agent> {
+    let bunny = |((stance, name), number): ((Stance, &str), u8)| {
+        let mut bunny = Agent {
+            position: HERE + Vec3::X * f32::from(number),
+            velocity: [0; 3],
+            tick: tick as u16,
+            kind: id::<()>(&names.enemies, name).index,
+            seed: 200 + number,
+            stance,
+            health: 100 + number,
+            // Playback turns it toward where it goes, and shows it full-grown. Only the rules use the other two.
+            facing: [0; 2],
+            age: u8::MAX,
+            node: 0,
+            mood: 0,
+        };
+        bunny.set_velocity(VELOCITY);
+        bunny
+    };
+    let stances = [Stance::HOPPING, Stance::TUMBLING, Stance::BURROWED];
+    stances.into_iter().zip(["sprinter", "giant", "burrower"]).zip(1..).map(bunny).collect()
+}
+
+pub const FAR_BUNNIES: usize = 5;
+
+/// A snapshot of Horde whose crowd has those, and some that only the census counts.
+pub fn snapshot_with_crowd(names: &Names) -> Snapshot {
+    let mut snapshot = snapshots(names).pop().unwrap();
+    let ModeView::Horde(run) = &mut snapshot.mode else { unreachable!() };
+    run.crowd = CrowdTiles::covering(crate::geom::Aabb::centred(HERE, Vec3::splat(200.0)), Arc::new([]));
+    run.crowd.tick = snapshot.tick;
+    let far = Agent { position: HERE + Vec3::X * 150.0, ..Agent::default() };
+    for bunny in near_bunnies(names, snapshot.tick).into_iter().chain([far; FAR_BUNNIES]) {
+        crowd::place(&mut run.crowd, bunny);
+        run.crowd.count += 1;
+    }
+    snapshot
+}
+
+pub fn roster() -> Roster {
+    let info = |name: &str, ping| PlayerInfo { name: name.to_owned(), ping };
+    Roster::from([(0, info("Zoë", None)), (1, info("", Some(0))), (15, info("Far", Some(u16::MAX)))])
+}
+
+pub fn lobby() -> Lobby {
+    Lobby {
+        standings: [(3, Standing { wins: 1, frags: 2 })].into(),
+        ballot: vec![Candidate { level: "foundry".to_owned(), votes: 4 }],
+    }
+}
