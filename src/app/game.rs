@@ -155,7 +155,7 @@ impl ActiveGame {
             {
                 self.best = None;
                 notices.alert(
-                    "The level has changed, so this game is not scored. Restart to score on the new one.",
+                    "The level or a mod has changed, so this game is not scored. Restart to score again.",
                 );
             }
             self.observe(*aim, user, audio);
