@@ -1,6 +1,6 @@
 //! A value of each variant of the game's types that are stored or sent.
 //!
-//! No struct here is written with `..`, so a new field does not compile until it has a value. Each value lies on its
+//! No stored struct is written with `..` here, so a new field does not compile until it has a value. Each value lies on its
 //! grid, so it has to come back exactly. A field that is not stored has the value that it is read as, and a comment.
 
 use std::sync::Arc;
@@ -214,8 +214,6 @@ fn run(names: &Names) -> HordeView {
     };
     // What a decoy's blast does is for the rules alone.
     let decoy = Decoy { blast: Blast { at: THERE, radius: 4.5, hit: Hit::default() }, ticks_left: 90 };
-    let mut crowd = CrowdTiles::default();
-    crowd.count = Mode::MAX_CROWD;
     HordeView {
         survivors: player_views(names).iter().map(survivor).collect(),
         decoys: vec![decoy; 2],
@@ -229,7 +227,7 @@ fn run(names: &Names) -> HordeView {
             populations: Arc::default(),
         },
         // The crowd's members, and with them its bosses, come from a sample.
-        crowd,
+        crowd: CrowdTiles { count: Mode::MAX_CROWD, ..CrowdTiles::default() },
         bosses: Vec::new(),
     }
 }
