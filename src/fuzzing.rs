@@ -156,7 +156,9 @@ pub fn horde(bytes: &[u8]) {
         let offset = usize::from(u16::from_le_bytes([low, high])) % patched.len();
         patched[offset] = value;
     }
-    for mut game in [bytes, &patched].into_iter().filter_map(|state| Game::restore(state, loaded.clone())) {
+    for mut game in
+        [bytes, &patched].into_iter().filter_map(|state| Game::restore(Mode::HORDE, state, loaded.clone()))
+    {
         for &byte in bytes.iter().cycle().take(20) {
             let (stick, angle) = (byte.cast_signed(), i16::from_le_bytes([byte; 2]));
             let command = Command {
@@ -192,11 +194,7 @@ pub(crate) fn read_replay(file: Vec<u8>) -> Result<()> {
     let mut replay = Replay::read(Box::new(Cursor::new(file)))?;
     for index in 0..replay.segment_count() {
         let segment = replay.segment(index)?;
-        with_crowds(
-            segment.snapshots.iter().map(Into::into).collect(),
-            &segment.crowds,
-            &Ruleset::built_in().horde,
-        );
+        with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds, Ruleset::built_in());
     }
     verify(&mut replay).map(drop)
 }

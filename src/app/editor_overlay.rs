@@ -12,7 +12,6 @@ use super::game::ActiveGame;
 use super::screen::Screens;
 use super::user_data::UserData;
 use crate::assets::OutsideFiles;
-use crate::game::Mode;
 use crate::render::DeviceOptions;
 use crate::scene::Camera;
 use crate::session::{GameConfig, ServerCommand};
@@ -81,7 +80,7 @@ impl EditorOverlay {
             });
         }
         let is_as_saved = file.is_file() && game.config.local().is_some_and(|local| !local.is_play_test());
-        if !is_hosted && (game.mode != Some(Mode::Explore) || !is_as_saved) {
+        if !is_hosted && (!game.is_sandbox() || !is_as_saved) {
             return Some(EditorRequest::Choose(MenuAction::start(GameConfig::edit(file.to_owned()))));
         }
         self.open(file, game, camera, user, notices).unwrap_or_else(|error| {
@@ -132,7 +131,7 @@ impl EditorOverlay {
 
 fn move_to_copy(copy: &Path, game: &ActiveGame, notices: &mut Notices) -> Option<EditorRequest> {
     let copied = format!("The level is copied to {}", copy.display());
-    if game.state.current.fight().is_none() {
+    if !game.state.current.mode.info().has_matches {
         notices.alert(&format!(
             "{copied}. A run stays on its level, so host the copy to edit it with your guests."
         ));

@@ -16,7 +16,6 @@ use super::screen::{Screen, Screens, Transition};
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles};
 use crate::audio::Audio;
-use crate::game::Mode;
 use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
 use crate::session::{GameConfig, Request, Source};
@@ -294,8 +293,7 @@ impl App {
         self.display.set_title(match (self.screens.current(), mode) {
             (Screen::Loading, _) => "Loading",
             (Screen::Menu(page), _) => page.title(),
-            (Screen::Playing, Some(Mode::Bunnyroids { swarm: None })) => "Playing",
-            (Screen::Playing, Some(mode)) => mode.info().title,
+            (Screen::Playing, Some(mode)) => mode.info().window_title.unwrap_or(mode.info().title),
             (Screen::Playing, None) => "Replay",
         });
         self.display.cursor.set_captured(self.screens.current() == Screen::Playing);

@@ -254,7 +254,7 @@ impl ActiveGame {
             self.send(Request::Seek(tick));
         }
         match action {
-            _ if self.mode != Some(Mode::Explore) => {}
+            _ if !self.is_sandbox() => {}
             Action::Grid => self.debug_draw.grid ^= true,
             Action::Solids => self.debug_draw.solids ^= true,
             Action::Routes => {
@@ -278,6 +278,10 @@ impl ActiveGame {
 
     pub fn is_demo_over(&self) -> bool {
         self.config.is_demo() && self.over_for > DEMO_RESTART_DELAY
+    }
+
+    pub fn is_sandbox(&self) -> bool {
+        self.mode.is_some_and(|mode| mode.info().is_sandbox)
     }
 
     /// What the game's outcome does to the screen. A game that cannot go on also saves its results.
@@ -365,9 +369,7 @@ impl ActiveGame {
     /// `aim` comes from this frame's input, so it is newer than any snapshot's.
     pub fn view_context(&self, aim: Aim, settings: &Settings, has_shadows: bool) -> ViewContext<'_> {
         let (id, snapshot) = (self.me.unwrap_or_default(), &self.state.current);
-        let has_ended = snapshot.outcome == Outcome::Lost
-            || snapshot.outcome == Outcome::Won && snapshot.horde().is_some();
-        let first_person = Viewpoint::Player { id, aim: (!has_ended).then_some(aim) };
+        let first_person = Viewpoint::Player { id, aim: (!snapshot.is_over()).then_some(aim) };
         let own = if self.config.is_demo() { Viewpoint::Orbit } else { first_person };
         ViewContext {
             interpolation: self.state.interpolation(Instant::now()),

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::user_data::UserData;
 use crate::assets::Bundle;
-use crate::game::{Mode, ModeView, Outcome, Snapshot};
+use crate::game::{FinalScore, Mode, Outcome, Snapshot};
 use crate::level::Level;
 use crate::session::{FinalState, GameConfig, LocalConfig, Session};
 use crate::storage::{HighScore, Storage};
@@ -21,11 +21,10 @@ pub const RESULT_DELAY: Duration = Duration::from_millis(900);
 
 /// The page for a game that has ended in this way, if its mode has one.
 pub fn result_page(mode: Mode, outcome: Outcome) -> Option<Page> {
-    match (mode, outcome) {
-        (Mode::Bunnyroids { .. }, Outcome::Won) => Some(Page::Won),
-        (Mode::Bunnyroids { .. }, _) => Some(Page::Lost),
-        (Mode::Horde { .. }, _) => Some(Page::RunOver),
-        _ => None,
+    match mode.info() {
+        info if info.has_matches || info.is_sandbox => None,
+        info if info.has_waves => Some(if outcome == Outcome::Won { Page::Won } else { Page::Lost }),
+        _ => Some(Page::RunOver),
     }
 }
 
@@ -41,11 +40,11 @@ pub struct Results {
 impl Results {
     /// Starts the automatic recording. The game goes on without it after an error.
     pub fn start(config: &GameConfig, session: &mut Session, storage: &Storage) -> (Self, Result<()>) {
-        let mode = session.simulation.mode();
+        let info = session.simulation.mode().map(Mode::info);
         let is_play_test = config.local().is_some_and(LocalConfig::is_play_test);
         // Nobody plays the games under the main menu and under the editor.
         let is_backdrop = config.is_demo() || config.local().is_some_and(|local| local.is_edited);
-        let is_recorded = !is_backdrop && !matches!(mode, None | Some(Mode::Bunnyroids { swarm: Some(_) }));
+        let is_recorded = !is_backdrop && info.is_some_and(|info| info.can_be_recorded);
         let replay = is_recorded.then(|| {
             let replays = &storage.replays;
             let path = if is_play_test { replays.next_play_test_path() } else { replays.next_path() }?;
@@ -55,7 +54,7 @@ impl Results {
             Ok(replay) => (replay, Ok(())),
             Err(error) => (None, Err(error.context("this game is not being recorded"))),
         };
-        let may_promote = mode != Some(Mode::Explore) && !is_play_test;
+        let may_promote = !info.is_some_and(|info| info.is_sandbox) && !is_play_test;
         let level = session.simulation.loaded_level().level.bundle.clone();
         (Self { leaderboard: session.leaderboard.take(), level, replay, may_promote }, status)
     }
@@ -99,15 +98,12 @@ impl Results {
         name: &str,
         storage: &Storage,
     ) -> (Option<usize>, Vec<String>) {
-        let score = match (&self.leaderboard, &final_state.snapshot.mode) {
-            (Some(board), ModeView::Bunnyroids(wave)) => {
-                HighScore::new(board, name, wave.tally.score, wave.tally.wave).taking(wave.ticks)
-            }
-            (Some(board), ModeView::Horde(run)) => {
-                HighScore::new(board, name, run.tally.score, 0).taking(run.clock)
-            }
-            _ => return Default::default(),
+        let (Some(board), Some(FinalScore { points, wave, ticks })) =
+            (&self.leaderboard, final_state.snapshot.final_score())
+        else {
+            return Default::default();
         };
+        let score = HighScore::new(board, name, points, wave).taking(ticks);
         let replay = self.replay.filter(|_| final_state.is_recorded).map(|path| storage.replays.find(&path));
         match (score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
             Some(Ok((rank, warnings))) => (Some(rank), warnings),

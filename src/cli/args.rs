@@ -1,7 +1,6 @@
 //! The arguments that several commands share.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
@@ -86,33 +85,11 @@ value_enum!(DeviceClass:
 /// `--mode` gives a mode with its default parameters, which other flags then set.
 impl ValueEnum for Mode {
     fn value_variants<'a>() -> &'a [Self] {
-        static MODES: LazyLock<[Mode; 4]> = LazyLock::new(|| {
-            [
-                Mode::Bunnyroids { swarm: None },
-                Mode::Fighters(MatchRules::default()),
-                Mode::Explore,
-                Mode::HORDE,
-            ]
-        });
-        &*MODES
+        &Mode::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(mode_name(*self)))
-    }
-}
-
-/// The mode where `--mode` is left out and has no default of its own.
-pub fn default_mode(is_joining: bool) -> Mode {
-    if is_joining { Mode::Fighters(MatchRules::default()) } else { Mode::Bunnyroids { swarm: None } }
-}
-
-pub fn mode_name(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Bunnyroids { .. } => "bunnyroids",
-        Mode::Fighters(_) => "fighters",
-        Mode::Explore => "explore",
-        Mode::Horde { .. } => "horde",
+        Some(PossibleValue::new(self.info().name))
     }
 }
 
@@ -145,25 +122,16 @@ pub struct ModeArgs {
 }
 
 impl HostedArgs {
-    /// `default_bots` is for Rocket Fighters.
-    pub fn config(&self, mode: Mode, default_bots: u8) -> LocalConfig {
-        match mode {
-            Mode::Fighters(_) => self.fight.config(default_bots),
-            Mode::Horde { .. } => {
-                LocalConfig { mode: Mode::Horde { population: self.population }, ..self.fight.config(0) }
-            }
-            Mode::Bunnyroids { .. } | Mode::Explore => LocalConfig::new(mode),
-        }
+    pub fn config(&self, mode: Mode, default_opponents: u8) -> LocalConfig {
+        self.fight.config(mode.with_crowd_size(self.population), default_opponents)
     }
 }
 
 impl ModeArgs {
-    /// A local game of this mode, with the flags that apply to it.
-    pub fn config(&self, mode: Mode, default_bots: u8) -> LocalConfig {
-        match mode {
-            Mode::Bunnyroids { .. } => self.bunny.config(self.swarm.swarm),
-            _ => self.hosted.config(mode, default_bots),
-        }
+    /// A local game of this mode. The flags of other modes have been refused.
+    pub fn config(&self, mode: Mode, default_opponents: u8) -> LocalConfig {
+        let mode = mode.with_crowd_size(self.swarm.swarm.or(self.hosted.population));
+        LocalConfig { bunny: self.bunny.config(), ..self.hosted.fight.config(mode, default_opponents) }
     }
 }
 
@@ -214,9 +182,13 @@ pub struct FightRules {
 }
 
 impl BunnyArgs {
-    pub fn config(&self, swarm: Option<u32>) -> LocalConfig {
-        let bunny = BunnyConfig { file: self.bunny.clone(), yaw_degrees: self.bunny_yaw };
-        LocalConfig { bunny, ..LocalConfig::new(Mode::Bunnyroids { swarm }) }
+    fn config(&self) -> BunnyConfig {
+        BunnyConfig { file: self.bunny.clone(), yaw_degrees: self.bunny_yaw }
+    }
+
+    /// Applies these flags and `--swarm` to a game.
+    pub fn apply(&self, swarm: &SwarmArg, game: LocalConfig) -> LocalConfig {
+        LocalConfig { mode: game.mode.with_crowd_size(swarm.swarm), bunny: self.config(), ..game }
     }
 }
 
@@ -237,7 +209,7 @@ impl FightRules {
     /// The ids of the flags that only a match has.
     pub const MATCH_FLAGS: [&str; 4] = ["frag_limit", "time_limit", "rules", "capture_limit"];
 
-    pub fn config(&self, default_bots: u8) -> LocalConfig {
+    pub fn config(&self, mode: Mode, default_opponents: u8) -> LocalConfig {
         let default = MatchRules::default();
         let rules = MatchRules {
             kind: self.kind.unwrap_or(default.kind),
@@ -245,8 +217,8 @@ impl FightRules {
             frags: self.frag_limit.unwrap_or(default.frags),
             seconds: self.time_limit.unwrap_or(default.seconds),
         };
-        let bots = self.bots.unwrap_or(default_bots);
-        LocalConfig { bots, skill: self.skill, ..LocalConfig::new(Mode::Fighters(rules)) }
+        let bots = self.bots.unwrap_or(if mode.info().has_opponents { default_opponents } else { 0 });
+        LocalConfig { bots, skill: self.skill, ..LocalConfig::new(mode.with_match_rules(rules)) }
     }
 }
 

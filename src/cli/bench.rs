@@ -15,7 +15,7 @@ use super::offscreen::OffScreenGame;
 use super::picture_file::PictureFile;
 use super::report::print_line;
 use crate::assets::Output;
-use crate::game::{LoadedLevel, Mode};
+use crate::game::LoadedLevel;
 use crate::geom::Pose;
 use crate::level::Level;
 use crate::render::{Capture, DeviceOptions, Options, PASSES, Quality, Renderer};
@@ -88,11 +88,11 @@ impl BenchArgs {
             mods: self.mods.mods.clone(),
             player: LocalPlayer::Autopilot,
             seed: Seed::Fixed(0),
-            ..self.bunny.config(self.swarm.swarm)
+            ..self.bunny.apply(&self.swarm, LocalConfig::classic())
         };
         match self.level.clone() {
             None => classic,
-            level => LocalConfig { level, mode: Mode::Explore, player: LocalPlayer::Human, ..classic },
+            level => LocalConfig { level, player: LocalPlayer::Human, ..classic.without_game() },
         }
     }
 }

@@ -3,26 +3,21 @@
 use clap::ArgMatches;
 use clap::parser::ValueSource;
 
-use super::args::{default_mode, mode_name};
+use super::play::default_mode;
 use crate::game::MatchKind;
-use crate::game::Mode;
+use crate::game::{Mode, ModeInfo};
 use crate::render::DebugView;
 
+type ModeTest = fn(&ModeInfo) -> bool;
+
 /// The flags that belong to some modes, in every command that has `--mode`.
-const MODES_OF_FLAGS: [(&str, &[&str]); 13] = [
-    ("join", &["fighters", "horde"]),
-    ("bots", &["fighters", "horde"]),
-    ("skill", &["fighters", "horde"]),
-    ("rules", &["fighters"]),
-    ("frag_limit", &["fighters"]),
-    ("capture_limit", &["fighters"]),
-    ("time_limit", &["fighters"]),
-    ("rotation", &["fighters"]),
-    ("population", &["horde"]),
-    ("waves", &["bunnyroids"]),
-    ("swarm", &["bunnyroids"]),
-    ("bunny", &["bunnyroids"]),
-    ("bunny_yaw", &["bunnyroids"]),
+const MODES_OF_FLAGS: [(&[&str], ModeTest); 6] = [
+    (&["join", "bots", "skill"], ModeInfo::is_multiplayer),
+    (&["rules", "frag_limit", "capture_limit", "time_limit", "rotation"], |info| info.has_matches),
+    (&["population"], |info| info.crowd_option == Some("population")),
+    (&["waves"], |info| info.has_waves),
+    (&["swarm"], |info| info.crowd_option == Some("swarm")),
+    (&["bunny", "bunny_yaw"], |info| info.has_bunny_model),
 ];
 /// These ask for what happens anyway, so a script can pass them to every mode.
 const NEUTRAL_VALUES: [(&str, &str); 5] =
@@ -38,14 +33,19 @@ pub fn conflict(matches: &ArgMatches) -> Option<String> {
         "bench" => ["bunny", "bunny_yaw"].iter().find_map(|flag| {
             flags.needs(flag, !flags.has("level"), "bunnies, and a LEVEL is timed without them")
         }),
-        "serve" if flags.mode().info().max_players == 1 => {
-            Some("only --mode fighters and --mode horde can be served".to_owned())
-        }
+        "serve" if !flags.mode().info().is_multiplayer() => Some(format!(
+            "only --mode {} can be served",
+            names_of(ModeInfo::is_multiplayer).join(" and --mode ")
+        )),
         "serve" => flags.of_other_modes(),
         "sim" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.sim()),
         "screenshot" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.screenshot()),
         _ => None,
     }
+}
+
+fn names_of(test: ModeTest) -> Vec<&'static str> {
+    Mode::all_where(test).map(|mode| mode.info().name).collect()
 }
 
 /// The flags of one command, by their ids.
@@ -84,13 +84,14 @@ impl Flags<'_> {
     }
 
     fn of_other_modes(&self) -> Option<String> {
-        let mode = self.mode();
-        let misplaced = MODES_OF_FLAGS.iter().find_map(|(flag, modes)| {
-            self.needs(flag, modes.contains(&mode_name(mode)), &format!("--mode {}", modes.join(" or ")))
+        let info = self.mode().info();
+        let misplaced = MODES_OF_FLAGS.iter().find_map(|&(flags, test)| {
+            let modes = format!("--mode {}", names_of(test).join(" or "));
+            flags.iter().find_map(|flag| self.needs(flag, test(info), &modes))
         });
-        let room = mode.info().max_players - 1;
-        let is_overfull = matches!(mode, Mode::Horde { .. }) && self.value("bots") > Some(room);
-        misplaced.or_else(|| is_overfull.then(|| format!("Horde has room for {room} bots")))
+        let room = info.max_players - 1;
+        let is_overfull = info.is_multiplayer() && self.value("bots") > Some(room);
+        misplaced.or_else(|| is_overfull.then(|| format!("{} has room for {room} bots", info.title)))
     }
 
     fn password(&self) -> Option<String> {
@@ -106,7 +107,7 @@ impl Flags<'_> {
 
     /// In a match that runs here, the autopilot's own skill is fixed.
     fn skill(&self, has_autopilot: bool, has_bots: bool) -> Option<String> {
-        let is_autopilots = has_autopilot && (self.has("join") || matches!(self.mode(), Mode::Horde { .. }));
+        let is_autopilots = has_autopilot && (self.has("join") || self.mode().info().has_team_mates());
         self.needs(
             "skill",
             has_bots || is_autopilots,
@@ -130,7 +131,7 @@ impl Flags<'_> {
         if self.value("view") == Some(DebugView::Frozen) {
             return Some("--view frozen needs a window".to_owned());
         }
-        let has_bots = self.any(&["bots"]) || matches!(self.mode(), Mode::Fighters(_));
+        let has_bots = self.any(&["bots"]) || self.mode().info().has_opponents;
         self.skill(self.has("autopilot"), has_bots)
             .or_else(|| self.needs("autopilot", self.has("tick"), "--tick"))
     }

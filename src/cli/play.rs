@@ -98,6 +98,11 @@ pub struct ExploreArgs {
     mods: ModsArg,
 }
 
+/// The mode of `play`, or for a guest that of `fight`. It applies where `--mode` is left out and has no default.
+pub fn default_mode(is_joining: bool) -> Mode {
+    if is_joining { Mode::FIGHTERS } else { Mode::CLASSIC }
+}
+
 impl From<SeedArgs> for Seed {
     fn from(SeedArgs { seed, daily }: SeedArgs) -> Self {
         seed.map_or(if daily { Self::Daily } else { Self::Random }, Self::Fixed)
@@ -121,7 +126,11 @@ impl NetworkArgs {
 
 impl From<PlayArgs> for GameConfig {
     fn from(PlayArgs { level, mods: ModsArg { mods }, seed, bunny, swarm, record }: PlayArgs) -> Self {
-        Self { record, ..LocalConfig { level, mods, seed: seed.into(), ..bunny.config(swarm.swarm) }.into() }
+        Self {
+            record,
+            ..LocalConfig { level, mods, seed: seed.into(), ..bunny.apply(&swarm, LocalConfig::classic()) }
+                .into()
+        }
     }
 }
 
@@ -129,7 +138,7 @@ impl From<FightArgs> for GameConfig {
     fn from(
         FightArgs { level, mods: ModsArg { mods }, rules, rotation: RotationArg { rotation }, network }: FightArgs,
     ) -> Self {
-        network.config(LocalConfig { level, mods, rotation, ..rules.config(DEFAULT_BOTS) })
+        network.config(LocalConfig { level, mods, rotation, ..rules.config(Mode::FIGHTERS, DEFAULT_BOTS) })
     }
 }
 

@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::assets::text::printable;
-use crate::game::HordeView;
 use crate::game::Size;
 use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
 use crate::session::MatchResult;
@@ -40,6 +39,19 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
         "state_hash": format!("{state_hash:016x}"),
         "player": players.first().map(|player| json!({ "position": position(player) })),
     });
+    add_figures(&mut report, snapshot);
+    if let Some(score) = snapshot.match_score() {
+        if score.kind.has_teams() {
+            report["teams"] = team_scores(score.teams);
+        }
+        let name = |id| roster.get(&id).map_or("", |info| &info.name);
+        report["fighters"] = players.iter().map(|player| fighter(name(player.id), player)).collect();
+    }
+    report
+}
+
+/// Adds the figures that only this game's mode has.
+pub fn add_figures(report: &mut Value, snapshot: &Snapshot) {
     match &snapshot.mode {
         ModeView::Bunnyroids(wave) => {
             let [large, medium, small] = Size::ALL.map(|size| wave.count(size));
@@ -49,23 +61,13 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
             report["score"] = json!(wave.tally.score);
             report["bunnies"] = json!({ "large": large, "medium": medium, "small": small });
         }
-        ModeView::Fighters(view) => {
-            if view.kind.has_teams() {
-                report["teams"] = team_scores(view.team_scores);
-            }
-            let name = |id| roster.get(&id).map_or("", |info| &info.name);
-            report["fighters"] = players.iter().map(|player| fighter(name(player.id), player)).collect();
+        ModeView::Horde(run) => {
+            report["score"] = json!(run.tally.score);
+            report["kills"] = json!(run.tally.kills);
+            report["peak_bunnies"] = json!(run.tally.peak_bunnies);
         }
-        ModeView::Horde(run) => add_run(&mut report, run),
-        ModeView::Walking | ModeView::Flying => {}
+        ModeView::Fighters(_) | ModeView::Walking | ModeView::Flying => {}
     }
-    report
-}
-
-pub fn add_run(report: &mut Value, run: &HordeView) {
-    report["score"] = json!(run.tally.score);
-    report["kills"] = json!(run.tally.kills);
-    report["peak_bunnies"] = json!(run.tally.peak_bunnies);
 }
 
 pub fn fighter(name: &str, player: &PlayerView) -> Value {

@@ -65,7 +65,7 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
         refuse(adds_others.then(|| {
             "a model is shown alone, so --bunny, --swarm, --population and --bots need a level".to_owned()
         }));
-        config.mode = Mode::Explore;
+        config = config.without_game();
     }
     let viewpoint = args.camera.map(|Camera { eye, aim, .. }| Viewpoint::Free { eye, aim });
     let mut game = OffScreenGame::new(Local::new(&config, "Player", loaded)?, viewpoint);

@@ -66,8 +66,8 @@ pub fn run(args: &ServeArgs, consent: Consent) -> Result<()> {
 
     let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
     let mut result = serve(&mut session, limit)?;
-    if let Some(run) = session.simulation.interpolation(1.0).current.horde() {
-        report::add_run(&mut result, run);
+    if !args.mode.info().has_matches {
+        report::add_figures(&mut result, session.simulation.interpolation(1.0).current);
     } else if let Some(local) = session.simulation.local().filter(|_| args.json) {
         // Without `--json`, the log has them.
         result["matches"] = local.matches().map(report::finished_match).collect();

@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::args::mode_name;
 use super::report::print_line;
 use crate::game::Mode;
 use crate::session::{Browser, Listing};
@@ -34,10 +33,10 @@ pub fn run(args: &ServersArgs) -> Result<()> {
 }
 
 fn as_json(listing: &Listing) -> Value {
-    let rules = if let Some(Mode::Fighters(rules)) = listing.mode { Some(rules.kind.name()) } else { None };
+    let rules = listing.mode.and_then(Mode::match_rules).map(|rules| rules.kind.name());
     json!({
         "address": listing.address.to_string(),
-        "mode": listing.mode.map(mode_name),
+        "mode": listing.mode.map(|mode| mode.info().name),
         "rules": rules,
         "level": listing.level,
         "players": listing.people,

@@ -8,17 +8,19 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{FightRules, ModeArgs, ModsArg, default_mode};
+use super::args::{FightRules, ModeArgs, ModsArg};
+use super::play::default_mode;
 use super::report;
 use super::script::Script;
 use crate::app::interrupt;
 use crate::assets::text::printable;
 use crate::assets::{Consent, ensure_not_an_input};
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, ModeView, Outcome};
+use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, Outcome};
 use crate::geom::Aim;
 use crate::session::{
-    Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Seed, Session, Simulation, Source, parse_password,
+    Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Remote, Seed, Session, Simulation, Source,
+    parse_password,
 };
 
 #[derive(clap::Args)]
@@ -114,8 +116,7 @@ pub fn run(args: &SimArgs, consent: Consent) -> Result<()> {
     } else {
         Driver::script(&simulation, script)
     };
-    let is_horde = matches!(simulation.mode(), Some(Mode::Horde { .. }));
-    let limit = args.ticks.unwrap_or(if is_horde { 72_000 } else { 36_000 });
+    let limit = args.ticks.unwrap_or(simulation.interpolation(1.0).current.mode.info().tick_limit);
     args.say.iter().for_each(|line| simulation.say(line));
     let ticks = play(&mut simulation, driver, limit, args)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
@@ -126,8 +127,8 @@ pub fn run(args: &SimArgs, consent: Consent) -> Result<()> {
     if let Some(bytes) = simulation.received_bytes() {
         result["received_bytes"] = bytes.into();
     }
-    if let Simulation::Lockstep(guest) = &simulation {
-        result["desyncs"] = guest.desyncs.into();
+    if let Some(desyncs) = simulation.remote().and_then(Remote::desyncs) {
+        result["desyncs"] = desyncs.into();
     }
     report::print(&result, args.json)
 }
@@ -152,7 +153,8 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, args: &SimA
     let has_next_wave = |simulation: &Simulation| {
         let snapshot = simulation.interpolation(1.0).current;
         snapshot.outcome == Outcome::Won
-            && matches!(&snapshot.mode, ModeView::Bunnyroids(it) if it.tally.wave < args.waves)
+            && !snapshot.is_over()
+            && snapshot.final_score().is_some_and(|score| score.wave < args.waves)
     };
     let mut clock = simulation.received_bytes().is_some().then(|| Clock::new(Instant::now()));
     let mut events = Vec::new();
@@ -173,12 +175,15 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, args: &SimA
     Ok(limit)
 }
 
-/// A client of Rocket Fighters does not have the whole state, so it hashes the scoreboard.
+/// A guest that is sent snapshots does not have the whole state, so it hashes the scoreboard.
 fn state_hash(simulation: &Simulation) -> Result<u64> {
-    match simulation {
-        Simulation::Local(local) => return Ok(local.state_hash()),
-        Simulation::Lockstep(guest) => return Ok(guest.state_hash()),
-        Simulation::Remote(_) | Simulation::Replay(_) => {}
+    let whole = match simulation {
+        Simulation::Local(local) => Some(local.state_hash()),
+        Simulation::Remote(remote) => remote.state_hash(),
+        Simulation::Replay(_) => None,
+    };
+    if let Some(hash) = whole {
+        return Ok(hash);
     }
     let players = simulation.interpolation(1.0).current.players.iter();
     let scoreboard: Vec<_> = players.map(|player| (player.id, player.score)).collect();

@@ -56,9 +56,9 @@ fn play(game: &mut Game, mode: Mode, seconds: f32, name: &str) {
             assert_eq!(guest.state_hash(), game.state_hash(), "{name}, tick {tick}");
         }
         if tick % 20 == 5 {
-            guest = game
-                .save()
-                .map(|state| Game::restore(&state, loaded).unwrap_or_else(|| panic!("{name}, tick {tick}")));
+            guest = game.save().map(|state| {
+                Game::restore(mode, &state, loaded).unwrap_or_else(|| panic!("{name}, tick {tick}"))
+            });
         }
     }
 }

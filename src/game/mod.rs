@@ -20,7 +20,6 @@ pub mod items;
 mod loaded_level;
 mod lobby;
 mod match_rules;
-#[allow(dead_code)]
 mod mode;
 pub mod movement;
 pub mod navigation;
@@ -48,12 +47,11 @@ pub use interpolation::Interpolation;
 pub use loaded_level::LoadedLevel;
 pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
 pub use match_rules::{MAX_FIGHTERS, MAX_MATCH_PROJECTILES, MatchKind, MatchRules};
-#[allow(unused_imports)]
 pub use mode::{Mode, ModeInfo, Netcode};
 pub use random::Random;
 pub use snapshot::{
-    Decoy, FlagView, HordeView, MatchView, ModeView, Outcome, Prediction, RunTally, Side, Snapshot,
-    SurvivorView, Tally, WaveView,
+    Decoy, FinalScore, FlagView, HordeView, MatchScore, MatchView, ModeView, Outcome, Prediction, RunTally,
+    Side, Snapshot, SurvivorView, Tally, WaveView,
 };
 use tick::hash_into;
 pub use tick::{STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
@@ -79,7 +77,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// Only Bunnyroids calls `hit_shape`.
+    /// Only a mode that [has a bunny model](ModeInfo::has_bunny_model) calls `hit_shape`.
     pub fn new(setup: Setup, loaded: Arc<LoadedLevel>, hit_shape: impl FnOnce() -> Arc<TriangleSet>) -> Self {
         let mode: Box<dyn GameMode> = match setup.mode {
             Mode::Bunnyroids { swarm } => Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)),
@@ -150,10 +148,15 @@ impl Game {
         self.mode.save(self.tick.to_le_bytes().to_vec())
     }
 
-    /// `None` if the bytes are not a state that a game on this level could have.
-    pub fn restore(bytes: &[u8], loaded: Arc<LoadedLevel>) -> Option<Self> {
+    /// `None` if the bytes are not a state that a game of this mode on this level could have.
+    pub fn restore(mode: Mode, bytes: &[u8], loaded: Arc<LoadedLevel>) -> Option<Self> {
         let (&tick, state) = bytes.split_first_chunk()?;
-        let (tick, mode) = (u32::from_le_bytes(tick), Box::new(Horde::restore(state, &loaded)?));
+        let tick = u32::from_le_bytes(tick);
+        let mode: Box<dyn GameMode> = match mode {
+            Mode::Horde { .. } => Box::new(Horde::restore(state, &loaded)?),
+            // Only a mode that runs in lockstep saves its state.
+            _ => return None,
+        };
         (tick < u32::MAX / 2).then_some(Self { loaded, mode, tick })
     }
 

@@ -231,6 +231,10 @@ impl ModeInfo {
         self.netcode.is_some()
     }
 
+    pub fn has_team_mates(&self) -> bool {
+        self.is_multiplayer() && !self.has_opponents
+    }
+
     /// Builds what the mode derives from a level now, so that no tick has to.
     pub fn prepare(&self, loaded: &LoadedLevel) {
         if self.has_crowd {

@@ -84,8 +84,7 @@ impl std::fmt::Display for Listing {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Self { level, people, bots, .. } = self;
         let game = match self.mode {
-            Some(Mode::Fighters(rules)) => rules.kind.title(),
-            Some(mode) => mode.info().title,
+            Some(mode) => mode.match_rules().map_or(mode.info().title, |rules| rules.kind.title()),
             None => return write!(out, "Another version of Bunnyroids"),
         };
         let people = format!("{people} player{}", if *people == 1 { "" } else { "s" });

@@ -1,4 +1,4 @@
-//! A thinned crowd, by which a replay of Horde can be watched under any rules.
+//! A thinned crowd, by which a replay can be watched under any rules.
 //!
 //! A sample has the bunnies nearest to one player, with their velocities. The first of each segment also has a
 //! census: how many stand in each cell of a coarse grid. Playback fills the cells with bunnies that hop in place.
@@ -6,9 +6,9 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::quantise::{COARSE, VELOCITY};
-use crate::game::{self, HordeView, Mode, ModeView, Random};
+use crate::game::{Mode, Random};
 use crate::geom::{Aabb, Agent, CrowdTiles, Stance, from_xz};
-use crate::rules::{EnemyDef, EnemyId, HordeRules, IdMap};
+use crate::rules::{EnemyDef, EnemyId, IdMap};
 
 const NEAREST: usize = 320;
 /// In metres.
@@ -54,7 +54,7 @@ impl Points {
 #[derive(Clone, PartialEq, prost::Message)]
 pub struct CrowdSample {
     #[prost(uint32, tag = 1)]
-    tick: u32,
+    pub(super) tick: u32,
     /// It has every bunny within `radius` of this one point, and every boss.
     #[prost(message, required, tag = 2)]
     focus: Points,
@@ -81,18 +81,23 @@ pub struct CrowdSample {
 }
 
 impl CrowdSample {
-    /// `None` in a mode other than Horde.
-    pub fn new(tick: u32, snapshot: &game::Snapshot, focus: Vec3, has_census: bool) -> Option<Self> {
-        let (view, crowd) = (snapshot.horde()?, snapshot.crowd()?);
-        let is_boss = |bunny: &Agent| view.bosses.iter().any(|boss| boss.kind == bunny.kind);
+    /// The `bosses` are kept wherever they are.
+    pub(super) fn new(
+        tick: u32,
+        crowd: &CrowdTiles,
+        bosses: &[Agent],
+        focus: Vec3,
+        has_census: bool,
+    ) -> Self {
+        let is_boss = |bunny: &Agent| bosses.iter().any(|boss| boss.kind == bunny.kind);
         let mut near = crowd.nearest(focus, RANGE, NEAREST, |bunny| !is_boss(bunny));
         let radius = near.get(NEAREST - 1).map_or(RANGE, |last| last.position_at(crowd.tick).distance(focus));
-        near.extend(&view.bosses);
+        near.extend(bosses);
         // Neighbours in the list then differ little.
         near.sort_by_key(|bunny| ((bunny.position.z / 2.0) as i32, (bunny.position.x * 16.0) as i32));
         let stance = |bunny: &Agent| STANCES.iter().position(|&it| it == bunny.stance).unwrap_or(0) as u8;
         let cells = if has_census { census(crowd) } else { Vec::new() };
-        Some(Self {
+        Self {
             tick,
             focus: Points::new([COARSE.quantise3(focus)].into_iter()),
             radius: COARSE.quantise(radius),
@@ -104,7 +109,7 @@ impl CrowdSample {
             healths: near.iter().map(|bunny| bunny.health).collect(),
             cells: Points::new(cells.iter().map(|&(at, _)| COARSE.quantise3(at))),
             counts: cells.iter().map(|&(_, count)| count).collect(),
-        })
+        }
     }
 
     pub(super) fn is_valid(&self) -> bool {
@@ -124,12 +129,12 @@ impl CrowdSample {
     }
 
     /// The census, as bunnies. Each cell's stand in the same places from one census to the next.
-    fn backdrop(&self, rules: &HordeRules) -> CrowdTiles {
+    pub(super) fn backdrop(&self, enemies: &[EnemyDef], common_enemy: EnemyId) -> CrowdTiles {
         let (focus, cells) = (self.focus(), || self.cells.iter().zip(&self.counts));
         let near = |at: Vec3| at.clamp(focus - MAX_SPREAD, focus + MAX_SPREAD);
         let mut crowd = CrowdTiles::covering(
             Aabb::around(cells().map(|(at, _)| near(point(at))).chain([focus])).grown(CELL),
-            rules.enemies.entries().iter().map(EnemyDef::gait).collect(),
+            enemies.iter().map(EnemyDef::gait).collect(),
         );
         for (at, &count) in cells() {
             let mut random = Random::new(at[0] as u64, at[2] as u64);
@@ -137,7 +142,7 @@ impl CrowdSample {
                 let position = point(at) + random.in_cube(CELL / 2.0).with_y(0.0);
                 let mut bunny = Agent {
                     position,
-                    kind: rules.common_enemy.index,
+                    kind: common_enemy.index,
                     seed: random.below(256) as u8,
                     age: u8::MAX,
                     health: 1,
@@ -151,7 +156,7 @@ impl CrowdSample {
     }
 
     /// The backdrop, with this sample's bunnies in place of those near its focus.
-    fn over(&self, mut crowd: CrowdTiles) -> CrowdTiles {
+    pub(super) fn over(&self, mut crowd: CrowdTiles) -> CrowdTiles {
         let (focus, radius) = (self.focus(), COARSE.value(self.radius).clamp(0.0, RANGE));
         let near: Vec<_> =
             crowd.tiles_near(Aabb::centred(focus, Vec3::splat(radius))).map(|(index, _)| index).collect();
@@ -208,26 +213,4 @@ fn census(crowd: &CrowdTiles) -> Vec<(Vec3, u8)> {
         }
     }
     cells
-}
-
-/// Gives each snapshot of a segment the crowd of the latest sample. The segment must have the ids of these rules.
-pub fn with_crowds(
-    mut snapshots: Vec<game::Snapshot>,
-    samples: &[CrowdSample],
-    rules: &HordeRules,
-) -> Vec<game::Snapshot> {
-    let Some(backdrop) = samples.first().map(|first| first.backdrop(rules)) else { return snapshots };
-    let crowds: Vec<_> = samples.iter().map(|sample| sample.over(backdrop.clone())).collect();
-    for snapshot in &mut snapshots {
-        let latest = samples.iter().rposition(|sample| sample.tick <= snapshot.tick).unwrap_or(0);
-        if let ModeView::Horde(view) = &mut snapshot.mode {
-            let tick = snapshot.tick.max(samples[latest].tick);
-            view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowds[latest].clone() };
-            let is_late = view.clock >= game::ticks(rules.length);
-            let members = is_late.then(|| view.crowd.members()).into_iter().flatten();
-            let bosses = members.filter(|bunny| rules.is_boss(EnemyId::new(bunny.kind)));
-            view.bosses = bosses.take(HordeView::MAX_BOSSES).copied().collect();
-        }
-    }
-    snapshots
 }

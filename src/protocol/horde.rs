@@ -1,10 +1,14 @@
-//! What a stored snapshot of Horde has besides its players and their shots. Its crowd is stored apart, by `crowd.rs`.
+//! What a stored snapshot of Horde has besides its players and their shots. Its crowd is stored apart, as samples.
 
+use glam::Vec3;
+
+use super::crowd::CrowdSample;
 use super::delta::{Entity, entity};
 use super::quantise::POSITION;
 use crate::game::combat::{Blast, Hit};
-use crate::game::{self, HordeView, PlayerId, RunTally, SurvivorView, Upgrades};
-use crate::rules::UpgradeId;
+use crate::game::{self, HordeView, ModeView, PlayerId, RunTally, SurvivorView, Upgrades};
+use crate::geom::CrowdTiles;
+use crate::rules::{EnemyId, Rules, UpgradeId};
 
 /// Only this many of the newest projectiles are stored, which bounds the size of a replay.
 pub const MAX_PROJECTILES: usize = 48;
@@ -141,4 +145,38 @@ impl From<&Decoy> for game::Decoy {
             Blast { at: POSITION.vec3(x, y, z), radius: POSITION.radius(radius), hit: Hit::default() };
         Self { blast, ticks_left: ticks_left.cast_unsigned() }
     }
+}
+
+/// The crowd around `focus`. `None` in a mode other than Horde.
+pub fn sample_crowd(
+    tick: u32,
+    snapshot: &game::Snapshot,
+    focus: Vec3,
+    has_census: bool,
+) -> Option<CrowdSample> {
+    let view = snapshot.horde()?;
+    Some(CrowdSample::new(tick, &view.crowd, &view.bosses, focus, has_census))
+}
+
+/// Gives each snapshot of a segment the crowd of the latest sample. The segment must have the ids of these rules.
+pub fn with_crowds(
+    mut snapshots: Vec<game::Snapshot>,
+    samples: &[CrowdSample],
+    rules: &Rules,
+) -> Vec<game::Snapshot> {
+    let (Some(first), rules) = (samples.first(), &rules.horde) else { return snapshots };
+    let backdrop = first.backdrop(rules.enemies.entries(), rules.common_enemy);
+    let crowds: Vec<_> = samples.iter().map(|sample| sample.over(backdrop.clone())).collect();
+    for snapshot in &mut snapshots {
+        let latest = samples.iter().rposition(|sample| sample.tick <= snapshot.tick).unwrap_or(0);
+        if let ModeView::Horde(view) = &mut snapshot.mode {
+            let tick = snapshot.tick.max(samples[latest].tick);
+            view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowds[latest].clone() };
+            let is_late = view.clock >= game::ticks(rules.length);
+            let members = is_late.then(|| view.crowd.members()).into_iter().flatten();
+            let bosses = members.filter(|bunny| rules.is_boss(EnemyId::new(bunny.kind)));
+            view.bosses = bosses.take(HordeView::MAX_BOSSES).copied().collect();
+        }
+    }
+    snapshots
 }

@@ -27,9 +27,9 @@ pub use commands::Commands;
 #[cfg(test)]
 pub use compatibility::LOCKSTEP_STATE_LAYOUT;
 pub use compatibility::{Compatibility, Mismatch};
-pub use crowd::{CrowdSample, with_crowds};
 pub use event::Event;
 pub use files::{File, Manifest, ManifestDelta};
+pub use horde::{sample_crowd, with_crowds};
 pub use lobby::{ChatLine, Lobby};
 pub use names::Names;
 pub use prost::Message;

@@ -23,17 +23,13 @@ pub struct Names {
 impl Names {
     /// Those that the game of this snapshot can use.
     pub fn new(snapshot: &Snapshot, rules: &Rules) -> Self {
-        let snapshot = game::Snapshot::from(snapshot);
-        let mut names = Self {
-            weapons: snapshot.mode.weapons(rules).names().to_vec(),
+        let info = game::Snapshot::from(snapshot).mode.info();
+        Self {
+            weapons: (info.weapons)(rules).names().to_vec(),
             items: rules.items.names().to_vec(),
-            ..Self::default()
-        };
-        if snapshot.horde().is_some() {
-            names.enemies = rules.horde.enemies.names().to_vec();
-            names.upgrades = rules.horde.upgrades.names().to_vec();
+            enemies: info.enemies.map(|enemies| enemies(rules).names().to_vec()).unwrap_or_default(),
+            upgrades: info.upgrades.map(|upgrades| upgrades(rules).names().to_vec()).unwrap_or_default(),
         }
-        names
     }
 
     pub(super) fn is_valid(&self) -> bool {

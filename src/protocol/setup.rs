@@ -1,6 +1,6 @@
 //! Which game is played, and by whom.
 
-use crate::game::{self, MAX_FIGHTERS, MatchKind, MatchRules, PlayerId, PlayerInfo};
+use crate::game::{self, MAX_FIGHTERS, MatchKind, MatchRules, ModeInfo, Netcode, PlayerId, PlayerInfo};
 
 pub const MAX_PLAYERS: usize = MAX_FIGHTERS;
 
@@ -11,6 +11,14 @@ pub enum Mode {
     Fighters = 2,
     Explore = 3,
     Horde = 4,
+}
+
+impl Mode {
+    /// Those whose guests are served in this way.
+    pub(super) fn all_with(netcode: Netcode) -> impl Iterator<Item = Self> {
+        let modes = game::Mode::all_where(move |info| info.netcode == Some(netcode));
+        modes.filter_map(|mode| Some(Setup::new(game::Setup { mode, seed: 0 })?.mode()))
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -34,13 +42,15 @@ pub struct Setup {
 }
 
 impl Setup {
-    /// `None` for a swarm, which is neither stored nor sent.
+    /// `None` for a mode that is neither stored nor sent.
     pub fn new(setup: game::Setup) -> Option<Self> {
+        if !setup.mode.info().can_be_recorded {
+            return None;
+        }
         let of_mode = |mode: Mode| Self { mode: mode.into(), seed: setup.seed, ..Self::default() };
         Some(match setup.mode {
-            game::Mode::Bunnyroids { swarm: Some(_) } => return None,
             game::Mode::Horde { population } => Self { population, ..of_mode(Mode::Horde) },
-            game::Mode::Bunnyroids { swarm: None } => of_mode(Mode::Bunnyroids),
+            game::Mode::Bunnyroids { .. } => of_mode(Mode::Bunnyroids),
             game::Mode::Fighters(MatchRules { frags, seconds, kind, captures }) => Self {
                 frag_limit: frags.into(),
                 time_limit: seconds,
@@ -50,6 +60,11 @@ impl Setup {
             },
             game::Mode::Explore => of_mode(Mode::Explore),
         })
+    }
+
+    /// A match's rules alone, as an intermission stores them.
+    pub(super) fn of_match(rules: MatchRules) -> Option<Self> {
+        Self::new(game::Setup { mode: game::Mode::Fighters(rules), seed: 0 })
     }
 
     /// `None` for a mode that this build does not know.
@@ -70,21 +85,25 @@ impl Setup {
         Some(game::Setup { mode, seed: self.seed })
     }
 
+    fn info(&self) -> Option<&'static ModeInfo> {
+        self.to_game().map(|setup| setup.mode.info())
+    }
+
     pub fn is_multiplayer(&self) -> bool {
-        self.max_players() > 1
+        self.info().is_some_and(ModeInfo::is_multiplayer)
     }
 
     pub fn max_players(&self) -> PlayerId {
-        self.to_game().map_or(0, |setup| setup.mode.info().max_players)
+        self.info().map_or(0, |info| info.max_players)
     }
 
     /// Whether every client runs the rules, and is sent commands in place of snapshots.
     pub fn is_lockstep(&self) -> bool {
-        self.mode() == Mode::Horde
+        self.info().is_some_and(|info| info.netcode == Some(Netcode::Lockstep))
     }
 
     pub fn has_enemy_model(&self) -> bool {
-        self.mode() == Mode::Bunnyroids
+        self.info().is_some_and(|info| info.has_bunny_model)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::commands::Commands;
 use super::setup::{MAX_PLAYERS, Setup};
-use crate::game::{self, Change, Command, Mode, PlayerId};
+use crate::game::{Change, Command, PlayerId};
 
 /// A server applies at most two commands of each player in a tick.
 const MAX_COMMANDS_PER_TICK: usize = 4 * MAX_PLAYERS;
@@ -53,21 +53,14 @@ impl ChangeRecord {
             Change::Joined(id) => of(id),
             Change::Left(id) => Self { has_left: true, ..of(id) },
             Change::SwitchedTeam(id) => Self { has_switched_team: true, ..of(id) },
-            Change::Intermission(rules, ticks) => Self {
-                next_match: Setup::new(game::Setup { mode: Mode::Fighters(rules), seed: 0 }),
-                ticks,
-                ..of(0)
-            },
+            Change::Intermission(rules, ticks) => Self { next_match: Setup::of_match(rules), ticks, ..of(0) },
         }
     }
 
     fn to_game(&self) -> Option<Change> {
         let id = self.player.try_into().ok()?;
         Some(match self.next_match {
-            Some(next) => {
-                let Mode::Fighters(rules) = next.to_game()?.mode else { return None };
-                Change::Intermission(rules, self.ticks)
-            }
+            Some(next) => Change::Intermission(next.to_game()?.mode.match_rules()?, self.ticks),
             None if self.has_switched_team => Change::SwitchedTeam(id),
             None if self.has_left => Change::Left(id),
             None => Change::Joined(id),

@@ -13,7 +13,7 @@ use super::setup::{MAX_PLAYERS, Mode, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::Steps;
 use crate::game::movement::Body;
-use crate::game::{Inventory, Player, PlayerId};
+use crate::game::{Inventory, Netcode, Player, PlayerId};
 use crate::geom::Aim;
 
 /// The server's half of the handshake, sent in the clear.
@@ -135,7 +135,7 @@ pub struct Update {
 impl Update {
     /// Call it after the delta has been applied.
     pub fn is_valid(&self) -> bool {
-        self.snapshot.is_valid(Mode::Fighters)
+        Mode::all_with(Netcode::Snapshots).any(|mode| self.snapshot.is_valid(mode))
             && self.player.id < MAX_PLAYERS as u32
             && Player::from(&self.player).is_valid()
     }

@@ -10,7 +10,7 @@ use super::chunks;
 use super::writer::{Encoder, Job, WriteQueue};
 use crate::assets::{Output, Shareable};
 use crate::game::{self, PlayerId};
-use crate::protocol::{CrowdSample, EnemyModel, Event, Header, Names, Roster, Segment, Snapshot, Step};
+use crate::protocol::{EnemyModel, Event, Header, Names, Roster, Segment, Snapshot, Step, sample_crowd};
 use crate::rules::Rules;
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
@@ -93,7 +93,7 @@ impl Recorder {
         let is_first = self.segment.crowds.is_empty();
         if is_first || tick % TICKS_PER_CROWD_SAMPLE == 1 {
             let focus = source.player(self.followed).or(source.players.first()).map(|player| player.position);
-            self.segment.crowds.extend(CrowdSample::new(tick, source, focus.unwrap_or_default(), is_first));
+            self.segment.crowds.extend(sample_crowd(tick, source, focus.unwrap_or_default(), is_first));
         }
         let result =
             if tick.is_multiple_of(Segment::MAX_TICKS) { self.end_segment() } else { self.queue.check() };

@@ -97,7 +97,7 @@ impl Runner {
             } else {
                 self.replay.loaded_level(*level).ok()?
             };
-            (self.game, self.level) = (Game::restore(state, loaded)?, *level);
+            (self.game, self.level) = (Game::restore(self.replay.setup.mode, state, loaded)?, *level);
         } else if goal > now {
             self.step()?;
         }

@@ -261,8 +261,7 @@ fn the_stored_crowd_of_each_format_has_the_bunnies_that_its_game_had() {
         // The first sample is of the first tick.
         game.step_with(&segment.steps[0].changes, &segment.steps[0].commands);
         let played = game.snapshot();
-        let shown =
-            protocol::with_crowds(vec![(&segment.snapshots[0]).into()], &segment.crowds, &rules.horde);
+        let shown = protocol::with_crowds(vec![(&segment.snapshots[0]).into()], &segment.crowds, &rules);
         let near = played.crowd().unwrap().nearest(played.players[0].position, 60.0, 50, |_| true);
         let is_shown = |bunny| shown[0].crowd().unwrap().members().any(|it| traits(it) == traits(bunny));
         assert!(near.len() > 2 && near.iter().copied().all(is_shown), "{name}");

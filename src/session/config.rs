@@ -161,7 +161,7 @@ impl LocalConfig {
             rotation: Vec::new(),
             seed: Seed::Random,
             player: LocalPlayer::Human,
-            bots: if matches!(mode, Mode::Fighters(_)) { DEFAULT_BOTS } else { 0 },
+            bots: if mode.info().has_opponents { DEFAULT_BOTS } else { 0 },
             skill: Skill::default(),
             bunny: BunnyConfig::default(),
             host: None,
@@ -170,7 +170,18 @@ impl LocalConfig {
 
     /// Bunnyroids with waves, not a swarm.
     pub fn classic() -> Self {
-        Self::new(Mode::Bunnyroids { swarm: None })
+        Self::new(Mode::CLASSIC)
+    }
+
+    /// The same level and mods, to be looked at with no enemy and no goal.
+    pub fn without_game(self) -> Self {
+        Self { mode: Mode::Explore, ..self }
+    }
+
+    /// The size of the crowd that the level is generated for, if it is generated.
+    pub(super) fn generated_arena(&self) -> Option<u32> {
+        let is_arena = self.level.as_deref().is_none_or(|name| name == "arena");
+        if is_arena && self.mode.info().has_generated_arena { self.mode.crowd_size() } else { None }
     }
 
     pub fn is_play_test(&self) -> bool {

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::Simulation;
+use super::{Remote, Simulation};
 use crate::net::Connector;
 
 pub struct Joining {
@@ -30,7 +30,8 @@ impl Joining {
         let mut connector = self.connector.take().context("this attempt to join is over")?;
         let joined = connector.poll(elapsed)?;
         self.connector = joined.is_none().then_some(connector);
-        joined.map(Simulation::joined).transpose()
+        let remote = joined.map(Remote::new).transpose()?;
+        Ok(remote.map(|remote| Simulation::Remote(Box::new(remote))))
     }
 
     /// A line for the player, and how much of the level has arrived, from 0 to 1.

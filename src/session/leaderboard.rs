@@ -8,7 +8,6 @@ use std::fmt::Write;
 use super::config::{LocalConfig, LocalPlayer, SECONDS_PER_DAY, Seed};
 use crate::assets::text::printable;
 use crate::assets::{BUILT_IN, Bundle, BunnyModel, is_model_name, stem};
-use crate::game::Mode;
 use crate::level::Level;
 
 /// `None` if the game is not scored. `seed` is the value of the config's.
@@ -21,16 +20,11 @@ pub fn leaderboard(
     if config.is_play_test() || config.player != LocalPlayer::Human || config.host.is_some() {
         return None;
     }
-    let mut name = match config.mode {
-        Mode::Bunnyroids { swarm: None } => level_title(level),
-        // That arena is generated for the size of the swarm.
-        Mode::Bunnyroids { swarm: Some(count) } if config.level.as_deref().is_none_or(|it| it == "arena") => {
-            format!("swarm of {count}")
-        }
-        Mode::Bunnyroids { swarm: Some(count) } => format!("{} of {count}", level_title(level)),
-        Mode::Horde { population: None } => format!("Horde in {}", level_title(level)),
-        Mode::Horde { population: Some(_) } | Mode::Fighters(_) | Mode::Explore => return None,
-    };
+    let place = if config.generated_arena().is_some() { "swarm".to_owned() } else { level_title(level) };
+    let mut name = format!("{}{place}", config.mode.info().leaderboard_prefix?);
+    if let Some(count) = config.mode.crowd_size() {
+        write!(name, " of {count}").ok()?;
+    }
     // A level's own mods are among its files, which its title already tells apart.
     let mods = &level.bundle.mods;
     for file in mods {
@@ -89,6 +83,7 @@ mod tests {
 
     use super::*;
     use crate::assets::Blob;
+    use crate::game::Mode;
     use crate::session::{BunnyConfig, GameConfig, load_level};
 
     fn board(config: &LocalConfig) -> Option<String> {

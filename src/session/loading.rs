@@ -46,21 +46,15 @@ pub fn level_name(file: &Path) -> String {
 }
 
 pub fn default_level(mode: Mode) -> PathBuf {
-    match mode {
-        Mode::Fighters(_) => format!("{BUILT_IN}foundry.level").into(),
-        Mode::Horde { .. } => format!("{BUILT_IN}downs.level").into(),
-        Mode::Bunnyroids { .. } | Mode::Explore => "arena".into(),
-    }
+    mode.info().default_level.into()
 }
 
 /// The named level or the mode's default, with the game's mods.
 pub fn level_files(config: &LocalConfig) -> Files {
     let name = config.level.as_deref();
-    let files = match (name, config.mode) {
-        (_, Mode::Bunnyroids { swarm: Some(count) }) if name.is_none_or(|name| name == "arena") => {
-            swarm_arena(count)
-        }
-        _ => level::files_for(name.unwrap_or(&default_level(config.mode))).with_main(config.text.clone()),
+    let files = match config.generated_arena() {
+        Some(count) => swarm_arena(count),
+        None => level::files_for(name.unwrap_or(&default_level(config.mode))).with_main(config.text.clone()),
     };
     files.with_mods(&config.mods)
 }
@@ -138,21 +132,9 @@ pub fn write_pack(level: &Path, zip: &Path, options: &PackOptions) -> Result<u64
     write().with_context(|| format!("cannot write {}", printable(&zip.to_string_lossy())))
 }
 
-/// Builds the navigation graph, the ground and the spawn points now, if the mode needs them, so that no tick has to.
-pub fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
+fn prepared(level: Level, mode: Mode) -> Arc<LoadedLevel> {
     let loaded = LoadedLevel::new(level);
-    let needs_navigation = match mode {
-        Mode::Bunnyroids { swarm: None } => loaded.level.bare_floor().is_none(),
-        Mode::Fighters(_) => true,
-        Mode::Bunnyroids { swarm: Some(_) } | Mode::Explore | Mode::Horde { .. } => false,
-    };
-    if mode.info().has_crowd {
-        loaded.ground();
-    }
-    if needs_navigation {
-        loaded.navigation();
-        loaded.spawns();
-    }
+    mode.info().prepare(&loaded);
     Arc::new(loaded)
 }
 
@@ -164,4 +146,11 @@ fn a_swarms_arena_grows_and_keeps_a_lamp_in_each_corner() {
     let corners: Vec<_> =
         arena.lighting.lamps.iter().map(|lamp| [lamp.position.x.abs(), lamp.position.z.abs()]).collect();
     assert_eq!(corners, [[edge - 6.0; 2]; 4]);
+}
+
+#[test]
+fn each_modes_default_level_exists() {
+    for mode in Mode::ALL {
+        assert!(level::exists(&default_level(mode)), "{mode:?}");
+    }
 }

@@ -16,7 +16,7 @@ use super::seats::{Audience, HostStatus, Seats};
 use crate::assets::{BunnyModel, Consent, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Lobby, Mode, PlayerId,
+    Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Lobby, Netcode, PlayerId,
     Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
 use crate::net::Server;
@@ -54,20 +54,20 @@ impl Local {
     ) -> Result<Self> {
         let LocalConfig { mode, player, bots, skill, .. } = *config;
         let setup = Setup { mode, seed: config.seed.value(SystemTime::now()) };
-        let bunny = matches!(mode, Mode::Bunnyroids { .. }).then(|| config.bunny.load()).transpose()?;
-        let hit_shape = || bunny.as_ref().expect("only Bunnyroids asks for it").hit_shape.clone();
+        let bunny = mode.info().has_bunny_model.then(|| config.bunny.load()).transpose()?;
+        let hit_shape = || bunny.as_ref().expect("only a mode with a model asks for it").hit_shape.clone();
         let mut game = Game::new(setup, loaded, hit_shape);
         let name = match player {
             LocalPlayer::Human => Some(name),
             LocalPlayer::Autopilot => Some("Autopilot"),
             LocalPlayer::Nobody => None,
         };
-        // In Rocket Fighters, the skill is that of its opponents.
-        let own_skill = if matches!(mode, Mode::Horde { .. }) { skill } else { Skill::Normal };
+        // The skill is that of the bots, so the autopilot has it only if they are on its side.
+        let own_skill = if mode.info().has_team_mates() { skill } else { Skill::Normal };
         let mut seats = Seats::new(setup, name, bots, skill);
         seats.take_changes().into_iter().for_each(|change| game.apply(change));
         let level = config.level.clone().unwrap_or_else(|| default_level(mode));
-        let rules = if let Mode::Fighters(rules) = mode { rules } else { Default::default() };
+        let rules = mode.match_rules().unwrap_or_default();
         let plan = MatchPlan { level, rules, bots, skill, rotation: config.rotation.clone() };
         let mut local = Self {
             previous: game.snapshot(),
@@ -76,7 +76,7 @@ impl Local {
             recordings: Recordings::default(),
             consent_gate: ConsentGate::new(consent),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
-            controller: MatchController::new(plan, config.mods.clone()),
+            controller: MatchController::new(mode, plan, config.mods.clone()),
             new_level: None,
             game,
             setup,
@@ -114,7 +114,7 @@ impl Local {
     /// Lets others join. They are served by `step`, so a hosted game must not pause.
     pub(super) fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
         let setup = protocol::Setup::new(self.setup).filter(protocol::Setup::is_multiplayer);
-        let setup = setup.context("only Horde and Rocket Fighters can be hosted")?;
+        let setup = setup.with_context(|| format!("{} cannot be hosted", self.setup.mode.info().title))?;
         // Finding spawn points can be slow, so do it now and not when a client joins.
         if !setup.is_lockstep() {
             self.loaded_level().spawns();
@@ -165,7 +165,7 @@ impl Local {
     }
 
     fn send_and_record(&mut self, changes: Vec<Change>, commands: Vec<(PlayerId, Command)>) {
-        let is_lockstep = self.current.horde().is_some();
+        let is_lockstep = self.setup.mode.info().netcode == Some(Netcode::Lockstep);
         let state_hash =
             if is_lockstep || !self.recordings.is_empty() { self.game.state_hash() as u32 } else { 0 };
         let step = Step { changes, commands, state_hash };
@@ -184,7 +184,7 @@ impl Local {
     }
 
     fn game_info(&self) -> GameInfo {
-        let mode = self.current.fight().map_or(self.setup.mode, |_| Mode::Fighters(self.plan().rules));
+        let mode = self.controller.schedule.mode();
         let setup = protocol::Setup::new(Setup { mode, seed: 0 }).unwrap_or_default();
         let bots = self.seats.bots.len();
         GameInfo::new(&self.loaded_level().level.name, setup, [self.seats.roster.len() - bots, bots])

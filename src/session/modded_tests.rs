@@ -54,7 +54,7 @@ impl Party {
 
     fn join(&mut self) -> Simulation {
         let connector = Connector::new(&self.relay.address().to_string(), "Guest", None).unwrap();
-        Simulation::joined(until_joined(connector, |_| self.tick()).unwrap()).unwrap()
+        Simulation::Remote(Box::new(Remote::new(until_joined(connector, |_| self.tick()).unwrap()).unwrap()))
     }
 }
 

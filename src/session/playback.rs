@@ -39,11 +39,7 @@ pub struct Playback {
 }
 
 fn snapshots_of(segment: &Segment, loaded: &LoadedLevel) -> Vec<Snapshot> {
-    with_crowds(
-        segment.snapshots.iter().map(Into::into).collect(),
-        &segment.crowds,
-        &loaded.level.rules.horde,
-    )
+    with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds, &loaded.level.rules)
 }
 
 impl Playback {

@@ -1,41 +1,29 @@
-//! The source of snapshots: a local game, a remote one, one in lockstep, or a replay.
+//! The source of snapshots: a local game, a remote one or a replay.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
-use super::names::{cleaned_chat, cleaned_lobby};
 use super::recordings::Recordings;
-use super::{Local, Lockstep, Playback, Remote};
+use super::{Local, Playback, Remote};
 use crate::assets::BunnyModel;
 use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Mode, PlayerId, Roster};
 use crate::geom::Aim;
-use crate::net::{Client, Joined};
 
 pub enum Simulation {
     Local(Box<Local>),
     Remote(Box<Remote>),
-    Lockstep(Box<Lockstep>),
     Replay(Box<Playback>),
 }
 
 impl Simulation {
-    /// The game of a guest who has just joined.
-    pub(super) fn joined(Joined { client, level, update }: Joined) -> Result<Self> {
-        Ok(match update {
-            Some(update) => Self::Remote(Box::new(Remote::new(client, level, &update))),
-            None => Self::Lockstep(Box::new(Lockstep::new(client, level)?)),
-        })
-    }
-
     /// Runs one tick. An error ends the simulation, and its text is for the player.
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
         match self {
             Self::Local(local) if local.is_stopped() => bail!("you have stopped the game"),
             Self::Local(local) => Ok(local.step(command)),
             Self::Remote(remote) => remote.step(command),
-            Self::Lockstep(guest) => guest.step(command),
             Self::Replay(playback) => playback.step(),
         }
     }
@@ -45,7 +33,6 @@ impl Simulation {
         match self {
             Self::Local(local) => local.record(path),
             Self::Remote(remote) => remote.record(path),
-            Self::Lockstep(guest) => guest.record(path),
             Self::Replay(_) => bail!("a replay cannot be recorded again; copy its file"),
         }
     }
@@ -54,7 +41,6 @@ impl Simulation {
         match self {
             Self::Local(local) => Some(&mut local.recordings),
             Self::Remote(remote) => Some(&mut remote.recordings),
-            Self::Lockstep(guest) => Some(&mut guest.recordings),
             Self::Replay(_) => None,
         }
     }
@@ -66,7 +52,7 @@ impl Simulation {
 
     /// Something to tell the player since the last call, such as why a recording has failed.
     pub fn take_warning(&mut self) -> Option<String> {
-        let pace = if let Self::Lockstep(guest) = self { guest.warning.take() } else { None };
+        let pace = if let Self::Remote(remote) = self { remote.take_warning() } else { None };
         pace.inspect(|warning| log::warn!("{warning}")).or_else(|| self.recordings()?.take_failure())
     }
 
@@ -74,8 +60,7 @@ impl Simulation {
     pub fn mode(&self) -> Option<Mode> {
         match self {
             Self::Local(local) => Some(local.setup().mode),
-            Self::Remote(_) => Some(Mode::Fighters(Default::default())),
-            Self::Lockstep(_) => Some(Mode::HORDE),
+            Self::Remote(remote) => Some(remote.mode()),
             Self::Replay(_) => None,
         }
     }
@@ -88,43 +73,39 @@ impl Simulation {
         if let Self::Local(local) = self { Some(local) } else { None }
     }
 
-    fn client(&self) -> Option<&Client> {
-        match self {
-            Self::Remote(remote) => Some(&remote.client),
-            Self::Lockstep(guest) => Some(&guest.client),
-            Self::Local(_) | Self::Replay(_) => None,
-        }
+    pub fn remote(&self) -> Option<&Remote> {
+        if let Self::Remote(remote) = self { Some(remote) } else { None }
     }
 
     /// For a game that was joined: how many bytes have come from its host.
     pub fn received_bytes(&self) -> Option<u64> {
-        self.client().map(Client::received_bytes)
+        self.remote().map(Remote::received_bytes)
     }
 
     /// Chat, or with a slash a server command.
     pub fn say(&mut self, line: &str) {
         match self {
             Self::Local(local) => local.say(line),
-            Self::Remote(remote) => remote.client.say(line),
-            Self::Lockstep(guest) => guest.client.say(line),
+            Self::Remote(remote) => remote.say(line),
             Self::Replay(_) => {}
         }
     }
 
     /// Chat and the server's news since the last call. Neither is recorded.
     pub fn take_chat(&mut self) -> Vec<ChatLine> {
-        let client = match self {
-            Self::Local(local) => return local.take_chat(),
-            Self::Remote(remote) => &mut remote.client,
-            Self::Lockstep(guest) => &mut guest.client,
-            Self::Replay(_) => return Vec::new(),
-        };
-        client.received.chat.drain(..).map(|line| cleaned_chat(&line)).collect()
+        match self {
+            Self::Local(local) => local.take_chat(),
+            Self::Remote(remote) => remote.take_chat(),
+            Self::Replay(_) => Vec::new(),
+        }
     }
 
     pub fn lobby(&self) -> Lobby {
-        let received = || self.client().map(|client| cleaned_lobby(&client.received.lobby));
-        self.local().map(Local::lobby).or_else(received).unwrap_or_default()
+        match self {
+            Self::Local(local) => local.lobby(),
+            Self::Remote(remote) => remote.lobby(),
+            Self::Replay(_) => Lobby::default(),
+        }
     }
 
     /// What to draw, `blend` of the way from the last tick to the next.
@@ -132,7 +113,6 @@ impl Simulation {
         match self {
             Self::Local(local) => local.interpolation(blend),
             Self::Remote(remote) => remote.interpolation(blend),
-            Self::Lockstep(guest) => guest.interpolation(blend),
             Self::Replay(playback) => playback.interpolation(blend),
         }
     }
@@ -142,7 +122,6 @@ impl Simulation {
         match self {
             Self::Local(local) => local.me(),
             Self::Remote(remote) => Some(remote.me()),
-            Self::Lockstep(guest) => Some(guest.me()),
             Self::Replay(_) => None,
         }
     }
@@ -164,7 +143,6 @@ impl Simulation {
         match self {
             Self::Local(local) => local.loaded_level(),
             Self::Remote(remote) => remote.loaded_level(),
-            Self::Lockstep(guest) => guest.loaded_level(),
             Self::Replay(playback) => playback.loaded_level(),
         }
     }
@@ -173,16 +151,15 @@ impl Simulation {
         match self {
             Self::Local(local) => local.roster(),
             Self::Remote(remote) => remote.roster(),
-            Self::Lockstep(guest) => guest.roster(),
             Self::Replay(playback) => playback.roster(),
         }
     }
 
-    /// Present in Bunnyroids.
+    /// Present in a mode that has a model of the bunny.
     pub fn bunny(&self) -> Option<&Arc<BunnyModel>> {
         match self {
             Self::Local(local) => local.bunny(),
-            Self::Remote(_) | Self::Lockstep(_) => None,
+            Self::Remote(_) => None,
             Self::Replay(playback) => playback.bunny(),
         }
     }

@@ -3,7 +3,7 @@
 
 use super::{ConsentPurpose, Dialog, GameStatus, MenuAction};
 use crate::assets::OutsideFiles;
-use crate::game::{Mode, Outcome};
+use crate::game::Outcome;
 use crate::session::{LocalConfig, ServerCommand};
 
 /// What an action would end, with its dialog's title and the label of its button.
@@ -70,17 +70,10 @@ fn ending_of_command(command: &ServerCommand, game: GameStatus) -> Option<Ending
 
 /// `None` if nothing would be lost.
 fn cost_of_leaving(action: &MenuAction, game: GameStatus) -> Option<&'static str> {
-    let is_over = match game.snapshot.outcome {
-        Outcome::Lost => true,
-        // A wave that is won leads to the next.
-        Outcome::Won => game.snapshot.horde().is_some(),
-        Outcome::Playing | Outcome::Finished => false,
-    };
-    let is_practice =
-        game.mode == Some(Mode::Explore) || game.config.local().is_some_and(LocalConfig::is_play_test);
+    let is_practice = game.is_sandbox() || game.config.local().is_some_and(LocalConfig::is_play_test);
     if game.invitation.is_some() {
         Some("You are the host, so the game ends for everyone.")
-    } else if is_over || game.mode.is_none() || game.config.is_demo() {
+    } else if game.snapshot.is_over() || game.mode.is_none() || game.config.is_demo() {
         None
     } else if game.config.is_networked() {
         Some("The others play on without you.")

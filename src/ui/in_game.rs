@@ -5,7 +5,7 @@ use egui::{Align2, RichText, Ui};
 use super::focus::{default_focus, focusable};
 use super::widgets::{button, heading, panel};
 use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
-use crate::game::{Mode, Outcome, TICK_RATE};
+use crate::game::{Outcome, TICK_RATE};
 use crate::session::{GameConfig, ServerCommand, Source};
 use crate::view::hud::clock_time;
 
@@ -13,7 +13,7 @@ pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction
     let game = context.game?;
     let is_end = page.is_result();
     // At the side, it hides neither the bunny that caught the player nor a level that is being edited.
-    let is_at_side = is_end || game.mode == Some(Mode::Explore);
+    let is_at_side = is_end || game.is_sandbox();
     let anchor = if is_at_side { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
     panel(ui, page, anchor, 280.0, |ui| {
         let plays_on = page == Page::Pause && game.config.is_networked();
@@ -59,18 +59,17 @@ fn pause(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<MenuAction> 
 
 /// How this game is begun again, if this player can do that.
 fn restart(game: GameStatus) -> Option<MenuAction> {
-    match game.config.local()?.mode {
-        Mode::Fighters(_) => Some(MenuAction::Command(ServerCommand::Restart)),
-        Mode::Explore => None,
-        Mode::Bunnyroids { .. } | Mode::Horde { .. } => {
-            (!game.config.is_networked()).then_some(MenuAction::Retry)
-        }
+    let info = game.config.local()?.mode.info();
+    if info.has_matches {
+        return Some(MenuAction::Command(ServerCommand::Restart));
     }
+    (!info.is_sandbox && !game.config.is_networked()).then_some(MenuAction::Retry)
 }
 
 /// What a player can do about their seat, and the host about the match and its level. Two share a row.
 fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<MenuAction> {
-    let (is_match, say) = (game.snapshot.fight().is_some(), |line: &str| MenuAction::Say(line.to_owned()));
+    let (is_match, say) =
+        (game.snapshot.mode.info().has_matches, |line: &str| MenuAction::Say(line.to_owned()));
     let me = game.me.and_then(|me| game.snapshot.player(me));
     let buttons = [
         (is_match && game.plan.is_some(), "Change the match", MenuAction::Open(Page::Match)),

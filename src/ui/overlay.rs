@@ -20,8 +20,7 @@ pub fn paint_overlay(
     context: &ViewContext,
     hints: &[String],
 ) {
-    let is_explore = game.mode == Some(Mode::Explore);
-    if is_explore {
+    if game.is_sandbox() {
         readout(painter, view, context);
     }
     if let Some(replay) = game.replay {
@@ -34,7 +33,7 @@ pub fn paint_overlay(
     }
     let is_held = game.replay.is_some_and(|it| it.is_paused || it.position == it.length);
     if game.problems.is_empty()
-        && (is_explore || is_held || game.is_spectating() || game.age.as_secs() < HINT_SECONDS)
+        && (game.is_sandbox() || is_held || game.is_spectating() || game.age.as_secs() < HINT_SECONDS)
     {
         for (row, hints) in hints.chunks(7).rev().enumerate() {
             let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
@@ -62,7 +61,8 @@ pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> 
     } else {
         key_hints(game.mode, labels, settings)
     };
-    let is_own = game.config.local().is_some_and(|local| local.is_play_test() || local.mode == Mode::Explore);
+    let is_own =
+        game.config.local().is_some_and(|local| local.is_play_test() || local.mode.info().is_sandbox);
     hints.extend(named(Action::Edit, "edit").filter(|_| is_own));
     hints.extend(named(Action::Chat, "chat").filter(|_| game.config.is_networked()));
     hints
@@ -71,11 +71,9 @@ pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> 
 /// The controls of a mode, or with none those of a replay, each as "key: what it does".
 pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
     use Action::*;
-    let of_mode: &[(&[Action], &str)] = match mode {
-        Some(Mode::Horde { .. }) => &[(&[Fire], "fire"), (&[Jump], "jump"), (&[Scoreboard], "upgrades")],
-        Some(Mode::Bunnyroids { .. }) => &[(&[Fire], "fire"), (&[Jump], "jump")],
-        Some(Mode::Fighters(_)) => &[(&[Fire], "fire"), (&[Jump], "jump"), (&[Scoreboard], "scores")],
-        Some(Mode::Explore) => &[
+    let info = mode.map(Mode::info);
+    let of_mode: &[(&[Action], &str)] = match info {
+        Some(info) if info.is_sandbox => &[
             (&[Fly], "fly"),
             (&[Jump, Sink], "up, down"),
             (&[Grid], "grid"),
@@ -84,6 +82,7 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
             (&[CopyEntity], "copy e line"),
             (&[CopyStart], "copy f line"),
         ],
+        Some(_) => &[(&[Fire], "fire"), (&[Jump], "jump")],
         None => &[
             (&[Fly], "fly"),
             (&[Fire], "follow next"),
@@ -97,7 +96,9 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
     let moving = named(&(&[Forward, Left, Back, Right], "move")).unwrap_or("Left stick: move".to_owned());
     let looking = if labels.is_gamepad_active { "Right stick: look" } else { "Mouse: look" }.to_owned();
     let leaving: &[(&[Action], &str)] = &[(&[Pause], "pause"), (&[Quit], "quit")];
-    [moving, looking].into_iter().chain(of_mode.iter().chain(leaving).filter_map(named)).collect()
+    let scoreboard = info.and_then(|info| info.scoreboard_hint).map(|what| (&[Scoreboard][..], what));
+    let keys = of_mode.iter().chain(&scoreboard).chain(leaving);
+    [moving, looking].into_iter().chain(keys.filter_map(named)).collect()
 }
 
 /// The HUD's options, with the names of the controls that it shows.

@@ -6,15 +6,14 @@ use std::time::SystemTime;
 
 use egui::{Button, Key, Ui};
 
-use super::MenuAction;
 use super::focus::{default_focus, focusable};
 use super::notices::Notices;
 use super::widgets::{local_time, text_field};
-use crate::game::{ModeView, Outcome, Snapshot};
+use super::{MenuAction, results};
 use crate::replay::{self, ReplayInfo};
 use crate::session::Source;
 use crate::storage::RecentReplays;
-use crate::view::hud::{clock_time, elided, grouped, visual_order};
+use crate::view::hud::{clock_time, elided, visual_order};
 
 const WIDTH: f32 = 420.0;
 const HEIGHT: f32 = 46.0;
@@ -44,26 +43,8 @@ pub struct ReplayList {
     focuses_name: bool,
 }
 
-fn result_of(snapshot: &Snapshot) -> Option<String> {
-    let ending = match snapshot.outcome {
-        Outcome::Won => "won",
-        Outcome::Lost => "lost",
-        Outcome::Playing | Outcome::Finished => "left",
-    };
-    match &snapshot.mode {
-        ModeView::Bunnyroids(wave) => {
-            Some(format!("{} points, wave {}", grouped(wave.tally.score), wave.tally.wave))
-        }
-        ModeView::Horde(run) => Some(format!("{ending} with {} points", grouped(run.tally.score))),
-        ModeView::Fighters(_) => {
-            Some(format!("led with {} frags", snapshot.players.iter().map(|it| it.score.frags).max()?))
-        }
-        ModeView::Walking | ModeView::Flying => None,
-    }
-}
-
 fn summary(info: &ReplayInfo) -> String {
-    let result = info.last.as_ref().and_then(result_of).map(|result| format!(": {result}"));
+    let result = info.last.as_ref().and_then(results::summary).map(|result| format!(": {result}"));
     format!(
         "{} in {}, {}{}",
         info.mode.info().title,

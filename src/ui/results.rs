@@ -1,12 +1,11 @@
-//! The figures and the choices at the end of a wave or a run.
+//! Each mode's results: the figures and the choices at the end of a wave or a run, and a line for its replay.
 
 use egui::{Align2, Color32, FontId, RichText, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use super::focus::default_focus;
 use super::widgets::button;
 use super::{GameStatus, MenuAction, MenuContext, Page};
-use crate::game::HordeView;
-use crate::game::ModeView;
+use crate::game::{HordeView, ModeView, Outcome, Snapshot};
 use crate::input::Action;
 use crate::storage::TOP;
 use crate::view::hud::{BLUE, PALE, clock_time, elided, grouped, visual_order};
@@ -53,6 +52,25 @@ pub fn show(ui: &mut Ui, page: Page, game: GameStatus, context: &MenuContext) ->
     // Watching would end a game that can still go on.
     let can_watch = game.is_recorded && page != Page::Won && !game.config.is_networked();
     again.or((can_watch && button(ui, "Watch replay").clicked()).then_some(MenuAction::WatchReplay))
+}
+
+/// How a game stood at its last snapshot, in a few words.
+pub fn summary(snapshot: &Snapshot) -> Option<String> {
+    let ending = match snapshot.outcome {
+        Outcome::Won => "won",
+        Outcome::Lost => "lost",
+        Outcome::Playing | Outcome::Finished => "left",
+    };
+    match &snapshot.mode {
+        ModeView::Bunnyroids(wave) => {
+            Some(format!("{} points, wave {}", grouped(wave.tally.score), wave.tally.wave))
+        }
+        ModeView::Horde(run) => Some(format!("{ending} with {} points", grouped(run.tally.score))),
+        ModeView::Fighters(_) => {
+            Some(format!("led with {} frags", snapshot.players.iter().map(|it| it.score.frags).max()?))
+        }
+        ModeView::Walking | ModeView::Flying => None,
+    }
 }
 
 fn population_graph(ui: &mut Ui, run: &HordeView) {

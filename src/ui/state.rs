@@ -165,9 +165,14 @@ pub struct GameStatus<'a> {
 }
 
 impl GameStatus<'_> {
+    /// Whether a mode with no goal is being played. A replay of one does not count.
+    pub fn is_sandbox(&self) -> bool {
+        self.mode.is_some_and(|mode| mode.info().is_sandbox)
+    }
+
     /// Whether the player is sitting out a match.
     pub fn is_spectating(&self) -> bool {
-        self.snapshot.fight().is_some() && self.me.is_some_and(|me| self.snapshot.player(me).is_none())
+        self.snapshot.mode.info().has_matches && self.me.is_some_and(|me| self.snapshot.player(me).is_none())
     }
 }
 

@@ -16,6 +16,21 @@ pub struct MatchView {
     pub flags: Vec<FlagView>,
 }
 
+/// The score of a match, in any mode that has matches.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct MatchScore {
+    pub kind: MatchKind,
+    /// In frags or captures, as `teams` are.
+    pub limit: u16,
+    pub teams: [u16; 2],
+}
+
+impl MatchView {
+    pub fn score(&self) -> MatchScore {
+        MatchScore { kind: self.kind, limit: self.score_limit, teams: self.team_scores }
+    }
+}
+
 /// What can win a match.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Side {

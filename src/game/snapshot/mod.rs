@@ -5,13 +5,13 @@ mod fight;
 mod run;
 mod wave;
 
-pub use fight::{FlagView, MatchView, Side};
+pub use fight::{FlagView, MatchScore, MatchView, Side};
 pub use run::{Decoy, HordeView, RunTally, SurvivorView};
 use serde::{Deserialize, Serialize};
 pub use wave::{Tally, WaveView};
 
 use super::combat::{Arsenal, Projectile};
-use super::{Event, Inventory, Player, PlayerId, PlayerView, Upgrades, ticks};
+use super::{Event, Inventory, Mode, ModeInfo, Player, PlayerId, PlayerView, Upgrades, ticks};
 use crate::geom::CrowdTiles;
 use crate::level::Team;
 use crate::rules::{EnemyDef, Rules, Weapons};
@@ -85,6 +85,36 @@ impl Snapshot {
         if let ModeView::Fighters(view) = &self.mode { Some(view) } else { None }
     }
 
+    /// Whether the game has ended for good. A wave that is won leads to the next, and so does a match.
+    pub fn is_over(&self) -> bool {
+        match self.outcome {
+            Outcome::Lost => true,
+            Outcome::Won => !self.mode.info().has_waves,
+            Outcome::Playing | Outcome::Finished => false,
+        }
+    }
+
+    /// What a leaderboard would get if the game ended now. `None` in a mode without points.
+    pub fn final_score(&self) -> Option<FinalScore> {
+        match &self.mode {
+            ModeView::Bunnyroids(wave) => {
+                Some(FinalScore { points: wave.tally.score, wave: wave.tally.wave, ticks: wave.ticks })
+            }
+            ModeView::Horde(run) => Some(FinalScore { points: run.tally.score, wave: 0, ticks: run.clock }),
+            ModeView::Walking | ModeView::Flying | ModeView::Fighters(_) => None,
+        }
+    }
+
+    pub fn match_score(&self) -> Option<MatchScore> {
+        self.fight().map(MatchView::score)
+    }
+
+    /// Between two matches: the ticks until the next one starts.
+    pub fn intermission(&self) -> Option<u32> {
+        let view = self.fight()?;
+        (self.outcome == Outcome::Finished).then_some(view.ticks_left)
+    }
+
     /// Who is ahead in a match. `None` in a draw.
     pub fn leader(&self) -> Option<Side> {
         let view = self.fight()?;
@@ -118,6 +148,15 @@ pub enum Outcome {
     Finished,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FinalScore {
+    pub points: u32,
+    /// 0 in a mode without waves.
+    pub wave: u32,
+    /// The time played.
+    pub ticks: u32,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum ModeView {
     #[default]
@@ -129,18 +168,27 @@ pub enum ModeView {
 }
 
 impl ModeView {
-    /// The weapons that its ids refer to. Explore has none, and shows the items of Rocket Fighters.
+    /// Its row in the table of modes. A snapshot does not say whether a run began with a chosen population.
+    pub fn info(&self) -> &'static ModeInfo {
+        let mode = match self {
+            Self::Walking | Self::Flying => Mode::Explore,
+            Self::Bunnyroids(wave) => {
+                Mode::Bunnyroids { swarm: wave.swarm.as_ref().map(|swarm| swarm.count) }
+            }
+            Self::Fighters(_) => Mode::FIGHTERS,
+            Self::Horde(_) => Mode::HORDE,
+        };
+        mode.info()
+    }
+
+    /// The weapons that its ids refer to.
     pub fn weapons<'a>(&self, rules: &'a Rules) -> &'a Weapons {
-        match self {
-            Self::Bunnyroids(_) => &rules.bunnyroids.weapons,
-            Self::Horde(_) => &rules.horde.weapons,
-            Self::Fighters(_) | Self::Walking | Self::Flying => &rules.fighters.weapons,
-        }
+        (self.info().weapons)(rules)
     }
 
     /// The enemies that its ids refer to.
     pub fn enemies<'a>(&self, rules: &'a Rules) -> &'a [EnemyDef] {
-        if let Self::Horde(_) = self { rules.horde.enemies.entries() } else { &[] }
+        self.info().enemies.map_or(&[], |enemies| enemies(rules).entries())
     }
 
     /// How far a game that builds to a climax has come, from 0 to about 1.

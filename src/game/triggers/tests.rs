@@ -186,7 +186,7 @@ fn a_fighters_grenade_bounces_until_its_fuse_ends_or_it_meets_a_fighter() {
 fn a_restored_horde_keeps_its_items() {
     let mut trial = Trial::new(Mode::HORDE, "item megahealth 0 0 0\nitem rail 0 0 0");
     trial.hold(idle(), 0.5);
-    let copy = Game::restore(&trial.0.save().unwrap(), trial.0.loaded_level().clone()).unwrap();
+    let copy = Game::restore(Mode::HORDE, &trial.0.save().unwrap(), trial.0.loaded_level().clone()).unwrap();
     assert_eq!((copy.state_hash(), copy.snapshot().taken_items), (trial.0.state_hash(), vec![0, 1]));
 }
 

@@ -169,8 +169,7 @@ pub fn connect(
 }
 
 pub fn finish_connecting(connector: Connector, each_tick: impl FnMut(&Connector)) -> Result<Remote> {
-    let Joined { client, level, update } = until_joined(connector, each_tick)?;
-    Ok(Remote::new(client, level, &update.unwrap()))
+    Remote::new(until_joined(connector, each_tick)?)
 }
 
 pub fn until_joined(mut connector: Connector, mut each_tick: impl FnMut(&Connector)) -> Result<Joined> {

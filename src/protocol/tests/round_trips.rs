@@ -8,6 +8,7 @@ use crate::assets::{Blob, Bundle};
 use crate::game::testing::{FLOOR, bunny_model, load_modded, rules};
 use crate::game::{self, MatchRules};
 use crate::geom::Agent;
+use crate::protocol::crowd::CrowdSample;
 use crate::protocol::records::SegmentRecord;
 use crate::protocol::*;
 use crate::rules::{MAX_WEAPONS, Rules};
@@ -66,7 +67,7 @@ fn setups(wire: &mut Coverage) {
 
 /// The near bunnies that playback shows, and how many it shows in all.
 fn shown_crowd(snapshot: &Snapshot, samples: &[CrowdSample]) -> (Vec<Agent>, usize) {
-    let shown = with_crowds(vec![snapshot.into()], samples, &FULL_RULES.horde).remove(0);
+    let shown = with_crowds(vec![snapshot.into()], samples, &FULL_RULES).remove(0);
     let members = || shown.crowd().unwrap().members();
     let near = members().filter(|bunny| bunny.position.distance(samples::HERE) < 50.0);
     let mut near: Vec<_> = near.map(|&bunny| Agent { facing: [0; 2], ..bunny }).collect();
@@ -77,7 +78,7 @@ fn shown_crowd(snapshot: &Snapshot, samples: &[CrowdSample]) -> (Vec<Agent>, usi
 fn crowd(wire: &mut Coverage) {
     let names = full_names();
     let snapshot = samples::snapshot_with_crowd(&names);
-    let sample = wire.send(&CrowdSample::new(snapshot.tick, &snapshot, samples::HERE, true).unwrap());
+    let sample = wire.send(&sample_crowd(snapshot.tick, &snapshot, samples::HERE, true).unwrap());
     let near = samples::near_bunnies(&names, snapshot.tick);
     let total = near.len() + samples::FAR_BUNNIES;
     assert_eq!(shown_crowd(&(&snapshot).into(), &[sample]), (near, total));
@@ -95,7 +96,7 @@ fn segment_with(names: Names) -> Segment {
         snapshots: vec![(&snapshot).into(), Snapshot { tick: 303, ..(&snapshot).into() }],
         events: samples::events(&names).into_iter().map(|event| Event::new(301, event)).collect(),
         rosters: vec![Roster::new(300, &samples::roster())],
-        crowds: Vec::from_iter(CrowdSample::new(snapshot.tick, &snapshot, samples::HERE, true)),
+        crowds: Vec::from_iter(sample_crowd(snapshot.tick, &snapshot, samples::HERE, true)),
         steps: steps(),
         names,
     }

@@ -17,7 +17,7 @@ use super::loading::level_name;
 use super::names::clean_line;
 use super::seats::{Audience, Seats};
 use crate::assets::text::quoted;
-use crate::game::{Change, ChatLine, Event, Lobby, Outcome, PlayerId, Snapshot, ticks};
+use crate::game::{Change, ChatLine, Event, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
 use crate::level;
 
 /// A guest may send this many lines at once, and then one in each interval.
@@ -54,9 +54,9 @@ pub struct MatchController {
 }
 
 impl MatchController {
-    pub fn new(plan: MatchPlan, mods: Vec<PathBuf>) -> Self {
+    pub fn new(mode: Mode, plan: MatchPlan, mods: Vec<PathBuf>) -> Self {
         Self {
-            schedule: Schedule::new(plan, mods),
+            schedule: Schedule::new(mode, plan, mods),
             tally: Tally::default(),
             is_stopped: false,
             drained_at: BTreeMap::new(),
@@ -126,7 +126,8 @@ impl MatchController {
                 .for_each(|line| seats.tell(speaker.audience(), line)),
             ServerCommand::Vote(choice) => self.schedule.vote(player()?, choice)?,
             ServerCommand::Spectate => {
-                in_a_match(snapshot).and(player()).map(|id| seats.spectate(id, snapshot.tick))?
+                in_a_match(snapshot)?;
+                seats.spectate(player()?, snapshot.tick);
             }
             ServerCommand::Play => seats.play(player()?, snapshot.tick)?,
             ServerCommand::SwitchTeam => {
@@ -165,8 +166,8 @@ impl MatchController {
 
     /// Only the host is told of bans, because they have addresses.
     fn status(&self, speaker: Speaker, snapshot: &Snapshot, seats: &Seats) -> Vec<String> {
-        let MatchPlan { level, rules, bots, skill, .. } = &self.schedule.plan;
-        let game = snapshot.fight().map_or("Horde".to_owned(), |_| {
+        let (MatchPlan { level, bots, skill, .. }, mode) = (&self.schedule.plan, self.schedule.mode());
+        let game = mode.match_rules().map_or(mode.info().title.to_owned(), |rules| {
             format!("{} to {} or {} s", rules.kind.title(), rules.score_limit(), rules.seconds)
         });
         let standings = self.tally.standings(&seats.roster);
@@ -209,8 +210,12 @@ impl MatchController {
     }
 }
 
-fn in_a_match(snapshot: &Snapshot) -> Result<(), &'static str> {
-    snapshot.fight().map(drop).ok_or("that is only for Rocket Fighters")
+fn in_a_match(snapshot: &Snapshot) -> Result<(), String> {
+    if snapshot.mode.info().has_matches {
+        return Ok(());
+    }
+    let titles: Vec<_> = Mode::all_where(|info| info.has_matches).map(|mode| mode.info().title).collect();
+    Err(format!("that is only for {}", titles.join(" and ")))
 }
 
 /// A dedicated server speaks as news, which a guest cannot imitate by taking its name.

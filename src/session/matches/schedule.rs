@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::commands::MatchPlan;
 use super::load_queue::LoadQueue;
-use crate::game::{Candidate, Change, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
+use crate::game::{Candidate, Change, Lobby, Mode, PlayerId, Snapshot, ticks};
 use crate::net::Server;
 use crate::session::consent_gate::ConsentGate;
 use crate::session::loading::{OpenedLevel, level_name, open_level};
@@ -23,6 +23,8 @@ const NOTICE: u32 = ticks(2.0);
 const MAX_DELIVERY: u32 = ticks(20.0);
 
 pub struct Schedule {
+    /// With the match rules that the game began with.
+    mode: Mode,
     /// Its level is the one being played.
     pub plan: MatchPlan,
     /// They apply to every level.
@@ -45,9 +47,10 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(plan: MatchPlan, mods: Vec<PathBuf>) -> Self {
+    pub fn new(mode: Mode, plan: MatchPlan, mods: Vec<PathBuf>) -> Self {
         let (ballot, votes) = Default::default();
         Self {
+            mode,
             plan,
             mods,
             turn: 0,
@@ -60,6 +63,11 @@ impl Schedule {
             is_due: false,
             delivery: 0,
         }
+    }
+
+    /// The mode, with the plan's match rules.
+    pub fn mode(&self) -> Mode {
+        self.mode.with_match_rules(self.plan.rules)
     }
 
     /// Other rules or another level end the match. A level that fails to load does not.
@@ -102,7 +110,7 @@ impl Schedule {
         if level == self.plan.level {
             return self.restart();
         }
-        let (file, mods, mode) = (level.clone(), self.mods.clone(), Mode::Fighters(self.plan.rules));
+        let (file, mods, mode) = (level.clone(), self.mods.clone(), self.mode());
         self.loader.request(move || open_level(file, mods, mode));
         self.loading = Some(level);
     }
@@ -154,7 +162,10 @@ impl Schedule {
         seats: &mut Seats,
         consent_gate: &mut ConsentGate,
     ) -> Option<(PathBuf, OpenedLevel)> {
-        let left = Some(snapshot.fight()?.ticks_left).filter(|_| snapshot.outcome == Outcome::Finished);
+        if !self.mode.info().has_matches {
+            return None;
+        }
+        let left = snapshot.intermission();
         let is_counting_down = left.is_some_and(|left| left <= COUNTDOWN);
         self.votes.retain(|voter, _| seats.roster.contains_key(voter));
         self.poll_loader(seats, consent_gate);

@@ -43,7 +43,7 @@ pub struct Tally {
 impl Tally {
     /// `last` is the snapshot in which the match ended.
     pub fn add(&mut self, level: &str, last: &Snapshot, roster: &Roster) -> Option<&MatchResult> {
-        let (view, leader) = (last.fight()?, last.leader());
+        let (score, leader) = (last.match_score()?, last.leader());
         let name = |id| roster.get(&id).map(|info| info.name.clone());
         let mut fighters: Vec<_> = last.players.iter().filter_map(|it| Some((name(it.id)?, *it))).collect();
         fighters.sort_by_key(|(_, fighter)| Reverse(fighter.score.frags));
@@ -59,7 +59,7 @@ impl Tally {
             Side::Fighter(id) => name(id),
             Side::Team(team) => Some(team.title().to_owned()),
         });
-        let (level, kind, team_scores) = (level.to_owned(), view.kind, view.team_scores);
+        let (level, kind, team_scores) = (level.to_owned(), score.kind, score.teams);
         self.matches.push_back(MatchResult { level, kind, winner, team_scores, fighters });
         self.matches.drain(..self.matches.len().saturating_sub(MAX_KEPT));
         self.matches.back()

@@ -1,174 +1,172 @@
-//! A game whose rules run on another machine. Each tick it builds one snapshot: the local player and their
-//! shots as predicted, among everything else as the server had it a moment ago.
+//! A game that another machine hosts. Each tick it builds one snapshot: the local player and their shots as
+//! predicted, among everything else as the server had it a moment ago. The mode's netcode decides which [`Replica`]
+//! supplies the two.
 
-mod predictor;
-mod shown_blasts;
-mod snapshot_buffer;
+mod connection;
+mod lockstep;
+mod reconciliation;
+mod snapshots;
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
-use predictor::Predictor;
-use shown_blasts::ShownBlasts;
-use snapshot_buffer::SnapshotBuffer;
+use connection::{Connection, ReplicaTick};
+use lockstep::Lockstep;
+use reconciliation::Reconciliation;
+use snapshots::SnapshotReplica;
 
-use super::names::cleaned_roster;
+use super::names::{cleaned_chat, cleaned_lobby};
 use super::recordings::Recordings;
-use crate::game::{Buttons, Command, Event, Interpolation, LoadedLevel, PlayerId, Roster, Snapshot};
-use crate::net::level_transfer::ReceivedLevel;
-use crate::net::{Client, TICK_TIME};
-use crate::protocol::{self, Update};
-use crate::rules::Travel;
+use crate::game::{
+    ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Mode, Netcode, PlayerId, Roster, Snapshot,
+};
+use crate::net::{Joined, TICK_TIME, Violation};
+use crate::protocol::Setup;
 
 pub struct Remote {
-    pub client: Client,
-    setup: protocol::Setup,
-    loaded: Arc<LoadedLevel>,
-    buffer: SnapshotBuffer,
-    predictor: Predictor,
-    shown_blasts: ShownBlasts,
+    connection: Connection,
+    replica: Replica,
+    setup: Setup,
     previous: Snapshot,
     current: Snapshot,
-    /// Metres by which the server corrected the prediction in the last tick, if an update came.
-    correction: Option<f32>,
     pub recordings: Recordings,
 }
 
+/// This machine's copy of the server's game.
+enum Replica {
+    Snapshots(Box<SnapshotReplica>),
+    Lockstep(Box<Lockstep>),
+}
+
 impl Remote {
-    pub fn new(client: Client, (setup, loaded): ReceivedLevel, update: &Update) -> Self {
-        let mut remote = Self {
+    pub fn new(Joined { client, level: (setup, loaded), update }: Joined) -> Result<Self> {
+        let mode = setup.to_game().ok_or_else(|| client.violation(Violation::Malformed))?.mode;
+        let mut connection = Connection {
             client,
-            setup,
-            predictor: Predictor::new(update, &loaded.level),
+            mode,
+            // The replica reads it from the server's first message.
+            me: 0,
             loaded,
-            buffer: SnapshotBuffer::default(),
-            shown_blasts: ShownBlasts::default(),
-            previous: Snapshot::default(),
-            current: Snapshot::default(),
-            correction: None,
-            recordings: Recordings::default(),
+            roster: Roster::new(),
+            reconciliation: Reconciliation::default(),
+            warning: None,
         };
-        remote.take_updates();
-        remote.current = remote.buffer.advance().0;
-        remote.previous = remote.current.clone();
-        remote
+        let (replica, current) = match (mode.info().netcode, update) {
+            (Some(Netcode::Snapshots), Some(update)) => {
+                let (replica, first) = SnapshotReplica::start(&mut connection, &update);
+                (Replica::Snapshots(Box::new(replica)), first)
+            }
+            (Some(Netcode::Lockstep), _) => {
+                let (replica, first) = Lockstep::start(&mut connection)?;
+                (Replica::Lockstep(Box::new(replica)), first)
+            }
+            _ => return Err(connection.client.violation(Violation::Malformed).into()),
+        };
+        Ok(Self {
+            connection,
+            replica,
+            setup,
+            previous: current.clone(),
+            current,
+            recordings: Recordings::default(),
+        })
     }
 
     /// Records what this player sees from now on.
     pub fn record(&mut self, path: &Path) -> Result<()> {
-        let me = self.me();
-        self.recordings.start_as_guest(
-            path,
-            (self.setup, me),
-            &self.loaded.level,
-            (&self.current, &self.buffer.roster),
-        )
+        let Connection { me, loaded, roster, .. } = &self.connection;
+        self.recordings.start_as_guest(path, (self.setup, *me), &loaded.level, (&self.current, roster))
     }
 
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
-        let command = Command { seen: self.may_fire_beam(command).then(|| self.buffer.drawn()), ..command };
-        self.client.receive(TICK_TIME)?;
-        if let Some((_, loaded)) = self.client.received.level.take() {
-            self.recordings.reload(&loaded.level);
-            self.loaded = loaded;
+        let connection = &mut self.connection;
+        let old_level = connection.loaded.clone();
+        connection.client.receive(TICK_TIME)?;
+        let ReplicaTick { mut snapshot, prediction, events } = match &mut self.replica {
+            Replica::Snapshots(replica) => replica.step(command, connection),
+            Replica::Lockstep(replica) => replica.step(command, connection)?,
+        };
+        connection.reconciliation.unacked.send(&mut connection.client);
+
+        if let Some(mut prediction) = prediction {
+            prediction.player.body.position += connection.reconciliation.smoothing.offset;
+            snapshot.overlay(prediction);
         }
-        self.take_updates();
-        let mut events = self.take_events();
-        let (mut snapshot, due) = self.buffer.advance();
-        events.extend(due);
-        self.predict(command, &mut snapshot, &mut events);
-        self.predictor.unacked.send(&mut self.client);
         snapshot.tick = self.current.tick.wrapping_add(1);
         self.previous = std::mem::replace(&mut self.current, snapshot);
-        self.recordings.add(&self.current, &events, &self.buffer.roster, None);
+
+        if !Arc::ptr_eq(&old_level, &connection.loaded) {
+            self.recordings.reload(&connection.loaded.level);
+        }
+        self.recordings.add(&self.current, &events, &connection.roster, None);
         Ok(events)
     }
 
-    /// Only a beam is lag-compensated, so only then does the server need to know what was on the screen.
-    fn may_fire_beam(&self, command: Command) -> bool {
-        let weapons = self.current.mode.weapons(&self.loaded.level.rules).entries();
-        weapons.iter().any(|it| it.travel == Travel::Hitscan && command.holds(Buttons::of(it.button)))
+    /// Chat, or with a slash a server command.
+    pub fn say(&mut self, line: &str) {
+        self.connection.client.say(line);
     }
 
-    /// Buffers the snapshots and rosters that have arrived, and reconciles the prediction with the newest.
-    fn take_updates(&mut self) {
-        let (received, mut newest) = (&mut self.client.received, None);
-        for roster in received.rosters.drain(..) {
-            self.buffer.add_roster(roster.tick, cleaned_roster(&roster.to_game()));
-        }
-        for update in received.updates.drain(..) {
-            if self.buffer.add((&update.snapshot).into()) {
-                newest = Some(update);
-            }
-        }
-        self.correction = newest.map(|update| self.predictor.reconcile(&update, &self.loaded.level));
+    pub fn take_chat(&mut self) -> Vec<ChatLine> {
+        self.connection.client.received.chat.drain(..).map(|line| cleaned_chat(&line)).collect()
     }
 
-    /// Returns the local player's events, which skip the interpolation delay. Other events are buffered,
-    /// unless they were predicted and so have been shown already.
-    fn take_events(&mut self) -> Vec<Event> {
-        let (me, mut immediate) = (self.me(), Vec::new());
-        for received in std::mem::take(&mut self.client.received.events) {
-            let Some(event) = received.to_game() else { continue };
-            match event {
-                _ if event.is_predicted_by(me) => {}
-                Event::Blasted { at, .. } if self.shown_blasts.confirm(at) => {}
-                Event::Hurt { victim: who, .. }
-                | Event::Died { victim: who, .. }
-                | Event::Spawned { who, .. }
-                | Event::PickedUp { who, .. }
-                    if who == me =>
-                {
-                    immediate.push(event)
-                }
-                _ => self.buffer.add_event(received.tick, event),
-            }
-        }
-        immediate
+    pub fn take_warning(&mut self) -> Option<String> {
+        self.connection.warning.take()
     }
 
-    /// Replaces the server's copies of the local player and their shots with predicted ones.
-    fn predict(&mut self, command: Command, snapshot: &mut Snapshot, events: &mut Vec<Event>) {
-        let me = self.me();
-        self.shown_blasts.grow_older();
-        let Some(prediction) = self.predictor.step(command, &self.loaded.level) else {
-            return snapshot.players.retain(|player| player.id != me);
-        };
-        events.extend(prediction.events.iter().filter(|event| match **event {
-            Event::Blasted { at, .. } => self.shown_blasts.predict(at),
-            _ => event.is_predicted_by(me),
-        }));
-        snapshot.overlay(prediction);
+    pub fn lobby(&self) -> Lobby {
+        cleaned_lobby(&self.connection.client.received.lobby)
     }
 
     pub fn interpolation(&self, blend: f32) -> Interpolation<'_> {
         Interpolation { previous: &self.previous, current: &self.current, blend }
     }
 
+    pub fn mode(&self) -> Mode {
+        self.connection.mode
+    }
+
     pub fn me(&self) -> PlayerId {
-        self.predictor.player().id
+        self.connection.me
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
-        &self.loaded
+        &self.connection.loaded
     }
 
     pub fn roster(&self) -> &Roster {
-        &self.buffer.roster
+        &self.connection.roster
+    }
+
+    pub fn received_bytes(&self) -> u64 {
+        self.connection.client.received_bytes()
+    }
+
+    fn lockstep(&self) -> Option<&Lockstep> {
+        if let Replica::Lockstep(replica) = &self.replica { Some(replica) } else { None }
+    }
+
+    /// Only a guest in lockstep has the whole state.
+    pub fn state_hash(&self) -> Option<u64> {
+        self.lockstep().map(Lockstep::state_hash)
+    }
+
+    /// In lockstep: how many times the state hash has differed from the server's.
+    pub fn desyncs(&self) -> Option<u32> {
+        self.lockstep().map(|replica| replica.desyncs)
     }
 }
 
 #[cfg(test)]
 impl Remote {
+    /// Metres by which the server corrected the prediction in the last tick, if an update came.
     pub fn correction(&self) -> Option<f32> {
-        self.correction
+        if let Replica::Snapshots(replica) = &self.replica { replica.correction } else { None }
     }
 
-    pub fn client(&mut self) -> &mut Client {
-        &mut self.client
+    pub fn client(&mut self) -> &mut crate::net::Client {
+        &mut self.connection.client
     }
 }
-
-#[cfg(test)]
-mod tests;

@@ -25,7 +25,7 @@ use crate::view::hud::backed_label;
 const STEPS: [f32; 4] = [0.1, 0.25, 0.5, 1.0];
 
 pub struct EditorScreen {
-    /// What the play key starts.
+    /// What the play key starts. The first of the buttons is chosen until another is.
     pub mode: Mode,
     viewport: Viewport,
     inspector: Inspector,
@@ -35,7 +35,7 @@ pub struct EditorScreen {
 impl EditorScreen {
     pub fn new(camera: Camera, device: DeviceOptions) -> Self {
         Self {
-            mode: Mode::Explore,
+            mode: Mode::ALL[0],
             viewport: Viewport::new(camera),
             inspector: Inspector::default(),
             palette: Palette::new(device),
@@ -92,13 +92,7 @@ impl EditorScreen {
         ui.separator();
         keys::buttons(ui, editor, &mut self.viewport, &keys::FOR_THE_LEVEL);
         ui.separator();
-        let modes = [
-            Mode::Explore,
-            Mode::Fighters(Default::default()),
-            Mode::HORDE,
-            Mode::Bunnyroids { swarm: None },
-        ];
-        grid(ui, modes, |ui, mode| {
+        grid(ui, Mode::ALL, |ui, mode| {
             if cell(ui, mode.info().title, self.mode == mode) {
                 self.mode = mode;
             }

@@ -29,14 +29,14 @@ pub fn paint(
 ) {
     let snapshot = context.interpolation.current;
     if snapshot.outcome == Outcome::Finished {
-        return scoreboard::paint(painter, view, context, options);
+        return scoreboard::paint(painter, view.score(), context, options);
     }
     name_tags(painter, context, camera);
     let seconds = view.ticks_left.div_ceil(TICK_RATE);
     stat(painter, Align2::CENTER_TOP, "TIME", &clock_time(seconds * TICK_RATE), Color32::WHITE);
     kill_feed(painter, context, recent_events);
     if view.kind.has_teams() {
-        teams::paint(painter, view, context, camera, recent_events);
+        teams::paint(painter, view.score(), &view.flags, context, camera, recent_events);
     } else if let Some(me) = context.player() {
         let rank = 1 + snapshot.players.iter().filter(|other| other.score.frags > me.score.frags).count();
         let caption = format!("FRAGS, PLACE {rank} OF {}", snapshot.players.len());
@@ -59,7 +59,7 @@ pub fn paint(
         }
     }
     if options.shows_scoreboard {
-        scoreboard::paint(painter, view, context, options);
+        scoreboard::paint(painter, view.score(), context, options);
     }
 }
 

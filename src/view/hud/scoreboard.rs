@@ -1,4 +1,4 @@
-//! The scoreboard of a match, with the evening's tally and the vote on the next level.
+//! The scoreboard of a match, with the tally of earlier matches and the vote on the next level.
 
 use std::cmp::Reverse;
 
@@ -8,8 +8,8 @@ use super::options::HudOptions;
 use super::players::colour;
 use super::text::elided;
 use super::widgets::{GOLD, PALE, PANEL, label};
-use crate::game::{MatchKind, MatchView};
-use crate::game::{Outcome, PlayerId, PlayerView, Side, TICK_RATE};
+use crate::game::{MatchKind, MatchScore};
+use crate::game::{PlayerId, PlayerView, Side, TICK_RATE};
 use crate::view::ViewContext;
 
 // In points.
@@ -18,23 +18,23 @@ const COLUMN: f32 = 66.0;
 const TALLY_COLUMN: f32 = 96.0;
 const BALLOT_HEIGHT: f32 = 48.0;
 
-fn title(painter: &Painter, view: &MatchView, context: &ViewContext) -> String {
-    let (snapshot, [red, blue]) = (context.interpolation.current, view.team_scores);
-    if snapshot.outcome == Outcome::Playing {
-        return format!("{} on {}", view.kind.title(), context.level.name);
-    }
+fn title(painter: &Painter, score: MatchScore, context: &ViewContext) -> String {
+    let (snapshot, [red, blue]) = (context.interpolation.current, score.teams);
+    let Some(ticks_left) = snapshot.intermission() else {
+        return format!("{} on {}", score.kind.title(), context.level.name);
+    };
     let result = match snapshot.leader() {
         None => "A draw".to_owned(),
         Some(Side::Team(team)) => format!("{} wins, {} to {}", team.title(), red.max(blue), red.min(blue)),
         Some(Side::Fighter(id)) => format!("{} wins", elided(painter, context.name_of(id), 22.0, NAME_WIDTH)),
     };
-    format!("{result}. Next match in {}", view.ticks_left.div_ceil(TICK_RATE))
+    format!("{result}. Next match in {}", ticks_left.div_ceil(TICK_RATE))
 }
 
 /// Each column's heading and width, and its cell for each of `rows`. A spectator has no fighter.
 fn columns(
     rows: &[(PlayerId, Option<&PlayerView>)],
-    view: &MatchView,
+    score: MatchScore,
     context: &ViewContext,
     options: &HudOptions,
 ) -> Vec<(&'static str, f32, Vec<String>)> {
@@ -44,7 +44,7 @@ fn columns(
     let count = |of: fn(&PlayerView) -> u16| cells(&|_, fighter| Some(of(fighter?).to_string()));
     let mut columns =
         vec![("FRAGS", COLUMN, count(|it| it.score.frags)), ("DEATHS", COLUMN, count(|it| it.score.deaths))];
-    match view.kind {
+    match score.kind {
         MatchKind::CaptureTheFlag => columns.insert(0, ("FLAGS", COLUMN, count(|it| it.score.captures))),
         MatchKind::Deathmatch | MatchKind::Teams => {
             columns.push(("FALLS", COLUMN, count(|it| it.score.falls)))
@@ -63,20 +63,20 @@ fn columns(
     columns
 }
 
-pub fn paint(painter: &Painter, view: &MatchView, context: &ViewContext, options: &HudOptions) {
+pub fn paint(painter: &Painter, score: MatchScore, context: &ViewContext, options: &HudOptions) {
     let (screen, snapshot) = (painter.clip_rect(), context.interpolation.current);
     let mut rows: Vec<_> = context.roster.keys().map(|&id| (id, snapshot.player(id))).collect();
-    let side = |it: &PlayerView| it.team.map(|team| (Reverse(view.team_scores[team as usize]), team as u8));
+    let side = |it: &PlayerView| it.team.map(|team| (Reverse(score.teams[team as usize]), team as u8));
     rows.sort_by_key(|(_, it)| {
         (it.is_none(), it.map(|it| (side(it), Reverse((it.score.captures, it.score.frags)), it.score.deaths)))
     });
-    let columns = columns(&rows, view, context, options);
+    let columns = columns(&rows, score, context, options);
     let spare = 76.0 + if options.lobby.ballot.is_empty() { 0.0 } else { BALLOT_HEIGHT };
     let row_height = ((screen.height() - spare) / rows.len().max(1) as f32).min(21.0);
     let width = 48.0 + NAME_WIDTH + columns.iter().map(|(_, width, _)| width).sum::<f32>();
     let panel = Rect::from_center_size(screen.center(), vec2(width, spare + row_height * rows.len() as f32));
     painter.rect_filled(panel, 10.0, PANEL);
-    let title = elided(painter, &title(painter, view, context), 22.0, panel.width() - 24.0);
+    let title = elided(painter, &title(painter, score, context), 22.0, panel.width() - 24.0);
     label(painter, panel.center_top() + vec2(0.0, 10.0), Align2::CENTER_TOP, &title, 22.0, GOLD);
 
     let y = |row: usize| panel.top() + 65.0 + row_height * row as f32;

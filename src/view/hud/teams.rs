@@ -7,8 +7,7 @@ use super::players::team_colour;
 use super::recent_events::RecentEvents;
 use super::text::elided;
 use super::widgets::{MARGIN, PALE, backed_label, direction_arrow, label, project_to_screen, with_backdrop};
-use crate::game::MatchView;
-use crate::game::{Event, FlagEvent, FlagView, PlayerView, Team};
+use crate::game::{Event, FlagEvent, FlagView, MatchScore, PlayerView, Team};
 use crate::scene::Camera;
 use crate::view::ViewContext;
 
@@ -16,7 +15,8 @@ const NEWS_SECONDS: f32 = 3.0;
 
 pub fn paint(
     painter: &Painter,
-    view: &MatchView,
+    score: MatchScore,
+    flags: &[FlagView],
     context: &ViewContext,
     camera: &Camera,
     recent_events: &RecentEvents,
@@ -28,19 +28,19 @@ pub fn paint(
             let role = if context.is_viewer(me.id) { "YOU ARE" } else { "WATCHING" };
             Some(format!("{role} {}, ", me.team?.name().to_uppercase()))
         });
-        let caption = format!("{}FIRST TO {}", side.unwrap_or_default(), view.score_limit);
+        let caption = format!("{}FIRST TO {}", side.unwrap_or_default(), score.limit);
         let caption = label(painter, corner, Align2::LEFT_TOP, &caption, 13.0, PALE);
         let mut scores = egui::Rect::from_pos(corner + vec2(0.0, 16.0));
         for team in Team::ALL {
-            let text = format!("{} {}  ", team.title(), view.team_scores[team as usize]);
+            let text = format!("{} {}  ", team.title(), score.teams[team as usize]);
             scores |= label(painter, scores.right_top(), Align2::LEFT_TOP, &text, 28.0, team_colour(team));
         }
         caption.union(scores)
     });
-    for flag in &view.flags {
-        marker(painter, flag, me.as_ref(), view, camera);
+    for flag in flags {
+        marker(painter, flag, me.as_ref(), flags, camera);
     }
-    if let Some((text, team)) = news(painter, view, context, recent_events) {
+    if let Some((text, team)) = news(painter, flags, context, recent_events) {
         let at = painter.clip_rect().center() - vec2(0.0, 80.0);
         backed_label(painter, at, Align2::CENTER_CENTER, &text, 22.0, team_colour(team));
     }
@@ -49,7 +49,7 @@ pub fn paint(
 /// What has just happened to a flag, or else that the player has one.
 fn news(
     painter: &Painter,
-    view: &MatchView,
+    flags: &[FlagView],
     context: &ViewContext,
     recent_events: &RecentEvents,
 ) -> Option<(String, Team)> {
@@ -67,20 +67,20 @@ fn news(
         };
         Some((format!("{who} {verb} the {} flag", team.name()), team))
     });
-    let carried = view.flags.iter().find(|flag| me.is_some() && flag.carrier == me);
+    let carried = flags.iter().find(|flag| me.is_some() && flag.carrier == me);
     let task =
-        if view.flags.iter().any(FlagView::is_home) { "Take it home" } else { "Yours must be home to score" };
+        if flags.iter().any(FlagView::is_home) { "Take it home" } else { "Yours must be home to score" };
     latest.or(carried.map(|flag| (format!("You have the flag. {task}"), flag.team)))
 }
 
 /// Shows through walls. For a flag that the player carries, it shows where to take it.
-fn marker(painter: &Painter, flag: &FlagView, me: Option<&PlayerView>, view: &MatchView, camera: &Camera) {
+fn marker(painter: &Painter, flag: &FlagView, me: Option<&PlayerView>, flags: &[FlagView], camera: &Camera) {
     let is_mine = me.is_some_and(|me| me.team == Some(flag.team));
     let is_carrying = |flag: &FlagView| me.is_some_and(|me| flag.carrier == Some(me.id));
     let verb = match (me.is_some(), is_mine, flag.is_home()) {
         _ if is_carrying(flag) => return,
         (false, ..) => flag.team.title(),
-        (_, true, true) if view.flags.iter().any(is_carrying) => "Capture",
+        (_, true, true) if flags.iter().any(is_carrying) => "Capture",
         (_, true, true) => "Defend",
         (_, true, false) => "Rescue",
         (_, false, _) if flag.carrier.is_some() => "Escort",

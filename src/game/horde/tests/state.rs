@@ -43,7 +43,9 @@ fn a_game_that_is_restored_at_any_tick_stays_in_step() {
                 assert_eq!(copy.state_hash(), game.state_hash(), "{level}, tick {}", game.tick());
             }
             if game.tick() % 67 == 1 {
-                copies.push(Game::restore(&game.save().unwrap(), game.loaded_level().clone()).unwrap());
+                copies.push(
+                    Game::restore(Mode::HORDE, &game.save().unwrap(), game.loaded_level().clone()).unwrap(),
+                );
             }
         });
     }
@@ -55,14 +57,17 @@ fn a_damaged_state_is_refused_or_plays_on_with_no_panic() {
     play(&mut game, 200, |_, _| {});
     let (saved, mut refused) = (game.save().unwrap(), 0);
     assert!(
-        (0..saved.len())
-            .step_by(7)
-            .all(|end| Game::restore(&saved[..end], game.loaded_level().clone()).is_none())
+        (0..saved.len()).step_by(7).all(|end| Game::restore(
+            Mode::HORDE,
+            &saved[..end],
+            game.loaded_level().clone()
+        )
+        .is_none())
     );
     for _ in 0..scaled(600, 20_000) {
         let mut damaged = saved.clone();
         damaged[random.below(saved.len())] = [0, 0x7f, 0xff, random.below(256) as u8][random.below(4)];
-        match Game::restore(&damaged, game.loaded_level().clone()) {
+        match Game::restore(Mode::HORDE, &damaged, game.loaded_level().clone()) {
             Some(mut restored) => play(&mut restored, 20, |_, _| {}),
             None => refused += 1,
         }

@@ -5,18 +5,23 @@ use glam::Vec2;
 use super::*;
 use crate::game::bots::{Bot, Skill};
 use crate::game::testing::{load_built_in, scaled};
-use crate::game::{Buttons, Outcome, TICK};
+use crate::game::{Buttons, Mode, Outcome, TICK};
+use crate::net::Connector;
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
 use crate::net::tests::{load_level, loopback, until_joined};
-use crate::net::{Connector, Joined};
-use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Seed};
+use crate::session::remote::Replica;
+use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Remote, Seed};
 
 struct Guest {
-    game: Lockstep,
+    game: Remote,
     relay: Relay,
     bot: Bot,
     /// A stalled guest runs no ticks.
     is_stalled: bool,
+}
+
+fn replica(game: &Remote) -> &Lockstep {
+    game.lockstep().unwrap()
 }
 
 /// A dedicated server, and guests whom bots play.
@@ -51,8 +56,8 @@ impl Party {
     fn join(&mut self, conditions: Conditions) -> Result<()> {
         let mut relay = Relay::new(self.host.address().unwrap(), conditions, self.guests.len() as u64);
         let connector = Connector::new(&relay.address().to_string(), "Guest", None)?;
-        let Joined { client, level, .. } = until_joined(connector, |_| (self.tick(), relay.step()).0)?;
-        let game = Lockstep::new(client, level)?;
+        let joined = until_joined(connector, |_| (self.tick(), relay.step()).0)?;
+        let game = Remote::new(joined)?;
         self.guests.push(Guest { bot: Bot::new(game.me(), Skill::Hard, 0), game, relay, is_stalled: false });
         Ok(())
     }
@@ -80,19 +85,19 @@ impl Party {
     /// Each guest has the state that the host had, under a second ago.
     fn assert_in_step(&self) {
         for Guest { game, .. } in &self.guests {
-            let tick = game.game.tick() as usize;
+            let tick = replica(game).game.tick() as usize;
             assert!(
                 self.hashes.len() - tick < 60,
                 "guest {} is at {tick} of {}",
                 game.me(),
                 self.hashes.len()
             );
-            assert_eq!(game.state_hash(), self.hashes[tick]);
+            assert_eq!(game.state_hash(), Some(self.hashes[tick]));
         }
     }
 
     fn desyncs(&self) -> Vec<u32> {
-        self.guests.iter().map(|guest| guest.game.desyncs).collect()
+        self.guests.iter().map(|guest| replica(&guest.game).desyncs).collect()
     }
 }
 
@@ -130,7 +135,7 @@ fn a_step_and_a_shot_show_in_the_same_tick_and_the_shot_only_once() {
     let mut party = Party::new(load_level("world flat size=200"), None);
     party.join(LOSSY).unwrap();
     let Guest { mut game, mut relay, .. } = party.guests.remove(0);
-    let mut step = |game: &mut Lockstep, command| {
+    let mut step = |game: &mut Remote, command| {
         party.step_host();
         relay.step();
         game.step(command).unwrap()
@@ -143,14 +148,20 @@ fn a_step_and_a_shot_show_in_the_same_tick_and_the_shot_only_once() {
     assert_eq!(game.current.projectiles.len(), 1);
     for _ in 0..30 {
         assert!(!step(&mut game, Command::default()).iter().any(is_shot));
-        assert!(game.current.projectiles.len() <= 1 && game.smoothing.offset.length() < 0.02);
+        assert!(
+            game.current.projectiles.len() <= 1
+                && game.connection.reconciliation.smoothing.offset.length() < 0.02
+        );
     }
 }
 
 #[test]
 fn a_guest_whose_state_is_corrupted_recovers() {
     let mut party = Party::small();
-    party.guests[0].game.game.join(7);
+    let Replica::Lockstep(replica) = &mut party.guests[0].game.replica else {
+        panic!("it is not in lockstep")
+    };
+    replica.game.join(7);
     party.run(4.0);
     assert_eq!(party.desyncs(), [1, 0]);
     party.assert_in_step();
@@ -162,9 +173,9 @@ fn a_slow_guest_holds_nobody_up_and_is_told_and_catches_up() {
     for tick in 0..ticks(12.0) {
         party.guests[0].is_stalled = tick % 12 > 0;
         party.tick();
-        assert!(party.hashes.len() as u32 - party.guests[1].game.game.tick() < ticks(1.0));
+        assert!(party.hashes.len() as u32 - replica(&party.guests[1].game).game.tick() < ticks(1.0));
     }
-    assert_eq!(party.guests[0].game.warning.as_deref(), Some(TOO_SLOW));
+    assert_eq!(party.guests[0].game.take_warning().as_deref(), Some(TOO_SLOW));
     party.guests[0].is_stalled = false;
     party.run(6.0);
     party.assert_in_step();
@@ -189,7 +200,8 @@ fn a_state_that_is_not_one_ends_the_game_with_a_clear_error() {
     let mut party = Party::small();
     let game = &mut party.guests[0].game;
     let state = crate::protocol::File::uncompressed(&crate::assets::Blob::new(vec![0xff; 500]));
-    game.client.received.state = Some(StateTransfer { level: game.level_version, state });
+    let level = replica(game).level_version;
+    game.client().received.state = Some(StateTransfer { level, state });
     let error = game.step(Command::default()).unwrap_err().to_string();
-    assert_eq!(error, game.client.violation(Violation::Malformed).to_string());
+    assert_eq!(error, game.client().violation(Violation::Malformed).to_string());
 }

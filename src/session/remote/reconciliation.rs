@@ -11,6 +11,20 @@ use crate::net::{Client, MAX_COMMANDS};
 const MAX_UNACKED: usize = 120;
 
 #[derive(Default)]
+pub struct Reconciliation {
+    pub unacked: UnackedCommands,
+    pub smoothing: Smoothing,
+}
+
+impl Reconciliation {
+    /// Call it once a tick, with that tick's command.
+    pub fn advance(&mut self, command: Command) {
+        self.unacked.push(command);
+        self.smoothing.decay();
+    }
+}
+
+#[derive(Default)]
 pub struct UnackedCommands {
     /// Oldest first, and the last has the sequence number `sent`.
     commands: VecDeque<Command>,
@@ -18,7 +32,7 @@ pub struct UnackedCommands {
 }
 
 impl UnackedCommands {
-    pub fn push(&mut self, command: Command) {
+    fn push(&mut self, command: Command) {
         self.sent += 1;
         self.commands.push_back(command);
         self.keep_newest(MAX_UNACKED);
@@ -60,7 +74,7 @@ impl Smoothing {
             Some(self.offset + error).filter(|offset| offset.length() < Self::MAX_OFFSET).unwrap_or_default();
     }
 
-    pub fn decay(&mut self) {
+    fn decay(&mut self) {
         self.offset *= Self::DECAY;
     }
 }

@@ -4,31 +4,30 @@ use crate::game::{Command, Event, Forecast, Outcome, Player, Prediction, Snapsho
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::protocol::Update;
-use crate::session::reconciliation::{Smoothing, UnackedCommands};
+use crate::session::remote::reconciliation::Reconciliation;
 
 #[derive(Default)]
 pub struct Predictor {
     forecast: Forecast,
-    pub unacked: UnackedCommands,
     /// The bodies of the other players, as of the last update.
     others: Vec<Cylinder>,
     is_playing: bool,
     /// How often the player has died. `None` for a spectator.
     deaths: Option<u16>,
-    smoothing: Smoothing,
 }
 
 impl Predictor {
-    pub fn new(update: &Update, level: &Level) -> Self {
+    pub fn new(update: &Update, level: &Level, reconciliation: &mut Reconciliation) -> Self {
         let mut predictor = Self::default();
-        predictor.reconcile(update, level);
+        predictor.reconcile(update, level, reconciliation);
         predictor
     }
 
     /// Resets to the server's state and reapplies the unacknowledged commands. Returns how many metres that
     /// moved a living player.
-    pub fn reconcile(&mut self, update: &Update, level: &Level) -> f32 {
-        self.unacked.acknowledge(update.acked_command);
+    pub fn reconcile(&mut self, update: &Update, level: &Level, reconciliation: &mut Reconciliation) -> f32 {
+        let Reconciliation { unacked, smoothing } = reconciliation;
+        unacked.acknowledge(update.acked_command);
         let (snapshot, player) = (Snapshot::from(&update.snapshot), Player::from(&update.player));
         let others = snapshot.players.iter().filter(|other| other.id != player.id && other.is_alive());
         self.others = others.map(|other| level.body.at(other.position)).collect();
@@ -36,23 +35,20 @@ impl Predictor {
         let deaths = snapshot.player(player.id).map(|me| me.score.deaths);
         let before =
             std::mem::replace(&mut self.forecast, Forecast::new(player, &snapshot.projectiles, level)).player;
-        for command in self.unacked.iter().collect::<Vec<_>>() {
+        for command in unacked.iter() {
             self.apply_command(command, level, &mut Vec::new());
         }
         let error = before.body.position - self.player().body.position;
         let is_same_life = std::mem::replace(&mut self.deaths, deaths) == deaths && before.is_alive();
-        self.smoothing.correct(if is_same_life { error } else { -self.smoothing.offset });
+        smoothing.correct(if is_same_life { error } else { -smoothing.offset });
         if is_same_life { error.length() } else { 0.0 }
     }
 
     /// Runs one more command. There is no prediction for a spectator.
     pub fn step(&mut self, command: Command, level: &Level) -> Option<Prediction> {
         let mut events = Vec::new();
-        self.unacked.push(command);
-        self.smoothing.decay();
         self.apply_command(command, level, &mut events);
-        let mut player = *self.player();
-        player.body.position += self.smoothing.offset;
+        let player = *self.player();
         let projectiles = self.forecast.shots.projectiles.clone();
         self.deaths.is_some().then_some(Prediction { player, projectiles, upgrades: None, events })
     }

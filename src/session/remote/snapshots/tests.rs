@@ -1,5 +1,7 @@
 //! Prediction, smoothness and traffic over a lossy network.
 
+use std::sync::Arc;
+
 use glam::{Vec2, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -8,6 +10,7 @@ use proptest::sample::Index;
 use super::*;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{Buttons, PlayerInfo, PlayerView, Score, ticks};
+use crate::game::{LoadedLevel, PlayerId, Roster};
 use crate::game::{MatchRules, Outcome};
 use crate::geom::Aim;
 use crate::geom::testing::seeded_cases;
@@ -15,6 +18,8 @@ use crate::level;
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
 use crate::net::tests::{FLOOR, Host, connect, forward, load_level, own_position, shown};
 use crate::protocol::{Message, Update};
+use crate::session::Remote;
+use crate::session::remote::reconciliation::Reconciliation;
 
 fn foundry() -> Arc<LoadedLevel> {
     Arc::new(LoadedLevel::new(level::load(level::files_for("foundry".as_ref())).without_errors().unwrap()))
@@ -343,16 +348,20 @@ fn any_update_that_is_accepted_can_be_played() {
             *index.get_mut(&mut bytes) = byte;
         }
         if let Some(changed) = Update::decode(&bytes[..]).ok().filter(Update::is_valid) {
-            let (mut prediction, mut buffer) = (Predictor::new(&valid, level), SnapshotBuffer::default());
+            let (mut reconciliation, mut roster) = (Reconciliation::default(), Roster::new());
+            let mut prediction = Predictor::new(&valid, level, &mut reconciliation);
+            let mut buffer = SnapshotBuffer::default();
+            reconciliation.advance(forward());
             prediction.step(forward(), level);
-            prediction.reconcile(&changed, level);
+            prediction.reconcile(&changed, level, &mut reconciliation);
             prediction.step(forward(), level);
             prop_assert!(prediction.player().body.position.is_finite());
-            buffer.add_roster(0, (0..16).map(|id| (id, PlayerInfo::default())).collect());
+            buffer.add_roster(0, (0..16).map(|id| (id, PlayerInfo::default())).collect(), &mut roster);
             buffer.add((&valid.snapshot).into());
             buffer.add((&changed.snapshot).into());
             for _ in 0..10 {
-                prop_assert!(buffer.advance().0.players.iter().all(|player| player.position.is_finite()));
+                let (shown, _) = buffer.advance(&mut roster);
+                prop_assert!(shown.players.iter().all(|player| player.position.is_finite()));
             }
         }
     });

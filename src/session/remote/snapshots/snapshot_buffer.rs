@@ -18,7 +18,6 @@ pub struct SnapshotBuffer {
     snapshots: VecDeque<Snapshot>,
     events: VecDeque<(u32, Event)>,
     rosters: VecDeque<(u32, Roster)>,
-    pub roster: Roster,
     /// The server's tick that is being shown.
     clock: f64,
 }
@@ -41,15 +40,16 @@ impl SnapshotBuffer {
         }
     }
 
-    pub fn add_roster(&mut self, tick: u32, roster: Roster) {
+    /// The first is `shown` at once.
+    pub fn add_roster(&mut self, tick: u32, roster: Roster, shown: &mut Roster) {
         self.rosters.push_back((tick, roster));
-        if self.roster.is_empty() || self.rosters.len() > CAPACITY {
-            self.roster = self.rosters.pop_front().unwrap_or_default().1;
+        if shown.is_empty() || self.rosters.len() > CAPACITY {
+            *shown = self.rosters.pop_front().unwrap_or_default().1;
         }
     }
 
-    /// Advances one tick. Returns the interpolated snapshot, and the events that are now due.
-    pub fn advance(&mut self) -> (Snapshot, Vec<Event>) {
+    /// Advances one tick, and the roster that is `shown` with it. Returns the interpolated snapshot, and the events that are now due.
+    pub fn advance(&mut self, shown: &mut Roster) -> (Snapshot, Vec<Event>) {
         let Some(newest) = self.snapshots.back() else { return Default::default() };
         let drift = f64::from(newest.tick) - INTERPOLATION_DELAY - self.clock;
         self.clock +=
@@ -60,10 +60,10 @@ impl SnapshotBuffer {
         }
         let mut snapshot = self.interpolated();
         while let Some((_, roster)) = self.rosters.pop_front_if(|(tick, _)| *tick <= snapshot.tick) {
-            self.roster = roster;
+            *shown = roster;
         }
         // A new player's name may arrive after its first snapshot.
-        snapshot.players.retain(|player| self.roster.contains_key(&player.id));
+        snapshot.players.retain(|player| shown.contains_key(&player.id));
         let due = std::iter::from_fn(|| self.events.pop_front_if(|(tick, _)| f64::from(*tick) <= self.clock));
         (snapshot, due.map(|(_, event)| event).collect())
     }
