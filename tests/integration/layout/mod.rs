@@ -1,6 +1,7 @@
 //! Checks the imports of `src/` against the table in `docs/architecture.md`, and keeps them free of cycles.
 
 mod imports;
+mod modes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -56,14 +57,24 @@ fn each_folder_uses_only_what_its_row_allows() {
     assert!(imports > 100);
 }
 
-#[test]
-fn no_files_import_each_other_in_a_cycle() {
+fn import_graph() -> imports::Graph {
     let sources = sources().into_iter().filter(|(path, _)| !is_test(path) && path != Path::new("main.rs"));
     let sources: Vec<_> =
         sources.map(|(path, code)| (path.to_string_lossy().replace('\\', "/"), code)).collect();
     let graph = imports::graph(&sources);
     assert!(graph.values().map(|used| used.len()).sum::<usize>() > 500);
-    let cycles = imports::cycles(&graph);
+    graph
+}
+
+#[test]
+fn no_files_import_each_other_in_a_cycle() {
+    let cycles = imports::cycles(&import_graph());
+    assert!(cycles.is_empty(), "{cycles:#?}");
+}
+
+#[test]
+fn no_folders_import_each_other_in_a_cycle() {
+    let cycles = imports::folder_cycles(&import_graph());
     assert!(cycles.is_empty(), "{cycles:#?}");
 }
 
