@@ -67,7 +67,7 @@ pub fn add(document: &Document, new: Statement, brush: &Brush) -> Patch {
         };
     }
     let mut appended = Vec::new();
-    if let Some(keyword) = new.schema().depends_on {
+    if let Some(keyword) = new.keyword.dependency() {
         let wanted = if keyword == Keyword::Model { &brush.model } else { &brush.texture };
         let current = last(document, keyword).map_or(NO_TEXTURE.to_owned(), |(_, it)| it.rest().to_owned());
         if current != *wanted {
@@ -100,7 +100,7 @@ pub fn paint(document: &Document, lines: &BTreeSet<u32>, texture: &str) -> Optio
         if statement.keyword == Keyword::Texture {
             (before, after) = (statement.rest().to_owned(), statement.rest().to_owned());
             unused = Some((line.number, statement));
-        } else if statement.schema().depends_on == Some(Keyword::Texture) {
+        } else if statement.keyword.dependency() == Some(Keyword::Texture) {
             let is_selected = lines.contains(&line.number);
             let wanted = if is_selected { texture } else { &before };
             match unused.take() {

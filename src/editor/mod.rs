@@ -29,7 +29,7 @@ use crate::assets::{Blob, is_network_path};
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
-use crate::level::words::MAX_COORDINATE;
+use crate::level::schema::MAX_COORDINATE;
 
 #[derive(Clone, Default)]
 pub struct Selection {

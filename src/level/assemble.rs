@@ -32,7 +32,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
     let extent =
         Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
-    let extent = extent.map_or(0.0, |extent| extent.xz().max_element().min(super::words::MAX_COORDINATE));
+    let extent = extent.map_or(0.0, |extent| extent.xz().max_element().min(super::schema::MAX_COORDINATE));
     let world = description.world.take().map(|line| line.build(extent));
     for entity in description.entities.iter_mut().filter(|entity| entity.on_ground) {
         entity.pose.position.y +=

@@ -1,7 +1,6 @@
 //! The kinds of line in a level. Each has one row here, which the parser, its help and the editor all follow.
 
-use super::schema::{Field, Kind, Range, Role, Schema, Stance, keywords};
-use super::words::MAX_COORDINATE;
+use super::schema::{Field, Kind, MAX_COORDINATE, Range, Role, Schema, Stance, keywords};
 
 pub const MAX_CREDIT_CHARACTERS: usize = 80;
 /// The most quads along one side of an enclosed world's wall or ground.
@@ -37,7 +36,7 @@ const BEAM: Field =
     Field::new("angle", Kind::Angle(Range { min: 0.5, max: 180.0 })).or("45deg").slider(5.0, 90.0);
 
 const fn platform(name: &'static str, options: &'static [Field]) -> Schema {
-    Schema::new(name, &[CORNERS]).optional(&[COLOUR]).options(options).depends_on(Keyword::Texture)
+    Schema::new(name, &[CORNERS]).optional(&[COLOUR]).options(options).depends_on("texture")
 }
 
 keywords! {
@@ -51,7 +50,7 @@ keywords! {
                 Field::number("scale", 1e-6, MAX_COORDINATE).or("1").called("a scale").slider(0.1, 10.0),
             ])
             .options(&[GROUND, GHOST, Field::new("animation", Kind::Word)])
-            .depends_on(Keyword::Model)
+            .depends_on("m")
             .tool_with("Model", Stance::FacingUser, ""),
         Body => Schema::new("i", &[
                 Field::number("height", 0.1, 20.0).called("a height"),
@@ -125,6 +124,13 @@ keywords! {
     }
 }
 
+impl Keyword {
+    /// The earlier line that gives this one its model or its texture.
+    pub fn dependency(self) -> Option<Self> {
+        self.schema().depends_on.and_then(Self::parse)
+    }
+}
+
 const SIZE: Field = Field::number("size", 4.0, 2.0 * MAX_COORDINATE).slider(20.0, 400.0);
 const HEIGHT: Field = Field::number("height", 0.0, 1000.0).slider(3.0, 30.0);
 const GROUND_TEXTURE: Field = Field::new("texture", Kind::File).or("builtin:grass.png");
@@ -169,5 +175,12 @@ fn the_manual_has_every_keyword_and_every_option_with_its_default() {
             };
             assert!(manual.contains(&expected), "{name}: {expected}");
         }
+    }
+}
+
+#[test]
+fn each_dependency_is_a_keyword() {
+    for keyword in Keyword::ALL {
+        assert_eq!(keyword.dependency().map(Keyword::name), keyword.schema().depends_on);
     }
 }

@@ -13,7 +13,7 @@ use super::includes::MAX_LEVEL_MIB;
 use super::mods::{MAX_MOD_MIB, load_rules};
 use super::parse::parse;
 use super::scene_nodes::has_starts;
-use super::words::MAX_COORDINATE;
+use super::schema::MAX_COORDINATE;
 use super::world::WorldLine;
 use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};

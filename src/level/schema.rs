@@ -2,7 +2,7 @@
 //!
 //! `keyword` has the table of them, and `words` reads a line by its row, for both the parser and the editor.
 
-use super::keyword::Keyword;
+pub const MAX_COORDINATE: f32 = 100_000.0;
 
 /// Declares an enum with one [`Schema`] for each variant, so that no variant can lack one.
 macro_rules! keywords {
@@ -46,8 +46,8 @@ pub struct Schema {
     pub options: &'static [Field],
     /// Whether the line is about the level as a whole, and so has no effect in an included file.
     pub is_global: bool,
-    /// The earlier line that gives this one its model or its texture.
-    pub depends_on: Option<Keyword>,
+    /// The keyword of the earlier line that gives this one its model or its texture.
+    pub depends_on: Option<&'static str>,
     pub marker: Option<MarkerStyle>,
     pub tool: Option<ToolSpec>,
 }
@@ -271,7 +271,7 @@ impl Schema {
         Self { is_global: true, ..self }
     }
 
-    pub(super) const fn depends_on(self, keyword: Keyword) -> Self {
+    pub(super) const fn depends_on(self, keyword: &'static str) -> Self {
         Self { depends_on: Some(keyword), ..self }
     }
 

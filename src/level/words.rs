@@ -4,13 +4,12 @@ use glam::Vec3;
 
 use super::keyword::Keyword;
 use super::placement::Placement;
-use super::schema::{Field, Kind, Range, Role, Schema};
+use super::schema::{Field, Kind, MAX_COORDINATE, Range, Role, Schema};
 use super::tokens::{is_alphabetic, split, split_level_name, split_model_name, split_word, unquoted};
 use crate::assets::text::{Line, Parsed, nearest_word, parse_number, printable, quoted, range_of};
 use crate::assets::{Problem, linear_from_srgb};
 use crate::geom::Aabb;
 
-pub const MAX_COORDINATE: f32 = 100_000.0;
 /// In radians. A larger angle with no unit was probably meant as degrees.
 const FULL_TURN: f32 = 6.3;
 
