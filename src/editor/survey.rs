@@ -132,7 +132,9 @@ fn unreachable(loaded: &Arc<LoadedLevel>) -> Survey {
 
 /// Plays a whole match, as fast as it will go.
 fn heat_map(loaded: &Arc<LoadedLevel>) -> Survey {
-    let mode = Mode::Fighters(MatchRules { frags: u16::MAX, seconds: MATCH_SECONDS, ..MatchRules::DEFAULT });
+    let rules = MatchRules { frags: u16::MAX, seconds: MATCH_SECONDS, ..MatchRules::DEFAULT };
+    let mode =
+        Mode::all_where(|info| info.has_matches).next().expect("a mode has matches").with_match_rules(rules);
     let mut game =
         Game::new(Setup { mode, seed: 0 }, loaded.clone(), || unreachable!("a match has no bunnies"));
     let mut bots: Vec<_> =
