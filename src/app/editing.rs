@@ -106,7 +106,7 @@ impl Editing {
     }
 
     /// Returns false if the game has gone on to another level.
-    pub fn follow(&mut self, game: &ActiveGame, user: &UserData, notices: &mut Notices) -> bool {
+    pub fn sync_with(&mut self, game: &ActiveGame, user: &UserData, notices: &mut Notices) -> bool {
         let is_same = game.level_file() == Some(self.editor.file());
         if is_same {
             self.editor.update(&game.state.level);

@@ -51,7 +51,7 @@ impl EditorOverlay {
         user: &UserData,
         notices: &mut Notices,
     ) -> Option<EditorRequest> {
-        let is_same_level = self.shown(screens)?.follow(game, user, notices);
+        let is_same_level = self.shown(screens)?.sync_with(game, user, notices);
         (!is_same_level).then_some(EditorRequest::Hide)
     }
 

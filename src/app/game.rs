@@ -414,7 +414,7 @@ impl ActiveGame {
         let listener = self.listener(aim, settings);
         let is_still = self.config.is_demo() || is_paused && !self.config.is_networked();
         let ambience = Ambience::of(&self.state.current, &self.state.level.level.rules, listener.position);
-        audio.follow(if is_still { ambience.calmed() } else { ambience }, &listener);
+        audio.set_ambience(if is_still { ambience.calmed() } else { ambience }, &listener);
     }
 
     pub fn camera(&self, aim: Aim, settings: &Settings) -> Camera {

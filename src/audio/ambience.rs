@@ -73,7 +73,7 @@ pub fn decibels(gain: f32) -> Decibels {
 
 impl Loops {
     /// `volume` and `music` are the settings, from 0 to 1.
-    pub fn follow<B: Backend>(
+    pub fn set_gains<B: Backend>(
         &mut self,
         mixer: &mut AudioManager<B>,
         ambience: Ambience,

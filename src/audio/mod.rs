@@ -97,9 +97,9 @@ impl<B: Driver> Audio<B> {
     }
 
     /// Call it once a frame.
-    pub fn follow(&mut self, ambience: Ambience, listener: &Listener) {
+    pub fn set_ambience(&mut self, ambience: Ambience, listener: &Listener) {
         if let Some(mixer) = &mut self.output.mixer {
-            self.loops.follow(mixer, ambience, [listener.volume, listener.music]);
+            self.loops.set_gains(mixer, ambience, [listener.volume, listener.music]);
         }
     }
 

@@ -124,7 +124,7 @@ fn the_music_builds_with_the_herd_and_has_a_volume_of_its_own() {
     let mut audio = Audio::<TestBackend>::open();
     let mut heard = |intensity: Option<f32>, rumble: f32, music: f32| {
         while {
-            audio.follow(Ambience { intensity, rumble }, &Listener { music, ..LISTENER });
+            audio.set_ambience(Ambience { intensity, rumble }, &Listener { music, ..LISTENER });
             matches!(audio.loops, Loops::Synthesising(_))
         } {
             std::thread::yield_now();

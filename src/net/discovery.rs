@@ -106,7 +106,7 @@ impl Browser {
         std::thread::spawn(move || {
             let (_daemon, mut servers) = (daemon, BTreeMap::new());
             while let Some(listings) = shared.upgrade() {
-                follow(&events, &mut servers);
+                apply_service_events(&events, &mut servers);
                 let found = servers.values_mut().filter_map(Probe::poll).collect();
                 *listings.lock().unwrap_or_else(PoisonError::into_inner) = found;
                 std::thread::sleep(Duration::from_millis(2));
@@ -120,7 +120,7 @@ impl Browser {
     }
 }
 
-fn follow(events: &Receiver<ServiceEvent>, servers: &mut BTreeMap<String, Probe>) {
+fn apply_service_events(events: &Receiver<ServiceEvent>, servers: &mut BTreeMap<String, Probe>) {
     for event in events.try_iter() {
         match event {
             ServiceEvent::ServiceResolved(service) if servers.len() < MAX_SERVERS => {

@@ -32,7 +32,7 @@ pub enum PeerState {
     Unconfirmed,
     Loading,
     Playing,
-    /// It is out of the game, and stays connected for this many more ticks so that it hears why.
+    /// It is out of the game, and stays connected for this many more ticks so that it is told why.
     Kicked(u32),
 }
 

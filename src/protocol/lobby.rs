@@ -1,4 +1,4 @@
-//! Chat, the vote and the evening's tally. Their text is untrusted, and must be sanitised before it is shown.
+//! Chat, the vote and the tally of matches. Their text is untrusted, and must be sanitised before it is shown.
 
 use super::setup::MAX_PLAYERS;
 use crate::game::{self, PlayerId};

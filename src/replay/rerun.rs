@@ -51,7 +51,7 @@ impl Rerun {
     }
 
     /// The tick that leads to `tick`, unless the worker is still on its way there. Never waits.
-    pub fn follow(&mut self, tick: u32) -> Option<RerunTick> {
+    pub fn advance_to(&mut self, tick: u32) -> Option<RerunTick> {
         let before = tick.saturating_sub(1);
         self.goal.store(before, Ordering::Relaxed);
         if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {

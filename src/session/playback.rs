@@ -147,7 +147,7 @@ impl Playback {
             self.snapshots = snapshots_of(&segment, &self.loaded);
             (self.segment, self.segment_index) = (segment, index);
         }
-        (self.position, self.exact) = (tick, self.rerun.follow(tick));
+        (self.position, self.exact) = (tick, self.rerun.advance_to(tick));
         let shown = self.span()[1].tick;
         if let Some(roster) = self.segment.rosters.iter().rfind(|roster| roster.tick <= shown) {
             self.roster = cleaned_roster(&roster.to_game());

@@ -147,7 +147,7 @@ fn real_processes_play_several_matches_on_one_connection_each() {
 
 #[cfg(unix)]
 #[test]
-fn a_server_under_nohup_outlives_its_terminal_logs_who_connects_and_obeys_stop() {
+fn a_server_under_nohup_outlives_its_terminal_logs_who_connects_and_stops_on_command() {
     let sandbox = Sandbox::new();
     let game =
         sandbox.write("pit.level", PIT).command("serve pit.level --bind 127.0.0.1:0 --seconds 120 --json");

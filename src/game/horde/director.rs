@@ -47,7 +47,7 @@ impl Director {
 
     /// Sends the arrivals of the first tick. Grazers then make the herd up to `population`.
     pub fn open(&self, population: u32, spawner: &mut Spawner) {
-        self.follow_schedule(spawner);
+        self.spawn_scheduled(spawner);
         spawner.scatter(population.saturating_sub(spawner.battle.crowd.tiles().count));
     }
 
@@ -62,7 +62,7 @@ impl Director {
             spawner.stampede(self.charges as usize, self.seconds());
             self.charges = self.charges.fract();
         }
-        self.follow_schedule(spawner);
+        self.spawn_scheduled(spawner);
         self.send_litters(spawner);
         if !self.has_sent_boss && self.clock >= ticks(rules.length) {
             self.has_sent_boss = true;
@@ -90,7 +90,7 @@ impl Director {
         since_first == 0 || arrival.every.is_some_and(|every| since_first.is_multiple_of(ticks(every)))
     }
 
-    fn follow_schedule(&self, spawner: &mut Spawner) {
+    fn spawn_scheduled(&self, spawner: &mut Spawner) {
         let rules = spawner.battle.rules;
         for arrival in rules.schedule.entries().iter().filter(|arrival| self.is_time_for(arrival)) {
             let scale = if arrival.per_player { company(spawner) } else { 1.0 };

@@ -15,7 +15,7 @@ use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Seed, Simulati
 struct Guest {
     simulation: Simulation,
     relay: Relay,
-    heard: Vec<String>,
+    chat: Vec<String>,
     /// Why it lost the host.
     error: Option<String>,
 }
@@ -64,7 +64,7 @@ impl HostedGame {
         let connector = Connector::new(&relay.address().to_string(), name, password).unwrap();
         let each_tick = |_: &Connector| (self.step(), relay.step()).0;
         let simulation = Simulation::Remote(Box::new(finish_connecting(connector, each_tick)?));
-        self.guests.push(Guest { simulation, relay, heard: Vec::new(), error: None });
+        self.guests.push(Guest { simulation, relay, chat: Vec::new(), error: None });
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl HostedGame {
                 wait_for_loader(remote);
             }
             guest.error = guest.simulation.step(Command::default()).err().map(|error| error.to_string());
-            guest.heard.extend(guest.simulation.take_chat().iter().map(ChatLine::to_string));
+            guest.chat.extend(guest.simulation.take_chat().iter().map(ChatLine::to_string));
         }
     }
 
@@ -93,12 +93,12 @@ impl HostedGame {
         self.host.interpolation(1.0).current
     }
 
-    /// Returns all that the guest hears next.
+    /// Returns all that the guest receives next.
     fn say(&mut self, guest: usize, line: &str) -> Vec<String> {
-        self.guests[guest].heard.clear();
+        self.guests[guest].chat.clear();
         self.guests[guest].simulation.say(line);
         self.wait(1.5);
-        self.guests[guest].heard.clone()
+        self.guests[guest].chat.clone()
     }
 
     fn command(&mut self, line: &str) -> String {
@@ -133,7 +133,7 @@ fn chat_reaches_everyone_once_and_in_order_through_loss_and_stays_text() {
     game.wait(2.0);
     let long = format!("<Ada> {}", "é".repeat(ChatLine::MAX_CHARACTERS));
     for guest in &game.guests {
-        assert_eq!(guest.heard, ["<Ada> one", "<Ada> ?[2Jtwo??three", &long, "Server: good game"]);
+        assert_eq!(guest.chat, ["<Ada> one", "<Ada> ?[2Jtwo??three", &long, "Server: good game"]);
     }
 }
 
@@ -143,8 +143,8 @@ fn a_flood_of_chat_is_cut_off_and_its_sender_may_go_on_later() {
     ["Ada", "Bo"].into_iter().for_each(|name| game.join(name));
     (0..20).for_each(|_| game.guests[0].simulation.say("spam"));
     game.wait(4.0);
-    assert!((5..=6).contains(&game.guests[1].heard.len()), "{:?}", game.guests[1].heard);
-    assert!(game.guests[0].heard.iter().any(|line| line.contains("too fast")));
+    assert!((5..=6).contains(&game.guests[1].chat.len()), "{:?}", game.guests[1].chat);
+    assert!(game.guests[0].chat.iter().any(|line| line.contains("too fast")));
     assert_eq!(game.say(0, "sorry"), ["<Ada> sorry"]);
 }
 
@@ -155,14 +155,14 @@ fn a_guest_is_refused_every_command_of_the_hosts() {
     let plan = game.host.plan().clone();
     let commands = "level foundry,RULES ctf,frags 1,captures 1,time 1,bots 9,skill easy,rotation off,next,restart,kick Bo,ban Bo,unban Bo,password,stop";
     for command in commands.split(',') {
-        let heard = game.say(0, &format!(" /{command}"));
+        let chat = game.say(0, &format!(" /{command}"));
         assert!(
-            matches!(&heard[..], [line] if line.starts_with("Refused: only the host")),
-            "{command}: {heard:?}"
+            matches!(&chat[..], [line] if line.starts_with("Refused: only the host")),
+            "{command}: {chat:?}"
         );
     }
     assert_eq!((game.host.plan(), game.snapshot().outcome), (&plan, Outcome::Playing));
-    assert_eq!((game.host.roster().len(), game.guests[1].heard.len()), (3, 0));
+    assert_eq!((game.host.roster().len(), game.guests[1].chat.len()), (3, 0));
 }
 
 #[test]
@@ -369,7 +369,7 @@ fn the_password_changes_and_nobody_is_told_it() {
     game.try_join("Bo", Some("carrot cake")).unwrap();
     assert!(game.command("/password").contains("anyone can join"));
     game.join("Cy");
-    assert!(game.guests.iter().all(|guest| guest.error.is_none() && guest.heard.is_empty()));
+    assert!(game.guests.iter().all(|guest| guest.error.is_none() && guest.chat.is_empty()));
 }
 
 #[test]
