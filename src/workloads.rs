@@ -7,10 +7,9 @@ use std::time::{Duration, Instant};
 
 use crate::assets::{Bundle, Files};
 use crate::cli::OffScreenGame;
-use crate::game::MatchRules;
 use crate::game::bots::{Bot, Skill};
 use crate::game::navigation::NavGraph;
-use crate::game::{Buttons, Command, Game, LoadedLevel, Mode, Outcome, Random, Setup};
+use crate::game::{Buttons, Command, Game, LoadedLevel, MatchRules, Mode, Outcome, Random, Setup};
 use crate::geom::Aim;
 use crate::level::{self, Level};
 use crate::render::{DeviceClass, DeviceOptions, Options, Quality, Renderer};

@@ -6,9 +6,8 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 use glam::Vec3;
 
-use crate::game::Mode;
 use crate::game::bots::Skill;
-use crate::game::{MatchKind, MatchRules};
+use crate::game::{MatchKind, MatchRules, Mode};
 use crate::geom::Aim;
 use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
 use crate::scene::Camera;

@@ -4,8 +4,7 @@ use clap::ArgMatches;
 use clap::parser::ValueSource;
 
 use super::play::default_mode;
-use crate::game::MatchKind;
-use crate::game::{Mode, ModeInfo};
+use crate::game::{MatchKind, Mode, ModeInfo};
 use crate::render::DebugView;
 
 type ModeTest = fn(&ModeInfo) -> bool;

@@ -7,8 +7,7 @@ use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
 use crate::assets::text::printable;
-use crate::game::Size;
-use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Snapshot};
+use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Size, Snapshot};
 use crate::session::MatchResult;
 
 /// Prints a line. A closed pipe, as after `head`, is not an error, but a full disk is.

@@ -6,9 +6,8 @@ use std::thread::JoinHandle;
 
 use glam::{IVec3, Vec3, Vec4};
 
-use crate::game::MatchRules;
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Event, Game, LoadedLevel, Mode, Outcome, Setup};
+use crate::game::{Event, Game, LoadedLevel, MatchRules, Mode, Outcome, Setup};
 use crate::geom::Ray;
 use crate::scene::Sprite;
 

@@ -15,8 +15,7 @@ use super::setup::{self, RosterEntry};
 use super::snapshot::{self, ViewKind};
 use super::steps::Step;
 use crate::assets::{self, Blob};
-use crate::game::Change;
-use crate::game::{self, Buttons};
+use crate::game::{self, Buttons, Change};
 
 const MAX_ROWS: usize = 128;
 const MAX_ROW_BYTES: usize = 32 << 10;

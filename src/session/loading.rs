@@ -10,8 +10,7 @@ use super::config::LocalConfig;
 use super::watch::LevelWatcher;
 use crate::assets::text::printable;
 use crate::assets::{BUILT_IN, Bundle, Consent, Files, Output, Problem};
-use crate::game::swarm_arena_size;
-use crate::game::{LoadedLevel, Mode};
+use crate::game::{LoadedLevel, Mode, swarm_arena_size};
 use crate::level::{self, Level, LoadResult};
 
 /// A level that is ready to play, and reloads on each save.

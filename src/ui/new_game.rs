@@ -9,9 +9,8 @@ use super::level_picker::LevelPicker;
 use super::notices::Notices;
 use super::widgets::{button, form, name_row, row, skill_row, slider, text_field};
 use super::{MenuAction, match_form};
-use crate::game::MatchRules;
-use crate::game::Mode;
 use crate::game::bots::Skill;
+use crate::game::{MatchRules, Mode};
 use crate::session::{
     DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, parse_bind_address,
     propose_password,

@@ -2,8 +2,7 @@
 
 use super::*;
 use crate::game::testing::*;
-use crate::game::{Buttons, Game, Mode, PlayerView, Setup, ticks};
-use crate::game::{MatchKind, MatchRules};
+use crate::game::{Buttons, Game, MatchKind, MatchRules, Mode, PlayerView, Setup, ticks};
 
 const FIGHTERS: Mode = Mode::Fighters(MatchRules { frags: 20, seconds: 600, ..MatchRules::DEFAULT });
 /// With the most health of each.

@@ -22,9 +22,9 @@ use super::{Connector, Joined, PeerEvent, Server, TICK_TIME, handshake};
 use crate::assets::{Bundle, Consent, Shareable};
 use crate::game::combat::Projectile;
 use crate::game::testing::rules;
-use crate::game::{Change, MatchRules};
 use crate::game::{
-    Command, Event, Game, LoadedLevel, Mode, PlayerId, PlayerInfo, Random, Roster, Setup, Snapshot,
+    Change, Command, Event, Game, LoadedLevel, MatchRules, Mode, PlayerId, PlayerInfo, Random, Roster, Setup,
+    Snapshot,
 };
 use crate::geom::Aim;
 use crate::geom::testing::failure;

@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use crate::assets::text::{nearest_word, quoted};
-use crate::game::Lobby;
 use crate::game::bots::Skill;
-use crate::game::{MAX_FIGHTERS, MatchKind, MatchRules};
+use crate::game::{Lobby, MAX_FIGHTERS, MatchKind, MatchRules};
 use crate::net::parse_password;
 
 /// All that the host can change while the game runs.

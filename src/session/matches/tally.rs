@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::game::MatchKind;
-use crate::game::{PlayerId, PlayerView, Roster, Side, Snapshot, Standing};
+use crate::game::{MatchKind, PlayerId, PlayerView, Roster, Side, Snapshot, Standing};
 
 /// At most this many matches are kept, and as many names.
 const MAX_KEPT: usize = 1000;

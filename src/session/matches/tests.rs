@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use crate::game::bots::Skill;
-use crate::game::{ChatLine, Command, Mode, Outcome, Snapshot, Team, ticks};
-use crate::game::{MatchKind, MatchRules};
+use crate::game::{ChatLine, Command, MatchKind, MatchRules, Mode, Outcome, Snapshot, Team, ticks};
 use crate::geom::testing::failure;
 use crate::net::Connector;
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};

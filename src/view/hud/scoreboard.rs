@@ -8,8 +8,7 @@ use super::options::HudOptions;
 use super::players::colour;
 use super::text::elided;
 use super::widgets::{GOLD, PALE, PANEL, label};
-use crate::game::{MatchKind, MatchScore};
-use crate::game::{PlayerId, PlayerView, Side, TICK_RATE};
+use crate::game::{MatchKind, MatchScore, PlayerId, PlayerView, Side, TICK_RATE};
 use crate::view::ViewContext;
 
 // In points.

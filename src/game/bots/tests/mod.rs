@@ -11,9 +11,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::*;
-use crate::game::MatchRules;
 use crate::game::testing::*;
-use crate::game::{Game, Mode, Outcome, Setup, ticks};
+use crate::game::{Game, MatchRules, Mode, Outcome, Setup, ticks};
 
 const ARENAS: [&str; 3] = ["foundry", "skyway", "ramparts"];
 

@@ -1,8 +1,7 @@
 //! Bots in teams.
 
 use super::*;
-use crate::game::FlagEvent;
-use crate::game::MatchKind;
+use crate::game::{FlagEvent, MatchKind};
 
 fn capture_the_flag(loaded: &Arc<LoadedLevel>, skills: &[Skill], seed: u64) -> BotGame {
     let rules = MatchRules { kind: MatchKind::CaptureTheFlag, captures: u16::MAX, ..MatchRules::DEFAULT };

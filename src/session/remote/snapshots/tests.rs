@@ -9,9 +9,9 @@ use proptest::sample::Index;
 
 use super::*;
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Buttons, PlayerInfo, PlayerView, Score, ticks};
-use crate::game::{LoadedLevel, PlayerId, Roster};
-use crate::game::{MatchRules, Outcome};
+use crate::game::{
+    Buttons, LoadedLevel, MatchRules, Outcome, PlayerId, PlayerInfo, PlayerView, Roster, Score, ticks,
+};
 use crate::geom::Aim;
 use crate::geom::testing::seeded_cases;
 use crate::level;
