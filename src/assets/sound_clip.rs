@@ -15,6 +15,8 @@ const MAX_MIB: u64 = 16;
 const MAX_SECONDS: usize = 30;
 const MAX_CHANNELS: usize = 8;
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1000..=192_000;
+/// The numbers that a file's Vorbis codebooks may hold.
+const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
 
 static CACHE: WeakCache<ContentHash, SoundClip> = WeakCache::new();
 
@@ -82,6 +84,9 @@ fn decode(bytes: &[u8]) -> Result<SoundClip, Refusal> {
     if !SAMPLE_RATES.contains(&sample_rate) || !(1..=MAX_CHANNELS).contains(&channels) {
         return Err(Refusal::Format);
     }
+    if codebook_values(format.extra_data.as_deref().unwrap_or_default()) > MAX_CODEBOOK_VALUES {
+        return Err(Refusal::Malformed);
+    }
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(format, &Default::default())?;
     let (mut samples, mut interleaved) = (Vec::new(), Vec::<f32>::new());
     loop {
@@ -102,6 +107,27 @@ fn decode(bytes: &[u8]) -> Result<SoundClip, Refusal> {
         }
     }
     if samples.is_empty() { Err(Refusal::Empty) } else { Ok(SoundClip { sample_rate, samples }) }
+}
+
+/// An upper bound on what the decoder would allocate for a Vorbis setup header, in which a few kilobytes can ask for
+/// 4 GB. Each codebook begins with a 24-bit mark at any bit offset, and then has its dimensions and its entries.
+pub(super) fn codebook_values(setup: &[u8]) -> u64 {
+    const MARK: u64 = 0x56_43_42;
+    let size_at = |bits: u64| {
+        let (dimensions, entries) = ((bits >> 24) & 0xffff, bits >> 40);
+        // The decoder refuses a larger one, so a chance mark in other data seldom counts.
+        if bits & 0xff_ffff == MARK && dimensions <= 32 && entries <= 1 << 17 {
+            dimensions * entries
+        } else {
+            0
+        }
+    };
+    let bits_from = |bytes: &[u8]| bytes.iter().rfold(0_u128, |bits, &byte| bits << 8 | u128::from(byte));
+    setup
+        .windows(9)
+        .map(bits_from)
+        .flat_map(|bits| (0..8).map(move |shift| size_at((bits >> shift) as u64)))
+        .sum()
 }
 
 fn mixed(channels: &[f32]) -> f32 {

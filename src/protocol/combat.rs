@@ -1,7 +1,7 @@
 //! The stored forms of a projectile and of a player's weapons, which are the same in every mode.
 
 use super::delta::{Entity, entity};
-use super::quantise::{FINE_VELOCITY, POSITION};
+use super::quantise::{COARSE, FINE_VELOCITY, POSITION};
 use crate::game::combat::{self, Fuse, Hit};
 use crate::game::{self, Inventory, PlayerId};
 use crate::rules::WeaponId;
@@ -37,7 +37,7 @@ impl From<&combat::Projectile> for Projectile {
         let [vx, vy, vz] = FINE_VELOCITY.quantise3(projectile.velocity);
         let (ticks_left, flown) = match projectile.fuse {
             Fuse::Ticks(left) => (left.cast_signed(), 0),
-            Fuse::Distance { flown, .. } => (0, POSITION.quantise(flown)),
+            Fuse::Distance { flown, .. } => (0, COARSE.quantise(flown)),
         };
         Self {
             baseline_offset: 0,
@@ -65,7 +65,7 @@ impl From<&Projectile> for combat::Projectile {
         let fuse = match stored.ticks_left {
             0 => Fuse::Distance {
                 direction: velocity.normalize_or_zero(),
-                flown: POSITION.value(stored.flown),
+                flown: COARSE.value(stored.flown),
             },
             left => Fuse::Ticks(left.cast_unsigned()),
         };

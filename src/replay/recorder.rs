@@ -121,7 +121,7 @@ impl Recorder {
         let mut segment = std::mem::replace(&mut self.segment, next);
         segment.snapshots.pop_if(|last| last.tick == tick);
         segment.snapshots.push(self.latest.clone());
-        self.queue.push(Job::Segment(segment))
+        self.queue.push(Job::Segment(Box::new(segment)))
     }
 }
 

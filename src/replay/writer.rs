@@ -79,7 +79,7 @@ impl Encoder {
 }
 
 pub enum Job {
-    Segment(Segment),
+    Segment(Box<Segment>),
     Reload(Shareable),
 }
 

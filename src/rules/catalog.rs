@@ -67,6 +67,7 @@ impl<T> Catalog<T> {
         self.names.iter().position(|known| known == name).map(|index| Id::new(index as u8))
     }
 
+    #[cfg(test)]
     pub fn name_of(&self, id: Id<T>) -> &str {
         self.names.get(usize::from(id.index)).unwrap_or(&self.names[0])
     }

@@ -53,7 +53,7 @@ table! {
         litter: Option<Litter> = Shape::Optional(&Litter::SHAPE),
         /// What happens when it is popped, or bites.
         effects: Vec<Effect> = EFFECTS,
-        /// What it looks like. A file's first animation is played.
+        /// What it looks like. A file's animation `idle` is played, or else its first.
         model: Asset<EnemyModel> = ENEMY_MODEL,
         /// Degrees by which to turn a model so that it faces forward.
         model_yaw: f32 = number(-360.0, 360.0).or(0.0),

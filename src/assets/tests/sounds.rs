@@ -6,6 +6,7 @@ use std::sync::Arc;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use crate::assets::sound_clip::codebook_values;
 use crate::assets::{Bundle, Files, Loader, Problem, SoundClip};
 use crate::geom::testing::seeded_cases;
 
@@ -51,6 +52,15 @@ fn each_kind_of_wav_gives_the_same_samples_in_one_channel() {
     ] {
         let clip = load(&bytes).unwrap();
         assert_eq!((clip.sample_rate, &clip.samples[..]), (8000, &[0.5, -1.0][..]));
+    }
+}
+
+#[test]
+fn the_size_of_a_vorbis_codebook_is_found_at_any_bit_offset() {
+    assert!((10_000..400_000).contains(&codebook_values(TONE)), "{}", codebook_values(TONE));
+    let largest = 0x56_43_42_u128 | 32 << 24 | 1 << 17 << 40;
+    for shift in 0..8 {
+        assert_eq!(codebook_values(&(largest << shift).to_le_bytes().repeat(3)), 3 << 22);
     }
 }
 
