@@ -147,7 +147,7 @@ pub fn extreme_mods() -> Vec<(String, String)> {
     named.map(|(name, rules)| (name.to_owned(), rules)).into_iter().chain(mixed).collect()
 }
 
-/// A tick of Horde under a mod, among 100,000 bunnies. Eight players turn round, and hold every trigger.
+/// A guest's tick of Horde under a mod, among 100,000 bunnies. Eight players turn round, and hold every trigger.
 pub fn modded_tick(rules: &str) -> impl FnMut() + use<> {
     let files = [("a.level", &b"world hills size=300\nmod a.toml"[..]), ("a.toml", rules.as_bytes())];
     let level =
@@ -165,7 +165,12 @@ pub fn modded_tick(rules: &str) -> impl FnMut() + use<> {
                     .fold(Command::aiming(aim), |it, button| it.pressing(Buttons::of(button), true)),
             )
         };
-        game.step(&(0..8).map(command).collect::<Vec<_>>());
+        let commands: Vec<_> = (0..8).map(command).collect();
+        game.step(&commands);
+        // As a guest does, with a round trip of 200 ms.
+        for _ in 0..3 {
+            std::hint::black_box(game.predict(0, &[commands[0].1; 12]));
+        }
     }
 }
 

@@ -48,6 +48,10 @@ impl FittedModel {
         None
     }
 
+    pub fn triangle_count(&self) -> usize {
+        self.source.model.triangle_count()
+    }
+
     /// Its levels of detail are made on first use, which a server never gets to. That is too slow for a frame.
     pub fn prop(&self) -> &Arc<Prop> {
         self.prop.get_or_init(|| {

@@ -7,6 +7,9 @@ use crate::geom::Aim;
 use crate::level::Team;
 use crate::rules::{EnemyId, ItemId, WeaponId};
 
+/// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
+pub const MAX_COSMETIC_EVENTS: usize = 48;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Jumped {
@@ -137,4 +140,13 @@ impl Event {
                 | Self::BunnyCalled { .. }
         )
     }
+}
+
+/// Drops the cosmetic events of one tick that are past the limit.
+pub fn thin_out(events: &mut Vec<Event>) {
+    let mut cosmetic = 0;
+    events.retain(|event| {
+        cosmetic += usize::from(event.is_cosmetic());
+        cosmetic <= MAX_COSMETIC_EVENTS || !event.is_cosmetic()
+    });
 }

@@ -51,6 +51,12 @@ fn play(game: &mut Game, mode: Mode, seconds: f32, name: &str) {
         assert!(snapshot.projectiles.iter().all(combat::Projectile::is_valid), "{name}");
         assert!(stored_mode.is_none_or(|mode| protocol::Snapshot::from(&snapshot).is_valid(mode)), "{name}");
         assert!((0..PLAYERS).filter_map(|id| game.player(id)).all(Player::is_valid), "{name}");
+        if let Some(prediction) = game.predict(0, &[commands[0].1; 3]) {
+            assert!(
+                prediction.player.is_valid() && prediction.events.len() <= MAX_COSMETIC_EVENTS + 4,
+                "{name}"
+            );
+        }
         if let Some(guest) = &mut guest {
             guest.step(&commands);
             assert_eq!(guest.state_hash(), game.state_hash(), "{name}, tick {tick}");
@@ -83,8 +89,20 @@ fn effects_that_trigger_each_other_stop_at_the_limits() {
     let mode = Mode::Horde { population: Some(100) };
     let mut game = start(mode, &load_modded(YARD, CHAIN_REACTION));
     play(&mut game, mode, scaled(0.8, 6.0), "a chain reaction");
-    let count = game.snapshot().crowd().unwrap().count;
-    assert!(count > 240_000, "{count}");
+    let kills = game.snapshot().horde().unwrap().tally.kills;
+    assert!((50_000..20_100 * game.tick()).contains(&kills), "{kills}");
+}
+
+#[test]
+fn a_herd_that_breeds_without_end_stops_at_its_limit() {
+    const BREEDING: &str = "[horde.enemies.small]\npassive = true\nbite = 0
+        litter = { enemy = 'small', every = 0.5, count = 50, range = 500 }";
+    let mut game =
+        start(Mode::Horde { population: Some(190_000) }, &load_modded("world flat size=900", BREEDING));
+    for _ in 0..ticks(1.1) {
+        game.step(&[]);
+    }
+    assert_eq!(game.snapshot().crowd().unwrap().count, 250_000);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 use super::combat::{Arsenal, Blast, Obstacles, Projectile, Shots};
 use super::movement::CharacterController;
 use super::triggers::Trail;
-use super::{Command, Event, MAX_MATCH_PROJECTILES, Player};
+use super::{Command, Event, MAX_MATCH_PROJECTILES, Player, thin_out};
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::rules::WeaponDef;
@@ -48,5 +48,6 @@ impl Forecast {
         shots.strike_beams(arsenal.weapons, level, &mut obstacles);
         obstacles.bodies = others;
         shots.advance(arsenal.weapons, level, &mut obstacles);
+        thin_out(events);
     }
 }

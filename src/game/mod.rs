@@ -36,6 +36,9 @@ use bunnyroids::Bunnyroids;
 pub use bunnyroids::swarm_arena_size;
 pub use combat::{Inventory, Player, PlayerView, Score, WeaponSlot};
 pub use command::{Buttons, Command, Moment, PlayerId};
+#[cfg(test)]
+pub use event::MAX_COSMETIC_EVENTS;
+use event::thin_out;
 pub use event::{Event, FlagEvent};
 use explore::Explore;
 use fighters::Fighters;
@@ -60,9 +63,6 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
 pub use crate::level::Team;
-
-/// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
-pub const MAX_COSMETIC_EVENTS: usize = 48;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
@@ -115,11 +115,7 @@ impl Game {
         let mut events = Vec::new();
         self.mode.step(commands, &self.loaded, &mut events);
         self.tick += 1;
-        let mut cosmetic = 0;
-        events.retain(|event| {
-            cosmetic += usize::from(event.is_cosmetic());
-            cosmetic <= MAX_COSMETIC_EVENTS || !event.is_cosmetic()
-        });
+        thin_out(&mut events);
         events
     }
 

@@ -1,16 +1,17 @@
-//! One player's upgrades, and the offers of three from which they choose.
+//! One player's upgrades, and the offers of up to three from which they choose.
 
 use serde::{Deserialize, Serialize};
 
 use super::combat::Arsenal;
-use super::{Inventory, Random};
+use super::{Buttons, Inventory, Random};
 use crate::rules::{Bonuses, HordeRules, IdMap, Stat, UpgradeDef, UpgradeId};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Upgrades {
     /// By upgrade. It ends at the last that has been taken.
     levels: Vec<u8>,
-    pub offer: Option<[UpgradeId; 3]>,
+    /// It is empty while nothing is on offer.
+    pub offer: Vec<UpgradeId>,
     /// Offers that wait behind that one. None is lost by choosing late.
     pub owed: u8,
 }
@@ -44,25 +45,27 @@ impl Upgrades {
         self.bonuses(rules).apply(Stat::Health, None, rules.health.into())
     }
 
-    /// Takes one of the three on offer, if there is an offer.
+    /// Takes the upgrade at this place in the offer, if there is one.
     pub(super) fn choose(&mut self, choice: usize) -> Option<UpgradeId> {
-        let upgrade = self.offer.take()?[choice];
+        let upgrade = *self.offer.get(choice)?;
+        self.offer.clear();
         self.set_level(upgrade, self.level(upgrade).saturating_add(1));
         Some(upgrade)
     }
 
     /// Makes the next offer, if one is owed. Returns whether it did.
     pub(super) fn deal(&mut self, inventory: &Inventory, rules: &HordeRules, random: &mut Random) -> bool {
-        if self.offer.is_some() || self.owed == 0 {
+        if !self.offer.is_empty() || self.owed == 0 {
             return false;
         }
         let is_open = |&(id, def): &(UpgradeId, &UpgradeDef)| {
             self.level(id) < def.levels && def.needs.is_none_or(|it| inventory.owns(it, &rules.weapons))
         };
         let mut deck: Vec<_> = rules.upgrades.iter().filter(is_open).map(|(id, _)| id).collect();
-        self.offer = (deck.len() >= 3).then(|| [(); 3].map(|()| deck.swap_remove(random.below(deck.len()))));
+        let count = deck.len().min(Buttons::CHOICES.len());
+        self.offer = (0..count).map(|_| deck.swap_remove(random.below(deck.len()))).collect();
         self.owed -= 1;
-        self.offer.is_some()
+        count > 0
     }
 
     /// After the rules have changed. An offer that names what has gone is made again.
@@ -74,10 +77,9 @@ impl Upgrades {
             }
         }
         self.owed = before.owed;
-        match before.offer.map(|offer| offer.map(|it| ids.id(it))) {
-            Some([Some(first), Some(second), Some(third)]) => self.offer = Some([first, second, third]),
-            Some(_) => self.owed = self.owed.saturating_add(1),
-            None => {}
+        match before.offer.iter().map(|&it| ids.id(it)).collect() {
+            Some(offer) => self.offer = offer,
+            None => self.owed = self.owed.saturating_add(1),
         }
     }
 }

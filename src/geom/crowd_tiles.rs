@@ -129,6 +129,10 @@ impl CrowdTiles {
         }
     }
 
+    pub fn member(&self, id: AgentId) -> &Agent {
+        &self.tiles[id.tile].as_ref().expect("a query gave the id").members[id.index]
+    }
+
     pub fn members(&self) -> impl Iterator<Item = &Agent> {
         self.tiles.iter().flatten().flat_map(|tile| &tile.members)
     }

@@ -16,6 +16,8 @@ pub const MAX_MOD_MIB: u64 = 1;
 const MAX_MODS: usize = 64;
 /// Of all the sounds together. Silence compresses to almost nothing, so their size is no limit.
 const MAX_SOUND_SECONDS: f32 = 300.0;
+/// Of all the models together. One that is used at two yaws is built twice, and counts twice.
+const MAX_TRIANGLES: usize = 2_000_000;
 
 /// The decoded models and sounds, indexed like `Ruleset::files`. One that is missing or bad is `None`.
 #[derive(Default)]
@@ -99,7 +101,7 @@ fn read_mod(loader: &mut Loader, name: &str, is_from_line: bool, problem_at: Pro
 }
 
 fn read_named_files(loader: &mut Loader, files: &[NamedFile]) -> RuleFiles {
-    let (missing_models, mut seconds) = (loader.missing_models, 0.0);
+    let (missing_models, mut seconds, mut triangles) = (loader.missing_models, 0.0, 0);
     let mut read = |NamedFile { kind, name, yaw_degrees, problem }: &NamedFile| {
         let problem_at = |message| Problem { message, ..problem.clone() };
         let fit = match kind {
@@ -118,7 +120,16 @@ fn read_named_files(loader: &mut Loader, files: &[NamedFile]) -> RuleFiles {
                 return Some(RuleFile::Sound(clip));
             }
         };
-        FittedModel::load(loader, name, fit, &problem_at).map(RuleFile::Model)
+        let model = FittedModel::load(loader, name, fit, &problem_at)?;
+        triangles += model.triangle_count();
+        if triangles > MAX_TRIANGLES {
+            let path = quoted(&loader.files.display(name));
+            let message =
+                format!("{path} is past the limit of two million triangles for all of the mods' models");
+            loader.problems.add(problem_at(message).help("use fewer or simpler ones"));
+            return None;
+        }
+        Some(RuleFile::Model(model))
     };
     let decoded = files.iter().map(&mut read).collect();
     // Scenery that is missing lets a save through. A mistake in a mod never does.

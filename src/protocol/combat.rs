@@ -63,10 +63,9 @@ impl From<&Projectile> for combat::Projectile {
     fn from(stored: &Projectile) -> Self {
         let velocity = FINE_VELOCITY.vec3(stored.vx, stored.vy, stored.vz);
         let fuse = match stored.ticks_left {
-            0 => Fuse::Distance {
-                direction: velocity.normalize_or_zero(),
-                flown: COARSE.value(stored.flown),
-            },
+            0 => {
+                Fuse::Distance { direction: velocity.normalize_or_zero(), flown: COARSE.value(stored.flown) }
+            }
             left => Fuse::Ticks(left.cast_unsigned()),
         };
         Self {

@@ -6,7 +6,7 @@ use super::crowd::CrowdSample;
 use super::delta::{Entity, entity};
 use super::quantise::POSITION;
 use crate::game::combat::{Blast, Hit};
-use crate::game::{self, HordeView, ModeView, PlayerId, RunTally, SurvivorView, Upgrades};
+use crate::game::{self, Buttons, HordeView, ModeView, PlayerId, RunTally, SurvivorView, Upgrades};
 use crate::geom::CrowdTiles;
 use crate::rules::{EnemyId, Rules, UpgradeId};
 
@@ -43,7 +43,7 @@ entity! {
 }
 
 entity! {
-    /// A player who has an offer has three of these, in order.
+    /// A player who has an offer has up to three of these, in order.
     Offer, key(player, upgrade) {
         player = 2,
         upgrade = 3,
@@ -102,7 +102,7 @@ impl Survivor {
         }
         let offered =
             offers.iter().filter(|it| it.player == self.id).map(|it| UpgradeId::new(it.upgrade as u8));
-        upgrades.offer = offered.collect::<Vec<_>>().try_into().ok();
+        upgrades.offer = offered.take(Buttons::CHOICES.len()).collect();
         upgrades.owed = self.offers_owed as u8;
         let [chain, kills, revive_ticks] =
             [self.chain, self.kills, self.revive_ticks].map(i32::cast_unsigned);
@@ -123,7 +123,7 @@ impl UpgradeLevel {
 
 impl Offer {
     pub fn all_of(view: &SurvivorView) -> impl Iterator<Item = Self> {
-        let offered = view.upgrades.offer.into_iter().flatten();
+        let offered = view.upgrades.offer.iter();
         offered.map(|upgrade| Self {
             baseline_offset: 0,
             player: view.id.into(),

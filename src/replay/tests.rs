@@ -123,7 +123,7 @@ fn a_stored_replay_of_each_format_shows_the_weapons_and_upgrades_that_its_game_h
             .map(|it| (it.inventory.cooldown(), it.inventory.slots.map(|it| (it.is_unlocked, it.ammo))));
         let shots = snapshot.projectiles.iter().rev().take(48).map(|it| it.weapon);
         let upgrades = snapshot.horde().map(|run| {
-            (run.survivors[0].upgrades.taken().collect::<Vec<_>>(), run.survivors[0].upgrades.offer)
+            (run.survivors[0].upgrades.taken().collect::<Vec<_>>(), run.survivors[0].upgrades.offer.clone())
         });
         (weapons.collect::<Vec<_>>(), shots.collect::<Vec<_>>(), upgrades)
     };

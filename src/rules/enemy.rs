@@ -2,7 +2,7 @@
 
 use super::catalog::Id;
 use super::looks::{Asset, ENEMY_MODEL, EnemyModel, SOUND, Sound};
-use super::schema::{Shape, choice, number, table, whole};
+use super::schema::{Field, Shape, choice, number, table, whole};
 use super::weapon::{MAX_BLAST_RADIUS, MAX_DAMAGE};
 use crate::geom::Gait;
 
@@ -25,7 +25,7 @@ table! {
         health: u8 = whole(1, 255).or(1.0),
         /// It takes this many times less damage, rounded at random.
         toughness: f32 = number(1.0, 100.0).or(1.0),
-        /// The damage of its bite.
+        /// The damage of its bite. Each other biter adds 1, up to 6. With 0 it never bites.
         bite: u8 = whole(0, 200).or(6.0),
         /// The score for popping it.
         points: u32 = whole(0, 100_000).or(10.0),
@@ -45,14 +45,14 @@ table! {
         passive: bool = Shape::Flag,
         /// Whether it has to be popped to win, once the time is up.
         boss: bool = Shape::Flag,
-        /// Whether its arrival and its pop are always seen and heard.
+        /// Whether its pop is always seen and heard, and its arrival by the schedule or as the boss.
         announced: bool = Shape::Flag,
         /// Whether it gives itself away with its voice as it charges.
         calls: bool = Shape::Flag,
         /// The young that it sends at the players.
         litter: Option<Litter> = Shape::Optional(&Litter::SHAPE),
         /// What happens when it is popped, or bites.
-        effects: Vec<Effect> = EFFECTS,
+        effects: Vec<Effect> = ENEMY_EFFECTS,
         /// What it looks like. A file's animation `idle` is played, or else its first.
         model: Asset<EnemyModel> = ENEMY_MODEL,
         /// Degrees by which to turn a model so that it faces forward.
@@ -113,10 +113,23 @@ choice! {
 }
 
 pub const EFFECTS: Shape = Shape::List { item: &Effect::SHAPE, min: 0, max: 4 };
+/// The same, with only the triggers that can happen to an enemy.
+const ENEMY_EFFECTS: Shape = {
+    const ALL: &[Field] = match Effect::SHAPE {
+        Shape::Table(fields) => fields,
+        _ => unreachable!(),
+    };
+    const FIELDS: [Field; ALL.len()] = {
+        let mut fields = *ALL.first_chunk().unwrap();
+        fields[0].shape = Shape::Choice(&["pop", "bite"]);
+        fields
+    };
+    Shape::List { item: &Shape::Table(&FIELDS), min: 0, max: 4 }
+};
 
 table! {
     pub struct Effect {
-        /// What sets it off. Only "pop" and "bite" happen to an enemy.
+        /// What sets it off. An upgrade's may also be "taken", "landing" or "timer".
         on: Trigger = Trigger::SHAPE,
         /// What happens then.
         action: Action = Action::SHAPE,

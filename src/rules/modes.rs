@@ -150,7 +150,7 @@ table! {
         peak_time: f32 = number(1.0, 7200.0),
         /// A smaller level holds this many to the square metre.
         max_density: f32 = number(0.001, 2.0),
-        /// The most births each second, for each bunny.
+        /// The most births each second for each bunny, besides four in all that need no parent.
         birth_rate: f32 = number(0.0, 1.0),
         /// Metres from the players at which bunnies are born, and stampedes start.
         spawn_distance: f32 = number(5.0, 200.0),
@@ -198,7 +198,7 @@ table! {
         weapons: Catalog<WeaponDef> = WEAPONS,
         /// The kinds of enemy.
         enemies: Catalog<EnemyDef> = ENEMIES,
-        /// Three at a time are offered.
+        /// Up to three at a time are offered.
         upgrades: Catalog<UpgradeDef> = UPGRADES,
     }
 }

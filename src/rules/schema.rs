@@ -48,7 +48,7 @@ pub enum FileKind {
     Sound,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Copy, Serialize)]
 pub struct Field {
     pub name: &'static str,
     /// The lines of its doc comment.

@@ -70,6 +70,7 @@ fn a_mistake_is_reported_with_its_line_and_likely_fix() {
         ("[horde.weapons.ball]\ntravel = 'hitskan'", 2, "cannot be", "`hitscan`"),
         ("[horde.enemies.a]\nlike = 'sprintr'", 2, "no `sprintr`", "`sprinter`"),
         ("[horde.enemies.small]\nmodel = 'kign'", 2, "neither built in", "`king`"),
+        ("horde.enemies.small.effects = [{ on = 'timer' }]", 1, "cannot be", "pop, bite"),
         ("[horde.weapons]\nspeed = 3", 2, "named tables", "[horde.weapons.NAME]"),
         ("[horde]\nlength = 1,5", 2, "", "`1.5`"),
         ("[horde]\nlength = 120 s", 2, "", "no unit"),

@@ -82,7 +82,7 @@ table! {
         knockback: f32 = number(0.0, 1.0).or(0.0),
         /// Horde: its blast throws its owner as a blast like this would, and does them no harm.
         boost: Option<Boost> = Shape::Optional(&Boost::SHAPE),
-        /// How many targets a projectile passes through, if it destroys them.
+        /// How many targets a projectile with no blast passes through, if it destroys them.
         pierces: u8 = whole(0, MAX_REPEATS as u32).or(0.0),
         /// How many times a projectile then turns toward another target.
         ricochets: u8 = whole(0, MAX_REPEATS as u32).or(0.0),

@@ -15,11 +15,11 @@ use crate::game::combat::Projectile;
 use crate::game::movement::CharacterController;
 use crate::game::navigation::can_walk;
 use crate::game::{
-    Buttons, Command, Event, LoadedLevel, MatchView, PlayerView, Random, Snapshot, TICK, ticks,
+    Buttons, Command, Event, LoadedLevel, MatchView, PlayerView, Random, Snapshot, TICK, WeaponSlot, ticks,
 };
 use crate::geom::{Aim, flat};
 use crate::level::Level;
-use crate::rules::{Travel, WeaponDef, main_weapon};
+use crate::rules::{Travel, WeaponDef, WeaponId, main_weapon};
 
 /// Metres: nearer than the first it backs off, and beyond the second it closes in.
 const FIGHTING_RANGE: [f32; 2] = [5.5, 13.0];
@@ -165,7 +165,10 @@ impl FighterAi {
         // Once for each shot, it draws the next one's error and thinks of taking cover.
         let (rules, cooldown) = (&loaded.level.rules.fighters, me.inventory.cooldown());
         let usual_cooldown = ticks(rules.weapons[main_weapon(&rules.weapons)].cooldown);
-        if u32::from(cooldown) == usual_cooldown {
+        let is_due = |(weapon, slot): (WeaponId, WeaponSlot)| {
+            u32::from(slot.cooldown) == usual_cooldown.min(ticks(rules.weapons[weapon].cooldown))
+        };
+        if me.inventory.used_slots().any(is_due) {
             self.aim_error =
                 [1.0, 0.5].map(|fraction| self.random.within(self.params.max_aim_error * fraction));
             let wants_cover = me.health < rules.health / 2 && self.is_alert;

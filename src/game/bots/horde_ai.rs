@@ -75,7 +75,7 @@ impl HordeAi {
             }
         }
         // It takes a moment over an offer, and then takes any.
-        let has_offer = view.survivor(me.id).is_some_and(|it| it.upgrades.offer.is_some());
+        let has_offer = view.survivor(me.id).is_some_and(|it| !it.upgrades.offer.is_empty());
         self.ticks_to_choose = if has_offer { self.ticks_to_choose + 1 } else { 0 };
         if self.ticks_to_choose > ticks(1.0 + 4.0 * self.skill.reaction_time) {
             self.ticks_to_choose = 0;

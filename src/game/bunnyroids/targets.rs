@@ -16,7 +16,7 @@ const MAX_POPS_PER_BLAST: usize = 2000;
 
 /// Where the bunnies are kept: in a wave or in a swarm.
 pub trait Bunnies {
-    type Id: Copy;
+    type Id: Copy + PartialEq;
 
     fn shape(&self) -> &HitShape;
 
@@ -130,12 +130,13 @@ impl<B: Bunnies> Targets for ShapedTargets<'_, B> {
         hit.damage > 0
     }
 
-    fn explode(&mut self, blast: Blast, _: Option<B::Id>, _: &WeaponDef) {
+    fn explode(&mut self, blast: Blast, direct_hit: Option<B::Id>, weapon: &WeaponDef) {
         self.events.push(Event::Blasted { at: blast.at, radius: blast.radius });
-        let is_caught = |&(_, pose, _): &(B::Id, Pose, Vec2)| {
-            self.bunnies.shape().is_caught_by(pose, &blast, &self.level.collision)
+        let is_caught = |&(id, pose, _): &(B::Id, Pose, Vec2)| {
+            direct_hit == Some(id) || self.bunnies.shape().is_caught_by(pose, &blast, &self.level.collision)
         };
-        let caught = self.around(blast.at, blast.radius).filter(is_caught).take(MAX_POPS_PER_BLAST);
+        let caught =
+            self.around(blast.at, blast.radius.max(weapon.radius)).filter(is_caught).take(MAX_POPS_PER_BLAST);
         let ids: Vec<_> = caught.map(|(id, ..)| id).collect();
         self.bunnies.pop(&ids);
     }

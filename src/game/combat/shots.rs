@@ -8,12 +8,12 @@ use super::{Arsenal, Player, Projectile, Sweep, Targets};
 use crate::game::{Event, PlayerId};
 use crate::geom::{Aim, CollisionWorld, Ray};
 use crate::level::Level;
-use crate::rules::{IdMap, Stat, Travel, WeaponDef, WeaponId, Weapons};
+use crate::rules::{IdMap, MAX_WEAPONS, Stat, Travel, WeaponDef, WeaponId, Weapons};
 
 /// A muzzle stays this many metres short of a wall.
 const MUZZLE_CLEARANCE: f32 = 0.02;
 
-/// At most `LIMIT` projectiles fly at once. Any more push out the oldest.
+/// At most `LIMIT` projectiles fly at once. Any more push out the oldest of the weapon that has most.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shots<const LIMIT: usize> {
     pub projectiles: Vec<Projectile>,
@@ -63,7 +63,7 @@ impl<const LIMIT: usize> Shots<LIMIT> {
             }
             self.projectiles.push(Projectile::new(weapon, by.id, muzzle, direction, arsenal));
         }
-        self.keep_newest();
+        self.enforce_limit();
     }
 
     /// Lets the beams that have been fired strike. [`advance`](Self::advance) does so too.
@@ -79,11 +79,24 @@ impl<const LIMIT: usize> Shots<LIMIT> {
         let mut fragments = Vec::new();
         self.projectiles.retain_mut(|it| it.fly(&weapons[it.weapon], level, targets, &mut fragments));
         self.projectiles.extend(fragments);
-        self.keep_newest();
+        self.enforce_limit();
     }
 
-    fn keep_newest(&mut self) {
-        self.projectiles.drain(..self.projectiles.len().saturating_sub(LIMIT));
+    fn enforce_limit(&mut self) {
+        if self.projectiles.len() <= LIMIT {
+            return;
+        }
+        let slot = |projectile: &Projectile| usize::from(projectile.weapon.index) % MAX_WEAPONS;
+        let mut counts = [0_usize; MAX_WEAPONS];
+        self.projectiles.iter().for_each(|projectile| counts[slot(projectile)] += 1);
+        let mut quotas = counts;
+        for _ in LIMIT..self.projectiles.len() {
+            *quotas.iter_mut().max().expect("there are slots") -= 1;
+        }
+        self.projectiles.retain(|projectile| {
+            counts[slot(projectile)] -= 1;
+            counts[slot(projectile)] < quotas[slot(projectile)]
+        });
     }
 
     pub fn remove_those_of(&mut self, player: PlayerId) {

@@ -9,7 +9,8 @@ use crate::geom::Aim;
 /// Fighter 0 stands at the origin with this weapon, and the others in a row ahead of it, 5 m apart.
 fn range(weapon: &str, more: &str) -> Game {
     let starts = "f 0 0 0\nf 0 0 -5\nf 0 0 -10\nf 0 0 -15\nf 3 0 -5";
-    let rules = format!("[fighters.weapons.test]\nbutton = 'rocket'\nstart = true\ncooldown = 9\n{weapon}");
+    let rules =
+        format!("[fighters.weapons.test]\nbutton = 'rocket'\nstart = true\ncooldown = 0.03\n{weapon}");
     let setup = Setup { mode: Mode::Fighters(MatchRules::DEFAULT), seed: 0 };
     let mut game =
         Game::new(setup, load_modded(&format!("{FLOOR}{starts}\n{more}"), &rules), || unreachable!());
@@ -89,8 +90,20 @@ fn a_blast_and_a_beam_pop_the_classic_games_bunnies() {
     };
     assert_eq!(hits("blast_radius = 30\nlifetime = 0.05", None), 4);
     assert_eq!(hits("blast_radius = 30\nlifetime = 0.05", Some(30)), 30);
+    assert_eq!(hits("blast_radius = 0.01\nradius = 4", Some(200)), 1);
     assert!((5..40).contains(&hits("travel = 'hitscan'\nthrough = true\nradius = 2", Some(200))));
     assert_eq!(hits("travel = 'hitscan'\nthrough = true\nradius = 2\ndamage = 0", Some(200)), 0);
+}
+
+#[test]
+fn a_flood_of_one_weapons_shots_leaves_the_others_flying() {
+    let mut game = range("damage = 1\ncount = 16\nlifetime = 20", "");
+    for tick in 0..60 {
+        let flood = Command::aiming(Aim::along(Vec3::Y)).pressing(Buttons::ROCKET, true);
+        game.step(&[(0, flood), (1, if tick == 0 { firing(Vec3::NEG_X) } else { idle() })]);
+    }
+    let projectiles = game.snapshot().projectiles;
+    assert_eq!((projectiles.len(), projectiles.iter().filter(|it| it.owner() == 1).count()), (256, 1));
 }
 
 #[test]

@@ -101,6 +101,11 @@ pub fn boost_of(blast: Blast, weapon: &WeaponDef) -> Option<Blast> {
     Some(Blast { at: blast.at, radius: boost.radius, hit: Hit { damage: boost.damage, ..blast.hit } })
 }
 
+fn is_in_range(blast: &Blast, bunny: &Agent, tiles: &CrowdTiles) -> bool {
+    let reach = blast.radius + Gait::BODY_RADIUS * tiles.gait_of(bunny).height;
+    tiles.centre_of(bunny).distance_squared(blast.at) < reach * reach
+}
+
 /// Whether no wall hides a bunny that is in range of a shot or a blast.
 fn reaches(from: Vec3, bunny: &Agent, tiles: &CrowdTiles, level: &Level, budget: &mut Budget) -> bool {
     let axis = Cylinder::axis(bunny.position_at(tiles.tick), tiles.gait_of(bunny).height);
@@ -160,15 +165,15 @@ impl<'a> Battle<'a> {
         }
     }
 
-    fn set_off(&mut self, Blast { at, radius, hit }: Blast) {
+    fn set_off(&mut self, blast: Blast) {
+        let Blast { at, radius, hit } = blast;
         self.events.push(Event::Blasted { at, radius });
         let (tiles, region) = (self.crowd.tiles(), Aabb::centred(at, Vec3::splat(radius)));
         if !may_search(region, tiles, &mut self.budget) {
             return;
         }
         let caught = tiles.near(region).filter(|(_, bunny)| {
-            let reach = radius + Gait::BODY_RADIUS * tiles.gait_of(bunny).height;
-            tiles.centre_of(bunny).distance_squared(at) < reach * reach
+            is_in_range(&blast, bunny, tiles)
                 && bunny.health > 0
                 && reaches(at, bunny, tiles, self.level, &mut self.budget)
         });
@@ -322,7 +327,12 @@ impl Targets for Battle<'_> {
         self.kills.len() - before == targets.len()
     }
 
-    fn explode(&mut self, blast: Blast, _: Option<AgentId>, weapon: &WeaponDef) {
+    fn explode(&mut self, blast: Blast, direct_hit: Option<AgentId>, weapon: &WeaponDef) {
+        // A shot that is wider than its blast still hurts what it touches.
+        let tiles = self.crowd.tiles();
+        if let Some(id) = direct_hit.filter(|&id| !is_in_range(&blast, tiles.member(id), tiles)) {
+            self.strike(&[id], blast.hit, blast.at);
+        }
         self.explosives.queue(blast);
         self.boosts.extend(boost_of(blast, weapon));
     }

@@ -24,14 +24,16 @@ use super::movement::CharacterController;
 use super::triggers::Trail;
 use super::{
     Buttons, Change, Command, Event, GameMode, HordeView, LoadedLevel, Mode, ModeView, Outcome, PlayerId,
-    Prediction, Random, RunTally, Snapshot, hash_into, ticks,
+    Prediction, Random, RunTally, Snapshot, hash_into, thin_out, ticks,
 };
 use crate::geom::Agent;
 use crate::level::{Level, Start};
-use crate::rules::{HordeRules, IdMap, Rules, WeaponDef, WeaponId};
+use crate::rules::{HordeRules, IdMap, Rules, Travel, WeaponDef, WeaponId};
 
 const MAX_SURVIVORS: u8 = Mode::HORDE.info().max_players;
 const MAX_PROJECTILES: usize = 2048;
+/// A guest runs only this many of its own ahead. Its older ones are shown where the host has them.
+const MAX_PREDICTED: usize = 192;
 const TICKS_PER_POPULATION_SAMPLE: u32 = ticks(5.0);
 /// Twice a second, the nearest charger within this many metres that `calls` gives itself away.
 const CALL_RANGE: f32 = 22.0;
@@ -377,8 +379,11 @@ impl GameMode for Horde {
         let rules = &level.rules.horde;
         let mut survivor = self.survivors.iter().find(|survivor| survivor.player.id == id)?.clone();
         let own = self.shots.projectiles.iter().filter(|projectile| projectile.owner() == id);
-        let (mut shots, mut events) = (Shots::<MAX_PROJECTILES>::of(own.copied()), Vec::new());
-        for &command in if self.outcome == Outcome::Playing { commands } else { &[] } {
+        let mut projectiles: Vec<_> = own.copied().collect();
+        let newest = projectiles.drain(projectiles.len().saturating_sub(MAX_PREDICTED)..);
+        let (mut shots, mut events) = (Shots::<MAX_PREDICTED>::of(newest), Vec::new());
+        let commands = if self.outcome == Outcome::Playing { commands } else { &[] };
+        for (number, &command) in (1..).zip(commands) {
             events.clear();
             survivor.choose(command, &mut events);
             let actions = survivor.act(command, level, &mut Trail::default(), &mut events);
@@ -386,14 +391,20 @@ impl GameMode for Horde {
             let on_blast = |blast: Blast, weapon: &WeaponDef| boosts.extend(boost_of(blast, weapon));
             let walls =
                 &mut Obstacles { bodies: &[], collision: &level.collision, events: &mut events, on_blast };
-            for weapon in actions.fired {
+            // A beam that throws nobody leaves only its events, and only the last command's are wanted.
+            let matters = |def: &WeaponDef| {
+                def.travel != Travel::Hitscan || def.boost.is_some() || number == commands.len()
+            };
+            for weapon in actions.fired.into_iter().filter(|&weapon| matters(&rules.weapons[weapon])) {
                 shots.fire(weapon, &survivor.player, survivor.upgrades.arsenal(rules), level, walls);
             }
             shots.advance(&rules.weapons, level, walls);
             boosts.into_iter().for_each(|blast| survivor.boost(blast, level));
         }
         let Survivor { player, upgrades, .. } = survivor;
-        Some(Prediction { player, projectiles: shots.projectiles, upgrades: Some(upgrades), events })
+        projectiles.extend(shots.projectiles);
+        thin_out(&mut events);
+        Some(Prediction { player, projectiles, upgrades: Some(upgrades), events })
     }
 }
 

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::battle::{Battle, Cause};
+use super::battle::{Battle, Cause, enemy_of};
 use crate::game::combat::{BLAST_LIFT, Blast};
 use crate::game::items::{Collector, Items};
 use crate::game::movement::CharacterController;
@@ -183,11 +183,12 @@ impl Survivor {
     /// Takes the bunnies that touch the player out of the crowd.
     fn take_biters(&self, battle: &mut Battle) -> Vec<Agent> {
         let (body, tiles) = (self.player.cylinder(battle.level), battle.crowd.tiles());
-        let min_age = ticks(battle.rules.bite_interval);
+        let (rules, min_age) = (battle.rules, ticks(battle.rules.bite_interval));
         let touching = tiles.near(body.bounds()).filter(|(_, bunny)| {
             let centre = tiles.centre_of(bunny);
             body.nearest_point(centre).distance(centre) < BITE_REACH * tiles.gait_of(bunny).height + 0.15
                 && bunny.is_exposed()
+                && rules.enemies[enemy_of(bunny)].bite > 0
                 && bunny.age_at(tiles.tick) >= min_age
                 && battle.budget.reach_tests.spend(1)
                 && battle.ground.reaches(bunny.node, centre, body, &battle.level.collision)

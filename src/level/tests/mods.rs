@@ -176,6 +176,25 @@ fn sounds_past_their_total_length_are_refused() {
     assert!(problems.contains("extra.toml:12: ") && problems.contains("300 seconds"), "{problems}");
 }
 
+#[test]
+fn a_model_counts_toward_the_limit_on_triangles_at_each_of_its_yaws() {
+    let obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\n".to_owned() + &"f 1 2 3\n".repeat(50_000);
+    let enemy = |yaw: u32| {
+        format!("horde.enemies.e{yaw} = {{ like = 'small', model = 'a.obj', model_yaw = {yaw} }}\n")
+    };
+    for (count, is_refused) in [(40, false), (41, true)] {
+        let rules: String = (0..count).map(enemy).collect();
+        let files =
+            [("a.level", &b"mod a.toml"[..]), ("a.toml", rules.as_bytes()), ("a.obj", obj.as_bytes())];
+        let problems = load(Files::in_memory(Arc::new(Bundle::of(&files)))).problems.to_string();
+        assert_eq!(
+            problems.contains("a.toml:41: ") && problems.contains("two million"),
+            is_refused,
+            "{problems}"
+        );
+    }
+}
+
 /// The page builds one file step by step, so each example is loaded after all those above it.
 #[test]
 fn every_mod_in_the_docs_loads_with_no_problem() {

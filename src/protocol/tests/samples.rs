@@ -209,7 +209,8 @@ fn run(names: &Names) -> HordeView {
             upgrades.set_level(id(&names.upgrades, name), player.id + name.len() as u8);
         }
         let offer = ["snack", "ricochet", "thorns"].map(|name| id(&names.upgrades, name));
-        (upgrades.offer, upgrades.owed) = (player.team.is_some().then_some(offer), 255);
+        (upgrades.offer, upgrades.owed) =
+            (if player.team.is_some() { offer.to_vec() } else { Vec::new() }, 255);
         SurvivorView { id: player.id, upgrades, kills: u32::MAX, chain: 2, revive_ticks: 3 }
     };
     // What a decoy's blast does is for the rules alone.

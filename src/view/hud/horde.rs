@@ -196,7 +196,9 @@ fn threats(painter: &Painter, view: &HordeView, rules: &HordeRules, camera: &Cam
 
 /// At the side, because the game goes on.
 fn offer(painter: &Painter, upgrades: &Upgrades, rules: &HordeRules, options: &HudOptions) {
-    let Some(offer) = upgrades.offer else { return };
+    if upgrades.offer.is_empty() {
+        return;
+    }
     let corner = painter.clip_rect().right_top() + vec2(7.0 - MARGIN, MARGIN + 92.0);
     let waiting =
         if upgrades.owed > 0 { format!(" ({} more to come)", upgrades.owed) } else { String::new() };
@@ -208,7 +210,7 @@ fn offer(painter: &Painter, upgrades: &Upgrades, rules: &HordeRules, options: &H
         14.0,
         GOLD,
     );
-    for ((upgrade, key), row) in offer.into_iter().zip(&options.choice_keys).zip(0_u8..) {
+    for ((upgrade, key), row) in upgrades.offer.iter().copied().zip(&options.choice_keys).zip(0_u8..) {
         let card = Rect::from_min_size(corner + vec2(-256.0, 52.0 * f32::from(row)), vec2(256.0, 47.0));
         painter.rect(card, 6.0, PANEL.gamma_multiply(0.9), Stroke::new(1.5, GOLD), StrokeKind::Inside);
         let (def, line) = (&rules.upgrades[upgrade], card.shrink2(vec2(10.0, 4.0)));

@@ -184,7 +184,7 @@ const FIRST_PERSON: Viewpoint = Viewpoint::Player { id: 0, aim: None };
 #[test]
 fn any_number_of_weapons_and_the_widest_offer_fit_the_smallest_screen() {
     let (level, mut upgrades) = (fullest_rules(), Upgrades::default());
-    upgrades.offer = Some([197, 198, 199].map(Id::new));
+    upgrades.offer = [197, 198, 199].map(Id::new).to_vec();
     for count in [1, 5, 6, MAX_WEAPONS] {
         let mut snapshot = run(upgrades.clone());
         let slot = WeaponSlot { is_unlocked: true, ammo: 240, cooldown: 9 };

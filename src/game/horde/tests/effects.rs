@@ -91,3 +91,30 @@ fn a_reload_that_shortens_the_run_brings_the_boss() {
     run.run(0.1, idle());
     assert_eq!((run.count("boss"), run.game.outcome), (1, Outcome::Playing));
 }
+
+#[test]
+fn a_shot_that_is_wider_than_its_blast_pops_what_it_touches() {
+    let mut run = TestRun::modded("[horde.weapons.rocket]\nradius = 3\nblast_radius = 0.2");
+    run.add("small", AHEAD + Vec3::X * 2.0);
+    assert_eq!(run.shoot("rocket", BODY, 0.6), 1);
+}
+
+#[test]
+fn an_enemy_with_no_bite_is_harmless() {
+    let mut run = TestRun::modded("horde.enemies.small.bite = 0");
+    run.add_square(Vec3::ZERO, 1);
+    run.run(1.0, idle());
+    assert_eq!((run.me().player.health, run.me().feet()), (100.0, Vec3::ZERO));
+}
+
+#[test]
+fn the_last_upgrades_are_offered_though_there_are_not_three() {
+    let closed = rules().horde.upgrades.names()[2..].iter().map(|name| format!("{name}.levels = 0\n"));
+    let mut run = TestRun::modded(&format!("[horde.upgrades]\n{}", closed.collect::<String>()));
+    run.me().upgrades.owed = 1;
+    run.run(0.1, idle().pressing(Buttons::CHOICES[2], true));
+    assert_eq!(run.me().upgrades.offer.len(), 2);
+    run.run(0.1, idle());
+    run.run(0.1, idle().pressing(Buttons::CHOICES[1], true));
+    assert_eq!(run.me().upgrades.taken().count(), 1);
+}

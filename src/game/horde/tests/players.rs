@@ -43,11 +43,11 @@ fn an_offer_waits_and_a_held_button_takes_only_one() {
     let mut run = TestRun::new();
     run.me().upgrades.owed = 2;
     run.run(1.0, idle());
-    let offer = run.me().upgrades.offer.unwrap();
+    let offer = run.me().upgrades.offer.clone();
     assert!(offer[0] != offer[1] && offer[1] != offer[2] && offer[0] != offer[2]);
     run.run(1.0, idle().pressing(Buttons::CHOICES[2], true));
     let upgrades = &run.me().upgrades;
-    assert_eq!((upgrades.level(offer[2]), upgrades.taken().count(), upgrades.offer.is_some()), (1, 1, true));
+    assert_eq!((upgrades.level(offer[2]), upgrades.taken().count(), upgrades.offer.len()), (1, 1, 3));
 }
 
 #[test]
