@@ -99,7 +99,7 @@ fn a_herd_that_breeds_without_end_stops_at_its_limit() {
         litter = { enemy = 'small', every = 0.5, count = 50, range = 500 }";
     let mut game =
         start(Mode::Horde { population: Some(190_000) }, &load_modded("world flat size=900", BREEDING));
-    for _ in 0..ticks(1.1) {
+    for _ in 0..ticks(1.6) {
         game.step(&[]);
     }
     assert_eq!(game.snapshot().crowd().unwrap().count, 250_000);

@@ -17,7 +17,7 @@ use separation::Neighbours;
 use serde::{Serialize, Serializer};
 use steering::TileSteering;
 pub use steering::{MAX_SPEED, Steering, mood};
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Random, TICK};
 use crate::geom::{Aabb, Agent, AgentId, CrowdTile, CrowdTiles, Gait, Stance, flat};
@@ -275,12 +275,14 @@ impl Crowd {
     }
 }
 
-/// The state hash uses a hash of the bunnies.
+/// The state hash uses a hash of the bunnies. A host and its guests take it every tick, so the tiles are hashed in parallel.
 impl Serialize for Crowd {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut hasher = Xxh3Default::new();
-        self.tiles.tiles.iter().flatten().for_each(|tile| hasher.update(bytemuck::cast_slice(&tile.members)));
-        (self.tiles.tick, hasher.digest()).serialize(serializer)
+        let hash = |tile: &Option<Arc<CrowdTile>>| {
+            tile.as_ref().map_or(0, |tile| xxh3_64(bytemuck::cast_slice(&tile.members)))
+        };
+        let hashes: Vec<u64> = self.tiles.tiles.par_iter().with_min_len(128).map(hash).collect();
+        (self.tiles.tick, xxh3_64(bytemuck::cast_slice(&hashes))).serialize(serializer)
     }
 }
 
