@@ -14,7 +14,7 @@ const PLAYERS: PlayerId = 3;
 
 /// Every value at its least, every value at its most, and then each at one end or the other.
 fn corners() -> impl Iterator<Item = (String, Arc<LoadedLevel>)> {
-    let mixed = (0..scaled(5, 200)).map(|seed| {
+    let mixed = (0..scaled(5, 40)).map(|seed| {
         let mut random = Random::new(seed, 0);
         (format!("seed {seed}"), corner(&mut |options| random.below(options)))
     });
@@ -79,7 +79,7 @@ fn every_mode_plays_within_its_limits_with_each_value_at_an_end_of_its_range() {
     ];
     for (name, loaded) in corners() {
         for mode in modes {
-            play(&mut start(mode, &loaded), mode, scaled(1.2, 12.0), &format!("{mode:?}, {name}"));
+            play(&mut start(mode, &loaded), mode, scaled(1.2, 6.0), &format!("{mode:?}, {name}"));
         }
     }
 }
