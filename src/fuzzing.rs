@@ -143,7 +143,7 @@ pub fn message(bytes: &[u8]) {
 pub fn horde(bytes: &[u8]) {
     static START: LazyLock<(Arc<LoadedLevel>, Vec<u8>)> = LazyLock::new(|| {
         let level = crate::level::load_text("a.level", "texture none\np -9 -1 -9 9 0 9\np 2 0 2 4 2 4").level;
-        let setup = game::Setup { mode: Mode::Horde { population: Some(600) }, seed: 0 };
+        let setup = game::Setup { mode: Mode::HORDE.with_crowd_size(Some(600)), seed: 0 };
         let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
         game.step_with(&[Change::Joined(0)], &[]);
         (0..40).for_each(|_| {

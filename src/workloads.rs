@@ -106,7 +106,7 @@ pub fn horde_tick(population: u32) -> impl FnMut() {
     crowd_tick(LocalConfig {
         bots: 7,
         skill: Skill::Hard,
-        ..LocalConfig::new(Mode::Horde { population: Some(population) })
+        ..LocalConfig::new(Mode::HORDE.with_crowd_size(Some(population)))
     })
 }
 
@@ -152,7 +152,7 @@ pub fn modded_tick(rules: &str) -> impl FnMut() + use<> {
     let files = [("a.level", &b"world hills size=300\nmod a.toml"[..]), ("a.toml", rules.as_bytes())];
     let level =
         level::load(Files::in_memory(Arc::new(Bundle::of(&files)))).without_errors().expect("a valid mod");
-    let setup = Setup { mode: Mode::Horde { population: Some(100_000) }, seed: 0 };
+    let setup = Setup { mode: Mode::HORDE.with_crowd_size(Some(100_000)), seed: 0 };
     let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
     (0..8).for_each(|id| game.join(id));
     move || {

@@ -72,8 +72,8 @@ pub fn cue(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue>
             let def = &sources.weapons[weapon];
             placed(sources.sound_or(def.sound, Sound::Throw), position, def.sound_range)
         }
-        Event::Blasted { at: position, radius: ..3.5 } => at(Sound::Thud, position, 16.0),
-        Event::Blasted { at: position, radius } => {
+        Event::Blasted { at: position, radius: ..3.5, .. } => at(Sound::Thud, position, 16.0),
+        Event::Blasted { at: position, radius, .. } => {
             // A wider blast is deeper, and carries further.
             let range = (3.75 * radius).min(20.0);
             Cue { pitch: (2.2 / radius.sqrt()).min(1.0), ..at(Sound::Explosion, position, range) }
@@ -91,6 +91,7 @@ pub fn cue(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue>
         Event::Hurt { .. } | Event::Spawned { .. } | Event::Rewarded { .. } | Event::Beam { .. } => {
             return None;
         }
+        _ => return None,
     })
 }
 

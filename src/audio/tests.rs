@@ -104,7 +104,7 @@ fn a_larger_bunny_has_a_lower_pitch() {
 
 #[test]
 fn sixty_explosions_at_once_do_not_clip() {
-    let peak = mix(&[Event::Blasted { at: Vec3::X, radius: 3.75 }; 60], LISTENER)
+    let peak = mix(&[Event::Blasted { at: Vec3::X, radius: 3.75, weapon: None }; 60], LISTENER)
         .concat()
         .into_iter()
         .fold(0.0, |peak, s| s.abs().max(peak));

@@ -28,6 +28,8 @@ impl Buttons {
     pub const GRENADE: Self = Self(128);
     /// Each takes one of the upgrades on offer, in Horde.
     pub const CHOICES: [Self; 3] = [Self(256), Self(512), Self(1024)];
+    /// Has the offer dealt again.
+    pub const REROLL: Self = Self(2048);
 
     pub fn of(button: Button) -> Self {
         match button {

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::{PlayerId, Size};
 use crate::geom::Aim;
 use crate::level::Team;
-use crate::rules::{EnemyId, ItemId, WeaponId};
+use crate::rules::{ArrivalId, AttackId, EnemyId, ItemId, UpgradeId, WeaponId};
 
 /// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
 pub const MAX_COSMETIC_EVENTS: usize = 48;
@@ -61,17 +61,18 @@ pub enum Event {
         weapon: WeaponId,
         at: Vec3,
     },
-    /// An explosion of any size. `radius` is in metres.
+    /// An explosion of any size. `radius` is in metres. Only Horde says which weapon it is from.
     Blasted {
         at: Vec3,
         radius: f32,
+        weapon: Option<WeaponId>,
     },
     /// The voice of a bunny that has arrived, or is close.
     BunnyCalled {
         kind: EnemyId,
         at: Vec3,
     },
-    /// The player has a new weapon, upgrade or offer of upgrades.
+    /// The player has a new offer of upgrades.
     Rewarded {
         who: PlayerId,
     },
@@ -101,6 +102,59 @@ pub enum Event {
         what: FlagEvent,
         by: Option<PlayerId>,
     },
+    Upgraded {
+        who: PlayerId,
+        upgrade: UpgradeId,
+    },
+    /// The player has collected a clump of carrots.
+    Gathered {
+        who: PlayerId,
+    },
+    /// An entry of the schedule that has a banner has come.
+    Announced {
+        arrival: ArrivalId,
+    },
+    /// A stampede will soon start from here.
+    StampedeCalled {
+        at: Vec3,
+    },
+    /// `at` is the middle of the elite.
+    Elite {
+        kind: EnemyId,
+        what: EliteEvent,
+        at: Vec3,
+    },
+    /// A hit on an elite, by a shot or a blast.
+    EliteHit {
+        by: PlayerId,
+        at: Vec3,
+        is_weak_point: bool,
+    },
+    /// An attack has been marked. `at` is the attacker.
+    Telegraphed {
+        attack: AttackId,
+        at: Vec3,
+    },
+    /// `at` is the middle of the attack's circle, or where its lane or ring begins.
+    Struck {
+        attack: AttackId,
+        at: Vec3,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EliteEvent {
+    Arrived,
+    /// A warren has become the next kind.
+    Grew,
+    NewPhase,
+    Enraged,
+    Destroyed,
+}
+
+impl EliteEvent {
+    /// One is stored as its index, so this may only grow at the end.
+    pub const ALL: [Self; 5] = [Self::Arrived, Self::Grew, Self::NewPhase, Self::Enraged, Self::Destroyed];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -134,10 +188,14 @@ impl Event {
                 | Self::Beam { .. }
                 | Self::ShotBurst { .. }
                 | Self::Blasted { .. }
-                | Self::Hurt { .. }
                 | Self::BunnyPopped { .. }
                 | Self::BunnyBurrowed { .. }
                 | Self::BunnyCalled { .. }
+                | Self::Hurt { .. }
+                | Self::Gathered { .. }
+                | Self::EliteHit { .. }
+                | Self::Telegraphed { .. }
+                | Self::Struck { .. }
         )
     }
 }

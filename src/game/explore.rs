@@ -42,7 +42,7 @@ impl GameMode for Explore {
             self.make_room(level);
         }
         if !self.flying {
-            self.player.roam(command, level, &mut Trail::default(), events);
+            self.player.roam(command, level, &level.rules.movement, &mut Trail::default(), events);
             return;
         }
         let (body, wanted) = (&mut self.player.body, flying_velocity(command, &level.rules.movement));

@@ -86,7 +86,7 @@ fn every_mode_plays_within_its_limits_with_each_value_at_an_end_of_its_range() {
 
 #[test]
 fn effects_that_trigger_each_other_stop_at_the_limits() {
-    let mode = Mode::Horde { population: Some(100) };
+    let mode = Mode::HORDE.with_crowd_size(Some(100));
     let mut game = start(mode, &load_modded(YARD, CHAIN_REACTION));
     play(&mut game, mode, scaled(0.8, 6.0), "a chain reaction");
     let kills = game.snapshot().horde().unwrap().tally.kills;
@@ -98,7 +98,7 @@ fn a_herd_that_breeds_without_end_stops_at_its_limit() {
     const BREEDING: &str = "[horde.enemies.small]\npassive = true\nbite = 0
         litter = { enemy = 'small', every = 0.5, count = 50, range = 500 }";
     let mut game =
-        start(Mode::Horde { population: Some(190_000) }, &load_modded("world flat size=900", BREEDING));
+        start(Mode::HORDE.with_crowd_size(Some(190_000)), &load_modded("world flat size=900", BREEDING));
     for _ in 0..ticks(1.6) {
         game.step(&[]);
     }

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Command, Event, LoadedLevel, MatchRules, Player, PlayerId, Prediction, Snapshot};
+use super::{Command, Event, LoadedLevel, Loadout, MatchRules, Player, PlayerId, Prediction, Snapshot};
 use crate::level::Level;
 use crate::rules::Rules;
 
@@ -12,6 +12,8 @@ pub enum Change {
     Joined(PlayerId),
     Left(PlayerId),
     SwitchedTeam(PlayerId),
+    /// In Horde. It takes effect at once if the player has no upgrade yet, or else in the next run.
+    Equipped(PlayerId, Loadout),
     /// Ends the match, if it is on. The next has these rules, and begins after so many ticks.
     Intermission(MatchRules, u32),
 }

@@ -11,9 +11,11 @@ mod command;
 pub mod crowd;
 mod event;
 mod explore;
+mod feats;
 mod fighters;
 mod forecast;
 mod game_mode;
+mod hazard;
 mod horde;
 mod interpolation;
 pub mod items;
@@ -39,26 +41,29 @@ pub use command::{Buttons, Command, Moment, PlayerId};
 #[cfg(test)]
 pub use event::MAX_COSMETIC_EVENTS;
 use event::thin_out;
-pub use event::{Event, FlagEvent};
+pub use event::{EliteEvent, Event, FlagEvent};
 use explore::Explore;
+pub use feats::feat_count;
 use fighters::Fighters;
 pub use forecast::Forecast;
 pub use game_mode::Change;
 use game_mode::GameMode;
+pub use hazard::Hazard;
 use horde::Horde;
+pub use horde::herd_capacity;
 pub use interpolation::Interpolation;
 pub use loaded_level::LoadedLevel;
 pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
 pub use match_rules::{MAX_FIGHTERS, MAX_MATCH_PROJECTILES, MatchKind, MatchRules};
-pub use mode::{Mode, ModeInfo, Netcode};
+pub use mode::{Mode, ModeInfo, Netcode, RunOptions};
 pub use random::Random;
 pub use snapshot::{
-    Decoy, FinalScore, FlagView, HordeView, MatchScore, MatchView, ModeView, Outcome, Prediction, RunTally,
-    Side, Snapshot, SurvivorView, Tally, WaveView,
+    Clump, EliteView, FinalScore, FlagView, Harm, HordeView, MatchScore, MatchView, ModeView, Outcome,
+    Prediction, Records, RunTally, Side, Snapshot, Stampede, SurvivorView, Tally, WaveView, Zone,
 };
 use tick::hash_into;
 pub use tick::{STATE_HASH_VERSION, TICK, TICK_RATE, ticks};
-pub use upgrades::Upgrades;
+pub use upgrades::{Loadout, Upgrades};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::geom::TriangleSet;
@@ -82,7 +87,7 @@ impl Game {
         let mode: Box<dyn GameMode> = match setup.mode {
             Mode::Bunnyroids { swarm } => Box::new(Bunnyroids::new(&loaded, hit_shape(), swarm, setup.seed)),
             Mode::Fighters(rules) => Box::new(Fighters::new(rules, setup.seed, &loaded)),
-            Mode::Horde { population } => Box::new(Horde::new(&loaded, population.unwrap_or(0), setup.seed)),
+            Mode::Horde(options) => Box::new(Horde::new(&loaded, options, setup.seed)),
             Mode::Explore => Box::new(Explore::new(&loaded.level)),
         };
         Self { loaded, mode, tick: 0 }
@@ -149,7 +154,7 @@ impl Game {
         let (&tick, state) = bytes.split_first_chunk()?;
         let tick = u32::from_le_bytes(tick);
         let mode: Box<dyn GameMode> = match mode {
-            Mode::Horde { .. } => Box::new(Horde::restore(state, &loaded)?),
+            Mode::Horde(_) => Box::new(Horde::restore(state, &loaded)?),
             // Only a mode that runs in lockstep saves its state.
             _ => return None,
         };

@@ -1,22 +1,44 @@
 //! The table of modes. It says what each mode is, so that the other layers ask it and need no case for each.
 //! [`GameMode`](super::GameMode) says what a mode does.
 
+use serde::{Deserialize, Serialize};
+
 use super::crowd::MAX_CROWD;
 use super::{LoadedLevel, MAX_FIGHTERS, MatchRules, ticks};
-use crate::rules::{Catalog, EnemyDef, Rules, UpgradeDef, Weapons};
+use crate::rules::{Catalog, EnemyDef, MAX_TIER, Rules, UpgradeDef, Weapons};
 
 /// A mode, with its options.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mode {
-    Bunnyroids {
-        swarm: Option<u32>,
-    },
+    Bunnyroids { swarm: Option<u32> },
     Fighters(MatchRules),
     Explore,
-    /// With a `population`, it starts with that many bunnies and is not scored.
-    Horde {
-        population: Option<u32>,
-    },
+    Horde(RunOptions),
+}
+
+/// What all the players of a run of Horde share.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunOptions {
+    /// With a population, it starts with that many bunnies and is not scored.
+    pub population: Option<u32>,
+    /// From 1 to [`MAX_TIER`].
+    pub tier: u8,
+    /// Whether it goes on after the boss, and so cannot be won.
+    pub is_endless: bool,
+}
+
+impl RunOptions {
+    pub const DEFAULT: Self = Self { population: None, tier: 1, is_endless: false };
+
+    pub fn is_valid(self) -> bool {
+        self.population <= Some(MAX_CROWD) && (1..=MAX_TIER).contains(&self.tier)
+    }
+}
+
+impl Default for RunOptions {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
 }
 
 /// One row of the table.
@@ -158,7 +180,7 @@ const FIGHTERS: ModeInfo = ModeInfo {
 const HORDE: ModeInfo = ModeInfo {
     name: "horde",
     title: "Horde",
-    rules_version: 2,
+    rules_version: 3,
     default_level: "builtin:downs.level",
     max_players: 8,
     netcode: Some(Netcode::Lockstep),
@@ -179,7 +201,7 @@ impl Mode {
     pub const MAX_CROWD: u32 = MAX_CROWD;
     pub const CLASSIC: Self = Self::Bunnyroids { swarm: None };
     pub const FIGHTERS: Self = Self::Fighters(MatchRules::DEFAULT);
-    pub const HORDE: Self = Self::Horde { population: None };
+    pub const HORDE: Self = Self::Horde(RunOptions::DEFAULT);
     /// Each with its default options, in the order in which they are offered.
     pub const ALL: [Self; 4] = [Self::Explore, Self::FIGHTERS, Self::HORDE, Self::CLASSIC];
 
@@ -189,8 +211,8 @@ impl Mode {
             Self::Bunnyroids { swarm: None } => &CLASSIC,
             Self::Bunnyroids { swarm: Some(_) } => &SWARM,
             Self::Fighters(_) => &FIGHTERS,
-            Self::Horde { population: None } => &HORDE,
-            Self::Horde { population: Some(_) } => &HORDE_WITH_POPULATION,
+            Self::Horde(RunOptions { population: None, .. }) => &HORDE,
+            Self::Horde(_) => &HORDE_WITH_POPULATION,
         }
     }
 
@@ -208,10 +230,19 @@ impl Mode {
         if let Self::Fighters(_) = self { Self::Fighters(rules) } else { self }
     }
 
+    pub fn run_options(self) -> Option<RunOptions> {
+        if let Self::Horde(options) = self { Some(options) } else { None }
+    }
+
+    /// A mode with no runs stays as it is.
+    pub fn with_run_options(self, options: RunOptions) -> Self {
+        if let Self::Horde(_) = self { Self::Horde(options) } else { self }
+    }
+
     /// The size of the crowd at the start, if the game has chosen one.
     pub fn crowd_size(self) -> Option<u32> {
         match self {
-            Self::Bunnyroids { swarm: size } | Self::Horde { population: size } => size,
+            Self::Bunnyroids { swarm: size } | Self::Horde(RunOptions { population: size, .. }) => size,
             _ => None,
         }
     }
@@ -220,7 +251,7 @@ impl Mode {
     pub fn with_crowd_size(self, size: Option<u32>) -> Self {
         match self {
             Self::Bunnyroids { .. } => Self::Bunnyroids { swarm: size },
-            Self::Horde { .. } => Self::Horde { population: size },
+            Self::Horde(options) => Self::Horde(RunOptions { population: size, ..options }),
             _ => self,
         }
     }

@@ -42,9 +42,16 @@ pub fn load_level(text: &str) -> Arc<LoadedLevel> {
 
 /// The level has a `mod` line for these rules.
 pub fn load_modded(text: &str, rules: &str) -> Arc<LoadedLevel> {
-    let text = format!("mod test.toml\n{text}");
-    let bundle = Bundle::of(&[("test.level", text.as_bytes()), ("test.toml", rules.as_bytes())]);
-    Arc::new(LoadedLevel::new(loaded(Files::in_memory(Arc::new(bundle)))))
+    load_with_mods(text, &[rules])
+}
+
+/// The same, with several in order.
+pub fn load_with_mods(text: &str, mods: &[&str]) -> Arc<LoadedLevel> {
+    let names: Vec<_> = (0..mods.len()).map(|i| format!("test{}.toml", "s".repeat(i))).collect();
+    let text = names.iter().map(|name| format!("mod {name}\n")).collect::<String>() + text;
+    let mods = names.iter().zip(mods).map(|(name, rules)| (name.as_str(), rules.as_bytes()));
+    let files: Vec<_> = [("test.level", text.as_bytes())].into_iter().chain(mods).collect();
+    Arc::new(LoadedLevel::new(loaded(Files::in_memory(Arc::new(Bundle::of(&files))))))
 }
 
 /// The built-in rules.

@@ -1,19 +1,42 @@
-//! One player's upgrades, and the offers of up to three from which they choose.
+//! One player's character and upgrades, and the offers of up to three from which they choose.
 
 use serde::{Deserialize, Serialize};
 
 use super::combat::Arsenal;
 use super::{Buttons, Inventory, Random};
-use crate::rules::{Bonuses, HordeRules, IdMap, Stat, UpgradeDef, UpgradeId};
+use crate::rules::{
+    Bonuses, CharacterId, Conditions, Feats, HordeRules, IdMap, Rarity, Stat, Unlock, UpgradeDef, UpgradeId,
+};
+
+/// An upgrade is offered this many times as often if it builds on what the player has.
+const AFFINITY: f32 = 2.0;
+
+/// What a player brings to a run.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Loadout {
+    pub character: CharacterId,
+    /// An upgrade that another feat unlocks is not offered.
+    pub feats: Feats,
+}
+
+/// The first character, with everything unlocked.
+impl Default for Loadout {
+    fn default() -> Self {
+        Self { character: CharacterId::default(), feats: Feats::ALL }
+    }
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Upgrades {
+    pub loadout: Loadout,
     /// By upgrade. It ends at the last that has been taken.
     levels: Vec<u8>,
     /// It is empty while nothing is on offer.
     pub offer: Vec<UpgradeId>,
     /// Offers that wait behind that one. None is lost by choosing late.
     pub owed: u8,
+    pub rerolls_used: u8,
+    pub conditions: Conditions,
 }
 
 impl Upgrades {
@@ -34,7 +57,12 @@ impl Upgrades {
     }
 
     pub fn bonuses<'a>(&'a self, rules: &'a HordeRules) -> Bonuses<'a> {
-        Bonuses { upgrades: rules.upgrades.entries(), levels: &self.levels }
+        Bonuses {
+            character: Some(&rules.characters[self.loadout.character]),
+            upgrades: rules.upgrades.entries(),
+            levels: &self.levels,
+            conditions: self.conditions,
+        }
     }
 
     pub fn arsenal<'a>(&'a self, rules: &'a HordeRules) -> Arsenal<'a> {
@@ -45,6 +73,29 @@ impl Upgrades {
         self.bonuses(rules).apply(Stat::Health, None, rules.health.into())
     }
 
+    pub fn rerolls_left(&self, rules: &HordeRules) -> u8 {
+        (self.bonuses(rules).apply(Stat::Rerolls, None, rules.rerolls.into()) as u8)
+            .saturating_sub(self.rerolls_used)
+    }
+
+    pub fn weapon_slots(&self, rules: &HordeRules) -> usize {
+        self.bonuses(rules).apply(Stat::WeaponSlots, None, rules.weapon_slots.into()) as usize
+    }
+
+    /// The evolution of one of the player's weapons that requires this upgrade.
+    pub fn evolution_needing(
+        &self,
+        upgrade: UpgradeId,
+        inventory: &Inventory,
+        rules: &HordeRules,
+    ) -> Option<UpgradeId> {
+        let is_wanted = |def: &UpgradeDef| {
+            def.requires.contains(&upgrade)
+                && def.evolution().is_some_and(|(old, _)| inventory.owns(old, &rules.weapons))
+        };
+        rules.upgrades.iter().find(|(_, def)| def.levels > 0 && is_wanted(def)).map(|(id, _)| id)
+    }
+
     /// Takes the upgrade at this place in the offer, if there is one.
     pub(super) fn choose(&mut self, choice: usize) -> Option<UpgradeId> {
         let upgrade = *self.offer.get(choice)?;
@@ -53,33 +104,98 @@ impl Upgrades {
         Some(upgrade)
     }
 
-    /// Makes the next offer, if one is owed. Returns whether it did.
-    pub(super) fn deal(&mut self, inventory: &Inventory, rules: &HordeRules, random: &mut Random) -> bool {
+    /// Puts the offer back, to be dealt again.
+    pub(super) fn return_offer(&mut self) {
+        self.owed = self.owed.saturating_add((!self.offer.is_empty()).into());
+        self.offer.clear();
+    }
+
+    pub(super) fn reroll(&mut self, rules: &HordeRules) {
+        if !self.offer.is_empty() && self.rerolls_left(rules) > 0 {
+            self.rerolls_used += 1;
+            self.return_offer();
+        }
+    }
+
+    fn can_take(&self, id: UpgradeId, inventory: &Inventory, team_level: u32, rules: &HordeRules) -> bool {
+        let (def, bonuses) = (&rules.upgrades[id], self.bonuses(rules));
+        let owns = |weapon| inventory.owns(weapon, &rules.weapons);
+        let has = |weapon| owns(weapon) || bonuses.has_evolved(weapon);
+        let fits = match (def.needs, def.gives) {
+            (Some(old), Some(new)) => owns(old) && !has(new),
+            (None, Some(new)) => {
+                !has(new) && inventory.owned(&rules.weapons).count() < self.weapon_slots(rules)
+            }
+            (needed, None) => needed.is_none_or(has) && self.has_use_for(def, inventory, rules),
+        };
+        fits && self.level(id) < def.levels
+            && team_level >= def.from_level
+            && def.requires.iter().all(|&it| self.level(it) > 0)
+            && rules.is_unlocked(Unlock::Upgrade(id), self.loadout.feats)
+    }
+
+    /// Pierces and ricochets do nothing for a weapon that has evolved to go through everything.
+    fn has_use_for(&self, def: &UpgradeDef, inventory: &Inventory, rules: &HordeRules) -> bool {
+        let bonuses = self.bonuses(rules);
+        let mut evolved = inventory
+            .owned(&rules.weapons)
+            .filter(|&it| def.needs.is_some() && bonuses.ancestor_of(it) == def.needs);
+        let passes_on = def.modifiers.iter().any(|it| matches!(it.stat, Stat::Pierces | Stat::Ricochets));
+        !(passes_on && evolved.any(|it| rules.weapons[it].through))
+    }
+
+    fn odds(&self, id: UpgradeId, inventory: &Inventory, rules: &HordeRules) -> f32 {
+        let luck = self.bonuses(rules).apply(Stat::Luck, None, 1.0);
+        let def = &rules.upgrades[id];
+        let by_rarity = match def.rarity {
+            Rarity::Common => 1.0,
+            Rarity::Rare => luck * rules.rare_odds,
+            Rarity::Epic => luck * rules.rare_odds * rules.rare_odds,
+        };
+        let builds_on = def.needs.is_some()
+            || self.level(id) == 0 && self.evolution_needing(id, inventory, rules).is_some();
+        if builds_on { AFFINITY * by_rarity } else { by_rarity }
+    }
+
+    /// Makes the next offer, if one is owed. An evolution that is ready is always in it. Returns whether it made one.
+    pub(super) fn deal(
+        &mut self,
+        inventory: &Inventory,
+        team_level: u32,
+        rules: &HordeRules,
+        random: &mut Random,
+    ) -> bool {
         if !self.offer.is_empty() || self.owed == 0 {
             return false;
         }
-        let is_open = |&(id, def): &(UpgradeId, &UpgradeDef)| {
-            self.level(id) < def.levels && def.needs.is_none_or(|it| inventory.owns(it, &rules.weapons))
-        };
-        let mut deck: Vec<_> = rules.upgrades.iter().filter(is_open).map(|(id, _)| id).collect();
-        let count = deck.len().min(Buttons::CHOICES.len());
-        self.offer = (0..count).map(|_| deck.swap_remove(random.below(deck.len()))).collect();
         self.owed -= 1;
-        count > 0
+        let open = rules
+            .upgrades
+            .iter()
+            .map(|(id, _)| id)
+            .filter(|&id| self.can_take(id, inventory, team_level, rules));
+        let mut deck: Vec<_> = open.map(|id| (id, self.odds(id, inventory, rules))).collect();
+        if let Some(ready) = deck.iter().position(|&(id, _)| rules.upgrades[id].evolution().is_some()) {
+            self.offer.push(deck.remove(ready).0);
+        }
+        while self.offer.len() < Buttons::CHOICES.len() && !deck.is_empty() {
+            let mut draw = random.between(0.0, deck.iter().map(|&(_, odds)| odds).sum());
+            let drawn = deck.iter().position(|&(_, odds)| {
+                draw -= odds;
+                draw < 0.0
+            });
+            self.offer.push(deck.remove(drawn.unwrap_or(0)).0);
+        }
+        !self.offer.is_empty()
     }
 
-    /// After the rules have changed. An offer that names what has gone is made again.
-    pub fn renumber(&mut self, ids: &IdMap) {
-        let before = std::mem::take(self);
-        for (old, level) in before.taken() {
-            if let Some(new) = ids.id(old) {
-                self.set_level(new, level);
-            }
-        }
-        self.owed = before.owed;
-        match before.offer.iter().map(|&it| ids.id(it)).collect() {
-            Some(offer) => self.offer = offer,
-            None => self.owed = self.owed.saturating_add(1),
-        }
+    /// After the rules have changed. The offer is made again.
+    pub fn renumber(&mut self, upgrades: &IdMap, characters: &IdMap) {
+        let taken: Vec<_> =
+            self.taken().filter_map(|(old, level)| Some((upgrades.id(old)?, level))).collect();
+        self.levels.clear();
+        taken.into_iter().for_each(|(new, level)| self.set_level(new, level));
+        self.loadout.character = characters.id(self.loadout.character).unwrap_or_default();
+        self.return_offer();
     }
 }

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Quat, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::Pose;
 
@@ -16,8 +17,7 @@ const BURROW_DEPTH: f32 = 0.62;
 
 /// It moves in a straight line from `tick` on, so it has a position at every tick, however seldom it is steered.
 #[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[cfg_attr(test, derive(serde::Deserialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Agent {
     /// Of the feet, at `tick`, without the height of the hop.
     pub position: Vec3,
@@ -40,8 +40,7 @@ pub struct Agent {
 }
 
 #[repr(transparent)]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
-#[cfg_attr(test, derive(serde::Deserialize))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable, Serialize, Deserialize)]
 pub struct Stance(u8);
 
 impl Stance {

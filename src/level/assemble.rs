@@ -64,6 +64,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         credits: description.credits,
         platforms: description.platforms,
         bunny_starts: description.bunny_starts,
+        warrens: description.warrens,
         triggers: description.triggers.finish(|at| world.as_ref().map_or(0.0, |it| it.ground_height(at))),
         body: description.body,
         lighting: description.lighting.finish(bounds.size().xz().max_element()),

@@ -23,6 +23,7 @@ pub struct Description<'a> {
     pub player: Option<(Start, Line<'a>)>,
     pub starts: Vec<(Start, Line<'a>)>,
     pub bunny_starts: Vec<Vec3>,
+    pub warrens: Vec<Vec3>,
     pub triggers: TriggerLines<'a>,
     pub body: BodyShape,
     /// The height above the feet of the position that an `f` line gives.

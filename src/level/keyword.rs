@@ -116,6 +116,7 @@ keywords! {
             .marker("+", [200, 70, 130])
             .tool("{}"),
         Bunny => Schema::new("bunny", &[POSITION]).global().marker("B", [130, 100, 70]).tool("Bunny"),
+        Warren => Schema::new("warren", &[POSITION]).global().marker("W", [150, 90, 40]).tool("Warren"),
         Flag => Schema::new("flag", &[Field::new("team", Kind::Choice(&["red", "blue"])).called("a team"), POSITION])
             .options(&[GROUND])
             .global()

@@ -63,6 +63,8 @@ pub struct Level {
     /// For each start that is a node of a scene, its name.
     start_nodes: Vec<String>,
     pub bunny_starts: Vec<Vec3>,
+    /// Where Horde's herd breeds. With none, places are found.
+    pub warrens: Vec<Vec3>,
     pub triggers: Triggers,
     pub body: BodyShape,
     pub lighting: Lighting,

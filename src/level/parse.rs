@@ -141,6 +141,7 @@ impl<'a> Parser<'a, '_> {
             (level.platforms.len() > 20_000, "20,000 platforms"),
             (self.pieces > 100_000, "100,000 platforms and steps"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
+            (level.warrens.len() > 256, "256 warrens"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
             (level.mods.len() > 64, "64 mods"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
@@ -229,6 +230,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::Teleport => level.triggers.teleporter(words)?,
             Keyword::Hurt => level.triggers.hurt_zone(words)?,
             Keyword::Item => level.triggers.item(words)?,
+            Keyword::Warren => level.warrens.push(words.point("position")?),
             Keyword::Bunny => level.bunny_starts.push(words.point("position")?),
             Keyword::Flag => level.triggers.flag(words)?,
         }

@@ -75,6 +75,7 @@ impl From<&Projectile> for combat::Projectile {
             fuse,
             radius: POSITION.radius(stored.radius),
             blast_radius: POSITION.radius(stored.blast_radius),
+            age: 0,
             hit: Hit { by: stored.owner as PlayerId, ..Hit::default() },
             pierces: 0,
             ricochets: 0,

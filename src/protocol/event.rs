@@ -120,7 +120,7 @@ impl Event {
             GameEvent::Spawned { who, at, aim } => new(Kind::Spawned, who, at).aimed(aim),
             GameEvent::MatchOver => new(Kind::MatchOver, 0, Vec3::ZERO),
             GameEvent::Fired { by, weapon, at } => new(Kind::Fired, by, at).of(weapon.index.into()),
-            GameEvent::Blasted { at, radius } => new(Kind::Blasted, 0, at).sized(radius),
+            GameEvent::Blasted { at, radius, .. } => new(Kind::Blasted, 0, at).sized(radius),
             GameEvent::BunnyCalled { kind, at } => new(Kind::BunnyCalled, 0, at).of(kind.index.into()),
             GameEvent::Rewarded { who } => new(Kind::Rewarded, who, Vec3::ZERO),
             GameEvent::PickedUp { who, kind, at } => new(Kind::PickedUp, who, at).of(kind.index.into()),
@@ -131,6 +131,14 @@ impl Event {
             GameEvent::Beam { by, weapon, from, to, radius } => {
                 new(Kind::Beam, by, from).ending_at(to).of(weapon.index.into()).sized(radius)
             }
+            GameEvent::Upgraded { .. }
+            | GameEvent::Gathered { .. }
+            | GameEvent::Announced { .. }
+            | GameEvent::StampedeCalled { .. }
+            | GameEvent::Elite { .. }
+            | GameEvent::EliteHit { .. }
+            | GameEvent::Telegraphed { .. }
+            | GameEvent::Struck { .. } => new(Kind::Unspecified, 0, Vec3::ZERO),
             GameEvent::Flag { team, what, by } => Self {
                 team: team as u32,
                 is_automatic: by.is_none(),
@@ -159,7 +167,7 @@ impl Event {
             Kind::Spawned => GameEvent::Spawned { who, at, aim },
             Kind::MatchOver => GameEvent::MatchOver,
             Kind::Fired => GameEvent::Fired { by: who, weapon: Id::new(index), at },
-            Kind::Blasted => GameEvent::Blasted { at, radius: radius.max(0.1) },
+            Kind::Blasted => GameEvent::Blasted { at, radius: radius.max(0.1), weapon: None },
             Kind::BunnyCalled => GameEvent::BunnyCalled { kind: Id::new(index), at },
             Kind::Rewarded => GameEvent::Rewarded { who },
             Kind::PickedUp => GameEvent::PickedUp { who, kind: Id::new(index), at },

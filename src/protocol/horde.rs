@@ -8,7 +8,7 @@ use super::quantise::POSITION;
 use crate::game::combat::{Blast, Hit};
 use crate::game::{self, Buttons, HordeView, ModeView, PlayerId, RunTally, SurvivorView, Upgrades};
 use crate::geom::CrowdTiles;
-use crate::rules::{EnemyId, Rules, UpgradeId};
+use crate::rules::{Rules, UpgradeId, ZoneKind};
 
 /// Only this many of the newest projectiles are stored, which bounds the size of a replay.
 pub const MAX_PROJECTILES: usize = 48;
@@ -106,7 +106,14 @@ impl Survivor {
         upgrades.owed = self.offers_owed as u8;
         let [chain, kills, revive_ticks] =
             [self.chain, self.kills, self.revive_ticks].map(i32::cast_unsigned);
-        SurvivorView { id: self.id as PlayerId, upgrades, kills, chain, revive_ticks }
+        SurvivorView {
+            id: self.id as PlayerId,
+            upgrades,
+            kills,
+            chain,
+            revive_ticks,
+            ..SurvivorView::default()
+        }
     }
 }
 
@@ -132,18 +139,18 @@ impl Offer {
     }
 }
 
-impl From<&game::Decoy> for Decoy {
-    fn from(&game::Decoy { blast, ticks_left }: &game::Decoy) -> Self {
+impl From<&game::Zone> for Decoy {
+    fn from(&game::Zone { blast, ticks_left, .. }: &game::Zone) -> Self {
         let ([x, y, z], radius) = (POSITION.quantise3(blast.at), POSITION.quantise(blast.radius));
         Self { baseline_offset: 0, x, y, z, radius, ticks_left: ticks_left.cast_signed() }
     }
 }
 
-impl From<&Decoy> for game::Decoy {
+impl From<&Decoy> for game::Zone {
     fn from(&Decoy { x, y, z, radius, ticks_left, .. }: &Decoy) -> Self {
         let blast =
             Blast { at: POSITION.vec3(x, y, z), radius: POSITION.radius(radius), hit: Hit::default() };
-        Self { blast, ticks_left: ticks_left.cast_unsigned() }
+        Self { kind: ZoneKind::Decoy, blast, ticks_left: ticks_left.cast_unsigned() }
     }
 }
 
@@ -155,7 +162,7 @@ pub fn sample_crowd(
     has_census: bool,
 ) -> Option<CrowdSample> {
     let view = snapshot.horde()?;
-    Some(CrowdSample::new(tick, &view.crowd, &view.bosses, focus, has_census))
+    Some(CrowdSample::new(tick, &view.crowd, &[], focus, has_census))
 }
 
 /// Gives each snapshot of a segment the crowd of the latest sample. The segment must have the ids of these rules.
@@ -172,10 +179,6 @@ pub fn with_crowds(
         if let ModeView::Horde(view) = &mut snapshot.mode {
             let tick = snapshot.tick.max(samples[latest].tick);
             view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowds[latest].clone() };
-            let is_late = view.clock >= game::ticks(rules.length);
-            let members = is_late.then(|| view.crowd.members()).into_iter().flatten();
-            let bosses = members.filter(|bunny| rules.is_boss(EnemyId::new(bunny.kind)));
-            view.bosses = bosses.take(HordeView::MAX_BOSSES).copied().collect();
         }
     }
     snapshots

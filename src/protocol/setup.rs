@@ -49,7 +49,9 @@ impl Setup {
         }
         let of_mode = |mode: Mode| Self { mode: mode.into(), seed: setup.seed, ..Self::default() };
         Some(match setup.mode {
-            game::Mode::Horde { population } => Self { population, ..of_mode(Mode::Horde) },
+            game::Mode::Horde(game::RunOptions { population, .. }) => {
+                Self { population, ..of_mode(Mode::Horde) }
+            }
             game::Mode::Bunnyroids { .. } => of_mode(Mode::Bunnyroids),
             game::Mode::Fighters(MatchRules { frags, seconds, kind, captures }) => Self {
                 frag_limit: frags.into(),
@@ -80,7 +82,7 @@ impl Setup {
             }),
             Mode::Explore => game::Mode::Explore,
             Mode::Horde if self.population > Some(game::Mode::MAX_CROWD) => return None,
-            Mode::Horde => game::Mode::Horde { population: self.population },
+            Mode::Horde => game::Mode::HORDE.with_crowd_size(self.population),
         };
         Some(game::Setup { mode, seed: self.seed })
     }

@@ -218,7 +218,7 @@ impl From<&game::Snapshot> for Snapshot {
                 out.survivors = view.survivors.iter().map(Survivor::from).collect();
                 out.upgrade_levels = view.survivors.iter().flat_map(UpgradeLevel::all_of).collect();
                 out.offers = view.survivors.iter().flat_map(Offer::all_of).collect();
-                out.decoys = view.decoys.iter().map(Decoy::from).collect();
+                out.decoys = view.zones.iter().map(Decoy::from).collect();
                 ViewKind::Horde
             }
             ModeView::Flying => ViewKind::Flying,
@@ -274,7 +274,7 @@ impl From<&Snapshot> for game::Snapshot {
                     survivors: survivors
                         .map(|it| it.to_game(&snapshot.upgrade_levels, &snapshot.offers))
                         .collect(),
-                    decoys: snapshot.decoys.iter().map(Into::into).collect(),
+                    zones: snapshot.decoys.iter().map(Into::into).collect(),
                     ..snapshot.runs.first().copied().unwrap_or_default().into()
                 }))
             }

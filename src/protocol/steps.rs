@@ -50,7 +50,7 @@ impl ChangeRecord {
     fn new(step: u32, change: Change) -> Self {
         let of = |player: PlayerId| Self { step, player: player.into(), ..Self::default() };
         match change {
-            Change::Joined(id) => of(id),
+            Change::Joined(id) | Change::Equipped(id, _) => of(id),
             Change::Left(id) => Self { has_left: true, ..of(id) },
             Change::SwitchedTeam(id) => Self { has_switched_team: true, ..of(id) },
             Change::Intermission(rules, ticks) => Self { next_match: Setup::of_match(rules), ticks, ..of(0) },

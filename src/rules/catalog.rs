@@ -30,6 +30,12 @@ impl<T> Clone for Id<T> {
 
 impl<T> Copy for Id<T> {}
 
+impl<T> Default for Id<T> {
+    fn default() -> Self {
+        Self::new(0)
+    }
+}
+
 impl<T> PartialEq for Id<T> {
     fn eq(&self, other: &Self) -> bool {
         self.index == other.index
@@ -67,7 +73,6 @@ impl<T> Catalog<T> {
         self.names.iter().position(|known| known == name).map(|index| Id::new(index as u8))
     }
 
-    #[cfg(test)]
     pub fn name_of(&self, id: Id<T>) -> &str {
         self.names.get(usize::from(id.index)).unwrap_or(&self.names[0])
     }
@@ -106,5 +111,10 @@ impl IdMap {
 
     pub fn id<T>(&self, old: Id<T>) -> Option<Id<T>> {
         self.index(old.index).map(Id::new)
+    }
+
+    /// A pair whose name has gone is removed.
+    pub fn renumber_keys<T, Value>(&self, pairs: &mut Vec<(Id<T>, Value)>) {
+        pairs.retain_mut(|(key, _)| self.id(*key).map(|new| *key = new).is_some());
     }
 }

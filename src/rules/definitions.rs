@@ -1,8 +1,9 @@
 //! The root of a rules file, and what all modes share.
 
 use super::catalog::Catalog;
+use super::horde::HordeRules;
 use super::item::{ITEMS, ItemDef};
-use super::modes::{BunnyroidsRules, FightersRules, HordeRules};
+use super::modes::{BunnyroidsRules, FightersRules};
 use super::schema::{number, table};
 
 table! {

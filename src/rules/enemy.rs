@@ -1,5 +1,6 @@
 //! The definitions of an enemy of Horde, and of an effect. An enemy has effects, and an effect may spawn an enemy.
 
+use super::attack::{ATTACK, AttackId};
 use super::catalog::Id;
 use super::looks::{Asset, ENEMY_MODEL, EnemyModel, SOUND, Sound};
 use super::schema::{Field, Shape, choice, number, table, whole};
@@ -11,8 +12,22 @@ pub type EnemyId = Id<EnemyDef>;
 pub const ENEMIES: Shape = Shape::Catalog { entry: &EnemyDef::SHAPE, max: 64 };
 pub const ENEMY: Shape = Shape::Reference("horde.enemies");
 
+choice! {
+    /// All but the first are elites, which the game tracks one by one, outside the crowd.
+    pub enum Rank {
+        Common = "common",
+        Warren = "warren",
+        Miniboss = "miniboss",
+        Boss = "boss",
+    }
+}
+
 table! {
     pub struct EnemyDef {
+        /// Its name on the screen.
+        title: String = Shape::Text(24),
+        /// All but "common" are elites. A "warren" stands still, and a "boss" has to be popped to win.
+        rank: Rank = Rank::SHAPE,
         /// Its height in metres. A model is scaled so that its longest side is this long.
         height: f32 = number(0.3, 14.0),
         /// How high it hops, in metres.
@@ -24,11 +39,17 @@ table! {
         /// The damage that pops it.
         health: u8 = whole(1, 255).or(1.0),
         /// It takes this many times less damage, rounded at random.
-        toughness: f32 = number(1.0, 100.0).or(1.0),
+        toughness: f32 = number(1.0, 1000.0).or(1.0),
+        /// An elite has this many times its health more when the time is up.
+        health_growth: f32 = number(0.0, 100.0).or(0.0),
         /// The damage of its bite. Each other biter adds 1, up to 6. With 0 it never bites.
         bite: u8 = whole(0, 200).or(6.0),
         /// The score for popping it.
         points: u32 = whole(0, 100_000).or(10.0),
+        /// The carrots that it drops.
+        carrots: f32 = number(0.0, 10_000.0).or(1.0),
+        /// It also drops the carrots for this many levels.
+        levels: f32 = number(0.0, 10.0).or(0.0),
         /// Its share of the births. Those that no enemy has a share of are of the common one.
         share: f32 = number(0.0, 1.0).or(0.0),
         /// Seconds into the run before it is first born.
@@ -43,14 +64,24 @@ table! {
         burrows: bool = Shape::Flag,
         /// Whether it only ever grazes.
         passive: bool = Shape::Flag,
-        /// Whether it has to be popped to win, once the time is up.
-        boss: bool = Shape::Flag,
-        /// Whether its pop is always seen and heard, and its arrival by the schedule or as the boss.
+        /// Whether its pop is always seen and heard, and its arrival by the schedule.
         announced: bool = Shape::Flag,
         /// Whether it gives itself away with its voice as it charges.
         calls: bool = Shape::Flag,
         /// The young that it sends at the players.
         litter: Option<Litter> = Shape::Optional(&Litter::SHAPE),
+        /// An elite's part in breeding the herd.
+        brood: Option<Brood> = Shape::Optional(&Brood::SHAPE),
+        /// Where a direct hit hurts an elite more.
+        weak_point: Option<WeakPoint> = Shape::Optional(&WeakPoint::SHAPE),
+        /// How an elite fights, from full health down.
+        phases: Vec<Phase> = Shape::List { item: &Phase::SHAPE, min: 0, max: 4 },
+        /// Seconds after which an elite grows ever faster and stronger.
+        fury: Option<f32> = Shape::Optional(&number(0.0, 7200.0)),
+        /// Metres above the ground at which an elite floats.
+        hover: f32 = number(0.0, 20.0).or(0.0),
+        /// An elite walks no nearer to a player than this many metres.
+        standoff: f32 = number(0.0, 100.0).or(0.0),
         /// What happens when it is popped, or bites.
         effects: Vec<Effect> = ENEMY_EFFECTS,
         /// What it looks like. A file's animation `idle` is played, or else its first.
@@ -77,7 +108,50 @@ table! {
     }
 }
 
+table! {
+    pub struct Brood {
+        /// Births each second, at the start of a run.
+        births: f32 = number(0.0, 200.0),
+        /// Seconds after which it becomes another enemy.
+        grows_after: f32 = number(1.0, 7200.0).or(60.0),
+        /// Which one that is.
+        grows_into: Option<EnemyId> = Shape::Optional(&ENEMY),
+        /// Seconds between the warrens that it founds.
+        founds_every: f32 = number(1.0, 7200.0).or(60.0),
+        /// Which enemy those are.
+        founds: Option<EnemyId> = Shape::Optional(&ENEMY),
+    }
+}
+
+table! {
+    pub struct WeakPoint {
+        /// Its place above the feet, as a share of the height.
+        up: f32 = number(0.0, 1.5),
+        /// Its place ahead of the middle, likewise.
+        forward: f32 = number(-1.0, 1.0).or(0.0),
+        /// Its radius, likewise.
+        radius: f32 = number(0.02, 0.5).or(0.12),
+    }
+}
+
+table! {
+    pub struct Phase {
+        /// It begins at this share of the health.
+        health: f32 = number(0.0, 1.0).or(1.0),
+        /// The attacks that it makes, in turn.
+        attacks: Vec<AttackId> = Shape::List { item: &ATTACK, min: 0, max: 8 },
+        /// Seconds between two of them.
+        rest: f32 = number(0.2, 600.0).or(3.0),
+        /// Multiplies its speed.
+        pace: f32 = number(0.0, 5.0).or(1.0),
+    }
+}
+
 impl EnemyDef {
+    pub fn is_elite(&self) -> bool {
+        self.rank != Rank::Common
+    }
+
     pub fn gait(&self) -> Gait {
         Gait::new(self.height, self.hop_height, self.hops_per_second)
     }
@@ -98,6 +172,12 @@ choice! {
         /// The player lands hard.
         Landing = "landing",
         Timer = "timer",
+        /// The team gains a level.
+        Level = "level",
+        /// The player destroys an elite.
+        Elite = "elite",
+        /// The player uses up a spare life.
+        Rescue = "rescue",
     }
 }
 
@@ -106,8 +186,14 @@ choice! {
         Blast = "blast",
         /// A carrot that draws the herd, and then explodes.
         Decoy = "decoy",
+        /// Burning ground.
+        Fire = "fire",
         /// Heals the player concerned.
         Heal = "heal",
+        /// Gives them armour.
+        Armour = "armour",
+        /// Draws carrots to them.
+        Gather = "gather",
         Spawn = "spawn",
     }
 }
@@ -129,7 +215,7 @@ const ENEMY_EFFECTS: Shape = {
 
 table! {
     pub struct Effect {
-        /// What sets it off. An upgrade's may also be "taken", "landing" or "timer".
+        /// What sets it off. An upgrade's may also be "taken", "landing", "timer", "level", "elite" or "rescue".
         on: Trigger = Trigger::SHAPE,
         /// What happens then.
         action: Action = Action::SHAPE,
@@ -137,19 +223,19 @@ table! {
         chance: f32 = number(0.0, 1.0).or(1.0),
         /// timer: seconds between two, which is divided by the upgrade's level.
         interval: f32 = number(0.1, 600.0).or(10.0),
-        /// blast and decoy: the damage.
+        /// blast, decoy and fire: the damage.
         damage: u16 = whole(0, MAX_DAMAGE as u32).or(6.0),
-        /// blast and decoy: the radius, in metres.
+        /// blast, decoy and fire: the radius, in metres.
         radius: f32 = number(0.0, MAX_BLAST_RADIUS as f64).or(0.0),
         /// Metres more for each level of the upgrade.
         radius_per_level: f32 = number(0.0, 10.0).or(0.0),
         /// Metres more for each metre a second of a landing.
         radius_per_speed: f32 = number(0.0, 1.0).or(0.0),
-        /// decoy: how many metres ahead it is planted.
-        distance: f32 = number(0.0, 50.0).or(0.0),
-        /// decoy: seconds until it explodes.
+        /// decoy and fire: how many metres ahead it is put. gather: how far it reaches.
+        distance: f32 = number(0.0, 200.0).or(0.0),
+        /// decoy and fire: seconds that it lasts.
         lifetime: f32 = number(0.1, 60.0).or(7.0),
-        /// heal: the health that is given.
+        /// heal and armour: how much is given.
         health: u8 = whole(0, 255).or(10.0),
         /// spawn: which enemy appears. With none, it is the common one.
         enemy: Option<EnemyId> = Shape::Optional(&ENEMY),

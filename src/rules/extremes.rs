@@ -10,14 +10,18 @@ use super::schema::{Field, Shape};
 pub const CHAIN_REACTION: &str = "
     [horde]
     peak_population = 200_000
-    peak_time = 1
     max_density = 2
-    birth_rate = 1
     chain_pop_chance = 1
     chain_pop_radius = 30
     health = 255
     first_bite_strength = 0
     bite_ramp = 7200
+
+    [horde.schedule.flood]
+    at = 0
+    every = 0.5
+    count = 20_000
+    formation = 'pack'
 
     [horde.enemies.small]
     effects = [

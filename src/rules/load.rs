@@ -10,11 +10,15 @@ use super::tree::{Source, Table};
 use crate::assets::text::printable;
 use crate::assets::{BUILT_IN, Problems, stem};
 
-const BUILT_IN_FILES: [(&str, &str); 4] = [
+const BUILT_IN_FILES: [(&str, &str); 8] = [
     ("common.toml", include_str!("../../assets/rules/common.toml")),
     ("bunnyroids.toml", include_str!("../../assets/rules/bunnyroids.toml")),
     ("fighters.toml", include_str!("../../assets/rules/fighters.toml")),
     ("horde.toml", include_str!("../../assets/rules/horde.toml")),
+    ("horde-weapons.toml", include_str!("../../assets/rules/horde-weapons.toml")),
+    ("horde-enemies.toml", include_str!("../../assets/rules/horde-enemies.toml")),
+    ("horde-upgrades.toml", include_str!("../../assets/rules/horde-upgrades.toml")),
+    ("horde-feats.toml", include_str!("../../assets/rules/horde-feats.toml")),
 ];
 
 /// One mod, as it was read.

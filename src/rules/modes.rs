@@ -1,12 +1,10 @@
-//! Each mode's tuning.
+//! The tuning of the classic game and of Rocket Fighters.
 
 use glam::Vec2;
 
 use super::catalog::Catalog;
-use super::enemy::{ENEMIES, ENEMY, EnemyDef, EnemyId};
-use super::schema::{Shape, number, table, whole};
-use super::upgrade::{UPGRADES, UpgradeDef};
-use super::weapon::{MAX_BLAST_RADIUS, WEAPONS, WeaponDef};
+use super::schema::{number, table, whole};
+use super::weapon::{WEAPONS, WeaponDef};
 use crate::geom::Gait;
 
 table! {
@@ -131,107 +129,5 @@ table! {
         flag_return: f32 = number(0.0, 600.0),
         /// A fighter fires one at a time. Of those on one button, the first with ammo comes first.
         weapons: Catalog<WeaponDef> = WEAPONS,
-    }
-}
-
-table! {
-    pub struct HordeRules {
-        /// Seconds until the last boss.
-        length: f32 = number(10.0, 7200.0),
-        /// The last boss.
-        boss: EnemyId = ENEMY,
-        /// Metres from a player at which it arrives.
-        boss_distance: f32 = number(5.0, 200.0),
-        /// The enemy that most births are of.
-        common_enemy: EnemyId = ENEMY,
-        /// The herd grows with the cube of the time, to this many.
-        peak_population: f32 = whole(1, 200_000),
-        /// Seconds until it has that many.
-        peak_time: f32 = number(1.0, 7200.0),
-        /// A smaller level holds this many to the square metre.
-        max_density: f32 = number(0.001, 2.0),
-        /// The most births each second for each bunny, besides four in all that need no parent.
-        birth_rate: f32 = number(0.0, 1.0),
-        /// Metres from the players at which bunnies are born, and stampedes start.
-        spawn_distance: f32 = number(5.0, 200.0),
-        /// How many start to charge each second at the start of a run, against one player.
-        first_charge_rate: f32 = number(0.0, 1000.0),
-        /// How many do when the time is up.
-        last_charge_rate: f32 = number(0.0, 1000.0),
-        /// Seconds between stampedes, in which those set off together.
-        stampede_interval: f32 = number(0.5, 600.0),
-        /// A player's health.
-        health: u8 = whole(1, 255),
-        /// Seconds between two bites. A bunny that is younger than this cannot bite.
-        bite_interval: f32 = number(0.05, 4.0),
-        /// Metres a second at which a bite shoves a player.
-        bite_shove: f32 = number(0.0, 50.0),
-        /// The share of their damage that bites do at the start of a run.
-        first_bite_strength: f32 = number(0.0, 1.0),
-        /// Seconds until they do all of it.
-        bite_ramp: f32 = number(1.0, 7200.0),
-        /// The health that returns each second.
-        regeneration: f32 = number(0.0, 255.0),
-        /// Seconds after a bite until it starts to.
-        regeneration_delay: f32 = number(0.0, 600.0),
-        /// The damage for falling out of the level.
-        fall_damage: u8 = whole(0, 255),
-        /// A friend revives a fallen player from within this many metres.
-        revive_distance: f32 = number(0.0, 100.0),
-        /// Seconds that it takes.
-        revive_time: f32 = number(0.1, 600.0),
-        /// The chain of pops that each step of the score's multiplier needs.
-        chain_steps: Vec<u32> = Shape::List { item: &whole(1, 1_000_000), min: 0, max: 16 },
-        /// A chain ends at a bite, or after this many seconds with no pop.
-        chain_timeout: f32 = number(0.1, 600.0),
-        /// The chance that a pop by a weapon with `chains` sets off its neighbours.
-        chain_pop_chance: f32 = number(0.0, 1.0),
-        /// Metres within which it does.
-        chain_pop_radius: f32 = number(0.0, MAX_BLAST_RADIUS as f64),
-        /// Seconds between offers of upgrades. The first comes after half of that.
-        upgrade_interval: f32 = number(1.0, 7200.0),
-        /// What pulls the herd toward a decoy.
-        lure: Attraction = Attraction::SHAPE,
-        /// The enemies that are sent at the players, besides births and stampedes.
-        schedule: Catalog<Arrival> = Shape::Catalog { entry: &Arrival::SHAPE, max: 64 },
-        /// A player fires all of theirs at once, each with its own cooldown.
-        weapons: Catalog<WeaponDef> = WEAPONS,
-        /// The kinds of enemy.
-        enemies: Catalog<EnemyDef> = ENEMIES,
-        /// Up to three at a time are offered.
-        upgrades: Catalog<UpgradeDef> = UPGRADES,
-    }
-}
-
-impl HordeRules {
-    /// Whether it has to be popped to win.
-    pub fn is_boss(&self, enemy: EnemyId) -> bool {
-        enemy == self.boss || self.enemies[enemy].boss
-    }
-
-    /// The score's multiplier during a chain of this many pops.
-    pub fn multiplier(&self, chain: u32) -> u32 {
-        1 + self.chain_steps.iter().filter(|&&step| chain >= step).count() as u32
-    }
-}
-
-table! {
-    pub struct Arrival {
-        /// Which enemy is sent.
-        enemy: EnemyId = ENEMY,
-        /// Seconds into the run at which they first come.
-        at: f32 = number(0.0, 7200.0),
-        /// Seconds until they come again, and again.
-        every: Option<f32> = Shape::Optional(&number(0.5, 7200.0)),
-        /// How many come at the start of a run.
-        count: u32 = whole(0, 200).or(1.0),
-        /// How many more come when the time is up.
-        growth: f32 = number(0.0, 200.0).or(0.0),
-        /// Whether more come against more players.
-        per_player: bool = Shape::Flag,
-        /// None come while the level has this many.
-        limit: Option<u32> = Shape::Optional(&whole(1, 10_000)),
-        /// Metres from a player at which they burrow up.
-        distance: f32 = number(5.0, 200.0).or(40.0),
     }
 }

@@ -32,13 +32,13 @@ fn the_printed_rules_are_a_mod_that_changes_nothing() {
 fn a_mod_changes_only_what_it_names_and_a_later_one_wins() {
     let (rules, problems) = load(&[
         "[horde]\nlength = 120\nhealth = 50",
-        "horde.health = 70\nhorde.weapons.rocket.unlock = false",
+        "horde.health = 70\nhorde.weapons.rocket.boost = false",
     ]);
     assert_eq!(problems, []);
     let (horde, before) = (&rules.horde, &Ruleset::built_in().horde);
-    assert_eq!((horde.length, horde.health, horde.peak_time), (120.0, 70, before.peak_time));
+    assert_eq!((horde.length, horde.health, horde.lull), (120.0, 70, before.lull));
     let rocket = horde.weapons.id_of("rocket").unwrap();
-    assert_eq!(horde.weapons[rocket], WeaponDef { unlock: None, ..before.weapons[rocket].clone() });
+    assert_eq!(horde.weapons[rocket], WeaponDef { boost: None, ..before.weapons[rocket].clone() });
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub const MAX_WEAPONS: usize = 32;
 // Upgrades cannot take a shot past these either.
 pub const MAX_COUNT: u8 = 16;
 pub const MAX_DAMAGE: u16 = 1000;
-pub const MAX_RADIUS: f32 = 4.0;
+pub const MAX_RADIUS: f32 = 8.0;
 pub const MAX_BLAST_RADIUS: f32 = 30.0;
 pub const MAX_REPEATS: u8 = 20;
 pub const MAX_FRAGMENTS: u8 = 8;
@@ -21,6 +21,7 @@ pub const MAX_GENERATIONS: u8 = 3;
 const DEFAULT_HITSCAN_RANGE: f32 = 100.0;
 
 pub const WEAPONS: Shape = Shape::Catalog { entry: &WeaponDef::SHAPE, max: MAX_WEAPONS };
+pub const HORDE_WEAPON: Shape = Shape::Reference("horde.weapons");
 
 choice! {
     /// The four fire controls, named after the weapons that they began with.
@@ -48,12 +49,10 @@ table! {
     pub struct WeaponDef {
         /// Its name on the screen.
         title: String = Shape::Text(16),
-        /// The control that fires it. Several weapons may share one.
+        /// The control that fires it. Several weapons may share one. In Horde, "fire" fires them all.
         button: Button = Button::SHAPE,
-        /// Whether everyone has it from the start. Without this or `unlock`, it fires only what items give.
+        /// Whether everyone has it from the start. Otherwise a character, an upgrade or an item has to give it.
         start: bool = Shape::Flag,
-        /// Horde: when everyone is given it.
-        unlock: Option<Unlock> = Shape::Optional(&Unlock::SHAPE),
         /// Seconds between shots.
         cooldown: f32 = number(0.03, 60.0),
         /// How a shot moves. A hitscan one arrives at once, as a beam.
@@ -74,17 +73,19 @@ table! {
         shoulder: f32 = number(0.0, 1.0).or(0.0),
         /// The radius of the shot or beam itself, in metres.
         radius: f32 = number(0.0, MAX_RADIUS as f64).or(0.0),
+        /// Metres by which a projectile's radius grows each second.
+        growth: f32 = number(0.0, 20.0).or(0.0),
         /// Health taken by a hit, or at the centre of a blast.
         damage: u16 = whole(0, MAX_DAMAGE as u32),
         /// With a radius, in metres, a shot explodes where it ends.
         blast_radius: f32 = number(0.0, MAX_BLAST_RADIUS as f64).or(0.0),
         /// Metres a second that a player gains for each point of damage.
         knockback: f32 = number(0.0, 1.0).or(0.0),
-        /// Horde: its blast throws its owner as a blast like this would, and does them no harm.
+        /// Horde: a blast below its owner's knees throws them as one like this would, and does them no harm.
         boost: Option<Boost> = Shape::Optional(&Boost::SHAPE),
         /// How many targets a projectile with no blast passes through, if it destroys them.
         pierces: u8 = whole(0, MAX_REPEATS as u32).or(0.0),
-        /// How many times a projectile then turns toward another target.
+        /// How many times a projectile then turns toward another target, or a beam jumps to one.
         ricochets: u8 = whole(0, MAX_REPEATS as u32).or(0.0),
         /// Horde: how many times over a pop may set off its neighbours.
         chains: u8 = whole(0, MAX_REPEATS as u32).or(0.0),
@@ -96,8 +97,14 @@ table! {
         passes_while_rising: bool = Shape::Flag,
         /// What an exploding projectile splits into.
         fragments: Option<Fragments> = Shape::Optional(&Fragments::SHAPE),
-        /// Whether a beam goes through every target, and skims ground that it meets at a shallow angle.
+        /// Whether a shot goes through every target, and skims the ground. Such a projectile strikes 20 times a second.
         through: bool = Shape::Flag,
+        /// Whether a projectile turns back halfway through its lifetime.
+        returns: bool = Shape::Flag,
+        /// Horde: whether what it hits is thrown, as by a blast.
+        throws: bool = Shape::Flag,
+        /// Horde: what a shot leaves on the ground, in place of its blast.
+        leaves: Option<Remains> = Shape::Optional(&Remains::SHAPE),
         /// Bots use it at targets that are at least this many metres away.
         bot_min_range: f32 = number(0.0, 500.0).or(0.0),
         /// Bots use it at targets that are nearer than this.
@@ -119,12 +126,25 @@ table! {
     }
 }
 
+choice! {
+    pub enum ZoneKind {
+        /// A carrot that draws the herd, and then explodes.
+        Decoy = "decoy",
+        /// The same, and it hurts what comes to its middle.
+        Vortex = "vortex",
+        /// It hurts what stands in it, four times a second.
+        Fire = "fire",
+    }
+}
+
 table! {
-    pub struct Unlock {
-        /// Seconds into the run.
-        time: f32 = number(0.0, 7200.0),
-        /// Or sooner, once the herd has been this large.
-        herd: Option<u32> = Shape::Optional(&whole(0, 1_000_000)),
+    pub struct Remains {
+        /// A "decoy" draws the herd and then explodes, a "vortex" also hurts at its middle, and "fire" only hurts.
+        zone: ZoneKind = ZoneKind::SHAPE,
+        /// Seconds that it lasts.
+        lifetime: f32 = number(0.1, 60.0),
+        /// The chance that a shot leaves it.
+        chance: f32 = number(0.0, 1.0).or(1.0),
     }
 }
 

@@ -107,7 +107,7 @@ impl From<LocalConfig> for GameConfig {
 impl GameConfig {
     /// The autopilot's game behind the main menu.
     pub fn demo() -> Self {
-        let horde = LocalConfig::new(Mode::Horde { population: Some(DEMO_POPULATION) });
+        let horde = LocalConfig::new(Mode::HORDE.with_crowd_size(Some(DEMO_POPULATION)));
         LocalConfig {
             player: LocalPlayer::Autopilot,
             level: Some(format!("{BUILT_IN}meadow.level").into()),

@@ -325,7 +325,7 @@ fn every_stored_replay_plays_to_its_end() {
 
 #[test]
 fn a_replay_of_horde_seeks_to_a_thinned_crowd_and_then_shows_the_exact_one() {
-    let config = config(Mode::Horde { population: Some(3000) }, LocalPlayer::Autopilot);
+    let config = config(Mode::HORDE.with_crowd_size(Some(3000)), LocalPlayer::Autopilot);
     let ((_folder, path), mut local) =
         (file(), Local::new(&config, "", load_level("world flat size=120")).unwrap());
     local.record(&path).unwrap();

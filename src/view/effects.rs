@@ -163,10 +163,10 @@ impl Effects {
                     self.emit(Emitter { count: 16, lifetime: 1.0, ..DUST }, at, 2.0 * size.nominal_height())
                 }
                 Event::ShotBurst { at } => self.emit(Emitter { count: 8, ..FLUFF }, at, 0.8),
-                Event::Blasted { at, radius: ..MIN_FIERY_RADIUS } => {
+                Event::Blasted { at, radius: ..MIN_FIERY_RADIUS, .. } => {
                     self.emit(Emitter { count: 4, ..PUFF }, at, 2.0)
                 }
-                Event::Blasted { at, radius } => {
+                Event::Blasted { at, radius, .. } => {
                     self.explode(at, radius / 3.5, me);
                     if style.blasts_throw_earth {
                         self.emit(DEBRIS, at + Vec3::Y * 0.5, radius / 5.0);

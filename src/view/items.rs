@@ -8,7 +8,7 @@ use super::ViewContext;
 use super::draw::{add_blob_shadow, add_instance};
 use super::props::{PropId, model_or};
 use crate::assets::pack_colour;
-use crate::game::Decoy;
+use crate::game::Zone;
 use crate::game::items::HOVER_HEIGHT;
 use crate::geom::Pose;
 use crate::rules::{Asset, PropModel};
@@ -35,7 +35,7 @@ pub fn draw(frame: &mut Frame, context: &ViewContext) {
     }
 }
 
-pub fn draw_decoys(frame: &mut Frame, decoys: &[Decoy], context: &ViewContext) {
+pub fn draw_decoys(frame: &mut Frame, decoys: &[Zone], context: &ViewContext) {
     for decoy in decoys {
         let rotation = Quat::from_rotation_y(0.08 * decoy.ticks_left as f32);
         let pose = Pose { position: decoy.blast.at, rotation, scale: 3.5 };

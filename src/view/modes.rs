@@ -92,7 +92,7 @@ pub fn draw(frame: &mut Frame, context: &ViewContext) {
             bunnies::draw(frame, &wave.bunnies, |bunny| bunny.pose_before(lag, rules), context);
         }
         ModeView::Fighters(view) => flags::draw(frame, &view.flags, context),
-        ModeView::Horde(run) => items::draw_decoys(frame, &run.decoys, context),
+        ModeView::Horde(run) => items::draw_decoys(frame, &run.zones, context),
         ModeView::Walking | ModeView::Flying => {}
     }
 }

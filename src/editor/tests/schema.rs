@@ -159,6 +159,7 @@ impl Loaded {
                 Self { bounds: Some(zone.bounds), numbers, ..Self::default() }
             }
             Keyword::Item => at(&[triggers.items[0].position]),
+            Keyword::Warren => at(&level.warrens),
             Keyword::Bunny => at(&level.bunny_starts),
             Keyword::Flag => at(&Vec::from_iter(triggers.flag_positions().into_iter().flatten())),
             Keyword::World => {

@@ -1,37 +1,39 @@
-//! The bot for Horde, as the autopilot or as a team-mate. It keeps clear of the herd, and stays with its friends.
+//! The bot for Horde, as the autopilot or as a team-mate. It hunts warrens, gathers carrots, and stays with its friends.
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::fighter_ai::SkillParams;
+use super::horde_builds::Strategy;
+use super::horde_routes::{Errand, Surroundings};
 use super::tactics::{flight_time, lob_at};
 use crate::game::crowd::mood;
-use crate::game::{Buttons, Command, HordeView, LoadedLevel, PlayerView, Random, TICK, ticks};
-use crate::geom::{Agent, Aim, flat};
-use crate::rules::{EnemyId, main_weapon};
+use crate::game::{
+    Buttons, Clump, Command, EliteView, HordeView, LoadedLevel, PlayerView, Random, TICK, ticks,
+};
+use crate::geom::{Agent, flat};
+use crate::rules::{AttackKind, EnemyId, HordeRules, Rank, WeaponDef};
 
 /// It considers this many of the nearest bunnies, within this many metres.
 const MAX_TRACKED: usize = 48;
-const SIGHT: f32 = 60.0;
-const DIRECTIONS: u32 = 16;
-/// How far ahead it tries each direction, in metres.
-const LOOK_AHEAD: f32 = 7.0;
-/// It stays within this distance of the leader, and out of anyone's face.
+const SIGHT: f32 = 45.0;
+/// It stays within this many metres of the leader.
 const LEASH: f32 = 14.0;
-const ELBOW_ROOM: f32 = 6.0;
-/// A weapon that reloads within this many seconds is fired even while the aim is still turning.
-const SPRAY_COOLDOWN: f32 = 0.5;
+/// It shoots at an elite only while no bunny is within this many metres.
+const BREATHING_SPACE: f32 = 6.0;
 
 /// What it decided when it last looked round.
 #[derive(Default)]
 struct Plan {
     heading: Vec3,
     jumps: bool,
-    /// A point that moves with the bunny that it was shooting at.
+    /// A point that moves with what it was shooting at.
     target: Option<(Vec3, Vec3)>,
     aim_error: [f32; 2],
+    heeds_marks: bool,
 }
 
 pub struct HordeAi {
+    pub strategy: Strategy,
     skill: SkillParams,
     random: Random,
     plan: Plan,
@@ -39,9 +41,22 @@ pub struct HordeAi {
     ticks_to_choose: u32,
 }
 
+/// The weapon that it aims for: the one that fires most often.
+fn main_weapon<'a>(me: &PlayerView, rules: &'a HordeRules) -> &'a WeaponDef {
+    let owned = me.inventory.owned(&rules.weapons).map(|id| &rules.weapons[id]);
+    owned.min_by(|a, b| a.cooldown.total_cmp(&b.cooldown)).unwrap_or(&rules.weapons.entries()[0])
+}
+
 impl HordeAi {
     pub fn new(skill: SkillParams, random: Random) -> Self {
-        Self { skill, random, plan: Plan::default(), ticks_to_plan: 0, ticks_to_choose: 0 }
+        Self {
+            strategy: Strategy::default(),
+            skill,
+            random,
+            plan: Plan::default(),
+            ticks_to_plan: 0,
+            ticks_to_choose: 0,
+        }
     }
 
     pub fn think(
@@ -51,128 +66,158 @@ impl HordeAi {
         view: &HordeView,
         loaded: &LoadedLevel,
     ) -> Command {
-        let weapons = &loaded.level.rules.horde.weapons;
-        let eye = loaded.level.body.eye_at(me.position);
+        let (rules, eye) = (&loaded.level.rules.horde, loaded.level.body.eye_at(me.position));
         if self.ticks_to_plan == 0 && me.is_alive() {
             self.ticks_to_plan = ticks(self.skill.reaction_time);
-            self.plan = self.replan(me, players, view, loaded);
+            let near = view.crowd.nearest(me.position, SIGHT, MAX_TRACKED, |bunny| bunny.health > 0);
+            self.plan = self.replan(&Surroundings { me, players, view, near: &near, loaded });
         }
         self.ticks_to_plan = self.ticks_to_plan.saturating_sub(1);
         let mut command = Command::aiming(me.aim);
         if let Some((at, velocity)) = &mut self.plan.target {
             *at += *velocity * TICK;
-            let range = at.distance(eye);
-            let main = &weapons[main_weapon(weapons)];
-            let lead = *at + *velocity * flight_time(main, range);
-            let goal =
-                lob_at(eye, lead, main, &loaded.level).turned(self.plan.aim_error[0], self.plan.aim_error[1]);
+            let weapon = main_weapon(me, rules);
+            let lead = *at + *velocity * flight_time(weapon, at.distance(eye));
+            let goal = lob_at(eye, lead, weapon, &loaded.level)
+                .turned(self.plan.aim_error[0], self.plan.aim_error[1]);
             let aim = me.aim.toward(goal, self.skill.turn_speed * TICK);
-            let is_aimed = aim.direction().dot(goal.direction()) > 0.995;
-            command = Command::aiming(aim);
-            for weapon in weapons.entries().iter().filter(|weapon| weapon.suits(range)) {
-                command = command
-                    .pressing(Buttons::of(weapon.button), is_aimed || weapon.cooldown < SPRAY_COOLDOWN);
-            }
+            let is_aimed = aim.direction().dot(goal.direction()) > 0.98;
+            command = Command::aiming(aim).pressing(Buttons::FIRE, is_aimed && !self.strategy.never_fires);
         }
-        // It takes a moment over an offer, and then takes any.
-        let has_offer = view.survivor(me.id).is_some_and(|it| !it.upgrades.offer.is_empty());
-        self.ticks_to_choose = if has_offer { self.ticks_to_choose + 1 } else { 0 };
-        if self.ticks_to_choose > ticks(1.0 + 4.0 * self.skill.reaction_time) {
-            self.ticks_to_choose = 0;
-            command = command.pressing(Buttons::CHOICES[self.random.below(3)], true);
-        }
-        command.heading(self.plan.heading).pressing(Buttons::JUMP, self.plan.jumps)
+        let jumps = self.plan.jumps || self.plan.heeds_marks && is_shockwave_close(me, view, rules);
+        command
+            .heading(self.plan.heading)
+            .pressing(Buttons::JUMP, jumps)
+            .pressing(self.choice(me, view, rules), true)
     }
 
-    fn replan(
-        &mut self,
-        me: &PlayerView,
-        players: &[PlayerView],
-        view: &HordeView,
-        loaded: &LoadedLevel,
-    ) -> Plan {
-        let (crowd, feet, rules) = (&view.crowd, me.position, &loaded.level.rules.horde);
-        let eye = loaded.level.body.eye_at(feet);
-        let near = crowd.nearest(feet, SIGHT, MAX_TRACKED, |bunny| bunny.health > 0);
-        let cost = |bunny: &&Agent| {
-            let (offset, kind) = (crowd.centre_of(bunny) - eye, EnemyId::new(bunny.kind));
-            let turn = 1.0 - offset.normalize_or_zero().dot(me.aim.direction());
-            let worth = if rules.is_boss(kind) {
-                0.15
-            } else if bunny.mood == mood::CHARGING || rules.enemies[kind].litter.is_some() {
-                1.0
-            } else {
-                2.0
-            };
-            worth * offset.length() + 3.0 * turn.max(0.0).sqrt()
+    /// It takes a moment over an offer.
+    fn choice(&mut self, me: &PlayerView, view: &HordeView, rules: &HordeRules) -> Buttons {
+        let upgrades = view.survivor(me.id).map(|it| &it.upgrades);
+        let Some(upgrades) = upgrades.filter(|it| !it.offer.is_empty() && !self.strategy.takes_no_upgrades)
+        else {
+            return Buttons::default();
         };
-        let mut targets: Vec<_> =
-            near.iter().copied().chain(&view.bosses).filter(|bunny| bunny.is_exposed()).collect();
-        targets.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
-        let seen = targets.iter().take(8).map(|bunny| (crowd.centre_of(bunny), flat(bunny.velocity())));
-        let target = seen.into_iter().find(|(at, _)| loaded.level.collision.is_clear(eye, *at));
-        let (heading, rise) = self.safest_way(me, players, view, &near, loaded);
+        self.ticks_to_choose += 1;
+        if self.ticks_to_choose <= ticks(0.5 + 4.0 * self.skill.reaction_time) {
+            return Buttons::default();
+        }
+        self.ticks_to_choose = 0;
+        self.strategy.choose(upgrades, &me.inventory, self.skill.dodge_chance == 0.0, rules, &mut self.random)
+    }
+
+    fn replan(&mut self, around: &Surroundings) -> Plan {
+        let Surroundings { me, view, near, .. } = *around;
+        let (quarry, heeds_marks) = (self.quarry(around), self.random.chance(0.3 + self.skill.dodge_chance));
+        let (step, far) = around
+            .best_way(&self.errands(quarry, around), self.plan.heading, heeds_marks)
+            .unwrap_or_default();
+        let pace = (flat(far).length() / (10.0 * self.skill.reaction_time + 1.0)).min(1.0);
+        let heading = flat(step).normalize_or_zero() * pace;
         let is_stuck =
             heading != Vec3::ZERO && self.plan.heading != Vec3::ZERO && flat(me.velocity).length() < 2.0;
-        let is_cornered =
-            near.first().is_some_and(|bunny| bunny.position_at(crowd.tick).distance(feet) < 2.0);
+        let gap = near.first().map_or(f32::MAX, |it| it.position_at(view.crowd.tick).distance(me.position));
+        let elite = quarry.filter(|_| gap > BREATHING_SPACE).and_then(|it| aim_at_elite(it, around));
         Plan {
             heading,
-            jumps: is_stuck || rise > 0.9 || is_cornered && self.random.chance(self.skill.dodge_chance),
-            target,
+            jumps: is_stuck || step.y > 0.9 || gap < 2.0 && self.random.chance(self.skill.dodge_chance),
+            target: elite.or_else(|| aim_at_bunny(around)),
             aim_error: [1.0, 0.4].map(|share| self.random.within(share * self.skill.max_aim_error)),
+            heeds_marks,
         }
     }
 
-    /// A direction or none, and how far the ground rises in its first metre.
-    fn safest_way(
-        &self,
-        me: &PlayerView,
-        players: &[PlayerView],
-        view: &HordeView,
-        near: &[&Agent],
-        loaded: &LoadedLevel,
-    ) -> (Vec3, f32) {
-        let (ground, feet, tick) = (loaded.ground(), me.position, view.crowd.tick);
-        let Some((node, floor)) = ground.place_under(feet) else { return (Vec3::ZERO, 0.0) };
-        let fallen = players.iter().find(|it| !it.is_alive());
-        let leader = players.first().filter(|it| it.id != me.id).map(|it| it.position);
-        // Alone, it keeps to the middle of the level, where it has room to run.
-        let (home, slack, pull) = match (fallen, leader) {
-            (Some(fallen), _) => (fallen.position, 1.0, 0.06),
-            (None, Some(leader)) => (leader, LEASH, 0.01),
-            (None, None) => (loaded.level.starts[0].position, 2.0 * LEASH, 0.0004),
+    /// The nearest boss, or else miniboss, or else warren.
+    fn quarry<'a>(&self, around: &Surroundings<'a>) -> Option<&'a EliteView> {
+        let is_warren = |elite: &EliteView| {
+            elite.rank(&around.loaded.level.rules.horde.enemies[elite.kind]) == Rank::Warren
         };
-        let danger = |direction: Vec3| {
-            let end = ground.walk(node, floor, direction.xz() * LOOK_AHEAD).1;
-            let threat = |bunny: &&Agent| {
-                let (at, reach) = (bunny.position_at(tick), 0.4 * view.crowd.gait_of(bunny).height);
-                let gap = |part: f32| {
-                    (at + bunny.velocity() * (0.6 * part)).distance(floor.lerp(end, part)) - reach
-                };
-                let weight = if bunny.mood == mood::CHARGING { 1.0 } else { 0.6 };
-                [0.2, 0.55, 1.0].map(|part| weight / gap(part).max(0.3).powi(2)).iter().sum::<f32>()
-            };
-            let blocked = LOOK_AHEAD * direction.length() - flat(end - floor).length();
-            let others = players.iter().filter(|it| it.id != me.id && it.is_alive());
-            let crowding: f32 =
-                others.map(|it| 0.03 * (ELBOW_ROOM - it.position.distance(end)).max(0.0)).sum();
-            let effort = crowding
-                + if direction == Vec3::ZERO { 0.0 } else { 0.02 - 0.01 * direction.dot(self.plan.heading) };
-            near.iter().map(threat).sum::<f32>() * (1.0 + 0.1 * blocked)
-                + effort
-                + pull * (end.distance(home) - slack).max(0.0) * LOOK_AHEAD
+        let cost = |elite: &&EliteView| {
+            elite.position.distance(around.me.position)
+                + if is_warren(elite) { 1000.0 + 20.0 * elite.health } else { 0.0 }
         };
-        let around = (0..DIRECTIONS)
-            .map(|i| Aim::from_yaw(i as f32 * std::f32::consts::TAU / DIRECTIONS as f32).forward());
-        let scored = around.chain([Vec3::ZERO]).map(|direction| (direction, danger(direction)));
-        let direction =
-            scored.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec3::ZERO, |(direction, _)| direction);
-        // It follows the ground's slide along a wall or an edge, and stops where that does.
-        let (step, far) = [1.0, LOOK_AHEAD]
-            .map(|length| ground.walk(node, floor, direction.xz() * length).1 - floor)
-            .into();
-        let pace = (flat(far).length() / (10.0 * self.skill.reaction_time + 1.0)).min(1.0);
-        (flat(step).normalize_or_zero() * pace, step.y)
+        let hunted = around.view.elites.iter().filter(|it| !(self.strategy.spares_warrens && is_warren(it)));
+        hunted.filter(|_| !self.strategy.never_fires).min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
+
+    fn errands(&self, quarry: Option<&EliteView>, around: &Surroundings) -> Vec<Errand> {
+        let Surroundings { me, players, view, loaded, .. } = *around;
+        let rules = &loaded.level.rules.horde;
+        if let Some(fallen) = players.iter().find(|it| !it.is_alive()) {
+            return vec![Errand { at: fallen.position, distance: 0.0, pull: 0.4 }];
+        }
+        let mut errands = Vec::new();
+        let leader = players.first().filter(|it| it.id != me.id && it.position.distance(me.position) > LEASH);
+        errands.extend(leader.map(|it| Errand { at: it.position, distance: LEASH, pull: 0.05 }));
+        errands.push(match quarry {
+            Some(elite) => {
+                let size = elite.body(&rules.enemies[elite.kind]).1;
+                let is_seen = aim_at_elite(elite, around).is_some();
+                let distance =
+                    size + if is_seen { (0.6 * main_weapon(me, rules).reach()).min(20.0) } else { 3.0 };
+                Errand { at: elite.position, distance, pull: 0.04 }
+            }
+            // In the middle of the level it has room to run.
+            None => Errand { at: loaded.level.starts[0].position, distance: 30.0, pull: 0.008 },
+        });
+        // A clump is worth a detour by its share of all that lie about, and by how near it is.
+        let total: f32 = view.carrots.iter().map(|clump| clump.carrots).sum();
+        let appeal = |clump: &&Clump| clump.carrots / (100.0 + clump.at.distance_squared(me.position));
+        let lying =
+            view.carrots.iter().filter(|it| it.drawn_to.is_none() && (it.at.y - me.position.y).abs() < 6.0);
+        if let Some(clump) = lying.max_by(|a, b| appeal(a).total_cmp(&appeal(b))) {
+            let pull = (150.0 * appeal(&clump) / total).min(0.07);
+            errands.push(Errand { at: clump.at, distance: 0.0, pull });
+        }
+        errands
+    }
+}
+
+/// The weak point if that is in sight, or else the body. `None` if neither is, or it is out of range.
+fn aim_at_elite(elite: &EliteView, around: &Surroundings) -> Option<(Vec3, Vec3)> {
+    let (level, rules) = (&around.loaded.level, &around.loaded.level.rules.horde);
+    let (def, eye, weapon) =
+        (&rules.enemies[elite.kind], level.body.eye_at(around.me.position), main_weapon(around.me, rules));
+    let spheres = elite.weak_point(def).into_iter().chain([elite.body(def)]);
+    let mut seen = spheres.filter(|&(at, size)| {
+        at.distance(eye) < size + weapon.reach().clamp(25.0, 55.0) && level.collision.is_clear(eye, at)
+    });
+    seen.next()
+        .filter(|_| !elite.is_underground)
+        .map(|(at, _)| (at, flat(elite.velocity).clamp_length_max(10.0)))
+}
+
+fn aim_at_bunny(around: &Surroundings) -> Option<(Vec3, Vec3)> {
+    let Surroundings { me, view, near, loaded, .. } = *around;
+    let eye = loaded.level.body.eye_at(me.position);
+    let cost = |bunny: &&Agent| {
+        let (offset, def) =
+            (view.crowd.centre_of(bunny) - eye, &loaded.level.rules.horde.enemies[EnemyId::new(bunny.kind)]);
+        let turn = 1.0 - offset.normalize_or_zero().dot(me.aim.direction());
+        let worth = if def.levels > 0.0 {
+            0.4
+        } else if mood::attacks(bunny.mood) {
+            1.0
+        } else {
+            2.0
+        };
+        worth * offset.length() + 3.0 * turn.max(0.0).sqrt()
+    };
+    let mut targets: Vec<_> = near.iter().copied().filter(|bunny| bunny.is_exposed()).collect();
+    targets.sort_by(|a, b| cost(a).total_cmp(&cost(b)));
+    // It aims high on the body, so that a miss goes on into those behind.
+    let seen = targets
+        .iter()
+        .take(8)
+        .map(|bunny| (view.crowd.centre_of(bunny) + Vec3::Y * 0.3, flat(bunny.velocity())));
+    seen.into_iter().find(|(at, _)| loaded.level.collision.is_clear(eye, *at))
+}
+
+/// Whether a jump now would clear a ring.
+fn is_shockwave_close(me: &PlayerView, view: &HordeView, rules: &HordeRules) -> bool {
+    view.hazards.iter().any(|hazard| {
+        let def = &rules.attacks[hazard.attack];
+        let gap = flat(me.position - hazard.from).length() - hazard.seconds_striking(def) * def.speed;
+        def.kind == AttackKind::Shockwave && (0.0..0.3 * def.speed).contains(&gap)
+    })
 }

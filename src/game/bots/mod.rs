@@ -4,6 +4,8 @@ mod autopilot;
 mod errands;
 mod fighter_ai;
 mod horde_ai;
+mod horde_builds;
+mod horde_routes;
 mod objectives;
 mod path_follower;
 mod perception;
@@ -12,6 +14,8 @@ mod tactics;
 use autopilot::Autopilot;
 use fighter_ai::{FighterAi, SkillParams};
 use horde_ai::HordeAi;
+#[cfg(test)]
+pub use horde_builds::Strategy;
 
 use super::{Command, Event, LoadedLevel, ModeView, PlayerId, Random, Snapshot};
 
@@ -74,6 +78,12 @@ impl Bot {
         let fighter_ai = skill.params().map(|params| FighterAi::new(params, random.clone()));
         let horde_ai = skill.params().map(|params| HordeAi::new(params, random.clone()));
         Self { id, fighter_ai, horde_ai, autopilot: Autopilot::new(random) }
+    }
+
+    #[cfg(test)]
+    pub fn following(mut self, strategy: Strategy) -> Self {
+        self.horde_ai.iter_mut().for_each(|ai| ai.strategy = strategy.clone());
+        self
     }
 
     /// Call this after a reload: paths hold node indices of the old navigation graph.

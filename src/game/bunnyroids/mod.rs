@@ -130,7 +130,13 @@ impl Bunnyroids {
     }
 
     fn walk(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {
-        self.gunner.player.roam(command, &loaded.level, &mut Trail::default(), events);
+        self.gunner.player.roam(
+            command,
+            &loaded.level,
+            &loaded.level.rules.movement,
+            &mut Trail::default(),
+            events,
+        );
     }
 
     fn play(&mut self, command: Command, loaded: &LoadedLevel, events: &mut Vec<Event>) {

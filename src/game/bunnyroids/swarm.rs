@@ -42,8 +42,9 @@ fn kinds(rules: &BunnyroidsRules) -> Vec<Kind> {
         charge_speed: rules.swarm.charge_speed,
         cruise_speed: rules.small.start_speed,
         top_speed: rules.small.top_speed,
+        climb: f32::MAX,
         pounces: true,
-        relentless: false,
+        relentless: true,
         burrows: false,
         passive: false,
     }]
@@ -88,7 +89,7 @@ impl Swarm {
     pub fn home_in(&mut self, loaded: &LoadedLevel, player: Vec3) {
         if self.crowd.tiles().count <= loaded.level.rules.bunnyroids.crowd_threshold {
             self.flow.advance(loaded.ground(), &[loaded.ground().foothold(player, &loaded.level)]);
-            self.crowd.set_mood(mood::CHARGING);
+            self.crowd.change_all_moods(|_| mood::CHARGING);
         }
     }
 
@@ -99,6 +100,9 @@ impl Swarm {
             flow: &self.flow,
             targets: &[player],
             lures: &[],
+            piles: &[],
+            obstacles: &[],
+            stampede_speed: 0.0,
             attraction: rules.attraction,
             gravity: loaded.level.rules.movement.gravity,
             speed_scale,

@@ -124,14 +124,14 @@ impl<B: Bunnies> Targets for ShapedTargets<'_, B> {
     }
 
     fn strike(&mut self, targets: &[B::Id], hit: Hit, _: Vec3) -> bool {
-        if hit.damage > 0 {
+        if hit.damage > 0.0 {
             self.bunnies.pop(targets);
         }
-        hit.damage > 0
+        hit.damage > 0.0
     }
 
     fn explode(&mut self, blast: Blast, direct_hit: Option<B::Id>, weapon: &WeaponDef) {
-        self.events.push(Event::Blasted { at: blast.at, radius: blast.radius });
+        self.events.push(Event::Blasted { at: blast.at, radius: blast.radius, weapon: None });
         let is_caught = |&(id, pose, _): &(B::Id, Pose, Vec2)| {
             direct_hit == Some(id) || self.bunnies.shape().is_caught_by(pose, &blast, &self.level.collision)
         };

@@ -32,7 +32,8 @@ impl<'a> Arsenal<'a> {
         let def = &self.weapons[weapon];
         Hit {
             by,
-            damage: self.stat(weapon, Stat::Damage, def.damage) as u16,
+            weapon: Some(weapon),
+            damage: self.stat(weapon, Stat::Damage, def.damage),
             chains: self.stat(weapon, Stat::Chains, def.chains) as u8,
             knockback: def.knockback,
         }

@@ -2,15 +2,17 @@
 
 use glam::Vec3;
 
+use super::targets::{MIN_FLOOR_NORMAL_Y, SKIM_HEIGHT};
 use super::{BLAST_LIFT, Blast, Hit, Sweep, Targets};
 use crate::game::Event;
-use crate::geom::{CollisionWorld, Ray};
+use crate::geom::{CollisionWorld, Ray, flat};
 use crate::rules::{WeaponDef, WeaponId};
 
 /// A beam that goes through targets skims ground that it meets at an angle whose sine is less than this.
 const MAX_SKIM_SINE: f32 = 0.35;
-/// Metres above that ground at which it goes on.
-const SKIM_HEIGHT: f32 = 0.4;
+/// A beam jumps to the target nearest to a point this many metres further on, so that it travels away from its owner.
+const JUMP_AHEAD: f32 = 2.5;
+const JUMP_RANGE: f32 = 7.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Beam {
@@ -18,6 +20,8 @@ pub struct Beam {
     pub path: Ray,
     pub radius: f32,
     pub blast_radius: f32,
+    /// How many times it goes on from one target to the next.
+    pub jumps: u8,
     pub hit: Hit,
 }
 
@@ -25,7 +29,7 @@ impl Beam {
     pub fn strike(&self, def: &WeaponDef, collision: &CollisionWorld, targets: &mut impl Targets) {
         let sweep = Sweep::new(self.path, self.radius, self.hit.by, collision);
         if !def.through {
-            return self.strike_first(&sweep, def, targets);
+            return self.strike_in_turn(sweep, def, collision, targets);
         }
         self.strike_all(&sweep, targets);
         let skim = self.skim(&sweep, def).map(|path| Sweep::new(path, self.radius, self.hit.by, collision));
@@ -35,15 +39,33 @@ impl Beam {
         self.explode(end_of(&skim.unwrap_or(sweep)), None, def, targets);
     }
 
-    fn strike_first(&self, sweep: &Sweep, def: &WeaponDef, targets: &mut impl Targets) {
-        let contact = targets.first_contact(sweep);
-        let end = contact.map_or(end_of(sweep), |contact| contact.point.at);
-        self.show(sweep.path.from, end, targets);
-        let target = contact.map(|contact| contact.target);
-        if self.blast_radius == 0.0 {
-            targets.strike(target.as_slice(), self.hit, sweep.path.from);
+    /// It stops at a target that it strikes and does not destroy.
+    fn strike_in_turn(
+        &self,
+        mut sweep: Sweep,
+        def: &WeaponDef,
+        collision: &CollisionWorld,
+        targets: &mut impl Targets,
+    ) {
+        let onward = flat(self.path.delta).normalize_or_zero() * (JUMP_AHEAD + 2.0 * self.blast_radius);
+        let mut start = sweep.path.from;
+        for jumps_left in (0..=self.jumps).rev() {
+            let contact = targets.first_contact(&sweep);
+            let end = contact.map_or(end_of(&sweep), |contact| contact.point.at);
+            self.show(start, end, targets);
+            let target = contact.map(|contact| contact.target);
+            let goes_on =
+                self.blast_radius > 0.0 || targets.strike(target.as_slice(), self.hit, sweep.path.from);
+            self.explode(end, target, def, targets);
+            if jumps_left == 0 || !goes_on {
+                return;
+            }
+            let from = collision.furthest_clear_point(end, end + Vec3::Y * SKIM_HEIGHT);
+            let ahead = collision.furthest_clear_point(from, from + onward);
+            let Some(goal) = targets.nearest_in_sight(ahead, JUMP_RANGE, self.hit.by) else { return };
+            // It is drawn from the last target, but meets nothing before `ahead`.
+            (sweep, start) = (Sweep::new(Ray::between(ahead, goal), 0.0, self.hit.by, collision), end);
         }
-        self.explode(end, target, def, targets);
     }
 
     fn strike_all(&self, sweep: &Sweep, targets: &mut impl Targets) {
@@ -58,7 +80,7 @@ impl Beam {
     fn skim(&self, sweep: &Sweep, def: &WeaponDef) -> Option<Ray> {
         let ground = sweep.wall?;
         let is_shallow = ground.normal.dot(self.path.delta) > -MAX_SKIM_SINE * def.reach();
-        (ground.normal.y > 0.7 && is_shallow).then(|| Ray {
+        (ground.normal.y > MIN_FLOOR_NORMAL_Y && is_shallow).then(|| Ray {
             from: ground.at + ground.normal * SKIM_HEIGHT,
             delta: self.path.delta.reject_from_normalized(ground.normal) * (1.0 - ground.fraction),
         })

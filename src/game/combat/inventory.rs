@@ -45,6 +45,11 @@ impl Inventory {
         weapons[weapon].start || self.slot(weapon).is_unlocked
     }
 
+    /// All that it [owns](Self::owns).
+    pub fn owned(&self, weapons: &Weapons) -> impl Iterator<Item = WeaponId> {
+        weapons.iter().map(|(id, _)| id).filter(|&id| self.owns(id, weapons))
+    }
+
     /// Ticks until every weapon has reloaded.
     pub fn cooldown(&self) -> u16 {
         self.slots.iter().map(|slot| slot.cooldown).max().unwrap_or(0)
@@ -81,15 +86,20 @@ impl Inventory {
         Some(weapon)
     }
 
-    /// Runs a tick for a player whose weapons each have their own cooldown. Returns those that fire.
+    /// Runs a tick for a player whose weapons each have their own cooldown. The fire button fires them all, and
+    /// another button only its own. Returns those that fire.
     pub fn fire_all(&mut self, command: Command, arsenal: Arsenal) -> Vec<WeaponId> {
         self.cool_down();
         let mut fired = Vec::new();
-        for (weapon, _) in arsenal.weapons.iter().filter(|(_, def)| is_held(def, command)) {
+        for (weapon, def) in arsenal.weapons.iter() {
             let is_free = self.owns(weapon, arsenal.weapons) && self.slot(weapon).cooldown == 0;
+            let is_wanted = command.holds(Buttons::FIRE) || is_held(def, command);
+            if !is_wanted || !is_free && self.slot(weapon).ammo == 0 {
+                continue;
+            }
             let (slot, full) = (self.slot_mut(weapon), arsenal.cooldown(weapon));
             // A picked-up shot needs only a third of the reload.
-            let uses_ammo = !is_free && slot.ammo > 0 && slot.cooldown <= full - full / 3;
+            let uses_ammo = !is_free && slot.cooldown <= full - full / 3;
             if is_free || uses_ammo {
                 slot.ammo -= u8::from(uses_ammo);
                 slot.cooldown = full;

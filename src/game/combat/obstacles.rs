@@ -30,7 +30,7 @@ impl<OnBlast: FnMut(Blast, &WeaponDef)> Targets for Obstacles<'_, OnBlast> {
     fn explode(&mut self, blast: Blast, direct_hit: Option<()>, weapon: &WeaponDef) {
         // Only the host knows whether a body was really there.
         if direct_hit.is_none() {
-            self.events.push(Event::Blasted { at: blast.at, radius: blast.radius });
+            self.events.push(Event::Blasted { at: blast.at, radius: blast.radius, weapon: None });
         }
         (self.on_blast)(blast, weapon);
     }

@@ -9,6 +9,7 @@ use crate::game::triggers::{Trail, move_player};
 use crate::game::{Command, Event, PlayerId};
 use crate::geom::{Aim, Cylinder, is_sane};
 use crate::level::{Level, Start, Team};
+use crate::rules::Movement;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Player {
@@ -61,10 +62,11 @@ impl Player {
         &mut self,
         command: Command,
         level: &Level,
+        movement: &Movement,
         trail: &mut Trail,
         events: &mut Vec<Event>,
     ) -> bool {
-        let controller = CharacterController::for_level(level);
+        let controller = CharacterController { movement, ..CharacterController::for_level(level) };
         self.walk(command, &controller, trail, events);
         let has_fallen = self.body.has_fallen_out(level);
         if has_fallen {

@@ -5,11 +5,12 @@ use std::f32::consts::{PI, TAU};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
+use super::targets::{MIN_FLOOR_NORMAL_Y, SKIM_HEIGHT};
 use super::{Arsenal, BLAST_LIFT, Blast, Hit, Sweep, Targets};
 use crate::game::{Event, PlayerId, Random, TICK, ticks};
-use crate::geom::{self, Aim, CollisionWorld, Ray, skin};
+use crate::geom::{self, Aim, CollisionWorld, Ray, flat, skin};
 use crate::level::Level;
-use crate::rules::{Stat, Travel, WeaponDef, WeaponId};
+use crate::rules::{MAX_RADIUS, Stat, Travel, WeaponDef, WeaponId};
 
 /// After a bounce, a projectile is this many metres off the surface.
 const BOUNCE_CLEARANCE: f32 = 0.02;
@@ -18,6 +19,8 @@ const RICOCHET_RANGE: f32 = 8.0;
 const RICOCHET_TICKS: u32 = ticks(0.25);
 /// A homing projectile notices a target within this many metres.
 const HOMING_RANGE: f32 = 12.0;
+/// One that goes through targets strikes once in this many ticks, along its path for all of them.
+const TICKS_PER_STRIKE: u16 = 3;
 
 /// What ends a projectile that meets nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +48,8 @@ pub struct Projectile {
     pub fragments: u8,
     /// 0 for one that was fired, 1 for its fragments, and so on.
     pub generation: u8,
+    /// In ticks.
+    pub age: u16,
 }
 
 impl Projectile {
@@ -53,7 +58,7 @@ impl Projectile {
         let def = &arsenal.weapons[weapon];
         let fuse = match (def.travel, def.range) {
             (Travel::Straight, Some(_)) => Fuse::Distance { direction, flown: 0.0 },
-            _ => Fuse::Ticks(ticks(def.lifetime)),
+            _ => Fuse::Ticks(ticks(def.lifetime * arsenal.stat(weapon, Stat::Range, 1.0))),
         };
         let fragments = def.fragments.as_ref().map(|it| arsenal.stat(weapon, Stat::Fragments, it.count));
         Self {
@@ -68,6 +73,7 @@ impl Projectile {
             ricochets: arsenal.stat(weapon, Stat::Ricochets, def.ricochets) as u8,
             fragments: fragments.unwrap_or(0.0) as u8,
             generation: 0,
+            age: 0,
         }
     }
 
@@ -105,9 +111,13 @@ impl Projectile {
         if def.homing > 0.0 {
             self.home_in(def.homing, targets);
         }
+        if def.through && self.age.is_multiple_of(TICKS_PER_STRIKE) {
+            self.strike_through(def.falls(), &level.collision, targets);
+        }
+        self.grow_older(def);
         let path = self.next_path(def, level.rules.movement.gravity);
         let sweep = Sweep::new(path, self.radius, self.owner(), &level.collision);
-        let is_armed = !def.passes_while_rising || self.velocity.y < 0.0;
+        let is_armed = !def.through && (!def.passes_while_rising || self.velocity.y < 0.0);
         let explodes = self.blast_radius > 0.0;
         while is_armed && let Some(contact) = targets.first_contact(&sweep) {
             if explodes {
@@ -132,6 +142,12 @@ impl Projectile {
         let end = sweep.open_path().at(1.0);
         match sweep.wall {
             None => self.position = end,
+            Some(floor) if def.through && floor.normal.y > MIN_FLOOR_NORMAL_Y => {
+                self.skim(floor, &level.collision)
+            }
+            Some(wall) if def.through && (def.falls() || def.returns) => {
+                self.bounce(wall, 1.0, &level.collision)
+            }
             Some(wall) if def.travel == Travel::Bouncing => self.bounce(wall, def.bounce, &level.collision),
             Some(wall) if explodes => {
                 let at = self.blast_point(wall).unwrap_or(end + wall.normal * BLAST_LIFT);
@@ -148,6 +164,34 @@ impl Projectile {
             self.explode(self.position, None, def, targets, fragments);
         }
         !is_spent
+    }
+
+    fn grow_older(&mut self, def: &WeaponDef) {
+        self.age = self.age.saturating_add(1);
+        self.radius = (self.radius + def.growth * TICK).min(MAX_RADIUS);
+        if def.returns && matches!(self.fuse, Fuse::Ticks(left) if left.wrapping_sub(self.age.into()) < 2) {
+            self.velocity = -self.velocity;
+        }
+    }
+
+    fn strike_through(&self, is_rolling: bool, collision: &CollisionWorld, targets: &mut impl Targets) {
+        // A path that lay on the ground would meet it at once.
+        let lifted = collision.furthest_clear_point(self.position, self.position + Vec3::Y * SKIM_HEIGHT);
+        let from = if is_rolling { lifted } else { self.position };
+        let path = Ray { from, delta: self.velocity * (f32::from(TICKS_PER_STRIKE) * TICK) };
+        let contacts = targets.contacts(&Sweep::new(path, self.radius, self.owner(), collision));
+        let ids: Vec<_> = contacts.iter().map(|contact| contact.target).collect();
+        targets.strike(&ids, self.hit, from);
+    }
+
+    /// Goes on along a floor that it has met, as fast as it was moving across it.
+    fn skim(&mut self, floor: geom::Hit, collision: &CollisionWorld) {
+        let (heading, speed) = flat(self.velocity).normalize_and_length();
+        let along = heading.with_y(-heading.dot(floor.normal) / floor.normal.y) * speed;
+        self.bounce(floor, 1.0, collision);
+        self.velocity = along;
+        let rest = along * (TICK * (1.0 - floor.fraction));
+        self.position = collision.furthest_clear_point(self.position, self.position + rest);
     }
 
     /// `rate` is in radians a second.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use super::beam::Beam;
-use super::{Arsenal, Player, Projectile, Sweep, Targets};
+use super::{Arsenal, Hit, Player, Projectile, Sweep, Targets};
 use crate::game::{Event, PlayerId};
 use crate::geom::{Aim, CollisionWorld, Ray};
 use crate::level::Level;
@@ -44,7 +44,8 @@ impl<const LIMIT: usize> Shots<LIMIT> {
             // The first goes where it is aimed, and the rest to either side in turn.
             let turn = f32::from(i.div_ceil(2)) * if i % 2 == 1 { def.spread } else { -def.spread };
             let mut direction = by.aim.turned(turn, -def.lob).direction();
-            let sight = Ray { from: eye, delta: direction * def.reach() };
+            let sight =
+                Ray { from: eye, delta: direction * def.reach() * arsenal.stat(weapon, Stat::Range, 1.0) };
             if is_beam {
                 let radius = arsenal.stat(weapon, Stat::Radius, def.radius);
                 let blast_radius = arsenal.stat(weapon, Stat::BlastRadius, def.blast_radius);
@@ -53,6 +54,7 @@ impl<const LIMIT: usize> Shots<LIMIT> {
                     path: sight,
                     radius,
                     blast_radius,
+                    jumps: arsenal.stat(weapon, Stat::Ricochets, def.ricochets) as u8,
                     hit: arsenal.hit(weapon, by.id),
                 });
                 continue;
@@ -105,7 +107,10 @@ impl<const LIMIT: usize> Shots<LIMIT> {
 
     /// After the rules have changed. The shots of a weapon that has gone vanish.
     pub fn renumber(&mut self, weapons: &IdMap) {
-        let renumbered = |it: &Projectile| Some(Projectile { weapon: weapons.id(it.weapon)?, ..*it });
+        let renumbered = |it: &Projectile| {
+            let weapon = weapons.id(it.weapon)?;
+            Some(Projectile { weapon, hit: Hit { weapon: Some(weapon), ..it.hit }, ..*it })
+        };
         self.projectiles = self.projectiles.iter().filter_map(renumbered).collect();
     }
 

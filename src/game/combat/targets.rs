@@ -7,6 +7,10 @@ use crate::game::{Event, PlayerId, Random};
 use crate::geom::{self, CollisionWorld, Cylinder, Ray};
 use crate::rules::WeaponDef;
 
+/// A shot that goes through targets skims a floor, this many metres above it.
+pub(super) const SKIM_HEIGHT: f32 = 0.4;
+pub(super) const MIN_FLOOR_NORMAL_Y: f32 = 0.7;
+
 /// A ball that moves along a path, and the wall that stops it.
 #[derive(Clone, Copy)]
 pub struct Sweep {

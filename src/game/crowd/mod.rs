@@ -3,20 +3,25 @@
 mod flow_field;
 mod ground;
 mod kinds;
+pub mod mood;
+mod piles;
 mod separation;
 mod steering;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 pub use flow_field::FlowField;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use ground::Ground;
 pub use kinds::Kind;
+use piles::Pile;
+pub use piles::Piles;
 use rayon::prelude::*;
 use separation::Neighbours;
 use serde::{Serialize, Serializer};
-use steering::TileSteering;
-pub use steering::{MAX_SPEED, Steering, mood};
+use steering::{LURE_RANGE, TileSteering};
+pub use steering::{MAX_SPEED, Steering};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Random, TICK};
@@ -53,13 +58,21 @@ struct Steered {
     tile: CrowdTile,
     migrants: Vec<Agent>,
     landed_dead: Vec<Agent>,
+    begun_pile: Option<Pile>,
+}
+
+/// What a tick gives.
+pub struct Stepped {
+    /// The dead that have landed, which are gone.
+    pub landed: Vec<Agent>,
+    pub begun_piles: Vec<Pile>,
 }
 
 #[inline]
 fn is_calm(bunny: &Agent) -> bool {
     // A roamer never climbs. Its hop onto a kerb would keep most of a town's tiles awake.
     let velocity = if bunny.mood == mood::ROAMING { flat(bunny.velocity()) } else { bunny.velocity() };
-    bunny.mood != mood::CHARGING
+    !mood::attacks(bunny.mood)
         && bunny.stance == Stance::HOPPING
         && velocity.length_squared() < MAX_CALM_SPEED * MAX_CALM_SPEED
 }
@@ -131,11 +144,28 @@ impl Crowd {
         taken.collect()
     }
 
-    /// Sets the mood of every bunny.
-    pub fn set_mood(&mut self, mood: u8) {
-        for tile in Arc::make_mut(&mut self.tiles.tiles).iter_mut().flatten() {
-            Arc::make_mut(tile).members.iter_mut().for_each(|bunny| bunny.mood = mood);
+    /// Gives each bunny of a tile the mood that `change` returns for it.
+    pub fn change_moods(&mut self, tile: usize, change: impl Fn(&Agent) -> u8) {
+        if self.members_of(tile).iter().any(|bunny| change(bunny) != bunny.mood) {
+            self.tiles.tile_mut(tile).members.iter_mut().for_each(|bunny| bunny.mood = change(bunny));
         }
+    }
+
+    /// The same, for every tile.
+    pub fn change_all_moods(&mut self, change: impl Fn(&Agent) -> u8) {
+        (0..self.tiles.tiles.len()).for_each(|tile| self.change_moods(tile, &change));
+    }
+
+    /// Steers an agent that is not a member, for one tick.
+    pub fn steer_outsider(&self, agent: &mut Agent, shared: Steering) {
+        let steering = TileSteering {
+            shared,
+            neighbours: None,
+            tick: self.tiles.tick,
+            horizon: TICK,
+            begun_pile: Cell::default(),
+        };
+        steering.steer(agent, &self.kinds[usize::from(agent.kind)]);
     }
 
     /// Puts every bunny on new ground: where it is if there is ground there, or else anywhere. `ids` lead from the old
@@ -168,14 +198,8 @@ impl Crowd {
     /// `None` unless `bytes` are exactly a crowd that could be on this ground.
     pub fn restore(bytes: &[u8], ground: &Ground, kinds: Vec<Kind>) -> Option<Self> {
         let ((tick, heads), mut rest) = postcard::take_from_bytes::<(u32, Vec<TileHead>)>(bytes).ok()?;
-        let (kind_count, region) = (kinds.len(), ground.bounds.grown(2000.0));
         let mut crowd = Self::new(ground, kinds);
-        let is_valid = |bunny: &Agent| {
-            usize::from(bunny.kind) < kind_count
-                && (bunny.node as usize) < ground.nodes.len().max(1)
-                && u32::from(bunny.ticks_until(tick)) <= 4 * MAX_CALM_PERIOD
-                && region.intersects(Aabb { min: bunny.position, max: bunny.position })
-        };
+        crowd.tiles.tick = tick;
         (tick < u32::MAX / 2 && heads.is_sorted_by(|a, b| a.0 < b.0)).then_some(())?;
         for (index, [min, max], count) in heads {
             let planes = rest.split_off(..(count as usize).checked_mul(size_of::<Agent>())?)?;
@@ -185,15 +209,24 @@ impl Crowd {
                 }))
             };
             let members: Vec<_> = (0..count as usize).map(member).collect();
-            ((index as usize) < crowd.tiles.tiles.len() && members.iter().all(is_valid)).then_some(())?;
+            ((index as usize) < crowd.tiles.tiles.len()
+                && members.iter().all(|bunny| crowd.could_hold(bunny, ground)))
+            .then_some(())?;
             *crowd.tiles.tile_mut(index as usize) = CrowdTile { bounds: Aabb { min, max }, members };
             crowd.tiles.count += count;
         }
-        crowd.tiles.tick = tick;
         rest.is_empty().then_some(crowd)
     }
 
-    fn members_of(&self, tile: usize) -> &[Agent] {
+    /// Whether the rules can work with an agent, after it has been received.
+    pub fn could_hold(&self, agent: &Agent, ground: &Ground) -> bool {
+        usize::from(agent.kind) < self.kinds.len()
+            && (agent.node as usize) < ground.nodes.len().max(1)
+            && u32::from(agent.ticks_until(self.tiles.tick)) <= 4 * MAX_CALM_PERIOD
+            && ground.bounds.grown(2000.0).intersects(Aabb { min: agent.position, max: agent.position })
+    }
+
+    pub fn members_of(&self, tile: usize) -> &[Agent] {
         self.tiles.tiles[tile].as_ref().map_or(&[], |tile| &tile.members)
     }
 
@@ -222,8 +255,8 @@ impl Crowd {
         due
     }
 
-    /// Runs one tick. Returns the dead bunnies that have landed, which are gone.
-    pub fn step(&mut self, steering: &Steering) -> Vec<Agent> {
+    /// Runs one tick.
+    pub fn step(&mut self, steering: &Steering) -> Stepped {
         self.tiles.tick += 1;
         let steer = |neighbours: &mut Neighbours, (index, period, clock): (usize, u32, u32)| {
             let can_wait = period > 1 && self.members_of(index).iter().all(is_calm);
@@ -242,23 +275,35 @@ impl Crowd {
             tiles[*index] = (!tile.members.is_empty()).then(|| Arc::new(std::mem::take(tile)));
         }
         steered.iter().flat_map(|it| &it.migrants).for_each(|&migrant| self.insert(migrant));
-        let dead: Vec<_> = steered.into_iter().flat_map(|it| it.landed_dead).collect();
-        self.tiles.count -= dead.len() as u32;
-        dead
+        let begun_piles = steered.iter().filter_map(|it| it.begun_pile).collect();
+        let landed: Vec<_> = steered.into_iter().flat_map(|it| it.landed_dead).collect();
+        self.tiles.count -= landed.len() as u32;
+        Stepped { landed, begun_piles }
     }
 
     fn steer(&self, index: usize, period: u32, shared: &Steering, neighbours: &mut Neighbours) -> Steered {
         let members = self.members_of(index);
         let is_sparse = period == MAX_CALM_PERIOD && members.len() <= SPARSE;
-        let neighbours = (!is_sparse).then(|| neighbours.gather(&self.tiles, index));
-        let steering =
-            TileSteering { shared, neighbours, tick: self.tiles.tick, horizon: period as f32 * TICK };
+        let neighbours = (!is_sparse).then(|| neighbours.gather(&self.tiles, index, shared.obstacles));
+        let middle = self.tiles.corner_of(index) + CrowdTiles::SIDE / 2.0;
+        let gap = |at: Vec3| (at.xz() - middle).abs().max_element() - CrowdTiles::SIDE / 2.0;
+        let lures: Vec<_> = shared.lures.iter().copied().filter(|&lure| gap(lure) < LURE_RANGE).collect();
+        let piles: Vec<_> =
+            shared.piles.iter().copied().filter(|pile| gap(pile.foot) < pile.radius() + 2.0).collect();
+        let steering = TileSteering {
+            shared: Steering { lures: &lures, piles: &piles, ..*shared },
+            neighbours,
+            tick: self.tiles.tick,
+            horizon: period as f32 * TICK,
+            begun_pile: Cell::default(),
+        };
         // With room for a few migrants.
         let tile = CrowdTile {
             bounds: Aabb::EMPTY,
             members: Vec::with_capacity(members.len() + members.len() / 8 + 2),
         };
-        let mut out = Steered { index, tile, migrants: Vec::new(), landed_dead: Vec::new() };
+        let mut out =
+            Steered { index, tile, migrants: Vec::new(), landed_dead: Vec::new(), begun_pile: None };
         for mut bunny in members.iter().copied() {
             let kind = &self.kinds[usize::from(bunny.kind)];
             steering.steer(&mut bunny, kind);
@@ -271,7 +316,7 @@ impl Crowd {
                 out.migrants.push(bunny);
             }
         }
-        out
+        Steered { begun_pile: steering.begun_pile.get(), ..out }
     }
 }
 

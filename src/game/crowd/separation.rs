@@ -42,13 +42,15 @@ pub struct Neighbours {
 }
 
 impl Neighbours {
-    pub fn gather(&mut self, crowd: &CrowdTiles, tile: usize) -> &Self {
+    pub fn gather(&mut self, crowd: &CrowdTiles, tile: usize, obstacles: &[(Vec3, f32)]) -> &Self {
         self.corner = crowd.corner_of(tile) - 1.0;
         self.unsorted.clear();
         self.large.clear();
         self.starts.clear();
         self.starts.resize(CELLS * CELLS + 2, 0);
         let (half, middle) = (CELLS as f32 / 2.0, self.corner + CELLS as f32 / 2.0);
+        let is_near = |&&(at, radius): &&(Vec3, f32)| (at.xz() - middle).abs().max_element() < half + radius;
+        self.large.extend(obstacles.iter().filter(is_near));
         for (_, tile) in crowd.tiles_in(self.corner, self.corner + CELLS as f32 - 0.5) {
             for bunny in &tile.members {
                 let (at, height) = (bunny.position_at(crowd.tick), crowd.gait_of(bunny).height);

@@ -1,31 +1,26 @@
 //! Steers one bunny: brings it up to date, and gives it a velocity that is safe until it is next steered.
 
+use std::cell::Cell;
+
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::Kind;
 use super::flow_field::FlowField;
 use super::ground::{Ground, Node, SIDES};
+use super::piles::Pile;
 use super::separation::{Contact, Neighbours};
+use super::{Kind, mood};
 use crate::game::TICK;
 use crate::geom::{Agent, Stance, from_xz};
 use crate::rules::Attraction;
 
-/// The values of an `Agent`'s `mood`.
-pub mod mood {
-    /// A swarm's: it keeps its course, bounces off walls, and curves toward the player.
-    pub const ROAMING: u8 = 0;
-    /// It drifts toward the players, but keeps its distance.
-    pub const GRAZING: u8 = 1;
-    pub const CHARGING: u8 = 2;
-}
-
 // In metres and seconds.
-const GRAZING_SPEED: f32 = 1.6;
-/// Grazers gather this far from a player, and charge at one who comes within `ALARM_DISTANCE`.
-const GRAZING_DISTANCE: f32 = 34.0;
-const ALARM_DISTANCE: f32 = 11.0;
+const GRAZING_SPEED: f32 = 0.5;
+/// A grazer charges at a player who comes this near.
+const ALARM_DISTANCE: f32 = 15.0;
+/// A passive bunny keeps this far from a player.
+const SHY_DISTANCE: f32 = 26.0;
 /// A charger that is left this far behind goes back to grazing, unless it is relentless.
-const GIVE_UP_DISTANCE: f32 = 110.0;
+const GIVE_UP_DISTANCE: f32 = 70.0;
 /// Within this distance along the ground, a charger heads straight for the player.
 const DIRECT_DISTANCE: f32 = 5.0;
 /// A burrower comes up at this distance, and a charger leaps at a player overhead.
@@ -33,6 +28,8 @@ const POUNCE_DISTANCE: f32 = 5.0;
 const MAX_POUNCE_HEIGHT: f32 = 7.0;
 /// The speed toward a lure is what its attraction would give in this many seconds.
 const LURE_PULL: f32 = 30.0;
+/// A lure does nothing beyond about this distance.
+pub const LURE_RANGE: f32 = 40.0;
 const SEPARATION_SPEED: f32 = 7.0;
 /// The share of the difference from the wanted velocity that is made up each second.
 const AGILITY: f32 = 9.0;
@@ -42,28 +39,37 @@ pub const MAX_SPEED: f32 = 20.0;
 
 /// What all bunnies share. Each moves by this and the last tick's state alone, so the result does not depend on how
 /// the tiles are split among threads.
+#[derive(Clone, Copy)]
 pub struct Steering<'a> {
     pub ground: &'a Ground,
     pub flow: &'a FlowField,
     /// The players' feet.
     pub targets: &'a [Vec3],
     pub lures: &'a [Vec3],
+    pub piles: &'a [Pile],
+    /// Discs that the crowd parts around, each with its radius.
+    pub obstacles: &'a [(Vec3, f32)],
     /// That of the players on a roamer, and of the lures on any other bunny.
     pub attraction: Attraction,
     pub gravity: f32,
     pub speed_scale: f32,
+    /// No stampeding bunny is slower, in metres a second.
+    pub stampede_speed: f32,
     /// The fewest ticks between two steerings of a tile: a power of two.
     pub min_period: u32,
 }
 
 /// One tile's part of a tick.
 pub struct TileSteering<'a> {
-    pub shared: &'a Steering<'a>,
+    /// With only the lures and piles that are near the tile.
+    pub shared: Steering<'a>,
     /// `None` if its bunnies are not kept apart.
     pub neighbours: Option<&'a Neighbours>,
     pub tick: u32,
     /// The seconds until it is next steered.
     pub horizon: f32,
+    /// A place where a charger has met a wall that is too high for it, and has no pile.
+    pub begun_pile: Cell<Option<Pile>>,
 }
 
 impl TileSteering<'_> {
@@ -144,22 +150,28 @@ impl TileSteering<'_> {
             flow.direction()
         };
         self.update_mood(bunny, kind, distance);
-        let is_charging = bunny.mood == mood::CHARGING;
+        let is_charging = mood::attacks(bunny.mood);
         if is_charging && distance < POUNCE_DISTANCE && self.pounce(bunny, kind, to_target) {
             return;
         }
         // No two neighbours are equally fast, so that a column spreads out.
         let pace = self.shared.speed_scale * (0.85 + f32::from(bunny.seed % 16) * 0.02);
-        let urge = ((distance - GRAZING_DISTANCE) * 0.15).clamp(-1.0, 1.0);
-        let speed = pace * if is_charging { kind.charge_speed } else { GRAZING_SPEED };
+        let least_speed = if bunny.mood == mood::STAMPEDING { self.shared.stampede_speed } else { 0.0 };
+        let top_speed = pace * kind.charge_speed.max(least_speed);
+        let speed = if is_charging {
+            top_speed
+        } else if kind.passive {
+            ((distance - SHY_DISTANCE) * 0.5).clamp(-top_speed, top_speed.min(4.0 * GRAZING_SPEED))
+        } else {
+            pace * GRAZING_SPEED
+        };
         let lured = self
             .shared
             .lures
             .iter()
             .map(|lure| self.shared.attraction.pull((lure - bunny.position).xz()))
             .sum::<Vec2>();
-        let wanted = (way * if is_charging { speed } else { speed * urge } + lured * LURE_PULL)
-            .clamp_length_max(kind.charge_speed * pace);
+        let wanted = (way * speed + lured * LURE_PULL).clamp_length_max(top_speed);
         let contact = self.contact(seen, kind.gait.height, wanted.normalize_or_zero());
         // Slowing behind others keeps the pressure from adding up through a deep crowd.
         let free = wanted * (1.0 - contact.blockage * if is_charging { 2.5 } else { 12.0 }).max(0.0);
@@ -170,19 +182,52 @@ impl TileSteering<'_> {
         let is_route = |side: usize| is_charging && flow.direction().dot(SIDES[side].as_vec2()) > 0.7;
         let passes = |side, next: &Node| is_route(side) && next.centre.y < seen.y + 0.5;
         let end = ground.slide(bunny.node, bunny.position.xz(), velocity * self.horizon, passes);
-        self.set_course(bunny, end, self.ledge(end.0, is_route));
-        bunny.face(bunny.facing() + (way * 0.5 + velocity / speed) * (6.0 * elapsed));
+        // A pile must not carry its bunnies over the head of a player who stands at its foot.
+        let climbs = is_charging && (to_target.y > -1.0 || distance > DIRECT_DISTANCE);
+        let height = if climbs { self.climb(bunny, kind, end, is_route) } else { f32::MIN };
+        self.set_course(bunny, end, height);
+        bunny.face(bunny.facing() + (way * 0.5 + velocity / speed.abs().max(1.6)) * (6.0 * elapsed));
+    }
+
+    /// The height that a charger climbs to: that of a wall that it can get up, or else its place in a pile.
+    #[inline]
+    fn climb(
+        &self,
+        bunny: &Agent,
+        kind: &Kind,
+        (node, at): (u32, Vec2),
+        is_route: impl Fn(usize) -> bool,
+    ) -> f32 {
+        let (piles, ledge) = (self.shared.piles, self.ledge(node, is_route));
+        if piles.is_empty() && ledge.is_none() {
+            return f32::MIN;
+        }
+        let floor = self.shared.ground.height(node, at);
+        let depth = piles.iter().map(|pile| pile.surface(at) - floor).fold(0.0, f32::max);
+        // Half of them fill the pile, and they take turns.
+        let layer = [1.0, 0.65, 1.0, 0.3][(usize::from(bunny.seed >> 4) + self.tick as usize / 200) % 4];
+        let footing = floor + depth * layer;
+        let Some((side, top)) = ledge else { return footing };
+        if top - footing <= kind.climb {
+            return top.max(footing);
+        }
+        let (foot, toward_wall) = (from_xz(at).with_y(floor), SIDES[side].as_vec2());
+        let pile = Pile { foot, node, toward_wall, wall_height: top - floor, height: 0.01 };
+        if !piles.iter().any(|other| other.covers(&pile)) {
+            self.begun_pile.set(Some(pile));
+        }
+        footing
     }
 
     #[inline]
     fn update_mood(&self, bunny: &mut Agent, kind: &Kind, distance: f32) {
-        if distance < ALARM_DISTANCE && !kind.passive {
+        if bunny.mood == mood::GRAZING && distance < ALARM_DISTANCE && !kind.passive {
             bunny.mood = mood::CHARGING;
-        } else if distance > GIVE_UP_DISTANCE && !kind.relentless {
+        } else if bunny.mood == mood::CHARGING && distance > GIVE_UP_DISTANCE && !kind.relentless {
             bunny.mood = mood::GRAZING;
         }
         if kind.burrows && distance > 3.0 * POUNCE_DISTANCE {
-            bunny.stance = if bunny.mood == mood::CHARGING { Stance::BURROWED } else { Stance::HOPPING };
+            bunny.stance = if mood::attacks(bunny.mood) { Stance::BURROWED } else { Stance::HOPPING };
         }
     }
 
@@ -201,18 +246,14 @@ impl TileSteering<'_> {
         leaps
     }
 
-    /// The height of the wall that its route climbs from this node, if there is one.
+    /// The side on which its route climbs a wall from this node, and the height of the wall's top.
     #[inline]
-    fn ledge(&self, node: u32, is_route: impl Fn(usize) -> bool) -> f32 {
+    fn ledge(&self, node: u32, is_route: impl Fn(usize) -> bool) -> Option<(usize, f32)> {
         let nodes = &self.shared.ground.nodes;
-        let Some(here) = nodes.get(node as usize).filter(|it| it.level_links != 0b1111) else {
-            return f32::MIN;
-        };
+        let here = nodes.get(node as usize).filter(|it| it.level_links != 0b1111)?;
         let steep = (0..SIDES.len()).filter(|&side| here.level_links & (1 << side) == 0 && is_route(side));
-        steep
-            .filter_map(|side| nodes.get(here.links[side] as usize))
-            .map(|it| it.centre.y)
-            .fold(f32::MIN, f32::max)
+        let tops = steep.filter_map(|side| Some((side, nodes.get(here.links[side] as usize)?.centre.y)));
+        tops.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     #[inline]

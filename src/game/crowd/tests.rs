@@ -9,6 +9,7 @@ struct TestCrowd {
     ground: Ground,
     flow: FlowField,
     crowd: Crowd,
+    piles: Piles,
     target: Vec3,
     random: Random,
 }
@@ -19,7 +20,14 @@ impl TestCrowd {
         flow.complete(&ground, &[target]);
         let small =
             Kind { cruise_speed: 5.0, top_speed: 7.0, ..Kind::from(&rules().horde.enemies.entries()[0]) };
-        Self { crowd: Crowd::new(&ground, vec![small]), ground, flow, target, random: Random::new(1, 0) }
+        Self {
+            crowd: Crowd::new(&ground, vec![small]),
+            ground,
+            flow,
+            piles: Piles::default(),
+            target,
+            random: Random::new(1, 0),
+        }
     }
 
     fn add(&mut self, mood: u8, at: Vec3) {
@@ -35,16 +43,20 @@ impl TestCrowd {
 
     fn tick(&mut self) {
         let Self { ground, flow, .. } = self;
-        self.crowd.step(&Steering {
+        let stepped = self.crowd.step(&Steering {
             ground,
             flow,
             targets: &[self.target],
             lures: &[],
+            piles: &self.piles.0,
+            obstacles: &[],
+            stampede_speed: 8.0,
             attraction: rules().bunnyroids.attraction,
             gravity: rules().movement.gravity,
             speed_scale: 1.0,
             min_period: 1,
         });
+        self.piles.advance(&stepped.begun_piles, self.crowd.tiles(), flow);
     }
 
     fn positions(&self) -> Vec<Vec3> {
@@ -85,10 +97,35 @@ fn a_charger_goes_under_a_bridge_or_up_its_stairs_to_where_the_player_is() {
 }
 
 #[test]
-fn a_tower_is_walked_round_unless_the_player_stands_on_it() {
+fn a_tower_is_walked_round() {
     let level = level("world flat size=60\nf 0 0 20\np -4 0 -4  4 9 4");
     assert!(TestCrowd::new(&level, Vec3::Z * 20.0).chase(Vec3::Z * -9.0, 12.0).iter().all(|at| at.y < 0.1));
-    TestCrowd::new(&level, Vec3::Y * 9.0).chase(Vec3::Z * -9.0, 8.0);
+}
+
+#[test]
+fn a_pile_grows_with_its_numbers_until_it_spills_over_the_wall_and_then_slumps() {
+    let level = level("world flat size=120\nf 0 0 20\np -8 0 -8  8 6 8");
+    let on_top =
+        |test: &TestCrowd| test.crowd.tiles.within(test.target, 6.0).filter(|it| it.position.y > 5.9).count();
+    let siege = |count: u16, seconds: f32| {
+        let mut test = TestCrowd::new(&level, Vec3::Y * 6.0);
+        (0..count).for_each(|i| {
+            test.add(mood::CHARGING, Vec3::new(f32::from(i % 9) - 4.0, 0.0, 10.0 + f32::from(i / 9)))
+        });
+        (0..ticks(seconds)).for_each(|_| test.tick());
+        test
+    };
+    let highest = |test: &TestCrowd| test.positions().iter().map(|at| at.y).fold(0.0, f32::max);
+    let (few, early) = (siege(6, 20.0), siege(400, 4.0));
+    assert!(on_top(&few) == 0 && highest(&few) < 2.0, "{}", highest(&few));
+    assert!(on_top(&early) == 0 && highest(&early) > 1.5, "{}", highest(&early));
+    let mut late = siege(400, 20.0);
+    assert!(on_top(&late) > 50, "{}", on_top(&late));
+    late.target = Vec3::Z * 50.0;
+    late.flow = FlowField::default();
+    late.flow.complete(&late.ground, &[late.target]);
+    (0..ticks(2.0)).for_each(|_| late.tick());
+    assert!(late.piles.0.is_empty());
 }
 
 #[test]
@@ -133,7 +170,7 @@ fn a_distant_bunny_is_steered_seldom_but_moves_evenly_in_every_tick() {
         test.tick();
         steered += u32::from(test.crowd.tiles.members().all(|it| it.ticks_until(test.crowd.tiles.tick) == 0));
         let speed = std::mem::replace(&mut last, test.positions()[0]).distance(last) / TICK;
-        assert!((1.2..2.0).contains(&speed), "{speed}");
+        assert!((0.4..0.6).contains(&speed), "{speed}");
     }
     assert_eq!(steered, 5);
 }

@@ -87,16 +87,16 @@ impl Targets for Arena<'_> {
 
     fn strike(&mut self, targets: &[usize], hit: Hit, from: Vec3) -> bool {
         for &i in targets {
-            self.hurt(i, hit, hit.damage.into(), from);
+            self.hurt(i, hit, hit.damage, from);
         }
         targets.iter().all(|&i| !self.fighters[i].is_alive())
     }
 
     fn explode(&mut self, blast: Blast, direct_hit: Option<usize>, _: &WeaponDef) {
-        self.events.push(Event::Blasted { at: blast.at, radius: blast.radius });
+        self.events.push(Event::Blasted { at: blast.at, radius: blast.radius, weapon: None });
         for i in 0..self.fighters.len() {
             let force = if direct_hit == Some(i) {
-                blast.hit.damage.into()
+                blast.hit.damage
             } else {
                 blast.splash(self.fighters[i].player.cylinder(self.level), &self.level.collision)
             };

@@ -307,6 +307,7 @@ impl GameMode for Fighters {
         match change {
             Change::Joined(id) => self.join(id, loaded),
             Change::Left(id) => self.leave(id),
+            Change::Equipped(..) => {}
             Change::SwitchedTeam(id) => self.switch_team(id, &loaded.level),
             Change::Intermission(next, ticks) => {
                 self.finish(ticks);

@@ -1,17 +1,16 @@
-//! The herd as a target, for one tick: hit tests, damage, throwing, and the effects that a pop or an upgrade sets off.
+//! The herd and the elites as targets, for one tick: hit tests, blasts, zones, damage and throwing.
 
-use std::collections::VecDeque;
+use glam::Vec3;
 
-use glam::{Vec3, Vec3Swizzles};
-use serde::{Deserialize, Serialize};
-
+use super::battlefield::{Battlefield, MAX_WAITING_BLASTS, MAX_ZONES};
 use super::budget::Budget;
+use super::difficulty::Difficulty;
 use crate::game::combat::{Blast, Contact, Hit, Sweep, Targets};
-use crate::game::crowd::{Crowd, Ground, MAX_SPEED, mood};
-use crate::game::{Decoy, Event, LoadedLevel, PlayerId, Random, Size, ticks};
-use crate::geom::{Aabb, Agent, AgentId, CrowdTiles, Cylinder, Gait, Stance, flat, from_xz};
+use crate::game::crowd::{Ground, MAX_SPEED, mood};
+use crate::game::{EliteView, Event, LoadedLevel, PlayerId, Random, Size, Zone, ticks};
+use crate::geom::{Aabb, Agent, AgentId, CrowdTiles, Cylinder, Gait, Ray, Stance, flat};
 use crate::level::Level;
-use crate::rules::{Action, Bonuses, Effect, EnemyDef, EnemyId, HordeRules, Stat, Trigger, WeaponDef};
+use crate::rules::{Action, EnemyDef, EnemyId, HordeRules, Trigger, WeaponDef, ZoneKind};
 
 /// Within this share of a blast's radius bunnies pop at once. Beyond it they are thrown, and pop as they land.
 const BLAST_CORE: f32 = 0.35;
@@ -19,74 +18,48 @@ const BLAST_CORE: f32 = 0.35;
 const MAX_POP_EVENTS_PER_TICK: usize = 6;
 /// Any more wait for the next tick, so a chain reaction spreads as a ripple and cannot stall the game.
 const MAX_BLASTS_PER_TICK: usize = 12;
-const MAX_WAITING_BLASTS: usize = 1 << 14;
-const MAX_DECOYS: usize = 32;
 /// A path may end on a wall, so the reach test starts at least this many metres before its end.
 const PATH_MARGIN: f32 = 0.05;
+const TICKS_PER_ZONE_PULSE: u32 = ticks(0.25);
+/// A weapon that throws does so like a blast of this radius, in metres.
+const SHOT_THROW: f32 = 3.0;
 
-/// What is yet to explode.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Explosives {
-    pub blasts: VecDeque<Blast>,
-    pub decoys: Vec<Decoy>,
-}
-
-impl Explosives {
-    pub fn is_valid(&self) -> bool {
-        self.blasts.len() <= MAX_WAITING_BLASTS
-            && self.decoys.len() <= MAX_DECOYS
-            && self.blasts.iter().chain(self.decoys.iter().map(|it| &it.blast)).all(Blast::is_valid)
-    }
-
-    fn queue(&mut self, blast: Blast) {
-        if self.blasts.len() < MAX_WAITING_BLASTS {
-            self.blasts.push_back(blast);
-        }
-    }
-
-    pub fn burn_decoys(&mut self) {
-        self.decoys.iter_mut().for_each(|decoy| decoy.ticks_left = decoy.ticks_left.saturating_sub(1));
-        let spent: Vec<_> = self.decoys.extract_if(.., |decoy| decoy.ticks_left == 0).collect();
-        spent.iter().for_each(|decoy| self.queue(decoy.blast));
-    }
+#[derive(Clone, Copy)]
+pub enum Target {
+    Member(AgentId),
+    Elite { index: usize, is_weak_point: bool },
 }
 
 pub struct Kill {
-    pub by: PlayerId,
-    pub enemy: EnemyId,
-    pub at: Vec3,
+    /// As it was when it died.
+    pub bunny: Agent,
+    pub hit: Hit,
 }
 
-/// Where an effect happens, and on whose behalf.
-#[derive(Clone, Copy, Default)]
-pub struct Cause<'a> {
-    pub by: PlayerId,
-    /// Where a blast goes off.
-    pub centre: Vec3,
-    /// Where bunnies appear, and a decoy is thrown from, along the `heading`.
-    pub feet: Vec3,
-    pub heading: Vec3,
-    /// The enemy that has the effect. An upgrade has none.
-    pub parent: Option<&'a Agent>,
-    /// The level of the upgrade that has the effect.
-    pub level: u8,
-    /// Of a landing, in metres a second.
-    pub speed: f32,
-    pub bonuses: Bonuses<'a>,
+/// It takes effect later in the tick, with the bonuses of its player.
+pub struct EliteHit {
+    pub index: usize,
+    pub hit: Hit,
+    pub at: Vec3,
+    pub is_weak_point: bool,
 }
 
 pub struct Battle<'a> {
-    pub crowd: &'a mut Crowd,
-    pub explosives: &'a mut Explosives,
-    pub random: &'a mut Random,
+    pub field: &'a mut Battlefield,
     pub events: &'a mut Vec<Event>,
+    pub loaded: &'a LoadedLevel,
     pub level: &'a Level,
     pub ground: &'a Ground,
     pub rules: &'a HordeRules,
+    pub difficulty: Difficulty<'a>,
     pub budget: Budget,
+    /// The elites as shots meet them, in their own order.
+    elites: Vec<EliteView>,
     // The players are told of these afterwards.
     pub kills: Vec<Kill>,
-    pub heals: Vec<(PlayerId, u8)>,
+    pub elite_hits: Vec<EliteHit>,
+    /// Each is an `Action::Heal` or an `Action::Armour`, with its amount.
+    pub gifts: Vec<(PlayerId, Action, u8)>,
     pub boosts: Vec<Blast>,
     pop_events: usize,
 }
@@ -98,7 +71,7 @@ pub fn enemy_of(bunny: &Agent) -> EnemyId {
 /// The blast by which a weapon's own throws its owner, if it does.
 pub fn boost_of(blast: Blast, weapon: &WeaponDef) -> Option<Blast> {
     let boost = weapon.boost.as_ref()?;
-    Some(Blast { at: blast.at, radius: boost.radius, hit: Hit { damage: boost.damage, ..blast.hit } })
+    Some(Blast { at: blast.at, radius: boost.radius, hit: Hit { damage: boost.damage.into(), ..blast.hit } })
 }
 
 fn is_in_range(blast: &Blast, bunny: &Agent, tiles: &CrowdTiles) -> bool {
@@ -118,26 +91,32 @@ fn may_search(region: Aabb, tiles: &CrowdTiles, budget: &mut Budget) -> bool {
         && budget.range_tests.spend(tiles.tiles_near(region).map(|(_, tile)| 1 + tile.members.len()).sum())
 }
 
+/// The fraction of a path at which it is nearest to a point. It may lie beyond either end.
+fn nearest_fraction(path: Ray, point: Vec3) -> f32 {
+    (point - path.from).dot(path.delta) / path.delta.length_squared().max(f32::MIN_POSITIVE)
+}
+
 impl<'a> Battle<'a> {
     pub fn new(
-        crowd: &'a mut Crowd,
-        explosives: &'a mut Explosives,
-        random: &'a mut Random,
+        field: &'a mut Battlefield,
         events: &'a mut Vec<Event>,
         loaded: &'a LoadedLevel,
-        budget: Budget,
+        difficulty: Difficulty<'a>,
     ) -> Self {
+        let rules = &loaded.level.rules.horde;
         Self {
-            crowd,
-            explosives,
-            random,
+            elites: field.elites.all.iter().map(|elite| elite.view(rules)).collect(),
+            field,
             events,
+            loaded,
             level: &loaded.level,
             ground: loaded.ground(),
-            rules: &loaded.level.rules.horde,
-            budget,
+            rules,
+            difficulty,
+            budget: Budget::new(difficulty.options.population.unwrap_or(0)),
             kills: Vec::new(),
-            heals: Vec::new(),
+            elite_hits: Vec::new(),
+            gifts: Vec::new(),
             boosts: Vec::new(),
             pop_events: 0,
         }
@@ -147,28 +126,89 @@ impl<'a> Battle<'a> {
         &self.rules.enemies[enemy_of(bunny)]
     }
 
-    /// A newborn that attacks at once, unless its kind never does.
-    pub fn attacker(&mut self, enemy: EnemyId, place: (u32, Vec3)) -> Agent {
-        let mood = if self.rules.enemies[enemy].passive { mood::GRAZING } else { mood::CHARGING };
-        self.crowd.newborn(enemy.index, mood, place, self.random)
+    /// It has yet to be added. A passive kind grazes, whatever the `mood`.
+    pub fn newborn(&mut self, enemy: EnemyId, mood: u8, place: (u32, Vec3)) -> Agent {
+        let mood = if self.rules.enemies[enemy].passive { mood::GRAZING } else { mood };
+        let bunny = self.field.crowd.newborn(enemy.index, mood, place, &mut self.field.random);
+        Agent { tick: self.field.crowd.tiles().tick as u16, ..bunny }
+    }
+
+    /// Adds it to the crowd or to the elites, by its rank.
+    pub fn add(&mut self, bunny: Agent) {
+        if self.def(&bunny).is_elite() {
+            self.field.elites.add(bunny, false, self.rules, self.events);
+        } else {
+            self.field.crowd.add(bunny);
+        }
+    }
+
+    pub fn queue(&mut self, blast: Blast) {
+        if self.field.blasts.len() < MAX_WAITING_BLASTS {
+            self.field.blasts.push_back(blast);
+        }
+    }
+
+    /// If there are too many, the oldest ends now.
+    pub fn add_zone(&mut self, kind: ZoneKind, blast: Blast, seconds: f32) {
+        if self.field.zones.len() >= MAX_ZONES {
+            let oldest = self.field.zones.remove(0);
+            self.end_zone(oldest);
+        }
+        self.field.zones.push(Zone { kind, blast, ticks_left: ticks(seconds) });
+    }
+
+    fn end_zone(&mut self, zone: Zone) {
+        if zone.kind != ZoneKind::Fire {
+            self.queue(zone.blast);
+        }
+    }
+
+    pub fn run_zones(&mut self) {
+        for mut zone in std::mem::take(&mut self.field.zones) {
+            zone.ticks_left = zone.ticks_left.saturating_sub(1);
+            if zone.ticks_left == 0 {
+                self.end_zone(zone);
+                continue;
+            }
+            if zone.kind != ZoneKind::Decoy && zone.ticks_left.is_multiple_of(TICKS_PER_ZONE_PULSE) {
+                let share = if zone.kind == ZoneKind::Vortex { BLAST_CORE } else { 1.0 };
+                self.hurt_all_within(Blast { radius: share * zone.blast.radius, ..zone.blast }, false);
+            }
+            self.field.zones.push(zone);
+        }
     }
 
     pub fn set_off_blasts(&mut self) {
         self.budget.renew_tests();
-        for _ in 0..self.explosives.blasts.len().min(MAX_BLASTS_PER_TICK) {
+        for _ in 0..self.field.blasts.len().min(MAX_BLASTS_PER_TICK) {
             if self.budget.range_tests.is_spent() || self.budget.reach_tests.is_spent() {
                 return;
             }
-            if let Some(blast) = self.explosives.blasts.pop_front() {
-                self.set_off(blast);
+            if let Some(blast) = self.field.blasts.pop_front() {
+                self.events.push(Event::Blasted {
+                    at: blast.at,
+                    radius: blast.radius,
+                    weapon: blast.hit.weapon,
+                });
+                self.hurt_all_within(blast, true);
             }
         }
     }
 
-    fn set_off(&mut self, blast: Blast) {
+    fn hurt_all_within(&mut self, blast: Blast, throws: bool) {
         let Blast { at, radius, hit } = blast;
-        self.events.push(Event::Blasted { at, radius });
-        let (tiles, region) = (self.crowd.tiles(), Aabb::centred(at, Vec3::splat(radius)));
+        for (index, elite) in self.elites.iter().enumerate().filter(|(_, it)| !it.is_underground) {
+            let (centre, size) = elite.body(&self.rules.enemies[elite.kind]);
+            if centre.distance(at) < radius + size && self.reaches_elite(at, elite) {
+                self.elite_hits.push(EliteHit {
+                    index,
+                    hit,
+                    at: centre.move_towards(at, size),
+                    is_weak_point: false,
+                });
+            }
+        }
+        let (tiles, region) = (self.field.crowd.tiles(), Aabb::centred(at, Vec3::splat(radius)));
         if !may_search(region, tiles, &mut self.budget) {
             return;
         }
@@ -178,178 +218,173 @@ impl<'a> Battle<'a> {
                 && reaches(at, bunny, tiles, self.level, &mut self.budget)
         });
         let ids: Vec<_> = caught.map(|(id, _)| id).collect();
-        for bunny in self.crowd.take(&ids, self.ground) {
-            let (away, distance) = flat(bunny.position - at).normalize_and_length();
-            let speed = (6.0 * radius.sqrt() * self.random.between(0.6, 1.3)).min(MAX_SPEED);
-            let throw = (away * self.random.between(0.2, 0.7) + Vec3::Y) * speed;
-            let is_thrown = distance > BLAST_CORE * radius && self.def(&bunny).throwable;
-            self.hurt(bunny, hit, is_thrown.then_some(throw));
+        for bunny in self.field.crowd.take(&ids, self.ground) {
+            let is_thrown = throws && flat(bunny.position - at).length() > BLAST_CORE * radius;
+            self.hurt(bunny, hit, is_thrown.then_some((at, radius)));
         }
     }
 
-    /// The bunny has been taken out of the crowd. What is left of it goes back.
-    fn hurt(&mut self, mut bunny: Agent, hit: Hit, throw: Option<Vec3>) {
+    fn reaches_elite(&self, from: Vec3, elite: &EliteView) -> bool {
+        self.level
+            .collision
+            .reaches(from, Cylinder::axis(elite.position, self.rules.enemies[elite.kind].height))
+    }
+
+    /// Throws a bunny as a blast of this radius does. It has been taken out of the crowd.
+    pub fn throw(&mut self, bunny: &mut Agent, from: Vec3, radius: f32) {
+        let (random, away) = (&mut self.field.random, flat(bunny.position - from).normalize_or_zero());
+        let speed = (6.0 * radius.sqrt() * random.between(0.6, 1.3)).min(MAX_SPEED);
+        bunny.stance = Stance::TUMBLING;
+        bunny.set_velocity((away * random.between(0.2, 0.7) + Vec3::Y) * speed);
+    }
+
+    /// The bunny has been taken out of the crowd. What is left of it goes back. `throw` is a blast's centre and radius.
+    fn hurt(&mut self, mut bunny: Agent, hit: Hit, throw: Option<(Vec3, f32)>) {
         let def = self.def(&bunny);
-        // A health is one byte, so a tough enemy takes a share of the damage, rounded at random.
-        let rounding = if def.toughness > 1.0 { self.random.between(0.0, 1.0) } else { 0.0 };
-        bunny.health = bunny.health.saturating_sub((f32::from(hit.damage) / def.toughness + rounding) as u8);
-        if let Some(velocity) = throw {
-            bunny.stance = Stance::TUMBLING;
-            bunny.set_velocity(velocity);
+        // A health is one byte, so a fraction of a point is rounded at random.
+        let damage = hit.damage / def.toughness;
+        let rounding = if damage.fract() > 0.0 { self.field.random.between(0.0, 1.0) } else { 0.0 };
+        bunny.health = bunny.health.saturating_sub((damage + rounding) as u8);
+        let throw = throw.filter(|_| def.throwable);
+        if let Some((from, radius)) = throw {
+            self.throw(&mut bunny, from, radius);
         }
         if bunny.health > 0 {
-            let mood = if def.passive { bunny.mood } else { mood::CHARGING };
-            return self.crowd.add(Agent { mood, ..bunny });
+            let mood = if def.passive { bunny.mood } else { bunny.mood.max(mood::CHARGING) };
+            return self.field.crowd.add(Agent { mood, ..bunny });
         }
-        let at = self.crowd.tiles().centre_of(&bunny);
-        self.kills.push(Kill { by: hit.by, enemy: enemy_of(&bunny), at });
+        self.kills.push(Kill { bunny, hit });
         if throw.is_some() {
-            self.crowd.add(bunny);
+            self.field.crowd.add(bunny);
         } else {
             self.show_pop(&bunny);
         }
         let has_own_blast = || def.effects_on(Trigger::Pop).any(|effect| effect.action == Action::Blast);
-        if hit.chains > 0 && !has_own_blast() && self.random.chance(self.rules.chain_pop_chance) {
-            let hit = Hit { damage: 1, chains: hit.chains - 1, ..hit };
-            self.explosives.queue(Blast { at, radius: self.rules.chain_pop_radius, hit });
+        if hit.chains > 0 && !has_own_blast() && self.field.random.chance(self.rules.chain_pop_chance) {
+            let (at, hit) = (
+                self.field.crowd.tiles().centre_of(&bunny),
+                Hit { damage: 1.0, chains: hit.chains - 1, weapon: None, ..hit },
+            );
+            self.queue(Blast { at, radius: self.rules.chain_pop_radius, hit });
         }
-        self.trigger(&bunny, Trigger::Pop, hit.by);
     }
 
     pub fn show_pop(&mut self, bunny: &Agent) {
         let def = self.def(bunny);
         self.pop_events += 1;
         if self.pop_events <= MAX_POP_EVENTS_PER_TICK || def.announced {
-            let at = self.crowd.tiles().centre_of(bunny);
+            let at = self.field.crowd.tiles().centre_of(bunny);
             self.events.push(Event::BunnyPopped { size: Size::nearest_to(def.height), at });
         }
     }
 
-    /// Sets off an enemy's own effects. `by` is the player who popped it, or was bitten.
-    pub fn trigger(&mut self, bunny: &Agent, trigger: Trigger, by: PlayerId) {
-        for effect in self.def(bunny).effects_on(trigger) {
-            let (centre, heading) = (self.crowd.tiles().centre_of(bunny), from_xz(bunny.facing()));
-            let cause =
-                Cause { by, centre, feet: bunny.position, heading, parent: Some(bunny), ..Cause::default() };
-            self.apply(effect, &cause);
-        }
-    }
-
-    /// No effect sets off another directly. A blast waits its turn, so effects that trigger each other cannot recurse.
-    pub fn apply(&mut self, effect: &Effect, cause: &Cause) {
-        if !self.budget.effects.spend(1) || (effect.chance < 1.0 && !self.random.chance(effect.chance)) {
-            return;
-        }
-        match effect.action {
-            Action::Blast => self.explosives.queue(cause.blast(effect, cause.centre)),
-            Action::Decoy => self.plant_decoy(effect, cause),
-            Action::Heal => self.heals.push((cause.by, effect.health)),
-            Action::Spawn => self.spawn(effect, cause),
-        }
-    }
-
-    fn place_of(&self, cause: &Cause) -> Option<(u32, Vec3)> {
-        match cause.parent {
-            Some(parent) => Some((parent.node, parent.position)),
-            None => self.ground.place_under(self.ground.foothold(cause.feet, self.level)),
-        }
-    }
-
-    fn plant_decoy(&mut self, effect: &Effect, cause: &Cause) {
-        if self.explosives.decoys.len() < MAX_DECOYS
-            && let Some((node, feet)) = self.place_of(cause)
-        {
-            let (_, at) = self.ground.walk(node, feet, (cause.heading * effect.distance).xz());
-            let blast = cause.blast(effect, at + Vec3::Y * 0.5);
-            self.explosives.decoys.push(Decoy { blast, ticks_left: ticks(effect.lifetime) });
-        }
-    }
-
-    fn spawn(&mut self, effect: &Effect, cause: &Cause) {
-        let Some((node, feet)) = self.place_of(cause) else { return };
-        let enemy = effect.enemy.unwrap_or(self.rules.common_enemy);
-        for _ in 0..effect.count {
-            if !self.budget.spawn(1, self.crowd) {
-                return;
-            }
-            let outward = self.random.heading();
-            let place = self.ground.walk(node, feet, outward.xz() * 0.5 * self.rules.enemies[enemy].height);
-            let mut child = self.attacker(enemy, place);
-            if let Some(parent) = cause.parent {
-                // The lowest two bits select the coat.
-                child.seed = child.seed & !3 | parent.seed & 3;
-            }
-            child.set_velocity(outward * 9.0);
-            self.crowd.add(child);
-        }
-    }
-}
-
-impl Cause<'_> {
-    fn blast(&self, effect: &Effect, at: Vec3) -> Blast {
-        let radius = effect.radius
-            + effect.radius_per_level * f32::from(self.level)
-            + effect.radius_per_speed * self.speed;
-        let damage = self.bonuses.apply(Stat::Damage, None, effect.damage.into()) as u16;
-        let hit = Hit { by: self.by, damage, ..Hit::default() };
-        Blast { at, radius: self.bonuses.apply(Stat::BlastRadius, None, radius), hit }
+    /// Where a path that is `radius` thick enters an elite. It counts for the weak point if its line leads there.
+    fn elite_contact(&self, index: usize, path: Ray, radius: f32) -> Option<Contact<Target>> {
+        let (elite, def) = (&self.elites[index], &self.rules.enemies[self.elites[index].kind]);
+        let entry = |(centre, size): (Vec3, f32)| {
+            let nearest = nearest_fraction(path, centre);
+            let depth_squared = (size + radius) * (size + radius) - path.at(nearest).distance_squared(centre);
+            let half = (depth_squared / path.delta.length_squared().max(1e-9)).sqrt();
+            (depth_squared > 0.0 && nearest + half >= 0.0 && nearest - half <= 1.0)
+                .then(|| (nearest - half).max(0.0))
+        };
+        let weak_point = elite.weak_point(def);
+        let fraction =
+            [Some(elite.body(def)), weak_point].into_iter().flatten().filter_map(entry).reduce(f32::min)?;
+        // A wide shot gets only a little help, or it could not miss.
+        let is_weak_point = weak_point.is_some_and(|(centre, size)| {
+            path.at(nearest_fraction(path, centre)).distance(centre) < size + radius.min(0.3)
+        });
+        let is_hit = !elite.is_underground && self.reaches_elite(path.at(0.99 * fraction), elite);
+        is_hit.then(|| Contact::along(path, fraction, Target::Elite { index, is_weak_point }))
     }
 }
 
 impl Targets for Battle<'_> {
-    type Id = AgentId;
+    type Id = Target;
 
-    fn contacts(&mut self, sweep: &Sweep) -> Vec<Contact<AgentId>> {
-        let (tiles, path) = (self.crowd.tiles(), sweep.open_path());
+    fn contacts(&mut self, sweep: &Sweep) -> Vec<Contact<Target>> {
+        let (tiles, path) = (self.field.crowd.tiles(), sweep.open_path());
         let region = path.bounds().grown(sweep.radius);
-        if !may_search(region, tiles, &mut self.budget) {
+        if !may_search(region, tiles, &mut self.budget)
+            || !self.budget.range_tests.spend(4 * self.elites.len())
+        {
             return Vec::new();
         }
-        let length_squared = path.delta.length_squared().max(f32::MIN_POSITIVE);
-        let last_fraction = (1.0 - PATH_MARGIN / length_squared.sqrt()).max(0.0);
+        let last_fraction = (1.0 - PATH_MARGIN / path.delta.length().max(1e-6)).max(0.0);
         let contact = |(id, bunny): (AgentId, &Agent)| {
             let centre = tiles.centre_of(bunny);
-            let fraction = ((centre - path.from).dot(path.delta) / length_squared).clamp(0.0, 1.0);
+            let fraction = nearest_fraction(path, centre).clamp(0.0, 1.0);
             let reach = sweep.radius + Gait::BODY_RADIUS * tiles.gait_of(bunny).height;
             let is_hit = path.at(fraction).distance_squared(centre) < reach * reach
                 && bunny.is_exposed()
                 && reaches(path.at(fraction.min(last_fraction)), bunny, tiles, self.level, &mut self.budget);
-            is_hit.then(|| Contact::along(path, fraction, id))
+            is_hit.then(|| Contact::along(path, fraction, Target::Member(id)))
         };
-        tiles.near(region).filter_map(contact).collect()
+        let mut contacts: Vec<_> = tiles.near(region).filter_map(contact).collect();
+        contacts
+            .extend((0..self.elites.len()).filter_map(|index| self.elite_contact(index, path, sweep.radius)));
+        contacts
     }
 
-    fn strike(&mut self, targets: &[AgentId], hit: Hit, _: Vec3) -> bool {
-        let before = self.kills.len();
-        for bunny in self.crowd.take(targets, self.ground) {
-            self.hurt(bunny, hit, None);
+    fn strike(&mut self, targets: &[Target], hit: Hit, from: Vec3) -> bool {
+        let (before, mut members) = (self.kills.len(), Vec::new());
+        for &target in targets {
+            match target {
+                Target::Member(id) => members.push(id),
+                Target::Elite { index, is_weak_point } => {
+                    let (elite, def) = (&self.elites[index], &self.rules.enemies[self.elites[index].kind]);
+                    let (centre, size) =
+                        elite.weak_point(def).filter(|_| is_weak_point).unwrap_or(elite.body(def));
+                    self.elite_hits.push(EliteHit {
+                        index,
+                        hit,
+                        at: centre.move_towards(from, size),
+                        is_weak_point,
+                    });
+                }
+            }
+        }
+        let throws = hit.weapon.is_some_and(|weapon| self.rules.weapons[weapon].throws);
+        for bunny in self.field.crowd.take(&members, self.ground) {
+            self.hurt(bunny, hit, throws.then_some((from, SHOT_THROW)));
         }
         self.kills.len() - before == targets.len()
     }
 
-    fn explode(&mut self, blast: Blast, direct_hit: Option<AgentId>, weapon: &WeaponDef) {
-        // A shot that is wider than its blast still hurts what it touches.
-        let tiles = self.crowd.tiles();
-        if let Some(id) = direct_hit.filter(|&id| !is_in_range(&blast, tiles.member(id), tiles)) {
-            self.strike(&[id], blast.hit, blast.at);
-        }
-        self.explosives.queue(blast);
+    fn explode(&mut self, blast: Blast, direct_hit: Option<Target>, weapon: &WeaponDef) {
+        // A shot that is wider than its blast still hurts what it touches, and one on a weak point hurts besides its blast.
+        let tiles = self.field.crowd.tiles();
+        let is_extra = |target: &Target| match *target {
+            Target::Member(id) => !is_in_range(&blast, tiles.member(id), tiles),
+            Target::Elite { is_weak_point, .. } => is_weak_point,
+        };
+        self.strike(direct_hit.filter(is_extra).as_slice(), blast.hit, blast.at);
         self.boosts.extend(boost_of(blast, weapon));
+        let Some(remains) = &weapon.leaves else { return self.queue(blast) };
+        if self.field.random.chance(remains.chance) {
+            let floor = self.level.collision.furthest_clear_point(blast.at, blast.at - Vec3::Y * 6.0);
+            self.add_zone(remains.zone, Blast { at: floor, ..blast }, remains.lifetime);
+        }
     }
 
     fn nearest_in_sight(&mut self, from: Vec3, range: f32, _: PlayerId) -> Option<Vec3> {
-        let tiles = self.crowd.tiles();
+        let tiles = self.field.crowd.tiles();
         if !may_search(Aabb::centred(from, Vec3::splat(range)), tiles, &mut self.budget) {
             return None;
         }
         let near = tiles.within(from, range).filter(|bunny| bunny.is_exposed());
         let mut near: Vec<_> = near.map(|it| (tiles.centre_of(it).distance_squared(from), it)).collect();
+        // The nearest is almost always in sight, so the rest are sorted only if it is not.
+        let mut is_in_sight = |it: &&(f32, &Agent)| reaches(from, it.1, tiles, self.level, &mut self.budget);
+        if let Some((_, nearest)) = near.iter().min_by(|a, b| a.0.total_cmp(&b.0)).filter(&mut is_in_sight) {
+            return Some(tiles.centre_of(nearest));
+        }
+        near.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let nearest = near.iter().find(is_in_sight).map(|(_, bunny)| tiles.centre_of(bunny));
         // Sorting one costs about as much as this many range tests.
         self.budget.range_tests.spend(8 * near.len());
-        near.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let (_, nearest) =
-            near.into_iter().find(|(_, it)| reaches(from, it, tiles, self.level, &mut self.budget))?;
-        Some(tiles.centre_of(nearest))
+        nearest
     }
 
     fn emit(&mut self, event: Event) {
@@ -357,6 +392,6 @@ impl Targets for Battle<'_> {
     }
 
     fn random(&mut self) -> Option<&mut Random> {
-        Some(self.random)
+        Some(&mut self.field.random)
     }
 }

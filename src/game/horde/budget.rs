@@ -2,6 +2,7 @@
 //! stops at the same place. The built-in rules stay far below them.
 
 use crate::game::crowd::Crowd;
+use crate::rules::MAX_POPULATION;
 
 /// Bunnies that are checked for being in range of a shot or a blast.
 const RANGE_TESTS: u32 = 4_000_000;
@@ -11,7 +12,6 @@ const EFFECTS: u32 = 10_000;
 const SPAWNS: u32 = 20_000;
 /// The herd stays within this many of the largest that the rules can breed, or that the run began with.
 const HERD_HEADROOM: u32 = 50_000;
-const MAX_BRED: u32 = 200_000;
 
 /// What is left of one kind of work.
 pub struct Allowance(u32);
@@ -57,6 +57,6 @@ impl Budget {
 
     /// Returns whether one more bunny may be added. `cost` is 1 for an ordinary birth.
     pub fn spawn(&mut self, cost: usize, crowd: &Crowd) -> bool {
-        crowd.tiles().count < self.population.max(MAX_BRED) + HERD_HEADROOM && self.spawns.spend(cost)
+        crowd.tiles().count < self.population.max(MAX_POPULATION) + HERD_HEADROOM && self.spawns.spend(cost)
     }
 }

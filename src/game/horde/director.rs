@@ -1,44 +1,37 @@
-//! The director: decides when the herd breeds and stampedes, and follows the schedule to the boss.
+//! The director: follows the schedule, with its stampedes and lulls, to the boss.
 
 use serde::{Deserialize, Serialize};
 
 use super::battle::enemy_of;
 use super::spawner::Spawner;
-use crate::game::{TICK, ticks};
-use crate::rules::{Arrival, HordeRules};
+use super::stampede::{Census, Stampede};
+use super::warrens::{self, Upbringing};
+use crate::game::{Event, ticks};
+use crate::rules::{Arrival, ArrivalId, EnemyId, Formation, HordeRules, Litter};
 
-/// The pressure goes on rising once the boss is here, so that a run ends, but only to this many times the run's length.
-const MAX_PROGRESS: f32 = 100.0;
-const STRANDED_BOSS_INTERVAL: f32 = 10.0;
+const TICKS_PER_CENSUS: u32 = ticks(0.25);
+/// A small level gets fewer of what comes in numbers, but never fewer than this.
+const SMALL_GROUP: f32 = 3.0;
+/// Grazers that fill a run's first herd stay this many metres from the start.
+const FIRST_HERD_DISTANCE: f32 = 40.0;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Director {
     /// Ticks since the run began.
     pub clock: u32,
     pub has_sent_boss: bool,
-    /// The fractions of a birth and of a charge that are carried over.
-    births: f32,
-    charges: f32,
+    pub stampede: Option<Stampede>,
+    /// Ticks that are left of a lull.
+    pub lull: u32,
+    /// As of the last census.
+    pub charging: u32,
+    /// A bit for each kind of enemy that has been chosen from a list.
+    chosen: u64,
 }
 
 impl Director {
-    fn seconds(&self) -> f32 {
-        self.clock as f32 * TICK
-    }
-
-    /// 0 at the start of a run, and 1 when its time is up.
-    fn progress(&self, rules: &HordeRules) -> f32 {
-        (self.seconds() / rules.length).min(MAX_PROGRESS)
-    }
-
-    pub fn is_valid(&self) -> bool {
-        self.clock < u32::MAX / 2 && (0.0..1e5).contains(&self.births) && self.charges >= 0.0
-    }
-
-    /// The share of its full damage that a bite does.
-    pub fn bite_strength(&self, rules: &HordeRules) -> f32 {
-        let first = rules.first_bite_strength;
-        (first + (1.0 - first) * self.seconds() / rules.bite_ramp).min(1.0)
+    pub fn is_valid(&self, nodes: usize) -> bool {
+        self.clock < u32::MAX / 2 && self.stampede.as_ref().is_none_or(|it| it.is_valid(nodes))
     }
 
     fn is_due(&self, interval: f32) -> bool {
@@ -46,90 +39,129 @@ impl Director {
     }
 
     /// Sends the arrivals of the first tick. Grazers then make the herd up to `population`.
-    pub fn open(&self, population: u32, spawner: &mut Spawner) {
-        self.spawn_scheduled(spawner);
-        spawner.scatter(population.saturating_sub(spawner.battle.crowd.tiles().count));
+    pub fn open(&mut self, population: u32, spawner: &mut Spawner) {
+        self.follow_schedule(spawner);
+        spawner.scatter(
+            population.saturating_sub(spawner.battle.field.crowd.tiles().count),
+            FIRST_HERD_DISTANCE,
+        );
     }
 
     pub fn advance(&mut self, spawner: &mut Spawner) {
         let rules = spawner.battle.rules;
         self.clock += 1;
-        self.breed(spawner);
-        let (progress, first, last) = (self.progress(rules), rules.first_charge_rate, rules.last_charge_rate);
-        let rate = first + (last - first) * progress * progress * (0.3 + 0.7 * progress);
-        self.charges += rate.max(0.0) * company(spawner) * TICK;
-        if self.is_due(rules.stampede_interval) {
-            spawner.stampede(self.charges as usize, self.seconds());
-            self.charges = self.charges.fract();
-        }
-        self.spawn_scheduled(spawner);
+        self.lull = self.lull.saturating_sub(1);
+        warrens::breed(self.upbringing(), spawner);
+        self.follow_schedule(spawner);
         self.send_litters(spawner);
-        if !self.has_sent_boss && self.clock >= ticks(rules.length) {
+        if self.stampede.take_if(|stampede| !stampede.advance(spawner)).is_some() {
+            self.begin_lull(rules);
+        }
+        if self.clock.is_multiple_of(TICKS_PER_CENSUS) {
+            let census = Census::of(&spawner.battle.field.crowd, spawner.players);
+            self.charging = census.charging;
+            self.stampede.iter_mut().for_each(|stampede| stampede.note(&census));
+        }
+        let Some(overtime) = self.clock.checked_sub(ticks(rules.length)) else { return };
+        let is_next_due = spawner.battle.difficulty.options.is_endless
+            && overtime.is_multiple_of(ticks(rules.boss_interval));
+        if (!self.has_sent_boss || is_next_due)
+            && let Some(boss) = self.choose(&rules.bosses, spawner)
+        {
             self.has_sent_boss = true;
-            spawner.send_one(rules.boss, rules.boss_distance);
-        } else if self.has_sent_boss && self.is_due(STRANDED_BOSS_INTERVAL) {
-            spawner.fetch_stranded_bosses();
+            spawner.send_boss(boss);
         }
     }
 
-    fn breed(&mut self, spawner: &mut Spawner) {
-        let (rules, count) = (spawner.battle.rules, spawner.battle.crowd.tiles().count as f32);
-        let growth = (self.seconds() / rules.peak_time).min(1.0);
-        let wanted = rules.peak_population * growth * growth * growth + self.seconds();
-        let room =
-            wanted.min(rules.peak_population).min(rules.max_density * spawner.battle.ground.area()) - count;
-        self.births = (self.births + (rules.birth_rate * count + 4.0) * TICK).min(room.max(0.0));
-        while self.births >= 1.0 {
-            self.births -= 1.0;
-            spawner.give_birth(self.seconds());
+    pub fn begin_lull(&mut self, rules: &HordeRules) {
+        self.lull = ticks(rules.lull);
+    }
+
+    fn upbringing(&self) -> Upbringing {
+        match &self.stampede {
+            Some(stampede) if stampede.takes_newborn && stampede.has_started() => Upbringing::Stampede,
+            _ if self.lull > 0 => Upbringing::Graze,
+            _ => Upbringing::Raid,
         }
     }
 
-    fn is_time_for(&self, arrival: &Arrival) -> bool {
-        let Some(since_first) = self.clock.checked_sub(ticks(arrival.at)) else { return false };
-        since_first == 0 || arrival.every.is_some_and(|every| since_first.is_multiple_of(ticks(every)))
+    /// One that has not been chosen before, if there is one.
+    fn choose(&mut self, options: &[EnemyId], spawner: &mut Spawner) -> Option<EnemyId> {
+        let bit = |enemy: &EnemyId| 1_u64.unbounded_shl(enemy.index.into());
+        let fresh: Vec<_> = options.iter().copied().filter(|enemy| self.chosen & bit(enemy) == 0).collect();
+        let enemy = *spawner.battle.field.random.pick(if fresh.is_empty() { options } else { &fresh })?;
+        self.chosen |= bit(&enemy);
+        Some(enemy)
     }
 
-    fn spawn_scheduled(&self, spawner: &mut Spawner) {
-        let rules = spawner.battle.rules;
-        for arrival in rules.schedule.entries().iter().filter(|arrival| self.is_time_for(arrival)) {
-            let scale = if arrival.per_player { company(spawner) } else { 1.0 };
-            let mut count = ((arrival.count as f32 + arrival.growth * self.progress(rules)) * scale) as u32;
-            if let Some(limit) = arrival.limit {
-                let herd = spawner.battle.crowd.tiles().members();
-                let present = herd.filter(|bunny| enemy_of(bunny) == arrival.enemy).count();
-                count = count.min(limit.saturating_sub(present as u32));
+    fn is_time_for(&self, arrival: &Arrival, rules: &HordeRules) -> bool {
+        let Some(at) = arrival.at else { return false };
+        // In a short run, what counts back from the end stays in its last quarter.
+        let first = if at < 0.0 { (rules.length + at).max(0.75 * rules.length) } else { at };
+        let Some(since_first) = self.clock.checked_sub(ticks(first)) else { return false };
+        let is_elite = arrival.enemy.is_some_and(|enemy| rules.enemies[enemy].is_elite());
+        let is_repeat = arrival.every.is_some_and(|every| since_first.is_multiple_of(ticks(every)));
+        since_first == 0
+            || is_repeat && (self.lull == 0 || is_elite || arrival.formation == Formation::Stampede)
+    }
+
+    fn follow_schedule(&mut self, spawner: &mut Spawner) {
+        let (rules, options) = (spawner.battle.rules, spawner.battle.difficulty.options);
+        for (id, arrival) in rules.schedule.iter() {
+            if self.is_time_for(arrival, rules)
+                && options.tier >= arrival.tier
+                && (options.is_endless || !arrival.endless)
+            {
+                self.send(id, spawner);
             }
-            spawner.send(arrival.enemy, count, arrival.distance);
+        }
+    }
+
+    pub fn send(&mut self, id: ArrivalId, spawner: &mut Spawner) {
+        let arrival = &spawner.battle.rules.schedule[id];
+        let enemy =
+            if arrival.one_of.is_empty() { arrival.enemy } else { self.choose(&arrival.one_of, spawner) };
+        let count = count_of(arrival, enemy, spawner);
+        if arrival.formation == Formation::Stampede {
+            self.stampede = Some(Stampede::call(arrival, enemy, count, spawner));
+        } else if count > 0 {
+            spawner.send(enemy, count, arrival.formation, arrival.distance);
+        } else {
+            return;
+        }
+        if !arrival.banner.is_empty() {
+            spawner.battle.events.push(Event::Announced { arrival: id });
         }
     }
 
     fn send_litters(&self, spawner: &mut Spawner) {
-        let rules = spawner.battle.rules;
-        let due_litters: Vec<_> = rules
-            .enemies
-            .entries()
-            .iter()
-            .map(|def| def.litter.as_ref().filter(|it| self.is_due(it.every)))
-            .collect();
-        if due_litters.iter().all(Option::is_none) {
-            return;
-        }
-        let herd = spawner.battle.crowd.tiles().members();
-        let parents: Vec<_> = herd.filter_map(|it| Some((*it, due_litters[usize::from(it.kind)]?))).collect();
+        let Some(due_litters) = self.due_litters(spawner.battle.rules) else { return };
+        let field = &spawner.battle.field;
+        let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
+        let parents: Vec<_> = all.filter_map(|it| Some((*it, due_litters[usize::from(it.kind)]?))).collect();
         for (parent, litter) in parents {
             if spawner.distance_to_players(parent.position) < litter.range {
-                spawner.litter(
-                    &parent,
-                    litter.enemy,
-                    litter.count + (litter.growth * self.progress(rules)) as u32,
-                );
+                let count = litter.count + (litter.growth * spawner.battle.difficulty.progress) as u32;
+                spawner.litter(&parent, litter.enemy, count);
             }
         }
     }
+
+    /// By kind of enemy. `None` if no kind has one in this tick.
+    fn due_litters<'a>(&self, rules: &'a HordeRules) -> Option<Vec<Option<&'a Litter>>> {
+        let due =
+            rules.enemies.entries().iter().map(|def| def.litter.as_ref().filter(|it| self.is_due(it.every)));
+        due.clone().any(|litter| litter.is_some()).then(|| due.collect())
+    }
 }
 
-/// How many times as many enemies these players are sent as one alone.
-fn company(spawner: &Spawner) -> f32 {
-    0.4 + 0.6 * spawner.players.len() as f32
+fn count_of(arrival: &Arrival, enemy: Option<EnemyId>, spawner: &Spawner) -> u32 {
+    let (difficulty, field) = (spawner.battle.difficulty, &spawner.battle.field);
+    let company = if arrival.per_player { difficulty.company } else { 1.0 };
+    let full = (arrival.count as f32 + arrival.growth * difficulty.progress) * company;
+    let count = if full > SMALL_GROUP { (full * difficulty.numbers()).max(SMALL_GROUP) } else { full } as u32;
+    let Some(limit) = arrival.limit else { return count };
+    let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
+    let present = all.filter(|bunny| enemy.is_none_or(|enemy| enemy_of(bunny) == enemy)).count();
+    count.min(limit.saturating_sub(present as u32))
 }

@@ -1,34 +1,53 @@
-//! Horde: outlast a herd that multiplies until the time is up, and then its boss.
+//! Horde: outlast a herd that breeds in its warrens until the time is up, and then its boss.
+//!
+//! The [`Battlefield`] holds the enemies, and a [`Battle`] is one tick's view of it as a target. The [`Director`] adds to
+//! it, through a [`Spawner`].
 
 mod battle;
+mod battlefield;
+mod bosses;
 mod budget;
+mod carrots;
+mod difficulty;
 mod director;
+mod effects;
+mod elite;
+mod habits;
+mod hazards;
 mod spawner;
+mod spoils;
+mod stampede;
 mod survivor;
+mod victory;
+mod warrens;
 
 use std::sync::Arc;
 
-use battle::{Battle, Explosives, boost_of, enemy_of};
-use budget::Budget;
+use battle::{Battle, boost_of, enemy_of};
+use battlefield::Battlefield;
+use carrots::Gatherer;
+use difficulty::Difficulty;
+pub use difficulty::herd_capacity;
 use director::Director;
 use glam::{Vec3, Vec3Swizzles};
+use hazards::Hazards;
 use serde::{Deserialize, Serialize};
 use spawner::Spawner;
 use survivor::Survivor;
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::combat::{Blast, Obstacles, Shots};
-use super::crowd::{Crowd, FlowField, Kind, MAX_CROWD, Steering, mood};
+use super::crowd::mood;
 use super::items::Items;
 use super::movement::CharacterController;
 use super::triggers::Trail;
 use super::{
-    Buttons, Change, Command, Event, GameMode, HordeView, LoadedLevel, Mode, ModeView, Outcome, PlayerId,
-    Prediction, Random, RunTally, Snapshot, hash_into, thin_out, ticks,
+    Buttons, Change, Command, Event, GameMode, Hazard, HordeView, LoadedLevel, Loadout, Mode, ModeView,
+    Outcome, PlayerId, Prediction, RunOptions, RunTally, Snapshot, hash_into, thin_out, ticks,
 };
 use crate::geom::Agent;
 use crate::level::{Level, Start};
-use crate::rules::{HordeRules, IdMap, Rules, Travel, WeaponDef, WeaponId};
+use crate::rules::{IdMap, Rules, Stat, Travel, Trigger, WeaponDef};
 
 const MAX_SURVIVORS: u8 = Mode::HORDE.info().max_players;
 const MAX_PROJECTILES: usize = 2048;
@@ -42,104 +61,66 @@ const RESULT_TICKS: u32 = ticks(3.0);
 
 #[derive(Serialize, Deserialize)]
 pub struct Horde {
+    options: RunOptions,
     survivors: Vec<Survivor>,
-    /// It is saved apart, in a form that compresses well.
-    #[serde(skip)]
-    crowd: Crowd,
-    /// The herd that the run was asked to begin with.
-    population: u32,
-    flow: FlowField,
+    field: Battlefield,
     director: Director,
+    hazards: Hazards,
     shots: Shots<MAX_PROJECTILES>,
-    explosives: Explosives,
     items: Items,
-    /// The weapons that everyone has been given, and that a newcomer gets.
-    unlocked: Vec<WeaponId>,
     tally: RunTally,
     outcome: Outcome,
-    /// Ticks until another run may start.
-    result_ticks: u32,
-    random: Random,
-}
-
-fn kinds(rules: &HordeRules) -> Vec<Kind> {
-    rules.enemies.entries().iter().map(Kind::from).collect()
-}
-
-fn footholds(players: &[Vec3], loaded: &LoadedLevel) -> Vec<Vec3> {
-    players.iter().map(|&feet| loaded.ground().foothold(feet, &loaded.level)).collect()
-}
-
-/// The first offer of upgrades comes after half an interval.
-fn offers_by(clock: u32, rules: &HordeRules) -> u32 {
-    (clock + ticks(rules.upgrade_interval / 2.0)) / ticks(rules.upgrade_interval)
+    ticks_since_end: u32,
 }
 
 impl Horde {
-    /// It starts with `population` bunnies, or with the schedule's first few if those are more.
-    pub fn new(loaded: &LoadedLevel, population: u32, seed: u64) -> Self {
-        let mut game = Self {
-            survivors: Vec::new(),
-            crowd: Crowd::new(loaded.ground(), kinds(&loaded.level.rules.horde)),
-            population,
-            flow: FlowField::default(),
-            director: Director::default(),
-            shots: Shots::default(),
-            explosives: Explosives::default(),
-            items: Items::default(),
-            unlocked: Vec::new(),
-            tally: RunTally::default(),
-            outcome: Outcome::Playing,
-            result_ticks: RESULT_TICKS,
-            random: Random::new(seed, 0),
-        };
-        let start = loaded.level.starts[0];
-        game.flow.complete(loaded.ground(), &footholds(&[start.position], loaded));
-        let Self { crowd, explosives, random, flow, director, .. } = &mut game;
+    pub fn new(loaded: &LoadedLevel, options: RunOptions, seed: u64) -> Self {
+        let (mut field, mut director, start) =
+            (Battlefield::new(loaded, seed), Director::default(), loaded.level.starts[0]);
         let events = &mut Vec::new();
-        let battle = &mut Battle::new(crowd, explosives, random, events, loaded, Budget::new(population));
+        let battle = &mut Battle::new(&mut field, events, loaded, Difficulty::new(options, 0, 1, loaded));
         // A new player should see the first bunnies come.
-        director.open(
-            population,
-            &mut Spawner { battle, flow, players: &[start.position], ahead: start.aim.forward() },
-        );
-        game.tally.peak_bunnies = game.crowd.tiles().count;
-        game
+        let spawner = &mut Spawner { battle, players: &[start.position], ahead: start.aim.forward() };
+        director.open(options.population.unwrap_or(0), spawner);
+        Self {
+            options,
+            survivors: Vec::new(),
+            tally: RunTally { peak_bunnies: field.crowd.tiles().count, ..RunTally::default() },
+            field,
+            director,
+            hazards: Hazards::default(),
+            shots: Shots::default(),
+            items: Items::default(),
+            outcome: Outcome::Playing,
+            ticks_since_end: 0,
+        }
     }
 
     /// `None` if the bytes are not a state that a run on this level could have.
     pub fn restore(bytes: &[u8], loaded: &LoadedLevel) -> Option<Self> {
         let (mut game, crowd) = postcard::take_from_bytes::<Self>(bytes).ok()?;
-        let is_valid = game.director.is_valid()
-            && game.population <= MAX_CROWD
+        let is_valid = game.options.is_valid()
+            && game.director.is_valid(loaded.ground().nodes.len())
             && game.survivors.len() <= MAX_SURVIVORS.into()
             && game.survivors.iter().all(|it| it.player.id < MAX_SURVIVORS && it.player.is_valid())
             && game.shots.is_valid()
             && game.items.is_valid(&loaded.level)
-            && game.explosives.is_valid();
-        if !is_valid {
-            return None;
-        }
-        game.crowd = Crowd::restore(crowd, loaded.ground(), kinds(&loaded.level.rules.horde))?;
-        game.flow.rebuild(loaded.ground())?;
+            && game.hazards.is_valid();
+        is_valid.then(|| game.field.restore(crowd, loaded))??;
         Some(game)
     }
 
     /// A player starts at the first start, or in mid-run beside a friend and with every offer so far still to choose
     /// from. Joining an abandoned run starts a new one.
-    fn join(&mut self, id: PlayerId, loaded: &LoadedLevel) {
+    fn join(&mut self, id: PlayerId, loadout: Loadout, loaded: &LoadedLevel) {
         if id >= MAX_SURVIVORS || self.survivors.iter().any(|survivor| survivor.player.id == id) {
             return;
         }
         if self.survivors.is_empty() && self.director.clock > 0 {
             self.restart(loaded);
         }
-        let mut survivor = Survivor::new(id, self.start_for(id, loaded), &loaded.level);
-        survivor.upgrades.owed =
-            offers_by(self.director.clock, &loaded.level.rules.horde).min(u8::MAX.into()) as u8;
-        for &weapon in &self.unlocked {
-            survivor.player.inventory.slot_mut(weapon).is_unlocked = true;
-        }
+        let mut survivor = Survivor::new(id, loadout, self.start_for(id, loaded), &loaded.level);
+        survivor.upgrades.owed = self.field.carrots.level.min(u8::MAX.into()) as u8;
         self.survivors.push(survivor);
     }
 
@@ -161,17 +142,15 @@ impl Horde {
         self.survivors.iter().filter(|it| it.is_alive() || is_over).map(Survivor::feet).collect()
     }
 
-    /// The enemies that have to be popped to win. Until the boss has come, there are none.
-    fn bosses(&self, rules: &HordeRules) -> impl Iterator<Item = &Agent> {
-        let herd = self.director.has_sent_boss.then(|| self.crowd.tiles().members());
-        herd.into_iter().flatten().filter(|bunny| rules.is_boss(enemy_of(bunny)))
-    }
-
     /// A new run, with the same players.
     fn restart(&mut self, loaded: &LoadedLevel) {
-        let next = Self::new(loaded, 0, self.random.below(1 << 31) as u64);
+        let next = Self::new(
+            loaded,
+            RunOptions { population: None, ..self.options },
+            self.field.random.below(1 << 31) as u64,
+        );
         for survivor in std::mem::replace(self, next).survivors {
-            self.join(survivor.player.id, loaded);
+            self.join(survivor.player.id, survivor.next_loadout, loaded);
         }
     }
 
@@ -182,72 +161,30 @@ impl Horde {
         loaded: &LoadedLevel,
         events: &mut Vec<Event>,
     ) {
-        self.result_ticks = self.result_ticks.saturating_sub(1);
-        if self.result_ticks == 0 && commands.iter().any(|(_, command)| command.holds(Buttons::CONTINUE)) {
+        self.ticks_since_end = self.ticks_since_end.saturating_add(1);
+        if self.ticks_since_end >= RESULT_TICKS
+            && commands.iter().any(|(_, command)| command.holds(Buttons::CONTINUE))
+        {
             self.restart(loaded);
             events.extend(self.survivors.iter().map(|survivor| survivor.player.spawned()));
         }
     }
 
-    /// Moves the herd. Returns the dead that have landed.
-    fn steer_herd(&mut self, players: &[Vec3], loaded: &LoadedLevel) -> Vec<Agent> {
-        let (ground, rules) = (loaded.ground(), &loaded.level.rules);
-        self.flow.advance(ground, &footholds(players, loaded));
-        let lures: Vec<_> = self.explosives.decoys.iter().map(|decoy| decoy.blast.at).collect();
-        self.crowd.step(&Steering {
-            ground,
-            flow: &self.flow,
-            targets: players,
-            lures: &lures,
-            attraction: rules.horde.lure,
-            gravity: rules.movement.gravity,
-            speed_scale: 1.0,
-            min_period: 1,
-        })
-    }
-
     fn count_herd(&mut self) {
-        let count = self.crowd.tiles().count;
+        let count = self.field.crowd.tiles().count;
         self.tally.peak_bunnies = self.tally.peak_bunnies.max(count);
+        self.tally.peak_charging = self.tally.peak_charging.max(self.director.charging);
         if self.director.clock % TICKS_PER_POPULATION_SAMPLE == 1 {
             Arc::make_mut(&mut self.tally.populations).push(count);
         }
     }
 
-    /// `trails` has one for each player.
-    fn meet_level(&mut self, trails: &[Trail], level: &Level, events: &mut Vec<Event>) {
-        self.items.count_down();
-        for (survivor, trail) in self.survivors.iter_mut().zip(trails).filter(|(it, _)| it.is_alive()) {
-            survivor.meet_level(&mut self.items, trail, level, self.director.clock, events);
-        }
-    }
-
-    /// At most one weapon is given in a tick, so that each is announced.
-    fn unlock_next(&mut self, rules: &HordeRules) -> Option<WeaponId> {
-        let is_earned = |def: &WeaponDef| {
-            def.unlock.as_ref().is_some_and(|unlock| {
-                self.director.clock >= ticks(unlock.time)
-                    || unlock.herd.is_some_and(|it| self.tally.peak_bunnies >= it)
-            })
-        };
-        let mut locked = rules.weapons.iter().filter(|(id, def)| !def.start && !self.unlocked.contains(id));
-        let (weapon, _) = locked.find(|(_, def)| is_earned(def))?;
-        self.unlocked.push(weapon);
-        Some(weapon)
-    }
-
-    /// Gives weapons, offers upgrades, and revives.
+    /// Deals the offers that are owed, and revives.
     fn reward(&mut self, level: &Level, events: &mut Vec<Event>) {
-        let (rules, clock, standing) = (&level.rules.horde, self.director.clock, self.positions());
-        let new_weapon = self.unlock_next(rules);
-        let is_offer_due = offers_by(clock, rules) > offers_by(clock - 1, rules);
+        let (rules, standing) = (&level.rules.horde, self.positions());
         for survivor in &mut self.survivors {
             let Survivor { player, upgrades, .. } = survivor;
-            if let Some(weapon) = new_weapon {
-                player.inventory.slot_mut(weapon).is_unlocked = true;
-            }
-            upgrades.owed = upgrades.owed.saturating_add(is_offer_due.into());
-            if upgrades.deal(&player.inventory, rules, &mut self.random) || new_weapon.is_some() {
+            if upgrades.deal(&player.inventory, self.field.carrots.level, rules, &mut self.field.random) {
                 events.push(Event::Rewarded { who: player.id });
             }
             let body = player.cylinder(level);
@@ -260,15 +197,19 @@ impl Horde {
         }
     }
 
-    fn judge(&mut self, rules: &HordeRules, events: &mut Vec<Event>) {
+    fn judge(&mut self, events: &mut Vec<Event>) {
         if !self.survivors.iter().any(Survivor::is_alive) {
             self.outcome = Outcome::Lost;
             events.push(Event::Caught);
-        } else if self.director.has_sent_boss && self.bosses(rules).next().is_none() {
+        } else if self.director.has_sent_boss && !self.field.elites.has_boss() && !self.options.is_endless {
             self.outcome = Outcome::Won;
-            self.crowd.set_mood(mood::GRAZING);
+            self.field.crowd.change_all_moods(|_| mood::GRAZING);
             events.push(Event::WaveWon);
+        } else {
+            return;
         }
+        (self.hazards, self.director.stampede) = Default::default();
+        self.field.elites.all.iter_mut().for_each(|elite| elite.attack = None);
     }
 }
 
@@ -278,74 +219,99 @@ impl GameMode for Horde {
             self.await_restart(commands, loaded, events);
         }
         let (level, rules, players) = (&loaded.level, &loaded.level.rules.horde, &self.positions());
-        let landed = self.steer_herd(players, loaded);
+        let difficulty = Difficulty::new(self.options, self.director.clock, self.survivors.len(), loaded);
+        let landed = self.field.steer_crowd(players, &difficulty, loaded);
 
-        let Self { survivors, crowd, explosives, random, shots, director, flow, tally, .. } = self;
-        let battle =
-            &mut Battle::new(crowd, explosives, random, events, loaded, Budget::new(self.population));
+        let Self { survivors, field, shots, director, hazards, items, tally, .. } = self;
+        let battle = &mut Battle::new(field, events, loaded, difficulty);
         landed.iter().for_each(|bunny| battle.show_pop(bunny));
         // The herd lives on under the closing camera.
         let is_playing = self.outcome == Outcome::Playing && !players.is_empty();
-        let mut trails = Vec::new();
         if is_playing {
+            items.count_down();
             for survivor in survivors.iter_mut() {
-                trails.push(apply_commands(survivor, commands, shots, battle));
+                let trail = apply_commands(survivor, commands, shots, battle);
                 if survivor.is_alive() {
+                    survivor.meet_level(items, &trail, level, director.clock, battle.events);
                     survivor.run_timers(director.clock, battle);
                 }
-                survivor.suffer_bites(director.bite_strength(rules), battle);
-            }
-            director.advance(&mut Spawner { battle, flow, players, ahead: Vec3::ZERO });
-            if director.clock.is_multiple_of(ticks(0.5)) {
-                call_out(players, battle);
+                survivor.suffer_bites(battle);
             }
         }
-        shots.strike_beams(&rules.weapons, level, battle);
-        battle.explosives.burn_decoys();
         shots.advance(&rules.weapons, level, battle);
         for &blast in &battle.boosts {
             if let Some(owner) = survivors.iter_mut().find(|it| it.player.id == blast.hit.by) {
                 owner.boost(blast, level);
             }
         }
+        battle.run_zones();
         battle.set_off_blasts();
         if is_playing {
-            score(survivors, tally, battle);
+            if spoils::hurt_elites(survivors, tally, battle) {
+                director.begin_lull(rules);
+            }
+            spoils::settle_pops(survivors, tally, battle);
+            gather_carrots(survivors, director.clock, battle);
+            fight_back(survivors, director, hazards, &mut Spawner { battle, players, ahead: Vec3::ZERO });
+            for survivor in survivors.iter_mut() {
+                survivor.use_spare_life(battle);
+                survivor.take_gifts(battle);
+            }
             self.count_herd();
-            self.meet_level(&trails, level, events);
             self.reward(level, events);
+        } else {
+            let tick = battle.field.crowd.tiles().tick as u16;
+            battle.field.elites.all.iter_mut().for_each(|elite| elite.agent.tick = tick);
+            if let (Outcome::Won, Some(&centre)) = (self.outcome, players.first()) {
+                victory::spread_wave(centre, self.ticks_since_end, battle);
+            }
         }
         if self.outcome == Outcome::Playing && !self.survivors.is_empty() {
-            self.judge(rules, events);
+            self.judge(events);
         }
     }
 
     fn reload(&mut self, loaded: &LoadedLevel, old: &Rules) {
         let (old, rules) = (&old.horde, &loaded.level.rules.horde);
-        let (weapons, upgrades) =
-            (IdMap::between(&old.weapons, &rules.weapons), IdMap::between(&old.upgrades, &rules.upgrades));
+        let (weapons, enemies) =
+            (IdMap::between(&old.weapons, &rules.weapons), IdMap::between(&old.enemies, &rules.enemies));
+        let upgrades = IdMap::between(&old.upgrades, &rules.upgrades);
+        let characters = IdMap::between(&old.characters, &rules.characters);
         for survivor in &mut self.survivors {
             survivor.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
             survivor.player.inventory.renumber(&weapons);
-            survivor.upgrades.renumber(&upgrades);
+            survivor.upgrades.renumber(&upgrades, &characters);
+            survivor.next_loadout.character =
+                characters.id(survivor.next_loadout.character).unwrap_or_default();
+            survivor.equip(survivor.next_loadout, rules);
+            weapons.renumber_keys(&mut survivor.records.pops);
         }
-        self.unlocked = self.unlocked.iter().filter_map(|&weapon| weapons.id(weapon)).collect();
+        enemies.renumber_keys(&mut self.tally.destroyed);
         self.shots.renumber(&weapons);
-        let enemies = IdMap::between(&old.enemies, &rules.enemies);
-        self.crowd.reload(loaded.ground(), kinds(rules), &enemies, &mut self.random);
-        self.flow = FlowField::default();
-        self.items = Items::default();
-        // If the boss's kind has gone, the new one has to come, or the run would be won by saving a file.
-        self.director.has_sent_boss &= enemies.id(old.boss).is_some_and(|boss| rules.is_boss(boss));
+        let had_boss = self.field.elites.has_boss();
+        self.field.reload(loaded, &enemies);
+        // If the boss's kind has gone, another has to come, or the run would be won by saving a file.
+        self.director.has_sent_boss &= !had_boss || self.field.elites.has_boss();
+        self.director.stampede.iter_mut().for_each(|stampede| stampede.reload(loaded.ground(), &enemies));
+        (self.items, self.hazards) = Default::default();
     }
 
     fn snapshot(&self, rules: &Rules) -> Snapshot {
+        let Self { field, director, .. } = self;
         let view = HordeView {
-            crowd: self.crowd.tiles().clone(),
+            options: self.options,
+            crowd: field.crowd.tiles().clone(),
+            charging: director.charging,
+            stampede: director.stampede.as_ref().map(|stampede| stampede.view),
+            is_lull: director.lull > 0,
+            elites: field.elites.all.iter().map(|elite| elite.view(&rules.horde)).collect(),
+            hazards: self.hazards.iter().copied().collect(),
+            zones: field.zones.clone(),
+            carrots: field.carrots.clumps.clone(),
+            level: field.carrots.level,
+            level_progress: field.carrots.progress.min(1.0),
             survivors: self.survivors.iter().map(Survivor::view).collect(),
-            decoys: self.explosives.decoys.clone(),
-            clock: self.director.clock,
-            bosses: self.bosses(&rules.horde).take(HordeView::MAX_BOSSES).copied().collect(),
+            clock: director.clock,
             tally: self.tally.clone(),
         };
         Snapshot {
@@ -359,19 +325,23 @@ impl GameMode for Horde {
     }
 
     fn hash_into(&self, hasher: &mut Xxh3Default) {
-        hash_into(hasher, &(self, &self.crowd));
+        hash_into(hasher, &(self, &self.field.crowd));
     }
 
     fn apply(&mut self, change: Change, loaded: &LoadedLevel) {
         match change {
-            Change::Joined(id) => self.join(id, loaded),
+            Change::Joined(id) => self.join(id, Loadout::default(), loaded),
+            Change::Equipped(id, loadout) => {
+                let survivor = self.survivors.iter_mut().find(|survivor| survivor.player.id == id);
+                survivor.into_iter().for_each(|it| it.equip(loadout, &loaded.level.rules.horde));
+            }
             Change::Left(id) => self.survivors.retain(|survivor| survivor.player.id != id),
             Change::SwitchedTeam(_) | Change::Intermission(..) => {}
         }
     }
 
     fn save(&self, out: Vec<u8>) -> Option<Vec<u8>> {
-        Some(self.crowd.save(postcard::to_extend(self, out).expect("game state is plain data")))
+        Some(self.field.crowd.save(postcard::to_extend(self, out).expect("game state is plain data")))
     }
 
     /// The player's shots meet only the level.
@@ -385,7 +355,7 @@ impl GameMode for Horde {
         let commands = if self.outcome == Outcome::Playing { commands } else { &[] };
         for (number, &command) in (1..).zip(commands) {
             events.clear();
-            survivor.choose(command, &mut events);
+            survivor.choose(command, rules, &mut events);
             let actions = survivor.act(command, level, &mut Trail::default(), &mut events);
             let mut boosts = Vec::new();
             let on_blast = |blast: Blast, weapon: &WeaponDef| boosts.extend(boost_of(blast, weapon));
@@ -417,7 +387,7 @@ fn apply_commands(
 ) -> Trail {
     let (id, level, mut trail) = (survivor.player.id, battle.level, Trail::default());
     for &(_, command) in commands.iter().filter(|(owner, _)| *owner == id) {
-        if let Some(upgrade) = survivor.choose(command, battle.events) {
+        if let Some(upgrade) = survivor.choose(command, battle.rules, battle.events) {
             survivor.on_taken(upgrade, battle);
         }
         let actions = survivor.act(command, level, &mut trail, battle.events);
@@ -431,23 +401,63 @@ fn apply_commands(
     trail
 }
 
-/// Credits this tick's pops to their players.
-fn score(survivors: &mut [Survivor], tally: &mut RunTally, battle: &mut Battle) {
-    for kill in std::mem::take(&mut battle.kills) {
-        tally.kills = tally.kills.saturating_add(1);
-        if let Some(survivor) = survivors.iter_mut().find(|survivor| survivor.player.id == kill.by) {
-            let points = survivor.on_kill(battle.rules.enemies[kill.enemy].points, kill.at, battle);
-            tally.score = tally.score.saturating_add(points);
-            tally.best_chain = tally.best_chain.max(survivor.chain);
+/// Each level that the carrots bring gives every player an offer.
+fn gather_carrots(survivors: &mut [Survivor], clock: u32, battle: &mut Battle) {
+    let Battle { rules, level, .. } = *battle;
+    let gatherer = |survivor: &Survivor| Gatherer {
+        id: survivor.player.id,
+        body: survivor.player.cylinder(level),
+        magnet: survivor.upgrades.bonuses(rules).apply(Stat::Magnet, None, rules.magnet),
+        harvest: survivor.upgrades.bonuses(rules).apply(Stat::Harvest, None, 1.0),
+    };
+    let gatherers: Vec<_> = survivors.iter().filter(|it| it.is_alive()).map(gatherer).collect();
+    if battle.field.carrots.advance(&gatherers, clock, &battle.difficulty, &level.collision, battle.events) {
+        for survivor in survivors {
+            survivor.upgrades.owed = survivor.upgrades.owed.saturating_add(1);
+            if survivor.is_alive() {
+                survivor.trigger(Trigger::Level, battle, |cause| cause);
+            }
         }
     }
-    survivors.iter_mut().for_each(|survivor| survivor.take_heals(battle));
+}
+
+/// The enemy's part of a tick, besides the crowd's: attacks strike, elites act, and more arrive.
+fn fight_back(
+    survivors: &mut [Survivor],
+    director: &mut Director,
+    hazards: &mut Hazards,
+    spawner: &mut Spawner,
+) {
+    for arrival in hazards.advance(survivors, spawner.battle) {
+        director.send(arrival, spawner);
+    }
+    let Battle { rules, level, difficulty, .. } = *spawner.battle;
+    for Survivor { player, habits, .. } in survivors.iter_mut() {
+        habits.advance(player, difficulty.scale, level);
+        let (at, follows) = (player.body.position, Some(player.id));
+        if player.is_alive()
+            && !hazards.iter().any(|hazard| hazard.follows == follows)
+            && let Some((attack, strength)) = habits.draw_attack(rules)
+        {
+            hazards.mark(
+                Hazard { attack, from: at, to: at, follows, ..Hazard::default() },
+                strength,
+                spawner.battle.events,
+            );
+        }
+    }
+    let standing: Vec<_> = survivors.iter().filter(|it| it.is_alive()).map(|it| it.player).collect();
+    bosses::advance(&standing, hazards, spawner);
+    director.advance(spawner);
+    if director.clock.is_multiple_of(ticks(0.5)) {
+        call_out(spawner.players, spawner.battle);
+    }
 }
 
 fn call_out(players: &[Vec3], battle: &mut Battle) {
     for &player in players {
-        let calls = |it: &Agent| it.mood == mood::CHARGING && it.health > 0 && battle.def(it).calls;
-        let nearest = battle.crowd.tiles().nearest(player, CALL_RANGE, 1, calls);
+        let calls = |it: &Agent| mood::attacks(it.mood) && it.health > 0 && battle.def(it).calls;
+        let nearest = battle.field.crowd.tiles().nearest(player, CALL_RANGE, 1, calls);
         battle
             .events
             .extend(nearest.iter().map(|it| Event::BunnyCalled { kind: enemy_of(it), at: it.position }));

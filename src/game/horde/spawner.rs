@@ -1,27 +1,34 @@
-//! Chooses where the herd grows, and puts bunnies there. The director decides when.
+//! Chooses where enemies appear, and puts them there. The director and the warrens decide when.
 
-use std::f32::consts::SQRT_2;
+use std::f32::consts::{SQRT_2, TAU};
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::battle::{Battle, enemy_of};
-use crate::game::crowd::{FlowField, mood};
+use crate::game::crowd::mood;
 use crate::game::{Event, Size};
-use crate::geom::{Aabb, Agent};
-use crate::rules::EnemyId;
+use crate::geom::{Agent, Aim};
+use crate::rules::{EnemyId, Formation, Rank};
 
 const PLACE_TRIES: usize = 16;
 /// Finding a place near a player costs about as much as this many births.
 const SEND_COST: usize = 10;
-/// A mod may make the whole herd bosses. The rest are fetched later.
-const MAX_FETCHED: usize = 256;
+// In metres.
+/// A pack has one bunny to each square of this side.
+const PACK_SPACING: f32 = 1.1;
+/// No bunny of a pack or a ring comes up nearer to a player, unless it was sent that near.
+const FAIR_DISTANCE: f32 = 6.0;
+/// A warren is best this far from any other, and from any player.
+const WARREN_SPACING: f32 = 30.0;
+
+/// A node of the ground, and a position in it.
+pub type Place = (u32, Vec3);
 
 pub struct Spawner<'a, 'b> {
     pub battle: &'a mut Battle<'b>,
-    pub flow: &'a FlowField,
     /// The feet of the players who are up. There is at least one.
     pub players: &'a [Vec3],
-    /// Bunnies are sent from within 45 degrees of this heading, or from all round if it is zero.
+    /// Enemies are sent from within 45 degrees of this heading, or from all round if it is zero.
     pub ahead: Vec3,
 }
 
@@ -30,15 +37,20 @@ impl Spawner<'_, '_> {
         self.players.iter().map(|player| (at - player).xz().length()).fold(f32::MAX, f32::min)
     }
 
-    fn may_spawn(&mut self, cost: usize) -> bool {
-        self.battle.budget.spawn(cost, self.battle.crowd)
+    pub fn may_spawn(&mut self, cost: usize) -> bool {
+        self.battle.budget.spawn(cost, &self.battle.field.crowd)
+    }
+
+    /// How many more bunnies the level holds.
+    pub fn room(&self) -> u32 {
+        self.battle.difficulty.capacity.saturating_sub(self.battle.field.crowd.tiles().count)
     }
 
     /// A place at about such a distance from the nearest player. A small level gives the best that it has.
-    fn place_between(&mut self, near: f32, far: f32) -> (u32, Vec3) {
+    fn place_between(&mut self, near: f32, far: f32) -> Place {
         let mut best = (f32::MAX, (0, Vec3::ZERO));
         for _ in 0..PLACE_TRIES {
-            let place = self.battle.ground.random_place(self.battle.random);
+            let place = self.battle.ground.random_place(&mut self.battle.field.random);
             let distance = self.distance_to_players(place.1);
             let error = (4.0 * (near - distance)).max(distance - far);
             best = if error < best.0 { (error, place) } else { best };
@@ -49,26 +61,28 @@ impl Spawner<'_, '_> {
         best.1
     }
 
+    fn place_of_any_player(&mut self) -> Option<Place> {
+        let Battle { field, ground, level, .. } = &mut *self.battle;
+        ground.place_under(ground.foothold(*field.random.pick(self.players)?, level))
+    }
+
     /// A place from which there is a way to a player: the end of a walk of up to `distance` from one.
-    fn place_near_player(&mut self, distance: f32) -> (u32, Vec3) {
-        let player = self.players[self.battle.random.below(self.players.len())];
-        let Some((node, feet)) = self.battle.ground.place_under(player) else {
-            return self.place_between(distance, distance);
-        };
+    pub fn place_near_player(&mut self, distance: f32) -> Place {
         let anywhere = self.place_between(distance, distance);
-        let mut heading = || (self.battle.random.heading() + self.ahead * SQRT_2).xz().normalize();
+        let Some((node, feet)) = self.place_of_any_player() else { return anywhere };
+        let mut heading = || (self.battle.field.random.heading() + self.ahead * SQRT_2).xz().normalize();
         let headings = [(); 4].map(|()| heading());
         let walks = headings.map(|heading| self.battle.ground.walk(node, feet, heading * distance));
-        let error = |place: &(u32, Vec3)| (self.distance_to_players(place.1) - distance).abs();
-        let places = walks.into_iter().chain(self.flow.reaches(anywhere.0).then_some(anywhere));
+        let error = |place: &Place| (self.distance_to_players(place.1) - distance).abs();
+        let places = walks.into_iter().chain(self.battle.field.flow.reaches(anywhere.0).then_some(anywhere));
         places.min_by(|a, b| error(a).total_cmp(&error(b))).unwrap_or(anywhere)
     }
 
     /// Draws an enemy by the shares of the births. One that has yet to appear gives way to the common one.
-    fn random_enemy(&mut self, seconds: f32) -> EnemyId {
+    pub fn random_enemy(&mut self, seconds: f32) -> EnemyId {
         let rules = self.battle.rules;
         let total: f32 = rules.enemies.entries().iter().map(|def| def.share).sum();
-        let mut draw = self.battle.random.between(0.0, 1.0) * total.max(1.0);
+        let mut draw = self.battle.field.random.between(0.0, 1.0) * total.max(1.0);
         let drawn = rules.enemies.iter().find(|(_, def)| {
             draw -= def.share;
             draw < 0.0
@@ -77,31 +91,20 @@ impl Spawner<'_, '_> {
     }
 
     /// Adds grown bunnies that graze, all over the level.
-    pub fn scatter(&mut self, count: u32) {
+    pub fn scatter(&mut self, count: u32, distance: f32) {
         for _ in 0..count {
-            let enemy = self.random_enemy(f32::MAX);
-            let place = self.place_between(self.battle.rules.spawn_distance, f32::MAX);
-            let bunny = self.battle.crowd.newborn(enemy.index, mood::GRAZING, place, self.battle.random);
-            self.battle.crowd.add(Agent { age: u8::MAX, ..bunny });
+            let (enemy, place) = (self.random_enemy(f32::MAX), self.place_between(distance, f32::MAX));
+            let bunny = self.battle.newborn(enemy, mood::GRAZING, place);
+            self.battle.add(Agent { age: u8::MAX, ..bunny });
         }
     }
 
-    /// They burrow up at this distance from a player, as far as the budget allows.
-    pub fn send(&mut self, enemy: EnemyId, count: u32, distance: f32) {
-        for _ in 0..count {
-            if !self.may_spawn(SEND_COST) {
-                return;
-            }
-            self.send_one(enemy, distance);
-        }
-    }
-
-    /// It comes whatever the budget.
-    pub fn send_one(&mut self, enemy: EnemyId, distance: f32) {
-        let (def, place) = (&self.battle.rules.enemies[enemy], self.place_near_player(distance));
-        let bunny = self.battle.attacker(enemy, place);
-        self.battle.crowd.add(bunny);
-        if def.announced {
+    /// With no `enemy`, it is drawn like a birth.
+    fn raise(&mut self, enemy: Option<EnemyId>, mood: u8, place: Place) {
+        let enemy = enemy.unwrap_or_else(|| self.random_enemy(self.battle.difficulty.seconds));
+        let (def, bunny) = (&self.battle.rules.enemies[enemy], self.battle.newborn(enemy, mood, place));
+        self.battle.add(bunny);
+        if def.announced && !def.is_elite() {
             self.battle.events.extend([
                 Event::BunnyBurrowed { size: Size::nearest_to(def.height), at: place.1 },
                 Event::BunnyCalled { kind: enemy, at: place.1 },
@@ -109,77 +112,124 @@ impl Spawner<'_, '_> {
         }
     }
 
-    /// A bunny is born beside a grazer that is being left alone, or in a new warren if there is none there.
-    pub fn give_birth(&mut self, seconds: f32) {
-        if !self.may_spawn(1) {
-            return;
+    /// They burrow up at this distance from a player, as far as the budget allows.
+    pub fn send(&mut self, enemy: Option<EnemyId>, count: u32, formation: Formation, distance: f32) {
+        if let Some(warren) = enemy.filter(|&it| self.battle.rules.enemies[it].rank == Rank::Warren) {
+            return (0..count.min(64))
+                .for_each(|_| self.dig(warren, |spawner| spawner.place_near_player(distance)));
         }
-        let near = self.battle.rules.spawn_distance;
-        let far = 1.5 * near + 0.8 * (self.battle.crowd.tiles().count as f32).sqrt();
-        let (enemy, mut place) = (self.random_enemy(seconds), self.place_between(near, far));
-        let Battle { crowd, ground, random, .. } = &mut *self.battle;
-        let neighbours = crowd.tiles().tiles[crowd.tiles().tile_at(place.1)].as_ref();
-        let parent =
-            neighbours.and_then(|tile| random.pick(&tile.members)).filter(|it| it.mood == mood::GRAZING);
-        if let Some(parent) = parent {
-            place = ground.walk(parent.node, parent.position, random.heading().xz() * 1.5);
+        match formation {
+            Formation::Pack | Formation::Stampede => {
+                let middle = self.place_near_player(distance);
+                self.raise_around(middle, enemy, count, count, mood::CHARGING);
+            }
+            Formation::Ring => self.encircle(enemy, count, distance),
+            Formation::Scattered => {
+                for _ in 0..count {
+                    if !self.may_spawn(SEND_COST) {
+                        return;
+                    }
+                    let place = self.place_near_player(distance);
+                    self.raise(enemy, mood::CHARGING, place);
+                }
+            }
         }
-        crowd.add(crowd.newborn(enemy.index, mood::GRAZING, place, random));
     }
 
-    /// The `count` grazers around one spot charge. If there are too few, the rest burrow up.
-    pub fn stampede(&mut self, count: usize, seconds: f32) {
-        let (rules, ground) = (self.battle.rules, self.battle.ground);
-        let (_, spot) = self.place_near_player(rules.spawn_distance);
-        let near =
-            self.battle.crowd.tiles().near(Aabb::centred(spot, Vec3::splat(0.7 * rules.spawn_distance)));
-        let willing = near.filter(|(_, it)| {
-            it.mood == mood::GRAZING && !self.battle.def(it).passive && self.flow.reaches(it.node)
-        });
-        let mut willing: Vec<_> = willing.map(|(id, it)| (it.position.distance_squared(spot), id)).collect();
-        willing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut ids: Vec<_> = willing.iter().take(count).map(|&(_, id)| id).collect();
-        ids.sort_by_key(|id| (id.tile, id.index));
-        for bunny in self.battle.crowd.take(&ids, ground) {
-            self.battle.crowd.add(Agent { mood: mood::CHARGING, ..bunny });
-        }
-        let room = rules.max_density * ground.area() - self.battle.crowd.tiles().count as f32;
-        let (node, burrow) = self.place_near_player(rules.spawn_distance);
-        let missing = (count - ids.len()).min(room as usize + 1);
-        for _ in 0..missing {
-            if !self.may_spawn(1) {
+    /// Raises `count` in a disc that would hold `pack` of them.
+    pub fn raise_around(
+        &mut self,
+        (node, middle): Place,
+        enemy: Option<EnemyId>,
+        count: u32,
+        pack: u32,
+        mood: u8,
+    ) {
+        let radius = PACK_SPACING * (pack as f32 / std::f32::consts::PI).sqrt();
+        let fair = FAIR_DISTANCE.min(0.5 * self.distance_to_players(middle));
+        for _ in 0..count {
+            if !self.may_spawn(1 + radius as usize / 8) {
                 return;
             }
-            let offset = self.battle.random.in_cube(0.6 * (missing as f32).sqrt()).xz();
-            let enemy = self.random_enemy(seconds);
-            let bunny = self.battle.attacker(enemy, ground.walk(node, burrow, offset));
-            self.battle.crowd.add(bunny);
+            let random = &mut self.battle.field.random;
+            let offset = random.heading().xz() * radius * random.between(0.0, 1.0).sqrt();
+            let place = self.battle.ground.walk(node, middle, offset);
+            if self.distance_to_players(place.1) >= fair {
+                self.raise(enemy, mood, place);
+            }
+        }
+    }
+
+    fn encircle(&mut self, enemy: Option<EnemyId>, count: u32, distance: f32) {
+        let Some((node, feet)) = self.place_of_any_player() else {
+            return self.send(enemy, count, Formation::Pack, distance);
+        };
+        let depth = PACK_SPACING * PACK_SPACING * count as f32 / (TAU * distance);
+        for i in 0..count {
+            if !self.may_spawn(1 + distance as usize / 8) {
+                return;
+            }
+            let radius = distance + self.battle.field.random.between(0.0, depth);
+            let heading = Aim::from_yaw(TAU * i as f32 / count as f32).forward().xz();
+            let place = self.battle.ground.walk(node, feet, heading * radius);
+            // A wall may have stopped the walk beside the player.
+            if distance <= FAIR_DISTANCE || self.distance_to_players(place.1) >= FAIR_DISTANCE {
+                self.raise(enemy, mood::CHARGING, place);
+            }
+        }
+    }
+
+    /// It comes whatever the budget.
+    pub fn send_boss(&mut self, enemy: EnemyId) {
+        let place = self.place_near_player(self.battle.rules.boss_distance);
+        let boss = self.battle.newborn(enemy, mood::CHARGING, place);
+        self.battle.field.elites.add(boss, true, self.battle.rules, self.battle.events);
+    }
+
+    /// Digs a warren at the best of a few places that `propose` gives, or at the level's own free site that is nearest to it.
+    pub fn dig(&mut self, warren: EnemyId, mut propose: impl FnMut(&mut Self) -> Place) {
+        let Battle { rules, ground, level, .. } = *self.battle;
+        let all = self.battle.field.elites.all.iter();
+        let warrens: Vec<_> = all.filter(|it| it.is_warren(rules)).map(|it| it.agent.position).collect();
+        if warrens.len() >= self.battle.difficulty.max_warrens() || !self.may_spawn(8 * SEND_COST) {
+            return;
+        }
+        let gap = |at: Vec3| warrens.iter().map(|other| other.distance(at)).fold(WARREN_SPACING, f32::min);
+        let width = 0.6 * rules.enemies[warren].height + 2.0;
+        let merit = |(node, at): Place| {
+            let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+            let openness: f32 =
+                sides.map(|side| (ground.walk(node, at, side * width).1 - at).xz().length()).iter().sum();
+            gap(at) + 10.0 * openness / width
+        };
+        let mut best = (f32::MIN, (0, Vec3::ZERO));
+        for _ in 0..6 {
+            let place = propose(self);
+            let merit = merit(place) + self.distance_to_players(place.1).min(WARREN_SPACING);
+            best = if merit > best.0 { (merit, place) } else { best };
+        }
+        let sites: Vec<_> = level
+            .warrens
+            .iter()
+            .filter_map(|&site| {
+                ground.place_under(site).or_else(|| ground.place_under(site.with_y(f32::MAX)))
+            })
+            .collect();
+        let free = sites.iter().copied().filter(|site| gap(site.1) > 0.5);
+        let distance = |site: &Place| site.1.distance(best.1.1);
+        let place = if sites.is_empty() {
+            Some(best.1)
+        } else {
+            free.min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        };
+        if let Some(place) = place {
+            self.raise(Some(warren), mood::GRAZING, place);
         }
     }
 
     /// A parent calls, and its young set off from beside it.
     pub fn litter(&mut self, parent: &Agent, young: EnemyId, count: u32) {
         self.battle.events.push(Event::BunnyCalled { kind: enemy_of(parent), at: parent.position });
-        for _ in 0..count {
-            if !self.may_spawn(1) {
-                return;
-            }
-            let step = self.battle.random.heading().xz() * 1.5;
-            let bunny =
-                self.battle.attacker(young, self.battle.ground.walk(parent.node, parent.position, step));
-            self.battle.crowd.add(bunny);
-        }
-    }
-
-    /// One that has no way to the players burrows to where it has, so that a run can be won on any level.
-    pub fn fetch_stranded_bosses(&mut self) {
-        let rules = self.battle.rules;
-        let all = self.battle.crowd.tiles().near(Aabb::centred(Vec3::ZERO, Vec3::splat(1e6)));
-        let stranded = all.filter(|(_, it)| rules.is_boss(enemy_of(it)) && !self.flow.reaches(it.node));
-        let ids: Vec<_> = stranded.map(|(id, _)| id).take(MAX_FETCHED).collect();
-        for boss in self.battle.crowd.take(&ids, self.battle.ground) {
-            let (node, position) = self.place_near_player(rules.spawn_distance);
-            self.battle.crowd.add(Agent { node, position, age: 0, ..boss });
-        }
+        self.raise_around((parent.node, parent.position), Some(young), count, count + 6, mood::CHARGING);
     }
 }

@@ -6,7 +6,7 @@ mod run;
 mod wave;
 
 pub use fight::{FlagView, MatchScore, MatchView, Side};
-pub use run::{Decoy, HordeView, RunTally, SurvivorView};
+pub use run::{Clump, EliteView, Harm, HordeView, Records, RunTally, Stampede, SurvivorView, Zone};
 use serde::{Deserialize, Serialize};
 pub use wave::{Tally, WaveView};
 
@@ -194,9 +194,7 @@ impl ModeView {
     /// How far a game that builds to a climax has come, from 0 to about 1.
     pub fn progress(&self, rules: &Rules) -> Option<f32> {
         let Self::Horde(run) = self else { return None };
-        // The herd grows with the cube of the time. On a level that holds few, the clock leads.
-        let growth = (run.crowd.count as f32 / rules.horde.peak_population).cbrt();
-        Some(growth.max(run.clock as f32 / ticks(rules.horde.length) as f32))
+        Some(run.clock as f32 / ticks(rules.horde.length) as f32)
     }
 }
 

@@ -63,7 +63,15 @@ pub fn events(names: &Names) -> Vec<Event> {
         Spawned { who: 6, at, aim: aim() },
         MatchOver,
         Fired { by: 7, weapon, at },
-        Blasted { at, radius: 3.75 },
+        Blasted { at, radius: 3.75, weapon: None },
+        Upgraded { who: 1, upgrade: Id::new(1) },
+        Gathered { who: 1 },
+        Announced { arrival: Id::new(1) },
+        StampedeCalled { at },
+        Elite { kind: Id::new(1), what: EliteEvent::Grew, at },
+        EliteHit { by: 1, at, is_weak_point: true },
+        Telegraphed { attack: Id::new(1), at },
+        Struck { attack: Id::new(1), at },
         BunnyCalled { kind: id(&names.enemies, "sprinter"), at },
         Rewarded { who: 8 },
         PickedUp { who: 9, kind: id(&names.items, "megahealth"), at },
@@ -89,17 +97,16 @@ pub fn setups() -> Vec<Setup> {
         Bunnyroids { swarm: None },
         Fighters(MatchRules::DEFAULT),
         Explore,
-        Horde { population: None },
-        Horde { population: Some(0) },
-        Horde { population: Some(Mode::MAX_CROWD) },
+        Horde(RunOptions { population: None, ..RunOptions::DEFAULT }),
+        Horde(RunOptions { population: Some(0), ..RunOptions::DEFAULT }),
+        Horde(RunOptions { population: Some(Mode::MAX_CROWD), ..RunOptions::DEFAULT }),
     ];
     modes.extend(match_kinds().into_iter().map(|kind| Mode::Fighters(match_rules(kind))));
     modes.into_iter().map(|mode| Setup { mode, seed: u64::MAX }).collect()
 }
 
 pub fn changes() -> Vec<Change> {
-    let mut changes =
-        every_variant![Change: Joined(1), Left(2), SwitchedTeam(3), Intermission(MatchRules::DEFAULT, 0)];
+    let mut changes = every_variant![Change: Joined(1), Left(2), SwitchedTeam(3), Equipped(4, Loadout::default()), Intermission(MatchRules::DEFAULT, 0)];
     changes.extend(match_kinds().into_iter().map(|kind| Change::Intermission(match_rules(kind), 480)));
     changes
 }
@@ -162,7 +169,8 @@ fn projectiles(names: &Names) -> Vec<Projectile> {
         blast_radius: 3.75,
         generation: 2,
         // What it does to a target is for the rules alone.
-        hit: Hit { by: 6, damage: 0, chains: 0, knockback: 0.0 },
+        hit: Hit { by: 6, weapon: None, damage: 0.0, chains: 0, knockback: 0.0 },
+        age: 0,
         pierces: 0,
         ricochets: 0,
         fragments: 0,
@@ -211,13 +219,24 @@ fn run(names: &Names) -> HordeView {
         let offer = ["snack", "ricochet", "thorns"].map(|name| id(&names.upgrades, name));
         (upgrades.offer, upgrades.owed) =
             (if player.team.is_some() { offer.to_vec() } else { Vec::new() }, 255);
-        SurvivorView { id: player.id, upgrades, kills: u32::MAX, chain: 2, revive_ticks: 3 }
+        SurvivorView {
+            id: player.id,
+            upgrades,
+            kills: u32::MAX,
+            chain: 2,
+            revive_ticks: 3,
+            records: Records::default(),
+        }
     };
     // What a decoy's blast does is for the rules alone.
-    let decoy = Decoy { blast: Blast { at: THERE, radius: 4.5, hit: Hit::default() }, ticks_left: 90 };
+    let decoy = Zone {
+        kind: crate::rules::ZoneKind::Decoy,
+        blast: Blast { at: THERE, radius: 4.5, hit: Hit::default() },
+        ticks_left: 90,
+    };
     HordeView {
         survivors: player_views(names).iter().map(survivor).collect(),
-        decoys: vec![decoy; 2],
+        zones: vec![decoy; 2],
         clock: 36_000,
         // The chart of the herd's size is not stored.
         tally: RunTally {
@@ -226,10 +245,11 @@ fn run(names: &Names) -> HordeView {
             peak_bunnies: 3,
             best_chain: 4,
             populations: Arc::default(),
+            ..RunTally::default()
         },
         // The crowd's members, and with them its bosses, come from a sample.
         crowd: CrowdTiles { count: Mode::MAX_CROWD, ..CrowdTiles::default() },
-        bosses: Vec::new(),
+        ..HordeView::default()
     }
 }
 

@@ -15,15 +15,13 @@ use super::widgets::{
 use crate::game::crowd::mood;
 use crate::game::{HordeView, Outcome, SurvivorView, TICK_RATE, Upgrades, ticks};
 use crate::geom::Agent;
-use crate::rules::{Action, Asset, EnemyId, EnemyModel, HordeRules, Trigger};
+use crate::rules::HordeRules;
 use crate::scene::Camera;
 use crate::view::ViewContext;
 
 /// Chargers within this many metres are pointed out when they are off screen.
 const ALARM_DISTANCE: f32 = 14.0;
 const MAX_THREATS: usize = 16;
-/// The boss's bar counts this many generations of what it splits into. A mod's may have no end.
-const MAX_BOSS_GENERATIONS: usize = 4;
 /// In points.
 const UPGRADE_LIST_WIDTH: f32 = 560.0;
 
@@ -59,7 +57,7 @@ pub fn paint(
             BLUE,
         );
     }
-    threats(painter, view, rules, camera);
+    threats(painter, view, camera);
     damage_indicators(painter, &player, context, camera, recent_events);
     health_panel(painter, &player, context);
     multiplier(painter, me.chain, rules);
@@ -75,23 +73,6 @@ fn revival(survivor: &SurvivorView, rules: &HordeRules) -> f32 {
     survivor.revive_ticks as f32 / ticks(rules.revive_time) as f32
 }
 
-/// By kind of enemy: the health of the bosses that it has yet to split into.
-fn unborn_health(rules: &HordeRules) -> Vec<f32> {
-    let mut unborn = vec![0.0; rules.enemies.entries().len()];
-    for _ in 0..MAX_BOSS_GENERATIONS {
-        let of_parent = rules.enemies.entries().iter().map(|parent| {
-            let spawns = parent.effects_on(Trigger::Pop).filter(|effect| effect.action == Action::Spawn);
-            let litters = spawns.map(|effect| (effect.enemy.unwrap_or(rules.common_enemy), effect.count));
-            let health =
-                |child: EnemyId| f32::from(rules.enemies[child].health) + unborn[usize::from(child.index)];
-            let bosses = litters.filter(|&(child, _)| rules.is_boss(child));
-            bosses.map(|(child, count)| f32::from(count) * health(child)).sum()
-        });
-        unborn = of_parent.collect();
-    }
-    unborn
-}
-
 /// The time to outlast, and then the health of the boss with all that it has yet to split into.
 fn goal(painter: &Painter, view: &HordeView, rules: &HordeRules) {
     let left = ticks(rules.length).saturating_sub(view.clock);
@@ -104,14 +85,9 @@ fn goal(painter: &Painter, view: &HordeView, rules: &HordeRules) {
             Color32::WHITE,
         );
     }
-    let (unborn, boss) = (unborn_health(rules), &rules.enemies[rules.boss]);
-    let total = |kind: u8, health: u8| f32::from(health) + unborn.get(usize::from(kind)).unwrap_or(&0.0);
-    let health: f32 = view.bosses.iter().map(|it| total(it.kind, it.health)).sum();
-    let full = total(rules.boss.index, boss.health);
+    let health = view.elites.iter().filter(|it| it.is_boss).map(|it| it.health).sum();
     let at = painter.clip_rect().center_top() + vec2(0.0, MARGIN);
-    let task = if boss.model == Asset::BuiltIn(EnemyModel::King) { "POP THE KING" } else { "POP THE BOSS" };
-    backed_label(painter, at, Align2::CENTER_TOP, task, 18.0, GOLD);
-    bar(painter, Rect::from_center_size(at + vec2(0.0, 36.0), vec2(300.0, 12.0)), health / full, DANGER);
+    bar(painter, Rect::from_center_size(at + vec2(0.0, 36.0), vec2(300.0, 12.0)), health, DANGER);
 }
 
 fn multiplier(painter: &Painter, pops: u32, rules: &HordeRules) {
@@ -180,15 +156,15 @@ fn team(painter: &Painter, view: &HordeView, context: &ViewContext, camera: &Cam
     }
 }
 
-fn threats(painter: &Painter, view: &HordeView, rules: &HordeRules, camera: &Camera) {
+fn threats(painter: &Painter, view: &HordeView, camera: &Camera) {
     let is_charging = |bunny: &Agent| bunny.mood == mood::CHARGING && bunny.health > 0;
     let near = view.crowd.nearest(camera.eye, ALARM_DISTANCE, MAX_THREATS, is_charging);
     let radii = painter.clip_rect().size() * vec2(0.24, 0.3);
-    for bunny in near.into_iter().rev().chain(&view.bosses) {
+    for bunny in near.into_iter().rev() {
         let at = view.crowd.centre_of(bunny);
         if project_to_screen(painter, camera, at).is_none() {
             let alarm = (1.0 - at.distance(camera.eye) / ALARM_DISTANCE).max(0.0);
-            let size = if rules.is_boss(EnemyId::new(bunny.kind)) { 30.0 } else { 8.0 + 16.0 * alarm };
+            let size = 8.0 + 16.0 * alarm;
             direction_arrow(painter, camera, at, radii, size, GOLD.lerp_to_gamma(DANGER, alarm));
         }
     }

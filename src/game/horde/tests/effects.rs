@@ -15,17 +15,13 @@ fn an_enemys_pop_can_do_each_thing() {
         run.add("x", AHEAD);
         run.add("small", AHEAD + Vec3::X * 3.0);
         run.shoot("ball", BODY, 0.4);
-        (
-            run.game.tally.kills,
-            run.count("armoured"),
-            run.game.explosives.decoys.len(),
-            run.me().player.health,
-        )
+        (run.game.tally.kills, run.count("armoured"), run.game.field.zones.len(), run.me().player.health)
     };
     assert_eq!(popped("action = 'blast', radius = 4"), (2, 0, 0, 10.0));
     assert_eq!(popped("action = 'blast', radius = 4, chance = 0"), (1, 0, 0, 10.0));
     assert_eq!(popped("action = 'spawn', enemy = 'armoured', count = 5"), (1, 5, 0, 10.0));
     assert_eq!(popped("action = 'decoy'"), (1, 0, 1, 10.0));
+    assert_eq!(popped("action = 'fire', radius = 4"), (1, 0, 1, 10.0));
     assert_eq!(popped("action = 'heal', health = 7"), (1, 0, 0, 17.0));
 }
 
@@ -52,10 +48,13 @@ fn the_schedule_sends_on_time_and_up_to_its_limit() {
 
 #[test]
 fn any_enemy_can_be_the_boss() {
-    let mut run = TestRun::modded("[horde]\nlength = 10\nboss = 'breeder'");
+    let mut run = TestRun::modded("[horde]\nlength = 10\nbosses = ['breeder']");
     run.game.director.clock = ticks(10.0) - 1;
     run.run(0.5, idle());
-    assert_eq!((run.game.bosses(run.rules()).count(), run.game.outcome), (1, Outcome::Playing));
+    assert_eq!(
+        (run.game.field.elites.has_boss(), run.count("breeder"), run.game.outcome),
+        (true, 1, Outcome::Playing)
+    );
 }
 
 #[test]
@@ -68,28 +67,25 @@ fn a_reload_keeps_everything_by_its_name() {
     let mut run = TestRun::modded(&(entries("gone") + &entries("kept"))).taking("gone").taking("kept");
     ["gone", "kept", "kept"].into_iter().for_each(|kind| run.add(kind, Vec3::X * 50.0));
     run.shoot("kept", Vec3::new(0.0, 9.0, -30.0), 0.1);
-    let before =
-        std::mem::replace(&mut run.loaded, load_modded("world flat size=300\nf 0 0 0", &entries("kept")));
+    let before = std::mem::replace(&mut run.loaded, load_quiet(FIELD, &entries("kept")));
     run.game.reload(&run.loaded, &before.level.rules);
 
     let (rules, survivor) = (run.rules(), &run.game.survivors[0]);
     assert_eq!((run.count("kept"), run.count("small")), (2, 1));
     assert!(survivor.upgrades.taken().map(|(id, _)| rules.upgrades.name_of(id)).eq(["kept"]));
-    assert!(
-        run.game.shots.projectiles.iter().map(|it| rules.weapons.name_of(it.weapon)).eq(["rocket", "kept"])
-    );
+    assert!(run.game.shots.projectiles.iter().map(|it| rules.weapons.name_of(it.weapon)).eq(["kept"]));
     assert!(survivor.player.inventory.slot(weapon_named(&rules.weapons, "kept")).cooldown > 0);
-    assert_eq!(survivor.player.inventory.used_slots().count(), 5);
+    assert_eq!(survivor.player.inventory.used_slots().count(), 3);
 }
 
 #[test]
 fn a_reload_that_shortens_the_run_brings_the_boss() {
     let mut run = TestRun::new();
     run.game.director.clock = ticks(60.0);
-    run.loaded = load_modded("world flat size=300\nf 0 0 0", "horde.length = 30");
+    run.loaded = load_quiet(FIELD, "horde.length = 30");
     run.game.reload(&run.loaded, rules());
     run.run(0.1, idle());
-    assert_eq!((run.count("boss"), run.game.outcome), (1, Outcome::Playing));
+    assert_eq!((run.game.field.elites.has_boss(), run.game.outcome), (true, Outcome::Playing));
 }
 
 #[test]
@@ -109,7 +105,13 @@ fn an_enemy_with_no_bite_is_harmless() {
 
 #[test]
 fn the_last_upgrades_are_offered_though_there_are_not_three() {
-    let closed = rules().horde.upgrades.names()[2..].iter().map(|name| format!("{name}.levels = 0\n"));
+    let closed = rules()
+        .horde
+        .upgrades
+        .names()
+        .iter()
+        .filter(|name| !["rail", "snack"].contains(&name.as_str()))
+        .map(|name| format!("{name}.levels = 0\n"));
     let mut run = TestRun::modded(&format!("[horde.upgrades]\n{}", closed.collect::<String>()));
     run.me().upgrades.owed = 1;
     run.run(0.1, idle().pressing(Buttons::CHOICES[2], true));

@@ -14,6 +14,8 @@ fn trace() -> (String, Horde) {
     // The tracer finds all the variants only of an enum that it is given.
     tracer.trace_simple_type::<Outcome>().unwrap();
     tracer.trace_simple_type::<Fuse>().unwrap();
+    tracer.trace_simple_type::<Harm>().unwrap();
+    tracer.trace_simple_type::<crate::rules::ZoneKind>().unwrap();
     // An agent is saved and hashed as its bytes. It is `repr(C)` with no padding, so its fields give their layout.
     tracer.trace_simple_type::<Agent>().unwrap();
     let (_, mut samples) = tracer.trace_simple_type::<Horde>().unwrap();
@@ -28,9 +30,9 @@ fn the_handshake_has_the_fingerprint_of_the_saved_and_hashed_state() {
 
     // The code that joins the parts has no type to trace, so what it makes of one fixed state counts too.
     let loaded = load_level(FLOOR);
-    horde.crowd = Crowd::new(loaded.ground(), Vec::new());
+    horde.field.crowd = Crowd::new(loaded.ground(), Vec::new());
     for seed in [1, 2] {
-        horde.crowd.add(Agent { position: Vec3::new(1.0, 2.0, 3.0), seed, ..Agent::default() });
+        horde.field.crowd.add(Agent { position: Vec3::new(1.0, 2.0, 3.0), seed, ..Agent::default() });
     }
     let game = Game { loaded, mode: Box::new(horde), tick: 7 };
     let parts = [types.into_bytes(), game.save().unwrap(), game.state_hash().to_le_bytes().into()];

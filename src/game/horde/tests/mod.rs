@@ -1,7 +1,11 @@
 //! Horde, by scripted input and by bots.
 
 mod balance;
+mod builds;
+mod cheap_ways;
 mod effects;
+mod elites;
+mod herd;
 mod layout;
 mod players;
 mod state;
@@ -10,10 +14,27 @@ mod weapons;
 
 use super::*;
 use crate::game::combat::Hit;
+use crate::game::crowd::Crowd;
 use crate::game::testing::*;
+use crate::game::{EliteEvent, Harm, Random};
 use crate::geom::Aim;
+use crate::rules::HordeRules;
 
-/// A run on open ground with no bunnies yet, and a player at the origin who has every weapon.
+const FIELD: &str = "world flat size=400\nf 0 0 0";
+
+/// The level, with nothing on its schedule and then with these rules.
+fn load_quiet(level: &str, modded: &str) -> Arc<LoadedLevel> {
+    let quiet: String = rules()
+        .horde
+        .schedule
+        .names()
+        .iter()
+        .map(|name| format!("horde.schedule.{name}.at = false\n"))
+        .collect();
+    load_with_mods(level, &[&quiet, modded])
+}
+
+/// A run on open ground with no bunnies and no schedule, and a player at the origin.
 struct TestRun {
     game: Horde,
     loaded: Arc<LoadedLevel>,
@@ -22,23 +43,24 @@ struct TestRun {
 
 impl TestRun {
     fn new() -> Self {
-        Self::on("world flat size=300\nf 0 0 0")
+        Self::modded("")
     }
 
     fn on(level: &str) -> Self {
-        Self::in_level(load_level(level))
+        Self::in_level(load_quiet(level, ""))
     }
 
     fn modded(rules: &str) -> Self {
-        Self::in_level(load_modded("world flat size=300\nf 0 0 0", rules))
+        Self::in_level(load_quiet(FIELD, rules))
     }
 
     fn in_level(loaded: Arc<LoadedLevel>) -> Self {
-        let rules = &loaded.level.rules.horde;
-        let (crowd, unlocked) =
-            (Crowd::new(loaded.ground(), kinds(rules)), rules.weapons.iter().map(|(id, _)| id).collect());
-        let mut game = Horde { crowd, unlocked, ..Horde::new(&loaded, 0, 1) };
-        game.join(0, &loaded);
+        Self::starting(loaded, RunOptions::DEFAULT, 1)
+    }
+
+    fn starting(loaded: Arc<LoadedLevel>, options: RunOptions, seed: u64) -> Self {
+        let mut game = Horde::new(&loaded, options, seed);
+        game.join(0, Loadout::default(), &loaded);
         Self { game, loaded, events: Vec::new() }
     }
 
@@ -62,13 +84,15 @@ impl TestRun {
 
     fn add(&mut self, kind: &str, at: Vec3) {
         let place = self.loaded.ground().place_under(at).unwrap();
-        let bunny = self.game.crowd.newborn(
-            self.rules().enemies.id_of(kind).unwrap().index,
-            mood::GRAZING,
-            place,
-            &mut self.game.random,
-        );
-        self.game.crowd.add(Agent { age: u8::MAX, ..bunny });
+        let (rules, field) = (&self.loaded.level.rules.horde, &mut self.game.field);
+        let kind = rules.enemies.id_of(kind).unwrap();
+        let newborn = field.crowd.newborn(kind.index, mood::GRAZING, place, &mut field.random);
+        let bunny = Agent { age: u8::MAX, tick: field.crowd.tiles().tick as u16, ..newborn };
+        if rules.enemies[kind].is_elite() {
+            field.elites.add(bunny, false, rules, &mut self.events);
+        } else {
+            field.crowd.add(bunny);
+        }
     }
 
     /// A square of small bunnies a metre apart, `2 * reach + 1` to a side.
@@ -84,21 +108,35 @@ impl TestRun {
         }
     }
 
+    /// Leaves the player with this weapon alone.
+    fn hold(&mut self, weapon: &str) {
+        let weapon = weapon_named(&self.rules().weapons, weapon);
+        let inventory = &mut self.me().player.inventory;
+        inventory.slots.iter_mut().for_each(|slot| slot.is_unlocked = false);
+        inventory.slot_mut(weapon).is_unlocked = true;
+    }
+
     /// Fires once at a point, and returns how many were popped within a few seconds.
     fn shoot(&mut self, weapon: &str, at: Vec3, seconds: f32) -> u32 {
         let (before, aiming) = (self.game.tally.kills, Command::aiming(Aim::along(at - Vec3::Y * 1.5)));
-        let weapons = &self.rules().weapons;
-        self.run(0.0, aiming.pressing(Buttons::of(weapons[weapon_named(weapons, weapon)].button), true));
+        self.hold(weapon);
+        self.run(0.0, aiming.pressing(Buttons::FIRE, true));
         self.run(seconds, aiming);
         self.game.tally.kills - before
     }
 
+    /// Sets off a blast of the player's, in the next tick.
+    fn blast(&mut self, at: Vec3, radius: f32, damage: f32) {
+        self.game.field.blasts.push_back(Blast { at, radius, hit: Hit { damage, ..Hit::default() } });
+    }
+
     fn count(&self, kind: &str) -> usize {
-        self.game
-            .crowd
-            .tiles()
-            .members()
-            .filter(|bunny| self.rules().enemies.name_of(enemy_of(bunny)) == kind)
-            .count()
+        let field = &self.game.field;
+        let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
+        all.filter(|bunny| self.rules().enemies.name_of(enemy_of(bunny)) == kind).count()
+    }
+
+    fn saw(&self, is_it: impl Fn(&Event) -> bool) -> bool {
+        self.events.iter().any(is_it)
     }
 }

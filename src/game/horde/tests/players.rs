@@ -12,15 +12,15 @@ fn bitten(mut run: TestRun) -> TestRun {
 #[test]
 fn a_bite_hurts_shoves_and_breaks_the_chain() {
     let mut run = bitten(TestRun::new());
-    assert_eq!((run.me().player.health, run.me().chain), (98.0, 0));
+    assert_eq!((run.me().player.health, run.me().chain), (97.0, 0));
     assert!(run.me().player.body.position.x < -0.2);
-    assert_eq!(bitten(TestRun::with("cool_head")).me().chain, 25);
+    assert_eq!(bitten(TestRun::with("cool_head")).me().chain, 40);
     assert_eq!(bitten(TestRun::with("thorns")).game.tally.kills, 1);
 }
 
 #[test]
 fn bites_grow_to_their_full_damage_and_no_further() {
-    for (seconds, health) in [(1.0, 98.0), (91.0, 96.0), (181.0, 94.0), (400.0, 94.0)] {
+    for (seconds, health) in [(1.0, 97.0), (91.0, 95.0), (181.0, 94.0), (400.0, 94.0)] {
         let mut run = TestRun::new();
         run.game.director.clock = ticks(seconds);
         assert_eq!(bitten(run).me().player.health, health, "{seconds}");
@@ -32,8 +32,8 @@ fn a_chain_multiplies_the_score() {
     let mut run = TestRun::new();
     run.add_square(Vec3::X * 40.0, 2);
     (0..5).for_each(|_| run.add("small", Vec3::X * 40.0));
-    let hit = Hit { damage: 1, ..Hit::default() };
-    run.game.explosives.blasts.push_back(Blast { at: Vec3::new(40.0, 1.0, 0.0), radius: 9.0, hit });
+    let hit = Hit { damage: 1.0, ..Hit::default() };
+    run.game.field.blasts.push_back(Blast { at: Vec3::new(40.0, 1.0, 0.0), radius: 9.0, hit });
     run.run(0.0, idle());
     assert_eq!(run.game.tally.score, 10 * (9 + 2 * 20 + 3));
 }
@@ -53,7 +53,7 @@ fn an_offer_waits_and_a_held_button_takes_only_one() {
 #[test]
 fn a_friend_who_stands_by_revives_and_the_run_is_lost_only_when_all_are_down() {
     let mut run = TestRun::new();
-    run.game.join(1, &run.loaded);
+    run.game.join(1, Loadout::default(), &run.loaded);
     run.me().player.health = 0.0;
     run.run(rules().horde.revive_time + 0.1, idle());
     assert_eq!((run.me().player.health, run.game.outcome), (50.0, Outcome::Playing));
@@ -69,8 +69,8 @@ fn a_friend_who_stands_by_revives_and_the_run_is_lost_only_when_all_are_down() {
 #[test]
 fn a_late_joiner_comes_beside_a_friend_with_the_offers_that_they_missed() {
     let mut run = TestRun::new();
-    (run.game.director.clock, run.me().player.body.position) = (ticks(120.0), Vec3::X * 70.0);
-    run.game.join(5, &run.loaded);
+    (run.game.field.carrots.level, run.me().player.body.position) = (4, Vec3::X * 70.0);
+    run.game.join(5, Loadout::default(), &run.loaded);
     let joiner = &run.game.survivors[1];
     assert!(
         joiner.player.body.position.distance(Vec3::X * 70.0) < 6.0 && joiner.upgrades.owed == 4,
@@ -81,9 +81,7 @@ fn a_late_joiner_comes_beside_a_friend_with_the_offers_that_they_missed() {
 #[test]
 fn something_charges_from_the_first_second_on_every_built_in_level() {
     for name in crate::level::built_in_levels() {
-        let loaded = load_built_in(name);
-        let mut run = TestRun { game: Horde::new(&loaded, 0, 3), loaded, events: Vec::new() };
-        run.game.join(0, &run.loaded);
+        let mut run = TestRun::starting(load_built_in(name), RunOptions::DEFAULT, 3);
         let mut seconds = 0;
         while run.game.outcome == Outcome::Playing {
             run.run(1.0, idle());
@@ -99,8 +97,12 @@ fn every_pad_of_the_downs_lands_its_rider_where_it_says() {
     let loaded = load_built_in("downs");
     assert!(loaded.level.triggers.pads.len() > 5);
     for pad in &loaded.level.triggers.pads {
-        let mut rider =
-            Survivor::new(0, Start { position: pad.from + Vec3::Y * 0.3, ..Start::default() }, &loaded.level);
+        let mut rider = Survivor::new(
+            0,
+            Loadout::default(),
+            Start { position: pad.from + Vec3::Y * 0.3, ..Start::default() },
+            &loaded.level,
+        );
         for _ in 0..ticks(6.0) {
             rider.act(idle(), &loaded.level, &mut Trail::default(), &mut Vec::new());
         }

@@ -5,7 +5,7 @@ use crate::game::bots::{Bot, Skill};
 use crate::game::{Game, Mode, Setup};
 
 fn game(level: &str, population: u32) -> Game {
-    let setup = Setup { mode: Mode::Horde { population: Some(population) }, seed: 4 };
+    let setup = Setup { mode: Mode::HORDE.with_crowd_size(Some(population)), seed: 4 };
     let mut game = Game::new(setup, load_built_in(level), || unreachable!());
     (0..3).for_each(|id| game.join(id));
     game

@@ -12,7 +12,7 @@ fn walled(x: f32, thickness: f32) -> TestRun {
 
 #[test]
 fn no_bunny_bites_through_a_wall() {
-    for (kind, thickness) in [("small", 0.02), ("large", 1.0), ("boss", 2.0)] {
+    for (kind, thickness) in [("small", 0.02), ("large", 1.0), ("giant", 2.0)] {
         let is_bitten = |mut run: TestRun| {
             run.me().player.body.position.x = 0.2;
             run.add(kind, Vec3::X * (0.7 + thickness));
@@ -41,7 +41,7 @@ fn a_player_who_hugs_a_thin_wall_is_bitten_from_their_own_side() {
     let foothold = run.loaded.ground().foothold(Vec3::X * 0.1, &run.loaded.level);
     assert!(run.loaded.ground().place_under(foothold).unwrap().1.x < 0.36);
     run.add("small", Vec3::X * 3.0);
-    run.game.crowd.set_mood(mood::CHARGING);
+    run.game.field.crowd.change_all_moods(|_| mood::CHARGING);
     run.run(6.0, idle());
     assert!(run.events.iter().any(|it| matches!(it, Event::Hurt { .. })));
 }
@@ -49,16 +49,18 @@ fn a_player_who_hugs_a_thin_wall_is_bitten_from_their_own_side() {
 #[test]
 fn a_blast_or_a_wide_beam_spares_the_bunnies_behind_a_wall() {
     const WIDE_BEAM: &str = "[horde.weapons.rail]\nradius = 3\nrange = 2";
-    let blast = Blast { at: Vec3::new(3.0, 0.5, 0.0), radius: 3.0, hit: Hit { damage: 9, ..Hit::default() } };
+    let blast =
+        Blast { at: Vec3::new(3.0, 0.5, 0.0), radius: 3.0, hit: Hit { damage: 9.0, ..Hit::default() } };
     for is_beam in [false, true] {
         let kills = |wall: &str| {
-            let mut run = TestRun::in_level(load_modded(&format!("{YARD}f 9 0 0\n{wall}"), WIDE_BEAM));
+            let mut run = TestRun::in_level(load_quiet(&format!("{YARD}f 9 0 0\n{wall}"), WIDE_BEAM));
             [2.0, 5.0].into_iter().for_each(|x| run.add("small", Vec3::X * x));
             if is_beam {
+                run.hold("rail");
                 run.me().player.body.position = Vec3::new(3.0, 0.0, 2.0);
                 run.run(0.0, idle().pressing(Buttons::RAIL, true));
             } else {
-                run.game.explosives.blasts.push_back(blast);
+                run.game.field.blasts.push_back(blast);
             }
             run.run(0.0, idle());
             run.game.tally.kills
@@ -92,7 +94,7 @@ fn a_ricochet_goes_for_the_nearest_bunny_in_sight() {
 #[test]
 fn no_friend_revives_through_a_wall() {
     for (mut run, is_revived) in [(TestRun::on(YARD), true), (walled(1.0, 0.1), false)] {
-        run.game.join(1, &run.loaded);
+        run.game.join(1, Loadout::default(), &run.loaded);
         (run.me().player.health, run.game.survivors[1].player.body.position) = (0.0, Vec3::X * 2.0);
         run.run(rules().horde.revive_time + 0.1, idle());
         assert_eq!(run.me().is_alive(), is_revived);

@@ -5,28 +5,70 @@ use super::*;
 const AHEAD: Vec3 = Vec3::new(0.0, 0.0, -14.0);
 const BODY: Vec3 = Vec3::new(0.0, 0.6, -14.0);
 
-/// How many one shot pops, of a square of 625 that begins 14 m ahead.
-fn pops(mut run: TestRun, weapon: &str) -> u32 {
-    run.add_square(AHEAD + Vec3::new(0.35, 0.0, -12.0), 12);
-    run.shoot(weapon, BODY + Vec3::NEG_Z * 4.0, if weapon == "grenade" { 3.2 } else { 0.8 })
+/// How many three seconds of fire pop, in a field that begins 6 m ahead and stands still.
+fn pops(weapon: &str, upgrades: &[&str]) -> u32 {
+    let run = TestRun::modded(
+        "horde.stampede_speed = 0.1\nhorde.enemies.small.speed = 0.1\nhorde.enemies.small.carrots = 0",
+    );
+    let mut run = upgrades.iter().fold(run, |run, upgrade| run.taking(upgrade));
+    run.add_square(Vec3::new(0.35, 0.0, -41.0), 35);
+    run.hold(weapon);
+    for step in 0..30_u8 {
+        let aim = Aim::along(Vec3::new(f32::from(step) - 15.0, -0.9, -20.0));
+        run.run(0.1, Command::aiming(aim).pressing(Buttons::FIRE, true));
+    }
+    run.run(3.0, idle());
+    run.game.tally.kills
 }
 
 #[test]
-fn each_weapon_pops_its_share_and_each_upgrade_of_it_pops_more() {
-    let weapons: [(_, _, &[_]); 4] = [
-        ("ball", 1..2, &["piercing", "ricochet", "scatter"]),
-        ("rocket", 40..120, &["wider_blast", "twin_rockets"]),
-        ("rail", 20..90, &["wide_rail", "chain_pops"]),
-        ("grenade", 120..500, &["wider_blast", "big_litter"]),
-    ];
-    for (weapon, expected, upgrades) in weapons {
-        let plain = pops(TestRun::new(), weapon);
-        assert!(expected.contains(&plain), "{weapon:?} pops {plain}");
-        for &upgrade in upgrades {
-            let more = pops(TestRun::with(upgrade), weapon);
-            assert!(more > plain, "{upgrade:?} pops {more}, against {plain}");
-        }
+fn each_upgrade_of_a_weapon_pops_more_and_its_evolution_far_more() {
+    let horde = &rules().horde;
+    for (id, def) in horde.upgrades.iter().filter(|(_, def)| def.needs.is_some()) {
+        let (upgrade, weapon) = (horde.upgrades.name_of(id), horde.weapons.name_of(def.needs.unwrap()));
+        let plain = pops(weapon, &[]);
+        let (more, least) = match def.gives {
+            Some(evolved) => (pops(horde.weapons.name_of(evolved), &[upgrade]), plain * 3 / 2),
+            // It is for armour, and has a test of its own.
+            None if upgrade == "heavy_ball" => continue,
+            None => (pops(weapon, &[upgrade]), plain),
+        };
+        assert!(plain > 20 && more > least, "{upgrade} pops {more}, against {plain}");
     }
+}
+
+#[test]
+fn an_evolution_keeps_the_upgrades_of_its_weapon() {
+    assert!(pops("hailstorm", &["hailstorm", "scatter"]) > pops("hailstorm", &["hailstorm"]));
+}
+
+#[test]
+fn the_fire_button_fires_every_weapon_and_another_button_only_its_own() {
+    let fired = |button| {
+        let mut run = TestRun::new();
+        run.run(0.0, idle().pressing(button, true));
+        Vec::from_iter(
+            run.game.shots.projectiles.iter().map(|it| run.rules().weapons.name_of(it.weapon).to_owned()),
+        )
+    };
+    assert_eq!(fired(Buttons::FIRE), ["ball", "rocket"]);
+    assert_eq!(fired(Buttons::ROCKET), ["rocket"]);
+    assert!(fired(Buttons::RAIL).is_empty());
+}
+
+#[test]
+fn a_boomerang_comes_back_and_a_bowling_ball_rolls_over_hills() {
+    let mut run = TestRun::new();
+    run.shoot("boomerang", Vec3::new(0.0, 1.5, -9.0), 0.9);
+    let far = run.game.shots.projectiles[0].position.z;
+    run.run(0.85, idle());
+    assert!(far < -25.0 && run.game.shots.projectiles[0].position.z > -3.0, "{far}");
+
+    let mut run = TestRun::on("world hills size=300 height=8\nf 0 0 0");
+    run.shoot("bowler", BODY, 2.5);
+    let ball = run.game.shots.projectiles[0].position;
+    let floor = run.loaded.ground().place_under(ball).unwrap().1;
+    assert!(ball.z < -45.0 && (ball.y - floor.y).abs() < 1.5, "{ball} {floor}");
 }
 
 #[test]
@@ -35,7 +77,9 @@ fn a_rocket_throws_bunnies_into_the_air_and_they_pop_as_they_land() {
     run.add_square(AHEAD + Vec3::NEG_Z * 6.0, 6);
     let kills = run.shoot("rocket", BODY, 0.8) as usize;
     let dead = |run: &TestRun| {
-        Vec::from_iter(run.game.crowd.tiles().members().filter(|it| it.health == 0).map(|it| it.position.y))
+        Vec::from_iter(
+            run.game.field.crowd.tiles().members().filter(|it| it.health == 0).map(|it| it.position.y),
+        )
     };
     assert!(
         dead(&run).len() > kills / 2 && dead(&run).iter().all(|&height| height > 1.0),
@@ -50,7 +94,7 @@ fn a_rocket_throws_bunnies_into_the_air_and_they_pop_as_they_land() {
 fn armour_stops_a_ball_unless_it_is_heavy_and_a_burster_takes_its_neighbours() {
     for (mut run, shots) in [(TestRun::new(), 7), (TestRun::with("heavy_ball"), 4)] {
         run.add("armoured", AHEAD);
-        let kills: Vec<_> = (0..shots).map(|_| run.shoot("ball", BODY, 0.15)).collect();
+        let kills: Vec<_> = (0..shots).map(|_| run.shoot("ball", BODY, 0.17)).collect();
         run.run(0.3, idle());
         assert!(kills[..shots - 1].iter().all(|&kills| kills == 0) && run.game.tally.kills == 1, "{kills:?}");
     }
@@ -61,29 +105,12 @@ fn armour_stops_a_ball_unless_it_is_heavy_and_a_burster_takes_its_neighbours() {
 }
 
 #[test]
-fn the_boss_comes_on_time_splits_all_the_way_down_and_ends_the_run() {
-    let mut run = TestRun::new();
-    run.game.director.clock = ticks(rules().horde.length) - 1;
-    run.run(0.0, idle());
-    for (kind, count) in [("boss", 1), ("giant", 3)] {
-        assert_eq!((run.count(kind), run.game.outcome), (count, Outcome::Playing));
-        let (hit, enemies) = (Hit { damage: 255, ..Hit::default() }, &rules().horde.enemies);
-        let at = run.game.bosses(&rules().horde).next().unwrap().position;
-        let def = &enemies[enemies.id_of(kind).unwrap()];
-        let blasts = (f32::from(def.health) * def.toughness / 255.0) as usize + 1;
-        run.game.explosives.blasts.extend(vec![Blast { at, radius: 20.0, hit }; blasts]);
-        run.run(0.0, idle());
-    }
-    assert!(run.game.tally.kills >= 4 && run.game.outcome == Outcome::Won);
-}
-
-#[test]
 fn a_decoy_draws_the_herd_from_the_player() {
     let gathered = |mut run: TestRun| {
         run.game.director.clock = ticks(24.0) - 1;
         run.add_square(Vec3::new(12.0, 0.0, -24.0), 3);
         run.run(4.0, idle());
-        run.game.crowd.tiles().within(Vec3::NEG_Z * 18.0, 6.0).count()
+        run.game.field.crowd.tiles().within(Vec3::NEG_Z * 18.0, 6.0).count()
     };
     let [plain, lured] = [TestRun::new(), TestRun::with("carrot_decoy")].map(gathered);
     assert!(plain < 5 && lured > 25, "{plain} {lured}");
@@ -94,4 +121,13 @@ fn a_rocket_at_the_feet_is_a_high_jump_that_does_no_harm() {
     let mut run = TestRun::new();
     run.shoot("rocket", Vec3::NEG_Z * 0.1, 0.5);
     assert!(run.me().player.body.position.y > 3.0 && run.me().player.health == 100.0, "{:?}", run.me());
+    assert_eq!(run.me().records.rocket_jumps, 1);
+}
+
+#[test]
+fn a_rocket_that_hits_a_bunny_at_arms_length_throws_nobody() {
+    let mut run = TestRun::new();
+    run.add("breeder", Vec3::NEG_Z * 3.0);
+    run.shoot("rocket", Vec3::new(0.0, 1.5, -3.0), 0.5);
+    assert_eq!(run.me().feet(), Vec3::ZERO);
 }

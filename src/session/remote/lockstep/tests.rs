@@ -39,7 +39,7 @@ impl Party {
             seed: Seed::Fixed(1),
             player: LocalPlayer::Nobody,
             host,
-            ..LocalConfig::new(Mode::Horde { population })
+            ..LocalConfig::new(Mode::HORDE.with_crowd_size(population))
         };
         let host = Local::new(&config, "", loaded).unwrap();
         Self { hashes: vec![host.state_hash()], host, guests: Vec::new() }
