@@ -62,7 +62,7 @@ pub use names::{BUILT_IN, is_mod_name, join, stem};
 pub use output::{Output, ensure_not_an_input};
 pub use pack::is_pack_name;
 pub use problem::{Problem, Problems, Severity};
-pub use prop::Prop;
+pub use prop::{Lod, Prop};
 pub use rig::{Rig, matrix_rows};
 pub use sound_clip::SoundClip;
 pub use submesh::{Placement, Submesh, Vertex, VertexExtras};

@@ -27,6 +27,39 @@ choice! {
         Carrot = "carrot",
         Cross = "cross",
         Shield = "shield",
+        Bazooka = "bazooka",
+        Railgun = "railgun",
+        Lobber = "lobber",
+        Blower = "blower",
+        Slinger = "slinger",
+        Zapper = "zapper",
+        Bowler = "bowler",
+        Hailstorm = "hailstorm",
+        Fireworks = "fireworks",
+        Sunbeam = "sunbeam",
+        Vortex = "vortex",
+        Dragon = "dragon",
+        Cyclone = "cyclone",
+        Thunder = "thunder",
+        Avalanche = "avalanche",
+        Missile = "missile",
+        Radish = "radish",
+        Gust = "gust",
+        Boomerang = "boomerang",
+        BowlingBall = "bowling_ball",
+        Hailstone = "hailstone",
+        Star = "star",
+        Seed = "seed",
+        Flame = "flame",
+        Tornado = "tornado",
+        Snowball = "snowball",
+        Egg = "egg",
+        Clod = "clod",
+        Jewel = "jewel",
+        Meteor = "meteor",
+        Mole = "mole",
+        Hawk = "hawk",
+        Carrots = "carrots",
     }
 }
 
@@ -39,13 +72,31 @@ choice! {
         Burster = "burster",
         Breeder = "breeder",
         King = "king",
+        Golden = "golden",
+        Burrow = "burrow",
+        Warren = "warren",
+        Citadel = "citadel",
+        Ram = "ram",
+        Bombardier = "bombardier",
+        Thumper = "thumper",
+        Throne = "throne",
+        Digger = "digger",
+        Moon = "moon",
     }
 }
 
 choice! {
+    /// What a shot leaves behind it. Its beam and its blast are drawn to match.
     pub enum Trail {
         None = "none",
         Smoke = "smoke",
+        Sparkle = "sparkle",
+        Flame = "flame",
+        Frost = "frost",
+        Dust = "dust",
+        Swirl = "swirl",
+        Lightning = "lightning",
+        Light = "light",
     }
 }
 

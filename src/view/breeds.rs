@@ -33,16 +33,17 @@ struct Breed {
     dress: fn(&mut MeshBuilder),
 }
 
-const BREEDS: [Breed; 6] = [
+const BREEDS: [Breed; 7] = [
     Breed { name: EnemyModel::Sprinter, fur: [1.0, 0.36, 0.14], stretch: [0.72, 1.0, 1.5], dress: wings },
     Breed { name: EnemyModel::Armoured, fur: [0.5, 0.62, 0.9], stretch: [1.3, 0.9, 1.1], dress: armour },
     Breed { name: EnemyModel::Burrower, fur: [0.5, 0.33, 0.22], stretch: [1.1, 1.0, 1.1], dress: drill },
     Breed { name: EnemyModel::Burster, fur: [0.8, 1.0, 0.3], stretch: [1.0; 3], dress: balloon },
     Breed { name: EnemyModel::Breeder, fur: [1.0, 0.5, 0.78], stretch: [1.25, 1.0, 1.1], dress: basket },
     Breed { name: EnemyModel::King, fur: [0.52, 0.36, 0.78], stretch: [1.1, 1.0, 1.0], dress: crown },
+    Breed { name: EnemyModel::Golden, fur: [1.0, 0.8, 0.16], stretch: [1.0; 3], dress: halo },
 ];
 
-/// `None` for the plain bunny.
+/// `None` for the plain bunny, and for an elite's model.
 pub fn prop_of(model: EnemyModel) -> Option<&'static Arc<Prop>> {
     static PROPS: LazyLock<Vec<Arc<Prop>>> = LazyLock::new(|| {
         let bunny = BunnyModel::built_in().prop;
@@ -139,5 +140,14 @@ fn crown(mesh: &mut MeshBuilder) {
     for turn in (0..7_u8).map(|i| f32::from(i) * std::f32::consts::TAU / 7.0) {
         let outward = Quat::from_rotation_y(turn) * Vec3::NEG_Z;
         spike(mesh, base + outward * 0.105 + Vec3::Y * 0.07, outward * 0.04 + Vec3::Y * 0.13, 0.035);
+    }
+}
+
+fn halo(mesh: &mut MeshBuilder) {
+    mesh.emissive([1.0, 0.95, 0.6]).set_transform(Affine3A::from_translation(HEAD.with_y(1.08)));
+    mesh.lathe(&[[0.2, 0.0], [0.24, 0.03], [0.2, 0.06], [0.16, 0.03], [0.2, 0.0]], 14);
+    let bow = HEAD + Vec3::new(0.0, -0.15, -0.12);
+    for side in [-1.0, 1.0] {
+        spike(mesh.emissive([0.9, 0.1, 0.15]), bow + Vec3::X * (0.17 * side), Vec3::X * (-0.19 * side), 0.08);
     }
 }

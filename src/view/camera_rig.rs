@@ -10,6 +10,7 @@ use crate::scene::Camera;
 
 /// In radians a second.
 const ORBIT_SPEED: f64 = 0.06;
+pub const VICTORY_ORBIT_SPEED: f32 = 0.16;
 const CLOSING_SECONDS: f32 = 7.0;
 /// After a match the camera leaves the player by this time, because the level may change around them.
 const LAST_LOOK_SECONDS: f32 = 1.5;
@@ -63,19 +64,30 @@ impl CameraRig {
         Camera { eye, aim, field_of_view: context.field_of_view }
     }
 
-    /// Rises from the player until it shows the whole herd.
+    /// Seconds since the end of a game that has a closing camera.
+    pub fn seconds_over(&self, context: &ViewContext) -> f32 {
+        self.seconds_over + context.interpolation.blend * TICK
+    }
+
+    /// Rises from the player until it shows the whole herd. After a victory it stays lower, to show the sky.
     fn closing_camera(&self, context: &ViewContext, me: &PlayerView) -> (Vec3, Aim) {
-        let seconds = self.seconds_over + context.interpolation.blend * TICK;
+        let seconds = self.seconds_over(context);
         let progress = (seconds / CLOSING_SECONDS).min(1.0);
         let eased = progress * progress * (3.0 - 2.0 * progress);
         let count = context.interpolation.current.crowd().map_or(0, |crowd| crowd.count);
-        let turn = if context.reduced_motion { 0.0 } else { seconds * ORBIT_SPEED as f32 };
+        let (speed, pitch, rise, pull_back) = match context.interpolation.current.outcome {
+            Outcome::Won => (VICTORY_ORBIT_SPEED, 0.14, 4.0, 14.0),
+            _ => (ORBIT_SPEED as f32, 0.5, 0.0, 12.0 + 0.3 * (count as f32).sqrt()),
+        };
+        let turn = if context.reduced_motion { 0.0 } else { seconds * speed };
         let aim = Aim {
             yaw: me.aim.yaw + turn,
-            pitch: me.aim.pitch + (0.5 - me.aim.pitch) * (4.0 * progress).min(1.0),
+            pitch: me.aim.pitch + (pitch - me.aim.pitch) * (4.0 * progress).min(1.0),
         };
-        let distance = 3.0 * seconds.min(1.0) + eased * (12.0 + 0.3 * (count as f32).sqrt());
-        circling(context, context.level.body.eye_at(me.position), aim, distance)
+        let distance = 3.0 * seconds.min(1.0) + eased * pull_back;
+        let eye = context.level.body.eye_at(me.position);
+        let target = context.level.collision.furthest_clear_point(eye, eye + Vec3::Y * (rise * eased));
+        circling(context, target, aim, distance)
     }
 
     /// Pulls back from where the player died, and turns toward the killer or the bunny that caught them.

@@ -1,14 +1,18 @@
 //! The bunnies and other enemies that a game shows. They are part of its scene, beside the level.
 
+use std::slice;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::breeds::{self, COATS, OWN_COAT};
+use super::models::{self, Figure};
 use super::modes::{CrowdKinds, KindLook, crowd_kinds};
-use super::props::BUNNY_PHASES;
+use super::props::{BUNNY_PHASES, PropId};
 use crate::assets::{BunnyModel, Prop, Rig};
 use crate::game::Snapshot;
 use crate::level::Level;
-use crate::rules::Asset;
+use crate::rules::{Asset, EnemyModel};
 use crate::scene::{CrowdLook, Playback};
 
 #[derive(Clone, Default)]
@@ -34,60 +38,122 @@ impl Cast {
     ) -> Vec<CrowdLook> {
         let Some(bunny) = self.bunny.as_ref().map(|bunny| &bunny.prop) else { return Vec::new() };
         let kinds = self.kinds.map(|kinds| kinds(&level.rules)).unwrap_or_default();
-        let own_models: Vec<_> = kinds.iter().map(|kind| own_model(kind, level)).collect();
-        let mut models: Vec<&Arc<Prop>> = Vec::new();
-        let mut places = Vec::new();
-        for model in [bunny].into_iter().chain(own_models.iter().flatten().copied()) {
-            if !models.iter().any(|known| Arc::ptr_eq(known, model)) {
-                models.push(model);
-                places.push(add_model(model, props, playbacks));
-            }
+        let layout = Layout::new(&kinds, level);
+        let others: Vec<_> = layout.sources.par_iter().flat_map_iter(|it| it.props(level)).collect();
+        props.extend([bunny].into_iter().chain(others.iter().copied()).cloned());
+        for rig in others.into_iter().chain([bunny]).filter_map(|prop| prop.rig()) {
+            let (clip, step) = (Rig::DEFAULT_CLIP, rig.duration(Rig::DEFAULT_CLIP) / BUNNY_PHASES as f32);
+            playbacks.extend((0..BUNNY_PHASES).map(|i| Playback {
+                rig: rig.clone(),
+                clip,
+                phase: i as f32 * step,
+            }));
         }
-        let look = |(kind, own): (&KindLook, Option<&Arc<Prop>>)| {
-            let model = own.unwrap_or(bunny);
-            let place = places[models.iter().position(|known| Arc::ptr_eq(known, model)).unwrap_or(0)];
-            let is_from_file = own.is_some() && matches!(kind.model, Asset::File(_));
-            // A mod's model may have no ears, and is not distorted if it moves by itself or does not hop.
-            let bounces = !is_from_file || (model.rig().is_none() && kind.gait.hop_height > 0.0);
+        let look = |kind: &KindLook| {
+            let source = Source::in_crowd(kind, level);
+            let place = layout.place(source);
+            let is_bunny = matches!(source, Source::Bunny | Source::Breed(_));
+            // Another model may have no ears, and is not distorted if it moves by itself or does not hop.
+            let bounces = is_bunny || (props[place.prop].rig().is_none() && kind.gait.hop_height > 0.0);
             CrowdLook {
                 gait: kind.gait,
-                prop: place.prop,
-                coats: if own.is_some() { [OWN_COAT; 4] } else { COATS },
+                prop: place.prop as u32,
+                coats: if source == Source::Bunny { COATS } else { [OWN_COAT; 4] },
                 first_playback: place.first_playback,
                 playbacks: BUNNY_PHASES as u32,
                 bounce: bounces.into(),
-                ear_bend: (!is_from_file).into(),
+                ear_bend: is_bunny.into(),
             }
         };
-        kinds.iter().zip(own_models).map(look).collect()
+        kinds.iter().map(look).collect()
+    }
+}
+
+/// Where an enemy's props come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Bunny,
+    Breed(EnemyModel),
+    /// A figure, with a prop for each of its moving parts.
+    Parts(EnemyModel),
+    /// A figure in one piece.
+    Whole(EnemyModel),
+    File(usize),
+}
+
+impl Source {
+    /// A missing file gives the bunny.
+    fn of(kind: &KindLook, level: &Level) -> Self {
+        match kind.model {
+            Asset::BuiltIn(EnemyModel::Bunny) => Self::Bunny,
+            Asset::BuiltIn(model) if models::figure(model).is_none() => Self::Breed(model),
+            Asset::BuiltIn(model) if kind.is_elite => Self::Parts(model),
+            Asset::BuiltIn(model) => Self::Whole(model),
+            Asset::File(file) => level.rule_files.model(file).map_or(Self::Bunny, |_| Self::File(file)),
+        }
+    }
+
+    /// An elite is in the crowd only in an old replay, whose boss was the crowned bunny.
+    fn in_crowd(kind: &KindLook, level: &Level) -> Self {
+        match Self::of(kind, level) {
+            Self::Parts(_) => Self::Breed(EnemyModel::King),
+            source => source,
+        }
+    }
+
+    /// The bunny's is not among them, because the game may have its own.
+    fn props(self, level: &Level) -> &[Arc<Prop>] {
+        match self {
+            Self::Bunny => &[],
+            Self::Breed(model) => breeds::prop_of(model).map_or(&[], slice::from_ref),
+            Self::Parts(model) => models::figure_parts(model),
+            Self::Whole(model) => models::figure_for_crowd(model),
+            Self::File(file) => level.rule_files.model(file).map_or(&[], slice::from_ref),
+        }
     }
 }
 
 /// Where a model is in the scene's lists.
 #[derive(Clone, Copy)]
-struct Place {
-    prop: u32,
-    first_playback: u32,
+pub struct Place {
+    pub prop: usize,
+    pub first_playback: u32,
+    /// If there is one, its parts are the props from `prop` on.
+    pub figure: Option<&'static Figure>,
 }
 
-fn add_model(model: &Arc<Prop>, props: &mut Vec<Arc<Prop>>, playbacks: &mut Vec<Playback>) -> Place {
-    let place = Place { prop: props.len() as u32, first_playback: playbacks.len() as u32 };
-    props.push(model.clone());
-    if let Some(rig) = model.rig() {
-        let (clip, step) = (Rig::DEFAULT_CLIP, rig.duration(Rig::DEFAULT_CLIP) / BUNNY_PHASES as f32);
-        playbacks.extend((0..BUNNY_PHASES).map(|i| Playback {
-            rig: rig.clone(),
-            clip,
-            phase: i as f32 * step,
-        }));
+/// The order of the enemies' models in a scene. It follows from the level alone, so a frame can work it out too.
+pub struct Layout<'a> {
+    /// Each once, without the bunny. That is the first prop, and has the last playbacks.
+    sources: Vec<Source>,
+    level: &'a Level,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(kinds: &[KindLook], level: &'a Level) -> Self {
+        let mut sources = Vec::new();
+        for source in kinds.iter().flat_map(|kind| [Source::in_crowd(kind, level), Source::of(kind, level)]) {
+            if source != Source::Bunny && !sources.contains(&source) {
+                sources.push(source);
+            }
+        }
+        Self { sources, level }
     }
-    place
-}
 
-/// `None` if it is the plain bunny, or its file is missing.
-fn own_model<'a>(kind: &KindLook, level: &'a Level) -> Option<&'a Arc<Prop>> {
-    match kind.model {
-        Asset::BuiltIn(model) => breeds::prop_of(model),
-        Asset::File(file) => level.rule_files.model(file),
+    /// The model of one that is drawn by itself, outside the crowd.
+    pub fn place_of(&self, kind: &KindLook) -> Place {
+        self.place(Source::of(kind, self.level))
+    }
+
+    fn place(&self, source: Source) -> Place {
+        let before =
+            || self.sources.iter().take_while(|&&it| it != source).flat_map(|it| it.props(self.level));
+        let bunny = PropId::Bunny.index(self.level);
+        let rigs = before().filter_map(|prop| prop.rig()).count();
+        Place {
+            prop: if source == Source::Bunny { bunny } else { bunny + 1 + before().count() },
+            first_playback: PropId::Bunny.playback(self.level) + (rigs * BUNNY_PHASES) as u32,
+            figure: if let Source::Parts(model) = source { models::figure(model) } else { None },
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The colour of each player and each team.
+//! The colour of each player and each team, and the colours of effects.
 
 use glam::Vec3;
 
@@ -25,6 +25,15 @@ const COLOURS: [[u8; 3]; 16] = [
     [0, 110, 120],
     [125, 125, 135],
 ];
+
+pub const FLAME: Vec3 = Vec3::new(1.0, 0.42, 0.1);
+
+/// One of the colours of fireworks and confetti, in linear space.
+pub fn festive(index: usize) -> Vec3 {
+    const FESTIVE: [[u8; 3]; 6] =
+        [[255, 60, 140], [255, 215, 40], [40, 220, 255], [110, 255, 90], [190, 100, 255], [255, 120, 40]];
+    linear(FESTIVE[index % FESTIVE.len()])
+}
 
 pub fn team_srgb(team: Team) -> [u8; 3] {
     [[245, 62, 40], [30, 130, 255]][team as usize]

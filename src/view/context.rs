@@ -52,6 +52,11 @@ impl ViewContext<'_> {
         Some(PlayerView { aim: aim.unwrap_or(player.aim), ..player })
     }
 
+    /// The game's time, for animations. It wraps every hour, which keeps it precise.
+    pub(super) fn seconds(&self) -> f32 {
+        (self.interpolation.seconds() % 3600.0) as f32
+    }
+
     pub(super) fn weapons(&self) -> &Weapons {
         self.interpolation.current.mode.weapons(&self.level.rules)
     }

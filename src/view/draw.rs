@@ -1,11 +1,13 @@
-//! Fills a frame: lamps' halos, instances of props, a crowd and blob shadows.
+//! Fills a frame: lamps' halos, instances of props, markers, a crowd and blob shadows.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 use rayon::prelude::*;
 
 use super::ViewContext;
+use super::models::Marker;
 use super::props::PropId;
-use crate::geom::{CrowdTiles, Pose, Ray, Stance};
+use crate::assets::pack_colour;
+use crate::geom::{Aim, CrowdTiles, Pose, Ray, Stance};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, MeshInstance, Sprite};
 
@@ -40,6 +42,61 @@ pub fn place_bunnies(frame: &mut Frame, level: &Level, poses: impl IndexedParall
 pub fn add_instance(frame: &mut Frame, context: &ViewContext, prop: PropId, pose: Pose, tint: [u8; 4]) {
     let instance = MeshInstance { playback: prop.playback(context.level), ..MeshInstance::new(pose, tint) };
     frame.instances[prop.index(context.level)].push(instance);
+}
+
+/// A marker shines by itself, in `colour`.
+pub fn add_marker(frame: &mut Frame, context: &ViewContext, marker: Marker, pose: Pose, colour: Vec3) {
+    const BLOOM: f32 = 0.4;
+    add_instance(frame, context, PropId::Marker(marker), pose, pack_colour(colour, BLOOM));
+}
+
+/// The pose that lays a marker, which is 1 long, along a line.
+pub fn spanning(from: Vec3, to: Vec3) -> Pose {
+    Pose { position: from, rotation: Aim::along(to - from).rotation(), scale: from.distance(to) }
+}
+
+/// A solid line of light, whose radius is `thickness` times its distance from the camera, up to `max_radius`.
+pub fn add_ray(
+    frame: &mut Frame,
+    context: &ViewContext,
+    ray: Ray,
+    [thickness, max_radius]: [f32; 2],
+    colour: Vec3,
+) {
+    const MAX_RODS: usize = 96;
+    let (direction, length) = ray.delta.normalize_and_length();
+    let mut along = 0.0;
+    // An instance has only one scale, so a thin line is a chain of short rods.
+    for _ in 0..MAX_RODS {
+        if along >= length {
+            break;
+        }
+        let distance = (ray.from + direction * along).distance(frame.camera.eye).max(0.5);
+        let step = ((thickness * distance).min(max_radius) / Marker::ROD_RADIUS).min(length);
+        let start = ray.from + direction * along.min(length - step);
+        add_marker(frame, context, Marker::Rod, spanning(start, start + direction * step), colour);
+        along += step;
+    }
+}
+
+/// A soft disc that fades as it comes near the camera, so that it never fills the screen.
+pub fn add_puff(frame: &mut Frame, centre: Vec3, radius: f32, colour: Vec4) {
+    let opacity = near_fade(centre.distance(frame.camera.eye), radius);
+    if opacity > 0.0 {
+        frame.sprites.push(Sprite::billboard(centre, radius, colour * opacity));
+    }
+}
+
+/// From 0 for something that would fill the screen, to 1 for something that is far enough away.
+pub fn near_fade(distance: f32, radius: f32) -> f32 {
+    (distance / radius.max(1e-3) / 2.0 - 1.2).clamp(0.0, 1.0)
+}
+
+/// The surface under a point, or just over it. It keeps its height if there is none near.
+pub fn on_ground(level: &Level, point: Vec3) -> Vec3 {
+    let terrain = level.world.as_ref().map_or(point.y, |world| world.ground_height(point));
+    let from = point.with_y(point.y.max(terrain) + 1.5);
+    level.collision.cast(Ray { from, delta: Vec3::NEG_Y * 30.0 }).map_or(point, |hit| hit.at)
 }
 
 pub fn add_crowd(frame: &mut Frame, context: &ViewContext, crowd: &CrowdTiles) {

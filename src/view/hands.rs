@@ -1,9 +1,8 @@
 //! The weapons that players hold, and their recoil.
 //!
-//! The right hand holds the model of the first weapon that a player has. The left holds whichever other model was
-//! fired last. Weapons that share a model share its recoil.
+//! A player holds up to four models, and each keeps its place while it is carried. Weapons that share a model share
+//! its place and its recoil. A fifth model takes the last place when it fires.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
@@ -12,13 +11,15 @@ use glam::{Quat, Vec3};
 use super::ViewContext;
 use super::colours::player_colour;
 use super::draw::add_instance;
+use super::models::is_weapon;
+use super::modes::Style;
 use super::props::{PropId, file_model, model_or};
 use crate::assets::pack_colour;
 use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::Pose;
 use crate::level::Level;
-use crate::rules::{Asset, MAX_WEAPONS, PropModel, WeaponId, main_weapon};
-use crate::scene::Frame;
+use crate::rules::{Asset, PropModel, Rules, WeaponId, Weapons, main_weapon};
+use crate::scene::{Camera, Frame};
 
 /// A small viewmodel close to the camera looks full size, and never clips through a wall.
 const VIEWMODEL_SCALE: f32 = 0.2;
@@ -29,10 +30,32 @@ const RECOIL_RADIANS: f32 = 0.16;
 /// A model from a file is scaled to be at most this many metres long, and this many wide or high.
 const MAX_LENGTH: f32 = 0.8;
 const MAX_GIRTH: f32 = 0.32;
-// These are from the eye.
-const ON_SHOULDER: Vec3 = Vec3::new(0.38, -0.3, -0.36);
-const UNDER_LEFT_ARM: Vec3 = Vec3::new(-0.5, -0.42, -0.55);
-const IN_RIGHT_PAW: Vec3 = Vec3::new(0.4, -0.36, -0.85);
+/// Metres from a grip to its muzzle.
+const BARREL_LENGTH: f32 = 0.5;
+
+/// One of the places in the first-person view. Its offsets are from the eye.
+struct Mount {
+    offset: Vec3,
+    /// The launcher is long, and is held further back.
+    launcher_offset: Vec3,
+    /// Radians by which the paw is turned about the barrel.
+    roll: f32,
+}
+
+const MOUNTS: [Mount; 4] = [
+    Mount { offset: Vec3::new(0.42, -0.39, -0.9), launcher_offset: Vec3::new(0.38, -0.3, -0.36), roll: 0.0 },
+    Mount {
+        offset: Vec3::new(-0.42, -0.39, -0.9),
+        launcher_offset: Vec3::new(-0.5, -0.42, -0.55),
+        roll: 0.0,
+    },
+    Mount { offset: Vec3::new(1.0, -0.28, -1.12), launcher_offset: Vec3::new(0.85, -0.2, -0.7), roll: 0.9 },
+    Mount {
+        offset: Vec3::new(-1.0, -0.28, -1.12),
+        launcher_offset: Vec3::new(-0.85, -0.2, -0.7),
+        roll: -0.9,
+    },
+];
 
 const LAUNCHER: Asset<PropModel> = Asset::BuiltIn(PropModel::Launcher);
 
@@ -45,6 +68,20 @@ pub struct Held {
 }
 
 impl Held {
+    /// `weapon` is the one that recoils. It has a model.
+    fn new(weapon: WeaponId, player: &PlayerView, context: &ViewContext) -> Self {
+        let arsenal = context.interpolation.current.arsenal(player.id, &context.level.rules);
+        let (def, left) = (&arsenal.weapons[weapon], player.inventory.slot(weapon).cooldown);
+        let since =
+            (f32::from(arsenal.cooldown(weapon).saturating_sub(left)) + context.interpolation.blend) * TICK;
+        let seconds = def.cooldown.min(RECOIL_SECONDS);
+        let recoil = (1.0 - since / seconds).max(0.0).powi(2) * seconds / RECOIL_SECONDS;
+        Self {
+            model: model_or(def.model.unwrap_or(LAUNCHER), PropModel::Launcher, context.level),
+            recoil: if left == 0 { 0.0 } else { recoil },
+        }
+    }
+
     /// How far it is pushed back, in metres.
     pub fn setback(self) -> f32 {
         RECOIL_METRES * self.recoil
@@ -53,10 +90,10 @@ impl Held {
     /// The scale at which the model fits a hand.
     pub fn scale(self, level: &Level) -> f32 {
         match self.model {
-            Asset::BuiltIn(PropModel::Launcher | PropModel::Blaster) => 1.0,
+            Asset::BuiltIn(model) if is_weapon(model) => 1.0,
             Asset::BuiltIn(PropModel::Rocket) => 0.7,
             Asset::BuiltIn(PropModel::Ball) => 0.12,
-            Asset::BuiltIn(PropModel::Carrot | PropModel::Cross | PropModel::Shield) => 0.35,
+            Asset::BuiltIn(_) => 0.35,
             Asset::File(file) => file_model(file, level)
                 .map_or(1.0, |prop| (MAX_GIRTH / prop.size.x.max(prop.size.y)).min(MAX_LENGTH)),
         }
@@ -70,42 +107,116 @@ impl Held {
     }
 }
 
-/// For each player, the tick at which each weapon last fired.
+/// What one player holds.
+#[derive(Clone, Copy, Default)]
+struct Loadout {
+    /// For each mount: of the weapons with its model, the one that fired last.
+    weapons: [Option<WeaponId>; MOUNTS.len()],
+    /// The mount that fired last.
+    latest: usize,
+}
+
+impl Loadout {
+    fn mount_of(&self, weapon: WeaponId, weapons: &Weapons) -> Option<usize> {
+        self.weapons.iter().position(|it| it.is_some_and(|it| weapons[it].model == weapons[weapon].model))
+    }
+
+    /// Drops what the player no longer carries, and mounts what is new, with the main weapon first.
+    fn update(&mut self, player: &PlayerView, weapons: &Weapons) {
+        let is_carried = |&id: &WeaponId| {
+            let slot = player.inventory.slot(id);
+            // One that has just been emptied stays until it has recoiled.
+            let has = player.inventory.owns(id, weapons) || slot.ammo > 0 || slot.cooldown > 0;
+            has && weapons[id].model.is_some()
+        };
+        self.weapons = self.weapons.map(|weapon| weapon.filter(is_carried));
+        let all = [main_weapon(weapons)].into_iter().chain(weapons.iter().map(|(id, _)| id));
+        for weapon in all.filter(is_carried) {
+            if self.mount_of(weapon, weapons).is_none()
+                && let Some(free) = self.weapons.iter_mut().find(|it| it.is_none())
+            {
+                *free = Some(weapon);
+            }
+        }
+    }
+
+    fn fire(&mut self, weapon: WeaponId, weapons: &Weapons) {
+        if weapons[weapon].model.is_some() {
+            let free = self.weapons.iter().position(Option::is_none);
+            self.latest = self.mount_of(weapon, weapons).or(free).unwrap_or(MOUNTS.len() - 1);
+            self.weapons[self.latest] = Some(weapon);
+        }
+    }
+}
+
+/// Where the viewer's shots seem to come from.
 #[derive(Default)]
-pub struct Hands(BTreeMap<PlayerId, [u32; MAX_WEAPONS]>);
+pub struct Muzzles {
+    /// `None` if every shot is drawn where it is.
+    viewer: Option<PlayerId>,
+    loadout: Loadout,
+    rotation: Quat,
+}
+
+impl Muzzles {
+    /// From the eye to the muzzle, if it is the viewer's weapon.
+    pub fn offset(&self, by: PlayerId, weapon: WeaponId, weapons: &Weapons) -> Option<Vec3> {
+        if self.viewer != Some(by) {
+            return None;
+        }
+        let mount = &MOUNTS[self.loadout.mount_of(weapon, weapons)?];
+        Some(self.rotation * (mount.offset + Vec3::NEG_Z * BARREL_LENGTH))
+    }
+}
+
+#[derive(Default)]
+pub struct Hands(BTreeMap<PlayerId, Loadout>);
 
 impl Hands {
     /// Advances by one tick.
-    pub fn observe(&mut self, snapshot: &Snapshot, events: &[Event]) {
+    pub fn observe(&mut self, snapshot: &Snapshot, events: &[Event], rules: &Rules) {
+        let weapons = snapshot.mode.weapons(rules);
+        self.0.retain(|&id, _| snapshot.player(id).is_some());
+        for player in &snapshot.players {
+            self.0.entry(player.id).or_default().update(player, weapons);
+        }
         for event in events {
-            if let Event::Fired { by, weapon, .. } = *event {
-                self.0.entry(by).or_default()[usize::from(weapon.index) % MAX_WEAPONS] = snapshot.tick;
+            if let Event::Fired { by, weapon, .. } = *event
+                && let Some(loadout) = self.0.get_mut(&by)
+            {
+                loadout.fire(weapon, weapons);
             }
         }
-        self.0.retain(|&id, _| snapshot.player(id).is_some());
     }
 
-    /// Of some weapons, the one that fired last, or else the first.
-    fn latest<T>(&self, player: PlayerId, of: impl Iterator<Item = (WeaponId, T)>) -> Option<T> {
-        let fired_at = |weapon: WeaponId| self.0.get(&player).map(|ticks| ticks[usize::from(weapon.index)]);
-        of.min_by_key(|&(weapon, _)| Reverse(fired_at(weapon))).map(|(_, it)| it)
+    fn loadout(&self, player: &PlayerView, context: &ViewContext) -> Loadout {
+        // A frame may come before the first tick.
+        self.0.get(&player.id).copied().unwrap_or_else(|| {
+            let mut loadout = Loadout::default();
+            loadout.update(player, context.weapons());
+            loadout
+        })
     }
 
-    /// What is in the right hand, and in the left.
-    pub fn both(&self, player: &PlayerView, context: &ViewContext) -> [Option<Held>; 2] {
-        let carried = carried(player, context);
-        let right = carried.first().map(|&(_, model)| model);
-        let left = self.latest(player.id, carried.iter().copied().filter(|&(_, model)| Some(model) != right));
-        [right, left].map(|model| Some(held(model?, &carried, player, context)))
+    pub fn muzzles(&self, camera: &Camera, context: &ViewContext) -> Muzzles {
+        match context.player() {
+            Some(me) if Style::of(&context.interpolation.current.mode).shots_leave_hands => Muzzles {
+                viewer: Some(me.id),
+                loadout: self.loadout(&me, context),
+                rotation: camera.aim.rotation(),
+            },
+            _ => Muzzles::default(),
+        }
     }
 
     /// What the others see on a player's shoulder.
     pub fn shouldered(&self, player: &PlayerView, context: &ViewContext) -> Option<Held> {
-        let carried = carried(player, context);
-        let held = held(self.latest(player.id, carried.iter().copied())?, &carried, player, context);
-        // The blaster's model includes the paw of a first-person view.
-        let is_blaster = held.model == Asset::BuiltIn(PropModel::Blaster);
-        Some(if is_blaster { Held { model: LAUNCHER, ..held } } else { held })
+        let Loadout { weapons, latest } = self.loadout(player, context);
+        // Where all fire together, the latest would change many times a second.
+        let fires_all = Style::of(&context.interpolation.current.mode).shots_leave_hands;
+        let first = weapons.into_iter().flatten().next();
+        let weapon = if fires_all { first } else { weapons[latest].or(first) };
+        weapon.map(|weapon| Held::new(weapon, player, context))
     }
 
     /// Draws the weapons of the player whose eyes the camera looks through.
@@ -115,15 +226,15 @@ impl Hands {
         let pace = if is_bobbing { (me.velocity.length() / 8.0).min(1.0) } else { 0.0 };
         let bob = Vec3::new(stride.cos(), -stride.sin().abs(), 0.0) * (0.012 * pace);
         let colour = player_colour(context.interpolation.current, me.id);
-        for (held, is_right) in self.both(me, context).into_iter().zip([true, false]) {
-            let Some(held) = held else { continue };
+        for (index, (weapon, mount)) in self.loadout(me, context).weapons.into_iter().zip(&MOUNTS).enumerate()
+        {
+            let Some(held) = weapon.map(|weapon| Held::new(weapon, me, context)) else { continue };
             let kick = RECOIL_RADIANS * held.recoil;
-            let (offset, kick, glow) = match (held.model, is_right) {
+            let (offset, kick, glow) = match (held.model, index) {
                 // A shoulder holds it steady.
-                (LAUNCHER, true) => (ON_SHOULDER, 0.0, 0.1),
-                (LAUNCHER, false) => (UNDER_LEFT_ARM + bob, kick, 0.2),
-                (_, true) => (IN_RIGHT_PAW + bob, kick, 0.2),
-                (_, false) => (IN_RIGHT_PAW.with_x(-IN_RIGHT_PAW.x) + bob, kick, 0.2),
+                (LAUNCHER, 0) => (mount.launcher_offset, 0.0, 0.1),
+                (LAUNCHER, _) => (mount.launcher_offset + bob, kick, 0.2),
+                _ => (mount.offset + bob, kick, 0.2),
             };
             let aim = frame.camera.aim.rotation();
             let pose = Pose {
@@ -132,37 +243,10 @@ impl Hands {
                 scale: VIEWMODEL_SCALE * held.scale(context.level),
             };
             add_instance(frame, context, PropId::Viewmodel(held.model), pose, held.tint(colour, glow));
+            if held.model != LAUNCHER && matches!(held.model, Asset::BuiltIn(model) if is_weapon(model)) {
+                let pose = Pose { rotation: pose.rotation * Quat::from_rotation_z(mount.roll), ..pose };
+                add_instance(frame, context, PropId::Paw, pose, pack_colour(Vec3::ONE, glow));
+            }
         }
     }
-}
-
-/// The weapons with a model that a player can fire or has just emptied. The main weapon is first.
-fn carried(player: &PlayerView, context: &ViewContext) -> Vec<(WeaponId, Asset<PropModel>)> {
-    let (weapons, inventory) = (context.weapons(), &player.inventory);
-    let has =
-        |id| inventory.owns(id, weapons) || inventory.slot(id).ammo > 0 || inventory.slot(id).cooldown > 0;
-    let mut carried: Vec<_> = (weapons.iter().filter(|&(id, _)| has(id)))
-        .filter_map(|(id, def)| Some((id, model_or(def.model?, PropModel::Launcher, context.level))))
-        .collect();
-    let main = main_weapon(weapons);
-    carried.sort_by_key(|&(id, _)| id != main);
-    carried
-}
-
-fn held(
-    model: Asset<PropModel>,
-    carried: &[(WeaponId, Asset<PropModel>)],
-    player: &PlayerView,
-    context: &ViewContext,
-) -> Held {
-    let arsenal = context.interpolation.current.arsenal(player.id, &context.level.rules);
-    let recoil = |weapon: WeaponId| {
-        let left = player.inventory.slot(weapon).cooldown;
-        let since =
-            (f32::from(arsenal.cooldown(weapon).saturating_sub(left)) + context.interpolation.blend) * TICK;
-        let seconds = arsenal.weapons[weapon].cooldown.min(RECOIL_SECONDS);
-        if left == 0 { 0.0 } else { (1.0 - since / seconds).max(0.0).powi(2) * seconds / RECOIL_SECONDS }
-    };
-    let total: f32 = carried.iter().filter(|&&(_, it)| it == model).map(|&(weapon, _)| recoil(weapon)).sum();
-    Held { model, recoil: total.min(1.5) }
 }

@@ -1,4 +1,4 @@
-//! Draws a level's items, each turning over its place until it is taken, and decoys.
+//! Draws a level's items, each turning over its place until it is taken.
 
 use std::f64::consts::TAU;
 
@@ -8,10 +8,9 @@ use super::ViewContext;
 use super::draw::{add_blob_shadow, add_instance};
 use super::props::{PropId, model_or};
 use crate::assets::pack_colour;
-use crate::game::Zone;
 use crate::game::items::HOVER_HEIGHT;
 use crate::geom::Pose;
-use crate::rules::{Asset, PropModel};
+use crate::rules::PropModel;
 use crate::scene::{Frame, Sprite};
 
 pub fn draw(frame: &mut Frame, context: &ViewContext) {
@@ -32,19 +31,5 @@ pub fn draw(frame: &mut Frame, context: &ViewContext) {
             add_instance(frame, context, prop, pose, pack_colour(colour, 0.5));
             add_blob_shadow(frame, context, position, 0.3);
         }
-    }
-}
-
-pub fn draw_decoys(frame: &mut Frame, decoys: &[Zone], context: &ViewContext) {
-    for decoy in decoys {
-        let rotation = Quat::from_rotation_y(0.08 * decoy.ticks_left as f32);
-        let pose = Pose { position: decoy.blast.at, rotation, scale: 3.5 };
-        add_instance(
-            frame,
-            context,
-            PropId::Object(Asset::BuiltIn(PropModel::Carrot)),
-            pose,
-            [255, 255, 255, 170],
-        );
     }
 }

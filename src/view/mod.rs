@@ -1,9 +1,11 @@
 //! Turns snapshots into frames: the camera, the props, effects and the HUD. It holds no game rules.
 
+mod battlefield;
 mod breeds;
 mod bunnies;
 mod camera_rig;
 mod cast;
+mod celebration;
 mod colours;
 mod context;
 pub mod debug_draw;
@@ -14,8 +16,8 @@ mod hands;
 pub mod hud;
 mod items;
 mod level_lighting;
+mod models;
 mod modes;
-mod prop_models;
 mod props;
 mod shots;
 mod soldier;
@@ -23,13 +25,14 @@ mod soldier_parts;
 mod static_scene;
 mod world;
 
+use battlefield::{Elites, Hazards};
 use camera_rig::CameraRig;
 pub use cast::Cast;
 pub use context::{ViewContext, Viewpoint};
 pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
 use hands::Hands;
-use modes::Style;
+use modes::{Battlefield, Style};
 use soldier::Soldiers;
 pub use static_scene::static_scene;
 
@@ -45,6 +48,8 @@ pub struct View {
     camera_rig: CameraRig,
     soldiers: Soldiers,
     hands: Hands,
+    elites: Elites,
+    hazards: Hazards,
 }
 
 impl View {
@@ -61,7 +66,11 @@ impl View {
         self.recent_events.observe(interpolation.current, events, watched);
         self.camera_rig.observe(interpolation, me);
         self.soldiers.observe(interpolation.current, events);
-        self.hands.observe(interpolation.current, events);
+        self.hands.observe(interpolation.current, events, rules);
+        if let Some(field) = Battlefield::of(interpolation.current, rules) {
+            self.elites.observe(field);
+            self.hazards.observe(field, interpolation.current);
+        }
     }
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
@@ -81,11 +90,22 @@ impl View {
         }
         self.draw_players(&mut frame, context);
         modes::draw(&mut frame, context);
-        shots::draw(&mut frame, context);
-        if Style::of(&context.interpolation.current.mode).shows_items {
+        if let Some(field) = Battlefield::of(context.interpolation.current, &context.level.rules) {
+            self.elites.draw(&mut frame, field, context);
+            self.hazards.draw(&mut frame, field, context);
+            battlefield::draw_zones(&mut frame, field.zones, context);
+            battlefield::draw_carrots(&mut frame, field.carrots, context);
+        }
+        let muzzles = self.hands.muzzles(&frame.camera, context);
+        shots::draw(&mut frame, &muzzles, context);
+        let style = Style::of(&context.interpolation.current.mode);
+        if style.shows_items {
             items::draw(&mut frame, context);
         }
-        self.effects.draw(&mut frame, context);
+        self.effects.draw(&mut frame, &muzzles, context);
+        if style.has_closing_camera && context.interpolation.current.outcome == Outcome::Won {
+            celebration::draw(&mut frame, self.camera_rig.seconds_over(context), context);
+        }
         frame
     }
 

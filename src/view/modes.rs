@@ -4,10 +4,10 @@ use egui::Painter;
 use glam::Vec3;
 
 use super::hud::{self, HudOptions, RecentEvents};
-use super::{ViewContext, bunnies, flags, items};
-use crate::game::{ModeView, PlayerView};
+use super::{ViewContext, bunnies, flags};
+use crate::game::{Clump, EliteView, Hazard, ModeView, PlayerView, Snapshot, Stampede, Zone};
 use crate::geom::Gait;
-use crate::rules::{Asset, EnemyDef, EnemyModel, Rules};
+use crate::rules::{Asset, AttackDef, Catalog, EnemyDef, EnemyModel, Rules};
 use crate::scene::{Camera, Frame};
 
 /// How the shared parts of the view behave in one mode.
@@ -19,6 +19,8 @@ pub struct Style {
     pub soldier_clearance: Option<f32>,
     /// Whether shots run on the crowd's clock, which goes on after the end and stops while a guest waits.
     pub shots_follow_crowd: bool,
+    /// Whether the viewer's shots seem to leave their weapons, and not their eyes.
+    pub shots_leave_hands: bool,
     pub blasts_throw_earth: bool,
     /// Whether the camera rises over the crowd at the end.
     pub has_closing_camera: bool,
@@ -32,6 +34,7 @@ impl Style {
         is_armed: true,
         soldier_clearance: None,
         shots_follow_crowd: false,
+        shots_leave_hands: false,
         blasts_throw_earth: true,
         has_closing_camera: false,
         shows_own_body: false,
@@ -53,6 +56,7 @@ impl Style {
             ModeView::Horde(_) => Self {
                 soldier_clearance: Some(1.5),
                 shots_follow_crowd: true,
+                shots_leave_hands: true,
                 has_closing_camera: true,
                 ..Self::PLAIN
             },
@@ -65,6 +69,7 @@ impl Style {
 pub struct KindLook {
     pub gait: Gait,
     pub model: Asset<EnemyModel>,
+    pub is_elite: bool,
 }
 
 /// Lists the kinds of a crowd. It is a function, because a reload changes the rules.
@@ -74,13 +79,40 @@ pub fn crowd_kinds(mode: &ModeView) -> Option<CrowdKinds> {
     match mode {
         ModeView::Bunnyroids(wave) if wave.swarm.is_some() => Some(|rules| {
             let gait = rules.bunnyroids.small.gait();
-            vec![KindLook { gait, model: Asset::BuiltIn(EnemyModel::Bunny) }]
+            vec![KindLook { gait, model: Asset::BuiltIn(EnemyModel::Bunny), is_elite: false }]
         }),
         ModeView::Horde(_) => Some(|rules| {
-            let look = |def: &EnemyDef| KindLook { gait: def.gait(), model: def.model };
+            let look =
+                |def: &EnemyDef| KindLook { gait: def.gait(), model: def.model, is_elite: def.is_elite() };
             rules.horde.enemies.entries().iter().map(look).collect()
         }),
         _ => None,
+    }
+}
+
+/// What a run has beside its crowd, with the definitions that their ids refer to.
+#[derive(Clone, Copy)]
+pub struct Battlefield<'a> {
+    pub elites: &'a [EliteView],
+    pub hazards: &'a [Hazard],
+    pub zones: &'a [Zone],
+    pub carrots: &'a [Clump],
+    pub stampede: Option<Stampede>,
+    pub enemies: &'a Catalog<EnemyDef>,
+    pub attacks: &'a Catalog<AttackDef>,
+}
+
+impl<'a> Battlefield<'a> {
+    pub fn of(snapshot: &'a Snapshot, rules: &'a Rules) -> Option<Self> {
+        snapshot.horde().map(|run| Self {
+            elites: &run.elites,
+            hazards: &run.hazards,
+            zones: &run.zones,
+            carrots: &run.carrots,
+            stampede: run.stampede,
+            enemies: &rules.horde.enemies,
+            attacks: &rules.horde.attacks,
+        })
     }
 }
 
@@ -92,8 +124,7 @@ pub fn draw(frame: &mut Frame, context: &ViewContext) {
             bunnies::draw(frame, &wave.bunnies, |bunny| bunny.pose_before(lag, rules), context);
         }
         ModeView::Fighters(view) => flags::draw(frame, &view.flags, context),
-        ModeView::Horde(run) => items::draw_decoys(frame, &run.zones, context),
-        ModeView::Walking | ModeView::Flying => {}
+        ModeView::Walking | ModeView::Flying | ModeView::Horde(_) => {}
     }
 }
 

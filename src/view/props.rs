@@ -2,9 +2,9 @@
 //!
 //! Those places follow from the level alone, so a frame that is built for a scene's level always fits that scene.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
-use super::prop_models;
+use super::models::{self, Marker, fittings};
 use super::soldier_parts::Part;
 use crate::assets::{Prop, Rig};
 use crate::level::Level;
@@ -22,7 +22,10 @@ pub enum PropId {
     Viewmodel(Asset<PropModel>),
     /// A weapon, a shot or an item in the world.
     Object(Asset<PropModel>),
+    /// What holds a viewmodel.
+    Paw,
     Soldier(Part),
+    Marker(Marker),
     Flag,
     /// The other kinds of a crowd follow it.
     Bunny,
@@ -36,12 +39,17 @@ impl PropId {
             Asset::File(file) => PropModel::ALL.len() + files_before(file, level).count(),
         };
         let models = place(Asset::File(usize::MAX));
+        let soldier = 2 * models + 1;
+        let markers = soldier + Part::ALL.len();
+        let flag = markers + Marker::ALL.len();
         match self {
             Self::Viewmodel(model) => place(model),
             Self::Object(model) => models + place(model),
-            Self::Soldier(part) => 2 * models + part as usize,
-            Self::Flag => 2 * models + Part::ALL.len(),
-            Self::Bunny => 2 * models + Part::ALL.len() + 1,
+            Self::Paw => 2 * models,
+            Self::Soldier(part) => soldier + part as usize,
+            Self::Marker(marker) => markers + marker as usize,
+            Self::Flag => flag,
+            Self::Bunny => flag + 1,
         }
     }
 
@@ -49,6 +57,7 @@ impl PropId {
     pub fn playback(self, level: &Level) -> u32 {
         let end = match self {
             Self::Viewmodel(Asset::File(file)) | Self::Object(Asset::File(file)) => file,
+            // This holds in a game whose enemies are all plain bunnies. `cast::Layout` says where the others' are.
             Self::Bunny => usize::MAX,
             _ => return 0,
         };
@@ -76,18 +85,21 @@ pub fn model_or(model: Asset<PropModel>, fallback: PropModel, level: &Level) -> 
 
 /// All those before the bunny.
 pub fn props(level: &Level) -> Vec<Arc<Prop>> {
-    let plain = |model| Arc::new(Prop::plain(model));
-    let built_in = PropModel::ALL.map(prop_models::built_in).map(plain);
-    let objects: Vec<_> = built_in.iter().chain(files_before(usize::MAX, level)).cloned().collect();
+    static BUILT_IN: LazyLock<Vec<Arc<Prop>>> =
+        LazyLock::new(|| PropModel::ALL.map(models::built_in).map(Arc::new).into());
+    let objects: Vec<_> = BUILT_IN.iter().chain(files_before(usize::MAX, level)).cloned().collect();
     let viewmodel =
         |prop: &Arc<Prop>| Prop { casts_shadow: false, ..Prop::plain(prop.lods[0].model.clone()) };
     let mut props: Vec<_> = objects.iter().map(viewmodel).map(Arc::new).collect();
     props.extend(objects);
-    props.extend(Part::ALL.map(Part::model).into_iter().chain([prop_models::flag()]).map(plain));
+    props.push(Arc::new(models::paw()));
+    props.extend(Part::ALL.map(Part::model).map(Prop::plain).map(Arc::new));
+    props.extend(Marker::ALL.map(Marker::prop).map(Arc::new));
+    props.push(Arc::new(Prop::plain(fittings::flag())));
     props
 }
 
-/// All those before the bunny's.
+/// All those before the enemies'.
 pub fn playbacks(level: &Level) -> Vec<Playback> {
     let rigs = files_before(usize::MAX, level).filter_map(|prop| prop.rig());
     rigs.map(|rig| Playback { rig: rig.clone(), clip: Rig::DEFAULT_CLIP, phase: 0.0 }).collect()

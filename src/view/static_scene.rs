@@ -7,7 +7,8 @@ use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::level_lighting::{is_indoors, level_lighting};
-use super::{Cast, prop_models, props, world};
+use super::models::fittings;
+use super::{Cast, props, world};
 use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, WeakCache, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
@@ -36,9 +37,9 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let crowd_looks = cast.add_to(&mut props, &mut playbacks, level);
     scene.add_lamps(level);
     let (triggers, at) = (&level.triggers, |position| untinted(Pose { position, ..Pose::IDENTITY }));
-    scene.add(prop_models::pad(), Kind::Fitting, triggers.pads.iter().map(|it| at(it.from)).collect());
+    scene.add(fittings::pad(), Kind::Fitting, triggers.pads.iter().map(|it| at(it.from)).collect());
     scene.add(
-        prop_models::teleporter(),
+        fittings::teleporter(),
         Kind::Fitting,
         triggers.teleporters.iter().map(|it| at(it.from)).collect(),
     );

@@ -1,16 +1,17 @@
 //! What a frame shows of weapons, shots, items and enemies, by their definitions.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::*;
 use crate::assets::tests::Gltf;
 use crate::assets::{Bundle, Files, Prop};
 use crate::game::combat::{Arsenal, Projectile};
-use crate::game::{MatchView, ModeView, Roster, Snapshot, ticks};
+use crate::game::{Clump, EliteView, Hazard, HordeView, MatchView, ModeView, Roster, Snapshot, ticks};
 use crate::level::{self, Level};
-use crate::rules::{Id, WeaponId};
+use crate::rules::{Asset, AttackKind, Id, WeaponId};
 use crate::scene::{MeshInstance, StaticScene};
 
 /// The mod may name `still.glb`, `moving.glb` and `turning.glb`. Any other file is missing.
@@ -121,32 +122,58 @@ fn a_missing_file_gives_a_built_in_look_and_an_item_of_no_use_is_left_out() {
 }
 
 #[test]
-fn the_left_hand_holds_the_other_model_that_fired_last() {
-    let level = modded("[horde.weapons.grenade]\nmodel = 'carrot'");
+fn four_weapons_keep_their_places_and_a_fifth_takes_the_last_when_it_fires() {
+    let level = modded("");
     let (mut view, mut snapshot) = (View::default(), a_run());
-    let held = |view: &View, snapshot: &Snapshot| {
-        let mut names = names(view, snapshot, &level);
-        names.retain(|name| name.starts_with("held"));
-        names
+    let (scene, weapons) = (static_scene(&level, &Cast::default()), &level.rules.horde.weapons);
+    let mut held_after = |carried: &[&str], fired: &str| {
+        for (id, _) in weapons.iter() {
+            snapshot.players[0].inventory.slot_mut(id).is_unlocked = carried.contains(&weapons.name_of(id));
+        }
+        let event = Event::Fired { by: 0, weapon: weapons.id_of(fired).unwrap(), at: Vec3::ZERO };
+        observe(&mut view, &snapshot, &[event], &level);
+        let mut held = drawn(&frame(&view, &snapshot, &level), &scene);
+        held.retain(|(prop, _)| !prop.casts_shadow && name(prop) != "paw");
+        held.sort_by(|a, b| a.1.position.x.total_cmp(&b.1.position.x));
+        held.iter().map(|(prop, _)| name(prop)).collect::<Vec<_>>().join(" ")
     };
-    assert_eq!(held(&view, &snapshot), ["held blaster"]);
-    snapshot.players[0].inventory.slots[1..4].iter_mut().for_each(|slot| slot.is_unlocked = true);
-    for (weapon, left) in [(0, "held launcher"), (3, "held carrot"), (2, "held carrot"), (1, "held launcher")]
-    {
-        snapshot.tick += 1;
-        observe(
-            &mut view,
-            &snapshot,
-            &[Event::Fired { by: 0, weapon: Id::new(weapon), at: Vec3::ZERO }],
-            &level,
-        );
-        assert_eq!(held(&view, &snapshot), ["held blaster", left]);
-    }
+    assert_eq!(held_after(&["zapper"], "zapper"), "zapper");
+    assert_eq!(held_after(&["zapper", "ball"], "ball"), "blaster zapper");
+    assert_eq!(held_after(&["zapper", "ball", "rail", "blower"], "rail"), "blower blaster zapper railgun");
+    assert_eq!(held_after(&["thunder", "ball", "rail", "blower"], "ball"), "blower blaster thunder railgun");
+    let five = ["thunder", "ball", "rail", "blower", "bowler"];
+    assert_eq!(held_after(&five, "bowler"), "bowler blaster thunder railgun");
+}
+
+#[test]
+fn each_of_hordes_weapons_and_elites_has_a_model_of_its_own() {
+    let rules = &modded("").rules.horde;
+    let weapons: Vec<_> = rules.weapons.entries().iter().map(|def| def.model).collect();
+    assert!(weapons.iter().all(|model| weapons.iter().filter(|it| *it == model).count() == 1));
+    let elites = rules.enemies.entries().iter().filter(|def| def.is_elite());
+    let figure = |model| if let Asset::BuiltIn(model) = model { models::figure(model) } else { None };
+    let names: BTreeSet<_> = elites.clone().map(|def| figure(def.model).unwrap().name).collect();
+    assert_eq!(names.len(), elites.count());
+}
+
+#[test]
+fn only_the_weapon_that_fired_recoils() {
+    let (level, mut snapshot) = (modded(""), a_run());
+    let scene = static_scene(&level, &Cast::default());
+    snapshot.players[0].inventory.slots[..4].iter_mut().for_each(|slot| slot.is_unlocked = true);
+    let at_rest = drawn(&frame(&View::default(), &snapshot, &level), &scene);
+    let rail = level.rules.horde.weapons.id_of("rail").unwrap();
+    snapshot.players[0].inventory.slot_mut(rail).cooldown =
+        ticks(level.rules.horde.weapons[rail].cooldown) as u16;
+    let fired = drawn(&frame(&View::default(), &snapshot, &level), &scene);
+    let moved = at_rest.iter().zip(&fired).filter(|(a, b)| a.1 != b.1).map(|(a, _)| name(a.0));
+    assert_eq!(Vec::from_iter(moved), ["railgun", "paw"]);
 }
 
 #[test]
 fn a_shot_is_drawn_larger_or_smaller_as_its_radius_or_its_blast_changes() {
-    let (level, mut snapshot) = (modded(""), a_run());
+    let rules = "[horde.weapons.grenade]\nshot_model = 'ball'\nshot_size = 0.3";
+    let (level, mut snapshot) = (modded(rules), a_run());
     let [ball, grenade] = [0, 3].map(|weapon| shot(Id::new(weapon), &snapshot, &level));
     snapshot.projectiles = vec![
         ball,
@@ -212,4 +239,145 @@ fn each_of_the_most_enemies_has_its_own_model_gait_and_animation() {
     }
     assert_eq!((name(model(62)), scene.crowd_looks[62].bounce), ("still.glb", 1.0));
     assert!(Arc::ptr_eq(model(63), model(0)), "a missing file gives the bunny");
+}
+
+fn run_with(change: impl FnOnce(&mut HordeView)) -> Snapshot {
+    let mut run = HordeView::default();
+    change(&mut run);
+    alone_in(ModeView::Horde(Box::new(run)))
+}
+
+fn elite(kind: &str, level: &Level) -> EliteView {
+    EliteView {
+        kind: level.rules.horde.enemies.id_of(kind).unwrap(),
+        position: Vec3::NEG_Z * 30.0,
+        facing: Vec2::Y,
+        health: 1.0,
+        age: 200,
+        ..EliteView::default()
+    }
+}
+
+fn instances_of(model: &str, view: &View, snapshot: &Snapshot, level: &Level) -> Vec<MeshInstance> {
+    let scene = static_scene(level, &Cast::new(None, snapshot));
+    let all = drawn(&frame(view, snapshot, level), &scene);
+    all.into_iter().filter(|(prop, _)| name(prop) == model).map(|(_, instance)| instance).collect()
+}
+
+#[test]
+fn an_elite_may_have_any_model_and_a_crowd_an_elites() {
+    let level = modded(
+        "[horde.enemies.ram]\nmodel = 'moving.glb'\n[horde.enemies.thumper]\nmodel = 'bunny'\n\
+         [horde.enemies.moon]\nmodel = 'missing.glb'\n[horde.enemies.small]\nmodel = 'digger'\n\
+         [horde.enemies.large]\nmodel = 'turning.glb'",
+    );
+    let scene = static_scene(&level, &Cast::new(None, &a_run()));
+    for (kind, model, parts) in
+        [("ram", "moving.glb", 1), ("thumper", "bunny", 1), ("moon", "bunny", 1), ("digger", "digger", 5)]
+    {
+        let snapshot = run_with(|run| run.elites.push(elite(kind, &level)));
+        let mut all = drawn(&frame(&View::default(), &snapshot, &level), &scene);
+        all.retain(|(prop, _)| name(prop) == model);
+        assert_eq!(all.len(), parts, "{kind}");
+        if let Some(rig) = all[0].0.rig() {
+            assert!(Arc::ptr_eq(rig, &scene.playbacks[all[0].1.playback as usize].rig));
+        }
+    }
+    let small = &scene.props[scene.crowd_looks[0].prop as usize];
+    assert!(name(small) == "digger" && small.impostor.is_some());
+}
+
+#[test]
+fn each_weak_point_is_drawn_where_the_rules_have_it_and_shows_from_the_front() {
+    let level = modded("");
+    let enemies = &level.rules.horde.enemies;
+    for (id, def) in enemies.iter().filter(|(_, def)| def.is_elite()) {
+        let (kind, elite) = (enemies.name_of(id), elite(enemies.name_of(id), &level));
+        let (centre, _) = elite.weak_point(def).unwrap();
+        let targets =
+            instances_of("target", &View::default(), &run_with(|run| run.elites.push(elite)), &level);
+        assert_eq!(Vec::from_iter(targets.iter().map(|it| it.position)), [centre], "{kind}");
+
+        let (Asset::BuiltIn(model), Some(point)) = (def.model, &def.weak_point) else { panic!("{kind}") };
+        let front = Vec3::new(0.0, point.up, -point.forward - 0.9 * point.radius);
+        let sight = crate::geom::Ray::between(Vec3::new(0.0, 0.2, -3.0), front);
+        let body = models::figure(model).unwrap().whole_model();
+        assert!(body.triangles().all(|triangle| triangle.crossed_by(sight).is_none()), "{kind}");
+    }
+}
+
+#[test]
+fn an_elite_rises_from_the_ground_flashes_when_hit_and_is_hidden_while_it_tunnels() {
+    let (level, mut view) = (modded(""), View::default());
+    let mut digger = EliteView { age: 0, ..elite("digger", &level) };
+    let mut hull_after = |ticks: u32, change: fn(&mut EliteView)| {
+        change(&mut digger);
+        for _ in 0..ticks {
+            digger.age += 1;
+            observe(&mut view, &run_with(|run| run.elites.push(digger)), &[], &level);
+        }
+        instances_of("digger", &view, &run_with(|run| run.elites.push(digger)), &level).first().copied()
+    };
+    assert!(hull_after(10, |_| {}).unwrap().position.y < -3.0);
+    let risen = hull_after(90, |_| {}).unwrap();
+    assert_eq!(risen.position.y, 0.0);
+    assert_ne!(hull_after(1, |it| it.health = 0.9).unwrap().tint, risen.tint);
+    assert_eq!(hull_after(30, |_| {}).unwrap().tint, risen.tint);
+    assert_eq!(hull_after(30, |it| it.is_underground = true), None);
+}
+
+#[test]
+fn a_mark_lies_on_the_ground_along_the_edge_of_what_its_attack_strikes() {
+    let level = level::load(Files::built_in("downs.level")).level;
+    let ground = |at: Vec3| at.with_y(level.world.as_ref().unwrap().ground_height(at));
+    let scene = static_scene(&modded(""), &Cast::default());
+    let fence = scene.props.iter().position(|prop| name(prop) == "fence").unwrap();
+    let attacks = &level.rules.horde.attacks;
+    for (attack, def) in attacks.iter().filter(|(_, def)| def.kind != AttackKind::Call) {
+        let (from, to) = (ground(Vec3::new(20.0, 0.0, -30.0)), ground(Vec3::new(0.0, 0.0, -10.0)));
+        let hazard = Hazard { attack, from, to, age: 10, ..Hazard::default() };
+        let frame = frame(&View::default(), &run_with(|run| run.hazards.push(hazard)), &level);
+        let posts = &frame.instances[fence];
+        assert_eq!(posts.is_empty(), def.kind == AttackKind::Shockwave, "{}", attacks.name_of(attack));
+        for post in posts.iter().map(|it| it.position) {
+            assert!(hazard.clearance(post, def).abs() < 0.01 && post.y > ground(post).y - 0.05);
+        }
+    }
+}
+
+#[test]
+fn a_clump_of_more_carrots_is_larger() {
+    let clump = |carrots| Clump { id: 0, at: Vec3::NEG_Z * 20.0, carrots, drawn_to: None };
+    let snapshot = run_with(|run| run.carrots = [5.0, 50.0, 500.0].map(clump).into());
+    let bunches = instances_of("carrots", &View::default(), &snapshot, &modded(""));
+    assert!(bunches.len() == 3 && bunches.is_sorted_by(|a, b| a.scale < b.scale));
+}
+
+#[test]
+fn no_number_of_blasts_hides_much_of_the_screen() {
+    let (level, snapshot) = (modded(""), a_run());
+    for weapon in level.rules.horde.weapons.iter().map(|(id, _)| Some(id)) {
+        let mut view = View::default();
+        let blasts =
+            [8.0, 16.0, 32.0].map(|far| Event::Blasted { at: Vec3::NEG_Z * far, radius: 12.0, weapon });
+        (0..30).for_each(|_| observe(&mut view, &snapshot, &blasts, &level));
+        let frame = frame(&view, &snapshot, &level);
+        let coverage = |it: &crate::scene::Sprite| {
+            it.colour[3] * (it.radius / it.centre.distance(frame.camera.eye)).powi(2)
+        };
+        let total: f32 = frame.sprites.iter().map(coverage).sum();
+        assert!(total > 0.0 && total < 1.1 * effects::MAX_COVERAGE, "{weapon:?}: {total}");
+    }
+}
+
+#[test]
+fn only_a_victory_has_fireworks_and_confetti() {
+    let level = modded("");
+    for (outcome, is_festive) in [(Outcome::Won, true), (Outcome::Lost, false), (Outcome::Playing, false)] {
+        let (mut view, snapshot) = (View::default(), Snapshot { outcome, ..a_run() });
+        (0..ticks(2.0)).for_each(|_| observe(&mut view, &snapshot, &[], &level));
+        for model in ["star", "confetti"] {
+            assert_eq!(instances_of(model, &view, &snapshot, &level).len() > 50, is_festive);
+        }
+    }
 }
