@@ -36,7 +36,7 @@ pub use feat::{FeatDef, FeatId, Feats, Measure, Unlock};
 pub use horde::{HordeRules, MAX_POPULATION, MAX_TIER, TierDef};
 pub use item::{Gift, ItemDef, ItemId};
 pub use load::{ModFile, Ruleset};
-pub use looks::{Asset, EnemyModel, PropModel, Sound, Trail};
+pub use looks::{Asset, EnemyModel, Icon, PropModel, Sound, Trail};
 pub use modes::{Attraction, BunnyDef, BunnyroidsRules};
 pub use outline::Outline;
 pub use print::as_mod_file;

@@ -2,10 +2,11 @@
 
 use super::catalog::Id;
 use super::enemy::{EFFECTS, Effect};
-use super::looks::COLOUR;
+use super::looks::{COLOUR, Icon};
 use super::schema::{Shape, choice, number, table, whole};
 use super::weapon::{
     HORDE_WEAPON, MAX_BLAST_RADIUS, MAX_COUNT, MAX_DAMAGE, MAX_FRAGMENTS, MAX_RADIUS, MAX_REPEATS, WeaponId,
+    Weapons,
 };
 
 pub type UpgradeId = Id<UpgradeDef>;
@@ -29,6 +30,8 @@ table! {
     pub struct UpgradeDef {
         /// Its name on the screen.
         title: String = Shape::Text(24),
+        /// Its picture. One that gives a weapon shows the weapon's.
+        icon: Icon = Icon::SHAPE,
         /// What it is, in one line. The card adds the numbers.
         description: String = Shape::Text(60),
         /// A rarer one is offered less often.
@@ -51,6 +54,10 @@ table! {
 }
 
 impl UpgradeDef {
+    pub fn shown_icon(&self, weapons: &Weapons) -> Icon {
+        self.gives.map_or(self.icon, |weapon| weapons[weapon].icon)
+    }
+
     /// The weapon that it replaces, and the one that it gives in its place.
     pub fn evolution(&self) -> Option<(WeaponId, WeaponId)> {
         self.needs.zip(self.gives)
@@ -61,6 +68,8 @@ table! {
     pub struct CharacterDef {
         /// Their name on the screen.
         title: String = Shape::Text(16),
+        /// Their picture.
+        icon: Icon = Icon::SHAPE,
         /// How they play, in one line.
         description: String = Shape::Text(80),
         /// The weapons that they start with.

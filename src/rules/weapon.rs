@@ -1,7 +1,7 @@
 //! The definition of a weapon, which is the same in every mode.
 
 use super::catalog::{Catalog, Id};
-use super::looks::{Asset, COLOUR, PROP_MODEL, PropModel, SOUND, Sound, Trail};
+use super::looks::{Asset, COLOUR, Icon, PROP_MODEL, PropModel, SOUND, Sound, Trail};
 use super::schema::{Shape, choice, number, table, whole};
 
 pub type WeaponId = Id<WeaponDef>;
@@ -49,6 +49,8 @@ table! {
     pub struct WeaponDef {
         /// Its name on the screen.
         title: String = Shape::Text(16),
+        /// Horde: its picture on the screen.
+        icon: Icon = Icon::SHAPE,
         /// The control that fires it. Several weapons may share one. In Horde, "fire" fires them all.
         button: Button = Button::SHAPE,
         /// Whether everyone has it from the start. Otherwise a character, an upgrade or an item has to give it.

@@ -2,8 +2,10 @@
 
 mod crosshair;
 pub(super) mod fighters;
+mod figures;
 mod fonts;
 pub(super) mod horde;
+mod icons;
 mod options;
 mod players;
 mod recent_events;
@@ -16,8 +18,11 @@ mod widgets;
 
 pub(super) use crosshair::paint_crosshair;
 use egui::{Pos2, Rect, vec2};
+pub use figures::{Figure, character_figures, upgrade_figures};
 pub use fonts::FontFallback;
-pub use options::HudOptions;
+pub use horde::{card_colour, card_rects, reroll_rect};
+pub use icons::{paint_icon, paint_upgrade_icon};
+pub use options::{Highlight, HudOptions};
 pub use recent_events::RecentEvents;
 pub use text::{elided, visual_order};
 pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, grouped, label, problem_strip};
@@ -38,6 +43,8 @@ pub fn input_without_window(size: [u32; 2]) -> egui::RawInput {
     input
 }
 
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
 

@@ -1,17 +1,15 @@
 //! What the HUD writes, and where.
 
-use std::sync::Arc;
-
 use egui::{Painter, Rect};
 use glam::Vec3;
 
+use super::testing::modded;
 use super::{HudOptions, RecentEvents, input_without_window};
-use crate::assets::{Bundle, Files};
 use crate::game::{
     Candidate, Event, FlagEvent, HordeView, Interpolation, Lobby, MatchKind, MatchView, ModeView, Outcome,
     PlayerInfo, PlayerView, Roster, Snapshot, Standing, SurvivorView, Team, Upgrades, WeaponSlot,
 };
-use crate::level::{self, Level};
+use crate::level::Level;
 use crate::rules::{Button, Id, MAX_WEAPONS};
 use crate::scene::Camera;
 use crate::view::modes::paint_hud;
@@ -41,11 +39,6 @@ fn texts_from(
     options: &HudOptions,
 ) -> Vec<(String, Rect)> {
     texts_on(&modded(""), viewpoint, [snapshot; 2], events, options)
-}
-
-fn modded(rules: &str) -> Level {
-    let files = [("flat.level", b"mod a.toml\nworld flat".as_slice()), ("a.toml", rules.as_bytes())];
-    level::load(Files::in_memory(Arc::new(Bundle::of(&files)))).without_errors().unwrap()
 }
 
 fn texts_on(

@@ -3,6 +3,10 @@
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, StrokeKind, vec2};
 use glam::Vec3;
 
+mod layout;
+
+pub use layout::{card_colour, card_rects, reroll_rect};
+
 use super::options::HudOptions;
 use super::players::{colour, damage_indicators, health_fraction, health_panel, name_tags};
 use super::recent_events::RecentEvents;
