@@ -17,7 +17,7 @@ use super::screen::Transition;
 use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles, Problem};
-use crate::audio::{Ambience, Audio, Listener, Sources};
+use crate::audio::{Ambience, Audio, Listener};
 use crate::game::{Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
@@ -197,8 +197,7 @@ impl ActiveGame {
                 self.view.observe(self.state.tick_end(), events, self.watched(), &level.rules);
                 if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
                     let listener = self.listener(aim, &user.settings);
-                    audio.play(events, &Sources::new(&snapshot.mode, level), &listener);
-                    audio.walk(listener.player.and_then(|id| self.state.current.player(id)), &listener);
+                    audio.play(events, snapshot, level, &listener);
                 }
             }
             Cause::Jump => self.view = View::default(),
@@ -412,9 +411,15 @@ impl ActiveGame {
 
     pub fn play_ambience(&self, audio: &mut Audio, aim: Aim, settings: &Settings, is_paused: bool) {
         let listener = self.listener(aim, settings);
-        let is_still = self.config.is_demo() || is_paused && !self.config.is_networked();
-        let ambience = Ambience::of(&self.state.current, &self.state.level.level.rules, listener.position);
-        audio.set_ambience(if is_still { ambience.calmed() } else { ambience }, &listener);
+        let ambience = Ambience::of(&self.state.current, &self.state.level.level.rules);
+        let ambience = if self.config.is_demo() {
+            ambience.for_title()
+        } else if is_paused && !self.config.is_networked() {
+            ambience.calmed()
+        } else {
+            ambience
+        };
+        audio.set_ambience(ambience, &listener);
     }
 
     pub fn camera(&self, aim: Aim, settings: &Settings) -> Camera {

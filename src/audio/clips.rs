@@ -9,8 +9,8 @@ use kira::{Frame, Tween};
 
 use crate::assets::SoundClip;
 
-/// A file may be long and a weapon fast. Past this many at once the oldest stops, so that the game's own sounds
-/// keep their voices.
+/// A file may be long and a weapon fast. Past this many at once the oldest stops, so that the mixer's
+/// work is bounded.
 const MAX_VOICES: usize = 32;
 
 #[derive(Default)]

@@ -1,121 +1,136 @@
-//! Turns events into sound, spatialised around the listener.
+//! Turns events into sound, spatialised around the listener, and plays music that follows a run.
+//!
+//! `cues` and `soundscape` say what sounds, `repeats` thins that out, and `mixer` hands it to the synthesisers on the
+//! device's thread. `effects` and `music` hold what they play.
 
 mod ambience;
 mod clips;
 mod cues;
+mod dynamics;
+mod effects;
 mod listener;
+mod mixer;
+mod music;
 mod output;
-mod score;
+mod repeats;
+mod soundscape;
 mod synth;
 
 use std::time::Duration;
 
 pub use ambience::Ambience;
-use ambience::{Loops, decibels};
 use clips::Clips;
-pub use cues::Sources;
-use cues::{Cue, cue};
+use cues::{Cue, Sources, cues};
 use kira::backend::DefaultBackend;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 pub use listener::Listener;
+use mixer::Playback;
 use output::{Driver, Output};
+use repeats::{Repeats, Streak};
+use soundscape::Soundscape;
+use synth::pentatonic;
 
-use crate::game::{Event, PlayerView, Random, TICK};
+use crate::game::{Event, Random, Snapshot};
+use crate::level::Level;
 use crate::rules::{Asset, Sound};
 
-/// More of one sound in a tick would add only loudness, and take the voices of the rest.
-const MAX_ALIKE: usize = 2;
-/// Each effect's pitch varies by up to this fraction, so that no two in a row are the same.
+/// A placed sound's pitch varies by up to this fraction, so that no two in a row are the same.
 const PITCH_VARIATION: f32 = 0.07;
 /// A fainter sound is not played.
 const MIN_GAIN: f32 = 0.003;
-/// In metres.
-const STRIDE: f32 = 2.6;
 
 pub struct Audio<B: Driver = DefaultBackend> {
     output: Output<B>,
-    sounds: [StaticSoundData; Sound::ALL.len()],
     clips: Clips,
-    loops: Loops,
+    soundscape: Soundscape,
+    repeats: Repeats,
+    streak: Streak,
     random: Random,
-    /// Metres walked since the last footstep.
-    walked: f32,
 }
 
 impl<B: Driver> Audio<B> {
     pub fn open() -> Self {
         Self {
             output: Output::open(),
-            sounds: Sound::ALL.map(synth::synthesise),
             clips: Clips::default(),
-            loops: Loops::default(),
+            soundscape: Soundscape::new(),
+            repeats: Repeats::default(),
+            streak: Streak::default(),
             random: Random::new(0, 0),
-            walked: 0.0,
         }
     }
 
     /// Call it once a tick.
-    pub fn play(&mut self, events: &[Event], sources: &Sources, listener: &Listener) {
-        let mut started = Vec::new();
-        for cue in events.iter().filter_map(|event| cue(event, sources, listener)) {
-            if started.iter().filter(|&&sound| sound == cue.sound).count() >= MAX_ALIKE {
-                continue;
-            }
-            let data = match cue.sound {
-                Asset::BuiltIn(sound) => Some(&self.sounds[sound as usize]),
-                Asset::File(file) => sources.clip(file).map(|clip| self.clips.data(clip)),
-            };
-            let Some(voice) = data.cloned().and_then(|data| self.start(&data, &cue, listener)) else {
-                continue;
-            };
-            started.push(cue.sound);
-            if let Asset::File(_) = cue.sound {
-                self.clips.add_voice(voice);
-            }
+    pub fn play(&mut self, events: &[Event], snapshot: &Snapshot, level: &Level, listener: &Listener) {
+        if listener.volume == 0.0 {
+            return;
         }
-    }
+        let sources = Sources::new(&snapshot.mode, level);
+        self.repeats.step();
+        self.streak.step();
 
-    /// Call it once a tick, for the footsteps of the player who is followed.
-    pub fn walk(&mut self, player: Option<&PlayerView>, listener: &Listener) {
-        self.walked += player.filter(|it| it.on_ground).map_or(0.0, |it| it.velocity.length() * TICK);
-        if self.walked > STRIDE {
-            self.walked = 0.0;
-            let cue = Cue {
-                sound: Asset::BuiltIn(Sound::Step),
-                pitch: 1.0,
-                source: Some((listener.position, 1.0)),
+        let cues = events.iter().flat_map(|event| cues(event, &sources, listener));
+        let mut heard: Vec<_> = cues.filter_map(|cue| self.locate(&cue, listener)).collect();
+        // Of many alike, the loudest are played.
+        heard.sort_by(|(_, a), (_, b)| b.gain.total_cmp(&a.gain));
+        for (sound, mut playback) in heard {
+            let Some(gain) = self.repeats.admit(sound, sources.seconds(sound), playback.gain) else {
+                continue;
             };
-            self.start(&self.sounds[Sound::Step as usize].clone(), &cue, listener);
+            if sound == Asset::BuiltIn(Sound::Carrot) {
+                playback.pitch = pentatonic(self.streak.extend());
+            }
+            self.start(sound, Playback { gain, ..playback }, &sources);
+        }
+
+        for cue in self.soundscape.step(snapshot, &level.rules, listener) {
+            if let Some((sound, playback)) = self.locate(&cue, listener) {
+                self.start(sound, playback, &sources);
+            }
         }
     }
 
     /// Call it once a frame. Sound returns a few seconds after a device does.
     pub fn reconnect(&mut self, elapsed: Duration) {
-        if self.output.reconnect(elapsed) {
-            self.loops = Loops::default();
-        }
+        self.output.reconnect(elapsed);
     }
 
     /// Call it once a frame.
     pub fn set_ambience(&mut self, ambience: Ambience, listener: &Listener) {
-        if let Some(mixer) = &mut self.output.mixer {
-            self.loops.set_gains(mixer, ambience, [listener.volume, listener.music]);
+        let Some(mixer) = &mut self.output.mixer else { return };
+        mixer.set_gain(listener.volume * listener.volume);
+        match ambience.theme {
+            Some(theme) if listener.music > 0.0 && listener.volume > 0.0 => {
+                mixer.set_music(Some(theme), ambience.gain * listener.music * listener.music);
+            }
+            _ => mixer.set_music(None, 0.0),
         }
     }
 
-    /// `None` if it cannot be heard.
-    fn start(&mut self, data: &StaticSoundData, cue: &Cue, listener: &Listener) -> Option<StaticSoundHandle> {
-        let (gain, pan, pitch) = cue.source.map_or((1.0, 0.0, 1.0), |(at, range)| {
+    /// How a cue reaches the listener. `None` if it is too faint.
+    fn locate(&mut self, cue: &Cue, listener: &Listener) -> Option<(Asset<Sound>, Playback)> {
+        let Cue { sound, bus, gain, pan, pitch, delay, source } = *cue;
+        let mut playback = Playback { bus, gain, pan, pitch, delay };
+        if let Some((at, range)) = source {
             let (gain, pan, pitch) = listener.spatialise(at, range);
-            (gain, pan, pitch + self.random.within(PITCH_VARIATION))
-        });
-        let gain = gain * listener.volume * listener.volume;
-        if gain <= MIN_GAIN {
-            return None;
+            playback.gain *= gain;
+            playback.pan = pan;
+            if !matches!(sound, Asset::BuiltIn(sound) if effects::is_tuned(sound)) {
+                playback.pitch *= pitch + self.random.within(PITCH_VARIATION);
+            }
         }
-        let sound = data.volume(decibels(gain)).panning(pan).playback_rate(f64::from(cue.pitch * pitch));
-        // It fails only when every voice is busy, and one more would not be heard then.
-        self.output.mixer.as_mut()?.play(sound).ok()
+        (playback.gain > MIN_GAIN).then_some((sound, playback))
+    }
+
+    fn start(&mut self, sound: Asset<Sound>, playback: Playback, sources: &Sources) {
+        let Some(mixer) = &mut self.output.mixer else { return };
+        match sound {
+            Asset::BuiltIn(sound) => mixer.play(effects::layers(sound), playback),
+            Asset::File(file) => {
+                let voice =
+                    sources.clip(file).and_then(|clip| mixer.play_clip(self.clips.data(clip), playback));
+                voice.into_iter().for_each(|voice| self.clips.add_voice(voice));
+            }
+        }
     }
 }
 

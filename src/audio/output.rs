@@ -8,10 +8,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
+use kira::Frame;
 use kira::backend::Backend;
 use kira::effect::Effect;
-use kira::track::MainTrackBuilder;
-use kira::{AudioManager, AudioManagerSettings, Frame};
+
+use super::mixer::Mixer;
 
 /// A device that asks for nothing for this long is gone. With no device, this is the time between attempts.
 const TIMEOUT: Duration = Duration::from_secs(2);
@@ -25,13 +26,13 @@ impl<B: Backend<Settings: Default, Error: Display> + Send + 'static> Driver for 
 
 pub struct Output<B: Driver> {
     /// Absent when there is no device.
-    pub mixer: Option<AudioManager<B>>,
+    pub mixer: Option<Mixer<B>>,
     /// The mixer sets it with each block of samples.
     heartbeat: Arc<AtomicBool>,
     /// The time since the last heartbeat or the last attempt to open.
     idle: Duration,
     /// Opening can block, so a worker does it.
-    pub(super) opening: Option<JoinHandle<Result<AudioManager<B>, String>>>,
+    pub(super) opening: Option<JoinHandle<Result<Mixer<B>, String>>>,
 }
 
 impl<B: Driver> Output<B> {
@@ -42,15 +43,15 @@ impl<B: Driver> Output<B> {
         Self { mixer, heartbeat, idle: Duration::ZERO, opening: None }
     }
 
-    /// Call it once a frame. Returns true if the mixer is a new one, on which nothing is playing.
-    pub fn reconnect(&mut self, elapsed: Duration) -> bool {
+    /// Call it once a frame.
+    pub fn reconnect(&mut self, elapsed: Duration) {
         if let Some(worker) = self.opening.take_if(|worker| worker.is_finished()) {
             self.mixer = worker.join().ok().and_then(Result::ok);
             self.idle = Duration::ZERO;
             if self.mixer.is_some() {
                 log::info!("found a sound device");
             }
-            return self.mixer.is_some();
+            return;
         }
         let is_alive = self.heartbeat.swap(false, Ordering::Relaxed);
         self.idle = if is_alive { Duration::ZERO } else { self.idle + elapsed.min(MAX_FRAME) };
@@ -61,30 +62,14 @@ impl<B: Driver> Output<B> {
             let heartbeat = self.heartbeat.clone();
             self.opening = Some(std::thread::spawn(move || open_mixer(heartbeat)));
         }
-        false
     }
 }
 
-fn open_mixer<B: Driver>(heartbeat: Arc<AtomicBool>) -> Result<AudioManager<B>, String> {
+fn open_mixer<B: Driver>(heartbeat: Arc<AtomicBool>) -> Result<Mixer<B>, String> {
     // With no device, ALSA would print many errors of its own on this thread.
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
-    let main_track_builder = MainTrackBuilder::new()
-        .with_built_effect(Box::new(SoftClip))
-        .with_built_effect(Box::new(Heartbeat(heartbeat)));
-    AudioManager::new(AudioManagerSettings { main_track_builder, ..Default::default() })
-        .map_err(|error: B::Error| error.to_string())
-}
-
-/// A tanh soft clipper, so that the mix never clips however many sounds play at once.
-struct SoftClip;
-
-impl Effect for SoftClip {
-    fn process(&mut self, frames: &mut [Frame], _: f64, _: &kira::info::Info) {
-        for frame in frames {
-            *frame = Frame::new(frame.left.tanh(), frame.right.tanh()) * 0.95;
-        }
-    }
+    Mixer::open(Box::new(Heartbeat(heartbeat))).map_err(|error: B::Error| error.to_string())
 }
 
 /// Changes no sample. It only shows that the device is still asking for them.

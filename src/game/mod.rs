@@ -59,7 +59,7 @@ pub use mode::{Mode, ModeInfo, Netcode, RunOptions};
 pub use random::Random;
 pub use snapshot::{
     Clump, EliteView, FinalScore, FlagView, Harm, HordeView, MatchScore, MatchView, ModeView, Outcome,
-    Prediction, Records, RunTally, Side, Snapshot, Stampede, SurvivorView, Tally, WaveView, Zone,
+    Pacing, Prediction, Records, RunTally, Side, Snapshot, Stampede, SurvivorView, Tally, WaveView, Zone,
 };
 use tick::hash_into;
 pub use tick::{STATE_HASH_VERSION, TICK, TICK_RATE, ticks};

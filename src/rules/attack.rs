@@ -58,8 +58,10 @@ table! {
         missile: Asset<PropModel> = PROP_MODEL,
         /// The red, green and blue of its mark.
         colour: Option<[f32; 3]> = COLOUR,
-        /// The sound of its warning.
-        sound: Asset<Sound> = SOUND,
+        /// The sound of its warning. With none, it has that of its kind.
+        sound: Option<Asset<Sound>> = Shape::Optional(&SOUND),
+        /// The sound of its strike. With none, it has that of its kind.
+        strike_sound: Option<Asset<Sound>> = Shape::Optional(&SOUND),
     }
 }
 

@@ -17,7 +17,7 @@ pub use builder::Gltf;
 use glam::{Vec2, Vec3};
 use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::{Value, json};
-pub use sounds::wav;
+pub use sounds::{wav, wav_with};
 
 use super::*;
 

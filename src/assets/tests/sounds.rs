@@ -17,7 +17,7 @@ const BAD_SETUP: &[u8] = include_bytes!("../../../fuzz/seeds/sound/bad-setup.ogg
 const INTEGER: u16 = 1;
 const FLOAT: u16 = 3;
 
-fn wav_with(encoding: u16, channels: u16, rate: u32, bits: u16, data: &[u8]) -> Vec<u8> {
+pub fn wav_with(encoding: u16, channels: u16, rate: u32, bits: u16, data: &[u8]) -> Vec<u8> {
     let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
     let frame = channels * bits / 8;
     let format = [

@@ -2,19 +2,21 @@
 //! sent form.
 
 mod fight;
+mod pacing;
 mod run;
 mod wave;
 
 pub use fight::{FlagView, MatchScore, MatchView, Side};
+pub use pacing::Pacing;
 pub use run::{Clump, EliteView, Harm, HordeView, Records, RunTally, Stampede, SurvivorView, Zone};
 use serde::{Deserialize, Serialize};
 pub use wave::{Tally, WaveView};
 
 use super::combat::{Arsenal, Projectile};
-use super::{Event, Inventory, Mode, ModeInfo, Player, PlayerId, PlayerView, Upgrades, ticks};
+use super::{Event, Inventory, Mode, ModeInfo, Player, PlayerId, PlayerView, Upgrades};
 use crate::geom::CrowdTiles;
 use crate::level::Team;
-use crate::rules::{EnemyDef, Rules, Weapons};
+use crate::rules::{AttackDef, EnemyDef, Rules, Weapons};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Snapshot {
@@ -79,6 +81,11 @@ impl Snapshot {
 
     pub fn horde(&self) -> Option<&HordeView> {
         if let ModeView::Horde(view) = &self.mode { Some(view) } else { None }
+    }
+
+    /// `None` in a mode that does not build to a climax.
+    pub fn pacing(&self, rules: &Rules) -> Option<Pacing> {
+        self.horde().map(|run| Pacing::of(run, &rules.horde))
     }
 
     pub fn fight(&self) -> Option<&MatchView> {
@@ -191,10 +198,9 @@ impl ModeView {
         self.info().enemies.map_or(&[], |enemies| enemies(rules).entries())
     }
 
-    /// How far a game that builds to a climax has come, from 0 to about 1.
-    pub fn progress(&self, rules: &Rules) -> Option<f32> {
-        let Self::Horde(run) = self else { return None };
-        Some(run.clock as f32 / ticks(rules.horde.length) as f32)
+    /// The attacks that its ids refer to.
+    pub fn attacks<'a>(&self, rules: &'a Rules) -> &'a [AttackDef] {
+        if let Self::Horde(_) = self { rules.horde.attacks.entries() } else { &[] }
     }
 }
 
