@@ -40,8 +40,8 @@ table! {
         health: u8 = whole(1, 255).or(1.0),
         /// It takes this many times less damage, rounded at random.
         toughness: f32 = number(1.0, 1000.0).or(1.0),
-        /// An elite has this many times its health more when the time is up.
-        health_growth: f32 = number(0.0, 100.0).or(0.0),
+        /// Its toughness grows steadily, to this many times as much when the time is up.
+        health_growth: f32 = number(1.0, 1000.0).or(1.0),
         /// The damage of its bite. Each other biter adds 1, up to 6. With 0 it never bites.
         bite: u8 = whole(0, 200).or(6.0),
         /// The score for popping it.

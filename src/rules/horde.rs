@@ -54,6 +54,8 @@ table! {
         first_bite_strength: f32 = number(0.0, 1.0),
         /// Seconds until they do all of it.
         bite_ramp: f32 = number(1.0, 7200.0),
+        /// Bites and attacks do this many times their damage when the time is up.
+        damage_growth: f32 = number(1.0, 10.0),
         /// The health that returns each second.
         regeneration: f32 = number(0.0, 255.0),
         /// Seconds after a bite until it starts to.
@@ -76,7 +78,7 @@ table! {
         weak_point_damage: f32 = number(1.0, 20.0),
         /// Metres from which carrots come to a player.
         magnet: f32 = number(1.0, 100.0),
-        /// The carrots that the first level needs, for one player.
+        /// The carrots that a level needs for one player, before its growth. The first needs a quarter of them.
         level_cost: f32 = number(1.0, 100_000.0),
         /// Each level needs this many times as many as the last.
         level_growth: f32 = number(1.0, 3.0),

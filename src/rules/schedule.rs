@@ -38,7 +38,7 @@ table! {
         growth: f32 = number(0.0, 50_000.0).or(0.0),
         /// Whether more come against more players.
         per_player: bool = Shape::Flag,
-        /// None come while the level has this many.
+        /// None come while the level has this many. Warrens of every kind count together.
         limit: Option<u32> = Shape::Optional(&whole(1, 10_000)),
         /// Metres from a player at which they burrow up.
         distance: f32 = number(5.0, 200.0).or(40.0),

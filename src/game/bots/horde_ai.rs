@@ -8,7 +8,7 @@ use super::horde_routes::{Errand, Surroundings};
 use super::tactics::{flight_time, lob_at};
 use crate::game::crowd::mood;
 use crate::game::{
-    Buttons, Clump, Command, EliteView, HordeView, LoadedLevel, PlayerView, Random, TICK, ticks,
+    Buttons, Clump, Command, EliteView, Hazard, HordeView, LoadedLevel, PlayerView, Random, TICK, ticks,
 };
 use crate::geom::{Agent, flat};
 use crate::rules::{AttackKind, EnemyId, HordeRules, Rank, WeaponDef};
@@ -16,6 +16,8 @@ use crate::rules::{AttackKind, EnemyId, HordeRules, Rank, WeaponDef};
 /// It considers this many of the nearest bunnies, within this many metres.
 const MAX_TRACKED: usize = 48;
 const SIGHT: f32 = 45.0;
+/// Behind it, it knows only of those that a player's HUD would point out.
+const HEARING: f32 = 14.0;
 /// It stays within this many metres of the leader.
 const LEASH: f32 = 14.0;
 /// It shoots at an elite only while no bunny is within this many metres.
@@ -29,7 +31,6 @@ struct Plan {
     /// A point that moves with what it was shooting at.
     target: Option<(Vec3, Vec3)>,
     aim_error: [f32; 2],
-    heeds_marks: bool,
 }
 
 pub struct HordeAi {
@@ -67,10 +68,17 @@ impl HordeAi {
         loaded: &LoadedLevel,
     ) -> Command {
         let (rules, eye) = (&loaded.level.rules.horde, loaded.level.body.eye_at(me.position));
+        let hazards: Vec<_> = view.hazards.iter().copied().filter(|it| self.notices(it, me)).collect();
         if self.ticks_to_plan == 0 && me.is_alive() {
             self.ticks_to_plan = ticks(self.skill.reaction_time);
-            let near = view.crowd.nearest(me.position, SIGHT, MAX_TRACKED, |bunny| bunny.health > 0);
-            self.plan = self.replan(&Surroundings { me, players, view, near: &near, loaded });
+            let is_known = |bunny: &Agent| {
+                let offset = bunny.position - me.position;
+                bunny.health > 0
+                    && (offset.dot(me.aim.forward()) > 0.0 || offset.length_squared() < HEARING * HEARING)
+            };
+            let near = view.crowd.nearest(me.position, SIGHT, MAX_TRACKED, is_known);
+            self.plan =
+                self.replan(&Surroundings { me, players, view, near: &near, hazards: &hazards, loaded });
         }
         self.ticks_to_plan = self.ticks_to_plan.saturating_sub(1);
         let mut command = Command::aiming(me.aim);
@@ -84,11 +92,17 @@ impl HordeAi {
             let is_aimed = aim.direction().dot(goal.direction()) > 0.98;
             command = Command::aiming(aim).pressing(Buttons::FIRE, is_aimed && !self.strategy.never_fires);
         }
-        let jumps = self.plan.jumps || self.plan.heeds_marks && is_shockwave_close(me, view, rules);
+        let jumps = self.plan.jumps || is_shockwave_close(me, &hazards, rules);
         command
             .heading(self.plan.heading)
             .pressing(Buttons::JUMP, jumps)
             .pressing(self.choice(me, view, rules), true)
+    }
+
+    /// Like a player, it sees a mark only after a moment, and overlooks some.
+    fn notices(&self, hazard: &Hazard, me: &PlayerView) -> bool {
+        hazard.age > ticks(0.2 + self.skill.reaction_time)
+            && Random::new(hazard.id.into(), me.id.into()).chance(0.4 + 0.5 * self.skill.dodge_chance)
     }
 
     /// It takes a moment over an offer.
@@ -108,10 +122,9 @@ impl HordeAi {
 
     fn replan(&mut self, around: &Surroundings) -> Plan {
         let Surroundings { me, view, near, .. } = *around;
-        let (quarry, heeds_marks) = (self.quarry(around), self.random.chance(0.3 + self.skill.dodge_chance));
-        let (step, far) = around
-            .best_way(&self.errands(quarry, around), self.plan.heading, heeds_marks)
-            .unwrap_or_default();
+        let quarry = self.quarry(around);
+        let (step, far) =
+            around.best_way(&self.errands(quarry, around), self.plan.heading).unwrap_or_default();
         let pace = (flat(far).length() / (10.0 * self.skill.reaction_time + 1.0)).min(1.0);
         let heading = flat(step).normalize_or_zero() * pace;
         let is_stuck =
@@ -123,7 +136,6 @@ impl HordeAi {
             jumps: is_stuck || step.y > 0.9 || gap < 2.0 && self.random.chance(self.skill.dodge_chance),
             target: elite.or_else(|| aim_at_bunny(around)),
             aim_error: [1.0, 0.4].map(|share| self.random.within(share * self.skill.max_aim_error)),
-            heeds_marks,
         }
     }
 
@@ -166,7 +178,7 @@ impl HordeAi {
         let lying =
             view.carrots.iter().filter(|it| it.drawn_to.is_none() && (it.at.y - me.position.y).abs() < 6.0);
         if let Some(clump) = lying.max_by(|a, b| appeal(a).total_cmp(&appeal(b))) {
-            let pull = (150.0 * appeal(&clump) / total).min(0.07);
+            let pull = (300.0 * appeal(&clump) / total).min(0.07);
             errands.push(Errand { at: clump.at, distance: 0.0, pull });
         }
         errands
@@ -214,8 +226,8 @@ fn aim_at_bunny(around: &Surroundings) -> Option<(Vec3, Vec3)> {
 }
 
 /// Whether a jump now would clear a ring.
-fn is_shockwave_close(me: &PlayerView, view: &HordeView, rules: &HordeRules) -> bool {
-    view.hazards.iter().any(|hazard| {
+fn is_shockwave_close(me: &PlayerView, hazards: &[Hazard], rules: &HordeRules) -> bool {
+    hazards.iter().any(|hazard| {
         let def = &rules.attacks[hazard.attack];
         let gap = flat(me.position - hazard.from).length() - hazard.seconds_striking(def) * def.speed;
         def.kind == AttackKind::Shockwave && (0.0..0.3 * def.speed).contains(&gap)

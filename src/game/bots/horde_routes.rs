@@ -30,12 +30,14 @@ pub struct Surroundings<'a> {
     pub view: &'a HordeView,
     /// The nearest bunnies.
     pub near: &'a [&'a Agent],
+    /// The marked attacks that it has noticed.
+    pub hazards: &'a [Hazard],
     pub loaded: &'a LoadedLevel,
 }
 
 impl Surroundings<'_> {
     /// The first metre and the whole of the best run of `LOOK_AHEAD`, as offsets. `last` is the last that it chose.
-    pub fn best_way(&self, errands: &[Errand], last: Vec3, heeds_marks: bool) -> Option<(Vec3, Vec3)> {
+    pub fn best_way(&self, errands: &[Errand], last: Vec3) -> Option<(Vec3, Vec3)> {
         let ground = self.loaded.ground();
         let (node, floor) = ground.place_under(self.me.position)?;
         let cost = |direction: Vec3| {
@@ -45,7 +47,7 @@ impl Surroundings<'_> {
             let bulk: f32 = FAR_LOOKS.map(|metres| self.bulk_at(reach(metres), floor, metres)).iter().sum();
             let detour: f32 =
                 errands.iter().map(|it| it.pull * (flat(it.at - end).length() - it.distance).abs()).sum();
-            let marks = if heeds_marks { self.marks(floor, end) } else { 0.0 };
+            let marks = self.marks(floor, end);
             self.bites(floor, end) * (1.0 + 0.1 * blocked)
                 + bulk
                 + marks
@@ -107,7 +109,7 @@ impl Surroundings<'_> {
             let then = from.lerp(to, (arrival * rules.movement.run_speed / LOOK_AHEAD).min(2.0));
             1.5 * (2.5 - hazard.clearance(then, def)).max(0.0)
         };
-        self.view.hazards.iter().map(threat).sum()
+        self.hazards.iter().map(threat).sum()
     }
 
     fn crowding(&self, end: Vec3) -> f32 {

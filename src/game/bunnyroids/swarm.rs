@@ -99,6 +99,7 @@ impl Swarm {
             ground: loaded.ground(),
             flow: &self.flow,
             targets: &[player],
+            velocities: &[],
             lures: &[],
             piles: &[],
             obstacles: &[],

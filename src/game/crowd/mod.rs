@@ -290,8 +290,10 @@ impl Crowd {
         let lures: Vec<_> = shared.lures.iter().copied().filter(|&lure| gap(lure) < LURE_RANGE).collect();
         let piles: Vec<_> =
             shared.piles.iter().copied().filter(|pile| gap(pile.foot) < pile.radius() + 2.0).collect();
+        let moving = shared.targets.iter().zip(shared.velocities);
+        let nearest = moving.min_by(|a, b| gap(*a.0).total_cmp(&gap(*b.0))).map(|(_, &velocity)| velocity);
         let steering = TileSteering {
-            shared: Steering { lures: &lures, piles: &piles, ..*shared },
+            shared: Steering { velocities: nearest.as_slice(), lures: &lures, piles: &piles, ..*shared },
             neighbours,
             tick: self.tiles.tick,
             horizon: period as f32 * TICK,

@@ -30,6 +30,8 @@ const MAX_POUNCE_HEIGHT: f32 = 7.0;
 const LURE_PULL: f32 = 30.0;
 /// A lure does nothing beyond about this distance.
 pub const LURE_RANGE: f32 = 40.0;
+/// The tangent of the widest angle by which a stampeding bunny leads a player.
+const MAX_LEAD: f32 = 1.3;
 const SEPARATION_SPEED: f32 = 7.0;
 /// The share of the difference from the wanted velocity that is made up each second.
 const AGILITY: f32 = 9.0;
@@ -45,6 +47,8 @@ pub struct Steering<'a> {
     pub flow: &'a FlowField,
     /// The players' feet.
     pub targets: &'a [Vec3],
+    /// Their velocities, in the same order. With none, no bunny leads its target.
+    pub velocities: &'a [Vec3],
     pub lures: &'a [Vec3],
     pub piles: &'a [Pile],
     /// Discs that the crowd parts around, each with its radius.
@@ -61,7 +65,7 @@ pub struct Steering<'a> {
 
 /// One tile's part of a tick.
 pub struct TileSteering<'a> {
-    /// With only the lures and piles that are near the tile.
+    /// With only the lures and piles that are near the tile, and the velocity of the nearest target.
     pub shared: Steering<'a>,
     /// `None` if its bunnies are not kept apart.
     pub neighbours: Option<&'a Neighbours>,
@@ -144,7 +148,10 @@ impl TileSteering<'_> {
         let (toward, distance) = to_target.xz().normalize_and_length();
         let is_direct =
             !flow.distance.is_finite() || flow.distance < DIRECT_DISTANCE && to_target.y.abs() < 1.0;
-        let way = if is_direct || distance < 20.0 && flow.direction().dot(toward) > 0.8 {
+        let is_open = flow.direction().dot(toward) > 0.8;
+        let way = if bunny.mood == mood::STAMPEDING && is_open && to_target.y.abs() < 0.3 * distance {
+            self.cut_off(bunny, flow.direction(), distance)
+        } else if is_direct || distance < 20.0 && is_open {
             toward
         } else {
             flow.direction()
@@ -187,6 +194,16 @@ impl TileSteering<'_> {
         let height = if climbs { self.climb(bunny, kind, end, is_route) } else { f32::MIN };
         self.set_course(bunny, end, height);
         bunny.face(bunny.facing() + (way * 0.5 + velocity / speed.abs().max(1.6)) * (6.0 * elapsed));
+    }
+
+    /// Bends a way toward where the player is heading. Some lead more than others, so a stampede fans out.
+    #[inline]
+    fn cut_off(&self, bunny: &Agent, way: Vec2, distance: f32) -> Vec2 {
+        let Some(velocity) = self.shared.velocities.first() else { return way };
+        let lead = MAX_LEAD * f32::from(bunny.seed >> 4) / 15.0 * (distance / DIRECT_DISTANCE).min(1.0);
+        let across =
+            (velocity.xz().reject_from_normalized(way) / self.shared.stampede_speed).clamp_length_max(1.0);
+        (way + across * lead).normalize_or(way)
     }
 
     /// The height that a charger climbs to: that of a wall that it can get up, or else its place in a pile.

@@ -47,6 +47,7 @@ impl TestCrowd {
             ground,
             flow,
             targets: &[self.target],
+            velocities: &[],
             lures: &[],
             piles: &self.piles.0,
             obstacles: &[],

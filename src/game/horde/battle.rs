@@ -242,7 +242,7 @@ impl<'a> Battle<'a> {
     fn hurt(&mut self, mut bunny: Agent, hit: Hit, throw: Option<(Vec3, f32)>) {
         let def = self.def(&bunny);
         // A health is one byte, so a fraction of a point is rounded at random.
-        let damage = hit.damage / def.toughness;
+        let damage = hit.damage / self.difficulty.toughness(def);
         let rounding = if damage.fract() > 0.0 { self.field.random.between(0.0, 1.0) } else { 0.0 };
         bunny.health = bunny.health.saturating_sub((damage + rounding) as u8);
         let throw = throw.filter(|_| def.throwable);

@@ -97,6 +97,7 @@ impl Battlefield {
             ground: loaded.ground(),
             flow,
             targets: players,
+            velocities: &[],
             lures: &[],
             piles: &[],
             obstacles: &[],
@@ -112,6 +113,7 @@ impl Battlefield {
     pub fn steer_crowd(
         &mut self,
         players: &[Vec3],
+        velocities: &[Vec3],
         difficulty: &Difficulty,
         loaded: &LoadedLevel,
     ) -> Vec<Agent> {
@@ -122,6 +124,7 @@ impl Battlefield {
         let discs =
             self.elites.all.iter().map(|it| (it.view(rules).position, 0.4 * rules.enemies[it.kind()].height));
         let stepped = self.crowd.step(&Steering {
+            velocities,
             lures: &lures,
             piles: &self.piles.0,
             obstacles: &discs.collect::<Vec<_>>(),

@@ -70,7 +70,9 @@ impl<'a> Difficulty<'a> {
 
     /// Multiplies the damage of an attack.
     pub fn damage(&self) -> f32 {
-        self.tier.damage * (1.0 + 2.0 * self.overtime())
+        let progress = self.progress.min(1.0);
+        let growth = 1.0 + (self.rules.damage_growth - 1.0) * progress * progress;
+        growth * self.tier.damage * (1.0 + 2.0 * self.overtime())
     }
 
     /// Multiplies the damage of a bite.
@@ -79,16 +81,26 @@ impl<'a> Difficulty<'a> {
         self.damage() * (first + (1.0 - first) * self.seconds / self.rules.bite_ramp).min(1.0)
     }
 
+    /// An enemy takes this many times less damage.
+    pub fn toughness(&self, def: &EnemyDef) -> f32 {
+        if def.health_growth == 1.0 {
+            return def.toughness;
+        }
+        // Upgrades multiply each other, so this grows exponentially too, until the upgrades run out.
+        def.toughness * libm::powf(def.health_growth, self.progress.min(1.0)) * self.progress.max(1.0)
+    }
+
     /// The damage that destroys an elite.
     pub fn elite_health(&self, def: &EnemyDef) -> f32 {
-        let growth = 1.0 + (def.health_growth * self.progress + self.overtime()) * self.progress;
-        f32::from(def.health) * def.toughness * growth * self.tier.elite_health * self.company
+        f32::from(def.health) * self.toughness(def) * self.tier.elite_health * self.company
     }
 
     /// The carrots that lead from this level to the next.
     pub fn level_cost(&self, level: u32) -> f32 {
         // A small level has fewer to pop, and that tells more as the run goes on.
         let scale = self.scale.max(1.0 - level as f32 / 15.0);
+        // The first few come sooner.
+        let scale = scale * (level as f32 + 1.0) / (level as f32 + 4.0);
         (self.rules.level_cost * libm::powf(self.rules.level_growth, level as f32) * scale * self.company)
             .clamp(1.0, 1e9)
     }

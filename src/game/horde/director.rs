@@ -7,7 +7,7 @@ use super::spawner::Spawner;
 use super::stampede::{Census, Stampede};
 use super::warrens::{self, Upbringing};
 use crate::game::{Event, ticks};
-use crate::rules::{Arrival, ArrivalId, EnemyId, Formation, HordeRules, Litter};
+use crate::rules::{Arrival, ArrivalId, EnemyId, Formation, HordeRules, Litter, Rank};
 
 const TICKS_PER_CENSUS: u32 = ticks(0.25);
 /// A small level gets fewer of what comes in numbers, but never fewer than this.
@@ -162,6 +162,8 @@ fn count_of(arrival: &Arrival, enemy: Option<EnemyId>, spawner: &Spawner) -> u32
     let count = if full > SMALL_GROUP { (full * difficulty.numbers()).max(SMALL_GROUP) } else { full } as u32;
     let Some(limit) = arrival.limit else { return count };
     let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
-    let present = all.filter(|bunny| enemy.is_none_or(|enemy| enemy_of(bunny) == enemy)).count();
+    let is_warren = |enemy| spawner.battle.rules.enemies[enemy].rank == Rank::Warren;
+    let is_alike = |other| enemy.is_none_or(|enemy| other == enemy || is_warren(other) && is_warren(enemy));
+    let present = all.filter(|bunny| is_alike(enemy_of(bunny))).count();
     count.min(limit.saturating_sub(present as u32))
 }

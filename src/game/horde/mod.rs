@@ -136,10 +136,14 @@ impl Horde {
         Start { position, aim, line: 0 }
     }
 
-    /// The feet of the players whom the herd is after.
-    fn positions(&self) -> Vec<Vec3> {
+    /// The players whom the herd is after.
+    fn hunted(&self) -> impl Iterator<Item = &Survivor> {
         let is_over = self.outcome != Outcome::Playing;
-        self.survivors.iter().filter(|it| it.is_alive() || is_over).map(Survivor::feet).collect()
+        self.survivors.iter().filter(move |it| it.is_alive() || is_over)
+    }
+
+    fn positions(&self) -> Vec<Vec3> {
+        self.hunted().map(Survivor::feet).collect()
     }
 
     /// A new run, with the same players.
@@ -220,7 +224,8 @@ impl GameMode for Horde {
         }
         let (level, rules, players) = (&loaded.level, &loaded.level.rules.horde, &self.positions());
         let difficulty = Difficulty::new(self.options, self.director.clock, self.survivors.len(), loaded);
-        let landed = self.field.steer_crowd(players, &difficulty, loaded);
+        let velocities: Vec<_> = self.hunted().map(|it| it.player.body.velocity).collect();
+        let landed = self.field.steer_crowd(players, &velocities, &difficulty, loaded);
 
         let Self { survivors, field, shots, director, hazards, items, tally, .. } = self;
         let battle = &mut Battle::new(field, events, loaded, difficulty);
