@@ -7,9 +7,10 @@ use clap::{Args, ValueEnum};
 use glam::Vec3;
 
 use crate::game::bots::Skill;
-use crate::game::{MatchKind, MatchRules, Mode};
+use crate::game::{MatchKind, MatchRules, Mode, RunOptions};
 use crate::geom::Aim;
 use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
+use crate::rules::MAX_TIER;
 use crate::scene::Camera;
 use crate::session::{BunnyConfig, LocalConfig};
 
@@ -99,6 +100,34 @@ pub struct ModsArg {
     pub mods: Vec<PathBuf>,
 }
 
+/// What all the players of a run of Horde share.
+#[derive(Args)]
+pub struct RunArgs {
+    /// How hard Horde is, from 1 to 5
+    #[arg(long, value_name = "N", default_value_t = RunOptions::DEFAULT.tier, value_parser = clap::value_parser!(u8).range(1..=i64::from(MAX_TIER)))]
+    tier: u8,
+    /// Let Horde go on after its boss, until the herd wins
+    #[arg(long)]
+    endless: bool,
+}
+
+impl RunArgs {
+    /// The ids of its flags.
+    pub const FLAGS: [&str; 2] = ["tier", "endless"];
+
+    pub fn apply(&self, mode: Mode) -> Mode {
+        let population = mode.crowd_size();
+        mode.with_run_options(RunOptions { population, tier: self.tier, is_endless: self.endless })
+    }
+}
+
+#[derive(Args)]
+pub struct CharacterArg {
+    /// Whom to play as in Horde; `rules` lists the characters
+    #[arg(long, value_name = "NAME")]
+    pub character: Option<String>,
+}
+
 /// The flags of the modes that can be hosted.
 #[derive(Args)]
 pub struct HostedArgs {
@@ -107,6 +136,8 @@ pub struct HostedArgs {
     /// Start Horde with this many bunnies, up to a million; it is not scored
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Mode::MAX_CROWD)))]
     pub population: Option<u32>,
+    #[command(flatten)]
+    pub run: RunArgs,
 }
 
 /// The flags of every mode.
@@ -122,14 +153,14 @@ pub struct ModeArgs {
 
 impl HostedArgs {
     pub fn config(&self, mode: Mode, default_opponents: u8) -> LocalConfig {
-        self.fight.config(mode.with_crowd_size(self.population), default_opponents)
+        self.fight.config(self.run.apply(mode.with_crowd_size(self.population)), default_opponents)
     }
 }
 
 impl ModeArgs {
     /// A local game of this mode. The flags of other modes have been refused.
     pub fn config(&self, mode: Mode, default_opponents: u8) -> LocalConfig {
-        let mode = mode.with_crowd_size(self.swarm.swarm.or(self.hosted.population));
+        let mode = self.hosted.run.apply(mode.with_crowd_size(self.swarm.swarm.or(self.hosted.population)));
         LocalConfig { bunny: self.bunny.config(), ..self.hosted.fight.config(mode, default_opponents) }
     }
 }

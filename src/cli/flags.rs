@@ -10,24 +10,24 @@ use crate::render::DebugView;
 type ModeTest = fn(&ModeInfo) -> bool;
 
 /// The flags that belong to some modes, in every command that has `--mode`.
-const MODES_OF_FLAGS: [(&[&str], ModeTest); 6] = [
+const MODES_OF_FLAGS: [(&[&str], ModeTest); 7] = [
     (&["join", "bots", "skill"], ModeInfo::is_multiplayer),
     (&["rules", "frag_limit", "capture_limit", "time_limit", "rotation"], |info| info.has_matches),
     (&["population"], |info| info.crowd_option == Some("population")),
+    (&["tier", "endless"], |info| info.characters.is_some()),
     (&["waves"], |info| info.has_waves),
     (&["swarm"], |info| info.crowd_option == Some("swarm")),
     (&["bunny", "bunny_yaw"], |info| info.has_bunny_model),
 ];
 /// These ask for what happens anyway, so a script can pass them to every mode.
-const NEUTRAL_VALUES: [(&str, &str); 5] =
-    [("bots", "0"), ("skill", "normal"), ("waves", "1"), ("bunny_yaw", "0"), ("seed", "0")];
+const NEUTRAL_VALUES: [(&str, &str); 6] =
+    [("bots", "0"), ("skill", "normal"), ("waves", "1"), ("bunny_yaw", "0"), ("seed", "0"), ("tier", "1")];
 
 /// Why this command line is wrong usage, if it is.
 pub fn conflict(matches: &ArgMatches) -> Option<String> {
     let (command, matches) = matches.subcommand()?;
     let flags = Flags(matches);
     match command {
-        "horde" => flags.password().or_else(|| flags.needs("skill", flags.any(&["bots", "host"]), "--bots")),
         "fight" => flags.password(),
         "bench" => ["bunny", "bunny_yaw"].iter().find_map(|flag| {
             flags.needs(flag, !flags.has("level"), "bunnies, and a LEVEL is timed without them")
@@ -39,12 +39,20 @@ pub fn conflict(matches: &ArgMatches) -> Option<String> {
         "serve" => flags.of_other_modes(),
         "sim" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.sim()),
         "screenshot" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.screenshot()),
+        // A mode with team-mates has a command of its own name, and starts with no bots.
+        _ if names_of(ModeInfo::has_team_mates).contains(&command) => {
+            flags.password().or_else(|| flags.needs("skill", flags.any(&["bots", "host"]), "--bots"))
+        }
         _ => None,
     }
 }
 
 fn names_of(test: ModeTest) -> Vec<&'static str> {
     Mode::all_where(test).map(|mode| mode.info().name).collect()
+}
+
+fn modes_where(test: ModeTest) -> String {
+    format!("--mode {}", names_of(test).join(" or "))
 }
 
 /// The flags of one command, by their ids.
@@ -85,12 +93,20 @@ impl Flags<'_> {
     fn of_other_modes(&self) -> Option<String> {
         let info = self.mode().info();
         let misplaced = MODES_OF_FLAGS.iter().find_map(|&(flags, test)| {
-            let modes = format!("--mode {}", names_of(test).join(" or "));
+            let modes = modes_where(test);
             flags.iter().find_map(|flag| self.needs(flag, test(info), &modes))
         });
+        let misplaced = misplaced.or_else(|| self.character());
         let room = info.max_players - 1;
         let is_overfull = info.is_multiplayer() && self.value("bots") > Some(room);
         misplaced.or_else(|| is_overfull.then(|| format!("{} has room for {room} bots", info.title)))
+    }
+
+    /// A guest who names no mode plays whichever the host has.
+    fn character(&self) -> Option<String> {
+        let has_characters: ModeTest = |info| info.characters.is_some();
+        let is_met = has_characters(self.mode().info()) || self.has("join") && !self.has("mode");
+        self.needs("character", is_met, &modes_where(has_characters))
     }
 
     fn password(&self) -> Option<String> {

@@ -30,7 +30,7 @@ pub use offscreen::OffScreenGame;
 use crate::app;
 use crate::assets::Consent;
 use crate::assets::text::printable;
-use crate::session::GameConfig;
+use crate::session::{GameConfig, UnknownCharacter};
 
 /// A horde of 100,000 bunnies, first-person Asteroids, a rocket arena, and a live level viewer.
 #[derive(Parser)]
@@ -86,6 +86,9 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The exit status for wrong usage, as clap gives it.
+const WRONG_USAGE: u8 = 2;
+
 pub fn run() -> ExitCode {
     let matches = Cli::command().get_matches();
     args::refuse(flags::conflict(&matches));
@@ -95,7 +98,8 @@ pub fn run() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             report::print_status(format_args!("error: {}", printable(&format!("{error:#}"))));
-            ExitCode::FAILURE
+            // Only the level's mods can tell that a name is wrong, so clap cannot.
+            if error.is::<UnknownCharacter>() { ExitCode::from(WRONG_USAGE) } else { ExitCode::FAILURE }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::args::{BunnyArgs, FightRules, ModsArg, RotationArg, SwarmArg};
+use super::args::{BunnyArgs, CharacterArg, FightRules, ModsArg, RotationArg, RunArgs, SwarmArg};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::session::{
@@ -72,7 +72,7 @@ pub struct FightArgs {
 }
 
 #[derive(clap::Args)]
-#[command(mut_arg("join", |join| join.conflicts_with_all(["seed", "daily"])))]
+#[command(mut_arg("join", |join| join.conflicts_with_all(["seed", "daily"]).conflicts_with_all(RunArgs::FLAGS)))]
 pub struct HordeArgs {
     /// A level file, or the name of a built-in level
     level: Option<PathBuf>,
@@ -80,6 +80,10 @@ pub struct HordeArgs {
     mods: ModsArg,
     #[command(flatten)]
     seed: SeedArgs,
+    #[command(flatten)]
+    character: CharacterArg,
+    #[command(flatten)]
+    run: RunArgs,
     /// How many bots play on your side, up to 7
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = clap::value_parser!(u8).range(..i64::from(Mode::HORDE.info().max_players)))]
     bots: u8,
@@ -143,15 +147,17 @@ impl From<FightArgs> for GameConfig {
 }
 
 impl From<HordeArgs> for GameConfig {
-    fn from(HordeArgs { level, mods: ModsArg { mods }, seed, bots, skill, network }: HordeArgs) -> Self {
-        network.config(LocalConfig {
+    fn from(args: HordeArgs) -> Self {
+        let HordeArgs { level, mods: ModsArg { mods }, seed, character, run, bots, skill, network } = args;
+        let local = LocalConfig {
             level,
             mods,
             seed: seed.into(),
             bots,
             skill,
-            ..LocalConfig::new(Mode::HORDE)
-        })
+            ..LocalConfig::new(run.apply(Mode::HORDE))
+        };
+        Self { character: character.character, ..network.config(local) }
     }
 }
 

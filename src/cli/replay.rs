@@ -33,7 +33,9 @@ fn verify(path: &Path, json: bool) -> Result<()> {
     }
     let verdict = verdict?;
     let snapshot = verdict.game.snapshot();
-    let mut report = report::game(&snapshot, &verdict.roster, 0, snapshot.tick, verdict.game.state_hash());
+    let rules = &verdict.game.loaded_level().level.rules;
+    let mut report =
+        report::game(&snapshot, rules, &verdict.roster, 0, snapshot.tick, verdict.game.state_hash());
     report["ok"] = json!(verdict.first_difference.is_none());
     if let Some(tick) = verdict.first_difference {
         report["first_difference"] = json!(tick);

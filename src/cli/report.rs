@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 
 use crate::assets::text::printable;
 use crate::game::{ModeView, Outcome, PlayerId, PlayerView, Roster, Size, Snapshot};
+use crate::rules::Rules;
 use crate::session::MatchResult;
 
 /// Prints a line. A closed pipe, as after `head`, is not an error, but a full disk is.
@@ -24,7 +25,14 @@ pub fn print_status(line: impl Display) {
 }
 
 /// `me` is listed first. If there is no such player, `player` is the first one.
-pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, state_hash: u64) -> Value {
+pub fn game(
+    snapshot: &Snapshot,
+    rules: &Rules,
+    roster: &Roster,
+    me: PlayerId,
+    ticks: u32,
+    state_hash: u64,
+) -> Value {
     let mut players: Vec<_> = snapshot.players.iter().collect();
     players.sort_by_key(|player| player.id != me);
     let mut report = json!({
@@ -38,7 +46,10 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
         "state_hash": format!("{state_hash:016x}"),
         "player": players.first().map(|player| json!({ "position": position(player) })),
     });
-    add_figures(&mut report, snapshot);
+    add_figures(&mut report, snapshot, rules);
+    if let Some(player) = players.first() {
+        add_build(&mut report, player, snapshot, rules);
+    }
     if let Some(score) = snapshot.match_score() {
         if score.kind.has_teams() {
             report["teams"] = team_scores(score.teams);
@@ -49,8 +60,17 @@ pub fn game(snapshot: &Snapshot, roster: &Roster, me: PlayerId, ticks: u32, stat
     report
 }
 
+/// Adds a player's health, character and upgrades, in a mode that has them.
+fn add_build(report: &mut Value, player: &PlayerView, snapshot: &Snapshot, rules: &Rules) {
+    let Some(survivor) = snapshot.horde().and_then(|run| run.survivor(player.id)) else { return };
+    let (upgrades, rules) = (&survivor.upgrades, &rules.horde);
+    report["player"]["health"] = json!(player.health);
+    report["player"]["character"] = json!(rules.characters.name_of(upgrades.loadout.character));
+    report["upgrades"] = upgrades.taken().map(|(id, level)| (rules.upgrades.name_of(id), level)).collect();
+}
+
 /// Adds the figures that only this game's mode has.
-pub fn add_figures(report: &mut Value, snapshot: &Snapshot) {
+pub fn add_figures(report: &mut Value, snapshot: &Snapshot, rules: &Rules) {
     match &snapshot.mode {
         ModeView::Bunnyroids(wave) => {
             let [large, medium, small] = Size::ALL.map(|size| wave.count(size));
@@ -64,6 +84,9 @@ pub fn add_figures(report: &mut Value, snapshot: &Snapshot) {
             report["score"] = json!(run.tally.score);
             report["kills"] = json!(run.tally.kills);
             report["peak_bunnies"] = json!(run.tally.peak_bunnies);
+            report["peak_charging"] = json!(run.tally.peak_charging);
+            report["warrens_destroyed"] = json!(run.tally.warrens_destroyed(&rules.horde));
+            report["level"] = json!(run.level);
         }
         ModeView::Fighters(_) | ModeView::Walking | ModeView::Flying => {}
     }

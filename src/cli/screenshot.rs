@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::args::{ModeArgs, ModsArg, camera, refuse, size};
+use super::args::{CharacterArg, ModeArgs, ModsArg, camera, refuse, size};
 use super::offscreen::OffScreenGame;
 use super::picture_file::PictureFile;
 use crate::game::Mode;
 use crate::render::{DebugView, DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
-use crate::session::{DEFAULT_BOTS, Local, LocalConfig, LocalPlayer, Seed, load_level};
+use crate::session::{DEFAULT_BOTS, GameConfig, Local, LocalConfig, LocalPlayer, Seed, load_level};
 use crate::view::Viewpoint;
 
 #[derive(clap::Args)]
@@ -45,6 +45,8 @@ pub struct ScreenshotArgs {
     #[command(flatten)]
     modes: ModeArgs,
     #[command(flatten)]
+    character: CharacterArg,
+    #[command(flatten)]
     mods: ModsArg,
 }
 
@@ -65,10 +67,21 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
         refuse(adds_others.then(|| {
             "a model is shown alone, so --bunny, --swarm, --population and --bots need a level".to_owned()
         }));
+        let sets_up_a_run = args.character.character.is_some() || hosted.run.apply(args.mode) != args.mode;
+        refuse(
+            sets_up_a_run.then(|| {
+                "a model is shown alone, so --character, --tier and --endless need a level".to_owned()
+            }),
+        );
         config = config.without_game();
     }
     let viewpoint = args.camera.map(|Camera { eye, aim, .. }| Viewpoint::Free { eye, aim });
-    let mut game = OffScreenGame::new(Local::new(&config, "Player", loaded)?, viewpoint);
+    let owner = GameConfig {
+        name: Some("Player".to_owned()),
+        character: args.character.character.clone(),
+        ..config.clone().into()
+    };
+    let mut game = OffScreenGame::new(Local::start(&owner, &config, loaded)?, viewpoint);
     let file = PictureFile::new(&args.output, game.inputs())?;
     let mut renderer = Renderer::off_screen(args.size, device)?;
     for _ in 0..args.tick {

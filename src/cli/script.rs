@@ -14,7 +14,7 @@ use crate::geom::Aim;
 const MAX_MIB: u64 = 64;
 const WALKS: [(&str, Vec2); 4] =
     [("forward", Vec2::Y), ("back", Vec2::NEG_Y), ("left", Vec2::NEG_X), ("right", Vec2::X)];
-const BUTTONS: [(&str, Buttons); 10] = [
+const BUTTONS: [(&str, Buttons); 11] = [
     ("jump", Buttons::JUMP),
     ("fire", Buttons::FIRE),
     ("fly", Buttons::FLY),
@@ -25,6 +25,7 @@ const BUTTONS: [(&str, Buttons); 10] = [
     ("choose1", Buttons::CHOICES[0]),
     ("choose2", Buttons::CHOICES[1]),
     ("choose3", Buttons::CHOICES[2]),
+    ("reroll", Buttons::REROLL),
 ];
 
 #[derive(Clone, Copy, Default)]

@@ -67,7 +67,8 @@ pub fn run(args: &ServeArgs, consent: Consent) -> Result<()> {
     let limit = args.seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(TICK_RATE));
     let mut result = serve(&mut session, limit)?;
     if !args.mode.info().has_matches {
-        report::add_figures(&mut result, session.simulation.interpolation(1.0).current);
+        let rules = &session.simulation.loaded_level().level.rules;
+        report::add_figures(&mut result, session.simulation.interpolation(1.0).current, rules);
     } else if let Some(local) = session.simulation.local().filter(|_| args.json) {
         // Without `--json`, the log has them.
         result["matches"] = local.matches().map(report::finished_match).collect();

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{FightRules, ModeArgs, ModsArg};
+use super::args::{CharacterArg, FightRules, ModeArgs, ModsArg, RunArgs};
 use super::play::default_mode;
 use super::report;
 use super::script::Script;
@@ -48,6 +48,8 @@ pub struct SimArgs {
     #[command(flatten)]
     modes: ModeArgs,
     #[command(flatten)]
+    character: CharacterArg,
+    #[command(flatten)]
     mods: ModsArg,
     /// Write a replay
     #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
@@ -55,6 +57,7 @@ pub struct SimArgs {
     /// Play on this server, in real time
     #[arg(long, value_name = "ADDR:PORT")]
     #[arg(conflicts_with_all = ["level", "mods", "bots", "population", "swarm", "bunny"], conflicts_with_all = FightRules::MATCH_FLAGS)]
+    #[arg(conflicts_with_all = RunArgs::FLAGS)]
     join: Option<String>,
     /// Keep the seat from match to match, until the ticks run out
     #[arg(long, requires = "join")]
@@ -92,7 +95,13 @@ impl SimArgs {
                 ..self.modes.config(self.mode(), 0)
             }),
         };
-        GameConfig { source, name: Some(self.name.clone()), record: self.record.clone(), consent }
+        GameConfig {
+            name: Some(self.name.clone()),
+            character: self.character.character.clone(),
+            record: self.record.clone(),
+            consent,
+            ..source.into()
+        }
     }
 
     fn mode(&self) -> Mode {
@@ -108,6 +117,12 @@ pub fn run(args: &SimArgs, consent: Consent) -> Result<()> {
     let script = args.input.as_deref().map(Script::read).transpose()?.unwrap_or_default();
     let mut simulation =
         Session::start(&args.config(consent), Purpose::Batch, progress_printer())?.simulation;
+    let info = simulation.interpolation(1.0).current.mode.info();
+    ensure!(
+        info.characters.is_some() || args.character.character.is_none(),
+        "the host plays {}, which has no characters; leave out --character",
+        info.title
+    );
     if args.record.is_some() {
         interrupt::catch()?;
     }
@@ -116,14 +131,15 @@ pub fn run(args: &SimArgs, consent: Consent) -> Result<()> {
     } else {
         Driver::script(&simulation, script)
     };
-    let limit = args.ticks.unwrap_or(simulation.interpolation(1.0).current.mode.info().tick_limit);
+    let limit = args.ticks.unwrap_or(info.tick_limit);
     args.say.iter().for_each(|line| simulation.say(line));
     let ticks = play(&mut simulation, driver, limit, args)?;
     ensure!(simulation.finish_recordings(), "the replay could not be written to its end");
     ensure!(!interrupt::is_requested(), "interrupted after {ticks} ticks, which the replay holds");
     let snapshot = simulation.interpolation(1.0).current;
     let me = simulation.me().unwrap_or_default();
-    let mut result = report::game(snapshot, simulation.roster(), me, ticks, state_hash(&simulation)?);
+    let rules = &simulation.loaded_level().level.rules;
+    let mut result = report::game(snapshot, rules, simulation.roster(), me, ticks, state_hash(&simulation)?);
     if let Some(bytes) = simulation.received_bytes() {
         result["received_bytes"] = bytes.into();
     }

@@ -1,10 +1,10 @@
 //! One fighter and their own shots, run ahead of the match. A guest predicts with it, and a bot tries out a rocket
 //! jump.
 
-use super::combat::{Arsenal, Blast, Obstacles, Projectile, Shots};
+use super::combat::{Arsenal, Blast, Fuse, Obstacles, Projectile, Shots};
 use super::movement::CharacterController;
 use super::triggers::Trail;
-use super::{Command, Event, MAX_MATCH_PROJECTILES, Player, thin_out};
+use super::{Command, Event, MAX_MATCH_PROJECTILES, Player, thin_out, ticks};
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::rules::WeaponDef;
@@ -20,8 +20,12 @@ impl Forecast {
     pub fn new(player: Player, projectiles: &[Projectile], level: &Level) -> Self {
         let arsenal = Arsenal::new(&level.rules.fighters.weapons);
         let own = projectiles.iter().filter(|it| it.owner() == player.id);
-        // A snapshot does not say how hard a shot hits.
-        let armed = own.map(|it| Projectile { hit: arsenal.hit(it.weapon, player.id), ..*it });
+        // A snapshot does not say how hard a shot hits, or how old it is.
+        let age = |it: &Projectile| match it.fuse {
+            Fuse::Ticks(left) => ticks(arsenal.weapons[it.weapon].lifetime).saturating_sub(left) as u16,
+            Fuse::Distance { .. } => 0,
+        };
+        let armed = own.map(|it| Projectile { hit: arsenal.hit(it.weapon, player.id), age: age(it), ..*it });
         Self { player, shots: Shots::of(armed) }
     }
 

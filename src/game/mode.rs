@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::crowd::MAX_CROWD;
 use super::{LoadedLevel, MAX_FIGHTERS, MatchRules, ticks};
-use crate::rules::{Catalog, EnemyDef, MAX_TIER, Rules, UpgradeDef, Weapons};
+use crate::rules::{
+    Arrival, AttackDef, Catalog, CharacterDef, EnemyDef, MAX_TIER, Rules, UpgradeDef, Weapons,
+};
 
 /// A mode, with its options.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -87,6 +89,9 @@ pub struct ModeInfo {
     pub weapons: Section<Weapons>,
     pub enemies: Option<Section<Catalog<EnemyDef>>>,
     pub upgrades: Option<Section<Catalog<UpgradeDef>>>,
+    pub characters: Option<Section<Catalog<CharacterDef>>>,
+    pub attacks: Option<Section<Catalog<AttackDef>>>,
+    pub schedule: Option<Section<Catalog<Arrival>>>,
 }
 
 type Section<T> = fn(&Rules) -> &T;
@@ -133,6 +138,9 @@ const SOLO: ModeInfo = ModeInfo {
     weapons: |rules| &rules.fighters.weapons,
     enemies: None,
     upgrades: None,
+    characters: None,
+    attacks: None,
+    schedule: None,
 };
 
 const EXPLORE: ModeInfo =
@@ -192,6 +200,9 @@ const HORDE: ModeInfo = ModeInfo {
     weapons: |rules| &rules.horde.weapons,
     enemies: Some(|rules| &rules.horde.enemies),
     upgrades: Some(|rules| &rules.horde.upgrades),
+    characters: Some(|rules| &rules.horde.characters),
+    attacks: Some(|rules| &rules.horde.attacks),
+    schedule: Some(|rules| &rules.horde.schedule),
     ..SOLO
 };
 
@@ -264,6 +275,11 @@ impl ModeInfo {
 
     pub fn has_team_mates(&self) -> bool {
         self.is_multiplayer() && !self.has_opponents
+    }
+
+    /// It is empty in a mode that has no characters.
+    pub fn character_names<'a>(&self, rules: &'a Rules) -> &'a [String] {
+        self.characters.map_or(&[], |characters| characters(rules).names())
     }
 
     /// Builds what the mode derives from a level now, so that no tick has to.

@@ -17,6 +17,7 @@ pub enum Action {
     FirstChoice,
     SecondChoice,
     ThirdChoice,
+    Reroll,
     Pause,
     Quit,
     Retry,
@@ -54,7 +55,7 @@ impl Action {
 
     /// A weapon or a choice can have the same control as a tool, because no mode has both.
     pub fn may_share_with(self, other: Self) -> bool {
-        let is_for_horde = |action| (Self::Rocket..=Self::ThirdChoice).contains(&action);
+        let is_for_horde = |action| (Self::Rocket..=Self::Reroll).contains(&action);
         is_for_horde(self) && other.is_tool() || self.is_tool() && is_for_horde(other)
     }
 
@@ -73,6 +74,7 @@ impl Action {
             Self::FirstChoice => "First choice",
             Self::SecondChoice => "Second choice",
             Self::ThirdChoice => "Third choice",
+            Self::Reroll => "Reroll",
             Self::Pause => "Pause",
             Self::Quit => "Quit",
             Self::Retry => "Retry or next wave",

@@ -51,6 +51,11 @@ impl<C: Control> Bindings<C> {
         self.0.get(&action).copied().or(default)
     }
 
+    /// As [`of`](Self::of), unless the user has given that control to another action.
+    pub fn working(&self, action: Action) -> Option<C> {
+        self.of(action).filter(|&control| self.owners(control).contains(&action))
+    }
+
     /// The user's bindings take precedence over the defaults.
     fn owners(&self, control: C) -> Vec<Action> {
         let (defaults, mut owners) = (C::DEFAULTS.iter().map(|&(action, _)| action), Vec::<Action>::new());

@@ -127,6 +127,7 @@ impl Control for Button {
         (Action::FirstChoice, Self::DPadLeft),
         (Action::SecondChoice, Self::DPadUp),
         (Action::ThirdChoice, Self::DPadRight),
+        (Action::Reroll, Self::DPadDown),
         (Action::Pause, Self::Start),
         (Action::Retry, Self::RightThumb),
         (Action::Scoreboard, Self::Select),

@@ -47,6 +47,7 @@ impl Control for Binding {
             (FirstChoice, Key(K::Digit1)),
             (SecondChoice, Key(K::Digit2)),
             (ThirdChoice, Key(K::Digit3)),
+            (Reroll, Key(K::Digit4)),
             (Pause, Key(K::Escape)),
             (Quit, Key(K::KeyQ)),
             (Retry, Key(K::KeyR)),

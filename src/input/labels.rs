@@ -23,9 +23,9 @@ impl KeyLabels {
     /// The key or button for this action, on the device that was used last.
     pub fn of(&self, action: Action, settings: InputSettings) -> Option<String> {
         if self.is_gamepad_active {
-            settings.gamepad.of(action).map(Self::button)
+            settings.gamepad.working(action).map(Self::button)
         } else {
-            settings.keys.of(action).map(|binding| self.key(binding))
+            settings.keys.working(action).map(|binding| self.key(binding))
         }
     }
 

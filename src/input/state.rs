@@ -113,7 +113,11 @@ impl Input {
             let keys = Vec2::new(axis(Action::Right, Action::Left), axis(Action::Forward, Action::Back));
             let buttons = (Action::WEAPONS.into_iter().zip(rules::Button::ALL.map(Buttons::of)))
                 .chain(Action::CHOICES.into_iter().zip(Buttons::CHOICES))
-                .chain([(Action::Jump, Buttons::JUMP), (Action::Sink, Buttons::SINK)]);
+                .chain([
+                    (Action::Reroll, Buttons::REROLL),
+                    (Action::Jump, Buttons::JUMP),
+                    (Action::Sink, Buttons::SINK),
+                ]);
             buttons.fold(aiming.walking(keys + stick), |command, (action, button)| {
                 command.pressing(button, is_on(action))
             })

@@ -227,3 +227,18 @@ fn help_names_the_pads_buttons_while_a_pad_is_in_use() {
     let names = [Action::Fire, Action::Grid].map(|action| labels.of(action, Settings::default().input()));
     assert_eq!(names, [Some("Right trigger".to_owned()), None]);
 }
+
+#[test]
+fn a_reroll_has_its_default_controls_unless_the_user_has_a_use_for_them() {
+    let (four, labels) = (Binding::Key(KeyCode::Digit4), KeyLabels::default());
+    let mut settings = Settings::default();
+    assert_eq!(settings.bindings.actions(four), [Action::Reroll]);
+    assert_eq!(settings.gamepad.actions(Button::DPadDown), [Action::Reroll, Action::Slower]);
+    let mut input = Input::default();
+    input.set(Action::Reroll, true);
+    assert!(command(&mut input).holds(Buttons::REROLL));
+
+    settings.bindings = toml::from_str("rail = '4'").unwrap();
+    assert_eq!(settings.bindings.actions(four), [Action::Rail]);
+    assert_eq!(labels.of(Action::Reroll, settings.input()), None);
+}

@@ -11,7 +11,7 @@ use super::lockstep::MAX_STATE_BYTES;
 use super::transfer::Incoming;
 use crate::game::{self, Command};
 use crate::protocol::{
-    ChatLine, ClientMessage, Commands, Event, Lobby, Message, ReliableMessage, Roster, StateChunk,
+    ChatLine, ClientMessage, Commands, Event, Loadout, Lobby, Message, ReliableMessage, Roster, StateChunk,
     StateTransfer, StepBatch, Update,
 };
 
@@ -56,6 +56,9 @@ pub struct Client {
     /// Lines that the server has yet to acknowledge. One is sent at a time.
     outbox: VecDeque<String>,
     acked_line: u32,
+    /// Every message repeats it, with how many times it has been set.
+    loadout: Option<Loadout>,
+    loadout_number: u32,
     is_kicked: bool,
 }
 
@@ -71,6 +74,8 @@ impl Client {
             received,
             outbox,
             acked_line: 0,
+            loadout: None,
+            loadout_number: 0,
             is_kicked: false,
         }
     }
@@ -159,6 +164,12 @@ impl Client {
         }
     }
 
+    /// It goes out with the next commands.
+    pub fn equip(&mut self, loadout: game::Loadout) {
+        self.loadout = Some(loadout.into());
+        self.loadout_number += 1;
+    }
+
     /// Sends commands numbered from `first_command`, and acknowledges the newest snapshot.
     pub fn send_commands(&mut self, first_command: u32, commands: &[Command]) {
         let commands: Vec<_> = commands.iter().map(|&command| (0, command)).collect();
@@ -171,6 +182,8 @@ impl Client {
             line: self.outbox.front().cloned().unwrap_or_default(),
             line_number: if self.outbox.is_empty() { 0 } else { self.acked_line + 1 },
             level: self.level_version(),
+            loadout: self.loadout,
+            loadout_number: self.loadout_number,
         });
     }
 }

@@ -10,7 +10,7 @@ use super::delta_snapshots::SnapshotHistory;
 use super::error::Violation;
 use super::level_transfer::{PackedLevel, Upload};
 use super::lockstep::LockstepSender;
-use crate::game::{PlayerId, TICK_RATE, ticks};
+use crate::game::{Loadout, PlayerId, TICK_RATE, ticks};
 use crate::protocol::{ClientMessage, LevelChunk, PlayerState, ReliableMessage, StateChunk, StepBatch};
 
 /// The rate limit is a token bucket, in which each packet and each message costs one. A correct client spends
@@ -25,6 +25,8 @@ const CONGESTED_BACKLOG: usize = MAX_BACKLOG / 2;
 const JOIN_TICKS: u32 = ticks(60.0);
 /// A slower link could not carry the game either.
 const MIN_BYTES_PER_TICK: usize = (16 << 10) / TICK_RATE as usize;
+/// A client's loadout changes no more often than this, because each change is recorded and sent to everyone.
+const LOADOUT_INTERVAL: u32 = ticks(0.5);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum PeerState {
@@ -57,6 +59,11 @@ pub struct Peer {
     /// How much level it has been sent. The window keeps this close to what it has acknowledged.
     level_bytes: usize,
     acked_line: u32,
+    /// The newest, until it is taken.
+    loadout: Option<Loadout>,
+    loadout_number: u32,
+    /// The age from which another may be taken.
+    loadout_due: u32,
     upload: Upload,
     acked_tick: u32,
     tokens: u32,
@@ -76,6 +83,9 @@ impl Peer {
             age: 0,
             level_bytes: 0,
             acked_line: 0,
+            loadout: None,
+            loadout_number: 0,
+            loadout_due: 0,
             upload: Upload::default(),
             acked_tick: 0,
             tokens: MAX_TOKENS,
@@ -119,10 +129,24 @@ impl Peer {
                         .send(&ReliableMessage { acked_line: self.acked_line, ..Default::default() });
                     self.lines.push(message.line);
                 }
+                if message.loadout_number > self.loadout_number {
+                    self.loadout_number = message.loadout_number;
+                    self.loadout = message.loadout.map(Into::into);
+                }
                 is_ready = true;
             }
         }
         Ok(is_ready)
+    }
+
+    /// One that comes too soon after the last waits its turn, unless a newer one replaces it.
+    pub fn take_loadout(&mut self) -> Option<Loadout> {
+        if self.age < self.loadout_due {
+            return None;
+        }
+        let loadout = self.loadout.take()?;
+        self.loadout_due = self.age.saturating_add(LOADOUT_INTERVAL);
+        Some(loadout)
     }
 
     fn spend_token(&mut self) -> Result<(), Violation> {

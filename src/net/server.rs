@@ -13,7 +13,7 @@ use super::lockstep::pack_state;
 use super::peer::{Peer, PeerState};
 use super::server_transport::{Ban, ClientId, ServerTransport, TransportEvent};
 use crate::assets::Shareable;
-use crate::game::{self, Command, Game, PlayerId, ticks};
+use crate::game::{self, Command, Game, Loadout, PlayerId, ticks};
 use crate::protocol::{
     ChatLine, Compatibility, Event, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster, Setup,
     Snapshot, Step,
@@ -36,6 +36,8 @@ pub enum PeerEvent {
     /// It has loaded the level.
     Joined(PlayerId),
     Said(PlayerId, String),
+    /// Its character may not exist.
+    Equipped(PlayerId, Loadout),
     /// It may leave before it has joined. A kick is not reported.
     Left(PlayerId, DisconnectReason),
 }
@@ -187,8 +189,10 @@ impl Server {
         for client in overdue.map(|(&client, _)| client).collect::<Vec<_>>() {
             events.extend(self.remove_peer(client, DisconnectReason::Dropped(Violation::NeverReady)));
         }
-        for Peer { id, lines, .. } in playing(&mut self.peers) {
-            events.extend(lines.drain(..).map(|line| PeerEvent::Said(*id, line)));
+        for peer in playing(&mut self.peers) {
+            let id = peer.id;
+            events.extend(peer.lines.drain(..).map(|line| PeerEvent::Said(id, line)));
+            events.extend(peer.take_loadout().map(|loadout| PeerEvent::Equipped(id, loadout)));
         }
         events
     }
@@ -256,9 +260,8 @@ impl Server {
         if is_snapshot_tick {
             let (news, events) =
                 (self.roster_message(snapshot.tick, roster), std::mem::take(&mut self.events));
-            let is_essential = |event: &Event| event.to_game().is_some_and(|event| !event.is_cosmetic());
             let all = event_messages(events.iter().copied());
-            let essential = event_messages(events.into_iter().filter(is_essential));
+            let essential = event_messages(events.into_iter().filter(|event| !event.is_cosmetic()));
             self.history.push(snapshot.clone());
             for peer in playing(&mut self.peers) {
                 let events = if peer.is_congested() { &essential } else { &all };

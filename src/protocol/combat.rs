@@ -7,7 +7,7 @@ use crate::game::{self, Inventory, PlayerId};
 use crate::rules::WeaponId;
 
 entity! {
-    Projectile, key(owner, weapon, vx, vz) {
+    Projectile, key(owner, weapon, identity()) {
         owner = 2,
         weapon = 3,
         x = 4, y = 5, z = 6,
@@ -17,6 +17,8 @@ entity! {
         ticks_left = 12,
         flown = 13,
         generation = 14,
+        /// In Horde, one more than the run's clock when it was fired. A match is sent no age, and has 0.
+        fired_at = 15,
     }
 }
 
@@ -28,6 +30,27 @@ entity! {
         is_unlocked = 4,
         ammo = 5,
         cooldown = 6,
+    }
+}
+
+impl Projectile {
+    /// `clock` is the run's.
+    pub fn with_age(projectile: &combat::Projectile, clock: u32) -> Self {
+        let fired_at = clock.wrapping_sub(projectile.age.into()).wrapping_add(1).cast_signed();
+        Self { fired_at, ..projectile.into() }
+    }
+
+    pub fn age(&self, clock: u32) -> u16 {
+        if self.fired_at == 0 {
+            0
+        } else {
+            clock.wrapping_add(1).wrapping_sub(self.fired_at.cast_unsigned()) as u16
+        }
+    }
+
+    /// When it was fired or, failing that, its heading, which most keep.
+    fn identity(&self) -> i32 {
+        if self.fired_at == 0 { self.vx ^ self.vz.rotate_left(16) } else { self.fired_at }
     }
 }
 
@@ -54,6 +77,7 @@ impl From<&combat::Projectile> for Projectile {
             ticks_left,
             flown,
             generation: projectile.generation.into(),
+            fired_at: 0,
         }
     }
 }

@@ -15,9 +15,10 @@ pub trait Entity: Copy + Default {
     fn combine(&self, other: &Self, operation: fn(i32, i32) -> i32, baseline_offset: i32) -> Self;
 }
 
-/// Declares an [`Entity`] from its key and its `field = tag` pairs. Tag 1 is reserved.
+/// Declares an [`Entity`] from its key and its `field = tag` pairs. A part of the key is a field or a method call.
+/// Tag 1 is reserved.
 macro_rules! entity {
-    ($(#[$doc:meta])* $name:ident, key($($key:ident),*) {
+    ($(#[$doc:meta])* $name:ident, key($($key:ident $(($($argument:tt)*))?),*) {
         $($(#[$field_doc:meta])* $field:ident = $tag:tt,)+
     }) => {
         $(#[$doc])*
@@ -30,7 +31,7 @@ macro_rules! entity {
 
         impl Entity for $name {
             fn key(&self) -> impl Ord + use<> {
-                [$(self.$key),*] as [i32; _]
+                [$(self.$key $(($($argument)*))?),*] as [i32; _]
             }
 
             fn baseline_offset(&self) -> i32 {

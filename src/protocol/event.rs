@@ -2,9 +2,8 @@
 
 use glam::Vec3;
 
-use super::quantise::{POSITION, aim, quantise_aim};
-use super::snapshot::{decode_size, encode_size};
-use crate::game::{Event as GameEvent, FlagEvent, PlayerId, Team};
+use super::quantise::{POSITION, aim, decode_size, encode_size, from_optional, quantise_aim, to_optional};
+use crate::game::{EliteEvent, Event as GameEvent, FlagEvent, PlayerId, Team};
 use crate::geom::Aim;
 use crate::rules::Id;
 
@@ -31,6 +30,14 @@ pub enum Kind {
     Teleported = 20,
     Beam = 21,
     Flag = 22,
+    Upgraded = 23,
+    Gathered = 24,
+    Announced = 25,
+    StampedeCalled = 26,
+    Elite = 27,
+    EliteHit = 28,
+    Telegraphed = 29,
+    Struck = 30,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -60,7 +67,8 @@ pub struct Event {
     pub damage: u32,
     #[prost(bool, tag = 12)]
     pub fell: bool,
-    /// The id of a weapon, enemy or item, or which flag event it is. For a teleport, 1 if it has an aim.
+    /// The id of an entry in the rules, or which flag event it is. It is 1 for a teleport that has an aim, and for a hit
+    /// on a weak point.
     #[prost(uint32, tag = 13)]
     pub variant: u32,
     #[prost(sint32, tag = 14)]
@@ -76,6 +84,12 @@ pub struct Event {
     /// Set if no player did it.
     #[prost(bool, tag = 19)]
     pub is_automatic: bool,
+    /// For a blast: one more than the id of its weapon, or 0 for none.
+    #[prost(int32, tag = 20)]
+    pub weapon: i32,
+    /// An index into `EliteEvent::ALL`.
+    #[prost(uint32, tag = 21)]
+    pub elite_event: u32,
 }
 
 impl Event {
@@ -120,7 +134,10 @@ impl Event {
             GameEvent::Spawned { who, at, aim } => new(Kind::Spawned, who, at).aimed(aim),
             GameEvent::MatchOver => new(Kind::MatchOver, 0, Vec3::ZERO),
             GameEvent::Fired { by, weapon, at } => new(Kind::Fired, by, at).of(weapon.index.into()),
-            GameEvent::Blasted { at, radius, .. } => new(Kind::Blasted, 0, at).sized(radius),
+            GameEvent::Blasted { at, radius, weapon } => Self {
+                weapon: from_optional(weapon.map(|it| it.index)),
+                ..new(Kind::Blasted, 0, at).sized(radius)
+            },
             GameEvent::BunnyCalled { kind, at } => new(Kind::BunnyCalled, 0, at).of(kind.index.into()),
             GameEvent::Rewarded { who } => new(Kind::Rewarded, who, Vec3::ZERO),
             GameEvent::PickedUp { who, kind, at } => new(Kind::PickedUp, who, at).of(kind.index.into()),
@@ -131,20 +148,31 @@ impl Event {
             GameEvent::Beam { by, weapon, from, to, radius } => {
                 new(Kind::Beam, by, from).ending_at(to).of(weapon.index.into()).sized(radius)
             }
-            GameEvent::Upgraded { .. }
-            | GameEvent::Gathered { .. }
-            | GameEvent::Announced { .. }
-            | GameEvent::StampedeCalled { .. }
-            | GameEvent::Elite { .. }
-            | GameEvent::EliteHit { .. }
-            | GameEvent::Telegraphed { .. }
-            | GameEvent::Struck { .. } => new(Kind::Unspecified, 0, Vec3::ZERO),
+            GameEvent::Upgraded { who, upgrade } => {
+                new(Kind::Upgraded, who, Vec3::ZERO).of(upgrade.index.into())
+            }
+            GameEvent::Gathered { who } => new(Kind::Gathered, who, Vec3::ZERO),
+            GameEvent::Announced { arrival } => new(Kind::Announced, 0, Vec3::ZERO).of(arrival.index.into()),
+            GameEvent::StampedeCalled { at } => new(Kind::StampedeCalled, 0, at),
+            GameEvent::Elite { kind, what, at } => {
+                Self { elite_event: what as u32, ..new(Kind::Elite, 0, at).of(kind.index.into()) }
+            }
+            GameEvent::EliteHit { by, at, is_weak_point } => {
+                new(Kind::EliteHit, by, at).of(is_weak_point.into())
+            }
+            GameEvent::Telegraphed { attack, at } => new(Kind::Telegraphed, 0, at).of(attack.index.into()),
+            GameEvent::Struck { attack, at } => new(Kind::Struck, 0, at).of(attack.index.into()),
             GameEvent::Flag { team, what, by } => Self {
                 team: team as u32,
                 is_automatic: by.is_none(),
                 ..new(Kind::Flag, by.unwrap_or(0), Vec3::ZERO).of(what as u32)
             },
         }
+    }
+
+    /// One of a kind that this build does not know counts as cosmetic.
+    pub fn is_cosmetic(&self) -> bool {
+        self.to_game().is_none_or(|event| event.is_cosmetic())
     }
 
     /// `None` for a kind that this build does not know.
@@ -167,7 +195,11 @@ impl Event {
             Kind::Spawned => GameEvent::Spawned { who, at, aim },
             Kind::MatchOver => GameEvent::MatchOver,
             Kind::Fired => GameEvent::Fired { by: who, weapon: Id::new(index), at },
-            Kind::Blasted => GameEvent::Blasted { at, radius: radius.max(0.1), weapon: None },
+            Kind::Blasted => GameEvent::Blasted {
+                at,
+                radius: radius.max(0.1),
+                weapon: to_optional(self.weapon).map(Id::new),
+            },
             Kind::BunnyCalled => GameEvent::BunnyCalled { kind: Id::new(index), at },
             Kind::Rewarded => GameEvent::Rewarded { who },
             Kind::PickedUp => GameEvent::PickedUp { who, kind: Id::new(index), at },
@@ -175,6 +207,18 @@ impl Event {
                 GameEvent::Teleported { who, from: at, to, aim: (self.variant == 1).then_some(aim) }
             }
             Kind::Beam => GameEvent::Beam { by: who, weapon: Id::new(index), from: at, to, radius },
+            Kind::Upgraded => GameEvent::Upgraded { who, upgrade: Id::new(index) },
+            Kind::Gathered => GameEvent::Gathered { who },
+            Kind::Announced => GameEvent::Announced { arrival: Id::new(index) },
+            Kind::StampedeCalled => GameEvent::StampedeCalled { at },
+            Kind::Elite => GameEvent::Elite {
+                kind: Id::new(index),
+                what: *EliteEvent::ALL.get(self.elite_event as usize)?,
+                at,
+            },
+            Kind::EliteHit => GameEvent::EliteHit { by: who, at, is_weak_point: self.variant == 1 },
+            Kind::Telegraphed => GameEvent::Telegraphed { attack: Id::new(index), at },
+            Kind::Struck => GameEvent::Struck { attack: Id::new(index), at },
             Kind::Flag => GameEvent::Flag {
                 team: *Team::ALL.get(self.team as usize)?,
                 what: *FlagEvent::ALL.get(self.variant as usize)?,

@@ -4,15 +4,16 @@
 use glam::Vec3;
 use prost::Message;
 
+use super::battlefield::Zone;
 use super::combat::{Projectile, WeaponSlot};
 use super::delta::{self, Entity, entity};
 use super::event::{Event, Kind};
-use super::horde::{Decoy, Offer, UpgradeLevel};
 use super::names::Names;
 use super::quantise::{FINE_VELOCITY, POSITION, VELOCITY, aim};
 use super::records::Segment;
 use super::setup::MAX_PLAYERS;
 use super::snapshot::{Snapshot, ViewKind};
+use super::survivor::{Offer, UpgradeLevel};
 
 // Every mode numbered its weapons alike.
 const BALL: i32 = 0;
@@ -134,6 +135,7 @@ pub(super) fn migrate(mut segment: Segment, old: &[OldSnapshot]) -> Option<Segme
         items: list(ITEMS),
         enemies: list(ENEMIES),
         upgrades: list(UPGRADES),
+        ..Names::default()
     };
     for event in &mut segment.events {
         migrate_event(event, &segment.snapshots);
@@ -199,7 +201,7 @@ impl OldSnapshot {
         for &Shot { kind, x, y, z, vx, vy, vz, radius, ticks_left, .. } in &self.shots {
             match kind {
                 BEAM => {}
-                DECOY => snapshot.decoys.push(Decoy { baseline_offset: 0, x, y, z, radius, ticks_left }),
+                DECOY => snapshot.zones.push(Zone { x, y, z, radius, ticks_left, ..Zone::default() }),
                 _ => {
                     snapshot.projectiles.push(projectile(kind, [x, y, z], VELOCITY.vec3(vx, vy, vz), radius))
                 }

@@ -1,17 +1,13 @@
-//! What a stored snapshot of Horde has besides its players and their shots. Its crowd is stored apart, as samples.
+//! A run of Horde as a whole. Its crowd is stored apart, as samples.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::crowd::CrowdSample;
 use super::delta::{Entity, entity};
-use super::quantise::POSITION;
-use crate::game::combat::{Blast, Hit};
-use crate::game::{self, Buttons, HordeView, ModeView, PlayerId, RunTally, SurvivorView, Upgrades};
-use crate::geom::CrowdTiles;
-use crate::rules::{Rules, UpgradeId, ZoneKind};
-
-/// Only this many of the newest projectiles are stored, which bounds the size of a replay.
-pub const MAX_PROJECTILES: usize = 48;
+use super::quantise::{SHARE, count};
+use crate::game::{self, EliteView, HordeView, ModeView, RunOptions, RunTally};
+use crate::geom::{Agent, CrowdTiles};
+use crate::rules::{Id, MAX_TIER, Rank, Rules};
 
 entity! {
     /// Replay format 2 used the tag 3.
@@ -19,138 +15,87 @@ entity! {
         clock = 2,
         bunnies = 4,
         score = 5, kills = 6, peak_bunnies = 7, best_chain = 8,
+        charging = 9, peak_charging = 10,
+        level = 11, level_progress = 12,
+        is_lull = 13,
+        /// The tier, counted from 0.
+        tier_index = 14,
+        is_endless = 15,
+        /// One more than the population that it began with, or 0 for none.
+        population = 16,
     }
 }
 
 entity! {
-    /// Replay format 2 used the tags 6 to 12.
-    Survivor, key(id) {
-        id = 2,
-        chain = 3,
-        kills = 4,
-        revive_ticks = 5,
-        offers_owed = 13,
-    }
-}
-
-entity! {
-    /// There is one for each upgrade that a player has taken.
-    UpgradeLevel, key(player, upgrade) {
-        player = 2,
-        upgrade = 3,
-        level = 4,
-    }
-}
-
-entity! {
-    /// A player who has an offer has up to three of these, in order.
-    Offer, key(player, upgrade) {
-        player = 2,
-        upgrade = 3,
-    }
-}
-
-entity! {
-    Decoy, key(x, z) {
-        x = 2, y = 3, z = 4,
-        radius = 5,
-        ticks_left = 6,
+    /// There is one for each kind of elite that has been destroyed.
+    Destroyed, key(kind) {
+        kind = 2,
+        count = 3,
     }
 }
 
 impl From<&HordeView> for Run {
     fn from(view: &HordeView) -> Self {
-        let RunTally { score, kills, peak_bunnies, best_chain, .. } = view.tally;
-        let [clock, bunnies, score, kills, peak_bunnies, best_chain] =
-            [view.clock, view.crowd.count, score, kills, peak_bunnies, best_chain].map(u32::cast_signed);
-        Self { baseline_offset: 0, clock, bunnies, score, kills, peak_bunnies, best_chain }
-    }
-}
-
-impl From<Run> for HordeView {
-    fn from(run: Run) -> Self {
-        let [clock, bunnies, score, kills, peak_bunnies, best_chain] =
-            [run.clock, run.bunnies, run.score, run.kills, run.peak_bunnies, run.best_chain]
-                .map(i32::cast_unsigned);
-        let tally = RunTally { score, kills, peak_bunnies, best_chain, ..RunTally::default() };
-        let mut view = Self { clock, tally, ..Self::default() };
-        view.crowd.count = bunnies;
-        view
-    }
-}
-
-impl From<&SurvivorView> for Survivor {
-    fn from(view: &SurvivorView) -> Self {
-        let [chain, kills, revive_ticks] = [view.chain, view.kills, view.revive_ticks].map(u32::cast_signed);
+        let HordeView { options, tally, .. } = view;
         Self {
             baseline_offset: 0,
-            id: view.id.into(),
-            chain,
-            kills,
-            revive_ticks,
-            offers_owed: view.upgrades.owed.into(),
+            clock: view.clock.cast_signed(),
+            bunnies: view.crowd.count.cast_signed(),
+            score: tally.score.cast_signed(),
+            kills: tally.kills.cast_signed(),
+            peak_bunnies: tally.peak_bunnies.cast_signed(),
+            best_chain: tally.best_chain.cast_signed(),
+            charging: view.charging.cast_signed(),
+            peak_charging: tally.peak_charging.cast_signed(),
+            level: view.level.cast_signed(),
+            level_progress: SHARE.quantise(view.level_progress),
+            is_lull: view.is_lull.into(),
+            tier_index: i32::from(options.tier) - 1,
+            is_endless: options.is_endless.into(),
+            population: options.population.map_or(0, |it| it.cast_signed() + 1),
         }
     }
 }
 
-impl Survivor {
-    /// The lists are those of all the players.
-    pub fn to_game(self, levels: &[UpgradeLevel], offers: &[Offer]) -> SurvivorView {
-        let mut upgrades = Upgrades::default();
-        for taken in levels.iter().filter(|it| it.player == self.id) {
-            upgrades.set_level(UpgradeId::new(taken.upgrade as u8), taken.level as u8);
+impl Run {
+    /// Its lists are left empty.
+    pub fn to_game(self, destroyed: &[Destroyed]) -> HordeView {
+        HordeView {
+            options: RunOptions {
+                population: count(self.population).checked_sub(1),
+                tier: self.tier_index.saturating_add(1).clamp(1, MAX_TIER.into()) as u8,
+                is_endless: self.is_endless != 0,
+            },
+            crowd: CrowdTiles { count: self.bunnies.cast_unsigned(), ..CrowdTiles::default() },
+            charging: count(self.charging),
+            is_lull: self.is_lull != 0,
+            level: count(self.level),
+            level_progress: SHARE.share(self.level_progress),
+            clock: self.clock.cast_unsigned(),
+            tally: RunTally {
+                score: self.score.cast_unsigned(),
+                kills: self.kills.cast_unsigned(),
+                peak_bunnies: self.peak_bunnies.cast_unsigned(),
+                peak_charging: count(self.peak_charging),
+                best_chain: self.best_chain.cast_unsigned(),
+                destroyed: destroyed.iter().map(|it| (Id::new(it.kind as u8), count(it.count))).collect(),
+                ..RunTally::default()
+            },
+            ..HordeView::default()
         }
-        let offered =
-            offers.iter().filter(|it| it.player == self.id).map(|it| UpgradeId::new(it.upgrade as u8));
-        upgrades.offer = offered.take(Buttons::CHOICES.len()).collect();
-        upgrades.owed = self.offers_owed as u8;
-        let [chain, kills, revive_ticks] =
-            [self.chain, self.kills, self.revive_ticks].map(i32::cast_unsigned);
-        SurvivorView {
-            id: self.id as PlayerId,
-            upgrades,
-            kills,
-            chain,
-            revive_ticks,
-            ..SurvivorView::default()
-        }
     }
 }
 
-impl UpgradeLevel {
-    pub fn all_of(view: &SurvivorView) -> impl Iterator<Item = Self> {
-        view.upgrades.taken().map(|(upgrade, level)| Self {
-            baseline_offset: 0,
-            player: view.id.into(),
-            upgrade: upgrade.index.into(),
-            level: level.into(),
-        })
-    }
-}
-
-impl Offer {
-    pub fn all_of(view: &SurvivorView) -> impl Iterator<Item = Self> {
-        let offered = view.upgrades.offer.iter();
-        offered.map(|upgrade| Self {
-            baseline_offset: 0,
-            player: view.id.into(),
-            upgrade: upgrade.index.into(),
-        })
-    }
-}
-
-impl From<&game::Zone> for Decoy {
-    fn from(&game::Zone { blast, ticks_left, .. }: &game::Zone) -> Self {
-        let ([x, y, z], radius) = (POSITION.quantise3(blast.at), POSITION.quantise(blast.radius));
-        Self { baseline_offset: 0, x, y, z, radius, ticks_left: ticks_left.cast_signed() }
-    }
-}
-
-impl From<&Decoy> for game::Zone {
-    fn from(&Decoy { x, y, z, radius, ticks_left, .. }: &Decoy) -> Self {
-        let blast =
-            Blast { at: POSITION.vec3(x, y, z), radius: POSITION.radius(radius), hit: Hit::default() };
-        Self { kind: ZoneKind::Decoy, blast, ticks_left: ticks_left.cast_unsigned() }
+impl Destroyed {
+    pub fn all_of(tally: &RunTally) -> Vec<Self> {
+        let destroyed = tally.destroyed.iter();
+        destroyed
+            .map(|&(kind, count)| Self {
+                baseline_offset: 0,
+                kind: kind.index.into(),
+                count: count.cast_signed(),
+            })
+            .collect()
     }
 }
 
@@ -161,8 +106,7 @@ pub fn sample_crowd(
     focus: Vec3,
     has_census: bool,
 ) -> Option<CrowdSample> {
-    let view = snapshot.horde()?;
-    Some(CrowdSample::new(tick, &view.crowd, &[], focus, has_census))
+    Some(CrowdSample::new(tick, &snapshot.horde()?.crowd, focus, has_census))
 }
 
 /// Gives each snapshot of a segment the crowd of the latest sample. The segment must have the ids of these rules.
@@ -173,13 +117,35 @@ pub fn with_crowds(
 ) -> Vec<game::Snapshot> {
     let (Some(first), rules) = (samples.first(), &rules.horde) else { return snapshots };
     let backdrop = first.backdrop(rules.enemies.entries(), rules.common_enemy);
-    let crowds: Vec<_> = samples.iter().map(|sample| sample.over(backdrop.clone())).collect();
+    // Before version 3 of the rules, the boss was a member of the crowd.
+    let is_boss = |bunny: &Agent| rules.enemies[Id::new(bunny.kind)].rank == Rank::Boss;
+    let crowd_and_bosses = |sample: &CrowdSample| {
+        let (bosses, bunnies): (Vec<_>, Vec<_>) = sample.bunnies().partition(is_boss);
+        (sample.over(backdrop.clone(), bunnies), bosses)
+    };
+    let crowds: Vec<_> = samples.iter().map(crowd_and_bosses).collect();
     for snapshot in &mut snapshots {
         let latest = samples.iter().rposition(|sample| sample.tick <= snapshot.tick).unwrap_or(0);
         if let ModeView::Horde(view) = &mut snapshot.mode {
-            let tick = snapshot.tick.max(samples[latest].tick);
-            view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowds[latest].clone() };
+            let (tick, (crowd, bosses)) = (snapshot.tick.max(samples[latest].tick), &crowds[latest]);
+            view.crowd = CrowdTiles { tick, count: view.crowd.count, ..crowd.clone() };
+            view.elites.extend(bosses.iter().map(|boss| as_elite(boss, tick)));
         }
     }
     snapshots
+}
+
+fn as_elite(boss: &Agent, tick: u32) -> EliteView {
+    EliteView {
+        id: boss.seed.into(),
+        kind: Id::new(boss.kind),
+        is_boss: true,
+        position: boss.position_at(tick),
+        velocity: boss.velocity(),
+        facing: boss.facing().normalize_or(Vec2::X),
+        // It began with all the health that a member can have.
+        health: f32::from(boss.health) / f32::from(u8::MAX),
+        age: boss.age_at(tick),
+        ..EliteView::default()
+    }
 }

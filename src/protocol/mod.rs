@@ -4,6 +4,7 @@
 //! not know and reads a missing one as zero, so a field, an event or an entity list can be added with no new
 //! version. Never reuse a tag, and never change a field's type, scale or meaning.
 
+mod battlefield;
 mod combat;
 mod commands;
 mod compatibility;
@@ -21,6 +22,8 @@ mod records;
 mod setup;
 mod snapshot;
 mod steps;
+mod survivor;
+mod thinning;
 mod wire;
 
 pub use commands::Commands;
@@ -35,9 +38,10 @@ pub use names::Names;
 pub use prost::Message;
 pub use prost::bytes::Bytes;
 pub use records::{EnemyModel, Header, Segment};
-pub use setup::{Roster, Setup};
+pub use setup::{Loadout, Roster, Setup};
 pub use snapshot::Snapshot;
 pub use steps::{Step, Steps};
+pub use thinning::thin_events;
 pub use wire::{
     ClientMessage, GameInfo, LevelChunk, LevelHeader, PlayerState, ReliableMessage, ServerInfo,
     SnapshotFragment, StateChunk, StateTransfer, StepBatch, Update,

@@ -1,10 +1,9 @@
-//! The names of the weapons, enemies, upgrades and items that a replay's ids stand for. A later build may number them
-//! otherwise.
+//! The names of the entries in the rules that a replay's ids stand for. A later build may number them otherwise.
 
 use super::event::{Event, Kind};
+use super::quantise::{from_optional, to_optional};
 use super::snapshot::Snapshot;
-use crate::game;
-use crate::rules::{IdMap, Rules};
+use crate::rules::{Catalog, IdMap, Rules};
 
 const MAX_PER_LIST: usize = 256;
 
@@ -18,22 +17,36 @@ pub struct Names {
     pub enemies: Vec<String>,
     #[prost(string, repeated, tag = 4)]
     pub upgrades: Vec<String>,
+    #[prost(string, repeated, tag = 5)]
+    pub characters: Vec<String>,
+    #[prost(string, repeated, tag = 6)]
+    pub attacks: Vec<String>,
+    #[prost(string, repeated, tag = 7)]
+    pub schedule: Vec<String>,
+}
+
+fn names_in<T>(section: Option<fn(&Rules) -> &Catalog<T>>, rules: &Rules) -> Vec<String> {
+    section.map(|section| section(rules).names().to_vec()).unwrap_or_default()
 }
 
 impl Names {
     /// Those that the game of this snapshot can use.
     pub fn new(snapshot: &Snapshot, rules: &Rules) -> Self {
-        let info = game::Snapshot::from(snapshot).mode.info();
+        let info = snapshot.mode_info();
         Self {
             weapons: (info.weapons)(rules).names().to_vec(),
             items: rules.items.names().to_vec(),
-            enemies: info.enemies.map(|enemies| enemies(rules).names().to_vec()).unwrap_or_default(),
-            upgrades: info.upgrades.map(|upgrades| upgrades(rules).names().to_vec()).unwrap_or_default(),
+            enemies: names_in(info.enemies, rules),
+            upgrades: names_in(info.upgrades, rules),
+            characters: names_in(info.characters, rules),
+            attacks: names_in(info.attacks, rules),
+            schedule: names_in(info.schedule, rules),
         }
     }
 
     pub(super) fn is_valid(&self) -> bool {
-        [&self.weapons, &self.items, &self.enemies, &self.upgrades]
+        let Self { weapons, items, enemies, upgrades, characters, attacks, schedule } = self;
+        [weapons, items, enemies, upgrades, characters, attacks, schedule]
             .iter()
             .all(|list| list.len() <= MAX_PER_LIST)
     }
@@ -45,6 +58,9 @@ pub struct Renumbering {
     items: IdMap,
     pub enemies: IdMap,
     upgrades: IdMap,
+    characters: IdMap,
+    attacks: IdMap,
+    schedule: IdMap,
 }
 
 /// Returns whether the name is still there.
@@ -54,6 +70,11 @@ fn renumber(id: &mut i32, ids: &IdMap) -> bool {
     new.is_some()
 }
 
+/// For an id that is stored as one more than itself. It becomes none if its name has gone.
+fn renumber_optional(stored: &mut i32, ids: &IdMap) {
+    *stored = from_optional(to_optional(*stored).and_then(|old| ids.index(old)));
+}
+
 impl Renumbering {
     pub fn new(old: &Names, new: &Names) -> Self {
         Self {
@@ -61,23 +82,42 @@ impl Renumbering {
             items: IdMap::new(&old.items, &new.items),
             enemies: IdMap::new(&old.enemies, &new.enemies),
             upgrades: IdMap::new(&old.upgrades, &new.upgrades),
+            characters: IdMap::new(&old.characters, &new.characters),
+            attacks: IdMap::new(&old.attacks, &new.attacks),
+            schedule: IdMap::new(&old.schedule, &new.schedule),
         }
     }
 
-    /// What has no name any more is left out.
+    /// What has no name any more is left out, but a character becomes the first.
     pub fn snapshot(&self, snapshot: &mut Snapshot) {
         snapshot.projectiles.retain_mut(|it| renumber(&mut it.weapon, &self.weapons));
         snapshot.weapon_slots.retain_mut(|it| renumber(&mut it.weapon, &self.weapons));
         snapshot.upgrade_levels.retain_mut(|it| renumber(&mut it.upgrade, &self.upgrades));
         snapshot.offers.retain_mut(|it| renumber(&mut it.upgrade, &self.upgrades));
+        snapshot.weapon_pops.retain_mut(|it| renumber(&mut it.weapon, &self.weapons));
+        snapshot.destroyed.retain_mut(|it| renumber(&mut it.kind, &self.enemies));
+        snapshot.hazards.retain_mut(|it| renumber(&mut it.attack, &self.attacks));
+        snapshot.elites.retain_mut(|it| renumber(&mut it.kind, &self.enemies));
+        for elite in &mut snapshot.elites {
+            renumber_optional(&mut elite.attack, &self.attacks);
+        }
+        for survivor in &mut snapshot.survivors {
+            renumber(&mut survivor.character, &self.characters);
+            renumber_optional(&mut survivor.felled_by_bite, &self.enemies);
+            renumber_optional(&mut survivor.felled_by_attack, &self.attacks);
+        }
     }
 
     /// What has no name any more becomes the first of its kind.
     pub fn event(&self, event: &mut Event) {
+        renumber_optional(&mut event.weapon, &self.weapons);
         let ids = match event.kind() {
             Kind::Fired | Kind::Beam => &self.weapons,
             Kind::PickedUp => &self.items,
-            Kind::BunnyCalled => &self.enemies,
+            Kind::BunnyCalled | Kind::Elite => &self.enemies,
+            Kind::Upgraded => &self.upgrades,
+            Kind::Telegraphed | Kind::Struck => &self.attacks,
+            Kind::Announced => &self.schedule,
             _ => return,
         };
         event.variant = ids.index(event.variant as u8).unwrap_or(0).into();

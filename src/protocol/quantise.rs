@@ -1,8 +1,12 @@
-//! Fixed-point forms of the game's vectors. Integers are short, subtract exactly and cannot be NaN.
+//! Integer forms of the game's values. Integers are short, subtract exactly and cannot be NaN.
 
 use glam::{IVec2, IVec3, Vec2, Vec3};
 
+use crate::game::Size;
 use crate::geom::Aim;
+
+/// A size is stored as its index.
+const SIZES: [Size; 3] = [Size::Large, Size::Medium, Size::Small];
 
 /// Steps per unit. Every stored replay depends on these values.
 #[derive(Clone, Copy)]
@@ -13,6 +17,8 @@ pub const VELOCITY: Scale = Scale(6.0);
 pub const FINE_VELOCITY: Scale = Scale(100.0);
 pub const DIRECTION: Scale = Scale(63.0);
 pub const COARSE: Scale = Scale(16.0);
+pub const SHARE: Scale = Scale(256.0);
+pub const DRIFT: Scale = Scale(1.0);
 const ANGLE: Scale = Scale(1024.0);
 
 impl Scale {
@@ -27,6 +33,11 @@ impl Scale {
     /// A radius that is safe to draw and to search within, whatever was stored.
     pub fn radius(self, steps: i32) -> f32 {
         self.value(steps).clamp(0.0, 100.0)
+    }
+
+    /// From 0 to 1, whatever was stored.
+    pub fn share(self, steps: i32) -> f32 {
+        self.value(steps).clamp(0.0, 1.0)
     }
 
     pub fn quantise3(self, value: Vec3) -> [i32; 3] {
@@ -44,6 +55,33 @@ impl Scale {
     pub fn vec2(self, x: i32, y: i32) -> Vec2 {
         IVec2::new(x, y).as_vec2() / self.0
     }
+}
+
+/// For a list that has every variant of an enum.
+pub fn index_in<T: PartialEq>(values: &[T], value: T) -> i32 {
+    values.iter().position(|known| *known == value).expect("the list has every variant") as i32
+}
+
+pub fn encode_size(size: Size) -> i32 {
+    index_in(&SIZES, size)
+}
+
+pub fn decode_size(index: i32) -> Size {
+    SIZES.get(index as usize).copied().unwrap_or(Size::Small)
+}
+
+/// A count that is safe to add to, whatever was stored.
+pub fn count(stored: i32) -> u32 {
+    stored.max(0).cast_unsigned()
+}
+
+/// One more than the id, or 0 for none.
+pub fn from_optional(id: Option<u8>) -> i32 {
+    id.map_or(0, |id| i32::from(id) + 1)
+}
+
+pub fn to_optional(stored: i32) -> Option<u8> {
+    stored.checked_sub(1)?.try_into().ok()
 }
 
 pub fn quantise_aim(aim: Aim) -> [i32; 2] {

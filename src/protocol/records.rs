@@ -10,7 +10,7 @@ use super::crowd::CrowdSample;
 use super::event::Event;
 use super::files::{Manifest, ManifestDelta};
 use super::names::{Names, Renumbering};
-use super::setup::{Roster, Setup};
+use super::setup::{Loadout, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::{Step, Steps};
 use crate::assets::{Bundle, BunnyModel, Files};
@@ -34,6 +34,9 @@ pub struct Header {
     /// The `STATE_HASH_VERSION` under which the state hashes were taken.
     #[prost(uint32, tag = 5)]
     pub state_hash_version: u32,
+    /// One for each of the `players`, in a mode that has characters.
+    #[prost(message, repeated, tag = 6)]
+    pub loadouts: Vec<Loadout>,
     /// The names of the mods that the game began with, for lists. Their files are in the level's bundle.
     #[prost(string, repeated, tag = 15)]
     pub mods: Vec<String>,

@@ -1,6 +1,9 @@
 //! Which game is played, and by whom.
 
-use crate::game::{self, MAX_FIGHTERS, MatchKind, MatchRules, ModeInfo, Netcode, PlayerId, PlayerInfo};
+use crate::game::{
+    self, MAX_FIGHTERS, MatchKind, MatchRules, ModeInfo, Netcode, PlayerId, PlayerInfo, RunOptions,
+};
+use crate::rules::{CharacterId, Feats};
 
 pub const MAX_PLAYERS: usize = MAX_FIGHTERS;
 
@@ -39,6 +42,11 @@ pub struct Setup {
     pub match_kind: u32,
     #[prost(uint32, optional, tag = 7)]
     pub capture_limit: Option<u32>,
+    /// The tier, counted from 0.
+    #[prost(uint32, tag = 8)]
+    pub tier_index: u32,
+    #[prost(bool, tag = 9)]
+    pub is_endless: bool,
 }
 
 impl Setup {
@@ -49,9 +57,12 @@ impl Setup {
         }
         let of_mode = |mode: Mode| Self { mode: mode.into(), seed: setup.seed, ..Self::default() };
         Some(match setup.mode {
-            game::Mode::Horde(game::RunOptions { population, .. }) => {
-                Self { population, ..of_mode(Mode::Horde) }
-            }
+            game::Mode::Horde(RunOptions { population, tier, is_endless }) => Self {
+                population,
+                tier_index: tier.saturating_sub(1).into(),
+                is_endless,
+                ..of_mode(Mode::Horde)
+            },
             game::Mode::Bunnyroids { .. } => of_mode(Mode::Bunnyroids),
             game::Mode::Fighters(MatchRules { frags, seconds, kind, captures }) => Self {
                 frag_limit: frags.into(),
@@ -81,10 +92,15 @@ impl Setup {
                 captures: self.capture_limit.map_or(MatchRules::DEFAULT.captures, |limit| limit as u16),
             }),
             Mode::Explore => game::Mode::Explore,
-            Mode::Horde if self.population > Some(game::Mode::MAX_CROWD) => return None,
-            Mode::Horde => game::Mode::HORDE.with_crowd_size(self.population),
+            Mode::Horde => game::Mode::Horde(self.run_options()?),
         };
         Some(game::Setup { mode, seed: self.seed })
+    }
+
+    fn run_options(self) -> Option<RunOptions> {
+        let tier = u8::try_from(self.tier_index).ok()?.checked_add(1)?;
+        let options = RunOptions { population: self.population, tier, is_endless: self.is_endless };
+        options.is_valid().then_some(options)
     }
 
     fn info(&self) -> Option<&'static ModeInfo> {
@@ -106,6 +122,31 @@ impl Setup {
 
     pub fn has_enemy_model(&self) -> bool {
         self.info().is_some_and(|info| info.has_bunny_model)
+    }
+}
+
+/// What a player brings to a run.
+#[derive(Clone, Copy, PartialEq, prost::Message)]
+pub struct Loadout {
+    #[prost(uint32, tag = 1)]
+    character: u32,
+    /// A bit for each feat that has not been earned, so that a missing field locks nothing.
+    #[prost(uint64, tag = 2)]
+    unearned_feats: u64,
+}
+
+impl From<game::Loadout> for Loadout {
+    fn from(game::Loadout { character, feats }: game::Loadout) -> Self {
+        Self { character: character.index.into(), unearned_feats: !feats.0 }
+    }
+}
+
+impl From<Loadout> for game::Loadout {
+    fn from(Loadout { character, unearned_feats }: Loadout) -> Self {
+        Self {
+            character: CharacterId::new(character.try_into().unwrap_or(u8::MAX)),
+            feats: Feats(!unearned_feats),
+        }
     }
 }
 

@@ -2,21 +2,26 @@
 
 use std::sync::Arc;
 
+use super::battlefield::{Clump, Elite, Hazard, Stampede, Zone};
 use super::combat::{self, Projectile, WeaponSlot};
 use super::delta::{self, Entity, entity};
-use super::horde::{self, Decoy, Offer, Run, Survivor, UpgradeLevel};
-use super::quantise::{DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, quantise_aim};
+use super::horde::{Destroyed, Run};
+use super::quantise::{
+    DIRECTION, FINE_VELOCITY, POSITION, VELOCITY, aim, decode_size, encode_size, from_optional, index_in,
+    quantise_aim, to_optional,
+};
 use super::setup::{MAX_PLAYERS, Mode};
+use super::survivor::{Offer, Survivor, UpgradeLevel, WeaponPops};
+use super::thinning::sample_projectiles;
 use crate::game::{
-    self, FlagView, Inventory, MatchKind, MatchView, ModeView, Outcome, PlayerView, Score, Size, Tally, Team,
-    WaveView,
+    self, FlagView, HordeView, Inventory, MatchKind, MatchView, ModeInfo, ModeView, Outcome, PlayerView,
+    Score, Tally, Team, WaveView,
 };
 
 const MAX_ENTITIES: usize = 8192;
 
-// A value is stored as its index, so these lists may only grow at the end.
+// A value is stored as its index, so this list may only grow at the end.
 const OUTCOMES: [Outcome; 4] = [Outcome::Playing, Outcome::Won, Outcome::Lost, Outcome::Finished];
-const SIZES: [Size; 3] = [Size::Large, Size::Medium, Size::Small];
 
 /// Which variant of [`ModeView`] a snapshot has.
 #[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
@@ -82,7 +87,14 @@ snapshot! {
     weapon_slots: WeaponSlot = 13,
     upgrade_levels: UpgradeLevel = 14,
     offers: Offer = 15,
-    decoys: Decoy = 16,
+    zones: Zone = 16,
+    elites: Elite = 17,
+    hazards: Hazard = 18,
+    clumps: Clump = 19,
+    /// There is at most one.
+    stampedes: Stampede = 20,
+    weapon_pops: WeaponPops = 21,
+    destroyed: Destroyed = 22,
 }
 
 entity! {
@@ -163,6 +175,47 @@ impl Snapshot {
         fits_mode && self.flags.len() <= Team::ALL.len() && self.entity_count() <= MAX_ENTITIES
     }
 
+    /// The row of its mode, with that mode's default options.
+    pub fn mode_info(&self) -> &'static ModeInfo {
+        let mode = match ViewKind::try_from(self.globals.view).unwrap_or_default() {
+            ViewKind::Walking | ViewKind::Flying => game::Mode::Explore,
+            ViewKind::Wave => game::Mode::CLASSIC,
+            ViewKind::Match => game::Mode::FIGHTERS,
+            ViewKind::Horde => game::Mode::HORDE,
+        };
+        mode.info()
+    }
+
+    fn add_run(&mut self, view: &HordeView) {
+        self.runs = vec![view.into()];
+        self.survivors = view.survivors.iter().map(Into::into).collect();
+        self.upgrade_levels = view.survivors.iter().flat_map(UpgradeLevel::all_of).collect();
+        self.offers = view.survivors.iter().flat_map(Offer::all_of).collect();
+        self.weapon_pops = view.survivors.iter().flat_map(WeaponPops::all_of).collect();
+        self.destroyed = Destroyed::all_of(&view.tally);
+        self.stampedes = view.stampede.iter().map(Into::into).collect();
+        self.elites = view.elites.iter().map(Into::into).collect();
+        self.hazards = view.hazards.iter().map(Into::into).collect();
+        self.zones = view.zones.iter().map(Into::into).collect();
+        self.clumps = view.carrots.iter().map(Into::into).collect();
+    }
+
+    fn run(&self) -> HordeView {
+        let survivor = |player: &Player| self.survivors.iter().find(|it| it.id == player.id);
+        let survivors = self.players.iter().filter_map(survivor);
+        HordeView {
+            survivors: survivors
+                .map(|it| it.to_game(&self.upgrade_levels, &self.offers, &self.weapon_pops))
+                .collect(),
+            stampede: self.stampedes.first().map(Into::into),
+            elites: self.elites.iter().map(Into::into).collect(),
+            hazards: self.hazards.iter().map(Into::into).collect(),
+            zones: self.zones.iter().map(Into::into).collect(),
+            carrots: self.clumps.iter().map(Into::into).collect(),
+            ..self.runs.first().copied().unwrap_or_default().to_game(&self.destroyed)
+        }
+    }
+
     /// Compares only fields that every replay format has. A field added later must stay out of this, since
     /// an older replay reads it as zero.
     pub fn agrees_with(&self, recorded: &Self) -> bool {
@@ -183,18 +236,6 @@ impl Snapshot {
     }
 }
 
-fn index_in<T: PartialEq>(values: &[T], value: T) -> i32 {
-    values.iter().position(|known| *known == value).expect("the list has every variant") as i32
-}
-
-pub(super) fn encode_size(size: Size) -> i32 {
-    index_in(&SIZES, size)
-}
-
-pub(super) fn decode_size(index: i32) -> Size {
-    SIZES.get(index as usize).copied().unwrap_or(Size::Small)
-}
-
 impl From<&game::Snapshot> for Snapshot {
     fn from(snapshot: &game::Snapshot) -> Self {
         let mut out = Self {
@@ -205,20 +246,19 @@ impl From<&game::Snapshot> for Snapshot {
                 .iter()
                 .flat_map(|it| combat::encode_slots(it.id, &it.inventory))
                 .collect(),
+            projectiles: match snapshot.horde() {
+                Some(run) => sample_projectiles(&snapshot.projectiles, run.clock),
+                None => snapshot.projectiles.iter().map(Projectile::from).collect(),
+            },
             taken_items: snapshot.taken_items.clone(),
             ..Self::default()
         };
-        let (globals, mut projectiles) = (&mut out.globals, &snapshot.projectiles[..]);
+        let globals = &mut out.globals;
         globals.outcome = index_in(&OUTCOMES, snapshot.outcome);
         let view = match &snapshot.mode {
             ModeView::Walking => ViewKind::Walking,
             ModeView::Horde(view) => {
-                projectiles = &projectiles[projectiles.len().saturating_sub(horde::MAX_PROJECTILES)..];
-                out.runs = vec![Run::from(&**view)];
-                out.survivors = view.survivors.iter().map(Survivor::from).collect();
-                out.upgrade_levels = view.survivors.iter().flat_map(UpgradeLevel::all_of).collect();
-                out.offers = view.survivors.iter().flat_map(Offer::all_of).collect();
-                out.decoys = view.zones.iter().map(Decoy::from).collect();
+                out.add_run(view);
                 ViewKind::Horde
             }
             ModeView::Flying => ViewKind::Flying,
@@ -239,8 +279,7 @@ impl From<&game::Snapshot> for Snapshot {
                 ViewKind::Match
             }
         };
-        globals.view = view.into();
-        out.projectiles = projectiles.iter().map(Projectile::from).collect();
+        out.globals.view = view.into();
         out
     }
 }
@@ -266,18 +305,7 @@ impl From<&Snapshot> for game::Snapshot {
                     caught_by: (globals.caught_by as u32).checked_sub(1),
                 })
             }
-            ViewKind::Horde => {
-                let survivor =
-                    |player: &PlayerView| snapshot.survivors.iter().find(|it| it.id == i32::from(player.id));
-                let survivors = players.iter().filter_map(survivor);
-                ModeView::Horde(Box::new(game::HordeView {
-                    survivors: survivors
-                        .map(|it| it.to_game(&snapshot.upgrade_levels, &snapshot.offers))
-                        .collect(),
-                    zones: snapshot.decoys.iter().map(Into::into).collect(),
-                    ..snapshot.runs.first().copied().unwrap_or_default().into()
-                }))
-            }
+            ViewKind::Horde => ModeView::Horde(Box::new(snapshot.run())),
             ViewKind::Match => ModeView::Fighters(MatchView {
                 ticks_left: globals.ticks_left as u32,
                 kind: MatchKind::ALL.get(globals.match_kind as usize).copied().unwrap_or_default(),
@@ -287,7 +315,9 @@ impl From<&Snapshot> for game::Snapshot {
             }),
         };
         let outcome = OUTCOMES.get(globals.outcome as usize).copied().unwrap_or_default();
-        let projectiles = snapshot.projectiles.iter().map(Into::into).collect();
+        let clock = snapshot.runs.first().map_or(0, |run| run.clock.cast_unsigned());
+        let with_age = |it: &Projectile| game::combat::Projectile { age: it.age(clock), ..it.into() };
+        let projectiles = snapshot.projectiles.iter().map(with_age).collect();
         Self {
             tick: snapshot.tick,
             outcome,
@@ -352,7 +382,7 @@ impl From<&FlagView> for Flag {
     fn from(view: &FlagView) -> Self {
         let [[x, y, z], [home_x, home_y, home_z]] =
             [view.position, view.home].map(|at| POSITION.quantise3(at));
-        let (team, carrier) = (view.team as i32, view.carrier.map_or(0, |id| i32::from(id) + 1));
+        let (team, carrier) = (view.team as i32, from_optional(view.carrier));
         Self { baseline_offset: 0, team, x, y, z, home_x, home_y, home_z, carrier }
     }
 }
@@ -363,7 +393,7 @@ impl From<&Flag> for FlagView {
             team: if flag.team == 0 { Team::Red } else { Team::Blue },
             home: POSITION.vec3(flag.home_x, flag.home_y, flag.home_z),
             position: POSITION.vec3(flag.x, flag.y, flag.z),
-            carrier: (flag.carrier as u8).checked_sub(1),
+            carrier: to_optional(flag.carrier),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! What the rules were given, tick by tick. Replays store it, and lockstep sends it.
 
 use super::commands::Commands;
-use super::setup::{MAX_PLAYERS, Setup};
+use super::setup::{Loadout, MAX_PLAYERS, Setup};
 use crate::game::{Change, Command, PlayerId};
 
 /// A server applies at most two commands of each player in a tick.
@@ -44,13 +44,16 @@ struct ChangeRecord {
     next_match: Option<Setup>,
     #[prost(uint32, tag = 6)]
     ticks: u32,
+    #[prost(message, optional, tag = 7)]
+    loadout: Option<Loadout>,
 }
 
 impl ChangeRecord {
     fn new(step: u32, change: Change) -> Self {
         let of = |player: PlayerId| Self { step, player: player.into(), ..Self::default() };
         match change {
-            Change::Joined(id) | Change::Equipped(id, _) => of(id),
+            Change::Joined(id) => of(id),
+            Change::Equipped(id, loadout) => Self { loadout: Some(loadout.into()), ..of(id) },
             Change::Left(id) => Self { has_left: true, ..of(id) },
             Change::SwitchedTeam(id) => Self { has_switched_team: true, ..of(id) },
             Change::Intermission(rules, ticks) => Self { next_match: Setup::of_match(rules), ticks, ..of(0) },
@@ -59,6 +62,9 @@ impl ChangeRecord {
 
     fn to_game(&self) -> Option<Change> {
         let id = self.player.try_into().ok()?;
+        if let Some(loadout) = self.loadout {
+            return Some(Change::Equipped(id, loadout.into()));
+        }
         Some(match self.next_match {
             Some(next) => Change::Intermission(next.to_game()?.mode.match_rules()?, self.ticks),
             None if self.has_switched_team => Change::SwitchedTeam(id),

@@ -9,7 +9,7 @@ use super::compatibility::Compatibility;
 use super::event::Event;
 use super::files::{File, ManifestDelta};
 use super::lobby::{ChatLine, Lobby};
-use super::setup::{MAX_PLAYERS, Mode, Roster, Setup};
+use super::setup::{Loadout, MAX_PLAYERS, Mode, Roster, Setup};
 use super::snapshot::Snapshot;
 use super::steps::Steps;
 use crate::game::movement::Body;
@@ -101,6 +101,11 @@ pub struct ClientMessage {
     /// The version of the last level that it has loaded.
     #[prost(uint32, tag = 8)]
     pub level: u32,
+    /// Every message repeats it. Its number rises with each change, so a late message cannot undo one.
+    #[prost(message, optional, tag = 9)]
+    pub loadout: Option<Loadout>,
+    #[prost(uint32, tag = 10)]
+    pub loadout_number: u32,
 }
 
 /// One datagram's share of an encoded [`Update`]. Unreliable.

@@ -10,11 +10,13 @@ use super::chunks;
 use super::writer::{Encoder, Job, WriteQueue};
 use crate::assets::{Output, Shareable};
 use crate::game::{self, PlayerId};
-use crate::protocol::{EnemyModel, Event, Header, Names, Roster, Segment, Snapshot, Step, sample_crowd};
+use crate::protocol::{
+    EnemyModel, Event, Header, Names, Roster, Segment, Snapshot, Step, sample_crowd, thin_events,
+};
 use crate::rules::Rules;
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
-const TICKS_PER_CROWD_SAMPLE: u32 = 20;
+const TICKS_PER_CROWD_SAMPLE: u32 = 24;
 /// A recording is given up when its writer is this far behind.
 const MAX_LAG: Duration = Duration::from_secs(60);
 
@@ -36,6 +38,8 @@ pub struct Recorder {
     path: PathBuf,
     queue: WriteQueue,
     segment: Segment,
+    /// Those since the last snapshot that was stored.
+    events: Vec<Event>,
     /// Its tick counts from the start of the recording.
     latest: Snapshot,
     roster: game::Roster,
@@ -72,6 +76,7 @@ impl Recorder {
             path: path.to_owned(),
             queue,
             segment,
+            events: Vec::new(),
             latest,
             roster: roster.clone(),
             followed: header.players.first().copied().unwrap_or(0),
@@ -81,14 +86,14 @@ impl Recorder {
     pub fn add(&mut self, Tick { snapshot, source, events, roster, step }: Tick) -> Result<()> {
         let tick = self.latest.tick + 1;
         self.latest = Snapshot { tick, ..snapshot.clone() };
-        self.segment.events.extend(events.iter().map(|&event| Event { tick, ..event }));
+        self.events.extend(events.iter().map(|&event| Event { tick, ..event }));
         self.segment.steps.extend(step.cloned());
         if *roster != self.roster {
             self.roster = roster.clone();
             self.segment.rosters.push(Roster::new(tick, roster));
         }
         if tick.is_multiple_of(TICKS_PER_SNAPSHOT) {
-            self.segment.snapshots.push(self.latest.clone());
+            self.store_latest();
         }
         let is_first = self.segment.crowds.is_empty();
         if is_first || tick % TICKS_PER_CROWD_SAMPLE == 1 {
@@ -111,16 +116,25 @@ impl Recorder {
         self.end_segment().and_then(|()| self.queue.finish()).with_context(|| cannot_record(&self.path))
     }
 
+    fn store_latest(&mut self) {
+        // The viewer runs such a game again, and needs the stored events only until that has caught up.
+        if self.latest.mode_info().has_crowd {
+            thin_events(&mut self.events, self.followed);
+        }
+        self.segment.events.append(&mut self.events);
+        self.segment.snapshots.pop_if(|last| last.tick == self.latest.tick);
+        self.segment.snapshots.push(self.latest.clone());
+    }
+
     fn end_segment(&mut self) -> Result<()> {
         let tick = self.latest.tick;
         if self.segment.snapshots[0].tick == tick {
             return Ok(());
         }
+        self.store_latest();
         let roster = Roster::new(tick, &self.roster);
         let next = Segment::starting_with(self.latest.clone(), roster, self.segment.names.clone());
-        let mut segment = std::mem::replace(&mut self.segment, next);
-        segment.snapshots.pop_if(|last| last.tick == tick);
-        segment.snapshots.push(self.latest.clone());
+        let segment = std::mem::replace(&mut self.segment, next);
         self.queue.push(Job::Segment(Box::new(segment)))
     }
 }

@@ -113,33 +113,23 @@ fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/replays/{name}.replay"))
 }
 
-/// The rules are run again beside the playback, so each shot, weapon and upgrade has an oracle.
+/// The rules are run again beside the playback, so each shot and weapon has an oracle.
 #[test]
-fn a_stored_replay_of_each_format_shows_the_weapons_and_upgrades_that_its_game_had() {
+fn a_stored_replay_of_each_format_shows_the_weapons_that_its_game_had() {
     let shown = |snapshot: &Snapshot| {
         let weapons = snapshot
             .players
             .iter()
             .map(|it| (it.inventory.cooldown(), it.inventory.slots.map(|it| (it.is_unlocked, it.ammo))));
-        let shots = snapshot.projectiles.iter().rev().take(48).map(|it| it.weapon);
-        let upgrades = snapshot.horde().map(|run| {
-            (run.survivors[0].upgrades.taken().collect::<Vec<_>>(), run.survivors[0].upgrades.offer.clone())
-        });
-        (weapons.collect::<Vec<_>>(), shots.collect::<Vec<_>>(), upgrades)
+        let shots = snapshot.projectiles.iter().map(|it| it.weapon);
+        (weapons.collect::<Vec<_>>(), shots.collect::<Vec<_>>())
     };
     let weapon_of = |event: Event| match event {
         Event::Fired { weapon, .. } => Some((false, weapon.index)),
         Event::Beam { weapon, .. } => Some((true, weapon.index)),
         _ => None,
     };
-    for (name, weapons) in [
-        ("bunnyroids-1", 1),
-        ("match-1", 1),
-        ("items-2", 3),
-        ("upgrades-2", 4),
-        ("match-3", 3),
-        ("modded-3", 1),
-    ] {
+    for (name, weapons) in [("bunnyroids-1", 1), ("match-1", 1), ("items-2", 3), ("match-3", 3)] {
         let mut replay = Replay::open(&fixture(name)).unwrap();
         let (mut game, mut played, mut stored) =
             (super::verify::first_state(&mut replay).unwrap(), Vec::new(), Vec::new());
@@ -250,22 +240,61 @@ fn a_stored_replay_whose_weapons_and_items_were_numbered_otherwise_plays_the_sam
     }
 }
 
-#[test]
-fn the_stored_crowd_of_each_format_has_the_bunnies_that_its_game_had() {
-    let traits = |bunny: &crate::geom::Agent| (bunny.kind, bunny.seed, bunny.stance, bunny.health);
-    for name in ["upgrades-2", "modded-3"] {
-        let mut replay = Replay::open(&fixture(name)).unwrap();
-        let mut game = super::verify::first_state(&mut replay).unwrap();
-        let rules = game.loaded_level().level.rules.clone();
-        let segment = replay.segment(1).unwrap().renumbered_for(&rules);
-        // The first sample is of the first tick.
-        game.step_with(&segment.steps[0].changes, &segment.steps[0].commands);
-        let played = game.snapshot();
-        let shown = protocol::with_crowds(vec![(&segment.snapshots[0]).into()], &segment.crowds, &rules);
-        let near = played.crowd().unwrap().nearest(played.players[0].position, 60.0, 50, |_| true);
-        let is_shown = |bunny| shown[0].crowd().unwrap().members().any(|it| traits(it) == traits(bunny));
-        assert!(near.len() > 2 && near.iter().copied().all(is_shown), "{name}");
+/// Every stored snapshot of a fixture as playback shows it, and the rules that its ids refer to.
+fn shown(name: &str) -> (Vec<Snapshot>, Arc<LoadedLevel>) {
+    let mut replay = Replay::open(&fixture(name)).unwrap();
+    let (loaded, mut snapshots) = (replay.loaded_level(0).unwrap(), Vec::new());
+    for index in 1..replay.segment_count() {
+        let segment = replay.segment(index).unwrap().renumbered_for(&loaded.level.rules);
+        let stored = segment.snapshots.iter().map(Into::into).collect();
+        snapshots.extend(protocol::with_crowds(stored, &segment.crowds, &loaded.level.rules));
     }
+    (snapshots, loaded)
+}
+
+/// The figures are those that `sim` printed under the rules of the day.
+#[test]
+fn a_run_of_earlier_rules_shows_its_score_crowd_and_upgrades_and_says_why_it_does_not_verify() {
+    for (name, kills, score, upgrades) in [
+        ("horde-2", 36, 830, ""),
+        ("upgrades-2", 1920, 129_160, "carrot_decoy 1"),
+        ("modded-3", 42, 1320, ""),
+        ("king-3", 43, 1270, ""),
+    ] {
+        let (snapshots, loaded) = shown(name);
+        let run = snapshots.last().unwrap().horde().unwrap();
+        let taken = run.survivors[0].upgrades.taken();
+        let taken: Vec<_> = taken
+            .map(|(id, level)| format!("{} {level}", loaded.level.rules.horde.upgrades.name_of(id)))
+            .collect();
+        assert_eq!((run.tally.kills, run.tally.score, run.options.tier), (kills, score, 1), "{name}");
+        assert_eq!(taken.join(", "), upgrades, "{name}");
+        // The last census is of the last segment's start.
+        let run = snapshots[snapshots.len() - 40].horde().unwrap();
+        let living = run.crowd.members().filter(|bunny| bunny.health > 0).count();
+        assert!(
+            (0.7..1.3).contains(&(living as f32 / run.crowd.count as f32)),
+            "{name}: {living} of {}",
+            run.crowd.count
+        );
+        let failure = verify(&mut Replay::open(&fixture(name)).unwrap()).unwrap().failure().unwrap();
+        assert!(failure.ends_with("it can still be watched"), "{failure}");
+    }
+}
+
+#[test]
+fn the_king_of_earlier_rules_is_shown_as_an_elite_and_not_in_the_crowd() {
+    let (snapshots, loaded) = shown("king-3");
+    let king = loaded.level.rules.horde.enemies.id_of("boss").unwrap();
+    let runs = || snapshots.iter().map(|snapshot| snapshot.horde().unwrap());
+    assert!(runs().all(|run| run.crowd.members().all(|bunny| bunny.kind != king.index)));
+    assert!(runs().filter(|run| run.clock < 600).all(|run| run.elites.is_empty()));
+    let kings: Vec<_> = runs().filter(|run| run.clock > 630).map(|run| run.elites[0]).collect();
+    let (first, last) = (kings[0], kings[kings.len() - 1]);
+    assert!(kings.iter().all(|it| it.is_boss && it.kind == king && it.id == first.id));
+    assert!(
+        first.health > 0.9 && last.health <= first.health && last.position.distance(first.position) > 5.0
+    );
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, ensure};
 
 use super::reader::Replay;
-use crate::game::{Game, Mode, Roster, STATE_HASH_VERSION};
+use crate::game::{Change, Game, Mode, Roster, STATE_HASH_VERSION};
 use crate::protocol::{Header, Segment, Snapshot};
 
 pub struct Verdict {
@@ -59,8 +59,12 @@ fn new_game(replay: &mut Replay) -> Result<Game> {
     let (loaded, model) = (replay.loaded_level(0)?, replay.enemy_model()?);
     let hit_shape = || Arc::new(model.expect("checked on opening").0.hit_shape());
     let mut game = Game::new(replay.setup, loaded, hit_shape);
+    let mut loadouts = replay.header.loadouts.iter();
     for &id in &replay.header.players {
         game.join(id);
+        if let Some(&loadout) = loadouts.next() {
+            game.apply(Change::Equipped(id, loadout.into()));
+        }
     }
     Ok(game)
 }

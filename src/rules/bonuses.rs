@@ -15,7 +15,7 @@ impl Conditions {
         Self(Condition::ALL.into_iter().map(|it| u8::from(holds(it)) << it as u8).sum())
     }
 
-    fn include(self, condition: Condition) -> bool {
+    pub fn include(self, condition: Condition) -> bool {
         condition == Condition::Always || self.0 & (1 << condition as u8) != 0
     }
 }

@@ -7,10 +7,12 @@ use std::time::SystemTime;
 
 use anyhow::Result;
 
+use crate::assets::text::{nearest_word, quoted};
 use crate::assets::{BUILT_IN, Blob, BunnyModel, Consent, Files, foreign_file, is_model_name, is_pack_name};
-use crate::game::Mode;
 use crate::game::bots::Skill;
+use crate::game::{Loadout, Mode};
 use crate::level;
+use crate::rules::{CharacterId, Feats, Rules};
 
 pub const DEFAULT_BOTS: u8 = 3;
 const DEMO_POPULATION: u32 = 2500;
@@ -21,10 +23,22 @@ pub struct GameConfig {
     pub source: Source,
     /// The player's name. The window fills in a missing one from the settings.
     pub name: Option<String>,
+    /// The name of the player's character, in a mode that has them. With none, the first.
+    pub character: Option<String>,
+    /// Those that the player has earned, which decide the upgrades on offer.
+    pub feats: Feats,
     /// A replay to write. If it cannot be created, the game does not start.
     pub record: Option<PathBuf>,
     /// Which files from outside the level's folder may be hosted or recorded.
     pub consent: Consent,
+}
+
+/// The rules have no character of the name that was asked for.
+#[derive(Debug, thiserror::Error)]
+#[error("no character is called {}; {help}", quoted(.name))]
+pub struct UnknownCharacter {
+    name: String,
+    help: String,
 }
 
 /// Where the rules run.
@@ -94,7 +108,14 @@ pub struct BunnyConfig {
 
 impl From<Source> for GameConfig {
     fn from(source: Source) -> Self {
-        Self { source, name: None, record: None, consent: Consent::default() }
+        Self {
+            source,
+            name: None,
+            character: None,
+            feats: Feats::ALL,
+            record: None,
+            consent: Consent::default(),
+        }
     }
 }
 
@@ -140,6 +161,16 @@ impl GameConfig {
         if let Source::Local(local) = &self.source { Some(local) } else { None }
     }
 
+    /// What the player brings to a game under these rules. A mode with no characters takes no notice of it.
+    pub fn loadout(&self, mode: Mode, rules: &Rules) -> Result<Loadout, UnknownCharacter> {
+        let known = mode.info().character_names(rules);
+        let character = match &self.character {
+            Some(name) if !known.is_empty() => character_named(name.trim(), known)?,
+            _ => CharacterId::default(),
+        };
+        Ok(Loadout { character, feats: self.feats })
+    }
+
     pub fn is_demo(&self) -> bool {
         self.local().is_some_and(|local| local.player == LocalPlayer::Autopilot)
     }
@@ -148,6 +179,17 @@ impl GameConfig {
     pub fn is_networked(&self) -> bool {
         matches!(self.source, Source::Remote { .. } | Source::Local(LocalConfig { host: Some(_), .. }))
     }
+}
+
+fn character_named(name: &str, known: &[String]) -> Result<CharacterId, UnknownCharacter> {
+    if let Some(index) = known.iter().position(|it| *it == name.to_lowercase()) {
+        return Ok(CharacterId::new(index as u8));
+    }
+    let help = match nearest_word(name, known.iter().map(String::as_str)) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => format!("use one of {}", known.join(", ")),
+    };
+    Err(UnknownCharacter { name: name.to_owned(), help })
 }
 
 impl LocalConfig {

@@ -7,17 +7,17 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use super::config::{LocalConfig, LocalPlayer};
+use super::config::{GameConfig, LocalConfig, LocalPlayer};
 use super::consent_gate::ConsentGate;
 use super::loading::{OpenedLevel, default_level};
 use super::matches::{MatchController, MatchPlan, MatchResult, ServerCommand, Speaker};
 use super::recordings::Recordings;
 use super::seats::{Audience, HostStatus, Seats};
-use crate::assets::{BunnyModel, Consent, OutsideFiles};
+use crate::assets::{BunnyModel, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
-    Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Lobby, Netcode, PlayerId,
-    Roster, STATE_HASH_VERSION, Setup, Snapshot,
+    Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Loadout, Lobby, Netcode,
+    PlayerId, Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
 use crate::net::Server;
 use crate::protocol::{self, EnemyModel, GameInfo, Header, Step};
@@ -41,30 +41,28 @@ pub struct Local {
 }
 
 impl Local {
-    /// Loads the bunny, and starts to listen if the game is hosted. `name` is a human player's.
+    /// As [`start`](Self::start), with the defaults of a [`GameConfig`]. `name` is a human player's.
     pub fn new(config: &LocalConfig, name: &str, loaded: Arc<LoadedLevel>) -> Result<Self> {
-        Self::with_consent(config, name, loaded, Consent::default())
+        Self::start(&GameConfig { name: Some(name.to_owned()), ..config.clone().into() }, config, loaded)
     }
 
-    pub fn with_consent(
-        config: &LocalConfig,
-        name: &str,
-        loaded: Arc<LoadedLevel>,
-        consent: Consent,
-    ) -> Result<Self> {
+    /// Loads the bunny, and starts to listen if the game is hosted. `owner` gives the player and their consent.
+    pub fn start(owner: &GameConfig, config: &LocalConfig, loaded: Arc<LoadedLevel>) -> Result<Self> {
         let LocalConfig { mode, player, bots, skill, .. } = *config;
         let setup = Setup { mode, seed: config.seed.value(SystemTime::now()) };
         let bunny = mode.info().has_bunny_model.then(|| config.bunny.load()).transpose()?;
         let hit_shape = || bunny.as_ref().expect("only a mode with a model asks for it").hit_shape.clone();
+        let loadout = owner.loadout(mode, &loaded.level.rules)?;
+        let character_count = mode.info().character_names(&loaded.level.rules).len();
         let mut game = Game::new(setup, loaded, hit_shape);
         let name = match player {
-            LocalPlayer::Human => Some(name),
+            LocalPlayer::Human => Some(owner.name.as_deref().unwrap_or_default()),
             LocalPlayer::Autopilot => Some("Autopilot"),
             LocalPlayer::Nobody => None,
         };
         // The skill is that of the bots, so the autopilot has it only if they are on its side.
         let own_skill = if mode.info().has_team_mates() { skill } else { Skill::Normal };
-        let mut seats = Seats::new(setup, name, bots, skill);
+        let mut seats = Seats::new(setup, name.map(|name| (name, loadout)), bots, skill, character_count);
         seats.take_changes().into_iter().for_each(|change| game.apply(change));
         let level = config.level.clone().unwrap_or_else(|| default_level(mode));
         let rules = mode.match_rules().unwrap_or_default();
@@ -74,7 +72,7 @@ impl Local {
             current: game.snapshot(),
             events: Vec::new(),
             recordings: Recordings::default(),
-            consent_gate: ConsentGate::new(consent),
+            consent_gate: ConsentGate::new(owner.consent.clone()),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
             controller: MatchController::new(mode, plan, config.mods.clone()),
             new_level: None,
@@ -101,6 +99,7 @@ impl Local {
             rules_version: Some(self.setup.mode.info().rules_version),
             state_hash_version: STATE_HASH_VERSION,
             players: self.seats.roster.keys().copied().collect(),
+            loadouts: self.seats.loadouts.values().map(|&loadout| loadout.into()).collect(),
         };
         let bunny = self.bunny.as_deref();
         let (files, bunny_files) =
@@ -213,6 +212,7 @@ impl Local {
             server.reload(&level, &loaded.level.rules).context("the old level stays")?;
         }
         self.recordings.reload_with_consent(&loaded.level, self.consent_gate.consent());
+        self.seats.character_count = self.setup.mode.info().character_names(&loaded.level.rules).len();
         self.game.reload(loaded);
         self.autopilot.iter_mut().chain(&mut self.seats.bots).for_each(Bot::clear_paths);
         self.current = self.game.snapshot();
@@ -223,6 +223,13 @@ impl Local {
     pub(super) fn allow(&mut self, files: &OutsideFiles) {
         if let Some(level) = self.consent_gate.allow(files) {
             self.execute(ServerCommand::Level(level));
+        }
+    }
+
+    /// See [`Change::Equipped`].
+    pub fn equip(&mut self, loadout: Loadout) {
+        if let Some(me) = self.me() {
+            self.seats.equip(me, loadout);
         }
     }
 

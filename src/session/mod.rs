@@ -22,7 +22,7 @@ mod watch;
 pub use clock::Clock;
 pub use config::{
     BunnyConfig, DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, LocalPlayer, Seed, Source,
-    parse_bind_address,
+    UnknownCharacter, parse_bind_address,
 };
 pub use joining::Joining;
 pub use loading::{PackOptions, default_level, level_name, load_level, log_progress, write_pack};

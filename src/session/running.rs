@@ -60,7 +60,11 @@ impl Session {
                 Self::local(config, local, purpose, move |step, share| _ = progress(step, share))?
             }
             Source::Remote { address, password } => {
-                Self::new(join(Joining::start(address, name, password.as_deref())?, progress)?)
+                let mut simulation = join(Joining::start(address, name, password.as_deref())?, progress)?;
+                if let Some(mode) = simulation.mode() {
+                    simulation.equip(config.loadout(mode, &simulation.loaded_level().level.rules)?);
+                }
+                Self::new(simulation)
             }
             Source::Replay(file) => Self::new(Simulation::Replay(Box::new(Playback::open(file)?))),
         };
@@ -99,8 +103,7 @@ impl Session {
             ensure_not_an_input(file, rotation.iter().flat_map(|provenance| provenance.read()))
                 .with_context(|| format!("cannot record to {}", file.display()))?;
         }
-        let name = game.name.as_deref().unwrap_or_default();
-        let local = Local::with_consent(config, name, loaded, game.consent.clone())?;
+        let local = Local::start(game, config, loaded)?;
         let leaderboard = leaderboard(
             config,
             &local.loaded_level().level,

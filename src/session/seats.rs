@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::names::{BOT_NAMES, clean_line, free_name, named};
 use crate::assets::text::{printable, quoted};
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Change, ChatLine, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team, ticks};
+use crate::game::{Change, ChatLine, Loadout, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team, ticks};
 use crate::net::{Ban, PeerEvent, Server};
+use crate::rules::CharacterId;
 
 const MAX_UNREAD: usize = 64;
 /// Or watching would be a way to dodge a rocket.
@@ -48,6 +49,10 @@ pub struct Seats {
     pub server: Option<Server>,
     /// Chat and news for the host, until it is taken.
     pub unread: VecDeque<ChatLine>,
+    /// What each player has brought. It is empty in a mode that has no characters.
+    pub loadouts: BTreeMap<PlayerId, Loadout>,
+    /// How many characters the rules have.
+    pub character_count: usize,
     setup: Setup,
     /// There are fewer while people need the seats.
     wanted_bots: u8,
@@ -61,8 +66,14 @@ pub struct Seats {
 }
 
 impl Seats {
-    /// `host` is the name of player 0, if there is one.
-    pub fn new(setup: Setup, host: Option<&str>, wanted_bots: u8, skill: Skill) -> Self {
+    /// `host` is the name and the loadout of player 0, if there is one.
+    pub fn new(
+        setup: Setup,
+        host: Option<(&str, Loadout)>,
+        wanted_bots: u8,
+        skill: Skill,
+        character_count: usize,
+    ) -> Self {
         let (roster, bots, guests, unread, spectators, changes) = Default::default();
         let mut seats = Self {
             roster,
@@ -70,6 +81,8 @@ impl Seats {
             guests,
             server: None,
             unread,
+            loadouts: BTreeMap::new(),
+            character_count,
             setup,
             wanted_bots,
             skill,
@@ -77,8 +90,9 @@ impl Seats {
             changes,
             host_status: Arc::default(),
         };
-        if let Some(name) = host {
+        if let Some((name, loadout)) = host {
             seats.add(0, seats.free_name(name), None);
+            seats.equip(0, loadout);
         }
         seats.fill_with_bots();
         seats
@@ -90,6 +104,21 @@ impl Seats {
 
     pub fn take_changes(&mut self) -> Vec<Change> {
         std::mem::take(&mut self.changes)
+    }
+
+    /// It does nothing if the rules have no such character.
+    pub fn equip(&mut self, id: PlayerId, loadout: Loadout) {
+        if usize::from(loadout.character.index) < self.character_count && self.roster.contains_key(&id) {
+            self.loadouts.insert(id, loadout);
+            self.change(Change::Equipped(id, loadout));
+        }
+    }
+
+    /// The first of those that the fewest players have.
+    fn rarest_character(&self) -> CharacterId {
+        let players =
+            |it: &CharacterId| self.loadouts.values().filter(|loadout| loadout.character == *it).count();
+        (0..self.character_count as u8).map(CharacterId::new).min_by_key(players).unwrap_or_default()
     }
 
     fn free_name(&self, wanted: &str) -> String {
@@ -108,6 +137,7 @@ impl Seats {
         let PlayerInfo { name, .. } = self.roster.remove(&id)?;
         self.bots.retain(|bot| bot.id != id);
         self.spectators.remove(&id);
+        self.loadouts.remove(&id);
         self.change(Change::Left(id));
         Some(name)
     }
@@ -128,6 +158,7 @@ impl Seats {
                         log::info!("{} {reason}", guest.name);
                     }
                 }
+                PeerEvent::Equipped(id, loadout) => self.equip(id, loadout),
                 PeerEvent::Said(id, line) => said.push((id, line)),
             }
         }
@@ -168,6 +199,7 @@ impl Seats {
                 && !self.server.as_ref().is_some_and(|server| server.holds(id))
             {
                 self.add(id, self.free_name(name), None);
+                self.equip(id, Loadout { character: self.rarest_character(), ..Loadout::default() });
                 let place = self.bots.partition_point(|bot| bot.id < id);
                 self.bots.insert(place, Bot::new(id, self.skill, self.setup.seed));
             }

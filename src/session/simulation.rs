@@ -8,7 +8,9 @@ use anyhow::{Result, bail};
 use super::recordings::Recordings;
 use super::{Local, Playback, Remote};
 use crate::assets::BunnyModel;
-use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Mode, PlayerId, Roster};
+use crate::game::{
+    ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Mode, PlayerId, Roster,
+};
 use crate::geom::Aim;
 
 pub enum Simulation {
@@ -80,6 +82,15 @@ impl Simulation {
     /// For a game that was joined: how many bytes have come from its host.
     pub fn received_bytes(&self) -> Option<u64> {
         self.remote().map(Remote::received_bytes)
+    }
+
+    /// Changes what the player brings: at once if they have no upgrade yet, or else from the next run on.
+    pub fn equip(&mut self, loadout: Loadout) {
+        match self {
+            Self::Local(local) => local.equip(loadout),
+            Self::Remote(remote) => remote.equip(loadout),
+            Self::Replay(_) => {}
+        }
     }
 
     /// Chat, or with a slash a server command.

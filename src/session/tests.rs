@@ -8,10 +8,13 @@ use super::names::free_name;
 use super::*;
 use crate::assets::{Bundle, Files};
 use crate::game::bots::Skill;
-use crate::game::{Command, Event, LoadedLevel, Mode, ModeView, Outcome, Snapshot, TICK};
+use crate::game::{
+    Command, Event, LoadedLevel, Loadout, Mode, ModeView, Outcome, RunOptions, Snapshot, TICK,
+};
 use crate::net::tests::relay::{PERFECT, Relay};
 use crate::net::tests::{connect, noise, wait_for_loader};
 use crate::replay::{Replay, verify};
+use crate::rules::{CharacterId, Feats};
 use crate::{level, protocol};
 
 const YARD: &str = "texture none\np -20 -1 -20 20 0 20\nf 0 0 0\nf 10 0 0\nf -10 0 5\nf 0 0 -12\n";
@@ -127,6 +130,31 @@ fn a_reload_is_in_every_recording() {
             assert_eq!(playback.loaded_level().level.platforms.len(), platforms);
         }
     }
+}
+
+#[test]
+fn bots_take_the_characters_that_are_left_and_a_replay_holds_every_loadout() {
+    let mode = Mode::Horde(RunOptions { population: None, tier: 4, is_endless: true });
+    let config = LocalConfig { bots: 5, ..config(mode, LocalPlayer::Human) };
+    let owner =
+        GameConfig { character: Some(" Sapper".to_owned()), feats: Feats(5), ..config.clone().into() };
+    let ((_folder, path), mut local) = (file(), Local::start(&owner, &config, load_level(YARD)).unwrap());
+    let loadouts = |snapshot: &Snapshot| -> Vec<_> {
+        snapshot.horde().unwrap().survivors.iter().map(|it| it.upgrades.loadout).collect()
+    };
+    let first = loadouts(local.interpolation(1.0).current);
+    assert_eq!(first.iter().map(|it| it.character.index).collect::<Vec<_>>(), [2, 0, 1, 3, 4, 5]);
+    assert_eq!((first[0].feats, first[1].feats), (Feats(5), Feats::ALL));
+
+    local.record(&path).unwrap();
+    local.step(Command::default());
+    let second = Loadout { character: CharacterId::new(4), feats: Feats(0) };
+    local.equip(second);
+    (0..5).for_each(|_| _ = local.step(Command::default()));
+    assert!(local.recordings.finish());
+    assert_verifies(&path, &local);
+    let summary = crate::replay::summary(&path).unwrap();
+    assert_eq!((summary.mode, loadouts(&summary.last.unwrap())[0]), (mode, second));
 }
 
 #[test]
@@ -315,8 +343,16 @@ fn a_wave_in_format_1_still_plays() {
 
 #[test]
 fn every_stored_replay_plays_to_its_end() {
-    let lengths =
-        [("explore-1", 420), ("match-1", 720), ("bunnyroids-2", 240), ("match-2", 480), ("horde-2", 300)];
+    let lengths = [
+        ("explore-1", 420),
+        ("match-1", 720),
+        ("bunnyroids-2", 240),
+        ("match-2", 480),
+        ("horde-2", 300),
+        ("upgrades-2", 1080),
+        ("modded-3", 360),
+        ("king-3", 840),
+    ];
     for (name, length) in lengths {
         let (playback, last, events) = watch_fixture(&format!("{name}.replay"));
         assert_eq!((playback.position(), last.tick, events.is_empty()), (length, length, false), "{name}");

@@ -6,7 +6,7 @@
 //!
 //! `fighters-1.replay` was recorded before the first release, when a fighter respawned in the furthest third
 //! of the starts. Today's rule picks another start at tick 567, so the correct result is a difference there.
-//! The other replays verify.
+//! The replays of Horde from before version 3 of its rules differ at once. The other replays verify.
 
 use std::collections::BTreeMap;
 use std::fs;

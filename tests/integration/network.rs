@@ -210,6 +210,7 @@ fn each_failure_has_its_own_message_and_status_1() {
         (format!("sim --join {address} --password straw"), "wrong password"),
         (format!("sim --join {address}"), "needs a password"),
         (format!("sim --join {}", silent.local_addr().unwrap()), "no answer"),
+        (format!("sim --join {address} --password hay --character sapper"), "has no characters"),
         (format!("serve --bind {address} --seconds 1"), "cannot listen on"),
     ] {
         assert!(sandbox.failure(&arguments, 1).contains(message), "{arguments}");
@@ -259,14 +260,16 @@ fn real_processes_join_a_run_of_horde_and_stay_in_step() {
     let sandbox = Sandbox::new();
     let (server, address) = Process::serve(
         &sandbox,
-        "arena --mode horde --population 1000 --bots 1 --seconds 120 --record run.replay",
+        "arena --mode horde --tier 2 --endless --population 1000 --bots 1 --seconds 120 --record run.replay",
     );
     let join = |name| {
-        format!(
-            "sim --join {address} --player bot --skill hard --ticks 300 --name {name} --record {name}.replay"
-        )
+        let player = format!("--player bot --skill hard --character {name}");
+        Process::start(&sandbox, &format!("sim --join {address} {player} --ticks 300 --record {name}.replay"))
     };
-    for report in ["Ada", "Bo"].map(|name| Process::start(&sandbox, &join(name))).map(Process::report) {
+    assert!(sandbox.failure(&format!("sim --join {address} --character ranjer"), 2).contains("`ranger`?"));
+    let characters = ["ranger", "tinker"];
+    for (report, character) in characters.map(join).map(Process::report).iter().zip(characters) {
+        assert_eq!(report["player"]["character"], character);
         assert!(report["desyncs"] == 0 && report["kills"] != 0, "{report}");
         assert!(report["received_bytes"].as_u64().unwrap() > 10_000, "{report}");
     }

@@ -30,6 +30,14 @@ fn seeded_games_verify_in_every_mode() {
 }
 
 #[test]
+fn a_run_verifies_with_its_characters_tier_and_length() {
+    for ticks in [0, 300] {
+        let flags = "--character tinker --tier 3 --endless --player bot --bots 2";
+        assert_verifies(&yard(), &format!("yard.level --mode horde {flags} --ticks {ticks}"));
+    }
+}
+
+#[test]
 fn one_file_holds_the_level_its_models_and_the_bunny() {
     assert_verifies(&yard(), "yard.level --bunny lump.obj --bunny-yaw 40 --player bot --ticks 400");
     assert_verifies(&yard(), "yard.level --mode fighters --ticks 0");

@@ -176,9 +176,63 @@ fn the_autopilot_plays_on_to_the_wave_that_is_asked_for() {
 }
 
 #[test]
+fn a_run_of_horde_takes_its_character_tier_and_length_and_reports_them() {
+    let run = |flags: &str| yard().json(&format!("sim yard.level --mode horde --ticks 1 {flags}"));
+    let (plain, gardener) = (run(""), run("--character Gardener"));
+    assert_eq!((&plain["player"]["health"], &plain["player"]["character"]), (&json!(100), &json!("warden")));
+    assert!(
+        gardener["player"]["health"].as_u64() > Some(100) && gardener["player"]["character"] == "gardener"
+    );
+    let keys = ["upgrades", "level", "warrens_destroyed"].map(|key| plain[key].clone());
+    assert!(keys == [json!({}), json!(0), json!(0)] && plain["peak_charging"].is_u64(), "{plain}");
+    assert_eq!(run("--tier 1"), plain);
+    for flags in ["--tier 5", "--endless"] {
+        assert_ne!(run(flags)["state_hash"], plain["state_hash"], "{flags}");
+    }
+}
+
+#[test]
+fn a_wrong_character_gets_the_nearest_name_and_a_mod_may_add_one() {
+    let sandbox = yard();
+    let command = "sim yard.level --mode horde --ticks 0 --character";
+    assert!(sandbox.failure(&format!("{command} saper"), 2).contains("did you mean `sapper`?"));
+    assert!(sandbox.failure(&format!("{command} knight"), 2).contains("use one of warden, courier"));
+    sandbox.write("a.toml", "horde.characters.knight = { like = 'warden' }");
+    assert_eq!(sandbox.json(&format!("{command} knight --mod a.toml"))["player"]["character"], "knight");
+}
+
+#[test]
+fn a_script_rerolls_an_offer_and_the_report_names_what_it_takes() {
+    let taken = |rerolls: usize| {
+        let sandbox = yard();
+        // A blast round the player pops the first bunnies, and their carrots come from anywhere.
+        sandbox.write(
+            "a.toml",
+            "[horde]\nlevel_cost = 1\nmagnet = 100\nschedule.opening.distance = 8
+            characters.warden.effects = [{ on = 'timer', interval = 1, action = 'blast', radius = 15 }]",
+        );
+        sandbox.write("moves.txt", format!("120\n{}1 choose1", "1 reroll\n1\n".repeat(rerolls)));
+        sandbox.json("sim yard.level --mode horde --mod a.toml --input moves.txt --ticks 130")["upgrades"]
+            .clone()
+    };
+    let [first, second, third] = [0, 1, 2].map(taken);
+    assert_eq!(first.as_object().unwrap().values().collect::<Vec<_>>(), [1], "{first}");
+    assert!(first != second || first != third, "{first}");
+}
+
+#[test]
 fn a_flag_that_would_have_no_effect_is_wrong_usage() {
     for (arguments, cause) in [
         ("sim --population 5", "--population needs --mode horde"),
+        ("sim --tier 2", "--tier needs --mode horde"),
+        ("sim --mode fighters --character sapper", "--character needs --mode horde"),
+        ("screenshot --endless -o a.png", "--endless needs --mode horde"),
+        ("screenshot builtin:crate.obj --mode horde --tier 2 -o a.png", "a model is shown alone"),
+        ("serve --tier 2 --bind 127.0.0.1:0 --seconds 0", "--tier needs --mode horde"),
+        ("serve --mode horde --character sapper --bind 127.0.0.1:0 --seconds 0", "--character"),
+        ("sim --mode horde --tier 6", "--tier"),
+        ("sim --mode horde --join 127.0.0.1:9 --tier 2", "--tier"),
+        ("horde --join 127.0.0.1:9 --endless", "--endless"),
         ("sim --mode horde --bots 8", "room for 7 bots"),
         ("sim --mode horde --waves 2", "--waves needs --mode bunnyroids"),
         ("serve --mode explore --bind 127.0.0.1:0", "can be served"),

@@ -116,7 +116,7 @@ impl Host {
         self.server.level.wait_until_packed();
         for event in self.server.receive(&self.roster) {
             match event {
-                PeerEvent::Connected { .. } | PeerEvent::Said(..) => {}
+                PeerEvent::Connected { .. } | PeerEvent::Said(..) | PeerEvent::Equipped(..) => {}
                 PeerEvent::Joined(id) => {
                     self.roster.insert(id, PlayerInfo { name: "Guest".to_owned(), ping: None });
                     self.game.join(id);

@@ -118,7 +118,7 @@ fn an_unsent_message_and_an_empty_field_are_gaps() {
     coverage.send(&ReliableMessage { chat, acked_line: 1, ..Default::default() });
     let gaps = coverage.gaps();
     let is_gap = |name: &str| gaps.iter().any(|gap| gap == name);
-    let unsent = ["Snapshot", "Decoy", "SegmentRecord", "ChatLine.from", "ReliableMessage.events"];
+    let unsent = ["Snapshot", "Zone", "SegmentRecord", "ChatLine.from", "ReliableMessage.events"];
     assert_eq!(unsent.map(is_gap), [true; 5]);
     assert_eq!(["ChatLine", "ChatLine.text", "ReliableMessage.acked_line"].map(is_gap), [false; 3]);
 }

@@ -4,3 +4,4 @@ mod coverage;
 mod properties;
 mod round_trips;
 mod samples;
+mod thinning;

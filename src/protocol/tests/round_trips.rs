@@ -84,6 +84,26 @@ fn crowd(wire: &mut Coverage) {
     assert_eq!(shown_crowd(&(&snapshot).into(), &[sample]), (near, total));
 }
 
+#[test]
+fn a_far_stampede_runs_on_in_playback_and_stays_within_its_tiles() {
+    let snapshot = samples::snapshot_with_crowd(&full_names());
+    let sample = sample_crowd(snapshot.tick, &snapshot, samples::HERE, true).unwrap();
+    let later = game::Snapshot { tick: snapshot.tick + Segment::MAX_TICKS, ..snapshot };
+    let shown = with_crowds(vec![later], &[sample], &FULL_RULES).remove(0);
+    let far = samples::HERE + 150.0 * glam::Vec3::X + 2.0 * samples::FAR_VELOCITY;
+    let runners: Vec<_> =
+        shown.crowd().unwrap().within(far, 6.0).map(|it| (it.velocity(), it.mood)).collect();
+    assert_eq!(runners, [(samples::FAR_VELOCITY, game::crowd::mood::STAMPEDING); samples::FAR_BUNNIES]);
+}
+
+#[test]
+fn a_tier_that_does_not_exist_is_refused() {
+    let horde = Setup::new(game::Setup { mode: game::Mode::HORDE, seed: 0 }).unwrap();
+    for tier_index in [5, 255, 256, u32::MAX] {
+        assert_eq!(Setup { tier_index, ..horde }.to_game(), None);
+    }
+}
+
 fn steps() -> Vec<Step> {
     let commands = vec![(0, samples::command()), (15, game::Command::default())];
     vec![Step::default(), Step { changes: samples::changes(), commands, state_hash: u32::MAX }]
@@ -118,10 +138,12 @@ fn as_played(segment: &Segment) -> impl PartialEq + std::fmt::Debug + use<> {
 
 #[test]
 fn a_segment_whose_ids_were_numbered_otherwise_plays_the_same() {
-    let Names { mut weapons, mut items, mut enemies, mut upgrades } = full_names();
-    [&mut weapons, &mut items, &mut enemies, &mut upgrades].into_iter().for_each(|list| list.rotate_left(2));
-    let stored =
-        Segment::decode(&segment_with(Names { weapons, items, enemies, upgrades }).encode()).unwrap();
+    let mut names = full_names();
+    let Names { weapons, items, enemies, upgrades, characters, attacks, schedule } = &mut names;
+    for list in [weapons, items, enemies, upgrades, characters, attacks, schedule] {
+        list.rotate_left(2);
+    }
+    let stored = Segment::decode(&segment_with(names).encode()).unwrap();
     let expected = as_played(&segment_with(full_names()));
     assert_ne!(as_played(&stored), expected);
     assert_eq!(as_played(&stored.renumbered_for(&FULL_RULES)), expected);
@@ -174,6 +196,7 @@ fn header(wire: &mut Coverage) {
         level_name: "foundry".to_owned(),
         rules_version: Some(0),
         players: vec![0, 15],
+        loadouts: vec![samples::LOADOUT.into(); 2],
         state_hash_version: 2,
         mods: vec!["instagib".to_owned()],
     });
@@ -216,7 +239,10 @@ fn commands(wire: &mut Coverage) {
         line: "/vote 1".to_owned(),
         line_number: 4,
         level: 5,
+        loadout: Some(samples::LOADOUT.into()),
+        loadout_number: 6,
     });
+    assert_eq!(received.loadout.map(Into::into), Some(samples::LOADOUT));
     assert_eq!(received.commands.iter().collect::<Vec<_>>(), commands);
 
     let batch = StepBatch {

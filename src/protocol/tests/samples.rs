@@ -8,11 +8,12 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3};
 
 use crate::game::combat::{Blast, Fuse, Hit, Projectile};
+use crate::game::crowd::mood::STAMPEDING;
 use crate::game::movement::Body;
 use crate::game::*;
 use crate::geom::{Agent, Aim, CrowdTiles, Stance};
 use crate::protocol::{Names, crowd, quantise};
-use crate::rules::{Id, MAX_WEAPONS};
+use crate::rules::{Condition, Conditions, Feats, Id, MAX_TIER, MAX_WEAPONS, ZoneKind};
 
 /// A list of an enum's values. It does not compile unless it has every variant.
 macro_rules! every_variant {
@@ -26,6 +27,7 @@ macro_rules! every_variant {
 pub const HERE: Vec3 = Vec3::new(1.25, -2.5, 9000.75);
 const THERE: Vec3 = Vec3::new(-40.5, 6.25, -7.75);
 const VELOCITY: Vec3 = Vec3::new(1.5, -0.5, 2.0);
+pub const LOADOUT: Loadout = Loadout { character: Id::new(3), feats: Feats(0x8000_0001_7000_0002) };
 
 fn aim() -> Aim {
     quantise::aim(512, -256)
@@ -49,6 +51,7 @@ fn match_kinds() -> Vec<MatchKind> {
 
 pub fn events(names: &Names) -> Vec<Event> {
     let (at, size, weapon) = (HERE, Size::Medium, id(&names.weapons, "rail"));
+    let (warren, attack) = (id(&names.enemies, "warren"), id(&names.attacks, "hawk"));
     let mut events = every_variant![Event:
         Jumped { who: 1, at },
         ShotBurst { at },
@@ -64,14 +67,16 @@ pub fn events(names: &Names) -> Vec<Event> {
         MatchOver,
         Fired { by: 7, weapon, at },
         Blasted { at, radius: 3.75, weapon: None },
-        Upgraded { who: 1, upgrade: Id::new(1) },
+        Blasted { at, radius: 3.75, weapon: Some(weapon) },
+        Upgraded { who: 1, upgrade: id(&names.upgrades, "thorns") },
         Gathered { who: 1 },
-        Announced { arrival: Id::new(1) },
+        Announced { arrival: id(&names.schedule, "finale") },
         StampedeCalled { at },
-        Elite { kind: Id::new(1), what: EliteEvent::Grew, at },
+        Elite { kind: warren, what: EliteEvent::Grew, at },
         EliteHit { by: 1, at, is_weak_point: true },
-        Telegraphed { attack: Id::new(1), at },
-        Struck { attack: Id::new(1), at },
+        EliteHit { by: 1, at, is_weak_point: false },
+        Telegraphed { attack, at },
+        Struck { attack, at },
         BunnyCalled { kind: id(&names.enemies, "sprinter"), at },
         Rewarded { who: 8 },
         PickedUp { who: 9, kind: id(&names.items, "megahealth"), at },
@@ -81,6 +86,9 @@ pub fn events(names: &Names) -> Vec<Event> {
         Flag { team: Team::Red, what: FlagEvent::Returned, by: None },
     ];
     events.extend(sizes().into_iter().map(|size| Event::BunnyPopped { size, at }));
+    for what in every_variant![EliteEvent: Arrived, Grew, NewPhase, Enraged, Destroyed] {
+        events.push(Event::Elite { kind: warren, what, at });
+    }
     for what in every_variant![FlagEvent: Taken, Dropped, Returned, Captured] {
         events.extend(teams().into_iter().map(|team| Event::Flag { team, what, by: Some(team as PlayerId) }));
     }
@@ -97,16 +105,16 @@ pub fn setups() -> Vec<Setup> {
         Bunnyroids { swarm: None },
         Fighters(MatchRules::DEFAULT),
         Explore,
-        Horde(RunOptions { population: None, ..RunOptions::DEFAULT }),
-        Horde(RunOptions { population: Some(0), ..RunOptions::DEFAULT }),
-        Horde(RunOptions { population: Some(Mode::MAX_CROWD), ..RunOptions::DEFAULT }),
+        Horde(RunOptions::DEFAULT),
+        Horde(RunOptions { population: Some(0), tier: 2, is_endless: false }),
+        Horde(RunOptions { population: Some(Mode::MAX_CROWD), tier: MAX_TIER, is_endless: true }),
     ];
     modes.extend(match_kinds().into_iter().map(|kind| Mode::Fighters(match_rules(kind))));
     modes.into_iter().map(|mode| Setup { mode, seed: u64::MAX }).collect()
 }
 
 pub fn changes() -> Vec<Change> {
-    let mut changes = every_variant![Change: Joined(1), Left(2), SwitchedTeam(3), Equipped(4, Loadout::default()), Intermission(MatchRules::DEFAULT, 0)];
+    let mut changes = every_variant![Change: Joined(1), Left(2), SwitchedTeam(3), Equipped(0, Loadout::default()), Equipped(4, LOADOUT), Intermission(MatchRules::DEFAULT, 0)];
     changes.extend(match_kinds().into_iter().map(|kind| Change::Intermission(match_rules(kind), 480)));
     changes
 }
@@ -159,7 +167,7 @@ fn player_views(names: &Names) -> Vec<PlayerView> {
     teams().into_iter().map(Some).chain([None]).zip(5..).map(view).collect()
 }
 
-fn projectiles(names: &Names) -> Vec<Projectile> {
+fn projectiles(names: &Names, age: u16) -> Vec<Projectile> {
     let projectile = |fuse| Projectile {
         weapon: id(&names.weapons, "grenade"),
         position: THERE,
@@ -168,9 +176,9 @@ fn projectiles(names: &Names) -> Vec<Projectile> {
         radius: 0.25,
         blast_radius: 3.75,
         generation: 2,
+        age,
         // What it does to a target is for the rules alone.
         hit: Hit { by: 6, weapon: None, damage: 0.0, chains: 0, knockback: 0.0 },
-        age: 0,
         pierces: 0,
         ricochets: 0,
         fragments: 0,
@@ -210,66 +218,102 @@ fn fight(kind: MatchKind) -> MatchView {
     MatchView { ticks_left: 600, kind, score_limit: u16::MAX, team_scores: [2, 3], flags }
 }
 
-fn run(names: &Names) -> HordeView {
-    let survivor = |player: &PlayerView| {
-        let mut upgrades = Upgrades::default();
-        for name in &names.upgrades {
-            upgrades.set_level(id(&names.upgrades, name), player.id + name.len() as u8);
-        }
-        let offer = ["snack", "ricochet", "thorns"].map(|name| id(&names.upgrades, name));
-        (upgrades.offer, upgrades.owed) =
-            (if player.team.is_some() { offer.to_vec() } else { Vec::new() }, 255);
-        SurvivorView {
-            id: player.id,
-            upgrades,
-            kills: u32::MAX,
-            chain: 2,
-            revive_ticks: 3,
-            records: Records::default(),
-        }
+fn survivor(names: &Names, player: PlayerId, felled_by: Option<Harm>) -> SurvivorView {
+    let mut upgrades = Upgrades::default();
+    for name in &names.upgrades {
+        upgrades.set_level(id(&names.upgrades, name), player + name.len() as u8);
+    }
+    if felled_by.is_some() {
+        upgrades.offer = ["snack", "ricochet", "thorns"].map(|name| id(&names.upgrades, name)).into();
+    }
+    upgrades.loadout = Loadout { character: id(&names.characters, "tinker"), ..LOADOUT };
+    (upgrades.owed, upgrades.rerolls_used) = (255, 2);
+    let conditions = every_variant![Condition: Always, Airborne, Fast, Hurt, Unhurt];
+    upgrades.conditions = Conditions::those_where(|it| it == conditions[1 + usize::from(player) % 4]);
+    let records = Records {
+        pops: vec![(id(&names.weapons, "zapper"), u32::MAX), (id(&names.weapons, "ball"), player.into())],
+        weak_point_hits: 4,
+        rocket_jumps: 5,
+        top_speed: 14.25,
+        longest_unhurt: 6,
+        felled_by,
     };
-    // What a decoy's blast does is for the rules alone.
-    let decoy = Zone {
-        kind: crate::rules::ZoneKind::Decoy,
-        blast: Blast { at: THERE, radius: 4.5, hit: Hit::default() },
-        ticks_left: 90,
+    SurvivorView { id: player, upgrades, kills: u32::MAX, chain: 2, revive_ticks: 3, records }
+}
+
+/// `harms` are what felled each player.
+fn run(names: &Names, harms: &[Harm]) -> HordeView {
+    let (boss, attack) = (id(&names.enemies, "digger"), id(&names.attacks, "tunnel"));
+    let elite = |is_attacking: bool| EliteView {
+        id: u16::MAX - u16::from(is_attacking),
+        kind: boss,
+        is_boss: is_attacking,
+        position: HERE,
+        velocity: VELOCITY,
+        facing: quantise::DIRECTION.vec2(38, -50).normalize_or(Vec2::X),
+        health: 0.75,
+        age: 900,
+        phase: 2,
+        attack: is_attacking.then_some((attack, 30)),
+        is_underground: is_attacking,
     };
+    let hazard = |follows| Hazard { id: u16::MAX, attack, from: HERE, to: THERE, age: 30, follows };
+    // What a zone's blast does is for the rules alone.
+    let zone =
+        |kind| Zone { kind, blast: Blast { at: THERE, radius: 4.5, hit: Hit::default() }, ticks_left: 90 };
+    let clump = |drawn_to| Clump { id: u16::MAX, at: THERE, carrots: 15.0, drawn_to };
+    let players = player_views(names).into_iter().enumerate();
     HordeView {
-        survivors: player_views(names).iter().map(survivor).collect(),
-        zones: vec![decoy; 2],
+        options: RunOptions { population: Some(0), tier: MAX_TIER, is_endless: true },
+        // The crowd's members come from a sample.
+        crowd: CrowdTiles { count: Mode::MAX_CROWD, ..CrowdTiles::default() },
+        charging: 20_000,
+        stampede: Some(Stampede { at: THERE, size: 8000, starts_in: 300 }),
+        is_lull: true,
+        elites: [false, true].map(elite).into(),
+        hazards: [None, Some(0)].map(hazard).into(),
+        zones: every_variant![ZoneKind: Decoy, Vortex, Fire].into_iter().map(zone).collect(),
+        carrots: [None, Some(0)].map(clump).into(),
+        level: 35,
+        level_progress: 0.25,
+        survivors: players
+            .map(|(index, player)| survivor(names, player.id, harms.get(index).copied()))
+            .collect(),
         clock: 36_000,
-        // The chart of the herd's size is not stored.
         tally: RunTally {
             score: u32::MAX,
             kills: 2,
             peak_bunnies: 3,
+            peak_charging: 5,
             best_chain: 4,
+            destroyed: vec![(boss, 1), (id(&names.enemies, "burrow"), 12)],
+            // The chart of the herd's size is not stored.
             populations: Arc::default(),
-            ..RunTally::default()
         },
-        // The crowd's members, and with them its bosses, come from a sample.
-        crowd: CrowdTiles { count: Mode::MAX_CROWD, ..CrowdTiles::default() },
-        ..HordeView::default()
     }
 }
 
 /// The last is of Horde.
 pub fn snapshots(names: &Names) -> Vec<Snapshot> {
     let mut views: Vec<_> = match_kinds().into_iter().map(|kind| ModeView::Fighters(fight(kind))).collect();
+    let harms = every_variant![Harm: Fall, HurtZone, Bite(id(&names.enemies, "giant")), Attack(id(&names.attacks, "hawk"))];
     views.extend(every_variant![ModeView:
         Walking,
         Flying,
         Bunnyroids(wave()),
         Bunnyroids(WaveView::default()),
         Fighters(MatchView::default()),
-        Horde(Box::new(run(names))),
+        Horde(Box::default()),
+        Horde(Box::new(run(names, &harms[..2]))),
+        Horde(Box::new(run(names, &harms[2..]))),
     ]);
     let outcomes = every_variant![Outcome: Playing, Won, Lost, Finished];
     let snapshot = |mode: &ModeView, outcome| Snapshot {
         tick: 300,
         outcome,
         players: player_views(names),
-        projectiles: projectiles(names),
+        // Only Horde stores their age.
+        projectiles: projectiles(names, if matches!(mode, ModeView::Horde(_)) { 70 } else { 0 }),
         taken_items: vec![0, 255],
         mode: mode.clone(),
     };
@@ -287,11 +331,11 @@ pub fn near_bunnies(names: &Names, tick: u32) -> Vec<Agent> {
             seed: 200 + number,
             stance,
             health: 100 + number,
-            // Playback turns it toward where it goes, and shows it full-grown. Only the rules use the other two.
+            mood: number,
+            // Playback turns it toward where it goes, and shows it full-grown. Only the rules use its node.
             facing: [0; 2],
             age: u8::MAX,
             node: 0,
-            mood: 0,
         };
         bunny.set_velocity(VELOCITY);
         bunny
@@ -301,6 +345,7 @@ pub fn near_bunnies(names: &Names, tick: u32) -> Vec<Agent> {
 }
 
 pub const FAR_BUNNIES: usize = 5;
+pub const FAR_VELOCITY: Vec3 = Vec3::new(-8.0, 1.0, 4.0);
 
 /// A snapshot of Horde whose crowd has those, and some that only the census counts.
 pub fn snapshot_with_crowd(names: &Names) -> Snapshot {
@@ -308,9 +353,15 @@ pub fn snapshot_with_crowd(names: &Names) -> Snapshot {
     let ModeView::Horde(run) = &mut snapshot.mode else { unreachable!() };
     run.crowd = CrowdTiles::covering(crate::geom::Aabb::centred(HERE, Vec3::splat(200.0)), Arc::new([]));
     run.crowd.tick = snapshot.tick;
-    let far = Agent { position: HERE + Vec3::X * 150.0, ..Agent::default() };
+    let mut far = Agent {
+        position: HERE + Vec3::X * 150.0,
+        tick: snapshot.tick as u16,
+        mood: STAMPEDING,
+        ..Agent::default()
+    };
+    far.set_velocity(FAR_VELOCITY);
     for bunny in near_bunnies(names, snapshot.tick).into_iter().chain([far; FAR_BUNNIES]) {
-        crowd::place(&mut run.crowd, bunny);
+        crowd::place(&mut run.crowd, bunny, 0.0);
         run.crowd.count += 1;
     }
     snapshot

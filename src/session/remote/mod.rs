@@ -19,7 +19,8 @@ use snapshots::SnapshotReplica;
 use super::names::{cleaned_chat, cleaned_lobby};
 use super::recordings::Recordings;
 use crate::game::{
-    ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Mode, Netcode, PlayerId, Roster, Snapshot,
+    ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Mode, Netcode, PlayerId, Roster,
+    Snapshot,
 };
 use crate::net::{Joined, TICK_TIME, Violation};
 use crate::protocol::Setup;
@@ -101,6 +102,13 @@ impl Remote {
         }
         self.recordings.add(&self.current, &events, &connection.roster, None);
         Ok(events)
+    }
+
+    /// It does nothing in a mode that has no characters.
+    pub fn equip(&mut self, loadout: Loadout) {
+        if self.mode().info().characters.is_some() {
+            self.connection.client.equip(loadout);
+        }
     }
 
     /// Chat, or with a slash a server command.

@@ -6,7 +6,7 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use crate::assets::{OutsideFiles, Problem};
-use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Lobby, Roster, Snapshot};
+use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Roster, Snapshot};
 use crate::geom::Aim;
 use crate::session::matches::{MatchPlan, ServerCommand};
 use crate::session::seats::HostStatus;
@@ -33,6 +33,8 @@ pub enum Request {
     NextWave,
     /// Chat, or with a slash a server command.
     Say(String),
+    /// Changes what the player brings: at once if they have no upgrade yet, or else from the next run on.
+    Equip(Loadout),
     /// From the host's menu.
     Command(ServerCommand),
     /// The editor has saved the level. It began at this time.

@@ -90,6 +90,7 @@ impl Runner {
                 input.pressed = input.pressed.pressing(Buttons::CONTINUE, true);
             }
             Request::Say(line) => self.session.simulation.say(&line),
+            Request::Equip(loadout) => self.session.simulation.equip(loadout),
             Request::Command(command) => {
                 if let Some(local) = self.session.simulation.local_mut() {
                     local.execute(command);

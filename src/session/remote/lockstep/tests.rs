@@ -5,10 +5,11 @@ use glam::Vec2;
 use super::*;
 use crate::game::bots::{Bot, Skill};
 use crate::game::testing::{load_built_in, scaled};
-use crate::game::{Buttons, Mode, Outcome, TICK};
+use crate::game::{Buttons, Loadout, Mode, Outcome, TICK};
 use crate::net::Connector;
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
 use crate::net::tests::{load_level, loopback, until_joined};
+use crate::rules::{CharacterId, Feats};
 use crate::session::remote::Replica;
 use crate::session::{HostConfig, Local, LocalConfig, LocalPlayer, Remote, Seed};
 
@@ -22,6 +23,12 @@ struct Guest {
 
 fn replica(game: &Remote) -> &Lockstep {
     game.lockstep().unwrap()
+}
+
+/// Six players have six characters, and every other one is a newcomer.
+fn loadout(player: PlayerId) -> Loadout {
+    let feats = if player.is_multiple_of(2) { Feats::ALL } else { Feats(0) };
+    Loadout { character: CharacterId::new(player % 6), feats }
 }
 
 /// A dedicated server, and guests whom bots play.
@@ -57,7 +64,8 @@ impl Party {
         let mut relay = Relay::new(self.host.address().unwrap(), conditions, self.guests.len() as u64);
         let connector = Connector::new(&relay.address().to_string(), "Guest", None)?;
         let joined = until_joined(connector, |_| (self.tick(), relay.step()).0)?;
-        let game = Remote::new(joined)?;
+        let mut game = Remote::new(joined)?;
+        game.equip(loadout(game.me()));
         self.guests.push(Guest { bot: Bot::new(game.me(), Skill::Hard, 0), game, relay, is_stalled: false });
         Ok(())
     }
@@ -96,6 +104,11 @@ impl Party {
         }
     }
 
+    fn loadouts(&self) -> Vec<Loadout> {
+        let survivors = &self.host.interpolation(1.0).current.horde().unwrap().survivors;
+        survivors.iter().map(|survivor| survivor.upgrades.loadout).collect()
+    }
+
     fn desyncs(&self) -> Vec<u32> {
         self.guests.iter().map(|guest| replica(&guest.game).desyncs).collect()
     }
@@ -128,6 +141,28 @@ fn eight_guests_on_a_lossy_network_stay_in_step_on_under_20_kib_a_second() {
     );
     assert!(busiest < 20 << 10 && end.horde().unwrap().survivors.iter().all(|it| it.kills > 0));
     assert_eq!(party.desyncs(), [0; 8]);
+    assert_eq!(party.loadouts(), (0..8).map(loadout).collect::<Vec<_>>());
+}
+
+#[test]
+fn a_guests_loadout_changes_twice_a_second_at_most_to_the_newest_that_exists() {
+    let mut party = Party::new(load_level("world flat size=200"), None);
+    party.join(LOSSY).unwrap();
+    let mut seen = Vec::new();
+    for tick in 0..ticks(2.0) {
+        party.guests[0].game.equip(Loadout { feats: Feats(tick.into()), ..loadout(1) });
+        party.tick();
+        seen.extend(party.loadouts());
+    }
+    seen.dedup();
+    assert!((3..=5).contains(&seen.len()), "{seen:?}");
+    party.run(1.0);
+    let newest = Loadout { feats: Feats((ticks(2.0) - 1).into()), ..loadout(1) };
+    assert_eq!(party.loadouts(), [newest]);
+
+    party.guests[0].game.equip(Loadout { character: CharacterId::new(200), feats: Feats::ALL });
+    party.run(1.0);
+    assert_eq!((party.loadouts(), party.desyncs()), (vec![newest], vec![0]));
 }
 
 #[test]
@@ -145,11 +180,12 @@ fn a_step_and_a_shot_show_in_the_same_tick_and_the_shot_only_once() {
     let events = step(&mut game, Command::default().walking(Vec2::X).pressing(Buttons::FIRE, true));
     let is_shot = |event: &Event| matches!(event, Event::Fired { .. });
     assert!(events.iter().any(is_shot) && game.current.players[0].position.x > before.x);
-    assert_eq!(game.current.projectiles.len(), 1);
+    let shots = game.current.projectiles.len();
+    assert_eq!(shots, events.iter().filter(|event| is_shot(event)).count());
     for _ in 0..30 {
         assert!(!step(&mut game, Command::default()).iter().any(is_shot));
         assert!(
-            game.current.projectiles.len() <= 1
+            game.current.projectiles.len() <= shots
                 && game.connection.reconciliation.smoothing.offset.length() < 0.02
         );
     }
