@@ -1,6 +1,7 @@
-//! Times the rules: `cargo bench --bench rules [-- fight|horde|mods|seek|navigation|load|reload|statues|swarm|frame]`.
+//! Times the rules: `cargo bench --bench rules [-- fight|horde|stampede|mods|seek|navigation|load|reload|statues|swarm|frame]`.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
@@ -14,9 +15,10 @@ fn main() {
     {
         return print_peak_memory(what, count.parse().expect("a count"));
     }
-    let benchmarks: [(&str, fn()); 10] = [
+    let benchmarks: [(&str, fn()); 11] = [
         ("fight", fight),
         ("horde", horde),
+        ("stampede", stampede),
         ("mods", mods),
         ("seek", seek),
         ("navigation", navigation),
@@ -164,6 +166,36 @@ fn horde() {
     let ticks = times(3600, workloads::horde_tick(100_000));
     let (median, p99) = (median(&ticks), ticks[ticks.len() * 99 / 100]);
     println!("  median {median:.2} ms, p99 {p99:.2} ms, which is {:.2} of a tick", p99 * 0.06);
+}
+
+fn stampede() {
+    // The stampede takes this long to reach the players.
+    const WARM_UP_SECONDS: usize = 10;
+    const SECONDS: usize = 45;
+    println!(
+        "{SECONDS} s of a stampede against eight late builds, on {} threads",
+        rayon::current_num_threads()
+    );
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let replay = folder.path().join("run.replay");
+    let replay_kib = || fs::metadata(&replay).expect("it is being recorded").len() as f64 / 1024.0;
+    let rules = Path::new(env!("CARGO_MANIFEST_DIR")).join("benches/stampede.toml");
+    let mut game = workloads::Stampede::new(&rules, &replay);
+    times(60 * WARM_UP_SECONDS, || _ = game.tick());
+
+    let (kib_before, mut herds) = (replay_kib(), Vec::new());
+    let ticks = times(60 * SECONDS, || herds.push(game.tick()));
+    let (median, p99) = (median(&ticks), ticks[ticks.len() * 99 / 100]);
+    println!("  median {median:.2} ms, p99 {p99:.2} ms, which is {:.2} of a tick", p99 * 0.06);
+    let range = |figure: fn(&workloads::Herd) -> u32| {
+        let mut values: Vec<_> = herds.iter().map(figure).collect();
+        values.sort_unstable();
+        format!("{} to {} (median {})", values[0], values[values.len() - 1], values[values.len() / 2])
+    };
+    println!("  {} attack, in a herd of {}", range(|it| it.attackers), range(|it| it.size));
+    let pops = herds[herds.len() - 1].pops - herds[0].pops;
+    let kib = (replay_kib() - kib_before) / SECONDS as f64;
+    println!("  {} pops and {kib:.1} KiB of replay a second", pops / SECONDS as u32);
 }
 
 fn mods() {

@@ -9,7 +9,8 @@ use crate::assets::{
     BUILT_IN, Bundle, DecodedModel, Files, Loader, Problem, Problems, Rig, SoundClip, built_in_names,
 };
 use crate::game::{
-    self, Buttons, Change, Command, Game, LoadedLevel, Mode, ModeView, PlayerView, STATE_HASH_VERSION,
+    self, Buttons, Change, Command, Game, LoadedLevel, Loadout, Mode, ModeView, PlayerView,
+    STATE_HASH_VERSION,
 };
 use crate::net::channels::{self, Channels};
 use crate::net::delta_snapshots::SnapshotDecoder;
@@ -21,7 +22,7 @@ use crate::protocol::{
 };
 use crate::replay::chunks::{self, Kind};
 use crate::replay::{Replay, verify};
-use crate::rules::{Ruleset, as_mod_file};
+use crate::rules::{CharacterId, Feats, Ruleset, as_mod_file};
 
 const TRIANGLE: &[u8] = b"mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl a\nf 1 2 3";
 
@@ -138,19 +139,34 @@ pub fn message(bytes: &[u8]) {
     }
 }
 
+/// A mod under which a run soon has some of each part of its state.
+const BUSY_START: &[u8] = b"[horde]
+    level_cost = 1
+    magnet = 100
+    tiers.picnic.damage = 0.1
+    schedule.first_stampede.at = 0.5
+    schedule.first_miniboss.at = 0.1
+    characters.warden.effects = [{ on = 'timer', interval = 1, action = 'fire', radius = 3, lifetime = 4 }]";
+const BUSY_TICKS: u32 = 195;
+
+/// A level, and a saved state on it.
+fn busy_run() -> (Arc<LoadedLevel>, Vec<u8>) {
+    let level = b"texture none\np -9 -1 -9 9 0 9\np 2 0 2 4 2 4\nwarren -6 0 -6\nmod a.toml";
+    let level = crate::level::load(files(&[("a.level", level), ("a.toml", BUSY_START)]))
+        .without_errors()
+        .expect("it is valid");
+    let setup = game::Setup { mode: Mode::HORDE.with_crowd_size(Some(600)), seed: 0 };
+    let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
+    game.step_with(&[Change::Joined(0)], &[]);
+    (0..BUSY_TICKS)
+        .for_each(|_| _ = game.step(&[(0, Command { buttons: Buttons(u16::MAX), ..Command::default() })]));
+    (game.loaded_level().clone(), game.save().expect("it is Horde"))
+}
+
 /// Reads `bytes` as a state of Horde, and then as changes to a valid one: an offset and a value in each three. A state
 /// that is accepted has to play on.
 pub fn horde(bytes: &[u8]) {
-    static START: LazyLock<(Arc<LoadedLevel>, Vec<u8>)> = LazyLock::new(|| {
-        let level = crate::level::load_text("a.level", "texture none\np -9 -1 -9 9 0 9\np 2 0 2 4 2 4").level;
-        let setup = game::Setup { mode: Mode::HORDE.with_crowd_size(Some(600)), seed: 0 };
-        let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
-        game.step_with(&[Change::Joined(0)], &[]);
-        (0..40).for_each(|_| {
-            _ = game.step(&[(0, Command { buttons: Buttons(u16::MAX), ..Command::default() })])
-        });
-        (game.loaded_level().clone(), game.save().expect("it is Horde"))
-    });
+    static START: LazyLock<(Arc<LoadedLevel>, Vec<u8>)> = LazyLock::new(busy_run);
     let (loaded, mut patched) = START.clone();
     for &[low, high, value] in bytes.as_chunks().0 {
         let offset = usize::from(u16::from_le_bytes([low, high])) % patched.len();
@@ -169,7 +185,10 @@ pub fn horde(bytes: &[u8]) {
                 buttons: Buttons(angle.cast_unsigned()),
                 seen: None,
             };
-            let change = if byte % 2 == 0 { Change::Joined(byte / 16) } else { Change::Left(byte / 16) };
+            let loadout = Loadout { character: CharacterId::new(byte % 8), feats: Feats(byte.into()) };
+            let id = byte / 16;
+            let change =
+                [Change::Joined(id), Change::Left(id), Change::Equipped(id, loadout)][usize::from(byte % 3)];
             game.step_with(&[change], &[(0, command), (byte, command)]);
         }
         let _ = (game.snapshot(), game.state_hash());
@@ -193,7 +212,7 @@ pub fn replay(bytes: &[u8]) {
 pub(crate) fn read_replay(file: Vec<u8>) -> Result<()> {
     let mut replay = Replay::read(Box::new(Cursor::new(file)))?;
     for index in 0..replay.segment_count() {
-        let segment = replay.segment(index)?;
+        let segment = replay.segment(index)?.renumbered_for(Ruleset::built_in());
         with_crowds(segment.snapshots.iter().map(Into::into).collect(), &segment.crowds, Ruleset::built_in());
     }
     verify(&mut replay).map(drop)
@@ -249,6 +268,23 @@ mod tests {
         let level =
             crate::level::load(files(&[("a.gltf", seed), ("a.bin", &[0; 256])])).without_errors().unwrap();
         assert!(!level.is_model && level.models[0].mesh.rig.is_some() && level.lighting.lamps.len() == 1);
+    }
+
+    #[test]
+    fn the_run_that_is_fuzzed_has_some_of_each_part_and_takes_every_change() {
+        let (loaded, state) = busy_run();
+        let snapshot = Game::restore(Mode::HORDE, &state, loaded).unwrap().snapshot();
+        let run = snapshot.horde().unwrap();
+        let counts = [
+            run.elites.len(),
+            run.hazards.len(),
+            run.zones.len(),
+            run.stampede.iter().len(),
+            snapshot.projectiles.len(),
+        ];
+        assert!(!counts.contains(&0), "{counts:?}");
+        horde(&[]);
+        horde(&[2, 18, 1, 5, 18, 20, 255, 254, 253]);
     }
 
     #[test]

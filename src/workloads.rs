@@ -9,13 +9,20 @@ use crate::assets::{Bundle, Files};
 use crate::cli::OffScreenGame;
 use crate::game::bots::{Bot, Skill};
 use crate::game::navigation::NavGraph;
-use crate::game::{Buttons, Command, Game, LoadedLevel, MatchRules, Mode, Outcome, Random, Setup};
+use crate::game::{
+    Buttons, Change, Command, Game, LoadedLevel, Loadout, MatchRules, Mode, Outcome, Random, Setup,
+};
 use crate::geom::Aim;
 use crate::level::{self, Level};
 use crate::render::{DeviceClass, DeviceOptions, Options, Quality, Renderer};
-use crate::rules::Button;
 use crate::rules::extremes::{CHAIN_REACTION, corner};
+use crate::rules::{Button, CharacterId};
 use crate::session::{Local, LocalConfig, LocalPlayer, Playback, Seed, load_level};
+
+fn autopilot_game(config: LocalConfig) -> Local {
+    let config = LocalConfig { seed: Seed::Fixed(0), player: LocalPlayer::Autopilot, ..config };
+    Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file")
+}
 
 pub fn levels() -> impl Iterator<Item = &'static str> {
     level::built_in_levels()
@@ -110,17 +117,45 @@ pub fn horde_tick(population: u32) -> impl FnMut() {
     })
 }
 
-/// Records a whole run of Horde by four hard bots in `file`. Returns its ticks, and a function that seeks in it.
+/// Eight hard bots on Horde's default level, from a herd of 100,000, under a mod. A tick has their thinking, the state
+/// hash and the recording, as a host's does.
+pub struct Stampede(Local);
+
+/// How a [`Stampede`] stands after a tick.
+#[derive(Clone, Copy)]
+pub struct Herd {
+    pub size: u32,
+    pub attackers: u32,
+    /// Since the start.
+    pub pops: u32,
+}
+
+impl Stampede {
+    pub fn new(rules: &Path, replay: &Path) -> Self {
+        let mut game = autopilot_game(LocalConfig {
+            mods: vec![rules.to_owned()],
+            bots: 7,
+            skill: Skill::Hard,
+            ..LocalConfig::new(Mode::HORDE.with_crowd_size(Some(100_000)))
+        });
+        game.record(replay).expect("a writable folder");
+        Self(game)
+    }
+
+    /// It panics once the run is over, when ticks do less work.
+    pub fn tick(&mut self) -> Herd {
+        self.0.step(Command::default());
+        let snapshot = self.0.interpolation(1.0).current;
+        assert_eq!(snapshot.outcome, Outcome::Playing);
+        let run = snapshot.horde().expect("it is Horde");
+        Herd { size: run.crowd.count, attackers: run.charging, pops: run.tally.kills }
+    }
+}
+
+/// Records a whole run of Horde by eight hard bots in `file`. Returns its ticks, and a function that seeks in it.
 pub fn horde_replay(file: &Path) -> (u32, impl FnMut(u32) + use<>) {
-    let config = LocalConfig {
-        bots: 3,
-        skill: Skill::Hard,
-        seed: Seed::Fixed(0),
-        player: LocalPlayer::Autopilot,
-        ..LocalConfig::new(Mode::HORDE)
-    };
     let mut game =
-        Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file");
+        autopilot_game(LocalConfig { bots: 7, skill: Skill::Hard, ..LocalConfig::new(Mode::HORDE) });
     game.record(file).expect("a writable folder");
     while game.interpolation(1.0).current.outcome == Outcome::Playing {
         game.step(Command::default());
@@ -147,14 +182,20 @@ pub fn extreme_mods() -> Vec<(String, String)> {
     named.map(|(name, rules)| (name.to_owned(), rules)).into_iter().chain(mixed).collect()
 }
 
-/// A guest's tick of Horde under a mod, among 100,000 bunnies. Eight players turn round, and hold every trigger.
+/// A guest's tick of Horde under a mod, among 100,000 bunnies. Eight players, with every character, turn round, and hold every trigger.
 pub fn modded_tick(rules: &str) -> impl FnMut() + use<> {
     let files = [("a.level", &b"world hills size=300\nmod a.toml"[..]), ("a.toml", rules.as_bytes())];
     let level =
         level::load(Files::in_memory(Arc::new(Bundle::of(&files)))).without_errors().expect("a valid mod");
     let setup = Setup { mode: Mode::HORDE.with_crowd_size(Some(100_000)), seed: 0 };
     let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!());
-    (0..8).for_each(|id| game.join(id));
+    for id in 0..8 {
+        game.join(id);
+        game.apply(Change::Equipped(
+            id,
+            Loadout { character: CharacterId::new(id % 6), ..Loadout::default() },
+        ));
+    }
     move || {
         let command = |id: u8| {
             let aim = Aim { yaw: 0.02 * game.tick() as f32 + 0.8 * f32::from(id), pitch: 0.02 };
@@ -175,13 +216,12 @@ pub fn modded_tick(rules: &str) -> impl FnMut() + use<> {
 }
 
 fn crowd_tick(config: LocalConfig) -> impl FnMut() {
-    let config = LocalConfig { seed: Seed::Fixed(0), player: LocalPlayer::Autopilot, ..config };
-    let mut game =
-        Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file");
+    let is_hosted = config.bots > 0;
+    let mut game = autopilot_game(config);
     move || {
         assert_eq!(game.interpolation(1.0).current.outcome, Outcome::Playing);
         game.step(Command::default());
-        if config.bots > 0 {
+        if is_hosted {
             std::hint::black_box(game.state_hash());
         }
     }
@@ -190,13 +230,7 @@ fn crowd_tick(config: LocalConfig) -> impl FnMut() {
 /// The main thread's work for a frame of a swarm, on the GPU's code path. Each call runs a tick, draws its frame and
 /// returns the time of that work alone.
 pub fn swarm_frame(count: u32) -> impl FnMut() -> Duration {
-    let config = LocalConfig {
-        seed: Seed::Fixed(0),
-        player: LocalPlayer::Autopilot,
-        ..LocalConfig::new(Mode::Bunnyroids { swarm: Some(count) })
-    };
-    let local =
-        Local::new(&config, "", load_level(&config).expect("a built-in level")).expect("it opens no file");
+    let local = autopilot_game(LocalConfig::new(Mode::Bunnyroids { swarm: Some(count) }));
     let mut game = OffScreenGame::new(local, None);
     let device = DeviceOptions { device_class: Some(DeviceClass::Gpu), ..DeviceOptions::default() };
     let (size, options) = ([1280, 720], Options::of(Quality::High));
