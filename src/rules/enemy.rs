@@ -70,6 +70,8 @@ table! {
         calls: bool = Shape::Flag,
         /// The young that it sends at the players.
         litter: Option<Litter> = Shape::Optional(&Litter::SHAPE),
+        /// What a member of the crowd throws while it attacks.
+        ranged: Option<Ranged> = Shape::Optional(&Ranged::SHAPE),
         /// An elite's part in breeding the herd.
         brood: Option<Brood> = Shape::Optional(&Brood::SHAPE),
         /// Where a direct hit hurts an elite more.
@@ -105,6 +107,15 @@ table! {
         growth: f32 = number(0.0, 50.0).or(0.0),
         /// A player has to be within this many metres.
         range: f32 = number(1.0, 500.0).or(70.0),
+    }
+}
+
+table! {
+    pub struct Ranged {
+        /// It is made once, whatever its count. A player draws at most two each second.
+        attack: AttackId = ATTACK,
+        /// The mean seconds between two by the same enemy.
+        every: f32 = number(0.5, 600.0),
     }
 }
 

@@ -3,9 +3,9 @@
 //! The [`Battlefield`] holds the enemies, and a [`Battle`] is one tick's view of it as a target. The [`Director`] adds to
 //! it, through a [`Spawner`].
 
+mod attackers;
 mod battle;
 mod battlefield;
-mod bosses;
 mod budget;
 mod carrots;
 mod difficulty;
@@ -452,7 +452,8 @@ fn fight_back(
         }
     }
     let standing: Vec<_> = survivors.iter().filter(|it| it.is_alive()).map(|it| it.player).collect();
-    bosses::advance(&standing, hazards, spawner);
+    attackers::advance(&standing, hazards, spawner);
+    attackers::throw_from_crowd(&standing, hazards, spawner);
     director.advance(spawner);
     if director.clock.is_multiple_of(ticks(0.5)) {
         call_out(spawner.players, spawner.battle);

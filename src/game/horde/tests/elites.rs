@@ -45,6 +45,18 @@ fn every_attack_hurts_who_stands_still_but_only_after_its_warning_and_can_be_dod
 }
 
 #[test]
+fn a_slinger_throws_only_while_it_attacks() {
+    let throws = [mood::GRAZING, mood::CHARGING].map(|mood| {
+        let mut run = TestRun::modded("horde.enemies.slinger = { speed = 0.1, ranged.every = 0.5 }");
+        run.add("slinger", AHEAD);
+        run.game.field.crowd.change_all_moods(|_| mood);
+        run.run(2.2, idle());
+        run.events.iter().filter(|it| matches!(it, Event::Telegraphed { .. })).count()
+    });
+    assert_eq!(throws, [0, 4]);
+}
+
+#[test]
 fn a_leap_and_a_charge_carry_their_attacker() {
     for (attack, z) in [("pounce", 0.0), ("tunnel", 0.0), ("ram", 10.0)] {
         let mut run = attacked_by(attack);

@@ -1,7 +1,8 @@
-//! How an elite moves and attacks, by its phases.
+//! How an elite moves and attacks, by its phases, and how the crowd throws things.
 
 use glam::{Vec3, Vec3Swizzles};
 
+use super::battle::enemy_of;
 use super::battlefield::Battlefield;
 use super::elite::Elite;
 use super::hazards::Hazards;
@@ -15,6 +16,8 @@ use crate::rules::{AttackDef, AttackId, AttackKind, EnemyDef};
 const TICKS_PER_RESCUE: u32 = ticks(10.0);
 /// A charge goes this many metres past its target.
 const OVERRUN: f32 = 10.0;
+/// In seconds.
+const THROW_PERIOD: f32 = 0.5;
 
 /// Runs one tick of every elite. `players` are those who are up.
 pub fn advance(players: &[Player], hazards: &mut Hazards, spawner: &mut Spawner) {
@@ -30,6 +33,38 @@ pub fn advance(players: &[Player], hazards: &mut Hazards, spawner: &mut Spawner)
         elite.agent.tick = spawner.battle.field.crowd.tiles().tick as u16;
         attack_when_rested(&mut elite, def, target, hazards, spawner);
         spawner.battle.field.elites.all[index] = elite;
+    }
+}
+
+/// Runs one tick. Of the bunnies that could throw at a player, at most one does.
+pub fn throw_from_crowd(players: &[Player], hazards: &mut Hazards, spawner: &mut Spawner) {
+    let rules = spawner.battle.rules;
+    if !spawner.battle.field.crowd.tiles().tick.is_multiple_of(ticks(THROW_PERIOD)) {
+        return;
+    }
+    let ranges = rules
+        .enemies
+        .entries()
+        .iter()
+        .filter_map(|def| Some(rules.attacks[def.ranged.as_ref()?.attack].range));
+    let Some(furthest) = ranges.reduce(f32::max) else { return };
+    for target in players {
+        let (Battlefield { crowd, random, .. }, feet) = (&mut *spawner.battle.field, target.body.position);
+        let thrower = crowd.tiles().within(feet, furthest).find_map(|bunny| {
+            let ranged = rules.enemies[enemy_of(bunny)].ranged.as_ref()?;
+            let can_throw = mood::attacks(bunny.mood)
+                && bunny.is_exposed()
+                && bunny.position.distance(feet) < rules.attacks[ranged.attack].range;
+            (can_throw && random.chance(THROW_PERIOD / ranged.every))
+                .then_some((ranged.attack, (bunny.node, bunny.position)))
+        });
+        if let Some((attack, place)) = thrower {
+            hazards.mark(
+                aim(attack, &rules.attacks[attack], place, target, spawner),
+                1.0,
+                spawner.battle.events,
+            );
+        }
     }
 }
 
