@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::battle::enemy_of;
 use super::spawner::{Place, Spawner};
 use crate::game::crowd::{Crowd, Ground, mood};
-use crate::game::{self, Event, ticks};
+use crate::game::{Event, StampedeView, ticks};
 use crate::geom::{Agent, CrowdTiles, is_sane};
 use crate::rules::{Arrival, EnemyId, IdMap};
 
@@ -15,7 +15,7 @@ const SPENT: f32 = 0.06;
 
 #[derive(Serialize, Deserialize)]
 pub struct Stampede {
-    pub view: game::Stampede,
+    pub view: StampedeView,
     node: u32,
     /// What burrows up during the warning, and how many have yet to.
     enemy: Option<EnemyId>,
@@ -47,7 +47,7 @@ impl Stampede {
         spawner.battle.events.push(Event::StampedeCalled { at });
         let (size, starts_in) = (from_herd + missing, ticks(spawner.battle.rules.stampede_warning));
         Self {
-            view: game::Stampede { at, size, starts_in },
+            view: StampedeView { at, size, starts_in },
             node,
             enemy,
             missing,
