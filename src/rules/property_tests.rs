@@ -54,8 +54,9 @@ fn value(shape: Shape, path: &str, is_new: bool) -> BoxedStrategy<String> {
             .prop_map(|items| format!("[{}]", items.join(", ")))
             .boxed(),
         Shape::Table(fields) => assignments(fields, path, is_new).prop_map(braced).boxed(),
-        Shape::Catalog { entry: &Shape::Table(fields), .. } => {
-            let names = quoted_one_of([names_in(path), vec!["new".to_owned(), "fée".to_owned()]].concat());
+        Shape::Catalog { entry: &Shape::Table(fields), max } => {
+            let new = ["new", "fée"].into_iter().take(max - names_in(path).len()).map(str::to_owned);
+            let names = quoted_one_of(names_in(path).into_iter().chain(new).collect());
             let definition = (quoted_one_of(names_in(path)), assignments(fields, path, false))
                 .prop_map(|(original, own)| braced([vec![format!("like = {original}")], own].concat()));
             btree_map(names, definition, 0..3)

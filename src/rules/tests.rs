@@ -50,7 +50,10 @@ fn a_new_entry_starts_from_another_and_goes_at_the_end() {
     let enemies = &rules.horde.enemies;
     let [sprinter, ghost, banshee] =
         ["sprinter", "ghost", "banshee"].map(|name| enemies.id_of(name).unwrap());
-    assert_eq!(enemies[banshee], EnemyDef { speed: 3.0, ..enemies[sprinter].clone() });
+    assert_eq!(
+        enemies[banshee],
+        EnemyDef { title: "Banshee".to_owned(), speed: 3.0, ..enemies[sprinter].clone() }
+    );
     assert_eq!(usize::from(ghost.index), Ruleset::built_in().horde.enemies.names().len());
     let bomb = rules.horde.weapons.entries().last().unwrap();
     assert_eq!((bomb.title.as_str(), bomb.travel), ("Bouncy bomb", Travel::Bouncing));
@@ -65,7 +68,7 @@ fn a_mistake_is_reported_with_its_line_and_likely_fix() {
         ("[horde]\nlength = '120'", 2, "in quotes, so it is not a number", "from 10 to 7200"),
         ("[horde]\nhealth = 2.5", 2, "fraction", "whole number"),
         ("[horde]\nhealth = 2\nHealth = 3", 3, "twice", "remove"),
-        ("[horde]\nboss = 'gaint'", 2, "no `gaint` in [horde.enemies]", "`giant`"),
+        ("[horde]\ncommon_enemy = 'gaint'", 2, "no `gaint` in [horde.enemies]", "`giant`"),
         ("\n[horde.weapons.rockets]\nspeed = 9", 2, "has no `cooldown`", "`rocket`"),
         ("[horde.weapons.ball]\ntravel = 'hitskan'", 2, "cannot be", "`hitscan`"),
         ("[horde.enemies.a]\nlike = 'sprintr'", 2, "no `sprintr`", "`sprinter`"),
@@ -74,8 +77,8 @@ fn a_mistake_is_reported_with_its_line_and_likely_fix() {
         ("[horde.weapons]\nspeed = 3", 2, "named tables", "[horde.weapons.NAME]"),
         ("[horde]\nlength = 1,5", 2, "", "`1.5`"),
         ("[horde]\nlength = 120 s", 2, "", "no unit"),
-        ("[horde]\nboss = giant", 2, "", "in quotes"),
-        ("[horde]\nboss = “giant”", 2, "", "straight"),
+        ("[horde]\ncommon_enemy = giant", 2, "", "in quotes"),
+        ("[horde]\ncommon_enemy = “giant”", 2, "", "straight"),
         ("[horde]\nlength\u{a0}= 120", 2, "", "no-break space"),
         ("[horde.enemies.fée]", 1, "", "in quotes"),
         ("[horde", 1, "", "TOML"),

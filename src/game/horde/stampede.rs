@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::battle::enemy_of;
 use super::spawner::{Place, Spawner};
 use crate::game::crowd::{Crowd, Ground, mood};
-use crate::game::{Event, StampedeView, ticks};
+use crate::game::{Event, Stampede as StampedeView, ticks};
 use crate::geom::{Agent, CrowdTiles, is_sane};
 use crate::rules::{Arrival, EnemyId, IdMap};
 
