@@ -15,7 +15,7 @@ use crate::scene::Frame;
 const LAUNCH_INTERVAL: f32 = 0.3;
 const CLIMB: f32 = 0.6;
 const BURST: f32 = 1.7;
-const STARS_PER_BURST: u8 = 36;
+const STARS_PER_BURST: u8 = 44;
 const CONFETTI: u16 = 500;
 /// The confetti fills a cube this many metres wide, which repeats through space.
 const CONFETTI_SPAN: f32 = 18.0;
@@ -35,7 +35,7 @@ fn draw_firework(frame: &mut Frame, launch: u32, age: f32, context: &ViewContext
     let turned = if context.reduced_motion { 0.0 } else { VICTORY_ORBIT_SPEED * (age - CLIMB) };
     let bearing = Aim::from_yaw(frame.camera.aim.yaw - turned + random.within(0.65)).forward();
     let foot = frame.camera.eye + bearing * random.between(45.0, 65.0) - Vec3::Y * 8.0;
-    let climb = Ray { from: foot, delta: Vec3::Y * random.between(14.0, 26.0) };
+    let climb = Ray { from: foot, delta: Vec3::Y * random.between(18.0, 28.0) };
     let colour = festive(launch as usize);
     if age < CLIMB {
         let share = age / CLIMB;

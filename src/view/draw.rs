@@ -64,6 +64,8 @@ pub fn add_ray(
     colour: Vec3,
 ) {
     const MAX_RODS: usize = 96;
+    /// It is left out within this many metres of the camera, where it would fill the screen.
+    const NEAR: f32 = 1.2;
     let (direction, length) = ray.delta.normalize_and_length();
     let mut along = 0.0;
     // An instance has only one scale, so a thin line is a chain of short rods.
@@ -71,10 +73,12 @@ pub fn add_ray(
         if along >= length {
             break;
         }
-        let distance = (ray.from + direction * along).distance(frame.camera.eye).max(0.5);
-        let step = ((thickness * distance).min(max_radius) / Marker::ROD_RADIUS).min(length);
+        let distance = (ray.from + direction * along).distance(frame.camera.eye);
+        let step = ((thickness * distance.max(NEAR)).min(max_radius) / Marker::ROD_RADIUS).min(length);
         let start = ray.from + direction * along.min(length - step);
-        add_marker(frame, context, Marker::Rod, spanning(start, start + direction * step), colour);
+        if distance >= NEAR {
+            add_marker(frame, context, Marker::Rod, spanning(start, start + direction * step), colour);
+        }
         along += step;
     }
 }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 
 use super::ViewContext;
 use super::colours::{FLAME, festive, player_colour};
-use super::draw::{add_blob_shadow, add_instance, add_puff};
+use super::draw::{add_blob_shadow, add_instance};
 use super::hands::Muzzles;
 use super::modes::Style;
 use super::props::{PropId, model_or};
@@ -25,7 +25,7 @@ const RADIUS_GROWTH: f32 = 4.0 / 9.0;
 /// Within this many metres, the viewer's shot moves over from their weapon to its true path.
 const CONVERGENCE: f32 = 12.0;
 /// A shot is drawn no wider than this share of its distance, so that it never fills the screen.
-pub const MAX_APPARENT_SIZE: f32 = 0.4;
+const MAX_APPARENT_SIZE: f32 = 0.3;
 
 pub fn draw(frame: &mut Frame, muzzles: &Muzzles, context: &ViewContext) {
     let (interpolation, snapshot) = (context.interpolation, context.interpolation.current);
@@ -79,6 +79,8 @@ fn draw_projectile(frame: &mut Frame, shot: &Projectile, at: Vec3, seconds: f32,
     let lift = match def.travel {
         Travel::Bouncing => size * if is_ball { 0.875 } else { 0.25 },
         Travel::Ballistic if def.through => 0.47 * scale * (4.0 * seconds).clamp(0.0, 1.0),
+        // A flame stands up from its path, and would hide what the crosshair is on.
+        _ if model == Asset::BuiltIn(PropModel::Flame) => -0.2 * scale,
         _ if def.through => (0.3 * scale).min(0.6) * (4.0 * seconds).clamp(0.0, 1.0),
         _ => 0.0,
     };
@@ -98,10 +100,8 @@ fn draw_projectile(frame: &mut Frame, shot: &Projectile, at: Vec3, seconds: f32,
     } else if def.through && def.falls() {
         add_blob_shadow(frame, context, at, 0.7 * scale);
     }
-    match def.trail {
-        Trail::Smoke => add_exhaust(frame, position - direction * (0.5 * scale), 0.55 * scale),
-        Trail::Flame => add_puff(frame, position, 0.8 * scale, (FLAME * 0.6).extend(0.2)),
-        _ => {}
+    if def.trail == Trail::Smoke {
+        add_exhaust(frame, position - direction * (0.5 * scale), 0.55 * scale);
     }
 }
 
@@ -118,7 +118,7 @@ pub fn attitude(model: Asset<PropModel>, position: Vec3, direction: Vec3, second
             Quat::from_axis_angle(flat(direction).normalize_or(Vec3::Z), 0.5)
                 * Quat::from_rotation_y(22.0 * seconds)
         }
-        Tornado => Quat::from_rotation_y(-14.0 * seconds),
+        Tornado | Flame => Quat::from_rotation_y(-14.0 * seconds),
         BowlingBall | Snowball | Radish | Egg | Clod | Jewel | Meteor | Seed => {
             heading * Quat::from_rotation_x(-9.0 * seconds)
         }

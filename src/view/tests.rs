@@ -214,7 +214,7 @@ fn ids_that_the_rules_do_not_have_are_drawn_as_the_first() {
         Event::Beam { by: 9, weapon, from: Vec3::ZERO, to: Vec3::X, radius: 0.0 },
     ];
     observe(&mut view, &snapshot, &events, &level);
-    assert_eq!(names(&view, &snapshot, &level), ["held blaster", "ball", "launcher", "cross"]);
+    assert_eq!(names(&view, &snapshot, &level), ["held blaster", "ball", "launcher", "cross", "held paw"]);
 }
 
 #[test]
@@ -226,13 +226,14 @@ fn each_of_the_most_enemies_has_its_own_model_gait_and_animation() {
             i as f32 / 8.0
         )
     };
+    let built_in = modded("").rules.horde.enemies.entries().len();
     let rules =
-        "[items.health]\nmodel = 'turning.glb'\n".to_owned() + &(10..64).map(enemy).collect::<String>();
+        "[items.health]\nmodel = 'turning.glb'\n".to_owned() + &(built_in..64).map(enemy).collect::<String>();
     let level = modded(&rules);
     let scene = static_scene(&level, &Cast::new(None, &a_run()));
     let model = |kind: usize| &scene.props[scene.crowd_looks[kind].prop as usize];
     assert_eq!(scene.crowd_looks.len(), 64);
-    for (kind, look) in scene.crowd_looks.iter().enumerate().take(62).skip(10) {
+    for (kind, look) in scene.crowd_looks.iter().enumerate().take(62).skip(built_in) {
         assert_eq!((look.gait.height, look.bounce, look.ear_bend), (kind as f32 / 8.0, 0.0, 0.0));
         let playbacks = &scene.playbacks[look.first_playback as usize..][..look.playbacks as usize];
         assert!(playbacks.iter().all(|it| Arc::ptr_eq(&it.rig, model(kind).rig().unwrap())), "{kind}");

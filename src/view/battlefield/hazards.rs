@@ -23,6 +23,9 @@ const AFTERMATH_SECONDS: f32 = 0.6;
 /// A fence of pieces this long, in metres, has its rail above the common bunny's ears.
 const FENCE_PIECE: f32 = 1.25;
 
+/// Of many circles, only those that strike first have a fence. With more, the gaps between them could not be seen.
+const MAX_FENCED_CIRCLES: usize = 3;
+
 struct Tracked {
     /// As it was last seen, but still ageing.
     hazard: Hazard,
@@ -59,7 +62,14 @@ impl Hazards {
         for &hazard in field.hazards {
             let ahead = self.0.get(&hazard.id).map_or(Vec3::NEG_Z, |it| it.ahead);
             let attack = Attack::new(hazard, field, context);
-            attack.draw_mark(frame);
+            let struck_for = |it: &Hazard| it.seconds_striking(&field.attacks[it.attack]);
+            let is_earlier_circle = |it: &&Hazard| {
+                it.length(&field.attacks[it.attack]) == 0.0 && struck_for(it) > struck_for(&hazard)
+            };
+            attack.draw_mark(
+                frame,
+                field.hazards.iter().filter(is_earlier_circle).count() < MAX_FENCED_CIRCLES,
+            );
             attack.draw_strike(frame, ahead, 1.0);
         }
         for tracked in self.0.values().filter(|it| it.gone_for > 0) {
@@ -109,11 +119,11 @@ impl<'a> Attack<'a> {
         Pen { marker, piece_length, colour: self.colour.lerp(Vec3::new(1.0, 0.9, 0.6), 0.4 * heat) }
     }
 
-    fn draw_mark(&self, frame: &mut Frame) {
+    fn draw_mark(&self, frame: &mut Frame, is_next: bool) {
         match self.def.kind {
             // A hawk's victim is far above any ground.
             AttackKind::Barrage if self.hazard.follows.is_some() => {}
-            AttackKind::Barrage | AttackKind::Leap | AttackKind::Tunnel => self.draw_circle(frame),
+            AttackKind::Barrage | AttackKind::Leap | AttackKind::Tunnel => self.draw_circle(frame, is_next),
             AttackKind::Charge | AttackKind::Beam => self.draw_lane(frame),
             AttackKind::Shockwave | AttackKind::Call if self.progress < 1.0 => {
                 // Rings close in on the attacker, and the wave leaves when they meet.
@@ -126,25 +136,21 @@ impl<'a> Attack<'a> {
         }
     }
 
-    fn draw_circle(&self, frame: &mut Frame) {
-        const RINGS: u8 = 3;
+    /// `is_next` says whether it is one of the next few to strike.
+    fn draw_circle(&self, frame: &mut Frame, is_next: bool) {
         let (centre, radius, filled) = (self.hazard.to, self.def.radius, self.progress.min(1.0));
-        self.pen(Marker::Fence, FENCE_PIECE).ring(frame, self.context, centre, radius);
-        for ring in 1..=RINGS {
-            let radius = radius * filled * f32::from(ring) / f32::from(RINGS);
-            self.pen(Marker::Stripe, 0.45 * self.def.radius.min(5.0)).ring(
-                frame,
-                self.context,
-                centre,
-                radius,
-            );
+        let stripe = self.pen(Marker::Stripe, 0.45 * radius.min(5.0));
+        if is_next {
+            self.pen(Marker::Fence, FENCE_PIECE).ring(frame, self.context, centre, radius);
+            stripe.ring(frame, self.context, centre, radius * filled);
+            stripe.ring(frame, self.context, centre, 0.5 * radius * filled);
+        } else {
+            stripe.ring(frame, self.context, centre, radius);
         }
         // This lies over the crowd, and stains whoever is in the circle.
-        let stain = Sprite::billboard(
-            centre + Vec3::Y * 0.9,
-            1.4 * radius,
-            (self.colour * 0.6).extend(0.6) * (0.3 + 0.6 * filled),
-        );
+        let opacity = if is_next { 0.2 + 0.35 * filled } else { 0.15 };
+        let stain =
+            Sprite::billboard(centre + Vec3::Y * 0.9, 1.4 * radius, self.colour.extend(1.0) * opacity);
         frame.sprites.push(Sprite { normal: Vec3::Y, ..stain });
         let position = centre + Vec3::Y * (1.6 + 3.0 * (1.0 - filled));
         let scale = (0.45 * radius).min(0.12 * flat(position - frame.camera.eye).length());
@@ -235,8 +241,8 @@ impl<'a> Attack<'a> {
 
     /// A mole heaves up the earth before its victim, springs out of it, and sinks again.
     fn draw_eruption(&self, frame: &mut Frame, ahead: Vec3, fade: f32) {
-        const HEIGHT: f32 = 2.0;
-        let hill = on_ground(self.context.level, self.hazard.to + ahead * (self.def.radius + 0.8));
+        const HEIGHT: f32 = 1.5;
+        let hill = on_ground(self.context.level, self.hazard.to + ahead * (self.def.radius + 1.3));
         let shudder = Quat::from_rotation_y(0.2 * (50.0 * self.progress).sin());
         let pose = Pose { position: hill, rotation: shudder, scale: 1.6 * self.progress.min(1.0) * fade };
         add_instance(frame, self.context, PropId::Object(Asset::BuiltIn(PropModel::Clod)), pose, UNTINTED);
@@ -257,13 +263,15 @@ impl<'a> Attack<'a> {
         }
         let ground = |metres: f32| on_ground(self.context.level, self.hazard.along(metres));
         let ray = Ray::between(self.source, ground(self.front));
-        add_ray(frame, self.context, ray, [0.03 * fade, 0.3 * radius * fade], bright);
+        add_ray(frame, self.context, ray, [0.02 * fade, 0.3 * radius * fade], bright);
         for share in (1..=EMBERS).map(|ember| f32::from(ember) / f32::from(EMBERS)) {
             add_puff(frame, ray.at(share), radius * fade, self.colour.extend(0.5) * 0.5);
             let along = share * self.hazard.length(self.def);
             if along <= self.front {
                 let rotation = Quat::from_rotation_y(9.0 * fade + along);
-                let pose = Pose { position: ground(along), rotation, scale: 1.2 * radius * fade };
+                let position = ground(along);
+                let scale = (1.2 * radius * fade).min(0.2 * position.distance(frame.camera.eye));
+                let pose = Pose { position, rotation, scale };
                 add_marker(frame, self.context, Marker::Tongue, pose, self.colour);
             }
         }

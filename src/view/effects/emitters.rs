@@ -74,7 +74,7 @@ pub const STARS: Emitter = Emitter {
     count: 14,
     speed: 13.0,
     gravity: 5.0,
-    radius: [0.22, 0.14],
+    radius: [0.3, 0.18],
     lifetime: 0.8,
     colour: Vec4::new(1.0, 0.8, 0.15, 1.0),
     shape: Some(Marker::Star),
@@ -101,7 +101,7 @@ pub const SNOW: Emitter = Emitter {
 pub const CLOUD: Emitter = Emitter {
     count: 1,
     speed: 2.0,
-    gravity: -8.0,
+    gravity: -11.0,
     radius: [4.0, 10.0],
     lifetime: 4.0,
     colour: Vec4::new(0.42, 0.27, 0.13, 0.75),

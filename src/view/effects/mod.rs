@@ -128,7 +128,7 @@ impl Effects {
                 Trail::Smoke => (SMOKE, 1.0, 1.0),
                 Trail::Sparkle => (lingering.coloured(sparkle_colour(shot)), 0.6, 0.5),
                 Trail::Swirl => (lingering.coloured(VIOLET), 0.7, 0.6),
-                Trail::Flame => (Emitter { count: 1, speed: 1.0, lifetime: 0.3, ..FIRE }, 0.4 * size, 0.3),
+                Trail::Flame => (Emitter { count: 1, speed: 1.0, lifetime: 0.3, ..FIRE }, 0.3 * size, 0.12),
                 Trail::Frost => (Emitter { count: 1, speed: 2.0, lifetime: 0.4, ..SNOW }, 0.25 * size, 0.25),
                 Trail::Dust => (Emitter { count: 1, lifetime: 0.8, ..DUST }, 2.0 * size.min(3.0), 0.5),
             };
@@ -148,7 +148,10 @@ impl Effects {
         {
             let spread = (8.0 + 0.35 * (stampede.size as f32).sqrt()).min(40.0);
             let offset = particles.random.heading() * particles.random.between(0.0, spread);
-            particles.emit_rare(CLOUD, stampede.at + offset + Vec3::Y * 2.0, 1.0);
+            // Puffs that differ in shade and size make it billow.
+            let cloud = CLOUD.coloured(CLOUD.colour.truncate() * particles.random.between(0.35, 1.15));
+            let (size, height) = (particles.random.between(0.5, 1.0), particles.random.between(1.0, 7.0));
+            particles.emit_rare(cloud, stampede.at + offset + Vec3::Y * height, size);
         }
         for elite in field.elites {
             let def = &field.enemies[elite.kind];
@@ -193,7 +196,8 @@ impl Effects {
                     source: None,
                     lifetime: 0.2,
                 });
-                colour
+                // It strikes often, and close by.
+                colour * 0.25
             }
             Trail::None | Trail::Smoke | Trail::Flame | Trail::Dust => {
                 particles.emit(Emitter { count: 4, speed: 0.6, lifetime: 1.0, ..SMOKE }, at, 3.0 * size);
@@ -226,7 +230,8 @@ impl Effects {
                 particles.emit_rare(Emitter { count: 22, lifetime: 1.6, ..PUFF }, middle, 5.0 * size);
                 particles.emit_rare(Emitter { count: 30, lifetime: 2.0, ..SHARDS }, middle, 1.3 * size);
                 for colour in (0..6).map(festive) {
-                    let stars = Emitter { count: 12, speed: 20.0, lifetime: 2.2, ..STARS };
+                    let stars =
+                        Emitter { count: 12, speed: 22.0, radius: [0.4, 0.25], lifetime: 2.2, ..STARS };
                     particles.emit_rare(stars.coloured(colour), middle, 1.2 * size);
                 }
                 self.shake_within(8.0 * def.height, middle);
@@ -268,13 +273,15 @@ impl Effects {
     pub fn draw(&self, frame: &mut Frame, muzzles: &Muzzles, context: &ViewContext) {
         self.particles.draw(frame, context);
         self.beams.draw(frame, muzzles, context);
+        // Many at once would bleach the weapons and the ground.
+        let share = (2.0 / self.flashes.len() as f32).min(1.0);
         for &Flash { position, colour, age } in &self.flashes {
             let power = (1.0 - age / FLASH_SECONDS).powi(2) * if context.reduced_motion { 1.5 } else { 5.0 };
             // Moved off the surface that was hit, which it would otherwise light only at a grazing angle.
             frame.point_lights.push(PointLight {
                 position: position.move_towards(frame.camera.eye, 0.8),
                 linear: 0.2,
-                colour: colour * power,
+                colour: colour * (power * share),
                 quadratic: 0.3,
             });
         }

@@ -13,7 +13,7 @@ pub fn carrot(m: &mut Modeller) {
 
 /// A bunch, which stands on its tips and is 1 tall.
 pub fn carrots(m: &mut Modeller) {
-    m.around(3, |m, _| motifs::carrot(m, [0.3, 0.0, 0.0], [0.08, 0.68, 0.0]));
+    m.around(3, |m, _| motifs::carrot(m, [0.03, 0.0, 0.0], [0.28, 0.64, 0.0]));
 }
 
 /// It is 1 across, about its origin.

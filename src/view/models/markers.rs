@@ -1,8 +1,9 @@
 //! The small white shapes that effects and warnings are made of. They shine by themselves, in an instance's tint.
 
-use glam::{Vec3, vec3};
+use glam::Vec3;
 
 use super::modeller::Modeller;
+use super::motifs::tongue;
 use crate::assets::Prop;
 
 /// One that is laid along a line runs from its origin to 1 along -Z. The rest are 1 across, about their origin.
@@ -51,8 +52,8 @@ impl Marker {
                 m.facets(&[[0.06, 0.0], [0.0, 1.25]], 3);
             }
             Self::Crest => {
-                bar(m.glow([0.85; 3]), 0.08, 0.2, 5);
-                for (along, height) in [(0.25, 0.62), (0.75, 0.48)] {
+                bar(m.glow([0.85; 3]), 0.12, 0.22, 5);
+                for (along, height) in [(0.25, 0.95), (0.75, 0.7)] {
                     m.at(Vec3::NEG_Z * along, 1.0, |m| {
                         _ = m.glow([1.0; 3]).facets(&[[0.17, 0.1], [0.0, height]], 4)
                     });
@@ -64,10 +65,7 @@ impl Marker {
                 m.facets(&[[0.0, 0.0], [0.36, 0.5]], 4);
                 m.glow([0.75; 3]).facets(&[[0.36, 0.5], [0.14, 0.5], [0.14, 1.0], [0.0, 1.0]], 4);
             }
-            Self::Tongue => {
-                let outline = |t: f32| 0.62 * t.sqrt() * (1.0 - t);
-                m.tube(5, |t| (vec3(0.07 * (6.0 * t).sin(), t * t.sqrt(), 0.0), outline(t)));
-            }
+            Self::Tongue => tongue(m),
             Self::Target => {
                 let (red, gold) = ([1.0, 0.16, 0.1], [1.0, 0.92, 0.35]);
                 for (ring, colour) in (0..8_u8).map(f32::from).zip([red, gold].into_iter().cycle()) {

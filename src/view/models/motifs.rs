@@ -1,4 +1,4 @@
-//! The details that many models repeat: a rabbit's face, a carrot and a wheel.
+//! The details that many models repeat: a rabbit's face, a carrot, a wheel and a flame.
 
 use std::f32::consts::PI;
 
@@ -74,4 +74,9 @@ pub fn wheel(m: &mut Modeller, hub: impl Into<Vec3>, radius: f32, spokes: Paint)
             m.paint(STEEL).spike([0.0, 0.2, 0.0], [0.0, 0.75, 0.0], 0.16);
         });
     });
+}
+
+/// A tongue of flame, 1 tall, which stands on the origin.
+pub fn tongue(m: &mut Modeller) {
+    m.tube(6, |t| (Vec3::new(0.07 * (6.0 * t).sin(), t * t.sqrt(), 0.0), 0.62 * t.sqrt() * (1.0 - t)));
 }

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Quat, Vec3, vec3};
 
 use super::modeller::Modeller;
-use super::motifs::eyes;
+use super::motifs::{eyes, tongue};
 use super::palette::*;
 
 /// A tetrahedron.
@@ -93,16 +93,13 @@ pub fn gust(m: &mut Modeller) {
     });
 }
 
+/// It stands upright, whichever way it flies.
 pub fn flame(m: &mut Modeller) {
-    m.glow(YELLOW).ball([0.0, 0.0, 0.1], 0.2);
-    m.along(Vec3::ZERO, Vec3::Z, |m| {
+    m.at(Vec3::NEG_Y * 0.5, 1.0, |m| {
+        tongue(m.glow([1.0, 0.32, 0.04]));
         m.around(5, |m, i| {
-            m.glow([ORANGE, [1.0, 0.3, 0.05]][i % 2]).tube(5, |t| {
-                let outward = Quat::from_rotation_y(1.2 * t) * Vec3::X;
-                (
-                    outward * (0.06 + 0.34 * t) + Vec3::Y * (0.8 * t - 0.35),
-                    0.14 * (PI * t.sqrt()).sin().max(0.0),
-                )
+            m.along([0.13, 0.02, 0.0], [0.3, 1.0, 0.0], |m| {
+                m.glow([YELLOW, ORANGE][i % 2]).at(Vec3::ZERO, 0.55 + 0.15 * (i % 2) as f32, tongue);
             });
         });
     });

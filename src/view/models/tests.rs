@@ -43,8 +43,9 @@ fn a_figure_is_about_1_tall_and_covers_most_of_the_sphere_that_shots_hit() {
     for figure in figures() {
         let model = figure.whole_model();
         let bounds = model.bounds();
+        // A warren has foundations.
         assert!(
-            (0.95..1.2).contains(&bounds.max.y) && (-0.21..0.02).contains(&bounds.min.y),
+            (0.95..1.2).contains(&bounds.max.y) && (-0.4..0.02).contains(&bounds.min.y),
             "{}",
             figure.name
         );
