@@ -169,10 +169,14 @@ impl Effects {
         let own_colour = weapon.and_then(|def| def.colour).map(Vec3::from);
         let colour = match weapon.map_or(Trail::None, |def| def.trail) {
             Trail::Sparkle => {
-                let colour = own_colour.unwrap_or(festive(particles.random.below(usize::from(u8::MAX))));
-                particles.emit(STARS.coloured(colour), at + Vec3::Y, size);
-                particles.emit(FIRE.times(2).coloured(colour), at, size);
-                colour
+                let first = particles.random.below(usize::from(u8::MAX));
+                let colours = [0, 1, 2].map(|next| own_colour.unwrap_or(festive(first + next)));
+                let stars = Emitter { count: 7, speed: 19.0, radius: [0.38, 0.22], ..STARS };
+                for colour in colours {
+                    particles.emit(stars.coloured(colour), at + Vec3::Y * size, size);
+                }
+                particles.emit(FIRE.times(3).coloured(colours[0]), at, size);
+                colours[0]
             }
             Trail::Frost => {
                 particles.emit(SNOW, at, size);
