@@ -45,6 +45,7 @@ use crate::scene::{Camera, Frame};
 pub struct View {
     effects: Effects,
     recent_events: hud::RecentEvents,
+    tutorial: hud::Tutorial,
     camera_rig: CameraRig,
     soldiers: Soldiers,
     hands: Hands,
@@ -64,6 +65,7 @@ impl View {
         let me = watched.and_then(|id| interpolation.current.player(id));
         self.effects.observe(interpolation, events, me, rules);
         self.recent_events.observe(interpolation.current, events, watched);
+        self.tutorial.observe(interpolation.current, watched, rules);
         self.camera_rig.observe(interpolation, me);
         self.soldiers.observe(interpolation.current, events);
         self.hands.observe(interpolation.current, events, rules);
@@ -129,7 +131,18 @@ impl View {
     }
 
     pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, options: &hud::HudOptions) {
-        modes::paint_hud(painter, context, &self.camera(context), &self.recent_events, options);
+        modes::paint_hud(
+            painter,
+            context,
+            &self.camera(context),
+            &self.recent_events,
+            &self.tutorial,
+            options,
+        );
+    }
+
+    pub fn has_finished_tutorial(&self) -> bool {
+        self.tutorial.is_finished()
     }
 }
 

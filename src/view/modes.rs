@@ -3,7 +3,7 @@
 use egui::Painter;
 use glam::Vec3;
 
-use super::hud::{self, HudOptions, RecentEvents};
+use super::hud::{self, HudOptions, RecentEvents, Tutorial};
 use super::{ViewContext, bunnies, flags};
 use crate::game::{Clump, EliteView, Hazard, ModeView, PlayerView, Snapshot, Stampede, Zone};
 use crate::geom::Gait;
@@ -133,6 +133,7 @@ pub fn paint_hud(
     context: &ViewContext,
     camera: &Camera,
     recent_events: &RecentEvents,
+    tutorial: &Tutorial,
     options: &HudOptions,
 ) {
     hud::paint_crosshair(painter, context, recent_events);
@@ -143,7 +144,7 @@ pub fn paint_hud(
         ModeView::Fighters(view) => {
             hud::fighters::paint(painter, view, context, camera, recent_events, options)
         }
-        ModeView::Horde(view) => hud::horde::paint(painter, view, context, camera, recent_events, options),
+        ModeView::Horde(_) => hud::horde::paint(painter, context, camera, recent_events, tutorial, options),
         ModeView::Walking | ModeView::Flying => {}
     }
 }

@@ -138,7 +138,7 @@ fn effect_figure(effect: &Effect, level: f32) -> Figure {
     let radius = format!("{} m{or_more}", decimal(effect.radius + effect.radius_per_level * level));
     let what = match effect.action {
         Action::Blast => format!("a blast of {radius}"),
-        Action::Decoy => format!("a decoy, with a blast of {radius}"),
+        Action::Decoy => format!("a decoy, blast {radius}"),
         Action::Fire => format!("a fire of {radius} for {} s", decimal(effect.lifetime)),
         Action::Heal => format!("heals {}", effect.health),
         Action::Armour => format!("+{} armour", effect.health),

@@ -1,22 +1,27 @@
 //! The parts of the HUD that show players, in every mode that has several: name tags, health and damage.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
+use std::f32::consts::PI;
+
+use egui::{Align2, Color32, FontId, Painter, Rect, Shape, Stroke, Vec2, vec2};
 use glam::Vec3;
 
 use super::recent_events::RecentEvents;
 use super::text::elided;
 use super::widgets::{
-    BLUE, DANGER, GOLD, MARGIN, PALE, bar, direction_arrow, label, project_to_screen, with_backdrop,
+    BLUE, DANGER, GOLD, MARGIN, PALE, arrowhead, bar, bearing, glow, label, project_to_screen, with_backdrop,
 };
 use crate::game::{Event, PlayerId, PlayerView, Team};
-use crate::geom::Cylinder;
+use crate::geom::{Cylinder, flat};
 use crate::scene::Camera;
 use crate::view::ViewContext;
 use crate::view::colours::{player_srgb, team_srgb};
 
 const TAG_WIDTH: f32 = 150.0;
-/// The arrow for a harder hit is no larger, or it would cover the view.
-const MAX_SHOWN_DAMAGE: u16 = 100;
+/// The arc for a harder hit is no larger, or it would cover the view.
+const MAX_SHOWN_DAMAGE: u16 = 60;
+const ARC_RADIUS: f32 = 104.0;
+/// Damage from within this many metres to the side, as from a fall, has no direction.
+const UNDERFOOT: f32 = 0.2;
 
 fn lightened([r, g, b]: [u8; 3]) -> Color32 {
     Color32::from_rgb(r, g, b).lerp_to_gamma(Color32::WHITE, 0.3)
@@ -93,19 +98,54 @@ pub fn damage_indicators(
                 .player(by)
                 .filter(|_| by != me.id)
                 .map_or(from, |attacker| attacker.position);
-            direction_arrow(
-                painter,
-                camera,
-                source,
-                Vec2::splat(110.0),
-                20.0 + f32::from(damage.min(MAX_SHOWN_DAMAGE)) / 5.0,
-                DANGER.gamma_multiply(fade),
-            );
-            if !context.reduced_motion && fade > 0.7 {
-                let flash = Stroke::new(14.0, DANGER.gamma_multiply((fade - 0.7) * 2.0));
-                painter.rect_stroke(painter.clip_rect(), 0.0, flash, StrokeKind::Inside);
+            let strength = f32::from(damage.min(MAX_SHOWN_DAMAGE)) / f32::from(MAX_SHOWN_DAMAGE);
+            let colour = DANGER.gamma_multiply(fade);
+            if flat(source - me.position).length() < UNDERFOOT {
+                arc(painter, Vec2::DOWN, PI, 3.0 + 4.0 * strength, colour);
+                continue;
             }
+            let (screen, direction) = (painter.clip_rect(), bearing(camera, source));
+            if !context.reduced_motion {
+                let edge = screen.center() + direction * (screen.size() / 2.0 / direction.abs()).min_elem();
+                let opacity = (0.35 + 0.3 * strength) * fade.powi(3);
+                glow(
+                    painter,
+                    Rect::from_center_size(edge, 0.7 * screen.size()),
+                    DANGER.gamma_multiply(opacity),
+                );
+            }
+            let width = 7.0 + 7.0 * strength;
+            arc(painter, direction, 0.35 + 0.3 * strength, width, colour);
+            arrowhead(
+                painter,
+                screen.center() + direction * (ARC_RADIUS + width + 9.0),
+                direction,
+                14.0,
+                colour,
+            );
         }
+    }
+}
+
+/// A crescent round the crosshair. It is `width` thick in `direction`, and tapers over `half_angle` radians to each side.
+fn arc(painter: &Painter, direction: Vec2, half_angle: f32, width: f32, colour: Color32) {
+    const SEGMENTS: i32 = 24;
+    let point = |step: i32, thickness: f32| {
+        let along = (2 * step - SEGMENTS) as f32 / SEGMENTS as f32;
+        let radius = ARC_RADIUS + thickness * (1.0 - along * along);
+        painter.clip_rect().center() + Vec2::angled(direction.angle() + along * half_angle) * radius
+    };
+    let mut mesh = egui::Mesh::default();
+    for step in 0..=SEGMENTS {
+        mesh.colored_vertex(point(step, 0.0), colour);
+        mesh.colored_vertex(point(step, width), colour);
+    }
+    (0..2 * SEGMENTS as u32).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    painter.add(mesh);
+    // A mesh has hard edges, which these lines smooth.
+    for thickness in [0.0, width] {
+        let edge = (0..=SEGMENTS).map(|step| point(step, thickness)).collect();
+        painter.line(edge, Stroke::new(1.2, Color32::from_black_alpha(colour.a() / 2)));
     }
 }
 

@@ -54,6 +54,45 @@ pub fn elided(painter: &Painter, text: &str, size: f32, width: f32) -> String {
     std::iter::once(text.to_owned()).chain(cuts).find(fits).unwrap_or_default()
 }
 
+/// Breaks it between words, into lines of at most `width` points. A longer word is truncated. The lines are in logical order,
+/// so each can be reordered on its own.
+pub fn wrapped(painter: &Painter, text: &str, size: f32, width: f32) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split_whitespace() {
+        match lines.last_mut() {
+            Some(line) if text_width(painter, &format!("{line} {word}"), size) <= width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(elided(painter, word, size, width)),
+        }
+    }
+    // A last word does not stay alone if the line above can spare one.
+    if let [.., above, last] = &mut lines[..]
+        && let Some((kept, spared)) = above.rsplit_once(' ')
+        && kept.contains(' ')
+        && !last.contains(' ')
+        && text_width(painter, &format!("{spared} {last}"), size) <= width
+    {
+        (*last, *above) = (format!("{spared} {last}"), kept.to_owned());
+    }
+    lines
+}
+
+#[test]
+fn wrapping_keeps_every_word_in_order_and_every_line_within_the_width() {
+    let text = "Lightning jumps from bunny to שרה כהן bunny";
+    let paint = |ui: &mut egui::Ui| {
+        for width in (70..400).step_by(7).map(|width| width as f32) {
+            let lines = wrapped(ui.painter(), text, 14.0, width);
+            assert_eq!(lines.join(" "), text);
+            assert!(lines.iter().all(|line| text_width(ui.painter(), line, 14.0) <= width), "{lines:?}");
+        }
+        let almost = text_width(ui.painter(), "it needs level 16", 14.0) - 1.0;
+        assert_eq!(wrapped(ui.painter(), "it needs level 16", 14.0, almost), ["it needs", "level 16"]);
+    };
+    egui::Context::default().run_ui(Default::default(), paint).textures_delta.clear();
+}
+
 #[test]
 fn right_to_left_words_are_set_from_the_right_and_keep_their_letters_in_order() {
     let (first, second) = ("שרה", "כהן");

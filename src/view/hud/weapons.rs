@@ -1,9 +1,8 @@
-//! The player's weapons, in the lower right corner, and the news of another.
+//! The player's weapons, in the lower right corner.
 
 use egui::{Align2, Color32, Painter, Rect, Vec2, vec2};
 
 use super::options::HudOptions;
-use super::recent_events::RecentEvents;
 use super::widgets::{GOLD, MARGIN, PALE, PANEL, backed_label, bar, fitted_label, label};
 use crate::game::PlayerView;
 use crate::rules::{Button, WeaponId, main_weapon};
@@ -13,9 +12,8 @@ use crate::view::ViewContext;
 const CARD: Vec2 = vec2(90.0, 52.0);
 const CHIP: Vec2 = vec2(96.0, 16.0);
 /// The health panel has this much of the bottom edge.
-const HEALTH_WIDTH: f32 = 220.0;
+pub const HEALTH_WIDTH: f32 = 220.0;
 const MAX_COLUMNS: usize = 6;
-const NEWS_SECONDS: f32 = 5.0;
 
 struct Slot<'a> {
     title: &'a str,
@@ -112,18 +110,4 @@ fn chips(painter: &Painter, slots: &[Slot], columns: usize, options: &HudOptions
         }
         fitted_label(painter, text, Align2::LEFT_CENTER, slot.title, 12.0, slot.colour());
     }
-}
-
-/// Names a weapon that the player has just been given, and its control.
-pub fn new_weapon(
-    painter: &Painter,
-    context: &ViewContext,
-    recent_events: &RecentEvents,
-    options: &HudOptions,
-) {
-    let Some((weapon, ..NEWS_SECONDS)) = recent_events.new_weapon else { return };
-    let def = &context.weapons()[weapon];
-    let text = format!("{}!   {}", def.title, options.key_of(def.button));
-    let at = painter.clip_rect().center_top() + vec2(0.0, 100.0);
-    backed_label(painter, at, Align2::CENTER_TOP, text.trim_end(), 30.0, GOLD);
 }

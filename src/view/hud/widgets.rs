@@ -1,9 +1,12 @@
 //! The colours and drawing primitives that the HUDs and the menus share.
 
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Stroke, Vec2, vec2};
+use std::f32::consts::TAU;
+
+use egui::emath::GuiRounding;
+use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::Vec3;
 
-use super::text::{fitted, visual_order};
+use super::text::{fitted, text_width, visual_order};
 use crate::assets::{Problem, Severity};
 use crate::game::TICK_RATE;
 use crate::geom::{wrap_angle, yaw_of};
@@ -21,10 +24,12 @@ pub const MARGIN: f32 = 18.0;
 pub fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
     let galley = painter.layout_no_wrap(visual_order(text), FontId::proportional(size), Color32::PLACEHOLDER);
     let rect = anchor.anchor_size(at, galley.size());
-    painter.galley(rect.min + vec2(1.0, 1.5), galley.clone(), Color32::from_black_alpha(colour.a()));
+    // From a whole pixel, the offsets below round the same way everywhere, so the weight does not vary with the place.
+    let corner = rect.min.round_to_pixels(painter.pixels_per_point());
+    painter.galley(corner + vec2(1.0, 1.5), galley.clone(), Color32::from_black_alpha(colour.a()));
     // Faux bold: drawn twice with a small offset, because the font has no bold face.
-    painter.galley(rect.min + vec2(size / 30.0, 0.0), galley.clone(), colour);
-    painter.galley(rect.min, galley, colour);
+    painter.galley(corner + vec2(size / 30.0, 0.0), galley.clone(), colour);
+    painter.galley(corner, galley, colour);
     rect
 }
 
@@ -63,6 +68,92 @@ pub fn bar(painter: &Painter, rect: Rect, fraction: f32, colour: Color32) {
     painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * fraction.clamp(0.0, 1.0)), 2.0, colour);
 }
 
+pub fn square(centre: Pos2, side: f32) -> Rect {
+    Rect::from_center_size(centre, Vec2::splat(side))
+}
+
+/// A painter that paints with this opacity, which may be over 1.
+pub fn faded(painter: &Painter, opacity: f32) -> Painter {
+    let mut faded = painter.clone();
+    faded.multiply_opacity(opacity.clamp(0.0, 1.0));
+    faded
+}
+
+/// The name of a control, drawn as a key of at most `max_width`. An empty name takes no room. Returns its bounds.
+pub fn key_cap(painter: &Painter, at: Pos2, anchor: Align2, name: &str, size: f32, max_width: f32) -> Rect {
+    if name.is_empty() {
+        return Rect::from_pos(at);
+    }
+    let height = 1.5 * size;
+    let (name, size) = fitted(painter, name, size, max_width - 8.0);
+    let cap = anchor.anchor_size(at, vec2((text_width(painter, &name, size) + 8.0).max(height), height));
+    painter.rect(cap, 4.0, Color32::from_rgb(70, 66, 116), Stroke::new(1.0, PALE), StrokeKind::Inside);
+    label(painter, cap.center(), Align2::CENTER_CENTER, &name, size, Color32::WHITE);
+    cap
+}
+
+/// A row of `count` dots that fits in `room`. The first `filled` are solid, and the rest hollow.
+pub fn pips(painter: &Painter, room: Rect, anchor: Align2, filled: u8, count: u8, colour: Color32) {
+    let pitch = (room.width() / f32::from(count)).min(room.height()).max(1.0);
+    let row = anchor.align_size_within_rect(vec2(pitch * f32::from(count), pitch), room);
+    for index in 0..count {
+        let at = row.left_center() + vec2(pitch * (f32::from(index) + 0.5), 0.0);
+        if index < filled {
+            painter.circle_filled(at, 0.36 * pitch, colour);
+        } else {
+            painter.circle_stroke(at, 0.24 * pitch, Stroke::new(1.0, PALE.gamma_multiply(0.7)));
+        }
+    }
+}
+
+pub fn check_box(painter: &Painter, rect: Rect, is_ticked: bool) {
+    if is_ticked {
+        painter.rect_filled(rect, 3.0, GOLD);
+        let tick = [vec2(0.2, 0.52), vec2(0.42, 0.74), vec2(0.8, 0.27)].map(|at| rect.lerp_inside(at));
+        painter.line(tick.into(), Stroke::new(rect.width() / 6.0, Color32::BLACK));
+    } else {
+        painter.rect_stroke(rect, 3.0, Stroke::new(1.0, PALE), StrokeKind::Inside);
+    }
+}
+
+/// An ellipse in `bounds`, which fades from `colour` in its middle to nothing.
+pub fn glow(painter: &Painter, bounds: Rect, colour: Color32) {
+    const SECTORS: u32 = 24;
+    /// Each ring's share of the radius, and its opacity.
+    const RINGS: [(f32, f32); 5] = [(0.0, 1.0), (0.25, 0.82), (0.5, 0.42), (0.75, 0.11), (1.0, 0.0)];
+    let mut mesh = Mesh::default();
+    for (ring, (radius, opacity)) in (0..).zip(RINGS) {
+        for sector in 0..SECTORS {
+            let offset = Vec2::angled(TAU * sector as f32 / SECTORS as f32) * bounds.size() / 2.0 * radius;
+            mesh.colored_vertex(bounds.center() + offset, colour.gamma_multiply(opacity));
+            if ring > 0 {
+                let [here, next] = [sector, (sector + 1) % SECTORS].map(|it| ring * SECTORS + it);
+                mesh.add_triangle(here, next, here - SECTORS);
+                mesh.add_triangle(next, next - SECTORS, here - SECTORS);
+            }
+        }
+    }
+    painter.add(mesh);
+}
+
+/// A dark band behind `content`, which fades out over `tail` points at each end.
+pub fn ribbon(painter: &Painter, content: Rect, tail: f32) {
+    let (left, right, dark) = (content.left(), content.right(), PANEL.gamma_multiply(0.8));
+    let stops = [
+        (left - tail, Color32::TRANSPARENT),
+        (left, dark),
+        (right, dark),
+        (right + tail, Color32::TRANSPARENT),
+    ];
+    let mut mesh = Mesh::default();
+    for (x, colour) in stops {
+        mesh.colored_vertex(Pos2::new(x, content.top()), colour);
+        mesh.colored_vertex(Pos2::new(x, content.bottom()), colour);
+    }
+    (0..6).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    painter.add(mesh);
+}
+
 /// The score, under the one to beat.
 pub fn score_stat(painter: &Painter, score: u32, best: Option<u32>) {
     let caption = match best {
@@ -88,6 +179,20 @@ pub fn project_to_screen(painter: &Painter, camera: &Camera, point: Vec3) -> Opt
     Some(screen.center() + vec2(at.x, at.y) * screen.size() / 2.0)
 }
 
+/// The direction of a point as on a map, where up is ahead. Its length is 1.
+pub fn bearing(camera: &Camera, point: Vec3) -> Vec2 {
+    let angle = wrap_angle(yaw_of(point - camera.eye) - camera.aim.yaw);
+    vec2(angle.sin(), -angle.cos())
+}
+
+/// It is `length` long, with its middle `at`.
+pub fn arrowhead(painter: &Painter, at: Pos2, direction: Vec2, length: f32, colour: Color32) {
+    let tip = at + direction * length / 2.0;
+    let [left, right] = [-0.36, 0.36].map(|side| tip + (direction.rot90() * side - direction) * length);
+    let outline = Stroke::new((length / 14.0).min(1.5), Color32::from_black_alpha(colour.a() / 2));
+    painter.add(Shape::convex_polygon(vec![tip, left, right], colour, outline));
+}
+
 /// An arrowhead on an ellipse around the crosshair, pointing as on a map: up is ahead.
 pub fn direction_arrow(
     painter: &Painter,
@@ -97,15 +202,9 @@ pub fn direction_arrow(
     size: f32,
     colour: Color32,
 ) {
-    let bearing = wrap_angle(yaw_of(point - camera.eye) - camera.aim.yaw);
-    let direction = vec2(bearing.sin(), -bearing.cos());
-    let tip = painter.clip_rect().center() + direction * radii;
-    let [left, right] = [-0.5, 0.5].map(|side| tip + (direction.rot90() * side - direction * 1.4) * size);
-    painter.add(Shape::convex_polygon(
-        vec![tip, left, right],
-        colour,
-        Stroke::new(1.5, Color32::from_black_alpha(colour.a() / 2)),
-    ));
+    let direction = bearing(camera, point);
+    let (tip, length) = (painter.clip_rect().center() + direction * radii, 1.4 * size);
+    arrowhead(painter, tip - direction * length / 2.0, direction, length, colour);
 }
 
 /// A level's errors and warnings, on a dark strip along the bottom edge.

@@ -476,7 +476,7 @@ pub fn drawing_of(icon: Icon) -> Drawing {
         ],
         Icon::Carrot => &[
             Turn(40.0),
-            Line(LIME, 2.3, "M12 6V-.3M11.5 6 8 1.5M12.5 6 16 1.5"),
+            Line(LIME, 2.3, "M12 6V.5M11.5 6 9 2.5M12.5 6 15 2.5"),
             Fill(ORANGE, "M12 5.5C18.5 5.5 17 13 13 24Q12 26 11 24C7 13 5.5 5.5 12 5.5Z"),
             Line(BROWN, 1.1, "M8.3 10.5H11.5M15 14H12.5M10 17.5H12"),
         ],
@@ -491,13 +491,13 @@ pub fn drawing_of(icon: Icon) -> Drawing {
             Line(YELLOW, 2.4, "M12 13V16"),
         ],
         Icon::Warden => &[
-            Disc(BROWN, 12.0, 14.8, 7.4),
+            Disc(TAN, 12.0, 14.8, 7.4),
             Fill(SKY, "M2.5 6.5 12 1.5 21.5 6.5 18.7 11H5.3Z"),
             Fill(SLATE, "M4.5 10H19.5Q18 13.2 12 13.2T4.5 10Z"),
             Disc(YELLOW, 12.0, 6.3, 1.8),
             Disc(INK, 9.0, 15.2, 1.05),
             Disc(INK, 15.0, 15.2, 1.05),
-            Fill(STEEL, "M12 17.3Q15 16.7 16.7 19.7 13.5 20.3 12 19 10.5 20.3 7.3 19.7 9 16.7 12 17.3Z"),
+            Fill(BROWN, "M12 17.3Q15 16.7 16.7 19.7 13.5 20.3 12 19 10.5 20.3 7.3 19.7 9 16.7 12 17.3Z"),
         ],
         Icon::Courier => &[
             Fill(WHITE, "M6 11Q1 9.5 1.4 2.5 5.5 4 7.5 7ZM18 11Q23 9.5 22.6 2.5 18.5 4 16.5 7Z"),
