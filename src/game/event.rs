@@ -9,6 +9,7 @@ use crate::rules::{ArrivalId, AttackId, EnemyId, ItemId, UpgradeId, WeaponId};
 
 /// A tick keeps only this many of the events that are just seen and heard, so that no mod can flood a guest.
 pub const MAX_COSMETIC_EVENTS: usize = 48;
+const MAX_NOTICES: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -194,17 +195,28 @@ impl Event {
                 | Self::Hurt { .. }
                 | Self::Gathered { .. }
                 | Self::EliteHit { .. }
+        )
+    }
+
+    /// Whether it warns of an enemy, or tells of one. These are limited apart, so that a battle cannot crowd them out.
+    fn is_notice(&self) -> bool {
+        matches!(
+            self,
+            Self::Announced { .. }
+                | Self::StampedeCalled { .. }
+                | Self::Elite { .. }
                 | Self::Telegraphed { .. }
                 | Self::Struck { .. }
         )
     }
 }
 
-/// Drops the cosmetic events of one tick that are past the limit.
+/// Drops the cosmetic events and the notices of one tick that are past their limits.
 pub fn thin_out(events: &mut Vec<Event>) {
-    let mut cosmetic = 0;
+    let (mut cosmetic, mut notices) = (0, 0);
     events.retain(|event| {
         cosmetic += usize::from(event.is_cosmetic());
-        cosmetic <= MAX_COSMETIC_EVENTS || !event.is_cosmetic()
+        notices += usize::from(event.is_notice());
+        !(event.is_cosmetic() && cosmetic > MAX_COSMETIC_EVENTS || event.is_notice() && notices > MAX_NOTICES)
     });
 }

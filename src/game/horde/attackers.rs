@@ -112,6 +112,7 @@ fn carry_out_attack(elite: &mut Elite, spawner: &Spawner) -> bool {
     }
     if hazard.is_over(def) {
         elite.attack = None;
+        elite.agent.set_velocity(elite.agent.velocity().clamp_length_max(0.2 * def.speed));
     }
     holds_still
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::battle::enemy_of;
 use super::spawner::Spawner;
-use super::stampede::{Census, Stampede};
+use super::stampede::{ActiveStampede, Census};
 use super::warrens::{self, Upbringing};
 use crate::game::{Event, ticks};
 use crate::rules::{Arrival, ArrivalId, EnemyId, Formation, HordeRules, Litter, Rank};
@@ -20,7 +20,7 @@ pub struct Director {
     /// Ticks since the run began.
     pub clock: u32,
     pub has_sent_boss: bool,
-    pub stampede: Option<Stampede>,
+    pub stampede: Option<ActiveStampede>,
     /// Ticks that are left of a lull.
     pub lull: u32,
     /// As of the last census.
@@ -123,7 +123,7 @@ impl Director {
             if arrival.one_of.is_empty() { arrival.enemy } else { self.choose(&arrival.one_of, spawner) };
         let count = count_of(arrival, enemy, spawner);
         if arrival.formation == Formation::Stampede {
-            self.stampede = Some(Stampede::call(arrival, enemy, count, spawner));
+            self.stampede = Some(ActiveStampede::call(arrival, enemy, count, spawner));
         } else if count > 0 {
             spawner.send(enemy, count, arrival.formation, arrival.distance);
         } else {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::battle::enemy_of;
 use super::spawner::{Place, Spawner};
 use crate::game::crowd::{Crowd, Ground, mood};
-use crate::game::{Event, Stampede as StampedeView, ticks};
+use crate::game::{Event, Stampede, ticks};
 use crate::geom::{Agent, CrowdTiles, is_sane};
 use crate::rules::{Arrival, EnemyId, IdMap};
 
@@ -14,8 +14,8 @@ use crate::rules::{Arrival, EnemyId, IdMap};
 const SPENT: f32 = 0.06;
 
 #[derive(Serialize, Deserialize)]
-pub struct Stampede {
-    pub view: StampedeView,
+pub struct ActiveStampede {
+    pub view: Stampede,
     node: u32,
     /// What burrows up during the warning, and how many have yet to.
     enemy: Option<EnemyId>,
@@ -37,7 +37,7 @@ fn leader(distance: f32, spawner: &Spawner) -> Option<Place> {
     candidates.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, bunny)| (bunny.node, bunny.position))
 }
 
-impl Stampede {
+impl ActiveStampede {
     /// At least `least` will join it, if the level holds that many.
     pub fn call(arrival: &Arrival, enemy: Option<EnemyId>, least: u32, spawner: &mut Spawner) -> Self {
         let from_herd = (arrival.share * spawner.battle.field.crowd.tiles().count as f32) as u32;
@@ -47,7 +47,7 @@ impl Stampede {
         spawner.battle.events.push(Event::StampedeCalled { at });
         let (size, starts_in) = (from_herd + missing, ticks(spawner.battle.rules.stampede_warning));
         Self {
-            view: StampedeView { at, size, starts_in },
+            view: Stampede { at, size, starts_in },
             node,
             enemy,
             missing,

@@ -75,7 +75,7 @@ fn a_reload_keeps_everything_by_its_name() {
     assert!(survivor.upgrades.taken().map(|(id, _)| rules.upgrades.name_of(id)).eq(["kept"]));
     assert!(run.game.shots.projectiles.iter().map(|it| rules.weapons.name_of(it.weapon)).eq(["kept"]));
     assert!(survivor.player.inventory.slot(weapon_named(&rules.weapons, "kept")).cooldown > 0);
-    assert_eq!(survivor.player.inventory.used_slots().count(), 3);
+    assert_eq!(survivor.player.inventory.used_slots().count(), 1);
 }
 
 #[test]

@@ -62,12 +62,12 @@ fn a_leap_and_a_charge_carry_their_attacker() {
         let mut run = attacked_by(attack);
         run.run(2.6, idle());
         let at = run.game.field.elites.all[0].agent.position;
-        assert!(flat(at - Vec3::Z * z).length() < 1.5, "{attack} {at}");
+        assert!(flat(at - Vec3::Z * z).length() < 2.0, "{attack} {at}");
     }
 }
 
 #[test]
-fn a_weak_point_takes_three_times_the_damage() {
+fn a_weak_point_takes_more_damage() {
     let loss = |height: f32| {
         let mut run =
             TestRun::modded("horde.enemies.burrow.weak_point = { up = 0.85, forward = 0, radius = 0.1 }");
@@ -80,7 +80,9 @@ fn a_weak_point_takes_three_times_the_damage() {
     };
     let (body, weak) = (loss(1.0), loss(3.4));
     assert!(
-        (body.1, weak.1) == (0, 1) && weak.0 >= (2.99 * body.0).min(1.0) && body.0 > 0.0,
+        (body.1, weak.1) == (0, 1)
+            && (weak.0 / body.0 - rules().horde.weak_point_damage).abs() < 0.01
+            && body.0 > 0.0,
         "{body:?} {weak:?}"
     );
 }

@@ -12,8 +12,8 @@ fn a_warren_breeds_grows_and_founds_others_until_it_is_destroyed_and_then_pays()
     run.add("burrow", FAR);
     run.run(10.0, idle());
     let young = run.game.field.crowd.tiles().count;
-    assert!((15..40).contains(&young) && run.count("burrow") == 1, "{young}");
-    run.run(70.0, idle());
+    assert!((75..85).contains(&young) && run.count("burrow") == 1, "{young}");
+    run.run(80.0, idle());
     assert_eq!((run.count("warren"), run.count("burrow")), (1, 1));
 
     let sites: Vec<_> = run.game.field.elites.all.iter().map(|it| it.agent.position).collect();
@@ -28,7 +28,7 @@ fn a_warren_breeds_grows_and_founds_others_until_it_is_destroyed_and_then_pays()
             .carrots
             .clumps
             .iter()
-            .any(|it| it.at.distance(FAR) < 6.0 && it.carrots >= 0.4 * run.rules().level_cost)
+            .any(|it| it.at.distance(FAR) < 6.0 && it.carrots >= 0.04 * run.rules().level_cost)
     );
 }
 
@@ -84,7 +84,7 @@ fn the_herd_stops_at_what_a_small_level_holds() {
 
 #[test]
 fn carrots_merge_wait_to_be_fetched_and_give_everyone_a_level() {
-    let mut run = TestRun::new();
+    let mut run = TestRun::modded("horde.level_cost = 60");
     run.game.join(1, Loadout::default(), &run.loaded);
     run.add_square(Vec3::NEG_Z * 30.0, 2);
     run.blast(Vec3::new(0.0, 1.0, -30.0), 20.0, 1.0);

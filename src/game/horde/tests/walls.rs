@@ -84,7 +84,11 @@ fn a_floor_of_triangles_gives_no_cover_from_a_blast_on_it() {
 
 #[test]
 fn a_ricochet_goes_for_the_nearest_bunny_in_sight() {
-    let mut run = walled(1.0, 0.1).taking("ricochet");
+    let mut run = TestRun::in_level(load_quiet(
+        &format!("{YARD}f 9 0 0\np 1 0 -15  1.1 20 15"),
+        "horde.weapons.ball.pierces = 0",
+    ))
+    .taking("ricochet");
     for at in [Vec3::new(0.0, 0.0, -4.0), Vec3::new(2.0, 0.0, -4.0), Vec3::new(-3.0, 0.0, -5.0)] {
         run.add("small", at);
     }

@@ -5,12 +5,16 @@ use super::*;
 const AHEAD: Vec3 = Vec3::new(0.0, 0.0, -14.0);
 const BODY: Vec3 = Vec3::new(0.0, 0.6, -14.0);
 
-/// How many three seconds of fire pop, in a field that begins 6 m ahead and stands still.
+/// How many three seconds of fire pop, with these upgrades at their highest, in a field that begins 6 m ahead and stands still.
 fn pops(weapon: &str, upgrades: &[&str]) -> u32 {
-    let run = TestRun::modded(
+    let mut run = TestRun::modded(
         "horde.stampede_speed = 0.1\nhorde.enemies.small.speed = 0.1\nhorde.enemies.small.carrots = 0",
     );
-    let mut run = upgrades.iter().fold(run, |run, upgrade| run.taking(upgrade));
+    for name in upgrades {
+        let upgrade = run.rules().upgrades.id_of(name).unwrap();
+        let levels = run.rules().upgrades[upgrade].levels;
+        run.me().upgrades.set_level(upgrade, levels);
+    }
     run.add_square(Vec3::new(0.35, 0.0, -41.0), 35);
     run.hold(weapon);
     for step in 0..30_u8 {
@@ -24,6 +28,7 @@ fn pops(weapon: &str, upgrades: &[&str]) -> u32 {
 #[test]
 fn each_upgrade_of_a_weapon_pops_more_and_its_evolution_far_more() {
     let horde = &rules().horde;
+    let mut too_weak = Vec::new();
     for (id, def) in horde.upgrades.iter().filter(|(_, def)| def.needs.is_some()) {
         let (upgrade, weapon) = (horde.upgrades.name_of(id), horde.weapons.name_of(def.needs.unwrap()));
         let plain = pops(weapon, &[]);
@@ -33,8 +38,10 @@ fn each_upgrade_of_a_weapon_pops_more_and_its_evolution_far_more() {
             None if upgrade == "heavy_ball" => continue,
             None => (pops(weapon, &[upgrade]), plain),
         };
-        assert!(plain > 20 && more > least, "{upgrade} pops {more}, against {plain}");
+        println!("{upgrade} pops {more}, against {plain}");
+        too_weak.extend((plain <= 20 || more <= least).then_some(upgrade));
     }
+    assert!(too_weak.is_empty(), "{too_weak:?}");
 }
 
 #[test]
