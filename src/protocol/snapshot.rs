@@ -12,7 +12,7 @@ use super::quantise::{
 };
 use super::setup::{MAX_PLAYERS, Mode};
 use super::survivor::{Offer, Survivor, UpgradeLevel, WeaponPops};
-use super::thinning::sample_projectiles;
+use super::thinning::{nearest_clumps, sample_projectiles};
 use crate::game::{
     self, FlagView, HordeView, Inventory, MatchKind, MatchView, ModeInfo, ModeView, Outcome, PlayerView,
     Score, Tally, Team, WaveView,
@@ -186,7 +186,7 @@ impl Snapshot {
         mode.info()
     }
 
-    fn add_run(&mut self, view: &HordeView) {
+    fn add_run(&mut self, view: &HordeView, players: &[PlayerView]) {
         self.runs = vec![view.into()];
         self.survivors = view.survivors.iter().map(Into::into).collect();
         self.upgrade_levels = view.survivors.iter().flat_map(UpgradeLevel::all_of).collect();
@@ -197,7 +197,7 @@ impl Snapshot {
         self.elites = view.elites.iter().map(Into::into).collect();
         self.hazards = view.hazards.iter().map(Into::into).collect();
         self.zones = view.zones.iter().map(Into::into).collect();
-        self.clumps = view.carrots.iter().map(Into::into).collect();
+        self.clumps = nearest_clumps(&view.carrots, players);
     }
 
     fn run(&self) -> HordeView {
@@ -258,7 +258,7 @@ impl From<&game::Snapshot> for Snapshot {
         let view = match &snapshot.mode {
             ModeView::Walking => ViewKind::Walking,
             ModeView::Horde(view) => {
-                out.add_run(view);
+                out.add_run(view, &snapshot.players);
                 ViewKind::Horde
             }
             ModeView::Flying => ViewKind::Flying,

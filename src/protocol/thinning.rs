@@ -1,15 +1,18 @@
-//! Bounds the size of a replay of Horde, by choosing which of its many projectiles and events to store.
+//! Bounds the size of a replay of Horde, by choosing which of its many projectiles, clumps and events to store.
 
 use std::collections::BTreeMap;
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::battlefield::Clump;
 use super::combat::Projectile;
 use super::event::Event;
-use crate::game::{self, PlayerId};
+use crate::game::{self, PlayerId, PlayerView};
 
 /// A snapshot keeps only this many projectiles.
 const MAX_PROJECTILES: usize = 48;
+/// Late builds replace all of a run's clumps of carrots about twice a second.
+const MAX_CLUMPS: usize = 48;
 /// Only this many cosmetic events are kept from one stored snapshot to the next.
 const MAX_COSMETIC_EVENTS: usize = 12;
 
@@ -31,6 +34,15 @@ pub fn sample_projectiles(projectiles: &[game::combat::Projectile], clock: u32) 
         xxh3_64(bytemuck::bytes_of(&[it.owner, it.weapon, it.fired_at].map(i32::to_le)))
     });
     stored
+}
+
+/// Those that are nearest to a player.
+pub fn nearest_clumps(clumps: &[game::Clump], players: &[PlayerView]) -> Vec<Clump> {
+    let mut clumps: Vec<_> = clumps.iter().collect();
+    keep_lowest(&mut clumps, MAX_CLUMPS, |clump| {
+        players.iter().map(|player| player.position.distance_squared(clump.at) as u32).min()
+    });
+    clumps.into_iter().map(Into::into).collect()
 }
 
 /// Thins the events from one stored snapshot to the next. Each kind of cosmetic event gets its turn, and the followed

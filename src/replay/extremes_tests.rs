@@ -128,8 +128,8 @@ fn busiest_snapshot(players: &Snapshot, herd: &CrowdTiles, tick: u32) -> Snapsho
         }
     };
     let clump = |slot| {
-        let (id, age, start, heading) = life(slot, 300);
-        let flight = age.saturating_sub(270) as f32;
+        let (id, age, start, heading) = life(slot, 40);
+        let flight = age.saturating_sub(30) as f32;
         Clump {
             id,
             at: start + 0.57 * flight * heading,
@@ -196,7 +196,7 @@ fn ten_minutes_of_the_busiest_run_are_under_20_mib() {
     };
     let (snapshots, bytes) = record(Mode::HORDE, &load_modded("world flat size=400", ""), swerving, busiest);
     let run = snapshots[40].horde().unwrap();
-    assert_eq!([run.elites.len(), run.hazards.len(), run.zones.len(), run.carrots.len()], [96, 64, 64, 160]);
+    assert_eq!([run.elites.len(), run.hazards.len(), run.zones.len(), run.carrots.len()], [96, 64, 64, 48]);
     assert!(herd.nearest(snapshots[40].players[0].position, 30.0, 320, |_| true).len() == 320);
     let whole_run = bytes * u64::from(ticks(600.0) / Segment::MAX_TICKS);
     println!("{:.1} MiB in ten minutes", whole_run as f64 / f64::from(1 << 20));

@@ -1,10 +1,10 @@
-//! Which projectiles and events a replay of Horde keeps.
+//! Which projectiles, clumps and events a replay of Horde keeps.
 
 use glam::Vec3;
 
 use crate::game::testing::rocket;
 use crate::game::{self, Event::*};
-use crate::protocol::thinning::sample_projectiles;
+use crate::protocol::thinning::{nearest_clumps, sample_projectiles};
 use crate::protocol::{Event, thin_events};
 
 #[test]
@@ -16,6 +16,14 @@ fn most_of_the_projectiles_that_are_kept_are_kept_in_the_next_snapshot_too() {
     let [before, after] = [100, 103].map(|clock| sample_projectiles(&in_flight, clock));
     assert_eq!((before.len(), after.len()), (48, 48));
     assert!(after.iter().filter(|it| before.contains(it)).count() >= 40);
+}
+
+#[test]
+fn the_clumps_that_are_kept_are_those_nearest_to_any_player() {
+    let clump = |id: u16| game::Clump { id, at: Vec3::X * f32::from(id), carrots: 1.0, drawn_to: None };
+    let players = [0.0, 159.0].map(|x| game::PlayerView { position: Vec3::X * x, ..Default::default() });
+    let kept = nearest_clumps(&(0..160).map(clump).collect::<Vec<_>>(), &players);
+    assert!(kept.iter().map(|it| it.id).eq((0..24).chain(136..160)));
 }
 
 #[test]
