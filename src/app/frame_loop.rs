@@ -16,9 +16,11 @@ use super::screen::{Screen, Screens, Transition};
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles};
 use crate::audio::Audio;
+use crate::game::{Buttons, Mode};
 use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
 use crate::session::{GameConfig, Request, Source};
+use crate::storage::RunChoice;
 use crate::ui::{ConsentPurpose, Dialog, MenuAction, MenuContext, Menus, Page, ask_consent, confirm};
 use crate::view::hud::problem_strip;
 
@@ -43,6 +45,8 @@ pub struct App {
 impl App {
     pub fn new(events: &ActiveEventLoop, mut config: GameConfig, device: &DeviceOptions) -> Result<Self> {
         let user = UserData::open()?;
+        user.career().check(&config).map_err(anyhow::Error::msg)?;
+        user.career().equip(&mut config);
         config.name.get_or_insert_with(|| user.settings.name.clone());
         let pipeline_cache = Some(user.storage.pipeline_cache.clone());
         let loader = SceneLoader::default();
@@ -73,6 +77,7 @@ impl App {
         self.read_gamepads(elapsed);
         self.finish_loading()?;
         self.exchange_with_simulation(elapsed);
+        self.pause_for_cards(elapsed);
         self.show_result();
         self.update_editor();
         self.play_ambience(elapsed);
@@ -163,6 +168,7 @@ impl App {
             });
         }
         let is_edited = game.config.local().is_some_and(|local| local.is_edited);
+        self.remember_choice(&game);
         self.replace_game(Some(game));
         if is_edited {
             self.toggle_editor();
@@ -173,11 +179,33 @@ impl App {
         Ok(())
     }
 
+    /// What a run begins with is the choice for the next, however it was started.
+    fn remember_choice(&mut self, game: &ActiveGame) {
+        let (Some(character), Some(options)) =
+            (&game.config.character, game.mode.and_then(Mode::run_options))
+        else {
+            return;
+        };
+        let mut choice =
+            RunChoice { character: character.to_lowercase(), ..self.user.profile.choice.clone() };
+        if game.config.local().is_some() {
+            (choice.tier, choice.endless) = (options.tier, options.is_endless);
+        }
+        self.user.choose(choice);
+    }
+
     fn exchange_with_simulation(&mut self, elapsed: Duration) {
         let (input, menus) = (&mut self.router.input, &mut self.menus);
         self.user.take_warnings().for_each(|warning| menus.notices.alert(&warning));
+        self.user.merge_profile();
         let Some(game) = &mut self.game else { return };
-        match game.receive(&mut input.aim, &self.user, &mut self.audio, &mut menus.notices, &mut menus.chat) {
+        match game.receive(
+            &mut input.aim,
+            &mut self.user,
+            &mut self.audio,
+            &mut menus.notices,
+            &mut menus.chat,
+        ) {
             Ok(()) => game.send_input(input, elapsed, self.screens.pauses_game()),
             Err(error) => {
                 menus.notices.warn(&format!("{error:#}"));
@@ -187,6 +215,15 @@ impl App {
         }
         if let Some(files) = self.game.as_mut().and_then(|game| game.withheld.take()) {
             self.ask(ask_consent(files, ConsentPurpose::Send));
+        }
+    }
+
+    fn pause_for_cards(&mut self, elapsed: Duration) {
+        let waits = self.game.as_mut().is_some_and(|game| game.waits_for_card(elapsed, &self.user.settings));
+        match self.screens.current() {
+            Screen::Playing if waits => self.transition(Transition::Open(Page::Cards)),
+            Screen::Menu(Page::Cards) if !waits => self.transition(Transition::Back),
+            _ => {}
         }
     }
 
@@ -260,13 +297,14 @@ impl App {
                     problem_strip(ui.painter(), game.status().problems);
                 }
                 (Some((game, context)), None) if !game.config.is_demo() => {
-                    game.paint_hud(ui.painter(), context, page, router, settings)
+                    game.paint_hud(ui.painter(), context, page, menus.cards.highlight, router, settings)
                 }
                 _ => {}
             }
             let context = MenuContext {
                 page,
                 settings: &mut user.settings,
+                profile: &user.profile,
                 labels,
                 gpu: &gpu,
                 game: game.as_ref().map(ActiveGame::status),
@@ -313,13 +351,20 @@ impl App {
             (
                 Action::Edit,
                 Screen::Playing
-                | Screen::Menu(Page::Editor | Page::Pause | Page::Won | Page::Lost | Page::RunOver),
+                | Screen::Menu(
+                    Page::Editor | Page::Pause | Page::Cards | Page::Won | Page::Lost | Page::RunOver,
+                ),
                 _,
             ) => self.toggle_editor(),
             (Action::FullScreen, ..) => self.user.settings.full_screen ^= true,
             (Action::Profiler, ..) => self.display.profiler.is_shown ^= true,
             (Action::DebugView, ..) => self.display.cycle_debug_view(&mut self.menus.notices),
             (Action::Capture, ..) => self.display.wants_capture = true,
+            (_, Screen::Menu(Page::Cards), Some(game)) => {
+                if let Some(buttons) = answer_of(action) {
+                    game.answer(buttons);
+                }
+            }
             (_, Screen::Playing, Some(game)) => {
                 let (aim, notices) = (&mut self.router.input.aim, &mut self.menus.notices);
                 if let Some(text) = game.handle_tool_action(action, aim, &self.user.settings, notices) {
@@ -379,6 +424,8 @@ impl App {
                 self.menus.notices.clear();
                 self.start(*config);
             }
+            (MenuAction::Choose(choice), _) => self.user.choose(choice),
+            (MenuAction::Answer(buttons), _) => self.game.iter_mut().for_each(|game| game.answer(buttons)),
             (MenuAction::NewLevel, _) => match self.user.storage.new_level() {
                 Ok(file) => self.start(GameConfig::edit(file)),
                 Err(error) => self.menus.notices.warn(&format!("{error:#}")),
@@ -392,15 +439,17 @@ impl App {
             }
             (MenuAction::Allow(files, purpose), _) => self.allow(files, purpose),
             (MenuAction::KeepLevel, Some(game)) => game.keep_level(&self.user),
-            (MenuAction::Retry, Some(game)) if game.config.is_networked() => game.send(Request::NextWave),
+            (MenuAction::Retry, Some(game)) if game.config.is_networked() => {
+                game.send(Request::Press(Buttons::CONTINUE))
+            }
             (MenuAction::WatchReplay, Some(game)) => {
                 self.user.flush();
                 if let Some(path) = &game.recording {
                     self.start(Source::Replay(self.user.storage.replays.find(path)).into());
                 }
             }
-            (MenuAction::Retry, _) => self.restart(),
-            (MenuAction::NextWave, Some(game)) => game.send(Request::NextWave),
+            (MenuAction::Retry, _) => self.retry(),
+            (MenuAction::NextWave, Some(game)) => game.send(Request::Press(Buttons::CONTINUE)),
             (MenuAction::Say(line), Some(game)) => {
                 game.send(Request::Say(line));
                 self.transition(Transition::Resume);
@@ -440,6 +489,16 @@ impl App {
         }
     }
 
+    /// Another solo game on the level that is loaded, as the choice and the unlocks now stand.
+    fn retry(&mut self) {
+        let (Some(game), None) = (&mut self.game, &self.loading) else { return };
+        let handover = game.hand_over(&mut self.user);
+        // It must not overwrite the recording that was asked for.
+        let config = GameConfig { record: None, ..game.career(&self.user).again(&game.config) };
+        self.loading = Some(Loading::again(config, handover, self.user.storage.clone(), self.loader.clone()));
+        self.transition(Transition::StartLoading);
+    }
+
     /// The same game again, with the consent that it has been given.
     fn restart(&mut self) {
         if let Some(game) = &self.game {
@@ -454,13 +513,14 @@ impl App {
 
     fn load(&mut self, mut config: GameConfig) {
         config.name.get_or_insert_with(|| self.user.settings.name.clone());
+        self.user.career().equip(&mut config);
         self.loading = Some(Loading::start(config, self.user.storage.clone(), self.loader.clone()));
         self.transition(Transition::StartLoading);
     }
 
     fn replace_game(&mut self, game: Option<ActiveGame>) {
         if let Some(old) = std::mem::replace(&mut self.game, game) {
-            old.stop(&self.user);
+            old.stop(&mut self.user);
             self.menus.chat = Default::default();
         }
     }
@@ -478,4 +538,11 @@ impl App {
             self.menus.enter(page);
         }
     }
+}
+
+/// What an action presses in a game that waits for a card.
+fn answer_of(action: Action) -> Option<Buttons> {
+    let mut answers =
+        Action::CHOICES.into_iter().zip(Buttons::CHOICES).chain([(Action::Reroll, Buttons::REROLL)]);
+    answers.find(|&(other, _)| other == action).map(|(_, buttons)| buttons)
 }

@@ -2,40 +2,49 @@
 //! that come back into pictures and sound.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::channel;
+use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
+use super::card_pause::CardPause;
+use super::feats::FeatTracker;
 use super::input_router::InputRouter;
-use super::level_scene::LevelScene;
+use super::level_scene::{BuiltScene, LevelScene};
 use super::lobby::{Invitation, roster_changes};
 use super::replay_controls::ReplayControls;
-use super::results::{RESULT_DELAY, Results, result_page};
+use super::results::{Results, result_delay, result_page};
 use super::screen::Transition;
 use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles, Problem};
 use crate::audio::{Ambience, Audio, Listener};
-use crate::game::{Mode, Outcome, PlayerId, Side};
+use crate::game::{Buttons, Loadout, Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::render::SceneLoader;
 use crate::scene::{Camera, Frame};
 use crate::session::{
-    Cause, FinalState, FrameInput, GameConfig, Notice, Request, Session, Simulation, SimulationThread,
-    TickOutput,
+    Cause, FinalState, FrameInput, GameConfig, Notice, OpenedLevel, Request, Session, Simulation,
+    SimulationThread, TickOutput,
 };
 use crate::storage::{Settings, Storage};
-use crate::ui::{Chat, GameStatus, Notices, Page, game_hints, labelled_hud, paint_overlay};
+use crate::ui::{Career, Chat, GameStatus, Notices, Page, game_hints, labelled_hud, paint_overlay};
 use crate::view::debug_draw::{self, DebugDraw};
-use crate::view::hud::HudOptions;
+use crate::view::hud::{Highlight, HudOptions};
 use crate::view::{Cast, View, ViewContext, Viewpoint};
 
 /// Sounds older than this are dropped, so that a stalled window does not play them all at once.
 const MAX_SOUND_DELAY: Duration = Duration::from_millis(300);
 const DEMO_RESTART_DELAY: Duration = Duration::from_secs(2);
+
+/// What a game leaves to the next on the same level.
+pub struct Handover {
+    pub level: Receiver<OpenedLevel>,
+    pub problems: Vec<Problem>,
+    pub scene: BuiltScene,
+}
 
 pub struct ActiveGame {
     pub config: GameConfig,
@@ -62,12 +71,17 @@ pub struct ActiveGame {
     problems: Vec<Problem>,
     invitation: Option<Invitation>,
     has_begun: bool,
+    teaches: bool,
     frames: u64,
     age: Duration,
     over_for: Duration,
     /// `None` once the results have been saved.
     results: Option<Results>,
     rank: Arc<OnceLock<usize>>,
+    feats: FeatTracker,
+    card_pause: CardPause,
+    /// What was last sent for the next run with friends.
+    next_loadout: Option<Loadout>,
 }
 
 impl ActiveGame {
@@ -75,6 +89,7 @@ impl ActiveGame {
     pub fn new(
         config: GameConfig,
         mut session: Session,
+        scene: Option<BuiltScene>,
         storage: &Storage,
         loader: SceneLoader,
     ) -> Result<(Self, Vec<String>)> {
@@ -98,11 +113,12 @@ impl ActiveGame {
         let (simulation, state) = SimulationThread::spawn(session, config.is_networked(), on_level_change)?;
         let cast = Cast::new(bunny.as_ref(), &state.current);
         let game = Self {
-            level: LevelScene::new(state.level.clone(), level_changes, cast, loader)?,
+            level: LevelScene::new(state.level.clone(), scene, level_changes, cast, loader)?,
             view: View::default(),
             debug_draw: DebugDraw::default(),
             invitation: address.map(|address| Invitation::new(address, state.hosting.as_deref())),
             has_begun: false,
+            teaches: false,
             frames: 0,
             age: Duration::ZERO,
             over_for: Duration::ZERO,
@@ -111,6 +127,9 @@ impl ActiveGame {
             unrecorded,
             withheld: None,
             rank: Arc::default(),
+            feats: FeatTracker::new(&config, mode, me),
+            card_pause: CardPause::default(),
+            next_loadout: None,
             config,
             mode,
             best,
@@ -128,7 +147,7 @@ impl ActiveGame {
     pub fn receive(
         &mut self,
         aim: &mut Aim,
-        user: &UserData,
+        user: &mut UserData,
         audio: &mut Audio,
         notices: &mut Notices,
         chat: &mut Chat,
@@ -158,8 +177,13 @@ impl ActiveGame {
                     "The level or a mod has changed, so this game is not scored. Restart to score again.",
                 );
             }
+            self.feats.observe(&self.state.current, &self.state.level.level.rules, user, notices);
             self.observe(*aim, user, audio);
         }
+        if self.config.is_networked() && self.state.current.is_over() {
+            self.equip_next_run(user);
+        }
+        self.update_tutorial(&mut user.settings);
         if let Err(error) = self.level.swap_in_newest() {
             notices.warn(&format!("The picture stays as it was: {error:#}"));
         }
@@ -211,7 +235,8 @@ impl ActiveGame {
         // The first frame may block on the scene's upload, so a solo game stays paused until it is done.
         let is_first_frame = !std::mem::replace(&mut self.has_begun, true);
         let is_running = !(is_paused || is_first_frame) || self.config.is_networked();
-        let speed = if is_running { self.replay.as_ref().map_or(1.0, ReplayControls::speed) } else { 0.0 };
+        let speed = self.replay.as_ref().map_or(self.card_pause.speed(), ReplayControls::speed);
+        let speed = if is_running { speed } else { 0.0 };
         let spawns_seen = self.state.spawn.count;
         self.simulation.send(Request::Input(FrameInput { held, pressed, spawns_seen, speed }));
         if let Some(spectator) = &mut self.spectator {
@@ -226,6 +251,60 @@ impl ActiveGame {
 
     pub fn send(&self, request: Request) {
         self.simulation.send(request);
+    }
+
+    /// Call it once a frame. Returns whether the game should now wait for a card to be chosen.
+    pub fn waits_for_card(&mut self, elapsed: Duration, settings: &Settings) -> bool {
+        let snapshot = &self.state.current;
+        let may_pause = settings.pause_for_cards && !self.config.is_networked() && !self.config.is_demo();
+        let has_offer = self.me.and_then(|me| snapshot.upgrades(me)).is_some_and(|it| !it.offer.is_empty());
+        self.card_pause.advance(elapsed, may_pause && has_offer && snapshot.outcome == Outcome::Playing);
+        self.card_pause.is_due()
+    }
+
+    /// Takes a card or rerolls, while the game waits for that.
+    pub fn answer(&mut self, buttons: Buttons) {
+        if self.card_pause.accepts_answer(self.state.current.tick) {
+            self.send(Request::Press(buttons));
+        }
+    }
+
+    /// A run teaches if the setting was on when it began. Seeing the lessons through turns that off.
+    fn update_tutorial(&mut self, settings: &mut Settings) {
+        if !self.has_begun {
+            self.teaches = !self.config.is_demo() && self.mode.and_then(Mode::run_options).is_some();
+        }
+        if self.teaches && self.view.has_finished_tutorial() {
+            settings.tutorial = false;
+        }
+        self.teaches &= settings.tutorial;
+    }
+
+    /// With friends, the next run begins in this same game. It has to be told of a new character, and of new unlocks.
+    fn equip_next_run(&mut self, user: &UserData) {
+        let career = self.career(user);
+        let character = career.characters().id_of(&career.choice().character).unwrap_or_default();
+        let loadout = Loadout { character, feats: career.granted() };
+        if self.next_loadout.replace(loadout) != Some(loadout) {
+            self.send(Request::Equip(loadout));
+        }
+    }
+
+    /// The profile, by this game's rules.
+    pub fn career<'a>(&'a self, user: &'a UserData) -> Career<'a> {
+        Career::new(&self.state.level.level.rules, &user.profile, &user.settings)
+    }
+
+    /// Makes way for another game on this level. A run that is left counts now, so that the next has its unlocks.
+    pub fn hand_over(&mut self, user: &mut UserData) -> Handover {
+        self.feats.close(&self.state.current, user);
+        let (reply, level) = channel();
+        self.send(Request::HandOverLevel(reply));
+        Handover {
+            level,
+            problems: self.problems.clone(),
+            scene: (self.level.loaded.clone(), self.level.scene.clone()),
+        }
     }
 
     /// The keys of a spectator, a voter and Explore. Returns text for the clipboard, if the key copies some.
@@ -293,7 +372,7 @@ impl ActiveGame {
             return Some(Transition::PlayOn);
         }
         let page = result_page(self.mode?, outcome)?;
-        if self.over_for < RESULT_DELAY {
+        if self.over_for < result_delay(&self.state.current) {
             return None;
         }
         // After a wave that is won, or a run with friends, the same game may go on.
@@ -309,10 +388,12 @@ impl ActiveGame {
         let (reply, final_state) = channel();
         self.send(Request::Finish(reply));
         let (name, rank) = (user.settings.name.clone(), self.rank.clone());
+        let loadout = self.me.and_then(|me| self.state.current.upgrades(me)).map(|upgrades| upgrades.loadout);
+        let character = loadout.map(|it| self.career(user).characters().name_of(it.character).to_owned());
         let after_crash = FinalState { snapshot: self.state.current.clone(), is_recorded: false };
         user.queue(move |storage| {
             let final_state = final_state.recv().unwrap_or(after_crash);
-            let (saved_rank, warnings) = results.save(&final_state, &name, storage);
+            let (saved_rank, warnings) = results.save(&final_state, &name, character, storage);
             saved_rank.map(|saved| rank.set(saved));
             warnings
         });
@@ -329,9 +410,10 @@ impl ActiveGame {
     }
 
     /// Ends the game without waiting. [`UserData::flush`] waits for it.
-    pub fn stop(mut self, user: &UserData) {
+    pub fn stop(mut self, user: &mut UserData) {
         log::debug!("{} frames and {} ticks in {:.1?}", self.frames, self.state.current.tick, self.age);
         self.save_results(user);
+        self.feats.close(&self.state.current, user);
         let thread = self.simulation.stop();
         user.queue(move |_| {
             let _ = thread.join();
@@ -349,6 +431,7 @@ impl ActiveGame {
             config: &self.config,
             mode: self.mode,
             snapshot: &self.state.current,
+            rules: &self.state.level.level.rules,
             roster: &self.state.roster,
             me: self.me,
             plan: self.state.plan.as_ref(),
@@ -357,7 +440,9 @@ impl ActiveGame {
             invitation: self.invitation.as_ref().map(Invitation::text),
             hosting: self.state.hosting.as_deref(),
             age: self.age,
-            over_for: self.over_for,
+            results_age: self.over_for.saturating_sub(result_delay(&self.state.current)),
+            earns_feats: self.feats.earns_feats(),
+            new_feats: self.feats.new_feats(),
             is_recorded: self.recording.is_some(),
             lacks_consent: self.unrecorded.is_some(),
             rank: self.rank.get().copied(),
@@ -388,23 +473,34 @@ impl ActiveGame {
         frame
     }
 
-    /// The key hints are hidden while a `page` is open.
+    /// The key hints are hidden while a `page` is open, and make way for the tutorial.
     pub fn paint_hud(
         &self,
         painter: &egui::Painter,
         context: &ViewContext,
         page: Option<Page>,
+        highlight: Option<Highlight>,
         router: &InputRouter,
         settings: &Settings,
     ) {
-        let hints =
-            if page.is_none() { game_hints(self.status(), &router.labels, settings) } else { Vec::new() };
-        let hud = HudOptions {
+        let hints = if page.is_none() && !self.teaches {
+            game_hints(self.status(), &router.labels, settings)
+        } else {
+            Vec::new()
+        };
+        let mut hud = HudOptions {
             shows_scoreboard: router.input.holds(Action::Scoreboard),
             best: self.best,
             lobby: self.state.lobby.clone(),
+            is_paused_for_choice: page == Some(Page::Cards),
+            highlight,
+            teaches: self.teaches && page.is_none(),
             ..labelled_hud(&router.labels, settings)
         };
+        if hud.is_paused_for_choice && router.labels.is_gamepad_active {
+            // The D-pad now moves the focus, and takes no card.
+            (hud.choice_keys, hud.reroll_key) = Default::default();
+        }
         self.view.paint_hud(painter, context, &hud);
         paint_overlay(painter, self.status(), &self.view, context, &hints);
     }

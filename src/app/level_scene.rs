@@ -14,6 +14,9 @@ use crate::scene::StaticScene;
 use crate::session::LevelChange;
 use crate::view::{Cast, static_scene};
 
+/// A scene that has been built and uploaded, with the level that it shows.
+pub type BuiltScene = (Arc<LoadedLevel>, Arc<StaticScene>);
+
 pub struct LevelScene {
     pub loaded: Arc<LoadedLevel>,
     pub scene: Arc<StaticScene>,
@@ -26,9 +29,10 @@ pub struct LevelScene {
 }
 
 impl LevelScene {
-    /// Blocks while it builds the first scene.
+    /// Blocks while it builds the first scene, unless the last game has left the same one.
     pub fn new(
         loaded: Arc<LoadedLevel>,
+        left: Option<BuiltScene>,
         changes: Receiver<LevelChange>,
         cast: Cast,
         loader: SceneLoader,
@@ -37,7 +41,11 @@ impl LevelScene {
             let scene = Arc::new(static_scene(&loaded.level, &cast));
             loader.prepare(&scene).map(|()| scene)
         };
-        let (scene, (results, built)) = (build(&loaded)?, channel());
+        let scene = match left {
+            Some((level, scene)) if Arc::ptr_eq(&level, &loaded) => scene,
+            _ => build(&loaded)?,
+        };
+        let (results, built) = channel();
         let worker = std::thread::Builder::new().name("scene".to_owned()).spawn(move || {
             while let Ok(change) = changes.recv() {
                 let newest = changes.try_iter().last().unwrap_or(change);

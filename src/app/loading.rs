@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow};
 
 use super::editing::editable_file;
-use super::game::ActiveGame;
+use super::game::{ActiveGame, Handover};
 use crate::render::SceneLoader;
-use crate::session::{GameConfig, LocalConfig, Purpose, Session, Source};
+use crate::session::{GameConfig, LocalConfig, OpenedLevel, Purpose, Session, Source};
 use crate::storage::Storage;
 
 /// A quicker load shows no progress panel, which would only flash.
@@ -20,7 +20,7 @@ pub struct Loading {
     pub config: GameConfig,
     worker: JoinHandle<Result<(ActiveGame, Vec<String>)>>,
     progress: Arc<Mutex<Option<(String, f32)>>>,
-    /// `None` for the demo, which shows no progress panel.
+    /// `None` for the demo and for another game on the same level, which show no progress panel.
     started: Option<Instant>,
 }
 
@@ -42,9 +42,21 @@ impl Loading {
                 *level = editable_file(level, &storage)?;
             }
             let session = Session::start(&config, Purpose::Window, report)?;
-            ActiveGame::new(config, session, &storage, loader)
+            ActiveGame::new(config, session, None, &storage, loader)
         });
         Self { config, worker, progress, started }
+    }
+
+    /// Starts a solo game on the level and the scene of the last, and so loads nothing.
+    pub fn again(config: GameConfig, last: Handover, storage: Storage, loader: SceneLoader) -> Self {
+        let own = config.clone();
+        let worker = std::thread::spawn(move || {
+            let local = own.local().context("only a local game can be restarted")?;
+            let level = last.level.recv().context("the simulation crashed")?;
+            let session = Session::on_level(&own, local, OpenedLevel { problems: last.problems, ..level })?;
+            ActiveGame::new(own, session, Some(last.scene), &storage, loader)
+        });
+        Self { config, worker, progress: Arc::default(), started: None }
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,9 +1,11 @@
 //! The window. This file has winit's event loop, which calls the frame loop in `frame_loop.rs`.
 
+mod card_pause;
 mod cursor;
 mod display;
 mod editing;
 mod editor_overlay;
+mod feats;
 mod frame_loop;
 mod game;
 mod input_router;

@@ -17,7 +17,14 @@ use crate::ui::Page;
 /// A game that is left unfinished sooner than this was abandoned, and its replay is kept only as practice.
 const MIN_REAL_GAME: Duration = Duration::from_secs(30);
 /// The result screen waits this long, so that the end is seen and a late click hits no button.
-pub const RESULT_DELAY: Duration = Duration::from_millis(900);
+const RESULT_DELAY: Duration = Duration::from_millis(900);
+/// After a run is won it waits for longer, while the whole herd pops.
+const VICTORY_DELAY: Duration = Duration::from_secs(5);
+
+/// The time from a game's end to its results.
+pub fn result_delay(snapshot: &Snapshot) -> Duration {
+    if snapshot.outcome == Outcome::Won && snapshot.is_over() { VICTORY_DELAY } else { RESULT_DELAY }
+}
 
 /// The page for a game that has ended in this way, if its mode has one.
 pub fn result_page(mode: Mode, outcome: Outcome) -> Option<Page> {
@@ -96,6 +103,7 @@ impl Results {
         self,
         final_state: &FinalState,
         name: &str,
+        character: Option<String>,
         storage: &Storage,
     ) -> (Option<usize>, Vec<String>) {
         let (Some(board), Some(FinalScore { points, wave, ticks })) =
@@ -103,7 +111,7 @@ impl Results {
         else {
             return Default::default();
         };
-        let score = HighScore::new(board, name, points, wave).taking(ticks);
+        let score = HighScore::new(board, name, points, wave).taking(ticks).played_as(character);
         let replay = self.replay.filter(|_| final_state.is_recorded).map(|path| storage.replays.find(&path));
         match (score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
             Some(Ok((rank, warnings))) => (Some(rank), warnings),

@@ -1,14 +1,18 @@
 //! Names the leaderboard of a game. Two games share a board only if nothing but a random seed differs.
 //!
 //! The name is stored in each score. A built-in level with no options keeps the name that it was released with, so
-//! that its scores stay comparable.
+//! that its scores stay comparable. A run's board always names its tier, which sets it apart from the boards of the
+//! rules that had no tiers.
 
 use std::fmt::Write;
 
 use super::config::{LocalConfig, LocalPlayer, SECONDS_PER_DAY, Seed};
 use crate::assets::text::printable;
 use crate::assets::{BUILT_IN, Bundle, BunnyModel, is_model_name, stem};
+use crate::game::Mode;
 use crate::level::Level;
+
+const TIER: &str = ", tier ";
 
 /// `None` if the game is not scored. `seed` is the value of the config's.
 pub fn leaderboard(
@@ -37,6 +41,9 @@ pub fn leaderboard(
         let plural = if config.bots == 1 { "" } else { "s" };
         write!(name, " with {} {} bot{plural}", config.bots, config.skill.name()).ok()?;
     }
+    if let Some(run) = config.mode.run_options() {
+        write!(name, "{TIER}{}{}", run.tier, if run.is_endless { ", endless" } else { "" }).ok()?;
+    }
     match config.seed {
         Seed::Random => {}
         Seed::Fixed(_) => write!(name, ", seed {seed}").ok()?,
@@ -54,6 +61,13 @@ pub fn leaderboard(
         }
     }
     Some(name)
+}
+
+/// Whether its scores are from rules that can no longer be played.
+pub fn is_retired_board(board: &str) -> bool {
+    let with_tiers = Mode::ALL.into_iter().filter(|mode| mode.run_options().is_some());
+    let mut prefixes = with_tiers.filter_map(|mode| mode.info().leaderboard_prefix);
+    prefixes.any(|prefix| board.starts_with(prefix)) && !board.contains(TIER)
 }
 
 fn level_title(level: &Level) -> String {
@@ -83,7 +97,7 @@ mod tests {
 
     use super::*;
     use crate::assets::Blob;
-    use crate::game::Mode;
+    use crate::game::RunOptions;
     use crate::session::{BunnyConfig, GameConfig, load_level};
 
     fn board(config: &LocalConfig) -> Option<String> {
@@ -95,17 +109,31 @@ mod tests {
     #[test]
     fn built_in_levels_keep_the_boards_that_they_were_released_with() {
         let swarm = LocalConfig::new(Mode::Bunnyroids { swarm: Some(300) });
-        let horde = LocalConfig { level: Some("arena".into()), ..LocalConfig::new(Mode::HORDE) };
         for (config, released) in [
             (LocalConfig::classic(), "arena"),
             (LocalConfig { seed: Seed::Daily, ..LocalConfig::classic() }, "arena, daily 2030-01-01"),
             (LocalConfig { level: Some("arena".into()), ..swarm.clone() }, "swarm of 300"),
             (swarm, "swarm of 300"),
-            (LocalConfig { bots: 2, ..horde.clone() }, "Horde in arena with 2 normal bots"),
-            (horde, "Horde in arena"),
         ] {
             assert_eq!(board(&config).unwrap(), released);
+            assert!(!is_retired_board(released));
         }
+    }
+
+    #[test]
+    fn a_run_has_a_board_for_its_tier_and_its_length_apart_from_those_of_the_earlier_rules() {
+        let run = |tier, is_endless, bots| {
+            let mode = Mode::Horde(RunOptions { tier, is_endless, population: None });
+            board(&LocalConfig { level: Some("arena".into()), bots, ..LocalConfig::new(mode) }).unwrap()
+        };
+        for (board, name) in [
+            (run(1, false, 0), "Horde in arena, tier 1"),
+            (run(3, true, 2), "Horde in arena with 2 normal bots, tier 3, endless"),
+        ] {
+            assert_eq!(board, name);
+            assert!(!is_retired_board(name));
+        }
+        assert!(["Horde in arena", "Horde in downs, seed 7"].into_iter().all(is_retired_board));
     }
 
     #[test]

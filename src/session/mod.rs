@@ -25,7 +25,10 @@ pub use config::{
     UnknownCharacter, parse_bind_address,
 };
 pub use joining::Joining;
-pub use loading::{PackOptions, default_level, level_name, load_level, log_progress, write_pack};
+pub use leaderboard::is_retired_board;
+pub use loading::{
+    OpenedLevel, PackOptions, default_level, level_name, load_level, log_progress, write_pack,
+};
 pub use local::Local;
 pub use matches::{MatchPlan, MatchResult, ServerCommand};
 pub use names::{MAX_CHARACTERS as MAX_NAME_CHARACTERS, clean_name};

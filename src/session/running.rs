@@ -90,19 +90,25 @@ impl Session {
             let files = level::files_for(file).with_mods(&config.mods);
             rotation.push(level::load(files).without_errors()?.bundle.provenance.clone());
         }
-        let OpenedLevel { loaded, problems, watcher } = if purpose == Purpose::Batch {
+        let opened = if purpose == Purpose::Batch {
             OpenedLevel { loaded: load_level(config)?, problems: Vec::new(), watcher: None }
         } else {
             let result = level::load(level_files(config).with_progress(progress));
             OpenedLevel::new(config, result, purpose == Purpose::Window)?
         };
         if !rotation.is_empty() && (config.host.is_some() || game.record.is_some()) {
-            game.consent.check(rotation.iter().chain([&loaded.level.bundle.provenance]))?;
+            game.consent.check(rotation.iter().chain([&opened.loaded.level.bundle.provenance]))?;
         }
         if let Some(file) = &game.record {
             ensure_not_an_input(file, rotation.iter().flat_map(|provenance| provenance.read()))
                 .with_context(|| format!("cannot record to {}", file.display()))?;
         }
+        Self::on_level(game, config, opened)
+    }
+
+    /// Starts a game on a level that is already loaded. It records nothing yet.
+    pub fn on_level(game: &GameConfig, config: &LocalConfig, opened: OpenedLevel) -> Result<Self> {
+        let OpenedLevel { loaded, problems, watcher } = opened;
         let local = Local::start(game, config, loaded)?;
         let leaderboard = leaderboard(
             config,
@@ -111,6 +117,12 @@ impl Session {
             local.setup().seed,
         );
         Ok(Self { problems, leaderboard, watcher, ..Self::new(Simulation::Local(Box::new(local))) })
+    }
+
+    /// Gives the level to the game that is to follow this one, which then notices its saves in this one's place.
+    pub fn hand_over_level(&mut self) -> OpenedLevel {
+        let loaded = self.simulation.loaded_level().clone();
+        OpenedLevel { loaded, problems: Vec::new(), watcher: self.watcher.take() }
     }
 
     /// Where others can join, with the port that was really bound.

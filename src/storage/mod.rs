@@ -1,7 +1,8 @@
-//! The user's own files: settings, scores, replays, mods, levels and their backups. An error here never stops play.
+//! The user's own files: settings, the profile, scores, replays, mods, levels and their backups. An error here never stops play.
 
 mod backups;
 mod files;
+mod profile;
 mod replays;
 mod scores;
 mod settings;
@@ -14,6 +15,8 @@ use anyhow::{Context, Result};
 pub use backups::{BackupReason, Backups};
 pub use files::{files_in, folders_under};
 use files::{has_contents, safe_name, timestamp, write_atomically};
+use profile::ProfileFile;
+pub use profile::{FeatCount, Profile, RunChoice, RunRecord};
 pub use replays::RecentReplays;
 use scores::Leaderboards;
 pub use scores::{HighScore, TOP};
@@ -27,6 +30,7 @@ const STARTER: &[u8] = include_bytes!("starter.level");
 #[derive(Clone)]
 pub struct Storage {
     pub settings: SettingsFile,
+    pub profile: ProfileFile,
     pub scores: Leaderboards,
     pub replays: RecentReplays,
     pub backups: Backups,
@@ -56,6 +60,7 @@ impl Storage {
     fn new(config: &Path, data: &Path, cache: &Path) -> Self {
         Self {
             settings: SettingsFile { path: config.join("settings.toml") },
+            profile: ProfileFile { path: data.join("profile.toml") },
             scores: Leaderboards { folder: data.join("scores") },
             replays: RecentReplays { folder: data.join("replays") },
             backups: Backups { folder: data.join("backups") },

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::files::{files_in, timestamp, unique_name, write_atomically};
 use super::toml_file::{read_toml, write_toml};
 
-const VERSION: u32 = 1;
+/// Version 1 reads as it is. Version 2 added `character`.
+const VERSION: u32 = 2;
 /// How many scores of each leaderboard are shown, and keep their replays.
 pub const TOP: usize = 10;
 
@@ -19,6 +20,8 @@ pub struct HighScore {
     /// The name of its leaderboard, which says all that makes one game differ from another.
     pub board: String,
     pub name: String,
+    /// In a mode that has characters.
+    pub character: Option<String>,
     pub points: u32,
     /// 0 in Horde.
     pub wave: u32,
@@ -35,6 +38,7 @@ impl HighScore {
             version: VERSION,
             board: board.to_owned(),
             name: name.to_owned(),
+            character: None,
             points,
             wave,
             ticks: None,
@@ -45,6 +49,10 @@ impl HighScore {
 
     pub fn taking(self, ticks: u32) -> Self {
         Self { ticks: Some(ticks), ..self }
+    }
+
+    pub fn played_as(self, character: Option<String>) -> Self {
+        Self { character, ..self }
     }
 
     /// The best is the least.

@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::toml_file::{TomlFile, read_toml, update, write_toml};
+use super::toml_file::{read_for_update, read_toml};
 use crate::input::{Binding, Bindings, InputSettings, variant_named};
 use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
 
-/// Older versions read as they are. Version 2 added `server` and `gamepad`, and 3 `music` and the actions of Horde.
-const VERSION: u32 = 3;
+/// Older versions read as they are. Version 2 added `server` and `gamepad`, 3 `music` and the actions of Horde, and
+/// 4 `pause_for_cards`, `tutorial`, `unlock_all` and the action `reroll`.
+const VERSION: u32 = 4;
 
 /// A `None` takes the device class's default.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -44,6 +45,12 @@ pub struct Settings {
     pub quality: Option<Quality>,
     /// Less shake and flashing.
     pub calm: bool,
+    /// Whether a game with nobody else in it waits while a card is chosen.
+    pub pause_for_cards: bool,
+    /// It turns itself off once the tutorial has been seen through.
+    pub tutorial: bool,
+    /// Opens all that feats unlock. The profile goes on recording them.
+    pub unlock_all: bool,
     pub bindings: Bindings<Binding>,
     pub gamepad: Bindings<gilrs::Button>,
 }
@@ -65,6 +72,9 @@ impl Default for Settings {
             render_scale: 100,
             quality: None,
             calm: false,
+            pause_for_cards: true,
+            tutorial: true,
+            unlock_all: false,
             bindings: Bindings::default(),
             gamepad: Bindings::default(),
         }
@@ -143,12 +153,7 @@ impl SettingsFile {
     /// Saves what differs from `before`, and keeps the rest of the file, with whatever an editor or another
     /// window has changed in the meantime. An error may only say that a damaged file was set aside first.
     pub fn save(&self, before: &Settings, now: &Settings) -> Result<(), String> {
-        let path = &self.path;
-        let (file, warning) = match read_toml::<Settings>(path, VERSION) {
-            Ok(file) => (file.unwrap_or_default(), None),
-            Err(error) if path.exists() => return Err(error),
-            Err(error) => (TomlFile::default(), Some(error)),
-        };
+        let file = read_for_update::<Settings>(&self.path, VERSION)?;
         let table = |settings: &Settings| toml::Table::try_from(settings).unwrap_or_default();
         let mut before = if file.text.is_empty() { toml::Table::new() } else { table(before) };
         if file.warning.is_some() {
@@ -158,10 +163,7 @@ impl SettingsFile {
                 .retain(|key, known| on_disk.get(key) != default.get(key) || default.get(key) == Some(known));
         }
         before.remove("version");
-        let mut document: toml_edit::DocumentMut =
-            file.text.parse().map_err(|error| format!("cannot save {}: {error}", path.display()))?;
-        let comments = update(document.as_table_mut(), &before, &table(now));
-        write_toml(path, &file.with_line_ends(&format!("{document}{comments}")))?;
-        file.warning.or(warning).map_or(Ok(()), Err)
+        file.save_changes(&self.path, &before, &table(now))?;
+        file.warning.map_or(Ok(()), Err)
     }
 }

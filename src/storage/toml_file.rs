@@ -26,6 +26,8 @@ pub struct TomlFile<T> {
     /// With LF line ends, and with any bad lines made comments.
     pub text: String,
     has_crlf: bool,
+    /// Whether it has bad lines, and no copy of it could be set aside.
+    is_only_copy: bool,
     /// For the player, if there were bad lines.
     pub warning: Option<String>,
 }
@@ -57,7 +59,7 @@ pub fn read_toml<T: DeserializeOwned>(
         return Err(format!("{} is from a later release, and is left as it is", path.display()));
     }
     let error = match parse(&text) {
-        Ok(value) => return Ok(Some(TomlFile { value, text, has_crlf, warning: None })),
+        Ok(value) => return Ok(Some(TomlFile { value, text, has_crlf, is_only_copy: false, warning: None })),
         Err(error) => error,
     };
     let cause =
@@ -68,20 +70,45 @@ pub fn read_toml<T: DeserializeOwned>(
         return Err(cause + fs::rename(path, &aside).map_or("", |()| &set_aside));
     };
     // The original stays until its backup and its repaired copy are written, so a full disk loses nothing.
-    let mut file = TomlFile { value, text, has_crlf, warning: None };
+    let mut file = TomlFile { value, text, has_crlf, is_only_copy: false, warning: None };
     let is_replaced =
         fs::copy(path, &aside).is_ok() && write_toml(path, &file.with_line_ends(&file.text)).is_ok();
     if !is_replaced {
         let _ = fs::remove_file(&aside);
+        file.is_only_copy = true;
     }
     file.warning =
         Some(format!("{cause}. The other lines are kept{}", if is_replaced { &set_aside } else { "" }));
     Ok(Some(file))
 }
 
+/// Reads a file that is about to be saved. One that is missing, or has been set aside, reads as empty. It fails if
+/// a save would destroy anything.
+pub fn read_for_update<T: DeserializeOwned + Default>(
+    path: &Path,
+    newest_version: u32,
+) -> Result<TomlFile<T>, String> {
+    match read_toml(path, newest_version) {
+        Ok(Some(TomlFile { is_only_copy: true, warning: Some(warning), .. })) => {
+            Err(format!("cannot save {}: {warning}", path.display()))
+        }
+        Ok(file) => Ok(file.unwrap_or_default()),
+        Err(error) if path.exists() => Err(error),
+        Err(error) => Ok(TomlFile { warning: Some(error), ..TomlFile::default() }),
+    }
+}
+
 impl<T> TomlFile<T> {
+    /// Writes the file with each value that differs between `before` and `now`, and the rest as it was.
+    pub fn save_changes(&self, path: &Path, before: &toml::Table, now: &toml::Table) -> Result<(), String> {
+        let mut document: toml_edit::DocumentMut =
+            self.text.parse().map_err(|error| format!("cannot save {}: {error}", path.display()))?;
+        let comments = update(document.as_table_mut(), before, now);
+        write_toml(path, &self.with_line_ends(&format!("{document}{comments}")))
+    }
+
     /// Gives `text` the line ends that this file had.
-    pub fn with_line_ends(&self, text: &str) -> String {
+    fn with_line_ends(&self, text: &str) -> String {
         text.replace('\n', if self.has_crlf { "\r\n" } else { "\n" })
     }
 }
@@ -132,7 +159,7 @@ fn lower_keys(table: &mut DeTable) {
 /// Writes into `table` each value that differs between `before` and `now`, and keeps the comments, order and
 /// spelling of the rest. Keys match in any letter case.
 /// Returns the comments of the lines that it has removed, for the caller to keep.
-pub fn update(table: &mut dyn TableLike, before: &toml::Table, now: &toml::Table) -> String {
+fn update(table: &mut dyn TableLike, before: &toml::Table, now: &toml::Table) -> String {
     let mut orphans = String::new();
     for key in before.keys().filter(|key| !now.contains_key(*key)) {
         let key = as_typed(table, key);

@@ -49,8 +49,8 @@ fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
         ToggleEditor => None,
         // The dialog that asks for consent also says whether the game ends.
         Record | Allow(..) => None,
-        Open(_) | Back | Accept | KeepLevel | PackLevel | Restore(_) | NextWave | Seek(_) | Say(_)
-        | CancelLoading => None,
+        Open(_) | Back | Accept | Choose(_) | Answer(_) | KeepLevel | PackLevel | Restore(_) | NextWave
+        | Seek(_) | Say(_) | CancelLoading => None,
     }
 }
 

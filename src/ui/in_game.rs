@@ -1,52 +1,53 @@
 //! The pages over a game: paused, won and lost.
 
+use std::time::Duration;
+
 use egui::{Align2, RichText, Ui};
 
 use super::focus::{default_focus, focusable};
 use super::widgets::{button, heading, panel};
-use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results};
-use crate::game::{Outcome, TICK_RATE};
+use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results, run_results};
+use crate::game::TICK_RATE;
 use crate::session::{GameConfig, ServerCommand, Source};
 use crate::view::hud::clock_time;
 
+/// The jump key also presses buttons, so a late jump would dismiss a result unseen. Keys are ignored for this long.
+const KEY_DELAY: Duration = Duration::from_millis(1100);
+
 pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction> {
     let game = context.game?;
+    let action = match results::run_summary(game) {
+        Some(run) if page == Page::RunOver => run_results::show(ui, &run, game, context),
+        _ => narrow_page(ui, page, game, context),
+    };
+    let is_too_soon =
+        page.is_result() && game.results_age < KEY_DELAY && !ui.input(|input| input.pointer.any_click());
+    action.filter(|_| !is_too_soon)
+}
+
+fn narrow_page(ui: &Ui, page: Page, game: GameStatus, context: &MenuContext) -> Option<MenuAction> {
     let is_end = page.is_result();
     // At the side, it hides neither the bunny that caught the player nor a level that is being edited.
     let is_at_side = is_end || game.is_sandbox();
     let anchor = if is_at_side { Align2::LEFT_CENTER } else { Align2::CENTER_CENTER };
     panel(ui, page, anchor, 280.0, |ui| {
         let plays_on = page == Page::Pause && game.config.is_networked();
-        heading(
-            ui,
-            match (page, game.snapshot.outcome) {
-                _ if plays_on => "The game goes on",
-                (Page::RunOver, Outcome::Won) => "The horde is beaten!",
-                (Page::RunOver, _) => "Overrun!",
-                _ => page.title(),
-            },
-        );
+        heading(ui, if plays_on { "The game goes on" } else { page.title() });
         let action = if is_end {
             results::show(ui, page, game, context)
         } else {
             pause(ui, game, context.edited.is_some())
         };
-        let leave = if game.invitation.is_some() { "End the game for all" } else { "Main menu" };
-        let leave = button(ui, leave).clicked().then(|| MenuAction::start(GameConfig::demo()));
+        let leave = button(ui, game.way_out()).clicked().then(|| MenuAction::start(GameConfig::demo()));
         if let Some(invitation) = game.invitation {
             ui.label(invitation);
         }
         let seek = game.replay.and_then(|replay| seek_bar(ui, replay));
-        if page != Page::RunOver {
-            ui.separator();
-            let hints = game_hints(game, context.labels, context.settings);
-            let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
-            ui.label(RichText::new(hints.join("     ")).size(14.0));
-        }
-        // The jump key also presses buttons, so a late jump would dismiss the result unseen.
-        let is_too_soon =
-            is_end && game.over_for.as_secs() < 2 && !ui.input(|input| input.pointer.any_click());
-        action.or(seek).or(leave).filter(|_| !is_too_soon)
+        ui.separator();
+        let hints = game_hints(game, context.labels, context.settings);
+        let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
+        ui.label(RichText::new(hints.join("     ")).size(14.0));
+        action.or(seek).or(leave)
     })
 }
 

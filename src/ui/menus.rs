@@ -5,16 +5,20 @@ use std::path::PathBuf;
 use egui::{Align2, Ui};
 
 use super::backup_list::BackupList;
+use super::card_choice::CardChoice;
 use super::chat::Chat;
 use super::join::JoinPage;
 use super::level_picker::LevelPicker;
 use super::mod_picker::ModPicker;
-use super::new_game::{NewGameForm, edit_page, explore_page, swarm_page};
+use super::new_game::{NewGameForm, edit_page, explore_page, section_of, swarm_page};
 use super::notices::Notices;
 use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
 use super::settings::SettingsPage;
-use super::{Dialog, MenuAction, MenuContext, Page, focus, guests, in_game, main_menu, match_form, widgets};
+use super::{
+    Career, Dialog, MenuAction, MenuContext, Page, feat_list, focus, guests, in_game, main_menu, match_form,
+    widgets,
+};
 use crate::game::Outcome;
 use crate::render::DeviceOptions;
 use crate::session::{GameConfig, MatchPlan};
@@ -24,6 +28,7 @@ use crate::storage::Storage;
 pub struct Menus {
     pub notices: Notices,
     pub chat: Chat,
+    pub cards: CardChoice,
     pub settings_page: SettingsPage,
     /// What `Page::Dialog` shows.
     pub dialog: Option<Dialog>,
@@ -45,6 +50,7 @@ impl Menus {
         Self {
             notices: Notices::default(),
             chat: Chat::default(),
+            cards: CardChoice::default(),
             settings_page: SettingsPage::default(),
             dialog: None,
             backups: None,
@@ -65,6 +71,8 @@ impl Menus {
         self.levels.thumbnails.stop();
         self.join.stop_searching();
         (self.dialog, self.backups) = (None, None);
+        self.cards = CardChoice::default();
+        self.form.herd_sizes.refresh();
         // The form's changes last while a dialog asks about them.
         if !matches!(page, Some(Page::Match | Page::Dialog(_))) {
             self.draft = None;
@@ -110,7 +118,9 @@ impl Menus {
         if let Some(file) = pasted_file(ui) {
             return Some(MenuAction::start(GameConfig::open(file)));
         }
-        self.page(ui, page, &mut context).or(is_escape.then_some(MenuAction::Back))
+        // The cards are part of the game, and so cannot be backed out of.
+        let escape = if page == Page::Cards { MenuAction::Open(Page::Pause) } else { MenuAction::Back };
+        self.page(ui, page, &mut context).or(is_escape.then_some(escape))
     }
 
     fn page(&mut self, ui: &mut Ui, page: Page, context: &mut MenuContext) -> Option<MenuAction> {
@@ -128,30 +138,36 @@ impl Menus {
             storage,
             ..
         } = self;
+        let career = Career::built_in(context.profile, context.settings);
+        let section = section_of(page);
         match page {
             Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
             Page::Pause | Page::Won | Page::Lost | Page::RunOver => in_game::show(ui, page, context),
+            Page::Cards => {
+                let game = context.game?;
+                self.cards.show(ui, game.snapshot.upgrades(game.me?)?)
+            }
             Page::Dialog(_) => self.dialog.as_ref()?.show(ui, context),
             Page::Backups => {
                 let level = context.edited?;
                 let list = self.backups.get_or_insert_with(|| BackupList::read(&storage.backups, level));
                 sub_page(ui, page, |ui| list.show(ui))
             }
-            Page::Bunnyroids => moddable(ui, page, mods, "bunnyroids", |ui| form.bunnyroids_page(ui, levels)),
-            Page::Swarm => moddable(ui, page, mods, "bunnyroids", swarm_page),
-            Page::Horde => {
-                moddable(ui, page, mods, "horde", |ui| form.horde_page(ui, levels, context.settings, notices))
-            }
+            Page::Bunnyroids => moddable(ui, page, mods, |ui| form.bunnyroids_page(ui, levels)),
+            Page::Swarm => moddable(ui, page, mods, swarm_page),
+            Page::Horde => titled(ui, page, |ui| {
+                mods.with_button(ui, section, |ui| {
+                    form.horde_page(ui, levels, &mods.files_for(section), context, notices)
+                })
+            }),
             Page::Fight => titled(ui, page, |ui| {
-                mods.with_button(ui, "fighters", |ui| form.fight_page(ui, levels, context.settings, notices))
+                mods.with_button(ui, section, |ui| form.fight_page(ui, levels, context.settings, notices))
             }),
             Page::Match => titled(ui, page, |ui| match_form::running_page(ui, draft, levels, context.game?)),
             Page::Guests => sub_page(ui, page, |ui| guests::show(ui, context.game?)),
             Page::Chat => chat.show_box(ui),
             Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
-            Page::Explore => {
-                moddable(ui, page, mods, "explore", |ui| explore_page(ui, levels, &storage.levels))
-            }
+            Page::Explore => moddable(ui, page, mods, |ui| explore_page(ui, levels, &storage.levels)),
             Page::ChooseEdit => sub_page(ui, page, |ui| edit_page(ui, levels)),
             Page::Mods(section) => sub_page(ui, page, |ui| {
                 mods.show_list(ui, section, &storage.mods);
@@ -159,7 +175,11 @@ impl Menus {
             }),
             Page::Editor => None,
             Page::Replays => sub_page(ui, page, |ui| replays.show(ui, &storage.replays, notices)),
-            Page::Scores => sub_page(ui, page, |ui| scores.show(ui)),
+            Page::Scores => sub_page(ui, page, |ui| scores.show(ui, career)),
+            Page::Feats => sub_page(ui, page, |ui| {
+                feat_list::show(ui, career);
+                None
+            }),
             Page::Settings => sub_page(ui, page, |ui| {
                 settings_page.show(ui, context);
                 None
@@ -183,21 +203,18 @@ fn sub_page(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAc
     titled(ui, page, |ui| scrolled(ui, contents))
 }
 
-/// A sub-page that starts a game of the mode whose table in the rules is `section`.
+/// A sub-page that starts a game, with a button for its mods.
 fn moddable(
     ui: &Ui,
     page: Page,
     mods: &ModPicker,
-    section: &'static str,
     contents: impl FnOnce(&mut Ui) -> Option<MenuAction>,
 ) -> Option<MenuAction> {
-    titled(ui, page, |ui| mods.with_button(ui, section, |ui| scrolled(ui, contents)))
+    titled(ui, page, |ui| mods.with_button(ui, section_of(page), |ui| scrolled(ui, contents)))
 }
 
 fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
-    let height = ui.ctx().content_rect().height() - 150.0;
-    let area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-    let action = area.show(ui, contents).inner;
+    let action = widgets::scroll_area(ui, contents);
     let is_back = focus::default_focus(widgets::button(ui, "Back")).clicked();
     action.or(is_back.then_some(MenuAction::Back))
 }

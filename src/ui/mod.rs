@@ -2,12 +2,16 @@
 //! [`MenuAction`]; `app` decides which one is shown.
 
 mod backup_list;
+mod card_choice;
+mod career;
 mod chat;
 mod confirmation;
 mod dialog;
 mod editor;
+mod feat_list;
 mod focus;
 mod guests;
+mod herd_sizes;
 mod in_game;
 mod join;
 mod level_picker;
@@ -22,12 +26,15 @@ mod overlay;
 mod profiler;
 mod replay_list;
 mod results;
+mod run_picker;
+mod run_results;
 mod score_list;
 mod settings;
 mod state;
 mod thumbnails;
 mod widgets;
 
+pub use career::Career;
 pub use chat::Chat;
 pub use confirmation::{ask_consent, confirm};
 pub use dialog::Dialog;

@@ -58,6 +58,10 @@ impl ModPicker {
         chosen.filter(|entry| entry.outline.concerns(section)).collect()
     }
 
+    pub fn files_for(&self, section: &str) -> Vec<PathBuf> {
+        self.chosen_for(section).iter().map(|entry| entry.file.clone()).collect()
+    }
+
     /// Shows `page`, and beside its heading a button that leads to the list. A game that it starts gets the chosen mods.
     pub fn with_button(
         &self,
@@ -78,7 +82,7 @@ impl ModPicker {
         if let Some(MenuAction::Start(config)) = &mut action
             && let Source::Local(local) = &mut config.source
         {
-            local.mods = chosen.iter().map(|entry| entry.file.clone()).collect();
+            local.mods = self.files_for(section);
         }
         action.or(is_opened.then_some(MenuAction::Open(Page::Mods(section))))
     }

@@ -1,14 +1,15 @@
 //! The pages that start a game: its options, and a level picked from pictures.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use egui::{Checkbox, Ui};
+use egui::{Checkbox, RichText, Ui};
 
 use super::focus::{default_focus, focusable};
+use super::herd_sizes::HerdSizes;
 use super::level_picker::LevelPicker;
 use super::notices::Notices;
-use super::widgets::{button, form, name_row, row, skill_row, slider, text_field};
-use super::{MenuAction, match_form};
+use super::widgets::{button, name_row, row, scroll_area, skill_row, slider, text_field};
+use super::{Career, MenuAction, MenuContext, Page, match_form, run_picker};
 use crate::game::bots::Skill;
 use crate::game::{MatchRules, Mode};
 use crate::session::{
@@ -16,11 +17,14 @@ use crate::session::{
     propose_password,
 };
 use crate::storage::Settings;
+use crate::view::hud::{BLUE, grouped};
 
 /// What has been chosen so far. It lasts until the window closes.
 pub struct NewGameForm {
     is_daily: bool,
     plan: MatchPlan,
+    field: PathBuf,
+    pub(super) herd_sizes: HerdSizes,
     team_mates: u8,
     skill: Skill,
     pub(super) hosting: HostForm,
@@ -39,6 +43,8 @@ impl Default for NewGameForm {
         Self {
             is_daily: false,
             plan: MatchPlan { level, rules, bots: DEFAULT_BOTS, skill, rotation: Vec::new() },
+            field: default_level(Mode::HORDE),
+            herd_sizes: HerdSizes::default(),
             team_mates: 0,
             skill,
             hosting: HostForm {
@@ -88,34 +94,56 @@ impl NewGameForm {
         }))
     }
 
+    /// `mods` are those that the run will have.
     pub fn horde_page(
         &mut self,
         ui: &mut Ui,
         levels: &mut LevelPicker,
-        settings: &mut Settings,
+        mods: &[PathBuf],
+        context: &mut MenuContext,
         notices: &mut Notices,
     ) -> Option<MenuAction> {
-        form(ui, "horde", |ui| {
-            row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
-            row(
-                ui,
-                "Bots on your side",
-                slider(&mut self.team_mates, 0..=Mode::HORDE.info().max_players - 1, ""),
-            );
-            skill_row(ui, &mut self.skill);
-            self.hosting.rows(ui, settings);
+        let career = Career::built_in(context.profile, context.settings);
+        let choice = scroll_area(ui, |ui| {
+            let choice = run_picker::show(ui, career);
+            ui.separator();
+            ui.horizontal_top(|ui| {
+                ui.vertical(|ui| self.field_picker(ui, levels, mods));
+                ui.add_space(8.0);
+                egui::Grid::new("company")
+                    .num_columns(2)
+                    .show(ui, |ui| self.company_rows(ui, context.settings));
+            });
+            choice
         });
-        let level = Some(levels.pick(ui, "downs")?);
-        self.hosting.start(
-            LocalConfig {
-                level,
-                seed: self.seed(),
-                bots: self.team_mates,
-                skill: self.skill,
-                ..LocalConfig::new(Mode::HORDE)
-            },
-            notices,
-        )
+        let [is_started, is_back] = match_form::buttons(ui, "Start");
+        if !is_started {
+            return choice.or(is_back.then_some(MenuAction::Back));
+        }
+        let config = LocalConfig {
+            level: Some(self.field.clone()),
+            seed: self.seed(),
+            bots: self.team_mates,
+            skill: self.skill,
+            ..career.next_run()
+        };
+        self.hosting.start(config, notices)
+    }
+
+    fn field_picker(&mut self, ui: &mut Ui, levels: &mut LevelPicker, mods: &[PathBuf]) {
+        let size = match self.herd_sizes.of(&self.field, mods) {
+            Some(size) => format!("Holds {} bunnies", grouped(size)),
+            None => "Counting its bunnies…".to_owned(),
+        };
+        ui.label(RichText::new(size).color(BLUE));
+        levels.step_through(ui, &mut self.field, &["downs"]);
+    }
+
+    fn company_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
+        row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
+        row(ui, "Bots with you", slider(&mut self.team_mates, 0..=Mode::HORDE.info().max_players - 1, ""));
+        skill_row(ui, &mut self.skill);
+        self.hosting.rows(ui, settings);
     }
 
     pub fn fight_page(
@@ -140,6 +168,17 @@ impl NewGameForm {
         };
         self.hosting.start(config, notices)
     }
+}
+
+/// The name of the mode that a page starts, which is also that of its table in the rules.
+pub fn section_of(page: Page) -> &'static str {
+    let mode = match page {
+        Page::Horde => Mode::HORDE,
+        Page::Bunnyroids | Page::Swarm => Mode::CLASSIC,
+        Page::Fight => Mode::FIGHTERS,
+        _ => Mode::Explore,
+    };
+    mode.info().name
 }
 
 pub fn explore_page(ui: &mut Ui, levels: &mut LevelPicker, folder: &Path) -> Option<MenuAction> {

@@ -47,9 +47,19 @@ fn followed_name<'a>(context: &ViewContext<'a>) -> &'a str {
     context.player().and_then(|it| context.roster.get(&it.id)).map_or("flying free", |info| &info.name)
 }
 
-fn hint((actions, what): (&[Action], &str), labels: &KeyLabels, settings: &Settings) -> Option<String> {
+/// `None` if one of them has no control.
+fn keys_of(actions: &[Action], labels: &KeyLabels, settings: &Settings) -> Option<String> {
     let keys: Option<Vec<_>> = actions.iter().map(|&action| labels.of(action, settings.input())).collect();
-    Some(format!("{}: {what}", keys?.join(" ")))
+    Some(keys?.join(" "))
+}
+
+fn move_keys(labels: &KeyLabels, settings: &Settings) -> String {
+    let actions = [Action::Forward, Action::Left, Action::Back, Action::Right];
+    keys_of(&actions, labels, settings).unwrap_or("Left stick".to_owned())
+}
+
+fn hint((actions, what): (&[Action], &str), labels: &KeyLabels, settings: &Settings) -> Option<String> {
+    Some(format!("{}: {what}", keys_of(actions, labels, settings)?))
 }
 
 /// The controls that apply to this player now.
@@ -82,6 +92,9 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
             (&[CopyEntity], "copy e line"),
             (&[CopyStart], "copy f line"),
         ],
+        Some(info) if info.upgrades.is_some() => {
+            &[(&[Fire], "fire everything"), (&[Jump], "jump"), (&Action::CHOICES, "take a card")]
+        }
         Some(_) => &[(&[Fire], "fire"), (&[Jump], "jump")],
         None => &[
             (&[Fly], "fly"),
@@ -93,7 +106,7 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
         ],
     };
     let named = |&it: &(&[Action], &str)| hint(it, labels, settings);
-    let moving = named(&(&[Forward, Left, Back, Right], "move")).unwrap_or("Left stick: move".to_owned());
+    let moving = format!("{}: move", move_keys(labels, settings));
     let looking = if labels.is_gamepad_active { "Right stick: look" } else { "Mouse: look" }.to_owned();
     let leaving: &[(&[Action], &str)] = &[(&[Pause], "pause"), (&[Quit], "quit")];
     let scoreboard = info.and_then(|info| info.scoreboard_hint).map(|what| (&[Scoreboard][..], what));
@@ -107,6 +120,10 @@ pub fn labelled_hud(labels: &KeyLabels, settings: &Settings) -> HudOptions {
     HudOptions {
         weapon_keys: Action::WEAPONS.map(key),
         choice_keys: Action::CHOICES.map(key),
+        reroll_key: key(Action::Reroll),
+        move_keys: move_keys(labels, settings),
+        jump_key: key(Action::Jump),
+        scoreboard_key: key(Action::Scoreboard),
         ..HudOptions::default()
     }
 }

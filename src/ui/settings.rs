@@ -97,8 +97,10 @@ impl SettingsPage {
             for pair in C::DEFAULTS.chunks(2) {
                 for &(action, _) in pair {
                     let is_waiting = self.rebinding == Some(rebinding(action));
-                    let text =
-                        bindings.of(action).filter(|_| !is_waiting).map_or("Press one".to_owned(), &label);
+                    let text = match bindings.working(action) {
+                        _ if is_waiting => "Press one".to_owned(),
+                        control => control.map_or("None".to_owned(), &label),
+                    };
                     ui.label(action.name());
                     let response = ui.add_sized([140.0, 24.0], Button::new(text).selected(is_waiting));
                     if focusable(response).clicked() {
@@ -126,6 +128,9 @@ fn game(ui: &mut Ui, settings: &mut Settings) {
     row(ui, "Volume", slider(&mut settings.volume, Settings::VOLUMES, "%").step_by(5.0));
     row(ui, "Music", slider(&mut settings.music, Settings::VOLUMES, "%").step_by(5.0));
     row(ui, "Comfort", Checkbox::new(&mut settings.calm, "Less shake and flashing"));
+    row(ui, "Cards", Checkbox::new(&mut settings.pause_for_cards, "Pause a solo run while I choose"));
+    row(ui, "Tutorial", Checkbox::new(&mut settings.tutorial, "Show it in the next run"));
+    row(ui, "Feats", Checkbox::new(&mut settings.unlock_all, "Unlock everything"));
 }
 
 fn picture(ui: &mut Ui, settings: &mut Settings, gpu: &Gpu) {

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::assets::{OutsideFiles, Problem};
-use crate::game::{Mode, PlayerId, Roster, Snapshot};
-use crate::input::KeyLabels;
+use crate::game::{Buttons, Mode, PlayerId, Roster, Snapshot};
+use crate::input::{Action, KeyLabels};
 use crate::render::Gpu;
+use crate::rules::Rules;
 use crate::session::{GameConfig, HostStatus, MatchPlan, ServerCommand};
-use crate::storage::Settings;
+use crate::storage::{Profile, RunChoice, Settings, TOP};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
@@ -28,8 +29,11 @@ pub enum Page {
     Backups,
     Replays,
     Scores,
+    Feats,
     Settings,
     Pause,
+    /// A solo game waits for its player to take a card.
+    Cards,
     Chat,
     /// The host's, over a running match.
     Match,
@@ -46,7 +50,7 @@ impl Page {
     pub fn title(self) -> &'static str {
         match self {
             Self::MainMenu => "Menu",
-            Self::Horde => "Choose a field",
+            Self::Horde => "Choose a run",
             Self::Bunnyroids => "Choose a level",
             Self::Swarm => "Choose a swarm",
             Self::Fight => "Choose an arena",
@@ -58,8 +62,10 @@ impl Page {
             Self::Backups => "Earlier versions",
             Self::Replays => "Replays",
             Self::Scores => "Scores",
+            Self::Feats => "Feats",
             Self::Settings => "Settings",
             Self::Pause => "Paused",
+            Self::Cards => "Choose a card",
             Self::Chat => "Chat",
             Self::Match => "Change the match",
             Self::Guests => "Guests",
@@ -83,6 +89,10 @@ pub enum MenuAction {
     /// Carries out the action of the dialog that is open.
     Accept,
     Start(Box<GameConfig>),
+    /// Changes what the next run begins with.
+    Choose(RunChoice),
+    /// Takes a card or rerolls, by pressing these in the game.
+    Answer(Buttons),
     NewLevel,
     /// Saves the level that a host has sent.
     KeepLevel,
@@ -126,6 +136,7 @@ impl MenuAction {
 pub struct MenuContext<'a> {
     pub page: Option<Page>,
     pub settings: &'a mut Settings,
+    pub profile: &'a Profile,
     pub labels: &'a KeyLabels,
     pub gpu: &'a Gpu,
     pub game: Option<GameStatus<'a>>,
@@ -135,6 +146,16 @@ pub struct MenuContext<'a> {
     pub progress: Option<(String, f32)>,
 }
 
+impl MenuContext<'_> {
+    /// A button's text, with the key that retries.
+    pub fn with_retry_key(&self, text: &str) -> String {
+        match self.labels.of(Action::Retry, self.settings.input()) {
+            Some(key) if !self.labels.is_gamepad_active => format!("{text}  ({key})"),
+            _ => text.to_owned(),
+        }
+    }
+}
+
 /// The state of the running game that the menus and the overlay need.
 #[derive(Clone, Copy)]
 pub struct GameStatus<'a> {
@@ -142,6 +163,7 @@ pub struct GameStatus<'a> {
     /// `None` for a replay.
     pub mode: Option<Mode>,
     pub snapshot: &'a Snapshot,
+    pub rules: &'a Rules,
     pub roster: &'a Roster,
     pub me: Option<PlayerId>,
     /// Present if the rules run here.
@@ -154,8 +176,11 @@ pub struct GameStatus<'a> {
     pub hosting: Option<&'a HostStatus>,
     /// The time played so far.
     pub age: Duration,
-    /// The time since it was won or lost.
-    pub over_for: Duration,
+    /// The time since its results were due to be shown.
+    pub results_age: Duration,
+    pub earns_feats: bool,
+    /// The names of the feats that the run has earned, once it is over.
+    pub new_feats: &'a [String],
     pub is_recorded: bool,
     /// Whether it would be recorded if its files from outside the level's folder had consent.
     pub lacks_consent: bool,
@@ -168,6 +193,29 @@ impl GameStatus<'_> {
     /// Whether a mode with no goal is being played. A replay of one does not count.
     pub fn is_sandbox(&self) -> bool {
         self.mode.is_some_and(|mode| mode.info().is_sandbox)
+    }
+
+    /// Watching would end a game that can still go on.
+    pub fn can_be_watched(&self) -> bool {
+        self.is_recorded && self.snapshot.is_over() && !self.config.is_networked()
+    }
+
+    /// The label of the button that leaves it.
+    pub fn way_out(&self) -> &'static str {
+        if self.invitation.is_some() { "End the game for all" } else { "Main menu" }
+    }
+
+    /// A line on its place on the leaderboard, if that is worth one.
+    pub fn ranking(&self) -> Option<String> {
+        match self.rank? {
+            1 => Some("A new high score!".to_owned()),
+            rank => (rank <= TOP).then(|| format!("Number {rank} on the board")),
+        }
+    }
+
+    /// A line that names its mods, if it has any.
+    pub fn modding(&self) -> Option<String> {
+        (!self.mods.is_empty()).then(|| format!("Modded: {}", self.mods.join(", ")))
     }
 
     /// Whether the player is sitting out a match.

@@ -7,23 +7,28 @@ use std::time::Duration;
 use egui::{Id, Key};
 
 use super::*;
-use crate::game::{Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot, Team};
+use crate::game::{
+    Buttons, Harm, HordeView, Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot,
+    SurvivorView, Team,
+};
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
+use crate::rules::{Id as RuleId, Ruleset};
 use crate::session::{
     Ban, GameConfig, Guest, HostConfig, HostStatus, LocalConfig, MatchPlan, ServerCommand, Source,
 };
-use crate::storage::{BackupReason, HighScore, Settings, Storage};
+use crate::storage::{BackupReason, HighScore, Profile, RunChoice, Settings, Storage};
 use crate::view::hud::input_without_window;
 
 struct Screen {
     menus: Menus,
     page: Page,
     settings: Settings,
+    profile: Profile,
     game: Option<GameConfig>,
     outcome: Outcome,
     edited: Option<PathBuf>,
-    over_for: Duration,
+    results_age: Duration,
     egui: egui::Context,
     size: [u32; 2],
     _home: tempfile::TempDir,
@@ -51,6 +56,17 @@ fn host_status() -> HostStatus {
     HostStatus { guests: (1..16).map(guest).collect(), bans, password: None }
 }
 
+/// Its player has every upgrade, has used every weapon, and has three cards on offer.
+fn late_run() -> HordeView {
+    let (rules, mut me) =
+        (&Ruleset::built_in().horde, SurvivorView { kills: 200_000, ..SurvivorView::default() });
+    rules.upgrades.iter().for_each(|(id, def)| me.upgrades.set_level(id, def.levels));
+    me.upgrades.offer = [0, 1, 2].map(RuleId::new).into();
+    me.records.pops = rules.weapons.iter().map(|(id, _)| (id, 500 * u32::from(id.index))).collect();
+    me.records.felled_by = Some(Harm::Attack(RuleId::new(0)));
+    HordeView { survivors: vec![me], clock: 1, ..HordeView::default() }
+}
+
 /// All that a [`GameStatus`] borrows.
 struct FakeGame {
     config: GameConfig,
@@ -59,13 +75,13 @@ struct FakeGame {
     plan: MatchPlan,
     hosting: HostStatus,
     mods: Vec<String>,
-    over_for: Duration,
+    results_age: Duration,
 }
 
 impl FakeGame {
-    fn new(config: GameConfig, outcome: Outcome, over_for: Duration) -> Self {
+    fn new(config: GameConfig, outcome: Outcome, results_age: Duration) -> Self {
         let mode = match config.local().map(|local| local.mode) {
-            Some(Mode::HORDE) => ModeView::Horde(Box::default()),
+            Some(Mode::HORDE) => ModeView::Horde(Box::new(late_run())),
             Some(Mode::Fighters(_)) => ModeView::Fighters(Default::default()),
             _ => ModeView::Bunnyroids(Default::default()),
         };
@@ -79,7 +95,7 @@ impl FakeGame {
             plan: running_plan(),
             hosting: host_status(),
             mods: vec!["low-gravity".to_owned(); 9],
-            over_for,
+            results_age,
         }
     }
 
@@ -88,6 +104,7 @@ impl FakeGame {
             config: &self.config,
             mode: self.config.local().map(|local| local.mode),
             snapshot: &self.snapshot,
+            rules: Ruleset::built_in(),
             roster: &self.roster,
             me: Some(0),
             plan: Some(&self.plan),
@@ -98,7 +115,9 @@ impl FakeGame {
             ),
             hosting: Some(&self.hosting),
             age: Duration::ZERO,
-            over_for: self.over_for,
+            results_age: self.results_age,
+            earns_feats: true,
+            new_feats: Ruleset::built_in().horde.feats.names(),
             is_recorded: true,
             lacks_consent: false,
             rank: Some(2),
@@ -125,11 +144,12 @@ impl Screen {
         let mut screen = Self {
             menus,
             settings: Settings::default(),
+            profile: Profile::default(),
             page,
             game: None,
             outcome: Outcome::Playing,
             edited: None,
-            over_for: Duration::ZERO,
+            results_age: Duration::ZERO,
             egui: egui::Context::default(),
             size,
             _home: home,
@@ -147,13 +167,14 @@ impl Screen {
             vulkan: (1, 1),
             unusable_reason: None,
         };
-        let game = self.game.clone().map(|config| FakeGame::new(config, self.outcome, self.over_for));
+        let game = self.game.clone().map(|config| FakeGame::new(config, self.outcome, self.results_age));
         let mut action = None;
         let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
             let labels = &KeyLabels::default();
             let context = MenuContext {
                 page: Some(self.page),
                 settings: &mut self.settings,
+                profile: &self.profile,
                 labels,
                 gpu,
                 game: game.as_ref().map(FakeGame::status),
@@ -163,6 +184,9 @@ impl Screen {
             action = action.take().or(self.menus.show(ui, context));
         });
         output.drop_without_applying_deltas();
+        if let Some(MenuAction::Choose(choice)) = &action {
+            self.profile.choice = choice.clone();
+        }
         action
     }
 
@@ -196,7 +220,7 @@ impl Screen {
                 self.press(&[key]);
                 let shown = self.egui.read_response(self.focused()).unwrap();
                 assert!(
-                    shown.interact_rect.height() > shown.rect.height() / 2.0,
+                    self.focused() == from || shown.interact_rect.height() > shown.rect.height() / 2.0,
                     "{:?} is out of view",
                     shown.rect
                 );
@@ -235,7 +259,9 @@ impl Screen {
 fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
     use Page::*;
     for size in [[640, 360], [3840, 2160]] {
-        for page in [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, ChooseEdit, Replays, Scores] {
+        for page in
+            [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, ChooseEdit, Replays, Scores, Feats]
+        {
             let mut screen = Screen::showing(page, size);
             screen.menus.form.hosting.is_on = true;
             screen.settings.server = "far:7777".to_owned();
@@ -264,7 +290,16 @@ fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
     for page in [Page::Pause, Page::Won, Page::Lost] {
         over_a_game(page, LocalConfig::classic().into()).assert_usable(page.title());
     }
-    over_a_game(Page::RunOver, LocalConfig::new(Mode::HORDE).into()).assert_usable("Horde's result");
+    let host = hosted_match().local().unwrap().host.clone();
+    for (host, outcome) in [(None, Outcome::Won), (host, Outcome::Lost)] {
+        let mut screen =
+            over_a_game(Page::RunOver, LocalConfig { host, ..LocalConfig::new(Mode::HORDE) }.into());
+        // No window has fewer points than this one.
+        (screen.size, screen.outcome) = ([760, 430], outcome);
+        screen.settle();
+        screen.assert_usable("Horde's result");
+    }
+    over_a_game(Page::Cards, horde()).assert_usable("The cards");
     over_a_game(Page::Pause, GameConfig::explore("any".into())).assert_usable("Explore's pause");
 }
 
@@ -321,6 +356,59 @@ fn the_mods_that_are_ticked_apply_in_that_order_to_the_modes_that_they_concern()
 }
 
 #[test]
+fn the_keys_choose_only_what_is_unlocked_and_play_then_starts_with_it() {
+    use Key::*;
+    let mut screen = over_a_game(Page::RunOver, horde());
+    screen.results_age = Duration::from_secs(2);
+    screen.profile.earned.extend(["pest_control", "first_win"].map(|feat| (feat.to_owned(), String::new())));
+    screen.press(&[ArrowUp, ArrowLeft, ArrowLeft, ArrowLeft]);
+    let mut chosen = Vec::new();
+    // Six characters, five tiers and endless.
+    for _ in 0..12 {
+        if let Some(MenuAction::Choose(RunChoice { character, tier, endless })) = screen.press(&[Enter]) {
+            chosen.push(format!("{character} {tier} {endless}"));
+        }
+        screen.press(&[ArrowRight]);
+    }
+    assert_eq!(
+        chosen,
+        ["warden 1 false", "sapper 1 false", "sapper 1 false", "sapper 2 false", "sapper 2 true"]
+    );
+    for page in [Page::MainMenu, Page::Horde] {
+        screen.page = page;
+        screen.settle();
+        let options = started(screen.press(&[Enter])).local().unwrap().mode.run_options().unwrap();
+        assert_eq!((options.tier, options.is_endless), (2, true));
+    }
+}
+
+#[test]
+fn a_player_who_is_still_jumping_or_firing_takes_no_card_until_they_have_stopped() {
+    let mut screen = over_a_game(Page::Cards, horde());
+    screen.menus.enter(Some(Page::Cards));
+    let pos = screen.egui.content_rect().center();
+    let fire = |pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: Default::default(),
+    };
+    // The first release is that of a button that was held when the game paused.
+    let presses =
+        [vec![fire(false)], tap(Key::Space).into(), vec![fire(true), fire(false)], tap(Key::Enter).into()];
+    for events in presses {
+        assert!(screen.frame(events).is_none());
+        (0..12).for_each(|_| assert!(screen.frame(Vec::new()).is_none()));
+    }
+    screen.settle();
+    let answer = |action| if let Some(MenuAction::Answer(buttons)) = action { Some(buttons) } else { None };
+    assert_eq!(answer(screen.frame(vec![fire(true), fire(false)])), Some(Buttons::CHOICES[1]));
+    assert_eq!(answer(screen.press(&[Key::ArrowRight, Key::Enter])), Some(Buttons::CHOICES[2]));
+    assert_eq!(answer(screen.press(&[Key::ArrowDown, Key::Enter])), Some(Buttons::REROLL));
+    assert!(matches!(screen.press(&[Key::Escape]), Some(MenuAction::Open(Page::Pause))));
+}
+
+#[test]
 fn the_chat_box_takes_typing_at_once_and_enter_sends_it() {
     let mut screen = over_a_game(Page::Chat, hosted_match());
     screen.frame(vec![egui::Event::Text("é".repeat(200))]);
@@ -331,7 +419,7 @@ fn the_chat_box_takes_typing_at_once_and_enter_sends_it() {
 fn a_late_jump_presses_nothing_on_the_end_screen() {
     let mut screen = over_a_game(Page::Won, LocalConfig::classic().into());
     assert!(screen.press(&[Key::Enter]).is_none() && screen.press(&[Key::ArrowDown, Key::Enter]).is_none());
-    screen.over_for = Duration::from_secs(2);
+    screen.results_age = Duration::from_secs(2);
     assert!(started(screen.press(&[Key::Enter])).is_demo());
 }
 
@@ -349,7 +437,7 @@ fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
 #[test]
 fn down_visits_every_row_of_a_form_in_turn() {
     let mut screen = Screen::showing(Page::Settings, [640, 360]);
-    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 9, "a tab, seven settings and Back");
+    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 12, "a tab, ten settings and Back");
 }
 
 #[test]

@@ -7,15 +7,22 @@ use std::time::SystemTime;
 
 use egui::emath::Numeric;
 use egui::{
-    Align2, Button, Color32, EventFilter, FontId, Response, RichText, Slider, Stroke, TextEdit, TextStyle,
-    Ui, vec2,
+    Align2, Button, Color32, EventFilter, FontId, Painter, Pos2, Rect, Response, RichText, Sense, Slider,
+    Stroke, StrokeKind, TextEdit, TextStyle, Ui, vec2,
 };
 
-use super::focus::focusable;
+use super::focus::{default_focus, focusable};
 use crate::game::bots::Skill;
 use crate::session::MAX_NAME_CHARACTERS;
-use crate::view::hud::{GOLD, PALE, PANEL};
+use crate::view::hud::{GOLD, PALE, PANEL, elided, visual_order};
 
+/// For the text of what is locked or absent.
+pub const DIM: Color32 = Color32::from_rgb(158, 156, 188);
+/// For text on gold.
+pub const INK: Color32 = Color32::from_rgb(30, 20, 10);
+/// The fills of a card on a panel, and of a hollow in it.
+pub const TILE: Color32 = Color32::from_rgb(38, 35, 70);
+pub const WELL: Color32 = Color32::from_rgb(14, 13, 30);
 const TALLEST_PANEL: f32 = 616.0;
 
 pub fn apply_style(context: &egui::Context) {
@@ -70,6 +77,12 @@ pub fn panel<T>(
     shown.inner.inner
 }
 
+/// It leaves room in the window for a page's heading and a row of buttons.
+pub fn scroll_area<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let height = ui.ctx().content_rect().height() - 150.0;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents).inner
+}
+
 /// In the machine's time zone.
 pub fn local_time(time: SystemTime) -> String {
     chrono::DateTime::<chrono::Local>::from(time).format("%Y-%m-%d %H:%M").to_string()
@@ -81,6 +94,53 @@ pub fn heading(ui: &mut Ui, text: &str) {
 
 pub fn button(ui: &mut Ui, text: &str) -> Response {
     focusable(ui.add_sized([200.0, 30.0], Button::new(text)))
+}
+
+/// A button that is left empty, for the caller to paint on.
+pub fn tile(ui: &mut Ui, size: egui::Vec2, fill: Color32) -> Response {
+    let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    let edge = match (response.has_focus(), response.hovered()) {
+        (true, _) => GOLD,
+        (false, true) => PALE,
+        (false, false) => fill,
+    };
+    ui.painter().rect(rect, 7.0, fill, Stroke::new(2.0, edge), StrokeKind::Inside);
+    focusable(response)
+}
+
+/// One line of plain text on a panel. Returns its bounds.
+pub fn text_at(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, colour: Color32) -> Rect {
+    painter.text(at, anchor, visual_order(text), FontId::proportional(size), colour)
+}
+
+/// The same, anchored in `room` and cut to its width.
+pub fn text_in(painter: &Painter, room: Rect, anchor: Align2, text: &str, size: f32, colour: Color32) {
+    text_at(
+        painter,
+        anchor.pos_in_rect(&room),
+        anchor,
+        &elided(painter, text, size, room.width()),
+        size,
+        colour,
+    );
+}
+
+/// The gold button that a page leads to. It has the focus at first.
+pub fn main_button(ui: &mut Ui, size: egui::Vec2, text: &str, text_size: f32) -> Response {
+    let response = default_focus(tile(ui, size, GOLD));
+    if response.has_focus() {
+        ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.5, Color32::WHITE), StrokeKind::Middle);
+    }
+    text_in(ui.painter(), response.rect, Align2::CENTER_CENTER, text, text_size, INK);
+    response
+}
+
+/// A progress bar, `share` of which is filled.
+pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
+    painter.rect_filled(rect, 2.0, Color32::from_white_alpha(14));
+    if share > 0.0 {
+        painter.rect_filled(rect.with_max_x(rect.left() + (rect.width() * share).max(2.0)), 2.0, colour);
+    }
 }
 
 /// A form's row of radio buttons.
@@ -124,7 +184,7 @@ pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
     ui.label(name);
     let response = focusable(ui.add(widget));
     if response.has_focus() {
-        ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.0, GOLD), egui::StrokeKind::Outside);
+        ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.0, GOLD), StrokeKind::Outside);
     }
     ui.end_row();
     response

@@ -50,6 +50,11 @@ impl Snapshot {
         }
     }
 
+    /// In a mode that has upgrades.
+    pub fn upgrades(&self, id: PlayerId) -> Option<&Upgrades> {
+        Some(&self.horde()?.survivor(id)?.upgrades)
+    }
+
     /// The weapons of a player, with their upgrades.
     pub fn arsenal<'a>(&'a self, id: PlayerId, rules: &'a Rules) -> Arsenal<'a> {
         match self.horde().and_then(|run| run.survivor(id)) {

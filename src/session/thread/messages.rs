@@ -6,8 +6,11 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use crate::assets::{OutsideFiles, Problem};
-use crate::game::{ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Roster, Snapshot};
+use crate::game::{
+    Buttons, ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Roster, Snapshot,
+};
 use crate::geom::Aim;
+use crate::session::loading::OpenedLevel;
 use crate::session::matches::{MatchPlan, ServerCommand};
 use crate::session::seats::HostStatus;
 
@@ -30,7 +33,9 @@ pub struct FrameInput {
 
 pub enum Request {
     Input(FrameInput),
-    NextWave,
+    /// Presses these for one tick, as a menu's answer to the rules. Even a paused game runs that tick, and the one
+    /// that lets them go.
+    Press(Buttons),
     /// Chat, or with a slash a server command.
     Say(String),
     /// Changes what the player brings: at once if they have no upgrade yet, or else from the next run on.
@@ -43,6 +48,8 @@ pub enum Request {
     Allow(OutsideFiles),
     /// Moves a replay to this tick.
     Seek(u32),
+    /// Replies with the level and its watcher, for the game that is to follow this one.
+    HandOverLevel(Sender<OpenedLevel>),
     /// Closes the recordings, and replies. The game itself runs on.
     Finish(Sender<FinalState>),
 }

@@ -8,7 +8,7 @@ use super::messages::{
     Cause, FinalState, FrameInput, LevelChange, Notice, Request, Spawn, TickOutput, Updates,
 };
 use crate::assets::OutsideFiles;
-use crate::game::{Buttons, Command, LoadedLevel, TICK};
+use crate::game::{Command, LoadedLevel, TICK};
 use crate::session::clock::Clock;
 use crate::session::running::Session;
 use crate::session::{Local, Simulation};
@@ -26,6 +26,8 @@ pub struct Runner {
     clock: Clock,
     /// The latest, with the presses of every frame since the last tick, and when it came.
     input: Option<(FrameInput, Instant)>,
+    /// How many ticks are still to run, even in a pause, for a [`Request::Press`].
+    forced_ticks: u8,
     spawn: Spawn,
     /// The level of the last state, and who is told of the next.
     level: Arc<LoadedLevel>,
@@ -53,6 +55,7 @@ impl Runner {
             has_failed: false,
             clock: Clock::new(now),
             input: None,
+            forced_ticks: 0,
             spawn: Spawn::default(),
             level_changes,
             pending_seek: None,
@@ -84,10 +87,10 @@ impl Runner {
                 let pressed = input.pressed.merged(self.take_presses());
                 self.input = Some((FrameInput { pressed, ..input }, now));
             }
-            Request::NextWave => {
-                // The rules take it as a button, so that the replay holds it.
+            Request::Press(buttons) => {
                 let (input, _) = self.input.get_or_insert((FrameInput::default(), now));
-                input.pressed = input.pressed.pressing(Buttons::CONTINUE, true);
+                input.pressed = input.pressed.pressing(buttons, true);
+                self.forced_ticks = 2;
             }
             Request::Say(line) => self.session.simulation.say(&line),
             Request::Equip(loadout) => self.session.simulation.equip(loadout),
@@ -99,6 +102,7 @@ impl Runner {
             Request::Saved(at) => self.session.saved(at),
             Request::Allow(files) => self.session.allow(&files),
             Request::Seek(tick) => self.pending_seek = Some(tick),
+            Request::HandOverLevel(reply) => _ = reply.send(self.session.hand_over_level()),
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
                 let is_recorded = simulation.finish_recordings();
@@ -145,6 +149,7 @@ impl Runner {
                 self.updates().notices.push(Notice::Failed(error));
             }
         }
+        self.forced_ticks = self.forced_ticks.saturating_sub(1);
         let chat = self.session.simulation.take_chat();
         self.updates().add_chat(chat);
         self.report_warning();
@@ -157,7 +162,7 @@ impl Runner {
     fn speed(&self, now: Instant) -> f32 {
         match self.live_input(now) {
             _ if self.has_failed => 0.0,
-            _ if self.is_networked => 1.0,
+            _ if self.is_networked || self.forced_ticks > 0 => 1.0,
             input => input.map_or(0.0, |input| input.speed),
         }
     }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::*;
-use crate::game::{Command, Event, Mode, ModeView, Snapshot};
+use crate::game::{Buttons, Command, Event, Mode, ModeView, Snapshot};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::session::{Local, LocalConfig, Seed, Simulation, load_level};
@@ -92,6 +92,17 @@ fn the_same_input_gives_the_same_game_at_any_frame_rate() {
             ModeView::Bunnyroids(wave) => assert_eq!(wave.tally.shots, 4),
             _ => assert_eq!([&slow[29].mode, &slow[59].mode], [&ModeView::Flying, &ModeView::Walking]),
         }
+    }
+}
+
+#[test]
+fn a_paused_game_runs_only_the_two_ticks_that_press_and_release_an_answer() {
+    let mut game = Harness::new(LocalConfig::new(Mode::Explore), false);
+    for (second, mode) in [(0, ModeView::Flying), (1, ModeView::Walking)] {
+        game.runner.handle(Request::Press(Buttons::FLY), game.start + Duration::from_secs(second));
+        game.run_for(second..second + 1);
+        let states = game.take_states();
+        assert_eq!((states.len(), &states[1].current.mode), (2, &mode));
     }
 }
 

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use super::desktop::{Desktop, Game};
-use crate::common::{Process, scaled};
+use crate::common::{Process, eventually, scaled};
 
 /// The position of the main menu's button with this name.
 fn front_button(name: &str) -> [u32; 2] {
@@ -71,7 +71,7 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     }
     let modes = [
         ("Classic levels", "Choose a level", "Playing"),
-        ("Friends and levels", "Choose a field", "Horde"),
+        ("Friends and levels", "Choose a run", "Horde"),
         ("Swarm", "Choose a swarm", "Swarm"),
         ("Rocket Fighters", "Choose an arena", "Rocket Fighters"),
         ("Explore", "Choose a world", "Explore"),
@@ -91,6 +91,67 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     leave_for_the_menu(&game, "Replay");
     game.xdotool("key q");
     game.await_exit();
+}
+
+/// A run of ten seconds that wins itself. Its first carrots bring cards.
+const BRIEF_RUN: &str = "[horde]
+length = 10
+bosses = ['small']
+boss_distance = 5
+first_bite_strength = 0
+level_cost = 1
+level_growth = 3
+magnet = 100
+characters.warden.effects = [{ on = 'timer', interval = 1, action = 'blast', radius = 15, damage = 100 }]";
+
+#[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
+fn a_run_from_the_menu_pauses_for_cards_is_won_and_is_followed_at_once_by_another() {
+    let desktop = Desktop::new();
+    desktop.set("unlock_all = true");
+    desktop.files.write("home/levels/pen.level", "world enclosed size=20");
+    desktop.files.write("home/mods/brief.toml", BRIEF_RUN);
+    let game = desktop.open("", "Menu");
+    game.click(front_button("Friends and levels"), "Choose a run");
+    // The user's own level and mod are the last of their lists.
+    game.click([350, 568], "Choose a run");
+    game.click([880, 117], "Choose mods");
+    (0..10).for_each(|_| game.input("key Down"));
+    game.input("key Up, key Return");
+    game.press("Escape", "Choose a run");
+    game.press("Return", "Horde");
+
+    game.xdotool("mousedown 1");
+    game.await_title("Choose a card");
+    game.input("mouseup 1");
+    let ticks = game.log.count("a tick took");
+    game.press("Escape", "Paused");
+    game.press("Escape", "Choose a card");
+    assert_eq!(game.log.count("a tick took"), ticks, "the game waits, and letting go of fire takes no card");
+    eventually("the results", || {
+        game.input("key 1");
+        game.xdotool("getwindowname WINDOW").ends_with("The run is over").then_some(())
+    });
+
+    // The next run reads no file. The results ignore keys at first.
+    std::fs::remove_file(desktop.files.path("home/levels/pen.level")).unwrap();
+    game.log.await_ticks(120);
+    game.input("key Up, key Right, key Return");
+    game.press("r", "Horde");
+    game.log.await_ticks(2);
+    game.quit();
+
+    let files = |folder| std::fs::read_dir(desktop.files.path(folder)).unwrap().map(|it| it.unwrap().path());
+    let won =
+        files("home/scores").filter(|path| path.extension().is_some_and(|end| end == "toml")).min().unwrap();
+    let score = std::fs::read_to_string(&won).unwrap();
+    assert!(score.contains(" + brief #") && score.contains("character = \"warden\""), "{score}");
+    let verified =
+        |replay: &std::path::Path| desktop.files.json(&format!("replay --verify {}", replay.display()));
+    let [first, second] =
+        [won.with_extension("replay"), files("home/replays").max().unwrap()].map(|it| verified(&it));
+    assert_eq!([&first["outcome"], &first["player"]["character"]], ["won", "warden"]);
+    assert_ne!(second["player"]["character"], "warden");
 }
 
 #[test]

@@ -224,6 +224,7 @@ fn a_level_or_bunny_that_is_not_there_ends_it_with_a_message() {
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_run_of_horde_is_lost_scored_and_watched() {
     let desktop = Desktop::new();
+    desktop.set("pause_for_cards = false");
     desktop.files.write("pen.level", "world enclosed size=10");
     let game = desktop.open("horde pen.level --seed 1", "Horde");
     game.xdotool("mousedown 1");
@@ -235,7 +236,7 @@ fn a_run_of_horde_is_lost_scored_and_watched() {
     game.await_title("The run is over");
     // The results ignore keys for their first two seconds.
     game.log.await_ticks(120);
-    game.input("key Down");
+    game.input("key Right");
     game.press("Return", "Replay");
     game.input("key Right");
     game.xdotool("key q");
@@ -244,5 +245,34 @@ fn a_run_of_horde_is_lost_scored_and_watched() {
         std::fs::read_dir(desktop.files.path("home/scores")).unwrap().map(|it| it.unwrap().path());
     let score = files.find(|path| path.extension().is_some_and(|end| end == "toml")).unwrap();
     let score = std::fs::read_to_string(score).unwrap();
-    assert!(score.contains("board = \"Horde in pen.level #") && score.contains(", seed 1\"\n"), "{score}");
+    assert!(
+        score.contains("board = \"Horde in pen.level #") && score.contains(", tier 1, seed 1\"\n"),
+        "{score}"
+    );
+    let profile = std::fs::read_to_string(desktop.files.path("home/profile.toml")).unwrap();
+    assert!(profile.contains("runs = 1\n") && profile.contains("millionaire = "), "{profile}");
+}
+
+#[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
+fn what_is_locked_is_refused_until_the_setting_unlocks_it_and_a_run_that_is_quit_counts() {
+    let desktop = Desktop::new();
+    for option in ["--character sapper", "--tier 2", "--endless"] {
+        let output = desktop.command(&format!("horde {option}")).output().unwrap();
+        let log = crate::common::stderr(&output);
+        assert!(
+            output.status.code() == Some(1) && log.contains("earn the feat") && log.contains("unlock_all"),
+            "{log}"
+        );
+    }
+    desktop.set("unlock_all = true");
+    let game = desktop.open("horde arena --character sapper --tier 2", "Horde");
+    game.log.await_ticks(5);
+    game.quit();
+    let profile = std::fs::read_to_string(desktop.files.path("home/profile.toml")).unwrap();
+    assert!(
+        ["runs = 1\n", "character = \"sapper\"", "tier = 2"].iter().all(|line| profile.contains(line)),
+        "{profile}"
+    );
+    assert!(!profile.contains("[earned]"), "{profile}");
 }
