@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use egui::emath::Rot2;
-use egui::{Align2, Button, Color32, Painter, Rect, Sense, Shape, Stroke, Ui, Vec2, pos2, vec2};
+use egui::{Align2, Button, Color32, Painter, Rect, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, pos2, vec2};
 
 use super::career::Career;
 use super::feat_list::{FEAT_HEIGHT, paint_feat, paint_reward};
@@ -13,7 +13,8 @@ use super::{GameStatus, MenuAction, MenuContext, Page, run_picker};
 use crate::game::{Outcome, RunOptions, RunTally, SurvivorView};
 use crate::session::GameConfig;
 use crate::view::hud::{
-    BLUE, DANGER, GOLD, PALE, clock_time, grouped, label, paint_icon, paint_upgrade_icon,
+    BLUE, DANGER, GOLD, PALE, card_colour, clock_time, grouped, label, paint_icon, paint_upgrade_icon,
+    upgrade_figures, visual_order,
 };
 
 const WIDTH: f32 = 696.0;
@@ -206,14 +207,19 @@ fn show_build(ui: &Ui, rect: Rect, me: &SurvivorView, career: Career) {
     for (index, &(id, level)) in taken.iter().enumerate() {
         let place = vec2((index % columns(side)) as f32, (index / columns(side)) as f32);
         let cell = Rect::from_min_size(rect.min + place * side, Vec2::splat(side - 2.0));
-        painter.rect_filled(cell, 4.0, TILE);
+        painter.rect(cell, 4.0, TILE, Stroke::new(1.0, card_colour(&defs[id])), StrokeKind::Inside);
         paint_upgrade_icon(painter, cell.shrink(1.5), &defs[id], career.weapons());
         if level > 1 {
             let corner = cell.left_bottom() + vec2(5.0, -5.0);
             painter.circle_filled(corner, 6.5, INK);
             text_at(painter, corner, Align2::CENTER_CENTER, &level.to_string(), 11.0, GOLD);
         }
-        ui.interact(cell, ui.id().with(index), Sense::hover()).on_hover_text(&defs[id].title);
+        ui.interact(cell, ui.id().with(index), Sense::hover()).on_hover_ui(|ui| {
+            ui.colored_label(GOLD, visual_order(&defs[id].title));
+            for figure in upgrade_figures(&defs[id], 1..=level, career.weapons()) {
+                ui.label(visual_order(&figure.to_string()));
+            }
+        });
     }
 }
 

@@ -18,7 +18,7 @@ mod widgets;
 
 pub(super) use crosshair::paint_crosshair;
 use egui::{Pos2, Rect, vec2};
-pub use figures::{Figure, character_figures, upgrade_figures};
+pub use figures::{character_figures, upgrade_figures};
 pub use fonts::FontFallback;
 pub use horde::{Tutorial, card_colour, card_rects, reroll_rect};
 pub use icons::{paint_icon, paint_upgrade_icon};
