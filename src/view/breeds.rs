@@ -33,7 +33,7 @@ struct Breed {
     dress: fn(&mut MeshBuilder),
 }
 
-const BREEDS: [Breed; 7] = [
+const BREEDS: [Breed; 8] = [
     Breed { name: EnemyModel::Sprinter, fur: [1.0, 0.36, 0.14], stretch: [0.72, 1.0, 1.5], dress: wings },
     Breed { name: EnemyModel::Armoured, fur: [0.5, 0.62, 0.9], stretch: [1.3, 0.9, 1.1], dress: armour },
     Breed { name: EnemyModel::Burrower, fur: [0.5, 0.33, 0.22], stretch: [1.1, 1.0, 1.1], dress: drill },
@@ -41,6 +41,7 @@ const BREEDS: [Breed; 7] = [
     Breed { name: EnemyModel::Breeder, fur: [1.0, 0.5, 0.78], stretch: [1.25, 1.0, 1.1], dress: basket },
     Breed { name: EnemyModel::King, fur: [0.52, 0.36, 0.78], stretch: [1.1, 1.0, 1.0], dress: crown },
     Breed { name: EnemyModel::Golden, fur: [1.0, 0.8, 0.16], stretch: [1.0; 3], dress: halo },
+    Breed { name: EnemyModel::Slinger, fur: [0.2, 0.75, 0.8], stretch: [1.0; 3], dress: catapult },
 ];
 
 /// `None` for the plain bunny, and for an elite's model.
@@ -150,4 +151,16 @@ fn halo(mesh: &mut MeshBuilder) {
     for side in [-1.0, 1.0] {
         spike(mesh.emissive([0.9, 0.1, 0.15]), bow + Vec3::X * (0.17 * side), Vec3::X * (-0.19 * side), 0.08);
     }
+}
+
+/// A loaded catapult on its back, which stands above the ears around it, and a bandit's hat.
+fn catapult(mesh: &mut MeshBuilder) {
+    let (base, cup) = (BODY + Vec3::new(0.0, 0.1, 0.18), Vec3::new(0.0, 1.08, 0.34));
+    ellipsoid(mesh.albedo([0.8, 0.1, 0.1]), HEAD + Vec3::Y * 0.11, [0.22, 0.06, 0.22]);
+    for side in [-1.0, 1.0] {
+        spike(mesh.albedo([0.5, 0.3, 0.14]), base, cup + Vec3::X * (0.24 * side) - base, 0.07);
+    }
+    ellipsoid(mesh.emissive([0.62, 0.2, 0.85]), cup + Vec3::Y * 0.04, [0.2, 0.16, 0.2]);
+    ellipsoid(mesh.emissive([1.0, 0.94, 0.8]), cup - Vec3::Y * 0.04, [0.2, 0.16, 0.2]);
+    spike(mesh.albedo([0.3, 0.72, 0.22]), cup + Vec3::Y * 0.18, Vec3::Y * 0.2, 0.08);
 }

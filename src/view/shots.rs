@@ -119,7 +119,7 @@ pub fn attitude(model: Asset<PropModel>, position: Vec3, direction: Vec3, second
                 * Quat::from_rotation_y(22.0 * seconds)
         }
         Tornado | Flame => Quat::from_rotation_y(-14.0 * seconds),
-        BowlingBall | Snowball | Radish | Egg | Clod | Jewel | Meteor | Seed => {
+        BowlingBall | Snowball | Radish | Turnip | Egg | Clod | Jewel | Meteor | Seed => {
             heading * Quat::from_rotation_x(-9.0 * seconds)
         }
         Hawk | Mole => heading,

@@ -6,7 +6,7 @@ use std::f32::consts::PI;
 use glam::{Quat, Vec3};
 
 use super::marks::Pen;
-use crate::game::{Hazard, Snapshot, TICK, ticks};
+use crate::game::{EliteView, Hazard, Snapshot, TICK, ticks};
 use crate::geom::{Aim, Pose, Ray, flat};
 use crate::rules::{Asset, AttackDef, AttackKind, PropModel};
 use crate::scene::{Frame, Sprite};
@@ -42,7 +42,7 @@ impl Hazards {
     /// Advances by one tick.
     pub fn observe(&mut self, field: Battlefield, snapshot: &Snapshot) {
         for tracked in self.0.values_mut() {
-            tracked.hazard.age += 1;
+            tracked.hazard.age = tracked.hazard.age.saturating_add(1);
             tracked.gone_for += 1;
         }
         for &hazard in field.hazards {
@@ -97,10 +97,11 @@ impl<'a> Attack<'a> {
     fn new(hazard: Hazard, field: Battlefield<'a>, context: &'a ViewContext<'a>) -> Self {
         let def = &field.attacks[hazard.attack];
         let striking = hazard.seconds_striking(def) - context.interpolation.seconds_behind();
-        let distance = |position: Vec3| flat(position - hazard.from).length();
-        let attacker = (field.elites.iter().filter(|elite| distance(elite.position) < 20.0))
-            .min_by(|a, b| distance(a.position).total_cmp(&distance(b.position)))
-            .map(|elite| (elite, &field.enemies[elite.kind]));
+        // With no elite there, the attacker is a member of the crowd.
+        let is_attacker = |elite: &&EliteView| {
+            flat(elite.position - hazard.from).length() < field.enemies[elite.kind].height
+        };
+        let attacker = field.elites.iter().find(is_attacker).map(|elite| (elite, &field.enemies[elite.kind]));
         let source = attacker.map(|(elite, def)| elite.weak_point(def).unwrap_or(elite.body(def)).0);
         Self {
             hazard,

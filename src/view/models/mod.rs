@@ -62,6 +62,7 @@ pub fn built_in(model: PropModel) -> Prop {
         PropModel::Flame => shots::flame,
         PropModel::Tornado => shots::tornado,
         PropModel::Snowball => shots::snowball,
+        PropModel::Turnip => shots::turnip,
         PropModel::Egg => shots::egg,
         PropModel::Clod => shots::clod,
         PropModel::Jewel => shots::jewel,
@@ -98,7 +99,7 @@ pub fn figure(model: EnemyModel) -> Option<&'static Figure> {
         Throne => &bosses::THRONE,
         Digger => &bosses::DIGGER,
         Moon => &bosses::MOON,
-        Bunny | Sprinter | Armoured | Burrower | Burster | Breeder | King | Golden => return None,
+        Bunny | Sprinter | Armoured | Burrower | Burster | Breeder | King | Golden | Slinger => return None,
     })
 }
 

@@ -45,6 +45,16 @@ pub fn radish(m: &mut Modeller) {
     m.paint(LEAF).around(3, |m, _| _ = m.leaf([0.0, 0.3, 0.0], [0.0, 0.8, 0.25], 0.13));
 }
 
+pub fn turnip(m: &mut Modeller) {
+    m.paint(PURPLE).ellipsoid([0.0, 0.06, 0.0], [0.36, 0.3, 0.36]);
+    m.paint(CREAM).ellipsoid([0.0, -0.06, 0.0], [0.36, 0.3, 0.36]).spike(
+        [0.0, -0.3, 0.0],
+        [0.0, -0.6, 0.0],
+        0.12,
+    );
+    m.paint(LEAF).around(4, |m, _| _ = m.leaf([0.0, 0.3, 0.0], [0.0, 0.7, 0.2], 0.1));
+}
+
 /// The seed of a vortex.
 pub fn seed(m: &mut Modeller) {
     m.glow([0.12, 0.02, 0.24]).ball(Vec3::ZERO, 0.32);
