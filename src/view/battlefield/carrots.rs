@@ -15,7 +15,7 @@ use crate::view::props::PropId;
 const BUNCH: f32 = 3.0;
 /// A clump is drawn within this many times its size.
 const RANGE: f32 = 90.0;
-const GLOW: Vec4 = Vec4::new(0.6, 0.42, 0.06, 0.3);
+const GLOW: Vec4 = Vec4::new(0.5, 0.35, 0.05, 0.4);
 
 pub fn draw(frame: &mut Frame, clumps: &[Clump], context: &ViewContext) {
     let interpolation = context.interpolation;
