@@ -37,9 +37,7 @@ pub fn feat_count(feat: &FeatDef, snapshot: &Snapshot, player: PlayerId, rules: 
         Measure::Bosses => destroyed(false),
         Measure::Herd => run.tally.peak_bunnies,
         Measure::Charging => run.tally.peak_charging,
-        Measure::Evolutions => {
-            me.upgrades.taken().filter(|&(id, _)| rules.upgrades[id].evolution().is_some()).count() as u32
-        }
+        Measure::Evolutions => me.upgrades.evolutions(rules),
         Measure::WeakPoints => me.records.weak_point_hits,
         Measure::Speed => me.records.top_speed as u32,
         Measure::RocketJumps => me.records.rocket_jumps,

@@ -82,6 +82,15 @@ impl Upgrades {
         self.bonuses(rules).apply(Stat::WeaponSlots, None, rules.weapon_slots.into()) as usize
     }
 
+    pub fn evolutions(&self, rules: &HordeRules) -> u32 {
+        self.taken().filter(|&(id, _)| rules.upgrades[id].evolution().is_some()).count() as u32
+    }
+
+    /// The level from which this player is offered an upgrade.
+    pub fn level_for(&self, def: &UpgradeDef, rules: &HordeRules) -> u32 {
+        def.from_level + def.evolution().map_or(0, |_| self.evolutions(rules) * rules.evolution_interval)
+    }
+
     /// The evolution of one of the player's weapons that requires this upgrade.
     pub fn evolution_needing(
         &self,
@@ -129,7 +138,7 @@ impl Upgrades {
             (needed, None) => needed.is_none_or(has) && self.has_use_for(def, inventory, rules),
         };
         fits && self.level(id) < def.levels
-            && team_level >= def.from_level
+            && team_level >= self.level_for(def, rules)
             && def.requires.iter().all(|&it| self.level(it) > 0)
             && rules.is_unlocked(Unlock::Upgrade(id), self.loadout.feats)
     }
@@ -157,7 +166,7 @@ impl Upgrades {
         if builds_on { AFFINITY * by_rarity } else { by_rarity }
     }
 
-    /// Makes the next offer, if one is owed. An evolution that is ready is always in it. Returns whether it made one.
+    /// Makes the next offer, if one is owed. If any evolution is ready, one is in it. Returns whether it made one.
     pub(super) fn deal(
         &mut self,
         inventory: &Inventory,
@@ -175,8 +184,10 @@ impl Upgrades {
             .map(|(id, _)| id)
             .filter(|&id| self.can_take(id, inventory, team_level, rules));
         let mut deck: Vec<_> = open.map(|id| (id, self.odds(id, inventory, rules))).collect();
-        if let Some(ready) = deck.iter().position(|&(id, _)| rules.upgrades[id].evolution().is_some()) {
-            self.offer.push(deck.remove(ready).0);
+        let ready: Vec<_> =
+            (0..deck.len()).filter(|&i| rules.upgrades[deck[i].0].evolution().is_some()).collect();
+        if let Some(&index) = random.pick(&ready) {
+            self.offer.push(deck.remove(index).0);
         }
         while self.offer.len() < Buttons::CHOICES.len() && !deck.is_empty() {
             let mut draw = random.between(0.0, deck.iter().map(|&(_, odds)| odds).sum());

@@ -44,6 +44,8 @@ table! {
         stampede_speed: f32 = number(0.1, 20.0),
         /// Seconds of quiet after a stampede or a miniboss.
         lull: f32 = number(0.0, 600.0),
+        /// When a lull begins, the carrots within this many metres come to the players.
+        lull_magnet: f32 = number(0.0, 1000.0),
         /// A player's health.
         health: u8 = whole(1, 255),
         /// Seconds between two bites. A bunny that is younger than this cannot bite.
@@ -82,6 +84,8 @@ table! {
         level_cost: f32 = number(1.0, 100_000.0),
         /// Each level needs this many times as many as the last.
         level_growth: f32 = number(1.0, 3.0),
+        /// Each evolution that a player has puts the next off by this many levels.
+        evolution_interval: u32 = whole(0, 100),
         /// How many weapons a player can have.
         weapon_slots: u8 = whole(1, 32),
         /// How many times in a run a player can have an offer dealt again.

@@ -77,6 +77,10 @@ impl Director {
         self.lull = ticks(rules.lull);
     }
 
+    pub fn has_lull_just_begun(&self, rules: &HordeRules) -> bool {
+        self.lull > 0 && self.lull == ticks(rules.lull)
+    }
+
     fn upbringing(&self) -> Upbringing {
         match &self.stampede {
             Some(stampede) if stampede.takes_newborn && stampede.has_started() => Upbringing::Stampede,

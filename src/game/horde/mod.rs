@@ -433,6 +433,15 @@ fn fight_back(
     hazards: &mut Hazards,
     spawner: &mut Spawner,
 ) {
+    if director.has_lull_just_begun(spawner.battle.rules) {
+        for survivor in survivors.iter().filter(|it| it.is_alive()) {
+            spawner.battle.field.carrots.draw_to(
+                survivor.player.id,
+                survivor.feet(),
+                spawner.battle.rules.lull_magnet,
+            );
+        }
+    }
     for arrival in hazards.advance(survivors, spawner.battle) {
         director.send(arrival, spawner);
     }

@@ -59,6 +59,11 @@ fn an_evolution_needs_its_pair_and_its_level_and_replaces_its_weapon() {
     assert_eq!(run.offer()[0], upgrade("fireworks"));
     run.take(0);
     assert_eq!(run.weapons(), ["ball", "fireworks"]);
+    let mut run = run.taking("scatter").taking("long_shot");
+    run.game.field.carrots.level = 16 + run.rules().evolution_interval - 1;
+    assert!(!run.offer().contains(&upgrade("hailstorm")));
+    run.game.field.carrots.level += 1;
+    assert_eq!(run.offer()[0], upgrade("hailstorm"));
     assert!((0..200).all(|_| !run.offer().contains(&upgrade("rocket"))));
 }
 
