@@ -1,4 +1,4 @@
-//! Markers for the stampede, the bosses and the nearest warrens: over each one, or toward it at the field's edge.
+//! Markers for the stampede, the bosses and the nearest warrens: over each one, or toward it at the screen's edge.
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Vec2, vec2};
 use glam::Vec3;
@@ -16,6 +16,8 @@ const MAX_BOSSES: usize = 3;
 const MAX_WARRENS_ON_SCREEN: usize = 4;
 const MAX_WARRENS_OFF_SCREEN: usize = 2;
 const PLATE: Vec2 = vec2(68.0, 28.0);
+/// A marker for what is off screen is smaller, and has only the distance, so that it is not taken for something ahead.
+const EDGE_PLATE: Vec2 = vec2(58.0, 18.0);
 /// The room round a plate for its arrow.
 const ARROW: f32 = 13.0;
 /// A marker that is in the way of something slides by steps of this many points.
@@ -100,37 +102,50 @@ fn place(hud: &HudContext, marker: &Marker, covered: &mut Vec<Rect>) {
             (inside.clamp(top - lift), inside.clamp(middle - lift), Vec2::DOWN, PLATE + vec2(2.0, 8.0))
         }
         None => {
-            let (direction, bounds) = (bearing(hud.camera, marker.middle), PLATE + Vec2::splat(2.0 * ARROW));
-            let edge = direction * ((field.size() - bounds) / 2.0 / direction.abs()).min_elem();
-            (field.center() + edge, field.center() + 0.2 * edge, direction, bounds)
+            let (direction, bounds) =
+                (bearing(hud.camera, marker.middle), EDGE_PLATE + Vec2::splat(2.0 * ARROW));
+            let room = screen.with_min_y(field.top());
+            let edge = direction * ((room.size() - bounds) / 2.0 / direction.abs()).min_elem();
+            (room.center() + edge, room.center() + 0.2 * edge, direction, bounds)
         }
     };
     let steps = (from.distance(to) / STEP) as usize;
     let mut spots = (0..=steps)
         .map(|step| Rect::from_center_size(from.lerp(to, step as f32 / steps.max(1) as f32), bounds));
     if let Some(spot) = spots.find(|spot| covered.iter().all(|other| !other.intersects(*spot))) {
-        let metres = flat(marker.middle - hud.camera.eye).length();
-        paint_plate(hud.painter, marker, Rect::from_center_size(spot.center(), PLATE), metres);
-        let size = if on_screen.is_some() { 8.0 } else { 14.0 };
-        let reach = ((PLATE / 2.0 + Vec2::splat(0.6 * size)) / direction.abs()).min_elem();
+        let distance = format!("{:.0} m", flat(marker.middle - hud.camera.eye).length());
+        let (plate, size) = if on_screen.is_some() { (PLATE, 8.0) } else { (EDGE_PLATE, 14.0) };
+        let paint = if on_screen.is_some() { paint_plate } else { paint_edge_plate };
+        paint(hud.painter, marker, Rect::from_center_size(spot.center(), plate), &distance);
+        let reach = ((plate / 2.0 + Vec2::splat(0.6 * size)) / direction.abs()).min_elem();
         arrowhead(hud.painter, spot.center() + direction * reach, direction, size, marker.colour);
         covered.push(spot);
     }
 }
 
-fn paint_plate(painter: &Painter, marker: &Marker, plate: Rect, metres: f32) {
+fn paint_edge_plate(painter: &Painter, marker: &Marker, plate: Rect, distance: &str) {
+    painter.rect_filled(plate, 9.0, PANEL.gamma_multiply(0.6));
+    paint_icon(painter, square(plate.left_center() + vec2(11.0, 0.0), 16.0), marker.icon);
+    fitted_label(
+        painter,
+        plate.with_min_x(plate.left() + 18.0),
+        Align2::CENTER_CENTER,
+        distance,
+        11.0,
+        Color32::WHITE,
+    );
+}
+
+fn paint_plate(painter: &Painter, marker: &Marker, plate: Rect, distance: &str) {
     painter.rect_filled(plate, 7.0, PANEL.gamma_multiply(0.7));
     paint_icon(painter, square(plate.left_center() + vec2(15.0, 0.0), 22.0), marker.icon);
-    let (room, distance) = (
-        Rect::from_min_max(plate.min + vec2(27.0, 1.0), plate.max - vec2(2.0, 3.0)),
-        format!("{metres:.0} m"),
-    );
+    let room = Rect::from_min_max(plate.min + vec2(27.0, 1.0), plate.max - vec2(2.0, 3.0));
     match marker.stage {
         Some((stage, stages)) if stages > 1 => {
-            fitted_label(painter, room, Align2::CENTER_TOP, &distance, 13.0, Color32::WHITE);
+            fitted_label(painter, room, Align2::CENTER_TOP, distance, 13.0, Color32::WHITE);
             pips(painter, room.with_min_y(room.bottom() - 8.0), Align2::CENTER_CENTER, stage, stages, GOLD);
         }
-        _ => fitted_label(painter, room, Align2::CENTER_CENTER, &distance, 13.0, Color32::WHITE),
+        _ => fitted_label(painter, room, Align2::CENTER_CENTER, distance, 13.0, Color32::WHITE),
     }
     if marker.health < 1.0 {
         let gauge =

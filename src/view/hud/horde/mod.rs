@@ -14,7 +14,7 @@ mod warnings;
 mod weapon_bar;
 
 pub use card::card_colour;
-use egui::Painter;
+use egui::{Painter, Rect};
 use layout::Layout;
 pub use layout::{card_rects, reroll_rect};
 use run::{HudContext, Me, Run};
@@ -23,6 +23,7 @@ pub use tutorial::Tutorial;
 use super::options::HudOptions;
 use super::players::{damage_indicators, health_panel, name_tags};
 use super::recent_events::RecentEvents;
+use super::weapons::HEALTH_WIDTH;
 use crate::game::Outcome;
 use crate::scene::Camera;
 use crate::view::ViewContext;
@@ -57,7 +58,7 @@ fn in_play(hud: &HudContext, me: Option<&Me>, tutorial: &Tutorial) {
     match me {
         Some(me) if me.player.is_alive() => {
             warnings::threats(hud);
-            vitals(hud, me);
+            covered.extend(vitals(hud, me));
             let warning = warnings::hazard(hud, me);
             covered.extend([warning, status::chain(hud, me), offer::compact(hud, me)]);
             if hud.options.teaches {
@@ -94,10 +95,13 @@ fn with_build(hud: &HudContext, me: &Me) {
     }
 }
 
-fn vitals(hud: &HudContext, me: &Me) {
+/// Returns the bounds of the health and of the weapons.
+fn vitals(hud: &HudContext, me: &Me) -> [Rect; 2] {
     damage_indicators(hud.painter, &me.player, hud.context, hud.camera, hud.recent_events);
     health_panel(hud.painter, &me.player, hud.context);
-    weapon_bar::paint(hud, me);
+    let Layout { screen, field, .. } = hud.layout;
+    let health = screen.with_min_y(field.bottom()).with_max_x(screen.left() + HEALTH_WIDTH);
+    [health, weapon_bar::paint(hud, me)]
 }
 
 #[cfg(test)]

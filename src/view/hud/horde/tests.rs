@@ -267,6 +267,7 @@ fn a_marker_for_a_warren_out_of_sight_is_on_its_side() {
         add_elite(&mut hud, "hole", position * 77.0, 1.0);
         let (_, bounds) = hud.texts().into_iter().find(|(text, _)| text == "77 m").unwrap();
         assert!((bounds.center() - hud.screen().center()).normalized().dot(side) > 0.95, "{bounds}");
+        assert!(!hud.screen().shrink(60.0).contains(bounds.center()), "{bounds} is not at the edge");
     }
 }
 

@@ -16,7 +16,7 @@ const GAP: f32 = 3.0;
 /// A weapon that reloads in fewer seconds always looks ready, because its tile would flicker.
 const MIN_SHOWN_RELOAD: f32 = 0.3;
 
-pub fn paint(hud: &HudContext, me: &Me) {
+pub fn paint(hud: &HudContext, me: &Me) -> Rect {
     let (rules, inventory) = (hud.run.rules, &me.player.inventory);
     let can_fire = |&id: &WeaponId| inventory.owns(id, &rules.weapons) || inventory.slot(id).ammo > 0;
     let mut slots: Vec<_> = rules.weapons.iter().map(|(id, _)| id).filter(can_fire).map(Some).collect();
@@ -26,10 +26,12 @@ pub fn paint(hud: &HudContext, me: &Me) {
     let free =
         me.survivor.upgrades.weapon_slots(rules).saturating_sub(inventory.owned(&rules.weapons).count());
     slots.extend(vec![None; free.min(fitting(size).saturating_sub(slots.len()))]);
+    let mut covered = Rect::NOTHING;
     for (index, weapon) in slots.into_iter().rev().enumerate() {
         let cell = vec2((index % fitting(size)) as f32, (index / fitting(size)) as f32);
         let corner = hud.layout.screen.max - Vec2::splat(EDGE) - cell * (size + Vec2::splat(GAP));
         let tile = Align2::RIGHT_BOTTOM.anchor_size(corner, size);
+        covered |= tile;
         match weapon {
             Some(weapon) => weapon_tile(hud, me, weapon, tile),
             None => {
@@ -38,6 +40,7 @@ pub fn paint(hud: &HudContext, me: &Me) {
             }
         }
     }
+    covered
 }
 
 fn weapon_tile(hud: &HudContext, me: &Me, weapon: WeaponId, tile: Rect) {
