@@ -6,12 +6,14 @@ use super::modes::{Style, catcher};
 use super::{ViewContext, Viewpoint};
 use crate::game::{Interpolation, Outcome, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Ray};
+use crate::level::WorldKind;
 use crate::scene::Camera;
 
 /// In radians a second.
 const ORBIT_SPEED: f64 = 0.06;
 pub const VICTORY_ORBIT_SPEED: f32 = 0.16;
 const CLOSING_SECONDS: f32 = 7.0;
+const CLIMB_SECONDS: f32 = 1.0;
 /// After a match the camera leaves the player by this time, because the level may change around them.
 const LAST_LOOK_SECONDS: f32 = 1.5;
 
@@ -86,7 +88,10 @@ impl CameraRig {
         };
         let distance = 3.0 * seconds.min(1.0) + eased * pull_back;
         let eye = context.level.body.eye_at(me.position);
-        let target = context.level.collision.furthest_clear_point(eye, eye + Vec3::Y * (rise * eased));
+        let raised = context.level.collision.furthest_clear_point(eye, eye + Vec3::Y * (rise * eased));
+        // Among trees or houses it first goes straight up over them, or they would hold it in.
+        let climb = (canopy_height(context, eye) - raised.y).max(0.0) * (seconds / CLIMB_SECONDS).min(1.0);
+        let target = raised + Vec3::Y * climb;
         circling(context, target, aim, distance)
     }
 
@@ -115,6 +120,21 @@ fn circling(context: &ViewContext, target: Vec3, aim: Aim, distance: f32) -> (Ve
         eye.y = eye.y.max(world.ground_height(eye) + 1.0);
     }
     (context.level.collision.furthest_clear_point(target, eye), aim)
+}
+
+/// A height that clears what stands around a point out of doors. Whatever is taller than a tree is left out.
+fn canopy_height(context: &ViewContext, at: Vec3) -> f32 {
+    const TALLEST: f32 = 20.0;
+    const SPACING: f32 = 2.5;
+    const CLEARANCE: f32 = 1.0;
+    if context.level.world.as_ref().is_none_or(|world| matches!(world.kind, WorldKind::Enclosed { .. })) {
+        return at.y;
+    }
+    let grid = (-3..=3).flat_map(|x| (-3..=3).map(move |z| Vec3::new(x as f32, 0.0, z as f32) * SPACING));
+    let drop =
+        |offset| Ray { from: at + offset + Vec3::Y * (5.0 * TALLEST), delta: Vec3::NEG_Y * (5.0 * TALLEST) };
+    let tops = grid.filter_map(|offset| context.level.collision.cast(drop(offset))).map(|hit| hit.at.y);
+    tops.filter(|top| top - at.y < TALLEST).map(|top| top + CLEARANCE).fold(at.y, f32::max)
 }
 
 /// The height of a stair step in the last tick, or 0. A step is a move too steep for any walkable slope.
@@ -167,6 +187,16 @@ mod tests {
         };
         assert!(furthest("") > 10.0);
         assert!((2.0..3.0).contains(&furthest("p -20 0 3  20 30 4")));
+    }
+
+    #[test]
+    fn the_closing_camera_climbs_out_from_under_a_tree_but_not_through_a_roof() {
+        let last = |level: &str| {
+            let loaded = load_level(&format!("{level}\nf 0 0 0\np -4 3 -4  4 9 4"));
+            *closing_eyes(loaded, Viewpoint::Player { id: 0, aim: None }, CLOSING_SECONDS).last().unwrap()
+        };
+        assert!(last("world flat size=40").y > 12.0);
+        assert!(last("p -20 -1 -20  20 0 20").y < 3.0);
     }
 
     #[test]

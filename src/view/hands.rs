@@ -31,7 +31,9 @@ const RECOIL_RADIANS: f32 = 0.16;
 const MAX_LENGTH: f32 = 0.8;
 const MAX_GIRTH: f32 = 0.32;
 /// Metres from a grip to its muzzle.
-const BARREL_LENGTH: f32 = 0.5;
+const BARREL_LENGTH: f32 = 0.5 * HANDHELD_SCALE;
+/// A built-in weapon in a paw is drawn this much smaller, so that four of them leave the view clear.
+const HANDHELD_SCALE: f32 = 0.65;
 
 /// One of the places in the first-person view. Its offsets are from the eye.
 struct Mount {
@@ -43,15 +45,11 @@ struct Mount {
 }
 
 const MOUNTS: [Mount; 4] = [
-    Mount { offset: Vec3::new(0.42, -0.39, -0.9), launcher_offset: Vec3::new(0.38, -0.3, -0.36), roll: 0.0 },
+    Mount { offset: Vec3::new(0.5, -0.43, -0.9), launcher_offset: Vec3::new(0.38, -0.3, -0.36), roll: 0.0 },
+    Mount { offset: Vec3::new(-0.5, -0.43, -0.9), launcher_offset: Vec3::new(-0.5, -0.42, -0.55), roll: 0.0 },
+    Mount { offset: Vec3::new(1.04, -0.33, -1.08), launcher_offset: Vec3::new(0.85, -0.2, -0.7), roll: 0.9 },
     Mount {
-        offset: Vec3::new(-0.42, -0.39, -0.9),
-        launcher_offset: Vec3::new(-0.5, -0.42, -0.55),
-        roll: 0.0,
-    },
-    Mount { offset: Vec3::new(1.0, -0.28, -1.12), launcher_offset: Vec3::new(0.85, -0.2, -0.7), roll: 0.9 },
-    Mount {
-        offset: Vec3::new(-1.0, -0.28, -1.12),
+        offset: Vec3::new(-1.04, -0.33, -1.08),
         launcher_offset: Vec3::new(-0.85, -0.2, -0.7),
         roll: -0.9,
     },
@@ -236,14 +234,16 @@ impl Hands {
                 (LAUNCHER, _) => (mount.launcher_offset + bob, kick, 0.2),
                 _ => (mount.offset + bob, kick, 0.2),
             };
+            let has_paw =
+                held.model != LAUNCHER && matches!(held.model, Asset::BuiltIn(model) if is_weapon(model));
             let aim = frame.camera.aim.rotation();
             let pose = Pose {
                 position: frame.camera.eye + aim * (offset + Vec3::Z * held.setback()) * VIEWMODEL_SCALE,
                 rotation: aim * Quat::from_rotation_x(kick),
-                scale: VIEWMODEL_SCALE * held.scale(context.level),
+                scale: VIEWMODEL_SCALE * if has_paw { HANDHELD_SCALE } else { held.scale(context.level) },
             };
             add_instance(frame, context, PropId::Viewmodel(held.model), pose, held.tint(colour, glow));
-            if held.model != LAUNCHER && matches!(held.model, Asset::BuiltIn(model) if is_weapon(model)) {
+            if has_paw {
                 let pose = Pose { rotation: pose.rotation * Quat::from_rotation_z(mount.roll), ..pose };
                 add_instance(frame, context, PropId::Paw, pose, pack_colour(Vec3::ONE, glow));
             }

@@ -26,6 +26,9 @@ const RADIUS_GROWTH: f32 = 4.0 / 9.0;
 const CONVERGENCE: f32 = 12.0;
 /// A shot is drawn no wider than this share of its distance, so that it never fills the screen.
 const MAX_APPARENT_SIZE: f32 = 0.3;
+/// Where several weapons fire at once, a solid shot is held to this share within `CLEAR_RANGE` metres.
+const NEAR_APPARENT_SIZE: f32 = 0.1;
+const CLEAR_RANGE: f32 = 15.0;
 
 pub fn draw(frame: &mut Frame, muzzles: &Muzzles, context: &ViewContext) {
     let (interpolation, snapshot) = (context.interpolation, context.interpolation.current);
@@ -74,7 +77,13 @@ fn draw_projectile(frame: &mut Frame, shot: &Projectile, at: Vec3, seconds: f32,
     // A shot starts at the camera, where at full size it would fill the screen.
     let distance = at.distance(frame.camera.eye);
     let shrunk = size * if is_ball { (distance / 4.0).powi(2) } else { distance / 3.0 }.min(1.0);
-    let scale = shrunk.min(MAX_APPARENT_SIZE * distance);
+    let is_solid = !matches!(model, Asset::BuiltIn(PropModel::Gust | PropModel::Tornado));
+    let apparent_size = if is_solid && Style::of(&context.interpolation.current.mode).shots_leave_hands {
+        (NEAR_APPARENT_SIZE * distance / CLEAR_RANGE).clamp(NEAR_APPARENT_SIZE, MAX_APPARENT_SIZE)
+    } else {
+        MAX_APPARENT_SIZE
+    };
+    let scale = shrunk.min(apparent_size * distance);
     // The rules bounce or roll a point, which would leave half of the model in the floor.
     let lift = match def.travel {
         Travel::Bouncing => size * if is_ball { 0.875 } else { 0.25 },

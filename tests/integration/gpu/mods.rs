@@ -31,7 +31,9 @@ fn the_last_of_the_most_enemies_is_drawn_from_its_file_and_plays_its_animation()
     // Each of the others has playbacks of its own, which come before the last one's.
     let other =
         |i| format!("[horde.enemies.e{i}]\nheight = 1\nspeed = 1\nmodel = 'b.glb'\nmodel_yaw = {i}\n");
-    let rules = (10..63).map(other).collect::<String>()
+    let built_in =
+        include_str!("../../../assets/rules/horde-enemies.toml").matches("\n[horde.enemies.").count();
+    let rules = (built_in..63).map(other).collect::<String>()
         + "[horde.enemies.last]\nheight = 3\nspeed = 0.1\nhop_height = 0\nmodel = 'a.glb'\n\
            [horde.schedule.opening]\nenemy = 'last'\ncount = 12\ndistance = 10\n";
     let mut unmoving = Gltf::square();
