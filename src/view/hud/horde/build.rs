@@ -145,8 +145,8 @@ fn checklist(hud: &HudContext, me: &Me, evolution: &UpgradeDef, room: Rect) {
         let cell = Rect::from_min_size(cards.min + vec2(size.x * index as f32, 0.0), size);
         item(cell, &hud.run.rules.upgrades[id].title, me.survivor.upgrades.level(id) > 0);
     }
-    if evolution.from_level > 0 {
-        item(level, &format!("Level {}", evolution.from_level), hud.run.view.level >= evolution.from_level);
+    if let needed @ 1.. = me.survivor.upgrades.level_for(evolution, hud.run.rules) {
+        item(level, &format!("Level {needed}"), hud.run.view.level >= needed);
     }
 }
 

@@ -170,8 +170,9 @@ impl<'a> Card<'a> {
         let recipe = evolution.map(|evolution| {
             let lacking = evolution.requires.iter().filter(|&&it| it != id && upgrades.level(it) == 0);
             let mut missing: Vec<_> = lacking.map(|&it| rules.upgrades[it].title.clone()).collect();
-            if run.view.level < evolution.from_level {
-                missing.push(format!("level {}", evolution.from_level));
+            let needed = upgrades.level_for(evolution, rules);
+            if run.view.level < needed {
+                missing.push(format!("level {needed}"));
             }
             Recipe { evolution, missing }
         });
