@@ -6,6 +6,7 @@ use super::combat::Arsenal;
 use super::{Buttons, Inventory, Random};
 use crate::rules::{
     Bonuses, CharacterId, Conditions, Feats, HordeRules, IdMap, Rarity, Stat, Unlock, UpgradeDef, UpgradeId,
+    WeaponDef,
 };
 
 /// An upgrade is offered this many times as often if it builds on what the player has.
@@ -114,9 +115,17 @@ impl Upgrades {
     }
 
     /// Puts the offer back, to be dealt again.
-    pub(super) fn return_offer(&mut self) {
+    fn return_offer(&mut self) {
         self.owed = self.owed.saturating_add((!self.offer.is_empty()).into());
         self.offer.clear();
+    }
+
+    /// The offer stays unless it has a card that this loadout rules out, or changing would be a free reroll.
+    pub(super) fn equip(&mut self, loadout: Loadout, inventory: &Inventory, rules: &HordeRules) {
+        self.loadout = loadout;
+        if !self.offer.iter().all(|&id| self.can_take(id, inventory, u32::MAX, rules)) {
+            self.return_offer();
+        }
     }
 
     pub(super) fn reroll(&mut self, rules: &HordeRules) {
@@ -143,14 +152,23 @@ impl Upgrades {
             && rules.is_unlocked(Unlock::Upgrade(id), self.loadout.feats)
     }
 
-    /// Pierces and ricochets do nothing for a weapon that has evolved to go through everything.
+    /// Whether what an upgrade is mainly for, which is its first modifier, would do anything for this player.
     fn has_use_for(&self, def: &UpgradeDef, inventory: &Inventory, rules: &HordeRules) -> bool {
+        let Some(modifier) = def.modifiers.first() else { return true };
         let bonuses = self.bonuses(rules);
-        let mut evolved = inventory
-            .owned(&rules.weapons)
-            .filter(|&it| def.needs.is_some() && bonuses.ancestor_of(it) == def.needs);
-        let passes_on = def.modifiers.iter().any(|it| matches!(it.stat, Stat::Pierces | Stat::Ricochets));
-        !(passes_on && evolved.any(|it| rules.weapons[it].through))
+        let is_named = |id| {
+            modifier.weapons.is_empty()
+                || modifier.weapons.contains(&bonuses.ancestor_of(id).unwrap_or(id))
+                || modifier.weapons.contains(&id)
+        };
+        let mut weapons =
+            inventory.owned(&rules.weapons).filter(|&id| is_named(id)).map(|id| &rules.weapons[id]);
+        match modifier.stat {
+            Stat::Pierces | Stat::Ricochets => weapons.any(|weapon| !weapon.through),
+            Stat::Fragments => weapons.any(|weapon| weapon.fragments.is_some()),
+            Stat::BlastRadius => weapons.any(WeaponDef::explodes),
+            _ => true,
+        }
     }
 
     fn odds(&self, id: UpgradeId, inventory: &Inventory, rules: &HordeRules) -> f32 {

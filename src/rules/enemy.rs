@@ -78,7 +78,7 @@ table! {
         weak_point: Option<WeakPoint> = Shape::Optional(&WeakPoint::SHAPE),
         /// How an elite fights, from full health down.
         phases: Vec<Phase> = Shape::List { item: &Phase::SHAPE, min: 0, max: 4 },
-        /// Seconds after which an elite grows ever faster and stronger.
+        /// Seconds after which an elite grows faster and stronger, to four times in a minute.
         fury: Option<f32> = Shape::Optional(&number(0.0, 7200.0)),
         /// Metres above the ground at which an elite floats.
         hover: f32 = number(0.0, 20.0).or(0.0),

@@ -96,7 +96,7 @@ table! {
         lure: Attraction = Attraction::SHAPE,
         /// What comes for a player who has not moved `distance` from one spot.
         lingering: Option<Deterrent> = Shape::Optional(&Deterrent::SHAPE),
-        /// What comes for a player who stays more than `distance` above the ground.
+        /// What comes for a player who stays more than `distance` in the air, or on a perch that the herd cannot reach.
         aloft: Option<Deterrent> = Shape::Optional(&Deterrent::SHAPE),
         /// The tiers, from the easiest.
         tiers: Catalog<TierDef> = Shape::Catalog { entry: &TierDef::SHAPE, max: MAX_TIER as usize },

@@ -46,7 +46,7 @@ table! {
         formation: Formation = Formation::SHAPE,
         /// stampede: the share of the herd that joins it. With 1, the newborn do too.
         share: f32 = number(0.0, 1.0).or(0.0),
-        /// stampede: the most seconds that it lasts.
+        /// stampede: the most seconds that it lasts. A later one takes its place.
         duration: f32 = number(1.0, 600.0).or(30.0),
         /// What the screen says when they come.
         banner: String = Shape::Text(40),

@@ -101,7 +101,7 @@ table! {
         fragments: Option<Fragments> = Shape::Optional(&Fragments::SHAPE),
         /// Whether a shot goes through every target, and skims the ground. Such a projectile strikes 20 times a second.
         through: bool = Shape::Flag,
-        /// Whether a projectile turns back halfway through its lifetime.
+        /// Whether a projectile with no `range` turns back halfway through its lifetime.
         returns: bool = Shape::Flag,
         /// Horde: whether what it hits is thrown, as by a blast.
         throws: bool = Shape::Flag,

@@ -13,6 +13,8 @@ const MAX_PILES: usize = 48;
 // In metres and seconds.
 /// A pile is level for this far to each side, along its wall.
 const HALF_WIDTH: f32 = 3.0;
+/// A bunny that is further below its foot is on another floor.
+pub const FLOOR_TOLERANCE: f32 = 3.0;
 const SLOPE: f32 = 0.9;
 /// A pile of `n` bunnies is this many times the root of `n` high.
 const HEIGHT_PER_ROOT: f32 = 0.6;
@@ -62,7 +64,7 @@ impl Pile {
     fn count(&self, tiles: &CrowdTiles) -> usize {
         let presses = |bunny: &Agent| {
             mood::attacks(bunny.mood)
-                && bunny.position.y > self.foot.y - 3.0
+                && bunny.position.y > self.foot.y - FLOOR_TOLERANCE
                 && self.distance_to(bunny.position.xz()).is_some_and(|it| it < 3.0 + self.height / SLOPE)
         };
         tiles

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::flow_field::FlowField;
 use super::ground::{Ground, Node, SIDES};
-use super::piles::Pile;
+use super::piles::{FLOOR_TOLERANCE, Pile};
 use super::separation::{Contact, Neighbours};
 use super::{Kind, mood};
 use crate::game::TICK;
@@ -190,7 +190,7 @@ impl TileSteering<'_> {
         let passes = |side, next: &Node| is_route(side) && next.centre.y < seen.y + 0.5;
         let end = ground.slide(bunny.node, bunny.position.xz(), velocity * self.horizon, passes);
         // A pile must not carry its bunnies over the head of a player who stands at its foot.
-        let climbs = is_charging && (to_target.y > -1.0 || distance > DIRECT_DISTANCE);
+        let climbs = is_charging && (to_target.y > -1.0 || flow.distance > DIRECT_DISTANCE);
         let height = if climbs { self.climb(bunny, kind, end, is_route) } else { f32::MIN };
         self.set_course(bunny, end, height);
         bunny.face(bunny.facing() + (way * 0.5 + velocity / speed.abs().max(1.6)) * (6.0 * elapsed));
@@ -220,7 +220,8 @@ impl TileSteering<'_> {
             return f32::MIN;
         }
         let floor = self.shared.ground.height(node, at);
-        let depth = piles.iter().map(|pile| pile.surface(at) - floor).fold(0.0, f32::max);
+        let on_this_floor = piles.iter().filter(|pile| pile.foot.y - floor < FLOOR_TOLERANCE);
+        let depth = on_this_floor.map(|pile| pile.surface(at) - floor).fold(0.0, f32::max);
         // Half of them fill the pile, and they take turns.
         let layer = [1.0, 0.65, 1.0, 0.3][(usize::from(bunny.seed >> 4) + self.tick as usize / 200) % 4];
         let footing = floor + depth * layer;

@@ -61,6 +61,7 @@ pub fn throw_from_crowd(players: &[Player], hazards: &mut Hazards, spawner: &mut
         if let Some((attack, place)) = thrower {
             hazards.mark(
                 aim(attack, &rules.attacks[attack], place, target, spawner),
+                None,
                 1.0,
                 spawner.battle.events,
             );
@@ -166,7 +167,7 @@ fn attack_when_rested(
         return;
     }
     let hazard = aim(id, attack, (elite.agent.node, elite.agent.position), target, spawner);
-    elite.attack = Some(hazards.mark(hazard, elite.fury(def), spawner.battle.events));
+    elite.attack = Some(hazards.mark(hazard, Some(elite.id), elite.fury(def), spawner.battle.events));
     elite.volley = (left > 1).then(|| (id, left - 1));
     // The rest after a move begins when the move ends.
     let wait = if attack.moves_attacker() { 0.0 } else { attack.warning };

@@ -70,6 +70,10 @@ impl Battlefield {
         is_valid.then(|| self.flow.rebuild(ground))?
     }
 
+    pub fn enemy_count(&self) -> usize {
+        self.crowd.tiles().count as usize + self.elites.all.len()
+    }
+
     /// An elite whose kind has gone goes too.
     pub fn reload(&mut self, loaded: &LoadedLevel, enemies: &IdMap) {
         let ground = loaded.ground();

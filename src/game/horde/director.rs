@@ -23,6 +23,8 @@ pub struct Director {
     pub stampede: Option<ActiveStampede>,
     /// Ticks that are left of a lull.
     pub lull: u32,
+    /// Whether a lull has begun whose carrots have yet to be sent to the players.
+    pub owes_harvest: bool,
     /// As of the last census.
     pub charging: u32,
     /// A bit for each kind of enemy that has been chosen from a list.
@@ -74,11 +76,7 @@ impl Director {
     }
 
     pub fn begin_lull(&mut self, rules: &HordeRules) {
-        self.lull = ticks(rules.lull);
-    }
-
-    pub fn has_lull_just_begun(&self, rules: &HordeRules) -> bool {
-        self.lull > 0 && self.lull == ticks(rules.lull)
+        (self.lull, self.owes_harvest) = (ticks(rules.lull), true);
     }
 
     fn upbringing(&self) -> Upbringing {
@@ -128,10 +126,12 @@ impl Director {
         let count = count_of(arrival, enemy, spawner);
         if arrival.formation == Formation::Stampede {
             self.stampede = Some(ActiveStampede::call(arrival, enemy, count, spawner));
-        } else if count > 0 {
-            spawner.send(enemy, count, arrival.formation, arrival.distance);
         } else {
-            return;
+            let before = spawner.battle.field.enemy_count();
+            spawner.send(enemy, count, arrival.formation, arrival.distance);
+            if spawner.battle.field.enemy_count() == before {
+                return;
+            }
         }
         if !arrival.banner.is_empty() {
             spawner.battle.events.push(Event::Announced { arrival: id });

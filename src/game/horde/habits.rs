@@ -1,20 +1,34 @@
-//! What the game watches a player for: staying in one spot, and staying in the air.
+//! What the game watches a player for: staying in one spot, and staying in the air or out of reach.
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Command, Player, TICK, ticks};
+use crate::game::{Command, LoadedLevel, Player, TICK, ticks};
 use crate::geom::Ray;
-use crate::level::Level;
 use crate::rules::{AttackId, HordeRules};
 
 /// A newcomer has this long to look round.
 const GRACE: u32 = ticks(15.0);
 
+/// A perch that is this many metres above the herd's ground is out of its reach.
+const MAX_PERCH: f32 = 7.0;
+
+/// Whether a player is more than `height` metres up in the air, or anywhere that the herd cannot get at.
+fn is_aloft(player: &Player, height: f32, loaded: &LoadedLevel) -> bool {
+    let (feet, ground, level) = (player.body.position, loaded.ground(), &loaded.level);
+    let down = Ray { from: feet + Vec3::Y * 0.1, delta: Vec3::NEG_Y * height };
+    !player.body.on_ground && level.collision.cast(down).is_none()
+        || ground
+            .place_under(ground.foothold(feet, level))
+            .is_none_or(|(_, floor)| feet.y - floor.y > MAX_PERCH.max(height))
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Habits {
     /// How far they have come by their own steering. A pad, a teleporter or a shove alone adds nothing.
     travelled: Vec2,
+    /// Where they were when that was last zero.
+    anchor: Vec2,
     ticks_in_place: u32,
     /// It rises by two in each tick aloft, and falls by one in any other.
     air_meter: u32,
@@ -31,12 +45,13 @@ impl Habits {
     }
 
     /// Runs one tick. `scale` is that of the level, which may be too small to move far in.
-    pub fn advance(&mut self, player: &Player, scale: f32, level: &Level) {
-        let rules = &level.rules.horde;
+    pub fn advance(&mut self, player: &Player, scale: f32, loaded: &LoadedLevel) {
+        let (rules, at) = (&loaded.level.rules.horde, player.body.position.xz());
         self.age = self.age.saturating_add(1);
         let distance = rules.lingering.as_ref().map_or(0.0, |it| it.distance * (12.0 * scale).min(1.0));
-        if self.travelled.length() >= distance || !player.is_alive() || self.age < GRACE {
-            (self.travelled, self.ticks_in_place) = Default::default();
+        let has_moved_on = self.travelled.length().min(at.distance(self.anchor)) >= distance;
+        if has_moved_on || !player.is_alive() || self.age < GRACE {
+            (self.travelled, self.anchor, self.ticks_in_place) = (Vec2::ZERO, at, 0);
         } else {
             self.ticks_in_place = self.ticks_in_place.saturating_add(1);
         }
@@ -44,9 +59,7 @@ impl Habits {
             self.strikes = 0;
         }
         let Some(aloft) = &rules.aloft else { return };
-        let down = Ray { from: player.body.position + Vec3::Y * 0.1, delta: Vec3::NEG_Y * aloft.distance };
-        let is_aloft = !player.body.on_ground && level.collision.cast(down).is_none();
-        let change = if is_aloft { 2 } else { -1 };
+        let change = if is_aloft(player, aloft.distance, loaded) { 2 } else { -1 };
         self.air_meter = self.air_meter.saturating_add_signed(change).min(3 * ticks(aloft.after));
     }
 

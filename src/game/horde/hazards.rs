@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::battle::Battle;
 use super::survivor::Survivor;
-use crate::game::{Event, Harm, Hazard, ticks};
+use crate::game::{Event, Harm, Hazard, Mode, ticks};
 use crate::geom::flat;
 use crate::level::Level;
 use crate::rules::{ArrivalId, AttackDef, AttackKind};
@@ -19,6 +19,8 @@ const SHOVE: f32 = 9.0;
 #[derive(Serialize, Deserialize)]
 struct Pending {
     hazard: Hazard,
+    /// The id of the elite that makes it.
+    attacker: Option<u16>,
     /// Multiplies its damage.
     strength: f32,
     /// A bit for each player whom it has hurt.
@@ -36,13 +38,20 @@ impl Hazards {
         self.pending.iter().map(|it| &it.hazard)
     }
 
-    /// Returns it with its id. If there are too many, it is not marked and hurts nobody.
-    pub fn mark(&mut self, hazard: Hazard, strength: f32, events: &mut Vec<Event>) -> Hazard {
+    /// Returns it with its id. If there are too many, it is not marked and hurts nobody. One that follows a player always
+    /// is, since each player has at most one.
+    pub fn mark(
+        &mut self,
+        hazard: Hazard,
+        attacker: Option<u16>,
+        strength: f32,
+        events: &mut Vec<Event>,
+    ) -> Hazard {
         self.next_id = self.next_id.wrapping_add(1);
         let hazard = Hazard { id: self.next_id, ..hazard };
         if self.pending.len() < MAX_HAZARDS || hazard.follows.is_some() {
             events.push(Event::Telegraphed { attack: hazard.attack, at: hazard.from });
-            self.pending.push(Pending { hazard, strength, victims: 0 });
+            self.pending.push(Pending { hazard, attacker, strength, victims: 0 });
         }
         hazard
     }
@@ -50,8 +59,16 @@ impl Hazards {
     /// Runs one tick. Returns what the attacks that strike now send.
     pub fn advance(&mut self, survivors: &mut [Survivor], battle: &mut Battle) -> Vec<ArrivalId> {
         let (rules, mut sent) = (battle.rules, Vec::new());
-        self.pending.retain_mut(|Pending { hazard, strength, victims }| {
+        self.pending.retain_mut(|Pending { hazard, attacker, strength, victims }| {
             let def = &rules.attacks[hazard.attack];
+            // A missile in flight and a ring that is spreading outlive their attacker.
+            let is_loose = def.kind == AttackKind::Barrage
+                || def.kind == AttackKind::Shockwave && hazard.seconds_striking(def) >= 0.0;
+            if !is_loose
+                && attacker.is_some_and(|id| battle.field.elites.all.iter().all(|elite| elite.id != id))
+            {
+                return false;
+            }
             hazard.age += 1;
             if let Some(id) = hazard.follows {
                 let quarry = survivors.iter().find(|it| it.player.id == id && it.is_alive());
@@ -85,7 +102,7 @@ impl Hazards {
 
     /// Whether the rules can work with them, after they have been received.
     pub fn is_valid(&self) -> bool {
-        self.pending.len() <= 2 * MAX_HAZARDS
+        self.pending.len() <= MAX_HAZARDS + usize::from(Mode::HORDE.info().max_players)
             && self.pending.iter().all(|it| it.hazard.is_valid() && it.strength >= 0.0)
     }
 }

@@ -284,6 +284,10 @@ impl GameMode for Horde {
         let characters = IdMap::between(&old.characters, &rules.characters);
         for survivor in &mut self.survivors {
             survivor.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
+            if survivor.upgrades.taken().next().is_none() {
+                // The character's weapons are given again below, by the new rules.
+                survivor.player.inventory.slots.iter_mut().for_each(|slot| slot.is_unlocked = false);
+            }
             survivor.player.inventory.renumber(&weapons);
             survivor.upgrades.renumber(&upgrades, &characters);
             survivor.next_loadout.character =
@@ -433,7 +437,7 @@ fn fight_back(
     hazards: &mut Hazards,
     spawner: &mut Spawner,
 ) {
-    if director.has_lull_just_begun(spawner.battle.rules) {
+    if std::mem::take(&mut director.owes_harvest) {
         for survivor in survivors.iter().filter(|it| it.is_alive()) {
             spawner.battle.field.carrots.draw_to(
                 survivor.player.id,
@@ -445,9 +449,9 @@ fn fight_back(
     for arrival in hazards.advance(survivors, spawner.battle) {
         director.send(arrival, spawner);
     }
-    let Battle { rules, level, difficulty, .. } = *spawner.battle;
+    let Battle { rules, loaded, difficulty, .. } = *spawner.battle;
     for Survivor { player, habits, .. } in survivors.iter_mut() {
-        habits.advance(player, difficulty.scale, level);
+        habits.advance(player, difficulty.scale, loaded);
         let (at, follows) = (player.body.position, Some(player.id));
         if player.is_alive()
             && !hazards.iter().any(|hazard| hazard.follows == follows)
@@ -455,6 +459,7 @@ fn fight_back(
         {
             hazards.mark(
                 Hazard { attack, from: at, to: at, follows, ..Hazard::default() },
+                None,
                 strength,
                 spawner.battle.events,
             );

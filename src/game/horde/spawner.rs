@@ -166,7 +166,7 @@ impl Spawner<'_, '_> {
         };
         let depth = PACK_SPACING * PACK_SPACING * count as f32 / (TAU * distance);
         for i in 0..count {
-            if !self.may_spawn(1 + distance as usize / 8) {
+            if !self.may_spawn(1 + (distance + depth) as usize / 8) {
                 return;
             }
             let radius = distance + self.battle.field.random.between(0.0, depth);

@@ -84,10 +84,7 @@ impl Survivor {
                 self.player.inventory.slot_mut(weapon).is_unlocked = is_unlocked;
             }
         }
-        if self.upgrades.loadout != loadout {
-            self.upgrades.loadout = loadout;
-            self.upgrades.return_offer();
-        }
+        self.upgrades.equip(loadout, &self.player.inventory, rules);
         self.player.health = share.min(1.0) * self.upgrades.max_health(rules);
     }
 

@@ -95,6 +95,15 @@ fn rare_cards_come_less_often_and_locked_ones_never() {
 }
 
 #[test]
+fn a_card_that_would_do_nothing_is_not_offered() {
+    let mut run = TestRun::with("vortex");
+    run.hold("vortex");
+    assert!((0..200).all(|_| !run.offer().contains(&upgrade("big_litter"))));
+    run.hold("ball");
+    assert!((0..200).all(|_| !run.offer().contains(&upgrade("wider_blast"))));
+}
+
+#[test]
 fn rerolls_deal_again_until_they_run_out() {
     let mut run = TestRun::new();
     let mut offers = vec![run.offer()];

@@ -87,11 +87,31 @@ fn an_idle_player_loses_on_a_perch_an_island_and_a_ride_and_in_a_vault() {
 }
 
 #[test]
+fn pacing_on_a_perch_or_in_a_pen_is_not_safe() {
+    let pen = "p -5 0 -5  5 3 -4.8\np -5 0 4.8  5 3 5\np -5 0 -5  -4.8 3 5\np 4.8 0 -5  5 3 5";
+    for (shelter, height, killer) in [("p -6 15 -6  6 16 6", 16.0, "hawk"), (pen, 0.0, "small")] {
+        let mut run = TestRun::in_level(load_quiet(
+            &format!("world flat size=120\nf 30 0 0\n{shelter}"),
+            "horde.lingering = false",
+        ));
+        run.me().player.body.position = Vec3::new(-4.0, height, 0.0);
+        run.add_square(Vec3::Z * 14.0, 7);
+        run.game.field.crowd.change_all_moods(|_| mood::CHARGING);
+        for lap in 0..60 {
+            run.run(0.8, running(if lap % 2 == 0 { Vec3::X } else { Vec3::NEG_X }));
+        }
+        let horde = &rules().horde;
+        let expected =
+            horde.attacks.id_of(killer).map(Harm::Attack).or(horde.enemies.id_of(killer).map(Harm::Bite));
+        assert_eq!(run.me().records.felled_by, expected);
+    }
+}
+
+#[test]
 fn an_idle_player_loses_wherever_they_stand_on_any_level() {
     let generated =
         (0..scaled(6, 100)).map(|seed| (random_platforms(seed), load_level(&random_platforms(seed))));
-    let built_in =
-        crate::level::built_in_levels().into_iter().map(|name| (name.to_owned(), load_built_in(name)));
+    let built_in = crate::level::built_in_levels().map(|name| (name.to_owned(), load_built_in(name)));
     for ((name, loaded), seed) in generated.chain(built_in).zip(0..) {
         let (mut random, bounds) = (Random::new(seed, 0), loaded.level.bounds);
         // A ray from any height finds rooms and the space under bridges, as well as roofs.

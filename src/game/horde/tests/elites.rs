@@ -57,6 +57,17 @@ fn a_slinger_throws_only_while_it_attacks() {
 }
 
 #[test]
+fn an_attack_ends_with_its_attacker_unless_it_is_already_in_the_air() {
+    let hurts = ["ram", "pounce", "thump", "eggs"].map(|attack| {
+        let mut run = attacked_by(attack);
+        run.game.field.elites.all.clear();
+        run.run(3.0, idle());
+        run.saw(|it| matches!(it, Event::Hurt { .. }))
+    });
+    assert_eq!(hurts, [false, false, false, true]);
+}
+
+#[test]
 fn a_leap_and_a_charge_carry_their_attacker() {
     for (attack, z) in [("pounce", 0.0), ("tunnel", 0.0), ("ram", 10.0)] {
         let mut run = attacked_by(attack);
