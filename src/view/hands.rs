@@ -45,8 +45,12 @@ struct Mount {
 }
 
 const MOUNTS: [Mount; 4] = [
-    Mount { offset: Vec3::new(0.5, -0.43, -0.9), launcher_offset: Vec3::new(0.38, -0.3, -0.36), roll: 0.0 },
-    Mount { offset: Vec3::new(-0.5, -0.43, -0.9), launcher_offset: Vec3::new(-0.5, -0.42, -0.55), roll: 0.0 },
+    Mount { offset: Vec3::new(0.25, -0.44, -0.9), launcher_offset: Vec3::new(0.38, -0.3, -0.36), roll: 0.0 },
+    Mount {
+        offset: Vec3::new(-0.25, -0.44, -0.9),
+        launcher_offset: Vec3::new(-0.5, -0.42, -0.55),
+        roll: 0.0,
+    },
     Mount { offset: Vec3::new(1.04, -0.33, -1.08), launcher_offset: Vec3::new(0.85, -0.2, -0.7), roll: 0.9 },
     Mount {
         offset: Vec3::new(-1.04, -0.33, -1.08),
