@@ -8,7 +8,7 @@ use crate::rules::{Rules, fingerprint};
 
 /// The fingerprint of the state that lockstep saves, sends and hashes. A test derives it from the types, and fails with
 /// the new value when they change.
-pub const LOCKSTEP_STATE_LAYOUT: u64 = 0x88db_90ba_97ce_5c1e;
+pub const LOCKSTEP_STATE_LAYOUT: u64 = 0x100a_da14_30bb_4439;
 
 /// A server sends it in the handshake for the built-in rules, and with each level for that level's rules.
 #[derive(Clone, Copy, PartialEq, prost::Message)]

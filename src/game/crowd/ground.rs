@@ -18,8 +18,7 @@ const SMALL_LEVEL: f32 = 100.0;
 /// In metres. A bunny hops up or down this far freely. It climbs or drops further only on its way to a player.
 const HOP: f32 = 1.2;
 const MAX_CLIMB: f32 = 12.0;
-/// Rays over a wall are this much higher, or they would lie in the top of one that is a whole number of hops high.
-const GRAZE: f32 = 0.013;
+const GRAZE: f32 = 0.01;
 const MIN_NORMAL_Y: f32 = 0.5;
 /// Two nodes in one cell are at least this far apart in height.
 const FLOOR_GAP: f32 = 0.9;
@@ -348,13 +347,17 @@ impl<'a> FloodFill<'a> {
     /// The floor in the next cell: straight ahead or below, or else on top of the wall that is in the way.
     fn neighbour(&self, from: Vec3, side: usize) -> Option<Node> {
         let (collision, step) = (&self.level.collision, from_xz(SIDES[side].as_vec2() * self.grid.cell));
-        let heights =
-            (1..=(MAX_CLIMB / HOP) as u8).map(|hops| from + Vec3::Y * (HOP * f32::from(hops) + GRAZE));
+        let heights = (1..=(MAX_CLIMB / HOP) as u8).map(|hops| from + Vec3::Y * (HOP * f32::from(hops)));
         let (hops, over) = heights.enumerate().find(|(_, at)| collision.is_clear(*at, *at + step))?;
+        // A ray that lies in the top of a wall is clear, and one down from it finds no floor.
+        let floor = |depth| {
+            self.floor_under(over + step, depth)
+                .or_else(|| self.floor_under(over + step + Vec3::Y * GRAZE, 2.0 * GRAZE))
+        };
         if hops == 0 {
-            return self.floor_under(over + step, MAX_CLIMB + HOP);
+            return floor(MAX_CLIMB + HOP);
         }
-        collision.is_clear(from + Vec3::Y * 0.1, over).then(|| self.floor_under(over + step, HOP + GRAZE))?
+        collision.is_clear(from + Vec3::Y * 0.1, over).then(|| floor(HOP))?
     }
 
     fn link(&mut self, from: usize, side: usize) {

@@ -195,8 +195,9 @@ const THIN_WALL: &str = "p 0.26 0 -3  0.3 3 3\n";
 
 /// All that happens to a lone player who does nothing, from a start at this height over the origin.
 fn events_from(height: f32, mode: Mode, lines: &str, seconds: f32) -> Vec<Event> {
-    let loaded =
-        load_level(&format!("p -9 -1 -9  9 0 9\nf 0 {height} 0\nf -8 0 -8\nflag red 0 {height} 1\n{lines}"));
+    let text = format!("p -9 -1 -9  9 0 9\nf 0 {height} 0\nf -8 0 -8\nflag red 0 {height} 1\n{lines}");
+    // The hawk would end so long a fall.
+    let loaded = load_modded(&text, "horde.aloft = false");
     let mut game = Game::new(Setup { mode, seed: 1 }, loaded, || unreachable!());
     game.join(0);
     (0..ticks(seconds)).flat_map(|_| game.step(&[(0, idle())])).collect()

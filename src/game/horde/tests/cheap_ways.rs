@@ -88,7 +88,7 @@ fn an_idle_player_loses_on_a_perch_an_island_and_a_ride_and_in_a_vault() {
 
 #[test]
 fn pacing_on_a_perch_or_in_a_pen_is_not_safe() {
-    let pen = "p -5 0 -5  5 3 -4.8\np -5 0 4.8  5 3 5\np -5 0 -5  -4.8 3 5\np 4.8 0 -5  5 3 5";
+    let pen = "p -6 0 -6  6 3 -5\np -6 0 5  6 3 6\np -6 0 -6  -5 3 6\np 5 0 -6  6 3 6";
     for (shelter, height, killer) in [("p -6 15 -6  6 16 6", 16.0, "hawk"), (pen, 0.0, "small")] {
         let mut run = TestRun::in_level(load_quiet(
             &format!("world flat size=120\nf 30 0 0\n{shelter}"),

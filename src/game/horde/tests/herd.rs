@@ -13,7 +13,7 @@ fn a_warren_breeds_grows_and_founds_others_until_it_is_destroyed_and_then_pays()
     run.run(10.0, idle());
     let young = run.game.field.crowd.tiles().count;
     assert!((75..85).contains(&young) && run.count("burrow") == 1, "{young}");
-    run.run(80.0, idle());
+    run.run(78.0, idle());
     assert_eq!((run.count("warren"), run.count("burrow")), (1, 1));
 
     let sites: Vec<_> = run.game.field.elites.all.iter().map(|it| it.agent.position).collect();

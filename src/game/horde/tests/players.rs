@@ -20,7 +20,7 @@ fn a_bite_hurts_shoves_and_breaks_the_chain() {
 
 #[test]
 fn bites_grow_all_through_a_run_and_no_further_for_a_while() {
-    for (seconds, health) in [(1.0, 97.0), (91.0, 95.0), (181.0, 93.0), (600.1, 86.0), (700.1, 86.0)] {
+    for (seconds, health) in [(1.0, 97.0), (91.0, 95.0), (181.0, 93.0), (600.1, 89.0), (700.1, 89.0)] {
         let mut run = TestRun::new();
         run.game.director.clock = ticks(seconds);
         assert_eq!(bitten(run).me().player.health, health, "{seconds}");

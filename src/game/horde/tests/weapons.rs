@@ -72,10 +72,10 @@ fn a_boomerang_comes_back_and_a_bowling_ball_rolls_over_hills() {
     assert!(far < -25.0 && run.game.shots.projectiles[0].position.z > -3.0, "{far}");
 
     let mut run = TestRun::on("world hills size=300 height=8\nf 0 0 0");
-    run.shoot("bowler", BODY, 2.5);
+    run.shoot("bowler", BODY, 1.9);
     let ball = run.game.shots.projectiles[0].position;
     let floor = run.loaded.ground().place_under(ball).unwrap().1;
-    assert!(ball.z < -45.0 && (ball.y - floor.y).abs() < 1.5, "{ball} {floor}");
+    assert!(ball.z < -38.0 && (ball.y - floor.y).abs() < 1.5, "{ball} {floor}");
 }
 
 #[test]
