@@ -74,12 +74,12 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
     assert!(builder.edit("key ctrl+z").ends_with("p -6 0 5  6 3 5.5\r\n"));
     assert_eq!(builder.edit("key ctrl+y"), room);
 
-    game.click([170, 387], "Editor");
+    game.click([170, 412], "Editor");
     game.press("F5", "Rocket Fighters");
     game.input("click 1");
     game.hold("w", 60);
     game.press("F5", "Editor");
-    game.click([170, 437], "Editor");
+    game.click([170, 462], "Editor");
     eventually("the zip", || desktop.files.path("my/yard.zip").exists().then_some(()));
     assert_eq!(builder.text(), room);
     builder.game.quit();
