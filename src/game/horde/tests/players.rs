@@ -12,7 +12,7 @@ fn bitten(mut run: TestRun) -> TestRun {
 #[test]
 fn a_bite_hurts_shoves_and_breaks_the_chain() {
     let mut run = bitten(TestRun::new());
-    assert_eq!((run.me().player.health, run.me().chain), (97.0, 0));
+    assert_eq!((run.me().player.health, run.me().chain), (99.0, 0));
     assert!(run.me().player.body.position.x < -0.2);
     assert_eq!(bitten(TestRun::with("cool_head")).me().chain, 40);
     assert_eq!(bitten(TestRun::with("thorns")).game.tally.kills, 1);
@@ -20,7 +20,7 @@ fn a_bite_hurts_shoves_and_breaks_the_chain() {
 
 #[test]
 fn bites_grow_all_through_a_run_and_no_further_for_a_while() {
-    for (seconds, health) in [(1.0, 97.0), (91.0, 95.0), (181.0, 93.0), (600.1, 89.0), (700.1, 89.0)] {
+    for (seconds, health) in [(1.0, 99.0), (91.0, 95.0), (181.0, 93.0), (600.1, 89.0), (700.1, 89.0)] {
         let mut run = TestRun::new();
         run.game.director.clock = ticks(seconds);
         assert_eq!(bitten(run).me().player.health, health, "{seconds}");
