@@ -349,10 +349,10 @@ impl<'a> FloodFill<'a> {
         let (collision, step) = (&self.level.collision, from_xz(SIDES[side].as_vec2() * self.grid.cell));
         let heights = (1..=(MAX_CLIMB / HOP) as u8).map(|hops| from + Vec3::Y * (HOP * f32::from(hops)));
         let (hops, over) = heights.enumerate().find(|(_, at)| collision.is_clear(*at, *at + step))?;
-        // A ray that lies in the top of a wall is clear, and one down from it finds no floor.
+        // The top of a wall that is a whole number of hops high lies at an end of the ray, which may miss it.
         let floor = |depth| {
             self.floor_under(over + step, depth)
-                .or_else(|| self.floor_under(over + step + Vec3::Y * GRAZE, 2.0 * GRAZE))
+                .or_else(|| self.floor_under(over + step + Vec3::Y * GRAZE, depth + 2.0 * GRAZE))
         };
         if hops == 0 {
             return floor(MAX_CLIMB + HOP);

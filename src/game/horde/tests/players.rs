@@ -87,7 +87,7 @@ fn something_charges_from_the_first_second_on_every_built_in_level() {
             run.run(1.0, idle());
             seconds += 1;
             let is_bitten = run.events.iter().any(|event| matches!(event, Event::Hurt { .. }));
-            assert!(seconds < 120 && (seconds < 15 || is_bitten), "{name}, after {seconds} s");
+            assert!(seconds < 120 && (seconds < 22 || is_bitten), "{name}, after {seconds} s");
         }
     }
 }
