@@ -228,7 +228,9 @@ fn an_edit_uploads_no_texture_again_and_builds_no_pipeline() {
             (running.stats().upload_bytes, running.stats().pipeline_builds)
         });
         let (whole, builds) = costs[0];
-        assert!(costs[1..].iter().all(|it| it.0 < whole / 4 && it.1 == builds), "{class:?}: {costs:?}");
+        // An edit uploads the meshes again, the props' included. It saves 2 MiB of textures, of which the stone is a sixth.
+        let saves_both = |bytes| bytes + (15 << 17) < whole;
+        assert!(costs[1..].iter().all(|it| saves_both(it.0) && it.1 == builds), "{class:?}: {costs:?}");
     }
     assert_eq!(validation_failures(), 0);
 }
