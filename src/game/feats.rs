@@ -1,5 +1,6 @@
 //! How far a run has brought a player toward a feat.
 
+use super::snapshot::total_of;
 use super::{Outcome, PlayerId, Snapshot, TICK_RATE};
 use crate::rules::{FeatDef, HordeRules, Measure, Rank};
 
@@ -12,19 +13,13 @@ pub fn feat_count(feat: &FeatDef, snapshot: &Snapshot, player: PlayerId, rules: 
         return 0;
     }
     let destroyed = |is_warren: bool| {
-        let counted = run.tally.destroyed.iter().filter(|&&(kind, _)| {
+        total_of(&run.tally.destroyed, |kind| {
             (rules.enemies[kind].rank == Rank::Warren) == is_warren && feat.enemy.is_none_or(|it| it == kind)
-        });
-        counted.fold(0, |sum: u32, &(_, count)| sum.saturating_add(count))
+        })
     };
     let pops_by = |weapon| {
         let bonuses = me.upgrades.bonuses(rules);
-        let counted = me
-            .records
-            .pops
-            .iter()
-            .filter(|&&(id, _)| id == weapon || bonuses.ancestor_of(id) == Some(weapon));
-        counted.fold(0, |sum: u32, &(_, count)| sum.saturating_add(count))
+        total_of(&me.records.pops, |id| id == weapon || bonuses.ancestor_of(id) == Some(weapon))
     };
     match feat.measure {
         Measure::Seconds => run.clock / TICK_RATE,

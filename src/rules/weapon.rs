@@ -95,8 +95,6 @@ table! {
         homing: f32 = number(0.0, 30.0).or(0.0),
         /// The share of its speed that a bouncing shot keeps.
         bounce: f32 = number(0.0, 1.0).or(0.6),
-        /// Whether a projectile passes through every target for as long as it rises.
-        passes_while_rising: bool = Shape::Flag,
         /// What an exploding projectile splits into.
         fragments: Option<Fragments> = Shape::Optional(&Fragments::SHAPE),
         /// Whether a shot goes through every target, and skims the ground. Such a projectile strikes 20 times a second.

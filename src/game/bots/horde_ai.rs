@@ -42,8 +42,8 @@ pub struct HordeAi {
     ticks_to_choose: u32,
 }
 
-/// The weapon that it aims for: the one that fires most often.
-fn main_weapon<'a>(me: &PlayerView, rules: &'a HordeRules) -> &'a WeaponDef {
+/// It aims for the weapon that fires most often.
+fn fastest_weapon<'a>(me: &PlayerView, rules: &'a HordeRules) -> &'a WeaponDef {
     let owned = me.inventory.owned(&rules.weapons).map(|id| &rules.weapons[id]);
     owned.min_by(|a, b| a.cooldown.total_cmp(&b.cooldown)).unwrap_or(&rules.weapons.entries()[0])
 }
@@ -84,7 +84,7 @@ impl HordeAi {
         let mut command = Command::aiming(me.aim);
         if let Some((at, velocity)) = &mut self.plan.target {
             *at += *velocity * TICK;
-            let weapon = main_weapon(me, rules);
+            let weapon = fastest_weapon(me, rules);
             let lead = *at + *velocity * flight_time(weapon, at.distance(eye));
             let goal = lob_at(eye, lead, weapon, &loaded.level)
                 .turned(self.plan.aim_error[0], self.plan.aim_error[1]);
@@ -166,7 +166,7 @@ impl HordeAi {
                 let size = elite.body(&rules.enemies[elite.kind]).1;
                 let is_seen = aim_at_elite(elite, around).is_some();
                 let distance =
-                    size + if is_seen { (0.6 * main_weapon(me, rules).reach()).min(20.0) } else { 3.0 };
+                    size + if is_seen { (0.6 * fastest_weapon(me, rules).reach()).min(20.0) } else { 3.0 };
                 Errand { at: elite.position, distance, pull: 0.04 }
             }
             // In the middle of the level it has room to run.
@@ -189,7 +189,7 @@ impl HordeAi {
 fn aim_at_elite(elite: &EliteView, around: &Surroundings) -> Option<(Vec3, Vec3)> {
     let (level, rules) = (&around.loaded.level, &around.loaded.level.rules.horde);
     let (def, eye, weapon) =
-        (&rules.enemies[elite.kind], level.body.eye_at(around.me.position), main_weapon(around.me, rules));
+        (&rules.enemies[elite.kind], level.body.eye_at(around.me.position), fastest_weapon(around.me, rules));
     let spheres = elite.weak_point(def).into_iter().chain([elite.body(def)]);
     let mut seen = spheres.filter(|&(at, size)| {
         at.distance(eye) < size + weapon.reach().clamp(25.0, 55.0) && level.collision.is_clear(eye, at)

@@ -117,9 +117,10 @@ impl Projectile {
         self.grow_older(def);
         let path = self.next_path(def, level.rules.movement.gravity);
         let sweep = Sweep::new(path, self.radius, self.owner(), &level.collision);
-        let is_armed = !def.through && (!def.passes_while_rising || self.velocity.y < 0.0);
         let explodes = self.blast_radius > 0.0;
-        while is_armed && let Some(contact) = targets.first_contact(&sweep) {
+        while !def.through
+            && let Some(contact) = targets.first_contact(&sweep)
+        {
             if explodes {
                 // A blast at the very end of the open path would lie on the wall, and be hidden by it.
                 if contact.point.fraction >= 1.0 && sweep.wall.is_some() {

@@ -189,6 +189,11 @@ impl Ground {
         Some(self.placed(self.slide(node, from, feet.xz() - from, |_, _| false)))
     }
 
+    /// The place on the ground under a player's [foothold](Self::foothold).
+    pub fn place_of_player(&self, feet: Vec3, level: &Level) -> Option<(u32, Vec3)> {
+        self.place_under(self.foothold(feet, level))
+    }
+
     /// Where a walk by `motion` from `at` in `node` ends.
     pub fn walk(&self, node: u32, at: Vec3, motion: Vec2) -> (u32, Vec3) {
         self.placed(self.slide(node, at.xz(), motion, |_, _| false))

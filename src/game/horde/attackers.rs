@@ -187,7 +187,7 @@ fn aim(
     let delay = def.warning + if is_lane { flat(feet - from).length() / def.speed } else { 0.0 };
     let miss = random.heading() * def.scatter * random.between(0.0, 1.0).sqrt();
     let offset = (flat(target.body.velocity).clamp_length_max(30.0) * delay * def.lead + miss).xz();
-    let under = ground.place_under(ground.foothold(feet, spawner.battle.level));
+    let under = ground.place_of_player(feet, spawner.battle.level);
     let point = under.map_or(feet, |(node, at)| ground.walk(node, at, offset).1);
     let (heading, distance) = (point - from).xz().normalize_and_length();
     let to = match def.kind {

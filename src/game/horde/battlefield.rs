@@ -74,9 +74,17 @@ impl Battlefield {
         self.crowd.tiles().count as usize + self.elites.all.len()
     }
 
+    /// The crowd's members, and then the elites.
+    pub fn enemies(&self) -> impl Iterator<Item = &Agent> {
+        self.crowd.tiles().members().chain(self.elites.all.iter().map(|elite| &elite.agent))
+    }
+
     /// An elite whose kind has gone goes too.
-    pub fn reload(&mut self, loaded: &LoadedLevel, enemies: &IdMap) {
+    pub fn reload(&mut self, loaded: &LoadedLevel, enemies: &IdMap, weapons: &IdMap) {
         let ground = loaded.ground();
+        for blast in self.blasts.iter_mut().chain(self.zones.iter_mut().map(|zone| &mut zone.blast)) {
+            blast.hit.weapon = blast.hit.weapon.and_then(|weapon| weapons.id(weapon));
+        }
         self.crowd.reload(ground, kinds(&loaded.level.rules.horde), enemies, &mut self.random);
         (self.flow, self.piles) = Default::default();
         self.elites.all.retain_mut(|elite| {

@@ -6,8 +6,9 @@ use super::battle::enemy_of;
 use super::spawner::Spawner;
 use super::stampede::{ActiveStampede, Census};
 use super::warrens::{self, Upbringing};
+use crate::game::crowd::Ground;
 use crate::game::{Event, ticks};
-use crate::rules::{Arrival, ArrivalId, EnemyId, Formation, HordeRules, Litter, Rank};
+use crate::rules::{Arrival, ArrivalId, EnemyId, Formation, HordeRules, IdMap, Litter, Rank};
 
 const TICKS_PER_CENSUS: u32 = ticks(0.25);
 /// A small level gets fewer of what comes in numbers, but never fewer than this.
@@ -27,13 +28,21 @@ pub struct Director {
     pub owes_harvest: bool,
     /// As of the last census.
     pub charging: u32,
-    /// A bit for each kind of enemy that has been chosen from a list.
-    chosen: u64,
+    /// The kinds of enemy that have been chosen from a list.
+    chosen: Vec<EnemyId>,
 }
 
 impl Director {
     pub fn is_valid(&self, nodes: usize) -> bool {
         self.clock < u32::MAX / 2 && self.stampede.as_ref().is_none_or(|it| it.is_valid(nodes))
+    }
+
+    /// After the level or the rules have changed.
+    pub fn reload(&mut self, ground: &Ground, enemies: &IdMap) {
+        self.chosen = self.chosen.iter().filter_map(|&enemy| enemies.id(enemy)).collect();
+        if let Some(stampede) = &mut self.stampede {
+            stampede.reload(ground, enemies);
+        }
     }
 
     fn is_due(&self, interval: f32) -> bool {
@@ -89,10 +98,11 @@ impl Director {
 
     /// One that has not been chosen before, if there is one.
     fn choose(&mut self, options: &[EnemyId], spawner: &mut Spawner) -> Option<EnemyId> {
-        let bit = |enemy: &EnemyId| 1_u64.unbounded_shl(enemy.index.into());
-        let fresh: Vec<_> = options.iter().copied().filter(|enemy| self.chosen & bit(enemy) == 0).collect();
+        let fresh: Vec<_> = options.iter().copied().filter(|enemy| !self.chosen.contains(enemy)).collect();
         let enemy = *spawner.battle.field.random.pick(if fresh.is_empty() { options } else { &fresh })?;
-        self.chosen |= bit(&enemy);
+        if !fresh.is_empty() {
+            self.chosen.push(enemy);
+        }
         Some(enemy)
     }
 
@@ -140,8 +150,7 @@ impl Director {
 
     fn send_litters(&self, spawner: &mut Spawner) {
         let Some(due_litters) = self.due_litters(spawner.battle.rules) else { return };
-        let field = &spawner.battle.field;
-        let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
+        let all = spawner.battle.field.enemies();
         let parents: Vec<_> = all.filter_map(|it| Some((*it, due_litters[usize::from(it.kind)]?))).collect();
         for (parent, litter) in parents {
             if spawner.distance_to_players(parent.position) < litter.range {
@@ -165,9 +174,8 @@ fn count_of(arrival: &Arrival, enemy: Option<EnemyId>, spawner: &Spawner) -> u32
     let full = (arrival.count as f32 + arrival.growth * difficulty.progress) * company;
     let count = if full > SMALL_GROUP { (full * difficulty.numbers()).max(SMALL_GROUP) } else { full } as u32;
     let Some(limit) = arrival.limit else { return count };
-    let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
     let is_warren = |enemy| spawner.battle.rules.enemies[enemy].rank == Rank::Warren;
     let is_alike = |other| enemy.is_none_or(|enemy| other == enemy || is_warren(other) && is_warren(enemy));
-    let present = all.filter(|bunny| is_alike(enemy_of(bunny))).count();
+    let present = field.enemies().filter(|bunny| is_alike(enemy_of(bunny))).count();
     count.min(limit.saturating_sub(present as u32))
 }

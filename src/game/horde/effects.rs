@@ -67,7 +67,7 @@ impl Cause<'_> {
     fn place(&self, battle: &Battle) -> Option<(u32, Vec3)> {
         match self.parent {
             Some(parent) => Some((parent.node, parent.position)),
-            None => battle.ground.place_under(battle.ground.foothold(self.feet, battle.level)),
+            None => battle.ground.place_of_player(self.feet, battle.level),
         }
     }
 

@@ -19,7 +19,7 @@ fn is_aloft(player: &Player, height: f32, loaded: &LoadedLevel) -> bool {
     let down = Ray { from: feet + Vec3::Y * 0.1, delta: Vec3::NEG_Y * height };
     !player.body.on_ground && level.collision.cast(down).is_none()
         || ground
-            .place_under(ground.foothold(feet, level))
+            .place_of_player(feet, level)
             .is_none_or(|(_, floor)| feet.y - floor.y > MAX_PERCH.max(height))
 }
 

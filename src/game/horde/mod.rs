@@ -131,8 +131,7 @@ impl Horde {
         let (ground, aim) = (loaded.ground(), friend.player.aim);
         let side = f32::from(id.div_ceil(2)) * if id % 2 == 1 { 1.5 } else { -1.5 };
         let beside = |(node, feet)| ground.walk(node, feet, (aim.right() * side - aim.forward()).xz()).1;
-        let position =
-            ground.place_under(ground.foothold(friend.feet(), &loaded.level)).map_or(friend.feet(), beside);
+        let position = ground.place_of_player(friend.feet(), &loaded.level).map_or(friend.feet(), beside);
         Start { position, aim, line: 0 }
     }
 
@@ -281,6 +280,7 @@ impl GameMode for Horde {
         let (weapons, enemies) =
             (IdMap::between(&old.weapons, &rules.weapons), IdMap::between(&old.enemies, &rules.enemies));
         let upgrades = IdMap::between(&old.upgrades, &rules.upgrades);
+        let attacks = IdMap::between(&old.attacks, &rules.attacks);
         let characters = IdMap::between(&old.characters, &rules.characters);
         for survivor in &mut self.survivors {
             survivor.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
@@ -293,15 +293,15 @@ impl GameMode for Horde {
             survivor.next_loadout.character =
                 characters.id(survivor.next_loadout.character).unwrap_or_default();
             survivor.equip(survivor.next_loadout, rules);
-            weapons.renumber_keys(&mut survivor.records.pops);
+            survivor.records.renumber(&weapons, &enemies, &attacks);
         }
         enemies.renumber_keys(&mut self.tally.destroyed);
         self.shots.renumber(&weapons);
         let had_boss = self.field.elites.has_boss();
-        self.field.reload(loaded, &enemies);
+        self.field.reload(loaded, &enemies, &weapons);
         // If the boss's kind has gone, another has to come, or the run would be won by saving a file.
         self.director.has_sent_boss &= !had_boss || self.field.elites.has_boss();
-        self.director.stampede.iter_mut().for_each(|stampede| stampede.reload(loaded.ground(), &enemies));
+        self.director.reload(loaded.ground(), &enemies);
         (self.items, self.hazards) = Default::default();
     }
 

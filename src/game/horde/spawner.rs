@@ -63,7 +63,7 @@ impl Spawner<'_, '_> {
 
     fn place_of_any_player(&mut self) -> Option<Place> {
         let Battle { field, ground, level, .. } = &mut *self.battle;
-        ground.place_under(ground.foothold(*field.random.pick(self.players)?, level))
+        ground.place_of_player(*field.random.pick(self.players)?, level)
     }
 
     /// A place from which there is a way to a player: the end of a walk of up to `distance` from one.

@@ -8,7 +8,7 @@ mod wave;
 
 pub use fight::{FlagView, MatchScore, MatchView, Side};
 pub use pacing::Pacing;
-pub use run::{Clump, EliteView, Harm, HordeView, Records, RunTally, Stampede, SurvivorView, Zone};
+pub use run::{Clump, EliteView, Harm, HordeView, Records, RunTally, Stampede, SurvivorView, Zone, total_of};
 use serde::{Deserialize, Serialize};
 pub use wave::{Tally, WaveView};
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::combat::Blast;
 use crate::game::{Hazard, PlayerId, RunOptions, Upgrades};
 use crate::geom::{CrowdTiles, Gait, from_xz};
-use crate::rules::{AttackId, EnemyDef, EnemyId, HordeRules, Rank, WeaponId, ZoneKind};
+use crate::rules::{AttackId, EnemyDef, EnemyId, HordeRules, IdMap, Rank, WeaponId, ZoneKind};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct HordeView {
@@ -156,6 +156,23 @@ pub struct Records {
     pub felled_by: Option<Harm>,
 }
 
+impl Records {
+    /// After the rules have changed.
+    pub fn renumber(&mut self, weapons: &IdMap, enemies: &IdMap, attacks: &IdMap) {
+        weapons.renumber_keys(&mut self.pops);
+        self.felled_by = self.felled_by.and_then(|harm| match harm {
+            Harm::Bite(enemy) => enemies.id(enemy).map(Harm::Bite),
+            Harm::Attack(attack) => attacks.id(attack).map(Harm::Attack),
+            Harm::Fall | Harm::HurtZone => Some(harm),
+        });
+    }
+}
+
+/// The sum of the counts whose key is `wanted`. It saturates, because a received state may hold any numbers.
+pub fn total_of<Key: Copy>(counts: &[(Key, u32)], wanted: impl Fn(Key) -> bool) -> u32 {
+    counts.iter().filter(|(key, _)| wanted(*key)).fold(0, |sum, (_, count)| sum.saturating_add(*count))
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RunTally {
     pub score: u32,
@@ -171,7 +188,6 @@ pub struct RunTally {
 
 impl RunTally {
     pub fn warrens_destroyed(&self, rules: &HordeRules) -> u32 {
-        let warrens = self.destroyed.iter().filter(|&&(kind, _)| rules.enemies[kind].rank == Rank::Warren);
-        warrens.fold(0, |sum, &(_, count)| sum.saturating_add(count))
+        total_of(&self.destroyed, |kind| rules.enemies[kind].rank == Rank::Warren)
     }
 }

@@ -67,6 +67,9 @@ fn a_reload_keeps_everything_by_its_name() {
     let mut run = TestRun::modded(&(entries("gone") + &entries("kept"))).taking("gone").taking("kept");
     ["gone", "kept", "kept"].into_iter().for_each(|kind| run.add(kind, Vec3::X * 50.0));
     run.shoot("kept", Vec3::new(0.0, 9.0, -30.0), 0.1);
+    let shot = run.game.shots.projectiles[0];
+    run.game.field.blasts.push_back(Blast { at: shot.position, radius: 1.0, hit: shot.hit });
+    run.game.survivors[0].records.felled_by = run.rules().enemies.id_of("kept").map(Harm::Bite);
     let before = std::mem::replace(&mut run.loaded, load_quiet(FIELD, &entries("kept")));
     run.game.reload(&run.loaded, &before.level.rules);
 
@@ -76,6 +79,8 @@ fn a_reload_keeps_everything_by_its_name() {
     assert!(run.game.shots.projectiles.iter().map(|it| rules.weapons.name_of(it.weapon)).eq(["kept"]));
     assert!(survivor.player.inventory.slot(weapon_named(&rules.weapons, "kept")).cooldown > 0);
     assert_eq!(survivor.player.inventory.used_slots().count(), 1);
+    assert_eq!(run.game.field.blasts[0].hit.weapon, rules.weapons.id_of("kept"));
+    assert_eq!(survivor.records.felled_by, rules.enemies.id_of("kept").map(Harm::Bite));
 }
 
 #[test]

@@ -132,7 +132,7 @@ impl TestRun {
 
     fn count(&self, kind: &str) -> usize {
         let field = &self.game.field;
-        let all = field.crowd.tiles().members().chain(field.elites.all.iter().map(|elite| &elite.agent));
+        let all = field.enemies();
         all.filter(|bunny| self.rules().enemies.name_of(enemy_of(bunny)) == kind).count()
     }
 

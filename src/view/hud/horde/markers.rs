@@ -68,6 +68,8 @@ pub fn paint(hud: &HudContext, mut covered: Vec<Rect>) {
     }
     let (mut warrens, bosses): (Vec<_>, Vec<_>) =
         hud.run.view.elites.iter().partition(|it| it.rank(&enemies[it.kind]) == Rank::Warren);
+    // In a fight, more would hide the boss and its attacks.
+    let warrens_on_screen = if bosses.is_empty() { MAX_WARRENS_ON_SCREEN } else { 1 };
     // A boss that is on screen is plain to see.
     let bosses =
         bosses.into_iter().map(|boss| marker(boss, Icon::Crown, DANGER)).filter(|it| !is_on_screen(it));
@@ -84,7 +86,7 @@ pub fn paint(hud: &HudContext, mut covered: Vec<Rect>) {
         ..marker(it, Icon::Warren, Color32::WHITE)
     });
     let (seen, unseen): (Vec<_>, Vec<_>) = warrens.partition(is_on_screen);
-    for warren in seen.iter().take(MAX_WARRENS_ON_SCREEN).chain(unseen.iter().take(MAX_WARRENS_OFF_SCREEN)) {
+    for warren in seen.iter().take(warrens_on_screen).chain(unseen.iter().take(MAX_WARRENS_OFF_SCREEN)) {
         place(hud, warren, &mut covered);
     }
 }

@@ -385,7 +385,7 @@ fn each_lesson_goes_when_it_is_done_and_names_the_players_keys() {
         hud.assert_tidy();
     };
     expect_after(|_| {}, "Move with [Z Q S D], and fire with [Left click]");
-    expect_after(|hud| (me(hud).kills, me(hud).records.top_speed) = (1, 10.0), "glowing spot");
+    expect_after(|hud| (me(hud).kills, me(hud).records.top_speed) = (1, 10.0), "bull's-eye");
     expect_after(|hud| me(hud).records.weak_point_hits = 1, "Run near carrots");
     expect_after(|hud| offer(hud, &["oil"]), "Take a card with [1] [2] [D-pad right]");
     expect_after(|hud| take(hud, "oil", 1), "keep jumping with [Space]");

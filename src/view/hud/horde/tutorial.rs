@@ -78,7 +78,7 @@ impl Lesson {
                 with(&options.move_keys)
             ),
             Self::Warren => {
-                "Warrens breed the herd. Shoot one's glowing spot to bring it down fast.".to_owned()
+                "Warrens breed the herd. Shoot one's bull's-eye to bring it down fast.".to_owned()
             }
             Self::Carrots if me.survivor.upgrades.offer.is_empty() => {
                 "Run near carrots to collect them. Each level that they fill gives you a card.".to_owned()
