@@ -231,12 +231,12 @@ fn crowd_tick(config: LocalConfig) -> impl FnMut() {
 /// returns the time of that work alone.
 pub fn swarm_frame(count: u32) -> impl FnMut() -> Duration {
     let local = autopilot_game(LocalConfig::new(Mode::Bunnyroids { swarm: Some(count) }));
-    let mut game = OffScreenGame::new(local, None);
+    let mut game = OffScreenGame::new(local.into(), None);
     let device = DeviceOptions { device_class: Some(DeviceClass::Gpu), ..DeviceOptions::default() };
     let (size, options) = ([1280, 720], Options::of(Quality::High));
     let mut renderer = Renderer::off_screen(size, &device).expect("a Vulkan device");
     move || {
-        game.step();
+        game.step().expect("a tick");
         let start = Instant::now();
         renderer.draw(&game.scene, &game.frame(&options, Some(size)), &options).expect("a frame");
         let spent = start.elapsed();

@@ -39,5 +39,6 @@ pub fn run(device: &DeviceOptions) -> Result<()> {
     }
     let (index, why) = choose_gpu(&gpus, device.gpu.as_deref())?;
     print_line(format_args!("Chosen: {} ({why})", printable(&gpus[index].name)))?;
-    print_line(format_args!("Device class: {}", format!("{:?}", gpus[index].class).to_lowercase()))
+    print_line(format_args!("Driver: {}", printable(&gpus[index].driver)))?;
+    print_line(format_args!("Device class: {}", gpus[index].class.name()))
 }

@@ -29,9 +29,7 @@ pub fn conflict(matches: &ArgMatches) -> Option<String> {
     let flags = Flags(matches);
     match command {
         "fight" => flags.password(),
-        "bench" => ["bunny", "bunny_yaw"].iter().find_map(|flag| {
-            flags.needs(flag, !flags.has("level"), "bunnies, and a LEVEL is timed without them")
-        }),
+        "bench" => flags.bench(),
         "serve" if !flags.mode().info().is_multiplayer() => Some(format!(
             "only --mode {} can be served",
             names_of(ModeInfo::is_multiplayer).join(" and --mode ")
@@ -140,6 +138,22 @@ impl Flags<'_> {
             .or_else(|| {
                 self.needs("name", is_guest || !is_bot, "--join, or a player other than the autopilot")
             })
+    }
+
+    fn bench(&self) -> Option<String> {
+        let is_replay = self.has("replay");
+        let has_bunnies = !is_replay && (!self.has("level") || self.has("mode"));
+        let what = if is_replay {
+            "a game, and a replay has its own"
+        } else {
+            "bunnies, and a LEVEL is timed without them"
+        };
+        let has_bots = self.any(&["bots"]) || self.mode().info().has_opponents;
+        (["bunny", "bunny_yaw"].iter().find_map(|flag| self.needs(flag, has_bunnies, what)))
+            .or_else(|| self.needs("swarm", self.any(&["game", "mode"]), "--game"))
+            .or_else(|| self.of_other_modes())
+            .or_else(|| self.limits())
+            .or_else(|| self.skill(true, has_bots))
     }
 
     fn screenshot(&self) -> Option<String> {

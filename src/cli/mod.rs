@@ -62,7 +62,7 @@ enum Command {
     },
     /// Draw one frame to a PNG file
     Screenshot(screenshot::ScreenshotArgs),
-    /// Time the benchmark scene off screen
+    /// Time a scene, a level, a game or a replay off screen
     Bench(bench::BenchArgs),
     /// List the GPUs, the one chosen, and anything that is missing
     Doctor,

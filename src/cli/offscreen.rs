@@ -2,50 +2,83 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
-use crate::game::Command;
+use anyhow::{Result, ensure};
+
+use crate::game::{Command, PlayerId};
 use crate::render::Options;
 use crate::scene::{Camera, Frame, Hud, StaticScene};
-use crate::session::Local;
+use crate::session::{Simulation, TickCost};
 use crate::view::{Cast, View, ViewContext, Viewpoint, hud, static_scene};
 
 pub struct OffScreenGame {
     pub scene: Arc<StaticScene>,
-    game: Local,
+    pub simulation: Simulation,
     view: View,
-    /// `None` for the player's first-person view.
+    /// `None` for the first-person view of `player`.
     camera: Option<Viewpoint>,
+    player: PlayerId,
     egui: egui::Context,
 }
 
+fn scene_of(simulation: &Simulation) -> Arc<StaticScene> {
+    let cast = Cast::new(simulation.bunny(), simulation.interpolation(1.0).current);
+    Arc::new(static_scene(&simulation.loaded_level().level, &cast))
+}
+
 impl OffScreenGame {
-    pub fn new(game: Local, camera: Option<Viewpoint>) -> Self {
-        let cast = Cast::new(game.bunny(), game.interpolation(1.0).current);
-        let scene = Arc::new(static_scene(&game.loaded_level().level, &cast));
-        Self { scene, game, view: View::default(), camera, egui: egui::Context::default() }
+    pub fn new(simulation: Simulation, camera: Option<Viewpoint>) -> Self {
+        let player = match &simulation {
+            Simulation::Replay(playback) => playback.default_followed(),
+            other => other.me(),
+        };
+        let (scene, player) = (scene_of(&simulation), player.unwrap_or_default());
+        Self { scene, simulation, view: View::default(), camera, player, egui: egui::Context::default() }
     }
 
     /// The files that the game was loaded from.
     pub fn inputs(&self) -> impl Iterator<Item = &Path> {
-        let bunny = self.game.bunny().into_iter().flat_map(|bunny| bunny.bundle.provenance.read());
-        self.game.loaded_level().level.bundle.provenance.read().chain(bunny)
+        let bunny = self.simulation.bunny().into_iter().flat_map(|bunny| bunny.bundle.provenance.read());
+        self.simulation.loaded_level().level.bundle.provenance.read().chain(bunny)
+    }
+
+    /// Call it before the first step.
+    pub fn advance_to(&mut self, tick: u32) -> Result<()> {
+        let Simulation::Replay(playback) = &mut self.simulation else {
+            return (0..tick).try_for_each(|_| self.step().map(drop));
+        };
+        ensure!(
+            tick < playback.length(),
+            "the replay has only {} ticks; give an earlier one",
+            playback.length()
+        );
+        playback.seek_and_wait(tick);
+        self.scene = scene_of(&self.simulation);
+        Ok(())
     }
 
     /// A player who is not the autopilot stands still.
-    pub fn step(&mut self) {
-        let aim = self.game.interpolation(1.0).current.player(0).map(|me| me.aim).unwrap_or_default();
-        let events = self.game.step(Command::aiming(aim));
-        let (watched, level) = (self.camera.is_none().then_some(0), &self.game.loaded_level().level);
-        self.view.observe(self.game.interpolation(1.0), &events, watched, &level.rules);
+    pub fn step(&mut self) -> Result<TickCost> {
+        let Self { simulation, player, .. } = self;
+        let aim = simulation.interpolation(1.0).current.player(*player).map(|me| me.aim).unwrap_or_default();
+        let (loaded, started) = (simulation.loaded_level().clone(), Instant::now());
+        let events = simulation.step(Command::aiming(aim))?;
+        if !Arc::ptr_eq(&loaded, simulation.loaded_level()) {
+            self.scene = scene_of(simulation);
+        }
+        let (watched, level) = (self.camera.is_none().then_some(*player), &simulation.loaded_level().level);
+        self.view.observe(simulation.interpolation(1.0), &events, watched, &level.rules);
+        Ok(simulation.tick_cost(started.elapsed()))
     }
 
     /// It has a HUD if `hud_size` is given.
     pub fn frame(&self, options: &Options, hud_size: Option<[u32; 2]>) -> Frame {
         let context = ViewContext {
-            interpolation: self.game.interpolation(1.0),
-            level: &self.game.loaded_level().level,
-            roster: self.game.roster(),
-            viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: 0, aim: None }),
+            interpolation: self.simulation.interpolation(1.0),
+            level: &self.simulation.loaded_level().level,
+            roster: self.simulation.roster(),
+            viewpoint: self.camera.unwrap_or(Viewpoint::Player { id: self.player, aim: None }),
             field_of_view: Camera::default().field_of_view,
             has_sun_shadows: options.shadows && self.scene.toward_sun.is_some(),
             reduced_motion: false,

@@ -81,12 +81,10 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
         character: args.character.character.clone(),
         ..config.clone().into()
     };
-    let mut game = OffScreenGame::new(Local::start(&owner, &config, loaded)?, viewpoint);
+    let mut game = OffScreenGame::new(Local::start(&owner, &config, loaded)?.into(), viewpoint);
     let file = PictureFile::new(&args.output, game.inputs())?;
     let mut renderer = Renderer::off_screen(args.size, device)?;
-    for _ in 0..args.tick {
-        game.step();
-    }
+    game.advance_to(args.tick)?;
     let options = Options {
         view: args.view,
         ..Options::of(args.quality.unwrap_or(renderer.gpu().class.default_quality()))

@@ -35,6 +35,10 @@ pub enum DeviceClass {
 }
 
 impl DeviceClass {
+    pub fn name(self) -> &'static str {
+        ["gpu", "cpu"][self as usize]
+    }
+
     /// Multisampling and anisotropy each more than double the frame time on a CPU.
     pub fn default_quality(self) -> Quality {
         if self == Self::Cpu { Quality::Low } else { Quality::High }
@@ -59,6 +63,8 @@ pub struct DeviceOptions {
 #[derive(Clone, Debug)]
 pub struct Gpu {
     pub name: String,
+    /// Its name and version.
+    pub driver: String,
     pub kind: GpuKind,
     /// Follows from the kind, unless `--device-class` overrides it.
     pub class: DeviceClass,
@@ -100,6 +106,7 @@ mod tests {
     fn gpus() -> Vec<Gpu> {
         let gpu = |name: &str, kind: GpuKind, unusable_reason| Gpu {
             name: name.to_owned(),
+            driver: String::new(),
             kind,
             class: kind.class(),
             vulkan: (1, 3),

@@ -82,6 +82,8 @@ pub struct Stats {
     pub static_recordings: u64,
     /// How many pipelines have been built.
     pub pipeline_builds: u64,
+    /// What the camera sees of the crowd, if the scene has one. Its shadows are not counted.
+    pub crowd_triangles: Option<u64>,
     /// Of the last frame that the GPU has finished.
     pub finished: FrameResults,
 }
@@ -93,6 +95,12 @@ pub struct FrameResults {
     /// How often the scene's fragment shaders ran, if the device counts that.
     pub fragments: Option<u64>,
     pub gpu_ms: [f32; PASSES.len()],
+}
+
+impl FrameResults {
+    pub fn total_gpu_ms(&self) -> f32 {
+        self.gpu_ms.iter().sum()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]

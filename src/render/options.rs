@@ -13,6 +13,14 @@ pub enum Quality {
     High,
 }
 
+impl Quality {
+    pub const ALL: [Self; 3] = [Self::Low, Self::Medium, Self::High];
+
+    pub fn name(self) -> &'static str {
+        ["low", "medium", "high"][self as usize]
+    }
+}
+
 /// The numbers are the `DEBUG_VIEW` constant of the shaders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum DebugView {

@@ -50,12 +50,19 @@ impl Rerun {
         }));
     }
 
+    /// Returns whether there was one.
+    pub fn wait_for_worker(&mut self) -> bool {
+        let Some(worker) = self.worker.take() else { return false };
+        self.runner = worker.join().ok().flatten();
+        true
+    }
+
     /// The tick that leads to `tick`, unless the worker is still on its way there. Never waits.
     pub fn advance_to(&mut self, tick: u32) -> Option<RerunTick> {
         let before = tick.saturating_sub(1);
         self.goal.store(before, Ordering::Relaxed);
-        if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
-            self.runner = worker.join().ok().flatten();
+        if self.worker.as_ref().is_some_and(JoinHandle::is_finished) {
+            self.wait_for_worker();
         }
         let mut runner = self.runner.take()?;
         if before.wrapping_sub(runner.game.tick()) > MAX_CATCH_UP {

@@ -13,6 +13,7 @@ use super::loading::{OpenedLevel, default_level};
 use super::matches::{MatchController, MatchPlan, MatchResult, ServerCommand, Speaker};
 use super::recordings::Recordings;
 use super::seats::{Audience, HostStatus, Seats};
+use super::tick_cost::{Stopwatch, TickCost, TickPart};
 use crate::assets::{BunnyModel, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
@@ -34,6 +35,7 @@ pub struct Local {
     previous: Snapshot,
     current: Snapshot,
     events: Vec<Event>,
+    pub(super) last_cost: TickCost,
     pub recordings: Recordings,
     pub(super) consent_gate: ConsentGate,
     /// The level that the schedule has moved on to, until the session takes over its watcher.
@@ -71,6 +73,7 @@ impl Local {
             previous: game.snapshot(),
             current: game.snapshot(),
             events: Vec::new(),
+            last_cost: TickCost::default(),
             recordings: Recordings::default(),
             consent_gate: ConsentGate::new(owner.consent.clone()),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
@@ -133,20 +136,27 @@ impl Local {
     }
 
     pub fn step(&mut self, command: Command) -> Vec<Event> {
+        let mut stopwatch = Stopwatch::start();
         for (id, line) in self.seats.update(&self.current) {
             self.controller.handle_line(Speaker::Guest(id), &line, &self.current, &mut self.seats);
         }
         self.advance_schedule();
+        stopwatch.lap(TickPart::Network);
         let (changes, commands) = (self.seats.take_changes(), self.commands(command));
+        stopwatch.lap(TickPart::Bots);
         // Dropping the older snapshot first saves one copy of a swarm.
         self.previous = std::mem::take(&mut self.current);
         self.events = self.game.step_with(&changes, &commands);
+        stopwatch.lap(TickPart::Rules);
         self.current = self.game.snapshot();
+        stopwatch.lap(TickPart::Snapshot);
         let level = &self.game.loaded_level().level.name;
         self.controller.observe([&self.previous, &self.current], &self.events, level, &mut self.seats);
         if self.seats.server.is_some() || !self.recordings.is_empty() {
             self.send_and_record(changes, commands);
         }
+        stopwatch.lap(TickPart::Network);
+        self.last_cost = stopwatch.cost;
         self.events.clone()
     }
 

@@ -17,6 +17,7 @@ mod running;
 mod seats;
 mod simulation;
 mod thread;
+mod tick_cost;
 mod watch;
 
 pub use clock::Clock;
@@ -38,6 +39,7 @@ pub use running::{Purpose, Session};
 pub use seats::HostStatus;
 pub use simulation::Simulation;
 pub use thread::{Cause, FinalState, FrameInput, LevelChange, Notice, Request, SimulationThread, TickOutput};
+pub use tick_cost::TickCost;
 
 #[cfg(test)]
 pub use {crate::net::Ban, seats::Guest};

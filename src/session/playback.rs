@@ -108,6 +108,14 @@ impl Playback {
         }
     }
 
+    /// Seeks, and blocks until the whole crowd can be shown there, if it ever can.
+    pub fn seek_and_wait(&mut self, tick: u32) {
+        self.seek(tick);
+        while self.rerun.wait_for_worker() {
+            self.seek(tick);
+        }
+    }
+
     /// Events come with the snapshot that first shows their result.
     pub fn step(&mut self) -> Result<Vec<Event>> {
         self.is_at_rest = self.position >= self.length();

@@ -116,7 +116,7 @@ impl Session {
             local.bunny().map(|it| &**it),
             local.setup().seed,
         );
-        Ok(Self { problems, leaderboard, watcher, ..Self::new(Simulation::Local(Box::new(local))) })
+        Ok(Self { problems, leaderboard, watcher, ..Self::new(local.into()) })
     }
 
     /// Gives the level to the game that is to follow this one, which then notices its saves in this one's place.

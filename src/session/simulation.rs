@@ -2,11 +2,12 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail};
 
 use super::recordings::Recordings;
-use super::{Local, Playback, Remote};
+use super::{Local, Playback, Remote, TickCost};
 use crate::assets::BunnyModel;
 use crate::game::{
     ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Mode, PlayerId, Roster,
@@ -19,6 +20,12 @@ pub enum Simulation {
     Replay(Box<Playback>),
 }
 
+impl From<Local> for Simulation {
+    fn from(local: Local) -> Self {
+        Self::Local(Box::new(local))
+    }
+}
+
 impl Simulation {
     /// Runs one tick. An error ends the simulation, and its text is for the player.
     pub fn step(&mut self, command: Command) -> Result<Vec<Event>> {
@@ -28,6 +35,11 @@ impl Simulation {
             Self::Remote(remote) => remote.step(command),
             Self::Replay(playback) => playback.step(),
         }
+    }
+
+    /// The parts of the last tick, which took `total` with all that its caller counts.
+    pub fn tick_cost(&self, total: Duration) -> TickCost {
+        TickCost { total, ..self.local().map(|local| local.last_cost).unwrap_or_default() }
     }
 
     /// Call it before the first step, once for each file.

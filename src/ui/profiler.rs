@@ -6,6 +6,7 @@ use std::time::Duration;
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, pos2, vec2};
 
 use crate::render::{DebugView, FrameResults, Gpu, PASSES, Renderer, Stats};
+use crate::session::TickCost;
 use crate::view::hud::{BLUE, DANGER, PALE, PANEL};
 
 const FRAMES: usize = 130;
@@ -17,6 +18,7 @@ pub struct Profiler {
     pub is_shown: bool,
     frame_ms: VecDeque<f32>,
     tick_ms: f32,
+    tick_part_ms: [f32; TickCost::PARTS.len()],
     view_ms: f32,
     stats: Stats,
     gpu_bytes: u64,
@@ -29,17 +31,20 @@ fn smooth(mean: &mut f32, sample: f32) {
 
 impl Profiler {
     /// `tick` is the cost of the latest tick, on the simulation thread.
-    pub fn record_frame(&mut self, interval: Duration, tick: Duration, view: Duration) {
+    pub fn record_frame(&mut self, interval: Duration, tick: TickCost, view: Duration) {
         self.frame_ms.push_back(interval.as_secs_f32() * 1e3);
         self.frame_ms.drain(..self.frame_ms.len().saturating_sub(FRAMES));
-        smooth(&mut self.tick_ms, tick.as_secs_f32() * 1e3);
+        smooth(&mut self.tick_ms, tick.total.as_secs_f32() * 1e3);
+        for (mean, part) in self.tick_part_ms.iter_mut().zip(tick.parts) {
+            smooth(mean, part.as_secs_f32() * 1e3);
+        }
         smooth(&mut self.view_ms, view.as_secs_f32() * 1e3);
     }
 
     pub fn record_renderer(&mut self, renderer: &Renderer) {
         let (new, mean) = (renderer.stats(), &mut self.stats);
-        (mean.upload_bytes, mean.static_recordings) = (new.upload_bytes, new.static_recordings);
-        mean.finished = FrameResults { gpu_ms: mean.finished.gpu_ms, ..new.finished };
+        let finished = FrameResults { gpu_ms: mean.finished.gpu_ms, ..new.finished };
+        *mean = Stats { cull_ms: mean.cull_ms, cpu_ms: mean.cpu_ms, finished, ..new };
         smooth(&mut mean.cull_ms, new.cull_ms);
         for pass in 0..PASSES.len() {
             smooth(&mut mean.cpu_ms[pass], new.cpu_ms[pass]);
@@ -52,16 +57,24 @@ impl Profiler {
 
     fn text(&self, gpu: &Gpu, view: DebugView) -> String {
         let mean = self.frame_ms.iter().sum::<f32>() / self.frame_ms.len().max(1) as f32;
-        let Stats { cull_ms, cpu_ms, upload_bytes, static_recordings, pipeline_builds, finished } =
-            self.stats;
+        let Stats {
+            cull_ms,
+            cpu_ms,
+            upload_bytes,
+            static_recordings,
+            pipeline_builds,
+            crowd_triangles,
+            finished,
+        } = self.stats;
         let FrameResults { counts, gpu_ms, .. } = finished;
         let mut lines =
             vec![format!("{:.34}", gpu.name), format!("{mean:.1} ms a frame, {:.0} a second", 1e3 / mean)];
         lines.push(format!("{:<12}{:>9}{:>9}", "ms", "CPU", "GPU"));
-        lines.extend(
-            [("tick", self.tick_ms), ("view", self.view_ms), ("cull, sort", cull_ms)]
-                .map(|(name, ms)| format!("{name:<12}{ms:>9.2}")),
-        );
+        let on_cpu = |name: &str, ms: f32| format!("{name:<12}{ms:>9.2}");
+        lines.push(on_cpu("tick", self.tick_ms));
+        let parts = TickCost::PARTS.iter().zip(self.tick_part_ms);
+        lines.extend(parts.map(|(name, ms)| on_cpu(&format!("  {name}"), ms)));
+        lines.extend([on_cpu("view", self.view_ms), on_cpu("cull, sort", cull_ms)]);
         lines
             .extend((0..PASSES.len()).map(|pass| {
                 format!("{:<12}{:>9.2}{:>9.2}", PASSES[pass].name(), cpu_ms[pass], gpu_ms[pass])
@@ -69,6 +82,7 @@ impl Profiler {
         let rows = [
             ("draws", counts.draw_calls),
             ("triangles", counts.triangles),
+            ("  of the crowd", crowd_triangles.unwrap_or(0)),
             ("uploaded, KiB", upload_bytes >> 10),
             ("static recordings", static_recordings),
             ("pipelines built", pipeline_builds),

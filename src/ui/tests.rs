@@ -161,6 +161,7 @@ impl Screen {
 
     fn frame(&mut self, events: Vec<egui::Event>) -> Option<MenuAction> {
         let gpu = &Gpu {
+            driver: String::new(),
             name: "Any".into(),
             kind: GpuKind::Cpu,
             class: DeviceClass::Cpu,

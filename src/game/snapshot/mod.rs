@@ -42,6 +42,12 @@ impl Snapshot {
         }
     }
 
+    /// In the crowd or the wave.
+    pub fn bunny_count(&self) -> u32 {
+        let in_wave = if let ModeView::Bunnyroids(wave) = &self.mode { wave.bunnies.len() } else { 0 };
+        self.crowd().map_or(in_wave as u32, |crowd| crowd.count)
+    }
+
     /// The full health of a player, in a mode in which it can be lost.
     pub fn max_health(&self, id: PlayerId, rules: &Rules) -> f32 {
         match self.horde().and_then(|run| run.survivor(id)) {

@@ -99,17 +99,33 @@ fn describe(
         _ => GpuKind::Virtual,
     };
     let name = properties.device_name_as_c_str().unwrap_or_default().to_string_lossy().into_owned();
+    let driver = if unusable_reason.is_none() && supports(khr::driver_properties::NAME) {
+        driver_name(instance, raw)
+    } else {
+        // Each vendor packs this number in its own way.
+        format!("vendor {:#x}, version {:#x}", properties.vendor_id, properties.driver_version)
+    };
     let vulkan =
         (vk::api_version_major(properties.api_version), vk::api_version_minor(properties.api_version));
     Adapter {
         raw,
-        gpu: Gpu { name, kind, class: class.unwrap_or(kind.class()), vulkan, unusable_reason },
+        gpu: Gpu { name, driver, kind, class: class.unwrap_or(kind.class()), vulkan, unusable_reason },
         queue_family: family.map_or(0, |(_, index)| index),
         timestamp_bits: family.map_or(0, |(family, _)| family.timestamp_valid_bits),
         limits: properties.limits,
         features,
         is_portability_subset: supports(khr::portability_subset::NAME),
     }
+}
+
+/// The adapter must have Vulkan 1.1 and `VK_KHR_driver_properties`.
+fn driver_name(instance: &ash::Instance, adapter: vk::PhysicalDevice) -> String {
+    let mut driver = vk::PhysicalDeviceDriverProperties::default();
+    let mut properties = vk::PhysicalDeviceProperties2::default().push_next(&mut driver);
+    // SAFETY: this only reads, and a driver ignores a struct that it does not know.
+    unsafe { instance.get_physical_device_properties2(adapter, &mut properties) };
+    let parts = [driver.driver_name_as_c_str(), driver.driver_info_as_c_str()];
+    parts.map(|part| part.unwrap_or_default().to_string_lossy()).join(" ")
 }
 
 /// An old lavapipe can spend many seconds of one frame in its anisotropic sampler, on a surface seen edge on.

@@ -10,6 +10,7 @@ use crate::game::{
     Buttons, ChatLine, Command, Event, Interpolation, LoadedLevel, Loadout, Lobby, Roster, Snapshot,
 };
 use crate::geom::Aim;
+use crate::session::TickCost;
 use crate::session::loading::OpenedLevel;
 use crate::session::matches::{MatchPlan, ServerCommand};
 use crate::session::seats::HostStatus;
@@ -88,7 +89,7 @@ pub struct TickOutput {
     /// The expected time until the next tick.
     pub duration: Duration,
     /// How long the last tick took to run.
-    pub tick_cost: Duration,
+    pub tick_cost: TickCost,
     pub roster: Roster,
     pub lobby: Lobby,
     /// Present if the rules run here.

@@ -226,7 +226,7 @@ impl Runner {
             published: now,
             // Slow ticks are drawn in slow motion, not in jerks.
             duration: Duration::from_secs_f32((TICK / self.speed(now)).min(1.0)).max(self.tick_cost),
-            tick_cost: self.tick_cost,
+            tick_cost: simulation.tick_cost(self.tick_cost),
             roster: simulation.roster().clone(),
             lobby: simulation.lobby(),
             plan: simulation.local().map(|local| local.plan().clone()),
