@@ -15,6 +15,8 @@ const float THRESHOLD = 0.75, KNEE = 0.7;
 vec3 tap(float x, float y) {
     vec3 colour = textureLod(colour_texture, uv + vec2(x, y) / vec2(textureSize(colour_texture, 0)), 0.0).rgb;
     if (draw.target > 0) return colour;
+    // One texel that is NaN, infinite or negative would spread over the screen. Metal may optimise `isnan` away.
+    colour = mix(vec3(0.0), colour, lessThan(floatBitsToUint(colour), uvec3(0x7f800000)));
     float excess = max(max_channel(colour) - THRESHOLD, 0.0);
     return colour * (excess * min(excess / KNEE, 1.0) / (excess + THRESHOLD));
 }

@@ -16,26 +16,42 @@ struct CrowdLook {
     float bounce, ear_bend;
 };
 
+// Consecutive instances that show consecutive members. It lasts until the next one starts.
+struct Span {
+    uint first_instance, first_member;
+};
+
 layout(push_constant) uniform CrowdConstants {
-    uint first_instance, count, tick;
+    uint count, tick;
     // In ticks.
     float lag;
 } crowd;
 
 // Two for each `Agent`. The upload has given each a kind that has a look.
 layout(set = 0, binding = 0, std430) readonly buffer Members { uvec4 members[]; };
-// The member that each instance shows.
-layout(set = 0, binding = 1, std430) readonly buffer Order { uint order[]; };
-layout(set = 0, binding = 2, std430) readonly buffer Looks { CrowdLook looks[]; };
-layout(set = 0, binding = 3, std430) writeonly buffer Posed { MeshInstance posed[]; };
+layout(set = 0, binding = 1, std430) readonly buffer Spans { Span spans[]; };
+// The span of each workgroup's first instance, and then the last span.
+layout(set = 0, binding = 2, std430) readonly buffer FirstSpans { uint first_spans[]; };
+layout(set = 0, binding = 3, std430) readonly buffer Looks { CrowdLook looks[]; };
+layout(set = 0, binding = 4, std430) writeonly buffer Posed { MeshInstance posed[]; };
 
 const float VELOCITY_STEP = 1.0 / (256.0 * 60.0), AIRBORNE = 0.75, GROWING_TICKS = 15.0, BURROW_DEPTH = 0.62;
 const uint HOPPING = 0, TUMBLING = 1, BURROWED = 2;
 
+// A binary search, which in a distant part of the crowd takes a step or none.
+uint member_of(uint instance) {
+    uint low = first_spans[gl_WorkGroupID.x], high = first_spans[gl_WorkGroupID.x + 1];
+    while (low < high) {
+        uint middle = (low + high + 1) / 2;
+        if (spans[middle].first_instance <= instance) low = middle; else high = middle - 1;
+    }
+    return spans[low].first_member + (instance - spans[low].first_instance);
+}
+
 void main() {
     uint i = gl_GlobalInvocationID.x;
     if (i >= crowd.count) return;
-    uint member = order[i];
+    uint member = member_of(i);
     vec3 position = uintBitsToFloat(members[2 * member].xyz);
     uvec4 fields = members[2 * member + 1];
     ivec3 steps = ivec3(bitfieldExtract(int(fields.x), 0, 16), int(fields.x) >> 16, bitfieldExtract(int(fields.y), 0, 16));
@@ -67,6 +83,6 @@ void main() {
     float scale = gait.height * (0.3 + 0.7 * clamp((age + elapsed) / GROWING_TICKS, 0.0, 1.0));
     uint index = looks[kind].first_playback + seed / 4 % looks[kind].playbacks;
     uint playback = DEFORMED | index << 16 | packSnorm4x8(vec4(stretch_and_ears, 0.0, 0.0));
-    posed[crowd.first_instance + i] = MeshInstance(
+    posed[i] = MeshInstance(
         position, scale, packSnorm2x16(rotation.xy), packSnorm2x16(rotation.zw), looks[kind].coats[seed % 4], playback);
 }

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // An impostor: a model a few pixels tall, drawn as one point sprite that shows a tile of a baked atlas.
+#define LIGHTS_VERTICES
 #include "frame.glsl"
 #include "draw.glsl"
 #include "colour.glsl"
@@ -14,7 +15,8 @@
 layout(location = 0) flat out vec4 base_and_column;
 layout(location = 1) flat out vec4 slope_x_and_row;
 layout(location = 2) flat out vec4 slope_y_and_stretch;
-layout(location = 3) flat out vec2 fog_and_mip;
+// Then where the model's centre is in the sprite.
+layout(location = 3) flat out vec4 fog_mip_and_centre;
 
 // A little sharper than one texel to a pixel, as the meshes beside it are.
 const float MIP_BIAS = -0.5;
@@ -51,6 +53,11 @@ void main() {
     slope_y_and_stretch = vec4(albedo * (top - base) * (1.0 / 0.9), stretch);
 
     float pixels = 2.0 * size * frame.focal_length / dot(centre - frame.eye, frame.forward);
-    fog_and_mip = vec2(fog_factor(centre - frame.eye), log2(TILE_SIDE / pixels) + MIP_BIAS);
     gl_PointSize = pixels * point_scale(stretch);
+
+    // A point is clipped by its centre, so one that is partly in view is moved inside, and its picture moved back.
+    vec2 on_screen = gl_Position.xy / gl_Position.w, excess = on_screen - clamp(on_screen, -0.999, 0.999);
+    vec2 shift = 0.5 * excess / (gl_PointSize * frame.inverse_size);
+    if (max(abs(shift.x), abs(shift.y)) < 0.5) gl_Position.xy -= excess * gl_Position.w;
+    fog_mip_and_centre = vec4(fog_factor(centre - frame.eye), log2(TILE_SIDE / pixels) + MIP_BIAS, 0.5 + shift);
 }

@@ -8,8 +8,8 @@
 #include "material.glsl"
 
 layout(location = 0) in vec4 position_and_opacity;
-layout(location = 1) in vec3 world_normal;
-layout(location = 2) in vec4 albedo_and_unlit;
+layout(location = 1) centroid in vec3 world_normal;
+layout(location = 2) centroid in vec4 albedo_and_unlit;
 layout(location = 3) in vec2 colour_uv;
 layout(location = 4) in vec4 opacity_and_emissive_uv;
 layout(location = 5) in vec4 normal_and_specular_uv;

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // Per-vertex (Gouraud) lighting, for a model so small on screen that it has about as many vertices as pixels.
+#define LIGHTS_VERTICES
 #include "frame.glsl"
 #include "draw.glsl"
 #include "colour.glsl"

@@ -59,7 +59,7 @@ vec3 light_term(Light source, Surface surface, vec3 position, vec3 normal, vec3 
         window *= clamp(source.cone_offset - dot(source.direction, offset) * inverse_distance * source.cone_scale, 0.0, 1.0);
     }
     float strength = window * window * inverse * distance;
-    if (SHADOW_TAPS > 0 && strength * cosines.x > 0.0) strength *= lamp_visibility(source, position, normal);
+    if (SHADOW_FILTER > 0 && strength * cosines.x > 0.0) strength *= lamp_visibility(source, position, normal);
     return source.colour * (phong_term(surface, cosines.x, cosines.y) * strength);
 }
 

@@ -1,7 +1,7 @@
 // How much of the sun, the sky and each lamp a point sees, from 0 to 1.
 
-// Percentage-closer filtering takes this many taps a side. At 0 there are no shadows.
-layout(constant_id = 2) const int SHADOW_TAPS = 0;
+// Percentage-closer filtering is a box of this many texels a side: 2 or 3. At 0 there are no shadows.
+layout(constant_id = 2) const int SHADOW_FILTER = 0;
 layout(constant_id = 3) const bool SUN_SHADOWS = false;
 layout(constant_id = 4) const bool SKY_OCCLUSION = false;
 
@@ -15,7 +15,14 @@ const float NORMAL_BIAS = 1.6;
 const float FADE = 0.12;
 // The texels around each face of a lamp's cube, for the filter. `render/lamp_shadows.rs` has the same number.
 const float LAMP_MARGIN = 2.0;
+// A vertex shader lights only what is small on screen, so it takes fewer taps.
+#ifdef LIGHTS_VERTICES
+const bool IS_FILTERED = false;
+const int SKY_TAPS = 4;
+#else
+const bool IS_FILTERED = true;
 const int SKY_TAPS = 16;
+#endif
 // In metres.
 const float SKY_NEAREST = 0.3, SKY_FARTHEST = 3.5;
 
@@ -32,10 +39,22 @@ float is_uncovered(uint layer, vec3 coordinates) {
     return texture(shadow_maps, vec4(coordinates.xy * 0.5 + 0.5, layer, max(coordinates.z, 0.0)));
 }
 
-// In texels.
-vec2 tap_offset(int tap) {
-    return vec2(tap % max(SHADOW_TAPS, 1), tap / max(SHADOW_TAPS, 1)) - 0.5 * float(SHADOW_TAPS - 1);
+// Four bilinear taps that make the box: how far the two along each axis are from its centre, in texels, and the
+// weight of the higher one.
+struct Kernel {
+    vec2 low, high, weight;
+};
+
+Kernel kernel_at(vec2 texel) {
+    if (SHADOW_FILTER < 3) return Kernel(vec2(-0.5), vec2(0.5), vec2(0.5));
+    // Along each axis the box covers four texels, by 1 - f, 1, 1 and f. Each tap reads two of them.
+    vec2 f = fract(texel - 0.5);
+    return Kernel(1.0 / (2.0 - f) - 1.0 - f, f / (1.0 + f) + 1.0 - f, (1.0 + f) / 3.0);
 }
+
+// `tap` takes an offset in texels.
+#define FILTERED(tap, k) mix(mix(tap(k.low), tap(vec2(k.high.x, k.low.y)), k.weight.x), \
+                             mix(tap(vec2(k.low.x, k.high.y)), tap(k.high), k.weight.x), k.weight.y)
 
 // The finest cascade that holds the point, or `CASCADES`.
 uint cascade_at(vec3 position) {
@@ -47,13 +66,14 @@ uint cascade_at(vec3 position) {
 float sun_visibility(vec3 position, vec3 normal) {
     if (!SUN_SHADOWS) return 1.0;
     float visibility = 0.0, rest = 1.0, texel = 2.0 / float(textureSize(shadow_maps, 0).x);
+    // A surface that faces away gets no sunlight, so it takes no taps.
+    if (dot(normal, environment().toward_sun) <= 0.0) return 0.0;
     for (uint cascade = cascade_at(position); cascade < CASCADES && rest > 0.0; cascade++) {
         vec3 at = shadow_coordinates(cascade, position + normal * (NORMAL_BIAS * frame.cascade_texels[cascade]));
-        float sum = 0.0, weight = rest * map_weight(at);
-        for (int tap = 0; tap < SHADOW_TAPS * SHADOW_TAPS; tap++) {
-            sum += is_uncovered(cascade, at + vec3(tap_offset(tap) * texel, 0.0));
-        }
-        visibility += weight * sum / float(max(SHADOW_TAPS * SHADOW_TAPS, 1));
+        Kernel kernel = kernel_at((at.xy + 1.0) / texel);
+#define SUN_TAP(offset) is_uncovered(cascade, at + vec3((offset) * texel, 0.0))
+        float weight = rest * map_weight(at);
+        visibility += weight * (IS_FILTERED ? FILTERED(SUN_TAP, kernel) : is_uncovered(cascade, at));
         rest -= weight;
     }
     return visibility + rest;
@@ -78,7 +98,7 @@ float sky_visibility(vec3 position, vec3 normal) {
 
 // A lamp's shadow map is a cube, as six tiles of the atlas.
 float lamp_visibility(Light light, vec3 position, vec3 normal) {
-    if (SHADOW_TAPS == 0 || light.shadow_tile == NO_SHADOW) return 1.0;
+    if (SHADOW_FILTER == 0 || light.shadow_tile == NO_SHADOW) return 1.0;
     float tile = float(frame.lamp_tile), half_face = 0.5 * tile - LAMP_MARGIN;
     vec3 ray = position - light.position;
     ray += normal * (NORMAL_BIAS * length(ray) / half_face);
@@ -87,11 +107,9 @@ float lamp_visibility(Light light, vec3 position, vec3 normal) {
     ray = axis == 0 ? ray : axis == 1 ? ray.yzx : ray.zxy;
     uvec2 atlas = textureSize(lamp_atlas, 0);
     uint index = uint(light.shadow_tile) + 2 * axis + uint(ray.x < 0.0), columns = atlas.x / frame.lamp_tile;
-    float inverse_depth = 1.0 / max(abs(ray.x), 1e-6), sum = 0.0;
+    float inverse_depth = 1.0 / max(abs(ray.x), 1e-6);
     vec2 texel = (vec2(index % columns, index / columns) + 0.5) * tile + ray.yz * (inverse_depth * half_face);
-    for (int tap = 0; tap < SHADOW_TAPS * SHADOW_TAPS; tap++) {
-        vec2 uv = (texel + tap_offset(tap)) / vec2(atlas);
-        sum += textureLod(lamp_atlas, vec3(uv, light.shadow_near * inverse_depth), 0.0);
-    }
-    return sum / float(max(SHADOW_TAPS * SHADOW_TAPS, 1));
+    Kernel kernel = kernel_at(texel);
+#define LAMP_TAP(offset) textureLod(lamp_atlas, vec3((texel + (offset)) / vec2(atlas), light.shadow_near * inverse_depth), 0.0)
+    return IS_FILTERED ? FILTERED(LAMP_TAP, kernel) : LAMP_TAP(vec2(0.0));
 }

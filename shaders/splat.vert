@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 // A prop too small on screen to have a shape: one point of its mean colour, drawn with `vertex_colour.frag`.
+#define LIGHTS_VERTICES
 #include "frame.glsl"
 #include "draw.glsl"
 #include "colour.glsl"

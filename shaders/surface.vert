@@ -11,17 +11,19 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 colour;
 
-layout(location = 0) out vec4 position_and_u;
-layout(location = 1) out vec4 normal_and_v;
+layout(location = 0) out vec3 world_position;
+layout(location = 1) out vec3 world_normal;
 layout(location = 2) out vec4 albedo_and_unlit;
+layout(location = 3) out vec2 colour_uv;
 // lavapipe reads this faster than the uniform.
-layout(location = 3) flat out vec3 eye;
+layout(location = 4) flat out vec3 eye;
 
 void main() {
     MeshInstance instance = instances[gl_InstanceIndex];
-    position_and_u = vec4(to_world(instance, deformed(instance, position)), uv.x);
-    normal_and_v = vec4(rotate(instance_rotation(instance), normal), uv.y);
+    world_position = to_world(instance, deformed(instance, position));
+    world_normal = rotate(instance_rotation(instance), normal);
+    colour_uv = uv;
     albedo_and_unlit = apply_tint(instance, colour);
     eye = frame.eye;
-    gl_Position = frame.view_projection * vec4(position_and_u.xyz, 1.0);
+    gl_Position = frame.view_projection * vec4(world_position, 1.0);
 }

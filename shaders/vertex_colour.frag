@@ -4,7 +4,7 @@
 #include "draw.glsl"
 #include "colour.glsl"
 
-layout(location = 0) in vec3 vertex_colour;
+layout(location = 0) centroid in vec3 vertex_colour;
 layout(location = 0) out vec4 out_colour;
 
 void main() {

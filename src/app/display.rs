@@ -13,12 +13,19 @@ use winit::window::{Fullscreen, Icon, Window};
 
 use super::cursor::Cursor;
 use super::pacing::Pacer;
+use super::quality::QualityGovernor;
 use crate::input::tap;
-use crate::render::{Capture, DebugView, DeviceOptions, Options, Renderer, SceneLoader, ShaderWatch};
+use crate::render::{
+    Capture, DebugView, DeviceOptions, FrameBudget, FrameTimes, GpuKind, Options, Renderer, SceneLoader,
+    ShaderWatch,
+};
 use crate::scene::{Frame, Hud, StaticScene};
 use crate::storage::Settings;
 use crate::ui::{Notices, Profiler, apply_style, take_late_arrows};
 use crate::view::hud::{FontFallback, pixels_per_point};
+
+/// The frames a second that automatic quality holds on a CPU driver: 30, with a little to spare.
+const CPU_RATE: f32 = 31.0;
 
 pub struct Display {
     pub renderer: Renderer,
@@ -32,6 +39,10 @@ pub struct Display {
     /// Some systems tell a new window that it is unfocused, so only a loss after a gain counts.
     has_had_focus: bool,
     window: Arc<Window>,
+    quality: QualityGovernor,
+    /// Frames a second, of the monitor that the window is on.
+    refresh_rate: f32,
+    last_drawn: Instant,
     fonts: FontFallback,
     debug_view: DebugView,
     /// Drawn until a game has loaded.
@@ -42,6 +53,11 @@ pub struct Display {
     is_wayland: bool,
     title: &'static str,
     is_full_screen: bool,
+}
+
+fn refresh_rate(window: &Window) -> f32 {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    millihertz.filter(|&rate| rate > 0).map_or(60.0, |rate| rate as f32 / 1e3)
 }
 
 impl Display {
@@ -58,8 +74,11 @@ impl Display {
         apply_style(&context);
         let fonts = FontFallback::new(&context);
         let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
-        let renderer = Renderer::for_window(window.clone(), device)?.with_loader(loader);
+        let renderer = Renderer::for_window(window.clone(), device)?.with_loader(loader.clone());
         Ok(Self {
+            quality: QualityGovernor::new(renderer.gpu().starting_quality(), loader),
+            refresh_rate: refresh_rate(&window),
+            last_drawn: Instant::now(),
             renderer,
             egui,
             fonts,
@@ -89,6 +108,7 @@ impl Display {
         match *event {
             WindowEvent::Occluded(is_occluded) => self.pacer.is_occluded = is_occluded,
             WindowEvent::RedrawRequested => self.pacer.on_frame_callback(),
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) => self.refresh_rate = refresh_rate(&self.window),
             WindowEvent::Focused(is_focused) => {
                 self.has_had_focus |= is_focused;
                 self.has_lost_focus = self.has_had_focus && !is_focused;
@@ -127,7 +147,27 @@ impl Display {
     }
 
     pub fn options(&self, settings: &Settings) -> Options {
-        settings.options(self.renderer.gpu(), self.debug_view)
+        let options = settings.options(self.renderer.gpu(), self.debug_view);
+        if settings.has_automatic_quality() { self.quality.apply(options) } else { options }
+    }
+
+    /// For a frame of `scene` that has just been drawn.
+    fn adapt_quality(&mut self, scene: &Arc<StaticScene>, settings: &Settings) {
+        // The frame loop also runs while it waits for a frame callback, so its own interval may be shorter.
+        let now = Instant::now();
+        let interval = now - std::mem::replace(&mut self.last_drawn, now);
+        // A debug view costs what the real picture does not.
+        if !settings.has_automatic_quality() || self.debug_view != DebugView::Normal {
+            return;
+        }
+        let (gpu, gpu_ms) = (self.renderer.gpu(), self.renderer.stats().finished.total_gpu_ms());
+        let rate = if gpu.kind == GpuKind::Cpu { CPU_RATE } else { self.refresh_rate };
+        let rate = match settings.frame_cap(gpu) {
+            0 => rate,
+            cap => rate.min(cap.into()),
+        };
+        let frame = FrameTimes { interval: interval.as_secs_f32(), gpu: gpu_ms / 1e3 };
+        self.quality.observe(scene, frame, FrameBudget { seconds: 1.0 / rate, lines: self.size()[1] });
     }
 
     /// Waits for the next frame's fence and image, unless the window is hidden, where that could block.
@@ -147,20 +187,29 @@ impl Display {
         self.shader_error.as_deref().into_iter().for_each(|error| notices.keep_shown(error));
         let capture =
             std::mem::take(&mut self.wants_capture).then(|| Capture::begin(Path::new("bunnyroids")));
-        let scene = scene.unwrap_or(&self.empty_scene).clone();
-        self.submit(&scene, frame, options, settings.frame_cap(self.renderer.gpu()))?;
+        let shown = scene.unwrap_or(&self.empty_scene).clone();
+        let is_drawn = self.submit(&shown, frame, options, settings.frame_cap(self.renderer.gpu()))?;
+        if is_drawn && scene.is_some() {
+            self.adapt_quality(&shown, settings);
+        }
         match capture.map(|capture| capture?.end()) {
             Some(Ok(path)) => notices.info(&format!("Captured {}", path.display())),
             Some(Err(error)) => notices.warn(&error.to_string()),
             None => {}
         }
-        self.profiler.record_renderer(&self.renderer);
+        self.profiler.record_renderer(&self.renderer, options);
         Ok(())
     }
 
-    /// `cap` is in frames a second. Under Wayland, vsync is done here with frame callbacks, because the
-    /// driver's own would block for as long as the window is hidden.
-    fn submit(&mut self, scene: &Arc<StaticScene>, frame: &Frame, options: &Options, cap: u16) -> Result<()> {
+    /// Returns whether it drew. `cap` is in frames a second. Under Wayland, vsync is done here with frame
+    /// callbacks, because the driver's own would block for as long as the window is hidden.
+    fn submit(
+        &mut self,
+        scene: &Arc<StaticScene>,
+        frame: &Frame,
+        options: &Options,
+        cap: u16,
+    ) -> Result<bool> {
         let uses_callbacks = self.is_wayland && options.vsync;
         if uses_callbacks {
             self.window.pre_present_notify();
@@ -176,7 +225,7 @@ impl Display {
             self.window.request_redraw();
             self.pacer.await_callback(Instant::now());
         }
-        Ok(())
+        Ok(is_drawn)
     }
 
     pub fn set_title(&mut self, title: &'static str) {

@@ -14,6 +14,7 @@ mod level_scene;
 mod loading;
 mod lobby;
 mod pacing;
+mod quality;
 mod replay_controls;
 mod results;
 mod screen;

@@ -78,7 +78,7 @@ value_enum!(DebugView:
     Frozen = "frozen": "In a window, culling stays where the camera was",
 );
 value_enum!(DeviceClass:
-    Gpu = "gpu": "Every light in clusters, and high quality",
+    Gpu = "gpu": "Every light in clusters, and high quality to start with",
     Cpu = "cpu": "Lights compiled into the shaders, low quality, and a frame cap",
 );
 

@@ -141,13 +141,8 @@ impl Flags<'_> {
     }
 
     fn bench(&self) -> Option<String> {
-        let is_replay = self.has("replay");
-        let has_bunnies = !is_replay && (!self.has("level") || self.has("mode"));
-        let what = if is_replay {
-            "a game, and a replay has its own"
-        } else {
-            "bunnies, and a LEVEL is timed without them"
-        };
+        let (has_bunnies, what) =
+            (!self.has("level") || self.has("mode"), "bunnies, and a LEVEL is timed without them");
         let has_bots = self.any(&["bots"]) || self.mode().info().has_opponents;
         (["bunny", "bunny_yaw"].iter().find_map(|flag| self.needs(flag, has_bunnies, what)))
             .or_else(|| self.needs("swarm", self.any(&["game", "mode"]), "--game"))

@@ -43,17 +43,19 @@ impl OffScreenGame {
         self.simulation.loaded_level().level.bundle.provenance.read().chain(bunny)
     }
 
-    /// Call it before the first step.
-    pub fn advance_to(&mut self, tick: u32) -> Result<()> {
+    /// Call it before the first step. A replay must have `steps_after` more ticks.
+    pub fn advance_to(&mut self, tick: u32, steps_after: u32) -> Result<()> {
         let Simulation::Replay(playback) = &mut self.simulation else {
             return (0..tick).try_for_each(|_| self.step().map(drop));
         };
+        let (length, needed) = (playback.length(), tick.saturating_add(steps_after));
         ensure!(
-            tick < playback.length(),
-            "the replay has only {} ticks; give an earlier one",
-            playback.length()
+            needed <= length,
+            "the replay has only {length} ticks, and this needs {needed}; start earlier or draw fewer frames"
         );
-        playback.seek_and_wait(tick);
+        if !playback.seek_and_wait(tick) {
+            log::warn!("these rules do not give the recorded game, so its crowd is thinned");
+        }
         self.scene = scene_of(&self.simulation);
         Ok(())
     }

@@ -84,7 +84,7 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
     let mut game = OffScreenGame::new(Local::start(&owner, &config, loaded)?.into(), viewpoint);
     let file = PictureFile::new(&args.output, game.inputs())?;
     let mut renderer = Renderer::off_screen(args.size, device)?;
-    game.advance_to(args.tick)?;
+    game.advance_to(args.tick, 0)?;
     let options = Options {
         view: args.view,
         ..Options::of(args.quality.unwrap_or(renderer.gpu().class.default_quality()))

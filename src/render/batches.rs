@@ -1,34 +1,57 @@
 //! Frustum-culls a frame's instances, sorts them by decreasing screen size, and splits them into one instanced
-//! draw for each level of detail (LOD). For a crowd of one size, that order is also front to back.
+//! draw for each level of detail (LOD). For a crowd of one size, that order is also front to back. Each shadow cascade
+//! gets draws of its own, of the casters that lie in it.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 use super::Options;
+use super::cascades::{CASCADES, ShadowViews};
+use super::culling::{BUCKETS, IMPOSTOR_BELOW};
 use super::uniforms::ViewParams;
-use crate::assets::{AlphaMode, Prop};
+use crate::assets::Prop;
 use crate::scene::MeshInstance;
 
 /// A model is lit per vertex when its bounding sphere is under this many pixels across, times `lod_error`.
 /// A bunny's height is about 0.7 of that diameter.
 const PER_VERTEX_BELOW: f32 = 48.0;
-/// The same threshold for drawing it as an impostor.
-pub const IMPOSTOR_BELOW: f32 = 27.0;
-/// And as a splat.
+/// The same threshold for drawing it as a splat. That of an impostor lies between the two.
 const SPLAT_BELOW: f32 = 3.4;
 const INSTANCES_PER_TASK: usize = 8192;
 /// Sizes on screen are sorted into bins, this many to each doubling of distance.
 const BINS_PER_OCTAVE: u32 = 16;
-/// The nearest blended islands get a draw each, up to this many. The rest are drawn instanced, in no order.
-pub const MAX_SORTED: usize = 8192;
 /// A prop's shadow is taken to reach this many times as far as the prop does.
 const SHADOW_REACH: f32 = 8.0;
-pub const CULLED: u8 = u8::MAX;
-/// The bin after the visible ones.
-const SHADOW_ONLY: u8 = CULLED - 1;
+/// A caster's LOD may be wrong by this many texels, which the normal bias covers.
+const SHADOW_ERROR: f32 = 1.5;
+
+/// What instances are sorted by. The first are for the camera, by depth, and the rest by cascade and then LOD.
+pub type Bin = u16;
+const DEPTH_BINS: usize = 256;
+const BINS: usize = DEPTH_BINS + CASCADES * BUCKETS;
+/// Where each bin starts, and where the last ends.
+type Starts = [u32; BINS + 1];
+
+/// The first half of a counting sort, of runs that each have a bin and a length.
+pub fn starts_of(runs: impl Iterator<Item = (Bin, u32)>) -> Starts {
+    let mut starts = [0; BINS + 1];
+    runs.for_each(|(bin, count)| starts[usize::from(bin) + 1] += count);
+    (1..=BINS).for_each(|bin| starts[bin] += starts[bin - 1]);
+    starts
+}
+
+/// All that a frame's instances are culled against.
+#[derive(Clone, Copy)]
+pub struct Views<'a> {
+    pub camera: &'a ViewParams,
+    /// Absent if the sun casts no shadows.
+    pub shadows: Option<&'a ShadowViews>,
+    pub options: &'a Options,
+    pub supports_impostors: bool,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Technique {
@@ -41,8 +64,10 @@ pub enum Technique {
     Impostor,
     /// One point of its mean colour.
     Splat,
-    /// It is outside the view, but its shadow may not be.
-    ShadowOnly,
+    Shadow {
+        cascade: usize,
+        lod: usize,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,172 +77,174 @@ pub struct Batch {
     pub instances: Range<u32>,
 }
 
-/// Reuses its allocations from frame to frame.
-#[derive(Default)]
-pub struct Batcher {
-    pub batches: Vec<Batch>,
-    /// For each prop with blended surfaces: where its instances start, and a copy of the first of them.
-    nearest: BTreeMap<usize, (u32, Vec<MeshInstance>)>,
-    supports_impostors: bool,
-    bins: Vec<u8>,
-    order: Vec<u32>,
-}
-
-/// Culls the instances of one prop, and gives each that is left a bin for its size on screen.
+/// Culls the instances of one prop, and gives each that is left its bins.
 pub struct Binner<'a> {
+    prop: &'a Prop,
     view: &'a ViewParams,
     forward: Vec3,
-    reach: f32,
-    shadow_reach: f32,
+    shadows: Option<&'a ShadowViews>,
+    shadow_error: f32,
     shadow_range: f32,
 }
 
 impl<'a> Binner<'a> {
-    pub fn new(prop: &Prop, view: &'a ViewParams, options: &Options) -> Self {
+    pub fn new(prop: &'a Prop, views: Views<'a>) -> Self {
+        let Views { camera: view, options, .. } = views;
         Self {
+            prop,
             view,
             forward: view.camera.aim.direction(),
-            reach: prop.reach,
-            shadow_reach: if options.shadows && prop.casts_shadow { SHADOW_REACH * prop.reach } else { 0.0 },
-            // Like an impostor, one that would be only a few pixels across casts no shadow.
-            shadow_range: 2.0 * prop.radius * view.focal_length / IMPOSTOR_BELOW,
+            shadows: views.shadows.filter(|_| prop.casts_shadow),
+            shadow_error: if options.lod_error > 0.0 { SHADOW_ERROR } else { 0.0 },
+            // One that is small enough on screen to be an impostor casts no shadow.
+            shadow_range: match prop.impostor {
+                Some(_) => 2.0 * prop.radius * view.focal_length / (IMPOSTOR_BELOW * options.lod_error),
+                None => f32::INFINITY,
+            },
         }
     }
 
     /// `scaled_depth` is view depth divided by scale. The top bits of a float approximate its logarithm.
     #[inline]
-    pub fn at_depth(scaled_depth: f32) -> u8 {
+    pub fn at_depth(scaled_depth: f32) -> Bin {
         let shift = 23 - BINS_PER_OCTAVE.ilog2();
-        ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(u32::from(SHADOW_ONLY) - 1)
-            as u8
+        ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(DEPTH_BINS as u32 - 1) as Bin
     }
 
-    /// For an instance within `margin` metres of `position`.
+    /// For an instance within `margin` metres of `position`. `None` if the camera does not see it.
     #[inline]
-    pub fn bin(&self, position: Vec3, scale: f32, margin: f32) -> u8 {
-        let (outside, from_eye) =
-            (self.view.frustum.distance_to(position) - margin, position - self.view.camera.eye);
-        if outside <= self.reach * scale {
-            Self::at_depth(from_eye.dot(self.forward) / scale)
-        } else if outside < self.shadow_reach * scale && from_eye.length() < self.shadow_range * scale {
-            SHADOW_ONLY
-        } else {
-            CULLED
+    pub fn bin(&self, position: Vec3, scale: f32, margin: f32) -> Option<Bin> {
+        (self.view.frustum.distance_to(position) - margin <= self.prop.reach * scale)
+            .then(|| Self::at_depth((position - self.view.camera.eye).dot(self.forward) / scale))
+    }
+
+    /// Calls `add` for each cascade that the same instance has to be drawn in.
+    #[inline]
+    pub fn shadow_bins(&self, position: Vec3, scale: f32, margin: f32, mut add: impl FnMut(Bin)) {
+        let (Some(shadows), reach) = (self.shadows, self.prop.reach * scale) else { return };
+        // A small part of a figure throws its shadow as far as the figure does.
+        let may_be_seen = position.distance(self.view.camera.eye) - margin < self.shadow_range * scale
+            && self.view.frustum.distance_to(position) - margin < SHADOW_REACH * reach.max(1.0);
+        if !may_be_seen {
+            return;
+        }
+        for cascade in shadows.cascades_of(position, reach + margin) {
+            let map = &shadows.maps[cascade];
+            if !map.is_held {
+                let lod = self.prop.lod_within(self.shadow_error * map.texel / scale);
+                add((DEPTH_BINS + cascade * BUCKETS + lod) as Bin);
+            }
         }
     }
 }
 
-fn min_scaled_depth(bin: usize) -> f32 {
-    f32::from_bits(0.25_f32.to_bits() + ((bin as u32) << (23 - BINS_PER_OCTAVE.ilog2())))
-}
-
-fn technique(prop: &Prop, pixels_per_unit: f32, options: &Options, supports_impostors: bool) -> Technique {
+fn technique(prop: &Prop, bin: usize, views: Views) -> Technique {
+    if let Some(shadow) = bin.checked_sub(DEPTH_BINS) {
+        return Technique::Shadow { cascade: shadow / BUCKETS, lod: shadow % BUCKETS };
+    }
+    let min_scaled_depth =
+        f32::from_bits(0.25_f32.to_bits() + ((bin as u32) << (23 - BINS_PER_OCTAVE.ilog2())));
+    let (pixels_per_unit, lod_error) =
+        (views.camera.focal_length / min_scaled_depth, views.options.lod_error);
     let pixels = 2.0 * prop.radius * pixels_per_unit;
-    let lod = prop.lod_within(options.lod_error / pixels_per_unit);
-    if prop.impostor.is_none() || pixels >= PER_VERTEX_BELOW * options.lod_error {
+    let lod = prop.lod_within(lod_error / pixels_per_unit);
+    if prop.impostor.is_none() || pixels >= PER_VERTEX_BELOW * lod_error {
         Technique::PerPixel { lod }
-    } else if pixels >= IMPOSTOR_BELOW * options.lod_error || !supports_impostors {
+    } else if pixels >= IMPOSTOR_BELOW * lod_error || !views.supports_impostors {
         Technique::PerVertex { lod }
-    } else if pixels >= SPLAT_BELOW * options.lod_error {
+    } else if pixels >= SPLAT_BELOW * lod_error {
         Technique::Impostor
     } else {
         Technique::Splat
     }
 }
 
-impl Batcher {
-    pub fn new(supports_impostors: bool) -> Self {
-        Self { supports_impostors, ..Self::default() }
-    }
+/// The draws from one buffer of instances, which they cover in order.
+#[derive(Default)]
+pub struct Batches(pub Vec<Batch>);
 
-    /// Appends one prop's batches, and writes its visible instances to `out` after those already there.
-    pub fn add(
-        &mut self,
-        (index, prop): (usize, &Prop),
-        instances: &[MeshInstance],
-        view: &ViewParams,
-        options: &Options,
-        out: &mut [MeshInstance],
-    ) {
-        let binner = Binner::new(prop, view, options);
-        let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK);
-        bins.map(|instance| binner.bin(instance.position, instance.scale, 0.0))
-            .collect_into_vec(&mut self.bins);
-
-        let starts = self.sort();
+impl Batches {
+    /// Appends those for one prop's instances, which are sorted by bin.
+    pub fn add(&mut self, (index, prop): (usize, &Prop), starts: &Starts, views: Views) {
         let first = self.instance_count() as u32;
-        let visible = &self.order[..starts[usize::from(CULLED)] as usize];
-        let pairs = out[first as usize..].par_iter_mut().zip(visible).with_min_len(INSTANCES_PER_TASK);
-        pairs.for_each(|(out, &i)| *out = instances[i as usize]);
-        // Sorting needs their positions, and `out` is mapped memory, which is slow to read.
-        if prop.lods[0].model.submeshes.iter().any(|submesh| submesh.alpha_mode() == AlphaMode::Blend) {
-            let nearest = visible.iter().take(MAX_SORTED).map(|&i| instances[i as usize]);
-            self.nearest.insert(index, (first, nearest.collect()));
-        }
-        self.add_bins((index, prop), &starts, view, options);
-    }
-
-    /// Appends the batches for instances that are sorted by bin, given where each bin starts.
-    pub fn add_bins(
-        &mut self,
-        (index, prop): (usize, &Prop),
-        starts: &[u32; 257],
-        view: &ViewParams,
-        options: &Options,
-    ) {
-        let first = self.instance_count() as u32;
-        for bin in (0..usize::from(CULLED)).filter(|&bin| starts[bin] < starts[bin + 1]) {
-            let technique = match bin as u8 {
-                SHADOW_ONLY => Technique::ShadowOnly,
-                _ => technique(
-                    prop,
-                    view.focal_length / min_scaled_depth(bin),
-                    options,
-                    self.supports_impostors,
-                ),
-            };
-            let instances = first + starts[bin]..first + starts[bin + 1];
-            match self.batches.last_mut().filter(|last| last.prop == index && last.technique == technique) {
+        for bin in (0..BINS).filter(|&bin| starts[bin] < starts[bin + 1]) {
+            let (technique, instances) =
+                (technique(prop, bin, views), first + starts[bin]..first + starts[bin + 1]);
+            match self.0.last_mut().filter(|last| last.prop == index && last.technique == technique) {
                 Some(last) => last.instances.end = instances.end,
-                None => self.batches.push(Batch { prop: index, technique, instances }),
+                None => self.0.push(Batch { prop: index, technique, instances }),
             }
         }
     }
 
-    /// The first of the batch's instances, if its prop has blended surfaces.
-    pub fn nearest(&self, batch: &Batch) -> &[MeshInstance] {
-        let Some((first, nearest)) = self.nearest.get(&batch.prop) else { return &[] };
-        let [start, end] =
-            [batch.instances.start, batch.instances.end].map(|at| nearest.len().min((at - first) as usize));
-        &nearest[start..end]
-    }
-
-    /// How many instances the batches hold.
     pub fn instance_count(&self) -> usize {
-        self.batches.last().map_or(0, |batch| batch.instances.end as usize)
+        self.0.last().map_or(0, |batch| batch.instances.end as usize)
     }
 
-    pub fn clear(&mut self) {
-        self.batches.clear();
-        self.nearest.clear();
+    /// Each that is drawn in this cascade, with its LOD.
+    pub fn casters(&self, wanted: usize) -> impl Iterator<Item = (&Batch, usize)> {
+        self.0.iter().filter_map(move |batch| match batch.technique {
+            Technique::Shadow { cascade, lod } if cascade == wanted => Some((batch, lod)),
+            _ => None,
+        })
+    }
+}
+
+/// Batches a frame's props. It reuses its allocations from frame to frame.
+#[derive(Default)]
+pub struct Batcher {
+    pub batches: Batches,
+    /// For each instance of the batches, its index in its prop's list.
+    order: Vec<u32>,
+    bins: Vec<Option<Bin>>,
+    casters: Vec<(Bin, u32)>,
+}
+
+impl Batcher {
+    /// `lists` has the instances of each of the `props`.
+    pub fn plan(&mut self, props: &[Arc<Prop>], lists: &[Vec<MeshInstance>], views: Views) {
+        self.batches.0.clear();
+        for (index, (prop, instances)) in props.iter().zip(lists).enumerate() {
+            if !instances.is_empty() {
+                self.add((index, prop), instances, views);
+            }
+        }
     }
 
-    /// A counting sort of the bins into `order`. Returns where each bin starts.
-    fn sort(&mut self) -> [u32; 257] {
-        let mut starts = [0; 257];
-        for &bin in &self.bins {
-            starts[usize::from(bin) + 1] += 1;
+    fn add(&mut self, (index, prop): (usize, &Prop), instances: &[MeshInstance], views: Views) {
+        let binner = Binner::new(prop, views);
+        let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK);
+        bins.map(|it| binner.bin(it.position, it.scale, 0.0)).collect_into_vec(&mut self.bins);
+        self.casters.clear();
+        if binner.shadows.is_some() {
+            for (it, i) in instances.iter().zip(0..) {
+                binner.shadow_bins(it.position, it.scale, 0.0, |bin| self.casters.push((bin, i)));
+            }
         }
-        for bin in 1..starts.len() {
-            starts[bin] += starts[bin - 1];
-        }
-        self.order.resize(self.bins.len(), 0);
-        let mut next = starts;
-        for (&bin, i) in self.bins.iter().zip(0..) {
-            self.order[next[usize::from(bin)] as usize] = i;
+
+        let seen = self.bins.iter().zip(0..).filter_map(|(&bin, i)| Some((bin?, i)));
+        let all = seen.chain(self.casters.iter().copied());
+        let (mut next, first) =
+            (starts_of(all.clone().map(|(bin, _)| (bin, 1))), self.batches.instance_count());
+        self.batches.add((index, prop), &next, views);
+        self.order.resize(self.order.len().max(self.batches.instance_count()), 0);
+        all.for_each(|(bin, i)| {
+            self.order[first + next[usize::from(bin)] as usize] = i;
             next[usize::from(bin)] += 1;
+        });
+    }
+
+    /// The index in its prop's list of each of a batch's instances.
+    pub fn indices_of(&self, batch: &Batch) -> &[u32] {
+        &self.order[batch.instances.start as usize..batch.instances.end as usize]
+    }
+
+    /// `lists` are those that were planned, and `out` has room for the batches' instances.
+    pub fn write(&self, lists: &[Vec<MeshInstance>], out: &mut [MeshInstance]) {
+        for batch in &self.batches.0 {
+            let pairs = out[batch.instances.start as usize..].par_iter_mut().zip(self.indices_of(batch));
+            pairs.with_min_len(INSTANCES_PER_TASK).for_each(|(out, &i)| *out = lists[batch.prop][i as usize]);
         }
-        starts
     }
 }
 
@@ -225,9 +252,9 @@ impl Batcher {
 mod tests {
     use super::*;
     use crate::assets::BunnyModel;
-    use crate::geom::Pose;
+    use crate::geom::{Aabb, Pose};
     use crate::render::Quality;
-    use crate::scene::Camera;
+    use crate::scene::{Camera, StaticScene};
 
     fn batched(depths: &[f32], options: Options) -> (Vec<Batch>, Vec<MeshInstance>) {
         let at = |depth: &f32| {
@@ -236,13 +263,17 @@ mod tests {
                 MeshInstance::UNTINTED,
             )
         };
-        let instances: Vec<_> = depths.iter().map(at).collect();
-        let mut batcher = Batcher::new(true);
-        let mut out = instances.clone();
-        let view = ViewParams::new(Camera::default(), [1280, 720]);
-        batcher.add((0, &BunnyModel::built_in().prop), &instances, &view, &options, &mut out);
-        out.truncate(batcher.batches.last().unwrap().instances.end as usize);
-        (batcher.batches, out)
+        let (lists, mut batcher) = ([depths.iter().map(at).collect()], Batcher::default());
+        let camera = &ViewParams::new(Camera::default(), [1280, 720]);
+        let bounds = Aabb::centred(Vec3::ZERO, Vec3::splat(200.0));
+        let shadows =
+            ShadowViews::new(&StaticScene { bounds, ..StaticScene::default() }, &camera.camera, 1024);
+        let shadows = options.shadows.then_some(&shadows);
+        let views = Views { camera, shadows, options: &options, supports_impostors: true };
+        batcher.plan(&[BunnyModel::built_in().prop], &lists, views);
+        let mut out = vec![MeshInstance::default(); batcher.batches.instance_count()];
+        batcher.write(&lists, &mut out);
+        (batcher.batches.0, out)
     }
 
     #[test]
@@ -265,9 +296,15 @@ mod tests {
     }
 
     #[test]
-    fn a_bunny_just_behind_the_camera_is_kept_for_its_shadow() {
-        let (batches, _) = batched(&[-4.0, -400.0], Options::of(Quality::Medium));
-        assert_eq!(batches, [Batch { prop: 0, technique: Technique::ShadowOnly, instances: 0..1 }]);
+    fn a_bunny_casts_a_shadow_only_in_its_own_cascade_even_from_just_behind_the_camera() {
+        let (batches, drawn) = batched(&[-400.0, 300.0, 18.0, -1.2], Options::of(Quality::Medium));
+        let batches = Batches(batches);
+        let casters = [0, 1, 2, 3].map(|cascade| {
+            Vec::from_iter(
+                batches.casters(cascade).map(|(it, _)| -drawn[it.instances.start as usize].position.z),
+            )
+        });
+        assert_eq!(casters, [vec![-1.2], vec![18.0], vec![], vec![]]);
     }
 
     #[test]

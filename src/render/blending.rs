@@ -1,20 +1,31 @@
 //! Sorts a frame's blended surfaces from back to front.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use glam::Vec3;
 
-use super::batches::{Batcher, MAX_SORTED, Technique};
+use super::batches::{Batch, Batcher, Batches, Technique};
 use super::islands::Island;
 use super::packing::{PackedMesh, PackedSubmesh, SceneLayout};
 use super::uniforms::ViewParams;
 use crate::geom::Aabb;
 use crate::scene::{MeshInstance, StaticScene};
 
+/// The nearest blended islands get a draw each, up to this many. The rest are drawn instanced, in no order.
+const MAX_SORTED: usize = 8192;
+
+/// The buffers that hold instances.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InstanceBuffer {
+    Scenery,
+    Props,
+    Crowd,
+}
+
 pub struct BlendedDraw<'a> {
     pub submesh: &'a PackedSubmesh,
-    /// Whether `instances` are the level's, and not the frame's.
-    pub is_static: bool,
+    pub buffer: InstanceBuffer,
     pub instances: Range<u32>,
     /// `None` for the whole submesh.
     pub island: Option<&'a Island>,
@@ -50,20 +61,20 @@ pub fn groups(scene: &StaticScene, layout: &SceneLayout) -> Vec<BlendedGroup> {
     groups.collect()
 }
 
+/// Only the GPU knows where the members of the crowd are, so their surfaces are not sorted.
 pub fn sorted<'a>(
     (scene, layout, scenery_groups): (&'a StaticScene, &'a SceneLayout, &[BlendedGroup]),
-    batcher: &'a Batcher,
+    (batcher, lists): (&Batcher, &[Vec<MeshInstance>]),
+    crowd: &Batches,
     view: &ViewParams,
     lod_error: f32,
 ) -> Vec<BlendedDraw<'a>> {
     let (eye, mut groups) = (view.camera.eye, Vec::new());
     let mut add =
-        |mesh: &'a PackedMesh, is_static, range: &Range<u32>, instances: &'a [MeshInstance], distance| {
+        |mesh: &'a PackedMesh, buffer, range: &Range<u32>, instances: Cow<'a, [MeshInstance]>, distance| {
             for submesh in mesh.submeshes.iter().filter(|submesh| !submesh.islands.is_empty()) {
-                groups.push((
-                    BlendedDraw { submesh, is_static, instances: range.clone(), island: None, distance },
-                    instances,
-                ));
+                let whole = BlendedDraw { submesh, buffer, instances: range.clone(), island: None, distance };
+                groups.push((whole, instances.clone()));
             }
         };
     for group in scenery_groups.iter().filter(|group| view.frustum.sees_box(group.bounds)) {
@@ -71,20 +82,33 @@ pub fn sorted<'a>(
         let lod = scenery.prop.lod_within(lod_error * distance / (view.focal_length * group.max_scale));
         let first = layout.instances[group.scenery].start + group.instances.start as u32;
         let (range, instances) = (first..first + group.instances.len() as u32, group.instances.clone());
-        add(&layout.scenery[group.scenery].lods[lod], true, &range, &scenery.instances[instances], distance);
+        let mesh = &layout.scenery[group.scenery].lods[lod];
+        add(mesh, InstanceBuffer::Scenery, &range, scenery.instances[instances].into(), distance);
     }
-    for batch in &batcher.batches {
-        if let Technique::PerPixel { lod } | Technique::PerVertex { lod } = batch.technique {
-            let instances = batcher.nearest(batch);
-            let distance = instances.first().map_or(f32::MAX, |instance| instance.position.distance(eye));
-            add(&layout.props[batch.prop].lods[lod], false, &batch.instances, instances, distance);
+    let blended_mesh = |batch: &Batch| match batch.technique {
+        Technique::PerPixel { lod } | Technique::PerVertex { lod } => {
+            Some(&layout.props[batch.prop].lods[lod])
+                .filter(|mesh| mesh.submeshes.iter().any(|submesh| !submesh.islands.is_empty()))
         }
+        _ => None,
+    };
+    for (batch, mesh) in batcher.batches.0.iter().filter_map(|batch| Some((batch, blended_mesh(batch)?))) {
+        let nearest = batcher.indices_of(batch).iter().take(MAX_SORTED);
+        let instances: Vec<_> = nearest.map(|&i| lists[batch.prop][i as usize]).collect();
+        let distance = instances[0].position.distance(eye);
+        add(mesh, InstanceBuffer::Props, &batch.instances, instances.into(), distance);
+    }
+    for (batch, mesh) in crowd.0.iter().filter_map(|batch| Some((batch, blended_mesh(batch)?))) {
+        add(mesh, InstanceBuffer::Crowd, &batch.instances, Cow::default(), f32::MAX);
     }
     sort_islands(groups, eye)
 }
 
 /// Splits the nearest draws into their islands, for as long as there is room.
-fn sort_islands<'a>(mut groups: Vec<(BlendedDraw<'a>, &[MeshInstance])>, eye: Vec3) -> Vec<BlendedDraw<'a>> {
+fn sort_islands<'a>(
+    mut groups: Vec<(BlendedDraw<'a>, Cow<[MeshInstance]>)>,
+    eye: Vec3,
+) -> Vec<BlendedDraw<'a>> {
     groups.sort_by(|(a, _), (b, _)| a.distance.total_cmp(&b.distance));
     let (mut draws, mut room) = (Vec::new(), MAX_SORTED);
     for (whole, instances) in groups {

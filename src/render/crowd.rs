@@ -1,18 +1,18 @@
-//! Plans the drawing of a crowd: which tiles to upload, and which member each instance shows.
+//! Plans the drawing of a crowd: which tiles are needed, and which member each instance shows.
 //!
-//! A tile is uploaded when it is in view and has changed, to the next free part of an arena. A distant tile is
-//! culled and given its level of detail whole. The GPU poses every member.
+//! A distant tile is culled and given its level of detail whole, so the work follows the tiles and not their members.
+//! The GPU poses every member.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::Options;
-use super::batches::{Batcher, Binner, CULLED};
-use super::uniforms::ViewParams;
-use crate::geom::{Agent, CrowdTile, CrowdTiles};
-use crate::scene::StaticScene;
+use super::batches::{Batches, Bin, Binner, Views, starts_of};
+use super::crowd_arena::{CrowdArena, look_of};
+use super::culling::WORKGROUP;
+use crate::geom::{CrowdTile, CrowdTiles};
+use crate::scene::{CrowdLook, StaticScene};
 
 /// In metres. The members of a nearer tile are culled and sorted one by one.
 const NEAR_TILE: f32 = 40.0;
@@ -20,168 +20,128 @@ const NEAR_TILE: f32 = 40.0;
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub struct CrowdConstants {
-    pub first_instance: u32,
     pub count: u32,
     pub tick: u32,
     pub lag: f32,
 }
 
-/// A tile's copy in the arena, in which its members are sorted by kind.
-#[derive(Default)]
-struct Resident {
-    /// While this exists, no other tile can have that address, and a change to the tile gives it a new one.
-    source: Weak<CrowdTile>,
-    /// Where each kind starts, and where the last ends.
-    starts: Vec<u32>,
+/// Consecutive instances that show consecutive members of the arena. It lasts until the next one starts.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct Span {
+    pub first_instance: u32,
+    pub first_member: u32,
 }
 
 /// Consecutive members in the arena, of one kind and in one bin.
-struct Span {
-    bin: u8,
+struct Run {
+    bin: Bin,
     first: u32,
     count: u32,
 }
 
 #[derive(Default)]
 pub struct CrowdPlanner {
-    residents: Vec<Resident>,
-    /// How much of the arena is in use.
-    used: usize,
-    visible: Vec<usize>,
+    pub batches: Batches,
+    pub spans: Vec<Span>,
+    /// The span of each workgroup's first instance, and then the last span.
+    pub first_spans: Vec<u32>,
     /// For each prop.
-    spans: Vec<Vec<Span>>,
+    runs: Vec<Vec<Run>>,
 }
 
-/// The index of a member's look, of which there must be at least one.
-#[inline]
-fn look_of(member: &Agent, looks: usize) -> usize {
-    if usize::from(member.kind) < looks { member.kind.into() } else { 0 }
+fn is_near(tile: &CrowdTile, views: Views) -> bool {
+    tile.bounds.distance_to(views.camera.camera.eye) < NEAR_TILE
+}
+
+/// Those that are in view, or whose shadows may be, with their indices.
+pub fn needed_tiles<'a>(crowd: &'a CrowdTiles, views: Views) -> Vec<(usize, &'a Arc<CrowdTile>)> {
+    let is_needed = |tile: &CrowdTile| {
+        !tile.members.is_empty()
+            && (views.shadows.is_some() && is_near(tile, views) || views.camera.frustum.sees_box(tile.bounds))
+    };
+    let present = crowd.tiles.iter().enumerate().filter_map(|(index, tile)| Some((index, tile.as_ref()?)));
+    present.filter(|(_, tile)| is_needed(tile)).collect()
 }
 
 impl CrowdPlanner {
-    /// Culls the tiles. Returns how many members the visible ones have, and how much room in the arena they need.
-    pub fn cull(
+    /// The `tiles` must be in the arena. `tick` is the crowd's.
+    pub fn plan(
         &mut self,
-        (crowd, scene): (&CrowdTiles, &StaticScene),
-        view: &ViewParams,
-        options: &Options,
-    ) -> (usize, usize) {
-        self.residents.resize_with(crowd.tiles.len(), Resident::default);
-        self.visible.clear();
-        if scene.crowd_looks.is_empty() {
-            return (0, 0);
-        }
-        let (mut members, mut stale) = (0, 0);
-        for (index, tile) in crowd.tiles.iter().enumerate() {
-            let Some(tile) = tile else { continue };
-            let may_cast = options.shadows && tile.bounds.distance_to(view.camera.eye) < NEAR_TILE;
-            if may_cast || view.frustum.sees_box(tile.bounds) {
-                self.visible.push(index);
-                members += tile.members.len();
-                stale += if self.residents[index].source.as_ptr() == Arc::as_ptr(tile) {
-                    0
-                } else {
-                    tile.members.len()
-                };
-            }
-        }
-        (members, self.used + stale)
-    }
-
-    /// For a new, empty arena.
-    pub fn evict_all(&mut self) {
-        self.residents.iter_mut().for_each(|resident| resident.source = Weak::new());
-        self.used = 0;
-    }
-
-    /// Appends the visible tiles that have changed, and returns how many members that was. It overwrites nothing,
-    /// so a frame in flight may still read the arena.
-    pub fn upload(&mut self, crowd: &CrowdTiles, kinds: usize, arena: &mut [Agent]) -> usize {
-        let before = self.used;
-        for &index in &self.visible {
-            let (Some(tile), resident) = (&crowd.tiles[index], &mut self.residents[index]) else { continue };
-            if resident.source.as_ptr() == Arc::as_ptr(tile) {
-                continue;
-            }
-            resident.source = Arc::downgrade(tile);
-            // A counting sort.
-            let starts = &mut resident.starts;
-            starts.clear();
-            starts.resize(kinds + 2, 0);
-            tile.members.iter().for_each(|member| starts[look_of(member, kinds) + 2] += 1);
-            starts[0] = self.used as u32;
-            (1..starts.len()).for_each(|kind| starts[kind] += starts[kind - 1]);
-            for member in &tile.members {
-                let kind = look_of(member, kinds);
-                let next = &mut starts[kind + 1];
-                arena[*next as usize] = Agent { kind: kind as u8, ..*member };
-                *next += 1;
-            }
-            self.used += tile.members.len();
-        }
-        self.used - before
-    }
-
-    /// Appends the crowd's batches, and writes the member of each of their instances to `order`.
-    pub fn batch(
-        &mut self,
-        (crowd, scene): (&CrowdTiles, &StaticScene),
-        (view, options): (&ViewParams, &Options),
-        batcher: &mut Batcher,
-        mut order: &mut [u32],
+        (tiles, arena, tick): (&[(usize, &Arc<CrowdTile>)], &CrowdArena, u32),
+        scene: &StaticScene,
+        views: Views,
     ) {
-        self.find_spans(crowd, scene, view, options);
-        for (prop, spans) in self.spans.iter().enumerate().filter(|(_, spans)| !spans.is_empty()) {
-            let mut starts = [0; 257];
-            spans.iter().for_each(|span| starts[usize::from(span.bin) + 1] += span.count);
-            (1..starts.len()).for_each(|bin| starts[bin] += starts[bin - 1]);
-            batcher.add_bins((prop, &scene.props[prop]), &starts, view, options);
-            let own =
-                order.split_off_mut(..starts[256] as usize).expect("there is room for every visible member");
-            for span in spans {
-                let next = &mut starts[usize::from(span.bin)];
-                let slots = own[*next as usize..][..span.count as usize].iter_mut();
-                slots.enumerate().for_each(|(i, slot)| *slot = span.first.wrapping_add(i as u32));
-                *next += span.count;
+        self.runs.resize_with(scene.props.len(), Vec::new);
+        self.runs.iter_mut().for_each(Vec::clear);
+        let kinds: Vec<_> = scene
+            .crowd_looks
+            .iter()
+            .map(|look| (look, Binner::new(&scene.props[look.prop as usize], views)))
+            .collect();
+        for &(index, tile) in tiles {
+            if is_near(tile, views) {
+                self.add_members(tile, arena.starts(index), &kinds, tick);
+            } else {
+                self.add_whole(tile, arena.starts(index), &kinds, views);
             }
+        }
+        self.sort(scene, views);
+    }
+
+    fn add_members(&mut self, tile: &CrowdTile, starts: &[u32], kinds: &[(&CrowdLook, Binner)], tick: u32) {
+        let mut next = starts.to_vec();
+        for member in &tile.members {
+            let kind = look_of(member, kinds.len());
+            let (CrowdLook { gait, prop, .. }, binner) = &kinds[kind];
+            let at = member.position_at(tick) + Vec3::Y * (0.5 * gait.hop_height);
+            let mut add = |bin| self.runs[*prop as usize].push(Run { bin, first: next[kind], count: 1 });
+            binner.bin(at, gait.height, gait.hop_height).into_iter().for_each(&mut add);
+            binner.shadow_bins(at, gait.height, gait.hop_height, add);
+            next[kind] += 1;
         }
     }
 
-    fn find_spans(&mut self, crowd: &CrowdTiles, scene: &StaticScene, view: &ViewParams, options: &Options) {
-        self.spans.resize_with(scene.props.len(), Vec::new);
-        self.spans.iter_mut().for_each(Vec::clear);
-        let looks = &scene.crowd_looks;
-        let binners: Vec<_> =
-            looks.iter().map(|it| Binner::new(&scene.props[it.prop as usize], view, options)).collect();
-        let forward = view.camera.aim.direction();
-        for &index in &self.visible {
-            let (Some(tile), starts) = (&crowd.tiles[index], &self.residents[index].starts) else { continue };
-            let mut add = |kind: usize, span: Span| {
-                self.spans[looks[kind].prop as usize]
-                    .extend((span.bin != CULLED && span.count > 0).then_some(span));
+    fn add_whole(&mut self, tile: &CrowdTile, starts: &[u32], kinds: &[(&CrowdLook, Binner)], views: Views) {
+        let (camera, centre) = (views.camera.camera, tile.bounds.centre());
+        // Its members are about evenly spread, so their depth is taken a little in front of its middle.
+        let depth = (centre - camera.eye).dot(camera.aim.direction()) - CrowdTiles::SIDE / 4.0;
+        for ((look, binner), ends) in
+            kinds.iter().zip(starts.windows(2)).filter(|(_, ends)| ends[0] < ends[1])
+        {
+            let mut add = |bin| {
+                self.runs[look.prop as usize].push(Run { bin, first: ends[0], count: ends[1] - ends[0] })
             };
-            if tile.bounds.distance_to(view.camera.eye) < NEAR_TILE {
-                let mut next = starts.clone();
-                for member in &tile.members {
-                    let (kind, at) = (look_of(member, looks.len()), member.position_at(crowd.tick));
-                    let gait = looks[kind].gait;
-                    let bin = binners[kind].bin(
-                        at + Vec3::Y * (0.5 * gait.hop_height),
-                        gait.height,
-                        gait.hop_height,
-                    );
-                    add(kind, Span { bin, first: next[kind], count: 1 });
-                    next[kind] += 1;
-                }
-            } else {
-                // Its members are about evenly spread, so their depth is taken a little in front of its middle.
-                let depth = (tile.bounds.centre() - view.camera.eye).dot(forward) - CrowdTiles::SIDE / 4.0;
-                for (kind, look) in looks.iter().enumerate() {
-                    let (bin, first) = (Binner::at_depth(depth / look.gait.height), starts[kind]);
-                    add(kind, Span { bin, first, count: starts[kind + 1] - first });
-                }
+            add(Binner::at_depth(depth / look.gait.height));
+            binner.shadow_bins(centre, look.gait.height, 0.5 * tile.bounds.size().length(), add);
+        }
+    }
+
+    /// Sorts each prop's runs by bin, into batches and spans.
+    fn sort(&mut self, scene: &StaticScene, views: Views) {
+        self.batches.0.clear();
+        self.spans.clear();
+        for (prop, runs) in self.runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
+            let mut next_instance = starts_of(runs.iter().map(|run| (run.bin, run.count)));
+            let mut next_span = starts_of(runs.iter().map(|run| (run.bin, 1)));
+            let (instances_before, spans_before) = (self.batches.instance_count() as u32, self.spans.len());
+            self.batches.add((prop, &scene.props[prop]), &next_instance, views);
+            self.spans.resize(spans_before + runs.len(), Span::default());
+            for run in runs {
+                let bin = usize::from(run.bin);
+                self.spans[spans_before + next_span[bin] as usize] =
+                    Span { first_instance: instances_before + next_instance[bin], first_member: run.first };
+                next_instance[bin] += run.count;
+                next_span[bin] += 1;
             }
         }
+
+        self.first_spans.clear();
+        let ends = self.spans.iter().skip(1).map(|span| span.first_instance);
+        for (end, span) in ends.chain([self.batches.instance_count() as u32]).zip(0..) {
+            self.first_spans.resize(end.div_ceil(WORKGROUP) as usize, span);
+        }
+        self.first_spans.push(self.spans.len().saturating_sub(1) as u32);
     }
 }
 
@@ -189,9 +149,22 @@ impl CrowdPlanner {
 mod tests {
     use super::*;
     use crate::assets::{MeshBuilder, Prop};
-    use crate::geom::{Aabb, Gait};
-    use crate::render::Quality;
-    use crate::scene::{Camera, CrowdLook};
+    use crate::geom::{Aabb, Agent, Gait};
+    use crate::render::uniforms::ViewParams;
+    use crate::render::{Options, Quality};
+    use crate::scene::Camera;
+
+    /// The member that each instance shows, looked for only where the shader does.
+    fn members(planner: &CrowdPlanner) -> Vec<u32> {
+        let member = |instance: u32| {
+            let [low, high] =
+                [0, 1].map(|next| planner.first_spans[(instance / WORKGROUP + next) as usize] as usize);
+            let span =
+                planner.spans[low..=high].iter().rfind(|span| span.first_instance <= instance).unwrap();
+            span.first_member + instance - span.first_instance
+        };
+        (0..planner.batches.instance_count() as u32).map(member).collect()
+    }
 
     #[test]
     fn a_kind_that_has_no_look_is_drawn_with_the_first() {
@@ -203,21 +176,24 @@ mod tests {
             tile.bounds = Aabb::centred(position, Vec3::ONE);
             tile.members.extend((0..=u8::MAX).map(|kind| Agent { position, kind, ..Agent::default() }));
         }
-        for looks in [0, 1, 64] {
+        for looks in [1, 64] {
             let look = CrowdLook { gait: Gait::new(1.0, 0.3, 2.0), ..CrowdLook::zeroed() };
             let prop = Arc::new(Prop::plain(MeshBuilder::default().sphere(6).model("sphere", None)));
             let scene =
                 StaticScene { props: vec![prop], crowd_looks: vec![look; looks], ..StaticScene::default() };
-            let (mut planner, mut batcher) = (CrowdPlanner::default(), Batcher::new(true));
-            let (members, room) = planner.cull((&crowd, &scene), &view, &options);
-            let (mut arena, mut order) = (vec![Agent::default(); room], vec![0; members]);
-            planner.upload(&crowd, looks, &mut arena);
-            planner.batch((&crowd, &scene), (&view, &options), &mut batcher, &mut order);
+            let views = Views { camera: &view, shadows: None, options: &options, supports_impostors: true };
+            let (mut planner, tiles) = (CrowdPlanner::default(), needed_tiles(&crowd, views));
+            let (mut arena, mut buffer) = (CrowdArena::new(512, 2), vec![Agent::default(); 512]);
+            arena.start_frame(&crowd);
+            tiles.iter().for_each(|&(index, tile)| {
+                assert_eq!(arena.upload(index, tile, looks, &mut buffer), Some(256))
+            });
+            planner.plan((&tiles, &arena, 0), &scene, views);
 
+            let mut order = members(&planner);
             order.sort_unstable();
-            assert_eq!(order, Vec::from_iter(0..if looks == 0 { 0 } else { 512 }));
-            assert_eq!(batcher.instance_count(), order.len());
-            let count = |kind: usize| arena.iter().filter(|it| usize::from(it.kind) == kind).count();
+            assert_eq!((order, planner.spans.len()), (Vec::from_iter(0..512), 256 + looks));
+            let count = |kind: usize| buffer.iter().filter(|it| usize::from(it.kind) == kind).count();
             assert!((1..looks).all(|kind| count(kind) == 2) && (looks..256).all(|kind| count(kind) == 0));
         }
     }

@@ -9,12 +9,13 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec3};
 
-use super::batches::IMPOSTOR_BELOW;
 use super::packing::{PackedProp, SceneLayout};
 use super::uniforms::ViewParams;
 use crate::scene::{Scenery, StaticScene};
 
 pub const BUCKETS: usize = 16;
+/// A model is an impostor when its bounding sphere is under this many pixels across, times `lod_error`.
+pub const IMPOSTOR_BELOW: f32 = 27.0;
 const IMPOSTOR: usize = BUCKETS - 1;
 /// The size of a `VkDrawIndexedIndirectCommand`.
 pub const DRAW_BYTES: u32 = 20;

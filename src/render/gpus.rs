@@ -73,6 +73,14 @@ pub struct Gpu {
     pub unusable_reason: Option<&'static str>,
 }
 
+impl Gpu {
+    /// Where automatic quality starts.
+    pub fn starting_quality(&self) -> Quality {
+        let is_modest = matches!(self.kind, GpuKind::Integrated | GpuKind::Virtual);
+        self.class.default_quality().min(if is_modest { Quality::Medium } else { Quality::High })
+    }
+}
+
 /// The index of the GPU to use, and why. `wanted` is an index or a part of a name.
 pub fn choose_gpu(gpus: &[Gpu], wanted: Option<&str>) -> Result<(usize, &'static str)> {
     let is_wanted = |&(index, gpu): &(usize, &Gpu)| match wanted.map(|text| (text, text.parse::<usize>())) {
@@ -124,6 +132,12 @@ mod tests {
     fn discrete_beats_integrated_beats_cpu_among_those_that_can_present() {
         let chosen = [4, 3, 2].map(|count| choose_gpu(&gpus()[..count], None).unwrap().0);
         assert_eq!(chosen, [3, 2, 0]);
+    }
+
+    #[test]
+    fn automatic_quality_starts_from_the_kind_of_device() {
+        use Quality::*;
+        assert_eq!(Vec::from_iter(gpus().iter().map(Gpu::starting_quality)), [Low, High, Medium, High]);
     }
 
     #[test]

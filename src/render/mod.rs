@@ -1,11 +1,13 @@
 //! A safe [`Renderer`]. What the shaders are given is computed here in safe Rust, and every Vulkan call is in
 //! `vulkan/`. `docs/renderer.md` gives the overview.
 
+mod auto_quality;
 mod batches;
 mod blending;
 mod capture;
 mod cascades;
 mod crowd;
+mod crowd_arena;
 mod culling;
 mod gpus;
 mod islands;
@@ -22,6 +24,7 @@ mod uniforms;
 #[allow(unsafe_code)]
 mod vulkan;
 
+pub use auto_quality::{AutoQuality, FrameBudget, FrameTimes, QualityStep};
 pub use capture::Capture;
 pub use gpus::{DeviceClass, DeviceOptions, Gpu, GpuKind, choose_gpu};
 pub use options::{DebugView, Options, Quality};
@@ -31,7 +34,7 @@ pub use vulkan::{Renderer, SceneLoader, VulkanInfo, validation_failures, vulkan_
 /// A stage of the frame, with a debug label and a GPU timestamp. Its discriminant is its index in [`PASSES`].
 #[derive(Clone, Copy)]
 pub enum Pass {
-    /// Poses the crowd's members as instances.
+    /// Poses the crowd's members as instances. Its GPU time also has their draws, in the shadows and the scene.
     Crowd,
     /// Assigns lights to clusters.
     Lights,

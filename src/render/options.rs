@@ -63,6 +63,7 @@ pub struct Options {
     pub fine_shadows: bool,
     /// A high-range target, with bloom and tone mapping.
     pub hdr: bool,
+    /// It is left out with multisampling, where storing and loading the samples between its phases would cost more.
     pub occlusion_culling: bool,
     pub multisampling: bool,
     pub anisotropy: bool,
@@ -93,6 +94,18 @@ impl Options {
             vsync: true,
             view: DebugView::Normal,
         }
+    }
+
+    /// With the features of another quality.
+    pub fn at(self, quality: Quality) -> Self {
+        let Self { occlusion_culling, scale, specialised_lighting, vsync, view, .. } = self;
+        Self { occlusion_culling, scale, specialised_lighting, vsync, view, ..Self::of(quality) }
+    }
+
+    /// Whether a scene's pipelines, samplers and lamps' shadows for one are those for the other.
+    pub(super) fn has_features_of(&self, other: &Self) -> bool {
+        let features = |it: &Self| [it.shadows, it.fine_shadows, it.hdr, it.multisampling, it.anisotropy];
+        features(self) == features(other)
     }
 
     /// The other debug views show their colours as they are.

@@ -181,6 +181,29 @@ fn a_scene_is_prepared_on_a_worker_while_the_old_one_is_drawn() {
     assert!(running.stats().upload_bytes < 2000 && validation_failures() == 0, "{:?}", running.stats());
 }
 
+#[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
+fn a_prepared_change_of_quality_builds_no_pipeline_in_its_frame_and_nor_does_one_of_scale() {
+    for class in [DeviceClass::Gpu, DeviceClass::Cpu] {
+        let (scene, loader) = (sphere_scene(&[2.0]), SceneLoader::default());
+        let (mut running, mut options) =
+            (renderer(Some(class)).with_loader(loader.clone()), Options::of(Quality::High));
+        draw(&mut running, &scene, &[], options);
+        for (quality, scale) in
+            [(Quality::Medium, 0.7), (Quality::Low, 0.5), (Quality::Low, 1.0), (Quality::Medium, 1.0)]
+        {
+            loader.prepare_at(&scene, quality).unwrap();
+            let builds = running.stats().pipeline_builds;
+            draw(&mut running, &scene, &[], options);
+            options = Options { scale, ..options.at(quality) };
+            let drawn = picture(&mut running, &scene, &[], options);
+            assert_eq!(running.stats().pipeline_builds, builds, "{options:?}");
+            assert!(drawn == picture(&mut renderer(Some(class)), &scene, &[], options), "{options:?}");
+        }
+    }
+    assert_eq!(validation_failures(), 0);
+}
+
 fn scene_of(text: &str) -> Arc<StaticScene> {
     Arc::new(crate::view::static_scene(
         &crate::level::load_text("test.level", text).level,
@@ -253,6 +276,26 @@ fn the_pipeline_cache_is_saved_and_a_damaged_one_is_replaced() {
     assert!(cold.1 && warm == cold && run() == cold && validation_failures() == 0);
 }
 
+#[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
+fn an_impostor_whose_centre_is_off_screen_shows_the_part_that_is_not() {
+    let prop = crate::assets::BunnyModel::built_in().prop;
+    let lighting = Lighting { ambient: Vec3::ONE, fog: f32::INFINITY, ..Lighting::default() };
+    let scene = Arc::new(StaticScene { props: vec![prop.clone()], lighting, ..StaticScene::default() });
+    let (mut renderer, camera) = (renderer(Some(DeviceClass::Gpu)), Camera::default());
+    // At this depth its bounding sphere is 20 pixels across.
+    let depth = prop.radius * 24.0 / camera.tan_half_fov() / 10.0;
+    let lit = [1.0, 0.96, 1.04].map(|across| {
+        let position = Vec3::new(across * depth * camera.tan_half_fov(), 0.0, -depth) - prop.centre;
+        let instance = MeshInstance::new(Pose { position, ..Pose::IDENTITY }, MeshInstance::UNTINTED);
+        let frame = Frame { camera, instances: vec![vec![instance]], ..Frame::default() };
+        renderer.draw(&scene, &frame, &Options::of(Quality::Low)).unwrap();
+        renderer.read_back().unwrap().pixels().filter(|pixel| pixel.0[0] > 40).count()
+    });
+    assert!(renderer.stats().finished.counts.triangles < 9, "it is an impostor");
+    assert!(lit[1] > lit[0] && lit[0] > lit[2] && lit[2] > 10, "{lit:?}");
+}
+
 /// Streets of houses and statues, with enough triangles for occlusion culling on either device class.
 fn streets() -> Arc<StaticScene> {
     let rows = |model: &str, count: i32, step: i32, offset: i32| {
@@ -280,7 +323,7 @@ fn looking(eye: Vec3, yaw: f32) -> Frame {
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn in_a_fast_turn_no_frame_lacks_what_is_drawn_without_occlusion_culling() {
     let scene = streets();
-    for (class, multisampling) in [(DeviceClass::Gpu, true), (DeviceClass::Cpu, false)] {
+    for class in [DeviceClass::Gpu, DeviceClass::Cpu] {
         let device = DeviceOptions { device_class: Some(class), validate: true, ..DeviceOptions::default() };
         let mut renderers = [true, false].map(|it| (it, Renderer::off_screen([213, 121], &device).unwrap()));
         let mut triangles = [0, 0];
@@ -288,11 +331,7 @@ fn in_a_fast_turn_no_frame_lacks_what_is_drawn_without_occlusion_culling() {
             let frame =
                 looking(Vec3::new(-0.5, 1.7, f32::from(step) * 1.3), f32::from(step * (step % 3)) * 0.37);
             let [culled, whole] = renderers.each_mut().map(|(occlusion_culling, renderer)| {
-                let options = Options {
-                    occlusion_culling: *occlusion_culling,
-                    multisampling,
-                    ..Options::of(Quality::Low)
-                };
+                let options = Options { occlusion_culling: *occlusion_culling, ..Options::of(Quality::Low) };
                 renderer.draw(&scene, &frame, &options).unwrap();
                 let picture = renderer.read_back().unwrap();
                 triangles[usize::from(*occlusion_culling)] += renderer.stats().finished.counts.triangles;

@@ -112,14 +112,14 @@ impl FrameUniforms {
         let (camera, half_view) = (&view.camera, view.size.as_vec2() / (2.0 * view.focal_length));
         Self {
             view_projection: view.view_projection,
-            shadow_matrices: shadows.matrices,
-            cascade_texels: Vec4::from_slice(&shadows.texels),
+            shadow_matrices: shadows.matrices(),
+            cascade_texels: Vec4::from_slice(&shadows.maps.map(|map| map.texel)),
             eye: camera.eye,
             focal_length: view.focal_length,
             right: camera.aim.right() * half_view.x,
             light_count: light_count as u32,
             up: camera.up() * half_view.y,
-            height_map_texel: shadows.texels[CASCADES],
+            height_map_texel: shadows.maps[CASCADES].texel,
             forward: camera.aim.direction(),
             lamp_tile,
             inverse_size: view.size.as_vec2().recip(),

@@ -108,12 +108,13 @@ impl Playback {
         }
     }
 
-    /// Seeks, and blocks until the whole crowd can be shown there, if it ever can.
-    pub fn seek_and_wait(&mut self, tick: u32) {
+    /// Seeks, and blocks until the whole crowd can be shown there, if it ever can. Returns whether nothing is thinned.
+    pub fn seek_and_wait(&mut self, tick: u32) -> bool {
         self.seek(tick);
         while self.rerun.wait_for_worker() {
             self.seek(tick);
         }
+        self.exact.is_some() || !self.replay.setup.mode.info().has_crowd
     }
 
     /// Events come with the snapshot that first shows their result.

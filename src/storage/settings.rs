@@ -13,7 +13,7 @@ use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
 /// 4 `pause_for_cards`, `tutorial`, `unlock_all` and the action `reroll`.
 const VERSION: u32 = 4;
 
-/// A `None` takes the device class's default.
+/// A `None` is left to the game, which goes by the device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
@@ -106,9 +106,11 @@ fn render_scale<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
 }
 
 fn quality<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Quality>, D::Error> {
-    variant_named(&String::deserialize(source)?)
-        .map(Some)
-        .ok_or(de::Error::custom("write \"low\", \"medium\" or \"high\""))
+    let name = String::deserialize(source)?;
+    if name.eq_ignore_ascii_case("auto") {
+        return Ok(None);
+    }
+    variant_named(&name).map(Some).ok_or(de::Error::custom("write \"auto\", \"low\", \"medium\" or \"high\""))
 }
 
 impl Settings {
@@ -125,8 +127,13 @@ impl Settings {
         }
     }
 
+    /// A quality or a render scale that the user chose is left alone.
+    pub fn has_automatic_quality(&self) -> bool {
+        self.quality.is_none() && self.render_scale == 100
+    }
+
     pub fn options(&self, gpu: &Gpu, view: DebugView) -> Options {
-        let preset = Options::of(self.quality.unwrap_or(gpu.class.default_quality()));
+        let preset = Options::of(self.quality.unwrap_or(gpu.starting_quality()));
         Options { scale: f32::from(self.render_scale) / 100.0, vsync: self.vsync, view, ..preset }
     }
 

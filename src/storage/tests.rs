@@ -57,6 +57,13 @@ fn settings_of_version_1_open_whole_however_they_were_saved() {
 }
 
 #[test]
+fn quality_is_automatic_unless_it_or_the_render_scale_is_chosen() {
+    let texts = ["", "quality = 'auto'", "Quality = 'AUTO'", "quality = 'high'", "render_scale = 75"];
+    let is_automatic = texts.map(|text| valid_settings(&storage_with(text).1).has_automatic_quality());
+    assert_eq!(is_automatic, [true, true, true, false, false]);
+}
+
+#[test]
 fn settings_of_version_2_open_whole_and_version_1_is_saved_as_the_newest() {
     let (_home, storage) = storage_with(SETTINGS_2);
     let read = valid_settings(&storage);

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Stroke, pos2, vec2};
 
-use crate::render::{DebugView, FrameResults, Gpu, PASSES, Renderer, Stats};
+use crate::render::{DebugView, FrameResults, Gpu, Options, PASSES, Quality, Renderer, Stats};
 use crate::session::TickCost;
 use crate::view::hud::{BLUE, DANGER, PALE, PANEL};
 
@@ -22,6 +22,7 @@ pub struct Profiler {
     view_ms: f32,
     stats: Stats,
     gpu_bytes: u64,
+    options: Option<Options>,
 }
 
 /// An exponential moving average, so that the figures hold still enough to be read.
@@ -41,7 +42,8 @@ impl Profiler {
         smooth(&mut self.view_ms, view.as_secs_f32() * 1e3);
     }
 
-    pub fn record_renderer(&mut self, renderer: &Renderer) {
+    pub fn record_renderer(&mut self, renderer: &Renderer, options: &Options) {
+        self.options = Some(*options);
         let (new, mean) = (renderer.stats(), &mut self.stats);
         let finished = FrameResults { gpu_ms: mean.finished.gpu_ms, ..new.finished };
         *mean = Stats { cull_ms: mean.cull_ms, cpu_ms: mean.cpu_ms, finished, ..new };
@@ -89,6 +91,15 @@ impl Profiler {
             ("GPU memory, MiB", self.gpu_bytes >> 20),
         ];
         lines.extend(rows.map(|(name, count)| format!("{name:<18}{count:>12}")));
+        if let Some(options) = self.options
+            && let Some(quality) = Quality::ALL.into_iter().find(|&it| options.at(it) == options)
+        {
+            lines.push(format!(
+                "{:<18}{:>12}",
+                "quality",
+                format!("{} {:.0}%", quality.name(), 100.0 * options.scale)
+            ));
+        }
         lines.push(format!("{:<18}{:>12}", "view", format!("{view:?}")));
         lines.join("\n")
     }

@@ -161,7 +161,7 @@ fn picture(ui: &mut Ui, settings: &mut Settings, gpu: &Gpu) {
     row(
         ui,
         "",
-        egui::Label::new("Medium adds shadows from the sun. High also smooths edges and sharpens textures.")
+        egui::Label::new("Medium adds shadows, and High smooths edges. At 100%, Auto trades sharpness and then these for a steady frame rate.")
             .wrap(),
     );
     row(ui, "Drawing with", egui::Label::new(&gpu.name));

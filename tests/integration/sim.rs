@@ -246,6 +246,11 @@ fn a_flag_that_would_have_no_effect_is_wrong_usage() {
         ("screenshot --view frozen -o a.png", "needs a window"),
         ("screenshot builtin:crate.obj --swarm 9 -o a.png", "a model is shown alone"),
         ("bench arena --bunny-yaw 9", "--bunny-yaw needs bunnies"),
+        ("bench --population 9", "--population needs --mode horde"),
+        ("bench --swarm 9", "--swarm needs --game"),
+        ("bench --replay a.replay --bunny a.obj", "cannot be used with"),
+        ("bench --tick 9", "--mode"),
+        ("bench town --suite a.json", "--suite"),
         ("fight --password hay", "--password needs --host or --join"),
         ("horde --skill hard", "--skill needs --bots"),
         (

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use glam::Vec3;
 
-use crate::cli::args::{CharacterArg, ModeArgs, ModsArg, camera, size};
+use crate::cli::args::{CharacterArg, FightRules, ModeArgs, ModsArg, RunArgs, camera, size};
 use crate::game::Mode;
 use crate::level::Level;
 use crate::render::{DeviceClass, Options, Quality};
@@ -24,17 +24,20 @@ pub struct BenchArgs {
     #[arg(long, value_enum, ignore_case = true)]
     mode: Option<Mode>,
     /// The same for a recorded game
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["mods", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["mods", "seed", "bunny", "bunny_yaw", "swarm", "population"])]
+    #[arg(conflicts_with_all = ["character", "bots", "skill"], conflicts_with_all = RunArgs::FLAGS)]
+    #[arg(conflicts_with_all = FightRules::MATCH_FLAGS)]
     replay: Option<PathBuf>,
     /// Start timing the game at this tick
     #[arg(long, value_name = "N", default_value_t = 0, requires = "played")]
     pub tick: u32,
+    /// The same seed gives the same game
     #[arg(long, value_name = "N", default_value_t = 0, requires = "played")]
     seed: u64,
     /// Place the eye, in metres and degrees. In a level, the default is the start
     #[arg(long, value_name = "X,Y,Z,YAW,PITCH", allow_hyphen_values = true, value_parser = camera)]
     pub camera: Option<Camera>,
-    /// The default is low, or in a game what suits the device
+    /// The default is low, in a game what suits the device, and in the suite each in turn
     #[arg(long, value_enum)]
     quality: Option<Quality>,
     #[arg(long, value_name = "N", default_value_t = 50, conflicts_with = "played")]
@@ -42,13 +45,14 @@ pub struct BenchArgs {
     bunnies: u32,
     #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub frames: u32,
+    /// In pixels. The suite's default is 1920x1080
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     #[arg(default_value_if("suite", clap::builder::ArgPredicate::IsPresent, "1920x1080"))]
     pub size: [u32; 2],
     /// Draw every model from its full mesh: the reference for picture quality
     #[arg(long)]
     no_lod: bool,
-    /// Draw scenery even if it is hidden
+    /// Draw scenery even if it is hidden, as high quality always does
     #[arg(long)]
     no_occlusion: bool,
     #[command(flatten)]

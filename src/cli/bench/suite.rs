@@ -7,6 +7,7 @@ use clap::Parser;
 use serde_json::{Value, json};
 
 use super::args::BenchArgs;
+use super::run::time;
 use crate::assets::Output;
 use crate::cli::report::{print_line, print_status};
 use crate::render::{DeviceOptions, choose_gpu, vulkan_info};
@@ -46,7 +47,7 @@ pub fn run(path: &Path, args: &BenchArgs, device: &DeviceOptions) -> Result<()> 
                 "bench {arguments} --quality {quality} --size {width}x{height} --frames {}",
                 args.frames
             );
-            let mut run = super::time(&BenchArgs::try_parse_from(command.split(' '))?, device)?;
+            let mut run = time(&BenchArgs::try_parse_from(command.split(' '))?, device)?;
             print_status(format_args!("{scene:<9} {quality:<7} {} ms a frame", run["frame_ms"]["median"]));
             (run["scene"], run["quality"], run["command"]) = (scene.into(), quality.into(), command.into());
             runs.push(run);

@@ -117,7 +117,7 @@ impl Buffer {
         self.size / size_of::<T>()
     }
 
-    /// Replaces a mapped buffer that is too small for `count` items, and returns whether it did.
+    /// Replaces a buffer that is too small for `count` items, and returns whether it did.
     pub fn reserve<T>(&mut self, count: usize) -> Result<bool> {
         let size = count * size_of::<T>();
         let grows = size > self.size;

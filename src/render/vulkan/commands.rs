@@ -66,6 +66,15 @@ impl Access {
         .or(Self(Stage::VERTEX_SHADER, AccessFlags::SHADER_READ))
         .or(Self(Stage::FRAGMENT_SHADER, AccessFlags::UNIFORM_READ));
 
+    /// All that a render pass does to its attachments.
+    pub const ATTACHMENTS: Self = Self(Stage::COLOR_ATTACHMENT_OUTPUT, AccessFlags::COLOR_ATTACHMENT_READ)
+        .or(Self(Stage::COLOR_ATTACHMENT_OUTPUT, AccessFlags::COLOR_ATTACHMENT_WRITE))
+        .or(Self(Stage::EARLY_FRAGMENT_TESTS, AccessFlags::DEPTH_STENCIL_ATTACHMENT_READ))
+        .or(Self(Stage::LATE_FRAGMENT_TESTS, AccessFlags::DEPTH_STENCIL_ATTACHMENT_WRITE));
+    pub const SAMPLING: Self = Self(Stage::VERTEX_SHADER, AccessFlags::SHADER_READ)
+        .or(Self(Stage::FRAGMENT_SHADER, AccessFlags::SHADER_READ))
+        .or(Self(Stage::COMPUTE_SHADER, AccessFlags::SHADER_READ));
+
     pub const fn or(self, other: Self) -> Self {
         let stages = Stage::from_raw(self.0.as_raw() | other.0.as_raw());
         Self(stages, AccessFlags::from_raw(self.1.as_raw() | other.1.as_raw()))
@@ -152,6 +161,9 @@ impl<'a> CommandEncoder<'a> {
         let result = record(self);
         // SAFETY: recording, inside the pass.
         unsafe { self.device.raw.cmd_end_render_pass(self.raw) };
+        // The subpass dependencies say the same, but MoltenVK 1.3.0 to 1.4.1 orders sampling only at a barrier.
+        let uses = Access::ATTACHMENTS.or(Access::SAMPLING);
+        self.barrier(uses, uses);
         result
     }
 

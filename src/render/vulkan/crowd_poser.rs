@@ -1,92 +1,126 @@
 //! The buffers of a crowd, and the dispatch that poses it. `../crowd.rs` plans what goes in them.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use ash::vk::BufferUsageFlags as Usage;
 
 use super::buffer::Buffer;
+use super::cached::DeletionQueue;
 use super::commands::{Access, CommandEncoder};
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
 use super::pipelines::Pipelines;
-use crate::geom::Agent;
-use crate::render::Options;
-use crate::render::batches::Batcher;
-use crate::render::crowd::{CrowdConstants, CrowdPlanner};
+use crate::geom::{Agent, CrowdTile, CrowdTiles};
+use crate::render::batches::{Batches, Views};
+use crate::render::crowd::{CrowdConstants, CrowdPlanner, needed_tiles};
+use crate::render::crowd_arena::CrowdArena;
 use crate::render::culling::WORKGROUP;
-use crate::render::uniforms::ViewParams;
-use crate::scene::{Frame, StaticScene};
+use crate::scene::{Frame, MeshInstance, StaticScene};
 
-/// An arena has room for this many times the visible members.
-const ARENA_ROOM: usize = 2;
+const _: () = assert!(FRAMES_IN_FLIGHT == 2, "the arena keeps a range for one more frame");
+
+/// What each frame in flight has to itself.
+struct CrowdFrame {
+    spans: Buffer,
+    first_spans: Buffer,
+    /// Only the GPU touches it, so it is in the GPU's own memory.
+    posed: Buffer,
+    posing_set: DescriptorSet,
+    instance_set: DescriptorSet,
+}
 
 pub struct CrowdPoser {
     planner: CrowdPlanner,
-    /// When one is full, the next is started afresh. The frames that read that one have finished by then.
-    arenas: Vec<Buffer>,
-    current: usize,
+    arena: CrowdArena,
+    members: Buffer,
     looks: Buffer,
-    /// For each frame in flight: the member of each instance, and the descriptor set.
-    frames: Vec<(Buffer, DescriptorSet)>,
+    frames: Vec<CrowdFrame>,
     constants: CrowdConstants,
+}
+
+fn mapped(layouts: &Layouts, name: &str, size: usize) -> Result<Buffer> {
+    Buffer::mapped(layouts.device(), name, size, Usage::STORAGE_BUFFER)
 }
 
 impl CrowdPoser {
     pub fn new(scene: &StaticScene, layouts: &Layouts) -> Result<Self> {
-        let buffer = |name: &str| Buffer::mapped(layouts.device(), name, 0, Usage::STORAGE_BUFFER);
-        let mut looks = buffer("crowd looks")?;
+        let mut looks = mapped(layouts, "crowd looks", 0)?;
         looks.write(&scene.crowd_looks)?;
-        let frame = |_| Ok((buffer("crowd order")?, layouts.allocate(SetIndex::Crowd, "crowd")?));
+        let frame = |_| {
+            Ok(CrowdFrame {
+                spans: mapped(layouts, "crowd spans", 0)?,
+                first_spans: mapped(layouts, "crowd workgroups", 0)?,
+                posed: Buffer::storage(layouts.device(), "crowd instances", 0, Usage::empty())?,
+                posing_set: layouts.allocate(SetIndex::Crowd, "crowd")?,
+                instance_set: layouts.allocate(SetIndex::Instances, "crowd instances")?,
+            })
+        };
+        let members = mapped(layouts, "crowd members", 0)?;
         Ok(Self {
             planner: CrowdPlanner::default(),
-            arenas: (0..FRAMES_IN_FLIGHT).map(|_| buffer("crowd members")).collect::<Result<_>>()?,
-            current: 0,
+            arena: CrowdArena::new(members.capacity::<Agent>(), 0),
+            members,
             looks,
             frames: (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?,
             constants: CrowdConstants::default(),
         })
     }
 
-    /// Uploads the visible tiles that have changed, and returns how many members may be drawn.
-    pub fn upload(
-        &mut self,
-        frame: &Frame,
-        scene: &StaticScene,
-        view: &ViewParams,
-        options: &Options,
-    ) -> Result<usize> {
-        let (members, needed) = self.planner.cull((&frame.crowd, scene), view, options);
-        if needed > self.arenas[self.current].capacity::<Agent>() {
-            self.current = (self.current + 1) % FRAMES_IN_FLIGHT;
-            self.planner.evict_all();
-            let room = (ARENA_ROOM * members).min(frame.crowd.count as usize * 5 / 4).max(members);
-            self.arenas[self.current].reserve::<Agent>(room)?;
-        }
-        let arena = &mut self.arenas[self.current];
-        let capacity = arena.capacity::<Agent>();
-        let uploaded = self.planner.upload(&frame.crowd, scene.crowd_looks.len(), arena.items(capacity));
-        arena.count_upload::<Agent>(uploaded);
-        Ok(members)
+    pub fn batches(&self) -> &Batches {
+        &self.planner.batches
     }
 
-    /// Adds the batches of up to `members`, after all the others. The frame's instances must have room for them.
-    pub fn batch(
+    /// The set that the batches are drawn with.
+    pub fn instances(&self, resources: &FrameResources) -> &DescriptorSet {
+        &self.frames[resources.index].instance_set
+    }
+
+    /// Plans the frame's batches, and writes what the dispatch reads.
+    pub fn write(
         &mut self,
-        (frame, scene, members): (&Frame, &StaticScene, usize),
-        view: (&ViewParams, &Options),
-        batcher: &mut Batcher,
-        resources: &FrameResources,
+        (frame, scene): (&Frame, &StaticScene),
+        views: Views,
+        (layouts, resources): (&Layouts, &FrameResources),
+        retired: &mut DeletionQueue,
     ) -> Result<()> {
-        let ((order, set), first) = (&mut self.frames[resources.index], batcher.instance_count());
-        order.reserve::<u32>(members)?;
-        self.planner.batch((&frame.crowd, scene), view, batcher, order.items(members));
-        let count = batcher.instance_count() - first;
-        order.count_upload::<u32>(count);
-        let (first_instance, count) = (first as u32, count as u32);
-        self.constants =
-            CrowdConstants { first_instance, count, tick: frame.crowd.tick, lag: frame.crowd_lag };
-        let buffers = [&self.arenas[self.current], order, &self.looks, &resources.instances];
-        buffers.iter().zip(0..).for_each(|(buffer, binding)| set.write_buffer(binding, buffer.raw()));
+        if scene.crowd_looks.is_empty() {
+            return Ok(());
+        }
+        let (crowd, tiles) = (&frame.crowd, needed_tiles(&frame.crowd, views));
+        let herd: usize = crowd.tiles.iter().flatten().map(|tile| tile.members.len()).sum();
+        // The arena only grows, so this is as rare as a herd's growing by half.
+        while !self.upload(crowd, &tiles, scene.crowd_looks.len()) {
+            let capacity = herd.max(self.members.capacity::<Agent>()).max(4096) * 3 / 2;
+            let members = mapped(layouts, "crowd members", capacity * size_of::<Agent>())?;
+            retired.push(std::mem::replace(&mut self.members, members));
+            self.arena = CrowdArena::new(capacity, crowd.tiles.len());
+        }
+        self.planner.plan((&tiles, &self.arena, crowd.tick), scene, views);
+
+        let CrowdFrame { spans, first_spans, posed, posing_set, instance_set } =
+            &mut self.frames[resources.index];
+        let count = self.planner.batches.instance_count();
+        spans.write(&self.planner.spans)?;
+        first_spans.write(&self.planner.first_spans)?;
+        // With room for all, it need not grow as the camera turns.
+        posed.reserve::<MeshInstance>(count.max(herd))?;
+        let buffers = [&self.members, spans, first_spans, &self.looks, posed];
+        buffers.iter().zip(0..).for_each(|(buffer, binding)| posing_set.write_buffer(binding, buffer.raw()));
+        instance_set.write_buffer(0, posed.raw());
+        self.constants = CrowdConstants { count: count as u32, tick: crowd.tick, lag: frame.crowd_lag };
         Ok(())
+    }
+
+    /// Uploads the tiles that have changed, and returns whether there was room.
+    fn upload(&mut self, crowd: &CrowdTiles, tiles: &[(usize, &Arc<CrowdTile>)], kinds: usize) -> bool {
+        self.arena.start_frame(crowd);
+        let capacity = self.members.capacity::<Agent>();
+        let buffer = self.members.items(capacity);
+        let uploaded = tiles.iter().map(|&(index, tile)| self.arena.upload(index, tile, kinds, buffer));
+        let Some(count) = uploaded.sum() else { return false };
+        self.members.count_upload::<Agent>(count);
+        true
     }
 
     pub fn pose(
@@ -98,7 +132,7 @@ impl CrowdPoser {
     ) {
         let Some(pipeline) = pipelines.crowd.as_ref().filter(|_| self.constants.count > 0) else { return };
         let (sets, groups) =
-            ([self.frames[frame_index].1.raw], [self.constants.count.div_ceil(WORKGROUP), 1]);
+            ([self.frames[frame_index].posing_set.raw], [self.constants.count.div_ceil(WORKGROUP), 1]);
         commands.dispatch((&layouts.crowd, pipeline), &sets, &self.constants, groups);
         commands.barrier(Access::COMPUTE, Access::DRAW);
     }

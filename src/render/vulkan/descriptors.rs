@@ -82,7 +82,16 @@ pub const BINDINGS: [(&str, &[Binding]); 6] = [
             ("depth_buffer", TEXTURE),
         ],
     ),
-    ("crowd", &[("members", STORAGE), ("order", STORAGE), ("looks", STORAGE), ("posed", STORAGE)]),
+    (
+        "crowd",
+        &[
+            ("members", STORAGE),
+            ("spans", STORAGE),
+            ("first_spans", STORAGE),
+            ("looks", STORAGE),
+            ("posed", STORAGE),
+        ],
+    ),
 ];
 
 pub struct Layouts {

@@ -1,6 +1,8 @@
 //! The draws that are recorded every frame: props, instanced from the frame's storage buffer, then blended
 //! surfaces and effects.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::commands::CommandEncoder;
@@ -8,28 +10,22 @@ use super::descriptors::SetIndex;
 use super::frame_resources::FrameResources;
 use super::gpu_scene::GpuScene;
 use super::pipelines::{LitPipelines, Pipelines};
-use super::rasteriser_wakers;
-use crate::render::batches::{Batch, Technique};
-use crate::render::blending::BlendedDraw;
+use super::scene_resources::SceneResources;
+use crate::render::batches::{Batch, Batches, Technique};
+use crate::render::blending::{BlendedDraw, InstanceBuffer};
 use crate::render::uniforms::PushConstants;
 use crate::scene::Frame;
 
-/// A prop's shadow uses a mesh this many LODs coarser in each cascade, starting from the visible one.
-const SHADOW_LOD_BIAS: usize = 2;
-/// What stands for the visible LOD of a prop outside the view.
-const UNSEEN_LOD: usize = 4;
-
+/// `wakers` are those that the command buffer has left.
 pub fn draw_props(
     commands: &mut CommandEncoder,
-    batches: &[Batch],
-    resources: &FrameResources,
+    batches: &Batches,
+    (resources, wakers): (&FrameResources, &mut Range<u32>),
     gpu_scene: &GpuScene,
     pipelines: &LitPipelines,
 ) {
-    let mut wakers = rasteriser_wakers::FOR_PROPS;
-    for Batch { prop, technique, instances } in
-        batches.iter().filter(|it| it.technique != Technique::ShadowOnly)
-    {
+    let seen = batches.0.iter().filter(|it| !matches!(it.technique, Technique::Shadow { .. }));
+    for Batch { prop, technique, instances } in seen {
         let meshes = &gpu_scene.packed.props[*prop];
         let label = format!("{} x{}: {technique:?}", meshes.lods[0].name, instances.len());
         commands.labelled(&label, |commands| {
@@ -54,43 +50,28 @@ pub fn draw_props(
                     // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
                     for points in resources.wakers.pieces(instances) {
                         if points.start > instances.start {
-                            resources.wakers.wake(commands, &mut wakers);
+                            resources.wakers.wake(commands, wakers);
                         }
                         commands.draw(points.clone(), 1, 2 * points.len() as u64);
                     }
                 }
-                (Technique::Impostor | Technique::Splat, None) | (Technique::ShadowOnly, _) => {}
+                (Technique::Impostor | Technique::Splat, None) | (Technique::Shadow { .. }, _) => {}
             }
         });
-        resources.wakers.wake(commands, &mut wakers);
+        resources.wakers.wake(commands, wakers);
     }
-}
-
-/// Each batch that casts a shadow, with the LOD that it is seen at. An impostor is too small to need one.
-pub fn shadow_casters<'a>(
-    batches: &'a [Batch],
-    gpu_scene: &'a GpuScene,
-) -> impl Iterator<Item = (&'a Batch, usize)> {
-    batches.iter().filter(|batch| gpu_scene.scene.props[batch.prop].casts_shadow).filter_map(|batch| {
-        match batch.technique {
-            Technique::PerPixel { lod } | Technique::PerVertex { lod } => Some((batch, lod)),
-            Technique::ShadowOnly => Some((batch, UNSEEN_LOD)),
-            Technique::Impostor | Technique::Splat => None,
-        }
-    })
 }
 
 pub fn draw_prop_shadows(
     commands: &mut CommandEncoder,
-    batches: &[Batch],
+    batches: &Batches,
     gpu_scene: &GpuScene,
     pipelines: &Pipelines,
     cascade: usize,
 ) {
     let constants = PushConstants { target: cascade as u32, ..Default::default() };
-    for (batch, lod) in shadow_casters(batches, gpu_scene) {
-        let lods = &gpu_scene.packed.props[batch.prop].lods;
-        let mesh = &lods[(lod + SHADOW_LOD_BIAS * (cascade + 1)).min(lods.len() - 1)];
+    for (batch, lod) in batches.casters(cascade) {
+        let mesh = &gpu_scene.packed.props[batch.prop].lods[lod];
         gpu_scene.draw_mesh(commands, mesh, &batch.instances, constants, |it| {
             Some(pipelines.shadow(it.keys.shadow?))
         });
@@ -101,12 +82,16 @@ pub fn draw_blended(
     commands: &mut CommandEncoder,
     draws: &[BlendedDraw],
     resources: &FrameResources,
-    gpu_scene: &GpuScene,
+    SceneResources { gpu: gpu_scene, crowd, .. }: &SceneResources,
     pipelines: &LitPipelines,
 ) {
     let constants = PushConstants { colour: Vec3::splat(0.4), ..Default::default() };
-    for run in draws.chunk_by(|a, b| a.is_static == b.is_static) {
-        let instances = if run[0].is_static { &gpu_scene.instances } else { &resources.instance_set };
+    for run in draws.chunk_by(|a, b| a.buffer == b.buffer) {
+        let instances = match run[0].buffer {
+            InstanceBuffer::Scenery => &gpu_scene.instances,
+            InstanceBuffer::Props => &resources.instance_set,
+            InstanceBuffer::Crowd => crowd.instances(resources),
+        };
         commands.bind_descriptor_sets(gpu_scene.layout, SetIndex::Instances, &[instances.raw]);
         for draw in run {
             for &key in &draw.submesh.keys.blended {

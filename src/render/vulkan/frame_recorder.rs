@@ -1,5 +1,6 @@
 //! Records one frame's primary command buffer, pass by pass.
 
+use std::cell::Cell;
 use std::time::Instant;
 
 use anyhow::Result;
@@ -8,6 +9,7 @@ use glam::Mat4;
 
 use super::cached::{DeletionQueue, Version};
 use super::commands::{CommandEncoder, RecordedCommands};
+use super::descriptors::SetIndex;
 use super::dynamic_draws;
 use super::fragment_queries::ScenePart;
 use super::frame_resources::{FrameResources, Workload};
@@ -15,12 +17,13 @@ use super::hud::HudRenderer;
 use super::light_clusters::LightClusters;
 use super::owned::Owned;
 use super::pipeline_desc::BuildContext;
+use super::rasteriser_wakers;
 use super::render_targets::RenderTargets;
 use super::scene_resources::SceneResources;
 use super::scenery_culling::Culler;
 use super::shadow_maps::ShadowMaps;
 use super::static_commands::StaticCommands;
-use crate::render::batches::Batcher;
+use crate::render::batches::{Batcher, Batches};
 use crate::render::cascades::{HEIGHT_MAP, ShadowViews};
 use crate::render::culling::{CullConstants, Phase};
 use crate::render::lights;
@@ -47,10 +50,9 @@ impl FramePlan {
         scene: &mut SceneResources,
         frame: &Frame,
         frozen: Option<Camera>,
-        (targets, shadow_map_side): (&RenderTargets, u32),
+        (targets, shadow_views): (&RenderTargets, ShadowViews),
     ) -> Result<Self> {
         let (view, lighting) = (ViewParams::new(frame.camera, targets.scene_size), &scene.gpu.scene.lighting);
-        let shadow_views = ShadowViews::new(&scene.gpu.scene, &frame.camera, shadow_map_side);
         let lights = lights::visible(
             &scene.lamps[scene.pipelines.specialised_lamps..],
             &frame.point_lights,
@@ -62,7 +64,7 @@ impl FramePlan {
         resources.uniforms.write(&[uniforms])?;
         resources.lights.write(&lights)?;
         resources.cull_counts.reserve::<u32>(scene.culling.max_read_back())?;
-        scene.gpu.write_deformation(resources, frame.seconds, &shadow_views.matrices)?;
+        scene.gpu.write_deformation(resources, frame.seconds, &shadow_views.matrices())?;
         Ok(Self {
             cull_view: frozen.map_or(view, |camera| ViewParams::new(camera, targets.scene_size)),
             is_frozen: frozen.is_some(),
@@ -87,6 +89,8 @@ pub struct FrameRecorder<'a> {
     pub resources: &'a FrameResources,
     /// Which of the output's images to draw to.
     pub image_index: usize,
+    /// Set as the crowd's draws are recorded.
+    pub crowd_triangles: Cell<u64>,
 }
 
 impl FrameRecorder<'_> {
@@ -119,15 +123,16 @@ impl FrameRecorder<'_> {
             commands.labelled(pass.name(), |commands| {
                 self.record_pass(pass, commands, &mut culler, (hud, retired))
             })?;
-            resources.timestamps.end_pass(&commands, pass);
+            resources.timestamps.mark(&commands, pass);
             stats.cpu_ms[pass as usize] = start.elapsed().as_secs_f32() * 1e3;
         }
+        stats.crowd_triangles = self.needs(Pass::Crowd).then(|| self.crowd_triangles.get());
         let bucket_triangles = scene.culling.tables.bucket_triangles.clone();
         Ok(Workload { counts: commands.end()?.counts, culls: culler.culls, bucket_triangles })
     }
 
     fn occludes(&self) -> bool {
-        self.options.occlusion_culling && self.scene.culling.occludes
+        self.options.occlusion_culling && !self.options.multisampling && self.scene.culling.occludes
     }
 
     fn needs(&self, pass: Pass) -> bool {
@@ -212,20 +217,22 @@ impl FrameRecorder<'_> {
         let (gpu, is_cascade) = (&self.scene.gpu, layer != HEIGHT_MAP);
         let is_used = self.options.shadows
             && if is_cascade { gpu.scene.toward_sun.is_some() } else { gpu.scene.is_outdoors };
-        let mut props = dynamic_draws::shadow_casters(&self.batcher.batches, gpu);
-        (is_used, is_used && is_cascade && props.next().is_some())
+        let has_casters = |batches: &Batches| batches.casters(layer).next().is_some();
+        (is_used, has_casters(&self.batcher.batches) || has_casters(self.scene.crowd.batches()))
     }
 
     /// What tells this frame's layer from another frame's. `None` if it holds something that moves.
     fn shadow_contents(&self, layer: usize) -> Option<(Version, Option<Mat4>)> {
         let (is_used, has_props) = self.shadow_casters(layer);
         let moves = has_props || is_used && layer != HEIGHT_MAP && !self.scene.gpu.scene.playbacks.is_empty();
-        (!moves).then(|| (self.pipelines_version, is_used.then_some(self.plan.shadow_views.matrices[layer])))
+        (!moves)
+            .then(|| (self.pipelines_version, is_used.then_some(self.plan.shadow_views.maps[layer].matrix)))
     }
 
     fn is_stale(&self, layer: usize) -> bool {
         let contents = self.shadow_contents(layer);
-        contents.is_none() || self.shadow_maps.layers[layer].contents.get() != contents
+        !self.plan.shadow_views.maps[layer].is_held
+            && (contents.is_none() || self.shadow_maps.layers[layer].contents.get() != contents)
     }
 
     /// A layer that is not in use is cleared once, which puts it in the layout for sampling.
@@ -235,34 +242,48 @@ impl FrameRecorder<'_> {
         culler: &mut Culler,
         index: usize,
     ) -> Result<()> {
-        let (SceneResources { gpu, pipelines, .. }, batches) = (self.scene, &self.batcher.batches);
-        let (layer, pass, views) =
-            (&self.shadow_maps.layers[index], &self.context.passes.shadow, &self.plan.shadow_views);
+        let SceneResources { gpu, pipelines, crowd, .. } = self.scene;
+        let (layer, pass, map) = (
+            &self.shadow_maps.layers[index],
+            &self.context.passes.shadow,
+            self.plan.shadow_views.maps[index],
+        );
         let (is_used, has_props) = self.shadow_casters(index);
         layer.contents.set(self.shadow_contents(index));
         let mut secondaries = Vec::new();
         if is_used {
-            culler.cull(
-                commands,
-                CullConstants::for_shadow_map(
-                    views.matrices[index],
-                    views.texels[index],
-                    self.options.lod_error,
-                ),
-            );
+            culler
+                .cull(commands, CullConstants::for_shadow_map(map.matrix, map.texel, self.options.lod_error));
             secondaries.push(self.static_commands.shadows[index]);
         }
         if has_props {
             let mut props =
                 self.secondary(self.resources.prop_shadows[index], pass, layer.framebuffer.size)?;
-            props.labelled("props", |commands| {
+            let draw = |commands: &mut CommandEncoder, batches| {
                 dynamic_draws::draw_prop_shadows(commands, batches, gpu, pipelines, index)
-            });
+            };
+            props.labelled("props", |commands| draw(commands, &self.batcher.batches));
+            if crowd.batches().casters(index).next().is_some() {
+                self.draw_crowd(&mut props, Pass::Shadows, |commands| draw(commands, crowd.batches()));
+            }
             secondaries.push(props.end()?);
         }
         commands
             .render_pass(pass, &layer.framebuffer, SECONDARIES, |commands| commands.execute(&secondaries));
         Ok(())
+    }
+
+    /// Binds the crowd's instances for `draw`, and times that apart from the rest of `pass`.
+    fn draw_crowd(&self, commands: &mut CommandEncoder, pass: Pass, draw: impl FnOnce(&mut CommandEncoder)) {
+        let Self { scene, resources, .. } = *self;
+        resources.timestamps.mark(commands, pass);
+        commands.bind_descriptor_sets(
+            scene.gpu.layout,
+            SetIndex::Instances,
+            &[scene.crowd.instances(resources).raw],
+        );
+        commands.labelled("crowd", draw);
+        resources.timestamps.mark(commands, Pass::Crowd);
     }
 
     fn camera_cull(&self, phase: Phase) -> CullConstants {
@@ -302,16 +323,26 @@ impl FrameRecorder<'_> {
             self.secondary(resources.props, &self.context.passes.scene, self.targets.scene_size)?;
         resources.fragments.counted(&mut commands, ScenePart::Props, |commands| {
             let lit = &scene.pipelines.lit[self.plan.lit_variant];
-            dynamic_draws::draw_props(commands, &self.batcher.batches, resources, &scene.gpu, lit)
+            let mut wakers = rasteriser_wakers::FOR_PROPS;
+            let mut draw = |commands: &mut CommandEncoder, batches| {
+                dynamic_draws::draw_props(commands, batches, (resources, &mut wakers), &scene.gpu, lit)
+            };
+            draw(commands, &self.batcher.batches);
+            if scene.crowd.batches().instance_count() > 0 {
+                let before = commands.counts.triangles;
+                self.draw_crowd(commands, Pass::Scene, |commands| draw(commands, scene.crowd.batches()));
+                self.crowd_triangles.set(commands.counts.triangles - before);
+            }
         });
         commands.end()
     }
 
     fn effects(&self) -> Result<RecordedCommands> {
-        let Self { scene: SceneResources { gpu, pipelines, blended, .. }, resources, .. } = *self;
+        let Self { scene: SceneResources { gpu, pipelines, blended, crowd, .. }, resources, .. } = *self;
         let blended = blending::sorted(
             (&gpu.scene, &gpu.packed, blended),
-            self.batcher,
+            (self.batcher, &self.frame.instances),
+            crowd.batches(),
             &self.plan.cull_view,
             self.options.lod_error,
         );
@@ -320,7 +351,7 @@ impl FrameRecorder<'_> {
         resources.fragments.counted(&mut commands, ScenePart::Effects, |commands| {
             let lit = &pipelines.lit[self.plan.lit_variant];
             commands.labelled("blended", |commands| {
-                dynamic_draws::draw_blended(commands, &blended, resources, gpu, lit)
+                dynamic_draws::draw_blended(commands, &blended, resources, self.scene, lit)
             });
             dynamic_draws::draw_effects(commands, self.frame, resources, gpu, pipelines)
         });

@@ -21,9 +21,9 @@ use super::timestamps::Timestamps;
 use crate::render::batches::Batcher;
 use crate::render::cascades::CASCADES;
 use crate::render::lights::{Light, MAX_LIGHTS};
-use crate::render::uniforms::{FrameUniforms, ViewParams};
-use crate::render::{DrawCounts, FrameResults, Options};
-use crate::scene::{Frame, MeshInstance, StaticScene};
+use crate::render::uniforms::FrameUniforms;
+use crate::render::{DrawCounts, FrameResults};
+use crate::scene::{Frame, MeshInstance};
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 
@@ -134,26 +134,17 @@ impl FrameResources {
         }))
     }
 
-    /// Writes the frame's sprites and lines, and the instances that `batcher` finds visible. It leaves room for
-    /// `crowd` more, which the GPU writes.
-    pub fn write_draw_data(
-        &mut self,
-        batcher: &mut Batcher,
-        (frame, scene, crowd): (&Frame, &StaticScene, usize),
-        view: &ViewParams,
-        options: &Options,
-    ) -> Result<()> {
+    /// Writes the frame's sprites and lines, and the instances that `batcher` has planned.
+    pub fn write_draw_data(&mut self, frame: &Frame, batcher: &Batcher) -> Result<()> {
         self.sprites.write(&frame.sprites)?;
         self.lines.write(&frame.line_vertices)?;
-        let count = frame.instances.iter().map(Vec::len).sum();
-        if self.instances.reserve::<MeshInstance>(count + crowd)? {
+        let count = batcher.batches.instance_count();
+        // With room for all, it need not grow as the camera turns.
+        if self.instances.reserve::<MeshInstance>(count.max(frame.instances.iter().map(Vec::len).sum()))? {
             self.instance_set.write_buffer(0, self.instances.raw());
         }
-        batcher.clear();
-        for (index, (prop, instances)) in scene.props.iter().zip(&frame.instances).enumerate() {
-            batcher.add((index, prop), instances, view, options, self.instances.items(count));
-        }
-        self.instances.count_upload::<MeshInstance>(batcher.instance_count());
+        batcher.write(&frame.instances, self.instances.items(count));
+        self.instances.count_upload::<MeshInstance>(count);
         Ok(())
     }
 

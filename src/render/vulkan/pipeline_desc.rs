@@ -71,7 +71,7 @@ pub struct Shader {
 pub struct SpecialisationConstants {
     pub debug_view: u32,
     pub hdr: vk::Bool32,
-    pub shadow_taps: i32,
+    pub shadow_filter: i32,
     pub sun_shadows: vk::Bool32,
     pub sky_occlusion: vk::Bool32,
     pub has_clusters: vk::Bool32,
@@ -188,7 +188,10 @@ impl PipelineDesc {
         let input = vk::PipelineVertexInputStateCreateInfo::default()
             .vertex_binding_descriptions(&binding[..attributes.len().min(1)])
             .vertex_attribute_descriptions(&attributes);
-        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(self.topology);
+        // Metal always restarts a strip, and MoltenVK warns of a pipeline that asks it not to.
+        let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+            .topology(self.topology)
+            .primitive_restart_enable(self.topology == vk::PrimitiveTopology::TRIANGLE_STRIP);
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewport_count(1).scissor_count(1);
         let dynamic = [vk::DynamicState::VIEWPORT, vk::DynamicState::SCISSOR];
         let dynamic = vk::PipelineDynamicStateCreateInfo::default().dynamic_states(&dynamic);

@@ -148,7 +148,6 @@ const CROWD: Shader = shader!("crowd.comp");
 const CULL: Shader = shader!("cull.comp");
 const COMPACT: Shader = shader!("compact.comp");
 const PYRAMID: Shader = shader!("pyramid.comp");
-const PYRAMID_MULTISAMPLED: Shader = shader!("pyramid_multisampled.comp");
 
 #[cfg(test)]
 pub const ALL: &[PipelineDesc] = &[
@@ -168,22 +167,22 @@ pub const ALL: &[PipelineDesc] = &[
     TONE_MAP,
 ];
 #[cfg(test)]
-pub const ALL_COMPUTE: &[Shader] = &[CLUSTERS, CROWD, CULL, COMPACT, PYRAMID, PYRAMID_MULTISAMPLED];
+pub const ALL_COMPUTE: &[Shader] = &[CLUSTERS, CROWD, CULL, COMPACT, PYRAMID];
 
 /// The options that are compiled into the shaders.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Shading {
     view: DebugView,
-    shadow_taps: i32,
+    shadow_filter: i32,
     is_specialised: bool,
 }
 
 impl Shading {
     pub fn new(options: &Options, device: &Device) -> Self {
-        let taps = if options.fine_shadows { 3 } else { 2 };
+        let width = if options.fine_shadows { 3 } else { 2 };
         Self {
             view: options.view.shading(),
-            shadow_taps: if options.shadows { taps } else { 0 },
+            shadow_filter: if options.shadows { width } else { 0 },
             is_specialised: options.specialised_lighting && device.is_cpu_class(),
         }
     }
@@ -258,7 +257,7 @@ impl Pipelines {
         shading: Shading,
     ) -> Result<Self> {
         let (scene, settings, has_shadows) =
-            (&gpu_scene.scene, context.passes.settings, shading.shadow_taps > 0);
+            (&gpu_scene.scene, context.passes.settings, shading.shadow_filter > 0);
         let (is_specialised, has_crowd) = (shading.is_specialised, !scene.crowd_looks.is_empty());
         let specialised =
             is_specialised.then(|| SpecialisedLighting::new(&scene.lighting, lamps, has_shadows));
@@ -273,7 +272,7 @@ impl Pipelines {
             ..output
         };
         let lit = SpecialisationConstants {
-            shadow_taps: shading.shadow_taps,
+            shadow_filter: shading.shadow_filter,
             sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
             sky_occlusion: (has_shadows && scene.is_outdoors).into(),
             has_spots: (!is_specialised || lamps.iter().any(Light::is_spot)).into(),
@@ -282,7 +281,6 @@ impl Pipelines {
         };
         let (shadow_keys, lit_keys): (Vec<_>, Vec<_>) =
             gpu_scene.pipeline_keys().into_iter().partition(|key| key.is_shadow);
-        let is_multisampled = settings.samples != vk::SampleCountFlags::TYPE_1;
         let compute = |shader| context.compute(shader, &context.layouts.compute);
         Ok(Self {
             lit: LitPipelines::variants(context, &lit_keys, lit)?,
@@ -298,7 +296,7 @@ impl Pipelines {
             crowd: has_crowd.then(|| context.compute(CROWD, &context.layouts.crowd)).transpose()?,
             cull: compute(CULL)?,
             compact: compute(COMPACT)?,
-            pyramid: compute(if is_multisampled { PYRAMID_MULTISAMPLED } else { PYRAMID })?,
+            pyramid: compute(PYRAMID)?,
             specialised_lamps: unlit.specialised.point_light_count as usize,
         })
     }

@@ -42,14 +42,23 @@ pub struct PassSettings {
 
 impl PassSettings {
     pub fn new(output: &Output, options: &Options) -> Self {
+        Self::of(output.format(), output.final_layout(), options)
+    }
+
+    /// For the same output.
+    pub fn with(&self, options: &Options) -> Self {
+        Self::of(self.output_format, self.final_layout, options)
+    }
+
+    fn of(output_format: vk::Format, final_layout: Layout, options: &Options) -> Self {
         Self {
             // Vulkan requires support for four samples.
             samples: if options.multisampling { Samples::TYPE_4 } else { Samples::TYPE_1 },
             is_hdr: options.uses_hdr(),
             has_scene_image: options.uses_hdr() || options.scale != 1.0,
             clears_colour: options.view == DebugView::Overdraw,
-            output_format: output.format(),
-            final_layout: output.final_layout(),
+            output_format,
+            final_layout,
         }
     }
 
@@ -58,6 +67,7 @@ impl PassSettings {
     }
 
     /// Colour, depth and, when multisampled, the resolve attachment, for a pass that draws some of the scene.
+    /// A multisampled scene is drawn in one pass, so its samples are never stored.
     fn scene_attachments(
         &self,
         depth_format: vk::Format,
@@ -81,8 +91,7 @@ impl PassSettings {
         if self.samples == Samples::TYPE_1 {
             return vec![colour, depth];
         }
-        let colour =
-            colour.store_op(if is_last { Store::DONT_CARE } else { Store::STORE }).final_layout(attached);
+        let colour = colour.store_op(Store::DONT_CARE).final_layout(attached);
         vec![colour.samples(self.samples), depth.samples(self.samples), resolve]
     }
 }

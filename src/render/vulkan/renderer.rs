@@ -29,7 +29,7 @@ use super::static_commands::StaticCommands;
 use super::surface::{self, Surface};
 use super::swapchain::Swapchain;
 use super::upload;
-use crate::render::batches::Batcher;
+use crate::render::batches::{Batcher, Views};
 use crate::render::shader_watch::ShaderCode;
 use crate::render::{DebugView, DeviceOptions, Gpu, Options, Stats};
 use crate::scene::{Camera, Frame, StaticScene};
@@ -97,7 +97,7 @@ impl Renderer {
             frames: frames.collect::<Result<_>>()?,
             clusters,
             pipeline_cache: Arc::new(PipelineCache::open(&device, options.pipeline_cache.clone())?),
-            batcher: Batcher::new(device.adapter.supports_impostors()),
+            batcher: Batcher::default(),
             layouts,
             output,
             device,
@@ -197,9 +197,11 @@ impl Renderer {
         };
         if self.scene.as_ref().is_none_or(|current| !Arc::ptr_eq(&current.gpu.scene, scene)) {
             let load = || SceneResources::new(scene, context, options, &images(&self.scene));
-            let next = self.loader.take(scene).map_or_else(load, Ok)?;
+            let next = self.loader.take(scene, |_| true).map_or_else(load, Ok)?;
             self.retired.push(self.scene.replace(next));
             self.frozen_camera = None;
+        } else if let Some(next) = self.loader.take(scene, |prepared| prepared.has_features_of(options)) {
+            self.retired.push(self.scene.replace(next));
         }
         self.loader.set_target(Target {
             context: context.clone(),
@@ -244,12 +246,17 @@ impl Renderer {
         let start = Instant::now();
         let frozen = self.frozen_camera.filter(|_| options.view == DebugView::Frozen);
         self.frozen_camera = (options.view == DebugView::Frozen).then(|| frozen.unwrap_or(frame.camera));
-        let plan = FramePlan::new(resources, scene, frame, frozen, (targets, side))?;
-        let (view, batcher) = (&plan.cull_view, &mut self.batcher);
-        let contents =
-            (frame, &*scene.gpu.scene, scene.crowd.upload(frame, &scene.gpu.scene, view, options)?);
-        resources.write_draw_data(batcher, contents, view, options)?;
-        scene.crowd.batch(contents, (view, options), batcher, resources)?;
+        let shadow_views = shadow_maps.views(&scene.gpu.scene, frame, versions.0.pipelines);
+        let plan = FramePlan::new(resources, scene, frame, frozen, (targets, shadow_views))?;
+        let views = Views {
+            camera: &plan.cull_view,
+            shadows: (options.shadows && scene.gpu.scene.toward_sun.is_some()).then_some(&plan.shadow_views),
+            options,
+            supports_impostors: self.device.adapter.supports_impostors(),
+        };
+        self.batcher.plan(&scene.gpu.scene.props, &frame.instances, views);
+        resources.write_draw_data(frame, &self.batcher)?;
+        scene.crowd.write((frame, &scene.gpu.scene), views, (&context.layouts, resources), retired)?;
         stats.cull_ms = start.elapsed().as_secs_f32() * 1e3;
         HudRenderer::write_meshes(resources, &frame.hud, targets.output_size)?;
 
@@ -267,6 +274,7 @@ impl Renderer {
             targets,
             resources,
             image_index,
+            crowd_triangles: Default::default(),
         };
         recorder.record(&mut self.hud, retired, stats)
     }

@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::material_sets::Images;
 use super::pipeline_desc::BuildContext;
+use super::render_passes::RenderPasses;
 use super::scene_resources::SceneResources;
-use crate::render::Options;
+use crate::render::{Options, Quality};
 use crate::scene::StaticScene;
 
 /// A handle that a renderer shares with its workers.
@@ -26,7 +27,8 @@ struct Shared {
 struct State {
     /// Absent before the renderer's first frame and after its last.
     target: Option<Target>,
-    prepared: Vec<SceneResources>,
+    /// At most one for each scene, with the options that it was built for.
+    prepared: Vec<(Options, SceneResources)>,
 }
 
 /// How the last frame was drawn.
@@ -40,19 +42,34 @@ pub(super) struct Target {
 impl SceneLoader {
     /// Uploads `scene` and builds its pipelines, so that its first frame need not. It blocks.
     pub fn prepare(&self, scene: &Arc<StaticScene>) -> Result<()> {
+        self.prepare_with(scene, |options| options)
+    }
+
+    /// The same for a change of quality, so that the first frame at that quality builds nothing.
+    pub fn prepare_at(&self, scene: &Arc<StaticScene>, quality: Quality) -> Result<()> {
+        self.prepare_with(scene, |options| options.at(quality))
+    }
+
+    fn prepare_with(&self, scene: &Arc<StaticScene>, change: impl FnOnce(Options) -> Options) -> Result<()> {
         let _building = self.0.builds.read();
         let target = self.state().target.clone();
-        if let Some(Target { context, options, images }) = target {
-            let resources = SceneResources::new(scene, &context, &options, &images)?;
-            self.state().prepared.push(resources);
+        let Some(Target { mut context, options, images }) = target else { return Ok(()) };
+        let options = change(options);
+        let settings = context.passes.settings.with(&options);
+        if settings != context.passes.settings {
+            context.passes = Arc::new(RenderPasses::new(context.layouts.device(), settings)?);
         }
+        let resources = SceneResources::new(scene, &context, &options, &images)?;
+        let mut state = self.state();
+        state.prepared.retain(|(_, other)| !Arc::ptr_eq(&other.gpu.scene, scene));
+        state.prepared.push((options, resources));
         Ok(())
     }
 
     /// It drops each scene that nothing else holds any more. That was never drawn, so it needs no deletion queue.
     fn state(&self) -> MutexGuard<'_, State> {
         let mut state = self.0.state.lock().unwrap_or_else(PoisonError::into_inner);
-        state.prepared.retain(|resources| Arc::strong_count(&resources.gpu.scene) > 1);
+        state.prepared.retain(|(_, resources)| Arc::strong_count(&resources.gpu.scene) > 1);
         state
     }
 
@@ -60,8 +77,17 @@ impl SceneLoader {
         self.state().target = Some(target);
     }
 
-    pub(super) fn take(&self, scene: &Arc<StaticScene>) -> Option<SceneResources> {
-        self.state().prepared.extract_if(.., |resources| Arc::ptr_eq(&resources.gpu.scene, scene)).next()
+    /// The scene, if it has been prepared with options that are `wanted`.
+    pub(super) fn take(
+        &self,
+        scene: &Arc<StaticScene>,
+        wanted: impl Fn(&Options) -> bool,
+    ) -> Option<SceneResources> {
+        let mut state = self.state();
+        let mut found = state
+            .prepared
+            .extract_if(.., |(options, it)| Arc::ptr_eq(&it.gpu.scene, scene) && wanted(options));
+        found.next().map(|(_, resources)| resources)
     }
 
     /// Waits for the builds that are running, and lets go of the device.

@@ -15,7 +15,7 @@ use super::descriptors::{BINDINGS, SetIndex};
 use super::pipeline_desc::{Shader, SpecialisationConstants};
 use super::pipelines;
 use crate::geom::Gait;
-use crate::render::crowd::CrowdConstants;
+use crate::render::crowd::{CrowdConstants, Span};
 use crate::render::culling::{CullConstants, CullModel, CullState, DrawTemplate};
 use crate::render::materials::{MapUniforms, MaterialUniforms};
 use crate::render::specialised::{SpecialisedLight, SpecialisedLighting};
@@ -87,7 +87,7 @@ structs! {
     MapUniforms { u, uses_second_uv, v, is_present }
     MeshInstance { position, scale, rotation, tint, playback }
     SpecialisationConstants {
-        debug_view, hdr, shadow_taps, sun_shadows, sky_occlusion, has_clusters, has_spots, two_sided, surface_pass,
+        debug_view, hdr, shadow_filter, sun_shadows, sky_occlusion, has_clusters, has_spots, two_sided, surface_pass,
         has_maps, placement, alpha_to_coverage, is_specialised, specialised, has_crowd
     }
     SpecialisedLighting { point_light_count, environment, point_lights }
@@ -95,7 +95,8 @@ structs! {
         view_projection, eye, max_distance, size, lod_scale, impostor_scale, phase, instance_count, draw_count, level
     }
     CullModel { centre, first_instance, half_size, impostor_radius, lod_errors }
-    CrowdConstants { first_instance, count, tick, lag }
+    CrowdConstants { count, tick, lag }
+    Span { first_instance, first_member }
     CrowdLook { gait, prop, coats, first_playback, playbacks, bounce, ear_bend }
     Gait { height, hop_height, phase_per_tick }
     CullState { model, was_visible, bucket, slot }
@@ -220,12 +221,13 @@ fn descriptor_bindings_and_their_buffers_match() {
         let rust = match name.as_str() {
             "frame" => Some(rust_layout::<FrameUniforms>("")),
             "material" => Some(rust_layout::<MaterialUniforms>("")),
-            "words" | "counts" | "draws" | "order" => Some(rust_layout::<[u32; 2]>(&array)),
+            "words" | "counts" | "draws" | "first_spans" => Some(rust_layout::<[u32; 2]>(&array)),
             "poses" => Some(rust_layout::<[Vec4; 2]>(&array)),
             "shadow_views" => Some(rust_layout::<[Mat4; 2]>(&array)),
             "pyramid" => Some(rust_layout::<[f32; 2]>(&array)),
             "instances" | "sources" | "visible" | "posed" => Some(rust_layout::<[MeshInstance; 2]>(&array)),
             "members" => Some(rust_layout::<[UVec4; 2]>(&array)),
+            "spans" => Some(rust_layout::<[Span; 2]>(&array)),
             "looks" => Some(rust_layout::<[CrowdLook; 2]>(&array)),
             "models" => Some(rust_layout::<[CullModel; 2]>(&array)),
             "states" => Some(rust_layout::<[CullState; 2]>(&array)),

@@ -1,6 +1,6 @@
 //! The sun's cascades and the height map: the layers of one depth image, which the frames in flight share.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use anyhow::Result;
 use ash::vk;
@@ -11,7 +11,8 @@ use super::image::{Image, ImageDesc, create_view};
 use super::owned::Owned;
 use super::render_passes::{Framebuffer, RenderPasses};
 use crate::render::Options;
-use crate::render::cascades::HEIGHT_MAP;
+use crate::render::cascades::{CascadeSchedule, HEIGHT_MAP, ShadowViews};
+use crate::scene::{Frame, StaticScene};
 
 /// What a layer shows: a scene's pipelines, and the view of that scene unless the layer is blank.
 pub type Contents = (Version, Option<Mat4>);
@@ -28,6 +29,8 @@ pub struct ShadowMaps {
     pub image: Image,
     /// In texels.
     pub side: u32,
+    /// With the pipelines that its cascades were drawn by, which stand for the scene.
+    schedule: RefCell<Option<(Version, CascadeSchedule)>>,
 }
 
 impl ShadowMaps {
@@ -54,6 +57,16 @@ impl ShadowMaps {
             let framebuffer = Framebuffer::new(&name, &passes.shadow, &[view.raw], desc.size)?;
             Ok(ShadowLayer { framebuffer, contents: Cell::new(None), _view: view })
         });
-        Ok(Self { layers: layers.collect::<Result<_>>()?, image, side })
+        Ok(Self { layers: layers.collect::<Result<_>>()?, image, side, schedule: RefCell::default() })
+    }
+
+    /// Where each map lies in this frame. Call it once a frame.
+    pub fn views(&self, scene: &StaticScene, frame: &Frame, pipelines: Version) -> ShadowViews {
+        let mut slot = self.schedule.borrow_mut();
+        slot.take_if(|(version, _)| *version != pipelines);
+        let (_, schedule) = slot.get_or_insert_with(|| (pipelines, CascadeSchedule::default()));
+        let mut views = ShadowViews::new(scene, &frame.camera, self.side);
+        schedule.hold(&mut views, frame.seconds);
+        views
     }
 }

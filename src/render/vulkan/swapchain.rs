@@ -10,7 +10,7 @@ use super::errors::check_result;
 use super::image::{create_view, extent};
 use super::owned::Owned;
 use super::surface::Surface;
-use super::swapchain_policy::{self as policy, Status};
+use super::swapchain_policy::{self as policy, RebuildPolicy, Status};
 
 pub struct SwapchainImage {
     pub view: Owned<vk::ImageView>,
@@ -27,6 +27,7 @@ pub struct Swapchain {
     /// The window's size and the vsync setting, as last seen.
     requested: ([u32; 2], bool),
     status: Status,
+    rebuild_policy: RebuildPolicy,
     /// The image that has been acquired but not yet presented, and the semaphore that the acquire signals.
     pub acquired: Option<(usize, vk::Semaphore)>,
     functions: khr::swapchain::Device,
@@ -45,6 +46,7 @@ impl Swapchain {
             raw: vk::SwapchainKHR::null(),
             requested: ([0, 0], true),
             status: Status::OutOfDate,
+            rebuild_policy: RebuildPolicy::default(),
             acquired: None,
             functions: khr::swapchain::Device::new(&device.instance.raw, &device.raw),
             device: device.clone(),
@@ -55,12 +57,13 @@ impl Swapchain {
     /// Rebuilds it if the window's size or vsync has changed, and returns whether it can be drawn to.
     /// `on_rebuild` is called with the device idle, before the images are replaced.
     pub fn refresh(&mut self, window: [u32; 2], vsync: bool, on_rebuild: impl FnOnce()) -> Result<bool> {
+        let is_stale = self.rebuild_policy.needs_rebuild(self.status);
         if self.status == Status::Optimal && self.requested == (window, vsync) {
             return Ok(true);
         }
         let capabilities = self.surface.capabilities(self.device.adapter.raw)?;
         let Some(size) = policy::size(&capabilities, window) else { return Ok(false) };
-        if self.status.needs_rebuild(self.size, size) || self.requested.1 != vsync {
+        if is_stale || self.size != size || self.requested.1 != vsync {
             self.abandon_acquired()?;
             self.device.wait_idle()?;
             on_rebuild();

@@ -16,9 +16,10 @@ pub fn size(capabilities: &vk::SurfaceCapabilitiesKHR, window: [u32; 2]) -> Opti
     (!size.contains(&0) && !window.contains(&0)).then_some(size)
 }
 
+/// One image is shown, one is drawn and one waits. With vsync, each further one would add a frame of lag.
 pub fn image_count(capabilities: &vk::SurfaceCapabilitiesKHR) -> u32 {
     let max_count = if capabilities.max_image_count == 0 { u32::MAX } else { capabilities.max_image_count };
-    (capabilities.min_image_count + 1).min(max_count)
+    capabilities.min_image_count.max(3).min(max_count)
 }
 
 /// The shaders encode sRGB themselves, so the format must not. Vulkan requires a surface that offers an
@@ -64,10 +65,22 @@ impl Status {
             Err(error) => Err(error),
         }
     }
+}
 
-    /// Some drivers return suboptimal on every frame, so that alone rebuilds nothing.
-    pub fn needs_rebuild(self, size: [u32; 2], wanted: [u32; 2]) -> bool {
-        self == Self::OutOfDate || size != wanted
+/// Decides whether a swapchain of the right size is rebuilt. A suboptimal one is, because gamescope says in that way
+/// that it can bypass its compositor. But some drivers say so on every frame, and a rebuild then does not help.
+#[derive(Default)]
+pub struct RebuildPolicy {
+    /// The optimal frames that have to come before a suboptimal one is believed again.
+    distrust: u32,
+}
+
+impl RebuildPolicy {
+    /// Call it once a frame, with the status of the last.
+    pub fn needs_rebuild(&mut self, status: Status) -> bool {
+        let is_believed = self.distrust == 0;
+        self.distrust = if status == Status::Suboptimal { 60 } else { self.distrust.saturating_sub(1) };
+        status == Status::OutOfDate || status == Status::Suboptimal && is_believed
     }
 }
 
@@ -96,11 +109,9 @@ mod tests {
     }
 
     #[test]
-    fn the_image_count_is_the_minimum_plus_one_up_to_the_maximum() {
-        assert_eq!(
-            [0, 2].map(|max_count| image_count(&capabilities([1, 1]).max_image_count(max_count))),
-            [3, 2]
-        );
+    fn the_image_count_is_three_if_the_surface_allows_that() {
+        let count = |(min, max)| image_count(&capabilities([1, 1]).min_image_count(min).max_image_count(max));
+        assert_eq!([(1, 0), (2, 0), (3, 0), (4, 0), (2, 2)].map(count), [3, 3, 3, 4, 2]);
     }
 
     #[test]
@@ -124,10 +135,15 @@ mod tests {
     }
 
     #[test]
-    fn suboptimal_rebuilds_only_for_a_new_size_and_out_of_date_always() {
-        let suboptimal = Status::of(Ok(true)).unwrap();
-        assert!(!suboptimal.needs_rebuild([8, 6], [8, 6]) && suboptimal.needs_rebuild([8, 6], [9, 6]));
-        assert!(Status::of(Err(vk::Result::ERROR_OUT_OF_DATE_KHR)).unwrap().needs_rebuild([8, 6], [8, 6]));
+    fn suboptimal_rebuilds_once_until_it_has_been_optimal_for_a_while_and_out_of_date_always() {
+        let [optimal, suboptimal, out_of_date] =
+            [Ok(false), Ok(true), Err(vk::Result::ERROR_OUT_OF_DATE_KHR)].map(|it| Status::of(it).unwrap());
+        let mut policy = RebuildPolicy::default();
+        let mut rebuilds = |pattern: &[Status]| {
+            pattern.repeat(100).into_iter().filter(|&status| policy.needs_rebuild(status)).count()
+        };
+        assert_eq!([rebuilds(&[suboptimal]), rebuilds(&[optimal, suboptimal])], [1, 0]);
+        assert_eq!([rebuilds(&[optimal]), rebuilds(&[suboptimal]), rebuilds(&[out_of_date])], [0, 1, 100]);
         assert!(Status::of(Err(vk::Result::ERROR_DEVICE_LOST)).is_err());
     }
 }

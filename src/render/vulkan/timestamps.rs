@@ -9,14 +9,15 @@ use ash::vk;
 use super::commands::CommandEncoder;
 use super::device::Device;
 use super::owned::Owned;
+use crate::render::cascades::CASCADES;
 use crate::render::{PASSES, Pass};
 
-/// One at the start, and one after each pass.
-const TIMED: usize = PASSES.len() + 1;
+/// One at the start, one after each pass, and two around the crowd's draws in the scene and in each cascade.
+const TIMED: usize = 1 + PASSES.len() + 2 * (1 + CASCADES);
 
 pub struct Timestamps {
     pool: Owned<vk::QueryPool>,
-    /// Those that the frame ran, in order.
+    /// The pass that the time up to each timestamp counts for.
     passes: RefCell<Vec<Pass>>,
 }
 
@@ -36,7 +37,8 @@ impl Timestamps {
         self.write(commands, 0);
     }
 
-    pub fn end_pass(&self, commands: &CommandEncoder, pass: Pass) {
+    /// Counts the time since the last timestamp for `pass`. The calls must come in the order that the GPU runs them.
+    pub fn mark(&self, commands: &CommandEncoder, pass: Pass) {
         let mut passes = self.passes.borrow_mut();
         passes.push(pass);
         self.write(commands, passes.len());
@@ -68,7 +70,7 @@ impl Timestamps {
             |i: usize| Some(ticks[i + 1].wrapping_sub(ticks[i]) & mask).filter(|&ticks| ticks < mask / 2);
         let mut ms = [0.0; PASSES.len()];
         for (i, &pass) in passes.iter().enumerate() {
-            ms[pass as usize] = elapsed(i).unwrap_or(0) as f32 * tick_ms;
+            ms[pass as usize] += elapsed(i).unwrap_or(0) as f32 * tick_ms;
         }
         Some(ms)
     }

@@ -81,7 +81,10 @@ fn many_reloads_leave_validation_silent() {
 #[test]
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn many_reloads_leave_memory_flat() {
-    let desktop = scaled(Desktop::new as fn() -> Desktop, Desktop::with_default_settings)();
+    let desktop = Desktop::new();
+    if scaled(false, true) {
+        desktop.files.write("home/settings.toml", "quality = 'low'");
+    }
     desktop.files.write("town.level", TOWN);
     let mut command = desktop.files.command("explore town.level");
     command.env("WINIT_X11_SCALE_FACTOR", "1");
