@@ -222,7 +222,13 @@ impl App {
         let waits = self.game.as_mut().is_some_and(|game| game.waits_for_card(elapsed, &self.user.settings));
         match self.screens.current() {
             Screen::Playing if waits => self.transition(Transition::Open(Page::Cards)),
-            Screen::Menu(Page::Cards) if !waits => self.transition(Transition::Back),
+            Screen::Menu(Page::Cards) if !waits => {
+                self.transition(Transition::Back);
+                // The focus may have gone while the answer was on its way.
+                if self.display.has_lost_focus {
+                    self.transition(Transition::LoseFocus);
+                }
+            }
             _ => {}
         }
     }
