@@ -68,6 +68,8 @@ table! {
         revive_distance: f32 = number(0.0, 100.0),
         /// Seconds that it takes.
         revive_time: f32 = number(0.1, 600.0),
+        /// Seconds after which a fallen player is brought to a friend, in case nobody can get to them.
+        regroup_time: f32 = number(1.0, 7200.0),
         /// The chain of pops that each step of the score's multiplier needs.
         chain_steps: Vec<u32> = Shape::List { item: &whole(1, 1_000_000), min: 0, max: 16 },
         /// A chain ends at a bite, or after this many seconds with no pop.

@@ -43,7 +43,7 @@ use super::movement::CharacterController;
 use super::triggers::Trail;
 use super::{
     Buttons, Change, Command, Event, GameMode, Hazard, HordeView, LoadedLevel, Loadout, Mode, ModeView,
-    Outcome, PlayerId, Prediction, RunOptions, RunTally, Snapshot, hash_into, thin_out, ticks,
+    Outcome, Player, PlayerId, Prediction, RunOptions, RunTally, Snapshot, hash_into, thin_out, ticks,
 };
 use crate::geom::Agent;
 use crate::level::{Level, Start};
@@ -200,6 +200,17 @@ impl Horde {
         }
     }
 
+    /// A player who has fallen on a perch would otherwise stay down for the rest of the run.
+    fn regroup(&mut self, loaded: &LoadedLevel) {
+        for index in 0..self.survivors.len() {
+            if self.survivors[index].is_stranded(&loaded.level.rules.horde) {
+                let Player { id, aim, .. } = self.survivors[index].player;
+                let start = Start { aim, ..self.start_for(id, loaded) };
+                self.survivors[index].player.place(start, &CharacterController::for_level(&loaded.level));
+            }
+        }
+    }
+
     fn judge(&mut self, events: &mut Vec<Event>) {
         if !self.survivors.iter().any(Survivor::is_alive) {
             self.outcome = Outcome::Lost;
@@ -263,6 +274,7 @@ impl GameMode for Horde {
             }
             self.count_herd();
             self.reward(level, events);
+            self.regroup(loaded);
         } else {
             let tick = battle.field.crowd.tiles().tick as u16;
             battle.field.elites.all.iter_mut().for_each(|elite| elite.agent.tick = tick);

@@ -92,6 +92,13 @@ impl Survivor {
         self.player.is_alive()
     }
 
+    /// Whether they have just been down for another `regroup_time`, and nobody is reviving them.
+    pub fn is_stranded(&self, rules: &HordeRules) -> bool {
+        let is_due =
+            self.ticks_since_hurt > 0 && self.ticks_since_hurt.is_multiple_of(ticks(rules.regroup_time));
+        is_due && !self.is_alive() && self.revive_ticks == 0
+    }
+
     pub fn feet(&self) -> Vec3 {
         self.player.body.position
     }

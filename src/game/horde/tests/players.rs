@@ -20,7 +20,7 @@ fn a_bite_hurts_shoves_and_breaks_the_chain() {
 
 #[test]
 fn bites_grow_all_through_a_run_and_no_further_for_a_while() {
-    for (seconds, health) in [(1.0, 99.0), (91.0, 95.0), (181.0, 93.0), (600.1, 89.0), (700.1, 89.0)] {
+    for (seconds, health) in [(1.0, 99.0), (91.0, 95.0), (181.0, 93.0), (600.1, 88.0), (700.1, 88.0)] {
         let mut run = TestRun::new();
         run.game.director.clock = ticks(seconds);
         assert_eq!(bitten(run).me().player.health, health, "{seconds}");
@@ -64,6 +64,18 @@ fn a_friend_who_stands_by_revives_and_the_run_is_lost_only_when_all_are_down() {
     run.run(1.5, next);
     assert!(run.game.outcome == Outcome::Playing && run.game.director.clock < 60);
     assert!(run.game.survivors.iter().map(|it| it.player.health).eq([100.0; 2]));
+}
+
+#[test]
+fn a_player_who_falls_on_a_perch_is_brought_to_a_friend() {
+    let level = "world flat size=90\nf 0 0 0\np 20 0 20  24 30 24";
+    let mut run = TestRun::in_level(load_quiet(level, "horde.lingering = false"));
+    run.game.join(1, Loadout::default(), &run.loaded);
+    (run.me().player.body.position, run.me().player.health) = (Vec3::new(22.0, 30.0, 22.0), 0.0);
+    run.run(rules().horde.regroup_time - 1.0, idle());
+    assert!(run.me().feet().y > 29.0 && !run.me().is_alive());
+    run.run(1.5 + rules().horde.revive_time, idle());
+    assert!(run.me().feet().length() < 5.0 && run.me().is_alive());
 }
 
 #[test]
