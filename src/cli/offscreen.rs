@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
-use crate::game::{Command, PlayerId};
+use crate::game::{Command, LoadedLevel, PlayerId};
 use crate::render::Options;
 use crate::scene::{Camera, Frame, Hud, StaticScene};
 use crate::session::{Simulation, TickCost};
@@ -45,6 +45,7 @@ impl OffScreenGame {
 
     /// Call it before the first step. A replay must have `steps_after` more ticks.
     pub fn advance_to(&mut self, tick: u32, steps_after: u32) -> Result<()> {
+        let loaded = self.simulation.loaded_level().clone();
         let Simulation::Replay(playback) = &mut self.simulation else {
             return (0..tick).try_for_each(|_| self.step().map(drop));
         };
@@ -56,8 +57,14 @@ impl OffScreenGame {
         if !playback.seek_and_wait(tick) {
             log::warn!("these rules do not give the recorded game, so its crowd is thinned");
         }
-        self.scene = scene_of(&self.simulation);
+        self.rebuild_scene_if_reloaded(&loaded);
         Ok(())
+    }
+
+    fn rebuild_scene_if_reloaded(&mut self, before: &Arc<LoadedLevel>) {
+        if !Arc::ptr_eq(before, self.simulation.loaded_level()) {
+            self.scene = scene_of(&self.simulation);
+        }
     }
 
     /// A player who is not the autopilot stands still.
@@ -66,9 +73,8 @@ impl OffScreenGame {
         let aim = simulation.interpolation(1.0).current.player(*player).map(|me| me.aim).unwrap_or_default();
         let (loaded, started) = (simulation.loaded_level().clone(), Instant::now());
         let events = simulation.step(Command::aiming(aim))?;
-        if !Arc::ptr_eq(&loaded, simulation.loaded_level()) {
-            self.scene = scene_of(simulation);
-        }
+        self.rebuild_scene_if_reloaded(&loaded);
+        let Self { simulation, player, .. } = self;
         let (watched, level) = (self.camera.is_none().then_some(*player), &simulation.loaded_level().level);
         self.view.observe(simulation.interpolation(1.0), &events, watched, &level.rules);
         Ok(simulation.tick_cost(started.elapsed()))

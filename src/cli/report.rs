@@ -142,7 +142,7 @@ fn lines(report: &Value) -> Vec<String> {
     entries.map(|(key, value)| format!("{key}: {}", plain(value))).chain(fighters).collect()
 }
 
-fn plain(value: &Value) -> String {
+pub fn plain(value: &Value) -> String {
     match value {
         Value::String(text) => printable(text),
         Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(" "),

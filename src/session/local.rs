@@ -13,7 +13,7 @@ use super::loading::{OpenedLevel, default_level};
 use super::matches::{MatchController, MatchPlan, MatchResult, ServerCommand, Speaker};
 use super::recordings::Recordings;
 use super::seats::{Audience, HostStatus, Seats};
-use super::tick_cost::{Stopwatch, TickCost, TickPart};
+use super::tick_cost::{PartTimes, Stopwatch, TickPart};
 use crate::assets::{BunnyModel, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
@@ -35,7 +35,7 @@ pub struct Local {
     previous: Snapshot,
     current: Snapshot,
     events: Vec<Event>,
-    pub(super) last_cost: TickCost,
+    pub(super) last_tick: PartTimes,
     pub recordings: Recordings,
     pub(super) consent_gate: ConsentGate,
     /// The level that the schedule has moved on to, until the session takes over its watcher.
@@ -73,7 +73,7 @@ impl Local {
             previous: game.snapshot(),
             current: game.snapshot(),
             events: Vec::new(),
-            last_cost: TickCost::default(),
+            last_tick: PartTimes::default(),
             recordings: Recordings::default(),
             consent_gate: ConsentGate::new(owner.consent.clone()),
             autopilot: (player == LocalPlayer::Autopilot).then(|| Bot::new(0, own_skill, setup.seed)),
@@ -156,7 +156,7 @@ impl Local {
             self.send_and_record(changes, commands);
         }
         stopwatch.lap(TickPart::Network);
-        self.last_cost = stopwatch.cost;
+        self.last_tick = stopwatch.parts;
         self.events.clone()
     }
 

@@ -39,7 +39,7 @@ impl Simulation {
 
     /// The parts of the last tick, which took `total` with all that its caller counts.
     pub fn tick_cost(&self, total: Duration) -> TickCost {
-        TickCost { total, ..self.local().map(|local| local.last_cost).unwrap_or_default() }
+        TickCost { total, parts: self.local().map(|local| local.last_tick).unwrap_or_default() }
     }
 
     /// Call it before the first step, once for each file.

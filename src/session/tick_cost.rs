@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 pub struct TickCost {
     pub total: Duration,
     /// Indexed by [`TickPart`]. They are zero unless the rules run here.
-    pub parts: [Duration; Self::PARTS.len()],
+    pub parts: PartTimes,
 }
+
+pub type PartTimes = [Duration; TickCost::PARTS.len()];
 
 #[derive(Clone, Copy)]
 pub enum TickPart {
@@ -25,19 +27,17 @@ impl TickCost {
 /// Shares out the time since it was started.
 pub struct Stopwatch {
     lap_started: Instant,
-    pub cost: TickCost,
+    pub parts: PartTimes,
 }
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { lap_started: Instant::now(), cost: TickCost::default() }
+        Self { lap_started: Instant::now(), parts: PartTimes::default() }
     }
 
     /// The time since the last lap was spent on `part`.
     pub fn lap(&mut self, part: TickPart) {
         let now = Instant::now();
-        let time = now - std::mem::replace(&mut self.lap_started, now);
-        self.cost.parts[part as usize] += time;
-        self.cost.total += time;
+        self.parts[part as usize] += now - std::mem::replace(&mut self.lap_started, now);
     }
 }

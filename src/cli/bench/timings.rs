@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Map, Value, json};
 
-use crate::assets::text::printable;
+use crate::cli::report::plain;
 use crate::render::{Gpu, PASSES, Stats};
 use crate::session::TickCost;
 
@@ -81,18 +81,9 @@ impl Timings {
 }
 
 pub fn as_text(report: &Value) -> String {
-    let present = |keys: &[&'static str]| {
-        keys.iter().filter_map(|&key| Some((key, report.get(key)?))).collect::<Vec<_>>()
-    };
-    let listed = |entries: Vec<(&str, &Value)>| {
-        entries.iter().map(|(key, value)| format!("{key} {value}")).collect::<Vec<_>>().join(", ")
-    };
-    let mut lines = vec![printable(report["device"].as_str().unwrap_or_default())];
-    for (key, value) in present(&["frame_ms", "cpu_ms", "gpu_ms", "tick_ms", "pass_ms", "tick_part_ms"]) {
-        let entries = value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value));
-        lines.push(format!("{key:<9} {}", listed(entries.collect())));
-    }
-    lines.push(listed(present(&[
+    let entry = |key: &str, width: usize| Some(format!("{key:<width$} {}", plain(report.get(key)?)));
+    let times = ["frame_ms", "cpu_ms", "gpu_ms", "tick_ms", "pass_ms", "tick_part_ms"];
+    let counts = [
         "bunnies",
         "frames",
         "draw_calls",
@@ -101,6 +92,9 @@ pub fn as_text(report: &Value) -> String {
         "fragments",
         "upload_bytes",
         "static_recordings",
-    ])));
+    ];
+    let mut lines = vec![plain(&report["device"])];
+    lines.extend(times.iter().filter_map(|key| entry(key, 9)));
+    lines.push(Vec::from_iter(counts.iter().filter_map(|key| entry(key, 0))).join(", "));
     lines.join("\n")
 }
