@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Halves an image with a dual filter. The first level keeps only what is bright.
+// Halves an image with a dual filter. The first level is a quarter of the scene, and keeps only what is bright.
 #include "draw.glsl"
 #include "colour.glsl"
 
@@ -22,5 +22,7 @@ vec3 tap(float x, float y) {
 }
 
 void main() {
-    out_colour = vec4((4.0 * tap(0, 0) + tap(-1, -1) + tap(1, -1) + tap(-1, 1) + tap(1, 1)) / 8.0, 1.0);
+    // For the first level, these four cover its sixteen texels evenly.
+    vec3 corners = (tap(-1, -1) + tap(1, -1) + tap(-1, 1) + tap(1, 1)) / 4.0;
+    out_colour = vec4(draw.target == 0 ? corners : 0.5 * (corners + tap(0, 0)), 1.0);
 }

@@ -12,12 +12,13 @@ float value_noise(vec2 at) {
                mix(lattice(cell + ivec2(0, 1)), lattice(cell + ivec2(1, 1)), along.x), along.y);
 }
 
-float cloud_density(vec2 at) {
+// Some octaves of it, from the coarsest. Each is turned, which hides the lattice.
+float octaves(inout vec2 at, float weight, int count) {
     float density = 0.0;
-    for (float weight = 0.5; weight > 0.02; weight *= 0.5) {
+    for (int octave = 0; octave < count; octave++) {
         density += weight * value_noise(at);
-        // Each octave is turned, which hides the lattice.
         at = mat2(1.7, 1.2, -1.2, 1.7) * at + 7.3;
+        weight *= 0.5;
     }
     return density;
 }
@@ -25,8 +26,11 @@ float cloud_density(vec2 at) {
 // They take their colours from the horizon and the sun, and a sky of one colour stays clear.
 vec3 add_clouds(vec3 sky, vec3 ray) {
     Environment light = environment();
-    vec2 at = ray.xz * (1.9 / (abs(ray.y) + 0.16));
-    float density = cloud_density(at), toward_sun = cloud_density(at + 0.22 * light.toward_sun.xz);
+    vec2 at = ray.xz * (1.9 / (abs(ray.y) + 0.16)), sunward = at + 0.22 * light.toward_sun.xz;
+    float coarse = octaves(at, 0.5, 3);
+    // The fine octaves add less than this, so most of a clear sky needs no more.
+    if (coarse + 0.094 < 0.5) return sky;
+    float density = coarse + octaves(at, 0.0625, 2), toward_sun = octaves(sunward, 0.5, 3) + 0.047;
     float cover = smoothstep(0.5, 0.68, density) * smoothstep(0.0, 0.14, abs(ray.y));
     cover *= min(4.0 * distance(light.zenith, light.horizon), 1.0) * (1.0 - 0.5 * light.stars);
     float lit = clamp(0.62 + 3.5 * (density - toward_sun) - 1.6 * (density - 0.55), 0.0, 1.0);

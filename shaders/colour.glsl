@@ -2,9 +2,10 @@
 
 layout(constant_id = 0) const uint DEBUG_VIEW = 0;
 const uint VIEW_WIREFRAME = 1, VIEW_LOD = 2, VIEW_OVERDRAW = 3, VIEW_NORMALS = 4, VIEW_LIGHTING = 5;
-const uint VIEW_CLUSTERS = 6, VIEW_CASCADES = 7, VIEW_HDR = 8;
-// Whether the scene is drawn to a linear, high-range target, and not as sRGB.
+const uint VIEW_CLUSTERS = 6, VIEW_CASCADES = 7, VIEW_AMBIENT = 8, VIEW_HDR = 9;
+// Whether the scene's target has a high range, and whether it takes linear light and not sRGB.
 layout(constant_id = 1) const bool HDR = false;
+layout(constant_id = 179) const bool IS_LINEAR = false;
 
 // A highlight that is brighter than this would make the bloom flicker.
 const float MAX_RADIANCE = 16.0;
@@ -33,5 +34,5 @@ vec4 output_colour(vec3 colour) {
     if (DEBUG_VIEW == VIEW_WIREFRAME) colour = 0.25 + colour;
     if (DEBUG_VIEW == VIEW_LOD) colour = draw.colour * (0.3 + colour.g);
     if (HDR) return vec4(colour * (MAX_RADIANCE / max(max_channel(colour), MAX_RADIANCE)), 1.0);
-    return vec4(linear_to_srgb(colour), 1.0);
+    return vec4(IS_LINEAR ? min(colour, 1.0) : linear_to_srgb(colour), 1.0);
 }

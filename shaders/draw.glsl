@@ -20,8 +20,11 @@ layout(push_constant) uniform PushConstants {
     // In a shadow pass, an index into `shadow_views`. In the bloom pass, the level that is drawn.
     uint target;
     SubmeshConstants submesh;
+    // The share of its ambient light that is the open air's, wherever it is.
+    float ambient_fill;
 } draw;
 
+layout(constant_id = 11) const bool ALPHA_TO_COVERAGE = false;
 layout(constant_id = 7) const bool TWO_SIDED = false;
-// Whether it has any map that the shader can do without: for `surface.frag` the colour map, and otherwise the others.
+// Whether it has any map that the shader can do without: for a plain submesh the colour map, and otherwise the others.
 layout(constant_id = 9) const bool HAS_MAPS = false;

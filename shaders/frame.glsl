@@ -12,12 +12,33 @@ struct Environment {
     vec3 ambient, zenith, horizon;
 };
 
+// The sun's cascades differ only in a scale and an offset across the light.
+struct Cascades {
+    // To metres across the light, and the depth in every map.
+    mat4 to_sun;
+    // One for each cascade, to its clip space.
+    vec4 scales, x_offsets, y_offsets;
+};
+
+// The irradiance volume. Its lengths are in units, which are the side of its smallest cell.
+struct Volume {
+    vec3 origin;
+    float inverse_unit;
+    vec3 size;
+    float inverse_fade;
+    // The strides of its grid.
+    uint row, slice;
+    uint grid_start, grid_level;
+    float max_light;
+    // It is 0 until the volume has been traced, and then fades in.
+    float weight;
+    // Of its image, in texels.
+    float inverse_depth;
+};
+
 layout(set = 0, binding = 0, std140) uniform FrameUniforms {
     mat4 view_projection;
-    // For each of the sun's cascades, and then the height map.
-    mat4 shadow_matrices[CASCADES + 1];
-    // The width of a texel of each cascade, in metres.
-    vec4 cascade_texels;
+    Cascades cascades;
     vec3 eye;
     // In pixels.
     float focal_length;
@@ -25,12 +46,12 @@ layout(set = 0, binding = 0, std140) uniform FrameUniforms {
     vec3 right;
     uint light_count;
     vec3 up;
-    float height_map_texel;
-    vec3 forward;
     // The width of a tile of the lamps' shadow atlas, in texels.
     uint lamp_tile;
+    vec3 forward;
     vec2 inverse_size;
     Environment environment;
+    Volume volume;
 } frame;
 
 // One division, where `normalize` costs lavapipe three.

@@ -25,7 +25,7 @@ void main() {
     vec2 tile_uv = from_centre * (point_scale(stretch) * vec2(1.0 / stretch, 1.0));
     vec2 uv = (tile + 0.5 + clamp(tile_uv, -0.49, 0.49)) * (1.0 / ATLAS_TILES);
     vec4 texel = textureLod(colour_texture, uv, fog_mip_and_centre.y);
-    if (texel.a < 0.5 || max(abs(from_centre.x), abs(from_centre.y)) > 0.5) discard;
+    if (texel.a < (ALPHA_TO_COVERAGE ? 0.125 : 0.5) || max(abs(from_centre.x), abs(from_centre.y)) > 0.5) discard;
     // Beyond these limits the linear fit would be darker than ambient light.
     vec2 normal = clamp(2.0 * texel.gb - 1.0, vec2(-0.7, -0.1), vec2(0.7, 1.0));
     vec3 colour = base_and_column.rgb + slope_x_and_row.rgb * normal.x + slope_y_and_stretch.rgb * normal.y;
@@ -37,4 +37,5 @@ void main() {
         colour *= texel.r;
     }
     out_colour = output_colour(mix(colour, environment().horizon, fog_mip_and_centre.x));
+    if (ALPHA_TO_COVERAGE) out_colour.a = texel.a;
 }

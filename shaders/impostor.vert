@@ -21,6 +21,15 @@ layout(location = 3) flat out vec4 fog_mip_and_centre;
 // A little sharper than one texel to a pixel, as the meshes beside it are.
 const float MIP_BIAS = -0.5;
 
+// What a white surface reflects of a light, for each of three normals.
+mat3 light_terms(Incidence light, mat3 normals, vec3 toward_eye) {
+    mat3 terms;
+    for (int i = 0; i < 3; i++) {
+        terms[i] = light_term(light, default_surface(vec3(1.0)), normals[i], reflect(-toward_eye, normals[i]));
+    }
+    return terms;
+}
+
 void main() {
     MeshInstance instance = instances[gl_VertexIndex];
     vec3 centre = to_world(instance, draw.centre);
@@ -35,13 +44,17 @@ void main() {
     vec3 right = fast_normalize(cross(frame.up, toward_eye)), up = cross(toward_eye, right);
     // Moved toward the camera, or the ground would occlude the model's feet.
     gl_Position = frame.view_projection * vec4(centre + toward_eye * (0.6 * size), 1.0);
-    // Each lookup is made from outside the model, which would otherwise shadow itself.
-    vec3 sunward = centre + environment().toward_sun * size, above = centre + vec3(0.0, size, 0.0);
-    ShadingPoint point = ShadingPoint(centre + toward_eye * (0.6 * size), cluster_at(gl_Position),
-                                      sun_visibility(sunward, vec3(0, 1, 0)), sky_visibility(above, vec3(0, 1, 0)));
-    vec3 top = phong(point, 0.436 * toward_eye + 0.9 * up, -toward_eye);
-    vec3 left_side = phong(point, 0.866 * toward_eye - 0.5 * right, -toward_eye);
-    vec3 right_side = phong(point, 0.866 * toward_eye + 0.5 * right, -toward_eye);
+    // The sun is looked up from outside the model, which would otherwise shadow itself.
+    float sun = sun_visibility(centre + environment().toward_sun * size, vec3(0, 1, 0));
+    // One lookup of the ambient light, and one of each lamp, serve all three normals.
+    vec3 normal = 0.8 * toward_eye + 0.6 * up, near_side = centre + toward_eye * (0.6 * size);
+    vec3 ambient = ambient_light(probes_at(near_side, up, centre - frame.eye), normal).rgb / open_air(normal);
+    ShadingPoint point = ShadingPoint(near_side, cluster_at(gl_Position), sun, ambient);
+    mat3 normals = mat3(0.436 * toward_eye + 0.9 * up, 0.866 * toward_eye - 0.5 * right, 0.866 * toward_eye + 0.5 * right);
+    mat3 lit = outerProduct(ambient, vec3(open_air(normals[0]), open_air(normals[1]), open_air(normals[2])));
+#define SHINE(incidence) lit += light_terms(incidence, normals, toward_eye)
+    FOR_EACH_LIGHT
+    vec3 top = lit[0], left_side = lit[1], right_side = lit[2];
     vec3 base = 0.5 * (left_side + right_side);
 
     vec4 colour = apply_tint(instance, vec4(sqrt(draw.colour), 0.0));

@@ -8,10 +8,10 @@
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 colour;
 
-layout(location = 0) out vec3 vertex_colour;
+layout(location = 0) out vec4 vertex_colour;
 
 void main() {
-    vertex_colour = decode_colour(colour.rgb);
+    vertex_colour = output_colour(decode_colour(colour.rgb));
     // Biased toward the camera, so that a line on a surface wins the depth test.
     gl_Position = frame.view_projection * vec4(mix(position, frame.eye, 0.01), 1.0);
 }

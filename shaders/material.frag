@@ -5,12 +5,15 @@
 #include "colour.glsl"
 #include "lighting.glsl"
 #include "phong.glsl"
+#include "sky.glsl"
 #include "material.glsl"
+
+layout(constant_id = 181) const bool REFLECTS = false;
 
 layout(location = 0) in vec4 position_and_opacity;
 layout(location = 1) centroid in vec3 world_normal;
 layout(location = 2) centroid in vec4 albedo_and_unlit;
-layout(location = 3) in vec2 colour_uv;
+layout(location = 3) in vec4 colour_and_occlusion_uv;
 layout(location = 4) in vec4 opacity_and_emissive_uv;
 layout(location = 5) in vec4 normal_and_specular_uv;
 
@@ -34,6 +37,12 @@ vec3 apply_normal_map(vec3 normal, vec3 from_eye, vec2 uv) {
     return fast_normalize(tangent * texel.x + bitangent * texel.y + normal * max(texel.z, 0.01));
 }
 
+// What a surface mirrors of its surroundings: its reflectance head on, and its roughness.
+struct Mirror {
+    vec3 reflectance;
+    float roughness;
+};
+
 // The Phong lobe with the width and the peak of a microfacet lobe of this roughness.
 Surface from_roughness(vec3 albedo, vec3 reflectance, float roughness) {
     float alpha = max(roughness * roughness, 0.01);
@@ -41,30 +50,52 @@ Surface from_roughness(vec3 albedo, vec3 reflectance, float roughness) {
     return Surface(albedo, min(reflectance * (0.5 * shininess), MAX_SPECULAR), shininess);
 }
 
-Surface surface(vec3 albedo) {
+// The rougher a metal is, the more of its colour is drawn as diffuse, and the less as a mirror.
+Surface surface(vec3 albedo, out Mirror mirror) {
     vec4 texel = has_map(SPECULAR_MAP) ? texture(specular_texture, normal_and_specular_uv.zw) : vec4(1.0);
     vec3 specular = material.specular_colour * decode_colour(texel.rgb);
+    mirror = Mirror(vec3(0.0), 1.0);
     if (material.specular_model == PHONG) return Surface(albedo, specular, material.gloss);
     if (material.specular_model == METALLIC_ROUGHNESS) {
         float roughness = material.gloss * texel.g, metalness = material.metalness * texel.b;
-        // With no surroundings to mirror, a metal keeps a diffuse colour: all of it when it is rough.
+        mirror = Mirror(mix(material.specular_colour, albedo, metalness), roughness);
         vec3 reflectance = mix(material.specular_colour, albedo * (1.0 - roughness), metalness);
-        return from_roughness(albedo * (1.0 - 0.6 * metalness * (1.0 - roughness)), reflectance, roughness);
+        return from_roughness(albedo * (1.0 - metalness * (1.0 - roughness * roughness)), reflectance, roughness);
     }
     if (material.specular_model == SPECULAR_GLOSSINESS) {
-        float glossiness = material.gloss * texel.a;
+        float roughness = 1.0 - material.gloss * texel.a;
+        mirror = Mirror(specular, roughness);
         // Here a metal has a black albedo, so it gets its diffuse colour from the specular one.
-        vec3 diffuse = max(albedo, (specular - 0.04) * (1.0 - 0.6 * glossiness));
-        return from_roughness(diffuse, specular * glossiness, 1.0 - glossiness);
+        vec3 diffuse = max(albedo, (specular - 0.04) * (roughness * roughness));
+        return from_roughness(diffuse, specular * (1.0 - roughness), roughness);
     }
     return default_surface(albedo);
 }
 
+// The sky where it is open, and elsewhere the ambient light from that side, which stands for what is there.
+vec3 reflection(Mirror mirror, Probes probes, vec3 normal, vec3 from_eye) {
+    vec3 view = fast_normalize(from_eye), ray = reflect(view, normal);
+    float alpha = mirror.roughness * mirror.roughness, smoothness = 1.0 - mirror.roughness;
+    vec3 sky = HAS_SKY_PICTURE ? pictured_sky(ray, 0.25 * alpha)
+                               : mix(environment().zenith, environment().horizon, mix(horizon_weight(ray), 0.4, alpha));
+    float is_above = smoothstep(-1.0, 1.0, ray.y / (alpha + 0.02));
+    // The ground's light is that which falls on what faces down.
+    vec4 around = ambient_light(probes, fast_normalize(ray - vec3(0.0, 2.0 - 2.0 * is_above, 0.0)));
+    // Schlick's approximation of Fresnel's term.
+    float grazing = pow(clamp(1.0 + dot(view, normal), 0.0, 1.0), 5.0) * smoothness * smoothness;
+    return mix(around.rgb, sky, around.a * is_above) * mix(mirror.reflectance, vec3(1.0), grazing) * (1.0 - alpha);
+}
+
 void main() {
     vec3 position = position_and_opacity.xyz, from_eye = position - frame.eye;
-    vec4 texel = texture(colour_texture, colour_uv);
+    vec4 texel = texture(colour_texture, colour_and_occlusion_uv.xy);
     vec3 albedo = decode_colour(texel.rgb) * albedo_and_unlit.rgb;
-    Surface lit_surface = surface(albedo);
+    Mirror mirror;
+    Surface lit_surface = surface(albedo, mirror);
+    float occlusion = 1.0;
+    if (has_map(OCCLUSION_MAP)) {
+        occlusion = mix(1.0, texture(occlusion_texture, colour_and_occlusion_uv.zw).r, material.occlusion_strength);
+    }
 
     vec3 emissive = material.emissive * (material.modulates_emissive != 0 ? decode_colour(texel.rgb) : vec3(1.0));
     if (has_map(EMISSIVE_MAP)) emissive *= decode_colour(texture(emissive_texture, opacity_and_emissive_uv.zw).rgb);
@@ -81,10 +112,14 @@ void main() {
     // The solid part of a blended surface has been drawn with the cut-outs, so that it writes depth.
     if (SURFACE_PASS == PASS_BLEND && alpha >= material.alpha_cutoff) discard;
 
-    // Shadow lookups are offset along the mesh's own normal, not the normal map's.
+    // Lookups are offset along the mesh's own normal, not the normal map's.
     vec3 outward = fast_normalize(TWO_SIDED && !gl_FrontFacing ? -world_normal : world_normal);
-    ShadingPoint point = shading_point(position, outward, FRAGMENT_CLUSTER);
-    vec3 colour = mix(phong(lit_surface, point, normal, from_eye), albedo, albedo_and_unlit.a) + emissive;
+    Probes probes = probes_at(position, outward, from_eye);
+    vec3 ambient = ambient_light(probes, normal).rgb * occlusion;
+    ShadingPoint point = ShadingPoint(position, FRAGMENT_CLUSTER, sun_visibility(position, outward), ambient);
+    vec3 lit = phong(lit_surface, point, normal, from_eye);
+    if (REFLECTS) lit += reflection(mirror, probes, normal, from_eye) * occlusion;
+    vec3 colour = mix(lit, albedo, albedo_and_unlit.a) + emissive;
     out_colour = output_colour(seen_colour(colour, point, normal, from_eye));
     if (ALPHA_TO_COVERAGE) out_colour.a = min(coverage, 1.0);
     if (SURFACE_PASS == PASS_BLEND && DEBUG_VIEW != VIEW_OVERDRAW) out_colour *= alpha;

@@ -2,9 +2,8 @@
 
 layout(constant_id = 8) const uint SURFACE_PASS = 0;
 const uint PASS_OPAQUE = 0, PASS_MASK = 1, PASS_BLEND = 2;
-layout(constant_id = 11) const bool ALPHA_TO_COVERAGE = false;
 
-const uint COLOUR_MAP = 0, OPACITY_MAP = 1, EMISSIVE_MAP = 2, NORMAL_MAP = 3, SPECULAR_MAP = 4;
+const uint COLOUR_MAP = 0, OPACITY_MAP = 1, EMISSIVE_MAP = 2, NORMAL_MAP = 3, SPECULAR_MAP = 4, OCCLUSION_MAP = 5;
 const uint DEFAULT_SPECULAR = 0, PHONG = 1, METALLIC_ROUGHNESS = 2, SPECULAR_GLOSSINESS = 3;
 
 struct MapUniforms {
@@ -21,8 +20,9 @@ layout(set = 2, binding = 1) uniform sampler2D opacity_texture;
 layout(set = 2, binding = 2) uniform sampler2D emissive_texture;
 layout(set = 2, binding = 3) uniform sampler2D normal_texture;
 layout(set = 2, binding = 4) uniform sampler2D specular_texture;
+layout(set = 2, binding = 5) uniform sampler2D occlusion_texture;
 
-layout(set = 2, binding = 5, std140) uniform MaterialUniforms {
+layout(set = 2, binding = 6, std140) uniform MaterialUniforms {
     vec3 emissive;
     uint modulates_emissive;
     vec3 specular_colour;
@@ -34,7 +34,8 @@ layout(set = 2, binding = 5, std140) uniform MaterialUniforms {
     float opacity;
     float alpha_cutoff;
     float shadow_cutoff;
-    MapUniforms maps[5];
+    float occlusion_strength;
+    MapUniforms maps[6];
 } material;
 
 vec2 map_uv(uint map, vec2 first_uv, vec2 second_uv) {

@@ -16,7 +16,7 @@ layout(location = 3) in vec4 colour;
 layout(location = 0) out vec4 position_and_opacity;
 layout(location = 1) out vec3 world_normal;
 layout(location = 2) out vec4 albedo_and_unlit;
-layout(location = 3) out vec2 colour_uv;
+layout(location = 3) out vec4 colour_and_occlusion_uv;
 layout(location = 4) out vec4 opacity_and_emissive_uv;
 layout(location = 5) out vec4 normal_and_specular_uv;
 
@@ -26,7 +26,7 @@ void main() {
     position_and_opacity = vec4(vertex.position, extras.z * material.opacity);
     world_normal = vertex.normal;
     albedo_and_unlit = apply_tint(vertex.instance, colour);
-    colour_uv = map_uv(COLOUR_MAP, uv, extras.xy);
+    colour_and_occlusion_uv = vec4(map_uv(COLOUR_MAP, uv, extras.xy), map_uv(OCCLUSION_MAP, uv, extras.xy));
     opacity_and_emissive_uv = vec4(map_uv(OPACITY_MAP, uv, extras.xy), map_uv(EMISSIVE_MAP, uv, extras.xy));
     normal_and_specular_uv = vec4(map_uv(NORMAL_MAP, uv, extras.xy), map_uv(SPECULAR_MAP, uv, extras.xy));
     gl_Position = frame.view_projection * vec4(vertex.position, 1.0);

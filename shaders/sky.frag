@@ -4,6 +4,7 @@
 #include "draw.glsl"
 #include "colour.glsl"
 #include "lighting.glsl"
+#include "sky.glsl"
 #include "clouds.glsl"
 
 layout(location = 0) in vec3 direction;
@@ -20,15 +21,15 @@ float star(vec3 ray) {
     return brightness * max(1.0 - dot(offset, offset) * 130.0, 0.0);
 }
 
+vec3 painted_sky(vec3 ray) {
+    float cos_sun = max(dot(ray, environment().toward_sun), 0.0);
+    vec3 sky = environment().zenith + environment().sun * (0.0005 / (1.0002 - cos_sun));
+    sky += star(ray) * environment().stars;
+    sky = mix(sky, environment().horizon, horizon_weight(ray));
+    return HDR ? add_clouds(sky, ray) : sky;
+}
+
 void main() {
     vec3 ray = fast_normalize(direction);
-    float horizon_weight = 1.0 - abs(ray.y);
-    horizon_weight *= horizon_weight;
-    horizon_weight *= horizon_weight;
-    horizon_weight *= mix(1.0, horizon_weight, environment().stars);
-    float cos_sun = max(dot(ray, environment().toward_sun), 0.0);
-    vec3 sky = environment().zenith + environment().sun * (0.0005 / (1.0002 - cos_sun))
-        + star(ray) * environment().stars;
-    sky = mix(sky, environment().horizon, horizon_weight);
-    out_colour = output_colour(HDR ? add_clouds(sky, ray) : sky);
+    out_colour = output_colour(HAS_SKY_PICTURE ? pictured_sky(ray, 0.0) : painted_sky(ray));
 }

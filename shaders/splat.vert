@@ -9,7 +9,7 @@
 #include "instance.glsl"
 #include "phong.glsl"
 
-layout(location = 0) out vec3 vertex_colour;
+layout(location = 0) out vec4 vertex_colour;
 
 void main() {
     MeshInstance instance = instances[gl_VertexIndex];
@@ -21,11 +21,13 @@ void main() {
     gl_Position = frame.view_projection * vec4(position, 1.0);
     gl_PointSize = max(2.0 * size * frame.focal_length / gl_Position.w, 1.0);
 
-    ShadingPoint point = shading_point(position + vec3(0.0, size, 0.0), vec3(0, 1, 0), cluster_at(gl_Position));
+    const vec3 UP = vec3(0, 1, 0);
+    ShadingPoint point = shading_point(position + UP * size, UP, from_eye, cluster_at(gl_Position));
     // What shows in a crowd is the front and the top. The normal also turns with the instance, or the crowd
     // would be one flat colour.
     vec3 normal = fast_normalize(toward_eye + rotate(instance_rotation(instance), vec3(0.7, 0.6, 0.0)));
+    point.ambient *= open_air(normal) / open_air(UP);
     vec4 albedo = apply_tint(instance, vec4(sqrt(draw.colour), 0.0));
     vec3 light = mix(phong(point, normal, from_eye), vec3(1.0), albedo.a);
-    vertex_colour = seen_colour(albedo.rgb * light, point, normal, from_eye);
+    vertex_colour = output_colour(seen_colour(albedo.rgb * light, point, normal, from_eye));
 }

@@ -13,7 +13,7 @@ void main() {
     float falloff = max(1.0 - dot(offset, offset), 0.0);
     falloff *= falloff;
     // In linear space, added light needs a brighter and narrower core to look the same.
-    if (HDR && premultiplied.a == 0.0) falloff *= 4.0 * falloff * falloff;
+    if (IS_LINEAR && premultiplied.a == 0.0) falloff *= 4.0 * falloff * falloff;
     vec3 light = premultiplied.rgb * falloff;
     out_colour = DEBUG_VIEW == VIEW_OVERDRAW ? output_colour(light) : vec4(light, premultiplied.a * falloff);
 }

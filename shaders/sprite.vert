@@ -23,12 +23,12 @@ void main() {
     offset = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 2.0 - 1.0;
     // The colour is premultiplied, so the opacity is divided out before the sRGB encoding.
     float opacity = colour.a > 0.0 ? max(colour.a, colour.r) : 1.0;
-    premultiplied = HDR ? colour : vec4(linear_to_srgb(colour.rgb / opacity) * opacity, colour.a);
+    premultiplied = IS_LINEAR ? colour : vec4(linear_to_srgb(colour.rgb / opacity) * opacity, colour.a);
     // A flame gives more light than it hides, and in a high-range target it is brighter than white.
     if (HDR && colour.a > 0.0) premultiplied.rgb *= clamp(colour.r / colour.a * 2.0 - 1.0, 1.0, 4.0);
     premultiplied *= 1.0 - fog_factor(centre - frame.eye);
     // Where blending is in gamma space, the same alpha would darken about twice as much.
-    if (!HDR && normal != vec3(0.0)) premultiplied.a = 1.0 - sqrt(1.0 - premultiplied.a);
+    if (!IS_LINEAR && normal != vec3(0.0)) premultiplied.a = 1.0 - sqrt(1.0 - premultiplied.a);
     vec3 corner = centre + (right * offset.x + up * offset.y) * radius;
     gl_Position = frame.view_projection * vec4(corner, 1.0);
 }

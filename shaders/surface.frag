@@ -24,7 +24,7 @@ void main() {
     if (TWO_SIDED && !gl_FrontFacing) normal = -normal;
     vec3 albedo = albedo_and_unlit.rgb;
     if (HAS_MAPS) albedo *= decode_colour(texture(colour_texture, colour_uv).rgb);
-    ShadingPoint point = shading_point(position, normal, FRAGMENT_CLUSTER);
+    ShadingPoint point = shading_point(position, normal, from_eye, FRAGMENT_CLUSTER);
     vec3 colour = albedo * mix(phong(point, normal, from_eye), vec3(1.0), albedo_and_unlit.a);
     out_colour = output_colour(seen_colour(colour, point, normal, from_eye));
 }

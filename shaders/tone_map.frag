@@ -12,7 +12,7 @@ layout(location = 0) in vec2 uv;
 layout(location = 0) out vec4 out_colour;
 
 // The bloom is the sum of its levels.
-const float BLOOM_STRENGTH = 0.2;
+const float BLOOM_STRENGTH = 0.22;
 // Colours up to here are left as they are, so that a model looks the same at every quality.
 const float SHOULDER = 0.65;
 
@@ -32,7 +32,7 @@ void main() {
     vec3 colour = textureLod(colour_texture, uv, 0.0).rgb;
     if (HDR) {
         vec3 bloom = BLOOM_STRENGTH * textureLod(emissive_texture, uv, 0.0).rgb;
-        colour = linear_to_srgb(DEBUG_VIEW == VIEW_HDR ? 0.25 * colour : tone_map(colour + bloom));
+        colour = DEBUG_VIEW == VIEW_HDR ? 0.25 * colour : tone_map(colour + bloom);
     }
-    out_colour = vec4(colour, 1.0);
+    out_colour = vec4(IS_LINEAR ? linear_to_srgb(colour) : colour, 1.0);
 }

@@ -1,12 +1,9 @@
 #version 450
-#extension GL_GOOGLE_include_directive : require
-#include "frame.glsl"
-#include "draw.glsl"
-#include "colour.glsl"
+// The vertex shader has found the final colour.
 
-layout(location = 0) centroid in vec3 vertex_colour;
+layout(location = 0) centroid in vec4 vertex_colour;
 layout(location = 0) out vec4 out_colour;
 
 void main() {
-    out_colour = output_colour(vertex_colour);
+    out_colour = vertex_colour;
 }

@@ -9,6 +9,7 @@ mod editor;
 mod game;
 mod geom;
 mod input;
+mod irradiance;
 mod level;
 mod net;
 mod protocol;

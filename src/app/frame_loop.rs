@@ -48,7 +48,7 @@ impl App {
         user.career().check(&config).map_err(anyhow::Error::msg)?;
         user.career().equip(&mut config);
         config.name.get_or_insert_with(|| user.settings.name.clone());
-        let pipeline_cache = Some(user.storage.pipeline_cache.clone());
+        let pipeline_cache = Some(user.storage.cache.join("pipelines.bin"));
         let loader = SceneLoader::default();
         Ok(Self {
             screens: Screens::new(),
@@ -323,6 +323,9 @@ impl App {
         display.profiler.record_frame(elapsed, tick_cost, started.elapsed());
         let scene = game.as_ref().map(|game| &game.level.scene);
         display.present(scene, &frame, &options, &user.settings, &mut menus.notices)?;
+        if let Some(game) = game {
+            game.level.ambient_light.follow(options.shadows.then_some(&game.level.scene));
+        }
         if let Some(saved_at) = game.as_mut().and_then(|game| game.level.saved_at.take()) {
             log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());
         }

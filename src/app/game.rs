@@ -23,6 +23,7 @@ use crate::audio::{Ambience, Audio, Listener};
 use crate::game::{Buttons, Loadout, Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
+use crate::irradiance::VolumeCache;
 use crate::render::SceneLoader;
 use crate::scene::{Camera, Frame};
 use crate::session::{
@@ -113,7 +114,13 @@ impl ActiveGame {
         let (simulation, state) = SimulationThread::spawn(session, config.is_networked(), on_level_change)?;
         let cast = Cast::new(bunny.as_ref(), &state.current);
         let game = Self {
-            level: LevelScene::new(state.level.clone(), scene, level_changes, cast, loader)?,
+            level: LevelScene::new(
+                state.level.clone(),
+                scene,
+                level_changes,
+                cast,
+                (loader, VolumeCache { folder: storage.cache.clone() }),
+            )?,
             view: View::default(),
             debug_draw: DebugDraw::default(),
             invitation: address.map(|address| Invitation::new(address, state.hosting.as_deref())),
@@ -303,7 +310,7 @@ impl ActiveGame {
         Handover {
             level,
             problems: self.problems.clone(),
-            scene: (self.level.loaded.clone(), self.level.scene.clone()),
+            scene: (self.level.loaded.clone(), self.level.scene.clone(), self.level.ambient_light.clone()),
         }
     }
 
@@ -468,7 +475,7 @@ impl ActiveGame {
 
     /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
-        let mut frame = self.view.frame(context);
+        let mut frame = Frame { irradiance: self.level.ambient_light.current(), ..self.view.frame(context) };
         self.debug_draw.draw(&mut frame, &self.level.loaded);
         frame
     }

@@ -8,18 +8,21 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::ambient_light::AmbientLight;
 use crate::game::LoadedLevel;
+use crate::irradiance::VolumeCache;
 use crate::render::SceneLoader;
 use crate::scene::StaticScene;
 use crate::session::LevelChange;
 use crate::view::{Cast, static_scene};
 
-/// A scene that has been built and uploaded, with the level that it shows.
-pub type BuiltScene = (Arc<LoadedLevel>, Arc<StaticScene>);
+/// A scene that has been built and uploaded, with the level that it shows and its light.
+pub type BuiltScene = (Arc<LoadedLevel>, Arc<StaticScene>, AmbientLight);
 
 pub struct LevelScene {
     pub loaded: Arc<LoadedLevel>,
     pub scene: Arc<StaticScene>,
+    pub ambient_light: AmbientLight,
     /// When this level was saved, until its first frame has been drawn.
     pub saved_at: Option<Instant>,
     built: Receiver<Result<(LevelChange, Arc<StaticScene>)>>,
@@ -35,15 +38,16 @@ impl LevelScene {
         left: Option<BuiltScene>,
         changes: Receiver<LevelChange>,
         cast: Cast,
-        loader: SceneLoader,
+        (loader, cache): (SceneLoader, VolumeCache),
     ) -> Result<Self> {
+        let unlit = AmbientLight::new(cache, loader.clone());
         let build = move |loaded: &LoadedLevel| {
             let scene = Arc::new(static_scene(&loaded.level, &cast));
             loader.prepare(&scene).map(|()| scene)
         };
-        let scene = match left {
-            Some((level, scene)) if Arc::ptr_eq(&level, &loaded) => scene,
-            _ => build(&loaded)?,
+        let (scene, ambient_light) = match left {
+            Some((level, scene, light)) if Arc::ptr_eq(&level, &loaded) => (scene, light),
+            _ => (build(&loaded)?, unlit),
         };
         let (results, built) = channel();
         let worker = std::thread::Builder::new().name("scene".to_owned()).spawn(move || {
@@ -52,7 +56,15 @@ impl LevelScene {
                 let _ = results.send(build(&newest.level).map(|scene| (newest, scene)));
             }
         })?;
-        Ok(Self { loaded, scene, saved_at: None, built, scene_worker: Some(worker), navigation_worker: None })
+        Ok(Self {
+            loaded,
+            scene,
+            ambient_light,
+            saved_at: None,
+            built,
+            scene_worker: Some(worker),
+            navigation_worker: None,
+        })
     }
 
     /// Switches to the newest scene that can be drawn with no wait. After an error the old one stays.
@@ -61,6 +73,9 @@ impl LevelScene {
             worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         }
         if let Some((change, scene)) = self.built.try_iter().last().transpose()? {
+            if change.level.level.file != self.loaded.level.file {
+                self.ambient_light.forget();
+            }
             (self.loaded, self.saved_at, self.scene) = (change.level, change.saved_at, scene);
             self.navigation_worker = None;
         }

@@ -1,5 +1,6 @@
 //! The window. This file has winit's event loop, which calls the frame loop in `frame_loop.rs`.
 
+mod ambient_light;
 mod card_pause;
 mod cursor;
 mod display;

@@ -19,12 +19,15 @@ pub struct Material {
     pub normal_map: Option<Map>,
     /// [`Specular`] says what its channels multiply.
     pub specular_map: Option<Map>,
+    /// Its red is the share of ambient light that reaches the surface.
+    pub occlusion_map: Option<Map>,
     /// Linear, and times its strength.
     pub emissive: Vec3,
     /// Whether the colour map multiplies the emission too, as in fixed-function OpenGL.
     pub modulates_emissive: bool,
     pub opacity: f32,
     pub normal_scale: f32,
+    pub occlusion_strength: f32,
     pub alpha_mode: AlphaMode,
     pub sides: Sides,
     pub specular: Specular,
@@ -109,10 +112,12 @@ impl Default for Material {
             emissive_map: None,
             normal_map: None,
             specular_map: None,
+            occlusion_map: None,
             emissive: Vec3::ZERO,
             modulates_emissive: false,
             opacity: 1.0,
             normal_scale: 1.0,
+            occlusion_strength: 1.0,
             alpha_mode: AlphaMode::Opaque,
             sides: Sides::Front,
             specular: Specular::Default,
@@ -121,7 +126,7 @@ impl Default for Material {
 }
 
 impl Material {
-    pub const MAPS: usize = 5;
+    pub const MAPS: usize = 6;
 
     pub fn textured(texture: Option<Arc<Texture>>) -> Self {
         Self { colour_map: texture.map(Map::new), ..Self::default() }
@@ -129,8 +134,15 @@ impl Material {
 
     /// In the order of their descriptor bindings.
     pub fn maps(&self) -> [Option<&Map>; Self::MAPS] {
-        [&self.colour_map, &self.opacity_map, &self.emissive_map, &self.normal_map, &self.specular_map]
-            .map(Option::as_ref)
+        [
+            &self.colour_map,
+            &self.opacity_map,
+            &self.emissive_map,
+            &self.normal_map,
+            &self.specular_map,
+            &self.occlusion_map,
+        ]
+        .map(Option::as_ref)
     }
 
     pub fn colour_texture(&self) -> Option<&Arc<Texture>> {
@@ -142,19 +154,22 @@ impl Material {
         format!("{self:?}")
     }
 
-    /// Roughly what is seen from afar under white light, with how far it is unlit in W. `footprint` is as for
-    /// [`Texture::sample`].
-    pub(super) fn distant_colour(&self, uv: Vec2, footprint: f32, vertex_colour: [u8; 4]) -> Vec4 {
+    /// Its albedo and what it emits, over an area. `footprint` is as for [`Texture::sample`].
+    pub fn mean_colours(&self, uv: Vec2, footprint: f32, vertex_colour: [u8; 4]) -> (Vec3, Vec3) {
         let texel =
             |map: &Option<Map>| map.as_ref().map_or(Vec3::ONE, |map| map.sample(uv, footprint).truncate());
-        let albedo = texel(&self.colour_map) * unpack_colour(vertex_colour);
-        let emissive = self.emissive
-            * texel(if self.modulates_emissive { &self.colour_map } else { &self.emissive_map });
+        let emissive_map = if self.modulates_emissive { &self.colour_map } else { &self.emissive_map };
+        (texel(&self.colour_map) * unpack_colour(vertex_colour), self.emissive * texel(emissive_map))
+    }
+
+    /// Roughly what is seen from afar under white light, with how far it is unlit in W.
+    pub(super) fn distant_colour(&self, uv: Vec2, footprint: f32, vertex_colour: [u8; 4]) -> Vec4 {
+        let (albedo, emissive) = self.mean_colours(uv, footprint, vertex_colour);
         let emitted = emissive.max_element() / (albedo + emissive).max_element().max(f32::MIN_POSITIVE);
         (albedo + emissive).min(Vec3::ONE).extend(emitted.max(f32::from(vertex_colour[3]) / 255.0))
     }
 
-    pub(super) fn alpha_at(&self, uv: Vec2) -> f32 {
+    pub fn alpha_at(&self, uv: Vec2) -> f32 {
         let map = self.opacity_map.as_ref().or(self.colour_map.as_ref());
         self.opacity * map.map_or(1.0, |map| map.sample(uv, 0.02).w)
     }

@@ -66,7 +66,7 @@ pub use prop::{Lod, Prop};
 pub use rig::{Rig, matrix_rows};
 pub use sound_clip::SoundClip;
 pub use submesh::{Placement, Submesh, Vertex, VertexExtras};
-pub use texture::{Texture, pack_colour};
+pub use texture::{Texture, pack_colour, unpack_colour};
 
 #[cfg(test)]
 pub mod tests;

@@ -33,7 +33,7 @@ pub fn pack_colour(linear: Vec3, unlit: f32) -> [u8; 4] {
     [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), unlit].map(|value| (value * 255.0 + 0.5) as u8)
 }
 
-pub(super) fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
+pub fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {
     let root = Vec3::new(r.into(), g.into(), b.into()) / 255.0;
     root * root
 }

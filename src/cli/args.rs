@@ -74,6 +74,7 @@ value_enum!(DebugView:
     Lighting = "lighting": "Every surface white",
     Clusters = "clusters": "Lights in each cluster: blue for 1, green for 8, red for 64",
     Cascades = "cascades": "A colour for each of the sun's shadow cascades",
+    Ambient = "ambient": "The sky's light and all that has bounced, on white",
     Hdr = "hdr": "The high-range target at a quarter of its brightness, before bloom and tone mapping",
     Frozen = "frozen": "In a window, culling stays where the camera was",
 );

@@ -1,5 +1,6 @@
 //! A game that is drawn off screen, through the same renderer as the window.
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
@@ -7,13 +8,16 @@ use std::time::Instant;
 use anyhow::{Result, ensure};
 
 use crate::game::{Command, LoadedLevel, PlayerId};
+use crate::irradiance::Tracer;
 use crate::render::Options;
-use crate::scene::{Camera, Frame, Hud, StaticScene};
+use crate::scene::{Camera, Frame, Hud, IrradianceVolume, StaticScene};
 use crate::session::{Simulation, TickCost};
 use crate::view::{Cast, View, ViewContext, Viewpoint, hud, static_scene};
 
 pub struct OffScreenGame {
     pub scene: Arc<StaticScene>,
+    /// Traced for the first frame that needs it.
+    irradiance: OnceCell<Option<Arc<IrradianceVolume>>>,
     pub simulation: Simulation,
     view: View,
     /// `None` for the first-person view of `player`.
@@ -34,7 +38,15 @@ impl OffScreenGame {
             other => other.me(),
         };
         let (scene, player) = (scene_of(&simulation), player.unwrap_or_default());
-        Self { scene, simulation, view: View::default(), camera, player, egui: egui::Context::default() }
+        Self {
+            scene,
+            irradiance: OnceCell::new(),
+            simulation,
+            view: View::default(),
+            camera,
+            player,
+            egui: egui::Context::default(),
+        }
     }
 
     /// The files that the game was loaded from.
@@ -63,7 +75,7 @@ impl OffScreenGame {
 
     fn rebuild_scene_if_reloaded(&mut self, before: &Arc<LoadedLevel>) {
         if !Arc::ptr_eq(before, self.simulation.loaded_level()) {
-            self.scene = scene_of(&self.simulation);
+            (self.scene, self.irradiance) = (scene_of(&self.simulation), OnceCell::new());
         }
     }
 
@@ -78,6 +90,12 @@ impl OffScreenGame {
         let (watched, level) = (self.camera.is_none().then_some(*player), &simulation.loaded_level().level);
         self.view.observe(simulation.interpolation(1.0), &events, watched, &level.rules);
         Ok(simulation.tick_cost(started.elapsed()))
+    }
+
+    /// As `Frame::irradiance` takes it. Unlike a window, this waits for it, so that a picture is always the same.
+    pub fn irradiance(&self, options: &Options) -> Option<(Arc<IrradianceVolume>, f32)> {
+        let trace = || Tracer::new(&self.scene).trace(&|| true).map(Arc::new);
+        Some((options.shadows.then(|| self.irradiance.get_or_init(trace).clone())??, 1.0))
     }
 
     /// It has a HUD if `hud_size` is given.
@@ -96,6 +114,10 @@ impl OffScreenGame {
                 |ui: &mut egui::Ui| self.view.paint_hud(ui.painter(), &context, &hud::HudOptions::default());
             Hud::new(&self.egui, self.egui.run_ui(hud::input_without_window(size), paint))
         });
-        Frame { hud: hud.unwrap_or_default(), ..self.view.frame(&context) }
+        Frame {
+            hud: hud.unwrap_or_default(),
+            irradiance: self.irradiance(options),
+            ..self.view.frame(&context)
+        }
     }
 }

@@ -89,3 +89,11 @@ pub fn from_xz(ground: Vec2) -> Vec3 {
 pub fn is_sane(position: Vec3) -> bool {
     position.length() < 1e7
 }
+
+/// Directions that are evenly spread, on a Fibonacci spiral.
+pub fn spread_over_sphere(count: usize) -> impl Iterator<Item = Vec3> {
+    (0..count).map(move |i| {
+        let (y, (sin, cos)) = (1.0 - (2 * i + 1) as f32 / count as f32, libm::sincosf(2.399_963 * i as f32));
+        Vec3::new(cos, 0.0, sin) * (1.0 - y * y).sqrt() + Vec3::Y * y
+    })
+}

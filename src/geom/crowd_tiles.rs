@@ -133,6 +133,10 @@ impl CrowdTiles {
         &self.tiles[id.tile].as_ref().expect("a query gave the id").members[id.index]
     }
 
+    pub fn members_of(&self, tile: usize) -> &[Agent] {
+        self.tiles[tile].as_ref().map_or(&[], |tile| &tile.members)
+    }
+
     pub fn members(&self) -> impl Iterator<Item = &Agent> {
         self.tiles.iter().flatten().flat_map(|tile| &tile.members)
     }

@@ -85,6 +85,7 @@ keywords! {
                 Field::switch("day").role(Role::Preset),
                 Field::switch("dusk").role(Role::Preset),
                 Field::switch("night").role(Role::Preset),
+                Field::new("image", Kind::File).role(Role::Preset),
             ])
             .global(),
         Fog => Schema::new("fog", &[Field::number("metres", 1.0, 1e6).called("fog")]).options(&[OFF]).global(),

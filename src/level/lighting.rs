@@ -17,6 +17,10 @@ pub struct Lighting {
     pub toward_sun: Vec3,
     pub sun: Vec3,
     pub ambient: Vec3,
+    /// Whether an `ambient` line gave it.
+    pub has_own_ambient: bool,
+    /// An index into the level's textures.
+    pub sky_picture: Option<usize>,
     pub lamps: Vec<Lamp>,
     pub zenith: Vec3,
     /// Also the colour of fog.
@@ -63,6 +67,8 @@ pub struct LightingLines {
     sky: Option<[Vec3; 2]>,
     sun: Option<(Vec3, Vec3)>,
     ambient: Option<Vec3>,
+    scene_ambient: Option<Vec3>,
+    sky_picture: Option<usize>,
     fog: Option<f32>,
     lamps: Vec<Lamp>,
 }
@@ -128,11 +134,12 @@ impl LightingLines {
             let is_day = colour.max_element() >= MIN_DAYLIGHT;
             self.time_of_day = Some(if is_day { TimeOfDay::Day } else { TimeOfDay::Night });
             // Blender's default world is much darker than the default day.
-            self.ambient = self.ambient.or(is_day.then_some(Vec3::new(0.18, 0.19, 0.22)));
+            self.scene_ambient = is_day.then_some(Vec3::new(0.18, 0.19, 0.22));
         }
     }
 
-    pub fn sky(&mut self, words: &Words) -> Parsed<()> {
+    pub fn sky(&mut self, words: &Words, picture: Option<usize>) -> Parsed<()> {
+        self.sky_picture = picture;
         let presets = [("day", TimeOfDay::Day), ("dusk", TimeOfDay::Dusk), ("night", TimeOfDay::Night)];
         let preset = presets.into_iter().find(|(name, _)| words.has(name));
         self.time_of_day = Some(preset.map_or(TimeOfDay::Day, |(_, time_of_day)| time_of_day));
@@ -169,8 +176,20 @@ impl LightingLines {
         let linear = |colour: [f32; 3]| linear_from_srgb(colour.into());
         let [zenith, horizon] = self.sky.unwrap_or(sky.map(linear));
         let (toward_sun, sun) = self.sun.unwrap_or((Vec3::from(toward_sun).normalize(), linear(sun)));
-        let ambient = self.ambient.unwrap_or(linear(ambient));
+        let ambient = self.ambient.or(self.scene_ambient).unwrap_or(linear(ambient));
+        let (has_own_ambient, sky_picture) = (self.ambient.is_some(), self.sky_picture);
         let fog = self.fog.unwrap_or((2.5 * extent).max(300.0));
-        Lighting { toward_sun, sun, ambient, lamps: self.lamps, zenith, horizon, stars, fog }
+        Lighting {
+            toward_sun,
+            sun,
+            ambient,
+            has_own_ambient,
+            sky_picture,
+            lamps: self.lamps,
+            zenith,
+            horizon,
+            stars,
+            fog,
+        }
     }
 }

@@ -222,7 +222,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::World => self.world(words)?,
             Keyword::Sun => level.lighting.sun(words)?,
             Keyword::Ambient => level.lighting.ambient(words)?,
-            Keyword::Sky => level.lighting.sky(words)?,
+            Keyword::Sky => self.sky(words)?,
             Keyword::Fog => level.lighting.fog(words)?,
             Keyword::Light => level.lighting.lamp(words, None)?,
             Keyword::Spot => level.lighting.spot(words)?,
@@ -381,6 +381,11 @@ impl<'a> Parser<'a, '_> {
         self.scope.tile = words.number("tile")?;
         self.scope.texture = (!name.eq_ignore_ascii_case("none")).then(|| self.add_texture(name, words.line));
         Ok(())
+    }
+
+    fn sky(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let picture = words.optional_name("image")?.map(|name| self.add_texture(name, words.line));
+        self.level.lighting.sky(words, picture)
     }
 
     fn world(&mut self, words: &Words<'a>) -> Parsed<()> {

@@ -5,7 +5,7 @@
 use super::Quality;
 
 /// The render scales that it uses. Few enough that each step is worth rebuilding the render targets.
-const SCALES: [f32; 5] = [1.0, 0.85, 0.7, 0.6, 0.5];
+const SCALES: [f32; 7] = [1.0, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35];
 /// Above low quality, it gives up features before the scale falls under both this and so many lines.
 const MIN_SHARP_SCALE: f32 = 0.7;
 const MIN_SHARP_LINES: f32 = 900.0;

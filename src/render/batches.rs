@@ -20,11 +20,13 @@ use crate::scene::MeshInstance;
 const PER_VERTEX_BELOW: f32 = 48.0;
 /// The same threshold for drawing it as a splat. That of an impostor lies between the two.
 const SPLAT_BELOW: f32 = 3.4;
+/// A larger error makes meshes coarser, but no impostor larger, because its tile would show.
+const MAX_POINT_ERROR: f32 = 1.5;
 const INSTANCES_PER_TASK: usize = 8192;
 /// Sizes on screen are sorted into bins, this many to each doubling of distance.
 const BINS_PER_OCTAVE: u32 = 16;
 /// A prop's shadow is taken to reach this many times as far as the prop does.
-const SHADOW_REACH: f32 = 8.0;
+pub const SHADOW_REACH: f32 = 8.0;
 /// A caster's LOD may be wrong by this many texels, which the normal bias covers.
 const SHADOW_ERROR: f32 = 1.5;
 
@@ -33,7 +35,7 @@ pub type Bin = u16;
 const DEPTH_BINS: usize = 256;
 const BINS: usize = DEPTH_BINS + CASCADES * BUCKETS;
 /// Where each bin starts, and where the last ends.
-type Starts = [u32; BINS + 1];
+pub type Starts = [u32; BINS + 1];
 
 /// The first half of a counting sort, of runs that each have a bin and a length.
 pub fn starts_of(runs: impl Iterator<Item = (Bin, u32)>) -> Starts {
@@ -111,19 +113,25 @@ impl<'a> Binner<'a> {
         ((scaled_depth.max(0.25).to_bits() - 0.25_f32.to_bits()) >> shift).min(DEPTH_BINS as u32 - 1) as Bin
     }
 
+    #[inline]
+    pub fn depth_of(&self, position: Vec3) -> f32 {
+        (position - self.view.camera.eye).dot(self.forward)
+    }
+
     /// For an instance within `margin` metres of `position`. `None` if the camera does not see it.
     #[inline]
     pub fn bin(&self, position: Vec3, scale: f32, margin: f32) -> Option<Bin> {
         (self.view.frustum.distance_to(position) - margin <= self.prop.reach * scale)
-            .then(|| Self::at_depth((position - self.view.camera.eye).dot(self.forward) / scale))
+            .then(|| Self::at_depth(self.depth_of(position) / scale))
     }
 
     /// Calls `add` for each cascade that the same instance has to be drawn in.
-    #[inline]
+    #[inline(always)]
     pub fn shadow_bins(&self, position: Vec3, scale: f32, margin: f32, mut add: impl FnMut(Bin)) {
         let (Some(shadows), reach) = (self.shadows, self.prop.reach * scale) else { return };
         // A small part of a figure throws its shadow as far as the figure does.
-        let may_be_seen = position.distance(self.view.camera.eye) - margin < self.shadow_range * scale
+        let may_be_seen = position.distance_squared(self.view.camera.eye)
+            < (self.shadow_range * scale + margin).powi(2)
             && self.view.frustum.distance_to(position) - margin < SHADOW_REACH * reach.max(1.0);
         if !may_be_seen {
             return;
@@ -150,9 +158,9 @@ fn technique(prop: &Prop, bin: usize, views: Views) -> Technique {
     let lod = prop.lod_within(lod_error / pixels_per_unit);
     if prop.impostor.is_none() || pixels >= PER_VERTEX_BELOW * lod_error {
         Technique::PerPixel { lod }
-    } else if pixels >= IMPOSTOR_BELOW * lod_error || !views.supports_impostors {
+    } else if pixels >= IMPOSTOR_BELOW * lod_error.min(MAX_POINT_ERROR) || !views.supports_impostors {
         Technique::PerVertex { lod }
-    } else if pixels >= SPLAT_BELOW * lod_error {
+    } else if pixels >= SPLAT_BELOW * lod_error.min(MAX_POINT_ERROR) {
         Technique::Impostor
     } else {
         Technique::Splat
@@ -179,6 +187,17 @@ impl Batches {
 
     pub fn instance_count(&self) -> usize {
         self.0.last().map_or(0, |batch| batch.instances.end as usize)
+    }
+
+    /// Those of the meshes that the camera sees.
+    pub fn mesh_triangles(&self, props: &[Arc<Prop>]) -> usize {
+        let triangles = |batch: &Batch| match batch.technique {
+            Technique::PerPixel { lod } | Technique::PerVertex { lod } => {
+                batch.instances.len() * props[batch.prop].lods[lod].model.triangle_count()
+            }
+            _ => 0,
+        };
+        self.0.iter().map(triangles).sum()
     }
 
     /// Each that is drawn in this cascade, with its LOD.

@@ -1,4 +1,4 @@
-//! Where the sun's shadow cascades and the height map lie in the level.
+//! Where the sun's shadow cascades lie in the level.
 //!
 //! Each is a square of a fixed size, moved by whole texels, so shadow edges stay still as the camera moves and
 //! turns. Each reaches through the whole level along its axis, so casters outside the view are in it.
@@ -12,16 +12,11 @@ use crate::geom::Aabb;
 use crate::scene::{Camera, StaticScene};
 
 pub const CASCADES: usize = 4;
-/// The index of the height map, which follows the cascades.
-pub const HEIGHT_MAP: usize = CASCADES;
 /// Half widths, in metres. Those of the cascades between the first and the last grow geometrically.
 const FIRST_CASCADE: f32 = 7.0;
 const MAX_LAST_CASCADE: f32 = 1600.0;
-const MAX_HEIGHT_MAP: f32 = 160.0;
 /// A map that follows the camera is centred this share of its half width ahead of it.
 const LEAD: f32 = 0.55;
-/// The height map moves in steps of this many texels, so that it is seldom drawn again.
-const HEIGHT_MAP_STEP: f32 = 128.0;
 /// In metres. Props may be this far outside the level's bounds and still cast shadows.
 const DEPTH_MARGIN: f32 = 40.0;
 
@@ -48,7 +43,7 @@ pub struct ShadowMapView {
 }
 
 pub struct ShadowViews {
-    pub maps: [ShadowMapView; CASCADES + 1],
+    pub maps: [ShadowMapView; CASCADES],
     /// From the world to the space in which the cascades have their centres.
     to_sun: Mat4,
 }
@@ -92,18 +87,20 @@ impl ShadowViews {
         let sun = Projector::new(scene.toward_sun.unwrap_or(Vec3::Y), scene.bounds, side);
         let last = sun.whole_level().min(scene.lighting.fog).clamp(2.0 * FIRST_CASCADE, MAX_LAST_CASCADE);
         let maps = std::array::from_fn(|index| {
-            if index == HEIGHT_MAP {
-                let sky = Projector::new(Vec3::Y, scene.bounds, side);
-                return sky.map(camera.eye, sky.whole_level().min(MAX_HEIGHT_MAP), HEIGHT_MAP_STEP);
-            }
             let half_width = last * (FIRST_CASCADE / last).powf(1.0 - index as f32 / (CASCADES - 1) as f32);
-            sun.map(camera.eye + camera.aim.direction() * (LEAD * half_width), half_width, 1.0)
+            sun.map(camera.eye + camera.aim.direction() * (LEAD * half_width), half_width)
         });
         Self { maps, to_sun: sun.view }
     }
 
-    pub fn matrices(&self) -> [Mat4; CASCADES + 1] {
+    pub fn matrices(&self) -> [Mat4; CASCADES] {
         self.maps.map(|map| map.matrix)
+    }
+
+    /// Whether something in a box may be drawn in a cascade.
+    pub fn overlaps(&self, cascade: usize, bounds: Aabb) -> bool {
+        let (map, at) = (&self.maps[cascade], self.to_sun.transform_point3(bounds.centre()).xy());
+        (at - map.centre).abs().max_element() < map.half_width + bounds.size().length() / 2.0
     }
 
     /// The cascades in which the shadow of a sphere may be looked up.
@@ -111,11 +108,22 @@ impl ShadowViews {
     pub fn cascades_of(&self, centre: Vec3, radius: f32) -> Range<usize> {
         let at = self.to_sun.transform_point3(centre).xy();
         let offset = |map: &ShadowMapView| (at - map.centre).abs().max_element();
-        let cascades = &self.maps[..CASCADES];
-        let first = cascades.iter().position(|map| offset(map) < map.half_width + radius);
-        let last = cascades.iter().position(|map| offset(map) + radius < CORE * map.half_width);
+        let first = self.maps.iter().position(|map| offset(map) < map.half_width + radius);
+        let last = self.maps.iter().position(|map| offset(map) + radius < CORE * map.half_width);
         first.unwrap_or(CASCADES)..last.map_or(CASCADES, |last| last + 1)
     }
+}
+
+/// Boxes that hold all of the scenery that is animated: one for each run of neighbours, so that they are few.
+pub fn animated_bounds(scene: &StaticScene) -> Vec<Aabb> {
+    let animated = scene.scenery.iter().filter(|it| it.prop.rig().is_some());
+    let runs = animated.flat_map(|scenery| {
+        let runs = scenery.instances.chunks(scenery.instances.len().div_ceil(16).max(1));
+        runs.map(|run| {
+            run.iter().map(|it| it.pose().box_to_world(scenery.bounds)).fold(Aabb::EMPTY, Aabb::union)
+        })
+    });
+    runs.collect()
 }
 
 /// Makes orthographic views of the level from one direction.
@@ -140,12 +148,12 @@ impl Projector {
     }
 
     /// A map around `focus`, or around the level if it holds all of it.
-    fn map(&self, focus: Vec3, half_width: f32, step_texels: f32) -> ShadowMapView {
+    fn map(&self, focus: Vec3, half_width: f32) -> ShadowMapView {
         let texel = 2.0 * half_width / self.side;
         let centre = if half_width >= self.whole_level() {
             self.level.centre().xy()
         } else {
-            (self.view.transform_point3(focus).xy() / (step_texels * texel)).round() * (step_texels * texel)
+            (self.view.transform_point3(focus).xy() / texel).round() * texel
         };
         let (min, max, depths) = (centre - half_width, centre + half_width, self.level.grown(DEPTH_MARGIN));
         // Reversed Z, as in the scene: 1 is nearest the light.
@@ -192,7 +200,7 @@ mod tests {
         ) {
             let (views, centre) = (views_from(Vec3::ZERO), Vec3::from(at) * range);
             let (cascades, point) = (views.cascades_of(centre, radius), centre + Vec3::from(inside) * radius);
-            for (cascade, map) in views.maps[..CASCADES].iter().enumerate() {
+            for (cascade, map) in views.maps.iter().enumerate() {
                 let edge = map.matrix.project_point3(point).xy().abs().max_element();
                 prop_assert!(edge >= 0.99 || cascades.contains(&cascade), "{cascade}");
                 if edge <= 0.87 {

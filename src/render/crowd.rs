@@ -3,19 +3,32 @@
 //! A distant tile is culled and given its level of detail whole, so the work follows the tiles and not their members.
 //! The GPU poses every member.
 
-use std::sync::Arc;
-
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use super::batches::{Batches, Bin, Binner, Views, starts_of};
+use super::Options;
+use super::batches::{Batches, Bin, Binner, SHADOW_REACH, Starts, Views, starts_of};
 use super::crowd_arena::{CrowdArena, look_of};
 use super::culling::WORKGROUP;
-use crate::geom::{CrowdTile, CrowdTiles};
+use crate::geom::{Aabb, Agent, CrowdTiles};
 use crate::scene::{CrowdLook, StaticScene};
 
 /// In metres. The members of a nearer tile are culled and sorted one by one.
-const NEAR_TILE: f32 = 40.0;
+const NEAR_TILE: f32 = 32.0;
+/// A tile beyond this casts no shadows. In a large crowd it is uploaded less often than it changes, so that about
+/// so many such members are uploaded for a tick. Until then, they go on in straight lines.
+const FAR_TILE: f32 = 120.0;
+const FAR_MEMBERS_PER_TICK: u32 = 8192;
+const MAX_FAR_PERIOD: u32 = 128;
+/// In metres. A member that is further above or below the level may not be drawn.
+const MAX_ALTITUDE: f32 = 100.0;
+/// In pixels. Members move and hide each other, so a finer error would not be seen.
+const MIN_ERROR: f32 = 1.0;
+/// Over its budget of triangles, a crowd's error grows by up to so many steps, each of one bin of depth.
+const ERROR_STEP: f32 = 1.0443;
+const MAX_ERROR_STEPS: i32 = 40;
+/// It shrinks again, by a step in each frame, while the crowd has less than this share of its budget.
+const SLACK: f32 = 0.85;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -48,30 +61,79 @@ pub struct CrowdPlanner {
     pub first_spans: Vec<u32>,
     /// For each prop.
     runs: Vec<Vec<Run>>,
+    error_steps: i32,
 }
 
-fn is_near(tile: &CrowdTile, views: Views) -> bool {
-    tile.bounds.distance_to(views.camera.camera.eye) < NEAR_TILE
+#[derive(Clone, Copy, PartialEq)]
+enum Range {
+    Near,
+    Middle { radius: f32 },
+    Far,
 }
 
-/// Those that are in view, or whose shadows may be, with their indices.
-pub fn needed_tiles<'a>(crowd: &'a CrowdTiles, views: Views) -> Vec<(usize, &'a Arc<CrowdTile>)> {
-    let is_needed = |tile: &CrowdTile| {
-        !tile.members.is_empty()
-            && (views.shadows.is_some() && is_near(tile, views) || views.camera.frustum.sees_box(tile.bounds))
-    };
-    let present = crowd.tiles.iter().enumerate().filter_map(|(index, tile)| Some((index, tile.as_ref()?)));
-    present.filter(|(_, tile)| is_needed(tile)).collect()
+/// One that is in view, or whose shadows may be.
+pub struct NeededTile {
+    pub index: usize,
+    centre: Vec3,
+    range: Range,
+}
+
+/// `level` is the scene's bounds.
+pub fn needed_tiles(
+    crowd: &CrowdTiles,
+    arena: &mut CrowdArena,
+    level: Aabb,
+    views: Views,
+) -> Vec<NeededTile> {
+    let tallest = crowd.gaits.iter().map(|gait| gait.height).fold(1.0, f32::max);
+    let shadow_reach = if views.shadows.is_some() { SHADOW_REACH * tallest } else { 0.0 };
+    let (eye, frustum, side) = (views.camera.camera.eye, &views.camera.frustum, CrowdTiles::SIDE);
+    let far_period = (crowd.count / FAR_MEMBERS_PER_TICK).next_power_of_two().min(MAX_FAR_PERIOD);
+    let mut needed = Vec::with_capacity(crowd.tiles.len() / 2);
+    for row in 0..crowd.size.y {
+        // The columns that may be seen follow from the frustum, so the tiles behind the camera are never read.
+        let first = (row * crowd.size.x) as usize;
+        let corner = crowd.corner_of(first);
+        let min = Vec3::new(corner.x, level.min.y - MAX_ALTITUDE, corner.y);
+        let max =
+            Vec3::new(corner.x + side * crowd.size.x as f32, level.max.y + MAX_ALTITUDE, corner.y + side);
+        let slack = side + shadow_reach;
+        let seen = frustum.seen_x(Aabb { min, max }.grown(slack));
+        let column_at = |x: f32| (((x - corner.x) / side) as usize).min(crowd.size.x as usize - 1);
+        let columns = column_at(seen.start() - slack)..column_at(seen.end() + slack) + 1;
+        for column in if seen.is_empty() { 0..0 } else { columns } {
+            let middle = corner + side * Vec2::new(column as f32 + 0.5, 0.5);
+            let is_far = middle.distance_squared(eye.xz()) > FAR_TILE * FAR_TILE;
+            let Some(bounds) = arena.survey(first + column, crowd, if is_far { far_period } else { 1 })
+            else {
+                continue;
+            };
+            let (range, reach) = if is_far {
+                (Range::Far, bounds)
+            } else if bounds.distance_to(eye) < NEAR_TILE {
+                (Range::Near, bounds.grown(shadow_reach))
+            } else {
+                (Range::Middle { radius: 0.5 * bounds.size().length() }, bounds)
+            };
+            if frustum.sees_box(reach) {
+                needed.push(NeededTile { index: first + column, centre: bounds.centre(), range });
+            }
+        }
+    }
+    needed
 }
 
 impl CrowdPlanner {
-    /// The `tiles` must be in the arena. `tick` is the crowd's.
+    /// The `tiles` must be in the arena.
     pub fn plan(
         &mut self,
-        (tiles, arena, tick): (&[(usize, &Arc<CrowdTile>)], &CrowdArena, u32),
+        (tiles, arena, crowd): (&[NeededTile], &CrowdArena, &CrowdTiles),
         scene: &StaticScene,
         views: Views,
     ) {
+        let mut options = *views.options;
+        options.lod_error = if options.lod_error > 0.0 { options.lod_error.max(MIN_ERROR) } else { 0.0 };
+        let views = Views { options: &options, ..views };
         self.runs.resize_with(scene.props.len(), Vec::new);
         self.runs.iter_mut().for_each(Vec::clear);
         let kinds: Vec<_> = scene
@@ -79,19 +141,19 @@ impl CrowdPlanner {
             .iter()
             .map(|look| (look, Binner::new(&scene.props[look.prop as usize], views)))
             .collect();
-        for &(index, tile) in tiles {
-            if is_near(tile, views) {
-                self.add_members(tile, arena.starts(index), &kinds, tick);
-            } else {
-                self.add_whole(tile, arena.starts(index), &kinds, views);
+        for tile in tiles {
+            let starts = arena.starts(tile.index);
+            match tile.range {
+                Range::Near => self.add_members(crowd.members_of(tile.index), starts, &kinds, crowd.tick),
+                Range::Middle { .. } | Range::Far => self.add_whole(tile, starts, &kinds),
             }
         }
         self.sort(scene, views);
     }
 
-    fn add_members(&mut self, tile: &CrowdTile, starts: &[u32], kinds: &[(&CrowdLook, Binner)], tick: u32) {
+    fn add_members(&mut self, members: &[Agent], starts: &[u32], kinds: &[(&CrowdLook, Binner)], tick: u32) {
         let mut next = starts.to_vec();
-        for member in &tile.members {
+        for member in members {
             let kind = look_of(member, kinds.len());
             let (CrowdLook { gait, prop, .. }, binner) = &kinds[kind];
             let at = member.position_at(tick) + Vec3::Y * (0.5 * gait.hop_height);
@@ -102,30 +164,55 @@ impl CrowdPlanner {
         }
     }
 
-    fn add_whole(&mut self, tile: &CrowdTile, starts: &[u32], kinds: &[(&CrowdLook, Binner)], views: Views) {
-        let (camera, centre) = (views.camera.camera, tile.bounds.centre());
-        // Its members are about evenly spread, so their depth is taken a little in front of its middle.
-        let depth = (centre - camera.eye).dot(camera.aim.direction()) - CrowdTiles::SIDE / 4.0;
+    #[inline]
+    fn add_whole(&mut self, tile: &NeededTile, starts: &[u32], kinds: &[(&CrowdLook, Binner)]) {
+        let NeededTile { centre, range, .. } = *tile;
         for ((look, binner), ends) in
             kinds.iter().zip(starts.windows(2)).filter(|(_, ends)| ends[0] < ends[1])
         {
             let mut add = |bin| {
                 self.runs[look.prop as usize].push(Run { bin, first: ends[0], count: ends[1] - ends[0] })
             };
-            add(Binner::at_depth(depth / look.gait.height));
-            binner.shadow_bins(centre, look.gait.height, 0.5 * tile.bounds.size().length(), add);
+            // Its members are about evenly spread, so their depth is taken a little in front of its middle.
+            add(Binner::at_depth((binner.depth_of(centre) - CrowdTiles::SIDE / 4.0) / look.gait.height));
+            if let Range::Middle { radius } = range {
+                binner.shadow_bins(centre, look.gait.height, radius, add);
+            }
+        }
+    }
+
+    /// Makes the batches with the least error that keeps to the budget. `starts` are by prop.
+    fn batch(&mut self, starts: &[(usize, Starts)], scene: &StaticScene, views: Views) {
+        let budget = (views.options.crowd_triangles as f32 * views.options.scale.min(1.0).powi(2)) as usize;
+        loop {
+            let lod_error = views.options.lod_error * ERROR_STEP.powi(self.error_steps);
+            let views = Views { options: &Options { lod_error, ..*views.options }, ..views };
+            self.batches.0.clear();
+            starts
+                .iter()
+                .for_each(|(prop, starts)| self.batches.add((*prop, &scene.props[*prop]), starts, views));
+            let triangles = self.batches.mesh_triangles(&scene.props);
+            if triangles <= budget || self.error_steps == MAX_ERROR_STEPS {
+                self.error_steps -=
+                    i32::from(self.error_steps > 0 && (triangles as f32) < SLACK * budget as f32);
+                return;
+            }
+            self.error_steps += 1;
         }
     }
 
     /// Sorts each prop's runs by bin, into batches and spans.
     fn sort(&mut self, scene: &StaticScene, views: Views) {
-        self.batches.0.clear();
+        let used = self.runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty());
+        let starts = Vec::from_iter(
+            used.map(|(prop, runs)| (prop, starts_of(runs.iter().map(|run| (run.bin, run.count))))),
+        );
+        self.batch(&starts, scene, views);
         self.spans.clear();
-        for (prop, runs) in self.runs.iter().enumerate().filter(|(_, runs)| !runs.is_empty()) {
-            let mut next_instance = starts_of(runs.iter().map(|run| (run.bin, run.count)));
+        let mut instances_before = 0;
+        for (prop, mut next_instance) in starts {
+            let (runs, spans_before) = (&self.runs[prop], self.spans.len());
             let mut next_span = starts_of(runs.iter().map(|run| (run.bin, 1)));
-            let (instances_before, spans_before) = (self.batches.instance_count() as u32, self.spans.len());
-            self.batches.add((prop, &scene.props[prop]), &next_instance, views);
             self.spans.resize(spans_before + runs.len(), Span::default());
             for run in runs {
                 let bin = usize::from(run.bin);
@@ -134,24 +221,31 @@ impl CrowdPlanner {
                 next_instance[bin] += run.count;
                 next_span[bin] += 1;
             }
+            instances_before += next_instance[next_instance.len() - 1];
         }
 
+        // A workgroup's span is the last that starts at or before it. The running maximum fills in the long spans.
         self.first_spans.clear();
-        let ends = self.spans.iter().skip(1).map(|span| span.first_instance);
-        for (end, span) in ends.chain([self.batches.instance_count() as u32]).zip(0..) {
-            self.first_spans.resize(end.div_ceil(WORKGROUP) as usize, span);
+        self.first_spans.resize(instances_before.div_ceil(WORKGROUP) as usize + 1, 0);
+        for (span, number) in self.spans.iter().zip(0..) {
+            self.first_spans[span.first_instance.div_ceil(WORKGROUP) as usize] = number;
         }
-        self.first_spans.push(self.spans.len().saturating_sub(1) as u32);
+        self.first_spans.iter_mut().fold(0, |highest, span| {
+            *span = highest.max(*span);
+            *span
+        });
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+
     use super::*;
     use crate::assets::{MeshBuilder, Prop};
-    use crate::geom::{Aabb, Agent, Gait};
+    use crate::geom::Gait;
+    use crate::render::Quality;
     use crate::render::uniforms::ViewParams;
-    use crate::render::{Options, Quality};
     use crate::scene::Camera;
 
     /// The member that each instance shows, looked for only where the shader does.
@@ -182,19 +276,72 @@ mod tests {
             let scene =
                 StaticScene { props: vec![prop], crowd_looks: vec![look; looks], ..StaticScene::default() };
             let views = Views { camera: &view, shadows: None, options: &options, supports_impostors: true };
-            let (mut planner, tiles) = (CrowdPlanner::default(), needed_tiles(&crowd, views));
-            let (mut arena, mut buffer) = (CrowdArena::new(512, 2), vec![Agent::default(); 512]);
+            let (mut planner, mut arena) = (CrowdPlanner::default(), CrowdArena::new(512, 2, looks));
             arena.start_frame(&crowd);
-            tiles.iter().for_each(|&(index, tile)| {
-                assert_eq!(arena.upload(index, tile, looks, &mut buffer), Some(256))
-            });
-            planner.plan((&tiles, &arena, 0), &scene, views);
+            let (tiles, mut buffer) =
+                (needed_tiles(&crowd, &mut arena, scene.bounds, views), vec![Agent::default(); 512]);
+            tiles
+                .iter()
+                .for_each(|tile| assert_eq!(arena.upload(tile.index, &crowd, &mut buffer), Some(256)));
+            planner.plan((&tiles, &arena, &crowd), &scene, views);
 
             let mut order = members(&planner);
             order.sort_unstable();
             assert_eq!((order, planner.spans.len()), (Vec::from_iter(0..512), 256 + looks));
             let count = |kind: usize| buffer.iter().filter(|it| usize::from(it.kind) == kind).count();
             assert!((1..looks).all(|kind| count(kind) == 2) && (looks..256).all(|kind| count(kind) == 0));
+        }
+    }
+
+    #[test]
+    fn a_crowd_over_its_budget_is_coarser_until_it_has_thinned() {
+        let (view, options) = (ViewParams::new(Camera::default(), [1920, 1080]), Options::of(Quality::High));
+        let views = Views { camera: &view, shadows: None, options: &options, supports_impostors: true };
+        let prop = Arc::new(Prop::for_crowd(&MeshBuilder::default().sphere(48).model("sphere", None)));
+        let look = CrowdLook { gait: Gait::new(1.0, 0.3, 2.0), ..CrowdLook::zeroed() };
+        let scene = StaticScene { props: vec![prop], crowd_looks: vec![look], ..StaticScene::default() };
+        let mut planner = CrowdPlanner::default();
+        let mut triangles_of = |count: usize| {
+            let mut crowd = CrowdTiles::covering(Aabb::centred(Vec3::ZERO, Vec3::ONE), Arc::default());
+            let position = Camera::default().eye + Vec3::NEG_Z * 9.0;
+            let tile = crowd.tile_mut(0);
+            (tile.bounds, tile.members) =
+                (Aabb::centred(position, Vec3::ONE), vec![Agent { position, ..Agent::default() }; count]);
+            let mut arena = CrowdArena::new(2 * count + 8, 1, 1);
+            arena.start_frame(&crowd);
+            let tiles = needed_tiles(&crowd, &mut arena, scene.bounds, views);
+            arena.upload(0, &crowd, &mut vec![Agent::default(); count]).unwrap();
+            planner.plan((&tiles, &arena, &crowd), &scene, views);
+            planner.batches.mesh_triangles(&scene.props)
+        };
+        let each = triangles_of(1);
+        let crowded = triangles_of(2 * options.crowd_triangles / each);
+        assert!((options.crowd_triangles / 2..=options.crowd_triangles).contains(&crowded), "{crowded}");
+        let later = Vec::from_iter((0..=MAX_ERROR_STEPS).map(|_| triangles_of(1)));
+        assert!(later[0] < each && later.is_sorted() && later.last() == Some(&each), "{later:?}");
+    }
+
+    proptest::proptest! {
+        #![proptest_config(crate::geom::testing::seeded_cases(100))]
+
+        #[test]
+        fn every_tile_in_view_is_needed(eye in proptest::array::uniform3(-150_f32..150.0), yaw in 0..24_u8, pitch in -6..=6_i8) {
+            let aim = crate::geom::Aim { yaw: (15.0 * f32::from(yaw)).to_radians(), pitch: (14.0 * f32::from(pitch)).to_radians() };
+            let view = ViewParams::new(Camera { eye: eye.into(), aim, ..Camera::default() }, [160, 90]);
+            let views = Views { camera: &view, shadows: None, options: &Options::of(Quality::Low), supports_impostors: true };
+            let level = Aabb::centred(Vec3::ZERO, Vec3::new(250.0, 10.0, 250.0));
+            let mut crowd = CrowdTiles::covering(level, Arc::default());
+            let bounds = Vec::from_iter((0..crowd.tiles.len()).map(|index| {
+                let middle = crowd.corner_of(index) + 8.0;
+                Aabb::centred(Vec3::new(middle.x, (index % 60) as f32, middle.y), Vec3::splat(23.0))
+            }));
+            for (index, &bounds) in bounds.iter().enumerate() {
+                *crowd.tile_mut(index) = crate::geom::CrowdTile { bounds, members: vec![Agent::default()] };
+            }
+            let mut arena = CrowdArena::new(1, bounds.len(), 1);
+            arena.start_frame(&crowd);
+            let needed = needed_tiles(&crowd, &mut arena, level, views).into_iter().map(|tile| tile.index);
+            proptest::prop_assert!(needed.eq((0..bounds.len()).filter(|&index| view.frustum.sees_box(bounds[index]))));
         }
     }
 }

@@ -24,7 +24,8 @@ pub struct MaterialUniforms {
     pub opacity: f32,
     pub alpha_cutoff: f32,
     pub shadow_cutoff: f32,
-    _padding: [f32; 2],
+    pub occlusion_strength: f32,
+    _padding: f32,
     pub maps: [MapUniforms; Material::MAPS],
 }
 
@@ -72,7 +73,8 @@ impl MaterialUniforms {
             opacity: material.opacity,
             alpha_cutoff,
             shadow_cutoff,
-            _padding: [0.0; 2],
+            occlusion_strength: material.occlusion_strength,
+            _padding: 0.0,
             maps: material.maps().map(map),
         }
     }
@@ -104,6 +106,8 @@ pub struct PipelineKey {
     pub is_two_sided: bool,
     /// Whether it has any map that its shaders can do without. For the short ones, that is the colour map.
     pub has_maps: bool,
+    /// Whether it is smooth enough to mirror its surroundings.
+    pub reflects: bool,
     /// The shaders' `PLACEMENT` constant.
     pub placement: u32,
 }
@@ -141,6 +145,13 @@ impl PipelineKeys {
             cull: if is_two_sided { Cull::None } else { Cull::Back },
             is_two_sided,
             has_maps: if is_plain { material.colour_map.is_some() } else { has_maps },
+            reflects: match material.specular {
+                Specular::MetallicRoughness { roughness, .. } => {
+                    roughness < 1.0 || material.specular_map.is_some()
+                }
+                Specular::Glossiness { glossiness, .. } => glossiness > 0.0,
+                Specular::Default | Specular::Phong { .. } => false,
+            },
             placement,
         };
         let shadow = PipelineKey {
@@ -149,6 +160,7 @@ impl PipelineKeys {
             cull: Cull::None,
             is_two_sided: true,
             has_maps: material.opacity_map.is_some(),
+            reflects: false,
             ..solid
         };
         let is_blended = material.alpha_mode == AlphaMode::Blend;

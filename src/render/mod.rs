@@ -38,7 +38,7 @@ pub enum Pass {
     Crowd,
     /// Assigns lights to clusters.
     Lights,
-    /// The sun's cascades and the height map.
+    /// The sun's cascades.
     Shadows,
     /// Props and scenery. With occlusion culling, only the scenery that the last frame showed.
     Scene,

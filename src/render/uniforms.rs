@@ -5,25 +5,88 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::cascades::{CASCADES, ShadowViews};
 use crate::geom::Frustum;
-use crate::scene::{Camera, Lighting};
+use crate::scene::{Camera, Frame, IrradianceVolume, Lighting};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub struct FrameUniforms {
     pub view_projection: Mat4,
-    pub shadow_matrices: [Mat4; CASCADES + 1],
-    pub cascade_texels: Vec4,
+    pub cascades: CascadeUniforms,
     pub eye: Vec3,
     pub focal_length: f32,
     pub right: Vec3,
     pub light_count: u32,
     pub up: Vec3,
-    pub height_map_texel: f32,
-    pub forward: Vec3,
     pub lamp_tile: u32,
+    pub forward: Vec3,
+    _padding0: f32,
     pub inverse_size: Vec2,
-    _padding: Vec2,
+    _padding1: Vec2,
     pub environment: Environment,
+    pub volume: VolumeUniforms,
+}
+
+/// The cascades differ only in a scale and an offset across the light, so a shader needs one matrix for all four.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub struct CascadeUniforms {
+    /// To metres across the light, and the depth in every map.
+    pub to_sun: Mat4,
+    pub scales: Vec4,
+    pub x_offsets: Vec4,
+    pub y_offsets: Vec4,
+}
+
+impl CascadeUniforms {
+    fn new(matrices: [Mat4; CASCADES]) -> Self {
+        let scales = Vec4::from(matrices.map(|matrix| matrix.row(0).truncate().length()));
+        let [x_offsets, y_offsets] = [0, 1].map(|axis| matrices.map(|matrix| matrix.w_axis[axis]).into());
+        let [x, y] = [0, 1].map(|axis| matrices[0].row(axis).with_w(0.0) / scales.x);
+        Self {
+            to_sun: Mat4::from_cols(x, y, matrices[0].row(2), Vec4::W).transpose(),
+            scales,
+            x_offsets,
+            y_offsets,
+        }
+    }
+}
+
+/// Where the irradiance volume is. With a weight of 0 it is not read.
+#[repr(C)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+pub struct VolumeUniforms {
+    pub origin: Vec3,
+    pub inverse_unit: f32,
+    pub size: Vec3,
+    pub inverse_fade: f32,
+    pub row: u32,
+    pub slice: u32,
+    pub grid_start: u32,
+    pub grid_level: u32,
+    pub max_light: f32,
+    pub weight: f32,
+    pub inverse_depth: f32,
+    _padding: f32,
+}
+
+impl VolumeUniforms {
+    fn new(volume: &IrradianceVolume, weight: f32) -> Self {
+        let tree = &volume.tree;
+        Self {
+            origin: tree.origin,
+            inverse_unit: tree.unit.recip(),
+            size: tree.size(),
+            inverse_fade: tree.unit / tree.fade,
+            row: tree.grid_size.x,
+            slice: tree.grid_size.x * tree.grid_size.y,
+            grid_start: tree.grid_start as u32,
+            grid_level: tree.grid_level,
+            max_light: volume.max_light,
+            weight,
+            inverse_depth: (volume.image_size()[2] as f32).recip(),
+            _padding: 0.0,
+        }
+    }
 }
 
 /// The sun, ambient light, sky and fog: all lighting but the point lights. The padding is std140's.
@@ -58,6 +121,7 @@ pub struct PushConstants {
     pub colour: Vec3,
     pub target: u32,
     pub submesh: SubmeshConstants,
+    pub ambient_fill: f32,
 }
 
 #[repr(C)]
@@ -104,7 +168,7 @@ impl ViewParams {
 impl FrameUniforms {
     pub fn new(
         view: &ViewParams,
-        lighting: &Lighting,
+        (lighting, frame): (&Lighting, &Frame),
         shadows: &ShadowViews,
         light_count: usize,
         lamp_tile: u32,
@@ -112,19 +176,22 @@ impl FrameUniforms {
         let (camera, half_view) = (&view.camera, view.size.as_vec2() / (2.0 * view.focal_length));
         Self {
             view_projection: view.view_projection,
-            shadow_matrices: shadows.matrices(),
-            cascade_texels: Vec4::from_slice(&shadows.maps.map(|map| map.texel)),
+            cascades: CascadeUniforms::new(shadows.matrices()),
             eye: camera.eye,
             focal_length: view.focal_length,
             right: camera.aim.right() * half_view.x,
             light_count: light_count as u32,
             up: camera.up() * half_view.y,
-            height_map_texel: shadows.maps[CASCADES].texel,
             forward: camera.aim.direction(),
             lamp_tile,
             inverse_size: view.size.as_vec2().recip(),
-            _padding: Vec2::ZERO,
             environment: Environment::new(lighting),
+            volume: frame
+                .irradiance
+                .as_ref()
+                .map(|(it, weight)| VolumeUniforms::new(it, *weight))
+                .unwrap_or_default(),
+            ..Self::zeroed()
         }
     }
 }

@@ -1,12 +1,16 @@
 //! What a renderer is given: a [`StaticScene`] once, and a [`Frame`] every frame. Colours are linear.
 
 mod camera;
+mod irradiance;
+mod sky_picture;
 
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 pub use camera::Camera;
 use glam::{Quat, Vec3, Vec4};
+pub use irradiance::{BrickTree, CUBE_FACES, IrradianceVolume, Node};
+pub use sky_picture::SkyPicture;
 
 use crate::assets::{Cone, Prop, Rig};
 use crate::geom::{Aabb, CrowdTiles, Gait, Pose};
@@ -27,8 +31,8 @@ pub struct StaticScene {
     pub lighting: Lighting,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
-    /// Whether ambient light comes from the sky, so that what is overhead shades it.
-    pub is_outdoors: bool,
+    /// Whether any model has a surface that is blended with what is behind it.
+    pub has_blending: bool,
     /// The region that casts shadows.
     pub bounds: Aabb,
 }
@@ -42,7 +46,7 @@ impl Default for StaticScene {
             crowd_looks: Vec::new(),
             lighting: Lighting { fog: f32::INFINITY, ..Lighting::default() },
             toward_sun: None,
-            is_outdoors: false,
+            has_blending: false,
             bounds: Aabb::centred(Vec3::ZERO, Vec3::ONE),
         }
     }
@@ -124,6 +128,8 @@ pub struct Frame {
     pub camera: Camera,
     /// The clock of the scene's playbacks.
     pub seconds: f64,
+    /// The scene's ambient light, once it has been traced, and how far it has faded in, from 0 to 1.
+    pub irradiance: Option<(Arc<IrradianceVolume>, f32)>,
     /// These shine beside the scene's lamps, and cast no shadows.
     pub point_lights: Vec<PointLight>,
     /// A list for each of the scene's props.
@@ -138,11 +144,14 @@ pub struct Frame {
     pub hud: Hud,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Lighting {
     pub toward_sun: Vec3,
     pub sun: Vec3,
     pub ambient: Vec3,
+    /// Whether the ambient light is everywhere, and does not have to get in from the sky.
+    pub is_filled: bool,
+    pub sky_picture: Option<SkyPicture>,
     pub zenith: Vec3,
     pub horizon: Vec3,
     pub stars: f32,
@@ -152,7 +161,7 @@ pub struct Lighting {
 }
 
 /// A light that is part of the level.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Lamp {
     pub light: PointLight,
     /// It gives no light past this distance.

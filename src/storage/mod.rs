@@ -38,8 +38,8 @@ pub struct Storage {
     pub levels: PathBuf,
     /// The folder of the user's own mods.
     pub mods: PathBuf,
-    /// The renderer's compiled pipelines, which are safe to delete.
-    pub pipeline_cache: PathBuf,
+    /// The folder of what is safe to delete: compiled pipelines, and levels' ambient light.
+    pub cache: PathBuf,
     config: PathBuf,
     data: PathBuf,
 }
@@ -66,7 +66,7 @@ impl Storage {
             backups: Backups { folder: data.join("backups") },
             levels: data.join("levels"),
             mods: data.join("mods"),
-            pipeline_cache: cache.join("pipelines.bin"),
+            cache: cache.into(),
             config: config.into(),
             data: data.into(),
         }
@@ -81,7 +81,7 @@ impl Storage {
             &self.scores.folder,
             &self.replays.folder,
             &self.backups.folder,
-            &self.pipeline_cache.with_file_name(""),
+            &self.cache,
         ] {
             remove_temp_files(folder);
         }

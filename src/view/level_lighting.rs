@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use crate::geom::Ray;
-use crate::level::{self, Level};
-use crate::scene::{Lamp, Lighting, MAX_LAMPS, PointLight};
+use crate::level::{self, Level, WorldKind};
+use crate::scene::{Lamp, Lighting, MAX_LAMPS, PointLight, SkyPicture};
 
 const _: () = assert!(level::MAX_LAMPS <= MAX_LAMPS);
 
@@ -15,13 +15,32 @@ const MIN_SHADOW_NEAR: f32 = 0.04;
 const ROOF_SAMPLES: u32 = 8;
 
 pub fn level_lighting(level: &Level) -> Lighting {
-    let level::Lighting { toward_sun, sun, ambient, zenith, horizon, stars, fog, ref lamps } = level.lighting;
-    let lamps = lamps.iter().map(|lamp| {
+    let level::Lighting { toward_sun, sun, ambient, zenith, horizon, stars, fog, has_own_ambient, .. } =
+        level.lighting;
+    let lamps = level.lighting.lamps.iter().map(|lamp| {
         let level::Lamp { position, colour, linear, quadratic, size, radius, cone, casts_shadows } = *lamp;
         let shadow_near = casts_shadows.then(|| housing_size(level, position) * 1.05 + MIN_SHADOW_NEAR);
         Lamp { light: PointLight { position, linear, colour, quadratic }, radius, cone, size, shadow_near }
     });
-    Lighting { toward_sun, sun, ambient, zenith, horizon, stars, fog, lamps: lamps.collect() }
+    let picture = level.lighting.sky_picture.and_then(|index| level.textures[index].clone());
+    let sky_picture = picture.filter(|it| !it.is_damaged()).map(SkyPicture);
+    let (ambient, zenith, horizon) = sky_picture.as_ref().map_or((ambient, zenith, horizon), |sky| {
+        let ambient = if has_own_ambient { ambient } else { sky.mean_overhead() };
+        (ambient, sky.mean(|y| y - 0.8), sky.mean(|y| 0.05 - (y - 0.05).abs()))
+    });
+    let is_filled = is_filled(level);
+    Lighting {
+        toward_sun,
+        sun,
+        ambient,
+        is_filled,
+        sky_picture,
+        zenith,
+        horizon,
+        stars,
+        fog,
+        lamps: lamps.collect(),
+    }
 }
 
 /// How far a housing reaches from its lamp, or 0 if there is none. A housing is on both sides of the lamp along
@@ -38,9 +57,16 @@ fn housing_size(level: &Level, lamp: Vec3) -> f32 {
     if sizes.len() >= 2 { sizes.into_iter().fold(0.0, f32::max) } else { 0.0 }
 }
 
-/// Whether nearly all of the level is under a roof. Then the sun and the sky cast no shadows, which would leave
-/// all of it dark.
-pub fn is_indoors(level: &Level) -> bool {
+/// Whether the sun and the ambient light ignore the roof. A roofed world has no other use for them, and an `ambient`
+/// line in a level that is indoors asks for it.
+fn is_filled(level: &Level) -> bool {
+    let has_roof = |kind| matches!(kind, WorldKind::Enclosed { roof: Some(_), .. });
+    level.world.as_ref().is_some_and(|world| has_roof(world.kind))
+        || level.lighting.has_own_ambient && !level.is_model && is_indoors(level)
+}
+
+/// Whether nearly all of the level is under a roof.
+fn is_indoors(level: &Level) -> bool {
     let height = level.body.eye_at(level.starts[0].position).y;
     let is_open = |i: &u32| {
         let cell = Vec3::new((i % ROOF_SAMPLES) as f32, 0.0, (i / ROOF_SAMPLES) as f32) + 0.5;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::level_lighting::{is_indoors, level_lighting};
+use super::level_lighting::level_lighting;
 use super::models::fittings;
 use super::{Cast, props, world};
 use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, WeakCache, pack_colour};
@@ -56,15 +56,16 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
             scene.add(model, Kind::Merged, vec![untinted(Pose::IDENTITY)]);
         }
     }
-    let is_outdoors = level.is_model || !is_indoors(level);
+    let (scenery, lighting) = (scene.finish(level), level_lighting(level));
+    let models = scenery.iter().map(|it| &it.prop).chain(&props).map(|prop| &prop.lods[0].model);
     StaticScene {
-        scenery: scene.finish(level),
+        has_blending: models.flat_map(|model| &model.submeshes).any(|it| it.alpha_mode() == AlphaMode::Blend),
+        toward_sun: (lighting.sun != Vec3::ZERO && !lighting.is_filled).then_some(lighting.toward_sun),
+        scenery,
         props,
         crowd_looks,
         playbacks,
-        lighting: level_lighting(level),
-        toward_sun: (level.lighting.sun != Vec3::ZERO && is_outdoors).then_some(level.lighting.toward_sun),
-        is_outdoors,
+        lighting,
         bounds: if level.is_model {
             level.entities[0].pose.box_to_world(level.models[0].mesh.bounds()).grown(8.0)
         } else {
@@ -218,7 +219,9 @@ impl SceneBuilder {
         let scenery = |(index, Group { model, bounds, kind, instances }): (usize, Group)| {
             let is_the_level = instances.iter().all(|it| it.scale * bounds.size().length() > far_seen);
             let prop = if kind == Kind::Merged || is_the_level || level.is_model {
-                Arc::new(Prop::plain(model))
+                // Nothing under the world's flat ground can be seen, and drawing it would fill every cascade.
+                let is_flat_ground = kind == Kind::Merged && bounds.min.y == 0.0 && bounds.max.y == 0.0;
+                Arc::new(Prop { casts_shadow: !is_flat_ground, ..Prop::plain(model) })
             } else {
                 Prop::scenery(&model, crowds.contains(&index))
             };

@@ -14,6 +14,9 @@ import bpy
 import numpy
 from bpy_extras.object_utils import world_to_camera_view
 
+sys.path.append(str(Path(__file__).parent))
+from ambient import render_ambient, set_sky  # noqa: E402
+
 # Blender 3.4's glTF exporter uses this name, which newer versions of numpy lack.
 numpy.__dict__.setdefault("bool", bool)
 
@@ -249,8 +252,7 @@ def render() -> None:
     stand_in = Paint("stand-in", (0, 0, 0), emission=(0.9, 0.6, 0.05, 1), specular=0)
     card(stand_in, 6, 3, 4.6)
     # The game's ambient light for a scene by day.
-    scene.world = bpy.data.worlds.new("World")
-    scene.world.color = (0.18, 0.19, 0.22)
+    set_sky((0.18, 0.19, 0.22))
     scene.render.engine = "CYCLES"
     scene.cycles.samples, scene.cycles.use_denoising = 24, False
     scene.view_settings.view_transform = "Standard"
@@ -271,6 +273,7 @@ def main() -> None:
     export()
     (FOLDER / "blender.json").write_text(json.dumps({frame: observe(frame) for frame in FRAMES}))
     render()
+    render_ambient(FOLDER / "scene-cycles.png")
 
 
 main()

@@ -90,6 +90,12 @@ impl<'a> Materials<'a> {
             material.normal_map = map(&json.normal_texture, Usage::Data)?;
             material.specular_map = map(specular_map.0, specular_map.1)?;
             material.normal_scale = json.normal_texture.as_ref().and_then(|it| it.scale).unwrap_or(1.0);
+            material.occlusion_map = map(&json.occlusion_texture, Usage::Data)?;
+            material.occlusion_strength = json
+                .occlusion_texture
+                .as_ref()
+                .and_then(|it| it.strength)
+                .map_or(1.0, |it| it.clamp(0.0, 1.0));
             material.specular = specular(json);
             // Without its map, the factor would light the whole surface.
             if json.emissive_texture.is_some() == material.emissive_map.is_some() {
@@ -105,9 +111,6 @@ impl<'a> Materials<'a> {
     fn warn_of_ignored(&self, json: &schema::Material, owner: &str) {
         let (document, extensions) = (self.document, &json.extensions);
         document.warn_of_extensions(owner, extensions.unknown.keys());
-        if json.occlusion_texture.is_some() {
-            document.warn(owner, "its occlusion texture is ignored", "bake it into the base colour");
-        }
         if extensions.specular.specular_texture.or(extensions.specular.specular_color_texture).is_some() {
             document.warn(owner, "its specular texture is ignored", "use a roughness texture");
         }

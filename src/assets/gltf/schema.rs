@@ -134,7 +134,7 @@ objects! {
         name: String,
         pbr_metallic_roughness: MetallicRoughness,
         normal_texture: Option<TextureInfo>,
-        occlusion_texture: Option<IgnoredAny>,
+        occlusion_texture: Option<TextureInfo>,
         emissive_texture: Option<TextureInfo>,
         emissive_factor: [f32; 3],
         alpha_mode: String,
@@ -191,6 +191,7 @@ objects! {
         index: usize,
         tex_coord: u32,
         scale: Option<f32>,
+        strength: Option<f32>,
         extensions: TextureInfoExtensions,
     }
     struct TextureInfoExtensions {

@@ -182,9 +182,6 @@ fn what_is_ignored_of_a_material_is_named_with_it() {
     assert_warns("the file: `KHR_technique_webgl`", |file| {
         file.json["extensionsRequired"] = json!(["KHR_technique_webgl"])
     });
-    assert_warns("material `paint`: its occlusion", |file| {
-        file.material()["occlusionTexture"] = json!({"index": 0})
-    });
     assert_warns("material `paint`: a texture with no PNG", |file| {
         file.material()["normalTexture"] = json!({"index": 0});
         file.add("textures", json!({"extensions": {"KHR_texture_basisu": {"source": 0}}}));

@@ -71,7 +71,10 @@ impl Bench<'_> {
         let loaded = game.simulation.loaded_level();
         let frame = match tick {
             Some(_) => game.frame(options, Some(args.size)),
-            None => field(loaded, args.fixed_camera(&loaded.level), args.bunny_count(), number),
+            None => Frame {
+                irradiance: game.irradiance(options),
+                ..field(loaded, args.fixed_camera(&loaded.level), args.bunny_count(), number)
+            },
         };
         renderer.draw(&game.scene, &frame, options)?;
         Ok(tick)

@@ -59,6 +59,7 @@ impl Access {
         .or(Self(Stage::TRANSFER, AccessFlags::TRANSFER_WRITE));
     pub const COMPUTE: Self = Self(Stage::COMPUTE_SHADER, AccessFlags::SHADER_READ)
         .or(Self(Stage::COMPUTE_SHADER, AccessFlags::SHADER_WRITE));
+    pub const FRAGMENT_READ: Self = Self(Stage::FRAGMENT_SHADER, AccessFlags::SHADER_READ);
     /// All that a draw reads from buffers.
     pub const DRAW: Self = Self(Stage::DRAW_INDIRECT, AccessFlags::INDIRECT_COMMAND_READ)
         .or(Self(Stage::VERTEX_INPUT, AccessFlags::INDEX_READ))
@@ -87,6 +88,7 @@ pub struct CommandEncoder<'a> {
     device: &'a Device,
     pub counts: DrawCounts,
     bound_pipeline: Cell<vk::Pipeline>,
+    bound_sets: [Cell<vk::DescriptorSet>; 4],
 }
 
 impl<'a> CommandEncoder<'a> {
@@ -117,7 +119,13 @@ impl<'a> CommandEncoder<'a> {
     fn begin(device: &'a Device, raw: vk::CommandBuffer, info: vk::CommandBufferBeginInfo) -> Result<Self> {
         // SAFETY: the buffer is new, or its pool has been reset.
         unsafe { device.raw.begin_command_buffer(raw, &info) }?;
-        Ok(Self { raw, device, counts: DrawCounts::default(), bound_pipeline: Cell::default() })
+        Ok(Self {
+            raw,
+            device,
+            counts: DrawCounts::default(),
+            bound_pipeline: Cell::default(),
+            bound_sets: Default::default(),
+        })
     }
 
     pub fn end(self) -> Result<RecordedCommands> {
@@ -189,7 +197,7 @@ impl<'a> CommandEncoder<'a> {
         let buffers: Vec<_> = secondaries.iter().map(|secondary| secondary.raw).collect();
         // SAFETY: recording, and each secondary is executable and belongs to this frame.
         unsafe { self.device.raw.cmd_execute_commands(self.raw, &buffers) };
-        self.bound_pipeline.take();
+        (self.bound_pipeline, self.bound_sets) = Default::default();
         for secondary in secondaries {
             self.counts += secondary.counts;
         }
@@ -209,6 +217,10 @@ impl<'a> CommandEncoder<'a> {
         first: SetIndex,
         sets: &[vk::DescriptorSet],
     ) {
+        let slots = self.bound_sets[first as usize..].iter().zip(sets);
+        if slots.filter(|&(bound, &set)| bound.replace(set) != set).count() == 0 {
+            return;
+        }
         let point = vk::PipelineBindPoint::GRAPHICS;
         // SAFETY: recording, and every pipeline has this one layout.
         unsafe { self.device.raw.cmd_bind_descriptor_sets(self.raw, point, layout, first as u32, sets, &[]) };

@@ -1,7 +1,5 @@
 //! The buffers of a crowd, and the dispatch that poses it. `../crowd.rs` plans what goes in them.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use ash::vk::BufferUsageFlags as Usage;
 
@@ -11,14 +9,17 @@ use super::commands::{Access, CommandEncoder};
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
 use super::pipelines::Pipelines;
-use crate::geom::{Agent, CrowdTile, CrowdTiles};
+use crate::geom::{Aabb, Agent, CrowdTiles};
 use crate::render::batches::{Batches, Views};
-use crate::render::crowd::{CrowdConstants, CrowdPlanner, needed_tiles};
+use crate::render::crowd::{CrowdConstants, CrowdPlanner, NeededTile, needed_tiles};
 use crate::render::crowd_arena::CrowdArena;
 use crate::render::culling::WORKGROUP;
 use crate::scene::{Frame, MeshInstance, StaticScene};
 
 const _: () = assert!(FRAMES_IN_FLIGHT == 2, "the arena keeps a range for one more frame");
+
+/// Room is made ahead for at most this many members, whatever count a damaged replay gives.
+const MAX_RESERVED: u32 = 1 << 21;
 
 /// What each frame in flight has to itself.
 struct CrowdFrame {
@@ -59,7 +60,7 @@ impl CrowdPoser {
         let members = mapped(layouts, "crowd members", 0)?;
         Ok(Self {
             planner: CrowdPlanner::default(),
-            arena: CrowdArena::new(members.capacity::<Agent>(), 0),
+            arena: CrowdArena::new(members.capacity::<Agent>(), 0, scene.crowd_looks.len()),
             members,
             looks,
             frames: (0..FRAMES_IN_FLIGHT).map(frame).collect::<Result<_>>()?,
@@ -87,16 +88,18 @@ impl CrowdPoser {
         if scene.crowd_looks.is_empty() {
             return Ok(());
         }
-        let (crowd, tiles) = (&frame.crowd, needed_tiles(&frame.crowd, views));
-        let herd: usize = crowd.tiles.iter().flatten().map(|tile| tile.members.len()).sum();
-        // The arena only grows, so this is as rare as a herd's growing by half.
-        while !self.upload(crowd, &tiles, scene.crowd_looks.len()) {
+        let (crowd, herd) = (&frame.crowd, frame.crowd.count.min(MAX_RESERVED) as usize);
+        let tiles = loop {
+            if let Some(tiles) = self.upload(crowd, scene.bounds, views) {
+                break tiles;
+            }
+            // The arena only grows, so this is as rare as a herd's growing by half.
             let capacity = herd.max(self.members.capacity::<Agent>()).max(4096) * 3 / 2;
             let members = mapped(layouts, "crowd members", capacity * size_of::<Agent>())?;
             retired.push(std::mem::replace(&mut self.members, members));
-            self.arena = CrowdArena::new(capacity, crowd.tiles.len());
-        }
-        self.planner.plan((&tiles, &self.arena, crowd.tick), scene, views);
+            self.arena = CrowdArena::new(capacity, crowd.tiles.len(), scene.crowd_looks.len());
+        };
+        self.planner.plan((&tiles, &self.arena, crowd), scene, views);
 
         let CrowdFrame { spans, first_spans, posed, posing_set, instance_set } =
             &mut self.frames[resources.index];
@@ -112,15 +115,16 @@ impl CrowdPoser {
         Ok(())
     }
 
-    /// Uploads the tiles that have changed, and returns whether there was room.
-    fn upload(&mut self, crowd: &CrowdTiles, tiles: &[(usize, &Arc<CrowdTile>)], kinds: usize) -> bool {
+    /// Uploads those of the needed tiles that have changed. `None` if there was no room.
+    fn upload(&mut self, crowd: &CrowdTiles, level: Aabb, views: Views) -> Option<Vec<NeededTile>> {
         self.arena.start_frame(crowd);
-        let capacity = self.members.capacity::<Agent>();
+        let (tiles, capacity) =
+            (needed_tiles(crowd, &mut self.arena, level, views), self.members.capacity::<Agent>());
         let buffer = self.members.items(capacity);
-        let uploaded = tiles.iter().map(|&(index, tile)| self.arena.upload(index, tile, kinds, buffer));
-        let Some(count) = uploaded.sum() else { return false };
+        let count =
+            tiles.iter().map(|tile| self.arena.upload(tile.index, crowd, buffer)).sum::<Option<_>>()?;
         self.members.count_upload::<Agent>(count);
-        true
+        Some(tiles)
     }
 
     pub fn pose(

@@ -53,6 +53,9 @@ pub const BINDINGS: [(&str, &[Binding]); 6] = [
             ("light_texels", Type::UNIFORM_TEXEL_BUFFER),
             ("shadow_maps", TEXTURE),
             ("lamp_atlas", TEXTURE),
+            ("irradiance_nodes", Type::UNIFORM_TEXEL_BUFFER),
+            ("irradiance_bricks", TEXTURE),
+            ("sky_picture", TEXTURE),
         ],
     ),
     ("instances", &[("instances", STORAGE)]),
@@ -64,6 +67,7 @@ pub const BINDINGS: [(&str, &[Binding]); 6] = [
             ("emissive_texture", TEXTURE),
             ("normal_texture", TEXTURE),
             ("specular_texture", TEXTURE),
+            ("occlusion_texture", TEXTURE),
             ("material", Type::UNIFORM_BUFFER),
         ],
     ),
@@ -100,7 +104,9 @@ pub struct Layouts {
     pub crowd: Owned<vk::PipelineLayout>,
     sets: Vec<Owned<vk::DescriptorSetLayout>>,
     pub nearest_sampler: Owned<vk::Sampler>,
-    linear_sampler: Owned<vk::Sampler>,
+    pub linear_sampler: Owned<vk::Sampler>,
+    /// It wraps round the horizon, and reads mips.
+    pub sky_sampler: Owned<vk::Sampler>,
     _shadow_sampler: Owned<vk::Sampler>,
     /// Fills a material set's last binding, where there is no material.
     unused_block: Buffer,
@@ -110,7 +116,7 @@ impl Layouts {
     pub fn new(device: &Arc<Device>) -> Result<Self> {
         let sampler = |filter, address_mode| {
             let info = vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter);
-            info.address_mode_u(address_mode).address_mode_v(address_mode)
+            info.address_mode_u(address_mode).address_mode_v(address_mode).address_mode_w(address_mode)
         };
         // The border depth is 0, the far plane, so everything outside a shadow map is lit.
         let shadow_sampler = sampler(vk::Filter::LINEAR, vk::SamplerAddressMode::CLAMP_TO_BORDER)
@@ -130,6 +136,8 @@ impl Layouts {
         };
         use SetIndex::*;
         let clamped = vk::SamplerAddressMode::CLAMP_TO_EDGE;
+        let sky_sampler = sampler(vk::Filter::LINEAR, clamped).address_mode_u(vk::SamplerAddressMode::REPEAT);
+        let sky_sampler = sky_sampler.mipmap_mode(vk::SamplerMipmapMode::LINEAR).max_lod(vk::LOD_CLAMP_NONE);
         Ok(Self {
             pipeline: layout(
                 "graphics",
@@ -147,6 +155,7 @@ impl Layouts {
             sets,
             nearest_sampler: Owned::new(device, "nearest", &sampler(vk::Filter::NEAREST, clamped))?,
             linear_sampler: Owned::new(device, "linear", &sampler(vk::Filter::LINEAR, clamped))?,
+            sky_sampler: Owned::new(device, "sky", &sky_sampler)?,
             _shadow_sampler: shadow_sampler,
             unused_block: Buffer::mapped(device, "unused block", 0, vk::BufferUsageFlags::UNIFORM_BUFFER)?,
         })
@@ -206,10 +215,14 @@ fn set_layout(
     };
     // Without `mutableComparisonSamplers`, as on some Macs, it has to be part of the layout.
     let immutable = [shadow_sampler];
-    let bindings = bindings.iter().zip(0..).map(|(&(_, ty), i)| {
+    let bindings = bindings.iter().zip(0..).map(|(&(name, ty), i)| {
         let binding = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
         let binding = binding.binding(i).descriptor_type(ty);
-        if is_frame && ty == TEXTURE { binding.immutable_samplers(&immutable) } else { binding }
+        if ["shadow_maps", "lamp_atlas"].contains(&name) {
+            binding.immutable_samplers(&immutable)
+        } else {
+            binding
+        }
     });
     Owned::new(
         device,

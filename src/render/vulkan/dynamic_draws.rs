@@ -16,6 +16,9 @@ use crate::render::blending::{BlendedDraw, InstanceBuffer};
 use crate::render::uniforms::PushConstants;
 use crate::scene::Frame;
 
+/// What moves takes this share of its ambient light from the open air, so that an enemy shows in a dark room.
+const PROP_FILL: f32 = 0.3;
+
 /// `wakers` are those that the command buffer has left.
 pub fn draw_props(
     commands: &mut CommandEncoder,
@@ -24,6 +27,7 @@ pub fn draw_props(
     gpu_scene: &GpuScene,
     pipelines: &LitPipelines,
 ) {
+    let ambient_fill = PROP_FILL;
     let seen = batches.0.iter().filter(|it| !matches!(it.technique, Technique::Shadow { .. }));
     for Batch { prop, technique, instances } in seen {
         let meshes = &gpu_scene.packed.props[*prop];
@@ -32,21 +36,29 @@ pub fn draw_props(
             match (*technique, &meshes.impostor) {
                 (Technique::PerPixel { lod } | Technique::PerVertex { lod }, _) => {
                     let is_per_vertex = matches!(technique, Technique::PerVertex { .. });
-                    let constants = PushConstants { colour: lod_colour(lod), ..Default::default() };
+                    let constants =
+                        PushConstants { colour: lod_colour(lod), ambient_fill, ..Default::default() };
                     gpu_scene.draw_mesh(commands, &meshes.lods[lod], instances, constants, |submesh| {
                         let key = submesh.keys.solid?;
                         let is_simple = is_per_vertex && key.is_plain && !key.is_two_sided;
-                        Some(if is_simple { &pipelines.per_vertex } else { pipelines.of(key) })
+                        Some(if is_simple {
+                            &pipelines.per_vertex[usize::from(key.has_maps)]
+                        } else {
+                            pipelines.of(key)
+                        })
                     });
                 }
                 (Technique::Impostor | Technique::Splat, Some(impostor)) => {
-                    if *technique == Technique::Splat {
-                        commands.bind_pipeline(&pipelines.splat);
-                        gpu_scene.bind_material(commands, impostor.material, impostor.splat);
-                    } else {
-                        commands.bind_pipeline(&pipelines.impostors[usize::from(impostor.has_hues)]);
-                        gpu_scene.bind_impostor(commands, impostor);
-                    }
+                    let (pipeline, constants) = match technique {
+                        Technique::Splat => (&pipelines.splat, impostor.splat),
+                        _ => (&pipelines.impostors[usize::from(impostor.has_hues)], impostor.constants),
+                    };
+                    commands.bind_pipeline(pipeline);
+                    gpu_scene.bind_material(
+                        commands,
+                        impostor.material,
+                        PushConstants { ambient_fill, ..constants },
+                    );
                     // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
                     for points in resources.wakers.pieces(instances) {
                         if points.start > instances.start {
@@ -85,8 +97,9 @@ pub fn draw_blended(
     SceneResources { gpu: gpu_scene, crowd, .. }: &SceneResources,
     pipelines: &LitPipelines,
 ) {
-    let constants = PushConstants { colour: Vec3::splat(0.4), ..Default::default() };
     for run in draws.chunk_by(|a, b| a.buffer == b.buffer) {
+        let ambient_fill = if run[0].buffer == InstanceBuffer::Scenery { 0.0 } else { PROP_FILL };
+        let constants = PushConstants { colour: Vec3::splat(0.4), ambient_fill, ..Default::default() };
         let instances = match run[0].buffer {
             InstanceBuffer::Scenery => &gpu_scene.instances,
             InstanceBuffer::Props => &resources.instance_set,

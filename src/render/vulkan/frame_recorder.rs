@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::Instant;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use ash::vk;
 use glam::Mat4;
 
@@ -24,7 +24,7 @@ use super::scenery_culling::Culler;
 use super::shadow_maps::ShadowMaps;
 use super::static_commands::StaticCommands;
 use crate::render::batches::{Batcher, Batches};
-use crate::render::cascades::{HEIGHT_MAP, ShadowViews};
+use crate::render::cascades::{CASCADES, ShadowViews};
 use crate::render::culling::{CullConstants, Phase};
 use crate::render::lights;
 use crate::render::uniforms::{FrameUniforms, ViewParams};
@@ -59,8 +59,13 @@ impl FramePlan {
             lighting,
             &view,
         );
-        let uniforms =
-            FrameUniforms::new(&view, lighting, &shadow_views, lights.len(), scene.lamp_atlas.layout.tile);
+        let uniforms = FrameUniforms::new(
+            &view,
+            (lighting, frame),
+            &shadow_views,
+            lights.len(),
+            scene.lamp_atlas.layout.tile,
+        );
         resources.uniforms.write(&[uniforms])?;
         resources.lights.write(&lights)?;
         resources.cull_counts.reserve::<u32>(scene.culling.max_read_back())?;
@@ -132,14 +137,16 @@ impl FrameRecorder<'_> {
     }
 
     fn occludes(&self) -> bool {
-        self.options.occlusion_culling && !self.options.multisampling && self.scene.culling.occludes
+        self.options.occlusion_culling
+            && self.context.passes.split_scene.is_some()
+            && self.scene.culling.occludes
     }
 
     fn needs(&self, pass: Pass) -> bool {
         match pass {
             Pass::Crowd => !self.scene.gpu.scene.crowd_looks.is_empty(),
             Pass::Lights => self.plan.lit_variant == 0,
-            Pass::Shadows => (0..=HEIGHT_MAP).any(|layer| self.is_stale(layer)),
+            Pass::Shadows => (0..CASCADES).any(|layer| self.is_stale(layer)),
             // A frozen camera keeps the visibility that it had, so it has no late phase.
             Pass::Occlusion | Pass::LateScene => self.occludes() && !self.plan.is_frozen,
             Pass::Bloom => self.context.passes.settings.is_hdr,
@@ -164,7 +171,7 @@ impl FrameRecorder<'_> {
             Pass::Lights => {
                 LightClusters::assign(commands, layouts, &pipelines.clusters, &resources.frame_set)
             }
-            Pass::Shadows => (0..=HEIGHT_MAP)
+            Pass::Shadows => (0..CASCADES)
                 .filter(|&layer| self.is_stale(layer))
                 .try_for_each(|layer| self.draw_shadow_map(commands, culler, layer))?,
             // Props are drawn first, because they occlude more of the level than it occludes of them.
@@ -173,10 +180,13 @@ impl FrameRecorder<'_> {
                     commands,
                     self.camera_cull(if self.occludes() { Phase::Early } else { Phase::Only }),
                 );
-                if self.needs(Pass::LateScene) {
-                    self.draw_scene(commands, &passes.early_scene, &[self.props()?, scenery]);
-                } else {
-                    self.draw_scene(commands, &passes.scene, &[self.props()?, scenery, sky, self.effects()?]);
+                match passes.split_scene.as_ref().filter(|_| self.needs(Pass::LateScene)) {
+                    Some([early, _]) => self.draw_scene(commands, early, &[self.props()?, scenery]),
+                    None => self.draw_scene(
+                        commands,
+                        &passes.scene,
+                        &[self.props()?, scenery, sky, self.effects()?],
+                    ),
                 }
             }
             Pass::Occlusion => {
@@ -184,7 +194,8 @@ impl FrameRecorder<'_> {
                 culler.cull(commands, self.camera_cull(Phase::Late));
             }
             Pass::LateScene => {
-                self.draw_scene(commands, &passes.late_scene, &[late_scenery, sky, self.effects()?])
+                let [_, late] = passes.split_scene.as_ref().context("the scene is not split")?;
+                self.draw_scene(commands, late, &[late_scenery, sky, self.effects()?])
             }
             Pass::Bloom => post.into_iter().for_each(|post| post.bloom(commands, passes, pipelines)),
             Pass::ToneMap => post
@@ -214,19 +225,16 @@ impl FrameRecorder<'_> {
 
     /// Whether this layer of the shadow maps is in use, and whether props cast shadows in it.
     fn shadow_casters(&self, layer: usize) -> (bool, bool) {
-        let (gpu, is_cascade) = (&self.scene.gpu, layer != HEIGHT_MAP);
-        let is_used = self.options.shadows
-            && if is_cascade { gpu.scene.toward_sun.is_some() } else { gpu.scene.is_outdoors };
+        let is_used = self.options.shadows && self.scene.gpu.scene.toward_sun.is_some();
         let has_casters = |batches: &Batches| batches.casters(layer).next().is_some();
         (is_used, has_casters(&self.batcher.batches) || has_casters(self.scene.crowd.batches()))
     }
 
     /// What tells this frame's layer from another frame's. `None` if it holds something that moves.
     fn shadow_contents(&self, layer: usize) -> Option<(Version, Option<Mat4>)> {
-        let (is_used, has_props) = self.shadow_casters(layer);
-        let moves = has_props || is_used && layer != HEIGHT_MAP && !self.scene.gpu.scene.playbacks.is_empty();
-        (!moves)
-            .then(|| (self.pipelines_version, is_used.then_some(self.plan.shadow_views.maps[layer].matrix)))
+        let ((is_used, has_props), views) = (self.shadow_casters(layer), &self.plan.shadow_views);
+        let moves = has_props || is_used && self.scene.animated.iter().any(|&it| views.overlaps(layer, it));
+        (!moves).then(|| (self.pipelines_version, is_used.then_some(views.maps[layer].matrix)))
     }
 
     fn is_stale(&self, layer: usize) -> bool {

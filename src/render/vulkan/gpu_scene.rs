@@ -21,7 +21,7 @@ use super::upload::Uploader;
 use crate::render::cascades::CASCADES;
 use crate::render::islands::Island;
 use crate::render::materials::PipelineKey;
-use crate::render::packing::{PackedImpostor, PackedMesh, PackedSubmesh, SceneLayout, pack};
+use crate::render::packing::{PackedMesh, PackedSubmesh, SceneLayout, pack};
 use crate::render::uniforms::{PushConstants, SubmeshConstants};
 use crate::scene::{Playback, StaticScene};
 
@@ -72,13 +72,18 @@ impl GpuScene {
             instance_buffer,
             deformations: Vec::new(),
             material_sets: Cached::default(),
-            materials: MaterialData::new(uploader, data.materials, resident)?,
+            materials: MaterialData::new(
+                uploader,
+                data.materials,
+                scene.lighting.sky_picture.as_ref(),
+                resident,
+            )?,
             vertices: uploader.buffer("vertices", &data.vertices, Usage::VERTEX_BUFFER)?,
             indices: uploader.buffer("indices", &data.indices, Usage::INDEX_BUFFER)?,
             words: uploader.buffer("vertex streams", &data.words, Usage::STORAGE_BUFFER)?,
         };
         for index in 0..FRAMES_IN_FLIGHT {
-            let deformation = gpu_scene.new_deformation(layouts, &format!("frame {index}"), CASCADES + 1)?;
+            let deformation = gpu_scene.new_deformation(layouts, &format!("frame {index}"), CASCADES)?;
             gpu_scene.deformations.push(deformation);
         }
         Ok(gpu_scene)
@@ -154,10 +159,6 @@ impl GpuScene {
             &[self.material_sets.sets[material].raw],
         );
         commands.push_constants(self.layout, constants);
-    }
-
-    pub fn bind_impostor(&self, commands: &CommandEncoder, impostor: &PackedImpostor) {
-        self.bind_material(commands, impostor.material, impostor.constants);
     }
 
     /// Draws each submesh that `pipeline_for` gives a pipeline.

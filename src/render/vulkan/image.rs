@@ -20,11 +20,21 @@ pub struct ImageDesc {
     pub mip_levels: u32,
     /// With more than one, its view is an array.
     pub layers: u32,
+    /// With more than one, it is a 3D image.
+    pub depth: u32,
 }
 
 impl ImageDesc {
     pub fn new(size: [u32; 2], format: vk::Format, usage: vk::ImageUsageFlags) -> Self {
-        Self { size, format, usage, samples: vk::SampleCountFlags::TYPE_1, mip_levels: 1, layers: 1 }
+        Self {
+            size,
+            format,
+            usage,
+            samples: vk::SampleCountFlags::TYPE_1,
+            mip_levels: 1,
+            layers: 1,
+            depth: 1,
+        }
     }
 }
 
@@ -37,9 +47,9 @@ pub struct Image {
 impl Image {
     pub fn new(device: &Arc<Device>, name: &str, desc: ImageDesc) -> Result<Self> {
         let info = vk::ImageCreateInfo::default()
-            .image_type(vk::ImageType::TYPE_2D)
+            .image_type(if desc.depth > 1 { vk::ImageType::TYPE_3D } else { vk::ImageType::TYPE_2D })
             .format(desc.format)
-            .extent(extent(desc.size).into())
+            .extent(vk::Extent3D::from(extent(desc.size)).depth(desc.depth))
             .mip_levels(desc.mip_levels)
             .array_layers(desc.layers)
             .samples(desc.samples)
@@ -52,7 +62,7 @@ impl Image {
         let memory =
             Memory::allocate_and_bind(device, name, requirements, (MemoryLocation::GpuOnly, false), bind)?;
         Ok(Self {
-            view: create_view(device, name, image.raw, desc.format, 0..desc.layers)?,
+            view: create_view(device, name, image.raw, (desc.format, desc.depth), 0..desc.layers)?,
             image,
             _memory: memory,
         })
@@ -63,12 +73,16 @@ pub fn create_view(
     device: &Arc<Device>,
     name: &str,
     image: vk::Image,
-    format: vk::Format,
+    (format, depth): (vk::Format, u32),
     layers: Range<u32>,
 ) -> Result<Owned<vk::ImageView>> {
     let aspect =
         if format == device.depth_format { vk::ImageAspectFlags::DEPTH } else { vk::ImageAspectFlags::COLOR };
-    let kind = if layers.len() > 1 { vk::ImageViewType::TYPE_2D_ARRAY } else { vk::ImageViewType::TYPE_2D };
+    let kind = match (depth, layers.len()) {
+        (1, 1) => vk::ImageViewType::TYPE_2D,
+        (1, _) => vk::ImageViewType::TYPE_2D_ARRAY,
+        _ => vk::ImageViewType::TYPE_3D,
+    };
     let range = all_mips(aspect).base_array_layer(layers.start).layer_count(layers.len() as u32);
     let info = vk::ImageViewCreateInfo::default().image(image).view_type(kind).format(format);
     Owned::new(device, name, &info.subresource_range(range))

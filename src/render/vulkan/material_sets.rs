@@ -15,6 +15,7 @@ use super::owned::Owned;
 use super::upload::Uploader;
 use crate::assets::{Filter, Map, Material, Sampler, Texture, Wrap};
 use crate::render::materials::MaterialUniforms;
+use crate::scene::SkyPicture;
 
 /// The largest `minUniformBufferOffsetAlignment` that a device may have.
 const BLOCK_STRIDE: usize = 256;
@@ -27,6 +28,8 @@ pub struct MaterialData {
     materials: Vec<Material>,
     blocks: Arc<Buffer>,
     pub images: Arc<Images>,
+    /// White if the sky has none.
+    pub sky_picture: Arc<Image>,
 }
 
 /// Each of a material's maps, with white for those that it lacks.
@@ -36,7 +39,12 @@ fn maps_of(material: &Material) -> [Map; Material::MAPS] {
 
 impl MaterialData {
     /// It uploads only the textures that are not `resident`.
-    pub fn new(uploader: &mut Uploader, materials: Vec<Material>, resident: &Images) -> Result<Self> {
+    pub fn new(
+        uploader: &mut Uploader,
+        materials: Vec<Material>,
+        sky: Option<&SkyPicture>,
+        resident: &Images,
+    ) -> Result<Self> {
         let mut bytes = vec![0; materials.len() * BLOCK_STRIDE];
         for (block, material) in bytes.chunks_mut(BLOCK_STRIDE).zip(&materials) {
             block[..size_of::<MaterialUniforms>()]
@@ -44,14 +52,17 @@ impl MaterialData {
         }
         let blocks = uploader.buffer("materials", &bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
         let mut images = BTreeMap::new();
-        for Map { texture, .. } in materials.iter().flat_map(maps_of) {
+        let mut upload = |texture: Arc<Texture>| {
             let address = Arc::as_ptr(&texture).addr();
-            get_or_add(images.entry(address), || match resident.get(&address) {
+            let entry = get_or_add(images.entry(address), || match resident.get(&address) {
                 Some(shared) => Ok(shared.clone()),
                 None => uploader.texture(&texture).map(|image| (texture, image)),
-            })?;
-        }
-        Ok(Self { materials, blocks, images: Arc::new(images) })
+            });
+            entry.map(|(_, image)| image.clone())
+        };
+        materials.iter().flat_map(maps_of).try_for_each(|map| upload(map.texture).map(drop))?;
+        let sky_picture = upload(sky.map_or(Texture::white(), |sky| &sky.0).clone())?;
+        Ok(Self { materials, blocks, images: Arc::new(images), sky_picture })
     }
 }
 

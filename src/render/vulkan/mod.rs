@@ -16,6 +16,7 @@ mod errors;
 mod fragment_queries;
 mod frame_recorder;
 mod frame_resources;
+mod gpu_irradiance;
 mod gpu_scene;
 mod hud;
 mod image;

@@ -73,7 +73,7 @@ pub struct SpecialisationConstants {
     pub hdr: vk::Bool32,
     pub shadow_filter: i32,
     pub sun_shadows: vk::Bool32,
-    pub sky_occlusion: vk::Bool32,
+    pub has_irradiance: vk::Bool32,
     pub has_clusters: vk::Bool32,
     pub has_spots: vk::Bool32,
     pub two_sided: vk::Bool32,
@@ -84,6 +84,9 @@ pub struct SpecialisationConstants {
     pub is_specialised: vk::Bool32,
     pub specialised: SpecialisedLighting,
     pub has_crowd: vk::Bool32,
+    pub is_linear: vk::Bool32,
+    pub has_sky_picture: vk::Bool32,
+    pub reflects: vk::Bool32,
 }
 
 /// A type that can be a vertex attribute.

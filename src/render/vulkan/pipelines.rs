@@ -191,7 +191,8 @@ impl Shading {
 /// The pipelines that light what they draw.
 pub struct LitPipelines {
     submeshes: BTreeMap<PipelineKey, Pipeline>,
-    pub per_vertex: Pipeline,
+    /// Without a colour map, and with one.
+    pub per_vertex: [Pipeline; 2],
     /// For one hue, and for several.
     pub impostors: [Pipeline; 2],
     pub splat: Pipeline,
@@ -213,11 +214,15 @@ impl LitPipelines {
     }
 
     fn new(context: &BuildContext, keys: &[PipelineKey], constants: SpecialisationConstants) -> Result<Self> {
-        let impostor =
-            |has_maps| context.graphics(IMPOSTOR, SpecialisationConstants { has_maps, ..constants });
+        let per_vertex =
+            |has_maps| context.graphics(PER_VERTEX, SpecialisationConstants { has_maps, ..constants });
+        let alpha_to_coverage = has_coverage(context, Target::Scene, &constants).into();
+        let impostor = |has_maps| {
+            context.graphics(IMPOSTOR, SpecialisationConstants { has_maps, alpha_to_coverage, ..constants })
+        };
         Ok(Self {
             submeshes: for_submeshes(context, keys, constants)?,
-            per_vertex: context.graphics(PER_VERTEX, constants)?,
+            per_vertex: [per_vertex(vk::FALSE)?, per_vertex(vk::TRUE)?],
             impostors: [impostor(vk::FALSE)?, impostor(vk::TRUE)?],
             splat: context.graphics(SPLAT, constants)?,
         })
@@ -263,18 +268,23 @@ impl Pipelines {
             is_specialised.then(|| SpecialisedLighting::new(&scene.lighting, lamps, has_shadows));
         // Each pipeline gets only the constants that it reads, so that a change to another rebuilds nothing.
         let none = SpecialisationConstants::default();
-        let output =
-            SpecialisationConstants { debug_view: shading.view as u32, hdr: settings.is_hdr.into(), ..none };
-        let tone_map = if settings.is_hdr { output } else { none };
+        let output = SpecialisationConstants {
+            debug_view: shading.view as u32,
+            hdr: settings.is_hdr.into(),
+            is_linear: settings.is_linear.into(),
+            ..none
+        };
+        let tone_map = if settings.is_linear { output } else { none };
         let unlit = SpecialisationConstants {
             is_specialised: is_specialised.into(),
             specialised: specialised.unwrap_or_default(),
+            has_sky_picture: scene.lighting.sky_picture.is_some().into(),
             ..output
         };
         let lit = SpecialisationConstants {
             shadow_filter: shading.shadow_filter,
             sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
-            sky_occlusion: (has_shadows && scene.is_outdoors).into(),
+            has_irradiance: has_shadows.into(),
             has_spots: (!is_specialised || lamps.iter().any(Light::is_spot)).into(),
             has_crowd: has_crowd.into(),
             ..unlit
@@ -306,6 +316,12 @@ impl Pipelines {
     }
 }
 
+/// Whether a cut-out's edge is smoothed by alpha to coverage.
+fn has_coverage(context: &BuildContext, target: Target, constants: &SpecialisationConstants) -> bool {
+    context.passes.for_target(target).2 != vk::SampleCountFlags::TYPE_1
+        && constants.debug_view == DebugView::Normal as u32
+}
+
 fn for_submeshes(
     context: &BuildContext,
     keys: &[PipelineKey],
@@ -319,14 +335,13 @@ fn for_submeshes(
             (true, false) => MATERIAL_SHADOW,
         };
         let blend = key.pass == SurfacePass::Blend;
-        let has_coverage = context.passes.for_target(base.target).2 != vk::SampleCountFlags::TYPE_1
-            && key.pass == SurfacePass::Mask
-            && constants.debug_view == DebugView::Normal as u32;
+        let has_coverage = key.pass == SurfacePass::Mask && has_coverage(context, base.target, &constants);
         let constants = SpecialisationConstants {
             two_sided: key.is_two_sided.into(),
             surface_pass: key.pass as u32,
             has_maps: key.has_maps.into(),
             placement: key.placement,
+            reflects: key.reflects.into(),
             alpha_to_coverage: has_coverage.into(),
             ..constants
         };

@@ -24,7 +24,7 @@ pub struct PostProcess {
     scene_set: DescriptorSet,
     /// The scene and the bloom.
     tone_map_set: DescriptorSet,
-    /// From half the scene's size down. There are none without a high-range target.
+    /// From a quarter of the scene's size down. There are none without a high-range target.
     bloom: Vec<BloomLevel>,
     pub scene: Image,
     layout: vk::PipelineLayout,
@@ -37,7 +37,7 @@ impl PostProcess {
             Image::new(layouts.device(), name, ImageDesc::new(size, format, usage))
         };
         let halved = |size: [u32; 2]| size.map(|side| side.div_ceil(2));
-        let sizes = std::iter::successors(passes.settings.is_hdr.then(|| halved(size)), |&size| {
+        let sizes = std::iter::successors(passes.settings.is_hdr.then(|| halved(halved(size))), |&size| {
             (size[1] > SMALLEST_BLOOM).then(|| halved(size))
         });
         let bloom = sizes.enumerate().map(|(level, size)| {
@@ -62,7 +62,7 @@ impl PostProcess {
         })
     }
 
-    /// Halves the scene's bright parts level by level, and then adds each level to the one above it.
+    /// Shrinks the scene's bright parts level by level, and then adds each level to the one above it.
     pub fn bloom(&self, commands: &mut CommandEncoder, passes: &RenderPasses, pipelines: &Pipelines) {
         let sources = std::iter::once(&self.scene_set).chain(self.bloom.iter().map(|level| &level.set));
         for ((level, source), target) in self.bloom.iter().zip(sources).zip(0..) {

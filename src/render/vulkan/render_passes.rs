@@ -32,6 +32,8 @@ pub enum Target {
 pub struct PassSettings {
     pub samples: Samples,
     pub is_hdr: bool,
+    /// Whether the shaders write linear light, so that it is blended as such.
+    pub is_linear: bool,
     /// Whether the scene is drawn to an image of its own, which the tone map pass then puts on the output.
     pub has_scene_image: bool,
     /// The sky fills every uncovered pixel, so only the additive overdraw view needs a clear.
@@ -55,7 +57,8 @@ impl PassSettings {
             // Vulkan requires support for four samples.
             samples: if options.multisampling { Samples::TYPE_4 } else { Samples::TYPE_1 },
             is_hdr: options.uses_hdr(),
-            has_scene_image: options.uses_hdr() || options.scale != 1.0,
+            is_linear: options.is_linear(),
+            has_scene_image: options.is_linear() || options.scale != 1.0,
             clears_colour: options.view == DebugView::Overdraw,
             output_format,
             final_layout,
@@ -63,7 +66,11 @@ impl PassSettings {
     }
 
     pub fn scene_format(&self) -> vk::Format {
-        if self.is_hdr { HDR_FORMAT } else { self.output_format }
+        match (self.is_hdr, self.is_linear) {
+            (true, _) => HDR_FORMAT,
+            (false, true) => vk::Format::R8G8B8A8_SRGB,
+            (false, false) => self.output_format,
+        }
     }
 
     /// Colour, depth and, when multisampled, the resolve attachment, for a pass that draws some of the scene.
@@ -102,9 +109,8 @@ pub struct RenderPasses {
     pub more_shadow: Owned<vk::RenderPass>,
     /// The whole scene, without occlusion culling.
     pub scene: Owned<vk::RenderPass>,
-    /// With it, the scene is split in two, and the depth is read between them.
-    pub early_scene: Owned<vk::RenderPass>,
-    pub late_scene: Owned<vk::RenderPass>,
+    /// With it, the scene is split in two, and the depth is read between them. A multisampled scene never is.
+    pub split_scene: Option<[Owned<vk::RenderPass>; 2]>,
     pub bloom_down: Owned<vk::RenderPass>,
     pub bloom_up: Owned<vk::RenderPass>,
     pub tone_map: Owned<vk::RenderPass>,
@@ -123,12 +129,17 @@ impl RenderPasses {
             attachment.load_op(Load::LOAD).initial_layout(attachment.final_layout)
         };
         let scene = |is_first, is_last| settings.scene_attachments(device.depth_format, is_first, is_last);
+        let split_scene = || {
+            anyhow::Ok([
+                create_pass(device, "early scene", &scene(true, false))?,
+                create_pass(device, "late scene", &scene(false, true))?,
+            ])
+        };
         Ok(Self {
             shadow: create_pass(device, "shadow", &[shadow])?,
             more_shadow: create_pass(device, "more shadow", &[kept(shadow)])?,
             scene: create_pass(device, "scene", &scene(true, true))?,
-            early_scene: create_pass(device, "early scene", &scene(true, false))?,
-            late_scene: create_pass(device, "late scene", &scene(false, true))?,
+            split_scene: (settings.samples == Samples::TYPE_1).then(split_scene).transpose()?,
             bloom_down: create_pass(device, "bloom down", &[bloom])?,
             bloom_up: create_pass(device, "bloom up", &[kept(bloom)])?,
             tone_map: create_pass(device, "tone map", &[output])?,

@@ -26,9 +26,9 @@ pub struct RenderTargets {
     pub output_size: [u32; 2],
     /// Absent when the scene is drawn straight to the output.
     pub post_process: Option<PostProcess>,
-    pub depth: Image,
+    depth: Image,
     pub depth_pyramid: Buffer,
-    _multisampled: Option<Image>,
+    multisampled: Option<Image>,
 }
 
 impl RenderTargets {
@@ -43,9 +43,12 @@ impl RenderTargets {
                 ImageDesc { samples: settings.samples, ..ImageDesc::new(scene_size, format, usage) },
             )
         };
-        let depth = image("depth", device.depth_format, Usage::DEPTH_STENCIL_ATTACHMENT | Usage::SAMPLED)?;
-        let multisampled = (settings.samples != vk::SampleCountFlags::TYPE_1)
-            .then(|| image("multisampled colour", settings.scene_format(), Usage::COLOR_ATTACHMENT))
+        // Samples never leave their pass, so a tiled GPU need not write them to memory.
+        let is_multisampled = settings.samples != vk::SampleCountFlags::TYPE_1;
+        let after = if is_multisampled { Usage::TRANSIENT_ATTACHMENT } else { Usage::SAMPLED };
+        let depth = image("depth", device.depth_format, Usage::DEPTH_STENCIL_ATTACHMENT | after)?;
+        let multisampled = is_multisampled
+            .then(|| image("multisampled colour", settings.scene_format(), Usage::COLOR_ATTACHMENT | after))
             .transpose()?;
         let post_process =
             settings.has_scene_image.then(|| PostProcess::new(layouts, passes, scene_size)).transpose()?;
@@ -73,7 +76,12 @@ impl RenderTargets {
                 4 * pyramid_texels as usize,
                 Default::default(),
             )?,
-            _multisampled: multisampled,
+            multisampled,
         })
+    }
+
+    /// A multisampled one cannot be read.
+    pub fn sampled_depth(&self) -> Option<&Image> {
+        self.multisampled.is_none().then_some(&self.depth)
     }
 }

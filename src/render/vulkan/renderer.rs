@@ -14,6 +14,7 @@ use super::device::Device;
 use super::errors::validation_failures;
 use super::frame_recorder::{FramePlan, FrameRecorder};
 use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources, Workload};
+use super::gpu_irradiance::GpuIrradiance;
 use super::hud::HudRenderer;
 use super::instance::Instance;
 use super::light_clusters::LightClusters;
@@ -36,9 +37,11 @@ use crate::scene::{Camera, Frame, StaticScene};
 
 /// Fields drop in order, each before what it refers to. The key of a [`Cached`] is what it depends on.
 pub struct Renderer {
-    /// By the scene, the render targets and the shadow maps.
-    static_commands: [Cached<(SceneVersions, Version, Version), StaticCommands>; FRAMES_IN_FLIGHT],
+    /// By the scene, the render targets, the shadow maps and the irradiance volume.
+    static_commands: [Cached<(SceneVersions, Version, Version, Version), StaticCommands>; FRAMES_IN_FLIGHT],
     scene: Option<SceneResources>,
+    /// The last that a frame has had. A frame with none gives it no weight.
+    irradiance: GpuIrradiance,
     loader: SceneLoader,
     /// By the passes and the render scale. It is also cleared when the swapchain is rebuilt.
     targets: Cached<(PassSettings, f32), RenderTargets>,
@@ -88,6 +91,7 @@ impl Renderer {
         Ok(Self {
             static_commands: Default::default(),
             scene: None,
+            irradiance: GpuIrradiance::new(&device, Arc::default())?,
             loader: SceneLoader::default(),
             targets: Cached::default(),
             shadow_maps: Cached::default(),
@@ -182,8 +186,10 @@ impl Renderer {
         }
         self.wait_for_frame()?;
         let Some(image_index) = self.output.acquired_image() else { return Ok(false) };
+        let options = &options.for_scene(scene);
         let context = self.build_context(options)?;
         self.show(scene, &context, options)?;
+        self.show_irradiance(frame)?;
         let workload = self.record(image_index, &context, frame, options)?;
         self.stats.upload_bytes = self.device.uploaded_bytes.swap(0, Ordering::Relaxed);
         self.submit(image_index, workload)?;
@@ -211,6 +217,17 @@ impl Renderer {
         Ok(())
     }
 
+    fn show_irradiance(&mut self, frame: &Frame) -> Result<()> {
+        let new =
+            frame.irradiance.as_ref().filter(|(volume, _)| !Arc::ptr_eq(volume, &self.irradiance.volume));
+        if let Some((volume, _)) = new {
+            let load = || GpuIrradiance::new(&self.device, volume.clone());
+            let next = self.loader.take_irradiance(volume).map_or_else(load, Ok)?;
+            self.retired.push(std::mem::replace(&mut self.irradiance, next));
+        }
+        self.irradiance.uploader.submit(&mut self.retired)
+    }
+
     /// Returns whether there is anything to draw to.
     fn refresh_swapchain(&mut self, vsync: bool) -> Result<bool> {
         let Output::Window(swapchain) = &mut self.output else { return Ok(true) };
@@ -225,7 +242,7 @@ impl Renderer {
         frame: &Frame,
         options: &Options,
     ) -> Result<Workload> {
-        let Self { targets, shadow_maps, retired, output, stats, .. } = self;
+        let Self { targets, shadow_maps, retired, output, stats, irradiance, .. } = self;
         let (scene, passes) = (self.scene.as_mut().context("there is no scene")?, &context.passes);
         let (resources, static_commands) =
             (&mut self.frames[self.frame_index], &mut self.static_commands[self.frame_index]);
@@ -236,10 +253,11 @@ impl Renderer {
                 RenderTargets::new(output, &context.layouts, passes, options.scale)
             })?,
             shadow_maps.refresh(side, retired, || ShadowMaps::new(passes, side))?,
+            irradiance.version,
         );
         scene.uploader.submit(retired)?;
         static_commands.refresh(versions, retired, || {
-            StaticCommands::record(context, (scene, targets, shadow_maps), resources, options)
+            StaticCommands::record(context, (scene, targets, shadow_maps), irradiance, resources, options)
                 .inspect(|recorded| stats.static_recordings += recorded.count())
         })?;
 

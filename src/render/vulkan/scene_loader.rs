@@ -4,12 +4,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 
 use anyhow::Result;
 
+use super::gpu_irradiance::GpuIrradiance;
 use super::material_sets::Images;
 use super::pipeline_desc::BuildContext;
 use super::render_passes::RenderPasses;
 use super::scene_resources::SceneResources;
 use crate::render::{Options, Quality};
-use crate::scene::StaticScene;
+use crate::scene::{IrradianceVolume, StaticScene};
 
 /// A handle that a renderer shares with its workers.
 #[derive(Clone, Default)]
@@ -29,6 +30,7 @@ struct State {
     target: Option<Target>,
     /// At most one for each scene, with the options that it was built for.
     prepared: Vec<(Options, SceneResources)>,
+    irradiance: Option<GpuIrradiance>,
 }
 
 /// How the last frame was drawn.
@@ -54,7 +56,7 @@ impl SceneLoader {
         let _building = self.0.builds.read();
         let target = self.state().target.clone();
         let Some(Target { mut context, options, images }) = target else { return Ok(()) };
-        let options = change(options);
+        let options = change(options).for_scene(scene);
         let settings = context.passes.settings.with(&options);
         if settings != context.passes.settings {
             context.passes = Arc::new(RenderPasses::new(context.layouts.device(), settings)?);
@@ -64,6 +66,19 @@ impl SceneLoader {
         state.prepared.retain(|(_, other)| !Arc::ptr_eq(&other.gpu.scene, scene));
         state.prepared.push((options, resources));
         Ok(())
+    }
+
+    /// Stages the volume's upload, so that its first frame need not. It blocks.
+    pub fn prepare_irradiance(&self, volume: &Arc<IrradianceVolume>) -> Result<()> {
+        let _building = self.0.builds.read();
+        let Some(Target { context, .. }) = self.state().target.clone() else { return Ok(()) };
+        let prepared = GpuIrradiance::new(context.layouts.device(), volume.clone())?;
+        self.state().irradiance = Some(prepared);
+        Ok(())
+    }
+
+    pub(super) fn take_irradiance(&self, volume: &Arc<IrradianceVolume>) -> Option<GpuIrradiance> {
+        self.state().irradiance.take_if(|it| Arc::ptr_eq(&it.volume, volume))
     }
 
     /// It drops each scene that nothing else holds any more. That was never drawn, so it needs no deletion queue.

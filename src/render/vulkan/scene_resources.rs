@@ -14,8 +14,10 @@ use super::pipelines::{Pipelines, Shading};
 use super::render_passes::PassSettings;
 use super::scenery_culling::SceneryCulling;
 use super::upload::Uploader;
+use crate::geom::Aabb;
 use crate::render::Options;
 use crate::render::blending::{self, BlendedGroup};
+use crate::render::cascades::animated_bounds;
 use crate::render::lights::{self, Light};
 use crate::render::shader_watch::ShaderCode;
 use crate::scene::StaticScene;
@@ -28,6 +30,7 @@ pub struct SceneResources {
     pub crowd: CrowdPoser,
     pub lamps: Vec<Light>,
     pub blended: Vec<BlendedGroup>,
+    pub animated: Vec<Aabb>,
     pub pipelines: Cached<(PassSettings, Shading, ShaderCode), Pipelines>,
     /// By whether there are shadows.
     pub lamp_atlas: Cached<bool, LampAtlas>,
@@ -59,6 +62,7 @@ impl SceneResources {
             crowd: CrowdPoser::new(scene, &context.layouts)?,
             lamps,
             blended,
+            animated: animated_bounds(scene),
             pipelines: Cached::default(),
             lamp_atlas: Cached::default(),
         };

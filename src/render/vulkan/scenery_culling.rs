@@ -12,6 +12,7 @@ use super::buffer::Buffer;
 use super::commands::{Access, CommandEncoder};
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
 use super::gpu_scene::GpuScene;
+use super::image::Image;
 use super::pipelines::Pipelines;
 use super::render_targets::RenderTargets;
 use super::upload::Uploader;
@@ -77,7 +78,13 @@ impl SceneryCulling {
         })
     }
 
-    pub fn descriptor_set(&self, layouts: &Layouts, targets: &RenderTargets) -> Result<DescriptorSet> {
+    /// `unread` fills the depth's binding when there is no occlusion culling to read it.
+    pub fn descriptor_set(
+        &self,
+        layouts: &Layouts,
+        targets: &RenderTargets,
+        unread: &Image,
+    ) -> Result<DescriptorSet> {
         let [sources, models, templates, states] = &self.uploaded;
         let buffers: [&Buffer; 8] = [
             sources,
@@ -90,7 +97,11 @@ impl SceneryCulling {
             &targets.depth_pyramid,
         ];
         let set = layouts.buffer_set(SetIndex::Culling, "culling", &buffers)?;
-        set.write_image(buffers.len() as u32, targets.depth.view.raw, layouts.nearest_sampler.raw);
+        set.write_image(
+            buffers.len() as u32,
+            targets.sampled_depth().unwrap_or(unread).view.raw,
+            layouts.nearest_sampler.raw,
+        );
         Ok(set)
     }
 

@@ -19,7 +19,9 @@ use crate::render::crowd::{CrowdConstants, Span};
 use crate::render::culling::{CullConstants, CullModel, CullState, DrawTemplate};
 use crate::render::materials::{MapUniforms, MaterialUniforms};
 use crate::render::specialised::{SpecialisedLight, SpecialisedLighting};
-use crate::render::uniforms::{Environment, FrameUniforms, PushConstants, SubmeshConstants};
+use crate::render::uniforms::{
+    CascadeUniforms, Environment, FrameUniforms, PushConstants, SubmeshConstants, VolumeUniforms,
+};
 use crate::scene::{CrowdLook, MeshInstance};
 
 const FLOAT: ScalarType = ScalarType::Float { bits: 32 };
@@ -70,25 +72,27 @@ scalars!(u32: UINT, UVec2: UINT, UVec4: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
 
 structs! {
     FrameUniforms {
-        view_projection, shadow_matrices, cascade_texels, eye, focal_length, right, light_count, up,
-        height_map_texel, forward, lamp_tile, inverse_size, environment
+        view_projection, cascades, eye, focal_length, right, light_count, up, lamp_tile, forward, inverse_size,
+        environment, volume
     }
+    CascadeUniforms { to_sun, scales, x_offsets, y_offsets }
+    VolumeUniforms { origin, inverse_unit, size, inverse_fade, row, slice, grid_start, grid_level, max_light, weight, inverse_depth }
     Environment { toward_sun, fog_density, sun, stars, ambient, zenith, horizon }
     SpecialisedLight { position, linear, colour, quadratic, inverse_radius_squared }
-    PushConstants { centre, radius, colour, target, submesh }
+    PushConstants { centre, radius, colour, target, ambient_fill, submesh }
     SubmeshConstants {
         first_vertex, first_instance, copies, first_matrix, matrix_stride, weights, extras, influences,
         influence_count, morphs, morph_count
     }
     MaterialUniforms {
         emissive, modulates_emissive, specular_colour, specular_model, gloss, metalness, normal_scale, opacity,
-        alpha_cutoff, shadow_cutoff, maps
+        alpha_cutoff, shadow_cutoff, occlusion_strength, maps
     }
     MapUniforms { u, uses_second_uv, v, is_present }
     MeshInstance { position, scale, rotation, tint, playback }
     SpecialisationConstants {
-        debug_view, hdr, shadow_filter, sun_shadows, sky_occlusion, has_clusters, has_spots, two_sided, surface_pass,
-        has_maps, placement, alpha_to_coverage, is_specialised, specialised, has_crowd
+        debug_view, hdr, shadow_filter, sun_shadows, has_irradiance, has_clusters, has_spots, two_sided, surface_pass,
+        has_maps, placement, alpha_to_coverage, is_specialised, specialised, has_crowd, is_linear, has_sky_picture, reflects
     }
     SpecialisedLighting { point_light_count, environment, point_lights }
     CullConstants {

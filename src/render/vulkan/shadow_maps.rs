@@ -1,4 +1,4 @@
-//! The sun's cascades and the height map: the layers of one depth image, which the frames in flight share.
+//! The sun's cascades: the layers of one depth image, which the frames in flight share.
 
 use std::cell::{Cell, RefCell};
 
@@ -11,7 +11,7 @@ use super::image::{Image, ImageDesc, create_view};
 use super::owned::Owned;
 use super::render_passes::{Framebuffer, RenderPasses};
 use crate::render::Options;
-use crate::render::cascades::{CascadeSchedule, HEIGHT_MAP, ShadowViews};
+use crate::render::cascades::{CASCADES, CascadeSchedule, ShadowViews};
 use crate::scene::{Frame, StaticScene};
 
 /// What a layer shows: a scene's pipelines, and the view of that scene unless the layer is blank.
@@ -46,14 +46,12 @@ impl ShadowMaps {
     pub fn new(passes: &RenderPasses, side: u32) -> Result<Self> {
         let device = &passes.shadow.device;
         let usage = vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT | vk::ImageUsageFlags::SAMPLED;
-        let desc = ImageDesc {
-            layers: HEIGHT_MAP as u32 + 1,
-            ..ImageDesc::new([side; 2], device.depth_format, usage)
-        };
-        let image = Image::new(device, "cascades and height map", desc)?;
+        let desc =
+            ImageDesc { layers: CASCADES as u32, ..ImageDesc::new([side; 2], device.depth_format, usage) };
+        let image = Image::new(device, "cascades", desc)?;
         let layers = (0..desc.layers).map(|layer| {
             let name = format!("shadow map {layer}");
-            let view = create_view(device, &name, image.image.raw, desc.format, layer..layer + 1)?;
+            let view = create_view(device, &name, image.image.raw, (desc.format, 1), layer..layer + 1)?;
             let framebuffer = Framebuffer::new(&name, &passes.shadow, &[view.raw], desc.size)?;
             Ok(ShadowLayer { framebuffer, contents: Cell::new(None), _view: view })
         });

@@ -13,6 +13,7 @@ use super::descriptors::DescriptorSet;
 use super::dynamic_draws::lod_colour;
 use super::fragment_queries::ScenePart;
 use super::frame_resources::FrameResources;
+use super::gpu_irradiance::GpuIrradiance;
 use super::owned::Owned;
 use super::pipeline_desc::BuildContext;
 use super::pipelines::LitPipelines;
@@ -20,7 +21,7 @@ use super::rasteriser_wakers;
 use super::render_targets::RenderTargets;
 use super::scene_resources::SceneResources;
 use super::shadow_maps::ShadowMaps;
-use crate::render::cascades::HEIGHT_MAP;
+use crate::render::cascades::CASCADES;
 use crate::render::culling::{BUCKETS, DrawRun};
 use crate::render::packing::PackedSubmesh;
 use crate::render::uniforms::{PushConstants, SubmeshConstants};
@@ -31,23 +32,31 @@ pub struct StaticCommands {
     /// For each variant of the lit pipelines: the scenery, and the same draws again for the late phase.
     pub scenery: Vec<[RecordedCommands; 2]>,
     pub sky: RecordedCommands,
-    /// The scenery in each cascade and in the height map, if there are shadows.
+    /// The scenery in each cascade, if there are shadows.
     pub shadows: Vec<RecordedCommands>,
     pub culling_set: DescriptorSet,
     _pool: CommandPool,
 }
 
 impl StaticCommands {
-    /// Also writes the shadow maps to the frame's descriptor set, so that frame must have finished.
+    /// Also writes the shadow maps, the irradiance volume and the sky to the frame's descriptor set, so that frame must have finished.
     pub fn record(
         context: &BuildContext,
         (scene, targets, shadow_maps): (&SceneResources, &RenderTargets, &ShadowMaps),
+        irradiance: &GpuIrradiance,
         resources: &FrameResources,
         options: &Options,
     ) -> Result<Self> {
         // Their sampler is immutable, in the descriptor set layout.
         resources.frame_set.write_image(3, shadow_maps.image.view.raw, vk::Sampler::null());
         resources.frame_set.write_image(4, scene.lamp_atlas.image.view.raw, vk::Sampler::null());
+        resources.frame_set.write_texel_buffer(5, irradiance.nodes.raw);
+        resources.frame_set.write_image(6, irradiance.bricks.view.raw, context.layouts.linear_sampler.raw);
+        resources.frame_set.write_image(
+            7,
+            scene.gpu.materials.sky_picture.view.raw,
+            context.layouts.sky_sampler.raw,
+        );
         let (device, passes) = (context.layouts.device(), &context.passes);
         let pool = CommandPool::new(device, "static secondaries")?;
         let record = |name: &str, pass: &Owned<vk::RenderPass>, size, draw: &dyn Fn(&mut CommandEncoder)| {
@@ -77,7 +86,7 @@ impl StaticCommands {
             );
             commands.draw(0..3, 1, 1);
         })?;
-        let shadows = (0..=HEIGHT_MAP).filter(|_| options.shadows).map(|layer| {
+        let shadows = (0..CASCADES).filter(|_| options.shadows).map(|layer| {
             let name = format!("static scenery in shadow map {layer}");
             record(&name, &passes.shadow, [shadow_maps.side; 2], &|commands| {
                 recorder.shadows(commands, layer)
@@ -88,7 +97,7 @@ impl StaticCommands {
             scenery,
             sky,
             shadows,
-            culling_set: scene.culling.descriptor_set(&context.layouts, targets)?,
+            culling_set: scene.culling.descriptor_set(&context.layouts, targets, &scene.lamp_atlas.image)?,
             _pool: pool,
         })
     }
@@ -126,16 +135,15 @@ impl SceneryRecorder<'_> {
             None => {
                 let Some(impostor) = &gpu.packed.scenery[run.scenery].impostor else { return };
                 commands.bind_pipeline(&lit.impostors[usize::from(impostor.has_hues)]);
-                gpu.bind_impostor(commands, impostor);
+                gpu.bind_material(commands, impostor.material, impostor.constants);
                 commands.draw_indirect(&culling.draws, run.draws.start);
             }
         });
     }
 
-    /// The height map is seldom drawn again, so it leaves out what moves.
     fn shadows(&self, commands: &mut CommandEncoder, layer: usize) {
         self.for_each_run(commands, &mut (0..0), |commands, run, submesh| {
-            let submesh = submesh.filter(|submesh| layer != HEIGHT_MAP || !submesh.is_animated);
+            let submesh = submesh.filter(|_| self.scene.gpu.scene.scenery[run.scenery].prop.casts_shadow);
             let Some((submesh, key)) = submesh.and_then(|it| Some((it, it.keys.shadow?))) else { return };
             commands.bind_pipeline(self.scene.pipelines.shadow(key));
             let constants = PushConstants { target: layer as u32, ..Default::default() };

@@ -103,7 +103,7 @@ impl Swapchain {
         for (index, raw) in unsafe { self.functions.get_swapchain_images(raw) }?.into_iter().enumerate() {
             let name = format!("swapchain image {index}");
             self.device.name(raw, &name);
-            let view = create_view(&self.device, &name, raw, self.format.format, 0..1)?;
+            let view = create_view(&self.device, &name, raw, (self.format.format, 1), 0..1)?;
             self.images.push(SwapchainImage {
                 view,
                 render_finished: Owned::new(&self.device, &name, &vk::SemaphoreCreateInfo::default())?,

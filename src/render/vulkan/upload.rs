@@ -80,6 +80,22 @@ impl Uploader {
         Ok(image)
     }
 
+    /// A 3D image.
+    pub fn volume(
+        &mut self,
+        name: &str,
+        [width, height, depth]: [u32; 3],
+        texels: &[[u8; 4]],
+    ) -> Result<Arc<Image>> {
+        let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
+        let desc = ImageDesc { depth, ..ImageDesc::new([width, height], vk::Format::R8G8B8A8_UNORM, usage) };
+        let image = Arc::new(Image::new(&self.device, name, desc)?);
+        let region = vk::BufferImageCopy::default().image_subresource(colour_mip(0));
+        let regions = vec![region.image_extent(vk::Extent3D { width, height, depth })];
+        self.stage(texels.as_flattened(), Destination::Texture(image.clone(), regions))?;
+        Ok(image)
+    }
+
     fn stage(&mut self, bytes: &[u8], destination: Destination) -> Result<()> {
         self.copies.push((staging_buffer(&self.device, bytes)?, destination));
         self.staged_bytes += bytes.len();
@@ -116,7 +132,7 @@ impl Uploader {
                     }
                 }
             }
-            commands.barrier(Access::TRANSFER, Access::DRAW.or(Access::COMPUTE));
+            commands.barrier(Access::TRANSFER, Access::DRAW.or(Access::COMPUTE).or(Access::FRAGMENT_READ));
         })
     }
 

@@ -171,7 +171,13 @@ fn skies(ui: &mut Ui, editor: &mut Editor) {
     grid(ui, presets, |ui, preset| {
         let is_current = current == Some(preset);
         if cell(ui, &format!("Sky: {preset}"), is_current) && !is_current {
-            editor.set_global(Keyword::Sky, Some(preset));
+            let sky = editor.global(Keyword::Sky);
+            let rest: Vec<_> = [Some(preset), sky.as_ref().and_then(|it| it.words().option_word("image"))]
+                .into_iter()
+                .flatten()
+                .collect();
+            let rest = rest.join(" ");
+            editor.set_global(Keyword::Sky, Some(&rest));
         }
     });
 }

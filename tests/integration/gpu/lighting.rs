@@ -61,15 +61,19 @@ fn surface_at(x: u32, y: u32) -> Option<(DVec3, DVec3)> {
 }
 
 /// From 0 to 255.
-fn phong((point, normal): (DVec3, DVec3), lights: &[PointLight], specular: f64, exposure: f64) -> DVec3 {
+fn phong(
+    (point, normal): (DVec3, DVec3),
+    (ambient, lights): (DVec3, &[PointLight]),
+    specular: f64,
+    exposure: f64,
+) -> DVec3 {
     let phong_term = |toward_light: DVec3| {
         let diffuse = normal.dot(toward_light);
         let highlight =
             (2.0 * diffuse * normal - toward_light).dot((EYE - point).normalize()).max(0.0).powi(16);
         if diffuse > 0.0 { diffuse + specular * highlight } else { 0.0 }
     };
-    let ambient = decode(AMBIENT) * (1.0 + 0.25 * normal.y + 0.1 * normal.x);
-    let mut light = DVec3::splat(ambient + SUN_POWER * phong_term(TOWARD_SUN.normalize()));
+    let mut light = ambient + SUN_POWER * phong_term(TOWARD_SUN.normalize());
     for source in lights {
         let distance = source.position.distance(point);
         let attenuation = 1.0 / (1.0 + source.linear * distance + source.quadratic * distance * distance);
@@ -88,7 +92,8 @@ fn with_flat_texture(sandbox: Sandbox) -> Sandbox {
 }
 
 /// With `is_hdr`, the lights are four times as bright, so that they pass white, and the picture is the high-range
-/// target before tone mapping. The room then has a roof, so that the sun and the sky cast no shadows.
+/// target before tone mapping. The room then has a roof, so that the sun casts no shadows. Its ambient light has
+/// bounced, so that is read from a picture of its own.
 fn assert_phong(sandbox: &Sandbox, count: u32, is_hdr: bool) {
     let (exposure, view, roof) =
         if is_hdr { (0.25, "medium --view hdr", " roof=flat.png\n") } else { (1.0, "low", "\n") };
@@ -106,10 +111,18 @@ fn assert_phong(sandbox: &Sandbox, count: u32, is_hdr: bool) {
     let camera = format!("--camera {},{},{},0,{PITCH_DEGREES}", EYE.x, EYE.y, EYE.z);
     let size = format!("--size {}x{}", SIZE[0], SIZE[1]);
     let picture = screenshot(sandbox, &level, &format!("{camera} {size} --quality {view}"));
+    let bounced = is_hdr
+        .then(|| screenshot(sandbox, &level, &format!("{camera} {size} --quality medium --view ambient")));
 
     let (mut on_ground, mut on_walls, mut in_highlights) = (0, 0, 0);
     for (x, y, pixel) in picture.enumerate_pixels() {
         let Some(surface) = surface_at(x, y) else { continue };
+        let ambient = match bounced.as_ref().map(|picture| picture[(x, y)].0) {
+            Some(clipped) if clipped.contains(&255) => continue,
+            Some(srgb) => DVec3::from(srgb.map(|channel| decode(f64::from(channel) / 255.0))),
+            None => DVec3::splat(decode(AMBIENT) * (1.0 + 0.25 * surface.1.y + 0.1 * surface.1.x)),
+        };
+        let lights = (ambient, &lights[..]);
         let (drawn, expected) = (DVec3::from(pixel.0.map(f64::from)), phong(surface, lights, 0.4, exposure));
         assert!(drawn.abs_diff_eq(expected, 1.5), "{:?}: {x}, {y} is {drawn}, not {expected}", sandbox.class);
         *if surface.1 == DVec3::Y { &mut on_ground } else { &mut on_walls } += 1;
@@ -149,7 +162,7 @@ fn linear_one_half_reads_188() {
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn the_sun_casts_a_shadow_where_it_should_from_medium_quality_up() {
     // The slab is 4 m up and the sun at 45 degrees, so the shadow is centred 4 m to its left. The light is
-    // too dim for tone mapping or sky occlusion to show.
+    // too dim for tone mapping or bounces to show.
     let level = "world flat texture=flat.png\nsun 1 1 0 power=0.6\nambient 0.1 0.1 0.1\nf 0 0 9\np -1 4 -1  1 4.1 1\n";
     for sandbox in gpu_class_or_both().map(with_flat_texture) {
         let ground = |quality: &str| {
@@ -214,5 +227,59 @@ fn rockets_light_a_wall() {
         assert_eq!(wall(0, 120), [0; 3], "with no one to shoot at");
         let is_flame = |[red, green, blue]: [u8; 3]| red > 40 && red > green && green > blue;
         assert!((60..400).step_by(17).any(|tick| is_flame(wall(1, tick))));
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
+fn a_sealed_room_is_dark_but_its_bunnies_can_be_seen() {
+    let walls = [
+        "-3 0 -3  3 3 -2.95",
+        "-3 0 2.95  3 3 3",
+        "-3 0 -3  -2.95 3 3",
+        "2.95 0 -3  3 3 3",
+        "-3 3 -3  3 3.05 3",
+    ];
+    let level = format!(
+        "world flat size=20\nsun off\nf 0 0 2\n{}",
+        walls.map(|it| format!("p {it}  1 1 1\n")).concat()
+    );
+    for sandbox in gpu_class_or_both() {
+        let brightest = |more: &str, arguments: &str| {
+            let picture = screenshot(
+                &sandbox,
+                &format!("{level}{more}"),
+                &format!("--size 480x270 --quality high {arguments}"),
+            );
+            picture.pixels().map(|pixel| pixel[1]).max().unwrap()
+        };
+        let inside = "--camera 1,1.5,2,30,0";
+        assert!(brightest("", inside) < 22 && brightest("", "--camera 0,1.5,3.5,0,0") > 90);
+        assert!(brightest("bunny 0 0 -1", &format!("{inside} --mode bunnyroids")) > 70);
+    }
+}
+
+/// The mean error in linear light, over blocks of five pixels a side, as a share of the mean light.
+#[test]
+#[ignore = "needs Blender: `scripts/blender` runs it"]
+fn on_request_ambient_light_is_close_to_that_in_blender() {
+    for (scene, limit) in [("cornell", 0.12), ("scene", 0.15)] {
+        let [cycles, game] = ["cycles", "game"]
+            .map(|by| image::open(format!("target/blender/{scene}-{by}.png")).unwrap().into_rgba8());
+        let (mut error, mut total, mut blocks) = (0.0, 0.0, 0);
+        for (x, y) in (0..cycles.width() / 5).flat_map(|x| (0..cycles.height() / 5).map(move |y| (x, y))) {
+            let pixels = || (0..25).map(|i| (5 * x + i % 5, 5 * y + i / 5));
+            if pixels().all(|at| cycles[at][3] == 255) {
+                let [theirs, ours] = [&cycles, &game].map(|picture| {
+                    pixels()
+                        .map(|at| DVec3::from([0, 1, 2].map(|i| decode(f64::from(picture[at][i]) / 255.0))))
+                        .sum::<DVec3>()
+                });
+                (error, total, blocks) =
+                    (error + (ours - theirs).abs().element_sum(), total + theirs.element_sum(), blocks + 1);
+            }
+        }
+        println!("{scene}: {:.1}% off, over {blocks} blocks", 100.0 * error / total);
+        assert!(blocks > 1500 && error < limit * total, "{scene}");
     }
 }

@@ -109,7 +109,7 @@ fn mtl_maps_tile_glow_and_cut_out_from_every_image_format() {
     assert_row(&shown_obj(&sandbox, "map_Kd -s 2 1 -clamp on t.png", ""), &[(20, RED), (36, BLUE)]);
     assert_row(&shown_obj(&sandbox, "map_Ke t.png", "ambient 0 0 0"), &[(24, RED), (40, BLUE)]);
     assert_row(&shown_obj(&sandbox, "Kd 0 1 0; map_d t.png", ""), &[(24, [0, 255, 0]), (40, BLACK)]);
-    assert_row(&shown_obj(&sandbox, "Kd 0 1 0; d 0.5", ""), &[(24, [0, 128, 0])]);
+    assert_row(&shown_obj(&sandbox, "Kd 0 1 0; d 0.5", ""), &[(24, [0, 188, 0])]);
 }
 
 #[test]
@@ -176,7 +176,7 @@ fn blended_surfaces_are_drawn_from_back_to_front_whatever_their_order_in_the_fil
             let mesh = file.add("meshes", json!({"primitives": [primitive]}));
             file.add("nodes", json!({"mesh": mesh, "translation": [0, 0, z]}));
         }
-        let expected = if step > 0.0 { [64, 128, 32] } else { [64, 32, 128] };
+        let expected = if step > 0.0 { [137, 188, 99] } else { [137, 99, 188] };
         assert_row(&shown(&sandbox, &file, ""), &[(30, expected)]);
     }
 }
@@ -187,9 +187,9 @@ fn the_solid_part_of_a_blended_surface_is_opaque_and_vertex_alpha_fades_it() {
     let sandbox = Sandbox::new();
     let mut file = textured([2, 1], |x, _| [255, 0, 0, [255, 128][x as usize]], json!({"magFilter": 9728}));
     file.material()["alphaMode"] = json!("BLEND");
-    assert_row(&shown(&sandbox, &file, ""), &[(24, RED), (40, [128, 0, 0])]);
+    assert_row(&shown(&sandbox, &file, ""), &[(24, RED), (40, [188, 0, 0])]);
     file.primitive()["attributes"]["COLOR_0"] = file.floats(&[[1.0, 1.0, 1.0, 0.5]; 4]).into();
-    assert_row(&shown(&sandbox, &file, ""), &[(24, [128, 0, 0]), (40, [64, 0, 0])]);
+    assert_row(&shown(&sandbox, &file, ""), &[(24, [188, 0, 0]), (40, [137, 0, 0])]);
 }
 
 #[test]
@@ -253,5 +253,66 @@ fn the_viewer_shows_a_white_and_a_black_model_against_its_floor() {
             super::picture(sandbox.write("a.glb", file.glb()), "screenshot a.glb --no-hud --size 96x54 -o");
         let green = |x, y| picture[(x, y)].0[1];
         assert!([(6, 48), (90, 30), (6, 3)].iter().all(|&(x, y)| green(x, y).abs_diff(green(48, 27)) > 50));
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
+fn half_of_red_over_green_is_the_same_at_every_quality() {
+    let mut file = Gltf::square();
+    file.material()["alphaMode"] = json!("BLEND");
+    file.material()["extensions"] = json!({"KHR_materials_unlit": {}});
+    file.material()["pbrMetallicRoughness"]["baseColorFactor"] = json!([0.6, 0, 0, 0.5]);
+    for sandbox in Sandbox::of_each_class() {
+        sandbox.write("a.glb", file.glb());
+        for quality in ["low", "high"] {
+            let level = format!("{DARK_ROOM}sky 0 0.7 0  0 0.7 0\nm a.glb\ne 0 0 0");
+            assert_row(
+                &screenshot(&sandbox, &level, &format!("{FRONT} --quality {quality}")),
+                &[(32, [149, 130, 0])],
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
+fn an_occlusion_map_dims_ambient_light_by_its_strength_and_not_the_sun() {
+    let (sandbox, mut file) = (Sandbox::new(), Gltf::square());
+    file.material()["occlusionTexture"] =
+        file.texture([32, 1], |x, _| [if x < 16 { 0 } else { 255 }, 99, 99, 255]);
+    assert_row(&shown(&sandbox, &file, ""), &[(24, BLACK), (40, [255; 3])]);
+    assert_row(
+        &shown(&sandbox, &file, "ambient 0 0 0\nsun 0 0 1 power=0.48"),
+        &[(24, [188; 3]), (40, [188; 3])],
+    );
+    file.material()["occlusionTexture"]["strength"] = json!(0.5);
+    assert_row(&shown(&sandbox, &file, ""), &[(24, [188; 3])]);
+}
+
+#[test]
+#[ignore = "needs Vulkan: scripts/test runs it"]
+fn a_pictured_sky_is_seen_gives_the_ambient_light_and_shows_in_a_mirror() {
+    let sandbox = Sandbox::new();
+    // Blue ahead, toward -Z, and red behind.
+    let sky = RgbImage::from_fn(256, 128, |x, _| {
+        Rgb(if (64..192).contains(&x) { [0, 0, 188] } else { [188, 0, 0] })
+    });
+    sky.save(sandbox.path("sky.png")).unwrap();
+    let picture = |paint: Value, quality: &str| {
+        let mut file = Gltf::square();
+        file.material()["pbrMetallicRoughness"] = paint;
+        sandbox.write("a.glb", file.glb());
+        let level = "p -1 -9 5  1 -8 7\nf 0 -8 6\nfog off\nsun off\nsky image=sky.png\nm a.glb\ne 0 0 0";
+        screenshot(&sandbox, level, &format!("--camera 0,0.5,3.4641,0,0 --size 64x64 --quality {quality}"))
+    };
+    let matt = || json!({"metallicFactor": 0});
+    // At low quality the light is the sky's mean. From medium up it is that of the side which a surface faces.
+    assert_row(&picture(matt(), "low"), &[(4, [0, 0, 188]), (32, [137, 0, 137])]);
+    let [red, _, blue] = picture(matt(), "medium")[(32, 32)].0;
+    assert!(red > 170 && blue < 70, "{red} {blue}");
+    for quality in ["low", "medium"] {
+        let [red, green, blue] = picture(json!({"roughnessFactor": 0.05}), quality)[(32, 20)].0;
+        assert!(red > 175 && green == 0 && blue < 30, "{quality}: {red} {green} {blue}");
     }
 }

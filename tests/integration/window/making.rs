@@ -182,3 +182,32 @@ fn a_saved_shader_shows_at_once_and_a_broken_one_leaves_the_last_drawing() {
     game.quit();
     assert!(files.path("home/cache/pipelines.bin").is_file());
 }
+
+#[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
+fn ambient_light_comes_after_the_first_frame_follows_an_edit_and_is_kept_for_the_next_start() {
+    let desktop = Desktop::new();
+    desktop.set("quality = 'medium'");
+    let walls = ["-3 0 -3  3 3 -2.9", "-3 0 2.9  3 3 3", "-3 0 -3  -2.9 3 3", "2.9 0 -3  3 3 3"];
+    let yard = format!(
+        "world flat size=20\nsun off\nf 0 0 0\n{}",
+        walls.map(|it| format!("p {it}  1 1 1\n")).concat()
+    );
+    let room = format!("{yard}p -3 3 -3  3 3.1 3");
+    let is_dark = |picture: &RgbImage| picture[(700, 250)].0[1] < 30;
+
+    let files = desktop.files.write("my.level", &room);
+    let game = desktop.open("explore my.level", "Explore");
+    game.await_picture("a sealed room", is_dark);
+    let log = game.log.text();
+    assert!(log.find("the last frame took") < log.find("ambient light traced"), "{log}");
+    files.write("my.level", &yard);
+    game.await_picture("an open yard", |picture| !is_dark(picture));
+    game.quit();
+
+    files.write("my.level", &room);
+    let game = desktop.open("explore my.level", "Explore");
+    game.log.await_count("ambient light read from the cache", 1);
+    game.await_picture("the room again", is_dark);
+    game.quit();
+}
