@@ -1,27 +1,19 @@
-//! Plans the drawing of a crowd: which tiles are needed, and which member each instance shows.
+//! Plans the drawing of a crowd: which member each instance shows, and at which level of detail.
 //!
 //! A distant tile is culled and given its level of detail whole, so the work follows the tiles and not their members.
 //! The GPU poses every member.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::Vec3;
 
 use super::Options;
-use super::batches::{Batches, Bin, Binner, SHADOW_REACH, Starts, Views, starts_of};
+use super::batches::{Batches, Bin, Binner, Starts, Views, starts_of};
 use super::crowd_arena::{CrowdArena, look_of};
+use super::crowd_culling::{NeededTile, Range};
 use super::culling::WORKGROUP;
-use crate::geom::{Aabb, Agent, CrowdTiles};
+use crate::geom::{Agent, CrowdTiles};
 use crate::scene::{CrowdLook, StaticScene};
 
-/// In metres. The members of a nearer tile are culled and sorted one by one.
-const NEAR_TILE: f32 = 32.0;
-/// A tile beyond this casts no shadows. In a large crowd it is uploaded less often than it changes, so that about
-/// so many such members are uploaded for a tick. Until then, they go on in straight lines.
-const FAR_TILE: f32 = 120.0;
-const FAR_MEMBERS_PER_TICK: u32 = 8192;
-const MAX_FAR_PERIOD: u32 = 128;
-/// In metres. A member that is further above or below the level may not be drawn.
-const MAX_ALTITUDE: f32 = 100.0;
 /// In pixels. Members move and hide each other, so a finer error would not be seen.
 const MIN_ERROR: f32 = 1.0;
 /// Over its budget of triangles, a crowd's error grows by up to so many steps, each of one bin of depth.
@@ -62,65 +54,6 @@ pub struct CrowdPlanner {
     /// For each prop.
     runs: Vec<Vec<Run>>,
     error_steps: i32,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Range {
-    Near,
-    Middle { radius: f32 },
-    Far,
-}
-
-/// One that is in view, or whose shadows may be.
-pub struct NeededTile {
-    pub index: usize,
-    centre: Vec3,
-    range: Range,
-}
-
-/// `level` is the scene's bounds.
-pub fn needed_tiles(
-    crowd: &CrowdTiles,
-    arena: &mut CrowdArena,
-    level: Aabb,
-    views: Views,
-) -> Vec<NeededTile> {
-    let tallest = crowd.gaits.iter().map(|gait| gait.height).fold(1.0, f32::max);
-    let shadow_reach = if views.shadows.is_some() { SHADOW_REACH * tallest } else { 0.0 };
-    let (eye, frustum, side) = (views.camera.camera.eye, &views.camera.frustum, CrowdTiles::SIDE);
-    let far_period = (crowd.count / FAR_MEMBERS_PER_TICK).next_power_of_two().min(MAX_FAR_PERIOD);
-    let mut needed = Vec::with_capacity(crowd.tiles.len() / 2);
-    for row in 0..crowd.size.y {
-        // The columns that may be seen follow from the frustum, so the tiles behind the camera are never read.
-        let first = (row * crowd.size.x) as usize;
-        let corner = crowd.corner_of(first);
-        let min = Vec3::new(corner.x, level.min.y - MAX_ALTITUDE, corner.y);
-        let max =
-            Vec3::new(corner.x + side * crowd.size.x as f32, level.max.y + MAX_ALTITUDE, corner.y + side);
-        let slack = side + shadow_reach;
-        let seen = frustum.seen_x(Aabb { min, max }.grown(slack));
-        let column_at = |x: f32| (((x - corner.x) / side) as usize).min(crowd.size.x as usize - 1);
-        let columns = column_at(seen.start() - slack)..column_at(seen.end() + slack) + 1;
-        for column in if seen.is_empty() { 0..0 } else { columns } {
-            let middle = corner + side * Vec2::new(column as f32 + 0.5, 0.5);
-            let is_far = middle.distance_squared(eye.xz()) > FAR_TILE * FAR_TILE;
-            let Some(bounds) = arena.survey(first + column, crowd, if is_far { far_period } else { 1 })
-            else {
-                continue;
-            };
-            let (range, reach) = if is_far {
-                (Range::Far, bounds)
-            } else if bounds.distance_to(eye) < NEAR_TILE {
-                (Range::Near, bounds.grown(shadow_reach))
-            } else {
-                (Range::Middle { radius: 0.5 * bounds.size().length() }, bounds)
-            };
-            if frustum.sees_box(reach) {
-                needed.push(NeededTile { index: first + column, centre: bounds.centre(), range });
-            }
-        }
-    }
-    needed
 }
 
 impl CrowdPlanner {
@@ -243,8 +176,9 @@ mod tests {
 
     use super::*;
     use crate::assets::{MeshBuilder, Prop};
-    use crate::geom::Gait;
+    use crate::geom::{Aabb, Gait};
     use crate::render::Quality;
+    use crate::render::crowd_culling::needed_tiles;
     use crate::render::uniforms::ViewParams;
     use crate::scene::Camera;
 
@@ -319,29 +253,5 @@ mod tests {
         assert!((options.crowd_triangles / 2..=options.crowd_triangles).contains(&crowded), "{crowded}");
         let later = Vec::from_iter((0..=MAX_ERROR_STEPS).map(|_| triangles_of(1)));
         assert!(later[0] < each && later.is_sorted() && later.last() == Some(&each), "{later:?}");
-    }
-
-    proptest::proptest! {
-        #![proptest_config(crate::geom::testing::seeded_cases(100))]
-
-        #[test]
-        fn every_tile_in_view_is_needed(eye in proptest::array::uniform3(-150_f32..150.0), yaw in 0..24_u8, pitch in -6..=6_i8) {
-            let aim = crate::geom::Aim { yaw: (15.0 * f32::from(yaw)).to_radians(), pitch: (14.0 * f32::from(pitch)).to_radians() };
-            let view = ViewParams::new(Camera { eye: eye.into(), aim, ..Camera::default() }, [160, 90]);
-            let views = Views { camera: &view, shadows: None, options: &Options::of(Quality::Low), supports_impostors: true };
-            let level = Aabb::centred(Vec3::ZERO, Vec3::new(250.0, 10.0, 250.0));
-            let mut crowd = CrowdTiles::covering(level, Arc::default());
-            let bounds = Vec::from_iter((0..crowd.tiles.len()).map(|index| {
-                let middle = crowd.corner_of(index) + 8.0;
-                Aabb::centred(Vec3::new(middle.x, (index % 60) as f32, middle.y), Vec3::splat(23.0))
-            }));
-            for (index, &bounds) in bounds.iter().enumerate() {
-                *crowd.tile_mut(index) = crate::geom::CrowdTile { bounds, members: vec![Agent::default()] };
-            }
-            let mut arena = CrowdArena::new(1, bounds.len(), 1);
-            arena.start_frame(&crowd);
-            let needed = needed_tiles(&crowd, &mut arena, level, views).into_iter().map(|tile| tile.index);
-            proptest::prop_assert!(needed.eq((0..bounds.len()).filter(|&index| view.frustum.sees_box(bounds[index]))));
-        }
     }
 }

@@ -8,6 +8,7 @@ mod capture;
 mod cascades;
 mod crowd;
 mod crowd_arena;
+mod crowd_culling;
 mod culling;
 mod gpus;
 mod islands;

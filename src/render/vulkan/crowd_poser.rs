@@ -11,8 +11,9 @@ use super::frame_resources::{FRAMES_IN_FLIGHT, FrameResources};
 use super::pipelines::Pipelines;
 use crate::geom::{Aabb, Agent, CrowdTiles};
 use crate::render::batches::{Batches, Views};
-use crate::render::crowd::{CrowdConstants, CrowdPlanner, NeededTile, needed_tiles};
+use crate::render::crowd::{CrowdConstants, CrowdPlanner};
 use crate::render::crowd_arena::CrowdArena;
+use crate::render::crowd_culling::{NeededTile, needed_tiles};
 use crate::render::culling::WORKGROUP;
 use crate::scene::{Frame, MeshInstance, StaticScene};
 
