@@ -52,6 +52,15 @@ pub struct Cone {
     pub outer: f32,
 }
 
+impl Cone {
+    /// The scale and the offset that take the cosine from its axis to 0 at its edge, and to 1 where it starts to fade.
+    pub fn ramp(self) -> (f32, f32) {
+        let [inner, outer] = [self.inner, self.outer].map(libm::cosf);
+        let scale = 1.0 / (inner - outer).max(1e-5);
+        (scale, -outer * scale)
+    }
+}
+
 /// The origin to use for a model that lies within these points: zero, unless it is far from there.
 pub fn origin_for(points: impl Iterator<Item = DVec3>) -> DVec3 {
     let (min, max) = points.fold((DVec3::MAX, DVec3::MIN), |(min, max), at| (min.min(at), max.max(at)));

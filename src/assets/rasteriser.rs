@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::{AlphaMode, Material, Model};
+use super::{AlphaMode, Material, Model, Texture};
 use crate::geom::Aim;
 
 /// The width of a tile, in texels.
@@ -31,8 +31,7 @@ pub struct Face<'a> {
 pub fn faces(model: &Model, centre: Vec3, radius: f32) -> Vec<Face<'_>> {
     let faces = model.faces(model.rest_pose()).map(|(submesh, face)| {
         let (material, uvs) = (&submesh.material, face.map(|corner| corner.uv));
-        let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
-        let footprint = uvs.map(|uv| uv.distance(middle)).into_iter().fold(0.02, f32::max);
+        let (middle, footprint) = Texture::footprint_of(uvs);
         let colours = face.iter().map(|corner| material.distant_colour(middle, footprint, corner.colour));
         Face {
             corners: face.map(|corner| (corner.position - centre) / radius),

@@ -101,6 +101,12 @@ impl Texture {
         self.decode().as_ref().map_or(Transparency::None, |chain| chain.transparency)
     }
 
+    /// The place and the footprint at which [`Self::sample`] gives about the mean over a triangle.
+    pub fn footprint_of(uvs: [Vec2; 3]) -> (Vec2, f32) {
+        let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
+        (middle, uvs.map(|uv| uv.distance(middle)).into_iter().fold(0.02, f32::max))
+    }
+
     /// The linear colour and the alpha at `uv`, averaged over about `footprint` of the texture's width.
     pub fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
         let mips = self.mips();

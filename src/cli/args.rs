@@ -62,7 +62,7 @@ value_enum!(MatchKind:
 );
 value_enum!(Quality:
     Low = "low": "Soft discs for shadows",
-    Medium = "medium": "Shadows from the sun and lamps, sky occlusion, bloom and tone mapping",
+    Medium = "medium": "Shadows from the sun and lamps, light that bounces, bloom and tone mapping",
     High = "high": "Also finer shadows, multisampling and anisotropic filtering",
 );
 value_enum!(DebugView:

@@ -25,8 +25,8 @@ pub struct Region {
 }
 
 /// A probe on the side of a larger cell. It is interpolated from that cell, or the light would have a seam there.
-pub struct Hanging {
-    pub probe: usize,
+struct Hanging {
+    probe: usize,
     level: u32,
     blend: Blend,
 }
@@ -37,7 +37,7 @@ pub struct Probes {
     /// The first has no probes, and is for the inside of solids.
     pub regions: Vec<Region>,
     /// Those on the largest cells come first.
-    pub hanging: Vec<Hanging>,
+    hanging: Vec<Hanging>,
 }
 
 impl Region {

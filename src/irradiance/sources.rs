@@ -94,8 +94,8 @@ fn lamplight(lamp: &Lamp, at: Vec3, normal: Vec3) -> Option<Vec3> {
     }
     let (toward, distance) = offset.normalize_and_length();
     let beam = lamp.cone.map_or(1.0, |cone| {
-        ((-toward.dot(cone.axis) - cone.outer.cos()) / (cone.inner.cos() - cone.outer.cos()).max(1e-5))
-            .clamp(0.0, 1.0)
+        let (scale, offset) = cone.ramp();
+        (offset - toward.dot(cone.axis) * scale).clamp(0.0, 1.0)
     });
     let window = (1.0 - reach * reach) * beam;
     let falloff = 1.0 + light.linear * distance + light.quadratic * distance * distance;

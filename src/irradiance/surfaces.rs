@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::assets::{AlphaMode, Sides, Submesh, Vertex, unpack_colour};
+use crate::assets::{AlphaMode, Sides, Submesh, Texture, Vertex, unpack_colour};
 use crate::geom::{Aabb, Bvh, Polygon, Ray, Triangle, spread_over_sphere};
 use crate::scene::{MeshInstance, Scenery, StaticScene};
 
@@ -69,8 +69,7 @@ impl Facet {
     /// In its model's space.
     fn of(submesh: &Submesh, face: [Vertex; 3]) -> Self {
         let (material, uvs) = (&submesh.material, face.map(|corner| corner.uv));
-        let middle = uvs.into_iter().sum::<Vec2>() / 3.0;
-        let footprint = uvs.map(|uv| uv.distance(middle)).into_iter().fold(0.02, f32::max);
+        let (middle, footprint) = Texture::footprint_of(uvs);
         let (mut albedo, mut emitted) = (Vec3::ZERO, Vec3::ZERO);
         for Vertex { colour, .. } in face {
             let ((paint, glow), unlit) =

@@ -45,8 +45,8 @@ impl Light {
         let faintest = (AMBIENT_SHARE * lighting.ambient.max_element()).max(MIN_INTENSITY);
         let radius = lamp.light.reach(faintest).min(lamp.radius.unwrap_or(MAX_RADIUS));
         let (direction, cone_scale, cone_offset) = lamp.cone.map_or((Vec3::ZERO, 0.0, 1.0), |cone| {
-            let scale = 1.0 / (cone.inner.cos() - cone.outer.cos()).max(1e-5);
-            (cone.axis, scale, -cone.outer.cos() * scale)
+            let (scale, offset) = cone.ramp();
+            (cone.axis, scale, offset)
         });
         let (inverse_radius_squared, shadow_near) = (radius.powi(-2), lamp.shadow_near.unwrap_or(0.0));
         Self {

@@ -27,7 +27,6 @@ pub fn draw_props(
     gpu_scene: &GpuScene,
     pipelines: &LitPipelines,
 ) {
-    let ambient_fill = PROP_FILL;
     let seen = batches.0.iter().filter(|it| !matches!(it.technique, Technique::Shadow { .. }));
     for Batch { prop, technique, instances } in seen {
         let meshes = &gpu_scene.packed.props[*prop];
@@ -36,8 +35,11 @@ pub fn draw_props(
             match (*technique, &meshes.impostor) {
                 (Technique::PerPixel { lod } | Technique::PerVertex { lod }, _) => {
                     let is_per_vertex = matches!(technique, Technique::PerVertex { .. });
-                    let constants =
-                        PushConstants { colour: lod_colour(lod), ambient_fill, ..Default::default() };
+                    let constants = PushConstants {
+                        colour: lod_colour(lod),
+                        ambient_fill: PROP_FILL,
+                        ..Default::default()
+                    };
                     gpu_scene.draw_mesh(commands, &meshes.lods[lod], instances, constants, |submesh| {
                         let key = submesh.keys.solid?;
                         let is_simple = is_per_vertex && key.is_plain && !key.is_two_sided;
@@ -57,7 +59,7 @@ pub fn draw_props(
                     gpu_scene.bind_material(
                         commands,
                         impostor.material,
-                        PushConstants { ambient_fill, ..constants },
+                        PushConstants { ambient_fill: PROP_FILL, ..constants },
                     );
                     // One point each, without instancing: a one-vertex instance would waste a whole vertex batch.
                     for points in resources.wakers.pieces(instances) {

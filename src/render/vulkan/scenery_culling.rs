@@ -22,8 +22,8 @@ use crate::render::culling::{
 };
 use crate::scene::MeshInstance;
 
-/// The cascades, the height map and the camera's two phases.
-const MAX_CULLS: usize = CASCADES + 3;
+/// The cascades and the camera's two phases.
+const MAX_CULLS: usize = CASCADES + 2;
 /// Occlusion culling costs a pass over the depth buffer, which pays only with this many triangles in the level.
 const MIN_TRIANGLES_TO_OCCLUDE: u64 = 100_000;
 const MIN_TRIANGLES_TO_OCCLUDE_ON_CPU: u64 = 250_000;
