@@ -84,6 +84,8 @@ uint classify(MeshInstance instance, uint model) {
     // Only the first LOD has the faces that are seen from inside.
     vec3 to_eye = rotate(vec4(-rotation.xyz, rotation.w), cull.eye - centre);
     if (nearest <= NEAR && all(lessThan(abs(to_eye), half_size + 4.0 * NEAR))) return 0;
+    // A wide model that lies to one side reaches behind the eye, though all that shows of it is far away.
+    nearest = max(nearest, cull.depth_per_metre * length(max(abs(to_eye) - half_size, 0.0)));
     return is_impostor ? IMPOSTOR : lod_within(model, max(nearest, NEAR) / (instance.scale * cull.lod_scale));
 }
 

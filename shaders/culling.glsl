@@ -39,6 +39,8 @@ layout(push_constant) uniform CullConstants {
     uint phase, instance_count, draw_count;
     // The level of the depth pyramid to build.
     uint level;
+    // All that is in view is at least this deep for each metre of its distance. It is 0 in an orthographic view.
+    float depth_per_metre;
 } cull;
 
 layout(set = 1, binding = 0, std430) readonly buffer Sources { MeshInstance sources[]; };

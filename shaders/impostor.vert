@@ -31,7 +31,7 @@ mat3 light_terms(Incidence light, mat3 normals, vec3 toward_eye) {
 }
 
 void main() {
-    MeshInstance instance = instances[gl_VertexIndex];
+    MeshInstance instance = instance_at(gl_VertexIndex);
     vec3 centre = to_world(instance, draw.centre);
     float size = draw.radius * instance.scale;
     vec3 toward_eye = fast_normalize(frame.eye - centre);

@@ -1,9 +1,15 @@
 // The instances of a draw: the frame's props, or the scenery that has passed culling.
 #include "mesh_instance.glsl"
 
+// Two for each. lavapipe loops over its lanes once for each load, so two are quicker than one for each field.
 layout(set = 1, binding = 0, std430) readonly buffer Instances {
-    MeshInstance instances[];
+    uvec4 instance_words[];
 };
+
+MeshInstance instance_at(uint index) {
+    uvec4 first = instance_words[2 * index], second = instance_words[2 * index + 1];
+    return MeshInstance(uintBitsToFloat(first.xyz), uintBitsToFloat(first.w), second.x, second.y, second.z, second.w);
+}
 
 layout(constant_id = 178) const bool HAS_CROWD = false;
 

@@ -4,6 +4,8 @@ layout(constant_id = 8) const uint SURFACE_PASS = 0;
 const uint PASS_OPAQUE = 0, PASS_MASK = 1, PASS_BLEND = 2;
 
 const uint COLOUR_MAP = 0, OPACITY_MAP = 1, EMISSIVE_MAP = 2, NORMAL_MAP = 3, SPECULAR_MAP = 4, OCCLUSION_MAP = 5;
+// A terrain has its own maps in the place of these two.
+const uint CLIFF_MAP = OPACITY_MAP, PEAK_MAP = EMISSIVE_MAP;
 const uint DEFAULT_SPECULAR = 0, PHONG = 1, METALLIC_ROUGHNESS = 2, SPECULAR_GLOSSINESS = 3;
 
 struct MapUniforms {
@@ -35,6 +37,7 @@ layout(set = 2, binding = 6, std140) uniform MaterialUniforms {
     float alpha_cutoff;
     float shadow_cutoff;
     float occlusion_strength;
+    float peak_height;
     MapUniforms maps[6];
 } material;
 

@@ -22,7 +22,7 @@ layout(location = 0) out vec4 vertex_colour;
 const float MIP_LEVEL = 4.0;
 
 void main() {
-    MeshInstance instance = instances[gl_InstanceIndex];
+    MeshInstance instance = instance_at(gl_InstanceIndex);
     vec3 world = to_world(instance, deformed(instance, position)), from_eye = world - frame.eye;
     vec4 albedo_and_unlit = apply_tint(instance, colour);
     vec3 albedo = albedo_and_unlit.rgb;

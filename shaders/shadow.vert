@@ -9,5 +9,5 @@
 layout(location = 0) in vec3 position;
 
 void main() {
-    gl_Position = shadow_clip_position(to_world(instances[gl_InstanceIndex], position));
+    gl_Position = shadow_clip_position(to_world(instance_at(gl_InstanceIndex), position));
 }

@@ -12,7 +12,7 @@
 layout(location = 0) out vec4 vertex_colour;
 
 void main() {
-    MeshInstance instance = instances[gl_VertexIndex];
+    MeshInstance instance = instance_at(gl_VertexIndex);
     vec3 centre = to_world(instance, draw.centre), from_eye = centre - frame.eye;
     float size = draw.radius * instance.scale;
     vec3 toward_eye = -fast_normalize(from_eye);

@@ -66,7 +66,7 @@ mat3x4 skin(uint binding) {
 // One draw covers every copy of the submesh in every instance.
 WorldVertex world_vertex(vec3 position, vec3 normal) {
     uint copy = gl_InstanceIndex % draw.submesh.copies;
-    MeshInstance instance = instances[draw.submesh.first_instance + gl_InstanceIndex / draw.submesh.copies];
+    MeshInstance instance = instance_at(draw.submesh.first_instance + gl_InstanceIndex / draw.submesh.copies);
     if (PLACEMENT != BAKED) {
         uint at = draw.submesh.first_matrix + copy * draw.submesh.matrix_stride;
         mat3x4 rows;

@@ -19,7 +19,7 @@ layout(location = 3) out vec2 colour_uv;
 layout(location = 4) flat out vec3 eye;
 
 void main() {
-    MeshInstance instance = instances[gl_InstanceIndex];
+    MeshInstance instance = instance_at(gl_InstanceIndex);
     world_position = to_world(instance, deformed(instance, position));
     world_normal = rotate(instance_rotation(instance), normal);
     colour_uv = uv;

@@ -17,6 +17,7 @@ pub const ALL: &[(&str, u32, Shade)] = &[
     ("checker", 256, checker),
     ("cinder", 256, cinder),
     ("cobbles", 256, cobbles),
+    ("earth", 256, earth),
     ("fur", 128, fur),
     ("grass", 512, grass),
     ("grate", 128, grate),
@@ -28,6 +29,8 @@ pub const ALL: &[(&str, u32, Shade)] = &[
     ("paving", 256, paving),
     ("planks", 256, planks),
     ("plaster", 128, plaster),
+    ("rock", 256, rock),
+    ("sand", 256, sand),
     ("shingles", 256, shingles),
     ("stained", 256, stained),
     ("stone", 256, stone),
@@ -102,6 +105,32 @@ fn cobbles(uv: Vec2) -> Vec3 {
     let face = vec3(0.66, 0.65, 0.66).lerp(vec3(0.82, 0.76, 0.67), cobble.random);
     let dome = 0.92 + 0.08 * smoothstep(0.0, 0.04, cobble.edge) + 0.04 * fbm(uv, 24, 12);
     in_mortar(&cobble, face * dome, vec3(0.52, 0.48, 0.43), 0.005)
+}
+
+fn earth(uv: Vec2) -> Vec3 {
+    let pebble = voronoi(uv, 22, 70);
+    let soil = vec3(0.56, 0.47, 0.35).lerp(vec3(0.62, 0.58, 0.38), 0.5 + 0.7 * fbm(uv, 4, 73));
+    let stone = smoothstep(0.006, 0.012, pebble.edge) * smoothstep(0.8, 0.85, pebble.random);
+    soil.lerp(vec3(0.7, 0.67, 0.62) * (1.0 + 0.15 * pebble.bevel(0.02)), stone)
+        * (1.0 + 0.1 * fbm(uv, 32, 74))
+}
+
+/// Its strata lie across it.
+fn rock(uv: Vec2) -> Vec3 {
+    let warped = uv + Vec2::new(0.05 * fbm(uv, 5, 77), 0.04 * fbm(uv, 3, 78));
+    let (slab, chip) =
+        (voronoi(warped * Vec2::new(1.0, 2.0), 3, 81), voronoi(warped * Vec2::new(1.0, 2.0), 8, 84));
+    let strata = 0.6 * value_noise(warped, [2, 9], 87) + 0.4 * value_noise(warped, [3, 31], 88);
+    let face = vec3(0.56, 0.49, 0.45).lerp(vec3(0.7, 0.59, 0.49), 0.35 + 0.3 * slab.random + 0.6 * strata);
+    let relief = -0.7 * slab.offset.y - 1.3 * chip.offset.y + 0.08 * (chip.random - 0.5);
+    let crack = smoothstep(0.015, 0.0, slab.edge) * smoothstep(-0.1, 0.4, fbm(uv, 5, 89));
+    face * (1.0 + relief + 0.1 * fbm(uv, 24, 92) - 0.3 * crack)
+}
+
+fn sand(uv: Vec2) -> Vec3 {
+    let ripple = (2.0 * PI * (9.0 * uv.y + 2.0 * uv.x + 0.9 * fbm(uv, 3, 92))).sin();
+    vec3(0.82, 0.69, 0.5)
+        * (1.0 + 0.025 * ripple + 0.05 * fbm(uv, 5, 95) + 0.05 * value_noise(uv, [128, 128], 98))
 }
 
 fn fur(uv: Vec2) -> Vec3 {

@@ -25,10 +25,8 @@ pub struct ImageFile {
 }
 
 impl ImageFile {
-    /// TGA has no signature, so it is known by `name`.
     pub fn open(name: &str, bytes: &Blob, usage: Usage) -> Result<Self, ImageError> {
-        let format =
-            image::guess_format(bytes).or_else(|error| ImageFormat::from_path(name).or(Err(error)))?;
+        let format = format_of(name, bytes)?;
         let decoder = decoder(bytes, format)?;
         let (size, has_alpha) = (decoder.dimensions().into(), decoder.color_type().has_alpha());
         Ok(Self {
@@ -119,7 +117,12 @@ impl ImageFile {
     }
 }
 
-fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, ImageError> {
+/// TGA has no signature, so it is known by `name`.
+pub(super) fn format_of(name: &str, bytes: &[u8]) -> Result<ImageFormat, ImageError> {
+    image::guess_format(bytes).or_else(|error| ImageFormat::from_path(name).or(Err(error)))
+}
+
+pub(super) fn decoder(bytes: &[u8], format: ImageFormat) -> Result<impl ImageDecoder, ImageError> {
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     let mut limits = Limits::no_limits();
     (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));

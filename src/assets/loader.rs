@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use super::text::{self, Parsed, nearest_word, quoted};
 use super::texture::DecodeError;
 use super::{
-    BUILT_IN, Blob, ContentHash, Files, Problem, Problems, Severity, Texture, Usage, built_in_names,
-    foreign_file, join, memory,
+    BUILT_IN, Blob, ContentHash, Files, Problem, Problems, Severity, Texture, Usage, WeakCache,
+    built_in_names, foreign_file, join, memory,
 };
 
 pub const MAX_MODEL_MIB: u64 = 512;
@@ -135,6 +135,33 @@ impl Loader {
             }
             None => "check the name and the folder".into(),
         })
+    }
+
+    /// Reads a file that stands alone, and decodes it unless the cache has it. `limit` is in MiB, with what the file
+    /// is. A refusal has its cause and its help.
+    pub(super) fn decoded<T>(
+        &mut self,
+        name: &str,
+        limit: (u64, &str),
+        cache: &WeakCache<ContentHash, T>,
+        problem_at: ProblemAt,
+        decode: impl FnOnce(&[u8]) -> Result<T, (String, &'static str)>,
+    ) -> Option<Arc<T>> {
+        let read = self.files.read(name, limit.0, limit.1);
+        let bytes =
+            read.map_err(|error| self.problems.add(self.unreadable(name, &error, problem_at))).ok()?;
+        let cached = cache.get(&bytes.hash()).next();
+        match cached.map_or_else(|| decode(&bytes).map(|it| cache.insert(bytes.hash(), it)), Ok) {
+            Ok(decoded) => {
+                self.files.keep(name);
+                Some(decoded)
+            }
+            Err((cause, help)) => {
+                let message = format!("cannot use {}: {cause}", quoted(&self.files.display(name)));
+                self.problems.add(problem_at(message).help(help));
+                None
+            }
+        }
     }
 
     fn read_dependency(&mut self, name: &str) -> (Dependency, io::Result<Blob>) {

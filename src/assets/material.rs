@@ -31,6 +31,19 @@ pub struct Material {
     pub alpha_mode: AlphaMode,
     pub sides: Sides,
     pub specular: Specular,
+    pub shading: Shading,
+}
+
+/// Which shaders draw it.
+#[derive(Clone, Debug)]
+pub enum Shading {
+    Standard,
+    /// The colour map gives way to `cliff` on steep ground, and to `peak` above `peak_height`. It has no other maps.
+    Terrain {
+        cliff: Map,
+        peak: Map,
+        peak_height: f32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,6 +134,7 @@ impl Default for Material {
             alpha_mode: AlphaMode::Opaque,
             sides: Sides::Front,
             specular: Specular::Default,
+            shading: Shading::Standard,
         }
     }
 }
@@ -134,6 +148,9 @@ impl Material {
 
     /// In the order of their descriptor bindings.
     pub fn maps(&self) -> [Option<&Map>; Self::MAPS] {
+        if let Shading::Terrain { cliff, peak, .. } = &self.shading {
+            return [self.colour_map.as_ref(), Some(cliff), Some(peak), None, None, None];
+        }
         [
             &self.colour_map,
             &self.opacity_map,

@@ -8,7 +8,6 @@ use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
 use super::panic_guard::guarded;
-use super::text::quoted;
 use super::{ContentHash, Loader, ProblemAt, WeakCache};
 
 const MAX_MIB: u64 = 16;
@@ -44,27 +43,12 @@ enum Refusal {
 
 impl SoundClip {
     pub fn load(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
-        let read = loader.files.read(name, MAX_MIB, "a sound");
-        let bytes =
-            read.map_err(|error| loader.problems.add(loader.unreadable(name, &error, problem_at))).ok()?;
-        let decoded = match CACHE.get(&bytes.hash()).next() {
-            Some(cached) => Ok(cached),
-            None => guarded(|| decode(&bytes))
-                .unwrap_or(Err(Refusal::Malformed))
-                .map(|clip| CACHE.insert(bytes.hash(), clip)),
-        };
-        match decoded {
-            Ok(clip) => {
-                loader.files.keep(name);
-                Some(clip)
-            }
-            Err(refusal) => {
-                let problem =
-                    problem_at(format!("cannot use {}: {refusal}", quoted(&loader.files.display(name))));
-                loader.problems.add(problem.help("export a short sound as 16-bit WAV or as Ogg Vorbis"));
-                None
-            }
-        }
+        loader.decoded(name, (MAX_MIB, "a sound"), &CACHE, problem_at, |bytes| {
+            let decoded = guarded(|| decode(bytes)).unwrap_or(Err(Refusal::Malformed));
+            decoded.map_err(|refusal| {
+                (refusal.to_string(), "export a short sound as 16-bit WAV or as Ogg Vorbis")
+            })
+        })
     }
 
     pub fn seconds(&self) -> f32 {

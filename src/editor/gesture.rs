@@ -158,7 +158,7 @@ impl Gesture {
         let facing = match spec.stance {
             Stance::FacingAway => Some(self.forward),
             Stance::FacingUser => Some(-self.forward),
-            Stance::Resting | Stance::Hanging => None,
+            Stance::Resting | Stance::Hanging | Stance::Brushed => None,
         };
         if let Some(facing) = facing {
             let yaw = degrees(yaw_of(Rise::nearest(facing).direction()));

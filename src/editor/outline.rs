@@ -25,11 +25,14 @@ pub struct Marker {
     pub position: Vec3,
 }
 
-/// Its points as they are in the level, on the terrain if it says `ground`. A box has only its centre.
+/// Its points as they are in the level, on the ground if it says `ground`. A box has only its centre.
 pub fn anchors(statement: &Statement, level: &Level) -> Vec<Vec3> {
-    let world = level.world.as_ref().filter(|_| statement.words().has("ground"));
+    let is_on_ground = statement.words().has("ground");
     let points = statement.shape().map_or_else(|| statement.points(), |shape| vec![shape.bounds.centre()]);
-    points.into_iter().map(|at| at + Vec3::Y * world.map_or(0.0, |world| world.ground_height(at))).collect()
+    points
+        .into_iter()
+        .map(|at| if is_on_ground { at + Vec3::Y * level.ground_height(at) } else { at })
+        .collect()
 }
 
 pub fn markers(document: &Document, level: &Level) -> Vec<Marker> {
@@ -89,6 +92,7 @@ pub fn of_colliders(level: &Level, is_wanted: impl Fn(u32) -> bool) -> Vec<Segme
             _ if !is_wanted(collider.line) => {}
             Shape::Box(bounds) => segments.extend(box_edges(*bounds, Pose::IDENTITY)),
             Shape::Mesh(mesh, pose) => segments.extend(box_edges(mesh.bounds(), *pose)),
+            Shape::Heightfield(_) => {}
         });
     }
     segments

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::bvh::Bvh;
-use super::{Aabb, CollisionMesh, Cylinder, Hit, Pose, Ray, Triangle, skin};
+use super::{Aabb, CollisionMesh, Cylinder, Heightfield, Hit, Pose, Ray, Triangle, skin};
 
 #[derive(Clone)]
 pub enum Shape {
     Box(Aabb),
     Mesh(Arc<CollisionMesh>, Pose),
+    Heightfield(Arc<Heightfield>),
 }
 
 #[derive(Clone)]
@@ -26,16 +27,20 @@ impl Collider {
         match &self.shape {
             Shape::Box(bounds) => *bounds,
             Shape::Mesh(mesh, pose) => pose.box_to_world(mesh.bounds()),
+            Shape::Heightfield(field) => field.bounds(),
         }
     }
 
     /// The normal is that of the triangle's front, whichever side was hit.
-    fn cast(&self, ray: Ray) -> Option<Hit> {
+    pub fn cast(&self, ray: Ray) -> Option<Hit> {
         match &self.shape {
             Shape::Box(bounds) => ray.hit_box(*bounds),
             Shape::Mesh(mesh, pose) => {
                 let (fraction, normal) = mesh.cast(pose.ray_to_local(ray))?;
                 Some(Hit { fraction, at: ray.at(fraction), normal: pose.rotation * normal })
+            }
+            Shape::Heightfield(field) => {
+                field.cast(ray).map(|(fraction, normal)| Hit { fraction, at: ray.at(fraction), normal })
             }
         }
     }
@@ -46,9 +51,11 @@ enum Primitive {
     Triangle(Triangle),
 }
 
+/// A copy is cheap.
+#[derive(Clone)]
 pub struct CollisionWorld {
-    colliders: Vec<Collider>,
-    bvh: Bvh,
+    colliders: Arc<[Collider]>,
+    bvh: Arc<Bvh>,
     bounds: Aabb,
     /// Walls of any height that stop cylinders, but not rays.
     boundary_walls: Vec<Aabb>,
@@ -59,7 +66,12 @@ impl CollisionWorld {
     pub fn new(colliders: Vec<Collider>, boundary: Option<Aabb>) -> Self {
         let bvh = Bvh::new(colliders.iter().map(Collider::bounds));
         let bounds = colliders.iter().map(Collider::bounds).fold(Aabb::EMPTY, Aabb::union);
-        Self { colliders, bvh, bounds, boundary_walls: boundary.map(walls_around).unwrap_or_default() }
+        Self {
+            colliders: colliders.into(),
+            bvh: Arc::new(bvh),
+            bounds,
+            boundary_walls: boundary.map(walls_around).unwrap_or_default(),
+        }
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -70,7 +82,7 @@ impl CollisionWorld {
     pub fn simplified(&self, error: f32) -> Option<Self> {
         // Entities within a factor of two in scale share one simplified mesh.
         let mut coarse = BTreeMap::new();
-        let mut colliders = self.colliders.clone();
+        let mut colliders = self.colliders.to_vec();
         for collider in &mut colliders {
             if let Shape::Mesh(mesh, pose) = &mut collider.shape {
                 let octave = libm::log2f(pose.scale).ceil();
@@ -98,6 +110,9 @@ impl CollisionWorld {
             Shape::Box(bounds) => visitor(Primitive::Box(*bounds)),
             Shape::Mesh(mesh, pose) => {
                 mesh.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
+            }
+            Shape::Heightfield(field) => {
+                field.visit(region, |triangle| visitor(Primitive::Triangle(triangle)))
             }
         });
     }

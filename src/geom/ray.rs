@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::sweep::LineSegment;
+use super::sweep::{Interval, LineSegment};
 use super::{Aabb, Cylinder, Hit};
 
 /// The segment from `from` to `from + delta`.
@@ -30,11 +30,21 @@ impl Ray {
         self.at(along.clamp(0.0, 1.0)).distance(point)
     }
 
-    pub fn hit_box(self, target: Aabb) -> Option<Hit> {
+    fn in_box(self, target: Aabb) -> Option<Interval> {
         let line = LineSegment::new(self.from, self.delta);
         let min = target.min.as_dvec3();
         let max = target.max.as_dvec3();
-        line.first_hit(line.in_rectangle(min.xz(), max.xz())?.intersection(line.in_slab(1, min.y, max.y)?)?)
+        line.in_rectangle(min.xz(), max.xz())?.intersection(line.in_slab(1, min.y, max.y)?)
+    }
+
+    pub fn hit_box(self, target: Aabb) -> Option<Hit> {
+        LineSegment::new(self.from, self.delta).first_hit(self.in_box(target)?)
+    }
+
+    /// Those at which it enters a box and leaves it, if any of it is inside.
+    pub(super) fn fractions_in(self, target: Aabb) -> Option<[f32; 2]> {
+        let Interval { enter, exit, .. } = self.in_box(target)?;
+        (enter <= 1.0 && exit >= 0.0).then(|| [enter.max(0.0) as f32, exit.min(1.0) as f32])
     }
 
     pub fn hit_cylinder(self, target: Cylinder) -> Option<Hit> {

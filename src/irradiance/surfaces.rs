@@ -118,7 +118,8 @@ impl<'a> Part<'a> {
         // All but the first LOD know which parts of an OBJ model are solid, so the second is worth a little more error.
         let [fine, coarse] =
             [error, error.max(ERRORS[1])].map(|error| scenery.prop.lod_within(error / scale));
-        let model = &scenery.prop.lods[fine.max(coarse.min(1))].model;
+        // The ground's coarser LODs do not meet their neighbours.
+        let model = &scenery.prop.lods[if scenery.is_object { fine.max(coarse.min(1)) } else { 0 }].model;
         let still = model.submeshes.iter().filter(|it| !it.is_animated());
         still.map(move |submesh| Self { submesh, instances: instances.clone(), size: side * scale })
     }

@@ -5,12 +5,13 @@ use std::sync::{Arc, OnceLock};
 use glam::{Vec3, Vec3Swizzles};
 
 use super::description::{Description, EntityLine};
+use super::grounding::Grounding;
 use super::origin::warning_about;
 use super::scene_nodes::add_scene_nodes;
 use super::scene_triggers::add_scene_triggers;
 use super::{Entity, Level, LevelModel, Platform, RuleFiles, Start, World};
 use crate::assets::text::quoted;
-use crate::assets::{DecodedModel, Problems, Rig, Texture};
+use crate::assets::{DecodedModel, Heightmap, Problems, Rig, Texture};
 use crate::geom::{Aabb, Collider, CollisionWorld, Cylinder, Shape};
 use crate::rules::Ruleset;
 
@@ -20,23 +21,29 @@ pub struct Assets {
     /// The decoded file of each model. A placeholder has none.
     pub sources: Vec<Option<Arc<DecodedModel>>>,
     pub textures: Vec<Option<Arc<Texture>>>,
+    pub heightmap: Option<Arc<Heightmap>>,
     pub rules: Arc<Ruleset>,
     pub rule_files: RuleFiles,
 }
 
 /// `file` is the level's path, for messages.
 pub fn assemble(description: Description, assets: Assets, file: &str, problems: &mut Problems) -> Level {
-    let Assets { models, sources, textures, rules, rule_files } = assets;
+    let Assets { models, sources, textures, heightmap, rules, rule_files } = assets;
     let mut description: Description = description;
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.mesh.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
     let extent =
         Some(placed(&description)).filter(|all| !all.is_empty()).map(|all| all.min.abs().max(all.max.abs()));
     let extent = extent.map_or(0.0, |extent| extent.xz().max_element().min(super::schema::MAX_COORDINATE));
-    let world = description.world.take().map(|line| line.build(extent));
+    let world = build_world(&mut description, extent, heightmap, problems);
+    let is_ground = |entity: &&EntityLine| entity.solid && !entity.on_ground;
+    let may_be_ground =
+        if description.names_world() || !description.uses_ground() { &[][..] } else { &description.entities };
+    let ground_models = may_be_ground.iter().filter(is_ground).filter_map(|it| entity_collider(it, &models));
+    let grounding =
+        Grounding { world: world.clone(), models: CollisionWorld::new(ground_models.collect(), None) };
     for entity in description.entities.iter_mut().filter(|entity| entity.on_ground) {
-        entity.pose.position.y +=
-            world.as_ref().map_or(0.0, |world| world.ground_height(entity.pose.position));
+        entity.pose.position.y += grounding.height(entity.pose.position);
     }
     add_scene_nodes(&mut description, &sources, file, problems);
     description.triggers.resolve_items(&rules.items, problems);
@@ -65,7 +72,8 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         platforms: description.platforms,
         bunny_starts: description.bunny_starts,
         warrens: description.warrens,
-        triggers: description.triggers.finish(|at| world.as_ref().map_or(0.0, |it| it.ground_height(at))),
+        triggers: description.triggers.finish(|at| grounding.height(at)),
+        grounding,
         body: description.body,
         lighting: description.lighting.finish(bounds.size().xz().max_element()),
         is_model: false,
@@ -79,6 +87,32 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         collision,
         bounds,
     }
+}
+
+fn build_world(
+    description: &mut Description,
+    reach: f32,
+    heightmap: Option<Arc<Heightmap>>,
+    problems: &mut Problems,
+) -> Option<World> {
+    let dabs = Vec::from_iter(description.dabs.iter().map(|&(dab, _)| dab));
+    let (world, applied) = description.world.map(|line| line.build(reach, heightmap, &dabs)).unzip();
+    if let Some((_, line)) = description.dabs.get(applied.unwrap_or(0)) {
+        problems.add(if world.as_ref().is_some_and(|it| it.terrain.is_some()) {
+            line.error("", "this line is past the limit of 200 million sculpted heights")
+                .help("use fewer or smaller strokes, or a smaller heightmap")
+        } else {
+            line.error("", "there is no ground to sculpt")
+                .help("give the level a flat, hills or terrain world")
+                .warning()
+        });
+    }
+    world
+}
+
+fn entity_collider(entity: &EntityLine, models: &[LevelModel]) -> Option<Collider> {
+    let shape = Shape::Mesh(models[entity.model].collision.clone()?, entity.pose);
+    Some(Collider { shape, line: entity.placed_by })
 }
 
 fn solids(description: &Description, models: &[LevelModel], world: Option<&World>) -> CollisionWorld {
@@ -122,11 +156,8 @@ fn colliders(
     solid: bool,
 ) -> impl Iterator<Item = Collider> {
     let platforms = description.platforms.iter().filter(move |platform| platform.is_solid == solid);
-    let entities =
-        description.entities.iter().filter(move |entity| entity.solid == solid).filter_map(|entity| {
-            let shape = Shape::Mesh(models[entity.model].collision.clone()?, entity.pose);
-            Some(Collider { shape, line: entity.placed_by })
-        });
+    let entities = description.entities.iter().filter(move |entity| entity.solid == solid);
+    let entities = entities.filter_map(|entity| entity_collider(entity, models));
     platforms.flat_map(|it| it.shapes().map(|shape| Collider { shape, line: it.line })).chain(entities)
 }
 

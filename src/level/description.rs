@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::lighting::LightingLines;
 use super::platform::Platform;
+use super::sculpt::Dab;
 use super::triggers::TriggerLines;
 use super::world::WorldLine;
 use crate::assets::text::Line;
@@ -13,6 +14,10 @@ use crate::geom::{Aim, Cylinder, Pose};
 pub struct Description<'a> {
     pub credits: Credits,
     pub world: Option<WorldLine>,
+    /// It is also set by `world none`.
+    pub has_world_line: bool,
+    pub heightmap: Option<FileRef<'a>>,
+    pub dabs: Vec<(Dab, Line<'a>)>,
     pub folders: Vec<(String, Line<'a>)>,
     /// The files that change the rules, in the order in which they apply.
     pub mods: Vec<FileRef<'a>>,
@@ -29,6 +34,18 @@ pub struct Description<'a> {
     /// The height above the feet of the position that an `f` line gives.
     pub start_height: f32,
     pub lighting: LightingLines,
+}
+
+impl Description<'_> {
+    /// Whether a line gives it a world.
+    pub fn names_world(&self) -> bool {
+        self.has_world_line && self.world.is_some()
+    }
+
+    /// Whether any line has the option `ground`.
+    pub fn uses_ground(&self) -> bool {
+        self.entities.iter().any(|entity| entity.on_ground) || self.triggers.uses_ground
+    }
 }
 
 /// A file's name as written.
@@ -64,7 +81,7 @@ pub struct EntityLine<'a> {
     pub model: usize,
     pub pose: Pose,
     pub solid: bool,
-    /// Its Y is measured from the terrain.
+    /// Its Y is measured from the ground.
     pub on_ground: bool,
     /// The name of the clip that it plays, if not the default.
     pub animation: Option<&'a str>,

@@ -6,6 +6,8 @@ pub const MAX_CREDIT_CHARACTERS: usize = 80;
 /// The most quads along one side of an enclosed world's wall or ground.
 pub const MAX_QUADS: u32 = 512;
 
+pub const STROKES: [&str; 4] = ["raise", "lower", "smooth", "flatten"];
+
 const POSITION: Field = Field::new("position", Kind::Point);
 const TARGET: Field = Field::new("target", Kind::Point);
 const CORNERS: Field = Field::new("corners", Kind::Corners);
@@ -75,6 +77,13 @@ keywords! {
             .marker("S", [30, 140, 60])
             .tool_with("Start", Stance::FacingAway, ""),
         World => Schema::new("world", &[]).variants(WorldKeyword::SCHEMAS).global(),
+        Sculpt => Schema::new("sculpt", &[Field::new("stroke", Kind::Choice(&STROKES)).called("a stroke"), POSITION])
+            .options(&[
+                Field::number("radius", 0.1, 500.0).or("8").slider(1.0, 40.0),
+                Field::number("height", 0.0, 500.0).or("1").slider(0.1, 8.0),
+            ])
+            .global()
+            .tool_with("{} ground", Stance::Brushed, ""),
         Sun => Schema::new("sun", &[Field::new("direction", Kind::Direction)])
             .optional(&[COLOUR])
             .options(&[Field::number("power", 0.0, 100.0).or("0.8"), OFF])
@@ -137,17 +146,33 @@ const SIZE: Field = Field::number("size", 4.0, 2.0 * MAX_COORDINATE).slider(20.0
 const HEIGHT: Field = Field::number("height", 0.0, 1000.0).slider(3.0, 30.0);
 const GROUND_TEXTURE: Field = Field::new("texture", Kind::File).or("builtin:grass.png");
 const GROUND_TILE: Field = TILE.or("6").slider(1.0, 20.0);
+const CLIFF: Field = Field::new("cliff", Kind::File);
+const PEAK: Field = Field::new("peak", Kind::File);
+const PEAK_HEIGHT: Field = Field::number("peak_height", -1000.0, 1000.0);
 
 keywords! {
     /// The word after `world`.
     enum WorldKeyword {
-        Flat => Schema::new("flat", &[]).options(&[SIZE, GROUND_TEXTURE, GROUND_TILE]),
+        Flat => Schema::new("flat", &[]).options(&[SIZE, GROUND_TEXTURE, GROUND_TILE, CLIFF, PEAK, PEAK_HEIGHT]),
         Hills => Schema::new("hills", &[]).options(&[
             SIZE,
             HEIGHT.or("7"),
             Field::integer("seed", 0.0, 16_000_000.0).or("1").slider(0.0, 100.0),
             GROUND_TEXTURE,
             GROUND_TILE,
+            CLIFF,
+            PEAK,
+            PEAK_HEIGHT,
+        ]),
+        Terrain => Schema::new("terrain", &[]).options(&[
+            Field::new("heightmap", Kind::File).role(Role::Required),
+            SIZE.or("256"),
+            HEIGHT.or("30").slider(3.0, 120.0),
+            GROUND_TEXTURE,
+            GROUND_TILE,
+            CLIFF,
+            PEAK,
+            PEAK_HEIGHT,
         ]),
         Enclosed => Schema::new("enclosed", &[]).options(&[
             SIZE.or("60"),
@@ -158,6 +183,7 @@ keywords! {
             Field::new("wall_quads", Kind::Grid(MAX_QUADS)).called("a count of quads"),
             Field::new("ground_quads", Kind::Grid(MAX_QUADS)).called("a count of quads"),
         ]),
+        None => Schema::new("none", &[]),
     }
 }
 

@@ -18,8 +18,8 @@ use super::world::WorldLine;
 use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};
 use crate::assets::{
-    BUILT_IN, Blob, Bundle, DecodedModel, Files, Loader, MeshBuilder, Problem, Problems, Rig, Texture, Usage,
-    WeakCache, built_in_meant_by, built_in_stems, is_model_name, join, stem,
+    BUILT_IN, Blob, Bundle, DecodedModel, Files, Heightmap, Loader, MeshBuilder, Problem, Problems, Rig,
+    Texture, Usage, WeakCache, built_in_meant_by, built_in_stems, is_model_name, join, stem,
 };
 use crate::geom::{Aabb, Aim, Pose};
 use crate::rules::{Outline, Ruleset};
@@ -162,14 +162,19 @@ impl LevelLoader {
             description.mods.iter().map(|it| (join(&self.folder(&description, it), it.name), Some(*it)));
         let mods = mods.collect();
         let (rules, rule_files) = load_rules(&mut self.loader, mods);
-        let mut assets = Assets { models: Vec::new(), sources: Vec::new(), textures, rules, rule_files };
+        let heightmap = description.heightmap.and_then(|file| {
+            let name = join(&self.folder(&description, &file), file.name);
+            Heightmap::load(&mut self.loader, &name, &|message| file.line.error(file.name, message))
+        });
+        let mut assets =
+            Assets { models: Vec::new(), sources: Vec::new(), textures, heightmap, rules, rule_files };
         let model_of_line = self.add_models(&description, &mut assets);
         for entity in &mut description.entities {
             entity.model = model_of_line[entity.model];
         }
         let is_scene: Vec<_> =
             assets.sources.iter().map(|it| it.as_ref().is_some_and(|it| has_starts(&it.scene))).collect();
-        let has_ground = description.world.is_some() || description.platforms.iter().any(|it| it.is_solid);
+        let has_ground = description.has_world_line || description.platforms.iter().any(|it| it.is_solid);
         let has_own_starts = description.player.is_some() || !description.starts.is_empty();
         if !has_ground
             && (has_own_starts || !description.entities.iter().any(|entity| is_scene[entity.model]))
@@ -260,7 +265,14 @@ impl LevelLoader {
             placed_by: 0,
         }];
         let (rules, rule_files) = load_rules(&mut self.loader, Vec::new());
-        let assets = Assets { models: vec![model], sources: vec![decoded], textures, rules, rule_files };
+        let assets = Assets {
+            models: vec![model],
+            sources: vec![decoded],
+            textures,
+            heightmap: None,
+            rules,
+            rule_files,
+        };
         let mut level =
             assemble(Description { entities, ..description }, assets, file, &mut self.loader.problems);
         if !is_level {

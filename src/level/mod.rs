@@ -3,6 +3,7 @@
 
 mod assemble;
 mod description;
+mod grounding;
 mod includes;
 mod keyword;
 mod lighting;
@@ -15,6 +16,8 @@ mod platform;
 mod scene_nodes;
 mod scene_triggers;
 pub mod schema;
+mod sculpt;
+mod terrain;
 pub mod tokens;
 mod triggers;
 pub mod words;
@@ -32,8 +35,9 @@ pub use mods::{RuleFiles, built_in_mods};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
+pub use terrain::Terrain;
 pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers};
-pub use world::{Terrain, World, WorldKind};
+pub use world::{World, WorldKind};
 
 pub use crate::assets::Problem;
 use crate::assets::text::{self, Line};
@@ -53,6 +57,7 @@ pub struct Level {
     /// The models and sounds that those name.
     pub rule_files: RuleFiles,
     pub world: Option<World>,
+    grounding: grounding::Grounding,
     pub platforms: Vec<Platform>,
     pub models: Vec<LevelModel>,
     pub entities: Vec<Entity>,
@@ -115,9 +120,14 @@ impl Level {
             .map(|(hit, collider)| (hit, collider.line))
     }
 
+    /// The height that the option `ground` measures from.
+    pub fn ground_height(&self, at: Vec3) -> f32 {
+        self.grounding.height(at)
+    }
+
     /// The floor's bounds, if it is flat and only the boundary can be hit.
     pub fn bare_floor(&self) -> Option<Aabb> {
-        let world = self.world.as_ref().filter(|world| !matches!(world.kind, WorldKind::Hills { .. }))?;
+        let world = self.world.as_ref().filter(|world| world.terrain.is_none())?;
         (self.platforms.iter().all(|it| !it.is_solid) && self.entities.is_empty()).then(|| world.boundary())
     }
 

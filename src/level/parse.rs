@@ -10,6 +10,7 @@ use super::includes::Includes;
 use super::keyword::Keyword;
 use super::placement::Placement;
 use super::platform::Platform;
+use super::sculpt::Dab;
 use super::tokens::{
     ends_model_name, is_alphabetic, split, split_keyword, split_word, strip_comment, unquoted,
 };
@@ -142,6 +143,7 @@ impl<'a> Parser<'a, '_> {
             (self.pieces > 100_000, "100,000 platforms and steps"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.warrens.len() > 256, "256 warrens"),
+            (level.dabs.len() > 50_000, "50,000 `sculpt` lines"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
             (level.mods.len() > 64, "64 mods"),
             (level.folders.len() > 20_000, "20,000 assets directories"),
@@ -220,6 +222,7 @@ impl<'a> Parser<'a, '_> {
             Keyword::Start if has_keyword => level.starts.push((read_start(words)?, words.line)),
             Keyword::Start => self.player_start(words)?,
             Keyword::World => self.world(words)?,
+            Keyword::Sculpt => level.dabs.push((Dab::read(words)?, words.line)),
             Keyword::Sun => level.lighting.sun(words)?,
             Keyword::Ambient => level.lighting.ambient(words)?,
             Keyword::Sky => self.sky(words)?,
@@ -389,11 +392,14 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn world(&mut self, words: &Words<'a>) -> Parsed<()> {
-        if self.level.world.is_some() {
+        if self.level.has_world_line {
             let message = "a level has one world, and this is a second";
             return words.line.fail("", message, "remove one of the two lines");
         }
-        self.level.world = Some(WorldLine::read(words, |name| self.add_texture(name, words.line))?);
+        let heightmap = words.schema.option("heightmap").map(|it| words.name(it.name)).transpose()?;
+        self.level.world = WorldLine::read(words, |name| self.add_texture(name, words.line))?;
+        self.level.heightmap = heightmap.map(|name| self.file_ref(name, words.line));
+        self.level.has_world_line = true;
         Ok(())
     }
 }

@@ -178,7 +178,19 @@ impl Platform {
 
     /// In the space of `bounds`.
     pub fn faces(&self) -> impl Iterator<Item = Vec<Vec3>> {
-        self.pieces().flat_map(|piece| self.faces_of(piece))
+        let last = self.piece_count() - 1;
+        self.pieces().enumerate().flat_map(move |(step, piece)| {
+            self.faces_of(piece).filter_map(move |mut face| {
+                let Form::Stairs(rise) = self.form else { return Some(face) };
+                // Steps hide most of each other's fronts and backs, which would all be shaded for nothing.
+                let facing = Triangle([face[0], face[1], face[2]]).scaled_normal().dot(rise.direction());
+                if facing < 0.0 {
+                    let tread_below = piece.min.y + piece.size().y * step as f32 / (step + 1) as f32;
+                    face.iter_mut().for_each(|corner| corner.y = corner.y.max(tread_below));
+                }
+                (facing <= 0.0 || step == last).then_some(face)
+            })
+        })
     }
 
     pub(super) fn shapes(&self) -> impl Iterator<Item = Shape> {

@@ -79,6 +79,8 @@ pub enum Stance {
     Hanging,
     FacingUser,
     FacingAway,
+    /// A drag leaves a row of them.
+    Brushed,
 }
 
 /// A value or an option of a line.

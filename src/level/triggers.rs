@@ -167,6 +167,7 @@ pub struct TriggerLines<'a> {
     /// Their heights are measured from the terrain.
     on_ground: Triggers,
     unresolved_items: Vec<ItemLine<'a>>,
+    pub uses_ground: bool,
 }
 
 impl<'a> TriggerLines<'a> {
@@ -175,6 +176,7 @@ impl<'a> TriggerLines<'a> {
     }
 
     fn push(&mut self, trigger: Trigger, words: &Words) {
+        self.uses_ground |= words.has("ground");
         self.list(words.has("ground")).push(trigger);
     }
 
@@ -239,6 +241,7 @@ impl<'a> TriggerLines<'a> {
     }
 
     pub fn item(&mut self, words: &Words<'a>) -> Parsed<()> {
+        self.uses_ground |= words.has("ground");
         self.unresolved_items.push(ItemLine {
             kind: words.name("kind")?,
             position: words.point("position")?,

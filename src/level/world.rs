@@ -1,14 +1,16 @@
-//! The `world` line: a flat plane, rolling hills or an enclosed space, centred on the origin.
+//! The `world` line: a flat plane, rolling hills, a heightmap or an enclosed space, centred on the origin.
 
 use std::sync::Arc;
 
-use fastnoise_lite::{FastNoiseLite, FractalType};
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::keyword::{MAX_QUADS, WorldKeyword};
+use super::sculpt::Dab;
+use super::terrain::{Relief, Terrain};
 use super::words::Words;
+use crate::assets::Heightmap;
 use crate::assets::text::Parsed;
-use crate::geom::{Aabb, Collider, CollisionMesh, Pose, Shape, Triangle};
+use crate::geom::{Aabb, Collider, Shape};
 
 /// The ground goes on this far past an open world's boundary, for rockets and balls to land on.
 const FLAT_MARGIN: f32 = 100.0;
@@ -22,6 +24,9 @@ pub enum WorldKind {
         height: f32,
         seed: i32,
     },
+    Heightmap {
+        height: f32,
+    },
     /// `walls` and `roof` are texture indices.
     Enclosed {
         height: f32,
@@ -32,8 +37,19 @@ pub enum WorldKind {
     },
 }
 
+/// The textures that a terrain blends with its own, by their indices.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layers {
+    pub cliff: Option<usize>,
+    pub peak: Option<usize>,
+    /// Where `peak` begins.
+    pub peak_height: Option<f32>,
+}
+
+#[derive(Clone, Copy)]
 pub struct WorldLine {
     kind: WorldKind,
+    layers: Layers,
     size: Option<f32>,
     texture: usize,
     tile: f32,
@@ -42,12 +58,22 @@ pub struct WorldLine {
 
 impl WorldLine {
     pub fn flat(texture: usize) -> Self {
-        Self { kind: WorldKind::Flat, size: None, texture, tile: DEFAULT_TILE, line: 0 }
+        Self {
+            kind: WorldKind::Flat,
+            layers: Layers::default(),
+            size: None,
+            texture,
+            tile: DEFAULT_TILE,
+            line: 0,
+        }
     }
 
     /// `words` must have passed their check. `texture` registers a texture's name and returns its index.
-    pub fn read<'a>(words: &Words<'a>, mut texture: impl FnMut(&'a str) -> usize) -> Parsed<Self> {
+    /// `world none` gives `None`.
+    pub fn read<'a>(words: &Words<'a>, mut texture: impl FnMut(&'a str) -> usize) -> Parsed<Option<Self>> {
         let kind = match WorldKeyword::parse(words.variant).expect("the check refuses any other word") {
+            WorldKeyword::None => return Ok(None),
+            WorldKeyword::Terrain => WorldKind::Heightmap { height: words.number("height")? },
             WorldKeyword::Flat => WorldKind::Flat,
             WorldKeyword::Hills => {
                 WorldKind::Hills { height: words.number("height")?, seed: words.number("seed")? as i32 }
@@ -67,30 +93,42 @@ impl WorldLine {
                 }
             }
         };
-        Ok(Self {
+        Ok(Some(Self {
             size: words.optional_number("size")?,
             tile: words.optional_number("tile")?.unwrap_or(DEFAULT_TILE),
             line: words.line.number,
             texture: texture(words.name("texture")?),
+            layers: Layers {
+                cliff: words.optional_name("cliff")?.map(&mut texture),
+                peak: words.optional_name("peak")?.map(&mut texture),
+                peak_height: words.optional_number("peak_height")?,
+            },
             kind,
-        })
+        }))
     }
 
-    /// `reach` is how far from the origin, along X or Z, anything is placed.
-    pub fn build(self, reach: f32) -> World {
+    /// `reach` is how far from the origin, along X or Z, anything is placed. Also returns how many of the dabs it
+    /// has applied.
+    pub fn build(self, reach: f32, heightmap: Option<Arc<Heightmap>>, dabs: &[Dab]) -> (World, usize) {
+        let Self { kind, layers, texture, tile, line, .. } = self;
         let size = self.size.unwrap_or((2.0 * (reach + 10.0)).ceil().max(120.0));
-        let terrain = match self.kind {
-            WorldKind::Hills { height, seed } => Some(Terrain::new(size, height, seed)),
-            _ => None,
+        let relief = match (kind, heightmap) {
+            (WorldKind::Hills { height, seed }, _) => Some(Relief::hills(height, seed)),
+            (WorldKind::Heightmap { height }, Some(map)) => Some(Relief::Map { map, height }),
+            (WorldKind::Enclosed { .. }, _) => None,
+            (WorldKind::Flat | WorldKind::Heightmap { .. }, _) => (!dabs.is_empty()).then_some(Relief::Flat),
         };
-        World { kind: self.kind, size, texture: self.texture, tile: self.tile, terrain, line: self.line }
+        let (terrain, applied) = relief.map(|relief| Terrain::new(size, relief, dabs)).unzip();
+        (World { kind, layers, size, texture, tile, terrain, line }, applied.unwrap_or(0))
     }
 }
 
+#[derive(Clone)]
 pub struct World {
     pub kind: WorldKind,
     pub size: f32,
     pub texture: usize,
+    pub layers: Layers,
     pub tile: f32,
     pub terrain: Option<Terrain>,
     pub line: u32,
@@ -99,10 +137,11 @@ pub struct World {
 impl World {
     /// Bodies stay within this box's horizontal extent.
     pub fn boundary(&self) -> Aabb {
-        let (low, high) = match self.kind {
-            WorldKind::Flat => (0.0, 0.0),
-            WorldKind::Hills { height, .. } => (-height, height),
-            WorldKind::Enclosed { height, .. } => (0.0, height),
+        let (low, high) = match (self.kind, &self.terrain) {
+            (WorldKind::Hills { height, .. }, Some(Terrain { is_sculpted: false, .. })) => (-height, height),
+            (_, Some(Terrain { field, .. })) => (field.bounds().min.y, field.bounds().max.y),
+            (WorldKind::Enclosed { height, .. }, _) => (0.0, height),
+            _ => (0.0, 0.0),
         };
         let half = self.size / 2.0;
         Aabb { min: Vec3::new(-half, low, -half), max: Vec3::new(half, high, half) }
@@ -116,9 +155,7 @@ impl World {
         let slab = |min: [f32; 3], max: [f32; 3]| Shape::Box(Aabb { min: min.into(), max: max.into() });
         let (inner, outer) = (self.size / 2.0, self.size / 2.0 + 1.0);
         let shapes = match (self.kind, &self.terrain) {
-            (_, Some(terrain)) => {
-                vec![Shape::Mesh(Arc::new(CollisionMesh::of(terrain.triangles())), Pose::IDENTITY)]
-            }
+            (_, Some(terrain)) => vec![terrain.shape()],
             (WorldKind::Enclosed { height, roof, .. }, _) => {
                 let sides = [
                     slab([-outer, -1.0, -outer], [outer, 0.0, outer]),
@@ -136,57 +173,5 @@ impl World {
             }
         };
         shapes.into_iter().map(|shape| Collider { shape, line: self.line }).collect()
-    }
-}
-
-/// A heightfield of noise on a square grid, with height 0 at the origin. Each cell is two triangles, split
-/// from its lowest corner in X and Z to its highest.
-pub struct Terrain {
-    noise: FastNoiseLite,
-    amplitude: f32,
-    at_origin: f32,
-    pub cell: f32,
-    /// Cells from the origin to the boundary.
-    pub reach: i32,
-}
-
-impl Terrain {
-    fn new(size: f32, height: f32, seed: i32) -> Self {
-        let mut noise = FastNoiseLite::with_seed(seed);
-        noise.set_frequency(Some(0.011));
-        noise.set_fractal_type(Some(FractalType::FBm));
-        noise.set_fractal_gain(Some(0.35));
-        let reach = ((size / 5.0).ceil() as i32).min(128);
-        let at_origin = noise.get_noise_2d(0.0, 0.0);
-        Self { noise, amplitude: height / 2.0, at_origin, cell: size / 2.0 / reach as f32, reach }
-    }
-
-    pub fn corner(&self, column: i32, row: i32) -> Vec3 {
-        let x = column as f32 * self.cell;
-        let z = row as f32 * self.cell;
-        Vec3::new(x, (self.noise.get_noise_2d(x, z) - self.at_origin) * self.amplitude, z)
-    }
-
-    pub fn height(&self, at: Vec3) -> f32 {
-        let grid = Vec2::new(at.x, at.z) / self.cell;
-        let cell = grid.floor().clamp(Vec2::splat(-1e6), Vec2::splat(1e6)).as_ivec2();
-        let within = grid - grid.floor();
-        let height = |x: i32, z: i32| self.corner(cell.x + x, cell.y + z).y;
-        let middle = if within.x > within.y { height(1, 0) } else { height(0, 1) };
-        let more = within.max_element();
-        let less = within.min_element();
-        height(0, 0) * (1.0 - more) + middle * (more - less) + height(1, 1) * less
-    }
-
-    /// The corners of a cell's two triangles, as steps in X and Z.
-    pub const CELL: [[(usize, usize); 3]; 2] = [[(0, 0), (1, 1), (1, 0)], [(0, 0), (0, 1), (1, 1)]];
-
-    fn triangles(&self) -> Vec<Triangle> {
-        let steps = || -self.reach..=self.reach;
-        let corners: Vec<Vec<Vec3>> = steps().map(|x| steps().map(|z| self.corner(x, z)).collect()).collect();
-        let cells = (0..corners.len() - 1).flat_map(|x| (0..corners.len() - 1).map(move |z| (x, z)));
-        cells
-            .flat_map(|(x, z)| Self::CELL.map(|half| Triangle(half.map(|(i, j)| corners[x + i][z + j]))))
-            .collect()
     }
 }

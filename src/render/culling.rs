@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec3};
 
+use super::materials::Program;
 use super::packing::{PackedProp, SceneLayout};
 use super::uniforms::ViewParams;
 use crate::scene::{Scenery, StaticScene};
@@ -78,6 +79,7 @@ pub struct CullConstants {
     pub instance_count: u32,
     pub draw_count: u32,
     pub level: u32,
+    pub depth_per_metre: f32,
 }
 
 /// A scale so large that only the full mesh will do.
@@ -94,6 +96,8 @@ impl CullConstants {
             lod_scale,
             impostor_scale: 2.0 * lod_scale / IMPOSTOR_BELOW,
             phase: phase as u32,
+            depth_per_metre: view.focal_length
+                / (view.size.as_vec2() / 2.0).extend(view.focal_length).length(),
             ..Self::default()
         }
     }
@@ -162,10 +166,10 @@ impl CullTables {
             .collect();
         submeshes.retain(|(submesh, _)| submesh.keys.solid.or(submesh.keys.shadow).is_some());
         submeshes.sort_by_key(|(submesh, _)| (submesh.material, submesh.keys.solid));
-        // The other shaders read push constants that differ from LOD to LOD, so they cannot share a run.
+        // A material's shaders read push constants that differ from LOD to LOD, so they cannot share a run.
         let runs = submeshes.chunk_by(|(a, _), (b, _)| {
             (a.material, a.keys.solid) == (b.material, b.keys.solid)
-                && a.keys.solid.is_some_and(|key| key.is_plain)
+                && a.keys.solid.is_some_and(|key| key.program != Program::Material)
         });
         for run in runs {
             let templates = run.iter().map(|&(submesh, (lod, _))| DrawTemplate {

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat3, Vec3};
 
-use crate::assets::{AlphaMode, Map, Material, Placement, Sides, Specular, Submesh};
+use crate::assets::{AlphaMode, Map, Material, Placement, Shading, Sides, Specular, Submesh};
 
 /// Where a blended surface is at least this opaque, it is drawn with the cut-outs.
 const SOLID_ALPHA: f32 = 0.99;
@@ -25,7 +25,7 @@ pub struct MaterialUniforms {
     pub alpha_cutoff: f32,
     pub shadow_cutoff: f32,
     pub occlusion_strength: f32,
-    _padding: f32,
+    pub peak_height: f32,
     pub maps: [MapUniforms; Material::MAPS],
 }
 
@@ -74,7 +74,11 @@ impl MaterialUniforms {
             alpha_cutoff,
             shadow_cutoff,
             occlusion_strength: material.occlusion_strength,
-            _padding: 0.0,
+            peak_height: if let Shading::Terrain { peak_height, .. } = material.shading {
+                peak_height
+            } else {
+                0.0
+            },
             maps: material.maps().map(map),
         }
     }
@@ -95,11 +99,19 @@ pub enum Cull {
     Front,
 }
 
+/// The pair of shaders that draws a submesh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Program {
+    /// The short shaders. They read no material block, which is slow on a CPU device.
+    Plain,
+    Material,
+    Terrain,
+}
+
 /// All that tells one submesh's pipeline from another's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct PipelineKey {
-    /// Whether the short shaders will do. They read no material block, which is slow on a CPU device.
-    pub is_plain: bool,
+    pub program: Program,
     pub is_shadow: bool,
     pub pass: SurfacePass,
     pub cull: Cull,
@@ -139,7 +151,11 @@ impl PipelineKeys {
             && material.colour_map.as_ref().is_none_or(|map| map.transform == Affine2::IDENTITY);
         let is_plain = is_plain_shape && is_plain_paint;
         let solid = PipelineKey {
-            is_plain,
+            program: match material.shading {
+                Shading::Standard if is_plain => Program::Plain,
+                Shading::Standard => Program::Material,
+                Shading::Terrain { .. } => Program::Terrain,
+            },
             is_shadow: false,
             pass: if is_opaque { SurfacePass::Opaque } else { SurfacePass::Mask },
             cull: if is_two_sided { Cull::None } else { Cull::Back },
@@ -155,7 +171,7 @@ impl PipelineKeys {
             placement,
         };
         let shadow = PipelineKey {
-            is_plain: is_plain_shape,
+            program: if is_plain_shape { Program::Plain } else { Program::Material },
             is_shadow: true,
             cull: Cull::None,
             is_two_sided: true,

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use crate::game::LoadedLevel;
 use crate::game::navigation::{EdgeKind, NavGraph};
-use crate::geom::{Aabb, Ray, Shape};
+use crate::geom::{Aabb, Ray, Shape, Triangle};
 use crate::level::Level;
 use crate::scene::{Camera, Frame, LineVertex};
 
@@ -83,13 +83,14 @@ fn collision_shapes(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, 
     let region = Aabb::centred(eye, Vec3::splat(RANGE));
     level.collision.visit(region, |solid| match &solid.shape {
         Shape::Box(bounds) => outline(*bounds, SOLID, line),
-        Shape::Mesh(mesh, pose) => mesh.visit(*pose, region, |triangle| {
-            for corner in 0..3 {
-                line(triangle.0[corner], triangle.0[(corner + 1) % 3], SOLID);
-            }
-        }),
+        Shape::Mesh(mesh, pose) => mesh.visit(*pose, region, |triangle| edges(triangle, line)),
+        Shape::Heightfield(field) => field.visit(region, |triangle| edges(triangle, line)),
     });
     level.triggers.hurt_zones.iter().for_each(|zone| outline(zone.bounds, ORANGE, line));
+}
+
+fn edges(Triangle(corners): Triangle, line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {
+    (0..3).for_each(|corner| line(corners[corner], corners[(corner + 1) % 3], SOLID));
 }
 
 fn outline(bounds: Aabb, colour: [u8; 4], line: &mut impl FnMut(Vec3, Vec3, [u8; 4])) {

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::level_lighting::level_lighting;
 use super::models::fittings;
-use super::{Cast, props, world};
+use super::{Cast, ground, props, world};
 use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, WeakCache, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
@@ -46,17 +46,27 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     scene.add_entities(level, &mut playbacks);
     scene.add_platforms(level);
     scene.sort_by_height();
-    if let Some(world) = &level.world {
-        if !matches!(world.kind, WorldKind::Enclosed { .. }) && !level.is_model {
-            let instances = world::fence_poses(world).into_iter().map(untinted).collect();
-            scene.add(world::fence_model(), Kind::Fitting, instances);
-        }
-        // The ground comes last, because all else hides it.
-        for model in world::models(world, level) {
-            scene.add(model, Kind::Merged, vec![untinted(Pose::IDENTITY)]);
-        }
+    let open_world = level.world.as_ref().filter(|it| !matches!(it.kind, WorldKind::Enclosed { .. }));
+    if let Some(world) = open_world.filter(|_| !level.is_model) {
+        scene.add(
+            world::fence_model(),
+            Kind::Fitting,
+            world::fence_poses(world).into_iter().map(untinted).collect(),
+        );
     }
-    let (scenery, lighting) = (scene.finish(level), level_lighting(level));
+    // The ground comes last, because all else hides it.
+    for model in level.world.iter().flat_map(|world| world::enclosure(world, level)) {
+        scene.add(model, Kind::Merged, vec![untinted(Pose::IDENTITY)]);
+    }
+    let (mut scenery, lighting) = (scene.finish(level), level_lighting(level));
+    scenery.extend(open_world.into_iter().flat_map(|world| ground::chunks(world, level)).map(|prop| {
+        Scenery {
+            bounds: prop.lods.iter().map(|lod| lod.model.bounds()).fold(Aabb::EMPTY, Aabb::union),
+            prop,
+            instances: vec![untinted(Pose::IDENTITY)],
+            is_object: false,
+        }
+    }));
     let models = scenery.iter().map(|it| &it.prop).chain(&props).map(|prop| &prop.lods[0].model);
     StaticScene {
         has_blending: models.flat_map(|model| &model.submeshes).any(|it| it.alpha_mode() == AlphaMode::Blend),

@@ -89,6 +89,7 @@ pub struct CommandEncoder<'a> {
     pub counts: DrawCounts,
     bound_pipeline: Cell<vk::Pipeline>,
     bound_sets: [Cell<vk::DescriptorSet>; 4],
+    pushed: Cell<Option<PushConstants>>,
 }
 
 impl<'a> CommandEncoder<'a> {
@@ -125,6 +126,7 @@ impl<'a> CommandEncoder<'a> {
             counts: DrawCounts::default(),
             bound_pipeline: Cell::default(),
             bound_sets: Default::default(),
+            pushed: Cell::default(),
         })
     }
 
@@ -197,7 +199,7 @@ impl<'a> CommandEncoder<'a> {
         let buffers: Vec<_> = secondaries.iter().map(|secondary| secondary.raw).collect();
         // SAFETY: recording, and each secondary is executable and belongs to this frame.
         unsafe { self.device.raw.cmd_execute_commands(self.raw, &buffers) };
-        (self.bound_pipeline, self.bound_sets) = Default::default();
+        (self.bound_pipeline, self.bound_sets, self.pushed) = Default::default();
         for secondary in secondaries {
             self.counts += secondary.counts;
         }
@@ -227,6 +229,10 @@ impl<'a> CommandEncoder<'a> {
     }
 
     pub fn push_constants(&self, layout: vk::PipelineLayout, constants: PushConstants) {
+        let before = self.pushed.replace(Some(constants));
+        if before.is_some_and(|it| bytemuck::bytes_of(&it) == bytemuck::bytes_of(&constants)) {
+            return;
+        }
         // SAFETY: recording, and the layout's one range is this struct.
         unsafe {
             self.device.raw.cmd_push_constants(
@@ -310,6 +316,8 @@ impl<'a> CommandEncoder<'a> {
         constants: &impl bytemuck::NoUninit,
         [x, y]: [u32; 2],
     ) {
+        // Compute and graphics share the push constants.
+        self.pushed.set(None);
         let (device, point, layout) = (&self.device.raw, vk::PipelineBindPoint::COMPUTE, layout.raw);
         // SAFETY: recording, outside any pass, and the pipeline was built with this layout.
         unsafe {

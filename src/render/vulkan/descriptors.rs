@@ -58,7 +58,7 @@ pub const BINDINGS: [(&str, &[Binding]); 6] = [
             ("sky_picture", TEXTURE),
         ],
     ),
-    ("instances", &[("instances", STORAGE)]),
+    ("instances", &[("instance_words", STORAGE)]),
     (
         "material",
         &[
@@ -211,11 +211,15 @@ fn set_layout(
     let stages = match set {
         _ if is_frame => GRAPHICS_STAGES | vk::ShaderStageFlags::COMPUTE,
         _ if set >= SetIndex::Culling as usize => vk::ShaderStageFlags::COMPUTE,
-        _ => GRAPHICS_STAGES,
+        _ if set == SetIndex::Material as usize => GRAPHICS_STAGES,
+        _ => vk::ShaderStageFlags::VERTEX,
     };
     // Without `mutableComparisonSamplers`, as on some Macs, it has to be part of the layout.
     let immutable = [shadow_sampler];
     let bindings = bindings.iter().zip(0..).map(|(&(name, ty), i)| {
+        // A driver prepares each binding for each stage that may read it.
+        let is_for_fragments = name == "sky_picture" || name.ends_with("_texture") && i > 0;
+        let stages = if is_for_fragments { vk::ShaderStageFlags::FRAGMENT } else { stages };
         let binding = vk::DescriptorSetLayoutBinding::default().descriptor_count(1).stage_flags(stages);
         let binding = binding.binding(i).descriptor_type(ty);
         if ["shadow_maps", "lamp_atlas"].contains(&name) {

@@ -13,6 +13,7 @@ use super::pipelines::{LitPipelines, Pipelines};
 use super::scene_resources::SceneResources;
 use crate::render::batches::{Batch, Batches, Technique};
 use crate::render::blending::{BlendedDraw, InstanceBuffer};
+use crate::render::materials::Program;
 use crate::render::uniforms::PushConstants;
 use crate::scene::Frame;
 
@@ -42,7 +43,7 @@ pub fn draw_props(
                     };
                     gpu_scene.draw_mesh(commands, &meshes.lods[lod], instances, constants, |submesh| {
                         let key = submesh.keys.solid?;
-                        let is_simple = is_per_vertex && key.is_plain && !key.is_two_sided;
+                        let is_simple = is_per_vertex && key.program == Program::Plain && !key.is_two_sided;
                         Some(if is_simple {
                             &pipelines.per_vertex[usize::from(key.has_maps)]
                         } else {

@@ -17,7 +17,7 @@ use super::pipeline_desc::{
 use super::render_passes::Target;
 use crate::assets::Vertex;
 use crate::render::lights::Light;
-use crate::render::materials::{Cull, PipelineKey, SurfacePass};
+use crate::render::materials::{Cull, PipelineKey, Program, SurfacePass};
 use crate::render::specialised::SpecialisedLighting;
 use crate::render::{DebugView, Options};
 use crate::scene::{LineVertex, Sprite};
@@ -58,6 +58,12 @@ const MATERIAL: PipelineDesc = PipelineDesc {
     name: "material",
     vertex: shader!("material.vert"),
     fragment: Some(shader!("material.frag")),
+    ..SURFACE
+};
+const TERRAIN: PipelineDesc = PipelineDesc {
+    name: "terrain",
+    vertex: shader!("terrain.vert"),
+    fragment: Some(shader!("terrain.frag")),
     ..SURFACE
 };
 const PER_VERTEX: PipelineDesc = PipelineDesc {
@@ -153,6 +159,7 @@ const PYRAMID: Shader = shader!("pyramid.comp");
 pub const ALL: &[PipelineDesc] = &[
     SURFACE,
     MATERIAL,
+    TERRAIN,
     PER_VERTEX,
     IMPOSTOR,
     SPLAT,
@@ -328,11 +335,12 @@ fn for_submeshes(
     constants: SpecialisationConstants,
 ) -> Result<BTreeMap<PipelineKey, Pipeline>> {
     let build = |&key: &PipelineKey| {
-        let base = match (key.is_shadow, key.is_plain) {
-            (false, true) => SURFACE,
-            (false, false) => MATERIAL,
-            (true, true) => SHADOW,
-            (true, false) => MATERIAL_SHADOW,
+        let base = match (key.is_shadow, key.program) {
+            (false, Program::Plain) => SURFACE,
+            (false, Program::Material) => MATERIAL,
+            (false, Program::Terrain) => TERRAIN,
+            (true, Program::Plain) => SHADOW,
+            (true, _) => MATERIAL_SHADOW,
         };
         let blend = key.pass == SurfacePass::Blend;
         let has_coverage = key.pass == SurfacePass::Mask && has_coverage(context, base.target, &constants);

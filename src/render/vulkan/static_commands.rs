@@ -23,6 +23,7 @@ use super::scene_resources::SceneResources;
 use super::shadow_maps::ShadowMaps;
 use crate::render::cascades::CASCADES;
 use crate::render::culling::{BUCKETS, DrawRun};
+use crate::render::materials::Program;
 use crate::render::packing::PackedSubmesh;
 use crate::render::uniforms::{PushConstants, SubmeshConstants};
 use crate::render::{DebugView, Options};
@@ -122,8 +123,8 @@ impl SceneryRecorder<'_> {
                 commands.bind_pipeline(lit.of(key));
                 let step = if self.shows_lods { 1 } else { run.draws.len() as u32 };
                 for first in run.draws.clone().step_by(step as usize) {
-                    let colour =
-                        lod_colour(culling.tables.templates[first as usize].bucket as usize % BUCKETS);
+                    let lod = culling.tables.templates[first as usize].bucket as usize % BUCKETS;
+                    let colour = if self.shows_lods { lod_colour(lod) } else { Default::default() };
                     self.draw(
                         commands,
                         (run, submesh),
@@ -185,8 +186,14 @@ impl SceneryRecorder<'_> {
         let SceneResources { gpu, culling, .. } = self.scene;
         let has_copies = submesh.constants.copies > 1;
         let first_instance = if has_copies { gpu.packed.instances[run.scenery].start } else { 0 };
-        let constants =
-            PushConstants { submesh: SubmeshConstants { first_instance, ..submesh.constants }, ..constants };
+        // Only a material's shaders read these. Without them, most draws need no new push constants.
+        let is_placed = submesh.keys.all().any(|key| key.program == Program::Material);
+        let placement = if is_placed {
+            SubmeshConstants { first_instance, ..submesh.constants }
+        } else {
+            Default::default()
+        };
+        let constants = PushConstants { submesh: placement, ..constants };
         gpu.bind_material(commands, submesh.material, constants);
         commands.draw_indexed_indirect(&culling.draws, draws);
     }
