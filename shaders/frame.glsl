@@ -49,6 +49,8 @@ layout(set = 0, binding = 0, std140) uniform FrameUniforms {
     // The width of a tile of the lamps' shadow atlas, in texels.
     uint lamp_tile;
     vec3 forward;
+    // It wraps at 1,000.
+    float seconds;
     vec2 inverse_size;
     Environment environment;
     Volume volume;

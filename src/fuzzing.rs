@@ -61,9 +61,29 @@ fn exercise(decoded: &DecodedModel) {
 }
 
 pub fn level(bytes: &[u8]) {
-    let loaded = crate::level::load(files(&[("a.level", bytes), ("a.obj", TRIANGLE)]));
+    let (image, sound) =
+        (include_bytes!("../assets/textures/window.png"), include_bytes!("../fuzz/seeds/sound/tone.ogg"));
+    let loaded = crate::level::load(files(&[
+        ("a.level", bytes),
+        ("a.obj", TRIANGLE),
+        ("a.png", image),
+        ("a.ogg", sound),
+    ]));
     assert!(loaded.level.starts[0].position.is_finite());
     check_spans(&loaded.problems);
+    if !loaded.level.movers.is_empty() {
+        let setup = game::Setup { mode: Mode::Explore, seed: 0 };
+        let mut game =
+            Game::new(setup, Arc::new(LoadedLevel::new(loaded.level)), || unreachable!("it has no bunnies"));
+        (0..30).for_each(|_| _ = game.step(&[]));
+        assert!(game.snapshot().players[0].position.is_finite());
+    }
+}
+
+pub fn heightmap(bytes: &[u8]) {
+    let loaded =
+        crate::level::load(files(&[("a.level", b"world terrain heightmap=a.png"), ("a.png", bytes)]));
+    assert!(loaded.level.ground_height(glam::Vec3::ONE).is_finite());
 }
 
 /// A mod with no errors has to print as one that gives the same rules.
@@ -268,6 +288,15 @@ mod tests {
         let level =
             crate::level::load(files(&[("a.gltf", seed), ("a.bin", &[0; 256])])).without_errors().unwrap();
         assert!(!level.is_model && level.models[0].mesh.rig.is_some() && level.lighting.lamps.len() == 1);
+    }
+
+    #[test]
+    fn the_level_seed_has_every_keyword() {
+        let seed = include_str!("../fuzz/seeds/level/every-line.level");
+        for keyword in crate::level::Keyword::ALL {
+            assert!(seed.contains(&format!("\n{} ", keyword.name())), "{keyword:?}");
+        }
+        level(seed.as_bytes());
     }
 
     #[test]

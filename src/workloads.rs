@@ -45,7 +45,7 @@ pub fn fight_tick(level: &str) -> impl FnMut() + use<> {
     let mut events = Vec::new();
     move || {
         let snapshot = game.snapshot();
-        let think = |bot: &mut Bot| (bot.id, bot.think(&snapshot, &events, game.loaded_level()));
+        let think = |bot: &mut Bot| (bot.id, bot.think(&snapshot, &events, game.placed_level()));
         let commands: Vec<_> = bots.iter_mut().map(think).collect();
         events = game.step(&commands);
     }

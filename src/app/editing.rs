@@ -1,5 +1,6 @@
 //! The editor in the window. It lies over a game on its level, whose hot reload shows each edit.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
@@ -8,19 +9,20 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 
 use super::game::ActiveGame;
+use super::level_scene::LevelScene;
 use super::user_data::UserData;
 use crate::assets::{BUILT_IN, Blob, Consent, OutsideFiles, first_free_path, is_model_name, is_pack_name};
 use crate::editor::Editor;
 use crate::editor::survey::Kind;
 use crate::game::LoadedLevel;
 use crate::input::{Action, Input};
-use crate::level;
-use crate::scene::{Camera, Frame};
+use crate::level::{self, Level};
+use crate::scene::{Camera, Frame, StaticScene};
 use crate::session::{GameConfig, LocalConfig, PackOptions, Request, write_pack};
 use crate::storage::{BackupReason, Storage};
 use crate::ui::{EditorScreen, MenuAction, Notices};
 use crate::view::debug_draw::DebugDraw;
-use crate::view::{ViewContext, Viewpoint};
+use crate::view::{ViewContext, Viewpoint, hide_movers};
 
 /// A change that leaves less than this share of the file is preceded by a backup.
 const LARGE_DELETION: f32 = 0.75;
@@ -33,6 +35,15 @@ pub struct Editing {
     previous: Blob,
     /// Where it has been packed. No other zip is replaced.
     zip: Option<PathBuf>,
+    own_scene: Option<OwnScene>,
+}
+
+/// A scene that only the editor shows, and what it was made from.
+struct OwnScene {
+    scene: Arc<StaticScene>,
+    of: Arc<StaticScene>,
+    hidden: BTreeSet<u32>,
+    is_clear: bool,
 }
 
 /// The file to edit for this level. A built-in level is copied, and a file that is not there is begun.
@@ -68,7 +79,7 @@ impl Editing {
     ) -> Result<Self> {
         let editor = Editor::open(file, loaded)?;
         log::info!("editing {}", file.display());
-        let editing = Self { previous: editor.bytes().clone(), editor, screen, zip: None };
+        let editing = Self { previous: editor.bytes().clone(), editor, screen, zip: None, own_scene: None };
         editing.back_up(editing.previous.clone(), BackupReason::Opened, user);
         Ok(editing)
     }
@@ -117,12 +128,38 @@ impl Editing {
     }
 
     pub fn look_through(&mut self, context: &mut ViewContext) {
+        self.screen.free_camera().field_of_view = context.field_of_view;
         let camera = self.screen.camera();
-        camera.field_of_view = context.field_of_view;
+        context.field_of_view = camera.field_of_view;
         context.viewpoint = Viewpoint::Free { eye: camera.eye, aim: camera.aim };
     }
 
-    pub fn draw(&self, frame: &mut Frame) {
+    /// The game's scene, without what is hidden. From far along an axis it has no fog either.
+    pub fn scene(&mut self, game: &LevelScene) -> Result<Arc<StaticScene>> {
+        let wanted = (&self.editor.hidden().lines, self.screen.looks_along_an_axis());
+        let is_plain = wanted.0.is_empty() && !wanted.1;
+        let is_stale =
+            |it: &mut OwnScene| !Arc::ptr_eq(&it.of, &game.scene) || (&it.hidden, it.is_clear) != wanted;
+        self.own_scene.take_if(is_stale);
+        if self.own_scene.is_none() && !is_plain {
+            let mut level = self.editor.hidden().left_out_of(&game.loaded.level);
+            if wanted.1 {
+                level.lighting =
+                    Arc::new(level::Lighting { fog: f32::INFINITY, ..(*level.lighting).clone() });
+            }
+            let (of, hidden) = (game.scene.clone(), wanted.0.clone());
+            self.own_scene = Some(OwnScene { scene: game.build(&level)?, of, hidden, is_clear: wanted.1 });
+        }
+        Ok(self.own_scene.as_ref().map_or(&game.scene, |it| &it.scene).clone())
+    }
+
+    /// `level` is the one that the frame shows.
+    pub fn draw(&self, frame: &mut Frame, level: &Level) {
+        if !self.editor.hidden().lines.is_empty() {
+            // A room whose roof is hidden would stay dark.
+            frame.irradiance = None;
+            hide_movers(frame, level, &self.editor.hidden().lines);
+        }
         let (overlay, loaded) = (&self.editor.overlay, self.editor.loaded());
         frame.sprites.extend(overlay.discs());
         DebugDraw { routes: overlay.kind == Some(Kind::Routes), ..DebugDraw::default() }.draw(frame, loaded);
@@ -148,7 +185,7 @@ impl Editing {
 
     /// A game that begins under the camera.
     pub fn play_test(&mut self) -> GameConfig {
-        let Camera { eye, aim, .. } = *self.screen.camera();
+        let Camera { eye, aim, .. } = *self.screen.free_camera();
         let (level, text) = (Some(self.editor.file().to_owned()), Some(self.editor.starting_at(eye, aim)));
         LocalConfig { level, text, ..LocalConfig::new(self.screen.mode) }.into()
     }

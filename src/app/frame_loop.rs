@@ -21,8 +21,8 @@ use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
 use crate::session::{GameConfig, Request, Source};
 use crate::storage::RunChoice;
+use crate::ui::show_problems;
 use crate::ui::{ConsentPurpose, Dialog, MenuAction, MenuContext, Menus, Page, ask_consent, confirm};
-use crate::view::hud::problem_strip;
 
 pub struct App {
     screens: Screens,
@@ -290,8 +290,8 @@ impl App {
             editing.look_through(context);
         }
         let mut frame = view.as_ref().map(|(game, context)| game.frame(context)).unwrap_or_default();
-        if let Some(editing) = &editing {
-            editing.draw(&mut frame);
+        if let (Some(editing), Some((_, context))) = (&editing, &view) {
+            editing.draw(&mut frame, context.level);
         }
         let mut action = None;
         frame.hud = display.run_egui(|ui| {
@@ -300,12 +300,16 @@ impl App {
                 (Some((game, _)), Some(editing)) if screens.current() == Screen::Menu(Page::Editor) => {
                     let play_key = labels.of(Action::Edit, settings.input()).unwrap_or_default();
                     action = action.take().or(editing.show(ui, game, &router.input, &play_key, user));
-                    problem_strip(ui.painter(), game.status().problems);
                 }
                 (Some((game, context)), None) if !game.config.is_demo() => {
                     game.paint_hud(ui.painter(), context, page, menus.cards.highlight, router, settings)
                 }
                 _ => {}
+            }
+            if let Some(game) = game.as_ref().filter(|game| !game.config.is_demo())
+                && matches!(page, None | Some(Page::Editor | Page::Pause))
+            {
+                show_problems(ui, game.status().problems, page.is_some());
             }
             let context = MenuContext {
                 page,
@@ -321,8 +325,11 @@ impl App {
         });
         let tick_cost = game.as_ref().map(|game| game.state.tick_cost).unwrap_or_default();
         display.profiler.record_frame(elapsed, tick_cost, started.elapsed());
-        let scene = game.as_ref().map(|game| &game.level.scene);
-        display.present(scene, &frame, &options, &user.settings, &mut menus.notices)?;
+        let scene = match (game.as_ref(), editing) {
+            (Some(game), Some(editing)) => Some(editing.scene(&game.level)?),
+            (game, _) => game.map(|game| game.level.scene.clone()),
+        };
+        display.present(scene.as_ref(), &frame, &options, &user.settings, &mut menus.notices)?;
         if let Some(game) = game {
             game.level.ambient_light.follow(options.shadows.then_some(&game.level.scene));
         }

@@ -522,7 +522,7 @@ impl ActiveGame {
         } else {
             ambience
         };
-        audio.set_ambience(ambience, &listener);
+        audio.set_ambience(ambience, &self.state.level.level.sounds, &listener);
     }
 
     pub fn camera(&self, aim: Aim, settings: &Settings) -> Camera {

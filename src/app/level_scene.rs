@@ -11,6 +11,7 @@ use anyhow::Result;
 use super::ambient_light::AmbientLight;
 use crate::game::LoadedLevel;
 use crate::irradiance::VolumeCache;
+use crate::level::Level;
 use crate::render::SceneLoader;
 use crate::scene::StaticScene;
 use crate::session::LevelChange;
@@ -19,6 +20,8 @@ use crate::view::{Cast, static_scene};
 /// A scene that has been built and uploaded, with the level that it shows and its light.
 pub type BuiltScene = (Arc<LoadedLevel>, Arc<StaticScene>, AmbientLight);
 
+type Builder = Arc<dyn Fn(&Level) -> Result<Arc<StaticScene>> + Send + Sync>;
+
 pub struct LevelScene {
     pub loaded: Arc<LoadedLevel>,
     pub scene: Arc<StaticScene>,
@@ -26,6 +29,7 @@ pub struct LevelScene {
     /// When this level was saved, until its first frame has been drawn.
     pub saved_at: Option<Instant>,
     built: Receiver<Result<(LevelChange, Arc<StaticScene>)>>,
+    builder: Builder,
     /// It ends with the simulation.
     scene_worker: Option<JoinHandle<()>>,
     navigation_worker: Option<JoinHandle<()>>,
@@ -41,19 +45,20 @@ impl LevelScene {
         (loader, cache): (SceneLoader, VolumeCache),
     ) -> Result<Self> {
         let unlit = AmbientLight::new(cache, loader.clone());
-        let build = move |loaded: &LoadedLevel| {
-            let scene = Arc::new(static_scene(&loaded.level, &cast));
+        let builder: Builder = Arc::new(move |level| {
+            let scene = Arc::new(static_scene(level, &cast));
             loader.prepare(&scene).map(|()| scene)
-        };
+        });
+        let build = builder.clone();
         let (scene, ambient_light) = match left {
             Some((level, scene, light)) if Arc::ptr_eq(&level, &loaded) => (scene, light),
-            _ => (build(&loaded)?, unlit),
+            _ => (build(&loaded.level)?, unlit),
         };
         let (results, built) = channel();
         let worker = std::thread::Builder::new().name("scene".to_owned()).spawn(move || {
             while let Ok(change) = changes.recv() {
                 let newest = changes.try_iter().last().unwrap_or(change);
-                let _ = results.send(build(&newest.level).map(|scene| (newest, scene)));
+                let _ = results.send(build(&newest.level.level).map(|scene| (newest, scene)));
             }
         })?;
         Ok(Self {
@@ -62,9 +67,15 @@ impl LevelScene {
             ambient_light,
             saved_at: None,
             built,
+            builder,
             scene_worker: Some(worker),
             navigation_worker: None,
         })
+    }
+
+    /// Another scene that the same frames can be drawn in. It blocks until that is uploaded.
+    pub fn build(&self, level: &Level) -> Result<Arc<StaticScene>> {
+        (self.builder)(level)
     }
 
     /// Switches to the newest scene that can be drawn with no wait. After an error the old one stays.

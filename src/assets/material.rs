@@ -44,6 +44,8 @@ pub enum Shading {
         peak: Map,
         peak_height: f32,
     },
+    /// Ripples that reflect the sky. A vertex's U is the depth there.
+    Water,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,9 +59,18 @@ pub enum AlphaMode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sides {
     Front,
+    /// As `Front`, but only the slopes that face away from a light cast its shadow. Otherwise a coarse LOD would
+    /// shade the fine one that it pokes through.
+    Ground,
     Both,
     /// OBJ does not say, and its winding cannot be trusted, so scenery draws both.
     Unstated,
+}
+
+impl Sides {
+    pub fn has_back(self) -> bool {
+        matches!(self, Self::Both | Self::Unstated)
+    }
 }
 
 /// Where Phong's specular strength and shininess come from. `shaders/material.frag` converts each.

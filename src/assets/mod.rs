@@ -66,7 +66,7 @@ pub use pack::is_pack_name;
 pub use problem::{Problem, Problems, Severity};
 pub use prop::{Lod, Prop};
 pub use rig::{Rig, matrix_rows};
-pub use sound_clip::SoundClip;
+pub use sound_clip::{SoundClip, SoundLoop};
 pub use submesh::{Placement, Submesh, Vertex, VertexExtras};
 pub use texture::{Texture, pack_colour, unpack_colour};
 

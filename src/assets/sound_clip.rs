@@ -12,12 +12,37 @@ use super::{ContentHash, Loader, ProblemAt, WeakCache};
 
 const MAX_MIB: u64 = 16;
 const MAX_SECONDS: usize = 30;
+/// A level's music and its placed sounds may be longer. The frames are ten minutes at 48 kHz.
+const MAX_LOOP_MIB: u64 = 128;
+const MAX_LOOP_FRAMES: usize = 600 * 48_000;
 const MAX_CHANNELS: usize = 8;
 const SAMPLE_RATES: std::ops::RangeInclusive<u32> = 1000..=192_000;
 /// The numbers that a file's Vorbis codebooks may hold.
 const MAX_CODEBOOK_VALUES: u64 = 1 << 22;
 
 static CACHE: WeakCache<ContentHash, SoundClip> = WeakCache::new();
+
+static LOOPS: WeakCache<ContentHash, SoundLoop> = WeakCache::new();
+
+/// A long sound, in 16-bit stereo.
+pub struct SoundLoop {
+    pub sample_rate: u32,
+    /// Never empty.
+    pub frames: Vec<[i16; 2]>,
+}
+
+impl SoundLoop {
+    pub fn load(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
+        loader.decoded(name, (MAX_LOOP_MIB, "a sound"), &LOOPS, problem_at, |bytes| {
+            let frame = |channels: &[f32]| {
+                let sides = if let [left, right] = channels { [*left, *right] } else { [mixed(channels); 2] };
+                sides.map(|side| (side * 32_767.0) as i16)
+            };
+            let (sample_rate, frames) = decode_or_explain(bytes, frame, |_| MAX_LOOP_FRAMES)?;
+            Ok(Self { sample_rate, frames })
+        })
+    }
+}
 
 pub struct SoundClip {
     /// Samples a second.
@@ -35,8 +60,8 @@ enum Refusal {
     Malformed,
     #[error("it has no sound in it")]
     Empty,
-    #[error("it is longer than the limit of {MAX_SECONDS} seconds")]
-    TooLong,
+    #[error("it is longer than the limit of {0} seconds")]
+    TooLong(usize),
     #[error("it has more than {MAX_CHANNELS} channels, or a sample rate outside 1 to 192 kHz")]
     Format,
 }
@@ -44,10 +69,8 @@ enum Refusal {
 impl SoundClip {
     pub fn load(loader: &mut Loader, name: &str, problem_at: ProblemAt) -> Option<Arc<Self>> {
         loader.decoded(name, (MAX_MIB, "a sound"), &CACHE, problem_at, |bytes| {
-            let decoded = guarded(|| decode(bytes)).unwrap_or(Err(Refusal::Malformed));
-            decoded.map_err(|refusal| {
-                (refusal.to_string(), "export a short sound as 16-bit WAV or as Ogg Vorbis")
-            })
+            let (sample_rate, samples) = decode_or_explain(bytes, mixed, |rate| MAX_SECONDS * rate)?;
+            Ok(Self { sample_rate, samples })
         })
     }
 
@@ -56,7 +79,21 @@ impl SoundClip {
     }
 }
 
-fn decode(bytes: &[u8]) -> Result<SoundClip, Refusal> {
+fn decode_or_explain<T>(
+    bytes: &[u8],
+    frame: fn(&[f32]) -> T,
+    max_frames: fn(usize) -> usize,
+) -> Result<(u32, Vec<T>), (String, &'static str)> {
+    let decoded = guarded(|| decode(bytes, frame, max_frames)).unwrap_or(Err(Refusal::Malformed));
+    decoded.map_err(|refusal| (refusal.to_string(), "export a short sound as 16-bit WAV or as Ogg Vorbis"))
+}
+
+/// Returns the sample rate, and what `frame` makes of each moment's channels. `max_frames` is given that rate.
+fn decode<T>(
+    bytes: &[u8],
+    frame: fn(&[f32]) -> T,
+    max_frames: fn(usize) -> usize,
+) -> Result<(u32, Vec<T>), Refusal> {
     let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
     let probe = symphonia::default::get_probe();
     let mut reader = probe.probe(&Default::default(), stream, Default::default(), Default::default())?;
@@ -72,6 +109,7 @@ fn decode(bytes: &[u8]) -> Result<SoundClip, Refusal> {
         return Err(Refusal::Malformed);
     }
     let mut decoder = symphonia::default::get_codecs().make_audio_decoder(format, &Default::default())?;
+    let limit = max_frames(sample_rate as usize);
     let (mut samples, mut interleaved) = (Vec::new(), Vec::<f32>::new());
     loop {
         let packet = match reader.next_packet() {
@@ -85,12 +123,12 @@ fn decode(bytes: &[u8]) -> Result<SoundClip, Refusal> {
         let buffer = decoder.decode(&packet)?;
         interleaved.resize(buffer.samples_interleaved(), 0.0);
         buffer.copy_to_slice_interleaved(&mut interleaved);
-        samples.extend(interleaved.chunks_exact(channels).map(mixed));
-        if samples.len() > MAX_SECONDS * sample_rate as usize {
-            return Err(Refusal::TooLong);
+        samples.extend(interleaved.chunks_exact(channels).map(frame));
+        if samples.len() > limit {
+            return Err(Refusal::TooLong(limit / sample_rate as usize));
         }
     }
-    if samples.is_empty() { Err(Refusal::Empty) } else { Ok(SoundClip { sample_rate, samples }) }
+    if samples.is_empty() { Err(Refusal::Empty) } else { Ok((sample_rate, samples)) }
 }
 
 /// An upper bound on what the decoder would allocate for a Vorbis setup header, in which a few kilobytes can ask for

@@ -8,7 +8,7 @@ use super::effects;
 use super::listener::Listener;
 use super::mixer::Bus;
 use crate::assets::SoundClip;
-use crate::game::{EliteEvent, Event, FlagEvent, ModeView};
+use crate::game::{EliteEvent, Event, FlagEvent, ModeView, MoverEvent};
 use crate::level::Level;
 use crate::rules::{Asset, AttackDef, AttackKind, EnemyDef, EnemyId, Rank, Sound, UpgradeDef, Weapons};
 
@@ -98,6 +98,15 @@ fn effect(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue> 
     let me = listener.player;
     let pitch_of = |height: f32| 1.5 / height.sqrt();
     Some(match *event {
+        Event::Mover { what: MoverEvent::Pressed, at } => {
+            Cue { pitch: 1.6, gain: 2.0, ..Cue::placed(Sound::Tap, at, 14.0) }
+        }
+        Event::Mover { what: MoverEvent::Started, at } => {
+            Cue { pitch: 1.8, gain: 1.5, ..Cue::placed(Sound::Rumble, at, 12.0) }
+        }
+        Event::Mover { what: MoverEvent::Stopped, at } => {
+            Cue { pitch: 0.7, gain: 0.5, ..Cue::placed(Sound::Thud, at, 12.0) }
+        }
         Event::ShotBurst { at } => Cue::placed(Sound::Tap, at, 8.0),
         Event::BunnyHopped { size, at } => Cue {
             pitch: pitch_of(size.nominal_height()),

@@ -14,6 +14,7 @@ use kira::track::{MainTrackBuilder, SendTrackBuilder, SendTrackHandle, TrackBuil
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Mix, Tween};
 
 use super::dynamics::{Limiter, Sidechain};
+use super::loops::{Loops, Wanted};
 use super::music::{Sequencer, Theme};
 use super::synth::{Layer, Synth};
 
@@ -60,6 +61,8 @@ pub struct Mixer<B: Backend> {
     /// Indexed by `Bus`.
     buses: [Track<(&'static [Layer], Playback)>; 3],
     music: Track<Option<Theme>>,
+    /// A level's own music, and its placed sounds.
+    loops: [Track<Vec<Wanted>>; 2],
     _reverb: SendTrackHandle,
     /// What was last sent, so that only changes are.
     theme: Option<Theme>,
@@ -84,11 +87,14 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
             .with_built_effect(Box::new(Limiter::new(WORLD_CEILING)))
             .with_built_effect(Box::new(sidechain.ducker(WORLD_DUCKED)));
         let music = sent(-9.0).with_built_effect(Box::new(sidechain.ducker(MUSIC_DUCKED)));
+        let loops = [MUSIC_DUCKED, WORLD_DUCKED]
+            .map(|ducked| TrackBuilder::new().with_built_effect(Box::new(sidechain.ducker(ducked))));
         let alert = sent(-15.0).with_built_effect(Box::new(sidechain));
         let buses = [(world, 160), (sent(-16.0), 96), (alert, 96)]
             .map(|(track, voices)| add_track(&mut manager, track, Synth::new(voices)));
         let music = add_track(&mut manager, music.volume(Decibels::SILENCE), Sequencer::new());
-        Ok(Self { manager, buses, music, _reverb: reverb, theme: None, gain: 1.0, music_gain: 0.0 })
+        let loops = loops.map(|track| add_track(&mut manager, track, Loops::default()));
+        Ok(Self { manager, buses, music, loops, _reverb: reverb, theme: None, gain: 1.0, music_gain: 0.0 })
     }
 
     pub fn play(&mut self, layers: &'static [Layer], playback: Playback) {
@@ -108,6 +114,14 @@ impl<B: Backend<Settings: Default>> Mixer<B> {
         if std::mem::replace(&mut self.gain, gain) != gain {
             self.manager.main_track().set_volume(decibels(gain), Tween::default());
         }
+    }
+
+    pub fn set_loops(&mut self, music: Option<Wanted>, placed: Vec<Wanted>) {
+        // The next frame sends them again.
+        self.loops
+            .iter()
+            .zip([Vec::from_iter(music), placed])
+            .for_each(|(track, all)| _ = track.queue.try_send(all));
     }
 
     pub fn set_music(&mut self, theme: Option<Theme>, gain: f32) {
@@ -169,6 +183,18 @@ impl Generator for Sequencer {
 
     fn receive(&mut self, theme: Self::Message) {
         self.wanted = theme;
+    }
+
+    fn generate(&mut self, out: &mut [Frame], dt: f32) {
+        self.render(out, dt);
+    }
+}
+
+impl Generator for Loops {
+    type Message = Vec<Wanted>;
+
+    fn receive(&mut self, all: Self::Message) {
+        self.want(all);
     }
 
     fn generate(&mut self, out: &mut [Frame], dt: f32) {

@@ -9,6 +9,7 @@ mod cues;
 mod dynamics;
 mod effects;
 mod listener;
+mod loops;
 mod mixer;
 mod music;
 mod output;
@@ -23,14 +24,16 @@ use clips::Clips;
 use cues::{Cue, Sources, cues};
 use kira::backend::DefaultBackend;
 pub use listener::Listener;
+use loops::Wanted;
 use mixer::Playback;
+use music::Theme;
 use output::{Driver, Output};
 use repeats::{Repeats, Streak};
 use soundscape::Soundscape;
 use synth::pentatonic;
 
 use crate::game::{Event, Random, Snapshot};
-use crate::level::Level;
+use crate::level::{Level, Sounds};
 use crate::rules::{Asset, Sound};
 
 /// A placed sound's pitch varies by up to this fraction, so that no two in a row are the same.
@@ -95,12 +98,19 @@ impl<B: Driver> Audio<B> {
     }
 
     /// Call it once a frame.
-    pub fn set_ambience(&mut self, ambience: Ambience, listener: &Listener) {
+    pub fn set_ambience(&mut self, ambience: Ambience, sounds: &Sounds, listener: &Listener) {
         let Some(mixer) = &mut self.output.mixer else { return };
         mixer.set_gain(listener.volume * listener.volume);
+        let gain = ambience.gain * listener.music * listener.music;
+        // A level's music takes the place of every theme but the endings.
+        let own = sounds.music.as_ref().filter(|_| !ambience.theme.is_some_and(Theme::is_ending));
+        mixer.set_loops(
+            own.map(|music| Wanted::music(music, gain)),
+            Wanted::placed(sounds, listener, ambience.gain),
+        );
         match ambience.theme {
-            Some(theme) if listener.music > 0.0 && listener.volume > 0.0 => {
-                mixer.set_music(Some(theme), ambience.gain * listener.music * listener.music);
+            Some(theme) if own.is_none() && listener.music > 0.0 && listener.volume > 0.0 => {
+                mixer.set_music(Some(theme), gain)
             }
             _ => mixer.set_music(None, 0.0),
         }

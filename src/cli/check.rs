@@ -129,6 +129,7 @@ fn counts(level: &Level) -> serde_json::Value {
         "size": size(level).to_array(),
         "lights": level.lighting.lamps.len(),
         "items": level.triggers.items.len(),
+        "movers": level.movers.len(),
         "files": level.bundle.files.keys().collect::<Vec<_>>(),
     })
 }

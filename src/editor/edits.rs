@@ -4,22 +4,15 @@ use std::collections::BTreeSet;
 
 use glam::Vec3;
 
+use super::brush::{Brush, NO_TEXTURE};
 use super::document::{Document, NewLine, Patch};
 use super::motion::Motion;
 use super::statement::{Statement, degrees, keyword_of, short_point};
 use crate::assets::BUILT_IN;
+use crate::assets::text::{Line, folded};
 use crate::geom::{Aabb, Aim};
 use crate::level::tokens::{strip_comment, unquoted};
 use crate::level::{Keyword, Platform, Team};
-
-/// What follows `texture` when no such line is in force.
-pub const NO_TEXTURE: &str = "none";
-
-/// The arguments of the `texture` and `m` lines that new things get.
-pub struct Brush {
-    pub texture: String,
-    pub model: String,
-}
 
 pub fn statement(document: &Document, number: u32) -> Option<Statement> {
     Statement::parse(document.line(number)?.text)
@@ -27,9 +20,12 @@ pub fn statement(document: &Document, number: u32) -> Option<Statement> {
 
 /// The assets directories. One may have no slash, so that is any line with no keyword.
 pub fn folders(document: &Document) -> impl Iterator<Item = &str> {
-    let is_folder =
-        |code: &&str| code.ends_with(['/', '\\']) || (!code.is_empty() && keyword_of(code).is_none());
-    document.lines().map(|line| unquoted(strip_comment(line))).filter(is_folder)
+    document.lines().filter_map(folder_of)
+}
+
+pub fn folder_of(line: Line<'_>) -> Option<&str> {
+    let code = unquoted(strip_comment(line));
+    (code.ends_with(['/', '\\']) || (!code.is_empty() && keyword_of(code).is_none())).then_some(code)
 }
 
 /// The last line of this kind, which is the one in force at the end.
@@ -47,43 +43,93 @@ pub fn each(document: &Document, lines: &BTreeSet<u32>, change: impl Fn(Statemen
 /// A copy goes right after its original, where it has the same model and texture.
 pub fn duplicate(document: &Document, lines: &BTreeSet<u32>, offset: Vec3) -> Patch {
     each(document, lines, |original| {
-        let keyword = if original.has_keyword() { "" } else { "f " };
-        let mut copy = Statement { text: format!("{keyword}{}", original.code()), ..original };
+        let mut copy = original.copy();
         Motion::Move(offset).apply(&mut copy, None);
         let copy = (original.keyword != Keyword::Flag).then(|| NewLine::selected(copy.text));
         [NewLine::plain(original.text)].into_iter().chain(copy).collect()
     })
 }
 
-/// Adds a line at the end, after the `texture` or `m` line that it needs. A flag takes the place of its team's.
-pub fn add(document: &Document, new: Statement, brush: &Brush) -> Patch {
-    if new.keyword == Keyword::Flag
-        && let Some((number, mut old)) = same_flag(document, &new)
-    {
-        old.set_rest(new.rest());
-        return Patch {
-            replaced: [(number, vec![NewLine::selected(old.text)])].into(),
-            appended: Vec::new(),
-        };
-    }
-    let mut appended = Vec::new();
-    if let Some(keyword) = new.keyword.dependency() {
-        let wanted = if keyword == Keyword::Model { &brush.model } else { &brush.texture };
-        let current = last(document, keyword).map_or(NO_TEXTURE.to_owned(), |(_, it)| it.rest().to_owned());
-        if current != *wanted {
-            appended.push(NewLine::plain(format!("{} {wanted}", keyword.name())));
+/// The lines with their numbers.
+pub fn statements(document: &Document) -> impl Iterator<Item = (u32, Statement)> {
+    document.lines().filter_map(|line| Some((line.number, Statement::parse(line.text)?)))
+}
+
+/// Removes the lines, and each `m` or `texture` line that only they used.
+pub fn delete(document: &Document, lines: &BTreeSet<u32>) -> Patch {
+    let mut patch = each(document, lines, |_| Vec::new());
+    for source in [Keyword::Model, Keyword::Texture] {
+        let (mut in_force, mut dropped, mut kept) = (None, BTreeSet::new(), BTreeSet::new());
+        for line in document.lines() {
+            match keyword_of(line.text) {
+                Some(keyword) if keyword == source => in_force = Some(line.number),
+                Some(keyword) if keyword.dependency() == Some(source) => {
+                    if lines.contains(&line.number) { &mut dropped } else { &mut kept }.extend(in_force)
+                }
+                _ => {}
+            }
         }
+        patch.replaced.extend(dropped.difference(&kept).map(|&number| (number, Vec::new())));
     }
-    appended.push(NewLine::selected(new.text));
-    Patch { appended, ..Patch::default() }
+    patch
+}
+
+/// A line to add, with what follows `m` or `texture` for it. With none it gets the brush's.
+pub type Addition = (Statement, Option<String>);
+
+/// Adds lines at the end, each after the `texture` or `m` line that it needs. A flag takes the place of its team's.
+pub fn add(document: &Document, additions: Vec<Addition>, brush: &Brush) -> Patch {
+    let in_force =
+        |keyword| last(document, keyword).map_or(NO_TEXTURE.to_owned(), |(_, it)| it.rest().to_owned());
+    let (mut model, mut texture) = (in_force(Keyword::Model), in_force(Keyword::Texture));
+    let mut patch = Patch::default();
+    for (new, source) in additions {
+        if new.keyword == Keyword::Flag
+            && let Some((number, mut old)) = same_flag(document, &new)
+        {
+            old.set_rest(new.rest());
+            patch.replaced.insert(number, vec![NewLine::selected(old.text)]);
+            continue;
+        }
+        if let Some(keyword) = new.keyword.dependency() {
+            let (current, own) = if keyword == Keyword::Model {
+                (&mut model, &brush.model)
+            } else {
+                (&mut texture, &brush.texture)
+            };
+            let wanted = source.as_ref().unwrap_or(own);
+            if current != wanted {
+                patch.appended.push(NewLine::plain(format!("{} {wanted}", keyword.name())));
+                current.clone_from(wanted);
+            }
+        }
+        patch.appended.push(NewLine { is_selected: new.is_thing(), text: new.text });
+    }
+    patch
+}
+
+/// Gives a button the name of the nearest door or lift. If that has none, it returns its line with a new one.
+pub fn connect(document: &Document, button: &mut Statement) -> Option<(u32, Vec<NewLine>)> {
+    let at = *button.points().first()?;
+    let movers: Vec<_> = statements(document).filter(|(_, it)| it.offset().is_some()).collect();
+    let distance = |it: &Statement| it.shape().map_or(f32::MAX, |it| it.world_bounds().distance_to(at));
+    let (number, nearest) = movers.iter().min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)))?;
+    if let Some(name) = nearest.word("name") {
+        button.set_name("name", name);
+        return None;
+    }
+    let is_free =
+        |name: &String| movers.iter().all(|(_, it)| it.word("name").map(folded).as_ref() != Some(name));
+    let name = (1..).map(|count| format!("{}{count}", nearest.keyword.name())).find(is_free)?;
+    let mut named = nearest.clone();
+    [button, &mut named].into_iter().for_each(|it| it.set_name("name", &name));
+    Some((*number, vec![NewLine::plain(named.text)]))
 }
 
 /// The line that has the flag of the same team.
 fn same_flag(document: &Document, flag: &Statement) -> Option<(u32, Statement)> {
     let team = |flag: &Statement| flag.words().choice("team", Team::named).ok();
-    let mut statements =
-        document.lines().filter_map(|line| Some((line.number, Statement::parse(line.text)?)));
-    statements.find(|(_, old)| old.keyword == Keyword::Flag && team(old) == team(flag))
+    statements(document).find(|(_, old)| old.keyword == Keyword::Flag && team(old) == team(flag))
 }
 
 /// Gives the platforms among `lines` a texture, with as few `texture` lines as leave the others as they were.

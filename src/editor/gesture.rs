@@ -2,7 +2,9 @@
 
 use glam::Vec3;
 
+use super::brush::Brush;
 use super::edits::{cut, with_bounds};
+use super::snapping::Snapping;
 use super::statement::{Statement, degrees, short_point};
 use super::tool::{Input, Tool};
 use crate::geom::{Aabb, Hit, Pose, Ray, flat, yaw_of};
@@ -13,10 +15,16 @@ use crate::level::{Form, Rise};
 const DOOR: [f32; 2] = [2.0, 2.5];
 const WINDOW: [f32; 2] = [2.0, 1.0];
 const LAMP_DISTANCE: f32 = 2.5;
-
-fn snapped(value: Vec3, step: f32) -> Vec3 {
-    (value / step).round() * step
-}
+// In metres.
+/// Of a slope whose base was dragged out as a line.
+const SLOPE_WIDTH: f32 = 2.0;
+/// A slope climbs to a ledge that the pointer is on, if that is this near its base.
+const LEDGE_RANGE: f32 = 1.5;
+const LIFT_THICKNESS: f32 = 0.25;
+/// A door is this much thinner on each side than it was drawn, so that it does not flicker inside its wall.
+const DOOR_INSET: f32 = 0.05;
+/// The brush leaves a dab each time that it has gone this share of its radius.
+const DAB_SPACING: f32 = 0.4;
 
 /// The axis that is nearest to a direction, with its sign.
 fn nearest_axis(direction: Vec3) -> Vec3 {
@@ -24,50 +32,78 @@ fn nearest_axis(direction: Vec3) -> Vec3 {
     Vec3::AXES[axis] * direction[axis].signum()
 }
 
+/// The corners of a drawn box, and its offset if it moves.
+fn box_values(Aabb { min, max }: Aabb, stance: Stance) -> Vec<Vec3> {
+    let size = max - min;
+    match stance {
+        Stance::Sliding => {
+            let thin = if size.x < size.z { Vec3::X } else { Vec3::Z };
+            let inset = thin * DOOR_INSET.min(size.dot(thin) / 4.0);
+            vec![min + inset, max - inset, Vec3::Y * size.y]
+        }
+        Stance::Rising => {
+            let thickness = LIFT_THICKNESS.min(size.y / 2.0);
+            vec![min, max.with_y(min.y + thickness), Vec3::Y * (size.y - thickness)]
+        }
+        _ => vec![min, max],
+    }
+}
+
 /// A plane to drag in, through a point and across an axis of its own space.
-#[derive(Clone, Copy)]
 struct Face {
     pose: Pose,
     point: Vec3,
     normal: Vec3,
-    step: f32,
+    snapping: Snapping,
 }
 
 impl Face {
-    fn new(pose: Pose, hit: Hit, step: f32) -> Self {
-        Self {
-            pose,
-            point: pose.to_local(hit.at),
-            normal: nearest_axis(pose.rotation.conjugate() * hit.normal),
-            step,
-        }
+    fn new(pose: Pose, hit: Hit, mut snapping: Snapping) -> Self {
+        // Other faces are not along the axes of a turned box.
+        snapping.level.take_if(|_| !pose.rotation.is_near_identity());
+        let normal = nearest_axis(pose.rotation.conjugate() * hit.normal);
+        Self { pose, point: pose.to_local(hit.at), normal, snapping }
     }
 
-    fn on_grid(self, point: Vec3) -> Vec3 {
-        Vec3::select(self.normal.cmpeq(Vec3::ZERO), snapped(point, self.step), self.point)
+    /// Snaps a point, and drops it onto the plane.
+    fn snapped(&self, point: Vec3) -> Vec3 {
+        let is_in_world = self.pose == Pose::IDENTITY;
+        let point = if is_in_world { self.snapping.point(point) } else { self.snapping.on_grid(point) };
+        Vec3::select(self.normal.cmpeq(Vec3::ZERO), point, self.point)
     }
 
     /// Where the ray meets the plane, if that is ahead.
-    fn across(self, ray: Ray) -> Option<Vec3> {
+    fn across(&self, ray: Ray) -> Option<Vec3> {
         let ray = self.pose.ray_to_local(ray);
         let fraction = (self.point - ray.from).dot(self.normal) / ray.delta.dot(self.normal);
-        (0.0..1.0).contains(&fraction).then(|| self.on_grid(ray.at(fraction)))
+        (0.0..1.0).contains(&fraction).then(|| self.snapped(ray.at(fraction)))
     }
 
-    /// How far out from `grip` the ray passes, in whole steps. There is no telling if it runs along the normal.
-    fn along(self, grip: Vec3, ray: Ray) -> Option<f32> {
+    /// How far the ray takes `part` of the plane, which is held at `grip`. There is no telling if it runs along the normal.
+    fn along(&self, part: Aabb, grip: Vec3, ray: Ray) -> Option<f32> {
         let ray = self.pose.ray_to_local(ray);
         let sideways = self.normal.reject_from(ray.delta);
         let distance = (ray.from - grip).dot(sideways) / sideways.length_squared();
-        (sideways.length() > 0.1).then(|| (distance / self.step).round() * self.step)
+        let part = self.pose.box_to_world(part);
+        (sideways.length() > 0.2).then(|| self.snapping.distance(part, self.normal, distance))
+    }
+
+    /// The side of a box that lies in the plane.
+    fn side_of(&self, bounds: Aabb) -> Aabb {
+        let onto = |corner| Vec3::select(self.normal.cmpeq(Vec3::ZERO), corner, self.point);
+        Aabb { min: onto(bounds.min), max: onto(bounds.max) }
     }
 }
 
 /// From the first press until the edit is made.
 pub struct Gesture {
     tool: Tool,
-    /// The words that a new line starts with, such as `item rail`.
+    /// The words that a new line starts with, such as `item rail`, and those that it ends with.
     first_words: String,
+    last_words: String,
+    /// The centres of the brush's dabs, and the least distance between them.
+    trail: Vec<Vec3>,
+    spacing: f32,
     face: Face,
     /// The line that it changes, if it adds none.
     pub target: Option<(u32, Statement)>,
@@ -84,10 +120,11 @@ impl Gesture {
     pub fn begin(
         tool: Tool,
         first_words: String,
+        brush: &Brush,
         ray: Ray,
         hit: Hit,
         under: Option<(u32, Statement)>,
-        step: f32,
+        mut snapping: Snapping,
     ) -> Result<Self, &'static str> {
         let shape = under.as_ref().and_then(|(_, statement)| statement.shape());
         let (target, pose) = match (tool, shape) {
@@ -98,13 +135,17 @@ impl Gesture {
             }
             _ => (None, Pose::IDENTITY),
         };
-        let face = Face::new(pose, hit, step);
+        snapping.ignored.extend(target.as_ref().map(|&(line, _)| line));
+        let face = Face::new(pose, hit, snapping);
         Ok(Self {
             tool,
             first_words,
+            last_words: brush.last_words(tool)?,
+            trail: vec![hit.at],
+            spacing: DAB_SPACING * brush.radius,
+            to: face.snapped(face.point),
             face,
             target,
-            to: face.on_grid(face.point),
             height: None,
             forward: flat(ray.delta),
             was_released: false,
@@ -113,17 +154,32 @@ impl Gesture {
 
     /// `hit` is what the ray meets in the level.
     pub fn drag(&mut self, ray: Ray, hit: Option<Hit>) {
-        let face = self.face;
-        match (self.tool, self.tool.input()) {
-            (Tool::Pull, _) => self.height = face.along(face.point, ray).or(self.height),
-            (_, Some(Input::Box)) if self.was_released => {
-                self.height = face.along(self.to, ray).or(self.height)
+        let face = &self.face;
+        let base = Aabb::around([face.snapped(face.point), self.to]);
+        // A slope that is dragged to an upper floor ends under the pointer, and not where the ray meets the ground.
+        let is_slope = self.tool.is_slope() && face.normal == Vec3::Y;
+        let raised = hit.map(|hit| hit.at).filter(|at| is_slope && at.y > face.point.y + 0.1);
+        match (self.tool.input(), &self.target) {
+            (_, Some((_, target))) if self.tool == Tool::Pull => {
+                let side = target.shape().map_or(base, |shape| face.side_of(shape.bounds));
+                self.height = face.along(side, face.point, ray).or(self.height)
             }
-            (_, Some(Input::TwoPoints)) => {
-                let on_grid = |hit| Face::new(Pose::IDENTITY, hit, face.step).on_grid(hit.at);
-                self.to = hit.map_or(self.to, on_grid);
+            (Some(Input::Box), _) if self.was_released => {
+                let near = raised.filter(|at| base.distance_to(at.with_y(base.min.y)) < LEDGE_RANGE);
+                let to_ledge = near.and_then(|at| Some(face.snapping.ledge(at)? - face.point.y));
+                self.height = to_ledge.or(face.along(base, self.to, ray)).or(self.height)
             }
-            _ => self.to = face.across(ray).unwrap_or(self.to),
+            (Some(Input::TwoPoints), _) => {
+                let snapped = |hit| Face::new(Pose::IDENTITY, hit, face.snapping.clone()).snapped(hit.at);
+                self.to = hit.map_or(self.to, snapped);
+            }
+            (Some(Input::Trail), _) => {
+                let to = hit.map_or(self.to, |hit| hit.at);
+                while let Some(&last) = self.trail.last().filter(|last| last.distance(to) >= self.spacing) {
+                    self.trail.push(last.move_towards(to, self.spacing));
+                }
+            }
+            _ => self.to = raised.map(|at| face.snapped(at)).or(face.across(ray)).unwrap_or(self.to),
         }
     }
 
@@ -135,11 +191,16 @@ impl Gesture {
 
     /// The lines that it makes, as it stands.
     pub fn statements(&self) -> Vec<Statement> {
-        let from = self.face.on_grid(self.face.point);
+        let from = self.face.snapped(self.face.point);
         match (self.tool, &self.target) {
             (Tool::Pull, Some((_, statement))) => vec![self.pulled(statement.clone())],
             (_, Some((_, wall))) => {
                 wall.shape().map_or(Vec::new(), |it| cut(wall, self.opening(from, it.bounds)))
+            }
+            (Tool::Add { keyword, .. }, None) if self.tool.input() == Some(Input::Trail) => {
+                // The whole stroke flattens to the height at which it began.
+                let dab = |at: &Vec3| self.added(keyword.schema(), at.with_y(self.face.point.y));
+                self.trail.iter().filter_map(dab).collect()
             }
             (Tool::Add { keyword, .. }, None) => Vec::from_iter(self.added(keyword.schema(), from)),
             (_, None) => Vec::new(),
@@ -150,23 +211,23 @@ impl Gesture {
         let spec = schema.tool?;
         let position = if spec.stance == Stance::Hanging { self.lifted(from) } else { from };
         let points = match self.tool.input()? {
-            Input::Point => vec![position],
+            Input::Point | Input::Trail => vec![position],
             Input::TwoPoints => vec![position, self.to],
-            Input::Box => self.drawn_corners(from).to_vec(),
+            Input::Box => box_values(self.drawn_box(from), spec.stance),
         };
         let mut groups: Vec<String> = points.into_iter().map(short_point).collect();
         let facing = match spec.stance {
             Stance::FacingAway => Some(self.forward),
             Stance::FacingUser => Some(-self.forward),
-            Stance::Resting | Stance::Hanging | Stance::Brushed => None,
+            _ => None,
         };
         if let Some(facing) = facing {
             let yaw = degrees(yaw_of(Rise::nearest(facing).direction()));
             groups.push(if schema.field_of(Kind::Angles).is_some() { format!("0 {yaw} 0") } else { yaw });
         }
-        if !spec.suffix.is_empty() {
-            groups.push(spec.suffix.to_owned());
-        }
+        groups.extend(
+            [spec.suffix, &self.last_words].map(str::to_owned).into_iter().filter(|it| !it.is_empty()),
+        );
         let mut statement = Statement::parse(&format!("{} {}", self.first_words, groups.join("  ")))?;
         statement.set_option("rise", Some(self.drawn_rise(from).name()));
         Some(statement)
@@ -178,12 +239,19 @@ impl Gesture {
     }
 
     /// No side is thinner than one step of the grid.
-    fn drawn_corners(&self, from: Vec3) -> [Vec3; 2] {
-        let Face { normal, step, .. } = self.face;
+    fn drawn_box(&self, mut from: Vec3) -> Aabb {
+        let (normal, step) = (self.face.normal, self.face.snapping.step);
         let height = self.height.filter(|&height| height != 0.0).unwrap_or(step);
-        let size = self.to - from + normal * height;
-        let to = from + Vec3::select(size.abs().cmplt(Vec3::splat(1e-3)), Vec3::splat(step), size);
-        [from.min(to), from.max(to)]
+        let mut size = self.to - from + normal * height;
+        let across = self.drawn_rise(from).direction().cross(Vec3::Y).abs();
+        if self.tool.is_slope() && size.dot(across).abs() < 2.0 * step {
+            from -= across * SLOPE_WIDTH / 2.0;
+            size += across * (SLOPE_WIDTH - size.dot(across));
+        }
+        Aabb::around([
+            from,
+            from + Vec3::select(size.abs().cmplt(Vec3::splat(1e-3)), Vec3::splat(step), size),
+        ])
     }
 
     /// A slope climbs toward its wall, or else along the drag, or else away from the user.
@@ -195,7 +263,8 @@ impl Gesture {
     fn pulled(&self, mut statement: Statement) -> Statement {
         if let Some(shape) = statement.shape() {
             let (normal, thickness) = (self.face.normal, shape.bounds.size().dot(self.face.normal.abs()));
-            let shift = normal * self.height.unwrap_or(0.0).max(self.face.step.min(thickness) - thickness);
+            let shift =
+                normal * self.height.unwrap_or(0.0).max(self.face.snapping.step.min(thickness) - thickness);
             let Aabb { min, max } = shape.bounds;
             let bounds = if normal.min_element() < 0.0 {
                 Aabb { min: min + shift, max }

@@ -1,35 +1,45 @@
 //! The level editor, without its screen. Each edit is a [`Patch`] to the file's text, and the picture follows by
 //! the same hot reload as after a save from any other program.
 
+mod brush;
 mod document;
 mod edits;
 mod encoding;
+mod excerpt;
 mod gesture;
+mod hidden;
 mod motion;
 mod outline;
+mod snapping;
 mod statement;
 pub mod survey;
 mod tool;
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
+pub use brush::{Brush, NO_TEXTURE};
 use document::{Document, NewLine, Patch};
-pub use edits::{Brush, NO_TEXTURE};
 use gesture::Gesture;
 use glam::Vec3;
+pub use hidden::Hidden;
 pub use motion::Motion;
 pub use outline::{Marker, Segment};
+use snapping::Snapping;
 pub use statement::{Statement, short};
 pub use tool::Tool;
 
-use crate::assets::{Blob, is_network_path};
+use crate::assets::{Blob, create_file, first_free_path, is_network_path};
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
 use crate::level::schema::MAX_COORDINATE;
+
+/// Of a box whose size is typed, in metres.
+const MAX_SIZE: f32 = 10_000.0;
 
 #[derive(Clone, Default)]
 pub struct Selection {
@@ -43,7 +53,11 @@ pub struct Selection {
 pub struct Outlines {
     pub markers: Vec<Marker>,
     pub selected: Vec<Segment>,
+    /// Of the selection, with its doors and lifts at rest.
+    bounds: Option<Aabb>,
     pub arcs: Vec<Segment>,
+    /// Those of all boxes, made on first use.
+    boxes: OnceCell<Vec<Segment>>,
 }
 
 pub struct Editor {
@@ -51,6 +65,8 @@ pub struct Editor {
     pub brush: Brush,
     /// The grid, in metres.
     pub step: f32,
+    /// Whether faces attract what is dragged near them.
+    pub snaps_to_faces: bool,
     pub overlay: survey::SurveyOverlay,
     /// For the user, until they are taken.
     pub messages: Vec<String>,
@@ -66,15 +82,16 @@ pub struct Editor {
     gesture: Option<Gesture>,
     /// From the last original to its copy, while that copy is selected.
     copy_offset: Option<Vec3>,
+    hidden: Hidden,
 }
 
 impl Editor {
     pub fn open(file: &Path, loaded: Arc<LoadedLevel>) -> Result<Self> {
-        let brush = Brush { texture: "builtin:stone.png".to_owned(), model: "builtin:crate.obj".to_owned() };
         let mut editor = Self {
             tool: Tool::Select,
-            brush,
+            brush: Brush::default(),
             step: 0.5,
+            snaps_to_faces: true,
             revision: 0,
             overlay: Default::default(),
             messages: Vec::new(),
@@ -85,6 +102,7 @@ impl Editor {
             globals: Vec::new(),
             gesture: None,
             copy_offset: None,
+            hidden: Hidden::default(),
         };
         editor.refresh();
         Ok(editor)
@@ -147,7 +165,13 @@ impl Editor {
             .filter(is_global)
             .filter_map(Statement::parse)
             .collect();
+        let hidden = self.hidden.lines_in(&self.document);
         self.outlines.markers = outline::markers(&self.document, &self.loaded.level);
+        self.outlines.markers.retain(|marker| !hidden.contains(&marker.line));
+        self.outlines.boxes.take();
+        if self.is_current() || hidden.is_empty() {
+            self.hidden.lines = hidden;
+        }
         self.outlines.arcs = outline::pad_arcs(&self.loaded.level);
         self.outline_selection();
     }
@@ -162,6 +186,8 @@ impl Editor {
         if self.is_current() && !placed.is_empty() {
             selected.extend(outline::of_colliders(level, |line| placed.contains(&line)));
         }
+        self.outlines.bounds = Some(Aabb::around(selected.iter().flatten().copied()));
+        selected.extend(self.selected().flat_map(|(_, it)| outline::of_path(&it)));
         self.outlines.selected = selected;
     }
 
@@ -170,9 +196,8 @@ impl Editor {
     }
 
     pub fn select(&mut self, mut selection: Selection) {
-        selection
-            .lines
-            .retain(|&line| edits::statement(&self.document, line).is_some_and(|it| !it.points().is_empty()));
+        let is_shown = |it: Statement| it.is_thing() && !self.hidden.codes.contains(it.code());
+        selection.lines.retain(|&line| edits::statement(&self.document, line).is_some_and(is_shown));
         (self.selection, self.copy_offset, self.revision) = (selection, None, self.revision + 1);
         self.outline_selection();
     }
@@ -180,7 +205,8 @@ impl Editor {
     /// The lines whose position, or whose box's centre, `is_inside` accepts.
     pub fn lines_where(&self, is_inside: impl Fn(Vec3) -> bool) -> BTreeSet<u32> {
         let is_chosen = |it: Statement| {
-            outline::anchors(&it, &self.loaded.level).first().is_some_and(|&at| is_inside(at))
+            it.is_thing()
+                && outline::anchors(&it, &self.loaded.level).first().is_some_and(|&at| is_inside(at))
         };
         self.document
             .lines()
@@ -192,7 +218,7 @@ impl Editor {
     /// What the selection turns and scales about: the middle of its foot, or its one point.
     pub fn pivot(&self) -> Option<Vec3> {
         let (_, first) = self.selected().next()?;
-        if self.selection.lines.len() == 1 && first.shape().is_none() {
+        if self.selection.lines.len() == 1 && (first.shape().is_none() || self.selection.point == Some(1)) {
             return outline::anchors(&first, &self.loaded.level)
                 .get(self.selection.point.unwrap_or(0))
                 .copied();
@@ -201,14 +227,63 @@ impl Editor {
     }
 
     pub fn bounds(&self) -> Aabb {
-        Aabb::around(self.outlines.selected.iter().flatten().copied())
+        self.outlines.bounds.unwrap_or(Aabb::EMPTY)
+    }
+
+    /// The lowest corner of the selection's box, or its one point.
+    pub fn position(&self) -> Option<Vec3> {
+        let is_box = self.selected().nth(1).is_some() || self.selected().next()?.1.shape().is_some();
+        if is_box && self.selection.point != Some(1) { Some(self.bounds().min) } else { self.pivot() }
+    }
+
+    /// Gives each selected box this size. Its lowest corner stays.
+    pub fn resize(&mut self, size: Vec3) {
+        self.change(|statement| {
+            if let Some(shape) = statement.shape() {
+                let (min, size) = (shape.bounds.min, size.clamp(Vec3::splat(0.01), Vec3::splat(MAX_SIZE)));
+                statement.set_shape(edits::with_bounds(shape, Aabb { min, max: min + size }));
+            }
+        });
+    }
+
+    fn snapping(&self) -> Snapping {
+        let level = Some(self.loaded.clone()).filter(|_| self.snaps_to_faces);
+        Snapping { step: self.step, level, ignored: self.hidden.lines.clone() }
+    }
+
+    /// A drag of the selection, ending against a face if one is near.
+    pub fn snapped(&self, motion: Motion) -> Motion {
+        let (Motion::Move(offset), Some(pivot)) = (motion, self.pivot()) else { return motion };
+        let bounds = if self.position() == Some(pivot) { Aabb::around([pivot]) } else { self.bounds() };
+        let mut snapping = self.snapping();
+        snapping.ignored.extend(&self.selection.lines);
+        Motion::Move(snapping.offset(bounds, offset))
+    }
+
+    pub fn hidden(&self) -> &Hidden {
+        &self.hidden
+    }
+
+    /// Takes the selection out of the editor's view, or with none brings everything back. The file does not change.
+    pub fn toggle_hiding(&mut self) {
+        let selected: Vec<_> = self.selected().map(|(_, it)| it.code().to_owned()).collect();
+        if selected.is_empty() {
+            self.hidden.codes.clear();
+        }
+        self.hidden.codes.extend(selected);
+        self.reset_selection();
+    }
+
+    pub fn box_outlines(&self) -> &[Segment] {
+        let is_shown = |line| self.hidden.shows(line);
+        self.outlines.boxes.get_or_init(|| outline::of_boxes(&self.loaded.level, is_shown))
     }
 
     /// The nearest surface, solid or not, with its line if that is known. Over a void it is the plane at height 0.
     pub fn pick(&self, ray: Ray) -> Option<(Hit, Option<u32>)> {
         let ground = || ray.hit_box(Aabb { min: Vec3::splat(-1e4), max: Vec3::new(1e4, 0.0, 1e4) });
-        let found =
-            self.loaded.level.pick(ray).map(|(hit, line)| (hit, Some(line).filter(|_| self.is_current())));
+        let found = self.loaded.level.pick_among(ray, |line| self.hidden.shows(line));
+        let found = found.map(|(hit, line)| (hit, Some(line).filter(|_| self.is_current())));
         found.or_else(|| Some((ground().filter(|hit| hit.fraction > 0.0)?, None)))
     }
 
@@ -216,7 +291,8 @@ impl Editor {
     fn gesture_at(&self, ray: Ray) -> Option<Result<Gesture, &'static str>> {
         let (hit, line) = self.pick(ray)?;
         let under = line.and_then(|line| Some((line, edits::statement(&self.document, line)?)));
-        Some(Gesture::begin(self.tool, self.tool.first_words(&self.loaded.level), ray, hit, under, self.step))
+        let first_words = self.tool.first_words(&self.loaded.level);
+        Some(Gesture::begin(self.tool, first_words, &self.brush, ray, hit, under, self.snapping()))
     }
 
     /// Begins to use the tool, unless that has begun.
@@ -237,13 +313,16 @@ impl Editor {
         self.drag(ray);
         let Some(gesture) = self.gesture.take_if(Gesture::release) else { return };
         let mut made = gesture.statements();
-        let patch = match (gesture.target, made.pop()) {
-            (Some((line, _)), last) => {
-                let lines = made.into_iter().chain(last).map(|it| NewLine::selected(it.text));
-                Patch { replaced: [(line, lines.collect())].into(), appended: Vec::new() }
-            }
-            (None, Some(new)) => edits::add(&self.document, new, &self.brush),
-            (None, None) => return,
+        let patch = if let Some((line, _)) = gesture.target {
+            let lines = made.into_iter().map(|it| NewLine::selected(it.text));
+            Patch { replaced: [(line, lines.collect())].into(), appended: Vec::new() }
+        } else {
+            let button = made.iter_mut().find(|it| it.keyword == Keyword::Button);
+            let named = button.and_then(|button| edits::connect(&self.document, button));
+            let mut patch =
+                edits::add(&self.document, made.into_iter().map(|it| (it, None)).collect(), &self.brush);
+            patch.replaced.extend(named);
+            patch
         };
         self.commit(&patch);
         self.selection.point = None;
@@ -256,7 +335,7 @@ impl Editor {
     }
 
     pub fn outline_of(&self, statement: &Statement) -> Vec<Segment> {
-        outline::of_statement(statement, &self.loaded.level)
+        [outline::of_statement(statement, &self.loaded.level), outline::of_path(statement)].concat()
     }
 
     /// Drops the gesture, or else the tool, or else the selection. Returns whether there was any.
@@ -316,7 +395,53 @@ impl Editor {
     }
 
     pub fn delete(&mut self) {
-        self.commit(&edits::each(&self.document, &self.selection.lines, |_| Vec::new()));
+        self.commit(&edits::delete(&self.document, &self.selection.lines));
+    }
+
+    /// Takes back all that the brush has done to the ground.
+    pub fn clear_sculpting(&mut self) {
+        let dabs = edits::statements(&self.document).filter(|(_, it)| it.keyword == Keyword::Sculpt);
+        self.commit(&edits::delete(&self.document, &dabs.map(|(line, _)| line).collect()));
+    }
+
+    /// The selection as the text of a level.
+    pub fn copy(&self) -> String {
+        excerpt::write(&self.document, &self.selection.lines, Vec3::ZERO)
+    }
+
+    /// Adds what a text places, standing on what the `pointer` meets. With none it goes where the text says.
+    pub fn paste(&mut self, text: &str, pointer: Option<Ray>) {
+        let mut things = match excerpt::read(text) {
+            Ok(things) => things,
+            Err(cause) => return self.messages.push(cause.to_owned()),
+        };
+        if let Some((hit, _)) = pointer.and_then(|ray| self.pick(ray)) {
+            excerpt::set_down(&mut things, hit.at, &self.snapping(), &self.loaded.level);
+        }
+        self.selection.point = None;
+        self.commit(&edits::add(&self.document, things, &self.brush));
+    }
+
+    /// Moves the selection to a new file beside the level, and includes that. Starts and flags stay, as a part has none.
+    pub fn make_part(&mut self) {
+        let fits = |it: &Statement| !it.schema().is_global;
+        let lines: BTreeSet<_> = self.selected().filter(|(_, it)| fits(it)).map(|(line, _)| line).collect();
+        let (Some(&first), Some(pivot)) = (lines.first(), self.pivot()) else {
+            return self
+                .messages
+                .push("Select what the part should hold first. It can hold no start or flag.".to_owned());
+        };
+        let origin = self.snapping().on_grid(pivot).with_y(0.0);
+        let file = first_free_path(|number| self.file().with_file_name(format!("part-{number}.level")));
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if let Err(error) = create_file(&file, excerpt::write(&self.document, &lines, -origin).as_bytes()) {
+            return self.messages.push(format!("cannot write {}: {error}", file.display()));
+        }
+        let mut patch = edits::delete(&self.document, &lines);
+        let include = format!("include {name}  {}", statement::short_point(origin));
+        patch.replaced.insert(first, vec![NewLine::selected(include)]);
+        self.selection.point = None;
+        self.commit(&patch);
     }
 
     /// Paints the selection, and what is drawn next.

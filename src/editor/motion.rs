@@ -29,6 +29,14 @@ impl Motion {
         }
     }
 
+    fn vector(self, vector: Vec3) -> Vec3 {
+        match self {
+            Self::Move(_) => vector,
+            Self::Turn { yaw, .. } => rotation(0.0, yaw, 0.0) * vector,
+            Self::Scale { factors, .. } => factors * vector,
+        }
+    }
+
     fn shape(self, shape: Platform) -> Platform {
         let (centre, half) = (self.point(shape.bounds.centre()), shape.bounds.size() / 2.0);
         let moved = Platform { bounds: Aabb::centred(centre, half), ..shape };
@@ -48,7 +56,14 @@ impl Motion {
     /// With `only`, just that one of its points moves.
     pub fn apply(self, statement: &mut Statement, only: Option<usize>) {
         if let Some(shape) = statement.shape() {
-            return statement.set_shape(self.shape(shape));
+            match (statement.offset(), self, only) {
+                (Some(offset), Self::Move(by), Some(1)) => statement.set_offset(offset + by),
+                (offset, ..) => {
+                    statement.set_shape(self.shape(shape));
+                    statement.set_offset(self.vector(offset.unwrap_or_default()));
+                }
+            }
+            return;
         }
         for (index, point) in statement.points().into_iter().enumerate() {
             if only.is_none_or(|only| only == index) {

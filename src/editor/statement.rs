@@ -9,7 +9,7 @@ use glam::Vec3;
 use crate::assets::text::{Line, range_of};
 use crate::geom::{Aabb, wrap_angle};
 use crate::level::schema::{Field, Kind, Schema};
-use crate::level::tokens::{split_keyword, strip_comment};
+use crate::level::tokens::{split_keyword, strip_comment, unquoted};
 use crate::level::words::Words;
 use crate::level::{Form, Keyword, Platform};
 
@@ -48,6 +48,17 @@ pub fn keyword_of(text: &str) -> Option<Keyword> {
 impl Statement {
     pub fn parse(text: &str) -> Option<Self> {
         Some(Self { keyword: keyword_of(text)?, text: text.to_owned() })
+    }
+
+    /// A copy of it, with no comment. That of the player's start is another start.
+    pub fn copy(&self) -> Self {
+        let keyword = if self.has_keyword() { "" } else { "f " };
+        Self { text: format!("{keyword}{}", self.code()), keyword: self.keyword }
+    }
+
+    /// Whether it is a thing that can be selected. A dab of the brush has a place, but is part of the ground.
+    pub fn is_thing(&self) -> bool {
+        self.keyword != Keyword::Sculpt && !self.points().is_empty()
     }
 
     /// The line without its comment.
@@ -192,6 +203,34 @@ impl Statement {
         }
     }
 
+    /// How far it slides, if it does.
+    pub fn offset(&self) -> Option<Vec3> {
+        self.words().vector(self.schema().field_of(Kind::Offset)?.name).ok()
+    }
+
+    /// An offset that would not move it is ignored.
+    pub fn set_offset(&mut self, offset: Vec3) {
+        if let Some(field) = self.schema().field_of(Kind::Offset).filter(|_| offset.length() > 0.02) {
+            self.set_vector(field.name, offset);
+        }
+    }
+
+    /// What a field of one word holds, such as a button's name.
+    pub fn word(&self, name: &str) -> Option<&str> {
+        self.words().optional_name(name).ok().flatten().map(unquoted)
+    }
+
+    /// Spaces become underscores, and what would end the word is left out. With no text an option is removed.
+    pub fn set_name(&mut self, name: &str, text: &str) {
+        let text = text.trim().replace(char::is_whitespace, "_");
+        let text = text.replace(|c: char| !c.is_alphanumeric() && !"_-.".contains(c), "");
+        if self.schema().option(name).is_some() {
+            self.set_option(name, (!text.is_empty()).then_some(&text));
+        } else if !text.is_empty() {
+            self.set_word(name, 0, &text);
+        }
+    }
+
     /// The value that says which way it faces.
     fn facing_field(&self) -> Option<&'static Field> {
         self.schema().values().find(|field| matches!(field.kind, Kind::Angles | Kind::Yaw))
@@ -225,7 +264,7 @@ impl Statement {
         }
     }
 
-    /// Its first colour in sRGB, if it can have one. That is white until it is written.
+    /// Its first colour in sRGB, if it can have one. That is its default or white until it is written.
     pub fn colour(&self) -> Option<Vec3> {
         let field = self.schema().field_of(Kind::Colour)?;
         Some(self.words().srgb(field.name).ok().flatten().unwrap_or(Vec3::ONE))

@@ -1,6 +1,6 @@
 //! The editor's tools. Those that add a line follow from the table of keywords.
 
-use crate::level::schema::{Kind, Schema};
+use crate::level::schema::{Kind, Schema, Stance};
 use crate::level::{Keyword, Level};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,7 @@ pub(super) enum Input {
     Point,
     TwoPoints,
     Box,
+    Trail,
 }
 
 /// The names that a line may start with in this level. A line that starts with none has one, which is empty.
@@ -41,6 +42,7 @@ fn capitalised(text: &str) -> String {
 
 impl Tool {
     pub const MODEL: Self = Self::add(Keyword::Entity);
+    pub const SOUND: Self = Self::add(Keyword::Sound);
     /// The tools on the number keys.
     pub const NUMBERED: [Self; 9] = [
         Self::Select,
@@ -100,11 +102,21 @@ impl Tool {
         }
     }
 
+    pub fn stance(self) -> Option<Stance> {
+        let Self::Add { keyword, .. } = self else { return None };
+        Some(keyword.schema().tool?.stance)
+    }
+
+    pub(super) fn is_slope(self) -> bool {
+        matches!(self, Self::Add { keyword, .. } if keyword.schema().option("rise").is_some())
+    }
+
     /// `None` for a tool that adds no line.
     pub(super) fn input(self) -> Option<Input> {
         let Self::Add { keyword, .. } = self else { return None };
         let count = |kind| keyword.schema().values().filter(|field| field.kind == kind).count();
         Some(match (count(Kind::Corners), count(Kind::Point)) {
+            _ if self.stance() == Some(Stance::Brushed) => Input::Trail,
             (1.., _) => Input::Box,
             (_, 2..) => Input::TwoPoints,
             _ => Input::Point,
@@ -117,8 +129,15 @@ impl Tool {
             Self::Select => "Click to select; Shift adds; drag to select all in a box",
             Self::Pull => "Drag a face of a box in or out",
             Self::Door | Self::Window => "Click a box to cut through it, or drag out the opening",
-            Self::Add { keyword, .. } => match self.input() {
-                Some(Input::Box) if keyword.schema().option("rise").is_some() => {
+            Self::Add { keyword: Keyword::Button, .. } => {
+                "Click a surface. It sets off the nearest door or lift."
+            }
+            Self::Add { .. } => match self.input() {
+                Some(Input::Trail) => "Drag over the ground",
+                Some(Input::Box) if self.stance() == Some(Stance::Rising) => {
+                    "Drag out its floor, let go, and click at the height that it rises to"
+                }
+                Some(Input::Box) if self.is_slope() => {
                     "Drag out the base from its foot to its head, let go, and click at the height"
                 }
                 Some(Input::Box) => "Drag out the base on any surface, let go, and click at the height",

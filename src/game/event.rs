@@ -141,6 +141,23 @@ pub enum Event {
         attack: AttackId,
         at: Vec3,
     },
+    /// `at` is the middle of a door, a lift or a button.
+    Mover {
+        what: MoverEvent,
+        at: Vec3,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MoverEvent {
+    Pressed,
+    Started,
+    Stopped,
+}
+
+impl MoverEvent {
+    /// One is stored as its index, so this may only grow at the end.
+    pub const ALL: [Self; 3] = [Self::Pressed, Self::Started, Self::Stopped];
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,6 +212,7 @@ impl Event {
                 | Self::Hurt { .. }
                 | Self::Gathered { .. }
                 | Self::EliteHit { .. }
+                | Self::Mover { .. }
         )
     }
 

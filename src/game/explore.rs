@@ -62,6 +62,10 @@ impl GameMode for Explore {
         Snapshot { players: vec![self.player.view()], mode, ..Snapshot::default() }
     }
 
+    fn bodies(&mut self) -> Vec<&mut Body> {
+        if self.flying { Vec::new() } else { vec![&mut self.player.body] }
+    }
+
     fn hash_into(&self, hasher: &mut Xxh3Default) {
         hash_into(hasher, self);
     }

@@ -2,7 +2,10 @@
 
 use xxhash_rust::xxh3::Xxh3Default;
 
-use super::{Command, Event, LoadedLevel, Loadout, MatchRules, Player, PlayerId, Prediction, Snapshot};
+use super::movement::Body;
+use super::{
+    Command, Event, LoadedLevel, Loadout, MatchRules, Movers, Player, PlayerId, Prediction, Snapshot,
+};
 use crate::level::Level;
 use crate::rules::Rules;
 
@@ -18,7 +21,7 @@ pub enum Change {
     Intermission(MatchRules, u32),
 }
 
-/// A single-player mode needs only the first four methods.
+/// A single-player mode needs only the first five methods.
 pub trait GameMode: Send {
     /// Runs one tick. A player acts once for each of their commands, so a server can let a late one catch up.
     fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>);
@@ -31,6 +34,14 @@ pub trait GameMode: Send {
 
     /// Hashes all the state that later ticks depend on.
     fn hash_into(&self, hasher: &mut Xxh3Default);
+
+    /// Those that doors and lifts carry and push.
+    fn bodies(&mut self) -> Vec<&mut Body>;
+
+    /// The doors that a herd is pressing on.
+    fn besieged_doors(&self, _loaded: &LoadedLevel) -> Vec<usize> {
+        Vec::new()
+    }
 
     fn apply(&mut self, _change: Change, _loaded: &LoadedLevel) {}
 
@@ -45,7 +56,13 @@ pub trait GameMode: Send {
     }
 
     /// For lockstep: runs one player ahead, by commands that the game has yet to apply.
-    fn predict(&self, _id: PlayerId, _commands: &[Command], _level: &Level) -> Option<Prediction> {
+    fn predict(
+        &self,
+        _id: PlayerId,
+        _commands: &[Command],
+        _level: Level,
+        _movers: Movers,
+    ) -> Option<Prediction> {
         None
     }
 }

@@ -1,6 +1,7 @@
 //! Render interpolation: two consecutive snapshots, and the blend factor between them.
 
 use super::{Outcome, PlayerView, Snapshot, TICK};
+use crate::level::Level;
 
 #[derive(Clone, Copy)]
 pub struct Interpolation<'a> {
@@ -29,6 +30,16 @@ impl Interpolation<'_> {
     /// The game's time, for animations.
     pub fn seconds(self) -> f64 {
         f64::from(self.current.tick) * f64::from(TICK) - f64::from(self.seconds_behind())
+    }
+
+    /// A copy of the level, with its movers between the two snapshots.
+    pub fn placed(self, level: &Level) -> Level {
+        let mut placed = level.clone();
+        for mover in 0..level.movers.len() {
+            let [from, to] = [self.previous, self.current].map(|it| it.movers.offset(mover, level));
+            placed.collision.place_mover(mover, Some(from.lerp(to, self.blend)));
+        }
+        placed
     }
 
     /// Interpolates each player, except across a teleport such as a respawn.

@@ -1,11 +1,12 @@
 //! A level, with data that the rules derive from it on first use: the navigation graph, the crowd's ground, the
 //! spawn points and the teams' bases.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec3;
 
 use super::crowd::Ground;
+use super::movers::Movers;
 use super::navigation::NavGraph;
 use crate::geom::{Aim, flat};
 use crate::level::{Level, Start};
@@ -16,6 +17,14 @@ const SPAWN_RADIUS: f32 = 32.0;
 
 pub struct LoadedLevel {
     pub level: Level,
+    derived: Arc<Derived>,
+    /// The crowd's ground, with the doors where `level` has them.
+    ground: OnceLock<Ground>,
+}
+
+/// What does not depend on where the movers are.
+#[derive(Default)]
+struct Derived {
     navigation: OnceLock<NavGraph>,
     ground: OnceLock<Ground>,
     spawns: OnceLock<Vec<Start>>,
@@ -25,25 +34,32 @@ pub struct LoadedLevel {
 
 impl LoadedLevel {
     pub fn new(level: Level) -> Self {
-        Self {
-            level,
-            navigation: OnceLock::new(),
-            ground: OnceLock::new(),
-            spawns: OnceLock::new(),
-            bases: OnceLock::new(),
-            navigates_full_meshes: false,
-        }
+        Self { level, derived: Arc::default(), ground: OnceLock::new() }
     }
 
     /// For replays of format 1, whose spawn points came from a graph with no mesh simplified.
     pub fn navigating_full_meshes(level: Level) -> Self {
-        Self { navigates_full_meshes: true, ..Self::new(level) }
+        Self {
+            derived: Arc::new(Derived { navigates_full_meshes: true, ..Derived::default() }),
+            ..Self::new(level)
+        }
+    }
+
+    /// A copy with the movers where these are. It shares all that is derived.
+    pub fn with_movers(&self, movers: &Movers) -> Self {
+        Self { level: movers.placed_in(&self.level), derived: self.derived.clone(), ground: OnceLock::new() }
+    }
+
+    /// For moving its movers.
+    pub(super) fn level_mut(&mut self) -> &mut Level {
+        self.ground.take();
+        &mut self.level
     }
 
     pub fn navigation(&self) -> &NavGraph {
-        self.navigation.get_or_init(|| {
-            if self.navigates_full_meshes {
-                NavGraph::build_against(&self.level, &self.level.collision)
+        self.derived.navigation.get_or_init(|| {
+            if self.derived.navigates_full_meshes {
+                NavGraph::build_unsimplified(&self.level)
             } else {
                 NavGraph::build(&self.level)
             }
@@ -51,18 +67,20 @@ impl LoadedLevel {
     }
 
     pub fn navigation_if_built(&self) -> Option<&NavGraph> {
-        self.navigation.get()
+        self.derived.navigation.get()
     }
 
     pub fn ground(&self) -> &Ground {
-        self.ground.get_or_init(|| Ground::build(&self.level))
+        self.ground.get_or_init(|| {
+            self.derived.ground.get_or_init(|| Ground::build(&self.level)).with_doors_of(&self.level)
+        })
     }
 
     pub fn spawns(&self) -> &[Start] {
         if self.level.starts.len() > 1 {
             &self.level.starts
         } else {
-            self.spawns.get_or_init(|| self.generate_spawns())
+            self.derived.spawns.get_or_init(|| self.generate_spawns())
         }
     }
 
@@ -72,7 +90,7 @@ impl LoadedLevel {
             let spawns = self.spawns().iter().map(|start| start.position);
             spawns.max_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap_or(point)
         };
-        *self.bases.get_or_init(|| {
+        *self.derived.bases.get_or_init(|| {
             let [red, blue] = self.level.triggers.flag_positions();
             let red = red.unwrap_or_else(|| furthest_from(blue.unwrap_or(self.level.starts[0].position)));
             [red, blue.unwrap_or_else(|| furthest_from(red))]

@@ -24,6 +24,7 @@ mod lobby;
 mod match_rules;
 mod mode;
 pub mod movement;
+mod movers;
 pub mod navigation;
 mod random;
 mod snapshot;
@@ -41,7 +42,7 @@ pub use command::{Buttons, Command, Moment, PlayerId};
 #[cfg(test)]
 pub use event::MAX_COSMETIC_EVENTS;
 use event::thin_out;
-pub use event::{EliteEvent, Event, FlagEvent};
+pub use event::{EliteEvent, Event, FlagEvent, MoverEvent};
 use explore::Explore;
 pub use feats::feat_count;
 use fighters::Fighters;
@@ -56,6 +57,7 @@ pub use loaded_level::LoadedLevel;
 pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
 pub use match_rules::{MAX_FIGHTERS, MAX_MATCH_PROJECTILES, MatchKind, MatchRules};
 pub use mode::{Mode, ModeInfo, Netcode, RunOptions};
+pub use movers::{MoverState, Movers};
 pub use random::Random;
 pub use snapshot::{
     Clump, EliteView, FinalScore, FlagView, Harm, HordeView, MatchScore, MatchView, ModeView, Outcome,
@@ -77,6 +79,9 @@ pub struct Setup {
 
 pub struct Game {
     loaded: Arc<LoadedLevel>,
+    /// The same, with the movers where they are. It is what the rules see.
+    placed: LoadedLevel,
+    movers: Movers,
     mode: Box<dyn GameMode>,
     tick: u32,
 }
@@ -90,11 +95,17 @@ impl Game {
             Mode::Horde(options) => Box::new(Horde::new(&loaded, options, setup.seed)),
             Mode::Explore => Box::new(Explore::new(&loaded.level)),
         };
-        Self { loaded, mode, tick: 0 }
+        let movers = Movers::at_rest(&loaded.level);
+        Self { placed: loaded.with_movers(&movers), loaded, movers, mode, tick: 0 }
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
         &self.loaded
+    }
+
+    /// With its movers where they are.
+    pub fn placed_level(&self) -> &LoadedLevel {
+        &self.placed
     }
 
     pub fn tick(&self) -> u32 {
@@ -107,18 +118,28 @@ impl Game {
     }
 
     pub fn apply(&mut self, change: Change) {
-        self.mode.apply(change, &self.loaded);
+        self.mode.apply(change, &self.placed);
     }
 
     /// Swaps the level and the rules under a running game. Everyone stays where they are, if there is room.
     pub fn reload(&mut self, loaded: Arc<LoadedLevel>) {
-        self.mode.reload(&loaded, &self.loaded.level.rules);
+        self.movers = self.movers.carried_over(&self.loaded.level, &loaded.level);
+        self.placed = loaded.with_movers(&self.movers);
+        self.mode.reload(&self.placed, &self.loaded.level.rules);
         self.loaded = loaded;
     }
 
     pub fn step(&mut self, commands: &[(PlayerId, Command)]) -> Vec<Event> {
         let mut events = Vec::new();
-        self.mode.step(commands, &self.loaded, &mut events);
+        let has_movers = !self.movers.0.is_empty();
+        if has_movers {
+            self.movers.step(self.placed.level_mut(), &mut self.mode.bodies(), &[], &mut events);
+        }
+        self.mode.step(commands, &self.placed, &mut events);
+        if has_movers {
+            self.movers.take_shots(&self.placed.level, &mut events);
+            self.movers.take_strain(&self.mode.besieged_doors(&self.placed), &self.placed.level);
+        }
         self.tick += 1;
         thin_out(&mut events);
         events
@@ -131,7 +152,11 @@ impl Game {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { tick: self.tick, ..self.mode.snapshot(&self.loaded.level.rules) }
+        Snapshot {
+            tick: self.tick,
+            movers: self.movers.clone(),
+            ..self.mode.snapshot(&self.loaded.level.rules)
+        }
     }
 
     /// See [`GameMode::player`].
@@ -141,29 +166,38 @@ impl Game {
 
     /// See [`GameMode::predict`].
     pub fn predict(&self, id: PlayerId, commands: &[Command]) -> Option<Prediction> {
-        self.mode.predict(id, commands, &self.loaded.level)
+        self.mode.predict(id, commands, self.placed.level.clone(), self.movers.clone())
     }
 
     /// See [`GameMode::save`].
     pub fn save(&self) -> Option<Vec<u8>> {
-        self.mode.save(self.tick.to_le_bytes().to_vec())
+        self.mode.save([&self.tick.to_le_bytes(), bytemuck::cast_slice(&self.movers.0)].concat())
     }
 
     /// `None` if the bytes are not a state that a game of this mode on this level could have.
     pub fn restore(mode: Mode, bytes: &[u8], loaded: Arc<LoadedLevel>) -> Option<Self> {
         let (&tick, state) = bytes.split_first_chunk()?;
         let tick = u32::from_le_bytes(tick);
+        let (movers, state) = state.split_at_checked(loaded.level.movers.len() * size_of::<MoverState>())?;
+        let movers = Movers(bytemuck::pod_collect_to_vec(movers));
         let mode: Box<dyn GameMode> = match mode {
             Mode::Horde(_) => Box::new(Horde::restore(state, &loaded)?),
             // Only a mode that runs in lockstep saves its state.
             _ => return None,
         };
-        (tick < u32::MAX / 2).then_some(Self { loaded, mode, tick })
+        (tick < u32::MAX / 2).then(|| Self {
+            placed: loaded.with_movers(&movers),
+            loaded,
+            movers,
+            mode,
+            tick,
+        })
     }
 
     pub fn state_hash(&self) -> u64 {
         let mut hasher = Xxh3Default::new();
         hash_into(&mut hasher, &self.tick);
+        hasher.update(bytemuck::cast_slice(&self.movers.0));
         self.mode.hash_into(&mut hasher);
         hasher.digest()
     }

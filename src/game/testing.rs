@@ -158,3 +158,13 @@ pub fn terrace_with_stairs() -> String {
 pub const CLOSED_ROOM: &str = "i 1.7 0.5 0.65\nf 0 2 0  0 0.8 0\np -18 -3 -18  18 0 18\np -18 9 -18  18 10 18
     p 18 0 -18  19 9 18\np -19 0 -18  -18 9 18\np -18 0 18  18 9 19\np -18 0 -19  18 9 -18
     p 4 0 -12  6 3 -10\np 9 0 6  11 8 8\np 18 -6 -18  36 -2 18\n";
+
+/// Three yards in a row behind high walls. A door joins the first two, and a gate with a button on each side the next.
+/// The last has a gallery, which only a lift reaches. Each of the four has a start.
+pub const WORKS: &str =
+    "p -30 -1 -8  30 0 8\np -31 0 -9  31 30 -8\np -31 0 8  31 30 9\np -31 0 -8  -30 30 8\np 30 0 -8  31 30 8
+    p -11 0 -8  -10 30 -2\np -11 0 2  -10 30 8\np -11 4 -2  -10 30 2\ndoor -10.8 0 -2  -10.2 4 2  0 4 0
+    p 5 0 -8  6 30 -2\np 5 0 2  6 30 8\np 5 4 -2  6 30 2\ndoor 5.2 0 -2  5.8 4 2  0 4 0 name=gate
+    button 5 1.2 5 gate\nbutton 6 1.2 -5 gate
+    p 22 0 -8  30 9 8\nlift 18.5 0 -2  22 0.25 2  0 8.75 0
+    f -22 0 0\nf -3 0 4\nf 11 0 4\nf 26 9 4\n";

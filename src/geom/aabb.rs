@@ -36,7 +36,11 @@ impl Aabb {
 
     /// The bounds of the box swept by `delta`.
     pub fn swept(self, delta: Vec3) -> Self {
-        self.union(Self { min: self.min + delta, max: self.max + delta })
+        self.union(self.shifted(delta))
+    }
+
+    pub fn shifted(self, offset: Vec3) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
     }
 
     pub fn transformed(self, transform: Affine3A) -> Self {
@@ -59,7 +63,11 @@ impl Aabb {
     }
 
     pub fn distance_to(self, point: Vec3) -> f32 {
-        point.max(self.min).min(self.max).distance(point)
+        self.nearest_point(point).distance(point)
+    }
+
+    pub fn nearest_point(self, to: Vec3) -> Vec3 {
+        to.max(self.min).min(self.max)
     }
 
     pub fn intersects(self, other: Self) -> bool {

@@ -1,5 +1,8 @@
-//! The collision world: static colliders in a BVH, with ray casts, swept cylinders and overlap tests.
+//! The collision world: colliders in a BVH, with ray casts, swept cylinders and overlap tests.
+//!
+//! A mover is a collider that slides. The BVH has the box around its whole path, and so never changes.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -31,6 +34,30 @@ impl Collider {
         }
     }
 
+    fn shifted(&self, offset: Vec3) -> Self {
+        let shape = match &self.shape {
+            Shape::Box(bounds) => Shape::Box(bounds.shifted(offset)),
+            Shape::Mesh(mesh, pose) => {
+                Shape::Mesh(mesh.clone(), Pose { position: pose.position + offset, ..*pose })
+            }
+            Shape::Heightfield(_) => unreachable!("the ground does not move"),
+        };
+        Self { shape, line: self.line }
+    }
+
+    #[inline]
+    fn visit_primitives(&self, region: Aabb, visitor: &mut impl FnMut(Primitive)) {
+        match &self.shape {
+            Shape::Box(bounds) => visitor(Primitive::Box(*bounds)),
+            Shape::Mesh(mesh, pose) => {
+                mesh.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
+            }
+            Shape::Heightfield(field) => {
+                field.visit(region, |triangle| visitor(Primitive::Triangle(triangle)))
+            }
+        }
+    }
+
     /// The normal is that of the triangle's front, whichever side was hit.
     pub fn cast(&self, ray: Ray) -> Option<Hit> {
         match &self.shape {
@@ -51,6 +78,37 @@ enum Primitive {
     Triangle(Triangle),
 }
 
+struct CylinderSweep {
+    cylinder: Cylinder,
+    delta: Vec3,
+    body: Aabb,
+    /// Each hit shortens these bounds, which later primitives must intersect.
+    swept: Aabb,
+    first: Option<Hit>,
+}
+
+impl CylinderSweep {
+    fn new(cylinder: Cylinder, delta: Vec3) -> Self {
+        let body = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
+        Self { cylinder, delta, body, swept: body.swept(delta), first: None }
+    }
+
+    #[inline]
+    fn test(&mut self, primitive: Primitive) {
+        let Self { cylinder, delta, swept, .. } = *self;
+        let hit = match primitive {
+            Primitive::Box(bounds) if bounds.intersects(swept) => cylinder.hit_box(delta, bounds),
+            Primitive::Triangle(triangle) if triangle.bounds().intersects(swept) => {
+                triangle.hit_by(cylinder, delta)
+            }
+            _ => None,
+        };
+        if let Some(hit) = hit.filter(|hit| self.first.is_none_or(|first| hit.fraction < first.fraction)) {
+            (self.first, self.swept) = (Some(hit), self.body.swept(delta * hit.fraction));
+        }
+    }
+}
+
 /// A copy is cheap.
 #[derive(Clone)]
 pub struct CollisionWorld {
@@ -58,19 +116,54 @@ pub struct CollisionWorld {
     bvh: Arc<Bvh>,
     bounds: Aabb,
     /// Walls of any height that stop cylinders, but not rays.
-    boundary_walls: Vec<Aabb>,
+    boundary_walls: Arc<[Aabb]>,
+    /// The movers are the last of the colliders. Each has the offset of its far end here.
+    travels: Arc<[Vec3]>,
+    /// How far each mover is from its rest. `None` leaves it out.
+    offsets: Vec<Option<Vec3>>,
 }
 
 impl CollisionWorld {
     /// Bodies are kept within the horizontal extent of `boundary`, if there is one.
     pub fn new(colliders: Vec<Collider>, boundary: Option<Aabb>) -> Self {
-        let bvh = Bvh::new(colliders.iter().map(Collider::bounds));
-        let bounds = colliders.iter().map(Collider::bounds).fold(Aabb::EMPTY, Aabb::union);
+        Self::with_movers(colliders, Arc::default(), boundary)
+    }
+
+    /// The last of the `colliders` are movers, one for each of the `travels`. They start at rest.
+    pub fn with_movers(colliders: Vec<Collider>, travels: Arc<[Vec3]>, boundary: Option<Aabb>) -> Self {
+        let (fixed, movers) = colliders.split_at(colliders.len() - travels.len());
+        let paths = movers.iter().zip(&*travels).map(|(mover, &travel)| mover.bounds().swept(travel));
+        let boxes = fixed.iter().map(Collider::bounds).chain(paths);
         Self {
+            bvh: Arc::new(Bvh::new(boxes.clone())),
+            bounds: boxes.fold(Aabb::EMPTY, Aabb::union),
             colliders: colliders.into(),
-            bvh: Arc::new(bvh),
-            bounds,
-            boundary_walls: boundary.map(walls_around).unwrap_or_default(),
+            boundary_walls: boundary.map(walls_around).unwrap_or_default().into(),
+            offsets: vec![Some(Vec3::ZERO); travels.len()],
+            travels,
+        }
+    }
+
+    /// `offset` must lie on its path. With `None` it is not there at all.
+    pub fn place_mover(&mut self, mover: usize, offset: Option<Vec3>) {
+        self.offsets[mover] = offset;
+    }
+
+    pub fn mover_offset(&self, mover: usize) -> Vec3 {
+        self.offsets[mover].unwrap_or_default()
+    }
+
+    fn first_mover(&self) -> usize {
+        self.colliders.len() - self.offsets.len()
+    }
+
+    /// Where it is now.
+    #[inline]
+    fn collider(&self, index: usize) -> Option<Cow<'_, Collider>> {
+        let collider = &self.colliders[index];
+        match index.checked_sub(self.first_mover()) {
+            None => Some(Cow::Borrowed(collider)),
+            Some(mover) => Some(Cow::Owned(collider.shifted(self.offsets[mover]?))),
         }
     }
 
@@ -94,27 +187,22 @@ impl CollisionWorld {
                 }
             }
         }
-        let boundary_walls = self.boundary_walls.clone();
-        coarse.values().any(Option::is_some).then(|| Self { boundary_walls, ..Self::new(colliders, None) })
+        coarse.values().any(Option::is_some).then(|| Self {
+            boundary_walls: self.boundary_walls.clone(),
+            offsets: self.offsets.clone(),
+            ..Self::with_movers(colliders, self.travels.clone(), None)
+        })
     }
 
     pub fn visit(&self, region: Aabb, mut visitor: impl FnMut(&Collider)) {
-        self.bvh.visit(region, |i| visitor(&self.colliders[i]));
+        self.bvh.visit(region, |i| self.collider(i).into_iter().for_each(|collider| visitor(&collider)));
     }
 
     fn visit_primitives(&self, region: Aabb, mut visitor: impl FnMut(Primitive)) {
         for wall in self.boundary_walls.iter().filter(|wall| wall.intersects(region)) {
             visitor(Primitive::Box(*wall));
         }
-        self.visit(region, |collider| match &collider.shape {
-            Shape::Box(bounds) => visitor(Primitive::Box(*bounds)),
-            Shape::Mesh(mesh, pose) => {
-                mesh.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
-            }
-            Shape::Heightfield(field) => {
-                field.visit(region, |triangle| visitor(Primitive::Triangle(triangle)))
-            }
-        });
+        self.visit(region, |collider| collider.visit_primitives(region, &mut visitor));
     }
 
     /// The number of boxes and triangles near `region`, which estimates the cost of a sweep there.
@@ -124,20 +212,30 @@ impl CollisionWorld {
         count
     }
 
-    fn cast_unflipped(&self, ray: Ray) -> Option<(Hit, &Collider)> {
-        let (i, _) = self.bvh.cast(ray, |i| Some(self.colliders[i].cast(ray)?.fraction))?;
-        Some((self.colliders[i].cast(ray)?, &self.colliders[i]))
+    fn first_crossed(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<usize> {
+        let fraction = |i| Some(self.collider(i).filter(|it| is_wanted(it.line))?.cast(ray)?.fraction);
+        Some(self.bvh.cast(ray, fraction)?.0)
     }
 
-    /// The first hit, with its normal facing the ray, and the collider that was hit.
-    pub fn pick(&self, ray: Ray) -> Option<(Hit, &Collider)> {
-        let (hit, collider) = self.cast_unflipped(ray)?;
+    fn cast_unflipped(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<(Hit, u32)> {
+        let collider = self.collider(self.first_crossed(ray, is_wanted)?)?;
+        Some((collider.cast(ray)?, collider.line))
+    }
+
+    /// The first hit on a collider whose line `is_wanted` accepts, with its normal facing the ray, and that line.
+    pub fn pick_among(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<(Hit, u32)> {
+        let (hit, line) = self.cast_unflipped(ray, is_wanted)?;
         let normal = if hit.normal.dot(ray.delta) > 0.0 { -hit.normal } else { hit.normal };
-        Some((Hit { normal, ..hit }, collider))
+        Some((Hit { normal, ..hit }, line))
+    }
+
+    /// Whether the ray meets nothing, or this mover first.
+    pub fn is_clear_to_mover(&self, ray: Ray, mover: usize) -> bool {
+        self.first_crossed(ray, |_| true).is_none_or(|index| index == self.first_mover() + mover)
     }
 
     pub fn cast(&self, ray: Ray) -> Option<Hit> {
-        self.pick(ray).map(|(hit, _)| hit)
+        self.pick_among(ray, |_| true).map(|(hit, _)| hit)
     }
 
     /// The nearest of the `points` that is within `range`, with nothing in between.
@@ -153,8 +251,7 @@ impl CollisionWorld {
     }
 
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        let ray = Ray::between(from, to);
-        self.bvh.cast(ray, |i| Some(self.colliders[i].cast(ray)?.fraction)).is_none()
+        self.first_crossed(Ray::between(from, to), |_| true).is_none()
     }
 
     /// The reach test: whether there is a clear line from a point to the middle, the nearest point or the top of a
@@ -172,24 +269,17 @@ impl CollisionWorld {
     }
 
     pub fn sweep(&self, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
-        let mut first = None::<Hit>;
-        let body = cylinder.bounds().grown(skin(cylinder.base) / 2.0);
-        // Each hit shortens the swept bounds that later primitives must intersect.
-        let mut swept = body.swept(delta);
-        self.visit_primitives(swept, |primitive| {
-            let hit = match primitive {
-                Primitive::Box(bounds) if bounds.intersects(swept) => cylinder.hit_box(delta, bounds),
-                Primitive::Triangle(triangle) if triangle.bounds().intersects(swept) => {
-                    triangle.hit_by(cylinder, delta)
-                }
-                _ => None,
-            };
-            if let Some(hit) = hit.filter(|hit| first.is_none_or(|first| hit.fraction < first.fraction)) {
-                first = Some(hit);
-                swept = body.swept(delta * hit.fraction);
-            }
-        });
-        first
+        let mut sweep = CylinderSweep::new(cylinder, delta);
+        self.visit_primitives(sweep.swept, |primitive| sweep.test(primitive));
+        sweep.first
+    }
+
+    /// The same against one mover alone.
+    pub fn sweep_against_mover(&self, mover: usize, cylinder: Cylinder, delta: Vec3) -> Option<Hit> {
+        let mut sweep = CylinderSweep::new(cylinder, delta);
+        let collider = self.collider(self.first_mover() + mover)?;
+        collider.visit_primitives(sweep.swept, &mut |primitive| sweep.test(primitive));
+        sweep.first
     }
 
     pub fn overlaps(&self, cylinder: Cylinder) -> bool {
@@ -213,7 +303,7 @@ impl CollisionWorld {
         let reach = self.bounds.size().length();
         let sees_back = |direction: Vec3| {
             let ray = Ray { from: point, delta: direction * reach };
-            self.cast_unflipped(ray).is_some_and(|(hit, _)| hit.normal.dot(direction) > 0.0)
+            self.cast_unflipped(ray, |_| true).is_some_and(|(hit, _)| hit.normal.dot(direction) > 0.0)
         };
         let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z];
         sees_back(Vec3::Y) && sides.into_iter().filter(|&side| sees_back(side)).count() >= 3

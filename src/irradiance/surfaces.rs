@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use crate::assets::{AlphaMode, Sides, Submesh, Texture, Vertex, unpack_colour};
+use crate::assets::{AlphaMode, Submesh, Texture, Vertex, unpack_colour};
 use crate::geom::{Aabb, Bvh, Polygon, Ray, Triangle, spread_over_sphere};
 use crate::scene::{MeshInstance, Scenery, StaticScene};
 
@@ -93,7 +93,7 @@ impl Facet {
                 AlphaMode::Mask(cutoff) => mean_alpha(&|alpha| f32::from(alpha >= cutoff)),
                 AlphaMode::Blend => mean_alpha(&|alpha| alpha),
             },
-            sides: if material.sides == Sides::Front { 1 } else { 2 },
+            sides: if material.sides.has_back() { 2 } else { 1 },
         }
     }
 }

@@ -1,14 +1,17 @@
 //! Builds a level from its description and its models: the world, the colliders and the starts.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles};
 
 use super::description::{Description, EntityLine};
 use super::grounding::Grounding;
+use super::movers::{Machinery, Mover};
 use super::origin::warning_about;
+use super::scene_movers::add_scene_movers;
 use super::scene_nodes::add_scene_nodes;
 use super::scene_triggers::add_scene_triggers;
+use super::sounds::Sounds;
 use super::{Entity, Level, LevelModel, Platform, RuleFiles, Start, World};
 use crate::assets::text::quoted;
 use crate::assets::{DecodedModel, Heightmap, Problems, Rig, Texture};
@@ -22,13 +25,14 @@ pub struct Assets {
     pub sources: Vec<Option<Arc<DecodedModel>>>,
     pub textures: Vec<Option<Arc<Texture>>>,
     pub heightmap: Option<Arc<Heightmap>>,
+    pub sounds: Sounds,
     pub rules: Arc<Ruleset>,
     pub rule_files: RuleFiles,
 }
 
 /// `file` is the level's path, for messages.
 pub fn assemble(description: Description, assets: Assets, file: &str, problems: &mut Problems) -> Level {
-    let Assets { models, sources, textures, heightmap, rules, rule_files } = assets;
+    let Assets { models, sources, textures, heightmap, sounds, rules, rule_files } = assets;
     let mut description: Description = description;
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.mesh.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
@@ -48,6 +52,8 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
     add_scene_nodes(&mut description, &sources, file, problems);
     description.triggers.resolve_items(&rules.items, problems);
     add_scene_triggers(&mut description, &sources, &rules.items, file, problems);
+    add_scene_movers(&mut description, &sources, file, problems);
+    description.machinery.connect(problems);
     let bounds = placed(&description).union(world.as_ref().map_or(Aabb::EMPTY, World::boundary));
     let collision = solids(&description, &models, world.as_ref());
 
@@ -55,7 +61,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         name: String::new(),
         file: file.to_owned(),
         bundle: Arc::default(),
-        starts: starts(&description, world.as_ref(), &collision, problems),
+        starts: starts(&description, world.as_ref(), &collision, problems).into(),
         start_nodes: (description.starts.iter())
             .filter(|(_, line)| line.number == 0)
             .map(|(_, line)| line.text.to_owned())
@@ -66,24 +72,28 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
                 model: entity.model,
                 pose: entity.pose,
                 clip: clip(entity, &models, problems),
+                line: entity.placed_by,
             })
             .collect(),
         credits: description.credits,
-        platforms: description.platforms,
-        bunny_starts: description.bunny_starts,
-        warrens: description.warrens,
-        triggers: description.triggers.finish(|at| grounding.height(at)),
-        grounding,
+        platforms: description.platforms.into(),
+        bunny_starts: description.bunny_starts.into(),
+        warrens: description.warrens.into(),
+        movers: description.machinery.movers.into(),
+        buttons: description.machinery.buttons.into(),
+        sounds: Arc::new(sounds),
+        triggers: Arc::new(description.triggers.finish(|at| grounding.height(at))),
+        grounding: Arc::new(grounding),
         body: description.body,
-        lighting: description.lighting.finish(bounds.size().xz().max_element()),
+        lighting: Arc::new(description.lighting.finish(bounds.size().xz().max_element())),
         is_model: false,
-        lines: OnceLock::new(),
-        cache_pins: Vec::new(),
+        lines: Arc::default(),
+        cache_pins: Arc::default(),
         rules,
-        rule_files,
+        rule_files: Arc::new(rule_files),
         world,
-        models,
-        textures,
+        models: models.into(),
+        textures: textures.into(),
         collision,
         bounds,
     }
@@ -119,7 +129,21 @@ fn solids(description: &Description, models: &[LevelModel], world: Option<&World
     let mut all = world.map(World::colliders).unwrap_or_default();
     all.reserve_exact(description.platforms.len() + description.entities.len());
     all.extend(colliders(description, models, true));
-    CollisionWorld::new(all, world.map(World::boundary))
+    let Machinery { movers, buttons } = &description.machinery;
+    all.extend(
+        buttons.iter().map(|button| Collider { shape: Shape::Box(button.bounds()), line: button.line }),
+    );
+    all.extend(movers.iter().map(|mover| {
+        let mesh =
+            mover.model.and_then(|(model, pose)| Some(Shape::Mesh(models[model].collision.clone()?, pose)));
+        let shape = mesh.or_else(|| mover.platform.shapes().next()).expect("a box is one shape");
+        Collider { shape, line: mover.platform.line }
+    }));
+    CollisionWorld::with_movers(
+        all,
+        movers.iter().map(|mover| mover.travel).collect(),
+        world.map(World::boundary),
+    )
 }
 
 fn clip(entity: &EntityLine, models: &[LevelModel], problems: &mut Problems) -> usize {
@@ -141,12 +165,16 @@ fn clip(entity: &EntityLine, models: &[LevelModel], problems: &mut Problems) -> 
     found.unwrap_or(Rig::DEFAULT_CLIP)
 }
 
-/// The bounds of the entities, the platforms and the starts.
+/// The bounds of the entities, the platforms, the movers and the starts.
 fn placed_bounds(description: &Description, model_bounds: &[Aabb]) -> Aabb {
     let entities = description.entities.iter().map(|e| e.pose.box_to_world(model_bounds[e.model]));
     let starts = description.player.iter().chain(&description.starts).map(|(start, _)| start.position);
     let points = Aabb::around(starts.chain(description.bunny_starts.iter().copied()));
-    entities.chain(description.platforms.iter().map(Platform::world_bounds)).fold(points, Aabb::union)
+    let movers = description.machinery.movers.iter().map(Mover::path_bounds);
+    entities
+        .chain(description.platforms.iter().map(Platform::world_bounds))
+        .chain(movers)
+        .fold(points, Aabb::union)
 }
 
 /// Those of the solid platforms and entities, or else of the ghosts.

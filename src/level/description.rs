@@ -3,10 +3,12 @@
 use glam::Vec3;
 
 use super::lighting::LightingLines;
+use super::movers::Machinery;
 use super::platform::Platform;
 use super::sculpt::Dab;
 use super::triggers::TriggerLines;
 use super::world::WorldLine;
+use crate::assets::join;
 use crate::assets::text::Line;
 use crate::geom::{Aim, Cylinder, Pose};
 
@@ -30,6 +32,10 @@ pub struct Description<'a> {
     pub bunny_starts: Vec<Vec3>,
     pub warrens: Vec<Vec3>,
     pub triggers: TriggerLines<'a>,
+    /// A mover's model is one of `models`, until those are loaded.
+    pub machinery: Machinery,
+    pub music: Option<FileRef<'a>>,
+    pub sounds: Vec<SoundLine<'a>>,
     pub body: BodyShape,
     /// The height above the feet of the position that an `f` line gives.
     pub start_height: f32,
@@ -37,6 +43,14 @@ pub struct Description<'a> {
 }
 
 impl Description<'_> {
+    /// What a file's name is relative to. `main` is the level's own name.
+    pub fn folder_of(&self, file: &FileRef, main: &str) -> String {
+        match file.folder {
+            Folder::Assets(index) => join(main, self.folders.get(index).map_or("", |(folder, _)| folder)),
+            Folder::Beside(file) => file.to_owned(),
+        }
+    }
+
     /// Whether a line gives it a world.
     pub fn names_world(&self) -> bool {
         self.has_world_line && self.world.is_some()
@@ -75,6 +89,12 @@ pub struct Credits {
 pub struct ModelLine<'a> {
     pub file: FileRef<'a>,
     pub texture: Option<usize>,
+}
+
+pub struct SoundLine<'a> {
+    pub file: FileRef<'a>,
+    pub position: Vec3,
+    pub radius: f32,
 }
 
 pub struct EntityLine<'a> {

@@ -5,7 +5,6 @@ use glam::{Vec3, Vec3Swizzles};
 use super::world::World;
 use crate::geom::{Aabb, CollisionWorld, Ray};
 
-#[derive(Clone)]
 pub struct Grounding {
     pub world: Option<World>,
     /// In a level that names no world, or `none`: the solid models that are not themselves set on the ground.

@@ -37,6 +37,21 @@ const NO_SHADOW: Field = Field::switch("noshadow");
 const BEAM: Field =
     Field::new("angle", Kind::Angle(Range { min: 0.5, max: 180.0 })).or("45deg").slider(5.0, 90.0);
 
+const OFFSET: Field = Field::new("offset", Kind::Offset);
+const NAME: Field = Field::new("name", Kind::Word);
+const SPEED: Field = Field::number("speed", 0.1, 100.0).slider(0.5, 15.0);
+const WAIT: Field = Field::number("wait", 0.0, 1000.0).slider(0.0, 60.0);
+const MODEL: Field = Field::new("model", Kind::File);
+
+const DOOR_OPTIONS: &[Field] = &[NAME, SPEED.or("5"), WAIT.or("4"), YAW.or("0"), MODEL];
+const LIFT_OPTIONS: &[Field] =
+    &[NAME, SPEED.or("3"), WAIT.or("2"), YAW.or("0"), MODEL, Field::switch("loop")];
+
+const fn mover(name: &'static str, options: &'static [Field]) -> Schema {
+    let schema = Schema::new(name, &[CORNERS, OFFSET]).optional(&[COLOUR]).options(options);
+    schema.depends_on("texture").marker_never_hidden("M", [200, 110, 20])
+}
+
 const fn platform(name: &'static str, options: &'static [Field]) -> Schema {
     Schema::new(name, &[CORNERS]).optional(&[COLOUR]).options(options).depends_on("texture")
 }
@@ -64,12 +79,26 @@ keywords! {
         PlatformAlias => platform("h", BLOCK_OPTIONS),
         Ramp => platform("ramp", SLOPE_OPTIONS).tool("Ramp"),
         Stairs => platform("stairs", SLOPE_OPTIONS).tool("Stairs"),
+        Door => mover("door", DOOR_OPTIONS).tool_with("Door", Stance::Sliding, ""),
+        Lift => mover("lift", LIFT_OPTIONS).tool_with("Lift", Stance::Rising, ""),
+        Button => Schema::new("button", &[POSITION, NAME.called("a name")])
+            .marker_never_hidden("O", [200, 110, 20])
+            .tool_with("Button", Stance::Resting, "gate"),
+        Water => Schema::new("water", &[CORNERS])
+            .optional(&[COLOUR.or("0.1 0.36 0.45")])
+            .marker_never_hidden("~", [30, 110, 170])
+            .tool("Water"),
         Texture => Schema::new("texture", &[FILE]).options(&[TILE.or("2")]),
         Include => Schema::new("include", &[Field::new("file", Kind::Part)])
             .optional(&[POSITION.or("0 0 0"), YAW.or("0")])
             .marker_never_hidden("P", [20, 130, 130]),
         Title => Schema::new("title", &[CREDIT]).global(),
         Author => Schema::new("author", &[CREDIT]).global(),
+        Music => Schema::new("music", &[FILE]).global(),
+        Sound => Schema::new("sound", &[POSITION, FILE])
+            .options(&[Field::number("radius", 0.1, 10_000.0).or("20").slider(2.0, 100.0)])
+            .marker("♪", [90, 70, 170])
+            .tool_with("Sound", Stance::Hanging, ""),
         Mod => Schema::new("mod", &[FILE]).global(),
         Start => Schema::new("f", &[POSITION])
             .optional(&[ANGLES])

@@ -14,6 +14,7 @@ use super::mods::{MAX_MOD_MIB, load_rules};
 use super::parse::parse;
 use super::scene_nodes::has_starts;
 use super::schema::MAX_COORDINATE;
+use super::sounds::Sounds;
 use super::world::WorldLine;
 use super::{CachePins, Level, LevelModel, Start};
 use crate::assets::text::{self, Line};
@@ -82,7 +83,7 @@ pub fn load(files: Files) -> LoadResult {
     level.bundle = Arc::new(bundle);
     let is_usable =
         !load.is_blank && problems.errors() == if is_model_name(&main) { 0 } else { missing_models };
-    level.cache_pins = cache_pins(&level, load.decoded, problems.errors() == 0 && !load.is_blank);
+    level.cache_pins = cache_pins(&level, load.decoded, problems.errors() == 0 && !load.is_blank).into();
     LoadResult { level, is_usable, problems, paths }
 }
 
@@ -110,7 +111,7 @@ pub fn load_mod(first: &Path, others: &[PathBuf]) -> (Arc<Ruleset>, Bundle, Prob
 /// corrected save decodes nothing again. Broken loads never pin each other, which bounds the memory.
 fn cache_pins(level: &Level, decoded: Vec<Arc<DecodedModel>>, is_good: bool) -> Vec<Arc<CachePins>> {
     let meshes = level.models.iter().map(|model| model.mesh.clone()).collect();
-    let own = CachePins { _decoded: decoded, _meshes: meshes, _textures: level.textures.clone() };
+    let own = CachePins { _decoded: decoded, _meshes: meshes, _textures: level.textures.to_vec() };
     if is_good {
         vec![GOOD_LOADS.insert(level.bundle.main.clone(), own)]
     } else {
@@ -166,11 +167,26 @@ impl LevelLoader {
             let name = join(&self.folder(&description, &file), file.name);
             Heightmap::load(&mut self.loader, &name, &|message| file.line.error(file.name, message))
         });
-        let mut assets =
-            Assets { models: Vec::new(), sources: Vec::new(), textures, heightmap, rules, rule_files };
+        let main = self.loader.files.main().to_owned();
+        let name_of = |file: &FileRef| join(&description.folder_of(file, &main), file.name);
+        let sounds = Sounds::load(&description, &mut self.loader, name_of);
+        let mut assets = Assets {
+            models: Vec::new(),
+            sources: Vec::new(),
+            textures,
+            heightmap,
+            sounds,
+            rules,
+            rule_files,
+        };
         let model_of_line = self.add_models(&description, &mut assets);
         for entity in &mut description.entities {
             entity.model = model_of_line[entity.model];
+        }
+        for mover in &mut description.machinery.movers {
+            if let Some((line, _)) = mover.model {
+                mover.fit_model(model_of_line[line], assets.models[model_of_line[line]].mesh.bounds());
+            }
         }
         let is_scene: Vec<_> =
             assets.sources.iter().map(|it| it.as_ref().is_some_and(|it| has_starts(&it.scene))).collect();
@@ -204,13 +220,7 @@ impl LevelLoader {
     }
 
     fn folder(&self, description: &Description, file_ref: &FileRef) -> String {
-        match file_ref.folder {
-            Folder::Assets(index) => join(
-                self.loader.files.main(),
-                description.folders.get(index).map_or("", |(folder, _)| folder),
-            ),
-            Folder::Beside(file) => file.to_owned(),
-        }
+        description.folder_of(file_ref, self.loader.files.main())
     }
 
     /// Adds the distinct models, and returns which of them each `m` line stands for.
@@ -270,6 +280,7 @@ impl LevelLoader {
             sources: vec![decoded],
             textures,
             heightmap: None,
+            sounds: Sounds::default(),
             rules,
             rule_files,
         };
@@ -278,7 +289,7 @@ impl LevelLoader {
         if !is_level {
             let (placed, aim) = (pose.box_to_world(bounds), Aim { yaw: -0.6, pitch: 0.35 });
             let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
-            level.starts = vec![Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }];
+            level.starts = [Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }].into();
         }
         Level { is_model: !is_level, ..level }
     }

@@ -9,14 +9,17 @@ mod keyword;
 mod lighting;
 mod load;
 mod mods;
+mod movers;
 mod origin;
 mod parse;
 mod placement;
 mod platform;
+mod scene_movers;
 mod scene_nodes;
 mod scene_triggers;
 pub mod schema;
 mod sculpt;
+mod sounds;
 mod terrain;
 pub mod tokens;
 mod triggers;
@@ -32,11 +35,13 @@ pub use keyword::{Keyword, MAX_CREDIT_CHARACTERS};
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
 pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text, outline_of_mod};
 pub use mods::{RuleFiles, built_in_mods};
+pub use movers::{Button, Mover, MoverKind};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
+pub use sounds::Sounds;
 pub use terrain::Terrain;
-pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers};
+pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers, Water};
 pub use world::{World, WorldKind};
 
 pub use crate::assets::Problem;
@@ -45,6 +50,8 @@ use crate::assets::{Bundle, DecodedModel, Model, Texture, is_model_name};
 use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Hit, Pose, Ray};
 use crate::rules::Ruleset;
 
+/// A copy is cheap, and has its movers in places of its own. As loaded, they are at rest.
+#[derive(Clone)]
 pub struct Level {
     /// The file's name without its folder or extension.
     pub name: String,
@@ -55,24 +62,27 @@ pub struct Level {
     /// The built-in rules, with any mods laid over them.
     pub rules: Arc<Ruleset>,
     /// The models and sounds that those name.
-    pub rule_files: RuleFiles,
+    pub rule_files: Arc<RuleFiles>,
     pub world: Option<World>,
-    grounding: grounding::Grounding,
-    pub platforms: Vec<Platform>,
-    pub models: Vec<LevelModel>,
-    pub entities: Vec<Entity>,
+    grounding: Arc<grounding::Grounding>,
+    pub platforms: Arc<[Platform]>,
+    pub models: Arc<[LevelModel]>,
+    pub entities: Arc<[Entity]>,
     /// Indexed by the `texture` fields of the world and the platforms.
-    pub textures: Vec<Option<Arc<Texture>>>,
+    pub textures: Arc<[Option<Arc<Texture>>]>,
     /// Never empty, and clear of every collider. The first is the player's.
-    pub starts: Vec<Start>,
+    pub starts: Arc<[Start]>,
     /// For each start that is a node of a scene, its name.
-    start_nodes: Vec<String>,
-    pub bunny_starts: Vec<Vec3>,
+    start_nodes: Arc<[String]>,
+    pub bunny_starts: Arc<[Vec3]>,
     /// Where Horde's herd breeds. With none, places are found.
-    pub warrens: Vec<Vec3>,
-    pub triggers: Triggers,
+    pub warrens: Arc<[Vec3]>,
+    pub triggers: Arc<Triggers>,
+    pub movers: Arc<[Mover]>,
+    pub buttons: Arc<[Button]>,
+    pub sounds: Arc<Sounds>,
     pub body: BodyShape,
-    pub lighting: Lighting,
+    pub lighting: Arc<Lighting>,
     pub collision: CollisionWorld,
     /// What is `ghost`. They block nothing, but the level tools can pick them.
     pub ghosts: CollisionWorld,
@@ -81,9 +91,9 @@ pub struct Level {
     /// Set when the file was a single model, loaded as a preview.
     pub is_model: bool,
     /// The lines of its file, split on first use.
-    lines: OnceLock<Vec<Box<str>>>,
+    lines: Arc<OnceLock<Vec<Box<str>>>>,
     /// This load's pins and, if it has errors, those of the file's last error-free load.
-    cache_pins: Vec<Arc<CachePins>>,
+    cache_pins: Arc<[Arc<CachePins>]>,
 }
 
 /// Holds what one load decoded, which keeps it in the decode cache.
@@ -100,11 +110,14 @@ pub struct LevelModel {
     pub collision: Option<Arc<CollisionMesh>>,
 }
 
+#[derive(Clone, Copy)]
 pub struct Entity {
     pub model: usize,
     pub pose: Pose,
     /// Which clip of its model's rig it loops.
     pub clip: usize,
+    /// Its line of the level's file, or else that of the `include`.
+    pub line: u32,
 }
 
 impl Level {
@@ -115,9 +128,28 @@ impl Level {
 
     /// The first surface that the ray meets, solid or not, with its line. That of the `world` is 0 if it has none.
     pub fn pick(&self, ray: Ray) -> Option<(Hit, u32)> {
-        let hits = [&self.collision, &self.ghosts].into_iter().filter_map(|shapes| shapes.pick(ray));
+        self.pick_among(ray, |_| true)
+    }
+
+    /// As `pick`, but it passes through the lines that `is_wanted` refuses.
+    pub fn pick_among(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<(Hit, u32)> {
+        let worlds = [&self.collision, &self.ghosts].into_iter();
+        let hits = worlds.filter_map(|shapes| shapes.pick_among(ray, &is_wanted));
         hits.min_by(|(a, _), (b, _)| a.fraction.total_cmp(&b.fraction))
-            .map(|(hit, collider)| (hit, collider.line))
+    }
+
+    /// The box around a mover, where it is now.
+    pub fn mover_bounds(&self, mover: usize) -> Aabb {
+        self.movers[mover].bounds.shifted(self.collision.mover_offset(mover))
+    }
+
+    /// What routes are found in: the level with its lifts at rest, and no doors.
+    pub fn without_doors(&self) -> Self {
+        let mut level = self.clone();
+        for (index, mover) in self.movers.iter().enumerate() {
+            level.collision.place_mover(index, (!mover.is_door()).then_some(Vec3::ZERO));
+        }
+        level
     }
 
     /// The height that the option `ground` measures from.
@@ -128,7 +160,9 @@ impl Level {
     /// The floor's bounds, if it is flat and only the boundary can be hit.
     pub fn bare_floor(&self) -> Option<Aabb> {
         let world = self.world.as_ref().filter(|world| world.terrain.is_none())?;
-        (self.platforms.iter().all(|it| !it.is_solid) && self.entities.is_empty()).then(|| world.boundary())
+        let is_empty = self.entities.is_empty() && self.movers.is_empty() && self.buttons.is_empty();
+        (is_empty && self.triggers.waters.is_empty() && self.platforms.iter().all(|it| !it.is_solid))
+            .then(|| world.boundary())
     }
 
     /// The starts that its author placed, as lines or as nodes.

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 use typed_arena::Arena;
 
-use super::description::{BodyShape, Description, EntityLine, FileRef, Folder, ModelLine, Start};
+use super::description::{BodyShape, Description, EntityLine, FileRef, Folder, ModelLine, SoundLine, Start};
 use super::includes::Includes;
 use super::keyword::Keyword;
+use super::movers::{Button, Mover};
+use super::origin::Origin;
 use super::placement::Placement;
 use super::platform::Platform;
 use super::sculpt::Dab;
@@ -16,7 +18,7 @@ use super::tokens::{
 };
 use super::words::Words;
 use super::world::WorldLine;
-use crate::assets::text::{self, Line, Parsed, nearest_word, quoted};
+use crate::assets::text::{self, Line, Parsed, folded, nearest_word, quoted};
 use crate::assets::{Loader, Problem, foreign_format, join};
 use crate::geom::{Aim, Pose, rotation};
 
@@ -143,6 +145,7 @@ impl<'a> Parser<'a, '_> {
             (self.pieces > 100_000, "100,000 platforms and steps"),
             (level.starts.len() + level.bunny_starts.len() > 20_000, "20,000 starts"),
             (level.warrens.len() > 256, "256 warrens"),
+            (level.sounds.len() > 256, "256 sounds"),
             (level.dabs.len() > 50_000, "50,000 `sculpt` lines"),
             (level.models.len() + level.textures.len() > 20_000, "20,000 models and textures"),
             (level.mods.len() > 64, "64 mods"),
@@ -150,7 +153,9 @@ impl<'a> Parser<'a, '_> {
             (self.loader.problems.has_too_many_errors(), "1,000 errors"),
         ];
         let own = limits.into_iter().find_map(|(passed, name)| passed.then_some(name));
-        own.or(level.triggers.limit_passed()).or(self.includes.limit_passed())
+        own.or(level.triggers.limit_passed())
+            .or(level.machinery.limit_passed())
+            .or(self.includes.limit_passed())
     }
 
     fn line(&mut self, line: Line<'a>) -> Parsed<()> {
@@ -196,7 +201,9 @@ impl<'a> Parser<'a, '_> {
             // A credit is free text, so it is a folder only if there is one of that name.
             Some(Keyword::Title | Keyword::Author) => self.loader.files.find_folder(&folder_of(line)),
             // Any text is a valid file name, so a folder such as `mod files` would never be tried.
-            Some(Keyword::Mod) => has_slash || self.loader.files.find_folder(&folder_of(line)),
+            Some(Keyword::Mod | Keyword::Music) => {
+                has_slash || self.loader.files.find_folder(&folder_of(line))
+            }
             _ => has_slash,
         }
     }
@@ -210,6 +217,15 @@ impl<'a> Parser<'a, '_> {
             Keyword::Body => self.body(words)?,
             Keyword::Platform | Keyword::PlatformAlias | Keyword::Ramp | Keyword::Stairs => {
                 self.platform(words)?
+            }
+            Keyword::Door | Keyword::Lift => self.mover(words)?,
+            Keyword::Button => self.button(words)?,
+            Keyword::Water => level.triggers.water(words)?,
+            Keyword::Music => self.level.music = Some(self.file_ref(words.name("file")?, words.line)),
+            Keyword::Sound => {
+                let (position, radius) = (words.point("position")?, words.number("radius")?);
+                let file = self.file_ref(words.name("file")?, words.line);
+                self.level.sounds.push(SoundLine { file, position, radius });
             }
             Keyword::Texture => self.platform_texture(words)?,
             Keyword::Include => self.include(words)?,
@@ -305,13 +321,16 @@ impl<'a> Parser<'a, '_> {
             return line.fail(name, "this names no model", "give a file that ends in .obj, .gltf or .glb");
         }
         let texture = words.optional_name("texture")?.map(|texture| self.add_texture(texture, line));
+        self.scope.model = Some(Some(self.add_model(name, texture, line)));
+        Ok(())
+    }
+
+    fn add_model(&mut self, name: &'a str, texture: Option<usize>, line: Line<'a>) -> usize {
         let model = ModelLine { file: self.file_ref(name, line), texture };
-        let index = self.named.entry(name.as_ptr().addr()).or_insert_with(|| {
+        *self.named.entry(name.as_ptr().addr()).or_insert_with(|| {
             self.level.models.push(model);
             self.level.models.len() - 1
-        });
-        self.scope.model = Some(Some(*index));
-        Ok(())
+        })
     }
 
     fn entity(&mut self, words: &Words<'a>) -> Parsed<()> {
@@ -363,13 +382,34 @@ impl<'a> Parser<'a, '_> {
         Ok(())
     }
 
-    fn platform(&mut self, words: &Words) -> Parsed<()> {
-        let platform = Platform {
-            texture: self.scope.texture,
-            tile: self.scope.tile,
+    /// The box of a line, with the texture that is in force.
+    fn painted_box(&self, words: &Words) -> Parsed<Platform> {
+        let (texture, tile, line) = (self.scope.texture, self.scope.tile, self.placed_by(words.line));
+        Ok(Platform { texture, tile, line, ..Platform::read(words)? })
+    }
+
+    fn mover(&mut self, words: &Words<'a>) -> Parsed<()> {
+        let (platform, model) = (self.painted_box(words)?, words.optional_name("model")?);
+        // A model needs the whole of its turn.
+        let mut mover = Mover::read(words, if model.is_some() { platform } else { platform.squared() })?;
+        mover.model = model.map(|name| (self.add_model(name, None, words.line), Pose::IDENTITY));
+        self.level.machinery.movers.push(mover);
+        Ok(())
+    }
+
+    fn button(&mut self, words: &Words) -> Parsed<()> {
+        self.level.machinery.buttons.push(Button {
+            position: words.point("position")?,
+            name: folded(unquoted(words.name("name")?)),
+            movers: Vec::new(),
             line: self.placed_by(words.line),
-            ..Platform::read(words)?
-        };
+            origin: Origin::new(words.line),
+        });
+        Ok(())
+    }
+
+    fn platform(&mut self, words: &Words) -> Parsed<()> {
+        let platform = self.painted_box(words)?;
         if platform.is_too_steep() {
             let problem = words.line.error("", "this is too steep to walk up");
             self.report(problem.help("make it longer, or check its `rise`").warning());

@@ -53,7 +53,7 @@ pub fn add_scene_triggers(
 }
 
 /// A name's first word in lower case, and the rest: `Pad_roof.001` gives `pad` and `_roof.001`.
-fn split(name: &str) -> (String, &str) {
+pub(super) fn split(name: &str) -> (String, &str) {
     let (word, rest) = name.split_at(name.find(|c: char| !c.is_alphabetic()).unwrap_or(name.len()));
     (word.to_lowercase(), rest)
 }

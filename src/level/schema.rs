@@ -79,6 +79,10 @@ pub enum Stance {
     Hanging,
     FacingUser,
     FacingAway,
+    /// A box that slides up by its own height.
+    Sliding,
+    /// A plate at the foot of the drawn box, which rises to its top.
+    Rising,
     /// A drag leaves a row of them.
     Brushed,
 }
@@ -118,6 +122,8 @@ pub enum Kind {
     Corners,
     /// A vector that is not a position.
     Direction,
+    /// How far something slides. It turns with its line.
+    Offset,
     /// Red, green and blue, in sRGB.
     Colour,
     /// Pitch, yaw and roll.
@@ -160,7 +166,7 @@ impl Kind {
     pub fn width(self) -> usize {
         match self {
             Self::Corners => 6,
-            Self::Point | Self::Direction | Self::Colour | Self::Angles => 3,
+            Self::Point | Self::Direction | Self::Offset | Self::Colour | Self::Angles => 3,
             _ => 1,
         }
     }
@@ -218,6 +224,7 @@ impl Field {
     fn value_usage(&self) -> String {
         match self.kind {
             Kind::Point | Kind::Direction => "X Y Z".to_owned(),
+            Kind::Offset => "DX DY DZ".to_owned(),
             Kind::Corners => "X Y Z  X Y Z".to_owned(),
             Kind::Colour => "R G B".to_owned(),
             Kind::Angles => "PITCH YAW ROLL".to_owned(),

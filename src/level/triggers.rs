@@ -1,4 +1,4 @@
-//! What acts on a player who touches it: jump pads, teleporters, hurt zones, items and flags.
+//! What acts on a player who touches it: jump pads, teleporters, hurt zones, water, items and flags.
 
 use std::collections::BTreeSet;
 
@@ -20,6 +20,7 @@ pub struct Triggers {
     pub pads: Vec<Pad>,
     pub teleporters: Vec<Teleporter>,
     pub hurt_zones: Vec<HurtZone>,
+    pub waters: Vec<Water>,
     pub items: Vec<Item>,
     /// By team.
     pub bases: [Option<Base>; 2],
@@ -30,6 +31,13 @@ impl Triggers {
     pub fn rides(&self) -> impl Iterator<Item = Ride> {
         let pads = self.pads.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: false });
         pads.chain(self.teleporters.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: true }))
+    }
+
+    /// The height of the surface of the water that a point is in.
+    #[inline]
+    pub fn water_surface(&self, at: Vec3) -> Option<f32> {
+        let around = self.waters.iter().filter(|water| water.bounds.intersects(Aabb { min: at, max: at }));
+        around.map(|water| water.bounds.max.y).reduce(f32::max)
     }
 
     /// Where each team's flag stands, if the level says.
@@ -95,6 +103,13 @@ pub struct HurtZone {
 impl HurtZone {
     /// The damage of a zone that a scene places. A `hurt` line has the same default.
     pub const DEFAULT_DAMAGE: u32 = 50;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Water {
+    pub bounds: Aabb,
+    /// In linear RGB.
+    pub colour: Vec3,
 }
 
 #[derive(Clone, Debug)]
@@ -190,6 +205,7 @@ impl<'a> TriggerLines<'a> {
             (absolute.pads.len() + on_ground.pads.len(), "256 pads"),
             (absolute.teleporters.len() + on_ground.teleporters.len(), "256 teleporters"),
             (absolute.hurt_zones.len() + on_ground.hurt_zones.len(), "256 hurt zones"),
+            (absolute.waters.len(), "256 boxes of water"),
             (absolute.items.len() + on_ground.items.len() + self.unresolved_items.len(), "256 items"),
         ];
         counts.into_iter().find_map(|(count, limit)| (count > MAX_TRIGGERS).then_some(limit))
@@ -240,6 +256,12 @@ impl<'a> TriggerLines<'a> {
         Ok(())
     }
 
+    pub fn water(&mut self, words: &Words) -> Parsed<()> {
+        let colour = words.colour("colour")?.unwrap_or_default();
+        self.absolute.waters.push(Water { bounds: words.volume("corners")?, colour });
+        Ok(())
+    }
+
     pub fn item(&mut self, words: &Words<'a>) -> Parsed<()> {
         self.uses_ground |= words.has("ground");
         self.unresolved_items.push(ItemLine {
@@ -282,7 +304,7 @@ impl<'a> TriggerLines<'a> {
     /// Those on the ground come after the others. Replays store an item's index, so that order must stay.
     pub fn finish(self, ground_height: impl Fn(Vec3) -> f32) -> Triggers {
         let mut all = self.absolute;
-        let Triggers { pads, teleporters, hurt_zones, items, bases } = self.on_ground;
+        let Triggers { pads, teleporters, hurt_zones, items, bases, .. } = self.on_ground;
         let raised = |at: Vec3| at + Vec3::Y * ground_height(at);
         for pad in pads {
             all.pads.push(Pad { from: raised(pad.from), to: raised(pad.to), ..pad });

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::quantise::{POSITION, aim, decode_size, encode_size, from_optional, quantise_aim, to_optional};
-use crate::game::{EliteEvent, Event as GameEvent, FlagEvent, PlayerId, Team};
+use crate::game::{EliteEvent, Event as GameEvent, FlagEvent, MoverEvent, PlayerId, Team};
 use crate::geom::Aim;
 use crate::rules::Id;
 
@@ -38,6 +38,7 @@ pub enum Kind {
     EliteHit = 28,
     Telegraphed = 29,
     Struck = 30,
+    Mover = 31,
 }
 
 #[derive(Clone, Copy, PartialEq, prost::Message)]
@@ -67,7 +68,7 @@ pub struct Event {
     pub damage: u32,
     #[prost(bool, tag = 12)]
     pub fell: bool,
-    /// The id of an entry in the rules, or which flag event it is. It is 1 for a teleport that has an aim, and for a hit
+    /// The id of an entry in the rules, or which event of a flag or a mover it is. It is 1 for a teleport that has an aim, and for a hit
     /// on a weak point.
     #[prost(uint32, tag = 13)]
     pub variant: u32,
@@ -162,6 +163,7 @@ impl Event {
             }
             GameEvent::Telegraphed { attack, at } => new(Kind::Telegraphed, 0, at).of(attack.index.into()),
             GameEvent::Struck { attack, at } => new(Kind::Struck, 0, at).of(attack.index.into()),
+            GameEvent::Mover { what, at } => new(Kind::Mover, 0, at).of(what as u32),
             GameEvent::Flag { team, what, by } => Self {
                 team: team as u32,
                 is_automatic: by.is_none(),
@@ -219,6 +221,7 @@ impl Event {
             Kind::EliteHit => GameEvent::EliteHit { by: who, at, is_weak_point: self.variant == 1 },
             Kind::Telegraphed => GameEvent::Telegraphed { attack: Id::new(index), at },
             Kind::Struck => GameEvent::Struck { attack: Id::new(index), at },
+            Kind::Mover => GameEvent::Mover { what: *MoverEvent::ALL.get(self.variant as usize)?, at },
             Kind::Flag => GameEvent::Flag {
                 team: *Team::ALL.get(self.team as usize)?,
                 what: *FlagEvent::ALL.get(self.variant as usize)?,

@@ -14,8 +14,8 @@ use super::setup::{MAX_PLAYERS, Mode};
 use super::survivor::{Offer, Survivor, UpgradeLevel, WeaponPops};
 use super::thinning::{nearest_clumps, sample_projectiles};
 use crate::game::{
-    self, FlagView, HordeView, Inventory, MatchKind, MatchView, ModeInfo, ModeView, Outcome, PlayerView,
-    Score, Tally, Team, WaveView,
+    self, FlagView, HordeView, Inventory, MatchKind, MatchView, ModeInfo, ModeView, MoverState, Outcome,
+    PlayerView, Score, Tally, Team, WaveView,
 };
 
 const MAX_ENTITIES: usize = 8192;
@@ -95,6 +95,8 @@ snapshot! {
     stampedes: Stampede = 20,
     weapon_pops: WeaponPops = 21,
     destroyed: Destroyed = 22,
+    /// In the order of the level's.
+    movers: Mover = 23,
 }
 
 entity! {
@@ -141,6 +143,15 @@ entity! {
         home_x = 6, home_y = 7, home_z = 8,
         /// One more than the player's id, or 0 for none.
         carrier = 9,
+    }
+}
+
+entity! {
+    Mover, key() {
+        progress = 2,
+        pause = 3,
+        is_outbound = 4,
+        strain = 5,
     }
 }
 
@@ -251,6 +262,7 @@ impl From<&game::Snapshot> for Snapshot {
                 None => snapshot.projectiles.iter().map(Projectile::from).collect(),
             },
             taken_items: snapshot.taken_items.clone(),
+            movers: snapshot.movers.0.iter().map(Mover::from).collect(),
             ..Self::default()
         };
         let globals = &mut out.globals;
@@ -324,6 +336,7 @@ impl From<&Snapshot> for game::Snapshot {
             players,
             projectiles,
             taken_items: snapshot.taken_items.clone(),
+            movers: game::Movers(snapshot.movers.iter().map(Into::into).collect()),
             mode,
         }
     }
@@ -375,6 +388,22 @@ impl From<&Player> for PlayerView {
                 ..Inventory::default()
             },
         }
+    }
+}
+
+impl From<&MoverState> for Mover {
+    fn from(state: &MoverState) -> Self {
+        let [progress, pause, is_outbound, strain] =
+            [state.progress, state.pause, state.is_outbound, state.strain].map(i32::from);
+        Self { baseline_offset: 0, progress, pause, is_outbound, strain }
+    }
+}
+
+impl From<&Mover> for MoverState {
+    fn from(mover: &Mover) -> Self {
+        let [progress, pause, is_outbound, strain] =
+            [mover.progress, mover.pause, mover.is_outbound, mover.strain].map(|it| it as u16);
+        Self { progress, pause, is_outbound, strain }
     }
 }
 

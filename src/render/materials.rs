@@ -106,6 +106,7 @@ pub enum Program {
     Plain,
     Material,
     Terrain,
+    Water,
 }
 
 /// All that tells one submesh's pipeline from another's.
@@ -144,7 +145,7 @@ impl PipelineKeys {
         };
         let is_opaque = material.alpha_mode == AlphaMode::Opaque;
         let (is_two_sided, has_maps) =
-            (material.sides != Sides::Front, material.maps()[1..].iter().any(Option::is_some));
+            (material.sides.has_back(), material.maps()[1..].iter().any(Option::is_some));
         let is_plain_shape = is_opaque && placement == 0;
         let is_plain_paint = !has_maps
             && (material.emissive, material.specular) == (Vec3::ZERO, Specular::Default)
@@ -155,6 +156,7 @@ impl PipelineKeys {
                 Shading::Standard if is_plain => Program::Plain,
                 Shading::Standard => Program::Material,
                 Shading::Terrain { .. } => Program::Terrain,
+                Shading::Water => Program::Water,
             },
             is_shadow: false,
             pass: if is_opaque { SurfacePass::Opaque } else { SurfacePass::Mask },
@@ -173,7 +175,7 @@ impl PipelineKeys {
         let shadow = PipelineKey {
             program: if is_plain_shape { Program::Plain } else { Program::Material },
             is_shadow: true,
-            cull: Cull::None,
+            cull: if material.sides == Sides::Ground { Cull::Front } else { Cull::None },
             is_two_sided: true,
             has_maps: material.opacity_map.is_some(),
             reflects: false,

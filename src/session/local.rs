@@ -202,7 +202,7 @@ impl Local {
     fn commands(&mut self, own: Command) -> Vec<(PlayerId, Command)> {
         let mut commands = Vec::from_iter((self.player == LocalPlayer::Human).then_some((0, own)));
         for bot in self.autopilot.iter_mut().chain(&mut self.seats.bots) {
-            let command = bot.think(&self.current, &self.events, self.game.loaded_level());
+            let command = bot.think(&self.current, &self.events, self.game.placed_level());
             // The autopilot does not decide whether to play on.
             commands.push((
                 bot.id,

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use egui::{Align2, RichText, Ui};
 
+use super::editor::KEY_HINTS;
 use super::focus::{default_focus, focusable};
 use super::widgets::{button, heading, panel};
 use super::{GameStatus, MenuAction, MenuContext, Page, ReplayStatus, game_hints, results, run_results};
@@ -44,7 +45,10 @@ fn narrow_page(ui: &Ui, page: Page, game: GameStatus, context: &MenuContext) -> 
         }
         let seek = game.replay.and_then(|replay| seek_bar(ui, replay));
         ui.separator();
-        let hints = game_hints(game, context.labels, context.settings);
+        let hints = match context.edited {
+            Some(_) => KEY_HINTS.map(str::to_owned).to_vec(),
+            None => game_hints(game, context.labels, context.settings),
+        };
         let hints: Vec<_> = hints.into_iter().map(|hint| hint.replace(' ', "\u{a0}")).collect();
         ui.label(RichText::new(hints.join("     ")).size(14.0));
         action.or(seek).or(leave)

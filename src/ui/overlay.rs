@@ -1,4 +1,4 @@
-//! What the window adds to the HUD: key hints, Explore's readout, the replay's bar and the level's problems.
+//! What the window adds to the HUD: key hints, Explore's readout and the replay's bar.
 
 use egui::{Align2, Color32, Painter, Rect, vec2};
 
@@ -6,7 +6,7 @@ use super::{GameStatus, ReplayStatus};
 use crate::game::Mode;
 use crate::input::{Action, KeyLabels};
 use crate::storage::Settings;
-use crate::view::hud::{GOLD, HudOptions, PALE, PANEL, backed_label, clock_time, problem_strip};
+use crate::view::hud::{GOLD, HudOptions, PALE, PANEL, backed_label, clock_time};
 use crate::view::{View, ViewContext, debug_draw};
 
 /// A game shows its key hints for this many seconds. Explore always does, and so does a replay that is held.
@@ -32,15 +32,12 @@ pub fn paint_overlay(
         backed_label(painter, at, Align2::CENTER_BOTTOM, &text, 16.0, PALE);
     }
     let is_held = game.replay.is_some_and(|it| it.is_paused || it.position == it.length);
-    if game.problems.is_empty()
-        && (game.is_sandbox() || is_held || game.is_spectating() || game.age.as_secs() < HINT_SECONDS)
-    {
+    if game.is_sandbox() || is_held || game.is_spectating() || game.age.as_secs() < HINT_SECONDS {
         for (row, hints) in hints.chunks(7).rev().enumerate() {
             let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
             backed_label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
         }
     }
-    problem_strip(painter, game.problems);
 }
 
 fn followed_name<'a>(context: &ViewContext<'a>) -> &'a str {

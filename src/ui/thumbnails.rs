@@ -1,14 +1,15 @@
-//! Pictures of levels and models, which a second renderer draws in the background.
+//! Pictures of levels, models and textures, which a worker draws with a second renderer.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
 use std::thread::JoinHandle;
 
 use anyhow::Result;
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, Ui, vec2};
 
+use crate::assets::{BUILT_IN, Files, Loader, Problem, Usage};
 use crate::level;
 use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
@@ -16,7 +17,13 @@ use crate::session::level_name;
 use crate::view::hud::{PALE, elided, label};
 use crate::view::{Cast, empty_frame, static_scene};
 
-const SIZE: [u32; 2] = [424, 238];
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp", "webp"];
+/// With more pictures than this, those that are out of view are dropped.
+const MAX_KEPT: usize = 600;
+
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
 
 pub(super) struct Thumbnail<Picture> {
     picture: Picture,
@@ -29,39 +36,84 @@ pub struct Thumbnails {
     drawn: BTreeMap<PathBuf, Thumbnail<TextureHandle>>,
     /// From the worker: a candidate that holds a level, or a file with its thumbnail.
     pub(super) found: Option<Receiver<(PathBuf, Option<Thumbnail<ColorImage>>)>>,
+    /// To the worker: a file to draw next. `awaited` is the one that it has not yet answered.
+    requests: Option<Sender<PathBuf>>,
+    awaited: Option<PathBuf>,
     workers: Vec<JoinHandle<Option<()>>>,
+    size: [u32; 2],
     device: DeviceOptions,
 }
 
 impl Thumbnails {
     pub fn new(device: DeviceOptions) -> Self {
-        let device = DeviceOptions { renderdoc: false, ..device };
-        Self { drawn: BTreeMap::new(), found: None, workers: Vec::new(), device }
+        let (device, workers) = (DeviceOptions { renderdoc: false, ..device }, Vec::new());
+        Self {
+            drawn: BTreeMap::new(),
+            found: None,
+            requests: None,
+            awaited: None,
+            workers,
+            size: [424, 238],
+            device,
+        }
+    }
+
+    pub fn small(device: DeviceOptions) -> Self {
+        let mut thumbnails = Self::new(device);
+        thumbnails.size = [208, 122];
+        thumbnails
     }
 
     /// Draws the files, and then up to `room` of the `candidates`, if they hold levels.
     pub fn start(&mut self, files: &[PathBuf], candidates: Vec<PathBuf>, room: usize) {
-        self.stop();
         let may_have_changed = |file: &&PathBuf| file.is_file() || !self.drawn.contains_key(*file);
-        let mut wanted: Vec<_> = files.iter().filter(may_have_changed).cloned().collect();
-        let (device, (sender, found)) = (self.device.clone(), sync_channel(0));
+        let wanted: Vec<_> = files.iter().filter(may_have_changed).cloned().collect();
+        self.spawn(wanted, candidates, room);
+        self.requests = None;
+    }
+
+    fn spawn(&mut self, mut wanted: Vec<PathBuf>, candidates: Vec<PathBuf>, room: usize) {
+        self.stop();
+        let (device, size) = (self.device.clone(), self.size);
+        let ((sender, found), (requests, requested)) = (sync_channel(1), channel());
         let thread = std::thread::spawn(move || -> Option<()> {
             for file in candidates.into_iter().filter(|file| level::holds_level(file)).take(room) {
                 sender.send((file.clone(), None)).ok()?;
                 wanted.push(file);
             }
-            let mut renderer = wanted.first().and_then(|_| Renderer::off_screen(SIZE, &device).ok())?;
-            let mut drawn =
-                wanted.into_iter().filter_map(|file| Some((draw(&mut renderer, &file).ok()?, file)));
-            drawn.try_for_each(|(thumbnail, file)| sender.send((file, Some(thumbnail))).ok())
+            let mut renderer = None;
+            for file in wanted.into_iter().chain(requested) {
+                let thumbnail = if has_extension(&file, IMAGE_EXTENSIONS) {
+                    swatch(&file)
+                } else {
+                    let renderer = renderer.get_or_insert_with(|| Renderer::off_screen(size, &device));
+                    draw(renderer.as_mut().ok()?, size, &file).ok()
+                };
+                sender.send((file, Some(thumbnail.unwrap_or_else(blank)))).ok()?;
+            }
+            None
         });
-        self.found = Some(found);
+        (self.found, self.requests) = (Some(found), Some(requests));
         self.workers.push(thread);
+    }
+
+    /// Has the first of these that lacks a picture drawn. Call it each frame, with the files that are in view.
+    pub fn want(&mut self, files: &[&Path]) {
+        if self.drawn.len() > MAX_KEPT {
+            self.drawn.retain(|file, _| files.contains(&file.as_path()));
+        }
+        let next = files.iter().find(|&&file| !self.drawn.contains_key(file));
+        let Some(next) = next.filter(|_| self.awaited.is_none()).map(|it| it.to_path_buf()) else { return };
+        if self.requests.is_none() {
+            self.spawn(Vec::new(), Vec::new(), 0);
+        }
+        self.awaited = Some(next.clone());
+        self.requests.iter().for_each(|requests| _ = requests.send(next.clone()));
     }
 
     /// The worker ends when it fails to send its next thumbnail.
     pub fn stop(&mut self) {
-        self.found = None;
+        (self.found, self.requests, self.awaited) = (None, None, None);
         self.workers.retain(|thread| !thread.is_finished());
     }
 
@@ -70,21 +122,31 @@ impl Thumbnails {
         let (file, thumbnail) = self.found.as_ref()?.try_recv().ok()?;
         let Some(Thumbnail { picture, title, note }) = thumbnail else { return Some(file) };
         let picture = ui.ctx().load_texture(level_name(&file), picture, Default::default());
+        self.awaited = None;
         self.drawn.insert(file, Thumbnail { picture, title, note });
         None
     }
 
-    /// The picture, or a spinner until it is drawn, over the file's name.
-    pub fn paint(&self, ui: &Ui, rect: Rect, file: &Path) {
-        let thumbnail = self.drawn.get(file);
+    pub fn note(&self, file: &Path) -> Option<&str> {
+        self.drawn.get(file)?.note.as_deref()
+    }
+
+    /// The picture, or a spinner until it is drawn.
+    pub fn paint_picture(&self, ui: &Ui, rect: Rect, file: &Path) {
         ui.painter().rect_filled(rect, 0.0, Color32::from_gray(40));
-        match thumbnail {
+        match self.drawn.get(file) {
             Some(thumbnail) => egui::Image::new(&thumbnail.picture).paint_at(ui, rect),
             None => {
                 egui::Spinner::new().paint_at(ui, Rect::from_center_size(rect.center(), vec2(28.0, 28.0)))
             }
         }
-        let (title, note) = thumbnail.map_or((None, None), |it| (it.title.clone(), it.note.as_deref()));
+    }
+
+    /// The picture over the file's name.
+    pub fn paint(&self, ui: &Ui, rect: Rect, file: &Path) {
+        self.paint_picture(ui, rect, file);
+        let (title, note) =
+            self.drawn.get(file).map_or((None, None), |it| (it.title.clone(), it.note.as_deref()));
         let strip = rect.with_min_y(rect.bottom() - if note.is_some() { 38.0 } else { 24.0 });
         ui.painter().rect_filled(strip, 0.0, Color32::from_black_alpha(170));
         let line = |text: &str, below: f32, size, colour| {
@@ -107,8 +169,23 @@ impl Drop for Thumbnails {
     }
 }
 
+/// For a file that cannot be drawn.
+fn blank() -> Thumbnail<ColorImage> {
+    Thumbnail { picture: ColorImage::filled([1, 1], Color32::from_gray(40)), title: None, note: None }
+}
+
+fn swatch(file: &Path) -> Option<Thumbnail<ColorImage>> {
+    let mut loader = Loader::new(Files::on_disk(file));
+    let name = file.to_str().filter(|it| it.starts_with(BUILT_IN)).or(file.file_name()?.to_str())?;
+    let texture = loader.texture("", name, Usage::Colour, &|message| Problem::in_file(name, message))?;
+    let mip = texture.mips().iter().find(|mip| mip.width().max(mip.height()) <= 64)?;
+    let picture = ColorImage::from_rgba_unmultiplied([mip.width() as usize, mip.height() as usize], mip);
+    let (width, height) = texture.mips()[0].dimensions();
+    Some(Thumbnail { picture, title: None, note: Some(format!("{width} × {height}")) })
+}
+
 /// The view from the level's start.
-fn draw(renderer: &mut Renderer, file: &Path) -> Result<Thumbnail<ColorImage>> {
+fn draw(renderer: &mut Renderer, size: [u32; 2], file: &Path) -> Result<Thumbnail<ColorImage>> {
     let level = level::load(level::files_for(file)).level;
     let camera = Camera {
         eye: level.body.eye_at(level.starts[0].position),
@@ -120,11 +197,11 @@ fn draw(renderer: &mut Renderer, file: &Path) -> Result<Thumbnail<ColorImage>> {
         &empty_frame(&level, camera),
         &Options::of(Quality::Low),
     )?;
-    let size = level.models.first().filter(|_| level.is_model).map(|model| model.mesh.bounds().size());
-    let size = size.map(|size| format!("{:.1} × {:.1} × {:.1} m", size.x, size.y, size.z));
+    let extent = level.models.first().filter(|_| level.is_model).map(|model| model.mesh.bounds().size());
+    let extent = extent.map(|size| format!("{:.1} × {:.1} × {:.1} m", size.x, size.y, size.z));
     Ok(Thumbnail {
-        picture: ColorImage::from_rgb(SIZE.map(|side| side as usize), &renderer.read_back()?),
+        picture: ColorImage::from_rgb(size.map(|side| side as usize), &renderer.read_back()?),
         title: level.credits.title,
-        note: size.or(level.credits.author.map(|author| format!("by {author}"))),
+        note: extent.or(level.credits.author.map(|author| format!("by {author}"))),
     })
 }

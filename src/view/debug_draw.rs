@@ -110,7 +110,7 @@ fn nav_graph(loaded: &LoadedLevel, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, 
             let peak = from.midpoint(to).with_y(from.y + if edge.kind == EdgeKind::Jump { 1.4 } else { 0.0 });
             match edge.kind {
                 EdgeKind::Walk => line(from, from.midpoint(to), BLUE),
-                EdgeKind::Ride(_) => line(from, to, ORANGE),
+                EdgeKind::Ride(_) | EdgeKind::Lift { .. } => line(from, to, ORANGE),
                 EdgeKind::Drop | EdgeKind::Jump => {
                     let colour = if edge.kind == EdgeKind::Jump { ORANGE } else { GRID };
                     line(from, peak, colour);

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::rtin::{Corners, Rtin};
 use crate::assets::{
-    Lod, Map, Material, Model, Prop, Shading, Submesh, Texture, Vertex, WeakCache, pack_colour,
+    Lod, Map, Material, Model, Prop, Shading, Sides, Submesh, Texture, Vertex, WeakCache, pack_colour,
 };
 use crate::geom::{Aabb, Heightfield};
 use crate::level::{Level, Terrain, World, WorldKind};
@@ -39,7 +39,8 @@ const PEAK_FADE: f32 = 2.0;
 static CHUNKS: WeakCache<u128, Prop> = WeakCache::new();
 
 pub fn chunks(world: &World, level: &Level) -> Vec<Arc<Prop>> {
-    let plain = Material::textured(level.textures[world.texture].clone());
+    let plain =
+        Material { sides: Sides::Ground, ..Material::textured(level.textures[world.texture].clone()) };
     let horizon = world.size / 2.0 + level.lighting.fog.min(MAX_HORIZON);
     let Some(terrain) = &world.terrain else { return vec![Arc::new(flat(world, horizon, plain))] };
     let blended = layers(world, terrain, level).map(|shading| Material { shading, ..plain.clone() });

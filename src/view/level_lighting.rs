@@ -16,7 +16,7 @@ const ROOF_SAMPLES: u32 = 8;
 
 pub fn level_lighting(level: &Level) -> Lighting {
     let level::Lighting { toward_sun, sun, ambient, zenith, horizon, stars, fog, has_own_ambient, .. } =
-        level.lighting;
+        *level.lighting;
     let lamps = level.lighting.lamps.iter().map(|lamp| {
         let level::Lamp { position, colour, linear, quadratic, size, radius, cone, casts_shadows } = *lamp;
         let shadow_near = casts_shadows.then(|| housing_size(level, position) * 1.05 + MIN_SHADOW_NEAR);

@@ -19,12 +19,15 @@ mod items;
 mod level_lighting;
 mod models;
 mod modes;
+mod movers;
+mod platforms;
 mod props;
 mod rtin;
 mod shots;
 mod soldier;
 mod soldier_parts;
 mod static_scene;
+mod water;
 mod world;
 
 use battlefield::{Elites, Hazards};
@@ -35,6 +38,7 @@ pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
 use hands::Hands;
 use modes::{Battlefield, Style};
+pub use movers::hide_movers;
 use soldier::Soldiers;
 pub use static_scene::static_scene;
 
@@ -79,7 +83,7 @@ impl View {
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
         self.camera_rig.camera(
-            context,
+            &ViewContext { level: &context.interpolation.placed(context.level), ..*context },
             self.effects.shake(),
             self.recent_events.killer.map(|killer| killer.id),
         )
@@ -87,11 +91,13 @@ impl View {
 
     /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
+        let context = &ViewContext { level: &context.interpolation.placed(context.level), ..*context };
         let mut frame = empty_frame(context.level, self.camera(context));
         frame.seconds = context.interpolation.seconds();
         if let Some(crowd) = context.interpolation.current.crowd() {
             draw::add_crowd(&mut frame, context, crowd);
         }
+        movers::draw(&mut frame, context);
         self.draw_players(&mut frame, context);
         modes::draw(&mut frame, context);
         if let Some(field) = Battlefield::of(context.interpolation.current, &context.level.rules) {
@@ -133,14 +139,10 @@ impl View {
     }
 
     pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, options: &hud::HudOptions) {
-        modes::paint_hud(
-            painter,
-            context,
-            &self.camera(context),
-            &self.recent_events,
-            &self.tutorial,
-            options,
-        );
+        let context = &ViewContext { level: &context.interpolation.placed(context.level), ..*context };
+        let camera = self.camera(context);
+        water::paint_tint(painter, camera.eye, context.level);
+        modes::paint_hud(painter, context, &camera, &self.recent_events, &self.tutorial, options);
     }
 
     pub fn has_finished_tutorial(&self) -> bool {

@@ -5,9 +5,10 @@
 use std::sync::{Arc, LazyLock};
 
 use super::models::{self, Marker, fittings};
+use super::platforms;
 use super::soldier_parts::Part;
 use crate::assets::{Prop, Rig};
-use crate::level::Level;
+use crate::level::{Level, Mover};
 use crate::rules::schema::FileKind;
 use crate::rules::{Asset, PropModel};
 use crate::scene::Playback;
@@ -27,6 +28,9 @@ pub enum PropId {
     Soldier(Part),
     Marker(Marker),
     Flag,
+    Button,
+    /// One of the level's.
+    Mover(usize),
     /// The other kinds of a crowd follow it.
     Bunny,
 }
@@ -49,19 +53,22 @@ impl PropId {
             Self::Soldier(part) => soldier + part as usize,
             Self::Marker(marker) => markers + marker as usize,
             Self::Flag => flag,
-            Self::Bunny => flag + 1,
+            Self::Button => flag + 1,
+            Self::Mover(index) => flag + 2 + index,
+            Self::Bunny => flag + 2 + level.movers.len(),
         }
     }
 
     /// The index of its first playback, if it is animated.
     pub fn playback(self, level: &Level) -> u32 {
-        let end = match self {
-            Self::Viewmodel(Asset::File(file)) | Self::Object(Asset::File(file)) => file,
+        let (files, movers) = match self {
+            Self::Viewmodel(Asset::File(file)) | Self::Object(Asset::File(file)) => (file, 0),
+            Self::Mover(index) if mover_rig(&level.movers[index], level).is_some() => (usize::MAX, index),
             // This holds in a game whose enemies are all plain bunnies. `cast::Layout` says where the others' are.
-            Self::Bunny => usize::MAX,
+            Self::Bunny => (usize::MAX, level.movers.len()),
             _ => return 0,
         };
-        files_before(end, level).filter_map(|prop| prop.rig()).count() as u32
+        rigs_before(files, movers, level).count() as u32
     }
 }
 
@@ -73,6 +80,16 @@ pub fn file_model(file: usize, level: &Level) -> Option<&Arc<Prop>> {
 
 fn files_before(end: usize, level: &Level) -> impl Iterator<Item = &Arc<Prop>> {
     (0..end.min(level.rules.files.len())).filter_map(|file| file_model(file, level))
+}
+
+fn mover_rig<'a>(mover: &Mover, level: &'a Level) -> Option<&'a Arc<Rig>> {
+    level.models[mover.model?.0].mesh.rig.as_ref()
+}
+
+/// Those of so many of the rules' files, and then of so many movers.
+fn rigs_before(files: usize, movers: usize, level: &Level) -> impl Iterator<Item = &Arc<Rig>> {
+    let of_movers = level.movers[..movers].iter().filter_map(|mover| mover_rig(mover, level));
+    files_before(files, level).filter_map(|prop| prop.rig()).chain(of_movers)
 }
 
 /// The model that a definition names, or `fallback` if its file is missing.
@@ -96,11 +113,16 @@ pub fn props(level: &Level) -> Vec<Arc<Prop>> {
     props.extend(Part::ALL.map(Part::model).map(Prop::plain).map(Arc::new));
     props.extend(Marker::ALL.map(Marker::prop).map(Arc::new));
     props.push(Arc::new(Prop::plain(fittings::flag())));
+    props.push(Arc::new(Prop::plain(fittings::button())));
+    props.extend(level.movers.iter().map(|mover| match mover.model {
+        Some((model, _)) => Prop::scenery(&level.models[model].mesh, false),
+        None => Arc::new(Prop::plain(platforms::moving(&mover.platform, level))),
+    }));
     props
 }
 
 /// All those before the enemies'.
 pub fn playbacks(level: &Level) -> Vec<Playback> {
-    let rigs = files_before(usize::MAX, level).filter_map(|prop| prop.rig());
+    let rigs = rigs_before(usize::MAX, level.movers.len(), level);
     rigs.map(|rig| Playback { rig: rig.clone(), clip: Rig::DEFAULT_CLIP, phase: 0.0 }).collect()
 }

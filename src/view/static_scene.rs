@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 use rayon::prelude::*;
 
 use super::level_lighting::level_lighting;
 use super::models::fittings;
-use super::{Cast, ground, props, world};
-use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Texture, WeakCache, pack_colour};
+use super::{Cast, ground, platforms, props, water, world};
+use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Shading, Texture, WeakCache, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
 use crate::scene::{MeshInstance, Playback, Scenery, StaticScene};
@@ -18,7 +18,6 @@ use crate::scene::{MeshInstance, Playback, Scenery, StaticScene};
 /// `MAX_CELLS_PER_SIDE` squared.
 const CELL_SIZE: f32 = 32.0;
 const MAX_CELLS_PER_SIDE: f32 = 16.0;
-const PLATFORM_COLOUR: Vec3 = Vec3::new(0.42, 0.45, 0.52);
 /// How far a `glow` platform's instance is unlit, which sets how much it blooms.
 const PLATFORM_GLOW: f32 = 0.5;
 /// An impostor takes up to 2.7 MiB. It goes to the models with the most triangles in all, if they are placed
@@ -59,17 +58,21 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
         scene.add(model, Kind::Merged, vec![untinted(Pose::IDENTITY)]);
     }
     let (mut scenery, lighting) = (scene.finish(level), level_lighting(level));
-    scenery.extend(open_world.into_iter().flat_map(|world| ground::chunks(world, level)).map(|prop| {
-        Scenery {
+    let ground = open_world.into_iter().flat_map(|world| ground::chunks(world, level));
+    scenery.extend(ground.chain(level.triggers.waters.iter().filter_map(|it| water::prop(it, level))).map(
+        |prop| Scenery {
             bounds: prop.lods.iter().map(|lod| lod.model.bounds()).fold(Aabb::EMPTY, Aabb::union),
             prop,
             instances: vec![untinted(Pose::IDENTITY)],
             is_object: false,
-        }
-    }));
+        },
+    ));
     let models = scenery.iter().map(|it| &it.prop).chain(&props).map(|prop| &prop.lods[0].model);
     StaticScene {
-        has_blending: models.flat_map(|model| &model.submeshes).any(|it| it.alpha_mode() == AlphaMode::Blend),
+        has_blending: models.flat_map(|model| &model.submeshes).any(|it| {
+            // Water is made to look right in either space.
+            it.alpha_mode() == AlphaMode::Blend && !matches!(it.material.shading, Shading::Water)
+        }),
         toward_sun: (lighting.sun != Vec3::ZERO && !lighting.is_filled).then_some(lighting.toward_sun),
         scenery,
         props,
@@ -123,7 +126,7 @@ impl SceneBuilder {
     /// An animated entity is scenery too: only its pose changes, in a buffer.
     fn add_entities(&mut self, level: &Level, playbacks: &mut Vec<Playback>) {
         let (mut groups, mut animated) = (BTreeMap::new(), BTreeMap::new());
-        for &Entity { model, pose, clip } in &level.entities {
+        for &Entity { model, pose, clip, .. } in level.entities.iter() {
             let mesh = &level.models[model].mesh;
             let playback = mesh.rig.as_ref().map_or(0, |rig| {
                 *animated.entry((Arc::as_ptr(rig), clip)).or_insert_with(|| {
@@ -148,25 +151,14 @@ impl SceneBuilder {
     /// The platforms of a cell that share a texture become one mesh.
     fn add_platforms(&mut self, level: &Level) {
         let mut meshes: BTreeMap<_, (MeshBuilder, Arc<Texture>)> = BTreeMap::new();
-        let default_texture = std::cell::LazyCell::new(|| Texture::built_in("panel.png"));
         let mut platforms: Vec<_> = level.platforms.iter().filter(|it| it.is_visible).collect();
         // For the same reason as in `sort_by_height`.
         platforms.sort_by(|a, b| b.bounds.max.y.total_cmp(&a.bounds.max.y));
         for platform in platforms {
-            let custom = platform
-                .texture
-                .and_then(|index| level.textures[index].clone())
-                .filter(|it| !it.is_damaged());
-            let colour =
-                platform.colour.unwrap_or(if custom.is_some() { Vec3::ONE } else { PLATFORM_COLOUR });
-            let texture = custom.unwrap_or_else(|| default_texture.clone());
+            let texture = platforms::texture(platform, level);
             let key = (platform.emissive, self.cell_at(platform.bounds.centre()), texture.name.clone());
             let (mesh, _) = meshes.entry(key).or_insert((MeshBuilder::default(), texture));
-            mesh.colour = pack_colour(colour, platform.emissive.into());
-            mesh.tile = platform.tile;
-            let Pose { position, rotation, .. } = platform.pose();
-            mesh.transform = Affine3A::from_rotation_translation(rotation, position);
-            platform.faces().for_each(|face| _ = mesh.polygon(&face));
+            platforms::add(mesh, platform, Vec3::ZERO, level);
         }
         for ((glows, ..), (mesh, texture)) in meshes {
             let tint = pack_colour(Vec3::ONE, if glows { PLATFORM_GLOW } else { 0.0 });

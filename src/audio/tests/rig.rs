@@ -80,7 +80,11 @@ impl<const IS_REMOVABLE: bool> Rig<'_, IS_REMOVABLE> {
     pub fn tick(&mut self, events: &[Event]) -> Vec<Frame> {
         self.snapshot.tick += 1;
         self.audio.play(events, &self.snapshot, self.level, &self.listener);
-        self.audio.set_ambience(Ambience::of(&self.snapshot, &self.level.rules), &self.listener);
+        self.audio.set_ambience(
+            Ambience::of(&self.snapshot, &self.level.rules),
+            &self.level.sounds,
+            &self.listener,
+        );
         self.render(SAMPLE_RATE as usize / ticks(1.0) as usize)
     }
 

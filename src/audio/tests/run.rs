@@ -131,7 +131,11 @@ fn the_music_has_a_volume_of_its_own_and_a_menu_lowers_all_but_an_ending() {
         let mut rig = rig();
         (rig.listener.music, rig.snapshot.outcome) = (music, outcome);
         let ambience = Ambience::of(&rig.snapshot, &LEVEL.rules);
-        rig.audio.set_ambience(if is_calmed { ambience.calmed() } else { ambience }, &rig.listener);
+        rig.audio.set_ambience(
+            if is_calmed { ambience.calmed() } else { ambience },
+            &rig.level.sounds,
+            &rig.listener,
+        );
         rms(&rig.render(samples(1.0)))[0]
     };
     let full = heard(1.0, Outcome::Playing, false);

@@ -1,5 +1,6 @@
 //! The editor, by rays and commands, on real files.
 
+mod building;
 mod schema;
 
 use std::fs;
@@ -339,7 +340,8 @@ fn random_edits_parse_as_shown_touch_no_other_line_and_undo_to_the_byte() {
                 let is_touched = |line: &crate::assets::text::Line| {
                     chosen.contains(&line.number)
                         || line.text.is_empty()
-                        || (action == 8 && line.text.contains("texture"))
+                        || ([6, 8].contains(&action) && line.text.contains("texture"))
+                        || (action == 6 && line.text.starts_with("m "))
                 };
                 let after = fixture.text();
                 let mut rest = lines("", &after);
@@ -371,7 +373,7 @@ fn random_edits_parse_as_shown_touch_no_other_line_and_undo_to_the_byte() {
 /// Each platform and lamp of the level is where the editor outlines its line, and the selection is of things.
 fn assert_shown_as_loaded(editor: &Editor) {
     let level = &editor.loaded().level;
-    for platform in &level.platforms {
+    for platform in level.platforms.iter() {
         let statement = edits::statement(&editor.document, platform.line).unwrap();
         let (shown, real) =
             (statement.shape().map(|it| it.squared().world_bounds()), platform.world_bounds());

@@ -4,6 +4,7 @@ use proptest::strategy::Union;
 
 use super::*;
 use crate::assets::{Bundle, linear_from_srgb};
+use crate::editor::statement::keyword_of;
 use crate::level::schema::{Field, Kind, Range, Role, Schema};
 use crate::level::{LoadResult, WorldKind};
 
@@ -12,13 +13,15 @@ const PART: &str = "teleport 0 0 0  1 0 0  0";
 
 /// The files are tiny, and a platform far below stands in for the default world, so that a load is quick.
 fn load_line(line: &str) -> LoadResult {
-    let text = format!("m a hut.obj\n{line}\np 0 -99 0  1 -98 1");
+    let world = if keyword_of(line) == Some(Keyword::Sculpt) { "world flat size=8" } else { "" };
+    let text = format!("m a hut.obj\n{line}\np 0 -99 0  1 -98 1\n{world}");
     let files = [
         ("a.level", text.as_bytes()),
         ("a part.level", PART.as_bytes()),
         ("my rules.toml", b""),
         ("a hut.obj", b"v 0 0 0\nv 1 0 0\nv 0 0 -1\nf 1 2 3"),
         ("brick.png", &crate::assets::tests::png()),
+        ("a hum.wav", &crate::assets::tests::wav(1)),
     ];
     level::load(Files::in_memory(Arc::new(Bundle::of(&files))))
 }
@@ -52,7 +55,7 @@ fn valid_text(keyword: Keyword, field: &Field) -> BoxedStrategy<String> {
     let angle = || prop_oneof![number(-1.5, 1.5), number(-80.0, 80.0).prop_map(|it| it + "deg")].boxed();
     let usual = |range: Range| field.slider.unwrap_or(Range { min: range.min + 0.01, ..range });
     match field.kind {
-        Kind::Point | Kind::Direction => point(),
+        Kind::Point | Kind::Direction | Kind::Offset => point(),
         // The corners differ on every axis, so that the box has a volume.
         Kind::Corners => {
             let first = [number(-30.0, -1.0), number(6.0, 9.0), number(1.0, 30.0)];
@@ -72,6 +75,10 @@ fn valid_text(keyword: Keyword, field: &Field) -> BoxedStrategy<String> {
         Kind::Item => one_of(&["health", "Armor", "RAIL"]),
         Kind::Word => one_of(&["none"]),
         Kind::File if keyword == Keyword::Mod => one_of(&["my rules.toml", "\"my rules.toml\""]),
+        Kind::File if matches!(keyword, Keyword::Music | Keyword::Sound) => {
+            one_of(&["a hum.wav", "'a hum.wav'"])
+        }
+        Kind::File if field.name == "model" => one_of(&["\"a hut.obj\""]),
         Kind::File | Kind::SwitchOrFile => one_of(&["brick.png", "\"brick.png\""]),
         Kind::Model => one_of(&["a hut.obj", "'a hut.obj'"]),
         Kind::Part => one_of(&["a part.level", "\"a part.level\""]),
@@ -108,6 +115,7 @@ fn line_of_each_form(is_full: bool) -> Vec<BoxedStrategy<String>> {
 struct Loaded {
     points: Vec<Vec3>,
     bounds: Option<Aabb>,
+    offset: Option<Vec3>,
     yaw: Option<f32>,
     /// In linear RGB, and multiplied by the line's power if it has one.
     colour: Option<Vec3>,
@@ -131,6 +139,26 @@ impl Loaded {
                 let colour = Some(platform.colour.unwrap_or(Vec3::ONE));
                 Self { bounds: Some(platform.world_bounds()), colour, ..Self::default() }
             }
+            Keyword::Door | Keyword::Lift => {
+                let mover = &level.movers[0];
+                Self {
+                    bounds: Some(mover.platform.world_bounds()),
+                    offset: Some(mover.travel),
+                    colour: Some(mover.platform.colour.unwrap_or(Vec3::ONE)),
+                    numbers: vec![("speed", Some(mover.speed)), ("wait", Some(mover.wait))],
+                    ..Self::default()
+                }
+            }
+            Keyword::Button => at(&[level.buttons[0].position]),
+            Keyword::Water => {
+                let water = &triggers.waters[0];
+                Self { bounds: Some(water.bounds), colour: Some(water.colour), ..Self::default() }
+            }
+            Keyword::Sound => {
+                let sound = &level.sounds.placed[0];
+                Self { numbers: vec![("radius", Some(sound.radius))], ..at(&[sound.position]) }
+            }
+            Keyword::Sculpt => unreachable!("a level keeps only the ground that its dabs leave"),
             Keyword::Include => {
                 Self { yaw: triggers.teleporters[0].yaw, ..at(&[triggers.teleporters[0].from]) }
             }
@@ -163,14 +191,16 @@ impl Loaded {
             Keyword::Bunny => at(&level.bunny_starts),
             Keyword::Flag => at(&Vec::from_iter(triggers.flag_positions().into_iter().flatten())),
             Keyword::World => {
-                let world = level.world.as_ref().unwrap();
+                let Some(world) = &level.world else { return Self::default() };
                 let mut numbers = vec![("size", Some(world.size)), ("tile", Some(world.tile))];
                 match world.kind {
                     WorldKind::Flat => {}
                     WorldKind::Hills { height, seed } => {
                         numbers.extend([("height", Some(height)), ("seed", Some(seed as f32))]);
                     }
-                    WorldKind::Enclosed { height, .. } => numbers.push(("height", Some(height))),
+                    WorldKind::Enclosed { height, .. } | WorldKind::Heightmap { height } => {
+                        numbers.push(("height", Some(height)))
+                    }
                 }
                 Self { numbers, ..Self::default() }
             }
@@ -180,6 +210,7 @@ impl Loaded {
             | Keyword::Title
             | Keyword::Author
             | Keyword::Mod
+            | Keyword::Music
             | Keyword::Sun
             | Keyword::Ambient
             | Keyword::Sky
@@ -196,7 +227,11 @@ fn load_without_errors(line: &str) -> Level {
 /// The line loads, and all that the editor shows of it is what the parser made of it.
 fn assert_agreement(statement: &Statement) {
     let text = &statement.text;
-    let loaded = Loaded::of(statement.keyword, &load_without_errors(text));
+    let level = load_without_errors(text);
+    if statement.keyword == Keyword::Sculpt {
+        return assert!(level.world.unwrap().terrain.unwrap().is_sculpted, "{text}");
+    }
+    let loaded = Loaded::of(statement.keyword, &level);
     let is_near = |a: Vec3, b: Vec3| a.abs_diff_eq(b, 1e-3 + 1e-5 * a.length());
     let mut points = statement.points();
     assert_eq!(points.is_empty(), !statement.schema().is_placed(), "{text}");
@@ -211,6 +246,7 @@ fn assert_agreement(statement: &Statement) {
         assert_eq!((points.len(), loaded.bounds), (loaded.points.len(), None), "{text}");
         assert!(points.iter().zip(&loaded.points).all(|(&a, &b)| is_near(a, b)), "{text}");
     }
+    assert!(is_near(statement.offset().unwrap_or_default(), loaded.offset.unwrap_or_default()), "{text}");
     let heading = |yaw: Option<f32>| yaw.map_or(Vec3::ZERO, |yaw| Aim::from_yaw(yaw).forward());
     assert!(is_near(heading(statement.yaw()), heading(loaded.yaw)), "{text}");
     if statement.schema().is_placed() {
@@ -306,7 +342,7 @@ proptest! {
 #[test]
 fn every_keyword_with_a_place_can_be_clicked_and_every_slider_is_within_its_limits() {
     for (_, name, schema) in forms() {
-        let has_surface = schema.depends_on.is_some();
+        let has_surface = schema.depends_on.is_some() || schema.name == "sculpt";
         assert_eq!(schema.marker.is_some() || has_surface, schema.is_placed(), "{name}");
         for field in schema.fields() {
             assert_eq!(schema.fields().filter(|other| other.name == field.name).count(), 1, "{name}");
@@ -321,6 +357,8 @@ fn every_keyword_with_a_place_can_be_clicked_and_every_slider_is_within_its_limi
 #[test]
 fn every_tool_adds_a_line_that_loads_as_it_is_shown() {
     let mut fixture = Fixture::new("world flat\n");
+    fs::write(fixture.folder.path().join("a hum.wav"), crate::assets::tests::wav(1)).unwrap();
+    fixture.editor.brush.sound = Some("a hum.wav".to_owned());
     let level = fixture.editor.loaded().clone();
     let tools = Tool::all(&level.level);
     let labels: Vec<String> = tools.iter().map(|tool| tool.label(&level.level)).collect();
@@ -330,7 +368,7 @@ fn every_tool_adds_a_line_that_loads_as_it_is_shown() {
     for tool in tools {
         let Tool::Add { keyword, .. } = tool else { continue };
         fixture.use_tool(tool, &[[[1.0, 0.0, 2.0], [4.0, 0.0, 6.0]], [[4.0, 1.0, 6.0]; 2]][..clicks(tool)]);
-        let (_, added) = fixture.editor.selected().next().unwrap();
+        let added = Statement::parse(fixture.text().lines().last().unwrap()).unwrap();
         assert_eq!(added.keyword, keyword);
         assert_agreement(&added);
         fixture.editor.undo();
@@ -339,7 +377,7 @@ fn every_tool_adds_a_line_that_loads_as_it_is_shown() {
 }
 
 fn clicks(tool: Tool) -> usize {
-    if tool.input() == Some(tool::Input::Point) { 1 } else { 2 }
+    if matches!(tool.input(), Some(tool::Input::Point | tool::Input::Trail)) { 1 } else { 2 }
 }
 
 #[test]

@@ -112,11 +112,14 @@ impl FighterAi {
         let level = &loaded.level;
         self.perception.update(me, snapshot, events, level, self.params.reaction_time);
         self.update_state(me, loaded);
+        // Time that a door or a lift takes is neither loitering nor failing.
+        let is_waiting = self.follower.take_waiting();
+        self.loiter_ticks = if is_waiting { 0 } else { self.loiter_ticks };
         let enemy = self.perception.enemy();
         self.objective = objective(me, snapshot, view);
         if self.objective.is_some_and(|objective| objective.is_urgent) {
             self.errands = Errands::default();
-        } else {
+        } else if !is_waiting {
             self.errands.choose(me, enemy.is_some() || self.objective.is_some(), snapshot, level);
         }
         let perch = if enemy.is_none() { self.perch(me, level) } else { None };
@@ -126,7 +129,10 @@ impl FighterAi {
                 me.aim.toward(me.aim.turned(0.0, 2.0 * Aim::MAX_PITCH), self.params.turn_speed * TICK),
                 Buttons::default(),
             ),
-            (None, None) => (self.look_around(me), Buttons::default()),
+            (None, None) => match self.follower.button_to_shoot(me.position, loaded) {
+                Some(button) => self.aim_at_button(me, button, level),
+                None => (self.look_around(me), Buttons::default()),
+            },
         };
         let airborne = self.follower.steer_in_air(&me.body(), aim, loaded);
         let is_ready_to_jump = airborne.is_none() && me.inventory.cooldown() == 0 && aim.pitch > 1.5;
@@ -177,6 +183,15 @@ impl FighterAi {
         } else if cooldown == 0 {
             self.cover = None;
         }
+    }
+
+    fn aim_at_button(&self, me: &PlayerView, button: Vec3, level: &Level) -> (Aim, Buttons) {
+        let weapons = &level.rules.fighters.weapons;
+        let weapon = &weapons[main_weapon(weapons)];
+        let wanted = lob_at(level.body.eye_at(me.position), button, weapon, level);
+        let aim = me.aim.toward(wanted, self.params.turn_speed * TICK);
+        let is_lined_up = aim.direction().dot(wanted.direction()) > 0.9999;
+        (aim, if is_lined_up { Buttons::of(weapon.button) } else { Buttons::default() })
     }
 
     /// Returns its aim, and the button of the weapon that it fires, if any.

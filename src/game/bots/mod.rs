@@ -6,6 +6,7 @@ mod fighter_ai;
 mod horde_ai;
 mod horde_builds;
 mod horde_routes;
+mod mover_routes;
 mod objectives;
 mod path_follower;
 mod perception;

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use crate::game::movement::{Body, CharacterController};
+use super::mover_routes::{self, Route, Step, is_touchable, is_waiting_for};
+use crate::game::movement::{Body, CharacterController, is_swimming};
 use crate::game::navigation::{
     EdgeKind, Leap, NavEdge, NavGraph, can_walk, has_footing, is_in_hurt_zone, is_trap,
 };
@@ -13,6 +14,8 @@ use crate::geom::{Aim, flat};
 
 /// Path smoothing may shortcut to this many nodes ahead.
 const LOOKAHEAD: usize = 5;
+/// It gives up on a door or a lift after this long.
+const MAX_WAIT: u32 = ticks(30.0);
 
 #[derive(Default)]
 pub struct PathFollower {
@@ -27,6 +30,11 @@ pub struct PathFollower {
     replan_delay: u32,
     /// The last few nodes that it got stuck trying to reach.
     avoided: Vec<usize>,
+    /// The button that the path leads to, on the way to the goal.
+    button: Option<usize>,
+    /// For how long it has waited for a door or a lift, on this edge.
+    ticks_waited: u32,
+    is_waiting: bool,
 }
 
 impl PathFollower {
@@ -37,6 +45,17 @@ impl PathFollower {
     /// Whether its last search failed.
     pub fn has_no_path(&self) -> bool {
         self.replan_delay > 0
+    }
+
+    /// Whether a door or a lift held it up when it last followed its path. That is taken only once.
+    pub fn take_waiting(&mut self) -> bool {
+        std::mem::take(&mut self.is_waiting)
+    }
+
+    /// Where the button is that it has come to, if that has to be shot.
+    pub fn button_to_shoot(&self, feet: Vec3, loaded: &LoadedLevel) -> Option<Vec3> {
+        let button = loaded.level.buttons.get(self.button?)?;
+        (self.path.is_empty() && !is_touchable(button, feet)).then_some(button.position)
     }
 
     pub fn is_leaping(&self) -> bool {
@@ -59,7 +78,11 @@ impl PathFollower {
             self.fly_to(pad.to);
             return Some(Command::aiming(aim));
         }
-        if body.on_ground {
+        if is_swimming(body.position, &controller) {
+            // A leap that has fallen into water is over, and one out of it goes on.
+            self.leap.take_if(|leap| leap.goal.y < body.position.y);
+            return None;
+        } else if body.on_ground {
             return None;
         }
         let drift = body.position + flat(body.velocity) * 0.4;
@@ -79,7 +102,7 @@ impl PathFollower {
     pub fn is_safe(body: &Body, direction: Vec3, loaded: &LoadedLevel) -> bool {
         let ahead = body.position + flat(body.velocity) * 0.06 + direction * 0.7;
         let controller = CharacterController::for_level(&loaded.level);
-        has_footing(&controller, ahead, 1.0)
+        (has_footing(&controller, ahead, 1.0) || is_swimming(body.position, &controller))
             && (!is_in_hurt_zone(&controller, ahead) || is_in_hurt_zone(&controller, body.position))
     }
 
@@ -97,6 +120,9 @@ impl PathFollower {
     pub fn avoid_falling(&self, body: &Body, command: Command, loaded: &LoadedLevel) -> Command {
         let is_interior =
             || loaded.navigation_if_built().is_some_and(|graph| graph.is_interior(body.position));
+        if is_swimming(body.position, &CharacterController::for_level(&loaded.level)) {
+            return command.pressing(Buttons::JUMP, true);
+        }
         if !body.on_ground || self.is_leaping() || command.holds(Buttons::JUMP) || is_interior() {
             return command;
         }
@@ -131,13 +157,21 @@ impl PathFollower {
             flat(navigation.nodes[edge.to].position - body.position).length()
                 > 9.0 + navigation.spacing() * LOOKAHEAD as f32
         });
-        if has_strayed || (self.leap.is_none() && (self.path.is_empty() || goal.distance(self.goal) > 4.0)) {
-            self.replan(body, goal, navigation, &controller);
+        let is_on_lift = self.path.front().is_some_and(|edge| matches!(edge.kind, EdgeKind::Lift { .. }));
+        let button = self.button.and_then(|index| loaded.level.buttons.get(index));
+        let is_done = button.map_or(self.path.is_empty(), |button| !is_waiting_for(button, &loaded.level));
+        if !is_on_lift
+            && (has_strayed || (self.leap.is_none() && (is_done || goal.distance(self.goal) > 4.0)))
+        {
+            self.replan(body, goal, loaded);
         }
         if let Some(leap) = self.leap {
             return Some(leap.command(body, aim, &controller));
         }
         self.skip_ahead(body, navigation, &controller);
+        if let Some(command) = self.use_movers(body, aim, loaded) {
+            return Some(command);
+        }
         let edge = *self.path.front()?;
         let next = navigation.nodes[edge.to].position;
         if let EdgeKind::Ride(index) = edge.kind {
@@ -157,6 +191,40 @@ impl PathFollower {
         Some(approach(body, navigation.nodes[self.last_node].position, 0.4, aim, loaded))
     }
 
+    /// `None` if no button, door or lift bears on this tick.
+    fn use_movers(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
+        let step = match self
+            .button
+            .and_then(|index| loaded.level.buttons.get(index))
+            .filter(|_| self.path.is_empty())
+        {
+            Some(button) if is_touchable(button, body.position) => Step::GoTo(button.position),
+            Some(_) => Step::WaitAt(body.position),
+            None => mover_routes::next_step(body, &self.path, loaded)?,
+        };
+        let point = match step {
+            Step::WaitAt(point) if self.ticks_waited < MAX_WAIT => {
+                (self.ticks_on_edge, self.ticks_waited, self.is_waiting) = (0, self.ticks_waited + 1, true);
+                point
+            }
+            Step::WaitAt(point) | Step::GoTo(point) => point,
+            Step::Advance => {
+                self.advance(1);
+                body.position
+            }
+            Step::Replan => {
+                self.replan(body, self.goal, loaded);
+                body.position
+            }
+        };
+        let is_there = flat(point - body.position).length() < 0.2;
+        Some(if is_there {
+            braking(body, Command::aiming(aim))
+        } else {
+            approach(body, point, 0.7, aim, loaded)
+        })
+    }
+
     /// Tries a jump to the next node. Failing that, it steps aside and replans around that node.
     fn get_unstuck(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Command {
         let controller = CharacterController::for_level(&loaded.level);
@@ -167,30 +235,36 @@ impl PathFollower {
         if let Some(leap) = self.leap {
             return leap.command(body, aim, &controller);
         }
-        self.path.clear();
+        (self.path, self.button) = Default::default();
         self.avoided.truncate(3);
         self.avoided.splice(..0, next);
         let hops = body.velocity.length() < 1.0 && Self::is_safe(body, Vec3::ZERO, loaded);
         Self::run(body, aim.right(), aim, loaded).pressing(Buttons::JUMP, hops)
     }
 
-    fn replan(&mut self, body: &Body, goal: Vec3, navigation: &NavGraph, controller: &CharacterController) {
+    fn replan(&mut self, body: &Body, goal: Vec3, loaded: &LoadedLevel) {
+        let (navigation, controller) = (loaded.navigation(), &CharacterController::for_level(&loaded.level));
         let replan_delay = self.replan_delay.saturating_sub(1);
         let avoided = std::mem::take(&mut self.avoided);
         *self = Self { goal, replan_delay, avoided, ..Self::default() };
         if self.replan_delay > 0 {
             return;
         }
-        let walkable = |&node: &usize| can_walk(controller, body.position, navigation.nodes[node].position);
+        let walkable = |&node: &usize| {
+            is_swimming(body.position, controller)
+                || can_walk(controller, body.position, navigation.nodes[node].position)
+        };
         let from = navigation.nodes_near(body.position, 2).into_iter().take(8).find(walkable);
         if from.is_none() {
             self.leap = recovery_leap(body, navigation, controller);
         }
         let ends = from.zip(navigation.nodes_near(goal, 3).first().copied());
-        match ends.and_then(|(from, to)| Some((from, navigation.find_path(from, to, &self.avoided)?))) {
-            Some((from, edges)) if !edges.is_empty() => {
-                self.path =
-                    std::iter::once(NavEdge { to: from, kind: EdgeKind::Walk }).chain(edges).collect();
+        match ends
+            .and_then(|(from, to)| Some((from, mover_routes::route(from, to, &self.avoided, &[], loaded)?)))
+        {
+            Some((from, Route { edges, button })) if !edges.is_empty() || button.is_some() => {
+                self.path = std::iter::once(NavEdge::new(from, EdgeKind::Walk)).chain(edges).collect();
+                self.button = button;
                 self.shortcut(body, navigation, controller);
             }
             _ => self.replan_delay = ticks(0.3),
@@ -222,7 +296,7 @@ impl PathFollower {
 
     fn advance(&mut self, count: usize) {
         if let Some(passed) = self.path.drain(..count).next_back() {
-            (self.last_node, self.ticks_on_edge) = (passed.to, 0);
+            (self.last_node, self.ticks_on_edge, self.ticks_waited) = (passed.to, 0, 0);
         }
     }
 }

@@ -22,7 +22,7 @@ use targets::{Bunnies, PoppingSwarm, PoppingWave, ShapedTargets};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::combat::{Arsenal, Shots};
-use super::movement::CharacterController;
+use super::movement::{Body, CharacterController};
 use super::triggers::Trail;
 use super::{
     Bunny, Buttons, Command, Event, GameMode, LoadedLevel, ModeView, Outcome, Player, PlayerId, Random, Size,
@@ -281,6 +281,10 @@ impl GameMode for Bunnyroids {
             mode: ModeView::Bunnyroids(wave),
             ..Snapshot::default()
         }
+    }
+
+    fn bodies(&mut self) -> Vec<&mut Body> {
+        vec![&mut self.gunner.player.body]
     }
 
     fn hash_into(&self, hasher: &mut Xxh3Default) {

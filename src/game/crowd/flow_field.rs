@@ -19,7 +19,7 @@ const NEAR_PERIOD: u32 = 16;
 const FAR_PERIOD: u32 = 90;
 /// No sweep takes this long.
 const MAX_TICKS: u32 = 10_000;
-/// A node beside a wall costs this many times its width, and a climb this many times its height.
+/// A node beside a wall or in water costs this many times its width, and a climb this many times its height.
 const EDGE_COST: f32 = 2.0;
 const CLIMB_COST: f32 = 5.0;
 
@@ -177,8 +177,10 @@ impl<const MIN: u32, const MAX: u32> Sweeps<MIN, MAX> {
         };
         let nearer = |a: (f32, Vec2), b: (f32, Vec2)| if b.0 < a.0 { b } else { a };
         let (x, z) = (nearer(through(0), through(2)), nearer(through(1), through(3)));
-        let (width, gap) =
-            (ground.cell * if node.level_links == 0b1111 { 1.0 } else { EDGE_COST }, x.0 - z.0);
+        let (width, gap) = (
+            ground.cell * if node.level_links == 0b1111 && !node.is_wet { 1.0 } else { EDGE_COST },
+            x.0 - z.0,
+        );
         if gap.abs() < width {
             let distance = 0.5 * (x.0 + z.0 + (2.0 * width * width - gap * gap).sqrt());
             (distance, x.1 * (distance - x.0) + z.1 * (distance - z.0))

@@ -1,15 +1,18 @@
 //! The ground that a crowd walks on: a grid with a node on each floor of each cell, found once by rays. Bunnies
 //! follow its links, and never meet a triangle.
 
+use std::sync::Arc;
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::game::Random;
-use crate::geom::{Aabb, CollisionWorld, Cylinder, Ray, from_xz};
-use crate::level::Level;
+use crate::geom::{Aabb, CollisionWorld, Cylinder, Hit, Ray, from_xz};
+use crate::level::{Level, Mover};
 
 /// A side's index is its axis, plus 2 if it is the negative one.
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 pub const NO_NODE: u32 = u32::MAX;
+const NO_GATE: u16 = u16::MAX;
 /// The flood fill stops at this many nodes, and this many metres from the first start along X or Z.
 const MAX_NODES: usize = 1 << 18;
 const MAX_REACH: f32 = 512.0;
@@ -18,6 +21,9 @@ const SMALL_LEVEL: f32 = 100.0;
 /// In metres. A bunny hops up or down this far freely. It climbs or drops further only on its way to a player.
 const HOP: f32 = 1.2;
 const MAX_CLIMB: f32 = 12.0;
+const MAX_SHAFT: f32 = 90.0;
+/// How deep a swimming bunny's feet are.
+const DRAUGHT: f32 = 0.35;
 const GRAZE: f32 = 0.01;
 const MIN_NORMAL_Y: f32 = 0.5;
 /// Two nodes in one cell are at least this far apart in height.
@@ -37,30 +43,68 @@ pub struct Node {
     pub links: [u32; 4],
     /// A bit for each link that is within a hop in height.
     pub level_links: u8,
+    /// On water, it floats just under the surface.
+    pub is_wet: bool,
+    /// If a door can close any of its links: an index into the ground's `gates`.
+    gate: u16,
 }
 
+impl Node {
+    /// Whether nothing is ever in the way on any side.
+    #[inline]
+    pub fn is_open(&self) -> bool {
+        self.level_links == 0b1111 && self.gate == NO_GATE
+    }
+}
+
+/// A link that a door can close.
+struct Doorway {
+    gate: u16,
+    side: usize,
+    mover: usize,
+    /// What a bunny passes through, from its node on.
+    passage: [Vec3; 2],
+}
+
+/// The links of one node that are closed now.
+#[derive(Clone, Copy, Default)]
+pub struct Gate {
+    /// A bit for each.
+    shut_links: u8,
+    pub mover: u8,
+    /// Of the door.
+    pub top: f32,
+}
+
+/// A copy is cheap.
+#[derive(Clone)]
 pub struct Ground {
     /// Bunnies stay within its horizontal extent.
     pub bounds: Aabb,
     /// Sorted by cell. There are none on a bare floor, where nothing is in the way.
-    pub nodes: Vec<Node>,
+    pub nodes: Arc<[Node]>,
     pub cell: f32,
     size: IVec2,
     /// Where each cell's nodes start, with the total at the end.
-    starts: Vec<u32>,
+    starts: Arc<[u32]>,
     /// The nodes that can be reached from a start with no climb, which is where bunnies appear.
-    lowland: Vec<u32>,
+    lowland: Arc<[u32]>,
+    doorways: Arc<[Doorway]>,
+    gates: Vec<Gate>,
 }
 
 impl Ground {
     pub fn build(level: &Level) -> Self {
+        let level = &level.without_doors();
         let mut ground = Self {
             bounds: Aabb::EMPTY,
-            nodes: Vec::new(),
+            nodes: Arc::default(),
             cell: 1.0,
             size: IVec2::ZERO,
-            starts: vec![0],
-            lowland: Vec::new(),
+            starts: [0].into(),
+            lowland: Arc::default(),
+            doorways: Arc::default(),
+            gates: Vec::new(),
         };
         if let Some(floor) = level.bare_floor().filter(|floor| floor.max.x <= 4.0 * MAX_REACH) {
             let half = (floor.max.x - 0.45).max(0.0);
@@ -76,11 +120,63 @@ impl Ground {
         let (nodes, homes) = FloodFill::new(level, &ground).run();
         let mut ground = ground.with_nodes(nodes);
         ground.lowland = ground.level_from(homes.into_iter().filter_map(|home| ground.node_under(home)));
+        ground.find_doorways(level);
         ground
     }
 
-    /// All that level links lead to.
-    fn level_from(&self, starts: impl Iterator<Item = u32>) -> Vec<u32> {
+    fn find_doorways(&mut self, level: &Level) {
+        let (mut doorways, mut nodes) = (Vec::new(), std::mem::take(&mut self.nodes));
+        for (mover, door) in level.movers.iter().enumerate().filter(|(_, it)| it.is_door()) {
+            let path = door.path_bounds();
+            let [first, last] = [path.min.xz() - self.cell, path.max.xz() + self.cell].map(|at| {
+                ((at - self.bounds.min.xz()) / self.cell).as_ivec2().clamp(IVec2::ZERO, self.size - 1)
+            });
+            let rows = (first.y..=last.y).map(|row| (row * self.size.x) as usize);
+            let near = rows
+                .flat_map(|row| self.starts[row + first.x as usize]..self.starts[row + last.x as usize + 1]);
+            for (index, side) in
+                near.flat_map(|index| (0..SIDES.len()).map(move |side| (index as usize, side)))
+            {
+                let Some(next) = nodes.get(nodes[index].links[side] as usize) else { continue };
+                let from = nodes[index].centre;
+                let passage = [
+                    from + Vec3::Y * NODE_CLEARANCE,
+                    next.centre.with_y(next.centre.y.max(from.y) + FLOOR_GAP),
+                ];
+                if path.intersects(Aabb::around(passage)) && doorways.len() < usize::from(NO_GATE) {
+                    let node = &mut Arc::make_mut(&mut nodes)[index];
+                    if node.gate == NO_GATE {
+                        node.gate = self.gates.len() as u16;
+                        self.gates.push(Gate::default());
+                    }
+                    doorways.push(Doorway { gate: node.gate, side, mover, passage });
+                }
+            }
+        }
+        (self.nodes, self.doorways) = (nodes, doorways.into());
+    }
+
+    /// A copy, with the doors where the level has them. A bunny hops over a low one, and may leave one that has shut on it.
+    pub fn with_doors_of(&self, level: &Level) -> Self {
+        let mut ground = self.clone();
+        for &Doorway { gate, side, mover, passage } in self.doorways.iter() {
+            let (door, gate) = (level.mover_bounds(mover), &mut ground.gates[usize::from(gate)]);
+            let is_high = door.max.y > passage[0].y - NODE_CLEARANCE + HOP;
+            if is_high && door.intersects(Aabb::around(passage)) && door.distance_to(passage[0]) > 0.0 {
+                *gate = Gate { shut_links: gate.shut_links | 1 << side, mover: mover as u8, top: door.max.y };
+            }
+        }
+        ground
+    }
+
+    /// The door that closes a node's link on this side now.
+    #[inline]
+    pub fn shut_gate(&self, node: &Node, side: usize) -> Option<Gate> {
+        self.gates.get(usize::from(node.gate)).copied().filter(|gate| gate.shut_links & (1 << side) != 0)
+    }
+
+    /// All the dry ground that level links lead to.
+    fn level_from(&self, starts: impl Iterator<Item = u32>) -> Arc<[u32]> {
         let (mut stack, mut is_seen) = (Vec::from_iter(starts), vec![false; self.nodes.len()]);
         while let Some(index) = stack.pop() {
             if is_seen.get_mut(index as usize).is_some_and(|it| !std::mem::replace(it, true)) {
@@ -90,7 +186,9 @@ impl Ground {
                 );
             }
         }
-        (0..self.nodes.len() as u32).filter(|&node| is_seen[node as usize]).collect()
+        let seen = || (0..self.nodes.len() as u32).filter(|&node| is_seen[node as usize]);
+        let is_all_wet = seen().all(|node| self.nodes[node as usize].is_wet);
+        seen().filter(|&node| is_all_wet || !self.nodes[node as usize].is_wet).collect()
     }
 
     /// Sorts them, so that neighbours in the world are near each other in memory.
@@ -99,14 +197,15 @@ impl Ground {
         let mut order: Vec<usize> = (0..nodes.len()).collect();
         order.sort_by_key(|&old| cells[old]);
         let mut new_index = vec![0; nodes.len()];
-        self.starts = vec![0; self.size.element_product() as usize + 1];
+        let mut starts = vec![0; self.size.element_product() as usize + 1];
         for (&old, new) in order.iter().zip(0..) {
             new_index[old] = new;
-            self.starts[cells[old] + 1] += 1;
+            starts[cells[old] + 1] += 1;
         }
-        for cell in 1..self.starts.len() {
-            self.starts[cell] += self.starts[cell - 1];
+        for cell in 1..starts.len() {
+            starts[cell] += starts[cell - 1];
         }
+        self.starts = starts.into();
         let renamed = |link: u32| new_index.get(link as usize).copied().unwrap_or(NO_NODE);
         self.nodes =
             order.iter().map(|&old| Node { links: nodes[old].links.map(renamed), ..nodes[old] }).collect();
@@ -237,7 +336,7 @@ impl Ground {
         // Most moves stay inside one open cell. This gives them what the loop would, to the last bit.
         let here = &self.nodes[node as usize];
         let offset = at - here.centre.xz() + motion;
-        if here.level_links == 0b1111 && offset.abs().max(motion.abs()).cmplt(Vec2::splat(half)).all() {
+        if here.is_open() && offset.abs().max(motion.abs()).cmplt(Vec2::splat(half)).all() {
             return (node, here.centre.xz() + offset);
         }
         let steps = (motion.abs().max_element() / half) as u32 + 1;
@@ -250,7 +349,7 @@ impl Ground {
                 let (link, mut outward) = (here.links[side], (offset + step[axis]) * sign);
                 let is_open = here.level_links & (1 << side) != 0
                     || self.nodes.get(link as usize).is_some_and(|next| passes(side, next));
-                if !is_open {
+                if !is_open || self.shut_gate(here, side).is_some() {
                     outward = outward.min((offset * sign - CREEP).max(0.0));
                 } else if outward > half {
                     node = link;
@@ -294,12 +393,52 @@ impl<'a> FloodFill<'a> {
         let mut next = 0;
         for &seed in homes.iter().chain(&islands) {
             self.add(seed);
-            while next < self.nodes.len() && self.nodes.len() < MAX_NODES {
-                (0..SIDES.len()).for_each(|side| self.link(next, side));
-                next += 1;
-            }
+            self.spread(&mut next);
+        }
+        for lift in level.movers.iter().filter(|it| !it.is_door()) {
+            self.link_shaft(lift);
+            self.spread(&mut next);
         }
         (self.nodes, homes.iter().map(|home| home.centre).collect())
+    }
+
+    /// Links every node from `next` on.
+    fn spread(&mut self, next: &mut usize) {
+        while *next < self.nodes.len() && self.nodes.len() < MAX_NODES {
+            (0..SIDES.len()).for_each(|side| self.link(*next, side));
+            *next += 1;
+        }
+    }
+
+    /// Adds the floors that a lift leads to. The herd does not wait for one that rises, but piles up its shaft.
+    fn link_shaft(&mut self, lift: &Mover) {
+        let (cell, end) = (self.grid.cell, lift.bounds.shifted(lift.travel));
+        let is_shaft = lift.travel.xz() == Vec2::ZERO && (HOP..MAX_SHAFT).contains(&lift.travel.y);
+        let [first, last] = [end.min, end.max].map(|at| {
+            ((at - self.grid.bounds.min).xz() / cell - 0.5)
+                .ceil()
+                .as_ivec2()
+                .clamp(IVec2::ZERO, self.grid.size)
+        });
+        let is_on_lift = |at: IVec2| at.cmpge(first).all() && at.cmplt(last).all();
+        let cells = (first.y..last.y).flat_map(|z| (first.x..last.x).map(move |x| IVec2::new(x, z)));
+        for (at, side) in cells.flat_map(|at| (0..SIDES.len()).map(move |side| (at, side))) {
+            let [inside, outside] =
+                [at, at + SIDES[side]].map(|it| from_xz(self.grid.centre_of(it)).with_y(end.max.y + HOP));
+            if is_on_lift(at + SIDES[side]) || !self.level.collision.is_clear(inside, outside) {
+                continue;
+            }
+            let Some(landing) = self.floor_under(outside, 2.0 * HOP).map(|floor| self.add(floor)) else {
+                continue;
+            };
+            if let Some(foot) = self.floor_under(inside, lift.travel.y + 2.0 * HOP).filter(|_| is_shaft) {
+                let foot = self.add(foot);
+                for (node, side, other) in [(foot, side, landing), (landing, side ^ 2, foot)] {
+                    self.nodes[node].links[side] = other as u32;
+                    self.nodes[node].level_links &= !(1 << side);
+                }
+            }
+        }
     }
 
     /// A node on the floor that a player at `feet` stands or lands on. The centre of their own cell may be in a wall,
@@ -328,10 +467,27 @@ impl<'a> FloodFill<'a> {
 
     fn floor_under(&self, from: Vec3, depth: f32) -> Option<Node> {
         self.grid.cell_at(from.xz())?;
-        let hit = self.level.collision.cast(Ray { from, delta: Vec3::NEG_Y * depth })?;
+        let hit = self.level.collision.cast(Ray { from, delta: Vec3::NEG_Y * depth });
+        let hit = hit.or_else(|| self.deep_bed(from, depth))?;
         let (centre, slope) = (from.with_y(hit.at.y), -hit.normal.xz() / hit.normal.y);
-        let is_floor = hit.fraction > 0.0 && hit.normal.y >= MIN_NORMAL_Y;
-        is_floor.then_some(Node { centre, slope, links: [NO_NODE; 4], level_links: 0 })
+        let node = Node { centre, slope, links: [NO_NODE; 4], level_links: 0, is_wet: false, gate: NO_GATE };
+        match self.level.triggers.water_surface(centre + Vec3::Y * DRAUGHT) {
+            _ if hit.fraction == 0.0 => None,
+            Some(surface) => Some(Node {
+                centre: centre.with_y(surface - DRAUGHT),
+                slope: Vec2::ZERO,
+                is_wet: true,
+                ..node
+            }),
+            None => (hit.normal.y >= MIN_NORMAL_Y).then_some(node),
+        }
+    }
+
+    /// The bed of water that is within `depth` under a point, however deep that is.
+    fn deep_bed(&self, from: Vec3, depth: f32) -> Option<Hit> {
+        let ray = Ray { from, delta: Vec3::NEG_Y * depth };
+        let water = self.level.triggers.waters.iter().find(|water| ray.hit_box(water.bounds).is_some())?;
+        Some(Hit { fraction: 1.0, at: from.with_y(ray.at(1.0).y.max(water.bounds.min.y)), normal: Vec3::Y })
     }
 
     /// Returns the node that is there already, if there is one.

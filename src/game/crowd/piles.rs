@@ -5,6 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::flow_field::FlowField;
+use super::ground::{Ground, Node, SIDES};
 use super::mood;
 use crate::game::TICK;
 use crate::geom::{Aabb, Agent, CrowdTiles, is_sane};
@@ -15,6 +16,9 @@ const MAX_PILES: usize = 48;
 const HALF_WIDTH: f32 = 3.0;
 /// A bunny that is further below its foot is on another floor.
 pub const FLOOR_TOLERANCE: f32 = 3.0;
+pub const MAX_WALL_HEIGHT: f32 = 99.0;
+/// A pile that is this high presses on its door.
+const PRESSING_HEIGHT: f32 = 0.5;
 const SLOPE: f32 = 0.9;
 /// A pile of `n` bunnies is this many times the root of `n` high.
 const HEIGHT_PER_ROOT: f32 = 0.6;
@@ -61,6 +65,21 @@ impl Pile {
         HALF_WIDTH + 1.0 + self.height / SLOPE
     }
 
+    /// Its node, and the side of that on which its wall is.
+    fn link<'a>(&self, ground: &'a Ground) -> Option<(&'a Node, usize)> {
+        Some((
+            ground.nodes.get(self.node as usize)?,
+            SIDES.iter().position(|side| side.as_vec2() == self.toward_wall)?,
+        ))
+    }
+
+    /// One at a door that has opened has none.
+    fn has_wall(&self, ground: &Ground) -> bool {
+        self.link(ground).is_some_and(|(node, side)| {
+            node.level_links & (1 << side) == 0 || ground.shut_gate(node, side).is_some()
+        })
+    }
+
     fn count(&self, tiles: &CrowdTiles) -> usize {
         let presses = |bunny: &Agent| {
             mood::attacks(bunny.mood)
@@ -79,12 +98,12 @@ pub struct Piles(pub Vec<Pile>);
 
 impl Piles {
     /// Runs one tick. `begun` are the places where chargers have met a wall with no pile.
-    pub fn advance(&mut self, begun: &[Pile], tiles: &CrowdTiles, flow: &FlowField) {
+    pub fn advance(&mut self, begun: &[Pile], tiles: &CrowdTiles, flow: &FlowField, ground: &Ground) {
         if tiles.tick.is_multiple_of(COUNT_PERIOD) {
             let seconds = COUNT_PERIOD as f32 * TICK;
             for pile in &mut self.0 {
                 let is_on_route = flow.at(pile.node).direction().dot(pile.toward_wall) > 0.5;
-                let count = if is_on_route { pile.count(tiles) } else { 0 };
+                let count = if is_on_route && pile.has_wall(ground) { pile.count(tiles) } else { 0 };
                 let wanted = (HEIGHT_PER_ROOT * (count as f32).sqrt()).min(pile.wall_height);
                 pile.height += (wanted - pile.height).clamp(-SLUMP_SPEED * seconds, GROWTH_SPEED * seconds);
             }
@@ -95,6 +114,13 @@ impl Piles {
                 self.0.push(*pile);
             }
         }
+    }
+
+    /// The indices of the movers that a pile presses on.
+    pub fn besieged_doors(&self, ground: &Ground) -> Vec<usize> {
+        let links =
+            self.0.iter().filter(|pile| pile.height > PRESSING_HEIGHT).filter_map(|pile| pile.link(ground));
+        links.filter_map(|(node, side)| Some(ground.shut_gate(node, side)?.mover.into())).collect()
     }
 
     /// Whether the rules can work with them, after they have been received.

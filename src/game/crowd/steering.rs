@@ -6,7 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::flow_field::FlowField;
 use super::ground::{Ground, Node, SIDES};
-use super::piles::{FLOOR_TOLERANCE, Pile};
+use super::piles::{FLOOR_TOLERANCE, MAX_WALL_HEIGHT, Pile};
 use super::separation::{Contact, Neighbours};
 use super::{Kind, mood};
 use crate::game::TICK;
@@ -35,6 +35,10 @@ const MAX_LEAD: f32 = 1.3;
 const SEPARATION_SPEED: f32 = 7.0;
 /// The share of the difference from the wanted velocity that is made up each second.
 const AGILITY: f32 = 9.0;
+/// What water leaves of a bunny's speed.
+const SWIMMING_PACE: f32 = 0.4;
+/// A pile stays this far under the top of a door.
+const DOOR_CLEARANCE: f32 = 1.0;
 const CLIMB_SPEED: f32 = 9.0;
 /// It keeps a bunny's path within a tile's width of where it was steered.
 pub const MAX_SPEED: f32 = 20.0;
@@ -61,6 +65,13 @@ pub struct Steering<'a> {
     pub stampede_speed: f32,
     /// The fewest ticks between two steerings of a tile: a power of two.
     pub min_period: u32,
+}
+
+struct Ledge {
+    side: usize,
+    top: f32,
+    /// The herd piles up against a door, but never crosses it.
+    is_door: bool,
 }
 
 /// One tile's part of a tick.
@@ -99,6 +110,12 @@ impl TileSteering<'_> {
     }
 
     #[inline]
+    fn speed_scale(&self, bunny: &Agent) -> f32 {
+        let is_wet = self.shared.ground.nodes.get(bunny.node as usize).is_some_and(|node| node.is_wet);
+        if is_wet { SWIMMING_PACE * self.shared.speed_scale } else { self.shared.speed_scale }
+    }
+
+    #[inline]
     fn contact(&self, at: Vec3, height: f32, ahead: Vec2) -> Contact {
         self.neighbours.map(|neighbours| neighbours.contact(at, height, ahead)).unwrap_or_default()
     }
@@ -119,7 +136,7 @@ impl TileSteering<'_> {
     /// `seen` is where its neighbours see it.
     #[inline]
     fn roam(&self, bunny: &mut Agent, kind: &Kind, to_target: Vec2, seen: Vec3, elapsed: f32) {
-        let [cruise, top] = [kind.cruise_speed, kind.top_speed].map(|it| it * self.shared.speed_scale);
+        let [cruise, top] = [kind.cruise_speed, kind.top_speed].map(|it| it * self.speed_scale(bunny));
         let push = self.contact(seen, kind.gait.height, Vec2::ZERO).push;
         let mut velocity = bunny.velocity().xz()
             + self.shared.attraction.pull(to_target) * elapsed
@@ -162,7 +179,7 @@ impl TileSteering<'_> {
             return;
         }
         // No two neighbours are equally fast, so that a column spreads out.
-        let pace = self.shared.speed_scale * (0.85 + f32::from(bunny.seed % 16) * 0.02);
+        let pace = self.speed_scale(bunny) * (0.85 + f32::from(bunny.seed % 16) * 0.02);
         let least_speed = if bunny.mood == mood::STAMPEDING { self.shared.stampede_speed } else { 0.0 };
         let top_speed = pace * kind.charge_speed.max(least_speed);
         let speed = if is_charging {
@@ -225,12 +242,18 @@ impl TileSteering<'_> {
         // Half of them fill the pile, and they take turns.
         let layer = [1.0, 0.65, 1.0, 0.3][(usize::from(bunny.seed >> 4) + self.tick as usize / 200) % 4];
         let footing = floor + depth * layer;
-        let Some((side, top)) = ledge else { return footing };
-        if top - footing <= kind.climb {
+        let Some(Ledge { side, top, is_door }) = ledge else { return footing };
+        if top - footing <= kind.climb && !is_door {
             return top.max(footing);
         }
         let (foot, toward_wall) = (from_xz(at).with_y(floor), SIDES[side].as_vec2());
-        let pile = Pile { foot, node, toward_wall, wall_height: top - floor, height: 0.01 };
+        let pile = Pile {
+            foot,
+            node,
+            toward_wall,
+            wall_height: (top - floor).clamp(0.0, MAX_WALL_HEIGHT),
+            height: 0.01,
+        };
         if !piles.iter().any(|other| other.covers(&pile)) {
             self.begun_pile.set(Some(pile));
         }
@@ -264,14 +287,23 @@ impl TileSteering<'_> {
         leaps
     }
 
-    /// The side on which its route climbs a wall from this node, and the height of the wall's top.
+    /// What its route climbs or is stopped by, from this node.
     #[inline]
-    fn ledge(&self, node: u32, is_route: impl Fn(usize) -> bool) -> Option<(usize, f32)> {
-        let nodes = &self.shared.ground.nodes;
-        let here = nodes.get(node as usize).filter(|it| it.level_links != 0b1111)?;
-        let steep = (0..SIDES.len()).filter(|&side| here.level_links & (1 << side) == 0 && is_route(side));
-        let tops = steep.filter_map(|side| Some((side, nodes.get(here.links[side] as usize)?.centre.y)));
-        tops.max_by(|a, b| a.1.total_cmp(&b.1))
+    fn ledge(&self, node: u32, is_route: impl Fn(usize) -> bool) -> Option<Ledge> {
+        let ground = self.shared.ground;
+        let here = ground.nodes.get(node as usize).filter(|it| !it.is_open())?;
+        let ledges = (0..SIDES.len()).filter(|&side| is_route(side)).filter_map(|side| {
+            if let Some(gate) = ground.shut_gate(here, side) {
+                let top = (gate.top - DOOR_CLEARANCE).max(here.centre.y + DOOR_CLEARANCE);
+                return Some(Ledge { side, top, is_door: true });
+            }
+            let next = ground
+                .nodes
+                .get(here.links[side] as usize)
+                .filter(|_| here.level_links & (1 << side) == 0)?;
+            Some(Ledge { side, top: next.centre.y, is_door: false })
+        });
+        ledges.max_by(|a, b| a.top.total_cmp(&b.top))
     }
 
     #[inline]

@@ -57,7 +57,7 @@ impl TestCrowd {
             speed_scale: 1.0,
             min_period: 1,
         });
-        self.piles.advance(&stepped.begun_piles, self.crowd.tiles(), flow);
+        self.piles.advance(&stepped.begun_piles, self.crowd.tiles(), flow, ground);
     }
 
     fn positions(&self) -> Vec<Vec3> {

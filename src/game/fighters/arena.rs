@@ -77,7 +77,7 @@ impl Targets for Arena<'_> {
             self.fighters.iter().enumerate().filter(|(_, it)| it.player.id != sweep.by && it.is_alive());
         let contact = |(target, fighter): (usize, &Fighter)| {
             let feet = match self.rewind {
-                Some((history, seen)) => history.position(fighter, seen)?,
+                Some((history, seen)) => history.position(fighter, seen, self.level)?,
                 None => fighter.player.body.position,
             };
             Some(Contact { target, point: sweep.meets(self.level.body.at(feet), &self.level.collision)? })

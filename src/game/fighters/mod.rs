@@ -15,7 +15,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::combat::{Arsenal, Shots};
 use super::items::{Collector, Items};
-use super::movement::CharacterController;
+use super::movement::{Body, CharacterController};
 use super::triggers::{Trail, hazard_damage};
 use super::{
     Change, Command, Event, GameMode, Inventory, LoadedLevel, MAX_FIGHTERS, MAX_MATCH_PROJECTILES, MatchKind,
@@ -232,7 +232,7 @@ impl GameMode for Fighters {
     fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>) {
         let level = &loaded.level;
         self.has_begun = true;
-        self.history.record(&self.fighters, ticks(level.rules.fighters.max_rewind));
+        self.history.record(&self.fighters, level);
         self.ticks_left = self.ticks_left.saturating_sub(1);
         if self.outcome == Outcome::Finished {
             if self.ticks_left == 0 {
@@ -290,13 +290,17 @@ impl GameMode for Fighters {
             flags: self.teams.as_ref().map_or(Vec::new(), Teams::flags),
         });
         Snapshot {
-            tick: 0,
             outcome: self.outcome,
             players: self.fighters.iter().map(Fighter::view).collect(),
             projectiles: self.shots.projectiles.clone(),
             taken_items: self.items.taken(),
             mode,
+            ..Snapshot::default()
         }
+    }
+
+    fn bodies(&mut self) -> Vec<&mut Body> {
+        self.fighters.iter_mut().filter(|it| it.is_alive()).map(|it| &mut it.player.body).collect()
     }
 
     fn hash_into(&self, hasher: &mut Xxh3Default) {

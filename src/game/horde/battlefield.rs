@@ -142,7 +142,7 @@ impl Battlefield {
             obstacles: &discs.collect::<Vec<_>>(),
             ..Self::steering(&self.flow, players, difficulty, loaded)
         });
-        self.piles.advance(&stepped.begun_piles, self.crowd.tiles(), &self.flow);
+        self.piles.advance(&stepped.begun_piles, self.crowd.tiles(), &self.flow, loaded.ground());
         stepped.landed
     }
 }

@@ -39,11 +39,12 @@ use xxhash_rust::xxh3::Xxh3Default;
 use super::combat::{Blast, Obstacles, Shots};
 use super::crowd::mood;
 use super::items::Items;
-use super::movement::CharacterController;
+use super::movement::{Body, CharacterController};
 use super::triggers::Trail;
 use super::{
     Buttons, Change, Command, Event, GameMode, Hazard, HordeView, LoadedLevel, Loadout, Mode, ModeView,
-    Outcome, Player, PlayerId, Prediction, RunOptions, RunTally, Snapshot, hash_into, thin_out, ticks,
+    Movers, Outcome, Player, PlayerId, Prediction, RunOptions, RunTally, Snapshot, hash_into, thin_out,
+    ticks,
 };
 use crate::geom::Agent;
 use crate::level::{Level, Start};
@@ -336,13 +337,21 @@ impl GameMode for Horde {
             tally: self.tally.clone(),
         };
         Snapshot {
-            tick: 0,
             outcome: self.outcome,
             players: self.survivors.iter().map(|survivor| survivor.player.view()).collect(),
             projectiles: self.shots.projectiles.clone(),
             taken_items: self.items.taken(),
             mode: ModeView::Horde(Box::new(view)),
+            ..Snapshot::default()
         }
+    }
+
+    fn bodies(&mut self) -> Vec<&mut Body> {
+        self.survivors.iter_mut().map(|it| &mut it.player.body).collect()
+    }
+
+    fn besieged_doors(&self, loaded: &LoadedLevel) -> Vec<usize> {
+        self.field.piles.besieged_doors(loaded.ground())
     }
 
     fn hash_into(&self, hasher: &mut Xxh3Default) {
@@ -366,8 +375,17 @@ impl GameMode for Horde {
     }
 
     /// The player's shots meet only the level.
-    fn predict(&self, id: PlayerId, commands: &[Command], level: &Level) -> Option<Prediction> {
-        let rules = &level.rules.horde;
+    fn predict(
+        &self,
+        id: PlayerId,
+        commands: &[Command],
+        mut placed: Level,
+        mut movers: Movers,
+    ) -> Option<Prediction> {
+        let ruleset = placed.rules.clone();
+        let rules = &ruleset.horde;
+        let others =
+            Vec::from_iter(self.survivors.iter().filter(|it| it.player.id != id).map(Survivor::feet));
         let mut survivor = self.survivors.iter().find(|survivor| survivor.player.id == id)?.clone();
         let own = self.shots.projectiles.iter().filter(|projectile| projectile.owner() == id);
         let mut projectiles: Vec<_> = own.copied().collect();
@@ -376,6 +394,8 @@ impl GameMode for Horde {
         let commands = if self.outcome == Outcome::Playing { commands } else { &[] };
         for (number, &command) in (1..).zip(commands) {
             events.clear();
+            movers.step(&mut placed, &mut [&mut survivor.player.body], &others, &mut events);
+            let level = &placed;
             survivor.choose(command, rules, &mut events);
             let actions = survivor.act(command, level, &mut Trail::default(), &mut events);
             let mut boosts = Vec::new();
@@ -391,11 +411,12 @@ impl GameMode for Horde {
             }
             shots.advance(&rules.weapons, level, walls);
             boosts.into_iter().for_each(|blast| survivor.boost(blast, level));
+            movers.take_shots(level, &mut events);
         }
         let Survivor { player, upgrades, .. } = survivor;
         projectiles.extend(shots.projectiles);
         thin_out(&mut events);
-        Some(Prediction { player, projectiles, upgrades: Some(upgrades), events })
+        Some(Prediction { player, projectiles, upgrades: Some(upgrades), movers, events })
     }
 }
 

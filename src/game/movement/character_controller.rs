@@ -13,7 +13,7 @@ use crate::rules::Movement;
 /// A player walks up a ledge of this many metres. Levels are built around it, so no mod changes it.
 pub const STEP_HEIGHT: f32 = 0.56;
 /// A surface is walkable if it is no steeper than about 45°.
-const MIN_GROUND_NORMAL_Y: f32 = 0.7;
+pub const MIN_GROUND_NORMAL_Y: f32 = 0.7;
 const MAX_CLIP_PLANES: usize = 5;
 
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl<'a> CharacterController<'a> {
         )
     }
 
-    fn is_free(&self, position: Vec3) -> bool {
+    pub(super) fn is_free(&self, position: Vec3) -> bool {
         let core = self.shape.at(position).core();
         !self.collision.overlaps(core) && !self.others.iter().any(|other| core.overlaps_cylinder(*other))
     }
@@ -210,6 +210,11 @@ impl<'a> CharacterController<'a> {
         }
         let ground = self.ground_below(moved.end, self.step_height);
         MoveResult { end: ground.unwrap_or(moved.end), on_ground: ground.is_some(), ..moved }
+    }
+
+    /// Where a body ends that something pushes by `motion`.
+    pub fn shove(&self, from: Vec3, motion: Vec3) -> Vec3 {
+        self.slide(from, motion, false).end
     }
 
     /// While falling, it can step up onto a ledge within a step of the feet.

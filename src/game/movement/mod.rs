@@ -2,10 +2,12 @@
 //! client-side prediction.
 
 mod character_controller;
+mod swimming;
 
-pub use character_controller::{CharacterController, MoveResult, STEP_HEIGHT};
+pub use character_controller::{CharacterController, MIN_GROUND_NORMAL_Y, MoveResult, STEP_HEIGHT};
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
+pub use swimming::{BANK_HEIGHT, is_swimming};
 
 use super::{Buttons, Command, TICK};
 use crate::geom::{flat, skin};
@@ -67,6 +69,13 @@ impl Body {
     /// Runs one tick, and returns whether the body jumped, or was thrown by a pad.
     pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
         let (from, rules) = (self.position, controller.movement);
+        if is_swimming(from, controller) {
+            let velocity = swimming::stroke(from, self.velocity, command, controller);
+            let moved = controller.move_in_air(from, velocity * TICK);
+            let position = controller.resolve_penetration(from, moved.end);
+            *self = Self { position, velocity: moved.clip(velocity), on_ground: false };
+            return false;
+        }
         let pad = self.pad_underfoot(controller);
         let jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
         let was_falling = self.velocity.y < -1.0 && !jumps;
@@ -78,7 +87,8 @@ impl Body {
         let walks = self.on_ground;
         if walks {
             self.apply_friction(rules);
-            self.accelerate(command.wish(), rules.run_speed, rules.ground_acceleration);
+            let speed = rules.run_speed * swimming::wading_factor(from, controller);
+            self.accelerate(command.wish(), speed, rules.ground_acceleration);
             let moved = controller.walk(self.position, self.velocity * TICK);
             self.apply_move(moved, flat(moved.clip(self.velocity)));
         } else {

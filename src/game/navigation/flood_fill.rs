@@ -6,11 +6,12 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
 use super::traversal::{
-    Leap, can_walk, floor_under, has_footing, is_at_ride, is_trap, ride_landing, walk_toward,
+    Leap, blocks, can_walk, floor_under, has_footing, is_at_ride, is_trap, ride_landing, walk_toward,
 };
-use crate::game::movement::{Body, CharacterController};
-use crate::geom::{Aabb, CollisionWorld, flat, from_xz};
-use crate::level::{Level, Start};
+use crate::game::movement::{BANK_HEIGHT, Body, CharacterController};
+use crate::game::movers::mover_under;
+use crate::geom::{Aabb, flat, from_xz};
+use crate::level::{Level, MoverKind, Start};
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// The fill stops at this many nodes, so that a huge level still loads quickly.
@@ -23,12 +24,15 @@ const LEAP_DEPTH: f32 = 20.0;
 const MAX_LEAPS: usize = 6000;
 /// The budget for boxes and triangles tested, without which dense models would make the fill slow.
 const MAX_PRIMITIVES: usize = 1_000_000;
+/// How far from a lift its landing is, in metres.
+const LANDING_DEPTH: f32 = 1.2;
 /// Two nodes in one cell are at least this far apart in height.
 const FLOOR_GAP: f32 = 0.9;
 
 pub(super) struct FloodFill<'a> {
     pub nodes: Vec<NavNode>,
     pub grid: NodeGrid,
+    level: &'a Level,
     controller: CharacterController<'a>,
     boundary: Option<Aabb>,
     /// The node at which each ride that has been tried ends, by its index.
@@ -46,12 +50,13 @@ enum Neighbour {
 }
 
 impl<'a> FloodFill<'a> {
-    pub fn new(level: &'a Level, collision: &'a CollisionWorld) -> Self {
+    pub fn new(level: &'a Level) -> Self {
         let spacing = (level.bounds.size().xz().element_product().sqrt() / 64.0).clamp(1.0, 2.0);
         Self {
             nodes: Vec::new(),
             grid: NodeGrid::new(spacing),
-            controller: CharacterController { collision, ..CharacterController::for_level(level) },
+            level,
+            controller: CharacterController::for_level(level),
             boundary: level.world.as_ref().map(|world| world.boundary()),
             landings: BTreeMap::new(),
             leaps: 0,
@@ -66,6 +71,53 @@ impl<'a> FloodFill<'a> {
             Some(self.node_on(ground))
         };
         level.starts.iter().map(add).collect()
+    }
+
+    /// Joins the middle of each lift to the floors that can be walked to from its far end.
+    pub fn add_lifts(&mut self) {
+        for (mover, lift) in self.level.movers.iter().enumerate().filter(|(_, it)| !it.is_door()) {
+            let Some(middle) =
+                self.controller.ground_below(lift.top() + Vec3::Y * 0.05, lift.bounds.size().y)
+            else {
+                continue;
+            };
+            let (hub, mut at_end) = (self.add_node(middle), self.level.clone());
+            at_end.collision.place_mover(mover, Some(lift.travel));
+            for side in SIDES.map(|side| from_xz(side.as_vec2())) {
+                let (from, reach) =
+                    (middle + lift.travel, lift.bounds.size().dot(side.abs()) / 2.0 + LANDING_DEPTH);
+                let end =
+                    walk_toward(&CharacterController::for_level(&at_end), from, from + side * reach).end;
+                if flat(end - from).length() > reach - 0.3 && has_footing(&self.controller, end, 0.6) {
+                    let landing = self.node_on(end);
+                    self.add_edge(hub, landing, EdgeKind::Lift { mover, is_outbound: true });
+                    if lift.kind == MoverKind::LoopingLift {
+                        self.add_edge(landing, hub, EdgeKind::Lift { mover, is_outbound: false });
+                    }
+                }
+            }
+        }
+    }
+
+    /// Names the door that each edge may have to wait for.
+    pub fn mark_doors(&mut self) {
+        let doors = self.level.movers.iter().enumerate().filter(|(_, it)| it.is_door());
+        let ends = Vec::from_iter(
+            doors.flat_map(|(mover, it)| [it.bounds, it.bounds.shifted(it.travel)].map(|end| (mover, end))),
+        );
+        for from in 0..self.nodes.len() {
+            let start = self.position(from);
+            let near = Vec::from_iter(ends.iter().filter(|(_, door)| door.distance_to(start) < LEAP_REACH));
+            for index in 0..self.nodes[from].edges.len() {
+                let edge = self.nodes[from].edges[index];
+                if matches!(edge.kind, EdgeKind::Walk | EdgeKind::Drop | EdgeKind::Jump) {
+                    let door = near
+                        .iter()
+                        .find(|(_, door)| blocks(*door, start, self.position(edge.to), &self.controller));
+                    self.nodes[from].edges[index].door = door.map(|&&(mover, _)| mover);
+                }
+            }
+        }
     }
 
     /// Expands the nodes breadth first, and returns whether it finished within its budgets.
@@ -102,6 +154,7 @@ impl<'a> FloodFill<'a> {
             position,
             edges: Vec::with_capacity(4),
             is_trap: is_trap(&self.controller, position),
+            lift: mover_under(position, self.level),
         });
         self.grid.insert(node, position);
         node
@@ -118,7 +171,7 @@ impl<'a> FloodFill<'a> {
     fn add_edge(&mut self, from: usize, to: usize, kind: EdgeKind) {
         let edges = &mut self.nodes[from].edges;
         if from != to && edges.iter().all(|edge| edge.to != to) {
-            edges.push(NavEdge { to, kind });
+            edges.push(NavEdge::new(to, kind));
         }
     }
 
@@ -200,8 +253,12 @@ impl<'a> FloodFill<'a> {
     fn leap(&mut self, node: usize, direction: IVec2) {
         let from = self.position(node);
         let (mut reached, mut failures) = (f32::NEG_INFINITY, 0);
+        // A swimmer leaps from the surface.
+        let bank =
+            self.level.triggers.water_surface(from + Vec3::Y * 0.1).map_or(f32::MIN, |it| it + BANK_HEIGHT);
         for step in 1.. {
-            let above = self.centre(self.grid.cell_of(from) + direction * step, from.y + LEAP_RISE + 0.1);
+            let above =
+                self.centre(self.grid.cell_of(from) + direction * step, bank.max(from.y + LEAP_RISE + 0.1));
             let is_in_reach = flat(above - from).length() <= LEAP_REACH && self.is_within_boundary(above);
             if !is_in_reach
                 || failures == 2

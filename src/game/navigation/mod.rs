@@ -11,9 +11,8 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use nodes::NodeGrid;
 pub use nodes::{EdgeKind, NavEdge, NavNode};
 use pathfinding::prelude::{astar, bfs_reach};
-pub use traversal::{Leap, can_walk, has_footing, is_in_hurt_zone, is_trap};
+pub use traversal::{Leap, blocks, can_walk, has_footing, is_in_hurt_zone, is_trap};
 
-use crate::geom::CollisionWorld;
 use crate::level::{Level, Problem};
 
 /// Edges are proved against dense meshes that have been simplified by this many metres.
@@ -34,20 +33,32 @@ pub struct NavGraph {
     is_complete: bool,
 }
 
+/// Whether it is dry, and no mover comes near it.
+fn is_fixed(node: &NavNode, level: &Level) -> bool {
+    let body = level.body.at(node.position);
+    level.triggers.water_surface(body.centre()).is_none()
+        && !level.movers.iter().any(|it| it.path_bounds().intersects(body.bounds().grown(0.1)))
+}
+
 impl NavGraph {
     pub fn build(level: &Level) -> Self {
-        Self::build_against(
-            level,
-            level.collision.simplified(MESH_ERROR).as_ref().unwrap_or(&level.collision),
-        )
+        let mut level = level.clone();
+        level.collision = level.collision.simplified(MESH_ERROR).unwrap_or(level.collision);
+        Self::build_unsimplified(&level)
     }
 
-    pub fn build_against(level: &Level, collision: &CollisionWorld) -> Self {
-        let mut fill = FloodFill::new(level, collision);
+    pub fn build_unsimplified(level: &Level) -> Self {
+        let level = &level.without_doors();
+        let mut fill = FloodFill::new(level);
         let starts = fill.add_starts(level);
+        fill.add_lifts();
         let is_complete = fill.run();
+        fill.mark_doors();
         let rides = fill.nodes.iter().enumerate().flat_map(|(from, node)| {
-            let rides = node.edges.iter().filter(|edge| matches!(edge.kind, EdgeKind::Ride(_)));
+            let rides = node
+                .edges
+                .iter()
+                .filter(|edge| matches!(edge.kind, EdgeKind::Ride(_) | EdgeKind::Lift { .. }));
             rides.map(move |edge| [from, edge.to])
         });
         let rides = rides.collect();
@@ -63,6 +74,9 @@ impl NavGraph {
         let first_start = navigation.starts.iter().flatten().next().copied();
         let reached = navigation.reachable_from(first_start);
         let returning = navigation.able_to_reach(first_start);
+        let reached = Vec::from_iter(
+            reached.iter().zip(nodes).map(|(&is_reached, node)| is_reached && is_fixed(node, level)),
+        );
         // Prefer open nodes with a path back. A first start on a ledge has few, so relax the conditions in
         // turn.
         let pick = |wanted: &dyn Fn(usize) -> bool| -> Vec<Vec3> {
@@ -135,18 +149,29 @@ impl NavGraph {
     }
 
     /// A* pathfinding. Leaps and nodes beside a wall or a drop cost a little extra, and traps and
-    /// `avoided` nodes a lot.
-    pub fn find_path(&self, from: usize, to: usize, avoided: &[usize]) -> Option<Vec<NavEdge>> {
+    /// `avoided` nodes a lot. It passes none of the `shut` doors.
+    pub fn find_path(
+        &self,
+        from: usize,
+        to: usize,
+        avoided: &[usize],
+        shut: &[usize],
+    ) -> Option<Vec<NavEdge>> {
         let length =
             |a: usize, b: usize| (self.nodes[a].position - self.nodes[b].position).xz().abs().element_sum();
         let successors = |&node: &usize| {
-            self.nodes[node].edges.iter().map(move |edge| {
+            let edges = self.nodes[node]
+                .edges
+                .iter()
+                .filter(|edge| edge.door.is_none_or(|door| !shut.contains(&door)));
+            edges.map(move |edge| {
                 let risk = if edge.kind == EdgeKind::Walk { 0.0 } else { 4.0 };
                 let exposure = if self.nodes[edge.to].is_open() { 0.0 } else { 0.7 };
                 let penalty = if avoided.contains(&edge.to) { 100.0 } else { 0.0 };
                 let trap = if self.nodes[node].is_trap { TRAP_COST } else { 0.0 };
                 let cost = match edge.kind {
                     EdgeKind::Ride(_) => RIDE_COST,
+                    EdgeKind::Lift { .. } => RIDE_COST + length(node, edge.to),
                     _ => length(node, edge.to) + risk + exposure + trap,
                 };
                 (edge.to, (100.0 * (cost + penalty)) as u32)

@@ -11,12 +11,25 @@ pub enum EdgeKind {
     Jump,
     /// By a pad or a teleporter: its index among the level's rides.
     Ride(usize),
+    /// Between the middle of a lift at rest and a floor beside its far end.
+    Lift {
+        mover: usize,
+        is_outbound: bool,
+    },
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct NavEdge {
     pub to: usize,
     pub kind: EdgeKind,
+    /// The mover that is in its way at one end of its path.
+    pub door: Option<usize>,
+}
+
+impl NavEdge {
+    pub fn new(to: usize, kind: EdgeKind) -> Self {
+        Self { to, kind, door: None }
+    }
 }
 
 pub struct NavNode {
@@ -24,6 +37,8 @@ pub struct NavNode {
     pub edges: Vec<NavEdge>,
     /// Whether a hurt zone or a ride is in the way of one who walks through.
     pub is_trap: bool,
+    /// The lift that it stands on, while that is at rest.
+    pub lift: Option<usize>,
 }
 
 impl NavNode {

@@ -14,7 +14,7 @@ fn leaps_to(text: &str, goal: Vec3) -> Option<Vec<EdgeKind>> {
     let navigation = NavGraph::build(&level(text));
     let is_there = |&node: &usize| navigation.nodes[node].position.distance(goal) < 1.0;
     let to = navigation.nodes_near(goal, 1).into_iter().find(is_there)?;
-    let path = navigation.find_path(navigation.starts[0]?, to, &[])?;
+    let path = navigation.find_path(navigation.starts[0]?, to, &[], &[])?;
     Some(path.iter().map(|edge| edge.kind).filter(|&kind| kind != EdgeKind::Walk).collect())
 }
 
@@ -144,12 +144,12 @@ fn a_dense_mesh_is_navigated_in_a_simplified_form_with_its_doorway_open() {
     let simplified = level.collision.simplified(MESH_ERROR).unwrap();
     assert!(simplified.count_primitives(level.bounds) * 50 < level.collision.count_primitives(level.bounds));
     let graph = NavGraph::build(&level);
-    let path = graph.find_path(graph.starts[0].unwrap(), graph.starts[1].unwrap(), &[]).unwrap();
+    let path = graph.find_path(graph.starts[0].unwrap(), graph.starts[1].unwrap(), &[], &[]).unwrap();
     let at_wall =
         path.iter().map(|edge| graph.nodes[edge.to].position).filter(|at| (at.z + 2.0).abs() < 0.25);
     assert!(at_wall.map(|at| at.x.abs()).reduce(f32::max).is_some_and(|x| x < 0.6));
     let positions = |graph: &NavGraph| graph.nodes.iter().map(|node| node.position).collect::<Vec<_>>();
-    let full = positions(&NavGraph::build_against(&level, &level.collision));
+    let full = positions(&NavGraph::build_unsimplified(&level));
     assert_eq!(positions(LoadedLevel::navigating_full_meshes(level).navigation()), full);
     assert!(load_built_in("meadow").level.collision.simplified(MESH_ERROR).is_none());
 }
@@ -175,7 +175,7 @@ fn a_path_takes_a_teleporter_that_lies_the_other_way_and_goes_round_one_that_doe
         Some(vec![EdgeKind::Ride(0)])
     );
     let navigation = NavGraph::build(&level(&format!("{hall}teleport 9 0 0  -5 0 0\nhurt 20 0 -3  22 1 5")));
-    let path = navigation.find_path(0, navigation.nodes_near(Vec3::X * 30.0, 1)[0], &[]).unwrap();
+    let path = navigation.find_path(0, navigation.nodes_near(Vec3::X * 30.0, 1)[0], &[], &[]).unwrap();
     assert!(navigation.nodes.iter().filter(|node| node.is_trap).count() > 20);
     assert!(path.iter().all(|edge| edge.kind == EdgeKind::Walk && !navigation.nodes[edge.to].is_trap));
 }

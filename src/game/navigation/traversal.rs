@@ -2,9 +2,9 @@
 
 use glam::Vec3;
 
-use crate::game::movement::{Body, CharacterController};
+use crate::game::movement::{Body, CharacterController, is_swimming};
 use crate::game::{Buttons, Command, TICK, ticks};
-use crate::geom::{Aim, Ray, flat};
+use crate::geom::{Aabb, Aim, Cylinder, Ray, flat};
 use crate::level::{Pad, Ride};
 use crate::rules::Movement;
 
@@ -77,6 +77,14 @@ pub fn can_walk(controller: &CharacterController, from: Vec3, to: Vec3) -> bool 
     flat(miss).length() < 0.2 && miss.y.abs() < controller.step_height
 }
 
+/// Whether a door with these bounds is in the way between two places. One that is only a step high is not.
+pub fn blocks(door: Aabb, from: Vec3, to: Vec3, controller: &CharacterController) -> bool {
+    let (shape, step) = (controller.shape, controller.step_height);
+    let upper_body =
+        Cylinder { base: from + Vec3::Y * step, height: (shape.height - step).max(0.01), ..shape };
+    upper_body.core().hit_box(to - from, door).is_some()
+}
+
 /// An airborne edge: a drop or a jump onto `goal`.
 #[derive(Clone, Copy, Debug)]
 pub struct Leap {
@@ -94,6 +102,11 @@ impl Leap {
 
     /// The command for this tick. It steers the same whatever the `aim`.
     pub fn command(self, body: &Body, aim: Aim, controller: &CharacterController) -> Command {
+        if is_swimming(body.position, controller) {
+            return Command::aiming(aim)
+                .heading(flat(self.goal - body.position))
+                .pressing(Buttons::JUMP, true);
+        }
         let rules = controller.movement;
         let needed = self.needed_velocity(body, rules);
         let velocity = flat(body.velocity);
@@ -141,7 +154,9 @@ impl Leap {
             }
             has_left |= !body.on_ground;
             let is_stalled = !has_left && (tick > ticks(0.8) || (tick > 8 && body.velocity.length() < 1.0));
-            if is_stalled || self.is_out_of_reach(&body, controller.movement) {
+            let is_lost =
+                !is_swimming(body.position, controller) && self.is_out_of_reach(&body, controller.movement);
+            if is_stalled || is_lost {
                 return false;
             }
         }

@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 pub use wave::{Tally, WaveView};
 
 use super::combat::{Arsenal, Projectile};
-use super::{Event, Inventory, Mode, ModeInfo, Player, PlayerId, PlayerView, Upgrades};
+use super::{Event, Inventory, Mode, ModeInfo, Movers, Player, PlayerId, PlayerView, Upgrades};
 use crate::geom::CrowdTiles;
-use crate::level::Team;
+use crate::level::{Level, Team};
 use crate::rules::{AttackDef, EnemyDef, Rules, Weapons};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,6 +26,7 @@ pub struct Snapshot {
     pub projectiles: Vec<Projectile>,
     /// The level's items that are away, by index.
     pub taken_items: Vec<u8>,
+    pub movers: Movers,
     pub mode: ModeView,
 }
 
@@ -69,9 +70,11 @@ impl Snapshot {
         }
     }
 
-    /// Replaces one player and their shots with predicted ones. Their score stays, so that every row of the scoreboard
+    /// Replaces one player, their shots and the movers with predicted ones. Their score stays, so that every row of the scoreboard
     /// comes from the same tick.
-    pub fn overlay(&mut self, prediction: Prediction) {
+    pub fn overlay(&mut self, prediction: Prediction, level: &Level) {
+        self.movers.carry_riders(&prediction.movers, &mut self.players, level);
+        self.movers = prediction.movers;
         let predicted = prediction.player.view();
         match self.players.iter_mut().find(|player| player.id == predicted.id) {
             Some(player) => {
@@ -221,6 +224,7 @@ pub struct Prediction {
     pub projectiles: Vec<Projectile>,
     /// In a mode that has them.
     pub upgrades: Option<Upgrades>,
+    pub movers: Movers,
     /// Those of the last command.
     pub events: Vec<Event>,
 }

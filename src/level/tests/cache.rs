@@ -50,7 +50,7 @@ impl Project {
 /// Weak references to all that a level decoded. They keep its addresses from being reused.
 fn decoded(level: &Level) -> Vec<Weak<dyn std::any::Any>> {
     let mut all: Vec<Weak<dyn std::any::Any>> = Vec::new();
-    for model in &level.models {
+    for model in level.models.iter() {
         all.push(Arc::downgrade(&model.mesh) as _);
         all.extend(model.collision.iter().map(|solid| Arc::downgrade(solid) as _));
     }

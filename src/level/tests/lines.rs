@@ -85,7 +85,7 @@ fn the_i_line_is_read_in_each_of_its_three_meanings_and_says_which() {
 fn with_no_world_and_no_platform_the_world_is_flat_and_lit() {
     let level = clean("# nothing");
     assert_eq!((ground_at(&level, 50.0, -50.0), level.world.unwrap().size), (Some(0.0), 120.0));
-    let Lighting { toward_sun, sun, ambient, .. } = level.lighting;
+    let Lighting { toward_sun, sun, ambient, .. } = *level.lighting;
     assert!((0.3..0.9).contains(&toward_sun.y) && sun == Vec3::splat(sun.x) && ambient.min_element() > 0.2);
     assert!(clean("p -1 -1 -1  1 0 1").world.is_none());
 }
@@ -135,7 +135,7 @@ fn a_level_sets_its_own_lights_sky_and_fog() {
     let lighting =
         clean(&format!("{lamps}sun 0 2 0  1 0 0 power=3\nambient 0 0 1\nsky night 1 0 0  0 1 0\nfog 80"))
             .lighting;
-    let Lighting { toward_sun, sun, ambient, zenith, horizon, fog, .. } = lighting;
+    let Lighting { toward_sun, sun, ambient, zenith, horizon, fog, .. } = *lighting;
     assert_eq!(
         [toward_sun, sun, ambient, zenith, horizon],
         [Vec3::Y, Vec3::X * 3.0, Vec3::Z, Vec3::X, Vec3::Y]
@@ -173,7 +173,7 @@ fn a_spot_is_a_lamp_with_a_cone() {
 fn a_trigger_on_the_ground_is_measured_from_the_terrain() {
     let level =
         clean("world hills\nITEM Armor 20 1 9 ground\nitem rail 20 1 9\nteleport 20 1 9  0 0 0 ground");
-    let Triggers { items, teleporters, .. } = &level.triggers;
+    let Triggers { items, teleporters, .. } = &*level.triggers;
     assert_eq!((items[0].position.y, items[1].kind), (1.0, level.rules.items.id_of("armour").unwrap()));
     assert_near(items[1].position.y, ground_at(&level, 20.0, 9.0).unwrap() + 1.0, 1e-3);
     assert_eq!((teleporters[0].from, teleporters[0].yaw), (items[1].position, None));

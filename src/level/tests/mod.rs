@@ -2,9 +2,11 @@
 
 mod cache;
 mod files;
+mod ground;
 mod includes;
 mod lines;
 mod mods;
+mod movers;
 mod packs;
 mod platforms;
 mod problems;

@@ -55,6 +55,8 @@ pub fn events(names: &Names) -> Vec<Event> {
     let mut events = every_variant![Event:
         Jumped { who: 1, at },
         ShotBurst { at },
+        Mover { what: MoverEvent::Started, at },
+        Mover { what: MoverEvent::Stopped, at },
         BunnyHopped { size, at },
         BunnyPopped { size, at },
         BunnyBurrowed { size, at },
@@ -315,6 +317,10 @@ pub fn snapshots(names: &Names) -> Vec<Snapshot> {
         // Only Horde stores their age.
         projectiles: projectiles(names, if matches!(mode, ModeView::Horde(_)) { 70 } else { 0 }),
         taken_items: vec![0, 255],
+        movers: Movers(vec![
+            MoverState::default(),
+            MoverState { progress: 40_000, pause: 9, is_outbound: 1, strain: 3 },
+        ]),
         mode: mode.clone(),
     };
     views.iter().flat_map(|mode| outcomes.iter().map(|&outcome| snapshot(mode, outcome))).collect()

@@ -189,8 +189,8 @@ impl GpuScene {
         let SubmeshConstants { first_vertex, copies, .. } = submesh.constants;
         // The short shaders index the instances directly, which works because they never have copies.
         let (first_instance, range) = match (island, copies) {
+            (_, 1) => (0, instances.clone()),
             (Some(island), _) => (instances.start, island.copy..island.copy + 1),
-            (None, 1) => (0, instances.clone()),
             (None, _) => (instances.start, 0..copies.saturating_mul(instances.len() as u32)),
         };
         let first = submesh.indices.start;

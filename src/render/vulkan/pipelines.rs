@@ -66,6 +66,7 @@ const TERRAIN: PipelineDesc = PipelineDesc {
     fragment: Some(shader!("terrain.frag")),
     ..SURFACE
 };
+const WATER: PipelineDesc = PipelineDesc { name: "water", fragment: Some(shader!("water.frag")), ..SURFACE };
 const PER_VERTEX: PipelineDesc = PipelineDesc {
     name: "per-vertex lighting",
     vertex: shader!("per_vertex.vert"),
@@ -160,6 +161,7 @@ pub const ALL: &[PipelineDesc] = &[
     SURFACE,
     MATERIAL,
     TERRAIN,
+    WATER,
     PER_VERTEX,
     IMPOSTOR,
     SPLAT,
@@ -339,6 +341,7 @@ fn for_submeshes(
             (false, Program::Plain) => SURFACE,
             (false, Program::Material) => MATERIAL,
             (false, Program::Terrain) => TERRAIN,
+            (false, Program::Water) => WATER,
             (true, Program::Plain) => SHADOW,
             (true, _) => MATERIAL_SHADOW,
         };

@@ -92,7 +92,7 @@ impl Remote {
 
         if let Some(mut prediction) = prediction {
             prediction.player.body.position += connection.reconciliation.smoothing.offset;
-            snapshot.overlay(prediction);
+            snapshot.overlay(prediction, &connection.loaded.level);
         }
         snapshot.tick = self.current.tick.wrapping_add(1);
         self.previous = std::mem::replace(&mut self.current, snapshot);

@@ -1,14 +1,15 @@
 //! The panel that tunes the selection or, with none, the level as a whole.
 
-use egui::{RichText, Slider, SliderClamping, TextEdit, Ui};
+use egui::{DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
 use glam::Vec3;
 
 use super::keys;
-use super::panels::{cell, grid};
+use super::panels::{CELL, cell, grid};
 use super::viewport::Viewport;
+use crate::assets::BUILT_IN;
 use crate::assets::text::printable;
-use crate::editor::{Editor, Statement};
-use crate::level::schema::{Field, Kind, Role};
+use crate::editor::{Editor, Motion, NO_TEXTURE, Statement, short};
+use crate::level::schema::{Field, Kind, MAX_COORDINATE, Role};
 use crate::level::tokens::{QUOTES, unquoted};
 use crate::level::{Keyword, MAX_CREDIT_CHARACTERS, Rise};
 use crate::view::hud::GOLD;
@@ -21,6 +22,14 @@ enum Setting {
     Colour(Vec3),
     /// A field's name and value.
     Number(&'static str, f32),
+    Offset(Vec3),
+}
+
+/// What can be typed for the selection as a whole.
+#[derive(Clone, Copy, PartialEq)]
+enum Measure {
+    Position,
+    Size,
 }
 
 impl Setting {
@@ -28,6 +37,7 @@ impl Setting {
         match self {
             Self::Colour(colour) => statement.set_colour(colour),
             Self::Number(name, value) => statement.set_number(name, value),
+            Self::Offset(offset) => statement.set_offset(offset),
         }
     }
 }
@@ -36,6 +46,9 @@ impl Setting {
 pub struct Inspector {
     /// The value of a slider that is held. It becomes one edit when the slider is let go.
     pending: Option<Setting>,
+    typed: Option<(Measure, Vec3)>,
+    /// The selection's name, while it is typed.
+    name: String,
     /// The editor's revision when `pending` was set.
     revision: u64,
     /// The title and the author, while they are typed.
@@ -45,7 +58,7 @@ pub struct Inspector {
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport) {
         if self.revision != editor.revision {
-            self.pending = None;
+            (self.pending, self.typed) = (None, None);
             self.revision = editor.revision;
         }
         let Some((line, mut first)) = editor.selected().next() else { return self.level(ui, editor) };
@@ -54,9 +67,15 @@ impl Inspector {
         ui.label(RichText::new(heading).color(GOLD));
         ui.add(egui::Label::new(printable(first.code())).truncate());
         keys::buttons(ui, editor, viewport, &keys::FOR_THE_SELECTION);
-        ui.label("Arrows move it, with Shift up and down. + and − scale it.");
+        self.measures(ui, editor, first.shape().map(|it| it.bounds.size()).filter(|_| count == 1));
         if let Some(setting) = self.pending {
             setting.apply(&mut first);
+        }
+        if let Some(offset) = first.offset().and_then(|offset| vector(ui, "Slides", offset, editor.step)) {
+            self.pending = Some(Setting::Offset(offset));
+        }
+        if first.schema().field("name").is_some() {
+            self.name(ui, editor, &first);
         }
         switches(ui, editor, &first);
         rises(ui, editor, &first);
@@ -71,10 +90,35 @@ impl Inspector {
         }
     }
 
+    fn measures(&mut self, ui: &mut Ui, editor: &mut Editor, size: Option<Vec3>) {
+        let position = editor.position();
+        for (measure, name, value) in [(Measure::Position, "At", position), (Measure::Size, "Size", size)] {
+            let typed = self.typed.filter(|&(it, _)| it == measure).map(|(_, value)| value);
+            if let Some(changed) = typed.or(value).and_then(|value| vector(ui, name, value, editor.step)) {
+                self.typed = Some((measure, changed));
+            }
+        }
+        match (self.typed.take_if(|_| !is_busy(ui)), position) {
+            (Some((Measure::Position, to)), Some(from)) => editor.transform(Motion::Move(to - from)),
+            (Some((Measure::Size, size)), _) => editor.resize(size),
+            _ => {}
+        }
+    }
+
+    /// A button sets off the doors and lifts of its name.
+    fn name(&mut self, ui: &mut Ui, editor: &mut Editor, first: &Statement) {
+        let field =
+            ui.add(TextEdit::singleline(&mut self.name).char_limit(40).hint_text("name, for a button"));
+        if field.lost_focus() {
+            editor.change(|statement| statement.set_name("name", &self.name));
+        } else if !field.has_focus() {
+            self.name = printable(first.word("name").unwrap_or_default());
+        }
+    }
+
     /// Takes the pending setting, once the user has let go of its slider or has finished typing.
     fn finished(&mut self, ui: &Ui) -> Option<Setting> {
-        let is_busy = ui.input(|input| input.pointer.primary_down()) || ui.ctx().text_edit_focused();
-        if is_busy { None } else { self.pending.take() }
+        self.pending.take_if(|_| !is_busy(ui))
     }
 
     /// Shows the field's slider, if it has one. A field with no value sets no limit, so its slider is at the top.
@@ -130,6 +174,36 @@ impl Inspector {
     }
 }
 
+fn is_busy(ui: &Ui) -> bool {
+    ui.input(|input| input.pointer.primary_down()) || ui.ctx().text_edit_focused()
+}
+
+/// Three numbers to type or drag. Returns them if one has changed.
+fn vector(ui: &mut Ui, name: &str, mut value: Vec3, step: f32) -> Option<Vec3> {
+    let mut has_changed = false;
+    ui.horizontal(|ui| {
+        ui.add_sized([38.0, CELL.y], egui::Label::new(name));
+        for part in value.as_mut() {
+            let field = DragValue::new(part).speed(step / 10.0).custom_formatter(|it, _| short(it as f32));
+            has_changed |= ui.add_sized([54.0, CELL.y], field).changed();
+        }
+    });
+    (has_changed && value.abs().max_element() <= MAX_COORDINATE && value.is_finite()).then_some(value)
+}
+
+/// The panel of the tools that sculpt the ground.
+pub fn ground_brush(ui: &mut Ui, editor: &mut Editor) {
+    ui.label(RichText::new("The brush, in metres").color(GOLD));
+    for (name, value) in [("radius", &mut editor.brush.radius), ("height", &mut editor.brush.height)] {
+        if let Some(range) = Keyword::Sculpt.schema().field(name).and_then(|field| field.slider) {
+            ui.add(Slider::new(value, range.min..=range.max).text(name));
+        }
+    }
+    if ui.button("Clear all sculpting").clicked() {
+        editor.clear_sculpting();
+    }
+}
+
 fn switches(ui: &mut Ui, editor: &mut Editor, first: &Statement) {
     let switches = first.schema().options.iter().filter(|option| option.kind == Kind::Switch);
     grid(ui, switches, |ui, switch| {
@@ -182,20 +256,24 @@ fn skies(ui: &mut Ui, editor: &mut Editor) {
     });
 }
 
-/// The last button, `none`, removes the line.
+/// `terrain` takes the chosen texture as its heightmap.
 fn world_kinds(ui: &mut Ui, editor: &mut Editor) {
     let world = editor.global(Keyword::World);
     let current = world.as_ref().map(|world| world.schema().name);
-    let kinds = Keyword::World.schema().variants.iter().map(Some).chain([None]);
-    grid(ui, kinds, |ui, kind| {
-        let name = kind.map(|kind| kind.name);
-        if cell(ui, &format!("World: {}", name.unwrap_or("none")), name == current) && name != current {
-            let rest = kind.map(|kind| {
-                let kept = KEPT_WORLD_OPTIONS.into_iter().filter(|option| kind.option(option).is_some());
-                let kept = kept.filter_map(|option| world.as_ref()?.words().option_word(option));
-                [kind.name].into_iter().chain(kept).collect::<Vec<_>>().join(" ")
-            });
-            editor.set_global(Keyword::World, rest.as_deref());
+    grid(ui, Keyword::World.schema().variants, |ui, kind| {
+        let (is_current, has_map) = (Some(kind.name) == current, kind.option("heightmap").is_some());
+        if !cell(ui, &format!("World: {}", kind.name), is_current) || is_current && !has_map {
+            return;
         }
+        let image = unquoted(&editor.brush.texture);
+        if has_map && (image.starts_with(BUILT_IN) || image == NO_TEXTURE) {
+            let need = "Put a grey picture beside the level, and choose it below as its heightmap first";
+            return editor.messages.push(need.to_owned());
+        }
+        let map = has_map.then(|| format!("heightmap=\"{image}\""));
+        let kept = KEPT_WORLD_OPTIONS.into_iter().filter(|option| kind.option(option).is_some());
+        let kept = kept.filter_map(|option| world.as_ref()?.words().option_word(option));
+        let words: Vec<_> = [kind.name].into_iter().chain(map.as_deref()).chain(kept).collect();
+        editor.set_global(Keyword::World, Some(&words.join(" ")));
     });
 }

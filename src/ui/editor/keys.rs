@@ -3,6 +3,7 @@
 use egui::{Event, Key, Ui};
 use glam::Vec3;
 
+use super::camera::Axis;
 use super::panels::{cell, grid};
 use super::viewport::Viewport;
 use crate::editor::survey::Kind;
@@ -21,6 +22,10 @@ pub enum Command {
     Mirror,
     SwitchGizmo,
     Focus,
+    Copy,
+    MakePart,
+    Hide,
+    Look(Axis),
     /// In degrees.
     Turn(f32),
     Scale(f32),
@@ -34,7 +39,11 @@ pub const FOR_THE_LEVEL: [(&str, Command); 4] = [
     ("H Bot match", Command::HeatMap),
     ("N Routes", Command::Routes),
 ];
-pub const FOR_THE_SELECTION: [(&str, Command); 6] = [
+pub const FOR_THE_SELECTION: [(&str, Command); 10] = [
+    ("Ctrl+C Copy", Command::Copy),
+    ("Ctrl+G Make a part", Command::MakePart),
+    ("U Hide", Command::Hide),
+    ("+ Grow", Command::Scale(1.25)),
     ("Ctrl+D Repeat", Command::Duplicate),
     ("Del Delete", Command::Delete),
     ("R Turn", Command::Turn(90.0)),
@@ -43,11 +52,28 @@ pub const FOR_THE_SELECTION: [(&str, Command); 6] = [
     ("F Go to it", Command::Focus),
 ];
 
+/// For the pause menu.
+pub const KEY_HINTS: [&str; 12] = [
+    "Right-drag: look",
+    "Space, C: up, down",
+    "1 to 9: tools",
+    "Arrows: move it",
+    "R: turn it",
+    "Del: delete it",
+    "Ctrl+D: repeat it",
+    "Ctrl+C, X, V: copy, cut, paste",
+    "Ctrl+A: select all",
+    "Ctrl+Z, Y: undo, redo",
+    "T, V: top, side",
+    "U: hide, show",
+];
+
 fn command_of(key: Key, modifiers: egui::Modifiers) -> Option<Command> {
     Some(match (key, modifiers.command) {
         (Key::Z, true) if !modifiers.shift => Command::Undo,
         (Key::Z | Key::Y, true) => Command::Redo,
         (Key::D, true) => Command::Duplicate,
+        (Key::G, true) => Command::MakePart,
         (Key::A, true) => Command::SelectAll,
         (Key::Plus | Key::Equals, _) => Command::Scale(1.25),
         (Key::Minus, _) => Command::Scale(0.8),
@@ -57,6 +83,9 @@ fn command_of(key: Key, modifiers: egui::Modifiers) -> Option<Command> {
         (Key::M, _) => Command::Mirror,
         (Key::G, _) => Command::SwitchGizmo,
         (Key::F, _) => Command::Focus,
+        (Key::U, _) => Command::Hide,
+        (Key::T, _) => Command::Look(Axis::Top),
+        (Key::V, _) => Command::Look(Axis::Side),
         (Key::H, _) => Command::HeatMap,
         (Key::N, _) => Command::Routes,
         // A Mac's keyboard has no page keys.
@@ -74,6 +103,14 @@ pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport) -> bool {
     // The arrows and Space belong to the level, and not to a button that was clicked.
     ui.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
     for event in ui.input(|input| input.events.clone()) {
+        match &event {
+            Event::Copy | Event::Cut => run(Command::Copy, ui, editor, viewport),
+            Event::Paste(text) => editor.paste(text, viewport.pointer_ray(ui)),
+            _ => {}
+        }
+        if event == Event::Cut {
+            editor.delete();
+        }
         let Event::Key { key, physical_key, pressed: true, repeat, modifiers } = event else { continue };
         // By position, because on some layouts a digit needs Shift.
         let digit =
@@ -81,7 +118,7 @@ pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport) -> bool {
         if let Some(&tool) = digit.and_then(|index| Tool::NUMBERED.get(index)) {
             editor.choose(tool);
         } else if let Some(command) = command_of(key, modifiers) {
-            run(command, editor, viewport);
+            run(command, ui, editor, viewport);
         }
         is_leaving |= key == Key::Escape && !repeat && !editor.cancel();
     }
@@ -91,13 +128,13 @@ pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport) -> bool {
 pub fn buttons(ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport, commands: &[(&str, Command)]) {
     grid(ui, commands, |ui, &(name, command)| {
         if cell(ui, name, false) {
-            run(command, editor, viewport);
+            run(command, ui, editor, viewport);
         }
     });
 }
 
-fn run(command: Command, editor: &mut Editor, viewport: &mut Viewport) {
-    let ahead = Rise::nearest(viewport.camera.aim.forward()).direction();
+pub fn run(command: Command, ui: &Ui, editor: &mut Editor, viewport: &mut Viewport) {
+    let ahead = Rise::nearest(viewport.camera.free.aim.forward()).direction();
     let right = ahead.cross(Vec3::Y);
     match (command, editor.pivot()) {
         (Command::Undo, _) => editor.undo(),
@@ -108,13 +145,19 @@ fn run(command: Command, editor: &mut Editor, viewport: &mut Viewport) {
             editor.select(Selection { lines: editor.lines_where(|_| true), point: None })
         }
         (Command::SwitchGizmo, _) => viewport.gizmo.is_scaling ^= true,
+        (Command::Hide, _) => editor.toggle_hiding(),
+        (Command::MakePart, _) => editor.make_part(),
+        (Command::Look(axis), pivot) => {
+            let (screen, free) = (ui.ctx().content_rect(), viewport.camera.free);
+            let ahead = editor.pick(viewport.camera.ray(screen, screen.center())).map(|(hit, _)| hit.at);
+            let ahead = ahead.filter(|at| at.distance(free.eye) < 200.0).unwrap_or(free.eye);
+            viewport.camera.toggle(axis, pivot.unwrap_or(ahead));
+        }
         (_, None) => {}
+        (Command::Copy, _) => ui.ctx().copy_text(editor.copy()),
         (Command::Duplicate, _) => editor.duplicate(right),
         (Command::Delete, _) => editor.delete(),
-        (Command::Focus, _) => {
-            let (bounds, camera) = (editor.bounds(), &mut viewport.camera);
-            camera.eye = bounds.centre() - camera.aim.direction() * (bounds.size().length() * 1.2 + 3.0);
-        }
+        (Command::Focus, _) => viewport.camera.go_to(editor.bounds()),
         (Command::Mirror, Some(pivot)) => {
             editor.transform(Motion::Scale { pivot, factors: 1.0 - 2.0 * right.abs() })
         }

@@ -1,23 +1,27 @@
 //! The level editor's screen: the view that is clicked in, its keys, and its panels.
 
+mod browser;
+mod camera;
 mod gizmo;
 mod inspector;
 mod keys;
-mod palette;
 mod panels;
 mod viewport;
 mod wireframe;
 
+use browser::{Browser, Shelf};
+use camera::Axis;
 use egui::{Align2, Color32, Ui, vec2};
-use glam::Vec3;
 use inspector::Inspector;
-use palette::Palette;
-use panels::{cell, grid, side_panel};
+use keys::Command;
+pub use keys::KEY_HINTS;
+use panels::{cell, grid, side_panel, top_bar};
 use viewport::Viewport;
 
 use super::{MenuAction, Page};
-use crate::editor::{Editor, Tool};
+use crate::editor::{Editor, Selection, Tool};
 use crate::game::Mode;
+use crate::level::schema::Stance;
 use crate::render::DeviceOptions;
 use crate::scene::Camera;
 use crate::view::hud::backed_label;
@@ -29,7 +33,7 @@ pub struct EditorScreen {
     pub mode: Mode,
     viewport: Viewport,
     inspector: Inspector,
-    palette: Palette,
+    browser: Browser,
 }
 
 impl EditorScreen {
@@ -38,12 +42,22 @@ impl EditorScreen {
             mode: Mode::ALL[0],
             viewport: Viewport::new(camera),
             inspector: Inspector::default(),
-            palette: Palette::new(device),
+            browser: Browser::new(device),
         }
     }
 
-    pub fn camera(&mut self) -> &mut Camera {
-        &mut self.viewport.camera
+    /// The one that flies, and that a play-test begins under.
+    pub fn free_camera(&mut self) -> &mut Camera {
+        &mut self.viewport.camera.free
+    }
+
+    /// The one that the level is seen through.
+    pub fn camera(&self) -> Camera {
+        self.viewport.camera.current()
+    }
+
+    pub fn looks_along_an_axis(&self) -> bool {
+        self.viewport.camera.axis().is_some()
     }
 
     /// `walk` is what the movement keys hold: to the right, and ahead. `play_key` is that key's name.
@@ -57,23 +71,30 @@ impl EditorScreen {
         let is_typing = ui.ctx().text_edit_focused();
         let is_leaving = !is_typing && keys::apply(ui, editor, &mut self.viewport);
         if !is_typing {
-            self.viewport.fly(ui, Vec3::new(walk.x, 0.0, walk.y));
+            self.viewport.fly(ui, walk);
         }
         self.viewport.show(ui, editor);
         let action = side_panel(ui, "tools", Align2::LEFT_TOP, |ui| {
             tool_buttons(ui, editor);
             self.level_buttons(ui, editor, play_key)
         });
-        side_panel(ui, "inspector", Align2::RIGHT_TOP, |ui| {
-            if editor.tool == Tool::MODEL {
-                return self.palette.models(ui, editor);
+        side_panel(ui, "inspector", Align2::RIGHT_TOP, |ui| match editor.tool {
+            Tool::MODEL => self.browser.show(ui, editor, Shelf::Models),
+            Tool::SOUND => self.browser.show(ui, editor, Shelf::Sounds),
+            tool if tool.stance() == Some(Stance::Brushed) => inspector::ground_brush(ui, editor),
+            _ => {
+                self.inspector.show(ui, editor, &mut self.viewport);
+                ui.separator();
+                self.browser.show(ui, editor, Shelf::Textures);
             }
-            self.inspector.show(ui, editor, &mut self.viewport);
-            self.palette.textures(ui, editor);
         });
+        top_bar(ui, |ui| self.view_buttons(ui, editor));
         let hints = [
             editor.overlay.summary().unwrap_or(editor.tool.hint()),
-            "Right-drag: look     W A S D, wheel: fly     Space, C: up, down     Esc: back",
+            match self.viewport.camera.axis() {
+                Some(_) => "Right-drag, W A S D: pan     Wheel: zoom     The same key again: fly",
+                None => "Right-drag: look     W A S D, wheel: fly     Space, C: up, down     Esc: back",
+            },
         ];
         for (hint, rise) in hints.into_iter().zip([32.0, 10.0]) {
             let at = ui.painter().clip_rect().center_bottom() - vec2(0.0, rise);
@@ -82,13 +103,23 @@ impl EditorScreen {
         action.or(is_leaving.then_some(MenuAction::Open(Page::Pause)))
     }
 
+    fn view_buttons(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        ui.label("Grid");
+        STEPS.into_iter().for_each(|step| _ = ui.selectable_value(&mut editor.step, step, step.to_string()));
+        ui.toggle_value(&mut editor.snaps_to_faces, "Snap to faces");
+        for (name, axis) in [("T Top", Axis::Top), ("V Side", Axis::Side)] {
+            if ui.selectable_label(self.viewport.camera.axis() == Some(axis), name).clicked() {
+                keys::run(Command::Look(axis), ui, editor, &mut self.viewport);
+            }
+        }
+        let hidden = editor.hidden().lines.len();
+        if hidden > 0 && ui.button(format!("Show {hidden} hidden")).clicked() {
+            editor.select(Selection::default());
+            editor.toggle_hiding();
+        }
+    }
+
     fn level_buttons(&mut self, ui: &mut Ui, editor: &mut Editor, play_key: &str) -> Option<MenuAction> {
-        ui.horizontal(|ui| {
-            ui.label("Grid");
-            STEPS
-                .into_iter()
-                .for_each(|step| _ = ui.selectable_value(&mut editor.step, step, step.to_string()));
-        });
         ui.separator();
         keys::buttons(ui, editor, &mut self.viewport, &keys::FOR_THE_LEVEL);
         ui.separator();

@@ -6,10 +6,8 @@ use crate::view::hud::PANEL;
 
 pub const CELL: Vec2 = vec2(104.0, 21.0);
 
-/// It scrolls in a small window.
-pub fn side_panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
+fn panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -6.0).fade_in(false);
-    let height = ui.ctx().content_rect().height() - 84.0;
     let shown = area.show(ui.ctx(), |ui| {
         let style = ui.style_mut();
         style
@@ -17,12 +15,22 @@ pub fn side_panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&m
             .extend([TextStyle::Body, TextStyle::Button].map(|text| (text, FontId::proportional(13.0))));
         (style.spacing.item_spacing, style.spacing.button_padding) = (vec2(4.0, 4.0), vec2(5.0, 2.0));
         (style.spacing.slider_width, style.spacing.interact_size.y) = (90.0, 20.0);
-        egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8).show(ui, |ui| {
-            let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-            scrolled.show(ui, |ui| (ui.set_width(2.0 * CELL.x + 4.0), contents(ui)).1).inner
-        })
+        egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(8).show(ui, contents)
     });
     shown.inner.inner
+}
+
+/// It scrolls in a small window.
+pub fn side_panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    let height = ui.ctx().content_rect().height() - 30.0;
+    panel(ui, id, anchor, |ui| {
+        let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+        scrolled.show(ui, |ui| (ui.set_width(2.0 * CELL.x + 4.0), contents(ui)).1).inner
+    })
+}
+
+pub fn top_bar(ui: &Ui, contents: impl FnOnce(&mut Ui)) {
+    panel(ui, "view", Align2::CENTER_TOP, |ui| ui.horizontal(contents));
 }
 
 /// Two to a row.

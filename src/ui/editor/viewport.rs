@@ -1,8 +1,8 @@
 //! The view of the level: its camera, and what the mouse does in it.
 
-use egui::{Align2, Color32, Event, Key, Order, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
-use glam::Vec3;
+use egui::{Align2, Color32, Event, Order, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, vec2};
 
+use super::camera::EditorCamera;
 use super::gizmo::Gizmo;
 use super::wireframe::{MARKER_RADIUS, Wireframe};
 use crate::editor::{Editor, Selection, Tool, short};
@@ -10,15 +10,11 @@ use crate::geom::Ray;
 use crate::scene::Camera;
 use crate::view::hud::{BLUE, GOLD, backed_label};
 
-/// Metres a second; radians and metres for each point that the mouse and its wheel move.
-const FLY_SPEED: f32 = 12.0;
-const LOOK_SPEED: f32 = 0.005;
-const WHEEL_SPEED: f32 = 0.04;
 /// In points. A shorter drag is a click.
 const MIN_DRAG: f32 = 6.0;
 
 pub struct Viewport {
-    pub camera: Camera,
+    pub camera: EditorCamera,
     pub gizmo: Gizmo,
     /// Where the button went down, if that was in the view and not on a handle.
     pressed_at: Option<Pos2>,
@@ -32,35 +28,23 @@ fn is_in_view(ui: &Ui, at: Pos2) -> bool {
 
 impl Viewport {
     pub fn new(camera: Camera) -> Self {
-        Self { camera, gizmo: Gizmo::default(), pressed_at: None, shown_for: (0, Tool::Select) }
+        Self {
+            camera: EditorCamera::new(camera),
+            gizmo: Gizmo::default(),
+            pressed_at: None,
+            shown_for: (0, Tool::Select),
+        }
     }
 
-    /// `walk` is to the right, up and ahead.
-    pub fn fly(&mut self, ui: &Ui, walk: Vec3) {
-        let is_over_view = ui.ctx().pointer_hover_pos().is_some_and(|at| is_in_view(ui, at));
-        ui.input(|input| {
-            let Camera { eye, aim, .. } = &mut self.camera;
-            if input.pointer.secondary_down() && !input.pointer.secondary_pressed() {
-                *aim = aim.turned(input.pointer.delta().x * LOOK_SPEED, input.pointer.delta().y * LOOK_SPEED);
-            }
-            let rise = f32::from(input.key_down(Key::Space)) - f32::from(input.key_down(Key::C));
-            let speed = if input.modifiers.command {
-                0.0
-            } else {
-                FLY_SPEED * (1.0 + 3.0 * f32::from(input.modifiers.shift))
-            };
-            *eye += (aim.right() * walk.x + Vec3::Y * rise + aim.direction() * walk.z)
-                * speed
-                * input.unstable_dt.min(0.1);
-            *eye += aim.direction() * input.smooth_scroll_delta.y * WHEEL_SPEED * f32::from(is_over_view);
-        });
+    /// `walk` is to the right and ahead.
+    pub fn fly(&mut self, ui: &Ui, walk: glam::Vec2) {
+        self.camera.steer(ui, walk, self.pointer_ray(ui).is_some());
     }
 
-    fn ray(&self, screen: Rect, at: Pos2) -> Ray {
-        let (camera, offset) =
-            (&self.camera, (at - screen.center()) / (screen.height() / 2.0) * self.camera.tan_half_fov());
-        let direction = camera.aim.direction() + camera.aim.right() * offset.x - camera.up() * offset.y;
-        Ray { from: camera.eye, delta: direction.normalize() * 2000.0 }
+    /// `None` while the pointer is over a panel.
+    pub fn pointer_ray(&self, ui: &Ui) -> Option<Ray> {
+        let at = ui.ctx().pointer_hover_pos().filter(|&at| is_in_view(ui, at))?;
+        Some(self.camera.ray(ui.ctx().content_rect(), at))
     }
 
     pub fn show(&mut self, ui: &Ui, editor: &mut Editor) {
@@ -68,25 +52,23 @@ impl Viewport {
             self.gizmo.cancel();
         }
         let pointer = ui.ctx().pointer_hover_pos();
-        let wireframe = Wireframe::new(ui.painter(), &self.camera);
-        let (outlines, motion) = (editor.outlines(), self.gizmo.motion());
+        let camera = self.camera.current();
+        let wireframe = Wireframe::new(ui.painter(), &camera, self.camera.axis().is_some());
+        let (outlines, motion) = (editor.outlines(), self.gizmo.motion().map(|it| editor.snapped(it)));
+        if self.camera.axis().is_some() {
+            wireframe.lines(editor.box_outlines().iter().copied(), Color32::from_white_alpha(70));
+        }
         wireframe.lines(outlines.arcs.iter().copied(), BLUE);
         wireframe.lines(
             outlines.selected.iter().map(|it| it.map(|at| motion.map_or(at, |it| it.point(at)))),
             GOLD,
         );
-        outlines.markers.iter().for_each(|marker| wireframe.marker(marker, &editor.loaded().level));
+        outlines.markers.iter().for_each(|marker| wireframe.marker(marker, editor));
         let pivot = editor.pivot().filter(|_| editor.tool == Tool::Select);
         if let Some(motion) = pivot.and_then(|pivot| {
-            self.gizmo.show(
-                ui,
-                &self.camera,
-                pivot,
-                editor.step,
-                pointer.is_some_and(|at| is_in_view(ui, at)),
-            )
+            self.gizmo.show(ui, &camera, pivot, editor.step, pointer.is_some_and(|at| is_in_view(ui, at)))
         }) {
-            editor.transform(motion);
+            editor.transform(editor.snapped(motion));
         }
         self.handle_clicks(ui, editor, &wireframe, pivot.is_some() && self.gizmo.is_under_pointer());
         self.show_drag_preview(ui, editor, &wireframe);
@@ -108,9 +90,9 @@ impl Viewport {
                 (Some(from), Tool::Select) if !pressed => {
                     self.select(editor, wireframe, screen, [from, pos], modifiers.shift)
                 }
-                (Some(_), _) if !pressed => editor.release(self.ray(screen, pos)),
+                (Some(_), _) if !pressed => editor.release(self.camera.ray(screen, pos)),
                 (_, tool) if pressed && is_free && tool != Tool::Select => {
-                    editor.press(self.ray(screen, pos))
+                    editor.press(self.camera.ray(screen, pos))
                 }
                 _ => {}
             }
@@ -128,8 +110,8 @@ impl Viewport {
                 StrokeKind::Middle,
             );
         } else if let Some(at) = pointer.filter(|&at| is_in_view(ui, at)) {
-            editor.drag(self.ray(screen, at));
-            let preview = editor.preview(self.ray(screen, at));
+            editor.drag(self.camera.ray(screen, at));
+            let preview = editor.preview(self.camera.ray(screen, at));
             wireframe
                 .lines(preview.iter().flat_map(|statement| editor.outline_of(statement)), Color32::WHITE);
             if let Some(shape) = preview.first().filter(|_| preview.len() == 1).and_then(|it| it.shape()) {
@@ -167,12 +149,11 @@ impl Viewport {
             .iter()
             .filter_map(|it| Some((wireframe.place_of(it)?.distance(to), it)));
         let marker = markers
-            .filter(|&(distance, it)| {
-                distance < MARKER_RADIUS + 2.0 && wireframe.is_in_sight(it, &editor.loaded().level)
-            })
+            .filter(|&(distance, it)| distance < MARKER_RADIUS + 2.0 && wireframe.is_in_sight(it, editor))
             .min_by(|a, b| a.0.total_cmp(&b.0));
         let point = marker.filter(|_| before.is_empty()).map(|(_, marker)| marker.index);
-        let line = marker.map(|(_, marker)| marker.line).or_else(|| editor.pick(self.ray(screen, to))?.1);
+        let line =
+            marker.map(|(_, marker)| marker.line).or_else(|| editor.pick(self.camera.ray(screen, to))?.1);
         editor.select(Selection { lines: &before ^ &line.into_iter().collect(), point });
     }
 }

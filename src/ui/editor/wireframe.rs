@@ -3,12 +3,11 @@
 use egui::{Align2, Color32, Painter, Pos2, Stroke, vec2};
 use glam::{Mat4, Vec3, Vec4};
 
-use crate::editor::{Marker, Segment};
+use crate::editor::{Editor, Marker, Segment};
 use crate::geom::Ray;
-use crate::level::Level;
 use crate::level::schema::MarkerStyle;
 use crate::scene::Camera;
-use crate::view::hud::label;
+use crate::view::hud::{backed_label, elided, label};
 
 const NEAR: f32 = 0.1;
 const MAX_SEGMENTS: usize = 10_000;
@@ -20,11 +19,14 @@ pub struct Wireframe<'a> {
     painter: &'a Painter,
     eye: Vec3,
     view_projection: Mat4,
+    /// Whether every marker shows, however far or deep it lies.
+    shows_all: bool,
 }
 
 impl<'a> Wireframe<'a> {
-    pub fn new(painter: &'a Painter, camera: &Camera) -> Self {
+    pub fn new(painter: &'a Painter, camera: &Camera, shows_all: bool) -> Self {
         Self {
+            shows_all,
             painter,
             eye: camera.eye,
             view_projection: camera.view_projection(painter.clip_rect().aspect_ratio()),
@@ -60,21 +62,23 @@ impl<'a> Wireframe<'a> {
     /// Where it is drawn, if it is.
     pub fn place_of(&self, marker: &Marker) -> Option<Pos2> {
         let at = self.project(marker.position).filter(|&at| self.painter.clip_rect().contains(at));
-        at.filter(|_| marker.position.distance(self.eye) < MARKER_RANGE)
+        at.filter(|_| self.shows_all || marker.position.distance(self.eye) < MARKER_RANGE)
     }
 
     /// Whether nothing solid is in front of it, except what is within a metre, such as a lamp's housing.
-    pub fn is_in_sight(&self, marker: &Marker, level: &Level) -> bool {
+    pub fn is_in_sight(&self, marker: &Marker, editor: &Editor) -> bool {
         let ray = Ray::between(self.eye, marker.position);
-        marker.style.is_never_hidden
-            || level.collision.cast(ray).is_none_or(|hit| hit.at.distance(marker.position) < 1.0)
+        let hit = || editor.loaded().level.collision.pick_among(ray, |line| editor.hidden().shows(line));
+        self.shows_all
+            || marker.style.is_never_hidden
+            || hit().is_none_or(|(hit, _)| hit.at.distance(marker.position) < 1.0)
     }
 
     /// One that is out of sight is only a dot.
-    pub fn marker(&self, marker: &Marker, level: &Level) {
+    pub fn marker(&self, marker: &Marker, editor: &Editor) {
         let Some(at) = self.place_of(marker) else { return };
         let MarkerStyle { letter, colour: [r, g, b], .. } = marker.style;
-        if !self.is_in_sight(marker, level) {
+        if !self.is_in_sight(marker, editor) {
             self.painter.circle_filled(at, 2.5, Color32::from_rgb(r, g, b));
             return;
         }
@@ -87,5 +91,16 @@ impl<'a> Wireframe<'a> {
             11.0,
             Color32::WHITE,
         );
+        if let Some(name) = &marker.name {
+            let name = elided(self.painter, name, 11.0, 110.0);
+            backed_label(
+                self.painter,
+                at + vec2(0.0, MARKER_RADIUS + 4.0),
+                Align2::CENTER_TOP,
+                &name,
+                11.0,
+                Color32::WHITE,
+            );
+        }
     }
 }

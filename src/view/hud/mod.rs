@@ -25,7 +25,7 @@ pub use icons::{paint_icon, paint_upgrade_icon};
 pub use options::{Highlight, HudOptions};
 pub use recent_events::RecentEvents;
 pub use text::{elided, visual_order};
-pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, grouped, label, problem_strip};
+pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, grouped, label};
 
 /// The UI scale: the screen's scale factor, raised in a large window and lowered if the HUD would not fit.
 pub fn pixels_per_point([width, height]: [u32; 2], native: f32) -> f32 {

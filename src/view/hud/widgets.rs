@@ -7,7 +7,6 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, St
 use glam::Vec3;
 
 use super::text::{fitted, text_width, visual_order};
-use crate::assets::{Problem, Severity};
 use crate::game::TICK_RATE;
 use crate::geom::{wrap_angle, yaw_of};
 use crate::scene::Camera;
@@ -205,28 +204,4 @@ pub fn direction_arrow(
     let direction = bearing(camera, point);
     let (tip, length) = (painter.clip_rect().center() + direction * radii, 1.4 * size);
     arrowhead(painter, tip - direction * length / 2.0, direction, length, colour);
-}
-
-/// A level's errors and warnings, on a dark strip along the bottom edge.
-pub fn problem_strip(painter: &Painter, problems: &[Problem]) {
-    const MAX_SHOWN: usize = 3;
-    let screen = painter.clip_rect();
-    let mut sorted: Vec<&Problem> = problems.iter().collect();
-    sorted.sort_by_key(|problem| problem.severity == Severity::Warning);
-    let shown = sorted.iter().take(MAX_SHOWN).map(|problem| {
-        let file = problem.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-        let text = format!("{}  {}", problem.severity.name(), Problem { file, ..(*problem).clone() });
-        (text, if problem.severity == Severity::Error { Color32::from_rgb(255, 160, 120) } else { GOLD })
-    });
-    let more = (sorted.len() > MAX_SHOWN)
-        .then(|| (format!("and {} more: `bunnyroids check` lists them", sorted.len() - MAX_SHOWN), PALE));
-    let width = screen.width() - 2.0 * MARGIN;
-    let mut bottom = screen.bottom();
-    for (text, colour) in shown.chain(more).collect::<Vec<_>>().into_iter().rev() {
-        let galley = painter.layout(text, FontId::proportional(14.0), colour, width);
-        let row = Rect::from_x_y_ranges(screen.x_range(), bottom - galley.size().y - 8.0..=bottom);
-        painter.rect_filled(row, 0.0, PANEL);
-        painter.galley(row.min + vec2(MARGIN, 4.0), galley, colour);
-        bottom = row.top();
-    }
 }

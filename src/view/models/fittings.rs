@@ -1,10 +1,10 @@
-//! The meshes of a level's fittings: a flag, a teleporter and a jump pad.
+//! The meshes of a level's fittings: a flag, a button, a teleporter and a jump pad.
 
-use glam::Vec3;
+use glam::{Affine3A, Quat, Vec3};
 
 use super::palette::DARK;
 use crate::assets::{MeshBuilder, Model};
-use crate::level::{Pad, Teleporter};
+use crate::level::{Button, Pad, Teleporter};
 
 /// A pennant that streams along +Z, on a pole whose foot is the origin.
 pub fn flag() -> Model {
@@ -23,6 +23,19 @@ pub fn flag() -> Model {
         mesh.polygon(&[a, b, d, c]).polygon(&[a, c, d, b]);
     }
     mesh.model("flag", None)
+}
+
+/// A dark cube with a glowing dome on each face, which takes the instance's tint. Its origin is its middle.
+pub fn button() -> Model {
+    const HALF: f32 = Button::HALF_SIZE - 0.03;
+    let mut mesh = MeshBuilder::default();
+    mesh.albedo(DARK).cuboid([-HALF; 3], [HALF; 3]);
+    for normal in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+        mesh.set_transform(Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Y, normal)));
+        mesh.albedo([0.9; 3]).lathe(&[[0.2, HALF], [0.19, HALF + 0.02], [0.16, HALF + 0.02]], 12);
+        mesh.emissive([1.0; 3]).lathe(&[[0.16, HALF + 0.02], [0.11, HALF + 0.045], [0.0, HALF + 0.055]], 12);
+    }
+    mesh.model("button", None)
 }
 
 /// A stack of glowing hoops. Its origin is where it is stepped on.

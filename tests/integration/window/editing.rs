@@ -8,6 +8,10 @@ use crate::common::eventually;
 /// The editor opens at the player's eye, which this puts high over the origin.
 const YARD: &str = "# My yard\r\nWORLD flat size=40\r\n0 14 14  0.8 0 0\r\n";
 
+/// Buttons of the left panel.
+const FIGHTERS: [u32; 2] = [170, 488];
+const PACK: [u32; 2] = [170, 538];
+
 struct Builder<'a> {
     desktop: &'a Desktop,
     game: Game<'a>,
@@ -74,12 +78,12 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
     assert!(builder.edit("key ctrl+z").ends_with("p -6 0 5  6 3 5.5\r\n"));
     assert_eq!(builder.edit("key ctrl+y"), room);
 
-    game.click([170, 412], "Editor");
+    game.click(FIGHTERS, "Editor");
     game.press("F5", "Rocket Fighters");
     game.input("click 1");
     game.hold("w", 60);
     game.press("F5", "Editor");
-    game.click([170, 462], "Editor");
+    game.click(PACK, "Editor");
     eventually("the zip", || desktop.files.path("my/yard.zip").exists().then_some(()));
     assert_eq!(builder.text(), room);
     builder.game.quit();
@@ -109,4 +113,58 @@ fn a_host_edits_during_a_match_and_a_guest_is_sent_the_change() {
     assert_eq!(report["player"]["position"][1], -0.5, "{report}");
     builder.game.press("F5", "Rocket Fighters");
     builder.game.quit();
+}
+
+/// Each step of `docs/first-level.md`, by the keys that it names.
+#[test]
+#[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
+fn your_first_level_is_followed_to_the_letter() {
+    let desktop = Desktop::new();
+    // The new level's own start would put the eye on the ground, and flying up from there has no exact end.
+    let starter = include_str!("../../../src/storage/starter.level");
+    desktop.files.write("my/yard.level", format!("0 14 14  0.8 0 0\n{starter}"));
+    let builder = Builder { game: desktop.open("edit my/yard.level", "Editor"), desktop: &desktop };
+    let (game, last_line) = (&builder.game, |text: String| text.lines().last().unwrap().to_owned());
+    let cleared = builder.edit("key ctrl+a, key Delete");
+    assert!(
+        cleared.lines().all(|it| !["m ", "texture ", "e ", "p "].iter().any(|word| it.starts_with(word))),
+        "{cleared}"
+    );
+
+    let drag = |tool: u8, points: [[f32; 3]; 3]| {
+        let [from, to, height] = points.map(pixel);
+        last_line(builder.edit(&format!("key {tool} {from}, mousedown 1, {to}, mouseup 1 {height}, click 1")))
+    };
+    assert_eq!(drag(2, [[-7.0, 0.0, -6.0], [7.0, 0.0, -6.0], [7.0, 6.0, -6.0]]), "p -7 0 -6  7 6 -5.5");
+    assert_eq!(drag(2, [[-7.0, 3.0, -5.5], [7.0, 3.0, -5.5], [7.0, 3.0, -2.0]]), "p -7 3 -5.5  7 3.5 -2");
+    assert!(builder.edit("mousemove --window WINDOW PLANKS, click 1").contains("texture builtin:planks.png"));
+    let edge = [4.0, 3.3, -2.0];
+    assert_eq!(drag(4, [[4.0, 0.0, 5.0], edge, edge]), "stairs 3 0 -2  5 3.5 5  rise=-z");
+    assert_eq!(drag(2, [[-6.5, 0.0, -2.5], [-6.0, 0.0, -2.0], [-6.0, 3.0, -2.0]]), "p -6.5 0 -2.5  -6 3 -2");
+    for input in ["key ctrl+d", "key Right", "key Right", "key Right", "key ctrl+d"] {
+        builder.edit(input);
+    }
+    assert_eq!(last_line(builder.edit("key ctrl+d")), "p -0.5 0 -2.5  0 3 -2");
+
+    builder.click(7, [0.0, 5.0, -5.5]);
+    builder.click(9, [-4.0, 0.0, 4.0]);
+    builder.click(9, [0.0, 3.5, -3.5]);
+    builder.click(8, [0.0, 0.0, 2.0]);
+    game.input("key Escape, key Escape, key h");
+    game.click(FIGHTERS, "Editor");
+    game.press("F5", "Rocket Fighters");
+    game.press("F5", "Editor");
+
+    let built = builder.text();
+    desktop.files.write("my/yard.level", built.replace("light", "lihgt"));
+    game.log.await_count("did you mean `light`?", 1);
+    desktop.files.write("my/yard.level", &built);
+    game.click(PACK, "Editor");
+    eventually("the zip", || desktop.files.path("my/yard.zip").exists().then_some(()));
+    builder.game.quit();
+    let report = desktop.files.json("check my/yard.zip");
+    assert!(
+        report["problems"] == serde_json::json!([]) && report["platforms"] == 10 && report["starts"] == 2,
+        "{report}"
+    );
 }

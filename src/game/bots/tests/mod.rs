@@ -4,6 +4,7 @@ mod autopilot;
 mod behaviour;
 mod duels;
 mod items;
+mod movers;
 mod teams;
 
 use std::sync::Arc;
@@ -45,7 +46,7 @@ impl BotGame {
 
     fn tick(&mut self) {
         let think =
-            |bot: &mut Bot| (bot.id, bot.think(&self.snapshot, &self.events, self.game.loaded_level()));
+            |bot: &mut Bot| (bot.id, bot.think(&self.snapshot, &self.events, self.game.placed_level()));
         let commands: Vec<_> = self.bots.iter_mut().map(think).collect();
         self.events = self.game.step(&commands);
         self.snapshot = self.game.snapshot();

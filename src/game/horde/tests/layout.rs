@@ -34,7 +34,13 @@ fn the_handshake_has_the_fingerprint_of_the_saved_and_hashed_state() {
     for seed in [1, 2] {
         horde.field.crowd.add(Agent { position: Vec3::new(1.0, 2.0, 3.0), seed, ..Agent::default() });
     }
-    let game = Game { loaded, mode: Box::new(horde), tick: 7 };
+    let movers = crate::game::Movers(vec![crate::game::MoverState {
+        progress: 1,
+        pause: 2,
+        is_outbound: 3,
+        strain: 4,
+    }]);
+    let game = Game { placed: loaded.with_movers(&movers), loaded, movers, mode: Box::new(horde), tick: 7 };
     let parts = [types.into_bytes(), game.save().unwrap(), game.state_hash().to_le_bytes().into()];
 
     let layout = xxh3_64(&parts.concat());

@@ -7,6 +7,7 @@ mod effects;
 mod elites;
 mod herd;
 mod layout;
+mod movers;
 mod players;
 mod state;
 mod walls;

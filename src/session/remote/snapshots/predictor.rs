@@ -1,6 +1,6 @@
 //! Client-side prediction: the local player runs ahead of the server by the unacknowledged commands.
 
-use crate::game::{Command, Event, Forecast, Outcome, Player, Prediction, Snapshot};
+use crate::game::{Command, Event, Forecast, Movers, Outcome, Player, Prediction, Snapshot};
 use crate::geom::Cylinder;
 use crate::level::Level;
 use crate::protocol::Update;
@@ -11,6 +11,7 @@ pub struct Predictor {
     forecast: Forecast,
     /// The bodies of the other players, as of the last update.
     others: Vec<Cylinder>,
+    movers: Movers,
     is_playing: bool,
     /// How often the player has died. `None` for a spectator.
     deaths: Option<u16>,
@@ -35,8 +36,10 @@ impl Predictor {
         let deaths = snapshot.player(player.id).map(|me| me.score.deaths);
         let before =
             std::mem::replace(&mut self.forecast, Forecast::new(player, &snapshot.projectiles, level)).player;
+        self.movers = snapshot.movers;
+        let mut placed = self.movers.placed_in(level);
         for command in unacked.iter() {
-            self.apply_command(command, level, &mut Vec::new());
+            self.apply_command(command, &mut placed, &mut Vec::new());
         }
         let error = before.body.position - self.player().body.position;
         let is_same_life = std::mem::replace(&mut self.deaths, deaths) == deaths && before.is_alive();
@@ -47,15 +50,26 @@ impl Predictor {
     /// Runs one more command. There is no prediction for a spectator.
     pub fn step(&mut self, command: Command, level: &Level) -> Option<Prediction> {
         let mut events = Vec::new();
-        self.apply_command(command, level, &mut events);
+        self.apply_command(command, &mut self.movers.placed_in(level), &mut events);
         let player = *self.player();
         let projectiles = self.forecast.shots.projectiles.clone();
-        self.deaths.is_some().then_some(Prediction { player, projectiles, upgrades: None, events })
+        self.deaths.is_some().then_some(Prediction {
+            player,
+            projectiles,
+            upgrades: None,
+            movers: self.movers.clone(),
+            events,
+        })
     }
 
-    fn apply_command(&mut self, command: Command, level: &Level, events: &mut Vec<Event>) {
+    /// `placed` has its movers where the prediction does.
+    fn apply_command(&mut self, command: Command, placed: &mut Level, events: &mut Vec<Event>) {
+        let player = &mut self.forecast.player;
+        let mut bodies = Vec::from_iter(player.is_alive().then_some(&mut player.body));
+        self.movers.step(placed, &mut bodies, &Vec::from_iter(self.others.iter().map(|it| it.base)), events);
         if self.is_playing {
-            self.forecast.step(command, level, &self.others, events);
+            self.forecast.step(command, placed, &self.others, events);
+            self.movers.take_shots(placed, events);
         }
     }
 

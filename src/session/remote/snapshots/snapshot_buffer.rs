@@ -83,6 +83,11 @@ impl SnapshotBuffer {
         // behind the player who fired it.
         let mut projectiles = previous.projectiles.clone();
         projectiles.iter_mut().for_each(|it| it.position += it.velocity * (TICK * ahead));
-        Snapshot { players, projectiles, ..current.clone() }
+        Snapshot {
+            players,
+            projectiles,
+            movers: previous.movers.toward(&current.movers, blend),
+            ..current.clone()
+        }
     }
 }

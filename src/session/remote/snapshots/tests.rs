@@ -205,6 +205,24 @@ fn so_are_ones_flights_from_pads() {
 }
 
 #[test]
+fn so_is_ones_ride_on_a_lift() {
+    for options in ["0 12 0 speed=6 wait=0.5", "9 7 4 speed=8 wait=0.3 loop"] {
+        let text = format!("p -99 -1 -99  99 0 99\nf 0 0.5 0\nf 0 0.5 0\nlift -6 0 -6  6 0.5 6  {options}");
+        let rules = MatchRules { seconds: 3600, ..MatchRules::DEFAULT };
+        let mut host = Host::new(load_level(&text), 0, None, rules);
+        let (mut guest, mut corrections) = (guests(&mut host, 1, SLOW).remove(0), Vec::new());
+        for tick in 0..ticks(120.0) {
+            // It walks in a small circle, and jumps now and then while the lift is a plain one.
+            let command = Command::aiming(Aim::from_yaw(tick as f32 * 0.15)).walking(Vec2::Y);
+            guest.step(command.pressing(Buttons::JUMP, tick % 200 == 0 && !options.ends_with("loop")));
+            host.step();
+            corrections.extend(guest.client.correction().filter(|_| own_position(&guest.client).y > 0.6));
+        }
+        assert_nearly_all_small(&corrections);
+    }
+}
+
+#[test]
 fn on_a_slow_link_a_rail_hits_a_strafing_target_where_it_is_drawn() {
     let racks = "item rail 0 0 0\n".repeat(3);
     let text = format!("p -999 -1 -999  999 0 999\nf 0 0 -25\nf 0 0 0\n{racks}");

@@ -1,0 +1,58 @@
+//! The herd against doors, lifts and water.
+
+use super::*;
+use crate::game::{Game, Movers};
+
+/// A game with a pack of chargers around `at`.
+fn charging(level: &str, count: i8, at: Vec3) -> Game {
+    let mut run = TestRun::in_level(load_quiet(level, "horde.tiers.picnic.damage = 0.1"));
+    (0..count).for_each(|_| run.add_square(at, 3));
+    run.game.field.crowd.change_all_moods(|_| mood::CHARGING);
+    let movers = Movers::at_rest(&run.loaded.level);
+    Game {
+        placed: run.loaded.with_movers(&movers),
+        loaded: run.loaded,
+        movers,
+        mode: Box::new(run.game),
+        tick: 0,
+    }
+}
+
+fn bunnies(game: &Game) -> Vec<Vec3> {
+    let snapshot = game.snapshot();
+    let crowd = snapshot.crowd().unwrap();
+    crowd.members().map(|bunny| bunny.position_at(crowd.tick)).collect()
+}
+
+/// The seconds until the player is bitten.
+fn time_to_bite(game: &mut Game, limit: f32) -> Option<f32> {
+    let is_bitten = |_: &u32| game.step(&[(0, idle())]).iter().any(|it| matches!(it, Event::Hurt { .. }));
+    (0..ticks(limit)).find(is_bitten).map(|tick| tick as f32 / 60.0)
+}
+
+#[test]
+fn the_herd_gets_through_a_door_and_a_gate_and_up_a_lifts_shaft_to_the_player() {
+    let mut game = charging(&format!("26 9 4\n{WORKS}"), 30, Vec3::X * -22.0);
+    assert!(time_to_bite(&mut game, 120.0).is_some(), "{:?}", crate::geom::Aabb::around(bunnies(&game)));
+}
+
+#[test]
+fn the_herd_piles_up_at_a_shut_gate_and_pours_through_when_it_opens() {
+    let mut game = charging(&format!("6.9 0 -5\n{WORKS}"), 10, Vec3::X * -3.0);
+    assert_eq!(time_to_bite(&mut game, 8.0), None);
+    let waiting = bunnies(&game);
+    assert!(waiting.iter().all(|at| at.x < 5.2) && waiting.iter().any(|at| at.x > 3.0 && at.y > 1.2));
+    (0..10).for_each(|_| _ = game.step(&[(0, running(Vec3::NEG_X))]));
+    (0..ticks(4.0)).for_each(|_| _ = game.step(&[(0, idle())]));
+    assert!(bunnies(&game).iter().filter(|at| at.x > 6.0).count() > waiting.len() / 2);
+}
+
+#[test]
+fn water_slows_the_herd_and_it_floats() {
+    let moat = "p -40 -4 -9  40 -3 9\np -40 -3 -9  -10 0 9\np 10 -3 -9  40 0 9\nf 14 0 0\n";
+    let mut dry = charging(&format!("{moat}p -10 -3 -9  10 0 9"), 1, Vec3::X * -15.0);
+    let mut wet = charging(&format!("{moat}water -10 -3 -9  10 -0.1 9"), 1, Vec3::X * -15.0);
+    let on_foot = time_to_bite(&mut dry, 30.0).unwrap();
+    assert_eq!(time_to_bite(&mut wet, on_foot + 1.0), None);
+    assert!(bunnies(&wet).iter().all(|at| at.y > -1.0) && time_to_bite(&mut wet, 30.0).is_some());
+}
