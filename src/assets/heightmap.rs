@@ -77,9 +77,16 @@ impl Heightmap {
         self.greys.width() as usize
     }
 
-    /// From 0 for black to 1 for white, row by row from the top.
-    pub fn shares(&self) -> impl Iterator<Item = f32> {
-        self.greys.iter().map(|&grey| f32::from(grey) / f32::from(u16::MAX))
+    /// From 0 for black to 1 for white, row by row from the top, with this many to a side.
+    pub fn shares(&self, side: usize) -> Vec<f32> {
+        let resized = (side != self.side())
+            .then(|| resize(&self.greys, side as u32, side as u32, FilterType::Triangle));
+        resized
+            .as_ref()
+            .unwrap_or(&self.greys)
+            .iter()
+            .map(|&grey| f32::from(grey) / f32::from(u16::MAX))
+            .collect()
     }
 }
 

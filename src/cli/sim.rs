@@ -243,7 +243,8 @@ impl Driver {
                     *loaded = simulation.loaded_level().clone();
                     bot.clear_paths();
                 }
-                bot.think(simulation.interpolation(1.0).current, events, loaded)
+                let snapshot = simulation.interpolation(1.0).current;
+                bot.think(snapshot, events, &loaded.with_movers(&snapshot.movers))
             }
         }
     }

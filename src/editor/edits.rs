@@ -8,24 +8,32 @@ use super::brush::{Brush, NO_TEXTURE};
 use super::document::{Document, NewLine, Patch};
 use super::motion::Motion;
 use super::statement::{Statement, degrees, keyword_of, short_point};
-use crate::assets::BUILT_IN;
 use crate::assets::text::{Line, folded};
+use crate::assets::{BUILT_IN, is_network_path};
 use crate::geom::{Aabb, Aim};
 use crate::level::tokens::{strip_comment, unquoted};
-use crate::level::{Keyword, Platform, Team};
+use crate::level::{Keyword, Level, Platform, Team};
 
 pub fn statement(document: &Document, number: u32) -> Option<Statement> {
     Statement::parse(document.line(number)?.text)
 }
 
-/// The assets directories. One may have no slash, so that is any line with no keyword.
+/// The assets directories.
 pub fn folders(document: &Document) -> impl Iterator<Item = &str> {
-    document.lines().filter_map(folder_of)
+    document.lines().filter_map(|line| folder_of(line, document))
 }
 
-pub fn folder_of(line: Line<'_>) -> Option<&str> {
+/// One may have no slash, if it exists. Otherwise that line is a mistake.
+pub fn folder_of<'a>(line: Line<'a>, document: &Document) -> Option<&'a str> {
     let code = unquoted(strip_comment(line));
-    (code.ends_with(['/', '\\']) || (!code.is_empty() && keyword_of(code).is_none())).then_some(code)
+    let exists = || !is_network_path(&code.replace('\\', "/")) && document.path.with_file_name(code).is_dir();
+    (!code.is_empty() && keyword_of(code).is_none() && (code.ends_with(['/', '\\']) || exists()))
+        .then_some(code)
+}
+
+/// The line that names an assets directory.
+pub fn folder_line(folder: &str) -> String {
+    format!("\"{}/\"", folder.trim_end_matches(['/', '\\']))
 }
 
 /// The last line of this kind, which is the one in force at the end.
@@ -74,8 +82,20 @@ pub fn delete(document: &Document, lines: &BTreeSet<u32>) -> Patch {
     patch
 }
 
-/// A line to add, with what follows `m` or `texture` for it. With none it gets the brush's.
-pub type Addition = (Statement, Option<String>);
+/// A line to add. What it leaves open is the brush's, or the level's last.
+pub struct Addition {
+    pub statement: Statement,
+    /// What follows `m` or `texture` for it.
+    pub source: Option<String>,
+    /// The line of the assets directory that its names are in. It counts only if the level has that directory.
+    pub folder: Option<String>,
+}
+
+impl From<Statement> for Addition {
+    fn from(statement: Statement) -> Self {
+        Self { statement, source: None, folder: None }
+    }
+}
 
 /// Adds lines at the end, each after the `texture` or `m` line that it needs. A flag takes the place of its team's.
 pub fn add(document: &Document, additions: Vec<Addition>, brush: &Brush) -> Patch {
@@ -83,7 +103,14 @@ pub fn add(document: &Document, additions: Vec<Addition>, brush: &Brush) -> Patc
         |keyword| last(document, keyword).map_or(NO_TEXTURE.to_owned(), |(_, it)| it.rest().to_owned());
     let (mut model, mut texture) = (in_force(Keyword::Model), in_force(Keyword::Texture));
     let mut patch = Patch::default();
-    for (new, source) in additions {
+    let folders: Vec<_> = folders(document).map(folder_line).collect();
+    let mut current_folder = folders.last();
+    for Addition { statement: new, source, folder } in additions {
+        let folder = folders.iter().find(|&it| Some(it) == folder.as_ref()).or(folders.last());
+        if std::mem::replace(&mut current_folder, folder) != folder {
+            patch.appended.extend(folder.map(NewLine::plain));
+            (model, texture) = Default::default();
+        }
         if new.keyword == Keyword::Flag
             && let Some((number, mut old)) = same_flag(document, &new)
         {
@@ -105,21 +132,26 @@ pub fn add(document: &Document, additions: Vec<Addition>, brush: &Brush) -> Patc
         }
         patch.appended.push(NewLine { is_selected: new.is_thing(), text: new.text });
     }
+    patch.appended.extend(folders.last().filter(|&last| Some(last) != current_folder).map(NewLine::plain));
     patch
 }
 
 /// Gives a button the name of the nearest door or lift. If that has none, it returns its line with a new one.
-pub fn connect(document: &Document, button: &mut Statement) -> Option<(u32, Vec<NewLine>)> {
+pub fn connect(document: &Document, level: &Level, button: &mut Statement) -> Option<(u32, Vec<NewLine>)> {
     let at = *button.points().first()?;
     let movers: Vec<_> = statements(document).filter(|(_, it)| it.offset().is_some()).collect();
     let distance = |it: &Statement| it.shape().map_or(f32::MAX, |it| it.world_bounds().distance_to(at));
     let (number, nearest) = movers.iter().min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)))?;
     if let Some(name) = nearest.word("name") {
-        button.set_name("name", name);
+        let is_plain = !name.contains(|c: char| c.is_whitespace() || "#=".contains(c));
+        button.set_word("name", 0, &if is_plain { name.to_owned() } else { format!("\"{name}\"") });
         return None;
     }
-    let is_free =
-        |name: &String| movers.iter().all(|(_, it)| it.word("name").map(folded).as_ref() != Some(name));
+    // A part shares its names with the level.
+    let is_free = |name: &String| {
+        movers.iter().all(|(_, it)| it.word("name").map(folded).as_ref() != Some(name))
+            && level.movers.iter().all(|it| it.name.as_ref() != Some(name))
+    };
     let name = (1..).map(|count| format!("{}{count}", nearest.keyword.name())).find(is_free)?;
     let mut named = nearest.clone();
     [button, &mut named].into_iter().for_each(|it| it.set_name("name", &name));

@@ -25,6 +25,8 @@ const LIFT_THICKNESS: f32 = 0.25;
 const DOOR_INSET: f32 = 0.05;
 /// The brush leaves a dab each time that it has gone this share of its radius.
 const DAB_SPACING: f32 = 0.4;
+/// In one stroke. A pointer that slips to the horizon would leave thousands.
+const MAX_DABS: usize = 400;
 
 /// The axis that is nearest to a direction, with its sign.
 fn nearest_axis(direction: Vec3) -> Vec3 {
@@ -175,7 +177,9 @@ impl Gesture {
             }
             (Some(Input::Trail), _) => {
                 let to = hit.map_or(self.to, |hit| hit.at);
-                while let Some(&last) = self.trail.last().filter(|last| last.distance(to) >= self.spacing) {
+                while let Some(&last) = self.trail.last().filter(|last| last.distance(to) >= self.spacing)
+                    && self.trail.len() < MAX_DABS
+                {
                     self.trail.push(last.move_towards(to, self.spacing));
                 }
             }

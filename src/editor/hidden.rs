@@ -3,24 +3,39 @@
 use std::collections::BTreeSet;
 
 use super::document::Document;
-use crate::level::Level;
+use super::statement::keyword_of;
 use crate::level::tokens::strip_comment;
+use crate::level::{Keyword, Level};
 
 #[derive(Default)]
 pub struct Hidden {
-    /// A hidden line cannot be edited, so unlike its number its code outlasts any edit or undo.
-    pub(super) codes: BTreeSet<String>,
+    /// A hidden line cannot be edited, so unlike its number its key outlasts any edit or undo.
+    keys: BTreeSet<String>,
     /// Their numbers in the level as it is loaded.
     pub lines: BTreeSet<u32>,
 }
 
+/// Each line's number, with its code. That of an entity includes its model.
+fn keys(document: &Document) -> impl Iterator<Item = (u32, String)> {
+    document.lines().scan("", |model, line| {
+        let (code, keyword) = (strip_comment(line), keyword_of(line.text));
+        *model = if keyword == Some(Keyword::Model) { code } else { model };
+        Some((line.number, format!("{code}\n{}", if keyword == Some(Keyword::Entity) { *model } else { "" })))
+    })
+}
+
 impl Hidden {
+    /// Adds these lines, or with none shows all.
+    pub(super) fn toggle(&mut self, document: &Document, lines: &BTreeSet<u32>) {
+        if lines.is_empty() {
+            self.keys.clear();
+        }
+        self.keys.extend(keys(document).filter(|(line, _)| lines.contains(line)).map(|(_, key)| key));
+    }
+
     pub(super) fn lines_in(&self, document: &Document) -> BTreeSet<u32> {
-        document
-            .lines()
-            .filter(|&line| self.codes.contains(strip_comment(line)))
-            .map(|line| line.number)
-            .collect()
+        let keys = keys(document).take_while(|_| !self.keys.is_empty());
+        keys.filter(|(_, key)| self.keys.contains(key)).map(|(line, _)| line).collect()
     }
 
     pub fn shows(&self, line: u32) -> bool {

@@ -196,8 +196,8 @@ impl Editor {
     }
 
     pub fn select(&mut self, mut selection: Selection) {
-        let is_shown = |it: Statement| it.is_thing() && !self.hidden.codes.contains(it.code());
-        selection.lines.retain(|&line| edits::statement(&self.document, line).is_some_and(is_shown));
+        let is_thing = |line| edits::statement(&self.document, line).is_some_and(|it| it.is_thing());
+        selection.lines.retain(|&line| is_thing(line) && self.hidden.shows(line));
         (self.selection, self.copy_offset, self.revision) = (selection, None, self.revision + 1);
         self.outline_selection();
     }
@@ -266,11 +266,7 @@ impl Editor {
 
     /// Takes the selection out of the editor's view, or with none brings everything back. The file does not change.
     pub fn toggle_hiding(&mut self) {
-        let selected: Vec<_> = self.selected().map(|(_, it)| it.code().to_owned()).collect();
-        if selected.is_empty() {
-            self.hidden.codes.clear();
-        }
-        self.hidden.codes.extend(selected);
+        self.hidden.toggle(&self.document, &self.selection.lines);
         self.reset_selection();
     }
 
@@ -318,9 +314,9 @@ impl Editor {
             Patch { replaced: [(line, lines.collect())].into(), appended: Vec::new() }
         } else {
             let button = made.iter_mut().find(|it| it.keyword == Keyword::Button);
-            let named = button.and_then(|button| edits::connect(&self.document, button));
+            let named = button.and_then(|button| edits::connect(&self.document, &self.loaded.level, button));
             let mut patch =
-                edits::add(&self.document, made.into_iter().map(|it| (it, None)).collect(), &self.brush);
+                edits::add(&self.document, made.into_iter().map(Into::into).collect(), &self.brush);
             patch.replaced.extend(named);
             patch
         };
@@ -453,6 +449,16 @@ impl Editor {
                 "This level has several assets directories, so set its textures in the text".to_owned(),
             ),
         }
+    }
+
+    /// As `set_global`, for a line that names a file of the last assets directory.
+    pub fn set_global_with_file(&mut self, keyword: Keyword, rest: &str) {
+        if edits::folders(&self.document).count() > 1 {
+            return self
+                .messages
+                .push("This level has several assets directories, so set that in the text".to_owned());
+        }
+        self.set_global(keyword, Some(rest));
     }
 
     pub fn global(&self, keyword: Keyword) -> Option<Statement> {

@@ -7,12 +7,12 @@ use glam::Vec3;
 use super::document::Document;
 use super::statement::{Statement, keyword_of};
 use crate::assets::pack_colour;
-use crate::assets::text::{folded, printable};
+use crate::assets::text::printable;
 use crate::game::movement::{Body, CharacterController};
 use crate::game::{Command, ticks};
 use crate::geom::{Aabb, Aim, Pose, Shape};
 use crate::level::schema::MarkerStyle;
-use crate::level::{Form, Keyword, Level, Platform, Team};
+use crate::level::{Form, Keyword, Level, Platform, Team, item_named};
 
 /// In metres. Higher stairs are outlined as a ramp.
 const MAX_STEPPED_HEIGHT: f32 = 12.0;
@@ -46,7 +46,7 @@ pub fn anchors(statement: &Statement, level: &Level) -> Vec<Vec3> {
 fn own_colour(statement: &Statement, name: &str, level: &Level) -> Option<[u8; 3]> {
     match statement.keyword {
         Keyword::Item => {
-            let colour = level.rules.items[level.rules.items.id_of(&folded(name))?].colour?;
+            let colour = level.rules.items[item_named(&level.rules.items, name)?].colour?;
             // Dark enough for a white letter.
             let [red, green, blue, _] = pack_colour(Vec3::from(colour).min(Vec3::ONE) * 0.45, 0.0);
             Some([red, green, blue])
@@ -104,7 +104,12 @@ fn ring(centre: Vec3, radius: f32, level: &Level) -> Vec<Segment> {
 /// Every box that `is_wanted` accepts the line of, for a view in which they hide each other.
 pub fn of_boxes(level: &Level, is_wanted: impl Fn(u32) -> bool) -> Vec<Segment> {
     let boxes = level.platforms.iter().chain(level.movers.iter().map(|it| &it.platform));
-    boxes.filter(|it| is_wanted(it.line)).flat_map(|it| box_edges(it.bounds, it.pose())).collect()
+    boxes
+        .filter(|it| is_wanted(it.line))
+        .flat_map(|it| box_edges(it.bounds, it.pose()))
+        // Each edge belongs to two faces, which run along it opposite ways.
+        .filter(|[a, b]| a.to_array() < b.to_array())
+        .collect()
 }
 
 /// From its text alone, so it is up to date before the level has reloaded.

@@ -42,7 +42,10 @@ fn line(text: &str) -> Line<'_> {
 
 /// `None` for a blank line, a comment or a folder. The player's start has no keyword, and counts as an `f`.
 pub fn keyword_of(text: &str) -> Option<Keyword> {
-    split_keyword(strip_comment(line(text))).map(|(keyword, _)| keyword)
+    let code = strip_comment(line(text));
+    let is_folder =
+        |keyword: &Keyword| unquoted(code).ends_with(['/', '\\']) && keyword.schema().field("text").is_none();
+    split_keyword(code).map(|(keyword, _)| keyword).filter(|keyword| !is_folder(keyword))
 }
 
 impl Statement {
@@ -131,7 +134,7 @@ impl Statement {
     }
 
     /// Replaces one word of a value, if the line has that value.
-    fn set_word(&mut self, name: &str, index: usize, text: &str) {
+    pub(super) fn set_word(&mut self, name: &str, index: usize, text: &str) {
         if let Some(word) = self.words().written(name).get(index).map(|word| self.range_of(word)) {
             self.text.replace_range(word, text);
         }

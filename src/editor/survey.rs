@@ -142,7 +142,7 @@ fn heat_map(loaded: &Arc<LoadedLevel>) -> Survey {
     let (mut snapshot, mut events) = (game.snapshot(), Vec::new());
     while snapshot.outcome == Outcome::Playing {
         let commands: Vec<_> =
-            bots.iter_mut().map(|bot| (bot.id, bot.think(&snapshot, &events, loaded))).collect();
+            bots.iter_mut().map(|bot| (bot.id, bot.think(&snapshot, &events, game.placed_level()))).collect();
         events = game.step(&commands);
         snapshot = game.snapshot();
         for player in snapshot.players.iter().filter(|player| player.is_alive() && player.on_ground) {

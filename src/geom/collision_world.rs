@@ -153,6 +153,11 @@ impl CollisionWorld {
         self.offsets[mover].unwrap_or_default()
     }
 
+    pub fn is_in_a_movers_box(&self, region: Aabb) -> bool {
+        let movers = (self.first_mover()..self.colliders.len()).filter_map(|index| self.collider(index));
+        movers.into_iter().any(|mover| mover.bounds().intersects(region))
+    }
+
     fn first_mover(&self) -> usize {
         self.colliders.len() - self.offsets.len()
     }

@@ -42,7 +42,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
     let world = build_world(&mut description, extent, heightmap, problems);
     let is_ground = |entity: &&EntityLine| entity.solid && !entity.on_ground;
     let may_be_ground =
-        if description.names_world() || !description.uses_ground() { &[][..] } else { &description.entities };
+        if world.is_some() || !description.uses_ground() { &[][..] } else { &description.entities };
     let ground_models = may_be_ground.iter().filter(is_ground).filter_map(|it| entity_collider(it, &models));
     let grounding =
         Grounding { world: world.clone(), models: CollisionWorld::new(ground_models.collect(), None) };

@@ -51,11 +51,6 @@ impl Description<'_> {
         }
     }
 
-    /// Whether a line gives it a world.
-    pub fn names_world(&self) -> bool {
-        self.has_world_line && self.world.is_some()
-    }
-
     /// Whether any line has the option `ground`.
     pub fn uses_ground(&self) -> bool {
         self.entities.iter().any(|entity| entity.on_ground) || self.triggers.uses_ground

@@ -7,13 +7,16 @@ use crate::geom::{Aabb, CollisionWorld, Ray};
 
 pub struct Grounding {
     pub world: Option<World>,
-    /// In a level that names no world, or `none`: the solid models that are not themselves set on the ground.
+    /// In a level with no world: the solid models that are not themselves set on the ground.
     pub models: CollisionWorld,
 }
 
 impl Grounding {
-    /// That of the widest model over or under the point, or of the world if that is higher.
+    /// That of the world, or else of the widest model over or under the point.
     pub fn height(&self, at: Vec3) -> f32 {
+        if let Some(world) = &self.world {
+            return world.ground_height(at);
+        }
         let Aabb { min, max } = self.models.bounds();
         let down = Ray::between(at.with_y(max.y + 1.0), at.with_y(min.y - 1.0));
         let mut tops = Vec::new();
@@ -24,12 +27,8 @@ impl Grounding {
                 );
             });
         }
-        let model =
-            tops.into_iter().max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(_, top)| top);
-        model
-            .into_iter()
-            .chain(self.world.as_ref().map(|it| it.ground_height(at)))
-            .reduce(f32::max)
-            .unwrap_or(0.0)
+        tops.into_iter()
+            .max_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)))
+            .map_or(0.0, |(_, top)| top)
     }
 }

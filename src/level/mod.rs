@@ -41,7 +41,7 @@ pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
 pub use sounds::Sounds;
 pub use terrain::Terrain;
-pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers, Water};
+pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers, Water, item_named};
 pub use world::{World, WorldKind};
 
 pub use crate::assets::Problem;

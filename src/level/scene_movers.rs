@@ -23,7 +23,11 @@ fn kind_and_name(empty: &Empty) -> (String, String) {
 /// because it is more likely the parent of some scenery.
 fn movers_of(empties: &[Empty]) -> Vec<(MoverKind, &Empty, &Empty, Option<String>)> {
     let of_kind = |kind: &'static str| empties.iter().filter(move |it| split(&it.name).0 == kind);
-    let targets: BTreeMap<_, _> = of_kind("target").map(|it| (folded(split(&it.name).1), it)).collect();
+    let mut targets: BTreeMap<_, _> = of_kind("target").map(|it| (folded(split(&it.name).1), it)).collect();
+    // A target that a pad or a teleporter leads to is theirs alone.
+    for ride in ["pad", "teleport", "teleporter"].into_iter().flat_map(of_kind) {
+        targets.remove(&folded(split(&ride.name).1));
+    }
     let buttons: BTreeSet<_> = of_kind("button").map(|it| kind_and_name(it).1).collect();
     let movers = empties.iter().filter_map(|empty| {
         let (word, name) = kind_and_name(empty);

@@ -81,7 +81,7 @@ impl Canvas<'_> {
 
 /// A box blur along each row, whose ends are repeated. Two of them blur both ways.
 fn blurred_and_transposed(values: &[f32], width: usize, reach: usize) -> Vec<f32> {
-    let mut out = vec![0.0; values.len()];
+    let (mut out, reach) = (vec![0.0; values.len()], reach.min(width));
     for (z, row) in values.chunks_exact(width.max(1)).enumerate() {
         let padded = |x: usize| f64::from(row[x.saturating_sub(reach).min(width - 1)]);
         let mut sum: f64 = (0..2 * reach).map(padded).sum();

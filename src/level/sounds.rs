@@ -1,5 +1,6 @@
 //! A level's own music and placed sounds.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -30,20 +31,21 @@ impl Sounds {
         loader: &mut Loader,
         name_of: impl Fn(&FileRef) -> String,
     ) -> Self {
-        let mut known: Vec<Arc<SoundLoop>> = Vec::new();
+        // A refusal is kept too, because it may come only after minutes of sound have been decoded.
+        let (mut known, mut frames) = (BTreeMap::<String, Option<Arc<SoundLoop>>>::new(), 0);
         let mut load = |file: &FileRef| {
-            if known.iter().map(|it| it.frames.len()).sum::<usize>() > MAX_FRAMES {
+            let name = name_of(file);
+            if known.contains_key(&name) || frames > MAX_FRAMES {
+                return known.get(&name).cloned().flatten();
+            }
+            let sound = SoundLoop::load(loader, &name, &|message| file.line.error(file.name, message));
+            frames += sound.as_ref().map_or(0, |it| it.frames.len());
+            if frames > MAX_FRAMES {
                 let problem =
                     file.line.error(file.name, "this is past the limit of 20 minutes for a level's sounds");
                 loader.problems.add(problem.help("use fewer or shorter ones"));
-                return None;
             }
-            let sound =
-                SoundLoop::load(loader, &name_of(file), &|message| file.line.error(file.name, message))?;
-            if !known.iter().any(|it| Arc::ptr_eq(it, &sound)) {
-                known.push(sound.clone());
-            }
-            Some(sound)
+            known.entry(name).or_insert(sound).clone()
         };
         let music = description.music.as_ref().and_then(&mut load);
         let placed = description.sounds.iter().filter_map(|line| {

@@ -11,6 +11,8 @@ use crate::geom::{CollisionMesh, Heightfield, Pose, Shape};
 
 /// A flat world that is sculpted gets cells of a metre, or this many along a side.
 const MAX_FLAT_CELLS: f32 = 1024.0;
+/// In metres. A finer heightmap is resampled, or each step of a body would meet thousands of triangles.
+const MIN_CELL: f32 = 0.25;
 /// The heights that all the dabs of a level may change, counted each time.
 const MAX_SCULPTED: usize = 200_000_000;
 
@@ -70,11 +72,11 @@ impl Terrain {
         let cells = match &relief {
             Relief::Flat => size.ceil().min(MAX_FLAT_CELLS) as usize,
             Relief::Noise { .. } => 2 * ((size / 5.0).ceil() as usize).min(128),
-            Relief::Map { map, .. } => map.side() - 1,
+            Relief::Map { map, .. } => (map.side() - 1).min((size / MIN_CELL).ceil() as usize),
         };
         let cell = size / cells as f32;
         let mut heights: Vec<f32> = if let Relief::Map { map, height } = &relief {
-            map.shares().map(|share| share * height).collect()
+            map.shares(cells + 1).into_iter().map(|share| share * height).collect()
         } else {
             let lines = || (0..=cells).map(|line| (line as f32 - cells as f32 / 2.0) * cell);
             lines()

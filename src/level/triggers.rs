@@ -36,8 +36,14 @@ impl Triggers {
     /// The height of the surface of the water that a point is in.
     #[inline]
     pub fn water_surface(&self, at: Vec3) -> Option<f32> {
-        let around = self.waters.iter().filter(|water| water.bounds.intersects(Aabb { min: at, max: at }));
-        around.map(|water| water.bounds.max.y).reduce(f32::max)
+        let top_at = |at: Vec3| {
+            let around =
+                self.waters.iter().filter(|water| water.bounds.intersects(Aabb { min: at, max: at }));
+            around.map(|water| water.bounds.max.y).reduce(f32::max)
+        };
+        // One box may stand on another.
+        std::iter::successors(top_at(at), |&top| top_at(at.with_y(top + 0.01)).filter(|&next| next > top))
+            .last()
     }
 
     /// Where each team's flag stands, if the level says.

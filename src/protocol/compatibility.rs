@@ -8,7 +8,7 @@ use crate::rules::{Rules, fingerprint};
 
 /// The fingerprint of the state that lockstep saves, sends and hashes. A test derives it from the types, and fails with
 /// the new value when they change.
-pub const LOCKSTEP_STATE_LAYOUT: u64 = 0xb9a0_f6d3_3da7_2aff;
+pub const LOCKSTEP_STATE_LAYOUT: u64 = 0x361e_23b9_3b22_c285;
 
 /// A server sends it in the handshake for the built-in rules, and with each level for that level's rules.
 #[derive(Clone, Copy, PartialEq, prost::Message)]

@@ -145,3 +145,22 @@ fn items_have_markers_of_their_own() {
     );
     assert_eq!(BTreeSet::from_iter(markers.iter().map(|it| it.style.colour)).len(), 3);
 }
+
+#[test]
+fn what_is_cut_and_pasted_keeps_its_assets_directory() {
+    let mut fixture = Fixture::new("m builtin:crate.obj\ntexture pack/\ne 1 0 1\nb/\n");
+    let copied = fixture.select(&[3]).copy();
+    fixture.editor.delete();
+    fixture.editor.paste(&copied, None);
+    assert_eq!(
+        fixture.text(),
+        "texture pack/\nb/\n\"texture pack/\"\nm builtin:crate.obj\ne 1 0 1\n\"b/\"\n"
+    );
+}
+
+#[test]
+fn hiding_an_entity_leaves_another_model_in_the_same_place() {
+    let mut fixture = Fixture::new("m builtin:crate.obj\ne 0 0 0\nm builtin:barrel.obj\ne 0 0 0\n");
+    fixture.select(&[2]).toggle_hiding();
+    assert_eq!(fixture.editor.hidden().lines, [2].into());
+}

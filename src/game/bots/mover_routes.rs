@@ -25,7 +25,24 @@ const WAITING_DISTANCES: [f32; 2] = [0.9, 2.5];
 /// A path, which leads to a button if that has to come first.
 pub struct Route {
     pub edges: Vec<NavEdge>,
-    pub button: Option<usize>,
+    pub button: Option<Press>,
+}
+
+/// A button to press, and the door that it is pressed for.
+#[derive(Clone, Copy)]
+pub struct Press {
+    button: usize,
+    door: usize,
+}
+
+impl Press {
+    /// `None` once the door has moved, or a reload has taken either away.
+    pub fn pending(self, level: &Level) -> Option<&Button> {
+        level
+            .buttons
+            .get(self.button)
+            .filter(|it| it.movers.contains(&self.door) && is_at_rest(self.door, level))
+    }
 }
 
 /// What a mover makes a bot do in this tick.
@@ -102,18 +119,13 @@ pub fn route(
         buttons.sort_by_key(|(_, it)| it.position.distance(navigation.nodes[from].position).to_bits());
         let to_button = buttons.into_iter().take(2).find_map(|(index, button)| {
             let route = route(from, stands_for(button, loaded).next()?, avoided, &shut, loaded)?;
-            Some(Route { button: route.button.or(Some(index)), ..route })
+            Some(Route { button: route.button.or(Some(Press { button: index, door })), ..route })
         });
         if to_button.is_some() {
             return to_button;
         }
     }
     None
-}
-
-/// Whether a button still has to be pressed.
-pub fn is_waiting_for(button: &Button, level: &Level) -> bool {
-    button.movers.iter().all(|&mover| is_at_rest(mover, level))
 }
 
 /// `None` if no mover bears on the start of the path.

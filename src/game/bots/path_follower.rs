@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
-use super::mover_routes::{self, Route, Step, is_touchable, is_waiting_for};
+use super::mover_routes::{self, Press, Route, Step, is_touchable};
 use crate::game::movement::{Body, CharacterController, is_swimming};
 use crate::game::navigation::{
     EdgeKind, Leap, NavEdge, NavGraph, can_walk, has_footing, is_in_hurt_zone, is_trap,
@@ -31,7 +31,7 @@ pub struct PathFollower {
     /// The last few nodes that it got stuck trying to reach.
     avoided: Vec<usize>,
     /// The button that the path leads to, on the way to the goal.
-    button: Option<usize>,
+    button: Option<Press>,
     /// For how long it has waited for a door or a lift, on this edge.
     ticks_waited: u32,
     is_waiting: bool,
@@ -54,7 +54,7 @@ impl PathFollower {
 
     /// Where the button is that it has come to, if that has to be shot.
     pub fn button_to_shoot(&self, feet: Vec3, loaded: &LoadedLevel) -> Option<Vec3> {
-        let button = loaded.level.buttons.get(self.button?)?;
+        let button = self.button?.pending(&loaded.level)?;
         (self.path.is_empty() && !is_touchable(button, feet)).then_some(button.position)
     }
 
@@ -158,8 +158,8 @@ impl PathFollower {
                 > 9.0 + navigation.spacing() * LOOKAHEAD as f32
         });
         let is_on_lift = self.path.front().is_some_and(|edge| matches!(edge.kind, EdgeKind::Lift { .. }));
-        let button = self.button.and_then(|index| loaded.level.buttons.get(index));
-        let is_done = button.map_or(self.path.is_empty(), |button| !is_waiting_for(button, &loaded.level));
+        let is_done =
+            self.button.map_or(self.path.is_empty(), |press| press.pending(&loaded.level).is_none());
         if !is_on_lift
             && (has_strayed || (self.leap.is_none() && (is_done || goal.distance(self.goal) > 4.0)))
         {
@@ -193,15 +193,13 @@ impl PathFollower {
 
     /// `None` if no button, door or lift bears on this tick.
     fn use_movers(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
-        let step = match self
-            .button
-            .and_then(|index| loaded.level.buttons.get(index))
-            .filter(|_| self.path.is_empty())
-        {
-            Some(button) if is_touchable(button, body.position) => Step::GoTo(button.position),
-            Some(_) => Step::WaitAt(body.position),
-            None => mover_routes::next_step(body, &self.path, loaded)?,
-        };
+        let step =
+            match self.button.and_then(|press| press.pending(&loaded.level)).filter(|_| self.path.is_empty())
+            {
+                Some(button) if is_touchable(button, body.position) => Step::GoTo(button.position),
+                Some(_) => Step::WaitAt(body.position),
+                None => mover_routes::next_step(body, &self.path, loaded)?,
+            };
         let point = match step {
             Step::WaitAt(point) if self.ticks_waited < MAX_WAIT => {
                 (self.ticks_on_edge, self.ticks_waited, self.is_waiting) = (0, self.ticks_waited + 1, true);

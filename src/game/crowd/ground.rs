@@ -433,6 +433,10 @@ impl<'a> FloodFill<'a> {
             };
             if let Some(foot) = self.floor_under(inside, lift.travel.y + 2.0 * HOP).filter(|_| is_shaft) {
                 let foot = self.add(foot);
+                // Where there is open ground under the landing, every other cell still leads to that.
+                if self.nodes[foot].level_links & (1 << side) != 0 && (at.x + at.y) % 2 == 0 {
+                    continue;
+                }
                 for (node, side, other) in [(foot, side, landing), (landing, side ^ 2, foot)] {
                     self.nodes[node].links[side] = other as u32;
                     self.nodes[node].level_links &= !(1 << side);

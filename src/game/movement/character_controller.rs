@@ -89,7 +89,10 @@ impl<'a> CharacterController<'a> {
 
     pub fn nearest_free_position(&self, position: Vec3) -> Vec3 {
         let is_free = |body: Cylinder| !self.others.iter().any(|other| body.overlaps_cylinder(*other));
-        self.collision.nearest_free_position(self.shape.at(position), |body| is_free(body.core()))
+        // The nearest way out of a lift may be down through the floor.
+        let is_in_mover = self.collision.is_in_a_movers_box(self.shape.at(position).core().bounds());
+        let is_allowed = |body: Cylinder| is_free(body.core()) && (!is_in_mover || body.base.y >= position.y);
+        self.collision.nearest_free_position(self.shape.at(position), is_allowed)
     }
 
     /// The reach test for a pad or a teleporter that stands at `foot`. One that is set into a wall works from where it

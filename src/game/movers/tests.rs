@@ -76,8 +76,14 @@ fn a_lift_that_would_crush_its_rider_turns_back() {
 }
 
 #[test]
+fn who_appears_inside_a_lift_is_put_over_the_floor() {
+    let level = level(&format!("{FLOOR}f 9 0 0\nlift -4 0 -4  4 5 4  0 5 0"));
+    assert!(Body::spawn(Vec3::Y * 0.3, &CharacterController::for_level(&level)).position.y > -0.01);
+}
+
+#[test]
 fn a_swimmer_floats_is_slower_and_climbs_out() {
-    let pool = "p -50 -6 -50  50 -5 50\np -50 -5 -50  50 0 -12\nwater -50 -5 -12  50 -0.4 50\nf 0 -4 0";
+    let pool = "p -50 -6 -50  50 -5 50\np -50 -5 -50  50 0 -12\nwater -50 -5 -12  50 -2 50\nwater -50 -2 -12  50 -0.4 50\nf 0 -5 0";
     let mut game = game(pool, Mode::Explore);
     let afloat = run(&mut game, 4.0, idle());
     assert!(game.placed_level().level.body.eye_at(afloat).y > -0.4 && afloat.y < -1.0, "{afloat}");

@@ -26,7 +26,11 @@ fn an_error_gives_the_file_the_line_the_text_at_fault_and_a_fix() {
         ("mod", "mod", "`mod FILE`"),
         ("e 0 0 0 0", "e 0 0 0 0", "`e X Y Z [PITCH YAW ROLL [SCALE]] [ground] [ghost] [animation=NAME]`"),
         ("sun 0 1 0 off", "sun 0 1 0 off", "`sun X Y Z [R G B] [power=0.8]` or `sun off`"),
-        ("world flat walls=a.png", "walls=a.png", "`world flat [size=N] [texture=FILE] [tile=6]`"),
+        (
+            "world flat walls=a.png",
+            "walls=a.png",
+            "`world flat [size=N] [texture=FILE] [tile=6] [cliff=FILE]",
+        ),
         ("texture a b.png tlie=2", "tlie=2", "`tile`"),
         ("i 1.8 0.6 1.9", "1.9", "from 0 to 1.8"),
         ("item 0 0 0", "0", "megahealth"),

@@ -72,8 +72,8 @@ scalars!(u32: UINT, UVec2: UINT, UVec4: UINT, [u8; 4]: UINT, [i16; 4]: UINT);
 
 structs! {
     FrameUniforms {
-        view_projection, cascades, eye, focal_length, right, light_count, up, lamp_tile, forward, inverse_size,
-        environment, volume
+        view_projection, cascades, eye, focal_length, right, light_count, up, lamp_tile, forward, seconds,
+        inverse_size, environment, volume
     }
     CascadeUniforms { to_sun, scales, x_offsets, y_offsets }
     VolumeUniforms { origin, inverse_unit, size, inverse_fade, row, slice, grid_start, grid_level, max_light, weight, inverse_depth }
@@ -96,7 +96,8 @@ structs! {
     }
     SpecialisedLighting { point_light_count, environment, point_lights }
     CullConstants {
-        view_projection, eye, max_distance, size, lod_scale, impostor_scale, phase, instance_count, draw_count, level
+        view_projection, eye, max_distance, size, lod_scale, impostor_scale, phase, instance_count, draw_count, level,
+        depth_per_metre
     }
     CullModel { centre, first_instance, half_size, impostor_radius, lod_errors }
     CrowdConstants { count, tick, lag }

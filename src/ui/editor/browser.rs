@@ -161,7 +161,7 @@ impl Listing {
 }
 
 pub struct Browser {
-    /// It is read again each time that its shelf opens.
+    /// It is read again each time that its shelf opens, or the user comes back from another program.
     listing: Option<Listing>,
     thumbnails: Thumbnails,
 }
@@ -172,13 +172,14 @@ impl Browser {
     }
 
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, shelf: Shelf) {
-        self.listing.take_if(|it| it.shelf != shelf).inspect(|_| self.thumbnails.stop());
+        let is_back = ui.input(|input| input.events.contains(&egui::Event::WindowFocused(true)));
+        self.listing.take_if(|it| it.shelf != shelf || is_back).inspect(|_| self.thumbnails.stop());
         let listing =
             self.listing.get_or_insert_with(|| Listing::read(shelf, editor.assets_folder().as_deref()));
         let (heading, chosen) = match shelf {
             Shelf::Models => ("Models", Some(&editor.brush.model)),
             Shelf::Textures => ("Paint the selection, and new boxes", Some(&editor.brush.texture)),
-            Shelf::Sounds => ("The .ogg and .wav files beside the level", editor.brush.sound.as_ref()),
+            Shelf::Sounds => ("The level's .ogg and .wav files", editor.brush.sound.as_ref()),
         };
         ui.label(RichText::new(heading).color(GOLD));
         listing.search_and_folders(ui);
@@ -256,11 +257,12 @@ fn tile(
 }
 
 fn music_buttons(ui: &mut Ui, editor: &mut Editor) {
-    let music = editor.global(Keyword::Music).map(|it| it.rest().to_owned());
-    let choices = [("Use as the music", editor.brush.sound.clone()), ("The game's music", None)];
-    grid(ui, choices, |ui, (name, file)| {
-        if cell(ui, name, false) && file != music {
-            editor.set_global(Keyword::Music, file.as_deref());
+    ui.horizontal(|ui| {
+        if let Some(file) = editor.brush.sound.clone().filter(|_| cell(ui, "Use as the music", false)) {
+            editor.set_global_with_file(Keyword::Music, &file);
+        }
+        if cell(ui, "The game's music", editor.global(Keyword::Music).is_none()) {
+            editor.set_global(Keyword::Music, None);
         }
     });
 }

@@ -1,5 +1,7 @@
 //! The panel that tunes the selection or, with none, the level as a whole.
 
+use std::mem::discriminant;
+
 use egui::{DragValue, RichText, Slider, SliderClamping, TextEdit, Ui};
 use glam::Vec3;
 
@@ -17,65 +19,107 @@ use crate::view::hud::GOLD;
 /// The options that a world keeps when its kind changes.
 const KEPT_WORLD_OPTIONS: [&str; 2] = ["size", "texture"];
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Setting {
     Colour(Vec3),
     /// A field's name and value.
     Number(&'static str, f32),
     Offset(Vec3),
-}
-
-/// What can be typed for the selection as a whole.
-#[derive(Clone, Copy, PartialEq)]
-enum Measure {
-    Position,
-    Size,
+    Name(String),
+    /// These two are of the selection as a whole.
+    Position(Vec3),
+    Size(Vec3),
 }
 
 impl Setting {
-    fn apply(self, statement: &mut Statement) {
-        match self {
+    fn apply(&self, statement: &mut Statement) {
+        match *self {
             Self::Colour(colour) => statement.set_colour(colour),
             Self::Number(name, value) => statement.set_number(name, value),
             Self::Offset(offset) => statement.set_offset(offset),
+            Self::Name(ref name) => statement.set_name("name", name),
+            Self::Position(_) | Self::Size(_) => {}
+        }
+    }
+
+    fn replaces(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(name, _), Self::Number(other, _)) => name == other,
+            _ => discriminant(self) == discriminant(other),
         }
     }
 }
 
 #[derive(Default)]
 pub struct Inspector {
-    /// The value of a slider that is held. It becomes one edit when the slider is let go.
-    pending: Option<Setting>,
-    typed: Option<(Measure, Vec3)>,
-    /// The selection's name, while it is typed.
-    name: String,
-    /// The editor's revision when `pending` was set.
+    /// What is being dragged or typed. Each becomes one edit when that is over.
+    pending: Vec<Setting>,
+    /// The editor's revision when they were set.
     revision: u64,
     /// The title and the author, while they are typed.
     credits: [String; 2],
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport) {
+    /// Makes the edits that are finished. Call it before all else in a frame, because a click may change the selection.
+    pub fn commit(&mut self, ui: &Ui, editor: &mut Editor) {
+        let (is_down, is_pressed) = ui.input(|it| (it.pointer.primary_down(), it.pointer.primary_pressed()));
         if self.revision != editor.revision {
-            (self.pending, self.typed) = (None, None);
-            self.revision = editor.revision;
+            self.pending.clear();
         }
-        let Some((line, mut first)) = editor.selected().next() else { return self.level(ui, editor) };
+        if is_pressed || !(is_down || ui.ctx().text_edit_focused()) {
+            for setting in self.pending.drain(..) {
+                match (&setting, editor.position(), editor.global(Keyword::World)) {
+                    (&Setting::Position(to), Some(from), _) => editor.transform(Motion::Move(to - from)),
+                    (&Setting::Size(size), ..) => editor.resize(size),
+                    (_, Some(_), _) => editor.change(|statement| setting.apply(statement)),
+                    (_, None, Some(mut world)) => {
+                        setting.apply(&mut world);
+                        editor.set_global(Keyword::World, Some(world.rest()));
+                    }
+                    (_, None, None) => {}
+                }
+            }
+        }
+        self.revision = editor.revision;
+    }
+
+    fn hold(&mut self, setting: Option<Setting>) {
+        self.pending.retain(|it| setting.as_ref().is_none_or(|new| !new.replaces(it)));
+        self.pending.extend(setting);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, viewport: &mut Viewport) {
+        let Some((line, first)) = editor.selected().next() else { return self.level(ui, editor) };
         let count = editor.selection().lines.len();
         let heading = if count == 1 { format!("Line {line}") } else { format!("{count} selected") };
         ui.label(RichText::new(heading).color(GOLD));
         ui.add(egui::Label::new(printable(first.code())).truncate());
         keys::buttons(ui, editor, viewport, &keys::FOR_THE_SELECTION);
-        self.measures(ui, editor, first.shape().map(|it| it.bounds.size()).filter(|_| count == 1));
-        if let Some(setting) = self.pending {
-            setting.apply(&mut first);
+        // A field that loses the focus writes its text again, which must not reach the next selection.
+        ui.push_id((line, count, editor.selection().point), |ui| self.fields(ui, editor, first));
+    }
+
+    fn fields(&mut self, ui: &mut Ui, editor: &mut Editor, mut first: Statement) {
+        let (mut position, mut name) = (editor.position(), printable(first.word("name").unwrap_or_default()));
+        let mut size =
+            first.shape().map(|it| it.bounds.size()).filter(|_| editor.selection().lines.len() == 1);
+        for setting in &self.pending {
+            match setting {
+                Setting::Position(typed) => position = Some(*typed),
+                Setting::Size(typed) => size = Some(*typed),
+                Setting::Name(typed) => name.clone_from(typed),
+                _ => setting.apply(&mut first),
+            }
         }
-        if let Some(offset) = first.offset().and_then(|offset| vector(ui, "Slides", offset, editor.step)) {
-            self.pending = Some(Setting::Offset(offset));
-        }
+        let mut row = |label, value: Option<Vec3>| vector(ui, label, value?, editor.step);
+        self.hold(row("At", position).map(Setting::Position));
+        self.hold(row("Size", size).map(Setting::Size));
+        self.hold(row("Slides", first.offset()).map(Setting::Offset));
         if first.schema().field("name").is_some() {
-            self.name(ui, editor, &first);
+            let field =
+                ui.add(TextEdit::singleline(&mut name).char_limit(40).hint_text("name, for a button"));
+            self.hold(field.changed().then_some(Setting::Name(name)));
         }
         switches(ui, editor, &first);
         rises(ui, editor, &first);
@@ -85,40 +129,6 @@ impl Inspector {
         if let Some(colour) = first.colour() {
             self.colour_sliders(ui, colour);
         }
-        if let Some(setting) = self.finished(ui) {
-            editor.change(|statement| setting.apply(statement));
-        }
-    }
-
-    fn measures(&mut self, ui: &mut Ui, editor: &mut Editor, size: Option<Vec3>) {
-        let position = editor.position();
-        for (measure, name, value) in [(Measure::Position, "At", position), (Measure::Size, "Size", size)] {
-            let typed = self.typed.filter(|&(it, _)| it == measure).map(|(_, value)| value);
-            if let Some(changed) = typed.or(value).and_then(|value| vector(ui, name, value, editor.step)) {
-                self.typed = Some((measure, changed));
-            }
-        }
-        match (self.typed.take_if(|_| !is_busy(ui)), position) {
-            (Some((Measure::Position, to)), Some(from)) => editor.transform(Motion::Move(to - from)),
-            (Some((Measure::Size, size)), _) => editor.resize(size),
-            _ => {}
-        }
-    }
-
-    /// A button sets off the doors and lifts of its name.
-    fn name(&mut self, ui: &mut Ui, editor: &mut Editor, first: &Statement) {
-        let field =
-            ui.add(TextEdit::singleline(&mut self.name).char_limit(40).hint_text("name, for a button"));
-        if field.lost_focus() {
-            editor.change(|statement| statement.set_name("name", &self.name));
-        } else if !field.has_focus() {
-            self.name = printable(first.word("name").unwrap_or_default());
-        }
-    }
-
-    /// Takes the pending setting, once the user has let go of its slider or has finished typing.
-    fn finished(&mut self, ui: &Ui) -> Option<Setting> {
-        self.pending.take_if(|_| !is_busy(ui))
     }
 
     /// Shows the field's slider, if it has one. A field with no value sets no limit, so its slider is at the top.
@@ -133,14 +143,14 @@ impl Inspector {
             _ => slider,
         };
         if ui.add(slider.text(field.name)).changed() && value.is_finite() {
-            self.pending = Some(Setting::Number(field.name, value));
+            self.hold(Some(Setting::Number(field.name, value)));
         }
     }
 
     fn colour_sliders(&mut self, ui: &mut Ui, mut colour: Vec3) {
         for (channel, name) in ["red", "green", "blue"].into_iter().enumerate() {
             if ui.add(Slider::new(&mut colour[channel], 0.0..=1.0).text(name)).changed() {
-                self.pending = Some(Setting::Colour(colour));
+                self.hold(Some(Setting::Colour(colour)));
             }
         }
     }
@@ -158,24 +168,14 @@ impl Inspector {
 
     fn world_sliders(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let Some(mut world) = editor.global(Keyword::World) else { return };
-        if let Some(setting) = self.pending {
-            setting.apply(&mut world);
-        }
+        self.pending.iter().for_each(|setting| setting.apply(&mut world));
         // An open world with no size grows to hold what is placed.
         let grown_size = editor.loaded().level.world.as_ref().map(|world| world.size);
         for field in world.schema().fields() {
             let fallback = if field.name == "size" { grown_size } else { None };
             self.slider(ui, field, world.number(field.name).or(fallback));
         }
-        if let Some(setting) = self.finished(ui) {
-            setting.apply(&mut world);
-            editor.set_global(Keyword::World, Some(world.rest()));
-        }
     }
-}
-
-fn is_busy(ui: &Ui) -> bool {
-    ui.input(|input| input.pointer.primary_down()) || ui.ctx().text_edit_focused()
 }
 
 /// Three numbers to type or drag. Returns them if one has changed.
@@ -267,13 +267,21 @@ fn world_kinds(ui: &mut Ui, editor: &mut Editor) {
         }
         let image = unquoted(&editor.brush.texture);
         if has_map && (image.starts_with(BUILT_IN) || image == NO_TEXTURE) {
-            let need = "Put a grey picture beside the level, and choose it below as its heightmap first";
+            let need = "Put a grey picture in the level's assets directory, and choose it below first";
             return editor.messages.push(need.to_owned());
         }
-        let map = has_map.then(|| format!("heightmap=\"{image}\""));
         let kept = KEPT_WORLD_OPTIONS.into_iter().filter(|option| kind.option(option).is_some());
         let kept = kept.filter_map(|option| world.as_ref()?.words().option_word(option));
-        let words: Vec<_> = [kind.name].into_iter().chain(map.as_deref()).chain(kept).collect();
-        editor.set_global(Keyword::World, Some(&words.join(" ")));
+        let words: Vec<_> = ["world", kind.name].into_iter().chain(kept).collect();
+        let Some(mut new) = world.clone().filter(|_| is_current).or(Statement::parse(&words.join(" ")))
+        else {
+            return;
+        };
+        if has_map {
+            new.set_option("heightmap", Some(&format!("\"{image}\"")));
+            editor.set_global_with_file(Keyword::World, new.rest());
+        } else {
+            editor.set_global(Keyword::World, Some(new.rest()));
+        }
     });
 }

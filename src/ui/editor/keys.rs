@@ -41,7 +41,7 @@ pub const FOR_THE_LEVEL: [(&str, Command); 4] = [
 ];
 pub const FOR_THE_SELECTION: [(&str, Command); 10] = [
     ("Ctrl+C Copy", Command::Copy),
-    ("Ctrl+G Make a part", Command::MakePart),
+    ("Ctrl+G To part", Command::MakePart),
     ("U Hide", Command::Hide),
     ("+ Grow", Command::Scale(1.25)),
     ("Ctrl+D Repeat", Command::Duplicate),
@@ -117,7 +117,9 @@ pub fn apply(ui: &Ui, editor: &mut Editor, viewport: &mut Viewport) -> bool {
             physical_key.unwrap_or(key).name().parse::<usize>().ok().and_then(|digit| digit.checked_sub(1));
         if let Some(&tool) = digit.and_then(|index| Tool::NUMBERED.get(index)) {
             editor.choose(tool);
-        } else if let Some(command) = command_of(key, modifiers) {
+        } else if let Some(command) = command_of(key, modifiers)
+            && !(repeat && matches!(command, Command::MakePart | Command::Hide | Command::Look(_)))
+        {
             run(command, ui, editor, viewport);
         }
         is_leaving |= key == Key::Escape && !repeat && !editor.cancel();
@@ -151,7 +153,8 @@ pub fn run(command: Command, ui: &Ui, editor: &mut Editor, viewport: &mut Viewpo
             let (screen, free) = (ui.ctx().content_rect(), viewport.camera.free);
             let ahead = editor.pick(viewport.camera.ray(screen, screen.center())).map(|(hit, _)| hit.at);
             let ahead = ahead.filter(|at| at.distance(free.eye) < 200.0).unwrap_or(free.eye);
-            viewport.camera.toggle(axis, pivot.unwrap_or(ahead));
+            // An eye that is level with the ground would not see it.
+            viewport.camera.toggle(axis, pivot.unwrap_or(ahead) + Vec3::Y * 2.0);
         }
         (_, None) => {}
         (Command::Copy, _) => ui.ctx().copy_text(editor.copy()),

@@ -68,6 +68,7 @@ impl EditorScreen {
         walk: glam::Vec2,
         play_key: &str,
     ) -> Option<MenuAction> {
+        self.inspector.commit(ui, editor);
         let is_typing = ui.ctx().text_edit_focused();
         let is_leaving = !is_typing && keys::apply(ui, editor, &mut self.viewport);
         if !is_typing {

@@ -45,8 +45,11 @@ impl<'a> Wireframe<'a> {
     }
 
     pub fn lines(&self, segments: impl IntoIterator<Item = Segment>, colour: Color32) {
-        for segment in segments.into_iter().take(MAX_SEGMENTS) {
-            let [a, b] = segment.map(|point| self.view_projection * point.extend(1.0));
+        let projected =
+            segments.into_iter().map(|it| it.map(|point| self.view_projection * point.extend(1.0)));
+        let is_aside =
+            |[a, b]: &[Vec4; 2]| (0..2).any(|i| (a[i] > a.w && b[i] > b.w) || (a[i] < -a.w && b[i] < -b.w));
+        for [a, b] in projected.filter(|ends| !is_aside(ends)).take(MAX_SEGMENTS) {
             let clipped = |end: Vec4, other: Vec4| {
                 if end.w < NEAR { end.lerp(other, (NEAR - end.w) / (other.w - end.w)) } else { end }
             };

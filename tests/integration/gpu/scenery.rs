@@ -19,7 +19,9 @@ fn grid(model: &str, side: u32, scale: f32) -> String {
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn a_wall_removes_nine_tenths_of_the_triangles_and_changes_no_pixel() {
     for sandbox in gpu_class_or_both() {
-        sandbox.write("a.level", grid("statue", 30, 0.3) + "p -30 0 25.5  30 9 26");
+        // A world's ground has a few hundred triangles in view, which no wall takes away.
+        let statues = grid("statue", 30, 0.3).replace("world flat size=60", "p -30 -1 -30  30 0 30");
+        sandbox.write("a.level", statues + "p -30 0 25.5  30 9 26");
         let [culled, whole] = ["", "--no-occlusion"].map(|flag| {
             let report = sandbox.json(&format!(
                 "bench a.level --size 640x360 --frames 1 --validate --screenshot a.png {flag}"

@@ -9,8 +9,8 @@ use crate::common::eventually;
 const YARD: &str = "# My yard\r\nWORLD flat size=40\r\n0 14 14  0.8 0 0\r\n";
 
 /// Buttons of the left panel.
-const FIGHTERS: [u32; 2] = [170, 488];
-const PACK: [u32; 2] = [170, 538];
+const FIGHTERS: [u32; 2] = [170, 495];
+const PACK: [u32; 2] = [170, 545];
 
 struct Builder<'a> {
     desktop: &'a Desktop,
@@ -137,7 +137,9 @@ fn your_first_level_is_followed_to_the_letter() {
     };
     assert_eq!(drag(2, [[-7.0, 0.0, -6.0], [7.0, 0.0, -6.0], [7.0, 6.0, -6.0]]), "p -7 0 -6  7 6 -5.5");
     assert_eq!(drag(2, [[-7.0, 3.0, -5.5], [7.0, 3.0, -5.5], [7.0, 3.0, -2.0]]), "p -7 3 -5.5  7 3.5 -2");
-    assert!(builder.edit("mousemove --window WINDOW PLANKS, click 1").contains("texture builtin:planks.png"));
+    assert!(
+        builder.edit("mousemove --window WINDOW 1231 425, click 1").contains("texture builtin:planks.png")
+    );
     let edge = [4.0, 3.3, -2.0];
     assert_eq!(drag(4, [[4.0, 0.0, 5.0], edge, edge]), "stairs 3 0 -2  5 3.5 5  rise=-z");
     assert_eq!(drag(2, [[-6.5, 0.0, -2.5], [-6.0, 0.0, -2.0], [-6.0, 3.0, -2.0]]), "p -6.5 0 -2.5  -6 3 -2");

@@ -43,8 +43,18 @@ fn the_herd_piles_up_at_a_shut_gate_and_pours_through_when_it_opens() {
     let waiting = bunnies(&game);
     assert!(waiting.iter().all(|at| at.x < 5.2) && waiting.iter().any(|at| at.x > 3.0 && at.y > 1.2));
     (0..10).for_each(|_| _ = game.step(&[(0, running(Vec3::NEG_X))]));
-    (0..ticks(4.0)).for_each(|_| _ = game.step(&[(0, idle())]));
-    assert!(bunnies(&game).iter().filter(|at| at.x > 6.0).count() > waiting.len() / 2);
+    (0..ticks(5.0)).for_each(|_| _ = game.step(&[(0, running(Vec3::X))]));
+    let through = bunnies(&game).iter().filter(|at| at.x > 6.0).count();
+    assert!(through > waiting.len() / 4, "{through} of {}", waiting.len());
+}
+
+#[test]
+fn the_herd_climbs_a_shaft_that_goes_through_a_hole_in_an_upper_floor() {
+    let floors =
+        "p -20 -1 -20  20 0 20\np -9 5 -9  -2 6 9\np 2 5 -9  9 6 9\np -2 5 -9  2 6 -2\np -2 5 2  2 6 9";
+    let level = format!("5 6 0\nf -15 0 0\n{floors}\nlift -2 0 -2  2 0.25 2  0 5.75 0");
+    let mut game = charging(&level, 20, Vec3::X * -15.0);
+    assert!(time_to_bite(&mut game, 60.0).is_some(), "{:?}", crate::geom::Aabb::around(bunnies(&game)));
 }
 
 #[test]

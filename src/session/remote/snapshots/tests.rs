@@ -211,9 +211,12 @@ fn so_is_ones_ride_on_a_lift() {
         let rules = MatchRules { seconds: 3600, ..MatchRules::DEFAULT };
         let mut host = Host::new(load_level(&text), 0, None, rules);
         let (mut guest, mut corrections) = (guests(&mut host, 1, SLOW).remove(0), Vec::new());
-        for tick in 0..ticks(120.0) {
-            // It walks in a small circle, and jumps now and then while the lift is a plain one.
-            let command = Command::aiming(Aim::from_yaw(tick as f32 * 0.15)).walking(Vec2::Y);
+        for tick in 0..ticks(300.0) {
+            // It strafes to and fro, keeps to the middle of the lift, and on the plain one jumps now and then.
+            let level = &host.game.placed_level().level;
+            let to_middle = (level.mover_bounds(0).centre() - own_position(&guest.client)).with_y(0.0);
+            let command =
+                Command::default().heading(to_middle + Vec3::X * if tick % 60 < 30 { 3.0 } else { -3.0 });
             guest.step(command.pressing(Buttons::JUMP, tick % 200 == 0 && !options.ends_with("loop")));
             host.step();
             corrections.extend(guest.client.correction().filter(|_| own_position(&guest.client).y > 0.6));
