@@ -173,3 +173,23 @@ fn sound_comes_when_a_device_is_plugged_in_and_returns_after_it_was_unplugged() 
         }
     }
 }
+
+#[test]
+fn a_levels_music_loops_and_its_placed_sounds_fade_with_distance_from_their_side() {
+    let heard = |line: &str, music: f32| {
+        let text = format!("{FLOOR}{line}");
+        let files = Bundle::of(&[("a.level", text.as_bytes()), ("a.ogg", TONE)]);
+        let level = level::load(Files::in_memory(Arc::new(files))).without_errors().unwrap();
+        let mut rig = Rig { level: &level, listener: Listener { music, ..LISTENER }, ..rig() };
+        rig.hear(&[], 2.0);
+        rig.hear(&[], 1.0)
+    };
+    let music = heard("music a.ogg", 1.0);
+    assert!(rms(&music)[0] > 0.01 && (frequency(&music) - 440.0).abs() < 15.0, "{}", frequency(&music));
+    assert!(peak(&heard("music a.ogg", 0.0)) < 1e-4);
+    let [near, far, past] = [5, 15, 21].map(|x| rms(&heard(&format!("sound {x} 0 0 a.ogg"), 0.0)));
+    assert!(
+        near[1] > 1.5 * near[0] && near[1] > 4.0 * far[1] && far[1] > 1e-3 && past[1] < 1e-4,
+        "{near:?} {far:?}"
+    );
+}
