@@ -86,7 +86,7 @@ structs! {
     }
     MaterialUniforms {
         emissive, modulates_emissive, specular_colour, specular_model, gloss, metalness, normal_scale, opacity,
-        alpha_cutoff, shadow_cutoff, occlusion_strength, maps
+        alpha_cutoff, shadow_cutoff, occlusion_strength, peak_height, maps
     }
     MapUniforms { u, uses_second_uv, v, is_present }
     MeshInstance { position, scale, rotation, tint, playback }

@@ -125,7 +125,8 @@ fn your_first_level_is_followed_to_the_letter() {
     desktop.files.write("my/yard.level", format!("0 14 14  0.8 0 0\n{starter}"));
     let builder = Builder { game: desktop.open("edit my/yard.level", "Editor"), desktop: &desktop };
     let (game, last_line) = (&builder.game, |text: String| text.lines().last().unwrap().to_owned());
-    let cleared = builder.edit("key ctrl+a, key Delete");
+    // If Ctrl came up first, A would move the camera.
+    let cleared = builder.edit("keydown ctrl, key a, keyup ctrl, key Delete");
     assert!(
         cleared.lines().all(|it| !["m ", "texture ", "e ", "p "].iter().any(|word| it.starts_with(word))),
         "{cleared}"
@@ -136,7 +137,7 @@ fn your_first_level_is_followed_to_the_letter() {
         last_line(builder.edit(&format!("key {tool} {from}, mousedown 1, {to}, mouseup 1 {height}, click 1")))
     };
     assert_eq!(drag(2, [[-7.0, 0.0, -6.0], [7.0, 0.0, -6.0], [7.0, 6.0, -6.0]]), "p -7 0 -6  7 6 -5.5");
-    assert_eq!(drag(2, [[-7.0, 3.0, -5.5], [7.0, 3.0, -5.5], [7.0, 3.0, -2.0]]), "p -7 3 -5.5  7 3.5 -2");
+    assert_eq!(drag(2, [[-6.5, 3.0, -5.5], [6.5, 3.0, -5.5], [6.5, 3.0, -2.0]]), "p -6.5 3 -5.5  6.5 3.5 -2");
     assert!(
         builder.edit("mousemove --window WINDOW 1231 425, click 1").contains("texture builtin:planks.png")
     );

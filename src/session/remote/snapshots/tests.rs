@@ -207,7 +207,7 @@ fn so_are_ones_flights_from_pads() {
 #[test]
 fn so_is_ones_ride_on_a_lift() {
     for options in ["0 12 0 speed=6 wait=0.5", "9 7 4 speed=8 wait=0.3 loop"] {
-        let text = format!("p -99 -1 -99  99 0 99\nf 0 0.5 0\nf 0 0.5 0\nlift -6 0 -6  6 0.5 6  {options}");
+        let text = format!("p -99 -1 -99  99 0 99\nf 0 8 0\nf 0 8 0\nlift -20 -20 -20  20 0.5 20  {options}");
         let rules = MatchRules { seconds: 3600, ..MatchRules::DEFAULT };
         let mut host = Host::new(load_level(&text), 0, None, rules);
         let (mut guest, mut corrections) = (guests(&mut host, 1, SLOW).remove(0), Vec::new());
