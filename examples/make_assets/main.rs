@@ -2,12 +2,14 @@
 
 mod bunny;
 mod gltf;
+mod gorge;
 mod icon;
 mod noise;
 mod obj;
 mod prop_builder;
 mod props;
 mod sdf;
+mod sounds;
 mod textures;
 
 use std::path::PathBuf;
@@ -16,13 +18,17 @@ use std::{env, fs};
 fn main() -> anyhow::Result<()> {
     let default = || PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("assets");
     let folder = env::args_os().nth(1).map_or_else(default, PathBuf::from);
-    let (models, images) = (folder.join("models"), folder.join("textures"));
-    fs::create_dir_all(&models)?;
-    fs::create_dir_all(&images)?;
+    let folders = ["heightmaps", "models", "sounds", "textures"].map(|name| folder.join(name));
+    folders.iter().try_for_each(fs::create_dir_all)?;
+    let [heightmaps, models, loops, images] = folders;
 
     for &(name, size, shade) in textures::ALL {
         textures::render(size, shade).save(images.join(format!("{name}.png")))?;
     }
+    for &(name, peak, render) in sounds::ALL {
+        sounds::write(&loops.join(format!("{name}.wav")), peak, &render())?;
+    }
+    gorge::render().save(heightmaps.join("gorge.png"))?;
     icon::render().save(folder.join("icon.png"))?;
     fs::write(models.join("bunny.obj"), obj::smooth(&bunny::model()))?;
     let mut materials = Vec::new();

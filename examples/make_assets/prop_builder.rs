@@ -30,6 +30,7 @@ pub const BANNER: Material = textured("banner", 1.0);
 pub const BRICKS: Material = textured("bricks", 2.0);
 pub const PLANKS: Material = textured("planks", 2.0);
 pub const PLASTER: Material = textured("plaster", 3.0);
+pub const RED_ROCK: Material = textured("sandstone", 8.0);
 pub const SHINGLES: Material = textured("shingles", 2.6);
 pub const STONE: Material = textured("stone", 3.0);
 pub const WINDOW: Material = textured("window", 1.0);

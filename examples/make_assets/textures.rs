@@ -10,12 +10,14 @@ use crate::noise::{Cell, brick_pattern, fbm, smoothstep, value_noise, voronoi};
 type Shade = fn(Vec2) -> Vec3;
 
 pub const ALL: &[(&str, u32, Shade)] = &[
+    ("autumn", 256, autumn),
     ("ball", 256, ball),
     ("banner", 256, banner),
     ("bricks", 256, bricks),
     ("carpet", 128, carpet),
     ("checker", 256, checker),
     ("cinder", 256, cinder),
+    ("clay", 256, clay),
     ("cobbles", 256, cobbles),
     ("earth", 256, earth),
     ("fur", 128, fur),
@@ -31,6 +33,7 @@ pub const ALL: &[(&str, u32, Shade)] = &[
     ("plaster", 128, plaster),
     ("rock", 256, rock),
     ("sand", 256, sand),
+    ("sandstone", 256, sandstone),
     ("shingles", 256, shingles),
     ("stained", 256, stained),
     ("stone", 256, stone),
@@ -50,6 +53,17 @@ pub fn render(size: u32, shade: Shade) -> RgbImage {
 fn in_mortar(cell: &Cell, face: Vec3, mortar: Vec3, joint: f32) -> Vec3 {
     let lit = face * (1.0 + 0.13 * cell.bevel(joint * 3.2));
     mortar.lerp(lit, smoothstep(joint * 0.7, joint * 1.3, cell.edge))
+}
+
+/// Faded grass, with drifts of fallen leaves.
+fn autumn(uv: Vec2) -> Vec3 {
+    let blades = value_noise(uv, [120, 40], 100).max(value_noise(uv, [40, 120], 101)) - 0.25;
+    let turf = vec3(0.44, 0.48, 0.29).lerp(vec3(0.6, 0.55, 0.32), 0.5 + 0.6 * fbm(uv, 6, 102));
+    let leaf = voronoi(uv, 26, 105);
+    let has_fallen = leaf.random < 0.2 + 0.4 * fbm(uv - leaf.offset, 3, 108);
+    let cover = smoothstep(0.005, 0.009, leaf.edge) * f32::from(has_fallen);
+    let colour = vec3(0.62, 0.33, 0.2).lerp(vec3(0.76, 0.55, 0.24), (17.0 * leaf.random).fract());
+    (turf * (1.0 + 0.11 * blades)).lerp(colour, 0.85 * cover)
 }
 
 fn ball(uv: Vec2) -> Vec3 {
@@ -100,6 +114,15 @@ fn cinder(uv: Vec2) -> Vec3 {
     in_mortar(&block, vec3(1.0, 0.99, 0.97) * grey, vec3(0.52, 0.51, 0.5), 0.011)
 }
 
+/// Dried and cracked.
+fn clay(uv: Vec2) -> Vec3 {
+    let plate = voronoi(uv + 0.012 * Vec2::new(fbm(uv, 9, 111), fbm(uv, 9, 114)), 9, 117);
+    let face =
+        vec3(0.6, 0.45, 0.39).lerp(vec3(0.68, 0.54, 0.44), 0.4 + 0.25 * plate.random + 0.6 * fbm(uv, 3, 120));
+    let crack = smoothstep(0.006, 0.001, plate.edge) * smoothstep(-0.3, 0.3, fbm(uv, 4, 123));
+    face * (1.0 + 0.06 * fbm(uv, 32, 126) - 0.25 * crack)
+}
+
 fn cobbles(uv: Vec2) -> Vec3 {
     let cobble = voronoi(uv, 8, 9);
     let face = vec3(0.66, 0.65, 0.66).lerp(vec3(0.82, 0.76, 0.67), cobble.random);
@@ -131,6 +154,15 @@ fn sand(uv: Vec2) -> Vec3 {
     let ripple = (2.0 * PI * (9.0 * uv.y + 2.0 * uv.x + 0.9 * fbm(uv, 3, 92))).sin();
     vec3(0.82, 0.69, 0.5)
         * (1.0 + 0.025 * ripple + 0.05 * fbm(uv, 5, 95) + 0.05 * value_noise(uv, [128, 128], 98))
+}
+
+/// Red, in bands that lie across it.
+fn sandstone(uv: Vec2) -> Vec3 {
+    let warped = uv + Vec2::Y * 0.025 * fbm(uv, 3, 129);
+    let band = 0.65 * value_noise(warped, [1, 7], 132) + 0.35 * value_noise(warped, [2, 29], 133);
+    let block = voronoi(warped * Vec2::new(1.0, 2.0), 4, 134);
+    let face = vec3(0.66, 0.38, 0.3).lerp(vec3(0.86, 0.63, 0.46), 0.5 + 0.7 * band);
+    face * (1.0 - 0.5 * block.offset.y + 0.08 * fbm(uv, 20, 137) - 0.14 * smoothstep(0.012, 0.0, block.edge))
 }
 
 fn fur(uv: Vec2) -> Vec3 {

@@ -220,7 +220,7 @@ impl ActiveGame {
         }
         self.spectator.iter_mut().for_each(|spectator| spectator.observe(snapshot));
         if let Some(results) = &mut self.results {
-            results.observe(&self.state.current, self.age, user);
+            results.observe(&self.state.current, user);
         }
         match &self.state.cause {
             Cause::Tick(events) => {
@@ -251,6 +251,7 @@ impl ActiveGame {
         }
         if is_running {
             (self.frames, self.age) = (self.frames + 1, self.age + elapsed);
+            self.results.iter_mut().for_each(|results| results.count_frame(elapsed));
             let is_over = self.state.current.outcome != Outcome::Playing;
             self.over_for = if is_over { self.over_for + elapsed } else { Duration::ZERO };
         }

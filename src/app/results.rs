@@ -16,6 +16,8 @@ use crate::ui::Page;
 
 /// A game that is left unfinished sooner than this was abandoned, and its replay is kept only as practice.
 const MIN_REAL_GAME: Duration = Duration::from_secs(30);
+/// A longer frame is a stall, as when a driver compiles shaders or a laptop sleeps, and the rest of it is not play.
+const LONGEST_FRAME: Duration = Duration::from_millis(250);
 /// The result screen waits this long, so that the end is seen and a late click hits no button.
 const RESULT_DELAY: Duration = Duration::from_millis(900);
 /// After a run is won it waits for longer, while the whole herd pops.
@@ -42,6 +44,7 @@ pub struct Results {
     replay: Option<PathBuf>,
     /// Until the replay has been promoted from practice. Explore's and a play-test's never are.
     may_promote: bool,
+    played: Duration,
 }
 
 impl Results {
@@ -63,7 +66,16 @@ impl Results {
         };
         let may_promote = !info.is_some_and(|info| info.is_sandbox) && !is_play_test;
         let level = session.simulation.loaded_level().level.bundle.clone();
-        (Self { leaderboard: session.leaderboard.take(), level, replay, may_promote }, status)
+        (
+            Self {
+                leaderboard: session.leaderboard.take(),
+                level,
+                replay,
+                may_promote,
+                played: Duration::ZERO,
+            },
+            status,
+        )
     }
 
     /// A game whose level changes under it belongs on no board. Returns true if this has cost it its board.
@@ -85,9 +97,14 @@ impl Results {
         (scores.iter().find(|score| score.board == *board).map(|score| score.points), errors)
     }
 
+    /// Call it for each frame in which the game runs.
+    pub fn count_frame(&mut self, elapsed: Duration) {
+        self.played += elapsed.min(LONGEST_FRAME);
+    }
+
     /// Promotes the replay as soon as the game is a real one, so that a crash cannot leave it as practice.
-    pub fn observe(&mut self, snapshot: &Snapshot, age: Duration, user: &UserData) {
-        if (snapshot.outcome != Outcome::Playing || age >= MIN_REAL_GAME)
+    pub fn observe(&mut self, snapshot: &Snapshot, user: &UserData) {
+        if (snapshot.outcome != Outcome::Playing || self.played >= MIN_REAL_GAME)
             && std::mem::take(&mut self.may_promote)
             && let Some(replay) = self.replay.clone()
         {
@@ -156,12 +173,27 @@ mod tests {
         let fight = LocalConfig { mode: Mode::Fighters(Default::default()), ..play_test.clone() };
         for config in [editor, fight].into_iter().chain(std::iter::repeat_n(play_test, 11)) {
             let (mut results, _session) = start(config, &user.storage);
-            results.observe(&Snapshot::default(), MIN_REAL_GAME, &user);
+            results.played = MIN_REAL_GAME;
+            results.observe(&Snapshot::default(), &user);
             user.flush();
         }
         let after = replays.list();
         assert!(before.len() == 30 && before.iter().all(|path| after.contains(path)), "{after:?}");
         assert_eq!(after.len(), 40, "the last ten play-tests are kept besides");
+    }
+
+    #[test]
+    fn half_a_minute_of_play_makes_a_real_game_and_a_stall_does_not() {
+        let home = tempfile::tempdir().unwrap();
+        let user = UserData::new(Storage::at(home.path())).unwrap();
+        let (mut results, _session) = start(LocalConfig::classic(), &user.storage);
+        let practice = results.replay().unwrap();
+        for (frames, millis, is_practice) in [(1, 600_000, true), (290, 100, true), (10, 100, false)] {
+            (0..frames).for_each(|_| results.count_frame(Duration::from_millis(millis)));
+            results.observe(&Snapshot::default(), &user);
+            user.flush();
+            assert_eq!(practice.exists(), is_practice, "after {frames} frames of {millis} ms");
+        }
     }
 
     #[test]

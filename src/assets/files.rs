@@ -12,10 +12,12 @@ use super::names::{mod_folder, split_mod_folder};
 use super::pack::{Pack, is_pack_name};
 use super::{BUILT_IN, Blob, Bundle, ContentHash, memory};
 
-static BUILT_IN_FOLDERS: [Dir; 4] = [
+static BUILT_IN_FOLDERS: [Dir; 6] = [
     include_dir!("$CARGO_MANIFEST_DIR/levels"),
+    include_dir!("$CARGO_MANIFEST_DIR/assets/heightmaps"),
     include_dir!("$CARGO_MANIFEST_DIR/assets/models"),
     include_dir!("$CARGO_MANIFEST_DIR/assets/mods"),
+    include_dir!("$CARGO_MANIFEST_DIR/assets/sounds"),
     include_dir!("$CARGO_MANIFEST_DIR/assets/textures"),
 ];
 

@@ -110,7 +110,7 @@ impl<B: Driver> Audio<B> {
         );
         match ambience.theme {
             Some(theme) if own.is_none() && listener.music > 0.0 && listener.volume > 0.0 => {
-                mixer.set_music(Some(theme), gain)
+                mixer.set_music(Some(theme.in_suite(sounds.suite)), gain)
             }
             _ => mixer.set_music(None, 0.0),
         }

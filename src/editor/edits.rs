@@ -11,7 +11,7 @@ use super::statement::{Statement, degrees, keyword_of, short_point};
 use crate::assets::text::{Line, folded};
 use crate::assets::{BUILT_IN, is_network_path};
 use crate::geom::{Aabb, Aim};
-use crate::level::tokens::{strip_comment, unquoted};
+use crate::level::tokens::{as_word, strip_comment, unquoted};
 use crate::level::{Keyword, Level, Platform, Team};
 
 pub fn statement(document: &Document, number: u32) -> Option<Statement> {
@@ -143,8 +143,7 @@ pub fn connect(document: &Document, level: &Level, button: &mut Statement) -> Op
     let distance = |it: &Statement| it.shape().map_or(f32::MAX, |it| it.world_bounds().distance_to(at));
     let (number, nearest) = movers.iter().min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)))?;
     if let Some(name) = nearest.word("name") {
-        let is_plain = !name.contains(|c: char| c.is_whitespace() || "#=".contains(c));
-        button.set_word("name", 0, &if is_plain { name.to_owned() } else { format!("\"{name}\"") });
+        button.set_word("name", 0, &as_word(name));
         return None;
     }
     // A part shares its names with the level.

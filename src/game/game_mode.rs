@@ -26,6 +26,25 @@ pub trait GameMode: Send {
     /// Runs one tick. A player acts once for each of their commands, so a server can let a late one catch up.
     fn step(&mut self, commands: &[(PlayerId, Command)], loaded: &LoadedLevel, events: &mut Vec<Event>);
 
+    /// The same, with the movers' part of the tick around it. `placed` has them where they are, before and after.
+    fn step_among(
+        &mut self,
+        movers: &mut Movers,
+        placed: &mut LoadedLevel,
+        commands: &[(PlayerId, Command)],
+    ) -> Vec<Event> {
+        let (mut events, has_movers) = (Vec::new(), !placed.level.movers.is_empty());
+        if has_movers {
+            movers.step(placed.level_mut(), &mut self.bodies(), &[], &mut events);
+        }
+        self.step(commands, placed, &mut events);
+        if has_movers {
+            movers.take_shots(&placed.level, &mut events);
+            movers.take_strain(&self.besieged_doors(placed), &placed.level);
+        }
+        events
+    }
+
     /// Carries on in another level, whose rules may give other ids to the names in the `old` ones.
     fn reload(&mut self, loaded: &LoadedLevel, old: &Rules);
 

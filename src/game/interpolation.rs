@@ -34,12 +34,10 @@ impl Interpolation<'_> {
 
     /// A copy of the level, with its movers between the two snapshots.
     pub fn placed(self, level: &Level) -> Level {
-        let mut placed = level.clone();
-        for mover in 0..level.movers.len() {
+        level.with_movers_at(|mover| {
             let [from, to] = [self.previous, self.current].map(|it| it.movers.offset(mover, level));
-            placed.collision.place_mover(mover, Some(from.lerp(to, self.blend)));
-        }
-        placed
+            Some(from.lerp(to, self.blend))
+        })
     }
 
     /// Interpolates each player, except across a teleport such as a respawn.

@@ -130,16 +130,7 @@ impl Game {
     }
 
     pub fn step(&mut self, commands: &[(PlayerId, Command)]) -> Vec<Event> {
-        let mut events = Vec::new();
-        let has_movers = !self.movers.0.is_empty();
-        if has_movers {
-            self.movers.step(self.placed.level_mut(), &mut self.mode.bodies(), &[], &mut events);
-        }
-        self.mode.step(commands, &self.placed, &mut events);
-        if has_movers {
-            self.movers.take_shots(&self.placed.level, &mut events);
-            self.movers.take_strain(&self.mode.besieged_doors(&self.placed), &self.placed.level);
-        }
+        let mut events = self.mode.step_among(&mut self.movers, &mut self.placed, commands);
         self.tick += 1;
         thin_out(&mut events);
         events

@@ -76,7 +76,11 @@ pub fn rocket(owner: PlayerId, position: Vec3, direction: Vec3) -> Projectile {
 }
 
 pub fn load_built_in(name: &str) -> Arc<LoadedLevel> {
-    Arc::new(LoadedLevel::new(loaded(Files::built_in(&format!("{name}.level")))))
+    Arc::new(LoadedLevel::new(loaded(level::files_for(name.as_ref()))))
+}
+
+pub fn built_in_text(name: &str) -> String {
+    String::from_utf8(load_built_in(name).level.bundle.main_bytes().to_vec()).unwrap()
 }
 
 pub fn bunny_model() -> &'static BunnyModel {

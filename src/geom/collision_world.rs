@@ -153,8 +153,18 @@ impl CollisionWorld {
         self.offsets[mover].unwrap_or_default()
     }
 
+    /// Those whose paths may touch `region`, in no order.
+    pub fn movers_near(&self, region: Aabb) -> Vec<usize> {
+        let mut movers = Vec::new();
+        if !self.offsets.is_empty() {
+            self.bvh.visit(region, |index| movers.extend(index.checked_sub(self.first_mover())));
+        }
+        movers
+    }
+
     pub fn is_in_a_movers_box(&self, region: Aabb) -> bool {
-        let movers = (self.first_mover()..self.colliders.len()).filter_map(|index| self.collider(index));
+        let movers =
+            self.movers_near(region).into_iter().filter_map(|it| self.collider(self.first_mover() + it));
         movers.into_iter().any(|mover| mover.bounds().intersects(region))
     }
 

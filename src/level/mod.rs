@@ -39,7 +39,7 @@ pub use movers::{Button, Mover, MoverKind};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
-pub use sounds::Sounds;
+pub use sounds::{Sounds, Suite};
 pub use terrain::Terrain;
 pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers, Water, item_named};
 pub use world::{World, WorldKind};
@@ -145,10 +145,13 @@ impl Level {
 
     /// What routes are found in: the level with its lifts at rest, and no doors.
     pub fn without_doors(&self) -> Self {
+        self.with_movers_at(|mover| (!self.movers[mover].is_door()).then_some(Vec3::ZERO))
+    }
+
+    /// A copy, with each mover at an offset from its rest. One that has none is taken away.
+    pub fn with_movers_at(&self, offset: impl Fn(usize) -> Option<Vec3>) -> Self {
         let mut level = self.clone();
-        for (index, mover) in self.movers.iter().enumerate() {
-            level.collision.place_mover(index, (!mover.is_door()).then_some(Vec3::ZERO));
-        }
+        (0..self.movers.len()).for_each(|mover| level.collision.place_mover(mover, offset(mover)));
         level
     }
 

@@ -6,13 +6,37 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::description::{Description, FileRef};
-use crate::assets::{Loader, SoundLoop};
+use crate::assets::{BUILT_IN, Loader, SoundLoop};
 
 /// Of all the different files together, in frames: 20 minutes at 48 kHz.
 const MAX_FRAMES: usize = 20 * 60 * 48_000;
 
+/// One of the game's own scores, which follow a run of Horde as a file cannot.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Suite {
+    #[default]
+    Pastoral,
+    Siege,
+    Nocturne,
+}
+
+impl Suite {
+    pub const ALL: [Self; 3] = [Self::Pastoral, Self::Siege, Self::Nocturne];
+
+    /// As a `music` line gives it.
+    pub fn name(self) -> String {
+        format!("{BUILT_IN}{self:?}").to_lowercase()
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|suite| suite.name().eq_ignore_ascii_case(name))
+    }
+}
+
 #[derive(Default)]
 pub struct Sounds {
+    pub suite: Suite,
+    /// It plays in place of the suite.
     pub music: Option<Arc<SoundLoop>>,
     pub placed: Vec<PlacedSound>,
 }
@@ -47,10 +71,11 @@ impl Sounds {
             }
             known.entry(name).or_insert(sound).clone()
         };
-        let music = description.music.as_ref().and_then(&mut load);
+        let suite = description.music.as_ref().and_then(|file| Suite::named(file.name));
+        let music = description.music.as_ref().filter(|_| suite.is_none()).and_then(&mut load);
         let placed = description.sounds.iter().filter_map(|line| {
             Some(PlacedSound { sound: load(&line.file)?, position: line.position, radius: line.radius })
         });
-        Self { music, placed: placed.collect() }
+        Self { suite: suite.unwrap_or_default(), music, placed: placed.collect() }
     }
 }

@@ -21,6 +21,12 @@ pub fn unquoted(word: &str) -> &str {
     word.strip_prefix('\'').and_then(|word| word.strip_suffix('\'')).unwrap_or(word)
 }
 
+/// A name as one word of a line, in quotes if it needs them.
+pub fn as_word(name: &str) -> String {
+    let needs_quotes = name.contains(|c: char| c.is_whitespace() || "#=".contains(c));
+    if needs_quotes { format!("\"{name}\"") } else { name.to_owned() }
+}
+
 /// Splits at spaces that are not within quotes.
 pub fn split(text: &str) -> impl Iterator<Item = &str> {
     let mut in_quotes = false;

@@ -32,12 +32,15 @@ pub(super) fn has_contents(path: &Path, bytes: &[u8]) -> bool {
         && fs::read(path).is_ok_and(|read| read == bytes)
 }
 
+/// In any letter case.
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
 /// Sorted by name.
 pub fn files_in(folder: &Path, extension: &str) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<_> = paths
-        .filter(|path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case(extension)))
-        .collect();
+    let mut paths: Vec<_> = paths.filter(|path| has_extension(path, &[extension])).collect();
     paths.sort();
     paths
 }

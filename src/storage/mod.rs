@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 pub use backups::{BackupReason, Backups};
-pub use files::{files_in, folders_under};
+pub use files::{files_in, folders_under, has_extension};
 use files::{has_contents, safe_name, timestamp, write_atomically};
 use profile::ProfileFile;
 pub use profile::{FeatCount, Profile, RunChoice, RunRecord};

@@ -136,7 +136,7 @@ impl NewGameForm {
             None => "Counting its bunnies…".to_owned(),
         };
         ui.label(RichText::new(size).color(BLUE));
-        levels.step_through(ui, &mut self.field, &["downs"]);
+        levels.step_through(ui, &mut self.field, &["downs", "harebury", "gorge"]);
     }
 
     fn company_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {

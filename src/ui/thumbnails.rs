@@ -14,16 +14,13 @@ use crate::level;
 use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
 use crate::session::level_name;
+use crate::storage::has_extension;
 use crate::view::hud::{PALE, elided, label};
 use crate::view::{Cast, empty_frame, static_scene};
 
 pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp", "webp"];
 /// With more pictures than this, those that are out of view are dropped.
 const MAX_KEPT: usize = 600;
-
-pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
-    file.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
-}
 
 pub(super) struct Thumbnail<Picture> {
     picture: Picture,

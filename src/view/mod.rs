@@ -82,8 +82,16 @@ impl View {
     }
 
     pub fn camera(&self, context: &ViewContext) -> Camera {
+        self.camera_among_movers(&ViewContext {
+            level: &context.interpolation.placed(context.level),
+            ..*context
+        })
+    }
+
+    /// The context's level has its movers placed already.
+    fn camera_among_movers(&self, context: &ViewContext) -> Camera {
         self.camera_rig.camera(
-            &ViewContext { level: &context.interpolation.placed(context.level), ..*context },
+            context,
             self.effects.shake(),
             self.recent_events.killer.map(|killer| killer.id),
         )
@@ -92,7 +100,7 @@ impl View {
     /// Builds the frame, without its HUD.
     pub fn frame(&self, context: &ViewContext) -> Frame {
         let context = &ViewContext { level: &context.interpolation.placed(context.level), ..*context };
-        let mut frame = empty_frame(context.level, self.camera(context));
+        let mut frame = empty_frame(context.level, self.camera_among_movers(context));
         frame.seconds = context.interpolation.seconds();
         if let Some(crowd) = context.interpolation.current.crowd() {
             draw::add_crowd(&mut frame, context, crowd);
@@ -140,7 +148,7 @@ impl View {
 
     pub fn paint_hud(&self, painter: &egui::Painter, context: &ViewContext, options: &hud::HudOptions) {
         let context = &ViewContext { level: &context.interpolation.placed(context.level), ..*context };
-        let camera = self.camera(context);
+        let camera = self.camera_among_movers(context);
         water::paint_tint(painter, camera.eye, context.level);
         modes::paint_hud(painter, context, &camera, &self.recent_events, &self.tutorial, options);
     }

@@ -48,7 +48,7 @@ pub fn fence_model() -> Model {
     mesh.model("boundary fence", None)
 }
 
-/// Marks the boundary of an open world.
+/// Marks the boundary of an open world. It does not run up a cliff, where a section would be a giant.
 pub fn fence_poses(world: &World) -> Vec<Pose> {
     let count = (world.size / FENCE_LENGTH).round().clamp(1.0, MAX_FENCES_PER_SIDE) as usize;
     let sides = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().flat_map(|outward| {
@@ -58,11 +58,18 @@ pub fn fence_poses(world: &World) -> Vec<Pose> {
             let at = Vec3::new(at.x, 0.0, at.y);
             at.with_y(world.ground_height(at))
         };
-        (0..count).map(move |i| {
+        (0..count).filter_map(move |i| {
             let span = post(i + 1) - post(i);
             let rotation = Aim::along(span).rotation();
-            Pose { position: post(i), rotation, scale: span.length() / FENCE_LENGTH }
+            let pose = Pose { position: post(i), rotation, scale: span.length() / FENCE_LENGTH };
+            (span.y.abs() < span.with_y(0.0).length()).then_some(pose)
         })
     });
     sides.collect()
+}
+
+#[test]
+fn the_fence_stops_at_a_cliff() {
+    let poses = fence_poses(crate::game::testing::load_built_in("gorge").level.world.as_ref().unwrap());
+    assert!(poses.len() > 300 && poses.iter().all(|pose| pose.scale < 1.5));
 }

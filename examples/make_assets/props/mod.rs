@@ -1,10 +1,12 @@
 //! The props of the built-in levels, in metres. Each stands on its origin.
 
+mod desert;
 mod furniture;
 mod hall;
 mod houses;
 mod landmarks;
 mod nature;
+mod siege;
 mod toys;
 mod works;
 
@@ -31,6 +33,8 @@ pub const ALL: &[(&str, Build)] = &[
     ("balustrade", hall::balustrade),
     ("banner", hall::banner),
     ("barrel", furniture::barrel),
+    ("battlement", siege::battlement),
+    ("bell", siege::bell),
     ("bench", furniture::bench),
     ("birch", |kit| nature::tree(kit, [1.0, 0.76, 0.26], [0.9, 0.88, 0.82], 20)),
     ("blossom", |kit| nature::tree(kit, [1.0, 0.74, 0.82], TIMBER, 10)),
@@ -38,6 +42,7 @@ pub const ALL: &[(&str, Build)] = &[
     ("bunting", furniture::bunting),
     ("bush", nature::bush),
     ("buttercups", |kit| nature::flowers(kit, [1.0, 0.86, 0.2], 1)),
+    ("cactus", desert::cactus),
     ("carrots", nature::carrots),
     ("chandelier", hall::chandelier),
     ("chick", toys::chick),
@@ -47,11 +52,16 @@ pub const ALL: &[(&str, Build)] = &[
     ("crate", furniture::crate_),
     ("crucible", works::crucible),
     ("crystal", works::crystal),
+    ("crystals", desert::crystals),
     ("daisies", |kit| nature::flowers(kit, WHITE, 2)),
     ("door", hall::door),
     ("fence", furniture::fence),
     ("fountain", landmarks::fountain),
+    ("gate", siege::gate),
     ("gear", works::gear),
+    ("glowcaps", desert::glowcaps),
+    ("haystack", siege::haystack),
+    ("hoodoo", desert::hoodoo),
     ("house", |kit| houses::TIMBERED.build(kit)),
     ("house_blue", |kit| houses::TALL_BLUE.build(kit)),
     ("house_brick", |kit| houses::BRICK.build(kit)),
@@ -59,11 +69,13 @@ pub const ALL: &[(&str, Build)] = &[
     ("inn", |kit| houses::INN.build(kit)),
     ("lamp", furniture::lamp),
     ("lupins", nature::lupins),
+    ("maple", |kit| nature::tree(kit, [0.92, 0.36, 0.2], TIMBER, 50)),
     ("menhir", nature::menhir),
     ("pine", nature::pine),
     ("pipe", works::pipe),
     ("pond", nature::pond),
     ("poppies", |kit| nature::flowers(kit, [1.0, 0.25, 0.2], 3)),
+    ("pumpkins", siege::pumpkins),
     ("robot", toys::robot),
     ("rock", nature::rock),
     ("shop", |kit| houses::SHOP.build(kit)),

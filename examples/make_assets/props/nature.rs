@@ -77,7 +77,7 @@ pub fn trilithon(kit: &mut PropBuilder) {
 }
 
 /// Runs `plant` at `count` spots within `radius`, each with a random rotation and size.
-fn patch(kit: &mut PropBuilder, count: u32, radius: f32, seed: u32, plant: impl Fn(&mut PropBuilder)) {
+pub fn patch(kit: &mut PropBuilder, count: u32, radius: f32, seed: u32, plant: impl Fn(&mut PropBuilder)) {
     for i in 0..count {
         let spot = around(0.382 * i as f32, radius * ((i as f32 + 0.3) / count as f32).sqrt(), 0.0);
         let size = Affine3A::from_scale(Vec3::splat(1.0 + 0.25 * signed_random(i, seed)));

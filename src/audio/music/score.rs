@@ -6,6 +6,7 @@ use crate::audio::synth::Instrument::{
     Bass, Bell, Clarinet, Cymbal, Flute, FuzzBass, Guitar, Harp, Hat, Horn, Kick, Marimba, Oboe, Organ,
     Shaker, Snare, Spiccato, Strings, Timpani, Trumpet, Woodblock,
 };
+use crate::level::Suite;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Theme {
@@ -20,10 +21,16 @@ pub enum Theme {
     DesperateBoss,
     Victory,
     Defeat,
+    Watch,
+    Muster,
+    Sally,
+    Moonrise,
+    Undertow,
+    Rapids,
 }
 
 impl Theme {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 17] = [
         Self::Pastoral,
         Self::Rising,
         Self::Stampede,
@@ -35,11 +42,30 @@ impl Theme {
         Self::DesperateBoss,
         Self::Victory,
         Self::Defeat,
+        Self::Watch,
+        Self::Muster,
+        Self::Sally,
+        Self::Moonrise,
+        Self::Undertow,
+        Self::Rapids,
     ];
 
     /// An ending always begins with its first section, and plays that only once.
     pub fn is_ending(self) -> bool {
         matches!(self, Self::Victory | Self::Defeat)
+    }
+
+    /// A suite has its own opening, middle and stampede, which are most of a run. The other themes are shared.
+    pub fn in_suite(self, suite: Suite) -> Self {
+        let own = match suite {
+            Suite::Pastoral => return self,
+            Suite::Siege => [Self::Watch, Self::Muster, Self::Sally],
+            Suite::Nocturne => [Self::Moonrise, Self::Undertow, Self::Rapids],
+        };
+        [Self::Pastoral, Self::Rising, Self::Stampede]
+            .iter()
+            .position(|&it| it == self)
+            .map_or(self, |part| own[part])
     }
 
     pub fn sections(self) -> Vec<Section> {
@@ -55,6 +81,12 @@ impl Theme {
             Self::DesperateBoss => desperate_boss(),
             Self::Victory => victory(),
             Self::Defeat => defeat(),
+            Self::Watch => watch(),
+            Self::Muster => muster(),
+            Self::Sally => sally(),
+            Self::Moonrise => moonrise(),
+            Self::Undertow => undertow(),
+            Self::Rapids => rapids(),
         }
     }
 }
@@ -296,4 +328,122 @@ fn defeat() -> Vec<Section> {
         part(Clarinet, standing.melody, 0.5).octave(-1).pan(0.3),
     ];
     vec![section(72.0, lament, &parts, &[]), section(84.0, standing, &afterwards, &[])]
+}
+
+fn watch() -> Vec<Section> {
+    let (watch, muster) = (tunes::WATCH, tunes::MUSTER);
+    let band = [
+        part(Bass, "1 - 5 .", 0.7).octave(-1),
+        part(Guitar, "x . 5 8 x' . 8 5", 0.8).pan(-0.5),
+        part(Timpani, "1 . 1' 1'", 0.45).octave(-1).pan(0.3),
+    ];
+    let drone = part(Organ, "5", 0.4).pan(0.3);
+    let chimes = part(Bell, "8 . . . | . . 5 .", 0.5).pan(0.5);
+    let second = part(Clarinet, watch.melody, 0.6).harmony().pan(-0.2);
+    vec![
+        section(100.0, watch, &[part(Oboe, watch.melody, 0.85).pan(0.25), drone], &band),
+        section(100.0, muster, &[part(Flute, muster.melody, 0.8).pan(0.2), chimes], &band),
+        section(100.0, watch, &[part(Flute, watch.melody, 0.8).pan(0.3), second, chimes], &band),
+    ]
+}
+
+fn muster() -> Vec<Section> {
+    let (muster, watch) = (tunes::MUSTER, tunes::WATCH);
+    let band = [
+        part(Bass, "1 . 5 . 1 . 5 5", 0.95).octave(-1),
+        part(Spiccato, "x . . x' x . x .", 0.75),
+        part(Snare, "1 . 1' 1' 1 . 1' 1' 1 1' 1' 1' 1 . 1 .", 0.55).pan(0.3),
+        part(Timpani, "1 . 5' .", 0.65).octave(-1).pan(-0.3),
+        part(Cymbal, EVERY_FOURTH_BAR, 0.5),
+    ];
+    let fifes =
+        [part(Flute, muster.melody, 0.7).octave(1).pan(0.35), part(Oboe, muster.melody, 0.85).pan(-0.3)];
+    let horns =
+        [part(Horn, watch.melody, 1.1).octave(-1).pan(-0.25), part(Bell, watch.melody, 0.5).pan(0.45)];
+    let brass =
+        [part(Trumpet, muster.melody, 1.0).pan(0.25), part(Horn, muster.melody, 0.8).harmony().pan(-0.35)];
+    vec![
+        section(124.0, muster, &fifes, &band),
+        section(124.0, watch, &horns, &band),
+        section(124.0, muster, &brass, &band),
+    ]
+}
+
+fn sally() -> Vec<Section> {
+    let jig = tunes::SALLY;
+    let band = [
+        part(Bass, "1 . 1 5 . 5 8 . 8 5 . 5", 1.0).octave(-1),
+        part(Organ, "x x", 0.7),
+        part(Kick, "1 1 1 1", 0.9),
+        part(Snare, "1' 1' 1' 1 . 1' 1' 1' 1' 1 . 1", 0.7).pan(0.2),
+        part(Timpani, "1 . . . . 5 1 . . . . .", 0.7).octave(-1).pan(-0.3),
+        part(Bell, "12 10 8 5", 0.5).pan(0.55),
+        part(Cymbal, EVERY_FOURTH_BAR, 0.8),
+    ];
+    let pipes = [part(Oboe, jig.melody, 1.1).pan(-0.3), part(Guitar, "x x x x", 0.7).pan(-0.5)];
+    let brass =
+        [part(Trumpet, jig.melody, 1.05).pan(0.15), part(Horn, jig.melody, 0.85).octave(-1).pan(-0.4)];
+    let calls = [part(Horn, tunes::GALLOP.melody, 1.25).pan(-0.25)];
+    vec![
+        section(146.0, jig, &pipes, &band),
+        section(146.0, jig, &brass, &band),
+        section(146.0, tunes::GALLOP, &calls, &band),
+    ]
+}
+
+fn moonrise() -> Vec<Section> {
+    let (moonrise, undertow) = (tunes::MOONRISE, tunes::UNDERTOW);
+    let band = [
+        part(Bass, "1", 0.65).octave(-1),
+        part(Strings, "x", 0.6),
+        part(Harp, "1 5 8 12 10 8 12 5", 0.65).pan(-0.5),
+        part(Shaker, ". . 1' . . . 1 1'", 0.7).pan(0.5),
+    ];
+    let echo = part(Bell, ". . . 12' . . 8' .", 0.5).octave(1).pan(0.55);
+    vec![
+        section(84.0, moonrise, &[part(Flute, moonrise.melody, 0.75).pan(0.25), echo], &band),
+        section(84.0, undertow, &[part(Clarinet, undertow.melody, 0.9).octave(-1).pan(0.3)], &band),
+        section(84.0, moonrise, &[part(Bell, moonrise.melody, 0.8).pan(0.35)], &band),
+    ]
+}
+
+fn undertow() -> Vec<Section> {
+    let (undertow, moonrise) = (tunes::UNDERTOW, tunes::MOONRISE);
+    let band = [
+        part(Bass, "1 - . 1 - . 5 .", 1.15).octave(-1),
+        part(Marimba, "1 8 5 1 8 5 10 8", 0.8).pan(-0.5),
+        part(Strings, "x", 0.85),
+        part(Kick, "1 . . 1 . . 1' .", 0.85),
+        part(Woodblock, ". . 1 . . 1 . 1'", 0.55).pan(0.45),
+        part(Shaker, "1 1' 1' 1 1' 1' 1 1'", 0.9).pan(0.5),
+    ];
+    let both = [
+        part(Flute, undertow.melody, 0.85).pan(0.35),
+        part(Guitar, undertow.melody, 0.8).octave(-1).pan(-0.3),
+    ];
+    vec![
+        section(120.0, undertow, &[part(Guitar, undertow.melody, 1.5).pan(0.3)], &band),
+        section(120.0, moonrise, &[part(Trumpet, moonrise.melody, 0.8).octave(-1).pan(0.25)], &band),
+        section(120.0, undertow, &both, &band),
+    ]
+}
+
+fn rapids() -> Vec<Section> {
+    let (rapids, undertow) = (tunes::RAPIDS, tunes::UNDERTOW);
+    let band = [
+        part(FuzzBass, "1 . 1 1 . 1 8 5", 0.9).octave(-1),
+        part(Harp, "1 5 8 10 12 10 8 5 1 5 8 10 12 10 8 5", 0.55).pan(-0.55),
+        part(Strings, "x", 0.7),
+        part(Kick, "1 . . 1 . . 1 .", 1.0),
+        part(Snare, BACKBEAT, 0.75),
+        part(Hat, "1 1' 1 1' 1 1' 1 1'", 0.9).pan(0.5),
+        part(Cymbal, EVERY_FOURTH_BAR, 0.7),
+    ];
+    let both =
+        [part(Flute, rapids.melody, 0.9).pan(0.35), part(Spiccato, rapids.melody, 0.8).octave(-1).pan(-0.25)];
+    vec![
+        section(140.0, rapids, &[part(Marimba, rapids.melody, 1.1).pan(0.3)], &band),
+        section(140.0, undertow, &[part(Trumpet, undertow.melody, 1.0).octave(-1).pan(0.25)], &band),
+        section(140.0, rapids, &both, &band),
+    ]
 }

@@ -119,3 +119,55 @@ pub const LAMENT: Tune = Tune {
     chords: "Em | Am | C B7 | Em",
     melody: "B4 - E5 - E5 F#5 G5 - | E5 - - D5 C5 - A4 - | G4 - - - F#4 - D#4 - | E4 - - - - - - .",
 };
+
+/// A pavane for the town's watch.
+pub const WATCH: Tune = Tune {
+    chords: "Em | D | Em | Bm | G | D | Am B | Em | G | D | C | Bm | Em | Am | B | Em",
+    melody: "E5 - - F#5 G5 - E5 - | F#5 - D5 - A4 - D5 - | E5 - G5 - B5 - A5 G5 | F#5 - - - B4 - . . |
+             G5 - - A5 B5 - G5 - | A5 - F#5 - D5 - F#5 - | E5 - C5 - D#5 - F#5 - | E5 - - - - - . . |
+             B5 - B5 - D6 - B5 - | A5 - A5 - F#5 G5 A5 - | G5 - E5 - C5 D5 E5 - | F#5 - D5 - B4 - . . |
+             G5 - F#5 E5 B5 - G5 - | A5 - G5 E5 C6 - A5 - | B5 - F#5 - D#5 E5 F#5 - | E5 - - - - - . .",
+};
+
+/// A march, in the Dorian mode on A.
+pub const MUSTER: Tune = Tune {
+    chords: "Am | Am | G | Am | C | G | Em | Em | Am | C | D | Em | C | G | D Em | Am",
+    melody: "A4 - - A4 E5 - E5 - | E5 D5 C5 D5 E5 - A4 - | G4 - - G4 D5 - D5 - | C5 B4 A4 G4 A4 - . . |
+             C5 - - C5 G5 - G5 - | G5 F#5 E5 F#5 G5 - D5 - | E5 - B4 - G5 - F#5 - | E5 - - - B4 - . . |
+             A5 - - A5 G5 - E5 - | G5 - - G5 E5 - C5 - | D5 E5 F#5 G5 A5 - F#5 - | G5 - E5 - B4 - . . |
+             C5 - E5 - G5 - E5 - | D5 - G5 - B5 - G5 - | A5 - F#5 - G5 - B4 - | A4 - - - - - . .",
+};
+
+/// A jig.
+pub const SALLY: Tune = Tune {
+    chords: "Em | D | C | B | Em | G | Am B | Em",
+    melody: "B4 E5 E5 E5 F#5 G5 B5 - G5 E5 - B4 | A4 D5 D5 D5 E5 F#5 A5 - F#5 D5 - A4 |
+             G4 C5 C5 C5 D5 E5 G5 - E5 C5 - E5 | D#5 - F#5 B5 - F#5 D#5 - - B4 - . |
+             B4 E5 E5 E5 F#5 G5 B5 - G5 E5 - G5 | D6 - B5 G5 - B5 D6 C6 B5 A5 - G5 |
+             A5 - E5 C6 - A5 B5 - F#5 D#5 - F#5 | E5 - - B4 - - E5 - - . . .",
+};
+
+pub const MOONRISE: Tune = Tune {
+    chords: "Em | C | G | D | Em | C | Am | Bm | C | G | Am | Em | C | D | Bm | Em",
+    melody: "B5 - - - G5 - E5 - | E5 - - G5 C6 - B5 - | B5 - - - D5 - G5 - | A5 - - - - - . . |
+             B5 - - - E6 - D6 B5 | C6 - - B5 G5 - E5 - | A5 - - - C6 - B5 A5 | F#5 - - - - - . . |
+             G5 - - - E5 - G5 A5 | B5 - - - D6 - B5 - | C6 - - - A5 - E5 - | G5 - - F#5 E5 - . . |
+             E5 - G5 - C6 - E6 - | D6 - - - A5 - F#5 - | B5 - - - F#5 - D5 - | E5 - - - - - . .",
+};
+
+/// Its bars fall into three, three and two.
+pub const UNDERTOW: Tune = Tune {
+    chords: "Em | Em | G | A | Em | Em | C | D | Am | Am | C | D | Em | G | A B | Em",
+    melody: "E5 - - G5 - - B5 - | B5 A5 G5 E5 - - D5 - | D5 - - G5 - - B5 - | A5 - - E5 - - C#5 - |
+             E5 - - G5 - - B5 - | E6 - - D6 - - B5 - | C6 - - G5 - - E5 G5 | F#5 - - - - - . . |
+             A5 - - E5 - - A5 B5 | C6 - - B5 - - A5 - | G5 - - E5 - - G5 A5 | A5 - - F#5 - - D5 - |
+             E5 - - B5 - - G5 - | D6 - - B5 - - G5 - | A5 - C#6 - B5 - D#5 - | E5 - - - - - . .",
+};
+
+pub const RAPIDS: Tune = Tune {
+    chords: "Em | C | D | Bm | Em | C | Am | B7",
+    melody: "E5 . E5 G5 . E5 B5 . E5 . G5 . A5 G5 F#5 E5 | E5 . E5 G5 . E5 C6 . E5 . G5 . B5 A5 G5 E5 |
+             F#5 . F#5 A5 . F#5 D6 . F#5 . A5 . C6 B5 A5 F#5 | B5 - - F#5 - - D5 - B4 - - - . . . . |
+             G5 . G5 B5 . G5 E6 . G5 . B5 . D6 B5 A5 G5 | G5 . G5 C6 . G5 E6 . G5 . C6 . D6 C6 B5 G5 |
+             A5 . A5 C6 . A5 E6 . A5 . C6 . D6 C6 B5 A5 | B5 - - A5 - - F#5 - D#5 - - - F#5 - A5 -",
+};

@@ -8,6 +8,7 @@ use crate::audio::effects;
 use crate::audio::mixer::CEILING;
 use crate::audio::music::Theme;
 use crate::geom::testing::scaled;
+use crate::level::Suite;
 use crate::rules::{Asset, Sound};
 
 #[test]
@@ -69,7 +70,10 @@ fn each_theme_is_in_stereo_and_within_its_loudness_and_they_build_to_the_boss() 
     });
     assert!(levels.iter().all(|level| (-27.0..-12.0).contains(level)), "{levels:?}");
     let builds = |themes: &[Theme]| themes.is_sorted_by_key(|&theme| levels[theme as usize]);
-    assert!(builds(&[Theme::Lull, Theme::Pastoral, Theme::Rising, Theme::Finale]), "{levels:?}");
+    for suite in Suite::ALL {
+        let run = [Theme::Lull, Theme::Pastoral, Theme::Rising, Theme::Finale];
+        assert!(builds(&run.map(|theme| theme.in_suite(suite))), "{suite:?}: {levels:?}");
+    }
     assert!(builds(&[Theme::Boss, Theme::AngryBoss, Theme::DesperateBoss]), "{levels:?}");
     assert!(levels[Theme::Victory as usize] > levels[Theme::Defeat as usize] + 5.0, "{levels:?}");
 }

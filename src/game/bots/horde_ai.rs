@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::fighter_ai::SkillParams;
 use super::horde_builds::Strategy;
+use super::horde_detours::Detour;
 use super::horde_routes::{Errand, Surroundings};
 use super::tactics::{flight_time, lob_at};
 use crate::game::crowd::mood;
@@ -38,6 +39,7 @@ pub struct HordeAi {
     skill: SkillParams,
     random: Random,
     plan: Plan,
+    detour: Detour,
     ticks_to_plan: u32,
     ticks_to_choose: u32,
 }
@@ -55,6 +57,7 @@ impl HordeAi {
             skill,
             random,
             plan: Plan::default(),
+            detour: Detour::default(),
             ticks_to_plan: 0,
             ticks_to_choose: 0,
         }
@@ -123,8 +126,9 @@ impl HordeAi {
     fn replan(&mut self, around: &Surroundings) -> Plan {
         let Surroundings { me, view, near, .. } = *around;
         let quarry = self.quarry(around);
-        let (step, far) =
-            around.best_way(&self.errands(quarry, around), self.plan.heading).unwrap_or_default();
+        let mut errands = self.errands(quarry, around);
+        self.detour.redirect(&mut errands[0], me.position, view.crowd.tick, around.loaded.ground());
+        let (step, far) = around.best_way(&errands, self.plan.heading).unwrap_or_default();
         let pace = (flat(far).length() / (10.0 * self.skill.reaction_time + 1.0)).min(1.0);
         let heading = flat(step).normalize_or_zero() * pace;
         let is_stuck =
@@ -152,6 +156,7 @@ impl HordeAi {
         hunted.filter(|_| !self.strategy.never_fires).min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
+    /// There is at least one, and the most pressing is first.
     fn errands(&self, quarry: Option<&EliteView>, around: &Surroundings) -> Vec<Errand> {
         let Surroundings { me, players, view, loaded, .. } = *around;
         let rules = &loaded.level.rules.horde;

@@ -5,6 +5,7 @@ mod errands;
 mod fighter_ai;
 mod horde_ai;
 mod horde_builds;
+mod horde_detours;
 mod horde_routes;
 mod mover_routes;
 mod objectives;

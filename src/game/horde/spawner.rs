@@ -186,7 +186,7 @@ impl Spawner<'_, '_> {
         self.battle.field.elites.add(boss, true, self.battle.rules, self.battle.events);
     }
 
-    /// Digs a warren at the best of a few places that `propose` gives, or at the level's own free site that is nearest to it.
+    /// Digs a warren at the best of a few places that `propose` gives, on dry ground, or at the level's own free site that is nearest to it.
     pub fn dig(&mut self, warren: EnemyId, mut propose: impl FnMut(&mut Self) -> Place) {
         let Battle { rules, ground, level, .. } = *self.battle;
         let all = self.battle.field.elites.all.iter();
@@ -204,7 +204,11 @@ impl Spawner<'_, '_> {
         };
         let mut best = (f32::MIN, (0, Vec3::ZERO));
         for _ in 0..6 {
-            let place = propose(self);
+            let mut place = propose(self);
+            if ground.nodes.get(place.0 as usize).is_some_and(|node| node.is_wet) {
+                let distance = self.distance_to_players(place.1);
+                place = self.place_between(distance, distance);
+            }
             let merit = merit(place) + self.distance_to_players(place.1).min(WARREN_SPACING);
             best = if merit > best.0 { (merit, place) } else { best };
         }

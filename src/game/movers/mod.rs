@@ -39,11 +39,13 @@ pub struct MoverState {
 }
 
 /// The ticks that it takes, one way.
+#[inline]
 fn duration(mover: &Mover) -> u16 {
     ticks(mover.travel.length() / mover.speed).clamp(1, u16::MAX.into()) as u16
 }
 
 impl MoverState {
+    #[inline]
     fn offset(self, mover: &Mover) -> Vec3 {
         if self.progress == 0 {
             return Vec3::ZERO;
@@ -68,6 +70,7 @@ impl MoverState {
     }
 
     /// After one more tick, if nothing is in its way.
+    #[inline]
     fn next(self, mover: &Mover) -> Self {
         if self.pause > 0 {
             return Self { pause: self.pause - 1, ..self };
@@ -116,10 +119,7 @@ impl Movers {
 
     /// A copy of the level, with its movers where these are.
     pub fn placed_in(&self, level: &Level) -> Level {
-        let mut placed = level.clone();
-        (0..level.movers.len())
-            .for_each(|mover| placed.collision.place_mover(mover, Some(self.offset(mover, level))));
-        placed
+        level.with_movers_at(|mover| Some(self.offset(mover, level)))
     }
 
     /// After a reload. A mover that the edit has not changed goes on as it was.
@@ -148,19 +148,34 @@ impl Movers {
                 self.press(button, level, events);
             }
         }
-        let movers = level.movers.clone();
+        // Most movers have nobody near them, and need no test.
+        let (movers, mut is_attended) = (level.movers.clone(), vec![false; level.movers.len()]);
+        shapes.iter().for_each(|&body| attend(body, &mut is_attended, level));
         for (index, (mover, state)) in movers.iter().zip(&mut self.0).enumerate() {
-            if mover.name.is_none() && shapes.iter().any(|&body| is_set_off_by(body, index, *state, level)) {
+            if is_attended[index]
+                && mover.name.is_none()
+                && shapes.iter().any(|&body| is_set_off_by(body, index, *state, level))
+            {
                 state.set_off(mover);
             }
             let (before, next) = (*state, state.next(mover));
-            if next.progress != before.progress && !slide(index, next.offset(mover), level, bodies) {
-                state.is_outbound = (next.progress < before.progress).into();
+            if next.progress == before.progress {
+                *state = next;
                 continue;
+            } else if is_attended[index] {
+                let Some(ends) = displacements(index, next.offset(mover), level, bodies) else {
+                    state.is_outbound = (next.progress < before.progress).into();
+                    continue;
+                };
+                for (body, end) in ends {
+                    bodies[body].position = end;
+                    attend(level.body.at(end), &mut is_attended, level);
+                }
             }
             *state = next;
+            level.collision.place_mover(index, Some(next.offset(mover)));
             let is_at_an_end = |it: MoverState| it.progress == 0 || it.progress == duration(mover);
-            if next.progress != before.progress && (is_at_an_end(before) || is_at_an_end(next)) {
+            if is_at_an_end(before) || is_at_an_end(next) {
                 let what = if is_at_an_end(next) { MoverEvent::Stopped } else { MoverEvent::Started };
                 events.push(Event::Mover { what, at: level.mover_bounds(index).centre() });
             }
@@ -218,7 +233,8 @@ impl Movers {
 pub fn mover_under(feet: Vec3, level: &Level) -> Option<usize> {
     const SLACK: f32 = 0.25;
     let body = level.body.at(feet + Vec3::Y * SLACK);
-    (0..level.movers.len()).find(|&mover| stands_on(body, 2.0 * SLACK, mover, level))
+    let near = level.collision.movers_near(body.bounds().grown(2.0 * SLACK));
+    near.into_iter().filter(|&mover| stands_on(body, 2.0 * SLACK, mover, level)).min()
 }
 
 #[inline]
@@ -259,20 +275,28 @@ fn is_set_off_by(body: Cylinder, index: usize, state: MoverState, level: &Level)
     }
 }
 
-/// Takes a mover to `offset`, with the bodies on it and before it. If one has no room, nothing moves, and it returns false.
-fn slide(mover: usize, offset: Vec3, level: &mut Level, bodies: &mut [&mut Body]) -> bool {
+/// Marks the movers that a body could set off or be moved by.
+fn attend(body: Cylinder, is_attended: &mut [bool], level: &Level) {
+    let near = level.collision.movers_near(body.bounds().grown(DOOR_RANGE + FOOTING));
+    near.into_iter().for_each(|mover| is_attended[mover] = true);
+}
+
+/// The bodies on a mover and before it, and where each ends as it goes to `offset`. `None` if one has no room.
+fn displacements(
+    mover: usize,
+    offset: Vec3,
+    level: &mut Level,
+    bodies: &[&mut Body],
+) -> Option<Vec<(usize, Vec3)>> {
     let before = level.collision.mover_offset(mover);
     let reach = level.mover_bounds(mover).swept(offset - before).grown(2.0 * FOOTING);
     let mut ends = Vec::new();
     for (index, body) in bodies.iter().enumerate() {
         if reach.intersects(level.body.at(body.position).bounds()) {
-            let Some(end) = displaced(body, mover, offset, level) else { return false };
-            ends.push((index, end));
+            ends.push((index, displaced(body, mover, offset, level)?));
         }
     }
-    level.collision.place_mover(mover, Some(offset));
-    ends.into_iter().for_each(|(index, end)| bodies[index].position = end);
-    true
+    Some(ends)
 }
 
 /// Where a body ends as a mover goes to `offset`. `None` if it would be crushed, or the mover would pass through it.

@@ -125,8 +125,9 @@ fn a_start_that_is_only_near_another_is_judged_by_its_own_side_of_the_wall() {
 fn every_built_in_level_is_flooded_whole_and_joins_its_starts() {
     for name in built_in_levels() {
         let loaded = load_built_in(name);
-        // The downs are for Horde, which needs no graph. Other modes keep to the part round the start.
-        assert_eq!(loaded.navigation().is_complete, name != "downs", "{name}");
+        // Horde's maps need no graph for it. Other modes keep to the part round the start.
+        let is_for_horde = ["downs", "harebury", "gorge"].contains(&name);
+        assert_eq!(loaded.navigation().is_complete, !is_for_horde, "{name}");
         assert_eq!(loaded.navigation().problems(&loaded.level), [], "{name}");
     }
 }

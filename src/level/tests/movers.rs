@@ -79,3 +79,16 @@ fn a_bad_sound_is_one_error_at_its_line() {
         }
     }
 }
+
+#[test]
+fn music_may_name_one_of_the_games_suites() {
+    for (text, suite) in [
+        ("", Suite::Pastoral),
+        ("music Builtin:SIEGE", Suite::Siege),
+        ("music builtin:nocturne", Suite::Nocturne),
+    ] {
+        let sounds = load_text("a.level", &format!("world flat\n{text}")).without_errors().unwrap().sounds;
+        assert!(sounds.suite == suite && sounds.music.is_none(), "{text}");
+    }
+    assert!(load_text("a.level", "music builtin:seige").without_errors().is_err());
+}

@@ -11,19 +11,39 @@ use super::panels::{CELL, cell, grid};
 use crate::assets::text::{folded, printable};
 use crate::assets::{BUILT_IN, built_in_names, is_model_name};
 use crate::editor::{Editor, NO_TEXTURE};
-use crate::level::Keyword;
+use crate::level::{Keyword, Suite};
 use crate::render::DeviceOptions;
-use crate::storage::folders_under;
-use crate::ui::thumbnails::{IMAGE_EXTENSIONS, Thumbnails, has_extension};
+use crate::storage::{folders_under, has_extension};
+use crate::ui::thumbnails::{IMAGE_EXTENSIONS, Thumbnails};
 use crate::view::hud::{GOLD, PALE, elided, label};
 
 const MAX_DEPTH: u32 = 4;
 const MAX_FILES: usize = 20_000;
 const SOUND_EXTENSIONS: &[&str] = &["ogg", "wav"];
 /// The built-in textures that suit a wall or a floor.
-const SURFACES: [&str; 19] = [
-    "stone", "bricks", "cinder", "planks", "plaster", "panel", "metal", "grate", "shingles", "paving",
-    "cobbles", "checker", "carpet", "hazard", "lava", "grass", "earth", "rock", "sand",
+const SURFACES: [&str; 22] = [
+    "stone",
+    "bricks",
+    "cinder",
+    "planks",
+    "plaster",
+    "panel",
+    "metal",
+    "grate",
+    "shingles",
+    "paving",
+    "cobbles",
+    "checker",
+    "carpet",
+    "hazard",
+    "lava",
+    "grass",
+    "earth",
+    "rock",
+    "sand",
+    "autumn",
+    "clay",
+    "sandstone",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,9 +64,8 @@ impl Shelf {
 
     fn built_in(self) -> Vec<String> {
         match self {
-            Self::Models => built_in_names().filter(|name| is_model_name(name)).map(str::to_owned).collect(),
             Self::Textures => SURFACES.map(|name| format!("{name}.png")).into(),
-            Self::Sounds => Vec::new(),
+            _ => built_in_names().filter(|name| self.holds(Path::new(name))).map(str::to_owned).collect(),
         }
     }
 
@@ -257,12 +276,17 @@ fn tile(
 }
 
 fn music_buttons(ui: &mut Ui, editor: &mut Editor) {
-    ui.horizontal(|ui| {
+    ui.horizontal_wrapped(|ui| {
         if let Some(file) = editor.brush.sound.clone().filter(|_| cell(ui, "Use as the music", false)) {
             editor.set_global_with_file(Keyword::Music, &file);
         }
-        if cell(ui, "The game's music", editor.global(Keyword::Music).is_none()) {
-            editor.set_global(Keyword::Music, None);
+        let chosen =
+            editor.global(Keyword::Music).map_or(Some(Suite::default()), |line| Suite::named(line.rest()));
+        for suite in Suite::ALL {
+            if cell(ui, &format!("{suite:?}"), chosen == Some(suite)) {
+                let name = (suite != Suite::default()).then(|| suite.name());
+                editor.set_global(Keyword::Music, name.as_deref());
+            }
         }
     });
 }

@@ -12,7 +12,7 @@ use crate::assets::BUILT_IN;
 use crate::assets::text::printable;
 use crate::editor::{Editor, Motion, NO_TEXTURE, Statement, short};
 use crate::level::schema::{Field, Kind, MAX_COORDINATE, Role};
-use crate::level::tokens::{QUOTES, unquoted};
+use crate::level::tokens::{QUOTES, as_word, unquoted};
 use crate::level::{Keyword, MAX_CREDIT_CHARACTERS, Rise};
 use crate::view::hud::GOLD;
 
@@ -278,7 +278,7 @@ fn world_kinds(ui: &mut Ui, editor: &mut Editor) {
             return;
         };
         if has_map {
-            new.set_option("heightmap", Some(&format!("\"{image}\"")));
+            new.set_option("heightmap", Some(&as_word(image)));
             editor.set_global_with_file(Keyword::World, new.rest());
         } else {
             editor.set_global(Keyword::World, Some(new.rest()));

@@ -6,7 +6,8 @@ use crate::common::{Sandbox, scaled};
 #[test]
 #[ignore = "needs Vulkan: scripts/test runs it"]
 fn built_in_levels_draw_the_same_fight_on_both_classes() {
-    let levels = ["town", "hall", "foundry", "arena", "meadow", "skyway", "ramparts", "downs"];
+    let levels =
+        ["town", "hall", "foundry", "arena", "meadow", "skyway", "ramparts", "downs", "harebury", "gorge"];
     let qualities = ["low", "medium", "high"];
     for (i, level) in levels.iter().take(scaled(3, levels.len())).enumerate() {
         for quality in scaled(&qualities[i % 3..][..1], &qualities) {

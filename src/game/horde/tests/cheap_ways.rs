@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::balance::{SEEDS, for_seeds};
+use super::seeds::{Map, for_seeds};
 use super::*;
 use crate::geom::Ray;
 
@@ -27,33 +27,34 @@ const BLIND: [(&str, Blind); 6] = [
     }),
 ];
 
-#[test]
-fn blind_play_loses_within_four_minutes_on_nine_seeds_in_ten() {
-    let seeds = scaled(1, SEEDS);
-    let mut have_won = Vec::new();
-    for level in ["arena", "downs"].into_iter().take(scaled(1, 2)) {
-        let loaded = load_built_in(level);
-        for (name, strategy) in BLIND {
-            let mut ends = for_seeds(seeds, |seed| {
-                let mut run = TestRun::starting(loaded.clone(), RunOptions::DEFAULT, seed);
-                for tick in 0..ticks(241.0) {
-                    let command = strategy(tick as f32 / 60.0).pressing(Buttons::FIRE, true);
-                    run.events.clear();
-                    run.run(0.0, command.pressing(Buttons::CHOICES[0], tick % 60 < 6));
-                    if run.game.outcome == Outcome::Lost {
-                        break;
-                    }
+/// Within four minutes, on nine seeds in ten.
+pub fn blind_play_loses(Map(level, seeds): Map) {
+    let (loaded, mut have_won) = (load_built_in(level), Vec::new());
+    for (name, strategy) in BLIND {
+        let mut ends = for_seeds(seeds, |seed| {
+            let mut run = TestRun::starting(loaded.clone(), RunOptions::DEFAULT, seed);
+            for tick in 0..ticks(241.0) {
+                let command = strategy(tick as f32 / 60.0).pressing(Buttons::FIRE, true);
+                run.events.clear();
+                run.run(0.0, command.pressing(Buttons::CHOICES[0], tick % 60 < 6));
+                if run.game.outcome == Outcome::Lost {
+                    break;
                 }
-                run.game.director.clock / 60
-            });
-            ends.sort_unstable();
-            println!("{level}, {name}: {ends:?}");
-            if 10 * ends.iter().filter(|&&end| end <= 240).count() < 9 * ends.len() {
-                have_won.push((level, name));
             }
+            run.game.director.clock / 60
+        });
+        ends.sort_unstable();
+        println!("{level}, {name}: {ends:?}");
+        if 10 * ends.iter().filter(|&&end| end <= 240).count() < 9 * ends.len() {
+            have_won.push(name);
         }
     }
-    assert_eq!(have_won, []);
+    assert!(have_won.is_empty(), "{have_won:?}");
+}
+
+#[test]
+fn blind_play_loses_in_the_arena() {
+    blind_play_loses(Map("arena", scaled(1, 20)));
 }
 
 fn assert_idler_loses(loaded: &Arc<LoadedLevel>, feet: Vec3, seed: u64, name: &str) {

@@ -7,8 +7,10 @@ mod effects;
 mod elites;
 mod herd;
 mod layout;
+mod maps;
 mod movers;
 mod players;
+mod seeds;
 mod state;
 mod walls;
 mod weapons;
@@ -17,7 +19,7 @@ use super::*;
 use crate::game::combat::Hit;
 use crate::game::crowd::Crowd;
 use crate::game::testing::*;
-use crate::game::{EliteEvent, Harm, Random};
+use crate::game::{EliteEvent, Harm, Movers, Random};
 use crate::geom::Aim;
 use crate::rules::HordeRules;
 
@@ -39,6 +41,7 @@ fn load_quiet(level: &str, modded: &str) -> Arc<LoadedLevel> {
 struct TestRun {
     game: Horde,
     loaded: Arc<LoadedLevel>,
+    movers: Movers,
     events: Vec<Event>,
 }
 
@@ -62,7 +65,7 @@ impl TestRun {
     fn starting(loaded: Arc<LoadedLevel>, options: RunOptions, seed: u64) -> Self {
         let mut game = Horde::new(&loaded, options, seed);
         game.join(0, Loadout::default(), &loaded);
-        Self { game, loaded, events: Vec::new() }
+        Self { game, movers: Movers::at_rest(&loaded.level), loaded, events: Vec::new() }
     }
 
     fn with(upgrade: &str) -> Self {
@@ -104,8 +107,9 @@ impl TestRun {
     }
 
     fn run(&mut self, seconds: f32, command: Command) {
+        let mut placed = self.loaded.with_movers(&self.movers);
         for _ in 0..ticks(seconds).max(1) {
-            self.game.step(&[(0, command)], &self.loaded, &mut self.events);
+            self.events.extend(self.game.step_among(&mut self.movers, &mut placed, &[(0, command)]));
         }
     }
 
