@@ -32,7 +32,7 @@ use snapping::Snapping;
 pub use statement::{Statement, short};
 pub use tool::Tool;
 
-use crate::assets::{Blob, create_file, first_free_path, is_network_path};
+use crate::assets::{BUILT_IN, Blob, create_file, first_free_path, is_network_path};
 use crate::game::LoadedLevel;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
@@ -453,7 +453,7 @@ impl Editor {
 
     /// As `set_global`, for a line that names a file of the last assets directory.
     pub fn set_global_with_file(&mut self, keyword: Keyword, rest: &str) {
-        if edits::folders(&self.document).count() > 1 {
+        if edits::folders(&self.document).count() > 1 && !rest.contains(BUILT_IN) {
             return self
                 .messages
                 .push("This level has several assets directories, so set that in the text".to_owned());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::description::{Description, FileRef};
-use crate::assets::{BUILT_IN, Loader, SoundLoop};
+use crate::assets::{BUILT_IN, Loader, Problems, SoundLoop};
 
 /// Of all the different files together, in frames: 20 minutes at 48 kHz.
 const MAX_FRAMES: usize = 20 * 60 * 48_000;
@@ -55,6 +55,7 @@ impl Sounds {
         loader: &mut Loader,
         name_of: impl Fn(&FileRef) -> String,
     ) -> Self {
+        let suite = description.music.as_ref().and_then(|file| suite_of(file, &mut loader.problems));
         // A refusal is kept too, because it may come only after minutes of sound have been decoded.
         let (mut known, mut frames) = (BTreeMap::<String, Option<Arc<SoundLoop>>>::new(), 0);
         let mut load = |file: &FileRef| {
@@ -71,11 +72,22 @@ impl Sounds {
             }
             known.entry(name).or_insert(sound).clone()
         };
-        let suite = description.music.as_ref().and_then(|file| Suite::named(file.name));
         let music = description.music.as_ref().filter(|_| suite.is_none()).and_then(&mut load);
         let placed = description.sounds.iter().filter_map(|line| {
             Some(PlacedSound { sound: load(&line.file)?, position: line.position, radius: line.radius })
         });
         Self { suite: suite.unwrap_or_default(), music, placed: placed.collect() }
     }
+}
+
+/// `None` if the line names a file. A built-in name with no extension can only be meant as a suite.
+fn suite_of(file: &FileRef, problems: &mut Problems) -> Option<Suite> {
+    if !file.name.to_lowercase().starts_with(BUILT_IN) || file.name.contains('.') {
+        return None;
+    }
+    Some(Suite::named(file.name).unwrap_or_else(|| {
+        let help = format!("name a file, or one of {}", Suite::ALL.map(Suite::name).join(", "));
+        problems.add(file.line.error(file.name, "the game has no such music").help(help));
+        Suite::default()
+    }))
 }

@@ -193,3 +193,15 @@ fn a_levels_music_loops_and_its_placed_sounds_fade_with_distance_from_their_side
         "{near:?} {far:?}"
     );
 }
+
+#[test]
+fn a_level_is_heard_with_the_suite_that_it_names() {
+    let [unnamed, pastoral, siege] = ["", "music builtin:pastoral", "music builtin:siege"].map(|line| {
+        let level = level::load_text("a.level", &format!("{FLOOR}{line}")).without_errors().unwrap();
+        rms(&Rig { level: &level, listener: Listener { music: 1.0, ..LISTENER }, ..rig() }.hear(&[], 1.0))
+    });
+    assert!(
+        unnamed == pastoral && siege != pastoral && siege[0] > 0.005,
+        "{unnamed:?} {pastoral:?} {siege:?}"
+    );
+}

@@ -127,7 +127,7 @@ impl HordeAi {
         let Surroundings { me, view, near, .. } = *around;
         let quarry = self.quarry(around);
         let mut errands = self.errands(quarry, around);
-        self.detour.redirect(&mut errands[0], me.position, view.crowd.tick, around.loaded.ground());
+        self.detour.redirect(&mut errands[0], me, view.crowd.tick, around.loaded.ground());
         let (step, far) = around.best_way(&errands, self.plan.heading).unwrap_or_default();
         let pace = (flat(far).length() / (10.0 * self.skill.reaction_time + 1.0)).min(1.0);
         let heading = flat(step).normalize_or_zero() * pace;

@@ -5,6 +5,7 @@ use pathfinding::prelude::astar;
 
 use super::horde_routes::Errand;
 use crate::game::crowd::Ground;
+use crate::game::{PlayerView, ticks};
 use crate::geom::flat;
 
 /// The search goes in strides of this many cells, and so misses a narrower gap.
@@ -14,7 +15,9 @@ const MAX_STRIDES: u32 = 3000;
 const MIN_DETOUR: f32 = 16.0;
 /// It heads for a point at most this many strides along its route.
 const LOOK_AHEAD: usize = 8;
-const TICKS_BETWEEN_SEARCHES: u32 = crate::game::ticks(2.0);
+const TICKS_BETWEEN_SEARCHES: u32 = ticks(2.0);
+/// Each bot waits this many ticks more than the one before, so that their searches seldom fall in one tick.
+const STAGGER: u32 = 13;
 
 /// A node of the ground, and a position in it.
 type Place = (u32, Vec3);
@@ -28,15 +31,16 @@ pub struct Detour {
 
 impl Detour {
     /// Moves an errand to the next turn on the way to it, if that is a long way round.
-    pub fn redirect(&mut self, errand: &mut Errand, feet: Vec3, tick: u32, ground: &Ground) {
+    pub fn redirect(&mut self, errand: &mut Errand, me: &PlayerView, tick: u32, ground: &Ground) {
+        let (feet, interval) = (me.position, TICKS_BETWEEN_SEARCHES + STAGGER * u32::from(me.id));
         let is_far = flat(errand.at - feet).length() > errand.distance;
         let ends = ground.place_under(feet).zip(ground.place_under(errand.at));
         let Some((from, to)) = ends.filter(|&(from, to)| is_far && !is_direct(from, to.1, ground)) else {
             return self.route.clear();
         };
         // A new run starts its ticks again.
-        if !(tick + 1..=tick + TICKS_BETWEEN_SEARCHES).contains(&self.next_search) {
-            self.next_search = tick + TICKS_BETWEEN_SEARCHES;
+        if !(tick + 1..=tick + interval).contains(&self.next_search) {
+            self.next_search = tick + interval;
             // Once it has set out, it goes on while what is left of the detour shrinks.
             let is_needed = |extra: f32| extra > MIN_DETOUR || !self.route.is_empty();
             self.route = search(from, to.1, ground).filter(|it| is_needed(it.1)).unwrap_or_default().0;

@@ -23,6 +23,8 @@ const BOARDING_TICKS: u16 = ticks(0.3) as u16;
 const ALIGHTING_TICKS: u16 = ticks(1.0) as u16;
 /// A herd that presses on a shut door forces it after this long, or after the second time if it has a button.
 const FORCING_TICKS: [u16; 2] = [ticks(2.0) as u16, ticks(20.0) as u16];
+/// A gate that has been shut against the herd cannot be shut again for this long, or its button would keep the herd out for ever.
+const RECOVERY_TICKS: u16 = ticks(8.0) as u16;
 
 /// All zeros is at rest.
 #[repr(C)]
@@ -34,7 +36,7 @@ pub struct MoverState {
     pub pause: u16,
     /// 1 while it heads for its far end, and otherwise 0.
     pub is_outbound: u16,
-    /// For how many ticks the herd has pressed on it.
+    /// For how many ticks the herd has pressed on it at rest. On its way back, it is 1 if the herd did so at its far end.
     pub strain: u16,
 }
 
@@ -58,8 +60,17 @@ impl MoverState {
         self.is_outbound != 0 || self.progress > 0 && self.pause > 0
     }
 
+    /// Whether the herd has made it deaf to players and buttons.
+    fn is_jammed(self, mover: &Mover) -> bool {
+        let is_returning = self.progress > 0 && self.is_outbound == 0;
+        mover.is_door() && (is_returning && self.strain > 0 || self.progress == 0 && self.pause > 0)
+    }
+
     /// At its far end, this starts its wait again.
     fn set_off(&mut self, mover: &Mover) {
+        if self.is_jammed(mover) {
+            return;
+        }
         if self.progress >= duration(mover) {
             self.pause = ticks(mover.wait).max(2) as u16;
         } else if self.is_outbound == 0 {
@@ -79,9 +90,10 @@ impl MoverState {
             (duration(mover), ticks(mover.wait) as u16, mover.kind == MoverKind::LoopingLift);
         match (self.is_outbound != 0 || loops && self.progress == 0, self.progress) {
             (true, progress) if progress >= duration - 1 => {
-                Self { progress: duration, pause: wait, is_outbound: 0, ..self }
+                Self { progress: duration, pause: wait, is_outbound: 0, strain: 0 }
             }
             (true, progress) => Self { progress: progress + 1, is_outbound: 1, ..self },
+            (false, 1) if self.strain > 0 => Self { pause: RECOVERY_TICKS, ..Self::default() },
             (false, 1) if loops => Self { progress: 0, pause: wait, ..self },
             (false, 1) if mover.kind == MoverKind::Lift => {
                 Self { progress: 0, pause: ALIGHTING_TICKS, ..self }
@@ -183,7 +195,9 @@ impl Movers {
     }
 
     fn press(&mut self, button: &Button, level: &Level, events: &mut Vec<Event>) {
-        if button.movers.iter().any(|&mover| !self.0[mover].is_active()) {
+        let is_ready =
+            |&mover: &usize| !self.0[mover].is_active() && !self.0[mover].is_jammed(&level.movers[mover]);
+        if button.movers.iter().any(is_ready) {
             events.push(Event::Mover { what: MoverEvent::Pressed, at: button.position });
         }
         button.movers.iter().for_each(|&mover| self.0[mover].set_off(&level.movers[mover]));
@@ -206,8 +220,13 @@ impl Movers {
     /// `besieged` are the doors that the herd is pressing on.
     pub fn take_strain(&mut self, besieged: &[usize], level: &Level) {
         for (index, (mover, state)) in level.movers.iter().zip(&mut self.0).enumerate() {
-            let is_strained = state.progress == 0 && besieged.contains(&index);
-            state.strain = if is_strained { state.strain.saturating_add(1) } else { 0 };
+            state.strain = match (state.progress, besieged.contains(&index)) {
+                (0, true) => state.strain.saturating_add(1),
+                (0, false) => 0,
+                (progress, true) if progress == duration(mover) => 1,
+                _ if state.is_outbound != 0 => 0,
+                _ => state.strain,
+            };
             if state.strain >= FORCING_TICKS[usize::from(mover.name.is_some())] {
                 state.set_off(mover);
             }

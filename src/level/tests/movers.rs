@@ -90,5 +90,6 @@ fn music_may_name_one_of_the_games_suites() {
         let sounds = load_text("a.level", &format!("world flat\n{text}")).without_errors().unwrap().sounds;
         assert!(sounds.suite == suite && sounds.music.is_none(), "{text}");
     }
-    assert!(load_text("a.level", "music builtin:seige").without_errors().is_err());
+    let problems = load_text("a.level", "world flat\nmusic builtin:seige").problems;
+    assert!(problems.errors() == 1 && problems.to_string().contains("builtin:siege"), "{problems}");
 }

@@ -11,6 +11,7 @@ use super::panels::{CELL, cell, grid};
 use crate::assets::text::{folded, printable};
 use crate::assets::{BUILT_IN, built_in_names, is_model_name};
 use crate::editor::{Editor, NO_TEXTURE};
+use crate::level::tokens::unquoted;
 use crate::level::{Keyword, Suite};
 use crate::render::DeviceOptions;
 use crate::storage::{folders_under, has_extension};
@@ -198,7 +199,7 @@ impl Browser {
         let (heading, chosen) = match shelf {
             Shelf::Models => ("Models", Some(&editor.brush.model)),
             Shelf::Textures => ("Paint the selection, and new boxes", Some(&editor.brush.texture)),
-            Shelf::Sounds => ("The level's .ogg and .wav files", editor.brush.sound.as_ref()),
+            Shelf::Sounds => ("Sounds: .ogg and .wav files", editor.brush.sound.as_ref()),
         };
         ui.label(RichText::new(heading).color(GOLD));
         listing.search_and_folders(ui);
@@ -280,8 +281,9 @@ fn music_buttons(ui: &mut Ui, editor: &mut Editor) {
         if let Some(file) = editor.brush.sound.clone().filter(|_| cell(ui, "Use as the music", false)) {
             editor.set_global_with_file(Keyword::Music, &file);
         }
-        let chosen =
-            editor.global(Keyword::Music).map_or(Some(Suite::default()), |line| Suite::named(line.rest()));
+        let chosen = editor
+            .global(Keyword::Music)
+            .map_or(Some(Suite::default()), |line| Suite::named(unquoted(line.rest())));
         for suite in Suite::ALL {
             if cell(ui, &format!("{suite:?}"), chosen == Some(suite)) {
                 let name = (suite != Suite::default()).then(|| suite.name());

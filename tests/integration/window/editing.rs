@@ -11,6 +11,9 @@ const YARD: &str = "# My yard\r\nWORLD flat size=40\r\n0 14 14  0.8 0 0\r\n";
 /// Buttons of the left panel.
 const FIGHTERS: [u32; 2] = [170, 495];
 const PACK: [u32; 2] = [170, 545];
+const MODEL: [u32; 2] = [170, 124];
+const PAD: [u32; 2] = [65, 274];
+const ARMOUR: [u32; 2] = [170, 324];
 
 struct Builder<'a> {
     desktop: &'a Desktop,
@@ -143,16 +146,38 @@ fn your_first_level_is_followed_to_the_letter() {
     );
     let edge = [4.0, 3.3, -2.0];
     assert_eq!(drag(4, [[4.0, 0.0, 5.0], edge, edge]), "stairs 3 0 -2  5 3.5 5  rise=-z");
+    let edge = [2.0, 3.3, -2.0];
+    assert_eq!(drag(3, [[2.0, 0.0, 5.0], edge, edge]), "ramp 1 0 -2  3 3.5 5  rise=-z");
     assert_eq!(drag(2, [[-6.5, 0.0, -2.5], [-6.0, 0.0, -2.0], [-6.0, 3.0, -2.0]]), "p -6.5 0 -2.5  -6 3 -2");
     for input in ["key ctrl+d", "key Right", "key Right", "key Right", "key ctrl+d"] {
         builder.edit(input);
     }
     assert_eq!(last_line(builder.edit("key ctrl+d")), "p -0.5 0 -2.5  0 3 -2");
 
-    builder.click(7, [0.0, 5.0, -5.5]);
-    builder.click(9, [-4.0, 0.0, 4.0]);
+    assert_eq!(drag(2, [[-7.5, 0.0, 6.0], [-7.5, 0.0, -6.0], [-7.5, 3.0, -6.0]]), "p -7.5 0 -6  -7 3 6");
+    assert_eq!(drag(2, [[7.0, 0.0, 6.0], [7.0, 0.0, -6.0], [7.0, 3.0, -6.0]]), "p 7 0 -6  7.5 3 6");
+    assert!(builder.click(6, [-7.0, 1.0, 3.0]).contains("p -7.5 2.5 2  -7 3 4"), "the doorway's lintel");
+    assert!(builder.click(7, [0.0, 5.0, -5.5]).contains("p -1 0 -6  1 4.5 -5.5"), "the window's sill");
+    let [top, higher] = [3.0, 4.0].map(|y| pixel([7.25, y, 2.0]));
+    let raised = builder.edit(&format!("key 5 {top}, mousedown 1, {higher}, mouseup 1"));
+    assert_eq!(last_line(raised), "p 7 0 -6  7.5 4 6");
+
+    builder.click(9, [-5.0, 0.0, 5.0]);
     builder.click(9, [0.0, 3.5, -3.5]);
-    builder.click(8, [0.0, 0.0, 2.0]);
+    builder.click(8, [-1.0, 0.0, 1.0]);
+    let place = |points: &[[f32; 3]]| {
+        let clicks = Vec::from_iter(points.iter().map(|&at| format!("{}, click 1", pixel(at))));
+        last_line(builder.edit(&clicks.join(", ")))
+    };
+    game.click(ARMOUR, "Editor");
+    assert_eq!(place(&[[-5.0, 3.5, -3.5]]), "item armour -5 3.5 -3.5");
+    game.click(PAD, "Editor");
+    assert_eq!(place(&[[-4.0, 0.0, 2.0], [-3.0, 3.5, -3.5]]), "pad -4 0 2  -3 3.5 -3.5");
+    game.click(MODEL, "Editor");
+    game.click([1095, 255], "Editor");
+    assert!(
+        place(&[[-2.0, 0.0, 4.0]]).starts_with("e -2 0 4") && builder.text().contains("m builtin:barrel.obj")
+    );
     game.input("key Escape, key Escape, key h");
     game.click(FIGHTERS, "Editor");
     game.press("F5", "Rocket Fighters");
@@ -167,7 +192,7 @@ fn your_first_level_is_followed_to_the_letter() {
     builder.game.quit();
     let report = desktop.files.json("check my/yard.zip");
     assert!(
-        report["problems"] == serde_json::json!([]) && report["platforms"] == 10 && report["starts"] == 2,
+        report["problems"] == serde_json::json!([]) && report["platforms"] == 15 && report["starts"] == 2,
         "{report}"
     );
 }

@@ -15,27 +15,28 @@ fn each_map_holds_the_whole_herd() {
 }
 
 #[test]
-fn a_bell_shuts_every_gate_of_harebury_and_the_herd_has_to_climb() {
+fn a_bell_shuts_every_gate_of_harebury_but_cannot_keep_the_herd_out_for_ever() {
     let first_inside = |rings: bool| {
         let mut run = quiet("harebury");
         (0..12).for_each(|_| run.add_square(Vec3::Z * 64.0, 3));
         run.game.field.crowd.change_all_moods(|_| mood::CHARGING);
-        if rings {
-            run.shoot(
-                "ball",
-                run.loaded.level.buttons[4].position - run.game.survivors[0].player.body.position,
-                0.5,
+        let bell = run.loaded.level.buttons[4].position - run.me().player.body.position;
+        let is_inside = |&second: &u32| {
+            if rings {
+                _ = run.shoot("ball", bell, 1.0)
+            } else {
+                run.run(1.0, idle())
+            }
+            assert!(
+                second > 1
+                    || run.movers.0.iter().filter(|gate| gate.is_active()).count() == 4 * usize::from(rings)
             );
-            assert!(run.movers.0.len() == 4 && run.movers.0.iter().all(|gate| gate.is_active()));
-        }
-        let is_inside = |_: &u32| {
-            run.run(1.0, idle());
-            run.game.field.enemies().any(|bunny| bunny.position.z < 48.0)
+            run.game.field.enemies().filter(|bunny| bunny.position.z < 48.0).count() > 100
         };
-        (1..30).find(is_inside).unwrap()
+        (1..60).find(is_inside)
     };
     let [open, shut] = [false, true].map(first_inside);
-    assert!(open + 5 <= shut && shut < 15, "{open} s and {shut} s");
+    assert!(matches!((open, shut), (Some(..6), Some(15..28))), "{open:?} s and {shut:?} s");
 }
 
 #[test]
