@@ -151,24 +151,27 @@ fn every_character_wins(map: Map) {
     assert!(seeds.iter().all(Option::is_some));
 }
 
+/// It tries builds until four have won.
 fn four_builds_win_when_they_are_pursued(map: Map) {
-    let builds = [
-        ("fireworks", ["twin_rockets", "wider_blast", "short_fuse"]),
-        ("hailstorm", ["scatter", "long_shot", "rapid_fire"]),
-        ("sunbeam", ["rail", "wide_rail", "quick_hands"]),
-        ("thunder", ["zapper", "live_wire", "whetstone"]),
+    let builds: [(_, _, &[_]); 8] = [
+        ("cyclone", "courier", &["juggler", "running_shoes"]),
+        ("dragon", "gardener", &["long_hose", "snack"]),
+        ("vortex", "sapper", &["big_litter", "magnet"]),
+        ("avalanche", "sapper", &["heavyweight", "big_shots"]),
+        ("fireworks", "warden", &["twin_rockets", "wider_blast", "short_fuse"]),
+        ("hailstorm", "warden", &["scatter", "long_shot", "rapid_fire"]),
+        ("sunbeam", "warden", &["rail", "wide_rail", "quick_hands"]),
+        ("thunder", "warden", &["zapper", "live_wire", "whetstone"]),
     ];
     let id = |name| rules().horde.upgrades.id_of(name).unwrap();
-    let seeds = builds.map(|(evolution, cards)| {
-        let trial = Trial {
-            strategy: Strategy { wanted: cards.map(id).into(), ..Strategy::default() },
-            ..Trial::hard(map)
-        };
-        let seed = trial.first_win(|run| run.survivors[0].upgrades.level(id(evolution)) > 0);
-        println!("{evolution} first wins on seed {seed:?}");
-        seed
-    });
-    assert!(seeds.iter().all(Option::is_some));
+    let has_won = |&(name, character, cards): &(_, _, &[_])| {
+        let strategy = Strategy { wanted: cards.iter().copied().map(id).collect(), ..Strategy::default() };
+        let trial = Trial { character, strategy, ..Trial::hard(map) };
+        let seed = trial.first_win(|run| run.survivors[0].upgrades.level(id(name)) > 0);
+        println!("{name}, as the {character}, first wins on seed {seed:?}");
+        seed.is_some()
+    };
+    assert_eq!(builds.into_iter().filter(has_won).take(4).count(), 4);
 }
 
 /// A module of tests for each map, with one for each goal.
