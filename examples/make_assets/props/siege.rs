@@ -1,7 +1,5 @@
 //! The defences of a walled town, and the harvest outside them.
 
-use glam::Affine3A;
-
 use super::*;
 use crate::prop_builder::*;
 
@@ -14,23 +12,27 @@ pub fn battlement(kit: &mut PropBuilder) {
     }
 }
 
-/// A row of stakes, 14 m wide and 6 m high, for a `door` line.
+/// 14 m wide and 6 m high, for a `door` line. Its faces are flush, because a ledge would catch whoever leant on it, and hold it shut.
 pub fn gate(kit: &mut PropBuilder) {
-    let upright = Affine3A::from_rotation_z(std::f32::consts::FRAC_PI_2);
-    kit.at(upright, |kit| _ = kit.with(PLANKS, SHADE).block([0.0, -7.0, -0.4], [5.2, 7.0, 0.4]));
-    for y in [1.0, 4.0] {
-        kit.with(PLAIN, IRON).block([-7.0, y, -0.48], [7.0, y + 0.4, 0.48]);
-    }
+    kit.radial(2, |kit, _| {
+        for (low, high) in [(0.0, 1.0), (4.4, 5.2)] {
+            kit.with(PLANKS, SHADE).rect([-7.0, low], [7.0, high], 0.4);
+        }
+        for (left, right) in [(-7.0, -4.5), (-3.5, -0.5), (0.5, 3.5), (4.5, 7.0)] {
+            kit.rect([left, 1.4], [right, 4.0], 0.4);
+        }
+        for x in [-4.0, 0.0, 4.0] {
+            kit.with(BANNER, WHITE).picture([x - 0.5, 1.4], [x + 0.5, 4.0], 0.4);
+        }
+        kit.with(PLAIN, IRON).rect([-7.0, 1.0], [7.0, 1.4], 0.4).rect([-7.0, 4.0], [7.0, 4.4], 0.4);
+        kit.face(&[[7.0, 0.0, 0.4], [7.0, 0.0, -0.4], [7.0, 5.2, -0.4], [7.0, 5.2, 0.4]]);
+        kit.face(&[[-7.0, 5.2, 0.4], [7.0, 5.2, 0.4], [7.0, 5.2, 0.0], [-7.0, 5.2, 0.0]]);
+    });
     for stake in 0..14 {
         kit.at(moved(stake as f32 - 6.5, 5.2, 0.0), |kit| {
             kit.with(PLAIN, IRON).facets(&[[0.4, 0.0], [0.0, 0.8]], 4);
         });
     }
-    kit.radial(2, |kit, _| {
-        for x in [-4.0, 0.0, 4.0] {
-            kit.with(BANNER, WHITE).picture([x - 0.5, 1.5], [x + 0.5, 3.9], 0.44);
-        }
-    });
 }
 
 /// A bell on a frame. Its rope ends 1.6 m up, where a `button` makes the handle.

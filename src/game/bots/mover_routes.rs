@@ -66,14 +66,16 @@ fn blocking_door(from: Vec3, edge: &NavEdge, loaded: &LoadedLevel) -> Option<usi
         .filter(|&door| blocks(level.mover_bounds(door), from, to, &CharacterController::for_level(level)))
 }
 
-/// The first door on a path that only a button will move out of the way.
+/// The first door on a path that only a button will move out of the way, or that a button has shut.
 fn locked_door<'a>(
     mut from: Vec3,
     mut edges: impl Iterator<Item = &'a NavEdge>,
     loaded: &LoadedLevel,
 ) -> Option<usize> {
-    let is_locked =
-        |&door: &usize| loaded.level.movers[door].name.is_some() && is_at_rest(door, &loaded.level);
+    let is_locked = |&door: &usize| {
+        let (mover, offset) = (&loaded.level.movers[door], loaded.level.collision.mover_offset(door));
+        mover.name.is_some() && [Vec3::ZERO, mover.travel].contains(&offset)
+    };
     edges.find_map(|edge| {
         let door = blocking_door(from, edge, loaded).filter(is_locked);
         from = loaded.navigation().nodes[edge.to].position;
@@ -115,6 +117,10 @@ pub fn route(
             return Some(Route { edges, button: None });
         };
         shut.push(door);
+        if !is_at_rest(door, &loaded.level) {
+            // Its button would only keep it shut.
+            continue;
+        }
         let mut buttons = Vec::from_iter(buttons_of(door, &loaded.level));
         buttons.sort_by_key(|(_, it)| it.position.distance(navigation.nodes[from].position).to_bits());
         let to_button = buttons.into_iter().take(2).find_map(|(index, button)| {

@@ -37,11 +37,13 @@ pub struct EditorCamera {
     /// It waits where it was during a view along an axis.
     pub free: Camera,
     along: Option<AxisView>,
+    /// The letter of Ctrl+D often comes up after Ctrl, and must not fly the camera meanwhile.
+    is_shortcut_held: bool,
 }
 
 impl EditorCamera {
     pub fn new(free: Camera) -> Self {
-        Self { free, along: None }
+        Self { free, along: None, is_shortcut_held: false }
     }
 
     pub fn current(&self) -> Camera {
@@ -78,7 +80,12 @@ impl EditorCamera {
             let drag = input.pointer.delta() * f32::from(is_dragging);
             let wheel = input.smooth_scroll_delta.y * f32::from(is_over_view);
             let rise = f32::from(input.key_down(Key::Space)) - f32::from(input.key_down(Key::C));
-            let pace = f32::from(!input.modifiers.command) * (1.0 + 3.0 * f32::from(input.modifiers.shift));
+            let is_shortcut =
+                |event: &egui::Event| matches!(event, egui::Event::Key { modifiers, .. } if modifiers.command);
+            self.is_shortcut_held = input.modifiers.command
+                || input.events.iter().any(is_shortcut)
+                || self.is_shortcut_held && (walk != glam::Vec2::ZERO || rise != 0.0);
+            let pace = f32::from(!self.is_shortcut_held) * (1.0 + 3.0 * f32::from(input.modifiers.shift));
             let seconds = pace * input.unstable_dt.min(0.1);
             if let Some(view) = &mut self.along {
                 let pan =

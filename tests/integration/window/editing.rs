@@ -128,7 +128,6 @@ fn your_first_level_is_followed_to_the_letter() {
     desktop.files.write("my/yard.level", format!("0 14 14  0.8 0 0\n{starter}"));
     let builder = Builder { game: desktop.open("edit my/yard.level", "Editor"), desktop: &desktop };
     let (game, last_line) = (&builder.game, |text: String| text.lines().last().unwrap().to_owned());
-    // If Ctrl came up first, A would move the camera.
     let cleared = builder.edit("keydown ctrl, key a, keyup ctrl, key Delete");
     assert!(
         cleared.lines().all(|it| !["m ", "texture ", "e ", "p "].iter().any(|word| it.starts_with(word))),

@@ -89,3 +89,14 @@ fn a_bot_goes_round_by_a_gate_to_a_warren_behind_the_wall() {
     }
     assert_eq!(run.game.tally.warrens_destroyed(&rules().horde), 1, "{:?}", run.me().player.body);
 }
+
+#[test]
+fn a_player_who_leans_on_a_gate_does_not_hold_it_shut() {
+    let mut run = quiet("harebury");
+    run.me().player.body.position = Vec3::new(12.0, 0.1, 43.5);
+    run.run(1.5, idle());
+    assert!(run.movers.0.iter().all(|gate| gate.is_active()));
+    run.me().player.body.position = Vec3::new(3.0, 0.1, 48.0);
+    run.run(18.0, jumping(running(Vec3::Z)));
+    assert!(run.movers.0.iter().all(|gate| gate.progress == 0) && run.me().player.body.position.z > 52.0);
+}
