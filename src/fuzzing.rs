@@ -62,7 +62,7 @@ fn exercise(decoded: &DecodedModel) {
 
 pub fn level(bytes: &[u8]) {
     let (image, sound) =
-        (include_bytes!("../assets/textures/window.png"), include_bytes!("../fuzz/seeds/sound/tone.ogg"));
+        (include_bytes!("../assets/textures/window.png"), include_bytes!("../tests/fixtures/seeds/sound/tone.ogg"));
     let loaded = crate::level::load(files(&[
         ("a.level", bytes),
         ("a.obj", TRIANGLE),
@@ -284,7 +284,7 @@ mod tests {
 
     #[test]
     fn the_animated_seed_is_a_level_with_a_rig() {
-        let seed = include_bytes!("../fuzz/seeds/gltf/scene.gltf");
+        let seed = include_bytes!("../tests/fixtures/seeds/gltf/scene.gltf");
         let level =
             crate::level::load(files(&[("a.gltf", seed), ("a.bin", &[0; 256])])).without_errors().unwrap();
         assert!(!level.is_model && level.models[0].mesh.rig.is_some() && level.lighting.lamps.len() == 1);
@@ -292,7 +292,7 @@ mod tests {
 
     #[test]
     fn the_level_seed_has_every_keyword() {
-        let seed = include_str!("../fuzz/seeds/level/every-line.level");
+        let seed = include_str!("../tests/fixtures/seeds/level/every-line.level");
         for keyword in crate::level::Keyword::ALL {
             assert!(seed.contains(&format!("\n{} ", keyword.name())), "{keyword:?}");
         }
@@ -318,7 +318,7 @@ mod tests {
 
     #[test]
     fn the_seeds_reach_the_end_of_their_readers() {
-        let seed = include_bytes!("../fuzz/seeds/gltf/triangle.gltf");
+        let seed = include_bytes!("../tests/fixtures/seeds/gltf/triangle.gltf");
         for files in [files(&[("a.gltf", seed), ("a.bin", &[0; 256])]), files(&[("a.obj", TRIANGLE)])] {
             assert_eq!(
                 DecodedModel::load_main(&mut Loader::new(files)).map(|it| it.model.triangle_count()),

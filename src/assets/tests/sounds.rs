@@ -11,9 +11,9 @@ use crate::assets::{Bundle, Files, Loader, Problem, SoundClip};
 use crate::geom::testing::seeded_cases;
 
 /// A quarter of a second of 440 Hz at half volume, in two channels of 22,050 Hz, encoded by `oggenc -q 2`.
-const TONE: &[u8] = include_bytes!("../../../fuzz/seeds/sound/tone.ogg");
+const TONE: &[u8] = include_bytes!("../../../tests/fixtures/seeds/sound/tone.ogg");
 /// The same with one byte of its setup header changed, and a checksum that fits.
-const BAD_SETUP: &[u8] = include_bytes!("../../../fuzz/seeds/sound/bad-setup.ogg");
+const BAD_SETUP: &[u8] = include_bytes!("../../../tests/fixtures/seeds/sound/bad-setup.ogg");
 const INTEGER: u16 = 1;
 const FLOAT: u16 = 3;
 

@@ -22,7 +22,7 @@ use crate::level;
 use crate::rules::Id;
 
 /// A quarter of a second of 440 Hz.
-const TONE: &[u8] = include_bytes!("../../../fuzz/seeds/sound/tone.ogg");
+const TONE: &[u8] = include_bytes!("../../../tests/fixtures/seeds/sound/tone.ogg");
 
 fn levels(events: &[Event], listener: Listener) -> [f32; 2] {
     rms(&Rig { listener, ..rig() }.hear(events, 0.5))

@@ -137,7 +137,7 @@ fn a_packed_level_opens_whatever_its_extension_and_a_file_is_not_a_folder() {
 
 #[test]
 fn a_zip_that_is_cut_or_has_a_byte_changed_gives_no_panic() {
-    let seed = include_bytes!("../../../fuzz/seeds/pack/room.zip");
+    let seed = include_bytes!("../../../tests/fixtures/seeds/pack/room.zip");
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("room.zip"), seed).unwrap();
     let whole = crate::level::load(crate::level::files_for(&folder.path().join("room.zip")));
