@@ -75,12 +75,18 @@ pub fn rocket(owner: PlayerId, position: Vec3, direction: Vec3) -> Projectile {
     )
 }
 
+fn built_in_files(name: &str) -> Files {
+    Files::built_in(&format!("{name}.level"))
+}
+
 pub fn load_built_in(name: &str) -> Arc<LoadedLevel> {
-    Arc::new(LoadedLevel::new(loaded(level::files_for(name.as_ref()))))
+    Arc::new(LoadedLevel::new(loaded(built_in_files(name))))
 }
 
 pub fn built_in_text(name: &str) -> String {
-    String::from_utf8(load_built_in(name).level.bundle.main_bytes().to_vec()).unwrap()
+    let mut files = built_in_files(name);
+    let main = files.main().to_owned();
+    String::from_utf8(files.read(&main, 1, "level").unwrap().to_vec()).unwrap()
 }
 
 pub fn bunny_model() -> &'static BunnyModel {

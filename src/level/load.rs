@@ -50,6 +50,9 @@ impl LoadResult {
     }
 }
 
+/// The built-in levels that hold the whole herd.
+pub const FULL_SIZE_MAPS: [&str; 3] = ["downs", "harebury", "gorge"];
+
 pub fn built_in_levels() -> impl Iterator<Item = &'static str> {
     built_in_stems("level")
 }

@@ -33,7 +33,9 @@ use glam::Vec3;
 pub use includes::MAX_LEVEL_MIB;
 pub use keyword::{Keyword, MAX_CREDIT_CHARACTERS};
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
-pub use load::{LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text, outline_of_mod};
+pub use load::{
+    FULL_SIZE_MAPS, LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text, outline_of_mod,
+};
 pub use mods::{RuleFiles, built_in_mods};
 pub use movers::{Button, Mover, MoverKind};
 pub use origin::Origin;

@@ -12,6 +12,7 @@ use super::widgets::{button, name_row, row, scroll_area, skill_row, slider, text
 use super::{Career, MenuAction, MenuContext, Page, match_form, run_picker};
 use crate::game::bots::Skill;
 use crate::game::{MatchRules, Mode};
+use crate::level::FULL_SIZE_MAPS;
 use crate::session::{
     DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, parse_bind_address,
     propose_password,
@@ -136,7 +137,7 @@ impl NewGameForm {
             None => "Counting its bunnies…".to_owned(),
         };
         ui.label(RichText::new(size).color(BLUE));
-        levels.step_through(ui, &mut self.field, &["downs", "harebury", "gorge"]);
+        levels.step_through(ui, &mut self.field, &FULL_SIZE_MAPS);
     }
 
     fn company_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {

@@ -182,7 +182,9 @@ impl HordeAi {
         let appeal = |clump: &&Clump| clump.carrots / (100.0 + clump.at.distance_squared(me.position));
         let lying =
             view.carrots.iter().filter(|it| it.drawn_to.is_none() && (it.at.y - me.position.y).abs() < 6.0);
-        if let Some(clump) = lying.max_by(|a, b| appeal(a).total_cmp(&appeal(b))) {
+        let mut lying = Vec::from_iter(lying);
+        lying.sort_by(|a, b| appeal(b).total_cmp(&appeal(a)));
+        if let Some(clump) = lying.into_iter().find(|it| !around.is_on_another_floor(it.at)) {
             let pull = (300.0 * appeal(&clump) / total).min(0.07);
             errands.push(Errand { at: clump.at, distance: 0.0, pull });
         }

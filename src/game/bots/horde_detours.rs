@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use pathfinding::prelude::astar;
 
 use super::horde_routes::Errand;
-use crate::game::crowd::Ground;
+use crate::game::crowd::{Ground, Place};
 use crate::game::{PlayerView, ticks};
 use crate::geom::flat;
 
@@ -18,9 +18,6 @@ const LOOK_AHEAD: usize = 8;
 const TICKS_BETWEEN_SEARCHES: u32 = ticks(2.0);
 /// Each bot waits this many ticks more than the one before, so that their searches seldom fall in one tick.
 const STAGGER: u32 = 13;
-
-/// A node of the ground, and a position in it.
-type Place = (u32, Vec3);
 
 #[derive(Default)]
 pub struct Detour {

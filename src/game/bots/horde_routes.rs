@@ -15,6 +15,8 @@ const DIRECTIONS: u32 = 16;
 const LOOK_AHEAD: f32 = 7.0;
 const FAR_LOOKS: [f32; 2] = [14.0, 30.0];
 const ELBOW_ROOM: f32 = 6.0;
+/// What is further than this above or below the ground is on another floor.
+const FLOOR_GAP: f32 = 2.0;
 
 /// A place that it wants to be at, or at a distance from.
 pub struct Errand {
@@ -62,6 +64,15 @@ impl Surroundings<'_> {
         let [step, far] =
             [1.0, LOOK_AHEAD].map(|metres| ground.walk(node, floor, direction.xz() * metres).1 - floor);
         Some((step, far))
+    }
+
+    /// Whether a straight run would end under or over a point, as under a bridge, and not at it.
+    pub fn is_on_another_floor(&self, at: Vec3) -> bool {
+        let ground = self.loaded.ground();
+        ground.place_under(self.me.position).is_some_and(|(node, floor)| {
+            let miss = at - ground.walk(node, floor, (at - floor).xz()).1;
+            flat(miss).length() < ground.cell && miss.y.abs() > FLOOR_GAP
+        })
     }
 
     fn bites(&self, from: Vec3, to: Vec3) -> f32 {

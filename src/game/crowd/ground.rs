@@ -35,6 +35,9 @@ const SEARCH_CELLS: i32 = 2;
 /// A line from a node starts this many metres above it, to clear bumps in the floor.
 const NODE_CLEARANCE: f32 = 0.3;
 
+/// A node, and a position in it.
+pub type Place = (u32, Vec3);
+
 #[derive(Clone, Copy)]
 pub struct Node {
     pub centre: Vec3,
@@ -282,28 +285,28 @@ impl Ground {
     }
 
     /// The place on the ground under `feet`, or beside it.
-    pub fn place_under(&self, feet: Vec3) -> Option<(u32, Vec3)> {
+    pub fn place_under(&self, feet: Vec3) -> Option<Place> {
         let node = self.node_under(feet)?;
         let from = self.nodes.get(node as usize).map_or(feet, |node| node.centre).xz();
         Some(self.placed(self.slide(node, from, feet.xz() - from, |_, _| false)))
     }
 
     /// The place on the ground under a player's [foothold](Self::foothold).
-    pub fn place_of_player(&self, feet: Vec3, level: &Level) -> Option<(u32, Vec3)> {
+    pub fn place_of_player(&self, feet: Vec3, level: &Level) -> Option<Place> {
         self.place_under(self.foothold(feet, level))
     }
 
     /// Where a walk by `motion` from `at` in `node` ends.
-    pub fn walk(&self, node: u32, at: Vec3, motion: Vec2) -> (u32, Vec3) {
+    pub fn walk(&self, node: u32, at: Vec3, motion: Vec2) -> Place {
         self.placed(self.slide(node, at.xz(), motion, |_, _| false))
     }
 
-    fn placed(&self, (node, at): (u32, Vec2)) -> (u32, Vec3) {
+    fn placed(&self, (node, at): (u32, Vec2)) -> Place {
         (node, from_xz(at).with_y(self.height(node, at)))
     }
 
     /// On the lowland.
-    pub fn random_place(&self, random: &mut Random) -> (u32, Vec3) {
+    pub fn random_place(&self, random: &mut Random) -> Place {
         let offset = Vec2::new(random.within(0.5), random.within(0.5));
         if self.nodes.is_empty() {
             return (0, self.bounds.centre().with_y(0.0) + from_xz(offset * self.bounds.size().xz()));

@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use flow_field::FlowField;
 use glam::{Vec2, Vec3, Vec3Swizzles};
-pub use ground::Ground;
+pub use ground::{Ground, Place};
 pub use kinds::Kind;
 use piles::Pile;
 pub use piles::Piles;
@@ -98,7 +98,7 @@ impl Crowd {
     }
 
     /// A newborn at rest, which has yet to be added.
-    pub fn newborn(&self, kind: u8, mood: u8, (node, position): (u32, Vec3), random: &mut Random) -> Agent {
+    pub fn newborn(&self, kind: u8, mood: u8, (node, position): Place, random: &mut Random) -> Agent {
         let (health, seed) = (self.kinds[usize::from(kind)].health, random.below(256) as u8);
         let mut bunny = Agent { position, node, kind, seed, health, mood, ..Agent::default() };
         bunny.face(Vec2::new(random.within(1.0), random.within(1.0)) + 1e-4);

@@ -5,7 +5,7 @@ use std::f32::consts::{SQRT_2, TAU};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::battle::{Battle, enemy_of};
-use crate::game::crowd::mood;
+use crate::game::crowd::{Place, mood};
 use crate::game::{Event, Size};
 use crate::geom::{Agent, Aim};
 use crate::rules::{EnemyId, Formation, Rank};
@@ -20,9 +20,6 @@ const PACK_SPACING: f32 = 1.1;
 const FAIR_DISTANCE: f32 = 6.0;
 /// A warren is best this far from any other, and from any player.
 const WARREN_SPACING: f32 = 30.0;
-
-/// A node of the ground, and a position in it.
-pub type Place = (u32, Vec3);
 
 pub struct Spawner<'a, 'b> {
     pub battle: &'a mut Battle<'b>,

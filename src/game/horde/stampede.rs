@@ -4,8 +4,8 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::battle::enemy_of;
-use super::spawner::{Place, Spawner};
-use crate::game::crowd::{Crowd, Ground, mood};
+use super::spawner::Spawner;
+use crate::game::crowd::{Crowd, Ground, Place, mood};
 use crate::game::{Event, Stampede, ticks};
 use crate::geom::{Agent, CrowdTiles, is_sane};
 use crate::rules::{Arrival, EnemyId, IdMap};

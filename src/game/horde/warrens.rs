@@ -2,8 +2,8 @@
 
 use glam::Vec3Swizzles;
 
-use super::spawner::{Place, Spawner};
-use crate::game::crowd::mood;
+use super::spawner::Spawner;
+use crate::game::crowd::{Place, mood};
 use crate::game::{EliteEvent, TICK, ticks};
 
 /// A grazer comes up in the first tile on its way out from the warren that has fewer than this many bunnies.

@@ -126,7 +126,7 @@ fn every_built_in_level_is_flooded_whole_and_joins_its_starts() {
     for name in built_in_levels() {
         let loaded = load_built_in(name);
         // Horde's maps need no graph for it. Other modes keep to the part round the start.
-        let is_for_horde = ["downs", "harebury", "gorge"].contains(&name);
+        let is_for_horde = crate::level::FULL_SIZE_MAPS.contains(&name);
         assert_eq!(loaded.navigation().is_complete, !is_for_horde, "{name}");
         assert_eq!(loaded.navigation().problems(&loaded.level), [], "{name}");
     }

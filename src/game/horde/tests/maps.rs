@@ -9,7 +9,7 @@ fn quiet(name: &str) -> TestRun {
 
 #[test]
 fn each_map_holds_the_whole_herd() {
-    for name in ["downs", "harebury", "gorge"] {
+    for name in crate::level::FULL_SIZE_MAPS {
         assert_eq!(herd_capacity(&load_built_in(name)), 120_000, "{name}");
     }
 }
@@ -99,4 +99,18 @@ fn a_player_who_leans_on_a_gate_does_not_hold_it_shut() {
     run.me().player.body.position = Vec3::new(3.0, 0.1, 48.0);
     run.run(18.0, jumping(running(Vec3::Z)));
     assert!(run.movers.0.iter().all(|gate| gate.progress == 0) && run.me().player.body.position.z > 52.0);
+}
+
+#[test]
+fn a_bot_does_not_tread_water_under_carrots_on_a_bridge() {
+    let mut run = quiet("gorge");
+    run.me().player.body.position = Vec3::new(0.0, 6.0, 0.0);
+    run.game.field.carrots.drop(Vec3::new(0.0, 9.2, 0.0), 50.0);
+    run.add("burrow", Vec3::new(-20.0, 20.0, 36.0));
+    let mut bot = Bot::new(0, Skill::Hard, 0);
+    let has_left = (0..ticks(6.0)).any(|_| {
+        run.run(0.0, bot.think(&run.game.snapshot(&run.loaded.level.rules), &[], &run.loaded));
+        run.me().player.body.position.z > 14.0
+    });
+    assert!(has_left && run.game.field.carrots.level == 1, "{:?}", run.me().player.body);
 }

@@ -106,7 +106,7 @@ fn something_charges_from_the_first_second_on_every_built_in_level() {
 
 #[test]
 fn every_pad_of_the_maps_lands_its_rider_where_it_says() {
-    let maps = ["downs", "harebury", "gorge"].map(load_built_in);
+    let maps = crate::level::FULL_SIZE_MAPS.map(load_built_in);
     assert!(maps.iter().all(|map| map.level.triggers.pads.len() > 5));
     for (loaded, pad) in maps.iter().flat_map(|map| map.level.triggers.pads.iter().map(move |pad| (map, pad)))
     {
