@@ -136,8 +136,12 @@ pub fn paint_hud(
     tutorial: &Tutorial,
     options: &HudOptions,
 ) {
+    let mode = &context.interpolation.current.mode;
     hud::paint_crosshair(painter, context, recent_events);
-    match &context.interpolation.current.mode {
+    if context.player().is_some_and(|me| me.is_alive()) && !matches!(mode, ModeView::Flying) {
+        hud::paint_button_label(painter, context, camera, Style::of(mode).is_armed);
+    }
+    match mode {
         ModeView::Bunnyroids(view) => {
             hud::wave::paint(painter, view, context, camera, recent_events, options)
         }

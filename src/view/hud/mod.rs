@@ -1,5 +1,6 @@
 //! The HUD, painted with egui. Sizes are in egui's points.
 
+mod buttons;
 mod crosshair;
 pub(super) mod fighters;
 mod figures;
@@ -16,6 +17,7 @@ pub(super) mod wave;
 mod weapons;
 mod widgets;
 
+pub(super) use buttons::paint_button_label;
 pub(super) use crosshair::paint_crosshair;
 use egui::{Pos2, Rect, vec2};
 pub use figures::{character_figures, upgrade_figures};

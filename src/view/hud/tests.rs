@@ -108,3 +108,18 @@ fn damage_shows_only_on_the_side_that_it_came_from_and_a_fall_all_round() {
     assert!(right.left() > 0.0 && left.right() < 0.0 && behind.top() > 0.0, "{right} {left} {behind}");
     assert!(fall.center().to_vec2().length() < 5.0 && fall.width() < 250.0, "{fall}");
 }
+
+#[test]
+fn the_button_in_sight_is_labelled_with_its_name() {
+    let words = |lines: &str| {
+        let mut hud = TestHud::new("", line_up(1, 0.0));
+        let text = format!("world flat\ndoor 30 0 0 32 3 1  0 3 0 name=Open_the_gate\n{lines} open_the_gate");
+        hud.level = crate::level::load_text("a.level", &text).without_errors().unwrap();
+        hud.words()
+    };
+    let seen = words("button 1 1 -8");
+    assert!(seen.contains("open the gate") && seen.contains("Touch or shoot"), "{seen}");
+    for unseen in ["button 1 1 -28", "button 8 1 -8", "p -2 0 -5  2 3 -4\nbutton 1 1 -8"] {
+        assert!(!words(unseen).contains("gate"), "{unseen}");
+    }
+}
