@@ -61,8 +61,10 @@ fn exercise(decoded: &DecodedModel) {
 }
 
 pub fn level(bytes: &[u8]) {
-    let (image, sound) =
-        (include_bytes!("../assets/textures/window.png"), include_bytes!("../tests/fixtures/seeds/sound/tone.ogg"));
+    let (image, sound) = (
+        include_bytes!("../assets/textures/window.png"),
+        include_bytes!("../tests/fixtures/seeds/sound/tone.ogg"),
+    );
     let loaded = crate::level::load(files(&[
         ("a.level", bytes),
         ("a.obj", TRIANGLE),

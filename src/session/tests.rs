@@ -257,7 +257,8 @@ fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
 
 #[test]
 fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
-    let (model, buffer) = (include_bytes!("../../tests/fixtures/seeds/gltf/triangle.gltf"), noise(30 << 20, 0));
+    let (model, buffer) =
+        (include_bytes!("../../tests/fixtures/seeds/gltf/triangle.gltf"), noise(30 << 20, 0));
     let mut bundle = Bundle::of(&[("yard.level", b""), ("a.gltf", model), ("a.bin", &buffer)]);
     let mut save = |line: &str| {
         let text = format!("{YARD}m a.gltf\n{line}\n");

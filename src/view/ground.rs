@@ -27,8 +27,8 @@ const MAX_LODS: usize = 10;
 const RING_TOLERANCE: f32 = 0.04;
 /// A chunk's LOD is chosen for its nearest point, and most of it is much further away. So its errors count this much,
 /// and those of a ring, where nobody stands, less still.
-const ERROR_WEIGHT: f32 = 0.5;
-const RING_ERROR_WEIGHT: f32 = 0.2;
+const ERROR_WEIGHT: f32 = 0.4;
+const RING_ERROR_WEIGHT: f32 = 0.12;
 /// In metres, past the boundary.
 const MAX_HORIZON: f32 = 3000.0;
 /// `shaders/terrain.frag` has the same numbers.
