@@ -9,7 +9,7 @@ use crate::scene::Camera;
 use crate::view::ViewContext;
 
 /// A button is labelled within this many metres, and this many radians of the crosshair.
-const RANGE: f32 = 18.0;
+const RANGE: f32 = 20.0;
 const CONE: f32 = 0.35;
 const MAX_WIDTH: f32 = 220.0;
 
