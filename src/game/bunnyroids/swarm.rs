@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use serde::Serialize;
 
 use super::hit_shape::{HitShape, head_toward};
-use crate::game::crowd::{Crowd, FlowField, Kind, Steering, mood};
+use crate::game::crowd::{Crowd, FlowField, Kind, Place, Steering, mood};
 use crate::game::{Event, LoadedLevel, Random, Size, ticks};
 use crate::geom::{Agent, Cylinder, TriangleSet, from_xz};
 use crate::rules::{BunnyroidsRules, IdMap, Ruleset};
@@ -60,7 +60,7 @@ impl Swarm {
     pub fn spawn(&mut self, loaded: &LoadedLevel, player: Vec3, speed_scale: f32, random: &mut Random) {
         let (ground, rules) = (loaded.ground(), &loaded.level.rules.bunnyroids);
         for _ in 0..self.count {
-            let distance = |place: &(u32, Vec3)| (place.1 - player).xz().length();
+            let distance = |place: &Place| (place.1 - player).xz().length();
             let mut place = ground.random_place(random);
             for _ in 0..MAX_TRIES {
                 if distance(&place) >= rules.start_distance {

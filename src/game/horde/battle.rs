@@ -6,7 +6,7 @@ use super::battlefield::{Battlefield, MAX_WAITING_BLASTS, MAX_ZONES};
 use super::budget::Budget;
 use super::difficulty::Difficulty;
 use crate::game::combat::{Blast, Contact, Hit, Sweep, Targets};
-use crate::game::crowd::{Ground, MAX_SPEED, mood};
+use crate::game::crowd::{Ground, MAX_SPEED, Place, mood};
 use crate::game::{EliteView, Event, LoadedLevel, PlayerId, Random, Size, Zone, ticks};
 use crate::geom::{Aabb, Agent, AgentId, CrowdTiles, Cylinder, Gait, Ray, Stance, flat};
 use crate::level::Level;
@@ -127,7 +127,7 @@ impl<'a> Battle<'a> {
     }
 
     /// It has yet to be added. A passive kind grazes, whatever the `mood`.
-    pub fn newborn(&mut self, enemy: EnemyId, mood: u8, place: (u32, Vec3)) -> Agent {
+    pub fn newborn(&mut self, enemy: EnemyId, mood: u8, place: Place) -> Agent {
         let mood = if self.rules.enemies[enemy].passive { mood::GRAZING } else { mood };
         let bunny = self.field.crowd.newborn(enemy.index, mood, place, &mut self.field.random);
         Agent { tick: self.field.crowd.tiles().tick as u16, ..bunny }

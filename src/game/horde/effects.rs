@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::battle::Battle;
 use crate::game::PlayerId;
 use crate::game::combat::{Blast, Hit};
-use crate::game::crowd::mood;
+use crate::game::crowd::{Place, mood};
 use crate::geom::{Agent, Gait, from_xz};
 use crate::rules::{Action, Bonuses, Effect, Stat, Trigger, ZoneKind};
 
@@ -64,7 +64,7 @@ impl Cause<'_> {
         Blast { at, radius: self.bonuses.apply(Stat::BlastRadius, None, radius), hit }
     }
 
-    fn place(&self, battle: &Battle) -> Option<(u32, Vec3)> {
+    fn place(&self, battle: &Battle) -> Option<Place> {
         match self.parent {
             Some(parent) => Some((parent.node, parent.position)),
             None => battle.ground.place_of_player(self.feet, battle.level),
