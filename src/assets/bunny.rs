@@ -15,6 +15,7 @@ use crate::geom::TriangleSet;
 
 /// The hit shape's simplification error, as a fraction of the bunny's size.
 const HIT_SHAPE_ERROR: f32 = 0.004;
+const PLAIN_ERROR: f32 = 0.002;
 
 /// By the address of the source model, and the bits of the yaw.
 static CACHE: WeakCache<(usize, u32), Baked> = WeakCache::new();
@@ -23,6 +24,8 @@ static CACHE: WeakCache<(usize, u32), Baked> = WeakCache::new();
 pub struct BunnyModel {
     pub prop: Arc<Prop>,
     pub hit_shape: Arc<TriangleSet>,
+    /// A fine LOD with no occlusion baked into it, to make other bunnies from.
+    pub plain: Arc<Model>,
     /// Its source files, for recordings.
     pub bundle: Arc<Bundle>,
     pub yaw: f32,
@@ -54,7 +57,8 @@ impl BunnyModel {
         let key = (Arc::as_ptr(&source).addr(), yaw.to_bits());
         let baked = CACHE.get_or_insert_with(key, || Baked::new(source, yaw));
         let bundle = Arc::new(loader.files.finish().0);
-        Ok(Self { prop: baked.prop.clone(), hit_shape: baked.hit_shape.clone(), bundle, yaw, _cached: baked })
+        let (prop, hit_shape, plain) = (baked.prop.clone(), baked.hit_shape.clone(), baked.plain.clone());
+        Ok(Self { prop, hit_shape, plain, bundle, yaw, _cached: baked })
     }
 }
 
@@ -62,6 +66,7 @@ impl BunnyModel {
 struct Baked {
     prop: Arc<Prop>,
     hit_shape: Arc<TriangleSet>,
+    plain: Arc<Model>,
     /// Keeps the address in the cache key from being reused.
     _source: Arc<DecodedModel>,
 }
@@ -78,10 +83,11 @@ impl Baked {
         }
         cull_back_faces(&mut model);
 
-        let prop = Prop::for_crowd(&model);
+        let prop = Prop::with_lods(&model);
         let coarse = &prop.lods[prop.lod_within(HIT_SHAPE_ERROR)].model;
         let hit_shape = Arc::new(TriangleSet::new(coarse.triangles()));
-        Self { prop: Arc::new(prop), hit_shape, _source: source }
+        let plain = prop.lods[prop.lod_within(PLAIN_ERROR)].model.clone();
+        Self { prop: Arc::new(prop.into_crowd()), hit_shape, plain, _source: source }
     }
 }
 

@@ -9,6 +9,7 @@ mod bundle;
 mod bunny;
 mod cache;
 mod components;
+mod crowd_occlusion;
 mod decoded_model;
 mod disk;
 mod files;

@@ -7,7 +7,7 @@ use meshopt::{SimplifyOptions, VertexDataAdapter};
 
 use super::back_faces::culled_from_outside;
 use super::impostor::Impostor;
-use super::{Model, Rig, Submesh, Vertex, WeakCache};
+use super::{Model, Rig, Submesh, Vertex, WeakCache, crowd_occlusion};
 
 /// The first LOD's error, as a fraction of the model's size. Each next LOD allows `STEP` times more. Steps
 /// this small keep LOD popping under a pixel.
@@ -109,10 +109,17 @@ impl Prop {
 
     /// A model that is drawn by the thousand: with LODs and an impostor.
     pub fn for_crowd(model: &Model) -> Self {
-        Self::with_lods(model).with_impostor()
+        Self::with_lods(model).into_crowd()
     }
 
-    fn with_lods(model: &Model) -> Self {
+    /// The occlusion is baked after the LODs are made, since the simplifier weighs colours and a LOD is a hit shape.
+    pub(super) fn into_crowd(mut self) -> Self {
+        let bounds = self.lods[0].model.bounds();
+        self.lods.iter_mut().for_each(|lod| crowd_occlusion::bake(Arc::make_mut(&mut lod.model), bounds));
+        self.with_impostor()
+    }
+
+    pub(super) fn with_lods(model: &Model) -> Self {
         let first = Arc::new(map_submeshes(model, |submesh| reordered(submesh, &submesh.indices)));
         let mut prop = Self::plain(first.clone());
         if !has_huge_fans(model) {

@@ -22,8 +22,6 @@ const EMISSIVE: u8 = 90;
 /// The middle of the built-in bunny's head and of its body.
 const HEAD: Vec3 = Vec3::new(0.0, 0.515, -0.135);
 const BODY: Vec3 = Vec3::new(0.0, 0.26, 0.07);
-/// The special kinds are made from the LOD with this error.
-const SOURCE_ERROR: f32 = 0.002;
 
 struct Breed {
     name: EnemyModel,
@@ -47,9 +45,8 @@ const BREEDS: [Breed; 8] = [
 /// `None` for the plain bunny, and for an elite's model.
 pub fn prop_of(model: EnemyModel) -> Option<&'static Arc<Prop>> {
     static PROPS: LazyLock<Vec<Arc<Prop>>> = LazyLock::new(|| {
-        let bunny = BunnyModel::built_in().prop;
-        let plain = &bunny.lods[bunny.lod_within(SOURCE_ERROR)].model;
-        BREEDS.par_iter().map(|breed| Arc::new(Prop::for_crowd(&breed.model(plain)))).collect()
+        let plain = BunnyModel::built_in().plain;
+        BREEDS.par_iter().map(|breed| Arc::new(Prop::for_crowd(&breed.model(&plain)))).collect()
     });
     BREEDS.iter().position(|breed| breed.name == model).map(|index| &PROPS[index])
 }
