@@ -16,6 +16,15 @@ struct MapUniforms {
     uint is_present;
 };
 
+// `render/layers.rs` says what these hold.
+struct LayerUniforms {
+    vec4 colour, brightness, opacity, stretch, turbulence;
+    uvec4 shapes;
+    vec2 scroll;
+    float spin, frames, frames_per_second;
+    uint blend, switches;
+};
+
 // A map that the material lacks is white.
 layout(set = 2, binding = 0) uniform sampler2D colour_texture;
 layout(set = 2, binding = 1) uniform sampler2D opacity_texture;
@@ -39,6 +48,10 @@ layout(set = 2, binding = 6, std140) uniform MaterialUniforms {
     float occlusion_strength;
     float peak_height;
     MapUniforms maps[6];
+    // A layered surface has its layers' maps in the first four places.
+    LayerUniforms layers[4];
+    float cloud_height;
+    uint is_billboard;
 } material;
 
 vec2 map_uv(uint map, vec2 first_uv, vec2 second_uv) {

@@ -5,16 +5,16 @@ use std::sync::{Arc, LazyLock};
 
 use super::import::Import;
 use super::loader::{MAX_MODEL_MIB, ProblemAt, Trace};
+use super::names::{has_extension, is_map_name};
 use super::text::quoted;
-use super::{ContentHash, Loader, Model, Problem, SceneNodes, Texture, WeakCache, gltf, obj};
+use super::{ContentHash, Loader, Model, Problem, SceneNodes, Texture, WeakCache, gltf, obj, quake3};
 use crate::geom::CollisionMesh;
 
 /// By the name and the hash of the model file. Each value's trace lists the other files that it depends on.
 static CACHE: WeakCache<(String, ContentHash), DecodedModel> = WeakCache::new();
 
 pub fn is_model_name(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, end)| ["obj", "gltf", "glb"].iter().any(|e| end.eq_ignore_ascii_case(e)))
+    ["obj", "gltf", "glb"].iter().any(|extension| has_extension(name, extension)) || is_map_name(name)
 }
 
 /// A model with what is derived from it. It stays in the cache, with its textures, while anything holds it.
@@ -82,9 +82,13 @@ impl DecodedModel {
 
 fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Option<Import> {
     let errors = loader.problems.errors();
-    let lower = name.to_lowercase();
-    let is_gltf = bytes.starts_with(b"glTF") || lower.ends_with(".gltf") || lower.ends_with(".glb");
-    let import = if is_gltf { gltf::read(loader, name, bytes) } else { obj::read(loader, name, bytes) };
+    let import = if bytes.starts_with(b"glTF") || has_extension(name, "gltf") || has_extension(name, "glb") {
+        gltf::read(loader, name, bytes)
+    } else if is_map_name(name) {
+        quake3::read(loader, name, bytes)
+    } else {
+        obj::read(loader, name, bytes)
+    };
     let import = import.map_err(|problem| loader.report(*problem)).ok();
     import.filter(|_| loader.problems.errors() == errors)
 }

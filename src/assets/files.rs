@@ -1,4 +1,4 @@
-//! Where loaders get their bytes: a folder, a zip, the built-in files, or a bundle in memory.
+//! Where loaders get their bytes: a folder, a zip, `.pk3` files, the built-in files, or a bundle in memory.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -8,8 +8,9 @@ use std::{fs, io};
 use include_dir::{Dir, include_dir};
 
 use super::disk::Disk;
-use super::names::{mod_folder, split_mod_folder};
+use super::names::{mod_folder, split_map_name, split_mod_folder, split_pak_name};
 use super::pack::{Pack, is_pack_name};
+use super::paks::{self, SearchPath};
 use super::{BUILT_IN, Blob, Bundle, ContentHash, memory};
 
 static BUILT_IN_FOLDERS: [Dir; 6] = [
@@ -71,6 +72,10 @@ pub struct Files {
     source: Source,
     /// The folders of the mods that the user chose, by the prefixes that stand for them.
     mod_folders: BTreeMap<String, Disk>,
+    /// By the folder of their maps.
+    search_paths: BTreeMap<String, SearchPath>,
+    /// For a main file that is in a `.pk3` file: its name on the disk.
+    main_in_pak: Option<String>,
     bundle: Bundle,
     read: BTreeMap<String, Blob>,
     /// The real path of each name that led out of its level's or its mod's folder.
@@ -90,6 +95,8 @@ impl Files {
         Self {
             source,
             mod_folders: BTreeMap::new(),
+            search_paths: BTreeMap::new(),
+            main_in_pak: None,
             bundle: Bundle { main, mods, ..Bundle::default() },
             read: BTreeMap::new(),
             outside: BTreeMap::new(),
@@ -99,6 +106,10 @@ impl Files {
     }
 
     pub fn on_disk(main: &Path) -> Self {
+        let text = main.to_string_lossy();
+        if let Some((pak, map)) = split_map_name(&text).filter(|(pak, _)| !Path::new(pak).is_dir()) {
+            return Self::of_map(Path::new(pak), map);
+        }
         let (disk, name) = disk_around(main);
         if is_pack_name(main) {
             let opened = Pack::open(main);
@@ -109,6 +120,20 @@ impl Files {
             return files;
         }
         Self::new(Source::Folder(disk), name)
+    }
+
+    /// The map goes by its own name, so that it is the same level wherever it is sent.
+    fn of_map(pak: &Path, map: Option<&str>) -> Self {
+        let (disk, file) = disk_around(pak);
+        let only = || paks::maps_in(pak).ok().filter(|maps| maps.len() == 1)?.pop();
+        let name = map.map(|map| map.to_lowercase().trim_end_matches(".bsp").to_owned()).or_else(only);
+        let main = name.map_or(file.clone(), |name| format!("{name}.bsp"));
+        let main_in_pak = Some(map.map_or(file.clone(), |map| format!("{file}/{map}")));
+        Self { main_in_pak, ..Self::new(Source::Folder(disk), main) }
+    }
+
+    fn name_on_disk<'a>(&'a self, name: &'a str) -> &'a str {
+        self.main_in_pak.as_deref().filter(|_| name == self.main()).unwrap_or(name)
     }
 
     pub fn built_in(name: &str) -> Self {
@@ -184,7 +209,7 @@ impl Files {
             _ if name.starts_with(BUILT_IN) => name.to_owned(),
             Source::Pack(path, Ok(_)) => format!("{}/{name}", path.display()),
             Source::Pack(path, Err(_)) if name == self.main() => path.display().to_string(),
-            Source::Folder(disk) => disk.path_of(name).display().to_string(),
+            Source::Folder(disk) => disk.path_of(self.name_on_disk(name)).display().to_string(),
             _ => name.to_owned(),
         }
     }
@@ -225,11 +250,7 @@ impl Files {
         let is_on_disk = self.disk_of(name).is_some();
         let bytes = match &mut self.source {
             _ if self.read.contains_key(name) => self.read[name].clone(),
-            _ if is_on_disk => {
-                let path = self.find_on_disk(name)?;
-                admit(path.metadata()?.len())?;
-                Blob::new(fs::read(path)?)
-            }
+            _ if is_on_disk => self.read_from_disk(name, admit)?,
             Source::Memory(bundle) if bundle.files.contains_key(name) => bundle.files[name].clone(),
             Source::Pack(_, pack) if !name.starts_with(BUILT_IN) => {
                 let pack = pack.as_mut().map_err(|error| io::Error::new(error.kind(), error.to_string()))?;
@@ -242,6 +263,45 @@ impl Files {
         Ok(bytes)
     }
 
+    fn read_from_disk(&mut self, name: &str, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Blob> {
+        if let Some((folder, entry)) = split_pak_name(name) {
+            let found = self.search_path(folder)?.read(entry)?;
+            self.note_path(name, found.path, found.is_shared);
+            return Ok(found.bytes);
+        }
+        let on_disk = self.name_on_disk(name).to_owned();
+        if let Some((file, map)) = split_map_name(&on_disk) {
+            let path = self.locate(file)?;
+            if !path.is_dir() {
+                return paks::read_map(&self.note_file(name, path)?, map);
+            }
+        }
+        let path = self.find_on_disk(name)?;
+        admit(path.metadata()?.len())?;
+        Ok(Blob::new(fs::read(path)?))
+    }
+
+    fn search_path(&mut self, folder: &str) -> io::Result<&mut SearchPath> {
+        let path = self.locate(folder)?;
+        Ok(self.search_paths.entry(folder.to_owned()).or_insert_with(|| SearchPath::around(&path)))
+    }
+
+    /// The names of the files under a folder of a search path, sorted.
+    pub(super) fn list(&mut self, folder: &str) -> Vec<String> {
+        let Some((own, inner)) = split_pak_name(folder) else { return Vec::new() };
+        let names: BTreeSet<_> = if self.disk_of(folder).is_some() {
+            let entries = self.search_path(own).map(|path| path.list(inner)).unwrap_or_default();
+            entries.iter().map(|entry| format!("{folder}{}", &entry[inner.len()..])).collect()
+        } else {
+            match &self.source {
+                Source::Memory(bundle) => bundle.files.keys().filter(|it| it.starts_with(folder)).cloned().collect(),
+                Source::Pack(_, Ok(pack)) => pack.list(folder).iter().map(|rest| format!("{folder}{rest}")).collect(),
+                Source::Pack(_, Err(_)) | Source::Folder(_) => BTreeSet::new(),
+            }
+        };
+        names.into_iter().collect()
+    }
+
     /// The folder that `name` is read from, and its name there.
     fn disk_of<'a>(&mut self, name: &'a str) -> Option<(&mut Disk, &'a str)> {
         let (folder, rest) = split_mod_folder(name);
@@ -252,23 +312,38 @@ impl Files {
         }
     }
 
-    /// Returns the file's real path, and notes where that lies.
-    fn find_on_disk(&mut self, name: &str) -> io::Result<PathBuf> {
+    fn locate(&mut self, name: &str) -> io::Result<PathBuf> {
         let (disk, rest) = self.disk_of(name).ok_or(io::ErrorKind::NotFound)?;
-        let path = disk.locate(rest)?;
-        // Where links cannot be followed, the file might be anywhere.
-        let real = path.canonicalize().ok();
-        let is_inside = real.as_ref().is_some_and(|real| disk.is_inside(real));
+        disk.locate(rest)
+    }
+
+    fn find_on_disk(&mut self, name: &str) -> io::Result<PathBuf> {
+        let path = self.locate(name)?;
+        self.note_file(name, path)
+    }
+
+    /// As `note_path`, for a path that may not lead to a file. It is watched even so.
+    fn note_file(&mut self, name: &str, path: PathBuf) -> io::Result<PathBuf> {
         self.paths.insert(path.clone());
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("it is not a file"));
         }
+        Ok(self.note_path(name, path, false))
+    }
+
+    /// Notes where the file that `name` is read from lies, and returns its real path. One that `is_chosen` by the user
+    /// needs no consent.
+    fn note_path(&mut self, name: &str, path: PathBuf, is_chosen: bool) -> PathBuf {
+        // Where links cannot be followed, the file might be anywhere.
+        let real = path.canonicalize().ok();
+        let is_inside = self.disk_of(name).zip(real.as_ref()).is_some_and(|((disk, _), real)| disk.is_inside(real));
+        self.paths.insert(path.clone());
         let path = real.unwrap_or(path);
-        if !is_inside {
+        if !is_inside && !is_chosen {
             self.outside.insert(name.to_owned(), path.clone());
         }
         self.bundle.provenance.read.insert(path.clone());
-        Ok(path)
+        path
     }
 
     /// Puts a file that has been read in the bundle. Call it only for one that decoded as its kind, and is used.

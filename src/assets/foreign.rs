@@ -18,7 +18,6 @@ const FORMATS: &[(&[&str], &str, &str)] = &[
         "export it as glTF 2.0 or OBJ",
     ),
     (&["map", "vmf"], "a Quake-style map", "in its editor (such as TrenchBroom), export it as OBJ"),
-    (&["bsp"], "a compiled Quake-style map", "open its .map file in TrenchBroom, and export it as OBJ"),
     (&["mtl"], "the material library of an OBJ model", "give the .obj file"),
     (&["png", "jpg", "jpeg", "tga", "bmp", "webp"], "an image", "name it in a level's `texture` line"),
 ];

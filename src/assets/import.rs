@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Vec3};
 
-use super::Rig;
 use super::triangle_soup::TriangleSoup;
+use super::{Layout, Rig};
 
 #[derive(Default)]
 pub struct Import {
@@ -19,6 +19,7 @@ pub struct SceneNodes {
     pub origin: DVec3,
     pub lights: Vec<Light>,
     pub empties: Vec<Empty>,
+    pub layout: Option<Layout>,
 }
 
 /// A named node with no mesh.

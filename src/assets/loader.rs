@@ -173,7 +173,7 @@ impl Loader {
         )
     }
 
-    fn read_traced(&mut self, name: &str) -> io::Result<Blob> {
+    pub(super) fn read_traced(&mut self, name: &str) -> io::Result<Blob> {
         let (dependency, bytes) = self.read_dependency(name);
         if let Some(trace) = &mut self.trace
             && trace.files_seen.insert(name.to_owned())

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use glam::{Affine2, Vec2, Vec3, Vec4};
 
-use super::Texture;
 use super::texture::unpack_colour;
+use super::{Layers, Texture};
 
 #[derive(Clone, Debug)]
 pub struct Material {
@@ -46,6 +46,8 @@ pub enum Shading {
     },
     /// Ripples that reflect the sky. A vertex's U is the depth there.
     Water,
+    /// Its layers are its maps. The colour map is only what it looks like from afar.
+    Layered(Arc<Layers>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -161,6 +163,8 @@ impl Material {
     pub fn maps(&self) -> [Option<&Map>; Self::MAPS] {
         if let Shading::Terrain { cliff, peak, .. } = &self.shading {
             return [self.colour_map.as_ref(), Some(cliff), Some(peak), None, None, None];
+        } else if let Shading::Layered(layers) = &self.shading {
+            return std::array::from_fn(|index| layers.stack.get(index).map(|layer| &layer.map));
         }
         [
             &self.colour_map,

@@ -2,6 +2,7 @@
 //!
 //! Decoded models and textures are cached by content hash: see [`DecodedModel`].
 
+mod archive;
 mod atomic_write;
 mod back_faces;
 mod blob;
@@ -20,6 +21,9 @@ mod heightmap;
 mod image_file;
 mod import;
 mod impostor;
+mod layers;
+mod layout;
+mod light_grid;
 mod loader;
 mod material;
 mod memory;
@@ -31,9 +35,11 @@ mod names;
 mod obj;
 mod output;
 mod pack;
+mod paks;
 mod panic_guard;
 mod problem;
 mod prop;
+mod quake3;
 mod rasteriser;
 mod rig;
 mod sound_clip;
@@ -56,6 +62,9 @@ pub use foreign::{foreign_file, foreign_format};
 pub use gltf::empty_names;
 pub use heightmap::Heightmap;
 pub use import::{Cone, Empty, Light, LightKind, SceneNodes};
+pub use layers::{AlphaTest, BakedLight, Blend, Layer, Layers, Wave, WaveShape};
+pub use layout::{Layout, Mark, MarkKind, MoverKind, MoverMark};
+pub use light_grid::{LightGrid, Probe};
 pub use loader::{Loader, ProblemAt};
 pub use material::{AlphaMode, Filter, Map, Material, Sampler, Shading, Sides, Specular, Wrap};
 pub use mesh_builder::MeshBuilder;
@@ -64,6 +73,7 @@ pub use model::Model;
 pub use names::{BUILT_IN, is_mod_name, join, stem};
 pub use output::{Output, ensure_not_an_input};
 pub use pack::is_pack_name;
+pub use paks::{maps_in, paks_in, share_pak_folders};
 pub use problem::{Problem, Problems, Severity};
 pub use prop::{Lod, Prop};
 pub use rig::{Rig, matrix_rows};

@@ -4,9 +4,38 @@
 pub const BUILT_IN: &str = "builtin:";
 /// With a number and a slash, it stands for the folder of a mod that the user chose, whose path stays on this machine.
 const MOD_FOLDER: &str = "mod:";
+/// After a folder, it stands for the search path of the maps in that folder.
+const PAKS: &str = "pak:";
+
+pub(super) fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case(extension))
+}
 
 pub fn is_mod_name(name: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, end)| end.eq_ignore_ascii_case("toml"))
+    has_extension(name, "toml")
+}
+
+/// Splits `FILE.pk3` or `FILE.pk3/MAP` into the file and the map.
+pub(super) fn split_map_name(name: &str) -> Option<(&str, Option<&str>)> {
+    match name.rsplit_once(['/', '\\']) {
+        _ if has_extension(name, "pk3") => Some((name, None)),
+        Some((file, map)) if has_extension(file, "pk3") => Some((file, Some(map).filter(|it| !it.is_empty()))),
+        _ => None,
+    }
+}
+
+pub(super) fn is_map_name(name: &str) -> bool {
+    has_extension(name, "bsp") || split_map_name(name).is_some()
+}
+
+/// The name of a file in the search path of a map.
+pub(super) fn in_paks_of(map: &str, entry: &str) -> String {
+    join(split_map_name(map).map_or(map, |(file, _)| file), PAKS) + entry
+}
+
+/// Undoes [`in_paks_of`], and gives the map's folder.
+pub(super) fn split_pak_name(name: &str) -> Option<(&str, &str)> {
+    name.split_once(PAKS).filter(|(folder, _)| folder.is_empty() || folder.ends_with('/'))
 }
 
 /// A name without its folder or extension.

@@ -1,18 +1,17 @@
 //! A level with all that it names, as one zip. It is read in memory, so no name in it is ever a path.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
-use std::io::{self, Read, Seek, Write};
+use std::io::{self, Seek, Write};
 use std::path::Path;
 
 use zip::write::SimpleFileOptions;
-use zip::{DateTime, ZipArchive, ZipWriter};
+use zip::{DateTime, ZipWriter};
 
-use super::names::{is_absolute, split_mod_folder};
+use super::archive::{self, Archive, damaged};
+use super::names::{has_extension, is_absolute, split_mod_folder};
 use super::text::folded;
 use super::{BUILT_IN, Blob, join};
 
-const MAX_ENTRIES: usize = 50_000;
 const MAX_UNPACKED_MIB: u64 = 1024;
 /// In the zip's comment, this comes before each mod that applies after the level's own.
 const MOD_LINE: &str = "\nmod ";
@@ -83,9 +82,7 @@ pub fn write<'a>(
 
 /// Whether [`write`] made this zip of the level `main`. It gives its entries no date, so a dated one was added later.
 pub fn is_pack_of(zip: &Path, main: &str) -> bool {
-    let Some(mut archive) = File::open(zip).ok().and_then(|file| ZipArchive::new(file).ok()) else {
-        return false;
-    };
+    let Ok(mut archive) = archive::open(zip) else { return false };
     key(&parse_comment(archive.comment()).0) == key(main)
         && (0..archive.len()).all(|index| {
             archive.by_index_raw(index).is_ok_and(|entry| entry.last_modified() == Some(DateTime::default()))
@@ -93,9 +90,9 @@ pub fn is_pack_of(zip: &Path, main: &str) -> bool {
 }
 
 pub struct Pack {
-    archive: ZipArchive<File>,
-    /// By key: its index, and its size when unpacked.
-    entries: BTreeMap<String, (usize, u64)>,
+    archive: Archive,
+    /// The index of each, by its key.
+    entries: BTreeMap<String, usize>,
     /// A file has many names, and is unpacked once.
     unpacked: BTreeMap<usize, Blob>,
     /// The level's folder in the zip, which is empty or ends in a slash.
@@ -109,11 +106,7 @@ pub struct Pack {
 impl Pack {
     /// Also returns the level's name. Nothing is unpacked yet.
     pub fn open(path: &Path) -> io::Result<(Self, String)> {
-        let damaged = |error| io::Error::other(format!("it is damaged, or not a zip ({error})"));
-        let mut archive = ZipArchive::new(File::open(path)?).map_err(damaged)?;
-        if archive.len() > MAX_ENTRIES {
-            return Err(io::Error::other(format!("it has more than the limit of {MAX_ENTRIES} files")));
-        }
+        let mut archive = archive::open(path)?;
         let (mut entries, mut names, mut total) = (BTreeMap::new(), Vec::new(), 0_u64);
         let mut has_legacy_names = false;
         for index in 0..archive.len() {
@@ -121,7 +114,7 @@ impl Pack {
             let name = entry.name().map_err(damaged)?.into_owned();
             has_legacy_names |= str::from_utf8(entry.name_raw()).is_err();
             total = total.saturating_add(entry.size());
-            entries.insert(key(&name) + if entry.is_dir() { "/" } else { "" }, (index, entry.size()));
+            entries.insert(key(&name) + if entry.is_dir() { "/" } else { "" }, index);
             names.push(entry_name(&name));
         }
         if total > MAX_UNPACKED_MIB << 20 {
@@ -159,9 +152,15 @@ impl Pack {
         key.is_empty() || next.is_some_and(|(it, _)| it.starts_with(&inside))
     }
 
+    /// The rest of the name of each entry under `folder`, which ends in a slash.
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let inside = format!("{}/", self.key(folder));
+        self.entries.keys().filter_map(|key| Some(key.strip_prefix(&inside)?.to_owned())).collect()
+    }
+
     /// `admit` is given the size first, and may refuse it.
     pub fn read(&mut self, name: &str, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Blob> {
-        let Some(&(index, size)) = self.entries.get(&self.key(name)) else {
+        let Some(&index) = self.entries.get(&self.key(name)) else {
             let may_be_there = self.has_legacy_names && !name.is_ascii();
             return Err(if may_be_there {
                 io::Error::other(LEGACY_NAMES)
@@ -172,14 +171,8 @@ impl Pack {
         if let Some(blob) = self.unpacked.get(&index) {
             return Ok(blob.clone());
         }
-        admit(size)?;
-        let mut bytes = Vec::new();
-        // The size is only what the zip claims.
-        self.archive.by_index(index)?.take(size + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 != size {
-            return Err(io::Error::other("the zip is damaged"));
-        }
-        Ok(self.unpacked.entry(index).or_insert(Blob::new(bytes)).clone())
+        let bytes = archive::unpack(&mut self.archive, index, admit)?;
+        Ok(self.unpacked.entry(index).or_insert(bytes).clone())
     }
 }
 
@@ -192,7 +185,7 @@ fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> Result<&'a s
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
         let (own_stem, extension) = file.rsplit_once('.')?;
         let kind =
-            ["level", "glb", "gltf", "obj"].iter().position(|it| extension.eq_ignore_ascii_case(it))?;
+            ["level", "glb", "gltf", "obj", "bsp"].iter().position(|it| extension.eq_ignore_ascii_case(it))?;
         // macOS adds a hidden twin of each file.
         let depth = (!file.starts_with("._")).then(|| folder.split_terminator('/').count())?;
         Some((kind, depth, folded(own_stem) != folded(stem)))
@@ -200,7 +193,10 @@ fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> Result<&'a s
     let mut ranked: Vec<_> = names.iter().filter_map(|name| Some((rank(name)?, name.as_str()))).collect();
     ranked.sort_unstable();
     match ranked[..] {
-        [] => Err("there is no level in it".to_owned()),
+        [] => Err(match names.iter().find(|name| has_extension(name, "pk3")) {
+            Some(pak) => format!("it holds `{pak}`; unzip it, and open that"),
+            None => "there is no level in it".to_owned(),
+        }),
         [(best, first), (next, second), ..] if best == next => {
             Err(format!("it has both `{first}` and `{second}`; give the zip the name of the one to open"))
         }

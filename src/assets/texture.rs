@@ -61,6 +61,11 @@ impl Texture {
         Self { name: name.to_owned(), source: None, decoded: OnceLock::from(Ok(chain)) }
     }
 
+    /// `texels` are as textures store them.
+    pub(super) fn of_image(name: &str, texels: RgbaImage, usage: Usage) -> Self {
+        Self { name: name.to_owned(), source: None, decoded: OnceLock::from(Ok(MipChain::new(texels, usage))) }
+    }
+
     pub fn white() -> &'static Arc<Self> {
         static WHITE: LazyLock<Arc<Texture>> = LazyLock::new(|| {
             Arc::new(Texture::of_mips("white", vec![RgbaImage::from_pixel(1, 1, Rgba([255; 4]))]))

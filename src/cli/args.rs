@@ -94,6 +94,10 @@ impl ValueEnum for Mode {
     }
 }
 
+pub fn existing_folder(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
 #[derive(Args)]
 pub struct ModsArg {
     /// Lay this file, or a built-in mod, over the rules; it may be repeated

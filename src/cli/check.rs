@@ -55,6 +55,9 @@ fn check_level(file: &Path, mods: &[PathBuf]) -> Findings {
     let keys = ["platforms", "starts", "models", "entities", "triangles", "lights"];
     let counts = keys.map(|key| format!("{key} {}", report[key])).join(", ");
     let size = size(&level).to_array().map(|side| side.to_string()).join(" × ");
+    if !level.left_out.is_empty() {
+        log::info!("left out: {}", level.left_out.join(", "));
+    }
     Findings { file: level.file, problems, report, summary: format!("{counts}, size {size} m") }
 }
 
@@ -130,6 +133,7 @@ fn counts(level: &Level) -> serde_json::Value {
         "lights": level.lighting.lamps.len(),
         "items": level.triggers.items.len(),
         "movers": level.movers.len(),
+        "left_out": level.left_out,
         "files": level.bundle.files.keys().collect::<Vec<_>>(),
     })
 }

@@ -28,8 +28,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use offscreen::OffScreenGame;
 
 use crate::app;
-use crate::assets::Consent;
 use crate::assets::text::printable;
+use crate::assets::{Consent, share_pak_folders};
 use crate::session::{GameConfig, UnknownCharacter};
 
 /// A horde of 100,000 bunnies, first-person Asteroids, a rocket arena, and a live level viewer.
@@ -41,6 +41,9 @@ struct Cli {
     /// Let files from outside the level's folder be hosted, packed or recorded
     #[arg(long, global = true)]
     allow_outside: bool,
+    /// Also look for a Quake III map's textures in this folder of .pk3 files; it may be repeated
+    #[arg(long, global = true, value_name = "DIR", value_parser = args::existing_folder)]
+    paks: Vec<PathBuf>,
     #[command(flatten)]
     device: DeviceArgs,
 }
@@ -122,6 +125,7 @@ fn check_validation() -> anyhow::Result<()> {
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<()> {
+    share_pak_folders(cli.paks);
     let device = &cli.device.into();
     let consent = if cli.allow_outside { Consent::ALL } else { Consent::default() };
     let window = |config| app::run(GameConfig { consent: consent.clone(), ..config }, device);

@@ -95,7 +95,8 @@ impl OffScreenGame {
     /// As `Frame::irradiance` takes it. Unlike a window, this waits for it, so that a picture is always the same.
     pub fn irradiance(&self, options: &Options) -> Option<(Arc<IrradianceVolume>, f32)> {
         let trace = || Tracer::new(&self.scene).trace(&|| true).map(Arc::new);
-        Some((options.shadows.then(|| self.irradiance.get_or_init(trace).clone())??, 1.0))
+        let is_traced = options.shadows && self.scene.baked_light.is_none();
+        Some((is_traced.then(|| self.irradiance.get_or_init(trace).clone())??, 1.0))
     }
 
     /// It has a HUD if `hud_size` is given.

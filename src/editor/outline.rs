@@ -152,7 +152,7 @@ pub fn of_colliders(level: &Level, is_wanted: impl Fn(u32) -> bool) -> Vec<Segme
             _ if !is_wanted(collider.line) => {}
             Shape::Box(bounds) => segments.extend(box_edges(*bounds, Pose::IDENTITY)),
             Shape::Mesh(mesh, pose) => segments.extend(box_edges(mesh.bounds(), *pose)),
-            Shape::Heightfield(_) => {}
+            Shape::Heightfield(_) | Shape::Clip(..) => {}
         });
     }
     segments

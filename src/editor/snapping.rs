@@ -36,7 +36,7 @@ impl Snapping {
                 let is_square = match &collider.shape {
                     Shape::Box(_) => true,
                     Shape::Mesh(_, pose) => (pose.rotation * Vec3::X).abs().max_element() > 0.9999,
-                    Shape::Heightfield(_) => false,
+                    Shape::Heightfield(_) | Shape::Clip(..) => false,
                 };
                 let bounds = collider.bounds();
                 if is_square && bounds.intersects(region) && !self.ignored.contains(&collider.line) {

@@ -15,6 +15,8 @@ use super::{Aabb, CollisionMesh, Cylinder, Heightfield, Hit, Pose, Ray, Triangle
 pub enum Shape {
     Box(Aabb),
     Mesh(Arc<CollisionMesh>, Pose),
+    /// A mesh that stops bodies, but not shots or sight.
+    Clip(Arc<CollisionMesh>, Pose),
     Heightfield(Arc<Heightfield>),
 }
 
@@ -29,9 +31,13 @@ impl Collider {
     pub fn bounds(&self) -> Aabb {
         match &self.shape {
             Shape::Box(bounds) => *bounds,
-            Shape::Mesh(mesh, pose) => pose.box_to_world(mesh.bounds()),
+            Shape::Mesh(mesh, pose) | Shape::Clip(mesh, pose) => pose.box_to_world(mesh.bounds()),
             Shape::Heightfield(field) => field.bounds(),
         }
+    }
+
+    fn stops_rays(&self) -> bool {
+        !matches!(self.shape, Shape::Clip(..))
     }
 
     fn shifted(&self, offset: Vec3) -> Self {
@@ -40,7 +46,7 @@ impl Collider {
             Shape::Mesh(mesh, pose) => {
                 Shape::Mesh(mesh.clone(), Pose { position: pose.position + offset, ..*pose })
             }
-            Shape::Heightfield(_) => unreachable!("the ground does not move"),
+            Shape::Heightfield(_) | Shape::Clip(..) => unreachable!("it does not move"),
         };
         Self { shape, line: self.line }
     }
@@ -49,7 +55,7 @@ impl Collider {
     fn visit_primitives(&self, region: Aabb, visitor: &mut impl FnMut(Primitive)) {
         match &self.shape {
             Shape::Box(bounds) => visitor(Primitive::Box(*bounds)),
-            Shape::Mesh(mesh, pose) => {
+            Shape::Mesh(mesh, pose) | Shape::Clip(mesh, pose) => {
                 mesh.visit(*pose, region, |triangle| visitor(Primitive::Triangle(triangle)))
             }
             Shape::Heightfield(field) => {
@@ -62,7 +68,7 @@ impl Collider {
     pub fn cast(&self, ray: Ray) -> Option<Hit> {
         match &self.shape {
             Shape::Box(bounds) => ray.hit_box(*bounds),
-            Shape::Mesh(mesh, pose) => {
+            Shape::Mesh(mesh, pose) | Shape::Clip(mesh, pose) => {
                 let (fraction, normal) = mesh.cast(pose.ray_to_local(ray))?;
                 Some(Hit { fraction, at: ray.at(fraction), normal: pose.rotation * normal })
             }
@@ -227,26 +233,40 @@ impl CollisionWorld {
         count
     }
 
-    fn first_crossed(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<usize> {
-        let fraction = |i| Some(self.collider(i).filter(|it| is_wanted(it.line))?.cast(ray)?.fraction);
+    fn first_crossed(&self, ray: Ray, is_wanted: impl Fn(&Collider) -> bool) -> Option<usize> {
+        let fraction = |i| Some(self.collider(i).filter(|it| is_wanted(it))?.cast(ray)?.fraction);
         Some(self.bvh.cast(ray, fraction)?.0)
     }
 
-    fn cast_unflipped(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<(Hit, u32)> {
+    fn cast_unflipped(&self, ray: Ray, is_wanted: impl Fn(&Collider) -> bool) -> Option<(Hit, u32)> {
         let collider = self.collider(self.first_crossed(ray, is_wanted)?)?;
         Some((collider.cast(ray)?, collider.line))
     }
 
-    /// The first hit on a collider whose line `is_wanted` accepts, with its normal facing the ray, and that line.
-    pub fn pick_among(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<(Hit, u32)> {
+    fn cast_among(&self, ray: Ray, is_wanted: impl Fn(&Collider) -> bool) -> Option<(Hit, u32)> {
         let (hit, line) = self.cast_unflipped(ray, is_wanted)?;
         let normal = if hit.normal.dot(ray.delta) > 0.0 { -hit.normal } else { hit.normal };
         Some((Hit { normal, ..hit }, line))
     }
 
+    /// The first hit on a collider whose line `is_wanted` accepts, with its normal facing the ray, and that line.
+    pub fn pick_among(&self, ray: Ray, is_wanted: impl Fn(u32) -> bool) -> Option<(Hit, u32)> {
+        self.cast_among(ray, |it| it.stops_rays() && is_wanted(it.line))
+    }
+
+    /// As `cast`, for a ray that finds the way for a body. Clips stop it too.
+    pub fn probe(&self, ray: Ray) -> Option<Hit> {
+        self.cast_among(ray, |_| true).map(|(hit, _)| hit)
+    }
+
+    /// As `is_clear`, for a [probe](Self::probe).
+    pub fn is_passable(&self, from: Vec3, to: Vec3) -> bool {
+        self.first_crossed(Ray::between(from, to), |_| true).is_none()
+    }
+
     /// Whether the ray meets nothing, or this mover first.
     pub fn is_clear_to_mover(&self, ray: Ray, mover: usize) -> bool {
-        self.first_crossed(ray, |_| true).is_none_or(|index| index == self.first_mover() + mover)
+        self.first_crossed(ray, Collider::stops_rays).is_none_or(|index| index == self.first_mover() + mover)
     }
 
     pub fn cast(&self, ray: Ray) -> Option<Hit> {
@@ -266,7 +286,7 @@ impl CollisionWorld {
     }
 
     pub fn is_clear(&self, from: Vec3, to: Vec3) -> bool {
-        self.first_crossed(Ray::between(from, to), |_| true).is_none()
+        self.first_crossed(Ray::between(from, to), Collider::stops_rays).is_none()
     }
 
     /// The reach test: whether there is a clear line from a point to the middle, the nearest point or the top of a

@@ -6,6 +6,7 @@ mod aim;
 mod bvh;
 mod collision_mesh;
 mod collision_world;
+mod convex;
 mod crowd_tiles;
 mod cylinder;
 mod frustum;
@@ -23,6 +24,7 @@ pub use aim::{Aim, flat, from_xz, is_sane, rotation, spread_over_sphere, wrap_an
 pub use bvh::Bvh;
 pub use collision_mesh::{CollisionMesh, MeshCopy};
 pub use collision_world::{Collider, CollisionWorld, Shape};
+pub use convex::Convex;
 pub use crowd_tiles::{AgentId, CrowdTile, CrowdTiles};
 pub use cylinder::Cylinder;
 pub use frustum::Frustum;

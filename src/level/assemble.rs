@@ -8,6 +8,7 @@ use super::description::{Description, EntityLine};
 use super::grounding::Grounding;
 use super::movers::{Machinery, Mover};
 use super::origin::warning_about;
+use super::scene_layout::{Additions, add_layouts, placed_layouts};
 use super::scene_movers::add_scene_movers;
 use super::scene_nodes::add_scene_nodes;
 use super::scene_triggers::add_scene_triggers;
@@ -32,7 +33,7 @@ pub struct Assets {
 
 /// `file` is the level's path, for messages.
 pub fn assemble(description: Description, assets: Assets, file: &str, problems: &mut Problems) -> Level {
-    let Assets { models, sources, textures, heightmap, sounds, rules, rule_files } = assets;
+    let Assets { mut models, sources, mut textures, heightmap, sounds, rules, rule_files } = assets;
     let mut description: Description = description;
     let model_bounds: Vec<Aabb> = models.iter().map(|model| model.mesh.bounds()).collect();
     let placed = |description: &Description| placed_bounds(description, &model_bounds);
@@ -49,8 +50,11 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
     for entity in description.entities.iter_mut().filter(|entity| entity.on_ground) {
         entity.pose.position.y += grounding.height(entity.pose.position);
     }
-    add_scene_nodes(&mut description, &sources, file, problems);
     description.triggers.resolve_items(&rules.items, problems);
+    let layouts = placed_layouts(&description, &sources);
+    let additions = Additions { models: &mut models, textures: &mut textures, item_kinds: &rules.items };
+    add_layouts(&mut description, &layouts, additions, file, problems);
+    add_scene_nodes(&mut description, &sources, file, problems);
     add_scene_triggers(&mut description, &sources, &rules.items, file, problems);
     add_scene_movers(&mut description, &sources, file, problems);
     description.machinery.connect(problems);
@@ -87,6 +91,7 @@ pub fn assemble(description: Description, assets: Assets, file: &str, problems: 
         body: description.body,
         lighting: Arc::new(description.lighting.finish(bounds.size().xz().max_element())),
         is_model: false,
+        left_out: layouts.iter().take(1).flat_map(|(layout, ..)| layout.left_out.clone()).collect(),
         lines: Arc::default(),
         cache_pins: Arc::default(),
         rules,
@@ -129,6 +134,9 @@ fn solids(description: &Description, models: &[LevelModel], world: Option<&World
     let mut all = world.map(World::colliders).unwrap_or_default();
     all.reserve_exact(description.platforms.len() + description.entities.len());
     all.extend(colliders(description, models, true));
+    all.extend(description.entities.iter().filter(|entity| entity.solid).filter_map(|entity| {
+        Some(Collider { shape: Shape::Clip(models[entity.model].clip.clone()?, entity.pose), line: entity.placed_by })
+    }));
     let Machinery { movers, buttons } = &description.machinery;
     all.extend(
         buttons.iter().map(|button| Collider { shape: Shape::Box(button.bounds()), line: button.line }),
@@ -203,7 +211,7 @@ fn starts(
     // The nearest free place to a buried start may be under the floor, where a player would fall for ever.
     let depenetrated = |at: Vec3| {
         let is_over_ground = |body: Cylinder| {
-            !collision.is_clear(body.centre(), body.base.with_y(collision.bounds().min.y - 1.0))
+            !collision.is_passable(body.centre(), body.base.with_y(collision.bounds().min.y - 1.0))
         };
         collision
             .nearest_free_position(description.body.at(at), |body| body.base == at || is_over_ground(body))

@@ -6,7 +6,7 @@ use super::lighting::LightingLines;
 use super::movers::Machinery;
 use super::platform::Platform;
 use super::sculpt::Dab;
-use super::triggers::TriggerLines;
+use super::triggers::{Team, TriggerLines};
 use super::world::WorldLine;
 use crate::assets::join;
 use crate::assets::text::Line;
@@ -111,6 +111,8 @@ pub struct Start {
     pub aim: Aim,
     /// 0 for a node of a scene, or a generated start.
     pub line: u32,
+    /// With none, it is for the team whose flag is nearer.
+    pub team: Option<Team>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,10 +1,13 @@
 //! The lines for light and sky: `sun`, `ambient`, `light`, `spot`, `sky` and `fog`. Colours here are linear.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
 use super::words::Words;
 use crate::assets::text::Parsed;
-use crate::assets::{Cone, linear_from_srgb};
+use crate::assets::{Cone, LightGrid, linear_from_srgb};
+use crate::geom::Pose;
 
 pub const MAX_LAMPS: usize = 1024;
 /// A `spot` line's beam starts to fade at this share of its angle.
@@ -12,7 +15,7 @@ const SPOT_CORE: f32 = 0.7;
 /// A little under Blender's default sun, of strength 1.
 const MIN_DAYLIGHT: f32 = 0.3;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone)]
 pub struct Lighting {
     pub toward_sun: Vec3,
     pub sun: Vec3,
@@ -22,6 +25,8 @@ pub struct Lighting {
     /// An index into the level's textures.
     pub sky_picture: Option<usize>,
     pub lamps: Vec<Lamp>,
+    /// A map's own light for what moves, and where that map is.
+    pub light_grid: Option<(Arc<LightGrid>, Pose)>,
     pub zenith: Vec3,
     /// Also the colour of fog.
     pub horizon: Vec3,
@@ -70,6 +75,7 @@ pub struct LightingLines {
     scene_ambient: Option<Vec3>,
     sky_picture: Option<usize>,
     fog: Option<f32>,
+    light_grid: Option<(Arc<LightGrid>, Pose)>,
     lamps: Vec<Lamp>,
 }
 
@@ -138,6 +144,18 @@ impl LightingLines {
         }
     }
 
+    /// Takes the light and the sky of a map, whose sunlight is baked in already.
+    pub fn adopt_baked(&mut self, light_grid: Option<(Arc<LightGrid>, Pose)>, sky_picture: Option<usize>) {
+        if light_grid.is_some() {
+            self.sun.get_or_insert((Vec3::Y, Vec3::ZERO));
+        }
+        // This is the share of their light that bodies take wherever they are, so it must not follow a dark sky.
+        self.ambient.get_or_insert(Vec3::splat(0.5));
+        self.fog.get_or_insert(f32::INFINITY);
+        self.sky_picture = if self.time_of_day.is_some() { self.sky_picture } else { sky_picture };
+        self.light_grid = light_grid;
+    }
+
     pub fn sky(&mut self, words: &Words, picture: Option<usize>) -> Parsed<()> {
         self.sky_picture = picture;
         let presets = [("day", TimeOfDay::Day), ("dusk", TimeOfDay::Dusk), ("night", TimeOfDay::Night)];
@@ -186,6 +204,7 @@ impl LightingLines {
             has_own_ambient,
             sky_picture,
             lamps: self.lamps,
+            light_grid: self.light_grid,
             zenith,
             horizon,
             stars,

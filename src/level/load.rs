@@ -66,6 +66,7 @@ pub fn files_for(name: &Path) -> Files {
 pub fn exists(name: &Path) -> bool {
     let text = name.to_string_lossy().to_lowercase();
     name.is_file()
+        || is_model_name(&text) && name.parent().is_some_and(Path::is_file)
         || built_in_levels().any(|level| text == level || text == format!("{BUILT_IN}{level}.level"))
 }
 
@@ -292,7 +293,7 @@ impl LevelLoader {
         if !is_level {
             let (placed, aim) = (pose.box_to_world(bounds), Aim { yaw: -0.6, pitch: 0.35 });
             let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
-            level.starts = [Start { position: eye - Vec3::Y * level.body.eye, aim, line: 0 }].into();
+            level.starts = [Start { position: eye - Vec3::Y * level.body.eye, aim, ..Start::default() }].into();
         }
         Level { is_model: !is_level, ..level }
     }
@@ -325,7 +326,8 @@ fn level_model(decoded: Option<&DecodedModel>, texture: Option<Arc<Texture>>) ->
             Arc::new(builder.model("placeholder", texture))
         }
     };
-    LevelModel { mesh, collision: decoded.map(DecodedModel::collision) }
+    let clip = decoded.and_then(|it| it.scene.layout.as_ref()?.clip.clone());
+    LevelModel { mesh, collision: decoded.map(DecodedModel::collision), clip }
 }
 
 /// Different models share a spot in any kit, as a wall does with its floor.

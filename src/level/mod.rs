@@ -14,6 +14,7 @@ mod origin;
 mod parse;
 mod placement;
 mod platform;
+mod scene_layout;
 mod scene_movers;
 mod scene_nodes;
 mod scene_triggers;
@@ -37,7 +38,7 @@ pub use load::{
     FULL_SIZE_MAPS, LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text, outline_of_mod,
 };
 pub use mods::{RuleFiles, built_in_mods};
-pub use movers::{Button, Mover, MoverKind};
+pub use movers::{Button, Mover};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
 pub use scene_nodes::holds_level;
@@ -46,7 +47,7 @@ pub use terrain::Terrain;
 pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers, Water, item_named};
 pub use world::{World, WorldKind};
 
-pub use crate::assets::Problem;
+pub use crate::assets::{MoverKind, Problem};
 use crate::assets::text::{self, Line};
 use crate::assets::{Bundle, DecodedModel, Model, Texture, is_model_name};
 use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Hit, Pose, Ray};
@@ -92,6 +93,8 @@ pub struct Level {
     pub bounds: Aabb,
     /// Set when the file was a single model, loaded as a preview.
     pub is_model: bool,
+    /// What its maps hold that the game has nothing like.
+    pub left_out: Arc<[String]>,
     /// The lines of its file, split on first use.
     lines: Arc<OnceLock<Vec<Box<str>>>>,
     /// This load's pins and, if it has errors, those of the file's last error-free load.
@@ -110,6 +113,8 @@ pub struct LevelModel {
     pub mesh: Arc<Model>,
     /// The collision mesh, shared by all combinations of one file. A placeholder has none.
     pub collision: Option<Arc<CollisionMesh>>,
+    /// What stops only bodies.
+    pub clip: Option<Arc<CollisionMesh>>,
 }
 
 #[derive(Clone, Copy)]

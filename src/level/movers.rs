@@ -7,7 +7,7 @@ use super::origin::Origin;
 use super::placement::Placement;
 use super::platform::Platform;
 use super::words::Words;
-use crate::assets::Problems;
+use crate::assets::{MoverKind, Problems};
 use crate::assets::text::{Parsed, folded, nearest_word, quoted};
 use crate::geom::{Aabb, Pose};
 
@@ -15,13 +15,6 @@ use crate::geom::{Aabb, Pose};
 const MAX_MOVERS: usize = 256;
 /// In seconds, one way.
 pub const MAX_TRAVEL_TIME: f32 = 600.0;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum MoverKind {
-    Door,
-    Lift,
-    LoopingLift,
-}
 
 /// A solid that slides to and fro along a straight line.
 #[derive(Clone, Debug)]

@@ -61,7 +61,7 @@ fn unknown_keyword<T>(line: Line, word: &str) -> Parsed<T> {
 fn read_start(words: &Words) -> Parsed<Start> {
     let position = words.point("position")?;
     let Vec3 { x: pitch, y: yaw, .. } = words.angles("angles")?;
-    Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number })
+    Ok(Start { position, aim: Aim::default().turned(yaw, pitch), line: words.line.number, team: None })
 }
 
 struct Parser<'a, 'l> {
@@ -318,7 +318,7 @@ impl<'a> Parser<'a, '_> {
                     return line.fail(word, message, help);
                 }
             }
-            return line.fail(name, "this names no model", "give a file that ends in .obj, .gltf or .glb");
+            return line.fail(name, "this names no model", "give a file that ends in .obj, .gltf, .glb, .bsp or .pk3");
         }
         let texture = words.optional_name("texture")?.map(|texture| self.add_texture(texture, line));
         self.scope.model = Some(Some(self.add_model(name, texture, line)));

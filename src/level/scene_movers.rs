@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::description::Description;
-use super::movers::{Button, MAX_TRAVEL_TIME, Mover, MoverKind};
+use super::movers::{Button, MAX_TRAVEL_TIME, Mover};
 use super::origin::Origin;
 use super::platform::{Form, Platform};
 use super::scene_triggers::split;
 use crate::assets::text::{Line, folded, quoted};
-use crate::assets::{DecodedModel, Empty, Problem, Problems};
+use crate::assets::{DecodedModel, Empty, MoverKind, Problem, Problems};
 use crate::geom::Aabb;
 
 /// An empty's first word, and the name that follows it: `Door_gate.001` gives `door` and `gate`.

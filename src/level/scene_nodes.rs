@@ -29,7 +29,7 @@ fn is_start(name: &str) -> bool {
 }
 
 pub fn has_starts(scene: &SceneNodes) -> bool {
-    scene.empties.iter().any(|empty| is_start(&empty.name))
+    scene.layout.is_some() || scene.empties.iter().any(|empty| is_start(&empty.name))
 }
 
 /// Whether a glTF file or a zip holds a level, without loading it.
@@ -103,7 +103,7 @@ fn starts_of<'a>(
 ) -> impl Iterator<Item = (Start, Line<'a>)> {
     scene.empties.iter().filter(|empty| is_start(&empty.name)).map(move |empty| {
         (
-            Start { position: pose.to_world(empty.position), aim: facing(empty, pose), line: 0 },
+            Start { position: pose.to_world(empty.position), aim: facing(empty, pose), ..Start::default() },
             Line { file, number: 0, text: &empty.name },
         )
     })

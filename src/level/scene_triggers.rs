@@ -125,11 +125,12 @@ impl Node<'_> {
         match *self {
             Self::Item(kind, empty) => Trigger::Item(Item { kind, position: at(empty), origin }),
             Self::Flag(team, empty) => Trigger::Base(team, Base { position: at(empty), origin }),
-            Self::Pad(from, to) => Trigger::Pad(Pad { from: at(from), to: at(to), origin }),
+            Self::Pad(from, to) => Trigger::Pad(Pad { from: at(from), to: at(to), volume: None, origin }),
             Self::Teleporter(from, to) => Trigger::Teleporter(Teleporter {
                 from: at(from),
                 to: at(to),
                 yaw: Some(facing(to, pose).yaw),
+                volume: None,
                 origin,
             }),
             Self::HurtZone(empty) => Trigger::HurtZone(HurtZone {

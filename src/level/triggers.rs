@@ -9,7 +9,7 @@ use super::origin::Origin;
 use super::words::Words;
 use crate::assets::Problems;
 use crate::assets::text::{Line, Parsed, folded, nearest_word, quoted};
-use crate::geom::Aabb;
+use crate::geom::{Aabb, Convex};
 use crate::rules::{Catalog, ItemDef, ItemId};
 
 /// Of each kind. An item's index must fit a byte.
@@ -28,9 +28,10 @@ pub struct Triggers {
 
 impl Triggers {
     /// The pads, then the teleporters.
-    pub fn rides(&self) -> impl Iterator<Item = Ride> {
-        let pads = self.pads.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: false });
-        pads.chain(self.teleporters.iter().map(|it| Ride { from: it.from, to: it.to, is_instant: true }))
+    pub fn rides(&self) -> impl Iterator<Item = Ride<'_>> {
+        let ride = |from, to, volume, is_instant| Ride { from, to, volume, is_instant };
+        let pads = self.pads.iter().map(move |it| ride(it.from, it.to, it.volume.as_ref(), false));
+        pads.chain(self.teleporters.iter().map(move |it| ride(it.from, it.to, it.volume.as_ref(), true)))
     }
 
     /// The height of the surface of the water that a point is in.
@@ -58,15 +59,17 @@ impl Triggers {
             Trigger::Teleporter(teleporter) => self.teleporters.push(teleporter),
             Trigger::Item(item) => self.items.push(item),
             Trigger::HurtZone(zone) => self.hurt_zones.push(zone),
+            Trigger::Water(water) => self.waters.push(water),
         }
     }
 }
 
 /// Whatever carries a player from one point to another.
 #[derive(Clone, Copy)]
-pub struct Ride {
+pub struct Ride<'a> {
     pub from: Vec3,
     pub to: Vec3,
+    pub volume: Option<&'a Convex>,
     pub is_instant: bool,
 }
 
@@ -75,6 +78,8 @@ pub struct Ride {
 pub struct Pad {
     pub from: Vec3,
     pub to: Vec3,
+    /// With one, it has no model. Whoever touches that, even in the air, gets the speed for an arc whose top is `to`.
+    pub volume: Option<Convex>,
     pub origin: Origin,
 }
 
@@ -90,6 +95,8 @@ pub struct Teleporter {
     pub to: Vec3,
     /// Which way the traveller faces. With none, they keep their aim.
     pub yaw: Option<f32>,
+    /// With one, it has no model. It takes whoever touches that, and pushes them out of its exit.
+    pub volume: Option<Convex>,
     pub origin: Origin,
 }
 
@@ -116,6 +123,8 @@ pub struct Water {
     pub bounds: Aabb,
     /// In linear RGB.
     pub colour: Vec3,
+    /// Whether the game draws it. A map draws its own.
+    pub has_surface: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -170,6 +179,7 @@ pub enum Trigger {
     Pad(Pad),
     Teleporter(Teleporter),
     HurtZone(HurtZone),
+    Water(Water),
     Item(Item),
 }
 
@@ -201,7 +211,7 @@ impl<'a> TriggerLines<'a> {
         self.list(words.has("ground")).push(trigger);
     }
 
-    fn has_flag(&self, team: Team) -> bool {
+    pub fn has_flag(&self, team: Team) -> bool {
         self.absolute.bases[team as usize].is_some() || self.on_ground.bases[team as usize].is_some()
     }
 
@@ -230,6 +240,7 @@ impl<'a> TriggerLines<'a> {
         let pad = Pad {
             from: words.point("position")?,
             to: words.point("target")?,
+            volume: None,
             origin: Origin::new(words.line),
         };
         if pad.from.distance(pad.to) > Pad::MAX_THROW {
@@ -248,6 +259,7 @@ impl<'a> TriggerLines<'a> {
         let teleporter = Teleporter {
             from: words.point("position")?,
             to: words.point("target")?,
+            volume: None,
             yaw: words.optional_angle("yaw")?.map(|yaw| yaw + words.turn()),
             origin: Origin::new(words.line),
         };
@@ -264,7 +276,7 @@ impl<'a> TriggerLines<'a> {
 
     pub fn water(&mut self, words: &Words) -> Parsed<()> {
         let colour = words.colour("colour")?.unwrap_or_default();
-        self.absolute.waters.push(Water { bounds: words.volume("corners")?, colour });
+        self.absolute.waters.push(Water { bounds: words.volume("corners")?, colour, has_surface: true });
         Ok(())
     }
 

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec3};
 
-use super::materials::Program;
 use super::packing::{PackedProp, SceneLayout};
 use super::uniforms::ViewParams;
 use crate::scene::{Scenery, StaticScene};
@@ -169,7 +168,7 @@ impl CullTables {
         // A material's shaders read push constants that differ from LOD to LOD, so they cannot share a run.
         let runs = submeshes.chunk_by(|(a, _), (b, _)| {
             (a.material, a.keys.solid) == (b.material, b.keys.solid)
-                && a.keys.solid.is_some_and(|key| key.program != Program::Material)
+                && a.keys.solid.is_some_and(|key| !key.program.reads_submesh())
         });
         for run in runs {
             let templates = run.iter().map(|&(submesh, (lod, _))| DrawTemplate {

@@ -3,7 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine2, Mat3, Vec3};
 
-use crate::assets::{AlphaMode, Map, Material, Placement, Shading, Sides, Specular, Submesh};
+use super::layers::{LayerUniforms, Layering};
+use crate::assets::{AlphaMode, Layers, Map, Material, Placement, Shading, Sides, Specular, Submesh};
 
 /// Where a blended surface is at least this opaque, it is drawn with the cut-outs.
 const SOLID_ALPHA: f32 = 0.99;
@@ -27,6 +28,10 @@ pub struct MaterialUniforms {
     pub occlusion_strength: f32,
     pub peak_height: f32,
     pub maps: [MapUniforms; Material::MAPS],
+    pub layers: [LayerUniforms; Layers::MAX],
+    pub cloud_height: f32,
+    pub is_billboard: u32,
+    _padding: [u32; 2],
 }
 
 #[repr(C)]
@@ -62,7 +67,12 @@ impl MaterialUniforms {
                 is_present: map.is_some().into(),
             }
         };
+        let layers = if let Shading::Layered(layers) = &material.shading { layers } else { &Layers::default() };
         Self {
+            layers: std::array::from_fn(|index| layers.stack.get(index).map(LayerUniforms::new).unwrap_or_default()),
+            cloud_height: layers.clouds.unwrap_or(0.0),
+            is_billboard: layers.is_billboard.into(),
+            _padding: [0; 2],
             emissive: material.emissive,
             modulates_emissive: material.modulates_emissive.into(),
             specular_colour,
@@ -107,6 +117,15 @@ pub enum Program {
     Material,
     Terrain,
     Water,
+    /// With this many layers.
+    Layered(Layering, u32),
+}
+
+impl Program {
+    /// Whether its shaders read where the submesh's data is, from the push constants.
+    pub fn reads_submesh(self) -> bool {
+        matches!(self, Self::Material | Self::Layered(..))
+    }
 }
 
 /// All that tells one submesh's pipeline from another's.
@@ -152,11 +171,12 @@ impl PipelineKeys {
             && material.colour_map.as_ref().is_none_or(|map| map.transform == Affine2::IDENTITY);
         let is_plain = is_plain_shape && is_plain_paint;
         let solid = PipelineKey {
-            program: match material.shading {
+            program: match &material.shading {
                 Shading::Standard if is_plain => Program::Plain,
                 Shading::Standard => Program::Material,
                 Shading::Terrain { .. } => Program::Terrain,
                 Shading::Water => Program::Water,
+                Shading::Layered(layers) => Program::Layered(Layering::of(layers), layers.stack.len() as u32),
             },
             is_shadow: false,
             pass: if is_opaque { SurfacePass::Opaque } else { SurfacePass::Mask },
@@ -182,14 +202,20 @@ impl PipelineKeys {
             ..solid
         };
         let is_blended = material.alpha_mode == AlphaMode::Blend;
-        let sides = [is_two_sided.then_some(Cull::Front), Some(Cull::Back)].into_iter().flatten();
+        let sides = match solid.program {
+            // Most of these add or multiply, in which the order makes no difference.
+            Program::Layered(..) => [Some(solid.cull), None],
+            _ => [is_two_sided.then_some(Cull::Front), Some(Cull::Back)],
+        };
+        let sides = sides.into_iter().flatten();
+        let casts_shadow = !matches!(solid.program, Program::Layered(Layering::Sky, _));
         Self {
             solid: (!is_blended || material.opacity >= SOLID_ALPHA).then_some(solid),
             blended: sides
                 .filter(|_| is_blended)
                 .map(|cull| PipelineKey { pass: SurfacePass::Blend, cull, ..solid })
                 .collect(),
-            shadow: (!is_blended || material.opacity >= SHADOW_ALPHA).then_some(shadow),
+            shadow: (casts_shadow && (!is_blended || material.opacity >= SHADOW_ALPHA)).then_some(shadow),
         }
     }
 

@@ -13,6 +13,7 @@ mod culling;
 mod gpus;
 mod islands;
 mod lamp_shadows;
+mod layers;
 mod lights;
 mod materials;
 mod options;

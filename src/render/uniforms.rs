@@ -5,7 +5,7 @@ use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use super::cascades::{CASCADES, ShadowViews};
 use crate::geom::Frustum;
-use crate::scene::{Camera, Frame, IrradianceVolume, Lighting};
+use crate::scene::{Camera, Frame, IrradianceVolume, Lighting, StaticScene};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -168,7 +168,7 @@ impl ViewParams {
 impl FrameUniforms {
     pub fn new(
         view: &ViewParams,
-        (lighting, frame): (&Lighting, &Frame),
+        (scene, frame): (&StaticScene, &Frame),
         shadows: &ShadowViews,
         light_count: usize,
         lamp_tile: u32,
@@ -186,12 +186,8 @@ impl FrameUniforms {
             seconds: (frame.seconds % 1000.0) as f32,
             lamp_tile,
             inverse_size: view.size.as_vec2().recip(),
-            environment: Environment::new(lighting),
-            volume: frame
-                .irradiance
-                .as_ref()
-                .map(|(it, weight)| VolumeUniforms::new(it, *weight))
-                .unwrap_or_default(),
+            environment: Environment::new(&scene.lighting),
+            volume: scene.irradiance_in(frame).map(|(it, weight)| VolumeUniforms::new(it, weight)).unwrap_or_default(),
             ..Self::zeroed()
         }
     }

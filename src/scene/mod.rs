@@ -1,11 +1,13 @@
 //! What a renderer is given: a [`StaticScene`] once, and a [`Frame`] every frame. Colours are linear.
 
+mod baked_light;
 mod camera;
 mod irradiance;
 mod sky_picture;
 
 use std::sync::Arc;
 
+pub use baked_light::volume_of;
 use bytemuck::{Pod, Zeroable};
 pub use camera::Camera;
 use glam::{Quat, Vec3, Vec4};
@@ -29,6 +31,8 @@ pub struct StaticScene {
     /// as while a changed mod's scene is being built, is drawn with the first.
     pub crowd_looks: Vec<CrowdLook>,
     pub lighting: Lighting,
+    /// The light of a level that brings its own. It serves at every quality, and none is traced.
+    pub baked_light: Option<Arc<IrradianceVolume>>,
     /// Absent when there is no sun to cast shadows.
     pub toward_sun: Option<Vec3>,
     /// Whether any model has a surface that is blended with what is behind it.
@@ -45,10 +49,19 @@ impl Default for StaticScene {
             playbacks: Vec::new(),
             crowd_looks: Vec::new(),
             lighting: Lighting { fog: f32::INFINITY, ..Lighting::default() },
+            baked_light: None,
             toward_sun: None,
             has_blending: false,
             bounds: Aabb::centred(Vec3::ZERO, Vec3::ONE),
         }
+    }
+}
+
+impl StaticScene {
+    /// The volume to draw a frame with, and its weight.
+    pub fn irradiance_in<'a>(&'a self, frame: &'a Frame) -> Option<(&'a Arc<IrradianceVolume>, f32)> {
+        let traced = frame.irradiance.as_ref().map(|(volume, weight)| (volume, *weight));
+        self.baked_light.as_ref().map(|volume| (volume, 1.0)).or(traced)
     }
 }
 

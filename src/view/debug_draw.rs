@@ -83,7 +83,7 @@ fn collision_shapes(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, 
     let region = Aabb::centred(eye, Vec3::splat(RANGE));
     level.collision.visit(region, |solid| match &solid.shape {
         Shape::Box(bounds) => outline(*bounds, SOLID, line),
-        Shape::Mesh(mesh, pose) => mesh.visit(*pose, region, |triangle| edges(triangle, line)),
+        Shape::Mesh(mesh, pose) | Shape::Clip(mesh, pose) => mesh.visit(*pose, region, |triangle| edges(triangle, line)),
         Shape::Heightfield(field) => field.visit(region, |triangle| edges(triangle, line)),
     });
     level.triggers.hurt_zones.iter().for_each(|zone| outline(zone.bounds, ORANGE, line));

@@ -12,7 +12,7 @@ use super::{Cast, ground, platforms, props, water, world};
 use crate::assets::{AlphaMode, MeshBuilder, Model, Prop, Shading, Texture, WeakCache, pack_colour};
 use crate::geom::{Aabb, Pose};
 use crate::level::{Entity, Level, WorldKind};
-use crate::scene::{MeshInstance, Playback, Scenery, StaticScene};
+use crate::scene::{MeshInstance, Playback, Scenery, StaticScene, volume_of};
 
 /// Platforms are merged by cell. A cell is at least this many metres wide, and there are at most
 /// `MAX_CELLS_PER_SIDE` squared.
@@ -36,12 +36,10 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let crowd_looks = cast.add_to(&mut props, &mut playbacks, level);
     scene.add_lamps(level);
     let (triggers, at) = (&level.triggers, |position| untinted(Pose { position, ..Pose::IDENTITY }));
-    scene.add(fittings::pad(), Kind::Fitting, triggers.pads.iter().map(|it| at(it.from)).collect());
-    scene.add(
-        fittings::teleporter(),
-        Kind::Fitting,
-        triggers.teleporters.iter().map(|it| at(it.from)).collect(),
-    );
+    for (model, is_instant) in [(fittings::pad(), false), (fittings::teleporter(), true)] {
+        let rides = triggers.rides().filter(|it| it.is_instant == is_instant && it.volume.is_none());
+        scene.add(model, Kind::Fitting, rides.map(|it| at(it.from)).collect());
+    }
     scene.add_entities(level, &mut playbacks);
     scene.add_platforms(level);
     scene.sort_by_height();
@@ -70,8 +68,8 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     let models = scenery.iter().map(|it| &it.prop).chain(&props).map(|prop| &prop.lods[0].model);
     StaticScene {
         has_blending: models.flat_map(|model| &model.submeshes).any(|it| {
-            // Water is made to look right in either space.
-            it.alpha_mode() == AlphaMode::Blend && !matches!(it.material.shading, Shading::Water)
+            // Water and layers are made to look right in either space.
+            it.alpha_mode() == AlphaMode::Blend && !matches!(it.material.shading, Shading::Water | Shading::Layered(_))
         }),
         toward_sun: (lighting.sun != Vec3::ZERO && !lighting.is_filled).then_some(lighting.toward_sun),
         scenery,
@@ -79,6 +77,7 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
         crowd_looks,
         playbacks,
         lighting,
+        baked_light: level.lighting.light_grid.as_ref().map(|(grid, pose)| Arc::new(volume_of(grid, *pose))),
         bounds: if level.is_model {
             level.entities[0].pose.box_to_world(level.models[0].mesh.bounds()).grown(8.0)
         } else {

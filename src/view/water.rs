@@ -27,8 +27,11 @@ fn depth_at(at: Vec3, water: &Water, level: &Level) -> f32 {
     bed.map_or(DEEP, |hit| hit.fraction * DEEP).min(over_terrain).min(water.bounds.size().y)
 }
 
-/// `None` if it is all under the ground.
+/// `None` if it is all under the ground, or is not ours to draw.
 pub fn prop(water: &Water, level: &Level) -> Option<Arc<Prop>> {
+    if !water.has_surface {
+        return None;
+    }
     let (bounds, colour) = (water.bounds, pack_colour(water.colour, 0.0));
     let area: f32 = level.triggers.waters.iter().map(|it| it.bounds.size().xz().element_product()).sum();
     let cells = (bounds.size().xz() / CELL.max((area / MAX_CELLS).sqrt()))

@@ -19,10 +19,14 @@ fn size(team: Team, fighters: &[Fighter]) -> usize {
     fighters.iter().filter(|fighter| fighter.team == Some(team)).count()
 }
 
-/// The spawn points on a team's half of the level, or all of them if it has none.
+/// A team's own spawn points, or else those on its half of the level, or else all of them.
 pub fn home_spawns(team: Team, loaded: &LoadedLevel) -> Vec<Start> {
     let distance = |start: &Start, team: Team| start.position.distance(loaded.bases()[team as usize]);
-    let is_own = |start: &Start| distance(start, team) < distance(start, team.other());
+    let has_own = loaded.spawns().iter().any(|start| start.team == Some(team));
+    let is_own = |start: &Start| match start.team {
+        None if !has_own => distance(start, team) < distance(start, team.other()),
+        side => side == Some(team),
+    };
     let own: Vec<_> = loaded.spawns().iter().copied().filter(is_own).collect();
     if own.is_empty() { loaded.spawns().to_vec() } else { own }
 }

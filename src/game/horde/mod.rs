@@ -133,7 +133,7 @@ impl Horde {
         let side = f32::from(id.div_ceil(2)) * if id % 2 == 1 { 1.5 } else { -1.5 };
         let beside = |(node, feet)| ground.walk(node, feet, (aim.right() * side - aim.forward()).xz()).1;
         let position = ground.place_of_player(friend.feet(), &loaded.level).map_or(friend.feet(), beside);
-        Start { position, aim, line: 0 }
+        Start { position, aim, ..Start::default() }
     }
 
     /// The players whom the herd is after.

@@ -49,7 +49,9 @@ impl Body {
 
     /// The pad that will throw it in the next tick.
     pub fn pad_underfoot<'a>(&self, controller: &CharacterController<'a>) -> Option<&'a Pad> {
-        self.on_ground.then(|| pad_at(self.position, controller))?
+        let body = controller.shape.at(self.position);
+        let touched = controller.triggers.pads.iter().find(|it| it.volume.as_ref().is_some_and(|it| it.touches(body)));
+        touched.or_else(|| self.on_ground.then(|| pad_at(self.position, controller))?)
     }
 
     /// A move from `from` that would cross a pad in one tick ends on it instead.
@@ -69,18 +71,21 @@ impl Body {
     /// Runs one tick, and returns whether the body jumped, or was thrown by a pad.
     pub fn step(&mut self, command: Command, controller: &CharacterController) -> bool {
         let (from, rules) = (self.position, controller.movement);
-        if is_swimming(from, controller) {
+        let pad = self.pad_underfoot(controller);
+        if is_swimming(from, controller) && pad.is_none_or(|pad| pad.volume.is_none()) {
             let velocity = swimming::stroke(from, self.velocity, command, controller);
             let moved = controller.move_in_air(from, velocity * TICK);
             let position = controller.resolve_penetration(from, moved.end);
             *self = Self { position, velocity: moved.clip(velocity), on_ground: false };
             return false;
         }
-        let pad = self.pad_underfoot(controller);
-        let jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
+        let mut jumps = self.on_ground && command.holds(Buttons::JUMP) || pad.is_some();
         let was_falling = self.velocity.y < -1.0 && !jumps;
         if let Some(pad) = pad {
-            (self.velocity, self.on_ground) = (throw_velocity(pad.to - from, rules.gravity), false);
+            let velocity = throw_velocity(pad, from, rules.gravity);
+            // A volume throws for as long as it is touched, which is one jump.
+            jumps = self.on_ground || velocity.distance(self.velocity) > 4.0 * rules.gravity * TICK;
+            (self.velocity, self.on_ground) = (velocity, false);
         } else if jumps {
             self.push(Vec3::Y * (rules.jump_speed - self.velocity.y.min(0.0)));
         }
@@ -133,17 +138,20 @@ impl Body {
 fn pad_at<'a>(feet: Vec3, controller: &CharacterController<'a>) -> Option<&'a Pad> {
     controller.triggers.pads.iter().find(|pad| {
         let offset = pad.from - feet;
-        flat(offset).length() < Pad::RADIUS
+        pad.volume.is_none()
+            && flat(offset).length() < Pad::RADIUS
             && offset.y.abs() < STEP_HEIGHT
             && controller.is_reached_by_ride(pad.from, feet)
     })
 }
 
-/// The start of an arc that ends at `offset`. A longer one is higher, so that it clears what lies between.
-fn throw_velocity(offset: Vec3, gravity: f32) -> Vec3 {
-    let apex = offset.y.max(0.0) + (0.2 * flat(offset).length()).max(2.0);
+/// The start of a pad's arc. Of those that end at their target, a longer one is higher, to clear what lies between.
+fn throw_velocity(pad: &Pad, feet: Vec3, gravity: f32) -> Vec3 {
+    let offset = pad.to - if pad.volume.is_some() { pad.from } else { feet };
+    let over_target = if pad.volume.is_some() { 0.0 } else { (0.2 * flat(offset).length()).max(2.0) };
+    let apex = offset.y.max(0.0) + over_target;
     let [rise, fall] = [apex, apex - offset.y].map(|height| (2.0 * height / gravity).sqrt());
-    (flat(offset) / (rise + fall)).with_y(gravity * rise)
+    (flat(offset) / (rise + fall).max(TICK)).with_y(gravity * rise).clamp_length_max(MAX_PUSHED_SPEED)
 }
 
 /// The velocity of a free-flying (noclip) camera.

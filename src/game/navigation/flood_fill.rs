@@ -262,7 +262,7 @@ impl<'a> FloodFill<'a> {
             let is_in_reach = flat(above - from).length() <= LEAP_REACH && self.is_within_boundary(above);
             if !is_in_reach
                 || failures == 2
-                || !self.controller.collision.is_clear(from.with_y(above.y), above)
+                || !self.controller.collision.is_passable(from.with_y(above.y), above)
             {
                 return;
             }

@@ -17,7 +17,7 @@ const LANDING_TOLERANCE: f32 = 1.5;
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
 pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> bool {
     let lift = controller.step_height;
-    !controller.collision.is_clear(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
+    !controller.collision.is_passable(feet + Vec3::Y * lift, feet - Vec3::Y * depth)
 }
 
 pub fn is_in_hurt_zone(controller: &CharacterController, feet: Vec3) -> bool {
@@ -168,7 +168,7 @@ impl Leap {
 pub(super) fn floor_under(controller: &CharacterController, from: Vec3, depth: f32) -> Option<Vec3> {
     let hit = controller
         .collision
-        .cast(Ray { from, delta: Vec3::NEG_Y * depth })
+        .probe(Ray { from, delta: Vec3::NEG_Y * depth })
         .filter(|hit| hit.fraction > 0.0)?;
     let above = hit.at + Vec3::Y * controller.shape.radius;
     (hit.normal.y > 0.7 && !controller.collision.overlaps(controller.shape.at(above).core()))

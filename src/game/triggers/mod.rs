@@ -12,6 +12,8 @@ use crate::level::{Level, Teleporter};
 
 /// A hurt zone deals its damage in steps of this much, so that each is seen and heard.
 const HURT_STEP: u64 = 5;
+/// In metres a second, out of a teleporter that has a volume.
+const EXIT_SPEED: f32 = 12.5;
 /// The height of the middle of a flag's pole, in metres.
 pub const FLAG_MIDDLE_HEIGHT: f32 = 0.9;
 
@@ -32,13 +34,16 @@ pub fn move_player(
     }
     let entry = controller.shape.at(before).substeps(body.position).chain([body.position]).find_map(|feet| {
         trail.push(feet);
-        let is_entered =
-            |it: &&Teleporter| is_within(it, feet, controller) && !is_within(it, before, controller);
+        let is_entered = |it: &&Teleporter| match &it.volume {
+            Some(volume) => volume.touches(controller.shape.at(feet)),
+            None => is_within(it, feet, controller) && !is_within(it, before, controller),
+        };
         Some((controller.triggers.teleporters.iter().find(is_entered)?, feet))
     });
     let (teleporter, from) = entry?;
     let turned = teleporter.yaw.map(|yaw| Aim::default().turned(yaw, 0.0));
-    let velocity = turned.map_or(flat(body.velocity), |aim| aim.forward() * flat(body.velocity).length());
+    let speed = if teleporter.volume.is_some() { EXIT_SPEED } else { flat(body.velocity).length() };
+    let velocity = turned.map_or(flat(body.velocity), |aim| aim.forward() * speed);
     *body = Body { velocity, ..Body::spawn(teleporter.to, controller) };
     events.push(Event::Teleported { who, from, to: body.position, aim: turned });
     turned

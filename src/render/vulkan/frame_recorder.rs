@@ -61,7 +61,7 @@ impl FramePlan {
         );
         let uniforms = FrameUniforms::new(
             &view,
-            (lighting, frame),
+            (&scene.gpu.scene, frame),
             &shadow_views,
             lights.len(),
             scene.lamp_atlas.layout.tile,

@@ -17,8 +17,8 @@ use crate::assets::{Filter, Map, Material, Sampler, Texture, Wrap};
 use crate::render::materials::MaterialUniforms;
 use crate::scene::SkyPicture;
 
-/// The largest `minUniformBufferOffsetAlignment` that a device may have.
-const BLOCK_STRIDE: usize = 256;
+/// 256 is the largest `minUniformBufferOffsetAlignment` that a device may have.
+const BLOCK_STRIDE: usize = size_of::<MaterialUniforms>().next_multiple_of(256);
 
 /// Textures on the GPU, by the address of each, which its entry keeps from being used again.
 pub type Images = BTreeMap<usize, (Arc<Texture>, Arc<Image>)>;

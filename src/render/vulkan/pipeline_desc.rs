@@ -87,6 +87,8 @@ pub struct SpecialisationConstants {
     pub is_linear: vk::Bool32,
     pub has_sky_picture: vk::Bool32,
     pub reflects: vk::Bool32,
+    pub layer_count: u32,
+    pub layering: u32,
 }
 
 /// A type that can be a vertex attribute.

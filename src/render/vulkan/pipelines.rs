@@ -67,6 +67,12 @@ const TERRAIN: PipelineDesc = PipelineDesc {
     ..SURFACE
 };
 const WATER: PipelineDesc = PipelineDesc { name: "water", fragment: Some(shader!("water.frag")), ..SURFACE };
+const LAYERED: PipelineDesc = PipelineDesc {
+    name: "layered",
+    vertex: shader!("layered.vert"),
+    fragment: Some(shader!("layered.frag")),
+    ..SURFACE
+};
 const PER_VERTEX: PipelineDesc = PipelineDesc {
     name: "per-vertex lighting",
     vertex: shader!("per_vertex.vert"),
@@ -162,6 +168,7 @@ pub const ALL: &[PipelineDesc] = &[
     MATERIAL,
     TERRAIN,
     WATER,
+    LAYERED,
     PER_VERTEX,
     IMPOSTOR,
     SPLAT,
@@ -293,7 +300,7 @@ impl Pipelines {
         let lit = SpecialisationConstants {
             shadow_filter: shading.shadow_filter,
             sun_shadows: (has_shadows && scene.toward_sun.is_some()).into(),
-            has_irradiance: has_shadows.into(),
+            has_irradiance: (has_shadows || scene.baked_light.is_some()).into(),
             has_spots: (!is_specialised || lamps.iter().any(Light::is_spot)).into(),
             has_crowd: has_crowd.into(),
             ..unlit
@@ -342,12 +349,17 @@ fn for_submeshes(
             (false, Program::Material) => MATERIAL,
             (false, Program::Terrain) => TERRAIN,
             (false, Program::Water) => WATER,
+            (false, Program::Layered(..)) => LAYERED,
             (true, Program::Plain) => SHADOW,
             (true, _) => MATERIAL_SHADOW,
         };
         let blend = key.pass == SurfacePass::Blend;
         let has_coverage = key.pass == SurfacePass::Mask && has_coverage(context, base.target, &constants);
+        let (layering, layer_count) =
+            if let Program::Layered(layering, count) = key.program { (layering as u32, count) } else { (0, 0) };
         let constants = SpecialisationConstants {
+            layering,
+            layer_count,
             two_sided: key.is_two_sided.into(),
             surface_pass: key.pass as u32,
             has_maps: key.has_maps.into(),

@@ -189,7 +189,7 @@ impl Renderer {
         let options = &options.for_scene(scene);
         let context = self.build_context(options)?;
         self.show(scene, &context, options)?;
-        self.show_irradiance(frame)?;
+        self.show_irradiance(scene, frame)?;
         let workload = self.record(image_index, &context, frame, options)?;
         self.stats.upload_bytes = self.device.uploaded_bytes.swap(0, Ordering::Relaxed);
         self.submit(image_index, workload)?;
@@ -217,9 +217,9 @@ impl Renderer {
         Ok(())
     }
 
-    fn show_irradiance(&mut self, frame: &Frame) -> Result<()> {
+    fn show_irradiance(&mut self, scene: &StaticScene, frame: &Frame) -> Result<()> {
         let new =
-            frame.irradiance.as_ref().filter(|(volume, _)| !Arc::ptr_eq(volume, &self.irradiance.volume));
+            scene.irradiance_in(frame).filter(|(volume, _)| !Arc::ptr_eq(volume, &self.irradiance.volume));
         if let Some((volume, _)) = new {
             let load = || GpuIrradiance::new(&self.device, volume.clone());
             let next = self.loader.take_irradiance(volume).map_or_else(load, Ok)?;

@@ -17,6 +17,7 @@ use super::pipelines;
 use crate::geom::Gait;
 use crate::render::crowd::{CrowdConstants, Span};
 use crate::render::culling::{CullConstants, CullModel, CullState, DrawTemplate};
+use crate::render::layers::LayerUniforms;
 use crate::render::materials::{MapUniforms, MaterialUniforms};
 use crate::render::specialised::{SpecialisedLight, SpecialisedLighting};
 use crate::render::uniforms::{
@@ -86,13 +87,17 @@ structs! {
     }
     MaterialUniforms {
         emissive, modulates_emissive, specular_colour, specular_model, gloss, metalness, normal_scale, opacity,
-        alpha_cutoff, shadow_cutoff, occlusion_strength, peak_height, maps
+        alpha_cutoff, shadow_cutoff, occlusion_strength, peak_height, maps, layers, cloud_height, is_billboard
+    }
+    LayerUniforms {
+        colour, brightness, opacity, stretch, turbulence, shapes, scroll, spin, frames, frames_per_second, blend, switches
     }
     MapUniforms { u, uses_second_uv, v, is_present }
     MeshInstance { position, scale, rotation, tint, playback }
     SpecialisationConstants {
         debug_view, hdr, shadow_filter, sun_shadows, has_irradiance, has_clusters, has_spots, two_sided, surface_pass,
-        has_maps, placement, alpha_to_coverage, is_specialised, specialised, has_crowd, is_linear, has_sky_picture, reflects
+        has_maps, placement, alpha_to_coverage, is_specialised, specialised, has_crowd, is_linear, has_sky_picture, reflects,
+        layer_count, layering
     }
     SpecialisedLighting { point_light_count, environment, point_lights }
     CullConstants {

@@ -23,7 +23,6 @@ use super::scene_resources::SceneResources;
 use super::shadow_maps::ShadowMaps;
 use crate::render::cascades::CASCADES;
 use crate::render::culling::{BUCKETS, DrawRun};
-use crate::render::materials::Program;
 use crate::render::packing::PackedSubmesh;
 use crate::render::uniforms::{PushConstants, SubmeshConstants};
 use crate::render::{DebugView, Options};
@@ -187,7 +186,7 @@ impl SceneryRecorder<'_> {
         let has_copies = submesh.constants.copies > 1;
         let first_instance = if has_copies { gpu.packed.instances[run.scenery].start } else { 0 };
         // Only a material's shaders read these. Without them, most draws need no new push constants.
-        let is_placed = submesh.keys.all().any(|key| key.program == Program::Material);
+        let is_placed = submesh.keys.all().any(|key| key.program.reads_submesh());
         let placement = if is_placed {
             SubmeshConstants { first_instance, ..submesh.constants }
         } else {
