@@ -69,3 +69,27 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE data, SIZE_T size) { return 
 END
     fi
 }
+
+# Mesa's shim stands in for the kernel, so RADV compiles and records, and nothing runs. Installing the two would
+# replace lavapipe, so they are only unpacked.
+fetch_radv() {
+    local folder=$cache/radv archive
+    [[ ! -s $folder/driver.json ]] || return 0
+    mkdir -p "$folder/lists/partial"
+    # shellcheck disable=SC2016 # That is apt's variable.
+    archive=$(apt-get indextargets --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p)
+    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $archive bookworm-backports main" >"$folder/backports.list"
+    local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/backports.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+    "${apt[@]}" update
+    (cd "$scratch" && "${apt[@]}" download -t bookworm-backports mesa-drm-shim mesa-vulkan-drivers)
+    find "$scratch" -name '*.deb' -exec dpkg-deb --extract {} "$folder" \;
+    jq -n --arg path "$(find "$folder" -name libvulkan_radeon.so)" \
+        '{file_format_version: "1.0.0", ICD: {api_version: "1.3.0", library_path: $path}}' >"$folder/driver.json"
+}
+
+# on_radv GPU COMMAND...: runs it on AMD's driver, after fetch_radv.
+on_radv() {
+    AMDGPU_GPU_ID=$1 VK_ICD_FILENAMES=$cache/radv/driver.json \
+        LD_PRELOAD=$(find "$cache/radv" -name libamdgpu_noop_drm_shim.so) "${@:2}"
+}

@@ -1,6 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// Blends a surface's layers in one pass. Colours here are square roots of linear light, as textures store them.
+// Blends a surface's layers in one pass. Colours here are in gamma space.
 #include "frame.glsl"
 #include "draw.glsl"
 #include "colour.glsl"
@@ -23,11 +23,17 @@ layout(location = 0) out vec4 out_colour;
 // What is behind a surface is not known. This stands for it where blending cannot give the right answer.
 const float TYPICAL_BACKGROUND = 0.25;
 // A high-range target keeps a little more than white, so that lamps bloom.
-const float BRIGHTEST = 1.2;
+const float BRIGHTEST = 1.1;
 
 // The result so far is `added` plus `kept` times what is behind the surface.
 vec3 added = vec3(0.0), kept = vec3(1.0);
 bool is_cut_out = false;
+
+// A product in gamma space is meant to be shown as it is, so this undoes the sRGB curve. Squaring it would crush dark
+// corners. It is also a little brighter, because textures are stored as square roots.
+vec3 linear_from_gamma(vec3 colour) {
+    return colour * (0.063 + colour * (0.5 + colour * 0.56));
+}
 
 vec3 lamps_at(ShadingPoint point, vec3 normal) {
     vec3 light = vec3(0.0);
@@ -68,7 +74,8 @@ void main() {
     vec3 lamps = LAYERING == SKY ? vec3(0.0) : lamps_at(point, normal), linear;
     if (LAYERING == PLAIN) {
         vec3 light = LAYER_COUNT == 2 ? 2.0 * texture(opacity_texture, uvs[0].zw).rgb : tints[0].rgb;
-        linear = decode_colour(texture(colour_texture, uvs[0].xy).rgb) * (decode_colour(light) + lamps);
+        vec3 texel = texture(colour_texture, uvs[0].xy).rgb;
+        linear = linear_from_gamma(min(texel * light, BRIGHTEST)) + decode_colour(texel) * lamps;
     } else {
         vec3 ray = fast_normalize(from_eye);
         vec2 dome = on_dome(ray, eye_and_clouds.w);
@@ -78,7 +85,7 @@ void main() {
         if (LAYER_COUNT > 2) blend_layer(2, emissive_texture, uvs[1].xy, dome, lamps);
         if (LAYER_COUNT > 3) blend_layer(3, normal_texture, uvs[1].zw, dome, lamps);
         if (SURFACE_PASS != PASS_OPAQUE && is_cut_out) discard;
-        linear = decode_colour(min(added, BRIGHTEST));
+        linear = linear_from_gamma(min(added, BRIGHTEST));
     }
 
     float shown = 0.0;
@@ -86,7 +93,7 @@ void main() {
         // Blending keeps one share of what is behind, and no more than all of it. The rest is added.
         shown = clamp(min(kept.r, min(kept.g, kept.b)), 0.0, 1.0);
         vec3 root = min(added + max(kept - shown, 0.0) * TYPICAL_BACKGROUND, BRIGHTEST);
-        linear = root * (root + (IS_LINEAR ? 2.0 * shown * TYPICAL_BACKGROUND : 0.0));
+        linear = linear_from_gamma(root) + root * (IS_LINEAR ? 2.0 * shown * TYPICAL_BACKGROUND : 0.0);
         shown *= IS_LINEAR ? shown : 1.0;
     }
     // Fog would hide the sky, and would be added twice behind what is blended.

@@ -120,6 +120,35 @@ pub fn pack(bytes: &[u8]) {
     check_spans(&crate::level::load(crate::level::files_for(file.path())).problems);
 }
 
+fn map_with_script(map: &[u8], script: &[u8]) {
+    // Two texels, with no compression.
+    let picture = b"\0\0\x02\0\0\0\0\0\0\0\0\0\x02\0\x01\0\x18\0abcdef";
+    let pictures =
+        ["pak:textures/test/stone.tga", "pak:textures/test/blue.tga", "pak:textures/test/box_up.tga"];
+    let own = [("a.bsp", map), ("pak:scripts/a.shader", script)];
+    let loaded = crate::level::load(Files::in_memory(Arc::new(Bundle::of(
+        &[&own[..], &pictures.map(|it| (it, &picture[..]))].concat(),
+    ))));
+    let Ok(level) = loaded.without_errors() else { return };
+    let vertices = level.models.iter().flat_map(|model| model.mesh.positions());
+    assert!(vertices.chain(level.starts.iter().map(|start| start.position)).all(|at| at.is_finite()));
+    if let Some((grid, _)) = &level.lighting.light_grid {
+        assert!(grid.probe_at(level.starts[0].position).is_none_or(|probe| probe.ambient.is_finite()));
+    }
+    let setup = game::Setup { mode: Mode::Explore, seed: 0 };
+    let mut game = Game::new(setup, Arc::new(LoadedLevel::new(level)), || unreachable!("it has no bunnies"));
+    (0..10).for_each(|_| _ = game.step(&[]));
+    assert!(game.snapshot().players[0].position.is_finite());
+}
+
+pub fn map(bytes: &[u8]) {
+    map_with_script(bytes, include_bytes!("../tests/fixtures/seeds/shader/every-word.shader"));
+}
+
+pub fn shader(bytes: &[u8]) {
+    map_with_script(include_bytes!("../tests/fixtures/seeds/map/arena.bsp"), bytes);
+}
+
 pub fn obj(bytes: &[u8]) {
     model(files(&[("a.obj", bytes), ("a.mtl", b"newmtl a\nKd 1 0 0")]));
 }

@@ -332,7 +332,9 @@ impl App {
         display.present(scene.as_ref(), &frame, &options, &user.settings, &mut menus.notices)?;
         if let Some(game) = game {
             let scene = &game.level.scene;
-            game.level.ambient_light.follow((options.shadows && scene.baked_light.is_none()).then_some(scene));
+            game.level
+                .ambient_light
+                .follow((options.shadows && scene.baked_light.is_none()).then_some(scene));
         }
         if let Some(saved_at) = game.as_mut().and_then(|game| game.level.saved_at.take()) {
             log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());

@@ -26,7 +26,11 @@ pub fn open(path: &Path) -> io::Result<Archive> {
 }
 
 /// `admit` is given the size first, and may refuse it.
-pub fn unpack(archive: &mut Archive, index: usize, admit: impl FnOnce(u64) -> io::Result<()>) -> io::Result<Blob> {
+pub fn unpack(
+    archive: &mut Archive,
+    index: usize,
+    admit: impl FnOnce(u64) -> io::Result<()>,
+) -> io::Result<Blob> {
     let (entry, mut bytes) = (archive.by_index(index)?, Vec::new());
     let size = entry.size();
     admit(size)?;

@@ -294,8 +294,12 @@ impl Files {
             entries.iter().map(|entry| format!("{folder}{}", &entry[inner.len()..])).collect()
         } else {
             match &self.source {
-                Source::Memory(bundle) => bundle.files.keys().filter(|it| it.starts_with(folder)).cloned().collect(),
-                Source::Pack(_, Ok(pack)) => pack.list(folder).iter().map(|rest| format!("{folder}{rest}")).collect(),
+                Source::Memory(bundle) => {
+                    bundle.files.keys().filter(|it| it.starts_with(folder)).cloned().collect()
+                }
+                Source::Pack(_, Ok(pack)) => {
+                    pack.list(folder).iter().map(|rest| format!("{folder}{rest}")).collect()
+                }
                 Source::Pack(_, Err(_)) | Source::Folder(_) => BTreeSet::new(),
             }
         };
@@ -336,7 +340,8 @@ impl Files {
     fn note_path(&mut self, name: &str, path: PathBuf, is_chosen: bool) -> PathBuf {
         // Where links cannot be followed, the file might be anywhere.
         let real = path.canonicalize().ok();
-        let is_inside = self.disk_of(name).zip(real.as_ref()).is_some_and(|((disk, _), real)| disk.is_inside(real));
+        let is_inside =
+            self.disk_of(name).zip(real.as_ref()).is_some_and(|((disk, _), real)| disk.is_inside(real));
         self.paths.insert(path.clone());
         let path = real.unwrap_or(path);
         if !is_inside && !is_chosen {

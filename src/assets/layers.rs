@@ -69,7 +69,8 @@ pub struct Blend {
 }
 
 impl Blend {
-    const NOTHING: Self = Self { own: 0, own_by_alpha: 0, behind: 0, behind_by_alpha: 0, behind_by_colour: 0 };
+    const NOTHING: Self =
+        Self { own: 0, own_by_alpha: 0, behind: 0, behind_by_alpha: 0, behind_by_colour: 0 };
     pub const REPLACE: Self = Self { own: 1, ..Self::NOTHING };
     pub const ADD: Self = Self { behind: 1, ..Self::REPLACE };
     pub const MULTIPLY: Self = Self { behind_by_colour: 1, ..Self::NOTHING };

@@ -31,19 +31,46 @@ pub struct Mark {
 
 /// A team is 0 for red, and 1 for blue.
 pub enum MarkKind {
-    Start { feet: Vec3, forward: Vec3, team: Option<usize> },
-    Flag { position: Vec3, team: usize },
+    Start {
+        feet: Vec3,
+        forward: Vec3,
+        team: Option<usize>,
+    },
+    Flag {
+        position: Vec3,
+        team: usize,
+    },
     /// `kind` is its name in the rules.
-    Item { position: Vec3, kind: &'static str },
+    Item {
+        position: Vec3,
+        kind: &'static str,
+    },
     /// It throws along the arc from `from` whose top is `apex`.
-    Pad { volume: Convex, from: Vec3, apex: Vec3 },
-    Teleporter { volume: Convex, to: Vec3, forward: Vec3 },
+    Pad {
+        volume: Convex,
+        from: Vec3,
+        apex: Vec3,
+    },
+    Teleporter {
+        volume: Convex,
+        to: Vec3,
+        forward: Vec3,
+    },
     /// `damage` is for each second.
-    HurtZone { bounds: Aabb, damage: u32 },
+    HurtZone {
+        bounds: Aabb,
+        damage: u32,
+    },
     /// The model draws its surface. `colour` is that of the view from inside.
-    Liquid { bounds: Aabb, colour: Vec3 },
+    Liquid {
+        bounds: Aabb,
+        colour: Vec3,
+    },
     Mover(MoverMark),
-    Button { position: Vec3, sets_off: String },
+    Button {
+        position: Vec3,
+        sets_off: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

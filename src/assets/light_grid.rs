@@ -34,7 +34,9 @@ impl LightGrid {
         let (mut sum, mut total) = (Probe::default(), 0.0);
         for corner in (0..8).map(|corner| IVec3::new(corner & 1, corner >> 1 & 1, corner >> 2)) {
             let IVec3 { x, y, z } = (first + corner).min(self.size - 1);
-            let Some(probe) = self.probes[(x + self.size.x * (y + self.size.y * z)) as usize] else { continue };
+            let Some(probe) = self.probes[(x + self.size.x * (y + self.size.y * z)) as usize] else {
+                continue;
+            };
             // A point that lies on a buried probe takes the light of its neighbours.
             let weight = (1.0 - (within - corner.as_vec3()).abs()).element_product() + 1e-3;
             sum.ambient += probe.ambient * weight;
@@ -55,6 +57,7 @@ fn a_buried_probe_does_not_darken_the_light_beside_it() {
     let lit = |ambient| Some(Probe { ambient: Vec3::splat(ambient), ..Probe::default() });
     let probes = vec![lit(0.2), lit(0.6), None, None];
     let grid = LightGrid { origin: Vec3::ZERO, spacing: Vec3::splat(2.0), size: IVec3::new(4, 1, 1), probes };
-    let found = [-9.0, 1.0, 3.5, 5.0].map(|x| grid.probe_at(Vec3::X * x).map(|it| (it.ambient.x * 10.0).round()));
+    let found =
+        [-9.0, 1.0, 3.5, 5.0].map(|x| grid.probe_at(Vec3::X * x).map(|it| (it.ambient.x * 10.0).round()));
     assert_eq!(found, [Some(2.0), Some(4.0), Some(6.0), None]);
 }

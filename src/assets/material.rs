@@ -5,10 +5,10 @@
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 
 use super::texture::unpack_colour;
-use super::{Layers, Texture};
+use super::{Layers, Map, Texture};
 
 #[derive(Clone, Debug)]
 pub struct Material {
@@ -86,48 +86,6 @@ pub enum Specular {
     MetallicRoughness { metalness: f32, roughness: f32, reflectance: Vec3 },
     /// Specular-glossiness. The map's RGB multiplies `reflectance`, and its alpha `glossiness`.
     Glossiness { reflectance: Vec3, glossiness: f32 },
-}
-
-/// A texture, and how it is laid on a surface.
-#[derive(Clone, Debug)]
-pub struct Map {
-    pub texture: Arc<Texture>,
-    pub sampler: Sampler,
-    pub transform: Affine2,
-    /// Whether it takes its coordinates from [`VertexExtras`](super::VertexExtras).
-    pub uses_second_uv: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Sampler {
-    pub filter: Filter,
-    /// For U and for V.
-    pub wrap: [Wrap; 2],
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Filter {
-    #[default]
-    Linear,
-    Nearest,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Wrap {
-    #[default]
-    Repeat,
-    Clamp,
-    Mirror,
-}
-
-impl Map {
-    pub fn new(texture: Arc<Texture>) -> Self {
-        Self { texture, sampler: Sampler::default(), transform: Affine2::IDENTITY, uses_second_uv: false }
-    }
-
-    fn sample(&self, uv: Vec2, footprint: f32) -> Vec4 {
-        self.texture.sample(self.transform.transform_point2(uv), footprint)
-    }
 }
 
 impl Default for Material {

@@ -46,6 +46,7 @@ mod sound_clip;
 mod submesh;
 pub mod text;
 mod texture;
+mod texture_map;
 mod triangle_soup;
 
 pub use atomic_write::{create_file, first_free_path, remove_temp_files, replace_file};
@@ -66,20 +67,22 @@ pub use layers::{AlphaTest, BakedLight, Blend, Layer, Layers, Wave, WaveShape};
 pub use layout::{Layout, Mark, MarkKind, MoverKind, MoverMark};
 pub use light_grid::{LightGrid, Probe};
 pub use loader::{Loader, ProblemAt};
-pub use material::{AlphaMode, Filter, Map, Material, Sampler, Shading, Sides, Specular, Wrap};
+pub use material::{AlphaMode, Material, Shading, Sides, Specular};
 pub use mesh_builder::MeshBuilder;
 pub use mipmaps::{Usage, linear_from_srgb};
 pub use model::Model;
 pub use names::{BUILT_IN, is_mod_name, join, stem};
 pub use output::{Output, ensure_not_an_input};
 pub use pack::is_pack_name;
-pub use paks::{maps_in, paks_in, share_pak_folders};
+pub use paks::{maps_in, openarena_folder, paks_in, share_pak_folders};
 pub use problem::{Problem, Problems, Severity};
 pub use prop::{Lod, Prop};
+pub use quake3::levelshot;
 pub use rig::{Rig, matrix_rows};
 pub use sound_clip::{SoundClip, SoundLoop};
 pub use submesh::{Placement, Submesh, Vertex, VertexExtras};
 pub use texture::{Texture, pack_colour, unpack_colour};
+pub use texture_map::{Filter, Map, Sampler, Wrap};
 
 #[cfg(test)]
 pub mod tests;

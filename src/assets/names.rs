@@ -19,7 +19,9 @@ pub fn is_mod_name(name: &str) -> bool {
 pub(super) fn split_map_name(name: &str) -> Option<(&str, Option<&str>)> {
     match name.rsplit_once(['/', '\\']) {
         _ if has_extension(name, "pk3") => Some((name, None)),
-        Some((file, map)) if has_extension(file, "pk3") => Some((file, Some(map).filter(|it| !it.is_empty()))),
+        Some((file, map)) if has_extension(file, "pk3") => {
+            Some((file, Some(map).filter(|it| !it.is_empty())))
+        }
         _ => None,
     }
 }

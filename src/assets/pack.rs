@@ -184,8 +184,9 @@ fn main_file<'a>(names: &'a [String], comment: &str, stem: &str) -> Result<&'a s
     let rank = |name: &str| {
         let (folder, file) = name.rsplit_once('/').unwrap_or(("", name));
         let (own_stem, extension) = file.rsplit_once('.')?;
-        let kind =
-            ["level", "glb", "gltf", "obj", "bsp"].iter().position(|it| extension.eq_ignore_ascii_case(it))?;
+        let kind = ["level", "glb", "gltf", "obj", "bsp"]
+            .iter()
+            .position(|it| extension.eq_ignore_ascii_case(it))?;
         // macOS adds a hidden twin of each file.
         let depth = (!file.starts_with("._")).then(|| folder.split_terminator('/').count())?;
         Some((kind, depth, folded(own_stem) != folded(stem)))

@@ -42,6 +42,25 @@ pub fn paks_in(folder: &Path) -> Vec<PathBuf> {
     names.into_iter().map(|name| folder.join(name)).collect()
 }
 
+/// Where OpenArena's own `.pk3` files are, if it is installed in one of its usual places.
+pub fn openarena_folder() -> Option<PathBuf> {
+    let system = [
+        "/usr/share/games/openarena",
+        "/usr/share/openarena",
+        "/opt/openarena",
+        "/var/lib/flatpak/app/ws.openarena.OpenArena/current/active/files/share/openarena",
+        "/Applications/OpenArena",
+        "/Applications/openarena-0.8.8",
+        "C:/Program Files (x86)/OpenArena",
+        "C:/Program Files/OpenArena",
+    ];
+    let own = std::env::home_dir()
+        .into_iter()
+        .flat_map(|home| ["openarena-0.8.8", "Downloads/openarena-0.8.8"].map(|it| home.join(it)));
+    let mut folders = system.into_iter().map(PathBuf::from).chain(own).map(|folder| folder.join("baseoa"));
+    folders.find(|folder| !paks_in(folder).is_empty())
+}
+
 /// The name and the entry's index of each map, sorted by name.
 fn maps_of(archive: &Archive) -> BTreeMap<String, usize> {
     let is_map = |name: &str| has_extension(name, "bsp") && !stem(name).starts_with("._");
@@ -63,9 +82,12 @@ pub fn read_map(pak: &Path, wanted: Option<&str>) -> io::Result<Blob> {
         None => maps.first_key_value().filter(|_| maps.len() == 1),
     };
     let Some((_, &index)) = found else {
-        let (file, names) = (pak.file_name().unwrap_or_default().display(), Vec::from_iter(maps.keys().take(80).cloned()));
+        let (file, names) =
+            (pak.file_name().unwrap_or_default().display(), Vec::from_iter(maps.keys().take(80).cloned()));
         return Err(io::Error::other(match (names.first(), wanted) {
-            (None, _) => "there is no map in it; if it has a map's textures, put it beside that map".to_owned(),
+            (None, _) => {
+                "there is no map in it; if it has a map's textures, put it beside that map".to_owned()
+            }
             (Some(_), Some(_)) => format!("there is no such map in it; it has {}", names.join(", ")),
             (Some(first), None) => {
                 format!("it has {} maps: {}; name one, as in `{file}/{first}`", maps.len(), names.join(", "))
@@ -118,7 +140,8 @@ impl Folder {
         for (index, pak) in paks.iter().enumerate().filter(|(_, pak)| pak.is_file()) {
             match archive::open(pak) {
                 Ok(archive) => {
-                    entries.extend(entry_names(&archive).zip(0..).map(|(name, entry)| (name, (index, entry))));
+                    entries
+                        .extend(entry_names(&archive).zip(0..).map(|(name, entry)| (name, (index, entry))));
                     open.extend((open.len() < MAX_OPEN).then_some((index, archive)));
                 }
                 Err(error) => log::warn!("{} is passed over: {error}", pak.display()),
@@ -167,7 +190,9 @@ impl SearchPath {
             within_entry_limit(size)?;
             *unpacked += size;
             if *unpacked > MAX_UNPACKED_MIB << 20 {
-                return Err(io::Error::other(format!("the map's files are past the limit of {MAX_UNPACKED_MIB} MiB")));
+                return Err(io::Error::other(format!(
+                    "the map's files are past the limit of {MAX_UNPACKED_MIB} MiB"
+                )));
             }
             Ok(())
         };

@@ -63,7 +63,11 @@ impl Texture {
 
     /// `texels` are as textures store them.
     pub(super) fn of_image(name: &str, texels: RgbaImage, usage: Usage) -> Self {
-        Self { name: name.to_owned(), source: None, decoded: OnceLock::from(Ok(MipChain::new(texels, usage))) }
+        Self {
+            name: name.to_owned(),
+            source: None,
+            decoded: OnceLock::from(Ok(MipChain::new(texels, usage))),
+        }
     }
 
     pub fn white() -> &'static Arc<Self> {

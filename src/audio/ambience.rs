@@ -1,12 +1,13 @@
 //! Which music a game asks for.
 
 use super::music::Theme;
-use crate::game::{Outcome, Pacing, Snapshot};
+use crate::game::{Outcome, Pacing, Snapshot, ticks};
 use crate::rules::Rules;
 
 /// The shares of a run's time at which its opening ends, and from which a stampede is its finale.
 const MIDDLE: f32 = 0.35;
 const LAST_MINUTES: f32 = 0.8;
+const LAST_MINUTE: u32 = ticks(60.0);
 /// The music's gain under a menu. The theme goes on, because a run pauses for every card.
 const CALMED_GAIN: f32 = 0.55;
 
@@ -19,7 +20,15 @@ pub struct Ambience {
 
 impl Ambience {
     pub fn of(snapshot: &Snapshot, rules: &Rules) -> Self {
-        Self { theme: snapshot.pacing(rules).map(|pacing| theme(pacing, snapshot.outcome)), gain: 1.0 }
+        let of_match = snapshot.ticks_to_time_limit().map(|ticks_left| match ticks_left {
+            _ if snapshot.outcome != Outcome::Playing => Theme::Lull,
+            ..LAST_MINUTE => Theme::Finale,
+            _ => Theme::Duel,
+        });
+        Self {
+            theme: snapshot.pacing(rules).map(|pacing| theme(pacing, snapshot.outcome)).or(of_match),
+            gain: 1.0,
+        }
     }
 
     /// Behind the title screen, whatever happens in the game that is shown there.

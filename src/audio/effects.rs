@@ -168,6 +168,23 @@ fn design(sound: Sound) -> Vec<Layer> {
             noise(1.0, 0.2).attack(0.35).band_pass([1250.0, 520.0], 11.0).tremolo(6.5, 0.5).panned(0.4),
             noise(1.1, 0.18).attack(0.08).low_pass(190.0),
         ],
+        Sound::Shotgun => vec![
+            click(1000.0, 0.4),
+            thump(70.0, 0.16, 0.3),
+            noise(0.32, 0.5).attack(0.002).low_pass([4200.0, 350.0]),
+            click(1700.0, 0.12).at(0.5),
+            metal(430.0, 0.06, 0.1).at(0.62),
+        ],
+        // Its shots overlap into one buzz.
+        Sound::Arc => vec![
+            saw(98.0, 0.12, 0.13).attack(0.01).hold(0.03).vibrato(41.0, 0.2).low_pass(1300.0),
+            crackle(500.0, 0.14, 0.05).band_pass(7000.0, 1.0),
+        ],
+        Sound::Plasma => vec![
+            click(900.0, 0.06),
+            sine(glide(330.0, 880.0, 0.06), 0.09, 0.17),
+            square([165.0, 110.0], 0.07, 0.07).low_pass(600.0),
+        ],
         Sound::Zap => vec![
             click(6000.0, 0.13),
             square([150.0, 105.0], 0.17, 0.36).vibrato(63.0, 0.35).band_pass([2300.0, 1000.0], 1.3),
@@ -523,6 +540,19 @@ fn design(sound: Sound) -> Vec<Layer> {
         Sound::Rattle => {
             repeated(&[0.0, 0.06, 0.14], &[click(2600.0, 0.2), metal([560.0, 420.0], 0.08, 0.28)])
         }
+        Sound::Pump => vec![
+            crackle(1200.0, 0.09, 0.3).band_pass([900.0, 1800.0], 1.0),
+            metal(330.0, 0.1, 0.25).at(0.08),
+            crackle(1200.0, 0.07, 0.3).band_pass([1800.0, 900.0], 1.0).at(0.2),
+            metal(247.0, 0.14, 0.28).at(0.26),
+        ],
+        Sound::Spark => vec![
+            crackle(900.0, 0.3, 0.3).band_pass([2000.0, 5000.0], 1.0),
+            saw([110.0, 220.0], 0.35, 0.22).attack(0.03).low_pass([600.0, 2500.0]).tremolo(50.0, 0.7),
+        ],
+        Sound::Bubbles => repeated(&[0.0, 0.07, 0.12, 0.2], &[sine([420.0, 980.0], 0.09, 0.2)]),
+        Sound::Nibble => Harp.play("D6", 0.12, 1.4),
+        Sound::Clink => vec![click(3000.0, 0.1), metal(1568.0, 0.22, 0.2)],
         Sound::Carrot => vec![
             crackle(2500.0, 0.04, 0.07).band_pass(3500.0, 1.0),
             sine(784.0, 0.2, 0.13),
@@ -534,6 +564,13 @@ fn design(sound: Sound) -> Vec<Layer> {
         Sound::Card => {
             [vec![whoosh([1500.0, 6000.0], 0.1, 0.16)], Harp.play(". D5+G5 B5+D6", 0.2, 1.3)].concat()
         }
+        Sound::Quad => [
+            vec![thump(50.0, 0.4, 0.25), whoosh([300.0, 5000.0], 0.7, 0.12)],
+            Horn.play("E3+B3 G3+D4 B3+E4 -", 0.8, 1.3),
+        ]
+        .concat(),
+        Sound::Ahead => Trumpet.play("D5 G5 B5 -", 0.44, 1.1),
+        Sound::Behind => Clarinet.play("B4 G4 E4 -", 0.6, 1.2),
         Sound::LevelUp => [
             Marimba.play("G4 B4 D5 G5 B5", 0.3, 0.9),
             delayed(0.3, Bell.play("D6+G6", 0.4, 1.1)),

@@ -1,5 +1,5 @@
 //! The sounds that follow the state of a game and not its events: footsteps, the rumble of a crowd, the patter of
-//! many pops, and a heartbeat.
+//! many pops, a heartbeat, and a change of lead.
 
 use glam::Vec3;
 
@@ -7,7 +7,7 @@ use super::cues::Cue;
 use super::listener::Listener;
 use super::mixer::Bus;
 use super::synth::pentatonic;
-use crate::game::{Outcome, Pacing, PlayerView, Random, Snapshot, TICK};
+use crate::game::{Outcome, Pacing, PlayerView, Random, Side, Snapshot, TICK};
 use crate::geom::Aabb;
 use crate::rules::{Rules, Sound};
 
@@ -40,6 +40,8 @@ pub struct Soundscape {
     grains_due: f32,
     /// Seconds until the next heartbeat.
     until_heartbeat: f32,
+    /// In a match: who was last alone in the lead.
+    leader: Option<Side>,
 }
 
 impl Soundscape {
@@ -52,6 +54,7 @@ impl Soundscape {
             pops_per_second: 0.0,
             grains_due: 0.0,
             until_heartbeat: 0.0,
+            leader: None,
         }
     }
 
@@ -71,7 +74,24 @@ impl Soundscape {
                 cues.extend(self.heartbeat(f32::from(player.health) / snapshot.max_health(player.id, rules)));
             }
         }
+        cues.extend(player.and_then(|player| self.change_of_lead(snapshot, Side::of(player))));
         cues
+    }
+
+    /// A tie changes nothing, or a close match would never be quiet.
+    fn change_of_lead(&mut self, snapshot: &Snapshot, own: Side) -> Option<Cue> {
+        if snapshot.outcome != Outcome::Playing {
+            self.leader = None;
+            return None;
+        }
+        let leader = snapshot.leader()?;
+        let sound = match (self.leader.replace(leader) == Some(own), leader == own) {
+            (false, true) => Sound::Ahead,
+            (true, false) => Sound::Behind,
+            _ => return None,
+        };
+        // It waits for the sound of the frag or the capture.
+        Some(Cue { bus: Bus::Alert, delay: 0.5, ..Cue::new(sound) })
     }
 
     fn footstep(&mut self, player: &PlayerView, listener: &Listener) -> Option<Cue> {

@@ -27,9 +27,13 @@ impl Collector<'_> {
         match item.gives {
             Gift::Health => self.heal(item.amount, self.max_health),
             Gift::Megahealth => self.heal(item.amount, self.max_health + f32::from(item.amount)),
-            Gift::Armour => stock(&mut inventory.armour, item.amount),
+            Gift::Armour => stock(&mut inventory.armour, item),
             Gift::Ammo => (item.weapon_in(self.weapons))
-                .is_some_and(|weapon| stock(&mut inventory.slot_mut(weapon).ammo, item.amount)),
+                .is_some_and(|weapon| stock(&mut inventory.slot_mut(weapon).ammo, item)),
+            Gift::Quad => {
+                inventory.quad_ticks = inventory.quad_ticks.max(ticks(item.amount.into()) as u16);
+                item.amount > 0
+            }
         }
     }
 
@@ -40,10 +44,10 @@ impl Collector<'_> {
     }
 }
 
-/// A player carries at most two items' worth. Returns whether they had room for any.
-fn stock(count: &mut u8, amount: u8) -> bool {
+/// Returns whether the player had room for any.
+fn stock(count: &mut u8, item: &ItemDef) -> bool {
     let before = *count;
-    *count = before.saturating_add(amount).min(2 * amount).max(before);
+    *count = before.saturating_add(item.amount).min(item.limit.unwrap_or(2 * item.amount)).max(before);
     *count > before
 }
 

@@ -114,7 +114,11 @@ impl LoadedLevel {
             }
             match candidates.iter().max_by(|a, b| a.1.total_cmp(&b.1)) {
                 Some(&(position, gap)) if gap > 2.0 => {
-                    spawns.push(Start { position, aim: Aim::along(flat(middle - position)), ..Start::default() });
+                    spawns.push(Start {
+                        position,
+                        aim: Aim::along(flat(middle - position)),
+                        ..Start::default()
+                    });
                 }
                 _ => break,
             }

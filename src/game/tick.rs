@@ -5,7 +5,7 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 /// Raise this whenever the layout of the hashed state changes but play does not. Older replays are then
 /// verified by their snapshots alone.
-pub const STATE_HASH_VERSION: u32 = 3;
+pub const STATE_HASH_VERSION: u32 = 4;
 pub const TICK_RATE: u32 = 60;
 /// Seconds.
 pub const TICK: f32 = 1.0 / TICK_RATE as f32;

@@ -68,7 +68,7 @@ impl Action {
             Self::Right => "Right",
             Self::Jump => "Jump",
             Self::Fire => "Fire",
-            Self::Rocket => "Rockets",
+            Self::Rocket => "Rockets or guns",
             Self::Rail => "Rail",
             Self::Grenade => "Grenades",
             Self::FirstChoice => "First choice",

@@ -135,7 +135,10 @@ fn solids(description: &Description, models: &[LevelModel], world: Option<&World
     all.reserve_exact(description.platforms.len() + description.entities.len());
     all.extend(colliders(description, models, true));
     all.extend(description.entities.iter().filter(|entity| entity.solid).filter_map(|entity| {
-        Some(Collider { shape: Shape::Clip(models[entity.model].clip.clone()?, entity.pose), line: entity.placed_by })
+        Some(Collider {
+            shape: Shape::Clip(models[entity.model].clip.clone()?, entity.pose),
+            line: entity.placed_by,
+        })
     }));
     let Machinery { movers, buttons } = &description.machinery;
     all.extend(

@@ -293,7 +293,8 @@ impl LevelLoader {
         if !is_level {
             let (placed, aim) = (pose.box_to_world(bounds), Aim { yaw: -0.6, pitch: 0.35 });
             let eye = placed.centre() - aim.direction() * placed.size().length() * 1.1;
-            level.starts = [Start { position: eye - Vec3::Y * level.body.eye, aim, ..Start::default() }].into();
+            level.starts =
+                [Start { position: eye - Vec3::Y * level.body.eye, aim, ..Start::default() }].into();
         }
         Level { is_model: !is_level, ..level }
     }

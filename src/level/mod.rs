@@ -7,6 +7,7 @@ mod grounding;
 mod includes;
 mod keyword;
 mod lighting;
+mod listing;
 mod load;
 mod mods;
 mod movers;
@@ -34,6 +35,7 @@ use glam::Vec3;
 pub use includes::MAX_LEVEL_MIB;
 pub use keyword::{Keyword, MAX_CREDIT_CHARACTERS};
 pub use lighting::{Lamp, Lighting, MAX_LAMPS};
+pub use listing::{installed_maps, levels_in, levelshot, maps_of};
 pub use load::{
     FULL_SIZE_MAPS, LoadResult, built_in_levels, exists, files_for, load, load_mod, load_text, outline_of_mod,
 };
@@ -41,15 +43,14 @@ pub use mods::{RuleFiles, built_in_mods};
 pub use movers::{Button, Mover};
 pub use origin::Origin;
 pub use platform::{Form, Platform, Rise};
-pub use scene_nodes::holds_level;
 pub use sounds::{Sounds, Suite};
 pub use terrain::Terrain;
 pub use triggers::{Item, Pad, Ride, Team, Teleporter, Triggers, Water, item_named};
 pub use world::{World, WorldKind};
 
-pub use crate::assets::{MoverKind, Problem};
 use crate::assets::text::{self, Line};
 use crate::assets::{Bundle, DecodedModel, Model, Texture, is_model_name};
+pub use crate::assets::{MoverKind, Problem};
 use crate::geom::{Aabb, CollisionMesh, CollisionWorld, Hit, Pose, Ray};
 use crate::rules::Ruleset;
 

@@ -7,8 +7,8 @@ use super::origin::Origin;
 use super::placement::Placement;
 use super::platform::Platform;
 use super::words::Words;
-use crate::assets::{MoverKind, Problems};
 use crate::assets::text::{Parsed, folded, nearest_word, quoted};
+use crate::assets::{MoverKind, Problems};
 use crate::geom::{Aabb, Pose};
 
 /// Of movers, and of buttons. An index must fit a byte.

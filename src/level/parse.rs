@@ -318,7 +318,11 @@ impl<'a> Parser<'a, '_> {
                     return line.fail(word, message, help);
                 }
             }
-            return line.fail(name, "this names no model", "give a file that ends in .obj, .gltf, .glb, .bsp or .pk3");
+            return line.fail(
+                name,
+                "this names no model",
+                "give a file that ends in .obj, .gltf, .glb, .bsp or .pk3",
+            );
         }
         let texture = words.optional_name("texture")?.map(|texture| self.add_texture(texture, line));
         self.scope.model = Some(Some(self.add_model(name, texture, line)));

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::LevelModel;
 use super::description::{BodyShape, Description, Start};
 use super::movers::{Button, MAX_TRAVEL_TIME, Mover};
 use super::origin::Origin;
 use super::platform::{Form, Platform};
 use super::triggers::{Base, HurtZone, Item, Pad, Team, Teleporter, Trigger, Water, item_named};
-use super::LevelModel;
 use crate::assets::text::Line;
 use crate::assets::{DecodedModel, Layout, Mark, MarkKind, MoverMark, Problem, Problems, Texture};
 use crate::geom::{Aim, Pose, flat};
@@ -23,7 +23,8 @@ pub fn placed_layouts<'a>(
     sources: &'a [Option<Arc<DecodedModel>>],
 ) -> Vec<(&'a Layout, Pose, u32)> {
     let entities = description.entities.iter();
-    let layouts = entities.filter_map(|it| Some((sources[it.model].as_ref()?.scene.layout.as_ref()?, it.pose, it.placed_by)));
+    let layouts = entities
+        .filter_map(|it| Some((sources[it.model].as_ref()?.scene.layout.as_ref()?, it.pose, it.placed_by)));
     layouts.collect()
 }
 
@@ -90,13 +91,22 @@ impl<'a> Placer<'a> {
     }
 
     /// Returns the limit that this passes, if any.
-    fn add(&self, kind: &MarkKind, description: &mut Description<'a>, additions: &mut Additions, takes_starts: bool) -> Option<&'static str> {
+    fn add(
+        &self,
+        kind: &MarkKind,
+        description: &mut Description<'a>,
+        additions: &mut Additions,
+        takes_starts: bool,
+    ) -> Option<&'static str> {
         let (pose, origin) = (self.pose, Origin::new(self.name));
         let at = |point: &Vec3| pose.to_world(*point);
         let trigger = match kind {
             MarkKind::Start { feet, forward, team } if takes_starts => {
                 let team = team.map(|team| Team::ALL[team]);
-                description.starts.push((Start { position: at(feet), aim: self.facing(*forward), line: 0, team }, self.name));
+                description.starts.push((
+                    Start { position: at(feet), aim: self.facing(*forward), line: 0, team },
+                    self.name,
+                ));
                 description.start_height = 0.0;
                 return None;
             }
@@ -104,9 +114,11 @@ impl<'a> Placer<'a> {
                 Trigger::Base(Team::ALL[*team], Base { position: at(position), origin })
             }
             MarkKind::Start { .. } | MarkKind::Flag { .. } => return None,
-            MarkKind::Item { position, kind } => {
-                Trigger::Item(Item { kind: item_named(additions.item_kinds, kind)?, position: at(position), origin })
-            }
+            MarkKind::Item { position, kind } => Trigger::Item(Item {
+                kind: item_named(additions.item_kinds, kind)?,
+                position: at(position),
+                origin,
+            }),
             MarkKind::Pad { volume, from, apex } => {
                 Trigger::Pad(Pad { from: at(from), to: at(apex), volume: Some(volume.posed(pose)), origin })
             }
@@ -117,7 +129,9 @@ impl<'a> Placer<'a> {
                 volume: Some(volume.posed(pose)),
                 origin,
             }),
-            &MarkKind::HurtZone { bounds, damage } => Trigger::HurtZone(HurtZone { bounds: pose.box_to_world(bounds), damage }),
+            &MarkKind::HurtZone { bounds, damage } => {
+                Trigger::HurtZone(HurtZone { bounds: pose.box_to_world(bounds), damage })
+            }
             &MarkKind::Liquid { bounds, colour } => {
                 Trigger::Water(Water { bounds: pose.box_to_world(bounds), colour, has_surface: false })
             }
@@ -127,7 +141,8 @@ impl<'a> Placer<'a> {
             }
             MarkKind::Button { position, sets_off } => {
                 let name = self.switch(sets_off);
-                let button = Button { position: at(position), name, movers: Vec::new(), line: self.line, origin };
+                let button =
+                    Button { position: at(position), name, movers: Vec::new(), line: self.line, origin };
                 description.machinery.buttons.push(button);
                 return description.machinery.limit_passed();
             }
@@ -137,9 +152,14 @@ impl<'a> Placer<'a> {
 
     fn mover(&self, mark: &MoverMark, models: &mut Vec<LevelModel>, origin: Origin) -> Mover {
         let pose = Pose { position: self.pose.to_world(mark.rest), ..self.pose };
-        let (bounds, travel) = (pose.box_to_world(mark.collision.bounds()), pose.rotation * mark.travel * pose.scale);
+        let (bounds, travel) =
+            (pose.box_to_world(mark.collision.bounds()), pose.rotation * mark.travel * pose.scale);
         let platform = Platform { line: self.line, ..Platform::new(bounds, Form::Block, 0.0) };
-        models.push(LevelModel { mesh: mark.mesh.clone(), collision: Some(mark.collision.clone()), clip: None });
+        models.push(LevelModel {
+            mesh: mark.mesh.clone(),
+            collision: Some(mark.collision.clone()),
+            clip: None,
+        });
         Mover {
             model: Some((models.len() - 1, pose)),
             speed: (mark.speed * pose.scale).max(travel.length() / MAX_TRAVEL_TIME),

@@ -1,6 +1,5 @@
 //! What the nodes of a glTF scene add to a level that places it: starts, lamps and a sun.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -8,9 +7,7 @@ use glam::Vec3;
 use super::description::{Description, Start};
 use super::lighting::Lamp;
 use crate::assets::text::Line;
-use crate::assets::{
-    Cone, DecodedModel, Empty, Files, Light, LightKind, Problem, Problems, SceneNodes, empty_names,
-};
+use crate::assets::{Cone, DecodedModel, Empty, Light, LightKind, Problem, Problems, SceneNodes};
 use crate::geom::{Aim, Pose, flat};
 
 const START_PREFIXES: [&str; 3] = ["spawn", "start", "info_player"];
@@ -19,10 +16,8 @@ const MAX_STARTS: usize = 20_000;
 const MAX_LIGHTS: usize = 200_000;
 /// A lamp falls off with the square of the distance from this many metres on, as one of that radius would.
 const LAMP_RADIUS: f32 = 0.25;
-/// The menus do not read larger files to see whether they are levels.
-const MAX_LISTED_MIB: u64 = 512;
 
-fn is_start(name: &str) -> bool {
+pub fn is_start(name: &str) -> bool {
     START_PREFIXES
         .iter()
         .any(|prefix| name.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix)))
@@ -30,17 +25,6 @@ fn is_start(name: &str) -> bool {
 
 pub fn has_starts(scene: &SceneNodes) -> bool {
     scene.layout.is_some() || scene.empties.iter().any(|empty| is_start(&empty.name))
-}
-
-/// Whether a glTF file or a zip holds a level, without loading it.
-pub fn holds_level(path: &Path) -> bool {
-    let mut files = Files::on_disk(path);
-    let name = files.main().to_owned();
-    if name.to_lowercase().ends_with(".level") {
-        return true;
-    }
-    let bytes = files.read(&name, MAX_LISTED_MIB, "a model").ok();
-    bytes.and_then(|bytes| empty_names(&bytes)).is_some_and(|names| names.iter().any(|name| is_start(name)))
 }
 
 /// Adds the nodes of every entity's model. A level's own starts and its own sun take precedence.

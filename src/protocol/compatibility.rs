@@ -8,7 +8,7 @@ use crate::rules::{Rules, fingerprint};
 
 /// The fingerprint of the state that lockstep saves, sends and hashes. A test derives it from the types, and fails with
 /// the new value when they change.
-pub const LOCKSTEP_STATE_LAYOUT: u64 = 0x361e_23b9_3b22_c285;
+pub const LOCKSTEP_STATE_LAYOUT: u64 = 0xc006_599e_6d11_1d37;
 
 /// A server sends it in the handshake for the built-in rules, and with each level for that level's rules.
 #[derive(Clone, Copy, PartialEq, prost::Message)]

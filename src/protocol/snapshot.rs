@@ -133,6 +133,7 @@ entity! {
         /// One more than the team's index, or 0 for none.
         team = 22,
         captures = 23,
+        quad_ticks = 24,
     }
 }
 
@@ -353,6 +354,7 @@ impl From<&PlayerView> for Player {
             deaths: view.score.deaths.into(),
             falls: view.score.falls.into(),
             armour: view.inventory.armour.into(),
+            quad_ticks: view.inventory.quad_ticks.into(),
             pickups: view.inventory.pickups.into(),
             team: view.team.map_or(0, |team| team as i32 + 1),
             captures: view.score.captures.into(),
@@ -384,6 +386,7 @@ impl From<&Player> for PlayerView {
             team: Team::ALL.get((player.team as usize).wrapping_sub(1)).copied(),
             inventory: Inventory {
                 armour: player.armour as u8,
+                quad_ticks: player.quad_ticks as u16,
                 pickups: player.pickups as u16,
                 ..Inventory::default()
             },

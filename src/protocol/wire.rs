@@ -175,6 +175,8 @@ pub struct PlayerState {
     armour: u32,
     #[prost(message, repeated, tag = 13)]
     weapon_slots: Vec<WeaponSlot>,
+    #[prost(uint32, tag = 14)]
+    quad_ticks: u32,
 }
 
 impl PlayerState {
@@ -194,7 +196,7 @@ impl From<&Player> for PlayerState {
             health,
             inventory,
         } = *player;
-        let Inventory { armour, pickups: _, slots: _ } = inventory;
+        let Inventory { armour, quad_ticks, pickups: _, slots: _ } = inventory;
         let ([x, y, z], [vx, vy, vz]) = (position.to_array(), velocity.to_array());
         let weapon_slots = combat::encode_slots(id, &inventory).collect();
         Self {
@@ -210,6 +212,7 @@ impl From<&Player> for PlayerState {
             pitch,
             health,
             armour: armour.into(),
+            quad_ticks: quad_ticks.into(),
             weapon_slots,
         }
     }
@@ -218,8 +221,14 @@ impl From<&Player> for PlayerState {
 impl From<&PlayerState> for Player {
     fn from(state: &PlayerState) -> Self {
         let PlayerState { x, y, z, vx, vy, vz, on_ground, yaw, pitch, health, .. } = *state;
-        let (id, mut inventory) =
-            (state.id as PlayerId, Inventory { armour: state.armour as u8, ..Inventory::default() });
+        let (id, mut inventory) = (
+            state.id as PlayerId,
+            Inventory {
+                armour: state.armour as u8,
+                quad_ticks: state.quad_ticks as u16,
+                ..Inventory::default()
+            },
+        );
         combat::decode_slots(id, &state.weapon_slots, &mut inventory);
         let body = Body { position: Vec3::new(x, y, z), velocity: Vec3::new(vx, vy, vz), on_ground };
         Self { id, body, aim: Aim { yaw, pitch }, health, inventory }

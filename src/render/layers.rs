@@ -60,7 +60,9 @@ impl LayerUniforms {
             opacity: wave(layer.opacity),
             stretch: wave(layer.stretch),
             turbulence: wave(layer.turbulence),
-            shapes: [layer.brightness, layer.opacity, layer.stretch, layer.turbulence].map(|it| it.shape as u32).into(),
+            shapes: [layer.brightness, layer.opacity, layer.stretch, layer.turbulence]
+                .map(|it| it.shape as u32)
+                .into(),
             scroll: layer.scroll.map(seamless),
             spin: seamless(layer.spin),
             frames: layer.frames as f32,

@@ -67,9 +67,12 @@ impl MaterialUniforms {
                 is_present: map.is_some().into(),
             }
         };
-        let layers = if let Shading::Layered(layers) = &material.shading { layers } else { &Layers::default() };
+        let layers =
+            if let Shading::Layered(layers) = &material.shading { layers } else { &Layers::default() };
         Self {
-            layers: std::array::from_fn(|index| layers.stack.get(index).map(LayerUniforms::new).unwrap_or_default()),
+            layers: std::array::from_fn(|index| {
+                layers.stack.get(index).map(LayerUniforms::new).unwrap_or_default()
+            }),
             cloud_height: layers.clouds.unwrap_or(0.0),
             is_billboard: layers.is_billboard.into(),
             _padding: [0; 2],

@@ -187,7 +187,10 @@ impl FrameUniforms {
             lamp_tile,
             inverse_size: view.size.as_vec2().recip(),
             environment: Environment::new(&scene.lighting),
-            volume: scene.irradiance_in(frame).map(|(it, weight)| VolumeUniforms::new(it, weight)).unwrap_or_default(),
+            volume: scene
+                .irradiance_in(frame)
+                .map(|(it, weight)| VolumeUniforms::new(it, weight))
+                .unwrap_or_default(),
             ..Self::zeroed()
         }
     }

@@ -17,17 +17,21 @@ choice! {
         /// Health past the usual limit, which then wears off.
         Megahealth = "megahealth",
         Armour = "armour",
+        /// Four times the damage, for `amount` seconds.
+        Quad = "quad",
     }
 }
 
 table! {
     pub struct ItemDef {
-        /// What it gives. A player carries at most two items' worth of ammo or armour.
+        /// What it gives. "quad" is four times the damage, for `amount` seconds.
         gives: Gift = Gift::SHAPE,
         /// ammo: the weapon. In a mode that has none of this name, the item is left out.
         weapon: Option<String> = Shape::Optional(&Shape::NameIn(&["fighters.weapons", "horde.weapons"])),
         /// How much it gives. With 0 it is left out of every level.
         amount: u8 = whole(0, 120),
+        /// The most ammo or armour that it fills a player up to. Without one, that is twice its amount.
+        limit: Option<u8> = Shape::Optional(&whole(1, 240)),
         /// Seconds until it returns.
         returns: f32 = number(0.5, 3600.0).or(15.0),
         /// How much a bot that has no ammo for its weapon wants it.

@@ -61,6 +61,10 @@ choice! {
         Mole = "mole",
         Hawk = "hawk",
         Carrots = "carrots",
+        Blunderbuss = "blunderbuss",
+        Coil = "coil",
+        Bubbler = "bubbler",
+        Clover = "clover",
     }
 }
 
@@ -215,6 +219,11 @@ choice! {
         Buckle = "buckle",
         Charge = "charge",
         Rattle = "rattle",
+        Pump = "pump",
+        Spark = "spark",
+        Bubbles = "bubbles",
+        Nibble = "nibble",
+        Clink = "clink",
         Frag = "frag",
         Alarm = "alarm",
         Fanfare = "fanfare",
@@ -272,5 +281,11 @@ choice! {
         Card = "card",
         LevelUp = "level_up",
         Evolve = "evolve",
+        Shotgun = "shotgun",
+        Arc = "arc",
+        Plasma = "plasma",
+        Quad = "quad",
+        Ahead = "ahead",
+        Behind = "behind",
     }
 }

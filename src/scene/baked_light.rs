@@ -31,7 +31,8 @@ pub fn volume_of(grid: &LightGrid, pose: Pose) -> IrradianceVolume {
     let (size, corners) = (cells(unit).as_uvec3(), cells(unit).as_uvec3() + 1);
     let cube_at = |index: u32| -> Option<Cube> {
         let probe = grid.probe_at(pose.to_local(bounds.min + point_of(index, corners).as_vec3() * unit))?;
-        let texel = |root: Vec3| (root * (255.0 / MAX_ROOT)).extend(255.0).to_array().map(|channel| channel as u8);
+        let texel =
+            |root: Vec3| (root * (255.0 / MAX_ROOT)).extend(255.0).to_array().map(|channel| channel as u8);
         Some(NORMALS.map(|normal| texel(probe.light_on(pose.rotation.conjugate() * normal))))
     };
     let cubes: Vec<_> = (0..corners.element_product()).into_par_iter().map(cube_at).collect();
@@ -48,7 +49,15 @@ pub fn volume_of(grid: &LightGrid, pose: Pose) -> IrradianceVolume {
         Node::brick(0, bricks.len() - 1)
     });
     let nodes = nodes.collect();
-    let tree = BrickTree { origin: bounds.min, unit, fade: unit, grid_size: size, grid_level: 0, grid_start: 0, nodes };
+    let tree = BrickTree {
+        origin: bounds.min,
+        unit,
+        fade: unit,
+        grid_size: size,
+        grid_level: 0,
+        grid_start: 0,
+        nodes,
+    };
     let mut volume = IrradianceVolume::new(tree, bricks.len(), MAX_ROOT * MAX_ROOT);
     for (index, brick) in bricks.iter().enumerate() {
         for (corner, face) in (0..8).flat_map(|corner| (0..CUBE_FACES).map(move |face| (corner, face))) {

@@ -145,8 +145,9 @@ impl GameConfig {
         LocalConfig { level: Some(level), is_edited: true, ..LocalConfig::new(Mode::Explore) }.into()
     }
 
-    /// For a file that is dropped or pasted on the window.
+    /// For a file that is dropped or pasted on the window. Of several maps, it is the first.
     pub fn open(file: PathBuf) -> Self {
+        let file = level::maps_of(&file).into_iter().next().unwrap_or(file);
         let is_level = file.extension().is_some_and(|end| end.eq_ignore_ascii_case("level"));
         let name = file.to_string_lossy();
         // A mod or another program's model is loaded too, for the message that says what it is.
@@ -273,5 +274,17 @@ mod tests {
         let modes = ["a.LEVEL", "a.obj", "a.glb", "a.replay"]
             .map(|name| GameConfig::open(name.into()).local().map(|local| local.mode));
         assert_eq!(modes, [Some(Mode::Explore), Some(Mode::Explore), Some(Mode::Explore), None]);
+    }
+
+    #[test]
+    fn a_dropped_pk3_opens_its_first_map() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("two.PK3");
+        let mut zip = zip::ZipWriter::new(std::fs::File::create(&file).unwrap());
+        for name in ["maps/yard.bsp", "maps/pit.bsp"] {
+            zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        }
+        zip.finish().unwrap();
+        assert_eq!(GameConfig::open(file.clone()).local().unwrap().level, Some(file.join("pit")));
     }
 }

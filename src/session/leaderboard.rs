@@ -75,7 +75,13 @@ fn level_title(level: &Level) -> String {
         return level.name.clone();
     }
     let is_scene = is_model_name(&level.file) && !level.is_model;
-    let extension = if is_scene { "glb" } else { "level" };
+    let extension = if level.bundle.main.ends_with(".bsp") {
+        "bsp"
+    } else if is_scene {
+        "glb"
+    } else {
+        "level"
+    };
     format!("{}.{extension} #{}", level.name, fingerprint(&level.bundle))
 }
 

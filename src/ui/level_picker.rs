@@ -14,39 +14,83 @@ use crate::storage::{Storage, files_in, folders_under};
 use crate::view::hud::GOLD;
 
 const CARD: egui::Vec2 = vec2(218.0, 123.0);
-const MAX_LEVELS: usize = 120;
+const MAX_LEVELS: usize = 240;
 const MAX_FOLDER_DEPTH: u32 = 3;
 
 pub struct LevelPicker {
     levels: Vec<PathBuf>,
+    /// The files that may hold more.
+    candidates: Vec<PathBuf>,
+    /// Those of OpenArena, once the player has asked for them.
+    installed: Option<Vec<PathBuf>>,
     pub thumbnails: Thumbnails,
 }
 
 impl LevelPicker {
     pub fn new(device: DeviceOptions) -> Self {
-        Self { levels: Vec::new(), thumbnails: Thumbnails::new(device) }
+        Self {
+            levels: Vec::new(),
+            candidates: Vec::new(),
+            installed: None,
+            thumbnails: Thumbnails::new(device),
+        }
     }
 
     /// The built-in levels, then the user's: those under their levels folder and in the working directory.
-    /// A glTF file or a zip is listed once the worker has found a level in it.
+    /// Any other kind of file is listed once the worker has found a level in it.
     pub fn refresh(&mut self, storage: &Storage) {
         let _ = std::fs::create_dir_all(&storage.levels);
         let built_in = level::built_in_levels().map(|name| PathBuf::from(format!("{BUILT_IN}{name}.level")));
         let folders = [folders_under(&storage.levels, MAX_FOLDER_DEPTH), vec![".".into()]].concat();
         let own = |extension| folders.iter().flat_map(move |folder| files_in(folder, extension));
-        self.levels = built_in.chain(own("level")).take(MAX_LEVELS).collect();
-        let candidates = own("glb").chain(own("gltf")).chain(own("zip")).collect();
-        self.thumbnails.start(&self.levels, candidates, MAX_LEVELS - self.levels.len());
+        let installed = self.installed.iter().flatten().cloned();
+        self.levels = built_in.chain(own("level")).chain(installed).take(MAX_LEVELS).collect();
+        self.candidates = ["glb", "gltf", "zip", "pk3", "bsp"].into_iter().flat_map(own).collect();
+        self.draw_thumbnails();
+    }
+
+    fn draw_thumbnails(&mut self) {
+        self.thumbnails.start(
+            &self.levels,
+            self.candidates.clone(),
+            MAX_LEVELS.saturating_sub(self.levels.len()),
+        );
+    }
+
+    /// Takes in a level that the worker has found.
+    fn poll(&mut self, ui: &Ui) {
+        let found = self.thumbnails.poll(ui).filter(|level| !self.levels.contains(level));
+        self.levels.extend(found);
+    }
+
+    /// A button that adds OpenArena's maps. Returns the first of them when it is pressed.
+    fn offer_installed(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        match &self.installed {
+            Some(maps) if maps.is_empty() => {
+                _ = ui.small("OpenArena was not found. Copy\nits .pk3 files to your levels folder.")
+            }
+            Some(_) => {}
+            None if focusable(ui.add_sized([CARD.x, 26.0], egui::Button::new("Find OpenArena's maps")))
+                .clicked() =>
+            {
+                let maps = self.installed.insert(level::installed_maps()).clone();
+                self.levels.extend(maps.iter().cloned());
+                self.draw_thumbnails();
+                return maps.into_iter().next();
+            }
+            None => {}
+        }
+        None
     }
 
     /// Shows one level, with buttons that go to its neighbours, of which `first` lead. Returns whether one was pressed.
     pub fn step_through(&mut self, ui: &mut Ui, level: &mut PathBuf, first: &[&str]) -> bool {
-        self.levels.extend(self.thumbnails.poll(ui));
+        self.poll(ui);
         self.levels.sort_by_cached_key(|level| {
             let own = level_name(level);
             first.iter().position(|&name| name == own).unwrap_or(usize::MAX)
         });
-        let built_in = (!level.is_file()).then(|| level_name(level));
+        let built_in = (!level.is_file() && level.iter().count() == 1).then(|| level_name(level));
         let is_same =
             |other: &PathBuf| other == level || built_in.as_ref().is_some_and(|it| *it == level_name(other));
         let (index, count) = (self.levels.iter().position(is_same), self.levels.len());
@@ -59,12 +103,13 @@ impl LevelPicker {
         });
         let next =
             (steps.inner > 0 && count > 0).then(|| index.map_or(0, |index| (index + steps.inner) % count));
-        next.inspect(|&next| level.clone_from(&self.levels[next])).is_some()
+        let next = next.map(|next| self.levels[next].clone()).or(self.offer_installed(ui));
+        next.map(|next| *level = next).is_some()
     }
 
     /// Shows the levels, `default` first, and returns the one that was picked.
     pub fn pick(&mut self, ui: &mut Ui, default: &str) -> Option<PathBuf> {
-        self.levels.extend(self.thumbnails.poll(ui));
+        self.poll(ui);
         self.levels.sort_by_key(|level| level_name(level) != default);
         let mut picked = None;
         for levels in self.levels.chunks(3) {
@@ -76,6 +121,7 @@ impl LevelPicker {
                 }
             });
         }
+        self.offer_installed(ui);
         picked
     }
 

@@ -9,7 +9,7 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, Ui, vec2};
 
-use crate::assets::{BUILT_IN, Files, Loader, Problem, Usage};
+use crate::assets::{BUILT_IN, Files, Loader, Problem, Texture, Usage};
 use crate::level;
 use crate::render::{DeviceOptions, Options, Quality, Renderer};
 use crate::scene::Camera;
@@ -74,7 +74,7 @@ impl Thumbnails {
         let (device, size) = (self.device.clone(), self.size);
         let ((sender, found), (requests, requested)) = (sync_channel(1), channel());
         let thread = std::thread::spawn(move || -> Option<()> {
-            for file in candidates.into_iter().filter(|file| level::holds_level(file)).take(room) {
+            for file in candidates.iter().flat_map(|file| level::levels_in(file)).take(room) {
                 sender.send((file.clone(), None)).ok()?;
                 wanted.push(file);
             }
@@ -82,6 +82,12 @@ impl Thumbnails {
             for file in wanted.into_iter().chain(requested) {
                 let thumbnail = if has_extension(&file, IMAGE_EXTENSIONS) {
                     swatch(&file)
+                } else if let Some(texture) = level::levelshot(&file) {
+                    picture_of(&texture, 2 * size[1]).map(|picture| Thumbnail {
+                        picture,
+                        title: None,
+                        note: None,
+                    })
                 } else {
                     let renderer = renderer.get_or_insert_with(|| Renderer::off_screen(size, &device));
                     draw(renderer.as_mut().ok()?, size, &file).ok()
@@ -171,12 +177,16 @@ fn blank() -> Thumbnail<ColorImage> {
     Thumbnail { picture: ColorImage::filled([1, 1], Color32::from_gray(40)), title: None, note: None }
 }
 
+fn picture_of(texture: &Texture, max_side: u32) -> Option<ColorImage> {
+    let mip = texture.mips().iter().find(|mip| mip.width().max(mip.height()) <= max_side)?;
+    Some(ColorImage::from_rgba_unmultiplied([mip.width() as usize, mip.height() as usize], mip))
+}
+
 fn swatch(file: &Path) -> Option<Thumbnail<ColorImage>> {
     let mut loader = Loader::new(Files::on_disk(file));
     let name = file.to_str().filter(|it| it.starts_with(BUILT_IN)).or(file.file_name()?.to_str())?;
     let texture = loader.texture("", name, Usage::Colour, &|message| Problem::in_file(name, message))?;
-    let mip = texture.mips().iter().find(|mip| mip.width().max(mip.height()) <= 64)?;
-    let picture = ColorImage::from_rgba_unmultiplied([mip.width() as usize, mip.height() as usize], mip);
+    let picture = picture_of(&texture, 64)?;
     let (width, height) = texture.mips()[0].dimensions();
     Some(Thumbnail { picture, title: None, note: Some(format!("{width} × {height}")) })
 }

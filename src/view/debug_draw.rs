@@ -83,7 +83,9 @@ fn collision_shapes(level: &Level, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, 
     let region = Aabb::centred(eye, Vec3::splat(RANGE));
     level.collision.visit(region, |solid| match &solid.shape {
         Shape::Box(bounds) => outline(*bounds, SOLID, line),
-        Shape::Mesh(mesh, pose) | Shape::Clip(mesh, pose) => mesh.visit(*pose, region, |triangle| edges(triangle, line)),
+        Shape::Mesh(mesh, pose) | Shape::Clip(mesh, pose) => {
+            mesh.visit(*pose, region, |triangle| edges(triangle, line))
+        }
         Shape::Heightfield(field) => field.visit(region, |triangle| edges(triangle, line)),
     });
     level.triggers.hurt_zones.iter().for_each(|zone| outline(zone.bounds, ORANGE, line));
@@ -109,7 +111,7 @@ fn nav_graph(loaded: &LoadedLevel, eye: Vec3, line: &mut impl FnMut(Vec3, Vec3, 
             let [from, to] = [node, &nodes[edge.to]].map(|node| node.position + Vec3::Y * 0.1);
             let peak = from.midpoint(to).with_y(from.y + if edge.kind == EdgeKind::Jump { 1.4 } else { 0.0 });
             match edge.kind {
-                EdgeKind::Walk => line(from, from.midpoint(to), BLUE),
+                EdgeKind::Walk | EdgeKind::Swim => line(from, from.midpoint(to), BLUE),
                 EdgeKind::Ride(_) | EdgeKind::Lift { .. } => line(from, to, ORANGE),
                 EdgeKind::Drop | EdgeKind::Jump => {
                     let colour = if edge.kind == EdgeKind::Jump { ORANGE } else { GRID };

@@ -69,7 +69,8 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     StaticScene {
         has_blending: models.flat_map(|model| &model.submeshes).any(|it| {
             // Water and layers are made to look right in either space.
-            it.alpha_mode() == AlphaMode::Blend && !matches!(it.material.shading, Shading::Water | Shading::Layered(_))
+            it.alpha_mode() == AlphaMode::Blend
+                && !matches!(it.material.shading, Shading::Water | Shading::Layered(_))
         }),
         toward_sun: (lighting.sun != Vec3::ZERO && !lighting.is_filled).then_some(lighting.toward_sun),
         scenery,

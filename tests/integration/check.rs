@@ -13,7 +13,7 @@ fn the_report_counts_each_distinct_model_once_and_unscaled() {
     sandbox.write("maps/my.level", level).write("maps/things/a.obj", SQUARE);
     let expected = json!({
         "ok": true, "platforms": 2, "starts": 2, "models": 1, "entities": 2, "triangles": 2, "area": 4.0,
-        "size": [18.0, 7.0, 18.0], "lights": 0, "items": 0, "movers": 0, "problems": [],
+        "size": [18.0, 7.0, 18.0], "lights": 0, "items": 0, "movers": 0, "problems": [], "left_out": [],
         "files": ["builtin:bricks.png", "my.level", "things/A.OBJ", "things/a.obj"],
     });
     assert_eq!(sandbox.json("check maps/my.level"), expected);

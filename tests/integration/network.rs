@@ -71,6 +71,24 @@ fn real_processes_play_a_match_to_its_end_and_agree_on_the_scoreboard() {
     assert!(away.path("").read_dir().unwrap().next().is_none(), "a joiner writes nothing");
 }
 
+#[cfg(unix)]
+#[test]
+fn a_guest_who_lacks_a_quake_map_plays_it_and_the_replay_verifies_without_it() {
+    use crate::common::quake3::{Map, pk3, textures_pk3};
+    let (home, away) = (Sandbox::new(), Sandbox::new());
+    home.write("mine/pit.pk3", pk3(&[("maps/pit.bsp", &Map::arena().lit().bsp())]))
+        .write("baseq3/pak0.pk3", textures_pk3());
+    assert!(home.json("check mine/pit.pk3")["problems"][0]["message"].as_str().unwrap().contains("--paks"));
+    let rules =
+        "mine/pit.pk3 --paks baseq3 --rules ctf --bots 1 --time-limit 6 --seconds 120 --record game.replay";
+    let (server, address) = Process::serve(&home, rules);
+    let guest = Process::start(&away, &format!("sim --join {address} --player bot")).report();
+    let served = server.stop("TERM");
+    assert!(guest["outcome"] == "finished" && scoreboard(&guest) == scoreboard(&served), "{guest}");
+    away.write("game.replay", std::fs::read(home.path("game.replay")).unwrap());
+    assert_eq!(away.json("replay game.replay --verify")["ticks"], served["ticks"]);
+}
+
 /// A server's console, and all that it has logged so far.
 #[cfg(unix)]
 struct Console {

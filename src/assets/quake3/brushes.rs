@@ -21,7 +21,9 @@ pub struct Solids {
 
 /// Undoes the rounding of clipping, for a coordinate that is a whole number of units.
 fn snapped(point: Vec3) -> Vec3 {
-    point.map(|part| Some((part / UNIT).round() * UNIT).filter(|whole| (whole - part).abs() < 3e-4).unwrap_or(part))
+    point.map(|part| {
+        Some((part / UNIT).round() * UNIT).filter(|whole| (whole - part).abs() < 3e-4).unwrap_or(part)
+    })
 }
 
 impl Solids {
@@ -41,7 +43,8 @@ impl Solids {
         let is_buried = |face: &Polygon| {
             let outward = face.vector_area().normalize() * BURIAL;
             let mut around = bvh.touching(Aabb::around([face.middle() + outward])).take(MAX_NEIGHBOURS);
-            around.any(|other| face.0.iter().all(|&corner| solid[other].holds(corner + outward, BURIAL / 8.0)))
+            around
+                .any(|other| face.0.iter().all(|&corner| solid[other].holds(corner + outward, BURIAL / 8.0)))
         };
         for (brush, contents) in brushes {
             if contents & (flags::LAVA | flags::SLIME | flags::WATER) != 0 {
@@ -49,7 +52,9 @@ impl Solids {
             }
             if contents & (flags::SOLID | flags::PLAYER_CLIP) != 0 {
                 for Polygon(corners) in brush.faces().filter(|face| !is_buried(face)) {
-                    let fan = corners[1..].windows(2).map(|edge| Triangle([corners[0], edge[0], edge[1]].map(snapped)));
+                    let fan = corners[1..]
+                        .windows(2)
+                        .map(|edge| Triangle([corners[0], edge[0], edge[1]].map(snapped)));
                     self.add(*contents, fan);
                 }
             }

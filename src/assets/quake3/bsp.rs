@@ -196,7 +196,12 @@ fn check_format(bytes: &[u8]) -> Result<(), Fault> {
         (b"FBSP", _) => "Warsow",
         (b"VBSP", _) => "the Source engine",
         (b"IBSP", _) => "another game on Quake's engine",
-        _ => return Err(Fault { cause: "this is not a Quake III map".to_owned(), help: "give a compiled .bsp file" }),
+        _ => {
+            return Err(Fault {
+                cause: "this is not a Quake III map".to_owned(),
+                help: "give a compiled .bsp file",
+            });
+        }
     };
     let help = "open its .map file in TrenchBroom, and export it as OBJ";
     Err(Fault { cause: format!("this is a map for {game}, and only those for Quake III are read"), help })
@@ -208,7 +213,8 @@ impl<'a> Lumps<'a> {
     /// The bytes of at most `limit` whole items.
     fn bytes(&self, index: usize, name: &str, item_size: usize, limit: usize) -> Result<&'a [u8], Fault> {
         let bytes = self.0.get(self.1[index].range());
-        let bytes = bytes.ok_or_else(|| Fault::damaged(format!("its {name} lie past the end of the file")))?;
+        let bytes =
+            bytes.ok_or_else(|| Fault::damaged(format!("its {name} lie past the end of the file")))?;
         ensure(bytes.len().is_multiple_of(item_size), &format!("its {name} are cut short"))?;
         if bytes.len() / item_size > limit {
             return Err(Fault::past_limit(format!("{limit} {name}")));
@@ -224,7 +230,8 @@ impl<'a> Lumps<'a> {
 impl<'a> Bsp<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Fault> {
         check_format(bytes)?;
-        let header = bytes.get(8..8 + LUMPS * size_of::<Run>()).ok_or(Fault::damaged("its header is cut short"))?;
+        let header =
+            bytes.get(8..8 + LUMPS * size_of::<Run>()).ok_or(Fault::damaged("its header is cut short"))?;
         let lumps = Lumps(bytes, bytemuck::pod_collect_to_vec(header));
         let mut bsp = Self {
             entities: text::decode(lumps.bytes(0, "bytes of entities", 1, 4 << 20)?).into_owned(),
@@ -241,7 +248,8 @@ impl<'a> Bsp<'a> {
         };
         // Compilers leave NaN in what a face does not use.
         for Corner { uv, lightmap_uv, normal, .. } in &mut bsp.corners {
-            [*uv, *lightmap_uv] = [*uv, *lightmap_uv].map(|uv| if uv.length() < 1e7 { uv } else { Vec2::ZERO });
+            [*uv, *lightmap_uv] =
+                [*uv, *lightmap_uv].map(|uv| if uv.length() < 1e7 { uv } else { Vec2::ZERO });
             *normal = normal.normalize_or(Vec3::Z);
         }
         bsp.check().map(|()| bsp)
@@ -264,7 +272,8 @@ impl<'a> Bsp<'a> {
         for side in &self.sides {
             let plane = self.planes.get(side.plane as usize);
             let plane = plane.ok_or_else(|| Fault::damaged("a brush names a plane that is not there"))?;
-            let is_sound = (plane.normal.length() - 1.0).abs() < 0.01 && plane.distance.abs() <= 2.0 * MAX_COORDINATE;
+            let is_sound =
+                (plane.normal.length() - 1.0).abs() < 0.01 && plane.distance.abs() <= 2.0 * MAX_COORDINATE;
             ensure(is_sound, "a brush has a plane with no direction, or outside the world")?;
         }
         ensure(self.corners.iter().all(|it| is_in_world(it.position)), "a vertex lies outside the world")?;
@@ -274,7 +283,10 @@ impl<'a> Bsp<'a> {
             ensure(fits(face.indices, self.indices.len()), "a face names indices that are not there")?;
             if face.kind == Face::PATCH {
                 let is_odd = face.size.iter().all(|side| (3..256).contains(side) && side % 2 == 1);
-                ensure(is_odd && face.size[0] * face.size[1] <= face.corners.count, "a patch has the wrong size")?;
+                ensure(
+                    is_odd && face.size[0] * face.size[1] <= face.corners.count,
+                    "a patch has the wrong size",
+                )?;
             }
         }
         Ok(())
@@ -284,7 +296,10 @@ impl<'a> Bsp<'a> {
     pub fn triangles_of(&self, face: &Face) -> Result<Vec<u32>, Fault> {
         let triangles = self.indices[face.indices.range()].as_chunks().0.iter();
         let indices = Vec::from_iter(triangles.flat_map(|&[a, b, c]| [a, c, b]));
-        ensure(indices.iter().all(|&index| index < face.corners.count), "a triangle names a vertex that is not there")?;
+        ensure(
+            indices.iter().all(|&index| index < face.corners.count),
+            "a triangle names a vertex that is not there",
+        )?;
         Ok(indices)
     }
 }

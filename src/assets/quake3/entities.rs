@@ -102,7 +102,8 @@ impl<'a> Entity<'a> {
     pub fn title(&self) -> Option<String> {
         let mut pieces = self.text("message")?.split('^');
         let first = pieces.next().unwrap_or_default().chars();
-        let plain: String = first.chain(pieces.flat_map(|it| it.chars().skip(1))).take(MAX_TITLE_CHARACTERS).collect();
+        let plain: String =
+            first.chain(pieces.flat_map(|it| it.chars().skip(1))).take(MAX_TITLE_CHARACTERS).collect();
         Some(printable(plain.trim())).filter(|title| !title.is_empty())
     }
 

@@ -41,14 +41,24 @@ pub fn without_extension(name: &str) -> &str {
 
 impl<'a> Images<'a> {
     pub fn new(loader: &'a mut Loader, map: &'a str) -> Self {
-        Self { loader, map, missing: BTreeSet::new(), animations: BTreeMap::new(), stand_ins: BTreeMap::new() }
+        Self {
+            loader,
+            map,
+            missing: BTreeSet::new(),
+            animations: BTreeMap::new(),
+            stand_ins: BTreeMap::new(),
+        }
     }
 
     /// Every shader script, in the order of their names, each with its name among the loader's files.
     pub fn scripts(&mut self) -> Vec<(String, Blob)> {
         let mut names = self.loader.files.list(&in_paks_of(self.map, "scripts/"));
         names.retain(|name| name.ends_with(".shader"));
-        names.into_iter().filter_map(|name| Some((self.loader.read_traced(&name).ok()?, name))).map(|(bytes, name)| (name, bytes)).collect()
+        names
+            .into_iter()
+            .filter_map(|name| Some((self.loader.read_traced(&name).ok()?, name)))
+            .map(|(bytes, name)| (name, bytes))
+            .collect()
     }
 
     pub fn keep_script(&mut self, name: &str) {
@@ -123,6 +133,7 @@ impl<'a> Images<'a> {
             count => format!("{count} textures are missing, such as {first}"),
         };
         let help = "give --paks the folder that has the game's .pk3 files, such as baseq3 or baseoa, or put those beside the map";
-        self.loader.report(Problem::in_file(&self.loader.files.display(self.map), cause).help(help).warning());
+        self.loader
+            .report(Problem::in_file(&self.loader.files.display(self.map), cause).help(help).warning());
     }
 }

@@ -49,7 +49,8 @@ impl Atlas {
     /// From a lightmap's coordinates to the atlas's, if there is such a lightmap.
     pub fn tile(&self, index: u32) -> Option<Affine2> {
         let corner = UVec2::new(index % self.size.x, index / self.size.x).as_vec2();
-        (index < self.count).then(|| Affine2::from_scale(self.size.as_vec2().recip()) * Affine2::from_translation(corner))
+        (index < self.count)
+            .then(|| Affine2::from_scale(self.size.as_vec2().recip()) * Affine2::from_translation(corner))
     }
 }
 

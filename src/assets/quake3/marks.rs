@@ -11,12 +11,13 @@ use super::entities::Entity;
 use super::movers::{self, Course};
 use super::parts::{Part, Parts};
 use crate::assets::{Mark, MarkKind, Model, MoverMark};
-use crate::geom::{Aabb, CollisionMesh, Convex, Ray, TriangleSet, flat};
+use crate::geom::{Aabb, CollisionMesh, Convex, Ray, Triangle, TriangleSet, flat};
 
 /// A level takes no more of any one kind.
 const MAX_OF_A_KIND: usize = 256;
-/// In metres: from a player's origin and from an item's to the floor. Quake lifts a player a little as they arrive.
+/// In metres: from a player's origin and from an item's to the floor. Quake lifts a player at a start.
 const PLAYER_ORIGIN: f32 = 23.0 * UNIT;
+const START_LIFT: f32 = 8.0 * UNIT;
 const ITEM_ORIGIN: f32 = 15.0 * UNIT;
 const MAX_FALL: f32 = 128.0;
 /// Quake's liquids hurt a player whose middle is over them, and the game's zones whoever touches them.
@@ -91,13 +92,18 @@ fn is_present(entity: &Entity, has_flags: bool) -> bool {
 }
 
 pub fn find(entities: &[Entity], parts: &mut Parts) -> Result<Found, Fault> {
-    let has_flags = entities.iter().any(|it| it.class() == "team_ctf_redflag");
-    let mut entities = Vec::from_iter(entities.iter().filter(|it| is_present(it, has_flags)));
+    let is_flag = |it: &Entity| matches!(it.class().as_str(), "team_ctf_redflag" | "team_ctf_blueflag");
+    let has_flags = entities.iter().any(|it| is_flag(it) && is_present(it, true));
+    // The flags of another game will do for bases.
+    let is_kept = |it: &&Entity| is_present(it, has_flags) || !has_flags && is_flag(it);
+    let mut entities = Vec::from_iter(entities.iter().filter(is_kept));
     // The first start is the lone player's.
     entities.sort_by_cached_key(|it| !it.class().starts_with("info_player"));
-    let by_name: BTreeMap<_, _> = entities.iter().rev().filter_map(|&it| Some((it.word("targetname")?, it))).collect();
+    let by_name: BTreeMap<_, _> =
+        entities.iter().rev().filter_map(|&it| Some((it.word("targetname")?, it))).collect();
     let mut switches = BTreeMap::new();
-    for target in entities.iter().filter(|it| it.class() == "func_button").filter_map(|it| it.word("target")) {
+    for target in entities.iter().filter(|it| it.class() == "func_button").filter_map(|it| it.word("target"))
+    {
         if by_name.get(&target).is_some_and(|it| matches!(it.class().as_str(), "func_door" | "func_plat")) {
             let label = format!("door {}", switches.len() + 1);
             switches.entry(target).or_insert(label);
@@ -128,10 +134,14 @@ impl Finder<'_, '_> {
     fn add(&mut self, entity: &Entity) -> Result<bool, Fault> {
         let (class, position) = (entity.class(), entity.origin());
         if let Some(part) = entity.submodel().and_then(|index| self.parts.part(index, position)) {
-            return if class.starts_with("func_") { self.add_solid(entity, part) } else { self.add_trigger(entity, part) };
+            return if class.starts_with("func_") {
+                self.add_solid(entity, part)
+            } else {
+                self.add_trigger(entity, part)
+            };
         }
         let start = |team| MarkKind::Start {
-            feet: position - Vec3::Y * PLAYER_ORIGIN,
+            feet: position + Vec3::Y * (START_LIFT - PLAYER_ORIGIN),
             forward: flat(entity.direction()),
             team,
         };
@@ -145,13 +155,15 @@ impl Finder<'_, '_> {
             class => match ITEMS.iter().find(|(_, classes)| classes.contains(&class)) {
                 // One with a name is only handed out by a trigger.
                 Some(_) if entity.text("targetname").is_some() => return Ok(false),
-                Some(_) if entity.word("team").is_some_and(|team| !self.item_teams.insert(team)) => return Ok(false),
+                Some(_) if entity.word("team").is_some_and(|team| !self.item_teams.insert(team)) => {
+                    return Ok(false);
+                }
                 Some(&(kind, _)) => MarkKind::Item { position, kind },
                 None => return Ok(HELPERS.contains(&class)),
             },
         };
         // The first flag of an item keeps it in the air.
-        let (falls, index) = (matches!(kind, MarkKind::Start { .. }) || !entity.has_flag(1), self.found.marks.len());
+        let (falls, index) = (!entity.has_flag(1), self.found.marks.len());
         let has_room = self.found.add(entity.label(), kind);
         self.found.falling.extend((falls && has_room).then_some(index));
         Ok(has_room)
@@ -162,7 +174,9 @@ impl Finder<'_, '_> {
         let (from, class) = (part.submodel.bounds().centre() + part.offset, entity.class());
         // The first flag keeps a teleporter for spectators, and a hurt zone off.
         let mark = |volume: Convex| match (class.as_str(), &target) {
-            ("trigger_push", &Some((apex, ..))) if apex.y > from.y => Some(MarkKind::Pad { volume, from, apex }),
+            ("trigger_push", &Some((apex, ..))) if apex.y > from.y => {
+                Some(MarkKind::Pad { volume, from, apex })
+            }
             ("trigger_teleport", &Some((to, forward, _))) if !entity.has_flag(1) => {
                 Some(MarkKind::Teleporter { volume, to: to - Vec3::Y * PLAYER_ORIGIN, forward })
             }
@@ -197,7 +211,8 @@ impl Finder<'_, '_> {
         }
         part.is_solid = !matches!(class.as_str(), "func_illusionary" | "func_rotating" | "func_pendulum");
         self.found.fixed.push(part);
-        let Some(sets_off) = entity.word("target").and_then(|it| self.switches.get(&it)).filter(|_| class == "func_button")
+        let Some(sets_off) =
+            entity.word("target").and_then(|it| self.switches.get(&it)).filter(|_| class == "func_button")
         else {
             return Ok(matches!(class.as_str(), "func_static" | "func_illusionary"));
         };
@@ -206,7 +221,13 @@ impl Finder<'_, '_> {
         Ok(self.found.add(entity.label(), MarkKind::Button { position, sets_off: sets_off.clone() }))
     }
 
-    fn add_mover(&mut self, entity: &Entity, part: Part, course: &Course, name: Option<String>) -> Result<bool, Fault> {
+    fn add_mover(
+        &mut self,
+        entity: &Entity,
+        part: Part,
+        course: &Course,
+        name: Option<String>,
+    ) -> Result<bool, Fault> {
         let (submeshes, Solids { triangles, clips, .. }) = self.parts.assemble(&[part])?;
         if submeshes.is_empty() || triangles.len() + clips.len() == 0 {
             return Ok(false);
@@ -251,24 +272,26 @@ impl Found {
     /// Adds what depends on the world's brushes: its liquids, and the floors that things fall to.
     pub fn settle(&mut self, solids: &Solids) {
         for &(bounds, contents) in &solids.liquids {
-            let Some(&(_, colour, damage)) = LIQUIDS.iter().find(|(kind, ..)| contents & kind != 0) else { continue };
+            let Some(&(_, colour, damage)) = LIQUIDS.iter().find(|(kind, ..)| contents & kind != 0) else {
+                continue;
+            };
             let inner = Aabb::centred(bounds.centre(), (bounds.size() / 2.0 - LIQUID_INSET).max(Vec3::ZERO));
             let is_whole = self.add("a liquid".to_owned(), MarkKind::Liquid { bounds, colour })
-                && (damage == 0 || self.add("a liquid".to_owned(), MarkKind::HurtZone { bounds: inner, damage }));
+                && (damage == 0
+                    || self.add("a liquid".to_owned(), MarkKind::HurtZone { bounds: inner, damage }));
             if !is_whole {
                 self.leave_out("brushes of liquid".to_owned());
             }
         }
-        let is_floor = |it: &&crate::geom::Triangle| it.scaled_normal().y.abs() > 1e-6;
+        let is_floor = |it: &&Triangle| it.scaled_normal().y.abs() > 1e-6;
         let floors = TriangleSet::new(solids.triangles.iter().chain(&solids.clips).filter(is_floor).copied());
         for &index in &self.falling {
-            let (at, depth) = match &mut self.marks[index].kind {
-                MarkKind::Item { position, .. } | MarkKind::Flag { position, .. } => (position, MAX_FALL),
-                // One that is higher is meant to drop its player.
-                MarkKind::Start { feet, .. } => (feet, 2.0 * PLAYER_ORIGIN),
-                _ => continue,
+            let (MarkKind::Item { position: at, .. } | MarkKind::Flag { position: at, .. }) =
+                &mut self.marks[index].kind
+            else {
+                continue;
             };
-            let fall = Ray { from: *at + Vec3::Y * ITEM_ORIGIN, delta: Vec3::NEG_Y * depth };
+            let fall = Ray { from: *at + Vec3::Y * ITEM_ORIGIN, delta: Vec3::NEG_Y * MAX_FALL };
             *at = floors.cast(fall).map_or(*at, |(_, fraction)| fall.at(fraction));
         }
         // A map that is made for a mod may have no start that we know.

@@ -11,8 +11,8 @@ use super::light::Atlas;
 use super::scripts::{self, Script, Sky, Stage};
 use super::sky;
 use crate::assets::{
-    AlphaMode, AlphaTest, BakedLight, Blend, Layer, Layers, Loader, Map, Material, Shading, Sides, Texture, Usage, Wrap,
-    text,
+    AlphaMode, AlphaTest, BakedLight, Blend, Layer, Layers, Loader, Map, Material, Shading, Sides, Texture,
+    Usage, Wrap, text,
 };
 
 /// In units: the radius of the dome that the clouds lie over.
@@ -58,7 +58,14 @@ impl<'a> Materials<'a> {
                 scripts.entry(name).or_insert((script, file.clone()));
             }
         }
-        Self { atlas: Atlas::new(bsp), shaders: &bsp.shaders, scripts, images, paints: BTreeMap::new(), sky_box: None }
+        Self {
+            atlas: Atlas::new(bsp),
+            shaders: &bsp.shaders,
+            scripts,
+            images,
+            paints: BTreeMap::new(),
+            sky_box: None,
+        }
     }
 
     /// Warns of missing textures, and returns the sky's picture.
@@ -93,9 +100,11 @@ impl<'a> Materials<'a> {
         if script.is_hidden {
             return None;
         }
-        let stages = script.stages.iter().enumerate().filter(|&(index, stage)| index == 0 || !stage.is_detail);
+        let stages =
+            script.stages.iter().enumerate().filter(|&(index, stage)| index == 0 || !stage.is_detail);
         let layers = Vec::from_iter(stages.map(|(_, stage)| (stage, self.layer(stage, has_lightmap))));
-        let lacks_picture = layers.iter().find(|(stage, _)| !stage.images.is_empty()).is_some_and(|it| it.1.is_none());
+        let lacks_picture =
+            layers.iter().find(|(stage, _)| !stage.images.is_empty()).is_some_and(|it| it.1.is_none());
         let mut stack = Vec::from_iter(layers.into_iter().filter_map(|(_, layer)| layer));
         let has_box = script.sky.as_ref().is_some_and(|sky| self.load_sky_box(sky));
         if lacks_picture && script.sky.is_none() {
@@ -118,7 +127,8 @@ impl<'a> Materials<'a> {
     fn load_sky_box(&mut self, sky: &Sky) -> bool {
         let Some(name) = sky.sides.as_ref() else { return false };
         if self.sky_box.is_none() {
-            let sides = sky::SIDES.map(|(end, _)| self.images.optional(&format!("{name}_{end}.tga"), Usage::Colour));
+            let sides =
+                sky::SIDES.map(|(end, _)| self.images.optional(&format!("{name}_{end}.tga"), Usage::Colour));
             self.sky_box = sides.iter().any(Option::is_some).then(|| sky::unwrapped(name, sides));
         }
         self.sky_box.is_some()
@@ -132,7 +142,8 @@ impl<'a> Materials<'a> {
         } else if layer.light == BakedLight::InMap {
             (layer.light, layer.map.uses_second_uv) = (BakedLight::InVertices, false);
         } else if !stage.images.is_empty() {
-            let usage = if layer.alpha_test == AlphaTest::AboveHalf { Usage::CutOut(128) } else { Usage::Colour };
+            let usage =
+                if layer.alpha_test == AlphaTest::AboveHalf { Usage::CutOut(128) } else { Usage::Colour };
             (layer.map.texture, layer.frames) = self.images.animation(&stage.images, usage)?;
         }
         Some(layer)
@@ -143,7 +154,9 @@ impl<'a> Materials<'a> {
         if let Some(&(_, colour)) = LIQUIDS.iter().find(|(kind, _)| shader.contents & kind != 0) {
             let blend = if colour.w < 1.0 { Blend::OVER } else { Blend::REPLACE };
             return Some(vec![Layer { colour, blend, ..Layer::new(Map::new(Texture::white().clone())) }]);
-        } else if shader.contents & flags::SOLID == 0 && shader.contents & (flags::TRANSLUCENT | flags::FOG) != 0 {
+        } else if shader.contents & flags::SOLID == 0
+            && shader.contents & (flags::TRANSLUCENT | flags::FOG) != 0
+        {
             return None;
         }
         let picture = Layer::new(Map::new(self.images.stand_in(&shader.name())));
@@ -183,7 +196,11 @@ fn material(layers: Layers, is_two_sided: bool, is_portal: bool) -> Material {
         _ => AlphaMode::Opaque,
     };
     Material {
-        colour_map: layers.stack.iter().find(|layer| layer.light != BakedLight::InMap).map(|layer| layer.map.clone()),
+        colour_map: layers
+            .stack
+            .iter()
+            .find(|layer| layer.light != BakedLight::InMap)
+            .map(|layer| layer.map.clone()),
         alpha_mode,
         opacity: if alpha_mode == AlphaMode::Blend { BLENDED_OPACITY } else { 1.0 },
         sides: if is_two_sided { Sides::Both } else { Sides::Front },

@@ -19,11 +19,13 @@ pub mod tests;
 use std::sync::Arc;
 
 use self::bsp::{Bsp, Fault, UNIT};
+use self::images::Images;
 use self::materials::Materials;
 use self::parts::Parts;
 use super::import::Import;
+use super::names::{is_map_name, stem};
 use super::text::Parsed;
-use super::{Layout, Loader, Material, Problem};
+use super::{Layout, Loader, Material, Problem, Texture, Usage};
 use crate::geom::CollisionMesh;
 
 /// Quake's player is a box. This is its height, half its width and the height of its eyes.
@@ -31,7 +33,15 @@ const BODY: [f32; 3] = [55.5 * UNIT, 15.0 * UNIT, 50.0 * UNIT];
 
 pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Parsed<Import> {
     let file = loader.files.display(name);
-    import(loader, name, bytes).map_err(|Fault { cause, help }| Problem::in_file(&file, cause).help(help).into())
+    import(loader, name, bytes)
+        .map_err(|Fault { cause, help }| Problem::in_file(&file, cause).help(help).into())
+}
+
+/// The picture of the loader's main file, if that is a map and has one.
+pub fn levelshot(loader: &mut Loader) -> Option<Arc<Texture>> {
+    let map = Some(loader.files.main().to_owned()).filter(|name| is_map_name(name))?;
+    Images::new(loader, &map)
+        .optional(&format!("levelshots/{}.jpg", stem(&map).to_lowercase()), Usage::Colour)
 }
 
 fn import(loader: &mut Loader, name: &str, bytes: &[u8]) -> Result<Import, Fault> {

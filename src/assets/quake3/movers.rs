@@ -30,9 +30,11 @@ pub fn course(entity: &Entity, bounds: Aabb, stops: &[Vec3]) -> Option<Course> {
         ("func_door", _) => {
             let direction = entity.direction();
             let slide = direction * (direction.abs().dot(bounds.size()) - lip);
-            let (rest, travel) = if entity.has_flag(START_OPEN) { (slide, -slide) } else { (Vec3::ZERO, slide) };
+            let (rest, travel) =
+                if entity.has_flag(START_OPEN) { (slide, -slide) } else { (Vec3::ZERO, slide) };
             // Authors also make lifts of doors.
-            let is_lift = travel.y > 1.0 && bounds.size().x.min(bounds.size().z) > 1.4 && entity.has_flag(START_OPEN);
+            let is_lift =
+                travel.y > 1.0 && bounds.size().x.min(bounds.size().z) > 1.4 && entity.has_flag(START_OPEN);
             let kind = if is_lift { MoverKind::Lift } else { MoverKind::Door };
             (kind, rest, travel, length("speed", 400.0), entity.number("wait").unwrap_or(2.0))
         }

@@ -36,13 +36,15 @@ impl<'a> Parts<'a> {
 
     /// `None` if there is no such submodel, or it is empty.
     pub fn part(&self, submodel: usize, offset: Vec3) -> Option<Part> {
-        let submodel = *self.bsp.submodels.get(submodel).filter(|it| it.faces.count > 0 || it.brushes.count > 0)?;
+        let submodel =
+            *self.bsp.submodels.get(submodel).filter(|it| it.faces.count > 0 || it.brushes.count > 0)?;
         Some(Part { submodel, offset, is_solid: true })
     }
 
     fn spend(&mut self, triangles: usize) -> Result<(), Fault> {
         let left = self.budget.checked_sub(triangles + 1);
-        self.budget = left.ok_or_else(|| Fault::past_limit("3 million triangles, with those of its brushes"))?;
+        self.budget =
+            left.ok_or_else(|| Fault::past_limit("3 million triangles, with those of its brushes"))?;
         Ok(())
     }
 
@@ -56,7 +58,8 @@ impl<'a> Parts<'a> {
             // Each side clips every other.
             let sides = &bsp.sides[brush.sides.range()];
             self.spend(sides.len() * (2 + sides.len() / 16))?;
-            let convex = Convex::new(sides.iter().map(|side| bsp.planes[side.plane as usize].in_metres()).collect());
+            let convex =
+                Convex::new(sides.iter().map(|side| bsp.planes[side.plane as usize].in_metres()).collect());
             let convex = convex.map(|it| match part.offset {
                 Vec3::ZERO => it,
                 position => it.posed(Pose { position, ..Pose::IDENTITY }),
@@ -68,7 +71,8 @@ impl<'a> Parts<'a> {
 
     /// Makes one thing of them.
     pub fn assemble(&mut self, parts: &[Part]) -> Result<(Vec<Submesh>, Solids), Fault> {
-        let (bsp, mut surfaces, mut solids, mut brushes) = (self.bsp, Surfaces::default(), Solids::default(), Vec::new());
+        let (bsp, mut surfaces, mut solids, mut brushes) =
+            (self.bsp, Surfaces::default(), Solids::default(), Vec::new());
         for &part in parts {
             for face in &bsp.faces[part.submodel.faces.range()] {
                 let corners = &bsp.corners[face.corners.range()];
@@ -80,7 +84,10 @@ impl<'a> Parts<'a> {
                     surfaces.add(face, (&corners, &indices), part.offset, &mut self.materials);
                     let at = |index: u32| in_metres(corners[index as usize].position) + part.offset;
                     let triangles = indices.as_chunks().0.iter().map(|triangle| Triangle(triangle.map(at)));
-                    solids.add(if part.is_solid { bsp.shaders[face.shader as usize].contents } else { 0 }, triangles);
+                    solids.add(
+                        if part.is_solid { bsp.shaders[face.shader as usize].contents } else { 0 },
+                        triangles,
+                    );
                 } else if matches!(face.kind, Face::POLYGON | Face::MESH) {
                     surfaces.add(face, (corners, &bsp.triangles_of(face)?), part.offset, &mut self.materials);
                 }

@@ -36,8 +36,8 @@ impl<'a> Grid<'a> {
         let strides = [1, size[0]];
         let stops = [0, 1].map(|axis| {
             let bulge = |first: usize, line: usize| {
-                let [a, b, c] =
-                    [0, 1, 2].map(|i| controls[(first + i) * strides[axis] + line * strides[1 - axis]].position);
+                let [a, b, c] = [0, 1, 2]
+                    .map(|i| controls[(first + i) * strides[axis] + line * strides[1 - axis]].position);
                 (a - 2.0 * b + c).length() / 4.0
             };
             let patches = (0..size[axis] - 1).step_by(2).flat_map(|first| {
@@ -57,10 +57,15 @@ impl<'a> Grid<'a> {
 
     pub fn corners(&self) -> Vec<Corner> {
         let at = |(column, across): (usize, f32), (row, down): (usize, f32)| {
-            let line = |y: usize| blended([0, 1, 2].map(|x| self.controls[(row + y) * self.width + column + x]), across);
+            let line = |y: usize| {
+                blended([0, 1, 2].map(|x| self.controls[(row + y) * self.width + column + x]), across)
+            };
             blended([0, 1, 2].map(line), down)
         };
-        self.stops[1].iter().flat_map(|&row| self.stops[0].iter().map(move |&column| at(column, row))).collect()
+        self.stops[1]
+            .iter()
+            .flat_map(|&row| self.stops[0].iter().map(move |&column| at(column, row)))
+            .collect()
     }
 
     /// Counter-clockwise.

@@ -40,6 +40,8 @@ pub struct Stage {
     pub layer: Layer,
     /// Fine grain, which Quake leaves out on a slow machine.
     pub is_detail: bool,
+    /// A stage that names nothing to draw is left out.
+    has_map: bool,
 }
 
 /// Words and braces. Each line is followed by an empty word, and comments are left out.
@@ -85,12 +87,14 @@ pub fn parse(text: &str, wanted: &BTreeSet<String>) -> BTreeMap<String, Script> 
         match (token, depth, &mut script) {
             ("{", 0, _) => {
                 let key = without_extension(name).to_lowercase().replace('\\', "/");
-                script = (wanted.contains(&key) && !found.contains_key(&key)).then(|| (key, Script::default()));
+                script =
+                    (wanted.contains(&key) && !found.contains_key(&key)).then(|| (key, Script::default()));
             }
             ("{", 1, Some((_, script))) => {
                 script.stages.truncate(MAX_STAGES - 1);
                 script.stages.push(Stage::white());
             }
+            ("}", 2, Some((_, script))) => _ = script.stages.pop_if(|stage| !stage.has_map),
             ("}", 1, _) => found.extend(script.take()),
             _ => {}
         }
@@ -150,7 +154,9 @@ impl Script {
 
     fn apply(&mut self, words: &[&str]) {
         match *words {
-            ["cull", "none" | "disable" | "twosided" | "back" | "backside" | "backsided", ..] => self.is_two_sided = true,
+            ["cull", "none" | "disable" | "twosided" | "back" | "backside" | "backsided", ..] => {
+                self.is_two_sided = true
+            }
             ["polygonoffset", ..] => self.is_decal = true,
             ["portal", ..] => self.is_portal = true,
             ["deformvertexes", "autosprite", ..] => (self.is_billboard, self.is_two_sided) = (true, true),
@@ -170,16 +176,24 @@ impl Script {
 
 impl Stage {
     fn white() -> Self {
-        Self { images: Vec::new(), layer: Layer::new(Map::new(Texture::white().clone())), is_detail: false }
+        Self {
+            images: Vec::new(),
+            layer: Layer::new(Map::new(Texture::white().clone())),
+            is_detail: false,
+            has_map: false,
+        }
     }
 
     fn apply(&mut self, words: &[&str]) {
+        self.has_map |= words.first().is_some_and(|word| word.ends_with("map"));
         let layer = &mut self.layer;
         match *words {
             ["map", "$lightmap", ..] => (layer.light, layer.map.uses_second_uv) = (BakedLight::InMap, true),
             ["map", "$whiteimage" | "*white", ..] => {}
             ["map", image, ..] => self.images = vec![image.to_owned()],
-            ["clampmap", image, ..] => (self.images, layer.map.sampler.wrap) = (vec![image.to_owned()], [Wrap::Clamp; 2]),
+            ["clampmap", image, ..] => {
+                (self.images, layer.map.sampler.wrap) = (vec![image.to_owned()], [Wrap::Clamp; 2])
+            }
             ["animmap" | "clampanimmap", rate, ref frames @ ..] => {
                 [layer.frames_per_second] = numbers(&[rate]);
                 self.images = frames.iter().take(MAX_FRAMES).map(|&frame| frame.to_owned()).collect();
@@ -192,8 +206,12 @@ impl Stage {
             ["alphafunc", "lt128", ..] => layer.alpha_test = AlphaTest::BelowHalf,
             ["alphafunc", "ge128", ..] => layer.alpha_test = AlphaTest::AboveHalf,
             ["rgbgen", "wave", shape, ref rest @ ..] => layer.brightness = wave(shape, rest),
-            ["rgbgen", "const", ref rest @ ..] => layer.colour = Vec3::from(numbers(rest)).extend(layer.colour.w),
-            ["rgbgen", "vertex" | "exactvertex" | "lightingdiffuse", ..] if layer.light == BakedLight::None => {
+            ["rgbgen", "const", ref rest @ ..] => {
+                layer.colour = Vec3::from(numbers(rest)).extend(layer.colour.w)
+            }
+            ["rgbgen", "vertex" | "exactvertex" | "lightingdiffuse", ..]
+                if layer.light == BakedLight::None =>
+            {
                 layer.light = BakedLight::InVertices;
             }
             ["alphagen", "wave", shape, ref rest @ ..] => layer.opacity = wave(shape, rest),
@@ -213,7 +231,8 @@ impl Stage {
 /// A layer spins and stretches first and scrolls last, which is the order that nearly all scripts have.
 fn move_coordinates(layer: &mut Layer, kind: &str, words: &[&str]) {
     let mut transform = |next: Affine2| {
-        (layer.map.transform, layer.scroll) = (next * layer.map.transform, next.transform_vector2(layer.scroll));
+        (layer.map.transform, layer.scroll) =
+            (next * layer.map.transform, next.transform_vector2(layer.scroll));
     };
     match (kind, words) {
         ("scale", _) => transform(Affine2::from_scale(numbers(words).into())),

@@ -27,7 +27,8 @@ pub fn unwrapped(name: &str, sides: [Option<Arc<Texture>>; 6]) -> Arc<Texture> {
     let images = sides.each_ref().map(|side| side.as_ref().map(|it| &it.mips()[0]));
     let widest = images.iter().flatten().map(|image| image.width()).max().unwrap_or(1);
     let width = (4 * widest).min(MAX_WIDTH);
-    let columns = Vec::from_iter((0..width).map(|x| libm::sincosf(((x as f32 + 0.5) / width as f32 - 0.5) * TAU)));
+    let columns =
+        Vec::from_iter((0..width).map(|x| libm::sincosf(((x as f32 + 0.5) / width as f32 - 0.5) * TAU)));
     let mut picture = RgbaImage::new(width, width / 2);
     picture.par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
         let (level, up) = libm::sincosf((y as f32 + 0.5) / (width / 2) as f32 * PI);

@@ -17,9 +17,17 @@ const DECAL_LIFT: f32 = 0.008;
 pub struct Surfaces(BTreeMap<(bool, u32, bool), Submesh>);
 
 impl Surfaces {
-    pub fn add(&mut self, face: &Face, (corners, indices): (&[Corner], &[u32]), offset: Vec3, materials: &mut Materials) {
+    pub fn add(
+        &mut self,
+        face: &Face,
+        (corners, indices): (&[Corner], &[u32]),
+        offset: Vec3,
+        materials: &mut Materials,
+    ) {
         let tile = materials.atlas.tile(face.lightmap);
-        let Some(Paint { material, is_decal, is_billboard, is_sky }) = materials.paint(face.shader, tile.is_some()) else {
+        let Some(Paint { material, is_decal, is_billboard, is_sky }) =
+            materials.paint(face.shader, tile.is_some())
+        else {
             return;
         };
         let new = || Submesh { material: material.clone(), ..Submesh::default() };
@@ -28,9 +36,16 @@ impl Surfaces {
         submesh.indices.extend(indices.iter().map(|index| index + first as u32));
         submesh.streams.extras.per_vertex = 1;
         for corner in corners {
-            let (normal, [red, green, blue, alpha]) = (turned(corner.normal).normalize_or(Vec3::Y), corner.colour);
-            let position = in_metres(corner.position) + offset + normal * if *is_decal { DECAL_LIFT } else { 0.0 };
-            submesh.vertices.push(Vertex { position, normal, uv: corner.uv, colour: brightened([red, green, blue], 0) });
+            let (normal, [red, green, blue, alpha]) =
+                (turned(corner.normal).normalize_or(Vec3::Y), corner.colour);
+            let position =
+                in_metres(corner.position) + offset + normal * if *is_decal { DECAL_LIFT } else { 0.0 };
+            submesh.vertices.push(Vertex {
+                position,
+                normal,
+                uv: corner.uv,
+                colour: brightened([red, green, blue], 0),
+            });
             // A shader that names its own lightmap takes the coordinates as they are.
             let second_uv = tile.map_or(corner.lightmap_uv, |tile| tile.transform_point2(corner.lightmap_uv));
             submesh.streams.extras.items.push(VertexExtras { second_uv, opacity: f32::from(alpha) / 255.0 });

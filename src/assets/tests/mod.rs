@@ -19,6 +19,7 @@ use image::{ImageFormat, Rgb, RgbImage};
 use serde_json::{Value, json};
 pub use sounds::{wav, wav_with};
 
+pub use super::quake3::tests::arena as quake3_arena;
 use super::*;
 
 const CORNERS: &str = "v 0 0 0\nv 2 0 0\nv 0 3 0\n";

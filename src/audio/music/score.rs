@@ -27,10 +27,11 @@ pub enum Theme {
     Moonrise,
     Undertow,
     Rapids,
+    Duel,
 }
 
 impl Theme {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 18] = [
         Self::Pastoral,
         Self::Rising,
         Self::Stampede,
@@ -48,6 +49,7 @@ impl Theme {
         Self::Moonrise,
         Self::Undertow,
         Self::Rapids,
+        Self::Duel,
     ];
 
     /// An ending always begins with its first section, and plays that only once.
@@ -87,6 +89,7 @@ impl Theme {
             Self::Moonrise => moonrise(),
             Self::Undertow => undertow(),
             Self::Rapids => rapids(),
+            Self::Duel => duel(),
         }
     }
 }
@@ -445,5 +448,31 @@ fn rapids() -> Vec<Section> {
         section(140.0, rapids, &[part(Marimba, rapids.melody, 1.1).pan(0.3)], &band),
         section(140.0, undertow, &[part(Trumpet, undertow.melody, 1.0).octave(-1).pan(0.25)], &band),
         section(140.0, rapids, &both, &band),
+    ]
+}
+
+/// A match lasts long and is loud already, so the band often plays alone.
+fn duel() -> Vec<Section> {
+    let (spark, ricochet) = (tunes::SPARK, tunes::RICOCHET);
+    let band = [
+        part(FuzzBass, "1 1 . 1 8 . 1 5", 0.85).octave(-1),
+        part(Kick, "1 . . 1' 1 . . .", 0.85),
+        part(Snare, BACKBEAT, 0.6),
+        part(Hat, "1' 1 1' 1 1' 1 1' 1", 0.7).pan(0.45),
+    ];
+    let stabs = part(Organ, "x . . x . . x .", 0.6).pan(-0.4);
+    let ticking = part(Marimba, "8 5 10 5 8 5 12 5", 0.5).pan(0.4);
+    let crash = part(Cymbal, EVERY_FOURTH_BAR, 0.6);
+    vec![
+        section(144.0, spark, &[stabs], &band),
+        section(144.0, spark, &[part(Trumpet, spark.melody, 0.85).pan(0.2), stabs, crash], &band),
+        section(144.0, ricochet, &[ticking, part(Strings, "x", 0.55)], &band),
+        section(144.0, ricochet, &[part(Organ, ricochet.melody, 0.8).pan(-0.2), ticking, crash], &band),
+        section(
+            144.0,
+            spark,
+            &[part(Horn, spark.melody, 1.0).octave(-1), part(Spiccato, "1 8 5 8", 0.6)],
+            &band,
+        ),
     ]
 }

@@ -171,3 +171,19 @@ pub const RAPIDS: Tune = Tune {
              G5 . G5 B5 . G5 E6 . G5 . B5 . D6 B5 A5 G5 | G5 . G5 C6 . G5 E6 . G5 . C6 . D6 C6 B5 G5 |
              A5 . A5 C6 . A5 E6 . A5 . C6 . D6 C6 B5 A5 | B5 - - A5 - - F#5 - D#5 - - - F#5 - A5 -",
 };
+
+pub const SPARK: Tune = Tune {
+    chords: "Em | Em | G | A | Em | Em | C | B | Em | Em | G | A | C | D | B | Em",
+    melody: "E5 . E5 G5 . E5 D5 E5 | B4 - - . . . D5 E5 | G5 . G5 B5 . G5 F#5 G5 | E5 - - - . . . . |
+             E5 . E5 G5 . E5 D5 E5 | B5 - - A5 G5 - E5 - | G5 - - E5 C5 - E5 - | F#5 - - - D#5 - . . |
+             E5 . E5 G5 . E5 D5 E5 | B4 - - . . . D5 E5 | G5 . G5 B5 . D6 B5 G5 | A5 - - - . . . . |
+             C6 - - B5 G5 - E5 - | A5 - - G5 F#5 - D5 - | D#5 - F#5 - B5 - A5 F#5 | E5 - - - - - . .",
+};
+
+pub const RICOCHET: Tune = Tune {
+    chords: "Am | Am | Em | Em | C | D | G | B | Am | Am | Em | Em | C | Am | B | B7",
+    melody: "A4 E5 . A4 F#5 . A4 G5 | E5 - - - . . . . | G4 B4 . G4 D5 . G4 E5 | B4 - - - . . . . |
+             C5 - E5 - G5 - E5 - | D5 - F#5 - A5 - F#5 - | G5 - D5 - B4 - D5 - | D#5 - - - F#5 - . . |
+             A4 E5 . A4 F#5 . A4 G5 | A5 - - - . . . . | G5 E5 . G5 D5 . G5 B4 | E5 - - - . . . . |
+             E5 - G5 - C6 - B5 - | A5 - E5 - C5 - E5 - | F#5 - - - B5 - - - | A5 - F#5 - D#5 - . .",
+};

@@ -10,7 +10,9 @@ use crate::audio::Ambience;
 use crate::audio::mixer::CEILING;
 use crate::audio::music::Theme;
 use crate::audio::soundscape::Soundscape;
-use crate::game::{EliteEvent, EliteView, Event, ModeView, Outcome, Size, Stampede, ticks};
+use crate::game::{
+    EliteEvent, EliteView, Event, MatchView, ModeView, Outcome, PlayerView, Score, Size, Stampede, ticks,
+};
 use crate::rules::{Asset, Sound};
 
 const STAMPEDE: Stampede = Stampede { at: Vec3::new(-30.0, 0.0, 0.0), size: 20_000, starts_in: 0 };
@@ -169,6 +171,28 @@ fn count(sound: Sound, mut change: impl FnMut(&mut Rig)) -> usize {
         soundscape.step(&rig.snapshot, &LEVEL.rules, &rig.listener)
     });
     cues.filter(|cue| cue.sound == Asset::BuiltIn(sound)).count()
+}
+
+/// Makes the rig a match, in which the listener and one other have these frags.
+fn set_frags(rig: &mut Rig, frags: [u16; 2]) {
+    rig.snapshot.mode = ModeView::Fighters(MatchView { ticks_left: ticks(90.0), ..MatchView::default() });
+    let fighter =
+        |(frags, id)| PlayerView { id, score: Score { frags, ..Score::default() }, ..PlayerView::default() };
+    rig.snapshot.players = frags.into_iter().zip(0..).map(fighter).collect();
+}
+
+#[test]
+fn taking_and_losing_the_lead_sound_once_each_and_a_tie_is_silent() {
+    let course = [[0, 0], [1, 0], [1, 1], [2, 1], [2, 2], [2, 3], [2, 4]];
+    let play = |rig: &mut Rig| set_frags(rig, course[(rig.snapshot.tick as usize / 20).min(6)]);
+    assert_eq!([Sound::Ahead, Sound::Behind].map(|sound| count(sound, play)), [1, 1]);
+}
+
+#[test]
+fn a_match_has_music() {
+    let mut rig = rig();
+    set_frags(&mut rig, [0, 0]);
+    assert_eq!(Ambience::of(&rig.snapshot, &LEVEL.rules).theme, Some(Theme::Duel));
 }
 
 #[test]

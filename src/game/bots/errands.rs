@@ -9,10 +9,27 @@ use crate::rules::{Gift, Rules};
 /// It gives up after the first, and then leaves that item alone for the second.
 const PATIENCE: u32 = ticks(10.0);
 const SHUN_TIME: u32 = ticks(15.0);
-/// The least appeal that is worth a detour: in peace, and with an enemy in sight.
-const MIN_APPEAL: [f32; 2] = [0.02, 0.055];
 /// So that it does not dither between two items.
 const COMMITMENT: f32 = 1.5;
+
+/// What a detour would keep it from.
+#[derive(Clone, Copy)]
+pub enum Occupation {
+    Roaming,
+    Fighting,
+    Objective,
+}
+
+impl Occupation {
+    /// The least appeal that is worth a detour.
+    fn min_appeal(self) -> f32 {
+        match self {
+            Self::Roaming => 0.02,
+            Self::Fighting => 0.055,
+            Self::Objective => 0.12,
+        }
+    }
+}
 
 struct Errand {
     index: usize,
@@ -34,16 +51,19 @@ pub fn need(item: &Item, me: &PlayerView, rules: &Rules) -> f32 {
     let need = match def.gives {
         _ if !def.is_present_with(weapons) => 0.0,
         Gift::Health => f32::from(rules.fighters.health.saturating_sub(me.health)) / 45.0,
-        Gift::Megahealth => 2.0,
+        Gift::Megahealth | Gift::Quad => 2.0,
         Gift::Armour => 1.4 - f32::from(me.inventory.armour) / 70.0,
         Gift::Ammo => def.bot_appeal - f32::from(shots()) / def.bot_stock,
     };
-    need.clamp(0.0, 2.0)
+    // A small one is only worth picking up in passing.
+    let worth =
+        if matches!(def.gives, Gift::Health | Gift::Armour) { f32::from(def.amount) / 25.0 } else { 1.0 };
+    need.clamp(0.0, 2.0) * worth.min(1.0)
 }
 
 impl Errands {
     /// Call this once a tick.
-    pub fn choose(&mut self, me: &PlayerView, is_fighting: bool, snapshot: &Snapshot, level: &Level) {
+    pub fn choose(&mut self, me: &PlayerView, occupation: Occupation, snapshot: &Snapshot, level: &Level) {
         self.shunned.retain_mut(|(_, left)| {
             *left -= 1;
             *left > 0
@@ -64,12 +84,10 @@ impl Errands {
         };
         let best = (0..items.len()).filter(is_there).map(appeal).max_by(|a, b| a.1.total_cmp(&b.1));
         self.current =
-            best.filter(|&(_, appeal)| appeal > MIN_APPEAL[usize::from(is_fighting)]).map(|(index, _)| {
-                Errand {
-                    index,
-                    item: items[index].clone(),
-                    ticks_spent: under_way(index).map_or(0, |it| it.ticks_spent + 1),
-                }
+            best.filter(|&(_, appeal)| appeal > occupation.min_appeal()).map(|(index, _)| Errand {
+                index,
+                item: items[index].clone(),
+                ticks_spent: under_way(index).map_or(0, |it| it.ticks_spent + 1),
             });
     }
 

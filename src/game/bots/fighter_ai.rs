@@ -3,7 +3,7 @@
 
 use glam::Vec3;
 
-use super::errands::{Errands, need};
+use super::errands::{Errands, Occupation, need};
 use super::objectives::{Flank, Objective, objective};
 use super::path_follower::PathFollower;
 use super::perception::Perception;
@@ -120,7 +120,12 @@ impl FighterAi {
         if self.objective.is_some_and(|objective| objective.is_urgent) {
             self.errands = Errands::default();
         } else if !is_waiting {
-            self.errands.choose(me, enemy.is_some() || self.objective.is_some(), snapshot, level);
+            let occupation = match (self.objective, enemy) {
+                (Some(_), _) => Occupation::Objective,
+                (None, Some(_)) => Occupation::Fighting,
+                (None, None) => Occupation::Roaming,
+            };
+            self.errands.choose(me, occupation, snapshot, level);
         }
         let perch = if enemy.is_none() { self.perch(me, level) } else { None };
         let (aim, trigger) = match (&enemy, perch) {
@@ -152,6 +157,7 @@ impl FighterAi {
         let item = self.errands.item().filter(|item| need(item, me, &level.rules) >= JUMP_NEED)?;
         let is_able = self.params.rocket_jumps
             && me.health >= JUMP_HEALTH
+            && me.inventory.quad_ticks == 0
             && jumping_weapon(&level.rules.fighters.weapons).is_some();
         (is_able && is_in_rocket_jump_range(me, item.position)).then_some(item.position)
     }
@@ -177,7 +183,7 @@ impl FighterAi {
         if me.inventory.used_slots().any(is_due) {
             self.aim_error =
                 [1.0, 0.5].map(|fraction| self.random.within(self.params.max_aim_error * fraction));
-            let wants_cover = me.health < rules.health / 2 && self.is_alert;
+            let wants_cover = self.objective.is_none() && me.health < rules.health / 2 && self.is_alert;
             let threat = if wants_cover { self.perception.last_known } else { None };
             self.cover = threat.and_then(|enemy| find_cover(me, enemy, loaded));
         } else if cooldown == 0 {

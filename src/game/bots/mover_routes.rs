@@ -149,7 +149,9 @@ pub fn next_step(body: &Body, path: &VecDeque<NavEdge>, loaded: &LoadedLevel) ->
         return Some(Step::Replan);
     }
     if blocking_door(feet, first, loaded).is_some() {
-        return Some(Step::WaitAt(nodes[first.to].position));
+        // Across a gap it may never come near enough for the door to open.
+        let step = if first.kind == EdgeKind::Walk { Step::WaitAt } else { Step::GoTo };
+        return Some(step(nodes[first.to].position));
     }
     let is_away =
         |&lift: &usize| riding != Some(lift) && level.collision.mover_offset(lift).length() > ARRIVED;

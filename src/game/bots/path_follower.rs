@@ -7,13 +7,19 @@ use glam::Vec3;
 use super::mover_routes::{self, Press, Route, Step, is_touchable};
 use crate::game::movement::{Body, CharacterController, is_swimming};
 use crate::game::navigation::{
-    EdgeKind, Leap, NavEdge, NavGraph, can_walk, has_footing, is_in_hurt_zone, is_trap,
+    EdgeKind, Leap, NavEdge, NavGraph, STEERING_INTERVAL, boarding, can_walk, has_footing, is_in_hurt_zone,
+    is_trap, steering_to,
 };
 use crate::game::{Buttons, Command, LoadedLevel, ticks};
-use crate::geom::{Aim, flat};
+use crate::geom::{Aim, Ray, flat};
+use crate::level::Pad;
 
 /// Path smoothing may shortcut to this many nodes ahead.
 const LOOKAHEAD: usize = 5;
+/// One who is thrown off the ground looks this far for a place to land.
+const RESCUE_CELLS: i32 = 8;
+/// A swimmer makes for no node that is more metres than this above its feet.
+const MAX_BANK: f32 = 2.5;
 /// It gives up on a door or a lift after this long.
 const MAX_WAIT: u32 = ticks(30.0);
 
@@ -24,7 +30,9 @@ pub struct PathFollower {
     last_node: usize,
     goal: Vec3,
     leap: Option<Leap>,
-    was_airborne: bool,
+    /// After a pad that is a volume: where it means to land. It coasts until it can steer for that.
+    landing: Option<Vec3>,
+    ticks_in_air: u32,
     ticks_on_edge: u32,
     /// Ticks until another search is allowed, after one that failed.
     replan_delay: u32,
@@ -69,26 +77,34 @@ impl PathFollower {
 
     /// Continues a leap, or steers for somewhere to land. Returns `None` on the ground.
     pub fn steer_in_air(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
-        let has_landed = std::mem::replace(&mut self.was_airborne, !body.on_ground) && body.on_ground;
-        if has_landed && self.leap.take().is_some() {
+        let has_landed = self.ticks_in_air > 0 && body.on_ground;
+        self.ticks_in_air = if body.on_ground { 0 } else { self.ticks_in_air + 1 };
+        if has_landed && (self.leap.take().is_some() | self.landing.take().is_some()) {
             self.path.clear();
         }
         let controller = CharacterController::for_level(&loaded.level);
         if let Some(pad) = body.pad_underfoot(&controller) {
-            self.fly_to(pad.to);
+            self.take_pad(pad, loaded);
             return Some(Command::aiming(aim));
         }
         if is_swimming(body.position, &controller) {
             // A leap that has fallen into water is over, and one out of it goes on.
             self.leap.take_if(|leap| leap.goal.y < body.position.y);
+            self.landing = None;
             return None;
         } else if body.on_ground {
             return None;
         }
-        let drift = body.position + flat(body.velocity) * 0.4;
+        if self.leap.is_none() && self.ticks_in_air % STEERING_INTERVAL == 1 {
+            self.leap = match self.landing {
+                Some(goal) => steering_to(goal, *body, &controller),
+                None => rescue(body, loaded),
+            };
+        }
+        let is_coasting = self.landing.is_some();
         let landing = self.leap.or_else(|| {
-            let is_safe = [body.position, drift].iter().all(|&at| has_footing(&controller, at, 12.0));
-            let navigation = (!is_safe).then(|| loaded.navigation())?;
+            let navigation =
+                (!is_coasting && !is_over_ground(body, &controller)).then(|| loaded.navigation())?;
             let mut positions = navigation
                 .nodes_near(body.position, 5)
                 .into_iter()
@@ -96,6 +112,19 @@ impl PathFollower {
             positions.find(|at| at.y < body.position.y + 0.3).map(|goal| Leap { goal, jumps: false })
         });
         Some(landing.map_or(Command::aiming(aim), |leap| leap.command(body, aim, &controller)))
+    }
+
+    fn take_pad(&mut self, pad: &Pad, loaded: &LoadedLevel) {
+        if pad.volume.is_none() {
+            return self.fly_to(pad.to);
+        }
+        let navigation = loaded.navigation();
+        let index = loaded.level.triggers.pads.iter().position(|it| std::ptr::eq(it, pad)).unwrap_or(0);
+        let planned = self.path.iter().take(3).find(|edge| edge.kind == EdgeKind::Ride(index));
+        self.leap = None;
+        // One pad may throw it onto another.
+        let planned = planned.map(|edge| navigation.nodes[edge.to].position);
+        self.landing = self.landing.or(planned).or_else(|| navigation.landings_of(index).next());
     }
 
     /// Whether running along `direction` keeps ground underfoot for long enough to stop, and enters no hurt zone.
@@ -121,7 +150,7 @@ impl PathFollower {
         let is_interior =
             || loaded.navigation_if_built().is_some_and(|graph| graph.is_interior(body.position));
         if is_swimming(body.position, &CharacterController::for_level(&loaded.level)) {
-            return command.pressing(Buttons::JUMP, true);
+            return command.pressing(Buttons::JUMP, !command.holds(Buttons::SINK));
         }
         if !body.on_ground || self.is_leaping() || command.holds(Buttons::JUMP) || is_interior() {
             return command;
@@ -154,7 +183,9 @@ impl PathFollower {
             return Some(self.get_unstuck(body, aim, loaded));
         }
         let has_strayed = self.path.front().is_some_and(|edge| {
-            flat(navigation.nodes[edge.to].position - body.position).length()
+            // A ride may end far away.
+            let node = if matches!(edge.kind, EdgeKind::Ride(_)) { self.last_node } else { edge.to };
+            flat(navigation.nodes[node].position - body.position).length()
                 > 9.0 + navigation.spacing() * LOOKAHEAD as f32
         });
         let is_on_lift = self.path.front().is_some_and(|edge| matches!(edge.kind, EdgeKind::Lift { .. }));
@@ -175,9 +206,20 @@ impl PathFollower {
         let edge = *self.path.front()?;
         let next = navigation.nodes[edge.to].position;
         if let EdgeKind::Ride(index) = edge.kind {
-            return Some(approach(body, loaded.level.triggers.rides().nth(index)?.from, 1.0, aim, loaded));
+            let ride = loaded.level.triggers.rides().nth(index)?;
+            let Some(volume) = ride.volume else { return Some(approach(body, ride.from, 1.0, aim, loaded)) };
+            self.leap = boarding(volume, *body, &controller).map(|(leap, _)| leap);
+            let to_node = || approach(body, navigation.nodes[self.last_node].position, 0.4, aim, loaded);
+            return Some(self.leap.map_or_else(to_node, |leap| leap.command(body, aim, &controller)));
         }
-        if edge.kind == EdgeKind::Walk {
+        if matches!(edge.kind, EdgeKind::Walk | EdgeKind::Swim) && is_swimming(body.position, &controller) {
+            // Rising or sinking is progress too.
+            self.ticks_on_edge -= u32::from(self.ticks_on_edge > 0 && body.velocity.y.abs() > 2.0);
+            return Some(
+                approach(body, next, 1.0, aim, loaded)
+                    .pressing(Buttons::SINK, must_dive(body, next, &controller)),
+            );
+        } else if matches!(edge.kind, EdgeKind::Walk | EdgeKind::Swim) {
             let pace =
                 if self.path.get(1).is_some_and(|after| after.kind == EdgeKind::Walk) { 1.0 } else { 0.6 };
             return Some(approach(body, next, pace, aim, loaded));
@@ -193,13 +235,18 @@ impl PathFollower {
 
     /// `None` if no button, door or lift bears on this tick.
     fn use_movers(&mut self, body: &Body, aim: Aim, loaded: &LoadedLevel) -> Option<Command> {
-        let step =
-            match self.button.and_then(|press| press.pending(&loaded.level)).filter(|_| self.path.is_empty())
-            {
-                Some(button) if is_touchable(button, body.position) => Step::GoTo(button.position),
-                Some(_) => Step::WaitAt(body.position),
-                None => mover_routes::next_step(body, &self.path, loaded)?,
-            };
+        let step = match self
+            .button
+            .and_then(|press| press.pending(&loaded.level))
+            .filter(|_| self.path.is_empty())
+        {
+            Some(button) if is_touchable(button, body.position) => Step::GoTo(button.position),
+            Some(_) if loaded.navigation().nodes[self.last_node].position.distance(body.position) > 2.0 => {
+                Step::Replan
+            }
+            Some(_) => Step::WaitAt(body.position),
+            None => mover_routes::next_step(body, &self.path, loaded)?,
+        };
         let point = match step {
             Step::WaitAt(point) if self.ticks_waited < MAX_WAIT => {
                 (self.ticks_on_edge, self.ticks_waited, self.is_waiting) = (0, self.ticks_waited + 1, true);
@@ -249,8 +296,12 @@ impl PathFollower {
             return;
         }
         let walkable = |&node: &usize| {
-            is_swimming(body.position, controller)
-                || can_walk(controller, body.position, navigation.nodes[node].position)
+            let [from, to] = [body.position, navigation.nodes[node].position];
+            let middle = |feet| controller.shape.at(feet).centre();
+            is_swimming(from, controller)
+                && to.y < from.y + MAX_BANK
+                && controller.collision.is_passable(middle(from), middle(to))
+                || can_walk(controller, from, to)
         };
         let from = navigation.nodes_near(body.position, 2).into_iter().take(8).find(walkable);
         if from.is_none() {
@@ -270,9 +321,13 @@ impl PathFollower {
     }
 
     fn skip_ahead(&mut self, body: &Body, navigation: &NavGraph, controller: &CharacterController) {
-        let Some(edge) = self.path.front().filter(|edge| edge.kind == EdgeKind::Walk) else { return };
+        let Some(edge) =
+            self.path.front().filter(|edge| matches!(edge.kind, EdgeKind::Walk | EdgeKind::Swim))
+        else {
+            return;
+        };
         let distance = flat(navigation.nodes[edge.to].position - body.position).length();
-        if distance < 0.3 {
+        if distance < if is_swimming(body.position, controller) { 0.5 } else { 0.3 } {
             self.advance(1);
         }
         if distance < 1.5 {
@@ -297,6 +352,46 @@ impl PathFollower {
             (self.last_node, self.ticks_on_edge, self.ticks_waited) = (passed.to, 0, 0);
         }
     }
+}
+
+/// A swimmer floats, unless something is in the way that its goal lies under.
+fn must_dive(body: &Body, goal: Vec3, controller: &CharacterController) -> bool {
+    let raised = controller.shape.at(body.position + Vec3::Y * 0.1).core();
+    let is_blocked = controller.collision.sweep(raised, flat(goal - body.position)).is_some();
+    is_blocked && goal.y < body.position.y - 0.02
+}
+
+/// Whether there is safe ground under it, and under where it is drifting.
+fn is_over_ground(body: &Body, controller: &CharacterController) -> bool {
+    [body.position, body.position + flat(body.velocity) * 0.4].into_iter().all(|at| {
+        let floor = controller
+            .collision
+            .probe(Ray { from: at + Vec3::Y * controller.step_height, delta: Vec3::NEG_Y * 12.5 });
+        floor.is_some_and(|floor| !is_in_hurt_zone(controller, floor.at))
+    })
+}
+
+/// For a body that has been thrown off the ground: a leap that is sure to bring it down on the graph.
+fn rescue(body: &Body, loaded: &LoadedLevel) -> Option<Leap> {
+    let controller = CharacterController::for_level(&loaded.level);
+    let navigation = (!is_over_ground(body, &controller)).then(|| loaded.navigation())?;
+    let gravity = controller.movement.gravity;
+    let top = body.position.y + body.velocity.y.max(0.0).powi(2) / (2.0 * gravity);
+    // For each node: how far it is from where the body would come down to its height, as a share of what it can steer.
+    let strain = |at: Vec3| {
+        let time = (body.velocity.y
+            + (body.velocity.y.powi(2) + 2.0 * gravity * (body.position.y - at.y)).max(0.0).sqrt())
+            / gravity;
+        let miss = flat(at - body.position - body.velocity * time).length();
+        miss / (0.5 + controller.movement.air_acceleration * time * time / 2.0)
+    };
+    let nodes = navigation.nodes_near(body.position + flat(body.velocity) * 0.5, RESCUE_CELLS).into_iter();
+    let nodes =
+        nodes.map(|node| &navigation.nodes[node]).filter(|node| !node.is_trap && node.position.y < top + 0.3);
+    let mut goals =
+        Vec::from_iter(nodes.map(|node| (strain(node.position), node.position)).filter(|it| it.0 < 1.0));
+    goals.sort_by(|a, b| a.0.total_cmp(&b.0));
+    goals.iter().step_by(2).take(3).find_map(|&(_, goal)| steering_to(goal, *body, &controller))
 }
 
 /// Finds a leap back onto the graph from somewhere off it, such as the top of a pillar.

@@ -113,7 +113,8 @@ pub fn is_blast_unsafe(me: &PlayerView, point: Vec3, weapon: &WeaponDef, level: 
         level.collision.is_clear(me.position + Vec3::Y, landing() + Vec3::Y)
             && !has_footing(&CharacterController::for_level(level), landing(), 20.0)
     };
-    let damage = strength * f32::from(weapon.damage) * level.rules.fighters.self_damage;
+    let damage =
+        strength * f32::from(weapon.damage) * me.inventory.damage_factor() * level.rules.fighters.self_damage;
     weapon.explodes() && strength > 0.0 && (damage >= f32::from(me.health) || throws_off())
 }
 

@@ -19,6 +19,8 @@ pub struct WeaponSlot {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inventory {
     pub armour: u8,
+    /// For how much longer their shots do four times the damage.
+    pub quad_ticks: u16,
     /// How many items the player has taken, in all their lives.
     pub pickups: u16,
     pub slots: [WeaponSlot; MAX_WEAPONS],
@@ -53,6 +55,10 @@ impl Inventory {
     /// Ticks until every weapon has reloaded.
     pub fn cooldown(&self) -> u16 {
         self.slots.iter().map(|slot| slot.cooldown).max().unwrap_or(0)
+    }
+
+    pub fn damage_factor(&self) -> f32 {
+        if self.quad_ticks > 0 { 4.0 } else { 1.0 }
     }
 
     pub fn after_death(self) -> Self {
@@ -110,6 +116,7 @@ impl Inventory {
     }
 
     fn cool_down(&mut self) {
+        self.quad_ticks = self.quad_ticks.saturating_sub(1);
         for slot in &mut self.slots {
             slot.cooldown = slot.cooldown.saturating_sub(1);
         }

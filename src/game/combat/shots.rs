@@ -39,6 +39,9 @@ impl<const LIMIT: usize> Shots<LIMIT> {
         let is_beam = def.travel == Travel::Hitscan;
         let is_offset = def.shoulder > 0.0 && !is_beam;
         let muzzle = if is_offset { shoulder(eye, by.aim, def, &level.collision) } else { eye };
+        // A stronger shot throws no further.
+        let (hit, factor) = (arsenal.hit(weapon, by.id), by.inventory.damage_factor());
+        let hit = Hit { damage: hit.damage * factor, knockback: hit.knockback / factor, ..hit };
         targets.emit(Event::Fired { by: by.id, weapon, at: muzzle });
         for i in 0..arsenal.stat(weapon, Stat::Count, def.count) as u8 {
             // The first goes where it is aimed, and the rest to either side in turn.
@@ -55,7 +58,7 @@ impl<const LIMIT: usize> Shots<LIMIT> {
                     radius,
                     blast_radius,
                     jumps: arsenal.stat(weapon, Stat::Ricochets, def.ricochets) as u8,
-                    hit: arsenal.hit(weapon, by.id),
+                    hit,
                 });
                 continue;
             }
@@ -63,7 +66,8 @@ impl<const LIMIT: usize> Shots<LIMIT> {
                 let goal = point_under_crosshair(&Sweep::new(sight, 0.0, by.id, &level.collision), targets);
                 direction = (goal - muzzle).normalize_or(direction);
             }
-            self.projectiles.push(Projectile::new(weapon, by.id, muzzle, direction, arsenal));
+            self.projectiles
+                .push(Projectile { hit, ..Projectile::new(weapon, by.id, muzzle, direction, arsenal) });
         }
         self.enforce_limit();
     }

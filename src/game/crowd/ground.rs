@@ -428,7 +428,7 @@ impl<'a> FloodFill<'a> {
         for (at, side) in cells.flat_map(|at| (0..SIDES.len()).map(move |side| (at, side))) {
             let [inside, outside] =
                 [at, at + SIDES[side]].map(|it| from_xz(self.grid.centre_of(it)).with_y(end.max.y + HOP));
-            if is_on_lift(at + SIDES[side]) || !self.level.collision.is_clear(inside, outside) {
+            if is_on_lift(at + SIDES[side]) || !self.level.collision.is_passable(inside, outside) {
                 continue;
             }
             let Some(landing) = self.floor_under(outside, 2.0 * HOP).map(|floor| self.add(floor)) else {
@@ -456,8 +456,9 @@ impl<'a> FloodFill<'a> {
         let fall = Vec3::NEG_Y * depth;
         let landing = collision.sweep(self.level.body.at(feet).core(), fall).map(|hit| hit.at.y);
         let centres = self.grid.centres_around(feet.xz()).into_iter().map(|at| from_xz(at).with_y(from.y));
-        let mut floors =
-            centres.filter(|&at| collision.is_clear(from, at)).filter_map(|at| self.floor_under(at, depth));
+        let mut floors = centres
+            .filter(|&at| collision.is_passable(from, at))
+            .filter_map(|at| self.floor_under(at, depth));
         let is_same_floor =
             |floor: &Node| landing.is_none_or(|height| (floor.centre.y - height).abs() <= HOP);
         floors.clone().find(is_same_floor).or_else(|| floors.next())
@@ -474,7 +475,7 @@ impl<'a> FloodFill<'a> {
 
     fn floor_under(&self, from: Vec3, depth: f32) -> Option<Node> {
         self.grid.cell_at(from.xz())?;
-        let hit = self.level.collision.cast(Ray { from, delta: Vec3::NEG_Y * depth });
+        let hit = self.level.collision.probe(Ray { from, delta: Vec3::NEG_Y * depth });
         let hit = hit.or_else(|| self.deep_bed(from, depth))?;
         let (centre, slope) = (from.with_y(hit.at.y), -hit.normal.xz() / hit.normal.y);
         let node = Node { centre, slope, links: [NO_NODE; 4], level_links: 0, is_wet: false, gate: NO_GATE };
@@ -516,7 +517,7 @@ impl<'a> FloodFill<'a> {
     fn neighbour(&self, from: Vec3, side: usize) -> Option<Node> {
         let (collision, step) = (&self.level.collision, from_xz(SIDES[side].as_vec2() * self.grid.cell));
         let heights = (1..=(MAX_CLIMB / HOP) as u8).map(|hops| from + Vec3::Y * (HOP * f32::from(hops)));
-        let (hops, over) = heights.enumerate().find(|(_, at)| collision.is_clear(*at, *at + step))?;
+        let (hops, over) = heights.enumerate().find(|(_, at)| collision.is_passable(*at, *at + step))?;
         // The top of a wall that is a whole number of hops high lies at an end of the ray, which may miss it.
         let floor = |depth| {
             self.floor_under(over + step, depth)
@@ -525,7 +526,7 @@ impl<'a> FloodFill<'a> {
         if hops == 0 {
             return floor(MAX_CLIMB + HOP);
         }
-        collision.is_clear(from + Vec3::Y * 0.1, over).then(|| floor(HOP))?
+        collision.is_passable(from + Vec3::Y * 0.1, over).then(|| floor(HOP))?
     }
 
     fn link(&mut self, from: usize, side: usize) {

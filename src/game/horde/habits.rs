@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
+use crate::game::movement::{CharacterController, is_swimming};
 use crate::game::{Command, LoadedLevel, Player, TICK, ticks};
 use crate::geom::Ray;
 use crate::rules::{AttackId, HordeRules};
@@ -17,7 +18,8 @@ const MAX_PERCH: f32 = 7.0;
 fn is_aloft(player: &Player, height: f32, loaded: &LoadedLevel) -> bool {
     let (feet, ground, level) = (player.body.position, loaded.ground(), &loaded.level);
     let down = Ray { from: feet + Vec3::Y * 0.1, delta: Vec3::NEG_Y * height };
-    !player.body.on_ground && level.collision.cast(down).is_none()
+    let is_swimming = is_swimming(feet, &CharacterController::for_level(level));
+    !player.body.on_ground && !is_swimming && level.collision.probe(down).is_none()
         || ground
             .place_of_player(feet, level)
             .is_none_or(|(_, floor)| feet.y - floor.y > MAX_PERCH.max(height))

@@ -50,7 +50,8 @@ impl Body {
     /// The pad that will throw it in the next tick.
     pub fn pad_underfoot<'a>(&self, controller: &CharacterController<'a>) -> Option<&'a Pad> {
         let body = controller.shape.at(self.position);
-        let touched = controller.triggers.pads.iter().find(|it| it.volume.as_ref().is_some_and(|it| it.touches(body)));
+        let touched =
+            controller.triggers.pads.iter().find(|it| it.volume.as_ref().is_some_and(|it| it.touches(body)));
         touched.or_else(|| self.on_ground.then(|| pad_at(self.position, controller))?)
     }
 

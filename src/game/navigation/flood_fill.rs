@@ -6,10 +6,13 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 
 use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
 use super::traversal::{
-    Leap, blocks, can_walk, floor_under, has_footing, is_at_ride, is_trap, ride_landing, walk_toward,
+    Leap, blocks, can_walk, floor_under, has_footing, is_at_ride, is_deadly, is_trap, ride_landing,
+    walk_toward,
 };
-use crate::game::movement::{BANK_HEIGHT, Body, CharacterController};
+use super::volumes::{boarding, landings};
+use crate::game::movement::{BANK_HEIGHT, Body, CharacterController, is_swimming};
 use crate::game::movers::mover_under;
+use crate::game::triggers::exit_of;
 use crate::geom::{Aabb, flat, from_xz};
 use crate::level::{Level, MoverKind, Start};
 
@@ -24,6 +27,10 @@ const LEAP_DEPTH: f32 = 20.0;
 const MAX_LEAPS: usize = 6000;
 /// The budget for boxes and triangles tested, without which dense models would make the fill slow.
 const MAX_PRIMITIVES: usize = 1_000_000;
+/// A swimmer tries this many heights, this many metres apart.
+const MAX_SWIM_STEPS: u8 = 24;
+const SWIM_STEP: f32 = 0.75;
+const MAX_BOARDINGS: usize = 48;
 /// How far from a lift its landing is, in metres.
 const LANDING_DEPTH: f32 = 1.2;
 /// Two nodes in one cell are at least this far apart in height.
@@ -35,8 +42,10 @@ pub(super) struct FloodFill<'a> {
     level: &'a Level,
     controller: CharacterController<'a>,
     boundary: Option<Aabb>,
-    /// The node at which each ride that has been tried ends, by its index.
-    landings: BTreeMap<usize, Option<usize>>,
+    /// The nodes at which each ride that has been tried can end, by its index.
+    pub landings: BTreeMap<usize, Vec<usize>>,
+    /// How often each volume has been tried, from beside it and from further off.
+    boardings: BTreeMap<(usize, bool), usize>,
     leaps: usize,
     primitives: usize,
 }
@@ -59,6 +68,7 @@ impl<'a> FloodFill<'a> {
             controller: CharacterController::for_level(level),
             boundary: level.world.as_ref().map(|world| world.boundary()),
             landings: BTreeMap::new(),
+            boardings: BTreeMap::new(),
             leaps: 0,
             primitives: 0,
         }
@@ -110,7 +120,7 @@ impl<'a> FloodFill<'a> {
             let near = Vec::from_iter(ends.iter().filter(|(_, door)| door.distance_to(start) < LEAP_REACH));
             for index in 0..self.nodes[from].edges.len() {
                 let edge = self.nodes[from].edges[index];
-                if matches!(edge.kind, EdgeKind::Walk | EdgeKind::Drop | EdgeKind::Jump) {
+                if matches!(edge.kind, EdgeKind::Walk | EdgeKind::Drop | EdgeKind::Jump | EdgeKind::Swim) {
                     let door = near
                         .iter()
                         .find(|(_, door)| blocks(*door, start, self.position(edge.to), &self.controller));
@@ -184,8 +194,10 @@ impl<'a> FloodFill<'a> {
         self.count_primitives_at(self.position(node));
         self.ride(node);
         let sides = SIDES.map(|side| self.walk(node, side));
+        self.board_volumes(node, sides.contains(&Neighbour::Drop));
         for (i, side) in SIDES.into_iter().enumerate() {
             if sides[i] != Neighbour::Open {
+                self.swim(node, side);
                 self.leap(node, side);
             }
             if sides[i] == Neighbour::Drop || sides[(i + 1) % 4] == Neighbour::Drop {
@@ -199,13 +211,47 @@ impl<'a> FloodFill<'a> {
         for (index, ride) in
             self.controller.triggers.rides().enumerate().filter(|&(_, it)| is_at_ride(it, from))
         {
-            if !self.landings.contains_key(&index) {
-                let landing = ride_landing(ride, &self.controller).map(|ground| self.node_on(ground));
-                self.landings.insert(index, landing);
+            self.add_ride(node, index, |controller| ride_landing(ride, controller).into_iter().collect());
+        }
+    }
+
+    /// `landings` is asked only the first time.
+    fn add_ride(
+        &mut self,
+        node: usize,
+        index: usize,
+        landings: impl FnOnce(&CharacterController) -> Vec<Vec3>,
+    ) {
+        if !self.landings.contains_key(&index) {
+            let nodes = landings(&self.controller).into_iter().map(|ground| self.node_on(ground)).collect();
+            self.landings.insert(index, nodes);
+        }
+        for landing in self.landings[&index].clone() {
+            self.add_edge(node, landing, EdgeKind::Ride(index));
+        }
+    }
+
+    fn board_volumes(&mut self, node: usize, is_at_edge: bool) {
+        let (from, controller) = (self.position(node), self.controller);
+        for (index, ride) in controller.triggers.rides().enumerate() {
+            let Some(volume) = ride.volume else { continue };
+            let offset = volume.bounds().nearest_point(from) - from;
+            let is_beside =
+                flat(offset).length() < controller.shape.radius + 1.2 * self.grid.spacing && offset.y > -1.0;
+            let is_in_reach = (is_beside || is_at_edge && flat(offset).length() < LEAP_REACH)
+                && (-LEAP_DEPTH..LEAP_RISE + controller.shape.height).contains(&offset.y)
+                && controller.collision.is_passable(from + Vec3::Y, from + flat(offset) * 0.8 + Vec3::Y);
+            let tries = self.boardings.entry((index, is_beside)).or_default();
+            if !is_in_reach || *tries == MAX_BOARDINGS {
+                continue;
             }
-            if let Some(landing) = self.landings[&index] {
-                self.add_edge(node, landing, EdgeKind::Ride(index));
-            }
+            *tries += 1;
+            let standing = Body { position: from, velocity: Vec3::ZERO, on_ground: true };
+            let Some((_, touching)) = boarding(volume, standing, &controller) else { continue };
+            let teleporter = index.checked_sub(controller.triggers.pads.len());
+            let leaving =
+                teleporter.map(|it| exit_of(&controller.triggers.teleporters[it], touching, &controller).0);
+            self.add_ride(node, index, |controller| landings(leaving.unwrap_or(touching), controller));
         }
     }
 
@@ -246,6 +292,33 @@ impl<'a> FloodFill<'a> {
             }
         }
         failure
+    }
+
+    /// Joins a node under water to the floors under water that it can swim to, in the next cell or the one after.
+    fn swim(&mut self, node: usize, side: IVec2) {
+        let (from, controller) = (self.position(node), self.controller);
+        let is_clear = |from: Vec3, to: Vec3| {
+            controller.collision.sweep(controller.shape.at(from).core(), to - from).is_none()
+        };
+        let heights = (0..MAX_SWIM_STEPS).map(|step| from + Vec3::Y * (0.05 + SWIM_STEP * f32::from(step)));
+        let mut reached = f32::NEG_INFINITY;
+        for over in heights.take_while(|&at| is_swimming(at, &controller) && is_clear(from, at)) {
+            let cells = [1, 2].map(|step| self.centre(self.grid.cell_of(from) + side * step, over.y));
+            let mut floors = cells
+                .into_iter()
+                .filter(|&at| self.is_within_boundary(at) && is_clear(over, at))
+                .filter_map(|at| {
+                    controller
+                        .ground_below(at, LEAP_DEPTH)
+                        .filter(|&it| is_swimming(it, &controller) && !is_deadly(&controller, it))
+                });
+            if let Some(floor) = floors.find(|floor| floor.y > reached + FLOOR_GAP) {
+                let other = self.node_at(floor).unwrap_or_else(|| self.add_node(floor));
+                self.add_edge(node, other, EdgeKind::Swim);
+                self.add_edge(other, node, EdgeKind::Swim);
+                reached = floor.y;
+            }
+        }
     }
 
     /// Adds a leap to the first floor along `direction`, and to each later one that is higher than the last

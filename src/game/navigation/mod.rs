@@ -5,6 +5,9 @@ mod flood_fill;
 mod nodes;
 mod traversal;
 mod trigger_checks;
+mod volumes;
+
+use std::collections::BTreeMap;
 
 use flood_fill::FloodFill;
 use glam::{IVec2, Vec3, Vec3Swizzles};
@@ -12,6 +15,7 @@ use nodes::NodeGrid;
 pub use nodes::{EdgeKind, NavEdge, NavNode};
 use pathfinding::prelude::{astar, bfs_reach};
 pub use traversal::{Leap, blocks, can_walk, has_footing, is_in_hurt_zone, is_trap};
+pub use volumes::{STEERING_INTERVAL, boarding, steering_to};
 
 use crate::level::{Level, Problem};
 
@@ -29,6 +33,8 @@ pub struct NavGraph {
     open_positions: Vec<Vec3>,
     /// The nodes at the two ends of every edge that is a ride.
     rides: Vec<[usize; 2]>,
+    /// By the index of each ride: the nodes at which it can end.
+    landings: BTreeMap<usize, Vec<usize>>,
     /// Whether the flood fill covered all reachable ground within its budgets.
     is_complete: bool,
 }
@@ -67,6 +73,7 @@ impl NavGraph {
             grid: fill.grid,
             starts,
             rides,
+            landings: fill.landings,
             open_positions: Vec::new(),
             is_complete,
         };
@@ -114,6 +121,10 @@ impl NavGraph {
             }
         }
         self.reachable(node, |node| sources[node].iter().copied())
+    }
+
+    pub fn landings_of(&self, ride: usize) -> impl Iterator<Item = Vec3> {
+        self.landings.get(&ride).into_iter().flatten().map(|&node| self.nodes[node].position)
     }
 
     /// The distance between neighbouring nodes.

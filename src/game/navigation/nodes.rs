@@ -9,6 +9,8 @@ pub enum EdgeKind {
     Walk,
     Drop,
     Jump,
+    /// Between two floors that are under water, by rising or sinking until the way is clear.
+    Swim,
     /// By a pad or a teleporter: its index among the level's rides.
     Ride(usize),
     /// Between the middle of a lift at rest and a floor beside its far end.

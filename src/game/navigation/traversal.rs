@@ -13,6 +13,8 @@ const STEP: f32 = 0.75;
 const SHORT_STEP: f32 = 0.15;
 /// A leap may land this far from its goal, and walk the rest.
 const LANDING_TOLERANCE: f32 = 1.5;
+/// Damage a second.
+const DEADLY: u32 = 100;
 
 /// Whether there is ground within `depth` under the middle of the feet, not just under their rim.
 pub fn has_footing(controller: &CharacterController, feet: Vec3, depth: f32) -> bool {
@@ -25,9 +27,24 @@ pub fn is_in_hurt_zone(controller: &CharacterController, feet: Vec3) -> bool {
     controller.triggers.hurt_zones.iter().any(|zone| zone.bounds.intersects(body))
 }
 
-/// Whether a body here is carried off, or nearly. That includes a node on the widest grid.
+/// Whether a body here is in a hurt zone that it would not get through.
+pub(super) fn is_deadly(controller: &CharacterController, feet: Vec3) -> bool {
+    let body = controller.shape.at(feet).bounds();
+    controller.triggers.hurt_zones.iter().any(|zone| zone.damage >= DEADLY && zone.bounds.intersects(body))
+}
+
+/// Whether no walk or leap goes on from here: it is deadly, or in the volume of a ride.
+fn is_dead_end(controller: &CharacterController, feet: Vec3) -> bool {
+    let body = controller.shape.at(feet);
+    is_deadly(controller, feet)
+        || controller.triggers.rides().filter_map(|it| it.volume).any(|it| it.touches(body))
+}
+
+/// Whether a body here is carried off by a ride that has no volume, or nearly. That includes a node on the widest grid.
 pub(super) fn is_at_ride(ride: Ride, feet: Vec3) -> bool {
-    flat(ride.from - feet).length() < Pad::RADIUS + 0.35 && (ride.from.y - feet.y).abs() < 0.9
+    ride.volume.is_none()
+        && flat(ride.from - feet).length() < Pad::RADIUS + 0.35
+        && (ride.from.y - feet.y).abs() < 0.9
 }
 
 /// Whether a hurt zone or a ride is in the way of one who walks through here.
@@ -62,7 +79,7 @@ pub(super) fn walk_toward(controller: &CharacterController, from: Vec3, goal: Ve
         is_supported = is_supported && has_footing(controller, end + step(STEP) / 2.0, 1.0);
         let motion = step(if is_supported { STEP } else { SHORT_STEP });
         let moved = controller.walk(end, motion);
-        if !moved.on_ground {
+        if !moved.on_ground || is_dead_end(controller, moved.end) && !is_dead_end(controller, from) {
             return WalkResult { end, at_edge: true };
         }
         if flat(goal - moved.end).length() > left.length() - 0.3 * motion.length() {
@@ -143,11 +160,13 @@ impl Leap {
 
     /// Simulates the leap from `body`, and returns whether it lands at the goal.
     pub fn succeeds(self, mut body: Body, controller: &CharacterController) -> bool {
-        let mut has_left = !body.on_ground;
+        let (mut has_left, is_escaping) = (!body.on_ground, is_dead_end(controller, body.position));
         for tick in 0..ticks(2.5) {
             body.step(self.command(&body, Aim::default(), controller), controller);
             let miss = body.position - self.goal;
-            if body.on_ground && has_left {
+            if !is_escaping && is_dead_end(controller, body.position) {
+                return false;
+            } else if body.on_ground && has_left {
                 return miss.y.abs() < controller.step_height
                     && flat(miss).length() < LANDING_TOLERANCE
                     && can_walk(controller, body.position, self.goal);
@@ -171,6 +190,8 @@ pub(super) fn floor_under(controller: &CharacterController, from: Vec3, depth: f
         .probe(Ray { from, delta: Vec3::NEG_Y * depth })
         .filter(|hit| hit.fraction > 0.0)?;
     let above = hit.at + Vec3::Y * controller.shape.radius;
-    (hit.normal.y > 0.7 && !controller.collision.overlaps(controller.shape.at(above).core()))
-        .then(|| controller.ground_below(above, 1.0))?
+    (hit.normal.y > 0.7
+        && !is_dead_end(controller, hit.at)
+        && !controller.collision.overlaps(controller.shape.at(above).core()))
+    .then(|| controller.ground_below(above, 1.0))?
 }

@@ -24,7 +24,8 @@ pub fn problems(level: &Level) -> Vec<Problem> {
     let mut warn = |origin: &Origin, noun: &str, fault: Option<Fault>| {
         problems.extend(fault.map(|(cause, help)| origin.warning(noun, cause).help(help)));
     };
-    for pad in &triggers.pads {
+    // A volume has no floor that it must stand on, and no target to miss.
+    for pad in triggers.pads.iter().filter(|pad| pad.volume.is_none()) {
         warn(&pad.origin, "pad", pad_fault(pad, level));
     }
     for teleporter in &triggers.teleporters {

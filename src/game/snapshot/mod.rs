@@ -106,6 +106,11 @@ impl Snapshot {
         if let ModeView::Fighters(view) = &self.mode { Some(view) } else { None }
     }
 
+    /// `None` in a mode with no time limit.
+    pub fn ticks_to_time_limit(&self) -> Option<u32> {
+        self.fight().map(|view| view.ticks_left)
+    }
+
     /// Whether the game has ended for good. A wave that is won leads to the next, and so does a match.
     pub fn is_over(&self) -> bool {
         match self.outcome {

@@ -41,12 +41,18 @@ pub fn move_player(
         Some((controller.triggers.teleporters.iter().find(is_entered)?, feet))
     });
     let (teleporter, from) = entry?;
+    let turned;
+    (*body, turned) = exit_of(teleporter, *body, controller);
+    events.push(Event::Teleported { who, from, to: body.position, aim: turned });
+    turned
+}
+
+/// A body as it leaves a teleporter, and its new aim if that turns it.
+pub fn exit_of(teleporter: &Teleporter, body: Body, controller: &CharacterController) -> (Body, Option<Aim>) {
     let turned = teleporter.yaw.map(|yaw| Aim::default().turned(yaw, 0.0));
     let speed = if teleporter.volume.is_some() { EXIT_SPEED } else { flat(body.velocity).length() };
     let velocity = turned.map_or(flat(body.velocity), |aim| aim.forward() * speed);
-    *body = Body { velocity, ..Body::spawn(teleporter.to, controller) };
-    events.push(Event::Teleported { who, from, to: body.position, aim: turned });
-    turned
+    (Body { velocity, ..Body::spawn(teleporter.to, controller) }, turned)
 }
 
 fn is_within(teleporter: &Teleporter, feet: Vec3, controller: &CharacterController) -> bool {

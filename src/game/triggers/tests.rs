@@ -129,6 +129,17 @@ fn armour_takes_two_thirds_returns_after_25_seconds_and_is_lost_in_death() {
 }
 
 #[test]
+fn quad_damage_is_fourfold_for_thirty_seconds() {
+    let damage_after = |seconds| {
+        let mut trial = Trial::new(FIGHTERS, "item quad 0 0 0\nitem lightning 0 0 0");
+        trial.hold(idle(), seconds);
+        trial.hold(pressing(Buttons::ROCKET, Vec3::new(10.0, -0.5, 0.0)), 0.0);
+        125 - trial.player(1).health
+    };
+    assert_eq!([29.5, 30.5].map(damage_after), [56, 14]);
+}
+
+#[test]
 fn armour_softens_bites() {
     let seconds_lived = |lines| {
         let mut trial = Trial::new(Mode::HORDE, lines);

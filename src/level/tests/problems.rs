@@ -22,7 +22,7 @@ fn an_error_gives_the_file_the_line_the_text_at_fault_and_a_fix() {
         ("p 0 1 0  5 1.0 5", "1.0", "different values of Y"),
         ("p 0 0 0  1 1 1  255 0 0", "255", "from 0 to 1"),
         ("item helth 0 0 0", "helth", "`health`"),
-        ("item sword 0 0 0", "sword", "health, megahealth, armour, rail, grenades"),
+        ("item catapult 0 0 0", "catapult", "health, megahealth, armour, rail, grenades"),
         ("mod", "mod", "`mod FILE`"),
         ("e 0 0 0 0", "e 0 0 0 0", "`e X Y Z [PITCH YAW ROLL [SCALE]] [ground] [ghost] [animation=NAME]`"),
         ("sun 0 1 0 off", "sun 0 1 0 off", "`sun X Y Z [R G B] [power=0.8]` or `sun off`"),

@@ -101,7 +101,10 @@ fn a_file_with_no_start_stays_a_model_even_if_a_bone_is_named_like_one() {
     for (file, is_level) in [(Gltf::square().skinned(), false), (scene(), true)] {
         let path = folder.path().join("a.glb");
         std::fs::write(&path, file.glb()).unwrap();
-        assert_eq!((holds_level(&path), load(files_for(&path)).level.is_model), (is_level, !is_level));
+        assert_eq!(
+            (levels_in(&path).len(), load(files_for(&path)).level.is_model),
+            (is_level.into(), !is_level)
+        );
     }
 }
 

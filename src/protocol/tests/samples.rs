@@ -139,7 +139,7 @@ fn inventory(names: &Names, pickups: u16) -> Inventory {
         let ammo = name.bytes().fold(0, u8::wrapping_add);
         *slot = WeaponSlot { is_unlocked: ammo % 2 == 0, ammo, cooldown: 3600 };
     }
-    Inventory { armour: 200, pickups, slots }
+    Inventory { armour: 200, quad_ticks: 1800, pickups, slots }
 }
 
 /// Nothing of it is quantised. Its count of pickups comes with the snapshot instead.

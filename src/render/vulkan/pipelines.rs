@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use ash::vk;
+use rayon::prelude::*;
 use vk::PrimitiveTopology as Topology;
 
 use super::device::Device;
@@ -221,7 +222,7 @@ impl LitPipelines {
         constants: SpecialisationConstants,
     ) -> Result<Vec<Self>> {
         let variants =
-            [vk::TRUE].into_iter().chain((constants.is_specialised == vk::TRUE).then_some(vk::FALSE));
+            [vk::TRUE].into_par_iter().chain((constants.is_specialised == vk::TRUE).then_some(vk::FALSE));
         variants
             .map(|has_clusters| {
                 Self::new(context, keys, SpecialisationConstants { has_clusters, ..constants })
@@ -355,8 +356,11 @@ fn for_submeshes(
         };
         let blend = key.pass == SurfacePass::Blend;
         let has_coverage = key.pass == SurfacePass::Mask && has_coverage(context, base.target, &constants);
-        let (layering, layer_count) =
-            if let Program::Layered(layering, count) = key.program { (layering as u32, count) } else { (0, 0) };
+        let (layering, layer_count) = if let Program::Layered(layering, count) = key.program {
+            (layering as u32, count)
+        } else {
+            (0, 0)
+        };
         let constants = SpecialisationConstants {
             layering,
             layer_count,
@@ -374,5 +378,6 @@ fn for_submeshes(
                 .graphics(PipelineDesc { cull: key.cull, blend, depth_write: !blend, ..base }, constants)?,
         ))
     };
-    keys.iter().map(build).collect()
+    // A driver compiles each on the thread that asks, and a map has dozens.
+    keys.par_iter().map(build).collect()
 }

@@ -10,7 +10,7 @@ use super::text::elided;
 use super::widgets::{
     BLUE, DANGER, GOLD, MARGIN, PALE, arrowhead, bar, bearing, glow, label, project_to_screen, with_backdrop,
 };
-use crate::game::{Event, PlayerId, PlayerView, Team};
+use crate::game::{Event, PlayerId, PlayerView, TICK_RATE, Team};
 use crate::geom::{Cylinder, flat};
 use crate::scene::Camera;
 use crate::view::ViewContext;
@@ -188,4 +188,10 @@ pub fn health_panel(painter: &Painter, me: &PlayerView, context: &ViewContext) {
         }
         number.union(health_bar.expand2(vec2(0.0, 5.0)))
     });
+    if let left @ 1.. = u32::from(me.inventory.quad_ticks).div_ceil(TICK_RATE) {
+        let text = format!("QUAD DAMAGE  {left}");
+        with_backdrop(painter, 0.8, || {
+            label(painter, corner - vec2(0.0, 66.0), Align2::LEFT_BOTTOM, &text, 20.0, BLUE)
+        });
+    }
 }

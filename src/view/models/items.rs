@@ -1,6 +1,8 @@
 //! What lies about to be picked up.
 
-use glam::Vec3;
+use std::f32::consts::FRAC_PI_2;
+
+use glam::{Quat, Vec3};
 
 use super::modeller::Modeller;
 use super::motifs;
@@ -32,4 +34,15 @@ pub fn shield() -> Model {
         mesh.polygon(&[boss, corner, next]).polygon(&[boss.with_z(-boss.z), next, corner]);
     }
     mesh.model("shield", None)
+}
+
+/// Four leaves in a ring. It is 1 across, about its origin.
+pub fn clover(m: &mut Modeller) {
+    m.ring(Vec3::ZERO, Vec3::Z, 0.47, 0.03).ball(Vec3::ZERO, 0.07);
+    m.turned(Vec3::ZERO, Quat::from_rotation_x(FRAC_PI_2), |m| {
+        m.around(4, |m, _| {
+            m.mirrored(|m| _ = m.ellipsoid([0.06, 0.0, 0.27], [0.09, 0.05, 0.12]));
+            m.cone([0.0, 0.0, 0.02], [0.0, 0.0, 0.22], [0.01, 0.06]);
+        });
+    });
 }

@@ -50,6 +50,10 @@ pub fn built_in(model: PropModel) -> Prop {
         PropModel::Cyclone => weapons::cyclone,
         PropModel::Thunder => weapons::thunder,
         PropModel::Avalanche => weapons::avalanche,
+        PropModel::Blunderbuss => weapons::blunderbuss,
+        PropModel::Coil => weapons::coil,
+        PropModel::Bubbler => weapons::bubbler,
+        PropModel::Clover => items::clover,
         PropModel::Rocket => shots::rocket,
         PropModel::Missile => shots::missile,
         PropModel::Radish => shots::radish,
@@ -80,6 +84,7 @@ pub fn is_weapon(model: PropModel) -> bool {
         matches!(model, Blaster | Launcher | Bazooka | Railgun | Lobber | Blower | Slinger | Zapper | Bowler);
     first
         || matches!(model, Hailstorm | Fireworks | Sunbeam | Vortex | Dragon | Cyclone | Thunder | Avalanche)
+        || matches!(model, Blunderbuss | Coil | Bubbler)
 }
 
 pub fn paw() -> Prop {

@@ -357,3 +357,65 @@ pub fn avalanche(m: &mut Modeller) {
         m.paint(BARK).rod([0.06, 0.05, -0.15], [0.16, 0.11, -0.2], 0.007);
     });
 }
+
+/// Two brass trumpets on a wooden stock.
+pub fn blunderbuss(m: &mut Modeller) {
+    barrel(m, |m| {
+        m.paint(WOOD).ellipsoid([0.0, 0.0, -0.02], [0.075, 0.17, 0.06]);
+        m.paint(BARK).limb([0.0, 0.1, -0.04], [0.0, 0.3, -0.035], 0.035);
+        m.mirrored(|m| {
+            m.at([0.036, 0.0, 0.025], 1.0, |m| {
+                m.paint(GOLD).lathe(&[[0.0, 0.0], [0.034, 0.01], [0.03, 0.36], [0.04, 0.45], [0.07, 0.52]]);
+                m.paint(BLACK).lathe(&[[0.07, 0.52], [0.0, 0.44]]);
+                band(m.paint(DARK), 0.12, 0.034, 0.008);
+                band(m, 0.3, 0.032, 0.008);
+            });
+            m.paint(STEEL).spike([0.036, 0.01, 0.045], [0.045, -0.05, 0.11], 0.014);
+        });
+    });
+}
+
+/// A copper winding, with a fork at its end and a charge between the tines.
+pub fn coil(m: &mut Modeller) {
+    barrel(m, |m| {
+        m.paint(NAVY).lathe(&[
+            [0.0, -0.12],
+            [0.07, -0.1],
+            [0.085, -0.03],
+            [0.07, 0.04],
+            [0.03, 0.06],
+            [0.03, 0.36],
+        ]);
+        m.paint(COPPER).at([0.0, 0.06, 0.0], 1.0, |m| _ = m.coil([0.062, 0.045], 0.27, 6.0, 0.013));
+        band(m.glow(ICE), -0.03, 0.085, 0.01);
+        m.ball([0.0, 0.46, 0.0], 0.03);
+        m.around(3, |m, _| {
+            m.paint(STEEL).limb([0.0, 0.34, 0.0], [0.07, 0.42, 0.0], 0.012).spike(
+                [0.07, 0.42, 0.0],
+                [0.04, 0.54, 0.0],
+                0.013,
+            );
+        });
+    });
+}
+
+/// A tank of glowing bubbles, which it blows through a ring.
+pub fn bubbler(m: &mut Modeller) {
+    barrel(m, |m| {
+        m.paint(WHITE).lathe(&[
+            [0.0, -0.12],
+            [0.06, -0.1],
+            [0.075, 0.0],
+            [0.075, 0.22],
+            [0.04, 0.34],
+            [0.04, 0.44],
+        ]);
+        m.paint(PURPLE).lathe(&[[0.04, 0.44], [0.0, 0.4]]);
+        band(m, -0.04, 0.07, 0.014);
+        band(m, 0.23, 0.072, 0.014);
+        band(m.glow(MAGENTA), 0.46, 0.058, 0.014);
+        for (along, radius) in [(0.01, 0.045), (0.095, 0.038), (0.165, 0.03)] {
+            m.ball([0.0, along, 0.075], radius);
+        }
+    });
+}

@@ -17,8 +17,9 @@ use super::soldier_parts::Part;
 use crate::assets::pack_colour;
 use crate::game::{Event, PlayerId, PlayerView, Snapshot, TICK};
 use crate::geom::{Aim, Pose, Ray, flat};
-use crate::scene::Frame;
+use crate::scene::{Frame, Sprite};
 
+const QUAD_HALO: glam::Vec4 = glam::Vec4::new(0.1, 0.4, 0.9, 0.15);
 /// Metres covered by one run cycle.
 const STRIDE: f32 = 3.4;
 const FLINCH_SECONDS: f32 = 0.35;
@@ -85,6 +86,10 @@ impl Soldiers {
         // Emission keeps a soldier visible in a dark corner. At its full it shows spawn protection, or a hit.
         let glow = if player.protected { 1.0 } else { 0.35 + 0.65 * motion.flinch - 0.2 * motion.limp };
         let colour = player_colour(context.interpolation.current, player.id);
+        if player.is_alive() && player.inventory.quad_ticks > 0 {
+            let middle = context.level.body.at(player.position).centre();
+            frame.sprites.push(Sprite::billboard(middle, 1.5, QUAD_HALO));
+        }
         let placed = |local: Pose| Pose {
             position: root.to_world(local.position),
             rotation: root.rotation * local.rotation,

@@ -1,6 +1,7 @@
 //! Runs the real binary in a folder of its own.
 
 pub mod gltf;
+pub mod quake3;
 
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};

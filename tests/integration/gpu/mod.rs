@@ -7,6 +7,7 @@ mod device_classes;
 mod errors;
 mod lamps;
 mod lighting;
+mod maps;
 mod materials;
 mod mods;
 mod references;

@@ -5,7 +5,9 @@ mod behaviour;
 mod duels;
 mod items;
 mod movers;
+mod openarena;
 mod teams;
+mod volumes;
 
 use std::sync::Arc;
 

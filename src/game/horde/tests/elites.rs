@@ -153,6 +153,14 @@ fn a_mole_comes_for_who_lingers_and_is_shaken_off_by_moving_on() {
 }
 
 #[test]
+fn no_hawk_comes_for_a_swimmer_in_deep_water() {
+    let mut run = TestRun::on("p -9 -10 -9  9 -9 9\nwater -9 -9 -9  9 0 9\nf 0 0 0");
+    run.run(12.0, idle());
+    assert!(run.me().player.body.position.y > -2.0);
+    assert!(!run.events.iter().any(|event| matches!(event, Event::Telegraphed { .. })));
+}
+
+#[test]
 fn a_hawk_comes_for_who_stays_aloft_and_not_for_who_hops() {
     let felled_by = |gravity: f32| {
         let mut run = TestRun::modded(&format!("movement.gravity = {gravity}\nmovement.run_speed = 5"));
