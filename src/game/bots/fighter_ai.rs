@@ -183,7 +183,7 @@ impl FighterAi {
         if me.inventory.used_slots().any(is_due) {
             self.aim_error =
                 [1.0, 0.5].map(|fraction| self.random.within(self.params.max_aim_error * fraction));
-            let wants_cover = self.objective.is_none() && me.health < rules.health / 2 && self.is_alert;
+            let wants_cover = me.health < rules.health / 2 && self.is_alert;
             let threat = if wants_cover { self.perception.last_known } else { None };
             self.cover = threat.and_then(|enemy| find_cover(me, enemy, loaded));
         } else if cooldown == 0 {

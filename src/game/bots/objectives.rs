@@ -40,7 +40,7 @@ pub fn objective(me: &PlayerView, snapshot: &Snapshot, view: &MatchView) -> Opti
         (false, false) if must_rescue => urgent(own.position),
         _ if is_defender => unless_within(GUARD_RANGE, own.home),
         _ if theirs.carrier.is_some() => unless_within(ESCORT_RANGE, theirs.position),
-        _ => Some(Objective { goal: theirs.position, is_urgent: !theirs.is_home() }),
+        _ => urgent(theirs.position),
     }
 }
 
