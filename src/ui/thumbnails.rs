@@ -78,16 +78,18 @@ impl Thumbnails {
                 sender.send((file.clone(), None)).ok()?;
                 wanted.push(file);
             }
+            // A map's own picture is quick to read, so those come before any that has to be drawn.
+            let mut to_draw = Vec::new();
+            for file in wanted {
+                match level::levelshot(&file).and_then(|texture| picture_of(&texture, 2 * size[1])) {
+                    Some(picture) => sender.send((file, Some(Thumbnail { picture, ..blank() }))).ok()?,
+                    None => to_draw.push(file),
+                }
+            }
             let mut renderer = None;
-            for file in wanted.into_iter().chain(requested) {
+            for file in to_draw.into_iter().chain(requested) {
                 let thumbnail = if has_extension(&file, IMAGE_EXTENSIONS) {
                     swatch(&file)
-                } else if let Some(texture) = level::levelshot(&file) {
-                    picture_of(&texture, 2 * size[1]).map(|picture| Thumbnail {
-                        picture,
-                        title: None,
-                        note: None,
-                    })
                 } else {
                     let renderer = renderer.get_or_insert_with(|| Renderer::off_screen(size, &device));
                     draw(renderer.as_mut().ok()?, size, &file).ok()
