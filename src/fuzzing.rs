@@ -16,9 +16,10 @@ use crate::net::channels::{self, Channels};
 use crate::net::delta_snapshots::SnapshotDecoder;
 use crate::net::handshake;
 use crate::net::level_transfer::FileCache;
+use crate::net::stream::StreamReceiver;
 use crate::protocol::{
-    Bytes, ClientMessage, EnemyModel, File, Header, LevelChunk, Manifest, Message, Names, ReliableMessage,
-    Roster, Segment, Setup, SnapshotFragment, StateChunk, StateTransfer, StepBatch, format1, with_crowds,
+    Bytes, Chunk, ClientMessage, EnemyModel, File, Header, Manifest, Message, Names, ReliableMessage, Roster,
+    Segment, Setup, SnapshotFragment, StateTransfer, StepBatch, format1, with_crowds,
 };
 use crate::replay::chunks::{self, Kind};
 use crate::replay::{Replay, verify};
@@ -170,11 +171,14 @@ pub fn gltf(bytes: &[u8]) {
 /// Gives `bytes` to every decoder that reads from the network.
 pub fn message(bytes: &[u8]) {
     let _ = channels::decode::<ClientMessage>(bytes).map(|message| message.commands.iter().count());
-    let _ = (channels::decode::<ReliableMessage>(bytes), channels::decode::<LevelChunk>(bytes));
+    let _ = (channels::decode::<ReliableMessage>(bytes), channels::decode::<Chunk>(bytes));
     let _ = (handshake::decode_reply(bytes), FileCache::default().unpack(Bytes::copy_from_slice(bytes)));
     let _ = channels::decode::<StepBatch>(bytes).map(|batch| batch.steps.unpack(batch.acked_commands.len()));
     let _ = (
-        channels::decode::<StateChunk>(bytes),
+        channels::decode(bytes).map(|chunk| {
+            let mut stream = StreamReceiver::default();
+            stream.add(chunk).map(|()| stream.ack())
+        }),
         StateTransfer::decode(bytes).map(|it| it.state.unpack(1 << 20)),
     );
     let whole_update =
@@ -239,7 +243,8 @@ pub fn horde(bytes: &[u8]) {
             let loadout = Loadout { character: CharacterId::new(byte % 8), feats: Feats(byte.into()) };
             let id = byte / 16;
             let change =
-                [Change::Joined(id), Change::Left(id), Change::Equipped(id, loadout)][usize::from(byte % 3)];
+                [Change::Joined(id), Change::Left(id), Change::Equipped(id, loadout), Change::Away(id)]
+                    [usize::from(byte % 4)];
             game.step_with(&[change], &[(0, command), (byte, command)]);
         }
         let _ = (game.snapshot(), game.state_hash());

@@ -19,7 +19,7 @@ use crate::audio::Audio;
 use crate::game::{Buttons, Mode};
 use crate::input::Action;
 use crate::render::{DeviceOptions, Options, SceneLoader};
-use crate::session::{GameConfig, Request, Source};
+use crate::session::{GameConfig, Request, ServerCommand, Source};
 use crate::storage::RunChoice;
 use crate::ui::show_problems;
 use crate::ui::{ConsentPurpose, Dialog, MenuAction, MenuContext, Menus, Page, ask_consent, confirm};
@@ -36,6 +36,8 @@ pub struct App {
     editor: EditorOverlay,
     /// From the command line. Each game starts with this, and what a dialog adds lasts for that game only.
     consent: Consent,
+    /// From the command line. If it is empty, the setting applies.
+    relay: String,
     loader: SceneLoader,
     audio: Audio,
     user: UserData,
@@ -46,15 +48,15 @@ impl App {
     pub fn new(events: &ActiveEventLoop, mut config: GameConfig, device: &DeviceOptions) -> Result<Self> {
         let user = UserData::open()?;
         user.career().check(&config).map_err(anyhow::Error::msg)?;
-        user.career().equip(&mut config);
-        config.name.get_or_insert_with(|| user.settings.name.clone());
+        let relay = config.relay.clone();
+        user.complete(&mut config);
         let pipeline_cache = Some(user.storage.cache.join("pipelines.bin"));
         let loader = SceneLoader::default();
         Ok(Self {
             screens: Screens::new(),
             game: None,
             consent: config.consent.clone(),
-            loading: Some(Loading::start(config, user.storage.clone(), loader.clone())),
+            loading: Some(Loading::start(config, None, user.storage.clone(), loader.clone())),
             menus: Menus::new(user.storage.clone(), device.clone()),
             display: Display::open(
                 events,
@@ -63,6 +65,7 @@ impl App {
             )?,
             router: InputRouter::new(),
             editor: EditorOverlay::new(device.clone()),
+            relay,
             loader,
             audio: Audio::open(),
             user,
@@ -143,7 +146,7 @@ impl App {
             self.start(GameConfig::demo());
         }
         let Some(loading) = self.loading.take_if(|loading| loading.is_finished()) else { return Ok(()) };
-        let config = Box::new(loading.config.clone());
+        let (config, keeps_company) = (Box::new(loading.config.clone()), loading.is_irrevocable);
         let (game, warnings) = match loading.finish() {
             Ok(loaded) => loaded,
             Err(error) => {
@@ -157,7 +160,6 @@ impl App {
             }
         };
         warnings.iter().for_each(|warning| self.menus.notices.warn(warning));
-        game.status().invitation.inspect(|invitation| self.menus.notices.alert(invitation));
         self.router.input.aim = game.state.spawn.aim;
         // The demo restarts behind whichever page is open, with no loading screen.
         if self.screens.current() == Screen::Loading {
@@ -169,10 +171,14 @@ impl App {
         }
         let is_edited = game.config.local().is_some_and(|local| local.is_edited);
         self.remember_choice(&game);
+        // The same people are still talking.
+        let chat = keeps_company.then(|| std::mem::take(&mut self.menus.chat));
         self.replace_game(Some(game));
+        self.menus.chat = chat.unwrap_or_default();
         if is_edited {
             self.toggle_editor();
         }
+        self.show_result();
         if self.display.has_lost_focus {
             self.transition(Transition::LoseFocus);
         }
@@ -213,6 +219,15 @@ impl App {
                 self.start(GameConfig::demo());
             }
         }
+        if let (Some(game), None) = (&mut self.game, &self.loading)
+            && let Some(session) = game.next_game.take()
+        {
+            // It must not overwrite the recording that was asked for.
+            let config = GameConfig { record: None, character: None, ..game.config.clone() };
+            self.loading =
+                Some(Loading::follow(config, session, self.user.storage.clone(), self.loader.clone()));
+            self.transition(Transition::StartLoading);
+        }
         if let Some(files) = self.game.as_mut().and_then(|game| game.withheld.take()) {
             self.ask(ask_consent(files, ConsentPurpose::Send));
         }
@@ -238,7 +253,7 @@ impl App {
         let (Some(game), None) = (&mut self.game, &self.loading) else { return };
         if game.is_demo_over() {
             let (storage, loader) = (self.user.storage.clone(), self.loader.clone());
-            self.loading = Some(Loading::start(game.config.clone(), storage, loader));
+            self.loading = Some(Loading::start(game.config.clone(), None, storage, loader));
         } else if let Some(transition) = game.result_transition(&self.user) {
             self.transition(transition);
         }
@@ -280,7 +295,7 @@ impl App {
 
     fn draw(&mut self, elapsed: Duration) -> Result<()> {
         let started = Instant::now();
-        let Self { screens, game, loading, menus, display, router, user, editor, .. } = self;
+        let Self { screens, game, loading, menus, display, router, user, editor, relay, .. } = self;
         let mut editing = editor.shown(screens);
         let gpu = display.renderer.gpu().clone();
         let options = Options { specialised_lighting: editing.is_none(), ..display.options(&user.settings) };
@@ -317,6 +332,7 @@ impl App {
                 profile: &user.profile,
                 labels,
                 gpu: &gpu,
+                relay,
                 game: game.as_ref().map(ActiveGame::status),
                 edited: editing.as_ref().map(|editing| editing.file()),
                 progress: loading.as_ref().and_then(Loading::progress),
@@ -371,7 +387,13 @@ impl App {
                 Action::Edit,
                 Screen::Playing
                 | Screen::Menu(
-                    Page::Editor | Page::Pause | Page::Cards | Page::Won | Page::Lost | Page::RunOver,
+                    Page::Editor
+                    | Page::Pause
+                    | Page::Lobby
+                    | Page::Cards
+                    | Page::Won
+                    | Page::Lost
+                    | Page::RunOver,
                 ),
                 _,
             ) => self.toggle_editor(),
@@ -477,6 +499,11 @@ impl App {
                 game.send(Request::Command(command));
                 self.transition(Transition::Resume);
             }
+            (MenuAction::Invite, Some(game)) => {
+                let relay = self.user.settings.relay_for(&self.relay).to_owned();
+                game.send(Request::Command(ServerCommand::Invite(Some(relay))));
+            }
+            (MenuAction::CancelLoading, _) if self.loading.as_ref().is_some_and(|it| it.is_irrevocable) => {}
             (MenuAction::Seek(tick), Some(game)) => game.send(Request::Seek(tick)),
             (MenuAction::CancelLoading, Some(_)) => {
                 self.loading = None;
@@ -527,13 +554,15 @@ impl App {
     }
 
     fn start(&mut self, config: GameConfig) {
-        self.load(GameConfig { consent: self.consent.clone(), ..config });
+        self.load(GameConfig { consent: self.consent.clone(), relay: self.relay.clone(), ..config });
     }
 
     fn load(&mut self, mut config: GameConfig) {
-        config.name.get_or_insert_with(|| self.user.settings.name.clone());
-        self.user.career().equip(&mut config);
-        self.loading = Some(Loading::start(config, self.user.storage.clone(), self.loader.clone()));
+        self.user.complete(&mut config);
+        let predecessor =
+            self.game.as_ref().filter(|_| config.is_hosted()).and_then(ActiveGame::as_predecessor);
+        self.loading =
+            Some(Loading::start(config, predecessor, self.user.storage.clone(), self.loader.clone()));
         self.transition(Transition::StartLoading);
     }
 

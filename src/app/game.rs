@@ -1,6 +1,7 @@
 //! The main thread's side of a running game: it sends input to the simulation thread, and turns the states
 //! that come back into pictures and sound.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, OnceLock};
@@ -20,21 +21,21 @@ use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles, Problem};
 use crate::audio::{Ambience, Audio, Listener};
-use crate::game::{Buttons, Loadout, Mode, Outcome, PlayerId, Side};
+use crate::game::{Buttons, Loadout, Mark, Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
 use crate::irradiance::VolumeCache;
 use crate::render::SceneLoader;
 use crate::scene::{Camera, Frame};
 use crate::session::{
-    Cause, FinalState, FrameInput, GameConfig, Notice, OpenedLevel, Request, Session, Simulation,
-    SimulationThread, TickOutput,
+    Cause, FinalState, FrameInput, GameConfig, InviteStatus, Notice, OpenedLevel, Predecessor, Request,
+    Session, Simulation, SimulationThread, TickOutput,
 };
 use crate::storage::{Settings, Storage};
 use crate::ui::{Career, Chat, GameStatus, Notices, Page, game_hints, labelled_hud, paint_overlay};
 use crate::view::debug_draw::{self, DebugDraw};
 use crate::view::hud::{Highlight, HudOptions};
-use crate::view::{Cast, View, ViewContext, Viewpoint};
+use crate::view::{Cast, View, ViewContext, Viewpoint, mark_ahead};
 
 /// Sounds older than this are dropped, so that a stalled window does not play them all at once.
 const MAX_SOUND_DELAY: Duration = Duration::from_millis(300);
@@ -59,6 +60,8 @@ pub struct ActiveGame {
     pub unrecorded: Option<OutsideFiles>,
     /// The files that a new level would send to the guests, until the host has been asked.
     pub withheld: Option<OutsideFiles>,
+    /// The game that the host has moved on to, until it is shown.
+    pub next_game: Option<Box<Session>>,
     pub view: View,
     pub level: LevelScene,
     /// The newest state from the simulation thread.
@@ -123,7 +126,7 @@ impl ActiveGame {
             )?,
             view: View::default(),
             debug_draw: DebugDraw::default(),
-            invitation: address.map(|address| Invitation::new(address, state.hosting.as_deref())),
+            invitation: state.hosting.as_deref().map(|hosting| Invitation::new(address, Some(hosting))),
             has_begun: false,
             teaches: false,
             frames: 0,
@@ -133,6 +136,7 @@ impl ActiveGame {
             results: Some(results),
             unrecorded,
             withheld: None,
+            next_game: None,
             rank: Arc::default(),
             feats: FeatTracker::new(&config, mode, me),
             card_pause: CardPause::default(),
@@ -173,6 +177,7 @@ impl ActiveGame {
             if let Some(invitation) = &mut self.invitation {
                 invitation.update(state.hosting.as_deref());
             }
+            self.print_new_invite(&state);
             self.state = state;
             if self
                 .results
@@ -184,10 +189,12 @@ impl ActiveGame {
                     "The level or a mod has changed, so this game is not scored. Restart to score again.",
                 );
             }
-            self.feats.observe(&self.state.current, &self.state.level.level.rules, user, notices);
+            if !self.is_in_lobby() {
+                self.feats.observe(&self.state.current, &self.state.level.level.rules, user, notices);
+            }
             self.observe(*aim, user, audio);
         }
-        if self.config.is_networked() && self.state.current.is_over() {
+        if self.config.is_networked() && (self.state.current.is_over() || self.is_in_lobby()) {
             self.equip_next_run(user);
         }
         self.update_tutorial(&mut user.settings);
@@ -202,13 +209,40 @@ impl ActiveGame {
                 Notice::Problems(problems) => self.problems = logged(problems),
                 Notice::Warning(warning) => notices.alert(&warning),
                 Notice::Withheld(files) => self.withheld = Some(files),
+                Notice::NextGame(session) => self.next_game = Some(session),
                 Notice::Failed(error) => return Err(error),
             }
         }
         Ok(())
     }
 
+    /// For whoever started the game with `--invite`. It is not logged, because it is a secret.
+    fn print_new_invite(&self, next: &TickOutput) {
+        let invite = |state: &TickOutput| state.hosting.as_ref()?.invite.clone();
+        if self.config.local().and_then(|local| local.host.as_ref()).is_some_and(|host| host.invites)
+            && invite(next) != invite(&self.state)
+            && let Some(InviteStatus::Open { code, .. }) = invite(next)
+        {
+            let _ = writeln!(std::io::stderr(), "invite {code}");
+        }
+    }
+
+    pub fn is_in_lobby(&self) -> bool {
+        self.state.lobby.gathering.is_some()
+    }
+
+    /// `None` unless this game is hosted here.
+    pub fn as_predecessor(&self) -> Option<Predecessor> {
+        self.state.hosting.is_some().then(|| self.simulation.as_predecessor())
+    }
+
     fn observe(&mut self, aim: Aim, user: &UserData, audio: &mut Audio) {
+        if self.config.is_networked()
+            && let Some(run) = self.results.as_mut().and_then(|it| it.split_off_run(&self.state.current))
+        {
+            self.rank = Arc::default();
+            self.save_score(run, None, user);
+        }
         let (snapshot, is_spectating) = (&self.state.current, self.status().is_spectating());
         match &mut self.replay {
             Some(replay) => replay.status.position = self.state.playhead,
@@ -249,7 +283,7 @@ impl ActiveGame {
         if let Some(spectator) = &mut self.spectator {
             spectator.fly(held.merged(pressed), elapsed, &self.state.level.level.rules.movement);
         }
-        if is_running {
+        if is_running && !self.is_in_lobby() {
             (self.frames, self.age) = (self.frames + 1, self.age + elapsed);
             self.results.iter_mut().for_each(|results| results.count_frame(elapsed));
             let is_over = self.state.current.outcome != Outcome::Playing;
@@ -315,7 +349,7 @@ impl ActiveGame {
         }
     }
 
-    /// The keys of a spectator, a voter and Explore. Returns text for the clipboard, if the key copies some.
+    /// The keys of a spectator, a voter, a mark and Explore. Returns text for the clipboard, if the key copies some.
     pub fn handle_tool_action(
         &mut self,
         action: Action,
@@ -340,6 +374,14 @@ impl ActiveGame {
             self.send(Request::Seek(tick));
         }
         match action {
+            Action::Mark if self.config.is_networked() => {
+                if let Some(Mark { at, is_threat }) =
+                    mark_ahead(&self.view_context(*aim, settings, false), &camera)
+                {
+                    let kind = if is_threat { "threat" } else { "" };
+                    self.send(Request::Say(format!("/mark {:.2} {:.2} {:.2} {kind}", at.x, at.y, at.z)));
+                }
+            }
             _ if !self.is_sandbox() => {}
             Action::Grid => self.debug_draw.grid ^= true,
             Action::Solids => self.debug_draw.solids ^= true,
@@ -375,6 +417,9 @@ impl ActiveGame {
         if self.config.is_demo() {
             return None;
         }
+        if self.is_in_lobby() {
+            return Some(Transition::ShowResult(Page::Lobby));
+        }
         let outcome = self.state.current.outcome;
         if outcome == Outcome::Playing {
             return Some(Transition::PlayOn);
@@ -395,12 +440,17 @@ impl ActiveGame {
         let Some(results) = self.results.take() else { return };
         let (reply, final_state) = channel();
         self.send(Request::Finish(reply));
+        self.save_score(results, Some(final_state), user);
+    }
+
+    /// With no `final_state` to wait for, or after a crash, the score is that of the newest state.
+    fn save_score(&self, results: Results, final_state: Option<Receiver<FinalState>>, user: &UserData) {
         let (name, rank) = (user.settings.name.clone(), self.rank.clone());
         let loadout = self.me.and_then(|me| self.state.current.upgrades(me)).map(|upgrades| upgrades.loadout);
         let character = loadout.map(|it| self.career(user).characters().name_of(it.character).to_owned());
-        let after_crash = FinalState { snapshot: self.state.current.clone(), is_recorded: false };
+        let newest = FinalState { snapshot: self.state.current.clone(), is_recorded: false };
         user.queue(move |storage| {
-            let final_state = final_state.recv().unwrap_or(after_crash);
+            let final_state = final_state.and_then(|reply| reply.recv().ok()).unwrap_or(newest);
             let (saved_rank, warnings) = results.save(&final_state, &name, character, storage);
             saved_rank.map(|saved| rank.set(saved));
             warnings
@@ -441,6 +491,9 @@ impl ActiveGame {
             snapshot: &self.state.current,
             rules: &self.state.level.level.rules,
             roster: &self.state.roster,
+            lobby: &self.state.lobby,
+            level_name: &self.state.level.level.name,
+            interruption: self.state.interruption.as_ref(),
             me: self.me,
             plan: self.state.plan.as_ref(),
             problems: &self.problems,
@@ -462,7 +515,7 @@ impl ActiveGame {
     pub fn view_context(&self, aim: Aim, settings: &Settings, has_shadows: bool) -> ViewContext<'_> {
         let (id, snapshot) = (self.me.unwrap_or_default(), &self.state.current);
         let first_person = Viewpoint::Player { id, aim: (!snapshot.is_over()).then_some(aim) };
-        let own = if self.config.is_demo() { Viewpoint::Orbit } else { first_person };
+        let own = if self.config.is_demo() || self.is_in_lobby() { Viewpoint::Orbit } else { first_person };
         ViewContext {
             interpolation: self.state.interpolation(Instant::now()),
             level: &self.level.loaded.level,
@@ -491,6 +544,9 @@ impl ActiveGame {
         router: &InputRouter,
         settings: &Settings,
     ) {
+        if self.is_in_lobby() {
+            return;
+        }
         let hints = if page.is_none() && !self.teaches {
             game_hints(self.status(), &router.labels, settings)
         } else {

@@ -9,7 +9,7 @@ use anyhow::{Context, Result, anyhow};
 use super::editing::editable_file;
 use super::game::{ActiveGame, Handover};
 use crate::render::SceneLoader;
-use crate::session::{GameConfig, LocalConfig, OpenedLevel, Purpose, Session, Source};
+use crate::session::{GameConfig, LocalConfig, OpenedLevel, Predecessor, Purpose, Session, Source};
 use crate::storage::Storage;
 
 /// A quicker load shows no progress panel, which would only flash.
@@ -22,10 +22,18 @@ pub struct Loading {
     progress: Arc<Mutex<Option<(String, f32)>>>,
     /// `None` for the demo and for another game on the same level, which show no progress panel.
     started: Option<Instant>,
+    /// Whether it takes a connection over from the last game, which could then not go on.
+    pub is_irrevocable: bool,
 }
 
 impl Loading {
-    pub fn start(config: GameConfig, storage: Storage, loader: SceneLoader) -> Self {
+    pub fn start(
+        config: GameConfig,
+        predecessor: Option<Predecessor>,
+        storage: Storage,
+        loader: SceneLoader,
+    ) -> Self {
+        let is_irrevocable = predecessor.is_some();
         let started = (!config.is_demo()).then(Instant::now);
         let progress = Arc::new(Mutex::new(None));
         let shared = Arc::downgrade(&progress);
@@ -41,10 +49,17 @@ impl Loading {
             {
                 *level = editable_file(level, &storage)?;
             }
-            let session = Session::start(&config, Purpose::Window, report)?;
+            let session = Session::start_after(predecessor, &config, Purpose::Window, report)?;
             ActiveGame::new(config, session, None, &storage, loader)
         });
-        Self { config, worker, progress, started }
+        Self { config, worker, progress, started, is_irrevocable }
+    }
+
+    /// Builds the scene of the game that a guest's host has moved on to.
+    pub fn follow(config: GameConfig, session: Box<Session>, storage: Storage, loader: SceneLoader) -> Self {
+        let own = config.clone();
+        let worker = std::thread::spawn(move || ActiveGame::new(own, *session, None, &storage, loader));
+        Self { config, worker, progress: Arc::default(), started: Some(Instant::now()), is_irrevocable: true }
     }
 
     /// Starts a solo game on the level and the scene of the last, and so loads nothing.
@@ -53,10 +68,11 @@ impl Loading {
         let worker = std::thread::spawn(move || {
             let local = own.local().context("only a local game can be restarted")?;
             let level = last.level.recv().context("the simulation crashed")?;
-            let session = Session::on_level(&own, local, OpenedLevel { problems: last.problems, ..level })?;
+            let session =
+                Session::on_level(&own, local, OpenedLevel { problems: last.problems, ..level }, None)?;
             ActiveGame::new(own, session, Some(last.scene), &storage, loader)
         });
-        Self { config, worker, progress: Arc::default(), started: None }
+        Self { config, worker, progress: Arc::default(), started: None, is_irrevocable: false }
     }
 
     pub fn is_finished(&self) -> bool {

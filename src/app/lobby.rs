@@ -10,7 +10,8 @@ const MAX_LISTED: usize = 3;
 
 /// Tells the host where friends can join, and with what password.
 pub struct Invitation {
-    bound: SocketAddr,
+    /// `None` if guests can come only by invite.
+    bound: Option<SocketAddr>,
     /// The machine's addresses.
     own: Vec<IpAddr>,
     password: Option<String>,
@@ -18,7 +19,7 @@ pub struct Invitation {
 }
 
 impl Invitation {
-    pub fn new(bound: SocketAddr, hosting: Option<&HostStatus>) -> Self {
+    pub fn new(bound: Option<SocketAddr>, hosting: Option<&HostStatus>) -> Self {
         let own: Vec<_> =
             if_addrs::get_if_addrs().unwrap_or_default().iter().map(if_addrs::Interface::ip).collect();
         let password = hosting.and_then(|it| it.password.clone());
@@ -41,7 +42,8 @@ impl Invitation {
 }
 
 /// Nobody can connect to `0.0.0.0` or `[::]`, so the machine's `own` addresses are listed in their place.
-fn invitation_text(bound: SocketAddr, own: &[IpAddr], password: Option<&str>) -> String {
+fn invitation_text(bound: Option<SocketAddr>, own: &[IpAddr], password: Option<&str>) -> String {
+    let Some(bound) = bound else { return "Friends can join by invite".to_owned() };
     let mut reachable = if bound.ip().is_unspecified() { own.to_vec() } else { vec![bound.ip()] };
     reachable.retain(|ip| !ip.is_loopback() && (ip.is_ipv4() || bound.is_ipv6()));
     // IPv4 addresses are easier to type.
@@ -75,7 +77,7 @@ fn a_seat_that_changes_hands_is_two_changes_and_a_new_ping_is_none() {
 
 #[test]
 fn the_invitation_changes_with_the_password() {
-    let mut invitation = Invitation::new("10.8.0.2:9".parse().unwrap(), None);
+    let mut invitation = Invitation::new("10.8.0.2:9".parse().ok(), None);
     invitation.update(Some(&HostStatus { password: Some("hay".to_owned()), ..HostStatus::default() }));
     assert_eq!(invitation.text(), "Friends can join at 10.8.0.2:9, with the password hay");
     invitation.update(Some(&HostStatus::default()));
@@ -85,13 +87,13 @@ fn the_invitation_changes_with_the_password() {
 #[test]
 fn a_host_is_told_an_address_that_friends_can_connect_to() {
     let own = ["127.0.0.1", "192.168.1.20", "fe80::1", "10.8.0.2"].map(|ip| ip.parse().unwrap());
-    let told = |bound: &str| invitation_text(bound.parse().unwrap(), &own, None);
+    let told = |bound: &str| invitation_text(bound.parse().ok(), &own, None);
     assert_eq!(told("0.0.0.0:7777"), "Friends can join at 192.168.1.20:7777 or 10.8.0.2:7777");
     assert_eq!(told("10.8.0.2:9"), "Friends can join at 10.8.0.2:9");
     assert_eq!(told("127.0.0.1:9"), "Only this machine can join, at 127.0.0.1:9");
     assert_eq!(told("[::]:9"), "Friends can join at 192.168.1.20:9 or 10.8.0.2:9 or [fe80::1]:9");
     assert_eq!(
-        invitation_text("10.8.0.2:9".parse().unwrap(), &own, Some("hay\x1b")),
+        invitation_text("10.8.0.2:9".parse().ok(), &own, Some("hay\x1b")),
         "Friends can join at 10.8.0.2:9, with the password hay?"
     );
 }

@@ -37,6 +37,7 @@ pub fn result_page(mode: Mode, outcome: Outcome) -> Option<Page> {
     }
 }
 
+#[derive(Clone)]
 pub struct Results {
     leaderboard: Option<String>,
     /// The files of the level that the leaderboard is for.
@@ -45,6 +46,8 @@ pub struct Results {
     /// Until the replay has been promoted from practice. Explore's and a play-test's never are.
     may_promote: bool,
     played: Duration,
+    /// Whether there is a score to save. With friends there is none between two runs.
+    is_live: bool,
 }
 
 impl Results {
@@ -73,6 +76,7 @@ impl Results {
                 replay,
                 may_promote,
                 played: Duration::ZERO,
+                is_live: !config.is_networked(),
             },
             status,
         )
@@ -115,6 +119,14 @@ impl Results {
         }
     }
 
+    /// With friends, one game has run after run. Returns the results of one that has just ended. They have no replay,
+    /// because that is still being written.
+    pub fn split_off_run(&mut self, snapshot: &Snapshot) -> Option<Self> {
+        let run = (self.is_live && snapshot.is_over()).then(|| Self { replay: None, ..self.clone() });
+        self.is_live = !snapshot.is_over();
+        run
+    }
+
     /// Returns the score's rank, if there is a score, and any warnings.
     pub fn save(
         self,
@@ -130,7 +142,7 @@ impl Results {
         };
         let score = HighScore::new(board, name, points, wave).taking(ticks).played_as(character);
         let replay = self.replay.filter(|_| final_state.is_recorded).map(|path| storage.replays.find(&path));
-        match (score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
+        match (self.is_live && score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
             Some(Ok((rank, warnings))) => (Some(rank), warnings),
             Some(Err(error)) => (None, vec![error]),
             None => Default::default(),
@@ -180,6 +192,30 @@ mod tests {
         let after = replays.list();
         assert!(before.len() == 30 && before.iter().all(|path| after.contains(path)), "{after:?}");
         assert_eq!(after.len(), 40, "the last ten play-tests are kept besides");
+    }
+
+    #[test]
+    fn each_run_with_friends_is_scored_once_on_a_board_that_host_and_guests_share() {
+        use crate::game::{HordeView, ModeView, RunTally};
+        let home = tempfile::tempdir().unwrap();
+        let storage = Storage::at(home.path());
+        let host = Some(crate::session::HostConfig::default());
+        let config =
+            LocalConfig { level: Some("arena".into()), host, bots: 1, ..LocalConfig::new(Mode::HORDE) };
+        let (mut results, _session) = start(config, &storage);
+        let state = |outcome, score| {
+            let run = HordeView { tally: RunTally { score, ..RunTally::default() }, ..HordeView::default() };
+            let snapshot = Snapshot { outcome, mode: ModeView::Horde(Box::new(run)), ..Snapshot::default() };
+            FinalState { snapshot, is_recorded: false }
+        };
+        let (lost, playing) = (Outcome::Lost, Outcome::Playing);
+        for (outcome, score) in [(lost, 99), (playing, 1), (lost, 5), (lost, 5), (playing, 0), (lost, 7)] {
+            let state = state(outcome, score);
+            results.split_off_run(&state.snapshot).map(|run| run.save(&state, "Ada", None, &storage));
+        }
+        results.save(&state(lost, 7), "Ada", None, &storage);
+        let scores = Vec::from_iter(storage.scores.load().0.into_iter().map(|it| (it.board, it.points)));
+        assert_eq!(scores, [7, 5].map(|points| ("Horde in arena with friends, tier 1".to_owned(), points)));
     }
 
     #[test]

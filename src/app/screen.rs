@@ -74,6 +74,7 @@ impl Screens {
             (_, Transition::Resume) => self.pages.retain(|page| page.is_result()),
             (Playing, Transition::TogglePause | Transition::LoseFocus) => self.pages.push(Page::Pause),
             (Playing, Transition::ShowResult(page)) => self.pages.push(page),
+            (Menu(shown), Transition::ShowResult(page)) if shown.is_result() => self.pages = vec![page],
             (Menu(Page::Pause), Transition::TogglePause) => self.pages.clear(),
             (Menu(page), Transition::PlayOn) if page.is_result() => self.pages.clear(),
             (

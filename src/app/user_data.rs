@@ -4,6 +4,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 
 use anyhow::Result;
 
+use crate::session::GameConfig;
 use crate::storage::{Profile, RunChoice, RunRecord, Settings, Storage};
 use crate::ui::Career;
 
@@ -78,6 +79,14 @@ impl UserData {
     /// By the built-in rules.
     pub fn career(&self) -> Career<'_> {
         Career::built_in(&self.profile, &self.settings)
+    }
+
+    /// Fills in what a game takes from the settings and the profile.
+    pub fn complete(&self, config: &mut GameConfig) {
+        config.name.get_or_insert_with(|| self.settings.name.clone());
+        config.relay = self.settings.relay_for(&config.relay).to_owned();
+        config.key_folder = Some(self.storage.keys.clone());
+        self.career().equip(config);
     }
 
     /// Returns the feats that it has earned.

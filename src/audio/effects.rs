@@ -551,7 +551,9 @@ fn design(sound: Sound) -> Vec<Layer> {
             saw([110.0, 220.0], 0.35, 0.22).attack(0.03).low_pass([600.0, 2500.0]).tremolo(50.0, 0.7),
         ],
         Sound::Bubbles => repeated(&[0.0, 0.07, 0.12, 0.2], &[sine([420.0, 980.0], 0.09, 0.2)]),
-        Sound::Nibble => Harp.play("D6", 0.12, 1.4),
+        Sound::Nibble => {
+            [vec![crackle(2200.0, 0.04, 0.07).band_pass(3000.0, 1.0)], Harp.play("D6", 0.12, 1.4)].concat()
+        }
         Sound::Clink => vec![click(3000.0, 0.1), metal(1568.0, 0.22, 0.2)],
         Sound::Carrot => vec![
             crackle(2500.0, 0.04, 0.07).band_pass(3500.0, 1.0),

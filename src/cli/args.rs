@@ -12,7 +12,7 @@ use crate::geom::Aim;
 use crate::render::{DebugView, DeviceClass, DeviceOptions, Quality};
 use crate::rules::MAX_TIER;
 use crate::scene::Camera;
-use crate::session::{BunnyConfig, LocalConfig};
+use crate::session::{BunnyConfig, LocalConfig, parse_relay};
 
 #[derive(Args)]
 #[command(next_help_heading = "Vulkan")]
@@ -96,6 +96,20 @@ impl ValueEnum for Mode {
 
 pub fn existing_folder(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or("there is no such folder")
+}
+
+#[derive(clap::Args)]
+pub struct RelayArg {
+    /// The relay for an invite; with it, no other service is contacted [default: iroh's public relays]
+    #[arg(long, value_name = "URL", value_parser = |text: &str| parse_relay(text).map(|_| text.to_owned()))]
+    relay: Option<String>,
+}
+
+impl RelayArg {
+    /// It is empty if none was given.
+    pub fn address(&self) -> String {
+        self.relay.clone().unwrap_or_default()
+    }
 }
 
 #[derive(Args)]

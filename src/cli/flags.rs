@@ -28,18 +28,18 @@ pub fn conflict(matches: &ArgMatches) -> Option<String> {
     let (command, matches) = matches.subcommand()?;
     let flags = Flags(matches);
     match command {
-        "fight" => flags.password(),
+        "fight" => flags.network(),
         "bench" => flags.bench(),
         "serve" if !flags.mode().info().is_multiplayer() => Some(format!(
             "only --mode {} can be served",
             names_of(ModeInfo::is_multiplayer).join(" and --mode ")
         )),
-        "serve" => flags.of_other_modes(),
+        "serve" => flags.of_other_modes().or_else(|| flags.needs("password", flags.has("bind"), "--bind")),
         "sim" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.sim()),
         "screenshot" => flags.of_other_modes().or_else(|| flags.limits()).or_else(|| flags.screenshot()),
         // A mode with team-mates has a command of its own name, and starts with no bots.
         _ if names_of(ModeInfo::has_team_mates).contains(&command) => {
-            flags.password().or_else(|| flags.needs("skill", flags.any(&["bots", "host"]), "--bots"))
+            flags.network().or_else(|| flags.needs("skill", flags.any(&["bots", "host", "invite"]), "--bots"))
         }
         _ => None,
     }
@@ -107,8 +107,10 @@ impl Flags<'_> {
         self.needs("character", is_met, &modes_where(has_characters))
     }
 
-    fn password(&self) -> Option<String> {
-        self.needs("password", self.any(&["host", "join"]), "--host or --join")
+    fn network(&self) -> Option<String> {
+        self.needs("password", self.any(&["host", "join"]), "--host or --join").or_else(|| {
+            self.needs("relay", self.any(&["host", "invite", "join"]), "--invite, --host or --join")
+        })
     }
 
     /// For a command in which no host can change the rules later.

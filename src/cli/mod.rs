@@ -11,6 +11,7 @@ mod offscreen;
 mod pack;
 mod picture_file;
 mod play;
+mod relay;
 mod replay;
 mod report;
 mod rules;
@@ -81,6 +82,8 @@ enum Command {
     Sim(sim::SimArgs),
     /// Run a dedicated server for Rocket Fighters or Horde; type `help` for its commands
     Serve(serve::ServeArgs),
+    /// Run a relay for invites, which needs no GPU and cannot read what it passes on
+    Relay(relay::RelayArgs),
     /// List the games on the local network
     Servers(servers::ServersArgs),
     /// Watch a recorded game, or check it against the rules
@@ -145,6 +148,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
         Command::Pack(args) => pack::run(&args, consent),
         Command::Sim(args) => sim::run(&args, consent),
         Command::Serve(args) => serve::run(&args, consent),
+        Command::Relay(args) => relay::run(&args),
         Command::Servers(args) => servers::run(&args),
         Command::Replay(args) => replay::run(args, window),
         Command::Completions { shell } => {

@@ -3,7 +3,7 @@
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-use super::args::{BunnyArgs, CharacterArg, FightRules, ModsArg, RotationArg, RunArgs, SwarmArg};
+use super::args::{BunnyArgs, CharacterArg, FightRules, ModsArg, RelayArg, RotationArg, RunArgs, SwarmArg};
 use crate::game::Mode;
 use crate::game::bots::Skill;
 use crate::session::{
@@ -25,8 +25,13 @@ pub struct NetworkArgs {
     /// Let others join here; 0.0.0.0 is every network
     #[arg(long, value_name = "ADDR:PORT", value_parser = parse_bind_address)]
     host: Option<SocketAddr>,
-    /// Join the game there
-    #[arg(long, value_name = "ADDR:PORT", conflicts_with_all = ["host", "level", "mods", "bots", "skill"])]
+    /// Host for the internet, and print a code that lets friends in
+    #[arg(long)]
+    invite: bool,
+    #[command(flatten)]
+    relay: RelayArg,
+    /// Join the game there, or by that invite code
+    #[arg(long, value_name = "ADDR:PORT|CODE", conflicts_with_all = ["host", "invite", "level", "mods", "bots", "skill"])]
     join: Option<String>,
     /// What others see you as [default: the name in the settings]
     #[arg(long)]
@@ -116,15 +121,20 @@ impl From<SeedArgs> for Seed {
 impl NetworkArgs {
     /// `local` is the game to run, unless one is joined.
     fn config(self, local: LocalConfig) -> GameConfig {
-        let Self { host, join, name, password, record } = self;
+        let Self { host, invite, relay, join, name, password, record } = self;
         let source = match join {
             Some(address) => Source::Remote { address, password },
             None => Source::Local(LocalConfig {
-                host: host.map(|address| HostConfig { address, password }),
+                host: (host.is_some() || invite).then_some(HostConfig {
+                    address: host,
+                    password,
+                    invites: invite,
+                    has_lobby: true,
+                }),
                 ..local
             }),
         };
-        GameConfig { name, record, ..source.into() }
+        GameConfig { name, record, relay: relay.address(), ..source.into() }
     }
 }
 

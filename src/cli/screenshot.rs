@@ -81,7 +81,7 @@ pub fn run(args: &ScreenshotArgs, device: &DeviceOptions) -> Result<()> {
         character: args.character.character.clone(),
         ..config.clone().into()
     };
-    let mut game = OffScreenGame::new(Local::start(&owner, &config, loaded)?.into(), viewpoint);
+    let mut game = OffScreenGame::new(Local::start(&owner, &config, loaded, None)?.into(), viewpoint);
     let file = PictureFile::new(&args.output, game.inputs())?;
     let mut renderer = Renderer::off_screen(args.size, device)?;
     game.advance_to(args.tick, 0)?;

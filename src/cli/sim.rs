@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::args::{CharacterArg, FightRules, ModeArgs, ModsArg, RunArgs};
+use super::args::{CharacterArg, FightRules, ModeArgs, ModsArg, RelayArg, RunArgs};
 use super::play::default_mode;
 use super::report;
 use super::script::Script;
@@ -16,14 +16,19 @@ use crate::app::interrupt;
 use crate::assets::text::printable;
 use crate::assets::{Consent, ensure_not_an_input};
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, Outcome};
+use crate::game::{Buttons, Command, Event, LoadedLevel, Mode, Outcome, ticks};
 use crate::geom::Aim;
 use crate::session::{
     Clock, GameConfig, LocalConfig, LocalPlayer, Purpose, Remote, Seed, Session, Simulation, Source,
     parse_password,
 };
+use crate::storage::Storage;
+
+/// In a lobby, it says this often that it is ready, until that is so.
+const READY_INTERVAL: u32 = ticks(2.0);
 
 #[derive(clap::Args)]
+#[command(mut_arg("relay", |relay| relay.requires("join")))]
 pub struct SimArgs {
     /// A level file, or the name of a built-in level
     level: Option<PathBuf>,
@@ -54,11 +59,13 @@ pub struct SimArgs {
     /// Write a replay
     #[arg(long, value_name = "FILE", conflicts_with = "swarm")]
     record: Option<PathBuf>,
-    /// Play on this server, in real time
-    #[arg(long, value_name = "ADDR:PORT")]
+    /// Play on this server, or by this invite code, in real time
+    #[arg(long, value_name = "ADDR:PORT|CODE")]
     #[arg(conflicts_with_all = ["level", "mods", "bots", "population", "swarm", "bunny"], conflicts_with_all = FightRules::MATCH_FLAGS)]
     #[arg(conflicts_with_all = RunArgs::FLAGS)]
     join: Option<String>,
+    #[command(flatten)]
+    relay: RelayArg,
     /// Keep the seat from match to match, until the ticks run out
     #[arg(long, requires = "join")]
     stay: bool,
@@ -100,6 +107,8 @@ impl SimArgs {
             character: self.character.character.clone(),
             record: self.record.clone(),
             consent,
+            relay: self.relay.address(),
+            key_folder: Some(Storage::locate().keys),
             ..source.into()
         }
     }
@@ -142,6 +151,8 @@ pub fn run(args: &SimArgs, consent: Consent) -> Result<()> {
     let mut result = report::game(snapshot, rules, simulation.roster(), me, ticks, state_hash(&simulation)?);
     if let Some(bytes) = simulation.received_bytes() {
         result["received_bytes"] = bytes.into();
+        result["ping_ms"] = simulation.roster().get(&me).and_then(|info| info.ping).into();
+        result["path"] = simulation.lobby().path_of(me).into();
     }
     if let Some(desyncs) = simulation.remote().and_then(Remote::desyncs) {
         result["desyncs"] = desyncs.into();
@@ -178,6 +189,15 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, args: &SimA
         let was_playing = is_playing(simulation);
         let command = driver.command(simulation, &events);
         events = simulation.step(command.pressing(Buttons::CONTINUE, has_next_wave(simulation)))?;
+        if simulation.remote_mut().is_some_and(Remote::take_next_game) {
+            if let Driver::Bot { .. } = driver {
+                driver = Driver::bot(simulation, args.modes.hosted.fight.skill, args.seed);
+            }
+            continue;
+        }
+        if tick % READY_INTERVAL == 1 && is_awaited(simulation) {
+            simulation.say("/ready");
+        }
         simulation.take_warning();
         simulation.take_chat().iter().for_each(|line| log::info!("{line}"));
         let has_ended = was_playing && !is_playing(simulation) && !has_next_wave(simulation);
@@ -189,6 +209,15 @@ fn play(simulation: &mut Simulation, mut driver: Driver, limit: u32, args: &SimA
         }
     }
     Ok(limit)
+}
+
+/// Whether a lobby waits for this player.
+fn is_awaited(simulation: &Simulation) -> bool {
+    simulation
+        .lobby()
+        .gathering
+        .zip(simulation.me())
+        .is_some_and(|(gathering, me)| !gathering.ready.contains(&me))
 }
 
 /// A guest that is sent snapshots does not have the whole state, so it hashes the scoreboard.

@@ -12,8 +12,13 @@ use crate::rules::Rules;
 /// What the host does to a game between two ticks. Like a command, it is recorded.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Change {
+    /// One who is away comes back as they were.
     Joined(PlayerId),
     Left(PlayerId),
+    /// Takes a player out of the game, and keeps all that they have until they join again or leave.
+    Away(PlayerId),
+    /// While it is held, ticks pass and changes apply, but nothing moves.
+    Held(bool),
     SwitchedTeam(PlayerId),
     /// In Horde. It takes effect at once if the player has no upgrade yet, or else in the next run.
     Equipped(PlayerId, Loadout),

@@ -54,7 +54,7 @@ use horde::Horde;
 pub use horde::herd_capacity;
 pub use interpolation::Interpolation;
 pub use loaded_level::LoadedLevel;
-pub use lobby::{Candidate, ChatLine, Lobby, PlayerInfo, Roster, Standing};
+pub use lobby::{Candidate, ChatLine, Gathering, Lobby, Mark, PlayerInfo, Roster, Standing};
 pub use match_rules::{MAX_FIGHTERS, MAX_MATCH_PROJECTILES, MatchKind, MatchRules};
 pub use mode::{Mode, ModeInfo, Netcode, RunOptions};
 pub use movers::{MoverState, Movers};
@@ -84,6 +84,7 @@ pub struct Game {
     movers: Movers,
     mode: Box<dyn GameMode>,
     tick: u32,
+    is_held: bool,
 }
 
 impl Game {
@@ -96,7 +97,7 @@ impl Game {
             Mode::Explore => Box::new(Explore::new(&loaded.level)),
         };
         let movers = Movers::at_rest(&loaded.level);
-        Self { placed: loaded.with_movers(&movers), loaded, movers, mode, tick: 0 }
+        Self { placed: loaded.with_movers(&movers), loaded, movers, mode, tick: 0, is_held: false }
     }
 
     pub fn loaded_level(&self) -> &Arc<LoadedLevel> {
@@ -118,7 +119,10 @@ impl Game {
     }
 
     pub fn apply(&mut self, change: Change) {
-        self.mode.apply(change, &self.placed);
+        match change {
+            Change::Held(is_held) => self.is_held = is_held,
+            _ => self.mode.apply(change, &self.placed),
+        }
     }
 
     /// Swaps the level and the rules under a running game. Everyone stays where they are, if there is room.
@@ -130,8 +134,11 @@ impl Game {
     }
 
     pub fn step(&mut self, commands: &[(PlayerId, Command)]) -> Vec<Event> {
-        let mut events = self.mode.step_among(&mut self.movers, &mut self.placed, commands);
         self.tick += 1;
+        if self.is_held {
+            return Vec::new();
+        }
+        let mut events = self.mode.step_among(&mut self.movers, &mut self.placed, commands);
         thin_out(&mut events);
         events
     }
@@ -162,13 +169,16 @@ impl Game {
 
     /// See [`GameMode::save`].
     pub fn save(&self) -> Option<Vec<u8>> {
-        self.mode.save([&self.tick.to_le_bytes(), bytemuck::cast_slice(&self.movers.0)].concat())
+        self.mode.save(
+            [&self.tick.to_le_bytes()[..], &[self.is_held.into()], bytemuck::cast_slice(&self.movers.0)]
+                .concat(),
+        )
     }
 
     /// `None` if the bytes are not a state that a game of this mode on this level could have.
     pub fn restore(mode: Mode, bytes: &[u8], loaded: Arc<LoadedLevel>) -> Option<Self> {
         let (&tick, state) = bytes.split_first_chunk()?;
-        let tick = u32::from_le_bytes(tick);
+        let (tick, (&is_held, state)) = (u32::from_le_bytes(tick), state.split_first()?);
         let (movers, state) = state.split_at_checked(loaded.level.movers.len() * size_of::<MoverState>())?;
         let movers = Movers(bytemuck::pod_collect_to_vec(movers));
         let mode: Box<dyn GameMode> = match mode {
@@ -182,6 +192,7 @@ impl Game {
             movers,
             mode,
             tick,
+            is_held: is_held != 0,
         })
     }
 

@@ -24,6 +24,7 @@ pub enum Action {
     #[serde(rename = "table")]
     Scoreboard,
     Chat,
+    Mark,
     Fly,
     Sink,
     Grid,
@@ -80,6 +81,7 @@ impl Action {
             Self::Retry => "Retry or next wave",
             Self::Scoreboard => "Scoreboard",
             Self::Chat => "Chat",
+            Self::Mark => "Mark for friends",
             Self::Fly => "Fly",
             Self::Sink => "Sink",
             Self::Grid => "Grid",

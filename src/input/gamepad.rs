@@ -131,6 +131,7 @@ impl Control for Button {
         (Action::Pause, Self::Start),
         (Action::Retry, Self::RightThumb),
         (Action::Scoreboard, Self::Select),
+        (Action::Mark, Self::LeftThumb),
         (Action::Fly, Self::North),
         (Action::Sink, Self::East),
         (Action::PauseReplay, Self::West),

@@ -53,6 +53,7 @@ impl Control for Binding {
             (Retry, Key(K::KeyR)),
             (Scoreboard, Key(K::Tab)),
             (Chat, Key(K::KeyT)),
+            (Mark, Key(K::KeyZ)),
             (Fly, Key(K::KeyF)),
             (Sink, Key(K::ShiftLeft)),
             (Grid, Key(K::KeyG)),

@@ -8,8 +8,7 @@ use renet::{ChannelConfig, ConnectionConfig, RenetClient, SendType};
 use super::error::Violation;
 use crate::game::ChatLine;
 use crate::protocol::{
-    ClientMessage, LevelChunk, Lobby, Message, ReliableMessage, Roster, SnapshotFragment, StateChunk,
-    StepBatch,
+    Chunk, ClientMessage, Lobby, Message, ReliableMessage, Roster, SnapshotFragment, StepBatch,
 };
 
 /// `renet` would slice a larger message.
@@ -58,7 +57,7 @@ impl ChannelMessage for ReliableMessage {
     }
 }
 
-impl ChannelMessage for LevelChunk {
+impl ChannelMessage for Chunk {
     const CHANNEL: u8 = 2;
 }
 
@@ -69,10 +68,6 @@ impl ChannelMessage for StepBatch {
         let count = self.acked_commands.len();
         self.first_tick < u32::MAX / 2 && self.steps.unpack(count).is_some_and(|steps| steps.len() == count)
     }
-}
-
-impl ChannelMessage for StateChunk {
-    const CHANNEL: u8 = 4;
 }
 
 pub fn decode<M: ChannelMessage>(bytes: &[u8]) -> Result<M, Violation> {
@@ -100,15 +95,17 @@ impl Channels {
             max_memory_usage_bytes: CHANNEL_MEMORY,
             send_type,
         };
-        let reliable = || SendType::ReliableOrdered { resend_time: Duration::from_millis(250) };
         let up = vec![channel(ClientMessage::CHANNEL, SendType::Unreliable)];
         let down = vec![
             channel(SnapshotFragment::CHANNEL, SendType::Unreliable),
-            channel(ReliableMessage::CHANNEL, reliable()),
+            channel(
+                ReliableMessage::CHANNEL,
+                SendType::ReliableOrdered { resend_time: Duration::from_millis(250) },
+            ),
             // A lost batch holds up the client's game, so it is repeated before a slow link can acknowledge it.
             channel(StepBatch::CHANNEL, SendType::ReliableOrdered { resend_time: Duration::from_millis(90) }),
-            channel(LevelChunk::CHANNEL, reliable()),
-            channel(StateChunk::CHANNEL, reliable()),
+            // It is last, so it gets only the bytes that the game has left.
+            channel(Chunk::CHANNEL, SendType::Unreliable),
         ];
         let (sent, received) = if is_server { (down, up) } else { (up, down) };
         Self(RenetClient::new(ConnectionConfig {

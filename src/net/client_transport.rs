@@ -11,7 +11,9 @@ use super::TIMEOUT;
 use super::channels::Channels;
 use super::error::{NetError, Violation};
 use super::handshake::{self, Key, Reply, SOCKET_ID, TOKEN_ADDRESS, TOKEN_SECONDS};
-use super::socket::{Socket, is_well_framed};
+use super::link::Link;
+use super::player_key::Ticket;
+use super::socket::is_well_framed;
 use crate::protocol::{ClientMessage, PROTOCOL_ID};
 
 pub struct ClientTransport {
@@ -20,16 +22,25 @@ pub struct ClientTransport {
     pub received_bytes: u64,
     /// As the player wrote it.
     pub(super) host: String,
-    pub(super) socket: Socket,
+    pub(super) link: Link,
+    /// The number of the host's game, which begins every packet. Each game has new channels.
+    pub(super) game: u8,
     pub(super) netcode: NetcodeClient,
 }
 
 impl ClientTransport {
     /// With no master server to hand out tokens, the client seals its own. `now` is the server's time.
-    pub fn new(socket: Socket, host: &str, name: &str, now: Duration, key: Key) -> Result<Self, NetError> {
+    pub fn new(
+        link: Link,
+        host: &str,
+        (ticket, name): (Ticket, &str),
+        now: Duration,
+        key: Key,
+    ) -> Result<Self, NetError> {
         let mut user_data = [0; NETCODE_USER_DATA_BYTES];
-        let name = &name[..name.floor_char_boundary(user_data.len())];
-        user_data[..name.len()].copy_from_slice(name.as_bytes());
+        let name = &name[..name.floor_char_boundary(user_data.len() - ticket.len())];
+        let greeting = [&ticket, name.as_bytes()].concat();
+        user_data[..greeting.len()].copy_from_slice(&greeting);
         let connect_token = ConnectToken::generate(
             now,
             PROTOCOL_ID,
@@ -46,7 +57,8 @@ impl ClientTransport {
             channels: Channels::for_client(),
             received_bytes: 0,
             host: host.to_owned(),
-            socket,
+            link,
+            game: 0,
             netcode,
         })
     }
@@ -57,20 +69,26 @@ impl ClientTransport {
 
     pub fn receive(&mut self, elapsed: Duration) -> Result<(), NetError> {
         self.channels.0.update(elapsed);
-        for (_, mut datagram) in self.socket.receive() {
+        for mut datagram in self.link.receive() {
             self.received_bytes += datagram.len() as u64;
             if self.netcode.is_connecting() && handshake::decode_reply(&datagram) == Some(Reply::WrongKey) {
                 return Err(NetError::WrongPassword(self.host.clone()));
             }
             if is_well_framed(&datagram)
-                && let Some(packet) = self.netcode.process_packet(&mut datagram)
+                && let Some((&game, packet)) =
+                    self.netcode.process_packet(&mut datagram).and_then(<[u8]>::split_first)
             {
-                self.channels.process_packet(packet).map_err(|violation| self.violation(violation))?;
+                if game.wrapping_sub(self.game).cast_signed() > 0 {
+                    (self.game, self.channels) = (game, Channels::for_client());
+                }
+                if game == self.game {
+                    self.channels.process_packet(packet).map_err(|violation| self.violation(violation))?;
+                }
             }
         }
         self.netcode.update(elapsed);
         if let Some((datagram, _)) = self.netcode.generate_ping() {
-            self.socket.send(datagram);
+            self.link.send(datagram);
         }
         let error = match self.netcode.disconnect_reason() {
             None => return Ok(()),
@@ -96,8 +114,8 @@ impl ClientTransport {
     }
 
     pub(super) fn send_packet(&mut self, packet: &[u8]) {
-        if let Ok((_, datagram)) = self.netcode.generate_payload_packet(packet) {
-            self.socket.send(datagram);
+        if let Ok((_, datagram)) = self.netcode.generate_payload_packet(&[&[self.game], packet].concat()) {
+            self.link.send(datagram);
         }
     }
 }
@@ -106,7 +124,7 @@ impl Drop for ClientTransport {
     fn drop(&mut self) {
         if let Ok((_, datagram)) = self.netcode.disconnect() {
             for _ in 0..3 {
-                self.socket.send(datagram);
+                self.link.send(datagram);
             }
         }
     }

@@ -26,6 +26,26 @@ pub enum NetError {
     NoRoute(String),
     #[error("no answer from {0}; check the address, and that the host lets UDP in on that port")]
     NoAnswer(String),
+    #[error("this invite code has a typo, or a part is missing; copy the whole of it again")]
+    DamagedInvite,
+    #[error("this invite code is from another version of Bunnyroids; everyone needs the same version")]
+    OtherInviteVersion,
+    #[error("this invite code has been replaced; ask the host for the new one")]
+    ReplacedInvite,
+    #[error("{0}")]
+    BadRelay(String),
+    #[error(
+        "this invite uses {theirs}, but you have chosen {own}; choose theirs or none, in the settings or with --relay"
+    )]
+    OtherRelay { theirs: String, own: String },
+    #[error(
+        "cannot reach {0}; check your connection, and that the relay runs and has room. The host can choose another in the settings or with --relay"
+    )]
+    NoRelay(String),
+    #[error("the host of {0} does not answer; their game may have ended, so ask for a new code")]
+    NoHost(String),
+    #[error("cannot open a connection for the invite: {0}")]
+    NoEndpoint(String),
     #[error("{0} runs another version of Bunnyroids: {1}; everyone needs the same version")]
     OtherVersion(String, Mismatch),
     #[error("{0} needs a password")]
@@ -49,12 +69,32 @@ pub enum NetError {
     Stalled(String),
     #[error("the host at {0} has removed you from the game")]
     Kicked(String),
+    #[error("you have joined the game at {0} from somewhere else")]
+    Replaced(String),
     #[error("cannot search the local network: {0}")]
     Discovery(#[from] mdns_sd::Error),
     #[error("left {0}, because it {1}")]
     HostViolation(String, Violation),
     #[error("cannot load the host's level: {reason}")]
     BadLevel { reason: String },
+}
+
+impl NetError {
+    /// Whether the network may be to blame, so that trying again can help.
+    pub fn may_pass(&self) -> bool {
+        use NetError::*;
+        matches!(
+            self,
+            UnknownHost(_)
+                | NoRoute(_)
+                | NoAnswer(_)
+                | NoRelay(_)
+                | NoHost(_)
+                | NoEndpoint(_)
+                | TimedOut(_)
+                | Stalled(_)
+        )
+    }
 }
 
 /// A breach of the protocol by the other end, which ends the connection. Its message is a verb phrase.

@@ -1,19 +1,19 @@
-//! Sends a level with its models and textures, from memory to memory. Each file crosses a connection once.
+//! Sends a level with its models and textures, from memory to memory. Each file crosses once in a game.
 //!
-//! The channel is reliable and ordered, so the server knows which files a client holds without asking.
+//! The stream is reliable and ordered, so the server knows which files a client holds without asking.
 //! Compressing, decompressing and loading run on worker threads.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
-use super::channels::Channels;
 use super::error::{NetError, Violation};
-use super::transfer::{Incoming, Outgoing, WINDOW};
+use super::stream::StreamSender;
+use super::transfer::Incoming;
 use crate::assets::{Blob, Bundle, ContentHash, Files, Shareable};
 use crate::game::LoadedLevel;
 use crate::level;
-use crate::protocol::{Bytes, Compatibility, File, LevelChunk, LevelHeader, Manifest, Message, Setup};
+use crate::protocol::{Bytes, Chunk, Compatibility, File, LevelHeader, Manifest, Message, Setup};
 use crate::rules::Rules;
 
 const MAX_LEVEL_BYTES: usize = 64 << 20;
@@ -22,6 +22,8 @@ const MAX_TRANSFER_BYTES: usize = MAX_LEVEL_BYTES + (1 << 20);
 const MAX_CACHE_BYTES: usize = 2 * MAX_LEVEL_BYTES;
 /// Added to each file's size, which also bounds the number of files.
 const FILE_OVERHEAD: usize = 128;
+/// What a transfer that waits for the loader counts as, at least.
+const MIN_WAITING_COST: usize = 128 << 10;
 
 fn cost(blob: &Blob) -> usize {
     blob.len() + FILE_OVERHEAD
@@ -105,22 +107,20 @@ pub struct Upload {
     client_files: BTreeMap<ContentHash, usize>,
     /// The header and files of a transfer that waits for the worker.
     planned: Option<(Bytes, Vec<Arc<PackedFile>>)>,
-    transfer: Outgoing,
 }
 
 impl Upload {
-    /// Sends as much as the window allows. A transfer always runs to its end before one for the `latest`
+    /// A transfer always runs to its end before one for the `latest`
     /// level begins, so a client gets in however often the host saves.
-    pub fn feed(&mut self, latest: &Arc<PackedLevel>, channels: &mut Channels) {
-        if self.planned.is_none() && self.transfer.is_sent() && !Arc::ptr_eq(&self.level, latest) {
+    pub fn feed(&mut self, latest: &Arc<PackedLevel>, stream: &mut StreamSender) {
+        if self.planned.is_none() && !stream.has_unsent(false) && !Arc::ptr_eq(&self.level, latest) {
             self.plan(latest);
         }
         let is_packed = |file: &Arc<PackedFile>| file.message.get().is_some();
         if let Some((header, files)) = self.planned.take_if(|(_, files)| files.iter().all(is_packed)) {
             let files = files.iter().filter_map(|file| file.message.get().cloned());
-            self.transfer = Outgoing::new([header].into_iter().chain(files));
+            stream.push(false, [header].into_iter().chain(files).collect());
         }
-        self.transfer.feed::<LevelChunk>(channels);
     }
 
     fn plan(&mut self, level: &Arc<PackedLevel>) {
@@ -214,9 +214,10 @@ pub struct Download {
 }
 
 impl Download {
-    pub fn add(&mut self, chunk: LevelChunk) -> Result<(), Violation> {
+    pub fn add(&mut self, chunk: Chunk) -> Result<(), Violation> {
         // Bounds both the number and the size of the transfers that wait.
-        let waiting = || self.complete.iter().map(|transfer| transfer.len().max(WINDOW)).sum::<usize>();
+        let waiting =
+            || self.complete.iter().map(|transfer| transfer.len().max(MIN_WAITING_COST)).sum::<usize>();
         if chunk.transfer_bytes.is_some() && waiting() > MAX_CACHE_BYTES {
             return Err(Violation::Flood);
         }

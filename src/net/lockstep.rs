@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use super::channels::Channels;
-use super::transfer::Outgoing;
+use super::stream::StreamSender;
 use crate::assets::Blob;
 use crate::game::{Game, PlayerId, ticks};
-use crate::protocol::{Bytes, File, Message, StateChunk, StateTransfer, Step, StepBatch, Steps};
+use crate::protocol::{Bytes, File, Message, StateTransfer, Step, StepBatch, Steps};
 
 pub const MAX_STATE_BYTES: usize = 64 << 20;
 /// A client gets the state no more often than this, so that it cannot keep the server busy.
@@ -32,7 +32,6 @@ pub struct LockstepSender {
     answered: u32,
     ticks_to_wait: u32,
     pub(super) packing: Option<PackedState>,
-    transfer: Outgoing,
     batch: StepBatch,
     steps: Vec<Step>,
 }
@@ -64,16 +63,15 @@ impl LockstepSender {
     }
 
     /// Call it once a tick. It calls `state` if the client is due one.
-    pub fn serve_state(&mut self, channels: &mut Channels, state: impl FnOnce() -> PackedState) {
+    pub fn serve_state(&mut self, stream: &mut StreamSender, state: impl FnOnce() -> PackedState) {
         self.ticks_to_wait = self.ticks_to_wait.saturating_sub(1);
-        let is_idle = self.packing.is_none() && self.transfer.is_sent() && self.ticks_to_wait == 0;
+        let is_idle = self.packing.is_none() && !stream.has_unsent(true) && self.ticks_to_wait == 0;
         if is_idle && self.state_requests > self.answered {
             (self.answered, self.ticks_to_wait, self.packing) =
                 (self.state_requests, STATE_INTERVAL, Some(state()));
         }
         if let Some(packed) = self.packing.take_if(|packed| packed.get().is_some()) {
-            self.transfer = Outgoing::new(packed.get().cloned());
+            stream.push(true, Vec::from_iter(packed.get().cloned()));
         }
-        self.transfer.feed::<StateChunk>(channels);
     }
 }

@@ -1,6 +1,6 @@
 //! The host's end. Each tick: `receive`, `commands`, the rules, then `send` or, in lockstep, `send_step`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
@@ -8,26 +8,32 @@ use super::channels::MAX_PAYLOAD;
 use super::delta_snapshots::SnapshotHistory;
 use super::discovery::Announcement;
 use super::error::{NetError, Violation};
+use super::invite::{InviteHost, InviteStatus, is_invited, parse_relay};
 use super::level_transfer::PackedLevel;
 use super::lockstep::pack_state;
 use super::peer::{Peer, PeerState};
-use super::server_transport::{Ban, ClientId, ServerTransport, TransportEvent};
+use super::reservations::Reservations;
+use super::server_transport::{Ban, Caller, ClientId, ServerTransport, TransportEvent};
 use crate::assets::Shareable;
-use crate::game::{self, Command, Game, Loadout, PlayerId, ticks};
+use crate::game::{self, Command, Game, Loadout, PlayerId};
 use crate::protocol::{
-    ChatLine, Compatibility, Event, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster, Setup,
-    Snapshot, Step,
+    ChatLine, Compatibility, Event, Farewell, GameInfo, Lobby, Message, PlayerState, ReliableMessage, Roster,
+    Setup, Snapshot, Step,
 };
 use crate::rules::{Rules, Ruleset};
 
 const TICKS_PER_SNAPSHOT: u32 = 3;
 const TICKS_PER_PING: u32 = 40 * TICKS_PER_SNAPSHOT;
-const KICK_NOTICE_TICKS: u32 = ticks(1.0);
+/// One budget for the transfers to all guests, which is 2.2 MB a second.
+const CHUNKS_PER_TICK: usize = 32;
+/// The id of a client who is being told that there is no seat.
+const NO_SEAT: PlayerId = PlayerId::MAX;
 
 /// Its text is untrusted, and must be sanitised before it is shown.
 #[derive(Debug, PartialEq)]
 pub enum PeerEvent {
-    /// It holds this id from now on, and is sent the level. The id is a bot's if no other was free.
+    /// It holds this id from now on, and is sent the level. The id is a bot's if no other was free, and
+    /// its own if it has come back.
     Connected {
         id: PlayerId,
         name: String,
@@ -35,11 +41,14 @@ pub enum PeerEvent {
     },
     /// It has loaded the level.
     Joined(PlayerId),
+    /// Its player can see the game and be heard, or no longer can.
+    Present(PlayerId, bool),
     Said(PlayerId, String),
     /// Its character may not exist.
     Equipped(PlayerId, Loadout),
-    /// It may leave before it has joined. A kick is not reported.
+    /// It may leave before it has joined. Its seat stays its own until it is released. A kick is not reported.
     Left(PlayerId, DisconnectReason),
+    Released(PlayerId),
 }
 
 /// Its message is printed after the player's name.
@@ -59,6 +68,9 @@ pub struct Server {
     /// The ids that the host has not taken.
     guest_ids: Vec<PlayerId>,
     peers: BTreeMap<ClientId, Peer>,
+    reservations: Reservations,
+    /// For the next `receive`.
+    news: Vec<PeerEvent>,
     history: SnapshotHistory,
     /// The events since the last snapshot was sent.
     events: Vec<Event>,
@@ -69,25 +81,17 @@ pub struct Server {
 }
 
 impl Server {
-    /// `local_players` keep their seats, so they do not include bots.
-    pub fn bind(
-        address: SocketAddr,
-        password: Option<&str>,
-        setup: Setup,
-        (level, rules): (&Shareable, &Rules),
-        local_players: &game::Roster,
-    ) -> Result<Self, NetError> {
-        let level = Arc::new(PackedLevel::new(setup, level, rules, &PackedLevel::default())?);
-        let guest_ids: Vec<_> =
-            (0..setup.max_players()).filter(|id| !local_players.contains_key(id)).collect();
-        let compatibility = Compatibility::new(setup, Ruleset::built_in());
-        let transport = ServerTransport::bind(address, password, guest_ids.len(), compatibility)?;
+    /// With no `address`, it can be reached only by invite. Call `begin_game` next.
+    pub fn bind(address: Option<SocketAddr>, password: Option<&str>) -> Result<Self, NetError> {
+        let transport = ServerTransport::bind(address, password)?;
         Ok(Self {
-            _announcement: Announcement::start(transport.address),
+            _announcement: transport.listener.address().and_then(Announcement::start),
             transport,
-            level,
-            guest_ids,
+            level: Arc::default(),
+            guest_ids: Vec::new(),
             peers: BTreeMap::new(),
+            reservations: Reservations::default(),
+            news: Vec::new(),
             history: SnapshotHistory::default(),
             events: Vec::new(),
             roster: game::Roster::new(),
@@ -95,8 +99,65 @@ impl Server {
         })
     }
 
-    pub fn address(&self) -> SocketAddr {
-        self.transport.address
+    /// Those who are connected follow, as newcomers to it. `local_players` keep their seats, so they do not include
+    /// bots. After an error nothing has changed.
+    pub fn begin_game(
+        &mut self,
+        setup: Setup,
+        (level, rules): (&Shareable, &Rules),
+        local_players: &game::Roster,
+    ) -> Result<(), NetError> {
+        self.level = Arc::new(PackedLevel::new(setup, level, rules, &self.level)?);
+        self.guest_ids = (0..setup.max_players()).filter(|id| !local_players.contains_key(id)).collect();
+        self.transport.compatibility = Compatibility::new(setup, Ruleset::built_in());
+        (self.reservations, self.news, self.history, self.events, self.roster, self.lobby) =
+            Default::default();
+        let mut peers = Vec::from_iter(std::mem::take(&mut self.peers));
+        peers.sort_by_key(|(_, peer)| peer.id);
+        for (client, peer) in peers {
+            if peer.has_seat() {
+                let id = self.free_seat(local_players);
+                self.seat(client, peer.for_next_game(id));
+            } else {
+                self.peers.insert(client, peer);
+            }
+        }
+        Ok(())
+    }
+
+    /// With the port that was really bound.
+    pub fn bound_address(&self) -> Option<SocketAddr> {
+        self.transport.listener.address()
+    }
+
+    /// Opens the game to those who have an invite's code or, if it is open, replaces the code. An empty `relay`
+    /// stands for the public ones.
+    pub fn invite(&mut self, relay: &str) -> Result<(), NetError> {
+        if self.invite_status().is_some_and(|status| !matches!(status, InviteStatus::Failed(_))) {
+            self.replace_invite();
+            return Ok(());
+        }
+        let relay = (!relay.trim().is_empty()).then(|| parse_relay(relay)).transpose();
+        self.transport.listener.invite = Some(InviteHost::start(relay.map_err(NetError::BadRelay)?));
+        Ok(())
+    }
+
+    fn replace_invite(&mut self) {
+        let connected = self.peers.values().filter(|peer| peer.has_seat()).map(|peer| peer.caller.address);
+        if let Some(invite) = &mut self.transport.listener.invite {
+            invite.replace_code(connected.chain(self.reservations.dropped_addresses()).collect());
+        }
+    }
+
+    pub fn invite_status(&self) -> Option<&InviteStatus> {
+        self.transport.listener.invite.as_ref().map(InviteHost::status)
+    }
+
+    /// The guests whose datagrams go through a relay.
+    pub fn relayed(&self) -> impl Iterator<Item = PlayerId> {
+        let invite = self.transport.listener.invite.as_ref();
+        let is_relayed = move |peer: &&Peer| invite.is_some_and(|it| it.is_relayed(peer.caller.address));
+        self.peers.values().filter(|peer| peer.has_seat()).filter(is_relayed).map(|peer| peer.id)
     }
 
     /// Each client is sent the files that it lacks. After an error nothing has changed.
@@ -110,9 +171,9 @@ impl Server {
         self.peers.values().all(|peer| peer.state != PeerState::Playing || peer.level >= self.level.version)
     }
 
-    /// Whether a guest has this id, or will have once they have loaded the level.
+    /// Whether a guest has this id, or will have once they have loaded the level or come back.
     pub fn holds(&self, id: PlayerId) -> bool {
-        self.peers.values().any(|peer| peer.id == id)
+        self.reservations.holds(id) || self.peers.values().any(|peer| peer.id == id && peer.has_seat())
     }
 
     /// Sets what a list of servers shows.
@@ -120,11 +181,11 @@ impl Server {
         self.transport.game = game;
     }
 
-    /// It also removes a guest who is still loading.
+    /// It also removes a guest who is still loading, and frees the seat of one who has gone.
     pub fn kick(&mut self, id: PlayerId) {
-        for peer in self.peers.values_mut().filter(|peer| peer.id == id) {
-            peer.channels.send(&ReliableMessage { is_kicked: true, ..Default::default() });
-            peer.state = PeerState::Kicked(KICK_NOTICE_TICKS);
+        self.reservations.release(id);
+        for peer in self.peers.values_mut().filter(|peer| peer.id == id && peer.has_seat()) {
+            peer.dismiss(Farewell::Kicked);
         }
     }
 
@@ -132,8 +193,12 @@ impl Server {
         &self.transport.bans
     }
 
-    /// Refuses new connections from its address. Those that exist stay.
+    /// Refuses new connections from its address. Those that exist stay. An invited guest can make up another
+    /// address, so the code is replaced too.
     pub fn ban(&mut self, ban: Ban) {
+        if is_invited(ban.address) {
+            self.replace_invite();
+        }
         self.transport.bans.push(ban);
     }
 
@@ -178,62 +243,100 @@ impl Server {
         let mut events: Vec<_> =
             unresponsive.map(|(&client, _)| (client, TransportEvent::TimedOut)).collect();
         events.extend(self.transport.receive());
-        let events = events.into_iter().filter_map(|(client, event)| match event {
-            TransportEvent::Connected { name, address } => self.add_peer(client, name, address, roster),
-            TransportEvent::Packet(packet) => self.process_packet(client, &packet),
-            TransportEvent::Disconnected => self.remove_peer(client, DisconnectReason::Left),
-            TransportEvent::TimedOut => self.remove_peer(client, DisconnectReason::TimedOut),
-        });
-        let mut events: Vec<_> = events.collect();
+        for (client, event) in events {
+            match event {
+                TransportEvent::Connected(caller) => self.add_peer(client, caller, roster),
+                TransportEvent::Packet(packet) => self.process_packet(client, &packet),
+                TransportEvent::Disconnected => self.remove_peer(client, DisconnectReason::Left),
+                TransportEvent::TimedOut => self.remove_peer(client, DisconnectReason::TimedOut),
+            }
+        }
         let overdue = self.peers.iter().filter(|(_, peer)| peer.is_overdue());
         for client in overdue.map(|(&client, _)| client).collect::<Vec<_>>() {
-            events.extend(self.remove_peer(client, DisconnectReason::Dropped(Violation::NeverReady)));
+            self.remove_peer(client, DisconnectReason::Dropped(Violation::NeverReady));
         }
+        self.news.extend(self.reservations.tick().into_iter().map(PeerEvent::Released));
         for peer in playing(&mut self.peers) {
             let id = peer.id;
-            events.extend(peer.lines.drain(..).map(|line| PeerEvent::Said(id, line)));
-            events.extend(peer.take_loadout().map(|loadout| PeerEvent::Equipped(id, loadout)));
+            self.news.extend(peer.take_loadout().map(|loadout| PeerEvent::Equipped(id, loadout)));
+            self.news.extend(peer.take_presence().map(|is_present| PeerEvent::Present(id, is_present)));
+            self.news.extend(peer.lines.drain(..).map(|line| PeerEvent::Said(id, line)));
         }
-        events
+        std::mem::take(&mut self.news)
     }
 
-    fn add_peer(
-        &mut self,
-        client: ClientId,
-        name: String,
-        address: IpAddr,
-        roster: &game::Roster,
-    ) -> Option<PeerEvent> {
-        let free_id =
+    fn add_peer(&mut self, client: ClientId, caller: Caller, roster: &game::Roster) {
+        if self.peers.contains_key(&client) {
+            return self.remove_peer(client, DisconnectReason::Dropped(Violation::ConnectedTwice));
+        }
+        // A guest whose game was killed may be back before the old connection has timed out.
+        let is_same = |peer: &&mut Peer| peer.has_seat() && peer.caller.ticket == caller.ticket;
+        if let Some(old) = self.peers.values_mut().find(is_same) {
+            old.dismiss(Farewell::Replaced);
+            let (id, has_played) = (old.id, old.has_played);
+            self.vacate(id, &caller, has_played, DisconnectReason::TimedOut);
+        }
+        let own = self.reservations.claim(caller.ticket);
+        let mut peer = Peer::new(own.unwrap_or_else(|| self.free_seat(roster)), caller);
+        peer.has_played = own.is_some();
+        self.seat(client, peer);
+    }
+
+    /// It is `NO_SEAT` if the game is full.
+    fn free_seat(&mut self, roster: &game::Roster) -> PlayerId {
+        let free =
             self.guest_ids.iter().filter(|&&id| !self.holds(id)).min_by_key(|id| roster.contains_key(id));
-        match free_id.filter(|_| !self.peers.contains_key(&client)) {
-            Some(&id) => {
-                self.peers.insert(client, Peer::new(id));
-                Some(PeerEvent::Connected { id, name, address })
-            }
-            None => self.remove_peer(client, DisconnectReason::Dropped(Violation::ConnectedTwice)),
-        }
+        let free = free
+            .copied()
+            .or_else(|| self.reservations.give_way().inspect(|&id| self.news.push(PeerEvent::Released(id))));
+        free.unwrap_or(NO_SEAT)
     }
 
-    fn process_packet(&mut self, client: ClientId, packet: &[u8]) -> Option<PeerEvent> {
-        let peer = self.peers.get_mut(&client)?;
+    fn seat(&mut self, client: ClientId, mut peer: Peer) {
+        if peer.id == NO_SEAT {
+            peer.dismiss(Farewell::Full);
+        } else {
+            let Caller { name, address, .. } = peer.caller.clone();
+            self.news.push(PeerEvent::Connected { id: peer.id, name, address });
+        }
+        self.peers.insert(client, peer);
+    }
+
+    fn process_packet(&mut self, client: ClientId, packet: &[u8]) {
+        let Some(peer) = self.peers.get_mut(&client) else { return };
         match peer.process_packet(packet) {
             Ok(true) if peer.state == PeerState::Loading => {
                 peer.state = PeerState::Playing;
                 peer.channels
                     .send(&ReliableMessage { lobby: Some(self.lobby.clone()), ..Default::default() });
                 self.roster.clear();
-                Some(PeerEvent::Joined(peer.id))
+                self.news.push(PeerEvent::Joined(peer.id));
             }
-            Ok(_) => None,
+            Ok(_) => {}
             Err(violation) => self.remove_peer(client, DisconnectReason::Dropped(violation)),
         }
     }
 
-    fn remove_peer(&mut self, client: ClientId, reason: DisconnectReason) -> Option<PeerEvent> {
-        self.transport.disconnect(client);
-        let peer = self.peers.remove(&client).filter(|peer| !peer.state.is_kicked())?;
-        Some(PeerEvent::Left(peer.id, reason))
+    fn remove_peer(&mut self, client: ClientId, reason: DisconnectReason) {
+        let seated = self.peers.remove(&client).filter(Peer::has_seat);
+        if seated.is_some() && reason == DisconnectReason::TimedOut {
+            self.transport.forget(client);
+        } else {
+            self.transport.disconnect(client);
+        }
+        if let Some(peer) = seated {
+            self.vacate(peer.id, &peer.caller, peer.has_played, reason);
+        }
+    }
+
+    /// The seat is kept for one who has played, and has broken no rule.
+    fn vacate(&mut self, id: PlayerId, caller: &Caller, has_played: bool, reason: DisconnectReason) {
+        self.news.push(PeerEvent::Left(id, reason));
+        if has_played && !matches!(reason, DisconnectReason::Dropped(_)) {
+            self.reservations.add(id, caller.ticket, caller.address, reason == DisconnectReason::Left);
+        } else {
+            self.news.push(PeerEvent::Released(id));
+        }
     }
 
     /// This tick's commands, in order of player. An idle player keeps the aim that `latest` shows.
@@ -281,15 +384,25 @@ impl Server {
         let is_batch_tick = tick.is_multiple_of(TICKS_PER_SNAPSHOT);
         let news = if is_batch_tick { self.roster_message(tick, roster) } else { None };
         let state = std::cell::LazyCell::new(|| pack_state(game, level));
-        for Peer { id, commands, channels, lockstep, .. } in playing(&mut self.peers) {
+        for Peer { id, commands, channels, lockstep, stream, .. } in playing(&mut self.peers) {
             news.iter().for_each(|message| channels.send(message));
             lockstep.add(step, [tick, level, commands.acked], *id, channels);
             if is_batch_tick {
                 lockstep.flush(channels);
             }
-            lockstep.serve_state(channels, || Arc::clone(&state));
+            lockstep.serve_state(stream, || Arc::clone(&state));
         }
         self.send_packets(is_batch_tick);
+    }
+
+    #[cfg(test)]
+    pub fn address(&self) -> SocketAddr {
+        self.bound_address().unwrap()
+    }
+
+    #[cfg(test)]
+    pub fn transferred_bytes(&self, id: PlayerId) -> usize {
+        self.peers.values().filter(|peer| peer.id == id).map(|peer| peer.stream.acked_bytes).sum()
     }
 
     /// Stops a test's clock while workers compress.
@@ -303,9 +416,32 @@ impl Server {
     }
 
     fn send_packets(&mut self, is_snapshot_tick: bool) {
+        self.send_chunks();
         for (&client, peer) in &mut self.peers {
-            for packet in &peer.packets(&self.level, is_snapshot_tick) {
+            for packet in &peer.packets(is_snapshot_tick) {
                 self.transport.send(client, packet);
+            }
+        }
+    }
+
+    /// The transfers take turns. All of them slow down when most of those who only play see more delay, because the
+    /// queue is then on the host's own link.
+    fn send_chunks(&mut self) {
+        let is_quiet = self.peers.values().all(|peer| peer.stream.is_idle());
+        let players = playing(&mut self.peers).filter(|peer| peer.stream.is_idle());
+        let mut delays: Vec<_> = players.map(|peer| peer.added_delay(is_quiet)).collect();
+        delays.sort_by(f32::total_cmp);
+        let median = delays.get(delays.len().saturating_sub(1) / 2).copied().unwrap_or_default();
+        self.peers.values_mut().for_each(|peer| peer.prepare_transfers(&self.level, median));
+
+        let mut turns: VecDeque<_> = self.peers.values_mut().filter(|peer| peer.has_seat()).collect();
+        let mut budget = CHUNKS_PER_TICK;
+        while budget > 0
+            && let Some(peer) = turns.pop_front()
+        {
+            if peer.send_chunk() {
+                budget -= 1;
+                turns.push_back(peer);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The server's socket: answers handshakes, accepts clients that have the key and no ban, and decrypts their packets.
+//! The server's connections: answers handshakes, accepts clients that have the key and no ban, and decrypts their packets.
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
@@ -11,14 +11,28 @@ use renetcode2::{
 
 use super::error::NetError;
 use super::handshake::{self, Key, SOCKET_ID, TOKEN_ADDRESS, TOKEN_SECONDS};
+use super::invite::is_invited;
+use super::link::Listener;
+use super::player_key::Ticket;
 use super::socket::{Route, Socket, is_well_framed};
 use super::{TICK_TIME, TIMEOUT};
 use crate::protocol::{Compatibility, GameInfo, PROTOCOL_ID, ServerInfo};
 
 pub type ClientId = u64;
 
+/// More than a game has seats, so that a guest can come back before their old connection has timed out.
+const MAX_CLIENTS: usize = 32;
+
+/// Who has connected. The name is untrusted.
+#[derive(Clone)]
+pub struct Caller {
+    pub name: String,
+    pub address: IpAddr,
+    pub ticket: Ticket,
+}
+
 pub enum TransportEvent {
-    Connected { name: String, address: IpAddr },
+    Connected(Caller),
     Packet(Vec<u8>),
     Disconnected,
     TimedOut,
@@ -33,36 +47,30 @@ pub struct Ban {
 }
 
 pub struct ServerTransport {
-    pub address: SocketAddr,
     /// Sent in each handshake.
     pub game: GameInfo,
+    pub compatibility: Compatibility,
     pub bans: Vec<Ban>,
-    compatibility: Compatibility,
-    socket: Socket,
-    max_clients: usize,
-    /// Accepts new clients.
+    pub listener: Listener,
+    /// Accepts new clients at the server's address.
     current: Endpoint,
+    /// Accepts those who came by invite. Its code stands in for the password.
+    invited: Endpoint,
     /// Those of earlier passwords. Each serves its clients until the last has left.
     retired: Vec<Endpoint>,
 }
 
 impl ServerTransport {
-    pub fn bind(
-        address: SocketAddr,
-        password: Option<&str>,
-        max_clients: usize,
-        compatibility: Compatibility,
-    ) -> Result<Self, NetError> {
-        let cannot_listen = |error| NetError::Listen(address, error);
-        let socket = Socket::listen(address).map_err(cannot_listen)?;
+    /// With no `address`, it can be reached only by invite.
+    pub fn bind(address: Option<SocketAddr>, password: Option<&str>) -> Result<Self, NetError> {
+        let listen = |address| Socket::listen(address).map_err(|error| NetError::Listen(address, error));
         Ok(Self {
-            address: socket.address().map_err(cannot_listen)?,
             game: GameInfo::default(),
+            compatibility: Compatibility::default(),
             bans: Vec::new(),
-            compatibility,
-            socket,
-            max_clients,
-            current: Endpoint::new(password, max_clients, Duration::ZERO)?,
+            listener: Listener { socket: address.map(listen).transpose()?, invite: None },
+            current: Endpoint::new(password, Duration::ZERO)?,
+            invited: Endpoint::new(None, Duration::ZERO)?,
             retired: Vec::new(),
         })
     }
@@ -73,7 +81,7 @@ impl ServerTransport {
 
     /// Those who are connected stay. It blocks while the key is derived, for a few ticks' time.
     pub fn set_password(&mut self, password: Option<&str>) -> Result<(), NetError> {
-        let endpoint = Endpoint::new(password, self.max_clients, self.current.netcode.current_time())?;
+        let endpoint = Endpoint::new(password, self.current.netcode.current_time())?;
         self.retired.push(std::mem::replace(&mut self.current, endpoint));
         Ok(())
     }
@@ -81,62 +89,70 @@ impl ServerTransport {
     /// Call it once a tick.
     pub fn receive(&mut self) -> Vec<(ClientId, TransportEvent)> {
         self.retired.retain(|endpoint| !endpoint.routes.is_empty());
-        let retired_clients: usize = self.retired.iter().map(|endpoint| endpoint.routes.len()).sum();
-        self.current.netcode.set_max_clients(self.max_clients.saturating_sub(retired_clients));
         self.endpoints().1.for_each(|endpoint| endpoint.netcode.update(TICK_TIME));
-        let datagrams = self.socket.receive().into_iter();
+        let datagrams = self.listener.receive().into_iter();
         let mut events: Vec<_> =
             datagrams.filter_map(|(route, mut bytes)| self.read(route, &mut bytes)).collect();
-        let (socket, endpoints) = self.endpoints();
-        events.extend(endpoints.flat_map(|endpoint| endpoint.update_clients(socket)));
+        let (listener, endpoints) = self.endpoints();
+        events.extend(endpoints.flat_map(|endpoint| endpoint.update_clients(listener)));
         events
     }
 
-    fn endpoints(&mut self) -> (&Socket, impl Iterator<Item = &mut Endpoint>) {
-        (&self.socket, self.retired.iter_mut().chain([&mut self.current]))
+    fn endpoints(&mut self) -> (&Listener, impl Iterator<Item = &mut Endpoint>) {
+        (&self.listener, self.retired.iter_mut().chain([&mut self.current, &mut self.invited]))
     }
 
     fn read(&mut self, route: Route, datagram: &mut [u8]) -> Option<(ClientId, TransportEvent)> {
         let is_banned = self.bans.iter().any(|ban| ban.address == route.peer.ip().to_canonical());
+        let is_invited = is_invited(route.peer.ip());
         if handshake::is_request(datagram) {
             let info = ServerInfo {
                 game: self.game.clone(),
                 is_banned,
                 compatibility: self.compatibility,
-                ..self.current.info()
+                ..if is_invited { &self.invited } else { &self.current }.info()
             };
-            self.socket.send_to(route, &handshake::reply_to(datagram, &info));
+            self.listener.send_to(route, &handshake::reply_to(datagram, &info));
             return None;
         }
         if !is_well_framed(datagram) {
             return None;
         }
-        let (socket, mut endpoints) = self.endpoints();
+        let (listener, mut endpoints) = self.endpoints();
         if let Some(endpoint) = endpoints.find(|endpoint| endpoint.serves(route.peer)) {
-            return endpoint.read(socket, route, datagram);
+            return endpoint.read(listener, route, datagram);
         }
         drop(endpoints);
         // A client can skip the handshake, so the ban is enforced here.
-        if is_banned { None } else { self.current.read(&self.socket, route, datagram) }
+        if is_banned {
+            return None;
+        }
+        let endpoint = if is_invited { &mut self.invited } else { &mut self.current };
+        endpoint.read(&self.listener, route, datagram)
     }
 
     pub fn send(&mut self, client: ClientId, packet: &[u8]) {
-        let (socket, endpoints) = self.endpoints();
-        endpoints.for_each(|endpoint| endpoint.send(socket, client, packet));
+        let (listener, endpoints) = self.endpoints();
+        endpoints.for_each(|endpoint| endpoint.send(listener, client, packet));
     }
 
     pub fn disconnect(&mut self, client: ClientId) {
-        let (socket, endpoints) = self.endpoints();
-        endpoints.for_each(|endpoint| endpoint.disconnect(socket, client));
+        let (listener, endpoints) = self.endpoints();
+        endpoints.for_each(|endpoint| endpoint.disconnect(listener, client));
+    }
+
+    /// Tells the client nothing, so that it takes this for a bad link and calls again.
+    pub fn forget(&mut self, client: ClientId) {
+        self.endpoints().1.for_each(|endpoint| endpoint.disconnect(&Listener::default(), client));
     }
 }
 
 impl Drop for ServerTransport {
     fn drop(&mut self) {
-        let (socket, endpoints) = self.endpoints();
+        let (listener, endpoints) = self.endpoints();
         for endpoint in endpoints {
             for client in endpoint.netcode.clients_id() {
-                endpoint.disconnect(socket, client);
+                endpoint.disconnect(listener, client);
             }
         }
     }
@@ -152,11 +168,11 @@ struct Endpoint {
 }
 
 impl Endpoint {
-    fn new(password: Option<&str>, max_clients: usize, current_time: Duration) -> Result<Self, NetError> {
+    fn new(password: Option<&str>, current_time: Duration) -> Result<Self, NetError> {
         let salt: Key = generate_random_bytes();
         let netcode = NetcodeServer::new(ServerConfig {
             current_time,
-            max_clients,
+            max_clients: MAX_CLIENTS,
             protocol_id: PROTOCOL_ID,
             max_token_lifetime: TOKEN_SECONDS,
             sockets: vec![ServerSocketConfig::new(vec![TOKEN_ADDRESS])],
@@ -182,7 +198,7 @@ impl Endpoint {
 
     fn read(
         &mut self,
-        socket: &Socket,
+        listener: &Listener,
         route: Route,
         datagram: &mut [u8],
     ) -> Option<(ClientId, TransportEvent)> {
@@ -194,13 +210,13 @@ impl Endpoint {
         let result = self.netcode.process_packet(SOCKET_ID.into(), route.peer, datagram);
         if expiry.is_some() && self.password.is_some() && matches!(result, ServerResult::Error { .. }) {
             let refusal = ServerInfo { is_wrong_key: true, ..Default::default() };
-            socket.send_to(route, &handshake::encode_reply(&refusal));
+            listener.send_to(route, &handshake::encode_reply(&refusal));
         }
-        handle_result(socket, route, result, &mut self.routes)
+        handle_result(listener, route, result, &mut self.routes)
     }
 
     /// Sends keep-alives, and reports the clients that have fallen silent.
-    fn update_clients(&mut self, socket: &Socket) -> Vec<(ClientId, TransportEvent)> {
+    fn update_clients(&mut self, listener: &Listener) -> Vec<(ClientId, TransportEvent)> {
         let Self { netcode, routes, .. } = self;
         let mut events = Vec::new();
         for (slot, client) in netcode.clients_id_with_slots() {
@@ -208,26 +224,26 @@ impl Endpoint {
             if netcode.time_since_last_received_packet(client) >= Some(TIMEOUT) {
                 events.push((client, TransportEvent::TimedOut));
             } else if let Some(&route) = routes.get(&client) {
-                events.extend(handle_result(socket, route, netcode.update_client(slot, client), routes));
-                handle_result(socket, route, netcode.generate_client_ping(slot, client), routes);
+                events.extend(handle_result(listener, route, netcode.update_client(slot, client), routes));
+                handle_result(listener, route, netcode.generate_client_ping(slot, client), routes);
             }
         }
         events
     }
 
-    fn send(&mut self, socket: &Socket, client: ClientId, packet: &[u8]) {
+    fn send(&mut self, listener: &Listener, client: ClientId, packet: &[u8]) {
         let slot = self.netcode.clients_id_iter_with_slots().find(|&(_, id)| id == client);
         if let (Some((slot, _)), Some(&route)) = (slot, self.routes.get(&client))
             && let Ok((_, _, datagram)) = self.netcode.generate_payload_packet(slot, client, packet)
         {
-            socket.send_to(route, datagram);
+            listener.send_to(route, datagram);
         }
     }
 
-    fn disconnect(&mut self, socket: &Socket, client: ClientId) {
+    fn disconnect(&mut self, listener: &Listener, client: ClientId) {
         let Some(&route) = self.routes.get(&client) else { return };
         while self.netcode.is_client_connected(client) {
-            handle_result(socket, route, self.netcode.disconnect(client), &mut self.routes);
+            handle_result(listener, route, self.netcode.disconnect(client), &mut self.routes);
         }
     }
 }
@@ -242,7 +258,7 @@ fn expiry_of_request(datagram: &mut [u8]) -> Option<u64> {
 
 /// Sends along `route` whatever `result` holds for it, and keeps `routes` up to date.
 fn handle_result(
-    socket: &Socket,
+    listener: &Listener,
     route: Route,
     result: ServerResult,
     routes: &mut BTreeMap<ClientId, Route>,
@@ -254,23 +270,25 @@ fn handle_result(
         ServerResult::PacketToSend { payload, .. }
         | ServerResult::ConnectionAccepted { payload, .. }
         | ServerResult::ConnectionDenied { payload: Some(payload), .. } => {
-            socket.send_to(route, payload);
+            listener.send_to(route, payload);
             None
         }
         ServerResult::Payload { client_id, payload } => {
             Some((client_id, TransportEvent::Packet(payload.to_vec())))
         }
         ServerResult::ClientConnected { client_id, user_data, payload, .. } => {
-            socket.send_to(route, payload);
+            listener.send_to(route, payload);
             routes.insert(client_id, route);
-            let name = String::from_utf8_lossy(user_data.as_slice()).trim_end_matches('\0').to_owned();
-            Some((client_id, TransportEvent::Connected { name, address: route.peer.ip().to_canonical() }))
+            let (&ticket, name) = user_data.split_first_chunk()?;
+            let name = String::from_utf8_lossy(name).trim_end_matches('\0').to_owned();
+            let address = route.peer.ip().to_canonical();
+            Some((client_id, TransportEvent::Connected(Caller { name, address, ticket })))
         }
         ServerResult::ClientDisconnected { client_id, payload, .. } => {
             if let Some(payload) = payload {
                 // A disconnect packet is not acknowledged, so it is sent a few times.
                 for _ in 0..3 {
-                    socket.send_to(route, payload);
+                    listener.send_to(route, payload);
                 }
             }
             routes.remove(&client_id);

@@ -1,42 +1,7 @@
-//! Carries more than a datagram holds, such as a level, over a reliable channel.
+//! Puts a transfer, such as a level, back together from its chunks.
 
-use std::collections::VecDeque;
-
-use super::channels::{ChannelMessage, Channels, MAX_PAYLOAD};
 use super::error::Violation;
-use crate::protocol::{Bytes, LevelChunk};
-
-/// The most bytes that may be unacknowledged at once.
-pub const WINDOW: usize = 128 << 10;
-
-#[derive(Default)]
-pub struct Outgoing {
-    unsent: VecDeque<Bytes>,
-    /// For the first chunk.
-    transfer_bytes: Option<u32>,
-}
-
-impl Outgoing {
-    pub fn new(parts: impl IntoIterator<Item = Bytes>) -> Self {
-        let unsent = VecDeque::from_iter(parts);
-        Self { transfer_bytes: Some(unsent.iter().map(Bytes::len).sum::<usize>() as u32), unsent }
-    }
-
-    pub fn is_sent(&self) -> bool {
-        self.unsent.is_empty()
-    }
-
-    /// Sends as much as the window allows, on the channel of `M`.
-    pub fn feed<M: ChannelMessage + From<LevelChunk>>(&mut self, channels: &mut Channels) {
-        while channels.unacked_bytes::<M>() <= WINDOW
-            && let Some(part) = self.unsent.front_mut()
-        {
-            let data = part.split_to(part.len().min(MAX_PAYLOAD));
-            channels.send(&M::from(LevelChunk { transfer_bytes: self.transfer_bytes.take(), data }));
-            self.unsent.pop_front_if(|part| part.is_empty());
-        }
-    }
-}
+use crate::protocol::Chunk;
 
 #[derive(Default)]
 pub struct Incoming {
@@ -46,7 +11,7 @@ pub struct Incoming {
 
 impl Incoming {
     /// Returns the transfer that this chunk completes, if it does. None may be longer than `limit`.
-    pub fn add(&mut self, chunk: &LevelChunk, limit: usize) -> Result<Option<Vec<u8>>, Violation> {
+    pub fn add(&mut self, chunk: &Chunk, limit: usize) -> Result<Option<Vec<u8>>, Violation> {
         if let Some(bytes) = chunk.transfer_bytes.map(|bytes| bytes as usize) {
             if self.expected > 0 || !(1..=limit).contains(&bytes) {
                 return Err(Violation::Malformed);

@@ -8,7 +8,7 @@ use crate::rules::{Rules, fingerprint};
 
 /// The fingerprint of the state that lockstep saves, sends and hashes. A test derives it from the types, and fails with
 /// the new value when they change.
-pub const LOCKSTEP_STATE_LAYOUT: u64 = 0xc006_599e_6d11_1d37;
+pub const LOCKSTEP_STATE_LAYOUT: u64 = 0x321b_0c35_44f3_82fb;
 
 /// A server sends it in the handshake for the built-in rules, and with each level for that level's rules.
 #[derive(Clone, Copy, PartialEq, prost::Message)]

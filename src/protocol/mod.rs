@@ -43,8 +43,8 @@ pub use snapshot::Snapshot;
 pub use steps::{Step, Steps};
 pub use thinning::thin_events;
 pub use wire::{
-    ClientMessage, GameInfo, LevelChunk, LevelHeader, PlayerState, ReliableMessage, ServerInfo,
-    SnapshotFragment, StateChunk, StateTransfer, StepBatch, Update,
+    Chunk, ChunkAck, ClientMessage, Farewell, GameInfo, LevelHeader, PlayerState, ReliableMessage,
+    ServerInfo, SnapshotFragment, StateTransfer, StepBatch, Update,
 };
 
 use crate::game;
@@ -52,7 +52,7 @@ use crate::game;
 /// Raise this only for a change that an older reader cannot skip, and keep a reader for the older format.
 pub const REPLAY_FORMAT: u16 = 3;
 /// Raise this only for a change that an older peer cannot skip.
-const WIRE_VERSION: u32 = 5;
+const WIRE_VERSION: u32 = 6;
 /// Both ends must agree on this, and then on the [`Compatibility`] of the mode that is played.
 pub const PROTOCOL_ID: u64 = (WIRE_VERSION as u64) << 32;
 

@@ -46,6 +46,10 @@ struct ChangeRecord {
     ticks: u32,
     #[prost(message, optional, tag = 7)]
     loadout: Option<Loadout>,
+    #[prost(bool, tag = 8)]
+    is_away: bool,
+    #[prost(bool, optional, tag = 9)]
+    is_held: Option<bool>,
 }
 
 impl ChangeRecord {
@@ -55,6 +59,8 @@ impl ChangeRecord {
             Change::Joined(id) => of(id),
             Change::Equipped(id, loadout) => Self { loadout: Some(loadout.into()), ..of(id) },
             Change::Left(id) => Self { has_left: true, ..of(id) },
+            Change::Away(id) => Self { is_away: true, ..of(id) },
+            Change::Held(is_held) => Self { is_held: Some(is_held), ..of(0) },
             Change::SwitchedTeam(id) => Self { has_switched_team: true, ..of(id) },
             Change::Intermission(rules, ticks) => Self { next_match: Setup::of_match(rules), ticks, ..of(0) },
         }
@@ -65,9 +71,13 @@ impl ChangeRecord {
         if let Some(loadout) = self.loadout {
             return Some(Change::Equipped(id, loadout.into()));
         }
+        if let Some(is_held) = self.is_held {
+            return Some(Change::Held(is_held));
+        }
         Some(match self.next_match {
             Some(next) => Change::Intermission(next.to_game()?.mode.match_rules()?, self.ticks),
             None if self.has_switched_team => Change::SwitchedTeam(id),
+            None if self.is_away => Change::Away(id),
             None if self.has_left => Change::Left(id),
             None => Change::Joined(id),
         })

@@ -106,6 +106,40 @@ pub struct ClientMessage {
     pub loadout: Option<Loadout>,
     #[prost(uint32, tag = 10)]
     pub loadout_number: u32,
+    /// Whether its player can see the game, and so may enter it.
+    #[prost(bool, tag = 11)]
+    pub can_see: bool,
+    #[prost(message, required, tag = 12)]
+    pub chunks: ChunkAck,
+}
+
+/// Which [`Chunk`]s have arrived.
+#[derive(Clone, PartialEq, prost::Message)]
+pub struct ChunkAck {
+    /// All before this number have.
+    #[prost(uint32, tag = 1)]
+    first_missing: u32,
+    /// A bit for each chunk from that one on, lowest first.
+    #[prost(bytes = "vec", tag = 2)]
+    bits: Vec<u8>,
+}
+
+impl ChunkAck {
+    /// `later` are the numbers from `first_missing` on that have arrived, in order.
+    pub fn new(first_missing: u32, later: impl Iterator<Item = u32>) -> Self {
+        let mut bits = Vec::new();
+        for offset in later.map(|number| (number - first_missing) as usize) {
+            bits.resize(offset / 8 + 1, 0);
+            bits[offset / 8] |= 1 << (offset % 8);
+        }
+        Self { first_missing, bits }
+    }
+
+    pub fn has(&self, number: u32) -> bool {
+        let is_set =
+            |offset| self.bits.get(offset as usize / 8).is_some_and(|byte| byte >> (offset % 8) & 1 == 1);
+        number.checked_sub(self.first_missing).is_none_or(is_set)
+    }
 }
 
 /// One datagram's share of an encoded [`Update`]. Unreliable.
@@ -248,19 +282,34 @@ pub struct ReliableMessage {
     pub lobby: Option<Lobby>,
     #[prost(uint32, tag = 5)]
     pub acked_line: u32,
-    #[prost(bool, tag = 6)]
-    pub is_kicked: bool,
+    #[prost(enumeration = "Farewell", tag = 6)]
+    pub farewell: i32,
 }
 
-/// Part of a level transfer, which is a [`LevelHeader`] and then files, each with a length prefix. Reliable
-/// and ordered.
+/// Why the server is about to close the connection.
+#[derive(Clone, Copy, Debug, PartialEq, prost::Enumeration)]
+pub enum Farewell {
+    Unspecified = 0,
+    Kicked = 1,
+    Full = 2,
+    /// The same player has connected again.
+    Replaced = 3,
+}
+
+/// Part of a transfer: a [`StateTransfer`], or a [`LevelHeader`] and then files, each with a length prefix. It is
+/// repeated until a [`ChunkAck`] has it.
 #[derive(Clone, PartialEq, prost::Message)]
-pub struct LevelChunk {
+pub struct Chunk {
     /// The length of the whole transfer, in its first chunk only.
     #[prost(uint32, optional, tag = 1)]
     pub transfer_bytes: Option<u32>,
     #[prost(bytes = "bytes", tag = 2)]
     pub data: Bytes,
+    /// It counts from 0, through all the transfers of a game.
+    #[prost(uint32, tag = 3)]
+    pub number: u32,
+    #[prost(bool, tag = 4)]
+    pub is_state: bool,
 }
 
 #[derive(Clone, PartialEq, prost::Message)]
@@ -309,17 +358,4 @@ pub struct StateTransfer {
     /// From `Game::save`.
     #[prost(message, required, tag = 2)]
     pub state: File,
-}
-
-/// Part of a [`StateTransfer`], which is cut up as a level is. Reliable and ordered.
-#[derive(Clone, PartialEq, prost::Message)]
-pub struct StateChunk {
-    #[prost(message, required, tag = 1)]
-    pub chunk: LevelChunk,
-}
-
-impl From<LevelChunk> for StateChunk {
-    fn from(chunk: LevelChunk) -> Self {
-        Self { chunk }
-    }
 }

@@ -31,6 +31,10 @@ pub struct GameConfig {
     pub record: Option<PathBuf>,
     /// Which files from outside the level's folder may be hosted or recorded.
     pub consent: Consent,
+    /// The address of the relay for invites. If it is empty, a host uses the public ones, and a guest the host's.
+    pub relay: String,
+    /// Where a guest keeps the keys by which a host knows them again. With none, a key lasts until the game ends.
+    pub key_folder: Option<PathBuf>,
 }
 
 /// The rules have no character of the name that was asked for.
@@ -45,7 +49,7 @@ pub struct UnknownCharacter {
 #[derive(Clone)]
 pub enum Source {
     Local(LocalConfig),
-    /// `address` is a host name or an IP address, with a port.
+    /// `address` is an invite code, or a host name or an IP address, with a port.
     Remote {
         address: String,
         password: Option<String>,
@@ -93,10 +97,16 @@ pub enum LocalPlayer {
     Nobody,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct HostConfig {
-    pub address: SocketAddr,
+    /// With none, guests can come only by invite.
+    pub address: Option<SocketAddr>,
+    /// For those who come by the address.
     pub password: Option<String>,
+    /// Whether it opens an invite at once.
+    pub invites: bool,
+    /// Whether each game waits until everyone is ready.
+    pub has_lobby: bool,
 }
 
 #[derive(Clone, Default)]
@@ -115,6 +125,8 @@ impl From<Source> for GameConfig {
             feats: Feats::ALL,
             record: None,
             consent: Consent::default(),
+            relay: String::new(),
+            key_folder: None,
         }
     }
 }
@@ -178,7 +190,11 @@ impl GameConfig {
 
     /// Whether others may be in the game, so that it cannot pause.
     pub fn is_networked(&self) -> bool {
-        matches!(self.source, Source::Remote { .. } | Source::Local(LocalConfig { host: Some(_), .. }))
+        matches!(self.source, Source::Remote { .. }) || self.is_hosted()
+    }
+
+    pub fn is_hosted(&self) -> bool {
+        self.local().is_some_and(|local| local.host.is_some())
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::{Remote, Simulation};
-use crate::net::Connector;
+use crate::net::{Connector, Dial};
 
 pub struct Joining {
     /// Absent once it has returned its game or its error.
@@ -14,9 +14,8 @@ pub struct Joining {
 }
 
 impl Joining {
-    /// `address` is a host name or an IP address, with a port.
-    pub fn start(address: &str, name: &str, password: Option<&str>) -> Result<Self> {
-        Ok(Self { connector: Some(Connector::new(address, name, password)?), polled: Instant::now() })
+    pub fn start(dial: Dial) -> Result<Self> {
+        Ok(Self { connector: Some(Connector::new(dial)?), polled: Instant::now() })
     }
 
     /// Never waits. Call it every frame until it returns the game, or an error whose text is for the player.

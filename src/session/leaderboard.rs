@@ -6,7 +6,7 @@
 
 use std::fmt::Write;
 
-use super::config::{LocalConfig, LocalPlayer, SECONDS_PER_DAY, Seed};
+use super::config::{HostConfig, LocalConfig, LocalPlayer, SECONDS_PER_DAY, Seed};
 use crate::assets::text::printable;
 use crate::assets::{BUILT_IN, Bundle, BunnyModel, is_model_name, stem};
 use crate::game::Mode;
@@ -21,7 +21,7 @@ pub fn leaderboard(
     bunny: Option<&BunnyModel>,
     seed: u64,
 ) -> Option<String> {
-    if config.is_play_test() || config.player != LocalPlayer::Human || config.host.is_some() {
+    if config.is_play_test() || config.player != LocalPlayer::Human {
         return None;
     }
     let place = if config.generated_arena().is_some() { "swarm".to_owned() } else { level_title(level) };
@@ -37,7 +37,11 @@ pub fn leaderboard(
     if mods.iter().any(|file| !file.starts_with(BUILT_IN)) {
         write!(name, " #{}", fingerprint(&level.bundle)).ok()?;
     }
-    if config.bots > 0 {
+    // A guest knows nothing of the host's bots or seed, and everyone's score goes on the same board.
+    let is_shared = config.host.is_some();
+    if is_shared {
+        name.push_str(" with friends");
+    } else if config.bots > 0 {
         let plural = if config.bots == 1 { "" } else { "s" };
         write!(name, " with {} {} bot{plural}", config.bots, config.skill.name()).ok()?;
     }
@@ -46,6 +50,7 @@ pub fn leaderboard(
     }
     match config.seed {
         Seed::Random => {}
+        _ if is_shared => {}
         Seed::Fixed(_) => write!(name, ", seed {seed}").ok()?,
         Seed::Daily => {
             let midnight = chrono::DateTime::from_timestamp((seed * SECONDS_PER_DAY) as i64, 0)?;
@@ -61,6 +66,10 @@ pub fn leaderboard(
         }
     }
     Some(name)
+}
+
+pub fn guests_leaderboard(mode: Mode, level: &Level) -> Option<String> {
+    leaderboard(&LocalConfig { host: Some(HostConfig::default()), ..LocalConfig::new(mode) }, level, None, 0)
 }
 
 /// Whether its scores are from rules that can no longer be played.

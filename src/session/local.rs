@@ -7,22 +7,32 @@ use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 
-use super::config::{GameConfig, LocalConfig, LocalPlayer};
+use super::config::{GameConfig, HostConfig, LocalConfig, LocalPlayer};
 use super::consent_gate::ConsentGate;
+use super::guests::HostStatus;
 use super::loading::{OpenedLevel, default_level};
-use super::matches::{MatchController, MatchPlan, MatchResult, ServerCommand, Speaker};
+use super::matches::{MatchController, MatchPlan, MatchResult, ReadyCheck, ServerCommand, Speaker, Tally};
 use super::recordings::Recordings;
-use super::seats::{Audience, HostStatus, Seats};
+use super::seats::{Audience, Seats};
 use super::tick_cost::{PartTimes, Stopwatch, TickPart};
 use crate::assets::{BunnyModel, OutsideFiles};
 use crate::game::bots::{Bot, Skill};
 use crate::game::{
     Buttons, Change, ChatLine, Command, Event, Game, Interpolation, LoadedLevel, Loadout, Lobby, Netcode,
-    PlayerId, Roster, STATE_HASH_VERSION, Setup, Snapshot,
+    Outcome, PlayerId, Roster, STATE_HASH_VERSION, Setup, Snapshot,
 };
-use crate::net::Server;
+use crate::net::{Server, check_level_size};
 use crate::protocol::{self, EnemyModel, GameInfo, Header, Step};
 use crate::replay::Recorder;
+
+/// What a hosted game leaves to the next: its guests, still connected, and their tally.
+pub struct Party {
+    server: Server,
+    tally: Tally,
+}
+
+/// Takes the party from the game that is being hosted. It is called once the next game is sure to start.
+pub type Predecessor = Box<dyn FnOnce() -> Option<Party> + Send>;
 
 pub struct Local {
     game: Game,
@@ -45,11 +55,21 @@ pub struct Local {
 impl Local {
     /// As [`start`](Self::start), with the defaults of a [`GameConfig`]. `name` is a human player's.
     pub fn new(config: &LocalConfig, name: &str, loaded: Arc<LoadedLevel>) -> Result<Self> {
-        Self::start(&GameConfig { name: Some(name.to_owned()), ..config.clone().into() }, config, loaded)
+        Self::start(
+            &GameConfig { name: Some(name.to_owned()), ..config.clone().into() },
+            config,
+            loaded,
+            None,
+        )
     }
 
     /// Loads the bunny, and starts to listen if the game is hosted. `owner` gives the player and their consent.
-    pub fn start(owner: &GameConfig, config: &LocalConfig, loaded: Arc<LoadedLevel>) -> Result<Self> {
+    pub fn start(
+        owner: &GameConfig,
+        config: &LocalConfig,
+        loaded: Arc<LoadedLevel>,
+        predecessor: Option<Predecessor>,
+    ) -> Result<Self> {
         let LocalConfig { mode, player, bots, skill, .. } = *config;
         let setup = Setup { mode, seed: config.seed.value(SystemTime::now()) };
         let bunny = mode.info().has_bunny_model.then(|| config.bunny.load()).transpose()?;
@@ -65,6 +85,7 @@ impl Local {
         // The skill is that of the bots, so the autopilot has it only if they are on its side.
         let own_skill = if mode.info().has_team_mates() { skill } else { Skill::Normal };
         let mut seats = Seats::new(setup, name.map(|name| (name, loadout)), bots, skill, character_count);
+        seats.relay.clone_from(&owner.relay);
         seats.take_changes().into_iter().for_each(|change| game.apply(change));
         let level = config.level.clone().unwrap_or_else(|| default_level(mode));
         let rules = mode.match_rules().unwrap_or_default();
@@ -86,7 +107,7 @@ impl Local {
             bunny,
         };
         if let Some(host) = &config.host {
-            local.host(host.address, host.password.as_deref())?;
+            local.host(host, predecessor)?;
         }
         Ok(local)
     }
@@ -114,7 +135,7 @@ impl Local {
     }
 
     /// Lets others join. They are served by `step`, so a hosted game must not pause.
-    pub(super) fn host(&mut self, address: SocketAddr, password: Option<&str>) -> Result<()> {
+    pub(super) fn host(&mut self, config: &HostConfig, predecessor: Option<Predecessor>) -> Result<()> {
         let setup = protocol::Setup::new(self.setup).filter(protocol::Setup::is_multiplayer);
         let setup = setup.with_context(|| format!("{} cannot be hosted", self.setup.mode.info().title))?;
         // Finding spawn points can be slow, so do it now and not when a client joins.
@@ -125,14 +146,33 @@ impl Local {
             &self.loaded_level().level.bundle.share(self.consent_gate.consent()).context("cannot host it")?;
         let mut own = self.seats.roster.clone();
         own.retain(|&id, _| Some(id) == self.me());
-        let rules = &self.game.loaded_level().level.rules;
-        self.seats.server = Some(Server::bind(address, password, setup, (level, rules), &own)?);
+        check_level_size(level)?;
+        let Party { mut server, tally } = match predecessor {
+            Some(take_party) => take_party().context("the game that was being hosted has ended")?,
+            None => {
+                let mut server = Server::bind(config.address, config.password.as_deref())?;
+                if config.invites {
+                    server.invite(&self.seats.relay)?;
+                }
+                Party { server, tally: Tally::default() }
+            }
+        };
+        server.begin_game(setup, (level, &self.game.loaded_level().level.rules), &own)?;
+        (self.seats.server, self.controller.tally) = (Some(server), tally);
+        if config.has_lobby {
+            self.controller.ready_check = ReadyCheck::waiting();
+        }
         Ok(())
+    }
+
+    /// This game runs on with no guests.
+    pub fn take_party(&mut self) -> Option<Party> {
+        Some(Party { server: self.seats.server.take()?, tally: std::mem::take(&mut self.controller.tally) })
     }
 
     /// Where others can join, with the port that was actually bound.
     pub fn address(&self) -> Option<SocketAddr> {
-        self.seats.server.as_ref().map(Server::address)
+        self.seats.server.as_ref()?.bound_address()
     }
 
     pub fn step(&mut self, command: Command) -> Vec<Event> {
@@ -141,6 +181,8 @@ impl Local {
             self.controller.handle_line(Speaker::Guest(id), &line, &self.current, &mut self.seats);
         }
         self.advance_schedule();
+        // An intermission runs on, so that the level can be changed from the lobby.
+        self.seats.hold(self.controller.ready_check.is_waiting() && self.current.outcome == Outcome::Playing);
         stopwatch.lap(TickPart::Network);
         let (changes, commands) = (self.seats.take_changes(), self.commands(command));
         stopwatch.lap(TickPart::Bots);

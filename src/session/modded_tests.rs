@@ -5,7 +5,6 @@ use crate::game::bots::Skill;
 use crate::game::testing::{load_modded, weapon_named};
 use crate::game::{Buttons, Command, Event, Mode, PlayerId, ticks};
 use crate::geom::Aim;
-use crate::net::Connector;
 use crate::net::tests::relay::{LOSSY, Relay};
 use crate::net::tests::{loopback, until_joined};
 use crate::replay::{Replay, verify};
@@ -53,7 +52,7 @@ impl Party {
     }
 
     fn join(&mut self) -> Simulation {
-        let connector = Connector::new(&self.relay.address().to_string(), "Guest", None).unwrap();
+        let connector = crate::net::tests::call(&self.relay.address().to_string(), "Guest", None).unwrap();
         Simulation::Remote(Box::new(Remote::new(until_joined(connector, |_| self.tick()).unwrap()).unwrap()))
     }
 }
@@ -75,7 +74,7 @@ fn a_weapon_is_added_to_both_shooters_by_data_alone() {
             player: LocalPlayer::Nobody,
             bots: 2,
             skill: Skill::Normal,
-            host: Some(HostConfig { address: loopback(), password: None }),
+            host: Some(HostConfig { address: Some(loopback()), ..HostConfig::default() }),
             ..LocalConfig::new(mode)
         };
         let mut host = Local::new(&config, "", loaded.clone()).unwrap();

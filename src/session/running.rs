@@ -8,13 +8,18 @@ use anyhow::{Context, Result};
 
 use super::clock::Clock;
 use super::config::{GameConfig, LocalConfig, Source};
-use super::leaderboard::leaderboard;
+use super::leaderboard::{guests_leaderboard, leaderboard};
 use super::loading::{OpenedLevel, level_files, load_level};
+use super::local::Predecessor;
 use super::watch::{LevelWatcher, Reload};
 use super::{Joining, Local, Playback, Simulation};
 use crate::assets::{OutsideFiles, Problem, ensure_not_an_input};
-use crate::game::LoadedLevel;
+use crate::game::{Command, LoadedLevel, ticks};
 use crate::level;
+use crate::net::{Dial, PlayerKey};
+
+/// A guest with no window waits this long for its player to appear, before it counts its own ticks.
+const MAX_ENTRY_TICKS: u32 = ticks(60.0);
 
 /// What a game is started for, which decides how its level is treated.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,17 +57,32 @@ impl Session {
     pub fn start(
         config: &GameConfig,
         purpose: Purpose,
+        progress: impl FnMut(String, f32) -> Result<()> + 'static,
+    ) -> Result<Self> {
+        Self::start_after(None, config, purpose, progress)
+    }
+
+    /// The same, but a hosted game takes over the guests of its `predecessor`.
+    pub fn start_after(
+        predecessor: Option<Predecessor>,
+        config: &GameConfig,
+        purpose: Purpose,
         mut progress: impl FnMut(String, f32) -> Result<()> + 'static,
     ) -> Result<Self> {
-        let name = config.name.as_deref().unwrap_or_default();
         let mut session = match &config.source {
             Source::Local(local) => {
-                Self::local(config, local, purpose, move |step, share| _ = progress(step, share))?
+                let opened =
+                    Self::open(config, local, purpose, move |step, share| _ = progress(step, share))?;
+                Self::on_level(config, local, opened, predecessor)?
             }
             Source::Remote { address, password } => {
-                let mut simulation = join(Joining::start(address, name, password.as_deref())?, progress)?;
+                let mut simulation =
+                    join(Joining::start(dial(config, address, password.clone()))?, progress)?;
                 if let Some(mode) = simulation.mode() {
                     simulation.equip(config.loadout(mode, &simulation.loaded_level().level.rules)?);
+                }
+                if purpose != Purpose::Window {
+                    enter(&mut simulation)?;
                 }
                 Self::new(simulation)
             }
@@ -75,15 +95,17 @@ impl Session {
     }
 
     pub fn new(simulation: Simulation) -> Self {
-        Self { simulation, problems: Vec::new(), leaderboard: None, watcher: None, withheld_save: None }
+        let leaderboard =
+            simulation.remote().and_then(|it| guests_leaderboard(it.mode(), &it.loaded_level().level));
+        Self { simulation, problems: Vec::new(), leaderboard, watcher: None, withheld_save: None }
     }
 
-    fn local(
+    fn open(
         game: &GameConfig,
         config: &LocalConfig,
         purpose: Purpose,
         progress: impl FnMut(String, f32) + 'static,
-    ) -> Result<Self> {
+    ) -> Result<OpenedLevel> {
         let mut rotation = Vec::new();
         for file in &config.rotation {
             // A wrong name is reported now, and not hours later when its turn comes.
@@ -103,13 +125,18 @@ impl Session {
             ensure_not_an_input(file, rotation.iter().flat_map(|provenance| provenance.read()))
                 .with_context(|| format!("cannot record to {}", file.display()))?;
         }
-        Self::on_level(game, config, opened)
+        Ok(opened)
     }
 
     /// Starts a game on a level that is already loaded. It records nothing yet.
-    pub fn on_level(game: &GameConfig, config: &LocalConfig, opened: OpenedLevel) -> Result<Self> {
+    pub fn on_level(
+        game: &GameConfig,
+        config: &LocalConfig,
+        opened: OpenedLevel,
+        predecessor: Option<Predecessor>,
+    ) -> Result<Self> {
         let OpenedLevel { loaded, problems, watcher } = opened;
-        let local = Local::start(game, config, loaded)?;
+        let local = Local::start(game, config, loaded, predecessor)?;
         let leaderboard = leaderboard(
             config,
             &local.loaded_level().level,
@@ -168,6 +195,30 @@ impl Session {
         self.withheld_save = is_withheld.then(|| reload.clone());
         Some(Save { problems: reload.problems, applied })
     }
+}
+
+fn dial(config: &GameConfig, host: &str, password: Option<String>) -> Dial {
+    let name = config.name.clone().unwrap_or_default();
+    let stored = config.key_folder.as_ref().and_then(|folder| {
+        let warn =
+            |error: &_| log::warn!("no seat is kept after a crash: cannot use {}: {error}", folder.display());
+        PlayerKey::open(folder, &name).inspect_err(warn).ok()
+    });
+    let key = stored.unwrap_or_else(PlayerKey::temporary);
+    Dial { host: host.to_owned(), name, password, key, relay: config.relay.clone() }
+}
+
+/// Runs a joined game until the host has put this player in it.
+fn enter(simulation: &mut Simulation) -> Result<()> {
+    let mut clock = Clock::new(Instant::now());
+    for _ in 0..MAX_ENTRY_TICKS {
+        if simulation.me().is_some_and(|me| simulation.interpolation(1.0).current.player(me).is_some()) {
+            break;
+        }
+        simulation.step(Command::default())?;
+        clock.wait();
+    }
+    Ok(())
 }
 
 fn join(mut joining: Joining, mut progress: impl FnMut(String, f32) -> Result<()>) -> Result<Simulation> {

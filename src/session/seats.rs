@@ -4,11 +4,14 @@ use std::collections::{BTreeMap, VecDeque};
 use std::net::IpAddr;
 use std::sync::Arc;
 
+use super::guests::{Guest, HostStatus, Presence, origin};
 use super::names::{BOT_NAMES, clean_line, free_name, named};
 use crate::assets::text::{printable, quoted};
 use crate::game::bots::{Bot, Skill};
-use crate::game::{Change, ChatLine, Loadout, PlayerId, PlayerInfo, Roster, Setup, Snapshot, Team, ticks};
-use crate::net::{Ban, PeerEvent, Server};
+use crate::game::{
+    Change, ChatLine, Loadout, PlayerId, PlayerInfo, PlayerView, Roster, Setup, Snapshot, Team, ticks,
+};
+use crate::net::{Ban, DisconnectReason, InviteStatus, PeerEvent, Server, is_invited};
 use crate::rules::CharacterId;
 
 const MAX_UNREAD: usize = 64;
@@ -20,23 +23,6 @@ pub enum Audience {
     All,
     Host,
     Guest(PlayerId),
-}
-
-/// Someone who is connected to this host.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Guest {
-    pub name: String,
-    pub address: IpAddr,
-    /// It holds a seat, but is not in the roster yet.
-    pub is_loading: bool,
-}
-
-/// What only the host may see.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct HostStatus {
-    pub guests: BTreeMap<PlayerId, Guest>,
-    pub bans: Vec<Ban>,
-    pub password: Option<String>,
 }
 
 pub struct Seats {
@@ -61,6 +47,11 @@ pub struct Seats {
     spectators: BTreeMap<PlayerId, u32>,
     /// For the next tick.
     changes: Vec<Change>,
+    is_held: bool,
+    /// The address of the relay for invites. If it is empty, the public ones are used.
+    pub relay: String,
+    /// As the host was last told it.
+    invite: Option<InviteStatus>,
     /// The status as it was last asked for.
     host_status: Arc<HostStatus>,
 }
@@ -88,10 +79,13 @@ impl Seats {
             skill,
             spectators,
             changes,
+            is_held: false,
+            relay: String::new(),
+            invite: None,
             host_status: Arc::default(),
         };
         if let Some((name, loadout)) = host {
-            seats.add(0, seats.free_name(name), None);
+            seats.add(0, seats.free_name(name));
             seats.equip(0, loadout);
         }
         seats.fill_with_bots();
@@ -100,6 +94,25 @@ impl Seats {
 
     pub fn change(&mut self, change: Change) {
         self.changes.push(change);
+    }
+
+    /// The game is also held while its only people have lost their connections, unless it plays match after match.
+    pub fn hold(&mut self, is_gathering: bool) {
+        let is_expected = |guest: &Guest| guest.has_played && guest.presence != Presence::Left;
+        let is_deserted = !self.setup.mode.info().has_matches
+            && self
+                .people()
+                .all(|id| self.guests.get(&id).is_some_and(|it| it.presence != Presence::Playing))
+            && self.guests.values().any(is_expected);
+        let is_held = is_gathering || is_deserted;
+        if std::mem::replace(&mut self.is_held, is_held) != is_held {
+            self.change(Change::Held(is_held));
+        }
+    }
+
+    /// Those in the roster who are not bots.
+    pub fn people(&self) -> impl Iterator<Item = PlayerId> {
+        self.roster.keys().copied().filter(|&id| self.bots.iter().all(|bot| bot.id != id))
     }
 
     pub fn take_changes(&mut self) -> Vec<Change> {
@@ -128,18 +141,17 @@ impl Seats {
         })
     }
 
-    fn add(&mut self, id: PlayerId, name: String, ping: Option<u16>) {
-        self.roster.insert(id, PlayerInfo { name, ping });
+    fn add(&mut self, id: PlayerId, name: String) {
+        self.roster.insert(id, PlayerInfo { name, ping: None });
         self.change(Change::Joined(id));
     }
 
     fn remove(&mut self, id: PlayerId) -> Option<String> {
-        let PlayerInfo { name, .. } = self.roster.remove(&id)?;
         self.bots.retain(|bot| bot.id != id);
         self.spectators.remove(&id);
         self.loadouts.remove(&id);
         self.change(Change::Left(id));
-        Some(name)
+        self.roster.remove(&id).map(|info| info.name)
     }
 
     /// Seats those who have come, and returns what the guests have said.
@@ -147,21 +159,19 @@ impl Seats {
         let mut said = Vec::new();
         for event in self.server.as_mut().map(|server| server.receive(&self.roster)).unwrap_or_default() {
             match event {
-                PeerEvent::Connected { id, name, address } => {
-                    let name = self.free_name(&name);
-                    log::info!("{name} is connecting from {address}");
-                    self.guests.insert(id, Guest { name, address, is_loading: true });
-                }
+                PeerEvent::Connected { id, name, address } => self.connect_guest(id, &name, address),
                 PeerEvent::Joined(id) => self.seat_guest(id),
-                PeerEvent::Left(id, reason) => {
-                    if let Some(guest) = self.remove_guest(id) {
-                        log::info!("{} {reason}", guest.name);
-                    }
-                }
+                PeerEvent::Present(id, is_present) => self.set_present(id, is_present),
+                PeerEvent::Left(id, reason) => self.keep_seat(id, reason),
+                PeerEvent::Released(id) => _ = self.remove_guest(id),
                 PeerEvent::Equipped(id, loadout) => self.equip(id, loadout),
                 PeerEvent::Said(id, line) => said.push((id, line)),
             }
         }
+        if self.changes.is_empty() && !snapshot.players.iter().any(PlayerView::is_alive) {
+            self.release_leavers();
+        }
+        self.report_invite();
         self.fill_with_bots();
         // Otherwise the snapshot's teams are out of date.
         if self.changes.is_empty() {
@@ -170,23 +180,65 @@ impl Seats {
         said
     }
 
-    fn seat_guest(&mut self, id: PlayerId) {
-        let Some(guest) = self.guests.get_mut(&id) else { return };
-        guest.is_loading = false;
-        let name = guest.name.clone();
-        if let Some(bot) = self.remove(id) {
-            log::info!("{bot} gave up its seat");
-        }
-        log::info!("{name} joined");
-        self.add(id, name, Some(0));
+    /// One who comes back to their seat keeps their name.
+    fn connect_guest(&mut self, id: PlayerId, name: &str, address: IpAddr) {
+        let (name, has_played) = match self.guests.remove(&id) {
+            Some(earlier) => (earlier.name, earlier.has_played),
+            None => (self.free_name(name), false),
+        };
+        log::info!("{name} is connecting from {}", origin(address));
+        self.guests.insert(id, Guest { name, address, presence: Presence::Loading, has_played });
     }
 
+    fn seat_guest(&mut self, id: PlayerId) {
+        if self.bots.iter().any(|bot| bot.id == id)
+            && let Some(bot) = self.remove(id)
+        {
+            log::info!("{bot} gave up its seat");
+        }
+        let Some(guest) = self.guests.get_mut(&id) else { return };
+        guest.presence = Presence::Waiting;
+        log::info!("{} {}", guest.name, if guest.has_played { "is back" } else { "joined" });
+        self.roster.insert(id, PlayerInfo { name: guest.name.clone(), ping: Some(0) });
+    }
+
+    fn set_present(&mut self, id: PlayerId, is_present: bool) {
+        let Some(guest) = self.guests.get_mut(&id) else { return };
+        guest.presence = if is_present { Presence::Playing } else { Presence::Waiting };
+        guest.has_played |= is_present;
+        if !is_present {
+            self.change(Change::Away(id));
+        } else if !self.spectators.contains_key(&id) {
+            self.change(Change::Joined(id));
+            self.changes.extend(self.loadouts.get(&id).map(|&loadout| Change::Equipped(id, loadout)));
+        }
+    }
+
+    fn keep_seat(&mut self, id: PlayerId, reason: DisconnectReason) {
+        let Some(guest) = self.guests.get_mut(&id) else { return };
+        log::info!("{} {reason}", guest.name);
+        let gone = if reason == DisconnectReason::Left { Presence::Left } else { Presence::Dropped };
+        if std::mem::replace(&mut guest.presence, gone) != Presence::Loading {
+            self.roster.remove(&id);
+            self.change(Change::Away(id));
+        }
+    }
+
+    /// With nobody left standing, the game would wait for them, and they have not said that they will be back.
+    fn release_leavers(&mut self) {
+        let leavers = self.guests.iter().filter(|(_, guest)| guest.presence == Presence::Left);
+        for id in leavers.map(|(&id, _)| id).collect::<Vec<_>>() {
+            self.server.iter_mut().for_each(|server| server.kick(id));
+            self.remove_guest(id);
+        }
+    }
+
+    /// A bot whose seat it was about to take plays on.
     fn remove_guest(&mut self, id: PlayerId) -> Option<Guest> {
-        let guest = self.guests.remove(&id)?;
-        if !guest.is_loading {
+        if self.bots.iter().all(|bot| bot.id != id) {
             self.remove(id);
         }
-        Some(guest)
+        self.guests.remove(&id)
     }
 
     fn fill_with_bots(&mut self) {
@@ -198,7 +250,7 @@ impl Seats {
                 && !self.roster.contains_key(&id)
                 && !self.server.as_ref().is_some_and(|server| server.holds(id))
             {
-                self.add(id, self.free_name(name), None);
+                self.add(id, self.free_name(name));
                 self.equip(id, Loadout { character: self.rarest_character(), ..Loadout::default() });
                 let place = self.bots.partition_point(|bot| bot.id < id);
                 self.bots.insert(place, Bot::new(id, self.skill, self.setup.seed));
@@ -255,10 +307,16 @@ impl Seats {
     pub fn host_status(&mut self) -> Option<Arc<HostStatus>> {
         let server = self.server.as_ref()?;
         let (guests, bans, password) = (&self.guests, server.bans(), server.password());
-        let last = &self.host_status;
-        if last.guests != *guests || last.bans != bans || last.password.as_deref() != password {
-            let password = password.map(str::to_owned);
-            self.host_status = Arc::new(HostStatus { guests: guests.clone(), bans: bans.to_vec(), password });
+        let (last, invite) = (&self.host_status, server.invite_status());
+        if (&last.guests, &last.bans[..], last.password.as_deref(), last.invite.as_ref())
+            != (guests, bans, password, invite)
+        {
+            self.host_status = Arc::new(HostStatus {
+                guests: guests.clone(),
+                bans: bans.to_vec(),
+                password: password.map(str::to_owned),
+                invite: invite.cloned(),
+            });
         }
         Some(self.host_status.clone())
     }
@@ -300,7 +358,9 @@ impl Seats {
         }
         for Ban { address, name } in bans {
             self.hosted()?.unban(address);
-            self.tell(Audience::Host, &format!("{name} may join again from {address}"));
+            let way =
+                if is_invited(address) { "with the new code".to_owned() } else { format!("from {address}") };
+            self.tell(Audience::Host, &format!("{name} may join again {way}"));
         }
         Ok(())
     }
@@ -314,6 +374,30 @@ impl Seats {
         };
         self.tell(Audience::Host, news);
         Ok(())
+    }
+
+    /// Opens the game to invited guests or, if it is open, replaces the code.
+    pub fn invite(&mut self) -> Result<(), String> {
+        let relay = self.relay.clone();
+        self.hosted()?.invite(&relay).map_err(|error| error.to_string())
+    }
+
+    /// The news does not repeat the code, because it is logged.
+    fn report_invite(&mut self) {
+        let status = self.server.as_ref().and_then(Server::invite_status);
+        if status == self.invite.as_ref() {
+            return;
+        }
+        let news = match (&self.invite, status) {
+            (Some(InviteStatus::Open { .. }), Some(InviteStatus::Open { .. })) => {
+                Some("The invite has a new code. The old one lets nobody new in".to_owned())
+            }
+            (_, Some(InviteStatus::Calling(relay))) => Some(format!("Getting an invite from {relay}")),
+            (_, Some(InviteStatus::Failed(cause))) => Some(format!("No invite: {cause}")),
+            _ => None,
+        };
+        self.invite = status.cloned();
+        news.iter().for_each(|news| self.tell(Audience::Host, news));
     }
 
     /// News from the server. Only the host gets all of a long text.

@@ -91,6 +91,10 @@ impl Simulation {
         if let Self::Remote(remote) = self { Some(remote) } else { None }
     }
 
+    pub fn remote_mut(&mut self) -> Option<&mut Remote> {
+        if let Self::Remote(remote) = self { Some(remote) } else { None }
+    }
+
     /// For a game that was joined: how many bytes have come from its host.
     pub fn received_bytes(&self) -> Option<u64> {
         self.remote().map(Remote::received_bytes)

@@ -138,7 +138,8 @@ fn bots_take_the_characters_that_are_left_and_a_replay_holds_every_loadout() {
     let config = LocalConfig { bots: 5, ..config(mode, LocalPlayer::Human) };
     let owner =
         GameConfig { character: Some(" Sapper".to_owned()), feats: Feats(5), ..config.clone().into() };
-    let ((_folder, path), mut local) = (file(), Local::start(&owner, &config, load_level(YARD)).unwrap());
+    let ((_folder, path), mut local) =
+        (file(), Local::start(&owner, &config, load_level(YARD), None).unwrap());
     let loadouts = |snapshot: &Snapshot| -> Vec<_> {
         snapshot.horde().unwrap().survivors.iter().map(|it| it.upgrades.loadout).collect()
     };
@@ -213,7 +214,8 @@ fn a_clean_name_stays_as_it_is() {
 }
 
 fn join(host: &mut Local, name: &str) -> Simulation {
-    let mut joining = Joining::start(&host.address().unwrap().to_string(), name, None).unwrap();
+    let mut joining =
+        Joining::start(crate::net::tests::dial(&host.address().unwrap().to_string(), name, None)).unwrap();
     loop {
         // Gives the worker threads real time.
         std::thread::sleep(Duration::from_millis(10));
@@ -228,7 +230,8 @@ fn join(host: &mut Local, name: &str) -> Simulation {
 fn a_hosted_game_verifies_and_its_guest_records_what_it_saw() {
     let ((_folder, path), mut host) = (file(), local(fighters(), LocalPlayer::Human));
     let guest_path = path.with_extension("guest");
-    host.host(([127, 0, 0, 1], 0).into(), None).unwrap();
+    host.host(&HostConfig { address: Some(([127, 0, 0, 1], 0).into()), ..HostConfig::default() }, None)
+        .unwrap();
     host.record(&path).unwrap();
     let mut guest = join(&mut host, "Pip");
     guest.record(&guest_path).unwrap();
@@ -270,7 +273,8 @@ fn a_one_line_save_of_a_30_mib_level_sends_and_records_under_64_kib() {
     let ((_folder, path), mut host) = (file(), local(fighters(), LocalPlayer::Nobody));
     let paths = [path.with_extension("guest"), path];
     host.reload(save("")).unwrap();
-    host.host(([127, 0, 0, 1], 0).into(), None).unwrap();
+    host.host(&HostConfig { address: Some(([127, 0, 0, 1], 0).into()), ..HostConfig::default() }, None)
+        .unwrap();
     host.record(&paths[1]).unwrap();
     let mut relay = Relay::new(host.address().unwrap(), PERFECT, 0);
     let mut guest = connect(relay.address(), None, |connector| {

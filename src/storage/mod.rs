@@ -40,6 +40,8 @@ pub struct Storage {
     pub mods: PathBuf,
     /// The folder of what is safe to delete: compiled pipelines, and levels' ambient light.
     pub cache: PathBuf,
+    /// The folder of the keys by which a host knows this player again. One matters for two minutes after a crash.
+    pub keys: PathBuf,
     config: PathBuf,
     data: PathBuf,
 }
@@ -67,6 +69,7 @@ impl Storage {
             levels: data.join("levels"),
             mods: data.join("mods"),
             cache: cache.into(),
+            keys: cache.join("keys"),
             config: config.into(),
             data: data.into(),
         }

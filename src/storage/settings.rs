@@ -9,9 +9,9 @@ use super::toml_file::{read_for_update, read_toml};
 use crate::input::{Binding, Bindings, InputSettings, variant_named};
 use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
 
-/// Older versions read as they are. Version 2 added `server` and `gamepad`, 3 `music` and the actions of Horde, and
-/// 4 `pause_for_cards`, `tutorial`, `unlock_all` and the action `reroll`.
-const VERSION: u32 = 4;
+/// Older versions read as they are. Version 2 added `server` and `gamepad`, 3 `music` and the actions of Horde,
+/// 4 `pause_for_cards`, `tutorial`, `unlock_all` and the action `reroll`, and 5 `relay` and the action `mark`.
+const VERSION: u32 = 5;
 
 /// A `None` is left to the game, which goes by the device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -21,6 +21,8 @@ pub struct Settings {
     pub name: String,
     /// The address that was last typed, to join a game.
     pub server: String,
+    /// The address of the relay for invites. If it is empty, the public ones are used.
+    pub relay: String,
     /// Percent.
     #[serde(deserialize_with = "sensitivity")]
     pub sensitivity: u16,
@@ -61,6 +63,7 @@ impl Default for Settings {
             version: VERSION,
             name: "Player".to_owned(),
             server: String::new(),
+            relay: String::new(),
             sensitivity: 100,
             invert: false,
             field_of_view: 60,
@@ -125,6 +128,11 @@ impl Settings {
             sensitivity: self.sensitivity,
             invert: self.invert,
         }
+    }
+
+    /// The address of the relay for invites, given that on the command line, which may be empty.
+    pub fn relay_for<'a>(&'a self, flag: &'a str) -> &'a str {
+        if flag.is_empty() { &self.relay } else { flag }
     }
 
     /// A quality or a render scale that the user chose is left alone.

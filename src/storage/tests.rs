@@ -13,6 +13,7 @@ use crate::input::{Action, Binding};
 use crate::render::Quality;
 
 const SETTINGS_1: &str = include_str!("../../tests/fixtures/store/settings.toml");
+const SETTINGS_5: &str = include_str!("../../tests/fixtures/store/settings-5.toml");
 const SETTINGS_4: &str = include_str!("../../tests/fixtures/store/settings-4.toml");
 const SETTINGS_3: &str = include_str!("../../tests/fixtures/store/settings-3.toml");
 const SETTINGS_2: &str = include_str!("../../tests/fixtures/store/settings-2.toml");
@@ -74,7 +75,7 @@ fn settings_of_version_2_open_whole_and_version_1_is_saved_as_the_newest() {
 
     let (home, older) = storage_with(SETTINGS_1);
     older.settings.save(&valid_settings(&older), &read).unwrap();
-    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 4\n"));
+    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 5\n"));
     assert_eq!(valid_settings(&older), read);
 }
 
@@ -93,6 +94,13 @@ fn settings_of_version_4_open_whole_and_older_ones_get_its_defaults() {
         [read.pause_for_cards, read.tutorial, read.unlock_all]
     };
     assert_eq!([SETTINGS_4, SETTINGS_3].map(switches), [[false, false, true], [true, true, false]]);
+}
+
+#[test]
+fn settings_of_version_5_open_whole() {
+    let read = valid_settings(&storage_with(SETTINGS_5).1);
+    assert_eq!(read.relay, "http://203.0.113.7:3340");
+    assert_eq!(String::from(read.bindings.of(Action::Mark).unwrap()), "KeyM");
 }
 
 #[test]
@@ -223,7 +231,7 @@ fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
 #[test]
 fn a_save_changes_only_its_own_values_in_a_file_that_was_typed() {
     let typed = "# Mine\nVolume   = 30  # the baby sleeps\n\n# for the laptop\nquality = 'low'\n\n[Bindings] # keys\nFire = 'e' # not the mouse\n";
-    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 4\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
+    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 5\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
     for line_end in ["\n", "\r\n"] {
         let (home, storage) = storage_with(&typed.replace('\n', line_end));
         let before = valid_settings(&storage);
@@ -265,7 +273,7 @@ fn a_typo_and_a_full_disk_cost_only_the_line_with_the_typo() {
 
 #[test]
 fn settings_from_a_later_release_are_never_overwritten() {
-    let (home, storage) = storage_with("version = 5\nnew = 1");
+    let (home, storage) = storage_with("version = 6\nnew = 1");
     assert!(
         storage
             .settings
@@ -273,7 +281,7 @@ fn settings_from_a_later_release_are_never_overwritten() {
             .unwrap_err()
             .contains("later release")
     );
-    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 5\nnew = 1");
+    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 6\nnew = 1");
 }
 
 #[test]

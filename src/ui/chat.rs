@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use egui::text::LayoutJob;
 use egui::{Align2, Color32, FontId, Key, LayerId, Order, Rect, TextFormat, Ui, vec2};
 
-use super::focus::default_focus;
-use super::widgets::text_field;
+use super::focus::{default_focus, focusable};
+use super::widgets::{WELL, text_field};
 use super::{MenuAction, Page};
 use crate::game::ChatLine;
 use crate::view::hud::{BLUE, GOLD, PANEL, visual_order};
@@ -42,12 +42,34 @@ impl Chat {
             is_open || (age < RECENT_LINES && at.elapsed() < SHOWN_FOR)
         };
         for (_, (line, _)) in self.lines.iter().rev().enumerate().take_while(is_shown) {
-            let galley = painter.layout_job(layout(line));
+            let galley = painter.layout_job(layout(line, WIDTH));
             let rect = Rect::from_min_size(corner - vec2(0.0, galley.size().y), galley.size());
             painter.rect_filled(rect.expand2(vec2(6.0, 2.0)), 4.0, PANEL.gamma_multiply(0.85));
             painter.galley(rect.min, galley, Color32::WHITE);
             corner.y = rect.top() - 5.0;
         }
+    }
+
+    /// Fills `ui` with the last lines, and a field under them.
+    pub(super) fn show_panel(&mut self, ui: &mut Ui) -> Option<MenuAction> {
+        let (log, entry) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
+        let log = log.with_max_y(log.bottom() - 4.0);
+        ui.painter().rect_filled(log, 7.0, WELL);
+        let room = log.shrink2(vec2(8.0, 4.0));
+        let mut bottom = room.bottom();
+        for (line, _) in self.lines.iter().rev() {
+            let galley = ui.painter().layout_job(layout(line, room.width()));
+            bottom -= galley.size().y + 2.0;
+            ui.painter_at(room).galley(egui::pos2(room.left(), bottom), galley, Color32::WHITE);
+        }
+        let field =
+            text_field(&mut self.draft).char_limit(ChatLine::MAX_CHARACTERS).hint_text("Say something");
+        let field = focusable(ui.put(entry, field));
+        if !(field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter))) {
+            return None;
+        }
+        field.request_focus();
+        Some(MenuAction::Say(std::mem::take(&mut self.draft)))
     }
 
     pub(super) fn show_box(&mut self, ui: &Ui) -> Option<MenuAction> {
@@ -62,9 +84,9 @@ impl Chat {
 }
 
 /// A name, a player's words and the server's news each have a colour of their own.
-fn layout(line: &ChatLine) -> LayoutJob {
+fn layout(line: &ChatLine, width: f32) -> LayoutJob {
     let mut job = LayoutJob::default();
-    job.wrap.max_width = WIDTH;
+    job.wrap.max_width = width;
     let mut add =
         |text: String, colour| job.append(&text, 0.0, TextFormat::simple(FontId::proportional(15.0), colour));
     if let Some(name) = &line.from {

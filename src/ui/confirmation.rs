@@ -36,6 +36,8 @@ fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
     use MenuAction::*;
     match action {
         Quit => Some(Ending::Game("Quit?", "Quit")),
+        // The guests follow, and this is offered only in the lobby.
+        Start(config) if config.is_hosted() && game.config.is_hosted() => None,
         Start(config) if config.is_demo() => Some(Ending::Game("Leave the game?", "Leave")),
         Start(config) if config.local().is_some_and(|local| local.is_edited) => {
             Some(Ending::Game("Leave for the editor?", "Edit"))
@@ -50,7 +52,7 @@ fn ending(action: &MenuAction, game: GameStatus) -> Option<Ending> {
         // The dialog that asks for consent also says whether the game ends.
         Record | Allow(..) => None,
         Open(_) | Back | Accept | Choose(_) | Answer(_) | KeepLevel | PackLevel | Restore(_) | NextWave
-        | Seek(_) | Say(_) | CancelLoading => None,
+        | Seek(_) | Say(_) | Invite | CancelLoading => None,
     }
 }
 

@@ -1,18 +1,20 @@
-//! The host's page of guests and bans.
+//! The host's page of guests, bans and the invite.
 
 use egui::{Button, Ui};
 
 use super::focus::focusable;
-use super::{GameStatus, MenuAction};
+use super::{MenuAction, MenuContext, invite_row};
 use crate::session::ServerCommand;
 use crate::view::hud::visual_order;
 
-pub fn show(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
+pub fn show(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
+    let game = context.game?;
     let hosting = game.hosting?;
+    let mut chosen = invite_row::show(ui, context);
+    ui.separator();
     if hosting.guests.is_empty() {
         ui.label("No guest is here.");
     }
-    let mut chosen = None;
     let mut button = |ui: &mut Ui, text: &str, command: ServerCommand| {
         if focusable(ui.add_sized([90.0, 30.0], Button::new(text))).clicked() {
             chosen = Some(MenuAction::Command(command));
@@ -20,9 +22,10 @@ pub fn show(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
     };
     egui::Grid::new("guests").num_columns(4).min_col_width(110.0).show(ui, |ui| {
         for (id, guest) in &hosting.guests {
-            let ping = game.roster.get(id).and_then(|info| info.ping);
             ui.label(visual_order(&guest.name));
-            ui.label(ping.map_or("loading".to_owned(), |ping| format!("{ping} ms")));
+            ui.label(
+                guest.presence.absence().map(str::to_owned).or_else(|| game.link_of(*id)).unwrap_or_default(),
+            );
             button(ui, "Ban", ServerCommand::Ban(guest.name.clone()));
             button(ui, "Kick", ServerCommand::Kick(guest.name.clone()));
             ui.end_row();
@@ -34,6 +37,6 @@ pub fn show(ui: &mut Ui, game: GameStatus) -> Option<MenuAction> {
             ui.end_row();
         }
     });
-    ui.label("A ban keeps an address out until the game ends. A kicked guest can come back.");
+    ui.label("A kicked guest can come back. A ban keeps an address out until the game ends. Banning an invited guest replaces the code.");
     chosen
 }

@@ -43,6 +43,9 @@ fn narrow_page(ui: &Ui, page: Page, game: GameStatus, context: &MenuContext) -> 
         if let Some(invitation) = game.invitation {
             ui.label(invitation);
         }
+        if let Some(link) = game.me.and_then(|me| game.link_of(me)) {
+            ui.label(format!("Ping: {link}"));
+        }
         let seek = game.replay.and_then(|replay| seek_bar(ui, replay));
         ui.separator();
         let hints = match context.edited {
@@ -82,7 +85,7 @@ fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<Menu
         (is_editing, "Play the level", MenuAction::ToggleEditor),
         (is_editing, "Earlier versions", MenuAction::Open(Page::Backups)),
         (game.lacks_consent && !is_editing, "Allow recording", MenuAction::Record),
-        (game.invitation.is_some(), "Guests", MenuAction::Open(Page::Guests)),
+        (game.invitation.is_some(), "Guests and invite", MenuAction::Open(Page::Guests)),
         (is_match && me.is_some(), "Watch", say("/spectate")),
         (game.is_spectating(), "Play", say("/play")),
         (me.is_some_and(|me| me.team.is_some()), "Switch team", say("/team")),

@@ -1,4 +1,4 @@
-//! The page that joins a game, by its address or from a list of those on the local network.
+//! The page that joins a game, by an invite, by its address or from a list of those on the local network.
 
 use egui::{Button, Ui};
 
@@ -30,6 +30,7 @@ impl JoinPage {
         let has_address = !settings.server.trim().is_empty();
         let picked = self.nearby_games(ui, notices);
         ui.separator();
+        ui.label("Have an invite? Paste it here, or into any other menu.");
         form(ui, "join", |ui| {
             let field = row(
                 ui,

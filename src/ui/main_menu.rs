@@ -6,7 +6,7 @@ use super::feat_list::paint_star;
 use super::focus::focusable;
 use super::widgets::{main_button, text_in, tile};
 use super::{Career, MenuAction, MenuContext, Page, key_hints, logo};
-use crate::session::LocalConfig;
+use crate::session::{HostConfig, LocalConfig};
 use crate::view::hud::{GOLD, PALE, backed_label, paint_icon};
 
 const COLUMNS: usize = 4;
@@ -40,13 +40,14 @@ pub fn show(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
     if main_button(&mut ui.new_child(UiBuilder::new().max_rect(play)), play.size(), "Play Horde", 26.0)
         .clicked()
     {
-        chosen = Some(MenuAction::start(run));
+        chosen = Some(MenuAction::start(run.clone()));
     }
     let (is_pressed, icon) = side_button(ui, place(240.0, 0.0, SIDE_BUTTON), "Feats", &career.feats_earned());
     paint_star(ui.painter(), icon.center(), 18.0, GOLD);
     if is_pressed {
         chosen = Some(MenuAction::Open(Page::Feats));
     }
+    let host = HostConfig { invites: true, has_lobby: true, ..HostConfig::default() };
     let buttons = [
         ("Friends and levels", MenuAction::Open(Page::Horde)),
         ("Join a game", MenuAction::Open(Page::Join)),
@@ -60,6 +61,7 @@ pub fn show(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
         ("Scores", MenuAction::Open(Page::Scores)),
         ("Settings", MenuAction::Open(Page::Settings)),
         ("Quit", MenuAction::Quit),
+        ("Invite a friend", MenuAction::start(LocalConfig { host: Some(host), ..run })),
     ];
     let count = buttons.len();
     for (index, (name, action)) in buttons.into_iter().enumerate() {

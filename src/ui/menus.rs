@@ -16,12 +16,12 @@ use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
 use super::settings::SettingsPage;
 use super::{
-    Career, Dialog, MenuAction, MenuContext, Page, feat_list, focus, guests, in_game, main_menu, match_form,
-    widgets,
+    Career, Dialog, MenuAction, MenuContext, Page, feat_list, focus, guests, in_game, lobby, main_menu,
+    match_form, widgets,
 };
 use crate::game::Outcome;
 use crate::render::DeviceOptions;
-use crate::session::{GameConfig, MatchPlan};
+use crate::session::{GameConfig, MatchPlan, Source, invite_in};
 use crate::storage::Storage;
 
 /// What the pages remember between frames.
@@ -118,6 +118,12 @@ impl Menus {
         if let Some(file) = pasted_file(ui) {
             return Some(MenuAction::start(GameConfig::open(file)));
         }
+        // In a chat, a code is being passed on.
+        let is_chatting = matches!(page, Page::Chat | Page::Lobby) && ui.ctx().text_edit_focused();
+        if let Some(address) = pasted(ui, |text| invite_in(text).map(str::to_owned)).filter(|_| !is_chatting)
+        {
+            return Some(MenuAction::start(Source::Remote { address, password: None }));
+        }
         // The cards are part of the game, and so cannot be backed out of.
         let escape = if page == Page::Cards { MenuAction::Open(Page::Pause) } else { MenuAction::Back };
         self.page(ui, page, &mut context).or(is_escape.then_some(escape))
@@ -161,10 +167,11 @@ impl Menus {
                 })
             }),
             Page::Fight => titled(ui, page, |ui| {
-                mods.with_button(ui, section, |ui| form.fight_page(ui, levels, context.settings, notices))
+                mods.with_button(ui, section, |ui| form.fight_page(ui, levels, context, notices))
             }),
             Page::Match => titled(ui, page, |ui| match_form::running_page(ui, draft, levels, context.game?)),
-            Page::Guests => sub_page(ui, page, |ui| guests::show(ui, context.game?)),
+            Page::Guests => sub_page(ui, page, |ui| guests::show(ui, context)),
+            Page::Lobby => lobby::show(ui, chat, context),
             Page::Chat => chat.show_box(ui),
             Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
             Page::Explore => moddable(ui, page, mods, |ui| explore_page(ui, levels, &storage.levels)),
@@ -221,9 +228,12 @@ fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -
 
 /// Pasting opens a file as dropping it does, because winit reports no drops under Wayland.
 fn pasted_file(ui: &Ui) -> Option<PathBuf> {
-    let pasted =
-        |event: &egui::Event| if let egui::Event::Paste(text) = event { file_named_by(text) } else { None };
-    ui.input(|input| input.events.iter().find_map(pasted)).filter(|_| !ui.ctx().text_edit_focused())
+    pasted(ui, file_named_by).filter(|_| !ui.ctx().text_edit_focused())
+}
+
+fn pasted<T>(ui: &Ui, read: impl Fn(&str) -> Option<T>) -> Option<T> {
+    let read = |event: &egui::Event| if let egui::Event::Paste(text) = event { read(text) } else { None };
+    ui.input(|input| input.events.iter().find_map(read))
 }
 
 /// File managers copy a path, a quoted path or a URI.

@@ -17,7 +17,6 @@ use crate::session::{
     DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, parse_bind_address,
     propose_password,
 };
-use crate::storage::Settings;
 use crate::view::hud::{BLUE, grouped};
 
 /// What has been chosen so far. It lasts until the window closes.
@@ -58,26 +57,45 @@ impl Default for NewGameForm {
 }
 
 impl HostForm {
-    fn rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
+    /// From a lobby there are none, because the next game is hosted as this one is.
+    fn rows(&mut self, ui: &mut Ui, context: &mut MenuContext) {
+        if running_host(context).is_some() {
+            return;
+        }
         row(ui, "Friends", Checkbox::new(&mut self.is_on, "Host, so that others can join"));
         if self.is_on {
-            row(ui, "Listen on", text_field(&mut self.address));
-            name_row(ui, &mut settings.name);
+            row(ui, "Listen on", text_field(&mut self.address).hint_text("nowhere: by invite only"));
+            name_row(ui, &mut context.settings.name);
             // It is not masked, because the host has to pass it on.
             row(ui, "Password", text_field(&mut self.password).hint_text("none: anyone can join"));
         }
     }
 
     /// Starts `config`, hosted if that was chosen, unless the address is wrong.
-    fn start(&self, config: LocalConfig, notices: &mut Notices) -> Option<MenuAction> {
-        let address = self.is_on.then(|| parse_bind_address(&self.address)).transpose();
+    fn start(
+        &self,
+        config: LocalConfig,
+        running: Option<HostConfig>,
+        notices: &mut Notices,
+    ) -> Option<MenuAction> {
+        if running.is_some() || !self.is_on {
+            return Some(MenuAction::start(LocalConfig { host: running, ..config }));
+        }
+        let address =
+            (!self.address.trim().is_empty()).then(|| parse_bind_address(&self.address)).transpose();
         let address = address.map_err(|help| notices.warn(&help)).ok()?;
         let password = Some(self.password.clone()).filter(|password| !password.is_empty());
-        Some(MenuAction::start(LocalConfig {
-            host: address.map(|address| HostConfig { address, password }),
-            ..config
-        }))
+        let host = HostConfig { address, password, invites: false, has_lobby: true };
+        Some(MenuAction::start(LocalConfig { host: Some(host), ..config }))
     }
+}
+
+fn start_label(context: &MenuContext) -> &'static str {
+    if running_host(context).is_some() { "Bring everyone here" } else { "Start" }
+}
+
+fn running_host(context: &MenuContext) -> Option<HostConfig> {
+    context.game?.config.local()?.host.clone()
 }
 
 impl NewGameForm {
@@ -111,13 +129,11 @@ impl NewGameForm {
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| self.field_picker(ui, levels, mods));
                 ui.add_space(8.0);
-                egui::Grid::new("company")
-                    .num_columns(2)
-                    .show(ui, |ui| self.company_rows(ui, context.settings));
+                egui::Grid::new("company").num_columns(2).show(ui, |ui| self.company_rows(ui, context));
             });
             choice
         });
-        let [is_started, is_back] = match_form::buttons(ui, "Start");
+        let [is_started, is_back] = match_form::buttons(ui, start_label(context));
         if !is_started {
             return choice.or(is_back.then_some(MenuAction::Back));
         }
@@ -128,7 +144,7 @@ impl NewGameForm {
             skill: self.skill,
             ..career.next_run()
         };
-        self.hosting.start(config, notices)
+        self.hosting.start(config, running_host(context), notices)
     }
 
     fn field_picker(&mut self, ui: &mut Ui, levels: &mut LevelPicker, mods: &[PathBuf]) {
@@ -140,22 +156,22 @@ impl NewGameForm {
         levels.step_through(ui, &mut self.field, &FULL_SIZE_MAPS);
     }
 
-    fn company_rows(&mut self, ui: &mut Ui, settings: &mut Settings) {
+    fn company_rows(&mut self, ui: &mut Ui, context: &mut MenuContext) {
         row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
         row(ui, "Bots with you", slider(&mut self.team_mates, 0..=Mode::HORDE.info().max_players - 1, ""));
         skill_row(ui, &mut self.skill);
-        self.hosting.rows(ui, settings);
+        self.hosting.rows(ui, context);
     }
 
     pub fn fight_page(
         &mut self,
         ui: &mut Ui,
         levels: &mut LevelPicker,
-        settings: &mut Settings,
+        context: &mut MenuContext,
         notices: &mut Notices,
     ) -> Option<MenuAction> {
-        match_form::show(ui, &mut self.plan, levels, |ui| self.hosting.rows(ui, settings));
-        let [is_started, is_back] = match_form::buttons(ui, "Start");
+        match_form::show(ui, &mut self.plan, levels, |ui| self.hosting.rows(ui, context));
+        let [is_started, is_back] = match_form::buttons(ui, start_label(context));
         if !is_started {
             return is_back.then_some(MenuAction::Back);
         }
@@ -167,7 +183,7 @@ impl NewGameForm {
             rotation,
             ..LocalConfig::new(Mode::Fighters(rules))
         };
-        self.hosting.start(config, notices)
+        self.hosting.start(config, running_host(context), notices)
     }
 }
 
@@ -214,7 +230,7 @@ pub fn swarm_page(ui: &mut Ui) -> Option<MenuAction> {
 #[test]
 fn a_game_hosted_from_the_menus_has_a_new_password_unless_the_host_clears_it() {
     let password_of = |form: &HostForm| {
-        let action = form.start(LocalConfig::new(Mode::HORDE), &mut Notices::default());
+        let action = form.start(LocalConfig::new(Mode::HORDE), None, &mut Notices::default());
         let Some(MenuAction::Start(config)) = action else { panic!("no game was started") };
         config.local().unwrap().host.clone().unwrap().password
     };

@@ -26,6 +26,16 @@ pub fn paint_overlay(
     if let Some(replay) = game.replay {
         replay_bar(painter, replay, context);
     }
+    if let Some(text) = game.standstill() {
+        backed_label(
+            painter,
+            painter.clip_rect().center() - vec2(0.0, 60.0),
+            Align2::CENTER_CENTER,
+            &text,
+            20.0,
+            GOLD,
+        );
+    }
     if game.is_spectating() {
         let text = format!("Watching: {}. Join in from the pause menu.", followed_name(context));
         let at = painter.clip_rect().center_bottom() - vec2(0.0, 60.0);
@@ -71,7 +81,9 @@ pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> 
     let is_own =
         game.config.local().is_some_and(|local| local.is_play_test() || local.mode.info().is_sandbox);
     hints.extend(named(Action::Edit, "edit").filter(|_| is_own));
-    hints.extend(named(Action::Chat, "chat").filter(|_| game.config.is_networked()));
+    if game.config.is_networked() {
+        hints.extend([named(Action::Chat, "chat"), named(Action::Mark, "mark")].into_iter().flatten());
+    }
     hints
 }
 

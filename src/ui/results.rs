@@ -42,6 +42,7 @@ pub fn run_summary(game: GameStatus) -> Option<RunSummary> {
         options: run.options,
         tally: &run.tally,
         me: run.survivor(game.me?)?,
+        team: &run.survivors,
         clock: run.clock,
         level: run.level,
         warrens: run.tally.warrens_destroyed(&game.rules.horde),

@@ -21,12 +21,15 @@ const WIDTH: f32 = 696.0;
 /// The height of all but the two columns, which take what is left of the window.
 const FIXED_HEIGHT: f32 = 262.0;
 const CAPTION_HEIGHT: f32 = 18.0;
+const TEAM_ROW: f32 = 19.0;
 
 /// A run that is over, as one player saw it.
 pub struct RunSummary<'a> {
     pub options: RunOptions,
     pub tally: &'a RunTally,
     pub me: &'a SurvivorView,
+    /// Everyone, this player included.
+    pub team: &'a [SurvivorView],
     pub clock: u32,
     pub level: u32,
     pub warrens: u32,
@@ -35,7 +38,10 @@ pub struct RunSummary<'a> {
 pub fn show(ui: &Ui, run: &RunSummary, game: GameStatus, context: &MenuContext) -> Option<MenuAction> {
     let career = Career::new(game.rules, context.profile, context.settings);
     let invitation_height = if game.invitation.is_some() { 22.0 } else { 0.0 };
-    let height = (ui.ctx().content_rect().height() - FIXED_HEIGHT - invitation_height).min(290.0);
+    let team_rows = run.team.len().div_ceil(2) as f32;
+    let team_height = if run.team.len() > 1 { TEAM_ROW * team_rows + 6.0 } else { 0.0 };
+    let height =
+        (ui.ctx().content_rect().height() - FIXED_HEIGHT - invitation_height).min(290.0 + team_height);
     // At the side, it leaves the herd in view in a wide window.
     panel(ui, Page::RunOver, Align2::LEFT_CENTER, WIDTH, |ui| {
         let mut area = |height| ui.allocate_exact_size(vec2(WIDTH, height), Sense::hover()).0;
@@ -45,10 +51,17 @@ pub fn show(ui: &Ui, run: &RunSummary, game: GameStatus, context: &MenuContext) 
         }
         paint_header(ui.painter(), header, run, game, career);
         paint_figures(ui.painter(), figures, run);
+        let (team, columns) = columns.split_top_bottom_at_y(columns.top() + team_height);
+        paint_team(ui.painter(), team, run, game, career);
         let (left, right) = columns.split_left_right_at_fraction(0.5);
         let (pops, build) = left.with_max_x(left.right() - 10.0).split_top_bottom_at_fraction(0.58);
-        paint_pops(ui.painter(), pops, run.me, career);
-        show_build(ui, build, run.me, career);
+        // In the smallest window, a large team leaves room for only one of the two.
+        if left.height() < 110.0 {
+            show_build(ui, pops.union(build), run.me, career);
+        } else {
+            paint_pops(ui.painter(), pops, run.me, career);
+            show_build(ui, build, run.me, career);
+        }
         paint_rewards(ui.painter(), right.with_min_x(right.left() + 10.0), run, game, career);
         let choice = run_picker::show_row(ui, career, game.config.is_networked());
         let action = ui.horizontal(|ui| buttons(ui, game, context)).inner;
@@ -139,6 +152,27 @@ fn paint_figures(painter: &Painter, rect: Rect, run: &RunSummary) {
             Rect::from_min_size(rect.min + vec2(width * column as f32, 0.0), vec2(width, rect.height()));
         text_in(painter, cell, Align2::CENTER_TOP, value, 22.0, Color32::WHITE);
         text_in(painter, cell, Align2::CENTER_BOTTOM, name, 13.0, PALE);
+    }
+}
+
+/// A row for each player, in two columns, with the most pops first.
+fn paint_team(painter: &Painter, rect: Rect, run: &RunSummary, game: GameStatus, career: Career) {
+    let mut team = Vec::from_iter(run.team);
+    team.sort_by_key(|it| Reverse(it.kills));
+    let (left, right) = rect.split_left_right_at_fraction(0.5);
+    let cells = rows(left.with_max_x(left.right() - 10.0), TEAM_ROW)
+        .chain(rows(right.with_min_x(right.left() + 10.0), TEAM_ROW));
+    for (survivor, row) in team.into_iter().zip(cells) {
+        let colour = if survivor.id == run.me.id { GOLD } else { Color32::WHITE };
+        painter.rect_filled(row.shrink2(vec2(0.0, 0.5)), 4.0, TILE);
+        let icon = career.characters()[survivor.upgrades.loadout.character].icon;
+        paint_icon(painter, Rect::from_min_size(row.min, Vec2::splat(TEAM_ROW - 1.0)), icon);
+        let (name, figures) = row.with_min_x(row.left() + TEAM_ROW + 5.0).split_left_right_at_fraction(0.42);
+        let own = game.roster.get(&survivor.id).map_or("Someone", |info| &info.name);
+        text_in(painter, name, Align2::LEFT_CENTER, own, 14.0, colour);
+        let cards: u32 = survivor.upgrades.taken().map(|(_, level)| u32::from(level)).sum();
+        let text = format!("{} popped,  cards: {cards}", grouped(survivor.kills));
+        text_in(painter, figures.shrink2(vec2(6.0, 0.0)), Align2::RIGHT_CENTER, &text, 13.0, colour);
     }
 }
 

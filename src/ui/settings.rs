@@ -4,7 +4,7 @@ use egui::{Button, Checkbox, Ui};
 
 use super::MenuContext;
 use super::focus::{default_focus, focusable};
-use super::widgets::{button, form, name_row, one_of, row, slider};
+use super::widgets::{button, form, name_row, one_of, row, slider, text_field};
 use crate::input::{Action, Binding, Bindings, Control, KeyLabels};
 use crate::render::{Gpu, Quality};
 use crate::storage::Settings;
@@ -131,6 +131,7 @@ fn game(ui: &mut Ui, settings: &mut Settings) {
     row(ui, "Cards", Checkbox::new(&mut settings.pause_for_cards, "Pause a solo run while I choose"));
     row(ui, "Tutorial", Checkbox::new(&mut settings.tutorial, "Show it in the next run"));
     row(ui, "Feats", Checkbox::new(&mut settings.unlock_all, "Unlock everything"));
+    row(ui, "Relay for invites", text_field(&mut settings.relay).hint_text("none: iroh's public relays"));
 }
 
 fn picture(ui: &mut Ui, settings: &mut Settings, gpu: &Gpu) {

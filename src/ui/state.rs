@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::assets::{OutsideFiles, Problem};
-use crate::game::{Buttons, Mode, PlayerId, Roster, Snapshot};
+use crate::game::{Buttons, Lobby, Mode, PlayerId, Roster, Snapshot};
 use crate::input::{Action, KeyLabels};
 use crate::render::Gpu;
 use crate::rules::Rules;
@@ -38,6 +38,8 @@ pub enum Page {
     /// The host's, over a running match.
     Match,
     Guests,
+    /// Before a game with friends, until everyone is ready.
+    Lobby,
     /// The confirmation dialog, with its title.
     Dialog(&'static str),
     Won,
@@ -69,6 +71,7 @@ impl Page {
             Self::Chat => "Chat",
             Self::Match => "Change the match",
             Self::Guests => "Guests",
+            Self::Lobby => "Lobby",
             Self::Dialog(title) => title,
             Self::Won => "Wave cleared!",
             Self::Lost => "Caught!",
@@ -76,9 +79,9 @@ impl Page {
         }
     }
 
-    /// A result cannot be dismissed, and the game runs on behind it.
+    /// The game decides when such a page goes, and runs on behind it. The lobby is one too.
     pub fn is_result(self) -> bool {
-        matches!(self, Self::Won | Self::Lost | Self::RunOver)
+        matches!(self, Self::Won | Self::Lost | Self::RunOver | Self::Lobby)
     }
 }
 
@@ -112,6 +115,8 @@ pub enum MenuAction {
     /// Chat, or with a slash a server command that any player may give.
     Say(String),
     Command(ServerCommand),
+    /// Opens an invite to the hosted game, or replaces its code.
+    Invite,
     CancelLoading,
     Quit,
 }
@@ -139,6 +144,8 @@ pub struct MenuContext<'a> {
     pub profile: &'a Profile,
     pub labels: &'a KeyLabels,
     pub gpu: &'a Gpu,
+    /// The relay's address from the command line. It is empty if there is none.
+    pub relay: &'a str,
     pub game: Option<GameStatus<'a>>,
     /// The level in the editor, if that is under the page.
     pub edited: Option<&'a Path>,
@@ -165,6 +172,10 @@ pub struct GameStatus<'a> {
     pub snapshot: &'a Snapshot,
     pub rules: &'a Rules,
     pub roster: &'a Roster,
+    pub lobby: &'a Lobby,
+    pub level_name: &'a str,
+    /// Why a joined game stands still, if it does: a line of text, and the progress from 0 to 1.
+    pub interruption: Option<&'a (String, f32)>,
     pub me: Option<PlayerId>,
     /// Present if the rules run here.
     pub plan: Option<&'a MatchPlan>,
@@ -221,6 +232,17 @@ impl GameStatus<'_> {
     /// Whether the player is sitting out a match.
     pub fn is_spectating(&self) -> bool {
         self.snapshot.mode.info().has_matches && self.me.is_some_and(|me| self.snapshot.player(me).is_none())
+    }
+
+    /// A guest's round trip, and whether its path is direct.
+    pub fn link_of(&self, id: PlayerId) -> Option<String> {
+        Some(format!("{} ms, {}", self.roster.get(&id)?.ping?, self.lobby.path_of(id)))
+    }
+
+    /// A line on why the game stands still, if it does.
+    pub fn standstill(&self) -> Option<String> {
+        let (text, share) = self.interruption?;
+        Some(if *share > 0.0 { format!("{text}: {:.0}%", 100.0 * share) } else { format!("{text}…") })
     }
 }
 

@@ -8,14 +8,15 @@ use egui::{Id, Key};
 
 use super::*;
 use crate::game::{
-    Buttons, Harm, HordeView, Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster, Snapshot,
-    SurvivorView, Team,
+    Buttons, Gathering, Harm, HordeView, Lobby, Mode, ModeView, Outcome, PlayerInfo, PlayerView, Roster,
+    Snapshot, SurvivorView, Team,
 };
 use crate::input::{KeyLabels, tap};
 use crate::render::{DeviceClass, DeviceOptions, Gpu, GpuKind};
 use crate::rules::{Id as RuleId, Ruleset};
 use crate::session::{
-    Ban, GameConfig, Guest, HostConfig, HostStatus, LocalConfig, MatchPlan, ServerCommand, Source,
+    Ban, GameConfig, Guest, HostConfig, HostStatus, InviteStatus, LocalConfig, MatchPlan, Presence,
+    ServerCommand, Source, relay_name,
 };
 use crate::storage::{BackupReason, HighScore, Profile, RunChoice, Settings, Storage};
 use crate::view::hud::input_without_window;
@@ -51,9 +52,16 @@ fn running_plan() -> MatchPlan {
 
 fn host_status() -> HostStatus {
     let address = [192, 168, 1, 20].into();
-    let guest = |id| (id, Guest { name: format!("Guest {id}"), address, is_loading: false });
+    let guest = |id| {
+        (id, Guest { name: format!("Guest {id}"), address, presence: Presence::Playing, has_played: true })
+    };
     let bans = vec![Ban { address, name: "Pest".to_owned() }];
-    HostStatus { guests: (1..16).map(guest).collect(), bans, password: None }
+    HostStatus {
+        guests: (1..16).map(guest).collect(),
+        bans,
+        password: None,
+        invite: Some(InviteStatus::Open { code: "bunny-".into(), relay: relay_name("") }),
+    }
 }
 
 /// Its player has every upgrade, has used every weapon, and has three cards on offer.
@@ -64,7 +72,8 @@ fn late_run() -> HordeView {
     me.upgrades.offer = [0, 1, 2].map(RuleId::new).into();
     me.records.pops = rules.weapons.iter().map(|(id, _)| (id, 500 * u32::from(id.index))).collect();
     me.records.felled_by = Some(Harm::Attack(RuleId::new(0)));
-    HordeView { survivors: vec![me], clock: 1, ..HordeView::default() }
+    let survivors = (0..8).map(|id| SurvivorView { id, ..me.clone() }).collect();
+    HordeView { survivors, clock: 1, ..HordeView::default() }
 }
 
 /// All that a [`GameStatus`] borrows.
@@ -72,6 +81,7 @@ struct FakeGame {
     config: GameConfig,
     snapshot: Snapshot,
     roster: Roster,
+    lobby: Lobby,
     plan: MatchPlan,
     hosting: HostStatus,
     mods: Vec<String>,
@@ -92,6 +102,10 @@ impl FakeGame {
             config,
             snapshot,
             roster: (1..16).map(guest).collect(),
+            lobby: Lobby {
+                gathering: Some(Gathering { ready: [0, 1].into(), ..Gathering::default() }),
+                ..Lobby::default()
+            },
             plan: running_plan(),
             hosting: host_status(),
             mods: vec!["low-gravity".to_owned(); 9],
@@ -106,6 +120,9 @@ impl FakeGame {
             snapshot: &self.snapshot,
             rules: Ruleset::built_in(),
             roster: &self.roster,
+            lobby: &self.lobby,
+            level_name: "skyway",
+            interruption: None,
             me: Some(0),
             plan: Some(&self.plan),
             problems: &[],
@@ -178,6 +195,7 @@ impl Screen {
                 profile: &self.profile,
                 labels,
                 gpu,
+                relay: "",
                 game: game.as_ref().map(FakeGame::status),
                 edited: self.edited.as_deref(),
                 progress: None,
@@ -304,8 +322,31 @@ fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
     over_a_game(Page::Pause, GameConfig::explore("any".into())).assert_usable("Explore's pause");
 }
 
+#[test]
+fn the_lobby_fits_in_either_mode_and_enter_takes_readiness_back() {
+    let host = hosted_match().local().unwrap().host.clone();
+    for config in [hosted_match(), LocalConfig { host, ..LocalConfig::new(Mode::HORDE) }.into()] {
+        let mut screen = over_a_game(Page::Lobby, config);
+        screen.size = [760, 430];
+        screen.settle();
+        screen.assert_usable("The lobby");
+        assert!(matches!(screen.press(&[Key::Enter]), Some(MenuAction::Say(line)) if line == "/unready"));
+    }
+}
+
+#[test]
+fn an_invite_that_is_pasted_into_any_menu_joins_and_is_not_stored() {
+    let code = format!("bunny-{}", "a".repeat(90));
+    for page in [Page::MainMenu, Page::Join, Page::Settings, Page::Scores] {
+        let mut screen = Screen::showing(page, [640, 360]);
+        let config = started(screen.frame(vec![egui::Event::Paste(format!("join us: {code}\n"))]));
+        assert!(matches!(config.source, Source::Remote { address, .. } if address == code));
+        assert_eq!(screen.settings, Settings::default());
+    }
+}
+
 fn hosted_match() -> GameConfig {
-    let host = Some(HostConfig { address: ([127, 0, 0, 1], 0).into(), password: None });
+    let host = Some(HostConfig { address: Some(([127, 0, 0, 1], 0).into()), ..HostConfig::default() });
     LocalConfig { host, ..LocalConfig::new(Mode::Fighters(Default::default())) }.into()
 }
 
@@ -438,7 +479,7 @@ fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
 #[test]
 fn down_visits_every_row_of_a_form_in_turn() {
     let mut screen = Screen::showing(Page::Settings, [640, 360]);
-    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 12, "a tab, ten settings and Back");
+    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 13, "a tab, eleven settings and Back");
 }
 
 #[test]

@@ -66,6 +66,14 @@ impl ViewContext<'_> {
         matches!(self.viewpoint, Viewpoint::Player { id, .. } if id == player)
     }
 
+    /// Whether this is the viewer, or one of their team.
+    pub(super) fn is_on_own_side(&self, player: PlayerId) -> bool {
+        let (snapshot, own) = (self.interpolation.current, self.player().and_then(|me| me.team));
+        self.is_viewer(player)
+            || snapshot.mode.info().has_team_mates()
+            || own.is_some() && own == snapshot.player(player).and_then(|it| it.team)
+    }
+
     pub(super) fn name_of(&self, id: PlayerId) -> &str {
         self.roster.get(&id).map_or("Someone", |info| &info.name)
     }

@@ -17,6 +17,7 @@ mod hands;
 pub mod hud;
 mod items;
 mod level_lighting;
+mod marks;
 mod models;
 mod modes;
 mod movers;
@@ -37,6 +38,7 @@ pub use context::{ViewContext, Viewpoint};
 pub use draw::{empty_frame, place_bunnies};
 use effects::Effects;
 use hands::Hands;
+pub use marks::mark_ahead;
 use modes::{Battlefield, Style};
 pub use movers::hide_movers;
 use soldier::Soldiers;
@@ -150,6 +152,7 @@ impl View {
         let context = &ViewContext { level: &context.interpolation.placed(context.level), ..*context };
         let camera = self.camera_among_movers(context);
         water::paint_tint(painter, camera.eye, context.level);
+        hud::marks::paint(painter, context, &camera, &options.lobby);
         modes::paint_hud(painter, context, &camera, &self.recent_events, &self.tutorial, options);
     }
 

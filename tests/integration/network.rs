@@ -68,7 +68,12 @@ fn real_processes_play_a_match_to_its_end_and_agree_on_the_scoreboard() {
     }
     assert!(scoreboard(&served).len() == 4 && scoreboard(&served).iter().any(|row| row[2] != 0));
     assert_eq!(home.json("replay game.replay --verify")["ticks"], served["ticks"]);
-    assert!(away.path("").read_dir().unwrap().next().is_none(), "a joiner writes nothing");
+    let entries = |folder| away.path(folder).read_dir().unwrap().count();
+    assert_eq!(
+        ["", "home", "home/cache", "home/cache/keys"].map(entries),
+        [1, 1, 1, 2],
+        "a joiner writes only its key"
+    );
 }
 
 #[cfg(unix)]
@@ -248,9 +253,9 @@ fn memory_stays_flat_while_clients_join_leave_and_are_killed() {
     };
     let (mut clients, mut readings) = (std::collections::VecDeque::new(), Vec::new());
     for round in 0..seconds {
-        // Two in three leave after a second, and the third is killed after three.
-        let ticks = if round % 3 == 0 { 36_000 } else { 60 };
-        clients.push_back(Process::start(&sandbox, &format!("sim --join {address} --ticks {ticks}")));
+        // Two in three leave after a second, and the third is killed after three and comes back to its seat.
+        let guest = if round % 3 == 0 { "Ada".to_owned() } else { format!("Guest{round} --ticks 60") };
+        clients.push_back(Process::start(&sandbox, &format!("sim --join {address} --name {guest}")));
         clients.drain(..clients.len().saturating_sub(3));
         // This is the rate of joins, and not a wait for anything.
         std::thread::sleep(std::time::Duration::from_secs(1));

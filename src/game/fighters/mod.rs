@@ -29,6 +29,9 @@ use crate::rules::{IdMap, Rules};
 #[derive(Serialize)]
 pub struct Fighters {
     fighters: Vec<Fighter>,
+    /// It is hashed apart, so that a match with nobody away keeps the hashes that its replay has.
+    #[serde(skip)]
+    away: Vec<Fighter>,
     shots: Shots<MAX_MATCH_PROJECTILES>,
     items: Items,
     teams: Option<Teams>,
@@ -49,6 +52,7 @@ impl Fighters {
     pub fn new(rules: MatchRules, seed: u64, loaded: &LoadedLevel) -> Self {
         Self {
             fighters: Vec::new(),
+            away: Vec::new(),
             shots: Shots::default(),
             items: Items::default(),
             teams: Teams::new(rules.kind, loaded),
@@ -90,6 +94,9 @@ impl Fighters {
         if self.index_of(id).is_some() || self.fighters.len() == MAX_FIGHTERS {
             return;
         }
+        if let Some(index) = self.away.iter().position(|fighter| fighter.player.id == id) {
+            return self.come_back(index, &loaded.level);
+        }
         let (i, team) = (self.fighters.len(), self.teams.as_ref().map(|it| it.for_newcomer(&self.fighters)));
         self.fighters.push(Fighter {
             player: Player { id, ..Player::default() },
@@ -106,11 +113,21 @@ impl Fighters {
         }
     }
 
+    /// The rules may have changed since the fighter went, and somebody may stand in its place.
+    fn come_back(&mut self, index: usize, level: &Level) {
+        let mut fighter = self.away.remove(index);
+        fighter.team =
+            self.teams.as_ref().map(|teams| fighter.team.unwrap_or(teams.for_newcomer(&self.fighters)));
+        let others = self.others(self.fighters.len(), level);
+        fighter.player.body.depenetrate(&CharacterController::among(&others, level));
+        self.fighters.push(fighter);
+    }
+
     fn leave(&mut self, id: PlayerId) {
         self.fighters.retain(|fighter| fighter.player.id != id);
         self.shots.remove_those_of(id);
         // The id may be reused, and its next holder must not get the frag.
-        for fighter in &mut self.fighters {
+        for fighter in self.fighters.iter_mut().chain(&mut self.away) {
             fighter.pushed_by.take_if(|(by, _)| *by == id);
         }
     }
@@ -144,7 +161,7 @@ impl Fighters {
         self.ticks_left = self.rules.ticks();
         self.items = Items::default();
         self.teams = Teams::new(self.rules.kind, loaded);
-        for fighter in &mut self.fighters {
+        for fighter in self.fighters.iter_mut().chain(&mut self.away) {
             fighter.player = Player { health: 0.0, inventory: Inventory::default(), ..fighter.player };
             fighter.score = Score::default();
             fighter.respawn = 0;
@@ -273,6 +290,7 @@ impl GameMode for Fighters {
         self.shots.renumber(&weapons);
         self.items = Items::default();
         self.teams.iter_mut().for_each(|teams| teams.reload(loaded));
+        self.away.iter_mut().for_each(|fighter| fighter.player.inventory.renumber(&weapons));
         for i in 0..self.fighters.len() {
             let others = self.others(i, level);
             let player = &mut self.fighters[i].player;
@@ -305,13 +323,21 @@ impl GameMode for Fighters {
 
     fn hash_into(&self, hasher: &mut Xxh3Default) {
         hash_into(hasher, self);
+        self.away.iter().for_each(|fighter| hash_into(hasher, fighter));
     }
 
     fn apply(&mut self, change: Change, loaded: &LoadedLevel) {
         match change {
             Change::Joined(id) => self.join(id, loaded),
-            Change::Left(id) => self.leave(id),
-            Change::Equipped(..) => {}
+            Change::Left(id) => {
+                self.away.retain(|fighter| fighter.player.id != id);
+                self.leave(id);
+            }
+            Change::Away(id) => {
+                self.away.extend(self.index_of(id).map(|i| self.fighters[i]));
+                self.leave(id);
+            }
+            Change::Equipped(..) | Change::Held(_) => {}
             Change::SwitchedTeam(id) => self.switch_team(id, &loaded.level),
             Change::Intermission(next, ticks) => {
                 self.finish(ticks);

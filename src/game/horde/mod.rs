@@ -64,6 +64,10 @@ const RESULT_TICKS: u32 = ticks(3.0);
 pub struct Horde {
     options: RunOptions,
     survivors: Vec<Survivor>,
+    /// Each with the team's level when they went. It is saved and hashed apart, so that a run with nobody away keeps
+    /// the hashes that its replay has.
+    #[serde(skip)]
+    away: Vec<(Survivor, u32)>,
     field: Battlefield,
     director: Director,
     hazards: Hazards,
@@ -86,6 +90,7 @@ impl Horde {
         Self {
             options,
             survivors: Vec::new(),
+            away: Vec::new(),
             tally: RunTally { peak_bunnies: field.crowd.tiles().count, ..RunTally::default() },
             field,
             director,
@@ -99,16 +104,22 @@ impl Horde {
 
     /// `None` if the bytes are not a state that a run on this level could have.
     pub fn restore(bytes: &[u8], loaded: &LoadedLevel) -> Option<Self> {
-        let (mut game, crowd) = postcard::take_from_bytes::<Self>(bytes).ok()?;
+        let ((mut game, away), crowd) = postcard::take_from_bytes::<(Self, _)>(bytes).ok()?;
+        game.away = away;
         let is_valid = game.options.is_valid()
             && game.director.is_valid(loaded.ground().nodes.len())
-            && game.survivors.len() <= MAX_SURVIVORS.into()
-            && game.survivors.iter().all(|it| it.player.id < MAX_SURVIVORS && it.player.is_valid())
+            && game.everyone().count() <= MAX_SURVIVORS.into()
+            && game.everyone().all(|it| it.player.id < MAX_SURVIVORS && it.player.is_valid())
             && game.shots.is_valid()
             && game.items.is_valid(&loaded.level)
             && game.hazards.is_valid();
         is_valid.then(|| game.field.restore(crowd, loaded))??;
         Some(game)
+    }
+
+    /// Those who are away too.
+    fn everyone(&self) -> impl Iterator<Item = &Survivor> {
+        self.survivors.iter().chain(self.away.iter().map(|(survivor, _)| survivor))
     }
 
     /// A player starts at the first start, or in mid-run beside a friend and with every offer so far still to choose
@@ -117,7 +128,13 @@ impl Horde {
         if id >= MAX_SURVIVORS || self.survivors.iter().any(|survivor| survivor.player.id == id) {
             return;
         }
-        if self.survivors.is_empty() && self.director.clock > 0 {
+        if let Some(index) = self.away.iter().position(|(survivor, _)| survivor.player.id == id) {
+            let (mut survivor, level) = self.away.remove(index);
+            let missed = self.field.carrots.level.saturating_sub(level).min(u8::MAX.into());
+            survivor.upgrades.owed = survivor.upgrades.owed.saturating_add(missed as u8);
+            return self.survivors.push(survivor);
+        }
+        if self.everyone().next().is_none() && self.director.clock > 0 {
             self.restart(loaded);
         }
         let mut survivor = Survivor::new(id, loadout, self.start_for(id, loaded), &loaded.level);
@@ -213,7 +230,7 @@ impl Horde {
     }
 
     fn judge(&mut self, events: &mut Vec<Event>) {
-        if !self.survivors.iter().any(Survivor::is_alive) {
+        if !self.everyone().any(Survivor::is_alive) {
             self.outcome = Outcome::Lost;
             events.push(Event::Caught);
         } else if self.director.has_sent_boss && !self.field.elites.has_boss() && !self.options.is_endless {
@@ -295,7 +312,7 @@ impl GameMode for Horde {
         let upgrades = IdMap::between(&old.upgrades, &rules.upgrades);
         let attacks = IdMap::between(&old.attacks, &rules.attacks);
         let characters = IdMap::between(&old.characters, &rules.characters);
-        for survivor in &mut self.survivors {
+        for survivor in self.survivors.iter_mut().chain(self.away.iter_mut().map(|(survivor, _)| survivor)) {
             survivor.player.body.depenetrate(&CharacterController::for_level(&loaded.level));
             if survivor.upgrades.taken().next().is_none() {
                 // The character's weapons are given again below, by the new rules.
@@ -356,6 +373,7 @@ impl GameMode for Horde {
 
     fn hash_into(&self, hasher: &mut Xxh3Default) {
         hash_into(hasher, &(self, &self.field.crowd));
+        self.away.iter().for_each(|away| hash_into(hasher, away));
     }
 
     fn apply(&mut self, change: Change, loaded: &LoadedLevel) {
@@ -365,13 +383,24 @@ impl GameMode for Horde {
                 let survivor = self.survivors.iter_mut().find(|survivor| survivor.player.id == id);
                 survivor.into_iter().for_each(|it| it.equip(loadout, &loaded.level.rules.horde));
             }
-            Change::Left(id) => self.survivors.retain(|survivor| survivor.player.id != id),
-            Change::SwitchedTeam(_) | Change::Intermission(..) => {}
+            Change::Left(id) => {
+                self.survivors.retain(|survivor| survivor.player.id != id);
+                self.away.retain(|(survivor, _)| survivor.player.id != id);
+            }
+            Change::Away(id) => {
+                let gone = self.survivors.extract_if(.., |survivor| survivor.player.id == id);
+                self.away.extend(gone.map(|survivor| (survivor, self.field.carrots.level)));
+            }
+            Change::Held(_) | Change::SwitchedTeam(_) | Change::Intermission(..) => {}
         }
     }
 
     fn save(&self, out: Vec<u8>) -> Option<Vec<u8>> {
-        Some(self.field.crowd.save(postcard::to_extend(self, out).expect("game state is plain data")))
+        Some(
+            self.field
+                .crowd
+                .save(postcard::to_extend(&(self, &self.away), out).expect("game state is plain data")),
+        )
     }
 
     /// The player's shots meet only the level.

@@ -68,7 +68,7 @@ fn junk_that_anyone_could_have_forged_is_ignored() {
         for prefix in prefixes.by_ref().take(8) {
             for length in [1, 18, 24, 40, 1078] {
                 let noise = (1..length).map(|_| random.below(256) as u8);
-                client.client().transport.socket.send(&[prefix].into_iter().chain(noise).collect::<Vec<_>>());
+                client.client().transport.link.send(&[prefix].into_iter().chain(noise).collect::<Vec<_>>());
             }
         }
     });

@@ -7,7 +7,7 @@ use super::*;
 use crate::geom::testing::seeded_cases;
 use crate::net::channels::{MAX_MESSAGE, decode};
 use crate::net::error::Violation;
-use crate::protocol::{ClientMessage, LevelChunk, Message, ReliableMessage, SnapshotFragment};
+use crate::protocol::{Chunk, ClientMessage, Message, ReliableMessage, SnapshotFragment};
 
 proptest! {
     #![proptest_config(seeded_cases(1000))]
@@ -28,7 +28,7 @@ proptest! {
 fn a_length_or_an_index_out_of_range_is_malformed() {
     let four_gigabytes = [0x12, 0xff, 0xff, 0xff, 0xff, 0x0f];
     assert_eq!(decode::<ReliableMessage>(&four_gigabytes), Err(Violation::Malformed));
-    assert_eq!(decode::<LevelChunk>(&four_gigabytes), Err(Violation::Malformed));
+    assert_eq!(decode::<Chunk>(&four_gigabytes), Err(Violation::Malformed));
     for (index, last_index) in [(2, 1), (0, 32)] {
         let fragment = SnapshotFragment { index, last_index, ..Default::default() };
         assert_eq!(decode::<SnapshotFragment>(&fragment.encode_to_vec()), Err(Violation::Malformed));

@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 
 use super::relay::{LOSSY, PERFECT, Relay};
 use super::*;
-use crate::net::Ban;
 use crate::net::socket::{self, Read, Route};
+use crate::net::{Ban, REJOIN_TICKS};
 
 #[test]
 fn the_password_lets_in_only_those_who_know_it() {
@@ -48,7 +48,7 @@ fn every_address_of_a_name_is_tried() {
     let (right, wrong) = (host.server.address(), silent.address().unwrap());
     let other_family = SocketAddr::new(std::net::Ipv6Addr::LOCALHOST.into(), wrong.port());
     for addresses in [vec![other_family, wrong, right], vec![right, wrong]] {
-        let connector = Connector::with_resolver("localhost:1", "Guest", None, |_| addresses).unwrap();
+        let connector = Connector::with_resolver(dial("localhost:1", "Guest", None), |_| addresses).unwrap();
         let _client = finish_connecting(connector, |_| host.step()).unwrap();
         assert!(!host.roster.is_empty());
     }
@@ -73,8 +73,13 @@ fn silence_is_no_answer() {
 fn a_host_that_falls_silent_or_closes_is_lost() {
     let mut host = Host::plain();
     let (mut first, mut second) = (host.join(), host.join());
-    let silence = (0..700).try_for_each(|_| first.step(forward()).map(drop));
-    assert!(failure(silence).starts_with("lost the host: nothing has come"));
+    let mut ticks = 0;
+    let silence = (0..REJOIN_TICKS + 1200).try_for_each(|_| {
+        ticks += 1;
+        wait_for_loader(&mut first);
+        first.step(forward()).map(drop)
+    });
+    assert!(failure(silence).starts_with("lost the host: nothing has come") && ticks > REJOIN_TICKS);
     drop(host);
     assert!(failure(second.step(forward())).ends_with("closed the connection"));
 }
@@ -89,11 +94,7 @@ fn a_host_that_connects_but_sends_no_game_is_given_up() {
 #[test]
 fn an_address_needs_a_port() {
     for address in ["", "localhost", "127.0.0.1:", ":7777", "127.0.0.1:0", "127.0.0.1:70000"] {
-        assert!(
-            failure(Connector::new(address, "", None).map_err(Into::into))
-                .contains("not an address with a port"),
-            "{address}"
-        );
+        assert!(failure(call(address, "", None)).contains("not an address with a port"), "{address}");
     }
 }
 

@@ -5,7 +5,7 @@ use super::*;
 use crate::assets::{Blob, Files};
 use crate::net::error::Violation;
 use crate::net::level_transfer::{Download, FileCache};
-use crate::protocol::{File, LevelChunk, LevelHeader, Manifest, Message};
+use crate::protocol::{Chunk, File, LevelHeader, Manifest, Message};
 
 /// A level of about this many bytes, which compresses poorly.
 fn large_text(bytes: usize) -> String {
@@ -152,7 +152,8 @@ fn a_file_that_is_missing_altered_or_too_large_is_refused() {
 
 #[test]
 fn the_size_and_number_of_transfers_are_bounded() {
-    let chunk = |transfer_bytes, bytes| LevelChunk { transfer_bytes, data: vec![0; bytes].into() };
+    let chunk =
+        |transfer_bytes, bytes| Chunk { transfer_bytes, data: vec![0; bytes].into(), ..Chunk::default() };
     assert_eq!(Download::default().add(chunk(Some(u32::MAX), 1)), Err(Violation::Malformed));
     assert_eq!(Download::default().add(chunk(Some(3), 4)), Err(Violation::ExcessLevelData));
     assert_eq!(Download::default().add(chunk(None, 1)), Err(Violation::ExcessLevelData));

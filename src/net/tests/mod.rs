@@ -7,6 +7,7 @@ mod joining;
 mod levels;
 pub mod relay;
 mod snapshots;
+mod transfers;
 mod versions;
 
 use std::net::SocketAddr;
@@ -17,8 +18,10 @@ use anyhow::Result;
 use glam::{Vec2, Vec3};
 
 use super::client_transport::ClientTransport;
+use super::link::Link;
 use super::socket::Socket;
-use super::{Connector, Joined, PeerEvent, Server, TICK_TIME, handshake};
+use super::stream::StreamReceiver;
+use super::{Connector, Dial, Joined, PeerEvent, PlayerKey, Server, TICK_TIME, handshake};
 use crate::assets::{Bundle, Consent, Shareable};
 use crate::game::combat::Projectile;
 use crate::game::testing::rules;
@@ -74,14 +77,14 @@ impl Host {
     ) -> Self {
         let setup = Setup { mode: Mode::Fighters(limits), seed: 1 };
         let roster: Roster = (0..local_players).map(|id| (id, PlayerInfo::default())).collect();
-        let server = Server::bind(
-            loopback(),
-            password,
-            protocol::Setup::new(setup).unwrap(),
-            (&shared(&loaded), &loaded.level.rules),
-            &roster,
-        )
-        .unwrap();
+        let mut server = Server::bind(Some(loopback()), password).unwrap();
+        server
+            .begin_game(
+                protocol::Setup::new(setup).unwrap(),
+                (&shared(&loaded), &loaded.level.rules),
+                &roster,
+            )
+            .unwrap();
         let mut game = Game::new(setup, loaded, || unreachable!());
         for &id in roster.keys() {
             game.join(id);
@@ -116,7 +119,6 @@ impl Host {
         self.server.level.wait_until_packed();
         for event in self.server.receive(&self.roster) {
             match event {
-                PeerEvent::Connected { .. } | PeerEvent::Said(..) | PeerEvent::Equipped(..) => {}
                 PeerEvent::Joined(id) => {
                     self.roster.insert(id, PlayerInfo { name: "Guest".to_owned(), ping: None });
                     self.game.join(id);
@@ -126,6 +128,7 @@ impl Host {
                     self.game.apply(Change::Left(id));
                     self.disconnects.push(reason.to_string());
                 }
+                _ => {}
             }
         }
         commands.extend(self.server.commands(&self.snapshot));
@@ -159,13 +162,23 @@ impl Host {
     }
 }
 
+/// As somebody new.
+pub fn dial(host: &str, name: &str, password: Option<&str>) -> Dial {
+    let (host, name, password) = (host.to_owned(), name.to_owned(), password.map(str::to_owned));
+    Dial { host, name, password, key: PlayerKey::temporary(), relay: String::new() }
+}
+
+pub fn call(host: &str, name: &str, password: Option<&str>) -> Result<Connector> {
+    Ok(Connector::new(dial(host, name, password))?)
+}
+
 /// `each_tick` steps the host and the relay.
 pub fn connect(
     address: SocketAddr,
     password: Option<&str>,
     each_tick: impl FnMut(&Connector),
 ) -> Result<Remote> {
-    finish_connecting(Connector::new(&address.to_string(), "Guest", password)?, each_tick)
+    finish_connecting(call(&address.to_string(), "Guest", password)?, each_tick)
 }
 
 pub fn finish_connecting(connector: Connector, each_tick: impl FnMut(&Connector)) -> Result<Remote> {
@@ -186,7 +199,7 @@ pub fn until_joined(mut connector: Connector, mut each_tick: impl FnMut(&Connect
 }
 
 /// A client that takes the level and keeps its connection alive, but never says that it is ready.
-pub struct Lurker(ClientTransport);
+pub struct Lurker(ClientTransport, StreamReceiver);
 
 impl Lurker {
     pub fn connect(address: SocketAddr, name: &str, step_host: impl FnOnce()) -> Self {
@@ -194,15 +207,25 @@ impl Lurker {
         let info = ask(&socket, step_host);
         let key = handshake::derive_key(None, &info.salt).unwrap();
         Self(
-            ClientTransport::new(socket, "host", name, Duration::from_secs(info.seconds.into()), key)
-                .unwrap(),
+            ClientTransport::new(
+                Link::Udp(socket),
+                "host",
+                (renetcode2::generate_random_bytes(), name),
+                Duration::from_secs(info.seconds.into()),
+                key,
+            )
+            .unwrap(),
+            StreamReceiver::default(),
         )
     }
 
     /// Returns whether it is connected.
     pub fn step(&mut self) -> bool {
         if self.0.receive(TICK_TIME).is_ok() {
-            self.0.send(&protocol::ClientMessage::default());
+            while let Some(chunk) = self.0.channels.receive().unwrap() {
+                self.1.add(chunk).unwrap();
+            }
+            self.0.send(&protocol::ClientMessage { chunks: self.1.ack(), ..Default::default() });
         }
         self.0.is_connected()
     }
@@ -220,7 +243,7 @@ fn ask(socket: &Socket, step_host: impl FnOnce()) -> protocol::ServerInfo {
 
 /// Stops the synthetic clock while a worker loads a level.
 pub fn wait_for_loader(remote: &mut Remote) {
-    while remote.client().download.is_loading() {
+    while remote.client().game.download.is_loading() || remote.is_busy() {
         std::thread::sleep(Duration::from_millis(1));
     }
 }

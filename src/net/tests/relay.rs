@@ -1,6 +1,8 @@
 //! A seeded lossy network between one client and its host.
 
+use std::cell::Cell;
 use std::net::{SocketAddr, UdpSocket};
+use std::rc::Rc;
 
 use super::loopback;
 use crate::game::{Random, TICK};
@@ -17,9 +19,37 @@ pub struct Conditions {
 pub const PERFECT: Conditions = Conditions { delay: 0.0, jitter: 0.0, loss: 0.0, duplication: 0.0 };
 pub const LOSSY: Conditions = Conditions { delay: 0.075, jitter: 0.03, loss: 0.05, duplication: 0.05 };
 
+/// A slow link from the host, with a router's queue before it. Several relays may share one.
+pub struct Bottleneck {
+    pub bits_per_second: f32,
+    /// A datagram that would wait longer than this many seconds is dropped.
+    pub queue: f32,
+    /// The seconds that it will take to send what is queued.
+    pub backlog: Cell<f32>,
+}
+
+impl Bottleneck {
+    pub fn new(bits_per_second: f32, queue: f32) -> Rc<Self> {
+        Rc::new(Self { bits_per_second, queue, backlog: Cell::new(0.0) })
+    }
+
+    /// Call it once a tick.
+    pub fn step(&self) {
+        self.backlog.set((self.backlog.get() - TICK).max(0.0));
+    }
+
+    /// Returns how long the datagram waits.
+    fn admit(&self, bytes: usize) -> Option<f32> {
+        let wait = self.backlog.get() + (bytes + 28) as f32 * 8.0 / self.bits_per_second;
+        (wait <= self.queue).then(|| self.backlog.set(wait)).map(|()| wait)
+    }
+}
+
 pub struct Relay {
+    pub bottleneck: Option<Rc<Bottleneck>>,
     pub conditions: Conditions,
-    socket: UdpSocket,
+    /// Toward the client, and toward the host.
+    sockets: [UdpSocket; 2],
     host: SocketAddr,
     client: Option<SocketAddr>,
     random: Random,
@@ -29,13 +59,18 @@ pub struct Relay {
     pub log: Vec<(bool, Vec<u8>)>,
 }
 
+fn open_socket() -> UdpSocket {
+    let socket = UdpSocket::bind(loopback()).unwrap();
+    socket.set_nonblocking(true).unwrap();
+    socket
+}
+
 impl Relay {
     pub fn new(host: SocketAddr, conditions: Conditions, seed: u64) -> Self {
-        let socket = UdpSocket::bind(loopback()).unwrap();
-        socket.set_nonblocking(true).unwrap();
         Self {
+            bottleneck: None,
             conditions,
-            socket,
+            sockets: [open_socket(), open_socket()],
             host,
             client: None,
             random: Random::new(seed, 0),
@@ -45,7 +80,7 @@ impl Relay {
     }
 
     pub fn address(&self) -> SocketAddr {
-        self.socket.local_addr().unwrap()
+        self.sockets[0].local_addr().unwrap()
     }
 
     pub fn step(&mut self) {
@@ -53,20 +88,31 @@ impl Relay {
             *left -= TICK;
         }
         let mut buffer = [0; 4096];
-        while let Ok((length, from)) = self.socket.recv_from(&mut buffer) {
+        while let Some((length, from)) =
+            self.sockets.iter().find_map(|socket| socket.recv_from(&mut buffer).ok())
+        {
             let is_down = from == self.host;
             let to = if is_down { self.client.unwrap() } else { self.host };
-            self.client.get_or_insert(from);
+            // A client that calls again has a new port, and as behind a NAT, the host sees a new one too.
+            if !is_down && self.client.replace(from).is_some_and(|old| old != from) {
+                self.sockets[1] = open_socket();
+            }
             self.log.push((is_down, buffer[..length].to_vec()));
             let Conditions { delay, jitter, loss, duplication } = self.conditions;
+            let bottleneck = self.bottleneck.as_ref().filter(|_| is_down);
+            let Some(wait) = bottleneck.map_or(Some(0.0), |link| link.admit(length)) else { continue };
             let copies =
                 if self.random.chance(loss) { 0 } else { 1 + u8::from(self.random.chance(duplication)) };
             for _ in 0..copies {
-                self.in_transit.push((delay + self.random.within(jitter), to, buffer[..length].to_vec()));
+                self.in_transit.push((
+                    wait + delay + self.random.within(jitter),
+                    to,
+                    buffer[..length].to_vec(),
+                ));
             }
         }
         for (_, to, datagram) in self.in_transit.extract_if(.., |(left, ..)| *left < TICK / 2.0) {
-            self.socket.send_to(&datagram, to).unwrap();
+            self.sockets[usize::from(to == self.host)].send_to(&datagram, to).unwrap();
         }
     }
 

@@ -40,7 +40,7 @@ fn a_thousand_rockets_cross_a_lossy_network_exactly() {
     for _ in 0..600 {
         client.receive(TICK_TIME).unwrap();
         client.send_commands(0, &[]);
-        updates.append(&mut client.received.updates);
+        updates.append(&mut client.game.received.updates);
         step(&mut relay);
     }
     let (full, each) = (updates[0].snapshot.encoded_len(), (relay.bytes_down() - before) / 200);
@@ -72,7 +72,7 @@ fn a_client_is_sent_a_full_snapshot_until_it_acknowledges_a_recent_one() {
                 client.send_commands(0, &[]);
             }
         }
-        let update = client.received.updates.last().unwrap();
+        let update = client.game.received.updates.last().unwrap();
         (update.baseline_tick > 0).then(|| update.snapshot.tick - update.baseline_tick)
     };
     assert_eq!(baseline_after(30, false), None);

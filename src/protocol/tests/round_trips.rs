@@ -172,8 +172,12 @@ fn files(wire: &mut Coverage) {
         let StateTransfer { level: _, state } = wire.send(&StateTransfer { level: 2, state: file });
         assert_eq!(state.unpack(1000).as_deref(), Some(&blob[..]));
     }
-    let chunk = LevelChunk { transfer_bytes: Some(0), data: Bytes::from_static(b"part") };
-    wire.send(&StateChunk::from(chunk));
+    wire.send(&Chunk {
+        transfer_bytes: Some(0),
+        data: Bytes::from_static(b"part"),
+        number: 9,
+        is_state: true,
+    });
 
     let old = Manifest::of(&Bundle::of(&[("a.level", b"old"), ("gone.png", b"")]));
     let mut bundle = Bundle::of(&[("a.level", b"new"), ("fast.toml", b"")]);
@@ -241,7 +245,10 @@ fn commands(wire: &mut Coverage) {
         level: 5,
         loadout: Some(samples::LOADOUT.into()),
         loadout_number: 6,
+        can_see: true,
+        chunks: ChunkAck::new(2, [3, 12].into_iter()),
     });
+    assert_eq!(Vec::from_iter((0..99).filter(|&number| received.chunks.has(number))), [0, 1, 3, 12]);
     assert_eq!(received.loadout.map(Into::into), Some(samples::LOADOUT));
     assert_eq!(received.commands.iter().collect::<Vec<_>>(), commands);
 
@@ -272,7 +279,7 @@ fn lobby(wire: &mut Coverage) {
         chat: Some(ChatLine { from: Some("Zoë".to_owned()), text: "gg".to_owned() }),
         lobby: Some(Lobby::new(&samples::lobby())),
         acked_line: 3,
-        is_kicked: true,
+        farewell: Farewell::Kicked.into(),
     });
     assert_eq!(received.roster.unwrap().to_game(), samples::roster());
     assert_eq!(received.lobby.unwrap().to_game(), samples::lobby());

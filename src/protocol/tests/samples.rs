@@ -116,7 +116,7 @@ pub fn setups() -> Vec<Setup> {
 }
 
 pub fn changes() -> Vec<Change> {
-    let mut changes = every_variant![Change: Joined(1), Left(2), SwitchedTeam(3), Equipped(0, Loadout::default()), Equipped(4, LOADOUT), Intermission(MatchRules::DEFAULT, 0)];
+    let mut changes = every_variant![Change: Joined(1), Left(2), Away(5), Held(false), Held(true), SwitchedTeam(3), Equipped(0, Loadout::default()), Equipped(4, LOADOUT), Intermission(MatchRules::DEFAULT, 0)];
     changes.extend(match_kinds().into_iter().map(|kind| Change::Intermission(match_rules(kind), 480)));
     changes
 }
@@ -380,6 +380,9 @@ pub fn roster() -> Roster {
 
 pub fn lobby() -> Lobby {
     Lobby {
+        gathering: Some(crate::game::Gathering { ready: [0, 3].into(), loading: 2, starts_in: Some(1) }),
+        relayed: [3].into(),
+        marks: [(3, crate::game::Mark { at: Vec3::new(1.5, -2.0, 30.25), is_threat: true })].into(),
         standings: [(3, Standing { wins: 1, frags: 2 })].into(),
         ballot: vec![Candidate { level: "foundry".to_owned(), votes: 4 }],
     }

@@ -59,7 +59,7 @@ impl Disk {
         let local = LocalConfig {
             level: Some(self.path("level/my.level")),
             bots: 0,
-            host: is_hosted.then(|| HostConfig { address: loopback(), password: None }),
+            host: is_hosted.then(|| HostConfig { address: Some(loopback()), ..HostConfig::default() }),
             ..LocalConfig::new(Mode::Fighters(Default::default()))
         };
         GameConfig { consent: consent.clone(), ..local.into() }

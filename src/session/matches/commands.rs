@@ -3,9 +3,11 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use glam::Vec3;
+
 use crate::assets::text::{nearest_word, quoted};
 use crate::game::bots::Skill;
-use crate::game::{Lobby, MAX_FIGHTERS, MatchKind, MatchRules};
+use crate::game::{Lobby, MAX_FIGHTERS, Mark, MatchKind, MatchRules};
 use crate::net::parse_password;
 
 /// All that the host can change while the game runs.
@@ -30,7 +32,13 @@ pub enum ServerCommand {
     Spectate,
     Play,
     SwitchTeam,
+    Ready(bool),
+    Mark(Mark),
     // The rest are the host's.
+    /// Leaves the lobby without waiting for the others.
+    Start,
+    /// Opens an invite, or replaces its code. With no relay's address, the game's own is used.
+    Invite(Option<String>),
     Plan(MatchPlan),
     Level(PathBuf),
     Next,
@@ -45,8 +53,19 @@ pub enum ServerCommand {
 
 const QUOTES: [char; 2] = ['"', '\''];
 /// A value in brackets is optional.
-const FOR_ALL: [&str; 7] = ["say TEXT", "vote N", "spectate", "play", "team", "status", "help"];
-const FOR_THE_HOST: [&str; 15] = [
+const FOR_ALL: [&str; 10] = [
+    "say TEXT",
+    "ready",
+    "unready",
+    "mark X Y Z [threat]",
+    "vote N",
+    "spectate",
+    "play",
+    "team",
+    "status",
+    "help",
+];
+const FOR_THE_HOST: [&str; 17] = [
     "level LEVEL",
     "rules deathmatch|teams|ctf",
     "frags N",
@@ -57,6 +76,8 @@ const FOR_THE_HOST: [&str; 15] = [
     "rotation LEVEL,LEVEL|off",
     "next",
     "restart",
+    "start",
+    "invite",
     "kick NAME",
     "ban NAME",
     "unban NAME",
@@ -67,7 +88,7 @@ const FOR_THE_HOST: [&str; 15] = [
 /// Each fits a line of chat.
 pub fn help(is_host: bool) -> Vec<String> {
     let lists =
-        [("Commands", &FOR_ALL[..]), ("For the host", &FOR_THE_HOST[..5]), ("And", &FOR_THE_HOST[5..])];
+        [("Commands", &FOR_ALL[..]), ("For the host", &FOR_THE_HOST[..6]), ("And", &FOR_THE_HOST[6..])];
     let lists = lists.iter().take(if is_host { lists.len() } else { 1 });
     lists.map(|(title, forms)| format!("{title}: /{}", forms.join(", /"))).collect()
 }
@@ -86,6 +107,17 @@ fn one_of<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result
     let names = || all.iter().map(|&it| name(it)).collect::<Vec<_>>().join(", ");
     let found = all.iter().copied().find(|&it| text.eq_ignore_ascii_case(name(it)));
     found.ok_or_else(|| format!("{} is not one of {}", quoted(text), names()))
+}
+
+fn mark(text: &str) -> Option<Mark> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    let ([x, y, z], is_threat) = match words[..] {
+        [x, y, z] => ([x, y, z], false),
+        [x, y, z, kind] if kind.eq_ignore_ascii_case("threat") => ([x, y, z], true),
+        _ => return None,
+    };
+    let mark = Mark { at: Vec3::new(x.parse().ok()?, y.parse().ok()?, z.parse().ok()?), is_threat };
+    mark.is_valid().then_some(mark)
 }
 
 /// Every value is read by this, so any may be in quotes.
@@ -135,6 +167,10 @@ impl ServerCommand {
             "vote" => Self::Vote(number(value, 1..=Lobby::MAX_CANDIDATES as u32)? as usize - 1),
             "spectate" => Self::Spectate,
             "play" => Self::Play,
+            "ready" | "unready" => Self::Ready(verb == "ready"),
+            "mark" => Self::Mark(mark(value).ok_or_else(|| format!("write it like `/{form}`"))?),
+            "start" => Self::Start,
+            "invite" => Self::Invite(None),
             "team" => Self::SwitchTeam,
             "status" => Self::Status,
             "help" => Self::Help,

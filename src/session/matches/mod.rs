@@ -1,7 +1,9 @@
-//! Runs match after match on one connection: the chat, the server's commands, the level rotation and the tally.
+//! Runs match after match on one connection: the chat, the marks, the server's commands, the lobby,
+//! the level rotation and the tally.
 
 mod commands;
 mod load_queue;
+mod ready_check;
 mod schedule;
 mod tally;
 
@@ -9,20 +11,22 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use commands::{MatchPlan, ServerCommand};
+pub use ready_check::ReadyCheck;
 use schedule::Schedule;
-pub use tally::MatchResult;
-use tally::Tally;
+pub use tally::{MatchResult, Tally};
 
+use super::guests::origin;
 use super::loading::level_name;
 use super::names::clean_line;
 use super::seats::{Audience, Seats};
 use crate::assets::text::quoted;
-use crate::game::{Change, ChatLine, Event, Lobby, Mode, Outcome, PlayerId, Snapshot, ticks};
+use crate::game::{Change, ChatLine, Event, Lobby, Mark, Mode, Outcome, PlayerId, Snapshot, ticks};
 use crate::level;
 
 /// A guest may send this many lines at once, and then one in each interval.
 const LINE_BURST: u32 = 5;
 const LINE_INTERVAL: u32 = ticks(1.5);
+const MARK_TICKS: u32 = ticks(8.0);
 
 #[derive(Clone, Copy)]
 pub enum Speaker {
@@ -47,6 +51,9 @@ impl Speaker {
 pub struct MatchController {
     pub schedule: Schedule,
     pub tally: Tally,
+    pub ready_check: ReadyCheck,
+    /// Each with the tick at which it was made.
+    marks: BTreeMap<PlayerId, (Mark, u32)>,
     /// The host has given the `stop` command.
     pub is_stopped: bool,
     /// A leaky bucket for each guest: the tick by which it will have drained.
@@ -58,13 +65,21 @@ impl MatchController {
         Self {
             schedule: Schedule::new(mode, plan, mods),
             tally: Tally::default(),
+            ready_check: ReadyCheck::default(),
+            marks: BTreeMap::new(),
             is_stopped: false,
             drained_at: BTreeMap::new(),
         }
     }
 
     pub fn lobby(&self, seats: &Seats) -> Lobby {
-        Lobby { standings: self.tally.standings(&seats.roster), ballot: self.schedule.ballot() }
+        Lobby {
+            standings: self.tally.standings(&seats.roster),
+            ballot: self.schedule.ballot(),
+            gathering: self.ready_check.gathering(seats),
+            relayed: seats.server.iter().flat_map(|server| server.relayed()).collect(),
+            marks: self.marks.iter().map(|(&id, &(mark, _))| (id, mark)).collect(),
+        }
     }
 
     /// A line is a command if it begins with a slash, and otherwise chat.
@@ -135,6 +150,13 @@ impl MatchController {
                     snapshot.player(player()?).filter(|me| me.team.is_some()).ok_or("you are in no team")?;
                 seats.change(Change::SwitchedTeam(me.id));
             }
+            ServerCommand::Ready(is_ready) => self.ready_check.set_ready(player()?, is_ready)?,
+            ServerCommand::Mark(mark) => _ = self.marks.insert(player()?, (mark, snapshot.tick)),
+            ServerCommand::Start => self.ready_check.start()?,
+            ServerCommand::Invite(relay) => {
+                relay.into_iter().for_each(|relay| seats.relay = relay);
+                seats.invite()?;
+            }
             ServerCommand::Plan(plan) => self.change_plan(plan, snapshot, seats)?,
             ServerCommand::Level(level) => in_a_match(snapshot).map(|()| self.schedule.go_to(level))?,
             ServerCommand::Next => in_a_match(snapshot).map(|()| self.schedule.skip())?,
@@ -170,19 +192,27 @@ impl MatchController {
         let game = mode.match_rules().map_or(mode.info().title.to_owned(), |rules| {
             format!("{} to {} or {} s", rules.kind.title(), rules.score_limit(), rules.seconds)
         });
-        let standings = self.tally.standings(&seats.roster);
+        let lobby = self.lobby(seats);
         let players = seats.roster.iter().map(|(id, info)| {
             let frags =
                 snapshot.player(*id).map_or("watching".to_owned(), |it| format!("frags {}", it.score.frags));
-            let standing = standings.get(id).copied().unwrap_or_default();
-            format!("{}: {frags}; earlier, wins {} and frags {}", info.name, standing.wins, standing.frags)
+            let standing = lobby.standings.get(id).copied().unwrap_or_default();
+            let link =
+                info.ping.map(|ping| format!("; {ping} ms, {}", lobby.path_of(*id))).unwrap_or_default();
+            format!(
+                "{}: {frags}; earlier, wins {} and frags {}{link}",
+                info.name, standing.wins, standing.frags
+            )
         });
         let game = format!("{game} on {}; bots {bots}, {}", level_name(level), skill.name());
-        let loading = seats.guests.values().filter(|guest| guest.is_loading);
+        let absent =
+            seats.guests.values().filter_map(|it| Some(format!("{}: {}", it.name, it.presence.absence()?)));
         let mut lines = vec![game];
-        lines.extend(players.chain(loading.map(|guest| format!("{}: loading the level", guest.name))));
+        lines.extend(players.chain(absent));
         if let (Speaker::Host(_), Some(server)) = (speaker, &seats.server) {
-            lines.extend(server.bans().iter().map(|ban| format!("{}: banned at {}", ban.name, ban.address)));
+            lines.extend(
+                server.bans().iter().map(|ban| format!("{}: banned at {}", ban.name, origin(ban.address))),
+            );
         }
         lines
     }
@@ -195,6 +225,8 @@ impl MatchController {
         level: &str,
         seats: &mut Seats,
     ) {
+        self.ready_check.observe(now, events, seats);
+        self.marks.retain(|id, (_, made)| now.tick - *made < MARK_TICKS && seats.roster.contains_key(id));
         let has_run_out = events.contains(&Event::MatchOver);
         let is_cut_short = (before.outcome, now.outcome) == (Outcome::Playing, Outcome::Finished)
             && now.players.iter().any(|it| it.score.frags > 0 || it.score.captures > 0);

@@ -41,7 +41,7 @@ impl HostedGame {
             rotation: rotation.iter().map(|name| file(name)).collect(),
             seed: Seed::Fixed(1),
             player: LocalPlayer::Nobody,
-            host: Some(HostConfig { address: loopback(), password: None }),
+            host: Some(HostConfig { address: Some(loopback()), ..HostConfig::default() }),
             bots,
             skill: Skill::Hard,
             ..LocalConfig::new(Mode::Fighters(MatchRules { seconds, ..MatchRules::DEFAULT }))
@@ -60,7 +60,7 @@ impl HostedGame {
 
     fn try_join(&mut self, name: &str, password: Option<&str>) -> anyhow::Result<()> {
         let mut relay = Relay::new(self.host.address().unwrap(), self.link, self.guests.len() as u64);
-        let connector = Connector::new(&relay.address().to_string(), name, password).unwrap();
+        let connector = crate::net::tests::call(&relay.address().to_string(), name, password).unwrap();
         let each_tick = |_: &Connector| (self.step(), relay.step()).0;
         let simulation = Simulation::Remote(Box::new(finish_connecting(connector, each_tick)?));
         self.guests.push(Guest { simulation, relay, chat: Vec::new(), error: None });
@@ -271,6 +271,7 @@ fn a_missing_level_in_the_rotation_is_passed_over() {
 fn a_bot_gives_up_its_seat_and_takes_it_back_after_a_kick() {
     let mut game = HostedGame::new(15, 600, &[]);
     ["Ada", "Bo", "Cy"].into_iter().for_each(|name| game.join(name));
+    game.wait(0.5);
     let bots = |game: &HostedGame| game.host.roster().values().filter(|info| info.ping.is_none()).count();
     assert_eq!((bots(&game), game.snapshot().players.len()), (13, 16));
     assert_eq!(game.command("/kick bo"), "Bo was kicked");

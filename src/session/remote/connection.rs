@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::reconciliation::Reconciliation;
-use crate::game::{Event, LoadedLevel, Mode, PlayerId, Prediction, Roster, Snapshot};
+use crate::game::{Event, LoadedLevel, Lobby, Mode, PlayerId, Prediction, Roster, Snapshot};
 use crate::net::Client;
+use crate::session::names::cleaned_lobby;
 
 pub struct Connection {
     pub client: Client,
@@ -17,6 +18,12 @@ pub struct Connection {
     pub reconciliation: Reconciliation,
     /// For the player, until it has been shown.
     pub warning: Option<String>,
+}
+
+impl Connection {
+    pub fn lobby(&self) -> Lobby {
+        self.client.game.received.lobby.as_ref().map(cleaned_lobby).unwrap_or_default()
+    }
 }
 
 pub struct ReplicaTick {

@@ -14,12 +14,16 @@ const MAX_UNACKED: usize = 120;
 pub struct Reconciliation {
     pub unacked: UnackedCommands,
     pub smoothing: Smoothing,
+    /// While the player is not in the game, or that is in its lobby, no commands are sent or predicted.
+    pub is_idle: bool,
 }
 
 impl Reconciliation {
     /// Call it once a tick, with that tick's command.
     pub fn advance(&mut self, command: Command) {
-        self.unacked.push(command);
+        if !self.is_idle {
+            self.unacked.push(command);
+        }
         self.smoothing.decay();
     }
 }

@@ -11,9 +11,11 @@ use crate::game::{
 };
 use crate::geom::Aim;
 use crate::session::TickCost;
+use crate::session::guests::HostStatus;
 use crate::session::loading::OpenedLevel;
+use crate::session::local::Party;
 use crate::session::matches::{MatchPlan, ServerCommand};
-use crate::session::seats::HostStatus;
+use crate::session::running::Session;
 
 /// Two seconds of ticks. A window that falls further behind misses the effects of the oldest.
 const MAX_BACKLOG: usize = 120;
@@ -51,6 +53,8 @@ pub enum Request {
     Seek(u32),
     /// Replies with the level and its watcher, for the game that is to follow this one.
     HandOverLevel(Sender<OpenedLevel>),
+    /// Replies with the guests, if there are any, for the game that is to follow this one.
+    HandOverParty(Sender<Party>),
     /// Closes the recordings, and replies. The game itself runs on.
     Finish(Sender<FinalState>),
 }
@@ -96,6 +100,8 @@ pub struct TickOutput {
     pub plan: Option<MatchPlan>,
     /// Present if the game is hosted here.
     pub hosting: Option<Arc<HostStatus>>,
+    /// Why a joined game stands still, if it does: a line for the player, and the progress from 0 to 1.
+    pub interruption: Option<(String, f32)>,
     pub level: Arc<LoadedLevel>,
     pub spawn: Spawn,
     /// The position in a replay, in ticks.
@@ -128,6 +134,8 @@ pub enum Notice {
     Warning(String),
     /// A save or a change of level waits for [`Request::Allow`], because it would send these to the guests.
     Withheld(OutsideFiles),
+    /// The host has started another game, and this thread runs no more.
+    NextGame(Box<Session>),
     /// The game cannot go on, as when its host has gone.
     Failed(anyhow::Error),
 }

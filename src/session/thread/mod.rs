@@ -13,6 +13,7 @@ use anyhow::{Context, Result, anyhow};
 pub use messages::{Cause, FinalState, FrameInput, LevelChange, Notice, Request, TickOutput, Updates};
 use runner::Runner;
 
+use super::local::Predecessor;
 use super::running::Session;
 
 /// The main thread's handle. Dropping it ends the game, without waiting.
@@ -45,6 +46,16 @@ impl SimulationThread {
     pub fn send(&self, request: Request) {
         // It fails only after a panic, which `poll` reports.
         let _ = self.requests.send(request);
+    }
+
+    /// Lets the next hosted game take this one's guests.
+    pub fn as_predecessor(&self) -> Predecessor {
+        let requests = self.requests.clone();
+        Box::new(move || {
+            let (reply, party) = channel();
+            requests.send(Request::HandOverParty(reply)).ok()?;
+            party.recv().ok()
+        })
     }
 
     /// Takes what has been published since the last call.

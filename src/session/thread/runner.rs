@@ -11,18 +11,23 @@ use crate::assets::OutsideFiles;
 use crate::game::{Command, LoadedLevel, TICK};
 use crate::session::clock::Clock;
 use crate::session::running::Session;
-use crate::session::{Local, Simulation};
+use crate::session::{Local, Remote, Simulation};
 
 /// A window that sends no input for this long has stalled, and its player cannot see. A solo game then
 /// pauses. In a networked one, the player stands still.
 const INPUT_TIMEOUT: Duration = Duration::from_millis(500);
 /// Between ticks it looks for a request or a save this often.
 const MAX_SLEEP: Duration = Duration::from_millis(3);
+/// A guest enters the game after this many frames. The first may take seconds, while pipelines are compiled.
+const FRAMES_TO_SHOW: u32 = 3;
 
 pub struct Runner {
     session: Session,
     is_networked: bool,
     has_failed: bool,
+    /// Whether the session has become its host's next game.
+    has_moved_on: bool,
+    frames: u32,
     clock: Clock,
     /// The latest, with the presses of every frame since the last tick, and when it came.
     input: Option<(FrameInput, Instant)>,
@@ -53,6 +58,8 @@ impl Runner {
             session,
             is_networked,
             has_failed: false,
+            has_moved_on: false,
+            frames: 0,
             clock: Clock::new(now),
             input: None,
             forced_ticks: 0,
@@ -67,7 +74,7 @@ impl Runner {
 
     /// Returns when the sender of `requests` is dropped.
     pub fn run(mut self, requests: Receiver<Request>) {
-        loop {
+        while !self.has_moved_on {
             let now = Instant::now();
             match requests.try_recv() {
                 Ok(request) => self.handle(request, now),
@@ -79,6 +86,10 @@ impl Runner {
                 Err(TryRecvError::Empty) => {}
             }
         }
+        let next = Notice::NextGame(Box::new(Session::new(self.session.simulation)));
+        self.updates.lock().unwrap_or_else(PoisonError::into_inner).notices.push(next);
+        // An end before the sender's would be taken for a crash.
+        requests.iter().for_each(drop);
     }
 
     pub fn handle(&mut self, request: Request, now: Instant) {
@@ -86,6 +97,7 @@ impl Runner {
             Request::Input(input) => {
                 let pressed = input.pressed.merged(self.take_presses());
                 self.input = Some((FrameInput { pressed, ..input }, now));
+                self.frames = self.frames.saturating_add(1);
             }
             Request::Press(buttons) => {
                 let (input, _) = self.input.get_or_insert((FrameInput::default(), now));
@@ -103,6 +115,11 @@ impl Runner {
             Request::Allow(files) => self.session.allow(&files),
             Request::Seek(tick) => self.pending_seek = Some(tick),
             Request::HandOverLevel(reply) => _ = reply.send(self.session.hand_over_level()),
+            Request::HandOverParty(reply) => {
+                if let Some(party) = self.session.simulation.local_mut().and_then(Local::take_party) {
+                    let _ = reply.send(party);
+                }
+            }
             Request::Finish(reply) => {
                 let simulation = &mut self.session.simulation;
                 let is_recorded = simulation.finish_recordings();
@@ -135,7 +152,13 @@ impl Runner {
     fn tick(&mut self, now: Instant) {
         let (started, command) = (Instant::now(), self.take_command(now));
         std::thread::sleep(self.tick_delay);
-        match self.session.simulation.step(command) {
+        if let Some(remote) = self.session.simulation.remote_mut() {
+            remote.is_shown = self.frames >= FRAMES_TO_SHOW;
+        }
+        let result = self.session.simulation.step(command);
+        self.has_moved_on = self.session.simulation.remote_mut().is_some_and(Remote::take_next_game);
+        match result {
+            Ok(_) if self.has_moved_on => return,
             Ok(events) => {
                 if let Some(aim) = self.session.simulation.aim_after(&events) {
                     self.spawn = Spawn { count: self.spawn.count + 1, aim };
@@ -231,6 +254,7 @@ impl Runner {
             lobby: simulation.lobby(),
             plan: simulation.local().map(|local| local.plan().clone()),
             hosting,
+            interruption: simulation.remote().and_then(Remote::interruption),
             level: simulation.loaded_level().clone(),
             spawn: self.spawn,
             playhead: if let Simulation::Replay(replay) = simulation { replay.position() } else { 0 },

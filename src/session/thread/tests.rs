@@ -171,7 +171,7 @@ fn a_hosts_save_that_names_an_outside_file_reaches_the_window_as_a_question_and_
     std::fs::create_dir(home.path().join("mine")).unwrap();
     std::fs::write(home.path().join("private.level"), "p 4 0 4  5 1 5").unwrap();
     std::fs::write(&file, "p -9 -1 -9  9 0 9").unwrap();
-    let host = Some(HostConfig { address: ([127, 0, 0, 1], 0).into(), password: None });
+    let host = Some(HostConfig { address: Some(([127, 0, 0, 1], 0).into()), ..HostConfig::default() });
     let fight = LocalConfig::new(Mode::Fighters(Default::default()));
     let config = LocalConfig { level: Some(file.clone()), host, bots: 0, ..fight };
     let session = Session::start(&config.into(), Purpose::Window, |_, _| Ok(())).unwrap();

@@ -27,6 +27,7 @@ fn the_fullest_scoreboard_fits_the_smallest_screen_and_nothing_overlaps() {
     let lobby = Lobby {
         standings: (0..16).map(|id| (id, Standing { wins: 99, frags: 9999 })).collect(),
         ballot: vec![Candidate { level: "W".repeat(24), votes: 16 }; 3],
+        ..Lobby::default()
     };
     let snapshot = Snapshot { outcome: Outcome::Finished, ..line_up(15, 1.0) };
     let mut hud = TestHud::new("", snapshot);

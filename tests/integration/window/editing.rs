@@ -103,7 +103,8 @@ fn a_room_is_built_undone_redone_played_packed_and_opened_with_its_folder_gone()
 fn a_host_edits_during_a_match_and_a_guest_is_sent_the_change() {
     let desktop = Desktop::new();
     desktop.files.write("my/yard.level", "p -9 -1 -9  9 0 9\nf 0 0 0\nf 0 0 6\n");
-    let game = desktop.open("fight my/yard.level --bots 0 --host 127.0.0.1:0", "Rocket Fighters");
+    let game = desktop.open("fight my/yard.level --bots 0 --host 127.0.0.1:0", "Lobby");
+    game.press("Return", "Rocket Fighters");
     game.press("F5", "Editor");
     let builder = Builder { game, desktop: &desktop };
     let mut guest =

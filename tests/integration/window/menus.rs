@@ -7,17 +7,18 @@ use super::desktop::{Desktop, Game};
 use crate::common::{Process, eventually, scaled};
 
 /// The position of the main menu's button with this name.
-fn front_button(name: &str) -> [u32; 2] {
-    let rows: [&[&str]; 3] = [
+pub fn front_button(name: &str) -> [u32; 2] {
+    let rows: [&[&str]; 4] = [
         &["Friends and levels", "Join a game", "Rocket Fighters", "Explore"],
         &["Classic game", "Classic levels", "Swarm", "Replays"],
         &["Level editor", "Scores", "Settings", "Quit"],
+        &["Invite a friend"],
     ];
     let place = |(row, y): (&&[&str], u32)| {
         let column = row.iter().position(|it| *it == name)? as u32;
         Some([720 - 80 * row.len() as u32 + 160 * column, y])
     };
-    rows.iter().zip([422, 466, 510]).find_map(place).unwrap()
+    rows.iter().zip([422, 466, 510, 554]).find_map(place).unwrap()
 }
 
 /// The arrows stop at the pause menu's last button, which leaves. A game in progress asks first.
@@ -234,7 +235,8 @@ fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rule
     // The default address would announce the game to the real network, so make sure before starting.
     host.input("key ctrl+a, key ctrl+c");
     assert_eq!(desktop.run("xclip -out -selection clipboard"), "127.0.0.1:0");
-    host.click([536, 523], "Rocket Fighters");
+    host.click([536, 523], "Lobby");
+    host.press("Return", "Rocket Fighters");
     let say = |game: &Game, words: &str| {
         game.press("t", "Chat");
         words.split(' ').for_each(|word| game.input(&format!("type {word}, key space")));
@@ -263,7 +265,8 @@ fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rule
 #[ignore = "needs Vulkan and Xvfb: scripts/test runs it"]
 fn a_hosting_window_is_joined_and_plays_on_behind_its_menu() {
     let desktop = Desktop::new();
-    let game = desktop.open("fight --host 127.0.0.1:0 --bots 1 --name Host", "Rocket Fighters");
+    let game = desktop.open("fight --host 127.0.0.1:0 --bots 1 --name Host", "Lobby");
+    game.press("Return", "Rocket Fighters");
     game.press("Escape", "Paused");
     let address = game.log.address();
     let report = desktop

@@ -40,7 +40,14 @@ fn the_handshake_has_the_fingerprint_of_the_saved_and_hashed_state() {
         is_outbound: 3,
         strain: 4,
     }]);
-    let game = Game { placed: loaded.with_movers(&movers), loaded, movers, mode: Box::new(horde), tick: 7 };
+    let game = Game {
+        placed: loaded.with_movers(&movers),
+        loaded,
+        movers,
+        mode: Box::new(horde),
+        tick: 7,
+        is_held: false,
+    };
     let parts = [types.into_bytes(), game.save().unwrap(), game.state_hash().to_le_bytes().into()];
 
     let layout = xxh3_64(&parts.concat());

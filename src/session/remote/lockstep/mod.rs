@@ -16,6 +16,8 @@ use crate::session::names::cleaned_roster;
 
 /// A guest that has lost this much ground since its last state skips ahead to a new one.
 const MAX_LOST_TICKS: u32 = ticks(5.0);
+/// A guest with no more steps waiting than this sees the game as it is.
+const CAUGHT_UP: u32 = ticks(0.5);
 const TOO_SLOW: &str = "This machine cannot keep pace with the game, and skips ahead. Lower the picture's quality, or close other programs.";
 
 pub struct Lockstep {
@@ -42,16 +44,16 @@ impl Lockstep {
     /// empty game.
     pub fn start(connection: &mut Connection) -> Result<(Self, Snapshot)> {
         let (client, loaded) = (&mut connection.client, connection.loaded.clone());
-        connection.me = client.received.batches.front().map_or(0, |batch| batch.player as PlayerId);
+        connection.me = client.game.received.batches.front().map_or(0, |batch| batch.player as PlayerId);
         let version = client.level_version();
-        let (game, level_version) = match client.received.state.take().filter(|state| state.level == version)
-        {
-            Some(state) => (restore(&state, &loaded, connection)?, version),
-            None => {
-                let empty = Setup { mode: connection.mode.with_crowd_size(None), seed: 0 };
-                (Game::new(empty, loaded.clone(), || unreachable!("no model is sent to a guest")), 0)
-            }
-        };
+        let (game, level_version) =
+            match client.game.received.state.take().filter(|state| state.level == version) {
+                Some(state) => (restore(&state, &loaded, connection)?, version),
+                None => {
+                    let empty = Setup { mode: connection.mode.with_crowd_size(None), seed: 0 };
+                    (Game::new(empty, loaded.clone(), || unreachable!("no model is sent to a guest")), 0)
+                }
+            };
         let first = game.snapshot();
         let mut lockstep = Self {
             game,
@@ -84,7 +86,7 @@ impl Lockstep {
     }
 
     fn take_received(&mut self, connection: &mut Connection) -> Result<()> {
-        let (version, received) = (connection.client.level_version(), &mut connection.client.received);
+        let (version, received) = (connection.client.level_version(), &mut connection.client.game.received);
         if let Some((_, loaded)) = received.level.take() {
             self.newest_level = loaded;
         }
@@ -105,7 +107,8 @@ impl Lockstep {
     }
 
     fn request_state(&mut self, connection: &mut Connection) {
-        connection.client.state_requests += u32::from(!std::mem::replace(&mut self.is_awaiting_state, true));
+        connection.client.game.state_requests +=
+            u32::from(!std::mem::replace(&mut self.is_awaiting_state, true));
     }
 
     fn run_due_steps(&mut self, connection: &mut Connection) -> Vec<Event> {
@@ -139,6 +142,13 @@ impl Lockstep {
 
     fn predict(&self, connection: &Connection) -> Option<Prediction> {
         self.game.predict(connection.me, &connection.reconciliation.unacked.iter().collect::<Vec<_>>())
+    }
+
+    /// Whether it is behind the host, and gaining. One that is losing ground would never be let in otherwise.
+    pub fn is_catching_up(&self) -> bool {
+        let backlog = self.steps.backlog(self.game.tick());
+        self.is_awaiting_state
+            || (backlog > CAUGHT_UP && backlog < self.least_backlog.saturating_add(CAUGHT_UP))
     }
 
     pub fn state_hash(&self) -> u64 {

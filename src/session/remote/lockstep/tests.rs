@@ -6,7 +6,6 @@ use super::*;
 use crate::game::bots::{Bot, Skill};
 use crate::game::testing::{load_built_in, scaled};
 use crate::game::{Buttons, Loadout, Mode, Outcome, TICK};
-use crate::net::Connector;
 use crate::net::tests::relay::{Conditions, LOSSY, PERFECT, Relay};
 use crate::net::tests::{load_level, loopback, until_joined};
 use crate::rules::{CharacterId, Feats};
@@ -41,7 +40,7 @@ struct Party {
 
 impl Party {
     fn new(loaded: Arc<LoadedLevel>, population: Option<u32>) -> Self {
-        let host = Some(HostConfig { address: loopback(), password: None });
+        let host = Some(HostConfig { address: Some(loopback()), ..HostConfig::default() });
         let config = LocalConfig {
             seed: Seed::Fixed(1),
             player: LocalPlayer::Nobody,
@@ -62,7 +61,7 @@ impl Party {
 
     fn join(&mut self, conditions: Conditions) -> Result<()> {
         let mut relay = Relay::new(self.host.address().unwrap(), conditions, self.guests.len() as u64);
-        let connector = Connector::new(&relay.address().to_string(), "Guest", None)?;
+        let connector = crate::net::tests::call(&relay.address().to_string(), "Guest", None)?;
         let joined = until_joined(connector, |_| (self.tick(), relay.step()).0)?;
         let mut game = Remote::new(joined)?;
         game.equip(loadout(game.me()));
@@ -237,7 +236,7 @@ fn a_state_that_is_not_one_ends_the_game_with_a_clear_error() {
     let game = &mut party.guests[0].game;
     let state = crate::protocol::File::uncompressed(&crate::assets::Blob::new(vec![0xff; 500]));
     let level = replica(game).level_version;
-    game.client().received.state = Some(StateTransfer { level, state });
+    game.client().game.received.state = Some(StateTransfer { level, state });
     let error = game.step(Command::default()).unwrap_err().to_string();
     assert_eq!(error, game.client().violation(Violation::Malformed).to_string());
 }

@@ -41,7 +41,7 @@ impl SnapshotReplica {
     pub fn step(&mut self, command: Command, connection: &mut Connection) -> ReplicaTick {
         let command =
             Command { seen: may_fire_beam(command, connection).then(|| self.buffer.drawn()), ..command };
-        if let Some((_, loaded)) = connection.client.received.level.take() {
+        if let Some((_, loaded)) = connection.client.game.received.level.take() {
             connection.loaded = loaded;
         }
         self.take_updates(connection);
@@ -57,7 +57,7 @@ impl SnapshotReplica {
 
     /// Buffers the snapshots and rosters that have arrived, and reconciles the prediction with the newest.
     fn take_updates(&mut self, connection: &mut Connection) {
-        let (received, mut newest) = (&mut connection.client.received, None);
+        let (received, mut newest) = (&mut connection.client.game.received, None);
         for roster in received.rosters.drain(..) {
             self.buffer.add_roster(roster.tick, cleaned_roster(&roster.to_game()), &mut connection.roster);
         }
@@ -75,7 +75,7 @@ impl SnapshotReplica {
     /// unless they were predicted and so have been shown already.
     fn take_events(&mut self, connection: &mut Connection) -> Vec<Event> {
         let (me, mut immediate) = (connection.me, Vec::new());
-        for received in std::mem::take(&mut connection.client.received.events) {
+        for received in std::mem::take(&mut connection.client.game.received.events) {
             let Some(event) = received.to_game() else { continue };
             match event {
                 _ if event.is_predicted_by(me) => {}
@@ -103,6 +103,11 @@ impl SnapshotReplica {
     ) -> Option<Prediction> {
         self.shown_blasts.grow_older();
         connection.reconciliation.advance(command);
+        let command = if connection.reconciliation.is_idle {
+            Command::aiming(self.predictor.player().aim)
+        } else {
+            command
+        };
         let prediction = self.predictor.step(command, &connection.loaded.level)?;
         events.extend(prediction.events.iter().filter(|event| match **event {
             Event::Blasted { at, .. } => self.shown_blasts.predict(at),

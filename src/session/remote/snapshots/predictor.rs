@@ -27,7 +27,7 @@ impl Predictor {
     /// Resets to the server's state and reapplies the unacknowledged commands. Returns how many metres that
     /// moved a living player.
     pub fn reconcile(&mut self, update: &Update, level: &Level, reconciliation: &mut Reconciliation) -> f32 {
-        let Reconciliation { unacked, smoothing } = reconciliation;
+        let Reconciliation { unacked, smoothing, .. } = reconciliation;
         unacked.acknowledge(update.acked_command);
         let (snapshot, player) = (Snapshot::from(&update.snapshot), Player::from(&update.player));
         let others = snapshot.players.iter().filter(|other| other.id != player.id && other.is_alive());

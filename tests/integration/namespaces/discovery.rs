@@ -1,81 +1,17 @@
-//! Discovery and hosting beyond loopback, between network namespaces that the tests make. No packet can leave them.
+//! Discovery and hosting beyond loopback.
 
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
-
-use crate::common::{Process, Sandbox};
 use serde_json::{Value, json};
 
-/// It lasts as long as the process that holds it.
-struct Namespace(Process);
-
-impl Namespace {
-    /// `unshare` is that command, with its flags.
-    fn new(mut unshare: Command) -> Self {
-        let holder =
-            unshare.args(["sh", "-c", "echo && exec cat"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut holder = Process(holder.spawn().unwrap());
-        let is_made = BufReader::new(holder.0.stdout.take().unwrap()).lines().next().is_some();
-        assert!(is_made, "this machine does not let a user make a network namespace");
-        let network = |process: &str| std::fs::read_link(format!("/proc/{process}/ns/net")).unwrap();
-        assert_ne!(network("self"), network(&holder.0.id().to_string()));
-        Self(holder)
-    }
-
-    fn id(&self) -> String {
-        self.0.0.id().to_string()
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = Command::new("nsenter");
-        command.args(["--user", "--net", "--preserve-credentials", "--target", &self.id()]);
-        command.args(line.split_whitespace());
-        command
-    }
-
-    fn ip(&self, line: &str) {
-        assert!(self.command(&format!("ip {line}")).status().unwrap().success(), "ip {line}");
-    }
-
-    fn game(&self, files: &Sandbox, arguments: &str) -> Command {
-        let mut command = self.command("");
-        command.arg(env!("CARGO_BIN_EXE_bunnyroids")).args(arguments.split_whitespace());
-        command.env("BUNNYROIDS_HOME", files.path("home"));
-        command
-    }
-
-    fn json(&self, files: &Sandbox, arguments: &str) -> Value {
-        let output = self.game(files, &format!("{arguments} --json")).output().unwrap();
-        assert!(output.status.success(), "{}", crate::common::stderr(&output));
-        serde_json::from_slice(&output.stdout).unwrap()
-    }
-
-    fn serve(&self, files: &Sandbox, arguments: &str) -> Process {
-        let mut command = self.game(files, &format!("serve --seconds 120 {arguments}"));
-        let mut server = Process(command.stdin(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
-        let mut lines = BufReader::new(server.0.stderr.take().unwrap()).lines().map_while(Result::ok);
-        assert!(lines.any(|line| line.starts_with("listening on")));
-        std::thread::spawn(move || lines.for_each(drop));
-        server
-    }
-
-    fn udp_sockets(&self) -> usize {
-        let table =
-            |name| std::fs::read_to_string(format!("/proc/{}/net/{name}", self.id())).unwrap_or_default();
-        ["udp", "udp6"].map(|name| table(name).lines().skip(1).count()).iter().sum()
-    }
-}
+use super::Namespace;
+use crate::common::Sandbox;
 
 /// Two machines on one cable, at 10.9.0.1 and 10.9.0.2.
 fn local_network() -> [Namespace; 2] {
-    let mut unshare = Command::new("unshare");
-    unshare.args(["--map-root-user", "--net"]);
-    let home = Namespace::new(unshare);
-    let away = Namespace::new(home.command("unshare --net"));
+    let home = Namespace::first();
+    let away = home.another();
     home.ip(&format!("link add name cable type veth peer name cable netns {}", away.id()));
     for (machine, number) in [(&home, 1), (&away, 2)] {
         machine.ip(&format!("address add 10.9.0.{number}/24 dev cable"));
-        machine.ip("link set lo up");
         machine.ip("link set cable up");
     }
     [home, away]
