@@ -255,7 +255,12 @@ impl App {
             let (storage, loader) = (self.user.storage.clone(), self.loader.clone());
             self.loading = Some(Loading::start(game.config.clone(), None, storage, loader));
         } else if let Some(transition) = game.result_transition(&self.user) {
+            let was_in_lobby = self.screens.page() == Some(Page::Lobby);
             self.transition(transition);
+            // People wait in other windows, and the game must not take the mouse from those.
+            if was_in_lobby && self.display.has_lost_focus {
+                self.transition(Transition::LoseFocus);
+            }
         }
     }
 

@@ -99,16 +99,17 @@ impl Server {
         })
     }
 
-    /// Those who are connected follow, as newcomers to it. `local_players` keep their seats, so they do not include
-    /// bots. After an error nothing has changed.
+    /// Those who are connected follow, as newcomers to it. Of its `roster`, the `local_players` keep their seats, and
+    /// bots may have to give theirs up. After an error nothing has changed.
     pub fn begin_game(
         &mut self,
         setup: Setup,
         (level, rules): (&Shareable, &Rules),
-        local_players: &game::Roster,
+        roster: &game::Roster,
+        local_players: &[PlayerId],
     ) -> Result<(), NetError> {
         self.level = Arc::new(PackedLevel::new(setup, level, rules, &self.level)?);
-        self.guest_ids = (0..setup.max_players()).filter(|id| !local_players.contains_key(id)).collect();
+        self.guest_ids = (0..setup.max_players()).filter(|id| !local_players.contains(id)).collect();
         self.transport.compatibility = Compatibility::new(setup, Ruleset::built_in());
         (self.reservations, self.news, self.history, self.events, self.roster, self.lobby) =
             Default::default();
@@ -116,7 +117,7 @@ impl Server {
         peers.sort_by_key(|(_, peer)| peer.id);
         for (client, peer) in peers {
             if peer.has_seat() {
-                let id = self.free_seat(local_players);
+                let id = self.free_seat(roster);
                 self.seat(client, peer.for_next_game(id));
             } else {
                 self.peers.insert(client, peer);

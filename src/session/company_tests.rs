@@ -190,6 +190,8 @@ fn a_run_waits_for_its_only_player_who_comes_back_to_the_same_build_and_health()
         assert_eq!((own(it.now()), it.clock()), (own(&before), clock + 1));
         it.run(3.0);
         assert_eq!((it.game(0).desyncs(), it.game(0).interruption()), (Some(0), None));
+        let session = Session::new(Simulation::Remote(Box::new(it.guests[0].game.take().unwrap())));
+        assert_eq!(session.leaderboard.as_deref(), Some("Horde in arena with friends, tier 1"));
     });
 }
 

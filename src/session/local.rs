@@ -144,8 +144,6 @@ impl Local {
         }
         let level =
             &self.loaded_level().level.bundle.share(self.consent_gate.consent()).context("cannot host it")?;
-        let mut own = self.seats.roster.clone();
-        own.retain(|&id, _| Some(id) == self.me());
         check_level_size(level)?;
         let Party { mut server, tally } = match predecessor {
             Some(take_party) => take_party().context("the game that was being hosted has ended")?,
@@ -157,7 +155,12 @@ impl Local {
                 Party { server, tally: Tally::default() }
             }
         };
-        server.begin_game(setup, (level, &self.game.loaded_level().level.rules), &own)?;
+        server.begin_game(
+            setup,
+            (level, &self.game.loaded_level().level.rules),
+            &self.seats.roster,
+            self.me().as_slice(),
+        )?;
         (self.seats.server, self.controller.tally) = (Some(server), tally);
         if config.has_lobby {
             self.controller.ready_check = ReadyCheck::waiting();

@@ -126,7 +126,7 @@ fn buttons(ui: &mut Ui, game: GameStatus, gathering: &Gathering) -> Option<MenuA
     let is_host = game.config.is_hosted();
     let has_team = game.me.and_then(|me| game.snapshot.player(me)).is_some_and(|me| me.team.is_some());
     let others = [
-        (is_host && is_ready, "Start now", MenuAction::Command(ServerCommand::Start)),
+        (is_host, "Start now", MenuAction::Command(ServerCommand::Start)),
         (has_team, "Swap team", say("/team")),
         (is_host, "Horde…", MenuAction::Open(Page::Horde)),
         (is_host, "Match…", MenuAction::Open(Page::Fight)),

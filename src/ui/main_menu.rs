@@ -24,7 +24,9 @@ pub fn show(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
     let (run, choice, character) = (career.next_run(), career.choice(), career.chosen_character());
     let hints = key_hints(Some(run.mode), context.labels, context.settings);
     let per_row = if screen.width() < 1200.0 { hints.len().div_ceil(2) } else { hints.len() };
-    for (row, hints) in hints.chunks(per_row).rev().enumerate() {
+    // In the smallest windows, the buttons need their room.
+    let rows = if screen.height() < 520.0 { 0 } else { 2 };
+    for (row, hints) in hints.chunks(per_row).rev().take(rows).enumerate() {
         text(screen.center_bottom() - vec2(0.0, 14.0 + 20.0 * row as f32), &hints.join("     "), 14.0);
     }
 

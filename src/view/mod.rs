@@ -152,8 +152,8 @@ impl View {
         let context = &ViewContext { level: &context.interpolation.placed(context.level), ..*context };
         let camera = self.camera_among_movers(context);
         water::paint_tint(painter, camera.eye, context.level);
-        hud::marks::paint(painter, context, &camera, &options.lobby);
         modes::paint_hud(painter, context, &camera, &self.recent_events, &self.tutorial, options);
+        hud::marks::paint(painter, context, &camera, &options.lobby);
     }
 
     pub fn has_finished_tutorial(&self) -> bool {

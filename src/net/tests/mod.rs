@@ -83,6 +83,7 @@ impl Host {
                 protocol::Setup::new(setup).unwrap(),
                 (&shared(&loaded), &loaded.level.rules),
                 &roster,
+                &Vec::from_iter(0..local_players),
             )
             .unwrap();
         let mut game = Game::new(setup, loaded, || unreachable!());

@@ -61,7 +61,7 @@ fn a_server_tells_what_its_mode_needs() {
         let (setup, loaded) = (setup_of(mode), load_modded(FLOOR, "movement.gravity = 5"));
         let level = (&shared(&loaded), &**loaded.level.rules);
         let mut server = Server::bind(Some(loopback()), None).unwrap();
-        server.begin_game(setup, level, &Roster::new()).unwrap();
+        server.begin_game(setup, level, &Roster::new(), &[]).unwrap();
         let info = ask(&Socket::connect(server.address()).unwrap(), || drop(server.receive(&Roster::new())));
         assert_eq!(info.compatibility, Compatibility::new(setup, rules()));
         assert_eq!(info.compatibility.rules_version, mode.info().rules_version);

@@ -84,7 +84,7 @@ impl Namespace {
         (relay, url)
     }
 
-    fn udp_sockets(&self) -> usize {
+    pub fn udp_sockets(&self) -> usize {
         let table =
             |name| std::fs::read_to_string(format!("/proc/{}/net/{name}", self.id())).unwrap_or_default();
         ["udp", "udp6"].map(|name| table(name).lines().skip(1).count()).iter().sum()

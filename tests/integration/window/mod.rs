@@ -6,6 +6,7 @@ mod log;
 mod looks;
 mod making;
 mod menus;
+mod namespaces;
 mod playing;
 mod stalls;
 mod wayland;
