@@ -47,6 +47,7 @@ pub struct UnknownCharacter {
 
 /// Where the rules run.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each game")]
 pub enum Source {
     Local(LocalConfig),
     /// `address` is an invite code, or a host name or an IP address, with a port.

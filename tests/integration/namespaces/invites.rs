@@ -210,6 +210,8 @@ fn no_command_sends_a_packet_beyond_its_addresses_unless_it_invites_searches_or_
     let home = internet.home(1, PORT_KEEPING);
     let finish = |arguments: &str| {
         let mut game = internet.run(&home, arguments);
+        // A full pipe would stop it.
+        std::io::copy(&mut game.process.0.stdout.take().unwrap(), &mut std::io::sink()).unwrap();
         assert!(game.process.0.wait().unwrap().success(), "{arguments}");
     };
     let (_relay, url) = home.machine.relay(&internet.files, "--bind 127.0.0.1:0");

@@ -9,8 +9,8 @@ use crate::common::eventually;
 const YARD: &str = "# My yard\r\nWORLD flat size=40\r\n0 14 14  0.8 0 0\r\n";
 
 /// Buttons of the left panel.
-const FIGHTERS: [u32; 2] = [170, 495];
-const PACK: [u32; 2] = [170, 545];
+const FIGHTERS: [u32; 2] = [170, 570];
+const PACK: [u32; 2] = [170, 620];
 const MODEL: [u32; 2] = [170, 124];
 const PAD: [u32; 2] = [65, 274];
 const ARMOUR: [u32; 2] = [170, 324];

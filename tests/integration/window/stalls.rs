@@ -16,8 +16,8 @@ fn frames_and_ticks(log: &str) -> [u32; 2] {
 fn with_the_hosts_x_server_stopped_a_guest_joins_and_plays_at_full_speed() {
     let desktop = Desktop::new();
     desktop.files.write("yard.level", YARD).write("walk.txt", "60\n120 forward yaw=90");
-    let host =
-        desktop.open("fight yard.level --host 127.0.0.1:0 --bots 0 --record host.replay", "Rocket Fighters");
+    let host = desktop.open("fight yard.level --host 127.0.0.1:0 --bots 0 --record host.replay", "Lobby");
+    host.press("Return", "Rocket Fighters");
     let join = format!("sim --join {} --name Guest --input walk.txt --ticks 900", host.log.address());
     let guest = desktop.frozen(|| desktop.files.json(&join));
     assert!(guest["ticks"] == 900 && guest["player"]["position"][0].as_f64().unwrap() > 3.0, "{guest}");
