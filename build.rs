@@ -25,6 +25,7 @@ fn main() -> Result<(), Failure> {
     let relative = program.strip_prefix(program.ancestors().nth(3).unwrap_or(&program))?;
     println!("cargo::rustc-env=SHADER_COMPILER={}", relative.display());
     warn_of_fused_arithmetic()?;
+    add_windows_resources()?;
     for error in compile_all(Path::new("shaders"), Path::new(&env::var("OUT_DIR")?))? {
         error.lines().for_each(|line| println!("cargo::error={line}"));
     }
@@ -75,6 +76,19 @@ fn warn_of_fused_arithmetic() -> Result<(), env::VarError> {
         println!(
             "cargo::warning=set CXXFLAGS=-ffp-contract=off, or replays from other machines may not verify"
         );
+    }
+    Ok(())
+}
+
+/// The icon, the version and the manifest that Explorer reads.
+fn add_windows_resources() -> Result<(), Failure> {
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        println!("cargo::rerun-if-changed=packaging/windows");
+        winresource::WindowsResource::new()
+            .set_icon("packaging/windows/icon.ico")
+            .set_manifest_file("packaging/windows/manifest.xml")
+            .set("FileDescription", "Bunnyroids")
+            .compile()?;
     }
     Ok(())
 }

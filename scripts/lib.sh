@@ -93,3 +93,22 @@ on_radv() {
     AMDGPU_GPU_ID=$1 VK_ICD_FILENAMES=$cache/radv/driver.json \
         LD_PRELOAD=$(find "$cache/radv" -name libamdgpu_noop_drm_shim.so) "${@:2}"
 }
+
+# notices TARGET: the licence of every crate that is built in, and of the fonts among them. Each names its
+# source too, because some crates hold no licence file, and the MPL asks for it.
+notices() {
+    local crate licence manifest
+    cargo tree --locked --target "$1" --edges normal,no-proc-macro --prefix none --format '{p}' |
+        cut -d' ' -f1,2 >"$scratch/crates"
+    cargo metadata --locked --format-version 1 --filter-platform "$1" |
+        jq --raw-output '.packages[] | select(.source) |
+            ["\(.name) v\(.version)", .manifest_path, "\(.license) \(.repository // "")"] | @tsv' |
+        while IFS=$'\t' read -r crate manifest licence; do
+            grep -qxF "$crate" "$scratch/crates" || continue
+            printf '\n======== %s: %s\n\n' "$crate" "$licence"
+            find "$(dirname "$manifest")" -maxdepth 2 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' \
+                -o -iname 'notice*' -o -path '*/fonts/*.txt' \) -print0 | sort -z | xargs -0 -r cat
+        done
+}
+
+package_version() { cargo metadata --no-deps --format-version 1 | jq --raw-output '.packages[0].version'; }

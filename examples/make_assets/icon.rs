@@ -1,16 +1,18 @@
-//! The window's icon: a bunny's head, in flat ellipses.
+//! The game's icon: a bunny's head, in flat ellipses.
 
 use glam::{Vec2, Vec4};
 use image::{Rgba, RgbaImage};
 
 use crate::prop_builder::Colour;
 
-const SIZE: u32 = 64;
+/// The side of the drawing, in its own units, and that of the picture.
+const SIZE: f32 = 64.0;
+const PIXELS: u32 = 512;
 const CREAM: Colour = [1.0, 0.97, 0.92];
 const PINK: Colour = [1.0, 0.6, 0.68];
 const DARK: Colour = [0.2, 0.13, 0.25];
 
-/// The right half from back to front, in pixels from the top centre: centre, radii, lean and colour.
+/// The right half from back to front, from the top centre: centre, radii, lean and colour.
 const ELLIPSES: [([f32; 2], [f32; 2], f32, Colour); 11] = [
     ([11.0, 18.0], [8.5, 18.0], 0.2, DARK),
     ([0.0, 44.0], [21.0, 18.0], 0.0, DARK),
@@ -26,17 +28,19 @@ const ELLIPSES: [([f32; 2], [f32; 2], f32, Colour); 11] = [
 ];
 
 pub fn render() -> RgbaImage {
-    RgbaImage::from_fn(SIZE, SIZE, |x, y| {
-        let point = |i: u32| Vec2::new((4 * x + i % 4) as f32 + 0.5, (4 * y + i / 4) as f32 + 0.5) / 4.0;
+    RgbaImage::from_fn(PIXELS, PIXELS, |x, y| {
+        let point = |i: u32| {
+            Vec2::new((4 * x + i % 4) as f32 + 0.5, (4 * y + i / 4) as f32 + 0.5) * SIZE / (4 * PIXELS) as f32
+        };
         let sum: Vec4 = (0..16).map(point).map(colour).sum();
         let mean = (sum.truncate() / sum.w.max(1.0)).extend(sum.w / 16.0);
         Rgba(mean.to_array().map(|channel| (channel * 255.0 + 0.5) as u8))
     })
 }
 
-/// At a point in pixels; its alpha is 0 or 1.
+/// At a point of the drawing; its alpha is 0 or 1.
 pub fn colour(at: Vec2) -> Vec4 {
-    let at = at.with_x((at.x - SIZE as f32 / 2.0).abs());
+    let at = at.with_x((at.x - SIZE / 2.0).abs());
     let top = ELLIPSES.into_iter().rfind(|&(centre, radii, lean, _)| {
         (Vec2::from_angle(-lean).rotate(at - Vec2::from(centre)) / Vec2::from(radii)).length() < 1.0
     });

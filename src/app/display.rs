@@ -4,24 +4,24 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use egui_winit::accesskit_winit;
 use raw_window_handle::{HasDisplayHandle, RawDisplayHandle};
-use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
-use winit::window::{Fullscreen, Icon, Window};
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window};
 
 use super::cursor::Cursor;
 use super::pacing::Pacer;
 use super::quality::QualityGovernor;
-use crate::input::tap;
+use super::window::create_window;
 use crate::render::{
     Capture, DebugView, DeviceOptions, FrameBudget, FrameTimes, GpuKind, Options, Renderer, SceneLoader,
     ShaderWatch,
 };
 use crate::scene::{Frame, Hud, StaticScene};
 use crate::storage::Settings;
-use crate::ui::{Notices, Profiler, apply_style, take_late_arrows};
+use crate::ui::{Notices, Profiler, apply_style, take_late_events};
 use crate::view::hud::{FontFallback, pixels_per_point};
 
 /// The frames a second that automatic quality holds on a CPU driver: 30, with a little to spare.
@@ -44,6 +44,8 @@ pub struct Display {
     refresh_rate: f32,
     last_drawn: Instant,
     fonts: FontFallback,
+    /// The frames for which egui's events are still held back.
+    frames_held: u8,
     debug_view: DebugView,
     /// Drawn until a game has loaded.
     empty_scene: Arc<StaticScene>,
@@ -61,19 +63,20 @@ fn refresh_rate(window: &Window) -> f32 {
 }
 
 impl Display {
-    pub fn open(events: &ActiveEventLoop, device: &DeviceOptions, loader: SceneLoader) -> Result<Self> {
-        let icon = image::load_from_memory(include_bytes!("../../assets/icon.png"))?.into_rgba8();
-        let icon = Icon::from_rgba(icon.to_vec(), icon.width(), icon.height())?;
-        let attributes = Window::default_attributes().with_title("Bunnyroids").with_window_icon(Some(icon));
-        let window = Arc::new(
-            events
-                .create_window(attributes.with_inner_size(LogicalSize::new(1280, 720)))
-                .context("cannot open a window")?,
-        );
+    pub fn open(
+        events: &ActiveEventLoop,
+        proxy: EventLoopProxy<accesskit_winit::Event>,
+        device: &DeviceOptions,
+        loader: SceneLoader,
+    ) -> Result<Self> {
+        let window = Arc::new(create_window(events)?);
         let context = egui::Context::default();
         apply_style(&context);
         let fonts = FontFallback::new(&context);
-        let egui = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
+        let mut egui =
+            egui_winit::State::new(context, egui::ViewportId::ROOT, &window, None, None, Some(4096));
+        egui.init_accesskit(events, &window, proxy);
+        window.set_visible(true);
         let renderer = Renderer::for_window(window.clone(), device)?.with_loader(loader.clone());
         Ok(Self {
             quality: QualityGovernor::new(renderer.gpu().starting_quality(), loader),
@@ -82,6 +85,7 @@ impl Display {
             renderer,
             egui,
             fonts,
+            frames_held: 0,
             is_wayland: matches!(window.display_handle()?.as_raw(), RawDisplayHandle::Wayland(_)),
             cursor: Cursor::new(window.clone()),
             window,
@@ -121,9 +125,19 @@ impl Display {
         let _ = self.egui.on_window_event(&self.window, event);
     }
 
-    /// Gives egui a press and a release of this key, if there is one.
-    pub fn tap_key(&mut self, key: Option<egui::Key>) {
-        self.egui.egui_input_mut().events.extend(key.into_iter().flat_map(tap));
+    /// egui describes its widgets only while a screen reader is listening.
+    pub fn screen_reader_event(&mut self, event: accesskit_winit::WindowEvent) {
+        use accesskit_winit::WindowEvent::*;
+        match event {
+            InitialTreeRequested => self.egui.egui_ctx().enable_accesskit(),
+            ActionRequested(request) => self.egui.on_accesskit_action_request(request),
+            AccessibilityDeactivated => self.egui.egui_ctx().disable_accesskit(),
+        }
+    }
+
+    /// A new page is measured in one frame and laid out in the next. A quick press waits for that, or it would be lost.
+    pub fn hold_events_for_new_page(&mut self) {
+        self.frames_held = 2;
     }
 
     pub fn is_typing(&self) -> bool {
@@ -241,13 +255,20 @@ impl Display {
         }
     }
 
-    pub fn run_egui(&mut self, mut build: impl FnMut(&mut egui::Ui)) -> Hud {
+    /// `text_size` is in percent.
+    pub fn run_egui(&mut self, text_size: u16, mut build: impl FnMut(&mut egui::Ui)) -> Hud {
         let context = self.egui.egui_ctx().clone();
         let native = self.window.scale_factor() as f32;
-        let zoom = pixels_per_point(self.window.inner_size().into(), native) / native;
+        let zoom =
+            pixels_per_point(self.window.inner_size().into(), native, f32::from(text_size) / 100.0) / native;
         context.options_mut(|options| options.zoom_factor = zoom);
         let mut input = self.egui.take_egui_input(&self.window);
-        self.egui.egui_input_mut().events = take_late_arrows(&mut input.events);
+        self.egui.egui_input_mut().events = if self.frames_held > 0 {
+            std::mem::take(&mut input.events)
+        } else {
+            take_late_events(&mut input.events)
+        };
+        self.frames_held = self.frames_held.saturating_sub(1);
         let mut output = context.run_ui(input, |ui| {
             build(ui);
             self.profiler.paint(ui.painter(), self.renderer.gpu(), self.debug_view);

@@ -3,9 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use egui_winit::accesskit_winit;
 use glam::Vec2;
 use winit::event::WindowEvent;
-use winit::event_loop::ActiveEventLoop;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 
 use super::display::Display;
 use super::editor_overlay::{EditorOverlay, EditorRequest};
@@ -45,7 +46,12 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(events: &ActiveEventLoop, mut config: GameConfig, device: &DeviceOptions) -> Result<Self> {
+    pub fn new(
+        events: &ActiveEventLoop,
+        proxy: EventLoopProxy<accesskit_winit::Event>,
+        mut config: GameConfig,
+        device: &DeviceOptions,
+    ) -> Result<Self> {
         let user = UserData::open()?;
         user.career().check(&config).map_err(anyhow::Error::msg)?;
         let relay = config.relay.clone();
@@ -60,6 +66,7 @@ impl App {
             menus: Menus::new(user.storage.clone(), device.clone()),
             display: Display::open(
                 events,
+                proxy,
                 &DeviceOptions { pipeline_cache, ..device.clone() },
                 loader.clone(),
             )?,
@@ -135,8 +142,16 @@ impl App {
             let Some(action) = router.next_gamepad_action(targets) else { break };
             self.act(action);
         }
+        let (game, settings) = (self.game.as_ref(), &self.user.settings);
+        self.router.rumble(game.map_or(0.0, |game| game.view.rumble()), settings);
+        let target = match game {
+            Some(game) if self.router.wants_target(settings) => {
+                game.aim_target(self.router.input.aim, settings)
+            }
+            _ => None,
+        };
         let (router, targets) = self.routing();
-        router.advance(elapsed, targets);
+        router.advance(elapsed, target, targets);
     }
 
     /// The first game has to start, or the program fails, unless it lacks only consent.
@@ -314,7 +329,7 @@ impl App {
             editing.draw(&mut frame, context.level);
         }
         let mut action = None;
-        frame.hud = display.run_egui(|ui| {
+        frame.hud = display.run_egui(user.settings.text_size, |ui| {
             let (page, labels, settings) = (screens.page(), &router.labels, &user.settings);
             match (&view, &mut editing) {
                 (Some((game, _)), Some(editing)) if screens.current() == Screen::Menu(Page::Editor) => {
@@ -589,6 +604,7 @@ impl App {
                 self.user.flush();
             }
             self.menus.enter(page);
+            self.display.hold_events_for_new_page();
         }
     }
 }

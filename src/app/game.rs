@@ -20,7 +20,7 @@ use super::screen::Transition;
 use super::spectator::Spectator;
 use super::user_data::UserData;
 use crate::assets::{Consent, OutsideFiles, Problem};
-use crate::audio::{Ambience, Audio, Listener};
+use crate::audio::{Ambience, Audio, Listener, captions};
 use crate::game::{Buttons, Loadout, Mark, Mode, Outcome, PlayerId, Side};
 use crate::geom::Aim;
 use crate::input::{Action, Input};
@@ -34,8 +34,8 @@ use crate::session::{
 use crate::storage::{Settings, Storage};
 use crate::ui::{Career, Chat, GameStatus, Notices, Page, game_hints, labelled_hud, paint_overlay};
 use crate::view::debug_draw::{self, DebugDraw};
-use crate::view::hud::{Highlight, HudOptions};
-use crate::view::{Cast, View, ViewContext, Viewpoint, mark_ahead};
+use crate::view::hud::{Captions, Highlight, HudOptions};
+use crate::view::{Cast, View, ViewContext, Viewpoint, aim_target, mark_ahead};
 
 /// Sounds older than this are dropped, so that a stalled window does not play them all at once.
 const MAX_SOUND_DELAY: Duration = Duration::from_millis(300);
@@ -68,6 +68,7 @@ pub struct ActiveGame {
     pub state: TickOutput,
     simulation: SimulationThread,
     me: Option<PlayerId>,
+    captions: Captions,
     debug_draw: DebugDraw,
     replay: Option<ReplayControls>,
     /// In a replay, and while the player sits out a match.
@@ -125,6 +126,7 @@ impl ActiveGame {
                 (loader, VolumeCache { folder: storage.cache.clone() }),
             )?,
             view: View::default(),
+            captions: Captions::default(),
             debug_draw: DebugDraw::default(),
             invitation: state.hosting.as_deref().map(|hosting| Invitation::new(address, Some(hosting))),
             has_begun: false,
@@ -263,6 +265,7 @@ impl ActiveGame {
                 if !self.config.is_demo() && self.state.published.elapsed() < MAX_SOUND_DELAY {
                     let listener = self.listener(aim, &user.settings);
                     audio.play(events, snapshot, level, &listener);
+                    self.captions.observe(captions(events, snapshot, level, &listener));
                 }
             }
             Cause::Jump => self.view = View::default(),
@@ -566,6 +569,9 @@ impl ActiveGame {
             (hud.choice_keys, hud.reroll_key) = Default::default();
         }
         self.view.paint_hud(painter, context, &hud);
+        if settings.captions && page.is_none() {
+            self.captions.paint(painter, &self.view.camera(context));
+        }
         paint_overlay(painter, self.status(), &self.view, context, &hints);
     }
 
@@ -584,6 +590,13 @@ impl ActiveGame {
 
     pub fn camera(&self, aim: Aim, settings: &Settings) -> Camera {
         self.view.camera(&self.view_context(aim, settings, false))
+    }
+
+    /// The aim that would hit the bunny near the crosshair. A spectator has none.
+    pub fn aim_target(&self, aim: Aim, settings: &Settings) -> Option<Aim> {
+        let context = self.view_context(aim, settings, false);
+        let is_playing = self.spectator.is_none() && context.player().is_some_and(|me| me.is_alive());
+        is_playing.then(|| aim_target(&context, &self.view.camera(&context))).flatten()
     }
 
     /// The player that the camera follows.

@@ -7,6 +7,7 @@ use winit::keyboard::{Key, KeyCode, PhysicalKey};
 use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
 
 use super::display::Display;
+use crate::geom::Aim;
 use crate::input::{Action, Binding, Device, GamepadEvent, Gamepads, Input, KeyLabels, MenuNavigator};
 use crate::storage::Settings;
 use crate::ui::Menus;
@@ -84,7 +85,10 @@ impl InputRouter {
     }
 
     fn key_or_click(&mut self, binding: Binding, is_pressed: bool, to: &mut Targets) -> Option<Action> {
-        self.labels.is_gamepad_active &= !is_pressed;
+        if is_pressed {
+            self.labels.is_gamepad_active = false;
+            to.menus.keyboard.close();
+        }
         if is_pressed && to.menus.settings_page.is_rebinding() {
             let notice = to.menus.settings_page.bind_key(binding, to.settings, &self.labels)?;
             to.menus.notices.info(&notice);
@@ -99,7 +103,7 @@ impl InputRouter {
     /// Reads gamepad events up to the next press of an action's button, and returns that action.
     pub fn next_gamepad_action(&mut self, mut to: Targets) -> Option<Action> {
         loop {
-            let event = self.gamepads.next_event()?;
+            let event = self.gamepads.next_event(to.settings.dead_zone())?;
             if !to.display.has_lost_focus
                 && let Some(action) = self.gamepad_event(event, &mut to)
             {
@@ -110,29 +114,40 @@ impl InputRouter {
 
     fn gamepad_event(&mut self, event: GamepadEvent, to: &mut Targets) -> Option<Action> {
         if let GamepadEvent::Button(button, true) = event {
-            self.labels.is_gamepad_active = true;
+            (self.labels.is_gamepad_active, self.labels.pad_layout) = (true, self.gamepads.layout());
             if to.menus.settings_page.is_rebinding() {
-                let notice = to.menus.settings_page.bind_button(button, to.settings)?;
+                let notice = to.menus.settings_page.bind_button(button, to.settings, &self.labels)?;
                 to.menus.notices.info(&notice);
                 return None;
             }
         }
         let menu_key = self.navigator.key_of(event).filter(|_| self.input.is_suppressed);
-        to.display.tap_key(menu_key);
+        menu_key.into_iter().for_each(|key| press_in_menu(key, to));
         // In a menu, a button that navigates does nothing else.
         let (actions, is_pressed) =
             self.input.gamepad(event, to.settings.input()).filter(|_| menu_key.is_none())?;
         self.input.set_all(Device::Gamepad, &actions, is_pressed)
     }
 
+    /// Whether [`advance`](Self::advance) has a use for a target, which takes a search.
+    pub fn wants_target(&self, settings: &Settings) -> bool {
+        self.is_playing() && (settings.auto_fire || self.labels.is_gamepad_active && settings.aim_assist > 0)
+    }
+
     /// Applies what is held on a gamepad: the look stick, or a repeating arrow.
-    pub fn advance(&mut self, elapsed: Duration, to: Targets) {
+    pub fn advance(&mut self, elapsed: Duration, target: Option<Aim>, mut to: Targets) {
         let seconds = elapsed.as_secs_f32().min(0.1);
         if self.is_playing() {
             self.navigator.stop_repeat();
         }
-        to.display.tap_key(self.navigator.repeat(seconds));
-        self.input.look_with_stick(seconds, to.settings.input());
+        self.navigator.repeat(seconds).into_iter().for_each(|key| press_in_menu(key, &mut to));
+        self.input.advance(seconds, target, to.settings.input());
+    }
+
+    /// A pad that has been put down stays still, and so does one in a menu.
+    pub fn rumble(&mut self, strength: f32, settings: &Settings) {
+        let is_held = self.is_playing() && self.labels.is_gamepad_active;
+        self.gamepads.rumble(if is_held { strength * f32::from(settings.rumble) / 100.0 } else { 0.0 });
     }
 
     /// Whether a key, a button or an arrow is held down in a menu, as when a slider is being moved.
@@ -145,6 +160,13 @@ impl InputRouter {
         self.input.release_all();
         self.navigator = MenuNavigator::default();
     }
+}
+
+/// A pad's keys go through the on-screen keyboard, which takes them while it is open.
+fn press_in_menu(key: egui::Key, to: &mut Targets) {
+    let is_typing = to.display.is_typing();
+    let events = to.menus.keyboard.press(key, is_typing, || to.display.egui.clipboard_text());
+    to.display.egui.egui_input_mut().events.extend(events);
 }
 
 /// In a menu these do nothing else, whatever they are bound to.

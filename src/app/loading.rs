@@ -88,6 +88,6 @@ impl Loading {
     pub fn progress(&self) -> Option<(String, f32)> {
         let is_slow = self.started?.elapsed() > SHOW_PROGRESS_AFTER;
         let step = self.progress.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        is_slow.then(|| step.unwrap_or(("Loading".to_owned(), 0.0)))
+        is_slow.then(|| step.unwrap_or_default())
     }
 }

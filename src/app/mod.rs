@@ -21,21 +21,23 @@ mod results;
 mod screen;
 mod spectator;
 mod user_data;
+mod window;
 
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow};
+use egui_winit::accesskit_winit;
 use frame_loop::App;
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopProxy};
 use winit::window::WindowId;
 
 use crate::render::DeviceOptions;
 use crate::session::GameConfig;
 
 pub fn run(config: GameConfig, device: &DeviceOptions) -> Result<()> {
-    let events = EventLoop::new().map_err(|error| {
+    let events = EventLoop::with_user_event().build().map_err(|error| {
         log::debug!("{error}");
         anyhow!("cannot open a window, because there is no display: run this in an X11 or Wayland session. check, sim, serve, screenshot and bench need none")
     })?;
@@ -44,7 +46,8 @@ pub fn run(config: GameConfig, device: &DeviceOptions) -> Result<()> {
     let _pool =
         rayon::ThreadPoolBuilder::new().thread_name(|i| format!("frame {i}")).use_current_thread().build()?;
     events.listen_device_events(DeviceEvents::Always);
-    let mut handler = Handler { config, device: device.clone(), app: None, result: Ok(()) };
+    let mut handler =
+        Handler { config, device: device.clone(), proxy: events.create_proxy(), app: None, result: Ok(()) };
     events.run_app(&mut handler).context("the window system failed")?;
     handler.result
 }
@@ -53,20 +56,29 @@ pub fn run(config: GameConfig, device: &DeviceOptions) -> Result<()> {
 struct Handler {
     config: GameConfig,
     device: DeviceOptions,
+    /// A screen reader's requests come through this, from another thread.
+    proxy: EventLoopProxy<accesskit_winit::Event>,
     app: Option<App>,
     result: Result<()>,
 }
 
-impl ApplicationHandler for Handler {
+impl ApplicationHandler<accesskit_winit::Event> for Handler {
     fn resumed(&mut self, events: &ActiveEventLoop) {
         if self.app.is_none() && self.result.is_ok() {
-            self.result = App::new(events, self.config.clone(), &self.device).map(|app| self.app = Some(app));
+            self.result = App::new(events, self.proxy.clone(), self.config.clone(), &self.device)
+                .map(|app| self.app = Some(app));
         }
     }
 
     fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         if let Some(app) = &mut self.app {
             app.window_event(&event);
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, event: accesskit_winit::Event) {
+        if let Some(app) = &mut self.app {
+            app.display.screen_reader_event(event.window_event);
         }
     }
 

@@ -10,7 +10,9 @@ use super::mixer::Bus;
 use crate::assets::SoundClip;
 use crate::game::{EliteEvent, Event, FlagEvent, ModeView, MoverEvent};
 use crate::level::Level;
-use crate::rules::{Asset, AttackDef, AttackKind, EnemyDef, EnemyId, Rank, Sound, UpgradeDef, Weapons};
+use crate::rules::{
+    Asset, AttackDef, AttackId, AttackKind, EnemyDef, EnemyId, Rank, Sound, UpgradeDef, Weapons,
+};
 
 /// Metres at which a warning is half as loud. An attacker may be far from where it strikes.
 const WARNING_RANGE: f32 = 90.0;
@@ -48,7 +50,11 @@ impl<'a> Sources<'a> {
         }
     }
 
-    fn enemy(&self, kind: EnemyId) -> Option<&'a EnemyDef> {
+    pub fn attack(&self, id: AttackId) -> Option<&'a AttackDef> {
+        self.attacks.get(usize::from(id.index))
+    }
+
+    pub fn enemy(&self, kind: EnemyId) -> Option<&'a EnemyDef> {
         self.enemies.get(usize::from(kind.index))
     }
 }
@@ -156,11 +162,11 @@ fn effect(event: &Event, sources: &Sources, listener: &Listener) -> Option<Cue> 
             Cue { pitch: 0.8, ..Cue::placed(Sound::Tap, at, 60.0) }
         }
         Event::Telegraphed { attack, at } => {
-            let def = sources.attacks.get(usize::from(attack.index))?;
+            let def = sources.attack(attack)?;
             Cue::placed(attack_sounds(def.kind).0, at, WARNING_RANGE).alert().or_named(def.sound, sources)
         }
         Event::Struck { attack, at } => {
-            let def = sources.attacks.get(usize::from(attack.index))?;
+            let def = sources.attack(attack)?;
             // A lane or a ring is heard from where it begins, which may be far from whoever it will reach.
             let range = match def.kind {
                 AttackKind::Charge | AttackKind::Beam | AttackKind::Shockwave => def.range,

@@ -4,6 +4,7 @@
 //! device's thread. `effects` and `music` hold what they play.
 
 mod ambience;
+mod captions;
 mod clips;
 mod cues;
 mod dynamics;
@@ -20,6 +21,7 @@ mod synth;
 use std::time::Duration;
 
 pub use ambience::Ambience;
+pub use captions::captions;
 use clips::Clips;
 use cues::{Cue, Sources, cues};
 use kira::backend::DefaultBackend;

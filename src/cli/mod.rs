@@ -20,6 +20,9 @@ mod script;
 mod serve;
 mod servers;
 mod sim;
+#[cfg(windows)]
+#[allow(unsafe_code)]
+mod windows_console;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -132,7 +135,17 @@ fn dispatch(cli: Cli) -> anyhow::Result<()> {
     let device = &cli.device.into();
     let consent = if cli.allow_outside { Consent::ALL } else { Consent::default() };
     let window = |config| app::run(GameConfig { consent: consent.clone(), ..config }, device);
-    let Some(command) = cli.command else { return window(GameConfig::demo()) };
+    let Some(command) = cli.command else {
+        // A double click gives no command.
+        #[cfg(windows)]
+        windows_console::close_own_console();
+        let result = window(GameConfig::demo());
+        #[cfg(windows)]
+        if let Err(error) = &result {
+            windows_console::show_error(&format!("{error:#}"));
+        }
+        return result;
+    };
     match command {
         Command::Horde(args) => window(args.into()),
         Command::Play(args) => window(args.into()),

@@ -1,4 +1,4 @@
-//! In a menu, a gamepad works as the arrow keys, Enter and Escape.
+//! In a menu, a gamepad works as the arrow keys, Enter, Escape and Backspace.
 
 use egui::Key;
 use gilrs::Button;
@@ -26,6 +26,7 @@ impl MenuNavigator {
         let arrow = match event {
             GamepadEvent::Button(Button::South, true) => return Some(Key::Enter),
             GamepadEvent::Button(Button::East | Button::Start, true) => return Some(Key::Escape),
+            GamepadEvent::Button(Button::West, true) => return Some(Key::Backspace),
             GamepadEvent::Button(button, is_pressed) => Some(arrow_of(button)?).filter(|_| is_pressed),
             GamepadEvent::Stick(Stick::Left, position) => self.move_stick(position)?,
             GamepadEvent::Stick(Stick::Right, _) => return None,

@@ -7,21 +7,30 @@ use glam::Vec2;
 
 use super::{Action, Binding, Bindings, GamepadEvent, Stick};
 use crate::game::{Buttons, Command};
-use crate::geom::Aim;
+use crate::geom::{Aim, wrap_angle};
 use crate::rules;
 
 /// Radians for each count of the mouse, and radians a second at a stick's rim, at 100% sensitivity.
 const MOUSE_TURN: f32 = 0.0022;
 const STICK_TURN: f32 = 3.6;
+/// At full aim assist: the share of a stick's turn that is lost over a target, and the radians a second of its pull.
+const ASSIST_FRICTION: f32 = 0.6;
+const ASSIST_PULL: f32 = 0.9;
 
 /// The part of the user's settings that input needs.
 #[derive(Clone, Copy)]
 pub struct InputSettings<'a> {
     pub keys: &'a Bindings<Binding>,
     pub gamepad: &'a Bindings<Button>,
-    /// Percent.
-    pub sensitivity: u16,
+    /// Factors on the turn.
+    pub mouse_sensitivity: f32,
+    pub stick_sensitivity: f32,
     pub invert: bool,
+    /// From 0 to 1.
+    pub aim_assist: f32,
+    pub auto_fire: bool,
+    /// The actions that one press turns on and the next off.
+    pub toggles: [Option<Action>; 2],
 }
 
 /// What holds an action down. One device's release leaves the other's hold alone.
@@ -40,6 +49,10 @@ pub struct Input {
     held: BTreeSet<(Action, Device)>,
     /// Pressed since the last frame, so that a click between two frames is not lost.
     pressed: BTreeSet<Action>,
+    /// As in the settings, and those of them that are on.
+    toggles: [Option<Action>; 2],
+    latched: BTreeSet<Action>,
+    is_auto_firing: bool,
     walk_stick: Vec2,
     look_stick: Vec2,
 }
@@ -57,15 +70,28 @@ impl Input {
             self.held.retain(|(action, holder)| *holder != device || !actions.contains(action));
             return None;
         }
-        self.held.extend(actions.iter().map(|&action| (action, device)));
-        if !self.is_suppressed {
-            self.pressed.extend(actions);
+        for &action in actions {
+            if !self.toggles.contains(&Some(action)) {
+                self.held.insert((action, device));
+            } else if self.is_suppressed || self.latched.remove(&action) {
+                continue;
+            } else {
+                self.latched.insert(action);
+            }
+            if !self.is_suppressed {
+                self.pressed.insert(action);
+            }
         }
         actions.last().copied()
     }
 
     pub fn holds(&self, action: Action) -> bool {
-        self.held.iter().any(|&(held, _)| held == action)
+        self.held_actions().any(|held| held == action)
+    }
+
+    fn held_actions(&self) -> impl Iterator<Item = Action> {
+        let held = self.held.iter().map(|&(action, _)| action);
+        held.chain(self.latched.iter().copied()).chain(self.is_auto_firing.then_some(Action::Fire))
     }
 
     /// For when release events may be missed, as after losing the focus.
@@ -86,18 +112,34 @@ impl Input {
     }
 
     pub fn look_with_mouse(&mut self, motion: Vec2, settings: InputSettings) {
-        self.turn(motion * MOUSE_TURN, settings);
+        self.turn(motion * MOUSE_TURN * settings.mouse_sensitivity, settings);
     }
 
-    /// The stick is squared, for fine aim near its middle.
-    pub fn look_with_stick(&mut self, seconds: f32, settings: InputSettings) {
-        let stick = self.look_stick;
-        self.turn(stick * stick.length() * STICK_TURN * seconds, settings);
+    /// Call it once a frame. `target` is the aim that would hit a bunny near the crosshair, if there is one.
+    pub fn advance(&mut self, seconds: f32, target: Option<Aim>, settings: InputSettings) {
+        self.toggles = settings.toggles;
+        self.latched.retain(|&action| settings.toggles.contains(&Some(action)));
+        self.is_auto_firing = settings.auto_fire && target.is_some();
+
+        let (stick, deflection) = (self.look_stick, self.look_stick.length());
+        let assist = if target.is_some() { settings.aim_assist } else { 0.0 };
+        // There is no friction at the rim, so that a player can turn round in a crowd.
+        let speed = 1.0 - ASSIST_FRICTION * assist * (1.0 - deflection.powi(4));
+        // The stick is squared, for fine aim near its middle.
+        self.turn(stick * deflection * STICK_TURN * settings.stick_sensitivity * speed * seconds, settings);
+
+        // The pull is only sideways, because shots drop. It never works against the stick, or with both sticks at rest.
+        let offset = target.map_or(0.0, |target| wrap_angle(target.yaw - self.aim.yaw));
+        let limit = ASSIST_PULL * assist * deflection.max(self.walk_stick.length()) * seconds;
+        if offset * stick.x >= 0.0 {
+            self.turn(Vec2::X * offset.clamp(-limit, limit), settings);
+        }
     }
 
     fn turn(&mut self, by: Vec2, settings: InputSettings) {
-        let by = by * if self.is_suppressed { 0.0 } else { f32::from(settings.sensitivity) / 100.0 };
-        self.aim = self.aim.turned(by.x, if settings.invert { -by.y } else { by.y });
+        if !self.is_suppressed {
+            self.aim = self.aim.turned(by.x, if settings.invert { -by.y } else { by.y });
+        }
     }
 
     /// Two commands: what is held down, and what was pressed since the last call.
@@ -124,7 +166,6 @@ impl Input {
         };
         // Flying is a toggle, so holding its key must not repeat it.
         let presses = command(&pressed, Vec2::ZERO).pressing(Buttons::FLY, pressed.contains(&Action::Fly));
-        let held = self.held.iter().map(|&(action, _)| action).collect();
-        (command(&held, self.walk_stick), presses)
+        (command(&self.held_actions().collect(), self.walk_stick), presses)
     }
 }

@@ -4,7 +4,7 @@ use gilrs::{Axis, Button};
 use glam::Vec2;
 use winit::keyboard::KeyCode;
 
-use super::gamepad::{MergedPads, Report};
+use super::merged_pads::{MergedPads, Report};
 use super::*;
 use crate::game::{Buttons, Command};
 use crate::geom::Aim;
@@ -95,7 +95,7 @@ struct Pads {
 
 impl Pads {
     fn report(&mut self, pad: usize, report: Report) {
-        self.merged.apply(pad, report);
+        self.merged.apply(pad, report, Settings::default().dead_zone());
         for event in self.merged.events.drain(..) {
             if let Some((actions, is_pressed)) = self.input.gamepad(event, Settings::default().input()) {
                 self.input.set_all(Device::Gamepad, &actions, is_pressed);
@@ -110,12 +110,12 @@ fn a_stick_at_rest_does_nothing_and_at_its_rim_runs() {
     for axis in [Axis::LeftStickY, Axis::RightStickX] {
         pads.report(0, Report::Axis(axis, 0.15));
     }
-    pads.input.look_with_stick(1.0, Settings::default().input());
+    pads.input.advance(1.0, None, Settings::default().input());
     assert_eq!(command(&mut pads.input), Command::default());
     for axis in [Axis::LeftStickY, Axis::RightStickY] {
         pads.report(0, Report::Axis(axis, 1.0));
     }
-    pads.input.look_with_stick(0.1, Settings::default().input());
+    pads.input.advance(0.1, None, Settings::default().input());
     assert!(command(&mut pads.input).stick() == Vec2::Y && pads.input.aim.pitch < -0.3);
 }
 
@@ -221,11 +221,72 @@ fn help_shows_the_letter_of_the_users_layout_once_it_is_known() {
 }
 
 #[test]
-fn help_names_the_pads_buttons_while_a_pad_is_in_use() {
-    let mut labels = KeyLabels::default();
-    labels.is_gamepad_active = true;
-    let names = [Action::Fire, Action::Grid].map(|action| labels.of(action, Settings::default().input()));
-    assert_eq!(names, [Some("Right trigger".to_owned()), None]);
+fn help_shows_the_buttons_of_the_pad_in_use() {
+    let label = |vendor, action| {
+        let mut labels = KeyLabels::default();
+        (labels.is_gamepad_active, labels.pad_layout) = (true, PadLayout::of_vendor(Some(vendor)));
+        labels.of(action, Settings::default().input())
+    };
+    let [xbox, sony, nintendo] = [0x045e, 0x054c, 0x057e];
+    assert_eq!(label(xbox, Action::Grid), None);
+    assert_ne!(label(xbox, Action::Jump), label(sony, Action::Jump));
+    assert_eq!(label(xbox, Action::Jump), label(nintendo, Action::Grenade), "their A is on the right");
+}
+
+/// The yaw after a tenth of a second with the sticks at these places, and a bunny at this yaw.
+fn yaw_after(walk: f32, look: f32, bunny: Option<f32>, settings: &Settings) -> f32 {
+    let mut input = Input::default();
+    for (stick, x) in [(Stick::Left, walk), (Stick::Right, look)] {
+        input.gamepad(GamepadEvent::Stick(stick, Vec2::X * x), settings.input());
+    }
+    input.advance(0.1, bunny.map(Aim::from_yaw), settings.input());
+    input.aim.yaw
+}
+
+#[test]
+fn aim_assist_slows_and_pulls_but_never_takes_the_aim_away() {
+    let (on, off) = (&Settings::default(), &mut Settings::default());
+    off.aim_assist = 0;
+    assert_eq!(yaw_after(0.0, 0.0, Some(0.1), on), 0.0, "the sticks are at rest");
+    assert_eq!(yaw_after(1.0, 0.0, Some(0.1), off), 0.0);
+    assert!((0.03..0.1).contains(&yaw_after(1.0, 0.0, Some(0.1), on)), "it follows a bunny while strafing");
+    assert!((yaw_after(1.0, 0.0, Some(-0.01), on) + 0.01).abs() < 1e-5, "and does not overshoot");
+    let leaving = |look| yaw_after(1.0, look, Some(-0.1), on) / yaw_after(1.0, look, None, on);
+    assert!((0.5..0.8).contains(&leaving(0.4)) && (leaving(1.0) - 1.0).abs() < 1e-5);
+}
+
+#[test]
+fn the_stick_and_the_mouse_each_have_their_own_sensitivity() {
+    let mut settings = Settings::default();
+    (settings.sensitivity, settings.pad_sensitivity) = (500, 50);
+    assert!((yaw_after(0.0, 1.0, None, &settings) - 0.18).abs() < 1e-5);
+}
+
+#[test]
+fn a_toggle_is_on_from_one_press_to_the_next_and_a_click_in_a_menu_is_not_one() {
+    let (mut input, mut settings) = (Input::default(), Settings::default());
+    settings.toggle_fire = true;
+    input.advance(0.0, None, settings.input());
+    let mut click = |is_in_menu| {
+        input.is_suppressed = is_in_menu;
+        input.set(Action::Fire, true);
+        input.set(Action::Fire, false);
+        input.is_suppressed = false;
+        [(); 2].map(|()| command(&mut input).holds(Buttons::FIRE))
+    };
+    assert_eq!([false, true, false].map(&mut click), [[true; 2], [true; 2], [false; 2]]);
+}
+
+#[test]
+fn auto_fire_fires_only_while_there_is_a_target() {
+    let (mut input, mut settings) = (Input::default(), Settings::default());
+    let mut fires = |auto_fire, target| {
+        settings.auto_fire = auto_fire;
+        input.advance(0.0, target, settings.input());
+        command(&mut input).holds(Buttons::FIRE)
+    };
+    let bunny = Some(Aim::default());
+    assert_eq!([fires(false, bunny), fires(true, bunny), fires(true, None)], [false, true, false]);
 }
 
 #[test]

@@ -20,8 +20,8 @@ pub use profile::{FeatCount, Profile, RunChoice, RunRecord};
 pub use replays::RecentReplays;
 use scores::Leaderboards;
 pub use scores::{HighScore, TOP};
-pub use settings::Settings;
 use settings::SettingsFile;
+pub use settings::{CrosshairColour, CrosshairShape, Settings};
 
 use crate::assets::{Shareable, create_file, first_free_path, remove_temp_files};
 

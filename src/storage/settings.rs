@@ -6,12 +6,33 @@ use std::path::PathBuf;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::toml_file::{read_for_update, read_toml};
-use crate::input::{Binding, Bindings, InputSettings, variant_named};
+use crate::input::{Action, Binding, Bindings, InputSettings, variant_named};
 use crate::render::{DebugView, DeviceClass, Gpu, Options, Quality};
 
 /// Older versions read as they are. Version 2 added `server` and `gamepad`, 3 `music` and the actions of Horde,
-/// 4 `pause_for_cards`, `tutorial`, `unlock_all` and the action `reroll`, and 5 `relay` and the action `mark`.
-const VERSION: u32 = 5;
+/// 4 `pause_for_cards`, `tutorial`, `unlock_all` and the action `reroll`, 5 `relay` and the action `mark`, and 6 the pad's
+/// own values and those for accessibility.
+const VERSION: u32 = 6;
+/// Before this version, `sensitivity` was the pad's too.
+const OWN_PAD_SENSITIVITY: u32 = 6;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CrosshairShape {
+    Cross,
+    Dot,
+    Ring,
+    None,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CrosshairColour {
+    White,
+    Yellow,
+    Cyan,
+    Pink,
+}
 
 /// A `None` is left to the game, which goes by the device.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,14 +48,23 @@ pub struct Settings {
     #[serde(deserialize_with = "sensitivity")]
     pub sensitivity: u16,
     pub invert: bool,
+    /// These four are percentages too.
+    #[serde(deserialize_with = "sensitivity")]
+    pub pad_sensitivity: u16,
+    #[serde(deserialize_with = "dead_zone")]
+    pub dead_zone: u16,
+    #[serde(deserialize_with = "percent")]
+    pub aim_assist: u16,
+    #[serde(deserialize_with = "percent")]
+    pub rumble: u16,
     /// Vertical, in degrees.
     #[serde(deserialize_with = "field_of_view")]
     pub field_of_view: u16,
     /// Percent.
-    #[serde(deserialize_with = "volume")]
+    #[serde(deserialize_with = "percent")]
     pub volume: u16,
     /// Percent of the volume.
-    #[serde(deserialize_with = "volume")]
+    #[serde(deserialize_with = "percent")]
     pub music: u16,
     pub full_screen: bool,
     pub vsync: bool,
@@ -47,6 +77,20 @@ pub struct Settings {
     pub quality: Option<Quality>,
     /// Less shake and flashing.
     pub calm: bool,
+    /// Percent. It scales the menus and the HUD with their text.
+    #[serde(deserialize_with = "size")]
+    pub text_size: u16,
+    #[serde(deserialize_with = "crosshair")]
+    pub crosshair: CrosshairShape,
+    #[serde(deserialize_with = "crosshair_colour")]
+    pub crosshair_colour: CrosshairColour,
+    /// Percent.
+    #[serde(deserialize_with = "size")]
+    pub crosshair_size: u16,
+    pub captions: bool,
+    pub auto_fire: bool,
+    pub toggle_fire: bool,
+    pub toggle_scoreboard: bool,
     /// Whether a game with nobody else in it waits while a card is chosen.
     pub pause_for_cards: bool,
     /// It turns itself off once the tutorial has been seen through.
@@ -66,6 +110,10 @@ impl Default for Settings {
             relay: String::new(),
             sensitivity: 100,
             invert: false,
+            pad_sensitivity: 100,
+            dead_zone: 18,
+            aim_assist: 60,
+            rumble: 70,
             field_of_view: 60,
             volume: 80,
             music: 70,
@@ -75,6 +123,14 @@ impl Default for Settings {
             render_scale: 100,
             quality: None,
             calm: false,
+            text_size: 100,
+            crosshair: CrosshairShape::Cross,
+            crosshair_colour: CrosshairColour::White,
+            crosshair_size: 100,
+            captions: false,
+            auto_fire: false,
+            toggle_fire: false,
+            toggle_scoreboard: false,
             pause_for_cards: true,
             tutorial: true,
             unlock_all: false,
@@ -100,8 +156,26 @@ fn field_of_view<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> 
     within(Settings::FIELDS_OF_VIEW, source)
 }
 
-fn volume<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
-    within(Settings::VOLUMES, source)
+fn percent<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::PERCENT, source)
+}
+
+fn dead_zone<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::DEAD_ZONES, source)
+}
+
+fn size<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
+    within(Settings::SIZES, source)
+}
+
+fn crosshair<'de, D: Deserializer<'de>>(source: D) -> Result<CrosshairShape, D::Error> {
+    variant_named(&String::deserialize(source)?)
+        .ok_or(de::Error::custom("write \"cross\", \"dot\", \"ring\" or \"none\""))
+}
+
+fn crosshair_colour<'de, D: Deserializer<'de>>(source: D) -> Result<CrosshairColour, D::Error> {
+    variant_named(&String::deserialize(source)?)
+        .ok_or(de::Error::custom("write \"white\", \"yellow\", \"cyan\" or \"pink\""))
 }
 
 fn render_scale<'de, D: Deserializer<'de>>(source: D) -> Result<u16, D::Error> {
@@ -119,15 +193,36 @@ fn quality<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Quality>, D::E
 impl Settings {
     pub const SENSITIVITIES: RangeInclusive<u16> = 5..=1000;
     pub const FIELDS_OF_VIEW: RangeInclusive<u16> = 40..=110;
-    pub const VOLUMES: RangeInclusive<u16> = 0..=100;
+    pub const PERCENT: RangeInclusive<u16> = 0..=100;
+    pub const DEAD_ZONES: RangeInclusive<u16> = 2..=50;
+    pub const SIZES: RangeInclusive<u16> = 75..=300;
 
     pub fn input(&self) -> InputSettings<'_> {
         InputSettings {
             keys: &self.bindings,
             gamepad: &self.gamepad,
-            sensitivity: self.sensitivity,
+            mouse_sensitivity: f32::from(self.sensitivity) / 100.0,
+            stick_sensitivity: f32::from(self.pad_sensitivity) / 100.0,
             invert: self.invert,
+            aim_assist: f32::from(self.aim_assist) / 100.0,
+            auto_fire: self.auto_fire,
+            toggles: [
+                self.toggle_fire.then_some(Action::Fire),
+                self.toggle_scoreboard.then_some(Action::Scoreboard),
+            ],
         }
+    }
+
+    /// As a share of a stick's travel.
+    pub fn dead_zone(&self) -> f32 {
+        f32::from(self.dead_zone) / 100.0
+    }
+
+    fn migrated(mut self) -> Self {
+        if self.version < OWN_PAD_SENSITIVITY && self.pad_sensitivity == Self::default().pad_sensitivity {
+            self.pad_sensitivity = self.sensitivity;
+        }
+        Self { version: VERSION, ..self }
     }
 
     /// The address of the relay for invites, given that on the command line, which may be empty.
@@ -160,7 +255,7 @@ impl SettingsFile {
     /// With a message, if not all of the file could be used.
     pub fn load(&self) -> (Settings, Option<String>) {
         match read_toml::<Settings>(&self.path, VERSION).map(Option::unwrap_or_default) {
-            Ok(file) => (Settings { version: VERSION, ..file.value }, file.warning),
+            Ok(file) => (file.value.migrated(), file.warning),
             Err(error) => (Settings::default(), Some(error)),
         }
     }
@@ -178,6 +273,9 @@ impl SettingsFile {
                 .retain(|key, known| on_disk.get(key) != default.get(key) || default.get(key) == Some(known));
         }
         before.remove("version");
+        if file.value.version < OWN_PAD_SENSITIVITY && file.value.pad_sensitivity != now.pad_sensitivity {
+            before.remove("pad_sensitivity");
+        }
         file.save_changes(&self.path, &before, &table(now))?;
         file.warning.map_or(Ok(()), Err)
     }

@@ -13,6 +13,7 @@ use crate::input::{Action, Binding};
 use crate::render::Quality;
 
 const SETTINGS_1: &str = include_str!("../../tests/fixtures/store/settings.toml");
+const SETTINGS_6: &str = include_str!("../../tests/fixtures/store/settings-6.toml");
 const SETTINGS_5: &str = include_str!("../../tests/fixtures/store/settings-5.toml");
 const SETTINGS_4: &str = include_str!("../../tests/fixtures/store/settings-4.toml");
 const SETTINGS_3: &str = include_str!("../../tests/fixtures/store/settings-3.toml");
@@ -75,7 +76,7 @@ fn settings_of_version_2_open_whole_and_version_1_is_saved_as_the_newest() {
 
     let (home, older) = storage_with(SETTINGS_1);
     older.settings.save(&valid_settings(&older), &read).unwrap();
-    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 5\n"));
+    assert!(fs::read_to_string(home.path().join("settings.toml")).unwrap().contains("version = 6\n"));
     assert_eq!(valid_settings(&older), read);
 }
 
@@ -101,6 +102,21 @@ fn settings_of_version_5_open_whole() {
     let read = valid_settings(&storage_with(SETTINGS_5).1);
     assert_eq!(read.relay, "http://203.0.113.7:3340");
     assert_eq!(String::from(read.bindings.of(Action::Mark).unwrap()), "KeyM");
+}
+
+#[test]
+fn settings_of_version_6_open_whole() {
+    let read = valid_settings(&storage_with(SETTINGS_6).1);
+    let written: toml::Table = toml::from_str(SETTINGS_6).unwrap();
+    assert_eq!(toml::Table::try_from(read).unwrap(), written);
+}
+
+#[test]
+fn a_pad_keeps_the_sensitivity_that_it_shared_with_the_mouse() {
+    let (_home, storage) = storage_with(SETTINGS_5);
+    let read = valid_settings(&storage);
+    storage.settings.save(&read, &Settings { sensitivity: 20, ..read.clone() }).unwrap();
+    assert_eq!([read.pad_sensitivity, valid_settings(&storage).pad_sensitivity], [150; 2]);
 }
 
 #[test]
@@ -231,7 +247,7 @@ fn a_save_keeps_an_edit_made_meanwhile_and_survives_a_typo_made_meanwhile() {
 #[test]
 fn a_save_changes_only_its_own_values_in_a_file_that_was_typed() {
     let typed = "# Mine\nVolume   = 30  # the baby sleeps\n\n# for the laptop\nquality = 'low'\n\n[Bindings] # keys\nFire = 'e' # not the mouse\n";
-    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 5\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
+    let saved = "# Mine\nVolume   = 55  # the baby sleeps\ninvert = true\nversion = 6\n\n[Bindings] # keys\nFire = 'e' # not the mouse\njump = \"KeyJ\"\n# for the laptop\n";
     for line_end in ["\n", "\r\n"] {
         let (home, storage) = storage_with(&typed.replace('\n', line_end));
         let before = valid_settings(&storage);
@@ -273,7 +289,7 @@ fn a_typo_and_a_full_disk_cost_only_the_line_with_the_typo() {
 
 #[test]
 fn settings_from_a_later_release_are_never_overwritten() {
-    let (home, storage) = storage_with("version = 6\nnew = 1");
+    let (home, storage) = storage_with("version = 7\nnew = 1");
     assert!(
         storage
             .settings
@@ -281,7 +297,7 @@ fn settings_from_a_later_release_are_never_overwritten() {
             .unwrap_err()
             .contains("later release")
     );
-    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 6\nnew = 1");
+    assert_eq!(fs::read_to_string(home.path().join("settings.toml")).unwrap(), "version = 7\nnew = 1");
 }
 
 #[test]

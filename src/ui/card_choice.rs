@@ -4,7 +4,9 @@ use egui::{Key, Sense, Ui};
 
 use super::MenuAction;
 use super::focus::{default_focus, focusable};
+use super::widgets::describe;
 use crate::game::{Buttons, Upgrades};
+use crate::rules::{Catalog, UpgradeDef};
 use crate::view::hud::{Highlight, card_rects, reroll_rect};
 
 /// The controls that press a button also fire and jump. They count only after being left alone for this many seconds.
@@ -25,13 +27,22 @@ pub struct CardChoice {
 }
 
 impl CardChoice {
-    pub(super) fn show(&mut self, ui: &mut Ui, upgrades: &Upgrades) -> Option<MenuAction> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        upgrades: &Upgrades,
+        defs: &Catalog<UpgradeDef>,
+    ) -> Option<MenuAction> {
         let is_armed = self.arm(ui, upgrades);
         let (screen, count) = (ui.ctx().content_rect(), upgrades.offer.len());
         let cards = card_rects(screen, count).into_iter().zip(Buttons::CHOICES);
         let mut answer = None;
         for (index, (rect, buttons)) in cards.chain([(reroll_rect(screen), Buttons::REROLL)]).enumerate() {
             let response = focusable(ui.interact(rect, egui::Id::new(("card", buttons.0)), Sense::click()));
+            describe(&response, || match upgrades.offer.get(index) {
+                Some(&id) => format!("{}: {}", defs[id].title, defs[id].description),
+                None => "Reroll".to_owned(),
+            });
             // The cursor is freed over the middle card.
             let response = if index == count / 2 { default_focus(response) } else { response };
             if response.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {

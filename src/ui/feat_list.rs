@@ -19,7 +19,9 @@ pub fn show(ui: &mut Ui, career: Career) {
     for feats in Vec::from_iter(career.feats()).chunks(COLUMNS) {
         ui.horizontal(|ui| {
             for &feat in feats {
-                let rect = default_focus(tile(ui, vec2(width, FEAT_HEIGHT), TILE)).rect;
+                let state = if feat.is_earned { "Earned".to_owned() } else { feat.progress() };
+                let name = format!("{}: {}. {state}", feat.def.title, feat.def.description);
+                let rect = default_focus(tile(ui, vec2(width, FEAT_HEIGHT), TILE, &name)).rect;
                 if ui.is_rect_visible(rect) {
                     paint_feat(ui.painter(), rect, career, feat);
                 }

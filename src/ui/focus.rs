@@ -2,9 +2,11 @@
 //!
 //! The arrows move by rows. egui's own navigation searches a cone, and so skips rows of a form.
 
-use egui::{Context, Event, FocusDirection, Id, Key, Rect, Response};
+use egui::{Context, Event, FocusDirection, Id, InputOptions, Key, Rect, Response};
 
 const ARROWS: [Key; 4] = [Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight];
+/// In points.
+const MAX_CLICK_SLIP: f32 = 30.0;
 
 /// The widgets of a frame that can take the focus, in the order that they were shown.
 #[derive(Clone, Default)]
@@ -32,14 +34,45 @@ pub fn default_focus(response: Response) -> Response {
     response
 }
 
-/// The focus moves once a frame, before any widget sees input. So an arrow that follows other key presses
-/// in the same frame is split off, with all later events, for the next frame.
-pub fn take_late_arrows(events: &mut Vec<Event>) -> Vec<Event> {
-    let is_typed = |event: &Event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. });
-    let is_arrow = |event: &Event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if ARROWS.contains(key));
-    let first = events.iter().position(is_typed).unwrap_or(events.len());
-    let late = (first + 1..events.len()).find(|&i| is_arrow(&events[i]));
-    events.split_off(late.unwrap_or(events.len()))
+/// egui takes a frame's events as one: the focus moves once, and a click lands where the pointer ends up. So these
+/// are split off for the next frame, with all later events: an arrow that follows other presses, a key that follows
+/// one which may have changed the page, and the pointer's next move or press after a click.
+pub fn take_late_events(events: &mut Vec<Event>) -> Vec<Event> {
+    let after = |is_first: fn(&Event) -> bool, is_late: fn(&Event) -> bool| {
+        let first = events.iter().position(is_first)?;
+        (first + 1..events.len()).find(|&i| is_late(&events[i]))
+    };
+    let arrow = after(
+        |event| matches!(event, Event::Text(_) | Event::Key { pressed: true, .. }),
+        |event| matches!(event, Event::Key { key, pressed: true, repeat: false, .. } if ARROWS.contains(key)),
+    );
+    let key = after(
+        |event| matches!(event, Event::Key { key: Key::Enter | Key::Escape, pressed: true, .. }),
+        |event| matches!(event, Event::Key { pressed: true, .. }),
+    );
+    let pointer = after(
+        |event| matches!(event, Event::PointerButton { .. }),
+        |event| {
+            matches!(
+                event,
+                Event::PointerMoved(_) | Event::PointerGone | Event::PointerButton { pressed: true, .. }
+            )
+        },
+    );
+    events.split_off([arrow, key, pointer].into_iter().flatten().min().unwrap_or(events.len()))
+}
+
+/// In a menu nothing is dragged but a slider, so a press is a click however long it lasts, and if the pointer slips.
+pub fn forgive_clicks(context: &Context, is_menu: bool) {
+    let strict = InputOptions::default();
+    let limits = if is_menu {
+        (MAX_CLICK_SLIP, f64::INFINITY)
+    } else {
+        (strict.max_click_dist, strict.max_click_duration)
+    };
+    context.options_mut(|options| {
+        (options.input_options.max_click_dist, options.input_options.max_click_duration) = limits
+    });
 }
 
 /// Call it before any widget is shown.

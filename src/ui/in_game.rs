@@ -86,6 +86,7 @@ fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<Menu
         (is_editing, "Earlier versions", MenuAction::Open(Page::Backups)),
         (game.lacks_consent && !is_editing, "Allow recording", MenuAction::Record),
         (game.invitation.is_some(), "Guests and invite", MenuAction::Open(Page::Guests)),
+        (game.config.is_networked(), "Chat", MenuAction::Open(Page::Chat)),
         (is_match && me.is_some(), "Watch", say("/spectate")),
         (game.is_spectating(), "Play", say("/play")),
         (me.is_some_and(|me| me.team.is_some()), "Switch team", say("/team")),

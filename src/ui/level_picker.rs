@@ -6,6 +6,7 @@ use egui::{Color32, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::focus::{default_focus, focusable};
 use super::thumbnails::Thumbnails;
+use super::widgets::{button, describe};
 use crate::assets::BUILT_IN;
 use crate::level;
 use crate::render::DeviceOptions;
@@ -16,6 +17,11 @@ use crate::view::hud::GOLD;
 const CARD: egui::Vec2 = vec2(218.0, 123.0);
 const MAX_LEVELS: usize = 240;
 const MAX_FOLDER_DEPTH: u32 = 3;
+
+pub enum LevelChoice {
+    Level(PathBuf),
+    ShowAll,
+}
 
 pub struct LevelPicker {
     levels: Vec<PathBuf>,
@@ -63,54 +69,61 @@ impl LevelPicker {
         self.levels.extend(found);
     }
 
-    /// A button that adds OpenArena's maps. Returns the first of them when it is pressed.
-    fn offer_installed(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+    /// A button that adds OpenArena's maps.
+    fn offer_installed(&mut self, ui: &mut Ui) {
         match &self.installed {
             Some(maps) if maps.is_empty() => {
-                _ = ui.small("OpenArena was not found. Copy\nits .pk3 files to your levels folder.")
+                ui.label("OpenArena was not found. Copy its .pk3 files to your levels folder.");
             }
-            Some(_) => {}
-            None if focusable(ui.add_sized([CARD.x, 26.0], egui::Button::new("Find OpenArena's maps")))
-                .clicked() =>
-            {
-                let maps = self.installed.insert(level::installed_maps()).clone();
-                self.levels.extend(maps.iter().cloned());
+            None if button(ui, "Find OpenArena's maps").clicked() => {
+                self.levels.extend(self.installed.insert(level::installed_maps()).iter().cloned());
                 self.draw_thumbnails();
-                return maps.into_iter().next();
             }
-            None => {}
+            _ => {}
         }
-        None
     }
 
-    /// Shows one level, with buttons that go to its neighbours, of which `first` lead. Returns whether one was pressed.
-    pub fn step_through(&mut self, ui: &mut Ui, level: &mut PathBuf, first: &[&str]) -> bool {
+    /// Takes in what the worker has found, and puts the levels with these names first.
+    fn update(&mut self, ui: &Ui, first: &[&str]) {
         self.poll(ui);
         self.levels.sort_by_cached_key(|level| {
             let own = level_name(level);
             first.iter().position(|&name| name == own).unwrap_or(usize::MAX)
         });
+    }
+
+    fn index_of(&self, level: &Path) -> Option<usize> {
         let built_in = (!level.is_file() && level.iter().count() == 1).then(|| level_name(level));
         let is_same =
             |other: &PathBuf| other == level || built_in.as_ref().is_some_and(|it| *it == level_name(other));
-        let (index, count) = (self.levels.iter().position(is_same), self.levels.len());
-        let (rect, _) = ui.allocate_exact_size(CARD, Sense::hover());
-        self.thumbnails.paint(ui, rect, index.map_or(level, |index| &self.levels[index]));
-        let steps = ui.horizontal(|ui| {
-            let mut is_pressed =
-                |text| focusable(ui.add_sized([105.0, 26.0], egui::Button::new(text))).clicked();
-            usize::from(is_pressed("Previous")) * count.saturating_sub(1) + usize::from(is_pressed("Next"))
-        });
-        let next =
-            (steps.inner > 0 && count > 0).then(|| index.map_or(0, |index| (index + steps.inner) % count));
-        let next = next.map(|next| self.levels[next].clone()).or(self.offer_installed(ui));
-        next.map(|next| *level = next).is_some()
+        self.levels.iter().position(is_same)
     }
 
-    /// Shows the levels, `default` first, and returns the one that was picked.
-    pub fn pick(&mut self, ui: &mut Ui, default: &str) -> Option<PathBuf> {
-        self.poll(ui);
-        self.levels.sort_by_key(|level| level_name(level) != default);
+    /// Shows one level, with buttons that go to its neighbours and to the page of them all. `first` lead.
+    pub fn step_through(&mut self, ui: &mut Ui, level: &Path, first: &[&str]) -> Option<LevelChoice> {
+        self.update(ui, first);
+        let (index, count) = (self.index_of(level), self.levels.len());
+        let (rect, response) = ui.allocate_exact_size(CARD, Sense::hover());
+        describe(&response, || format!("Level: {}", level_name(level)));
+        self.thumbnails.paint(ui, rect, index.map_or(level, |index| &self.levels[index]));
+        let row = ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            [("Previous", 82.0), ("All", 56.0), ("Next", 72.0)].map(|(text, width)| {
+                focusable(ui.add_sized([width, 26.0], egui::Button::new(text))).clicked()
+            })
+        });
+        let step = match row.inner {
+            [_, true, _] => return Some(LevelChoice::ShowAll),
+            [true, ..] => count.checked_sub(1)?,
+            [.., true] => 1,
+            _ => return None,
+        };
+        self.levels.get(index.map_or(0, |index| (index + step) % count)).cloned().map(LevelChoice::Level)
+    }
+
+    /// Shows the levels, of which `first` lead, and returns the one that was picked.
+    pub fn pick(&mut self, ui: &mut Ui, first: &[&str]) -> Option<PathBuf> {
+        self.update(ui, first);
         let mut picked = None;
         for levels in self.levels.chunks(3) {
             ui.horizontal(|ui| {
@@ -128,6 +141,7 @@ impl LevelPicker {
     fn card(&self, ui: &mut Ui, level: &Path) -> bool {
         let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
         let response = focusable(default_focus(response));
+        describe(&response, || level_name(level));
         self.thumbnails.paint(ui, rect, level);
         if response.has_focus() || response.hovered() {
             let colour = if response.has_focus() { GOLD } else { Color32::WHITE };

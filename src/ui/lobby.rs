@@ -4,8 +4,8 @@ use egui::{Align2, Button, Color32, Rect, Sense, Ui, UiBuilder, Vec2, vec2};
 
 use super::chat::Chat;
 use super::focus::focusable;
-use super::widgets::{DIM, TILE, WELL, main_button, panel, text_at, text_in};
-use super::{Career, GameStatus, MenuAction, MenuContext, Page, invite_row, run_picker};
+use super::widgets::{DIM, TILE, WELL, describe, main_button, panel, text_at, text_in};
+use super::{Career, GameKind, GameStatus, MenuAction, MenuContext, Page, invite_row, run_picker};
 use crate::game::{Gathering, Mode, PlayerId};
 use crate::session::{GameConfig, ServerCommand};
 use crate::view::hud::{BLUE, GOLD, PALE, paint_icon, team_colour};
@@ -77,7 +77,8 @@ fn show_players(ui: &mut Ui, rect: Rect, game: GameStatus, gathering: &Gathering
     list.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().id_salt("players").auto_shrink(false).show(&mut list, |ui| {
         for id in ids {
-            let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
+            let (row, response) =
+                ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
             let (painter, row) = (ui.painter(), row.shrink2(vec2(0.0, 1.0)));
             if game.me == Some(id) {
                 painter.rect_filled(row, 5.0, TILE);
@@ -113,6 +114,9 @@ fn show_players(ui: &mut Ui, rect: Rect, game: GameStatus, gathering: &Gathering
                 _ => ("not yet", DIM),
             };
             text_in(painter, row.shrink2(vec2(8.0, 0.0)), Align2::RIGHT_CENTER, state, 15.0, colour);
+            describe(&response, || {
+                format!("{}, {}, {link}, {state}", game.roster[&id].name, role.unwrap_or_default())
+            });
         }
     });
 }
@@ -128,8 +132,8 @@ fn buttons(ui: &mut Ui, game: GameStatus, gathering: &Gathering) -> Option<MenuA
     let others = [
         (is_host, "Start now", MenuAction::Command(ServerCommand::Start)),
         (has_team, "Swap team", say("/team")),
-        (is_host, "Horde…", MenuAction::Open(Page::Horde)),
-        (is_host, "Match…", MenuAction::Open(Page::Fight)),
+        (is_host, "Horde…", MenuAction::Open(Page::Setup(GameKind::Horde))),
+        (is_host, "Match…", MenuAction::Open(Page::Setup(GameKind::Match))),
         (is_host, "Guests", MenuAction::Open(Page::Guests)),
         (true, "Settings", MenuAction::Open(Page::Settings)),
         (true, "Leave", MenuAction::start(GameConfig::demo())),

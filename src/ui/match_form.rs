@@ -5,14 +5,14 @@ use std::path::PathBuf;
 use egui::{Checkbox, Ui};
 
 use super::focus::{default_focus, focusable};
-use super::level_picker::LevelPicker;
+use super::level_picker::{LevelChoice, LevelPicker};
 use super::widgets::{button, one_of, row, skill_row, slider};
-use super::{GameStatus, MenuAction};
+use super::{GameKind, GameStatus, MenuAction, Page};
 use crate::assets::BUILT_IN;
 use crate::game::{MAX_FIGHTERS, MatchKind};
 use crate::session::{MatchPlan, ServerCommand, level_name};
 
-const ARENAS: [&str; 3] = ["foundry", "skyway", "ramparts"];
+pub const ARENAS: [&str; 3] = ["foundry", "skyway", "ramparts"];
 
 /// The built-in arenas after `level`, and then `level` itself.
 fn rotation_from(level: &std::path::Path) -> Vec<PathBuf> {
@@ -24,27 +24,22 @@ fn rotation_from(level: &std::path::Path) -> Vec<PathBuf> {
     arenas.into_iter().chain([level.to_owned()]).collect()
 }
 
-/// The level is on the left. `more_rows` follow the rules on the right.
-pub fn show(ui: &mut Ui, plan: &mut MatchPlan, levels: &mut LevelPicker, more_rows: impl FnOnce(&mut Ui)) {
-    ui.horizontal_top(|ui| {
-        ui.vertical(|ui| {
-            let has_stepped = levels.step_through(ui, &mut plan.level, &ARENAS);
-            let mut rotates = !plan.rotation.is_empty();
-            let is_toggled =
-                focusable(ui.add(Checkbox::new(&mut rotates, "Vote on the next arena"))).changed();
-            if is_toggled || has_stepped {
-                plan.rotation = if rotates { rotation_from(&plan.level) } else { Vec::new() };
-            }
-        });
-        ui.add_space(8.0);
-        egui::Grid::new("match").num_columns(2).show(ui, |ui| {
-            rule_rows(ui, plan);
-            more_rows(ui);
-        });
-    });
+/// A rotation follows the level.
+pub fn set_level(plan: &mut MatchPlan, level: PathBuf) {
+    if !plan.rotation.is_empty() {
+        plan.rotation = rotation_from(&level);
+    }
+    plan.level = level;
 }
 
-fn rule_rows(ui: &mut Ui, MatchPlan { rules, bots, skill, .. }: &mut MatchPlan) {
+pub fn rotation_box(ui: &mut Ui, plan: &mut MatchPlan) {
+    let mut rotates = !plan.rotation.is_empty();
+    if focusable(ui.add(Checkbox::new(&mut rotates, "Vote on the next arena"))).changed() {
+        plan.rotation = if rotates { rotation_from(&plan.level) } else { Vec::new() };
+    }
+}
+
+pub fn rule_rows(ui: &mut Ui, MatchPlan { rules, bots, skill, .. }: &mut MatchPlan) {
     let kinds = [
         (MatchKind::Deathmatch, "Deathmatch"),
         (MatchKind::Teams, "Teams"),
@@ -62,6 +57,12 @@ fn rule_rows(ui: &mut Ui, MatchPlan { rules, bots, skill, .. }: &mut MatchPlan) 
     }
     row(ui, "Bots", slider(bots, 0..=MAX_FIGHTERS as u8 - 1, ""));
     skill_row(ui, skill);
+}
+
+/// The form on the right of a level's picture.
+pub fn options_column(ui: &mut Ui, rows: impl FnOnce(&mut Ui)) {
+    ui.add_space(8.0);
+    egui::Grid::new("options").num_columns(2).show(ui, rows);
 }
 
 /// The page's two buttons. Returns whether the first was pressed, and whether Back was.
@@ -82,7 +83,21 @@ pub fn running_page(
 ) -> Option<MenuAction> {
     let current = game.plan?;
     let plan = draft.get_or_insert_with(|| current.clone());
-    show(ui, plan, levels, |_| {});
+    let columns = ui.horizontal_top(|ui| {
+        let left = ui.vertical(|ui| {
+            let choice = levels.step_through(ui, &plan.level, &ARENAS);
+            rotation_box(ui, plan);
+            choice
+        });
+        options_column(ui, |ui| rule_rows(ui, plan));
+        left.inner
+    });
+    let mut action = None;
+    match columns.inner {
+        Some(LevelChoice::Level(level)) => set_level(plan, level),
+        Some(LevelChoice::ShowAll) => action = Some(MenuAction::Open(Page::Levels(GameKind::Match))),
+        None => {}
+    }
     let is_same_match = (&plan.level, plan.rules) == (&current.level, current.rules);
     let (label, command) = match is_same_match {
         _ if plan == current => ("Start again", ServerCommand::Restart),
@@ -90,7 +105,7 @@ pub fn running_page(
         false => ("Start", ServerCommand::Plan(plan.clone())),
     };
     let [is_done, is_back] = buttons(ui, label);
-    is_done.then_some(MenuAction::Command(command)).or(is_back.then_some(MenuAction::Back))
+    is_done.then_some(MenuAction::Command(command)).or(is_back.then_some(MenuAction::Back)).or(action)
 }
 
 #[test]

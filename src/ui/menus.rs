@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
-use egui::{Align2, Ui};
+use egui::{Align2, Color32, Ui, vec2};
+use gilrs::Button;
 
 use super::backup_list::BackupList;
 use super::card_choice::CardChoice;
 use super::chat::Chat;
 use super::join::JoinPage;
+use super::keyboard::OnScreenKeyboard;
 use super::level_picker::LevelPicker;
 use super::mod_picker::ModPicker;
-use super::new_game::{NewGameForm, edit_page, explore_page, section_of, swarm_page};
+use super::new_game::{NewGameForm, leading_levels, make_page, section_of};
 use super::notices::Notices;
 use super::replay_list::ReplayList;
 use super::score_list::ScoreList;
@@ -19,10 +21,13 @@ use super::{
     Career, Dialog, MenuAction, MenuContext, Page, feat_list, focus, guests, in_game, lobby, main_menu,
     match_form, widgets,
 };
+use crate::assets::BUILT_IN;
 use crate::game::Outcome;
+use crate::input::KeyLabels;
 use crate::render::DeviceOptions;
 use crate::session::{GameConfig, MatchPlan, Source, invite_in};
 use crate::storage::Storage;
+use crate::view::hud::{backed_label, elided, visual_order};
 
 /// What the pages remember between frames.
 pub struct Menus {
@@ -30,6 +35,7 @@ pub struct Menus {
     pub chat: Chat,
     pub cards: CardChoice,
     pub settings_page: SettingsPage,
+    pub keyboard: OnScreenKeyboard,
     /// What `Page::Dialog` shows.
     pub dialog: Option<Dialog>,
     /// It is read when its page is first shown.
@@ -52,6 +58,7 @@ impl Menus {
             chat: Chat::default(),
             cards: CardChoice::default(),
             settings_page: SettingsPage::default(),
+            keyboard: OnScreenKeyboard::default(),
             dialog: None,
             backups: None,
             join: JoinPage::default(),
@@ -73,18 +80,16 @@ impl Menus {
         (self.dialog, self.backups) = (None, None);
         self.cards = CardChoice::default();
         self.form.herd_sizes.refresh();
-        // The form's changes last while a dialog asks about them.
-        if !matches!(page, Some(Page::Match | Page::Dialog(_))) {
+        // The form's changes last while a level is picked, or a dialog asks about them.
+        if !matches!(page, Some(Page::Match | Page::Levels(_) | Page::Dialog(_))) {
             self.draft = None;
         }
         match page {
-            Some(
-                Page::Horde | Page::Bunnyroids | Page::Fight | Page::Match | Page::Explore | Page::ChooseEdit,
-            ) => {
+            Some(Page::Setup(_) | Page::Levels(_) | Page::Match | Page::Make) => {
                 self.levels.refresh(&self.storage);
                 self.mods.refresh(&self.storage.mods);
             }
-            Some(Page::Swarm | Page::Mods(_)) => self.mods.refresh(&self.storage.mods),
+            Some(Page::Mods(_)) => self.mods.refresh(&self.storage.mods),
             Some(Page::Replays) => self.replays.refresh(&self.storage.replays),
             Some(Page::Scores) => {
                 for error in self.scores.refresh(&self.storage) {
@@ -102,7 +107,9 @@ impl Menus {
                 context.game.is_some_and(|game| game.snapshot.outcome == Outcome::Finished);
             self.chat.paint(ui, context.page.is_some(), is_between_matches);
         }
-        if context.page == Some(Page::Editor) && context.progress.is_none() {
+        let is_editing = context.page == Some(Page::Editor) && context.progress.is_none();
+        focus::forgive_clicks(ui.ctx(), !is_editing);
+        if is_editing {
             return None;
         }
         focus::navigate(ui.ctx());
@@ -123,6 +130,10 @@ impl Menus {
         if let Some(address) = pasted(ui, |text| invite_in(text).map(str::to_owned)).filter(|_| !is_chatting)
         {
             return Some(MenuAction::start(Source::Remote { address, password: None }));
+        }
+        if !self.keyboard.show(ui, context.labels) && context.labels.is_gamepad_active && page != Page::Cards
+        {
+            pad_hints(ui, page, context.labels);
         }
         // The cards are part of the game, and so cannot be backed out of.
         let escape = if page == Page::Cards { MenuAction::Open(Page::Pause) } else { MenuAction::Back };
@@ -145,13 +156,13 @@ impl Menus {
             ..
         } = self;
         let career = Career::built_in(context.profile, context.settings);
-        let section = section_of(page);
         match page {
             Page::MainMenu => main_menu::show(ui, context).inspect(|_| notices.clear()),
             Page::Pause | Page::Won | Page::Lost | Page::RunOver => in_game::show(ui, page, context),
             Page::Cards => {
                 let game = context.game?;
-                self.cards.show(ui, game.snapshot.upgrades(game.me?)?)
+                let defs = game.snapshot.mode.info().upgrades?(game.rules);
+                self.cards.show(ui, game.snapshot.upgrades(game.me?)?, defs)
             }
             Page::Dialog(_) => self.dialog.as_ref()?.show(ui, context),
             Page::Backups => {
@@ -159,23 +170,28 @@ impl Menus {
                 let list = self.backups.get_or_insert_with(|| BackupList::read(&storage.backups, level));
                 sub_page(ui, page, |ui| list.show(ui))
             }
-            Page::Bunnyroids => moddable(ui, page, mods, |ui| form.bunnyroids_page(ui, levels)),
-            Page::Swarm => moddable(ui, page, mods, swarm_page),
-            Page::Horde => titled(ui, page, |ui| {
+            Page::Play => sub_page(ui, page, main_menu::play_page),
+            Page::Friends => sub_page(ui, page, |ui| main_menu::friends_page(ui, form, context)),
+            Page::Make => sub_page(ui, page, |ui| make_page(ui, levels, &storage.levels)),
+            Page::Setup(kind) => titled(ui, page, |ui| {
+                let section = section_of(kind);
                 mods.with_button(ui, section, |ui| {
-                    form.horde_page(ui, levels, &mods.files_for(section), context, notices)
+                    form.show(ui, kind, levels, &mods.files_for(section), context, notices)
                 })
             }),
-            Page::Fight => titled(ui, page, |ui| {
-                mods.with_button(ui, section, |ui| form.fight_page(ui, levels, context, notices))
+            Page::Levels(kind) => sub_page(ui, page, |ui| {
+                let level = levels.pick(ui, leading_levels(kind))?;
+                match draft {
+                    Some(plan) => match_form::set_level(plan, level),
+                    None => form.set_level(kind, level),
+                }
+                Some(MenuAction::Back)
             }),
             Page::Match => titled(ui, page, |ui| match_form::running_page(ui, draft, levels, context.game?)),
             Page::Guests => sub_page(ui, page, |ui| guests::show(ui, context)),
             Page::Lobby => lobby::show(ui, chat, context),
             Page::Chat => chat.show_box(ui),
             Page::Join => sub_page(ui, page, |ui| join.show(ui, context.settings, notices)),
-            Page::Explore => moddable(ui, page, mods, |ui| explore_page(ui, levels, &storage.levels)),
-            Page::ChooseEdit => sub_page(ui, page, |ui| edit_page(ui, levels)),
             Page::Mods(section) => sub_page(ui, page, |ui| {
                 mods.show_list(ui, section, &storage.mods);
                 None
@@ -207,23 +223,22 @@ fn titled(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuActi
 
 /// A panel with the page's title, its scrolling contents and a Back button.
 fn sub_page(ui: &Ui, page: Page, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
-    titled(ui, page, |ui| scrolled(ui, contents))
+    titled(ui, page, |ui| {
+        let action = widgets::scroll_area(ui, contents);
+        let is_back = focus::default_focus(widgets::button(ui, "Back")).clicked();
+        action.or(is_back.then_some(MenuAction::Back))
+    })
 }
 
-/// A sub-page that starts a game, with a button for its mods.
-fn moddable(
-    ui: &Ui,
-    page: Page,
-    mods: &ModPicker,
-    contents: impl FnOnce(&mut Ui) -> Option<MenuAction>,
-) -> Option<MenuAction> {
-    titled(ui, page, |ui| mods.with_button(ui, section_of(page), |ui| scrolled(ui, contents)))
-}
-
-fn scrolled(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> Option<MenuAction>) -> Option<MenuAction> {
-    let action = widgets::scroll_area(ui, contents);
-    let is_back = focus::default_focus(widgets::button(ui, "Back")).clicked();
-    action.or(is_back.then_some(MenuAction::Back))
+/// What the pad's two main buttons do here.
+fn pad_hints(ui: &Ui, page: Page, labels: &KeyLabels) {
+    let verb = if ui.ctx().text_edit_focused() { "Type" } else { "Choose" };
+    let mut text = format!("{} {verb}", labels.button(Button::South));
+    if page != Page::MainMenu && !page.is_result() {
+        text += &format!("     {} Back", labels.button(Button::East));
+    }
+    let corner = ui.ctx().content_rect().right_bottom() - vec2(14.0, 6.0);
+    backed_label(ui.painter(), corner, Align2::RIGHT_BOTTOM, &text, 16.0, Color32::WHITE);
 }
 
 /// Pasting opens a file as dropping it does, because winit reports no drops under Wayland.
@@ -249,7 +264,11 @@ fn file_named_by(text: &str) -> Option<PathBuf> {
 /// Shown while a game loads or is joined. Says whether that was cancelled.
 fn progress_panel(ui: &Ui, status: &str, progress: f32) -> bool {
     widgets::panel(ui, "waiting", Align2::CENTER_CENTER, 380.0, |ui| {
-        widgets::heading(ui, status);
+        widgets::heading(ui, "Loading");
+        // A built-in file's name means nothing to a player.
+        let status =
+            if status.contains(BUILT_IN) || status.is_empty() { "Getting the level ready" } else { status };
+        ui.label(visual_order(&elided(ui.painter(), status, 16.0, 380.0)));
         if progress > 0.0 {
             ui.add(egui::ProgressBar::new(progress));
         } else {

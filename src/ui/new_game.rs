@@ -1,21 +1,24 @@
-//! The pages that start a game: its options, and a level picked from pictures.
+//! The page that sets a game up, which is the same for every mode: its level on the left, and its options on the right.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use egui::{Checkbox, RichText, Ui};
 
-use super::focus::{default_focus, focusable};
+use super::focus::default_focus;
 use super::herd_sizes::HerdSizes;
-use super::level_picker::LevelPicker;
+use super::level_picker::{LevelChoice, LevelPicker};
 use super::notices::Notices;
-use super::widgets::{button, name_row, row, scroll_area, skill_row, slider, text_field};
-use super::{Career, MenuAction, MenuContext, Page, match_form, run_picker};
+use super::pictures::is_built_in_level;
+use super::widgets::{button, name_row, one_of, row, scroll_area, skill_row, slider, text_field};
+use super::{Career, GameKind, MenuAction, MenuContext, Page, match_form, run_picker};
+use crate::assets::BUILT_IN;
 use crate::game::bots::Skill;
 use crate::game::{MatchRules, Mode};
 use crate::level::FULL_SIZE_MAPS;
 use crate::session::{
-    DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, parse_bind_address,
-    propose_password,
+    DEFAULT_BOTS, GameConfig, HostConfig, LocalConfig, MatchPlan, Seed, default_level, level_name,
+    parse_bind_address, propose_password,
 };
 use crate::view::hud::{BLUE, grouped};
 
@@ -23,7 +26,9 @@ use crate::view::hud::{BLUE, grouped};
 pub struct NewGameForm {
     is_daily: bool,
     plan: MatchPlan,
-    field: PathBuf,
+    /// Those that differ from their mode's default. A match has its own in the plan.
+    levels: HashMap<GameKind, PathBuf>,
+    swarm_size: u32,
     pub(super) herd_sizes: HerdSizes,
     team_mates: u8,
     skill: Skill,
@@ -43,7 +48,8 @@ impl Default for NewGameForm {
         Self {
             is_daily: false,
             plan: MatchPlan { level, rules, bots: DEFAULT_BOTS, skill, rotation: Vec::new() },
-            field: default_level(Mode::HORDE),
+            levels: HashMap::new(),
+            swarm_size: 1000,
             herd_sizes: HerdSizes::default(),
             team_mates: 0,
             skill,
@@ -99,132 +105,168 @@ fn running_host(context: &MenuContext) -> Option<HostConfig> {
 }
 
 impl NewGameForm {
-    fn seed(&self) -> Seed {
-        if self.is_daily { Seed::Daily } else { Seed::Random }
+    fn level(&self, kind: GameKind) -> PathBuf {
+        match (kind, self.levels.get(&kind)) {
+            (GameKind::Match, _) => self.plan.level.clone(),
+            (_, Some(level)) => level.clone(),
+            (_, None) => format!("{BUILT_IN}{}.level", leading_levels(kind)[0]).into(),
+        }
     }
 
-    pub fn bunnyroids_page(&mut self, ui: &mut Ui, levels: &mut LevelPicker) -> Option<MenuAction> {
-        let level = levels.pick(ui, "arena");
-        focusable(ui.checkbox(&mut self.is_daily, "Today's seed: the same bunnies for everyone"));
-        Some(MenuAction::start(LocalConfig {
-            level: Some(level?),
-            seed: self.seed(),
-            ..LocalConfig::classic()
-        }))
+    pub fn set_level(&mut self, kind: GameKind, level: PathBuf) {
+        match kind {
+            GameKind::Match => match_form::set_level(&mut self.plan, level),
+            _ => _ = self.levels.insert(kind, level),
+        }
     }
 
-    /// `mods` are those that the run will have.
-    pub fn horde_page(
+    /// `mods` are those that the game will have.
+    pub fn show(
         &mut self,
         ui: &mut Ui,
+        kind: GameKind,
         levels: &mut LevelPicker,
         mods: &[PathBuf],
         context: &mut MenuContext,
         notices: &mut Notices,
     ) -> Option<MenuAction> {
         let career = Career::built_in(context.profile, context.settings);
-        let choice = scroll_area(ui, |ui| {
-            let choice = run_picker::show(ui, career);
-            ui.separator();
+        let mut action = None;
+        scroll_area(ui, |ui| {
+            if kind == GameKind::Horde {
+                action = run_picker::show(ui, career);
+                ui.separator();
+            }
             ui.horizontal_top(|ui| {
-                ui.vertical(|ui| self.field_picker(ui, levels, mods));
-                ui.add_space(8.0);
-                egui::Grid::new("company").num_columns(2).show(ui, |ui| self.company_rows(ui, context));
+                match ui.vertical(|ui| self.level_column(ui, kind, levels, mods)).inner {
+                    Some(LevelChoice::Level(level)) => self.set_level(kind, level),
+                    Some(LevelChoice::ShowAll) => action = Some(MenuAction::Open(Page::Levels(kind))),
+                    None => {}
+                }
+                match_form::options_column(ui, |ui| self.option_rows(ui, kind, context));
             });
-            choice
         });
         let [is_started, is_back] = match_form::buttons(ui, start_label(context));
         if !is_started {
-            return choice.or(is_back.then_some(MenuAction::Back));
+            return action.or(is_back.then_some(MenuAction::Back));
         }
-        let config = LocalConfig {
-            level: Some(self.field.clone()),
-            seed: self.seed(),
-            bots: self.team_mates,
-            skill: self.skill,
-            ..career.next_run()
-        };
-        self.hosting.start(config, running_host(context), notices)
+        let config = self.config(kind, career);
+        if can_be_hosted(kind) {
+            self.hosting.start(config, running_host(context), notices)
+        } else {
+            Some(MenuAction::start(config))
+        }
     }
 
-    fn field_picker(&mut self, ui: &mut Ui, levels: &mut LevelPicker, mods: &[PathBuf]) {
-        let size = match self.herd_sizes.of(&self.field, mods) {
-            Some(size) => format!("Holds {} bunnies", grouped(size)),
-            None => "Counting its bunnies…".to_owned(),
-        };
-        ui.label(RichText::new(size).color(BLUE));
-        levels.step_through(ui, &mut self.field, &FULL_SIZE_MAPS);
-    }
-
-    fn company_rows(&mut self, ui: &mut Ui, context: &mut MenuContext) {
-        row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
-        row(ui, "Bots with you", slider(&mut self.team_mates, 0..=Mode::HORDE.info().max_players - 1, ""));
-        skill_row(ui, &mut self.skill);
-        self.hosting.rows(ui, context);
-    }
-
-    pub fn fight_page(
+    fn level_column(
         &mut self,
         ui: &mut Ui,
+        kind: GameKind,
         levels: &mut LevelPicker,
-        context: &mut MenuContext,
-        notices: &mut Notices,
-    ) -> Option<MenuAction> {
-        match_form::show(ui, &mut self.plan, levels, |ui| self.hosting.rows(ui, context));
-        let [is_started, is_back] = match_form::buttons(ui, start_label(context));
-        if !is_started {
-            return is_back.then_some(MenuAction::Back);
+        mods: &[PathBuf],
+    ) -> Option<LevelChoice> {
+        let level = self.level(kind);
+        if kind == GameKind::Horde {
+            let size = match self.herd_sizes.of(&level, mods) {
+                Some(size) => format!("Holds {} bunnies", grouped(size)),
+                None => "Counting its bunnies…".to_owned(),
+            };
+            ui.label(RichText::new(size).color(BLUE));
         }
-        let MatchPlan { level, rules, bots, skill, rotation } = self.plan.clone();
-        let config = LocalConfig {
-            level: Some(level),
-            bots,
-            skill,
-            rotation,
-            ..LocalConfig::new(Mode::Fighters(rules))
-        };
-        self.hosting.start(config, running_host(context), notices)
+        let choice = levels.step_through(ui, &level, leading_levels(kind));
+        if kind == GameKind::Match {
+            match_form::rotation_box(ui, &mut self.plan);
+        }
+        choice
+    }
+
+    fn option_rows(&mut self, ui: &mut Ui, kind: GameKind, context: &mut MenuContext) {
+        if matches!(kind, GameKind::Horde | GameKind::Classic | GameKind::Swarm) {
+            row(ui, "Seed", Checkbox::new(&mut self.is_daily, "Today's: the same for everyone"));
+        }
+        match kind {
+            GameKind::Horde => {
+                let most = Mode::HORDE.info().max_players - 1;
+                row(ui, "Bots with you", slider(&mut self.team_mates, 0..=most, ""));
+                skill_row(ui, &mut self.skill);
+            }
+            GameKind::Match => match_form::rule_rows(ui, &mut self.plan),
+            GameKind::Swarm => {
+                let sizes = [
+                    (300, "300"),
+                    (1000, "1,000"),
+                    (10_000, "10,000"),
+                    (100_000, "100,000"),
+                    (1_000_000, "A million"),
+                ];
+                one_of(ui, "Bunnies", &mut self.swarm_size, &sizes);
+            }
+            GameKind::Explore => _ = ui.label("You can also drop a level or a model on this window."),
+            GameKind::Classic => {}
+        }
+        if can_be_hosted(kind) {
+            self.hosting.rows(ui, context);
+        }
+    }
+
+    fn config(&self, kind: GameKind, career: Career) -> LocalConfig {
+        let (level, seed) = (self.level(kind), if self.is_daily { Seed::Daily } else { Seed::Random });
+        // Under its plain name, the arena grows to fit a swarm.
+        let is_arena = is_built_in_level(&level) && level_name(&level) == "arena";
+        let level = Some(if is_arena { "arena".into() } else { level });
+        match kind {
+            GameKind::Horde => {
+                LocalConfig { level, seed, bots: self.team_mates, skill: self.skill, ..career.next_run() }
+            }
+            GameKind::Match => {
+                let MatchPlan { rules, bots, skill, rotation, .. } = self.plan.clone();
+                LocalConfig { level, bots, skill, rotation, ..LocalConfig::new(Mode::Fighters(rules)) }
+            }
+            GameKind::Classic => LocalConfig { level, seed, ..LocalConfig::classic() },
+            GameKind::Swarm => LocalConfig {
+                level,
+                seed,
+                ..LocalConfig::new(Mode::Bunnyroids { swarm: Some(self.swarm_size) })
+            },
+            GameKind::Explore => LocalConfig { level, ..LocalConfig::new(Mode::Explore) },
+        }
     }
 }
 
-/// The name of the mode that a page starts, which is also that of its table in the rules.
-pub fn section_of(page: Page) -> &'static str {
-    let mode = match page {
-        Page::Horde => Mode::HORDE,
-        Page::Bunnyroids | Page::Swarm => Mode::CLASSIC,
-        Page::Fight => Mode::FIGHTERS,
-        _ => Mode::Explore,
-    };
-    mode.info().name
-}
-
-pub fn explore_page(ui: &mut Ui, levels: &mut LevelPicker, folder: &Path) -> Option<MenuAction> {
-    let level = levels.pick(ui, "town");
-    ui.label(format!("Drop a level or a model on this window, or keep levels in {}", folder.display()));
-    level.map(GameConfig::explore).map(MenuAction::start)
-}
-
-pub fn edit_page(ui: &mut Ui, levels: &mut LevelPicker) -> Option<MenuAction> {
-    let is_new = default_focus(button(ui, "Make a new level")).clicked();
-    ui.label("Or pick one. A built-in level is copied first.");
-    levels
-        .pick(ui, "")
-        .map(GameConfig::edit)
-        .map(MenuAction::start)
-        .or(is_new.then_some(MenuAction::NewLevel))
-}
-
-pub fn swarm_page(ui: &mut Ui) -> Option<MenuAction> {
-    ui.label("Small bunnies, fast fire, and an arena grown to fit.");
-    let sizes =
-        [(300, "300"), (1000, "1,000"), (10_000, "10,000"), (100_000, "100,000"), (1_000_000, "A million")];
-    let mut chosen = None;
-    for (count, name) in sizes {
-        if default_focus(button(ui, name)).clicked() {
-            chosen = Some(count);
-        }
+fn mode_of(kind: GameKind) -> Mode {
+    match kind {
+        GameKind::Horde => Mode::HORDE,
+        GameKind::Match => Mode::FIGHTERS,
+        GameKind::Classic | GameKind::Swarm => Mode::CLASSIC,
+        GameKind::Explore => Mode::Explore,
     }
-    Some(MenuAction::start(LocalConfig::new(Mode::Bunnyroids { swarm: Some(chosen?) })))
+}
+
+fn can_be_hosted(kind: GameKind) -> bool {
+    mode_of(kind).info().max_players > 1
+}
+
+/// The name of its table in the rules.
+pub fn section_of(kind: GameKind) -> &'static str {
+    mode_of(kind).info().name
+}
+
+/// The built-in levels that were made for it. The first is its default.
+pub fn leading_levels(kind: GameKind) -> &'static [&'static str] {
+    match kind {
+        GameKind::Horde => &FULL_SIZE_MAPS,
+        GameKind::Match => &match_form::ARENAS,
+        GameKind::Classic | GameKind::Swarm => &["arena"],
+        GameKind::Explore => &["town", "meadow", "hall"],
+    }
+}
+
+pub fn make_page(ui: &mut Ui, levels: &mut LevelPicker, folder: &Path) -> Option<MenuAction> {
+    let is_new = default_focus(button(ui, "Start a new level")).clicked();
+    ui.label("Or pick one to change. A built-in level is copied first.");
+    let picked = levels.pick(ui, &[]);
+    ui.label(format!("Your levels are kept in {}", folder.display()));
+    picked.map(GameConfig::edit).map(MenuAction::start).or(is_new.then_some(MenuAction::NewLevel))
 }
 
 #[test]

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Align2, FontId, LayerId, Order, Ui, vec2};
+use egui::accesskit::Live;
+use egui::{Align2, FontId, LayerId, Order, Sense, Ui, vec2};
 
+use super::widgets::describe;
 use crate::view::hud::{GOLD, PANEL, visual_order};
 
 const MAX_SHOWN: usize = 3;
@@ -61,6 +63,9 @@ impl Notices {
             let rect = Align2::CENTER_TOP.anchor_size(at, galley.size());
             painter.rect_filled(rect.expand(9.0), 8.0, PANEL);
             painter.galley(rect.min, galley, GOLD);
+            let response = ui.interact(rect, egui::Id::new(("notice", message)), Sense::hover());
+            describe(&response, || message.clone());
+            ui.ctx().accesskit_node_builder(response.id, |node| node.set_live(Live::Polite));
             at.y = rect.bottom() + 22.0;
         }
     }

@@ -4,9 +4,9 @@ use egui::{Align2, Color32, Painter, Rect, vec2};
 
 use super::{GameStatus, ReplayStatus};
 use crate::game::Mode;
-use crate::input::{Action, KeyLabels};
-use crate::storage::Settings;
-use crate::view::hud::{GOLD, HudOptions, PALE, PANEL, backed_label, clock_time};
+use crate::input::{Action, KeyLabels, Stick};
+use crate::storage::{CrosshairColour, CrosshairShape, Settings};
+use crate::view::hud::{Crosshair, GOLD, HudOptions, PALE, PANEL, backed_label, clock_time};
 use crate::view::{View, ViewContext, debug_draw};
 
 /// A game shows its key hints for this many seconds. Explore always does, and so does a replay that is held.
@@ -62,7 +62,7 @@ fn keys_of(actions: &[Action], labels: &KeyLabels, settings: &Settings) -> Optio
 
 fn move_keys(labels: &KeyLabels, settings: &Settings) -> String {
     let actions = [Action::Forward, Action::Left, Action::Back, Action::Right];
-    keys_of(&actions, labels, settings).unwrap_or("Left stick".to_owned())
+    keys_of(&actions, labels, settings).unwrap_or(Stick::Left.picture().into())
 }
 
 fn hint((actions, what): (&[Action], &str), labels: &KeyLabels, settings: &Settings) -> Option<String> {
@@ -88,7 +88,7 @@ pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> 
 }
 
 /// The controls of a mode, or with none those of a replay, each as "key: what it does".
-pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
+fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) -> Vec<String> {
     use Action::*;
     let info = mode.map(Mode::info);
     let of_mode: &[(&[Action], &str)] = match info {
@@ -116,7 +116,11 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
     };
     let named = |&it: &(&[Action], &str)| hint(it, labels, settings);
     let moving = format!("{}: move", move_keys(labels, settings));
-    let looking = if labels.is_gamepad_active { "Right stick: look" } else { "Mouse: look" }.to_owned();
+    let looking = if labels.is_gamepad_active {
+        format!("{}: look", Stick::Right.picture())
+    } else {
+        "Mouse: look".to_owned()
+    };
     let leaving: &[(&[Action], &str)] = &[(&[Pause], "pause"), (&[Quit], "quit")];
     let scoreboard = info.and_then(|info| info.scoreboard_hint).map(|what| (&[Scoreboard][..], what));
     let keys = of_mode.iter().chain(&scoreboard).chain(leaving);
@@ -127,6 +131,7 @@ pub fn key_hints(mode: Option<Mode>, labels: &KeyLabels, settings: &Settings) ->
 pub fn labelled_hud(labels: &KeyLabels, settings: &Settings) -> HudOptions {
     let key = |action| labels.of(action, settings.input()).unwrap_or_default();
     HudOptions {
+        crosshair: crosshair(settings),
         weapon_keys: Action::WEAPONS.map(key),
         choice_keys: Action::CHOICES.map(key),
         reroll_key: key(Action::Reroll),
@@ -134,6 +139,21 @@ pub fn labelled_hud(labels: &KeyLabels, settings: &Settings) -> HudOptions {
         jump_key: key(Action::Jump),
         scoreboard_key: key(Action::Scoreboard),
         ..HudOptions::default()
+    }
+}
+
+fn crosshair(settings: &Settings) -> Crosshair {
+    Crosshair {
+        has_arms: settings.crosshair == CrosshairShape::Cross,
+        has_dot: matches!(settings.crosshair, CrosshairShape::Dot | CrosshairShape::Ring),
+        has_ring: settings.crosshair == CrosshairShape::Ring,
+        colour: match settings.crosshair_colour {
+            CrosshairColour::White => Color32::WHITE,
+            CrosshairColour::Yellow => Color32::YELLOW,
+            CrosshairColour::Cyan => Color32::CYAN,
+            CrosshairColour::Pink => Color32::from_rgb(255, 60, 220),
+        },
+        scale: f32::from(settings.crosshair_size) / 100.0,
     }
 }
 

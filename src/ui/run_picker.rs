@@ -3,9 +3,9 @@
 use egui::{Align2, Color32, Painter, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::MenuAction;
-use super::career::{Career, Feat};
+use super::career::Career;
 use super::feat_list::{FEAT_HEIGHT, paint_feat, paint_padlock, paint_star};
-use super::widgets::{DIM, TILE, WELL, text_at, text_in, tile};
+use super::widgets::{DIM, TILE, WELL, text_at, text_in, tile, underline_if};
 use crate::rules::{CharacterId, Unlock};
 use crate::storage::RunChoice;
 use crate::view::hud::{DANGER, GOLD, PALE, character_figures, paint_icon};
@@ -102,7 +102,10 @@ impl<'a> Picker<'a> {
         };
         let (is_open, visuals) = (self.career.lock(option).is_none(), ui.visuals());
         let idle = if is_open { visuals.widgets.inactive.bg_fill } else { TILE };
-        let response = tile(ui, size, if is_chosen { visuals.selection.bg_fill } else { idle });
+        let fill = if is_chosen { visuals.selection.bg_fill } else { idle };
+        let name = format!("{}{}", if is_chosen { "Chosen. " } else { "" }, self.explanation(option));
+        let response = tile(ui, size, fill, &name);
+        underline_if(is_chosen, ui, response.rect);
         if response.hovered() {
             self.hovered = Some(option);
         }
@@ -173,26 +176,34 @@ impl<'a> Picker<'a> {
         }
     }
 
-    /// One line on an option: what it is, or how to unlock it.
     fn explain(&self, ui: &mut Ui, option: Unlock) {
+        let colour = if self.career.lock(option).is_some() { GOLD } else { PALE };
+        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
+        text_in(ui.painter(), rect, Align2::CENTER_CENTER, &self.explanation(option), 14.0, colour);
+    }
+
+    /// One line on an option: what it is, or how to unlock it.
+    fn explanation(&self, option: Unlock) -> String {
         let career = self.career;
-        let locked = |feat: Feat| {
-            format!("To unlock {}: {}   {}", career.name_of(option), feat.def.description, feat.progress())
-        };
-        let (text, colour) = match (career.lock(option), option) {
-            (Some(feat), _) => (locked(feat), GOLD),
+        match (career.lock(option), option) {
+            (Some(feat), _) => {
+                format!(
+                    "To unlock {}: {}   {}",
+                    career.name_of(option),
+                    feat.def.description,
+                    feat.progress()
+                )
+            }
             (None, Unlock::Character(id)) => {
                 let def = &career.characters()[id];
-                (format!("{}: {}", def.title, def.description), PALE)
+                format!("{}: {}", def.title, def.description)
             }
             (None, Unlock::Tier(tier)) => {
                 let def = career.tier(tier);
-                (format!("Tier {tier}, {}: {}", def.title, def.description), PALE)
+                format!("Tier {tier}, {}: {}", def.title, def.description)
             }
-            (None, _) => (ENDLESS.to_owned(), PALE),
-        };
-        let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 14.0), Sense::hover());
-        text_in(ui.painter(), rect, Align2::CENTER_CENTER, &text, 14.0, colour);
+            (None, _) => ENDLESS.to_owned(),
+        }
     }
 }
 

@@ -11,16 +11,27 @@ use crate::rules::Rules;
 use crate::session::{GameConfig, HostStatus, MatchPlan, ServerCommand};
 use crate::storage::{Profile, RunChoice, Settings, TOP};
 
+/// The games that the menus offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum GameKind {
+    Horde,
+    Match,
+    Classic,
+    Swarm,
+    Explore,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Page {
     MainMenu,
-    Horde,
-    Bunnyroids,
-    Swarm,
-    Fight,
+    Play,
+    Friends,
+    Make,
+    /// A new game's level and options.
+    Setup(GameKind),
+    /// Every level, to pick one for that game.
+    Levels(GameKind),
     Join,
-    Explore,
-    ChooseEdit,
     /// Those for the mode whose table in the rules has this name.
     Mods(&'static str),
     /// It covers the window, and `EditorScreen` shows it.
@@ -52,13 +63,16 @@ impl Page {
     pub fn title(self) -> &'static str {
         match self {
             Self::MainMenu => "Menu",
-            Self::Horde => "Choose a run",
-            Self::Bunnyroids => "Choose a level",
-            Self::Swarm => "Choose a swarm",
-            Self::Fight => "Choose an arena",
+            Self::Play => "Choose a game",
+            Self::Friends => "Play with friends",
+            Self::Make => "Make a level",
+            Self::Setup(GameKind::Horde) => "Set up a run",
+            Self::Setup(GameKind::Match) => "Set up a match",
+            Self::Setup(GameKind::Classic) => "Set up Bunnyroids",
+            Self::Setup(GameKind::Swarm) => "Set up a swarm",
+            Self::Setup(GameKind::Explore) => "Choose a world",
+            Self::Levels(_) => "Choose a level",
             Self::Join => "Join a game",
-            Self::Explore => "Choose a world",
-            Self::ChooseEdit => "Choose a level to edit",
             Self::Mods(_) => "Choose mods",
             Self::Editor => "Editor",
             Self::Backups => "Earlier versions",

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use egui::accesskit::{Node, NodeId};
 use egui::{Id, Key};
 
 use super::*;
@@ -21,6 +22,9 @@ use crate::session::{
 use crate::storage::{BackupReason, HighScore, Profile, RunChoice, Settings, Storage};
 use crate::view::hud::input_without_window;
 
+const KINDS: [GameKind; 5] =
+    [GameKind::Horde, GameKind::Match, GameKind::Classic, GameKind::Swarm, GameKind::Explore];
+
 struct Screen {
     menus: Menus,
     page: Page,
@@ -32,6 +36,8 @@ struct Screen {
     results_age: Duration,
     egui: egui::Context,
     size: [u32; 2],
+    /// What a screen reader was told of the last frame.
+    tree: Vec<(NodeId, Node)>,
     _home: tempfile::TempDir,
 }
 
@@ -169,6 +175,7 @@ impl Screen {
             results_age: Duration::ZERO,
             egui: egui::Context::default(),
             size,
+            tree: Vec::new(),
             _home: home,
         };
         apply_style(&screen.egui);
@@ -187,21 +194,23 @@ impl Screen {
         };
         let game = self.game.clone().map(|config| FakeGame::new(config, self.outcome, self.results_age));
         let mut action = None;
-        let output = self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
-            let labels = &KeyLabels::default();
-            let context = MenuContext {
-                page: Some(self.page),
-                settings: &mut self.settings,
-                profile: &self.profile,
-                labels,
-                gpu,
-                relay: "",
-                game: game.as_ref().map(FakeGame::status),
-                edited: self.edited.as_deref(),
-                progress: None,
-            };
-            action = action.take().or(self.menus.show(ui, context));
-        });
+        let mut output =
+            self.egui.run_ui(egui::RawInput { events, ..input_without_window(self.size) }, |ui| {
+                let labels = &KeyLabels::default();
+                let context = MenuContext {
+                    page: Some(self.page),
+                    settings: &mut self.settings,
+                    profile: &self.profile,
+                    labels,
+                    gpu,
+                    relay: "",
+                    game: game.as_ref().map(FakeGame::status),
+                    edited: self.edited.as_deref(),
+                    progress: None,
+                };
+                action = action.take().or(self.menus.show(ui, context));
+            });
+        self.tree = output.platform_output.accesskit_update.take().map_or(Vec::new(), |update| update.nodes);
         output.drop_without_applying_deltas();
         if let Some(MenuAction::Choose(choice)) = &action {
             self.profile.choice = choice.clone();
@@ -258,6 +267,9 @@ impl Screen {
     fn assert_usable(&mut self, what: &str) {
         let all = self.reached_by(&[Key::Tab]);
         let by_arrows = self.reached_by(&[Key::ArrowUp, Key::ArrowDown, Key::ArrowLeft, Key::ArrowRight]);
+        self.egui.enable_accesskit();
+        self.frame(Vec::new());
+        self.egui.disable_accesskit();
         let place = |id: &Id| self.egui.read_response(*id).unwrap().rect;
         let missed: Vec<_> = all.difference(&by_arrows).map(place).collect();
         assert!(
@@ -265,6 +277,12 @@ impl Screen {
             "{what} at {:?}: no arrow leads to {missed:?}",
             self.size
         );
+
+        for id in &all {
+            let (_, node) = self.tree.iter().find(|(node, _)| *node == id.accesskit_id()).unwrap();
+            let is_named = node.label().or(node.placeholder()).is_some() || !node.labelled_by().is_empty();
+            assert!(is_named, "{what}: a screen reader has no name for {:?}", place(id));
+        }
 
         let screen = self.egui.content_rect();
         let panel = self.egui.memory(|memory| memory.area_rect(Id::new(self.page)));
@@ -277,10 +295,9 @@ impl Screen {
 #[test]
 fn every_page_fits_and_the_arrows_reach_all_of_it_from_the_smallest_window_to_4k() {
     use Page::*;
-    for size in [[640, 360], [3840, 2160]] {
-        for page in
-            [MainMenu, Horde, Bunnyroids, Swarm, Fight, Join, Explore, ChooseEdit, Replays, Scores, Feats]
-        {
+    for size in [[760, 430], [3840, 2160]] {
+        let others = [MainMenu, Play, Friends, Make, Levels(GameKind::Horde), Join, Replays, Scores, Feats];
+        for page in KINDS.map(Setup).into_iter().chain(others) {
             let mut screen = Screen::showing(page, size);
             screen.menus.form.hosting.is_on = true;
             screen.settings.server = "far:7777".to_owned();
@@ -375,7 +392,7 @@ fn the_hosts_pages_fit_and_change_the_match_and_ban() {
 #[test]
 fn the_mods_that_are_ticked_apply_in_that_order_to_the_modes_that_they_concern() {
     use Key::*;
-    let mut screen = Screen::showing(Page::Swarm, [640, 360]);
+    let mut screen = Screen::showing(Page::Setup(GameKind::Swarm), [640, 360]);
     let own = screen._home.path().join("mods/mine/tough.toml");
     std::fs::create_dir_all(own.parent().unwrap()).unwrap();
     std::fs::write(&own, format!("# {}\nfighters.health = 200", "Long. ".repeat(99))).unwrap();
@@ -384,14 +401,18 @@ fn the_mods_that_are_ticked_apply_in_that_order_to_the_modes_that_they_concern()
         screen.menus.enter(Some(page));
         screen.settle();
     };
-    assert!(matches!(screen.press(&[ArrowUp, Enter]), Some(MenuAction::Open(Page::Mods("bunnyroids")))));
+    screen.press(&[ArrowUp; 5]);
+    assert!(matches!(screen.press(&[Enter]), Some(MenuAction::Open(Page::Mods("bunnyroids")))));
     open(&mut screen, Page::Mods("fighters"));
     screen.assert_usable("The mods");
     // The list has instagib, low gravity and the user's own.
     screen.press(&[ArrowDown, ArrowDown, Enter, ArrowUp, Enter, ArrowUp, Enter, Enter]);
     let low_gravity = PathBuf::from("builtin:low-gravity.toml");
-    for (page, mods) in [(Page::Fight, vec![own, low_gravity.clone()]), (Page::Horde, vec![low_gravity])] {
-        screen.menus.form.hosting.is_on = page == Page::Fight;
+    for (page, mods) in [
+        (Page::Setup(GameKind::Match), vec![own, low_gravity.clone()]),
+        (Page::Setup(GameKind::Horde), vec![low_gravity]),
+    ] {
+        screen.menus.form.hosting.is_on = page == Page::Setup(GameKind::Match);
         open(&mut screen, page);
         assert_eq!(started(screen.press(&[Enter])).local().unwrap().mods, mods);
     }
@@ -416,7 +437,7 @@ fn the_keys_choose_only_what_is_unlocked_and_play_then_starts_with_it() {
         chosen,
         ["warden 1 false", "sapper 1 false", "sapper 1 false", "sapper 2 false", "sapper 2 true"]
     );
-    for page in [Page::MainMenu, Page::Horde] {
+    for page in [Page::MainMenu, Page::Setup(GameKind::Horde)] {
         screen.page = page;
         screen.settle();
         let options = started(screen.press(&[Enter])).local().unwrap().mode.run_options().unwrap();
@@ -479,7 +500,7 @@ fn the_arrows_alone_pass_a_text_field_and_move_a_slider() {
 #[test]
 fn down_visits_every_row_of_a_form_in_turn() {
     let mut screen = Screen::showing(Page::Settings, [640, 360]);
-    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 13, "a tab, eleven settings and Back");
+    assert_eq!(screen.reached_by(&[Key::ArrowDown]).len(), 12, "a tab, ten settings and Back");
 }
 
 #[test]
@@ -493,15 +514,8 @@ fn an_address_can_be_typed_at_once_and_enter_joins_it() {
 #[test]
 fn left_and_right_keep_to_their_row() {
     let mut screen = Screen::showing(Page::MainMenu, [1280, 720]);
-    let action = screen.press(&[
-        Key::ArrowDown,
-        Key::ArrowDown,
-        Key::ArrowRight,
-        Key::ArrowRight,
-        Key::ArrowRight,
-        Key::Enter,
-    ]);
-    assert!(matches!(action, Some(MenuAction::Open(Page::Replays))));
+    screen.press(&[Key::ArrowDown, Key::ArrowRight, Key::ArrowRight, Key::ArrowRight]);
+    assert!(matches!(screen.press(&[Key::Enter]), Some(MenuAction::Open(Page::Make))));
 }
 
 #[test]
@@ -531,7 +545,7 @@ fn typing_and_arrows_that_come_in_one_frame_keep_their_order() {
         [typed("far:7777"), tap(Key::ArrowDown).into(), typed("!"), tap(Key::ArrowDown).into(), typed("?")]
             .concat();
     while !events.is_empty() {
-        let late = take_late_arrows(&mut events);
+        let late = take_late_events(&mut events);
         screen.frame(std::mem::replace(&mut events, late));
     }
     assert_eq!((screen.settings.server.as_str(), screen.settings.name.as_str()), ("far:7777", "Player!"));
@@ -674,4 +688,62 @@ fn the_consent_dialog_lists_the_real_file_and_enter_keeps_it_private() {
         screen.assert_usable("the consent dialog");
         assert!(matches!(screen.press(&[Key::Enter]), Some(MenuAction::Back)));
     }
+}
+
+#[test]
+fn every_game_is_set_up_on_a_level_from_the_same_list() {
+    for kind in KINDS {
+        let mut screen = Screen::showing(Page::Levels(kind), [1280, 720]);
+        assert!(matches!(screen.press(&[Key::ArrowRight, Key::Enter]), Some(MenuAction::Back)));
+        screen.page = Page::Setup(kind);
+        screen.settle();
+        let config = started(screen.press(&[Key::Enter]));
+        let second = new_game::leading_levels(kind).get(1).unwrap_or(&"downs");
+        assert_eq!(config.local().unwrap().level, Some(format!("builtin:{second}.level").into()), "{kind:?}");
+    }
+    let swarm = started(Screen::showing(Page::Setup(GameKind::Swarm), [1280, 720]).press(&[Key::Enter]));
+    assert_eq!(swarm.local().unwrap().level, Some("arena".into()), "which grows to fit");
+}
+
+#[test]
+fn a_pad_types_on_the_screen_and_its_back_button_closes_only_the_keyboard() {
+    use Key::*;
+    let mut screen = Screen::showing(Page::Join, [1280, 800]);
+    let mut pad = |keys: &[Key]| {
+        let mut action = None;
+        for &key in keys {
+            let is_typing = screen.egui.text_edit_focused();
+            let events = screen.menus.keyboard.press(key, is_typing, || Some(":77".to_owned()));
+            action = screen.frame(events);
+            screen.settle();
+        }
+        (screen.settings.server.clone(), action)
+    };
+    assert_eq!(pad(&[Enter, Enter, ArrowRight, Enter, Enter, Backspace]).0, "qw");
+    assert_eq!(pad(&[ArrowUp, ArrowUp, Enter, ArrowUp, Enter]).0, "qwX", "with Shift");
+    assert_eq!(pad(&[ArrowDown, ArrowRight, Enter]).0, "qwX:77", "pasted");
+    assert!(pad(&[Escape]).1.is_none());
+    let (_, done) = pad(&[Enter, ArrowUp, ArrowUp, ArrowLeft, Enter]);
+    assert!(matches!(started(done).source, Source::Remote { address, .. } if address == "qwX:77"));
+}
+
+#[test]
+fn a_click_counts_though_the_pointer_slips_and_has_gone_on_before_the_next_frame() {
+    use egui::Event::{PointerButton, PointerMoved};
+    let mut screen = Screen::showing(Page::MainMenu, [1280, 720]);
+    let (play, slipped) = (egui::pos2(640.0, 360.0), egui::pos2(655.0, 362.0));
+    let (button, modifiers) = (egui::PointerButton::Primary, Default::default());
+    let mut events = vec![
+        PointerMoved(play),
+        PointerButton { pos: play, button, pressed: true, modifiers },
+        PointerMoved(slipped),
+        PointerButton { pos: slipped, button, pressed: false, modifiers },
+        PointerMoved(egui::Pos2::ZERO),
+    ];
+    let mut action = None;
+    while !events.is_empty() {
+        let late = take_late_events(&mut events);
+        action = action.or(screen.frame(std::mem::replace(&mut events, late)));
+    }
+    assert_eq!(started(action).local().unwrap().mode, Mode::HORDE);
 }

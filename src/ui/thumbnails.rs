@@ -9,6 +9,7 @@ use std::thread::JoinHandle;
 use anyhow::Result;
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, Ui, vec2};
 
+use super::pictures::{is_built_in_level, picture_of_level};
 use crate::assets::{BUILT_IN, Files, Loader, Problem, Texture, Usage};
 use crate::level;
 use crate::render::{DeviceOptions, Options, Quality, Renderer};
@@ -64,7 +65,8 @@ impl Thumbnails {
     /// Draws the files, and then up to `room` of the `candidates`, if they hold levels.
     pub fn start(&mut self, files: &[PathBuf], candidates: Vec<PathBuf>, room: usize) {
         let may_have_changed = |file: &&PathBuf| file.is_file() || !self.drawn.contains_key(*file);
-        let wanted: Vec<_> = files.iter().filter(may_have_changed).cloned().collect();
+        let own = files.iter().filter(|file| !is_built_in_level(file));
+        let wanted: Vec<_> = own.filter(may_have_changed).cloned().collect();
         self.spawn(wanted, candidates, room);
         self.requests = None;
     }
@@ -139,8 +141,8 @@ impl Thumbnails {
     /// The picture, or a spinner until it is drawn.
     pub fn paint_picture(&self, ui: &Ui, rect: Rect, file: &Path) {
         ui.painter().rect_filled(rect, 0.0, Color32::from_gray(40));
-        match self.drawn.get(file) {
-            Some(thumbnail) => egui::Image::new(&thumbnail.picture).paint_at(ui, rect),
+        match self.drawn.get(file).map(|it| it.picture.clone()).or_else(|| picture_of_level(ui.ctx(), file)) {
+            Some(picture) => egui::Image::new(&picture).paint_at(ui, rect),
             None => {
                 egui::Spinner::new().paint_at(ui, Rect::from_center_size(rect.center(), vec2(28.0, 28.0)))
             }

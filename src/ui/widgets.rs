@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use egui::emath::Numeric;
 use egui::{
     Align2, Button, Color32, EventFilter, FontId, Painter, Pos2, Rect, Response, RichText, Sense, Slider,
-    Stroke, StrokeKind, TextEdit, TextStyle, Ui, vec2,
+    Stroke, StrokeKind, TextEdit, TextStyle, Ui, WidgetInfo, WidgetType, vec2,
 };
 
 use super::focus::{default_focus, focusable};
@@ -96,9 +96,16 @@ pub fn button(ui: &mut Ui, text: &str) -> Response {
     focusable(ui.add_sized([200.0, 30.0], Button::new(text)))
 }
 
-/// A button that is left empty, for the caller to paint on.
-pub fn tile(ui: &mut Ui, size: egui::Vec2, fill: Color32) -> Response {
+/// Tells a screen reader what has been painted there.
+pub fn describe(response: &Response, text: impl Fn() -> String) {
+    let kind = if response.sense.senses_click() { WidgetType::Button } else { WidgetType::Label };
+    response.widget_info(|| WidgetInfo::labeled(kind, response.enabled(), text()));
+}
+
+/// A button that is left empty, for the caller to paint on. `name` is for a screen reader.
+pub fn tile(ui: &mut Ui, size: egui::Vec2, fill: Color32, name: &str) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::click());
+    describe(&response, || name.to_owned());
     let edge = match (response.has_focus(), response.hovered()) {
         (true, _) => GOLD,
         (false, true) => PALE,
@@ -127,7 +134,7 @@ pub fn text_in(painter: &Painter, room: Rect, anchor: Align2, text: &str, size: 
 
 /// The gold button that a page leads to. It has the focus at first.
 pub fn main_button(ui: &mut Ui, size: egui::Vec2, text: &str, text_size: f32) -> Response {
-    let response = default_focus(tile(ui, size, GOLD));
+    let response = default_focus(tile(ui, size, GOLD, text));
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.5, Color32::WHITE), StrokeKind::Middle);
     }
@@ -143,12 +150,26 @@ pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     }
 }
 
+/// Marks the chosen one of several by more than its colour.
+pub fn underline_if(is_chosen: bool, ui: &Ui, button: Rect) {
+    if is_chosen {
+        let line = button.shrink2(vec2(8.0, 3.0));
+        ui.painter().hline(line.x_range(), line.bottom(), Stroke::new(2.0, Color32::WHITE));
+    }
+}
+
 /// A form's row of radio buttons.
 pub fn one_of<T: PartialEq + Copy>(ui: &mut Ui, name: &str, value: &mut T, options: &[(T, &str)]) {
     ui.label(name);
     ui.horizontal(|ui| {
-        for &(option, name) in options {
-            if focusable(ui.add(Button::new(name).selected(*value == option))).clicked() {
+        for &(option, text) in options {
+            let is_chosen = *value == option;
+            let response = focusable(ui.add(Button::new(text).selected(is_chosen)));
+            response.widget_info(|| {
+                WidgetInfo::selected(WidgetType::RadioButton, true, is_chosen, format!("{name}: {text}"))
+            });
+            underline_if(is_chosen, ui, response.rect);
+            if response.clicked() {
                 *value = option;
             }
         }
@@ -181,8 +202,8 @@ pub fn form<T>(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
 }
 
 pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
-    ui.label(name);
-    let response = focusable(ui.add(widget));
+    let label = ui.label(name);
+    let response = focusable(ui.add(widget)).labelled_by(label.id);
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.0, GOLD), StrokeKind::Outside);
     }

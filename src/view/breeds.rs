@@ -32,8 +32,8 @@ struct Breed {
 }
 
 const BREEDS: [Breed; 8] = [
-    Breed { name: EnemyModel::Sprinter, fur: [1.0, 0.36, 0.14], stretch: [0.72, 1.0, 1.5], dress: wings },
-    Breed { name: EnemyModel::Armoured, fur: [0.5, 0.62, 0.9], stretch: [1.3, 0.9, 1.1], dress: armour },
+    Breed { name: EnemyModel::Sprinter, fur: [0.62, 0.03, 0.16], stretch: [0.72, 1.0, 1.5], dress: wings },
+    Breed { name: EnemyModel::Armoured, fur: [0.66, 0.74, 1.0], stretch: [1.3, 0.9, 1.1], dress: armour },
     Breed { name: EnemyModel::Burrower, fur: [0.5, 0.33, 0.22], stretch: [1.1, 1.0, 1.1], dress: drill },
     Breed { name: EnemyModel::Burster, fur: [0.8, 1.0, 0.3], stretch: [1.0; 3], dress: balloon },
     Breed { name: EnemyModel::Breeder, fur: [1.0, 0.5, 0.78], stretch: [1.25, 1.0, 1.1], dress: basket },
@@ -160,4 +160,30 @@ fn catapult(mesh: &mut MeshBuilder) {
     ellipsoid(mesh.emissive([0.62, 0.2, 0.85]), cup + Vec3::Y * 0.04, [0.2, 0.16, 0.2]);
     ellipsoid(mesh.emissive([1.0, 0.94, 0.8]), cup - Vec3::Y * 0.04, [0.2, 0.16, 0.2]);
     spike(mesh.albedo([0.3, 0.72, 0.22]), cup + Vec3::Y * 0.18, Vec3::Y * 0.2, 0.08);
+}
+
+/// Perceived colours are compared in Oklab. The matrices are those of Machado, Oliveira and Fernandes (2009).
+#[test]
+fn every_breed_stands_out_from_grass_with_any_colour_blindness() {
+    let times = |rows: [[f32; 3]; 3], colour: Vec3| Vec3::from(rows.map(|row| Vec3::from(row).dot(colour)));
+    let oklab = |colour: Vec3| {
+        let cones = times(
+            [[0.412, 0.536, 0.051], [0.212, 0.681, 0.107], [0.088, 0.282, 0.630]],
+            colour.max(Vec3::ZERO),
+        );
+        times([[0.210, 0.794, -0.004], [1.978, -2.429, 0.451], [0.026, 0.783, -0.809]], cones.map(f32::cbrt))
+    };
+    let grass = image::load_from_memory(include_bytes!("../../assets/textures/grass.png")).unwrap();
+    let grass = Vec3::from(grass.thumbnail_exact(1, 1).into_rgb32f()[(0, 0)].0);
+    for (vision, rows) in [
+        ("protanopia", [[0.152, 1.053, -0.205], [0.115, 0.786, 0.099], [-0.004, -0.048, 1.052]]),
+        ("deuteranopia", [[0.367, 0.861, -0.228], [0.280, 0.673, 0.047], [-0.012, 0.043, 0.969]]),
+        ("tritanopia", [[1.256, -0.077, -0.179], [-0.078, 0.931, 0.148], [0.005, 0.691, 0.304]]),
+    ] {
+        let seen = |colour: Vec3| oklab(times(rows, linear_from_srgb(colour)));
+        for breed in &BREEDS {
+            let distance = seen(breed.fur.into()).distance(seen(grass));
+            assert!(distance > 0.1, "{:?} with {vision}: {distance}", breed.name);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::modes::Battlefield;
+use super::modes::large_bunnies;
 use super::{ViewContext, debug_draw};
 use crate::game::Mark;
 use crate::scene::Camera;
@@ -15,9 +15,7 @@ const CROWD_RANGE: f32 = 3.0;
 /// `None` if the crosshair is on the sky.
 pub fn mark_ahead(context: &ViewContext, camera: &Camera) -> Option<Mark> {
     let (snapshot, level) = (context.interpolation.current, context.level);
-    let field = Battlefield::of(snapshot, &level.rules);
-    let elites =
-        field.iter().flat_map(|field| field.elites.iter().map(|it| it.body(&field.enemies[it.kind]).0));
+    let elites = large_bunnies(context).into_iter().map(|(centre, _)| centre);
     let opponents = snapshot.players.iter().filter(|it| it.is_alive() && !context.is_on_own_side(it.id));
     let angle = |at: &Vec3| (*at - camera.eye).angle_between(camera.aim.direction());
     let is_in_sight =

@@ -1,5 +1,6 @@
 //! Turns snapshots into frames: the camera, the props, effects and the HUD. It holds no game rules.
 
+mod aim_target;
 mod battlefield;
 mod breeds;
 mod bunnies;
@@ -31,6 +32,7 @@ mod static_scene;
 mod water;
 mod world;
 
+pub use aim_target::aim_target;
 use battlefield::{Elites, Hazards};
 use camera_rig::CameraRig;
 pub use cast::Cast;
@@ -154,6 +156,11 @@ impl View {
         water::paint_tint(painter, camera.eye, context.level);
         modes::paint_hud(painter, context, &camera, &self.recent_events, &self.tutorial, options);
         hud::marks::paint(painter, context, &camera, &options.lobby);
+    }
+
+    /// How hard a pad should shake, from 0 to 1.
+    pub fn rumble(&self) -> f32 {
+        self.effects.rumble()
     }
 
     pub fn has_finished_tutorial(&self) -> bool {

@@ -5,7 +5,7 @@ use glam::Vec3;
 
 use super::hud::{self, HudOptions, RecentEvents, Tutorial};
 use super::{ViewContext, bunnies, flags};
-use crate::game::{Clump, EliteView, Hazard, ModeView, PlayerView, Snapshot, Stampede, Zone};
+use crate::game::{Bunny, Clump, EliteView, Hazard, ModeView, PlayerView, Snapshot, Stampede, Zone};
 use crate::geom::Gait;
 use crate::rules::{Asset, AttackDef, Catalog, EnemyDef, EnemyModel, Rules};
 use crate::scene::{Camera, Frame};
@@ -137,7 +137,7 @@ pub fn paint_hud(
     options: &HudOptions,
 ) {
     let mode = &context.interpolation.current.mode;
-    hud::paint_crosshair(painter, context, recent_events);
+    hud::paint_crosshair(painter, context, recent_events, options.crosshair);
     if context.player().is_some_and(|me| me.is_alive()) && !matches!(mode, ModeView::Flying) {
         hud::paint_button_label(painter, context, camera, Style::of(mode).is_armed);
     }
@@ -151,6 +151,19 @@ pub fn paint_hud(
         ModeView::Horde(_) => hud::horde::paint(painter, context, camera, recent_events, tutorial, options),
         ModeView::Walking | ModeView::Flying => {}
     }
+}
+
+/// The centre and the radius of each bunny that is not in a crowd.
+pub fn large_bunnies(context: &ViewContext) -> Vec<(Vec3, f32)> {
+    let (snapshot, rules) = (context.interpolation.current, &context.level.rules);
+    if let ModeView::Bunnyroids(wave) = &snapshot.mode {
+        let rules = &rules.bunnyroids;
+        let body =
+            |it: &Bunny| (it.pose(rules).to_world(Vec3::Y * 0.3), Gait::BODY_RADIUS * it.height(rules));
+        return wave.bunnies.iter().map(body).collect();
+    }
+    let field = Battlefield::of(snapshot, rules);
+    field.iter().flat_map(|field| field.elites.iter().map(|it| it.body(&field.enemies[it.kind]))).collect()
 }
 
 /// The point that the death camera turns to if a bunny has caught the player, and how far it pulls back.

@@ -48,6 +48,19 @@ fn a_bunny_behind_is_heard_and_a_far_one_is_fainter() {
 }
 
 #[test]
+fn a_warning_within_earshot_has_a_caption_even_with_the_sound_off() {
+    let rig = rig();
+    let texts =
+        |events: &[Event]| captions(events, &rig.snapshot, &LEVEL, &Listener { volume: 0.0, ..LISTENER });
+    assert_eq!(texts(&hop(Vec3::Z * 5.0)), [("Hopping".to_owned(), Vec3::Z * 5.0)]);
+    assert_eq!(texts(&hop(Vec3::Z * 50.0)), []);
+    assert_eq!(texts(&[Event::StampedeCalled { at: Vec3::X * 300.0 }]).len(), 1);
+    for attack in LEVEL.rules.horde.attacks.names() {
+        assert_eq!(texts(&[run::warning(attack)]).len(), 1, "{attack}");
+    }
+}
+
+#[test]
 fn a_larger_bunny_has_a_lower_pitch() {
     let pitch = |size| frequency(&rig().hear(&[Event::BunnyHopped { size, at: Vec3::NEG_Z * 4.0 }], 0.1));
     assert!(pitch(Size::Large) < pitch(Size::Small));

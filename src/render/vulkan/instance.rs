@@ -120,6 +120,9 @@ fn load_entry() -> Result<Entry> {
     entry.with_context(|| format!("the Vulkan loader was not found (tried {paths:?}); {INSTALL_DRIVER}"))
 }
 
+/// The macOS app brings its own driver, which needs no loader.
+const BUNDLED_MOLTENVK: &str = "@executable_path/../Frameworks/libMoltenVK.dylib";
+
 /// macOS does not search the folders that Homebrew and the SDK install to.
 fn loader_paths(os: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
     match os {
@@ -130,7 +133,9 @@ fn loader_paths(os: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
                 Some("/opt/homebrew/lib".into()),
                 Some("/usr/local/lib".into()),
             ];
-            folders.into_iter().flatten().map(|folder: PathBuf| folder.join("libvulkan.1.dylib")).collect()
+            let loaders =
+                folders.into_iter().flatten().map(|folder: PathBuf| folder.join("libvulkan.1.dylib"));
+            std::iter::once(BUNDLED_MOLTENVK.into()).chain(loaders).collect()
         }
         "windows" => vec!["vulkan-1.dll".into()],
         _ => vec!["libvulkan.so.1".into()],
@@ -138,8 +143,9 @@ fn loader_paths(os: &str, sdk: Option<PathBuf>) -> Vec<PathBuf> {
 }
 
 #[test]
-fn macos_also_looks_in_the_sdk_and_homebrew() {
+fn macos_looks_in_its_app_and_then_in_the_sdk_and_homebrew() {
     let paths = loader_paths("macos", Some("/sdk".into()));
     let folders = ["", "/sdk/lib", "/opt/homebrew/lib", "/usr/local/lib"];
-    assert_eq!(paths, folders.map(|folder| PathBuf::from(folder).join("libvulkan.1.dylib")));
+    assert_eq!(paths[0], PathBuf::from(BUNDLED_MOLTENVK));
+    assert_eq!(paths[1..], folders.map(|folder| PathBuf::from(folder).join("libvulkan.1.dylib")));
 }

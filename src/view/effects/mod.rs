@@ -47,6 +47,8 @@ pub struct Effects {
     /// From 0 to 1.
     shake_strength: f32,
     shake: Vec3,
+    /// From 0 to 1. It follows harm to the watched player, which a pad tells of but the camera does not.
+    jolt: f32,
 }
 
 impl Effects {
@@ -66,6 +68,14 @@ impl Effects {
         }
         for event in events {
             self.start(event, snapshot, me, rules);
+            match *event {
+                Event::Hurt { victim, .. } if me.is_some_and(|me| me.id == victim) => {
+                    self.jolt = self.jolt.max(0.7)
+                }
+                Event::Died { victim, .. } if me.is_some_and(|me| me.id == victim) => self.jolt = 1.0,
+                Event::Caught => self.jolt = 1.0,
+                _ => {}
+            }
         }
     }
 
@@ -267,7 +277,12 @@ impl Effects {
         self.flashes.iter_mut().for_each(|flash| flash.age += TICK);
         self.flashes.retain(|flash| flash.age < FLASH_SECONDS);
         self.shake_strength *= 0.85;
+        self.jolt *= 0.9;
         self.shake = self.particles.random.in_cube(0.06 * self.shake_strength);
+    }
+
+    pub fn rumble(&self) -> f32 {
+        self.jolt.max(self.shake_strength)
     }
 
     pub fn shake(&self) -> Vec3 {

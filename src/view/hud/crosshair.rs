@@ -2,12 +2,18 @@
 
 use egui::{Color32, Painter, Stroke, Vec2};
 
+use super::options::Crosshair;
 use super::recent_events::RecentEvents;
 use super::widgets::{GOLD, arrowhead};
 use crate::game::{Event, Outcome};
 use crate::view::ViewContext;
 
-pub fn paint_crosshair(painter: &Painter, context: &ViewContext, recent_events: &RecentEvents) {
+pub fn paint_crosshair(
+    painter: &Painter,
+    context: &ViewContext,
+    recent_events: &RecentEvents,
+    look: Crosshair,
+) {
     let snapshot = context.interpolation.current;
     if let Some(me) = context.player().filter(|me| me.is_alive() && snapshot.outcome == Outcome::Playing) {
         let is_my_hit = |event: &Event| match *event {
@@ -15,7 +21,7 @@ pub fn paint_crosshair(painter: &Painter, context: &ViewContext, recent_events: 
             _ => matches!(event, Event::BunnyPopped { .. } | Event::EliteHit { .. }),
         };
         let hit_marker = recent_events.within(0.3).rfind(|(event, _)| is_my_hit(event));
-        crosshair(painter, hit_marker.map_or(0.0, |(_, fade)| fade));
+        crosshair(painter, look, hit_marker.map_or(0.0, |(_, fade)| fade));
         let is_weak_point = |event: &Event| matches!(event, Event::EliteHit { is_weak_point: true, .. });
         if let Some((_, fade)) = recent_events.within(0.4).rfind(|(event, _)| is_weak_point(event)) {
             weak_point_marker(painter, fade);
@@ -23,17 +29,32 @@ pub fn paint_crosshair(painter: &Painter, context: &ViewContext, recent_events: 
     }
 }
 
-fn crosshair(painter: &Painter, hit_marker: f32) {
-    let centre = painter.clip_rect().center();
+fn crosshair(painter: &Painter, look: Crosshair, hit_marker: f32) {
+    let (centre, scale) = (painter.clip_rect().center(), look.scale);
+    let strokes = |colour: Color32| {
+        let width = 2.0 * scale.sqrt();
+        [Stroke::new(width + 2.0, Color32::from_black_alpha(colour.a() / 2)), Stroke::new(width, colour)]
+    };
     let arm = |direction: Vec2, from: f32, to: f32, colour: Color32| {
-        let ends = [centre + direction * from, centre + direction * to];
-        painter.line_segment(ends, Stroke::new(4.0, Color32::from_black_alpha(colour.a() / 2)));
-        painter.line_segment(ends, Stroke::new(2.0, colour));
+        for stroke in strokes(colour) {
+            painter.line_segment([from, to].map(|reach| centre + direction * reach * scale), stroke);
+        }
     };
     for direction in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y] {
-        arm(direction, 4.0, 11.0, Color32::WHITE);
+        if look.has_arms {
+            arm(direction, 4.0, 11.0, look.colour);
+        }
         if hit_marker > 0.0 {
             arm(direction + direction.rot90(), 9.0, 17.0, GOLD.gamma_multiply(hit_marker.sqrt()));
+        }
+    }
+    for stroke in strokes(look.colour) {
+        if look.has_dot {
+            painter.circle_filled(centre, stroke.width / 2.0 + 1.5 * scale, stroke.color);
+        }
+        if look.has_ring {
+            // A circle's stroke lies outside its radius.
+            painter.circle_stroke(centre, 11.0 * scale - stroke.width / 2.0, stroke);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Font fallback: finds system fonts for the characters that egui's own lack, on a thread of its own.
+//! Font fallback: adds the font of the pads' buttons, and finds system fonts for the characters that egui's own lack, on a thread of its own.
 
 use std::collections::BTreeSet;
 use std::sync::mpsc::{Sender, channel};
@@ -12,6 +12,16 @@ use skrifa::{FontRef, MetadataProvider};
 /// Fonts are never unloaded, and other players' names decide which are loaded, so their total is limited.
 const MAX_FONT_BYTES: usize = 256 << 20;
 
+fn button_font() -> FontData {
+    FontData::from_static(include_bytes!("../../../assets/buttons.ttf"))
+}
+
+fn as_fallback(name: &str, font: FontData) -> FontInsert {
+    let families = [FontFamily::Proportional, FontFamily::Monospace]
+        .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
+    FontInsert::new(name, font, families.into())
+}
+
 pub struct FontFallback {
     seen: BTreeSet<char>,
     requests: Sender<Vec<char>>,
@@ -20,6 +30,7 @@ pub struct FontFallback {
 impl FontFallback {
     /// Each font that is found is added to `context`, and shows from its next frame.
     pub fn new(context: &egui::Context) -> Self {
+        context.add_font(as_fallback("buttons", button_font()));
         let (context, (requests, receiver)) = (context.clone(), channel::<Vec<char>>());
         std::thread::spawn(move || {
             let mut finder = FontFinder::default();
@@ -55,7 +66,7 @@ impl Default for FontFinder {
     fn default() -> Self {
         let FontDefinitions { font_data, families } = FontDefinitions::default();
         let in_use = families[&FontFamily::Proportional].iter().map(|name| (*font_data[name]).clone());
-        Self { in_use: in_use.collect(), system: None }
+        Self { in_use: in_use.chain([button_font()]).collect(), system: None }
     }
 }
 
@@ -71,9 +82,7 @@ impl FontFinder {
                 return found;
             };
             log::debug!("falling back to the font {name}");
-            let families = [FontFamily::Proportional, FontFamily::Monospace]
-                .map(|family| InsertFontFamily { family, priority: FontPriority::Lowest });
-            found.push(FontInsert::new(&name, font.clone(), families.into()));
+            found.push(as_fallback(&name, font.clone()));
             self.in_use.push(font);
         }
     }
@@ -123,7 +132,10 @@ mod tests {
     #[test]
     fn characters_in_the_built_in_fonts_cause_no_search() {
         let mut finder = FontFinder::default();
-        assert!(finder.fonts_for("Zoë × 90° … Ада".chars().collect()).is_empty() && finder.system.is_none());
+        assert!(
+            finder.fonts_for("Zoë × 90° … Ада \u{e000}\u{e01f}".chars().collect()).is_empty()
+                && finder.system.is_none()
+        );
     }
 
     #[test]

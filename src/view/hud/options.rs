@@ -1,5 +1,7 @@
 //! What the HUD shows that is not part of the game's state.
 
+use egui::Color32;
+
 use crate::game::Lobby;
 use crate::rules::Button;
 
@@ -11,8 +13,24 @@ pub enum Highlight {
     Reroll,
 }
 
+#[derive(Clone, Copy)]
+pub struct Crosshair {
+    pub has_arms: bool,
+    pub has_dot: bool,
+    pub has_ring: bool,
+    pub colour: Color32,
+    pub scale: f32,
+}
+
+impl Default for Crosshair {
+    fn default() -> Self {
+        Self { has_arms: true, has_dot: false, has_ring: false, colour: Color32::WHITE, scale: 1.0 }
+    }
+}
+
 #[derive(Default)]
 pub struct HudOptions {
+    pub crosshair: Crosshair,
     pub shows_scoreboard: bool,
     /// The controls of the fire buttons and of the three choices. An empty one is not shown.
     pub weapon_keys: [String; Button::ALL.len()],

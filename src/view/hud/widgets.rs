@@ -5,6 +5,7 @@ use std::f32::consts::TAU;
 use egui::emath::GuiRounding;
 use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::Vec3;
+use unicode_general_category::{GeneralCategory, get_general_category};
 
 use super::text::{fitted, text_width, visual_order};
 use crate::game::TICK_RATE;
@@ -84,6 +85,10 @@ pub fn key_cap(painter: &Painter, at: Pos2, anchor: Align2, name: &str, size: f3
         return Rect::from_pos(at);
     }
     let height = 1.5 * size;
+    // The picture of a pad's button has an outline of its own.
+    if name.chars().all(|c| get_general_category(c) == GeneralCategory::PrivateUse) {
+        return label(painter, at, anchor, name, 1.25 * size, Color32::WHITE);
+    }
     let (name, size) = fitted(painter, name, size, max_width - 8.0);
     let cap = anchor.anchor_size(at, vec2((text_width(painter, &name, size) + 8.0).max(height), height));
     painter.rect(cap, 4.0, Color32::from_rgb(70, 66, 116), Stroke::new(1.0, PALE), StrokeKind::Inside);

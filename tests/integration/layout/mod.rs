@@ -84,7 +84,7 @@ fn each_library_stays_in_its_folder() {
         ("clap::", &["cli"]),
         ("winit::", &["app", "input"]),
         ("ash::", &["render/vulkan"]),
-        ("unsafe {", &["render/vulkan"]),
+        ("unsafe {", &["render/vulkan", "cli/windows_console.rs"]),
         ("kira::", &["audio"]),
         ("prost::", &["protocol"]),
     ];

@@ -6,19 +6,25 @@ use std::process::Stdio;
 use super::desktop::{Desktop, Game};
 use crate::common::{Process, eventually, scaled};
 
-/// The position of the main menu's button with this name.
-pub fn front_button(name: &str) -> [u32; 2] {
-    let rows: [&[&str]; 4] = [
-        &["Friends and levels", "Join a game", "Rocket Fighters", "Explore"],
-        &["Classic game", "Classic levels", "Swarm", "Replays"],
-        &["Level editor", "Scores", "Settings", "Quit"],
-        &["Invite a friend"],
-    ];
-    let place = |(row, y): (&&[&str], u32)| {
-        let column = row.iter().position(|it| *it == name)? as u32;
-        Some([720 - 80 * row.len() as u32 + 160 * column, y])
+/// Clicks from the main menu to the button with this name, and waits for the page that it leads to.
+pub fn choose(game: &Game, name: &str, title: &str) {
+    let (play, friends) = (Some(([414, 470], "Choose a game")), Some(([640, 470], "Play with friends")));
+    let (page, button) = match name {
+        "Horde" => (play, [414, 285]),
+        "Rocket Fighters" => (play, [640, 285]),
+        "Bunnyroids" => (play, [866, 285]),
+        "Swarm" => (play, [527, 438]),
+        "Explore" => (play, [753, 438]),
+        "Invite a friend" => (friends, [414, 348]),
+        "Join a game" => (friends, [866, 348]),
+        "Make a level" => (None, [866, 470]),
+        "Scores" => (None, [504, 570]),
+        "Replays" => (None, [640, 570]),
+        "Settings" => (None, [776, 570]),
+        _ => panic!("the menus have no {name}"),
     };
-    rows.iter().zip([422, 466, 510, 554]).find_map(place).unwrap()
+    page.into_iter().for_each(|(card, title)| game.click(card, title));
+    game.click(button, title);
 }
 
 /// The arrows stop at the pause menu's last button, which leaves. A game in progress asks first.
@@ -66,27 +72,23 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
     let game = desktop.open("", "Menu");
     game.click([640, 360], "Horde");
     leave_for_the_menu(&game, "Horde");
-    if scaled(false, true) {
-        game.click(front_button("Classic game"), "Playing");
-        leave_for_the_menu(&game, "Playing");
-    }
     let modes = [
-        ("Classic levels", "Choose a level", "Playing"),
-        ("Friends and levels", "Choose a run", "Horde"),
-        ("Swarm", "Choose a swarm", "Swarm"),
-        ("Rocket Fighters", "Choose an arena", "Rocket Fighters"),
+        ("Bunnyroids", "Set up Bunnyroids", "Playing"),
+        ("Horde", "Set up a run", "Horde"),
+        ("Swarm", "Set up a swarm", "Swarm"),
+        ("Rocket Fighters", "Set up a match", "Rocket Fighters"),
         ("Explore", "Choose a world", "Explore"),
     ];
     for (button, page, mode) in modes.into_iter().take(scaled(1, modes.len())) {
-        game.click(front_button(button), page);
+        choose(&game, button, page);
         game.press("Return", mode);
         leave_for_the_menu(&game, mode);
     }
-    for page in ["Join a game", "Scores", "Settings"] {
-        game.click(front_button(page), page);
+    for page in ["Scores", "Settings"] {
+        choose(&game, page, page);
         game.press("Escape", "Menu");
     }
-    game.click(front_button("Replays"), "Replays");
+    choose(&game, "Replays", "Replays");
     game.press("Return", "Replay");
     game.input("key Up key Left key p key f key Right click 1");
     leave_for_the_menu(&game, "Replay");
@@ -95,7 +97,7 @@ fn every_mode_is_entered_from_the_front_screen_and_left_again() {
 }
 
 /// A run of ten seconds that wins itself. Its first carrots bring cards.
-const BRIEF_RUN: &str = "[horde]
+pub const BRIEF_RUN: &str = "[horde]
 length = 10
 bosses = ['small']
 boss_distance = 5
@@ -113,13 +115,15 @@ fn a_run_from_the_menu_pauses_for_cards_is_won_and_is_followed_at_once_by_anothe
     desktop.files.write("home/levels/pen.level", "world enclosed size=20");
     desktop.files.write("home/mods/brief.toml", BRIEF_RUN);
     let game = desktop.open("", "Menu");
-    game.click(front_button("Friends and levels"), "Choose a run");
+    choose(&game, "Horde", "Set up a run");
     // The user's own level and mod are the last of their lists.
-    game.click([350, 568], "Choose a run");
-    game.click([880, 117], "Choose mods");
+    game.input(
+        "key Up, key Up, key Up, key Up, key Up, key Left, key Left, key Return, key Up, key Up, key Up",
+    );
+    game.press("Return", "Choose mods");
     (0..10).for_each(|_| game.input("key Down"));
     game.input("key Up, key Return");
-    game.press("Escape", "Choose a run");
+    game.press("Escape", "Set up a run");
     game.press("Return", "Horde");
 
     game.xdotool("mousedown 1");
@@ -160,7 +164,7 @@ fn a_run_from_the_menu_pauses_for_cards_is_won_and_is_followed_at_once_by_anothe
 fn a_level_is_started_from_the_menu_and_reloads() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
-    game.click(front_button("Level editor"), "Choose a level to edit");
+    choose(&game, "Make a level", "Make a level");
     game.press("Return", "Editor");
     assert!(desktop.files.path("home/levels/mine-1.level").exists());
     desktop.files.write("home/levels/mine-1.level", "world hills");
@@ -173,8 +177,8 @@ fn a_level_is_started_from_the_menu_and_reloads() {
 fn a_changed_binding_is_kept_after_a_restart() {
     let desktop = Desktop::new();
     let game = desktop.open("", "Menu");
-    game.click(front_button("Settings"), "Settings");
-    game.input("key Right, key Right, key Return");
+    choose(&game, "Settings", "Settings");
+    game.input("key Right, key Right, key Right, key Return");
     game.click([525, 166], "Settings");
     game.press("i", "Settings");
     game.press("Escape", "Menu");
@@ -207,7 +211,7 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 
     desktop.set("name = 'Zoë'");
     let game = desktop.open("", "Menu");
-    game.click(front_button("Join a game"), "Join a game");
+    choose(&game, "Join a game", "Join a game");
     game.input(&format!("type {address}"));
     game.input("key Down, key Down, type sesame");
     game.press("Return", "Rocket Fighters");
@@ -228,14 +232,14 @@ fn a_window_joins_a_server_moves_and_is_told_when_it_goes() {
 fn one_window_hosts_from_its_menu_and_another_joins_chats_and_stays_for_new_rules() {
     let desktop = Desktop::new();
     let host = desktop.open("", "Menu");
-    host.click(front_button("Rocket Fighters"), "Choose an arena");
-    host.click([700, 439], "Choose an arena");
-    host.click([796, 427], "Choose an arena");
+    choose(&host, "Rocket Fighters", "Set up a match");
+    host.input("key Up, key Return, key Down");
     host.input("key ctrl+a type 127.0.0.1:0");
     // The default address would announce the game to the real network, so make sure before starting.
     host.input("key ctrl+a, key ctrl+c");
     assert_eq!(desktop.run("xclip -out -selection clipboard"), "127.0.0.1:0");
-    host.click([536, 523], "Lobby");
+    host.input("key Down, key Down, key Down, key Left");
+    host.press("Return", "Lobby");
     host.press("Return", "Rocket Fighters");
     let say = |game: &Game, words: &str| {
         game.press("t", "Chat");

@@ -7,6 +7,7 @@ mod looks;
 mod making;
 mod menus;
 mod namespaces;
+mod pad;
 mod playing;
 mod stalls;
 mod wayland;

@@ -1,7 +1,7 @@
 //! Invites from the menus, in a network namespace that has nothing but a relay.
 
 use super::desktop::Desktop;
-use super::menus::front_button;
+use super::menus::choose;
 use crate::namespaces::Namespace;
 
 #[test]
@@ -17,7 +17,7 @@ fn a_friend_pastes_an_invite_and_follows_the_host_from_horde_to_a_match() {
     };
     let host = open();
     assert_eq!(network.udp_sockets(), 1, "the menu opens no socket beside the relay's");
-    host.click(front_button("Invite a friend"), "Lobby");
+    choose(&host, "Invite a friend", "Lobby");
     host.log.await_count("invite bunny-", 1);
     host.log.await_frame();
     host.click([367, 507], "Lobby");
@@ -25,7 +25,7 @@ fn a_friend_pastes_an_invite_and_follows_the_host_from_horde_to_a_match() {
     guest.press("ctrl+v", "Lobby");
 
     host.input("windowactivate --sync WINDOW");
-    host.click([680, 548], "Choose an arena");
+    host.click([680, 548], "Set up a match");
     host.press("Return", "Lobby");
     host.input("key Return");
     // The first game that ended there was the one behind the menu.
