@@ -43,8 +43,11 @@ pub fn paint_overlay(
     }
     let is_held = game.replay.is_some_and(|it| it.is_paused || it.position == it.length);
     if game.is_sandbox() || is_held || game.is_spectating() || game.age.as_secs() < HINT_SECONDS {
+        // In a narrow window, they go above a player's health and weapons.
+        let has_panels = game.replay.is_none() && !game.is_sandbox() && !game.is_spectating();
+        let bottom = if has_panels && painter.clip_rect().width() < 1200.0 { 96.0 } else { 10.0 };
         for (row, hints) in hints.chunks(7).rev().enumerate() {
-            let at = painter.clip_rect().center_bottom() - vec2(0.0, 10.0 + 21.0 * row as f32);
+            let at = painter.clip_rect().center_bottom() - vec2(0.0, bottom + 21.0 * row as f32);
             backed_label(painter, at, Align2::CENTER_BOTTOM, &hints.join("     "), 14.0, Color32::WHITE);
         }
     }

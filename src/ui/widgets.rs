@@ -204,6 +204,12 @@ pub fn form<T>(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui) -> T) -> T {
 pub fn row(ui: &mut Ui, name: &str, widget: impl egui::Widget) -> Response {
     let label = ui.label(name);
     let response = focusable(ui.add(widget)).labelled_by(label.id);
+    // A slider's own text is only its value.
+    ui.ctx().accesskit_node_builder(response.id, |node| {
+        if node.role() == egui::accesskit::Role::Slider {
+            node.set_label(name);
+        }
+    });
     if response.has_focus() {
         ui.painter().rect_stroke(response.rect, 7.0, Stroke::new(2.0, GOLD), StrokeKind::Outside);
     }
