@@ -131,6 +131,21 @@ fn applies_save(session: &mut Session) -> bool {
     save.expect("a reload").applied.is_ok()
 }
 
+/// The property test needs links, so this is the one that Windows runs.
+#[test]
+fn a_model_from_outside_is_sent_packed_and_recorded_only_with_consent() {
+    let disk = Disk::new();
+    disk.save_level("m ../level-private/a.obj\ne 0 0 0");
+    for share in [Disk::sent, Disk::packed, Disk::recorded] {
+        let mut consent = Consent::default();
+        let error = share(&disk, &consent).unwrap_err();
+        let files = error.downcast_ref().unwrap();
+        assert_eq!(paths(files), [disk.path("level-private").join("a.obj")]);
+        consent.allow(files);
+        assert!(has_secret(&share(&disk, &consent).unwrap()));
+    }
+}
+
 #[cfg(unix)]
 mod property {
     use std::os::unix::fs::symlink;
