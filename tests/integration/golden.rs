@@ -2,7 +2,7 @@
 //! every profile. `scripts/platforms` runs these against the other builds.
 //!
 //! A failure means that the rules have changed. If that is intended, raise the mode's `rules_version` or
-//! `STATE_HASH_VERSION`, and set `BUNNYROIDS_UPDATE_GOLDEN` to write the file again. See `docs/replays.md`.
+//! `STATE_HASH_VERSION`, and set `BUNNYROIDS_UPDATE_GOLDEN` to write the file again. See `docs/testing.md`.
 //!
 //! `fighters-1.replay` was recorded before the first release, when a fighter respawned in the furthest third
 //! of the starts. Today's rule picks another start at tick 567, so the correct result is a difference there.

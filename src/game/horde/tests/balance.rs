@@ -1,4 +1,4 @@
-//! Whole runs by bots on the built-in maps. `docs/crowd.md` has the results of the long ones.
+//! Whole runs by bots on the built-in maps. `docs/testing.md` has the results of the long ones.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
