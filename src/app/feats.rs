@@ -10,8 +10,8 @@ use crate::ui::Notices;
 pub struct FeatTracker {
     /// `None` if the game earns no feats.
     player: Option<PlayerId>,
-    /// Whether a run has begun, and has yet to be added.
-    is_counting: bool,
+    /// The record of a run that has yet to be added, as it was when this game first saw it.
+    start: Option<RunRecord>,
     /// The feats of this run that the player has been told of. Once it is over, they are those that it earned.
     new_feats: Vec<String>,
 }
@@ -23,7 +23,7 @@ impl FeatTracker {
             mode.and_then(Mode::run_options).is_some_and(|options| options.population.is_none());
         let earns =
             is_real_run && !config.is_demo() && !config.local().is_some_and(LocalConfig::is_play_test);
-        Self { player: me.filter(|_| earns), is_counting: false, new_feats: Vec::new() }
+        Self { player: me.filter(|_| earns), start: None, new_feats: Vec::new() }
     }
 
     pub fn earns_feats(&self) -> bool {
@@ -35,7 +35,7 @@ impl FeatTracker {
     }
 
     fn record(&self, snapshot: &Snapshot, user: &UserData) -> Option<RunRecord> {
-        user.career().record(snapshot, self.player?)
+        Some(user.career().record(snapshot, self.player?)?.since(self.start.as_ref()?))
     }
 
     /// Call it for each state of the game. With friends, one game has run after run.
@@ -51,8 +51,8 @@ impl FeatTracker {
         }
         if snapshot.outcome != Outcome::Playing {
             self.end_run(snapshot, user);
-        } else if !self.is_counting {
-            self.is_counting = self.record(snapshot, user).is_some();
+        } else if self.start.is_none() {
+            self.start = self.player.and_then(|player| user.career().record(snapshot, player));
             self.new_feats.clear();
         } else if snapshot.tick.is_multiple_of(TICK_RATE) {
             self.announce(snapshot, user, notices);
@@ -68,8 +68,9 @@ impl FeatTracker {
     }
 
     fn end_run(&mut self, snapshot: &Snapshot, user: &mut UserData) {
-        if std::mem::take(&mut self.is_counting) {
+        if self.start.is_some() {
             self.new_feats = self.record(snapshot, user).map(|run| user.add_run(run)).unwrap_or_default();
+            self.start = None;
         }
     }
 
@@ -124,7 +125,7 @@ mod tests {
         use Outcome::*;
         let guest = Source::Remote { address: String::new(), password: None }.into();
         let states =
-            [(Lost, 999), (Playing, 1), (Playing, 5), (Won, 7), (Won, 7), (Playing, 0), (Playing, 30)];
+            [(Lost, 999), (Playing, 0), (Playing, 5), (Won, 7), (Won, 7), (Playing, 0), (Playing, 30)];
         let profile = saved_after(
             guest,
             Some(Mode::HORDE),
@@ -133,6 +134,14 @@ mod tests {
         );
         assert_eq!((profile.runs, profile.wins, profile.count("millionaire")), (2, 1, 37));
         assert_eq!(Vec::from_iter(profile.earned.keys()), ["first_win"]);
+    }
+
+    #[test]
+    fn a_guest_who_comes_back_to_a_run_adds_only_what_is_new() {
+        let guest = Source::Remote { address: String::new(), password: None }.into();
+        let states = [state(Outcome::Playing, 500), state(Outcome::Lost, 520)];
+        let profile = saved_after(guest, Some(Mode::HORDE), Ruleset::built_in(), &states);
+        assert_eq!((profile.runs, profile.count("millionaire")), (0, 20));
     }
 
     #[test]
@@ -150,7 +159,7 @@ mod tests {
             (LocalConfig::new(crowded).into(), Some(crowded), plain, 0),
         ] {
             let profile =
-                saved_after(config, mode, rules, &[state(Outcome::Playing, 1), state(Outcome::Won, 9)]);
+                saved_after(config, mode, rules, &[state(Outcome::Playing, 0), state(Outcome::Won, 9)]);
             assert_eq!((profile.runs, profile.earned.len() as u32), (runs, runs));
         }
     }

@@ -48,6 +48,8 @@ pub struct Results {
     played: Duration,
     /// Whether there is a score to save. With friends there is none between two runs.
     is_live: bool,
+    /// A run goes on after a guest has left it, so its score is not yet known.
+    is_guest: bool,
 }
 
 impl Results {
@@ -77,6 +79,7 @@ impl Results {
                 may_promote,
                 played: Duration::ZERO,
                 is_live: !config.is_networked(),
+                is_guest: config.is_networked() && !config.is_hosted(),
             },
             status,
         )
@@ -142,7 +145,8 @@ impl Results {
         };
         let score = HighScore::new(board, name, points, wave).taking(ticks).played_as(character);
         let replay = self.replay.filter(|_| final_state.is_recorded).map(|path| storage.replays.find(&path));
-        match (self.is_live && score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
+        let is_final = self.is_live && (final_state.snapshot.is_over() || !self.is_guest);
+        match (is_final && score.points > 0).then(|| storage.scores.add(&score, replay.as_deref())) {
             Some(Ok((rank, warnings))) => (Some(rank), warnings),
             Some(Err(error)) => (None, vec![error]),
             None => Default::default(),
@@ -213,6 +217,8 @@ mod tests {
             let state = state(outcome, score);
             results.split_off_run(&state.snapshot).map(|run| run.save(&state, "Ada", None, &storage));
         }
+        let guest = Results { is_live: true, is_guest: true, ..results.clone() };
+        guest.save(&state(playing, 3), "Bo", None, &storage);
         results.save(&state(lost, 7), "Ada", None, &storage);
         let scores = Vec::from_iter(storage.scores.load().0.into_iter().map(|it| (it.board, it.points)));
         assert_eq!(scores, [7, 5].map(|points| ("Horde in arena with friends, tier 1".to_owned(), points)));

@@ -48,7 +48,21 @@ pub struct RunRecord {
     pub character: String,
     pub tier: u8,
     pub is_won: bool,
+    pub pops: u32,
+    /// Whether the player has come back to a run that was counted when they left it.
+    pub is_resumed: bool,
     pub counts: Vec<FeatCount>,
+}
+
+impl RunRecord {
+    /// Leaves out of the running totals what an earlier record of the same run already had.
+    pub fn since(mut self, start: &Self) -> Self {
+        for (now, then) in self.counts.iter_mut().zip(&start.counts).filter(|(_, then)| then.adds_up) {
+            now.count = now.count.saturating_sub(then.count);
+        }
+        // Only a player who has been in the run before has any pops at the start.
+        Self { is_resumed: start.pops > 0, ..self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -71,7 +85,7 @@ impl Profile {
 
     /// Returns the feats that the run has earned.
     pub fn add(&mut self, run: &RunRecord) -> Vec<String> {
-        self.runs = self.runs.saturating_add(1);
+        self.runs = self.runs.saturating_add((!run.is_resumed).into());
         if run.is_won {
             self.wins = self.wins.saturating_add(1);
             raise(&mut self.best_tiers, &run.character, run.tier);
@@ -160,7 +174,7 @@ mod tests {
 
     fn run(feat: &str, count: u32, adds_up: bool) -> RunRecord {
         let counts = vec![FeatCount { feat: feat.to_owned(), count, goal: 10, adds_up }];
-        RunRecord { character: "warden".to_owned(), tier: 1, is_won: false, counts }
+        RunRecord { character: "warden".to_owned(), tier: 1, counts, ..RunRecord::default() }
     }
 
     #[test]

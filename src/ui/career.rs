@@ -222,6 +222,8 @@ impl<'a> Career<'a> {
             character: self.characters().name_of(run.survivor(me)?.upgrades.loadout.character).to_owned(),
             tier: run.options.tier,
             is_won: snapshot.outcome == Outcome::Won,
+            pops: run.survivor(me)?.kills,
+            is_resumed: false,
             counts: self.rules.feats.iter().map(count).collect(),
         })
     }
