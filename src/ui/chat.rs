@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use egui::text::LayoutJob;
-use egui::{Align2, Color32, FontId, Key, LayerId, Order, Rect, TextFormat, Ui, vec2};
+use egui::{Align2, Color32, FontId, Key, LayerId, Order, Rect, Sense, TextFormat, Ui, vec2};
 
 use super::focus::{default_focus, focusable};
-use super::widgets::{WELL, text_field};
+use super::widgets::{WELL, describe, text_field};
 use super::{MenuAction, Page};
 use crate::game::ChatLine;
 use crate::view::hud::{BLUE, GOLD, PANEL, visual_order};
@@ -55,6 +55,9 @@ impl Chat {
         let (log, entry) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - 26.0);
         let log = log.with_max_y(log.bottom() - 4.0);
         ui.painter().rect_filled(log, 7.0, WELL);
+        describe(&ui.interact(log, ui.id().with("chat"), Sense::hover()), || {
+            self.lines.iter().map(|(line, _)| layout(line, WIDTH).text + "\n").collect()
+        });
         let room = log.shrink2(vec2(8.0, 4.0));
         let mut bottom = room.bottom();
         for (line, _) in self.lines.iter().rev() {

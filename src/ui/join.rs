@@ -30,13 +30,10 @@ impl JoinPage {
         let has_address = !settings.server.trim().is_empty();
         let picked = self.nearby_games(ui, notices);
         ui.separator();
-        ui.label("Have an invite? Paste it here, or into any other menu.");
         form(ui, "join", |ui| {
-            let field = row(
-                ui,
-                "Host and port",
-                text_field(&mut settings.server).hint_text("like 192.168.1.20:7777"),
-            );
+            ui.spacing_mut().text_edit_width = 480.0;
+            let hint = "Paste a friend's invite, or type an address like 192.168.1.20:7777";
+            let field = row(ui, "Invite or address", text_field(&mut settings.server).hint_text(hint));
             if !has_address {
                 default_focus(field);
             }

@@ -13,18 +13,33 @@ use crate::view::hud::{GOLD, PALE, backed_label, paint_icon};
 const CARD: Vec2 = vec2(218.0, 146.0);
 const CAPTION_HEIGHT: f32 = 44.0;
 const GAP: f32 = 8.0;
+const SPLASH: Color32 = Color32::from_rgb(92, 130, 205);
 
 /// A large choice: the name of its picture, its title, and a line on what it is.
 struct Card(&'static str, &'static str, &'static str);
 
+/// In a low window, the logo loses its line and everything moves up.
+fn is_low(screen: Rect) -> bool {
+    screen.height() < 540.0
+}
+
+fn paint_logo(ui: &Ui) {
+    let screen = ui.ctx().content_rect();
+    logo::paint(ui.painter(), screen.center() - vec2(0.0, if is_low(screen) { 118.0 } else { 135.0 }));
+}
+
+/// Fills the window until there is a game to draw.
+pub fn splash(ui: &Ui) {
+    ui.painter().rect_filled(ui.ctx().content_rect(), 0.0, SPLASH);
+    paint_logo(ui);
+}
+
 /// Laid out around the Play button, which is in the middle of the window.
 pub fn show(ui: &mut Ui, context: &MenuContext) -> Option<MenuAction> {
     let screen = ui.ctx().content_rect();
-    // In a low window, the logo loses its line and everything moves up.
-    let is_low = screen.height() < 540.0;
-    let middle = screen.center() - vec2(0.0, if is_low { 26.0 } else { 0.0 });
-    logo::paint(ui.painter(), middle - vec2(0.0, if is_low { 92.0 } else { 135.0 }));
-    if !is_low {
+    let middle = screen.center() - vec2(0.0, if is_low(screen) { 26.0 } else { 0.0 });
+    paint_logo(ui);
+    if !is_low(screen) {
         let line = "Bunnies multiply. You have ten minutes, and so do they.";
         backed_label(
             ui.painter(),

@@ -113,13 +113,19 @@ impl Menus {
             return None;
         }
         focus::navigate(ui.ctx());
+        if context.game.is_none() && context.page.is_none() {
+            main_menu::splash(ui);
+        }
         let is_escape = ui.input(|input| {
             input.events.iter().any(|event| {
                 matches!(event, egui::Event::Key { key: egui::Key::Escape, pressed: true, repeat: false, .. })
             })
         });
         if let Some((status, progress)) = &context.progress {
-            return (progress_panel(ui, status, *progress) || is_escape).then_some(MenuAction::CancelLoading);
+            // Over the splash, it keeps clear of the logo.
+            let anchor = if context.game.is_some() { Align2::CENTER_CENTER } else { Align2::CENTER_BOTTOM };
+            let is_cancelled = progress_panel(ui, anchor, status, *progress) || is_escape;
+            return is_cancelled.then_some(MenuAction::CancelLoading);
         }
         let page = context.page?;
         if let Some(file) = pasted_file(ui) {
@@ -127,7 +133,8 @@ impl Menus {
         }
         // In a chat, a code is being passed on.
         let is_chatting = matches!(page, Page::Chat | Page::Lobby) && ui.ctx().text_edit_focused();
-        if let Some(address) = pasted(ui, |text| invite_in(text).map(str::to_owned)).filter(|_| !is_chatting)
+        if let Some(address) = pasted(ui, |text| invite_in(text).map(str::to_owned))
+            && !is_chatting
         {
             return Some(MenuAction::start(Source::Remote { address, password: None }));
         }
@@ -243,7 +250,7 @@ fn pad_hints(ui: &Ui, page: Page, labels: &KeyLabels) {
 
 /// Pasting opens a file as dropping it does, because winit reports no drops under Wayland.
 fn pasted_file(ui: &Ui) -> Option<PathBuf> {
-    pasted(ui, file_named_by).filter(|_| !ui.ctx().text_edit_focused())
+    if ui.ctx().text_edit_focused() { None } else { pasted(ui, file_named_by) }
 }
 
 fn pasted<T>(ui: &Ui, read: impl Fn(&str) -> Option<T>) -> Option<T> {
@@ -262,8 +269,8 @@ fn file_named_by(text: &str) -> Option<PathBuf> {
 }
 
 /// Shown while a game loads or is joined. Says whether that was cancelled.
-fn progress_panel(ui: &Ui, status: &str, progress: f32) -> bool {
-    widgets::panel(ui, "waiting", Align2::CENTER_CENTER, 380.0, |ui| {
+fn progress_panel(ui: &Ui, anchor: Align2, status: &str, progress: f32) -> bool {
+    widgets::panel(ui, "waiting", anchor, 380.0, |ui| {
         widgets::heading(ui, "Loading");
         // A built-in file's name means nothing to a player.
         let status =

@@ -8,7 +8,7 @@ use egui::{Align2, Button, Color32, Painter, Rect, Sense, Shape, Stroke, StrokeK
 use super::career::Career;
 use super::feat_list::{FEAT_HEIGHT, paint_feat, paint_reward};
 use super::focus::focusable;
-use super::widgets::{DIM, INK, TILE, WELL, bar, main_button, panel, text_at, text_in};
+use super::widgets::{DIM, INK, TILE, WELL, bar, describe, main_button, panel, text_at, text_in};
 use super::{GameStatus, MenuAction, MenuContext, Page, run_picker};
 use crate::game::{Outcome, RunOptions, RunTally, SurvivorView};
 use crate::session::GameConfig;
@@ -44,8 +44,19 @@ pub fn show(ui: &Ui, run: &RunSummary, game: GameStatus, context: &MenuContext) 
         (ui.ctx().content_rect().height() - FIXED_HEIGHT - invitation_height).min(290.0 + team_height);
     // At the side, it leaves the herd in view in a wide window.
     panel(ui, Page::RunOver, Align2::LEFT_CENTER, WIDTH, |ui| {
-        let mut area = |height| ui.allocate_exact_size(vec2(WIDTH, height), Sense::hover()).0;
-        let [header, figures, columns] = [60.0, 42.0, height].map(&mut area);
+        let [header, figures, columns] =
+            [60.0, 42.0, height].map(|height| ui.allocate_response(vec2(WIDTH, height), Sense::hover()));
+        describe(&header, || {
+            let (title, _, detail) = verdict(run, game, career);
+            let rank = game.ranking().unwrap_or_default();
+            format!("{title} {} points. {detail}. {rank}", grouped(run.tally.score))
+        });
+        describe(&figures, || figures_of(run).map(|(name, value)| format!("{name}: {value}")).join(". "));
+        describe(&columns, || {
+            let feats = game.new_feats.iter().filter_map(|name| career.feat_named(name));
+            feats.map(|feat| format!("New feat: {}. {}. ", feat.def.title, career.reward(feat))).collect()
+        });
+        let [header, figures, columns] = [header.rect, figures.rect, columns.rect];
         if game.snapshot.outcome == Outcome::Won && !context.settings.calm {
             paint_confetti(ui.painter(), header.expand(16.0), game.results_age.as_secs_f32());
         }
@@ -89,15 +100,21 @@ fn buttons(ui: &mut Ui, game: GameStatus, context: &MenuContext) -> Option<MenuA
     chosen
 }
 
-fn paint_header(painter: &Painter, rect: Rect, run: &RunSummary, game: GameStatus, career: Career) {
+/// The headline, its colour, and the line under it.
+fn verdict(run: &RunSummary, game: GameStatus, career: Career) -> (&'static str, Color32, String) {
     let character = &career.characters()[run.me.upgrades.loadout.character];
     let length = if run.options.is_endless { ", endless" } else { "" };
     let setting = format!("{}, tier {}{length}", character.title, run.options.tier);
-    let (title, colour, detail) = match (game.snapshot.outcome, run.me.records.felled_by) {
+    match (game.snapshot.outcome, run.me.records.felled_by) {
         (Outcome::Won, _) => ("Victory!", GOLD, format!("{setting}.   The herd is beaten")),
         (_, Some(harm)) => ("Overrun!", DANGER, format!("{setting}.   Felled by: {}", career.harm(harm))),
         (_, None) => ("Overrun!", DANGER, setting),
-    };
+    }
+}
+
+fn paint_header(painter: &Painter, rect: Rect, run: &RunSummary, game: GameStatus, career: Career) {
+    let character = &career.characters()[run.me.upgrades.loadout.character];
+    let (title, colour, detail) = verdict(run, game, career);
     painter.rect_filled(rect, 7.0, colour.gamma_multiply(0.16));
     paint_icon(
         painter,
@@ -137,15 +154,19 @@ fn paint_confetti(painter: &Painter, rect: Rect, seconds: f32) {
     }
 }
 
-fn paint_figures(painter: &Painter, rect: Rect, run: &RunSummary) {
-    let figures = [
+fn figures_of(run: &RunSummary) -> [(&'static str, String); 6] {
+    [
         ("Time", clock_time(run.clock)),
         ("Popped", grouped(run.tally.kills)),
         ("Level", grouped(run.level)),
         ("Warrens", grouped(run.warrens)),
         ("Most at once", grouped(run.tally.peak_charging)),
         ("Best chain", grouped(run.tally.best_chain)),
-    ];
+    ]
+}
+
+fn paint_figures(painter: &Painter, rect: Rect, run: &RunSummary) {
+    let figures = figures_of(run);
     let width = rect.width() / figures.len() as f32;
     for (column, (name, value)) in figures.iter().enumerate() {
         let cell =

@@ -334,6 +334,11 @@ fn the_pages_over_a_game_fit_and_the_arrows_reach_all_of_them() {
         (screen.size, screen.outcome) = ([760, 430], outcome);
         screen.settle();
         screen.assert_usable("Horde's result");
+        let verdict = if outcome == Outcome::Won { "Victory!" } else { "Overrun!" };
+        for text in [verdict, "Popped: "] {
+            let mut read_out = screen.tree.iter().filter_map(|(_, node)| node.value());
+            assert!(read_out.any(|it| it.contains(text)), "a screen reader is not told {text}");
+        }
     }
     over_a_game(Page::Cards, horde()).assert_usable("The cards");
     over_a_game(Page::Pause, GameConfig::explore("any".into())).assert_usable("Explore's pause");

@@ -8,12 +8,12 @@ use rayon::prelude::*;
 use crate::assets::{BunnyModel, MeshBuilder, Model, Prop, Sides, linear_from_srgb, pack_colour};
 use crate::rules::EnemyModel;
 
-/// White, sandy, grey and cinnamon, encoded as by `pack_colour`.
+/// White, cream, grey and rose, encoded as by `pack_colour`. Any darker, they would be grass to a colour-blind player.
 pub const COATS: [[u8; 4]; 4] = [
     [255, 255, 255, EMISSIVE],
-    [255, 228, 176, EMISSIVE],
+    [255, 240, 212, EMISSIVE],
     [226, 230, 245, EMISSIVE],
-    [255, 206, 176, EMISSIVE],
+    [255, 222, 212, EMISSIVE],
 ];
 /// For a model whose colours are in its vertices.
 pub const OWN_COAT: [u8; 4] = COATS[0];

@@ -11,11 +11,11 @@ mod wireframe;
 
 use browser::{Browser, Shelf};
 use camera::Axis;
-use egui::{Align2, Color32, Ui, vec2};
+use egui::{Align2, Ui};
 use inspector::Inspector;
 use keys::Command;
 pub use keys::KEY_HINTS;
-use panels::{cell, grid, side_panel, top_bar};
+use panels::{bottom_hints, cell, grid, side_panel, top_bar};
 use viewport::Viewport;
 
 use super::{MenuAction, Page};
@@ -24,7 +24,6 @@ use crate::game::Mode;
 use crate::level::schema::Stance;
 use crate::render::DeviceOptions;
 use crate::scene::Camera;
-use crate::view::hud::backed_label;
 
 const STEPS: [f32; 4] = [0.1, 0.25, 0.5, 1.0];
 
@@ -97,10 +96,7 @@ impl EditorScreen {
                 None => "Right-drag: look     W A S D, wheel: fly     Space, C: up, down     Esc: back",
             },
         ];
-        for (hint, rise) in hints.into_iter().zip([32.0, 10.0]) {
-            let at = ui.painter().clip_rect().center_bottom() - vec2(0.0, rise);
-            backed_label(ui.painter(), at, Align2::CENTER_BOTTOM, hint, 14.0, Color32::WHITE);
-        }
+        bottom_hints(ui, &hints);
         action.or(is_leaving.then_some(MenuAction::Open(Page::Pause)))
     }
 

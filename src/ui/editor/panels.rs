@@ -1,10 +1,13 @@
 //! The layout of the editor's panels.
 
-use egui::{Align2, Button, FontId, TextStyle, Ui, Vec2, vec2};
+use egui::{Align2, Button, Color32, FontId, TextStyle, Ui, Vec2, vec2};
 
-use crate::view::hud::PANEL;
+use crate::view::hud::{PANEL, backed_label, text_width, wrapped};
 
 pub const CELL: Vec2 = vec2(104.0, 21.0);
+const SIDE_WIDTH: f32 = 2.0 * CELL.x + 4.0;
+/// The room that a side panel takes besides, with its scroll bar.
+const SIDE_MARGINS: f32 = 44.0;
 
 fn panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let area = egui::Area::new(egui::Id::new(id)).anchor(anchor, anchor.to_sign() * -6.0).fade_in(false);
@@ -25,8 +28,29 @@ pub fn side_panel<T>(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&m
     let height = ui.ctx().content_rect().height() - 30.0;
     panel(ui, id, anchor, |ui| {
         let scrolled = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
-        scrolled.show(ui, |ui| (ui.set_width(2.0 * CELL.x + 4.0), contents(ui)).1).inner
+        let shown = scrolled.show(ui, |ui| {
+            ui.set_width(SIDE_WIDTH);
+            contents(ui)
+        });
+        shown.inner
     })
+}
+
+/// Each has a line, or several if it would not fit between the side panels.
+pub fn bottom_hints(ui: &Ui, hints: &[&str]) {
+    let (painter, screen) = (ui.painter(), ui.ctx().content_rect());
+    let width = screen.width() - 2.0 * (SIDE_WIDTH + SIDE_MARGINS);
+    let lines = hints.iter().flat_map(|&hint| {
+        if text_width(painter, hint, 14.0) <= width {
+            vec![hint.to_owned()]
+        } else {
+            hint.split("     ").flat_map(|part| wrapped(painter, part, 14.0, width)).collect()
+        }
+    });
+    for (row, line) in lines.rev().enumerate() {
+        let at = screen.center_bottom() - vec2(0.0, 10.0 + 22.0 * row as f32);
+        backed_label(painter, at, Align2::CENTER_BOTTOM, &line, 14.0, Color32::WHITE);
+    }
 }
 
 pub fn top_bar(ui: &Ui, contents: impl FnOnce(&mut Ui)) {

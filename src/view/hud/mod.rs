@@ -30,7 +30,7 @@ pub use icons::{paint_icon, paint_upgrade_icon};
 pub use options::{Crosshair, Highlight, HudOptions};
 pub use players::team_colour;
 pub use recent_events::RecentEvents;
-pub use text::{elided, visual_order};
+pub use text::{elided, text_width, visual_order, wrapped};
 pub use widgets::{BLUE, DANGER, GOLD, PALE, PANEL, backed_label, clock_time, grouped, label};
 
 /// The UI scale: the screen's scale factor, raised in a large window and by the user's `zoom`, and lowered if the HUD
