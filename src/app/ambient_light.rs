@@ -60,7 +60,7 @@ impl AmbientLight {
     }
 
     /// Starts on `scene`, unless it has already. `None`, for a quality that has no use for it, stops the work.
-    pub fn follow(&mut self, scene: Option<&Arc<StaticScene>>) {
+    pub fn trace_for(&mut self, scene: Option<&Arc<StaticScene>>) {
         if self.wanted.as_ref().map(|it| it.as_ptr()) == scene.map(Arc::as_ptr) {
             return;
         }

@@ -240,7 +240,7 @@ impl App {
             // It must not overwrite the recording that was asked for.
             let config = GameConfig { record: None, character: None, ..game.config.clone() };
             self.loading =
-                Some(Loading::follow(config, session, self.user.storage.clone(), self.loader.clone()));
+                Some(Loading::next_game(config, session, self.user.storage.clone(), self.loader.clone()));
             self.transition(Transition::StartLoading);
         }
         if let Some(files) = self.game.as_mut().and_then(|game| game.withheld.take()) {
@@ -370,7 +370,7 @@ impl App {
             let scene = &game.level.scene;
             game.level
                 .ambient_light
-                .follow((options.shadows && scene.baked_light.is_none()).then_some(scene));
+                .trace_for((options.shadows && scene.baked_light.is_none()).then_some(scene));
         }
         if let Some(saved_at) = game.as_mut().and_then(|game| game.level.saved_at.take()) {
             log::info!("reloaded, and drawn {} ms after the save", saved_at.elapsed().as_millis());

@@ -56,7 +56,12 @@ impl Loading {
     }
 
     /// Builds the scene of the game that a guest's host has moved on to.
-    pub fn follow(config: GameConfig, session: Box<Session>, storage: Storage, loader: SceneLoader) -> Self {
+    pub fn next_game(
+        config: GameConfig,
+        session: Box<Session>,
+        storage: Storage,
+        loader: SceneLoader,
+    ) -> Self {
         let own = config.clone();
         let worker = std::thread::spawn(move || ActiveGame::new(own, *session, None, &storage, loader));
         Self { config, worker, progress: Arc::default(), started: Some(Instant::now()), is_irrevocable: true }

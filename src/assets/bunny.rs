@@ -1,9 +1,9 @@
 //! Turns any model into the bunny: what is drawn, and the shape that is hit.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};
+use indexmap::IndexMap;
 
 use super::fitted_model::{cull_back_faces, stand_on_origin};
 use super::triangle_soup::{MAX_TRIANGLES, too_many_triangles};
@@ -95,7 +95,7 @@ impl Baked {
 /// constrain the simplifier.
 fn apply_fur(submesh: &mut Submesh, rest_pose: &[Vec4]) {
     let position_key = |vertex: &Vertex| (vertex.position + 0.0).to_array().map(f32::to_bits);
-    let mut normals: BTreeMap<_, Vec3> = BTreeMap::new();
+    let mut normals: IndexMap<_, Vec3> = IndexMap::new();
     for vertex in &submesh.vertices {
         *normals.entry(position_key(vertex)).or_default() += vertex.normal;
     }

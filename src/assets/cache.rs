@@ -1,21 +1,23 @@
 //! The decode cache's storage: weak references, so that an entry lives only as long as something uses it.
 
-use std::collections::BTreeMap;
+use std::hash::{BuildHasherDefault, DefaultHasher, Hash};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use indexmap::IndexMap;
 
 /// A key may have several values. The lock is never held while one is made, so two threads may make the
 /// same value, but neither waits for the other.
 pub struct WeakCache<K, V>(Mutex<Entries<K, V>>);
 
 struct Entries<K, V> {
-    by_key: BTreeMap<K, Vec<Weak<V>>>,
-    /// Dead keys are removed when there are this many keys, which keeps insertion amortised logarithmic.
+    by_key: IndexMap<K, Vec<Weak<V>>, BuildHasherDefault<DefaultHasher>>,
+    /// Dead keys are removed when there are this many keys, which keeps insertion amortised constant.
     prune_at: usize,
 }
 
-impl<K: Ord, V> WeakCache<K, V> {
+impl<K: Hash + Eq, V> WeakCache<K, V> {
     pub const fn new() -> Self {
-        Self(Mutex::new(Entries { by_key: BTreeMap::new(), prune_at: 0 }))
+        Self(Mutex::new(Entries { by_key: IndexMap::with_hasher(BuildHasherDefault::new()), prune_at: 0 }))
     }
 
     fn lock(&self) -> MutexGuard<'_, Entries<K, V>> {

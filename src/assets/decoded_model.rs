@@ -90,5 +90,5 @@ fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Option<Import> {
         obj::read(loader, name, bytes)
     };
     let import = import.map_err(|problem| loader.report(*problem)).ok();
-    import.filter(|_| loader.problems.errors() == errors)
+    if loader.problems.errors() == errors { import } else { None }
 }

@@ -5,6 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use indexmap::IndexMap;
+
 use super::text::folded;
 
 /// No system follows more links than this in one path.
@@ -18,7 +20,7 @@ pub struct Disk {
     /// The assets directories that were found in the working directory, and not beside the level.
     in_working_directory: BTreeSet<String>,
     /// The entries of each folder that has been searched, by their folded names.
-    listings: BTreeMap<PathBuf, BTreeMap<String, OsString>>,
+    listings: IndexMap<PathBuf, BTreeMap<String, OsString>>,
     #[cfg(test)]
     entries_listed: usize,
 }
@@ -29,7 +31,7 @@ impl Disk {
             folder: folder.to_owned(),
             real_folder: Path::new(".").join(folder).canonicalize().ok(),
             in_working_directory: BTreeSet::new(),
-            listings: BTreeMap::new(),
+            listings: IndexMap::new(),
             #[cfg(test)]
             entries_listed: 0,
         }

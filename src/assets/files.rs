@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use include_dir::{Dir, include_dir};
+use indexmap::IndexMap;
 
 use super::disk::Disk;
 use super::names::{mod_folder, split_map_name, split_mod_folder, split_pak_name};
@@ -71,9 +72,9 @@ enum Source {
 pub struct Files {
     source: Source,
     /// The folders of the mods that the user chose, by the prefixes that stand for them.
-    mod_folders: BTreeMap<String, Disk>,
+    mod_folders: IndexMap<String, Disk>,
     /// By the folder of their maps.
-    search_paths: BTreeMap<String, SearchPath>,
+    search_paths: IndexMap<String, SearchPath>,
     /// For a main file that is in a `.pk3` file: its name on the disk.
     main_in_pak: Option<String>,
     bundle: Bundle,
@@ -94,8 +95,8 @@ impl Files {
         };
         Self {
             source,
-            mod_folders: BTreeMap::new(),
-            search_paths: BTreeMap::new(),
+            mod_folders: IndexMap::new(),
+            search_paths: IndexMap::new(),
             main_in_pak: None,
             bundle: Bundle { main, mods, ..Bundle::default() },
             read: BTreeMap::new(),

@@ -5,6 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use image::ImageError;
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
 use super::text::{self, Parsed, nearest_word, quoted};
@@ -60,7 +61,7 @@ pub struct Trace {
     blank: BTreeSet<String>,
     /// These two keep repeats out of the lists.
     files_seen: BTreeSet<String>,
-    textures_seen: BTreeSet<TextureKey>,
+    textures_seen: IndexSet<TextureKey>,
     /// Problems past the number that are ever listed are only counted.
     problem_count: usize,
 }
@@ -340,7 +341,8 @@ impl Loader {
     /// A file in another program's format fails line by line, so its errors give way to one that names it.
     pub fn explain_foreign_main_file(&mut self) {
         let is_unreadable = self.problems.errors() > 0 && self.files.has_main();
-        if let Some(problem) = foreign_file(&self.files.display(self.files.main())).filter(|_| is_unreadable)
+        if let Some(problem) = foreign_file(&self.files.display(self.files.main()))
+            && is_unreadable
         {
             (self.problems, self.missing_models) = (Problems::default(), 0);
             self.problems.add(problem);

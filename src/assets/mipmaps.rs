@@ -12,7 +12,7 @@ const CUTOFF_MARGIN: f32 = 8.0;
 
 /// Colours are stored as the square root of linear light, and shaders square them. That is as precise in
 /// dark tones as sRGB, and a CPU device filters it much faster. Alpha is linear.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Usage {
     Colour,
     /// Colour with an alpha that is blended.
@@ -77,9 +77,11 @@ impl Usage {
     pub(super) fn halved(self, image: &RgbaImage) -> RgbaImage {
         let (width, height) = image.dimensions();
         RgbaImage::from_fn((width / 2).max(1), (height / 2).max(1), |x, y| {
-            let texels = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| {
-                image[((2 * x + dx).min(width - 1), (2 * y + dy).min(height - 1))].0.map(u32::from)
-            });
+            let texel = |dx: u32, dy: u32| {
+                let [r, g, b, a] = image[((2 * x + dx).min(width - 1), (2 * y + dy).min(height - 1))].0;
+                [r.into(), g.into(), b.into(), a.into()]
+            };
+            let texels: [[u32; 4]; 4] = [texel(0, 0), texel(1, 0), texel(0, 1), texel(1, 1)];
             let mean =
                 |channel: usize| ((texels.iter().map(|texel| texel[channel]).sum::<u32>() + 2) / 4) as u8;
             let weights = texels.map(|texel| if self.has_alpha() { 64 * texel[3] + 1 } else { 1 });
@@ -88,9 +90,8 @@ impl Usage {
                     texels.iter().zip(weights).map(|(it, weight)| it[channel].pow(2) * weight).sum();
                 ((squares as f32 / weights.iter().sum::<u32>() as f32).sqrt() + 0.5) as u8
             };
-            Rgba(std::array::from_fn(
-                |i| if i < 3 && self.is_colour() { root_mean_square(i) } else { mean(i) },
-            ))
+            let colour = |channel| if self.is_colour() { root_mean_square(channel) } else { mean(channel) };
+            Rgba([colour(0), colour(1), colour(2), mean(3)])
         })
     }
 }

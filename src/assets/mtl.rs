@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine2, Vec2, Vec3};
+use indexmap::IndexMap;
 
 use super::text::{self, Line, Parsed, folded, parse_number, quoted};
 use super::{AlphaMode, Loader, Map, Material, Sampler, Sides, Specular, Usage, Wrap, linear_from_srgb};
@@ -30,7 +31,7 @@ impl Default for Paint {
 
 #[derive(Default)]
 pub struct Materials {
-    by_name: BTreeMap<String, Paint>,
+    by_name: IndexMap<String, Paint>,
     /// For each of the [`spellings`], the exact name of the first material that has it.
     by_spelling: [BTreeMap<String, String>; 4],
     libraries: BTreeSet<String>,
@@ -273,7 +274,10 @@ impl<'a> Definition<'a> {
         let statement = self.statements.iter().rfind(|it| it.is("d") || it.is("tr")).copied();
         let opacity = self.number("d").or(self.number("tr").map(|clear| 1.0 - clear)).unwrap_or(1.0);
         // Exporters disagree on which way these run, and a material that cannot be seen is never meant.
-        if let Some(statement) = statement.filter(|_| opacity <= 0.0 && !has_map) {
+        if let Some(statement) = statement
+            && opacity <= 0.0
+            && !has_map
+        {
             self.warn(
                 statement,
                 "it would be invisible, and is drawn opaque",

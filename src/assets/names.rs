@@ -63,7 +63,9 @@ pub(super) fn is_absolute(name: &str) -> bool {
 /// Resolves `name` relative to `beside`, which is a file or ends in a slash.
 pub fn join(beside: &str, name: &str) -> String {
     let name = name.replace('\\', "/");
-    if let Some((_, rest)) = name.split_once(':').filter(|_| name.to_lowercase().starts_with(BUILT_IN)) {
+    if let Some((_, rest)) = name.split_once(':')
+        && name.to_lowercase().starts_with(BUILT_IN)
+    {
         format!("{BUILT_IN}{rest}")
     } else if beside.starts_with(BUILT_IN) {
         format!("{BUILT_IN}{name}")

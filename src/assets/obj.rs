@@ -41,7 +41,9 @@ pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Parsed<Import> {
     }
     let mut obj = Obj { origin: origin(&text), ..Obj::default() };
     let (mut lines, mut skipped) = (text::lines(&file, &text), BTreeMap::new());
-    while let Some(line) = lines.next().filter(|_| !loader.problems.has_too_many_errors()) {
+    while let Some(line) = lines.next()
+        && !loader.problems.has_too_many_errors()
+    {
         if line.number.is_multiple_of(1 << 16) {
             let offset = line.text.as_ptr().addr() - text.as_ptr().addr();
             loader.files.report_progress("Reading", name, offset as f32 / text.len() as f32);
@@ -146,7 +148,7 @@ type Words<'a> = std::str::SplitWhitespace<'a>;
 // A bad line still adds an element, so that later indices stay valid and cause no further errors.
 impl Obj {
     fn position(&mut self, line: Line, words: Words) -> Parsed<()> {
-        let far = Some(words.clone()).filter(|_| self.origin != DVec3::ZERO).and_then(exact_position);
+        let far = (self.origin != DVec3::ZERO).then(|| words.clone()).and_then(exact_position);
         let position = |x, y, z| far.map_or(Vec3::new(x, y, z), |far| (far - self.origin).as_vec3());
         let parsed = line.numbers(words).and_then(|numbers| match numbers[..] {
             [x, y, z, ..] if Vec3::new(x, y, z).abs().max_element() > MAX_COORDINATE => {

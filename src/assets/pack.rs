@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Seek, Write};
 use std::path::Path;
 
+use indexmap::IndexMap;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, ZipWriter};
 
@@ -57,7 +58,7 @@ pub fn write<'a>(
     mods: &[String],
     out: impl Write + Seek,
 ) -> io::Result<()> {
-    let (mut zip, mut written) = (ZipWriter::new(out), BTreeMap::new());
+    let (mut zip, mut written) = (ZipWriter::new(out), IndexMap::new());
     let options = SimpleFileOptions::default().last_modified_time(DateTime::default());
     for (name, bytes) in files {
         if written.is_empty() {
@@ -94,7 +95,7 @@ pub struct Pack {
     /// The index of each, by its key.
     entries: BTreeMap<String, usize>,
     /// A file has many names, and is unpacked once.
-    unpacked: BTreeMap<usize, Blob>,
+    unpacked: IndexMap<usize, Blob>,
     /// The level's folder in the zip, which is empty or ends in a slash.
     folder: String,
     /// Whether some name is not UTF-8.
@@ -133,7 +134,7 @@ impl Pack {
         let pack = Self {
             archive,
             entries,
-            unpacked: BTreeMap::new(),
+            unpacked: IndexMap::new(),
             folder: folder.to_owned(),
             has_legacy_names,
             mods,

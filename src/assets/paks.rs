@@ -1,10 +1,12 @@
 //! Quake's file system: folders of `.pk3` files that are searched in turn, so that many maps can share textures.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
+
+use indexmap::IndexMap;
+use indexmap::map::Entry;
 
 use super::Blob;
 use super::archive::{self, Archive};
@@ -115,7 +117,7 @@ struct Folder {
     paks: Vec<PathBuf>,
     /// By name: the index of the `.pk3` file, and that of the entry.
     entries: BTreeMap<String, (usize, usize)>,
-    open: BTreeMap<usize, Archive>,
+    open: IndexMap<usize, Archive>,
 }
 
 pub struct Found {
@@ -133,7 +135,7 @@ pub struct SearchPath {
 
 impl Folder {
     fn new(path: &Path, is_shared: bool) -> Self {
-        let (mut disk, mut entries, mut open) = (Disk::new(path), BTreeMap::new(), BTreeMap::new());
+        let (mut disk, mut entries, mut open) = (Disk::new(path), BTreeMap::new(), IndexMap::new());
         let mut paks = paks_in(path);
         // This refuses a link to another machine.
         paks.retain(|pak| pak.file_name().is_some_and(|name| disk.locate(&name.to_string_lossy()).is_ok()));

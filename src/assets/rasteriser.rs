@@ -59,7 +59,8 @@ pub fn rasterise(faces: &[Face], view: Aim) -> Vec<Sample> {
         let high = (a.max(b).max(c) + 1.0).as_uvec2().min(glam::UVec2::splat(SIDE));
         let area = (b - a).perp_dot(c - a);
         for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
-            let [a, b, c] = [a, b, c].map(|corner| corner - Vec2::new(x as f32, y as f32));
+            let pixel = Vec2::new(x as f32, y as f32);
+            let (a, b, c) = (a - pixel, b - pixel, c - pixel);
             let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)) / area;
             let height = weights.dot(Vec3::from(corners.map(|corner| corner.z)));
             let texel = &mut tile[(y * SIDE + x) as usize];

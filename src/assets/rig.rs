@@ -3,10 +3,10 @@
 //! A pose is what a vertex shader reads: for each [`Binding`], three rows for each joint's matrix and then
 //! the morph weights, four to a row.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use indexmap::IndexMap;
 
 #[derive(Clone)]
 pub struct Rig {
@@ -169,7 +169,7 @@ fn find(clips: &[Clip], name: &str) -> Option<usize> {
 }
 
 fn first_of_each_node(clips: &[Clip]) -> Clip {
-    let mut owners = BTreeMap::new();
+    let mut owners = IndexMap::new();
     let channels = clips.iter().zip(0..).flat_map(|(clip, i)| clip.channels.iter().map(move |it| (it, i)));
     // Shape keys are often exported as an animation of their own, beside that of their node.
     let first = channels.filter(|&(channel, clip)| {

@@ -30,7 +30,8 @@ pub enum DecodeError {
 
 /// Packs the square root of a linear colour, as in textures, and how far it is unlit, from 0 to 1.
 pub fn pack_colour(linear: Vec3, unlit: f32) -> [u8; 4] {
-    [linear.x.sqrt(), linear.y.sqrt(), linear.z.sqrt(), unlit].map(|value| (value * 255.0 + 0.5) as u8)
+    let byte = |value: f32| (value * 255.0 + 0.5) as u8;
+    [byte(linear.x.sqrt()), byte(linear.y.sqrt()), byte(linear.z.sqrt()), byte(unlit)]
 }
 
 pub fn unpack_colour([r, g, b, _]: [u8; 4]) -> Vec3 {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use indexmap::IndexMap;
 
 use super::{Material, Problem, Submesh, Vertex, VertexExtras};
 use crate::geom::{Aabb, CollisionMesh, MeshCopy, Triangle, TriangleSet};
@@ -31,7 +32,7 @@ pub const BYTES_PER_TRIANGLE: usize = 400;
 pub struct TriangleSoup {
     groups: Vec<Group>,
     /// By the material's key, and whether the corners have extras.
-    group_indices: BTreeMap<(String, bool), GroupId>,
+    group_indices: IndexMap<(String, bool), GroupId>,
     /// Those that are not baked into the model's space.
     pub placed: Vec<Submesh>,
     pub solid: SolidTriangles,

@@ -1,10 +1,10 @@
 //! `check`: loads a level, a model or a mod, and reports every problem.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use glam::{DVec3, Vec3};
+use indexmap::IndexMap;
 use miette::{
     LabeledSpan, MietteDiagnostic, MietteError, MietteSpanContents, NamedSource, Report, SourceCode,
     SourceSpan, SpanContents,
@@ -119,7 +119,7 @@ fn outside_files(file: &str, bundle: &Bundle) -> impl Iterator<Item = Problem> {
 fn counts(level: &Level) -> serde_json::Value {
     // One file may be named in several letter cases, and with several textures.
     let read = level.models.iter().filter(|model| model.collision.is_some()).map(|model| &model.mesh);
-    let models: BTreeMap<_, _> = read
+    let models: IndexMap<_, _> = read
         .map(|model| ((folded(&model.name), model.triangle_count(), model.area().to_bits()), model))
         .collect();
     json!({

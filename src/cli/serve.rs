@@ -76,7 +76,9 @@ pub fn run(args: &ServeArgs, consent: Consent) -> Result<()> {
     if !args.mode.info().has_matches {
         let rules = &session.simulation.loaded_level().level.rules;
         report::add_figures(&mut result, session.simulation.interpolation(1.0).current, rules);
-    } else if let Some(local) = session.simulation.local().filter(|_| args.json) {
+    } else if let Some(local) = session.simulation.local()
+        && args.json
+    {
         // Without `--json`, the log has them.
         result["matches"] = local.matches().map(report::finished_match).collect();
     }

@@ -124,7 +124,9 @@ impl Document {
             splices.push((own.start..end, joined(i64::from(number) + shift, lines)));
             shift += lines.len() as i64 - 1;
         }
-        if let Some(last) = self.lines.last().filter(|_| !patch.appended.is_empty()) {
+        if let Some(last) = self.lines.last()
+            && !patch.appended.is_empty()
+        {
             // The file goes on ending with a line end, or without one. CRs at its very end are not yet lines.
             let is_ended = last.is_empty() || last.end < self.text.len();
             let below = (self.text.len() - last.end).max(usize::from(!last.is_empty()));

@@ -247,7 +247,7 @@ impl Editor {
     }
 
     fn snapping(&self) -> Snapping {
-        let level = Some(self.loaded.clone()).filter(|_| self.snaps_to_faces);
+        let level = self.snaps_to_faces.then(|| self.loaded.clone());
         Snapping { step: self.step, level, ignored: self.hidden.lines.clone() }
     }
 
@@ -279,7 +279,7 @@ impl Editor {
     pub fn pick(&self, ray: Ray) -> Option<(Hit, Option<u32>)> {
         let ground = || ray.hit_box(Aabb { min: Vec3::splat(-1e4), max: Vec3::new(1e4, 0.0, 1e4) });
         let found = self.loaded.level.pick_among(ray, |line| self.hidden.shows(line));
-        let found = found.map(|(hit, line)| (hit, Some(line).filter(|_| self.is_current())));
+        let found = found.map(|(hit, line)| (hit, self.is_current().then_some(line)));
         found.or_else(|| Some((ground().filter(|hit| hit.fraction > 0.0)?, None)))
     }
 

@@ -213,7 +213,9 @@ impl Statement {
 
     /// An offset that would not move it is ignored.
     pub fn set_offset(&mut self, offset: Vec3) {
-        if let Some(field) = self.schema().field_of(Kind::Offset).filter(|_| offset.length() > 0.02) {
+        if let Some(field) = self.schema().field_of(Kind::Offset)
+            && offset.length() > 0.02
+        {
             self.set_vector(field.name, offset);
         }
     }

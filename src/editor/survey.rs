@@ -59,7 +59,10 @@ impl SurveyOverlay {
             self.shown = worker.join().ok();
         }
         let is_surveyed = self.surveyed.as_ref().is_some_and(|level| Arc::ptr_eq(level, loaded));
-        if let Some(kind) = self.kind.filter(|_| !is_surveyed && self.worker.is_none()) {
+        if let Some(kind) = self.kind
+            && !is_surveyed
+            && self.worker.is_none()
+        {
             let (survey, level) = ([heat_map, routes, unreachable][kind as usize], loaded.clone());
             (self.surveyed, self.worker) =
                 (Some(loaded.clone()), Some(std::thread::spawn(move || survey(&level))));

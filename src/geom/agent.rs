@@ -63,6 +63,7 @@ impl Gait {
     /// A body is taken as a sphere that stands on its feet, with a radius of this share of its height.
     pub const BODY_RADIUS: f32 = 0.45;
 
+    #[inline]
     pub const fn new(height: f32, hop_height: f32, hops_per_second: f32) -> Self {
         Self { height, hop_height, phase_per_tick: (hops_per_second * 65_536.0 / TICKS_PER_SECOND) as u32 }
     }
@@ -70,6 +71,7 @@ impl Gait {
 
 impl Agent {
     /// Whether a shot can hit it: it is alive, and above the ground.
+    #[inline]
     pub fn is_exposed(&self) -> bool {
         self.health > 0 && self.stance != Stance::BURROWED
     }
@@ -120,10 +122,12 @@ impl Agent {
         u32::from(self.age) + u32::from(self.ticks_until(tick))
     }
 
+    #[inline]
     fn phase(&self, gait: Gait, tick: u32) -> u16 {
         ((u32::from(self.seed) << 8).wrapping_add(tick.wrapping_mul(gait.phase_per_tick))) as u16
     }
 
+    #[inline]
     pub fn just_landed(&self, gait: Gait, tick: u32) -> bool {
         let since = self.phase(gait, tick).wrapping_sub((AIRBORNE * 65_536.0) as u16);
         self.stance == Stance::HOPPING && u32::from(since) < gait.phase_per_tick

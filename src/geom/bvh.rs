@@ -12,10 +12,12 @@ const MAX_VISITS: u32 = 1024;
 
 pub struct Bvh(ParryBvh);
 
+#[inline]
 pub(super) fn to_parry(vector: Vec3) -> Vector {
     Vector::from_array(vector.to_array())
 }
 
+#[inline]
 fn to_parry_box(bounds: Aabb) -> ParryAabb {
     ParryAabb::new(to_parry(bounds.min), to_parry(bounds.max))
 }
@@ -58,7 +60,8 @@ impl Bvh {
             let (mins, maxs, mut enter, mut exit) =
                 (node.mins().to_array(), node.maxs().to_array(), 0.0, limit);
             for axis in 0..3 {
-                let [low, high] = [mins[axis], maxs[axis]].map(|side| (side - from[axis]) * inverse[axis]);
+                let reach = |side: f32| (side - from[axis]) * inverse[axis];
+                let (low, high) = (reach(mins[axis]), reach(maxs[axis]));
                 (enter, exit) = (max(enter, min(low, high)), min(exit, max(low, high)));
             }
             if enter <= exit && visits.replace(visits.get() + 1) < MAX_VISITS { enter } else { f32::MAX }

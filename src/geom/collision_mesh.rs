@@ -1,9 +1,9 @@
 //! A model's collision shape: its own triangles, and copies of the meshes that it repeats.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use indexmap::IndexMap;
 
 use super::bvh::Bvh;
 use super::{Aabb, Pose, Ray, Triangle, TriangleSet};
@@ -82,13 +82,13 @@ impl CollisionMesh {
 
     /// A mesh that strays from this one by about `error`, if it has dense parts to simplify.
     pub(super) fn simplified(&self, error: f32) -> Option<Self> {
-        let mut largest_scales = BTreeMap::new();
+        let mut largest_scales = IndexMap::new();
         for MeshCopy { set, to_model, .. } in &self.copies {
             let axes = [to_model.x_axis, to_model.y_axis, to_model.z_axis];
             let (_, scale) = largest_scales.entry(Arc::as_ptr(set)).or_insert((set, 0.0));
             *scale = axes.into_iter().map(|axis| axis.length()).fold(*scale, f32::max);
         }
-        let coarse: BTreeMap<_, _> = (largest_scales.into_iter())
+        let coarse: IndexMap<_, _> = (largest_scales.into_iter())
             .filter_map(|(key, (set, scale))| Some((key, Arc::new(set.simplified(error / scale)?))))
             .collect();
         let own = self.own.simplified(error).map(Arc::new);

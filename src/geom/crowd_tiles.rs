@@ -120,19 +120,20 @@ impl CrowdTiles {
         let mut radius = range.min(Self::SIDE / 2.0);
         loop {
             let found = self.within(to, radius).filter(|member| wanted(member));
-            let mut found: Vec<_> = found.map(|member| (distance(member), member)).collect();
+            let found: Vec<_> = found.map(|member| (distance(member), member)).collect();
             if found.len() >= count || radius >= range {
-                found.sort_by(|a, b| a.0.total_cmp(&b.0));
-                return found.into_iter().take(count).map(|(_, member)| member).collect();
+                return least(found, count);
             }
             radius = range.min(1.5 * radius);
         }
     }
 
+    #[inline]
     pub fn member(&self, id: AgentId) -> &Agent {
         &self.tiles[id.tile].as_ref().expect("a query gave the id").members[id.index]
     }
 
+    #[inline]
     pub fn members_of(&self, tile: usize) -> &[Agent] {
         self.tiles[tile].as_ref().map_or(&[], |tile| &tile.members)
     }
@@ -141,7 +142,14 @@ impl CrowdTiles {
         self.tiles.iter().flatten().flat_map(|tile| &tile.members)
     }
 
+    #[inline]
     pub fn tile_mut(&mut self, index: usize) -> &mut CrowdTile {
         Arc::make_mut(Arc::make_mut(&mut self.tiles)[index].get_or_insert_default())
     }
+}
+
+/// The members with the least distances, in order.
+fn least(mut found: Vec<(f32, &Agent)>, count: usize) -> Vec<&Agent> {
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    found.into_iter().take(count).map(|(_, member)| member).collect()
 }

@@ -18,27 +18,32 @@ const MAX_SUBSTEPS: f32 = 1024.0;
 
 impl Cylinder {
     /// A cylinder whose core is a vertical line.
+    #[inline]
     pub fn axis(base: Vec3, height: f32) -> Self {
         Self { base, radius: skin(base), height }
     }
 
     /// The positions strictly between this one and `end`, close enough that each cylinder overlaps the last by half.
     /// A move of ordinary length has none.
+    #[inline]
     pub fn substeps(self, end: Vec3) -> impl Iterator<Item = Vec3> {
         let spacing = self.radius.min(self.height / 2.0);
         let count = (self.base.distance(end) / spacing).ceil().min(MAX_SUBSTEPS);
         (1..count as u32).map(move |step| self.base + (end - self.base) * (step as f32 / count))
     }
 
+    #[inline]
     pub fn at(self, base: Vec3) -> Self {
         Self { base, ..self }
     }
 
+    #[inline]
     pub fn centre(self) -> Vec3 {
         self.base + Vec3::Y * (self.height / 2.0)
     }
 
     /// The cylinder shrunk by the skin width. A body at rest touches the floor, but its core touches nothing.
+    #[inline]
     pub fn core(self) -> Self {
         let skin = skin(self.base);
         Self {
@@ -48,25 +53,30 @@ impl Cylinder {
         }
     }
 
+    #[inline]
     pub fn bounds(self) -> Aabb {
         let reach = Vec3::new(self.radius, 0.0, self.radius);
         Aabb { min: self.base - reach, max: self.base + reach + Vec3::Y * self.height }
     }
 
+    #[inline]
     pub fn nearest_point(self, to: Vec3) -> Vec3 {
         let offset = to - self.base;
         self.base + flat(offset).clamp_length_max(self.radius) + Vec3::Y * offset.y.clamp(0.0, self.height)
     }
 
+    #[inline]
     pub fn overlaps_box(self, target: Aabb) -> bool {
         self.hit_box(Vec3::ZERO, target).is_some()
     }
 
+    #[inline]
     pub fn overlaps_cylinder(self, target: Self) -> bool {
         self.hit_cylinder(Vec3::ZERO, target).is_some()
     }
 
     /// Sweeps this cylinder by `delta`, as a ray from its base against the Minkowski sum of the two.
+    #[inline]
     pub fn hit_cylinder(self, delta: Vec3, target: Self) -> Option<Hit> {
         let line = LineSegment::new(self.base, delta);
         let height = f64::from(self.height);
@@ -86,9 +96,17 @@ impl Cylinder {
         let min = min.xz();
         let max = max.xz();
         let radius = f64::from(self.radius);
-        let bars = DVec2::AXES.map(|axis| line.in_rectangle(min - axis * radius, max + axis * radius));
-        let discs = [min, max, min.with_x(max.x), max.with_x(min.x)].map(|at| line.in_circle(at, radius));
-        let mut outline = bars.into_iter().chain(discs).flatten().reduce(Interval::union)?;
+        let bar = |axis: DVec2| line.in_rectangle(min - axis * radius, max + axis * radius);
+        let disc = |at| line.in_circle(at, radius);
+        let pieces = [
+            bar(DVec2::X),
+            bar(DVec2::Y),
+            disc(min),
+            disc(max),
+            disc(min.with_x(max.x)),
+            disc(max.with_x(min.x)),
+        ];
+        let mut outline = pieces.into_iter().flatten().reduce(Interval::union)?;
         // Where two pieces meet, either may be entered first, so the normal comes from the box itself.
         let entry = (line.from + line.delta * outline.enter).xz();
         if let Some(outward) = (entry - entry.max(min).min(max)).try_normalize() {

@@ -12,29 +12,34 @@ const SEAM: f64 = 1e-7;
 pub struct Triangle(pub [Vec3; 3]);
 
 impl Triangle {
+    #[inline]
     pub fn bounds(self) -> Aabb {
         let [a, b, c] = self.0;
         Aabb { min: a.min(b).min(c), max: a.max(b).max(c) }
     }
 
     /// Points out of the counter-clockwise side; as long as twice the area.
+    #[inline]
     pub fn scaled_normal(self) -> Vec3 {
         let [a, b, c] = self.0;
         (b - a).cross(c - a)
     }
 
     /// Its front stays its front, even in a mirror.
+    #[inline]
     pub fn transformed(self, transform: Affine3A) -> Self {
         let [a, b, c] = self.0.map(|corner| transform.transform_point3(corner));
         Self(if transform.matrix3.determinant() < 0.0 { [a, c, b] } else { [a, b, c] })
     }
 
+    #[inline]
     fn relative_to(self, origin: Vec3) -> [DVec3; 3] {
         let ([a, b, c], origin) = (self.0, origin.as_dvec3());
         [a.as_dvec3() - origin, b.as_dvec3() - origin, c.as_dvec3() - origin]
     }
 
     /// The fraction of the ray at which it crosses.
+    #[inline]
     pub fn crossed_by(self, ray: Ray) -> Option<f32> {
         let vertices @ [a, b, c] = self.relative_to(ray.from);
         let normal = (b - a).cross(c - a);
@@ -126,6 +131,7 @@ struct FeatureSweep {
 }
 
 impl FeatureSweep {
+    #[inline]
     fn record_contact(&mut self, time: f64, normal: DVec3) {
         let approach = -normal.dot(self.delta);
         let counts = approach > 0.0 && time <= 1.0 && time * self.delta.length() >= -self.tolerance;
@@ -167,6 +173,7 @@ impl FeatureSweep {
         Face::Undecided
     }
 
+    #[inline]
     fn vertex(&mut self, vertex: DVec3) {
         let backwards = LineSegment { from: vertex, delta: -self.delta };
         if let Some(interval) = backwards.in_cylinder(DVec3::ZERO, self.radius, self.height) {
@@ -174,6 +181,7 @@ impl FeatureSweep {
         }
     }
 
+    #[inline]
     fn edge_on_side(&mut self, from: DVec3, edge: DVec3) {
         let Some(across) = edge.cross(DVec3::Y).try_normalize() else { return };
         let normal = if across.dot(self.delta) > 0.0 { -across } else { across };

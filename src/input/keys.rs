@@ -10,7 +10,7 @@ use super::{Action, Control, variant_named};
 pub const KEY_PREFIXES: [&str; 3] = ["Key", "Digit", "Arrow"];
 
 /// In a file, winit's name for a key, or `Mouse` and its name for a button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(into = "String")]
 pub enum Binding {
     Key(KeyCode),

@@ -1,8 +1,7 @@
 //! The labels of keys and buttons in the key hints.
 
-use std::collections::BTreeMap;
-
 use gilrs::Button;
+use indexmap::IndexMap;
 
 use super::keys::KEY_PREFIXES;
 use super::{Action, Binding, InputSettings, PadLayout};
@@ -13,7 +12,7 @@ pub struct KeyLabels {
     pub is_gamepad_active: bool,
     pub pad_layout: PadLayout,
     /// The character of each key that has been pressed so far. winit has no other way to read the layout.
-    letters: BTreeMap<Binding, String>,
+    letters: IndexMap<Binding, String>,
 }
 
 impl KeyLabels {

@@ -27,7 +27,7 @@ impl MenuNavigator {
             GamepadEvent::Button(Button::South, true) => return Some(Key::Enter),
             GamepadEvent::Button(Button::East | Button::Start, true) => return Some(Key::Escape),
             GamepadEvent::Button(Button::West, true) => return Some(Key::Backspace),
-            GamepadEvent::Button(button, is_pressed) => Some(arrow_of(button)?).filter(|_| is_pressed),
+            GamepadEvent::Button(button, is_pressed) => is_pressed.then_some(arrow_of(button)?),
             GamepadEvent::Stick(Stick::Left, position) => self.move_stick(position)?,
             GamepadEvent::Stick(Stick::Right, _) => return None,
         };

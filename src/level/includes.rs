@@ -1,8 +1,8 @@
 //! The files that `include` lines name, and the limits on their nesting.
 
-use std::collections::BTreeMap;
 use std::io;
 
+use indexmap::IndexMap;
 use typed_arena::Arena;
 
 use super::keyword::Keyword;
@@ -30,7 +30,7 @@ pub struct Includes<'a> {
     /// It outlives the parser, because a description quotes the lines.
     arena: &'a Arena<String>,
     /// A failure is kept too, because a search for a missing file is slow.
-    parts: BTreeMap<String, io::Result<Part<'a>>>,
+    parts: IndexMap<String, io::Result<Part<'a>>>,
     /// Those that are being read, outermost first.
     open: Vec<ContentHash>,
     lines: usize,
@@ -39,7 +39,7 @@ pub struct Includes<'a> {
 
 impl<'a> Includes<'a> {
     pub fn new(arena: &'a Arena<String>) -> Self {
-        Self { arena, parts: BTreeMap::new(), open: Vec::new(), lines: 0, bytes: 0 }
+        Self { arena, parts: IndexMap::new(), open: Vec::new(), lines: 0, bytes: 0 }
     }
 
     pub fn keep(&self, text: String) -> &'a str {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::{DVec3, Vec3};
+use indexmap::IndexMap;
 use typed_arena::Arena;
 
 use super::assemble::{Assets, assemble};
@@ -230,7 +231,7 @@ impl LevelLoader {
     /// Adds the distinct models, and returns which of them each `m` line stands for.
     fn add_models(&mut self, description: &Description, assets: &mut Assets) -> Vec<usize> {
         let mut by_file = BTreeMap::new();
-        let mut by_combination = BTreeMap::new();
+        let mut by_combination = IndexMap::new();
         let lines = description.models.iter().enumerate().map(|(index, line)| {
             let name = join(&self.folder(description, &line.file), line.file.name);
             let texture = line.texture.and_then(|index| assets.textures[index].clone());

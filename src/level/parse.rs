@@ -1,8 +1,7 @@
 //! Parses a level's lines into a [`Description`], and collects every problem.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use glam::Vec3;
+use indexmap::{IndexMap, IndexSet};
 use typed_arena::Arena;
 
 use super::description::{BodyShape, Description, EntityLine, FileRef, Folder, ModelLine, SoundLine, Start};
@@ -35,8 +34,8 @@ pub fn parse<'a>(
         includes: Includes::new(arena),
         scope: Scope::new(None),
         pieces: 0,
-        reported: BTreeSet::new(),
-        named: BTreeMap::new(),
+        reported: IndexSet::new(),
+        named: IndexMap::new(),
         has_stopped: false,
     };
     parser.file(file, text);
@@ -72,9 +71,9 @@ struct Parser<'a, 'l> {
     /// Boxes, ramps and steps.
     pieces: usize,
     /// Lines of included files. Each is reported once, however often it is included.
-    reported: BTreeSet<(String, u32)>,
+    reported: IndexSet<(String, u32)>,
     /// The index that each name of a model or a texture got, by its address. A part names them anew each time.
-    named: BTreeMap<usize, usize>,
+    named: IndexMap<usize, usize>,
     has_stopped: bool,
 }
 

@@ -1,7 +1,8 @@
 //! The items, pads, teleporters, hurt zones and flags that a glTF scene places by the names of its empties.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+
+use indexmap::IndexMap;
 
 use super::description::Description;
 use super::origin::Origin;
@@ -81,8 +82,8 @@ fn nodes_of<'a>(
     let named = || scene.empties.iter().map(|empty| (split(&empty.name), empty));
     let targets =
         || named().filter(|((word, _), _)| word == "target").map(|((_, rest), empty)| (rest, empty));
-    let exact: BTreeMap<_, _> = targets().collect();
-    let in_any_case: BTreeMap<_, _> = targets().map(|(rest, empty)| (rest.to_lowercase(), empty)).collect();
+    let exact: IndexMap<_, _> = targets().collect();
+    let in_any_case: IndexMap<_, _> = targets().map(|(rest, empty)| (rest.to_lowercase(), empty)).collect();
     let nodes = named().filter_map(|((word, rest), empty)| {
         let target = || {
             let found = exact.get(rest).or_else(|| in_any_case.get(&rest.to_lowercase()));

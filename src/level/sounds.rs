@@ -1,9 +1,9 @@
 //! A level's own music and placed sounds.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
+use indexmap::IndexMap;
 
 use super::description::{Description, FileRef};
 use crate::assets::{BUILT_IN, Loader, Problems, SoundLoop};
@@ -57,7 +57,7 @@ impl Sounds {
     ) -> Self {
         let suite = description.music.as_ref().and_then(|file| suite_of(file, &mut loader.problems));
         // A refusal is kept too, because it may come only after minutes of sound have been decoded.
-        let (mut known, mut frames) = (BTreeMap::<String, Option<Arc<SoundLoop>>>::new(), 0);
+        let (mut known, mut frames) = (IndexMap::<String, Option<Arc<SoundLoop>>>::new(), 0);
         let mut load = |file: &FileRef| {
             let name = name_of(file);
             if known.contains_key(&name) || frames > MAX_FRAMES {

@@ -1,8 +1,7 @@
 //! What acts on a player who touches it: jump pads, teleporters, hurt zones, water, items and flags.
 
-use std::collections::BTreeSet;
-
 use glam::Vec3;
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::origin::Origin;
@@ -294,7 +293,7 @@ impl<'a> TriggerLines<'a> {
     /// Looks up the kind of each `item` line. Call it before a scene's items are added, which come after these.
     pub fn resolve_items(&mut self, kinds: &Catalog<ItemDef>, problems: &mut Problems) {
         // A part's line is reported once, however often the part is included.
-        let mut reported = BTreeSet::new();
+        let mut reported = IndexSet::new();
         for ItemLine { kind, position, is_on_ground, line } in std::mem::take(&mut self.unresolved_items) {
             if let Some(kind) = item_named(kinds, kind) {
                 self.list(is_on_ground).items.push(Item { kind, position, origin: Origin::new(line) });

@@ -7,6 +7,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 
+use indexmap::IndexMap;
+
 use super::error::{NetError, Violation};
 use super::stream::StreamSender;
 use super::transfer::Incoming;
@@ -104,7 +106,7 @@ pub struct Upload {
     /// The version being sent, or last sent.
     level: Arc<PackedLevel>,
     /// The cost of each file that the client holds once this transfer ends.
-    client_files: BTreeMap<ContentHash, usize>,
+    client_files: IndexMap<ContentHash, usize>,
     /// The header and files of a transfer that waits for the worker.
     planned: Option<(Bytes, Vec<Arc<PackedFile>>)>,
 }

@@ -1,12 +1,15 @@
 //! Delta compression of entity lists. Each field becomes its difference from the same field of a baseline
 //! entity. An unchanged field is then zero, which Protocol Buffers leave out.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
+use std::hash::Hash;
+
+use indexmap::IndexMap;
 
 /// A message whose fields are all integers. Declare one with [`entity!`].
 pub trait Entity: Copy + Default {
     /// Fields that stay the same over an entity's life. A wrong match costs bytes, never correctness.
-    fn key(&self) -> impl Ord + use<Self>;
+    fn key(&self) -> impl Hash + Eq + use<Self>;
 
     /// In a delta, the index of the baseline entity, relative to the one after the last that was matched.
     fn baseline_offset(&self) -> i32;
@@ -30,7 +33,7 @@ macro_rules! entity {
         }
 
         impl Entity for $name {
-            fn key(&self) -> impl Ord + use<> {
+            fn key(&self) -> impl std::hash::Hash + Eq + use<> {
                 [$(self.$key $(($($argument)*))?),*] as [i32; _]
             }
 
@@ -48,7 +51,7 @@ pub(super) use entity;
 
 /// An entity with no match points past the end of the baseline, and so is written in full.
 pub fn encode<E: Entity>(entities: &[E], baseline: &[E]) -> Vec<E> {
-    let mut unmatched = BTreeMap::<_, VecDeque<usize>>::new();
+    let mut unmatched = IndexMap::<_, VecDeque<usize>>::new();
     for (index, entity) in baseline.iter().enumerate() {
         unmatched.entry(entity.key()).or_default().push_back(index);
     }

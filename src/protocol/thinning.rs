@@ -1,7 +1,6 @@
 //! Bounds the size of a replay of Horde, by choosing which of its many projectiles, clumps and events to store.
 
-use std::collections::BTreeMap;
-
+use indexmap::IndexMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::battlefield::Clump;
@@ -49,7 +48,7 @@ pub fn nearest_clumps(clumps: &[game::Clump], players: &[PlayerView]) -> Vec<Clu
 /// player's get turns of their own. All the other events stay.
 pub fn thin_events(events: &mut Vec<Event>, followed: PlayerId) {
     let essential = events.iter().filter(|event| !event.is_cosmetic()).count();
-    let mut turns = BTreeMap::<_, u32>::new();
+    let mut turns = IndexMap::<_, u32>::new();
     keep_lowest(events, essential + MAX_COSMETIC_EVENTS, |event| {
         let is_others = event.player != u32::from(followed);
         let turn = turns.entry((event.kind, is_others)).or_default();

@@ -232,8 +232,14 @@ impl Batcher {
 
     fn add(&mut self, (index, prop): (usize, &Prop), instances: &[MeshInstance], views: Views) {
         let binner = Binner::new(prop, views);
-        let bins = instances.par_iter().with_min_len(INSTANCES_PER_TASK);
-        bins.map(|it| binner.bin(it.position, it.scale, 0.0)).collect_into_vec(&mut self.bins);
+        self.bins.resize(instances.len(), None);
+        let tasks =
+            self.bins.par_chunks_mut(INSTANCES_PER_TASK).zip(instances.par_chunks(INSTANCES_PER_TASK));
+        tasks.for_each(|(bins, instances)| {
+            for (bin, it) in bins.iter_mut().zip(instances) {
+                *bin = binner.bin(it.position, it.scale, 0.0);
+            }
+        });
         self.casters.clear();
         if binner.shadows.is_some() {
             for (it, i) in instances.iter().zip(0..) {
@@ -261,8 +267,15 @@ impl Batcher {
     /// `lists` are those that were planned, and `out` has room for the batches' instances.
     pub fn write(&self, lists: &[Vec<MeshInstance>], out: &mut [MeshInstance]) {
         for batch in &self.batches.0 {
-            let pairs = out[batch.instances.start as usize..].par_iter_mut().zip(self.indices_of(batch));
-            pairs.with_min_len(INSTANCES_PER_TASK).for_each(|(out, &i)| *out = lists[batch.prop][i as usize]);
+            let (out, list) = (&mut out[batch.instances.start as usize..], &lists[batch.prop]);
+            let tasks = out
+                .par_chunks_mut(INSTANCES_PER_TASK)
+                .zip(self.indices_of(batch).par_chunks(INSTANCES_PER_TASK));
+            tasks.for_each(|(out, indices)| {
+                for (out, &i) in out.iter_mut().zip(indices) {
+                    *out = list[i as usize];
+                }
+            });
         }
     }
 }

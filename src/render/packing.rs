@@ -1,9 +1,9 @@
 //! Lays a [`StaticScene`] out for the GPU: the contents of its buffers, and where each submesh is in them.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use bytemuck::Pod;
+use indexmap::IndexMap;
 
 use super::islands::{self, Island};
 use super::materials::PipelineKeys;
@@ -23,9 +23,9 @@ pub struct SceneData {
     pub words: Vec<u32>,
     pub instances: Vec<MeshInstance>,
     pub materials: Vec<Material>,
-    material_indices: BTreeMap<String, usize>,
+    material_indices: IndexMap<String, usize>,
     /// By the address of the model, so that props that share one upload it once.
-    meshes: BTreeMap<usize, PackedMesh>,
+    meshes: IndexMap<usize, PackedMesh>,
 }
 
 /// What is kept, to record draws from.

@@ -1,6 +1,6 @@
 //! Writes rules as a mod file, with each field's meaning and range as a comment.
 
-use std::collections::BTreeSet;
+use indexmap::IndexSet;
 
 use super::load::Ruleset;
 use super::overlay::ROOT;
@@ -24,7 +24,7 @@ pub fn as_mod_file(rules: &Ruleset) -> String {
 struct Printer {
     out: String,
     /// The kinds of table that have been explained, each by the names of its fields.
-    explained: BTreeSet<Vec<&'static str>>,
+    explained: IndexSet<Vec<&'static str>>,
 }
 
 /// `built_in` is the value that it will be laid over.

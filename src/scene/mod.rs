@@ -130,6 +130,7 @@ impl MeshInstance {
         }
     }
 
+    #[inline]
     pub fn pose(&self) -> Pose {
         let rotation = Quat::from_array(self.rotation.map(|part| f32::from(part) / 32_767.0));
         Pose { position: self.position, rotation: rotation.normalize(), scale: self.scale }

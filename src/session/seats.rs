@@ -242,7 +242,9 @@ impl Seats {
     }
 
     fn fill_with_bots(&mut self) {
-        while let Some(bot) = self.bots.last().filter(|_| self.bots.len() > self.wanted_bots.into()) {
+        while let Some(bot) = self.bots.last()
+            && self.bots.len() > self.wanted_bots.into()
+        {
             self.remove(bot.id);
         }
         for (id, name) in (1..self.setup.mode.info().max_players).zip(BOT_NAMES) {

@@ -371,7 +371,10 @@ fn a_replay_of_horde_seeks_to_a_thinned_crowd_and_then_shows_the_exact_one() {
         (file(), Local::new(&config, "", load_level("world flat size=120")).unwrap());
     local.record(&path).unwrap();
     let played: Vec<_> = (0..900)
-        .map(|_| (local.step(Command::default()), local.interpolation(1.0).current.clone()).1)
+        .map(|_| {
+            local.step(Command::default());
+            local.interpolation(1.0).current.clone()
+        })
         .collect();
     assert!(local.recordings.finish());
     assert_verifies(&path, &local);

@@ -92,7 +92,9 @@ impl Leaderboards {
         let rank = 1 + rivals.iter().filter(|rival| rival.standing() <= score.standing()).count();
         let path = self.folder.join(format!("{}-{}.toml", unique_name(), score.points));
         write_toml(&path, &toml::to_string(score).map_err(|error| error.to_string())?)?;
-        if let Some(replay) = replay.filter(|_| rank <= TOP) {
+        if let Some(replay) = replay
+            && rank <= TOP
+        {
             let copied = fs::read(replay)
                 .map_err(Into::into)
                 .and_then(|bytes| write_atomically(&path.with_extension("replay"), &bytes));

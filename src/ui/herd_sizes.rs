@@ -1,8 +1,9 @@
 //! How many bunnies a level holds. That takes a load and a survey of its ground, so a worker finds it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
+
+use indexmap::IndexMap;
 
 use crate::game::{LoadedLevel, herd_capacity};
 use crate::level;
@@ -12,7 +13,7 @@ type Key = (PathBuf, Vec<PathBuf>);
 
 #[derive(Default)]
 pub struct HerdSizes {
-    known: BTreeMap<Key, u32>,
+    known: IndexMap<Key, u32>,
     worker: Option<(Key, JoinHandle<u32>)>,
 }
 

@@ -23,7 +23,7 @@ pub fn show(ui: &mut Ui, page: Page, context: &MenuContext) -> Option<MenuAction
     };
     let is_too_soon =
         page.is_result() && game.results_age < KEY_DELAY && !ui.input(|input| input.pointer.any_click());
-    action.filter(|_| !is_too_soon)
+    if is_too_soon { None } else { action }
 }
 
 fn narrow_page(ui: &Ui, page: Page, game: GameStatus, context: &MenuContext) -> Option<MenuAction> {
@@ -60,7 +60,7 @@ fn narrow_page(ui: &Ui, page: Page, game: GameStatus, context: &MenuContext) -> 
 
 fn pause(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<MenuAction> {
     let resume = default_focus(button(ui, "Resume")).clicked().then_some(MenuAction::Back);
-    let restart = restart(game).filter(|_| button(ui, "Restart").clicked());
+    let restart = restart(game).and_then(|action| button(ui, "Restart").clicked().then_some(action));
     let settings = button(ui, "Settings").clicked().then_some(MenuAction::Open(Page::Settings));
     resume.or(restart).or(settings).or(match_buttons(ui, game, is_editing))
 }

@@ -1,6 +1,5 @@
 //! Pictures of levels, models and textures, which a worker draws with a second renderer.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel, sync_channel};
@@ -8,6 +7,7 @@ use std::thread::JoinHandle;
 
 use anyhow::Result;
 use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, Ui, vec2};
+use indexmap::IndexMap;
 
 use super::pictures::{is_built_in_level, picture_of_level};
 use crate::assets::{BUILT_IN, Files, Loader, Problem, Texture, Usage};
@@ -31,7 +31,7 @@ pub(super) struct Thumbnail<Picture> {
 }
 
 pub struct Thumbnails {
-    drawn: BTreeMap<PathBuf, Thumbnail<TextureHandle>>,
+    drawn: IndexMap<PathBuf, Thumbnail<TextureHandle>>,
     /// From the worker: a candidate that holds a level, or a file with its thumbnail.
     pub(super) found: Option<Receiver<(PathBuf, Option<Thumbnail<ColorImage>>)>>,
     /// To the worker: a file to draw next. `awaited` is the one that it has not yet answered.
@@ -46,7 +46,7 @@ impl Thumbnails {
     pub fn new(device: DeviceOptions) -> Self {
         let (device, workers) = (DeviceOptions { renderdoc: false, ..device }, Vec::new());
         Self {
-            drawn: BTreeMap::new(),
+            drawn: IndexMap::new(),
             found: None,
             requests: None,
             awaited: None,

@@ -33,10 +33,16 @@ pub fn empty_frame(level: &Level, camera: Camera) -> Frame {
 }
 
 /// Fills a frame with untinted bunnies, for the benchmark.
-pub fn place_bunnies(frame: &mut Frame, level: &Level, poses: impl IndexedParallelIterator<Item = Pose>) {
+pub fn place_bunnies(frame: &mut Frame, level: &Level, count: u32, pose_of: impl Fn(u32) -> Pose + Sync) {
+    const PER_TASK: usize = 8192;
     let playback = PropId::Bunny.playback(level);
-    let instance = |pose| MeshInstance { playback, ..MeshInstance::new(pose, MeshInstance::UNTINTED) };
-    frame.instances[PropId::Bunny.index(level)] = poses.map(instance).collect();
+    let mut instances: Vec<MeshInstance> = bytemuck::zeroed_vec(count as usize);
+    instances.par_chunks_mut(PER_TASK).enumerate().for_each(|(task, instances)| {
+        for (instance, i) in instances.iter_mut().zip((task * PER_TASK) as u32..) {
+            *instance = MeshInstance { playback, ..MeshInstance::new(pose_of(i), MeshInstance::UNTINTED) };
+        }
+    });
+    frame.instances[PropId::Bunny.index(level)] = instances;
 }
 
 pub fn add_instance(frame: &mut Frame, context: &ViewContext, prop: PropId, pose: Pose, tint: [u8; 4]) {

@@ -3,10 +3,10 @@
 //! A player holds up to four models, and each keeps its place while it is carried. Weapons that share a model share
 //! its place and its recoil. A fifth model takes the last place when it fires.
 
-use std::collections::BTreeMap;
 use std::f64::consts::TAU;
 
 use glam::{Quat, Vec3};
+use indexmap::IndexMap;
 
 use super::ViewContext;
 use super::colours::player_colour;
@@ -172,7 +172,7 @@ impl Muzzles {
 }
 
 #[derive(Default)]
-pub struct Hands(BTreeMap<PlayerId, Loadout>);
+pub struct Hands(IndexMap<PlayerId, Loadout>);
 
 impl Hands {
     /// Advances by one tick.

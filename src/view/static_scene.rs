@@ -44,7 +44,9 @@ pub fn static_scene(level: &Level, cast: &Cast) -> StaticScene {
     scene.add_platforms(level);
     scene.sort_by_height();
     let open_world = level.world.as_ref().filter(|it| !matches!(it.kind, WorldKind::Enclosed { .. }));
-    if let Some(world) = open_world.filter(|_| !level.is_model) {
+    if let Some(world) = open_world
+        && !level.is_model
+    {
         scene.add(
             world::fence_model(),
             Kind::Fitting,

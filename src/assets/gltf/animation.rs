@@ -1,9 +1,9 @@
 //! glTF's animations, and the rig that is made of the nodes that they move.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine3A, DAffine3, DVec3};
+use indexmap::IndexMap;
 
 use super::accessor::Accessor;
 use super::document::{Document, damaged, item, label};
@@ -32,7 +32,7 @@ pub fn rest_weights(json: &schema::Root, node: usize) -> Vec<f32> {
 
 impl Animations {
     pub fn read(document: &Document, hierarchy: &Hierarchy) -> Self {
-        let mut reader = ChannelReader { document, numbers: BTreeMap::new() };
+        let mut reader = ChannelReader { document, numbers: IndexMap::new() };
         let clips = document.json.animations.iter().enumerate().map(|(index, json)| reader.clip(json, index));
         let clips = clips.collect::<Vec<_>>();
         let [mut moves, mut morphs] = [(); 2].map(|()| vec![false; document.json.nodes.len()]);
@@ -119,7 +119,7 @@ pub fn joints(document: &Document, skin: usize) -> Parsed<Vec<(usize, Affine3A)>
 struct ChannelReader<'a> {
     document: &'a Document<'a>,
     /// By accessor: the channels of an animation mostly share their times.
-    numbers: BTreeMap<usize, Arc<[f32]>>,
+    numbers: IndexMap<usize, Arc<[f32]>>,
 }
 
 impl ChannelReader<'_> {

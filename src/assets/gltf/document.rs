@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Deref;
 
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::compression;
@@ -80,7 +79,8 @@ fn chunks(bytes: &[u8]) -> Parsed<(&[u8], &[u8])> {
     Ok((json, chunk(20 + json.len()).unwrap_or_default()))
 }
 
-pub fn parse(bytes: &[u8]) -> Parsed<(Root<'_>, &[u8])> {
+/// The result borrows from `tidied` if the JSON has to be written again.
+pub fn parse<'a>(bytes: &'a [u8], tidied: &'a mut String) -> Parsed<(Root<'a>, &'a [u8])> {
     let (json, binary) = chunks(bytes)?;
     let objects = json.iter().filter(|&&byte| byte == b'{').count();
     memory::ensure("", 2 * json.len() + 2 * objects * size_of::<super::schema::Material>())?;
@@ -94,7 +94,9 @@ pub fn parse(bytes: &[u8]) -> Parsed<(Root<'_>, &[u8])> {
         return Err(damaged("it is glTF 1.0"));
     }
     tidy(&mut value);
-    Ok((Root::deserialize(value).map_err(|_| error)?, binary))
+    // Reading the schema straight from a `Value` would compile all of it a second time.
+    *tidied = value.to_string();
+    Ok((serde_json::from_slice(tidied.as_bytes()).map_err(|_| error)?, binary))
 }
 
 /// Some exporters write `4.0` for an integer, or `null` for what they leave out.
@@ -146,8 +148,8 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn open(loader: &mut Loader, name: &str, bytes: &'a [u8]) -> Parsed<Self> {
-        let (json, binary) = parse(bytes)?;
+    pub fn open(loader: &mut Loader, name: &str, bytes: &'a [u8], tidied: &'a mut String) -> Parsed<Self> {
+        let (json, binary) = parse(bytes, tidied)?;
         for required in unsupported_requirements(&json) {
             if required == DRACO {
                 return Err(draco());

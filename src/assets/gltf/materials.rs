@@ -1,9 +1,9 @@
 //! glTF's materials and textures, as the game's.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec3, Vec4};
+use indexmap::IndexMap;
 
 use super::document::{Document, damaged, embedded, is_embedded, item, label, unescaped};
 use super::schema::{self, TextureInfo};
@@ -32,13 +32,13 @@ pub struct Materials<'a> {
     pub loader: &'a mut Loader,
     /// The glTF file's name.
     name: &'a str,
-    surfaces: BTreeMap<Option<usize>, Surface>,
-    images: BTreeMap<(usize, Usage), Option<Arc<Texture>>>,
+    surfaces: IndexMap<Option<usize>, Surface>,
+    images: IndexMap<(usize, Usage), Option<Arc<Texture>>>,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(document: &'a Document<'a>, loader: &'a mut Loader, name: &'a str) -> Self {
-        Self { document, loader, name, surfaces: BTreeMap::new(), images: BTreeMap::new() }
+        Self { document, loader, name, surfaces: IndexMap::new(), images: IndexMap::new() }
     }
 
     pub fn get(&mut self, index: Option<usize>) -> Parsed<Surface> {

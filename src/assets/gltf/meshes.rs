@@ -3,6 +3,7 @@
 use std::collections::btree_map::{BTreeMap, Entry};
 
 use glam::{Affine3A, DVec3, Quat, Vec3, Vec4};
+use indexmap::IndexMap;
 
 use super::accessor::Accessor;
 use super::animation::{Animations, joints, rest_weights};
@@ -235,7 +236,7 @@ fn origin(
     hierarchy: &Hierarchy,
     meshes: &BTreeMap<(usize, bool), Vec<Submesh>>,
 ) -> DVec3 {
-    let bounds: BTreeMap<_, Vec<_>> = meshes
+    let bounds: IndexMap<_, Vec<_>> = meshes
         .iter()
         .map(|(key, mesh)| (key, mesh.iter().map(|it| it.loose_bounds(&[])).collect()))
         .collect();

@@ -27,7 +27,8 @@ use super::{Loader, Problem};
 pub fn read(loader: &mut Loader, name: &str, bytes: &[u8]) -> Parsed<Import> {
     let file = loader.files.display(name);
     let in_file = |problem: Box<Problem>| Box::new(Problem { file: file.clone(), ..*problem });
-    let mut document = Document::open(loader, name, bytes).map_err(in_file)?;
+    let mut tidied = String::new();
+    let mut document = Document::open(loader, name, bytes, &mut tidied).map_err(in_file)?;
     show_loose_meshes(&mut document.json);
     let import = import(&document, loader, name).map_err(in_file)?;
     document.used_files().for_each(|name| loader.mark_used(name));
@@ -102,6 +103,7 @@ fn empties(json: &Root, hierarchy: &Hierarchy) -> impl Iterator<Item = usize> {
 
 /// The names of a file's empties, from its JSON alone.
 pub fn empty_names(bytes: &[u8]) -> Option<Vec<String>> {
-    let (json, _) = document::parse(bytes).ok()?;
+    let mut tidied = String::new();
+    let (json, _) = document::parse(bytes, &mut tidied).ok()?;
     Some(empties(&json, &Hierarchy::new(&json).ok()?).map(|index| json.nodes[index].name.clone()).collect())
 }

@@ -1,8 +1,7 @@
 //! The entities of a map: blocks of quoted keys and values.
 
-use std::collections::BTreeMap;
-
 use glam::Vec3;
+use indexmap::IndexMap;
 
 use super::bsp::{Fault, MAX_COORDINATE, in_metres, turned};
 use crate::assets::text::printable;
@@ -12,7 +11,7 @@ const MAX_TITLE_CHARACTERS: usize = 80;
 
 /// Its keys are in lower case.
 #[derive(Debug, Default)]
-pub struct Entity<'a>(BTreeMap<String, &'a str>);
+pub struct Entity<'a>(IndexMap<String, &'a str>);
 
 /// The first is the world.
 pub fn parse(text: &str) -> Result<Vec<Entity<'_>>, Fault> {

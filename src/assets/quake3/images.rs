@@ -1,11 +1,12 @@
 //! Finds a map's pictures, and makes stand-ins for those that are missing.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec3;
 use image::imageops::{FilterType, resize};
 use image::{Rgba, RgbaImage};
+use indexmap::IndexMap;
 
 use crate::assets::names::in_paks_of;
 use crate::assets::text::quoted;
@@ -31,8 +32,8 @@ pub struct Images<'a> {
     /// The map's name among the loader's files.
     map: &'a str,
     missing: BTreeSet<String>,
-    animations: BTreeMap<Vec<String>, Arc<Texture>>,
-    stand_ins: BTreeMap<usize, Arc<Texture>>,
+    animations: IndexMap<Vec<String>, Arc<Texture>>,
+    stand_ins: IndexMap<usize, Arc<Texture>>,
 }
 
 pub fn without_extension(name: &str) -> &str {
@@ -45,8 +46,8 @@ impl<'a> Images<'a> {
             loader,
             map,
             missing: BTreeSet::new(),
-            animations: BTreeMap::new(),
-            stand_ins: BTreeMap::new(),
+            animations: IndexMap::new(),
+            stand_ins: IndexMap::new(),
         }
     }
 

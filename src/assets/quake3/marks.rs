@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::Vec3;
+use indexmap::IndexMap;
 
 use super::brushes::Solids;
 use super::bsp::{Fault, UNIT, flags};
@@ -68,16 +69,16 @@ pub struct Found {
     pub fixed: Vec<Part>,
     /// The indices of the marks that fall to the floor.
     falling: Vec<usize>,
-    counts: BTreeMap<&'static str, usize>,
+    counts: IndexMap<&'static str, usize>,
     left_out: BTreeMap<String, usize>,
 }
 
 struct Finder<'a, 'b> {
     found: Found,
     parts: &'a mut Parts<'b>,
-    by_name: BTreeMap<String, &'a Entity<'a>>,
+    by_name: IndexMap<String, &'a Entity<'a>>,
     /// For each name that a button sets off: what the players see it called.
-    switches: BTreeMap<String, String>,
+    switches: IndexMap<String, String>,
     /// The names that anything sets off.
     targets: BTreeSet<String>,
     /// Items that share a `team` take turns at one place, and only the first is kept.
@@ -99,9 +100,9 @@ pub fn find(entities: &[Entity], parts: &mut Parts) -> Result<Found, Fault> {
     let mut entities = Vec::from_iter(entities.iter().filter(is_kept));
     // The first start is the lone player's.
     entities.sort_by_cached_key(|it| !it.class().starts_with("info_player"));
-    let by_name: BTreeMap<_, _> =
+    let by_name: IndexMap<_, _> =
         entities.iter().rev().filter_map(|&it| Some((it.word("targetname")?, it))).collect();
-    let mut switches = BTreeMap::new();
+    let mut switches = IndexMap::new();
     for target in entities.iter().filter(|it| it.class() == "func_button").filter_map(|it| it.word("target"))
     {
         if by_name.get(&target).is_some_and(|it| matches!(it.class().as_str(), "func_door" | "func_plat")) {
@@ -299,7 +300,9 @@ impl Found {
             MarkKind::Item { position, .. } => Some((mark.name.clone(), position)),
             _ => None,
         });
-        if let Some((name, feet)) = item.filter(|_| !self.counts.contains_key("start")) {
+        if let Some((name, feet)) = item
+            && !self.counts.contains_key("start")
+        {
             self.add(name, MarkKind::Start { feet, forward: Vec3::X, team: None });
         }
     }

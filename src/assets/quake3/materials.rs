@@ -1,9 +1,10 @@
 //! From a map's shaders to materials.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Vec4;
+use indexmap::IndexMap;
 
 use super::bsp::{Bsp, Shader, flags};
 use super::images::{Images, without_extension};
@@ -37,10 +38,10 @@ pub struct Materials<'a> {
     pub atlas: Atlas,
     shaders: &'a [Shader],
     /// By the shader's name, each with the name of its file.
-    scripts: BTreeMap<String, (Script, String)>,
+    scripts: IndexMap<String, (Script, String)>,
     images: Images<'a>,
     /// By the shader's index, and whether the face has a lightmap.
-    paints: BTreeMap<(u32, bool), Option<Paint>>,
+    paints: IndexMap<(u32, bool), Option<Paint>>,
     sky_box: Option<Arc<Texture>>,
 }
 
@@ -51,7 +52,7 @@ fn script_name(shader: &Shader) -> String {
 impl<'a> Materials<'a> {
     /// Of two scripts for one shader, that in the file whose name comes first counts.
     pub fn new(loader: &'a mut Loader, map: &'a str, bsp: &'a Bsp) -> Self {
-        let (mut images, mut scripts) = (Images::new(loader, map), BTreeMap::new());
+        let (mut images, mut scripts) = (Images::new(loader, map), IndexMap::new());
         let wanted = BTreeSet::from_iter(bsp.shaders.iter().map(script_name));
         for (file, bytes) in images.scripts() {
             for (name, script) in scripts::parse(&text::decode(&bytes), &wanted) {
@@ -63,7 +64,7 @@ impl<'a> Materials<'a> {
             shaders: &bsp.shaders,
             scripts,
             images,
-            paints: BTreeMap::new(),
+            paints: IndexMap::new(),
             sky_box: None,
         }
     }

@@ -7,7 +7,6 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::args::BenchArgs;
@@ -113,17 +112,17 @@ fn field(loaded: &LoadedLevel, camera: Camera, count: u32, number: i64) -> Frame
     let side = f64::from(count).sqrt().ceil().max(1.0) as u32;
     let cell = 50.0 / side as f32;
     let pose = |i: u32| {
-        let [x, z] = [i % side, i / side].map(|step| -25.0 + cell * (step as f32 + 0.5));
+        let along = |step: u32| -25.0 + cell * (step as f32 + 0.5);
         let turns = (f64::from(i) + 0.02 * number as f64) / std::f64::consts::TAU;
         let (sin, cos) = (turns.fract() as f32 * std::f32::consts::PI).sin_cos();
         Pose {
-            position: Vec3::new(x, 0.0, z),
+            position: Vec3::new(along(i % side), 0.0, along(i / side)),
             rotation: Quat::from_xyzw(0.0, -sin, 0.0, cos),
             scale: (0.8 * cell).min(3.0),
         }
     };
     let seconds = number.max(0) as f64 * f64::from(TICK);
     let mut frame = Frame { seconds, ..empty_frame(&loaded.level, camera) };
-    place_bunnies(&mut frame, &loaded.level, (0..count).into_par_iter().with_min_len(8192).map(pose));
+    place_bunnies(&mut frame, &loaded.level, count, pose);
     frame
 }

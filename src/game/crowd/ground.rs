@@ -434,7 +434,9 @@ impl<'a> FloodFill<'a> {
             let Some(landing) = self.floor_under(outside, 2.0 * HOP).map(|floor| self.add(floor)) else {
                 continue;
             };
-            if let Some(foot) = self.floor_under(inside, lift.travel.y + 2.0 * HOP).filter(|_| is_shaft) {
+            if let Some(foot) = self.floor_under(inside, lift.travel.y + 2.0 * HOP)
+                && is_shaft
+            {
                 let foot = self.add(foot);
                 // Where there is open ground under the landing, every other cell still leads to that.
                 if self.nodes[foot].level_links & (1 << side) != 0 && (at.x + at.y) % 2 == 0 {

@@ -226,6 +226,7 @@ impl Crowd {
             && ground.bounds.grown(2000.0).intersects(Aabb { min: agent.position, max: agent.position })
     }
 
+    #[inline]
     pub fn members_of(&self, tile: usize) -> &[Agent] {
         self.tiles.tiles[tile].as_ref().map_or(&[], |tile| &tile.members)
     }

@@ -99,9 +99,12 @@ impl TileSteering<'_> {
         if bunny.stance == Stance::TUMBLING {
             return self.fly(bunny, elapsed);
         }
-        let nearer = |a: Vec3, b: Vec3| if b.length_squared() < a.length_squared() { b } else { a };
-        let to_target =
-            self.shared.targets.iter().map(|target| target - bunny.position).fold(Vec3::splat(1e6), nearer);
+        let mut to_target = Vec3::splat(1e6);
+        for target in self.shared.targets.iter() {
+            if (target - bunny.position).length_squared() < to_target.length_squared() {
+                to_target = target - bunny.position;
+            }
+        }
         if bunny.mood == mood::ROAMING {
             self.roam(bunny, kind, to_target.xz(), seen, elapsed);
         } else {
@@ -136,7 +139,8 @@ impl TileSteering<'_> {
     /// `seen` is where its neighbours see it.
     #[inline]
     fn roam(&self, bunny: &mut Agent, kind: &Kind, to_target: Vec2, seen: Vec3, elapsed: f32) {
-        let [cruise, top] = [kind.cruise_speed, kind.top_speed].map(|it| it * self.speed_scale(bunny));
+        let scale = self.speed_scale(bunny);
+        let (cruise, top) = (kind.cruise_speed * scale, kind.top_speed * scale);
         let push = self.contact(seen, kind.gait.height, Vec2::ZERO).push;
         let mut velocity = bunny.velocity().xz()
             + self.shared.attraction.pull(to_target) * elapsed

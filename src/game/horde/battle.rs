@@ -245,7 +245,7 @@ impl<'a> Battle<'a> {
         let damage = hit.damage / self.difficulty.toughness(def);
         let rounding = if damage.fract() > 0.0 { self.field.random.between(0.0, 1.0) } else { 0.0 };
         bunny.health = bunny.health.saturating_sub((damage + rounding) as u8);
-        let throw = throw.filter(|_| def.throwable);
+        let throw = if def.throwable { throw } else { None };
         if let Some((from, radius)) = throw {
             self.throw(&mut bunny, from, radius);
         }

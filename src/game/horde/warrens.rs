@@ -33,7 +33,9 @@ pub fn breed(upbringing: Upbringing, spawner: &mut Spawner) {
         let due = elite.births + brood.births * spawner.battle.difficulty.fertility() * TICK;
         elite.births = due.fract();
         let (home, age) = ((elite.agent.node, elite.agent.position), elite.age);
-        if let Some(next) = brood.grows_into.filter(|_| age >= ticks(brood.grows_after)) {
+        if let Some(next) = brood.grows_into
+            && age >= ticks(brood.grows_after)
+        {
             (elite.agent.kind, elite.age) = (next.index, 0);
             spawner.battle.events.push(elite.event(EliteEvent::Grew, rules));
         }
@@ -43,7 +45,9 @@ pub fn breed(upbringing: Upbringing, spawner: &mut Spawner) {
             }
             give_birth(home, 0.42 * def.height, upbringing, spawner);
         }
-        if let Some(child) = brood.founds.filter(|_| age > 0 && age.is_multiple_of(ticks(brood.founds_every)))
+        if let Some(child) = brood.founds
+            && age > 0
+            && age.is_multiple_of(ticks(brood.founds_every))
         {
             spawner.dig(child, |spawner| {
                 let heading = spawner.battle.field.random.heading().xz();

@@ -1,8 +1,7 @@
 //! Builds the navigation graph by a flood fill from the starts, cell by cell.
 
-use std::collections::BTreeMap;
-
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use indexmap::IndexMap;
 
 use super::nodes::{EdgeKind, NavEdge, NavNode, NodeGrid};
 use super::traversal::{
@@ -43,9 +42,9 @@ pub(super) struct FloodFill<'a> {
     controller: CharacterController<'a>,
     boundary: Option<Aabb>,
     /// The nodes at which each ride that has been tried can end, by its index.
-    pub landings: BTreeMap<usize, Vec<usize>>,
+    pub landings: IndexMap<usize, Vec<usize>>,
     /// How often each volume has been tried, from beside it and from further off.
-    boardings: BTreeMap<(usize, bool), usize>,
+    boardings: IndexMap<(usize, bool), usize>,
     leaps: usize,
     primitives: usize,
 }
@@ -67,8 +66,8 @@ impl<'a> FloodFill<'a> {
             level,
             controller: CharacterController::for_level(level),
             boundary: level.world.as_ref().map(|world| world.boundary()),
-            landings: BTreeMap::new(),
-            boardings: BTreeMap::new(),
+            landings: IndexMap::new(),
+            boardings: IndexMap::new(),
             leaps: 0,
             primitives: 0,
         }

@@ -7,10 +7,9 @@ mod traversal;
 mod trigger_checks;
 mod volumes;
 
-use std::collections::BTreeMap;
-
 use flood_fill::FloodFill;
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use indexmap::IndexMap;
 use nodes::NodeGrid;
 pub use nodes::{EdgeKind, NavEdge, NavNode};
 use pathfinding::prelude::{astar, bfs_reach};
@@ -34,7 +33,7 @@ pub struct NavGraph {
     /// The nodes at the two ends of every edge that is a ride.
     rides: Vec<[usize; 2]>,
     /// By the index of each ride: the nodes at which it can end.
-    landings: BTreeMap<usize, Vec<usize>>,
+    landings: IndexMap<usize, Vec<usize>>,
     /// Whether the flood fill covered all reachable ground within its budgets.
     is_complete: bool,
 }

@@ -1,8 +1,7 @@
 //! The nodes and edges of the navigation graph, and the spatial hash that finds nodes by position.
 
-use std::collections::BTreeMap;
-
 use glam::{IVec2, Vec3, Vec3Swizzles};
+use indexmap::IndexMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EdgeKind {
@@ -45,6 +44,7 @@ pub struct NavNode {
 
 impl NavNode {
     /// Whether it has walk edges on all four sides.
+    #[inline]
     pub(super) fn is_open(&self) -> bool {
         self.edges.iter().filter(|edge| edge.kind == EdgeKind::Walk).count() >= 4
     }
@@ -54,12 +54,12 @@ impl NavNode {
 pub(super) struct NodeGrid {
     /// The side of a cell.
     pub spacing: f32,
-    cells: BTreeMap<[i32; 2], Vec<usize>>,
+    cells: IndexMap<[i32; 2], Vec<usize>>,
 }
 
 impl NodeGrid {
     pub fn new(spacing: f32) -> Self {
-        Self { spacing, cells: BTreeMap::new() }
+        Self { spacing, cells: IndexMap::new() }
     }
 
     pub fn cell_of(&self, position: Vec3) -> IVec2 {

@@ -143,7 +143,12 @@ fn quad_damage_is_fourfold_for_thirty_seconds() {
 fn armour_softens_bites() {
     let seconds_lived = |lines| {
         let mut trial = Trial::new(Mode::HORDE, lines);
-        (0..120).take_while(|_| (trial.hold(idle(), 1.0), trial.player(0).health > 90).1).count()
+        (0..120)
+            .take_while(|_| {
+                trial.hold(idle(), 1.0);
+                trial.player(0).health > 90
+            })
+            .count()
     };
     assert!(seconds_lived("item armour 0 0 0") > seconds_lived(""));
 }

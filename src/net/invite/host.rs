@@ -1,10 +1,10 @@
 //! A host's end of an invite: it lets in those who show the secret, and gives each a made-up address.
 
-use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use indexmap::IndexMap;
 use iroh::endpoint::Incoming;
 use iroh::{EndpointId, RelayUrl, SecretKey};
 use renetcode2::generate_random_bytes;
@@ -55,7 +55,7 @@ struct Door {
     /// Those who had a seat when the code was replaced. They may come back with the old one.
     exempt: Vec<IpAddr>,
     /// Each with the time at which it is cut off, if it is to be.
-    pipes: BTreeMap<SocketAddr, (Pipe, Option<Instant>)>,
+    pipes: IndexMap<SocketAddr, (Pipe, Option<Instant>)>,
     /// It counts connections, so that a guest's new one is never taken for their old one.
     last_port: u16,
 }
@@ -76,7 +76,7 @@ impl InviteHost {
     /// With no `relay`, it uses the nearest public one.
     pub fn start(relay: Option<RelayUrl>) -> Self {
         let (key, secret) = (SecretKey::from_bytes(&generate_random_bytes()), generate_random_bytes());
-        let door = Door { relay: None, secret, exempt: Vec::new(), pipes: BTreeMap::new(), last_port: 0 };
+        let door = Door { relay: None, secret, exempt: Vec::new(), pipes: IndexMap::new(), last_port: 0 };
         let (door, id) = (Arc::new(Mutex::new(door)), key.public());
         let status = InviteStatus::Calling(relay_name(relay.as_ref().map_or("", |url| url.as_str())));
         let shared = door.clone();

@@ -1,11 +1,11 @@
 //! A scene's materials on the GPU: a descriptor set for each, with its textures, samplers and uniform block.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use anyhow::Result;
 use ash::vk;
+use indexmap::IndexMap;
+use indexmap::map::Entry;
 
 use super::buffer::Buffer;
 use super::descriptors::{DescriptorSet, Layouts, SetIndex};
@@ -21,7 +21,7 @@ use crate::scene::SkyPicture;
 const BLOCK_STRIDE: usize = size_of::<MaterialUniforms>().next_multiple_of(256);
 
 /// Textures on the GPU, by the address of each, which its entry keeps from being used again.
-pub type Images = BTreeMap<usize, (Arc<Texture>, Arc<Image>)>;
+pub type Images = IndexMap<usize, (Arc<Texture>, Arc<Image>)>;
 
 /// What is uploaded, once for a scene.
 pub struct MaterialData {
@@ -51,7 +51,7 @@ impl MaterialData {
                 .copy_from_slice(bytemuck::bytes_of(&MaterialUniforms::new(material)));
         }
         let blocks = uploader.buffer("materials", &bytes, vk::BufferUsageFlags::UNIFORM_BUFFER)?;
-        let mut images = BTreeMap::new();
+        let mut images = IndexMap::new();
         let mut upload = |texture: Arc<Texture>| {
             let address = Arc::as_ptr(&texture).addr();
             let entry = get_or_add(images.entry(address), || match resident.get(&address) {
@@ -74,7 +74,7 @@ pub struct MaterialSets {
 
 impl MaterialSets {
     pub fn new(layouts: &Layouts, data: &MaterialData, anisotropy: bool) -> Result<Self> {
-        let (mut samplers, mut sets) = (BTreeMap::new(), Vec::new());
+        let (mut samplers, mut sets) = (IndexMap::new(), Vec::new());
         for (index, material) in data.materials.iter().enumerate() {
             let name = material.colour_texture().map_or("untextured", |texture| &texture.name);
             let set = layouts.allocate(SetIndex::Material, name)?;

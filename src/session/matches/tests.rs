@@ -85,7 +85,10 @@ impl HostedGame {
     }
 
     fn until(&mut self, outcome: Outcome) {
-        assert!((0..ticks(120.0)).any(|_| (self.step(), self.snapshot().outcome == outcome).1));
+        assert!((0..ticks(120.0)).any(|_| {
+            self.step();
+            self.snapshot().outcome == outcome
+        }));
     }
 
     fn snapshot(&self) -> &Snapshot {

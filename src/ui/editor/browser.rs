@@ -278,7 +278,9 @@ fn tile(
 
 fn music_buttons(ui: &mut Ui, editor: &mut Editor) {
     ui.horizontal_wrapped(|ui| {
-        if let Some(file) = editor.brush.sound.clone().filter(|_| cell(ui, "Use as the music", false)) {
+        if let Some(file) = editor.brush.sound.clone()
+            && cell(ui, "Use as the music", false)
+        {
             editor.set_global_with_file(Keyword::Music, &file);
         }
         let chosen = editor

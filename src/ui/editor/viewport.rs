@@ -83,10 +83,8 @@ impl Viewport {
                 continue;
             };
             let is_free = is_in_view(ui, pos) && !is_on_handle;
-            match (
-                std::mem::replace(&mut self.pressed_at, Some(pos).filter(|_| pressed && is_free)),
-                editor.tool,
-            ) {
+            match (std::mem::replace(&mut self.pressed_at, (pressed && is_free).then_some(pos)), editor.tool)
+            {
                 (Some(from), Tool::Select) if !pressed => {
                     self.select(editor, wireframe, screen, [from, pos], modifiers.shift)
                 }

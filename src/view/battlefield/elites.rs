@@ -1,8 +1,7 @@
 //! Draws warrens, minibosses and bosses, with their weak points and the warrens' plumes.
 
-use std::collections::BTreeMap;
-
 use glam::{Quat, Vec3, Vec4};
+use indexmap::IndexMap;
 
 use crate::assets::pack_colour;
 use crate::game::{EliteView, TICK, ticks};
@@ -72,7 +71,7 @@ impl Animation {
 }
 
 #[derive(Default)]
-pub struct Elites(BTreeMap<u16, Animation>);
+pub struct Elites(IndexMap<u16, Animation>);
 
 impl Elites {
     /// Advances by one tick.

@@ -1,12 +1,12 @@
 //! Font fallback: adds the font of the pads' buttons, and finds system fonts for the characters that egui's own lack, on a thread of its own.
 
-use std::collections::BTreeSet;
 use std::sync::mpsc::{Sender, channel};
 
 use egui::epaint::ClippedShape;
 use egui::epaint::text::{FontInsert, FontPriority, InsertFontFamily};
 use egui::{FontData, FontDefinitions, FontFamily, Shape};
 use fontdb::{Database, FaceInfo, Style, Weight};
+use indexmap::IndexSet;
 use skrifa::{FontRef, MetadataProvider};
 
 /// Fonts are never unloaded, and other players' names decide which are loaded, so their total is limited.
@@ -23,7 +23,7 @@ fn as_fallback(name: &str, font: FontData) -> FontInsert {
 }
 
 pub struct FontFallback {
-    seen: BTreeSet<char>,
+    seen: IndexSet<char>,
     requests: Sender<Vec<char>>,
 }
 
@@ -38,7 +38,7 @@ impl FontFallback {
                 context.add_font(font);
             }
         });
-        Self { seen: BTreeSet::new(), requests }
+        Self { seen: IndexSet::new(), requests }
     }
 
     /// Scans all of a frame's text for new characters, so that no label has to request fonts itself.

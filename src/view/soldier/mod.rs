@@ -2,10 +2,10 @@
 
 mod skeleton;
 
-use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Quat, Vec3};
+use indexmap::IndexMap;
 use skeleton::Motion;
 
 use super::ViewContext;
@@ -37,7 +37,7 @@ struct Animation {
 }
 
 #[derive(Default)]
-pub struct Soldiers(BTreeMap<PlayerId, Animation>);
+pub struct Soldiers(IndexMap<PlayerId, Animation>);
 
 fn stride_rate(player: &PlayerView) -> f32 {
     flat(player.velocity).length() / STRIDE * TAU

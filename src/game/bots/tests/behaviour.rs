@@ -105,7 +105,12 @@ fn paths_follow_a_reload() {
     let islands = "p -5 -1 -5  5 0 5\np 20 -1 -5  30 0 5\np 21 0 -3  22 5 5\nf 0 0 0\nf 25 0 2\n";
     let mut run = BotGame::fight(&load_level(islands), &[Skill::Hard, Skill::Dummy], 0);
     let furthest = |run: &mut BotGame| {
-        (0..ticks(40.0)).map(|_| (run.tick(), run.snapshot.players[0].position.x).1).fold(0.0, f32::max)
+        (0..ticks(40.0))
+            .map(|_| {
+                run.tick();
+                run.snapshot.players[0].position.x
+            })
+            .fold(0.0, f32::max)
     };
     assert!(furthest(&mut run) < 5.3 && run.snapshot.players[0].score.deaths == 0);
     run.game.reload(load_level(&format!("{islands}p 5 -1 -5  20 0 -3")));

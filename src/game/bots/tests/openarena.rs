@@ -107,7 +107,10 @@ fn on_request_the_herd_reaches_an_idle_player_on_all_of_openarenas_maps() {
             let is_near = run.snapshot.crowd().is_some_and(|crowd| crowd.within(feet, 2.5).next().is_some());
             is_near && run.events.iter().any(|event| matches!(event, Event::Hurt { .. }))
         };
-        let bitten = (0..ticks(120.0)).find(|_| (run.tick(), is_bitten(&run)).1);
+        let bitten = (0..ticks(120.0)).find(|_| {
+            run.tick();
+            is_bitten(&run)
+        });
         let (at, area) = (run.snapshot.players[0].position.round(), loaded.ground().area());
         Some((
             bitten.is_some(),
