@@ -107,10 +107,11 @@ impl Document {
 
     /// Also returns the new numbers of the selected lines.
     fn splices(&self, patch: &Patch) -> (Splices, Vec<u32>) {
-        let line_end = self
-            .lines
-            .get(1)
-            .map_or("\n", |second| self.text[self.lines[0].end..second.start].trim_end_matches('\u{feff}'));
+        let line_end = match self.lines.get(1) {
+            Some(second) => self.text[self.lines[0].end..second.start].trim_end_matches('\u{feff}'),
+            None if self.text.ends_with('\r') => "\r",
+            None => "\n",
+        };
         let (mut splices, mut selected, mut shift) = (Vec::new(), Vec::new(), 0_i64);
         let mut joined = |first: i64, lines: &[NewLine]| {
             selected.extend(

@@ -351,10 +351,9 @@ fn random_edits_parse_as_shown_touch_no_other_line_and_undo_to_the_byte() {
                         .all(|old| rest.any(|new| new.text == old.text)),
                     "{after:?}"
                 );
-                prop_assert_eq!(
-                    ["\r", "\n"].map(|end| after.contains(end)),
-                    ["\r", "\n"].map(|end| before.contains(end))
-                );
+                // A file of one line has no line ends to keep.
+                let ends = [&before, &after].map(|text| ["\r", "\n"].map(|end| text.contains(end)));
+                prop_assert!(ends[0] == ends[1] || ends.contains(&[false; 2]), "{after:?}");
                 fixture.reload();
                 prop_assert!(fixture.editor.is_current() && fixture.editor.messages.is_empty());
                 assert_shown_as_loaded(&fixture.editor);
