@@ -5,6 +5,7 @@ use proptest::prelude::*;
 
 use super::radiosity::NORMAL_BIAS;
 use super::*;
+use crate::geom::testing::{scaled, seeded_cases};
 use crate::view::{Cast, static_scene};
 
 const AMBIENT: &str = "sky day\nambient 1 1 1\nf 0 0 0\n";
@@ -76,7 +77,7 @@ fn a_roofed_world_keeps_its_ambient_light_and_has_darker_corners() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..crate::geom::testing::seeded_cases(crate::geom::testing::scaled(6, 100)) })]
+    #![proptest_config(ProptestConfig { cases: scaled(6, 100), max_shrink_iters: 0, ..seeded_cases(6) })]
 
     /// The room is one two-sided box, or six solid slabs, at any angle and in a small or a large world.
     #[test]
