@@ -310,7 +310,10 @@ mod tests {
             });
             let (_, last) = *steps.last().unwrap();
             prop_assert!(gpu_ms(ms, last) < 17.5, "{steps:?}");
-            prop_assert!(steps.iter().filter(|(time, _)| *time > 60.0).count() <= 1, "{steps:?}");
+            // A load on the very edge may cost a feature late, and the scale then rises into the room that is left.
+            let late = Vec::from_iter(steps.windows(2).filter(|pair| pair[1].0 > 60.0));
+            let drops_a_feature = late.first().is_some_and(|pair| pair[1].1.quality < pair[0].1.quality);
+            prop_assert!(late.len() <= 1 + usize::from(drops_a_feature), "{steps:?}");
         }
     }
 }

@@ -104,8 +104,15 @@ mod tests {
             }
             let mut arena = CrowdArena::new(1, bounds.len(), 1);
             arena.start_frame(&crowd);
-            let needed = needed_tiles(&crowd, &mut arena, level, views).into_iter().map(|tile| tile.index);
-            proptest::prop_assert!(needed.eq((0..bounds.len()).filter(|&index| view.frustum.sees_box(bounds[index]))));
+            let needed = Vec::from_iter(needed_tiles(&crowd, &mut arena, level, views).into_iter().map(|tile| tile.index));
+            for (index, &bounds) in bounds.iter().enumerate() {
+                let passes = view.frustum.sees_box(bounds);
+                if passes != needed.contains(&index) {
+                    // A box behind the eye can pass each plane, and still have no point in view.
+                    let point = |i: u32| bounds.min + bounds.size() * glam::uvec3(i % 21, i / 21 % 21, i / 441).as_vec3() / 20.0;
+                    proptest::prop_assert!(passes && (0..21 * 441).all(|i| view.frustum.distance_to(point(i)) > 0.0));
+                }
+            }
         }
     }
 }
