@@ -91,8 +91,14 @@ mod tests {
             let is_border = |[a, b]: [[i32; 2]; 2]| (0..2).any(|axis| a[axis] == b[axis] && a[axis] % 16 == 0);
             prop_assert!(edges.iter().all(|&[a, b]| is_border([a, b]) || edges.contains(&[b, a])));
 
-            let used = BTreeSet::from_iter(triangles.iter().flatten().map(|at| (at.y * 17 + at.x) as usize));
-            prop_assert!((0..289).all(|at| used.contains(&at) || heights[at].abs() <= 4.0 * error));
+            let height = |at: IVec2| heights[(at.y * 17 + at.x) as usize];
+            for corners @ &[a, b, c] in &triangles {
+                for at in (0..289).map(|index| IVec2::new(index % 17, index / 17)) {
+                    let [u, v, w] = [[at, b, c], [a, at, c], [a, b, at]].map(|part| double_area(&part) as f32 / double_area(corners) as f32);
+                    let surface = u * height(a) + v * height(b) + w * height(c);
+                    prop_assert!(u.min(v).min(w) < 0.0 || (surface - height(at)).abs() <= 4.0 * error);
+                }
+            }
         }
     }
 }
