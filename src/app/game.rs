@@ -537,7 +537,7 @@ impl ActiveGame {
         frame
     }
 
-    /// The key hints are hidden while a `page` is open, and make way for the tutorial.
+    /// The key hints are hidden while a `page` is open, and make way for the tutorial and the scoreboard.
     pub fn paint_hud(
         &self,
         painter: &egui::Painter,
@@ -550,13 +550,14 @@ impl ActiveGame {
         if self.is_in_lobby() {
             return;
         }
-        let hints = if page.is_none() && !self.teaches {
+        let shows_scoreboard = router.input.holds(Action::Scoreboard);
+        let hints = if page.is_none() && !self.teaches && !shows_scoreboard {
             game_hints(self.status(), &router.labels, settings)
         } else {
             Vec::new()
         };
         let mut hud = HudOptions {
-            shows_scoreboard: router.input.holds(Action::Scoreboard),
+            shows_scoreboard,
             best: self.best,
             lobby: self.state.lobby.clone(),
             is_paused_for_choice: page == Some(Page::Cards),

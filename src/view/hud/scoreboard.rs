@@ -89,6 +89,14 @@ pub fn paint(painter: &Painter, score: MatchScore, context: &ViewContext, option
         let name = elided(painter, context.name_of(id), 16.0, NAME_WIDTH - room) + note;
         label(painter, pos2(panel.left() + 24.0, y(row)), Align2::LEFT_TOP, &name, 16.0, colour_of(row));
     }
+    // A rule and a name begin each team, so that colour alone does not tell them apart.
+    let team_of = |row: usize| rows[row].1.and_then(|it| it.team);
+    for row in (0..rows.len()).filter(|&row| row == 0 || team_of(row) != team_of(row - 1)) {
+        let Some(team) = team_of(row) else { continue };
+        painter.hline(panel.shrink(20.0).x_range(), y(row) - 1.0, (1.0, colour_of(row)));
+        let at = pos2(panel.left() + 28.0 + NAME_WIDTH, y(row) + 2.0);
+        label(painter, at, Align2::LEFT_TOP, &team.title().to_uppercase(), 13.0, colour_of(row));
+    }
     let mut right = panel.left() + 24.0 + NAME_WIDTH;
     for (heading, width, cells) in &columns {
         right += width;
