@@ -148,7 +148,7 @@ impl CrowdTiles {
     }
 }
 
-/// The members with the least distances, in order.
+/// The members with the least distances, in order. It is not generic, so that the sort is compiled once.
 fn least(mut found: Vec<(f32, &Agent)>, count: usize) -> Vec<&Agent> {
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     found.into_iter().take(count).map(|(_, member)| member).collect()

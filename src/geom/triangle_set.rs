@@ -69,7 +69,7 @@ impl TriangleSet {
         let start = Pose::from_translation(to_parry(path.from));
         let ball = parry3d::shape::Ball::new(radius);
         let mut first: Option<f32> = None;
-        self.bvh.visit(path.bounds().grown(radius), |i| {
+        for i in self.bvh.touching(path.bounds().grown(radius)) {
             let [a, b, c] = self.triangles[i].0.map(to_parry);
             let triangle = parry3d::shape::Triangle::new(a, b, c);
             let limit = ShapeCastOptions::with_max_time_of_impact(first.unwrap_or(1.0));
@@ -79,7 +79,11 @@ impl TriangleSet {
             {
                 first = Some(hit.time_of_impact);
             }
-        });
+            // Nothing comes sooner, and parry is slow over each triangle that the ball starts in.
+            if first == Some(0.0) {
+                break;
+            }
+        }
         first
     }
 }
