@@ -36,6 +36,16 @@ pub fn nearest_word<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) ->
         .filter(|known| edit_distance(known) <= (word.len() / 2).clamp(1, 3))
 }
 
+/// The fix for a line with a character that a word processor or a web page puts in place of the one typed.
+pub fn lookalike_help(line: &str) -> Option<&'static str> {
+    if line.split('#').next()?.contains(['“', '”', '„', '‘', '’']) {
+        Some("write straight quotation marks, like \"this\"")
+    } else {
+        let is_unusual_space = |it: char| it.is_whitespace() && !it.is_ascii();
+        line.contains(is_unusual_space).then_some("this line has a no-break space; type an ordinary one")
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'a> {
     pub file: &'a str,

@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::definitions::Rules;
 use super::schema::{Field, Shape, TITLE};
 use super::tree::{Node, Place, Source, Table, Value};
-use crate::assets::text::{folded, nearest_word, printable, quoted};
+use crate::assets::text::{folded, lookalike_help, nearest_word, printable, quoted};
 use crate::assets::{Problem, Problems};
 
 pub const ROOT: &[Field] = match Rules::SHAPE {
@@ -59,10 +59,8 @@ pub fn lay_over(root: Table, source: &Arc<Source>, problems: &mut Problems) -> T
 fn syntax_help(line: &str) -> &'static str {
     let code = line.split('#').next().unwrap_or_default().trim();
     let (key, value) = code.split_once('=').map_or((code, ""), |(key, value)| (key, value.trim()));
-    if code.contains(['“', '”', '„', '‘', '’']) {
-        "write straight quotation marks, like \"this\""
-    } else if line.contains(|it: char| it.is_whitespace() && !it.is_ascii()) {
-        "this line has a no-break space; type an ordinary one"
+    if let Some(help) = lookalike_help(line) {
+        help
     } else if !key.is_ascii() && !key.contains(['"', '\'', '\u{fffd}']) {
         "put a name that has accents in quotes, like \"fée\""
     } else if value.starts_with(|it: char| it.is_ascii_digit() || "-−–.".contains(it)) {

@@ -227,6 +227,8 @@ fn a_typo_costs_only_its_own_line_and_its_fix_is_offered() {
     for (text, fix) in [
         ("volme = 30", "a slip for `volume`. The other lines are kept"),
         ("volume = 'loud'", "write a number from 0 to 100"),
+        ("volume\u{a0}= 30", "no-break space"),
+        ("name = “Ada”", "straight quotation marks"),
     ] {
         let (_home, storage) = storage_with(text);
         assert!(storage.settings.load().1.unwrap().contains(fix), "{text}");

@@ -62,8 +62,10 @@ pub fn read_toml<T: DeserializeOwned>(
         Ok(value) => return Ok(Some(TomlFile { value, text, has_crlf, is_only_copy: false, warning: None })),
         Err(error) => error,
     };
-    let cause =
-        format!("{}:{}: {}", path.display(), line_index(&text, &error) + 1, short_message(error.message()));
+    let line = line_index(&text, &error);
+    let help = text.lines().nth(line).and_then(text::lookalike_help).map(|help| format!(" ({help})"));
+    let cause = format!("{}:{}: {}", path.display(), line + 1, short_message(error.message()))
+        + &help.unwrap_or_default();
     let aside = path.with_extension(format!("{}.damaged", unique_name()));
     let set_aside = format!(". The file as it was is set aside as {}", aside.display());
     let Some((value, text)) = without_bad_lines(&text) else {
