@@ -8,13 +8,15 @@ use ash::prelude::VkResult;
 use ash::vk;
 
 /// Converts a `VkResult`, with plain messages for the errors that a player can meet.
+#[track_caller]
 pub fn check_result<T>(result: VkResult<T>) -> Result<T> {
+    let call = std::panic::Location::caller();
     result.map_err(|error| match error {
         vk::Result::ERROR_DEVICE_LOST | vk::Result::TIMEOUT => {
             anyhow!("the GPU stopped answering, as can happen after sleep or a driver update; start the game again")
         }
         vk::Result::ERROR_SURFACE_LOST_KHR => anyhow!("the window's display went away"),
-        _ => anyhow!("Vulkan failed: {error}"),
+        _ => anyhow!("Vulkan gave {error:?} at {call}; update the driver, or choose another GPU with --gpu"),
     })
 }
 
@@ -75,4 +77,10 @@ fn a_lost_or_hung_device_gives_a_plain_message() {
     for error in [vk::Result::ERROR_DEVICE_LOST, vk::Result::TIMEOUT] {
         assert!(check_result::<()>(Err(error)).unwrap_err().to_string().contains("start the game again"));
     }
+}
+
+#[test]
+fn an_unexpected_result_names_its_call() {
+    let (error, line) = (check_result::<()>(Err(vk::Result::ERROR_UNKNOWN)).unwrap_err(), line!());
+    assert!(error.to_string().contains(&format!("ERROR_UNKNOWN at {}:{line}:", file!())), "{error}");
 }
