@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use glam::{Quat, Vec3};
@@ -16,12 +16,14 @@ use crate::cli::offscreen::OffScreenGame;
 use crate::cli::picture_file::PictureFile;
 use crate::game::{LoadedLevel, TICK};
 use crate::geom::Pose;
-use crate::render::{Capture, DeviceOptions, Options, Renderer};
+use crate::render::{Capture, DeviceOptions, GpuKind, Options, Renderer};
 use crate::scene::{Camera, Frame};
 use crate::session::{Purpose, Session, TickCost};
 use crate::view::{Viewpoint, empty_frame, place_bunnies};
 
 const WARM_UP_FRAMES: i64 = 2;
+/// A GPU that has been idle runs several times slower for about its first quarter of a second.
+const CLOCK_RAMP: Duration = Duration::from_millis(500);
 
 /// Returns the report.
 pub fn time(args: &BenchArgs, device: &DeviceOptions) -> Result<Value> {
@@ -65,18 +67,38 @@ struct Bench<'a> {
 impl Bench<'_> {
     /// Submits a frame. In a game it runs a tick first, and returns what that cost.
     fn draw(&mut self, number: i64) -> Result<Option<TickCost>> {
+        let tick = self.args.is_played().then(|| self.game.step()).transpose()?;
+        self.submit(number)?;
+        Ok(tick)
+    }
+
+    fn submit(&mut self, number: i64) -> Result<()> {
         let Self { args, game, renderer, options } = self;
-        let tick = args.is_played().then(|| game.step()).transpose()?;
         let loaded = game.simulation.loaded_level();
-        let frame = match tick {
-            Some(_) => game.frame(options, Some(args.size)),
-            None => Frame {
+        let frame = if args.is_played() {
+            game.frame(options, Some(args.size))
+        } else {
+            Frame {
                 irradiance: game.irradiance(options),
                 ..field(loaded, args.fixed_camera(&loaded.level), args.bunny_count(), number)
-            },
+            }
         };
         renderer.draw(&game.scene, &frame, options)?;
-        Ok(tick)
+        Ok(())
+    }
+
+    /// Runs the same ticks on any device, so that each times the same frames.
+    fn warm_up(&mut self) -> Result<()> {
+        for number in -WARM_UP_FRAMES..0 {
+            self.draw(number)?;
+            self.renderer.finish()?;
+        }
+        let start = Instant::now();
+        while self.renderer.gpu().kind != GpuKind::Cpu && start.elapsed() < CLOCK_RAMP {
+            self.submit(-1)?;
+            self.renderer.finish()?;
+        }
+        Ok(())
     }
 
     /// Waits for each frame to finish before it starts the next, as the programs in `benches/peers` do.
@@ -84,14 +106,13 @@ impl Bench<'_> {
         let first = self.game.simulation.interpolation(1.0).current;
         let bunnies = if self.args.is_played() { first.bunny_count() } else { self.args.bunny_count() };
         let mut timings = Timings::default();
-        for number in -WARM_UP_FRAMES..self.args.frames.into() {
+        self.warm_up()?;
+        for number in 0..self.args.frames.into() {
             let start = Instant::now();
             let tick = self.draw(number)?;
             let submitted = start.elapsed();
             self.renderer.finish()?;
-            if number >= 0 {
-                timings.add(tick, submitted, start.elapsed(), self.renderer.stats());
-            }
+            timings.add(tick, submitted, start.elapsed(), self.renderer.stats());
         }
         Ok(timings.report(self.renderer.gpu(), bunnies))
     }

@@ -29,6 +29,13 @@ fn rounded(ms: f64) -> f64 {
 
 impl Timings {
     pub fn add(&mut self, tick: Option<TickCost>, submitted: Duration, finished: Duration, stats: Stats) {
+        log::trace!(
+            "frame {} took {:.2} ms, with {} triangles; by pass, {:.2?}",
+            self.0.len(),
+            ms(finished),
+            stats.finished.counts.triangles,
+            PASSES.map(|pass| (pass.name(), stats.finished.gpu_ms[pass as usize])),
+        );
         self.0.push(Sample { tick, submitted, finished, stats });
     }
 
