@@ -11,7 +11,9 @@ use glam::Vec2;
 use super::game::ActiveGame;
 use super::level_scene::LevelScene;
 use super::user_data::UserData;
-use crate::assets::{BUILT_IN, Blob, Consent, OutsideFiles, first_free_path, is_model_name, is_pack_name};
+use crate::assets::{
+    BUILT_IN, Blob, Consent, OutsideFiles, Problem, first_free_path, is_model_name, is_pack_name,
+};
 use crate::editor::Editor;
 use crate::editor::survey::Kind;
 use crate::game::LoadedLevel;
@@ -51,7 +53,10 @@ pub fn editable_file(level: &Path, storage: &Storage) -> Result<PathBuf> {
     let mut files = level::files_for(level);
     let name = files.main().to_owned();
     ensure!(!is_pack_name(level), "a zip cannot be edited; unzip it, and edit the level in it");
-    ensure!(!is_model_name(&name), "a model cannot be edited; place it in a level with the Model tool");
+    ensure!(
+        !is_model_name(&name),
+        "a model cannot be edited; put it beside a level, and place it there with the editor's Model tool"
+    );
     if let Some(built_in) = name.strip_prefix(BUILT_IN) {
         let text = files
             .read(&name, level::MAX_LEVEL_MIB, "a level")
@@ -86,6 +91,10 @@ impl Editing {
 
     pub fn file(&self) -> &Path {
         self.editor.file()
+    }
+
+    pub fn trigger_problems(&self) -> &[Problem] {
+        self.editor.trigger_problems()
     }
 
     fn back_up(&self, bytes: Blob, reason: BackupReason, user: &UserData) {

@@ -344,7 +344,8 @@ impl App {
             if let Some(game) = game.as_ref().filter(|game| !game.config.is_demo())
                 && matches!(page, None | Some(Page::Editor | Page::Pause))
             {
-                show_problems(ui, game.status().problems, page.is_some());
+                let found = editing.as_ref().map_or(&[][..], |editing| editing.trigger_problems());
+                show_problems(ui, &[game.status().problems, found].concat(), page.is_some());
             }
             let context = MenuContext {
                 page,

@@ -1,6 +1,7 @@
 //! The level editor, without its screen. Each edit is a [`Patch`] to the file's text, and the picture follows by
 //! the same hot reload as after a save from any other program.
 
+mod analysis;
 mod brush;
 mod document;
 mod edits;
@@ -20,6 +21,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use analysis::Analysis;
 use anyhow::Result;
 pub use brush::{Brush, NO_TEXTURE};
 use document::{Document, NewLine, Patch};
@@ -32,8 +34,11 @@ use snapping::Snapping;
 pub use statement::{Statement, short};
 pub use tool::Tool;
 
-use crate::assets::{BUILT_IN, Blob, create_file, first_free_path, is_network_path};
+use crate::assets::{
+    BUILT_IN, Blob, Problem, create_file, first_free_path, is_model_name, is_network_path, is_pack_name,
+};
 use crate::game::LoadedLevel;
+use crate::game::navigation::trigger_checks;
 use crate::geom::{Aabb, Aim, Hit, Ray};
 use crate::level::Keyword;
 use crate::level::schema::MAX_COORDINATE;
@@ -83,6 +88,12 @@ pub struct Editor {
     /// From the last original to its copy, while that copy is selected.
     copy_offset: Option<Vec3>,
     hidden: Hidden,
+    trigger_problems: Analysis<Vec<Problem>>,
+}
+
+/// Whether a level is text, as a zip, a scene and a Quake III map are not.
+pub fn is_editable(level: &Path) -> bool {
+    !is_pack_name(level) && !is_model_name(&level.to_string_lossy())
 }
 
 impl Editor {
@@ -103,6 +114,7 @@ impl Editor {
             gesture: None,
             copy_offset: None,
             hidden: Hidden::default(),
+            trigger_problems: Analysis::default(),
         };
         editor.refresh();
         Ok(editor)
@@ -129,6 +141,11 @@ impl Editor {
         &self.outlines
     }
 
+    /// Pads, teleporters, items and flags that cannot do their job, which loading does not find.
+    pub fn trigger_problems(&self) -> &[Problem] {
+        self.trigger_problems.newest.as_deref().unwrap_or_default()
+    }
+
     /// The folder that the names in new lines are relative to, unless it is a network path, which is never opened.
     pub fn assets_folder(&self) -> Option<PathBuf> {
         let folder = edits::folders(&self.document).last().unwrap_or_default().replace('\\', "/");
@@ -138,6 +155,7 @@ impl Editor {
     /// Call it once a frame, with the level that the game has.
     pub fn update(&mut self, loaded: &Arc<LoadedLevel>) {
         self.overlay.update(loaded);
+        self.trigger_problems.update(loaded, |loaded| trigger_checks::problems(&loaded.level));
         if self.document.poll() {
             self.messages.push("Another program saved the file. Undo takes that back too.".to_owned());
             self.reset_selection();

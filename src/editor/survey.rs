@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
 use glam::{IVec3, Vec3, Vec4};
 
+use super::analysis::Analysis;
 use crate::game::bots::{Bot, Skill};
 use crate::game::{Event, Game, LoadedLevel, MatchRules, Mode, Outcome, Setup};
 use crate::geom::Ray;
@@ -24,6 +24,7 @@ const DEATH: Vec3 = Vec3::new(1.0, 0.0, 0.0);
 const UNREACHED: Vec3 = Vec3::new(0.9, 0.0, 0.9);
 
 /// Discs to draw on the level, and what they mean.
+#[derive(Default)]
 struct Survey {
     discs: Vec<Sprite>,
     summary: String,
@@ -37,14 +38,11 @@ pub enum Kind {
     Unreachable,
 }
 
-/// The survey that is shown. A worker makes it again after each edit.
+/// The survey that is shown.
 #[derive(Default)]
 pub struct SurveyOverlay {
     pub kind: Option<Kind>,
-    shown: Option<Survey>,
-    /// What the last worker was given.
-    surveyed: Option<Arc<LoadedLevel>>,
-    worker: Option<JoinHandle<Survey>>,
+    survey: Analysis<Survey>,
 }
 
 impl SurveyOverlay {
@@ -55,26 +53,17 @@ impl SurveyOverlay {
     }
 
     pub(super) fn update(&mut self, loaded: &Arc<LoadedLevel>) {
-        if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
-            self.shown = worker.join().ok();
-        }
-        let is_surveyed = self.surveyed.as_ref().is_some_and(|level| Arc::ptr_eq(level, loaded));
-        if let Some(kind) = self.kind
-            && !is_surveyed
-            && self.worker.is_none()
-        {
-            let (survey, level) = ([heat_map, routes, unreachable][kind as usize], loaded.clone());
-            (self.surveyed, self.worker) =
-                (Some(loaded.clone()), Some(std::thread::spawn(move || survey(&level))));
+        if let Some(kind) = self.kind {
+            self.survey.update(loaded, [heat_map, routes, unreachable][kind as usize]);
         }
     }
 
     pub fn discs(&self) -> &[Sprite] {
-        self.shown.as_ref().map_or(&[], |survey| &survey.discs)
+        self.survey.newest.as_ref().map_or(&[], |survey| &survey.discs)
     }
 
     pub fn summary(&self) -> Option<&str> {
-        self.kind.map(|_| self.shown.as_ref().map_or("Surveying…", |survey| &survey.summary))
+        self.kind.map(|_| self.survey.newest.as_ref().map_or("Surveying…", |survey| &survey.summary))
     }
 }
 

@@ -85,7 +85,7 @@ pub fn show_problems(ui: &Ui, problems: &[Problem], has_pointer: bool) {
     let mut state: State = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
     let groups = state.update(problems, ui.input(|input| input.time), has_pointer);
     if !groups.is_empty() {
-        let area = egui::Area::new(id).anchor(Align2::CENTER_TOP, vec2(0.0, 52.0)).fade_in(false);
+        let area = egui::Area::new(id).anchor(Align2::CENTER_TOP, vec2(0.0, 76.0)).fade_in(false);
         area.interactable(has_pointer).show(ui.ctx(), |ui| {
             egui::Frame::new().fill(PANEL).corner_radius(8).inner_margin(6).show(ui, |ui| {
                 ui.set_width((ui.ctx().content_rect().width() - 520.0).clamp(300.0, 900.0));

@@ -106,6 +106,32 @@ fn an_edit_changes_only_the_words_that_it_has_to() {
 }
 
 #[test]
+fn only_text_is_editable() {
+    let levels = ["town", "builtin:town.level", "a.LEVEL", "a.zip", "a.GLB", "a.pk3", "a.pk3/maps/a.bsp"];
+    assert_eq!(
+        levels.map(|level| is_editable(level.as_ref())),
+        [true, true, true, false, false, false, false]
+    );
+}
+
+#[test]
+fn a_pad_that_misses_is_named_until_what_is_in_its_way_has_gone() {
+    let mut fixture = Fixture::new("world flat\npad 0 0 0  12 0 0\np 5 0 -9  6 40 9");
+    let await_lines = |editor: &mut Editor, lines: &[u32]| {
+        let loaded = load(editor.file());
+        let is_found = (0..60_000).any(|_| {
+            editor.update(&loaded);
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            editor.trigger_problems().iter().map(|problem| &problem.line).eq(lines)
+        });
+        assert!(is_found, "{:?}", editor.trigger_problems());
+    };
+    await_lines(&mut fixture.editor, &[2]);
+    fixture.select(&[3]).transform(Motion::Move(Vec3::Z * 20.0));
+    await_lines(&mut fixture.editor, &[]);
+}
+
+#[test]
 fn the_tools_draw_pull_cut_and_place() {
     let mut fixture = Fixture::new("world flat\n");
     fixture.use_tool(

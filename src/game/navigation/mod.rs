@@ -4,7 +4,7 @@
 mod flood_fill;
 mod nodes;
 mod traversal;
-mod trigger_checks;
+pub mod trigger_checks;
 mod volumes;
 
 use flood_fill::FloodFill;

@@ -1,5 +1,5 @@
-//! The warnings that `check` gives for pads, teleporters, items and flags that cannot do their job. Each is tried
-//! with the game's own movement.
+//! The warnings that `check` and the editor give for pads, teleporters, items and flags that cannot do their job.
+//! Each is tried with the game's own movement.
 
 use glam::{Vec3, Vec3Swizzles};
 
