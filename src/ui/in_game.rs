@@ -81,7 +81,7 @@ fn match_buttons(ui: &mut Ui, game: GameStatus, is_editing: bool) -> Option<Menu
     let me = game.me.and_then(|me| game.snapshot.player(me));
     let buttons = [
         (is_match && game.plan.is_some(), "Change the match", MenuAction::Open(Page::Match)),
-        (game.config.local().is_some() && !is_editing, "Edit the level", MenuAction::ToggleEditor),
+        (game.is_editable() && !is_editing, "Edit the level", MenuAction::ToggleEditor),
         (is_editing, "Play the level", MenuAction::ToggleEditor),
         (is_editing, "Earlier versions", MenuAction::Open(Page::Backups)),
         (game.lacks_consent && !is_editing, "Allow recording", MenuAction::Record),

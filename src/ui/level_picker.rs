@@ -2,17 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Color32, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::focus::{default_focus, focusable};
 use super::thumbnails::Thumbnails;
 use super::widgets::{button, describe};
 use crate::assets::BUILT_IN;
+use crate::assets::text::printable;
+use crate::editor::is_editable;
 use crate::level;
 use crate::render::DeviceOptions;
 use crate::session::level_name;
 use crate::storage::{Storage, files_in, folders_under};
-use crate::view::hud::GOLD;
+use crate::view::hud::{GOLD, backed_label, elided};
 
 const CARD: egui::Vec2 = vec2(218.0, 123.0);
 const MAX_LEVELS: usize = 240;
@@ -42,7 +44,7 @@ impl LevelPicker {
         }
     }
 
-    /// The built-in levels, then the user's: those under their levels folder and in the working directory.
+    /// The user's levels, from under their levels folder and in the working directory, and then the built-in ones.
     /// Any other kind of file is listed once the worker has found a level in it.
     pub fn refresh(&mut self, storage: &Storage) {
         let _ = std::fs::create_dir_all(&storage.levels);
@@ -50,7 +52,8 @@ impl LevelPicker {
         let folders = [folders_under(&storage.levels, MAX_FOLDER_DEPTH), vec![".".into()]].concat();
         let own = |extension| folders.iter().flat_map(move |folder| files_in(folder, extension));
         let installed = self.installed.iter().flatten().cloned();
-        self.levels = built_in.chain(own("level")).chain(installed).take(MAX_LEVELS).collect();
+        let room = MAX_LEVELS - level::built_in_levels().count();
+        self.levels = own("level").take(room).chain(built_in).chain(installed).take(MAX_LEVELS).collect();
         self.candidates = ["glb", "gltf", "zip", "pk3", "bsp"].into_iter().flat_map(own).collect();
         self.draw_thumbnails();
     }
@@ -105,7 +108,7 @@ impl LevelPicker {
         let (index, count) = (self.index_of(level), self.levels.len());
         let (rect, response) = ui.allocate_exact_size(CARD, Sense::hover());
         describe(&response, || format!("Level: {}", level_name(level)));
-        self.thumbnails.paint(ui, rect, index.map_or(level, |index| &self.levels[index]));
+        self.paint(ui, rect, index.map_or(level, |index| &self.levels[index]));
         let row = ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
             [("Previous", 82.0), ("All", 56.0), ("Next", 72.0)].map(|(text, width)| {
@@ -124,31 +127,64 @@ impl LevelPicker {
     /// Shows the levels, of which `first` lead, and returns the one that was picked.
     pub fn pick(&mut self, ui: &mut Ui, first: &[&str]) -> Option<PathBuf> {
         self.update(ui, first);
+        let picked = self.grid(ui, |_| true);
+        self.offer_installed(ui);
+        picked
+    }
+
+    /// The same for the levels that the editor can open.
+    pub fn pick_editable(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        self.poll(ui);
+        self.grid(ui, is_editable)
+    }
+
+    fn grid(&self, ui: &mut Ui, is_shown: fn(&Path) -> bool) -> Option<PathBuf> {
         let mut picked = None;
-        for levels in self.levels.chunks(3) {
+        for levels in Vec::from_iter(self.levels.iter().filter(|level| is_shown(level))).chunks(3) {
             ui.horizontal(|ui| {
-                for level in levels {
+                for &level in levels {
                     if self.card(ui, level) {
                         picked = Some(level.clone());
                     }
                 }
             });
         }
-        self.offer_installed(ui);
         picked
+    }
+
+    /// A level and its zip have one title and one picture, so a file also shows its name.
+    fn paint(&self, ui: &Ui, rect: Rect, level: &Path) {
+        self.thumbnails.paint(ui, rect, level);
+        if let Some(name) = file_name(level) {
+            let name = elided(ui.painter(), &name, 12.0, rect.width() - 20.0);
+            backed_label(
+                ui.painter(),
+                rect.left_top() + vec2(10.0, 6.0),
+                Align2::LEFT_TOP,
+                &name,
+                12.0,
+                Color32::WHITE,
+            );
+        }
     }
 
     fn card(&self, ui: &mut Ui, level: &Path) -> bool {
         let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
         let response = focusable(default_focus(response));
-        describe(&response, || level_name(level));
-        self.thumbnails.paint(ui, rect, level);
+        describe(&response, || file_name(level).unwrap_or_else(|| level_name(level)));
+        self.paint(ui, rect, level);
         if response.has_focus() || response.hovered() {
             let colour = if response.has_focus() { GOLD } else { Color32::WHITE };
             ui.painter().rect_stroke(rect, 0.0, Stroke::new(3.0, colour), StrokeKind::Inside);
         }
         response.clicked()
     }
+}
+
+/// `None` for a built-in level, whose name has no extension or has the prefix.
+fn file_name(level: &Path) -> Option<String> {
+    let name = level.extension().and(level.file_name())?.to_string_lossy();
+    (!name.starts_with(BUILT_IN)).then(|| printable(&name))
 }
 
 #[test]
@@ -170,5 +206,6 @@ fn sub_folders_are_searched_and_a_gltf_file_or_a_zip_is_listed_only_if_it_holds_
     let found: Vec<_> =
         picker.thumbnails.found.take().unwrap().iter().map(|(level, _)| level_name(&level)).collect();
     assert_eq!(found, ["Yard", "---pit-1"]);
-    assert!(picker.levels.iter().any(|level| level.ends_with("mine/old/deep.level")));
+    let names = Vec::from_iter(picker.levels.iter().filter_map(|level| file_name(level)));
+    assert!(picker.levels[0].ends_with("mine/old/deep.level") && names == ["deep.level"], "{names:?}");
 }

@@ -264,7 +264,7 @@ pub fn leading_levels(kind: GameKind) -> &'static [&'static str] {
 pub fn make_page(ui: &mut Ui, levels: &mut LevelPicker, folder: &Path) -> Option<MenuAction> {
     let is_new = default_focus(button(ui, "Start a new level")).clicked();
     ui.label("Or pick one to change. A built-in level is copied first.");
-    let picked = levels.pick(ui, &[]);
+    let picked = levels.pick_editable(ui);
     ui.label(format!("Your levels are kept in {}", folder.display()));
     picked.map(GameConfig::edit).map(MenuAction::start).or(is_new.then_some(MenuAction::NewLevel))
 }

@@ -83,7 +83,7 @@ pub fn game_hints(game: GameStatus, labels: &KeyLabels, settings: &Settings) -> 
     };
     let is_own =
         game.config.local().is_some_and(|local| local.is_play_test() || local.mode.info().is_sandbox);
-    hints.extend(named(Action::Edit, "edit").filter(|_| is_own));
+    hints.extend(named(Action::Edit, "edit").filter(|_| is_own && game.is_editable()));
     if game.config.is_networked() {
         hints.extend([named(Action::Chat, "chat"), named(Action::Mark, "mark")].into_iter().flatten());
     }

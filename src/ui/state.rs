@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::assets::{OutsideFiles, Problem};
+use crate::editor::is_editable;
 use crate::game::{Buttons, Lobby, Mode, PlayerId, Roster, Snapshot};
 use crate::input::{Action, KeyLabels};
 use crate::render::Gpu;
@@ -218,6 +219,11 @@ impl GameStatus<'_> {
     /// Whether a mode with no goal is being played. A replay of one does not count.
     pub fn is_sandbox(&self) -> bool {
         self.mode.is_some_and(|mode| mode.info().is_sandbox)
+    }
+
+    /// Whether the rules run here, on a level that the editor can open.
+    pub fn is_editable(&self) -> bool {
+        self.config.local().is_some() && self.plan.is_some_and(|plan| is_editable(&plan.level))
     }
 
     /// Watching would end a game that can still go on.

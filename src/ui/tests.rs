@@ -703,11 +703,27 @@ fn every_game_is_set_up_on_a_level_from_the_same_list() {
         screen.page = Page::Setup(kind);
         screen.settle();
         let config = started(screen.press(&[Key::Enter]));
-        let second = new_game::leading_levels(kind).get(1).unwrap_or(&"downs");
-        assert_eq!(config.local().unwrap().level, Some(format!("builtin:{second}.level").into()), "{kind:?}");
+        let second = new_game::leading_levels(kind).get(1).map(|name| format!("builtin:{name}.level"));
+        let level = config.local().unwrap().level.as_ref().unwrap();
+        assert!(level.ends_with(second.as_deref().unwrap_or("mine-1.level")), "{kind:?}: {level:?}");
     }
     let swarm = started(Screen::showing(Page::Setup(GameKind::Swarm), [1280, 720]).press(&[Key::Enter]));
     assert_eq!(swarm.local().unwrap().level, Some("arena".into()), "which grows to fit");
+}
+
+#[test]
+fn a_page_that_was_scrolled_opens_at_its_top_again() {
+    let mut screen = Screen::showing(Page::Make, [1280, 720]);
+    let first = screen.focused();
+    let top = |screen: &Screen| screen.egui.read_response(first).unwrap().rect.top();
+    let at_first = top(&screen);
+    screen.press(&[Key::ArrowDown; 7]);
+    assert!(top(&screen) < at_first - 100.0);
+    for page in [Page::MainMenu, Page::Make] {
+        screen.page = page;
+        screen.settle();
+    }
+    assert_eq!((screen.focused(), top(&screen)), (first, at_first));
 }
 
 #[test]

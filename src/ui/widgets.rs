@@ -80,7 +80,13 @@ pub fn panel<T>(
 /// It leaves room in the window for a page's heading and a row of buttons.
 pub fn scroll_area<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
     let height = ui.ctx().content_rect().height() - 150.0;
-    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, contents).inner
+    let mut area = egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    // A page opens with the focus at its top, so it must not open where it was last scrolled to.
+    let (id, pass) = (ui.id().with("last shown"), ui.ctx().cumulative_pass_nr());
+    if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(id, pass), pass)) + 1 < pass {
+        area = area.vertical_scroll_offset(0.0);
+    }
+    area.show(ui, contents).inner
 }
 
 /// In the machine's time zone.
