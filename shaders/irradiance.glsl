@@ -2,10 +2,11 @@
 
 layout(constant_id = 4) const bool HAS_IRRADIANCE = false;
 
-layout(set = 0, binding = 5) uniform usamplerBuffer irradiance_nodes;
+layout(set = 0, binding = 5) uniform usampler2D irradiance_nodes;
 layout(set = 0, binding = 6) uniform sampler3D irradiance_bricks;
 
 const uint BRANCH = 1u << 31, PLANE = 1u << 30, LEVEL_SHIFT = 25, INDEX_MASK = (1u << LEVEL_SHIFT) - 1;
+const uint NODES_PER_ROW = 4096;
 // The bricks' image, in texels.
 const float BRICKS_WIDTH = 192.0, BRICKS_HEIGHT = 256.0;
 // A lookup is moved this many metres off its surface, and this share of the way to the eye. The second keeps it on
@@ -19,7 +20,7 @@ struct Probes {
 };
 
 uint node_at(uint index) {
-    return texelFetch(irradiance_nodes, int(index)).x;
+    return texelFetch(irradiance_nodes, ivec2(index % NODES_PER_ROW, index / NODES_PER_ROW), 0).x;
 }
 
 // From 0 to 1 across a node's cell. The factor is two to the minus level, made from its bits.

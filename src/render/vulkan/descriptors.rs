@@ -53,7 +53,7 @@ pub const BINDINGS: [(&str, &[Binding]); 6] = [
             ("light_texels", Type::UNIFORM_TEXEL_BUFFER),
             ("shadow_maps", TEXTURE),
             ("lamp_atlas", TEXTURE),
-            ("irradiance_nodes", Type::UNIFORM_TEXEL_BUFFER),
+            ("irradiance_nodes", TEXTURE),
             ("irradiance_bricks", TEXTURE),
             ("sky_picture", TEXTURE),
         ],

@@ -1,42 +1,38 @@
-//! An irradiance volume on the GPU: its tree in a texel buffer, and its bricks in a 3D image.
+//! An irradiance volume on the GPU: its tree in a 2D image, and its bricks in a 3D image.
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use ash::vk;
 
-use super::buffer::Buffer;
 use super::cached::Version;
 use super::device::Device;
 use super::image::Image;
-use super::owned::Owned;
 use super::upload::Uploader;
 use crate::scene::IrradianceVolume;
+
+/// A texel buffer may hold as few as 65,536 texels, and a small level has more. An image holds this many squared.
+const NODES_PER_ROW: usize = 4096;
 
 pub struct GpuIrradiance {
     /// Its copies wait here for its first frame.
     pub uploader: Uploader,
     pub volume: Arc<IrradianceVolume>,
     pub version: Version,
-    pub nodes: Owned<vk::BufferView>,
+    pub nodes: Arc<Image>,
     pub bricks: Arc<Image>,
-    _nodes: Arc<Buffer>,
 }
 
 impl GpuIrradiance {
     pub fn new(device: &Arc<Device>, volume: Arc<IrradianceVolume>) -> Result<Self> {
-        let limit = device.adapter.limits.max_texel_buffer_elements as usize;
-        ensure!(
-            volume.tree.nodes.len() <= limit,
-            "the level's light is past this device's limit; choose low quality"
-        );
-        let (mut uploader, name) = (Uploader::new(device), "irradiance nodes");
-        let buffer = uploader.buffer(name, &volume.tree.nodes, vk::BufferUsageFlags::UNIFORM_TEXEL_BUFFER)?;
-        let view = vk::BufferViewCreateInfo::default().buffer(buffer.raw()).range(vk::WHOLE_SIZE);
+        let mut uploader = Uploader::new(device);
+        let mut nodes: Vec<u32> = bytemuck::cast_slice(&volume.tree.nodes).to_vec();
+        let rows = nodes.len().div_ceil(NODES_PER_ROW).max(1);
+        nodes.resize(rows * NODES_PER_ROW, 0);
+        let (size, colours) = ([NODES_PER_ROW as u32, rows as u32, 1], vk::Format::R8G8B8A8_UNORM);
         Ok(Self {
-            nodes: Owned::new(device, name, &view.format(vk::Format::R32_UINT))?,
-            bricks: uploader.volume("irradiance bricks", volume.image_size(), &volume.texels)?,
-            _nodes: buffer,
+            nodes: uploader.image("irradiance nodes", size, vk::Format::R32_UINT, &nodes)?,
+            bricks: uploader.image("irradiance bricks", volume.image_size(), colours, &volume.texels)?,
             version: Version::unique(),
             uploader,
             volume,

@@ -50,7 +50,7 @@ impl StaticCommands {
         // Their sampler is immutable, in the descriptor set layout.
         resources.frame_set.write_image(3, shadow_maps.image.view.raw, vk::Sampler::null());
         resources.frame_set.write_image(4, scene.lamp_atlas.image.view.raw, vk::Sampler::null());
-        resources.frame_set.write_texel_buffer(5, irradiance.nodes.raw);
+        resources.frame_set.write_image(5, irradiance.nodes.view.raw, context.layouts.nearest_sampler.raw);
         resources.frame_set.write_image(6, irradiance.bricks.view.raw, context.layouts.linear_sampler.raw);
         resources.frame_set.write_image(
             7,

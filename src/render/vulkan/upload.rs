@@ -80,19 +80,20 @@ impl Uploader {
         Ok(image)
     }
 
-    /// A 3D image.
-    pub fn volume(
+    /// An image with one mip, in two dimensions or three.
+    pub fn image<T: Pod>(
         &mut self,
         name: &str,
         [width, height, depth]: [u32; 3],
-        texels: &[[u8; 4]],
+        format: vk::Format,
+        texels: &[T],
     ) -> Result<Arc<Image>> {
         let usage = vk::ImageUsageFlags::SAMPLED | vk::ImageUsageFlags::TRANSFER_DST;
-        let desc = ImageDesc { depth, ..ImageDesc::new([width, height], vk::Format::R8G8B8A8_UNORM, usage) };
+        let desc = ImageDesc { depth, ..ImageDesc::new([width, height], format, usage) };
         let image = Arc::new(Image::new(&self.device, name, desc)?);
         let region = vk::BufferImageCopy::default().image_subresource(colour_mip(0));
         let regions = vec![region.image_extent(vk::Extent3D { width, height, depth })];
-        self.stage(texels.as_flattened(), Destination::Texture(image.clone(), regions))?;
+        self.stage(bytemuck::cast_slice(texels), Destination::Texture(image.clone(), regions))?;
         Ok(image)
     }
 
