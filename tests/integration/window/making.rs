@@ -45,7 +45,7 @@ fn every_way_of_saving_reloads_and_a_broken_save_keeps_the_world() {
     }
     game.await_picture("a slow save", shows(0));
 
-    let has_strip = |picture: &RgbImage| picture[(258, 66)].0.iter().all(|&part| part < 75);
+    let has_strip = |picture: &RgbImage| picture[(258, 90)].0.iter().all(|&part| part < 75);
     assert!(!has_strip(&game.picture()));
     files.write("my.level", wall(1) + "p 1,5 0 0  2 2 2");
     game.log.await_count("my.level:4: `1,5` is not a number", 1);
