@@ -108,6 +108,11 @@ impl Party {
         survivors.iter().map(|survivor| survivor.upgrades.loadout).collect()
     }
 
+    fn pops(&self) -> Vec<u32> {
+        let survivors = &self.host.interpolation(1.0).current.horde().unwrap().survivors;
+        survivors.iter().map(|survivor| survivor.kills).collect()
+    }
+
     fn desyncs(&self) -> Vec<u32> {
         self.guests.iter().map(|guest| replica(&guest.game).desyncs).collect()
     }
@@ -125,7 +130,11 @@ fn eight_guests_on_a_lossy_network_stay_in_step_on_under_20_kib_a_second() {
     (0..8).for_each(|_| party.join(LOSSY).unwrap());
     assert!(party.join(PERFECT).unwrap_err().to_string().contains("full"));
     let (mut seconds, mut busiest) = (0, 0);
-    while party.host.interpolation(1.0).current.outcome == Outcome::Playing && (is_long || seconds < 30) {
+    // In some runs the last guest joins a second later, and needs longer to get to a bunny before the others do.
+    let length = |party: &Party| if party.pops().contains(&0) { 120 } else { 30 };
+    while party.host.interpolation(1.0).current.outcome == Outcome::Playing
+        && (is_long || seconds < length(&party))
+    {
         party.guests.iter_mut().for_each(|guest| guest.relay.log.clear());
         party.run(10.0);
         seconds += 10;
@@ -138,9 +147,8 @@ fn eight_guests_on_a_lossy_network_stay_in_step_on_under_20_kib_a_second() {
         end.outcome,
         end.horde().unwrap().tally.peak_bunnies
     );
-    // The game differs from run to run, and in some a guest pops nothing.
-    let poppers = end.horde().unwrap().survivors.iter().filter(|it| it.kills > 0).count();
-    assert!(busiest < 20 << 10 && poppers > 4, "{poppers} guests popped a bunny");
+    assert!(busiest < 20 << 10);
+    assert!(!party.pops().contains(&0), "{:?}", party.pops());
     assert_eq!(party.desyncs(), [0; 8]);
     assert_eq!(party.loadouts(), (0..8).map(loadout).collect::<Vec<_>>());
 }
