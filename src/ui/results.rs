@@ -14,7 +14,10 @@ pub fn show(ui: &mut Ui, page: Page, game: GameStatus, context: &MenuContext) ->
     if let ModeView::Bunnyroids(wave) = &game.snapshot.mode {
         let tally = wave.tally;
         ui.label(RichText::new(format!("{} points", grouped(tally.score))).size(24.0).color(Color32::WHITE));
-        let hits = format!("Hits: {} of {}, {}%", tally.hits, tally.shots, tally.accuracy());
+        let hits = match tally.accuracy() {
+            Some(percent) => format!("Hits: {} of {}, {percent}%", tally.hits, tally.shots),
+            None => format!("Hits: {}.  Shots: {}", tally.hits, tally.shots),
+        };
         ui.label(format!("Wave {}, in {}.  {hits}", tally.wave, clock_time(wave.ticks)));
     }
     if let Some(mods) = game.modding() {

@@ -65,8 +65,14 @@ impl Tally {
         self.score = self.score.saturating_add(hits.saturating_mul(points_each));
     }
 
-    /// The percentage of shots that hit.
-    pub fn accuracy(self) -> u64 {
-        100 * u64::from(self.hits) / u64::from(self.shots.max(1))
+    /// The percentage of shots that hit. There is none where a mod's shots hit several bunnies each.
+    pub fn accuracy(self) -> Option<u64> {
+        (self.hits <= self.shots).then(|| 100 * u64::from(self.hits) / u64::from(self.shots.max(1)))
     }
+}
+
+#[test]
+fn accuracy_is_never_over_a_hundred_per_cent() {
+    let accuracy = |(hits, shots)| Tally { hits, shots, ..Tally::default() }.accuracy();
+    assert_eq!([(0, 0), (3, 4), (4, 4), (13, 4)].map(accuracy), [Some(0), Some(75), Some(100), None]);
 }

@@ -32,7 +32,8 @@ pub fn paint(
     score_stat(painter, wave.tally.score, options.best);
     stat(painter, Align2::CENTER_TOP, "WAVE", &wave.tally.wave.to_string(), Color32::WHITE);
     stat(painter, Align2::RIGHT_TOP, "BUNNIES", &grouped(count as u32), Color32::WHITE);
-    let pace = format!("{}    {}% hit", clock_time(wave.ticks), wave.tally.accuracy());
+    let accuracy = wave.tally.accuracy().map(|percent| format!("    {percent}% hit"));
+    let pace = clock_time(wave.ticks) + &accuracy.unwrap_or_default();
     backed_label(
         painter,
         painter.clip_rect().min + vec2(MARGIN, MARGIN + 58.0),
