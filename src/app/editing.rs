@@ -5,17 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use glam::Vec2;
 
 use super::game::ActiveGame;
 use super::level_scene::LevelScene;
 use super::user_data::UserData;
-use crate::assets::{
-    BUILT_IN, Blob, Consent, OutsideFiles, Problem, first_free_path, is_model_name, is_pack_name,
-};
-use crate::editor::Editor;
+use crate::assets::{BUILT_IN, Blob, Consent, OutsideFiles, Problem, first_free_path};
 use crate::editor::survey::Kind;
+use crate::editor::{Editor, reason_not_to_edit};
 use crate::game::LoadedLevel;
 use crate::input::{Action, Input};
 use crate::level::{self, Level};
@@ -50,13 +48,11 @@ struct OwnScene {
 
 /// The file to edit for this level. A built-in level is copied, and a file that is not there is begun.
 pub fn editable_file(level: &Path, storage: &Storage) -> Result<PathBuf> {
+    if let Some(reason) = reason_not_to_edit(level) {
+        bail!(reason);
+    }
     let mut files = level::files_for(level);
     let name = files.main().to_owned();
-    ensure!(!is_pack_name(level), "a zip cannot be edited; unzip it, and edit the level in it");
-    ensure!(
-        !is_model_name(&name),
-        "a model cannot be edited; put it beside a level, and place it there with the editor's Model tool"
-    );
     if let Some(built_in) = name.strip_prefix(BUILT_IN) {
         let text = files
             .read(&name, level::MAX_LEVEL_MIB, "a level")

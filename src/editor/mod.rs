@@ -91,9 +91,21 @@ pub struct Editor {
     trigger_problems: Analysis<Vec<Problem>>,
 }
 
-/// Whether a level is text, as a zip, a scene and a Quake III map are not.
+/// Only text can be edited, which a zip, a scene and a Quake III map are not.
+pub fn reason_not_to_edit(level: &Path) -> Option<&'static str> {
+    if is_pack_name(level) {
+        Some("a zip cannot be edited; unzip it, and edit the level in it")
+    } else if is_model_name(&level.to_string_lossy()) {
+        Some(
+            "a model cannot be edited; put it beside a level, and place it there with the editor's Model tool",
+        )
+    } else {
+        None
+    }
+}
+
 pub fn is_editable(level: &Path) -> bool {
-    !is_pack_name(level) && !is_model_name(&level.to_string_lossy())
+    reason_not_to_edit(level).is_none()
 }
 
 impl Editor {
