@@ -345,7 +345,7 @@ impl App {
                 && matches!(page, None | Some(Page::Editor | Page::Pause))
             {
                 let found = editing.as_ref().map_or(&[][..], |editing| editing.trigger_problems());
-                show_problems(ui, &[game.status().problems, found].concat(), page.is_some());
+                show_problems(ui, game.status().problems.iter().chain(found), page.is_some());
             }
             let context = MenuContext {
                 page,

@@ -65,22 +65,27 @@ struct State {
 
 impl State {
     /// The groups to show now. Errors stay until they are mended.
-    fn update<'a>(&mut self, problems: &'a [Problem], now: f64, has_pointer: bool) -> Vec<Vec<&'a Problem>> {
-        let kinds: BTreeSet<_> = problems.iter().map(kind_of).collect();
+    fn update<'a>(
+        &mut self,
+        problems: impl Iterator<Item = &'a Problem> + Clone,
+        now: f64,
+        has_pointer: bool,
+    ) -> Vec<Vec<&'a Problem>> {
+        let kinds: BTreeSet<_> = problems.clone().map(kind_of).collect();
         if !kinds.is_subset(&self.known) {
             self.since = now;
         }
         self.dismissed.retain(|kind| kinds.contains(kind));
         self.known = kinds;
         let shows_warnings = has_pointer || now - self.since < WARNING_SECONDS;
-        gathered(problems.iter().filter(|it| {
+        gathered(problems.filter(|it| {
             it.severity == Severity::Error || shows_warnings && !self.dismissed.contains(&kind_of(it))
         }))
     }
 }
 
 /// It lies under the top of the HUD, clear of the hints and the health bar.
-pub fn show_problems(ui: &Ui, problems: &[Problem], has_pointer: bool) {
+pub fn show_problems<'a>(ui: &Ui, problems: impl Iterator<Item = &'a Problem> + Clone, has_pointer: bool) {
     let id = Id::new("problems");
     let mut state: State = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
     let groups = state.update(problems, ui.input(|input| input.time), has_pointer);
@@ -132,13 +137,16 @@ fn like_warnings_are_one_line_which_leaves_a_game_and_an_error_stays() {
         |line| Problem { line, ..Problem::in_file("my/a.level", format!("cannot find `{line}.png`")) };
     let mut problems: Vec<_> = (1..=3).map(|line| missing(line).warning()).collect();
     let mut state = State::default();
-    let groups = state.update(&problems, 100.0, false);
+    let groups = state.update(problems.iter(), 100.0, false);
     assert_eq!(groups.len(), 1);
     assert_eq!(summary(&groups[0]), "warning  a.level:1: cannot find `1.png` (and 2 like it: line 2, 3)");
-    assert_eq!([false, true].map(|has_pointer| state.update(&problems, 110.0, has_pointer).len()), [0, 1]);
+    assert_eq!(
+        [false, true].map(|has_pointer| state.update(problems.iter(), 110.0, has_pointer).len()),
+        [0, 1]
+    );
     state.dismissed.insert(kind_of(&problems[0]));
     problems.extend([Problem::in_file("a.level", "it is odd").warning(), missing(9)]);
     let mut firsts =
-        |now| Vec::from_iter(state.update(&problems, now, false).iter().map(|group| group[0].line));
+        |now| Vec::from_iter(state.update(problems.iter(), now, false).iter().map(|group| group[0].line));
     assert_eq!([firsts(120.0), firsts(130.0)], [vec![9, 0], vec![9]]);
 }
