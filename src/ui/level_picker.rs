@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align2, Color32, Rect, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::focus::{default_focus, focusable};
+use super::pictures::is_built_in_level;
 use super::thumbnails::Thumbnails;
 use super::widgets::{button, describe};
 use crate::assets::BUILT_IN;
@@ -184,7 +185,7 @@ impl LevelPicker {
 /// `None` for a built-in level, whose name has no extension or has the prefix.
 fn file_name(level: &Path) -> Option<String> {
     let name = level.extension().and(level.file_name())?.to_string_lossy();
-    (!name.starts_with(BUILT_IN)).then(|| printable(&name))
+    (!is_built_in_level(level)).then(|| printable(&name))
 }
 
 #[test]

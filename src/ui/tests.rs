@@ -704,8 +704,8 @@ fn every_game_is_set_up_on_a_level_from_the_same_list() {
         screen.settle();
         let config = started(screen.press(&[Key::Enter]));
         let second = new_game::leading_levels(kind).get(1).map(|name| format!("builtin:{name}.level"));
-        let level = config.local().unwrap().level.as_ref().unwrap();
-        assert!(level.ends_with(second.as_deref().unwrap_or("mine-1.level")), "{kind:?}: {level:?}");
+        let own = Storage::at(screen._home.path()).levels.join("mine-1.level");
+        assert_eq!(config.local().unwrap().level, Some(second.map_or(own, PathBuf::from)), "{kind:?}");
     }
     let swarm = started(Screen::showing(Page::Setup(GameKind::Swarm), [1280, 720]).press(&[Key::Enter]));
     assert_eq!(swarm.local().unwrap().level, Some("arena".into()), "which grows to fit");

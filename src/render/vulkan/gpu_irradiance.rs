@@ -39,3 +39,9 @@ impl GpuIrradiance {
         })
     }
 }
+
+#[test]
+fn the_shader_has_rows_of_the_same_length() {
+    let source = include_str!("../../../shaders/irradiance.glsl");
+    assert!(source.contains(&format!("NODES_PER_ROW = {NODES_PER_ROW};")));
+}
